@@ -1,0 +1,25 @@
+/* Floating point, as the rest of the semantics see it. */
+#pragma once
+
+#include "ir/sem/intrinsics/intrinsics.h"
+
+/* fneg, fadd, fsub, fmul, fdiv, frem, fcmp and the six conversions, with their fast-math flags. */
+Value sem_float_instruction(Exec *x, const Inst *inst, const Value *args);
+
+/* What the fast-math flags of a select, a phi or an unknown call do to its result. */
+Value sem_float_result_flags(Exec *x, const Inst *inst, Value result);
+
+/* Whether the float `bits` is in one of the classes of `mask`, as nofpclass and llvm.is.fpclass number them. */
+Term sem_float_in_class(Exec *x, const Type *type, Term bits, uint32_t mask);
+
+/* The value that a floating-point atomicrmw stores. */
+Value sem_float_rmw(Exec *x, const Inst *inst, Value old, Value operand);
+
+/* The semantics of a maths library function such as "sqrtf", or NULL. They give the result alone. */
+const Intrinsic *sem_float_libcall(const char *name);
+
+/* Whether that function may set errno on these arguments. */
+Term sem_float_sets_errno(Exec *x, const Inst *call, const Value *args);
+
+/* A constant for people: "1.5", "-inf", "nan(0x7fc00001)". */
+char *sem_float_text(Smt *s, const Type *type, Term constant);

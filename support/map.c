@@ -1,0 +1,30 @@
+#include "support/map.h"
+
+#include <assert.h>
+
+#include "support/hash.h"
+
+static MapEntry *slot(const Map *map, uint64_t key) {
+  uint32_t mask = map->capacity - 1, i = (uint32_t)hash_mix(key) & mask;
+  while (map->entries[i].value && map->entries[i].key != key)
+    i = (i + 1) & mask;
+  return &map->entries[i];
+}
+
+uint64_t map_get(const Map *map, uint64_t key) { return map->capacity ? slot(map, key)->value : 0; }
+
+static void grow(Arena *arena, Map *map) {
+  Map old = *map;
+  map->capacity = old.capacity ? 4 * old.capacity : 16;
+  map->entries = ARENA_ARRAY(arena, MapEntry, map->capacity);
+  for (uint32_t i = 0; i < old.capacity; i++)
+    if (old.entries[i].value) *slot(map, old.entries[i].key) = old.entries[i];
+}
+
+void map_put(Arena *arena, Map *map, uint64_t key, uint64_t value) {
+  assert(value);
+  if (4 * (uint64_t)map->count >= 3 * (uint64_t)map->capacity) grow(arena, map);
+  MapEntry *entry = slot(map, key);
+  map->count += !entry->value;
+  *entry = (MapEntry){key, value};
+}

@@ -1,0 +1,46 @@
+/* From a pair of functions to a verdict. */
+#pragma once
+
+#include <jansson.h>
+
+#include "ir/llvm/import.h"
+#include "smt/decide.h"
+
+typedef enum {
+  VERDICT_CORRECT,
+  VERDICT_INCORRECT,
+  VERDICT_BOUNDED,
+  VERDICT_UNKNOWN,
+  VERDICT_UNSUPPORTED,
+  VERDICT_COUNT
+} Verdict;
+
+typedef struct {
+  double timeout;  /* seconds for the pair, all stages together */
+  uint32_t unroll; /* the loop bound; 0 to choose and deepen it */
+  bool no_undef_inputs, no_poison_inputs;
+  bool uninit_poison; /* fresh memory holds poison, not undef */
+  bool explain;       /* fill Result.explanation */
+  DecideOptions decide;
+} CheckOptions;
+
+enum { MAX_BOUNDS = 3 };
+
+/* The texts are never NULL; an absent one is "". They live in the arena given to validate(). */
+typedef struct {
+  Verdict verdict;
+  const char *reason;      /* why it is not correct */
+  const char *construct;   /* for `unsupported`: the construct without its place */
+  const char *warning;     /* for `correct`: that the source is always undefined */
+  const char *explanation; /* the invariant that proved a loop, or why none was found */
+  const char *decided_by;
+  const char *bounds[MAX_BOUNDS];
+  uint32_t bound_count;
+  json_t *counterexample; /* for `incorrect`, in the shape that docs/output.md gives; the caller releases it */
+  Stats stats;
+} Result;
+
+/* It keeps to the timeout as well as it can by itself; a worker enforces it. */
+Result validate(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target);
+
+const char *verdict_name(Verdict verdict);
