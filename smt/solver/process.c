@@ -1,0 +1,135 @@
+#include "smt/solver/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "support/clock.h"
+#include "support/vec.h"
+
+enum { EXIT_NOT_STARTED = 127 };
+
+static bool is_program(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+const char *process_find(Arena *arena, const char *program) {
+  if (strchr(program, '/')) return is_program(program) ? program : NULL;
+  for (const char *folder = getenv("PATH"); folder && *folder;) {
+    int length = (int)strcspn(folder, ":");
+    const char *path = arena_printf(arena, "%.*s/%s", length, folder, program);
+    if (length && is_program(path)) return path;
+    folder += length + (folder[length] == ':');
+  }
+  return NULL;
+}
+
+/* posix_spawn cannot ask for the child to die with its parent, and fork would copy the page tables of a large process.
+ * The child makes system calls only, and signals are blocked so that no handler of ours runs in it. */
+static __attribute__((noinline)) pid_t start(const char *const *argv, int input, int output) {
+  sigset_t all, before;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, &before);
+  pid_t parent = getpid();
+  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  pid_t child = vfork();
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setpgid(0, 0);
+    if (getppid() == parent && dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0) {
+      dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+      sigprocmask(SIG_SETMASK, &before, NULL);
+      execv(argv[0], (char *const *)argv);
+    }
+    _exit(EXIT_NOT_STARTED);
+  }
+  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  sigprocmask(SIG_SETMASK, &before, NULL);
+  return child;
+}
+
+static int milliseconds_until(double deadline) { return (int)ceil(fmin(deadline - clock_now(), 3600) * 1e3); }
+
+/* Writes and reads at once, so that neither side blocks the other, until the child closes its output. */
+static ProcessEnd exchange(Arena *arena, const ProcessCall *call, int input, int output, ProcessResult *result) {
+  VEC(char) text = {0};
+  struct pollfd ends[] = {{.fd = output, .events = POLLIN}, {.fd = input, .events = POLLOUT}};
+  for (size_t sent = 0;;) {
+    int wait = milliseconds_until(call->deadline);
+    if (wait <= 0) return PROCESS_TIMED_OUT;
+    if (poll(ends, 2, wait) <= 0) continue;
+    if (ends[1].revents) {
+      ssize_t count = send(input, call->input + sent, call->input_length - sent, MSG_DONTWAIT | MSG_NOSIGNAL);
+      if (count > 0) sent += (size_t)count;
+      if (sent == call->input_length || (count < 0 && errno != EAGAIN && errno != EINTR)) {
+        shutdown(input, SHUT_WR);
+        ends[1].fd = -1;
+      }
+    }
+    if (!ends[0].revents) continue;
+    while (text.capacity - text.count < 256)
+      text.items = vec_grow(arena, text.items, &text.capacity, 1);
+    ssize_t count = read(output, text.items + text.count, text.capacity - text.count - 1);
+    if (count < 0 && errno == EINTR) continue;
+    if (count <= 0) break;
+    text.count += (uint32_t)count;
+    if (text.count > call->output_limit) return PROCESS_FLOODED;
+  }
+  result->output = text.items;
+  result->length = text.count;
+  return PROCESS_EXITED;
+}
+
+/* Leaves the child unreaped, so that its process group is still ours to signal. */
+static bool exits_by(pid_t child, double deadline) {
+  for (long pause = 20000;; pause = pause < 10000000 ? 2 * pause : pause) {
+    siginfo_t info = {0};
+    if (waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid) return true;
+    if (clock_now() >= deadline) return false;
+    nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
+  }
+}
+
+static void finish(pid_t child, double deadline, ProcessResult *result) {
+  if (result->end == PROCESS_EXITED && !exits_by(child, deadline)) result->end = PROCESS_TIMED_OUT;
+  kill(-child, SIGKILL);
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  if (result->end != PROCESS_EXITED) return;
+  result->status = WEXITSTATUS(status);
+  if (!WIFEXITED(status))
+    result->end = PROCESS_CRASHED;
+  else if (result->status == EXIT_NOT_STARTED)
+    result->end = PROCESS_NOT_STARTED;
+}
+
+ProcessResult process_run(Arena *arena, const ProcessCall *call) {
+  ProcessResult result = {.end = PROCESS_NOT_STARTED, .output = ""};
+  /* The input is a socket, because writing to one that the child has closed need not raise SIGPIPE. */
+  int input[2], output[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, input) != 0) return result;
+  if (pipe2(output, O_CLOEXEC) == 0) {
+    pid_t child = start(call->argv, input[0], output[1]);
+    close(output[1]);
+    if (child > 0) {
+      result.end = exchange(arena, call, input[1], output[0], &result);
+      finish(child, call->deadline, &result);
+    }
+    close(output[0]);
+  }
+  close(input[0]);
+  close(input[1]);
+  return result;
+}
