@@ -192,3 +192,4 @@ Term smt_substitute(Smt *s, Arena *arena, Map *map, Term t, uint32_t kinds);
 
 /* An s-expression with shared subterms named, for tests and debugging. */
 char *smt_show(Smt *s, Term t);
+const char *smt_op_name(Op op);

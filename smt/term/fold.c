@@ -1,0 +1,127 @@
+/* The meaning of each operation: on machine words up to 64 bits, with GMP beyond. */
+#include <assert.h>
+
+#include "smt/float/float.h"
+#include "smt/term/big.h"
+#include "smt/term/store.h"
+
+_Static_assert(GMP_NUMB_BITS == 64, "a constant's words are GMP's limbs");
+
+/* `width` is that of a, and `b_width` that of b. Bits above the result's width may be anything. */
+static uint64_t fold_words(Op op, uint32_t aux, uint32_t width, uint64_t a, uint32_t b_width, uint64_t b) {
+  int64_t sa = sign_extend(a, width), sb = sign_extend(b, width), signed_product;
+  uint64_t product;
+  switch (op) {
+  case OP_NOT: return ~a;
+  case OP_AND: return a & b;
+  case OP_OR: return a | b;
+  case OP_XOR: return a ^ b;
+  case OP_ADD: return a + b;
+  case OP_SUB: return a - b;
+  case OP_MUL: return a * b;
+  case OP_UDIV: return b ? a / b : UINT64_MAX;
+  case OP_UREM: return b ? a % b : a;
+  case OP_SDIV: return sb == 0 ? (sa < 0 ? 1 : UINT64_MAX) : sb == -1 ? -a : (uint64_t)(sa / sb);
+  case OP_SREM: return sb == 0 ? a : sb == -1 ? 0 : (uint64_t)(sa % sb);
+  case OP_SHL: return b < width ? a << b : 0;
+  case OP_LSHR: return b < width ? a >> b : 0;
+  case OP_ASHR: return (uint64_t)(sa >> min_u64(b, 63));
+  case OP_CONCAT: return a << b_width | b;
+  case OP_EXTRACT: return a >> aux;
+  case OP_SEXT: return (uint64_t)sa;
+  case OP_EQ: return a == b;
+  case OP_ULT: return a < b;
+  case OP_SLT: return sa < sb;
+  case OP_UMULO: return __builtin_mul_overflow(a, b, &product) || product > low_mask(width);
+  case OP_SMULO:
+    return __builtin_mul_overflow(sa, sb, &signed_product) ||
+           sign_extend((uint64_t)signed_product, width) != signed_product;
+  default: assert(!"not an operation on words"); return 0;
+  }
+}
+
+void big_from_term(const Smt *s, mpz_t out, Term t, bool sign) {
+  uint32_t width = width_of(s, t);
+  mpz_t view;
+  mpz_set(out, mpz_roinit_n(view, smt_const_words(s, t), word_count(width)));
+  if (sign && mpz_tstbit(out, width - 1)) mpz_cdiv_r_2exp(out, out, width);
+}
+
+Term big_to_term(Smt *s, uint32_t width, mpz_t value) {
+  mpz_fdiv_r_2exp(value, value, width);
+  size_t used = mpz_size(value), count = word_count(width);
+  uint64_t *words = mpz_limbs_modify(value, (mp_size_t)count);
+  for (size_t i = used; i < count; i++)
+    words[i] = 0;
+  Term t = smt_const_from_words(s, width, words);
+  mpz_limbs_finish(value, (mp_size_t)used);
+  return t;
+}
+
+/* Leaves the result in a. Signed operations have signed arguments. */
+static void fold_big(Op op, uint32_t aux, uint32_t width, mpz_t a, uint32_t b_width, const mpz_t b) {
+  mp_bitcnt_t count = mpz_sgn(b) >= 0 && mpz_cmp_ui(b, width) < 0 ? mpz_get_ui(b) : width;
+  switch (op) {
+  case OP_NOT: mpz_com(a, a); break;
+  case OP_AND: mpz_and(a, a, b); break;
+  case OP_OR: mpz_ior(a, a, b); break;
+  case OP_XOR: mpz_xor(a, a, b); break;
+  case OP_ADD: mpz_add(a, a, b); break;
+  case OP_SUB: mpz_sub(a, a, b); break;
+  case OP_MUL: mpz_mul(a, a, b); break;
+  case OP_UDIV:
+  case OP_SDIV: mpz_sgn(b) ? mpz_tdiv_q(a, a, b) : mpz_set_si(a, mpz_sgn(a) < 0 ? 1 : -1); break;
+  case OP_UREM:
+  case OP_SREM:
+    if (mpz_sgn(b)) mpz_tdiv_r(a, a, b);
+    break;
+  case OP_SHL: mpz_mul_2exp(a, a, count); break;
+  case OP_LSHR:
+  case OP_ASHR: mpz_fdiv_q_2exp(a, a, count); break;
+  case OP_CONCAT:
+    mpz_mul_2exp(a, a, b_width);
+    mpz_ior(a, a, b);
+    break;
+  case OP_EXTRACT: mpz_fdiv_q_2exp(a, a, aux); break;
+  case OP_SEXT: break;
+  case OP_EQ: mpz_set_ui(a, mpz_cmp(a, b) == 0); break;
+  case OP_ULT:
+  case OP_SLT: mpz_set_ui(a, mpz_cmp(a, b) < 0); break;
+  case OP_UMULO:
+  case OP_SMULO:
+    mpz_mul(a, a, b);
+    if (mpz_sgn(a) < 0) mpz_com(a, a);
+    mpz_fdiv_q_2exp(a, a, op == OP_UMULO ? width : width - 1);
+    mpz_set_ui(a, mpz_sgn(a) != 0);
+    break;
+  default: assert(!"not an operation on integers");
+  }
+}
+
+Term fold_constants(Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b, Term c) {
+  if (op == OP_ITE) return a == TERM_TRUE ? b : c;
+  if (op == OP_FLOAT) return float_fold(s, width, aux, a, b, c);
+  const Node *x = node_of(s, a), *y = node_of(s, b);
+  if (width <= 64 && x->width <= 64)
+    return smt_const(s, width, fold_words(op, aux, x->width, x->value, y->width, y->value));
+  if (op == OP_EXTRACT && aux % 64 + width <= 64) return smt_const(s, width, x->words[aux / 64] >> aux % 64);
+
+  bool sign = op == OP_SDIV || op == OP_SREM || op == OP_ASHR || op == OP_SEXT || op == OP_SLT || op == OP_SMULO;
+  mpz_t left, right;
+  mpz_inits(left, right, NULL);
+  big_from_term(s, left, a, sign);
+  if (b) big_from_term(s, right, b, sign);
+  fold_big(op, aux, x->width, left, y->width, right);
+  Term result = big_to_term(s, width, left);
+  mpz_clears(left, right, NULL);
+  return result;
+}
+
+char *smt_const_text(Smt *s, Term t, int base, bool sign) {
+  mpz_t value;
+  mpz_init(value);
+  big_from_term(s, value, t, sign);
+  char *text = mpz_get_str(arena_alloc(s->arena, mpz_sizeinbase(value, base) + 2), base, value);
+  mpz_clear(value);
+  return text;
+}
