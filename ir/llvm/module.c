@@ -1,0 +1,100 @@
+#include <llvm/Config/llvm-config.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "ir/llvm/loaded.h"
+#include "support/hash.h"
+
+const char *ir_llvm_version(void) { return LLVM_VERSION_STRING; }
+
+char *take_text(Arena *arena, char *text) {
+  char *copy = arena_strdup(arena, text);
+  free(text);
+  return copy;
+}
+
+static void add_symbol(IrModule *module, Symbol *symbol, uint32_t *unnamed) {
+  Arena *arena = &module->arena;
+  size_t length;
+  const char *name = LLVMGetValueName2(symbol->value, &length);
+  symbol->unnamed = length == 0;
+  if (symbol->unnamed)
+    symbol->name = arena_printf(arena, "%u", (*unnamed)++);
+  else /* Only bitcode can hold a name with a zero byte. Its printed form keeps it apart from others. */
+    symbol->name = memchr(name, 0, length) ? take_text(arena, native_print_name(module->native, symbol->value)) : name;
+  /* @0 and @"0" are two symbols. */
+  while (module_symbol_named(module, symbol->name))
+    symbol->name = arena_printf(arena, "\"%s\"", symbol->name);
+  uint64_t hash = hash_text(symbol->name);
+  symbol->same_hash = map_get_pointer(&module->by_name, hash);
+  map_put_pointer(arena, &module->by_name, hash, symbol);
+  map_put_pointer(arena, &module->by_value, (uintptr_t)symbol->value, symbol);
+  if (LLVMIsAFunction(symbol->value) && !LLVMIsDeclaration(symbol->value)) {
+    symbol->handle = (IrHandle){module, symbol->value, symbol->name};
+    VEC_PUSH(arena, &module->functions, symbol->handle);
+  }
+}
+
+IrModule *module_adopt(LLVMModuleRef llvm) {
+  Arena first = {0};
+  IrModule *module = ARENA_NEW(&first, IrModule);
+  *module =
+      (IrModule){.arena = first, .context = LLVMGetModuleContext(llvm), .llvm = llvm, .native = native_cache_new(llvm)};
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  module->serial = hash_add((uintptr_t)module, (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec) | 1;
+
+  /* This is the order in which LLVM numbers the unnamed. */
+  Arena *arena = &module->arena;
+  VEC(LLVMValueRef) values = {0};
+  for (LLVMValueRef v = LLVMGetFirstGlobal(llvm); v; v = LLVMGetNextGlobal(v))
+    VEC_PUSH(arena, &values, v);
+  for (LLVMValueRef v = LLVMGetFirstGlobalAlias(llvm); v; v = LLVMGetNextGlobalAlias(v))
+    VEC_PUSH(arena, &values, v);
+  for (LLVMValueRef v = LLVMGetFirstGlobalIFunc(llvm); v; v = LLVMGetNextGlobalIFunc(v))
+    VEC_PUSH(arena, &values, v);
+  for (LLVMValueRef v = LLVMGetFirstFunction(llvm); v; v = LLVMGetNextFunction(v))
+    VEC_PUSH(arena, &values, v);
+  module->symbols = ARENA_ARRAY(arena, Symbol, values.count);
+  module->symbol_count = values.count;
+  for (uint32_t i = 0, unnamed = 0; i < values.count; i++) {
+    module->symbols[i].value = values.items[i];
+    add_symbol(module, &module->symbols[i], &unnamed);
+  }
+  return module;
+}
+
+void ir_module_free(IrModule *module) {
+  if (!module) return;
+  native_cache_free(module->native);
+  LLVMContextDispose(module->context);
+  Arena arena = module->arena;
+  arena_free(&arena);
+}
+
+Symbol *module_symbol_named(const IrModule *module, const char *name) {
+  Symbol *symbol = map_get_pointer(&module->by_name, hash_text(name));
+  while (symbol && strcmp(symbol->name, name) != 0)
+    symbol = symbol->same_hash;
+  return symbol;
+}
+
+const char *module_metadata_name(IrModule *module, unsigned kind) {
+  const char *name = map_get_pointer(&module->metadata_names, kind);
+  if (name) return name;
+  size_t length;
+  name = native_metadata_kind(module->context, kind, &length);
+  name = arena_strndup(&module->arena, name, length);
+  map_put_pointer(&module->arena, &module->metadata_names, kind, name);
+  return name;
+}
+
+const IrHandle *ir_module_functions(IrModule *module, uint32_t *count) {
+  *count = module->functions.count;
+  return module->functions.items;
+}
+
+const IrHandle *ir_module_find(IrModule *module, const char *name) {
+  const Symbol *symbol = module_symbol_named(module, name);
+  return symbol && symbol->handle.function ? &symbol->handle : NULL;
+}

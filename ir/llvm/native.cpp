@@ -1,0 +1,260 @@
+#include "ir/llvm/native.h"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ModuleSlotTracker.h>
+#include <llvm/IR/Operator.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Transforms/Utils/BuildLibCalls.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+template <typename Writer> static char *written(Writer write) {
+  std::string text;
+  raw_string_ostream out(text);
+  write(out);
+  return strdup(text.c_str());
+}
+
+static const char *sized(StringRef text, size_t *length) {
+  *length = text.size();
+  return text.data();
+}
+
+static void copy_words(const APInt &value, uint64_t *words) {
+  std::copy_n(value.getRawData(), value.getNumWords(), words);
+}
+
+LLVMModuleRef native_parse(LLVMContextRef context, const char *name, const char *data, size_t size,
+                           NativeError *error) {
+  // The upgrade ends the process when a module with debug information is broken; native_verify does its work.
+  if (cl::Option *option = cl::getRegisteredOptions().lookup("disable-auto-upgrade-debug-info"))
+    static_cast<cl::opt<bool> *>(option)->setValue(true);
+  ParserCallbacks callbacks([](StringRef triple, StringRef layout) -> std::optional<std::string> {
+    if (!layout.empty() || Triple(triple).getArch() == Triple::UnknownArch) return std::nullopt;
+    return Triple(triple).computeDataLayout();
+  });
+  SMDiagnostic problem;
+  auto module = parseIR(MemoryBufferRef(StringRef(data, size), name), problem, *unwrap(context), callbacks);
+  if (!module)
+    *error = {std::max(problem.getLineNo(), 0), problem.getColumnNo() + 1, strdup(problem.getMessage().str().c_str())};
+  return wrap(module.release());
+}
+
+char *native_verify(LLVMModuleRef module) {
+  Module &m = *unwrap(module);
+  bool broken_debug_info = false;
+  if (verifyModule(m, nullptr, &broken_debug_info))
+    return written([&](raw_ostream &out) { verifyModule(m, &out, &broken_debug_info); });
+  if (broken_debug_info || getDebugMetadataVersionFromModule(m) != DEBUG_METADATA_VERSION) StripDebugInfo(m);
+  return nullptr;
+}
+
+struct NativeCache {
+  Module &module;
+  ModuleSlotTracker slots;
+  std::optional<TargetLibraryInfoImpl> library;
+  std::unique_ptr<Module> twins;
+};
+
+static std::unique_ptr<Module> empty_like(const Module &module) {
+  auto result = std::make_unique<Module>("", module.getContext());
+  result->setTargetTriple(module.getTargetTriple());
+  result->setDataLayout(module.getDataLayout());
+  return result;
+}
+
+NativeCache *native_cache_new(LLVMModuleRef module) {
+  return new NativeCache{*unwrap(module), ModuleSlotTracker(unwrap(module), false), {}, {}};
+}
+
+void native_cache_free(NativeCache *cache) { delete cache; }
+
+char *native_print(NativeCache *cache, LLVMValueRef value) {
+  return written([&](raw_ostream &out) { unwrap(value)->print(out, cache->slots); });
+}
+
+char *native_print_name(NativeCache *cache, LLVMValueRef value) {
+  Value *v = unwrap(value);
+  if (auto *argument = dyn_cast<Argument>(v)) cache->slots.incorporateFunction(*argument->getParent());
+  if (auto *block = dyn_cast<BasicBlock>(v)) cache->slots.incorporateFunction(*block->getParent());
+  return written([&](raw_ostream &out) { v->printAsOperand(out, false, cache->slots); });
+}
+
+LLVMValueRef native_library_twin(NativeCache *cache, LLVMValueRef function) {
+  Function &f = *unwrap<Function>(function);
+  if (f.hasLocalLinkage() || f.isIntrinsic()) return nullptr;
+  if (!cache->library) {
+    cache->library.emplace(cache->module.getTargetTriple());
+    cache->twins = empty_like(cache->module);
+    if (Metadata *size = cache->module.getModuleFlag("wchar_size"))
+      cache->twins->addModuleFlag(Module::Error, "wchar_size", size);
+  }
+  TargetLibraryInfo library(*cache->library);
+  LibFunc which;
+  if (!library.getLibFunc(f, which) || !library.has(which)) return nullptr;
+  if (!f.isDeclaration() || f.hasFnAttribute(Attribute::NoBuiltin)) return function;
+  Function *twin = cache->twins->getFunction(f.getName());
+  if (!twin) {
+    twin = Function::Create(f.getFunctionType(), GlobalValue::ExternalLinkage, f.getName(), *cache->twins);
+    twin->setAttributes(f.getAttributes());
+    inferNonMandatoryLibFuncAttrs(*twin, library);
+  }
+  return wrap(twin);
+}
+
+static GlobalValue *declare(Module &module, const GlobalValue &old, bool defined) {
+  auto linkage = defined || old.isDeclaration() ? old.getLinkage() : GlobalValue::ExternalLinkage;
+  Type *type = old.getValueType();
+  GlobalValue *result;
+  if (isa<GlobalAlias>(old) && defined) {
+    result = GlobalAlias::create(type, old.getAddressSpace(), linkage, old.getName(), &module);
+  } else if (auto *signature = dyn_cast<FunctionType>(type)) {
+    Function *function = Function::Create(signature, linkage, old.getAddressSpace(), old.getName(), &module);
+    if (auto *model = dyn_cast<Function>(&old)) {
+      function->setAttributes(model->getAttributes());
+      function->setCallingConv(model->getCallingConv());
+      function->setAlignment(model->getAlign());
+    }
+    result = function;
+  } else {
+    auto *variable = new GlobalVariable(module, type, false, linkage, nullptr, old.getName(), nullptr,
+                                        old.getThreadLocalMode(), old.getAddressSpace());
+    if (auto *model = dyn_cast<GlobalVariable>(&old)) {
+      variable->copyAttributesFrom(model);
+      variable->setConstant(model->isConstant());
+    }
+    result = variable;
+  }
+  result->setUnnamedAddr(old.getUnnamedAddr());
+  return result;
+}
+
+char *native_extract(LLVMModuleRef module, const LLVMValueRef *globals, const bool *defined, size_t count) {
+  auto result = empty_like(*unwrap(module));
+  ValueToValueMapTy map;
+  for (size_t i = 0; i < count; i++)
+    map[unwrap(globals[i])] = declare(*result, *unwrap<GlobalValue>(globals[i]), defined[i]);
+  for (size_t i = 0; i < count; i++) {
+    Value *old = unwrap(globals[i]), *copy = map[old];
+    if (!defined[i]) continue;
+    if (auto *variable = dyn_cast<GlobalVariable>(old)) {
+      cast<GlobalVariable>(copy)->setInitializer(MapValue(variable->getInitializer(), map));
+    } else if (auto *alias = dyn_cast<GlobalAlias>(old)) {
+      cast<GlobalAlias>(copy)->setAliasee(MapValue(alias->getAliasee(), map));
+    } else {
+      for (Argument &argument : cast<Function>(copy)->args()) {
+        Argument *model = cast<Function>(old)->getArg(argument.getArgNo());
+        argument.setName(model->getName());
+        map[model] = &argument;
+      }
+      SmallVector<ReturnInst *> returns;
+      CloneFunctionInto(cast<Function>(copy), cast<Function>(old), map, CloneFunctionChangeType::DifferentModule,
+                        returns);
+    }
+  }
+  StripDebugInfo(*result);
+  return written([&](raw_ostream &out) { result->print(out, nullptr); });
+}
+
+void native_constant_bits(LLVMValueRef constant, uint64_t *words) {
+  auto *real = dyn_cast<ConstantFP>(unwrap(constant));
+  copy_words(real ? real->getValueAPF().bitcastToAPInt() : unwrap<ConstantInt>(constant)->getValue(), words);
+}
+
+NativeFlags native_flags(LLVMValueRef instruction_or_expression) {
+  Value *v = unwrap(instruction_or_expression);
+  NativeFlags flags = {};
+  flags.all = v->getRawSubclassOptionalData();
+  if (auto *op = dyn_cast<OverflowingBinaryOperator>(v)) {
+    flags.nsw = op->hasNoSignedWrap();
+    flags.nuw = op->hasNoUnsignedWrap();
+  } else if (auto *trunc = dyn_cast<TruncInst>(v)) {
+    flags.nsw = trunc->hasNoSignedWrap();
+    flags.nuw = trunc->hasNoUnsignedWrap();
+  } else if (auto *division = dyn_cast<PossiblyExactOperator>(v)) {
+    flags.exact = division->isExact();
+  } else if (auto *gep = dyn_cast<GEPOperator>(v); gep && gep->getInRange()) {
+    flags.inrange = true;
+    flags.inrange_low = gep->getInRange()->getLower().sextOrTrunc(64).getSExtValue();
+    flags.inrange_high = gep->getInRange()->getUpper().sextOrTrunc(64).getSExtValue();
+  }
+  return flags;
+}
+
+bool native_alloca_is_special(LLVMValueRef alloca) {
+  return unwrap<AllocaInst>(alloca)->isUsedWithInAlloca() || unwrap<AllocaInst>(alloca)->isSwiftError();
+}
+
+const char *native_opcode_name(LLVMValueRef instruction_or_expression) {
+  return Instruction::getOpcodeName(Operator::getOpcode(unwrap(instruction_or_expression)));
+}
+
+const char *native_rmw_name(LLVMValueRef atomicrmw) {
+  return AtomicRMWInst::getOperationName(unwrap<AtomicRMWInst>(atomicrmw)->getOperation()).data();
+}
+
+const char *native_sync_scope(LLVMValueRef atomic, size_t *length) {
+  Instruction *inst = unwrap<Instruction>(atomic);
+  return sized(inst->getContext().getSyncScopeName(*getAtomicSyncScopeID(inst)).value_or(""), length);
+}
+
+const char *native_metadata_kind(LLVMContextRef context, unsigned kind, size_t *length) {
+  SmallVector<StringRef, 64> names;
+  unwrap(context)->getMDKindNames(names);
+  return sized(names[kind], length);
+}
+
+bool native_metadata_is_distinct(LLVMMetadataRef node) { return unwrap<MDNode>(node)->isDistinct(); }
+
+bool native_is_interposable(LLVMValueRef global) { return unwrap<GlobalValue>(global)->isInterposable(); }
+
+uint64_t native_global_alignment(LLVMValueRef global) {
+  return unwrap(global)->getPointerAlignment(unwrap<GlobalValue>(global)->getDataLayout()).value();
+}
+
+unsigned native_index_bits(LLVMModuleRef module, unsigned address_space) {
+  return unwrap(module)->getDataLayout().getIndexSizeInBits(address_space);
+}
+
+bool native_is_non_integral(LLVMModuleRef module, unsigned address_space) {
+  return unwrap(module)->getDataLayout().isNonIntegralAddressSpace(address_space);
+}
+
+const char *native_attribute_name(LLVMAttributeRef attribute) {
+  return Attribute::getNameFromAttrKind(unwrap(attribute).getKindAsEnum()).data();
+}
+
+char *native_attribute_text(LLVMAttributeRef attribute) { return strdup(unwrap(attribute).getAsString().c_str()); }
+
+unsigned native_attribute_range(LLVMAttributeRef attribute, unsigned index, uint64_t *low, uint64_t *high) {
+  Attribute a = unwrap(attribute);
+  if (!a.isConstantRangeAttribute() && !a.isConstantRangeListAttribute()) return 0;
+  ArrayRef<ConstantRange> ranges = a.isConstantRangeAttribute() ? ArrayRef(a.getRange()) : a.getInitializes();
+  if (low) {
+    copy_words(ranges[index].getLower(), low);
+    copy_words(ranges[index].getUpper(), high);
+  }
+  return static_cast<unsigned>(ranges.size());
+}
+
+unsigned native_attribute_effects(LLVMAttributeRef attribute) {
+  MemoryEffects effects = unwrap(attribute).getMemoryEffects();
+  unsigned result = 0;
+  for (IRMemLocation place : MemoryEffects::locations()) {
+    int shift = place == IRMemLocation::ArgMem     ? 0
+                : place == IRMemLocation::ErrnoMem ? 4
+                : place == IRMemLocation::Other    ? 6
+                                                   : 2;
+    result |= (unsigned{isRefSet(effects.getModRef(place))} | unsigned{isModSet(effects.getModRef(place))} << 1)
+              << shift;
+  }
+  return result;
+}

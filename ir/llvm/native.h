@@ -1,0 +1,70 @@
+/* What LLVM's C API lacks. Texts that are not const come from malloc; the others belong to LLVM. */
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+  int line, column; /* from 1; 0 if there is no place */
+  char *message;
+} NativeError;
+
+/* `data[size]` must be 0. A module with a triple and no layout gets the triple's, as in opt. Nothing is verified. */
+LLVMModuleRef native_parse(LLVMContextRef context, const char *name, const char *data, size_t size, NativeError *error);
+/* The verifier's complaint, or NULL. Debug information that is broken or outdated is dropped, as in opt. */
+char *native_verify(LLVMModuleRef module);
+
+/* What is slow to compute for a module. It must be freed before the module. */
+typedef struct NativeCache NativeCache;
+NativeCache *native_cache_new(LLVMModuleRef module);
+void native_cache_free(NativeCache *cache);
+
+/* These take constant time after the first call, which LLVMPrintValueToString does not. */
+char *native_print(NativeCache *cache, LLVMValueRef value);
+char *native_print_name(NativeCache *cache, LLVMValueRef value);
+
+/* NULL unless LLVM takes `function` for a library function. Then it gives a twin that also has the attributes which
+ * LLVM would infer, and which is no part of the module. */
+LLVMValueRef native_library_twin(NativeCache *cache, LLVMValueRef function);
+
+/* The text of a module with just these globals, which must be all that they refer to. Those whose `defined` is false
+ * become declarations. */
+char *native_extract(LLVMModuleRef module, const LLVMValueRef *globals, const bool *defined, size_t count);
+
+/* The bits of an integer or float constant, or of each lane of a splat, least significant word first. */
+void native_constant_bits(LLVMValueRef constant, uint64_t *words);
+
+typedef struct {
+  bool nsw, nuw, exact, inrange;
+  unsigned all; /* every optional flag, in LLVM's own encoding */
+  int64_t inrange_low, inrange_high;
+} NativeFlags;
+NativeFlags native_flags(LLVMValueRef instruction_or_expression);
+bool native_alloca_is_special(LLVMValueRef alloca); /* inalloca or swifterror */
+const char *native_opcode_name(LLVMValueRef instruction_or_expression);
+const char *native_rmw_name(LLVMValueRef atomicrmw);
+const char *native_sync_scope(LLVMValueRef atomic, size_t *length);
+const char *native_metadata_kind(LLVMContextRef context, unsigned kind, size_t *length);
+bool native_metadata_is_distinct(LLVMMetadataRef node);
+
+bool native_is_interposable(LLVMValueRef global);
+uint64_t native_global_alignment(LLVMValueRef global);
+unsigned native_index_bits(LLVMModuleRef module, unsigned address_space);
+bool native_is_non_integral(LLVMModuleRef module, unsigned address_space);
+
+/* Of attributes other than strings. */
+const char *native_attribute_name(LLVMAttributeRef attribute);
+char *native_attribute_text(LLVMAttributeRef attribute);
+/* The ranges of `range` or `initializes`. The bounds may be NULL, to count them. */
+unsigned native_attribute_range(LLVMAttributeRef attribute, unsigned index, uint64_t *low, uint64_t *high);
+/* The Effects (ir/attrs.h) that memory(...) allows. */
+unsigned native_attribute_effects(LLVMAttributeRef attribute);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,219 @@
+/* From bytes to a verified module, or to a message that names the cause. */
+#include <errno.h>
+#include <fcntl.h>
+#include <llvm/Config/llvm-config.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "ir/llvm/limits.h"
+#include "ir/llvm/loaded.h"
+#include "support/util.h"
+
+typedef struct {
+  Arena *arena;
+  const char *name;
+  const char *data; /* followed by a zero byte */
+  size_t size;
+  const char **error;
+} Input;
+
+static IrModule *refuse(const Input *in, int line, int column, const char *message) {
+  *in->error = arena_printf(in->arena, "%s:%d:%d: %s", in->name, line ? line : 1, line ? column : 1, message);
+  return NULL;
+}
+
+static IrModule *refuse_at(const Input *in, size_t offset, const char *message) {
+  int line = 1, column = 1;
+  for (size_t i = 0; i < offset; i++) {
+    line += in->data[i] == '\n';
+    column = in->data[i] == '\n' ? 1 : column + 1;
+  }
+  return refuse(in, line, column, message);
+}
+
+static bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
+
+static bool is_bitcode(const Input *in) {
+  return starts_with(in->data, "BC\xc0\xde") || starts_with(in->data, "\xde\xc0\x17\x0b");
+}
+
+typedef struct {
+  bool has_code;
+  size_t depth;    /* of the brackets that are open at the end */
+  size_t too_deep; /* the offset at which the nesting passes the limit, or 0 */
+} Outline;
+
+/* LLVM's parser recurses on brackets, so they are counted first. A constant may spend two on each level. */
+static Outline outline(const Input *in) {
+  Outline o = {0};
+  for (const char *p = in->data, *end = p + in->size; p < end; p++) {
+    o.has_code |= *p > ' ' && *p != ';';
+    switch (*p) {
+    case ';':
+    case '"': {
+      const char *close = *p == ';' ? p + strcspn(p, "\r\n") : memchr(p + 1, '"', (size_t)(end - p - 1));
+      o.depth += !close;
+      p = close ? close : end - 1;
+      break;
+    }
+    case '(':
+    case '[':
+    case '{':
+    case '<':
+      if (++o.depth > (size_t)4 * LIMIT_NESTING) return (Outline){.too_deep = (size_t)(p - in->data)};
+      break;
+    case ')':
+    case ']':
+    case '}':
+    case '>': o.depth -= o.depth > 0; break;
+    default: break;
+    }
+  }
+  return o;
+}
+
+static const char *line_start(const Input *in, int line) {
+  const char *p = in->data;
+  for (const char *next; line > 1 && (next = strchr(p, '\n')); line--)
+    p = next + 1;
+  return p;
+}
+
+static bool looks_like_c(const char *line) {
+  static const char *const openings[] = {"#",       "//",      "int ",   "void ",     "static ",   "typedef ",
+                                         "struct ", "extern ", "const ", "unsigned ", "char ",     "long ",
+                                         "double ", "float ",  "class ", "template",  "namespace "};
+  for (size_t i = 0; i < COUNT_OF(openings); i++)
+    if (starts_with(line, openings[i])) return true;
+  return false;
+}
+
+/* The major version in the identification that clang and rustc leave, or 0. */
+static long producer_version(const Input *in) {
+  static const char *const marks[] = {"clang version ", "LLVM version "};
+  for (size_t i = 0; i < COUNT_OF(marks); i++) {
+    const char *mark = strstr(in->data, marks[i]);
+    if (mark) return strtol(mark + strlen(marks[i]), NULL, 10);
+  }
+  return 0;
+}
+
+static const char *explain_text_error(const Input *in, const NativeError *error, Outline shape) {
+  const char *line = line_start(in, error->line), *rest = line + strcspn(line, "\n");
+  long producer = producer_version(in);
+  if (memchr(in->data, 0, in->size)) return "this is a binary file, and neither LLVM IR nor bitcode";
+  if (producer > LLVM_VERSION_MAJOR)
+    return arena_printf(in->arena, "%s (the file is from LLVM %ld, which is newer than this build's LLVM %d)",
+                        error->message, producer, LLVM_VERSION_MAJOR);
+  if (strstr(error->message, "top-level entity") && looks_like_c(line))
+    return "this looks like C or C++, not LLVM IR; `irvalidate cc` checks source files";
+  if (strstr(error->message, "end of file") || (shape.depth && !rest[strspn(rest, " \t\r\n")]))
+    return arena_printf(in->arena, "the file seems to be cut off: %s", error->message);
+  if (strstr(error->message, "instruction opcode") || strstr(error->message, "unterminated attribute group"))
+    return arena_printf(in->arena, "%s (misspelt, or from an LLVM newer than %d?)", error->message, LLVM_VERSION_MAJOR);
+  return error->message;
+}
+
+static const char *explain_bitcode_error(const Input *in, const NativeError *error) {
+  const char *producer = strstr(error->message, "Producer: 'LLVM");
+  bool newer = producer && strtol(producer + strlen("Producer: 'LLVM"), NULL, 10) > LLVM_VERSION_MAJOR;
+  return arena_printf(in->arena, "the bitcode is %s: %s",
+                      newer ? "from a newer LLVM than this build's" : "cut off or damaged", error->message);
+}
+
+/* The verifier prints a sentence and then the offending lines. The first of those is looked up in the text. */
+static IrModule *refuse_invalid(const Input *in, char *complaint) {
+  char *culprit = complaint + strcspn(complaint, "\n");
+  if (*culprit) *culprit++ = 0;
+  culprit += strspn(culprit, " ");
+  culprit[strcspn(culprit, "\n")] = 0;
+  const char *place = *culprit && !is_bitcode(in) ? strstr(in->data, culprit) : NULL;
+  return refuse_at(in, place ? (size_t)(place - in->data) : 0,
+                   arena_printf(in->arena, "invalid IR: %s%s%.200s", complaint, *culprit ? " At: " : "", culprit));
+}
+
+static void ignore_diagnostic(LLVMDiagnosticInfoRef info, void *context) {
+  (void)info;
+  (void)context;
+}
+
+static IrModule *parse(Input in) {
+  if (starts_with(in.data, "\xef\xbb\xbf")) {
+    in.data += 3;
+    in.size -= 3;
+  }
+  Outline shape = {0};
+  if (!is_bitcode(&in)) {
+    if (starts_with(in.data, "\xff\xfe") || starts_with(in.data, "\xfe\xff") ||
+        (in.size >= 4 && !in.data[0] != !in.data[1] && !in.data[0] == !in.data[2] && !in.data[1] == !in.data[3]))
+      return refuse(&in, 1, 1, "the file is in UTF-16; save it as UTF-8");
+    shape = outline(&in);
+    if (shape.too_deep)
+      return refuse_at(&in, shape.too_deep, arena_printf(in.arena, "nesting is past the limit of %d", LIMIT_NESTING));
+    if (!in.data[strspn(in.data, " \t\r\n")] && !shape.has_code) return refuse(&in, 1, 1, "the file is empty");
+  }
+  LLVMContextRef context = LLVMContextCreate();
+  LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
+  NativeError error = {0};
+  LLVMModuleRef llvm = native_parse(context, in.name, in.data, in.size, &error);
+  char *complaint = llvm ? native_verify(llvm) : NULL;
+  if (llvm && !complaint) return module_adopt(llvm);
+  LLVMContextDispose(context);
+  if (complaint) return refuse_invalid(&in, take_text(in.arena, complaint));
+  error.message = take_text(in.arena, error.message);
+  return refuse(&in, error.line, error.column,
+                is_bitcode(&in) ? explain_bitcode_error(&in, &error) : explain_text_error(&in, &error, shape));
+}
+
+static IrModule *refuse_size(const Input *in) {
+  return refuse(in, 1, 1, arena_printf(in->arena, "the file is past the limit of %d MB", LIMIT_FILE_BYTES >> 20));
+}
+
+IrModule *ir_module_parse(Arena *arena, const char *name, const char *data, size_t size, const char **error) {
+  Input in = {arena, name, NULL, size, error};
+  if (size > LIMIT_FILE_BYTES) return refuse_size(&in);
+  Arena scratch = {0};
+  in.data = memcpy(arena_alloc(&scratch, size + 1), data, size);
+  IrModule *module = parse(in);
+  arena_free(&scratch);
+  return module;
+}
+
+/* Gives 0 or an errno. `*data` comes from malloc either way. */
+static int read_all(int file, char **data, size_t *size) {
+  struct stat status;
+  if (fstat(file, &status) != 0) return errno;
+  if (status.st_size > LIMIT_FILE_BYTES) return EFBIG;
+  for (size_t capacity = 0;;) {
+    if (*size == capacity) {
+      if (*size > LIMIT_FILE_BYTES) return EFBIG;
+      capacity = min_u64(max_u64(2 * capacity, (size_t)status.st_size + 4096), (size_t)LIMIT_FILE_BYTES + 1);
+      char *grown = realloc(*data, capacity + 1);
+      if (!grown) return ENOMEM;
+      *data = grown;
+    }
+    ssize_t count = read(file, *data + *size, capacity - *size);
+    if (count < 0 && errno != EINTR) return errno;
+    if (count > 0) *size += (size_t)count;
+    (*data)[*size] = 0;
+    if (count == 0) return 0;
+  }
+}
+
+IrModule *ir_module_read(Arena *arena, const char *path, const char **error) {
+  bool is_stdin = strcmp(path, "-") == 0;
+  Input in = {.arena = arena, .name = is_stdin ? "<stdin>" : path, .error = error};
+  int file = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return refuse(&in, 1, 1, strerror(errno));
+  char *data = NULL;
+  int problem = read_all(file, &data, &in.size);
+  if (!is_stdin) close(file);
+  in.data = data;
+  IrModule *module = problem == EFBIG   ? refuse_size(&in)
+                     : problem || !data ? refuse(&in, 1, 1, strerror(problem))
+                                        : parse(in);
+  free(data);
+  return module;
+}
