@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 
+#include "smt/float/operation.h"
 #include "smt/term.h"
 
 /* The value of an OP_FLOAT with constant arguments. */
