@@ -1,0 +1,69 @@
+/* The plain check: irvalidate BEFORE [AFTER]. */
+#include "validator/cli/check.h"
+
+#include <string.h>
+
+#include "support/text.h"
+#include "validator/work/schedule.h"
+
+typedef struct {
+  Reporter reporter;
+  bool *func_met; /* for each --func */
+  bool unreadable;
+} Check;
+
+static void on_record(void *context, json_t *record) {
+  Check *check = context;
+  if (json_flag(record, "error")) {
+    fflush(stdout);
+    text_print_lines(stderr, json_text(record, "reason"));
+    fputc('\n', stderr);
+    check->unreadable = true;
+    return;
+  }
+  const Texts *names = &check->reporter.options->func;
+  for (uint32_t i = 0; i < names->count; i++)
+    check->func_met[i] |= func_names(names->items[i], json_text(record, "function"));
+  reporter_add(&check->reporter, record);
+}
+
+static bool on_tick(void *context, uint32_t units_done, bool last) {
+  (void)context, (void)units_done, (void)last;
+  return fflush(stdout) == 0;
+}
+
+static void explain_nothing(const Options *options, const Unit *unit) {
+  if (options->func.count) return;
+  if (unit->open != unit_open_pair)
+    complain("nothing to compare: %s defines no function", unit->file);
+  else if (unit->target_file)
+    complain("nothing to compare: %s and %s define no function of the same name", unit->file, unit->target_file);
+  else
+    complain("nothing to compare: %s does not define @src and @tgt; name a second file, or --passes", unit->file);
+}
+
+Status check_units(const Options *options, const Unit *units, uint32_t count, bool open_here, const Style *style) {
+  Check check = {.func_met = ARENA_ARRAY(options->arena, bool, options->func.count)};
+  if (!reporter_open(&check.reporter, options, style, count > 1)) return STATUS_ERROR;
+  Observer observer = {.context = &check, .record = on_record, .tick = on_tick};
+  bool finished = schedule(options, units, count, open_here, &observer);
+  Status status = reporter_close(&check.reporter);
+  if (!finished || check.unreadable) return STATUS_ERROR;
+  for (uint32_t i = 0; i < options->func.count; i++)
+    if (!check.func_met[i]) complain("--func=%s: no such function to compare", options->func.items[i]);
+  if (check.reporter.tally.total) return status;
+  if (count) explain_nothing(options, units);
+  return STATUS_ERROR;
+}
+
+Status command_check(Options *options) {
+  if (!options_prepare_checks(options)) return STATUS_ERROR;
+  const Texts *files = &options->operands;
+  Unit unit = {.file = files->items[0], .target_file = files->count > 1 ? files->items[1] : NULL};
+  unit.open = unit_open_pair;
+  if (unit.target_file && strcmp(unit.file, "-") == 0 && strcmp(unit.target_file, "-") == 0) {
+    complain("only one of the two files can be standard input");
+    return STATUS_ERROR;
+  }
+  return check_units(options, &unit, 1, true, NULL);
+}

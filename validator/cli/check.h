@@ -1,0 +1,7 @@
+#pragma once
+
+#include "validator/report/reporter.h"
+
+/* Checks the units, prints the records and stores them as a plain check does. A unit that cannot be opened gives its
+ * message and STATUS_ERROR. `style` may be NULL; schedule() explains `open_here`. The options have been prepared. */
+Status check_units(const Options *options, const Unit *units, uint32_t count, bool open_here, const Style *style);

@@ -1,0 +1,185 @@
+#include "validator/cli/options.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "smt/solver/solvers.h"
+#include "support/text.h"
+#include "support/util.h"
+
+enum { MAX_COUNT = 1000000, MAX_SECONDS = 10000000, FIRST_OPTION_CODE = 256 };
+
+const OptionInfo option_table[] = {
+#define OPTION(field, name, kind, group, value, initial, help)                                                         \
+  {name, OPTION_##kind, GROUP_##group, value, initial, help, offsetof(Options, field)},
+#include "validator/cli/options.def"
+#undef OPTION
+    {0}};
+
+#define IN(group) (1U << GROUP_##group)
+#define CHECKING (IN(COMMON) | IN(CHECK) | IN(OUTPUT) | IN(STORE) | IN(RECORD) | IN(DEBUG))
+const Command command_table[] = {
+#define COMMAND(name, run, groups, fewest, most, foreign, usage, help)                                                 \
+  {name, run, (groups) | IN(ABOUT), fewest, most, foreign, usage, help},
+#include "validator/cli/commands.def"
+#undef COMMAND
+    {0}};
+
+const char *const stage_names[STAGE_COUNT] = {
+#define STAGE(id, name, help) name,
+#include "smt/stages.def"
+#undef STAGE
+};
+
+bool parse_number(const char *text, uint64_t most, uint64_t *number) {
+  *number = strtoull(text, NULL, 10);
+  return *text && !text[strspn(text, "0123456789")] && *number <= most;
+}
+
+static bool refuse(const OptionInfo *option, const char *wanted, const char *text) {
+  complain("--%s takes %s, not '%s'", option->name, wanted, text);
+  return false;
+}
+
+static bool parse_choice(const OptionInfo *option, const char *text, uint32_t *index) {
+  *index = 0;
+  for (const char *choice = option->value; *choice; ++*index) {
+    size_t length = strcspn(choice, "|");
+    if (length == strlen(text) && strncmp(choice, text, length) == 0) return true;
+    choice += length + (choice[length] == '|');
+  }
+  return refuse(option, option->value, text);
+}
+
+static bool set(Options *options, const OptionInfo *option, const char *text) {
+  void *field = (char *)options + option->offset;
+  uint64_t count = 0;
+  char *end = NULL;
+  switch (option->kind) {
+  case OPTION_FLAG: *(bool *)field = true; break;
+  case OPTION_TEXT: *(const char **)field = text; return *text || refuse(option, option->value, text);
+  case OPTION_LIST: VEC_PUSH(options->arena, (Texts *)field, text); break;
+  case OPTION_CHOICE: return parse_choice(option, text, field);
+  case OPTION_COUNT:
+    if (!parse_number(text, MAX_COUNT, &count) || !count) return refuse(option, "a number from 1 to 1000000", text);
+    *(uint32_t *)field = (uint32_t)count;
+    break;
+  case OPTION_SECONDS: {
+    double seconds = *(double *)field = strtod(text, &end);
+    return (!*end && seconds > 0 && seconds <= MAX_SECONDS) || refuse(option, "seconds above 0, up to 10000000", text);
+  }
+  }
+  return true;
+}
+
+static const Command *find_command(const char *name) {
+  for (const Command *command = command_table + 1; command->name; command++)
+    if (strcmp(command->name, name) == 0) return command;
+  return NULL;
+}
+
+/* Only "--name" and "--name=value" count here: with one dash, or cut short, it could be another program's. */
+static bool is_own_option(const Command *command, const char *argument) {
+  if (strncmp(argument, "--", 2) != 0) return false;
+  size_t length = strcspn(argument + 2, "=");
+  for (const OptionInfo *option = option_table; option->name; option++)
+    if (strlen(option->name) == length && strncmp(option->name, argument + 2, length) == 0)
+      return command->groups >> option->group & 1;
+  return false;
+}
+
+static bool read_arguments(Options *options, int argc, char **argv, bool *given) {
+  struct option table[COUNT_OF(option_table)] = {0};
+  for (int i = 0; option_table[i].name; i++)
+    table[i] = (struct option){option_table[i].name, option_table[i].kind != OPTION_FLAG, NULL, FIRST_OPTION_CODE + i};
+  optind = 0;
+  while (true) {
+    while (options->command && options->command->foreign_options && optind < argc &&
+           !is_own_option(options->command, argv[optind]))
+      VEC_PUSH(options->arena, &options->operands, argv[optind++]);
+    int code = getopt_long_only(argc, argv, "-:", table, NULL);
+    if (code == -1) break;
+    if (code == 1) {
+      const Command *named = options->command ? NULL : find_command(optarg);
+      if (!options->command) options->command = named ? named : command_table;
+      if (!named) VEC_PUSH(options->arena, &options->operands, optarg);
+    } else if (code < FIRST_OPTION_CODE) {
+      const char *fault = code == ':' ? "needs a value" : optopt ? "takes no value" : "is not an option";
+      complain("'%s' %s; see --help-all", argv[optind - 1], fault);
+      return false;
+    } else {
+      given[code - FIRST_OPTION_CODE] = true;
+      if (!set(options, &option_table[code - FIRST_OPTION_CODE], optarg)) return false;
+    }
+  }
+  while (optind < argc)
+    VEC_PUSH(options->arena, &options->operands, argv[optind++]);
+  return true;
+}
+
+bool options_parse(Arena *arena, int argc, char **argv, Options *options) {
+  *options = (Options){.arena = arena};
+  for (const OptionInfo *option = option_table; option->name; option++)
+    if (option->initial) set(options, option, option->initial);
+  bool given[COUNT_OF(option_table)] = {0};
+  if (!read_arguments(options, argc, argv, given)) return false;
+  if (!options->command) options->command = command_table;
+  for (const OptionInfo *option = option_table; option->name; option++) {
+    if (!given[option - option_table] || options->command->groups >> option->group & 1) continue;
+    complain("--%s does not apply to %s", option->name, *options->command->name ? options->command->name : "a check");
+    return false;
+  }
+  const char *from_environment = getenv("IRVALIDATE_DB");
+  if (!options->db && from_environment && *from_environment) options->db = from_environment;
+  return true;
+}
+
+static bool disable_stages(Options *options, const char *list) {
+  char *rest = arena_strdup(options->arena, list);
+  while (rest) {
+    const char *name = strsep(&rest, ",");
+    uint32_t stage = 0;
+    while (stage < STAGE_COUNT && strcmp(stage_names[stage], name) != 0)
+      stage++;
+    if (stage == STAGE_COUNT) {
+      complain("'%s' is not a stage; --help-all lists them", name);
+      return false;
+    }
+    options->check.decide.disabled |= 1U << stage;
+  }
+  return true;
+}
+
+bool options_prepare_checks(Options *options) {
+  const char *error = NULL;
+  options->check = (CheckOptions){
+      .timeout = options->timeout,
+      .unroll = options->unroll,
+      .no_undef_inputs = options->no_undef_inputs,
+      .no_poison_inputs = options->no_poison_inputs,
+      .uninit_poison = options->uninit == 1,
+      .explain = options->verbose,
+      .decide = {.solvers = solvers_new(options->arena, options->solver, &error),
+                 .paranoid = options->paranoid,
+                 .dump_dir = options->dump_smt},
+  };
+  if (!options->check.decide.solvers) {
+    complain("%s", error);
+    return false;
+  }
+  VEC_EACH (list, &options->disable_stage)
+    if (!disable_stages(options, *list)) return false;
+  const char *folder = options->dump_smt;
+  if (folder && ((mkdir(folder, 0777) != 0 && errno != EEXIST) ||
+                 access(arena_printf(options->arena, "%s/", folder), W_OK) != 0)) {
+    complain("%s: %s", folder, strerror(errno));
+    return false;
+  }
+  const char *missing = solvers_missing(options->check.decide.solvers);
+  if (missing) complain("warning: %s", missing);
+  return true;
+}

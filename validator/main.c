@@ -1,0 +1,29 @@
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "support/text.h"
+#include "validator/cli/about.h"
+
+static Status run(Arena *arena, int argc, char **argv) {
+  Options options;
+  Status status = STATUS_ERROR;
+  if (!options_parse(arena, argc, argv, &options) || about(&options, &status)) return status;
+  const Command *command = options.command;
+  if (options.operands.count >= command->fewest && options.operands.count <= command->most)
+    return command->run(&options);
+  about_usage(stderr, command);
+  fputs("'irvalidate --help' says more.\n", stderr);
+  return STATUS_ERROR;
+}
+
+int main(int argc, char **argv) {
+  json_object_seed(1); /* or Jansson reads one from the system; all keys are our own */
+  Arena arena = {0};
+  Status status = run(&arena, argc, argv);
+  if (fflush(stdout) != 0 || ferror(stdout)) {
+    complain("cannot write to standard output: %s", strerror(errno));
+    status = STATUS_ERROR;
+  }
+  _exit((int)status); /* LLVM's destructors would take as long as a small check */
+}

@@ -1,0 +1,98 @@
+#include "validator/report/reporter.h"
+
+#include <inttypes.h>
+
+#include "support/clock.h"
+#include "support/util.h"
+
+bool reporter_open(Reporter *reporter, const Options *options, const Style *style, bool many_files) {
+  *reporter = (Reporter){.options = options, .style = style, .many_files = many_files, .started = clock_now()};
+  reporter->terminal = terminal_new(stdout);
+  return !options->junit || junit_open(&reporter->junit, options->junit);
+}
+
+void record_print_json(FILE *out, const json_t *record) {
+  static const char *const internal[] = {"identity", "signature", "source_function", "target_function", "error"};
+  json_t *shown = json_copy((json_t *)record);
+  for (size_t i = 0; i < COUNT_OF(internal); i++)
+    json_object_del(shown, internal[i]);
+  if (!*json_text(record, "pass")) {
+    json_object_del(shown, "source_ir");
+    json_object_del(shown, "target_ir");
+  }
+  json_dumpf(shown, out, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12));
+  fputc('\n', out);
+  json_decref(shown);
+}
+
+static void print_text(const Reporter *reporter, const json_t *record) {
+  const Options *options = reporter->options;
+  Verdict verdict = record_verdict(record);
+  bool brief = options->quiet || (reporter->many_files && !options->verbose);
+  if (brief && verdict == VERDICT_CORRECT && !*json_text(record, "warning")) return;
+  terminal_verdict(reporter->terminal, record, reporter->many_files);
+  /* Among many files, `show` gives the details of a failure that was stored. */
+  if (verdict == VERDICT_INCORRECT && !options->quiet && !(brief && json_int(record, "id")))
+    terminal_failure(reporter->terminal, record);
+}
+
+static void add_stats(Stats *stats, const json_t *object) {
+  for (uint32_t stage = 0; object && stage < STAGE_COUNT; stage++) {
+    const json_t *figures = json_object_get(object, stage_names[stage]);
+    stats->asked[stage] += (uint64_t)json_int(figures, "asked");
+    stats->decided[stage] += (uint64_t)json_int(figures, "decided");
+    stats->seconds[stage] += json_double(figures, "ms") / 1000;
+  }
+}
+
+void reporter_add(Reporter *reporter, const json_t *record) {
+  Tally *tally = &reporter->tally;
+  tally->total++;
+  tally->verdicts[record_verdict(record)]++;
+  tally->unopened += json_flag(record, "error");
+  tally->cached += json_flag(record, "cached");
+  add_stats(&reporter->stats, json_object_get(record, "stats"));
+  if (reporter->options->junit) junit_add(&reporter->junit, record);
+  if (reporter->options->json)
+    record_print_json(stdout, record);
+  else if (reporter->style)
+    reporter->style->record(reporter->terminal, reporter->options, record);
+  else
+    print_text(reporter, record);
+}
+
+void tally_print(FILE *out, const Tally *tally) {
+  fprintf(out, "%" PRIu64 " correct, %" PRIu64 " incorrect", tally->verdicts[VERDICT_CORRECT],
+          tally->verdicts[VERDICT_INCORRECT]);
+  for (Verdict verdict = VERDICT_BOUNDED; verdict < VERDICT_COUNT; verdict++)
+    if (tally->verdicts[verdict]) fprintf(out, ", %" PRIu64 " %s", tally->verdicts[verdict], verdict_name(verdict));
+}
+
+static void print_stats(FILE *out, const Stats *stats) {
+  fprintf(out, "%-12s %10s %10s %12s\n", "stage", "asked", "decided", "ms");
+  for (uint32_t stage = 0; stage < STAGE_COUNT; stage++)
+    fprintf(out, "%-12s %10" PRIu64 " %10" PRIu64 " %12.2f\n", stage_names[stage], stats->asked[stage],
+            stats->decided[stage], stats->seconds[stage] * 1000);
+}
+
+static void print_summary(const Reporter *reporter) {
+  const Tally *tally = &reporter->tally;
+  printf("%" PRIu64 " function%s: ", tally->total, tally->total == 1 ? "" : "s");
+  tally_print(stdout, tally);
+  if (tally->cached) printf("; %" PRIu64 " reused", tally->cached);
+  printf(" (%.2f s)\n", clock_now() - reporter->started);
+}
+
+Status reporter_close(Reporter *reporter) {
+  const Options *options = reporter->options;
+  const Tally *tally = &reporter->tally;
+  Status status = tally->verdicts[VERDICT_INCORRECT]                 ? STATUS_INCORRECT
+                  : tally->verdicts[VERDICT_CORRECT] == tally->total ? STATUS_CORRECT
+                                                                     : STATUS_UNDECIDED;
+  if (options->stats) print_stats(options->json ? stderr : stdout, &reporter->stats);
+  if (!options->json && reporter->style)
+    status = reporter->style->summary(reporter->terminal, options, tally);
+  else if (!options->json && tally->total)
+    print_summary(reporter);
+  return !options->junit || junit_close(&reporter->junit) ? status : STATUS_ERROR;
+}

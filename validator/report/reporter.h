@@ -1,0 +1,39 @@
+/* Where a run's records go: standard output, the JUnit file and the counts. */
+#pragma once
+
+#include "validator/report/junit.h"
+#include "validator/report/terminal.h"
+
+typedef struct {
+  uint64_t verdicts[VERDICT_COUNT], total;
+  uint64_t unopened; /* units; they count as `unknown` too */
+  uint64_t cached;
+} Tally;
+
+/* Another program's manner of printing, in place of ours. */
+typedef struct {
+  void (*record)(Terminal terminal, const Options *options, const json_t *record);
+  Status (*summary)(Terminal terminal, const Options *options, const Tally *tally);
+} Style;
+
+typedef struct {
+  const Options *options;
+  const Style *style; /* or NULL */
+  bool many_files;    /* name each record's file, and print only what needs a look */
+  Terminal terminal;
+  Tally tally;
+  Stats stats;
+  JUnit junit;
+  double started;
+} Reporter;
+
+/* False if the JUnit file cannot be written; it has said so. */
+bool reporter_open(Reporter *reporter, const Options *options, const Style *style, bool many_files);
+void reporter_add(Reporter *reporter, const json_t *record);
+/* Prints the summary, and gives the status that the verdicts call for. */
+Status reporter_close(Reporter *reporter);
+
+/* "3 correct, 1 incorrect" */
+void tally_print(FILE *out, const Tally *tally);
+/* The record's public fields, on one line. */
+void record_print_json(FILE *out, const json_t *record);

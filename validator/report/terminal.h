@@ -1,0 +1,25 @@
+/* Records (validator/work/record.h) as text for people. */
+#pragma once
+
+#include <stdio.h>
+
+#include "validator/work/record.h"
+
+typedef struct {
+  FILE *out;
+  bool colour;
+} Terminal;
+
+typedef enum { INK_PLAIN = 0, INK_BOLD = 1, INK_FAINT = 2, INK_RED = 31, INK_GREEN = 32, INK_YELLOW = 33 } Ink;
+
+/* With colour on a terminal, unless NO_COLOR is set. */
+Terminal terminal_new(FILE *out);
+/* The text is made printable. */
+void terminal_write(Terminal terminal, Ink ink, const char *text);
+
+/* "@f: incorrect: reason", and the warning and the explanation if there are any. */
+void terminal_verdict(Terminal terminal, const json_t *record, bool with_file);
+/* The inputs, both functions with their values, and the difference. */
+void terminal_counterexample(Terminal terminal, const json_t *counterexample);
+/* The guilty pass with the IR on both sides of it, if there is one, and the counterexample. */
+void terminal_failure(Terminal terminal, const json_t *record);

@@ -1,0 +1,225 @@
+#include "validator/work/pool.h"
+
+#include <errno.h>
+#include <math.h>
+#include <poll.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "support/clock.h"
+#include "support/util.h"
+
+enum { MAX_WORKERS = 1000, READ_SIZE = 1 << 14 };
+
+/* A check stops itself at its timeout, with a better reason than ours, so it gets some time to do that. */
+static double deadline_after(double seconds) { return clock_now() + seconds * 1.1 + 1; }
+
+static uint32_t usable_cores(void) {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
+}
+
+Pool pool_new(Arena *arena, Server *server) {
+  const Options *options = server->options;
+  uint32_t count = options->no_fork ? 1 : min_u32(options->jobs ? options->jobs : usable_cores(), MAX_WORKERS);
+  return (Pool){.server = server, .workers = ARENA_ARRAY(arena, Worker, count), .count = count, .signals = -1};
+}
+
+static void on_parent_death(int number) {
+  (void)number;
+  kill(0, SIGKILL);
+}
+
+/* LLVM, GMP and the C++ library all abort when an allocation fails. */
+static void on_abort(int number) {
+  (void)number;
+  if (errno == ENOMEM) _exit(EXIT_OUT_OF_MEMORY);
+}
+
+static void *allocate_or_exit(size_t size) {
+  void *memory = malloc(size);
+  if (!memory) _exit(EXIT_OUT_OF_MEMORY);
+  return memory;
+}
+
+static void limit_memory(uint32_t megabytes) {
+#ifdef __SANITIZE_ADDRESS__
+  megabytes = UINT32_MAX; /* its shadow memory takes terabytes of addresses */
+#endif
+  struct rlimit limit = {0};
+  getrlimit(RLIMIT_AS, &limit);
+  limit.rlim_cur = min_u64(limit.rlim_cur, (uint64_t)megabytes << 20);
+  setrlimit(RLIMIT_AS, &limit);
+  json_set_alloc_funcs(allocate_or_exit, free);
+  signal(SIGABRT, on_abort);
+}
+
+_Noreturn static void become_worker(Pool *pool, pid_t parent, int channel) {
+  setpgid(0, 0);
+  signal(SIGTERM, on_parent_death);
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  if (getppid() != parent) _exit(EXIT_FAILURE);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, NULL);
+  for (uint32_t i = 0; i < pool->count; i++)
+    if (pool->workers[i].pid) close(pool->workers[i].channel);
+  dup2(STDERR_FILENO, STDOUT_FILENO); /* a pass that prints must not spoil the results */
+  limit_memory(pool->server->options->memory_limit);
+  pool->server->channel = channel;
+  server_run(pool->server);
+  _exit(EXIT_SUCCESS);
+}
+
+static void adopt_signals_and_orphans(Pool *pool) {
+  static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+  sigset_t set;
+  sigemptyset(&set);
+  for (size_t i = 0; i < COUNT_OF(fatal); i++) {
+    struct sigaction action;
+    if (sigaction(fatal[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) sigaddset(&set, fatal[i]);
+  }
+  pool->signals = signalfd(-1, &set, SFD_CLOEXEC);
+  if (pool->signals >= 0) sigprocmask(SIG_BLOCK, &set, &pool->old_mask);
+  signal(SIGCHLD, SIG_DFL); /* if it was ignored, nothing could be waited for */
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+static bool start(Pool *pool, Worker *worker) {
+  if (pool->signals < 0) adopt_signals_and_orphans(pool);
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return false;
+  fflush(NULL);
+  pid_t parent = getpid(), pid = fork();
+  if (pid == 0) {
+    close(ends[0]);
+    become_worker(pool, parent, ends[1]);
+  }
+  close(ends[1]);
+  if (pid < 0) {
+    close(ends[0]);
+    return false;
+  }
+  setpgid(pid, pid); /* both do, so that it holds whichever runs first */
+  *worker = (Worker){.pid = pid, .channel = ends[0]};
+  return true;
+}
+
+bool pool_request(Pool *pool, uint32_t index, Request request, double seconds) {
+  Worker *worker = &pool->workers[index];
+  if (pool->server->options->no_fork) {
+    worker->answer = server_answer(pool->server, request);
+  } else {
+    if (!worker->pid && !start(pool, worker)) return false;
+    send(worker->channel, &request, sizeof request, MSG_NOSIGNAL); /* if it has died, the next wait shows that */
+  }
+  worker->busy = true;
+  worker->deadline = deadline_after(seconds);
+  return true;
+}
+
+/* Gives the worker's wait status. Its solvers become our children when it dies. */
+static int reap(Worker *worker) {
+  kill(-worker->pid, SIGKILL);
+  int status = 0;
+  waitpid(worker->pid, &status, 0);
+  while (waitpid(-worker->pid, NULL, 0) > 0) {
+  }
+  close(worker->channel);
+  free(worker->inbox);
+  *worker = (Worker){0};
+  return status;
+}
+
+static Event lose(Pool *pool, uint32_t index, bool overran) {
+  int status = reap(&pool->workers[index]);
+  json_t *reason = NULL;
+  if (overran)
+    reason = json_string("timeout");
+  else if (WIFSIGNALED(status))
+    reason = json_sprintf("crash: %s", strsignal(WTERMSIG(status)));
+  else if (WEXITSTATUS(status) == EXIT_OUT_OF_MEMORY)
+    reason = json_sprintf("out of memory (--memory-limit=%u)", pool->server->options->memory_limit);
+  else
+    reason = json_sprintf("crash: exit status %d", WEXITSTATUS(status));
+  return (Event){EVENT_LOST, index, json_pack("{so}", "reason", reason)};
+}
+
+static bool receive(Worker *worker) {
+  if (worker->capacity - worker->size < READ_SIZE) {
+    worker->capacity = 2 * worker->capacity + READ_SIZE;
+    char *grown = realloc(worker->inbox, worker->capacity);
+    if (!grown) return false;
+    worker->inbox = grown;
+  }
+  ssize_t size = read(worker->channel, worker->inbox + worker->size, worker->capacity - worker->size);
+  if (size > 0) worker->size += (size_t)size;
+  return size > 0;
+}
+
+static Event take_message(Pool *pool, uint32_t index) {
+  Worker *worker = &pool->workers[index];
+  json_t *message = worker->answer;
+  worker->answer = NULL;
+  if (!message) {
+    if (worker->scanned == worker->size) return (Event){0};
+    const char *end = memchr(worker->inbox + worker->scanned, '\n', worker->size - worker->scanned);
+    worker->scanned = end ? 0 : worker->size;
+    if (!end) return (Event){0};
+    size_t length = (size_t)(end + 1 - worker->inbox);
+    message = json_loadb(worker->inbox, length, JSON_ALLOW_NUL, NULL);
+    worker->size -= length;
+    memmove(worker->inbox, end + 1, worker->size);
+    if (!message) return lose(pool, index, false);
+  }
+  worker->busy = json_object_get(message, "seconds");
+  worker->deadline = deadline_after(json_double(message, "seconds"));
+  return (Event){EVENT_MESSAGE, index, message};
+}
+
+Event pool_wait(Pool *pool, double seconds) {
+  struct pollfd watched[MAX_WORKERS + 1];
+  double now = clock_now();
+  for (uint32_t i = 0; i < pool->count; i++) {
+    Event event = take_message(pool, i);
+    if (event.kind) return event;
+    const Worker *worker = &pool->workers[i];
+    watched[i] = (struct pollfd){.fd = worker->busy ? worker->channel : -1, .events = POLLIN};
+    if (worker->busy) seconds = fmin(seconds, fmax(worker->deadline - now, 0));
+  }
+  watched[pool->count] = (struct pollfd){.fd = pool->signals, .events = POLLIN};
+  if (poll(watched, pool->count + 1, (int)ceil(seconds * 1000)) < 0) return (Event){0};
+  if (watched[pool->count].revents) return (Event){.kind = EVENT_INTERRUPTED};
+  for (uint32_t i = 0; i < pool->count; i++) {
+    Worker *worker = &pool->workers[i];
+    if (watched[i].revents && !receive(worker)) return lose(pool, i, false);
+    if (!watched[i].revents && worker->busy && now >= worker->deadline) return lose(pool, i, true);
+  }
+  return (Event){0};
+}
+
+void pool_stop_workers(Pool *pool) {
+  for (Worker *worker = pool->workers; worker < pool->workers + pool->count; worker++) {
+    if (!worker->pid) continue;
+    if (!worker->busy) { /* it ends by itself, as profilers need */
+      siginfo_t ended;
+      shutdown(worker->channel, SHUT_WR);
+      waitid(P_PID, (id_t)worker->pid, &ended, WEXITED | WNOWAIT);
+    }
+    reap(worker);
+  }
+}
+
+void pool_close(Pool *pool) {
+  if (pool->signals < 0) return;
+  close(pool->signals);
+  fflush(stdout);
+  sigprocmask(SIG_SETMASK, &pool->old_mask, NULL);
+}

@@ -1,0 +1,43 @@
+/* Worker processes. Each leads a process group that holds its solvers, and that group ends with the worker, or with
+ * the parent, however they die. The parent reaps them all, so their CPU time counts as its own. */
+#pragma once
+
+#include <signal.h>
+#include <sys/types.h>
+
+#include "validator/work/serve.h"
+
+typedef struct {
+  pid_t pid; /* 0 until it is started, and again once it has died */
+  int channel;
+  bool busy;
+  double deadline;
+  char *inbox; /* what has been read and is not yet a whole message */
+  size_t size, capacity, scanned;
+  json_t *answer; /* under --no-fork */
+} Worker;
+
+typedef struct {
+  Server *server; /* a worker starts as a copy of it, with the batch that is open there */
+  Worker *workers;
+  uint32_t count;
+  int signals; /* the signals that end the program arrive here while there are workers; -1 before */
+  sigset_t old_mask;
+} Pool;
+
+typedef enum { EVENT_NONE, EVENT_MESSAGE, EVENT_LOST, EVENT_INTERRUPTED } EventKind;
+
+typedef struct {
+  EventKind kind;
+  uint32_t worker;
+  json_t *message; /* the caller releases it. For EVENT_LOST, its "reason" says how the worker ended. */
+} Event;
+
+Pool pool_new(Arena *arena, Server *server);
+/* Starts the worker if need be. False, with errno set, if that fails. */
+bool pool_request(Pool *pool, uint32_t worker, Request request, double seconds);
+/* The next event, or EVENT_NONE after `seconds`. A worker past its deadline is killed, and is lost. */
+Event pool_wait(Pool *pool, double seconds);
+void pool_stop_workers(Pool *pool);
+/* After EVENT_INTERRUPTED, the program ends here, by that signal. */
+void pool_close(Pool *pool);

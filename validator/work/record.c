@@ -1,0 +1,74 @@
+#include "validator/work/record.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "support/hash.h"
+#include "validator/work/signature.h"
+
+static double milliseconds(double seconds) { return round(seconds * 1e5) / 100; }
+
+const char *record_digest(Arena *arena, const char *text, IrHandle source, IrHandle target) {
+  IrFingerprint before = source.function ? ir_fingerprint(source) : (IrFingerprint){0};
+  IrFingerprint after = target.function ? ir_fingerprint(target) : (IrFingerprint){0};
+  uint64_t words[2];
+  for (uint32_t i = 0; i < 2; i++)
+    words[i] = hash_add(hash_add(hash_bytes(hash_mix(i + 1), text, strlen(text)), before.words[i]), after.words[i]);
+  return arena_printf(arena, "%016" PRIx64 "%016" PRIx64, words[0], words[1]);
+}
+
+static void add_evidence(json_t *record, const Finding *finding) {
+  Arena arena = {0};
+  bool has_ir = finding->source.function && finding->target.function;
+  const char *source = has_ir ? ir_extract(&arena, finding->source, true) : "";
+  const char *target = has_ir ? ir_extract(&arena, finding->target, true) : "";
+  const char *reason = json_text(record, "reason");
+  const char *symbol = has_ir ? "" : arena_printf(&arena, "%s: %s", finding->function, reason);
+  json_set_text(record, "identity", record_digest(&arena, symbol, finding->source, finding->target));
+  json_set_text(record, "signature", failure_signature(&arena, reason, json_text(record, "pass"), source, target));
+  json_set_text(record, "source_function", finding->source.name);
+  json_set_text(record, "target_function", finding->target.name);
+  json_set_text(record, "source_ir", source);
+  json_set_text(record, "target_ir", target);
+  arena_free(&arena);
+}
+
+static json_t *stats_object(const Stats *stats) {
+  json_t *object = json_object();
+  for (uint32_t stage = 0; stage < STAGE_COUNT; stage++)
+    json_object_set_new(object, stage_names[stage],
+                        json_pack("{sI sI sf}", "asked", (json_int_t)stats->asked[stage], "decided",
+                                  (json_int_t)stats->decided[stage], "ms", milliseconds(stats->seconds[stage])));
+  return object;
+}
+
+json_t *record_new(const Options *options, const Finding *finding, double seconds) {
+  const Result *result = &finding->result;
+  json_t *bounds = json_array();
+  for (uint32_t i = 0; i < result->bound_count; i++)
+    json_array_append_new(bounds, json_string(result->bounds[i]));
+  json_t *record = json_pack(
+      "{so ss so so so sf}", "function", json_from_bytes(finding->function), "verdict", verdict_name(result->verdict),
+      "reason", json_from_bytes(result->reason ? result->reason : ""), "bounds", bounds, "decided_by",
+      json_from_bytes(result->decided_by ? result->decided_by : ""), "ms", milliseconds(seconds));
+  json_set_text(record, "construct", result->construct);
+  json_set_text(record, "warning", result->warning);
+  json_set_text(record, "explanation", result->explanation);
+  json_set_text(record, "pass", finding->pass);
+  if (options->stats) json_object_set_new(record, "stats", stats_object(&result->stats));
+  if (result->verdict != VERDICT_INCORRECT) {
+    json_decref(result->counterexample);
+    return record;
+  }
+  json_t *counterexample = result->counterexample ? result->counterexample : json_object();
+  json_make_valid(counterexample);
+  json_object_set_new(record, "counterexample", counterexample);
+  if (!options->no_db || finding->pass) add_evidence(record, finding);
+  return record;
+}
+
+Verdict record_verdict(const json_t *record) {
+  for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+    if (strcmp(verdict_name(verdict), json_text(record, "verdict")) == 0) return verdict;
+  return VERDICT_UNKNOWN;
+}

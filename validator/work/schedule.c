@@ -1,0 +1,235 @@
+#include "validator/work/schedule.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "support/clock.h"
+#include "support/text.h"
+#include "validator/work/pool.h"
+
+#define NO_UNIT UINT32_MAX
+static const double TICK_SECONDS = 0.25;
+static const double OPEN_SECONDS = 60; /* on top of --timeout, for reading a unit */
+
+/* A unit that has been opened, and has items that are not delivered yet. */
+typedef struct {
+  uint32_t unit;
+  json_t *items; /* as in serve.h; an entry gets its "records" when it is finished */
+  uint32_t next, delivered;
+} Opened;
+
+/* What we know of a worker. */
+typedef struct {
+  uint32_t unit; /* the one that it has open */
+  Request request;
+  bool helping;    /* the request opens a unit that has been opened before */
+  json_t *records; /* of the request so far */
+  json_t *step;    /* the message that began the current step, or NULL */
+  double since;
+} Seat;
+
+typedef struct {
+  Arena arena;
+  const Observer *observer;
+  Server server;
+  Pool pool;
+  Seat *seats;
+  VEC(Opened) opened;
+  uint32_t count, started, done; /* units */
+  uint32_t inherited;            /* the unit that a new worker has open */
+} Scheduler;
+
+static Opened *find_opened(Scheduler *s, uint32_t unit) {
+  VEC_EACH (opened, &s->opened)
+    if (opened->unit == unit) return opened;
+  return NULL;
+}
+
+static bool has_waiting_item(Opened *opened) {
+  while (json_object_get(json_array_get(opened->items, opened->next), "records"))
+    opened->next++;
+  return opened->next < json_array_size(opened->items);
+}
+
+static void deliver(Scheduler *s, uint32_t unit, json_t *records) {
+  JSON_EACH (record, records) {
+    json_set_text(record, "file", s->server.units[unit].file);
+    json_set_text(record, "target_file", s->server.units[unit].target_file);
+    s->observer->record(s->observer->context, record);
+  }
+}
+
+static void deliver_finished(Scheduler *s, Opened *opened) {
+  for (; opened->delivered < json_array_size(opened->items); opened->delivered++) {
+    json_t *records = json_object_get(json_array_get(opened->items, opened->delivered), "records");
+    if (!records) return;
+    deliver(s, opened->unit, records);
+    json_array_clear(records);
+  }
+  json_decref(opened->items);
+  *opened = VEC_POP(&s->opened);
+  s->done++;
+}
+
+static void finish_opening(Scheduler *s, uint32_t unit, json_t *records, const json_t *message) {
+  JSON_EACH (note, json_object_get(message, "notes"))
+    complain("%s", json_string_value(note));
+  deliver(s, unit, records);
+  json_t *items = json_incref(json_object_get(message, "items"));
+  JSON_EACH (item, items) {
+    const char *key = json_text(item, "key");
+    json_t *cached = *key ? s->observer->recall(s->observer->context, key) : NULL;
+    if (cached) json_object_set_new(item, "records", cached);
+  }
+  VEC_PUSH(&s->arena, &s->opened, (Opened){.unit = unit, .items = items});
+  deliver_finished(s, &VEC_LAST(&s->opened));
+}
+
+static void finish_item(Scheduler *s, Opened *opened, uint32_t index, json_t *records) {
+  json_t *item = json_array_get(opened->items, index);
+  const char *key = json_text(item, "key");
+  if (*key) s->observer->remember(s->observer->context, key, records);
+  json_object_set_new(item, "records", json_copy(records));
+  deliver_finished(s, opened);
+}
+
+static void add_loss(Scheduler *s, Seat *seat, const json_t *item, const char *reason) {
+  Finding finding = {.function = json_text(item, "name"), .result = {.verdict = VERDICT_UNKNOWN, .reason = reason}};
+  finding.pass = json_text(seat->step, "pass");
+  json_array_append_new(seat->records, record_new(s->server.options, &finding, clock_now() - seat->since));
+}
+
+static bool same_items(const json_t *a, const json_t *b) {
+  for (size_t i = 0; i < json_array_size(a); i++)
+    if (strcmp(json_text(json_array_get(a, i), "name"), json_text(json_array_get(b, i), "name")) != 0 ||
+        strcmp(json_text(json_array_get(a, i), "key"), json_text(json_array_get(b, i), "key")) != 0)
+      return false;
+  return json_array_size(a) == json_array_size(b);
+}
+
+/* Where the unit did not open as it did before, its next item pays, so that the work moves on. */
+static void finish_helping(Scheduler *s, Seat *seat, const json_t *message, const char *loss) {
+  Opened *opened = find_opened(s, seat->request.unit);
+  if (!opened || same_items(opened->items, json_object_get(message, "items"))) return;
+  seat->unit = NO_UNIT;
+  if (!has_waiting_item(opened)) return;
+  json_t *item = json_array_get(opened->items, opened->next);
+  json_array_clear(seat->records);
+  json_object_del(item, "key");
+  add_loss(s, seat, item, loss ? loss : "the file changed while it was being checked");
+  finish_item(s, opened, opened->next++, seat->records);
+}
+
+static void handle(Scheduler *s, Event event) {
+  Seat *seat = &s->seats[event.worker];
+  const char *loss = event.kind == EVENT_LOST ? json_text(event.message, "reason") : NULL;
+  json_array_extend(seat->records, json_object_get(event.message, "records"));
+  if (s->pool.workers[event.worker].busy) {
+    json_decref(seat->step);
+    seat->step = event.message;
+    return;
+  }
+  Request request = seat->request;
+  if (request.item != REQUEST_OPEN) {
+    Opened *opened = find_opened(s, request.unit);
+    if (loss) add_loss(s, seat, json_array_get(opened->items, request.item), loss);
+    finish_item(s, opened, request.item, seat->records);
+  } else if (seat->helping) {
+    finish_helping(s, seat, event.message, loss);
+  } else {
+    if (loss) add_loss(s, seat, NULL, loss);
+    finish_opening(s, request.unit, seat->records, event.message);
+  }
+  if (loss) seat->unit = s->inherited;
+  json_array_clear(seat->records);
+  json_decref(seat->step);
+  seat->step = NULL;
+  json_decref(event.message);
+}
+
+/* The waiting items of a unit, less the workers that are on their way to it. */
+static int64_t unclaimed(const Scheduler *s, Opened *opened) {
+  if (!has_waiting_item(opened)) return 0;
+  int64_t count = (int64_t)json_array_size(opened->items) - opened->next;
+  for (uint32_t i = 0; i < s->pool.count; i++) {
+    const Seat *seat = &s->seats[i];
+    count -= seat->unit == opened->unit && (!s->pool.workers[i].busy || seat->request.item == REQUEST_OPEN);
+  }
+  return count;
+}
+
+static bool choose_request(Scheduler *s, Seat *seat) {
+  Opened *own = find_opened(s, seat->unit), *other = NULL;
+  if (own && has_waiting_item(own)) {
+    seat->request = (Request){own->unit, own->next++};
+    return true;
+  }
+  seat->helping = s->started == s->count;
+  if (seat->helping) {
+    VEC_EACH (opened, &s->opened)
+      if (unclaimed(s, opened) > (other ? unclaimed(s, other) : 0)) other = opened;
+    if (!other) return false;
+  }
+  seat->unit = other ? other->unit : s->started++;
+  seat->request = (Request){seat->unit, REQUEST_OPEN};
+  return true;
+}
+
+static bool employ_idle_workers(Scheduler *s) {
+  for (uint32_t i = 0; i < s->pool.count; i++) {
+    Seat *seat = &s->seats[i];
+    if (s->pool.workers[i].busy || !choose_request(s, seat)) continue;
+    seat->since = clock_now();
+    double seconds = s->server.options->timeout + (seat->request.item == REQUEST_OPEN ? OPEN_SECONDS : 0);
+    if (pool_request(&s->pool, i, seat->request, seconds)) continue;
+    complain("cannot start a worker: %s", strerror(errno));
+    return false;
+  }
+  return true;
+}
+
+static bool tick(const Scheduler *s, bool last) {
+  return !s->observer->tick || s->observer->tick(s->observer->context, s->done, last);
+}
+
+static bool run(Scheduler *s) {
+  double next_tick = clock_now() + TICK_SECONDS;
+  while (s->done < s->count) {
+    if (!employ_idle_workers(s)) return false;
+    Event event = pool_wait(&s->pool, TICK_SECONDS);
+    if (event.kind == EVENT_INTERRUPTED) return false;
+    if (event.kind != EVENT_NONE) handle(s, event);
+    if (clock_now() < next_tick) continue;
+    if (!tick(s, false)) return false;
+    next_tick = clock_now() + TICK_SECONDS;
+  }
+  return true;
+}
+
+bool schedule(const Options *options, const Unit *units, uint32_t count, bool open_here, const Observer *observer) {
+  Scheduler s = {.observer = observer, .count = count, .inherited = open_here ? 0 : NO_UNIT};
+  s.server = (Server){.options = options, .units = units, .cache_salt = observer->cache_salt, .channel = -1};
+  s.pool = pool_new(&s.arena, &s.server);
+  s.seats = ARENA_ARRAY(&s.arena, Seat, s.pool.count);
+  for (uint32_t i = 0; i < s.pool.count; i++)
+    s.seats[i] = (Seat){.unit = s.inherited, .records = json_array()};
+  if (open_here) {
+    json_t *message = server_answer(&s.server, (Request){s.started++, REQUEST_OPEN});
+    finish_opening(&s, 0, json_object_get(message, "records"), message);
+    json_decref(message);
+  }
+  bool finished = run(&s);
+  pool_stop_workers(&s.pool);
+  finished &= tick(&s, true);
+  pool_close(&s.pool);
+
+  /* The parent's batch stays: releasing a module takes as long as reading it, and the program is about to end. */
+  for (uint32_t i = 0; i < s.pool.count; i++) {
+    json_decref(s.seats[i].records);
+    json_decref(s.seats[i].step);
+  }
+  VEC_EACH (opened, &s.opened)
+    json_decref(opened->items);
+  arena_free(&s.arena);
+  return finished;
+}

@@ -1,0 +1,103 @@
+#include "validator/work/serve.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "support/clock.h"
+
+struct Outlet {
+  const Server *server;
+  const char *name;
+  json_t *records; /* not sent yet */
+  double since;
+};
+
+static void send_message(const Server *server, json_t *message) {
+  char *line = json_dumps(message, JSON_COMPACT);
+  if (!line) _exit(EXIT_OUT_OF_MEMORY);
+  size_t size = strlen(line) + 1;
+  line[size - 1] = '\n';
+  for (size_t sent = 0; sent < size;) {
+    ssize_t written = write(server->channel, line + sent, size - sent);
+    if (written < 0) _exit(EXIT_FAILURE);
+    sent += (size_t)written;
+  }
+  free(line);
+  json_decref(message);
+}
+
+void outlet_send(Outlet *outlet, Finding finding) {
+  if (!finding.function) finding.function = outlet->name;
+  json_array_append_new(outlet->records, record_new(outlet->server->options, &finding, clock_now() - outlet->since));
+  outlet->since = clock_now();
+}
+
+void outlet_step(Outlet *outlet, const char *pass, double seconds) {
+  if (outlet->server->channel < 0) return;
+  json_t *message = json_pack("{so sf}", "records", outlet->records, "seconds", seconds);
+  json_set_text(message, "pass", pass);
+  outlet->records = json_array();
+  send_message(outlet->server, message);
+}
+
+static Outlet new_outlet(const Server *server, const char *name) {
+  return (Outlet){.server = server, .name = name, .records = json_array(), .since = clock_now()};
+}
+
+/* Most functions are untouched by most passes. Settling them here saves a fork, a fingerprint and a round trip. */
+static json_t *settle_identical(const Server *server, const Item *item) {
+  const DecideOptions *decide = &server->options->check.decide;
+  if (item->check || decide->paranoid || decide->disabled >> STAGE_IDENTICAL & 1) return NULL;
+  double start = clock_now();
+  if (!ir_identical(item->source, item->target)) return NULL;
+  Finding finding = {.function = item->name};
+  finding.result = (Result){.verdict = VERDICT_CORRECT, .decided_by = stage_names[STAGE_IDENTICAL]};
+  finding.result.stats.asked[STAGE_IDENTICAL] = finding.result.stats.decided[STAGE_IDENTICAL] = 1;
+  finding.result.stats.seconds[STAGE_IDENTICAL] = clock_now() - start;
+  return json_pack("[o]", record_new(server->options, &finding, clock_now() - start));
+}
+
+static json_t *describe(Server *server, const Item *item) {
+  json_t *entry = json_pack("{so so*}", "name", json_from_bytes(item->name), "records", settle_identical(server, item));
+  if (!server->cache_salt || json_object_get(entry, "records") || (item->check && !item->salt)) return entry;
+  Arena *arena = &server->batch.arena;
+  const char *text = arena_printf(arena, "%s\n%s\n%s", server->cache_salt, item->salt ? item->salt : "", item->name);
+  json_set_text(entry, "key", record_digest(arena, text, item->source, item->target));
+  return entry;
+}
+
+static json_t *open_unit(Server *server, const Unit *unit) {
+  Batch *batch = &server->batch;
+  batch_free(batch);
+  *batch = (Batch){.options = server->options, .unit = unit};
+  Outlet outlet = new_outlet(server, "");
+  const char *error = unit->open(batch, &outlet);
+  if (error) {
+    outlet_send(&outlet, (Finding){.result = {.verdict = VERDICT_UNKNOWN, .reason = error}});
+    json_object_set_new(json_array_get(outlet.records, json_array_size(outlet.records) - 1), "error", json_true());
+    batch->items.count = 0;
+  }
+  json_t *items = json_array(), *notes = json_array();
+  VEC_EACH (item, &batch->items)
+    json_array_append_new(items, describe(server, item));
+  VEC_EACH (note, &batch->notes)
+    json_array_append_new(notes, json_from_bytes(*note));
+  return json_pack("{so so so}", "records", outlet.records, "items", items, "notes", notes);
+}
+
+json_t *server_answer(Server *server, Request request) {
+  if (request.item == REQUEST_OPEN) return open_unit(server, &server->units[request.unit]);
+  const Item *item = &server->batch.items.items[request.item];
+  Outlet outlet = new_outlet(server, item->name);
+  Arena arena = {0};
+  (item->check ? item->check : item_check_pair)(&arena, &server->batch, item, &outlet);
+  arena_free(&arena);
+  return json_pack("{so}", "records", outlet.records);
+}
+
+void server_run(Server *server) {
+  Request request;
+  while (read(server->channel, &request, sizeof request) == sizeof request)
+    send_message(server, server_answer(server, request));
+}

@@ -1,0 +1,28 @@
+/* What a worker does. It answers each request with messages, one JSON object a line:
+ *   {"records": [...], "pass": "...", "seconds": 10}   after outlet_step(); the request goes on
+ *   {"records": [...]}                                 an item is finished
+ *   {"records": [...], "items": [...], "notes": [...]} a unit is open, or its one record says why not
+ * An entry of "items" has a "name", and either the "records" that settle it at once or perhaps a cache "key". */
+#pragma once
+
+#include "validator/work/record.h"
+
+typedef struct {
+  uint32_t unit;
+  uint32_t item; /* of the unit that was opened last, or REQUEST_OPEN */
+} Request;
+
+#define REQUEST_OPEN UINT32_MAX
+
+typedef struct {
+  const Options *options;
+  const Unit *units;
+  const char *cache_salt; /* what else the findings depend on; NULL if no keys are wanted */
+  Batch batch;            /* of the unit that was opened last */
+  int channel;            /* to the parent, or -1 in the parent itself */
+} Server;
+
+/* The last message of the answer. Steps are written to the channel at once. */
+json_t *server_answer(Server *server, Request request);
+/* Until the channel closes. */
+void server_run(Server *server);

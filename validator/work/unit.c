@@ -1,0 +1,99 @@
+#include "validator/work/unit.h"
+
+#include <string.h>
+
+IrModule *batch_read(Batch *batch, const char *path, const char **error) {
+  IrModule *module = ir_module_read(&batch->arena, path, error);
+  if (module) VEC_PUSH(&batch->arena, &batch->modules, module);
+  return module;
+}
+
+void batch_free(Batch *batch) {
+  VEC_EACH (module, &batch->modules)
+    ir_module_free(*module);
+  arena_free(&batch->arena);
+  *batch = (Batch){0};
+}
+
+bool func_names(const char *option, const char *function) {
+  return strcmp(option, function) == 0 || (*option == '@' && strcmp(option + 1, function) == 0);
+}
+
+bool batch_wants(const Batch *batch, const char *function) {
+  VEC_EACH (name, &batch->options->func)
+    if (func_names(*name, function)) return true;
+  return !batch->options->func.count;
+}
+
+static void note_alone(Batch *batch, const char *function, const char *file) {
+  VEC_PUSH(&batch->arena, &batch->notes, arena_printf(&batch->arena, "@%s is defined only in %s", function, file));
+}
+
+static void add_pair(Batch *batch, IrHandle source, IrHandle target) {
+  VEC_PUSH(&batch->arena, &batch->items, (Item){.name = source.name, .source = source, .target = target});
+}
+
+void batch_match_by_name(Batch *batch, IrModule *source, IrModule *target) {
+  const Unit *unit = batch->unit;
+  uint32_t count = 0;
+  const IrHandle *functions = ir_module_functions(source, &count);
+  for (uint32_t i = 0; i < count; i++) {
+    if (!batch_wants(batch, functions[i].name)) continue;
+    const IrHandle *twin = ir_module_find(target, functions[i].name);
+    if (twin)
+      add_pair(batch, functions[i], *twin);
+    else
+      note_alone(batch, functions[i].name, unit->file);
+  }
+  functions = ir_module_functions(target, &count);
+  for (uint32_t i = 0; i < count; i++)
+    if (batch_wants(batch, functions[i].name) && !ir_module_find(source, functions[i].name))
+      note_alone(batch, functions[i].name, unit->target_file ? unit->target_file : "the optimised module");
+}
+
+/* What follows "src" or "tgt" in @src, @src_X or @srcN; NULL for any other name. */
+static const char *pair_suffix(const char *name, const char *side) {
+  size_t length = strlen(side);
+  return strncmp(name, side, length) == 0 && strchr("_0123456789", name[length]) ? name + length : NULL;
+}
+
+static void match_by_suffix(Batch *batch, IrModule *module) {
+  uint32_t count = 0;
+  const IrHandle *functions = ir_module_functions(module, &count);
+  for (uint32_t i = 0; i < count; i++) {
+    const char *name = functions[i].name;
+    bool is_source = pair_suffix(name, "src");
+    const char *suffix = pair_suffix(name, is_source ? "src" : "tgt");
+    if (!suffix) continue;
+    const char *twin_name = arena_printf(&batch->arena, "%s%s", is_source ? "tgt" : "src", suffix);
+    if (!batch_wants(batch, is_source ? name : twin_name)) continue;
+    const IrHandle *twin = ir_module_find(module, twin_name);
+    if (!twin)
+      VEC_PUSH(&batch->arena, &batch->notes,
+               arena_printf(&batch->arena, "%s defines @%s but not @%s", batch->unit->file, name, twin_name));
+    else if (is_source)
+      add_pair(batch, functions[i], *twin);
+  }
+}
+
+const char *unit_open_pair(Batch *batch, Outlet *outlet) {
+  (void)outlet;
+  const char *error = NULL;
+  IrModule *source = batch_read(batch, batch->unit->file, &error);
+  if (!source) return error;
+  if (!batch->unit->target_file) {
+    match_by_suffix(batch, source);
+    return NULL;
+  }
+  IrModule *target = batch_read(batch, batch->unit->target_file, &error);
+  if (!target) return error;
+  batch_match_by_name(batch, source, target);
+  return NULL;
+}
+
+void item_check_pair(Arena *arena, Batch *batch, const Item *item, Outlet *outlet) {
+  CheckOptions check = batch->options->check;
+  check.decide.dump_name = item->name;
+  Result result = validate(arena, &check, item->source, item->target);
+  outlet_send(outlet, (Finding){.result = result, .source = item->source, .target = item->target});
+}

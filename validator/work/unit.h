@@ -1,0 +1,61 @@
+/* The work. A unit is what is read at once, such as a pair of files. Opening it gives a batch of items, each of which
+ * is checked on its own, in whichever worker is free, and yields any number of findings.
+ * Several workers may open one unit, so opening must give the same items each time. */
+#pragma once
+
+#include "validator/cli/options.h"
+
+typedef struct Outlet Outlet;
+typedef struct Unit Unit;
+typedef struct Batch Batch;
+typedef struct Item Item;
+
+struct Unit {
+  const char *file;
+  const char *target_file; /* or NULL */
+  /* Fills `batch`, or gives the error, such as "file:line:column: message". NULL if all went well. */
+  const char *(*open)(Batch *batch, Outlet *outlet);
+  void *data;
+};
+
+struct Item {
+  const char *name; /* a crash or an overrun is reported under it */
+  IrHandle source, target;
+  /* NULL stands for item_check_pair(). `arena` is released afterwards. It starts with --timeout and some grace. */
+  void (*check)(Arena *arena, Batch *batch, const Item *item, Outlet *outlet);
+  void *data;
+  /* With the options, the name and the fingerprints of the handles that are set, it says when a sweep may reuse the
+   * findings. An item with a `check` of its own and no salt is always checked again. */
+  const char *salt;
+};
+
+struct Batch {
+  const Options *options;
+  const Unit *unit;
+  Arena arena; /* released with the batch, like `modules` */
+  VEC(IrModule *) modules;
+  VEC(Item) items;
+  Texts notes; /* for standard error: "@f is only in a.ll" */
+};
+
+typedef struct {
+  const char *function;    /* NULL for the item's name */
+  Result result;           /* texts may be NULL here; outlet_send() releases the counterexample */
+  IrHandle source, target; /* what a failure is stored with; they are zero for one that is not a function's */
+  const char *pass;        /* the guilty pass, between `source` and `target`, or the one that blocked the proof */
+} Finding;
+
+void outlet_send(Outlet *outlet, Finding finding);
+/* Gives the worker `seconds` and some grace from now. Should it die or overrun, `pass` is named; it may be NULL. */
+void outlet_step(Outlet *outlet, const char *pass, double seconds);
+
+/* Reads a file into one of the batch's modules. */
+IrModule *batch_read(Batch *batch, const char *path, const char **error);
+bool func_names(const char *option, const char *function);  /* a --func may have the '@' */
+bool batch_wants(const Batch *batch, const char *function); /* by --func */
+void batch_match_by_name(Batch *batch, IrModule *source, IrModule *target);
+void batch_free(Batch *batch);
+
+/* Opens two files, or one that has @src and @tgt. */
+const char *unit_open_pair(Batch *batch, Outlet *outlet);
+void item_check_pair(Arena *arena, Batch *batch, const Item *item, Outlet *outlet);
