@@ -1,29 +1,52 @@
 LLVM_CONFIG ?= llvm-config-22
+PREFIX ?= /usr/local
+
+# SANITIZE=1 builds everything with ASan and UBSan, in a folder of its own.
+ifdef SANITIZE
+BUILD ?= build/sanitize
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+CFLAGS ?= -Og -g1
+STATIC := 0
+endif
 BUILD ?= build
 CFLAGS ?= -O2 -g1
 CXXFLAGS ?= -O1
+# Loading shared libraries takes longer than most checks. STATIC=0 uses them all the same, LLVM's included.
+STATIC ?= 1
 
 WARNINGS := -Wall -Wextra -Wconversion -Werror
-LLVM_INCLUDE := $(shell $(LLVM_CONFIG) --includedir)
-LLVM_LIBDIR := $(shell $(LLVM_CONFIG) --libdir)
+LLVM_INCLUDE := $(shell $(LLVM_CONFIG) --includedir 2>/dev/null)
+LLVM_LIBDIR := $(shell $(LLVM_CONFIG) --libdir 2>/dev/null)
+LLVM_BINDIR := $(shell $(LLVM_CONFIG) --bindir 2>/dev/null)
 LLVM_COMPONENTS := core irreader bitwriter analysis transformutils
 INCLUDES := -I. -isystem $(LLVM_INCLUDE) -D_GNU_SOURCE
-LIBS := -lsqlite3 -ljansson -lgmp -lm
-LINKER := $(if $(wildcard $(shell $(LLVM_CONFIG) --bindir)/ld.lld),-B$(shell $(LLVM_CONFIG) --bindir) -fuse-ld=lld)
+LIBS := -lsqlite3 -ljansson -lgmp -lcadical -lm
+LINKER := $(if $(wildcard $(LLVM_BINDIR)/ld.lld),-B$(LLVM_BINDIR) -fuse-ld=lld)
+LINK := $(CXX) $(LDFLAGS) $(SANITIZERS) $(LINKER) -Wl,--as-needed -Wl,--build-id -L$(LLVM_LIBDIR)
+SHARED_LIBS = -Wl,-rpath,$(LLVM_LIBDIR) $(shell $(LLVM_CONFIG) --libs --system-libs) $(LIBS)
+STATIC_LIBS = -static -no-pie -Wl,--gc-sections $(shell $(LLVM_CONFIG) --link-static --libs $(LLVM_COMPONENTS)) \
+  $(LIBS) -lz -lzstd
 
 SOURCES := $(filter-out validator/main.c,$(shell find support smt ir db validator -name '*.c' -o -name '*.cpp'))
 OBJECTS := $(SOURCES:%=$(BUILD)/%.o)
-TEST_SOURCES := $(shell find tests -name '*_test.c')
-HARNESS := $(patsubst %,$(BUILD)/%.o,$(filter-out $(TEST_SOURCES),$(shell find tests -name '*.c')))
+TEST_SOURCES := $(sort $(shell find tests -name '*_test.c'))
+HARNESS := $(patsubst %,$(BUILD)/%.o,$(filter-out %_test.c %_fuzz.c,$(shell find tests -name '*.c')))
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
-.PHONY: all test clean
+.PHONY: all test clean FORCE
 .SECONDARY:
+.DELETE_ON_ERROR:
 all: $(BUILD)/irvalidate
 
+# It changes when another LLVM is chosen, and that is when we look for what is missing.
+$(BUILD)/llvm-choice: FORCE
+	@mkdir -p $(@D)
+	@echo '$(LLVM_LIBDIR)' | cmp -s - $@ || \
+	  { CC='$(CC)' CXX='$(CXX)' scripts/check-requirements '$(LLVM_CONFIG)' && echo '$(LLVM_LIBDIR)' > $@; }
+$(filter $(BUILD)/ir/llvm/%,$(OBJECTS)): $(BUILD)/llvm-choice
+
 $(BUILD)/irvalidate: $(BUILD)/validator/main.c.o $(BUILD)/libirvalidate.a
-	$(CXX) $(LDFLAGS) $(LINKER) -no-pie -Wl,--gc-sections -Wl,--as-needed -static-libstdc++ -static-libgcc $^ -o $@ \
-	  -L$(LLVM_LIBDIR) $(shell $(LLVM_CONFIG) --link-static --libs $(LLVM_COMPONENTS)) $(LIBS) -lz -lzstd
+	$(LINK) $^ -o $@ $(if $(filter 1,$(STATIC)),$(STATIC_LIBS),$(SHARED_LIBS))
 
 $(BUILD)/libirvalidate.a: $(OBJECTS)
 	@rm -f $@ && ar rcsT $@ $^
@@ -32,20 +55,19 @@ $(BUILD)/libharness.a: $(HARNESS)
 	@rm -f $@ && ar rcsT $@ $^
 
 $(BUILD)/tests/%_test: $(BUILD)/tests/%_test.c.o $(BUILD)/libharness.a $(BUILD)/libirvalidate.a
-	$(CXX) $(LDFLAGS) $(LINKER) -Wl,--as-needed $^ -o $@ -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) \
-	  $(shell $(LLVM_CONFIG) --libs) -lcmocka $(LIBS)
+	$(LINK) $^ -o $@ -lcmocka $(SHARED_LIBS)
 
 $(BUILD)/tests/%.c.o: WARNINGS := -Wall -Wextra
-$(BUILD)/%.c.o: %.c
+$(BUILD)/%.c.o: %.c | $(BUILD)/llvm-choice
 	@mkdir -p $(@D)
-	$(CC) -std=c17 $(WARNINGS) $(INCLUDES) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(CC) -std=c17 $(WARNINGS) $(INCLUDES) $(SANITIZERS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/%.cpp.o: %.cpp
+$(BUILD)/%.cpp.o: %.cpp | $(BUILD)/llvm-choice
 	@mkdir -p $(@D)
 	$(CXX) -std=c++17 -fno-exceptions -fno-rtti $(WARNINGS) $(INCLUDES) $(CXXFLAGS) -MMD -MP -c $< -o $@
 
 test: $(BUILD)/irvalidate $(TESTS)
-	@for test in $(TESTS); do $$test || exit 1; done
+	@IRVALIDATE=$(BUILD)/irvalidate scripts/run-tests $(TESTS)
 
 clean:
 	rm -rf $(BUILD)
