@@ -179,6 +179,9 @@ static Term uniform(Smt *s, uint32_t op, Term a, Term b, Term c) {
 static Term any_width(Smt *s, uint32_t op, uint32_t width, Term a, Term b, Term c) {
   bool sign = op & SIGNED;
   switch (op & LANE_OP_MASK) {
+  case LANE_EQUAL: return smt_eq(s, a, b);
+  case LANE_LESS: return less(s, a, b, sign);
+  case LANE_GREATER: return less(s, b, a, sign);
   case LANE_ORDER: return order(s, width, a, b, sign);
   case LANE_ADD_HIGH: return upper_bits(s, op, smt_add(s, a, b), width);
   case LANE_SUB_HIGH: return upper_bits(s, op, smt_sub(s, a, b), width);

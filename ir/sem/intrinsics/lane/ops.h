@@ -16,6 +16,9 @@ typedef enum {
   LANE_ABS, /* SATURATING; CHECKED: poison for INT_MIN if b */
   LANE_MIN,
   LANE_MAX,
+  LANE_EQUAL, /* one bit, as are the next two */
+  LANE_LESS,
+  LANE_GREATER,
   LANE_ORDER,        /* -1, 0 or 1, in any width */
   LANE_DISTANCE,     /* |a - b| */
   LANE_HALVING_ADD,  /* (a + b) / 2, ROUNDING */

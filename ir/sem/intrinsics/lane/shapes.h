@@ -47,7 +47,7 @@ Lane *lanes_in_a_row(Exec *x, const Value *args, uint32_t count);
 /* table[index], or `beyond` from `count` on. Only the chosen entry and the index pass on poison. */
 Lane lanes_look_up(Exec *x, const Lane *table, uint32_t count, Lane index, Lane beyond);
 
-/* The same for the index modulo `count`, which is a power of two. */
+/* The same for the index modulo `count`, if that is a power of two, and for any index below it. */
 Lane lanes_look_up_wrapping(Exec *x, const Lane *table, uint32_t count, Lane index);
 
 /* As the select instruction. */
