@@ -270,6 +270,10 @@ typedef struct {
   const char *triple;
   bool uses_vscale; /* scalable types were given their size for `vscale` */
   uint32_t vscale;
+  /* A promise that the source makes and the import left out, or NULL. Proofs stand, but the target may rely on it, so
+   * a counterexample may be false. */
+  const char *forgotten;
+  bool forgot_tbaa_struct; /* likewise, but it can justify only a !tbaa tag in the target */
 } Pair;
 
 const char *ir_opcode_name(Opcode opcode);

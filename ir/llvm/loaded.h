@@ -52,5 +52,13 @@ static inline Symbol *module_symbol(const IrModule *module, LLVMValueRef global)
 Symbol *module_symbol_named(const IrModule *module, const char *name);
 const char *module_metadata_name(IrModule *module, unsigned kind);
 
+Definition symbol_definition(const Symbol *symbol);
+bool symbol_is_internal(const Symbol *symbol);
+/* Whether it is a variable whose initialiser is what the program starts with. */
+bool symbol_has_initializer(const Symbol *symbol);
+/* Whether it is such a variable and keeps that value: it is `constant`, or internal and only ever read. */
+bool symbol_is_fixed(Symbol *symbol);
+bool symbol_is_private_constant(const Symbol *symbol);
+
 /* Moves a text from malloc into the arena. */
 char *take_text(Arena *arena, char *text);

@@ -31,6 +31,9 @@ const IrHandle *ir_module_find(IrModule *module, const char *name); /* in consta
  * that it needs. With `bodies`, the functions that it reaches keep theirs. */
 char *ir_extract(Arena *arena, IrHandle function, bool bodies);
 
+/* "file.c:12" from the debug information, or NULL. */
+const char *ir_origin(Arena *arena, IrHandle function);
+
 /* Hashes of a function and of all that its verdict can depend on. They do not change with the names of the function,
  * its values and blocks, with debug information, or with anything else in the file. */
 typedef struct {

@@ -110,14 +110,17 @@ LLVMValueRef native_library_twin(NativeCache *cache, LLVMValueRef function) {
   return wrap(twin);
 }
 
-static GlobalValue *declare(Module &module, const GlobalValue &old, bool defined) {
+static GlobalValue *declare(Module &module, const NativeExport &item) {
+  const GlobalValue &old = *unwrap<GlobalValue>(item.global);
+  bool defined = item.defined;
   auto linkage = defined || old.isDeclaration() ? old.getLinkage() : GlobalValue::ExternalLinkage;
+  if (item.exposed) linkage = GlobalValue::ExternalLinkage;
   Type *type = old.getValueType();
   GlobalValue *result;
   if (isa<GlobalAlias>(old) && defined) {
-    result = GlobalAlias::create(type, old.getAddressSpace(), linkage, old.getName(), &module);
+    result = GlobalAlias::create(type, old.getAddressSpace(), linkage, item.name, &module);
   } else if (auto *signature = dyn_cast<FunctionType>(type)) {
-    Function *function = Function::Create(signature, linkage, old.getAddressSpace(), old.getName(), &module);
+    Function *function = Function::Create(signature, linkage, old.getAddressSpace(), item.name, &module);
     if (auto *model = dyn_cast<Function>(&old)) {
       function->setAttributes(model->getAttributes());
       function->setCallingConv(model->getCallingConv());
@@ -125,7 +128,7 @@ static GlobalValue *declare(Module &module, const GlobalValue &old, bool defined
     }
     result = function;
   } else {
-    auto *variable = new GlobalVariable(module, type, false, linkage, nullptr, old.getName(), nullptr,
+    auto *variable = new GlobalVariable(module, type, false, linkage, nullptr, item.name, nullptr,
                                         old.getThreadLocalMode(), old.getAddressSpace());
     if (auto *model = dyn_cast<GlobalVariable>(&old)) {
       variable->copyAttributesFrom(model);
@@ -137,14 +140,14 @@ static GlobalValue *declare(Module &module, const GlobalValue &old, bool defined
   return result;
 }
 
-char *native_extract(LLVMModuleRef module, const LLVMValueRef *globals, const bool *defined, size_t count) {
+char *native_extract(LLVMModuleRef module, const NativeExport *items, size_t count) {
   auto result = empty_like(*unwrap(module));
   ValueToValueMapTy map;
   for (size_t i = 0; i < count; i++)
-    map[unwrap(globals[i])] = declare(*result, *unwrap<GlobalValue>(globals[i]), defined[i]);
+    map[unwrap(items[i].global)] = declare(*result, items[i]);
   for (size_t i = 0; i < count; i++) {
-    Value *old = unwrap(globals[i]), *copy = map[old];
-    if (!defined[i]) continue;
+    Value *old = unwrap(items[i].global), *copy = map[old];
+    if (!items[i].defined) continue;
     if (auto *variable = dyn_cast<GlobalVariable>(old)) {
       cast<GlobalVariable>(copy)->setInitializer(MapValue(variable->getInitializer(), map));
     } else if (auto *alias = dyn_cast<GlobalAlias>(old)) {
@@ -169,6 +172,10 @@ void native_constant_bits(LLVMValueRef constant, uint64_t *words) {
   copy_words(real ? real->getValueAPF().bitcastToAPInt() : unwrap<ConstantInt>(constant)->getValue(), words);
 }
 
+LLVMValueRef native_splat_value(LLVMValueRef constant) { return wrap(unwrap<Constant>(constant)->getSplatValue()); }
+
+const char *native_intrinsic_base_name(unsigned id) { return Intrinsic::getBaseName(id).data(); }
+
 NativeFlags native_flags(LLVMValueRef instruction_or_expression) {
   Value *v = unwrap(instruction_or_expression);
   NativeFlags flags = {};
@@ -189,9 +196,12 @@ NativeFlags native_flags(LLVMValueRef instruction_or_expression) {
   return flags;
 }
 
-bool native_alloca_is_special(LLVMValueRef alloca) {
-  return unwrap<AllocaInst>(alloca)->isUsedWithInAlloca() || unwrap<AllocaInst>(alloca)->isSwiftError();
+unsigned native_alloca_marks(LLVMValueRef alloca) {
+  return (unwrap<AllocaInst>(alloca)->isUsedWithInAlloca() ? 1 : 0) |
+         (unwrap<AllocaInst>(alloca)->isSwiftError() ? 2 : 0);
 }
+
+bool native_block_has_address(LLVMBasicBlockRef block) { return unwrap(block)->hasAddressTaken(); }
 
 const char *native_opcode_name(LLVMValueRef instruction_or_expression) {
   return Instruction::getOpcodeName(Operator::getOpcode(unwrap(instruction_or_expression)));

@@ -32,12 +32,19 @@ char *native_print_name(NativeCache *cache, LLVMValueRef value);
  * LLVM would infer, and which is no part of the module. */
 LLVMValueRef native_library_twin(NativeCache *cache, LLVMValueRef function);
 
-/* The text of a module with just these globals, which must be all that they refer to. Those whose `defined` is false
- * become declarations. */
-char *native_extract(LLVMModuleRef module, const LLVMValueRef *globals, const bool *defined, size_t count);
+typedef struct {
+  LLVMValueRef global;
+  const char *name;
+  bool defined; /* otherwise it becomes a declaration */
+  bool exposed; /* it gets external linkage */
+} NativeExport;
+/* The text of a module with just these globals, which must be all that they refer to. */
+char *native_extract(LLVMModuleRef module, const NativeExport *items, size_t count);
 
 /* The bits of an integer or float constant, or of each lane of a splat, least significant word first. */
 void native_constant_bits(LLVMValueRef constant, uint64_t *words);
+LLVMValueRef native_splat_value(LLVMValueRef constant); /* or NULL */
+const char *native_intrinsic_base_name(unsigned id);
 
 typedef struct {
   bool nsw, nuw, exact, inrange;
@@ -45,7 +52,8 @@ typedef struct {
   int64_t inrange_low, inrange_high;
 } NativeFlags;
 NativeFlags native_flags(LLVMValueRef instruction_or_expression);
-bool native_alloca_is_special(LLVMValueRef alloca); /* inalloca or swifterror */
+unsigned native_alloca_marks(LLVMValueRef alloca); /* 1 for inalloca, 2 for swifterror */
+bool native_block_has_address(LLVMBasicBlockRef block);
 const char *native_opcode_name(LLVMValueRef instruction_or_expression);
 const char *native_rmw_name(LLVMValueRef atomicrmw);
 const char *native_sync_scope(LLVMValueRef atomic, size_t *length);

@@ -1,0 +1,72 @@
+/* Callees are compared by their declarations; their bodies are pairs of their own. */
+#include <string.h>
+
+#include "ir/llvm/compare/record.h"
+
+typedef struct {
+  Symbol *symbol;
+  uint32_t from; /* the step that led here, plus one */
+} Step;
+
+typedef struct {
+  Arena arena;
+  VEC(Step) steps;
+  Map seen;
+} Search;
+
+static void reach(Search *search, const Record *record, uint32_t from) {
+  for (uint32_t i = 0; i < record->reference_count; i++) {
+    Symbol *symbol = record->references[i];
+    if (map_get(&search->seen, (uintptr_t)symbol)) continue;
+    map_put(&search->arena, &search->seen, (uintptr_t)symbol, 1);
+    VEC_PUSH(&search->arena, &search->steps, (Step){symbol, from});
+  }
+}
+
+static void remember(Symbol *symbol, const IrModule *other, bool same) {
+  symbol->compared_with = other->serial;
+  symbol->same = same;
+}
+
+/* Whether all that the two records reach is the same in both modules. Outcomes are remembered, so that a large table
+ * is compared once however many functions use it. */
+static bool same_globals(IrModule *source, IrModule *target, const Record *interface, const Record *body) {
+  Search search = {0};
+  reach(&search, interface, 0);
+  reach(&search, body, 0);
+  uint32_t differing = 0;
+  for (uint32_t i = 0; i < search.steps.count && !differing; i++) {
+    Symbol *symbol = search.steps.items[i].symbol, *other = module_symbol_named(target, symbol->name);
+    if (symbol->compared_with == target->serial)
+      differing = symbol->same ? 0 : i + 1;
+    else if (other && record_equal(record_interface(source, symbol), record_interface(target, other)))
+      reach(&search, symbol->interface, i + 1);
+    else
+      differing = i + 1;
+  }
+  for (uint32_t i = differing; i; i = search.steps.items[i - 1].from)
+    remember(search.steps.items[i - 1].symbol, target, false);
+  for (uint32_t i = 0; i < search.steps.count && !differing; i++)
+    remember(search.steps.items[i].symbol, target, true);
+  arena_free(&search.arena);
+  return !differing;
+}
+
+static size_t instruction_count(LLVMValueRef function) {
+  size_t count = 0;
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef inst = LLVMGetFirstInstruction(block); inst; inst = LLVMGetNextInstruction(inst))
+      count++;
+  return count;
+}
+
+bool ir_identical(IrHandle source, IrHandle target) {
+  IrModule *a = source.module, *b = target.module;
+  if (instruction_count(source.function) != instruction_count(target.function) ||
+      strcmp(LLVMGetDataLayoutStr(a->llvm), LLVMGetDataLayoutStr(b->llvm)) != 0 ||
+      strcmp(LLVMGetTarget(a->llvm), LLVMGetTarget(b->llvm)) != 0)
+    return false;
+  Symbol *f = module_symbol(a, source.function), *g = module_symbol(b, target.function);
+  return record_equal(record_interface(a, f), record_interface(b, g)) &&
+         record_equal(record_body(a, f), record_body(b, g)) && (a == b || same_globals(a, b, f->interface, f->body));
+}

@@ -1,0 +1,29 @@
+/* A canonical encoding of part of a module. Two records are equal exactly if the parts are the same up to the names of
+ * values and blocks, debug information and hint metadata. Other globals appear by name. Records are made on first use
+ * and live as long as their module. */
+#pragma once
+
+#include "ir/llvm/loaded.h"
+
+struct Record {
+  const uint64_t *words;
+  uint32_t word_count;
+  IrFingerprint hash;
+  Symbol *const *references; /* the globals that it names, each once */
+  uint32_t reference_count;
+  bool calls_itself; /* such a call is recorded without a name, and is no reference */
+};
+
+/* What a user of the symbol can rely on: type, linkage, attributes, an aliasee, and an initialiser that never changes.
+ */
+const Record *record_interface(IrModule *module, Symbol *symbol);
+/* A function's instructions, or a variable's initialiser; otherwise empty. */
+const Record *record_body(IrModule *module, Symbol *symbol);
+/* A variable's initialiser, with the private constants that it points to written out in place of their names. */
+const Record *record_content(IrModule *module, Symbol *symbol);
+
+bool record_equal(const Record *a, const Record *b);
+/* The first private constant with that content, or NULL. */
+Symbol *record_find_content(IrModule *module, const Record *content);
+
+void fingerprint_add(IrFingerprint *hash, uint64_t word);

@@ -1,0 +1,149 @@
+/* The metadata that is attached to an instruction. */
+#include "ir/llvm/import/importer.h"
+#include "ir/llvm/metadata.h"
+#include "support/hash.h"
+
+static uint64_t number(Importer *im, LLVMValueRef value) {
+  if (!value || !LLVMIsAConstantInt(value) || LLVMGetIntTypeWidth(LLVMTypeOf(value)) > 64)
+    import_fail(im, "malformed metadata");
+  return LLVMConstIntGetZExtValue(value);
+}
+
+static bool same_tbaa_type(const TbaaType *a, const TbaaType *b) {
+  if (a->count != b->count || strcmp(a->name, b->name) != 0) return false;
+  for (uint32_t i = 0; i < a->count; i++)
+    if (a->fields[i] != b->fields[i] || a->offsets[i] != b->offsets[i]) return false;
+  return true;
+}
+
+/* !{name, type, offset, type, offset, ...}; a scalar may leave its offset out. */
+static const TbaaType *tbaa_type(Importer *im, LLVMValueRef node) { // NOLINT(misc-no-recursion)
+  const TbaaType *known = map_get_pointer(&im->here->tbaa, (uintptr_t)node);
+  if (known) return known;
+  uint32_t count;
+  LLVMValueRef *items = metadata_operands(im->arena, node, &count);
+  const TbaaType **fields = ARENA_ARRAY(im->arena, const TbaaType *, count / 2);
+  uint64_t *offsets = ARENA_ARRAY(im->arena, uint64_t, count / 2);
+  TbaaType type = {metadata_string(im->arena, items[0]), count / 2, fields, offsets};
+  if (!type.name && (count || !metadata_is_tuple(node))) import_fail(im, "metadata !tbaa in another format");
+  if (!type.name) type.name = "";
+  uint64_t hash = hash_text(type.name);
+  import_descend(im);
+  for (size_t i = 0; i < type.count; i++) {
+    fields[i] = tbaa_type(im, items[2 * i + 1]);
+    offsets[i] = 2 * i + 2 < count ? number(im, items[2 * i + 2]) : 0;
+    hash = hash_add(hash_add(hash, (uintptr_t)fields[i]), offsets[i]);
+  }
+  im->depth--;
+  while ((known = map_get_pointer(&im->tbaa, hash)) && !same_tbaa_type(known, &type))
+    hash++;
+  if (!known) known = arena_copy(im->arena, &type, sizeof type);
+  map_put_pointer(im->arena, &im->tbaa, hash, known);
+  map_put_pointer(im->arena, &im->here->tbaa, (uintptr_t)node, known);
+  return known;
+}
+
+static const TbaaTag *tbaa_tag(Importer *im, LLVMValueRef node) {
+  uint32_t count;
+  LLVMValueRef *items = metadata_operands(im->arena, node, &count);
+  if (count < 3) import_fail(im, "metadata !tbaa in another format");
+  TbaaTag tag = {tbaa_type(im, items[0]), tbaa_type(im, items[1]), number(im, items[2]),
+                 count > 3 && (number(im, items[3]) & 1)};
+  return arena_copy(im->arena, &tag, sizeof tag);
+}
+
+/* We do not model !tbaa.struct. The target may carry a node that the source has too, and no other. */
+static void tbaa_struct(Importer *im, LLVMValueRef node) {
+  uint32_t count;
+  LLVMValueRef *items = metadata_operands(im->arena, node, &count);
+  uint64_t hash = count;
+  for (uint32_t i = 0; i < count; i++) {
+    if (i % 3 != 2 || !items[i]) {
+      hash = hash_add(hash, items[i] ? number(im, items[i]) : 0);
+      continue;
+    }
+    const TbaaTag *tag = tbaa_tag(im, items[i]);
+    hash = hash_add(hash_add(hash, (uintptr_t)tag->base), (uintptr_t)tag->access);
+    hash = hash_add(hash, 2 * tag->offset + tag->constant);
+  }
+  if (im->side == SIDE_SOURCE) {
+    map_put(im->arena, &im->struct_tags, hash, 1);
+    im->pair->forgot_tbaa_struct = true;
+  } else if (!map_get(&im->struct_tags, hash)) {
+    import_fail(im, "metadata !tbaa.struct");
+  }
+}
+
+static uint32_t scope_number(Importer *im, LLVMValueRef node) {
+  Map *numbers = &im->here->scopes;
+  if (!map_get(numbers, (uintptr_t)node)) map_put(im->arena, numbers, (uintptr_t)node, numbers->count + 1);
+  return (uint32_t)map_get(numbers, (uintptr_t)node);
+}
+
+ScopeList import_scopes(Importer *im, LLVMValueRef list) {
+  uint32_t count, part_count;
+  LLVMValueRef *items = metadata_operands(im->arena, list, &count);
+  Scope *scopes = ARENA_ARRAY(im->arena, Scope, count);
+  for (uint32_t i = 0; i < count; i++) {
+    LLVMValueRef *parts = metadata_operands(im->arena, items[i], &part_count);
+    if (part_count < 2) import_fail(im, "malformed metadata");
+    scopes[i].id = scope_number(im, items[i]);
+    scopes[i].domain = scope_number(im, parts[1]);
+  }
+  return (ScopeList){scopes, count};
+}
+
+static RangeList ranges(Importer *im, LLVMValueRef *items, uint32_t count, uint32_t bits) {
+  Range *result = ARENA_ARRAY(im->arena, Range, count / 2);
+  for (size_t i = 0; i < count / 2; i++)
+    result[i] = (Range){import_bits(im, items[2 * i], bits), import_bits(im, items[2 * i + 1], bits)};
+  return (RangeList){result, count / 2};
+}
+
+static void callees(Importer *im, LLVMValueRef *items, uint32_t count, Call *call) {
+  const Global **globals = ARENA_ARRAY(im->arena, const Global *, count);
+  for (uint32_t i = 0; i < count; i++) {
+    if (!items[i] || !LLVMIsAFunction(items[i])) import_fail(im, "malformed metadata");
+    globals[i] = import_global(im, items[i]);
+  }
+  call->callees = globals;
+  call->callee_count = count;
+}
+
+static void attach(Importer *im, Attachment a, Inst *inst, ValueAttrs *result, Call *call) {
+  uint32_t count;
+  LLVMValueRef *items = metadata_operands(im->arena, a.node, &count);
+  switch (a.role) {
+  case ROLE_RANGE: result->range_metadata = ranges(im, items, count, type_scalar(inst->type)->bits); break;
+  case ROLE_NONNULL: result->flags |= ATTR_NONNULL; break;
+  case ROLE_NOUNDEF: result->flags |= ATTR_NOUNDEF; break;
+  case ROLE_ALIGN: result->align = number(im, items[0]); break;
+  case ROLE_DEREFERENCEABLE: result->dereferenceable = number(im, items[0]); break;
+  case ROLE_DEREFERENCEABLE_OR_NULL: result->dereferenceable_or_null = number(im, items[0]); break;
+  case ROLE_INVARIANT_LOAD: inst->flags |= FLAG_INVARIANT_LOAD; break;
+  case ROLE_INVARIANT_GROUP: inst->flags |= FLAG_INVARIANT_GROUP; break;
+  case ROLE_FPMATH: inst->flags |= FLAG_FPMATH; break;
+  case ROLE_TBAA: inst->tbaa = tbaa_tag(im, a.node); break;
+  case ROLE_TBAA_STRUCT: tbaa_struct(im, a.node); break;
+  case ROLE_SCOPES: inst->scopes = import_scopes(im, a.node); break;
+  case ROLE_NOALIAS: inst->noalias = import_scopes(im, a.node); break;
+  case ROLE_CALLEES:
+    if (call) callees(im, items, count, call);
+    break;
+  case ROLE_LOOP:
+    if (metadata_loop_has(im->arena, a.node, "llvm.loop.mustprogress")) inst->flags |= FLAG_LOOP_PROGRESS;
+    if (metadata_loop_has(im->arena, a.node, "llvm.loop.parallel_accesses"))
+      import_forget(im, "metadata llvm.loop.parallel_accesses");
+    break;
+  case ROLE_ACCESS_GROUP: break;
+  case ROLE_PROMISE: import_forget(im, arena_printf(im->arena, "metadata !%s", a.name)); break;
+  default: import_fail(im, "metadata !%s", a.name);
+  }
+}
+
+void import_attachments(Importer *im, LLVMValueRef value, Inst *inst, ValueAttrs *result, Call *call) {
+  uint32_t count;
+  const Attachment *list = metadata_attachments(im->arena, im->here->module, value, &count);
+  for (uint32_t i = 0; i < count; i++)
+    attach(im, list[i], inst, result, call);
+}

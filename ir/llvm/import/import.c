@@ -1,0 +1,144 @@
+#include <string.h>
+
+#include "ir/llvm/compare/record.h"
+#include "ir/llvm/import/importer.h"
+
+_Noreturn void import_fail(Importer *im, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  *im->why = (Unsupported){arena_vprintf(im->arena, format, args), im->side, ""};
+  va_end(args);
+  const Inst *inst = im->inst;
+  if (inst) {
+    const Block *block = inst->parent;
+    const char *name = *block->name ? arena_printf(im->arena, "%%%s", block->name)
+                                    : arena_printf(im->arena, "number %u", block->index + 1);
+    im->why->where = arena_printf(im->arena, "block %s, instruction %td", name, inst - block->insts + 1);
+  }
+  longjmp(*im->escape, 1);
+}
+
+void import_forget(Importer *im, const char *promise) {
+  if (im->side == SIDE_TARGET) import_fail(im, "%s", promise);
+  im->pair->forgotten = promise;
+}
+
+void import_descend(Importer *im) {
+  if (++im->depth > LIMIT_NESTING) import_fail(im, "nesting past the limit of %d", LIMIT_NESTING);
+}
+
+void import_turn_to(Importer *im, Side side) {
+  im->side = side;
+  im->here = &im->sides[side];
+}
+
+/* A callee that we cannot import stays a declaration. */
+static void try_body(Importer *im, PendingBody body) {
+  jmp_buf escape, *outer = im->escape;
+  im->escape = &escape;
+  if (setjmp(escape) == 0) import_body(im, body.llvm, body.function);
+  im->escape = outer;
+  im->depth = 0;
+  im->inst = NULL;
+}
+
+/* Globals lead to more globals and bodies, and so do bodies. The nearest come first. */
+static void import_reached(Importer *im) {
+  uint32_t described = 0, tried[SIDE_COUNT] = {0}, size[SIDE_COUNT] = {0};
+  for (bool more = true; more;) {
+    while (described < im->globals.count)
+      import_describe(im, described++);
+    more = false;
+    for (Side side = 0; side < SIDE_COUNT && im->options.bodies; side++) {
+      import_turn_to(im, side);
+      for (uint32_t end = im->here->bodies.count; tried[side] < end; tried[side]++) {
+        PendingBody body = im->here->bodies.items[tried[side]];
+        if (body.function->blocks || tried[side] > LIMIT_CALLEES || size[side] > LIMIT_CALLEE_INSTRUCTIONS) continue;
+        try_body(im, body);
+        size[side] += body.function->reg_count;
+        more = true;
+      }
+    }
+  }
+}
+
+static bool same_type(const Function *a, const Function *b) {
+  if (a->result != b->result || a->param_count != b->param_count || a->variadic != b->variadic) return false;
+  for (uint32_t i = 0; i < a->param_count; i++)
+    if (a->params[i].type != b->params[i].type) return false;
+  return true;
+}
+
+static void import_pair(Importer *im) {
+  Pair *pair = im->pair;
+  im->in_root = true;
+  for (Side side = 0; side < SIDE_COUNT; side++) {
+    import_turn_to(im, side);
+    Function *function = import_declaration(im, im->here->root);
+    pair->functions[side] = function;
+    if (!same_type(function, pair->functions[SIDE_SOURCE])) import_fail(im, "function types that differ");
+    import_body(im, im->here->root, function);
+  }
+  im->in_root = false;
+  import_reached(im);
+  const Global **globals = ARENA_ARRAY(im->arena, const Global *, im->globals.count);
+  for (uint32_t i = 0; i < im->globals.count; i++) {
+    const PendingGlobal *pending = &im->globals.items[i];
+    GlobalSide *source = &pending->global->sides[SIDE_SOURCE];
+    if (source->align < pending->merged_align) source->align = pending->merged_align;
+    globals[i] = pending->global;
+  }
+  pair->globals = globals;
+  pair->global_count = im->globals.count;
+  if (!pair->pointer_bits) pair->pointer_bits = 8 * LLVMPointerSize(im->sides[SIDE_SOURCE].layout);
+}
+
+static bool try_pair(Importer *im) {
+  jmp_buf escape;
+  im->escape = &escape;
+  bool failed = false;
+  if (setjmp(escape) == 0)
+    import_pair(im);
+  else
+    failed = true;
+  im->escape = NULL;
+  return !failed;
+}
+
+/* Whether it calls itself, and mentions neither function in any other way. */
+static bool only_calls_itself(IrHandle function, IrHandle other) {
+  const Record *body = record_body(function.module, module_symbol(function.module, function.function));
+  for (uint32_t i = 0; i < body->reference_count; i++) {
+    const char *name = body->references[i]->name;
+    if (strcmp(name, function.name) == 0 || strcmp(name, other.name) == 0) return false;
+  }
+  return body->calls_itself;
+}
+
+static bool is_used(IrHandle function) { return LLVMGetFirstUse(function.function) != NULL; }
+
+const Pair *ir_import_pair(Arena *arena, IrHandle source, IrHandle target, ImportOptions options, Unsupported *why) {
+  Importer *im = ARENA_NEW(arena, Importer);
+  *im = (Importer){.arena = arena, .options = options, .pair = ARENA_NEW(arena, Pair), .why = why};
+  const IrHandle roots[SIDE_COUNT] = {source, target};
+  for (Side side = 0; side < SIDE_COUNT; side++) {
+    LLVMModuleRef llvm = roots[side].module->llvm;
+    const char *other = LLVMGetDataLayoutStr(roots[!side].module->llvm);
+    im->sides[side] = (ImportSide){
+        .module = roots[side].module,
+        .root = roots[side].function,
+        .layout = LLVMGetModuleDataLayout(llvm),
+        /* A copy, as a layout remembers the types that it was asked about, and these are of another context. */
+        .other_layout = strcmp(other, LLVMGetDataLayoutStr(llvm)) != 0 ? LLVMCreateTargetData(other) : NULL};
+  }
+  im->roots_alias = is_used(source) && is_used(target) && strcmp(source.name, target.name) != 0 &&
+                    only_calls_itself(source, target) && only_calls_itself(target, source);
+  im->pair->big_endian = LLVMByteOrder(im->sides[SIDE_SOURCE].layout) == LLVMBigEndian;
+  im->pair->triple = LLVMGetTarget(source.module->llvm);
+  if (!*im->pair->triple) im->pair->triple = LLVMGetTarget(target.module->llvm);
+  im->pair->vscale = options.vscale;
+  bool imported = try_pair(im);
+  for (Side side = 0; side < SIDE_COUNT; side++)
+    if (im->sides[side].other_layout) LLVMDisposeTargetData(im->sides[side].other_layout);
+  return imported ? im->pair : NULL;
+}

@@ -1,0 +1,129 @@
+/* Functions as text: listings, and extracts that parse alone. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "ir/llvm/compare/record.h"
+#include "ir/llvm/import.h"
+
+typedef struct {
+  Arena arena;
+  VEC(Symbol *) symbols;
+  Map seen;
+} Reached;
+
+static void reach(Reached *reached, Symbol *symbol) {
+  if (map_get(&reached->seen, (uintptr_t)symbol)) return;
+  map_put(&reached->arena, &reached->seen, (uintptr_t)symbol, 1);
+  VEC_PUSH(&reached->arena, &reached->symbols, symbol);
+}
+
+static void reach_all(Reached *reached, const Record *record) {
+  for (uint32_t i = 0; i < record->reference_count; i++)
+    reach(reached, record->references[i]);
+}
+
+/* An alias, an ifunc and a blockaddress are valid only if the function that they point to has its body. */
+static bool needs_body(LLVMValueRef function) {
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
+    if (native_block_has_address(block)) return true;
+  for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
+    if (LLVMIsAGlobalAlias(LLVMGetUser(use))) return true;
+  return false;
+}
+
+static int by_position(const void *a, const void *b) {
+  const Symbol *x = *(Symbol *const *)a, *y = *(Symbol *const *)b;
+  return (x > y) - (x < y);
+}
+
+static bool stays_defined(const Symbol *symbol, IrHandle root, bool bodies) {
+  LLVMValueRef value = symbol->value;
+  if (LLVMIsDeclaration(value) || LLVMIsAGlobalIFunc(value)) return false;
+  return !LLVMIsAFunction(value) || bodies || value == root.function || needs_body(value);
+}
+
+char *ir_extract(Arena *arena, IrHandle function, bool bodies) {
+  IrModule *module = function.module;
+  Reached reached = {0};
+  reach(&reached, module_symbol(module, function.function));
+  for (uint32_t i = 0; i < reached.symbols.count; i++) {
+    Symbol *symbol = reached.symbols.items[i];
+    if (!stays_defined(symbol, function, bodies)) continue;
+    reach_all(&reached, record_interface(module, symbol));
+    reach_all(&reached, record_body(module, symbol));
+  }
+  qsort(reached.symbols.items, reached.symbols.count, sizeof(Symbol *), by_position);
+  NativeExport *items = ARENA_ARRAY(&reached.arena, NativeExport, reached.symbols.count);
+  for (uint32_t i = 0; i < reached.symbols.count; i++) {
+    Symbol *symbol = reached.symbols.items[i];
+    /* The code that writes an internal variable may be left out, and it must not then pass for a constant. */
+    bool written = LLVMIsAGlobalVariable(symbol->value) && symbol_is_internal(symbol) && !symbol_is_fixed(symbol);
+    items[i] = (NativeExport){symbol->value, symbol->name, stays_defined(symbol, function, bodies), written};
+  }
+  char *text = take_text(arena, native_extract(module->llvm, items, reached.symbols.count));
+  arena_free(&reached.arena);
+  return text;
+}
+
+/* Each run of blanks that holds a line break becomes one space. LLVM escapes the breaks within strings. */
+static char *on_one_line(char *text) {
+  text += strspn(text, " ");
+  char *out = text;
+  for (const char *in = text; *in;) {
+    size_t blanks = *in == '\n' ? strspn(in, "\n ") : 0;
+    *out++ = (char)(blanks ? ' ' : *in);
+    in += blanks ? blanks : 1;
+  }
+  *out = 0;
+  return text;
+}
+
+static char *without_location(char *line) {
+  char *mark = strstr(line, ", !dbg !");
+  if (!mark) return line;
+  const char *rest = mark + strlen(", !dbg !");
+  rest += strspn(rest, "0123456789");
+  memmove(mark, rest, strlen(rest) + 1);
+  return line;
+}
+
+static const char *header_of(Arena *arena, const IrHandle *handle) {
+  char *text = take_text(arena, native_print(handle->module->native, handle->function));
+  char *header = strncmp(text, "define ", strlen("define ")) == 0 ? text : strstr(text, "\ndefine ") + 1;
+  header[strcspn(header, "\n")] = 0;
+  return header;
+}
+
+static const char *origin_of(Arena *arena, LLVMValueRef value) {
+  unsigned length = 0, line = LLVMGetDebugLocLine(value);
+  const char *file = line ? LLVMGetDebugLocFilename(value, &length) : NULL;
+  return file ? arena_printf(arena, "%.*s:%u", (int)length, file, line) : NULL;
+}
+
+const char *ir_origin(Arena *arena, IrHandle function) { return origin_of(arena, function.function); }
+
+Listing ir_listing(Arena *arena, const Function *function) {
+  const IrHandle *handle = function->handle;
+  NativeCache *native = handle->module->native;
+  const char **labels = ARENA_ARRAY(arena, const char *, function->block_count);
+  const char **names = ARENA_ARRAY(arena, const char *, function->reg_count);
+  const char **lines = ARENA_ARRAY(arena, const char *, function->reg_count);
+  const char **origins = ARENA_ARRAY(arena, const char *, function->reg_count);
+  Listing listing = {header_of(arena, handle), labels, names, lines, origins};
+  uint32_t reg = 0;
+  for (; reg < function->param_count; reg++) {
+    names[reg] = take_text(arena, native_print_name(native, LLVMGetParam(handle->function, reg)));
+    lines[reg] = "";
+  }
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(handle->function); block;
+       block = LLVMGetNextBasicBlock(block)) {
+    *labels++ = take_text(arena, native_print_name(native, LLVMBasicBlockAsValue(block))) + 1;
+    for (LLVMValueRef inst = LLVMGetFirstInstruction(block); inst; inst = LLVMGetNextInstruction(inst), reg++) {
+      bool is_void = LLVMGetTypeKind(LLVMTypeOf(inst)) == LLVMVoidTypeKind;
+      lines[reg] = without_location(on_one_line(take_text(arena, native_print(native, inst))));
+      names[reg] = is_void ? "" : take_text(arena, native_print_name(native, inst));
+      origins[reg] = origin_of(arena, inst);
+    }
+  }
+  return listing;
+}
