@@ -123,8 +123,9 @@ Term smt_is_int_min(Smt *s, Term a) { return smt_eq(s, a, smt_int_min(s, width_o
 static Term overflows(Smt *s, Op op, Term a, Term b, bool sign) {
   uint32_t width = width_of(s, a);
   Term wide_a = smt_resize(s, a, width + 1, sign), wide_b = smt_resize(s, b, width + 1, sign);
-  Term wide = binary(s, op, wide_a, wide_b), top = smt_sign(s, wide);
-  return sign ? smt_xor(s, top, smt_bit(s, wide, width - 1)) : top;
+  Term wide = binary(s, op, wide_a, wide_b);
+  if (sign) wide = smt_add(s, wide, smt_zext(s, smt_int_min(s, width), width + 1));
+  return smt_not(s, smt_ult(s, wide, smt_int_min(s, width + 1)));
 }
 
 Term smt_add_overflows(Smt *s, Term a, Term b, bool sign) { return overflows(s, OP_ADD, a, b, sign); }

@@ -9,12 +9,15 @@ typedef struct Rewriter Rewriter;
 
 typedef struct {
   uint8_t op, arity, kinds;
+  uint8_t leaves : 6;     /* how many constants the term selects among, if it does only that (smt/rewrite/select.c) */
+  uint8_t arithmetic : 1; /* its polynomial may have more to say than its shape */
+  uint8_t settled : 1;    /* the rewriter has filled in these and the facts */
   uint32_t width, aux;
   Term args[3];
   union {
     uint64_t value;        /* of a constant of up to 64 bits */
     const uint64_t *words; /* of a wider one */
-    const Facts *facts;    /* of any other term, once they have been asked for */
+    const Facts *facts;    /* of any other term; NULL if nothing is known */
   };
 } Node;
 
