@@ -66,6 +66,10 @@ $(BUILD)/%.cpp.o: %.cpp | $(BUILD)/llvm-choice
 	@mkdir -p $(@D)
 	$(CXX) -std=c++17 -fno-exceptions -fno-rtti $(WARNINGS) $(INCLUDES) $(CXXFLAGS) -MMD -MP -c $< -o $@
 
+# Files that are embedded in the program.
+$(BUILD)/db/store.c.o: $(wildcard db/migrations/*.sql)
+$(BUILD)/validator/report/html.c.o: validator/report/report.css
+
 test: $(BUILD)/irvalidate $(TESTS)
 	@IRVALIDATE=$(BUILD)/irvalidate scripts/run-tests $(TESTS)
 

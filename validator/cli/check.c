@@ -4,13 +4,23 @@
 #include <string.h>
 
 #include "support/text.h"
+#include "validator/sweep/recorder.h"
 #include "validator/work/schedule.h"
 
 typedef struct {
   Reporter reporter;
+  Recorder recorder;
   bool *func_met; /* for each --func */
   bool unreadable;
 } Check;
+
+/* Most checks find nothing, and those leave no file behind unless a store was named. */
+static void store(Check *check, json_t *record) {
+  const Options *options = check->reporter.options;
+  if (options->no_db || (!options->db && record_verdict(record) != VERDICT_INCORRECT)) return;
+  if (!check->recorder.store) recorder_open(&check->recorder, options, recorder_describe_run(options, "check"));
+  recorder_add(&check->recorder, record);
+}
 
 static void on_record(void *context, json_t *record) {
   Check *check = context;
@@ -24,11 +34,14 @@ static void on_record(void *context, json_t *record) {
   const Texts *names = &check->reporter.options->func;
   for (uint32_t i = 0; i < names->count; i++)
     check->func_met[i] |= func_names(names->items[i], json_text(record, "function"));
+  store(check, record);
   reporter_add(&check->reporter, record);
 }
 
 static bool on_tick(void *context, uint32_t units_done, bool last) {
-  (void)context, (void)units_done, (void)last;
+  (void)units_done, (void)last;
+  Check *check = context;
+  recorder_flush(&check->recorder, &check->reporter.tally);
   return fflush(stdout) == 0;
 }
 
@@ -47,6 +60,10 @@ Status check_units(const Options *options, const Unit *units, uint32_t count, bo
   if (!reporter_open(&check.reporter, options, style, count > 1)) return STATUS_ERROR;
   Observer observer = {.context = &check, .record = on_record, .tick = on_tick};
   bool finished = schedule(options, units, count, open_here, &observer);
+  if (finished) recorder_finish(&check.recorder, &check.reporter.tally);
+  if (recorder_error(&check.recorder))
+    complain("warning: the results were not stored: %s", recorder_error(&check.recorder));
+  recorder_close(&check.recorder);
   Status status = reporter_close(&check.reporter);
   if (!finished || check.unreadable) return STATUS_ERROR;
   for (uint32_t i = 0; i < options->func.count; i++)

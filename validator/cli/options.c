@@ -21,7 +21,7 @@ const OptionInfo option_table[] = {
     {0}};
 
 #define IN(group) (1U << GROUP_##group)
-#define CHECKING (IN(COMMON) | IN(CHECK) | IN(OUTPUT) | IN(STORE) | IN(RECORD) | IN(DEBUG))
+#define CHECKING (IN(COMMON) | IN(CHECK) | IN(OUTPUT) | IN(STORE) | IN(RECORD) | IN(LABEL) | IN(DEBUG))
 const Command command_table[] = {
 #define COMMAND(name, run, groups, fewest, most, foreign, usage, help)                                                 \
   {name, run, (groups) | IN(ABOUT), fewest, most, foreign, usage, help},

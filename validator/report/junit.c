@@ -41,7 +41,7 @@ static const char *count_outcome(JUnit *junit, const json_t *record) {
     junit->failures++;
     return "failure";
   }
-  if (!*json_text(record, "function") || strncmp(json_text(record, "reason"), "crash", strlen("crash")) == 0) {
+  if (!*json_text(record, "function") || record_is_crash(record)) {
     junit->errors++;
     return "error";
   }

@@ -25,15 +25,21 @@ void record_print_json(FILE *out, const json_t *record) {
   json_decref(shown);
 }
 
+static bool is_brief(const Reporter *reporter) {
+  return reporter->options->quiet || (reporter->many_files && !reporter->options->verbose);
+}
+
+bool reporter_prints(const Reporter *reporter, const json_t *record) {
+  return reporter->options->json || !is_brief(reporter) || record_verdict(record) != VERDICT_CORRECT ||
+         *json_text(record, "warning");
+}
+
 static void print_text(const Reporter *reporter, const json_t *record) {
-  const Options *options = reporter->options;
-  Verdict verdict = record_verdict(record);
-  bool brief = options->quiet || (reporter->many_files && !options->verbose);
-  if (brief && verdict == VERDICT_CORRECT && !*json_text(record, "warning")) return;
+  if (!reporter_prints(reporter, record)) return;
   terminal_verdict(reporter->terminal, record, reporter->many_files);
   /* Among many files, `show` gives the details of a failure that was stored. */
-  if (verdict == VERDICT_INCORRECT && !options->quiet && !(brief && json_int(record, "id")))
-    terminal_failure(reporter->terminal, record);
+  bool left_to_show = reporter->options->quiet || (is_brief(reporter) && json_int(record, "id"));
+  if (record_verdict(record) == VERDICT_INCORRECT && !left_to_show) terminal_failure(reporter->terminal, record);
 }
 
 static void add_stats(Stats *stats, const json_t *object) {

@@ -29,6 +29,7 @@ typedef struct {
 
 /* False if the JUnit file cannot be written; it has said so. */
 bool reporter_open(Reporter *reporter, const Options *options, const Style *style, bool many_files);
+bool reporter_prints(const Reporter *reporter, const json_t *record);
 void reporter_add(Reporter *reporter, const json_t *record);
 /* Prints the summary, and gives the status that the verdicts call for. */
 Status reporter_close(Reporter *reporter);

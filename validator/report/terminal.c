@@ -134,13 +134,21 @@ void terminal_counterexample(Terminal terminal, const json_t *counterexample) {
   field(terminal, "\n  Difference: ", INK_RED, json_object_get(counterexample, "difference"), "text", "\n");
 }
 
+static void print_ir(Terminal terminal, const json_t *record, const char *title, const char *key) {
+  if (!*json_text(record, key)) return;
+  fprintf(terminal.out, "\n; %s", title);
+  field(terminal, " ", INK_BOLD, record, "pass", "");
+  fputc('\n', terminal.out);
+  text_print_lines(terminal.out, json_text(record, key));
+}
+
+void terminal_both_functions(Terminal terminal, const json_t *record) {
+  print_ir(terminal, record, "Before", "source_ir");
+  print_ir(terminal, record, "After", "target_ir");
+}
+
 void terminal_failure(Terminal terminal, const json_t *record) {
-  if (*json_text(record, "pass") && *json_text(record, "source_ir")) {
-    field(terminal, "\n; Before ", INK_BOLD, record, "pass", "\n");
-    text_print_lines(terminal.out, json_text(record, "source_ir"));
-    field(terminal, "\n; After ", INK_BOLD, record, "pass", "\n");
-    text_print_lines(terminal.out, json_text(record, "target_ir"));
-  }
+  if (*json_text(record, "pass")) terminal_both_functions(terminal, record);
   terminal_counterexample(terminal, json_object_get(record, "counterexample"));
   fputc('\n', terminal.out);
 }

@@ -21,5 +21,6 @@ void terminal_write(Terminal terminal, Ink ink, const char *text);
 void terminal_verdict(Terminal terminal, const json_t *record, bool with_file);
 /* The inputs, both functions with their values, and the difference. */
 void terminal_counterexample(Terminal terminal, const json_t *counterexample);
+void terminal_both_functions(Terminal terminal, const json_t *record);
 /* The guilty pass with the IR on both sides of it, if there is one, and the counterexample. */
 void terminal_failure(Terminal terminal, const json_t *record);

@@ -72,3 +72,7 @@ Verdict record_verdict(const json_t *record) {
     if (strcmp(verdict_name(verdict), json_text(record, "verdict")) == 0) return verdict;
   return VERDICT_UNKNOWN;
 }
+
+bool record_is_crash(const json_t *record) {
+  return strncmp(json_text(record, "reason"), "crash", strlen("crash")) == 0;
+}

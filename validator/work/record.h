@@ -9,6 +9,7 @@
 
 json_t *record_new(const Options *options, const Finding *finding, double seconds);
 Verdict record_verdict(const json_t *record);
+bool record_is_crash(const json_t *record);
 
 /* 32 hexadecimal digits that stand for `text` and the fingerprints of those handles that are set. */
 const char *record_digest(Arena *arena, const char *text, IrHandle source, IrHandle target);

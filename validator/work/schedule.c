@@ -72,8 +72,12 @@ static void deliver_finished(Scheduler *s, Opened *opened) {
 }
 
 static void finish_opening(Scheduler *s, uint32_t unit, json_t *records, const json_t *message) {
-  JSON_EACH (note, json_object_get(message, "notes"))
-    complain("%s", json_string_value(note));
+  JSON_EACH (note, json_object_get(message, "notes")) {
+    if (s->observer->note)
+      s->observer->note(s->observer->context, json_string_value(note));
+    else
+      complain("%s", json_string_value(note));
+  }
   deliver(s, unit, records);
   json_t *items = json_incref(json_object_get(message, "items"));
   JSON_EACH (item, items) {

@@ -9,6 +9,7 @@ typedef struct {
   void *context;
   /* Each unit's records come in the order of its items, with "file" and "target_file" set. The record is lent. */
   void (*record)(void *context, json_t *record);
+  void (*note)(void *context, const char *note); /* by default, to standard error */
   /* A few times a second while the work lasts, and once when it ends or is interrupted. False stops it. */
   bool (*tick)(void *context, uint32_t units_done, bool last);
 

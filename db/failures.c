@@ -1,0 +1,69 @@
+#include "db/failures.h"
+
+#include <inttypes.h>
+
+#include "db/query.h"
+
+#define FAILURES                                                                                                       \
+  "SELECT failure.id, function, 'incorrect' AS verdict, reason, file, nullif(target_file, '') AS target_file,"         \
+  "  nullif(pass, '') AS pass, status, note, first_run, last_run, options, signature,"                                 \
+  "  witness AS \"counterexample:json\", source_function, target_function, source_ir, target_ir"                       \
+  " FROM failure JOIN run ON run.id = last_run"
+#define OF_LABEL " (:label IS NULL OR label = text(:label))"
+
+static void fail_for_id(Store *store, int64_t id) { store_fail(store, "there is no counterexample %" PRId64, id); }
+
+json_t *db_failure(Store *store, int64_t id) {
+  json_t *parameters = json_pack("{sI}", "id", (json_int_t)id);
+  json_t *failure = sql_row(store, FAILURES " WHERE failure.id = :id", parameters);
+  json_decref(parameters);
+  if (!failure) fail_for_id(store, id);
+  return failure;
+}
+
+void db_triage(Store *store, int64_t id, const char *status, const char *note) {
+  json_t *parameters = json_pack("{sI so so*}", "id", (json_int_t)id, "status", json_from_bytes(status), "note",
+                                 note ? json_from_bytes(note) : NULL);
+  if (!sql_run(store, "UPDATE failure SET status = :status, note = coalesce(:note, note) WHERE id = :id", parameters,
+               NULL))
+    fail_for_id(store, id);
+  json_decref(parameters);
+}
+
+json_t *db_overview(Store *store, const char *label, uint32_t limit) {
+  static const struct {
+    const char *name, *sql;
+  } lists[] = {
+      {"new", FAILURES " WHERE status = 'new' AND" OF_LABEL " ORDER BY first_run DESC, failure.id LIMIT :limit"},
+      {"triaged", FAILURES " WHERE status <> 'new' AND" OF_LABEL
+                           " ORDER BY status = 'fixed', last_run DESC, failure.id LIMIT :limit"},
+      {"regressions", "SELECT *, count(*) OVER () AS total FROM regressions WHERE" OF_LABEL
+                      " ORDER BY now <> 'incorrect', file, function LIMIT :limit"},
+      {"trend", "SELECT * FROM (SELECT runs.* FROM runs JOIN runs AS latest ON latest.id = :run"
+                "  AND runs.label = latest.label AND runs.kind = latest.kind AND runs.shard IS latest.shard"
+                "  WHERE runs.finished IS NOT NULL ORDER BY runs.id DESC LIMIT 60) ORDER BY id"},
+      {"clusters", "SELECT *, count(*) OVER () AS total FROM clusters LIMIT :limit"},
+      {"slowest",
+       "SELECT ms, file, function, verdict, decided_by FROM results WHERE run = :run ORDER BY ms DESC LIMIT 10"},
+      {"unsupported", "SELECT *, count(*) OVER () AS total FROM unsupported LIMIT :limit"},
+  };
+  json_t *parameters = json_pack("{si}", "limit", (int)limit), *overview = json_object();
+  json_set_text(parameters, "label", label);
+  store_begin(store);
+  json_t *latest =
+      sql_row(store, "SELECT * FROM runs WHERE" OF_LABEL " ORDER BY finished IS NULL, kind <> 'sweep', id DESC LIMIT 1",
+              parameters);
+  if (label && !latest) store_fail(store, "no run has the label '%s'", label);
+  json_object_set(parameters, "run", json_object_get(latest, "id"));
+  json_object_set_new(overview, "latest", latest);
+  json_object_set_new(overview, "statuses",
+                      sql_row(store,
+                              "SELECT total(status = 'new') AS new, total(status <> 'new') AS triaged"
+                              " FROM failure JOIN run ON run.id = last_run WHERE" OF_LABEL,
+                              parameters));
+  for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+    json_object_set_new(overview, lists[i].name, sql_rows(store, lists[i].sql, parameters));
+  store_commit(store);
+  json_decref(parameters);
+  return overview;
+}

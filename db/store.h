@@ -1,0 +1,26 @@
+/* The store: an SQLite file with the schema of db/migrations/. Only db/ includes SQLite's header or holds SQL.
+ * Rows go in and out as JSON objects; the caller releases those that it is given.
+ * The first error sticks: later calls do nothing, and the open transaction is rolled back. */
+#pragma once
+
+#include "support/json.h"
+
+typedef struct Store Store;
+
+typedef enum {
+  STORE_READ,
+  STORE_UPDATE,
+  STORE_CREATE, /* as STORE_UPDATE, but a missing or empty file becomes a store */
+} StoreMode;
+
+/* Never NULL. A file that is not ours, or is of a newer format, is left untouched; an older format is migrated. */
+Store *store_open(const char *path, StoreMode mode);
+void store_close(Store *store);
+/* "FILE: what is wrong", or NULL. */
+const char *store_error(const Store *store);
+/* How long to wait for another writer. */
+void store_set_patience(Store *store, int seconds);
+
+/* A transaction: one that writes, or in STORE_READ one that sees a single moment. */
+void store_begin(Store *store);
+bool store_commit(Store *store);

@@ -1,0 +1,90 @@
+/* irvalidate triage, prune and report. */
+#include "validator/cli/stored.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "db/runs.h"
+#include "support/text.h"
+#include "validator/cli/settings.h"
+#include "validator/report/html.h"
+
+enum { MOST_ROWS_IN_REPORT = 200 };
+
+static Status close_store(Store *store) {
+  Status status = store_error(store) ? STATUS_ERROR : STATUS_CORRECT;
+  if (store_error(store)) complain("%s", store_error(store));
+  store_close(store);
+  return status;
+}
+
+static bool parse_id(const char *operand, int64_t *id) {
+  uint64_t number = 0;
+  bool valid = parse_number(operand, INT64_MAX, &number);
+  if (!valid) complain("'%s' is not a counterexample's id", operand);
+  *id = (int64_t)number;
+  return valid;
+}
+
+json_t *stored_failure(const Options *options, const char *operand) {
+  int64_t id = 0;
+  if (!parse_id(operand, &id)) return NULL;
+  Store *store = store_open(settings_store_path(options), STORE_READ);
+  json_t *failure = db_failure(store, id);
+  close_store(store);
+  return failure;
+}
+
+Status command_triage(Options *options) {
+  const char **operands = options->operands.items;
+  int64_t id = 0;
+  if (!parse_id(operands[0], &id)) return STATUS_ERROR;
+  Store *store = store_open(settings_store_path(options), STORE_UPDATE);
+  db_triage(store, id, operands[1], options->operands.count > 2 ? operands[2] : NULL);
+  if (!store_error(store)) printf("counterexample %" PRId64 ": %s\n", id, operands[1]);
+  return close_store(store);
+}
+
+Status command_prune(Options *options) {
+  if (!options->keep) {
+    complain("prune needs --keep=N");
+    return STATUS_ERROR;
+  }
+  Store *store = store_open(settings_store_path(options), STORE_UPDATE);
+  int64_t pruned = db_prune(store, options->keep);
+  if (!store_error(store)) printf("dropped the results of %" PRId64 " run%s\n", pruned, pruned == 1 ? "" : "s");
+  return close_store(store);
+}
+
+static bool same_file(const char *a, const char *b) {
+  struct stat first, second;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+static Status write_report(const Options *options, const json_t *overview) {
+  if (!options->output) {
+    html_report(stdout, overview);
+    return STATUS_CORRECT;
+  }
+  if (same_file(options->output, settings_store_path(options))) {
+    complain("%s is the store itself; name another file for the report", options->output);
+    return STATUS_ERROR;
+  }
+  FILE *out = fopen(options->output, "we");
+  if (out) html_report(out, overview);
+  if (out && !(ferror(out) | fclose(out))) return STATUS_CORRECT;
+  complain("%s: %s", options->output, strerror(errno));
+  return STATUS_ERROR;
+}
+
+Status command_report(Options *options) {
+  Store *store = store_open(settings_store_path(options), STORE_READ);
+  json_t *overview = db_overview(store, options->label, MOST_ROWS_IN_REPORT);
+  Status status = close_store(store);
+  if (status == STATUS_CORRECT) status = write_report(options, overview);
+  json_decref(overview);
+  return status;
+}

@@ -1,0 +1,8 @@
+/* What the commands that work on the store share. Those that fail have said why. */
+#pragma once
+
+#include "db/failures.h"
+#include "validator/cli/options.h"
+
+/* The failure whose id is `operand`, as db_failure() gives it, or NULL. */
+json_t *stored_failure(const Options *options, const char *operand);

@@ -1,0 +1,131 @@
+/* irvalidate sweep PATH... */
+#include <inttypes.h>
+#include <string.h>
+
+#include "support/hash.h"
+#include "support/text.h"
+#include "validator/cli/settings.h"
+#include "validator/sweep/conclusion.h"
+#include "validator/sweep/corpus.h"
+#include "validator/sweep/progress.h"
+#include "validator/work/schedule.h"
+
+enum { MAX_SHARDS = 100000 };
+
+typedef struct {
+  Reporter reporter;
+  Recorder recorder;
+  Progress progress;
+  uint32_t unit_count;
+} Sweep;
+
+static void on_record(void *context, json_t *record) {
+  Sweep *sweep = context;
+  recorder_add(&sweep->recorder, record);
+  if (reporter_prints(&sweep->reporter, record)) progress_hide(&sweep->progress);
+  reporter_add(&sweep->reporter, record);
+}
+
+static void on_note(void *context, const char *note) {
+  progress_hide(&((Sweep *)context)->progress);
+  complain("%s", note);
+}
+
+static bool on_tick(void *context, uint32_t units_done, bool last) {
+  Sweep *sweep = context;
+  fflush(stdout);
+  bool stored = recorder_flush(&sweep->recorder, &sweep->reporter.tally);
+  if (!last) {
+    progress_show(&sweep->progress, units_done, &sweep->reporter.tally);
+    return stored;
+  }
+  progress_hide(&sweep->progress);
+  if (units_done < sweep->unit_count && sweep->recorder.store)
+    complain("stopped after %u of %u files; the same command finishes the sweep", units_done, sweep->unit_count);
+  return stored;
+}
+
+static json_t *on_recall(void *context, const char *key) { return recorder_recall(&((Sweep *)context)->recorder, key); }
+
+static void on_remember(void *context, const char *key, json_t *records) {
+  recorder_remember(&((Sweep *)context)->recorder, key, records);
+}
+
+static bool parse_shard(const Options *options, Shard *shard) {
+  *shard = (Shard){0};
+  if (!options->shard) return true;
+  char *second = arena_strdup(options->arena, options->shard);
+  const char *first = strsep(&second, "/");
+  uint64_t index = 0, count = 0;
+  if (!second || !parse_number(first, MAX_SHARDS, &index) || !parse_number(second, MAX_SHARDS, &count) ||
+      index >= count) {
+    complain("--shard takes I/N with I from 0 to N-1 and N up to %d, not '%s'", MAX_SHARDS, options->shard);
+    return false;
+  }
+  *shard = (Shard){(uint32_t)index, (uint32_t)count};
+  return true;
+}
+
+static void set_digest(Arena *arena, json_t *run, const char *field, const char *text) {
+  json_set_text(run, field, record_digest(arena, text, (IrHandle){0}, (IrHandle){0}));
+}
+
+static json_t *describe_sweep(const Options *options, Shard shard, const Corpus *corpus) {
+  Arena *arena = options->arena;
+  json_t *run = recorder_describe_run(options, "sweep");
+  const char *shared = arena_printf(arena, "%s\n%s\n%s\n%s\n%u", IRVALIDATE_VERSION, ir_llvm_version(),
+                                    json_text(run, "label"), json_text(run, "options"), shard.count);
+  uint64_t paths = shard.index;
+  VEC_EACH (path, &options->operands)
+    paths = hash_add(paths, hash_text(*path));
+  set_digest(arena, run, "command", arena_printf(arena, "%s\n%" PRIx64, shared, paths));
+  if (!shard.count) return run;
+  set_digest(arena, run, "sweep", arena_printf(arena, "%s\n%" PRIx64, shared, corpus->digest));
+  json_object_set_new(run, "shard", json_integer(shard.index));
+  json_object_set_new(run, "shards", json_integer(shard.count));
+  return run;
+}
+
+static Status run_sweep(const Options *options, Shard shard, const Corpus *corpus, Sweep *sweep) {
+  Observer observer = {.context = sweep, .record = on_record, .note = on_note, .tick = on_tick};
+  if (!reporter_open(&sweep->reporter, options, NULL, true)) return STATUS_ERROR;
+  if (!options->no_db) {
+    if (!recorder_open(&sweep->recorder, options, describe_sweep(options, shard, corpus))) return STATUS_ERROR;
+    const json_t *run = sweep->recorder.run;
+    if (json_flag(run, "resumed")) complain("taking up run %" PRId64 " again", json_int(run, "run"));
+    observer.cache_salt = arena_printf(options->arena, "%s\n%s\n%s", settings_build_id(options->arena),
+                                       json_text(run, "solver"), settings_text(options, SETTINGS_METHOD));
+    observer.recall = on_recall;
+    observer.remember = on_remember;
+  }
+  const Tally *tally = &sweep->reporter.tally;
+  if (!schedule(options, corpus->units.items, corpus->units.count, false, &observer) ||
+      !recorder_finish(&sweep->recorder, tally))
+    return STATUS_ERROR;
+  Status status = conclude(&sweep->reporter, &sweep->recorder);
+  if (tally->total > tally->unopened || shard.count) return status; /* a shard may well be empty */
+  complain("nothing to compare: found no pair of functions; a file on its own needs @src and @tgt, or --passes");
+  return STATUS_ERROR;
+}
+
+Status command_sweep(Options *options) {
+  Shard shard;
+  Corpus corpus;
+  if (options->no_db && options->fail_on) {
+    complain("--fail-on needs the store to know what came before; leave out --no-db");
+    return STATUS_ERROR;
+  }
+  /* A pipeline passes its own way of opening a single file here. */
+  if (!parse_shard(options, &shard) || !options_prepare_checks(options) ||
+      !corpus_find(options, shard, unit_open_pair, &corpus))
+    return STATUS_ERROR;
+  if (!corpus.total) {
+    complain("nothing to compare: found no .ll or .bc file");
+    return STATUS_ERROR;
+  }
+  Sweep sweep = {.progress = progress_new(corpus.units.count), .unit_count = corpus.units.count};
+  Status status = run_sweep(options, shard, &corpus, &sweep);
+  if (recorder_error(&sweep.recorder)) complain("%s", recorder_error(&sweep.recorder));
+  recorder_close(&sweep.recorder);
+  return status;
+}

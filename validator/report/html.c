@@ -1,0 +1,232 @@
+#include "validator/report/html.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "support/embed.h"
+#include "support/text.h"
+#include "support/util.h"
+#include "validator/report/chart.h"
+#include "validator/validate.h"
+
+EMBED_TEXT(report_style, "validator/report/report.css");
+
+typedef struct {
+  FILE *out;
+  const json_t *overview;
+} Page;
+
+typedef enum { CELL_TEXT, CELL_CODE, CELL_NUMBER, CELL_VERDICT, CELL_FAILURE } Cell;
+
+typedef struct {
+  const char *title, *key; /* a NULL title ends a table's columns */
+  Cell cell;
+} Column;
+
+/* The only way by which stored text reaches the page. Nothing at all if the object has no such text. */
+static void field(FILE *out, const char *before, const json_t *object, const char *key, const char *after) {
+  if (!*json_text(object, key)) return;
+  fputs(before, out);
+  text_print_markup(out, json_text(object, key));
+  fputs(after, out);
+}
+
+static void print_step(FILE *out, const json_t *step) {
+  field(out, "<tr class=block><td colspan=2>", step, "block", ":</td></tr>");
+  if (json_int(step, "skipped"))
+    fprintf(out, "<tr class=block><td colspan=2>… %" PRId64 " more steps …</td></tr>", json_int(step, "skipped"));
+  if (!json_object_get(step, "inst")) return;
+  field(out, json_flag(step, "differs") ? "<tr class=differs><td>" : "<tr><td>", step, "inst", "");
+  field(out, " <small>", step, "origin", "</small>");
+  fputs("</td><td class=value>", out);
+  field(out, "", step, "value", "");
+  fputs("</td></tr>\n", out);
+}
+
+static void print_side(FILE *out, const json_t *failure, const char *title, const char *key, const char *ir_key) {
+  const json_t *side = json_object_get(json_object_get(failure, "counterexample"), key);
+  fprintf(out, "<div><h3>%s</h3><table class=trace>", title);
+  field(out, "<tr class=block><td colspan=2>", side, "header", "</td></tr>");
+  JSON_EACH (step, json_object_get(side, "trace"))
+    print_step(out, step);
+  field(out, "<tr class=result><td>result</td><td class=value>", side, "result", "</td></tr>");
+  fputs("</table>", out);
+  field(out, "<details><summary>All of the IR</summary><pre>", failure, ir_key, "</pre></details>");
+  fputs("</div>", out);
+}
+
+static void print_state(FILE *out, const json_t *counterexample) {
+  JSON_EACH (input, json_object_get(counterexample, "inputs")) {
+    fputs(input_index ? "<br>" : "<dt>Inputs<dd>", out);
+    field(out, "<code>", input, "type", " </code>");
+    field(out, "<code>", input, "name", " = </code>");
+    field(out, "<code class=value>", input, "value", "</code>");
+  }
+  JSON_EACH (block, json_object_get(counterexample, "memory")) {
+    field(out, "<dt>", block, "block", "<dd>");
+    field(out, "", block, "about", "");
+    JSON_EACH (bytes, json_object_get(block, "contents")) {
+      fprintf(out, "<br><code>%+" PRId64 " </code>", json_int(bytes, "offset"));
+      field(out, "<code class=value>", bytes, "value", "</code>");
+    }
+  }
+  JSON_EACH (fact, json_object_get(counterexample, "environment")) {
+    fputs(fact_index ? "<br>" : "<dt>Environment<dd>", out);
+    text_print_markup(out, json_is_string(fact) ? json_string_value(fact) : "");
+  }
+  field(out, "<dt>Difference<dd>", json_object_get(counterexample, "difference"), "text", "");
+}
+
+static void print_failure(FILE *out, const json_t *failure, bool open) {
+  int64_t id = json_int(failure, "id");
+  fprintf(out, "<details class=failure%s><summary><span class=id>%" PRId64 "</span>", open ? " open" : "", id);
+  field(out, " <code><b>@", failure, "function", "</b></code>");
+  field(out, " <span class=incorrect>", failure, "reason", "</span>");
+  field(out, " in <b>", failure, "pass", "</b>");
+  field(out, " <small>", failure, "file", "</small>");
+  field(out, " <span class=status>", failure, "status", "</span>");
+  field(out, " <i>", failure, "note", "</i>");
+  /* A link to something inside a closed element opens it. */
+  fprintf(out, "</summary>\n<dl id=failure-%" PRId64 "><dt>Met<dd>first in run %" PRId64 ", last in run %" PRId64, id,
+          json_int(failure, "first_run"), json_int(failure, "last_run"));
+  print_state(out, json_object_get(failure, "counterexample"));
+  fputs("</dl><div class=sides>", out);
+  print_side(out, failure, "Source", "source", "source_ir");
+  print_side(out, failure, "Target", "target", "target_ir");
+  fputs("</div></details>\n", out);
+}
+
+static json_t *begin_section(const Page *page, const char *key, const char *title) {
+  json_t *rows = json_object_get(page->overview, key);
+  fprintf(page->out, "<section id=%s><h2>%s</h2>\n", key, title);
+  if (!json_array_size(rows)) fputs("<p class=none>None.</p>", page->out);
+  return rows;
+}
+
+static void end_section(const Page *page, const json_t *rows, int64_t total) {
+  int64_t left_out = total - (int64_t)json_array_size(rows);
+  if (left_out > 0) fprintf(page->out, "<p class=none>%" PRId64 " more are in the store.</p>", left_out);
+  fputs("</section>\n", page->out);
+}
+
+static int64_t failure_count(const Page *page, const char *key) {
+  return (int64_t)json_double(json_object_get(page->overview, "statuses"), key);
+}
+
+static void print_failures(const Page *page, const char *key, const char *title, bool open_first) {
+  json_t *rows = begin_section(page, key, title);
+  JSON_EACH (failure, rows)
+    print_failure(page->out, failure, open_first && !failure_index);
+  end_section(page, rows, failure_count(page, key));
+}
+
+static bool shows_failure(const Page *page, int64_t id) {
+  static const char *const lists[] = {"new", "triaged"};
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    JSON_EACH (failure, json_object_get(page->overview, lists[i]))
+      if (json_int(failure, "id") == id) return true;
+  return false;
+}
+
+static void print_cell(const Page *page, const json_t *row, const Column *column) {
+  FILE *out = page->out;
+  int64_t number = json_int(row, column->key);
+  fputs(column->cell == CELL_NUMBER ? "<td class=number>" : "<td>", out);
+  switch (column->cell) {
+  case CELL_TEXT: field(out, "", row, column->key, ""); break;
+  case CELL_CODE: field(out, "<code>", row, column->key, "</code>"); break;
+  case CELL_NUMBER:
+    fprintf(out, "%.*f", json_is_real(json_object_get(row, column->key)), json_double(row, column->key));
+    break;
+  case CELL_VERDICT:
+    field(out, "<span class=\"", row, column->key, "\">");
+    field(out, "", row, column->key, "</span>");
+    break;
+  case CELL_FAILURE:
+    if (shows_failure(page, number))
+      fprintf(out, "<a href=#failure-%" PRId64 ">%" PRId64 "</a>", number, number);
+    else if (number)
+      fprintf(out, "%" PRId64, number);
+  }
+}
+
+static void print_table(const Page *page, const char *key, const char *title, const Column *columns) {
+  json_t *rows = begin_section(page, key, title);
+  JSON_EACH (row, rows) {
+    if (!row_index) fputs("<table class=list><tr>", page->out);
+    for (const Column *column = columns; !row_index && column->title; column++)
+      fprintf(page->out, "<th%s>%s", column->cell == CELL_NUMBER ? " class=number" : "", column->title);
+    fputs("\n<tr>", page->out);
+    for (const Column *column = columns; column->title; column++)
+      print_cell(page, row, column);
+  }
+  if (json_array_size(rows)) fputs("</table>", page->out);
+  end_section(page, rows, json_int(json_array_get(rows, 0), "total"));
+}
+
+static void print_header(const Page *page) {
+  FILE *out = page->out;
+  const json_t *run = json_object_get(page->overview, "latest");
+  fputs("<header><h1>irvalidate", out);
+  field(out, ": ", run, "label", "");
+  fputs("</h1><p>", out);
+  if (run) fprintf(out, "Run %" PRId64, json_int(run, "id"));
+  field(out, ", started ", run, "started", json_object_get(run, "finished") ? " UTC" : " UTC, not finished");
+  field(out, " · LLVM ", run, "llvm_version", "");
+  field(out, " · ", run, "solver", "");
+  field(out, " · <code>", run, "options", "</code>");
+  const json_t *regression = json_array_get(json_object_get(page->overview, "regressions"), 0);
+  fprintf(out,
+          "</p><nav><a href=#new><b>%" PRId64 "</b>new failures</a><a href=#regressions><b>%" PRId64
+          "</b>regressions</a>",
+          failure_count(page, "new"), json_int(regression, "total"));
+  for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+    const char *name = verdict_name(verdict);
+    fprintf(out, "<a href=#trend><b class=%s>%" PRId64 "</b>%s</a>", name, json_int(run, name), name);
+  }
+  fputs("</nav></header>\n", out);
+}
+
+void html_report(FILE *out, const json_t *overview) {
+  static const Column regressions[] = {{"File", "file", CELL_TEXT},
+                                       {"Function", "function", CELL_CODE},
+                                       {"Was", "was", CELL_VERDICT},
+                                       {"Now", "now", CELL_VERDICT},
+                                       {"Reason", "reason", CELL_TEXT},
+                                       {"Failure", "counterexample", CELL_FAILURE},
+                                       {0}};
+  static const Column clusters[] = {{"Failures", "count", CELL_NUMBER},
+                                    {"New", "new", CELL_NUMBER},
+                                    {"Signature", "signature", CELL_TEXT},
+                                    {"Example", "example", CELL_FAILURE},
+                                    {0}};
+  static const Column slowest[] = {{"ms", "ms", CELL_NUMBER},
+                                   {"File", "file", CELL_TEXT},
+                                   {"Function", "function", CELL_CODE},
+                                   {"Verdict", "verdict", CELL_VERDICT},
+                                   {"Decided by", "decided_by", CELL_TEXT},
+                                   {0}};
+  static const Column unsupported[] = {{"Functions", "count", CELL_NUMBER},
+                                       {"Construct", "construct", CELL_TEXT},
+                                       {"For example in", "file", CELL_TEXT},
+                                       {"Function", "function", CELL_CODE},
+                                       {0}};
+  Page page = {out, overview};
+  fprintf(out,
+          "<!doctype html>\n<html lang=en><meta charset=utf-8>\n"
+          "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+          "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
+          "<title>irvalidate: %" PRId64 " new</title>\n<style>\n%s</style>\n",
+          failure_count(&page, "new"), report_style);
+  print_header(&page);
+  print_failures(&page, "new", "New failures", true);
+  print_table(&page, "regressions", "Regressions", regressions);
+  json_t *runs = begin_section(&page, "trend", "Trend");
+  chart_print(out, runs);
+  end_section(&page, runs, 0);
+  print_table(&page, "clusters", "Clusters", clusters);
+  print_table(&page, "slowest", "Slowest functions", slowest);
+  print_table(&page, "unsupported", "Unsupported", unsupported);
+  print_failures(&page, "triaged", "Triaged and fixed failures", false);
+  fputs("</html>\n", out);
+}

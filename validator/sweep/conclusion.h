@@ -1,0 +1,6 @@
+#pragma once
+
+#include "validator/sweep/recorder.h"
+
+/* The end of a sweep or a merge that was finished: closes the reporter, says what is new, and applies --fail-on. */
+Status conclude(Reporter *reporter, const Recorder *recorder);

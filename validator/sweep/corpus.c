@@ -1,0 +1,134 @@
+#include "validator/sweep/corpus.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <fts.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/hash.h"
+#include "support/map.h"
+#include "support/text.h"
+#include "support/util.h"
+
+typedef struct {
+  const Options *options;
+  Shard shard;
+  const char *(*open_single)(Batch *, Outlet *);
+  Corpus *corpus;
+  Arena scratch;
+  Map seen;           /* the paths' hashes, since the operands may overlap */
+  size_t root_length; /* of the part of a path that the operand gave */
+} Walk;
+
+static const struct {
+  const char *source, *target;
+} halves[] = {{".src.ll", ".tgt.ll"}, {".before.ll", ".after.ll"}, {".src.bc", ".tgt.bc"}, {".before.bc", ".after.bc"}};
+
+static bool ends_with(const char *text, const char *end) {
+  return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+}
+
+static const char *replace_end(Arena *arena, const char *text, const char *old, const char *new) {
+  return arena_printf(arena, "%.*s%s", (int)(strlen(text) - strlen(old)), text, new);
+}
+
+/* "./a" and "a" are one file to the store. */
+static const char *without_dots(const char *path) {
+  while (strncmp(path, "./", 2) == 0 && path[strspn(path + 1, "/") + 1])
+    path += strspn(path + 1, "/") + 1;
+  return path;
+}
+
+/* A glob may match the whole path, or its end from any folder on. */
+static bool matches(const Texts *globs, const char *path) {
+  VEC_EACH (glob, globs)
+    for (const char *end = path; end; end = strchr(end, '/') ? strchr(end, '/') + 1 : NULL)
+      if (fnmatch(without_dots(*glob), end, FNM_LEADING_DIR) == 0) return true;
+  return false;
+}
+
+static uint64_t hash_file(uint64_t hash, const char *path) {
+  FILE *file = path ? fopen(path, "re") : NULL;
+  if (!file) return hash;
+  char buffer[BUFSIZ];
+  for (size_t size = 0; (size = fread(buffer, 1, sizeof buffer, file));)
+    hash = hash_bytes(hash, buffer, size);
+  fclose(file);
+  return hash;
+}
+
+static void add(Walk *walk, Unit unit) {
+  uint64_t name = hash_text(unit.file + walk->root_length);
+  unit.file = without_dots(unit.file);
+  if (unit.target_file) unit.target_file = without_dots(unit.target_file);
+  if (map_get(&walk->seen, hash_text(unit.file))) return;
+  map_put(&walk->scratch, &walk->seen, hash_text(unit.file), 1);
+  Corpus *corpus = walk->corpus;
+  corpus->total++;
+  if (walk->shard.count) corpus->digest += hash_file(hash_file(name, unit.file), unit.target_file);
+  if (!walk->shard.count || name % walk->shard.count == walk->shard.index)
+    VEC_PUSH(walk->options->arena, &corpus->units, unit);
+}
+
+/* Either half stands for the pair, so a half whose twin is missing is reported. */
+static void add_file(Walk *walk, const char *path) {
+  if (!ends_with(path, ".ll") && !ends_with(path, ".bc")) return;
+  const Options *options = walk->options;
+  Unit unit = {.file = arena_strdup(options->arena, path), .open = walk->open_single};
+  for (size_t i = 0; i < COUNT_OF(halves) && !unit.target_file; i++) {
+    if (ends_with(path, halves[i].source)) {
+      unit.target_file = replace_end(options->arena, path, halves[i].source, halves[i].target);
+    } else if (ends_with(path, halves[i].target)) {
+      unit.target_file = unit.file;
+      unit.file = replace_end(options->arena, path, halves[i].target, halves[i].source);
+    }
+  }
+  if (unit.target_file) unit.open = unit_open_pair;
+  if (matches(&options->exclude, unit.file) || matches(&options->exclude, unit.target_file)) return;
+  if (!options->include.count || matches(&options->include, unit.file) || matches(&options->include, unit.target_file))
+    add(walk, unit);
+}
+
+static const char *open_unreadable(Batch *batch, Outlet *outlet) {
+  (void)outlet;
+  return batch->unit->data;
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b) { return strcmp((*a)->fts_name, (*b)->fts_name); }
+
+static bool walk_operand(Walk *walk, const char *operand) {
+  Arena *arena = walk->options->arena;
+  struct stat status;
+  char *root = arena_strdup(arena, operand);
+  for (size_t length = strlen(root); length > 1 && root[length - 1] == '/'; length--)
+    root[length - 1] = '\0';
+  FTS *tree = stat(root, &status) == 0 ? fts_open((char *[]){root, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name) : NULL;
+  if (!tree) {
+    complain("%s: %s", operand, strerror(errno));
+    return false;
+  }
+  walk->root_length = S_ISDIR(status.st_mode) ? strlen(root) : (size_t)(basename(root) - root);
+  for (FTSENT *entry = NULL; (entry = fts_read(tree));) {
+    if (entry->fts_info == FTS_D && matches(&walk->options->exclude, entry->fts_path)) fts_set(tree, entry, FTS_SKIP);
+    if (entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE || entry->fts_info == FTS_NS)
+      add_file(walk, entry->fts_path);
+    if (entry->fts_info == FTS_DNR)
+      add(walk, (Unit){.file = arena_strdup(arena, entry->fts_path),
+                       .open = open_unreadable,
+                       .data = arena_printf(arena, "%s: %s", entry->fts_path, strerror(entry->fts_errno))});
+  }
+  fts_close(tree);
+  return true;
+}
+
+bool corpus_find(const Options *options, Shard shard, const char *(*open_single)(Batch *, Outlet *), Corpus *corpus) {
+  *corpus = (Corpus){0};
+  Walk walk = {.options = options, .shard = shard, .open_single = open_single, .corpus = corpus};
+  bool found = true;
+  VEC_EACH (operand, &options->operands)
+    found &= walk_operand(&walk, *operand);
+  arena_free(&walk.scratch);
+  return found;
+}
