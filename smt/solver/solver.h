@@ -1,13 +1,13 @@
-/* One solver, as the rest of smt/solver/ sees it. */
+/* One solver, as the rest of smt/ sees it. */
 #pragma once
 
-#include <stdbool.h>
-
+#include "smt/flat.h"
 #include "smt/solver/solvers.h"
-#include "support/vec.h"
+
+enum { MAX_SOLVER_ARGUMENTS = 4, MAX_SOLVERS = 32 };
 
 typedef enum {
-  DIALECT_OLD_BOOLECTOR, /* reads BTOR; its rewriter is unsound and stays off */
+  DIALECT_OLD_BOOLECTOR, /* 1.x: its rewriter is unsound and stays off, and it prints a model unasked */
   DIALECT_SMTLIB,
   DIALECT_BUILT_IN,
 } Dialect;
@@ -15,7 +15,7 @@ typedef enum {
 typedef struct {
   const char *name;
   Dialect dialect;
-  const char *arguments[4];
+  const char *arguments[MAX_SOLVER_ARGUMENTS];
   const char *install;
 } SolverKind;
 
@@ -36,4 +36,8 @@ bool solver_installed(Solvers *solvers, Solver *solver);
 
 /* Boolector is taken for 1.x until it refuses that version's options, which saves a probe in every run.
  * This asks for the version, and returns whether the solver is to be called in another way from now on. */
-bool solver_adapt(Solvers *solvers, Solver *solver);
+bool solver_adapt(Solvers *solvers, Solver *solver, double deadline);
+
+/* The solver is installed. A model has been checked against the roots. `why` continues a sentence that starts with the
+ * solver's name, and is NULL if time ran out. */
+Solution solver_ask(Solvers *solvers, Solver *solver, const Flat *flat, double deadline);

@@ -1,5 +1,6 @@
 #include "smt/solver/solvers.h"
 
+#include <ccadical.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +13,8 @@ enum { VERSION_SECONDS = 5, VERSION_BYTES = 4096 };
 
 /* In the default order. */
 static const SolverKind kinds[] = {
-    {"boolector", DIALECT_OLD_BOOLECTOR, {"-rwl0", "--btor", "-m"}, "apt-get install boolector"},
+    {"boolector", DIALECT_OLD_BOOLECTOR, {"-rwl0", "--smt2", "-m"}, "apt-get install boolector"},
+    {"cadical", DIALECT_BUILT_IN, {NULL}, NULL},
     {"bitwuzla", DIALECT_SMTLIB, {"--lang", "smt2"}, "see https://bitwuzla.github.io"},
     {"z3", DIALECT_SMTLIB, {"-smt2", "-in"}, "apt-get install z3"},
 };
@@ -45,8 +47,8 @@ Solvers *solvers_new(Arena *arena, const char *list, const char **error) {
   for (char *rest = list ? arena_strdup(arena, list) : NULL; rest;) {
     const char *program = strsep(&rest, ",");
     const SolverKind *kind = kind_of(program);
-    if (!kind) {
-      *error = unknown_solver(arena, program);
+    if (!kind || solvers->list.count == MAX_SOLVERS) {
+      *error = kind ? "too many solvers" : unknown_solver(arena, program);
       return NULL;
     }
     VEC_PUSH(arena, &solvers->list, (Solver){.kind = kind, .program = program});
@@ -71,12 +73,13 @@ const char *solvers_missing(Solvers *solvers) {
 }
 
 /* The first word of digits and dots that the program prints; "" if there is none. */
-static const char *version(Solvers *solvers, Solver *solver) {
+static const char *version(Solvers *solvers, Solver *solver, double deadline) {
   if (solver->version) return solver->version;
+  if (solver->kind->dialect == DIALECT_BUILT_IN) return ccadical_signature() + strlen("cadical-");
   ProcessCall call = {.argv = (const char *[]){solver->path, "--version", NULL},
                       .input = "",
                       .output_limit = VERSION_BYTES,
-                      .deadline = clock_now() + VERSION_SECONDS};
+                      .deadline = deadline};
   const char *text = process_run(solvers->arena, &call).output;
   while (*text && !strspn(text, "0123456789")) {
     text += strcspn(text, " \n");
@@ -85,8 +88,9 @@ static const char *version(Solvers *solvers, Solver *solver) {
   return solver->version = arena_strndup(solvers->arena, text, strspn(text, "0123456789."));
 }
 
-bool solver_adapt(Solvers *solvers, Solver *solver) {
-  if (solver->kind->dialect != DIALECT_OLD_BOOLECTOR || strtol(version(solvers, solver), NULL, 10) < 3) return false;
+bool solver_adapt(Solvers *solvers, Solver *solver, double deadline) {
+  if (solver->kind->dialect != DIALECT_OLD_BOOLECTOR || strtol(version(solvers, solver, deadline), NULL, 10) < 3)
+    return false;
   solver->kind = &new_boolector;
   return true;
 }
@@ -96,7 +100,7 @@ const char *solvers_versions(Solvers *solvers) {
   VEC_EACH (solver, &solvers->list) {
     bool installed = solver_installed(solvers, solver);
     if (!installed && solver->optional) continue;
-    const char *number = installed ? version(solvers, solver) : "(not installed)";
+    const char *number = installed ? version(solvers, solver, clock_now() + VERSION_SECONDS) : "(not installed)";
     text = join(solvers->arena, text, ", ",
                 arena_printf(solvers->arena, "%s %s", solver->kind->name, *number ? number : "(unknown version)"));
   }

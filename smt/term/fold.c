@@ -3,42 +3,9 @@
 
 #include "smt/float/float.h"
 #include "smt/term/big.h"
-#include "smt/term/store.h"
+#include "smt/term/words.h"
 
 _Static_assert(GMP_NUMB_BITS == 64, "a constant's words are GMP's limbs");
-
-/* `width` is that of a, and `b_width` that of b. Bits above the result's width may be anything. */
-static uint64_t fold_words(Op op, uint32_t aux, uint32_t width, uint64_t a, uint32_t b_width, uint64_t b) {
-  int64_t sa = sign_extend(a, width), sb = sign_extend(b, width), signed_product;
-  uint64_t product;
-  switch (op) {
-  case OP_NOT: return ~a;
-  case OP_AND: return a & b;
-  case OP_OR: return a | b;
-  case OP_XOR: return a ^ b;
-  case OP_ADD: return a + b;
-  case OP_SUB: return a - b;
-  case OP_MUL: return a * b;
-  case OP_UDIV: return b ? a / b : UINT64_MAX;
-  case OP_UREM: return b ? a % b : a;
-  case OP_SDIV: return sb == 0 ? (sa < 0 ? 1 : UINT64_MAX) : sb == -1 ? -a : (uint64_t)(sa / sb);
-  case OP_SREM: return sb == 0 ? a : sb == -1 ? 0 : (uint64_t)(sa % sb);
-  case OP_SHL: return b < width ? a << b : 0;
-  case OP_LSHR: return b < width ? a >> b : 0;
-  case OP_ASHR: return (uint64_t)(sa >> min_u64(b, 63));
-  case OP_CONCAT: return a << b_width | b;
-  case OP_EXTRACT: return a >> aux;
-  case OP_SEXT: return (uint64_t)sa;
-  case OP_EQ: return a == b;
-  case OP_ULT: return a < b;
-  case OP_SLT: return sa < sb;
-  case OP_UMULO: return __builtin_mul_overflow(a, b, &product) || product > low_mask(width);
-  case OP_SMULO:
-    return __builtin_mul_overflow(sa, sb, &signed_product) ||
-           sign_extend((uint64_t)signed_product, width) != signed_product;
-  default: assert(!"not an operation on words"); return 0;
-  }
-}
 
 void big_from_term(const Smt *s, mpz_t out, Term t, bool sign) {
   uint32_t width = width_of(s, t);
@@ -58,8 +25,7 @@ Term big_to_term(Smt *s, uint32_t width, mpz_t value) {
   return t;
 }
 
-/* Leaves the result in a. Signed operations have signed arguments. */
-static void fold_big(Op op, uint32_t aux, uint32_t width, mpz_t a, uint32_t b_width, const mpz_t b) {
+void fold_big(Op op, uint32_t aux, uint32_t width, mpz_t a, uint32_t b_width, const mpz_t b) {
   mp_bitcnt_t count = mpz_sgn(b) >= 0 && mpz_cmp_ui(b, width) < 0 ? mpz_get_ui(b) : width;
   switch (op) {
   case OP_NOT: mpz_com(a, a); break;
@@ -106,7 +72,7 @@ Term fold_constants(Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b,
     return smt_const(s, width, fold_words(op, aux, x->width, x->value, y->width, y->value));
   if (op == OP_EXTRACT && aux % 64 + width <= 64) return smt_const(s, width, x->words[aux / 64] >> aux % 64);
 
-  bool sign = op == OP_SDIV || op == OP_SREM || op == OP_ASHR || op == OP_SEXT || op == OP_SLT || op == OP_SMULO;
+  bool sign = big_is_signed(op);
   mpz_t left, right;
   mpz_inits(left, right, NULL);
   big_from_term(s, left, a, sign);

@@ -1,0 +1,150 @@
+#include <math.h>
+
+#include "smt/ladder/memo.h"
+#include "support/clock.h"
+
+/* A step works on the whole problem, or on each goal that is still open. */
+typedef struct {
+  Stage stage;
+  Answer (*on_problem)(Problem *p);
+  Answer (*on_goal)(Problem *p, Goal *g);
+} Step;
+
+/* The steps before the first solver's take little, counted work. */
+static const Step ladder[] = {
+    {STAGE_SIMULATE, .on_problem = step_glance},
+    {STAGE_SPLIT, .on_problem = step_split},
+    {STAGE_BITS, .on_goal = step_bits},
+    {STAGE_SIMULATE, .on_problem = step_search},
+    {STAGE_ENUMERATE, .on_goal = step_enumerate},
+    {STAGE_ABSTRACT, .on_goal = step_cut_shared},
+    {STAGE_SOLVER, .on_problem = step_solve_together},
+    {STAGE_SOLVER, .on_goal = step_solve_briefly},
+    {STAGE_SIMULATE, .on_problem = step_search_long},
+    {STAGE_ENUMERATE, .on_goal = step_enumerate_long},
+    {STAGE_BITS, .on_goal = step_bits_long},
+    {STAGE_SOLVER, .on_goal = step_solve},
+};
+enum { STEP_COUNT = sizeof ladder / sizeof *ladder };
+
+static const char *const stage_names[] = {
+#define STAGE(id, name, help) name,
+#include "smt/stages.def"
+#undef STAGE
+};
+
+Decider *decider_new(Smt *s, const DecideOptions *options, Stats *stats) {
+  Decider *d = ARENA_NEW(smt_arena(s), Decider);
+  *d = (Decider){.smt = s, .options = *options, .stats = stats, .highest = STAGE_REWRITE};
+  return d;
+}
+
+Smt *decider_smt(const Decider *d) { return d->smt; }
+
+void decider_set_axioms(Decider *d, AxiomFn axioms, void *context) {
+  d->axioms = axioms;
+  d->axioms_context = context;
+}
+
+Term decider_axioms(Decider *d, Term formula) {
+  return d->axioms ? d->axioms(d->axioms_context, formula) : smt_bool(d->smt, true);
+}
+
+const char *decider_decided_by(const Decider *d) {
+  return d->highest == STAGE_SOLVER && d->solver_name ? d->solver_name : stage_names[d->highest];
+}
+
+static void count(Decider *d, Stage stage, bool decided, double seconds) {
+  d->stats->asked[stage]++;
+  d->stats->decided[stage] += decided;
+  d->stats->seconds[stage] += seconds;
+  if (decided && stage > d->highest) d->highest = stage;
+}
+
+static uint32_t unrefuted(const Problem *p) {
+  uint32_t left = 0;
+  VEC_EACH (g, &p->goals)
+    left += !(*g)->refuted;
+  return left;
+}
+
+static Answer take_step(Problem *p, const Step *step, Goal *g) {
+  double start = clock_now();
+  if (!problem_allows(p, step->stage) || start >= p->deadline) return ANSWER_UNKNOWN;
+  uint32_t before = g ? 0 : unrefuted(p);
+  if (g) g->used = UINT32_MAX;
+  Answer answer = g ? step->on_goal(p, g) : step->on_problem(p);
+  if (g && answer == ANSWER_UNSAT) goal_close(p, g);
+  count(p->decider, step->stage, answer != ANSWER_UNKNOWN || (!g && unrefuted(p) < before), clock_now() - start);
+  return answer;
+}
+
+/* A twin's proof serves unless it needed facts in which the two differ. Then the goal has to catch up. */
+static void follow_twin(Problem *p, Goal *g) {
+  g->twin = NULL;
+  g->refuted = memo_has(p->decider, g->shape) || memo_has(p->decider, shape_of(p, g->facts.items, g->related));
+  count(p->decider, STAGE_SPLIT, g->refuted, 0);
+}
+
+static Answer climb(Problem *p, bool cheaply) {
+  for (uint32_t step = 0; step < STEP_COUNT && !(cheaply && ladder[step].stage == STAGE_SOLVER); step++) {
+    Answer answer = ladder[step].on_problem ? take_step(p, &ladder[step], NULL) : ANSWER_UNKNOWN;
+    if (answer != ANSWER_UNKNOWN) return answer;
+    for (uint32_t i = 0; i < p->goals.count; i++) {
+      Goal *g = p->goals.items[i];
+      if (g->twin && g->twin->refuted) follow_twin(p, g);
+      for (; goal_is_open(g) && g->next_step <= step; g->next_step++)
+        if (ladder[g->next_step].on_goal && take_step(p, &ladder[g->next_step], g) == ANSWER_SAT) return ANSWER_SAT;
+    }
+    if (!unrefuted(p)) return ANSWER_UNSAT;
+  }
+  return ANSWER_UNKNOWN;
+}
+
+/* The problem has its formula, its deadline, and the stages and solvers to do without. */
+static Decision run(Decider *d, Problem *p, bool cheaply) {
+  if (smt_is_false(d->smt, p->formula)) {
+    count(d, STAGE_REWRITE, true, 0);
+    return (Decision){.answer = ANSWER_UNSAT};
+  }
+  Arena arena = {0};
+  p->decider = d;
+  p->smt = d->smt;
+  p->arena = &arena;
+  p->axioms = decider_axioms(d, p->formula);
+  TermVec facts = {0};
+  VEC_PUSH(&arena, &facts, p->formula);
+  VEC_PUSH(&arena, &facts, p->axioms);
+  VEC_PUSH(&arena, &p->goals, goal_new(p, facts, 2, 2));
+  Decision decision = {climb(p, cheaply), p->model, NULL};
+  if (decision.answer == ANSWER_UNKNOWN) decision.why = p->why ? p->why : "timeout";
+  arena_free(&arena);
+  p->arena = NULL;
+  return decision;
+}
+
+/* By a solver that had no part in the proof, on the formula as it is. */
+static Decision confirm(Decider *d, const Problem *proved) {
+  Problem plain = {.formula = proved->formula,
+                   .deadline = proved->deadline,
+                   .disabled = ~(1u << STAGE_SOLVER),
+                   .barred_solvers = proved->proving_solvers};
+  Decision decision = run(d, &plain, false);
+  if (decision.answer == ANSWER_UNKNOWN)
+    decision.why = arena_printf(smt_arena(d->smt), "the proof is not confirmed: %s", decision.why);
+  return decision;
+}
+
+Decision decide(Decider *d, Term formula, double deadline) {
+  Problem p = {.formula = formula, .deadline = deadline, .disabled = d->options.disabled};
+  Decision decision = run(d, &p, false);
+  return decision.answer == ANSWER_UNSAT && d->options.paranoid ? confirm(d, &p) : decision;
+}
+
+Decision decide_cheaply(Decider *d, Term formula) {
+  Problem p = {.formula = formula, .deadline = INFINITY, .disabled = d->options.disabled};
+  Decision decision = run(d, &p, true);
+  if (decision.answer == ANSWER_UNSAT && d->options.paranoid && !smt_is_false(d->smt, formula))
+    return (Decision){.answer = ANSWER_UNKNOWN, .why = "the proof is not confirmed"};
+  return decision;
+}

@@ -1,0 +1,164 @@
+/* The steps that ask the solvers. */
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "smt/ladder/abstract.h"
+#include "smt/solver/smtlib.h"
+#include "smt/solver/solver.h"
+#include "support/clock.h"
+
+enum { LONGEST_DUMP_NAME = 100, ROUNDS = 400 };
+
+/* In the brief turn the first solver has FIRST_SLICE seconds, and the second has SECOND_SLICE. In the last turn each
+ * has SHARE of the time that is left, and the last to be asked has all. */
+static const double FIRST_SLICE = 0.015, SECOND_SLICE = 0.15, SHARE = 0.7;
+
+static void note(Problem *p, const char *why) {
+  if (!p->why) p->why = why;
+}
+
+/* Functions of one name may be checked at the same time, so a file that exists is passed over. */
+static void dump(Problem *p, const Flat *query) {
+  Decider *d = p->decider;
+  char *name = arena_printf(query->arena, "%.*s", LONGEST_DUMP_NAME, d->options.dump_name ? d->options.dump_name : "");
+  for (char *c = name; *c; c++)
+    if (!isalnum((unsigned char)*c)) *c = '_';
+  mkdir(d->options.dump_dir, 0777);
+  FILE *file;
+  do
+    file = fopen(arena_printf(query->arena, "%s/%s.%u.smt2", d->options.dump_dir, name, ++d->dumps), "wxe");
+  while (!file && errno == EEXIST);
+  if (!file) return;
+  fputs(smtlib_query(query, false), file);
+  fclose(file);
+}
+
+typedef struct {
+  Problem *problem;
+  Goal *goal;
+  bool brief;
+  uint32_t passed; /* a bit for each solver that is not to be asked again in this turn */
+} Turn;
+
+static uint32_t candidates(const Turn *turn) {
+  Solvers *solvers = turn->problem->decider->options.solvers;
+  uint32_t found = 0;
+  for (uint32_t i = 0; i < solvers->list.count; i++)
+    if (!(turn->passed >> i & 1) && solver_installed(solvers, &solvers->list.items[i])) found |= 1u << i;
+  return found;
+}
+
+static void credit(Problem *p, uint32_t position, Answer answer) {
+  Decider *d = p->decider;
+  if (answer == ANSWER_UNSAT) p->proving_solvers |= 1u << position;
+  if (d->solver_name && position < d->solver_position) return;
+  d->solver_name = d->options.solvers->list.items[position].kind->name;
+  d->solver_position = position;
+}
+
+/* The solver to ask next, and by when it must answer; false if there is none. In the last turn, the first solver
+ * comes after the others if it has had a slice in vain. */
+static bool next_solver(const Turn *turn, uint32_t *position, double *deadline) {
+  uint32_t left = candidates(turn);
+  double now = clock_now(), time = turn->problem->deadline - now;
+  if (!left || time <= 0) return false;
+  bool more = left & (left - 1);
+  if (!turn->brief && more && turn->goal->slow_solvers & 1) left &= ~1u;
+  *position = (uint32_t)__builtin_ctz(left);
+  if (turn->brief)
+    *deadline = now + fmin(time / 4, *position || !more ? SECOND_SLICE : FIRST_SLICE);
+  else
+    *deadline = now + (more ? SHARE * time : time);
+  return !turn->brief || __builtin_popcount(turn->goal->slow_solvers) < 2;
+}
+
+static Solution ask_solvers(void *context, const Flat *query) {
+  Turn *turn = context;
+  Problem *p = turn->problem;
+  Solvers *solvers = p->decider->options.solvers;
+  if (p->decider->options.dump_dir) dump(p, query);
+  uint32_t position;
+  for (double deadline; next_solver(turn, &position, &deadline); turn->passed |= 1u << position) {
+    Solver *solver = &solvers->list.items[position];
+    Solution solution = solver_ask(solvers, solver, query, deadline);
+    if (solution.answer != ANSWER_UNKNOWN) {
+      credit(p, position, solution.answer);
+      return solution;
+    }
+    if (solution.why)
+      note(p, arena_printf(smt_arena(p->smt), "%s %s", solver->kind->name, solution.why));
+    else
+      turn->goal->slow_solvers |= 1u << position;
+  }
+  return (Solution){.answer = ANSWER_UNKNOWN};
+}
+
+static Answer solve(Problem *p, Goal *g, bool brief) {
+  Turn turn = {p, g, brief, p->barred_solvers};
+  if (!candidates(&turn)) {
+    const char *missing = solvers_missing(p->decider->options.solvers);
+    note(p, missing ? missing : "there is no other solver");
+    return ANSWER_UNKNOWN;
+  }
+  return abstract_decide(p, g, &(Engine){ask_solvers, &turn, ROUNDS, true});
+}
+
+Answer step_solve_briefly(Problem *p, Goal *g) { return solve(p, g, true); }
+
+Answer step_solve(Problem *p, Goal *g) {
+  goal_activate_first(p, g, g->related);
+  return solve(p, g, false);
+}
+
+static bool active_everywhere(const Problem *p, Term fact) {
+  VEC_EACH (g, &p->goals)
+    if (goal_is_open(*g) && !map_get(&(*g)->is_active, fact)) return false;
+  return true;
+}
+
+/* One goal that can be true if the active facts of any open goal can. */
+static Goal *join_goals(Problem *p) {
+  TermVec facts = {0};
+  Term any = smt_bool(p->smt, false);
+  Map exact = {0};
+  VEC_EACH (member, &p->goals) {
+    const Goal *g = *member;
+    if (!goal_is_open(g)) continue;
+    Term all = smt_bool(p->smt, true);
+    VEC_EACH (fact, &g->active)
+      if (active_everywhere(p, *fact))
+        VEC_PUSH(p->arena, &facts, *fact);
+      else
+        all = smt_and(p->smt, all, *fact);
+    any = smt_or(p->smt, any, all);
+    for (uint32_t i = 0; i < g->exact.capacity; i++)
+      if (g->exact.entries[i].value) map_put(p->arena, &exact, g->exact.entries[i].key, 1);
+  }
+  VEC_PUSH(p->arena, &facts, any);
+  uint32_t near = facts.count;
+  VEC_EACH (fact, &p->common)
+    VEC_PUSH(p->arena, &facts, *fact);
+  Goal *joined = goal_new(p, facts, near, near);
+  joined->exact = exact;
+  return joined;
+}
+
+/* Easy goals share one process. */
+Answer step_solve_together(Problem *p) {
+  uint32_t open = 0;
+  VEC_EACH (g, &p->goals)
+    open += goal_is_open(*g);
+  if (open < 2) return ANSWER_UNKNOWN;
+  Goal *joined = join_goals(p);
+  Answer answer = solve(p, joined, true);
+  if (answer != ANSWER_UNSAT) return answer;
+  VEC_EACH (g, &p->goals) {
+    if (!goal_is_open(*g)) continue;
+    (*g)->used = joined->used <= joined->near ? (*g)->reach : UINT32_MAX;
+    goal_close(p, *g);
+  }
+  return ANSWER_UNKNOWN;
+}

@@ -1,0 +1,53 @@
+#include <string.h>
+
+#include "smt/bits/circuit.h"
+#include "smt/solver/process.h"
+#include "smt/solver/smtlib.h"
+#include "smt/solver/solver.h"
+
+enum { EXIT_UNSAT = 20, MAX_GATES = 1 << 21 };
+
+static Solution failure(const char *why) { return (Solution){.answer = ANSWER_UNKNOWN, .why = why}; }
+
+static size_t longest_reply(const Flat *flat) {
+  size_t length = 1 << 16;
+  VEC_EACH (node, &flat->nodes)
+    if (node->op == OP_VAR) length += node->width + 256;
+  return length;
+}
+
+static Solution ask_program(const Solver *solver, const Flat *flat, double deadline) {
+  const SolverKind *kind = solver->kind;
+  bool old_boolector = kind->dialect == DIALECT_OLD_BOOLECTOR;
+  const char *argv[MAX_SOLVER_ARGUMENTS + 2] = {solver->path};
+  memcpy(argv + 1, kind->arguments, sizeof kind->arguments);
+  const char *query = smtlib_query(flat, !old_boolector);
+  ProcessCall call = {argv, query, strlen(query), longest_reply(flat), deadline};
+  ProcessResult result = process_run(flat->arena, &call);
+  switch (result.end) {
+  case PROCESS_NOT_STARTED: return failure("could not be started");
+  case PROCESS_CRASHED: return failure("crashed");
+  case PROCESS_FLOODED: return failure("printed too much");
+  case PROCESS_TIMED_OUT: return failure(NULL);
+  default: break;
+  }
+  Solution solution = smtlib_reply(flat, result.output);
+  /* The others' status tells nothing, since they count it an error to be asked for values after "unsat". */
+  if (old_boolector && solution.answer == ANSWER_UNSAT && result.status != EXIT_UNSAT)
+    return failure("gave an answer that its exit status contradicts");
+  return solution;
+}
+
+static Solution ask_cadical(const Flat *flat, double deadline) {
+  Circuit *circuit = circuit_new(flat, MAX_GATES);
+  return circuit ? circuit_solution(circuit, circuit_search(circuit, deadline))
+                 : failure("cannot take so large a query");
+}
+
+Solution solver_ask(Solvers *solvers, Solver *solver, const Flat *flat, double deadline) {
+  bool built_in = solver->kind->dialect == DIALECT_BUILT_IN;
+  Solution solution = built_in ? ask_cadical(flat, deadline) : ask_program(solver, flat, deadline);
+  if (solution.why && solver_adapt(solvers, solver, deadline)) solution = ask_program(solver, flat, deadline);
+  if (solution.answer == ANSWER_SAT && !flat_satisfied(flat, solution.values)) return failure("gave a false model");
+  return solution;
+}
