@@ -169,5 +169,5 @@ static Term expand(Expander *e, Literal l, uint32_t depth) {
 
 Term expand_instances(Smt *s, Arena *arena, Term t, uint32_t kinds, uint32_t inner, InstanceVec *instances) {
   Expander e = {.smt = s, .arena = arena, .kinds = kinds, .inner = inner, .instances = instances};
-  return smt_kinds(s, t) & kinds ? expand(&e, (Literal){t, false}, 0) : t;
+  return smt_kinds(s, t) & (kinds | inner) ? expand(&e, (Literal){t, false}, 0) : t;
 }
