@@ -30,10 +30,10 @@ STATIC_LIBS = -static -no-pie -Wl,--gc-sections $(shell $(LLVM_CONFIG) --link-st
 SOURCES := $(filter-out validator/main.c,$(shell find support smt ir db validator -name '*.c' -o -name '*.cpp'))
 OBJECTS := $(SOURCES:%=$(BUILD)/%.o)
 TEST_SOURCES := $(sort $(shell find tests -name '*_test.c'))
-HARNESS := $(patsubst %,$(BUILD)/%.o,$(filter-out %_test.c %_fuzz.c,$(shell find tests -name '*.c')))
+HARNESS := $(patsubst %,$(BUILD)/%.o,$(filter-out %_test.c %_fuzz.c %/soak.c,$(shell find tests corpus -name '*.c')))
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
-.PHONY: all test clean FORCE
+.PHONY: all test soak clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 all: $(BUILD)/irvalidate
@@ -72,6 +72,14 @@ $(BUILD)/validator/report/html.c.o: validator/report/report.css
 
 test: $(BUILD)/irvalidate $(TESTS)
 	@IRVALIDATE=$(BUILD)/irvalidate scripts/run-tests $(TESTS)
+
+# The hunt for wrong verdicts (docs/testing.md), from a new seed each time unless SEED is given.
+SECONDS ?= 60
+SEED ?= $(shell date +%s)000000
+$(BUILD)/soak: $(BUILD)/corpus/hunt/soak.c.o $(BUILD)/libharness.a $(BUILD)/libirvalidate.a
+	$(LINK) $^ -o $@ $(SHARED_LIBS)
+soak: $(BUILD)/soak
+	$< --seconds=$(SECONDS) --seed=$(SEED) --llvm-bugs
 
 clean:
 	rm -rf $(BUILD)

@@ -1,0 +1,79 @@
+#include "corpus/hunt/hunt.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "smt/solver/solvers.h"
+#include "support/clock.h"
+
+enum { MAX_DISAGREEMENTS = 20, HANG_SECONDS = 300 };
+
+static void report(Arena *arena, const TrialOptions *options, Trial *trial, const Judgement *judgement) {
+  if (judgement->verdict <= VERDICT_INCORRECT) trial_shrink(options, trial, judgement);
+  Judgement j = trial_judge(arena, options, trial);
+  const char *what = j.disagreement ? j.disagreement : j.verdict == VERDICT_INCORRECT ? "LLVM's mistake" : "undecided";
+  printf("; ======== seed %" PRIu64 ": %s\n; %s: %s\n%s\n", trial->seed, what, verdict_name(j.verdict), j.reason,
+         trial_text(arena, trial));
+  fflush(stdout);
+}
+
+static void run_trial(const HuntOptions *options, const TrialOptions *trial_options, HuntCounts *counts) {
+  Arena arena = {0};
+  Trial trial = trial_from_seed(options->first_seed + counts->pairs, options->features);
+  Judgement j = trial_judge(&arena, trial_options, &trial);
+  bool llvm_bug = j.verdict == VERDICT_INCORRECT && !trial.mutated && trial.passes[SIDE_TARGET];
+  if (j.disagreement || (llvm_bug && options->show_llvm_bugs) ||
+      (j.verdict > VERDICT_INCORRECT && options->show_undecided))
+    report(&arena, trial_options, &trial, &j);
+  counts->verdicts[j.verdict]++;
+  counts->confirmed[j.verdict] += j.truth == (j.verdict == VERDICT_INCORRECT ? TRUTH_FAILS : TRUTH_REFINES);
+  counts->identical += j.identical;
+  counts->cross_checked += j.cross_checked;
+  counts->disagreements += j.disagreement != NULL;
+  counts->llvm_bugs += llvm_bug;
+  counts->pairs++;
+  arena_free(&arena);
+}
+
+static bool is_over(const HuntOptions *options, const HuntCounts *counts, double start) {
+  return counts->pairs >= options->count || counts->disagreements >= MAX_DISAGREEMENTS ||
+         (options->seconds > 0 && clock_now() > start + options->seconds);
+}
+
+static _Noreturn void run_trials(const HuntOptions *options, HuntCounts *counts, double start) {
+  Arena arena = {0};
+  const char *error;
+  TrialOptions trial_options = {options->features,
+                                options->cross_check_one_in,
+                                options->timeout,
+                                solvers_new(&arena, NULL, &error),
+                                solvers_new(&arena, "boolector", &error),
+                                solvers_new(&arena, "z3", &error)};
+  while (!is_over(options, counts, start)) {
+    alarm(HANG_SECONDS);
+    run_trial(options, &trial_options, counts);
+  }
+  _exit(EXIT_SUCCESS);
+}
+
+/* The trials run in a child that shares its counts, so a crash has a seed too and the hunt goes on after it. */
+HuntCounts hunt(const HuntOptions *options) {
+  HuntCounts *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED) return (HuntCounts){.disagreements = 1};
+  for (double start = clock_now(); !is_over(options, shared, start);) {
+    fflush(NULL);
+    int status = 0;
+    pid_t child = fork();
+    if (child == 0) run_trials(options, shared, start);
+    if (child > 0 && waitpid(child, &status, 0) == child && status == 0) continue;
+    printf("; ======== seed %" PRIu64 ": crash, wait status %d\n", options->first_seed + shared->pairs++, status);
+    shared->disagreements++;
+  }
+  HuntCounts counts = *shared;
+  munmap(shared, sizeof *shared);
+  return counts;
+}

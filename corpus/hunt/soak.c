@@ -1,0 +1,72 @@
+/* The hunt as a program, for `make soak`. */
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "corpus/hunt/hunt.h"
+#include "support/util.h"
+
+static const char usage[] =
+    "usage: soak [--seconds=N] [--pairs=N] [--seed=FIRST] [--features=MASK] [--cross-check=ONE_IN]\n"
+    "            [--undecided] [--llvm-bugs] [--print]\n";
+
+static const struct option flags[] = {
+    {"seconds", required_argument, NULL, 't'},
+    {"pairs", required_argument, NULL, 'n'},
+    {"seed", required_argument, NULL, 's'},
+    {"features", required_argument, NULL, 'f'},
+    {"cross-check", required_argument, NULL, 'c'},
+    {"undecided", no_argument, NULL, 'u'},
+    {"llvm-bugs", no_argument, NULL, 'l'},
+    {"print", no_argument, NULL, 'p'},
+    {0},
+};
+
+static void print_pairs(const HuntOptions *options) {
+  for (uint64_t seed = options->first_seed; seed - options->first_seed < options->count; seed++) {
+    Arena arena = {0};
+    Trial trial = trial_from_seed(seed, options->features);
+    printf("; ======== seed %" PRIu64 "\n%s\n", seed, trial_text(&arena, &trial));
+    arena_free(&arena);
+  }
+}
+
+static void print_counts(const HuntOptions *options, const HuntCounts *counts) {
+  printf("%" PRIu64 " pairs from seed %" PRIu64 " (%" PRIu64 " identical, %" PRIu64 " cross-checked)\n", counts->pairs,
+         options->first_seed, counts->identical, counts->cross_checked);
+  for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+    printf("  %-12s %9" PRIu64, verdict_name(verdict), counts->verdicts[verdict]);
+    if (verdict <= VERDICT_INCORRECT) printf("  (%" PRIu64 " confirmed by brute force)", counts->confirmed[verdict]);
+    printf("\n");
+  }
+  printf("%" PRIu64 " incorrect by LLVM's passes alone\n%" PRIu64 " disagreements\n", counts->llvm_bugs,
+         counts->disagreements);
+}
+
+int main(int argc, char **argv) {
+  HuntOptions options = {.features = FEATURE_ALL, .cross_check_one_in = 16, .count = UINT64_MAX, .timeout = 0.25};
+  bool print = false;
+  for (int flag; (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
+    char *end = "";
+    uint64_t number = optarg ? strtoull(optarg, &end, 0) : 0;
+    switch (*end ? '?' : flag) {
+    case 't': options.seconds = (double)number; break;
+    case 'n': options.count = number; break;
+    case 's': options.first_seed = number; break;
+    case 'f': options.features = (uint32_t)number; break;
+    case 'c': options.cross_check_one_in = (uint32_t)number; break;
+    case 'u': options.show_undecided = true; break;
+    case 'l': options.show_llvm_bugs = true; break;
+    case 'p': print = true; break;
+    default: fputs(usage, stderr); return 2;
+    }
+  }
+  if (print) {
+    print_pairs(&options);
+    return 0;
+  }
+  HuntCounts counts = hunt(&options);
+  print_counts(&options, &counts);
+  return counts.disagreements > 0;
+}

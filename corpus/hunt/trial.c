@@ -1,0 +1,205 @@
+#include "corpus/hunt/trial.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "support/util.h"
+
+enum { QUICK_BUDGET = 20000, FULL_BUDGET = 20000000 };
+
+/* Passes that add no attribute which the oracle does not know. */
+static const char *const pipelines[] = {
+    "instcombine<no-verify-fixpoint>",
+    "instcombine<no-verify-fixpoint>,simplifycfg",
+    "instsimplify,reassociate,early-cse",
+    "sroa,simplifycfg,instcombine<no-verify-fixpoint>,vector-combine,aggressive-instcombine",
+    "gvn,dse,sccp,jump-threading,correlated-propagation,bdce,constraint-elimination",
+    "loop-mssa(licm,loop-rotate,simple-loop-unswitch<nontrivial>),loop(indvars,loop-deletion),simplifycfg",
+};
+
+Trial trial_from_seed(uint64_t seed, uint32_t features) {
+  Random random = {hash_mix(seed)};
+  Trial trial = {.seed = seed};
+  trial.programs[SIDE_SOURCE] = trial.programs[SIDE_TARGET] = program_generate(&random, features);
+  uint32_t kind = random_below(&random, 8);
+  bool has_loop = trial.programs[SIDE_SOURCE].features & FEATURE_LOOP;
+  const char *passes = pipelines[random_below(&random, COUNT_OF(pipelines) - !has_loop)];
+  if (kind >= 3) trial.passes[kind == 7 ? SIDE_SOURCE : SIDE_TARGET] = passes;
+  trial.mutated = kind < 5;
+  if (trial.mutated) program_mutate(&trial.programs[random_below(&random, 4) ? SIDE_TARGET : SIDE_SOURCE], &random);
+  return trial;
+}
+
+/* ---- Modules ---- */
+
+static IrHandle build(Arena *arena, const Program *program, const char *passes) {
+  const char *text = program_print(arena, program), *error = NULL;
+  IrModule *module = ir_module_parse(arena, "generated", text, strlen(text), &error);
+  (void)passes; /* PASSES */
+  if (!module) {
+    fprintf(stderr, "%s\n%s", error, text);
+    abort();
+  }
+  return *ir_module_find(module, "f");
+}
+
+char *trial_text(Arena *arena, const Trial *trial) {
+  char *text = "";
+  for (Side side = 0; side < SIDE_COUNT; side++) {
+    IrHandle function = build(arena, &trial->programs[side], trial->passes[side]);
+    text = arena_printf(arena, "%s; ---- %s %s\n%s", text, side == SIDE_SOURCE ? "source" : "target",
+                        trial->passes[side] ? trial->passes[side] : "", ir_extract(arena, function, false));
+    ir_module_free(function.module);
+  }
+  return text;
+}
+
+/* ---- Judging ---- */
+
+typedef struct {
+  Arena *arena;
+  const TrialOptions *options;
+  const Trial *trial;
+  Random random;
+  CheckOptions check;
+  IrHandle source, target;
+  Judgement judgement;
+} Court;
+
+static Result check(Court *c, const CheckOptions *options, IrHandle source, IrHandle target) {
+  Result result = validate(c->arena, options, source, target);
+  json_decref(result.counterexample);
+  return result;
+}
+
+static bool contradict(Verdict a, Verdict b) {
+  return (a == VERDICT_CORRECT && b == VERDICT_INCORRECT) || (a == VERDICT_INCORRECT && b == VERDICT_CORRECT);
+}
+
+static const char *ask_oracle(Court *c) {
+  Unsupported why;
+  const Pair *pair = ir_import_pair(c->arena, c->source, c->target, (ImportOptions){.vscale = 1}, &why);
+  Judgement *j = &c->judgement;
+  const char *input = NULL;
+  OracleOptions options = {c->check.no_undef_inputs, QUICK_BUDGET};
+  j->truth = pair ? oracle_judge(c->arena, pair, options, &input) : TRUTH_FOREIGN;
+  if (j->truth == TRUTH_OPEN && j->verdict == VERDICT_INCORRECT && c->trial->programs[0].width <= 4) {
+    options.budget = FULL_BUDGET;
+    j->truth = oracle_judge(c->arena, pair, options, &input);
+  }
+  if (j->truth == TRUTH_FAILS && j->verdict == VERDICT_CORRECT) return arena_printf(c->arena, "false proof: %s", input);
+  if (j->truth == TRUTH_REFINES && j->verdict == VERDICT_INCORRECT) return "false alarm";
+  return NULL;
+}
+
+static const char *compare_with(Court *c, const CheckOptions *options, const char *what) {
+  Verdict verdict = check(c, options, c->source, c->target).verdict;
+  if (!contradict(verdict, c->judgement.verdict)) return NULL;
+  return arena_printf(c->arena, "%s with %s", verdict_name(verdict), what);
+}
+
+static const char *without_a_stage(Court *c) {
+  static const char *const names[] = {
+#define STAGE(id, name, help) "--disable-stage=" name,
+#include "smt/stages.def"
+#undef STAGE
+  };
+  uint32_t stage = random_below(&c->random, STAGE_COUNT);
+  CheckOptions options = c->check;
+  options.decide.disabled = 1u << stage;
+  return compare_with(c, &options, names[stage]);
+}
+
+static const char *with_one_solver(Court *c) {
+  bool z3 = random_below(&c->random, 4) == 0;
+  CheckOptions options = c->check;
+  options.decide.disabled = ~(1u << STAGE_SOLVER);
+  options.decide.solvers = z3 ? c->options->z3 : c->options->boolector;
+  return compare_with(c, &options, z3 ? "Z3 alone" : "Boolector alone");
+}
+
+static const char *refines_itself(Court *c) {
+  CheckOptions options = c->check;
+  options.decide.disabled = 1u << STAGE_IDENTICAL;
+  return check(c, &options, c->target, c->target).verdict == VERDICT_INCORRECT ? "the target does not refine itself"
+                                                                               : NULL;
+}
+
+static const char *flags_may_be_dropped(Court *c) {
+  if (c->judgement.verdict != VERDICT_CORRECT || c->trial->passes[SIDE_TARGET]) return NULL;
+  Program program = c->trial->programs[SIDE_TARGET];
+  program_drop_flags(&program, &c->random);
+  IrHandle third = build(c->arena, &program, NULL);
+  Verdict verdict = check(c, &c->check, c->source, third).verdict;
+  ir_module_free(third.module);
+  return verdict == VERDICT_INCORRECT ? "dropping flags from the target makes the pair incorrect" : NULL;
+}
+
+static const char *refinement_is_transitive(Court *c) {
+  if (c->judgement.verdict != VERDICT_CORRECT) return NULL;
+  Program program = c->trial->programs[SIDE_TARGET];
+  program_mutate(&program, &c->random);
+  IrHandle third = build(c->arena, &program, pipelines[0]);
+  bool broken = check(c, &c->check, c->target, third).verdict == VERDICT_CORRECT &&
+                check(c, &c->check, c->source, third).verdict == VERDICT_INCORRECT;
+  const char *text = broken ? ir_extract(c->arena, third, false) : NULL;
+  ir_module_free(third.module);
+  return broken ? arena_printf(c->arena, "refinement is not transitive: the third is\n%s", text) : NULL;
+}
+
+static const char *(*const cross_checks[])(Court *) = {
+    without_a_stage, without_a_stage,      without_a_stage,          without_a_stage,
+    with_one_solver, flags_may_be_dropped, refinement_is_transitive, refines_itself,
+};
+
+Judgement trial_judge(Arena *arena, const TrialOptions *options, const Trial *trial) {
+  Court c = {.arena = arena, .options = options, .trial = trial, .random = {trial->seed}};
+  c.check = (CheckOptions){.timeout = options->timeout, .decide.solvers = options->solvers};
+  c.check.no_undef_inputs = random_below(&c.random, 4) == 0;
+  c.source = build(arena, &trial->programs[SIDE_SOURCE], trial->passes[SIDE_SOURCE]);
+  c.target = build(arena, &trial->programs[SIDE_TARGET], trial->passes[SIDE_TARGET]);
+
+  Judgement *j = &c.judgement;
+  Result result = check(&c, &c.check, c.source, c.target);
+  *j = (Judgement){.verdict = result.verdict, .identical = ir_identical(c.source, c.target), .reason = result.reason};
+  if (result.verdict == VERDICT_BOUNDED) j->reason = result.bounds[0];
+  j->disagreement = ask_oracle(&c);
+  j->cross_checked = !j->disagreement && random_below(&c.random, options->cross_check_one_in) == 0;
+  if (j->cross_checked) j->disagreement = cross_checks[random_below(&c.random, COUNT_OF(cross_checks))](&c);
+  if (j->disagreement && c.check.no_undef_inputs)
+    j->disagreement = arena_printf(arena, "without undef inputs, %s", j->disagreement);
+  ir_module_free(c.source.module);
+  ir_module_free(c.target.module);
+  return *j;
+}
+
+/* ---- Shrinking ---- */
+
+static bool is_judged_alike(const TrialOptions *options, const Trial *trial, const Judgement *wanted) {
+  Arena arena = {0};
+  Judgement j = trial_judge(&arena, options, trial);
+  bool alike = j.verdict == wanted->verdict && !j.disagreement == !wanted->disagreement;
+  if (alike && j.disagreement) alike = strncmp(j.disagreement, wanted->disagreement, strcspn(j.disagreement, ":")) == 0;
+  arena_free(&arena);
+  return alike;
+}
+
+void trial_shrink(const TrialOptions *options, Trial *trial, const Judgement *judgement) {
+  for (bool progress = true; progress;) {
+    progress = false;
+    for (uint32_t step = 0;; step++) {
+      Trial smaller = *trial;
+      if (!program_simplify(&smaller.programs[SIDE_SOURCE], step)) break;
+      program_simplify(&smaller.programs[SIDE_TARGET], step);
+      Arena arena = {0};
+      bool changed = false;
+      for (Side side = 0; side < SIDE_COUNT; side++)
+        changed |=
+            strcmp(program_print(&arena, &smaller.programs[side]), program_print(&arena, &trial->programs[side]));
+      arena_free(&arena);
+      if (!changed || !is_judged_alike(options, &smaller, judgement)) continue;
+      *trial = smaller;
+      progress = true;
+    }
+  }
+}

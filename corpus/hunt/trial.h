@@ -1,0 +1,38 @@
+/* One seeded pair, and the ways in which a verdict on it can be shown wrong. */
+#pragma once
+
+#include "corpus/hunt/program.h"
+#include "corpus/oracle/oracle.h"
+#include "validator/validate.h"
+
+typedef struct {
+  uint32_t features;
+  uint32_t cross_check_one_in; /* how seldom a pair also meets a law, a shorter ladder or a lone solver */
+  double timeout;
+  Solvers *solvers, *boolector, *z3;
+} TrialOptions;
+
+typedef struct {
+  uint64_t seed;
+  Program programs[SIDE_COUNT];
+  const char *passes[SIDE_COUNT]; /* LLVM runs them on that side first, unless they are NULL */
+  bool mutated;
+} Trial;
+
+typedef struct {
+  Verdict verdict;
+  Truth truth;
+  bool identical;
+  bool cross_checked;
+  const char *reason;       /* the validator's */
+  const char *disagreement; /* or NULL. Its start, up to any colon, is the same for all of one kind. */
+} Judgement;
+
+Trial trial_from_seed(uint64_t seed, uint32_t features);
+Judgement trial_judge(Arena *arena, const TrialOptions *options, const Trial *trial);
+
+/* Simplifies both sides for as long as the judgement stays of the same kind. */
+void trial_shrink(const TrialOptions *options, Trial *trial, const Judgement *judgement);
+
+/* A file with @src and @tgt. */
+char *trial_text(Arena *arena, const Trial *trial);

@@ -1,0 +1,134 @@
+#include "corpus/oracle/machine.h"
+#include "support/util.h"
+#include "support/vec.h"
+
+enum { MAX_RUNS = 600, SAMPLES = 40 };
+
+typedef VEC(Outcome *) Outcomes;
+
+static Outcomes all_runs(const Code *code, Inputs *in) {
+  Outcomes runs = {0};
+  Odometer choices;
+  choices.count = choices.next = 0;
+  choices.overflowed = false;
+  do {
+    VEC_PUSH(in->scratch, &runs, ARENA_NEW(in->scratch, Outcome));
+    code_run(code, in, &choices, VEC_LAST(&runs));
+    in->gave_up |= runs.count > MAX_RUNS;
+  } while (!in->gave_up && odometer_advance(&choices));
+  return runs;
+}
+
+static bool datum_allows(const Datum *source, const Datum *target) {
+  if (source->poison == PARTLY_POISON) return target->poison == PARTLY_POISON;
+  if (target->poison == PARTLY_POISON) return source->poison;
+  for (uint32_t lane = 0; lane < MAX_LANES; lane++)
+    if (!(source->poison >> lane & 1) && (target->poison >> lane & 1 || source->bits[lane] != target->bits[lane]))
+      return false;
+  return true;
+}
+
+static bool set_allows(Inputs *in, Set source, Set target) {
+  for (uint32_t t = 0; t < target.count; t++) {
+    uint32_t s = 0;
+    while (s < source.count && !datum_allows(&source.items[s], &target.items[t]))
+      s++;
+    in->work += s / 8;
+    if (s == source.count) return false;
+  }
+  return true;
+}
+
+static Set final_content(Inputs *in, const Outcome *run, const Cell *like) {
+  for (const Cell *cell = run->cells; cell < run->cells + run->cell_count; cell++)
+    if (cell->address == like->address) return cell->content;
+  return input_get(in, INPUT_CELL, (uint32_t)(like->address >> 32), like->type);
+}
+
+/* In the cells of the caller's that `writer` wrote. */
+static bool memory_allows(Inputs *in, const Outcome *source, const Outcome *target, const Outcome *writer) {
+  for (const Cell *cell = writer->cells; cell < writer->cells + writer->cell_count; cell++)
+    if (cell->address >> 32 < FIRST_LOCAL) {
+      Set wanted = final_content(in, source, cell);
+      if (!set_allows(in, wanted, final_content(in, target, cell))) return false;
+    }
+  return true;
+}
+
+/* The call with the number `hanging`, if it is made, never returns. */
+static bool run_allows(Inputs *in, const Outcome *source, const Outcome *target, uint32_t hanging) {
+  uint32_t calls = min_u32(source->call_count, hanging + 1);
+  in->work++;
+  if (calls <= hanging && source->end == END_UNDEFINED) return true;
+  if (calls != min_u32(target->call_count, hanging + 1)) return false;
+  for (uint32_t i = 0; i < calls; i++)
+    if (strcmp(source->calls[i].callee, target->calls[i].callee) != 0 ||
+        !set_allows(in, source->calls[i].argument, target->calls[i].argument))
+      return false;
+  if (calls > hanging) return true;
+  if (source->end != target->end) return false;
+  return source->end == END_NEVER ||
+         (set_allows(in, source->result, target->result) && memory_allows(in, source, target, source) &&
+          memory_allows(in, source, target, target));
+}
+
+static bool fails_on_input(const Code codes[SIDE_COUNT], Inputs *in) {
+  Outcomes sources = all_runs(&codes[SIDE_SOURCE], in);
+  uint32_t calls = 0;
+  VEC_EACH (source, &sources) {
+    if ((*source)->end == END_UNDEFINED && !(*source)->call_count) return false;
+    calls = max_u32(calls, (*source)->call_count);
+  }
+  if (in->gave_up) return false;
+  Outcomes targets = all_runs(&codes[SIDE_TARGET], in);
+  for (uint32_t t = 0; t < targets.count && !in->gave_up; t++)
+    for (uint32_t hanging = 0; hanging <= calls; hanging++) {
+      uint32_t s = 0;
+      while (s < sources.count && !run_allows(in, sources.items[s], targets.items[t], hanging))
+        s++;
+      if (s == sources.count) return true;
+    }
+  return false;
+}
+
+static bool try_input(Arena *arena, const Code codes[SIDE_COUNT], Inputs *in, const char **input) {
+  memset(in->known, 0, sizeof in->known);
+  in->gave_up = false;
+  in->work += 4;
+  bool fails = fails_on_input(codes, in);
+  if (fails) *input = inputs_describe(arena, in);
+  if (in->scratch->reserved > 1 << 16) arena_free(in->scratch);
+  return fails;
+}
+
+/* Samples find most failures sooner than counting does. They also get what is left when counting cannot finish. */
+static Truth search(Arena *arena, const Code codes[SIDE_COUNT], Inputs *in, uint64_t budget, const char **input) {
+  Random *random = in->random;
+  for (uint32_t i = 0; i < SAMPLES && in->work < budget; i++)
+    if (try_input(arena, codes, in, input)) return TRUTH_FAILS;
+
+  bool complete = true, countable = true;
+  for (in->random = NULL; countable && in->work < budget;) {
+    if (try_input(arena, codes, in, input)) return TRUTH_FAILS;
+    complete &= !in->gave_up && !in->odometer.overflowed;
+    if (!odometer_advance(&in->odometer)) return complete ? TRUTH_REFINES : TRUTH_OPEN;
+    double inputs = 1;
+    for (uint32_t i = 0; i < in->odometer.count; i++)
+      inputs *= in->odometer.lasts[i] > 2 ? (double)in->odometer.lasts[i] + 1 : 1;
+    countable = inputs * 8 < (double)budget;
+  }
+  for (in->random = random; in->work < budget / 4;)
+    if (try_input(arena, codes, in, input)) return TRUTH_FAILS;
+  return TRUTH_OPEN;
+}
+
+Truth oracle_judge(Arena *arena, const Pair *pair, OracleOptions options, const char **input) {
+  Code codes[SIDE_COUNT];
+  for (Side side = 0; side < SIDE_COUNT; side++)
+    if (!code_prepare(arena, pair, side, &codes[side])) return TRUTH_FOREIGN;
+  Arena scratch = {0};
+  Inputs in = {.scratch = &scratch, .no_undef = options.no_undef_inputs, .random = &(Random){0}};
+  Truth truth = search(arena, codes, &in, options.budget, input);
+  arena_free(&scratch);
+  return truth;
+}

@@ -1,0 +1,23 @@
+/* Refinement by brute force: a second opinion that shares nothing with the validator but the importer. It runs both
+ * functions on numbers, for each input and each sequence of choices. A register holds the set of all that a use of it
+ * may see. It knows integers, short vectors, the common intrinsics, control flow, cells of memory that are always
+ * accessed whole, and calls that touch no memory of ours. Of anything else it has no opinion. */
+#pragma once
+
+#include "ir/ir.h"
+#include "support/arena.h"
+
+typedef enum {
+  TRUTH_REFINES, /* every input was tried */
+  TRUTH_FAILS,
+  TRUTH_OPEN,    /* no failure among the inputs that were tried */
+  TRUTH_FOREIGN, /* the pair has something that the oracle does not know */
+} Truth;
+
+typedef struct {
+  bool no_undef_inputs;
+  uint64_t budget; /* instructions to evaluate */
+} OracleOptions;
+
+/* For TRUTH_FAILS, `*input` describes the input, in the arena. */
+Truth oracle_judge(Arena *arena, const Pair *pair, OracleOptions options, const char **input);

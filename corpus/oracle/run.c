@@ -1,0 +1,305 @@
+/* One run of a function. An instruction maps sets to the set of all its results, so each use chooses afresh. */
+#include "corpus/oracle/machine.h"
+#include "support/util.h"
+
+enum { MAX_JUMPS = 1200, MAX_PRODUCT = 5000 };
+
+typedef struct {
+  const Code *code;
+  Inputs *in;
+  Odometer *choices;
+  Outcome *out;
+  Set *regs;
+  const Inst **allocas; /* by register; a local's block is FIRST_LOCAL plus that */
+} Machine;
+
+static bool stopped(const Machine *m) { return m->out->end != END_RETURN || m->in->gave_up; }
+
+static void undefined_if(Machine *m, bool condition) {
+  if (condition && !stopped(m)) m->out->end = END_UNDEFINED;
+}
+
+static void include(Machine *m, Datum *items, uint32_t *count, const Datum *datum) {
+  m->in->work += *count / 16;
+  for (uint32_t i = 0; i < *count; i++)
+    if (items[i].bits[0] == datum->bits[0] && memcmp(&items[i], datum, sizeof *datum) == 0) return;
+  m->in->gave_up |= *count == MAX_SET;
+  if (*count < MAX_SET) items[(*count)++] = *datum;
+}
+
+static bool in_ranges(RangeList list, uint64_t bits, uint32_t width) {
+  for (const Range *r = list.items; r < list.items + list.count; r++)
+    if (((bits - r->low[0]) & low_mask(width)) < ((r->high[0] - r->low[0]) & low_mask(width))) return true;
+  return false;
+}
+
+static Set within(Machine *m, Set set, const Type *type, RangeList list) {
+  if (!list.count) return set;
+  Datum *items = ARENA_ARRAY(m->in->scratch, Datum, set.count);
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < set.count; i++) {
+    Datum datum = set.items[i];
+    for (uint32_t lane = 0; lane < type->lane_count; lane++)
+      if (!in_ranges(list, datum.bits[lane], type_scalar(type)->bits)) {
+        datum.bits[lane] = 0;
+        datum.poison |= 1u << lane;
+      }
+    include(m, items, &count, &datum);
+  }
+  return (Set){items, count};
+}
+
+static Set promised(Machine *m, Set set, const Type *type, const ValueAttrs *attrs) {
+  set = within(m, within(m, set, type, attrs->range), type, attrs->range_metadata);
+  undefined_if(m, attrs->flags & ATTR_NOUNDEF && !set_is_defined(set));
+  return set;
+}
+
+static Set parameter(Machine *m, uint32_t i) {
+  const Param *params = m->code->function->params;
+  if (params[i].type->kind != TYPE_POINTER)
+    return promised(m, input_get(m->in, INPUT_PARAM, i, params[i].type), params[i].type, &params[i].attrs);
+  uint32_t earlier = 0;
+  for (uint32_t k = 0; k < i; k++)
+    earlier += params[k].type->kind == TYPE_POINTER;
+  return set_of(m->in, (Datum){.bits = {(uint64_t)input_number(m->in, INPUT_ALIAS, i, earlier) << 32}});
+}
+
+static Set constant(Machine *m, const Operand *operand) {
+  const Operand *lanes[MAX_LANES];
+  Datum datum = {0};
+  for (uint32_t i = 0; i < operand->type->lane_count; i++) {
+    lanes[i] = operand->kind == OPERAND_AGGREGATE ? operand->elements[i] : operand;
+    if (lanes[i]->kind == OPERAND_BITS) datum.bits[i] = lanes[i]->words[0];
+    if (lanes[i]->kind == OPERAND_POISON) datum.poison |= 1u << i;
+  }
+  Set set = set_of(m->in, datum);
+  for (uint32_t i = 0; i < operand->type->lane_count; i++)
+    if (lanes[i]->kind == OPERAND_UNDEF) set = set_with_any_lane(m->in, set, i, operand->type->lanes[i].type->bits);
+  return set;
+}
+
+static Set use(Machine *m, const Inst *inst, uint32_t i) {
+  const Operand *operand = inst->operands[i];
+  bool is_register = operand->kind == OPERAND_REGISTER;
+  if (is_register && !m->regs[operand->reg].count) m->regs[operand->reg] = parameter(m, operand->reg);
+  Set set = is_register ? m->regs[operand->reg] : constant(m, operand);
+  return inst->call ? promised(m, set, operand->type, &inst->call->arg_attrs[i]) : set;
+}
+
+/* For a branch or an address, which must be neither poison nor undef. */
+static uint64_t use_defined(Machine *m, const Inst *inst, uint32_t i) {
+  Set set = use(m, inst, i);
+  undefined_if(m, !set_is_defined(set));
+  return set.items[0].bits[0];
+}
+
+static Set freeze(Machine *m, const Inst *inst) {
+  Set set = use(m, inst, 0);
+  Datum datum = set.items[odometer_pick(m->choices, set.count - 1)];
+  for (uint32_t lane = 0; lane < inst->type->lane_count; lane++)
+    if (datum.poison >> lane & 1) {
+      m->in->gave_up |= type_scalar(inst->type)->bits > 8;
+      datum.bits[lane] = odometer_pick(m->choices, low_mask(type_scalar(inst->type)->bits));
+    }
+  datum.poison = 0;
+  return set_of(m->in, datum);
+}
+
+/* ---- Memory ---- */
+
+static const Inst *local_of(const Machine *m, uint64_t address) {
+  return address >> 32 < FIRST_LOCAL ? NULL : m->allocas[(address >> 32) - FIRST_LOCAL];
+}
+
+static int64_t local_size(const Inst *local) {
+  return (int64_t)(local->allocated->alloc_size * local->operands[0]->words[0]);
+}
+
+static Datum advance(Machine *m, const Inst *inst, const Datum *base, const Datum *index) {
+  if (base->poison || index->poison) return (Datum){.poison = 1};
+  int64_t steps = as_signed(index->bits[0], inst->operands[1]->type->bits), from = (int32_t)base->bits[0];
+  if (steps == 0) return *base;
+  const Inst *local = local_of(m, base->bits[0]);
+  if (local && inst->flags & FLAG_INBOUNDS && (steps < -INT16_MAX || steps > INT16_MAX)) return (Datum){.poison = 1};
+  m->in->gave_up |= !local || steps < -INT16_MAX || steps > INT16_MAX;
+  if (m->in->gave_up) return *base;
+  int64_t to = from + steps * (int64_t)inst->steps[0].bytes;
+  bool inside = from >= 0 && from <= local_size(local) && to >= 0 && to <= local_size(local);
+  if ((inst->flags & FLAG_INBOUNDS && !inside) || (inst->flags & FLAG_NUW && steps < 0 && inside))
+    return (Datum){.poison = 1};
+  m->in->gave_up |= !inside && inst->flags & (FLAG_NUW | FLAG_NUSW); /* it depends on the address */
+  return (Datum){.bits = {(base->bits[0] & ~(uint64_t)UINT32_MAX) | (uint32_t)to}};
+}
+
+static void check_access(Machine *m, const Inst *inst, uint64_t address, const Type *type) {
+  const Inst *local = local_of(m, address);
+  int64_t offset = (int32_t)address;
+  m->in->gave_up |= type->kind != TYPE_INT || type->bits % 8;
+  if (local) {
+    undefined_if(m, offset < 0 || offset + (int64_t)type->store_size > local_size(local));
+    m->in->gave_up |= !stopped(m) && inst->align > local->align;
+    undefined_if(m, (uint64_t)offset % inst->align);
+    return;
+  }
+  const Function *f = m->code->function;
+  for (const Param *p = f->params; p < f->params + f->param_count; p++)
+    m->in->gave_up |= p->attrs.align && (p->attrs.align != type->store_size || inst->align > p->attrs.align);
+}
+
+static Cell *find_cell(Machine *m, uint64_t address, const Type *type) {
+  for (Cell *cell = m->out->cells; cell < m->out->cells + m->out->cell_count; cell++) {
+    if (cell->address == address && cell->type == type) return cell;
+    m->in->gave_up |= cell->address < address + type->store_size && address < cell->address + cell->type->store_size;
+  }
+  return NULL;
+}
+
+static Set load(Machine *m, const Inst *inst) {
+  uint64_t address = use_defined(m, inst, 0);
+  if (!stopped(m)) check_access(m, inst, address, inst->type);
+  if (stopped(m)) return (Set){0};
+  const Cell *cell = find_cell(m, address, inst->type);
+  if (cell) return cell->content;
+  if (local_of(m, address)) return set_with_any_lane(m->in, set_of(m->in, (Datum){0}), 0, inst->type->bits);
+  Set initial = input_get(m->in, INPUT_CELL, (uint32_t)(address >> 32), inst->type);
+  return initial.items[0].poison ? set_of(m->in, (Datum){.poison = 1}) : initial;
+}
+
+static void store(Machine *m, const Inst *inst) {
+  Cell written = {use_defined(m, inst, 1), inst->operands[0]->type, use(m, inst, 0)};
+  if (!stopped(m)) check_access(m, inst, written.address, written.type);
+  if (stopped(m)) return;
+  if (!local_of(m, written.address))
+    undefined_if(m, input_number(m->in, INPUT_READ_ONLY, (uint32_t)(written.address >> 32), 1));
+  Cell *cell = find_cell(m, written.address, written.type);
+  m->in->gave_up |= !cell && m->out->cell_count == MAX_CELLS;
+  if (!stopped(m)) *(cell ? cell : &m->out->cells[m->out->cell_count++]) = written;
+}
+
+/* ---- Instructions ---- */
+
+static Set every_result(Machine *m, const Inst *inst) {
+  Set sets[MAX_OPERANDS];
+  uint32_t product = 1, count = 0;
+  for (uint32_t i = 0; i < inst->operand_count; i++) {
+    sets[i] = use(m, inst, i);
+    product *= sets[i].count;
+  }
+  m->in->gave_up |= product > MAX_PRODUCT;
+  Datum *items = ARENA_ARRAY(m->in->scratch, Datum, min_u32(product, MAX_SET)), result;
+  for (uint32_t k = 0; k < product && !stopped(m); k++, m->in->work++) {
+    const Datum *args[MAX_OPERANDS];
+    for (uint32_t i = 0, rest = k; i < inst->operand_count; rest /= sets[i++].count)
+      args[i] = &sets[i].items[rest % sets[i].count];
+    if (inst->opcode == INST_GETELEMENTPTR)
+      result = advance(m, inst, args[0], args[1]);
+    else
+      undefined_if(m, !operation_apply(m->code->operations[inst->reg], inst, m->code->big_endian, args, &result));
+    include(m, items, &count, &result);
+  }
+  return (Set){items, count};
+}
+
+static Set call(Machine *m, const Inst *inst) {
+  if (inst->call->function->intrinsic) { /* llvm.assume */
+    undefined_if(m, !use_defined(m, inst, 0));
+    return (Set){0};
+  }
+  Event event = {inst->call->function->name, inst->operand_count ? use(m, inst, 0) : (Set){0}};
+  m->in->gave_up |= m->out->call_count == MAX_CALLS;
+  if (stopped(m)) return (Set){0};
+  m->out->calls[m->out->call_count++] = event;
+  return inst->type->lane_count ? input_get(m->in, INPUT_CALL, m->out->call_count - 1, inst->type) : (Set){0};
+}
+
+static Set execute(Machine *m, const Inst *inst) {
+  if (m->code->operations[inst->reg]) return every_result(m, inst);
+  switch (inst->opcode) {
+  case INST_GETELEMENTPTR: return every_result(m, inst);
+  case INST_FREEZE: return freeze(m, inst);
+  case INST_LOAD: return load(m, inst);
+  case INST_CALL: return call(m, inst);
+  case INST_STORE: store(m, inst); return (Set){0};
+  default:
+    m->allocas[inst->reg] = inst;
+    return set_of(m->in, (Datum){.bits = {(uint64_t)(FIRST_LOCAL + inst->reg) << 32}});
+  }
+}
+
+/* NULL where the run ends. */
+static const Block *terminate(Machine *m, const Inst *inst) {
+  const Function *f = m->code->function;
+  undefined_if(m, inst->opcode == INST_UNREACHABLE);
+  if (inst->opcode == INST_RET && inst->operand_count)
+    m->out->result = promised(m, use(m, inst, 0), f->result, &f->result_attrs);
+  if (inst->block_count == 0) return NULL;
+  if (inst->operand_count == 0) return inst->blocks[0];
+  uint64_t value = use_defined(m, inst, 0);
+  if (inst->opcode == INST_BR) return inst->blocks[!value];
+  for (uint32_t i = 1; i < inst->operand_count; i++)
+    if (use_defined(m, inst, i) == value) return inst->blocks[i];
+  return inst->blocks[0];
+}
+
+static const Block *run_block(Machine *m, const Block *block, const Block *from) {
+  uint32_t phis = 0;
+  while (block->insts[phis].opcode == INST_PHI)
+    phis++;
+  Set *incoming = ARENA_ARRAY(m->in->scratch, Set, phis);
+  for (uint32_t i = 0; i < phis; i++)
+    for (uint32_t k = 0; k < block->insts[i].block_count; k++)
+      if (block->insts[i].blocks[k] == from) incoming[i] = use(m, &block->insts[i], k);
+  for (uint32_t i = 0; i + 1 < block->inst_count && !stopped(m); i++) {
+    const Inst *inst = &block->insts[i];
+    Set result = i < phis ? incoming[i] : execute(m, inst);
+    m->regs[inst->reg] = stopped(m) ? result : promised(m, result, inst->type, inst->result);
+  }
+  m->in->work += 2;
+  return stopped(m) ? NULL : terminate(m, ir_terminator(block));
+}
+
+static uint64_t hash_set(uint64_t hash, Set set) {
+  for (const Datum *d = set.items; d && d < set.items + set.count; d++) {
+    hash = hash_add(hash, d->poison);
+    for (uint32_t lane = 0; lane < MAX_LANES; lane++)
+      hash = hash_add(hash, d->bits[lane]);
+  }
+  return hash_add(hash, set.count);
+}
+
+/* A run that comes back to a state, with no choice or call in between, never ends. */
+static uint64_t hash_state(const Machine *m, const Block *block, const Block *from) {
+  uint64_t hash = hash_add(hash_add(hash_add(block->index, from->index), m->choices->next), m->out->call_count);
+  for (uint32_t i = 0; i < m->code->function->reg_count; i++)
+    hash = hash_set(hash, m->regs[i]);
+  for (uint32_t i = 0; i < m->out->cell_count; i++)
+    hash = hash_set(hash, m->out->cells[i].content);
+  m->in->work += m->code->function->reg_count / 4;
+  return hash;
+}
+
+void code_run(const Code *code, Inputs *in, Odometer *choices, Outcome *outcome) {
+  const Function *f = code->function;
+  Machine m = {code,
+               in,
+               choices,
+               outcome,
+               ARENA_ARRAY(in->scratch, Set, f->reg_count),
+               ARENA_ARRAY(in->scratch, const Inst *, f->reg_count)};
+  for (uint32_t i = 0; i < f->param_count; i++)
+    if (f->params[i].attrs.flags) m.regs[i] = parameter(&m, i);
+  uint64_t landmark = 0; /* Brent's cycle finding */
+  const Block *block = f->blocks, *from = NULL;
+  for (uint32_t jumps = 0; block && !stopped(&m); jumps++) {
+    if (jumps >= 8) {
+      uint64_t state = hash_state(&m, block, from);
+      if (state == landmark) outcome->end = f->attrs.flags & FN_MUSTPROGRESS ? END_UNDEFINED : END_NEVER;
+      if ((jumps & (jumps - 1)) == 0) landmark = state;
+    }
+    const Block *next = run_block(&m, block, from);
+    from = block;
+    block = next;
+    in->gave_up |= jumps > MAX_JUMPS || choices->overflowed;
+  }
+}
