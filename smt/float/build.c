@@ -60,6 +60,12 @@ Term float_base(Smt *s, Term a) {
   return smt_width(s, whole) == smt_width(s, a) ? whole : a;
 }
 
+Term float_rebase(Smt *s, Term a, Term base) {
+  Term sign = smt_sign(s, a), own = smt_sign(s, float_base(s, a));
+  if (sign == own) return base;
+  return sign == smt_not(s, own) ? float_neg(s, base) : float_with_sign(s, base, sign);
+}
+
 Term float_core(Smt *s, FloatFormat f, Term a, FloatKind kind) {
   Term base = float_base(s, a);
   if (smt_op(s, base) != OP_FLOAT) return NO_TERM;
@@ -71,8 +77,8 @@ Term float_make(Smt *s, FloatOp op, Term a, Term b, Term c) {
   return smt_make(s, OP_FLOAT, float_result_width(op), float_aux(op), a, b, c);
 }
 
-Term float_with_nan(Smt *s, FloatFormat f, Term a, Term nan) {
-  return float_make(s, (FloatOp){.kind = FLOAT_WITH_NAN, .format = f}, a, nan, NO_TERM);
+Term float_with_nan(Smt *s, FloatFormat f, Term a, Term nan, Term keep) {
+  return float_make(s, (FloatOp){.kind = FLOAT_WITH_NAN, .format = f}, a, nan, keep);
 }
 
 Term float_with_zero(Smt *s, FloatFormat f, Term a, Term sign) {
@@ -85,17 +91,12 @@ enum { LOOSEN_DEPTH = 5 };
 static Term loosen(Smt *s, FloatFormat f, Term a, bool zeros, int depth) {
   if (!depth || smt_is_const(s, a)) return a;
   Term base = float_base(s, a), inner = base;
-  /* The sign has to be a function of the base's own, or not depend on it, for the two to be exchanged together. */
   if (smt_op(s, base) == OP_ITE)
     inner = smt_ite(s, smt_arg(s, base, 0), loosen(s, f, smt_arg(s, base, 1), zeros, depth - 1),
                     loosen(s, f, smt_arg(s, base, 2), zeros, depth - 1));
   else if (float_core(s, f, base, FLOAT_WITH_NAN) || (zeros && float_core(s, f, base, FLOAT_WITH_ZERO)))
     inner = loosen(s, f, smt_arg(s, base, 0), zeros, depth - 1);
-  if (inner == base) return a;
-  if (a == base) return inner;
-  Term sign = smt_sign(s, a), own = smt_sign(s, base);
-  if (sign == smt_not(s, own)) return float_neg(s, inner);
-  return float_with_sign(s, inner, sign == own ? smt_sign(s, inner) : sign);
+  return inner == base ? a : float_rebase(s, a, inner);
 }
 
 Term float_any_nan(Smt *s, FloatFormat f, Term a) { return loosen(s, f, a, false, LOOSEN_DEPTH); }

@@ -43,7 +43,7 @@ Term float_precedes(Smt *s, Term a, Term b); /* IEEE's total order, in which -0 
 
 /* Exactly the operation of smt/float/operation.h. */
 Term float_make(Smt *s, FloatOp op, Term a, Term b, Term c);
-Term float_with_nan(Smt *s, FloatFormat f, Term a, Term nan);
+Term float_with_nan(Smt *s, FloatFormat f, Term a, Term nan, Term keep);
 Term float_with_zero(Smt *s, FloatFormat f, Term a, Term sign);
 
 /* A term, simpler if possible, that is a NaN where `a` is one and equals `a` elsewhere. */
@@ -71,3 +71,9 @@ Term float_core(Smt *s, FloatFormat f, Term a, FloatKind kind);
 
 /* The term that has the magnitude of `a` and is not just another with its sign changed. */
 Term float_base(Smt *s, Term a);
+
+/* `base`, with its sign changed in the way that `a` changes the sign of its own base. */
+Term float_rebase(Smt *s, Term a, Term base);
+
+/* A float of the format `narrow` that is plainly equal to `a`, or a NaN with its sign where that is one; or NO_TERM. */
+Term float_narrowed(Smt *s, FloatFormat narrow, FloatFormat f, Term a);

@@ -229,9 +229,10 @@ static Term to_int(const Circuit *c, Term a) {
   return smt_ite(s, counts, negate_if(s, x.sign, size), smt_zero(s, c->op.int_width));
 }
 
-static Term with_nan(Smt *s, FloatFormat f, Term a, Term nan) {
-  Term empty = smt_is_zero(s, float_fraction(s, f, nan));
-  nan = smt_or(s, nan, smt_ite(s, empty, float_nan(s, f), float_infinity(s, f)));
+static Term with_nan(Smt *s, FloatFormat f, Term a, Term nan, Term keep) {
+  Term fraction = float_fraction(s, f, nan);
+  fraction = smt_ite(s, smt_and(s, keep, smt_is_nonzero(s, fraction)), fraction, smt_int_min(s, f.fraction));
+  nan = smt_concat(s, smt_sign(s, nan), smt_concat(s, smt_ones(s, f.exponent), fraction));
   return smt_ite(s, float_is_nan(s, f, a), nan, a);
 }
 
@@ -274,7 +275,7 @@ Term float_circuit(Smt *s, uint32_t aux, Term a, Term b, Term c) {
   FloatOp op = float_op(aux);
   FloatFormat f = op.format;
   Circuit circuit = circuit_for(s, op);
-  if (op.kind == FLOAT_WITH_NAN) return with_nan(s, f, a, b);
+  if (op.kind == FLOAT_WITH_NAN) return with_nan(s, f, a, b, c);
   if (op.kind == FLOAT_WITH_ZERO) return float_with_sign(s, a, smt_ite(s, float_is_zero(s, f, a), b, smt_sign(s, a)));
   if (op.kind == FLOAT_TO_INT) return to_int(&circuit, a);
   if (op.kind == FLOAT_REM && f.exponent > FORMAT_SINGLE.exponent) return NO_TERM;

@@ -144,11 +144,12 @@ static void to_int(mpz_t bits, uint32_t width, Number *n) {
   mpz_fdiv_r_2exp(bits, n->digits, width);
 }
 
-static void with_nan(mpz_t result, FloatFormat f, const mpz_t bits) {
-  mpz_set(result, bits);
-  if (mpz_scan1(bits, 0) >= f.fraction) mpz_setbit(result, f.fraction - 1u);
+static void with_nan(mpz_t result, FloatFormat f, const mpz_t bits, bool keep) {
+  mpz_fdiv_r_2exp(result, bits, keep ? f.fraction : 0);
+  if (!mpz_sgn(result)) mpz_setbit(result, f.fraction - 1u);
   for (uint32_t i = 0; i < f.exponent; i++)
     mpz_setbit(result, f.fraction + i);
+  if (mpz_tstbit(bits, format_width(f) - 1)) mpz_setbit(result, format_width(f) - 1);
 }
 
 void exact_compute(mpz_t result, FloatOp op, const mpz_t a, const mpz_t b, const mpz_t c) {
@@ -180,7 +181,7 @@ void exact_compute(mpz_t result, FloatOp op, const mpz_t a, const mpz_t b, const
   if (op.kind == FLOAT_TO_INT)
     to_int(result, op.int_width, &x);
   else if (op.kind == FLOAT_WITH_NAN && x.kind == NUMBER_NAN)
-    with_nan(result, op.format, b);
+    with_nan(result, op.format, b, mpz_sgn(c));
   else if (op.kind == FLOAT_WITH_ZERO && x.kind == NUMBER_NAN)
     mpz_set(result, a);
   else

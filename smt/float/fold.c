@@ -96,7 +96,8 @@ static inline uint64_t host_compute(FloatOp op, uint64_t a, uint64_t b, uint64_t
   uint64_t sign = sign_bit(f), nan_sign = a & sign;
   if (op.kind == FLOAT_WITH_ZERO) return a & ~sign ? a : b ? sign : 0;
   if (op.kind == FLOAT_WITH_NAN)
-    return (a & ~sign) <= infinity(f) ? a : b | infinity(f) | (b & low_mask(f.fraction) ? 0 : quiet_bit(f));
+    return (a & ~sign) <= infinity(f) ? a
+                                      : infinity(f) | (c && b & low_mask(f.fraction) ? b : (b & sign) | quiet_bit(f));
   if (float_takes_int(op)) return encode(f, from_int(op, a));
   double x = decode(op.from, a);
   switch (op.kind) {

@@ -51,7 +51,7 @@ typedef enum {
   FLOAT_FROM_UNSIGNED, /* the same */
   FLOAT_TO_INT,        /* the integer part modulo 2 to the `int_width`; 0 for infinities and NaNs */
   /* The last two are a few gates. They are operations so that users that do not care can see through them. */
-  FLOAT_WITH_NAN,  /* a, unless it is a NaN: then b, with its exponent set, and its quiet bit if it has no other */
+  FLOAT_WITH_NAN,  /* a, unless it is a NaN: then one with the sign of b, and with its fraction if c and it is not 0 */
   FLOAT_WITH_ZERO, /* a, unless it is a zero: then the zero whose sign is the bit b */
 } FloatKind;
 

@@ -1,5 +1,7 @@
 #include "smt/forall/wish.h"
 
+#include "smt/float/operation.h"
+
 enum { MAX_STEPS = 2000 };
 
 typedef struct {
@@ -213,6 +215,18 @@ static void want_opaque(Walk *k, Term t, Term wanted) {
   }
 }
 
+/* A choice of a NaN or of a zero's sign copies what is wanted. */
+static void want_float(Walk *k, Term t, Term wanted) {
+  Smt *s = k->w->smt;
+  if (!float_is_cheap(smt_aux(s, t))) {
+    want_opaque(k, t, wanted);
+    return;
+  }
+  if (smt_arg(s, t, 2) && flip(k->w)) want(k, smt_arg(s, t, 2), smt_bool(s, true));
+  want(k, smt_arg(s, t, 0), wanted);
+  want(k, smt_arg(s, t, 1), smt_arg(s, t, 2) ? wanted : smt_sign(s, wanted));
+}
+
 static void grant(Walk *k, Term t, Term wanted) {
   Wisher *w = k->w;
   Smt *s = w->smt;
@@ -232,8 +246,8 @@ static void grant(Walk *k, Term t, Term wanted) {
     want(k, a, smt_extract(s, wanted, smt_width(s, b), smt_width(s, a)));
     want(k, b, smt_trunc(s, wanted, smt_width(s, b)));
     break;
-  case OP_APPLY:
-  case OP_FLOAT: want_opaque(k, t, wanted); break;
+  case OP_APPLY: want_opaque(k, t, wanted); break;
+  case OP_FLOAT: want_float(k, t, wanted); break;
   default: want_binary(k, t, wanted);
   }
 }
