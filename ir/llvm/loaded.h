@@ -10,20 +10,23 @@
 
 typedef struct Record Record;
 
+/* The most that the module does with a global's address. */
+typedef enum { USAGE_UNKNOWN, USAGE_READ, USAGE_WRITTEN, USAGE_CALLED, USAGE_ESCAPED } Usage;
+
 /* A function, variable, alias or ifunc, with what has been worked out about it so far. */
 typedef struct Symbol Symbol;
 struct Symbol {
   LLVMValueRef value;
   const char *name; /* the number of an unnamed one */
-  bool unnamed;
+  uint32_t position;
   IrHandle handle; /* its function is NULL unless it has a body */
   Symbol *same_hash;
 
-  enum { WRITES_UNKNOWN, WRITES_NONE, WRITES_SOME } writes; /* symbol.c */
-  const Record *interface, *body, *content;                 /* record.c */
-  uint64_t compared_with;                                   /* identical.c: the serial of a module ... */
-  bool same;                                                /* ... and the outcome */
-  uint32_t visit, low;                                      /* fingerprint.c */
+  Usage usage;                                     /* symbol.c */
+  const Record *interface, *body, *content, *code; /* record.c */
+  uint64_t compared_with;                          /* identical.c: the serial of a module ... */
+  bool same;                                       /* ... and the outcome */
+  uint32_t visit, low;                             /* fingerprint.c */
   bool hashed;
   IrFingerprint fingerprint;
 };
@@ -46,9 +49,11 @@ struct IrModule {
 /* Takes over a verified module and its context. */
 IrModule *module_adopt(LLVMModuleRef llvm);
 
-static inline Symbol *module_symbol(const IrModule *module, LLVMValueRef global) {
-  return map_get_pointer(&module->by_value, (uintptr_t)global);
-}
+/* A brief look at a module that passes are working on. It lists no symbols, and makes each when it is asked for. */
+IrModule *module_view(LLVMModuleRef llvm);
+void module_close_view(IrModule *view);
+
+Symbol *module_symbol(IrModule *module, LLVMValueRef global);
 Symbol *module_symbol_named(const IrModule *module, const char *name);
 const char *module_metadata_name(IrModule *module, unsigned kind);
 
@@ -59,6 +64,20 @@ bool symbol_has_initializer(const Symbol *symbol);
 /* Whether it is such a variable and keeps that value: it is `constant`, or internal and only ever read. */
 bool symbol_is_fixed(Symbol *symbol);
 bool symbol_is_private_constant(const Symbol *symbol);
+/* USAGE_ESCAPED for all that is not internal. USAGE_CALLED: only directly, and by its own convention. */
+Usage symbol_usage(Symbol *symbol);
+/* The calling convention of a function or a call. Nobody can tell a fast one from C's in a function that is only
+ * called, so there it is given as C's. */
+unsigned module_convention(IrModule *module, LLVMValueRef function_or_call);
+
+/* ir_extract(), perhaps with the debug information. */
+char *module_extract(Arena *arena, IrHandle function, bool bodies, bool debug_info);
 
 /* Moves a text from malloc into the arena. */
 char *take_text(Arena *arena, char *text);
+
+/* The body must not erase `inst`. */
+#define EACH_INSTRUCTION(inst, function)                                                                               \
+  for (LLVMBasicBlockRef inst##_block = LLVMGetFirstBasicBlock(function); inst##_block;                                \
+       inst##_block = LLVMGetNextBasicBlock(inst##_block))                                                             \
+    for (LLVMValueRef inst = LLVMGetFirstInstruction(inst##_block); inst; inst = LLVMGetNextInstruction(inst))

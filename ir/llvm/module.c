@@ -17,8 +17,8 @@ static void add_symbol(IrModule *module, Symbol *symbol, uint32_t *unnamed) {
   Arena *arena = &module->arena;
   size_t length;
   const char *name = LLVMGetValueName2(symbol->value, &length);
-  symbol->unnamed = length == 0;
-  if (symbol->unnamed)
+  symbol->position = module->by_value.count;
+  if (!length)
     symbol->name = arena_printf(arena, "%u", (*unnamed)++);
   else /* Only bitcode can hold a name with a zero byte. Its printed form keeps it apart from others. */
     symbol->name = memchr(name, 0, length) ? take_text(arena, native_print_name(module->native, symbol->value)) : name;
@@ -35,11 +35,34 @@ static void add_symbol(IrModule *module, Symbol *symbol, uint32_t *unnamed) {
   }
 }
 
-IrModule *module_adopt(LLVMModuleRef llvm) {
+IrModule *module_view(LLVMModuleRef llvm) {
   Arena first = {0};
   IrModule *module = ARENA_NEW(&first, IrModule);
   *module =
       (IrModule){.arena = first, .context = LLVMGetModuleContext(llvm), .llvm = llvm, .native = native_cache_new(llvm)};
+  return module;
+}
+
+void module_close_view(IrModule *view) {
+  native_cache_free(view->native);
+  Arena arena = view->arena;
+  arena_free(&arena);
+}
+
+Symbol *module_symbol(IrModule *module, LLVMValueRef global) {
+  Symbol *symbol = map_get_pointer(&module->by_value, (uintptr_t)global);
+  if (symbol) return symbol;
+  size_t length;
+  LLVMGetValueName2(global, &length);
+  if (!length) LLVMSetValueName2(global, "unnamed", strlen("unnamed")); /* a number would not last */
+  symbol = ARENA_NEW(&module->arena, Symbol);
+  symbol->value = global;
+  add_symbol(module, symbol, &(uint32_t){0});
+  return symbol;
+}
+
+IrModule *module_adopt(LLVMModuleRef llvm) {
+  IrModule *module = module_view(llvm);
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   module->serial = hash_add((uintptr_t)module, (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec) | 1;
@@ -66,10 +89,9 @@ IrModule *module_adopt(LLVMModuleRef llvm) {
 
 void ir_module_free(IrModule *module) {
   if (!module) return;
-  native_cache_free(module->native);
-  LLVMContextDispose(module->context);
-  Arena arena = module->arena;
-  arena_free(&arena);
+  LLVMContextRef context = module->context;
+  module_close_view(module);
+  LLVMContextDispose(context);
 }
 
 Symbol *module_symbol_named(const IrModule *module, const char *name) {

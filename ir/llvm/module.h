@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #include "ir/ir.h"
+#include "ir/llvm/input.h"
 #include "support/arena.h"
 
 typedef struct IrModule IrModule;
@@ -22,6 +23,11 @@ const char *ir_llvm_version(void);
 IrModule *ir_module_read(Arena *arena, const char *path, const char **error);
 IrModule *ir_module_parse(Arena *arena, const char *name, const char *data, size_t size, const char **error);
 void ir_module_free(IrModule *module);
+
+bool ir_input_read(Arena *arena, const char *path, IrInput *input, const char **error);
+IrInput ir_input_text(const char *name, const char *text);
+IrModule *ir_input_parse(Arena *arena, const IrInput *input, const char **error);
+char *ir_module_text(Arena *arena, IrModule *module);
 
 /* The functions that have a body, in the file's order. */
 const IrHandle *ir_module_functions(IrModule *module, uint32_t *count);
@@ -43,3 +49,5 @@ IrFingerprint ir_fingerprint(IrHandle function);
 
 /* Whether the two are the same up to names, with the same attributes, metadata, callees, globals and layout. */
 bool ir_identical(IrHandle source, IrHandle target);
+/* Whether their own text is the same up to names, whatever the globals that they mention are. */
+bool ir_same_code(IrHandle a, IrHandle b);

@@ -32,19 +32,22 @@ static void copy_words(const APInt &value, uint64_t *words) {
   std::copy_n(value.getRawData(), value.getNumWords(), words);
 }
 
-LLVMModuleRef native_parse(LLVMContextRef context, const char *name, const char *data, size_t size,
-                           NativeError *error) {
+LLVMModuleRef native_parse(LLVMContextRef context, const IrInput *input, NativeError *error) {
   // The upgrade ends the process when a module with debug information is broken; native_verify does its work.
   if (cl::Option *option = cl::getRegisteredOptions().lookup("disable-auto-upgrade-debug-info"))
     static_cast<cl::opt<bool> *>(option)->setValue(true);
-  ParserCallbacks callbacks([](StringRef triple, StringRef layout) -> std::optional<std::string> {
+  ParserCallbacks callbacks([&](StringRef triple, StringRef layout) -> std::optional<std::string> {
+    if (input->layout) return input->layout;
+    if (input->triple) triple = input->triple;
     if (!layout.empty() || Triple(triple).getArch() == Triple::UnknownArch) return std::nullopt;
     return Triple(triple).computeDataLayout();
   });
   SMDiagnostic problem;
-  auto module = parseIR(MemoryBufferRef(StringRef(data, size), name), problem, *unwrap(context), callbacks);
+  auto module =
+      parseIR(MemoryBufferRef(StringRef(input->data, input->size), input->name), problem, *unwrap(context), callbacks);
   if (!module)
     *error = {std::max(problem.getLineNo(), 0), problem.getColumnNo() + 1, strdup(problem.getMessage().str().c_str())};
+  if (module && input->triple) module->setTargetTriple(Triple(Triple::normalize(input->triple)));
   return wrap(module.release());
 }
 
@@ -125,6 +128,8 @@ static GlobalValue *declare(Module &module, const NativeExport &item) {
       function->setAttributes(model->getAttributes());
       function->setCallingConv(model->getCallingConv());
       function->setAlignment(model->getAlign());
+      // As a declaration, a static function could pass for the library's function of that name.
+      if (!defined && model->hasLocalLinkage()) function->addFnAttr(Attribute::NoBuiltin);
     }
     result = function;
   } else {
@@ -133,6 +138,7 @@ static GlobalValue *declare(Module &module, const NativeExport &item) {
     if (auto *model = dyn_cast<GlobalVariable>(&old)) {
       variable->copyAttributesFrom(model);
       variable->setConstant(model->isConstant());
+      if (item.written && !item.exposed) variable->setExternallyInitialized(true);
     }
     result = variable;
   }
@@ -140,7 +146,7 @@ static GlobalValue *declare(Module &module, const NativeExport &item) {
   return result;
 }
 
-char *native_extract(LLVMModuleRef module, const NativeExport *items, size_t count) {
+char *native_extract(LLVMModuleRef module, const NativeExport *items, size_t count, bool debug_info) {
   auto result = empty_like(*unwrap(module));
   ValueToValueMapTy map;
   for (size_t i = 0; i < count; i++)
@@ -163,7 +169,10 @@ char *native_extract(LLVMModuleRef module, const NativeExport *items, size_t cou
                         returns);
     }
   }
-  StripDebugInfo(*result);
+  if (!debug_info)
+    StripDebugInfo(*result);
+  else
+    result->addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
   return written([&](raw_ostream &out) { result->print(out, nullptr); });
 }
 

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "ir/llvm/input.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -14,8 +16,8 @@ typedef struct {
   char *message;
 } NativeError;
 
-/* `data[size]` must be 0. A module with a triple and no layout gets the triple's, as in opt. Nothing is verified. */
-LLVMModuleRef native_parse(LLVMContextRef context, const char *name, const char *data, size_t size, NativeError *error);
+/* A module with a triple and no layout gets the triple's, as in opt. Nothing is verified. */
+LLVMModuleRef native_parse(LLVMContextRef context, const IrInput *input, NativeError *error);
 /* The verifier's complaint, or NULL. Debug information that is broken or outdated is dropped, as in opt. */
 char *native_verify(LLVMModuleRef module);
 
@@ -37,9 +39,10 @@ typedef struct {
   const char *name;
   bool defined; /* otherwise it becomes a declaration */
   bool exposed; /* it gets external linkage */
+  bool written; /* unless it is exposed, it is marked externally_initialized */
 } NativeExport;
 /* The text of a module with just these globals, which must be all that they refer to. */
-char *native_extract(LLVMModuleRef module, const NativeExport *items, size_t count);
+char *native_extract(LLVMModuleRef module, const NativeExport *items, size_t count, bool debug_info);
 
 /* The bits of an integer or float constant, or of each lane of a splat, least significant word first. */
 void native_constant_bits(LLVMValueRef constant, uint64_t *words);

@@ -33,7 +33,7 @@ static bool needs_body(LLVMValueRef function) {
 
 static int by_position(const void *a, const void *b) {
   const Symbol *x = *(Symbol *const *)a, *y = *(Symbol *const *)b;
-  return (x > y) - (x < y);
+  return (x->position > y->position) - (x->position < y->position);
 }
 
 static bool stays_defined(const Symbol *symbol, IrHandle root, bool bodies) {
@@ -42,7 +42,7 @@ static bool stays_defined(const Symbol *symbol, IrHandle root, bool bodies) {
   return !LLVMIsAFunction(value) || bodies || value == root.function || needs_body(value);
 }
 
-char *ir_extract(Arena *arena, IrHandle function, bool bodies) {
+char *module_extract(Arena *arena, IrHandle function, bool bodies, bool debug_info) {
   IrModule *module = function.module;
   Reached reached = {0};
   reach(&reached, module_symbol(module, function.function));
@@ -56,14 +56,21 @@ char *ir_extract(Arena *arena, IrHandle function, bool bodies) {
   NativeExport *items = ARENA_ARRAY(&reached.arena, NativeExport, reached.symbols.count);
   for (uint32_t i = 0; i < reached.symbols.count; i++) {
     Symbol *symbol = reached.symbols.items[i];
-    /* The code that writes an internal variable may be left out, and it must not then pass for a constant. */
-    bool written = LLVMIsAGlobalVariable(symbol->value) && symbol_is_internal(symbol) && !symbol_is_fixed(symbol);
-    items[i] = (NativeExport){symbol->value, symbol->name, stays_defined(symbol, function, bodies), written};
+    /* The code that writes an internal variable, or lets its address out, may be left behind. */
+    bool changes = LLVMIsAGlobalVariable(symbol->value) && symbol_is_internal(symbol) && !symbol_is_fixed(symbol);
+    items[i] = (NativeExport){symbol->value, symbol->name, stays_defined(symbol, function, bodies),
+                              .exposed = changes && symbol_usage(symbol) == USAGE_ESCAPED, .written = changes};
   }
-  char *text = take_text(arena, native_extract(module->llvm, items, reached.symbols.count));
+  char *text = take_text(arena, native_extract(module->llvm, items, reached.symbols.count, debug_info));
   arena_free(&reached.arena);
   return text;
 }
+
+char *ir_extract(Arena *arena, IrHandle function, bool bodies) {
+  return module_extract(arena, function, bodies, false);
+}
+
+char *ir_module_text(Arena *arena, IrModule *module) { return take_text(arena, LLVMPrintModuleToString(module->llvm)); }
 
 /* Each run of blanks that holds a line break becomes one space. LLVM escapes the breaks within strings. */
 static char *on_one_line(char *text) {

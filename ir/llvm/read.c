@@ -139,11 +139,8 @@ static void ignore_diagnostic(LLVMDiagnosticInfoRef info, void *context) {
   (void)context;
 }
 
-static IrModule *parse(Input in) {
-  if (starts_with(in.data, "\xef\xbb\xbf")) {
-    in.data += 3;
-    in.size -= 3;
-  }
+IrModule *ir_input_parse(Arena *arena, const IrInput *input, const char **error) {
+  Input in = {arena, input->name, input->data, input->size, error};
   Outline shape = {0};
   if (!is_bitcode(&in)) {
     if (starts_with(in.data, "\xff\xfe") || starts_with(in.data, "\xfe\xff") ||
@@ -156,64 +153,72 @@ static IrModule *parse(Input in) {
   }
   LLVMContextRef context = LLVMContextCreate();
   LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
-  NativeError error = {0};
-  LLVMModuleRef llvm = native_parse(context, in.name, in.data, in.size, &error);
+  NativeError problem = {0};
+  LLVMModuleRef llvm = native_parse(context, input, &problem);
   char *complaint = llvm ? native_verify(llvm) : NULL;
   if (llvm && !complaint) return module_adopt(llvm);
   LLVMContextDispose(context);
   if (complaint) return refuse_invalid(&in, take_text(in.arena, complaint));
-  error.message = take_text(in.arena, error.message);
-  return refuse(&in, error.line, error.column,
-                is_bitcode(&in) ? explain_bitcode_error(&in, &error) : explain_text_error(&in, &error, shape));
+  problem.message = take_text(in.arena, problem.message);
+  return refuse(&in, problem.line, problem.column,
+                is_bitcode(&in) ? explain_bitcode_error(&in, &problem) : explain_text_error(&in, &problem, shape));
 }
 
-static IrModule *refuse_size(const Input *in) {
-  return refuse(in, 1, 1, arena_printf(in->arena, "the file is past the limit of %d MB", LIMIT_FILE_BYTES >> 20));
+static IrInput without_mark(const char *name, const char *data, size_t size) {
+  size_t mark = starts_with(data, "\xef\xbb\xbf") ? 3 : 0;
+  return (IrInput){.name = name, .data = data + mark, .size = size - mark};
+}
+
+IrInput ir_input_text(const char *name, const char *text) { return without_mark(name, text, strlen(text)); }
+
+static const char *too_large(Arena *arena) {
+  return arena_printf(arena, "the file is past the limit of %d MB", LIMIT_FILE_BYTES >> 20);
 }
 
 IrModule *ir_module_parse(Arena *arena, const char *name, const char *data, size_t size, const char **error) {
-  Input in = {arena, name, NULL, size, error};
-  if (size > LIMIT_FILE_BYTES) return refuse_size(&in);
+  if (size > LIMIT_FILE_BYTES) return refuse(&(Input){arena, name, .error = error}, 1, 1, too_large(arena));
   Arena scratch = {0};
-  in.data = memcpy(arena_alloc(&scratch, size + 1), data, size);
-  IrModule *module = parse(in);
+  IrInput input = without_mark(name, memcpy(arena_alloc(&scratch, size + 1), data, size), size);
+  IrModule *module = ir_input_parse(arena, &input, error);
   arena_free(&scratch);
   return module;
 }
 
-/* Gives 0 or an errno. `*data` comes from malloc either way. */
-static int read_all(int file, char **data, size_t *size) {
+/* Gives 0 or an errno. */
+static int read_all(Arena *arena, int file, char **data, size_t *size) {
   struct stat status;
   if (fstat(file, &status) != 0) return errno;
   if (status.st_size > LIMIT_FILE_BYTES) return EFBIG;
   for (size_t capacity = 0;;) {
     if (*size == capacity) {
       if (*size > LIMIT_FILE_BYTES) return EFBIG;
-      capacity = min_u64(max_u64(2 * capacity, (size_t)status.st_size + 4096), (size_t)LIMIT_FILE_BYTES + 1);
-      char *grown = realloc(*data, capacity + 1);
-      if (!grown) return ENOMEM;
-      *data = grown;
+      capacity = min_u64(max_u64(4 * capacity, (size_t)status.st_size + 1024), (size_t)LIMIT_FILE_BYTES + 1);
+      *data = memcpy(arena_alloc(arena, capacity + 1), *size ? *data : "", *size);
     }
     ssize_t count = read(file, *data + *size, capacity - *size);
     if (count < 0 && errno != EINTR) return errno;
     if (count > 0) *size += (size_t)count;
-    (*data)[*size] = 0;
     if (count == 0) return 0;
   }
 }
 
-IrModule *ir_module_read(Arena *arena, const char *path, const char **error) {
+bool ir_input_read(Arena *arena, const char *path, IrInput *input, const char **error) {
   bool is_stdin = strcmp(path, "-") == 0;
   Input in = {.arena = arena, .name = is_stdin ? "<stdin>" : path, .error = error};
   int file = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-  if (file < 0) return refuse(&in, 1, 1, strerror(errno));
   char *data = NULL;
-  int problem = read_all(file, &data, &in.size);
-  if (!is_stdin) close(file);
-  in.data = data;
-  IrModule *module = problem == EFBIG   ? refuse_size(&in)
-                     : problem || !data ? refuse(&in, 1, 1, strerror(problem))
-                                        : parse(in);
-  free(data);
+  int problem = file < 0 ? errno : read_all(arena, file, &data, &in.size);
+  if (file >= 0 && !is_stdin) close(file);
+  if (problem) return refuse(&in, 1, 1, problem == EFBIG ? too_large(arena) : strerror(problem));
+  *input = without_mark(in.name, data, in.size);
+  return true;
+}
+
+IrModule *ir_module_read(Arena *arena, const char *path, const char **error) {
+  Arena scratch = {0};
+  IrInput input;
+  IrModule *module = ir_input_read(&scratch, path, &input, error) ? ir_input_parse(&scratch, &input, error) : NULL;
+  if (!module) *error = arena_strdup(arena, *error);
+  arena_free(&scratch);
   return module;
 }

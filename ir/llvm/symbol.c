@@ -1,5 +1,6 @@
 /* What linkage and uses say about a global. */
 #include "ir/llvm/loaded.h"
+#include "support/util.h"
 
 Definition symbol_definition(const Symbol *symbol) {
   if (LLVMIsDeclaration(symbol->value)) return DEFINITION_NONE;
@@ -29,38 +30,66 @@ bool symbol_is_private_constant(const Symbol *symbol) {
   return symbol_is_internal(symbol) && symbol_has_initializer(symbol) && LLVMIsGlobalConstant(symbol->value);
 }
 
-static bool is_copy_source(LLVMValueRef user, LLVMUseRef use) {
-  return (LLVMIsAMemCpyInst(user) || LLVMIsAMemMoveInst(user)) && use == LLVMGetOperandUse(user, 1) &&
-         LLVMIsNull(LLVMGetOperand(user, 3));
+static Usage variable_use(LLVMValueRef user, LLVMUseRef use) {
+  if (LLVMIsALoadInst(user)) return LLVMGetVolatile(user) ? USAGE_WRITTEN : USAGE_READ;
+  if (LLVMIsAStoreInst(user)) return use == LLVMGetOperandUse(user, 1) ? USAGE_WRITTEN : USAGE_ESCAPED;
+  if (!LLVMIsAMemIntrinsic(user)) return USAGE_ESCAPED;
+  return use == LLVMGetOperandUse(user, 1) && LLVMIsNull(LLVMGetOperand(user, 3)) ? USAGE_READ : USAGE_WRITTEN;
 }
 
-static bool is_only_read(LLVMValueRef variable) {
+static Usage variable_usage(LLVMValueRef variable) {
   Arena arena = {0};
   VEC(LLVMValueRef) pointers = {0};
   Map seen = {0};
   VEC_PUSH(&arena, &pointers, variable);
-  bool only_read = true;
-  while (only_read && pointers.count) {
+  Usage usage = USAGE_READ;
+  while (usage != USAGE_ESCAPED && pointers.count) {
     LLVMValueRef pointer = VEC_POP(&pointers);
-    for (LLVMUseRef use = LLVMGetFirstUse(pointer); use && only_read; use = LLVMGetNextUse(use)) {
+    for (LLVMUseRef use = LLVMGetFirstUse(pointer); use && usage != USAGE_ESCAPED; use = LLVMGetNextUse(use)) {
       LLVMValueRef user = LLVMGetUser(use);
       if (LLVMIsAGetElementPtrInst(user) || LLVMIsAPHINode(user) || LLVMIsASelectInst(user) ||
           (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) == LLVMGetElementPtr)) {
         if (!map_get(&seen, (uintptr_t)user)) VEC_PUSH(&arena, &pointers, user);
         map_put(&arena, &seen, (uintptr_t)user, 1);
       } else {
-        only_read = (LLVMIsALoadInst(user) && !LLVMGetVolatile(user)) || is_copy_source(user, use);
+        usage = max_u32(usage, variable_use(user, use));
       }
     }
   }
   arena_free(&arena);
-  return only_read;
+  return usage;
+}
+
+static Usage function_usage(LLVMValueRef function) {
+  for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef call = LLVMGetUser(use);
+    if ((!LLVMIsACallInst(call) && !LLVMIsAInvokeInst(call)) ||
+        use != LLVMGetOperandUse(call, (unsigned)LLVMGetNumOperands(call) - 1) ||
+        LLVMGetInstructionCallConv(call) != LLVMGetFunctionCallConv(function) ||
+        LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(function))
+      return USAGE_ESCAPED;
+  }
+  return USAGE_CALLED;
+}
+
+Usage symbol_usage(Symbol *symbol) {
+  if (!symbol->usage)
+    symbol->usage = !symbol_is_internal(symbol)            ? USAGE_ESCAPED
+                    : LLVMIsAFunction(symbol->value)       ? function_usage(symbol->value)
+                    : LLVMIsAGlobalVariable(symbol->value) ? variable_usage(symbol->value)
+                                                           : USAGE_ESCAPED;
+  return symbol->usage;
 }
 
 bool symbol_is_fixed(Symbol *symbol) {
-  if (!symbol_has_initializer(symbol)) return false;
-  if (LLVMIsGlobalConstant(symbol->value)) return true;
-  if (symbol->writes == WRITES_UNKNOWN)
-    symbol->writes = symbol_is_internal(symbol) && is_only_read(symbol->value) ? WRITES_NONE : WRITES_SOME;
-  return symbol->writes == WRITES_NONE;
+  return symbol_has_initializer(symbol) && (LLVMIsGlobalConstant(symbol->value) || symbol_usage(symbol) == USAGE_READ);
+}
+
+unsigned module_convention(IrModule *module, LLVMValueRef value) {
+  bool is_function = LLVMIsAFunction(value);
+  unsigned convention = is_function ? LLVMGetFunctionCallConv(value) : LLVMGetInstructionCallConv(value);
+  if (convention != LLVMFastCallConv && convention != LLVMColdCallConv) return convention;
+  LLVMValueRef function = is_function ? value : LLVMIsAFunction(LLVMGetCalledValue(value));
+  bool hidden = function && LLVMGetFirstUse(function) && symbol_usage(module_symbol(module, function)) == USAGE_CALLED;
+  return hidden ? LLVMCCallConv : convention;
 }

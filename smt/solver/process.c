@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -37,7 +38,7 @@ const char *process_find(Arena *arena, const char *program) {
 
 /* posix_spawn cannot ask for the child to die with its parent, and fork would copy the page tables of a large process.
  * The child makes system calls only, and signals are blocked so that no handler of ours runs in it. */
-static __attribute__((noinline)) pid_t start(const char *const *argv, int input, int output) {
+static __attribute__((noinline)) pid_t start(const char *const *argv, int input, int output, int errors) {
   sigset_t all, before;
   sigfillset(&all);
   sigprocmask(SIG_SETMASK, &all, &before);
@@ -48,7 +49,7 @@ static __attribute__((noinline)) pid_t start(const char *const *argv, int input,
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setpgid(0, 0);
     if (getppid() == parent && dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0) {
-      dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+      dup2(errors >= 0 ? errors : open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
       sigprocmask(SIG_SETMASK, &before, NULL);
       execv(argv[0], (char *const *)argv);
     }
@@ -115,19 +116,30 @@ static void finish(pid_t child, double deadline, ProcessResult *result) {
     result->end = PROCESS_NOT_STARTED;
 }
 
+static const char *take_errors(Arena *arena, int file, size_t limit) {
+  size_t size = (size_t)lseek(file, 0, SEEK_END);
+  if (size > limit) size = limit;
+  char *text = arena_alloc(arena, size + 1);
+  bool was_read = pread(file, text, size, 0) >= 0;
+  close(file);
+  return was_read ? text : "";
+}
+
 ProcessResult process_run(Arena *arena, const ProcessCall *call) {
-  ProcessResult result = {.end = PROCESS_NOT_STARTED, .output = ""};
+  ProcessResult result = {.end = PROCESS_NOT_STARTED, .output = "", .errors = ""};
   /* The input is a socket, because writing to one that the child has closed need not raise SIGPIPE. */
   int input[2], output[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, input) != 0) return result;
   if (pipe2(output, O_CLOEXEC) == 0) {
-    pid_t child = start(call->argv, input[0], output[1]);
+    int errors = call->keep_errors ? memfd_create("errors", MFD_CLOEXEC) : -1;
+    pid_t child = start(call->argv, input[0], output[1], errors);
     close(output[1]);
     if (child > 0) {
       result.end = exchange(arena, call, input[1], output[0], &result);
       finish(child, call->deadline, &result);
     }
     close(output[0]);
+    if (errors >= 0) result.errors = take_errors(arena, errors, call->output_limit);
   }
   close(input[0]);
   close(input[1]);

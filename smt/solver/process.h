@@ -1,6 +1,7 @@
 /* A child process as a function from text to text. It uses no files, and it never outlives the call or the caller. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "support/arena.h"
@@ -16,8 +17,9 @@ typedef enum {
 typedef struct {
   ProcessEnd end;
   int status;         /* the exit status */
-  const char *output; /* standard output, with a NUL after it; standard error is dropped */
+  const char *output; /* standard output, with a NUL after it */
   size_t length;
+  const char *errors; /* with `keep_errors`; otherwise "" */
 } ProcessResult;
 
 typedef struct {
@@ -25,6 +27,7 @@ typedef struct {
   const char *input;
   size_t input_length, output_limit;
   double deadline;
+  bool keep_errors; /* the first `output_limit` bytes of standard error, which is otherwise dropped */
 } ProcessCall;
 
 ProcessResult process_run(Arena *arena, const ProcessCall *call);

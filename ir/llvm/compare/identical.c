@@ -54,9 +54,8 @@ static bool same_globals(IrModule *source, IrModule *target, const Record *inter
 
 static size_t instruction_count(LLVMValueRef function) {
   size_t count = 0;
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
-    for (LLVMValueRef inst = LLVMGetFirstInstruction(block); inst; inst = LLVMGetNextInstruction(inst))
-      count++;
+  EACH_INSTRUCTION (inst, function)
+    count++;
   return count;
 }
 
@@ -69,4 +68,9 @@ bool ir_identical(IrHandle source, IrHandle target) {
   Symbol *f = module_symbol(a, source.function), *g = module_symbol(b, target.function);
   return record_equal(record_interface(a, f), record_interface(b, g)) &&
          record_equal(record_body(a, f), record_body(b, g)) && (a == b || same_globals(a, b, f->interface, f->body));
+}
+
+bool ir_same_code(IrHandle a, IrHandle b) {
+  return record_equal(record_code(a.module, module_symbol(a.module, a.function)),
+                      record_code(b.module, module_symbol(b.module, b.function)));
 }

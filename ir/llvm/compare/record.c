@@ -18,7 +18,7 @@ typedef struct {
   Arena arena;
   IrModule *module;
   LLVMValueRef self;
-  bool expand_private, calls_itself;
+  bool expand_private, literal, calls_itself;
   VEC(uint64_t) words;
   VEC(Item) items;
   Map numbers;
@@ -201,7 +201,7 @@ static void describe_value(Writer *w, LLVMValueRef value) {
 
 static void put_call(Writer *w, LLVMValueRef call) {
   put_type(w, LLVMGetCalledFunctionType(call));
-  put(w, LLVMGetInstructionCallConv(call));
+  put(w, w->literal ? LLVMGetInstructionCallConv(call) : module_convention(w->module, call));
   if (LLVMIsACallInst(call)) put(w, LLVMGetTailCallKind(call));
   put(w, LLVMGetNumArgOperands(call));
   put_attributes(w, call, LLVMGetNumArgOperands(call));
@@ -348,11 +348,11 @@ const Record *record_interface(IrModule *module, Symbol *symbol) {
   put_type(&w, LLVMGlobalGetValueType(value));
   put(&w, symbol_definition(symbol));
   put(&w, LLVMGetLinkage(value));
-  put(&w, LLVMGetUnnamedAddress(value) == LLVMGlobalUnnamedAddr);
+  put(&w, LLVMGetUnnamedAddress(value) == LLVMGlobalUnnamedAddr && symbol_usage(symbol) == USAGE_ESCAPED);
   put(&w, native_global_alignment(value));
   put_value(&w, metadata_of_global(module, value, "absolute_symbol"));
   if (LLVMIsAFunction(value)) {
-    put(&w, LLVMGetFunctionCallConv(value));
+    put(&w, module_convention(module, value));
     put_attributes(&w, value, LLVMCountParams(value));
   } else if (LLVMIsAGlobalVariable(value)) {
     put(&w, LLVMIsGlobalConstant(value) != 0);
@@ -370,6 +370,16 @@ const Record *record_body(IrModule *module, Symbol *symbol) {
   if (symbol->handle.function) put_function_body(&w, symbol->value);
   if (LLVMIsAGlobalVariable(symbol->value)) put_value(&w, LLVMGetInitializer(symbol->value));
   return symbol->body = finish(&w);
+}
+
+const Record *record_code(IrModule *module, Symbol *symbol) {
+  if (symbol->code) return symbol->code;
+  Writer w = {.module = module, .self = symbol->value, .literal = true};
+  put_type(&w, LLVMGlobalGetValueType(symbol->value));
+  put(&w, LLVMGetFunctionCallConv(symbol->value));
+  put_attributes(&w, symbol->value, LLVMCountParams(symbol->value));
+  put_function_body(&w, symbol->value);
+  return symbol->code = finish(&w);
 }
 
 const Record *record_content(IrModule *module, Symbol *symbol) {

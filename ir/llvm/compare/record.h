@@ -19,6 +19,8 @@ struct Record {
 const Record *record_interface(IrModule *module, Symbol *symbol);
 /* A function's instructions, or a variable's initialiser; otherwise empty. */
 const Record *record_body(IrModule *module, Symbol *symbol);
+/* A function's own text, attributes included, whatever else its module holds. */
+const Record *record_code(IrModule *module, Symbol *symbol);
 /* A variable's initialiser, with the private constants that it points to written out in place of their names. */
 const Record *record_content(IrModule *module, Symbol *symbol);
 

@@ -17,7 +17,7 @@ static bool same_tbaa_type(const TbaaType *a, const TbaaType *b) {
 }
 
 /* !{name, type, offset, type, offset, ...}; a scalar may leave its offset out. */
-static const TbaaType *tbaa_type(Importer *im, LLVMValueRef node) { // NOLINT(misc-no-recursion)
+static const TbaaType *tbaa_type(Importer *im, LLVMValueRef node) {
   const TbaaType *known = map_get_pointer(&im->here->tbaa, (uintptr_t)node);
   if (known) return known;
   uint32_t count;

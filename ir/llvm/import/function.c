@@ -47,7 +47,7 @@ Function *import_declaration(Importer *im, LLVMValueRef llvm) {
         f->intrinsic || !LLVMGetFirstUse(llvm) ? NULL : native_library_twin(im->here->module->native, llvm);
     LLVMValueRef owner = twin ? twin : llvm;
     f->libcall = twin ? f->name : NULL;
-    f->convention = LLVMGetFunctionCallConv(llvm);
+    f->convention = module_convention(im->here->module, llvm);
     f->attrs = import_function_attrs(im, owner);
     f->result_attrs = import_value_attrs(im, owner, LLVMAttributeReturnIndex, f->result);
     for (uint32_t i = 0; i < f->param_count; i++)

@@ -93,16 +93,35 @@ static void import_pair(Importer *im) {
   if (!pair->pointer_bits) pair->pointer_bits = 8 * LLVMPointerSize(im->sides[SIDE_SOURCE].layout);
 }
 
-static bool try_pair(Importer *im) {
+static bool attempt(Importer *im, void (*work)(Importer *im)) {
   jmp_buf escape;
   im->escape = &escape;
-  bool failed = false;
-  if (setjmp(escape) == 0)
-    import_pair(im);
-  else
-    failed = true;
-  im->escape = NULL;
-  return !failed;
+  if (setjmp(escape) != 0) return false;
+  work(im);
+  return true;
+}
+
+static const Pair *import(Importer *im, IrHandle source, IrHandle target, void (*work)(Importer *im)) {
+  const IrHandle roots[SIDE_COUNT] = {source, target};
+  for (Side side = 0; side < SIDE_COUNT; side++) {
+    LLVMModuleRef llvm = roots[side].module->llvm;
+    const char *other = LLVMGetDataLayoutStr(roots[!side].module->llvm);
+    im->sides[side] = (ImportSide){
+        .module = roots[side].module,
+        .root = roots[side].function,
+        .layout = LLVMGetModuleDataLayout(llvm),
+        /* A copy, as a layout remembers the types that it was asked about, and these are of another context. */
+        .other_layout = strcmp(other, LLVMGetDataLayoutStr(llvm)) != 0 ? LLVMCreateTargetData(other) : NULL};
+  }
+  im->pair = ARENA_NEW(im->arena, Pair);
+  im->pair->big_endian = LLVMByteOrder(im->sides[SIDE_SOURCE].layout) == LLVMBigEndian;
+  im->pair->triple = LLVMGetTarget(source.module->llvm);
+  if (!*im->pair->triple) im->pair->triple = LLVMGetTarget(target.module->llvm);
+  im->pair->vscale = im->options.vscale;
+  bool imported = attempt(im, work);
+  for (Side side = 0; side < SIDE_COUNT; side++)
+    if (im->sides[side].other_layout) LLVMDisposeTargetData(im->sides[side].other_layout);
+  return imported ? im->pair : NULL;
 }
 
 /* Whether it calls itself, and mentions neither function in any other way. */
@@ -118,27 +137,25 @@ static bool only_calls_itself(IrHandle function, IrHandle other) {
 static bool is_used(IrHandle function) { return LLVMGetFirstUse(function.function) != NULL; }
 
 const Pair *ir_import_pair(Arena *arena, IrHandle source, IrHandle target, ImportOptions options, Unsupported *why) {
-  Importer *im = ARENA_NEW(arena, Importer);
-  *im = (Importer){.arena = arena, .options = options, .pair = ARENA_NEW(arena, Pair), .why = why};
-  const IrHandle roots[SIDE_COUNT] = {source, target};
+  Importer im = {.arena = arena, .options = options, .why = why};
+  im.roots_alias = is_used(source) && is_used(target) && strcmp(source.name, target.name) != 0 &&
+                   only_calls_itself(source, target) && only_calls_itself(target, source);
+  return import(&im, source, target, import_pair);
+}
+
+static void import_root_variable(Importer *im) {
+  import_turn_to(im, SIDE_SOURCE);
+  Global *global = (Global *)import_global(im, im->here->root);
+  import_reached(im);
   for (Side side = 0; side < SIDE_COUNT; side++) {
-    LLVMModuleRef llvm = roots[side].module->llvm;
-    const char *other = LLVMGetDataLayoutStr(roots[!side].module->llvm);
-    im->sides[side] = (ImportSide){
-        .module = roots[side].module,
-        .root = roots[side].function,
-        .layout = LLVMGetModuleDataLayout(llvm),
-        /* A copy, as a layout remembers the types that it was asked about, and these are of another context. */
-        .other_layout = strcmp(other, LLVMGetDataLayoutStr(llvm)) != 0 ? LLVMCreateTargetData(other) : NULL};
+    import_turn_to(im, side);
+    global->sides[side].initializer = import_initializer(im, LLVMGetInitializer(im->here->root));
   }
-  im->roots_alias = is_used(source) && is_used(target) && strcmp(source.name, target.name) != 0 &&
-                    only_calls_itself(source, target) && only_calls_itself(target, source);
-  im->pair->big_endian = LLVMByteOrder(im->sides[SIDE_SOURCE].layout) == LLVMBigEndian;
-  im->pair->triple = LLVMGetTarget(source.module->llvm);
-  if (!*im->pair->triple) im->pair->triple = LLVMGetTarget(target.module->llvm);
-  im->pair->vscale = options.vscale;
-  bool imported = try_pair(im);
-  for (Side side = 0; side < SIDE_COUNT; side++)
-    if (im->sides[side].other_layout) LLVMDisposeTargetData(im->sides[side].other_layout);
-  return imported ? im->pair : NULL;
+  import_reached(im);
+}
+
+const Global *import_variable(Arena *arena, IrHandle source, IrHandle target) {
+  Unsupported why;
+  Importer im = {.arena = arena, .options = {.vscale = 1}, .why = &why};
+  return import(&im, source, target, import_root_variable) ? im.globals.items[0].global : NULL;
 }

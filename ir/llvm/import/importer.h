@@ -58,6 +58,9 @@ void import_forget(Importer *im, const char *promise);
 void import_descend(Importer *im); /* the caller decrements `depth` again */
 void import_turn_to(Importer *im, Side side);
 
+/* The handles hold a variable of one name. Both initialisers are imported, constant or not. NULL on failure. */
+const Global *import_variable(Arena *arena, IrHandle source, IrHandle target);
+
 /* type.c */
 const Type *import_type(Importer *im, LLVMTypeRef type);
 const Type *import_value_type(Importer *im, LLVMTypeRef type);  /* with lanes */

@@ -47,7 +47,7 @@ static void write_data(Image *image, uint64_t offset, LLVMValueRef value, const 
 }
 
 /* Fills the `room` bytes at `offset`: the value, then padding. */
-static void write_value(Image *image, uint64_t offset, uint64_t room, LLVMValueRef value) { // NOLINT(misc-no-recursion)
+static void write_value(Image *image, uint64_t offset, uint64_t room, LLVMValueRef value) {
   Importer *im = image->im;
   const Type *type = import_type(im, LLVMTypeOf(value));
   bool whole_bytes = type_scalar(type)->bits % 8 == 0;

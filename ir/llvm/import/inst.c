@@ -126,7 +126,7 @@ static void shuffle_mask(Importer *im, LLVMValueRef value, Inst *inst) {
   inst->index_count = (uint32_t)inst->type->count;
 }
 
-static void read_operands(Importer *im, LLVMValueRef value, Inst *inst, unsigned count) { // NOLINT(misc-no-recursion)
+static void read_operands(Importer *im, LLVMValueRef value, Inst *inst, unsigned count) {
   const Operand **operands = ARENA_ARRAY(im->arena, const Operand *, count);
   for (unsigned i = 0; i < count; i++)
     operands[i] = import_operand(im, LLVMGetOperand(value, i));
@@ -134,7 +134,7 @@ static void read_operands(Importer *im, LLVMValueRef value, Inst *inst, unsigned
   inst->operand_count = count;
 }
 
-static void switch_operands(Importer *im, LLVMValueRef value, Inst *inst) { // NOLINT(misc-no-recursion)
+static void switch_operands(Importer *im, LLVMValueRef value, Inst *inst) {
   const Operand **operands = ARENA_ARRAY(im->arena, const Operand *, inst->block_count);
   for (unsigned i = 0; i < inst->block_count; i++)
     operands[i] = import_operand(im, i ? LLVMGetSwitchCaseValue(value, i) : LLVMGetOperand(value, 0));
@@ -152,7 +152,7 @@ static void read_blocks(Importer *im, LLVMValueRef value, Inst *inst) {
   inst->blocks = blocks;
 }
 
-static void read_bundles(Importer *im, LLVMValueRef value, Call *call) { // NOLINT(misc-no-recursion)
+static void read_bundles(Importer *im, LLVMValueRef value, Call *call) {
   call->bundle_count = LLVMGetNumOperandBundles(value);
   Bundle *bundles = ARENA_ARRAY(im->arena, Bundle, call->bundle_count);
   for (unsigned i = 0, next = LLVMGetNumArgOperands(value); i < call->bundle_count; i++) {
@@ -177,7 +177,7 @@ static void scope_declaration(Importer *im, LLVMValueRef list, Inst *inst) {
   inst->scopes = import_scopes(im, list);
 }
 
-static Call *read_call(Importer *im, LLVMValueRef value, Inst *inst) { // NOLINT(misc-no-recursion)
+static Call *read_call(Importer *im, LLVMValueRef value, Inst *inst) {
   LLVMValueRef callee = LLVMGetCalledValue(value);
   LLVMTypeRef type = LLVMGetCalledFunctionType(value);
   Call *call = ARENA_NEW(im->arena, Call);
@@ -188,7 +188,7 @@ static Call *read_call(Importer *im, LLVMValueRef value, Inst *inst) { // NOLINT
     call->function = import_declaration(im, callee);
   call->signature = import_signature(im, type);
   call->fixed_count = LLVMCountParamTypes(type);
-  call->convention = LLVMGetInstructionCallConv(value);
+  call->convention = module_convention(im->here->module, value);
   call->attrs = import_function_attrs(im, value);
 
   const char *intrinsic = call->function && call->function->intrinsic ? call->function->intrinsic : "";
@@ -233,7 +233,7 @@ static void read_details(Importer *im, LLVMValueRef value, Inst *inst) {
   }
 }
 
-void import_inst(Importer *im, LLVMValueRef value, Inst *inst) { // NOLINT(misc-no-recursion)
+void import_inst(Importer *im, LLVMValueRef value, Inst *inst) {
   static const ValueAttrs no_promise;
   bool is_instruction = LLVMIsAInstruction(value);
   inst->opcode = opcode_of(im, value);

@@ -10,7 +10,7 @@ const uint64_t *import_bits(Importer *im, LLVMValueRef constant, uint32_t bits) 
   return words;
 }
 
-static void aggregate(Importer *im, LLVMValueRef value, Operand *operand) { // NOLINT(misc-no-recursion)
+static void aggregate(Importer *im, LLVMValueRef value, Operand *operand) {
   LLVMValueRef splat = operand->type->kind == TYPE_VECTOR ? native_splat_value(value) : NULL;
   const Operand **elements = ARENA_ARRAY(im->arena, const Operand *, operand->type->count);
   for (unsigned i = 0; i < operand->type->count; i++)
@@ -39,7 +39,7 @@ static const Block *label(Importer *im, LLVMValueRef value) {
   return block;
 }
 
-static void constant(Importer *im, LLVMValueRef value, Operand *operand) { // NOLINT(misc-no-recursion)
+static void constant(Importer *im, LLVMValueRef value, Operand *operand) {
   const Type *type = operand->type;
   switch (LLVMGetValueKind(value)) {
   case LLVMConstantIntValueKind:
@@ -90,7 +90,7 @@ static void constant(Importer *im, LLVMValueRef value, Operand *operand) { // NO
   }
 }
 
-const Operand *import_operand(Importer *im, LLVMValueRef value) { // NOLINT(misc-no-recursion)
+const Operand *import_operand(Importer *im, LLVMValueRef value) {
   const Operand *known = map_get_pointer(&im->here->operands, (uintptr_t)value);
   if (known) return known;
   Operand *operand = ARENA_NEW(im->arena, Operand);

@@ -82,8 +82,7 @@ static void describe_real(Type *type, RealKind real, uint32_t bits) {
   *type = (Type){.kind = TYPE_FLOAT, .real = real, .bits = bits};
 }
 
-static const Type *describe_part(Importer *im, Interned *t, LLVMTypeRef llvm,
-                                 uint64_t copies) { // NOLINT(misc-no-recursion)
+static const Type *describe_part(Importer *im, Interned *t, LLVMTypeRef llvm, uint64_t copies) {
   const Type *part = import_type(im, llvm);
   t->height = max_u32(t->height, interned(part)->height + 1);
   t->scalars = saturate(t->scalars + saturate(copies) * interned(part)->scalars);
@@ -91,7 +90,7 @@ static const Type *describe_part(Importer *im, Interned *t, LLVMTypeRef llvm,
   return part;
 }
 
-static void describe(Importer *im, Interned *t, LLVMTypeRef llvm) { // NOLINT(misc-no-recursion)
+static void describe(Importer *im, Interned *t, LLVMTypeRef llvm) {
   Type *type = &t->type;
   LLVMTypeKind kind = LLVMGetTypeKind(llvm);
   switch (kind) {
@@ -159,7 +158,7 @@ static _Noreturn void disagree(Importer *im, const char *what) {
   import_fail(im, "data layouts that disagree on %s", what);
 }
 
-const Type *import_type(Importer *im, LLVMTypeRef llvm) { // NOLINT(misc-no-recursion)
+const Type *import_type(Importer *im, LLVMTypeRef llvm) {
   const Type *known = map_get_pointer(&im->here->types, (uintptr_t)llvm);
   if (known) return known;
   Interned *fresh = ARENA_NEW(im->arena, Interned);
@@ -195,8 +194,7 @@ static LaneType *vector_lanes(const Importer *im, const Type *type, uint64_t off
   return next;
 }
 
-static LaneType *fill_lanes(const Importer *im, const Type *type, uint64_t offset,
-                            LaneType *next) { // NOLINT(misc-no-recursion)
+static LaneType *fill_lanes(const Importer *im, const Type *type, uint64_t offset, LaneType *next) {
   if (!interned(type)->scalars) return next;
   if (type->kind == TYPE_VECTOR) return vector_lanes(im, type, offset, next);
   if (type->bits) *next++ = (LaneType){type, offset, (uint32_t)type->store_size, 0};
@@ -206,7 +204,7 @@ static LaneType *fill_lanes(const Importer *im, const Type *type, uint64_t offse
   return next;
 }
 
-static void give_lanes(Importer *im, const Type *type) { // NOLINT(misc-no-recursion)
+static void give_lanes(Importer *im, const Type *type) {
   Interned *t = (Interned *)type;
   if (type->lanes) return;
   if (t->scalars > LIMIT_LANES || t->nodes > (uint64_t)16 * LIMIT_LANES)
@@ -232,7 +230,7 @@ void import_require_byte_order(Importer *im) {
 }
 
 /* Sizes and offsets follow from the alignments and the widths of the parts. */
-static void require_agreement(Importer *im, LLVMTypeRef llvm, bool aligned) { // NOLINT(misc-no-recursion)
+static void require_agreement(Importer *im, LLVMTypeRef llvm, bool aligned) {
   const ImportSide *here = im->here;
   const Type *type = import_type(im, llvm);
   if (!LLVMTypeIsSized(llvm) || map_get(&here->agreed_types, (uintptr_t)llvm) > aligned) return;

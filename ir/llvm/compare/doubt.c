@@ -1,0 +1,121 @@
+/* Signs that a change rests on knowledge of the whole module. They only ever turn `incorrect` into `unknown`. */
+
+#include "ir/llvm/compare/record.h"
+#include "ir/llvm/limits.h"
+#include "ir/llvm/whole.h"
+
+static bool same_interface(IrModule *a, Symbol *x, IrModule *b, Symbol *y) {
+  return record_equal(record_interface(a, x), record_interface(b, y));
+}
+
+/* Whether every call of a function that is only called gives a constant for one and the same parameter. */
+static bool has_constant_argument(Symbol *function) {
+  if (symbol_usage(function) != USAGE_CALLED || !LLVMGetFirstUse(function->value)) return false;
+  for (unsigned i = 0; i < LLVMCountParams(function->value); i++) {
+    bool constant = true;
+    for (LLVMUseRef use = LLVMGetFirstUse(function->value); use && constant; use = LLVMGetNextUse(use)) {
+      LLVMValueRef argument = LLVMGetOperand(LLVMGetUser(use), i);
+      constant = LLVMIsAConstant(argument) || argument == LLVMGetParam(function->value, i);
+    }
+    if (constant) return true;
+  }
+  return false;
+}
+
+/* A result that no caller needs becomes poison, and a function that is never called becomes unreachable. */
+static bool returns_nothing(LLVMValueRef function) {
+  EACH_INSTRUCTION (inst, function)
+    if (LLVMIsAReturnInst(inst) && (!LLVMGetNumOperands(inst) || !LLVMIsUndef(LLVMGetOperand(inst, 0)))) return false;
+  return true;
+}
+
+static bool fitted_to_callers(IrModule *a, Symbol *f, IrModule *b, Symbol *g) {
+  if (symbol_usage(f) != USAGE_CALLED && symbol_usage(g) != USAGE_CALLED) return false;
+  return !same_interface(a, f, b, g) || has_constant_argument(f) || has_constant_argument(g) ||
+         (returns_nothing(g->value) && !returns_nothing(f->value));
+}
+
+/* An argument that the callee's body ignores may be replaced by poison. */
+static const char *starved_callee(IrHandle target) {
+  EACH_INSTRUCTION (inst, target.function) {
+    if (!LLVMIsACallInst(inst) && !LLVMIsAInvokeInst(inst)) continue;
+    LLVMValueRef function = LLVMIsAFunction(LLVMGetCalledValue(inst));
+    Symbol *callee = function ? module_symbol(target.module, function) : NULL;
+    if (!callee || symbol_definition(callee) != DEFINITION_EXACT) continue;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(inst) && i < LLVMCountParams(function); i++)
+      if (LLVMIsUndef(LLVMGetOperand(inst, i)) && !LLVMGetFirstUse(LLVMGetParam(function, i))) return callee->name;
+  }
+  return NULL;
+}
+
+static bool is_internal_variable(const Symbol *symbol) {
+  return LLVMIsAGlobalVariable(symbol->value) && symbol_is_internal(symbol) && !LLVMIsGlobalConstant(symbol->value);
+}
+
+static bool was_reshaped(IrModule *module, Symbol *symbol, IrModule *other_module, bool is_source) {
+  Symbol *other = module_symbol_named(other_module, symbol->name);
+  if (is_internal_variable(symbol))
+    return !(is_source && symbol_is_fixed(symbol)) && (!other || !same_interface(module, symbol, other_module, other) ||
+                                                       symbol_usage(symbol) != symbol_usage(other));
+  if (!symbol->handle.function || !is_source) return false;
+  if (!other) return symbol_usage(symbol) == USAGE_ESCAPED; /* merged with another, rather than inlined */
+  return !LLVMIsAFunction(other->value) ||
+         (symbol_is_internal(symbol) && fitted_to_callers(module, symbol, other_module, other));
+}
+
+/* Looks through the callees that are gone from the other module, as they may have been inlined. */
+static const char *reshaped_symbol(Arena *arena, IrHandle root, IrModule *other, bool is_source) {
+  VEC(Symbol *) functions = {0};
+  Map seen = {0};
+  VEC_PUSH(arena, &functions, module_symbol(root.module, root.function));
+  for (uint32_t i = 0; i < functions.count && i < LIMIT_CALLEES; i++) {
+    const Record *body = record_body(root.module, functions.items[i]);
+    for (uint32_t k = 0; k < body->reference_count; k++) {
+      Symbol *symbol = body->references[k];
+      if (map_get(&seen, (uintptr_t)symbol)) continue;
+      map_put(arena, &seen, (uintptr_t)symbol, 1);
+      if (was_reshaped(root.module, symbol, other, is_source)) return symbol->name;
+      if (symbol->handle.function) VEC_PUSH(arena, &functions, symbol);
+    }
+  }
+  return NULL;
+}
+
+static bool is_direct(LLVMValueRef pointer) {
+  for (int depth = 0; depth < LIMIT_NESTING && LLVMIsAGetElementPtrInst(pointer); depth++)
+    pointer = LLVMGetOperand(pointer, 0);
+  return LLVMIsAConstant(pointer) || LLVMIsAAllocaInst(pointer);
+}
+
+/* A variable that no pointer and no callee outside the module can reach, where the function has either. */
+static const char *unaliased_variable(IrHandle source) {
+  bool indirect = false;
+  EACH_INSTRUCTION (inst, source.function) {
+    if (LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst))
+      indirect |= !is_direct(LLVMGetOperand(inst, LLVMIsAStoreInst(inst) ? 1 : 0));
+    indirect |= LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst);
+  }
+  const Record *body = record_body(source.module, module_symbol(source.module, source.function));
+  for (uint32_t i = 0; indirect && i < body->reference_count; i++) {
+    Symbol *symbol = body->references[i];
+    if (is_internal_variable(symbol) && !symbol_is_fixed(symbol) && symbol_usage(symbol) != USAGE_ESCAPED)
+      return symbol->name;
+  }
+  return NULL;
+}
+
+const char *ir_whole_module_doubt(Arena *arena, IrHandle source, IrHandle target, Knowledge knowledge) {
+  IrModule *a = source.module, *b = target.module;
+  if (a == b) return NULL;
+  if (knowledge & KNOWS_CALLERS &&
+      fitted_to_callers(a, module_symbol(a, source.function), b, module_symbol(b, target.function)))
+    return "the function is internal, and may have been fitted to its callers";
+  const char *name = NULL;
+  if (knowledge & KNOWS_CALLERS) name = starved_callee(target);
+  if (name) return arena_printf(arena, "@%s ignores an argument that is no longer passed", name);
+  if (knowledge & KNOWS_SYMBOLS) name = reshaped_symbol(arena, source, b, true);
+  if (knowledge & KNOWS_SYMBOLS && !name) name = reshaped_symbol(arena, target, a, false);
+  if (name) return arena_printf(arena, "@%s may have been changed together with its users", name);
+  if (knowledge & KNOWS_ALIASING) name = unaliased_variable(source);
+  return name ? arena_printf(arena, "the address of @%s never escapes, which the change may rest on", name) : NULL;
+}

@@ -1,0 +1,196 @@
+#include "ir/llvm/passes/passes.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
+
+#include "ir/llvm/compare/record.h"
+#include "ir/llvm/passes/runner.h"
+#include "support/hash.h"
+
+/* In a function whose record is longer than this, we believe a pass that claims to have changed nothing. */
+enum { LONGEST_DOUBTED_RECORD = 20000 };
+
+/* A function as it was last seen. */
+typedef struct {
+  const char *name;
+  IrFingerprint code;
+  uint32_t size;
+  IrSnapshot *snapshot;
+  bool bodies;
+  uint64_t epoch;
+} Seen;
+
+typedef struct {
+  const char *pass;
+  PassScope scope;
+  VEC(Seen *) functions;
+} Running;
+
+typedef struct {
+  Arena *arena, scratch;
+  const IrPassRun *run;
+  LLVMModuleRef llvm;
+  bool interprocedural;
+
+  bool verifying, tracing;
+  const char *breaker;
+  const char *only;
+  VEC(Running) running;
+  Map seen;
+  uint64_t epoch; /* it grows with every change; a snapshot of this epoch is up to date */
+  IrSnapshot *whole;
+  uint64_t whole_epoch;
+  IrSteps steps;
+} Session;
+
+bool ir_has_passes(void) { return runner_run != NULL; }
+
+static Seen *find_seen(Session *s, const char *name) {
+  uint64_t hash = hash_text(name);
+  Seen *seen;
+  while ((seen = map_get_pointer(&s->seen, hash)) && strcmp(seen->name, name) != 0)
+    hash++;
+  if (seen) return seen;
+  seen = ARENA_NEW(&s->scratch, Seen);
+  seen->name = arena_strdup(s->arena, name);
+  map_put_pointer(&s->scratch, &s->seen, hash, seen);
+  return seen;
+}
+
+static IrSnapshot *new_snapshot(Session *s, const char *text, bool shared) {
+  return arena_copy(s->arena, &(IrSnapshot){.text = text, .shared = shared}, sizeof(IrSnapshot));
+}
+
+/* Inferring attributes needs only the callees' attributes, and bodies are costly to copy. */
+static bool needs_bodies(const Running *pass) {
+  return pass->scope != PASS_ON_FUNCTION && strcmp(pass->pass, "function-attrs") != 0;
+}
+
+static void take_snapshot(Session *s, const Running *pass, Seen *seen, IrHandle function) {
+  if (pass->scope == PASS_ON_MODULE && s->whole_epoch != s->epoch) {
+    s->whole = new_snapshot(s, ir_module_text(s->arena, function.module), true);
+    s->whole_epoch = s->epoch;
+  }
+  seen->bodies = needs_bodies(pass);
+  seen->epoch = s->epoch;
+  seen->snapshot = pass->scope == PASS_ON_MODULE
+                       ? s->whole
+                       : new_snapshot(s, module_extract(s->arena, function, seen->bodies, s->only != NULL), false);
+}
+
+/* Whether the function differs from what was last seen. */
+static bool look_again(IrModule *view, Symbol *symbol, Seen *seen) {
+  const Record *code = record_code(view, symbol);
+  bool changed = memcmp(&code->hash, &seen->code, sizeof code->hash) != 0;
+  seen->code = code->hash;
+  seen->size = code->word_count;
+  return changed;
+}
+
+static void watch(Session *s, IrModule *view, Running *pass, LLVMValueRef function) {
+  if (LLVMIsDeclaration(function)) return;
+  Symbol *symbol = module_symbol(view, function);
+  if (s->only && strcmp(s->only, symbol->name) != 0) return;
+  Seen *seen = find_seen(s, symbol->name);
+  VEC_PUSH(&s->scratch, &pass->functions, seen);
+  if (seen->epoch != s->epoch) look_again(view, symbol, seen);
+  if (seen->epoch != s->epoch || seen->bodies != needs_bodies(pass) ||
+      seen->snapshot->shared != (pass->scope == PASS_ON_MODULE))
+    take_snapshot(s, pass, seen, symbol->handle);
+}
+
+static void before(void *context, const char *name, PassScope scope, const LLVMValueRef *functions, size_t count) {
+  Session *s = context;
+  s->interprocedural |= scope != PASS_ON_FUNCTION;
+  if (s->run->starting) s->run->starting(s->run->context, name);
+  if (!s->tracing && !s->verifying) return;
+  Running pass = {.pass = arena_strdup(s->arena, name), .scope = scope};
+  if (s->tracing) {
+    IrModule *view = module_view(s->llvm);
+    for (size_t i = 0; i < count; i++)
+      watch(s, view, &pass, functions[i]);
+    for (LLVMValueRef f = LLVMGetFirstFunction(s->llvm); f && scope == PASS_ON_MODULE; f = LLVMGetNextFunction(f))
+      watch(s, view, &pass, f);
+    module_close_view(view);
+  }
+  VEC_PUSH(&s->scratch, &s->running, pass);
+}
+
+static void note_changes(Session *s, const Running *pass, bool claims_change) {
+  IrModule *view = module_view(s->llvm);
+  uint64_t epoch = s->epoch;
+  s->epoch += claims_change;
+  VEC_EACH (entry, &pass->functions) {
+    Seen *seen = *entry;
+    LLVMValueRef function = LLVMGetNamedFunction(s->llvm, seen->name);
+    if (!function || LLVMIsDeclaration(function) || (!claims_change && seen->size > LONGEST_DOUBTED_RECORD)) continue;
+    Symbol *symbol = module_symbol(view, function);
+    if (!look_again(view, symbol, seen)) continue;
+    s->epoch = epoch + 1;
+    IrStep step = {seen->name, pass->pass, pass->scope != PASS_ON_FUNCTION, seen->snapshot, NULL};
+    take_snapshot(s, pass, seen, symbol->handle);
+    step.after = seen->snapshot;
+    VEC_PUSH(s->arena, &s->steps, step);
+  }
+  module_close_view(view);
+}
+
+static void after(void *context, bool claims_change) {
+  Session *s = context;
+  if (!s->tracing && !s->verifying) return;
+  Running pass = VEC_POP(&s->running);
+  if (s->tracing) note_changes(s, &pass, claims_change);
+  if (!s->verifying || s->breaker) return;
+  char *complaint = native_verify(s->llvm);
+  if (complaint) s->breaker = pass.pass;
+  free(complaint);
+}
+
+/* Leaves the module and its context in `s->llvm`. Unnamed globals are named after their numbers, which may shift. */
+static const char *run_session(Session *s) {
+  const char *error = NULL;
+  IrModule *copy = ir_input_parse(s->arena, &s->run->input, &error);
+  if (!copy) return error;
+  for (Symbol *symbol = copy->symbols; symbol < copy->symbols + copy->symbol_count; symbol++) {
+    size_t length;
+    LLVMGetValueName2(symbol->value, &length);
+    if (!length) LLVMSetValueName2(symbol->value, symbol->name, strlen(symbol->name));
+  }
+  s->llvm = copy->llvm;
+  module_close_view(copy);
+  if (s->tracing && !s->only) LLVMStripModuleDebugInfo(s->llvm);
+  char *problem = runner_run(s->llvm, &s->run->pipeline, &(PassHooks){s, before, after});
+  arena_free(&s->scratch);
+  return problem ? take_text(s->arena, problem) : NULL;
+}
+
+static void discard(const Session *s) {
+  if (s->llvm) LLVMContextDispose(LLVMGetModuleContext(s->llvm));
+}
+
+IrPassResult ir_run_passes(Arena *arena, const IrPassRun *run) {
+  Session s = {.arena = arena, .run = run};
+  IrPassResult result = {.error = run_session(&s)};
+  result.interprocedural = s.interprocedural;
+  char *complaint = result.error ? NULL : native_verify(s.llvm);
+  if (!result.error && !complaint) {
+    result.module = module_adopt(s.llvm);
+    return result;
+  }
+  discard(&s);
+  if (!complaint) return result;
+  complaint[strcspn(complaint, "\n")] = 0;
+  result.error = take_text(arena, complaint);
+  s = (Session){.arena = arena, .run = run, .verifying = true};
+  run_session(&s);
+  discard(&s);
+  result.breaker = s.breaker ? s.breaker : run->pipeline.passes;
+  return result;
+}
+
+IrSteps ir_trace_passes(Arena *arena, const IrPassRun *run, const char *only) {
+  Session s = {.arena = arena, .run = run, .tracing = true, .only = only, .epoch = 1};
+  run_session(&s);
+  discard(&s);
+  return s.steps;
+}

@@ -1,0 +1,43 @@
+/* Running LLVM's passes in this process. A pass may crash or hang, so do it in a process that may be lost. */
+#pragma once
+
+#include "ir/llvm/module.h"
+#include "ir/llvm/passes/pipeline.h"
+#include "support/vec.h"
+
+/* Whether this program has the passes. Nothing else here may be called if it has not. */
+bool ir_has_passes(void);
+
+typedef struct {
+  IrInput input; /* it must parse */
+  IrPipeline pipeline;
+  void *context;
+  void (*starting)(void *context, const char *pass); /* may be NULL */
+} IrPassRun;
+
+typedef struct {
+  IrModule *module; /* NULL on failure */
+  const char *error;
+  const char *breaker;  /* the pass that left invalid IR, if that is the failure */
+  bool interprocedural; /* some pass worked on more than one function */
+} IrPassResult;
+
+IrPassResult ir_run_passes(Arena *arena, const IrPassRun *run);
+
+/* A module as text, with at least one function and all that the pass could see of the rest. */
+typedef struct {
+  const char *text;
+  bool shared;      /* it is the whole module, and serves the steps of many functions */
+  IrModule *module; /* for the reader to use */
+} IrSnapshot;
+
+typedef struct {
+  const char *function, *pass;
+  bool interprocedural;
+  IrSnapshot *before, *after;
+} IrStep;
+typedef VEC(IrStep) IrSteps;
+
+/* Each change that a pass made to a function that it ran on, in order. With `only`, just that function's, and with
+ * their debug information. A pass may also change the callers of its function; that is not listed. */
+IrSteps ir_trace_passes(Arena *arena, const IrPassRun *run, const char *only);

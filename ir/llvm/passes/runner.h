@@ -1,0 +1,29 @@
+/* LLVM's pass pipeline, with a call before and after each pass, which the C API does not offer.
+ * Setting up the passes and targets costs every run of a program that links them. So the symbol is weak, the main
+ * program leaves it out, and a twin of that program has it. */
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+#include "ir/llvm/passes/pipeline.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum { PASS_ON_FUNCTION, PASS_ON_CYCLE, PASS_ON_MODULE } PassScope; /* a loop counts as its function */
+
+typedef struct {
+  void *context;
+  /* `functions` is empty for a module. The calls nest. */
+  void (*before)(void *context, const char *pass, PassScope scope, const LLVMValueRef *functions, size_t count);
+  void (*after)(void *context, bool claims_change);
+} PassHooks;
+
+/* NULL, or LLVM's message from malloc. */
+__attribute__((weak)) char *runner_run(LLVMModuleRef module, const IrPipeline *pipeline, const PassHooks *hooks);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,25 @@
+/* What a check of one function against another cannot see. */
+#pragma once
+
+#include "ir/llvm/module.h"
+#include "support/vec.h"
+
+/* What the passes between two modules may have known, beyond the function and its callees' bodies. */
+typedef enum {
+  KNOWS_CALLERS = 1 << 0,  /* every call of an internal function */
+  KNOWS_SYMBOLS = 1 << 1,  /* every use of an internal symbol, so that it may be reshaped or removed */
+  KNOWS_ALIASING = 1 << 2, /* that the address of an internal variable never escapes */
+  KNOWS_ALL = 7,
+} Knowledge;
+
+/* Why a counterexample to this pair may be impossible in the whole module; NULL if there is no sign of that. */
+const char *ir_whole_module_doubt(Arena *arena, IrHandle source, IrHandle target, Knowledge knowledge);
+
+typedef struct {
+  const char *name, *reason;
+  bool certain; /* otherwise we cannot tell whether the change is harmless */
+} SymbolFault;
+typedef VEC(SymbolFault) SymbolFaults;
+
+/* The exported definitions that the target lost, and the exported variables whose initialiser it changed. */
+SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target);
