@@ -45,7 +45,12 @@ $(BUILD)/llvm-choice: FORCE
 	  { CC='$(CC)' CXX='$(CXX)' scripts/check-requirements '$(LLVM_CONFIG)' && echo '$(LLVM_LIBDIR)' > $@; }
 $(filter $(BUILD)/ir/llvm/%,$(OBJECTS)): $(BUILD)/llvm-choice
 
-$(BUILD)/irvalidate: $(BUILD)/validator/main.c.o $(BUILD)/libirvalidate.a
+# LLVM's passes and targets would slow the start of every check, so only this twin has them. The program starts it
+# when a command needs them.
+$(BUILD)/irvalidate-passes: $(BUILD)/validator/main.c.o $(BUILD)/ir/llvm/passes/runner.cpp.o $(BUILD)/libirvalidate.a
+	$(LINK) $^ -o $@ $(SHARED_LIBS)
+
+$(BUILD)/irvalidate: $(BUILD)/validator/main.c.o $(BUILD)/libirvalidate.a | $(BUILD)/irvalidate-passes
 	$(LINK) $^ -o $@ $(if $(filter 1,$(STATIC)),$(STATIC_LIBS),$(SHARED_LIBS))
 
 $(BUILD)/libirvalidate.a: $(OBJECTS)

@@ -4,8 +4,10 @@
 
 #include "support/text.h"
 #include "validator/cli/about.h"
+#include "validator/cli/alive.h"
 
 static Status run(Arena *arena, int argc, char **argv) {
+  if (alive_is_wanted(argc, argv)) return alive_main(arena, argc, argv);
   Options options;
   Status status = STATUS_ERROR;
   if (!options_parse(arena, argc, argv, &options) || about(&options, &status)) return status;

@@ -23,3 +23,8 @@ typedef VEC(SymbolFault) SymbolFaults;
 
 /* The exported definitions that the target lost, and the exported variables whose initialiser it changed. */
 SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target);
+
+/* Whether other modules may rely on the definition being there. */
+bool ir_is_required(IrHandle function);
+/* Whether the function's body names that global. */
+bool ir_mentions(IrHandle function, const char *global);

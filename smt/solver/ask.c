@@ -22,7 +22,7 @@ static Solution ask_program(const Solver *solver, const Flat *flat, double deadl
   const char *argv[MAX_SOLVER_ARGUMENTS + 2] = {solver->path};
   memcpy(argv + 1, kind->arguments, sizeof kind->arguments);
   const char *query = smtlib_query(flat, !old_boolector);
-  ProcessCall call = {argv, query, strlen(query), longest_reply(flat), deadline};
+  ProcessCall call = {argv, query, strlen(query), longest_reply(flat), deadline, false};
   ProcessResult result = process_run(flat->arena, &call);
   switch (result.end) {
   case PROCESS_NOT_STARTED: return failure("could not be started");

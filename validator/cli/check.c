@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "support/text.h"
+#include "validator/pipeline/job.h"
 #include "validator/sweep/recorder.h"
 #include "validator/work/schedule.h"
 
@@ -22,12 +23,16 @@ static void store(Check *check, json_t *record) {
   recorder_add(&check->recorder, record);
 }
 
+static void print_error(const char *error) {
+  fflush(stdout);
+  text_print_lines(stderr, error);
+  fputc('\n', stderr);
+}
+
 static void on_record(void *context, json_t *record) {
   Check *check = context;
   if (json_flag(record, "error")) {
-    fflush(stdout);
-    text_print_lines(stderr, json_text(record, "reason"));
-    fputc('\n', stderr);
+    print_error(json_text(record, "reason"));
     check->unreadable = true;
     return;
   }
@@ -68,12 +73,31 @@ Status check_units(const Options *options, const Unit *units, uint32_t count, bo
   if (!finished || check.unreadable) return STATUS_ERROR;
   for (uint32_t i = 0; i < options->func.count; i++)
     if (!check.func_met[i]) complain("--func=%s: no such function to compare", options->func.items[i]);
-  if (check.reporter.tally.total) return status;
+  if (check.reporter.tally.total || style) return status;
   if (count) explain_nothing(options, units);
   return STATUS_ERROR;
 }
 
-Status command_check(Options *options) {
+static Status check_pipeline(Options *options, const Style *style) {
+  if (options->operands.count > 1) {
+    complain("a pipeline takes one file; 'sweep --passes' takes many");
+    return STATUS_ERROR;
+  }
+  if (!optimizer_prepare(options) || !options_prepare_checks(options)) return STATUS_ERROR;
+  IrInput input;
+  const char *error = NULL;
+  Unit unit = {.file = options->operands.items[0], .open = job_open_file, .data = &input};
+  if (ir_input_read(options->arena, unit.file, &input, &error)) return check_units(options, &unit, 1, false, style);
+  print_error(error);
+  return STATUS_ERROR;
+}
+
+Status check_files(Options *options, const Style *style) {
+  if (optimizer_pipeline(options)) return check_pipeline(options, style);
+  if (options->opt || options->opt_arg.count) {
+    complain("--opt needs a pipeline, such as --passes=instcombine or -O2");
+    return STATUS_ERROR;
+  }
   if (!options_prepare_checks(options)) return STATUS_ERROR;
   const Texts *files = &options->operands;
   Unit unit = {.file = files->items[0], .target_file = files->count > 1 ? files->items[1] : NULL};
@@ -82,5 +106,7 @@ Status command_check(Options *options) {
     complain("only one of the two files can be standard input");
     return STATUS_ERROR;
   }
-  return check_units(options, &unit, 1, true, NULL);
+  return check_units(options, &unit, 1, true, style);
 }
+
+Status command_check(Options *options) { return check_files(options, NULL); }

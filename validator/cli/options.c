@@ -122,7 +122,7 @@ static bool read_arguments(Options *options, int argc, char **argv, bool *given)
 }
 
 bool options_parse(Arena *arena, int argc, char **argv, Options *options) {
-  *options = (Options){.arena = arena};
+  *options = (Options){.arena = arena, .argv = argv};
   for (const OptionInfo *option = option_table; option->name; option++)
     if (option->initial) set(options, option, option->initial);
   bool given[COUNT_OF(option_table)] = {0};

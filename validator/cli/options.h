@@ -26,6 +26,7 @@ typedef struct {
 #undef OPTION
   Arena *arena; /* lives as long as the program */
   const Command *command;
+  char **argv; /* as the program was started */
   Texts operands;
   CheckOptions check; /* set by options_prepare_checks() */
 } Options;

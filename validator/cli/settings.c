@@ -19,7 +19,8 @@ static uint32_t level(Arena *arena, const OptionInfo *option) {
   if (is_among(arena, option, " func timeout include exclude ")) return SETTINGS_ALL;
   if (is_among(arena, option, " unroll solver memory-limit paranoid verbose disable-stage dump-smt "))
     return SETTINGS_METHOD;
-  bool checking = option->group == GROUP_COMMON || option->group == GROUP_CHECK || option->group == GROUP_PIPELINE;
+  bool checking = option->group == GROUP_COMMON || option->group == GROUP_CHECK || option->group == GROUP_PIPELINE ||
+                  option->group == GROUP_CC || is_among(arena, option, " run-lines ");
   return checking ? SETTINGS_QUESTION : SETTINGS_NEVER;
 }
 

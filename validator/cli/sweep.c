@@ -5,6 +5,7 @@
 #include "support/hash.h"
 #include "support/text.h"
 #include "validator/cli/settings.h"
+#include "validator/pipeline/job.h"
 #include "validator/sweep/conclusion.h"
 #include "validator/sweep/corpus.h"
 #include "validator/sweep/progress.h"
@@ -115,9 +116,10 @@ Status command_sweep(Options *options) {
     complain("--fail-on needs the store to know what came before; leave out --no-db");
     return STATUS_ERROR;
   }
-  /* A pipeline passes its own way of opening a single file here. */
+  bool runs_passes = optimizer_pipeline(options) || options->run_lines;
+  if (runs_passes && (!optimizer_prepare(options) || !job_try_pipeline(options))) return STATUS_ERROR;
   if (!parse_shard(options, &shard) || !options_prepare_checks(options) ||
-      !corpus_find(options, shard, unit_open_pair, &corpus))
+      !corpus_find(options, shard, runs_passes ? job_open_in_sweep : unit_open_pair, &corpus))
     return STATUS_ERROR;
   if (!corpus.total) {
     complain("nothing to compare: found no .ll or .bc file");

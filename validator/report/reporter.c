@@ -62,7 +62,7 @@ void reporter_add(Reporter *reporter, const json_t *record) {
   if (reporter->options->json)
     record_print_json(stdout, record);
   else if (reporter->style)
-    reporter->style->record(reporter->terminal, reporter->options, record);
+    reporter->style->record(reporter->style->context, reporter->terminal, reporter->options, record);
   else
     print_text(reporter, record);
 }
@@ -97,7 +97,7 @@ Status reporter_close(Reporter *reporter) {
                                                                      : STATUS_UNDECIDED;
   if (options->stats) print_stats(options->json ? stderr : stdout, &reporter->stats);
   if (!options->json && reporter->style)
-    status = reporter->style->summary(reporter->terminal, options, tally);
+    status = reporter->style->summary(reporter->style->context, reporter->terminal, options, tally);
   else if (!options->json && tally->total)
     print_summary(reporter);
   return !options->junit || junit_close(&reporter->junit) ? status : STATUS_ERROR;

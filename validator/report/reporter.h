@@ -12,8 +12,9 @@ typedef struct {
 
 /* Another program's manner of printing, in place of ours. */
 typedef struct {
-  void (*record)(Terminal terminal, const Options *options, const json_t *record);
-  Status (*summary)(Terminal terminal, const Options *options, const Tally *tally);
+  void *context;
+  void (*record)(void *context, Terminal terminal, const Options *options, const json_t *record);
+  Status (*summary)(void *context, Terminal terminal, const Options *options, const Tally *tally);
 } Style;
 
 typedef struct {

@@ -32,7 +32,10 @@ static void field(Terminal terminal, const char *before, Ink ink, const json_t *
 
 void terminal_verdict(Terminal terminal, const json_t *record, bool with_file) {
   Verdict verdict = record_verdict(record);
-  if (with_file || !*json_text(record, "function")) field(terminal, "", INK_PLAIN, record, "file", ": ");
+  if (*json_text(record, "origin"))
+    field(terminal, "", INK_PLAIN, record, "origin", ": ");
+  else if (with_file || !*json_text(record, "function"))
+    field(terminal, "", INK_PLAIN, record, "file", ": ");
   field(terminal, "@", INK_BOLD, record, "function", ": ");
   Ink ink = verdict == VERDICT_CORRECT ? INK_GREEN : verdict == VERDICT_INCORRECT ? INK_RED : INK_YELLOW;
   terminal_write(terminal, ink, verdict_name(verdict));

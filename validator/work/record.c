@@ -55,6 +55,7 @@ json_t *record_new(const Options *options, const Finding *finding, double second
   json_set_text(record, "warning", result->warning);
   json_set_text(record, "explanation", result->explanation);
   json_set_text(record, "pass", finding->pass);
+  json_set_text(record, "origin", finding->origin);
   if (options->stats) json_object_set_new(record, "stats", stats_object(&result->stats));
   if (result->verdict != VERDICT_INCORRECT) {
     json_decref(result->counterexample);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "validator/work/pair.h"
+
 IrModule *batch_read(Batch *batch, const char *path, const char **error) {
   IrModule *module = ir_module_read(&batch->arena, path, error);
   if (module) VEC_PUSH(&batch->arena, &batch->modules, module);
@@ -57,15 +59,16 @@ static const char *pair_suffix(const char *name, const char *side) {
   return strncmp(name, side, length) == 0 && strchr("_0123456789", name[length]) ? name + length : NULL;
 }
 
-static void match_by_suffix(Batch *batch, IrModule *module) {
+void batch_match_by_suffix(Batch *batch, IrModule *module) {
+  const char *src = batch->options->src_fn, *tgt = batch->options->tgt_fn;
   uint32_t count = 0;
   const IrHandle *functions = ir_module_functions(module, &count);
   for (uint32_t i = 0; i < count; i++) {
     const char *name = functions[i].name;
-    bool is_source = pair_suffix(name, "src");
-    const char *suffix = pair_suffix(name, is_source ? "src" : "tgt");
+    bool is_source = pair_suffix(name, src);
+    const char *suffix = pair_suffix(name, is_source ? src : tgt);
     if (!suffix) continue;
-    const char *twin_name = arena_printf(&batch->arena, "%s%s", is_source ? "tgt" : "src", suffix);
+    const char *twin_name = arena_printf(&batch->arena, "%s%s", is_source ? tgt : src, suffix);
     if (!batch_wants(batch, is_source ? name : twin_name)) continue;
     const IrHandle *twin = ir_module_find(module, twin_name);
     if (!twin)
@@ -76,24 +79,42 @@ static void match_by_suffix(Batch *batch, IrModule *module) {
   }
 }
 
+static void report_symbol_fault(Arena *arena, Batch *batch, const Item *item, Outlet *outlet) {
+  (void)arena, (void)batch;
+  const SymbolFault *fault = item->data;
+  Result result = {.verdict = fault->certain ? VERDICT_INCORRECT : VERDICT_UNKNOWN, .reason = fault->reason};
+  result.decided_by = fault->certain ? "symbols" : NULL;
+  outlet_send(outlet, (Finding){.result = result});
+}
+
+void batch_add_symbol_faults(Batch *batch, IrModule *source, IrModule *target) {
+  SymbolFaults faults = ir_symbol_faults(&batch->arena, source, target);
+  VEC_EACH (fault, &faults)
+    if (batch_wants(batch, fault->name))
+      VEC_PUSH(&batch->arena, &batch->items, (Item){.name = fault->name, .check = report_symbol_fault, .data = fault});
+}
+
 const char *unit_open_pair(Batch *batch, Outlet *outlet) {
   (void)outlet;
   const char *error = NULL;
   IrModule *source = batch_read(batch, batch->unit->file, &error);
   if (!source) return error;
   if (!batch->unit->target_file) {
-    match_by_suffix(batch, source);
+    batch_match_by_suffix(batch, source);
     return NULL;
   }
   IrModule *target = batch_read(batch, batch->unit->target_file, &error);
   if (!target) return error;
+  uint32_t defined;
+  ir_module_functions(source, &defined);
   batch_match_by_name(batch, source, target);
+  /* Files that share no function are two programs, not one before and after. */
+  if ((batch->items.count || !defined || batch->options->func.count) && !batch->options->alive_tv)
+    batch_add_symbol_faults(batch, source, target);
   return NULL;
 }
 
 void item_check_pair(Arena *arena, Batch *batch, const Item *item, Outlet *outlet) {
-  CheckOptions check = batch->options->check;
-  check.decide.dump_name = item->name;
-  Result result = validate(arena, &check, item->source, item->target);
+  Result result = pair_check(arena, batch->options, item->source, item->target, KNOWS_ALL, batch->options->timeout);
   outlet_send(outlet, (Finding){.result = result, .source = item->source, .target = item->target});
 }

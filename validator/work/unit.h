@@ -43,6 +43,7 @@ typedef struct {
   Result result;           /* texts may be NULL here; outlet_send() releases the counterexample */
   IrHandle source, target; /* what a failure is stored with; they are zero for one that is not a function's */
   const char *pass;        /* the guilty pass, between `source` and `target`, or the one that blocked the proof */
+  const char *origin;      /* "file.c:12", or NULL */
 } Finding;
 
 void outlet_send(Outlet *outlet, Finding finding);
@@ -54,6 +55,9 @@ IrModule *batch_read(Batch *batch, const char *path, const char **error);
 bool func_names(const char *option, const char *function);  /* a --func may have the '@' */
 bool batch_wants(const Batch *batch, const char *function); /* by --func */
 void batch_match_by_name(Batch *batch, IrModule *source, IrModule *target);
+void batch_match_by_suffix(Batch *batch, IrModule *module); /* @src with @tgt, @src_X with @tgt_X */
+/* An item for each exported symbol that the target lost or changed. */
+void batch_add_symbol_faults(Batch *batch, IrModule *source, IrModule *target);
 void batch_free(Batch *batch);
 
 /* Opens two files, or one that has @src and @tgt. */

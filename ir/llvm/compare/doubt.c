@@ -119,3 +119,11 @@ const char *ir_whole_module_doubt(Arena *arena, IrHandle source, IrHandle target
   if (knowledge & KNOWS_ALIASING) name = unaliased_variable(source);
   return name ? arena_printf(arena, "the address of @%s never escapes, which the change may rest on", name) : NULL;
 }
+
+bool ir_mentions(IrHandle function, const char *global) {
+  const Record *body = record_body(function.module, module_symbol(function.module, function.function));
+  const Symbol *symbol = module_symbol_named(function.module, global);
+  for (uint32_t i = 0; i < body->reference_count; i++)
+    if (body->references[i] == symbol) return true;
+  return false;
+}

@@ -94,6 +94,11 @@ static bool may_be_dropped(const Symbol *symbol) {
          linkage == LLVMAvailableExternallyLinkage;
 }
 
+bool ir_is_required(IrHandle function) {
+  const Symbol *symbol = module_symbol(function.module, function.function);
+  return !symbol_is_internal(symbol) && !may_be_dropped(symbol);
+}
+
 SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target) {
   SymbolFaults faults = {0};
   for (Symbol *a = source->symbols; a < source->symbols + source->symbol_count; a++) {

@@ -2,6 +2,7 @@
 
 #include "ir/llvm/compare/record.h"
 #include "ir/llvm/import/importer.h"
+#include "ir/llvm/whole.h"
 
 _Noreturn void import_fail(Importer *im, const char *format, ...) {
   va_list args;
@@ -126,12 +127,8 @@ static const Pair *import(Importer *im, IrHandle source, IrHandle target, void (
 
 /* Whether it calls itself, and mentions neither function in any other way. */
 static bool only_calls_itself(IrHandle function, IrHandle other) {
-  const Record *body = record_body(function.module, module_symbol(function.module, function.function));
-  for (uint32_t i = 0; i < body->reference_count; i++) {
-    const char *name = body->references[i]->name;
-    if (strcmp(name, function.name) == 0 || strcmp(name, other.name) == 0) return false;
-  }
-  return body->calls_itself;
+  return record_body(function.module, module_symbol(function.module, function.function))->calls_itself &&
+         !ir_mentions(function, function.name) && !ir_mentions(function, other.name);
 }
 
 static bool is_used(IrHandle function) { return LLVMGetFirstUse(function.function) != NULL; }

@@ -1,0 +1,31 @@
+/* A module on its way through a pipeline. It lives in its batch's arena. */
+#pragma once
+
+#include "validator/pipeline/optimizer.h"
+#include "validator/work/unit.h"
+
+typedef struct {
+  IrPassRun run;
+  IrModule *source, *target;
+  bool interprocedural;
+  bool single; /* the pipeline is one pass, so its ends are its only step */
+
+  Outlet *outlet; /* of the request in hand */
+  double pass_seconds;
+  bool traced;
+  IrSteps steps; /* of every function, once `traced` */
+} Job;
+
+/* Runs the pipeline and gives the batch an item for each function and each damaged symbol. As Unit.open. */
+const char *job_open(Batch *batch, Outlet *outlet, IrInput input, IrPipeline pipeline);
+
+/* For Unit.open: the file, through the pipeline of the options. The unit's `data` is its IrInput. */
+const char *job_open_file(Batch *batch, Outlet *outlet);
+/* The same or by its RUN line, except that a file with @src and @tgt is that pair. */
+const char *job_open_in_sweep(Batch *batch, Outlet *outlet);
+
+/* Whether the options' pipeline is a valid one. If not, it has said so. */
+bool job_try_pipeline(const Options *options);
+
+/* steps.c: for Item.check. The item's data is the Job, and either of its handles may be zero. */
+void job_check_function(Arena *arena, Batch *batch, const Item *item, Outlet *outlet);

@@ -1,0 +1,125 @@
+/* The user's own opt, as a child process. Its dumps of the IR around each change give the steps. */
+#include <ctype.h>
+#include <string.h>
+
+#include "ir/llvm/limits.h"
+#include "smt/solver/process.h"
+#include "support/clock.h"
+#include "validator/pipeline/optimizer.h"
+
+static void add_setting(Arena *arena, Texts *argv, const char *name, const char *value) {
+  if (value) VEC_PUSH(arena, argv, arena_printf(arena, "-%s=%s", name, value));
+}
+
+/* `extra` ends with NULL. The user's arguments come first, as a plugin must be loaded before its options are read. */
+static ProcessResult call_opt(Arena *arena, const Options *options, const IrPassRun *run, const char *const *extra) {
+  Texts argv = {0};
+  VEC_PUSH(arena, &argv, options->opt);
+  VEC_EACH (argument, &options->opt_arg)
+    VEC_PUSH(arena, &argv, *argument);
+  add_setting(arena, &argv, "passes", run->pipeline.passes);
+  add_setting(arena, &argv, "aa-pipeline", run->pipeline.alias_analyses);
+  add_setting(arena, &argv, "mcpu", run->pipeline.cpu);
+  add_setting(arena, &argv, "mattr", run->pipeline.features);
+  add_setting(arena, &argv, "mtriple", run->input.triple);
+  add_setting(arena, &argv, "data-layout", run->input.layout);
+  for (uint32_t i = 0; i < run->pipeline.flag_count; i++)
+    VEC_PUSH(arena, &argv, run->pipeline.flags[i]);
+  do
+    VEC_PUSH(arena, &argv, *extra);
+  while (*extra++);
+  if (run->starting) run->starting(run->context, NULL);
+  return process_run(arena, &(ProcessCall){.argv = argv.items,
+                                           .input = run->input.data,
+                                           .input_length = run->input.size,
+                                           .output_limit = LIMIT_FILE_BYTES / 2,
+                                           .deadline = clock_now() + options->timeout + TOOL_SECONDS,
+                                           .keep_errors = true});
+}
+
+static const char *first_line(Arena *arena, const char *text) {
+  text += strspn(text, "\n");
+  return arena_strndup(arena, text, strcspn(text, "\n"));
+}
+
+static bool same_letters(const char *a, const char *a_end, const char *b, const char *b_end) {
+  for (;; a++, b++) {
+    a += a < a_end && *a == '-';
+    if (a == a_end || b == b_end || tolower(*a) != tolower(*b)) return a == a_end && b == b_end;
+  }
+}
+
+/* opt reports a pass by its class, InstCombinePass. Most are spelt nearly so in its list of passes: instcombine. */
+static const char *pipeline_name(Arena *arena, const char *list, const char *class, size_t length) {
+  size_t stem = length > 4 && strncmp(class + length - 4, "Pass", 4) == 0 ? length - 4 : length;
+  for (const char *line = list; (line = strstr(line, "\n  ")); line++) {
+    size_t size = strcspn(line + 3, "<\n");
+    if (same_letters(line + 3, line + 3 + size, class, class + stem)) return arena_strndup(arena, line + 3, size);
+  }
+  return arena_strndup(arena, class, length);
+}
+
+static const char *list_of_passes(Arena *arena, const Options *options, const IrPassRun *run) {
+  return call_opt(arena, options, run, (const char *const[]){"-print-passes", NULL}).output;
+}
+
+/* The last that opt announces before it dies. */
+static const char *crashing_pass(Arena *arena, const Options *options, const IrPassRun *run) {
+  static const char mark[] = "Running pass: ";
+  const char *const extra[] = {"-disable-output", "-debug-pass-manager", NULL}, *last = NULL;
+  for (const char *p = call_opt(arena, options, run, extra).errors; (p = strstr(p, mark));) {
+    p += strlen(mark);
+    if (strncmp(p, "VerifierPass", strlen("VerifierPass")) != 0) last = p;
+  }
+  return last ? pipeline_name(arena, list_of_passes(arena, options, run), last, strcspn(last, " \n")) : NULL;
+}
+
+Optimized opt_run(Arena *arena, const Options *options, const IrPassRun *run) {
+  ProcessResult ran = call_opt(arena, options, run, (const char *const[]){"-S", NULL});
+  if (ran.end == PROCESS_NOT_STARTED) return (Optimized){.error = arena_printf(arena, "cannot start %s", options->opt)};
+  if (ran.end == PROCESS_TIMED_OUT) return (Optimized){.error = "timeout in opt", .lost = true};
+  if (ran.end == PROCESS_FLOODED) return (Optimized){.error = "opt printed too much", .lost = true};
+  if (ran.end == PROCESS_CRASHED || (ran.status && strstr(ran.errors, "LLVM ERROR")))
+    return (Optimized){.error = arena_printf(arena, "crash in opt: %s", first_line(arena, ran.errors)),
+                       .lost = true,
+                       .pass = crashing_pass(arena, options, run)};
+  if (ran.status)
+    return (Optimized){.error = *ran.errors ? arena_strndup(arena, ran.errors, strlen(ran.errors) - 1)
+                                            : arena_printf(arena, "%s ended with status %d", options->opt, ran.status)};
+  Optimized result = {.interprocedural = true};
+  result.module = ir_module_parse(arena, "the output of opt", ran.output, ran.length, &result.error);
+  return result;
+}
+
+static const char *next_dump(const char *text) {
+  const char *found = strstr(text, "\n*** IR ");
+  return found ? found + 1 : text + strlen(text);
+}
+
+/* "*** IR Dump Before PASS on UNIT ***", the module, and then the same with "After". A cycle's unit is "(f, g)". */
+IrSteps opt_trace(Arena *arena, const Options *options, const IrPassRun *run, const char *function) {
+  static const char before_mark[] = "*** IR Dump Before ", after_mark[] = "*** IR Dump After ";
+  const char *const extra[] = {"-disable-output",
+                               "-print-changed=quiet",
+                               "-print-before-changed",
+                               "-print-module-scope",
+                               arena_printf(arena, "-filter-print-funcs=%s", function),
+                               NULL};
+  const char *dumps = call_opt(arena, options, run, extra).errors, *list = list_of_passes(arena, options, run);
+  IrSteps steps = {0};
+  IrSnapshot *before = NULL;
+  for (const char *head = dumps, *end; *head; head = end) {
+    end = next_dump(head);
+    const char *title = first_line(arena, head), *unit = strstr(title, " on ");
+    IrSnapshot *snapshot = ARENA_NEW(arena, IrSnapshot);
+    const char *text = head + strcspn(head, "\n");
+    snapshot->text = arena_strndup(arena, text, text < end ? (size_t)(end - text) : 0);
+    if (before && unit && strncmp(title, after_mark, strlen(after_mark)) == 0) {
+      const char *class = title + strlen(after_mark);
+      const char *pass = pipeline_name(arena, list, class, strcspn(class, " "));
+      VEC_PUSH(arena, &steps, (IrStep){function, pass, unit[4] == '[' || unit[4] == '(', before, snapshot});
+    }
+    before = strncmp(title, before_mark, strlen(before_mark)) == 0 ? snapshot : NULL;
+  }
+  return steps;
+}

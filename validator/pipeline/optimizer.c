@@ -1,0 +1,52 @@
+#include "validator/pipeline/optimizer.h"
+
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "smt/solver/process.h"
+#include "support/text.h"
+#include "support/util.h"
+
+const char *optimizer_pipeline(const Options *options) {
+  return options->passes ? options->passes
+         : options->o3   ? "default<O3>"
+         : options->o2   ? "default<O2>"
+         : options->os   ? "default<Os>"
+         : options->o1   ? "default<O1>"
+                         : NULL;
+}
+
+static bool become_twin(const Options *options) {
+  static const char *const places[] = {"", "/../lib/irvalidate"}; /* as built, and as installed */
+  char folder[PATH_MAX] = "";
+  if (readlink("/proc/self/exe", folder, sizeof folder - 1) > 0) *strrchr(folder, '/') = 0;
+  for (size_t i = 0; i < COUNT_OF(places); i++)
+    execv(arena_printf(options->arena, "%s%s/irvalidate-passes", folder, places[i]), options->argv);
+  complain("cannot start irvalidate-passes, which belongs in %s; build or install again, or use --opt", folder);
+  return false;
+}
+
+bool optimizer_prepare(Options *options) {
+  if (options->o1 + options->o2 + options->o3 + options->os + options->run_lines + (options->passes != NULL) > 1) {
+    complain("give only one of --passes, -O1, -O2, -O3, -Os and --run-lines");
+    return false;
+  }
+  if (options->opt_arg.count && !options->opt) {
+    complain("--opt-arg needs --opt");
+    return false;
+  }
+  if (!options->opt) return ir_has_passes() || become_twin(options);
+  const char *path = process_find(options->arena, options->opt);
+  if (!path) complain("--opt=%s: no such program", options->opt);
+  options->opt = path;
+  return path;
+}
+
+Optimized optimizer_run(Arena *arena, const Options *options, const IrPassRun *run) {
+  if (options->opt) return opt_run(arena, options, run);
+  IrPassResult result = ir_run_passes(arena, run);
+  Optimized optimized = {result.module, result.error, result.breaker != NULL, result.breaker, result.interprocedural};
+  if (result.breaker) optimized.error = arena_printf(arena, "crash: the pass left invalid IR: %s", result.error);
+  return optimized;
+}

@@ -1,0 +1,249 @@
+/* One function through a pipeline: the two ends first, and then pass by pass. Refinement is transitive, so the steps
+ * prove the whole as long as each begins where the last one ended. */
+#include <math.h>
+#include <string.h>
+
+#include "support/clock.h"
+#include "validator/pipeline/job.h"
+#include "validator/work/pair.h"
+
+static const double SHARE_OF_THE_ENDS = 0.2; /* of the time */
+static const double SHORTEST_CHECK = 0.02;   /* seconds */
+
+/* A step, parsed. */
+typedef struct {
+  const IrStep *step; /* NULL for a change between steps: by a pass that ran on a callee, or that hid it */
+  IrHandle before, after;
+  Result result;
+  double seconds; /* that it was last given */
+} Link;
+
+typedef struct {
+  Arena *arena;
+  Batch *batch;
+  Job *job;
+  const Item *item;
+  double deadline;
+  VEC(Link) links;
+  VEC(IrSnapshot *) parsed;
+  bool broken; /* a snapshot could not be read */
+  Stats stats;
+} Chain;
+
+static Knowledge knowledge_of(const Job *job, const char *pass, bool interprocedural) {
+  const char *passes = job->run.pipeline.passes;
+  Knowledge knowledge = strstr(passes, "<O") || strstr(passes, "globals-aa") ? KNOWS_ALIASING : 0;
+  return interprocedural && strcmp(pass, "inline") != 0 ? knowledge | KNOWS_CALLERS | KNOWS_SYMBOLS : knowledge;
+}
+
+static Result check(Chain *chain, const char *pass, IrHandle source, IrHandle target, Knowledge knowledge,
+                    double seconds) {
+  outlet_step(chain->job->outlet, pass, seconds);
+  Result result = pair_check(chain->arena, chain->batch->options, source, target, knowledge, seconds);
+  for (uint32_t stage = 0; stage < STAGE_COUNT; stage++) {
+    chain->stats.asked[stage] += result.stats.asked[stage];
+    chain->stats.decided[stage] += result.stats.decided[stage];
+    chain->stats.seconds[stage] += result.stats.seconds[stage];
+  }
+  return result;
+}
+
+static const IrHandle *function_in(Chain *chain, IrSnapshot *snapshot, const char *name) {
+  if (!snapshot->module) {
+    const char *error;
+    IrInput input = ir_input_text("", snapshot->text);
+    snapshot->module = ir_input_parse(chain->arena, &input, &error);
+    chain->broken |= !snapshot->module;
+    if (!snapshot->module) return NULL;
+    if (snapshot->shared)
+      VEC_PUSH(&chain->batch->arena, &chain->batch->modules, snapshot->module);
+    else
+      VEC_PUSH(chain->arena, &chain->parsed, snapshot);
+  }
+  return ir_module_find(snapshot->module, name);
+}
+
+static void add_link(Chain *chain, const IrStep *step, IrHandle before, IrHandle after) {
+  if (before.function && after.function && !ir_same_code(before, after))
+    VEC_PUSH(chain->arena, &chain->links, (Link){.step = step, .before = before, .after = after});
+}
+
+static void link_steps(Chain *chain, IrSteps steps, const char *name, IrHandle first, IrHandle last) {
+  VEC_EACH (step, &steps) {
+    if (strcmp(step->function, name) != 0) continue;
+    const IrHandle *before = function_in(chain, step->before, name), *after = function_in(chain, step->after, name);
+    if (!before || !after) continue;
+    add_link(chain, NULL, first, *before);
+    add_link(chain, step, *before, *after);
+    first = *after;
+  }
+  add_link(chain, NULL, first, last);
+}
+
+/* A function that a pass made and another inlined is at neither end, so it is checked with those that called it. */
+static void link_passing_callees(Chain *chain) {
+  const Job *job = chain->job;
+  Texts done = {0};
+  VEC_EACH (step, &job->steps) {
+    const char *name = step->function;
+    bool wanted = !ir_module_find(job->source, name) && !ir_module_find(job->target, name), called = false;
+    VEC_EACH (other, &done)
+      wanted &= *other != name;
+    for (uint32_t i = 0; wanted && i < chain->links.count; i++)
+      called |= ir_mentions(chain->links.items[i].after, name);
+    if (!called) continue;
+    VEC_PUSH(chain->arena, &done, name);
+    link_steps(chain, job->steps, name, (IrHandle){0}, (IrHandle){0});
+  }
+}
+
+static void build(Chain *chain) {
+  Job *job = chain->job;
+  const Item *item = chain->item;
+  const Options *options = chain->batch->options;
+  double start = clock_now();
+  if (!options->opt && !job->traced) job->steps = ir_trace_passes(&chain->batch->arena, &job->run, NULL);
+  job->traced = true;
+  IrSteps steps = options->opt ? opt_trace(chain->arena, options, &job->run, item->name) : job->steps;
+  link_steps(chain, steps, item->name, item->source, item->target);
+  link_passing_callees(chain);
+  chain->deadline += clock_now() - start; /* the passes' time is not the check's */
+}
+
+static const char *pass_of(const Link *link) { return link->step ? link->step->pass : NULL; }
+
+static void check_link(Chain *chain, Link *link, double seconds) {
+  link->seconds = seconds;
+  Knowledge knowledge = link->step ? knowledge_of(chain->job, link->step->pass, link->step->interprocedural) : 0;
+  link->result = check(chain, pass_of(link), link->before, link->after, knowledge, seconds);
+  if (link->result.verdict == VERDICT_INCORRECT && !link->step)
+    result_doubt(chain->arena, &link->result, "changed by a pass that was running on another function");
+}
+
+static bool may_improve(const Link *link) {
+  return !link->seconds || (link->result.verdict == VERDICT_UNKNOWN && strstr(link->result.reason, "time"));
+}
+
+/* Most steps take next to nothing, so each may use more than its share. Those that ran out get what is then left.
+ * Gives the first that fails. */
+static Link *check_links(Chain *chain) {
+  for (int round = 0; round < 2; round++) {
+    uint32_t waiting = 0;
+    VEC_EACH (link, &chain->links)
+      waiting += may_improve(link);
+    VEC_EACH (link, &chain->links) {
+      if (!may_improve(link)) continue;
+      double seconds =
+          fmax((chain->deadline - clock_now()) * fmin(1, 2.0 / (waiting-- + (round == 0))), SHORTEST_CHECK);
+      if (seconds > 2 * link->seconds) check_link(chain, link, seconds);
+      if (link->result.verdict == VERDICT_INCORRECT) return link;
+    }
+  }
+  return NULL;
+}
+
+/* The trace of all functions has no debug information, so the guilty step is taken again with it. */
+static void add_source_lines(Chain *chain, Link *guilty) {
+  Job *job = chain->job;
+  const char *name = guilty->step->function;
+  if (chain->batch->options->opt || !chain->item->source.function || !ir_origin(chain->arena, chain->item->source))
+    return;
+  IrSteps steps = ir_trace_passes(chain->arena, &job->run, name);
+  VEC_EACH (step, &steps) {
+    if (strcmp(step->pass, guilty->step->pass) != 0) continue;
+    step->before->shared = step->after->shared = false;
+    const IrHandle *before = function_in(chain, step->before, name), *after = function_in(chain, step->after, name);
+    if (!before || !after || !ir_same_code(*before, guilty->before)) continue;
+    Link link = {.step = step, .before = *before, .after = *after};
+    check_link(chain, &link, 2 * guilty->seconds);
+    if (link.result.verdict != VERDICT_INCORRECT) return;
+    json_decref(guilty->result.counterexample);
+    *guilty = link;
+    return;
+  }
+}
+
+static void add_bounds(Result *whole, const Result *part) {
+  for (uint32_t i = 0; i < part->bound_count; i++) {
+    const char *bound = part->bounds[i];
+    uint32_t k = 0;
+    while (k < whole->bound_count && strncmp(whole->bounds[k], bound, strcspn(bound, "=<")) != 0)
+      k++;
+    if (k == MAX_BOUNDS) continue;
+    if (k == whole->bound_count || strverscmp(bound, whole->bounds[k]) < 0) whole->bounds[k] = bound;
+    whole->bound_count += k == whole->bound_count;
+  }
+}
+
+/* Of steps none of which failed: the first that is undecided, or else the tightest bounds. */
+static Finding conclude(Chain *chain) {
+  Finding finding = {.result = {.verdict = VERDICT_CORRECT}};
+  finding.result.decided_by =
+      arena_printf(chain->arena, "%u step%s", chain->links.count, chain->links.count == 1 ? "" : "s");
+  if (chain->broken)
+    return (Finding){.result = {.verdict = VERDICT_UNKNOWN, .reason = "the IR between two passes is invalid"}};
+  VEC_EACH (link, &chain->links) {
+    if (link->result.verdict == VERDICT_CORRECT) continue;
+    if (link->result.verdict != VERDICT_BOUNDED) return (Finding){.result = link->result, .pass = pass_of(link)};
+    if (!finding.pass) finding.pass = pass_of(link);
+    finding.result.verdict = VERDICT_BOUNDED;
+    add_bounds(&finding.result, &link->result);
+  }
+  return finding;
+}
+
+static Finding by_steps(Chain *chain, Finding ends) {
+  build(chain);
+  Link *guilty = check_links(chain);
+  if (guilty) add_source_lines(chain, guilty);
+  Finding steps = guilty ? (Finding){.result = guilty->result,
+                                     .source = guilty->before,
+                                     .target = guilty->after,
+                                     .pass = pass_of(guilty)}
+                         : conclude(chain);
+  if (!guilty && steps.result.verdict != VERDICT_CORRECT) {
+    if (ends.result.verdict == VERDICT_BOUNDED && steps.result.verdict != VERDICT_BOUNDED) {
+      ends.pass = steps.pass;
+      return ends;
+    }
+    if (ends.result.verdict == VERDICT_INCORRECT) return ends;
+  }
+  json_decref(ends.result.counterexample);
+  return steps;
+}
+
+static bool is_settled(Verdict verdict) { return verdict == VERDICT_CORRECT || verdict == VERDICT_INCORRECT; }
+
+void job_check_function(Arena *arena, Batch *batch, const Item *item, Outlet *outlet) {
+  Job *job = item->data;
+  job->outlet = outlet;
+  double seconds = batch->options->timeout;
+  Chain chain = {.arena = arena, .batch = batch, .job = job, .item = item, .deadline = clock_now() + seconds};
+  const char *passes = job->run.pipeline.passes;
+  Knowledge knowledge = knowledge_of(job, passes, job->interprocedural);
+  Finding ends = {
+      .result = {.verdict = VERDICT_UNKNOWN}, .source = item->source, .target = item->target, .pass = passes};
+  bool has_ends = item->source.function && item->target.function;
+  if (has_ends)
+    ends.result =
+        check(&chain, NULL, item->source, item->target, knowledge, job->single ? seconds : seconds * SHARE_OF_THE_ENDS);
+
+  /* Whether the user's opt ran a single pass on the function alone shows only in its dumps. */
+  bool final = ends.result.verdict == VERDICT_CORRECT ||
+               (job->single && (is_settled(ends.result.verdict) || !batch->options->opt));
+  Finding finding = final ? ends : by_steps(&chain, ends);
+  double left = chain.deadline - clock_now();
+  if (!final && has_ends && finding.result.verdict > VERDICT_BOUNDED && strstr(ends.result.reason, "time") &&
+      left > 2 * seconds * SHARE_OF_THE_ENDS) {
+    ends.result = check(&chain, NULL, item->source, item->target, knowledge, left);
+    if (ends.result.verdict <= VERDICT_BOUNDED) finding = ends;
+  }
+  if (finding.result.verdict == VERDICT_CORRECT) finding.pass = NULL;
+  finding.result.stats = chain.stats;
+  finding.origin = ir_origin(arena, item->source.function ? item->source : item->target);
+  outlet_send(outlet, finding);
+  VEC_EACH (snapshot, &chain.parsed) {
+    ir_module_free((*snapshot)->module);
+    (*snapshot)->module = NULL;
+  }
+}

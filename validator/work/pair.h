@@ -1,0 +1,15 @@
+/* validate(), for two functions that stand in modules and under the user's options. */
+#pragma once
+
+#include "ir/llvm/whole.h"
+#include "validator/cli/options.h"
+
+/* It begins the reason where --bidirectional found the target right, and the source no refinement of it. */
+#define IN_REVERSE "in reverse: "
+
+/* A counterexample that `knowledge` of the whole module may rule out becomes `unknown`. */
+Result pair_check(Arena *arena, const Options *options, IrHandle source, IrHandle target, Knowledge knowledge,
+                  double seconds);
+
+/* Turns a failure into `unknown`, for the reason that it cannot be trusted. */
+void result_doubt(Arena *arena, Result *result, const char *doubt);
