@@ -82,7 +82,7 @@ Model *sim_search(const Flat *flat, uint64_t seed, uint64_t effort) {
   Machine *m = machine_new(flat, false);
   if (!m) return NULL;
   Random random = {seed};
-  uint64_t runs = 1 + effort / (m->cost + 100), period = 4 * FRESH_RUNS + 8 * (uint64_t)m->vars.count;
+  uint64_t runs = 1 + effort / (m->cost + 100), period = 4 * FRESH_RUNS + 64 * (uint64_t)m->vars.count;
   Model *model = NULL;
   for (uint64_t i = 0; i < runs && !model; i++) {
     if (i % period < FRESH_RUNS || i % period < min_u64(period, runs) / 4) {

@@ -1,7 +1,8 @@
 /* Questions whose answers are known from truth tables, for the tests of smt/decide.h and its parts. */
 #pragma once
 
-#include "smt/decide.h"
+#include "smt/flat.h"
+#include "tests/harness/program.h"
 #include "tests/smt/terms.h"
 
 /* A context with its decider. It must not be moved once it is open. */
@@ -17,9 +18,15 @@ typedef struct {
 void bench_open(Bench *b, bool rewrite, const char *solvers, uint32_t width);
 Decision bench_decide(Bench *b, Term formula);
 
+/* One root, in the bench's arena. */
+Flat bench_flat(Bench *b, Term root);
+
 /* Every stage but this one. */
 static inline uint32_t all_but(Stage stage) { return ~(1u << stage); }
 
-/* A random term over the scope's variables differs from its own truth table, which cannot be.
- * With `spoiled`, one entry of the table is wrong, so exactly one input satisfies the formula. */
-Term truth_question(Bench *b, Random *random, uint32_t depth, bool spoiled);
+/* Opens the bench, and asks whether a random term over two small variables differs from its own truth table.
+ * For one seed in three an entry of the table is spoiled, so that exactly one input satisfies the formula. */
+Term truth_open(Bench *b, bool rewrite, const char *solvers, uint64_t seed, Answer *expected);
+
+/* How many of the first `count` questions the decider answers wrongly or not at all. */
+uint32_t truth_failures(const char *solvers, uint32_t disabled, bool rewrite, uint64_t count);
