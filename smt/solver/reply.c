@@ -5,13 +5,16 @@
 
 static const char separators[] = " \t\r\n()";
 
-static bool first_line_is(const char *text, const char *word) {
-  size_t length = strcspn(text, "\r\n");
+static bool is_word(const char *text, size_t length, const char *word) {
   return length == strlen(word) && memcmp(text, word, length) == 0;
 }
 
-/* #b0101, #x5, or bare binary digits with x for a bit that does not matter. NO_TERM for anything else. */
+static bool first_line_is(const char *text, const char *word) { return is_word(text, strcspn(text, "\r\n"), word); }
+
+/* #b0101, #x5, true, false, or bare binary digits with x for a bit that does not matter. NO_TERM for anything else. */
 static Term read_value(const Flat *flat, const char *token, size_t length, uint32_t width) {
+  if (width == 1 && (is_word(token, length, "true") || is_word(token, length, "false")))
+    return smt_bool(flat->smt, *token == 't');
   bool hex = strncmp(token, "#x", 2) == 0;
   size_t start = hex || strncmp(token, "#b", 2) == 0 ? 2 : 0, digit_bits = hex ? 4 : 1;
   const char *digits = hex ? "0123456789abcdef" : "01x";

@@ -23,13 +23,13 @@ Flat bench_flat(Bench *b, Term root) {
 
 /* A random field, above or below one of zeros or ones. */
 static Term bitfield(Bench *b, Random *random, uint32_t width) {
-  Term field = term_random(&b->scope, random, width, 1);
+  Term field = smt_resize(b->smt, b->scope.vars.items[random_below(random, b->scope.vars.count)], width, true);
   Term rest = random_below(random, 4) ? smt_zero(b->smt, width) : smt_ones(b->smt, width);
   return random_below(random, 2) ? smt_concat(b->smt, field, rest) : smt_concat(b->smt, rest, field);
 }
 
 static Term random_term(Bench *b, Random *random) {
-  if (random_below(random, 8)) return term_random(&b->scope, random, 1 + random_below(random, 8), 3);
+  if (random_below(random, 5)) return term_random(&b->scope, random, 1 + random_below(random, 8), 3);
   uint32_t width = 2 + random_below(random, 3);
   Term first = bitfield(b, random, width), second = bitfield(b, random, width);
   return random_below(random, 2) ? smt_and(b->smt, first, second) : smt_or(b->smt, first, second);
