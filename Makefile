@@ -33,7 +33,7 @@ TEST_SOURCES := $(sort $(shell find tests -name '*_test.c'))
 HARNESS := $(patsubst %,$(BUILD)/%.o,$(filter-out %_test.c %_fuzz.c %/soak.c,$(shell find tests corpus -name '*.c')))
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
-.PHONY: all test soak clean FORCE
+.PHONY: all test test-slurm soak lint fuzz install uninstall deb bench-sweep clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 all: $(BUILD)/irvalidate
@@ -85,6 +85,50 @@ $(BUILD)/soak: $(BUILD)/corpus/hunt/soak.c.o $(BUILD)/libharness.a $(BUILD)/libi
 	$(LINK) $^ -o $@ $(SHARED_LIBS)
 soak: $(BUILD)/soak
 	$< --seconds=$(SECONDS) --seed=$(SEED) --llvm-bugs
+
+test-slurm: $(BUILD)/irvalidate
+	IRVALIDATE=$(abspath $<) tests/slurm-test
+
+CODE := $(shell find support smt ir db validator tests corpus -name '*.[ch]' -o -name '*.cpp')
+lint: $(patsubst %,$(BUILD)/%.tidy,$(filter-out %.h,$(CODE)))
+	@clang-format --dry-run --Werror $(CODE)
+	@scripts/check-includes
+$(BUILD)/%.tidy: % .clang-tidy $(filter %.h,$(CODE))
+	@clang-tidy --quiet $< -- -std=$(if $(filter %.c,$<),c17,c++17) $(INCLUDES) 2>/dev/null
+	@mkdir -p $(@D) && touch $@
+
+# Each target runs for FUZZ_SECONDS. The code under test is built again, with clang's coverage and sanitizers.
+FUZZ_SECONDS ?= 60
+FUZZERS := $(patsubst %.c,%,$(wildcard tests/fuzz/*_fuzz.c))
+fuzz:
+	$(MAKE) BUILD=$(BUILD)/fuzz SANITIZE=1 CC=$(LLVM_BINDIR)/clang CXX=$(LLVM_BINDIR)/clang++ WARNINGS= \
+	  CFLAGS='-O1 -g1 -fsanitize=fuzzer-no-link' $(FUZZERS:%=$(BUILD)/fuzz/%)
+	for fuzzer in $(FUZZERS:%=$(BUILD)/fuzz/%); do \
+	  mkdir -p $$fuzzer.inputs && $$fuzzer -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$$fuzzer- $$fuzzer.inputs || exit 1; done
+$(BUILD)/tests/%_fuzz: $(BUILD)/tests/%_fuzz.c.o $(BUILD)/libharness.a $(BUILD)/libirvalidate.a
+	$(LINK) -fsanitize=fuzzer $^ -o $@ -lcmocka $(SHARED_LIBS)
+
+bench-sweep: $(BUILD)/irvalidate
+	scripts/bench-sweep $< $(CORPUS)
+
+ROOT = $(DESTDIR)$(PREFIX)
+install: $(BUILD)/irvalidate
+	install -d '$(ROOT)/bin' '$(ROOT)/share/man/man1' '$(ROOT)/share/bash-completion/completions' '$(ROOT)/share/doc/irvalidate/corpus'
+	install -s $< '$(ROOT)/bin/irvalidate'
+	$< --print-man-page > '$(ROOT)/share/man/man1/irvalidate.1'
+	$< --print-completion > '$(ROOT)/share/bash-completion/completions/irvalidate'
+	cp -R README.md docs '$(ROOT)/share/doc/irvalidate/'
+	cp -R corpus/examples corpus/nightly '$(ROOT)/share/doc/irvalidate/corpus/'
+
+uninstall:
+	rm -rf '$(ROOT)/bin/irvalidate' '$(ROOT)/share/man/man1/irvalidate.1' \
+	  '$(ROOT)/share/bash-completion/completions/irvalidate' '$(ROOT)/share/doc/irvalidate'
+
+deb:
+	@test '$(STATIC)' = 1 || { echo 'The package holds the static program; leave out STATIC=0.' >&2; exit 1; }
+	rm -rf $(BUILD)/package
+	umask 022 && $(MAKE) install DESTDIR=$(BUILD)/package PREFIX=/usr
+	scripts/make-deb $(BUILD)/package $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

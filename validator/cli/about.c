@@ -5,7 +5,10 @@
 #include "ir/sem/intrinsics/intrinsics.h"
 #include "smt/solver/solvers.h"
 
-enum { FIRST_COLUMN = 27 };
+enum { FIRST_COLUMN = 24 };
+
+const char about_examples[] = "  opt -passes=instcombine -S before.ll | irvalidate before.ll -\n"
+                              "  irvalidate sweep --label=nightly corpus; irvalidate report -o nightly.html\n";
 
 const char *option_spelling(Arena *arena, const OptionInfo *option) {
   bool is_long = strlen(option->name) > 1 && option->name[0] != 'O';
@@ -13,18 +16,29 @@ const char *option_spelling(Arena *arena, const OptionInfo *option) {
   return arena_printf(arena, "%s%s%s", is_long ? "--" : "-", option->name, value);
 }
 
-const char *option_description(Arena *arena, const OptionInfo *option) {
-  return option->initial ? arena_printf(arena, "%s (default: %s)", option->help, option->initial) : option->help;
+const char *command_spelling(Arena *arena, const Command *command) {
+  return arena_printf(arena, "%s%s%s", command->name, *command->name ? " " : "", command->usage);
 }
 
-const char *option_heading(const OptionInfo *option) {
+void about_each_option(Arena *arena, uint32_t groups, void (*heading)(const char *text),
+                       void (*row)(const char *spelling, const char *description)) {
   static const char *const headings[] = {
 #define GROUP(id, heading) heading,
 #include "validator/cli/groups.def"
 #undef GROUP
   };
-  return headings[option->group];
+  const char *current = "";
+  for (uint32_t group = 0; group < GROUP_COUNT; group++) {
+    for (const OptionInfo *option = option_table; option->name; option++) {
+      if (option->group != group || !(groups >> group & 1)) continue;
+      if (heading && strcmp(current, headings[group]) != 0) heading(current = headings[group]);
+      row(option_spelling(arena, option),
+          option->initial ? arena_printf(arena, "%s (default: %s)", option->help, option->initial) : option->help);
+    }
+  }
 }
+
+static void print_heading(const char *text) { printf("\n%s:\n", text); }
 
 static void print_row(const char *left, const char *right) {
   if (strlen(left) > FIRST_COLUMN)
@@ -33,45 +47,27 @@ static void print_row(const char *left, const char *right) {
     printf("  %-*s %s\n", FIRST_COLUMN, left, right);
 }
 
-static void print_options(Arena *arena, uint32_t groups, bool with_headings) {
-  const char *heading = "";
-  for (uint32_t group = 0; group < GROUP_COUNT; group++) {
-    for (const OptionInfo *option = option_table; option->name; option++) {
-      if (option->group != group || !(groups >> group & 1)) continue;
-      if (with_headings && strcmp(heading, option_heading(option)) != 0) {
-        heading = option_heading(option);
-        printf("\n%s:\n", heading);
-      }
-      print_row(option_spelling(arena, option), option_description(arena, option));
-    }
-  }
-}
-
 void about_usage(FILE *out, const Command *command) {
   fprintf(out, "usage: irvalidate %s%s[OPTION]... %s\n", command->name, *command->name ? " " : "", command->usage);
 }
 
 static void print_commands(Arena *arena) {
   puts("usage: irvalidate [COMMAND] [OPTION]... OPERAND...\n"
-       "Proves that LLVM IR after an optimisation refines the IR before it.\n");
+       "Proves that LLVM IR after an optimisation refines the IR before it.");
   for (const Command *command = command_table; command->name; command++)
-    print_row(arena_printf(arena, "%s%s%s", command->name, *command->name ? " " : "", command->usage), command->help);
+    print_row(command_spelling(arena, command), command->help);
 }
 
 static void print_summary(Arena *arena) {
   print_commands(arena);
-  putchar('\n');
-  print_options(arena, 1U << GROUP_COMMON, false);
-  print_row("--json, --db=FILE, ...", "--help-all lists every option");
-  puts("\nExamples:\n"
-       "  opt -passes=instcombine -S before.ll | irvalidate before.ll -\n"
-       "  irvalidate sweep --label=nightly corpus && irvalidate report -o nightly.html\n"
-       "Exit status: 0 correct, 1 incorrect, 2 wrong call or input, 3 undecided.");
+  puts("Options (--help-all lists them all):");
+  about_each_option(arena, 1U << GROUP_COMMON, NULL, print_row);
+  printf("Examples:\n%sExit status: 0 correct, 1 incorrect, 2 wrong call or input, 3 undecided.\n", about_examples);
 }
 
 static void print_everything(Arena *arena) {
   print_commands(arena);
-  print_options(arena, UINT32_MAX, true);
+  about_each_option(arena, UINT32_MAX, print_heading, print_row);
   puts("\nStages:");
 #define STAGE(id, name, help) print_row(name, help);
 #include "smt/stages.def"
@@ -93,9 +89,13 @@ bool about(Options *options, Status *status) {
   } else if (options->help) {
     about_usage(stdout, options->command);
     puts(options->command->help);
-    print_options(options->arena, options->command->groups & ~(1U << GROUP_ABOUT), true);
+    about_each_option(options->arena, options->command->groups & ~(1U << GROUP_ABOUT), print_heading, print_row);
   } else if (options->list_intrinsics) {
     list_intrinsics();
+  } else if (options->print_man_page) {
+    about_man_page(options->arena);
+  } else if (options->print_completion) {
+    about_completion(options->arena);
   } else if (!options->version) {
     return false;
   } else if (options_prepare_checks(options)) {

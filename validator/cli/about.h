@@ -11,5 +11,12 @@ void about_usage(FILE *out, const Command *command);
 
 /* "--timeout=SECONDS", "-o FILE" */
 const char *option_spelling(Arena *arena, const OptionInfo *option);
-const char *option_description(Arena *arena, const OptionInfo *option);
-const char *option_heading(const OptionInfo *option);
+/* "triage ID STATUS [NOTE]" */
+const char *command_spelling(Arena *arena, const Command *command);
+/* The options of those groups, in order. `heading` may be NULL. */
+void about_each_option(Arena *arena, uint32_t groups, void (*heading)(const char *text),
+                       void (*row)(const char *spelling, const char *description));
+extern const char about_examples[];
+
+void about_man_page(Arena *arena);
+void about_completion(Arena *arena);
