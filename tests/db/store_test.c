@@ -1,0 +1,178 @@
+/* The store, as people use it: the views, triage, pruning, the manual's queries, and stores that cannot be used. */
+#include <string.h>
+
+#include "tests/harness/pairs.h"
+
+static void test_what_a_plain_check_stores(void **state) {
+  Sandbox *box = *state;
+  sandbox_write(
+      box, "p.ll",
+      arena_printf(&box->arena, "%s%s", pair_text(box, PAIR_RIGHT, 1, "1"), pair_text(box, PAIR_WRONG, 2, "2")));
+  assert_status(IRVALIDATE(box, "--no-db", "p.ll"), 1);
+  assert_null(sandbox_read(box, "irvalidate.db"));
+  assert_status(IRVALIDATE(box, "p.ll"), 1);
+  assert_status(IRVALIDATE(box, "--db=irvalidate.db", "p.ll"), 1);
+  assert_query(box, "SELECT run, function FROM results ORDER BY 1, 2", "1|src2\n2|src1\n2|src2\n");
+  assert_query(box,
+               "SELECT id, file, function, inputs, source_result, target_result, status, first_run, last_run FROM "
+               "counterexamples",
+               "1|p.ll|src2|i8 %x = 0 (0x0)|4 (0x4)|8 (0x8)|new|1|2\n");
+  assert_status(SHELL(box, "IRVALIDATE_DB='a?b#%41' $IRVALIDATE p.ll"), 1);
+  assert_string_equal(query(box, "a?b#%41", "SELECT correct, incorrect FROM runs"), "1|1\n");
+}
+
+static void test_a_failure_outlives_its_files(void **state) {
+  Sandbox *box = *state;
+  write_pair(box, "p.ll", PAIR_WRONG, 1);
+  IRVALIDATE(box, "p.ll");
+  sandbox_write(box, "p.ll", "");
+  Ran ran = IRVALIDATE(box, "show", "1");
+  assert_status(ran, 0);
+  assert_contains(ran.out, "i8 %x = 0");
+  assert_contains(ran.out, "\ndefine i8 @tgt(i8 %x) {\n");
+  assert_string_equal(
+      json_text(json_array_get(json_lines(box, IRVALIDATE(box, "show", "--format=json", "1").out), 0), "status"),
+      "new");
+  assert_status(
+      SHELL(
+          box,
+          "$IRVALIDATE <($IRVALIDATE show --format=source 1) <($IRVALIDATE show --format=target 1 | sed s/@tgt/@src/)"),
+      1);
+  assert_query(box, "SELECT count(*) FROM counterexamples", "1\n");
+  assert_contains(IRVALIDATE(box, "show", "2").err, "there is no counterexample 2");
+}
+
+static void test_the_life_of_a_failure(void **state) {
+  Sandbox *box = *state;
+  static const char status[] = "SELECT id, file, status, note FROM counterexamples";
+  write_pair(box, "c/p.ll", PAIR_WRONG, 1);
+  write_pair(box, "c/twin.ll", PAIR_RIGHT, 1);
+  assert_status(IRVALIDATE(box, "sweep", "--fail-on=new", "c"), 1);
+  assert_status(IRVALIDATE(box, "triage", "1", "confirmed", "it's 100%; --"), 0);
+  assert_status(SHELL(box, "sed 's/%a/%renamed/' c/p.ll >c/q.ll && rm c/p.ll"), 0);
+  assert_status(IRVALIDATE(box, "sweep", "--fail-on=new", "--no-cache", "c"), 0);
+  assert_query(box, status, "1|c/q.ll|confirmed|it's 100%; --\n");
+
+  assert_query(box, "UPDATE counterexamples SET status = 'known', note = 'n' WHERE id = 1", "");
+  assert_status(IRVALIDATE(box, "triage", "1", "false-alarm"), 0);
+  assert_contains(IRVALIDATE(box, "triage", "1", "odd").err, "new, confirmed, known, false-alarm or fixed");
+  assert_int_not_equal(RUN(box, "sqlite3", "irvalidate.db", "UPDATE counterexamples SET status = 'odd'").status, 0);
+  assert_status(IRVALIDATE(box, "triage", "2", "known"), 2);
+
+  write_pair(box, "c/q.ll", PAIR_RIGHT, 1);
+  assert_status(IRVALIDATE(box, "sweep", "--disable-undef-input", "c"), 0);
+  assert_query(box, status, "1|c/q.ll|false-alarm|n\n");
+  assert_contains(IRVALIDATE(box, "sweep", "c").out, "1 fixed");
+  assert_query(box, status, "1|c/q.ll|fixed|n\n");
+  write_pair(box, "c/q.ll", PAIR_WRONG, 1);
+  assert_status(IRVALIDATE(box, "sweep", "--fail-on=new", "c"), 1);
+  assert_query(box, status, "1|c/q.ll|new|n\n");
+}
+
+static void test_regressions_clusters_and_pruning(void **state) {
+  Sandbox *box = *state;
+  static const PairKind before[] = {PAIR_RIGHT, PAIR_RIGHT, PAIR_UNSUPPORTED, PAIR_WRONG, PAIR_WRONG, PAIR_RIGHT};
+  static const PairKind after[] = {PAIR_WRONG, PAIR_UNSUPPORTED, PAIR_WRONG, PAIR_UNSUPPORTED, PAIR_WRONG};
+  for (int i = 0; i < 6; i++)
+    write_pair(box, arena_printf(&box->arena, "c/%d.ll", i), before[i], i);
+  assert_status(IRVALIDATE(box, "sweep", "--label=n", "--fail-on=regression", "--jobs=1", "c"), 0);
+  for (int i = 0; i < 5; i++)
+    write_pair(box, arena_printf(&box->arena, "c/%d.ll", i), after[i], i);
+  sandbox_write(box, "c/5.ll", "broken");
+  assert_status(IRVALIDATE(box, "sweep", "--label=other", "--fail-on=regression", "c"), 0);
+  assert_status(IRVALIDATE(box, "sweep", "--label=n", "--fail-on=regression", "c"), 1);
+  assert_query(box, "SELECT file, function, was, now FROM regressions ORDER BY 1",
+               "c/0.ll|src|correct|incorrect\nc/1.ll|src|correct|unsupported\nc/2.ll|src|unsupported|incorrect\n"
+               "c/5.ll|src|correct|unknown\n");
+  assert_query(box, "SELECT signature LIKE '%: mul -> shl', count, example FROM clusters", "1|4|1\n");
+  assert_query(box, "SELECT construct <> '', count FROM unsupported", "1|2\n");
+  assert_status(IRVALIDATE(box, "sweep", "--label=n", "--fail-on=regression", "c"), 0);
+
+  assert_status(IRVALIDATE(box, "triage", "1", "known", "kept"), 0);
+  assert_contains(IRVALIDATE(box, "prune", "--keep=2").out, "1 run\n");
+  assert_contains(IRVALIDATE(box, "prune", "--keep=1").out, "1 run\n");
+  assert_query(box, "SELECT DISTINCT run FROM results ORDER BY 1; SELECT count(*), max(note) FROM counterexamples",
+               "2\n4\n4|kept\n");
+  assert_contains(IRVALIDATE(box, "show", "1").out, "kept");
+  assert_contains(IRVALIDATE(box, "sweep", "--label=n", "c").out, "5 reused");
+}
+
+static void assert_refused(Sandbox *box, const char *making, const char *message) {
+  assert_status(SHELL(box, arena_printf(&box->arena, "rm -f s.db*; %s; cp s.db s.db.before", making)), 0);
+  Ran ran = IRVALIDATE(box, "sweep", "--db=s.db", "p.ll");
+  assert_status(ran, 2);
+  assert_contains(ran.err, message);
+  ran = IRVALIDATE(box, "--db=s.db", "p.ll");
+  assert_status(ran, 1);
+  assert_contains(ran.err, message);
+  assert_contains(ran.out, "Inputs");
+  assert_lacks(ran.out, "[counterexample");
+  assert_contains(IRVALIDATE(box, "triage", "--db=s.db", "1", "known").err, message);
+  assert_status(RUN(box, "cmp", "s.db", "s.db.before"), 0);
+}
+
+static void test_stores_that_cannot_be_used(void **state) {
+  Sandbox *box = *state;
+  write_pair(box, "p.ll", PAIR_WRONG, 1);
+  IRVALIDATE(box, "p.ll");
+  assert_refused(box, "cp p.ll s.db", "not an irvalidate store");
+  assert_refused(box, "sqlite3 s.db 'CREATE TABLE runs (id)'", "another program's database");
+  assert_refused(box, "cp irvalidate.db s.db; sqlite3 s.db 'PRAGMA user_version = 99'", "newer format");
+  assert_refused(box, "head -c 5000 irvalidate.db >s.db", "damaged");
+  assert_refused(box, "cp irvalidate.db s.db; chmod a-w s.db", "read-only");
+  assert_status(IRVALIDATE(box, "show", "--db=s.db", "1"), 0);
+  assert_contains(IRVALIDATE(box, "report", "-o", "./irvalidate.db").err, "the store itself");
+
+  Ran ran = RUN(box, "sqlite3", "irvalidate.db", "BEGIN IMMEDIATE", ".system $IRVALIDATE sweep p.ll");
+  assert_contains(ran.err, "locked");
+  assert_query(box, "SELECT count(*) FROM runs", "1\n");
+}
+
+/* tests/db/format-1.sql was dumped from a store that version 1.0.0 wrote. It never changes. */
+static void load_first_format(Sandbox *box) { query(box, "irvalidate.db", ".read ROOT/tests/db/format-1.sql"); }
+
+static void test_the_first_format_stays_usable(void **state) {
+  Sandbox *box = *state;
+  load_first_format(box);
+  assert_contains(IRVALIDATE(box, "show", "1").out, "reported upstream");
+  assert_contains(IRVALIDATE(box, "report").out, "reported upstream");
+  write_pair(box, "c/old.ll", PAIR_WRONG, 1);
+  assert_status(IRVALIDATE(box, "sweep", "--label=nightly", "--fail-on=new", "c"),
+                0); /* it is still the same failure */
+  static const char *const views[] = {
+      "id, started, finished, label, llvm_version, solver, correct, incorrect, bounded, unknown, unsupported, cached,"
+      " kind, shard, options, version, pruned FROM runs",
+      "run, file, function, verdict, reason, ms, bounds, decided_by, pass, warning, construct, cached, target_file,"
+      " counterexample FROM results",
+      "id, file, function, reason, inputs, source_result, target_result, pass, status, note, first_run, last_run,"
+      " difference, signature FROM counterexamples",
+      "file, function, was, now, reason, label, run, counterexample FROM regressions",
+      "signature, count, example, new FROM clusters",
+      "construct, count, file, function FROM unsupported"};
+  for (size_t i = 0; i < sizeof views / sizeof *views; i++)
+    query(box, "irvalidate.db", arena_printf(&box->arena, "SELECT %s", views[i]));
+  assert_contains(query(box, "irvalidate.db", ".schema clusters"), "-- failures that look like one bug");
+}
+
+static void test_the_manuals_queries(void **state) {
+  Sandbox *box = *state;
+  load_first_format(box);
+  int count = 0;
+  for (const char *at = sandbox_read(box, "ROOT/docs/triage.md"); (at = strstr(at, "```sql\n")); count++) {
+    at += strlen("```sql\n");
+    const char *sql = arena_strndup(&box->arena, at, (size_t)(strstr(at, "```") - at));
+    if (strstr(sql, "UPDATE")) sql = arena_printf(&box->arena, "%s SELECT 1 WHERE total_changes()", sql);
+    if (!*query(box, "irvalidate.db", sql)) fail_msg("nothing came of %s", sql);
+  }
+  assert_int_equal(count, 10);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      SANDBOX_TEST(test_what_a_plain_check_stores),  SANDBOX_TEST(test_a_failure_outlives_its_files),
+      SANDBOX_TEST(test_the_life_of_a_failure),      SANDBOX_TEST(test_regressions_clusters_and_pruning),
+      SANDBOX_TEST(test_stores_that_cannot_be_used), SANDBOX_TEST(test_the_first_format_stays_usable),
+      SANDBOX_TEST(test_the_manuals_queries),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
