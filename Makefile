@@ -114,18 +114,17 @@ bench-sweep: $(BUILD)/irvalidate
 ROOT = $(DESTDIR)$(PREFIX)
 install: $(BUILD)/irvalidate
 	install -d '$(ROOT)/bin' '$(ROOT)/share/man/man1' '$(ROOT)/share/bash-completion/completions' '$(ROOT)/share/doc/irvalidate/corpus'
-	install -s $< '$(ROOT)/bin/irvalidate'
+	install -s $< $<-passes '$(ROOT)/bin/'
 	$< --print-man-page > '$(ROOT)/share/man/man1/irvalidate.1'
 	$< --print-completion > '$(ROOT)/share/bash-completion/completions/irvalidate'
 	cp -R README.md docs '$(ROOT)/share/doc/irvalidate/'
 	cp -R corpus/examples corpus/nightly '$(ROOT)/share/doc/irvalidate/corpus/'
 
 uninstall:
-	rm -rf '$(ROOT)/bin/irvalidate' '$(ROOT)/share/man/man1/irvalidate.1' \
+	rm -rf '$(ROOT)/bin/irvalidate' '$(ROOT)/bin/irvalidate-passes' '$(ROOT)/share/man/man1/irvalidate.1' \
 	  '$(ROOT)/share/bash-completion/completions/irvalidate' '$(ROOT)/share/doc/irvalidate'
 
 deb:
-	@test '$(STATIC)' = 1 || { echo 'The package holds the static program; leave out STATIC=0.' >&2; exit 1; }
 	rm -rf $(BUILD)/package
 	umask 022 && $(MAKE) install DESTDIR=$(BUILD)/package PREFIX=/usr
 	scripts/make-deb $(BUILD)/package $(BUILD)
