@@ -1,0 +1,12 @@
+/* Attributes and metadata that speak of one value. */
+#pragma once
+
+#include "ir/sem/exec.h"
+
+/* The value, made poison where it breaks a promise. UB where it is not dereferenceable or, with noundef, not defined. */
+Value attributes_apply(Exec *x, const ValueAttrs *attrs, Value value);
+
+/* The same for what the running function returns. */
+Value attributes_of_result(Exec *x, Value value);
+
+Term attributes_dereferenceable(Exec *x, const Type *type, Lane pointer, Term size);

@@ -1,0 +1,49 @@
+/* Calls, and the other instructions that are events. */
+#pragma once
+
+#include "ir/sem/call/event.h"
+
+Value sem_call(Exec *x, const Inst *inst, Value *args);
+Value sem_landingpad(Exec *x, const Inst *inst);
+Value sem_va_arg(Exec *x, const Inst *inst, const Value *args);
+
+/* The call as an unknown one, made only where `enabled` holds. `approximate` is as in Event. */
+Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, const char *approximate);
+
+/* The current call unwinds where `condition` holds, and goes on otherwise. */
+void call_unwind_if(Exec *x, Term condition, Lane exception);
+const char *call_clauses(Exec *x, const Block *pad);
+
+/* promises.c */
+Promises promises_none(Exec *x, uint32_t count);
+Promises promises_of(Exec *x, const Inst *call);
+
+/* `own`, and for the target what all of the source's calls of that callee promise. */
+Promises promises_in_force(Exec *x, const Inst *call, Promises own);
+
+/* Whether `wide` allows all that `narrow` does. */
+bool promises_cover(const Promises *wide, const Promises *narrow);
+
+/* The declarations whose attributes hold for the call: its own side's, and maybe the other's. Ends with NULL. */
+void promises_declarations(Side side, const Inst *call, const Function *declarations[3]);
+
+/* follow.c: whether the callee's body is to be run, and running it. */
+bool call_follows(Exec *x, const Inst *inst);
+Value call_follow(Exec *x, const Inst *inst, const Value *args);
+Value call_copy_byval(Exec *x, const ValueAttrs *attrs, Value pointer);
+
+/* Ends the lives of the stack blocks from local `first` on. */
+void call_end_frame(Exec *x, uint32_t first);
+
+/* allocation.c: false if the call is not one that it models. */
+bool call_allocator(Exec *x, const Inst *inst, const Value *args, Value *result);
+
+/* library.c: the same. */
+bool call_library(Exec *x, const Inst *inst, const Value *args, Value *result);
+
+/* The library function that the call may be taken for, or NULL. */
+const char *call_library_name(const Exec *x, const Inst *inst);
+
+/* ordered.c: whether a load or store through that pointer is an event, and running such an access or a fence. */
+bool sem_is_ordered(Exec *x, const Inst *inst, Value pointer);
+Value sem_ordered_access(Exec *x, const Inst *inst, const Value *args);

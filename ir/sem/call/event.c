@@ -1,0 +1,257 @@
+/* Running an event: what it sees, what it may do to memory, and what it gives back. */
+#include "ir/sem/call/call.h"
+#include "ir/sem/memory/access.h"
+#include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/permission.h"
+#include "ir/sem/memory/pointer.h"
+#include "ir/sem/memory/reach.h"
+#include "support/util.h"
+
+/* The locals and parameters that a callee has to do with. */
+typedef struct {
+  Known held;     /* it can get at them without its arguments */
+  Known seen;     /* it may read or write them */
+  Known writable;
+  Known kept;     /* it may keep a pointer to them */
+  Known returned; /* it may return one */
+  PlaceVec seen_blocks, writable_blocks;
+} Contact;
+
+bool event_is_pure(const Event *event) {
+  return event->kind == EVENT_CALL && (event->promises.excluded & EFFECT_WRITES) == EFFECT_WRITES && !(event->promises.flags & FN_CONVERGENT);
+}
+
+bool event_is_loose(const Event *event) {
+  uint32_t writes = ~event->promises.excluded & (EFFECT_WRITE_INACCESSIBLE | EFFECT_WRITE_OTHER);
+  bool finishes = (event->promises.flags & (FN_NOUNWIND | FN_WILLRETURN)) == (FN_NOUNWIND | FN_WILLRETURN);
+  return event->kind == EVENT_ATOMIC || (event->kind == EVENT_CALL && finishes && writes != (EFFECT_WRITE_INACCESSIBLE | EFFECT_WRITE_OTHER));
+}
+
+static uint32_t effects_through(const Event *event, const ValueAttrs *attrs) {
+  uint32_t effects = ~event->promises.excluded & (EFFECT_READ_ARG | EFFECT_WRITE_ARG);
+  if (attrs->flags & ATTR_NOREAD) effects &= ~(uint32_t)EFFECT_READ_ARG;
+  if (attrs->flags & ATTR_NOWRITE) effects &= ~(uint32_t)EFFECT_WRITE_ARG;
+  return effects;
+}
+
+static void add_blocks(Exec *x, PlaceVec *blocks, const Type *type, Lane pointer) {
+  PlaceVec places = pointer_resolve(x, type, pointer);
+  VEC_EACH (place, &places)
+    if (place->local == NO_LOCAL) VEC_PUSH(x->arena, blocks, *place);
+}
+
+/* LangRef, 'initializes': the callee does not look at what those bytes held. */
+static void forget_initialized(Exec *x, const Type *type, Lane pointer, const ValueAttrs *attrs, Term enabled) {
+  Smt *s = x->smt;
+  for (const ByteRange *range = attrs->initializes; range < attrs->initializes + attrs->initializes_count; range++) {
+    PlaceVec places = pointer_resolve(x, type, pointer_move(x, type, pointer, smt_const_signed(s, type->index_bits, range->begin)));
+    VEC_EACH (place, &places) {
+      place->when = smt_and(s, place->when, enabled);
+      Term length = access_bytes(x, (uint64_t)range->end - (uint64_t)range->begin);
+      contents_write(x, (Mem){.kind = MEM_FILL, .at = *place, .length = length, .value = {.bits = smt_zero(s, 8), .poison = smt_bool(s, true)}});
+    }
+  }
+}
+
+static void pass_pointer(Exec *x, const Event *event, Contact *contact, Known *copied, uint32_t index, const Type *type, Lane pointer) {
+  Smt *s = x->smt;
+  Term always = smt_bool(s, true);
+  const ValueAttrs *attrs = &event->promises.args[index];
+  if (attrs->flags & ATTR_BYVAL) {
+    access_check(x, (Request){type, pointer, access_bytes(x, attrs->pointee_size), 1, smt_and(s, event->enabled, smt_bool(s, attrs->pointee_size)), ACCESS_BYTES});
+    known_add(x, copied, type, pointer, always);
+    return;
+  }
+  uint32_t effects = effects_through(event, attrs);
+  if (event->kind == EVENT_CALL) permission_pass(x, type, pointer, attrs, effects);
+  if (effects) {
+    known_add(x, &contact->seen, type, pointer, always);
+    add_blocks(x, &contact->seen_blocks, type, pointer);
+  }
+  if (effects & EFFECT_WRITE_ARG) {
+    known_add(x, &contact->writable, type, pointer, always);
+    add_blocks(x, &contact->writable_blocks, type, pointer);
+    /* If the call unwinds, they may not have been written, and the old bytes show. */
+    if (event->promises.flags & FN_NOUNWIND || attrs->flags & ATTR_DEAD_ON_UNWIND || !x->world->survey.models_unwinding)
+      forget_initialized(x, type, pointer, attrs, event->enabled);
+  }
+  if (~attrs->uncaptured & CAPTURE_PROVENANCE) known_add(x, &contact->kept, type, pointer, always);
+  if (~attrs->uncaptured_by_return & CAPTURE_PROVENANCE) known_add(x, &contact->returned, type, pointer, always);
+}
+
+static void include(Exec *x, Known *known, const Known *more) {
+  for (uint32_t k = 0; k < known->local_count; k++) known->locals[k] = smt_or(x->smt, known->locals[k], more->locals[k]);
+  known->parameters = smt_or(x->smt, known->parameters, more->parameters);
+}
+
+static Contact contact_of(Exec *x, const Event *event) {
+  uint32_t effects = ~event->promises.excluded;
+  for (uint32_t i = 0; !event_is_pure(event) && i < event->arg_count; i++) reach_expose_integers(x, event->args[i], event->enabled);
+  Contact contact = {known_escaped(x), known_nothing(x), known_nothing(x), known_nothing(x), known_nothing(x), {0}, {0}};
+  Known readable = known_nothing(x);
+  for (uint32_t i = 0; i < event->arg_count; i++)
+    for (uint32_t k = 0; k < event->args[i].type->lane_count; k++)
+      if (event->args[i].lanes[k].provenance)
+        pass_pointer(x, event, &contact, &readable, i, event->args[i].type->lanes[k].type, event->args[i].lanes[k]);
+  include(x, &readable, &contact.seen);
+  known_close(x, &contact.held, &readable);
+  if (effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER)) include(x, &contact.seen, &contact.held);
+  if (effects & EFFECT_WRITE_OTHER) include(x, &contact.writable, &contact.held);
+  include(x, &contact.kept, &contact.held);
+  include(x, &contact.returned, &contact.held);
+  return contact;
+}
+
+static Reach reach_for(Exec *x, const Known *known, PlaceVec blocks, uint32_t effects) {
+  Reach reach = reach_of(x, known);
+  reach.everything = effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER);
+  reach.error_number = effects & (EFFECT_READ_ERRNO | EFFECT_WRITE_ERRNO);
+  if (!reach.everything) reach.blocks = blocks;
+  return reach;
+}
+
+static const Reach *keep(Exec *x, Reach reach) { return arena_copy(x->arena, &reach, sizeof reach); }
+
+/* The names of the unknown functions. A pure call's include its callee, since its key does not. */
+static const char *oracle_name(Exec *x, const Event *event, const char *what) {
+  return event_is_pure(event) ? arena_printf(x->arena, "%s %s: %s", event->name, event->label, what) : what;
+}
+
+static Term oracle_flag(Exec *x, const Event *event, const char *what, Term detail) {
+  return exec_shared(x, oracle_name(x, event, what), 1, HINT_RARE, event->key, detail, NO_TERM);
+}
+
+static Term frees_through(Exec *x, const Event *event, Term block) {
+  Smt *s = x->smt;
+  return smt_and(s, event->enabled, oracle_flag(x, event, "frees", block));
+}
+
+static void free_blocks(Exec *x, const Event *event, const Reach *writes) {
+  Smt *s = x->smt;
+  Run *run = x->run;
+  if (event->promises.flags & FN_NOFREE) return;
+  if (writes->everything) run->state.last_free = smt_ite(s, event->enabled, event->key, run->state.last_free);
+  VEC_EACH (block, &writes->blocks) {
+    Term freed = smt_and(s, frees_through(x, event, block->block), external_is_heap(x->world, block->block));
+    freed = smt_and(s, freed, smt_not(s, block_is_pinned(x, block->block)));
+    VEC_PUSH(x->arena, &run->frees, (Free){smt_and(s, smt_and(s, run->state.path->reached, block->when), freed), block->block});
+  }
+  for (uint32_t k = 0; k < writes->local_count; k++) {
+    const Local *local = &run->locals.items[k];
+    if (smt_is_false(s, writes->locals[k]) || (local->kind != LOCAL_HEAP && local->kind != LOCAL_RETURNED)) continue;
+    Slot *slot = state_edit_slot(x, k);
+    slot->dead = smt_or(s, slot->dead, smt_and(s, writes->locals[k], frees_through(x, event, local->name)));
+  }
+}
+
+static void change_memory(Exec *x, const Event *event, const Contact *contact) {
+  Smt *s = x->smt;
+  State *state = &x->run->state;
+  uint32_t writes = ~event->promises.excluded & EFFECT_WRITES;
+  const Reach *reach = keep(x, reach_for(x, &contact->writable, contact->writable_blocks, writes));
+  contents_havoc(x, event->key, reach, keep(x, reach_of(x, &contact->kept)), event->enabled);
+  free_blocks(x, event, reach);
+  known_escape(x, &contact->kept, event->enabled);
+  if (writes & ~(uint32_t)EFFECT_WRITE_INACCESSIBLE) state->last_write = smt_ite(s, event->enabled, event->key, state->last_write);
+  if (writes & EFFECT_WRITE_INACCESSIBLE) state->last_hidden_write = smt_ite(s, event->enabled, event->key, state->last_hidden_write);
+  if (reach->everything && smt_is_true(s, event->enabled)) state->settled = x->run->writes.count;
+}
+
+static Lane result_lane(Exec *x, const Event *event, uint32_t index, const Reach *known) {
+  const Type *type = event->type->lanes[index].type;
+  const char *name = oracle_name(x, event, arena_printf(x->arena, "result%u", index));
+  Lane lane = {0};
+  if (type->kind == TYPE_POINTER)
+    lane = pointer_from_outside(x, type, name, (Term[]){event->key, NO_TERM, NO_TERM}, known);
+  else
+    lane.bits = exec_shared(x, name, type->bits, type->kind == TYPE_FLOAT ? HINT_FLOAT : HINT_INT, event->key, NO_TERM, NO_TERM);
+  lane.poison = exec_shared(x, arena_printf(x->arena, "%s.poison", name), 1, HINT_RARE, event->key, NO_TERM, NO_TERM);
+  return lane;
+}
+
+/* LangRef, 'noalias' on a result: null, or a block that nothing else points to. It is a local here, under a name
+ * and at an address that the callee picks. */
+static Lane fresh_result(Exec *x, const Event *event, Lane lane) {
+  Smt *s = x->smt;
+  const Type *type = event->type;
+  Term as_external = provenance_block(s, lane.provenance), exists = smt_is_nonzero(s, as_external);
+  VarInfo size = {"result size", type->index_bits - 1, .hint = HINT_SIZE, .typical = 4096};
+  VarInfo base = {"result address", type->bits - 4, .hint = HINT_BASE, .typical = type->bits < 24 ? 0x400 : 0x100000};
+  Term low = exec_shared(x, "result address.low", 4, HINT_RARE, event->key, NO_TERM, NO_TERM);
+  Local local = {.kind = LOCAL_RETURNED, .type = type, .align = 1, .exists = exists,
+                 .size = smt_zext(s, world_input(x->world, size, event->key, NO_TERM, NO_TERM), x->world->offset_bits),
+                 .name = smt_concat(s, smt_const(s, BLOCK_BITS - EXTERNAL_BITS, 3), smt_trunc(s, event->key, EXTERNAL_BITS)),
+                 .base = smt_concat(s, world_input(x->world, base, event->key, NO_TERM, NO_TERM), low)};
+  if (x->run->events.count >= 1 << EXTERNAL_BITS) run_exhaust(x, "too many calls");
+  uint32_t index = x->run->locals.count;
+  Lane fresh = local_new(x, local, contents_initial(x, event->key));
+  local_begin_life(x, index, exists);
+  fresh = lane_select(s, exists, fresh, pointer_null(x, type));
+  fresh.poison = lane.poison;
+  return fresh;
+}
+
+static Value result_of(Exec *x, const Event *event, const Contact *contact) {
+  for (uint32_t i = 0; i < event->arg_count; i++)
+    if (event->promises.args[i].flags & ATTR_RETURNED && event->args[i].type == event->type) return event->args[i];
+  bool fresh = event->promises.result & ATTR_NOALIAS && event->type->kind == TYPE_POINTER && !event_is_pure(event);
+  Reach known = reach_of(x, &contact->returned);
+  Value r = exec_new_value(x, event->type);
+  for (uint32_t i = 0; i < r.type->lane_count; i++) r.lanes[i] = result_lane(x, event, i, fresh ? NULL : &known);
+  if (fresh) r.lanes[0] = fresh_result(x, event, r.lanes[0]);
+  return r;
+}
+
+void call_unwind_if(Exec *x, Term condition, Lane exception) {
+  Run *run = x->run;
+  if (smt_is_false(x->smt, condition)) return;
+  Edge edge = {.state = state_snapshot(x)};
+  edge.state.path = path_narrow(x, edge.state.path, condition);
+  edge.state.exception = exception;
+  VEC_PUSH(x->arena, &run->thrown, edge);
+  run->state.path = path_narrow(x, run->state.path, smt_not(x->smt, condition));
+}
+
+/* A call may return, unwind or do neither. If it has seen all memory and nothing here can catch, then unwinding
+ * shows the caller no more than never returning does, and needs no path of its own. */
+static void finish(Exec *x, Event *event) {
+  Smt *s = x->smt;
+  uint32_t flags = event->promises.flags;
+  bool sees_all = !event_is_pure(event) && event->sees.everything && !(flags & FN_WILLRETURN);
+  bool may_unwind = !(flags & FN_NOUNWIND) && (x->world->survey.models_unwinding || !sees_all);
+  event->unwinds = may_unwind ? smt_and(s, event->enabled, oracle_flag(x, event, "unwinds", NO_TERM)) : smt_bool(s, false);
+  if (may_unwind) {
+    Type pointer = {.kind = TYPE_POINTER, .bits = x->world->offset_bits, .index_bits = x->world->offset_bits};
+    call_unwind_if(x, event->unwinds, pointer_from_outside(x, &pointer, oracle_name(x, event, "exception"), (Term[]){event->key, NO_TERM, NO_TERM}, NULL));
+  }
+  if (flags & FN_NORETURN && flags & FN_WILLRETURN) run_ub_if(x, event->enabled, "a call that is both noreturn and willreturn");
+  event->halts = flags & FN_WILLRETURN ? smt_bool(s, false) : event->enabled;
+  if (!(flags & (FN_NORETURN | FN_WILLRETURN))) event->halts = smt_and(s, event->enabled, oracle_flag(x, event, "never returns", NO_TERM));
+  run_halt_if(x, event->halts);
+}
+
+Value event_run(Exec *x, Event event) {
+  Smt *s = x->smt;
+  Run *run = x->run;
+  bool pure = event_is_pure(&event);
+  event.inst = run->inst;
+  event.executed = smt_and(s, run_reached(x), event.enabled);
+  event.step = run->trace.count;
+  if (smt_is_false(s, event.executed)) return exec_new_value(x, event.type);
+
+  Contact contact = contact_of(x, &event);
+  /* Memory that a callee may write counts as seen, since the callee may as well leave it as it is. */
+  event.sees = reach_for(x, &contact.seen, contact.seen_blocks, ~event.promises.excluded);
+  event.state = state_snapshot(x);
+  if (pure) {
+    event.key = pure_call_key(x, &event);
+  } else {
+    event.key = smt_add(s, run->state.events, smt_const(s, EVENT_BITS, 1));
+    run->state.events = smt_ite(s, event.enabled, event.key, run->state.events);
+    change_memory(x, &event, &contact);
+  }
+  finish(x, &event);
+  event.result = result_of(x, &event, &contact);
+  VEC_PUSH(x->arena, pure ? &run->pure_calls : &run->events, event);
+  return event.result;
+}

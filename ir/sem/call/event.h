@@ -1,0 +1,61 @@
+/* Events: the calls, volatile accesses and atomics that the outside sees, in order.
+ *
+ * The nth event gets its result, and what it does to memory, from unknown functions of n that both sides share. That
+ * is sound because the nth events must also match: up to the first pair that does not, the outside has seen the same.
+ *
+ * A pure call writes nothing, so it may be repeated, moved or dropped. It has no number; its result is an unknown
+ * function of a key, and calls that match share a key. */
+#pragma once
+
+#include "ir/sem/memory/records.h"
+
+/* What a callee is said to keep to. */
+typedef struct {
+  uint32_t flags;    /* FunctionAttrs */
+  uint32_t excluded; /* Effects */
+  uint32_t result;   /* ValueAttrs' flags */
+  ValueAttrs *args;  /* those that bind the callee; the ones about the value itself have been applied */
+  uint32_t count;
+} Promises;
+
+typedef enum { EVENT_CALL, EVENT_VOLATILE, EVENT_ATOMIC } EventKind;
+
+typedef struct {
+  EventKind kind;
+  const Inst *inst;
+  const char *name;  /* for people: "@f", "volatile load" */
+  const char *label; /* what a match has in common beyond the callee and the arguments */
+  Value callee;      /* its type is NULL if the label says it all */
+  const Value *args;
+  uint32_t arg_count;
+  const Type *type;  /* of the result */
+  Term enabled;      /* on its path */
+  Promises own;      /* as this side declares them */
+  Promises promises; /* in force: the target's callees keep the source's promises too */
+  Ordering order, failure_order;
+  const char *clauses;     /* of an invoke's landing pad, or NULL */
+  const char *approximate; /* why more may be known of the callee than its attributes say, or NULL */
+
+  /* Filled when it is run. */
+  Term executed;
+  Term key; /* an event's number, or a pure call's key */
+  State state;
+  Reach sees;
+  const Value *samples; /* a pure call's arguments, with their undef fixed */
+  Value result;
+  Term halts, unwinds;
+  uint32_t step; /* how many steps had been traced */
+} Event;
+
+typedef VEC(Event) EventVec;
+
+/* Runs the event on the current path, and gives its result. Paths on which it unwinds go to Run.thrown. */
+Value event_run(Exec *x, Event event);
+
+bool event_is_pure(const Event *event);
+
+/* A callee whose effects are so narrow that it may be dropped or moved in ways that a trace does not allow. */
+bool event_is_loose(const Event *event);
+
+/* For pure.c. */
+Term pure_call_key(Exec *x, Event *call);

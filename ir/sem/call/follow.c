@@ -1,0 +1,114 @@
+/* Running a callee's body in place of its call, so that inlining can be checked. */
+#include "ir/sem/attributes.h"
+#include "ir/sem/call/call.h"
+#include "ir/sem/control.h"
+#include "ir/sem/memory/access.h"
+#include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/pointer.h"
+#include "support/util.h"
+
+enum { DEEPEST_CALL = 24 };
+
+static uint32_t direct_calls(const Function *caller, const Global *callee) {
+  uint32_t count = 0;
+  for (const Block *block = caller->blocks; block < caller->blocks + caller->block_count; block++)
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+      count += inst->call && inst->call->callee->kind == OPERAND_GLOBAL && inst->call->callee->global == callee;
+  return count;
+}
+
+bool call_follows(Exec *x, const Inst *inst) {
+  const Function *callee = inst->call->function;
+  if (x->world->follow == FOLLOW_NONE || !callee->blocks || callee->variadic || inst->call->callee->kind != OPERAND_GLOBAL) return false;
+  const Global *global = inst->call->callee->global;
+  if (global->sides[x->side].definition < DEFINITION_EQUIVALENT || x->run->frame->depth == DEEPEST_CALL) return false;
+  for (const Frame *frame = x->run->frame; frame; frame = frame->caller)
+    if (frame->cfg->function->handle == callee->handle) return false;
+  if (x->world->follow == FOLLOW_ALL) return true;
+  uint32_t remaining = direct_calls(x->pair->functions[SIDE_TARGET], global);
+  return !remaining || remaining < direct_calls(run_source(x), global);
+}
+
+/* LangRef, 'byval': the callee works on a copy. The copy keeps the tag, since the parameter's attributes speak of it. */
+Value call_copy_byval(Exec *x, const ValueAttrs *attrs, Value pointer) {
+  Smt *s = x->smt;
+  Term size = access_bytes(x, attrs->pointee_size);
+  PlaceVec from = pointer_resolve(x, pointer.type, pointer.lanes[0]), to = {0};
+  uint32_t index = x->run->locals.count;
+  Local local = {.kind = LOCAL_BYVAL, .type = pointer.type, .size = size, .align = max_u64(attrs->align ? attrs->align : attrs->pointee_align, 1)};
+  Value copy = exec_new_value(x, pointer.type);
+  copy.lanes[0] = local_new(x, local, contents_fresh(x));
+  if (run_failed(x->run)) return copy;
+  local_begin_life(x, index, smt_bool(s, true));
+  VEC_PUSH(x->arena, &to, local_place(x, index, smt_zero(s, x->world->offset_bits)));
+  bulk_copy_places(x, &to, &from, size);
+  if (!x->run->frame->caller)
+    copy.lanes[0].provenance = provenance_of(s, smt_bool(s, false), provenance_tag(s, pointer.lanes[0].provenance), to.items[0].block);
+  return copy;
+}
+
+void call_end_frame(Exec *x, uint32_t first) {
+  for (uint32_t k = first; k < x->run->state.slot_count; k++) {
+    LocalKind kind = x->run->locals.items[k].kind;
+    if ((kind == LOCAL_STACK || kind == LOCAL_BYVAL) && x->run->state.slots[k].contents) {
+      Slot *slot = state_edit_slot(x, k);
+      slot->dead = smt_bool(x->smt, true);
+      slot->contents = contents_poison(x);
+    }
+  }
+}
+
+/* The promises about a followed callee's pointers are not modelled, so the source is defined more often than it
+ * should be. The target's are those of a function that is checked itself. */
+static bool promises_more(const Function *callee) {
+  for (uint32_t i = 0; i < callee->param_count; i++)
+    if (callee->params[i].attrs.flags & (ATTR_NOALIAS | ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND)) return true;
+  return false;
+}
+
+static Edge leave(Exec *x, EdgeVec *edges, uint32_t first_local) {
+  Edge edge = edges_merge(x, edges);
+  state_resume(x, &edge.state);
+  call_end_frame(x, first_local);
+  edge.state = state_snapshot(x);
+  return edge;
+}
+
+Value call_follow(Exec *x, const Inst *inst, const Value *args) {
+  Smt *s = x->smt;
+  Run *run = x->run;
+  const Function *callee = inst->call->function, *caller = x->function;
+  Promises promises = promises_of(x, inst);
+  if (x->side == SIDE_TARGET && (inst->call->attrs.excluded & ~callee->attrs.excluded || inst->call->attrs.flags & ~callee->attrs.flags & FN_WILLRETURN))
+    return exec_unsupported(x, "attributes on a call whose body is followed");
+  if (promises_more(callee)) exec_approximate_if(x, smt_bool(s, true), "the parameter attributes of an inlined function");
+
+  Frame *outer = run->frame, *frame = frame_new(x, callee);
+  uint32_t first_local = run->locals.count;
+  State stuck = state_snapshot(x);
+  run->frame = frame;
+  x->function = callee;
+  for (uint32_t i = 0; i < callee->param_count; i++)
+    frame->values[i] = promises.args[i].flags & ATTR_BYVAL ? call_copy_byval(x, &callee->params[i].attrs, args[i]) : args[i];
+  control_run_body(x);
+  run->frame = outer;
+  run->inst = inst;
+  x->function = caller;
+  if (run_failed(run)) return exec_new_value(x, inst->type);
+
+  if (frame->unwinds.count) {
+    Edge thrown = leave(x, &frame->unwinds, first_local);
+    if (promises.flags & FN_NOUNWIND)
+      run_ub_if(x, smt_bool(s, true), "a nounwind call unwinds");
+    else
+      VEC_PUSH(x->arena, &run->thrown, thrown);
+  }
+  if (!frame->returns.count) {
+    stuck.path = path_narrow(x, stuck.path, smt_bool(s, false));
+    state_resume(x, &stuck);
+    return exec_new_value(x, inst->type);
+  }
+  Edge returned = leave(x, &frame->returns, first_local);
+  if (promises.flags & FN_NORETURN) run_ub_if(x, smt_bool(s, true), "a noreturn call returns");
+  return returned.value_count ? returned.values[0] : exec_new_value(x, inst->type);
+}

@@ -1,0 +1,141 @@
+#include "ir/sem/call/match.h"
+
+#include <string.h>
+
+#include "ir/sem/call/call.h"
+#include "ir/sem/memory/pointer.h"
+
+typedef struct {
+  View before, after;
+  MismatchVec found;
+} Matcher;
+
+static void add(Matcher *m, Mismatch mismatch) {
+  Smt *s = m->before.x->smt;
+  if (!mismatch.approximate) mismatch.approximate = smt_bool(s, false);
+  if (!smt_is_false(s, mismatch.when)) VEC_PUSH(m->before.x->arena, &m->found, mismatch);
+}
+
+static void add_memory(Matcher *m, DifferenceVec differences, Term approximate) {
+  VEC_EACH (d, &differences)
+    add(m, (Mismatch){MISMATCH_MEMORY, d->when, smt_or(m->before.x->smt, approximate, d->approximate), .memory = *d});
+}
+
+static bool is_constant_callee(const Event *event) { return event->callee.type && event->inst->call->callee->kind == OPERAND_GLOBAL; }
+
+bool events_are_alike(const Event *before, const Event *after) {
+  if (before->kind != after->kind || before->arg_count != after->arg_count || before->type != after->type ||
+      strcmp(before->label, after->label) != 0 || !before->callee.type != !after->callee.type)
+    return false;
+  for (uint32_t i = 0; i < before->arg_count; i++)
+    if (before->args[i].type != after->args[i].type) return false;
+  return !is_constant_callee(before) || !is_constant_callee(after) || before->inst->call->callee->global == after->inst->call->callee->global;
+}
+
+/* An indirect call reaches a function by its address alone. */
+static void match_callee(Matcher *m, const Event *before, const Event *after) {
+  Smt *s = m->before.x->smt;
+  if (!before->callee.type || (is_constant_callee(before) && is_constant_callee(after))) return;
+  Lane a = before->callee.lanes[0], b = after->callee.lanes[0];
+  Term differs = compare_lanes(m->before, m->after, before->callee.type, a, b).value;
+  if (!smt_is_false(s, differs) && m->before.x->world->survey.compares_addresses)
+    differs = smt_ne(s, pointer_address(m->before.x, before->callee.type, a), pointer_address(m->after.x, after->callee.type, b));
+  add(m, (Mismatch){.kind = MISMATCH_CALLEE, .when = differs});
+}
+
+static bool orders_as_much(Ordering after, Ordering before) { return after >= before && !(after == ORDER_RELEASE && before == ORDER_ACQUIRE); }
+
+static Term sees_stack(Exec *x, const Event *event) {
+  Term any = smt_bool(x->smt, false);
+  for (uint32_t k = 0; k < event->sees.local_count; k++)
+    if (x->run->locals.items[k].kind == LOCAL_STACK) any = smt_or(x->smt, any, event->sees.locals[k]);
+  return any;
+}
+
+static bool has_alias_metadata(const Inst *inst) { return inst->call && (inst->tbaa || inst->scopes.count || inst->noalias.count); }
+
+static void match_promises(Matcher *m, const Event *before, const Event *after) {
+  Smt *s = m->before.x->smt;
+  Term always = smt_bool(s, true);
+  Flags added = after->inst->flags & ~before->inst->flags, dropped = before->inst->flags & ~after->inst->flags;
+  if (!promises_cover(&after->own, &before->own) || dropped & FLAG_MUSTTAIL || !orders_as_much(after->order, before->order) ||
+      !orders_as_much(after->failure_order, before->failure_order))
+    add(m, (Mismatch){MISMATCH_PROMISE, always, smt_bool(s, before->approximate || after->approximate || is_constant_callee(before) != is_constant_callee(after)), 0, 0, {0}});
+  /* LangRef, 'call': 'tail' says that the callee touches none of the caller's allocas. */
+  if (added & FLAG_TAIL) add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = sees_stack(m->after.x, after)});
+  bool new_clauses = before->clauses && after->clauses && strcmp(before->clauses, after->clauses) != 0;
+  if (new_clauses || (has_alias_metadata(after->inst) && !has_alias_metadata(before->inst)))
+    add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = always, .approximate = always});
+}
+
+static Term points_to_local(Exec *x, const Type *type, Lane pointer) {
+  Term any = smt_bool(x->smt, false);
+  PlaceVec places = pointer_places(x, type, pointer);
+  VEC_EACH (place, &places)
+    if (place->local != NO_LOCAL) any = smt_or(x->smt, any, place->when);
+  return any;
+}
+
+static void match_argument(Matcher *m, const Event *before, uint32_t index, Value a, Value b) {
+  Smt *s = m->before.x->smt;
+  const ValueAttrs *attrs = &before->promises.args[index];
+  if (attrs->flags & ATTR_BYVAL) {
+    add_memory(m, compare_pointees(m->before, m->after, a.type, a.lanes[0], b.lanes[0], attrs->pointee_size), smt_bool(s, false));
+    return;
+  }
+  for (uint32_t i = 0; i < a.type->lane_count; i++) {
+    const Type *type = a.type->lanes[i].type;
+    LaneDifference d = compare_lanes(m->before, m->after, type, a.lanes[i], b.lanes[i]);
+    /* A callee that cannot learn the address may be given any block with the same bytes in place of a local. */
+    if (type->kind == TYPE_POINTER && attrs->uncaptured & CAPTURE_ADDRESS & ~(uint32_t)CAPTURE_IS_NULL)
+      d.approximate = smt_or(s, d.approximate, points_to_local(m->before.x, type, a.lanes[i]));
+    add(m, (Mismatch){.kind = MISMATCH_POISON, .when = d.poison, .argument = index, .lane = i});
+    add(m, (Mismatch){.kind = MISMATCH_VALUE, .when = d.value, .approximate = d.approximate, .argument = index, .lane = i});
+  }
+}
+
+static bool sees_memory(Smt *s, const Reach *reach) {
+  for (uint32_t k = 0; k < reach->local_count; k++)
+    if (!smt_is_false(s, reach->locals[k])) return true;
+  return reach->everything || reach->error_number || reach->blocks.count;
+}
+
+static void match_memory(Matcher *m, const Event *before, const Event *after) {
+  Smt *s = m->before.x->smt;
+  uint32_t effects = ~before->promises.excluded;
+  if (event_is_pure(before) && effects & EFFECT_READ_INACCESSIBLE)
+    add(m, (Mismatch){MISMATCH_CALLEE, smt_ne(s, before->state.last_hidden_write, after->state.last_hidden_write), smt_bool(s, true), 0, 0, {0}});
+  if (!sees_memory(s, &before->sees)) return;
+  DifferenceVec differences = compare_memory(m->before, m->after, &before->sees, 0);
+  if (event_is_pure(before) && before->state.last_write != after->state.last_write)
+    compare_anywhere(m->before, m->after, &before->sees, &differences);
+  /* The memory counts as seen, but a callee that only writes may well overwrite the difference. */
+  bool reads_all = effects & EFFECT_READ_OTHER || !(effects & EFFECT_WRITE_OTHER);
+  for (uint32_t i = 0; i < before->arg_count; i++) {
+    uint32_t flags = before->promises.args[i].flags;
+    reads_all &= before->args[i].type->kind != TYPE_POINTER || !(flags & ATTR_NOREAD) || flags & ATTR_NOWRITE;
+  }
+  Term doubtful = smt_bool(s, !reads_all || before->kind != EVENT_CALL || has_alias_metadata(before->inst));
+  add_memory(m, differences, before->inst->flags & FLAG_TAIL ? smt_or(s, doubtful, sees_stack(m->before.x, before)) : doubtful);
+}
+
+MismatchVec event_mismatches(Exec *x, const Event *before, Exec *y, const Event *after, bool sampled) {
+  Matcher m = {{x, &before->state}, {y, &after->state}, {0}};
+  if (!events_are_alike(before, after)) {
+    add(&m, (Mismatch){.kind = MISMATCH_CALLEE, .when = smt_bool(x->smt, true)});
+    return m.found;
+  }
+  match_callee(&m, before, after);
+  for (uint32_t i = 0; i < before->arg_count; i++)
+    match_argument(&m, before, i, sampled ? before->samples[i] : before->args[i], sampled ? after->samples[i] : after->args[i]);
+  if (!sampled) match_promises(&m, before, after);
+  if (!smt_is_true(x->smt, mismatches_any(x->smt, &m.found)) || !event_is_pure(before)) match_memory(&m, before, after);
+  return m.found;
+}
+
+Term mismatches_any(Smt *s, const MismatchVec *mismatches) {
+  Term any = smt_bool(s, false);
+  VEC_EACH (mismatch, mismatches)
+    any = smt_or(s, any, mismatch->when);
+  return any;
+}

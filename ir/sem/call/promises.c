@@ -1,0 +1,149 @@
+/* What the attributes of a call site, its callee and its caller together promise. */
+#include "ir/sem/call/call.h"
+#include "ir/sem/run.h"
+#include "support/util.h"
+
+enum {
+  BEHAVIOUR = FN_NOUNWIND | FN_WILLRETURN | FN_NORETURN | FN_NOFREE | FN_NOSYNC | FN_NORECURSE | FN_NOCALLBACK | FN_SPECULATABLE | FN_NO_UNDEF_RESULT,
+  /* Two functions could each be shown to have these by assuming it of the other. */
+  CIRCULAR = FN_WILLRETURN | FN_MUSTPROGRESS | FN_NORECURSE | FN_SPECULATABLE,
+  BINDS_CALLEE = ATTR_RETURNED | ATTR_NOALIAS | ATTR_NOREAD | ATTR_NOWRITE | ATTR_NOFREE | ATTR_DEAD_ON_UNWIND | ATTR_DEAD_ON_RETURN,
+};
+
+/* A callee that both sides define exactly is checked itself. What the target's attributes add is proved there, so
+ * here it holds of both. */
+void promises_declarations(Side side, const Inst *call, const Function *declarations[3]) {
+  const Function *own = call->call->function;
+  declarations[0] = own;
+  declarations[1] = declarations[2] = NULL;
+  if (!own || call->call->callee->kind != OPERAND_GLOBAL) return;
+  const GlobalSide *sides = call->call->callee->global->sides;
+  const Function *other = sides[1 - side].function;
+  if (side != SIDE_SOURCE || !other || other == own || sides[0].definition != DEFINITION_EXACT || sides[1].definition != DEFINITION_EXACT) return;
+  if (other->param_count != own->param_count || other->result != own->result) return;
+  for (uint32_t i = 0; i < own->param_count; i++)
+    if (other->params[i].type != own->params[i].type) return;
+  declarations[1] = other;
+}
+
+static void add_argument(ValueAttrs *sum, const ValueAttrs *attrs) {
+  sum->flags |= attrs->flags & (BINDS_CALLEE | ATTR_ABI | ATTR_ALLOCALIGN | ATTR_ALLOCPTR);
+  sum->uncaptured |= attrs->uncaptured;
+  sum->uncaptured_by_return |= attrs->uncaptured_by_return;
+  sum->pointee_size = max_u64(sum->pointee_size, attrs->pointee_size);
+  if (attrs->initializes_count > sum->initializes_count) {
+    sum->initializes = attrs->initializes;
+    sum->initializes_count = attrs->initializes_count;
+  }
+}
+
+Promises promises_none(Exec *x, uint32_t count) { return (Promises){.args = ARENA_ARRAY(x->arena, ValueAttrs, count), .count = count}; }
+
+/* Fills in what follows from the rest, so that promises which mean the same compare equal. */
+static void complete(Promises *p) {
+  bool reads_only = (p->excluded & EFFECT_WRITES) == EFFECT_WRITES;
+  if (reads_only) p->flags |= FN_NOFREE | (p->flags & FN_MUSTPROGRESS ? FN_WILLRETURN : 0u);
+  if (p->excluded == EFFECT_ALL && !(p->flags & FN_CONVERGENT)) p->flags |= FN_NOSYNC;
+  for (ValueAttrs *arg = p->args; arg < p->args + p->count; arg++) {
+    if (p->excluded & EFFECT_READ_ARG) arg->flags |= ATTR_NOREAD;
+    if (p->excluded & EFFECT_WRITE_ARG) arg->flags |= ATTR_NOWRITE;
+    if (arg->flags & ATTR_NOWRITE || p->flags & FN_NOFREE) arg->flags |= ATTR_NOFREE;
+    if (arg->flags & ATTR_DEAD_ON_RETURN) arg->flags |= ATTR_DEAD_ON_UNWIND;
+  }
+}
+
+static Promises declared(Exec *x, Side side, const Inst *inst) {
+  const Call *call = inst->call;
+  Promises p = promises_none(x, inst->operand_count);
+  p.flags = call->attrs.flags;
+  p.excluded = call->attrs.excluded;
+  p.result = inst->result->flags & (ATTR_NOALIAS | ATTR_ABI);
+  for (uint32_t i = 0; i < p.count; i++) add_argument(&p.args[i], &call->arg_attrs[i]);
+
+  const Function *declarations[3];
+  promises_declarations(side, inst, declarations);
+  for (const Function **f = declarations; *f; f++) {
+    const GlobalSide *sides = call->callee->kind == OPERAND_GLOBAL ? call->callee->global->sides : NULL;
+    const Function *in_source = sides && sides[SIDE_SOURCE].definition == DEFINITION_EXACT ? sides[SIDE_SOURCE].function : *f;
+    p.flags |= (*f)->attrs.flags & ~(in_source ? CIRCULAR & ~in_source->attrs.flags : 0);
+    /* LangRef, 'memory': a bundle may have any effect that the call site does not rule out. */
+    if (!call->bundle_count) p.excluded |= (*f)->attrs.excluded;
+    p.result |= (*f)->result_attrs.flags & (ATTR_NOALIAS | ATTR_ABI);
+    for (uint32_t i = 0; i < (*f)->param_count && i < p.count; i++) add_argument(&p.args[i], &(*f)->params[i].attrs);
+  }
+  /* A call inherits what the whole function may not do. */
+  uint32_t caller = x->pair->functions[side]->attrs.flags;
+  p.flags |= caller & (FN_WILLRETURN | FN_NOFREE | FN_NOSYNC);
+  if (inst->opcode == INST_CALL && caller & FN_NOUNWIND && !x->run->frame->caller) p.flags |= FN_NOUNWIND;
+  complete(&p);
+  return p;
+}
+
+Promises promises_of(Exec *x, const Inst *call) { return declared(x, x->side, call); }
+
+static bool same_initializes(const ValueAttrs *a, const ValueAttrs *b) {
+  for (uint32_t i = 0; i < a->initializes_count; i++)
+    if (i >= b->initializes_count || a->initializes[i].begin != b->initializes[i].begin || a->initializes[i].end != b->initializes[i].end)
+      return false;
+  return true;
+}
+
+static void intersect(Promises *common, const Promises *p) {
+  common->flags &= p->flags;
+  common->excluded &= p->excluded;
+  common->result &= p->result;
+  common->count = min_u32(common->count, p->count);
+  for (uint32_t i = 0; i < common->count; i++) {
+    ValueAttrs *arg = &common->args[i];
+    arg->flags &= p->args[i].flags;
+    arg->uncaptured &= p->args[i].uncaptured;
+    arg->uncaptured_by_return &= p->args[i].uncaptured_by_return;
+    if (!same_initializes(arg, &p->args[i])) arg->initializes_count = 0;
+  }
+}
+
+static uint64_t callee_key(const Inst *call) {
+  return call->call->callee->kind == OPERAND_GLOBAL ? 1 + (uint64_t)call->call->callee->global->index : 0;
+}
+
+/* By callee, what every call of it in the source promises. Indirect calls count as one callee. */
+static const Promises *common_in_source(Exec *x, const Inst *call) {
+  World *world = x->world;
+  if (!world->source_promises.count)
+    VEC_EACH (site, &world->survey.calls[SIDE_SOURCE]) {
+      Promises p = declared(x, SIDE_SOURCE, *site), *common = map_get_pointer(&world->source_promises, callee_key(*site));
+      if (common)
+        intersect(common, &p);
+      else
+        map_put_pointer(x->arena, &world->source_promises, callee_key(*site), arena_copy(x->arena, &p, sizeof p));
+    }
+  return map_get_pointer(&world->source_promises, callee_key(call));
+}
+
+Promises promises_in_force(Exec *x, const Inst *call, Promises own) {
+  const Promises *common = x->side == SIDE_TARGET ? common_in_source(x, call) : NULL;
+  if (!common) return own;
+  Promises p = own;
+  p.args = arena_copy(x->arena, own.args, own.count * sizeof *own.args);
+  p.flags |= common->flags & BEHAVIOUR & ~(uint32_t)FN_SPECULATABLE;
+  p.excluded |= common->excluded;
+  p.result |= common->result & ATTR_NOALIAS;
+  for (uint32_t i = 0; i < min_u32(p.count, common->count); i++) {
+    ValueAttrs inherited = common->args[i];
+    inherited.flags &= BINDS_CALLEE;
+    add_argument(&p.args[i], &inherited);
+  }
+  return p;
+}
+
+bool promises_cover(const Promises *wide, const Promises *narrow) {
+  if (wide->flags & ~narrow->flags & BEHAVIOUR || wide->excluded & ~narrow->excluded || wide->result & ~narrow->result & ATTR_NOALIAS)
+    return false;
+  for (uint32_t i = 0; i < min_u32(wide->count, narrow->count); i++) {
+    const ValueAttrs *a = &wide->args[i], *b = &narrow->args[i];
+    if (a->flags & ~b->flags & BINDS_CALLEE || a->uncaptured & ~b->uncaptured || a->uncaptured_by_return & ~b->uncaptured_by_return ||
+        !same_initializes(a, b))
+      return false;
+  }
+  return true;
+}

@@ -1,0 +1,82 @@
+/* What the optimiser is told, and what it is asked. */
+#include <string.h>
+
+#include "ir/sem/attributes.h"
+#include "ir/sem/instruction.h"
+#include "ir/sem/intrinsics/intrinsics.h"
+#include "ir/sem/memory/access.h"
+#include "ir/sem/memory/pointer.h"
+#include "ir/sem/run.h"
+#include "ir/sem/undef.h"
+
+/* LangRef, "Assume Operand Bundles": the address less the offset is a multiple of the alignment. If that is no power
+ * of two, the pointer is null. */
+static Term is_aligned(Exec *x, const Value *args, uint32_t count) {
+  Smt *s = x->smt;
+  const Type *type = args[0].type;
+  Lane pointer = args[0].lanes[0];
+  if (count > 2) pointer = pointer_move(x, type, pointer, smt_neg(s, smt_resize(s, args[2].lanes[0].bits, type->index_bits, true)));
+  uint64_t known;
+  if (smt_get_u64(s, args[1].lanes[0].bits, &known) && known && !(known & (known - 1))) return pointer_is_aligned(x, type, pointer, known);
+  Term align = smt_resize(s, args[1].lanes[0].bits, type->index_bits, false), below = smt_add(s, align, smt_ones(s, type->index_bits));
+  Term power = smt_and(s, smt_is_nonzero(s, align), smt_is_zero(s, smt_and(s, align, below)));
+  return smt_is_zero(s, smt_and(s, pointer_address(x, type, pointer), smt_ite(s, power, below, smt_ones(s, type->index_bits))));
+}
+
+/* NO_TERM for a bundle that is not modelled. */
+static Term bundle_holds(Exec *x, const char *tag, const Value *args, uint32_t count) {
+  Smt *s = x->smt;
+  if (!strcmp(tag, "noundef")) return smt_bool(s, true);
+  if (!count || args[0].type->kind != TYPE_POINTER) return NO_TERM;
+  const Type *type = args[0].type;
+  Lane pointer = args[0].lanes[0];
+  if (!strcmp(tag, "nonnull")) return smt_not(s, pointer_is_null(x, type, pointer));
+  if (count < 2) return NO_TERM;
+  if (!strcmp(tag, "align")) return is_aligned(x, args, count);
+  if (!strcmp(tag, "separate_storage"))
+    return smt_ne(s, provenance_block(s, pointer.provenance), provenance_block(s, args[1].lanes[0].provenance));
+  if (strncmp(tag, "dereferenceable", strlen("dereferenceable")) != 0) return NO_TERM;
+  Term size = access_length(x, args[1].lanes[0].bits);
+  Term excused = strcmp(tag, "dereferenceable") != 0 ? pointer_is_null(x, type, pointer) : smt_bool(s, false);
+  return smt_or(s, smt_or(s, excused, smt_is_zero(s, size)), attributes_dereferenceable(x, type, pointer, size));
+}
+
+/* LangRef, 'llvm.assume'. UB: a condition or a bundle that does not hold, or is not well defined. */
+static Value assume(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  (void)variant;
+  Smt *s = x->smt;
+  Term always = smt_bool(s, true);
+  run_ub_if(x, smt_not(s, undef_require_defined(x, args[0], always, "llvm.assume of poison or undef").lanes[0].bits), "an assumption is false");
+  for (const Bundle *bundle = call->call->bundles; bundle < call->call->bundles + call->call->bundle_count; bundle++) {
+    if (!strcmp(bundle->tag, "ignore") || !strcmp(bundle->tag, "cold")) continue;
+    Value *operands = sem_operands(x, bundle->operands, bundle->count);
+    for (uint32_t i = 0; i < bundle->count; i++) operands[i] = undef_require_defined(x, operands[i], always, "llvm.assume of poison or undef");
+    Term holds = bundle_holds(x, bundle->tag, operands, bundle->count);
+    if (!holds) return exec_unsupported(x, "assume bundle \"%s\"", bundle->tag);
+    run_ub_if(x, smt_not(s, holds), "an assumption is false");
+  }
+  return exec_new_value(x, call->type);
+}
+
+/* Whether a value is known to be constant, or a check is wanted, is the compiler's to decide. */
+static Value compilers_choice(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  (void)args, (void)variant;
+  Value r = exec_new_value(x, call->type);
+  r.lanes[0].bits = exec_choose(x, 1, call->call->function->intrinsic);
+  return r;
+}
+
+static Value nothing(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  (void)args, (void)variant;
+  return exec_new_value(x, call->type);
+}
+
+const Intrinsic assume_intrinsics[] = {
+    {"llvm.assume", assume, 0, false},
+    {"llvm.is.constant", compilers_choice, 0, false},
+    {"llvm.allow.runtime.check", compilers_choice, 0, false},
+    {"llvm.allow.ubsan.check", compilers_choice, 0, false},
+    {"llvm.experimental.widenable.condition", compilers_choice, 0, false},
+    {"llvm.donothing", nothing, 0, false},
+    {0},
+};

@@ -1,0 +1,151 @@
+/* The intrinsics that work on memory and pointers. */
+#include "ir/sem/call/call.h"
+#include "ir/sem/intrinsics/intrinsics.h"
+#include "ir/sem/memory/access.h"
+#include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/permission.h"
+#include "ir/sem/memory/pointer.h"
+#include "ir/sem/undef.h"
+
+static Span span_of(const Inst *call, const Value *args, uint32_t index) {
+  /* The alignment has made a misaligned pointer poison already. */
+  return (Span){args[index].type, args[index].lanes[0], call->call->arg_attrs[index].align};
+}
+
+static Term length_of(Exec *x, Value length) {
+  return access_length(x, undef_require_defined(x, length, smt_bool(x->smt, true), "a poison or undef length").lanes[0].bits);
+}
+
+/* A volatile one is an event, with the effects that its declaration gives it. */
+static bool is_volatile(Exec *x, const Value *args) { return !smt_is_false(x->smt, args[3].lanes[0].bits); }
+
+static Value as_event(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  return call_unknown(x, call, args, smt_bool(x->smt, true), variant ? "a volatile copy or fill" : NULL);
+}
+
+static Value copy(Exec *x, const Inst *call, const Value *args, uint32_t may_overlap) {
+  if (is_volatile(x, args)) return as_event(x, call, args, true);
+  bulk_copy(x, span_of(call, args, 0), span_of(call, args, 1), length_of(x, args[2]), may_overlap);
+  return exec_new_value(x, call->type);
+}
+
+static Value fill(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  (void)variant;
+  if (is_volatile(x, args)) return as_event(x, call, args, true);
+  bulk_fill(x, span_of(call, args, 0), args[1].lanes[0], length_of(x, args[2]));
+  return exec_new_value(x, call->type);
+}
+
+/* LangRef, 'llvm.lifetime.start' and 'llvm.lifetime.end'. The operand is an alloca, or poison, which does nothing. */
+static Value lifetime(Exec *x, const Inst *call, const Value *args, uint32_t starts) {
+  Smt *s = x->smt;
+  Value pointer = args[call->operand_count - 1];
+  PlaceVec places = pointer_places(x, pointer.type, pointer.lanes[0]);
+  VEC_EACH (place, &places) {
+    place->when = smt_and(s, place->when, smt_not(s, pointer.lanes[0].poison));
+    if (place->local == NO_LOCAL || smt_is_false(s, place->when)) continue;
+    contents_reset(x, place, block_size(x, place, pointer.type), starts ? contents_fresh(x) : contents_poison(x));
+    Slot *slot = state_edit_slot(x, place->local);
+    slot->dead = smt_ite(s, place->when, smt_bool(s, !starts), slot->dead);
+    if (starts) local_begin_life(x, place->local, place->when);
+  }
+  return exec_new_value(x, call->type);
+}
+
+/* What is saved is how many locals there were. The pointer means nothing else. */
+static Value stack_save(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  (void)args, (void)variant;
+  Value r = exec_new_value(x, call->type);
+  r.lanes[0].bits = smt_const(x->smt, r.type->bits, x->run->locals.count + 1);
+  exec_approximate_if(x, smt_bool(x->smt, true), "llvm.stacksave");
+  return r;
+}
+
+static Value stack_restore(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  (void)variant;
+  Smt *s = x->smt;
+  Lane saved = args[0].lanes[0];
+  if (!smt_is_true(s, smt_is_zero(s, saved.provenance))) return exec_unsupported(x, "llvm.stackrestore of an unknown pointer");
+  for (uint32_t k = 0; k < x->run->state.slot_count; k++) {
+    const Local *local = &x->run->locals.items[k];
+    Term later = smt_ule(s, saved.bits, smt_const(s, args[0].type->bits, k + 1));
+    if (local->kind != LOCAL_STACK || smt_is_false(s, later) || !x->run->state.slots[k].contents) continue;
+    Place start = local_place(x, k, smt_zero(s, x->world->offset_bits));
+    start.when = later;
+    contents_reset(x, &start, local->size, contents_poison(x));
+    Slot *slot = state_edit_slot(x, k);
+    slot->dead = smt_or(s, slot->dead, later);
+  }
+  return exec_new_value(x, call->type);
+}
+
+/* LangRef, 'llvm.ptrmask': the address is masked, and the provenance stays. */
+static Value mask(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  (void)variant;
+  Smt *s = x->smt;
+  const Type *type = type_scalar(call->type);
+  Value r = exec_new_value(x, call->type);
+  for (uint32_t i = 0; i < r.type->lane_count; i++) {
+    Term address = pointer_address(x, type, args[0].lanes[i]);
+    Term cleared = smt_and(s, address, smt_not(s, smt_resize(s, args[1].lanes[i].bits, type->index_bits, false)));
+    r.lanes[i] = pointer_move(x, type, args[0].lanes[i], smt_neg(s, cleared));
+    lane_poison_if(s, &r.lanes[i], args[1].lanes[i].poison);
+  }
+  return r;
+}
+
+/* LangRef, 'llvm.objectsize': the compiler may give any bound on the bytes that remain, from below or from above. */
+static Value object_size(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  (void)variant;
+  Smt *s = x->smt;
+  uint32_t width = call->type->bits;
+  Term remaining = smt_zero(s, x->world->offset_bits), lower = args[1].lanes[0].bits;
+  PlaceVec places = pointer_resolve(x, args[0].type, args[0].lanes[0]);
+  VEC_EACH (place, &places) {
+    Term size = block_size(x, place, args[0].type);
+    remaining = smt_ite(s, smt_and(s, place->when, smt_ule(s, place->offset, size)), smt_sub(s, size, place->offset), remaining);
+  }
+  Term answer = exec_choose(x, width, "objectsize"), wide = access_length(x, answer);
+  Term holds = smt_ite(s, lower, smt_ule(s, wide, remaining), smt_ule(s, remaining, wide));
+  Value r = exec_new_value(x, call->type);
+  r.lanes[0].bits = smt_ite(s, smt_or(s, holds, args[0].lanes[0].poison), answer, smt_sext(s, smt_not(s, lower), width));
+  exec_approximate_if(x, smt_bool(s, true), "llvm.objectsize");
+  return r;
+}
+
+static Value same_pointer(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  (void)x, (void)call, (void)variant;
+  return args[0];
+}
+
+static Value declare_scope(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  (void)args, (void)variant;
+  Run *run = x->run;
+  for (uint32_t i = 0; i < call->scopes.count; i++) {
+    if (map_get(&run->declared_scopes, call->scopes.items[i].id) == (uint64_t)run->scope_epoch + 1) run->scope_epoch++;
+    map_put(x->arena, &run->declared_scopes, call->scopes.items[i].id, (uint64_t)run->scope_epoch + 1);
+  }
+  return exec_new_value(x, call->type);
+}
+
+const Intrinsic memory_intrinsics[] = {
+    {"llvm.memcpy", copy, false, false},
+    {"llvm.memcpy.inline", copy, false, false},
+    {"llvm.memmove", copy, true, false},
+    {"llvm.memset", fill, 0, false},
+    {"llvm.memset.inline", fill, 0, false},
+    {"llvm.lifetime.start", lifetime, true, false},
+    {"llvm.lifetime.end", lifetime, false, false},
+    {"llvm.stacksave", stack_save, 0, true},
+    {"llvm.stackrestore", stack_restore, 0, true},
+    {"llvm.ptrmask", mask, 0, false},
+    {"llvm.objectsize", object_size, 0, true},
+    {"llvm.threadlocal.address", same_pointer, 0, false},
+    {"llvm.launder.invariant.group", same_pointer, 0, false},
+    {"llvm.strip.invariant.group", same_pointer, 0, false},
+    {"llvm.experimental.noalias.scope.decl", declare_scope, 0, false},
+    {"llvm.trap", as_event, false, false},
+    {"llvm.debugtrap", as_event, false, false},
+    {"llvm.ubsantrap", as_event, false, false},
+    {0},
+};

@@ -1,0 +1,331 @@
+#include "ir/sem/memory/access.h"
+
+#include "ir/sem/attributes.h"
+#include "ir/sem/call/call.h"
+#include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/permission.h"
+#include "ir/sem/memory/pointer.h"
+#include "ir/sem/undef.h"
+#include "support/util.h"
+
+Term access_bytes(Exec *x, uint64_t count) {
+  return smt_const(x->smt, x->world->offset_bits, min_u64(count, low_mask(x->world->offset_bits)));
+}
+
+Term access_length(Exec *x, Term length) {
+  Smt *s = x->smt;
+  uint32_t width = x->world->offset_bits, given = smt_width(s, length);
+  if (given <= width) return smt_zext(s, length, width);
+  return smt_ite(s, smt_is_zero(s, smt_extract(s, length, width, given - width)), smt_trunc(s, length, width), smt_ones(s, width));
+}
+
+/* Sizes are below the sign bit, so when offset and length are too, their sum cannot wrap. */
+Term access_in_bounds(Exec *x, const Type *type, const Place *place, Term length) {
+  Smt *s = x->smt;
+  Term small = smt_not(s, smt_or(s, smt_sign(s, place->offset), smt_sign(s, length)));
+  return smt_and(s, small, smt_ule(s, smt_add(s, place->offset, length), block_size(x, place, type)));
+}
+
+Term access_is_possible(Exec *x, const Type *type, const Place *place, Term length) {
+  State now = x->run->state;
+  now.free_count = x->run->frees.count;
+  return smt_and(x->smt, access_in_bounds(x, type, place, length), block_is_alive(x, &now, place));
+}
+
+/* LangRef, "Object Lifetime": a load from a stack object outside its lifetime is poison, not UB. */
+static void check_place(Exec *x, const Request *request, const Place *place) {
+  Smt *s = x->smt;
+  bool writes = request->kind & ACCESS_WRITE;
+  bool may_be_dead = !writes && place->local != NO_LOCAL && x->run->locals.items[place->local].kind == LOCAL_STACK;
+  Term possible = (may_be_dead ? access_in_bounds : access_is_possible)(x, request->type, place, request->length);
+  run_ub_if(x, smt_and(s, place->when, smt_not(s, possible)), "access outside a live block");
+  run_ub_if(x, smt_and(s, place->when, smt_not(s, block_is_aligned(x, place, request->type, request->align))), "misaligned access");
+  if (writes) run_ub_if(x, smt_and(s, place->when, smt_not(s, block_is_writable(x, place))), "write to read-only memory");
+}
+
+PlaceVec access_check(Exec *x, Request request) {
+  Smt *s = x->smt;
+  if (smt_is_false(s, request.enabled)) return (PlaceVec){0};
+  Lane pointer = undef_require_defined_lane(x, request.pointer, request.enabled, "access through a poison or undef pointer");
+  PlaceVec places = pointer_resolve(x, request.type, pointer);
+  VEC_EACH (place, &places) {
+    place->when = smt_and(s, place->when, request.enabled);
+    place->align = max_u64(request.align, 1);
+    check_place(x, &request, place);
+    Access access = {.at = *place,
+                     .length = request.length,
+                     .writes = request.kind & ACCESS_WRITE,
+                     .reads_integer = request.kind & ACCESS_INTEGER,
+                     .reads_pointer = request.kind & ACCESS_POINTER,
+                     .wild = provenance_wild(s, pointer.provenance)};
+    permission_access(x, &access);
+    aliasing_record(x, access);
+  }
+  return places;
+}
+
+static Place place_after(Exec *x, Place place, uint64_t bytes) {
+  place.offset = smt_add(x->smt, place.offset, access_bytes(x, bytes));
+  if (bytes) place.align = min_u64(place.align, bytes & -bytes);
+  return place;
+}
+
+/* The LangRef does not say what a pointer is when read as an integer, or the reverse: the same address, or poison.
+ * A proof has to hold under both readings, and a counterexample that meets the question is not trusted. */
+static void pun(Exec *x, Lane *lane, Term where, Term enabled) {
+  Smt *s = x->smt;
+  if (smt_is_false(s, where)) return;
+  lane_poison_if(s, lane, smt_and(s, where, exec_shared(x, "punning is poison", 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM)));
+  exec_approximate_if(x, smt_and(s, enabled, where), "a pointer and an integer share memory");
+}
+
+static Lane read_pointer(Exec *x, const Place *place, const Type *type) {
+  Smt *s = x->smt;
+  Cell cell = contents_read(x, &x->run->state, (Query){.at = *place, .size = type->bits / 8, .pointer = type});
+  Lane lane = {cell.bits, cell.poison, cell.provenance};
+  Term is_null = smt_and(s, smt_is_zero(s, cell.bits), smt_not(s, cell_holds(s, cell, HOLDS_POINTER)));
+  Term punned = smt_and(s, cell_holds(s, cell, HOLDS_INTEGER), smt_not(s, is_null));
+  if (smt_is_false(s, punned)) return lane;
+  /* Such a pointer has lost its block, and must find it again by its address. */
+  lane.provenance = smt_ite(s, punned, smt_int_min(s, PROVENANCE_BITS), lane.provenance);
+  pun(x, &lane, punned, place->when);
+  return lane;
+}
+
+/* LangRef, 'load': a value that does not fill its bytes is undefined unless it was stored as such. */
+static void check_odd_width(Exec *x, Lane *lane, Cell cell, uint32_t odd_bits) {
+  Smt *s = x->smt;
+  Term stored_bits = smt_extract(s, cell.holds, HOLDS_ODD_SHIFT, HOLDS_BITS - HOLDS_ODD_SHIFT);
+  Term other = smt_and(s, smt_ne(s, stored_bits, smt_const(s, HOLDS_BITS - HOLDS_ODD_SHIFT, odd_bits)),
+                       smt_not(s, cell_holds(s, cell, HOLDS_UNKNOWN | HOLDS_NOTHING)));
+  if (smt_is_false(s, other)) return;
+  if (x->world->uninit_poison)
+    lane_poison_if(s, lane, other);
+  else
+    lane->bits = smt_ite(s, other, exec_undef(x, smt_width(s, lane->bits)), lane->bits);
+}
+
+/* A lane of a vector of odd-sized elements is poison only if one of its own bits is. */
+static Lane read_packed(Exec *x, const Place *place, const LaneType *layout) {
+  Smt *s = x->smt;
+  Lane lane = {.poison = smt_bool(s, false)};
+  for (uint32_t done = 0, width; done < layout->type->bits; done += width) {
+    uint32_t bit = layout->shift + done, byte = x->pair->big_endian ? layout->span - 1 - bit / 8 : bit / 8;
+    width = min_u32(8 - bit % 8, layout->type->bits - done);
+    Query query = {.at = place_after(x, *place, byte), .size = 1, .bits = (uint8_t)(low_mask(width) << bit % 8)};
+    Cell cell = contents_read(x, &x->run->state, query);
+    Term bits = smt_extract(s, cell.bits, bit % 8, width);
+    lane.bits = done ? smt_concat(s, bits, lane.bits) : bits;
+    lane_poison_if(s, &lane, cell.poison);
+    pun(x, &lane, cell_holds(s, cell, HOLDS_POINTER), place->when);
+  }
+  return lane;
+}
+
+/* Neighbouring lanes whose bytes overlap, which are the lanes of one packed vector. */
+static uint32_t packed_count(const Type *type, uint32_t first) {
+  uint32_t count = 1;
+  const LaneType *lanes = type->lanes + first;
+  while (first + count < type->lane_count && lanes[count].offset < lanes[count - 1].offset + lanes[count - 1].span) count++;
+  return count;
+}
+
+static bool is_packed(const Type *type, uint32_t lane) {
+  return type->lanes[lane].shift || packed_count(type, lane) > 1 || (lane && packed_count(type, lane - 1) > 1);
+}
+
+static Lane read_lane(Exec *x, const Place *start, const Type *type, uint32_t index) {
+  Smt *s = x->smt;
+  const LaneType *layout = &type->lanes[index];
+  Place place = place_after(x, *start, layout->offset);
+  Lane lane;
+  if (layout->type->kind == TYPE_POINTER) {
+    lane = read_pointer(x, &place, layout->type);
+  } else if (layout->type->bits % 8 && is_packed(type, index)) {
+    lane = read_packed(x, &place, layout);
+  } else {
+    Cell cell = contents_read(x, &x->run->state, (Query){.at = place, .size = layout->span});
+    lane = (Lane){.bits = smt_trunc(s, cell.bits, layout->type->bits), .poison = cell.poison};
+    pun(x, &lane, cell_holds(s, cell, HOLDS_POINTER), place.when);
+    if (layout->type->bits % 8) check_odd_width(x, &lane, cell, layout->type->bits % 8);
+  }
+  lane_poison_if(s, &lane, permission_hides(x, &place, layout->span));
+  return lane;
+}
+
+Value access_read(Exec *x, const PlaceVec *places, const Type *type) {
+  Value r = exec_new_value(x, type);
+  for (uint32_t p = places->count; p--;)
+    for (uint32_t i = 0; i < type->lane_count; i++) {
+      Lane lane = read_lane(x, &places->items[p], type, i);
+      r.lanes[i] = p + 1 == places->count ? lane : lane_select(x->smt, places->items[p].when, lane, r.lanes[i]);
+    }
+  return r;
+}
+
+/* LangRef, 'store': the bits that fill up the last byte are unspecified. */
+static Term padded(Exec *x, Term bits, uint32_t bytes) {
+  uint32_t spare = 8 * bytes - smt_width(x->smt, bits);
+  return spare ? smt_concat(x->smt, exec_undef(x, spare), bits) : bits;
+}
+
+/* The lanes of a packed vector as one integer, with a poison mask. */
+static Mem store_packed(Exec *x, Value value, uint32_t first, uint32_t count, uint32_t bytes) {
+  Smt *s = x->smt;
+  uint32_t width = value.type->lanes[first].type->bits;
+  Term bits = NO_TERM, mask = NO_TERM;
+  for (uint32_t i = 0; i < count; i++) {
+    Lane lane = value.lanes[first + (x->pair->big_endian ? count - 1 - i : i)];
+    bits = i ? smt_concat(s, lane.bits, bits) : lane.bits;
+    mask = i ? smt_concat(s, smt_sext(s, lane.poison, width), mask) : smt_sext(s, lane.poison, width);
+  }
+  return (Mem){.value = {.bits = padded(x, bits, bytes), .poison = smt_bool(s, false)},
+               .poison_mask = smt_zext(s, mask, 8 * bytes),
+               .odd_bits = (uint8_t)(count * width % 8)};
+}
+
+/* How many lanes from `first` on belong to one vector of odd-sized elements; 1 for any other lane. */
+static uint32_t lanes_in_store(const Type *type, uint32_t first) {
+  const Type *scalar = type->lanes[first].type;
+  if (scalar->bits % 8 == 0) return 1;
+  return type->kind == TYPE_VECTOR ? type->lane_count : packed_count(type, first);
+}
+
+static void write_padding(Exec *x, const Place *start, uint64_t from, uint64_t to) {
+  if (from < to) contents_write(x, (Mem){.kind = MEM_FILL, .at = place_after(x, *start, from), .length = access_bytes(x, to - from)});
+}
+
+static void write_value(Exec *x, const Place *start, Value value) {
+  const Type *type = value.type;
+  uint64_t done = 0;
+  for (uint32_t i = 0, count; i < type->lane_count; i += count) {
+    const LaneType *layout = &type->lanes[i];
+    count = lanes_in_store(type, i);
+    uint32_t bytes = (count * layout->type->bits + 7) / 8;
+    Mem store = {.value = value.lanes[i], .type = layout->type->kind == TYPE_POINTER ? layout->type : NULL, .odd_bits = layout->type->bits % 8};
+    if (count > 1)
+      store = store_packed(x, value, i, count, bytes);
+    else
+      store.value.bits = padded(x, store.value.bits, bytes);
+    store.kind = MEM_STORE;
+    store.at = place_after(x, *start, layout->offset);
+    store.length = access_bytes(x, bytes);
+    write_padding(x, start, done, layout->offset);
+    contents_write(x, store);
+    done = layout->offset + bytes;
+  }
+  write_padding(x, start, done, type->store_size);
+}
+
+void access_write(Exec *x, const PlaceVec *places, Value value) {
+  VEC_EACH (place, places) {
+    write_value(x, place, value);
+    permission_store(x, place, value);
+  }
+}
+
+static uint32_t reading(const Type *type) {
+  uint32_t kind = 0;
+  for (uint32_t i = 0; i < type->lane_count; i++) kind |= type->lanes[i].type->kind == TYPE_POINTER ? ACCESS_POINTER : ACCESS_INTEGER;
+  return kind;
+}
+
+static Request request_for(Exec *x, const Type *pointer_type, Lane pointer, const Type *type, uint64_t align, Term enabled) {
+  return (Request){pointer_type, pointer, access_bytes(x, type->store_size), align, type->store_size ? enabled : smt_bool(x->smt, false), reading(type)};
+}
+
+/* The type of the current instruction's pointer operand. */
+static const Type *pointer_operand(const Exec *x) {
+  const Inst *inst = x->run->inst;
+  const Type *type = NULL;
+  for (uint32_t i = 0; i < inst->operand_count; i++)
+    if (type_scalar(inst->operands[i]->type)->kind == TYPE_POINTER && (!type || inst->type->kind == TYPE_VOID))
+      type = type_scalar(inst->operands[i]->type);
+  return type;
+}
+
+Lane exec_advance(Exec *x, Lane pointer, uint64_t bytes) {
+  const Type *type = pointer_operand(x);
+  return pointer_move(x, type, pointer, smt_const(x->smt, type->index_bits, bytes));
+}
+
+/* LangRef, '!invariant.load': UB unless the location holds the same value wherever it can be read. */
+static void check_invariant(Exec *x, const PlaceVec *places, Value loaded) {
+  Smt *s = x->smt;
+  State *state = &x->run->state;
+  const Mem *shared = state->shared;
+  state->shared = contents_initial(x, smt_zero(s, EVENT_BITS));
+  Value first = access_read(x, places, loaded.type);
+  state->shared = shared;
+  Term changed = smt_bool(s, false), external = smt_bool(s, false);
+  for (uint32_t i = 0; i < loaded.type->lane_count; i++) {
+    Lane a = first.lanes[i], b = loaded.lanes[i];
+    changed = smt_or(s, changed, smt_or(s, smt_ne(s, a.bits, b.bits), smt_ne(s, a.poison, b.poison)));
+    if (a.provenance) changed = smt_or(s, changed, smt_ne(s, a.provenance, b.provenance));
+  }
+  VEC_EACH (place, places)
+    if (place->local == NO_LOCAL) external = smt_or(s, external, place->when);
+  run_ub_if(x, smt_and(s, external, changed), "an invariant load sees a change");
+}
+
+static Value load(Exec *x, Request request, const Type *type) {
+  const Inst *inst = x->run->inst;
+  PlaceVec places = access_check(x, request);
+  Value r = access_read(x, &places, type);
+  if (inst->flags & FLAG_INVARIANT_LOAD || (inst->tbaa && inst->tbaa->constant)) check_invariant(x, &places, r);
+  return r;
+}
+
+static void store(Exec *x, Request request, Value value) {
+  request.kind = ACCESS_WRITE;
+  PlaceVec places = access_check(x, request);
+  access_write(x, &places, value);
+}
+
+Value exec_load(Exec *x, Lane pointer, const Type *type, uint64_t align, Term enabled) {
+  return load(x, request_for(x, pointer_operand(x), pointer, type, align, enabled), type);
+}
+
+void exec_store(Exec *x, Lane pointer, Value value, uint64_t align, Term enabled) {
+  store(x, request_for(x, pointer_operand(x), pointer, value.type, align, enabled), value);
+}
+
+/* Ignoring the group leaves the source defined more often, which is safe; the target's promise would go unchecked. */
+static bool refuses_group(Exec *x, const Inst *inst) {
+  if (!(inst->flags & FLAG_INVARIANT_GROUP)) return false;
+  exec_approximate_if(x, smt_bool(x->smt, true), "!invariant.group");
+  return x->side == SIDE_TARGET;
+}
+
+Value sem_load(Exec *x, const Inst *inst, const Value *args) {
+  if (refuses_group(x, inst)) return exec_unsupported(x, "metadata !invariant.group");
+  Value r = sem_is_ordered(x, inst, args[0]) ? sem_ordered_access(x, inst, args)
+                                             : exec_load(x, args[0].lanes[0], inst->type, inst->align, smt_bool(x->smt, true));
+  return attributes_apply(x, inst->result, r);
+}
+
+Value sem_store(Exec *x, const Inst *inst, const Value *args) {
+  if (refuses_group(x, inst)) return exec_unsupported(x, "metadata !invariant.group");
+  if (sem_is_ordered(x, inst, args[1])) return sem_ordered_access(x, inst, args);
+  exec_store(x, args[1].lanes[0], args[0], inst->align, smt_bool(x->smt, true));
+  return exec_new_value(x, inst->type);
+}
+
+/* LangRef, 'alloca'. UB: a size that no stack can hold. With lifetime markers it starts dead. */
+Value sem_alloca(Exec *x, const Inst *inst, Value count) {
+  Smt *s = x->smt;
+  Term elements = access_length(x, undef_require_defined(x, count, smt_bool(s, true), "alloca of a poison or undef size").lanes[0].bits);
+  Term each = access_bytes(x, inst->allocated->alloc_size), size = smt_mul(s, elements, each);
+  Term limit = access_bytes(x, low_mask(inst->type->index_bits - 1));
+  run_ub_if(x, smt_or(s, smt_mul_overflows(s, elements, each, false), smt_ult(s, limit, size)), "alloca is too large");
+  bool dead = inst->flags & FLAG_HAS_LIFETIME;
+  uint32_t index = x->run->locals.count;
+  Value r = exec_new_value(x, inst->type);
+  Local local = {.kind = LOCAL_STACK, .type = inst->type, .size = size, .align = max_u64(inst->align, 1)};
+  r.lanes[0] = local_new(x, local, dead ? contents_poison(x) : contents_fresh(x));
+  if (dead)
+    state_edit_slot(x, index)->dead = smt_bool(s, true);
+  else
+    local_begin_life(x, index, smt_bool(s, true));
+  return r;
+}

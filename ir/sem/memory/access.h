@@ -1,0 +1,48 @@
+/* Loads, stores and the checks that every access passes. */
+#pragma once
+
+#include "ir/sem/memory/contents.h"
+
+typedef enum { ACCESS_INTEGER = 1, ACCESS_POINTER = 2, ACCESS_BYTES = 4, ACCESS_WRITE = 8 } AccessKind;
+
+typedef struct {
+  const Type *type; /* of the pointer */
+  Lane pointer;
+  Term length; /* of World.offset_bits */
+  uint64_t align;
+  Term enabled;
+  uint32_t kind; /* AccessKinds: what is read, or ACCESS_WRITE */
+} Request;
+
+/* Adds the access's UB. Gives the places that it may touch, each with `enabled` in its condition. */
+PlaceVec access_check(Exec *x, Request request);
+
+/* The range lies in its block; and that is alive too. */
+Term access_in_bounds(Exec *x, const Type *type, const Place *place, Term length);
+Term access_is_possible(Exec *x, const Type *type, const Place *place, Term length);
+
+Value access_read(Exec *x, const PlaceVec *places, const Type *type);
+void access_write(Exec *x, const PlaceVec *places, Value value);
+
+/* A length as wide as offsets are. One that does not fit is larger than any block. */
+Term access_length(Exec *x, Term length);
+Term access_bytes(Exec *x, uint64_t count);
+
+Value sem_alloca(Exec *x, const Inst *inst, Value count);
+Value sem_load(Exec *x, const Inst *inst, const Value *args);
+Value sem_store(Exec *x, const Inst *inst, const Value *args);
+
+/* bulk.c: `length` is as access_length() gives it. */
+typedef struct {
+  const Type *type;
+  Lane pointer;
+  uint64_t align;
+} Span;
+
+void bulk_fill(Exec *x, Span to, Lane byte, Term length);
+void bulk_copy(Exec *x, Span to, Span from, Term length, bool may_overlap);
+void bulk_copy_places(Exec *x, const PlaceVec *to, const PlaceVec *from, Term length);
+
+/* aliasing.c: adds the UB of an access that breaks noalias, !tbaa or !noalias with an earlier one, and records it. */
+void aliasing_record(Exec *x, Access access);
+Term accesses_overlap(Smt *s, const Access *a, const Access *b);

@@ -1,0 +1,121 @@
+/* Promises that two accesses do not meet: noalias parameters, !tbaa and !noalias.
+ * It is UB for two such accesses to overlap if one of them writes. */
+#include "ir/sem/memory/access.h"
+#include "ir/sem/run.h"
+#include "support/util.h"
+
+Term accesses_overlap(Smt *s, const Access *a, const Access *b) {
+  Term together = smt_eq(s, a->at.block, b->at.block);
+  if (smt_is_false(s, together)) return together;
+  uint64_t length;
+  bool in_step = a->length == b->length && smt_get_u64(s, a->length, &length) && !(length & (length - 1)) &&
+                 length <= min_u64(a->at.align, b->at.align);
+  Term meet = in_step ? smt_eq(s, a->at.offset, b->at.offset)
+                      : smt_or(s, smt_ult(s, smt_sub(s, a->at.offset, b->at.offset), b->length),
+                               smt_ult(s, smt_sub(s, b->at.offset, a->at.offset), a->length));
+  if (smt_is_false(s, meet)) return meet;
+  return smt_and(s, smt_and(s, a->at.when, b->at.when), smt_and(s, together, meet));
+}
+
+static const TbaaType *parent(const TbaaType *type) { return type->count ? type->fields[0] : NULL; }
+
+static const TbaaType *common_ancestor(const TbaaType *a, const TbaaType *b) {
+  for (; a; a = parent(a))
+    for (const TbaaType *other = b; other; other = parent(other))
+      if (a == other) return a;
+  return NULL;
+}
+
+/* The field that holds `*offset`, which becomes relative to it. */
+static const TbaaType *field_at(const TbaaType *type, uint64_t *offset) {
+  if (!type->count) return NULL;
+  uint32_t i = 0;
+  while (i + 1 < type->count && type->offsets[i + 1] <= *offset) i++;
+  *offset -= type->offsets[i];
+  return type->fields[i];
+}
+
+/* LangRef, "'tbaa' Metadata": follows the outer access down its path, looking for the inner one's base type. */
+static bool may_contain(const TbaaTag *outer, const TbaaTag *inner, const TbaaType *common) {
+  if (outer->base == outer->access && outer->access == common) return true;
+  uint64_t offset = outer->offset;
+  for (const TbaaType *type = outer->base; type; type = field_at(type, &offset))
+    if (type == inner->base) return offset == inner->offset || type == outer->access || inner->base == inner->access;
+  return false;
+}
+
+static bool types_differ(const TbaaTag *a, const TbaaTag *b) {
+  if (!a || !b || a == b) return false;
+  const TbaaType *common = common_ancestor(a->access, b->access);
+  return common && !may_contain(a, b, common) && !may_contain(b, a, common);
+}
+
+static bool lists(ScopeList list, uint32_t id) {
+  for (uint32_t i = 0; i < list.count; i++)
+    if (list.items[i].id == id) return true;
+  return false;
+}
+
+/* LangRef, "'noalias' and 'alias.scope' Metadata": in some domain, all of one's scopes are in the other's list. */
+static bool excluded_by(ScopeList scopes, ScopeList noalias) {
+  for (uint32_t i = 0; i < scopes.count; i++) {
+    bool all = true;
+    for (uint32_t k = 0; k < scopes.count; k++)
+      all &= scopes.items[k].domain != scopes.items[i].domain || lists(noalias, scopes.items[k].id);
+    if (all) return true;
+  }
+  return false;
+}
+
+static bool scopes_differ(const Access *a, const Access *b) {
+  return a->frame == b->frame && a->scope_epoch == b->scope_epoch &&
+         (excluded_by(a->inst->scopes, b->inst->noalias) || excluded_by(b->inst->scopes, a->inst->noalias));
+}
+
+static Term is_restricted(Exec *x, Term tag) {
+  Term restricted = smt_bool(x->smt, false);
+  const Function *f = run_checked(x);
+  for (uint32_t i = 0; i < f->param_count; i++)
+    if (f->params[i].attrs.flags & ATTR_NOALIAS) restricted = smt_or(x->smt, restricted, tag_is(x->smt, tag, i));
+  return restricted;
+}
+
+static bool has_noalias_parameter(const Function *f) {
+  for (uint32_t i = 0; i < f->param_count; i++)
+    if (f->params[i].attrs.flags & ATTR_NOALIAS) return true;
+  return false;
+}
+
+/* A pointer made from an integer may be based on any parameter. */
+static Term breaks_noalias(Exec *x, const Access *a, const Access *b) {
+  Smt *s = x->smt;
+  if (a->at.tag == b->at.tag) return smt_bool(s, false);
+  Term either = smt_or(s, is_restricted(x, a->at.tag), is_restricted(x, b->at.tag));
+  return smt_and(s, smt_and(s, either, smt_ne(s, a->at.tag, b->at.tag)), smt_not(s, smt_or(s, a->wild, b->wild)));
+}
+
+void aliasing_record(Exec *x, Access access) {
+  Smt *s = x->smt;
+  Run *run = x->run;
+  const Inst *inst = run->inst;
+  if (!inst) return;
+  access.inst = inst;
+  access.frame = run->frame;
+  access.scope_epoch = run->scope_epoch;
+  Access recorded = access;
+  recorded.at.when = smt_and(s, run->state.path->reached, access.at.when);
+
+  bool restricted = has_noalias_parameter(run_checked(x));
+  if (restricted || inst->tbaa || inst->scopes.count || inst->noalias.count)
+    VEC_EACH (earlier, &run->accesses) {
+      if ((!access.writes && !earlier->writes) || earlier->at.local != access.at.local) continue;
+      if (types_differ(inst->tbaa, earlier->inst->tbaa))
+        run_ub_if(x, accesses_overlap(s, &access, earlier), "accesses of different !tbaa types overlap");
+      else if (inst != earlier->inst && scopes_differ(&access, earlier))
+        run_ub_if(x, accesses_overlap(s, &access, earlier), "accesses that !noalias keeps apart overlap");
+      else if (restricted && !smt_is_false(s, breaks_noalias(x, &access, earlier)))
+        run_ub_if(x, smt_and(s, breaks_noalias(x, &access, earlier), accesses_overlap(s, &access, earlier)),
+                  "memory of a noalias parameter is reached another way");
+    }
+  VEC_PUSH(x->arena, &run->accesses, recorded);
+}

@@ -1,0 +1,73 @@
+/* Where external blocks can lie. Only the blocks whose addresses a formula uses are constrained. */
+#include "ir/sem/memory/blocks.h"
+
+typedef struct {
+  Term block, base, size, alive;
+  const Type *type;
+} Extent;
+
+/* LangRef, "Allocated Objects": not even the address past the end wraps. */
+Term block_is_placed(Smt *s, Term base, Term size, bool may_be_null) {
+  Term fits = smt_not(s, smt_add_overflows(s, base, size, false));
+  return may_be_null ? fits : smt_and(s, fits, smt_is_nonzero(s, base));
+}
+
+Term blocks_are_apart(Smt *s, Term base, Term size, Term other_base, Term other_size) {
+  Term empty = smt_or(s, smt_is_zero(s, size), smt_is_zero(s, other_size));
+  Term below = smt_ule(s, smt_add(s, base, size), other_base), above = smt_ule(s, smt_add(s, other_base, other_size), base);
+  return smt_or(s, empty, smt_or(s, below, above));
+}
+
+Term block_reuse_allowed(World *world) {
+  if (!world->survey.has_calls) return smt_bool(world->smt, false);
+  return world_input(world, (VarInfo){.name = "address reuse", .width = 1, .hint = HINT_RARE}, NO_TERM, NO_TERM, NO_TERM);
+}
+
+static Extent extent_of(World *world, Term block, const Type *type) {
+  Smt *s = world->smt;
+  Term size = smt_trunc(s, external_size(world, block, type), type->index_bits);
+  const Global *global = block_global(world, block);
+  /* A function has no bytes to read, but an address of its own. */
+  if (global && global->sides[SIDE_SOURCE].function) size = smt_ite(s, smt_is_zero(s, size), smt_const(s, type->index_bits, 1), size);
+  return (Extent){block, smt_trunc(s, external_base(world, block, type), type->index_bits), size,
+                  external_starts_alive(world, block), type};
+}
+
+static Term apart(World *world, const Extent *a, const Extent *b) {
+  Smt *s = world->smt;
+  Term both = smt_and(s, smt_ne(s, a->block, b->block), smt_and(s, a->alive, b->alive));
+  Term reused = smt_and(s, block_reuse_allowed(world), smt_and(s, external_is_heap(world, a->block), external_is_heap(world, b->block)));
+  return smt_implies(s, smt_and(s, both, smt_not(s, reused)), blocks_are_apart(s, a->base, a->size, b->base, b->size));
+}
+
+static Term owns(Smt *s, const Extent *extent, Term owner) {
+  Term inside = smt_ult(s, smt_sub(s, smt_arg(s, owner, 0), extent->base), extent->size);
+  return smt_implies(s, smt_and(s, extent->alive, inside), smt_eq(s, smt_zext(s, owner, BLOCK_BITS), extent->block));
+}
+
+Term block_axioms(void *context, Term formula) {
+  World *world = context;
+  Smt *s = world->smt;
+  Term axioms = smt_bool(s, true);
+  if (!world->base_types.count || !(smt_kinds(s, formula) & VAR_FUNCTION)) return axioms;
+
+  Arena scratch = {0};
+  VEC(Extent) extents = {0};
+  TermVec owners = {0}, terms = smt_subterms(s, &scratch, &formula, 1, VAR_FUNCTION);
+  VEC_EACH (t, &terms) {
+    if (smt_op(s, *t) != OP_APPLY) continue;
+    const Type *type = map_get_pointer(&world->base_types, smt_aux(s, *t));
+    if (type) VEC_PUSH(&scratch, &extents, extent_of(world, smt_arg(s, *t, 0), type));
+    if (map_get(&world->owner_types, smt_aux(s, *t))) VEC_PUSH(&scratch, &owners, *t);
+  }
+  VEC_EACH (a, &extents) {
+    bool may_be_null = a->type->address_space || world->pair->functions[SIDE_SOURCE]->attrs.flags & FN_NULL_IS_VALID;
+    axioms = smt_and(s, axioms, smt_or(s, smt_is_zero(s, a->block), block_is_placed(s, a->base, a->size, may_be_null)));
+    for (const Extent *b = extents.items; b < a; b++)
+      if (a->type == b->type) axioms = smt_and(s, axioms, apart(world, a, b));
+    VEC_EACH (owner, &owners)
+      if (map_get_pointer(&world->owner_types, smt_aux(s, *owner)) == a->type) axioms = smt_and(s, axioms, owns(s, a, *owner));
+  }
+  arena_free(&scratch);
+  return axioms;
+}

@@ -1,0 +1,36 @@
+/* Filling and copying ranges of any length. With a length of 0 the pointers may be anything. */
+#include "ir/sem/memory/access.h"
+#include "ir/sem/run.h"
+
+static PlaceVec check(Exec *x, Span span, Term length, uint32_t kind) {
+  return access_check(x, (Request){span.type, span.pointer, length, span.align, smt_is_nonzero(x->smt, length), kind});
+}
+
+void bulk_fill(Exec *x, Span to, Lane byte, Term length) {
+  PlaceVec places = check(x, to, length, ACCESS_WRITE);
+  VEC_EACH (place, &places)
+    contents_write(x, (Mem){.kind = MEM_FILL, .at = *place, .length = length, .value = byte});
+}
+
+void bulk_copy_places(Exec *x, const PlaceVec *to, const PlaceVec *from, Term length) {
+  State before = state_snapshot(x);
+  VEC_EACH (destination, to)
+    VEC_EACH (source, from) {
+      Mem copy = {.kind = MEM_COPY, .at = *destination, .length = length, .from = *source, .other = contents_of(x, &before, source)};
+      copy.at.when = smt_and(x->smt, destination->when, source->when);
+      contents_write(x, copy);
+    }
+}
+
+/* LangRef, 'llvm.memcpy': the ranges are either equal or apart. */
+void bulk_copy(Exec *x, Span to, Span from, Term length, bool may_overlap) {
+  Smt *s = x->smt;
+  PlaceVec sources = check(x, from, length, ACCESS_BYTES), destinations = check(x, to, length, ACCESS_WRITE);
+  VEC_EACH (destination, &destinations)
+    VEC_EACH (source, &sources) {
+      if (may_overlap) continue;
+      Term overlap = accesses_overlap(s, &(Access){.at = *destination, .length = length}, &(Access){.at = *source, .length = length});
+      run_ub_if(x, smt_and(s, overlap, smt_ne(s, destination->offset, source->offset)), "memcpy between overlapping ranges");
+    }
+  bulk_copy_places(x, &destinations, &sources, length);
+}

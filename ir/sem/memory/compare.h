@@ -1,0 +1,42 @@
+/* Refinement between values and between memories: `after` may do whatever `before` can, and nothing else.
+ * The two are mostly the source and the target, but may be two moments of one run. */
+#pragma once
+
+#include "ir/sem/memory/contents.h"
+#include "ir/sem/run.h"
+
+typedef struct {
+  Exec *x;
+  const State *state;
+} View;
+
+typedef struct {
+  Term poison;      /* `after` is poison and `before` is not */
+  Term value;       /* `before` is not poison, and they differ */
+  Term approximate; /* a difference in value may be the model's doing */
+} LaneDifference;
+
+LaneDifference compare_lanes(View before, View after, const Type *scalar, Lane a, Lane b);
+
+/* The pointer's block as the outside knows it. */
+Term compare_public_block(Exec *x, const Type *type, Lane pointer);
+
+typedef struct {
+  Term when, approximate;
+  Place at; /* as `before` has it */
+  uint32_t size;
+  const Type *pointer; /* the cells were read as this; NULL for bytes */
+  Cell before, after;  /* without bits if the block's life differs, not its contents */
+} MemoryDifference;
+
+typedef VEC(MemoryDifference) DifferenceVec;
+
+/* Where the memories can differ, within `reach`, which is `before`'s. Writes through the source's parameters that have
+ * one of the `dead` attributes do not count. The two have had the same events, so only their own writes can differ. */
+DifferenceVec compare_memory(View before, View after, const Reach *reach, uint32_t dead);
+
+/* The same for what the events in between two moments may have written. */
+void compare_anywhere(View before, View after, const Reach *reach, DifferenceVec *differences);
+
+/* Where the `size` bytes behind two pointers differ, as for a byval argument. */
+DifferenceVec compare_pointees(View before, View after, const Type *type, Lane a, Lane b, uint64_t size);

@@ -1,0 +1,107 @@
+/* Adding to the histories. */
+#include "ir/sem/memory/contents.h"
+
+#include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/permission.h"
+#include "ir/sem/memory/pointer.h"
+#include "ir/sem/memory/reach.h"
+
+static const Mem *node(Exec *x, Mem mem) { return arena_copy(x->arena, &mem, sizeof mem); }
+
+const Mem *contents_initial(Exec *x, Term event) { return node(x, (Mem){.kind = MEM_OUTSIDE, .event = event}); }
+const Mem *contents_fresh(Exec *x) { return node(x, (Mem){.kind = MEM_FRESH}); }
+
+
+static const Mem *uniform(Exec *x, bool poison) {
+  return node(x, (Mem){.kind = MEM_FRESH, .value = {.bits = smt_zero(x->smt, 8), .poison = smt_bool(x->smt, poison)}});
+}
+
+const Mem *contents_poison(Exec *x) { return uniform(x, true); }
+const Mem *contents_zero(Exec *x) { return uniform(x, false); }
+
+const Mem *contents_merge(Exec *x, Term condition, const Mem *a, const Mem *b) {
+  if (a == b || !b || (a && smt_is_true(x->smt, condition))) return a;
+  if (!a) return b;
+  return node(x, (Mem){.kind = MEM_MERGE, .previous = a, .other = b, .at.when = condition});
+}
+
+const Mem *contents_of(Exec *x, const State *state, const Place *place) {
+  if (place->local == NO_LOCAL) return state->shared;
+  const Mem *contents = state_slot(x, state, place->local).contents;
+  return contents ? contents : contents_fresh(x);
+}
+
+static void push(Exec *x, const Place *place, Mem mem) {
+  mem.previous = contents_of(x, &x->run->state, place);
+  if (place->local == NO_LOCAL)
+    x->run->state.shared = node(x, mem);
+  else
+    state_edit_slot(x, place->local)->contents = node(x, mem);
+}
+
+void contents_append(Exec *x, Mem write) {
+  if (smt_is_false(x->smt, write.at.when)) return;
+  write.rest = smt_split_constant(x->smt, write.at.offset, &write.shift);
+  push(x, &write.at, write);
+}
+
+static bool is_tracked(Exec *x, const Type *type, Lane pointer) {
+  PlaceVec places = pointer_places(x, type, pointer);
+  VEC_EACH (place, &places)
+    if (place->local != NO_LOCAL) return true;
+  return !smt_is_true(x->smt, smt_is_zero(x->smt, permission_parameters(x, pointer, smt_bool(x->smt, true))));
+}
+
+/* A copy takes along the pointers that may lie in its range. */
+static void copy_pointer_sites(Exec *x, const Mem *copy, Term executed) {
+  enum { MOST_SITES = 20000 };
+  Smt *s = x->smt;
+  WriteVec *sites = &x->run->pointer_sites;
+  for (uint32_t i = 0, count = sites->count; i < count; i++) {
+    Write site = sites->items[i];
+    Term distance = smt_sub(s, site.at.offset, copy->from.offset);
+    Term inside = smt_and(s, smt_eq(s, site.at.block, copy->from.block), smt_ult(s, distance, copy->length));
+    Term when = smt_and(s, smt_and(s, site.at.when, executed), inside);
+    if (smt_is_false(s, when)) continue;
+    uint64_t align = site.at.align < copy->from.align ? site.at.align : copy->from.align;
+    site.at = (Place){when, copy->at.block, copy->at.local, smt_add(s, copy->at.offset, distance), copy->at.tag,
+                      align < copy->at.align ? align : copy->at.align};
+    VEC_PUSH(x->arena, sites, site);
+  }
+  if (sites->count > MOST_SITES) run_exhaust(x, "too many copies of pointers");
+}
+
+void contents_write(Exec *x, Mem write) {
+  Smt *s = x->smt;
+  Write record = {.at = write.at, .length = write.length, .type = write.type};
+  record.at.when = smt_and(s, x->run->state.path->reached, write.at.when);
+  if (smt_is_false(s, record.at.when)) return;
+  contents_append(x, write);
+  VEC_PUSH(x->arena, &x->run->writes, record);
+  if (write.kind == MEM_COPY) copy_pointer_sites(x, &write, record.at.when);
+  if (!write.type) return;
+  record.tracked = is_tracked(x, write.type, write.value);
+  VEC_PUSH(x->arena, &x->run->pointer_sites, record);
+}
+
+void contents_reset(Exec *x, const Place *start, Term size, const Mem *contents) {
+  Smt *s = x->smt;
+  Slot *slot = state_edit_slot(x, start->local);
+  slot->contents = contents_merge(x, start->when, contents, slot->contents);
+  /* Nothing in place of nothing needs no comparing. What the function wrote is on record anyway. */
+  if (!contents->value.bits && !x->run->locals.items[start->local].may_be_visible) return;
+  if (contents->value.bits && smt_is_true(s, contents->value.poison)) return;
+  Write record = {.at = *start, .length = size};
+  record.at.when = smt_and(s, x->run->state.path->reached, start->when);
+  VEC_PUSH(x->arena, &x->run->writes, record);
+}
+
+void contents_havoc(Exec *x, Term event, const Reach *reach, const Reach *known, Term enabled) {
+  Mem havoc = {.kind = MEM_HAVOC, .at.when = enabled, .event = event, .reach = reach, .known = known};
+  Place shared = {.local = NO_LOCAL};
+  if (reach->everything || reach->error_number || reach->blocks.count) push(x, &shared, havoc);
+  for (uint32_t k = 0; k < reach->local_count; k++) {
+    Place local = {.local = k};
+    if (!smt_is_false(x->smt, reach->locals[k])) push(x, &local, havoc);
+  }
+}

@@ -1,0 +1,99 @@
+/* What memory holds: a history of writes, newest first, which a read walks back through.
+ * Each local has a history of its own, and all other blocks share one. */
+#pragma once
+
+#include "ir/sem/memory/records.h"
+
+/* What the bytes of a cell were written as. A cell of several bytes has the union. */
+enum {
+  HOLDS_INTEGER = 1,
+  HOLDS_POINTER = 2,
+  HOLDS_UNKNOWN = 4, /* the outside wrote it, as either */
+  HOLDS_NOTHING = 8, /* nothing has been written */
+  HOLDS_ODD_SHIFT = 4, /* from this bit up: the width, modulo 8, of a value that does not fill its last byte */
+  HOLDS_BITS = 7,
+};
+
+typedef struct {
+  Term bits;       /* read as a pointer: the offset */
+  Term provenance; /* only when read as a pointer */
+  Term poison;     /* any of the bits that were asked for is */
+  Term holds;
+  bool uniform; /* `poison` and `holds` are the same for every bit */
+} Cell;
+
+typedef struct {
+  Place at; /* `when` plays no part */
+  uint32_t size;
+  uint8_t bits;        /* of a single byte: those whose poison counts. 0 for all */
+  const Type *pointer; /* read it as part of a pointer of this type; NULL to read an integer */
+  uint32_t skew;       /* how far into that pointer the bytes lie */
+  bool observing;      /* for a comparison of memories: bits that the comparison ignores read as zero */
+} Query;
+
+typedef enum {
+  MEM_OUTSIDE, /* the end of a history: what the outside left there before an event */
+  MEM_FRESH,   /* the end of a history: nothing, or the byte `value` everywhere */
+  MEM_STORE,
+  MEM_FILL,
+  MEM_COPY,
+  MEM_HAVOC, /* a callee may have written all that it can reach */
+  MEM_MERGE,
+} MemKind;
+
+struct Mem {
+  MemKind kind;
+  const Mem *previous;
+  const Mem *other; /* merge: where `at.when` is false. Copy: the history that it reads */
+  Place at;         /* `when` is relative to the path */
+  Term length;
+  Term rest;      /* at.offset as rest + constant */
+  uint64_t shift; /* that constant */
+  Place from;     /* copy */
+
+  Lane value;       /* store; fill: a byte, or no bits for "nothing" */
+  const Type *type; /* of a stored pointer */
+  uint8_t odd_bits;
+  Term poison_mask; /* a stored vector of odd-sized lanes is poison bit by bit */
+
+  Term event;         /* outside, havoc: the number of the event, 0 before any */
+  const Reach *reach; /* havoc: what it can write */
+  const Reach *known; /* havoc: what it can write pointers to */
+};
+
+const Mem *contents_initial(Exec *x, Term event);
+const Mem *contents_fresh(Exec *x);
+const Mem *contents_poison(Exec *x);
+const Mem *contents_zero(Exec *x);
+const Mem *contents_merge(Exec *x, Term condition, const Mem *a, const Mem *b);
+
+/* The history that a place is in. */
+const Mem *contents_of(Exec *x, const State *state, const Place *place);
+
+/* Adds a store, fill or copy to the current state, and to the run's writes. */
+void contents_write(Exec *x, Mem write);
+
+/* The same, for a change that no comparison needs to visit. */
+void contents_append(Exec *x, Mem write);
+
+/* Replaces the whole history of a local of that size, where `start->when` holds. */
+void contents_reset(Exec *x, const Place *start, Term size, const Mem *contents);
+
+void contents_havoc(Exec *x, Term event, const Reach *reach, const Reach *known, Term enabled);
+
+Cell contents_read(Exec *x, const State *state, Query query);
+
+/* For initial.c and read.c. */
+Cell cell_select(Smt *s, Term condition, Cell a, Cell b);
+Cell cell_join(Exec *x, Cell first, Cell second);               /* in the order of their addresses */
+Cell cell_slice(Exec *x, Cell cell, Term start, uint32_t size); /* from byte `start`, in that order too */
+Cell cell_of_lane(Exec *x, const Query *query, Lane lane, const Type *pointer);
+Cell cell_of_nothing(Exec *x, const Query *query, uint32_t size, bool poison);
+Cell cell_from_outside(Exec *x, const Query *query, Term event, const Reach *known);
+
+/* `otherwise`, unless the place is in a constant whose initialiser is known. */
+Cell cell_of_constants(Exec *x, const Query *query, Cell otherwise);
+
+static inline Term cell_holds(Smt *s, Cell cell, uint32_t what) {
+  return smt_is_nonzero(s, smt_and(s, cell.holds, smt_const(s, HOLDS_BITS, what)));
+}

@@ -1,0 +1,275 @@
+/* Comparing memories. They can differ only where one side wrote, so each write is visited and read on both sides.
+ * A short range is read whole; a long one at a probe, which the observer puts anywhere in it. */
+#include "ir/sem/memory/access.h"
+#include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/compare.h"
+#include "ir/sem/memory/pointer.h"
+#include "ir/sem/memory/reach.h"
+#include "ir/sem/undef.h"
+#include "support/hash.h"
+#include "support/util.h"
+
+enum { LONGEST_READ_WHOLE = 64 };
+
+typedef struct {
+  Smt *smt;
+  View before, after;
+  const Reach *reach;
+  uint32_t dead;
+  DifferenceVec *found;
+  Map visited;
+} Comparison;
+
+/* The same bytes, as each side names them. */
+typedef struct {
+  Term when;
+  Place before, after;
+} Spot;
+
+static Spot spot_at(Smt *s, Spot spot, Term distance, uint64_t align) {
+  spot.before.offset = smt_add(s, spot.before.offset, distance);
+  spot.after.offset = smt_add(s, spot.after.offset, distance);
+  spot.before.align = min_u64(spot.before.align, align);
+  spot.after.align = min_u64(spot.after.align, align);
+  return spot;
+}
+
+static Spot spot_after(Comparison *c, Spot spot, uint64_t bytes) {
+  return bytes ? spot_at(c->smt, spot, access_bytes(c->before.x, bytes), bytes & -bytes) : spot;
+}
+
+/* Looking is a use, and picks any undef afresh. */
+static Cell look(View view, Place at, Query query) {
+  query.at = at;
+  query.observing = true;
+  Cell cell = contents_read(view.x, view.state, query);
+  undef_rename(view.x, (Term *[]){&cell.bits, &cell.poison, &cell.provenance}, 3);
+  return cell;
+}
+
+static void report(Comparison *c, Spot spot, MemoryDifference difference) {
+  difference.when = smt_and(c->smt, spot.when, difference.when);
+  difference.at = spot.before;
+  if (!smt_is_false(c->smt, difference.when)) VEC_PUSH(c->before.x->arena, c->found, difference);
+}
+
+static Term holds_only_nothing(Smt *s, Cell cell) { return smt_eq(s, cell.holds, smt_const(s, HOLDS_BITS, HOLDS_NOTHING)); }
+
+/* Bytes that either side wrote as a pointer are left to compare_pointer(). */
+static void compare_bytes(Comparison *c, Spot spot, uint32_t size, uint8_t bits) {
+  Smt *s = c->smt;
+  Query query = {.size = size, .bits = bits};
+  Cell a = look(c->before, spot.before, query), b = look(c->after, spot.after, query);
+  /* Equal terms for a cell of the outside's bytes name the same bytes, so each byte's poison agrees as well. */
+  bool untouched = a.holds == smt_const(s, HOLDS_BITS, HOLDS_UNKNOWN) && a.holds == b.holds;
+  if (a.bits == b.bits && a.poison == b.poison && (a.uniform || untouched || smt_is_false(s, a.poison))) return;
+  Term pointers = smt_or(s, cell_holds(s, a, HOLDS_POINTER), cell_holds(s, b, HOLDS_POINTER));
+  if ((!a.uniform || (!b.uniform && !smt_is_false(s, pointers))) && !bits) {
+    uint32_t half = size / 2;
+    if (half) {
+      compare_bytes(c, spot, half, 0);
+      compare_bytes(c, spot_after(c, spot, half), size - half, 0);
+      return;
+    }
+    if (c->before.x->world->survey.bitwise_poison) {
+      for (uint32_t bit = 0; bit < 8; bit++) compare_bytes(c, spot, 1, (uint8_t)(1u << bit));
+      return;
+    }
+  }
+  Term changed = smt_xor(s, a.bits, b.bits), differs = bits ? smt_is_nonzero(s, smt_and(s, changed, smt_const(s, 8, bits))) : smt_ne(s, a.bits, b.bits);
+  differs = smt_and(s, differs, smt_not(s, smt_or(s, pointers, holds_only_nothing(s, a))));
+  Term when = smt_and(s, smt_not(s, a.poison), smt_or(s, b.poison, differs));
+  report(c, spot, (MemoryDifference){.when = when, .approximate = smt_bool(s, false), .size = size, .before = a, .after = b});
+}
+
+static void compare_pointer(Comparison *c, Spot spot, const Type *type) {
+  Smt *s = c->smt;
+  Query query = {.size = type->bits / 8, .pointer = type};
+  Cell a = look(c->before, spot.before, query), b = look(c->after, spot.after, query);
+  Term pointers = smt_or(s, cell_holds(s, a, HOLDS_POINTER), cell_holds(s, b, HOLDS_POINTER));
+  if (smt_is_false(s, pointers)) return;
+  /* Poison in some of the source's bytes does not free the others. */
+  Term all_poison = a.poison;
+  for (uint32_t i = 0; !a.uniform && i < query.size; i++)
+    all_poison = smt_and(s, all_poison, look(c->before, spot_after(c, spot, i).before, (Query){.size = 1}).poison);
+  Term no = smt_bool(s, false);
+  LaneDifference d = compare_lanes(c->before, c->after, type, (Lane){a.bits, no, a.provenance}, (Lane){b.bits, no, b.provenance});
+  Term matters = smt_and(s, pointers, smt_not(s, smt_or(s, all_poison, holds_only_nothing(s, a))));
+  Term punned = smt_or(s, smt_and(s, cell_holds(s, a, HOLDS_INTEGER), smt_is_nonzero(s, a.bits)),
+                       smt_and(s, cell_holds(s, b, HOLDS_INTEGER), smt_is_nonzero(s, b.bits)));
+  report(c, spot, (MemoryDifference){.when = smt_and(s, matters, d.value), .approximate = smt_or(s, punned, d.approximate),
+                                     .size = query.size, .pointer = type, .before = a, .after = b});
+}
+
+static Term probe(Comparison *c, uint32_t width, Hint hint) {
+  return smt_var(c->smt, (VarInfo){.name = "probe", .width = width, .kind = VAR_PROBE, .hint = hint, .typical = 1});
+}
+
+static void compare_range(Comparison *c, Spot spot, Term length) {
+  Smt *s = c->smt;
+  uint64_t size;
+  if (smt_get_u64(s, length, &size) && size <= LONGEST_READ_WHOLE) {
+    if (size) compare_bytes(c, spot, (uint32_t)size, 0);
+    return;
+  }
+  Term distance = probe(c, smt_width(s, length), HINT_INT);
+  spot.when = smt_and(s, spot.when, smt_ult(s, distance, length));
+  compare_bytes(c, spot_at(s, spot, distance, 1), 1, 0);
+}
+
+static void compare_spot(Comparison *c, Spot spot, const Write *write) {
+  if (smt_is_false(c->smt, spot.when)) return;
+  uint64_t key = hash_add(hash_add((uint64_t)spot.when << 32 | spot.before.offset, (uint64_t)spot.before.block << 32 | spot.after.block),
+                          hash_add((uint64_t)write->length << 32 | spot.before.tag, write->type != NULL));
+  const Spot *seen = map_get_pointer(&c->visited, key);
+  if (seen && seen->when == spot.when && seen->before.offset == spot.before.offset && seen->before.block == spot.before.block) return;
+  map_put_pointer(c->before.x->arena, &c->visited, key, arena_copy(c->before.x->arena, &spot, sizeof spot));
+  if (write->type)
+    compare_pointer(c, spot, write->type);
+  else
+    compare_range(c, spot, write->length);
+}
+
+/* A write through a parameter does not count if the parameter is dead, or if the observer cannot reach its memory.
+ * The target's write gets the same pardon only within one of the source's, since only that keeps the others away. */
+static Term is_seen(Comparison *c, const Write *write, bool by_before) {
+  Smt *s = c->smt;
+  Exec *x = c->before.x;
+  Place plain = write->at;
+  plain.tag = smt_zero(s, TAG_BITS);
+  Term reachable = reach_holds(x, c->reach, &plain), seen = reach_holds(x, c->reach, &write->at);
+  for (uint32_t i = 0; c->dead && i < run_source(x)->param_count; i++)
+    if (run_source(x)->params[i].attrs.flags & c->dead) seen = smt_and(s, seen, smt_not(s, tag_is(s, write->at.tag, i)));
+  if (by_before || seen == reachable) return seen;
+  Term pardoned = smt_bool(s, false);
+  VEC_EACH (own, &x->run->writes) {
+    if (own->at.local != NO_LOCAL) continue;
+    Term start = smt_sub(s, write->at.offset, own->at.offset);
+    Term within = smt_and(s, smt_ult(s, start, own->length), smt_ule(s, smt_add(s, start, write->length), own->length));
+    Term same = smt_and(s, smt_eq(s, own->at.tag, write->at.tag), smt_eq(s, own->at.block, write->at.block));
+    pardoned = smt_or(s, pardoned, smt_and(s, smt_and(s, own->at.when, same), within));
+  }
+  return smt_or(s, seen, smt_and(s, reachable, smt_not(s, pardoned)));
+}
+
+static Term are_counterparts(Comparison *c, uint32_t before, uint32_t after) {
+  Smt *s = c->smt;
+  if (before >= c->reach->local_count || smt_is_false(s, c->reach->locals[before])) return smt_bool(s, false);
+  if (c->before.x == c->after.x) return before == after ? c->reach->locals[before] : smt_bool(s, false);
+  const Local *source = &c->before.x->run->locals.items[before], *target = &c->after.x->run->locals.items[after];
+  if (!target->may_be_visible) return smt_bool(s, false);
+  return smt_and(s, c->reach->locals[before], smt_eq(s, source->name, target->name));
+}
+
+static void compare_local(Comparison *c, const Write *write, uint32_t before, uint32_t after) {
+  Smt *s = c->smt;
+  Term together = are_counterparts(c, before, after);
+  if (smt_is_false(s, together)) return;
+  Spot spot = {smt_and(s, write->at.when, together), local_place(c->before.x, before, write->at.offset), local_place(c->after.x, after, write->at.offset)};
+  spot.before.align = spot.after.align = write->at.align;
+  compare_spot(c, spot, write);
+}
+
+static bool is_settled(const Exec *x, const State *state, const Write *write, uint32_t index) {
+  if (write->at.local != NO_LOCAL || index >= state->settled) return false;
+  for (uint32_t i = 0; i < run_source(x)->param_count; i++)
+    if (run_source(x)->params[i].attrs.flags & ATTR_NOALIAS && !smt_is_false(x->smt, tag_is(x->smt, write->at.tag, i))) return false;
+  return true;
+}
+
+static void compare_write(Comparison *c, const Write *write, bool by_before) {
+  if (write->at.local == NO_LOCAL)
+    compare_spot(c, (Spot){smt_and(c->smt, write->at.when, is_seen(c, write, by_before)), write->at, write->at}, write);
+  else if (!by_before)
+    for (uint32_t k = 0; c->after.x->run->locals.items[write->at.local].may_be_visible && k < c->reach->local_count; k++)
+      compare_local(c, write, k, write->at.local);
+  else if (!smt_is_false(c->smt, reach_holds(c->before.x, c->reach, &write->at)))
+    for (uint32_t j = 0; j < c->after.state->slot_count; j++) compare_local(c, write, write->at.local, j);
+}
+
+static void compare_writes(Comparison *c, View view, bool by_before) {
+  const Run *run = view.x->run;
+  for (uint32_t i = 0; i < view.state->write_count && !run_failed(run); i++) {
+    Write write = run->writes.items[i];
+    write.type = NULL;
+    if (!is_settled(view.x, view.state, &write, i)) compare_write(c, &write, by_before);
+  }
+  for (uint32_t i = 0; i < view.state->pointer_site_count && !run_failed(run); i++) compare_write(c, &run->pointer_sites.items[i], by_before);
+}
+
+static void report_life(Comparison *c, Spot spot, Term differs) {
+  report(c, spot, (MemoryDifference){.when = differs, .approximate = smt_bool(c->smt, false)});
+}
+
+/* What the source keeps alive, the target must. An external block that the source frees, the target frees too. */
+static void compare_lives(Comparison *c) {
+  Smt *s = c->smt;
+  Term zero = smt_zero(s, c->before.x->world->offset_bits);
+  for (uint32_t k = 0; k < c->reach->local_count; k++)
+    for (uint32_t j = 0; !smt_is_false(s, c->reach->locals[k]) && j < c->after.state->slot_count; j++) {
+      Spot spot = {.when = are_counterparts(c, k, j), .before = local_place(c->before.x, k, zero)};
+      report_life(c, spot, state_slot(c->after.x, c->after.state, j).dead);
+    }
+  const View views[] = {c->before, c->after};
+  for (const View *view = views; view < views + COUNT_OF(views); view++)
+    for (uint32_t i = 0; i < view->state->free_count; i++) {
+      const Free *freed = &view->x->run->frees.items[i];
+      Place place = {freed->when, freed->block, NO_LOCAL, zero, smt_zero(s, TAG_BITS), 1};
+      Term alive = block_is_alive(c->before.x, c->before.state, &place), still = block_is_alive(c->after.x, c->after.state, &place);
+      /* A callee cannot tell that a block was freed late; the caller would find it leaked. */
+      Term differs = c->reach->parameters ? smt_and(s, alive, smt_not(s, still)) : smt_ne(s, alive, still);
+      report_life(c, (Spot){smt_and(s, freed->when, reach_holds(c->before.x, c->reach, &place)), place, place}, differs);
+    }
+}
+
+DifferenceVec compare_memory(View before, View after, const Reach *reach, uint32_t dead) {
+  DifferenceVec found = {0};
+  Comparison c = {before.x->smt, before, after, reach, dead, &found, {0}};
+  compare_writes(&c, before, true);
+  compare_writes(&c, after, false);
+  compare_lives(&c);
+  return found;
+}
+
+void compare_anywhere(View before, View after, const Reach *reach, DifferenceVec *differences) {
+  Smt *s = before.x->smt;
+  Comparison c = {s, before, after, reach, 0, differences, {0}};
+  Write anywhere = {.length = access_bytes(before.x, 1)};
+  anywhere.at = local_place(before.x, 0, probe(&c, before.x->world->offset_bits, HINT_OFFSET));
+  for (anywhere.at.local = 0; anywhere.at.local < reach->local_count; anywhere.at.local++) compare_write(&c, &anywhere, true);
+  anywhere.at.local = NO_LOCAL;
+  anywhere.at.block = smt_zext(s, probe(&c, EXTERNAL_BITS, HINT_BLOCK), BLOCK_BITS);
+  if (reach->everything || reach->error_number) compare_write(&c, &anywhere, true);
+  VEC_EACH (block, &reach->blocks) {
+    anywhere.at.block = block->block;
+    anywhere.at.tag = block->tag;
+    compare_write(&c, &anywhere, true);
+  }
+}
+
+static void compare_sites_within(Comparison *c, View view, const Place *start, Spot spot, Term length) {
+  Smt *s = c->smt;
+  for (uint32_t i = 0; i < view.state->pointer_site_count; i++) {
+    const Write *site = &view.x->run->pointer_sites.items[i];
+    Term distance = smt_sub(s, site->at.offset, start->offset);
+    Spot inner = spot_at(s, spot, distance, 1);
+    inner.when = smt_and(s, smt_and(s, spot.when, site->at.when), smt_and(s, smt_eq(s, site->at.block, start->block), smt_ult(s, distance, length)));
+    if (!smt_is_false(s, inner.when)) compare_pointer(c, inner, site->type);
+  }
+}
+
+DifferenceVec compare_pointees(View before, View after, const Type *type, Lane a, Lane b, uint64_t size) {
+  Smt *s = before.x->smt;
+  DifferenceVec found = {0};
+  Comparison c = {s, before, after, NULL, 0, &found, {0}};
+  PlaceVec from = pointer_places(before.x, type, a), to = pointer_places(after.x, type, b);
+  Term length = access_bytes(before.x, size);
+  VEC_EACH (p, &from)
+    VEC_EACH (q, &to) {
+      Spot spot = {smt_and(s, p->when, q->when), *p, *q};
+      compare_range(&c, spot, length);
+      compare_sites_within(&c, before, p, spot, length);
+      compare_sites_within(&c, after, q, spot, length);
+    }
+  return found;
+}

@@ -1,0 +1,87 @@
+/* LangRef, 'getelementptr'. */
+#include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/pointer.h"
+
+typedef struct {
+  Exec *x;
+  const Type *type;
+  Flags flags;
+  Lane pointer;
+  Term total; /* of the offsets so far */
+} Walk;
+
+static Lane operand_lane(Value value, uint32_t lane) { return value.lanes[value.type->kind == TYPE_VECTOR ? lane : 0]; }
+
+/* The index in the index type, times the element's size. Poison: a flag, and a value that does not fit. */
+static Term offset_of(Walk *w, GepStep step, Term index) {
+  Smt *s = w->x->smt;
+  uint32_t width = w->type->index_bits, given = smt_width(s, index);
+  Term scale = smt_const(s, width, step.bytes);
+  if (step.is_field) return scale;
+  Term fitted = smt_resize(s, index, width, true);
+  for (int sign = 0; sign < 2; sign++) {
+    if (!(w->flags & (sign ? FLAG_NUSW : FLAG_NUW))) continue;
+    if (given > width) lane_poison_if(s, &w->pointer, smt_ne(s, smt_resize(s, fitted, given, sign), index));
+    lane_poison_if(s, &w->pointer, smt_mul_overflows(s, fitted, scale, sign));
+  }
+  return smt_mul(s, fitted, scale);
+}
+
+/* Poison: the sum of the offsets wraps, or the address does. */
+static void check_wrapping(Walk *w, Term offset) {
+  Smt *s = w->x->smt;
+  if (!(w->flags & (FLAG_NUSW | FLAG_NUW)) || smt_is_true(s, smt_is_zero(s, offset))) return;
+  /* A pointer that stays inside its block cannot wrap, unless it moves down by an unsigned offset. */
+  if (w->flags & FLAG_INBOUNDS) {
+    if (w->flags & FLAG_NUW) lane_poison_if(s, &w->pointer, smt_sign(s, offset));
+    return;
+  }
+  Term carries = smt_add_overflows(s, pointer_address(w->x, w->type, w->pointer), offset, false);
+  if (w->flags & FLAG_NUW) lane_poison_if(s, &w->pointer, carries);
+  if (w->flags & FLAG_NUSW) {
+    lane_poison_if(s, &w->pointer, smt_ne(s, carries, smt_sign(s, offset)));
+    lane_poison_if(s, &w->pointer, smt_add_overflows(s, w->total, offset, true));
+  }
+}
+
+static Term out_of_bounds(Walk *w, const PlaceVec *start) {
+  Smt *s = w->x->smt;
+  Term outside = smt_bool(s, false);
+  VEC_EACH (place, start) {
+    Term offset = smt_add(s, smt_trunc(s, place->offset, w->type->index_bits), w->total);
+    Term beyond = smt_ult(s, block_size(w->x, place, w->type), smt_zext(s, offset, w->x->world->offset_bits));
+    outside = smt_or(s, outside, smt_and(s, place->when, beyond));
+  }
+  return outside;
+}
+
+static Lane gep_lane(Exec *x, const Inst *inst, const Value *args, uint32_t lane) {
+  Smt *s = x->smt;
+  const Type *type = type_scalar(inst->type);
+  Walk w = {x, type, inst->flags, operand_lane(args[0], lane), smt_zero(s, type->index_bits)};
+  PlaceVec start = inst->flags & FLAG_INBOUNDS ? pointer_resolve(x, type, w.pointer) : (PlaceVec){0};
+  Term outside = out_of_bounds(&w, &start), moves = smt_bool(s, false);
+  for (uint32_t i = 1; i < inst->operand_count; i++) {
+    Lane index = operand_lane(args[i], lane);
+    lane_poison_if(s, &w.pointer, index.poison);
+    Term offset = offset_of(&w, inst->steps[i - 1], index.bits);
+    check_wrapping(&w, offset);
+    w.pointer = pointer_move(x, type, w.pointer, offset);
+    w.total = smt_add(s, w.total, offset);
+    outside = smt_or(s, outside, out_of_bounds(&w, &start));
+    moves = smt_or(s, moves, smt_is_nonzero(s, smt_resize(s, index.bits, type->index_bits, true)));
+  }
+  lane_poison_if(s, &w.pointer, smt_and(s, moves, outside));
+  return w.pointer;
+}
+
+Value sem_getelementptr(Exec *x, const Inst *inst, const Value *args) {
+  /* Without its range the source is defined more often, which is safe. The target's promise would go unchecked. */
+  if (inst->flags & FLAG_INRANGE) {
+    if (x->side == SIDE_TARGET) return exec_unsupported(x, "inrange");
+    exec_approximate_if(x, smt_bool(x->smt, true), "inrange");
+  }
+  Value r = exec_new_value(x, inst->type);
+  for (uint32_t i = 0; i < r.type->lane_count; i++) r.lanes[i] = gep_lane(x, inst, args, i);
+  return r;
+}

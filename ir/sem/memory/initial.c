@@ -1,0 +1,135 @@
+/* What memory holds that the function did not write: the outside's bytes, and the initialisers of constants. */
+#include "ir/sem/instruction.h"
+#include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/contents.h"
+#include "ir/sem/memory/pointer.h"
+#include "support/util.h"
+
+static Term offset_plus(Exec *x, Term offset, int64_t bytes) {
+  return smt_add(x->smt, offset, smt_const_signed(x->smt, x->world->offset_bits, bytes));
+}
+
+static Term poison_of_byte(Exec *x, const Query *query, Term event, Term block, Term offset) {
+  Smt *s = x->smt;
+  if (!x->world->survey.bitwise_poison) return exec_shared(x, "memory.poison", 1, HINT_RARE, event, block, offset);
+  Term mask = exec_shared(x, "memory.poison", 8, HINT_RARE, event, block, offset);
+  return smt_is_nonzero(s, query->bits ? smt_and(s, mask, smt_const(s, 8, query->bits)) : mask);
+}
+
+/* The bytes as integers and as pointers are separate inputs. That allows more than can happen, so it is safe for a
+ * proof; a counterexample that reads one place both ways is not trusted. */
+Cell cell_from_outside(Exec *x, const Query *query, Term event, const Reach *known) {
+  Smt *s = x->smt;
+  Term block = query->at.local == NO_LOCAL ? query->at.block : x->run->locals.items[query->at.local].name;
+  Cell cell = {.poison = smt_bool(s, false), .holds = smt_const(s, HOLDS_BITS, HOLDS_UNKNOWN)};
+  cell.uniform = query->size == 1 && (!x->world->survey.bitwise_poison || __builtin_popcount(query->bits) == 1);
+  for (uint32_t i = 0; i < query->size; i++) {
+    Term offset = offset_plus(x, query->at.offset, i);
+    cell.poison = smt_or(s, cell.poison, poison_of_byte(x, query, event, block, offset));
+    if (query->pointer) continue;
+    Term byte = exec_shared(x, "memory", 8, HINT_INT, event, block, offset);
+    cell.bits = !i ? byte : x->pair->big_endian ? smt_concat(s, cell.bits, byte) : smt_concat(s, byte, cell.bits);
+  }
+  if (!query->pointer) return cell;
+  Term key[3] = {event, block, offset_plus(x, query->at.offset, -(int64_t)query->skew)};
+  Lane pointer = pointer_from_outside(x, query->pointer, "memory", key, known);
+  cell.bits = pointer.bits;
+  cell.provenance = pointer.provenance;
+  return cell_slice(x, cell, smt_const(s, 32, query->skew), query->size);
+}
+
+/* The first patch that ends after `offset`, or NULL. */
+static const Patch *patch_from(const Initializer *init, uint64_t offset) {
+  uint32_t low = 0, high = init->patch_count;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    if (init->patches[middle].offset + init->patches[middle].size <= offset)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low < init->patch_count ? &init->patches[low] : NULL;
+}
+
+static Cell cell_of_patch(Exec *x, const Query *query, const Patch *patch, uint64_t start, uint32_t size) {
+  Smt *s = x->smt;
+  const Operand *value = patch->value;
+  if (!value || value->kind == OPERAND_UNDEF || value->kind == OPERAND_POISON)
+    return cell_of_nothing(x, query, size, value && value->kind == OPERAND_POISON);
+  Value whole = sem_operand(x, value);
+  if (whole.type->lane_count != 1) {
+    if (whole.type->kind != TYPE_VECTOR) run_exhaust(x, "an aggregate expression in an initialiser");
+    Type packed = {.kind = TYPE_INT, .bits = whole.type->lane_count * type_scalar(whole.type)->bits, .lane_count = 1};
+    packed.lanes = &(LaneType){.type = &packed};
+    whole.lanes = sem_bitcast(x, &packed, whole).lanes;
+  }
+  Lane lane = whole.lanes[0];
+  uint32_t odd_bits = smt_width(s, lane.bits) % 8;
+  if (!lane.provenance) lane.bits = smt_resize(s, lane.bits, 8 * (uint32_t)patch->size, false);
+  Cell cell = cell_of_lane(x, query, lane, lane.provenance ? type_scalar(value->type) : NULL);
+  cell.holds = smt_or(s, cell.holds, smt_const(s, HOLDS_BITS, odd_bits << HOLDS_ODD_SHIFT));
+  return cell_slice(x, cell, smt_const(s, 64, start - patch->offset), size);
+}
+
+static Cell cell_of_bytes(Exec *x, const Query *query, const Initializer *init, uint64_t start, uint32_t size) {
+  uint64_t word = 0;
+  for (uint32_t i = 0; init->bytes && i < size; i++)
+    word |= (uint64_t)init->bytes[start + i] << 8 * (x->pair->big_endian ? size - 1 - i : i);
+  Cell cell = cell_of_lane(x, query, (Lane){.bits = smt_const(x->smt, 8 * size, word), .poison = smt_bool(x->smt, false)}, NULL);
+  /* Plain bytes keep no record of odd widths, so any may be read from them. */
+  cell.holds = smt_const(x->smt, HOLDS_BITS, HOLDS_INTEGER | HOLDS_UNKNOWN);
+  return cell;
+}
+
+static Cell cell_at(Exec *x, const Query *query, const Initializer *init, uint64_t start) {
+  Cell cell = {0};
+  for (uint64_t at = start, end = start + query->size, size; at < end; at += size) {
+    const Patch *patch = patch_from(init, at);
+    bool patched = patch && patch->offset <= at;
+    size = min_u64(end, patched ? patch->offset + patch->size : min_u64(at + 8, patch ? patch->offset : end)) - at;
+    Cell part = patched ? cell_of_patch(x, query, patch, at, (uint32_t)size) : cell_of_bytes(x, query, init, at, (uint32_t)size);
+    cell = cell.bits ? cell_join(x, cell, part) : part;
+  }
+  return cell;
+}
+
+/* A tree of selections on the offset's bits, over the positions that bounds and alignment leave. Outside the
+ * constant an access is UB, so what it gives there does not matter. */
+static Cell look_up(Exec *x, const Query *query, const GlobalSide *global) {
+  enum { MOST_ENTRIES = 1 << 16 };
+  Smt *s = x->smt;
+  const Initializer *init = global->initializer;
+  uint64_t low, high, step = min_u64(query->at.align, global->align);
+  smt_bounds(s, query->at.offset, &low, &high);
+  if (query->size > global->size || low > global->size - query->size) return cell_of_nothing(x, query, query->size, true);
+  if (low == high || (!init->bytes && !init->patch_count)) return cell_at(x, query, init, low);
+  while (step < global->size && smt_is_true(s, smt_is_zero(s, smt_trunc(s, query->at.offset, (uint32_t)__builtin_ctzll(step) + 1))))
+    step *= 2;
+  uint64_t count = min_u64(high, global->size - query->size) / step + 1;
+  if (count > MOST_ENTRIES) {
+    run_exhaust(x, "a constant table is too large");
+    count = 1;
+  }
+  Cell *level = ARENA_ARRAY(x->arena, Cell, count);
+  for (uint64_t i = 0; i < count; i++) level[i] = cell_at(x, query, init, i * step);
+  for (uint32_t bit = (uint32_t)__builtin_ctzll(step); count > 1; bit++, count = (count + 1) / 2)
+    for (uint64_t i = 0; i < count; i += 2)
+      level[i / 2] = i + 1 < count ? cell_select(s, smt_bit(s, query->at.offset, bit), level[i + 1], level[i]) : level[i];
+  return level[0];
+}
+
+Cell cell_of_constants(Exec *x, const Query *query, Cell otherwise) {
+  Smt *s = x->smt;
+  if (smt_is_const(s, query->at.block)) {
+    const Global *global = block_global(x->world, query->at.block);
+    return global && block_global_side(x, global)->initializer ? look_up(x, query, block_global_side(x, global)) : otherwise;
+  }
+  for (uint32_t i = 0; i < x->pair->global_count; i++) {
+    const GlobalSide *global = block_global_side(x, x->pair->globals[i]);
+    uint32_t id = block_of_global(x->world, x->pair->globals[i]);
+    if (!global->initializer || id >= FIRST_SEALED) continue;
+    Term here = smt_eq(s, query->at.block, smt_const(s, BLOCK_BITS, id));
+    if (!smt_is_false(s, here)) otherwise = cell_select(s, here, look_up(x, query, global), otherwise);
+  }
+  return otherwise;
+}

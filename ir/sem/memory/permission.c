@@ -1,0 +1,236 @@
+/* Where the function itself breaks a promise, that is UB on either side. Where a callee merely may break one, the
+ * source is taken at its word, and the target is at fault only for what it promises beyond the source. */
+#include "ir/sem/memory/permission.h"
+
+#include "ir/sem/memory/access.h"
+#include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/pointer.h"
+#include "ir/sem/memory/reach.h"
+
+static bool is_tagged(const Function *f, uint32_t parameter) {
+  return parameter + 1 < 1 << TAG_BITS && type_scalar(f->params[parameter].type)->kind == TYPE_POINTER;
+}
+
+static bool restricts(const Function *f, uint32_t parameter) {
+  const ValueAttrs *attrs = &f->params[parameter].attrs;
+  bool only_arguments = f->attrs.excluded >> 6 & ~f->attrs.excluded & (EFFECT_READ_ARG | EFFECT_WRITE_ARG);
+  return only_arguments || attrs->flags & ATTR_NOALIAS || attrs->uncaptured;
+}
+
+bool permission_tracks(const Exec *x, uint32_t parameter) {
+  const Function *const *sides = x->pair->functions;
+  return is_tagged(sides[SIDE_SOURCE], parameter) && (restricts(sides[SIDE_SOURCE], parameter) || restricts(sides[SIDE_TARGET], parameter));
+}
+
+Term permission_parameters(Exec *x, Lane pointer, Term when) {
+  Smt *s = x->smt;
+  uint32_t count = run_source(x)->param_count;
+  Term none = smt_zero(s, count + 1), mask = none, tag = provenance_tag(s, pointer.provenance);
+  for (uint32_t i = 0; i < count; i++) {
+    if (!permission_tracks(x, i)) continue;
+    Term bit = smt_shl(s, smt_const(s, count + 1, 1), smt_const(s, count + 1, i));
+    mask = smt_ite(s, smt_and(s, when, tag_is(s, tag, i)), bit, mask);
+  }
+  return mask;
+}
+
+uint32_t permission_added(const Exec *x, uint32_t parameter) {
+  return run_checked(x)->params[parameter].attrs.flags & ~run_source(x)->params[parameter].attrs.flags;
+}
+
+static void ub_if_based_on(Exec *x, Term tag, uint32_t parameter, Term when, const char *why) {
+  run_ub_if(x, smt_and(x->smt, when, tag_is(x->smt, tag, parameter)), why);
+}
+
+/* ---- initializes: a shadow block for each such parameter notes the bytes that were written through it ---- */
+
+static Place shadow_place(Exec *x, uint32_t parameter, const Place *place) {
+  Place shadow = local_place(x, x->run->shadows[parameter] - 1, place->offset);
+  const Frame *outermost = x->run->frame;
+  while (outermost->caller) outermost = outermost->caller;
+  Lane start = outermost->values[parameter].lanes[0];
+  shadow.offset = smt_sub(x->smt, place->offset, smt_resize(x->smt, start.bits, x->world->offset_bits, false));
+  shadow.when = smt_and(x->smt, place->when, tag_is(x->smt, place->tag, parameter));
+  return shadow;
+}
+
+static void mark(Exec *x, Place shadow, Term length, bool pending) {
+  Lane byte = {.bits = smt_zero(x->smt, 8), .poison = smt_bool(x->smt, pending)};
+  contents_append(x, (Mem){.kind = MEM_FILL, .at = shadow, .length = length, .value = byte});
+}
+
+static void mark_ranges(Exec *x, Place shadow, const ValueAttrs *attrs, bool pending) {
+  for (const ByteRange *range = attrs->initializes; range < attrs->initializes + attrs->initializes_count; range++) {
+    Place part = shadow;
+    part.offset = smt_add(x->smt, shadow.offset, smt_const_signed(x->smt, x->world->offset_bits, range->begin));
+    mark(x, part, access_bytes(x, (uint64_t)range->end - (uint64_t)range->begin), pending);
+  }
+}
+
+static Term is_pending(Exec *x, Place shadow, uint32_t size) {
+  if (smt_is_false(x->smt, shadow.when)) return shadow.when;
+  return smt_and(x->smt, shadow.when, contents_read(x, &x->run->state, (Query){.at = shadow, .size = size}).poison);
+}
+
+/* Some byte that the target alone promises to initialise has not been. */
+static Term new_promise_is_open(Exec *x, uint32_t parameter) {
+  Smt *s = x->smt;
+  const ValueAttrs *own = &run_checked(x)->params[parameter].attrs, *source = &run_source(x)->params[parameter].attrs;
+  Term open = smt_bool(s, false);
+  for (const ByteRange *range = own->initializes; range < own->initializes + own->initializes_count; range++) {
+    bool known = false;
+    for (uint32_t i = 0; i < source->initializes_count; i++)
+      known |= source->initializes[i].begin <= range->begin && range->end <= source->initializes[i].end;
+    if (known) continue;
+    Term distance = run_choose(x, (VarInfo){.name = "initialised byte", .width = x->world->offset_bits});
+    Term offset = smt_add(s, smt_const_signed(s, x->world->offset_bits, range->begin), distance);
+    Term inside = smt_ult(s, distance, access_bytes(x, (uint64_t)range->end - (uint64_t)range->begin));
+    open = smt_or(s, open, smt_and(s, inside, is_pending(x, local_place(x, x->run->shadows[parameter] - 1, offset), 1)));
+  }
+  return open;
+}
+
+void permission_enter(Exec *x) {
+  Smt *s = x->smt;
+  const Function *f = run_checked(x);
+  x->run->shadows = ARENA_ARRAY(x->arena, uint32_t, f->param_count);
+  for (uint32_t i = 0; i < f->param_count; i++) {
+    if (!f->params[i].attrs.initializes_count || !is_tagged(f, i)) continue;
+    Term zero = smt_zero(s, x->world->offset_bits);
+    Local shadow = {.kind = LOCAL_SHADOW, .type = f->params[i].type, .size = zero, .name = smt_zero(s, BLOCK_BITS)};
+    x->run->shadows[i] = x->run->locals.count + 1;
+    local_new(x, shadow, contents_zero(x));
+    mark_ranges(x, local_place(x, x->run->shadows[i] - 1, zero), &f->params[i].attrs, true);
+  }
+}
+
+/* ---- Accesses ---- */
+
+/* The function's effects that an access to the place counts against: those on arguments or on other memory. */
+static Term is_excluded(Exec *x, uint32_t excluded, const Place *place, bool writes) {
+  Smt *s = x->smt;
+  bool argument = excluded & (writes ? EFFECT_WRITE_ARG : EFFECT_READ_ARG);
+  bool other = excluded & (writes ? EFFECT_WRITE_OTHER : EFFECT_READ_OTHER);
+  if (place->local != NO_LOCAL || (!argument && !other)) return smt_bool(s, false);
+  Term counts = smt_ite(s, smt_is_zero(s, place->tag), smt_bool(s, other), smt_bool(s, argument));
+  return smt_and(s, counts, smt_not(s, block_is_constant(x, place)));
+}
+
+void permission_access(Exec *x, const Access *access) {
+  Smt *s = x->smt;
+  const Function *f = run_checked(x);
+  const Place *place = &access->at;
+  Term forbidden = is_excluded(x, f->attrs.excluded, place, true);
+  if (!access->writes) forbidden = smt_and(s, forbidden, is_excluded(x, f->attrs.excluded, place, false));
+  run_ub_if(x, smt_and(s, place->when, forbidden), "an access that memory(...) rules out");
+
+  for (uint32_t i = 0; i < f->param_count; i++) {
+    uint32_t flags = f->params[i].attrs.flags;
+    if (flags & ATTR_NOWRITE && (access->writes || flags & ATTR_NOREAD))
+      ub_if_based_on(x, place->tag, i, place->when, "an access that readonly or readnone rules out");
+    if (access->writes && permission_added(x, i) & (ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND))
+      ub_if_based_on(x, place->tag, i, place->when, "a write to memory that only the target calls dead");
+    if (access->writes && x->run->shadows[i]) mark(x, shadow_place(x, i, place), access->length, false);
+    /* A copy is not looked at byte by byte, so what a load would turn into poison counts against the target here. */
+    bool copies = !access->writes && !access->reads_integer && !access->reads_pointer;
+    if (copies && permission_added(x, i) & ATTR_NOREAD) ub_if_based_on(x, place->tag, i, place->when, "a copy from a writeonly parameter");
+    if (copies && x->run->shadows[i] && x->side == SIDE_TARGET)
+      ub_if_based_on(x, place->tag, i, smt_and(s, place->when, new_promise_is_open(x, i)), "a copy of memory that is not initialised yet");
+  }
+  if (!access->writes && !access->reads_integer && !access->reads_pointer)
+    run_ub_if(x, smt_and(s, place->when, is_excluded(x, f->attrs.excluded & ~run_source(x)->attrs.excluded, place, false)),
+              "a copy that memory(...) rules out");
+}
+
+/* LangRef, 'memory' and 'writeonly': reading before writing gives poison. So does 'initializes'. */
+Term permission_hides(Exec *x, const Place *place, uint32_t size) {
+  Smt *s = x->smt;
+  const Function *f = run_checked(x);
+  Term unreadable = is_excluded(x, f->attrs.excluded, place, false), pending = smt_bool(s, false);
+  for (uint32_t i = 0; i < f->param_count; i++) {
+    if (f->params[i].attrs.flags & ATTR_NOREAD) unreadable = smt_or(s, unreadable, tag_is(s, place->tag, i));
+    if (x->run->shadows[i]) pending = smt_or(s, pending, is_pending(x, shadow_place(x, i, place), size));
+  }
+  if (smt_is_false(s, unreadable)) return pending;
+  Cell cell = contents_read(x, &x->run->state, (Query){.at = *place, .size = size, .observing = true});
+  return smt_or(s, pending, smt_and(s, unreadable, cell_holds(s, cell, HOLDS_UNKNOWN)));
+}
+
+void permission_store(Exec *x, const Place *place, Value value) {
+  Term escapes = reach_expose_integers(x, value, place->when);
+  exec_approximate_if(x, escapes, "the address of a local is stored as an integer");
+}
+
+/* ---- Captures and calls ---- */
+
+void permission_capture(Exec *x, Lane pointer, uint32_t components, Term when) {
+  const Function *f = run_checked(x);
+  for (uint32_t i = 0; x->side == SIDE_TARGET && i < f->param_count; i++) {
+    if (!(f->params[i].attrs.uncaptured & ~run_source(x)->params[i].attrs.uncaptured & components)) continue;
+    Term captured = smt_and(x->smt, when, tag_is(x->smt, provenance_tag(x->smt, pointer.provenance), i));
+    /* LLVM holds some comparisons to give nothing away, such as that of a dereferenceable pointer with null. */
+    if (!(components & CAPTURE_PROVENANCE)) exec_approximate_if(x, captured, "the capture of an address");
+    run_ub_if(x, captured, "a capture that captures(...) rules out");
+  }
+}
+
+void permission_pass(Exec *x, const Type *type, Lane pointer, const ValueAttrs *attrs, uint32_t effects) {
+  Smt *s = x->smt;
+  const Function *f = run_checked(x);
+  uint32_t added = f->attrs.excluded & ~run_source(x)->attrs.excluded;
+  bool reads = effects & EFFECT_READ_ARG, writes = effects & EFFECT_WRITE_ARG;
+  permission_capture(x, pointer, CAPTURE_ALL & ~attrs->uncaptured, smt_bool(s, true));
+  PlaceVec places = pointer_places(x, type, pointer);
+  VEC_EACH (place, &places) {
+    Term forbidden = smt_or(s, reads ? is_excluded(x, added, place, false) : smt_bool(s, false),
+                            writes ? is_excluded(x, added, place, true) : smt_bool(s, false));
+    for (uint32_t i = 0; i < f->param_count; i++) {
+      uint32_t banned = (reads ? ATTR_NOREAD : 0u) | (writes ? ATTR_NOWRITE | ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND : 0u) |
+                        (writes && !(attrs->flags & ATTR_NOFREE) ? ATTR_NOFREE : 0u);
+      if (permission_added(x, i) & banned) forbidden = smt_or(s, forbidden, tag_is(s, place->tag, i));
+      if (!x->run->shadows[i]) continue;
+      Place shadow = shadow_place(x, i, place);
+      mark_ranges(x, shadow, attrs, false);
+      if (reads && x->side == SIDE_TARGET) forbidden = smt_or(s, forbidden, smt_and(s, shadow.when, new_promise_is_open(x, i)));
+      if (writes) {
+        /* The callee may do the rest of what the source promises. */
+        Place whole = local_place(x, shadow.local, smt_zero(s, x->world->offset_bits));
+        whole.when = shadow.when;
+        mark_ranges(x, whole, &run_source(x)->params[i].attrs, false);
+      }
+    }
+    run_ub_if(x, smt_and(s, place->when, forbidden), "a callee may do what the function's attributes rule out");
+  }
+}
+
+void permission_call(Exec *x, uint32_t effects) {
+  Smt *s = x->smt;
+  const Function *f = run_checked(x);
+  uint32_t added = f->attrs.excluded & ~run_source(x)->attrs.excluded;
+  Term forbidden = smt_bool(s, added & effects & ~(uint32_t)(EFFECT_READ_ARG | EFFECT_WRITE_ARG));
+  /* Other memory includes what a captured parameter points to, and what a noalias one does. */
+  for (uint32_t i = 0; i < f->param_count; i++) {
+    uint32_t banned = (effects & EFFECT_READ_OTHER ? ATTR_NOREAD : 0u) | (effects & EFFECT_WRITE_OTHER ? ATTR_NOWRITE : 0u);
+    if (permission_added(x, i) & banned) forbidden = smt_or(s, forbidden, smt_bit(s, x->run->state.captured, i));
+    if (permission_added(x, i) & ATTR_NOALIAS && effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER)) forbidden = smt_bool(s, true);
+  }
+  run_ub_if(x, forbidden, "a callee may do what the function's attributes rule out");
+}
+
+void permission_leave(Exec *x, Value result, Term stored, bool returns) {
+  Smt *s = x->smt;
+  const Function *f = run_checked(x);
+  for (uint32_t i = 0; i < f->param_count; i++) {
+    const ValueAttrs *attrs = &f->params[i].attrs;
+    uint32_t added = attrs->uncaptured & ~run_source(x)->params[i].attrs.uncaptured;
+    uint32_t added_by_return = attrs->uncaptured_by_return & ~run_source(x)->params[i].attrs.uncaptured_by_return;
+    if (attrs->uncaptured == CAPTURE_ALL || added) run_ub_if(x, smt_bit(s, stored, i), "a parameter that must not be captured is left in memory");
+    if (attrs->uncaptured_by_return == CAPTURE_ALL || added_by_return)
+      for (uint32_t k = 0; result.type && k < result.type->lane_count; k++)
+        if (result.lanes[k].provenance)
+          ub_if_based_on(x, provenance_tag(s, result.lanes[k].provenance), i, smt_not(s, result.lanes[k].poison),
+                         "a parameter that must not be captured is returned");
+    if (returns && x->run->shadows[i] && x->side == SIDE_TARGET)
+      run_ub_if(x, new_promise_is_open(x, i), "memory that the function must initialise is not written");
+  }
+}

@@ -1,0 +1,292 @@
+#include "ir/sem/memory/pointer.h"
+
+#include "ir/sem/instruction.h"
+#include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/permission.h"
+
+Lane pointer_null(Exec *x, const Type *type) {
+  return (Lane){smt_zero(x->smt, type->bits), smt_bool(x->smt, false), smt_zero(x->smt, PROVENANCE_BITS)};
+}
+
+Lane pointer_to_global(Exec *x, const Global *global) {
+  Smt *s = x->smt;
+  Lane pointer = pointer_null(x, global->type);
+  if (global->index >= FIRST_SEALED / 2) run_exhaust(x, "too many globals");
+  Term provenance = smt_const(s, PROVENANCE_BITS, block_of_global(x->world, global));
+  Term missing = smt_bool(s, false);
+  if (block_global_side(x, global)->may_be_null)
+    missing = exec_shared(x, arena_printf(x->arena, "@%s is missing", global->name), 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
+  pointer.provenance = smt_ite(s, missing, pointer.provenance, provenance);
+  return pointer;
+}
+
+static Term part(Exec *x, const char *name, const char *suffix, VarInfo info, const Term key[3]) {
+  info.name = arena_printf(x->arena, "%s.%s", name, suffix);
+  return world_input(x->world, info, key[0], key[1], key[2]);
+}
+
+static Term tag_from_outside(Exec *x, const char *name, const Term key[3], Term parameters) {
+  Smt *s = x->smt;
+  Term tag = smt_zero(s, TAG_BITS);
+  if (smt_is_true(s, smt_is_zero(s, parameters))) return tag;
+  Term wanted = part(x, name, "tag", (VarInfo){.width = TAG_BITS, .hint = HINT_RARE}, key);
+  for (uint32_t i = 0; i < run_source(x)->param_count; i++)
+    if (permission_tracks(x, i))
+      tag = smt_ite(s, smt_and(s, smt_bit(s, parameters, i), tag_is(s, wanted, i)), smt_const(s, TAG_BITS, i + 1), tag);
+  return tag;
+}
+
+Lane pointer_from_outside(Exec *x, const Type *type, const char *name, const Term key[3], const Reach *reach) {
+  Smt *s = x->smt;
+  uint64_t plain = x->pair->global_count + run_source(x)->param_count + 1;
+  Term block = part(x, name, "block", (VarInfo){.width = EXTERNAL_BITS, .hint = HINT_BLOCK, .typical = plain}, key);
+  Term offset = part(x, name, "offset", (VarInfo){.width = type->bits, .hint = HINT_OFFSET}, key);
+  Term tag = reach ? tag_from_outside(x, name, key, reach->parameters) : smt_zero(s, TAG_BITS);
+  Term provenance = provenance_of(s, smt_bool(s, false), tag, block);
+  for (uint32_t k = 0; reach && k < reach->local_count; k++) {
+    if (smt_is_false(s, reach->locals[k])) continue;
+    Term wanted = part(x, name, "local", (VarInfo){.width = BLOCK_BITS, .hint = HINT_RARE}, key);
+    /* The top bit is turned over, so that the names of locals are small numbers. */
+    Term named = smt_eq(s, smt_xor(s, wanted, smt_int_min(s, BLOCK_BITS)), x->run->locals.items[k].name);
+    provenance = smt_ite(s, smt_and(s, reach->locals[k], named), smt_const(s, PROVENANCE_BITS, FIRST_LOCAL + k), provenance);
+  }
+  return (Lane){offset, smt_bool(s, false), provenance};
+}
+
+/* The constant blocks that a block term can come to, and whether it can be any external one. */
+typedef struct {
+  IndexVec constants;
+  bool external;
+} Targets;
+
+static void add_target(Exec *x, Targets *targets, Map *seen, uint32_t id) {
+  uint64_t key = (uint64_t)1 << 32 | id;
+  if (map_get(seen, key)) return;
+  map_put(x->arena, seen, key, 1);
+  VEC_PUSH(x->arena, &targets->constants, id);
+}
+
+/* A term of no telling shape can be any block within its bounds. */
+static void add_all_targets(Exec *x, Targets *targets, Map *seen, Term block) {
+  uint64_t low, high;
+  smt_bounds(x->smt, block, &low, &high);
+  targets->external |= low < FIRST_SEALED;
+  for (uint32_t i = 0; high >= FIRST_SEALED && low < FIRST_LOCAL && i < x->pair->global_count; i++)
+    if (block_of_global(x->world, x->pair->globals[i]) >= FIRST_SEALED) add_target(x, targets, seen, FIRST_SEALED + i);
+  for (uint32_t k = 0; k < x->run->locals.count && FIRST_LOCAL + k <= high; k++)
+    if (FIRST_LOCAL + k >= low && x->run->locals.items[k].kind != LOCAL_SHADOW) add_target(x, targets, seen, FIRST_LOCAL + k);
+}
+
+static const Targets *targets_of(Exec *x, Term provenance) {
+  Smt *s = x->smt;
+  Targets *targets = map_get_pointer(&x->run->targets, provenance);
+  if (targets) return targets;
+  map_put_pointer(x->arena, &x->run->targets, provenance, targets = ARENA_NEW(x->arena, Targets));
+  Map seen = {0};
+  TermVec work = {0};
+  VEC_PUSH(x->arena, &work, provenance);
+  while (work.count) {
+    Term t = VEC_POP(&work);
+    uint64_t id;
+    if (map_get(&seen, t)) continue;
+    map_put(x->arena, &seen, t, 1);
+    if (smt_op(s, t) != OP_ITE) t = smt_trunc(s, t, BLOCK_BITS);
+    if (smt_op(s, t) == OP_ITE) {
+      VEC_PUSH(x->arena, &work, smt_arg(s, t, 2));
+      VEC_PUSH(x->arena, &work, smt_arg(s, t, 1));
+    } else if (smt_get_u64(s, t, &id)) {
+      add_target(x, targets, &seen, (uint32_t)id);
+    } else {
+      add_all_targets(x, targets, &seen, t);
+    }
+  }
+  return targets;
+}
+
+PlaceVec pointer_places(Exec *x, const Type *type, Lane pointer) {
+  Smt *s = x->smt;
+  const Targets *targets = targets_of(x, pointer.provenance);
+  Term block = provenance_block(s, pointer.provenance), elsewhere = smt_bool(s, true);
+  Place place = {.offset = smt_resize(s, smt_trunc(s, pointer.bits, type->index_bits), x->world->offset_bits, false),
+                 .tag = provenance_tag(s, pointer.provenance),
+                 .align = 1};
+  PlaceVec places = {0};
+  VEC_EACH (id, &targets->constants) {
+    if ((targets->external && *id < FIRST_SEALED) || *id >= FIRST_LOCAL + x->run->locals.count) continue;
+    place.block = smt_const(s, BLOCK_BITS, *id);
+    place.local = *id >= FIRST_LOCAL ? *id - FIRST_LOCAL : NO_LOCAL;
+    place.when = smt_eq(s, block, place.block);
+    elsewhere = smt_and(s, elsewhere, smt_not(s, place.when));
+    if (!smt_is_false(s, place.when)) VEC_PUSH(x->arena, &places, place);
+  }
+  if (targets->external || !places.count) {
+    place.when = elsewhere;
+    place.block = smt_zext(s, smt_trunc(s, block, EXTERNAL_BITS), BLOCK_BITS);
+    place.local = NO_LOCAL;
+    VEC_PUSH(x->arena, &places, place);
+  }
+  return places;
+}
+
+bool pointer_null_is_valid(const Exec *x, const Type *type) {
+  return type->address_space || x->function->attrs.flags & FN_NULL_IS_VALID;
+}
+
+/* Without inttoptr or a valid null, every pointer keeps its block, and this adds nothing to the formula. */
+PlaceVec pointer_resolve(Exec *x, const Type *type, Lane pointer) {
+  Smt *s = x->smt;
+  Term loose = smt_is_zero(s, provenance_block(s, pointer.provenance));
+  if (!pointer_null_is_valid(x, type)) loose = smt_and(s, loose, provenance_wild(s, pointer.provenance));
+  if (smt_is_false(s, loose)) return pointer_places(x, type, pointer);
+
+  Term address = smt_trunc(s, pointer.bits, type->index_bits), tag = provenance_tag(s, pointer.provenance);
+  Place owner = {.block = external_owner(x->world, address, type), .local = NO_LOCAL};
+  Lane found = {smt_sub(s, pointer.bits, block_base(x, &owner, type)), pointer.poison, provenance_of(s, smt_bool(s, true), tag, owner.block)};
+  for (uint32_t k = 0; k < x->run->locals.count; k++) {
+    if (!x->run->locals.items[k].exposed) continue;
+    Place local = local_place(x, k, NO_TERM);
+    Lane inside = {smt_sub(s, pointer.bits, block_base(x, &local, type)), pointer.poison, provenance_of(s, smt_bool(s, true), tag, local.block)};
+    Term within = smt_ult(s, smt_resize(s, inside.bits, x->world->offset_bits, false), block_size(x, &local, type));
+    found = lane_select(s, smt_and(s, within, block_is_alive(x, &x->run->state, &local)), inside, found);
+  }
+  return pointer_places(x, type, lane_select(s, loose, found, pointer));
+}
+
+/* Replaces the address bits, and keeps any above them. */
+static Term with_low_bits(Smt *s, Term bits, Term low) {
+  uint32_t width = smt_width(s, low), spare = smt_width(s, bits) - width;
+  return spare ? smt_concat(s, smt_extract(s, bits, width, spare), low) : low;
+}
+
+static Term base_of(Exec *x, const Type *type, Lane pointer) {
+  Term base = NO_TERM;
+  PlaceVec places = pointer_places(x, type, pointer);
+  for (const Place *place = places.items + places.count; place-- > places.items;) {
+    Term here = block_base(x, place, type);
+    base = base ? smt_ite(x->smt, place->when, here, base) : here;
+  }
+  return base;
+}
+
+Term pointer_address(Exec *x, const Type *type, Lane pointer) {
+  Smt *s = x->smt;
+  return smt_add(s, smt_trunc(s, base_of(x, type, pointer), type->index_bits), smt_trunc(s, pointer.bits, type->index_bits));
+}
+
+Term pointer_bits(Exec *x, const Type *type, Lane pointer) {
+  Term high = type->bits > type->index_bits ? smt_xor(x->smt, pointer.bits, base_of(x, type, pointer)) : pointer.bits;
+  return with_low_bits(x->smt, high, pointer_address(x, type, pointer));
+}
+
+Lane pointer_move(Exec *x, const Type *type, Lane pointer, Term distance) {
+  Smt *s = x->smt;
+  pointer.bits = with_low_bits(s, pointer.bits, smt_add(s, smt_trunc(s, pointer.bits, type->index_bits), distance));
+  return pointer;
+}
+
+/* No block is at address 0 or wraps, so a pointer within one is not null, wherever the block lies. */
+Term pointer_is_null(Exec *x, const Type *type, Lane pointer) {
+  Smt *s = x->smt;
+  Term null = smt_bool(s, false);
+  PlaceVec places = pointer_places(x, type, pointer);
+  VEC_EACH (place, &places) {
+    Term here = smt_is_zero(s, place->offset);
+    Term in_null = smt_is_zero(s, place->block);
+    bool inside = !type->address_space && !(run_source(x)->attrs.flags & FN_NULL_IS_VALID) &&
+                  smt_is_true(s, smt_ule(s, place->offset, block_size(x, place, type)));
+    if (inside)
+      here = smt_and(s, here, in_null);
+    else if (!smt_is_true(s, in_null))
+      here = smt_is_zero(s, smt_trunc(s, smt_add(s, smt_resize(s, block_base(x, place, type), x->world->offset_bits, false), place->offset), type->index_bits));
+    null = smt_or(s, null, smt_and(s, place->when, here));
+  }
+  return null;
+}
+
+Term pointer_is_aligned(Exec *x, const Type *type, Lane pointer, uint64_t align) {
+  Term aligned = smt_bool(x->smt, true);
+  PlaceVec places = align > 1 ? pointer_places(x, type, pointer) : (PlaceVec){0};
+  VEC_EACH (place, &places)
+    aligned = smt_and(x->smt, aligned, smt_implies(x->smt, place->when, block_is_aligned(x, place, type, align)));
+  return aligned;
+}
+
+static bool is_literal_null(Smt *s, Lane pointer) {
+  return smt_is_true(s, smt_is_zero(s, pointer.bits)) && smt_is_true(s, smt_is_zero(s, provenance_block(s, pointer.provenance)));
+}
+
+Term pointer_compare(Exec *x, const Type *type, IntPredicate predicate, Lane a, Lane b) {
+  Smt *s = x->smt;
+  bool equality = predicate == ICMP_EQ || predicate == ICMP_NE;
+  if (equality && (is_literal_null(s, a) || is_literal_null(s, b))) {
+    Lane other = is_literal_null(s, b) ? a : b;
+    permission_capture(x, other, CAPTURE_IS_NULL, smt_bool(s, true));
+    Term null = pointer_is_null(x, type, other);
+    return predicate == ICMP_EQ ? null : smt_not(s, null);
+  }
+  /* Comparing two pointers that are based on one parameter tells nothing of where that is. */
+  Term unrelated = smt_ne(s, provenance_tag(s, a.provenance), provenance_tag(s, b.provenance));
+  permission_capture(x, a, CAPTURE_ADDRESS, unrelated);
+  permission_capture(x, b, CAPTURE_ADDRESS, unrelated);
+  if (equality && provenance_block(s, a.provenance) == provenance_block(s, b.provenance))
+    return sem_compare_bits(s, predicate, smt_trunc(s, a.bits, type->index_bits), smt_trunc(s, b.bits, type->index_bits));
+  return sem_compare_bits(s, predicate, pointer_address(x, type, a), pointer_address(x, type, b));
+}
+
+void pointer_expose(Exec *x, const Type *type, Lane pointer) {
+  Smt *s = x->smt;
+  PlaceVec places = pointer_places(x, type, pointer);
+  VEC_EACH (place, &places)
+    if (place->local != NO_LOCAL) x->run->locals.items[place->local].exposed = true;
+  x->run->state.captured = smt_or(s, x->run->state.captured, permission_parameters(x, pointer, smt_bool(s, true)));
+}
+
+/* LangRef, "Pointer Aliasing Rules": the result is based on the pointers that went into the integer. Where the
+ * integer is exactly one pointer's address, that is the one; otherwise it is whichever block lies there. */
+Lane pointer_from_integer(Exec *x, const Type *type, Term bits) {
+  Smt *s = x->smt;
+  const Lane *origin = smt_is_const(s, bits) ? NULL : map_get_pointer(&x->run->round_trips, bits);
+  if (origin) return (Lane){origin->bits, smt_bool(s, false), smt_or(s, origin->provenance, smt_int_min(s, PROVENANCE_BITS))};
+  /* The integer 0 gives null, as the constant folder has it. */
+  Term wild = pointer_null_is_valid(x, type) ? smt_bool(s, false) : smt_is_nonzero(s, bits);
+  return (Lane){bits, smt_bool(s, false), provenance_of(s, wild, smt_zero(s, TAG_BITS), smt_zero(s, BLOCK_BITS))};
+}
+
+/* LangRef, 'addrspacecast': the target says what it does, but both pointers refer to one location. */
+static Lane cast_address_space(Exec *x, const Type *from, const Type *to, Lane pointer) {
+  Smt *s = x->smt;
+  exec_approximate_if(x, smt_bool(s, true), "addrspacecast");
+  /* An address without a block, such as null, may turn into any other. */
+  Term loose = smt_is_zero(s, provenance_block(s, pointer.provenance));
+  const char *name = arena_printf(x->arena, "addrspacecast.%u.%u", from->address_space, to->address_space);
+  Term mapped = exec_shared(x, name, to->bits, HINT_RARE, pointer.bits, NO_TERM, NO_TERM);
+  pointer.bits = smt_ite(s, loose, mapped, smt_resize(s, smt_trunc(s, pointer.bits, from->index_bits), to->bits, true));
+  return pointer;
+}
+
+static Lane to_integer(Exec *x, const Inst *inst, const Type *from, Lane pointer) {
+  Smt *s = x->smt;
+  bool exposes = inst->opcode == INST_PTRTOINT;
+  Term bits = exposes ? pointer_bits(x, from, pointer) : pointer_address(x, from, pointer);
+  permission_capture(x, pointer, exposes ? CAPTURE_ALL : CAPTURE_ADDRESS, smt_bool(s, true));
+  if (exposes) {
+    pointer_expose(x, from, pointer);
+    map_put_pointer(x->arena, &x->run->round_trips, bits, arena_copy(x->arena, &pointer, sizeof pointer));
+  }
+  return (Lane){.bits = smt_resize(s, bits, type_scalar(inst->type)->bits, false), .poison = pointer.poison};
+}
+
+Value sem_pointer_cast(Exec *x, const Inst *inst, Value a) {
+  const Type *from = type_scalar(a.type), *to = type_scalar(inst->type);
+  Value r = exec_new_value(x, inst->type);
+  for (uint32_t i = 0; i < r.type->lane_count; i++) {
+    if (inst->opcode == INST_ADDRSPACECAST)
+      r.lanes[i] = cast_address_space(x, from, to, a.lanes[i]);
+    else if (inst->opcode == INST_INTTOPTR)
+      r.lanes[i] = pointer_from_integer(x, to, smt_resize(x->smt, a.lanes[i].bits, to->bits, false));
+    else
+      r.lanes[i] = to_integer(x, inst, from, a.lanes[i]);
+    r.lanes[i].poison = a.lanes[i].poison;
+  }
+  return r;
+}

@@ -1,0 +1,35 @@
+/* Pointers: a provenance (ir/sem/memory/records.h) and an offset from the start of its block.
+ * Null's block starts at address 0, so there the offset is the address. */
+#pragma once
+
+#include "ir/sem/memory/records.h"
+
+Lane pointer_to_global(Exec *x, const Global *global);
+Lane pointer_null(Exec *x, const Type *type);
+
+/* A pointer that the outside made: an input of that name, applied to the key. It can be to any external block, and
+ * with a `reach`, to the locals and based on the parameters that are in there. It is never poison. */
+Lane pointer_from_outside(Exec *x, const Type *type, const char *name, const Term key[3], const Reach *reach);
+
+/* The blocks that the pointer may name, of which exactly one applies. */
+PlaceVec pointer_places(Exec *x, const Type *type, Lane pointer);
+
+/* The same for an access: an address without provenance finds the block that lies there, if it may. */
+PlaceVec pointer_resolve(Exec *x, const Type *type, Lane pointer);
+
+Term pointer_bits(Exec *x, const Type *type, Lane pointer);    /* as ptrtoint gives them */
+Term pointer_address(Exec *x, const Type *type, Lane pointer); /* as ptrtoaddr does */
+Term pointer_is_null(Exec *x, const Type *type, Lane pointer);
+Term pointer_is_aligned(Exec *x, const Type *type, Lane pointer, uint64_t align);
+Term pointer_compare(Exec *x, const Type *type, IntPredicate predicate, Lane a, Lane b);
+Lane pointer_move(Exec *x, const Type *type, Lane pointer, Term distance);
+Lane pointer_from_integer(Exec *x, const Type *type, Term bits);
+
+/* Whether address 0 can be accessed in the running function. */
+bool pointer_null_is_valid(const Exec *x, const Type *type);
+
+/* Notes that an integer now holds the pointer's address, from which a pointer can be made again. */
+void pointer_expose(Exec *x, const Type *type, Lane pointer);
+
+Value sem_getelementptr(Exec *x, const Inst *inst, const Value *args);
+Value sem_pointer_cast(Exec *x, const Inst *inst, Value a);

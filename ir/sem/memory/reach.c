@@ -1,0 +1,138 @@
+#include "ir/sem/memory/reach.h"
+
+#include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/contents.h"
+#include "ir/sem/memory/permission.h"
+#include "ir/sem/memory/pointer.h"
+
+/* What is accessed through a noalias parameter, no callee may touch unless it has a pointer based on it. */
+static Term is_hidden(Exec *x, const Reach *reach, Term tag) {
+  Smt *s = x->smt;
+  Term hidden = smt_bool(s, false);
+  const Function *source = run_source(x);
+  for (uint32_t i = 0; reach->parameters && i < source->param_count; i++)
+    if (source->params[i].attrs.flags & ATTR_NOALIAS)
+      hidden = smt_or(s, hidden, smt_and(s, tag_is(s, tag, i), smt_not(s, smt_bit(s, reach->parameters, i))));
+  return hidden;
+}
+
+Term reach_holds(Exec *x, const Reach *reach, const Place *place) {
+  Smt *s = x->smt;
+  if (place->local != NO_LOCAL) return place->local < reach->local_count ? reach->locals[place->local] : smt_bool(s, false);
+  Term holds = smt_bool(s, reach->everything);
+  if (reach->error_number && !reach->everything && !block_global(x->world, place->block))
+    holds = exec_shared(x, "holds errno", 1, HINT_RARE, place->block, NO_TERM, NO_TERM);
+  VEC_EACH (block, &reach->blocks)
+    holds = smt_or(s, holds, smt_and(s, block->when, smt_eq(s, block->block, place->block)));
+  return smt_and(s, holds, smt_not(s, is_hidden(x, reach, place->tag)));
+}
+
+Known known_nothing(Exec *x) {
+  Known known = {ARENA_ARRAY(x->arena, Term, x->run->locals.count), x->run->locals.count,
+                 smt_zero(x->smt, smt_width(x->smt, x->run->state.captured))};
+  for (uint32_t k = 0; k < known.local_count; k++) known.locals[k] = smt_bool(x->smt, false);
+  return known;
+}
+
+Known known_escaped(Exec *x) {
+  Known known = known_nothing(x);
+  for (uint32_t k = 0; k < known.local_count; k++) known.locals[k] = state_slot(x, &x->run->state, k).escaped;
+  known.parameters = x->run->state.captured;
+  return known;
+}
+
+void known_add(Exec *x, Known *known, const Type *type, Lane pointer, Term when) {
+  Smt *s = x->smt;
+  PlaceVec places = pointer_places(x, type, pointer);
+  VEC_EACH (place, &places)
+    if (place->local < known->local_count)
+      known->locals[place->local] = smt_or(s, known->locals[place->local], smt_and(s, when, place->when));
+  known->parameters = smt_or(s, known->parameters, permission_parameters(x, pointer, when));
+}
+
+static Term is_open(Exec *x, const Known *known, const Known *readable, uint32_t local) {
+  Smt *s = x->smt;
+  if (local == NO_LOCAL) return smt_bool(s, true);
+  Term open = smt_or(s, known->locals[local], readable ? readable->locals[local] : smt_bool(s, false));
+  return smt_and(s, open, smt_not(s, state_slot(x, &x->run->state, local).dead));
+}
+
+/* Each site is read again, since the pointer that was stored there may have been overwritten. A round follows one
+ * more link, so as many rounds as there are locals that hold pointers find everything. */
+Term known_close(Exec *x, Known *known, const Known *readable) {
+  Smt *s = x->smt;
+  Known found = known_nothing(x);
+  Map holders = {0};
+  for (uint32_t round = 0; round <= holders.count; round++) {
+    bool grew = false;
+    for (uint32_t i = 0; i < x->run->pointer_sites.count; i++) {
+      Write site = x->run->pointer_sites.items[i];
+      Term open = site.tracked ? smt_and(s, site.at.when, is_open(x, known, readable, site.at.local)) : smt_bool(s, false);
+      if (smt_is_false(s, open) || (round && site.at.local == NO_LOCAL)) continue;
+      if (site.at.local != NO_LOCAL) map_put(x->arena, &holders, site.at.local, 1);
+      Query query = {.at = site.at, .size = site.type->bits / 8, .pointer = site.type, .observing = true};
+      Cell cell = contents_read(x, &x->run->state, query);
+      known_add(x, &found, site.type, (Lane){cell.bits, cell.poison, cell.provenance}, smt_and(s, open, cell_holds(s, cell, HOLDS_POINTER)));
+    }
+    for (uint32_t k = 0; k < known->local_count; k++) {
+      Term before = known->locals[k];
+      known->locals[k] = smt_or(s, before, found.locals[k]);
+      grew |= known->locals[k] != before;
+    }
+    if (!grew) break;
+    /* What the shared blocks lead to may hold pointers too. */
+    if (!round) map_put(x->arena, &holders, NO_LOCAL, 1);
+  }
+  known->parameters = smt_or(s, known->parameters, found.parameters);
+  return found.parameters;
+}
+
+void known_escape(Exec *x, const Known *known, Term when) {
+  Smt *s = x->smt;
+  State *state = &x->run->state;
+  for (uint32_t k = 0; k < known->local_count; k++) {
+    Slot slot = state_slot(x, state, k);
+    if (slot.contents && known->locals[k] != slot.escaped) state_edit_slot(x, k)->escaped = smt_ite(s, when, known->locals[k], slot.escaped);
+  }
+  state->captured = smt_ite(s, when, known->parameters, state->captured);
+}
+
+Reach reach_of(Exec *x, const Known *known) {
+  Smt *s = x->smt;
+  Term *locals = ARENA_ARRAY(x->arena, Term, known->local_count);
+  for (uint32_t k = 0; k < known->local_count; k++) {
+    locals[k] = smt_and(s, known->locals[k], smt_not(s, state_slot(x, &x->run->state, k).dead));
+    x->run->locals.items[k].may_be_visible |= !smt_is_false(s, known->locals[k]);
+  }
+  return (Reach){.locals = locals, .local_count = known->local_count, .parameters = known->parameters};
+}
+
+static bool mentions(const TermVec *terms, Term variable) {
+  VEC_EACH (t, terms)
+    if (*t == variable) return true;
+  return false;
+}
+
+Term reach_expose_integers(Exec *x, Value value, Term when) {
+  Smt *s = x->smt;
+  Term any = smt_bool(s, false);
+  bool exposed = false;
+  for (uint32_t k = 0; x->run->round_trips.count && k < x->run->locals.count; k++) exposed |= x->run->locals.items[k].exposed;
+  if (!exposed) return any;
+
+  Arena scratch = {0};
+  TermVec roots = {0};
+  for (uint32_t i = 0; i < value.type->lane_count; i++)
+    if (!value.lanes[i].provenance) VEC_PUSH(&scratch, &roots, value.lanes[i].bits);
+  TermVec inside = smt_subterms(s, &scratch, roots.items, roots.count, VAR_SOURCE_CHOICE | VAR_TARGET_CHOICE);
+  for (uint32_t k = 0; k < x->run->locals.count; k++) {
+    const Local *local = &x->run->locals.items[k];
+    if (!local->exposed || (local->base_choice && !mentions(&inside, local->base_choice))) continue;
+    if (!state_slot(x, &x->run->state, k).contents) continue;
+    Slot *slot = state_edit_slot(x, k);
+    slot->escaped = smt_or(s, slot->escaped, when);
+    any = when;
+  }
+  arena_free(&scratch);
+  return any;
+}

@@ -1,0 +1,109 @@
+/* The parts of the memory model that a run keeps lists of. docs/memory.md describes the model. */
+#pragma once
+
+#include "ir/sem/state.h"
+
+/* A provenance is, from the top: whether it came from an integer, the parameter that it is based on (plus one; 0 for
+ * none), and the block. */
+enum { BLOCK_BITS = 16, TAG_BITS = 7, PROVENANCE_BITS = 1 + TAG_BITS + BLOCK_BITS };
+
+/* Block 0 is null's. Pointers from outside can name any block of EXTERNAL_BITS, and the globals come first there.
+ * A sealed block is a constant that no such pointer needs to name, since a copy of it would do as well. */
+enum { EXTERNAL_BITS = 14, FIRST_SEALED = 1 << EXTERNAL_BITS, FIRST_LOCAL = 1 << 15, NO_LOCAL = UINT32_MAX };
+
+/* One block that a pointer may point into. */
+typedef struct {
+  Term when;      /* it does */
+  Term block;     /* a constant, or an external block */
+  uint32_t local; /* or NO_LOCAL */
+  Term offset;    /* of World.offset_bits */
+  Term tag;
+  uint64_t align; /* of the address, wherever the execution is defined */
+} Place;
+
+typedef VEC(Place) PlaceVec;
+
+typedef enum {
+  LOCAL_STACK,
+  LOCAL_BYVAL,
+  LOCAL_HEAP,
+  LOCAL_RETURNED, /* by a noalias call; its name and address are the callee's to pick */
+  LOCAL_SHADOW,   /* no block: which bytes of a parameter have been initialised */
+} LocalKind;
+
+typedef struct {
+  LocalKind kind;
+  const Inst *inst; /* or NULL */
+  const Frame *frame;
+  const Type *type; /* of a pointer to it */
+  const char *family;
+  Term size;
+  uint64_t align;
+  Term exists;
+
+  /* What the outside knows it by. The target's locals have constants, and the source picks names to match them. */
+  Term name;
+  Term base, base_choice; /* the address, and the variable in it */
+  bool address_used, exposed, may_be_visible;
+  VEC(State) births; /* the states in which its lifetime began */
+} Local;
+
+typedef VEC(Local) LocalVec;
+
+/* A range that was written. As a pointer site: a place that may hold a pointer of the given type. */
+typedef struct {
+  Place at; /* `when` includes that the write was executed */
+  Term length;
+  const Type *type;
+  bool tracked; /* the pointer may be to a local, or be based on a parameter whose copies matter */
+} Write;
+
+typedef VEC(Write) WriteVec;
+
+typedef struct {
+  Term when, block;
+} Free;
+
+typedef VEC(Free) FreeVec;
+
+typedef struct {
+  Place at; /* `when` includes that the access was executed */
+  Term length;
+  const Inst *inst;
+  const Frame *frame;
+  uint32_t scope_epoch;
+  bool writes, reads_integer, reads_pointer;
+  Term wild;
+} Access;
+
+typedef VEC(Access) AccessVec;
+
+/* A block that is not local and whose address was needed. */
+typedef struct {
+  Term block;
+  const Type *type;
+} Addressed;
+
+typedef VEC(Addressed) AddressedVec;
+
+/* The memory that a callee or the caller can get at. */
+typedef struct {
+  bool everything; /* every block that is not local */
+  bool error_number;
+  PlaceVec blocks; /* these too, whole */
+  const Term *locals;
+  uint32_t local_count;
+  Term parameters; /* a bit for each parameter that it has a pointer based on; NO_TERM for all of them */
+} Reach;
+
+static inline Term provenance_block(Smt *s, Term provenance) { return smt_trunc(s, provenance, BLOCK_BITS); }
+static inline Term provenance_tag(Smt *s, Term provenance) { return smt_extract(s, provenance, BLOCK_BITS, TAG_BITS); }
+static inline Term provenance_wild(Smt *s, Term provenance) { return smt_sign(s, provenance); }
+
+static inline Term provenance_of(Smt *s, Term wild, Term tag, Term block) {
+  return smt_concat(s, smt_concat(s, wild, tag), smt_zext(s, block, BLOCK_BITS));
+}
+
+static inline Term tag_is(Smt *s, Term tag, uint32_t parameter) {
+  return smt_eq(s, tag, smt_const(s, TAG_BITS, parameter + 1));
+}

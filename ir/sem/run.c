@@ -1,0 +1,97 @@
+#include "ir/sem/run.h"
+
+#include "ir/sem/control.h"
+#include "ir/sem/undef.h"
+#include "support/clock.h"
+#include "support/hash.h"
+
+Run *run_new(World *world, Side side, const RunLimits *limits, Run *target) {
+  Run *run = ARENA_NEW(world->arena, Run);
+  run->exec = (Exec){world->smt, world->arena, world->pair, side, world->pair->functions[side], world, run};
+  run->limits = *limits;
+  run->target = target;
+  run->ub = run->cut = run->halted = run->returned.when = run->unwound.when = smt_bool(world->smt, false);
+  run->state = state_at_entry(&run->exec);
+  run->frame = frame_new(&run->exec, run->exec.function);
+  return run;
+}
+
+Run *run_function(World *world, Side side, const RunLimits *limits, Run *target) {
+  Run *run = run_new(world, side, limits, target);
+  run_enter(&run->exec);
+  control_run_body(&run->exec);
+  if (!run_failed(run)) run_leave(&run->exec);
+  return run;
+}
+
+Term run_reached(Exec *x) { return smt_and(x->smt, x->run->state.path->reached, smt_not(x->smt, x->run->halted)); }
+
+static Term note(Exec *x, NoteVec *notes, Term condition, const char *why) {
+  if (smt_is_false(x->smt, condition)) return condition;
+  Term when = smt_and(x->smt, run_reached(x), condition);
+  if (!smt_is_false(x->smt, when)) VEC_PUSH(x->arena, notes, (Note){when, why, x->run->inst, x->run->trace.count});
+  return when;
+}
+
+void run_ub_if(Exec *x, Term condition, const char *why) {
+  x->run->ub = smt_or(x->smt, x->run->ub, note(x, &x->run->ub_notes, condition, why));
+}
+
+void exec_ub_if(Exec *x, Term condition) { run_ub_if(x, condition, "an operand that the instruction does not allow"); }
+
+void exec_approximate_if(Exec *x, Term condition, const char *why) { note(x, &x->run->approximations, condition, why); }
+
+void run_halt_if(Exec *x, Term condition) {
+  if (run_checked(x)->attrs.flags & FN_WILLRETURN)
+    run_ub_if(x, condition, "a willreturn function never returns");
+  x->run->halted = smt_or(x->smt, x->run->halted, smt_and(x->smt, x->run->state.path->reached, condition));
+}
+
+void run_exhaust(Exec *x, const char *why) {
+  if (!run_failed(x->run)) x->run->exhausted = why;
+}
+
+void run_check_limits(Exec *x) {
+  enum { MOST_TERMS = 6000000 };
+  if (++x->run->ticks % 32) return;
+  if (smt_term_count(x->smt) > MOST_TERMS) run_exhaust(x, "the formula is too large");
+  if (clock_now() > x->run->limits.deadline) run_exhaust(x, "timeout");
+}
+
+Value exec_unsupported(Exec *x, const char *format, ...) {
+  Run *run = x->run;
+  if (!run_failed(run)) {
+    va_list args;
+    va_start(args, format);
+    run->unsupported = arena_vprintf(x->arena, format, args);
+    va_end(args);
+    run->failed_at = run->frame->caller ? NULL : run->inst;
+  }
+  return exec_new_value(x, run->inst ? run->inst->type : x->function->result);
+}
+
+Value exec_new_value(Exec *x, const Type *type) {
+  Smt *s = x->smt;
+  Value r = {type, ARENA_ARRAY(x->arena, Lane, type->lane_count)};
+  for (uint32_t i = 0; i < type->lane_count; i++) {
+    const Type *scalar = type->lanes[i].type;
+    if (i && scalar == type->lanes[i - 1].type)
+      r.lanes[i] = r.lanes[i - 1];
+    else
+      r.lanes[i] = (Lane){smt_zero(s, scalar->bits), smt_bool(s, false),
+                          scalar->kind == TYPE_POINTER ? smt_zero(s, PROVENANCE_BITS) : NO_TERM};
+  }
+  return r;
+}
+
+Term run_choose(Exec *x, VarInfo info) {
+  x->run->choices++;
+  info.kind = x->side == SIDE_SOURCE ? VAR_SOURCE_CHOICE : VAR_TARGET_CHOICE;
+  return smt_var(x->smt, info);
+}
+
+Term exec_choose(Exec *x, uint32_t width, const char *what) {
+  VarInfo info = {.name = what, .width = width, .origin = hash_text(what)};
+  /* An instruction with an undef operand is in effect run again for each use of its result. */
+  return x->run->undef_operands ? undef_variable(x, info) : run_choose(x, info);
+}

@@ -1,0 +1,129 @@
+/* All that one function can do, as terms over the inputs and its own choices.
+ *
+ * Blocks are run once each in topological order, loops once for each turn, so whatever has been recorded by the time
+ * an instruction runs either comes before it or lies on another path. That is why `ub`, `halted` and the lists need
+ * no copy per path. */
+#pragma once
+
+#include "ir/llvm/import.h"
+#include "ir/sem/call/event.h"
+#include "ir/sem/memory/records.h"
+#include "ir/sem/world.h"
+
+typedef struct {
+  uint32_t unroll; /* turns of a loop that depend on a condition; the others cost only steps */
+  uint64_t steps;  /* instructions, after which no loop turns again */
+  double deadline;
+  bool trace;
+  const Value *arguments; /* in place of the inputs, or NULL */
+} RunLimits;
+
+/* A function being run: the one under check, or a callee whose body is followed. */
+struct Frame {
+  const Cfg *cfg;
+  const Frame *caller;
+  uint32_t depth;
+  Value *values;    /* by register */
+  bool *used;       /* by register: its undef variables belong to an earlier use */
+  EdgeVec *pending; /* by block */
+  EdgeVec returns;  /* each with the result, if there is one */
+  EdgeVec unwinds;
+  uint64_t instance; /* names the current call stack and loop turns, the same way in every run */
+};
+
+typedef struct {
+  Term when; /* false if the function never leaves this way */
+  State state;
+  Value result;
+  Reach visible; /* the memory that the caller can then look at */
+} Exit;
+
+/* A condition with its reason. */
+typedef struct {
+  Term when;
+  const char *why;
+  const Inst *inst; /* or NULL */
+  uint32_t step;    /* how many steps had been traced */
+} Note;
+
+typedef VEC(Note) NoteVec;
+
+typedef struct {
+  const Function *function;
+  const Inst *inst;
+  Term reached;
+  Value value;
+} Step;
+
+struct Run {
+  Exec exec;
+  RunLimits limits;
+
+  /* The behaviour. An execution is undefined, cut off, never ends, returns or unwinds; the first that holds counts. */
+  Term ub, cut, halted;
+  Exit returned, unwound;
+  Value *arguments; /* as the caller passes them */
+  EventVec events, pure_calls;
+  Term *made_too; /* of the source, for each pure call of the target: it makes that call too */
+  NoteVec ub_notes, approximations;
+  VEC(Step) trace;
+
+  LocalVec locals;
+  WriteVec writes, pointer_sites;
+  FreeVec frees;
+  AccessVec accesses;
+  AddressedVec addressed;
+
+  /* Why the run was given up, if it was. */
+  const char *unsupported, *exhausted;
+  const Inst *failed_at;
+
+  /* The current instruction. */
+  Frame *frame;
+  const Inst *inst;
+  State state;
+  EdgeVec thrown; /* paths on which it unwinds */
+  bool undef_operands;
+  uint32_t slot_capacity; /* 0 while state.slots is shared with a snapshot */
+
+  uint64_t steps, ticks, choices;
+  uint32_t read_depth;
+  uint32_t scope_epoch; /* goes up when an alias scope is declared again, which makes it a new one */
+  Map declared_scopes;
+  Map constants, targets, reads, round_trips;
+  uint32_t *shadows; /* by parameter: the local that tracks what it has initialised, plus one */
+  Run *target;       /* for the source: the target's run, whose pure calls it may imitate */
+};
+
+/* `target` is NULL when the target is run, which comes first. */
+Run *run_function(World *world, Side side, const RunLimits *limits, Run *target);
+
+/* The parts of run_function(), for callers that walk the function themselves. */
+Run *run_new(World *world, Side side, const RunLimits *limits, Run *target);
+void run_enter(Exec *x);
+void run_leave(Exec *x);
+
+/* Whether the parameter is taken to be neither poison nor undef, because the source would be UB at once. */
+bool run_input_is_defined(const Function *source, uint32_t parameter);
+
+static inline bool run_failed(const Run *run) { return run->unsupported || run->exhausted; }
+
+/* The current instruction is executed. */
+Term run_reached(Exec *x);
+
+/* exec_ub_if(), with the words for a counterexample. */
+void run_ub_if(Exec *x, Term condition, const char *why);
+
+/* The execution goes on for ever, or ends inside a call, where `condition` holds. */
+void run_halt_if(Exec *x, Term condition);
+
+/* Gives up for lack of time or room: the verdict is `unknown`. */
+void run_exhaust(Exec *x, const char *why);
+void run_check_limits(Exec *x);
+
+/* A choice that is made once, whatever the operands hold. */
+Term run_choose(Exec *x, VarInfo info);
+
+/* The function under check, as the source has it. Its attributes are what the callers and callees keep to. */
+static inline const Function *run_source(const Exec *x) { return x->pair->functions[SIDE_SOURCE]; }
+static inline const Function *run_checked(const Exec *x) { return x->pair->functions[x->side]; }

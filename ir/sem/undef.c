@@ -1,0 +1,107 @@
+#include "ir/sem/undef.h"
+
+#include "ir/sem/run.h"
+#include "support/hash.h"
+
+/* Literal undef and frozen poison have one origin, since passes turn each into the other. */
+static VarInfo anything(const char *name, uint32_t width) {
+  return (VarInfo){.name = name, .width = width, .origin = hash_text("undef")};
+}
+
+Term undef_variable(Exec *x, VarInfo info) {
+  info.kind = x->side == SIDE_SOURCE ? VAR_SOURCE_UNDEF : VAR_TARGET_UNDEF;
+  return smt_var(x->smt, info);
+}
+
+Term exec_undef(Exec *x, uint32_t width) { return undef_variable(x, anything("undef", width)); }
+
+/* The source's terms can hold the target's undefs, through the result of a pure call. Those are not its to rename. */
+static uint32_t own_undefs(const Exec *x) { return x->side == SIDE_SOURCE ? VAR_SOURCE_UNDEF : VAR_TARGET_UNDEF; }
+
+bool undef_in_lanes(const Smt *s, const Lane *lanes, uint32_t count) {
+  uint32_t kinds = 0;
+  for (const Lane *lane = lanes; lane < lanes + count; lane++)
+    kinds |= smt_kinds(s, lane->bits) | smt_kinds(s, lane->poison) | (lane->provenance ? smt_kinds(s, lane->provenance) : 0);
+  return kinds & VAR_ANY_UNDEF;
+}
+
+static void rename_terms(Exec *x, Term *const *terms, uint32_t count, bool fix) {
+  Smt *s = x->smt;
+  Arena scratch = {0};
+  TermVec roots = {0};
+  for (uint32_t i = 0; i < count; i++)
+    if (*terms[i] && smt_kinds(s, *terms[i]) & own_undefs(x)) VEC_PUSH(&scratch, &roots, *terms[i]);
+  if (!roots.count) return;
+
+  Map renamed = {0};
+  TermVec inside = smt_subterms(s, &scratch, roots.items, roots.count, own_undefs(x));
+  VEC_EACH (t, &inside) {
+    if (smt_op(s, *t) != OP_VAR) continue;
+    VarInfo info = *smt_var_info(s, *t);
+    map_put(&scratch, &renamed, *t, fix ? run_choose(x, info) : undef_variable(x, info));
+  }
+  for (uint32_t i = 0; i < count; i++)
+    if (*terms[i]) *terms[i] = smt_substitute(s, &scratch, &renamed, *terms[i], own_undefs(x));
+  /* Each use can double a value, so this is where a run outgrows any solver. */
+  enum { LARGEST_UNDEF_VALUE = 20000 };
+  if (inside.count > LARGEST_UNDEF_VALUE) run_exhaust(x, "too many uses of undef");
+  arena_free(&scratch);
+}
+
+void undef_rename(Exec *x, Term *const *terms, uint32_t count) { rename_terms(x, terms, count, false); }
+
+static Lane *rename_lanes(Exec *x, const Lane *lanes, uint32_t count, bool fix) {
+  Lane *copy = arena_copy(x->arena, lanes, count * sizeof *lanes);
+  Term **terms = ARENA_ARRAY(x->arena, Term *, 3 * (size_t)count), **next = terms;
+  for (Lane *lane = copy; lane < copy + count; lane++) {
+    *next++ = &lane->bits;
+    *next++ = &lane->poison;
+    *next++ = &lane->provenance;
+  }
+  rename_terms(x, terms, 3 * count, fix);
+  return copy;
+}
+
+static Value rename_value(Exec *x, Value value, bool fix) {
+  if (!undef_in_lanes(x->smt, value.lanes, value.type->lane_count)) return value;
+  return (Value){value.type, rename_lanes(x, value.lanes, value.type->lane_count, fix)};
+}
+
+Value undef_use(Exec *x, Value value) { return rename_value(x, value, false); }
+Value undef_fix(Exec *x, Value value) { return rename_value(x, value, true); }
+
+/* A set has more than one element exactly when two samples of it can differ. */
+Lane undef_require_defined_lane(Exec *x, Lane lane, Term enabled, const char *why) {
+  Smt *s = x->smt;
+  Term varies = smt_bool(s, false);
+  if (undef_in_lanes(s, &lane, 1)) {
+    Lane first = *rename_lanes(x, &lane, 1, true), second = *rename_lanes(x, &lane, 1, true);
+    varies = smt_ne(s, first.bits, second.bits);
+    if (lane.provenance) varies = smt_or(s, varies, smt_ne(s, first.provenance, second.provenance));
+    lane = first;
+  }
+  run_ub_if(x, smt_and(s, enabled, smt_or(s, lane.poison, varies)), why);
+  lane.poison = smt_and(s, lane.poison, smt_not(s, enabled));
+  return lane;
+}
+
+Value undef_require_defined(Exec *x, Value value, Term enabled, const char *why) {
+  Value r = {value.type, ARENA_ARRAY(x->arena, Lane, value.type->lane_count)};
+  for (uint32_t i = 0; i < value.type->lane_count; i++)
+    r.lanes[i] = undef_require_defined_lane(x, value.lanes[i], enabled, why);
+  return r;
+}
+
+/* LangRef, 'freeze': an arbitrary but fixed value in place of undef or poison, lane by lane.
+ * A pointer made that way points to no block. */
+Value sem_freeze(Exec *x, Value value) {
+  Smt *s = x->smt;
+  Value fixed = undef_fix(x, value), r = exec_new_value(x, value.type);
+  for (uint32_t i = 0; i < value.type->lane_count; i++) {
+    Lane lane = fixed.lanes[i];
+    if (!smt_is_false(s, lane.poison)) r.lanes[i].bits = run_choose(x, anything("freeze", smt_width(s, lane.bits)));
+    r.lanes[i] = lane_select(s, lane.poison, r.lanes[i], lane);
+    r.lanes[i].poison = smt_bool(s, false);
+  }
+  return r;
+}

@@ -1,0 +1,24 @@
+/* Undef. A value that holds undef variables stands for the set of values that they can give it.
+ * Every use takes an element afresh, which is a renaming of those variables. */
+#pragma once
+
+#include "ir/sem/exec.h"
+
+Term undef_variable(Exec *x, VarInfo info);
+
+bool undef_in_lanes(const Smt *s, const Lane *lanes, uint32_t count);
+
+/* Renames the undef variables of the terms together, in place. NO_TERM is passed over. */
+void undef_rename(Exec *x, Term *const *terms, uint32_t count);
+
+/* The value for one more use. */
+Value undef_use(Exec *x, Value value);
+
+/* One element of the set, which no later use changes. */
+Value undef_fix(Exec *x, Value value);
+
+/* UB if the value is poison or undef where `enabled` holds. Gives the one value that it otherwise has. */
+Value undef_require_defined(Exec *x, Value value, Term enabled, const char *why);
+Lane undef_require_defined_lane(Exec *x, Lane lane, Term enabled, const char *why);
+
+Value sem_freeze(Exec *x, Value value);

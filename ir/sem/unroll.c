@@ -1,0 +1,112 @@
+/* The order of the walk: blocks in turn, and each loop again for as long as a path returns to its head. */
+#include <string.h>
+
+#include "ir/sem/control.h"
+#include "support/hash.h"
+
+typedef struct {
+  uint32_t head, end; /* the head's block, and the position after the loop */
+  uint64_t turns, outer_instance;
+  uint32_t conditional_turns;
+  const Path *path; /* on which the last turn began */
+
+  /* An earlier turn's entry, moved up at each power of two, to notice a cycle of any length (Brent). */
+  Edge earlier;
+  uint64_t choices_then;
+} Loop;
+
+static bool same_values(const Edge *a, const Edge *b) {
+  for (uint32_t i = 0; i < a->value_count; i++)
+    if (a->values[i].lanes != b->values[i].lanes &&
+        memcmp(a->values[i].lanes, b->values[i].lanes, a->values[i].type->lane_count * sizeof(Lane)) != 0)
+      return false;
+  return true;
+}
+
+static bool same_state(const State *a, const State *b) {
+  return a->shared == b->shared && a->events == b->events && a->free_count == b->free_count &&
+         a->slot_count == b->slot_count &&
+         (a->slots == b->slots || !memcmp(a->slots, b->slots, a->slot_count * sizeof(Slot)));
+}
+
+/* The loop is back where it was, having chosen nothing and done nothing that shows: it will be for ever. */
+static bool repeats(const Run *run, const Loop *loop, const Edge *entry) {
+  return loop->earlier.state.path && loop->choices_then == run->choices && same_values(&loop->earlier, entry) &&
+         same_state(&loop->earlier.state, &entry->state);
+}
+
+static bool marked_to_progress(const Cfg *cfg, uint32_t head) {
+  VEC_EACH (latch, &cfg->blocks[head].predecessors)
+    if (cfg_in_loop(cfg, *latch, head) && ir_terminator(&cfg->function->blocks[*latch])->flags & FLAG_LOOP_PROGRESS)
+      return true;
+  return false;
+}
+
+/* LangRef, 'mustprogress' and 'llvm.loop.mustprogress': an endless loop without an observable effect is UB. */
+static void spin(Exec *x, const Loop *loop, const Edge *entry) {
+  const Cfg *cfg = x->run->frame->cfg;
+  bool must_progress = x->function->attrs.flags & (FN_MUSTPROGRESS | FN_WILLRETURN);
+  for (uint32_t head = loop->head; head != NO_BLOCK; head = cfg->blocks[head].loop)
+    must_progress |= marked_to_progress(cfg, head);
+  state_resume(x, &entry->state);
+  x->run->inst = NULL;
+  if (must_progress) run_ub_if(x, smt_bool(x->smt, true), "a loop that must make progress never ends");
+  run_halt_if(x, smt_bool(x->smt, true));
+}
+
+/* Whether the paths that came back to the head take another turn. If not, they end here. */
+static bool turn_again(Exec *x, Loop *loop) {
+  Run *run = x->run;
+  EdgeVec *back = &run->frame->pending[loop->head];
+  if (!back->count) return false;
+  Edge entry = edges_merge(x, back);
+  if (repeats(run, loop, &entry)) {
+    spin(x, loop, &entry);
+    return false;
+  }
+  loop->conditional_turns += entry.state.path != loop->path;
+  if (loop->conditional_turns >= run->limits.unroll || run->steps > run->limits.steps) {
+    state_resume(x, &entry.state);
+    run->cut = smt_or(x->smt, run->cut, run_reached(x));
+    return false;
+  }
+  loop->turns++;
+  if (!(loop->turns & (loop->turns - 1))) {
+    loop->earlier = entry;
+    loop->choices_then = run->choices;
+  }
+  loop->path = entry.state.path;
+  run->frame->instance = hash_add(loop->outer_instance, loop->turns << 24 ^ loop->head);
+  VEC_PUSH(x->arena, back, entry);
+  return true;
+}
+
+void control_run_pending(Exec *x) {
+  Run *run = x->run;
+  Frame *frame = run->frame;
+  const Cfg *cfg = frame->cfg;
+  VEC(Loop) loops = {0};
+  for (uint32_t position = 0; !run_failed(run);) {
+    if (loops.count && position == VEC_LAST(&loops).end) {
+      if (turn_again(x, &VEC_LAST(&loops)))
+        position = cfg->blocks[VEC_LAST(&loops).head].position;
+      else
+        frame->instance = VEC_POP(&loops).outer_instance;
+      continue;
+    }
+    if (position == cfg->count) break;
+    uint32_t b = cfg->order[position], size = cfg->blocks[b].loop_size;
+    Edge entry = frame->pending[b].count ? edges_merge(x, &frame->pending[b]) : (Edge){0};
+    if (size && !(loops.count && VEC_LAST(&loops).head == b))
+      VEC_PUSH(x->arena, &loops,
+               (Loop){.head = b, .end = position + size, .outer_instance = frame->instance, .path = entry.state.path});
+    if (entry.state.path) control_run_block(x, &cfg->function->blocks[b], &entry);
+    position++;
+  }
+}
+
+void control_run_body(Exec *x) {
+  Edge entry = {.state = state_snapshot(x)};
+  VEC_PUSH(x->arena, &x->run->frame->pending[0], entry);
+  control_run_pending(x);
+}

@@ -1,0 +1,59 @@
+#include "ir/sem/world.h"
+
+#include <string.h>
+
+#include "support/hash.h"
+
+typedef struct Symbol Symbol;
+struct Symbol {
+  const char *name;
+  uint32_t widths[4];
+  Term variable;
+  SmtFunction function;
+  Symbol *next; /* with the same hash */
+};
+
+World *world_new(Arena *arena, Smt *s, const Pair *pair) {
+  World *world = ARENA_NEW(arena, World);
+  *world = (World){.smt = s, .arena = arena, .pair = pair, .survey = survey_pair(arena, pair), .offset_bits = pair->pointer_bits};
+  return world;
+}
+
+static const Symbol *symbol(World *world, VarInfo info, const uint32_t widths[4]) {
+  uint64_t hash = hash_bytes(hash_text(info.name), widths, 4 * sizeof *widths);
+  Symbol *first = map_get_pointer(&world->symbols, hash);
+  for (Symbol *known = first; known; known = known->next)
+    if (!strcmp(known->name, info.name) && !memcmp(known->widths, widths, sizeof known->widths)) return known;
+
+  Symbol *fresh = ARENA_NEW(world->arena, Symbol);
+  fresh->name = info.name = arena_strdup(world->arena, info.name);
+  memcpy(fresh->widths, widths, sizeof fresh->widths);
+  fresh->next = first;
+  info.kind = widths[1] ? VAR_FUNCTION : VAR_INPUT;
+  if (widths[1])
+    fresh->function = smt_function(world->smt, info);
+  else
+    fresh->variable = smt_var(world->smt, info);
+  map_put_pointer(world->arena, &world->symbols, hash, fresh);
+  return fresh;
+}
+
+Term world_input(World *world, VarInfo info, Term a, Term b, Term c) {
+  Smt *s = world->smt;
+  uint32_t widths[4] = {info.width, a ? smt_width(s, a) : 0, b ? smt_width(s, b) : 0, c ? smt_width(s, c) : 0};
+  const Symbol *input = symbol(world, info, widths);
+  Term t = a ? smt_apply(s, input->function, a, b, c) : input->variable;
+  if (!world->replay) return t;
+  bool settled = !(smt_kinds(s, t) & ~(uint32_t)(VAR_INPUT | VAR_FUNCTION));
+  return settled ? model_eval(world->replay, t) : model_restrict(world->replay, t, VAR_INPUT | VAR_FUNCTION);
+}
+
+Term exec_shared(Exec *x, const char *name, uint32_t width, Hint hint, Term a, Term b, Term c) {
+  return world_input(x->world, (VarInfo){.name = name, .width = width, .hint = hint}, a, b, c);
+}
+
+const Cfg *world_cfg(World *world, const Function *function) {
+  const Cfg *cfg = map_get_pointer(&world->cfgs, (uintptr_t)function);
+  if (!cfg) map_put_pointer(world->arena, &world->cfgs, (uintptr_t)function, cfg = cfg_build(world->arena, function));
+  return cfg;
+}

@@ -1,0 +1,50 @@
+/* What the two sides share: the inputs, and the facts about the pair that decide how much has to be modelled. */
+#pragma once
+
+#include "ir/cfg.h"
+#include "ir/sem/exec.h"
+#include "smt/model.h"
+
+typedef VEC(const Inst *) InstVec;
+
+/* Read off both functions, and the bodies imported with them, before either runs. */
+typedef struct {
+  bool compares_addresses; /* an address can be told from another, so a constant differs from a copy of it */
+  bool has_inttoptr;
+  bool null_is_valid;    /* somewhere, by attribute or address space */
+  bool bitwise_poison;   /* vectors of odd-sized elements go through memory, so a byte can be poison in part */
+  bool models_unwinding; /* there is more to an unwinding call than the memory that it saw */
+  bool has_calls;
+  bool has_choices[SIDE_COUNT]; /* freeze or a literal undef */
+  uint32_t allocation_sites[SIDE_COUNT];
+  InstVec calls[SIDE_COUNT];
+} Survey;
+
+/* Which of the callees that have a body are run in place of their calls. */
+typedef enum { FOLLOW_NONE, FOLLOW_VANISHED /* those that the target calls less often */, FOLLOW_ALL } Follow;
+
+struct World {
+  Smt *smt;
+  Arena *arena;
+  const Pair *pair;
+  Survey survey;
+  uint32_t offset_bits; /* of every offset into a block's contents */
+
+  bool no_poison_inputs, uninit_poison;
+  Follow follow;
+  const bool *undef_inputs; /* by parameter, whether it may be undef; NULL if none may */
+  Model *replay;            /* if set, every input is a constant of this model */
+
+  Map symbols, cfgs, source_promises;
+  Map base_types; /* of each function that gives a block's address: the pointer type */
+  Map owner_types; /* the same for each function that gives an address's block */
+};
+
+World *world_new(Arena *arena, Smt *s, const Pair *pair);
+
+/* The input of that name and those widths: a variable if `a` is NO_TERM, else an unknown function, applied. */
+Term world_input(World *world, VarInfo info, Term a, Term b, Term c);
+
+const Cfg *world_cfg(World *world, const Function *function);
+
+Survey survey_pair(Arena *arena, const Pair *pair);
