@@ -23,3 +23,10 @@ Term sem_float_sets_errno(Exec *x, const Inst *call, const Value *args);
 
 /* A constant for people: "1.5", "-inf", "nan(0x7fc00001)". */
 char *sem_float_text(Smt *s, const Type *type, Term constant);
+
+/* Why a proof about this source and its target would not count, or NULL: the target has more licence to rewrite, or it
+ * may raise other exceptions. */
+const char *sem_float_doubt(const Run *source);
+
+/* At the function's entry: the target must not assume a denormal mode that the source does not. */
+void sem_float_enter(Exec *x);

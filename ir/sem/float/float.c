@@ -1,0 +1,170 @@
+/* Instructions, and the other ways in from the rest of the semantics. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "ir/sem/float/licence.h"
+#include "ir/sem/float/rounding.h"
+#include "support/util.h"
+
+static const char *unmodelled(const Type *type) {
+  for (uint32_t i = 0; i < type->lane_count; i++) {
+    const Type *lane = type->lanes[i].type;
+    if (lane->kind == TYPE_FLOAT && lane->real == REAL_PPC_FP128) return "ppc_fp128";
+    if (lane->bits > FLOAT_MAX_INT_WIDTH) return "a conversion between a float and so wide an integer";
+  }
+  return NULL;
+}
+
+bool math_supported(Exec *x, const Inst *inst) {
+  const char *what = unmodelled(inst->type);
+  for (uint32_t i = 0; !what && i < inst->operand_count; i++)
+    what = unmodelled(inst->operands[i]->type);
+  if (what) exec_unsupported(x, "%s", what);
+  return !what;
+}
+
+MathCall math_call(const Inst *inst, const Value *args, uint32_t variant, uint32_t lane) {
+  MathCall call = {.inst = inst, .variant = variant, .result = inst->type->lanes[lane].type};
+  for (uint32_t i = 0; i < inst->operand_count; i++) {
+    const Type *type = inst->operands[i]->type;
+    /* A complex number may come as an array of its two parts. */
+    uint32_t first = type->kind == TYPE_VECTOR ? lane : 0,
+             end = type->kind == TYPE_VECTOR ? lane + 1 : type->lane_count;
+    for (uint32_t k = first; k < end && call.count < 3; k++, call.count++) {
+      call.types[call.count] = type->lanes[k].type;
+      call.lanes[call.count] = args[i].lanes[k];
+      call.operands[call.count] = inst->operands[i];
+    }
+  }
+  return call;
+}
+
+Value math_lanewise(Exec *x, const Inst *inst, const Value *args, uint32_t variant) {
+  Value result = exec_new_value(x, inst->type);
+  if (!math_supported(x, inst)) return result;
+  for (uint32_t i = 0; i < inst->type->lane_count; i++) {
+    MathCall call = math_call(inst, args, variant, i);
+    result.lanes[i] = math_lane(x, &call);
+  }
+  return result;
+}
+
+static uint32_t instruction_variant(Opcode opcode) {
+  switch (opcode) {
+  case INST_FNEG: return MATH_NEG;
+  case INST_FADD: return MATH_ADD;
+  case INST_FSUB: return MATH_SUB;
+  case INST_FMUL: return MATH_MUL;
+  case INST_FDIV: return MATH_DIV;
+  case INST_FREM: return MATH_REM;
+  case INST_FCMP: return MATH_COMPARE;
+  case INST_FPTOUI: return MATH_TO_INT;
+  case INST_FPTOSI: return MATH_TO_INT | MATH_SIGNED;
+  case INST_UITOFP: return MATH_FROM_INT;
+  case INST_SITOFP: return MATH_FROM_INT | MATH_SIGNED;
+  default: return MATH_CONVERT;
+  }
+}
+
+Value sem_float_instruction(Exec *x, const Inst *inst, const Value *args) {
+  return math_lanewise(x, inst, args, instruction_variant(inst->opcode));
+}
+
+Value sem_float_result_flags(Exec *x, const Inst *inst, Value value) {
+  if (!((inst->flags | x->function->attrs.fast_math) & (FLAG_NNAN | FLAG_NINF | FLAG_NSZ))) return value;
+  if (unmodelled(value.type)) return exec_unsupported(x, "%s", unmodelled(value.type));
+  Value result = exec_new_value(x, value.type);
+  for (uint32_t i = 0; i < value.type->lane_count; i++) {
+    const Type *type = value.type->lanes[i].type;
+    MathCall call = {inst, MATH_COPY, 1, type, {type}, {value.lanes[i]}, {NULL}};
+    result.lanes[i] = type->kind == TYPE_FLOAT ? math_lane(x, &call) : value.lanes[i];
+  }
+  return result;
+}
+
+/* LangRef, 'llvm.is.fpclass'. The bits of the mask: signalling NaN, quiet NaN, then from -infinity up to +infinity. */
+Term sem_float_in_class(Exec *x, const Type *type, Term bits, uint32_t mask) {
+  Smt *s = x->smt;
+  Term result = smt_bool(s, false);
+  type = type_scalar(type);
+  if (!mask) return result;
+  if (type->real == REAL_PPC_FP128) {
+    exec_unsupported(x, "ppc_fp128");
+    return result;
+  }
+  FloatFormat f = calc_format(type);
+  Term a = calc_decode(s, type, bits), nan = float_is_nan(s, f, a), quiet = smt_bit(s, a, f.fraction - 1u);
+  Term negative = smt_sign(s, float_any_nan(s, f, a));
+  result = smt_and(s, nan, smt_ite(s, quiet, smt_bool(s, mask & 2), smt_bool(s, mask & 1)));
+  if ((mask & 0x3c) % 0x3c == 0 && (mask & 0x3c0) % 0x3c0 == 0) /* by the sign alone */
+    return smt_or(s, result,
+                  smt_and(s, smt_not(s, nan), smt_ite(s, negative, smt_bool(s, mask & 4), smt_bool(s, mask & 0x40))));
+  Term (*const classes[])(Smt *, FloatFormat, Term) = {float_is_infinite, float_is_normal, float_is_denormal,
+                                                       float_is_zero};
+  for (uint32_t i = 0; i < COUNT_OF(classes); i++) {
+    Term wanted = smt_ite(s, negative, smt_bool(s, mask >> (2 + i) & 1), smt_bool(s, mask >> (9 - i) & 1));
+    if (!smt_is_false(s, wanted)) result = smt_or(s, result, smt_and(s, wanted, classes[i](s, f, a)));
+  }
+  return result;
+}
+
+Value sem_float_rmw(Exec *x, const Inst *inst, Value old, Value operand) {
+  static const struct {
+    const char *name;
+    uint32_t variant;
+  } operations[] = {{"fadd", MATH_ADD},         {"fsub", MATH_SUB},
+                    {"fmin", MATH_MINNUM},      {"fmax", MATH_MINNUM | MATH_MAX},
+                    {"fminimum", MATH_MINIMUM}, {"fmaximum", MATH_MINIMUM | MATH_MAX}};
+  uint32_t found = 0;
+  while (found < COUNT_OF(operations) && strcmp(operations[found].name, inst->rmw) != 0)
+    found++;
+  if (found == COUNT_OF(operations)) return exec_unsupported(x, "atomicrmw %s", inst->rmw);
+  Value result = exec_new_value(x, old.type);
+  const Type *type = type_scalar(old.type);
+  for (uint32_t i = 0; i < old.type->lane_count && math_supported(x, inst); i++) {
+    MathCall call = {inst, operations[found].variant, 2, type, {type, type}, {old.lanes[i], operand.lanes[i]}, {NULL}};
+    result.lanes[i] = math_lane(x, &call);
+  }
+  return result;
+}
+
+const char *sem_float_doubt(const Run *run) {
+  const FloatState none = {0}, *source = run->floats ? run->floats : &none;
+  const FloatState *target = run->target && run->target->floats ? run->target->floats : &none;
+  /* Both checks compare terms, which undef inputs make differ. The run without those has been checked before. */
+  if (run->exec.world->undef_inputs) return NULL;
+  if (!licence_is_inherited(source, target)) return "the target has a fast-math flag that the source may not have";
+  return rounding_exceptions_match(source, target) ? NULL : "the target may raise other floating-point exceptions";
+}
+
+static bool assumes_more(DenormalMode source, DenormalMode target) {
+  return (source.input != target.input && source.input != DENORMAL_DYNAMIC && target.input != DENORMAL_DYNAMIC) ||
+         (source.output != target.output && source.output != DENORMAL_DYNAMIC && target.output != DENORMAL_DYNAMIC);
+}
+
+/* LangRef, "denormal-fp-math": it says what the environment may be assumed to be, and the source's holds. */
+void sem_float_enter(Exec *x) {
+  const FunctionAttrs *source = &run_source(x)->attrs, *own = &run_checked(x)->attrs;
+  if (assumes_more(source->denormal, own->denormal) || assumes_more(source->denormal_f32, own->denormal_f32))
+    run_ub_if(x, smt_bool(x->smt, true), "the function assumes another denormal mode than the source does");
+}
+
+char *sem_float_text(Smt *s, const Type *type, Term constant) {
+  Arena *arena = smt_arena(s);
+  FloatFormat f = calc_format(type);
+  Term a = calc_decode(s, type, constant);
+  double value;
+  if (type->real == REAL_PPC_FP128 || !float_get_double(s, f, a, &value))
+    return arena_printf(arena, "0x%s", smt_const_text(s, constant, 16, false));
+  if (isnan(value)) return arena_printf(arena, "nan(0x%s)", smt_const_text(s, constant, 16, false));
+  /* The fewest digits that read back as the same float. */
+  for (int digits = 1;; digits++) {
+    char *text = arena_printf(arena, "%.*g", digits, value);
+    double again = strtod(text, NULL);
+    if (again != value && float_from_double(s, f, again) != a) continue;
+    if (again == trunc(again) && fabs(again) < 1e15) return arena_printf(arena, "%.1f", value);
+    return text;
+  }
+}

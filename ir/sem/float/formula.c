@@ -1,0 +1,253 @@
+#include "ir/sem/float/formula.h"
+
+#include <math.h>
+
+#include "support/hash.h"
+
+#define PRIME (UINT64_MAX - 58)
+
+enum { MAX_LEAVES = 512, MAX_POWER = 1024 };
+
+static Residue plus(Residue a, Residue b) { return (Residue)(((unsigned __int128)a + b) % PRIME); }
+static Residue times(Residue a, Residue b) { return (Residue)((unsigned __int128)a * b % PRIME); }
+Residue residue_negate(Residue a) { return a ? PRIME - a : 0; }
+
+static Residue to_the(Residue a, int64_t exponent) {
+  Residue result = 1;
+  for (uint64_t rest = exponent < 0 ? PRIME - 1 + (uint64_t)exponent : (uint64_t)exponent; rest; rest /= 2) {
+    if (rest & 1) result = times(result, a);
+    a = times(a, a);
+  }
+  return result;
+}
+
+static Residue of_double(double value) {
+  int exponent;
+  Residue size = (Residue)ldexp(frexp(fabs(value), &exponent), 53);
+  while (size && size % 2 == 0 && exponent < 53) {
+    size /= 2;
+    exponent++;
+  }
+  size = times(size, to_the(2, exponent - 53));
+  return value < 0 ? residue_negate(size) : size;
+}
+
+static Residue unknown(uint64_t name, Residue a, Residue b) { return hash_add(hash_add(hash_mix(name), a), b) % PRIME; }
+
+typedef struct {
+  Exec *x;
+  FloatFormat f;
+} Algebra;
+
+static Term number(const Algebra *g, double value) { return float_from_double(g->x->smt, g->f, value); }
+static Term fold(const Algebra *g, FloatKind kind, Term a, Term b) { return float_binary(g->x->smt, kind, g->f, a, b); }
+static bool is_zero(const Algebra *g, Term a) { return smt_is_true(g->x->smt, float_is_zero(g->x->smt, g->f, a)); }
+static bool is_constant(const Formula *a) { return !a->leaves.count && !a->core; }
+
+static Formula *fresh(const Algebra *g, Residue value) {
+  Formula *result = ARENA_NEW(g->x->arena, Formula);
+  *result = (Formula){.value = value, .core = value, .scale = number(g, 1), .offset = number(g, 0)};
+  return result;
+}
+
+/* A formula made of those two; the second may be NULL. */
+static Formula *joined(const Algebra *g, Residue value, const Formula *a, const Formula *b) {
+  Formula *result = fresh(g, value);
+  TermVec left = a->leaves, right = b ? b->leaves : (TermVec){0};
+  for (uint32_t i = 0, k = 0; i < left.count || k < right.count;) {
+    bool from_left = k == right.count || (i < left.count && left.items[i] < right.items[k]);
+    Term leaf = from_left ? left.items[i++] : right.items[k++];
+    VEC_PUSH(g->x->arena, &result->leaves, leaf);
+  }
+  result->operations = 1 + a->operations + (b ? b->operations : 0);
+  result->has_sum = a->has_sum || (b && b->has_sum);
+  return result;
+}
+
+const Formula *formula_leaf(Exec *x, FloatFormat f, Term a) {
+  Smt *s = x->smt;
+  Algebra g = {x, f};
+  double value;
+  if (float_get_double(s, f, a, &value)) {
+    if (!isfinite(value)) return NULL;
+    Formula *constant = fresh(&g, of_double(value));
+    constant->core = 0;
+    constant->offset = a;
+    return constant;
+  }
+  a = float_any_zero(s, f, a);
+  Term sign = smt_sign(s, a);
+  bool negated = smt_op(s, sign) == OP_NOT || smt_is_true(s, sign);
+  if (negated) a = float_neg(s, a);
+  Formula *leaf = fresh(&g, unknown(MATH_COPY, a, f.fraction));
+  VEC_PUSH(x->arena, &leaf->leaves, a);
+  return negated ? formula_negate(x, leaf) : leaf;
+}
+
+static const Formula *constant(const Algebra *g, double value) { return formula_leaf(g->x, g->f, number(g, value)); }
+
+const Formula *formula_negate(Exec *x, const Formula *a) {
+  Formula *result = arena_copy(x->arena, a, sizeof *a);
+  result->value = residue_negate(a->value);
+  result->scale = float_neg(x->smt, a->scale);
+  result->offset = float_neg(x->smt, a->offset);
+  result->base = NULL;
+  return result;
+}
+
+Residue formula_folded(Exec *x, FloatFormat f, const Formula *a) {
+  double scale, offset;
+  if (!smt_is_true(x->smt, float_is_normal(x->smt, f, a->scale)) || !float_get_double(x->smt, f, a->scale, &scale) ||
+      !float_get_double(x->smt, f, a->offset, &offset) || !isfinite(offset))
+    return a->value;
+  return plus(times(a->core, of_double(scale)), of_double(offset));
+}
+
+static const Formula *sum(const Algebra *g, const Formula *a, const Formula *b) {
+  Formula *result = joined(g, plus(a->value, b->value), a, b);
+  result->has_sum = true;
+  result->offset = fold(g, FLOAT_ADD, a->offset, b->offset);
+  if (!a->core || !b->core || a->core == b->core) {
+    result->core = a->core ? a->core : b->core;
+    result->scale = a->core == b->core ? fold(g, FLOAT_ADD, a->scale, b->scale) : a->core ? a->scale : b->scale;
+    return result;
+  }
+  Formula left = *a, right = *b;
+  left.offset = right.offset = number(g, 0);
+  result->core = plus(formula_folded(g->x, g->f, &left), formula_folded(g->x, g->f, &right));
+  return result;
+}
+
+/* A product or a quotient, with no regard for powers. */
+static Formula *plain_product(const Algebra *g, FloatKind kind, const Formula *a, const Formula *b) {
+  int64_t exponent = kind == FLOAT_DIV ? -1 : 1;
+  Formula *result = joined(g, times(a->value, to_the(b->value, exponent)), a, b);
+  if (is_constant(b)) {
+    result->core = a->core;
+    result->scale = fold(g, kind, a->scale, b->offset);
+    result->offset = fold(g, kind, a->offset, b->offset);
+  } else if (b->core && is_zero(g, b->offset) && (!a->core || is_zero(g, a->offset))) {
+    result->core = times(a->core ? a->core : 1, to_the(b->core, exponent));
+    result->scale = fold(g, kind, a->core ? a->scale : a->offset, b->scale);
+  }
+  return result;
+}
+
+static bool whole_number(const Algebra *g, const Formula *a, int64_t *n) {
+  double value;
+  if (a->core || !float_get_double(g->x->smt, g->f, a->offset, &value) || !(fabs(value) <= MAX_POWER)) return false;
+  *n = (int64_t)value;
+  return (double)*n == value && of_double(value) == a->value;
+}
+
+/* b^(n + e) is b^n * b^e for the whole part n of the exponent's constant, and b^-e is 1 / b^e. */
+static const Formula *power(const Algebra *g, const Formula *base, const Formula *exponent) {
+  int64_t n = 0;
+  double offset;
+  if (float_get_double(g->x->smt, g->f, exponent->offset, &offset) && fabs(offset) <= MAX_POWER)
+    n = (int64_t)floor(offset);
+  Residue rest = plus(exponent->value, of_double((double)-n)), opposite = residue_negate(rest);
+  if (!base->value) return NULL;
+  Residue fractional = !rest                    ? 1
+                       : rest == of_double(0.5) ? unknown(MATH_SQRT, base->value, 0)
+                       : rest < opposite        ? unknown(MATH_POW, base->value, rest)
+                                                : to_the(unknown(MATH_POW, base->value, opposite), -1);
+  Formula *result = joined(g, times(to_the(base->value, n), fractional), base, exponent);
+  result->function = MATH_POW;
+  result->base = base;
+  result->exponent = exponent;
+  return result;
+}
+
+static bool is_power(const Formula *a) { return a->base && a->function == MATH_POW; }
+
+/* b^e * b^f is b^(e + f), and a^e * b^e is (a * b)^e, wherever the left side is a real number. */
+static const Formula *product(const Algebra *g, FloatKind kind, const Formula *a, const Formula *b) {
+  int64_t n;
+  if (kind == FLOAT_DIV && !b->value) return NULL;
+  if (is_power(a) && is_power(b) && a->base->value == b->base->value)
+    return power(g, a->base, sum(g, a->exponent, kind == FLOAT_DIV ? formula_negate(g->x, b->exponent) : b->exponent));
+  if (is_power(a) && is_power(b) && a->exponent->value == b->exponent->value && !whole_number(g, a->exponent, &n))
+    return power(g, plain_product(g, kind, a->base, b->base), a->exponent);
+  return kind == FLOAT_MUL && is_constant(a) ? plain_product(g, kind, b, a) : plain_product(g, kind, a, b);
+}
+
+/* The base of exp, exp2 or exp10, or of the logarithm that undoes it. */
+static const Formula *natural_base(const Algebra *g, MathOp op) {
+  if (op == MATH_EXP || op == MATH_LOG) return fresh(g, unknown(MATH_EXP, 0, 0));
+  return constant(g, op == MATH_EXP2 || op == MATH_LOG2 ? 2 : 10);
+}
+
+/* Whether outer(inner(a)) is a wherever it is a real number. */
+static bool undoes(MathOp outer, MathOp inner) {
+  static const MathOp pairs[][2] = {{MATH_TAN, MATH_ATAN},   {MATH_SIN, MATH_ASIN},   {MATH_COS, MATH_ACOS},
+                                    {MATH_SINH, MATH_ASINH}, {MATH_ASINH, MATH_SINH}, {MATH_COSH, MATH_ACOSH},
+                                    {MATH_TANH, MATH_ATANH}, {MATH_ATANH, MATH_TANH}, {MATH_EXP, MATH_LOG},
+                                    {MATH_EXP2, MATH_LOG2},  {MATH_EXP10, MATH_LOG10}};
+  for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
+    if (pairs[i][0] == outer && pairs[i][1] == inner) return true;
+  return false;
+}
+
+static bool is_exponential(const Algebra *g, const Formula *a) {
+  if (!is_power(a) || a->base->leaves.count) return false;
+  return a->base->core || smt_is_false(g->x->smt, smt_sign(g->x->smt, a->base->offset));
+}
+
+static const Formula *function(const Algebra *g, MathOp op, const Formula *a) {
+  if (a->base && undoes(op, a->function)) {
+    Formula *result = arena_copy(g->x->arena, a->base, sizeof *a);
+    result->operations += 2;
+    result->has_sum = true; /* it asks for the same flags as a cancellation does */
+    return result;
+  }
+  if (op >= MATH_EXP && op <= MATH_EXP10) return power(g, natural_base(g, op), a);
+  if (op >= MATH_LOG && op <= MATH_LOG10 && is_power(a)) {
+    const Formula *factor = a->base->value == natural_base(g, op)->value
+                                ? constant(g, 1)
+                                : joined(g, unknown(op, a->base->value, 0), a->base, NULL);
+    return plain_product(g, FLOAT_MUL, a->exponent, factor);
+  }
+  Residue value = unknown(op, a->value, 0);
+  if (op == MATH_TAN) value = times(unknown(MATH_SIN, a->value, 0), to_the(unknown(MATH_COS, a->value, 0), -1));
+  if (op == MATH_TANH) value = times(unknown(MATH_SINH, a->value, 0), to_the(unknown(MATH_COSH, a->value, 0), -1));
+  Formula *result = joined(g, value, a, NULL);
+  result->function = op;
+  result->base = a;
+  return result;
+}
+
+/* (b^e)^f is b^(e * f) for a positive b. */
+static const Formula *raised(const Algebra *g, const Formula *a, const Formula *exponent) {
+  if (!exponent) return NULL;
+  if (is_exponential(g, a)) return power(g, a->base, plain_product(g, FLOAT_MUL, a->exponent, exponent));
+  return power(g, a, exponent);
+}
+
+static const Formula *build(const Algebra *g, const Calc *c, const Formula *a, const Formula *b,
+                            const Formula *addend) {
+  switch (c->op) {
+  case MATH_ADD: return sum(g, a, b);
+  case MATH_SUB: return sum(g, a, formula_negate(g->x, b));
+  case MATH_MUL: return product(g, FLOAT_MUL, a, b);
+  case MATH_DIV: return product(g, FLOAT_DIV, a, b);
+  case MATH_FMA:
+  case MATH_MULADD: return sum(g, plain_product(g, FLOAT_MUL, a, b), addend);
+  case MATH_SQRT: return raised(g, a, constant(g, 0.5));
+  case MATH_POW:
+  case MATH_POWI: return raised(g, a, b);
+  case MATH_LDEXP: return plain_product(g, FLOAT_MUL, a, power(g, constant(g, 2), b));
+  case MATH_HYPOT:
+    return raised(g, sum(g, plain_product(g, FLOAT_MUL, a, a), plain_product(g, FLOAT_MUL, b, b)), constant(g, 0.5));
+  default: return c->op > MATH_HYPOT ? function(g, c->op, a) : NULL;
+  }
+}
+
+const Formula *formula_of(const Calc *c, const Formula *const operands[3]) {
+  uint32_t leaves = 0;
+  for (uint32_t i = 0; i < c->call->count; i++) {
+    if (!operands[i]) return NULL;
+    leaves += operands[i]->leaves.count;
+  }
+  return leaves <= MAX_LEAVES ? build(&(Algebra){c->x, c->format}, c, operands[0], operands[1], operands[2]) : NULL;
+}

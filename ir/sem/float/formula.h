@@ -1,0 +1,34 @@
+/* Expressions as real arithmetic, to tell whether two of them are algebraically equivalent.
+ *
+ * A formula is held as its value modulo a 64-bit prime, with a hash in place of each unknown. Equivalent formulas get
+ * equal values; two others of degree d do so with a chance of about d / 2^64 (Schwartz and Zippel). */
+#pragma once
+
+#include "ir/sem/float/calc.h"
+
+typedef uint64_t Residue;
+
+struct Formula {
+  Residue value;
+
+  /* The same with its constants folded as floats, as a pass would: core * scale + offset. A constant has no core. */
+  Residue core;
+  Term scale, offset;
+
+  /* Where the value is a power or a function's result. `base` is NULL otherwise. */
+  MathOp function;
+  const Formula *base, *exponent;
+
+  TermVec leaves; /* the unknown numbers, sorted, each as often as it occurs */
+  uint32_t operations;
+  bool has_sum;
+};
+
+/* These return NULL for what real arithmetic has no word for, or if the formula is too large. */
+const Formula *formula_leaf(Exec *x, FloatFormat f, Term number);
+const Formula *formula_negate(Exec *x, const Formula *a);
+const Formula *formula_of(const Calc *c, const Formula *const operands[3]);
+
+/* The value of the folded form. */
+Residue formula_folded(Exec *x, FloatFormat f, const Formula *a);
+Residue residue_negate(Residue a);

@@ -1,0 +1,272 @@
+#include "ir/sem/float/licence.h"
+
+#include "ir/sem/float/formula.h"
+#include "ir/sem/float/library.h"
+
+enum {
+  LICENCE = FLAG_REASSOC | FLAG_ARCP | FLAG_CONTRACT | FLAG_AFN | FLAG_FPMATH,
+  PROMISES = FLAG_NNAN | FLAG_NINF,
+};
+
+bool licence_anywhere(const Function *function) {
+  for (const Block *block = function->blocks; block < function->blocks + function->block_count; block++)
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+      if (inst->flags & LICENCE) return true;
+  return false;
+}
+
+/* The flags that can change this operation's result. */
+static Flags bearing(const Calc *c) {
+  if (!math_rounds(c->op) || (c->op == MATH_CONVERT && format_contains(c->format, c->from))) return 0;
+  if (c->op == MATH_CONVERT) return FLAG_CONTRACT | FLAG_AFN | FLAG_FPMATH;
+  if (c->op <= MATH_SUB) return LICENCE & ~(Flags)(FLAG_ARCP | FLAG_AFN);
+  return c->op == MATH_MUL ? LICENCE & ~(Flags)FLAG_AFN : c->op == MATH_DIV ? LICENCE : LICENCE & ~(Flags)FLAG_ARCP;
+}
+
+/* ---- Formulas ---- */
+
+static const Formula *operand_formula(Calc *c, uint32_t i, bool whole) {
+  const Outcome *part = c->outcome.parts[i];
+  if (c->call->types[i]->kind != TYPE_FLOAT) {
+    FloatOp op = {.kind = FLOAT_FROM_SIGNED, .format = c->format, .int_width = c->call->types[i]->bits};
+    return formula_leaf(c->x, c->format, float_compute(c->s, op, c->args[i], NO_TERM, NO_TERM));
+  }
+  if (part && whole && part->whole) return part->whole;
+  if (part && part->formula && part->licence & c->outcome.licence & FLAG_REASSOC) return part->formula;
+  return formula_leaf(c->x, c->from, c->args[i]);
+}
+
+static const Formula *formula(Calc *c, bool whole) {
+  const Formula *operands[3] = {NULL};
+  if (!math_rounds(c->op) || c->op == MATH_CONVERT) return NULL;
+  for (uint32_t i = 0; i < c->call->count; i++)
+    operands[i] = operand_formula(c, i, whole);
+  return formula_of(c, operands);
+}
+
+/* ---- The target ---- */
+
+static void offer(Calc *c) {
+  FloatState *state = float_state(c->x);
+  Arena *arena = c->x->arena;
+  c->outcome.broken = c->broken;
+  for (uint32_t i = 0; i < c->call->count; i++) {
+    const Outcome *part = c->outcome.parts[i];
+    if (!part || !part->whole) continue;
+    c->outcome.promises |= part->promises;
+    c->outcome.broken = smt_or(c->s, c->outcome.broken, part->broken);
+  }
+  const Outcome *outcome = arena_copy(arena, &c->outcome, sizeof c->outcome);
+  map_put_pointer(arena, &state->by_number, outcome->number, outcome);
+  if (c->op == MATH_MULADD && smt_op(c->s, outcome->number) == OP_ITE)
+    for (uint32_t arm = 1; arm <= 2; arm++)
+      map_put_pointer(arena, &state->by_number, smt_arg(c->s, outcome->number, arm), outcome);
+  if (outcome->whole) map_put_pointer(arena, &state->by_formula, outcome->whole->value, outcome);
+  if (outcome->formula) map_put_pointer(arena, &state->by_formula, outcome->formula->value, outcome);
+}
+
+/* ---- The source ---- */
+
+static void grant(Calc *c, Term number) {
+  Map *granted = &float_state(c->x)->granted;
+  number = float_magnitude(c->s, float_any_zero(c->s, c->format, number));
+  map_put(c->x->arena, granted, number, map_get(granted, number) | c->outcome.licence | FLAG_NSZ);
+}
+
+/* The rewritten operations have the licence of the one that they replace. Those that the source has too keep theirs. */
+static void grant_rewritten(Calc *c, const Outcome *root) {
+  VEC(const Outcome *) stack = {0};
+  VEC_PUSH(c->x->arena, &stack, root);
+  while (stack.count) {
+    const Outcome *part = VEC_POP(&stack);
+    if (!part || type_scalar(part->inst->type) != c->call->result) continue;
+    Term size = float_magnitude(c->s, float_any_zero(c->s, c->format, part->number));
+    if (part->inst->opcode != INST_FNEG && map_get(&float_state(c->x)->granted, size)) continue;
+    if (part->inst->opcode != INST_FNEG) grant(c, part->number);
+    for (uint32_t i = 0; i < 3; i++)
+      VEC_PUSH(c->x->arena, &stack, part->parts[i]);
+  }
+}
+
+/* Where the source's own evaluation is poison it keeps to that. nnan and ninf go with a rewritten expression if all of
+ * the old one has them. */
+static void adopt(Calc *c, const Outcome *other, bool negated, Flags promises) {
+  grant_rewritten(c, other);
+  c->outcome.number = negated ? float_neg(c->s, other->number) : other->number;
+  if (!(other->promises & FLAG_NNAN)) c->outcome.payloads = other->payloads;
+  if (!(other->promises & ~promises)) c->poison = smt_or(c->s, c->poison, other->broken);
+}
+
+static bool adopt_number(Calc *c, const FloatState *target, Term number, const Outcome *part) {
+  const Outcome *other = map_get_pointer(&target->by_number, number);
+  if (other) adopt(c, other, false, c->outcome.promises & (part ? part->promises : PROMISES));
+  return other;
+}
+
+/* The operation of this kind that gives operand i, if it has the flag too. */
+static Term licensed_core(const Calc *c, uint32_t i, FloatKind kind, Flags flag) {
+  const Outcome *part = c->outcome.parts[i];
+  return part && part->licence & flag ? float_core(c->s, c->format, float_any_zero(c->s, c->format, c->args[i]), kind)
+                                      : NO_TERM;
+}
+
+/* LangRef, 'contract': a * b + c may be fused. */
+static bool contract(Calc *c, const FloatState *target) {
+  Smt *s = c->s;
+  Term terms[2] = {c->args[0], c->op == MATH_SUB ? float_neg(s, c->args[1]) : c->args[1]};
+  for (uint32_t i = 0; i < 2; i++) {
+    Term product = licensed_core(c, i, FLOAT_MUL, FLAG_CONTRACT);
+    if (!product) continue;
+    Term factor = float_with_sign(s, smt_arg(s, product, 0), smt_sign(s, terms[i]));
+    FloatOp fma = {.kind = FLOAT_FMA, .format = c->format};
+    if (adopt_number(c, target, float_compute(s, fma, factor, smt_arg(s, product, 1), terms[1 - i]),
+                     c->outcome.parts[i]))
+      return true;
+  }
+  return false;
+}
+
+/* LangRef, 'arcp': a / b is a * (1 / b), and a / (b / c) is a * (c / b), in either direction. */
+static bool reciprocate(Calc *c, const FloatState *target) {
+  Smt *s = c->s;
+  FloatFormat f = c->format;
+  FloatKind opposite = c->op == MATH_DIV ? FLOAT_MUL : FLOAT_DIV;
+  Term inverse = float_binary(s, FLOAT_DIV, f, float_power_of_two(s, f, 0), c->args[1]);
+  if (c->op == MATH_DIV && adopt_number(c, target, float_binary(s, FLOAT_MUL, f, c->args[0], inverse), NULL))
+    return true;
+  for (uint32_t i = c->op == MATH_DIV; i < 2; i++) {
+    Term quotient = licensed_core(c, i, FLOAT_DIV, FLAG_ARCP);
+    if (!quotient) continue;
+    inverse = float_binary(s, FLOAT_DIV, f, smt_arg(s, quotient, 1), smt_arg(s, quotient, 0));
+    inverse = float_with_sign(s, inverse, smt_sign(s, c->args[i]));
+    if (adopt_number(c, target, float_binary(s, opposite, f, c->args[1 - i], inverse), c->outcome.parts[i]))
+      return true;
+  }
+  return false;
+}
+
+/* LangRef, 'afn': a function of a widened float may be computed in the narrow format. */
+static bool shrink(Calc *c, const FloatState *target) {
+  Term narrow =
+      format_equal(c->format, FORMAT_DOUBLE) ? float_narrowed(c->s, FORMAT_SINGLE, c->format, c->args[0]) : NO_TERM;
+  Term result = narrow ? library_in_format(c, FORMAT_SINGLE, narrow) : NO_TERM;
+  if (!result || !map_get(&target->by_number, result)) return false;
+  c->outcome.number = float_convert(c->s, c->format, FORMAT_SINGLE, result);
+  map_put(c->x->arena, &float_state(c->x)->granted, float_magnitude(c->s, result), c->outcome.licence);
+  return true;
+}
+
+/* Whether every unknown of `part` is one of `all`. */
+static bool draws_on(const Formula *part, const Formula *all) {
+  uint32_t at = 0;
+  VEC_EACH (leaf, &part->leaves) {
+    while (at < all->leaves.count && all->leaves.items[at] < *leaf)
+      at++;
+    if (at == all->leaves.count || all->leaves.items[at] != *leaf) return false;
+  }
+  return true;
+}
+
+/* Real arithmetic knows no signed zeros and no NaNs. Terms may be regrouped under reassoc alone, but passes let them
+ * cancel or merge only with nsz, and factors only with nnan. Powers and functions need neither. */
+static bool may_become(const Calc *c, const Formula *from, const Formula *to) {
+  if (!draws_on(to, from)) return false;
+  if (c->flags & FLAG_NSZ || (!from->has_sum && (c->flags & FLAG_NNAN || to->leaves.count))) return true;
+  return from->operations >= 2 && to->operations && to->leaves.count == from->leaves.count;
+}
+
+static bool adopt_formula(Calc *c, const FloatState *target, Residue value, bool negated) {
+  const Outcome *other = map_get_pointer(&target->by_formula, negated ? residue_negate(value) : value);
+  if (!other) return false;
+  Residue found = negated ? residue_negate(value) : value;
+  const Formula *to = other->formula && other->formula->value == found ? other->formula : other->whole;
+  if (type_scalar(other->inst->type) != c->call->result || !may_become(c, c->outcome.formula, to)) return false;
+  adopt(c, other, negated, c->outcome.promises);
+  if (value != c->outcome.formula->value) c->outcome.formula = negated ? formula_negate(c->x, to) : to;
+  return true;
+}
+
+/* The formula may come to one of its unknowns, or to a constant. */
+static bool collapse(Calc *c) {
+  const Formula *from = c->outcome.formula;
+  for (uint32_t i = 0; i < from->leaves.count + 3; i++) {
+    Term number = i < from->leaves.count    ? from->leaves.items[i]
+                  : i == from->leaves.count ? from->offset
+                                            : float_from_double(c->s, c->format, i - from->leaves.count - 1);
+    const Formula *to = formula_leaf(c->x, c->format, number);
+    if (!to || (to->value != from->value && to->value != residue_negate(from->value)) || !may_become(c, from, to))
+      continue;
+    c->outcome.number = to->value == from->value ? number : float_neg(c->s, number);
+    return true;
+  }
+  return false;
+}
+
+/* LangRef, 'reassoc': any algebraically equivalent expression. */
+static bool reassociate(Calc *c, const FloatState *target) {
+  if (!c->outcome.formula) return false;
+  Residue exact = c->outcome.formula->value, folded = formula_folded(c->x, c->format, c->outcome.formula);
+  return adopt_formula(c, target, exact, false) || collapse(c) || adopt_formula(c, target, exact, true) ||
+         (folded != exact && (adopt_formula(c, target, folded, false) || adopt_formula(c, target, folded, true)));
+}
+
+static void follow(Calc *c, const FloatState *target) {
+  Flags licence = c->outcome.licence;
+  Term own = c->outcome.number;
+  if (map_get(&target->by_number, own) || map_get(&target->by_number, float_neg(c->s, own))) return;
+  if (licence & FLAG_CONTRACT && c->op <= MATH_SUB && contract(c, target)) return;
+  if (licence & FLAG_ARCP && (c->op == MATH_MUL || c->op == MATH_DIV) && reciprocate(c, target)) return;
+  if (licence & FLAG_AFN && c->op > MATH_HYPOT && shrink(c, target)) return;
+  if (licence & FLAG_REASSOC || (licence & FLAG_AFN && math_is_library(c->op))) reassociate(c, target);
+}
+
+void licence_apply(Calc *c) {
+  FloatState *state = float_state(c->x);
+  Outcome *outcome = &c->outcome;
+  Flags relevant = bearing(c);
+  outcome->licence = relevant ? c->flags & LICENCE : 0;
+  outcome->promises = c->flags & PROMISES;
+  if (outcome->licence & relevant)
+    exec_approximate_if(c->x, smt_bool(c->s, true), "a fast-math flag that allows rewrites");
+
+  if (c->x->side == SIDE_TARGET) {
+    Claim claim = {float_magnitude(c->s, float_any_zero(c->s, c->format, outcome->number)),
+                   outcome->licence & relevant};
+    if (claim.flags) VEC_PUSH(c->x->arena, &state->claims, claim);
+    if (!state->source_has_licence) return;
+    outcome->formula = formula(c, false);
+    outcome->whole = formula(c, true);
+    offer(c);
+    return;
+  }
+
+  if (!relevant) return;
+  state->rounds = true;
+  state->withheld |= LICENCE & ~outcome->licence;
+  if (!state->source_has_licence) return;
+  if (outcome->licence & (FLAG_REASSOC | FLAG_AFN)) outcome->formula = formula(c, false);
+  for (uint32_t i = 0; i < c->call->count; i++)
+    if (outcome->parts[i] && outcome->parts[i]->licence & outcome->licence & FLAG_REASSOC)
+      outcome->promises &= outcome->parts[i]->promises;
+  Term own = outcome->number;
+  const Run *target = c->x->run->target;
+  if (outcome->licence && target) follow(c, target->floats ? target->floats : &(FloatState){0});
+  grant(c, own);
+}
+
+void licence_negate(Calc *c) {
+  const Outcome *part = c->outcome.parts[0];
+  if (!part || !float_state(c->x)->source_has_licence) return;
+  c->outcome.licence = part->licence;
+  c->outcome.formula = part->formula ? formula_negate(c->x, part->formula) : NULL;
+  c->outcome.whole = part->whole ? formula_negate(c->x, part->whole) : NULL;
+  c->outcome.promises = c->x->side == SIDE_SOURCE ? part->promises : part->promises | (c->flags & PROMISES);
+  if (c->x->side == SIDE_TARGET) c->outcome.broken = smt_or(c->s, c->broken, part->broken);
+}
+
+bool licence_is_inherited(const FloatState *source, const FloatState *target) {
+  Flags everywhere = source->rounds ? ~source->withheld : 0;
+  VEC_EACH (claim, &target->claims)
+    if (claim->flags & ~everywhere & ~map_get(&source->granted, claim->size)) return false;
+  return true;
+}
