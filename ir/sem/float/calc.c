@@ -27,7 +27,7 @@ Term calc_decode(Smt *s, const Type *type, Term bits) {
   return type->real == REAL_X86_FP80 ? smt_concat(s, smt_extract(s, bits, 64, 16), smt_trunc(s, bits, 63)) : bits;
 }
 
-static Term encode(Smt *s, const Type *type, Term a) {
+Term calc_encode(Smt *s, const Type *type, Term a) {
   if (type->real != REAL_X86_FP80) return a;
   Term integer_bit = smt_is_nonzero(s, float_exponent(s, FORMAT_X87, a));
   return smt_concat(s, smt_extract(s, a, 63, 16), smt_concat(s, integer_bit, smt_trunc(s, a, 63)));
@@ -203,7 +203,7 @@ Calc calc_begin(Exec *x, const MathCall *call) {
   for (uint32_t i = 0; i < call->count; i++) {
     if (call->types[i]->kind != TYPE_FLOAT) continue;
     if (call->types[i]->real == REAL_X86_FP80) { /* no operation gives such an encoding, and LLVM assumes none */
-      Term malformed = smt_ne(s, call->lanes[i].bits, encode(s, call->types[i], c.args[i]));
+      Term malformed = smt_ne(s, call->lanes[i].bits, calc_encode(s, call->types[i], c.args[i]));
       exec_approximate_if(x, malformed, "an x86_fp80 whose integer bit contradicts its exponent");
       c.poison = smt_or(s, c.poison, malformed);
     }
@@ -230,7 +230,7 @@ Lane calc_float_result(Calc *c, Term number) {
   c->outcome.number = number;
   licence_apply(c);
   Term bits = with_choices(c, flush(c, c->format, c->outcome.number, false));
-  return record(c, encode(c->s, c->call->result, bits));
+  return record(c, calc_encode(c->s, c->call->result, bits));
 }
 
 /* A NaN that nothing else sees has either sign already, so its negation is the same choice over another number. */

@@ -94,6 +94,7 @@ Lane calc_on_bits(Exec *x, const MathCall *call);
 /* The format of a scalar type, and the float of smt/float/ that its bits stand for. They differ for x86_fp80. */
 FloatFormat calc_format(const Type *type);
 Term calc_decode(Smt *s, const Type *type, Term bits);
+Term calc_encode(Smt *s, const Type *type, Term a);
 
 /* The text of the call's metadata operand that starts with `prefix`, after that; or NULL. */
 const char *calc_metadata(const Inst *inst, const char *prefix);
