@@ -38,7 +38,8 @@ static bool is_below(const Tree *tree, uint32_t block, uint32_t head) {
 }
 
 static uint32_t outermost(const Cfg *cfg, uint32_t block) {
-  while (cfg->blocks[block].loop != NO_BLOCK) block = cfg->blocks[block].loop;
+  while (cfg->blocks[block].loop != NO_BLOCK)
+    block = cfg->blocks[block].loop;
   return block;
 }
 
@@ -94,12 +95,15 @@ static IndexVec *users(Arena *arena, const Cfg *cfg) {
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
       for (uint32_t k = 0; k < inst->operand_count; k++)
         if (inst->operands[k]->kind == OPERAND_REGISTER)
-          VEC_PUSH(arena, &blocks[inst->operands[k]->reg], inst->opcode == INST_PHI ? inst->blocks[k]->index : block->index);
+          VEC_PUSH(arena, &blocks[inst->operands[k]->reg],
+                   inst->opcode == INST_PHI ? inst->blocks[k]->index : block->index);
       if (!inst->call) continue;
       if (inst->call->callee->kind == OPERAND_REGISTER) VEC_PUSH(arena, &blocks[inst->call->callee->reg], block->index);
-      for (const Bundle *bundle = inst->call->bundles; bundle < inst->call->bundles + inst->call->bundle_count; bundle++)
+      for (const Bundle *bundle = inst->call->bundles; bundle < inst->call->bundles + inst->call->bundle_count;
+           bundle++)
         for (uint32_t k = 0; k < bundle->count; k++)
-          if (bundle->operands[k]->kind == OPERAND_REGISTER) VEC_PUSH(arena, &blocks[bundle->operands[k]->reg], block->index);
+          if (bundle->operands[k]->kind == OPERAND_REGISTER)
+            VEC_PUSH(arena, &blocks[bundle->operands[k]->reg], block->index);
     }
   }
   return blocks;
@@ -130,15 +134,18 @@ Cfg *cfg_build(Arena *arena, const Function *function) {
   for (uint32_t b = 0; b < function->block_count; b++) {
     CfgBlock *block = &cfg->blocks[b];
     block->position = block->loop = NO_BLOCK;
-    while (function->blocks[b].insts[block->phi_count].opcode == INST_PHI) block->phi_count++;
+    while (function->blocks[b].insts[block->phi_count].opcode == INST_PHI)
+      block->phi_count++;
   }
   Tree tree = search(arena, cfg);
   uint32_t *seen = ARENA_ARRAY(arena, uint32_t, function->block_count);
-  for (uint32_t i = tree.preorder.count; i--;) find_loop(arena, cfg, &tree, tree.preorder.items[i], seen);
+  for (uint32_t i = tree.preorder.count; i--;)
+    find_loop(arena, cfg, &tree, tree.preorder.items[i], seen);
   lay_out(arena, cfg, &tree);
   if (cfg->has_loops) {
     IndexVec *carried = cfg_live_in(arena, cfg, true);
-    for (uint32_t b = 0; b < function->block_count; b++) cfg->blocks[b].carried = carried[b];
+    for (uint32_t b = 0; b < function->block_count; b++)
+      cfg->blocks[b].carried = carried[b];
   }
   return cfg;
 }

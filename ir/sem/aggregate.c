@@ -27,7 +27,8 @@ Value sem_extractelement(Exec *x, const Inst *inst, const Value *args) {
     r.lanes[0] = args[0].lanes[known < count ? known : 0];
   } else {
     r.lanes[0] = args[0].lanes[count - 1];
-    for (uint32_t i = count - 1; i--;) r.lanes[0] = lane_select(s, index_is(s, index.bits, i), args[0].lanes[i], r.lanes[0]);
+    for (uint32_t i = count - 1; i--;)
+      r.lanes[0] = lane_select(s, index_is(s, index.bits, i), args[0].lanes[i], r.lanes[0]);
   }
   lane_poison_if(s, &r.lanes[0], bad_index(s, index, count));
   return r;
@@ -65,7 +66,8 @@ static uint32_t first_lane(const Inst *inst, const Type *type) {
   for (uint32_t i = 0; i < inst->index_count; i++) {
     uint32_t index = (uint32_t)inst->indices[i];
     if (type->kind == TYPE_STRUCT) {
-      for (uint32_t field = 0; field < index; field++) lane += type->fields[field]->lane_count;
+      for (uint32_t field = 0; field < index; field++)
+        lane += type->fields[field]->lane_count;
       type = type->fields[index];
     } else {
       type = type->element;

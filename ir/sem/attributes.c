@@ -11,7 +11,8 @@ static Term in_ranges(Smt *s, RangeList ranges, Term bits) {
   uint32_t width = smt_width(s, bits);
   Term inside = smt_bool(s, !ranges.count);
   for (uint32_t i = 0; i < ranges.count; i++) {
-    Term low = smt_const_from_words(s, width, ranges.items[i].low), high = smt_const_from_words(s, width, ranges.items[i].high);
+    Term low = smt_const_from_words(s, width, ranges.items[i].low),
+         high = smt_const_from_words(s, width, ranges.items[i].high);
     inside = smt_or(s, inside, smt_ult(s, smt_sub(s, bits, low), smt_sub(s, high, low)));
   }
   return inside;
@@ -24,7 +25,9 @@ Term attributes_dereferenceable(Exec *x, const Type *type, Lane pointer, Term si
   VEC_EACH (place, &places) {
     /* A stack object can be loaded from even outside its lifetime. */
     bool on_stack = place->local != NO_LOCAL && x->run->locals.items[place->local].kind == LOCAL_STACK;
-    possible = smt_and(s, possible, smt_implies(s, place->when, (on_stack ? access_in_bounds : access_is_possible)(x, type, place, size)));
+    possible =
+        smt_and(s, possible,
+                smt_implies(s, place->when, (on_stack ? access_in_bounds : access_is_possible)(x, type, place, size)));
   }
   return possible;
 }
@@ -38,7 +41,8 @@ static Term is_writable(Exec *x, const Type *type, Lane pointer) {
 }
 
 static uint64_t promised_bytes(const ValueAttrs *attrs) {
-  return max_u64(attrs->dereferenceable, attrs->flags & (ATTR_BYVAL | ATTR_SRET | ATTR_BYREF | ATTR_INALLOCA) ? attrs->pointee_size : 0);
+  return max_u64(attrs->dereferenceable,
+                 attrs->flags & (ATTR_BYVAL | ATTR_SRET | ATTR_BYREF | ATTR_INALLOCA) ? attrs->pointee_size : 0);
 }
 
 static void require_memory(Exec *x, const ValueAttrs *attrs, const Type *type, Lane pointer) {
@@ -57,8 +61,10 @@ static void require_memory(Exec *x, const ValueAttrs *attrs, const Type *type, L
 static Term breaks_promise(Exec *x, const ValueAttrs *attrs, const Type *type, Lane lane) {
   Smt *s = x->smt;
   if (type->kind == TYPE_INT)
-    return smt_not(s, smt_and(s, in_ranges(s, attrs->range, lane.bits), in_ranges(s, attrs->range_metadata, lane.bits)));
-  if (type->kind == TYPE_FLOAT) return attrs->nofpclass ? sem_float_in_class(x, type, lane.bits, attrs->nofpclass) : smt_bool(s, false);
+    return smt_not(s,
+                   smt_and(s, in_ranges(s, attrs->range, lane.bits), in_ranges(s, attrs->range_metadata, lane.bits)));
+  if (type->kind == TYPE_FLOAT)
+    return attrs->nofpclass ? sem_float_in_class(x, type, lane.bits, attrs->nofpclass) : smt_bool(s, false);
   Term broken = smt_not(s, pointer_is_aligned(x, type, lane, attrs->align));
   /* Where null cannot be accessed, being dereferenceable says it already. */
   bool implied = promised_bytes(attrs) && !x->world->survey.null_is_valid && !x->world->survey.has_inttoptr;
@@ -67,7 +73,8 @@ static Term breaks_promise(Exec *x, const ValueAttrs *attrs, const Type *type, L
 
 Value attributes_apply(Exec *x, const ValueAttrs *attrs, Value value) {
   bool needs_memory = promised_bytes(attrs) || attrs->dereferenceable_or_null;
-  if (!attrs->flags && !needs_memory && !attrs->align && !attrs->nofpclass && !attrs->range.count && !attrs->range_metadata.count)
+  if (!attrs->flags && !needs_memory && !attrs->align && !attrs->nofpclass && !attrs->range.count &&
+      !attrs->range_metadata.count)
     return value;
   Value r = {value.type, arena_copy(x->arena, value.lanes, value.type->lane_count * sizeof(Lane))};
   for (uint32_t i = 0; i < r.type->lane_count; i++)
@@ -89,8 +96,10 @@ static void require_returned(Exec *x, Value argument, Value result) {
     Lane a = argument.lanes[i], b = fixed.lanes[i];
     const Type *type = result.type->lanes[i].type;
     Term differs = smt_ne(s, a.bits, b.bits);
-    if (a.provenance && a.provenance != b.provenance) differs = smt_ne(s, pointer_bits(x, type, a), pointer_bits(x, type, b));
-    run_ub_if(x, smt_and(s, smt_not(s, a.poison), smt_or(s, b.poison, differs)), "the result is not the 'returned' argument");
+    if (a.provenance && a.provenance != b.provenance)
+      differs = smt_ne(s, pointer_bits(x, type, a), pointer_bits(x, type, b));
+    run_ub_if(x, smt_and(s, smt_not(s, a.poison), smt_or(s, b.poison, differs)),
+              "the result is not the 'returned' argument");
   }
 }
 
@@ -101,7 +110,8 @@ static void require_fresh(Exec *x, Value result) {
   Term old = smt_bool(s, false);
   PlaceVec places = pointer_places(x, result.type, result.lanes[0]);
   VEC_EACH (place, &places) {
-    Term known = place->local == NO_LOCAL ? smt_is_nonzero(s, place->block) : state_slot(x, &x->run->state, place->local).escaped;
+    Term known = place->local == NO_LOCAL ? smt_is_nonzero(s, place->block)
+                                          : state_slot(x, &x->run->state, place->local).escaped;
     old = smt_or(s, old, smt_and(s, place->when, known));
   }
   run_ub_if(x, smt_and(s, old, smt_not(s, result.lanes[0].poison)), "a noalias result is not fresh");
@@ -111,6 +121,7 @@ Value attributes_of_result(Exec *x, Value value) {
   const Function *f = x->function;
   for (uint32_t i = 0; i < f->param_count; i++)
     if (f->params[i].attrs.flags & ATTR_RETURNED) require_returned(x, x->run->frame->values[i], value);
-  if (f == run_checked(x) && f->result_attrs.flags & ~run_source(x)->result_attrs.flags & ATTR_NOALIAS) require_fresh(x, value);
+  if (f == run_checked(x) && f->result_attrs.flags & ~run_source(x)->result_attrs.flags & ATTR_NOALIAS)
+    require_fresh(x, value);
   return attributes_apply(x, &f->result_attrs, value);
 }

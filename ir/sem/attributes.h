@@ -3,7 +3,8 @@
 
 #include "ir/sem/exec.h"
 
-/* The value, made poison where it breaks a promise. UB where it is not dereferenceable or, with noundef, not defined. */
+/* The value, made poison where it breaks a promise. UB where it is not dereferenceable or, with noundef, not defined.
+ */
 Value attributes_apply(Exec *x, const ValueAttrs *attrs, Value value);
 
 /* The same for what the running function returns. */

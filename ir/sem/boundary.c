@@ -1,6 +1,7 @@
 /* Entering and leaving the checked function. */
 #include "ir/sem/attributes.h"
 #include "ir/sem/call/call.h"
+#include "ir/sem/float/float.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
@@ -34,8 +35,9 @@ static Lane input_lane(Exec *x, uint32_t parameter, uint32_t index, const Type *
 
   VarInfo flag = {.width = 1, .hint = HINT_RARE};
   if (x->world->undef_inputs && x->world->undef_inputs[parameter]) {
-    Lane undef = {undef_variable(x, (VarInfo){.name = name, .width = type->bits, .hint = hint, .origin = hash_text(name)}), lane.poison,
-                  lane.provenance ? smt_zero(s, PROVENANCE_BITS) : NO_TERM};
+    Lane undef = {
+        undef_variable(x, (VarInfo){.name = name, .width = type->bits, .hint = hint, .origin = hash_text(name)}),
+        lane.poison, lane.provenance ? smt_zero(s, PROVENANCE_BITS) : NO_TERM};
     lane = lane_select(s, input(x, name, ".undef", flag), undef, lane);
   }
   if (!x->world->no_poison_inputs) lane.poison = input(x, name, ".poison", flag);
@@ -45,7 +47,8 @@ static Lane input_lane(Exec *x, uint32_t parameter, uint32_t index, const Type *
 static Value input_value(Exec *x, uint32_t parameter) {
   if (x->run->limits.arguments) return x->run->limits.arguments[parameter];
   Value value = exec_new_value(x, x->function->params[parameter].type);
-  for (uint32_t i = 0; i < value.type->lane_count; i++) value.lanes[i] = input_lane(x, parameter, i, value.type->lanes[i].type);
+  for (uint32_t i = 0; i < value.type->lane_count; i++)
+    value.lanes[i] = input_lane(x, parameter, i, value.type->lanes[i].type);
   return value;
 }
 
@@ -55,22 +58,27 @@ static void refuse_new_promises(Exec *x) {
   uint32_t added = f->attrs.flags & ~run_source(x)->attrs.flags;
   if (added & FN_SPECULATABLE) exec_unsupported(x, "an added speculatable attribute");
   if (added & FN_NO_UNDEF_RESULT) exec_unsupported(x, "an added nocreateundeforpoison attribute");
-  if (f->attrs.alloc_kind & ~run_source(x)->attrs.alloc_kind || (f->attrs.alloc_size[0] && f->attrs.alloc_size[0] != run_source(x)->attrs.alloc_size[0]))
+  if (f->attrs.alloc_kind & ~run_source(x)->attrs.alloc_kind ||
+      (f->attrs.alloc_size[0] && f->attrs.alloc_size[0] != run_source(x)->attrs.alloc_size[0]))
     exec_unsupported(x, "an added allocator attribute");
   for (uint32_t i = (1 << TAG_BITS) - 1; i < f->param_count; i++)
-    if (type_scalar(f->params[i].type)->kind == TYPE_POINTER) exec_unsupported(x, "a pointer after %u parameters", (1u << TAG_BITS) - 1);
+    if (type_scalar(f->params[i].type)->kind == TYPE_POINTER)
+      exec_unsupported(x, "a pointer after %u parameters", (1u << TAG_BITS) - 1);
 }
 
 void run_enter(Exec *x) {
   Run *run = x->run;
   const Function *f = x->function;
   run->arguments = ARENA_ARRAY(x->arena, Value, f->param_count);
-  for (uint32_t i = 0; i < f->param_count; i++) run->arguments[i] = input_value(x, i);
+  for (uint32_t i = 0; i < f->param_count; i++)
+    run->arguments[i] = input_value(x, i);
   refuse_new_promises(x);
+  sem_float_enter(x);
   permission_enter(x);
   for (uint32_t i = 0; i < f->param_count; i++) {
     Value value = attributes_apply(x, &f->params[i].attrs, run->arguments[i]);
-    run->frame->values[i] = f->params[i].attrs.flags & ATTR_BYVAL ? call_copy_byval(x, &f->params[i].attrs, value) : value;
+    run->frame->values[i] =
+        f->params[i].attrs.flags & ATTR_BYVAL ? call_copy_byval(x, &f->params[i].attrs, value) : value;
   }
 }
 
@@ -83,13 +91,15 @@ static Exit leave_by(Exec *x, EdgeVec *edges, bool returns) {
   Exit exit = {.result = edge.value_count ? edge.values[0] : (Value){0}};
   state_resume(x, &edge.state);
   run->inst = NULL;
-  if (!returns && x->function->attrs.flags & FN_NOUNWIND) run_ub_if(x, smt_bool(s, true), "a nounwind function unwinds");
+  if (!returns && x->function->attrs.flags & FN_NOUNWIND)
+    run_ub_if(x, smt_bool(s, true), "a nounwind function unwinds");
   call_end_frame(x, 0);
 
   if (exit.result.type) reach_expose_integers(x, exit.result, smt_bool(s, true));
   Known known = known_escaped(x);
   for (uint32_t i = 0; exit.result.type && i < exit.result.type->lane_count; i++)
-    if (exit.result.lanes[i].provenance) known_add(x, &known, exit.result.type->lanes[i].type, exit.result.lanes[i], smt_bool(s, true));
+    if (exit.result.lanes[i].provenance)
+      known_add(x, &known, exit.result.type->lanes[i].type, exit.result.lanes[i], smt_bool(s, true));
   permission_leave(x, exit.result, known_close(x, &known, NULL), returns);
   exit.visible = reach_of(x, &known);
   exit.visible.everything = true;

@@ -2,7 +2,8 @@
 #include "ir/sem/instruction.h"
 #include "support/util.h"
 
-/* LangRef, 'trunc', 'zext', 'sext'. Poison: 'nuw' or 'nsw' and a value that does not survive, 'nneg' and a negative one. */
+/* LangRef, 'trunc', 'zext', 'sext'. Poison: 'nuw' or 'nsw' and a value that does not survive, 'nneg' and a negative
+ * one. */
 Value sem_resize(Exec *x, const Inst *inst, Value a) {
   Smt *s = x->smt;
   uint32_t from = type_scalar(a.type)->bits, to = type_scalar(inst->type)->bits;

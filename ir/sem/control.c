@@ -41,7 +41,8 @@ static void jump_from(Exec *x, const State *state, const Block *from, const Bloc
   for (uint32_t i = 0, k = 0; i < place->phi_count; i++) {
     const Inst *phi = &to->insts[i];
     if (phi->blocks[k] != from)
-      for (k = 0; phi->blocks[k] != from;) k++;
+      for (k = 0; phi->blocks[k] != from;)
+        k++;
     edge.values[i] = sem_operand(x, phi->operands[k]);
   }
   for (uint32_t i = 0; i < place->carried.count; i++)
@@ -99,7 +100,8 @@ static void branch_indirectly(Exec *x, const Inst *inst) {
   Term *conditions = ARENA_ARRAY(x->arena, Term, inst->block_count), any = smt_bool(s, false);
   for (uint32_t i = 0; i < inst->block_count; i++) {
     Lane label = sem_label(x, inst->blocks[i], inst->operands[0]->type);
-    conditions[i] = smt_and(s, smt_eq(s, address.bits, label.bits), smt_is_zero(s, provenance_block(s, address.provenance)));
+    conditions[i] =
+        smt_and(s, smt_eq(s, address.bits, label.bits), smt_is_zero(s, provenance_block(s, address.provenance)));
     any = smt_or(s, any, conditions[i]);
   }
   run_ub_if(x, smt_not(s, any), "indirectbr to an address that it does not list");

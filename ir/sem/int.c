@@ -98,7 +98,8 @@ Value sem_icmp(Exec *x, const Inst *inst, const Value *args) {
   Value r = exec_new_value(x, inst->type);
   for (uint32_t i = 0; i < r.type->lane_count; i++) {
     Lane a = args[0].lanes[i], b = args[1].lanes[i];
-    r.lanes[i].bits = a.provenance ? pointer_compare(x, type, predicate, a, b) : sem_compare_bits(s, predicate, a.bits, b.bits);
+    r.lanes[i].bits =
+        a.provenance ? pointer_compare(x, type, predicate, a, b) : sem_compare_bits(s, predicate, a.bits, b.bits);
     r.lanes[i].poison = smt_or(s, a.poison, b.poison);
     if (!(inst->flags & FLAG_SAMESIGN)) continue;
     Term left = a.provenance ? pointer_address(x, type, a) : a.bits;

@@ -33,10 +33,12 @@ static Value evaluate(Exec *x, const Operand *operand) {
   switch (operand->kind) {
   case OPERAND_BITS: r.lanes[0].bits = smt_const_from_words(s, r.type->bits, operand->words); break;
   case OPERAND_UNDEF:
-    for (uint32_t i = 0; i < r.type->lane_count; i++) r.lanes[i].bits = exec_undef(x, r.type->lanes[i].type->bits);
+    for (uint32_t i = 0; i < r.type->lane_count; i++)
+      r.lanes[i].bits = exec_undef(x, r.type->lanes[i].type->bits);
     break;
   case OPERAND_POISON:
-    for (uint32_t i = 0; i < r.type->lane_count; i++) r.lanes[i].poison = smt_bool(s, true);
+    for (uint32_t i = 0; i < r.type->lane_count; i++)
+      r.lanes[i].poison = smt_bool(s, true);
     break;
   case OPERAND_AGGREGATE: gather(x, r, operand); break;
   case OPERAND_GLOBAL: r.lanes[0] = pointer_to_global(x, operand->global); break;

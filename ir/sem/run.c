@@ -42,8 +42,7 @@ void exec_ub_if(Exec *x, Term condition) { run_ub_if(x, condition, "an operand t
 void exec_approximate_if(Exec *x, Term condition, const char *why) { note(x, &x->run->approximations, condition, why); }
 
 void run_halt_if(Exec *x, Term condition) {
-  if (run_checked(x)->attrs.flags & FN_WILLRETURN)
-    run_ub_if(x, condition, "a willreturn function never returns");
+  if (run_checked(x)->attrs.flags & FN_WILLRETURN) run_ub_if(x, condition, "a willreturn function never returns");
   x->run->halted = smt_or(x->smt, x->run->halted, smt_and(x->smt, x->run->state.path->reached, condition));
 }
 

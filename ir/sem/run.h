@@ -92,7 +92,8 @@ struct Run {
   Map declared_scopes;
   Map constants, targets, reads, round_trips;
   uint32_t *shadows; /* by parameter: the local that tracks what it has initialised, plus one */
-  Run *target;       /* for the source: the target's run, whose pure calls it may imitate */
+  struct FloatState *floats;
+  Run *target; /* for the source: the target's run, whose pure calls it may imitate */
 };
 
 /* `target` is NULL when the target is run, which comes first. */

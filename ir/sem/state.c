@@ -55,7 +55,8 @@ Slot *state_edit_slot(Exec *x, uint32_t local) {
     uint32_t needed = max_u32(local + 1, state->slot_count);
     run->slot_capacity = local < state->slot_count ? needed : 2 * needed;
     Slot *own = ARENA_ARRAY(x->arena, Slot, run->slot_capacity);
-    for (uint32_t i = 0; i < state->slot_count; i++) own[i] = state->slots[i];
+    for (uint32_t i = 0; i < state->slot_count; i++)
+      own[i] = state->slots[i];
     state->slots = own;
   }
   state->slots[local] = state_slot(x, state, local);
@@ -67,7 +68,8 @@ Value value_select(Exec *x, Term condition, Value a, Value b) {
   if (a.lanes == b.lanes || !b.type) return a;
   if (!a.type) return b;
   Value r = {a.type, ARENA_ARRAY(x->arena, Lane, a.type->lane_count)};
-  for (uint32_t i = 0; i < a.type->lane_count; i++) r.lanes[i] = lane_select(x->smt, condition, a.lanes[i], b.lanes[i]);
+  for (uint32_t i = 0; i < a.type->lane_count; i++)
+    r.lanes[i] = lane_select(x->smt, condition, a.lanes[i], b.lanes[i]);
   return r;
 }
 
@@ -113,7 +115,8 @@ static const Path *common_path(const Path *a, const Path *b) {
 
 static Term condition_since(Smt *s, const Path *path, const Path *ancestor) {
   Term condition = smt_bool(s, true);
-  for (; path != ancestor; path = path->parent) condition = smt_and(s, path->condition, condition);
+  for (; path != ancestor; path = path->parent)
+    condition = smt_and(s, path->condition, condition);
   return condition;
 }
 
@@ -125,7 +128,8 @@ static Edge merge_two(Exec *x, const Edge *a, const Edge *b) {
   Term first = a->state.path->depth <= b->state.path->depth ? on_a : smt_not(s, on_b);
   Edge r = {merge_states(x, first, &a->state, &b->state), ARENA_ARRAY(x->arena, Value, a->value_count), a->value_count};
   r.state.path = path_narrow(x, fork, smt_or(s, on_a, on_b));
-  for (uint32_t i = 0; i < r.value_count; i++) r.values[i] = value_select(x, first, a->values[i], b->values[i]);
+  for (uint32_t i = 0; i < r.value_count; i++)
+    r.values[i] = value_select(x, first, a->values[i], b->values[i]);
   return r;
 }
 
@@ -147,7 +151,8 @@ Edge edges_merge(Exec *x, EdgeVec *edges) {
     uint32_t i, j;
     closest_pair(edges, &i, &j);
     edges->items[i] = merge_two(x, &edges->items[i], &edges->items[j]);
-    for (edges->count--; j < edges->count; j++) edges->items[j] = edges->items[j + 1];
+    for (edges->count--; j < edges->count; j++)
+      edges->items[j] = edges->items[j + 1];
   }
   return VEC_POP(edges);
 }

@@ -29,7 +29,8 @@ static void survey_operand(Surveyor *v, const Operand *operand) {
   if (operand->kind == OPERAND_EXPR)
     survey_inst(v, operand->expr);
   else
-    for (uint64_t i = 0; i < operand->type->count; i++) survey_operand(v, operand->elements[i]);
+    for (uint64_t i = 0; i < operand->type->count; i++)
+      survey_operand(v, operand->elements[i]);
 }
 
 static void survey_access(Surveyor *v, const Type *type) {
@@ -54,11 +55,13 @@ static void survey_call(Surveyor *v, const Inst *inst) {
 static void survey_inst(Surveyor *v, const Inst *inst) {
   Survey *survey = &v->survey;
   survey_type(v, inst->type);
-  for (uint32_t i = 0; i < inst->operand_count; i++) survey_operand(v, inst->operands[i]);
+  for (uint32_t i = 0; i < inst->operand_count; i++)
+    survey_operand(v, inst->operands[i]);
   if (inst->call) survey_call(v, inst);
   switch (inst->opcode) {
   case INST_ICMP:
-    if (is_pointer(inst->operands[0]->type) && inst->operands[1]->kind != OPERAND_ZERO) survey->compares_addresses = true;
+    if (is_pointer(inst->operands[0]->type) && inst->operands[1]->kind != OPERAND_ZERO)
+      survey->compares_addresses = true;
     break;
   case INST_INTTOPTR: survey->has_inttoptr = survey->compares_addresses = true; break;
   case INST_PTRTOINT:
@@ -76,7 +79,8 @@ static void survey_inst(Surveyor *v, const Inst *inst) {
 static void survey_function(Surveyor *v, const Function *f) {
   if (f->attrs.flags & FN_NULL_IS_VALID) v->survey.null_is_valid = true;
   for (uint32_t b = 0; f->blocks && b < f->block_count; b++)
-    for (uint32_t i = 0; i < f->blocks[b].inst_count; i++) survey_inst(v, &f->blocks[b].insts[i]);
+    for (uint32_t i = 0; i < f->blocks[b].inst_count; i++)
+      survey_inst(v, &f->blocks[b].insts[i]);
 }
 
 static void survey_global(Surveyor *v, const GlobalSide *global, const Function *checked) {
@@ -90,7 +94,8 @@ Survey survey_pair(Arena *arena, const Pair *pair) {
   for (v.side = SIDE_SOURCE; v.side < SIDE_COUNT; v.side++) {
     const Function *f = pair->functions[v.side];
     survey_function(&v, f);
-    for (uint32_t i = 0; i < pair->global_count; i++) survey_global(&v, &pair->globals[i]->sides[v.side], f);
+    for (uint32_t i = 0; i < pair->global_count; i++)
+      survey_global(&v, &pair->globals[i]->sides[v.side], f);
     for (uint32_t i = 0; i < f->param_count; i++) {
       survey_type(&v, f->params[i].type);
       if (f->params[i].attrs.flags & ATTR_NOALIAS) v.survey.models_unwinding = true;

@@ -21,7 +21,8 @@ static uint32_t own_undefs(const Exec *x) { return x->side == SIDE_SOURCE ? VAR_
 bool undef_in_lanes(const Smt *s, const Lane *lanes, uint32_t count) {
   uint32_t kinds = 0;
   for (const Lane *lane = lanes; lane < lanes + count; lane++)
-    kinds |= smt_kinds(s, lane->bits) | smt_kinds(s, lane->poison) | (lane->provenance ? smt_kinds(s, lane->provenance) : 0);
+    kinds |=
+        smt_kinds(s, lane->bits) | smt_kinds(s, lane->poison) | (lane->provenance ? smt_kinds(s, lane->provenance) : 0);
   return kinds & VAR_ANY_UNDEF;
 }
 

@@ -15,7 +15,8 @@ struct Symbol {
 
 World *world_new(Arena *arena, Smt *s, const Pair *pair) {
   World *world = ARENA_NEW(arena, World);
-  *world = (World){.smt = s, .arena = arena, .pair = pair, .survey = survey_pair(arena, pair), .offset_bits = pair->pointer_bits};
+  *world = (World){
+      .smt = s, .arena = arena, .pair = pair, .survey = survey_pair(arena, pair), .offset_bits = pair->pointer_bits};
   return world;
 }
 

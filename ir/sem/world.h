@@ -36,7 +36,7 @@ struct World {
   Model *replay;            /* if set, every input is a constant of this model */
 
   Map symbols, cfgs, source_promises;
-  Map base_types; /* of each function that gives a block's address: the pointer type */
+  Map base_types;  /* of each function that gives a block's address: the pointer type */
   Map owner_types; /* the same for each function that gives an address's block */
 };
 

@@ -25,7 +25,9 @@ static const Value *argument_with(const Allocator *a, uint32_t flag) {
 }
 
 static Term defined(Exec *x, Value value) {
-  return undef_require_defined(x, value, smt_bool(x->smt, true), "poison or undef is passed to an allocator").lanes[0].bits;
+  return undef_require_defined(x, value, smt_bool(x->smt, true), "poison or undef is passed to an allocator")
+      .lanes[0]
+      .bits;
 }
 
 /* UB unless the pointer is null or the start of a live block of this family. Gives the places that are freed. */
@@ -37,10 +39,12 @@ static PlaceVec check_free(Exec *x, const Allocator *a, Value pointer) {
   permission_pass(x, pointer.type, lane, &(ValueAttrs){.uncaptured = CAPTURE_ALL}, EFFECT_WRITE_ARG);
   VEC_EACH (place, &places) {
     const Local *local = place->local == NO_LOCAL ? NULL : &x->run->locals.items[place->local];
-    Term on_heap = local ? smt_bool(s, local->kind == LOCAL_RETURNED || (local->kind == LOCAL_HEAP && !strcmp(local->family, a->family)))
+    Term on_heap = local ? smt_bool(s, local->kind == LOCAL_RETURNED ||
+                                           (local->kind == LOCAL_HEAP && !strcmp(local->family, a->family)))
                          : external_is_heap(x->world, place->block);
     place->when = smt_and(s, place->when, smt_not(s, null));
-    Term valid = smt_and(s, smt_and(s, on_heap, smt_is_zero(s, place->offset)), access_is_possible(x, pointer.type, place, access_bytes(x, 0)));
+    Term valid = smt_and(s, smt_and(s, on_heap, smt_is_zero(s, place->offset)),
+                         access_is_possible(x, pointer.type, place, access_bytes(x, 0)));
     run_ub_if(x, smt_and(s, place->when, smt_not(s, valid)), "what is freed is not a live heap block");
     if (!local && run_checked(x)->attrs.flags & FN_NOFREE) run_ub_if(x, place->when, "a nofree function frees");
   }
@@ -69,7 +73,8 @@ static Term fails(Exec *x, Term too_large) {
   const uint32_t *sites = x->world->survey.allocation_sites;
   state->allocations = smt_add(s, state->allocations, smt_const(s, EVENT_BITS, 1));
   if (sites[SIDE_SOURCE] == sites[SIDE_TARGET] && x->world->follow == FOLLOW_NONE) {
-    Term failed = smt_or(s, too_large, exec_shared(x, "allocation fails", 1, HINT_RARE, state->allocations, NO_TERM, NO_TERM));
+    Term failed =
+        smt_or(s, too_large, exec_shared(x, "allocation fails", 1, HINT_RARE, state->allocations, NO_TERM, NO_TERM));
     if (sites[SIDE_SOURCE] > 1) exec_approximate_if(x, failed, "the failure of one of several allocations");
     return failed;
   }
@@ -107,14 +112,16 @@ static Value allocate(Exec *x, const Allocator *a) {
   PlaceVec previous = old ? check_free(x, a, *old) : (PlaceVec){0};
   Term failed = fails(x, too_large), no = smt_bool(s, false);
   /* An allocator that may throw does so where another would return null. */
-  bool throws = !(a->promises.flags & FN_NOUNWIND) && call_library_name(x, a->inst) && !strstr(a->inst->call->function->name, "nothrow");
+  bool throws = !(a->promises.flags & FN_NOUNWIND) && call_library_name(x, a->inst) &&
+                !strstr(a->inst->call->function->name, "nothrow");
   if (throws) exec_approximate_if(x, too_large, "an allocation that is too large");
   if (throws && x->world->survey.models_unwinding)
     call_unwind_if(x, failed, (Lane){smt_zero(s, x->world->offset_bits), no, smt_zero(s, PROVENANCE_BITS)});
   Term exists = throws ? smt_bool(s, true) : smt_not(s, failed);
 
   uint32_t index = x->run->locals.count;
-  Local local = {.kind = LOCAL_HEAP, .type = type, .family = a->family, .size = size, .align = alignment(x, a), .exists = exists};
+  Local local = {
+      .kind = LOCAL_HEAP, .type = type, .family = a->family, .size = size, .align = alignment(x, a), .exists = exists};
   Value r = exec_new_value(x, type);
   r.lanes[0] = lane_select(s, exists, local_new(x, local, contents_fresh(x)), r.lanes[0]);
   if (run_failed(x->run)) return r;
@@ -137,7 +144,8 @@ bool call_allocator(Exec *x, const Inst *inst, const Value *args, Value *result)
   if (!attrs->alloc_kind || (callee->libcall && !call_library_name(x, inst))) return false;
   Allocator a = {inst, args, attrs, promises_of(x, inst), attrs->alloc_family ? attrs->alloc_family : ""};
   const Value *pointer = argument_with(&a, ATTR_ALLOCPTR);
-  if (attrs->alloc_kind & (ALLOC_FREE | ALLOC_RESIZE) && (!pointer || pointer->type->kind != TYPE_POINTER)) return false;
+  if (attrs->alloc_kind & (ALLOC_FREE | ALLOC_RESIZE) && (!pointer || pointer->type->kind != TYPE_POINTER))
+    return false;
   bool sized = attrs->alloc_size[0] && attrs->alloc_kind & (ALLOC_UNINITIALIZED | ALLOC_ZEROED | ALLOC_RESIZE);
   if (!(attrs->alloc_kind & ALLOC_FREE) && (!sized || inst->type->kind != TYPE_POINTER)) return false;
 

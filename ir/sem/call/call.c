@@ -14,7 +14,8 @@
 const char *call_library_name(const Exec *x, const Inst *inst) {
   const Call *call = inst->call;
   if (!call->function || !call->function->libcall) return NULL;
-  bool refused = (call->attrs.flags | call->function->attrs.flags) & FN_NOBUILTIN || x->function->attrs.flags & FN_NO_BUILTINS;
+  bool refused =
+      (call->attrs.flags | call->function->attrs.flags) & FN_NOBUILTIN || x->function->attrs.flags & FN_NO_BUILTINS;
   return refused && !(call->attrs.flags & FN_BUILTIN) ? NULL : call->function->libcall;
 }
 
@@ -22,15 +23,18 @@ static const char *clause_text(Exec *x, const Operand *clause) {
   if (clause->kind == OPERAND_GLOBAL) return clause->global->name;
   if (clause->kind != OPERAND_AGGREGATE) return clause->type->text;
   const char *text = "[";
-  for (uint64_t i = 0; i < clause->type->count; i++) text = arena_printf(x->arena, "%s%s,", text, clause_text(x, clause->elements[i]));
+  for (uint64_t i = 0; i < clause->type->count; i++)
+    text = arena_printf(x->arena, "%s%s,", text, clause_text(x, clause->elements[i]));
   return text;
 }
 
 const char *call_clauses(Exec *x, const Block *pad) {
   const Inst *inst = pad->insts;
-  while (inst->opcode == INST_PHI) inst++;
+  while (inst->opcode == INST_PHI)
+    inst++;
   const char *text = "";
-  for (uint32_t i = 0; i < inst->operand_count; i++) text = arena_printf(x->arena, "%s %s", text, clause_text(x, inst->operands[i]));
+  for (uint32_t i = 0; i < inst->operand_count; i++)
+    text = arena_printf(x->arena, "%s %s", text, clause_text(x, inst->operands[i]));
   return text;
 }
 
@@ -42,7 +46,8 @@ Value sem_landingpad(Exec *x, const Inst *inst) {
   for (uint32_t i = 0; i < r.type->lane_count; i++) {
     uint32_t bits = r.type->lanes[i].type->bits;
     const char *name = arena_printf(x->arena, "selector%u%s", i, call_clauses(x, inst->parent));
-    r.lanes[i].bits = i ? exec_shared(x, name, bits, HINT_INT, exception.bits, exception.provenance, NO_TERM) : smt_resize(s, exception.bits, bits, false);
+    r.lanes[i].bits = i ? exec_shared(x, name, bits, HINT_INT, exception.bits, exception.provenance, NO_TERM)
+                        : smt_resize(s, exception.bits, bits, false);
     if (!i && r.lanes[i].provenance) r.lanes[i].provenance = exception.provenance;
   }
   return r;
@@ -54,21 +59,27 @@ static const char *label_of(Exec *x, const Inst *inst, const Promises *own) {
   const char *label = arena_printf(x->arena, "%s cc%u %x", call->signature, call->convention, own->result & ATTR_ABI);
   for (uint32_t i = 0; i < inst->operand_count; i++) {
     if (own->args[i].flags & ATTR_ABI)
-      label = arena_printf(x->arena, "%s %u:%x:%llu", label, i, own->args[i].flags & ATTR_ABI, (unsigned long long)own->args[i].pointee_size);
-    if (inst->operands[i]->kind == OPERAND_METADATA) label = arena_printf(x->arena, "%s !%s", label, inst->operands[i]->text);
+      label = arena_printf(x->arena, "%s %u:%x:%llu", label, i, own->args[i].flags & ATTR_ABI,
+                           (unsigned long long)own->args[i].pointee_size);
+    if (inst->operands[i]->kind == OPERAND_METADATA)
+      label = arena_printf(x->arena, "%s !%s", label, inst->operands[i]->text);
   }
-  for (uint32_t i = 0; i < call->bundle_count; i++) label = arena_printf(x->arena, "%s [%s %u]", label, call->bundles[i].tag, call->bundles[i].count);
+  for (uint32_t i = 0; i < call->bundle_count; i++)
+    label = arena_printf(x->arena, "%s [%s %u]", label, call->bundles[i].tag, call->bundles[i].count);
   return call->callee->kind == OPERAND_ASM ? arena_printf(x->arena, "%s asm %s", label, call->callee->text) : label;
 }
 
 /* A bundle's operands are passed as further arguments, of which nothing is promised. */
 static void add_bundles(Exec *x, const Call *call, Event *event) {
   uint32_t count = event->arg_count;
-  for (uint32_t i = 0; i < call->bundle_count; i++) count += call->bundles[i].count;
-  Value *args = memcpy(ARENA_ARRAY(x->arena, Value, count), event->args, event->arg_count * sizeof *args);
-  event->promises.args = memcpy(ARENA_ARRAY(x->arena, ValueAttrs, count), event->promises.args, event->arg_count * sizeof(ValueAttrs));
   for (uint32_t i = 0; i < call->bundle_count; i++)
-    for (uint32_t k = 0; k < call->bundles[i].count; k++) args[event->arg_count++] = sem_operand(x, call->bundles[i].operands[k]);
+    count += call->bundles[i].count;
+  Value *args = memcpy(ARENA_ARRAY(x->arena, Value, count), event->args, event->arg_count * sizeof *args);
+  event->promises.args =
+      memcpy(ARENA_ARRAY(x->arena, ValueAttrs, count), event->promises.args, event->arg_count * sizeof(ValueAttrs));
+  for (uint32_t i = 0; i < call->bundle_count; i++)
+    for (uint32_t k = 0; k < call->bundles[i].count; k++)
+      args[event->arg_count++] = sem_operand(x, call->bundles[i].operands[k]);
   event->args = args;
   if (!event->approximate) event->approximate = "an operand bundle";
 }
@@ -78,10 +89,12 @@ static Value callee_of(Exec *x, const Call *call) {
   Smt *s = x->smt;
   Value callee = undef_require_defined(x, sem_operand(x, call->callee), smt_bool(s, true), "call of poison or undef");
   if (call->callee->kind == OPERAND_GLOBAL) return callee;
-  if (!pointer_null_is_valid(x, callee.type)) run_ub_if(x, pointer_is_null(x, callee.type, callee.lanes[0]), "call of null");
+  if (!pointer_null_is_valid(x, callee.type))
+    run_ub_if(x, pointer_is_null(x, callee.type, callee.lanes[0]), "call of null");
   Term listed = smt_bool(s, !call->callee_count);
   for (uint32_t i = 0; i < call->callee_count; i++)
-    listed = smt_or(s, listed, pointer_compare(x, callee.type, ICMP_EQ, callee.lanes[0], pointer_to_global(x, call->callees[i])));
+    listed = smt_or(s, listed,
+                    pointer_compare(x, callee.type, ICMP_EQ, callee.lanes[0], pointer_to_global(x, call->callees[i])));
   run_ub_if(x, smt_not(s, listed), "a callee that !callees does not list");
   return callee;
 }
@@ -90,10 +103,13 @@ static Term passes_stack(Exec *x, const Event *event) {
   Term any = smt_bool(x->smt, false);
   for (uint32_t i = 0; i < event->arg_count; i++) {
     uint32_t flags = event->promises.args[i].flags;
-    if (event->args[i].type->kind != TYPE_POINTER || flags & ATTR_BYVAL || (flags & ATTR_NOREAD && flags & ATTR_NOWRITE)) continue;
+    if (event->args[i].type->kind != TYPE_POINTER || flags & ATTR_BYVAL ||
+        (flags & ATTR_NOREAD && flags & ATTR_NOWRITE))
+      continue;
     PlaceVec places = pointer_places(x, event->args[i].type, event->args[i].lanes[0]);
     VEC_EACH (place, &places)
-      if (place->local != NO_LOCAL && x->run->locals.items[place->local].kind == LOCAL_STACK && x->run->locals.items[place->local].frame == x->run->frame)
+      if (place->local != NO_LOCAL && x->run->locals.items[place->local].kind == LOCAL_STACK &&
+          x->run->locals.items[place->local].frame == x->run->frame)
         any = smt_or(x->smt, any, smt_and(x->smt, place->when, smt_not(x->smt, event->args[i].lanes[0].poison)));
   }
   return any;
@@ -113,29 +129,45 @@ static void check_new_promises(Exec *x, const Event *event) {
 
 Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, const char *approximate) {
   const Call *call = inst->call;
-  Event event = {.kind = EVENT_CALL, .inst = inst, .args = args, .arg_count = inst->operand_count, .type = inst->type, .enabled = enabled,
-                 .own = promises_of(x, inst), .approximate = approximate};
+  Event event = {.kind = EVENT_CALL,
+                 .inst = inst,
+                 .args = args,
+                 .arg_count = inst->operand_count,
+                 .type = inst->type,
+                 .enabled = enabled,
+                 .own = promises_of(x, inst),
+                 .approximate = approximate};
   if (call->callee->kind == OPERAND_ASM && !strstr(call->callee->text, "unwind")) event.own.flags |= FN_NOUNWIND;
   event.promises = promises_in_force(x, inst, event.own);
   event.label = label_of(x, inst, &event.own);
   event.name = call->callee->kind == OPERAND_GLOBAL ? arena_printf(x->arena, "@%s", call->callee->global->name)
-               : call->callee->kind == OPERAND_ASM  ? "inline assembly" : "a function pointer";
+               : call->callee->kind == OPERAND_ASM  ? "inline assembly"
+                                                    : "a function pointer";
   if (call->callee->kind != OPERAND_ASM) event.callee = callee_of(x, call);
   if (inst->opcode == INST_INVOKE) event.clauses = call_clauses(x, inst->blocks[1]);
   if (call->bundle_count) add_bundles(x, call, &event);
   if (event.own.flags & FN_RETURNS_TWICE) return exec_unsupported(x, "a call that returns twice");
   for (uint32_t i = 0; i < event.arg_count; i++)
-    if (event.args[i].type->kind == TYPE_OPAQUE && (i >= inst->operand_count || inst->operands[i]->kind == OPERAND_REGISTER))
+    if (event.args[i].type->kind == TYPE_OPAQUE &&
+        (i >= inst->operand_count || inst->operands[i]->kind == OPERAND_REGISTER))
       return exec_unsupported(x, "a token as an argument");
-  if (inst->flags & FLAG_TAIL) run_ub_if(x, smt_and(x->smt, enabled, passes_stack(x, &event)), "a tail call is given an alloca");
+  if (inst->flags & FLAG_TAIL)
+    run_ub_if(x, smt_and(x->smt, enabled, passes_stack(x, &event)), "a tail call is given an alloca");
   check_new_promises(x, &event);
   return sem_result_flags(x, inst, event_run(x, event));
 }
 
 /* The va_list is the target's business, so reading from it is an unknown call on it. */
 Value sem_va_arg(Exec *x, const Inst *inst, const Value *args) {
-  Event event = {.kind = EVENT_CALL, .name = "va_arg", .label = "va_arg", .args = args, .arg_count = 1, .type = inst->type,
-                 .enabled = smt_bool(x->smt, true), .own = promises_none(x, 1), .approximate = "va_arg"};
+  Event event = {.kind = EVENT_CALL,
+                 .name = "va_arg",
+                 .label = "va_arg",
+                 .args = args,
+                 .arg_count = 1,
+                 .type = inst->type,
+                 .enabled = smt_bool(x->smt, true),
+                 .own = promises_none(x, 1),
+                 .approximate = "va_arg"};
   event.own.flags = FN_NOUNWIND | FN_WILLRETURN | FN_NOFREE | FN_NOSYNC;
   event.own.excluded = EFFECT_ALL & ~(EFFECT_READ_ARG | EFFECT_WRITE_ARG);
   event.own.args[0].uncaptured = event.own.args[0].uncaptured_by_return = CAPTURE_ALL;
@@ -151,14 +183,17 @@ static const char *more_known(Exec *x, const Inst *inst) {
   if (!call->function) return arena_printf(x->arena, "a call of @%s with another type", global->name);
   if (call->function->intrinsic) return arena_printf(x->arena, "the intrinsic %s", call->function->intrinsic);
   if (call_library_name(x, inst)) return arena_printf(x->arena, "the library function %s", global->name);
-  return global->sides[x->side].definition >= DEFINITION_EQUIVALENT ? arena_printf(x->arena, "the body of @%s", global->name) : NULL;
+  return global->sides[x->side].definition >= DEFINITION_EQUIVALENT
+             ? arena_printf(x->arena, "the body of @%s", global->name)
+             : NULL;
 }
 
 static Value dispatch(Exec *x, const Inst *inst, const Value *args) {
   const Function *callee = inst->call->function;
   const Intrinsic *intrinsic = callee && callee->intrinsic ? intrinsic_find(callee->intrinsic) : NULL;
   Value result;
-  if (intrinsic && (!inst->call->bundle_count || !strcmp(callee->intrinsic, "llvm.assume"))) return intrinsic->run(x, inst, args, intrinsic->variant);
+  if (intrinsic && (!inst->call->bundle_count || !strcmp(callee->intrinsic, "llvm.assume")))
+    return intrinsic->run(x, inst, args, intrinsic->variant);
   if (callee && !inst->call->bundle_count) {
     if (call_allocator(x, inst, args, &result) || call_library(x, inst, args, &result)) return result;
     if (call_follows(x, inst)) return call_follow(x, inst, args);
@@ -185,6 +220,7 @@ Value sem_call(Exec *x, const Inst *inst, Value *args) {
       if (i < (*f)->param_count) args[i] = attributes_apply(x, &(*f)->params[i].attrs, args[i]);
   }
   Value result = attributes_apply(x, inst->result, dispatch(x, inst, args));
-  for (const Function **f = declarations; *f; f++) result = attributes_apply(x, &(*f)->result_attrs, result);
+  for (const Function **f = declarations; *f; f++)
+    result = attributes_apply(x, &(*f)->result_attrs, result);
   return result;
 }

@@ -9,8 +9,8 @@
 
 /* The locals and parameters that a callee has to do with. */
 typedef struct {
-  Known held;     /* it can get at them without its arguments */
-  Known seen;     /* it may read or write them */
+  Known held; /* it can get at them without its arguments */
+  Known seen; /* it may read or write them */
   Known writable;
   Known kept;     /* it may keep a pointer to them */
   Known returned; /* it may return one */
@@ -18,13 +18,15 @@ typedef struct {
 } Contact;
 
 bool event_is_pure(const Event *event) {
-  return event->kind == EVENT_CALL && (event->promises.excluded & EFFECT_WRITES) == EFFECT_WRITES && !(event->promises.flags & FN_CONVERGENT);
+  return event->kind == EVENT_CALL && (event->promises.excluded & EFFECT_WRITES) == EFFECT_WRITES &&
+         !(event->promises.flags & FN_CONVERGENT);
 }
 
 bool event_is_loose(const Event *event) {
   uint32_t writes = ~event->promises.excluded & (EFFECT_WRITE_INACCESSIBLE | EFFECT_WRITE_OTHER);
   bool finishes = (event->promises.flags & (FN_NOUNWIND | FN_WILLRETURN)) == (FN_NOUNWIND | FN_WILLRETURN);
-  return event->kind == EVENT_ATOMIC || (event->kind == EVENT_CALL && finishes && writes != (EFFECT_WRITE_INACCESSIBLE | EFFECT_WRITE_OTHER));
+  return event->kind == EVENT_ATOMIC ||
+         (event->kind == EVENT_CALL && finishes && writes != (EFFECT_WRITE_INACCESSIBLE | EFFECT_WRITE_OTHER));
 }
 
 static uint32_t effects_through(const Event *event, const ValueAttrs *attrs) {
@@ -44,21 +46,27 @@ static void add_blocks(Exec *x, PlaceVec *blocks, const Type *type, Lane pointer
 static void forget_initialized(Exec *x, const Type *type, Lane pointer, const ValueAttrs *attrs, Term enabled) {
   Smt *s = x->smt;
   for (const ByteRange *range = attrs->initializes; range < attrs->initializes + attrs->initializes_count; range++) {
-    PlaceVec places = pointer_resolve(x, type, pointer_move(x, type, pointer, smt_const_signed(s, type->index_bits, range->begin)));
+    PlaceVec places =
+        pointer_resolve(x, type, pointer_move(x, type, pointer, smt_const_signed(s, type->index_bits, range->begin)));
     VEC_EACH (place, &places) {
       place->when = smt_and(s, place->when, enabled);
       Term length = access_bytes(x, (uint64_t)range->end - (uint64_t)range->begin);
-      contents_write(x, (Mem){.kind = MEM_FILL, .at = *place, .length = length, .value = {.bits = smt_zero(s, 8), .poison = smt_bool(s, true)}});
+      contents_write(x, (Mem){.kind = MEM_FILL,
+                              .at = *place,
+                              .length = length,
+                              .value = {.bits = smt_zero(s, 8), .poison = smt_bool(s, true)}});
     }
   }
 }
 
-static void pass_pointer(Exec *x, const Event *event, Contact *contact, Known *copied, uint32_t index, const Type *type, Lane pointer) {
+static void pass_pointer(Exec *x, const Event *event, Contact *contact, Known *copied, uint32_t index, const Type *type,
+                         Lane pointer) {
   Smt *s = x->smt;
   Term always = smt_bool(s, true);
   const ValueAttrs *attrs = &event->promises.args[index];
   if (attrs->flags & ATTR_BYVAL) {
-    access_check(x, (Request){type, pointer, access_bytes(x, attrs->pointee_size), 1, smt_and(s, event->enabled, smt_bool(s, attrs->pointee_size)), ACCESS_BYTES});
+    access_check(x, (Request){type, pointer, access_bytes(x, attrs->pointee_size), 1,
+                              smt_and(s, event->enabled, smt_bool(s, attrs->pointee_size)), ACCESS_BYTES});
     known_add(x, copied, type, pointer, always);
     return;
   }
@@ -80,14 +88,17 @@ static void pass_pointer(Exec *x, const Event *event, Contact *contact, Known *c
 }
 
 static void include(Exec *x, Known *known, const Known *more) {
-  for (uint32_t k = 0; k < known->local_count; k++) known->locals[k] = smt_or(x->smt, known->locals[k], more->locals[k]);
+  for (uint32_t k = 0; k < known->local_count; k++)
+    known->locals[k] = smt_or(x->smt, known->locals[k], more->locals[k]);
   known->parameters = smt_or(x->smt, known->parameters, more->parameters);
 }
 
 static Contact contact_of(Exec *x, const Event *event) {
   uint32_t effects = ~event->promises.excluded;
-  for (uint32_t i = 0; !event_is_pure(event) && i < event->arg_count; i++) reach_expose_integers(x, event->args[i], event->enabled);
-  Contact contact = {known_escaped(x), known_nothing(x), known_nothing(x), known_nothing(x), known_nothing(x), {0}, {0}};
+  for (uint32_t i = 0; !event_is_pure(event) && i < event->arg_count; i++)
+    reach_expose_integers(x, event->args[i], event->enabled);
+  Contact contact = {
+      known_escaped(x), known_nothing(x), known_nothing(x), known_nothing(x), known_nothing(x), {0}, {0}};
   Known readable = known_nothing(x);
   for (uint32_t i = 0; i < event->arg_count; i++)
     for (uint32_t k = 0; k < event->args[i].type->lane_count; k++)
@@ -134,7 +145,8 @@ static void free_blocks(Exec *x, const Event *event, const Reach *writes) {
   VEC_EACH (block, &writes->blocks) {
     Term freed = smt_and(s, frees_through(x, event, block->block), external_is_heap(x->world, block->block));
     freed = smt_and(s, freed, smt_not(s, block_is_pinned(x, block->block)));
-    VEC_PUSH(x->arena, &run->frees, (Free){smt_and(s, smt_and(s, run->state.path->reached, block->when), freed), block->block});
+    VEC_PUSH(x->arena, &run->frees,
+             (Free){smt_and(s, smt_and(s, run->state.path->reached, block->when), freed), block->block});
   }
   for (uint32_t k = 0; k < writes->local_count; k++) {
     const Local *local = &run->locals.items[k];
@@ -152,8 +164,10 @@ static void change_memory(Exec *x, const Event *event, const Contact *contact) {
   contents_havoc(x, event->key, reach, keep(x, reach_of(x, &contact->kept)), event->enabled);
   free_blocks(x, event, reach);
   known_escape(x, &contact->kept, event->enabled);
-  if (writes & ~(uint32_t)EFFECT_WRITE_INACCESSIBLE) state->last_write = smt_ite(s, event->enabled, event->key, state->last_write);
-  if (writes & EFFECT_WRITE_INACCESSIBLE) state->last_hidden_write = smt_ite(s, event->enabled, event->key, state->last_hidden_write);
+  if (writes & ~(uint32_t)EFFECT_WRITE_INACCESSIBLE)
+    state->last_write = smt_ite(s, event->enabled, event->key, state->last_write);
+  if (writes & EFFECT_WRITE_INACCESSIBLE)
+    state->last_hidden_write = smt_ite(s, event->enabled, event->key, state->last_hidden_write);
   if (reach->everything && smt_is_true(s, event->enabled)) state->settled = x->run->writes.count;
 }
 
@@ -164,7 +178,8 @@ static Lane result_lane(Exec *x, const Event *event, uint32_t index, const Reach
   if (type->kind == TYPE_POINTER)
     lane = pointer_from_outside(x, type, name, (Term[]){event->key, NO_TERM, NO_TERM}, known);
   else
-    lane.bits = exec_shared(x, name, type->bits, type->kind == TYPE_FLOAT ? HINT_FLOAT : HINT_INT, event->key, NO_TERM, NO_TERM);
+    lane.bits = exec_shared(x, name, type->bits, type->kind == TYPE_FLOAT ? HINT_FLOAT : HINT_INT, event->key, NO_TERM,
+                            NO_TERM);
   lane.poison = exec_shared(x, arena_printf(x->arena, "%s.poison", name), 1, HINT_RARE, event->key, NO_TERM, NO_TERM);
   return lane;
 }
@@ -178,10 +193,14 @@ static Lane fresh_result(Exec *x, const Event *event, Lane lane) {
   VarInfo size = {"result size", type->index_bits - 1, .hint = HINT_SIZE, .typical = 4096};
   VarInfo base = {"result address", type->bits - 4, .hint = HINT_BASE, .typical = type->bits < 24 ? 0x400 : 0x100000};
   Term low = exec_shared(x, "result address.low", 4, HINT_RARE, event->key, NO_TERM, NO_TERM);
-  Local local = {.kind = LOCAL_RETURNED, .type = type, .align = 1, .exists = exists,
-                 .size = smt_zext(s, world_input(x->world, size, event->key, NO_TERM, NO_TERM), x->world->offset_bits),
-                 .name = smt_concat(s, smt_const(s, BLOCK_BITS - EXTERNAL_BITS, 3), smt_trunc(s, event->key, EXTERNAL_BITS)),
-                 .base = smt_concat(s, world_input(x->world, base, event->key, NO_TERM, NO_TERM), low)};
+  Local local = {
+      .kind = LOCAL_RETURNED,
+      .type = type,
+      .align = 1,
+      .exists = exists,
+      .size = smt_zext(s, world_input(x->world, size, event->key, NO_TERM, NO_TERM), x->world->offset_bits),
+      .name = smt_concat(s, smt_const(s, BLOCK_BITS - EXTERNAL_BITS, 3), smt_trunc(s, event->key, EXTERNAL_BITS)),
+      .base = smt_concat(s, world_input(x->world, base, event->key, NO_TERM, NO_TERM), low)};
   if (x->run->events.count >= 1 << EXTERNAL_BITS) run_exhaust(x, "too many calls");
   uint32_t index = x->run->locals.count;
   Lane fresh = local_new(x, local, contents_initial(x, event->key));
@@ -197,7 +216,8 @@ static Value result_of(Exec *x, const Event *event, const Contact *contact) {
   bool fresh = event->promises.result & ATTR_NOALIAS && event->type->kind == TYPE_POINTER && !event_is_pure(event);
   Reach known = reach_of(x, &contact->returned);
   Value r = exec_new_value(x, event->type);
-  for (uint32_t i = 0; i < r.type->lane_count; i++) r.lanes[i] = result_lane(x, event, i, fresh ? NULL : &known);
+  for (uint32_t i = 0; i < r.type->lane_count; i++)
+    r.lanes[i] = result_lane(x, event, i, fresh ? NULL : &known);
   if (fresh) r.lanes[0] = fresh_result(x, event, r.lanes[0]);
   return r;
 }
@@ -219,14 +239,19 @@ static void finish(Exec *x, Event *event) {
   uint32_t flags = event->promises.flags;
   bool sees_all = !event_is_pure(event) && event->sees.everything && !(flags & FN_WILLRETURN);
   bool may_unwind = !(flags & FN_NOUNWIND) && (x->world->survey.models_unwinding || !sees_all);
-  event->unwinds = may_unwind ? smt_and(s, event->enabled, oracle_flag(x, event, "unwinds", NO_TERM)) : smt_bool(s, false);
+  event->unwinds =
+      may_unwind ? smt_and(s, event->enabled, oracle_flag(x, event, "unwinds", NO_TERM)) : smt_bool(s, false);
   if (may_unwind) {
     Type pointer = {.kind = TYPE_POINTER, .bits = x->world->offset_bits, .index_bits = x->world->offset_bits};
-    call_unwind_if(x, event->unwinds, pointer_from_outside(x, &pointer, oracle_name(x, event, "exception"), (Term[]){event->key, NO_TERM, NO_TERM}, NULL));
+    call_unwind_if(x, event->unwinds,
+                   pointer_from_outside(x, &pointer, oracle_name(x, event, "exception"),
+                                        (Term[]){event->key, NO_TERM, NO_TERM}, NULL));
   }
-  if (flags & FN_NORETURN && flags & FN_WILLRETURN) run_ub_if(x, event->enabled, "a call that is both noreturn and willreturn");
+  if (flags & FN_NORETURN && flags & FN_WILLRETURN)
+    run_ub_if(x, event->enabled, "a call that is both noreturn and willreturn");
   event->halts = flags & FN_WILLRETURN ? smt_bool(s, false) : event->enabled;
-  if (!(flags & (FN_NORETURN | FN_WILLRETURN))) event->halts = smt_and(s, event->enabled, oracle_flag(x, event, "never returns", NO_TERM));
+  if (!(flags & (FN_NORETURN | FN_WILLRETURN)))
+    event->halts = smt_and(s, event->enabled, oracle_flag(x, event, "never returns", NO_TERM));
   run_halt_if(x, event->halts);
 }
 

@@ -19,7 +19,9 @@ static uint32_t direct_calls(const Function *caller, const Global *callee) {
 
 bool call_follows(Exec *x, const Inst *inst) {
   const Function *callee = inst->call->function;
-  if (x->world->follow == FOLLOW_NONE || !callee->blocks || callee->variadic || inst->call->callee->kind != OPERAND_GLOBAL) return false;
+  if (x->world->follow == FOLLOW_NONE || !callee->blocks || callee->variadic ||
+      inst->call->callee->kind != OPERAND_GLOBAL)
+    return false;
   const Global *global = inst->call->callee->global;
   if (global->sides[x->side].definition < DEFINITION_EQUIVALENT || x->run->frame->depth == DEEPEST_CALL) return false;
   for (const Frame *frame = x->run->frame; frame; frame = frame->caller)
@@ -29,13 +31,17 @@ bool call_follows(Exec *x, const Inst *inst) {
   return !remaining || remaining < direct_calls(run_source(x), global);
 }
 
-/* LangRef, 'byval': the callee works on a copy. The copy keeps the tag, since the parameter's attributes speak of it. */
+/* LangRef, 'byval': the callee works on a copy. The copy keeps the tag, since the parameter's attributes speak of it.
+ */
 Value call_copy_byval(Exec *x, const ValueAttrs *attrs, Value pointer) {
   Smt *s = x->smt;
   Term size = access_bytes(x, attrs->pointee_size);
   PlaceVec from = pointer_resolve(x, pointer.type, pointer.lanes[0]), to = {0};
   uint32_t index = x->run->locals.count;
-  Local local = {.kind = LOCAL_BYVAL, .type = pointer.type, .size = size, .align = max_u64(attrs->align ? attrs->align : attrs->pointee_align, 1)};
+  Local local = {.kind = LOCAL_BYVAL,
+                 .type = pointer.type,
+                 .size = size,
+                 .align = max_u64(attrs->align ? attrs->align : attrs->pointee_align, 1)};
   Value copy = exec_new_value(x, pointer.type);
   copy.lanes[0] = local_new(x, local, contents_fresh(x));
   if (run_failed(x->run)) return copy;
@@ -43,7 +49,8 @@ Value call_copy_byval(Exec *x, const ValueAttrs *attrs, Value pointer) {
   VEC_PUSH(x->arena, &to, local_place(x, index, smt_zero(s, x->world->offset_bits)));
   bulk_copy_places(x, &to, &from, size);
   if (!x->run->frame->caller)
-    copy.lanes[0].provenance = provenance_of(s, smt_bool(s, false), provenance_tag(s, pointer.lanes[0].provenance), to.items[0].block);
+    copy.lanes[0].provenance =
+        provenance_of(s, smt_bool(s, false), provenance_tag(s, pointer.lanes[0].provenance), to.items[0].block);
   return copy;
 }
 
@@ -79,9 +86,11 @@ Value call_follow(Exec *x, const Inst *inst, const Value *args) {
   Run *run = x->run;
   const Function *callee = inst->call->function, *caller = x->function;
   Promises promises = promises_of(x, inst);
-  if (x->side == SIDE_TARGET && (inst->call->attrs.excluded & ~callee->attrs.excluded || inst->call->attrs.flags & ~callee->attrs.flags & FN_WILLRETURN))
+  if (x->side == SIDE_TARGET && (inst->call->attrs.excluded & ~callee->attrs.excluded ||
+                                 inst->call->attrs.flags & ~callee->attrs.flags & FN_WILLRETURN))
     return exec_unsupported(x, "attributes on a call whose body is followed");
-  if (promises_more(callee)) exec_approximate_if(x, smt_bool(s, true), "the parameter attributes of an inlined function");
+  if (promises_more(callee))
+    exec_approximate_if(x, smt_bool(s, true), "the parameter attributes of an inlined function");
 
   Frame *outer = run->frame, *frame = frame_new(x, callee);
   uint32_t first_local = run->locals.count;
@@ -89,7 +98,8 @@ Value call_follow(Exec *x, const Inst *inst, const Value *args) {
   run->frame = frame;
   x->function = callee;
   for (uint32_t i = 0; i < callee->param_count; i++)
-    frame->values[i] = promises.args[i].flags & ATTR_BYVAL ? call_copy_byval(x, &callee->params[i].attrs, args[i]) : args[i];
+    frame->values[i] =
+        promises.args[i].flags & ATTR_BYVAL ? call_copy_byval(x, &callee->params[i].attrs, args[i]) : args[i];
   control_run_body(x);
   run->frame = outer;
   run->inst = inst;

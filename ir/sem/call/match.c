@@ -21,7 +21,9 @@ static void add_memory(Matcher *m, DifferenceVec differences, Term approximate) 
     add(m, (Mismatch){MISMATCH_MEMORY, d->when, smt_or(m->before.x->smt, approximate, d->approximate), .memory = *d});
 }
 
-static bool is_constant_callee(const Event *event) { return event->callee.type && event->inst->call->callee->kind == OPERAND_GLOBAL; }
+static bool is_constant_callee(const Event *event) {
+  return event->callee.type && event->inst->call->callee->kind == OPERAND_GLOBAL;
+}
 
 bool events_are_alike(const Event *before, const Event *after) {
   if (before->kind != after->kind || before->arg_count != after->arg_count || before->type != after->type ||
@@ -29,7 +31,8 @@ bool events_are_alike(const Event *before, const Event *after) {
     return false;
   for (uint32_t i = 0; i < before->arg_count; i++)
     if (before->args[i].type != after->args[i].type) return false;
-  return !is_constant_callee(before) || !is_constant_callee(after) || before->inst->call->callee->global == after->inst->call->callee->global;
+  return !is_constant_callee(before) || !is_constant_callee(after) ||
+         before->inst->call->callee->global == after->inst->call->callee->global;
 }
 
 /* An indirect call reaches a function by its address alone. */
@@ -39,11 +42,14 @@ static void match_callee(Matcher *m, const Event *before, const Event *after) {
   Lane a = before->callee.lanes[0], b = after->callee.lanes[0];
   Term differs = compare_lanes(m->before, m->after, before->callee.type, a, b).value;
   if (!smt_is_false(s, differs) && m->before.x->world->survey.compares_addresses)
-    differs = smt_ne(s, pointer_address(m->before.x, before->callee.type, a), pointer_address(m->after.x, after->callee.type, b));
+    differs = smt_ne(s, pointer_address(m->before.x, before->callee.type, a),
+                     pointer_address(m->after.x, after->callee.type, b));
   add(m, (Mismatch){.kind = MISMATCH_CALLEE, .when = differs});
 }
 
-static bool orders_as_much(Ordering after, Ordering before) { return after >= before && !(after == ORDER_RELEASE && before == ORDER_ACQUIRE); }
+static bool orders_as_much(Ordering after, Ordering before) {
+  return after >= before && !(after == ORDER_RELEASE && before == ORDER_ACQUIRE);
+}
 
 static Term sees_stack(Exec *x, const Event *event) {
   Term any = smt_bool(x->smt, false);
@@ -52,15 +58,23 @@ static Term sees_stack(Exec *x, const Event *event) {
   return any;
 }
 
-static bool has_alias_metadata(const Inst *inst) { return inst->call && (inst->tbaa || inst->scopes.count || inst->noalias.count); }
+static bool has_alias_metadata(const Inst *inst) {
+  return inst->call && (inst->tbaa || inst->scopes.count || inst->noalias.count);
+}
 
 static void match_promises(Matcher *m, const Event *before, const Event *after) {
   Smt *s = m->before.x->smt;
   Term always = smt_bool(s, true);
   Flags added = after->inst->flags & ~before->inst->flags, dropped = before->inst->flags & ~after->inst->flags;
-  if (!promises_cover(&after->own, &before->own) || dropped & FLAG_MUSTTAIL || !orders_as_much(after->order, before->order) ||
-      !orders_as_much(after->failure_order, before->failure_order))
-    add(m, (Mismatch){MISMATCH_PROMISE, always, smt_bool(s, before->approximate || after->approximate || is_constant_callee(before) != is_constant_callee(after)), 0, 0, {0}});
+  if (!promises_cover(&after->own, &before->own) || dropped & FLAG_MUSTTAIL ||
+      !orders_as_much(after->order, before->order) || !orders_as_much(after->failure_order, before->failure_order))
+    add(m, (Mismatch){MISMATCH_PROMISE,
+                      always,
+                      smt_bool(s, before->approximate || after->approximate ||
+                                      is_constant_callee(before) != is_constant_callee(after)),
+                      0,
+                      0,
+                      {0}});
   /* LangRef, 'call': 'tail' says that the callee touches none of the caller's allocas. */
   if (added & FLAG_TAIL) add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = sees_stack(m->after.x, after)});
   bool new_clauses = before->clauses && after->clauses && strcmp(before->clauses, after->clauses) != 0;
@@ -80,7 +94,8 @@ static void match_argument(Matcher *m, const Event *before, uint32_t index, Valu
   Smt *s = m->before.x->smt;
   const ValueAttrs *attrs = &before->promises.args[index];
   if (attrs->flags & ATTR_BYVAL) {
-    add_memory(m, compare_pointees(m->before, m->after, a.type, a.lanes[0], b.lanes[0], attrs->pointee_size), smt_bool(s, false));
+    add_memory(m, compare_pointees(m->before, m->after, a.type, a.lanes[0], b.lanes[0], attrs->pointee_size),
+               smt_bool(s, false));
     return;
   }
   for (uint32_t i = 0; i < a.type->lane_count; i++) {
@@ -90,7 +105,8 @@ static void match_argument(Matcher *m, const Event *before, uint32_t index, Valu
     if (type->kind == TYPE_POINTER && attrs->uncaptured & CAPTURE_ADDRESS & ~(uint32_t)CAPTURE_IS_NULL)
       d.approximate = smt_or(s, d.approximate, points_to_local(m->before.x, type, a.lanes[i]));
     add(m, (Mismatch){.kind = MISMATCH_POISON, .when = d.poison, .argument = index, .lane = i});
-    add(m, (Mismatch){.kind = MISMATCH_VALUE, .when = d.value, .approximate = d.approximate, .argument = index, .lane = i});
+    add(m, (Mismatch){
+               .kind = MISMATCH_VALUE, .when = d.value, .approximate = d.approximate, .argument = index, .lane = i});
   }
 }
 
@@ -104,7 +120,12 @@ static void match_memory(Matcher *m, const Event *before, const Event *after) {
   Smt *s = m->before.x->smt;
   uint32_t effects = ~before->promises.excluded;
   if (event_is_pure(before) && effects & EFFECT_READ_INACCESSIBLE)
-    add(m, (Mismatch){MISMATCH_CALLEE, smt_ne(s, before->state.last_hidden_write, after->state.last_hidden_write), smt_bool(s, true), 0, 0, {0}});
+    add(m, (Mismatch){MISMATCH_CALLEE,
+                      smt_ne(s, before->state.last_hidden_write, after->state.last_hidden_write),
+                      smt_bool(s, true),
+                      0,
+                      0,
+                      {0}});
   if (!sees_memory(s, &before->sees)) return;
   DifferenceVec differences = compare_memory(m->before, m->after, &before->sees, 0);
   if (event_is_pure(before) && before->state.last_write != after->state.last_write)
@@ -116,7 +137,8 @@ static void match_memory(Matcher *m, const Event *before, const Event *after) {
     reads_all &= before->args[i].type->kind != TYPE_POINTER || !(flags & ATTR_NOREAD) || flags & ATTR_NOWRITE;
   }
   Term doubtful = smt_bool(s, !reads_all || before->kind != EVENT_CALL || has_alias_metadata(before->inst));
-  add_memory(m, differences, before->inst->flags & FLAG_TAIL ? smt_or(s, doubtful, sees_stack(m->before.x, before)) : doubtful);
+  add_memory(m, differences,
+             before->inst->flags & FLAG_TAIL ? smt_or(s, doubtful, sees_stack(m->before.x, before)) : doubtful);
 }
 
 MismatchVec event_mismatches(Exec *x, const Event *before, Exec *y, const Event *after, bool sampled) {
@@ -127,7 +149,8 @@ MismatchVec event_mismatches(Exec *x, const Event *before, Exec *y, const Event 
   }
   match_callee(&m, before, after);
   for (uint32_t i = 0; i < before->arg_count; i++)
-    match_argument(&m, before, i, sampled ? before->samples[i] : before->args[i], sampled ? after->samples[i] : after->args[i]);
+    match_argument(&m, before, i, sampled ? before->samples[i] : before->args[i],
+                   sampled ? after->samples[i] : after->args[i]);
   if (!sampled) match_promises(&m, before, after);
   if (!smt_is_true(x->smt, mismatches_any(x->smt, &m.found)) || !event_is_pure(before)) match_memory(&m, before, after);
   return m.found;

@@ -4,10 +4,12 @@
 #include "support/util.h"
 
 enum {
-  BEHAVIOUR = FN_NOUNWIND | FN_WILLRETURN | FN_NORETURN | FN_NOFREE | FN_NOSYNC | FN_NORECURSE | FN_NOCALLBACK | FN_SPECULATABLE | FN_NO_UNDEF_RESULT,
+  BEHAVIOUR = FN_NOUNWIND | FN_WILLRETURN | FN_NORETURN | FN_NOFREE | FN_NOSYNC | FN_NORECURSE | FN_NOCALLBACK |
+              FN_SPECULATABLE | FN_NO_UNDEF_RESULT,
   /* Two functions could each be shown to have these by assuming it of the other. */
   CIRCULAR = FN_WILLRETURN | FN_MUSTPROGRESS | FN_NORECURSE | FN_SPECULATABLE,
-  BINDS_CALLEE = ATTR_RETURNED | ATTR_NOALIAS | ATTR_NOREAD | ATTR_NOWRITE | ATTR_NOFREE | ATTR_DEAD_ON_UNWIND | ATTR_DEAD_ON_RETURN,
+  BINDS_CALLEE = ATTR_RETURNED | ATTR_NOALIAS | ATTR_NOREAD | ATTR_NOWRITE | ATTR_NOFREE | ATTR_DEAD_ON_UNWIND |
+                 ATTR_DEAD_ON_RETURN,
 };
 
 /* A callee that both sides define exactly is checked itself. What the target's attributes add is proved there, so
@@ -19,7 +21,9 @@ void promises_declarations(Side side, const Inst *call, const Function *declarat
   if (!own || call->call->callee->kind != OPERAND_GLOBAL) return;
   const GlobalSide *sides = call->call->callee->global->sides;
   const Function *other = sides[1 - side].function;
-  if (side != SIDE_SOURCE || !other || other == own || sides[0].definition != DEFINITION_EXACT || sides[1].definition != DEFINITION_EXACT) return;
+  if (side != SIDE_SOURCE || !other || other == own || sides[0].definition != DEFINITION_EXACT ||
+      sides[1].definition != DEFINITION_EXACT)
+    return;
   if (other->param_count != own->param_count || other->result != own->result) return;
   for (uint32_t i = 0; i < own->param_count; i++)
     if (other->params[i].type != own->params[i].type) return;
@@ -37,7 +41,9 @@ static void add_argument(ValueAttrs *sum, const ValueAttrs *attrs) {
   }
 }
 
-Promises promises_none(Exec *x, uint32_t count) { return (Promises){.args = ARENA_ARRAY(x->arena, ValueAttrs, count), .count = count}; }
+Promises promises_none(Exec *x, uint32_t count) {
+  return (Promises){.args = ARENA_ARRAY(x->arena, ValueAttrs, count), .count = count};
+}
 
 /* Fills in what follows from the rest, so that promises which mean the same compare equal. */
 static void complete(Promises *p) {
@@ -58,18 +64,21 @@ static Promises declared(Exec *x, Side side, const Inst *inst) {
   p.flags = call->attrs.flags;
   p.excluded = call->attrs.excluded;
   p.result = inst->result->flags & (ATTR_NOALIAS | ATTR_ABI);
-  for (uint32_t i = 0; i < p.count; i++) add_argument(&p.args[i], &call->arg_attrs[i]);
+  for (uint32_t i = 0; i < p.count; i++)
+    add_argument(&p.args[i], &call->arg_attrs[i]);
 
   const Function *declarations[3];
   promises_declarations(side, inst, declarations);
   for (const Function **f = declarations; *f; f++) {
     const GlobalSide *sides = call->callee->kind == OPERAND_GLOBAL ? call->callee->global->sides : NULL;
-    const Function *in_source = sides && sides[SIDE_SOURCE].definition == DEFINITION_EXACT ? sides[SIDE_SOURCE].function : *f;
+    const Function *in_source =
+        sides && sides[SIDE_SOURCE].definition == DEFINITION_EXACT ? sides[SIDE_SOURCE].function : *f;
     p.flags |= (*f)->attrs.flags & ~(in_source ? CIRCULAR & ~in_source->attrs.flags : 0);
     /* LangRef, 'memory': a bundle may have any effect that the call site does not rule out. */
     if (!call->bundle_count) p.excluded |= (*f)->attrs.excluded;
     p.result |= (*f)->result_attrs.flags & (ATTR_NOALIAS | ATTR_ABI);
-    for (uint32_t i = 0; i < (*f)->param_count && i < p.count; i++) add_argument(&p.args[i], &(*f)->params[i].attrs);
+    for (uint32_t i = 0; i < (*f)->param_count && i < p.count; i++)
+      add_argument(&p.args[i], &(*f)->params[i].attrs);
   }
   /* A call inherits what the whole function may not do. */
   uint32_t caller = x->pair->functions[side]->attrs.flags;
@@ -83,7 +92,8 @@ Promises promises_of(Exec *x, const Inst *call) { return declared(x, x->side, ca
 
 static bool same_initializes(const ValueAttrs *a, const ValueAttrs *b) {
   for (uint32_t i = 0; i < a->initializes_count; i++)
-    if (i >= b->initializes_count || a->initializes[i].begin != b->initializes[i].begin || a->initializes[i].end != b->initializes[i].end)
+    if (i >= b->initializes_count || a->initializes[i].begin != b->initializes[i].begin ||
+        a->initializes[i].end != b->initializes[i].end)
       return false;
   return true;
 }
@@ -111,7 +121,8 @@ static const Promises *common_in_source(Exec *x, const Inst *call) {
   World *world = x->world;
   if (!world->source_promises.count)
     VEC_EACH (site, &world->survey.calls[SIDE_SOURCE]) {
-      Promises p = declared(x, SIDE_SOURCE, *site), *common = map_get_pointer(&world->source_promises, callee_key(*site));
+      Promises p = declared(x, SIDE_SOURCE, *site),
+               *common = map_get_pointer(&world->source_promises, callee_key(*site));
       if (common)
         intersect(common, &p);
       else
@@ -137,12 +148,13 @@ Promises promises_in_force(Exec *x, const Inst *call, Promises own) {
 }
 
 bool promises_cover(const Promises *wide, const Promises *narrow) {
-  if (wide->flags & ~narrow->flags & BEHAVIOUR || wide->excluded & ~narrow->excluded || wide->result & ~narrow->result & ATTR_NOALIAS)
+  if (wide->flags & ~narrow->flags & BEHAVIOUR || wide->excluded & ~narrow->excluded ||
+      wide->result & ~narrow->result & ATTR_NOALIAS)
     return false;
   for (uint32_t i = 0; i < min_u32(wide->count, narrow->count); i++) {
     const ValueAttrs *a = &wide->args[i], *b = &narrow->args[i];
-    if (a->flags & ~b->flags & BINDS_CALLEE || a->uncaptured & ~b->uncaptured || a->uncaptured_by_return & ~b->uncaptured_by_return ||
-        !same_initializes(a, b))
+    if (a->flags & ~b->flags & BINDS_CALLEE || a->uncaptured & ~b->uncaptured ||
+        a->uncaptured_by_return & ~b->uncaptured_by_return || !same_initializes(a, b))
       return false;
   }
   return true;

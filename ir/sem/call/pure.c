@@ -29,9 +29,11 @@ static bool is_keyed_by_arguments(const Event *call) { return !reads_memory(call
 
 static Term own_key(Exec *x, const Event *call) {
   Smt *s = x->smt;
-  if (!is_keyed_by_arguments(call)) return smt_const(s, 64, hash_add(x->run->frame->instance, 2 * (uint64_t)call->inst->reg + x->side));
+  if (!is_keyed_by_arguments(call))
+    return smt_const(s, 64, hash_add(x->run->frame->instance, 2 * (uint64_t)call->inst->reg + x->side));
   Term key = call->callee.type ? append_value(x, NO_TERM, call->callee) : smt_zero(s, 1);
-  for (uint32_t i = 0; i < call->arg_count; i++) key = append_value(x, key, call->samples[i]);
+  for (uint32_t i = 0; i < call->arg_count; i++)
+    key = append_value(x, key, call->samples[i]);
   return key;
 }
 
@@ -46,7 +48,8 @@ typedef struct {
 
 /* The first match wins. If a later one has another key, the source had a choice that this does not explore. */
 static void consider(Smt *s, Search *search, Term match, Term key) {
-  search->ambiguous = smt_or(s, search->ambiguous, smt_and(s, smt_and(s, search->matched, match), smt_ne(s, search->key, key)));
+  search->ambiguous =
+      smt_or(s, search->ambiguous, smt_and(s, smt_and(s, search->matched, match), smt_ne(s, search->key, key)));
   search->key = smt_ite(s, smt_and(s, match, smt_not(s, search->matched)), key, search->key);
   search->matched = smt_or(s, search->matched, match);
 }
@@ -83,7 +86,8 @@ static void search_own(Exec *x, const Event *call, Search *search) {
     if (!share_keys(call, earlier)) continue;
     Term match = smt_and(s, earlier->executed, refines(x, call, x, earlier, true));
     /* The target may not count on a callee's treating poison as a value. */
-    if (x->side == SIDE_TARGET && !smt_is_false(s, match)) match = smt_and(s, match, refines(x, earlier, x, call, true));
+    if (x->side == SIDE_TARGET && !smt_is_false(s, match))
+      match = smt_and(s, match, refines(x, earlier, x, call, true));
     consider(s, search, match, earlier->key);
   }
 }
@@ -91,7 +95,8 @@ static void search_own(Exec *x, const Event *call, Search *search) {
 Term pure_call_key(Exec *x, Event *call) {
   Smt *s = x->smt;
   Value *samples = ARENA_ARRAY(x->arena, Value, call->arg_count);
-  for (uint32_t i = 0; i < call->arg_count; i++) samples[i] = undef_fix(x, call->args[i]);
+  for (uint32_t i = 0; i < call->arg_count; i++)
+    samples[i] = undef_fix(x, call->args[i]);
   call->samples = samples;
   Search search = {own_key(x, call), smt_bool(s, false), smt_bool(s, false)};
   if (x->run->target) search_target(x, call, &search);

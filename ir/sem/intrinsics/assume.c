@@ -15,12 +15,16 @@ static Term is_aligned(Exec *x, const Value *args, uint32_t count) {
   Smt *s = x->smt;
   const Type *type = args[0].type;
   Lane pointer = args[0].lanes[0];
-  if (count > 2) pointer = pointer_move(x, type, pointer, smt_neg(s, smt_resize(s, args[2].lanes[0].bits, type->index_bits, true)));
+  if (count > 2)
+    pointer = pointer_move(x, type, pointer, smt_neg(s, smt_resize(s, args[2].lanes[0].bits, type->index_bits, true)));
   uint64_t known;
-  if (smt_get_u64(s, args[1].lanes[0].bits, &known) && known && !(known & (known - 1))) return pointer_is_aligned(x, type, pointer, known);
-  Term align = smt_resize(s, args[1].lanes[0].bits, type->index_bits, false), below = smt_add(s, align, smt_ones(s, type->index_bits));
+  if (smt_get_u64(s, args[1].lanes[0].bits, &known) && known && !(known & (known - 1)))
+    return pointer_is_aligned(x, type, pointer, known);
+  Term align = smt_resize(s, args[1].lanes[0].bits, type->index_bits, false),
+       below = smt_add(s, align, smt_ones(s, type->index_bits));
   Term power = smt_and(s, smt_is_nonzero(s, align), smt_is_zero(s, smt_and(s, align, below)));
-  return smt_is_zero(s, smt_and(s, pointer_address(x, type, pointer), smt_ite(s, power, below, smt_ones(s, type->index_bits))));
+  return smt_is_zero(
+      s, smt_and(s, pointer_address(x, type, pointer), smt_ite(s, power, below, smt_ones(s, type->index_bits))));
 }
 
 /* NO_TERM for a bundle that is not modelled. */
@@ -46,11 +50,13 @@ static Value assume(Exec *x, const Inst *call, const Value *args, uint32_t varia
   (void)variant;
   Smt *s = x->smt;
   Term always = smt_bool(s, true);
-  run_ub_if(x, smt_not(s, undef_require_defined(x, args[0], always, "llvm.assume of poison or undef").lanes[0].bits), "an assumption is false");
+  run_ub_if(x, smt_not(s, undef_require_defined(x, args[0], always, "llvm.assume of poison or undef").lanes[0].bits),
+            "an assumption is false");
   for (const Bundle *bundle = call->call->bundles; bundle < call->call->bundles + call->call->bundle_count; bundle++) {
     if (!strcmp(bundle->tag, "ignore") || !strcmp(bundle->tag, "cold")) continue;
     Value *operands = sem_operands(x, bundle->operands, bundle->count);
-    for (uint32_t i = 0; i < bundle->count; i++) operands[i] = undef_require_defined(x, operands[i], always, "llvm.assume of poison or undef");
+    for (uint32_t i = 0; i < bundle->count; i++)
+      operands[i] = undef_require_defined(x, operands[i], always, "llvm.assume of poison or undef");
     Term holds = bundle_holds(x, bundle->tag, operands, bundle->count);
     if (!holds) return exec_unsupported(x, "assume bundle \"%s\"", bundle->tag);
     run_ub_if(x, smt_not(s, holds), "an assumption is false");

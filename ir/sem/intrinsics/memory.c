@@ -13,7 +13,8 @@ static Span span_of(const Inst *call, const Value *args, uint32_t index) {
 }
 
 static Term length_of(Exec *x, Value length) {
-  return access_length(x, undef_require_defined(x, length, smt_bool(x->smt, true), "a poison or undef length").lanes[0].bits);
+  return access_length(
+      x, undef_require_defined(x, length, smt_bool(x->smt, true), "a poison or undef length").lanes[0].bits);
 }
 
 /* A volatile one is an event, with the effects that its declaration gives it. */
@@ -65,7 +66,8 @@ static Value stack_restore(Exec *x, const Inst *call, const Value *args, uint32_
   (void)variant;
   Smt *s = x->smt;
   Lane saved = args[0].lanes[0];
-  if (!smt_is_true(s, smt_is_zero(s, saved.provenance))) return exec_unsupported(x, "llvm.stackrestore of an unknown pointer");
+  if (!smt_is_true(s, smt_is_zero(s, saved.provenance)))
+    return exec_unsupported(x, "llvm.stackrestore of an unknown pointer");
   for (uint32_t k = 0; k < x->run->state.slot_count; k++) {
     const Local *local = &x->run->locals.items[k];
     Term later = smt_ule(s, saved.bits, smt_const(s, args[0].type->bits, k + 1));
@@ -103,12 +105,14 @@ static Value object_size(Exec *x, const Inst *call, const Value *args, uint32_t 
   PlaceVec places = pointer_resolve(x, args[0].type, args[0].lanes[0]);
   VEC_EACH (place, &places) {
     Term size = block_size(x, place, args[0].type);
-    remaining = smt_ite(s, smt_and(s, place->when, smt_ule(s, place->offset, size)), smt_sub(s, size, place->offset), remaining);
+    remaining = smt_ite(s, smt_and(s, place->when, smt_ule(s, place->offset, size)), smt_sub(s, size, place->offset),
+                        remaining);
   }
   Term answer = exec_choose(x, width, "objectsize"), wide = access_length(x, answer);
   Term holds = smt_ite(s, lower, smt_ule(s, wide, remaining), smt_ule(s, remaining, wide));
   Value r = exec_new_value(x, call->type);
-  r.lanes[0].bits = smt_ite(s, smt_or(s, holds, args[0].lanes[0].poison), answer, smt_sext(s, smt_not(s, lower), width));
+  r.lanes[0].bits =
+      smt_ite(s, smt_or(s, holds, args[0].lanes[0].poison), answer, smt_sext(s, smt_not(s, lower), width));
   exec_approximate_if(x, smt_bool(s, true), "llvm.objectsize");
   return r;
 }

@@ -16,7 +16,8 @@ Term access_length(Exec *x, Term length) {
   Smt *s = x->smt;
   uint32_t width = x->world->offset_bits, given = smt_width(s, length);
   if (given <= width) return smt_zext(s, length, width);
-  return smt_ite(s, smt_is_zero(s, smt_extract(s, length, width, given - width)), smt_trunc(s, length, width), smt_ones(s, width));
+  return smt_ite(s, smt_is_zero(s, smt_extract(s, length, width, given - width)), smt_trunc(s, length, width),
+                 smt_ones(s, width));
 }
 
 /* Sizes are below the sign bit, so when offset and length are too, their sum cannot wrap. */
@@ -39,14 +40,17 @@ static void check_place(Exec *x, const Request *request, const Place *place) {
   bool may_be_dead = !writes && place->local != NO_LOCAL && x->run->locals.items[place->local].kind == LOCAL_STACK;
   Term possible = (may_be_dead ? access_in_bounds : access_is_possible)(x, request->type, place, request->length);
   run_ub_if(x, smt_and(s, place->when, smt_not(s, possible)), "access outside a live block");
-  run_ub_if(x, smt_and(s, place->when, smt_not(s, block_is_aligned(x, place, request->type, request->align))), "misaligned access");
-  if (writes) run_ub_if(x, smt_and(s, place->when, smt_not(s, block_is_writable(x, place))), "write to read-only memory");
+  run_ub_if(x, smt_and(s, place->when, smt_not(s, block_is_aligned(x, place, request->type, request->align))),
+            "misaligned access");
+  if (writes)
+    run_ub_if(x, smt_and(s, place->when, smt_not(s, block_is_writable(x, place))), "write to read-only memory");
 }
 
 PlaceVec access_check(Exec *x, Request request) {
   Smt *s = x->smt;
   if (smt_is_false(s, request.enabled)) return (PlaceVec){0};
-  Lane pointer = undef_require_defined_lane(x, request.pointer, request.enabled, "access through a poison or undef pointer");
+  Lane pointer =
+      undef_require_defined_lane(x, request.pointer, request.enabled, "access through a poison or undef pointer");
   PlaceVec places = pointer_resolve(x, request.type, pointer);
   VEC_EACH (place, &places) {
     place->when = smt_and(s, place->when, request.enabled);
@@ -75,7 +79,8 @@ static Place place_after(Exec *x, Place place, uint64_t bytes) {
 static void pun(Exec *x, Lane *lane, Term where, Term enabled) {
   Smt *s = x->smt;
   if (smt_is_false(s, where)) return;
-  lane_poison_if(s, lane, smt_and(s, where, exec_shared(x, "punning is poison", 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM)));
+  lane_poison_if(s, lane,
+                 smt_and(s, where, exec_shared(x, "punning is poison", 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM)));
   exec_approximate_if(x, smt_and(s, enabled, where), "a pointer and an integer share memory");
 }
 
@@ -126,7 +131,8 @@ static Lane read_packed(Exec *x, const Place *place, const LaneType *layout) {
 static uint32_t packed_count(const Type *type, uint32_t first) {
   uint32_t count = 1;
   const LaneType *lanes = type->lanes + first;
-  while (first + count < type->lane_count && lanes[count].offset < lanes[count - 1].offset + lanes[count - 1].span) count++;
+  while (first + count < type->lane_count && lanes[count].offset < lanes[count - 1].offset + lanes[count - 1].span)
+    count++;
   return count;
 }
 
@@ -192,7 +198,9 @@ static uint32_t lanes_in_store(const Type *type, uint32_t first) {
 }
 
 static void write_padding(Exec *x, const Place *start, uint64_t from, uint64_t to) {
-  if (from < to) contents_write(x, (Mem){.kind = MEM_FILL, .at = place_after(x, *start, from), .length = access_bytes(x, to - from)});
+  if (from < to)
+    contents_write(x,
+                   (Mem){.kind = MEM_FILL, .at = place_after(x, *start, from), .length = access_bytes(x, to - from)});
 }
 
 static void write_value(Exec *x, const Place *start, Value value) {
@@ -202,7 +210,9 @@ static void write_value(Exec *x, const Place *start, Value value) {
     const LaneType *layout = &type->lanes[i];
     count = lanes_in_store(type, i);
     uint32_t bytes = (count * layout->type->bits + 7) / 8;
-    Mem store = {.value = value.lanes[i], .type = layout->type->kind == TYPE_POINTER ? layout->type : NULL, .odd_bits = layout->type->bits % 8};
+    Mem store = {.value = value.lanes[i],
+                 .type = layout->type->kind == TYPE_POINTER ? layout->type : NULL,
+                 .odd_bits = layout->type->bits % 8};
     if (count > 1)
       store = store_packed(x, value, i, count, bytes);
     else
@@ -226,12 +236,19 @@ void access_write(Exec *x, const PlaceVec *places, Value value) {
 
 static uint32_t reading(const Type *type) {
   uint32_t kind = 0;
-  for (uint32_t i = 0; i < type->lane_count; i++) kind |= type->lanes[i].type->kind == TYPE_POINTER ? ACCESS_POINTER : ACCESS_INTEGER;
+  for (uint32_t i = 0; i < type->lane_count; i++)
+    kind |= type->lanes[i].type->kind == TYPE_POINTER ? ACCESS_POINTER : ACCESS_INTEGER;
   return kind;
 }
 
-static Request request_for(Exec *x, const Type *pointer_type, Lane pointer, const Type *type, uint64_t align, Term enabled) {
-  return (Request){pointer_type, pointer, access_bytes(x, type->store_size), align, type->store_size ? enabled : smt_bool(x->smt, false), reading(type)};
+static Request request_for(Exec *x, const Type *pointer_type, Lane pointer, const Type *type, uint64_t align,
+                           Term enabled) {
+  return (Request){pointer_type,
+                   pointer,
+                   access_bytes(x, type->store_size),
+                   align,
+                   type->store_size ? enabled : smt_bool(x->smt, false),
+                   reading(type)};
 }
 
 /* The type of the current instruction's pointer operand. */
@@ -299,8 +316,9 @@ static bool refuses_group(Exec *x, const Inst *inst) {
 
 Value sem_load(Exec *x, const Inst *inst, const Value *args) {
   if (refuses_group(x, inst)) return exec_unsupported(x, "metadata !invariant.group");
-  Value r = sem_is_ordered(x, inst, args[0]) ? sem_ordered_access(x, inst, args)
-                                             : exec_load(x, args[0].lanes[0], inst->type, inst->align, smt_bool(x->smt, true));
+  Value r = sem_is_ordered(x, inst, args[0])
+                ? sem_ordered_access(x, inst, args)
+                : exec_load(x, args[0].lanes[0], inst->type, inst->align, smt_bool(x->smt, true));
   return attributes_apply(x, inst->result, r);
 }
 
@@ -314,7 +332,8 @@ Value sem_store(Exec *x, const Inst *inst, const Value *args) {
 /* LangRef, 'alloca'. UB: a size that no stack can hold. With lifetime markers it starts dead. */
 Value sem_alloca(Exec *x, const Inst *inst, Value count) {
   Smt *s = x->smt;
-  Term elements = access_length(x, undef_require_defined(x, count, smt_bool(s, true), "alloca of a poison or undef size").lanes[0].bits);
+  Term elements = access_length(
+      x, undef_require_defined(x, count, smt_bool(s, true), "alloca of a poison or undef size").lanes[0].bits);
   Term each = access_bytes(x, inst->allocated->alloc_size), size = smt_mul(s, elements, each);
   Term limit = access_bytes(x, low_mask(inst->type->index_bits - 1));
   run_ub_if(x, smt_or(s, smt_mul_overflows(s, elements, each, false), smt_ult(s, limit, size)), "alloca is too large");

@@ -30,7 +30,8 @@ static const TbaaType *common_ancestor(const TbaaType *a, const TbaaType *b) {
 static const TbaaType *field_at(const TbaaType *type, uint64_t *offset) {
   if (!type->count) return NULL;
   uint32_t i = 0;
-  while (i + 1 < type->count && type->offsets[i + 1] <= *offset) i++;
+  while (i + 1 < type->count && type->offsets[i + 1] <= *offset)
+    i++;
   *offset -= type->offsets[i];
   return type->fields[i];
 }

@@ -14,13 +14,15 @@ Term block_is_placed(Smt *s, Term base, Term size, bool may_be_null) {
 
 Term blocks_are_apart(Smt *s, Term base, Term size, Term other_base, Term other_size) {
   Term empty = smt_or(s, smt_is_zero(s, size), smt_is_zero(s, other_size));
-  Term below = smt_ule(s, smt_add(s, base, size), other_base), above = smt_ule(s, smt_add(s, other_base, other_size), base);
+  Term below = smt_ule(s, smt_add(s, base, size), other_base),
+       above = smt_ule(s, smt_add(s, other_base, other_size), base);
   return smt_or(s, empty, smt_or(s, below, above));
 }
 
 Term block_reuse_allowed(World *world) {
   if (!world->survey.has_calls) return smt_bool(world->smt, false);
-  return world_input(world, (VarInfo){.name = "address reuse", .width = 1, .hint = HINT_RARE}, NO_TERM, NO_TERM, NO_TERM);
+  return world_input(world, (VarInfo){.name = "address reuse", .width = 1, .hint = HINT_RARE}, NO_TERM, NO_TERM,
+                     NO_TERM);
 }
 
 static Extent extent_of(World *world, Term block, const Type *type) {
@@ -28,7 +30,8 @@ static Extent extent_of(World *world, Term block, const Type *type) {
   Term size = smt_trunc(s, external_size(world, block, type), type->index_bits);
   const Global *global = block_global(world, block);
   /* A function has no bytes to read, but an address of its own. */
-  if (global && global->sides[SIDE_SOURCE].function) size = smt_ite(s, smt_is_zero(s, size), smt_const(s, type->index_bits, 1), size);
+  if (global && global->sides[SIDE_SOURCE].function)
+    size = smt_ite(s, smt_is_zero(s, size), smt_const(s, type->index_bits, 1), size);
   return (Extent){block, smt_trunc(s, external_base(world, block, type), type->index_bits), size,
                   external_starts_alive(world, block), type};
 }
@@ -36,7 +39,8 @@ static Extent extent_of(World *world, Term block, const Type *type) {
 static Term apart(World *world, const Extent *a, const Extent *b) {
   Smt *s = world->smt;
   Term both = smt_and(s, smt_ne(s, a->block, b->block), smt_and(s, a->alive, b->alive));
-  Term reused = smt_and(s, block_reuse_allowed(world), smt_and(s, external_is_heap(world, a->block), external_is_heap(world, b->block)));
+  Term reused = smt_and(s, block_reuse_allowed(world),
+                        smt_and(s, external_is_heap(world, a->block), external_is_heap(world, b->block)));
   return smt_implies(s, smt_and(s, both, smt_not(s, reused)), blocks_are_apart(s, a->base, a->size, b->base, b->size));
 }
 
@@ -66,7 +70,8 @@ Term block_axioms(void *context, Term formula) {
     for (const Extent *b = extents.items; b < a; b++)
       if (a->type == b->type) axioms = smt_and(s, axioms, apart(world, a, b));
     VEC_EACH (owner, &owners)
-      if (map_get_pointer(&world->owner_types, smt_aux(s, *owner)) == a->type) axioms = smt_and(s, axioms, owns(s, a, *owner));
+      if (map_get_pointer(&world->owner_types, smt_aux(s, *owner)) == a->type)
+        axioms = smt_and(s, axioms, owns(s, a, *owner));
   }
   arena_free(&scratch);
   return axioms;

@@ -49,7 +49,8 @@ static Globals candidates(const World *world, Term block) {
 }
 
 static Term property(World *world, const char *name, uint32_t width, Hint hint, uint64_t typical, Term block) {
-  return world_input(world, (VarInfo){.name = name, .width = width, .hint = hint, .typical = typical}, block, NO_TERM, NO_TERM);
+  return world_input(world, (VarInfo){.name = name, .width = width, .hint = hint, .typical = typical}, block, NO_TERM,
+                     NO_TERM);
 }
 
 static Term is_null(Smt *s, Term block) { return smt_is_zero(s, block); }
@@ -57,7 +58,8 @@ static Term is_null(Smt *s, Term block) { return smt_is_zero(s, block); }
 static Term is_any_global(const World *world, Term block) {
   Term any = smt_bool(world->smt, false);
   Globals globals = candidates(world, block);
-  for (uint32_t i = 0; i < globals.count; i++) any = smt_or(world->smt, any, is_global(world, block, globals.items[i]));
+  for (uint32_t i = 0; i < globals.count; i++)
+    any = smt_or(world->smt, any, is_global(world, block, globals.items[i]));
   return any;
 }
 
@@ -66,7 +68,8 @@ static Term is_any_global(const World *world, Term block) {
 Term external_size(World *world, Term block, const Type *type) {
   Smt *s = world->smt;
   uint32_t width = world->offset_bits;
-  Term open = smt_zext(s, property(world, "size", type->index_bits - 1, HINT_SIZE, type->index_bits < 24 ? 128 : 4096, block), width);
+  Term open = smt_zext(
+      s, property(world, "size", type->index_bits - 1, HINT_SIZE, type->index_bits < 24 ? 128 : 4096, block), width);
   Term size = open;
   Globals globals = candidates(world, block);
   for (uint32_t i = 0; i < globals.count; i++) {
@@ -93,7 +96,9 @@ static Term keep_aligned(World *world, Term block, Term bits, uint32_t low) {
   Globals globals = candidates(world, block);
   for (uint32_t i = 0; i < globals.count; i++) {
     uint64_t zeros = (global_align(globals.items[i]) - 1) >> low;
-    if (zeros) r = smt_ite(s, is_global(world, block, globals.items[i]), smt_and(s, bits, smt_not(s, smt_const(s, width, zeros))), r);
+    if (zeros)
+      r = smt_ite(s, is_global(world, block, globals.items[i]),
+                  smt_and(s, bits, smt_not(s, smt_const(s, width, zeros))), r);
   }
   return smt_ite(s, is_null(s, block), smt_zero(s, width), r);
 }
@@ -103,14 +108,16 @@ static Term base_low(World *world, Term block) {
 }
 
 static Term typed(World *world, Map *types, Term application, const Type *type) {
-  if (smt_op(world->smt, application) == OP_APPLY) map_put_pointer(world->arena, types, smt_aux(world->smt, application), type);
+  if (smt_op(world->smt, application) == OP_APPLY)
+    map_put_pointer(world->arena, types, smt_aux(world->smt, application), type);
   return application;
 }
 
 Term external_base(World *world, Term block, const Type *type) {
   uint64_t spacing = type->index_bits < 24 ? 2 : 512;
   const char *name = type->address_space ? arena_printf(world->arena, "base.%u", type->address_space) : "base";
-  Term high = typed(world, &world->base_types, property(world, name, type->bits - LOW_BITS, HINT_BASE, spacing, block), type);
+  Term high =
+      typed(world, &world->base_types, property(world, name, type->bits - LOW_BITS, HINT_BASE, spacing, block), type);
   return smt_concat(world->smt, keep_aligned(world, block, high, LOW_BITS), base_low(world, block));
 }
 
@@ -141,7 +148,8 @@ Term block_size(Exec *x, const Place *place, const Type *type) {
   /* Where the sides disagree on a global's size, each has its own. */
   const Global *global = block_global(x->world, place->block);
   const GlobalSide *own = global ? block_global_side(x, global) : NULL;
-  if (own && own->sized && own->definition == DEFINITION_EXACT) return smt_const(x->smt, x->world->offset_bits, own->size);
+  if (own && own->sized && own->definition == DEFINITION_EXACT)
+    return smt_const(x->smt, x->world->offset_bits, own->size);
   return external_size(x->world, place->block, type);
 }
 
@@ -174,7 +182,8 @@ Term block_is_pinned(Exec *x, Term block) {
   Term pinned = smt_bool(s, false);
   for (uint32_t i = 0; i < source->param_count; i++) {
     const ValueAttrs *attrs = &source->params[i].attrs;
-    bool stays = attrs->dereferenceable || attrs->dereferenceable_or_null || attrs->flags & (ATTR_NOFREE | ATTR_SRET | ATTR_BYREF);
+    bool stays = attrs->dereferenceable || attrs->dereferenceable_or_null ||
+                 attrs->flags & (ATTR_NOFREE | ATTR_SRET | ATTR_BYREF);
     if (stays && source->params[i].type->kind == TYPE_POINTER)
       pinned = smt_or(s, pinned, smt_eq(s, block, provenance_block(s, x->run->arguments[i].lanes[0].provenance)));
   }
@@ -217,7 +226,8 @@ Term block_is_writable(Exec *x, const Place *place) {
 
 Place local_place(Exec *x, uint32_t local, Term offset) {
   Smt *s = x->smt;
-  return (Place){smt_bool(s, true), smt_const(s, BLOCK_BITS, FIRST_LOCAL + local), local, offset, smt_zero(s, TAG_BITS), 1};
+  return (Place){
+      smt_bool(s, true), smt_const(s, BLOCK_BITS, FIRST_LOCAL + local), local, offset, smt_zero(s, TAG_BITS), 1};
 }
 
 static void choose_identity(Exec *x, Local *local, uint32_t index) {
@@ -225,7 +235,8 @@ static void choose_identity(Exec *x, Local *local, uint32_t index) {
   uint32_t bits = local->type->bits, zeros = min_u32((uint32_t)__builtin_ctzll(local->align), bits - 1);
   /* Plain addresses lie far from each other and from those of external blocks. */
   uint64_t plain = bits < 24 ? 0x8000 + ((uint64_t)index << 8) : 0x60000000 + ((uint64_t)index << 16);
-  VarInfo base = {"address", bits - zeros, .hint = HINT_BASE, .typical = plain >> zeros, .origin = hash_text("address")};
+  VarInfo base = {"address", bits - zeros, .hint = HINT_BASE, .typical = plain >> zeros,
+                  .origin = hash_text("address")};
   local->base = local->base_choice = run_choose(x, base);
   if (zeros) local->base = smt_concat(s, local->base, smt_zero(s, zeros));
   VarInfo name = {"name", EXTERNAL_BITS, .hint = HINT_BLOCK, .typical = index + 1};

@@ -16,7 +16,11 @@ void bulk_copy_places(Exec *x, const PlaceVec *to, const PlaceVec *from, Term le
   State before = state_snapshot(x);
   VEC_EACH (destination, to)
     VEC_EACH (source, from) {
-      Mem copy = {.kind = MEM_COPY, .at = *destination, .length = length, .from = *source, .other = contents_of(x, &before, source)};
+      Mem copy = {.kind = MEM_COPY,
+                  .at = *destination,
+                  .length = length,
+                  .from = *source,
+                  .other = contents_of(x, &before, source)};
       copy.at.when = smt_and(x->smt, destination->when, source->when);
       contents_write(x, copy);
     }
@@ -29,8 +33,10 @@ void bulk_copy(Exec *x, Span to, Span from, Term length, bool may_overlap) {
   VEC_EACH (destination, &destinations)
     VEC_EACH (source, &sources) {
       if (may_overlap) continue;
-      Term overlap = accesses_overlap(s, &(Access){.at = *destination, .length = length}, &(Access){.at = *source, .length = length});
-      run_ub_if(x, smt_and(s, overlap, smt_ne(s, destination->offset, source->offset)), "memcpy between overlapping ranges");
+      Term overlap = accesses_overlap(s, &(Access){.at = *destination, .length = length},
+                                      &(Access){.at = *source, .length = length});
+      run_ub_if(x, smt_and(s, overlap, smt_ne(s, destination->offset, source->offset)),
+                "memcpy between overlapping ranges");
     }
   bulk_copy_places(x, &destinations, &sources, length);
 }

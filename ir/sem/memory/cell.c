@@ -5,8 +5,9 @@
 
 Cell cell_select(Smt *s, Term condition, Cell a, Cell b) {
   if (smt_is_const(s, condition)) return smt_is_true(s, condition) ? a : b;
-  return (Cell){smt_ite(s, condition, a.bits, b.bits), a.provenance ? smt_ite(s, condition, a.provenance, b.provenance) : NO_TERM,
-                smt_ite(s, condition, a.poison, b.poison), smt_ite(s, condition, a.holds, b.holds), a.uniform && b.uniform};
+  return (Cell){
+      smt_ite(s, condition, a.bits, b.bits), a.provenance ? smt_ite(s, condition, a.provenance, b.provenance) : NO_TERM,
+      smt_ite(s, condition, a.poison, b.poison), smt_ite(s, condition, a.holds, b.holds), a.uniform && b.uniform};
 }
 
 /* Bytes of different provenances make no pointer. They count as an integer too, which is how a load learns of it. */
@@ -28,7 +29,8 @@ Cell cell_slice(Exec *x, Cell cell, Term start, uint32_t size) {
   if (size == bytes) return cell;
   uint64_t known;
   if (smt_get_u64(s, start, &known) && known <= bytes - size) {
-    cell.bits = smt_extract(s, cell.bits, 8 * (x->pair->big_endian ? bytes - size - (uint32_t)known : (uint32_t)known), 8 * size);
+    cell.bits = smt_extract(s, cell.bits, 8 * (x->pair->big_endian ? bytes - size - (uint32_t)known : (uint32_t)known),
+                            8 * size);
     return cell;
   }
   /* Where the slice counts it starts inside the cell, so a few low bits say where. */
@@ -42,7 +44,8 @@ Cell cell_slice(Exec *x, Cell cell, Term start, uint32_t size) {
 /* An integer, read as a pointer, is an address without provenance; a pointer, read as an integer, is its address. */
 Cell cell_of_lane(Exec *x, const Query *query, Lane lane, const Type *pointer) {
   Smt *s = x->smt;
-  Cell cell = {lane.bits, NO_TERM, lane.poison, smt_const(s, HOLDS_BITS, pointer ? HOLDS_POINTER : HOLDS_INTEGER), true};
+  Cell cell = {lane.bits, NO_TERM, lane.poison, smt_const(s, HOLDS_BITS, pointer ? HOLDS_POINTER : HOLDS_INTEGER),
+               true};
   if (query->pointer) {
     cell.provenance = pointer ? lane.provenance : smt_zero(s, PROVENANCE_BITS);
   } else if (pointer && query->observing) {
@@ -56,6 +59,7 @@ Cell cell_of_lane(Exec *x, const Query *query, Lane lane, const Type *pointer) {
 Cell cell_of_nothing(Exec *x, const Query *query, uint32_t size, bool poison) {
   Smt *s = x->smt;
   bool ignored = poison || (query->observing && x->side == SIDE_SOURCE);
-  return (Cell){ignored ? smt_zero(s, 8 * size) : exec_undef(x, 8 * size), query->pointer ? smt_zero(s, PROVENANCE_BITS) : NO_TERM,
-                smt_bool(s, poison), smt_const(s, HOLDS_BITS, HOLDS_NOTHING), true};
+  return (Cell){ignored ? smt_zero(s, 8 * size) : exec_undef(x, 8 * size),
+                query->pointer ? smt_zero(s, PROVENANCE_BITS) : NO_TERM, smt_bool(s, poison),
+                smt_const(s, HOLDS_BITS, HOLDS_NOTHING), true};
 }

@@ -24,7 +24,8 @@ static Term can_stand_for(Smt *s, const Local *source, const Local *target) {
   bool on_heap = source->kind == LOCAL_HEAP;
   if (on_heap && (target->kind != LOCAL_HEAP || strcmp(source->family, target->family) != 0)) return smt_bool(s, false);
   if (source->type != target->type) return smt_bool(s, false);
-  Term address = source->address_used ? smt_eq(s, source->base, target->base) : smt_bool(s, target->align >= source->align);
+  Term address =
+      source->address_used ? smt_eq(s, source->base, target->base) : smt_bool(s, target->align >= source->align);
   return smt_and(s, address, smt_ule(s, source->size, target->size));
 }
 
@@ -72,19 +73,24 @@ static LaneDifference compare_pointers(View before, View after, const Type *type
     return (LaneDifference){no, no, no};
 
   Term wild_a = provenance_wild(s, a.provenance), wild_b = provenance_wild(s, b.provenance);
-  Term loose_a = smt_is_zero(s, provenance_block(s, a.provenance)), loose_b = smt_is_zero(s, provenance_block(s, b.provenance));
-  Term block = smt_is_true(s, external) ? smt_eq(s, provenance_block(s, a.provenance), provenance_block(s, b.provenance))
-                                        : same_block(before, after, &from, &to);
-  Term same = smt_and(s, smt_and(s, block, smt_eq(s, a.bits, b.bits)), smt_or(s, smt_or(s, wild_a, loose_a), smt_not(s, wild_b)));
+  Term loose_a = smt_is_zero(s, provenance_block(s, a.provenance)),
+       loose_b = smt_is_zero(s, provenance_block(s, b.provenance));
+  Term block = smt_is_true(s, external)
+                   ? smt_eq(s, provenance_block(s, a.provenance), provenance_block(s, b.provenance))
+                   : same_block(before, after, &from, &to);
+  Term same = smt_and(s, smt_and(s, block, smt_eq(s, a.bits, b.bits)),
+                      smt_or(s, smt_or(s, wild_a, loose_a), smt_not(s, wild_b)));
   /* The source's address can find any block, which only another such address can too. */
   Term finds = smt_and(s, loose_a, smt_or(s, wild_a, smt_bool(s, pointer_null_is_valid(before.x, type))));
   Term by_address = smt_or(s, smt_and(s, loose_a, smt_not(s, finds)), smt_and(s, wild_a, wild_b));
   if (!smt_is_false(s, by_address))
-    same = smt_or(s, same, smt_and(s, by_address, smt_eq(s, pointer_bits(before.x, type, a), pointer_bits(after.x, type, b))));
+    same = smt_or(s, same,
+                  smt_and(s, by_address, smt_eq(s, pointer_bits(before.x, type, a), pointer_bits(after.x, type, b))));
   Term null_b = smt_and(s, loose_b, smt_is_zero(s, b.bits));
   if (!smt_is_false(s, null_b)) same = smt_or(s, same, smt_and(s, null_b, pointer_is_null(before.x, type, a)));
 
-  Term doubtful = smt_or(s, smt_or(s, is_replaceable(before, &from), is_replaceable(after, &to)), smt_or(s, finds, wild_a));
+  Term doubtful =
+      smt_or(s, smt_or(s, is_replaceable(before, &from), is_replaceable(after, &to)), smt_or(s, finds, wild_a));
   return (LaneDifference){no, smt_not(s, same), doubtful};
 }
 

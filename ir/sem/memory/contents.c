@@ -11,7 +11,6 @@ static const Mem *node(Exec *x, Mem mem) { return arena_copy(x->arena, &mem, siz
 const Mem *contents_initial(Exec *x, Term event) { return node(x, (Mem){.kind = MEM_OUTSIDE, .event = event}); }
 const Mem *contents_fresh(Exec *x) { return node(x, (Mem){.kind = MEM_FRESH}); }
 
-
 static const Mem *uniform(Exec *x, bool poison) {
   return node(x, (Mem){.kind = MEM_FRESH, .value = {.bits = smt_zero(x->smt, 8), .poison = smt_bool(x->smt, poison)}});
 }
@@ -64,8 +63,9 @@ static void copy_pointer_sites(Exec *x, const Mem *copy, Term executed) {
     Term when = smt_and(s, smt_and(s, site.at.when, executed), inside);
     if (smt_is_false(s, when)) continue;
     uint64_t align = site.at.align < copy->from.align ? site.at.align : copy->from.align;
-    site.at = (Place){when, copy->at.block, copy->at.local, smt_add(s, copy->at.offset, distance), copy->at.tag,
-                      align < copy->at.align ? align : copy->at.align};
+    site.at = (Place){when,           copy->at.block,
+                      copy->at.local, smt_add(s, copy->at.offset, distance),
+                      copy->at.tag,   align < copy->at.align ? align : copy->at.align};
     VEC_PUSH(x->arena, sites, site);
   }
   if (sites->count > MOST_SITES) run_exhaust(x, "too many copies of pointers");

@@ -8,8 +8,8 @@
 enum {
   HOLDS_INTEGER = 1,
   HOLDS_POINTER = 2,
-  HOLDS_UNKNOWN = 4, /* the outside wrote it, as either */
-  HOLDS_NOTHING = 8, /* nothing has been written */
+  HOLDS_UNKNOWN = 4,   /* the outside wrote it, as either */
+  HOLDS_NOTHING = 8,   /* nothing has been written */
   HOLDS_ODD_SHIFT = 4, /* from this bit up: the width, modulo 8, of a value that does not fill its last byte */
   HOLDS_BITS = 7,
 };

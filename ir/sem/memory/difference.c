@@ -53,7 +53,9 @@ static void report(Comparison *c, Spot spot, MemoryDifference difference) {
   if (!smt_is_false(c->smt, difference.when)) VEC_PUSH(c->before.x->arena, c->found, difference);
 }
 
-static Term holds_only_nothing(Smt *s, Cell cell) { return smt_eq(s, cell.holds, smt_const(s, HOLDS_BITS, HOLDS_NOTHING)); }
+static Term holds_only_nothing(Smt *s, Cell cell) {
+  return smt_eq(s, cell.holds, smt_const(s, HOLDS_BITS, HOLDS_NOTHING));
+}
 
 /* Bytes that either side wrote as a pointer are left to compare_pointer(). */
 static void compare_bytes(Comparison *c, Spot spot, uint32_t size, uint8_t bits) {
@@ -72,14 +74,17 @@ static void compare_bytes(Comparison *c, Spot spot, uint32_t size, uint8_t bits)
       return;
     }
     if (c->before.x->world->survey.bitwise_poison) {
-      for (uint32_t bit = 0; bit < 8; bit++) compare_bytes(c, spot, 1, (uint8_t)(1u << bit));
+      for (uint32_t bit = 0; bit < 8; bit++)
+        compare_bytes(c, spot, 1, (uint8_t)(1u << bit));
       return;
     }
   }
-  Term changed = smt_xor(s, a.bits, b.bits), differs = bits ? smt_is_nonzero(s, smt_and(s, changed, smt_const(s, 8, bits))) : smt_ne(s, a.bits, b.bits);
+  Term changed = smt_xor(s, a.bits, b.bits),
+       differs = bits ? smt_is_nonzero(s, smt_and(s, changed, smt_const(s, 8, bits))) : smt_ne(s, a.bits, b.bits);
   differs = smt_and(s, differs, smt_not(s, smt_or(s, pointers, holds_only_nothing(s, a))));
   Term when = smt_and(s, smt_not(s, a.poison), smt_or(s, b.poison, differs));
-  report(c, spot, (MemoryDifference){.when = when, .approximate = smt_bool(s, false), .size = size, .before = a, .after = b});
+  report(c, spot,
+         (MemoryDifference){.when = when, .approximate = smt_bool(s, false), .size = size, .before = a, .after = b});
 }
 
 static void compare_pointer(Comparison *c, Spot spot, const Type *type) {
@@ -93,12 +98,18 @@ static void compare_pointer(Comparison *c, Spot spot, const Type *type) {
   for (uint32_t i = 0; !a.uniform && i < query.size; i++)
     all_poison = smt_and(s, all_poison, look(c->before, spot_after(c, spot, i).before, (Query){.size = 1}).poison);
   Term no = smt_bool(s, false);
-  LaneDifference d = compare_lanes(c->before, c->after, type, (Lane){a.bits, no, a.provenance}, (Lane){b.bits, no, b.provenance});
+  LaneDifference d =
+      compare_lanes(c->before, c->after, type, (Lane){a.bits, no, a.provenance}, (Lane){b.bits, no, b.provenance});
   Term matters = smt_and(s, pointers, smt_not(s, smt_or(s, all_poison, holds_only_nothing(s, a))));
   Term punned = smt_or(s, smt_and(s, cell_holds(s, a, HOLDS_INTEGER), smt_is_nonzero(s, a.bits)),
                        smt_and(s, cell_holds(s, b, HOLDS_INTEGER), smt_is_nonzero(s, b.bits)));
-  report(c, spot, (MemoryDifference){.when = smt_and(s, matters, d.value), .approximate = smt_or(s, punned, d.approximate),
-                                     .size = query.size, .pointer = type, .before = a, .after = b});
+  report(c, spot,
+         (MemoryDifference){.when = smt_and(s, matters, d.value),
+                            .approximate = smt_or(s, punned, d.approximate),
+                            .size = query.size,
+                            .pointer = type,
+                            .before = a,
+                            .after = b});
 }
 
 static Term probe(Comparison *c, uint32_t width, Hint hint) {
@@ -119,10 +130,13 @@ static void compare_range(Comparison *c, Spot spot, Term length) {
 
 static void compare_spot(Comparison *c, Spot spot, const Write *write) {
   if (smt_is_false(c->smt, spot.when)) return;
-  uint64_t key = hash_add(hash_add((uint64_t)spot.when << 32 | spot.before.offset, (uint64_t)spot.before.block << 32 | spot.after.block),
-                          hash_add((uint64_t)write->length << 32 | spot.before.tag, write->type != NULL));
+  uint64_t key = hash_add(
+      hash_add((uint64_t)spot.when << 32 | spot.before.offset, (uint64_t)spot.before.block << 32 | spot.after.block),
+      hash_add((uint64_t)write->length << 32 | spot.before.tag, write->type != NULL));
   const Spot *seen = map_get_pointer(&c->visited, key);
-  if (seen && seen->when == spot.when && seen->before.offset == spot.before.offset && seen->before.block == spot.before.block) return;
+  if (seen && seen->when == spot.when && seen->before.offset == spot.before.offset &&
+      seen->before.block == spot.before.block)
+    return;
   map_put_pointer(c->before.x->arena, &c->visited, key, arena_copy(c->before.x->arena, &spot, sizeof spot));
   if (write->type)
     compare_pointer(c, spot, write->type);
@@ -139,7 +153,8 @@ static Term is_seen(Comparison *c, const Write *write, bool by_before) {
   plain.tag = smt_zero(s, TAG_BITS);
   Term reachable = reach_holds(x, c->reach, &plain), seen = reach_holds(x, c->reach, &write->at);
   for (uint32_t i = 0; c->dead && i < run_source(x)->param_count; i++)
-    if (run_source(x)->params[i].attrs.flags & c->dead) seen = smt_and(s, seen, smt_not(s, tag_is(s, write->at.tag, i)));
+    if (run_source(x)->params[i].attrs.flags & c->dead)
+      seen = smt_and(s, seen, smt_not(s, tag_is(s, write->at.tag, i)));
   if (by_before || seen == reachable) return seen;
   Term pardoned = smt_bool(s, false);
   VEC_EACH (own, &x->run->writes) {
@@ -165,7 +180,8 @@ static void compare_local(Comparison *c, const Write *write, uint32_t before, ui
   Smt *s = c->smt;
   Term together = are_counterparts(c, before, after);
   if (smt_is_false(s, together)) return;
-  Spot spot = {smt_and(s, write->at.when, together), local_place(c->before.x, before, write->at.offset), local_place(c->after.x, after, write->at.offset)};
+  Spot spot = {smt_and(s, write->at.when, together), local_place(c->before.x, before, write->at.offset),
+               local_place(c->after.x, after, write->at.offset)};
   spot.before.align = spot.after.align = write->at.align;
   compare_spot(c, spot, write);
 }
@@ -173,7 +189,8 @@ static void compare_local(Comparison *c, const Write *write, uint32_t before, ui
 static bool is_settled(const Exec *x, const State *state, const Write *write, uint32_t index) {
   if (write->at.local != NO_LOCAL || index >= state->settled) return false;
   for (uint32_t i = 0; i < run_source(x)->param_count; i++)
-    if (run_source(x)->params[i].attrs.flags & ATTR_NOALIAS && !smt_is_false(x->smt, tag_is(x->smt, write->at.tag, i))) return false;
+    if (run_source(x)->params[i].attrs.flags & ATTR_NOALIAS && !smt_is_false(x->smt, tag_is(x->smt, write->at.tag, i)))
+      return false;
   return true;
 }
 
@@ -181,10 +198,12 @@ static void compare_write(Comparison *c, const Write *write, bool by_before) {
   if (write->at.local == NO_LOCAL)
     compare_spot(c, (Spot){smt_and(c->smt, write->at.when, is_seen(c, write, by_before)), write->at, write->at}, write);
   else if (!by_before)
-    for (uint32_t k = 0; c->after.x->run->locals.items[write->at.local].may_be_visible && k < c->reach->local_count; k++)
+    for (uint32_t k = 0; c->after.x->run->locals.items[write->at.local].may_be_visible && k < c->reach->local_count;
+         k++)
       compare_local(c, write, k, write->at.local);
   else if (!smt_is_false(c->smt, reach_holds(c->before.x, c->reach, &write->at)))
-    for (uint32_t j = 0; j < c->after.state->slot_count; j++) compare_local(c, write, write->at.local, j);
+    for (uint32_t j = 0; j < c->after.state->slot_count; j++)
+      compare_local(c, write, write->at.local, j);
 }
 
 static void compare_writes(Comparison *c, View view, bool by_before) {
@@ -194,7 +213,8 @@ static void compare_writes(Comparison *c, View view, bool by_before) {
     write.type = NULL;
     if (!is_settled(view.x, view.state, &write, i)) compare_write(c, &write, by_before);
   }
-  for (uint32_t i = 0; i < view.state->pointer_site_count && !run_failed(run); i++) compare_write(c, &run->pointer_sites.items[i], by_before);
+  for (uint32_t i = 0; i < view.state->pointer_site_count && !run_failed(run); i++)
+    compare_write(c, &run->pointer_sites.items[i], by_before);
 }
 
 static void report_life(Comparison *c, Spot spot, Term differs) {
@@ -215,10 +235,12 @@ static void compare_lives(Comparison *c) {
     for (uint32_t i = 0; i < view->state->free_count; i++) {
       const Free *freed = &view->x->run->frees.items[i];
       Place place = {freed->when, freed->block, NO_LOCAL, zero, smt_zero(s, TAG_BITS), 1};
-      Term alive = block_is_alive(c->before.x, c->before.state, &place), still = block_is_alive(c->after.x, c->after.state, &place);
+      Term alive = block_is_alive(c->before.x, c->before.state, &place),
+           still = block_is_alive(c->after.x, c->after.state, &place);
       /* A callee cannot tell that a block was freed late; the caller would find it leaked. */
       Term differs = c->reach->parameters ? smt_and(s, alive, smt_not(s, still)) : smt_ne(s, alive, still);
-      report_life(c, (Spot){smt_and(s, freed->when, reach_holds(c->before.x, c->reach, &place)), place, place}, differs);
+      report_life(c, (Spot){smt_and(s, freed->when, reach_holds(c->before.x, c->reach, &place)), place, place},
+                  differs);
     }
 }
 
@@ -236,7 +258,8 @@ void compare_anywhere(View before, View after, const Reach *reach, DifferenceVec
   Comparison c = {s, before, after, reach, 0, differences, {0}};
   Write anywhere = {.length = access_bytes(before.x, 1)};
   anywhere.at = local_place(before.x, 0, probe(&c, before.x->world->offset_bits, HINT_OFFSET));
-  for (anywhere.at.local = 0; anywhere.at.local < reach->local_count; anywhere.at.local++) compare_write(&c, &anywhere, true);
+  for (anywhere.at.local = 0; anywhere.at.local < reach->local_count; anywhere.at.local++)
+    compare_write(&c, &anywhere, true);
   anywhere.at.local = NO_LOCAL;
   anywhere.at.block = smt_zext(s, probe(&c, EXTERNAL_BITS, HINT_BLOCK), BLOCK_BITS);
   if (reach->everything || reach->error_number) compare_write(&c, &anywhere, true);
@@ -253,7 +276,8 @@ static void compare_sites_within(Comparison *c, View view, const Place *start, S
     const Write *site = &view.x->run->pointer_sites.items[i];
     Term distance = smt_sub(s, site->at.offset, start->offset);
     Spot inner = spot_at(s, spot, distance, 1);
-    inner.when = smt_and(s, smt_and(s, spot.when, site->at.when), smt_and(s, smt_eq(s, site->at.block, start->block), smt_ult(s, distance, length)));
+    inner.when = smt_and(s, smt_and(s, spot.when, site->at.when),
+                         smt_and(s, smt_eq(s, site->at.block, start->block), smt_ult(s, distance, length)));
     if (!smt_is_false(s, inner.when)) compare_pointer(c, inner, site->type);
   }
 }

@@ -82,6 +82,7 @@ Value sem_getelementptr(Exec *x, const Inst *inst, const Value *args) {
     exec_approximate_if(x, smt_bool(x->smt, true), "inrange");
   }
   Value r = exec_new_value(x, inst->type);
-  for (uint32_t i = 0; i < r.type->lane_count; i++) r.lanes[i] = gep_lane(x, inst, args, i);
+  for (uint32_t i = 0; i < r.type->lane_count; i++)
+    r.lanes[i] = gep_lane(x, inst, args, i);
   return r;
 }

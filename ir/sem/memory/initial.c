@@ -75,7 +75,8 @@ static Cell cell_of_bytes(Exec *x, const Query *query, const Initializer *init, 
   uint64_t word = 0;
   for (uint32_t i = 0; init->bytes && i < size; i++)
     word |= (uint64_t)init->bytes[start + i] << 8 * (x->pair->big_endian ? size - 1 - i : i);
-  Cell cell = cell_of_lane(x, query, (Lane){.bits = smt_const(x->smt, 8 * size, word), .poison = smt_bool(x->smt, false)}, NULL);
+  Cell cell = cell_of_lane(x, query,
+                           (Lane){.bits = smt_const(x->smt, 8 * size, word), .poison = smt_bool(x->smt, false)}, NULL);
   /* Plain bytes keep no record of odd widths, so any may be read from them. */
   cell.holds = smt_const(x->smt, HOLDS_BITS, HOLDS_INTEGER | HOLDS_UNKNOWN);
   return cell;
@@ -87,7 +88,8 @@ static Cell cell_at(Exec *x, const Query *query, const Initializer *init, uint64
     const Patch *patch = patch_from(init, at);
     bool patched = patch && patch->offset <= at;
     size = min_u64(end, patched ? patch->offset + patch->size : min_u64(at + 8, patch ? patch->offset : end)) - at;
-    Cell part = patched ? cell_of_patch(x, query, patch, at, (uint32_t)size) : cell_of_bytes(x, query, init, at, (uint32_t)size);
+    Cell part = patched ? cell_of_patch(x, query, patch, at, (uint32_t)size)
+                        : cell_of_bytes(x, query, init, at, (uint32_t)size);
     cell = cell.bits ? cell_join(x, cell, part) : part;
   }
   return cell;
@@ -101,9 +103,11 @@ static Cell look_up(Exec *x, const Query *query, const GlobalSide *global) {
   const Initializer *init = global->initializer;
   uint64_t low, high, step = min_u64(query->at.align, global->align);
   smt_bounds(s, query->at.offset, &low, &high);
-  if (query->size > global->size || low > global->size - query->size) return cell_of_nothing(x, query, query->size, true);
+  if (query->size > global->size || low > global->size - query->size)
+    return cell_of_nothing(x, query, query->size, true);
   if (low == high || (!init->bytes && !init->patch_count)) return cell_at(x, query, init, low);
-  while (step < global->size && smt_is_true(s, smt_is_zero(s, smt_trunc(s, query->at.offset, (uint32_t)__builtin_ctzll(step) + 1))))
+  while (step < global->size &&
+         smt_is_true(s, smt_is_zero(s, smt_trunc(s, query->at.offset, (uint32_t)__builtin_ctzll(step) + 1))))
     step *= 2;
   uint64_t count = min_u64(high, global->size - query->size) / step + 1;
   if (count > MOST_ENTRIES) {
@@ -111,10 +115,12 @@ static Cell look_up(Exec *x, const Query *query, const GlobalSide *global) {
     count = 1;
   }
   Cell *level = ARENA_ARRAY(x->arena, Cell, count);
-  for (uint64_t i = 0; i < count; i++) level[i] = cell_at(x, query, init, i * step);
+  for (uint64_t i = 0; i < count; i++)
+    level[i] = cell_at(x, query, init, i * step);
   for (uint32_t bit = (uint32_t)__builtin_ctzll(step); count > 1; bit++, count = (count + 1) / 2)
     for (uint64_t i = 0; i < count; i += 2)
-      level[i / 2] = i + 1 < count ? cell_select(s, smt_bit(s, query->at.offset, bit), level[i + 1], level[i]) : level[i];
+      level[i / 2] =
+          i + 1 < count ? cell_select(s, smt_bit(s, query->at.offset, bit), level[i + 1], level[i]) : level[i];
   return level[0];
 }
 
@@ -122,7 +128,8 @@ Cell cell_of_constants(Exec *x, const Query *query, Cell otherwise) {
   Smt *s = x->smt;
   if (smt_is_const(s, query->at.block)) {
     const Global *global = block_global(x->world, query->at.block);
-    return global && block_global_side(x, global)->initializer ? look_up(x, query, block_global_side(x, global)) : otherwise;
+    return global && block_global_side(x, global)->initializer ? look_up(x, query, block_global_side(x, global))
+                                                               : otherwise;
   }
   for (uint32_t i = 0; i < x->pair->global_count; i++) {
     const GlobalSide *global = block_global_side(x, x->pair->globals[i]);

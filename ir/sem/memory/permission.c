@@ -19,7 +19,8 @@ static bool restricts(const Function *f, uint32_t parameter) {
 
 bool permission_tracks(const Exec *x, uint32_t parameter) {
   const Function *const *sides = x->pair->functions;
-  return is_tagged(sides[SIDE_SOURCE], parameter) && (restricts(sides[SIDE_SOURCE], parameter) || restricts(sides[SIDE_TARGET], parameter));
+  return is_tagged(sides[SIDE_SOURCE], parameter) &&
+         (restricts(sides[SIDE_SOURCE], parameter) || restricts(sides[SIDE_TARGET], parameter));
 }
 
 Term permission_parameters(Exec *x, Lane pointer, Term when) {
@@ -47,7 +48,8 @@ static void ub_if_based_on(Exec *x, Term tag, uint32_t parameter, Term when, con
 static Place shadow_place(Exec *x, uint32_t parameter, const Place *place) {
   Place shadow = local_place(x, x->run->shadows[parameter] - 1, place->offset);
   const Frame *outermost = x->run->frame;
-  while (outermost->caller) outermost = outermost->caller;
+  while (outermost->caller)
+    outermost = outermost->caller;
   Lane start = outermost->values[parameter].lanes[0];
   shadow.offset = smt_sub(x->smt, place->offset, smt_resize(x->smt, start.bits, x->world->offset_bits, false));
   shadow.when = smt_and(x->smt, place->when, tag_is(x->smt, place->tag, parameter));
@@ -85,7 +87,8 @@ static Term new_promise_is_open(Exec *x, uint32_t parameter) {
     Term distance = run_choose(x, (VarInfo){.name = "initialised byte", .width = x->world->offset_bits});
     Term offset = smt_add(s, smt_const_signed(s, x->world->offset_bits, range->begin), distance);
     Term inside = smt_ult(s, distance, access_bytes(x, (uint64_t)range->end - (uint64_t)range->begin));
-    open = smt_or(s, open, smt_and(s, inside, is_pending(x, local_place(x, x->run->shadows[parameter] - 1, offset), 1)));
+    open =
+        smt_or(s, open, smt_and(s, inside, is_pending(x, local_place(x, x->run->shadows[parameter] - 1, offset), 1)));
   }
   return open;
 }
@@ -133,12 +136,15 @@ void permission_access(Exec *x, const Access *access) {
     if (access->writes && x->run->shadows[i]) mark(x, shadow_place(x, i, place), access->length, false);
     /* A copy is not looked at byte by byte, so what a load would turn into poison counts against the target here. */
     bool copies = !access->writes && !access->reads_integer && !access->reads_pointer;
-    if (copies && permission_added(x, i) & ATTR_NOREAD) ub_if_based_on(x, place->tag, i, place->when, "a copy from a writeonly parameter");
+    if (copies && permission_added(x, i) & ATTR_NOREAD)
+      ub_if_based_on(x, place->tag, i, place->when, "a copy from a writeonly parameter");
     if (copies && x->run->shadows[i] && x->side == SIDE_TARGET)
-      ub_if_based_on(x, place->tag, i, smt_and(s, place->when, new_promise_is_open(x, i)), "a copy of memory that is not initialised yet");
+      ub_if_based_on(x, place->tag, i, smt_and(s, place->when, new_promise_is_open(x, i)),
+                     "a copy of memory that is not initialised yet");
   }
   if (!access->writes && !access->reads_integer && !access->reads_pointer)
-    run_ub_if(x, smt_and(s, place->when, is_excluded(x, f->attrs.excluded & ~run_source(x)->attrs.excluded, place, false)),
+    run_ub_if(x,
+              smt_and(s, place->when, is_excluded(x, f->attrs.excluded & ~run_source(x)->attrs.excluded, place, false)),
               "a copy that memory(...) rules out");
 }
 
@@ -185,13 +191,15 @@ void permission_pass(Exec *x, const Type *type, Lane pointer, const ValueAttrs *
     Term forbidden = smt_or(s, reads ? is_excluded(x, added, place, false) : smt_bool(s, false),
                             writes ? is_excluded(x, added, place, true) : smt_bool(s, false));
     for (uint32_t i = 0; i < f->param_count; i++) {
-      uint32_t banned = (reads ? ATTR_NOREAD : 0u) | (writes ? ATTR_NOWRITE | ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND : 0u) |
+      uint32_t banned = (reads ? ATTR_NOREAD : 0u) |
+                        (writes ? ATTR_NOWRITE | ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND : 0u) |
                         (writes && !(attrs->flags & ATTR_NOFREE) ? ATTR_NOFREE : 0u);
       if (permission_added(x, i) & banned) forbidden = smt_or(s, forbidden, tag_is(s, place->tag, i));
       if (!x->run->shadows[i]) continue;
       Place shadow = shadow_place(x, i, place);
       mark_ranges(x, shadow, attrs, false);
-      if (reads && x->side == SIDE_TARGET) forbidden = smt_or(s, forbidden, smt_and(s, shadow.when, new_promise_is_open(x, i)));
+      if (reads && x->side == SIDE_TARGET)
+        forbidden = smt_or(s, forbidden, smt_and(s, shadow.when, new_promise_is_open(x, i)));
       if (writes) {
         /* The callee may do the rest of what the source promises. */
         Place whole = local_place(x, shadow.local, smt_zero(s, x->world->offset_bits));
@@ -210,9 +218,11 @@ void permission_call(Exec *x, uint32_t effects) {
   Term forbidden = smt_bool(s, added & effects & ~(uint32_t)(EFFECT_READ_ARG | EFFECT_WRITE_ARG));
   /* Other memory includes what a captured parameter points to, and what a noalias one does. */
   for (uint32_t i = 0; i < f->param_count; i++) {
-    uint32_t banned = (effects & EFFECT_READ_OTHER ? ATTR_NOREAD : 0u) | (effects & EFFECT_WRITE_OTHER ? ATTR_NOWRITE : 0u);
+    uint32_t banned =
+        (effects & EFFECT_READ_OTHER ? ATTR_NOREAD : 0u) | (effects & EFFECT_WRITE_OTHER ? ATTR_NOWRITE : 0u);
     if (permission_added(x, i) & banned) forbidden = smt_or(s, forbidden, smt_bit(s, x->run->state.captured, i));
-    if (permission_added(x, i) & ATTR_NOALIAS && effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER)) forbidden = smt_bool(s, true);
+    if (permission_added(x, i) & ATTR_NOALIAS && effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER))
+      forbidden = smt_bool(s, true);
   }
   run_ub_if(x, forbidden, "a callee may do what the function's attributes rule out");
 }
@@ -224,7 +234,8 @@ void permission_leave(Exec *x, Value result, Term stored, bool returns) {
     const ValueAttrs *attrs = &f->params[i].attrs;
     uint32_t added = attrs->uncaptured & ~run_source(x)->params[i].attrs.uncaptured;
     uint32_t added_by_return = attrs->uncaptured_by_return & ~run_source(x)->params[i].attrs.uncaptured_by_return;
-    if (attrs->uncaptured == CAPTURE_ALL || added) run_ub_if(x, smt_bit(s, stored, i), "a parameter that must not be captured is left in memory");
+    if (attrs->uncaptured == CAPTURE_ALL || added)
+      run_ub_if(x, smt_bit(s, stored, i), "a parameter that must not be captured is left in memory");
     if (attrs->uncaptured_by_return == CAPTURE_ALL || added_by_return)
       for (uint32_t k = 0; result.type && k < result.type->lane_count; k++)
         if (result.lanes[k].provenance)

@@ -15,7 +15,8 @@ Lane pointer_to_global(Exec *x, const Global *global) {
   Term provenance = smt_const(s, PROVENANCE_BITS, block_of_global(x->world, global));
   Term missing = smt_bool(s, false);
   if (block_global_side(x, global)->may_be_null)
-    missing = exec_shared(x, arena_printf(x->arena, "@%s is missing", global->name), 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
+    missing =
+        exec_shared(x, arena_printf(x->arena, "@%s is missing", global->name), 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
   pointer.provenance = smt_ite(s, missing, pointer.provenance, provenance);
   return pointer;
 }
@@ -48,7 +49,8 @@ Lane pointer_from_outside(Exec *x, const Type *type, const char *name, const Ter
     Term wanted = part(x, name, "local", (VarInfo){.width = BLOCK_BITS, .hint = HINT_RARE}, key);
     /* The top bit is turned over, so that the names of locals are small numbers. */
     Term named = smt_eq(s, smt_xor(s, wanted, smt_int_min(s, BLOCK_BITS)), x->run->locals.items[k].name);
-    provenance = smt_ite(s, smt_and(s, reach->locals[k], named), smt_const(s, PROVENANCE_BITS, FIRST_LOCAL + k), provenance);
+    provenance =
+        smt_ite(s, smt_and(s, reach->locals[k], named), smt_const(s, PROVENANCE_BITS, FIRST_LOCAL + k), provenance);
   }
   return (Lane){offset, smt_bool(s, false), provenance};
 }
@@ -74,7 +76,8 @@ static void add_all_targets(Exec *x, Targets *targets, Map *seen, Term block) {
   for (uint32_t i = 0; high >= FIRST_SEALED && low < FIRST_LOCAL && i < x->pair->global_count; i++)
     if (block_of_global(x->world, x->pair->globals[i]) >= FIRST_SEALED) add_target(x, targets, seen, FIRST_SEALED + i);
   for (uint32_t k = 0; k < x->run->locals.count && FIRST_LOCAL + k <= high; k++)
-    if (FIRST_LOCAL + k >= low && x->run->locals.items[k].kind != LOCAL_SHADOW) add_target(x, targets, seen, FIRST_LOCAL + k);
+    if (FIRST_LOCAL + k >= low && x->run->locals.items[k].kind != LOCAL_SHADOW)
+      add_target(x, targets, seen, FIRST_LOCAL + k);
 }
 
 static const Targets *targets_of(Exec *x, Term provenance) {
@@ -141,11 +144,13 @@ PlaceVec pointer_resolve(Exec *x, const Type *type, Lane pointer) {
 
   Term address = smt_trunc(s, pointer.bits, type->index_bits), tag = provenance_tag(s, pointer.provenance);
   Place owner = {.block = external_owner(x->world, address, type), .local = NO_LOCAL};
-  Lane found = {smt_sub(s, pointer.bits, block_base(x, &owner, type)), pointer.poison, provenance_of(s, smt_bool(s, true), tag, owner.block)};
+  Lane found = {smt_sub(s, pointer.bits, block_base(x, &owner, type)), pointer.poison,
+                provenance_of(s, smt_bool(s, true), tag, owner.block)};
   for (uint32_t k = 0; k < x->run->locals.count; k++) {
     if (!x->run->locals.items[k].exposed) continue;
     Place local = local_place(x, k, NO_TERM);
-    Lane inside = {smt_sub(s, pointer.bits, block_base(x, &local, type)), pointer.poison, provenance_of(s, smt_bool(s, true), tag, local.block)};
+    Lane inside = {smt_sub(s, pointer.bits, block_base(x, &local, type)), pointer.poison,
+                   provenance_of(s, smt_bool(s, true), tag, local.block)};
     Term within = smt_ult(s, smt_resize(s, inside.bits, x->world->offset_bits, false), block_size(x, &local, type));
     found = lane_select(s, smt_and(s, within, block_is_alive(x, &x->run->state, &local)), inside, found);
   }
@@ -170,7 +175,8 @@ static Term base_of(Exec *x, const Type *type, Lane pointer) {
 
 Term pointer_address(Exec *x, const Type *type, Lane pointer) {
   Smt *s = x->smt;
-  return smt_add(s, smt_trunc(s, base_of(x, type, pointer), type->index_bits), smt_trunc(s, pointer.bits, type->index_bits));
+  return smt_add(s, smt_trunc(s, base_of(x, type, pointer), type->index_bits),
+                 smt_trunc(s, pointer.bits, type->index_bits));
 }
 
 Term pointer_bits(Exec *x, const Type *type, Lane pointer) {
@@ -197,7 +203,10 @@ Term pointer_is_null(Exec *x, const Type *type, Lane pointer) {
     if (inside)
       here = smt_and(s, here, in_null);
     else if (!smt_is_true(s, in_null))
-      here = smt_is_zero(s, smt_trunc(s, smt_add(s, smt_resize(s, block_base(x, place, type), x->world->offset_bits, false), place->offset), type->index_bits));
+      here = smt_is_zero(
+          s, smt_trunc(
+                 s, smt_add(s, smt_resize(s, block_base(x, place, type), x->world->offset_bits, false), place->offset),
+                 type->index_bits));
     null = smt_or(s, null, smt_and(s, place->when, here));
   }
   return null;
@@ -212,7 +221,8 @@ Term pointer_is_aligned(Exec *x, const Type *type, Lane pointer, uint64_t align)
 }
 
 static bool is_literal_null(Smt *s, Lane pointer) {
-  return smt_is_true(s, smt_is_zero(s, pointer.bits)) && smt_is_true(s, smt_is_zero(s, provenance_block(s, pointer.provenance)));
+  return smt_is_true(s, smt_is_zero(s, pointer.bits)) &&
+         smt_is_true(s, smt_is_zero(s, provenance_block(s, pointer.provenance)));
 }
 
 Term pointer_compare(Exec *x, const Type *type, IntPredicate predicate, Lane a, Lane b) {
@@ -229,7 +239,8 @@ Term pointer_compare(Exec *x, const Type *type, IntPredicate predicate, Lane a, 
   permission_capture(x, a, CAPTURE_ADDRESS, unrelated);
   permission_capture(x, b, CAPTURE_ADDRESS, unrelated);
   if (equality && provenance_block(s, a.provenance) == provenance_block(s, b.provenance))
-    return sem_compare_bits(s, predicate, smt_trunc(s, a.bits, type->index_bits), smt_trunc(s, b.bits, type->index_bits));
+    return sem_compare_bits(s, predicate, smt_trunc(s, a.bits, type->index_bits),
+                            smt_trunc(s, b.bits, type->index_bits));
   return sem_compare_bits(s, predicate, pointer_address(x, type, a), pointer_address(x, type, b));
 }
 
@@ -246,7 +257,8 @@ void pointer_expose(Exec *x, const Type *type, Lane pointer) {
 Lane pointer_from_integer(Exec *x, const Type *type, Term bits) {
   Smt *s = x->smt;
   const Lane *origin = smt_is_const(s, bits) ? NULL : map_get_pointer(&x->run->round_trips, bits);
-  if (origin) return (Lane){origin->bits, smt_bool(s, false), smt_or(s, origin->provenance, smt_int_min(s, PROVENANCE_BITS))};
+  if (origin)
+    return (Lane){origin->bits, smt_bool(s, false), smt_or(s, origin->provenance, smt_int_min(s, PROVENANCE_BITS))};
   /* The integer 0 gives null, as the constant folder has it. */
   Term wild = pointer_null_is_valid(x, type) ? smt_bool(s, false) : smt_is_nonzero(s, bits);
   return (Lane){bits, smt_bool(s, false), provenance_of(s, wild, smt_zero(s, TAG_BITS), smt_zero(s, BLOCK_BITS))};

@@ -18,7 +18,8 @@ static Term is_hidden(Exec *x, const Reach *reach, Term tag) {
 
 Term reach_holds(Exec *x, const Reach *reach, const Place *place) {
   Smt *s = x->smt;
-  if (place->local != NO_LOCAL) return place->local < reach->local_count ? reach->locals[place->local] : smt_bool(s, false);
+  if (place->local != NO_LOCAL)
+    return place->local < reach->local_count ? reach->locals[place->local] : smt_bool(s, false);
   Term holds = smt_bool(s, reach->everything);
   if (reach->error_number && !reach->everything && !block_global(x->world, place->block))
     holds = exec_shared(x, "holds errno", 1, HINT_RARE, place->block, NO_TERM, NO_TERM);
@@ -30,13 +31,15 @@ Term reach_holds(Exec *x, const Reach *reach, const Place *place) {
 Known known_nothing(Exec *x) {
   Known known = {ARENA_ARRAY(x->arena, Term, x->run->locals.count), x->run->locals.count,
                  smt_zero(x->smt, smt_width(x->smt, x->run->state.captured))};
-  for (uint32_t k = 0; k < known.local_count; k++) known.locals[k] = smt_bool(x->smt, false);
+  for (uint32_t k = 0; k < known.local_count; k++)
+    known.locals[k] = smt_bool(x->smt, false);
   return known;
 }
 
 Known known_escaped(Exec *x) {
   Known known = known_nothing(x);
-  for (uint32_t k = 0; k < known.local_count; k++) known.locals[k] = state_slot(x, &x->run->state, k).escaped;
+  for (uint32_t k = 0; k < known.local_count; k++)
+    known.locals[k] = state_slot(x, &x->run->state, k).escaped;
   known.parameters = x->run->state.captured;
   return known;
 }
@@ -67,12 +70,14 @@ Term known_close(Exec *x, Known *known, const Known *readable) {
     bool grew = false;
     for (uint32_t i = 0; i < x->run->pointer_sites.count; i++) {
       Write site = x->run->pointer_sites.items[i];
-      Term open = site.tracked ? smt_and(s, site.at.when, is_open(x, known, readable, site.at.local)) : smt_bool(s, false);
+      Term open =
+          site.tracked ? smt_and(s, site.at.when, is_open(x, known, readable, site.at.local)) : smt_bool(s, false);
       if (smt_is_false(s, open) || (round && site.at.local == NO_LOCAL)) continue;
       if (site.at.local != NO_LOCAL) map_put(x->arena, &holders, site.at.local, 1);
       Query query = {.at = site.at, .size = site.type->bits / 8, .pointer = site.type, .observing = true};
       Cell cell = contents_read(x, &x->run->state, query);
-      known_add(x, &found, site.type, (Lane){cell.bits, cell.poison, cell.provenance}, smt_and(s, open, cell_holds(s, cell, HOLDS_POINTER)));
+      known_add(x, &found, site.type, (Lane){cell.bits, cell.poison, cell.provenance},
+                smt_and(s, open, cell_holds(s, cell, HOLDS_POINTER)));
     }
     for (uint32_t k = 0; k < known->local_count; k++) {
       Term before = known->locals[k];
@@ -92,7 +97,8 @@ void known_escape(Exec *x, const Known *known, Term when) {
   State *state = &x->run->state;
   for (uint32_t k = 0; k < known->local_count; k++) {
     Slot slot = state_slot(x, state, k);
-    if (slot.contents && known->locals[k] != slot.escaped) state_edit_slot(x, k)->escaped = smt_ite(s, when, known->locals[k], slot.escaped);
+    if (slot.contents && known->locals[k] != slot.escaped)
+      state_edit_slot(x, k)->escaped = smt_ite(s, when, known->locals[k], slot.escaped);
   }
   state->captured = smt_ite(s, when, known->parameters, state->captured);
 }
@@ -117,7 +123,8 @@ Term reach_expose_integers(Exec *x, Value value, Term when) {
   Smt *s = x->smt;
   Term any = smt_bool(s, false);
   bool exposed = false;
-  for (uint32_t k = 0; x->run->round_trips.count && k < x->run->locals.count; k++) exposed |= x->run->locals.items[k].exposed;
+  for (uint32_t k = 0; x->run->round_trips.count && k < x->run->locals.count; k++)
+    exposed |= x->run->locals.items[k].exposed;
   if (!exposed) return any;
 
   Arena scratch = {0};

@@ -22,14 +22,16 @@ typedef struct {
 } Memo;
 
 typedef struct {
-  Term inside; /* the write covers the query; otherwise it misses it entirely */
-  Term start;  /* of the query, within the write */
+  Term inside;    /* the write covers the query; otherwise it misses it entirely */
+  Term start;     /* of the query, within the write */
   uint32_t split; /* if not 0, neither holds: ask for this many bytes and for the rest apart */
 } Overlap;
 
 static Cell read_from(Exec *x, const Mem *mem, Query query);
 
-static uint64_t align_after(uint64_t align, uint64_t distance) { return distance ? min_u64(align, distance & -distance) : align; }
+static uint64_t align_after(uint64_t align, uint64_t distance) {
+  return distance ? min_u64(align, distance & -distance) : align;
+}
 
 static Cell read_in_two(Exec *x, const Mem *mem, Query query, uint32_t split) {
   Query rest = query;
@@ -44,7 +46,8 @@ static Cell read_in_two(Exec *x, const Mem *mem, Query query, uint32_t split) {
 
 static Overlap overlap_at_distance(Exec *x, const Query *query, int64_t distance, uint64_t length) {
   Smt *s = x->smt;
-  if (distance <= -(int64_t)query->size || (distance >= 0 && (uint64_t)distance >= length)) return (Overlap){.inside = smt_bool(s, false)};
+  if (distance <= -(int64_t)query->size || (distance >= 0 && (uint64_t)distance >= length))
+    return (Overlap){.inside = smt_bool(s, false)};
   if (distance < 0) return (Overlap){.split = (uint32_t)-distance};
   if (length - (uint64_t)distance < query->size) return (Overlap){.split = (uint32_t)(length - (uint64_t)distance)};
   return (Overlap){smt_bool(s, true), smt_const(s, x->world->offset_bits, (uint64_t)distance), 0};
@@ -63,7 +66,8 @@ static Overlap overlap_anywhere(Exec *x, const Query *query, const Mem *write) {
    * so wherever both accesses are defined. */
   bool in_step = !(size & (size - 1)) && is_multiple(s, write->length, size) &&
                  (min_u64(query->at.align, write->at.align) >= size || is_multiple(s, start, size));
-  if (in_step && write->length == whole) return (Overlap){smt_eq(s, query->at.offset, write->at.offset), smt_zero(s, width), 0};
+  if (in_step && write->length == whole)
+    return (Overlap){smt_eq(s, query->at.offset, write->at.offset), smt_zero(s, width), 0};
   if (in_step) return (Overlap){smt_ult(s, start, write->length), start, 0};
   Term apart = smt_and(s, smt_ule(s, write->length, start), smt_ule(s, whole, smt_neg(s, start)));
   if (smt_is_true(s, apart)) return (Overlap){.inside = smt_bool(s, false)};
@@ -79,7 +83,8 @@ static Term stored_poison(Exec *x, const Mem *store, const Query *query, Term st
 static Cell read_store(Exec *x, const Mem *store, const Query *query, Term start) {
   Smt *s = x->smt;
   Cell cell = cell_slice(x, cell_of_lane(x, query, store->value, store->type), start, query->size);
-  if (store->odd_bits) cell.holds = smt_const(s, HOLDS_BITS, HOLDS_INTEGER | (uint32_t)store->odd_bits << HOLDS_ODD_SHIFT);
+  if (store->odd_bits)
+    cell.holds = smt_const(s, HOLDS_BITS, HOLDS_INTEGER | (uint32_t)store->odd_bits << HOLDS_ODD_SHIFT);
   if (store->poison_mask) {
     cell.poison = stored_poison(x, store, query, start);
     cell.uniform = __builtin_popcount(query->bits) == 1;
@@ -126,15 +131,17 @@ static Cell read_copy(Exec *x, const Mem *copy, Query query, Term start) {
 }
 
 static bool same_query(const Query *a, const Query *b) {
-  return a->at.block == b->at.block && a->at.offset == b->at.offset && a->at.tag == b->at.tag && a->at.align == b->at.align &&
-         a->size == b->size && a->bits == b->bits && a->pointer == b->pointer && a->skew == b->skew && a->observing == b->observing;
+  return a->at.block == b->at.block && a->at.offset == b->at.offset && a->at.tag == b->at.tag &&
+         a->at.align == b->at.align && a->size == b->size && a->bits == b->bits && a->pointer == b->pointer &&
+         a->skew == b->skew && a->observing == b->observing;
 }
 
 /* Without the memo, each join would double the walk. */
 static Cell read_merge(Exec *x, const Mem *merge, Query query) {
   uint64_t key = hash_add(hash_add((uintptr_t)merge, (uint64_t)query.at.block << 32 | query.at.offset),
-                          (uint64_t)query.at.tag << 32 ^ (uint64_t)query.size << 20 ^ query.at.align << 12 ^ (uint64_t)query.skew << 24 ^
-                              (uint64_t)query.bits << 2 ^ (query.pointer ? 2u : 0u) ^ query.observing);
+                          (uint64_t)query.at.tag << 32 ^ (uint64_t)query.size << 20 ^ query.at.align << 12 ^
+                              (uint64_t)query.skew << 24 ^ (uint64_t)query.bits << 2 ^ (query.pointer ? 2u : 0u) ^
+                              query.observing);
   const Memo *memo = map_get_pointer(&x->run->reads, key);
   if (memo && memo->mem == merge && same_query(&memo->query, &query)) return memo->cell;
   Cell first = read_from(x, merge->previous, query);
@@ -157,7 +164,8 @@ static Layer layer_of(Exec *x, const Mem *mem, const Query *query, Term rest, ui
   }
   uint64_t length;
   bool settled = mem->rest == rest && smt_get_u64(s, mem->length, &length);
-  Overlap overlap = settled ? overlap_at_distance(x, query, signed_distance(x, shift - mem->shift), length) : (Overlap){0};
+  Overlap overlap =
+      settled ? overlap_at_distance(x, query, signed_distance(x, shift - mem->shift), length) : (Overlap){0};
   if (overlap.inside && smt_is_false(s, overlap.inside)) return (Layer){0};
   Term here = smt_and(s, mem->at.when, smt_eq(s, mem->at.block, query->at.block));
   if (smt_is_false(s, here)) return (Layer){0};
