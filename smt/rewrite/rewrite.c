@@ -10,11 +10,7 @@
 /* One constructor may nest rules this deep and take this many steps; past that, terms are stored as they come. */
 enum { MOST_DEPTH = 64, FUEL = 4000, FIRST_MEMO_CAPACITY = 128 };
 
-/* Which term a rule finds depends on what was built before. The memo makes the same request get the same answer. */
-struct Memo {
-  uint32_t op_and_width, aux;
-  Term a, b, c, result;
-};
+
 
 Rewriter *rewriter_new(Smt *s) {
   Rewriter *r = ARENA_NEW(s->arena, Rewriter);
@@ -30,6 +26,13 @@ bool rewriter_enter(Smt *s) {
   r->depth++;
   r->fuel--;
   return true;
+}
+
+bool rewriter_is_pending(const Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b, Term c) {
+  Memo wanted = {width << 5 | op, aux, a, b, c, NO_TERM};
+  for (const Request *request = s->rewriter->pending; request; request = request->outer)
+    if (!memcmp(&request->memo, &wanted, sizeof wanted)) return true;
+  return false;
 }
 
 static Memo *memo_slot(const Rewriter *r, const Memo *wanted) {
@@ -138,11 +141,14 @@ Term rewrite(Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b, Term c
   Memo entry = {width << 5 | op, aux, a, b, c, NO_TERM};
   Term t = memo_slot(s->rewriter, &entry)->result;
   if (t) return t;
-  if (!rewriter_enter(s)) return settle(s, op, width, aux, a, b, c);
+  if (rewriter_is_pending(s, op, width, aux, a, b, c) || !rewriter_enter(s)) return settle(s, op, width, aux, a, b, c);
 
   Shape n;
   shape_init(s, &n, op, width, aux, a, b, c);
+  Request request = {entry, s->rewriter->pending};
+  s->rewriter->pending = &request;
   t = apply_rules(s, &n);
+  s->rewriter->pending = request.outer;
   assert(!t || width_of(s, t) == width);
   /* An equal term from the past may mention more than this one does. Quantifiers rely on no kind coming back. */
   if (node_of(s, t)->kinds & ~(node_of(s, a)->kinds | node_of(s, b)->kinds | node_of(s, c)->kinds)) t = NO_TERM;

@@ -60,7 +60,16 @@ typedef struct {
 #include "smt/rewrite/rules.def"
 #undef RULE
 
-typedef struct Memo Memo;
+/* Which term a rule finds depends on what was built before. The memo makes the same request get the same answer. */
+typedef struct Memo {
+  uint32_t op_and_width, aux;
+  Term a, b, c, result;
+} Memo;
+
+typedef struct Request {
+  Memo memo;
+  const struct Request *outer;
+} Request;
 typedef struct {
   const void *data;
   uint32_t size_and_kind;
@@ -72,6 +81,7 @@ struct Rewriter {
   uint32_t memo_count, memo_capacity;
   VEC(KeyEntry) keys;
   Map keys_by_hash, notes;
+  const Request *pending; /* the requests that the rules are at work on, innermost first */
   uint32_t depth, fuel;
   Key building; /* the key whose term is being spelled out, which must not be spelled out again */
   uint32_t fired[RULE_COUNT], refusals; /* for the tests: how often each rule fired, and the limits were met */
@@ -80,6 +90,9 @@ struct Rewriter {
 /* Every recursion among the rules goes through this pair, which bounds its depth and its work. */
 bool rewriter_enter(Smt *s);
 static inline void rewriter_leave(Smt *s) { s->rewriter->depth--; }
+
+/* Whether building this would lead back to a rule that is still at work on it. */
+bool rewriter_is_pending(const Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b, Term c);
 
 /* The term of exactly this shape, with its facts. Not all arguments are constants. */
 Term settle(Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b, Term c);

@@ -89,13 +89,19 @@ static bool is_slice(Smt *s, Term t, Term whole, uint32_t low) {
   return smt_extract(s, whole, low, width_of(s, t)) == t;
 }
 
+/* A slice that is being taken apart stays apart. */
+static Term slice_again(Smt *s, Term whole, uint32_t low, uint32_t width) {
+  if (rewriter_is_pending(s, OP_EXTRACT, width, low, whole, NO_TERM, NO_TERM)) return NO_TERM;
+  return smt_extract(s, whole, low, width);
+}
+
 static Term merge_slices(Smt *s, Term high, Term low) {
   uint32_t low_width = width_of(s, low), width = width_of(s, high) + low_width, at;
   Term whole = origin_of(s, high, &at);
   if (whole && at >= low_width && is_slice(s, low, whole, at - low_width))
-    return smt_extract(s, whole, at - low_width, width);
+    return slice_again(s, whole, at - low_width, width);
   whole = is_const(s, high) ? NO_TERM : origin_of(s, low, &at);
-  return whole && is_slice(s, high, whole, at + low_width) ? smt_extract(s, whole, at, width) : NO_TERM;
+  return whole && is_slice(s, high, whole, at + low_width) ? slice_again(s, whole, at, width) : NO_TERM;
 }
 
 /* One piece for two neighbours, or NO_TERM. */
