@@ -14,7 +14,9 @@ typedef struct {
 static const Step ladder[] = {
     {STAGE_SIMULATE, .on_problem = step_glance},
     {STAGE_SPLIT, .on_problem = step_split},
+    {STAGE_CONTEXT, .on_goal = step_context},
     {STAGE_BITS, .on_goal = step_bits},
+    {STAGE_INTEGERS, .on_goal = step_integers},
     {STAGE_SIMULATE, .on_problem = step_search},
     {STAGE_ENUMERATE, .on_goal = step_enumerate},
     {STAGE_ABSTRACT, .on_goal = step_cut_shared},
@@ -22,6 +24,7 @@ static const Step ladder[] = {
     {STAGE_SOLVER, .on_goal = step_solve_briefly},
     {STAGE_SIMULATE, .on_problem = step_search_long},
     {STAGE_ENUMERATE, .on_goal = step_enumerate_long},
+    {STAGE_INTEGERS, .on_goal = step_integers_long},
     {STAGE_BITS, .on_goal = step_bits_long},
     {STAGE_SOLVER, .on_goal = step_solve},
 };

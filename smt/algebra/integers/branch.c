@@ -1,0 +1,109 @@
+/* Where to cut a solution that is not whole. Branching on one variable with 2^32 values would never end, so the cut
+ * goes across a direction in which the solutions are thin: the narrowly bounded forms, taken in turn, are made into a
+ * basis of the integer lattice by Euclid's algorithm, and the first member with a fractional value is the one. */
+#include <stdlib.h>
+
+#include "smt/algebra/integers/prover.h"
+
+typedef struct {
+  size_t bits; /* in the distance between its bounds */
+  Var var;
+} Candidate;
+
+/* Column j is a member of the basis, and how much of it each variable holds. */
+typedef struct {
+  Form member, holders;
+  Number weight; /* in the form at hand */
+  bool settled;
+} Column;
+
+static int narrower(const void *a, const void *b) {
+  const Candidate *x = a, *y = b;
+  return x->bits != y->bits ? (x->bits < y->bits ? -1 : 1) : x->var < y->var ? -1 : 1;
+}
+
+static bool is_whole(const Prover *p, const Variable *v) {
+  return !v->basic || mpz_divisible_p(p->rows[v->place]->sum, p->rows[v->place]->denominator);
+}
+
+/* LIT_TRUE if the form's value is whole. */
+static Lit cut(Prover *p, Form f) {
+  Form direction = form_direction(p, f);
+  mpq_t value;
+  mpq_init(value);
+  simplex_value(p, direction, value);
+  Lit l = LIT_TRUE;
+  if (mpz_cmp_ui(mpq_denref(value), 1)) {
+    Number above = number_apply(p, mpz_cdiv_q, mpq_numref(value), mpq_denref(value));
+    l = lit_of_bound(p, variable_for(p, direction), above) ^ (mpz_sgn(above) > 0); /* towards 0 first */
+  }
+  mpq_clear(value);
+  return l;
+}
+
+static Number dot(Prover *p, Form a, Form b) {
+  mpz_set_ui(p->scratch[1], 0);
+  for (uint32_t i = 0, j = 0; i < a->count && j < b->count;) {
+    Var x = a->entries[i].var, y = b->entries[j].var;
+    if (x == y) mpz_addmul(p->scratch[1], a->entries[i].coefficient, b->entries[j].coefficient);
+    i += x <= y, j += y <= x;
+  }
+  p->work--;
+  return mpz_sgn(p->scratch[1]) ? number_copy(p, p->scratch[1]) : p->zero;
+}
+
+/* Moves as much of the other column's weight as it can into the lead. */
+static void reduce(Prover *p, Column *lead, Column *other) {
+  Number rounded = number_apply(p, mpz_add, other->weight, number_apply(p, mpz_tdiv_q, lead->weight, number_of(p, 2)));
+  Number quotient = number_apply(p, mpz_fdiv_q, rounded, lead->weight);
+  if (!mpz_sgn(quotient)) return;
+  other->weight = number_apply(p, mpz_sub, other->weight, number_apply(p, mpz_mul, quotient, lead->weight));
+  other->holders = form_combine(p, other->holders, number_neg(p, quotient), lead->holders);
+  lead->member = form_combine(p, lead->member, quotient, other->member);
+}
+
+/* Changes the basis until f needs one member beyond the settled ones; NULL if it needs none. */
+static Column *isolate(Prover *p, Column *columns, uint32_t count, Form f) {
+  for (Column *c = columns; c < columns + count; c++)
+    c->weight = dot(p, f, c->holders);
+  for (;;) {
+    Column *lead = NULL;
+    uint32_t open = 0;
+    for (Column *c = columns; c < columns + count; c++) {
+      if (c->settled || !mpz_sgn(c->weight)) continue;
+      open++;
+      if (!lead || mpz_cmpabs(c->weight, lead->weight) < 0) lead = c;
+    }
+    for (Column *c = columns; lead && c < columns + count; c++)
+      if (c != lead && mpz_sgn(c->weight) && (open == 1 || !c->settled)) reduce(p, lead, c);
+    if (open <= 1 || p->gave_up) return lead;
+  }
+}
+
+Lit branch_on_fraction(Prover *p) {
+  Candidate candidates[MOST_COLUMNS + MOST_ROWS];
+  Column columns[MOST_COLUMNS];
+  uint32_t candidate_count = 0, count = 0;
+  bool whole = true;
+  for (Var var = 1; var < p->vars.count; var++) {
+    const Variable *v = &p->vars.items[var];
+    if (v->degree) columns[count++] = (Column){.member = v->form, .holders = v->form};
+    whole &= is_whole(p, v);
+    if (!v->bounds[0].value || !v->bounds[1].value) continue;
+    mpz_sub(p->scratch[0], v->bounds[1].value, v->bounds[0].value);
+    size_t bits = mpz_sgn(p->scratch[0]) ? mpz_sizeinbase(p->scratch[0], 2) : 0;
+    if (bits <= 2 && !is_whole(p, v)) return cut(p, v->form);
+    candidates[candidate_count++] = (Candidate){bits, var};
+  }
+  if (whole) return LIT_TRUE;
+
+  qsort(candidates, candidate_count, sizeof *candidates, narrower);
+  for (uint32_t i = 0; i < candidate_count && !p->gave_up; i++) {
+    Column *lead = isolate(p, columns, count, p->vars.items[candidates[i].var].form);
+    if (!lead || p->gave_up) continue;
+    lead->settled = true;
+    Lit l = cut(p, lead->member);
+    if (l != LIT_TRUE && !p->gave_up) return l;
+  }
+  return LIT_TRUE;
+}

@@ -1,0 +1,34 @@
+/* Terms as forms and literals. Each definition holds of the real values of every input. */
+#pragma once
+
+#include "smt/algebra/integers/prover.h"
+
+typedef struct {
+  Form dividend, divisor;
+  bool truncates; /* rounds towards 0; otherwise down, and the divisor is not negative */
+} Division;
+
+typedef struct {
+  Prover *p;
+  Smt *s;
+  uint32_t depth;
+  bool signs;         /* more of the formula is signed than unsigned */
+  Map assumed;        /* the terms that the formula asserts outright */
+  Map forms[2], lits; /* by term; forms read as unsigned, and as signed */
+  Map quotients[2], divisions, conjunctions, powers, bits;
+  TermVec leaves; /* the variables and applications that have a form */
+} Encoder;
+
+Form encode_value(Encoder *e, Term t, bool sign);
+Lit encode_truth(Encoder *e, Term t);
+void encode_assume(Encoder *e, Term t);
+
+/* ---- Quotients (quotients.c) ---- */
+
+/* Any number if the divisor is 0. */
+Form encode_quotient(Encoder *e, Division d);
+
+/* The number that equals f modulo 2^width, in the signed or the unsigned range. */
+Form encode_wrapped(Encoder *e, Form f, uint32_t width, bool sign);
+
+static inline uint64_t pair_key(Form a, Form b) { return (uint64_t)a->id << 32 | b->id; }

@@ -1,0 +1,200 @@
+/* Products of forms. Each product of variables is a variable of its own, and what the simplex method learns about it
+ * are lemmas of one kind: if a >= x and b >= y, then (a - x)(b - y) >= 0, and the same with other signs. */
+#include <string.h>
+
+#include "smt/algebra/integers/prover.h"
+
+enum { MOST_SITES = 96, MOST_LEMMAS = 6 };
+
+static void add_site(Prover *p, Form a, Form b) {
+  VEC_EACH (site, &p->sites)
+    if ((site->a == a && site->b == b) || (site->a == b && site->b == a)) return;
+  if (p->sites.count < MOST_SITES) VEC_PUSH(&p->arena, &p->sites, (Site){a, b});
+}
+
+static uint64_t product_key(const Var *factors, uint32_t degree) {
+  _Static_assert(MOST_DEGREE * 10 <= 64, "a key holds every factor");
+  uint64_t key = 0;
+  for (uint32_t i = 0; i < degree; i++)
+    key = key << 10 | factors[i];
+  return key;
+}
+
+static bool is_bit(const Variable *v) { return !mpz_sgn(v->bounds[0].value) && !mpz_cmp_ui(v->bounds[1].value, 1); }
+
+static Form new_product(Prover *p, Var a, Var b, const Var *factors, uint32_t degree) {
+  Number low = NULL, high = NULL;
+  for (int corner = 0; corner < 4; corner++) {
+    Number value =
+        number_apply(p, mpz_mul, p->vars.items[a].bounds[corner & 1].value, p->vars.items[b].bounds[corner / 2].value);
+    if (!low || mpz_cmp(value, low) < 0) low = value;
+    if (!high || mpz_cmp(value, high) > 0) high = value;
+  }
+  Form product = variable_new(p, a == b && mpz_sgn(low) < 0 ? p->zero : low, high);
+  map_put_pointer(&p->arena, &p->products, product_key(factors, degree), product);
+  if (!product->count) return product;
+  VEC_LAST(&p->vars).degree = degree;
+  memcpy(VEC_LAST(&p->vars).factors, factors, degree * sizeof(Var));
+  return product;
+}
+
+/* Unless it may `create` one, NULL for a product that has no variable yet. */
+static Form product_of(Prover *p, Var a, Var b, bool create) {
+  const Variable *x = &p->vars.items[a], *y = &p->vars.items[b];
+  if (create && a == b && is_bit(x)) return x->form;
+  Var factors[2 * MOST_DEGREE];
+  uint32_t degree = 0;
+  for (uint32_t i = 0, j = 0; i < x->degree || j < y->degree;)
+    factors[degree++] =
+        j == y->degree || (i < x->degree && x->factors[i] <= y->factors[j]) ? x->factors[i++] : y->factors[j++];
+  if (degree > MOST_DEGREE || factors[degree - 1] >= 1 << 10) return NULL;
+  Form product = map_get_pointer(&p->products, product_key(factors, degree));
+  if (!create) return product;
+  add_site(p, x->form, y->form);
+  return product ? product : new_product(p, a, b, factors, degree);
+}
+
+static Form expand(Prover *p, Form a, Form b, bool create) {
+  Form sum = form_combine(p, form_scale(p, b->constant, a), a->constant, form_less(p, b, b->constant));
+  for (const Entry *x = a->entries; x < a->entries + a->count; x++)
+    for (const Entry *y = b->entries; y < b->entries + b->count && !p->gave_up; y++) {
+      Form product = product_of(p, x->var, y->var, create);
+      if (!product) return NULL;
+      sum = form_combine(p, sum, number_apply(p, mpz_mul, x->coefficient, y->coefficient), product);
+    }
+  return sum;
+}
+
+Form form_mul(Prover *p, Form a, Form b) {
+  if (a->count && b->count) add_site(p, a, b);
+  Form product = expand(p, a, b, true);
+  p->gave_up |= !product;
+  return product ? product : a;
+}
+
+/* f / factor, or NULL unless every summand has that factor. */
+static Form without_factor(Prover *p, Form f, Var factor) {
+  if (mpz_sgn(f->constant)) return NULL;
+  Form sum = form_constant(p, p->zero);
+  for (const Entry *e = f->entries; e < f->entries + f->count; e++) {
+    Variable v = p->vars.items[e->var];
+    uint32_t at = 0;
+    while (at < v.degree && v.factors[at] != factor)
+      at++;
+    if (at == v.degree) return NULL;
+    Form rest = form_constant(p, e->coefficient);
+    for (uint32_t i = 0; i < v.degree; i++)
+      if (i != at) rest = form_mul(p, rest, p->vars.items[v.factors[i]].form);
+    sum = form_add(p, sum, rest);
+  }
+  return sum;
+}
+
+bool cancel_common_factor(Prover *p, Form *a, Form *b) {
+  if (!(*b)->count || !(*a)->count) return false;
+  Variable first = p->vars.items[(*b)->entries[0].var];
+  for (uint32_t i = 0; i < first.degree; i++) {
+    Form above = without_factor(p, *a, first.factors[i]),
+         below = above ? without_factor(p, *b, first.factors[i]) : NULL;
+    if (below) return *a = above, *b = below, true;
+  }
+  return false;
+}
+
+/* ---- Lemmas ---- */
+
+typedef struct {
+  Site margins[MOST_LEMMAS]; /* both are at least 0 now, but their product is not */
+  uint32_t count;
+  mpq_t a, b, product, x, y;
+} Lemmas;
+
+typedef struct {
+  Number at;
+  bool upper;
+} Point;
+
+/* The bounds that f meets now: those next to 0, since signs matter most, and those that were asserted. */
+static uint32_t points_of(Prover *p, Form f, mpq_srcptr value, Point points[6]) {
+  uint32_t count = 0;
+  if (mpq_cmp_si(value, 1, 1) >= 0) points[count++] = (Point){p->one, false};
+  if (mpq_cmp_si(value, -1, 1) <= 0) points[count++] = (Point){p->minus_one, true};
+  if (mpq_sgn(value) >= 0) points[count++] = (Point){p->zero, false};
+  if (mpq_sgn(value) <= 0) points[count++] = (Point){p->zero, true};
+  if (!mpz_cmpabs(mpq_numref(value), mpq_denref(value)))
+    points[count++] = (Point){mpq_sgn(value) > 0 ? p->one : p->minus_one, mpq_sgn(value) > 0};
+  points[count] = (Point){NULL, false}, points[count + 1] = (Point){NULL, true};
+  form_range(p, f, &points[count].at, &points[count + 1].at);
+  return count + 2;
+}
+
+static Form margin(Prover *p, Form f, Point point) {
+  return form_scale(p, point.upper ? p->minus_one : p->one, form_less(p, f, point.at));
+}
+
+static void consider(Prover *p, Lemmas *l, Form a, Form b) {
+  if (l->count == MOST_LEMMAS || !a->count || !b->count) return;
+  for (uint32_t i = 0; i < a->count * b->count; i++)
+    if (!product_of(p, a->entries[i / b->count].var, b->entries[i % b->count].var, false)) return;
+  simplex_value(p, expand(p, a, b, false), l->product);
+  simplex_value(p, a, l->a);
+  simplex_value(p, b, l->b);
+  mpq_mul(l->x, l->a, l->b);
+  mpq_sub(l->product, l->product, l->x); /* the error, which is that of each (a - x)(b - y) too */
+  if (!mpq_sgn(l->product)) return;
+
+  Point xs[6], ys[6];
+  uint32_t x_count = points_of(p, a, l->a, xs), y_count = points_of(p, b, l->b, ys);
+  for (uint32_t i = 0; i < x_count * y_count; i++) {
+    Point x = xs[i / y_count], y = ys[i % y_count];
+    if ((x.upper == y.upper) != (mpq_sgn(l->product) < 0)) continue;
+    mpq_set_z(l->x, x.at), mpq_sub(l->x, l->a, l->x);
+    mpq_set_z(l->y, y.at), mpq_sub(l->y, l->b, l->y);
+    mpq_mul(l->x, l->x, l->y), mpq_add(l->x, l->x, l->product);
+    p->work -= 20;
+    if (mpq_sgn(l->x) != mpq_sgn(l->product)) continue;
+    l->margins[l->count++] = (Site){margin(p, a, x), margin(p, b, y)};
+    return;
+  }
+}
+
+/* a c and b c compare as a and b do. */
+static void consider_pair(Prover *p, Lemmas *l, Site x, Site y) {
+  for (int turn = 0; turn < 4; turn++) {
+    Form shared = turn & 1 ? x.a : x.b, a = turn & 1 ? x.b : x.a, b = turn & 2 ? y.b : y.a;
+    if (shared != (turn & 2 ? y.a : y.b)) continue;
+    consider(p, l, form_sub(p, a, b), shared);
+    consider(p, l, form_add(p, a, b), shared);
+  }
+}
+
+static void collect(Prover *p, Lemmas *l) {
+  uint32_t count = p->sites.count;
+  const Site *sites = p->sites.items;
+  for (uint32_t i = 0; i < count; i++)
+    consider(p, l, sites[i].a, sites[i].b);
+  for (uint32_t i = 0; i < count && !l->count; i++)
+    for (uint32_t j = 0; j < i; j++)
+      consider_pair(p, l, sites[i], sites[j]);
+  for (Var var = 1; var < p->vars.count && !l->count; var++)
+    for (uint32_t i = 0; i < count && !p->vars.items[var].degree; i++) {
+      consider(p, l, p->vars.items[var].form, sites[i].a);
+      consider(p, l, p->vars.items[var].form, sites[i].b);
+      p->work--;
+    }
+}
+
+bool refine_products(Prover *p) {
+  if (!p->sites.count) return false;
+  Lemmas l = {0};
+  mpq_inits(l.a, l.b, l.product, l.x, l.y, NULL);
+  collect(p, &l);
+  mpq_clears(l.a, l.b, l.product, l.x, l.y, NULL);
+  if (l.count) search_leave(p);
+  Form zero = form_constant(p, p->zero);
+  for (const Site *site = l.margins; site < l.margins + l.count; site++) {
+    Lit a = lit_at_least(p, site->a, zero), b = lit_at_least(p, site->b, zero);
+    CLAUSE(p, a ^ 1, b ^ 1, lit_at_least(p, expand(p, site->a, site->b, false), zero));
+  }
+  return l.count;
+}

@@ -1,0 +1,99 @@
+/* A quotient is a variable whose remainder is bounded. Equal quotients are found by their forms where possible, since
+ * that saves the search a branch or a lemma. */
+#include "smt/algebra/integers/encode.h"
+
+static bool is_nonnegative(Prover *p, Form f) {
+  Number low, high;
+  form_range(p, f, &low, &high);
+  return mpz_sgn(low) >= 0;
+}
+
+static Form remember(Encoder *e, Division d, Form quotient) {
+  Arena *arena = &e->p->arena;
+  map_put_pointer(arena, &e->quotients[d.truncates], pair_key(d.dividend, d.divisor), quotient);
+  if (quotient->count) map_put_pointer(arena, &e->divisions, quotient->id, arena_copy(arena, &d, sizeof d));
+  return quotient;
+}
+
+static Form by_constant(Encoder *e, Form f, Number divisor) {
+  Prover *p = e->p;
+  Number low, high;
+  form_range(p, f, &low, &high);
+  low = number_apply(p, mpz_fdiv_q, low, divisor), high = number_apply(p, mpz_fdiv_q, high, divisor);
+  if (!mpz_cmp(low, high)) return form_constant(p, low);
+
+  /* Whole multiples of the divisor come out, so that a wrap-around of a wrap-around is one variable. */
+  Form whole = form_constant(p, number_apply(p, mpz_tdiv_q, f->constant, divisor));
+  for (const Entry *x = f->entries; x < f->entries + f->count; x++)
+    if (mpz_divisible_p(x->coefficient, divisor))
+      whole =
+          form_combine(p, whole, number_apply(p, mpz_divexact, x->coefficient, divisor), p->vars.items[x->var].form);
+  if (whole->count && !p->gave_up)
+    return form_add(p, whole, by_constant(e, form_combine(p, f, number_neg(p, divisor), whole), divisor));
+
+  Division d = {f, form_constant(p, divisor), false};
+  Form quotient = map_get_pointer(&e->quotients[false], pair_key(f, d.divisor));
+  if (quotient) return quotient;
+  quotient = variable_new(p, low, high);
+  Form multiple = form_scale(p, divisor, quotient);
+  CLAUSE(p, lit_at_least(p, f, multiple));
+  CLAUSE(p, lit_at_least(p, f, form_add(p, multiple, d.divisor)) ^ 1);
+  return remember(e, d, quotient);
+}
+
+static Form by_form(Encoder *e, Division d) {
+  Prover *p = e->p;
+  Form a = d.dividend, b = d.divisor, zero = form_constant(p, p->zero);
+  Number low, high;
+  form_range(p, a, &low, &high);
+  Number size = mpz_sgn(low) < 0 && mpz_cmpabs(low, high) >= 0 ? number_neg(p, low) : high;
+  Form quotient = variable_new(p, !d.truncates && mpz_sgn(low) >= 0 ? p->zero : number_neg(p, size), size);
+  Form rest = form_sub(p, a, form_mul(p, quotient, b));
+  Lit not_positive = lit_at_least(p, zero, b), not_negative = lit_at_least(p, b, zero);
+  CLAUSE(p, not_positive, lit_at_least(p, rest, b) ^ 1);
+  if (d.truncates) {
+    Form minus_b = form_sub(p, zero, b);
+    CLAUSE(p, not_positive, lit_at_least(p, minus_b, rest) ^ 1);
+    CLAUSE(p, not_negative, lit_at_least(p, rest, minus_b) ^ 1);
+    CLAUSE(p, not_negative, lit_at_least(p, b, rest) ^ 1);
+    Lit a_not_negative = lit_at_least(p, a, zero);
+    CLAUSE(p, a_not_negative ^ 1, lit_at_least(p, rest, zero));
+    CLAUSE(p, a_not_negative, lit_at_least(p, zero, rest));
+  } else {
+    CLAUSE(p, not_positive, lit_at_least(p, rest, zero));
+  }
+  return remember(e, d, quotient);
+}
+
+static bool is_nonzero(Prover *p, Form f) { return lit_holds(p, lit_equal(p, f, form_constant(p, p->zero)) ^ 1); }
+
+Form encode_quotient(Encoder *e, Division d) {
+  Prover *p = e->p;
+  /* Rounding down needs a divisor that stays positive, which a factor of it need not. */
+  if (d.truncates || is_nonnegative(p, d.dividend)) {
+    Division reduced = {d.dividend, d.divisor, true};
+    while (!p->gave_up && cancel_common_factor(p, &reduced.dividend, &reduced.divisor))
+      d = reduced;
+  }
+  if (d.truncates && is_nonnegative(p, d.dividend) && is_nonnegative(p, d.divisor)) d.truncates = false;
+
+  /* a / b / c = a / (b c) */
+  const Division *inner = map_get_pointer(&e->divisions, d.dividend->id);
+  if (inner && inner->truncates == d.truncates && is_nonzero(p, inner->divisor))
+    d = (Division){inner->dividend, form_mul(p, inner->divisor, d.divisor), d.truncates};
+
+  if (!d.divisor->count) {
+    Number divisor = d.divisor->constant;
+    if (!mpz_cmpabs_ui(divisor, 1) || !mpz_sgn(divisor)) return form_scale(p, divisor, d.dividend);
+    if (!d.truncates) return by_constant(e, d.dividend, divisor);
+  }
+  Form known = map_get_pointer(&e->quotients[d.truncates], pair_key(d.dividend, d.divisor));
+  return known ? known : by_form(e, d);
+}
+
+Form encode_wrapped(Encoder *e, Form f, uint32_t width, bool sign) {
+  Prover *p = e->p;
+  Number modulus = number_power(p, width);
+  Form shifted = sign ? form_add(p, f, form_constant(p, number_power(p, width - 1))) : f;
+  return form_combine(p, f, number_neg(p, modulus), by_constant(e, shifted, modulus));
+}
