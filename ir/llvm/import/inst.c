@@ -192,7 +192,7 @@ static Call *read_call(Importer *im, LLVMValueRef value, Inst *inst) {
   call->attrs = import_function_attrs(im, value);
 
   const char *intrinsic = call->function && call->function->intrinsic ? call->function->intrinsic : "";
-  im->pair->uses_vscale |= strcmp(intrinsic, "llvm.vscale") == 0;
+  im->pair->uses_vscale |= strcmp(intrinsic, "llvm.vscale") == 0 || strstr(intrinsic, ".sve.");
   if (strcmp(intrinsic, "llvm.experimental.noalias.scope.decl") == 0)
     scope_declaration(im, LLVMGetOperand(value, 0), inst);
   else

@@ -26,14 +26,14 @@ static Value accumulate_pairs(Exec *x, const Inst *call, const Value *args, uint
 }
 
 /* ADDV, SADDLV, SMAXV and their kin. The instruction's result is NUMBER times as wide as a lane, and the call's may be
- * wider still. Extremes are extended to it. LLVM promises that of no sum: its code clears or extends by context. */
+ * wider still: the instruction clears the rest of its register, signed or not, and LLVM's code reads that. */
 static Value across(Exec *x, const Inst *call, const Value *args, uint32_t op) {
   Smt *s = x->smt;
   Value result = exec_new_value(x, call->type);
   uint32_t width = variant_number(op) * lane_width(args[0]), wide = lane_width(result);
   if (wide < width) return unsupported_type(x, call);
   Lane total = lanes_fold(s, op, width, args[0].lanes, lane_count(args[0]));
-  result.lanes[0] = lane_apply(s, LANE_COPY | (op & SIGNED), wide, &total, 1);
+  result.lanes[0] = lane_apply(s, LANE_COPY, wide, &total, 1);
   return result;
 }
 
@@ -114,7 +114,7 @@ Value neon_lanewise(Exec *x, const Inst *call, const Value *args, uint32_t op) {
   return shape_lanewise(x, call, args, op);
 }
 
-static Value pairwise(Exec *x, const Inst *call, const Value *args, uint32_t op) {
+Value neon_pairwise(Exec *x, const Inst *call, const Value *args, uint32_t op) {
   return neon_has_integer_lanes(call, args) ? shape_pairwise(x, call, args, op) : unsupported_type(x, call);
 }
 
@@ -139,15 +139,12 @@ const Intrinsic neon_intrinsics[] = {
     {"llvm.aarch64.neon.abs", neon_lanewise, LANE_ABS, false},
     {"llvm.arm.neon.vabs", neon_lanewise, LANE_ABS, false},
     {"llvm.aarch64.neon.sabd", neon_lanewise, LANE_DISTANCE | SIGNED, false},
-    {"llvm.arm.neon.vabds", neon_lanewise, LANE_DISTANCE | SIGNED, false},
     {"llvm.aarch64.neon.uabd", neon_lanewise, LANE_DISTANCE, false},
     {"llvm.arm.neon.vabdu", neon_lanewise, LANE_DISTANCE, false},
     {"llvm.aarch64.neon.smin", neon_lanewise, LANE_MIN | SIGNED, false},
-    {"llvm.arm.neon.vmins", neon_lanewise, LANE_MIN | SIGNED, false},
     {"llvm.aarch64.neon.umin", neon_lanewise, LANE_MIN, false},
     {"llvm.arm.neon.vminu", neon_lanewise, LANE_MIN, false},
     {"llvm.aarch64.neon.smax", neon_lanewise, LANE_MAX | SIGNED, false},
-    {"llvm.arm.neon.vmaxs", neon_lanewise, LANE_MAX | SIGNED, false},
     {"llvm.aarch64.neon.umax", neon_lanewise, LANE_MAX, false},
     {"llvm.arm.neon.vmaxu", neon_lanewise, LANE_MAX, false},
     {"llvm.aarch64.neon.cls", neon_lanewise, LANE_LEADING_SIGNS, false},
@@ -224,22 +221,19 @@ const Intrinsic neon_intrinsics[] = {
     {"llvm.aarch64.neon.usmmla", matrix_product, MIXED, false},
     {"llvm.arm.neon.usmmla", matrix_product, MIXED, false},
 
-    {"llvm.aarch64.neon.addp", pairwise, LANE_ADD, false},
-    {"llvm.arm.neon.vpadd", pairwise, LANE_ADD, false},
-    {"llvm.aarch64.neon.saddlp", pairwise, LANE_ADD | SIGNED, false},
-    {"llvm.arm.neon.vpaddls", pairwise, LANE_ADD | SIGNED, false},
-    {"llvm.aarch64.neon.uaddlp", pairwise, LANE_ADD, false},
-    {"llvm.arm.neon.vpaddlu", pairwise, LANE_ADD, false},
+    {"llvm.aarch64.neon.addp", neon_pairwise, LANE_ADD, false},
+    {"llvm.aarch64.neon.saddlp", neon_pairwise, LANE_ADD | SIGNED, false},
+    {"llvm.arm.neon.vpaddls", neon_pairwise, LANE_ADD | SIGNED, false},
+    {"llvm.aarch64.neon.uaddlp", neon_pairwise, LANE_ADD, false},
+    {"llvm.arm.neon.vpaddlu", neon_pairwise, LANE_ADD, false},
     {"llvm.arm.neon.vpadals", accumulate_pairs, LANE_ADD | SIGNED, false},
     {"llvm.arm.neon.vpadalu", accumulate_pairs, LANE_ADD, false},
-    {"llvm.aarch64.neon.sminp", pairwise, LANE_MIN | SIGNED, false},
-    {"llvm.arm.neon.vpmins", pairwise, LANE_MIN | SIGNED, false},
-    {"llvm.aarch64.neon.uminp", pairwise, LANE_MIN, false},
-    {"llvm.arm.neon.vpminu", pairwise, LANE_MIN, false},
-    {"llvm.aarch64.neon.smaxp", pairwise, LANE_MAX | SIGNED, false},
-    {"llvm.arm.neon.vpmaxs", pairwise, LANE_MAX | SIGNED, false},
-    {"llvm.aarch64.neon.umaxp", pairwise, LANE_MAX, false},
-    {"llvm.arm.neon.vpmaxu", pairwise, LANE_MAX, false},
+    {"llvm.aarch64.neon.sminp", neon_pairwise, LANE_MIN | SIGNED, false},
+    {"llvm.aarch64.neon.uminp", neon_pairwise, LANE_MIN, false},
+    {"llvm.arm.neon.vpminu", neon_pairwise, LANE_MIN, false},
+    {"llvm.aarch64.neon.smaxp", neon_pairwise, LANE_MAX | SIGNED, false},
+    {"llvm.aarch64.neon.umaxp", neon_pairwise, LANE_MAX, false},
+    {"llvm.arm.neon.vpmaxu", neon_pairwise, LANE_MAX, false},
 
     {"llvm.aarch64.neon.saddv", across, LANE_ADD | SIGNED | NUMBER(1), false},
     {"llvm.aarch64.neon.uaddv", across, LANE_ADD | NUMBER(1), false},

@@ -6,5 +6,6 @@
 /* Whether the result and all operands are made of integers of 8, 16, 32 or 64 bits. */
 bool neon_has_integer_lanes(const Inst *call, const Value *args);
 
-/* shape_lanewise for those types. */
+/* shape_lanewise and shape_pairwise for those types. */
+Value neon_pairwise(Exec *x, const Inst *call, const Value *args, uint32_t op);
 Value neon_lanewise(Exec *x, const Inst *call, const Value *args, uint32_t op);
