@@ -55,6 +55,12 @@ typedef struct {
   Value value;
 } Step;
 
+/* Whether the source makes a call that a pure call of the target refines. NO_TERM is false. */
+typedef struct {
+  Term made;
+  Term nearly; /* it does, but for differences that may be the model's doing */
+} Echo;
+
 struct Run {
   Exec exec;
   RunLimits limits;
@@ -64,7 +70,7 @@ struct Run {
   Exit returned, unwound;
   Value *arguments; /* as the caller passes them */
   EventVec events, pure_calls;
-  Term *made_too; /* of the source, for each pure call of the target: it makes that call too */
+  Echo *echoes; /* of the source, for each pure call of the target; NULL if it has made none */
   NoteVec ub_notes, approximations;
   VEC(Step) trace;
 
@@ -73,6 +79,8 @@ struct Run {
   FreeVec frees;
   AccessVec accesses;
   AddressedVec addressed;
+  OutsideReadVec outside_reads;
+  TermVec compared; /* the addresses that went into comparisons */
 
   /* Why the run was given up, if it was. */
   const char *unsupported, *exhausted;

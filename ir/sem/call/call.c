@@ -183,9 +183,8 @@ static const char *more_known(Exec *x, const Inst *inst) {
   if (!call->function) return arena_printf(x->arena, "a call of @%s with another type", global->name);
   if (call->function->intrinsic) return arena_printf(x->arena, "the intrinsic %s", call->function->intrinsic);
   if (call_library_name(x, inst)) return arena_printf(x->arena, "the library function %s", global->name);
-  return global->sides[x->side].definition >= DEFINITION_EQUIVALENT
-             ? arena_printf(x->arena, "the body of @%s", global->name)
-             : NULL;
+  return global->sides[x->side].definition >= DEFINITION_EQUIVALENT ? arena_printf(x->arena, BODY_OF "%s", global->name)
+                                                                    : NULL;
 }
 
 static Value dispatch(Exec *x, const Inst *inst, const Value *args) {

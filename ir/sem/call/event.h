@@ -18,6 +18,9 @@ typedef struct {
   uint32_t count;
 } Promises;
 
+/* How Event.approximate starts where the callee is defined. */
+#define BODY_OF "the body of @"
+
 typedef enum { EVENT_CALL, EVENT_VOLATILE, EVENT_ATOMIC } EventKind;
 
 typedef struct {

@@ -64,15 +64,24 @@ static bool share_keys(const Event *a, const Event *b) {
   return events_are_alike(a, b) && is_keyed_by_arguments(a) == is_keyed_by_arguments(b);
 }
 
+static void note_echo(Smt *s, Echo *echo, Term executed, Term match, const MismatchVec *mismatches) {
+  Term nearly = executed;
+  VEC_EACH (mismatch, mismatches)
+    nearly = smt_and(s, nearly, smt_implies(s, mismatch->when, mismatch->approximate));
+  echo->made = smt_or(s, echo->made ? echo->made : smt_bool(s, false), smt_and(s, executed, match));
+  echo->nearly = smt_or(s, echo->nearly ? echo->nearly : smt_bool(s, false), nearly);
+}
+
 static void search_target(Exec *x, const Event *call, Search *search) {
   Smt *s = x->smt;
   Run *target = x->run->target;
-  if (!x->run->made_too) x->run->made_too = ARENA_ARRAY(x->arena, Term, target->pure_calls.count);
+  if (!x->run->echoes) x->run->echoes = ARENA_ARRAY(x->arena, Echo, target->pure_calls.count);
   for (uint32_t i = 0; i < target->pure_calls.count; i++) {
     const Event *other = &target->pure_calls.items[i];
     if (!events_are_alike(call, other)) continue;
-    Term match = refines(x, call, &target->exec, other, false), *made = &x->run->made_too[i];
-    *made = smt_or(s, *made ? *made : smt_bool(s, false), smt_and(s, call->executed, match));
+    MismatchVec mismatches = event_mismatches(x, call, &target->exec, other, false);
+    Term match = smt_not(s, mismatches_any(s, &mismatches));
+    note_echo(s, &x->run->echoes[i], call->executed, match, &mismatches);
     if (!share_keys(call, other)) continue;
     if (has_undef(s, call) || has_undef(s, other)) match = refines(x, call, &target->exec, other, true);
     consider(s, search, is_keyed_by_arguments(call) ? match : smt_and(s, other->executed, match), other->key);

@@ -25,13 +25,18 @@ Term block_reuse_allowed(World *world) {
                      NO_TERM);
 }
 
+/* A function has no bytes to read, but an address of its own. */
+Term external_extent(World *world, Term block, const Type *type) {
+  Smt *s = world->smt;
+  Term size = external_size(world, block, type);
+  const Global *global = block_global(world, block);
+  if (!global || !global->sides[SIDE_SOURCE].function) return size;
+  return smt_ite(s, smt_is_zero(s, size), smt_const(s, world->offset_bits, 1), size);
+}
+
 static Extent extent_of(World *world, Term block, const Type *type) {
   Smt *s = world->smt;
-  Term size = smt_trunc(s, external_size(world, block, type), type->index_bits);
-  const Global *global = block_global(world, block);
-  /* A function has no bytes to read, but an address of its own. */
-  if (global && global->sides[SIDE_SOURCE].function)
-    size = smt_ite(s, smt_is_zero(s, size), smt_const(s, type->index_bits, 1), size);
+  Term size = smt_trunc(s, external_extent(world, block, type), type->index_bits);
   return (Extent){block, smt_trunc(s, external_base(world, block, type), type->index_bits), size,
                   external_starts_alive(world, block), type};
 }

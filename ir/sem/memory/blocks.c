@@ -263,8 +263,9 @@ Lane local_new(Exec *x, Local local, const Mem *contents) {
 
 void local_begin_life(Exec *x, uint32_t local, Term when) {
   if (local >= x->run->locals.count) return;
-  /* A snapshot costs a copy of the slots, and only a pair that can compare addresses needs it. */
-  if (!x->world->survey.compares_addresses) return;
+  /* A snapshot costs a copy of the slots. Without one, the local is taken to live beside all others. */
+  enum { MOST_BIRTHS = 256 };
+  if (!x->world->survey.compares_addresses && x->run->locals.count > MOST_BIRTHS) return;
   State birth = state_snapshot(x);
   birth.path = path_narrow(x, birth.path, when);
   VEC_PUSH(x->arena, &x->run->locals.items[local].births, birth);

@@ -13,6 +13,7 @@ const GlobalSide *block_global_side(const Exec *x, const Global *global);
 
 /* These take a block that is not local. `type` is that of a pointer to it. */
 Term external_size(World *world, Term block, const Type *type);
+Term external_extent(World *world, Term block, const Type *type); /* the addresses that it takes up */
 Term external_base(World *world, Term block, const Type *type);
 Term external_base_low(World *world, Term block, const Type *type, uint32_t width);
 Term external_owner(World *world, Term address, const Type *type);

@@ -73,7 +73,7 @@ static void copy_pointer_sites(Exec *x, const Mem *copy, Term executed) {
 
 void contents_write(Exec *x, Mem write) {
   Smt *s = x->smt;
-  Write record = {.at = write.at, .length = write.length, .type = write.type};
+  Write record = {.at = write.at, .length = write.length, .type = write.type, .step = x->run->trace.count};
   record.at.when = smt_and(s, x->run->state.path->reached, write.at.when);
   if (smt_is_false(s, record.at.when)) return;
   contents_append(x, write);

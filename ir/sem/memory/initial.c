@@ -16,6 +16,18 @@ static Term poison_of_byte(Exec *x, const Query *query, Term event, Term block, 
   return smt_is_nonzero(s, query->bits ? smt_and(s, mask, smt_const(s, 8, query->bits)) : mask);
 }
 
+static Cell noted(Exec *x, const Query *query, Term event, Term block, Cell cell) {
+  OutsideRead read = {x->run->state.path->reached,
+                      event,
+                      block,
+                      query->at.offset,
+                      query->size,
+                      query->pointer,
+                      {cell.bits, cell.poison, cell.provenance}};
+  if (!query->observing) VEC_PUSH(x->arena, &x->run->outside_reads, read);
+  return cell;
+}
+
 /* The bytes as integers and as pointers are separate inputs. That allows more than can happen, so it is safe for a
  * proof; a counterexample that reads one place both ways is not trusted. */
 Cell cell_from_outside(Exec *x, const Query *query, Term event, const Reach *known) {
@@ -30,12 +42,12 @@ Cell cell_from_outside(Exec *x, const Query *query, Term event, const Reach *kno
     Term byte = exec_shared(x, "memory", 8, HINT_INT, event, block, offset);
     cell.bits = !i ? byte : x->pair->big_endian ? smt_concat(s, cell.bits, byte) : smt_concat(s, byte, cell.bits);
   }
-  if (!query->pointer) return cell;
+  if (!query->pointer) return noted(x, query, event, block, cell);
   Term key[3] = {event, block, offset_plus(x, query->at.offset, -(int64_t)query->skew)};
   Lane pointer = pointer_from_outside(x, query->pointer, "memory", key, known);
   cell.bits = pointer.bits;
   cell.provenance = pointer.provenance;
-  return cell_slice(x, cell, smt_const(s, 32, query->skew), query->size);
+  return noted(x, query, event, block, cell_slice(x, cell, smt_const(s, 32, query->skew), query->size));
 }
 
 /* The first patch that ends after `offset`, or NULL. */

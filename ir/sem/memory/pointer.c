@@ -241,7 +241,10 @@ Term pointer_compare(Exec *x, const Type *type, IntPredicate predicate, Lane a, 
   if (equality && provenance_block(s, a.provenance) == provenance_block(s, b.provenance))
     return sem_compare_bits(s, predicate, smt_trunc(s, a.bits, type->index_bits),
                             smt_trunc(s, b.bits, type->index_bits));
-  return sem_compare_bits(s, predicate, pointer_address(x, type, a), pointer_address(x, type, b));
+  Term left = pointer_address(x, type, a), right = pointer_address(x, type, b);
+  VEC_PUSH(x->arena, &x->run->compared, left);
+  VEC_PUSH(x->arena, &x->run->compared, right);
+  return sem_compare_bits(s, predicate, left, right);
 }
 
 void pointer_expose(Exec *x, const Type *type, Lane pointer) {

@@ -55,7 +55,8 @@ typedef struct {
   Place at; /* `when` includes that the write was executed */
   Term length;
   const Type *type;
-  bool tracked; /* the pointer may be to a local, or be based on a parameter whose copies matter */
+  uint32_t step; /* how many steps had been traced */
+  bool tracked;  /* the pointer may be to a local, or be based on a parameter whose copies matter */
 } Write;
 
 typedef VEC(Write) WriteVec;
@@ -77,6 +78,16 @@ typedef struct {
 } Access;
 
 typedef VEC(Access) AccessVec;
+
+/* The function looked at bytes that the outside wrote, before the given event or at it. */
+typedef struct {
+  Term when, event, block, offset;
+  uint32_t size;
+  const Type *pointer; /* they were read as this; NULL for an integer */
+  Lane value;
+} OutsideRead;
+
+typedef VEC(OutsideRead) OutsideReadVec;
 
 /* A block that is not local and whose address was needed. */
 typedef struct {

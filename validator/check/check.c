@@ -1,0 +1,157 @@
+#include "validator/check/check.h"
+
+#include <string.h>
+
+#include "ir/sem/float/float.h"
+#include "ir/sem/memory/blocks.h"
+#include "support/clock.h"
+#include "validator/check/placement.h"
+#include "validator/loops/loops.h"
+#include "validator/witness/witness.h"
+
+Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, Follow follow, Stats *stats,
+                double deadline) {
+  Smt *s = smt_new(arena, !(options->decide.disabled >> STAGE_REWRITE & 1));
+  Check c = {arena, options, pair, s, world_new(arena, s, pair), decider_new(s, &options->decide, stats),
+             stats, deadline};
+  c.world->no_poison_inputs = options->no_poison_inputs;
+  c.world->uninit_poison = options->uninit_poison;
+  c.world->follow = follow;
+  decider_set_axioms(c.decider, block_axioms, c.world);
+  return c;
+}
+
+Attempt attempt_new(const Check *c, uint32_t source_unroll, uint32_t target_unroll) {
+  enum { STEPS = 200000 };
+  return (Attempt){.limits = {{.unroll = source_unroll, .steps = STEPS, .deadline = c->deadline},
+                              {.unroll = target_unroll, .steps = STEPS, .deadline = c->deadline}}};
+}
+
+void result_bound(Result *result, const char *bound) {
+  result->verdict = VERDICT_BOUNDED;
+  if (result->bound_count < MAX_BOUNDS) result->bounds[result->bound_count++] = bound;
+}
+
+Result result_unsupported(Arena *arena, Unsupported what) {
+  const char *side = what.side == SIDE_SOURCE ? "source" : "target";
+  return (Result){.verdict = VERDICT_UNSUPPORTED,
+                  .construct = what.construct,
+                  .reason =
+                      arena_printf(arena, "%s (%s%s%s)", what.construct, side, *what.where ? ", " : "", what.where)};
+}
+
+static Result why_failed(Check *c, const Run *run) {
+  if (run->exhausted) return outcome_unknown(run->exhausted).result;
+  Unsupported what = {run->unsupported, run->exec.side, ""};
+  const Block *block = run->failed_at ? run->failed_at->parent : NULL;
+  if (block) {
+    const char *label = *block->name ? block->name : ir_listing(c->arena, run_checked(&run->exec)).labels[block->index];
+    what.where = arena_printf(c->arena, "block %%%s, instruction %td", label, run->failed_at - block->insts + 1);
+  }
+  return result_unsupported(c->arena, what);
+}
+
+static bool gave_up(Check *c, Outcome *outcome) {
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    if (outcome->runs[side] && run_failed(outcome->runs[side])) {
+      outcome->result = why_failed(c, outcome->runs[side]);
+      return true;
+    }
+  return false;
+}
+
+bool check_run(Check *c, const Attempt *attempt, Outcome *outcome) {
+  *outcome = (Outcome){.attempt = *attempt};
+  c->world->undef_inputs = attempt->undef_inputs;
+  Run *target = outcome->runs[SIDE_TARGET] = run_function(c->world, SIDE_TARGET, &attempt->limits[SIDE_TARGET], NULL);
+  if (!run_failed(target))
+    outcome->runs[SIDE_SOURCE] = run_function(c->world, SIDE_SOURCE, &attempt->limits[SIDE_SOURCE], target);
+  return !gave_up(c, outcome);
+}
+
+/* Narrows a counterexample to one that rests on no approximation. */
+static Decision make_sure(Check *c, Obligations *o, ForallProblem *problem, Model *found, Outcome *outcome) {
+  Term sure = obligations_surely_broken(o);
+  bool unchanged = sure == problem->bad;
+  problem->bad = sure;
+  Term whole = smt_and(c->smt, problem->legal, sure);
+  if (unchanged || (!(smt_kinds(c->smt, whole) & VAR_ANY_SOURCE) && model_holds(found, whole) &&
+                    model_holds(found, decider_axioms(c->decider, whole))))
+    return (Decision){.answer = ANSWER_SAT, .model = found};
+
+  const char *doubt = obligations_doubt_in(o, found);
+  outcome->bodies_may_help = strstr(doubt, BODY_OF);
+  double now = clock_now(), deadline = outcome->attempt.limits[SIDE_SOURCE].deadline;
+  Decision decision =
+      forall_solve(c->decider, problem, outcome->bodies_may_help ? now + (deadline - now) / 4 : deadline);
+  if (decision.answer == ANSWER_SAT) return decision;
+  return (Decision){.answer = ANSWER_UNKNOWN,
+                    .why = arena_printf(c->arena, "the only difference found depends on %s", doubt)};
+}
+
+/* Leaves the outcome's result for the caller to fill in if there is a counterexample. */
+static Model *compare_runs(Check *c, Outcome *outcome, Obligations *o, ForallProblem *problem) {
+  Run *source = outcome->runs[SIDE_SOURCE], *target = outcome->runs[SIDE_TARGET];
+  *o = obligations_between(source, target);
+  if (gave_up(c, outcome)) return NULL;
+  Term broken = obligations_broken(o);
+  *problem = placement_problem(source, target);
+  problem->bad = broken;
+  Decision decision = forall_solve(c->decider, problem, outcome->attempt.limits[SIDE_SOURCE].deadline);
+  if (decision.answer == ANSWER_SAT) decision = make_sure(c, o, problem, decision.model, outcome);
+  if (decision.answer == ANSWER_SAT) return decision.model;
+  const char *why = decision.answer == ANSWER_UNKNOWN ? decision.why : sem_float_doubt(source);
+  outcome->result = why ? outcome_unknown(why).result
+                        : (Result){.verdict = VERDICT_CORRECT, .decided_by = decider_decided_by(c->decider)};
+  return NULL;
+}
+
+Outcome check_replay(Check *c, Attempt attempt, Model *inputs) {
+  Outcome outcome;
+  Obligations o;
+  ForallProblem problem;
+  attempt.limits[SIDE_SOURCE].trace = attempt.limits[SIDE_TARGET].trace = true;
+  c->world->replay = inputs;
+  Model *choices = check_run(c, &attempt, &outcome) ? compare_runs(c, &outcome, &o, &problem) : NULL;
+  if (choices) {
+    choices = witness_simplify(c, &problem, choices);
+    const Fault *fault = obligations_fault_in(&o, choices);
+    outcome.result = (Result){.verdict = VERDICT_INCORRECT,
+                              .reason = fault->reason,
+                              .decided_by = decider_decided_by(c->decider),
+                              .counterexample = witness_describe(&o, fault, choices)};
+  }
+  c->world->replay = NULL;
+  return outcome;
+}
+
+Outcome check_attempt(Check *c, Attempt attempt) {
+  enum { SECONDS_TO_REPLAY = 1 };
+  Outcome outcome;
+  Obligations o;
+  ForallProblem problem;
+  Model *model = check_run(c, &attempt, &outcome) ? compare_runs(c, &outcome, &o, &problem) : NULL;
+  if (!model) return outcome;
+  const char *decided_by = decider_decided_by(c->decider);
+  model = witness_simplify(c, &problem, witness_without_poison(c, &problem, outcome.runs[SIDE_SOURCE], model));
+  attempt.limits[SIDE_SOURCE].deadline = attempt.limits[SIDE_TARGET].deadline = c->deadline + SECONDS_TO_REPLAY;
+  outcome.result = check_replay(c, attempt, model).result;
+  outcome.result.decided_by = decided_by;
+  if (outcome.result.verdict == VERDICT_CORRECT)
+    outcome.result = outcome_unknown("a counterexample did not replay").result;
+  return outcome;
+}
+
+static bool may_loop(Check *c) {
+  const Function *const *sides = c->pair->functions;
+  return c->world->follow != FOLLOW_NONE || world_cfg(c->world, sides[SIDE_SOURCE])->has_loops ||
+         world_cfg(c->world, sides[SIDE_TARGET])->has_loops;
+}
+
+Outcome check_pair(Check *c) {
+  Outcome outcome = may_loop(c) ? loops_check(c) : check_attempt(c, attempt_new(c, 1, 1));
+  if (outcome.result.verdict != VERDICT_CORRECT && outcome.result.verdict != VERDICT_BOUNDED) return outcome;
+  if (!outcome.by_induction && outcome.runs[SIDE_SOURCE] && check_is_vacuous(c, outcome.runs[SIDE_SOURCE]))
+    outcome.result.warning = "the source is undefined on every input, so any target refines it";
+  return c->options->no_undef_inputs ? outcome : check_undef_inputs(c, outcome);
+}

@@ -1,0 +1,67 @@
+/* The check of one imported pair, and the attempts that it is made of. */
+#pragma once
+
+#include "ir/sem/run.h"
+#include "validator/validate.h"
+
+typedef struct {
+  Arena *arena;
+  const CheckOptions *options;
+  const Pair *pair;
+  Smt *smt;
+  World *world; /* all attempts share it, and so their terms */
+  Decider *decider;
+  Stats *stats;
+  double deadline;
+} Check;
+
+/* Each side is run within its limits, and the runs are compared. The deadline is that of the limits. */
+typedef struct {
+  RunLimits limits[SIDE_COUNT];
+  const bool *undef_inputs; /* as in World */
+} Attempt;
+
+typedef struct {
+  Result result; /* without stats. Its texts may be NULL */
+  Attempt attempt;
+  Run *runs[SIDE_COUNT]; /* those of the attempt, where they were made */
+  bool by_induction;     /* `correct` rests on an invariant, and not on runs that went to the end */
+  bool bodies_may_help;  /* `unknown` because of what a callee's body may do */
+} Outcome;
+
+Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, Follow follow, Stats *stats,
+                double deadline);
+
+/* An attempt without undef inputs, which has all of the remaining time. */
+Attempt attempt_new(const Check *c, uint32_t source_unroll, uint32_t target_unroll);
+
+/* Runs both sides. False if one gave up; the outcome then says why. */
+bool check_run(Check *c, const Attempt *attempt, Outcome *outcome);
+
+/* Here `correct` says only that no execution within the limits is a counterexample: see each Run's `cut`. */
+Outcome check_attempt(Check *c, Attempt attempt);
+
+/* Runs both sides on the model's inputs. `incorrect` comes with its description; `correct` says that these inputs are
+ * no counterexample. */
+Outcome check_replay(Check *c, Attempt attempt, Model *inputs);
+
+/* The verdict for all inputs, undef included, and all trip counts, at the pair's vscale. */
+Outcome check_pair(Check *c);
+
+static inline Outcome outcome_unknown(const char *why) {
+  return (Outcome){.result = {.verdict = VERDICT_UNKNOWN, .reason = why}};
+}
+
+/* Turns `correct` into `bounded`, and adds the bound. */
+void result_bound(Result *result, const char *bound);
+Result result_unsupported(Arena *arena, Unsupported what);
+
+/* undef.c: what a proof without undef inputs comes to with them. */
+Outcome check_undef_inputs(Check *c, Outcome proof);
+
+/* vscale.c: imports the pair, for each vscale that needs it, and checks it. */
+Outcome check_import(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target, Follow follow,
+                     Stats *stats, double deadline);
+
+/* warning.c: whether the source is undefined on every input. It may miss that. */
+bool check_is_vacuous(Check *c, const Run *source);

@@ -1,0 +1,122 @@
+/* Which counterexamples can be trusted: those that meet none of the model's approximations. */
+#include <string.h>
+
+#include "ir/sem/memory/blocks.h"
+#include "validator/check/obligations.h"
+
+static bool is_used(const Function *f, const Inst *value) {
+  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+      for (uint32_t i = 0; i < inst->operand_count; i++)
+        if (inst->operands[i]->kind == OPERAND_REGISTER && inst->operands[i]->reg == value->reg) return true;
+  return false;
+}
+
+/* What LLVM knows of a library function shows in its result, or in attributes and calls that do not match. */
+static void doubt_callees(Obligations *o, const Run *run, const EventVec *events) {
+  VEC_EACH (event, events) {
+    if (!event->approximate) continue;
+    const Function *callee = event->inst->call ? event->inst->call->function : NULL;
+    bool harmless = callee && callee->libcall && !event_is_pure(event) && !run->exec.world->follow &&
+                    !is_used(run->exec.function, event->inst);
+    if (!harmless) obligations_doubt(o, event->executed, event->approximate);
+  }
+}
+
+static Term reads_meet(Smt *s, const OutsideRead *a, const OutsideRead *b) {
+  Term together = smt_and(s, smt_eq(s, a->block, b->block), smt_eq(s, a->event, b->event));
+  if (smt_is_false(s, together)) return together;
+  uint32_t width = smt_width(s, a->offset);
+  Term distance = smt_add(s, smt_sub(s, a->offset, b->offset), smt_const(s, width, a->size - 1));
+  Term meet = smt_ult(s, distance, smt_const(s, width, a->size + b->size - 1));
+  if (a->pointer && b->pointer && a->pointer == b->pointer) meet = smt_and(s, meet, smt_ne(s, a->offset, b->offset));
+  return smt_and(s, smt_and(s, a->when, b->when), smt_and(s, together, meet));
+}
+
+/* The outside's bytes are one input as integers and another as pointers. */
+static void doubt_punning(Obligations *o) {
+  enum { MOST_PAIRS = 40000 };
+  const Run *runs[] = {o->source, o->target};
+  OutsideReadVec all = {0};
+  Map seen = {0};
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    VEC_EACH (read, &runs[side]->outside_reads) {
+      uint64_t key = (uint64_t)read->when << 32 | read->value.bits;
+      if (!map_get(&seen, key)) VEC_PUSH(o->arena, &all, *read);
+      map_put(o->arena, &seen, key, 1);
+    }
+  Term meet = smt_bool(o->smt, false);
+  uint32_t pairs = 0;
+  VEC_EACH (a, &all)
+    for (const OutsideRead *b = all.items; a->pointer && b < all.items + all.count && pairs < MOST_PAIRS; b++, pairs++)
+      if (!b->pointer || b < a) meet = smt_or(o->smt, meet, reads_meet(o->smt, a, b));
+  obligations_doubt(o, pairs < MOST_PAIRS ? meet : smt_bool(o->smt, true), "a pointer and an integer share memory");
+}
+
+static void add_doubts(Obligations *o) {
+  World *world = o->source->exec.world;
+  const Run *runs[] = {o->source, o->target};
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
+    doubt_callees(o, runs[side], &runs[side]->events);
+    doubt_callees(o, runs[side], &runs[side]->pure_calls);
+    VEC_EACH (note, &runs[side]->approximations)
+      obligations_doubt(o, note->when, note->why);
+  }
+  if (world->pair->forgotten) obligations_doubt(o, smt_bool(o->smt, true), world->pair->forgotten);
+  VEC_EACH (note, &o->target->ub_notes)
+    if (world->pair->forgot_tbaa_struct && strstr(note->why, "!tbaa")) obligations_doubt(o, note->when, "!tbaa.struct");
+  if (world->survey.compares_addresses)
+    obligations_doubt(o, block_reuse_allowed(world), "an address that serves again after a free");
+  doubt_punning(o);
+}
+
+Term obligations_surely_broken(Obligations *o) {
+  Smt *s = o->smt;
+  add_doubts(o);
+  Term ub = smt_bool(s, false), any = ub, doubted = ub;
+  VEC_EACH (fault, &o->faults) {
+    Term *sum = fault->kind == FAULT_UB ? &ub : &any;
+    *sum = smt_or(s, *sum, smt_and(s, fault->when, smt_not(s, fault->doubtful)));
+  }
+  VEC_EACH (doubt, &o->doubts)
+    doubted = smt_or(s, doubted, doubt->when);
+  return smt_and(s, obligations_observed(o, ub, any), smt_not(s, doubted));
+}
+
+const char *obligations_doubt_in(const Obligations *o, Model *model) {
+  const char *why = NULL;
+  VEC_EACH (doubt, &o->doubts)
+    if ((!why || strstr(doubt->why, BODY_OF)) && model_holds(model, doubt->when)) why = doubt->why;
+  VEC_EACH (fault, &o->faults)
+    if (!why && model_holds(model, fault->when) && model_holds(model, fault->doubtful)) why = fault->doubt;
+  VEC_EACH (doubt, &o->doubts)
+    if (!why) why = doubt->why;
+  return why ? why : "an approximation";
+}
+
+static uint64_t event_number(const Obligations *o, const Fault *fault, Model *model) {
+  uint64_t number = 0;
+  if (fault->kind == FAULT_EVENT)
+    smt_get_u64(o->smt, model_eval(model, fault->events[!fault->events[SIDE_SOURCE]]->key), &number);
+  return number;
+}
+
+/* Once the target is undefined, what it goes on to do means nothing. */
+static bool follows_ub(const Obligations *o, const Fault *fault, Model *model) {
+  const Event *event = fault->events[SIDE_TARGET];
+  VEC_EACH (note, &o->target->ub_notes)
+    if (model_holds(model, note->when)) return !event || note->step <= event->step;
+  return false;
+}
+
+const Fault *obligations_fault_in(const Obligations *o, Model *model) {
+  const Fault *first = NULL;
+  VEC_EACH (fault, &o->faults) {
+    if ((first && first->kind < fault->kind) || !model_holds(model, fault->when) || model_holds(model, fault->doubtful))
+      continue;
+    if (fault->kind == FAULT_EVENT && follows_ub(o, fault, model)) continue;
+    if (!first || fault->kind < first->kind || event_number(o, fault, model) < event_number(o, first, model))
+      first = fault;
+  }
+  return first;
+}

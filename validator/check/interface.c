@@ -1,0 +1,78 @@
+/* What callers and callees rely on, whatever the function does. */
+#include <string.h>
+
+#include "ir/sem/instruction.h"
+#include "validator/check/obligations.h"
+
+static bool same_abi(const ValueAttrs *a, const ValueAttrs *b) {
+  return !((a->flags ^ b->flags) & ATTR_ABI) && a->pointee_size == b->pointee_size;
+}
+
+static const char *abi_change(const Function *source, const Function *target) {
+  if (source->convention != target->convention) return "the calling convention differs";
+  if (!same_abi(&source->result_attrs, &target->result_attrs)) return "the result's ABI attributes differ";
+  for (uint32_t i = 0; i < source->param_count; i++)
+    if (!same_abi(&source->params[i].attrs, &target->params[i].attrs)) return "a parameter's ABI attributes differ";
+  return NULL;
+}
+
+static bool is_zero(const uint8_t *bytes, uint64_t size) {
+  return !bytes || !size || (!bytes[0] && !memcmp(bytes, bytes + 1, size - 1));
+}
+
+static bool same_bytes(const uint8_t *a, const uint8_t *b, uint64_t size) {
+  return a && b ? !memcmp(a, b, size) : is_zero(a, size) && is_zero(b, size);
+}
+
+static Term patch_differs(Obligations *o, const Patch *a, const Patch *b) {
+  Smt *s = o->smt;
+  if (a->offset != b->offset || a->size != b->size) return smt_bool(s, true);
+  if (!a->value || a->value->kind == OPERAND_POISON)
+    return smt_bool(s, !a->value && b->value && b->value->kind == OPERAND_POISON);
+  if (!b->value || a->value->kind == OPERAND_UNDEF || b->value->kind == OPERAND_UNDEF ||
+      b->value->kind == OPERAND_POISON)
+    return smt_bool(s, !b->value || a->value->kind != b->value->kind);
+  if (a->value->type != b->value->type) return smt_bool(s, true);
+  View before = {&o->source->exec, &o->source->state}, after = {&o->target->exec, &o->target->state};
+  Value x = sem_operand(before.x, a->value), y = sem_operand(after.x, b->value);
+  Term differs = smt_bool(s, false);
+  for (uint32_t i = 0; i < x.type->lane_count; i++) {
+    LaneDifference d = compare_lanes(before, after, x.type->lanes[i].type, x.lanes[i], y.lanes[i]);
+    differs = smt_or(s, differs, smt_or(s, d.poison, d.value));
+  }
+  return differs;
+}
+
+static Term constant_differs(Obligations *o, const GlobalSide *a, const GlobalSide *b) {
+  const Initializer *x = a->initializer, *y = b->initializer;
+  if (a->size != b->size || x->patch_count != y->patch_count || !same_bytes(x->bytes, y->bytes, a->size))
+    return smt_bool(o->smt, true);
+  Term differs = smt_bool(o->smt, false);
+  for (uint32_t i = 0; i < x->patch_count; i++)
+    differs = smt_or(o->smt, differs, patch_differs(o, &x->patches[i], &y->patches[i]));
+  return differs;
+}
+
+static bool shows_pointers(const Run *run) {
+  const Type *result = run->exec.function->result;
+  for (uint32_t i = 0; i < result->lane_count; i++)
+    if (result->lanes[i].type->kind == TYPE_POINTER) return true;
+  return run->events.count || run->pure_calls.count || run->pointer_sites.count;
+}
+
+void obligations_of_interface(Obligations *o) {
+  const Pair *pair = o->source->exec.pair;
+  const char *change = abi_change(pair->functions[SIDE_SOURCE], pair->functions[SIDE_TARGET]);
+  if (change) obligations_add(o, (Fault){.kind = FAULT_INTERFACE, .reason = change, .when = smt_bool(o->smt, true)});
+
+  /* Each side reads its own constants. Whoever is given a pointer to one would read them too. */
+  for (uint32_t i = 0; shows_pointers(o->source) && i < pair->global_count; i++) {
+    const GlobalSide *sides = pair->globals[i]->sides;
+    if (!sides[SIDE_SOURCE].initializer || !sides[SIDE_TARGET].initializer) continue;
+    obligations_add(o, (Fault){.kind = FAULT_INTERFACE,
+                               .reason = "a constant differs",
+                               .when = constant_differs(o, &sides[SIDE_SOURCE], &sides[SIDE_TARGET]),
+                               .doubtful = smt_bool(o->smt, true),
+                               .doubt = arena_printf(o->arena, "who reads @%s", pair->globals[i]->name)});
+  }
+}

@@ -1,0 +1,122 @@
+#include "validator/check/obligations.h"
+
+#include "ir/sem/memory/access.h"
+
+Obligations obligations_new(Run *source, Run *target) {
+  return (Obligations){.smt = source->exec.smt, .arena = source->exec.arena, .source = source, .target = target};
+}
+
+void obligations_add(Obligations *o, Fault fault) {
+  if (!fault.doubtful) fault.doubtful = smt_bool(o->smt, false);
+  if (!smt_is_false(o->smt, fault.when)) VEC_PUSH(o->arena, &o->faults, fault);
+}
+
+void obligations_doubt(Obligations *o, Term when, const char *why) {
+  if (!smt_is_false(o->smt, when)) VEC_PUSH(o->arena, &o->doubts, (Note){.when = when, .why = why});
+}
+
+const char *obligations_value_reason(const Obligations *o, Lane target) {
+  bool is_undef = smt_op(o->smt, target.bits) == OP_VAR && smt_kinds(o->smt, target.bits) & VAR_TARGET_UNDEF;
+  return is_undef ? "target is more undefined" : "value mismatch";
+}
+
+/* An unordered access orders nothing, so it is run as a plain one. It must not become one. */
+static void require_atomicity(Obligations *o) {
+  Smt *s = o->smt;
+  AccessVec atomic = {0};
+  VEC_EACH (access, &o->source->accesses)
+    if (access->inst->order && access->at.local == NO_LOCAL) VEC_PUSH(o->arena, &atomic, *access);
+  if (!atomic.count) return;
+  VEC_EACH (plain, &o->target->accesses) {
+    if (plain->inst->order || plain->at.local != NO_LOCAL) continue;
+    Term was_atomic = smt_bool(s, false), was_plain = smt_bool(s, false);
+    VEC_EACH (access, &atomic)
+      was_atomic = smt_or(s, was_atomic, accesses_overlap(s, access, plain));
+    VEC_EACH (access, &o->source->accesses)
+      if (!access->inst->order && !smt_is_false(s, was_atomic))
+        was_plain = smt_or(s, was_plain, accesses_overlap(s, access, plain));
+    obligations_add(o, (Fault){FAULT_MEMORY,
+                               "an access is no longer atomic",
+                               smt_and(s, was_atomic, smt_not(s, was_plain)),
+                               smt_bool(s, true),
+                               "a plain access in place of an atomic one",
+                               {0},
+                               {0}});
+  }
+}
+
+void obligations_of_ub(Obligations *o) {
+  obligations_add(o, (Fault){.kind = FAULT_UB, .reason = "target has new undefined behaviour", .when = o->target->ub});
+  require_atomicity(o);
+}
+
+static void compare_results(Obligations *o, View before, View after, Term when, Value a, Value b) {
+  Smt *s = o->smt;
+  for (uint32_t i = 0; a.type && i < a.type->lane_count; i++) {
+    LaneDifference d = compare_lanes(before, after, a.type->lanes[i].type, a.lanes[i], b.lanes[i]);
+    obligations_add(o, (Fault){.kind = FAULT_RESULT,
+                               .reason = "target is more poisonous",
+                               .when = smt_and(s, when, d.poison),
+                               .detail = {.kind = MISMATCH_POISON, .lane = i}});
+    obligations_add(o, (Fault){.kind = FAULT_RESULT,
+                               .reason = obligations_value_reason(o, b.lanes[i]),
+                               .when = smt_and(s, when, d.value),
+                               .doubtful = d.approximate,
+                               .doubt = "the provenance of a pointer",
+                               .detail = {.kind = MISMATCH_VALUE, .lane = i}});
+  }
+}
+
+static void compare_exits(Obligations *o, const Exit *a, const Exit *b, bool returns) {
+  Smt *s = o->smt;
+  obligations_add(o,
+                  (Fault){.kind = FAULT_ENDING, .reason = "termination differs", .when = smt_ne(s, a->when, b->when)});
+  if (smt_is_false(s, a->when) || smt_is_false(s, b->when)) return;
+  View before = {&o->source->exec, &a->state}, after = {&o->target->exec, &b->state};
+  compare_results(o, before, after, a->when, a->result, b->result);
+  if (!returns) {
+    Lane x = a->state.exception, y = b->state.exception;
+    Term other = smt_or(s, smt_ne(s, x.bits, y.bits), smt_ne(s, x.provenance, y.provenance));
+    Term when = smt_and(s, smt_and(s, a->when, smt_not(s, x.poison)), smt_or(s, other, y.poison));
+    obligations_add(o, (Fault){.kind = FAULT_ENDING, .reason = "another exception is thrown", .when = when});
+  }
+  DifferenceVec differences =
+      compare_memory(before, after, &a->visible, ATTR_DEAD_ON_RETURN | (returns ? 0u : ATTR_DEAD_ON_UNWIND));
+  VEC_EACH (d, &differences)
+    obligations_add(o, (Fault){.kind = FAULT_MEMORY,
+                               .reason = "memory mismatch",
+                               .when = smt_and(s, a->when, d->when),
+                               .doubtful = d->approximate,
+                               .doubt = "the provenance of a pointer in memory",
+                               .detail = {.kind = MISMATCH_MEMORY, .memory = *d}});
+}
+
+void obligations_of_exits(Obligations *o) {
+  compare_exits(o, &o->source->returned, &o->target->returned, true);
+  compare_exits(o, &o->source->unwound, &o->target->unwound, false);
+}
+
+Obligations obligations_between(Run *source, Run *target) {
+  Obligations o = obligations_new(source, target);
+  if (smt_is_true(o.smt, source->ub)) return o;
+  obligations_of_interface(&o);
+  obligations_of_ub(&o);
+  obligations_of_events(&o);
+  obligations_of_exits(&o);
+  return o;
+}
+
+Term obligations_observed(const Obligations *o, Term ub, Term when) {
+  Smt *s = o->smt;
+  Term defined = smt_not(s, smt_or(s, o->source->ub, o->source->cut));
+  return smt_and(s, defined, smt_or(s, ub, smt_and(s, smt_not(s, o->target->cut), when)));
+}
+
+Term obligations_broken(const Obligations *o) {
+  Term ub = smt_bool(o->smt, false), any = ub;
+  VEC_EACH (fault, &o->faults) {
+    Term *sum = fault->kind == FAULT_UB ? &ub : &any;
+    *sum = smt_or(o->smt, *sum, fault->when);
+  }
+  return obligations_observed(o, ub, any);
+}

@@ -1,0 +1,64 @@
+/* Refinement, as the list of ways in which a run of the target can fail to refine one of the source. */
+#pragma once
+
+#include "ir/sem/call/match.h"
+#include "ir/sem/run.h"
+
+/* Of several faults that hold together, the one of the earliest kind is reported. */
+typedef enum {
+  FAULT_INTERFACE,
+  FAULT_EVENT,
+  FAULT_UB,
+  FAULT_PURE_CALL,
+  FAULT_ENDING,
+  FAULT_RESULT,
+  FAULT_MEMORY,
+} FaultKind;
+
+typedef struct {
+  FaultKind kind;
+  const char *reason;
+  Term when;
+  Term doubtful;                   /* the fault may be the model's doing; NO_TERM for never */
+  const char *doubt;               /* why */
+  const Event *events[SIDE_COUNT]; /* NULL for the side that lacks the event */
+  Mismatch detail;
+} Fault;
+
+typedef struct {
+  Smt *smt;
+  Arena *arena;
+  Run *source, *target;
+  VEC(Fault) faults;
+  NoteVec doubts; /* where one holds, no fault is to be trusted */
+} Obligations;
+
+Obligations obligations_new(Run *source, Run *target);
+void obligations_add(Obligations *o, Fault fault);
+void obligations_doubt(Obligations *o, Term when, const char *why);
+
+/* The parts, for runs that stop before the function's end. */
+void obligations_of_interface(Obligations *o); /* interface.c */
+void obligations_of_ub(Obligations *o);
+void obligations_of_events(Obligations *o); /* trace.c; pure calls too */
+void obligations_of_exits(Obligations *o);
+
+/* All of them. */
+Obligations obligations_between(Run *source, Run *target);
+
+/* The source is defined, neither side is cut off too early to tell, and some fault holds. */
+Term obligations_broken(const Obligations *o);
+
+/* doubts.c: the same, by a fault that rests on no approximation. It adds the doubts that only this needs. */
+Term obligations_surely_broken(Obligations *o);
+
+/* Why the model's fault is not sure. */
+const char *obligations_doubt_in(const Obligations *o, Model *model);
+
+/* The sure fault that an execution meets first. */
+const Fault *obligations_fault_in(const Obligations *o, Model *model);
+
+/* For doubts.c: that `when` is seen, as obligations_broken() has it. `ub` is the target's. */
+Term obligations_observed(const Obligations *o, Term ub, Term when);
+
+const char *obligations_value_reason(const Obligations *o, Lane target);

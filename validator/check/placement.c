@@ -1,0 +1,222 @@
+#include "validator/check/placement.h"
+
+#include "ir/sem/memory/blocks.h"
+
+typedef struct {
+  Smt *smt;
+  Arena *arena;
+  World *world;
+  Run *runs[SIDE_COUNT];
+  ForallProblem problem;
+  VEC(Guess) guesses;
+  AddressedVec externals; /* whose address either side uses */
+} Placer;
+
+/* A local's place. `size` and `base` have the width of its index type. */
+typedef struct {
+  Run *run;
+  uint32_t index;
+  const Local *local;
+  Term base, size, exists;
+} Extent;
+
+typedef VEC(Extent) ExtentVec;
+
+/* Whether the term is settled before the source chooses, as what is assumed has to be. */
+static bool is_settled(const Smt *s, Term t) {
+  return !(smt_kinds(s, t) & (VAR_ANY_SOURCE | VAR_TARGET_UNDEF | VAR_PROBE));
+}
+
+static void assume(Placer *p, Term fact) {
+  if (is_settled(p->smt, fact)) p->problem.assumed = smt_and(p->smt, p->problem.assumed, fact);
+}
+
+static void require(Placer *p, Term rule) { p->problem.legal = smt_and(p->smt, p->problem.legal, rule); }
+
+static Extent extent_of(Placer *p, Run *run, uint32_t index) {
+  const Local *local = &run->locals.items[index];
+  uint32_t width = local->type->index_bits;
+  return (Extent){
+      run, index, local, smt_trunc(p->smt, local->base, width), smt_trunc(p->smt, local->size, width), local->exists};
+}
+
+static Term born_beside(Placer *p, const Extent *a, const Extent *b) {
+  Term beside = smt_bool(p->smt, false);
+  VEC_EACH (birth, &a->local->births) {
+    Term alive = smt_not(p->smt, state_slot(&a->run->exec, birth, b->index).dead);
+    beside = smt_or(p->smt, beside, smt_and(p->smt, birth->path->reached, alive));
+  }
+  return beside;
+}
+
+/* Two lives overlap exactly when one begins during the other. */
+static Term live_together(Placer *p, const Extent *a, const Extent *b) {
+  Term both = smt_and(p->smt, a->exists, b->exists);
+  if (!a->local->births.count || !b->local->births.count) return both;
+  return smt_and(p->smt, both, smt_or(p->smt, born_beside(p, a, b), born_beside(p, b, a)));
+}
+
+static Term is_placed(Placer *p, const Extent *e) {
+  bool may_be_null = e->local->type->address_space || run_source(&e->run->exec)->attrs.flags & FN_NULL_IS_VALID;
+  return smt_implies(p->smt, e->exists, block_is_placed(p->smt, e->base, e->size, may_be_null));
+}
+
+/* A heap block may take the place of an external one that was freed, and leave its own to one that a callee makes. */
+static Term avoids_external(Placer *p, const Extent *e, const Addressed *external) {
+  Smt *s = p->smt;
+  if (external->type != e->local->type) return smt_bool(s, true);
+  uint32_t width = external->type->index_bits;
+  Place place = {.block = external->block, .local = NO_LOCAL};
+  Term alive = external_starts_alive(p->world, place.block);
+  if (e->local->kind == LOCAL_HEAP || e->local->kind == LOCAL_RETURNED) {
+    if (e->local->births.count) alive = block_is_alive(&e->run->exec, &e->local->births.items[0], &place);
+    alive = smt_and(s, alive,
+                    smt_not(s, smt_and(s, block_reuse_allowed(p->world), external_is_heap(p->world, place.block))));
+  }
+  Term base = smt_trunc(s, external_base(p->world, place.block, external->type), width);
+  Term size = smt_trunc(s, external_extent(p->world, place.block, external->type), width);
+  return smt_implies(s, smt_and(s, e->exists, alive), blocks_are_apart(s, e->base, e->size, base, size));
+}
+
+static Term keep_apart(Placer *p, const Extent *a, const Extent *b, Term when) {
+  if (a->local->type != b->local->type) return smt_bool(p->smt, true);
+  return smt_implies(p->smt, when, blocks_are_apart(p->smt, a->base, a->size, b->base, b->size));
+}
+
+/* Where no address can be told from another, it is enough that none is null. */
+static void lay_out(Placer *p, const ExtentVec *extents, Side side) {
+  VEC_EACH (e, extents) {
+    bool chosen = side == SIDE_SOURCE && local_is_chosen(e->local);
+    (chosen ? require : assume)(p, is_placed(p, e));
+    if (!p->world->survey.compares_addresses) continue;
+    VEC_EACH (external, &p->externals)
+      (chosen ? require : assume)(p, avoids_external(p, e, external));
+    for (const Extent *other = extents->items; other < e; other++) {
+      bool either = chosen || (side == SIDE_SOURCE && local_is_chosen(other->local));
+      (either ? require : assume)(p, keep_apart(p, e, other, live_together(p, e, other)));
+    }
+  }
+}
+
+/* The outside can tell two live locals apart, and sees one address for each. */
+static void name_locals(Placer *p, const uint32_t *counterparts) {
+  Smt *s = p->smt;
+  Run *source = p->runs[SIDE_SOURCE], *target = p->runs[SIDE_TARGET];
+  for (uint32_t k = 0; k < source->locals.count; k++) {
+    const Local *local = &source->locals.items[k];
+    if (!local_is_chosen(local)) continue;
+    uint32_t number = counterparts[k] == NO_LOCAL ? target->locals.count + k : counterparts[k];
+    VEC_PUSH(p->arena, &p->guesses,
+             (Guess){smt_trunc(s, local->name, EXTERNAL_BITS), smt_const(s, EXTERNAL_BITS, number + 1)});
+    if (!local->may_be_visible) continue;
+    Extent own = extent_of(p, source, k);
+    for (uint32_t i = 0; i < k; i++) {
+      if (!local_is_chosen(&source->locals.items[i]) || !source->locals.items[i].may_be_visible) continue;
+      Extent other = extent_of(p, source, i);
+      require(p, smt_implies(s, live_together(p, &own, &other), smt_ne(s, local->name, other.local->name)));
+    }
+    VEC_EACH (twin, &target->locals)
+      if (local->address_used && twin->may_be_visible && local_is_chosen(twin) && twin->type == local->type)
+        require(p, smt_implies(s, smt_eq(s, local->name, twin->name), smt_eq(s, local->base, twin->base)));
+  }
+}
+
+static bool can_share_address(Smt *s, const Local *source, const Local *target) {
+  return source->type == target->type && source->align <= target->align &&
+         (!is_settled(s, source->size) || !smt_is_false(s, smt_ule(s, source->size, target->size)));
+}
+
+static void guess_address(Placer *p, const Local *local, Term base) {
+  uint32_t width = smt_width(p->smt, local->base_choice);
+  VEC_PUSH(p->arena, &p->guesses,
+           (Guess){local->base_choice, smt_extract(p->smt, base, local->type->bits - width, width)});
+}
+
+/* A local that the target has lost gets a new address, which is assumed to be free: the address space is taken to have
+ * room for it, unless it is huge. Being free, it can also avoid every address that the source compares with. */
+static Extent find_room(Placer *p, Extent e, const ExtentVec *occupied) {
+  Smt *s = p->smt;
+  VarInfo info = *smt_var_info(s, e.local->base_choice);
+  info.kind = VAR_TARGET_CHOICE;
+  info.origin = 0;
+  info.typical += info.typical / 8;
+  uint32_t width = e.local->type->index_bits, zeros = e.local->type->bits - info.width;
+  Term base = smt_var(s, info);
+  if (zeros) base = smt_concat(s, base, smt_zero(s, zeros));
+  guess_address(p, e.local, base);
+  e.base = smt_trunc(s, base, width);
+  Term modest = smt_is_zero(s, smt_extract(s, e.size, width - 4, 4));
+  e.exists = is_settled(s, e.exists) ? smt_and(s, e.exists, modest) : modest;
+  assume(p, is_placed(p, &e));
+  if (!p->world->survey.compares_addresses) return e;
+  VEC_EACH (external, &p->externals)
+    assume(p, avoids_external(p, &e, external));
+  VEC_EACH (other, occupied)
+    assume(p, keep_apart(p, &e, other, is_settled(s, other->exists) ? smt_and(s, e.exists, other->exists) : e.exists));
+  VEC_EACH (address, &p->runs[SIDE_SOURCE]->compared)
+    if (smt_width(s, *address) == width)
+      assume(p, smt_implies(s, e.exists, smt_ult(s, e.size, smt_sub(s, *address, e.base))));
+  return e;
+}
+
+static void place_all(Placer *p, const uint32_t *counterparts) {
+  Run *source = p->runs[SIDE_SOURCE], *target = p->runs[SIDE_TARGET];
+  bool *shared = ARENA_ARRAY(p->arena, bool, target->locals.count);
+  ExtentVec used[SIDE_COUNT] = {0}, homeless = {0};
+  for (uint32_t k = 0; k < source->locals.count; k++) {
+    const Local *local = &source->locals.items[k];
+    uint32_t j = counterparts[k];
+    bool shares = j != NO_LOCAL && can_share_address(p->smt, local, &target->locals.items[j]);
+    if (shares) guess_address(p, local, target->locals.items[j].base);
+    if (!local->address_used) continue;
+    VEC_PUSH(p->arena, &used[SIDE_SOURCE], extent_of(p, source, k));
+    if (shares)
+      shared[j] = true;
+    else if (local_is_chosen(local))
+      VEC_PUSH(p->arena, &homeless, extent_of(p, source, k));
+  }
+  for (uint32_t j = 0; j < target->locals.count; j++) {
+    const Local *local = &target->locals.items[j];
+    if (shared[j] || local->address_used || (local->may_be_visible && used[SIDE_SOURCE].count))
+      VEC_PUSH(p->arena, &used[SIDE_TARGET], extent_of(p, target, j));
+  }
+  lay_out(p, &used[SIDE_SOURCE], SIDE_SOURCE);
+  lay_out(p, &used[SIDE_TARGET], SIDE_TARGET);
+  VEC_EACH (e, &used[SIDE_SOURCE])
+    if (!local_is_chosen(e->local)) VEC_PUSH(p->arena, &used[SIDE_TARGET], *e);
+  VEC_EACH (e, &homeless) {
+    Extent room = find_room(p, *e, &used[SIDE_TARGET]);
+    VEC_PUSH(p->arena, &used[SIDE_TARGET], room);
+  }
+}
+
+static bool has_observed_local(const Run *run) {
+  VEC_EACH (local, &run->locals)
+    if (local->kind != LOCAL_SHADOW && local_is_observed(local)) return true;
+  return false;
+}
+
+ForallProblem placement_problem(Run *source, Run *target) {
+  Smt *s = source->exec.smt;
+  Placer p = {s,
+              source->exec.arena,
+              source->exec.world,
+              {source, target},
+              {.assumed = smt_bool(s, true), .legal = smt_bool(s, true)},
+              {0},
+              {0}};
+  if (!has_observed_local(source) && !has_observed_local(target)) return p.problem;
+  Map seen = {0};
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    VEC_EACH (external, &p.runs[side]->addressed) {
+      if (!map_get(&seen, external->block) && !(smt_kinds(s, external->block) & VAR_ANY_UNDEF))
+        VEC_PUSH(p.arena, &p.externals, *external);
+      map_put(p.arena, &seen, external->block, 1);
+    }
+  const uint32_t *counterparts = placement_counterparts(source, target);
+  name_locals(&p, counterparts);
+  place_all(&p, counterparts);
+  p.problem.guesses = p.guesses.items;
+  p.problem.guess_count = p.guesses.count;
+  return p.problem;
+}

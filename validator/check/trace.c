@@ -1,0 +1,134 @@
+/* The events of the two runs have to match, number by number. Which instruction makes the nth event can depend on the
+ * path, so each event is compared with all of the other side's that can have its number. */
+#include "ir/sem/call/call.h"
+#include "validator/check/obligations.h"
+
+typedef struct {
+  uint64_t first, last; /* bounds on its number */
+  uint32_t twin;        /* the other side's event that is always executed with it and has its number, plus one */
+  Term met;             /* the other side has an event of its number */
+} Position;
+
+static Position *positions_of(Obligations *o, const EventVec *events) {
+  Position *positions = ARENA_ARRAY(o->arena, Position, events->count);
+  for (uint32_t i = 0; i < events->count; i++) {
+    smt_bounds(o->smt, events->items[i].key, &positions[i].first, &positions[i].last);
+    positions[i].met = smt_bool(o->smt, false);
+  }
+  return positions;
+}
+
+static uint64_t timing(const Event *event) { return (uint64_t)event->executed << 32 | event->key; }
+
+static void find_twins(Obligations *o, Position *source, Position *target) {
+  Map timed = {0};
+  for (uint32_t j = 0; j < o->target->events.count; j++)
+    map_put(o->arena, &timed, timing(&o->target->events.items[j]), j + 1);
+  for (uint32_t i = 0; i < o->source->events.count; i++) {
+    source[i].twin = (uint32_t)map_get(&timed, timing(&o->source->events.items[i]));
+    if (source[i].twin) target[source[i].twin - 1].twin = i + 1;
+  }
+}
+
+/* Why the event may be missing or stand elsewhere in a right transformation, or NULL. */
+static const char *may_move(Obligations *o, const Event *event) {
+  if (event->approximate) return event->approximate;
+  if (!event_is_loose(event)) return NULL;
+  return event->kind == EVENT_ATOMIC ? "the memory model"
+                                     : arena_printf(o->arena, "the order of calls of %s", event->name);
+}
+
+static const char *kind_reason(const Event *event) {
+  return event->kind == EVENT_CALL       ? "calls differ"
+         : event->kind == EVENT_VOLATILE ? "volatile accesses differ"
+                                         : "atomic operations differ";
+}
+
+static const char *mismatch_reason(Obligations *o, const Event *before, const Event *after, const Mismatch *mismatch) {
+  switch (mismatch->kind) {
+  case MISMATCH_PROMISE:
+    return before->kind == EVENT_CALL ? "target promises more of a callee" : "target weakens an ordering";
+  case MISMATCH_POISON: return "target is more poisonous in an argument";
+  case MISMATCH_VALUE:
+    return arena_printf(o->arena, "%s in an argument",
+                        obligations_value_reason(o, after->args[mismatch->argument].lanes[mismatch->lane]));
+  case MISMATCH_MEMORY: return "memory mismatch at a call";
+  default: return kind_reason(before);
+  }
+}
+
+/* Both sides take what follows a mismatch from the same unknown functions, so a doubtful one spoils the rest. */
+static void match_pair(Obligations *o, const Event *before, const Event *after, Term together, bool several_loose) {
+  Smt *s = o->smt;
+  bool alike = events_are_alike(before, after);
+  const char *doubt = before->approximate ? before->approximate : after->approximate;
+  if (!doubt && (!alike || several_loose)) doubt = may_move(o, before) ? may_move(o, before) : may_move(o, after);
+  MismatchVec mismatches = event_mismatches(&o->source->exec, before, &o->target->exec, after, false);
+  VEC_EACH (mismatch, &mismatches) {
+    Term when = smt_and(s, together, mismatch->when);
+    obligations_add(o, (Fault){.kind = FAULT_EVENT,
+                               .reason = mismatch_reason(o, before, after, mismatch),
+                               .when = when,
+                               .events = {before, after},
+                               .detail = *mismatch});
+    obligations_doubt(o, doubt ? when : smt_and(s, when, mismatch->approximate),
+                      doubt ? doubt : arena_printf(o->arena, "what %s can observe", before->name));
+  }
+  if (alike && !promises_cover(&before->promises, &after->promises))
+    obligations_doubt(o, together,
+                      arena_printf(o->arena, "attributes that the target's call of %s lacks", after->name));
+}
+
+static void require_met(Obligations *o, Side side, const Event *event, Term met) {
+  Fault fault = {.kind = FAULT_EVENT,
+                 .reason = kind_reason(event),
+                 .when = smt_and(o->smt, event->executed, smt_not(o->smt, met))};
+  fault.events[side] = event;
+  obligations_add(o, fault);
+  if (may_move(o, event)) obligations_doubt(o, fault.when, may_move(o, event));
+}
+
+/* A pure call may be undefined, so the target makes only those that the source does. */
+static void match_pure_calls(Obligations *o) {
+  Smt *s = o->smt;
+  for (uint32_t j = 0; j < o->target->pure_calls.count; j++) {
+    const Event *call = &o->target->pure_calls.items[j];
+    Echo echo = o->source->echoes ? o->source->echoes[j] : (Echo){0};
+    Term unmatched = echo.made ? smt_and(s, call->executed, smt_not(s, echo.made)) : call->executed;
+    if (echo.nearly)
+      obligations_doubt(o, smt_and(s, unmatched, echo.nearly),
+                        arena_printf(o->arena, "what %s can observe", call->name));
+    if (!(call->own.flags & FN_SPECULATABLE))
+      obligations_add(
+          o, (Fault){.kind = FAULT_PURE_CALL, .reason = "calls differ", .when = unmatched, .events = {NULL, call}});
+  }
+}
+
+void obligations_of_events(Obligations *o) {
+  Smt *s = o->smt;
+  const EventVec *before = &o->source->events, *after = &o->target->events;
+  Position *source = positions_of(o, before), *target = positions_of(o, after);
+  find_twins(o, source, target);
+  uint32_t loose = 0;
+  VEC_EACH (event, before)
+    loose += event_is_loose(event);
+
+  for (uint32_t i = 0; i < before->count && !run_failed(o->source); i++) {
+    const Event *a = &before->items[i];
+    uint32_t twin = source[i].twin;
+    for (uint32_t j = twin ? twin - 1 : 0; j < (twin ? twin : after->count); j++) {
+      const Event *b = &after->items[j];
+      if ((!twin && target[j].twin) || source[i].last < target[j].first || target[j].last < source[i].first) continue;
+      Term same = smt_eq(s, a->key, b->key), together = smt_and(s, smt_and(s, a->executed, b->executed), same);
+      if (smt_is_false(s, together)) continue;
+      source[i].met = smt_or(s, source[i].met, smt_and(s, b->executed, same));
+      target[j].met = smt_or(s, target[j].met, smt_and(s, a->executed, same));
+      match_pair(o, a, b, together, loose > 1);
+      run_check_limits(&o->source->exec);
+    }
+    require_met(o, SIDE_SOURCE, a, source[i].met);
+  }
+  for (uint32_t j = 0; j < after->count; j++)
+    require_met(o, SIDE_TARGET, &after->items[j], target[j].met);
+  match_pure_calls(o);
+}

@@ -1,0 +1,129 @@
+/* A counterexample as a whole, and the difference that it shows. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "support/json.h"
+#include "validator/witness/story.h"
+#include "validator/witness/witness.h"
+
+typedef struct {
+  json_t *fields;
+  uint32_t steps[SIDE_COUNT]; /* where each side shows it */
+} Difference;
+
+static json_t *inputs_of(Narrator *n) {
+  const Run *source = n->runs[SIDE_SOURCE];
+  const Function *f = run_source(&source->exec);
+  json_t *inputs = json_array();
+  for (uint32_t i = 0; i < f->param_count; i++)
+    json_array_append_new(inputs, json_pack("{so so so}", "name", json_from_bytes(words_listing(n, f)->names[i]),
+                                            "type", json_from_bytes(f->params[i].type->text), "value",
+                                            json_from_bytes(words_for_value(n, SIDE_SOURCE, source->arguments[i]))));
+  return inputs;
+}
+
+static const char *sample_of(Narrator *n, Side side, const Type *scalar, Lane lane) {
+  if (side == SIDE_SOURCE || model_holds(n->choices, lane.poison) || !(smt_kinds(n->smt, lane.bits) & VAR_TARGET_UNDEF))
+    return words_for_lane(n, side, scalar, lane);
+  lane.bits = model_eval(n->choices, lane.bits);
+  return arena_printf(n->arena, "can be %s", words_for_lane(n, side, scalar, lane));
+}
+
+static const char *lanes_differ(Narrator *n, Difference *d, const char *what, Value a, Value b, uint32_t lane) {
+  const Type *scalar = a.type->lanes[lane].type;
+  if (a.type != scalar) {
+    json_object_set_new(d->fields, "lane", json_integer(lane));
+    what = arena_printf(n->arena, "lane %u of %s", lane, what);
+  }
+  return arena_printf(n->arena, "%s: source %s, target %s", what, sample_of(n, SIDE_SOURCE, scalar, a.lanes[lane]),
+                      sample_of(n, SIDE_TARGET, scalar, b.lanes[lane]));
+}
+
+/* The last write to the place, up to the step at which the difference is seen. */
+static uint32_t last_writer(Narrator *n, Side side, const Place *at, uint32_t seen_at) {
+  uint32_t step = seen_at;
+  VEC_EACH (write, &n->runs[side]->writes) {
+    bool same_block =
+        side == SIDE_TARGET && at->local != NO_LOCAL
+            ? write->at.local != NO_LOCAL && words_number(n, n->runs[side]->locals.items[write->at.local].name) ==
+                                                 words_number(n, n->runs[SIDE_SOURCE]->locals.items[at->local].name)
+            : words_number(n, write->at.block) == words_number(n, at->block);
+    if (write->step && write->step <= seen_at && same_block && model_holds(n->choices, write->at.when) &&
+        words_number(n, smt_sub(n->smt, at->offset, write->at.offset)) < words_number(n, write->length))
+      step = write->step;
+  }
+  return step;
+}
+
+static const char *memory_differs(Narrator *n, Difference *d, const MemoryDifference *m) {
+  Smt *s = n->smt;
+  const char *block = words_for_block(n, SIDE_SOURCE, m->at.block);
+  json_set_text(d->fields, "block", block);
+  if (!m->before.bits) return arena_printf(n->arena, "%s is freed on one side alone", block);
+  uint64_t offset = words_number(n, m->at.offset);
+  json_object_set_new(d->fields, "offset", json_integer((json_int_t)offset));
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    d->steps[side] = last_writer(n, side, &m->at, d->steps[side]);
+  Lane a = {m->before.bits, m->before.poison, m->before.provenance},
+       b = {m->after.bits, m->after.poison, m->after.provenance};
+  const char *text = arena_printf(n->arena, "%u byte%s of %s at offset %" PRIu64 ": source %s, target %s", m->size,
+                                  m->size == 1 ? "" : "s", block, offset, sample_of(n, SIDE_SOURCE, m->pointer, a),
+                                  sample_of(n, SIDE_TARGET, m->pointer, b));
+  Term changed = m->pointer || model_holds(n->choices, b.poison) ? smt_ones(s, 8 * m->size)
+                                                                 : model_eval(n->choices, smt_xor(s, a.bits, b.bits));
+  const char *bits = arena_printf(n->arena, "0x%s", smt_const_text(s, changed, 16, false));
+  json_set_text(d->fields, "bits", bits);
+  return m->pointer ? text : arena_printf(n->arena, "%s; the bits %s differ", text, bits);
+}
+
+static const char *events_differ(Narrator *n, Difference *d, const Fault *fault) {
+  const Event *a = fault->events[SIDE_SOURCE], *b = fault->events[SIDE_TARGET];
+  if (a) d->steps[SIDE_SOURCE] = a->step;
+  if (b) d->steps[SIDE_TARGET] = b->step;
+  if (fault->kind == FAULT_PURE_CALL) return arena_printf(n->arena, "the source makes no such call of %s", b->name);
+  if (!a || !b)
+    return arena_printf(n->arena, "only the %s reaches this %s%s", a ? "source" : "target",
+                        (a ? a : b)->kind == EVENT_CALL ? "call of " : "", (a ? a : b)->name);
+  const Mismatch *m = &fault->detail;
+  switch (m->kind) {
+  case MISMATCH_CALLEE:
+    return arena_printf(n->arena, "the source has %s here, and the target %s%s", a->name, b->name,
+                        strcmp(a->name, b->name) ? "" : " in another form");
+  case MISMATCH_PROMISE: return arena_printf(n->arena, "the attributes or orderings of %s differ", a->name);
+  case MISMATCH_MEMORY: return arena_printf(n->arena, "at %s, %s", a->name, memory_differs(n, d, &m->memory));
+  default:
+    return lanes_differ(n, d, arena_printf(n->arena, "operand %u of %s", m->argument + 1, a->name),
+                        a->args[m->argument], b->args[m->argument], m->lane);
+  }
+}
+
+static const char *explain(Narrator *n, Difference *d, const Fault *fault) {
+  switch (fault->kind) {
+  case FAULT_INTERFACE: d->steps[SIDE_SOURCE] = d->steps[SIDE_TARGET] = 0; return fault->reason;
+  case FAULT_EVENT:
+  case FAULT_PURE_CALL: return events_differ(n, d, fault);
+  case FAULT_UB:
+    d->steps[SIDE_SOURCE] = 0;
+    return arena_printf(n->arena, "only the target is undefined: %s", story_first_ub(n, SIDE_TARGET)->why);
+  case FAULT_RESULT:
+    return lanes_differ(n, d, "the result", n->runs[SIDE_SOURCE]->returned.result,
+                        n->runs[SIDE_TARGET]->returned.result, fault->detail.lane);
+  case FAULT_MEMORY: return memory_differs(n, d, &fault->detail.memory);
+  default:
+    return arena_printf(n->arena, "the ending: source %s, target %s", story_of_ending(n, SIDE_SOURCE),
+                        story_of_ending(n, SIDE_TARGET));
+  }
+}
+
+json_t *witness_describe(const Obligations *o, const Fault *fault, Model *choices) {
+  Narrator n = {.smt = o->smt, .arena = o->arena, .choices = choices, .runs = {o->source, o->target}};
+  json_t *story = json_pack("{so}", "inputs", inputs_of(&n));
+  Difference d = {json_object(), {o->source->trace.count, o->target->trace.count}};
+  json_set_text(d.fields, "text", explain(&n, &d, fault));
+  json_object_set_new(story, "source", story_of_side(&n, SIDE_SOURCE, d.steps[SIDE_SOURCE]));
+  json_object_set_new(story, "target", story_of_side(&n, SIDE_TARGET, d.steps[SIDE_TARGET]));
+  json_object_set_new(story, "difference", d.fields);
+  json_object_set_new(story, "environment", story_of_environment(&n));
+  json_object_set_new(story, "memory", story_of_memory(&n));
+  return story;
+}

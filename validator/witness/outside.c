@@ -1,0 +1,148 @@
+/* What the environment did in a counterexample: the memory at entry, and the answers of callees. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "ir/sem/memory/blocks.h"
+#include "support/hash.h"
+#include "support/json.h"
+#include "validator/witness/story.h"
+
+enum { MOST_ENTRIES = 64 };
+
+static int64_t signed_number(Narrator *n, Term t) {
+  int64_t value = 0;
+  smt_get_i64(n->smt, model_eval(n->choices, t), &value);
+  return value;
+}
+
+static const char *words_for_read(Narrator *n, Side side, const OutsideRead *read) {
+  const char *type = read->pointer ? read->pointer->text : arena_printf(n->arena, "i%u", 8 * read->size);
+  return arena_printf(n->arena, "%s %s", type, words_for_lane(n, side, read->pointer, read->value));
+}
+
+/* Whether the read happened, and is the first of those bytes. */
+static bool is_news(Narrator *n, Map *seen, const OutsideRead *read) {
+  if (!model_holds(n->choices, read->when)) return false;
+  uint64_t key = hash_add(
+      hash_add(words_number(n, read->event) << 16 | words_number(n, read->block), words_number(n, read->offset)),
+      read->size);
+  if (map_get(seen, key)) return false;
+  map_put(n->arena, seen, key, 1);
+  return true;
+}
+
+static void tell(json_t *facts, const char *fact) {
+  JSON_EACH (known, facts)
+    if (!strcmp(json_string_value(known), fact)) return;
+  if (json_array_size(facts) < MOST_ENTRIES) json_array_append_new(facts, json_from_bytes(fact));
+}
+
+static void tell_of_event(Narrator *n, Side side, json_t *facts, const Event *event) {
+  if (!model_holds(n->choices, event->executed)) return;
+  const char *who = event_is_pure(event)
+                        ? event->name
+                        : arena_printf(n->arena, "%s %" PRIu64 " (%s)", event->kind == EVENT_CALL ? "call" : "event",
+                                       words_number(n, event->key), event->name);
+  if (model_holds(n->choices, event->unwinds))
+    tell(facts, arena_printf(n->arena, "%s unwinds", who));
+  else if (model_holds(n->choices, event->halts))
+    tell(facts, arena_printf(n->arena, "%s never returns", who));
+  else if (event->type->lane_count && !event_is_pure(event))
+    tell(facts, arena_printf(n->arena, "%s returns %s", who, words_for_value(n, side, event->result)));
+}
+
+static const char *words_for_written(Narrator *n, Side side, Term block) {
+  const LocalVec *locals = &n->runs[side]->locals;
+  for (uint32_t k = 0; words_number(n, block) >= FIRST_LOCAL && k < locals->count; k++)
+    if (words_number(n, locals->items[k].name) == words_number(n, block))
+      return words_for_block(n, side, smt_const(n->smt, BLOCK_BITS, FIRST_LOCAL + k));
+  return words_for_block(n, side, block);
+}
+
+json_t *story_of_environment(Narrator *n) {
+  json_t *facts = json_array();
+  Map seen = {0};
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
+    const Run *run = n->runs[side];
+    VEC_EACH (event, &run->events)
+      tell_of_event(n, side, facts, event);
+    VEC_EACH (call, &run->pure_calls)
+      tell_of_event(n, side, facts, call);
+    VEC_EACH (read, &run->outside_reads)
+      if (words_number(n, read->event) && is_news(n, &seen, read))
+        tell(facts, arena_printf(n->arena, "after call %" PRIu64 ", %s holds %s at offset %" PRId64,
+                                 words_number(n, read->event), words_for_written(n, side, read->block),
+                                 words_for_read(n, side, read), signed_number(n, read->offset)));
+    VEC_EACH (local, &run->locals)
+      if (local->address_used && model_holds(n->choices, local->exists))
+        tell(facts,
+             arena_printf(
+                 n->arena, "the %s has %s at address 0x%" PRIx64, side == SIDE_SOURCE ? "source" : "target",
+                 words_for_block(n, side,
+                                 smt_const(n->smt, BLOCK_BITS, FIRST_LOCAL + (uint64_t)(local - run->locals.items))),
+                 words_number(n, local->base)));
+  }
+  return facts;
+}
+
+static const Type *pointer_type_for(Narrator *n, Term block, bool *addressed) {
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    VEC_EACH (external, &n->runs[side]->addressed)
+      if ((*addressed = model_eval(n->choices, external->block) == block)) return external->type;
+  return NULL;
+}
+
+static const char *about_block(Narrator *n, Term block) {
+  Exec *x = &n->runs[SIDE_SOURCE]->exec;
+  bool addressed = false;
+  const Type *type = pointer_type_for(n, block, &addressed);
+  uint32_t bits = x->world->offset_bits;
+  const Type widest = {.kind = TYPE_POINTER, .bits = bits, .index_bits = bits};
+  if (!type) type = &widest;
+  Place place = {.block = block, .local = NO_LOCAL};
+  const char *text = arena_printf(n->arena, "%" PRIu64 " bytes", words_number(n, block_size(x, &place, type)));
+  uint64_t address = words_number(n, external_base(x->world, block, type)), misalignment = address % 64;
+  if (addressed)
+    text = arena_printf(n->arena, "%s at address 0x%" PRIx64, text, address);
+  else if (misalignment)
+    text = arena_printf(n->arena, "%s, aligned to %" PRIu64, text, misalignment & -misalignment);
+  if (!model_holds(n->choices, external_starts_alive(x->world, block)))
+    return arena_printf(n->arena, "%s, freed", text);
+  return model_holds(n->choices, block_is_writable(x, &place)) ? text : arena_printf(n->arena, "%s, read-only", text);
+}
+
+static json_t *contents_of_block(Narrator *n, Term block) {
+  json_t *contents = json_array();
+  Map seen = {0};
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    VEC_EACH (read, &n->runs[side]->outside_reads) {
+      if (words_number(n, read->event) || model_eval(n->choices, read->block) != block ||
+          json_array_size(contents) == MOST_ENTRIES || !is_news(n, &seen, read))
+        continue;
+      json_int_t offset = signed_number(n, read->offset);
+      size_t position = json_array_size(contents);
+      while (position && json_int(json_array_get(contents, position - 1), "offset") > offset)
+        position--;
+      json_array_insert_new(
+          contents, position,
+          json_pack("{sI so}", "offset", offset, "value", json_from_bytes(words_for_read(n, side, read))));
+    }
+  return contents;
+}
+
+json_t *story_of_memory(Narrator *n) {
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    VEC_EACH (read, &n->runs[side]->outside_reads)
+      if (n->blocks.count < MOST_ENTRIES && model_holds(n->choices, read->when)) words_for_block(n, side, read->block);
+  json_t *memory = json_array();
+  /* A block's contents can name further blocks. */
+  for (uint32_t i = 0; i < n->blocks.count && i < MOST_ENTRIES; i++) {
+    Term block = smt_const(n->smt, BLOCK_BITS, n->blocks.items[i]);
+    const Global *global = block_global(n->runs[SIDE_SOURCE]->exec.world, block);
+    if (global && block_global_side(&n->runs[SIDE_SOURCE]->exec, global)->function) continue;
+    json_array_append_new(
+        memory, json_pack("{so so so}", "block", json_from_bytes(words_for_block(n, SIDE_SOURCE, block)), "about",
+                          json_from_bytes(about_block(n, block)), "contents", contents_of_block(n, block)));
+  }
+  return memory;
+}

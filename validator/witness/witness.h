@@ -1,0 +1,13 @@
+/* Counterexamples: made simple, and put into words. */
+#pragma once
+
+#include "smt/forall.h"
+#include "validator/check/check.h"
+#include "validator/check/obligations.h"
+
+/* Both take a solution of the problem and give another, which may be the same. */
+Model *witness_without_poison(Check *c, const ForallProblem *problem, const Run *source, Model *model);
+Model *witness_simplify(Check *c, const ForallProblem *problem, Model *model);
+
+/* In the shape that docs/output.md gives. The runs are traced replays, and `choices` settles what they left open. */
+json_t *witness_describe(const Obligations *o, const Fault *fault, Model *choices);
