@@ -18,7 +18,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Werror
 LLVM_INCLUDE := $(shell $(LLVM_CONFIG) --includedir 2>/dev/null)
 LLVM_LIBDIR := $(shell $(LLVM_CONFIG) --libdir 2>/dev/null)
 LLVM_BINDIR := $(shell $(LLVM_CONFIG) --bindir 2>/dev/null)
-LLVM_COMPONENTS := core irreader bitwriter analysis transformutils
+LLVM_COMPONENTS := core irreader bitwriter analysis transformutils target
 INCLUDES := -I. -isystem $(LLVM_INCLUDE) -D_GNU_SOURCE
 LIBS := -lsqlite3 -ljansson -lgmp -lcadical -lm
 LINKER := $(if $(wildcard $(LLVM_BINDIR)/ld.lld),-B$(LLVM_BINDIR) -fuse-ld=lld)

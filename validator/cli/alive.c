@@ -109,7 +109,7 @@ static bool translate(Translation *t, int argc, char **argv) {
 /* Scripts look for alive-tv's wording. The first row whose part occurs in our reason gives it. */
 static const char *headline(const char *reason) {
   static const char *const rows[][2] = {{"memory", "Mismatch in memory"},
-                                        {"undefined", "Source is more defined than target"},
+                                        {"undefined behaviour", "Source is more defined than target"},
                                         {"poison", "Target is more poisonous than source"},
                                         {"undef", "Target's return value is more undefined"},
                                         {"value", "Value mismatch"}};
