@@ -62,6 +62,9 @@ $(BUILD)/libharness.a: $(HARNESS)
 $(BUILD)/tests/%_test: $(BUILD)/tests/%_test.c.o $(BUILD)/libharness.a $(BUILD)/libirvalidate.a
 	$(LINK) $^ -o $@ -lcmocka $(SHARED_LIBS)
 
+# The hunt runs LLVM's passes.
+$(BUILD)/soak $(BUILD)/tests/hunt_test: $(BUILD)/ir/llvm/passes/runner.cpp.o
+
 $(BUILD)/tests/%.c.o: WARNINGS := -Wall -Wextra
 $(BUILD)/%.c.o: %.c | $(BUILD)/llvm-choice
 	@mkdir -p $(@D)

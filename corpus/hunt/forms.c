@@ -21,6 +21,10 @@
   }
 #define SHUFFLE(mask)                                                                                                  \
   { "III", "$r = shufflevector #0 $0, #1 $1, <2 x i32> <" mask ">", "", FEATURE_VECTOR, 4, ROLE_PLAIN }
+#define MEMORY(sorts, text, flags, weight)                                                                             \
+  { sorts, text, flags, FEATURE_MEMORY, weight, ROLE_PLAIN }
+#define HEAP(sorts, text)                                                                                              \
+  { sorts, text, "", FEATURE_MEMORY | FEATURE_CALL | FEATURE_HEAP, 24, ROLE_PLAIN }
 
 /* Floats and machine vectors pass through integer slots. */
 #define AS(type, operation) "$r.a = bitcast #0 $0 to " type "\n$r.b = bitcast #1 $1 to " type "\n" operation
@@ -121,13 +125,43 @@ const Form forms[] = {
     REDUCE("smin"),
     {"-b", "call void @llvm.assume(i1 $0)", "", FEATURE_INTRINSIC, 8, ROLE_PLAIN},
 
-    {"ip", "$r.m = load #m, ptr $0\n$r = $< #m $r.m to #r", "", FEATURE_MEMORY, 70, ROLE_PLAIN},
-    {"ip", "$r.m = load #m, ptr $0, !noundef !{}\n$r = $< #m $r.m to #r", "", FEATURE_MEMORY, 6, ROLE_PLAIN},
-    {"-ip", "$r.m = $> #0 $0 to #m\nstore #m $r.m, ptr $1", "", FEATURE_MEMORY, 90, ROLE_PLAIN},
-    {"pi", "$r = getelementptr $f#m, ptr %local, #0 $0", "inbounds nuw ", FEATURE_MEMORY, 25, ROLE_PLAIN},
-    {"pbpp", "$r = select i1 $0, ptr $1, ptr $2", "", FEATURE_MEMORY, 15, ROLE_PLAIN},
+    MEMORY("ip", "$r.m = load #m, ptr $0, !noundef !{}\n$r = $< #m $r.m to #r", "", 4),
+    MEMORY("ip", "$r.m = load #m, ptr $0\n$r = $< #m $r.m to #r", "", 70),
+    MEMORY("ip", "$r.m = load i8, ptr $0\n$r = $u i8 $r.m to #r", "", 12),
+    MEMORY("ip", "$r.m = load #d, ptr $0, align 1\n$r.h = lshr #d $r.m, 8\n$r = trunc #d $r.h to #r", "", 12),
+    MEMORY("-ip", "$r.m = $> #0 $0 to #m\nstore #m $r.m, ptr $1", "", 90),
+    MEMORY("-ip", "$r.m = $d #0 $0 to i8\nstore i8 $r.m, ptr $1", "", 12),
+    MEMORY("-ip", "$r.m = sext #0 $0 to #d\nstore #d $r.m, ptr $1, align 1", "", 12),
+    MEMORY("-ip", "$r.m = $d #0 $0 to i8\ncall void @llvm.memset(ptr $1, i8 $r.m, i64 $n, i1 false)", "", 10),
+    MEMORY("-ip", "call void @llvm.memset(ptr $1, i8 $n, #0 $0, i1 false)", "", 4),
+    MEMORY("-pp", "call void @llvm.memcpy(ptr $0, ptr $1, i64 $n, i1 false)", "", 10),
+    MEMORY("-pp", "call void @llvm.memmove(ptr $0, ptr $1, i64 $n, i1 false)", "", 8),
+    MEMORY("-ipp", "call void @llvm.memmove(ptr $1, ptr $2, #0 $0, i1 false)", "", 3),
+    MEMORY("pip", "$r = getelementptr $f#m, ptr $1, #0 $0", "inbounds nuw ", 20),
+    MEMORY("pp", "$r = getelementptr $f#m, ptr $0, i64 1", "inbounds nuw ", 25),
+    MEMORY("pp", "$r = getelementptr $fi8, ptr $0, i64 $n", "inbounds nuw ", 8),
+    MEMORY("pp", "$r = getelementptr $f#m, ptr $0, i64 -1", "inbounds nuw ", 4),
+    MEMORY("pbpp", "$r = select i1 $0, ptr $1, ptr $2", "", 15),
+    MEMORY("bpp", "$r = icmp eq ptr $0, $1", "", 6),
+    MEMORY("bpp", "$r = icmp ule ptr $0, $1", "", 2),
+    MEMORY("bpp", "$r = icmp ult ptr $0, $1", "", 3),
+    {"-p", "call void @touch(ptr $0)", "", FEATURE_MEMORY | FEATURE_CALL, 60, ROLE_PLAIN},
+    {"-", "call void @meddle()", "", FEATURE_MEMORY | FEATURE_CALL, 60, ROLE_PLAIN},
     {"-i", "call void @put(#0 $f$0)", "noundef ", FEATURE_CALL, 50, ROLE_PLAIN},
     {"i", "$r = call #r @get()", "", FEATURE_CALL, 20, ROLE_PLAIN},
+
+    HEAP("ip", "$r.m = load volatile #m, ptr $0\n$r = $< #m $r.m to #r"),
+    HEAP("ip", "$r = call #r @peek(ptr $0)"),
+    HEAP("ii", "$r = call #r @pure(#0 $0)"),
+    HEAP("ii", "$r = call #r @throws(#0 $0)"),
+    HEAP("ip", "$r = ptrtoint ptr $0 to #r"),
+    HEAP("p", "$r = call ptr @malloc(i64 32)"),
+    HEAP("p", "$r = call ptr @calloc(i64 1, i64 32)"),
+    HEAP("p", "$r = alloca [4 x #m], align 8"),
+    HEAP("-p", "call void @free(ptr $0)"),
+    HEAP("-pp", "store ptr $0, ptr @link\ncall void @touch(ptr $1)"),
+    HEAP("-p", "store ptr $0, ptr @link"),
+    HEAP("p", "$r = load ptr, ptr @link"),
 
     FLOAT("fadd $f#f $r.a, $r.b"),
     FLOAT("fsub $f#f $r.a, $r.b"),
@@ -140,6 +174,8 @@ const Form forms[] = {
     FLOAT("call $f#f @llvm.maximum(#f $r.a, #f $r.b)"),
     FLOAT("call $f#f @llvm.floor(#f $r.a)"),
     FLOAT("call $f#f @llvm.trunc(#f $r.a)"),
+    FLOAT("call $f#f @llvm.sqrt(#f $r.a)"),
+    {"iii", THROUGH("#f", "uitofp #0 $0 to #f"), "", FEATURE_FLOAT, 4, ROLE_PLAIN},
     {"iii", THROUGH("#f", "sitofp #0 $0 to #f"), "", FEATURE_FLOAT, 8, ROLE_PLAIN},
     {"iii", AS("#f", "$r = fptosi #f $r.a to #r"), "", FEATURE_FLOAT, 8, ROLE_PLAIN},
     FLOAT_COMPARE("oeq"),

@@ -152,7 +152,7 @@ static void choose_width(Program *p, Random *random) {
 
 static Port draw_port(Generator *g, Sort sort, uint32_t noundef_one_in) {
   Port port = {.sort = sort, .noundef = g->program->features & FEATURE_UNDEF && chance(g->random, noundef_one_in)};
-  port.ranged = sort == SORT_INT && chance(g->random, 12);
+  port.ranged = sort == SORT_POINTER ? chance(g->random, 2) : sort == SORT_INT && chance(g->random, 12);
   port.low = program_constant(g->program, g->random);
   port.length = program_constant(g->program, g->random);
   return port;
@@ -173,7 +173,7 @@ static void add_params(Generator *g) {
   if (features & FEATURE_MEMORY) {
     for (uint32_t count = random_below(g->random, 3); count > 0; count--)
       add_param(g, SORT_POINTER);
-    g->filled[SORT_POINTER] = SLOTS; /* the others point to the local */
+    g->filled[SORT_POINTER] = SLOTS; /* the others point to the local and the global */
   } else if (chance(g->random, 2)) {
     add_param(g, chance(g->random, 3) ? SORT_INT : SORT_BOOL);
   }
@@ -183,12 +183,14 @@ Program program_generate(Random *random, uint32_t features) {
   Program p = {.big_endian = chance(random, 4), .must_progress = chance(random, 4)};
   for (uint32_t feature = 1; feature < FEATURE_ALL; feature <<= 1)
     if (features & feature && (chance(random, 4) || features == feature)) p.features |= feature;
+  if (!(p.features & FEATURE_MEMORY)) p.features &= ~(uint32_t)FEATURE_HEAP;
+  if (p.features & FEATURE_HEAP) p.features |= features & FEATURE_CALL;
   choose_width(&p, random);
   Generator g = {.random = random, .program = &p, .last_sort = SORT_INT};
   add_params(&g);
   bool leaves_early = p.features & FEATURE_BRANCH; /* then the result's sort has to be known from the start */
   p.result = draw_port(&g, SORT_INT, 8);
-  add_region(&g, 2 + random_below(random, 5), 0);
+  add_region(&g, (p.features & FEATURE_MEMORY ? 4 : 2) + random_below(random, 5), 0);
   if (!leaves_early) p.result = draw_port(&g, g.last_sort, 8);
   if (g.last_sort != p.result.sort) add_plain(&g, p.result.sort);
   add(&g, form_with_text("ret", "-r"), SORT_NONE)->args[0] = slot_arg(g.latest[p.result.sort]);

@@ -40,6 +40,10 @@ static bool swap_operands(Site *m) {
 }
 
 static bool off_by_one(Site *m) {
+  if (strstr(m->s->form->text, "$n") || strstr(m->s->form->text, "$k")) {
+    m->s->constant ^= 1;
+    return true;
+  }
   if (!m->arg || m->arg->kinds[0] == ARG_SLOT) return false;
   uint32_t lane = m->arg_sort == SORT_INTS ? random_below(m->random, 2) : 0;
   m->arg->values[lane] = (int64_t)((uint64_t)m->arg->values[lane] + (random_below(m->random, 2) ? 1 : UINT64_MAX));
@@ -116,7 +120,7 @@ static bool change_attribute(Site *m) {
   Port *port = which < p->param_count ? &p->params[which] : &p->result;
   if (p->features & FEATURE_LOOP && random_below(m->random, 2))
     p->must_progress = !p->must_progress;
-  else if (port->sort == SORT_INT && random_below(m->random, 2))
+  else if ((port->sort == SORT_INT || port->sort == SORT_POINTER) && random_below(m->random, 2))
     port->ranged = !port->ranged;
   else
     port->noundef = !port->noundef;

@@ -40,6 +40,8 @@ static uint32_t lane_width(const Printer *p, Sort sort) {
   return sort == SORT_BOOL || sort == SORT_BOOLS ? 1 : p->program->width * (sort == SORT_WIDE ? 2 : 1);
 }
 
+static uint32_t cell_size(const Printer *p) { return max_u32(p->program->width / 8, 1); }
+
 static const char *number(Printer *p, Sort sort, int64_t value) {
   uint32_t spare = 64 - min_u32(lane_width(p, sort), 64);
   if (spare == 63) return value & 1 ? "true" : "false";
@@ -70,11 +72,15 @@ static const char *placeholder(Printer *p, const Statement *s, const char *at, c
   uint32_t position = at[1] >= '0' && at[1] <= '2' ? (uint32_t)(at[1] - '0') + 1 : 0;
   Sort sort = statement_sort(p->program, s, position);
   if (at[0] == '#' && at[1] == 'f') return p->program->width == 16 ? "half" : "float";
+  if (at[0] == '#' && at[1] == 'd') return TEXT("i%u", 2 * max_u32(p->program->width, 8));
   if (at[0] == '#') return at[1] == 'm' ? p->cell : p->types[sort];
   switch (at[1]) {
   case 'r': return result;
   case 'f': return flags_text(p, s);
   case 'k': return number(p, SORT_INT, s->constant);
+  case 'n': return TEXT("%u", (uint32_t)((uint64_t)s->constant % 4) * (s->constant & 4 ? 1 : cell_size(p)));
+  case 'd': return p->program->width < 8 ? "zext" : p->program->width > 8 ? "trunc" : "bitcast";
+  case 'u': return p->program->width < 8 ? "trunc" : p->program->width > 8 ? "zext" : "bitcast";
   case '>': return p->program->width < 8 ? "zext" : "bitcast";
   case '<': return p->program->width < 8 ? "trunc" : "bitcast";
   case 'a': return TEXT("%%first%u", VEC_LAST(&p->open).id);
@@ -175,12 +181,32 @@ static void print_statement(Printer *p, uint32_t id) {
 }
 
 static const char *attributes(Printer *p, const Port *port) {
-  uint32_t size = max_u32(p->program->width / 8, 1);
-  if (port->sort == SORT_POINTER) return TEXT("noundef align %u dereferenceable(%u) ", size, size);
   const char *text = port->noundef ? "noundef " : "";
+  if (port->sort == SORT_POINTER)
+    return port->ranged ? TEXT("%salign %u dereferenceable(%u) ", text, cell_size(p), cell_size(p)) : text;
   if (!port->ranged || !((uint64_t)port->length & low_mask(p->program->width))) return text;
   return TEXT("%srange(%s %s, %s) ", text, p->types[SORT_INT], number(p, SORT_INT, port->low),
               number(p, SORT_INT, (int64_t)((uint64_t)port->low + (uint64_t)port->length)));
+}
+
+static void print_declarations(Printer *p) {
+  const char *integer = p->types[SORT_INT];
+  uint32_t features = p->program->features;
+  if (p->program->big_endian) line(p, "target datalayout = \"E\"");
+  if (features & FEATURE_MEMORY) line(p, TEXT("@g = global [3 x %s] zeroinitializer, align 8", p->cell));
+  if (!(features & FEATURE_CALL)) return;
+  line(p, TEXT("declare void @put(%s) nounwind memory(inaccessiblemem: readwrite)", integer));
+  line(p, TEXT("declare noundef %s @get() nounwind memory(inaccessiblemem: readwrite)", integer));
+  if (features & FEATURE_MEMORY) line(p, "declare void @touch(ptr) nounwind\ndeclare void @meddle() nounwind");
+  if (!(features & FEATURE_HEAP)) return;
+  line(p, TEXT("@link = global ptr null\ndeclare %s @throws(%s)", integer, integer));
+  line(p, TEXT("declare %s @peek(ptr captures(none)) nounwind willreturn memory(argmem: read)", integer));
+  line(p, TEXT("declare %s @pure(%s) nounwind willreturn memory(none)", integer, integer));
+  line(p, "declare noalias ptr @malloc(i64 noundef) allockind(\"alloc,uninitialized\") allocsize(0) #0\n"
+          "declare noalias ptr @calloc(i64 noundef, i64 noundef) allockind(\"alloc,zeroed\") allocsize(0, 1) #0\n"
+          "declare void @free(ptr allocptr captures(none) noundef) allockind(\"free\") nounwind willreturn "
+          "memory(argmem: readwrite, inaccessiblemem: readwrite) \"alloc-family\"=\"malloc\"\n"
+          "attributes #0 = {nounwind willreturn memory(inaccessiblemem: readwrite) \"alloc-family\"=\"malloc\"}");
 }
 
 /* The parameters fill the first slots of their sorts. */
@@ -189,6 +215,7 @@ static void print_header(Printer *p) {
   for (uint32_t sort = 0; sort < SORT_NONE; sort++)
     for (uint32_t slot = 0; slot < SLOTS; slot++)
       p->slots.names[sort][slot] = sort == SORT_POINTER ? "%local" : arg_text(p, sort, &(Arg){.kinds = {ARG_CONSTANT}});
+  p->slots.names[SORT_POINTER][1] = "@g";
   uint32_t filled[SORT_NONE] = {0};
   const char *params = "";
   for (uint32_t i = 0; i < program->param_count; i++) {
@@ -196,15 +223,11 @@ static void print_header(Printer *p) {
     const char *name = p->slots.names[port->sort][filled[port->sort]++] = TEXT("%%%c", "xyzt"[i]);
     params = TEXT("%s%s%s %s%s", params, i ? ", " : "", p->types[port->sort], attributes(p, port), name);
   }
-  if (program->big_endian) line(p, "target datalayout = \"E\"");
-  if (program->features & FEATURE_CALL) {
-    line(p, TEXT("declare void @put(%s) nounwind memory(inaccessiblemem: readwrite)", p->types[SORT_INT]));
-    line(p, TEXT("declare noundef %s @get() nounwind memory(inaccessiblemem: readwrite)", p->types[SORT_INT]));
-  }
+  print_declarations(p);
   line(p, TEXT("define %s%s @f(%s) %s{", attributes(p, &program->result), p->types[program->result.sort], params,
                program->must_progress && program->features & FEATURE_LOOP ? "mustprogress " : ""));
   begin_block(p, "entry", 0);
-  if (program->features & FEATURE_MEMORY) line(p, TEXT("  %%local = alloca [2 x %s], align 8", p->cell));
+  if (program->features & FEATURE_MEMORY) line(p, TEXT("  %%local = alloca [3 x %s], align 8", p->cell));
 }
 
 char *program_print(Arena *arena, const Program *program) {

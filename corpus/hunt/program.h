@@ -18,7 +18,8 @@ typedef enum {
   FEATURE_FLOAT = 1 << 7,  /* at widths 16 and 32 */
   FEATURE_TARGET = 1 << 8, /* NEON and x86, at width 64 */
   FEATURE_WIDE = 1 << 9,   /* widths at which the inputs cannot all be tried */
-  FEATURE_ALL = (1 << 10) - 1,
+  FEATURE_HEAP = 1 << 10,  /* what the oracle does not know: allocation, stored pointers, pure and unwinding calls */
+  FEATURE_ALL = (1 << 11) - 1,
 } Feature;
 
 /* With a width of w: i1, iw, i2w, <2 x i1>, <2 x iw>, ptr. Forms write them as the letters of SORT_LETTERS. */
@@ -41,7 +42,8 @@ typedef struct {
    * r: the function's result. */
   const char *sorts;
   /* $0 to $2: the operands, $r: the result, #0 to #2 and #r: their types, #f: the float type of the program's width,
-   * #m: the type in memory, $f: the flags, $k: a constant, $> and $<: the casts to and from #m, $a and $b: labels. */
+   * #m: the type in memory, #d: one of twice its size, $f: the flags, $k: a constant, $n: a small one, $> and $<: the
+   * casts to and from #m, $d and $u: those to and from i8, $a and $b: labels. */
   const char *text;
   const char *flags; /* those that it may have, each followed by a space */
   uint32_t features;
@@ -73,7 +75,7 @@ typedef struct {
 
 typedef struct {
   Sort sort;
-  bool noundef, ranged;
+  bool noundef, ranged; /* a pointer's range is the cell that it promises */
   int64_t low, length;
 } Port;
 

@@ -3,17 +3,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "ir/llvm/passes/passes.h"
 #include "support/util.h"
 
 enum { QUICK_BUDGET = 20000, FULL_BUDGET = 20000000 };
 
-/* Passes that add no attribute which the oracle does not know. */
+/* All but -O2 add no attribute that the oracle does not know. The last is for loops. */
 static const char *const pipelines[] = {
     "instcombine<no-verify-fixpoint>",
     "instcombine<no-verify-fixpoint>,simplifycfg",
     "instsimplify,reassociate,early-cse",
     "sroa,simplifycfg,instcombine<no-verify-fixpoint>,vector-combine,aggressive-instcombine",
-    "gvn,dse,sccp,jump-threading,correlated-propagation,bdce,constraint-elimination",
+    "gvn,memcpyopt,dse,sccp,jump-threading,correlated-propagation,bdce,constraint-elimination",
+    "default<O2>",
     "loop-mssa(licm,loop-rotate,simple-loop-unswitch<nontrivial>),loop(indvars,loop-deletion),simplifycfg",
 };
 
@@ -34,13 +36,14 @@ Trial trial_from_seed(uint64_t seed, uint32_t features) {
 
 static IrHandle build(Arena *arena, const Program *program, const char *passes) {
   const char *text = program_print(arena, program), *error = NULL;
-  IrModule *module = ir_module_parse(arena, "generated", text, strlen(text), &error);
-  (void)passes; /* PASSES */
-  if (!module) {
-    fprintf(stderr, "%s\n%s", error, text);
+  IrPassRun run = {.input = ir_input_text("generated", text), .pipeline.passes = passes};
+  IrPassResult built =
+      passes ? ir_run_passes(arena, &run) : (IrPassResult){.module = ir_input_parse(arena, &run.input, &error)};
+  if (!built.module) {
+    fprintf(stderr, "%s\n%s", error ? error : built.error, text);
     abort();
   }
-  return *ir_module_find(module, "f");
+  return *ir_module_find(built.module, "f");
 }
 
 char *trial_text(Arena *arena, const Trial *trial) {
@@ -81,7 +84,7 @@ static const char *ask_oracle(Court *c) {
   const Pair *pair = ir_import_pair(c->arena, c->source, c->target, (ImportOptions){.vscale = 1}, &why);
   Judgement *j = &c->judgement;
   const char *input = NULL;
-  OracleOptions options = {c->check.no_undef_inputs, QUICK_BUDGET};
+  OracleOptions options = {c->check.no_undef_inputs ? UINT32_MAX : 0, QUICK_BUDGET};
   j->truth = pair ? oracle_judge(c->arena, pair, options, &input) : TRUTH_FOREIGN;
   if (j->truth == TRUTH_OPEN && j->verdict == VERDICT_INCORRECT && c->trial->programs[0].width <= 4) {
     options.budget = FULL_BUDGET;

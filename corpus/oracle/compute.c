@@ -328,18 +328,21 @@ static const Operation operations[] = {
     BOTH_SIGNS("llvm.", "mul.with.overflow", with_overflow, mul),
 };
 
+const char *operation_name(const Inst *inst) {
+  if (!inst->call) return ir_opcode_name(inst->opcode);
+  return inst->call->function && inst->call->function->intrinsic ? inst->call->function->intrinsic : "";
+}
+
 const Operation *operation_of(const Inst *inst) {
-  const char *name = ir_opcode_name(inst->opcode);
-  if (inst->call) name = inst->call->function ? inst->call->function->intrinsic : NULL;
-  if (!name || (inst->opcode == INST_ICMP && type_scalar(inst->operands[0]->type)->kind != TYPE_INT)) return NULL;
+  const char *name = operation_name(inst);
   for (size_t i = 0; i < COUNT_OF(operations); i++)
     if (strcmp(operations[i].name, name) == 0) return &operations[i];
   return NULL;
 }
 
-bool operation_apply(const Operation *op, const Inst *inst, bool big_endian, const Datum *args[], Datum *result) {
+Applied operation_apply(const Operation *op, const Inst *inst, bool big_endian, const Datum *args[], Datum *result) {
   Step step = {.op = op, .inst = inst, .big_endian = big_endian, .args = args};
   op->shape(&step);
   *result = step.result;
-  return !step.undefined;
+  return step.undefined ? APPLIED_UB : APPLIED;
 }

@@ -41,6 +41,25 @@ Set set_with_any_lane(Inputs *in, Set set, uint32_t lane, uint32_t width) {
 
 bool set_is_defined(Set set) { return set.count == 1 && !set.items[0].poison; }
 
+static bool datum_allows(const Datum *source, const Datum *target) {
+  for (uint32_t lane = 0; lane < MAX_LANES; lane++)
+    if (!(source->poison >> lane & 1) && (target->poison >> lane & 1 || source->bits[lane] != target->bits[lane]))
+      return false;
+  return true;
+}
+
+bool set_allows(Inputs *in, Set source, Set target) {
+  if (source.items == target.items) return true;
+  for (uint32_t t = 0; t < target.count; t++) {
+    uint32_t s = 0;
+    while (s < source.count && !datum_allows(&source.items[s], &target.items[t]))
+      s++;
+    in->work += s / 8;
+    if (s == source.count) return false;
+  }
+  return true;
+}
+
 static uint64_t pick_bits(Inputs *in, uint32_t width) {
   if (!in->random) return odometer_pick(&in->odometer, low_mask(width));
   uint64_t nearby = (uint64_t)random_below(in->random, 5) - 2, bits = random_next(in->random);
@@ -54,26 +73,31 @@ static uint64_t pick_bits(Inputs *in, uint32_t width) {
   return bits & low_mask(width);
 }
 
-typedef enum { LANE_PLAIN, LANE_POISON, LANE_UNDEF, LANE_PARTLY_POISON } LaneState;
+typedef enum { LANE_PLAIN, LANE_POISON, LANE_UNDEF } LaneState;
 
-static LaneState pick_state(Inputs *in, InputKind kind) {
-  uint32_t last = kind == INPUT_CALL ? LANE_PLAIN : kind == INPUT_PARAM && in->no_undef ? LANE_POISON : LANE_UNDEF;
-  uint64_t state = !in->random                   ? odometer_pick(&in->odometer, last)
-                   : random_below(in->random, 4) ? LANE_PLAIN
-                                                 : random_below(in->random, last + 1);
-  return kind == INPUT_CELL && state == LANE_UNDEF ? LANE_PARTLY_POISON : (LaneState)state;
+static LaneState pick_state(Inputs *in, InputKind kind, uint64_t index) {
+  bool may_be_undef = kind == INPUT_PARAM && !(in->never_undef >> index & 1);
+  uint32_t last = kind == INPUT_RESULT ? LANE_PLAIN : may_be_undef ? LANE_UNDEF : LANE_POISON;
+  if (!in->random) return (LaneState)odometer_pick(&in->odometer, last);
+  return random_below(in->random, kind == INPUT_BYTE ? 16 : 4) ? LANE_PLAIN : random_below(in->random, last + 1);
 }
 
-Set input_get(Inputs *in, InputKind kind, uint32_t index, const Type *type) {
-  Set *known = &in->known[kind][index];
+static Set *find_input(Inputs *in, InputKind kind, uint64_t index) {
+  VEC_EACH (input, &in->known)
+    if (input->kind == kind && input->index == index) return &input->value;
+  VEC_PUSH(in->scratch, &in->known, (Input){kind, index, {0}});
+  return &VEC_LAST(&in->known).value;
+}
+
+Set input_get(Inputs *in, InputKind kind, uint64_t index, const Type *type) {
+  Set *known = find_input(in, kind, index);
   if (known->count) return *known;
   Datum datum = {0};
   uint32_t undef = 0;
   for (uint32_t lane = 0; lane < type->lane_count; lane++) {
-    LaneState state = pick_state(in, kind);
+    LaneState state = pick_state(in, kind, index);
     if (state == LANE_PLAIN) datum.bits[lane] = pick_bits(in, type->lanes[lane].type->bits);
     if (state == LANE_POISON) datum.poison |= 1u << lane;
-    if (state == LANE_PARTLY_POISON) datum.poison |= PARTLY_POISON;
     if (state == LANE_UNDEF) undef |= 1u << lane;
   }
   *known = set_of(in, datum);
@@ -82,8 +106,8 @@ Set input_get(Inputs *in, InputKind kind, uint32_t index, const Type *type) {
   return *known;
 }
 
-uint32_t input_number(Inputs *in, InputKind kind, uint32_t index, uint32_t last) {
-  Set *known = &in->known[kind][index];
+uint32_t input_number(Inputs *in, InputKind kind, uint64_t index, uint32_t last) {
+  Set *known = find_input(in, kind, index);
   if (!known->count)
     *known = set_of(
         in, (Datum){.bits = {in->random ? random_below(in->random, last + 1) : odometer_pick(&in->odometer, last)}});
@@ -91,15 +115,14 @@ uint32_t input_number(Inputs *in, InputKind kind, uint32_t index, uint32_t last)
 }
 
 const char *inputs_describe(Arena *arena, const Inputs *in) {
-  static const char *const names[INPUT_KINDS] = {"parameter", "block of parameter", "memory", "read-only", "call"};
+  static const char *const names[INPUT_KINDS] = {"parameter", "block of", "offset of", "size of",
+                                                 "read-only", "byte",     "result of", "writes by"};
   const char *text = "";
-  for (uint32_t kind = 0; kind < INPUT_KINDS; kind++)
-    for (uint32_t i = 0; i < MAX_CALLS; i++) {
-      Set set = in->known[kind][i];
-      if (!set.count) continue;
-      const Datum *last = &set.items[set.count - 1];
-      text = arena_printf(arena, "%s%s %u: %s%" PRIu64 " %" PRIu64 ", poison lanes %" PRIu64 "; ", text, names[kind], i,
-                          set.count > 1 ? "undef, up to " : "", last->bits[0], last->bits[1], last->poison);
-    }
+  VEC_EACH (input, &in->known) {
+    const Datum *last = &input->value.items[input->value.count - 1];
+    text = arena_printf(arena, "%s%s %" PRIx64 " = %s%" PRIu64 " %" PRIu64 ", poison lanes %" PRIu64 "; ", text,
+                        names[input->kind], input->index, input->value.count > 1 ? "undef, up to " : "", last->bits[0],
+                        last->bits[1], last->poison);
+  }
   return text;
 }

@@ -3,15 +3,15 @@
 
 #include "corpus/oracle/oracle.h"
 #include "support/hash.h"
+#include "support/vec.h"
 
-enum { MAX_LANES = 4, MAX_OPERANDS = 3, MAX_SET = 300, MAX_CELLS = 8, MAX_CALLS = 12, MAX_DIGITS = 64 };
+enum { MAX_LANES = 4, MAX_OPERANDS = 3, MAX_SET = 300, MAX_CALLS = 12, MAX_DIGITS = 64 };
 
 /* One value. A poison lane has no bits. A pointer is its block times 2^32 plus a signed 32-bit offset. */
 typedef struct {
   uint64_t bits[MAX_LANES];
-  uint64_t poison; /* a bit for each lane, or PARTLY_POISON */
+  uint64_t poison; /* a bit for each lane */
 } Datum;
-enum { PARTLY_POISON = 1 << MAX_LANES }; /* in initial memory alone: some bits are poison and some are not */
 
 typedef struct {
   const Datum *items;
@@ -22,8 +22,16 @@ typedef struct {
 
 typedef struct Operation Operation;
 
+typedef enum { APPLIED, APPLIED_UB, APPLIED_UNKNOWN } Applied;
+
 const Operation *operation_of(const Inst *inst); /* NULL if it is none of these */
-bool operation_apply(const Operation *op, const Inst *inst, bool big_endian, const Datum *args[], Datum *result);
+Applied operation_apply(const Operation *op, const Inst *inst, bool big_endian, const Datum *args[], Datum *result);
+
+/* floats.c: the same for a scalar half or float. Where the LangRef leaves a choice, the result is unknown. */
+bool float_is_known(const Inst *inst);
+Applied float_apply(const Inst *inst, const Datum *args[], Datum *result);
+
+const char *operation_name(const Inst *inst); /* the instruction's or the intrinsic's; "" for any other call */
 
 static inline int64_t as_signed(uint64_t bits, uint32_t width) {
   return (int64_t)(bits << (64 - width)) >> (64 - width);
@@ -41,55 +49,115 @@ typedef struct {
 uint64_t odometer_pick(Odometer *o, uint64_t last); /* from 0 to `last` */
 bool odometer_advance(Odometer *o);                 /* false after the last path */
 
-typedef enum { INPUT_PARAM, INPUT_ALIAS, INPUT_CELL, INPUT_READ_ONLY, INPUT_CALL, INPUT_KINDS } InputKind;
+typedef enum {
+  INPUT_PARAM,
+  INPUT_BLOCK,
+  INPUT_OFFSET,
+  INPUT_SIZE,
+  INPUT_READ_ONLY,
+  INPUT_BYTE,
+  INPUT_RESULT,
+  INPUT_WRITES,
+  INPUT_KINDS
+} InputKind;
+
+typedef struct {
+  InputKind kind;
+  uint64_t index;
+  Set value;
+} Input;
 
 /* Inputs are picked when they are first needed, and then hold for every run of both functions. */
 typedef struct {
   Arena *scratch; /* for one input */
-  bool no_undef;
+  uint32_t never_undef;
   Odometer odometer;
   Random *random; /* to sample instead, or NULL */
-  Set known[INPUT_KINDS][MAX_CALLS];
+  VEC(Input) known;
   uint64_t work;
   bool gave_up; /* on this input */
+  bool partial; /* there are inputs that it never tries */
 } Inputs;
 
-Set input_get(Inputs *in, InputKind kind, uint32_t index, const Type *type);
-uint32_t input_number(Inputs *in, InputKind kind, uint32_t index, uint32_t last);
+Set input_get(Inputs *in, InputKind kind, uint64_t index, const Type *type);
+uint32_t input_number(Inputs *in, InputKind kind, uint64_t index, uint32_t last);
 const char *inputs_describe(Arena *arena, const Inputs *in);
 
 Set set_of(Inputs *in, Datum datum);
 Set set_with_any_lane(Inputs *in, Set set, uint32_t lane, uint32_t width); /* the lane must be zero throughout */
 bool set_is_defined(Set set);                                              /* one value, without poison */
 
+bool set_allows(Inputs *in, Set source, Set target);
+
 /* ---- run.c ---- */
+
+/* The blocks below the first of these are the parameters'. Whichever local escapes goes by BLOCK_ESCAPED. */
+enum { BLOCK_GLOBAL = 8, BLOCK_ESCAPED, FIRST_LOCAL };
 
 typedef struct {
   uint64_t address;
-  const Type *type;
   Set content;
-} Cell;
+} Byte;
+
+typedef struct {
+  VEC(Byte) written;
+  uint32_t last_write, last_write_to_local; /* the number of the call that filled the other bytes, or 0 */
+} Memory;
 
 typedef struct {
   const char *callee;
-  Set argument; /* empty if it has none */
+  Set argument;       /* empty if it has none */
+  const Memory *seen; /* or NULL */
 } Event;
 
 typedef struct {
   enum { END_RETURN, END_UNDEFINED, END_NEVER } end;
   Set result;
   Event calls[MAX_CALLS];
-  Cell cells[MAX_CELLS]; /* those that were written */
-  uint32_t call_count, cell_count;
+  uint32_t call_count;
+  Memory memory;
 } Outcome;
-
-enum { FIRST_LOCAL = MAX_CALLS }; /* the blocks below are those of the parameters */
 
 typedef struct {
   const Function *function;
   bool big_endian;
+  const GlobalSide *global;     /* the one variable, or NULL */
+  uint32_t unit;                /* of the sizes of blocks and of the parameters' offsets */
   const Operation **operations; /* by register */
 } Code;
 
+typedef struct {
+  const Code *code;
+  Inputs *in;
+  Odometer *choices;
+  Outcome *out;
+  Set *regs;
+  const Inst **allocas; /* by register; a local's block is FIRST_LOCAL plus that */
+  uint64_t escaped;     /* that local's block, or 0 */
+} Machine;
+
+static inline bool stopped(const Machine *m) { return m->out->end != END_RETURN || m->in->gave_up; }
+
+static inline void undefined_if(Machine *m, bool condition) {
+  if (condition && !stopped(m)) m->out->end = END_UNDEFINED;
+}
+
 bool code_prepare(Arena *arena, const Pair *pair, Side side, Code *code); /* false if it has something foreign */
 void code_run(const Code *code, Inputs *in, Odometer *choices, Outcome *outcome);
+
+/* ---- memory.c ---- */
+
+Set memory_parameter(Machine *m, uint32_t index);
+Datum memory_advance(Machine *m, const Inst *inst, const Datum *base, const Datum *index);
+Datum memory_compare(Machine *m, const Inst *inst, const Datum *a, const Datum *b);
+
+Set memory_load(Machine *m, const Inst *inst, uint64_t address);
+void memory_store(Machine *m, const Inst *inst, uint64_t address, Set value);
+void memory_fill(Machine *m, uint64_t address, uint64_t align, uint64_t size, Set byte);
+void memory_copy(Machine *m, const Inst *inst, uint64_t to, uint64_t from, uint64_t size);
+
+/* The next call may do anything with the memory that it can reach, which it is given a pointer to or has been. */
+void memory_hand_over(Machine *m, Event *event, bool passes_pointer);
+
+/* In the blocks below `end`. */
+bool memory_allows(Inputs *in, const Memory *source, const Memory *target, uint32_t end);

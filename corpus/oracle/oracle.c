@@ -1,6 +1,5 @@
 #include "corpus/oracle/machine.h"
 #include "support/util.h"
-#include "support/vec.h"
 
 enum { MAX_RUNS = 600, SAMPLES = 40 };
 
@@ -19,40 +18,9 @@ static Outcomes all_runs(const Code *code, Inputs *in) {
   return runs;
 }
 
-static bool datum_allows(const Datum *source, const Datum *target) {
-  if (source->poison == PARTLY_POISON) return target->poison == PARTLY_POISON;
-  if (target->poison == PARTLY_POISON) return source->poison;
-  for (uint32_t lane = 0; lane < MAX_LANES; lane++)
-    if (!(source->poison >> lane & 1) && (target->poison >> lane & 1 || source->bits[lane] != target->bits[lane]))
-      return false;
-  return true;
-}
-
-static bool set_allows(Inputs *in, Set source, Set target) {
-  for (uint32_t t = 0; t < target.count; t++) {
-    uint32_t s = 0;
-    while (s < source.count && !datum_allows(&source.items[s], &target.items[t]))
-      s++;
-    in->work += s / 8;
-    if (s == source.count) return false;
-  }
-  return true;
-}
-
-static Set final_content(Inputs *in, const Outcome *run, const Cell *like) {
-  for (const Cell *cell = run->cells; cell < run->cells + run->cell_count; cell++)
-    if (cell->address == like->address) return cell->content;
-  return input_get(in, INPUT_CELL, (uint32_t)(like->address >> 32), like->type);
-}
-
-/* In the cells of the caller's that `writer` wrote. */
-static bool memory_allows(Inputs *in, const Outcome *source, const Outcome *target, const Outcome *writer) {
-  for (const Cell *cell = writer->cells; cell < writer->cells + writer->cell_count; cell++)
-    if (cell->address >> 32 < FIRST_LOCAL) {
-      Set wanted = final_content(in, source, cell);
-      if (!set_allows(in, wanted, final_content(in, target, cell))) return false;
-    }
-  return true;
+static bool call_allows(Inputs *in, const Event *source, const Event *target) {
+  return strcmp(source->callee, target->callee) == 0 && set_allows(in, source->argument, target->argument) &&
+         (!source->seen || memory_allows(in, source->seen, target->seen, FIRST_LOCAL));
 }
 
 /* The call with the number `hanging`, if it is made, never returns. */
@@ -62,14 +30,11 @@ static bool run_allows(Inputs *in, const Outcome *source, const Outcome *target,
   if (calls <= hanging && source->end == END_UNDEFINED) return true;
   if (calls != min_u32(target->call_count, hanging + 1)) return false;
   for (uint32_t i = 0; i < calls; i++)
-    if (strcmp(source->calls[i].callee, target->calls[i].callee) != 0 ||
-        !set_allows(in, source->calls[i].argument, target->calls[i].argument))
-      return false;
+    if (!call_allows(in, &source->calls[i], &target->calls[i])) return false;
   if (calls > hanging) return true;
   if (source->end != target->end) return false;
-  return source->end == END_NEVER ||
-         (set_allows(in, source->result, target->result) && memory_allows(in, source, target, source) &&
-          memory_allows(in, source, target, target));
+  return source->end == END_NEVER || (set_allows(in, source->result, target->result) &&
+                                      memory_allows(in, &source->memory, &target->memory, BLOCK_ESCAPED));
 }
 
 static bool fails_on_input(const Code codes[SIDE_COUNT], Inputs *in) {
@@ -86,13 +51,13 @@ static bool fails_on_input(const Code codes[SIDE_COUNT], Inputs *in) {
       uint32_t s = 0;
       while (s < sources.count && !run_allows(in, sources.items[s], targets.items[t], hanging))
         s++;
-      if (s == sources.count) return true;
+      if (s == sources.count) return !in->gave_up;
     }
   return false;
 }
 
 static bool try_input(Arena *arena, const Code codes[SIDE_COUNT], Inputs *in, const char **input) {
-  memset(in->known, 0, sizeof in->known);
+  memset(&in->known, 0, sizeof in->known);
   in->gave_up = false;
   in->work += 4;
   bool fails = fails_on_input(codes, in);
@@ -107,11 +72,11 @@ static Truth search(Arena *arena, const Code codes[SIDE_COUNT], Inputs *in, uint
   for (uint32_t i = 0; i < SAMPLES && in->work < budget; i++)
     if (try_input(arena, codes, in, input)) return TRUTH_FAILS;
 
-  bool complete = true, countable = true;
+  bool complete = true, countable = !in->partial;
   for (in->random = NULL; countable && in->work < budget;) {
     if (try_input(arena, codes, in, input)) return TRUTH_FAILS;
     complete &= !in->gave_up && !in->odometer.overflowed;
-    if (!odometer_advance(&in->odometer)) return complete ? TRUTH_REFINES : TRUTH_OPEN;
+    if (!odometer_advance(&in->odometer)) return complete && !in->partial ? TRUTH_REFINES : TRUTH_OPEN;
     double inputs = 1;
     for (uint32_t i = 0; i < in->odometer.count; i++)
       inputs *= in->odometer.lasts[i] > 2 ? (double)in->odometer.lasts[i] + 1 : 1;
@@ -127,7 +92,7 @@ Truth oracle_judge(Arena *arena, const Pair *pair, OracleOptions options, const 
   for (Side side = 0; side < SIDE_COUNT; side++)
     if (!code_prepare(arena, pair, side, &codes[side])) return TRUTH_FOREIGN;
   Arena scratch = {0};
-  Inputs in = {.scratch = &scratch, .no_undef = options.no_undef_inputs, .random = &(Random){0}};
+  Inputs in = {.scratch = &scratch, .never_undef = options.never_undef, .random = &(Random){0}};
   Truth truth = search(arena, codes, &in, options.budget, input);
   arena_free(&scratch);
   return truth;

@@ -1,7 +1,7 @@
 /* Refinement by brute force: a second opinion that shares nothing with the validator but the importer. It runs both
  * functions on numbers, for each input and each sequence of choices. A register holds the set of all that a use of it
- * may see. It knows integers, short vectors, the common intrinsics, control flow, cells of memory that are always
- * accessed whole, and calls that touch no memory of ours. Of anything else it has no opinion. */
+ * may see. It knows integers, short vectors, the common intrinsics, half and float, control flow, bytes of memory, and
+ * unknown calls. Of anything else it has no opinion. */
 #pragma once
 
 #include "ir/ir.h"
@@ -15,8 +15,8 @@ typedef enum {
 } Truth;
 
 typedef struct {
-  bool no_undef_inputs;
-  uint64_t budget; /* instructions to evaluate */
+  uint32_t never_undef; /* a bit for each parameter */
+  uint64_t budget;      /* instructions to evaluate */
 } OracleOptions;
 
 /* For TRUTH_FAILS, `*input` describes the input, in the arena. */

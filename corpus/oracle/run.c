@@ -4,21 +4,6 @@
 
 enum { MAX_JUMPS = 1200, MAX_PRODUCT = 5000 };
 
-typedef struct {
-  const Code *code;
-  Inputs *in;
-  Odometer *choices;
-  Outcome *out;
-  Set *regs;
-  const Inst **allocas; /* by register; a local's block is FIRST_LOCAL plus that */
-} Machine;
-
-static bool stopped(const Machine *m) { return m->out->end != END_RETURN || m->in->gave_up; }
-
-static void undefined_if(Machine *m, bool condition) {
-  if (condition && !stopped(m)) m->out->end = END_UNDEFINED;
-}
-
 static void include(Machine *m, Datum *items, uint32_t *count, const Datum *datum) {
   m->in->work += *count / 16;
   for (uint32_t i = 0; i < *count; i++)
@@ -57,15 +42,12 @@ static Set promised(Machine *m, Set set, const Type *type, const ValueAttrs *att
 
 static Set parameter(Machine *m, uint32_t i) {
   const Param *params = m->code->function->params;
-  if (params[i].type->kind != TYPE_POINTER)
-    return promised(m, input_get(m->in, INPUT_PARAM, i, params[i].type), params[i].type, &params[i].attrs);
-  uint32_t earlier = 0;
-  for (uint32_t k = 0; k < i; k++)
-    earlier += params[k].type->kind == TYPE_POINTER;
-  return set_of(m->in, (Datum){.bits = {(uint64_t)input_number(m->in, INPUT_ALIAS, i, earlier) << 32}});
+  if (params[i].type->kind == TYPE_POINTER) return memory_parameter(m, i);
+  return promised(m, input_get(m->in, INPUT_PARAM, i, params[i].type), params[i].type, &params[i].attrs);
 }
 
 static Set constant(Machine *m, const Operand *operand) {
+  if (operand->kind == OPERAND_GLOBAL) return set_of(m->in, (Datum){.bits = {(uint64_t)BLOCK_GLOBAL << 32}});
   const Operand *lanes[MAX_LANES];
   Datum datum = {0};
   for (uint32_t i = 0; i < operand->type->lane_count; i++) {
@@ -106,78 +88,18 @@ static Set freeze(Machine *m, const Inst *inst) {
   return set_of(m->in, datum);
 }
 
-/* ---- Memory ---- */
-
-static const Inst *local_of(const Machine *m, uint64_t address) {
-  return address >> 32 < FIRST_LOCAL ? NULL : m->allocas[(address >> 32) - FIRST_LOCAL];
+static Datum apply(Machine *m, const Inst *inst, const Datum *args[]) {
+  if (inst->opcode == INST_GETELEMENTPTR) return memory_advance(m, inst, args[0], args[1]);
+  if (inst->opcode == INST_ICMP && inst->operands[0]->type->kind == TYPE_POINTER)
+    return memory_compare(m, inst, args[0], args[1]);
+  const Operation *op = m->code->operations[inst->reg];
+  Datum result;
+  Applied applied =
+      op ? operation_apply(op, inst, m->code->big_endian, args, &result) : float_apply(inst, args, &result);
+  m->in->gave_up |= applied == APPLIED_UNKNOWN;
+  undefined_if(m, applied == APPLIED_UB);
+  return result;
 }
-
-static int64_t local_size(const Inst *local) {
-  return (int64_t)(local->allocated->alloc_size * local->operands[0]->words[0]);
-}
-
-static Datum advance(Machine *m, const Inst *inst, const Datum *base, const Datum *index) {
-  if (base->poison || index->poison) return (Datum){.poison = 1};
-  int64_t steps = as_signed(index->bits[0], inst->operands[1]->type->bits), from = (int32_t)base->bits[0];
-  if (steps == 0) return *base;
-  const Inst *local = local_of(m, base->bits[0]);
-  if (local && inst->flags & FLAG_INBOUNDS && (steps < -INT16_MAX || steps > INT16_MAX)) return (Datum){.poison = 1};
-  m->in->gave_up |= !local || steps < -INT16_MAX || steps > INT16_MAX;
-  if (m->in->gave_up) return *base;
-  int64_t to = from + steps * (int64_t)inst->steps[0].bytes;
-  bool inside = from >= 0 && from <= local_size(local) && to >= 0 && to <= local_size(local);
-  if ((inst->flags & FLAG_INBOUNDS && !inside) || (inst->flags & FLAG_NUW && steps < 0 && inside))
-    return (Datum){.poison = 1};
-  m->in->gave_up |= !inside && inst->flags & (FLAG_NUW | FLAG_NUSW); /* it depends on the address */
-  return (Datum){.bits = {(base->bits[0] & ~(uint64_t)UINT32_MAX) | (uint32_t)to}};
-}
-
-static void check_access(Machine *m, const Inst *inst, uint64_t address, const Type *type) {
-  const Inst *local = local_of(m, address);
-  int64_t offset = (int32_t)address;
-  m->in->gave_up |= type->kind != TYPE_INT || type->bits % 8;
-  if (local) {
-    undefined_if(m, offset < 0 || offset + (int64_t)type->store_size > local_size(local));
-    m->in->gave_up |= !stopped(m) && inst->align > local->align;
-    undefined_if(m, (uint64_t)offset % inst->align);
-    return;
-  }
-  const Function *f = m->code->function;
-  for (const Param *p = f->params; p < f->params + f->param_count; p++)
-    m->in->gave_up |= p->attrs.align && (p->attrs.align != type->store_size || inst->align > p->attrs.align);
-}
-
-static Cell *find_cell(Machine *m, uint64_t address, const Type *type) {
-  for (Cell *cell = m->out->cells; cell < m->out->cells + m->out->cell_count; cell++) {
-    if (cell->address == address && cell->type == type) return cell;
-    m->in->gave_up |= cell->address < address + type->store_size && address < cell->address + cell->type->store_size;
-  }
-  return NULL;
-}
-
-static Set load(Machine *m, const Inst *inst) {
-  uint64_t address = use_defined(m, inst, 0);
-  if (!stopped(m)) check_access(m, inst, address, inst->type);
-  if (stopped(m)) return (Set){0};
-  const Cell *cell = find_cell(m, address, inst->type);
-  if (cell) return cell->content;
-  if (local_of(m, address)) return set_with_any_lane(m->in, set_of(m->in, (Datum){0}), 0, inst->type->bits);
-  Set initial = input_get(m->in, INPUT_CELL, (uint32_t)(address >> 32), inst->type);
-  return initial.items[0].poison ? set_of(m->in, (Datum){.poison = 1}) : initial;
-}
-
-static void store(Machine *m, const Inst *inst) {
-  Cell written = {use_defined(m, inst, 1), inst->operands[0]->type, use(m, inst, 0)};
-  if (!stopped(m)) check_access(m, inst, written.address, written.type);
-  if (stopped(m)) return;
-  if (!local_of(m, written.address))
-    undefined_if(m, input_number(m->in, INPUT_READ_ONLY, (uint32_t)(written.address >> 32), 1));
-  Cell *cell = find_cell(m, written.address, written.type);
-  m->in->gave_up |= !cell && m->out->cell_count == MAX_CELLS;
-  if (!stopped(m)) *(cell ? cell : &m->out->cells[m->out->cell_count++]) = written;
-}
-
-/* ---- Instructions ---- */
 
 static Set every_result(Machine *m, const Inst *inst) {
   Set sets[MAX_OPERANDS];
@@ -187,43 +109,58 @@ static Set every_result(Machine *m, const Inst *inst) {
     product *= sets[i].count;
   }
   m->in->gave_up |= product > MAX_PRODUCT;
-  Datum *items = ARENA_ARRAY(m->in->scratch, Datum, min_u32(product, MAX_SET)), result;
+  Datum *items = ARENA_ARRAY(m->in->scratch, Datum, min_u32(product, MAX_SET));
   for (uint32_t k = 0; k < product && !stopped(m); k++, m->in->work++) {
     const Datum *args[MAX_OPERANDS];
     for (uint32_t i = 0, rest = k; i < inst->operand_count; rest /= sets[i++].count)
       args[i] = &sets[i].items[rest % sets[i].count];
-    if (inst->opcode == INST_GETELEMENTPTR)
-      result = advance(m, inst, args[0], args[1]);
-    else
-      undefined_if(m, !operation_apply(m->code->operations[inst->reg], inst, m->code->big_endian, args, &result));
+    Datum result = apply(m, inst, args);
     include(m, items, &count, &result);
   }
   return (Set){items, count};
 }
 
-static Set call(Machine *m, const Inst *inst) {
-  if (inst->call->function->intrinsic) { /* llvm.assume */
-    undefined_if(m, !use_defined(m, inst, 0));
-    return (Set){0};
-  }
-  Event event = {inst->call->function->name, inst->operand_count ? use(m, inst, 0) : (Set){0}};
+/* With a length of 0, the pointers may be anything. */
+static void fill_or_copy(Machine *m, const Inst *inst) {
+  uint64_t size = use_defined(m, inst, 2);
+  if (!size || stopped(m)) return;
+  uint64_t to = use_defined(m, inst, 0);
+  if (inst->operands[1]->type->kind == TYPE_POINTER)
+    memory_copy(m, inst, to, use_defined(m, inst, 1), size);
+  else
+    memory_fill(m, to, inst->call->arg_attrs[0].align, size, use(m, inst, 1));
+}
+
+static Set call_unknown(Machine *m, const Inst *inst) {
+  const Function *callee = inst->call->function;
+  Event event = {callee->name, inst->operand_count ? use(m, inst, 0) : (Set){0}, NULL};
   m->in->gave_up |= m->out->call_count == MAX_CALLS;
+  if (!stopped(m) && !callee->attrs.excluded) memory_hand_over(m, &event, inst->operand_count);
   if (stopped(m)) return (Set){0};
   m->out->calls[m->out->call_count++] = event;
-  return inst->type->lane_count ? input_get(m->in, INPUT_CALL, m->out->call_count - 1, inst->type) : (Set){0};
+  return inst->type->lane_count ? input_get(m->in, INPUT_RESULT, m->out->call_count, inst->type) : (Set){0};
+}
+
+static Set call(Machine *m, const Inst *inst) {
+  if (!inst->call->function->intrinsic) return call_unknown(m, inst);
+  if (inst->type->lane_count) return every_result(m, inst);
+  if (inst->operand_count == 1) /* llvm.assume */
+    undefined_if(m, !use_defined(m, inst, 0));
+  else
+    fill_or_copy(m, inst);
+  return (Set){0};
 }
 
 static Set execute(Machine *m, const Inst *inst) {
-  if (m->code->operations[inst->reg]) return every_result(m, inst);
   switch (inst->opcode) {
-  case INST_GETELEMENTPTR: return every_result(m, inst);
   case INST_FREEZE: return freeze(m, inst);
-  case INST_LOAD: return load(m, inst);
   case INST_CALL: return call(m, inst);
-  case INST_STORE: store(m, inst); return (Set){0};
-  default:
+  case INST_LOAD: return memory_load(m, inst, use_defined(m, inst, 0));
+  case INST_STORE: memory_store(m, inst, use_defined(m, inst, 1), use(m, inst, 0)); return (Set){0};
+  case INST_ALLOCA:
     m->allocas[inst->reg] = inst;
     return set_of(m->in, (Datum){.bits = {(uint64_t)(FIRST_LOCAL + inst->reg) << 32}});
+  default: return every_result(m, inst);
   }
 }
 
@@ -273,8 +210,8 @@ static uint64_t hash_state(const Machine *m, const Block *block, const Block *fr
   uint64_t hash = hash_add(hash_add(hash_add(block->index, from->index), m->choices->next), m->out->call_count);
   for (uint32_t i = 0; i < m->code->function->reg_count; i++)
     hash = hash_set(hash, m->regs[i]);
-  for (uint32_t i = 0; i < m->out->cell_count; i++)
-    hash = hash_set(hash, m->out->cells[i].content);
+  VEC_EACH (byte, &m->out->memory.written)
+    hash = hash_set(hash, byte->content);
   m->in->work += m->code->function->reg_count / 4;
   return hash;
 }
@@ -286,9 +223,10 @@ void code_run(const Code *code, Inputs *in, Odometer *choices, Outcome *outcome)
                choices,
                outcome,
                ARENA_ARRAY(in->scratch, Set, f->reg_count),
-               ARENA_ARRAY(in->scratch, const Inst *, f->reg_count)};
+               ARENA_ARRAY(in->scratch, const Inst *, f->reg_count),
+               0};
   for (uint32_t i = 0; i < f->param_count; i++)
-    if (f->params[i].attrs.flags) m.regs[i] = parameter(&m, i);
+    if (f->params[i].attrs.flags || f->params[i].attrs.dereferenceable) m.regs[i] = parameter(&m, i);
   uint64_t landmark = 0; /* Brent's cycle finding */
   const Block *block = f->blocks, *from = NULL;
   for (uint32_t jumps = 0; block && !stopped(&m); jumps++) {
