@@ -20,6 +20,11 @@ bool run_input_is_defined(const Function *source, uint32_t parameter) {
   return attrs->flags & (ATTR_NOUNDEF | ATTR_BYVAL) || attrs->dereferenceable || attrs->dereferenceable_or_null;
 }
 
+Term run_input_is_undef(World *world, uint32_t parameter, uint32_t lane) {
+  VarInfo flag = {arena_printf(world->arena, "arg%u.%u.undef", parameter, lane), 1, .hint = HINT_RARE};
+  return world_input(world, flag, NO_TERM, NO_TERM, NO_TERM);
+}
+
 static Lane input_lane(Exec *x, uint32_t parameter, uint32_t index, const Type *type) {
   Smt *s = x->smt;
   const char *name = arena_printf(x->arena, "arg%u.%u", parameter, index);
@@ -38,7 +43,7 @@ static Lane input_lane(Exec *x, uint32_t parameter, uint32_t index, const Type *
     Lane undef = {
         undef_variable(x, (VarInfo){.name = name, .width = type->bits, .hint = hint, .origin = hash_text(name)}),
         lane.poison, lane.provenance ? smt_zero(s, PROVENANCE_BITS) : NO_TERM};
-    lane = lane_select(s, input(x, name, ".undef", flag), undef, lane);
+    lane = lane_select(s, run_input_is_undef(x->world, parameter, index), undef, lane);
   }
   if (!x->world->no_poison_inputs) lane.poison = input(x, name, ".poison", flag);
   return lane;

@@ -115,6 +115,9 @@ void run_leave(Exec *x);
 /* Whether the parameter is taken to be neither poison nor undef, because the source would be UB at once. */
 bool run_input_is_defined(const Function *source, uint32_t parameter);
 
+/* The input that says so of a lane, where World.undef_inputs allows it. */
+Term run_input_is_undef(World *world, uint32_t parameter, uint32_t lane);
+
 static inline bool run_failed(const Run *run) { return run->unsupported || run->exhausted; }
 
 /* The current instruction is executed. */

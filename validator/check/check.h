@@ -56,7 +56,7 @@ static inline Outcome outcome_unknown(const char *why) {
 void result_bound(Result *result, const char *bound);
 Result result_unsupported(Arena *arena, Unsupported what);
 
-/* undef.c: what a proof without undef inputs comes to with them. */
+/* validator/undef/: what a proof without undef inputs comes to with them. */
 Outcome check_undef_inputs(Check *c, Outcome proof);
 
 /* vscale.c: imports the pair, for each vscale that needs it, and checks it. */

@@ -1,0 +1,16 @@
+/* When a proof without undef inputs holds with them too. */
+#pragma once
+
+#include "ir/sem/world.h"
+
+typedef enum {
+  CARRY_NOT,         /* the input's choices have to be encoded */
+  CARRY_DEFINED,     /* the source rules undef out by an attribute */
+  CARRY_FIXED,       /* the target settles on one value of it, or ignores it */
+  CARRY_LIKE_POISON, /* the source does no better with undef than with poison */
+  CARRY_POINTWISE,   /* each thing that the target shows draws from it once */
+} Carry;
+
+/* Other than CARRY_NOT: if the pair is correct while this parameter is never undef, then it is correct, whichever of
+ * the other parameters may be undef in both statements. */
+Carry carry_over(World *world, uint32_t parameter);

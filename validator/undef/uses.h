@@ -1,0 +1,20 @@
+/* What a function does with one parameter when that is undef. docs/undef.md has the arguments that rest on this. */
+#pragma once
+
+#include "ir/cfg.h"
+
+/* How many times a value draws from the parameter: the leaves that are the parameter, in its expression as a tree. */
+typedef enum { DRAWS_NONE, DRAWS_ONE, DRAWS_MANY } Draws;
+
+/* Each field may overstate. What can only run after UB is left out. */
+typedef struct {
+  Draws shown;    /* the most in one value that is returned, stored or passed */
+  Draws risked;   /* the most in the operands of one instruction that some values make UB: a division, an assume */
+  Draws frozen;   /* the sum over all freezes in a run */
+  bool required;  /* some draw reaches a place where undef is UB: a branch, an address, noundef */
+  bool milder;    /* other than in what it shows, a run may be better defined than with poison for the parameter */
+  bool chooses;   /* it makes a choice that holds for the rest of the run */
+  bool allocates; /* it has stack blocks, whose addresses are such choices too */
+} Uses;
+
+Uses uses_of_undef(const Pair *pair, Side side, const Cfg *cfg, uint32_t parameter);
