@@ -176,6 +176,32 @@ char *native_extract(LLVMModuleRef module, const NativeExport *items, size_t cou
   return written([&](raw_ostream &out) { result->print(out, nullptr); });
 }
 
+char *native_join(LLVMValueRef source, LLVMValueRef target) {
+  Function *first = unwrap<Function>(source), *second = unwrap<Function>(target);
+  Module &module = *first->getParent(), &other = *second->getParent();
+  for (auto [function, name] : {std::pair(first, "src"), std::pair(second, "tgt")}) {
+    function->setName("");
+    for (Module *m : {&module, &other})
+      if (GlobalValue *namesake = m->getNamedValue(name)) namesake->setName(Twine(name) + ".other");
+    function->setName(name);
+    function->setLinkage(GlobalValue::ExternalLinkage);
+  }
+  for (GlobalValue *global : to_vector(make_pointer_range(other.global_values()))) {
+    if (GlobalValue *shared = module.getNamedValue(global->getName())) {
+      global->replaceAllUsesWith(shared);
+      continue;
+    }
+    global->removeFromParent();
+    if (auto *function = dyn_cast<Function>(global)) module.getFunctionList().push_back(function);
+    if (auto *variable = dyn_cast<GlobalVariable>(global)) module.insertGlobalVariable(variable);
+    if (auto *alias = dyn_cast<GlobalAlias>(global)) module.insertAlias(alias);
+  }
+  other.dropAllReferences();
+  return written([&](raw_ostream &out) { module.print(out, nullptr); });
+}
+
+void native_delete_body(LLVMValueRef function) { unwrap<Function>(function)->deleteBody(); }
+
 void native_constant_bits(LLVMValueRef constant, uint64_t *words) {
   auto *real = dyn_cast<ConstantFP>(unwrap(constant));
   copy_words(real ? real->getValueAPF().bitcastToAPInt() : unwrap<ConstantInt>(constant)->getValue(), words);

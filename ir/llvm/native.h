@@ -44,6 +44,11 @@ typedef struct {
 /* The text of a module with just these globals, which must be all that they refer to. */
 char *native_extract(LLVMModuleRef module, const NativeExport *items, size_t count, bool debug_info);
 
+/* Moves the second function and what only its module has to the first one's module, and prints that with the two as
+ * @src and @tgt. Both modules are of one context, and are good for nothing afterwards. */
+char *native_join(LLVMValueRef source, LLVMValueRef target);
+void native_delete_body(LLVMValueRef function);
+
 /* The bits of an integer or float constant, or of each lane of a splat, least significant word first. */
 void native_constant_bits(LLVMValueRef constant, uint64_t *words);
 LLVMValueRef native_splat_value(LLVMValueRef constant); /* or NULL */

@@ -23,7 +23,7 @@ static void store(Check *check, json_t *record) {
   recorder_add(&check->recorder, record);
 }
 
-static void print_error(const char *error) {
+void check_print_error(const char *error) {
   fflush(stdout);
   text_print_lines(stderr, error);
   fputc('\n', stderr);
@@ -32,7 +32,7 @@ static void print_error(const char *error) {
 static void on_record(void *context, json_t *record) {
   Check *check = context;
   if (json_flag(record, "error")) {
-    print_error(json_text(record, "reason"));
+    check_print_error(json_text(record, "reason"));
     check->unreadable = true;
     return;
   }
@@ -78,35 +78,37 @@ Status check_units(const Options *options, const Unit *units, uint32_t count, bo
   return STATUS_ERROR;
 }
 
-static Status check_pipeline(Options *options, const Style *style) {
+static bool prepare_pipeline(Options *options, Unit *unit) {
   if (options->operands.count > 1) {
     complain("a pipeline takes one file; 'sweep --passes' takes many");
-    return STATUS_ERROR;
+    return false;
   }
-  if (!optimizer_prepare(options) || !options_prepare_checks(options)) return STATUS_ERROR;
-  IrInput input;
+  if (!optimizer_prepare(options) || !options_prepare_checks(options)) return false;
   const char *error = NULL;
-  Unit unit = {.file = options->operands.items[0], .open = job_open_file, .data = &input};
-  if (ir_input_read(options->arena, unit.file, &input, &error)) return check_units(options, &unit, 1, false, style);
-  print_error(error);
-  return STATUS_ERROR;
+  *unit = (Unit){.file = options->operands.items[0], .open = job_open_file, .data = ARENA_NEW(options->arena, IrInput)};
+  if (!ir_input_read(options->arena, unit->file, unit->data, &error)) check_print_error(error);
+  return !error;
+}
+
+bool check_prepare_files(Options *options, Unit *unit) {
+  if (optimizer_pipeline(options)) return prepare_pipeline(options, unit);
+  if (options->opt || options->opt_arg.count) {
+    complain("--opt needs a pipeline, such as --passes=instcombine or -O2");
+    return false;
+  }
+  const Texts *files = &options->operands;
+  *unit = (Unit){files->items[0], files->count > 1 ? files->items[1] : NULL, .open = unit_open_pair};
+  if (unit->target_file && strcmp(unit->file, "-") == 0 && strcmp(unit->target_file, "-") == 0) {
+    complain("only one of the two files can be standard input");
+    return false;
+  }
+  return options_prepare_checks(options);
 }
 
 Status check_files(Options *options, const Style *style) {
-  if (optimizer_pipeline(options)) return check_pipeline(options, style);
-  if (options->opt || options->opt_arg.count) {
-    complain("--opt needs a pipeline, such as --passes=instcombine or -O2");
-    return STATUS_ERROR;
-  }
-  if (!options_prepare_checks(options)) return STATUS_ERROR;
-  const Texts *files = &options->operands;
-  Unit unit = {.file = files->items[0], .target_file = files->count > 1 ? files->items[1] : NULL};
-  unit.open = unit_open_pair;
-  if (unit.target_file && strcmp(unit.file, "-") == 0 && strcmp(unit.target_file, "-") == 0) {
-    complain("only one of the two files can be standard input");
-    return STATUS_ERROR;
-  }
-  return check_units(options, &unit, 1, true, style);
+  Unit unit;
+  if (!check_prepare_files(options, &unit)) return STATUS_ERROR;
+  return check_units(options, &unit, 1, unit.open == unit_open_pair, style);
 }
 
 Status command_check(Options *options) { return check_files(options, NULL); }

@@ -7,3 +7,7 @@
 Status check_units(const Options *options, const Unit *units, uint32_t count, bool open_here, const Style *style);
 /* The plain check of the operands: two files, one that holds pairs, or one and a pipeline. */
 Status check_files(Options *options, const Style *style);
+/* The unit of that check, with the options prepared. False if the call is wrong; it has said so. */
+bool check_prepare_files(Options *options, Unit *unit);
+/* Why a unit could not be opened, on standard error. */
+void check_print_error(const char *error);

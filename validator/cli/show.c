@@ -1,44 +1,62 @@
 /* irvalidate show ID */
+#include "validator/cli/show.h"
+
 #include <inttypes.h>
 
 #include "support/text.h"
 #include "validator/cli/stored.h"
+#include "validator/report/issue.h"
+#include "validator/report/lli.h"
 #include "validator/report/terminal.h"
 
-typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_SOURCE, FORMAT_TARGET } Format; /* in the order of options.def */
+/* In the order of options.def. */
+typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_SOURCE, FORMAT_TARGET, FORMAT_ISSUE, FORMAT_LLI } Format;
 
-static void print_field(const json_t *failure, const char *title, const char *key) {
+static void print_field(FILE *out, const json_t *failure, const char *title, const char *key) {
   if (!*json_text(failure, key)) return;
-  printf("  %-9s", title);
-  text_print_lines(stdout, json_text(failure, key));
-  putchar('\n');
+  fprintf(out, "  %-9s", title);
+  text_print_lines(out, json_text(failure, key));
+  fputc('\n', out);
 }
 
-static void print_in_full(const json_t *failure) {
-  Terminal terminal = terminal_new(stdout);
+static void print_in_full(FILE *out, const Options *options, const json_t *failure) {
+  (void)options;
+  Terminal terminal = terminal_new(out);
   terminal_verdict(terminal, failure, true);
-  print_field(failure, "against", "target_file");
-  print_field(failure, "options", "options");
-  printf("  %-9sfirst in run %" PRId64 ", last in run %" PRId64 "\n", "met", json_int(failure, "first_run"),
-         json_int(failure, "last_run"));
-  print_field(failure, "cluster", "signature");
-  print_field(failure, "note", "note");
+  print_field(out, failure, "against", "target_file");
+  print_field(out, failure, "options", "options");
+  fprintf(out, "  %-9sfirst in run %" PRId64 ", last in run %" PRId64 "\n", "met", json_int(failure, "first_run"),
+          json_int(failure, "last_run"));
+  print_field(out, failure, "cluster", "signature");
+  print_field(out, failure, "note", "note");
   terminal_counterexample(terminal, json_object_get(failure, "counterexample"));
   terminal_both_functions(terminal, failure);
 }
 
+Status show_failure(const Options *options, const json_t *failure,
+                    void (*print_text)(FILE *out, const Options *options, const json_t *failure)) {
+  const char *obstacle = NULL;
+  const char *program = options->format == FORMAT_LLI ? lli_program(options->arena, failure, &obstacle) : NULL;
+  if (obstacle) complain("no program for lli: %s", obstacle);
+  FILE *out = obstacle ? NULL : output_open(options);
+  if (!out) return STATUS_ERROR;
+  switch ((Format)options->format) {
+  case FORMAT_TEXT: print_text(out, options, failure); break;
+  case FORMAT_JSON:
+    json_dumpf(failure, out, JSON_COMPACT | JSON_ENSURE_ASCII);
+    fputc('\n', out);
+    break;
+  case FORMAT_SOURCE: text_print_lines(out, json_text(failure, "source_ir")); break;
+  case FORMAT_TARGET: text_print_lines(out, json_text(failure, "target_ir")); break;
+  case FORMAT_ISSUE: issue_print(out, failure); break;
+  case FORMAT_LLI: text_print_lines(out, program); break;
+  }
+  return output_close(options, out);
+}
+
 Status command_show(Options *options) {
   json_t *failure = stored_failure(options, options->operands.items[0]);
-  if (!failure) return STATUS_ERROR;
-  switch ((Format)options->format) {
-  case FORMAT_TEXT: print_in_full(failure); break;
-  case FORMAT_JSON:
-    json_dumpf(failure, stdout, JSON_COMPACT | JSON_ENSURE_ASCII);
-    putchar('\n');
-    break;
-  case FORMAT_SOURCE: text_print_lines(stdout, json_text(failure, "source_ir")); break;
-  case FORMAT_TARGET: text_print_lines(stdout, json_text(failure, "target_ir")); break;
-  }
+  Status status = failure ? show_failure(options, failure, print_in_full) : STATUS_ERROR;
   json_decref(failure);
-  return STATUS_CORRECT;
+  return status;
 }

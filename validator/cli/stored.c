@@ -64,27 +64,28 @@ static bool same_file(const char *a, const char *b) {
          first.st_ino == second.st_ino;
 }
 
-static Status write_report(const Options *options, const json_t *overview) {
-  if (!options->output) {
-    html_report(stdout, overview);
-    return STATUS_CORRECT;
-  }
+FILE *output_open(const Options *options) {
+  if (!options->output) return stdout;
   if (same_file(options->output, settings_store_path(options))) {
-    complain("%s is the store itself; name another file for the report", options->output);
-    return STATUS_ERROR;
+    complain("%s is the store itself; name another file to write", options->output);
+    return NULL;
   }
   FILE *out = fopen(options->output, "we");
-  if (out) html_report(out, overview);
-  if (out && !(ferror(out) | fclose(out))) return STATUS_CORRECT;
-  complain("%s: %s", options->output, strerror(errno));
+  if (!out) complain("%s: %s", options->output, strerror(errno));
+  return out;
+}
+
+Status output_close(const Options *options, FILE *out) {
+  if (out == stdout || (out && !(ferror(out) | fclose(out)))) return STATUS_CORRECT;
+  if (out) complain("%s: %s", options->output, strerror(errno));
   return STATUS_ERROR;
 }
 
 Status command_report(Options *options) {
   Store *store = store_open(settings_store_path(options), STORE_READ);
   json_t *overview = db_overview(store, options->label, MOST_ROWS_IN_REPORT);
-  Status status = close_store(store);
-  if (status == STATUS_CORRECT) status = write_report(options, overview);
+  FILE *out = close_store(store) == STATUS_CORRECT ? output_open(options) : NULL;
+  if (out) html_report(out, overview);
   json_decref(overview);
-  return status;
+  return output_close(options, out);
 }

@@ -52,7 +52,7 @@ static bool sounds_dangerous(const char *text) {
 }
 
 /* print<...> only writes to standard error, and tests often have one. */
-static bool is_safe_pipeline(Arena *arena, const char *passes) {
+bool run_line_is_safe_pipeline(Arena *arena, const char *passes) {
   char *copy = arena_strdup(arena, passes);
   for (char *print = copy; (print = strstr(print, "print<"));)
     memset(print, ' ', strlen("print"));
@@ -129,7 +129,7 @@ static RunLine parse(Arena *arena, Words words) {
   }
   const char *passes = p.line.pipeline.passes;
   if (!p.reads_the_file || !passes || !*passes) return (RunLine){0};
-  if (!is_safe_pipeline(arena, passes)) return (RunLine){.refusal = arena_printf(arena, "-passes=%s", passes)};
+  if (!run_line_is_safe_pipeline(arena, passes)) return (RunLine){.refusal = arena_printf(arena, "-passes=%s", passes)};
   p.line.pipeline.flags = p.flags.items;
   p.line.pipeline.flag_count = p.flags.count;
   return p.line;

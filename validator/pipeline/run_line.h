@@ -2,6 +2,8 @@
  * tune the passes are taken. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "ir/llvm/passes/pipeline.h"
 #include "support/arena.h"
 
@@ -13,3 +15,5 @@ typedef struct {
 
 /* The first line that can be used. */
 RunLine run_line_find(Arena *arena, const char *text);
+/* False if a pass in it may load code or write files. */
+bool run_line_is_safe_pipeline(Arena *arena, const char *passes);

@@ -77,3 +77,8 @@ Verdict record_verdict(const json_t *record) {
 bool record_is_crash(const json_t *record) {
   return strncmp(json_text(record, "reason"), "crash", strlen("crash")) == 0;
 }
+
+IrText record_ir(const json_t *failure, Side side) {
+  return side == SIDE_SOURCE ? (IrText){json_text(failure, "source_ir"), json_text(failure, "source_function")}
+                             : (IrText){json_text(failure, "target_ir"), json_text(failure, "target_function")};
+}

@@ -4,12 +4,14 @@
  * with an empty "function". */
 #pragma once
 
+#include "ir/llvm/shrink/shrink.h"
 #include "support/json.h"
 #include "validator/work/unit.h"
 
 json_t *record_new(const Options *options, const Finding *finding, double seconds);
 Verdict record_verdict(const json_t *record);
 bool record_is_crash(const json_t *record);
+IrText record_ir(const json_t *failure, Side side);
 
 /* 32 hexadecimal digits that stand for `text` and the fingerprints of those handles that are set. */
 const char *record_digest(Arena *arena, const char *text, IrHandle source, IrHandle target);

@@ -1,0 +1,114 @@
+/* irvalidate reduce ID | FILES */
+#include "validator/reduce/reduce.h"
+
+#include <string.h>
+
+#include "support/text.h"
+#include "validator/cli/check.h"
+#include "validator/cli/settings.h"
+#include "validator/cli/show.h"
+#include "validator/cli/stored.h"
+#include "validator/pipeline/job.h"
+#include "validator/pipeline/run_line.h"
+
+static json_t *first_failure(const json_t *records) {
+  json_t *first = NULL;
+  uint32_t count = 0;
+  JSON_EACH (record, (json_t *)records) {
+    if (json_flag(record, "error")) {
+      check_print_error(json_text(record, "reason"));
+      return NULL;
+    }
+    if (*json_text(record, "source_ir") && !count++) first = record;
+  }
+  if (!count) complain("nothing to reduce: no function is incorrect");
+  if (count > 1)
+    complain("%u functions are incorrect; taking @%s (--func chooses)", count, json_text(first, "function"));
+  return json_incref(first);
+}
+
+static json_t *failure_in_files(Options *options) {
+  Unit unit;
+  if (!check_prepare_files(options, &unit)) return NULL;
+  json_t *records = trial_of_unit(options, &unit, unit.open == unit_open_pair), *failure = first_failure(records);
+  json_decref(records);
+  return failure;
+}
+
+/* A store may come from elsewhere, so it chooses no program to run, and no pass that writes files. */
+static json_t *failure_in_store(Options *options) {
+  json_t *failure = stored_failure(options, options->operands.items[0]);
+  if (!failure) return NULL;
+  const char *settings = json_text(failure, "options");
+  options->no_undef_inputs |= strstr(settings, "--disable-undef-input") != NULL;
+  options->no_poison_inputs |= strstr(settings, "--disable-poison-input") != NULL;
+  options->uninit |= strstr(settings, "--uninit=poison") != NULL;
+  options->bidirectional |= strstr(settings, "--bidirectional") != NULL;
+  bool lacks_opt = strstr(settings, "--opt=") && !options->opt;
+  if (lacks_opt) complain("this was found with %s; give that --opt again to have the pass run again", settings);
+  if (lacks_opt || !run_line_is_safe_pipeline(options->arena, json_text(failure, "pass")))
+    json_object_del(failure, "pass");
+  bool has_ir = *json_text(failure, "source_ir");
+  if (!has_ir) complain("nothing to reduce: the failure is a symbol's, not a function's");
+  if (has_ir && (!*json_text(failure, "pass") || optimizer_prepare(options)) && options_prepare_checks(options))
+    return failure;
+  json_decref(failure);
+  return NULL;
+}
+
+static void print_comment(FILE *out, const char *start, const char *text) {
+  if (!*text) return;
+  fprintf(out, "; %s", start);
+  text_print(out, text);
+  fputc('\n', out);
+}
+
+static bool fails_when_joined(const Options *options, const json_t *reduced, const char *joined) {
+  json_t *record = trial_of_pair(options, (IrText){joined, "src"}, (IrText){joined, "tgt"});
+  bool alike = strcmp(json_text(record, "reason"), json_text(reduced, "reason")) == 0;
+  json_decref(record);
+  return alike;
+}
+
+/* One file with @src and @tgt; or where they disagree on a global, two, marked for LLVM's split-file. */
+static void print_pair(FILE *out, const Options *options, const json_t *reduced) {
+  IrText source = record_ir(reduced, SIDE_SOURCE), target = record_ir(reduced, SIDE_TARGET);
+  print_comment(out, "incorrect: ", json_text(reduced, "reason"));
+  print_comment(out, "pass: ", json_text(reduced, "pass"));
+  print_comment(out, "options: ", json_text(reduced, "options"));
+  const char *joined = ir_join(options->arena, source, target);
+  if (joined && fails_when_joined(options, reduced, joined))
+    fputs(joined, out);
+  else
+    fprintf(out, ";--- before.ll\n%s;--- after.ll\n%s", source.text, target.text);
+}
+
+static void print_progress(const json_t *failure, const json_t *reduced) {
+  uint32_t sizes[2][SIDE_COUNT];
+  for (Side side = 0; side < SIDE_COUNT; side++) {
+    sizes[0][side] = ir_text_instructions(record_ir(failure, side));
+    sizes[1][side] = ir_text_instructions(record_ir(reduced, side));
+  }
+  if (*json_text(failure, "pass") && !*json_text(reduced, "passes"))
+    complain("%s did not fail again on the function alone, so the two sides were cut together",
+             json_text(failure, "pass"));
+  if (json_flag(reduced, "unfinished")) complain("out of time; reduce the result again, or raise --timeout");
+  complain("reduced the source from %u to %u instructions, and the target from %u to %u", sizes[0][0], sizes[1][0],
+           sizes[0][1], sizes[1][1]);
+}
+
+Status command_reduce(Options *options) {
+  uint64_t id;
+  bool is_id = options->operands.count == 1 && parse_number(options->operands.items[0], UINT64_MAX, &id);
+  json_t *failure = is_id ? failure_in_store(options) : failure_in_files(options);
+  json_t *reduced = failure ? reduce(options, failure) : NULL;
+  if (failure && !reduced) complain("nothing to reduce: @%s does not fail now", json_text(failure, "function"));
+  if (reduced) {
+    json_set_text(reduced, "options", settings_text(options, SETTINGS_QUESTION));
+    print_progress(failure, reduced);
+  }
+  Status status = reduced ? show_failure(options, reduced, print_pair) : STATUS_ERROR;
+  json_decref(failure);
+  json_decref(reduced);
+  return status;
+}

@@ -1,0 +1,9 @@
+/* Shrinking a failure while it fails for the same reason. */
+#pragma once
+
+#include "validator/reduce/trial.h"
+
+/* `failure` is a record with its IR. Gives the record of the smallest pair that was found, or NULL if the failure does
+ * not repeat. That record has "passes", a pipeline that turns its source into its target, where the guilty pass could
+ * be run again; and "unfinished" if time ran out. */
+json_t *reduce(const Options *options, const json_t *failure);

@@ -1,0 +1,73 @@
+#include "validator/reduce/trial.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "validator/pipeline/job.h"
+#include "validator/work/pair.h"
+#include "validator/work/schedule.h"
+
+typedef struct {
+  IrText texts[SIDE_COUNT];
+  const char *passes;
+} Trial;
+
+static void collect(void *records, json_t *record) { json_array_append(records, record); }
+
+json_t *trial_of_unit(const Options *options, const Unit *unit, bool open_here) {
+  Options keeping = *options;
+  keeping.no_db = false; /* only a record that may be stored has its IR */
+  json_t *records = json_array();
+  schedule(&keeping, unit, 1, open_here, &(Observer){.context = records, .record = collect});
+  return records;
+}
+
+/* The rest of the module is gone, and had its say when the failure was found. */
+static void check_alone(Arena *arena, Batch *batch, const Item *item, Outlet *outlet) {
+  Result result = pair_check(arena, batch->options, item->source, item->target, 0, batch->options->timeout);
+  outlet_send(outlet, (Finding){.result = result, .source = item->source, .target = item->target});
+}
+
+static const char *open_pair(Batch *batch, Outlet *outlet) {
+  (void)outlet;
+  const Trial *trial = batch->unit->data;
+  const IrHandle *functions[SIDE_COUNT];
+  for (Side side = 0; side < SIDE_COUNT; side++) {
+    const char *error = NULL;
+    IrInput input = ir_input_text("the stored IR", trial->texts[side].text);
+    IrModule *module = ir_input_parse(&batch->arena, &input, &error);
+    if (!module) return error;
+    VEC_PUSH(&batch->arena, &batch->modules, module);
+    functions[side] = ir_module_find(module, trial->texts[side].name);
+    if (!functions[side]) return "the stored IR lacks the function";
+  }
+  VEC_PUSH(&batch->arena, &batch->items,
+           (Item){functions[0]->name, *functions[0], *functions[1], .check = check_alone});
+  return NULL;
+}
+
+static const char *open_passes(Batch *batch, Outlet *outlet) {
+  const Trial *trial = batch->unit->data;
+  if (!batch->options->no_fork)
+    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO); /* the passes' complaints */
+  return job_open(batch, outlet, ir_input_text("", trial->texts[0].text), (IrPipeline){.passes = trial->passes});
+}
+
+static json_t *run(const Options *options, Trial trial) {
+  Options alone = *options;
+  alone.jobs = 1;
+  alone.func = (Texts){&trial.texts[0].name, 1, 1};
+  Unit unit = {.file = "", .open = trial.passes ? open_passes : open_pair, .data = &trial};
+  json_t *records = trial_of_unit(&alone, &unit, false);
+  json_t *record = json_array_size(records) ? json_incref(json_array_get(records, 0)) : json_object();
+  json_decref(records);
+  return record;
+}
+
+json_t *trial_of_pair(const Options *options, IrText source, IrText target) {
+  return run(options, (Trial){{source, target}, NULL});
+}
+
+json_t *trial_of_passes(const Options *options, IrText source, const char *passes) {
+  return run(options, (Trial){{source}, passes});
+}

@@ -1,0 +1,55 @@
+#include "validator/report/issue.h"
+
+#include <string.h>
+
+#include "support/text.h"
+#include "validator/report/terminal.h"
+
+static void print_prose(FILE *out, const char *text) {
+  Arena arena = {0};
+  for (text = text_printable(&arena, text); *text; text++) {
+    if (strchr("\\`*_[]<>&#@|~", *text)) fputc('\\', out);
+    fputc(*text, out);
+  }
+  arena_free(&arena);
+}
+
+/* No line of printed IR starts with a backtick, so the fence holds. */
+static void print_ir(FILE *out, const char *title, const char *ir) {
+  if (!*ir) return;
+  fprintf(out, "\n%s:\n\n```llvm\n", title);
+  text_print_lines(out, ir + strspn(ir, "\n"));
+  fputs("```\n", out);
+}
+
+static void print_command(FILE *out, const char *passes) {
+  if (!*passes) return;
+  fputs("\nTo reproduce:\n\n```\nopt -S -passes='", out);
+  text_print(out, passes);
+  fputs("' before.ll\n```\n", out);
+}
+
+void issue_print(FILE *out, const json_t *failure) {
+  const char *pass = json_text(failure, "pass"), *passes = json_text(failure, "passes");
+  fputs(*pass ? "# \\[" : "# ", out);
+  print_prose(out, pass);
+  fputs(*pass ? "\\] Miscompilation: " : "Miscompilation: ", out);
+  print_prose(out, json_text(failure, "reason"));
+  fputs("\n\nThe optimised ", out);
+  print_prose(out, "@");
+  print_prose(out, json_text(failure, "function"));
+  fputs(" does not refine the original.\n", out);
+  print_command(out, *passes ? passes : pass);
+  print_ir(out, "before.ll", json_text(failure, "source_ir"));
+  print_ir(out, "After", json_text(failure, "target_ir"));
+  const json_t *counterexample = json_object_get(failure, "counterexample");
+  if (json_object_size(counterexample)) {
+    fputs("\nCounterexample:\n\n```text", out);
+    terminal_counterexample((Terminal){out, false}, counterexample);
+    fputs("```\n", out);
+  }
+  fprintf(out, "\nFound by irvalidate %s, built with LLVM %s", IRVALIDATE_VERSION, ir_llvm_version());
+  if (*json_text(failure, "options")) fputs(", under ", out);
+  print_prose(out, json_text(failure, "options"));
+  fputs(".\n", out);
+}
