@@ -1,0 +1,233 @@
+; The flags that allow rewrites prove what they allow and leave the rest unknown.
+
+; EXPECT: correct
+define float @src_regroup(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd reassoc float %x, %y
+  %r = fadd reassoc float %a, %z
+  ret float %r
+}
+define float @tgt_regroup(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd reassoc float %y, %z
+  %r = fadd reassoc float %x, %a
+  ret float %r
+}
+
+; EXPECT: correct
+define float @src_regroup_fast(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd fast float %x, %y
+  %r = fadd fast float %a, %z
+  ret float %r
+}
+define float @tgt_regroup_fast(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd fast float %y, %z
+  %r = fadd fast float %x, %a
+  ret float %r
+}
+
+; EXPECT: correct
+define float @src_regroup_and_drop(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd reassoc float %x, %y
+  %r = fadd reassoc float %a, %z
+  ret float %r
+}
+define float @tgt_regroup_and_drop(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd float %y, %z
+  %r = fadd float %x, %a
+  ret float %r
+}
+
+; EXPECT: unknown
+define float @src_regroup_one_flag(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd float %x, %y
+  %r = fadd reassoc float %a, %z
+  ret float %r
+}
+define float @tgt_regroup_one_flag(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd reassoc float %y, %z
+  %r = fadd reassoc float %x, %a
+  ret float %r
+}
+
+; EXPECT: unknown
+define float @src_gain_flag(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd float %x, %y
+  %r = fadd float %a, %z
+  ret float %r
+}
+define float @tgt_gain_flag(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd reassoc float %x, %y
+  %r = fadd reassoc float %a, %z
+  ret float %r
+}
+
+; EXPECT: unknown
+define float @src_spread_flag(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd float %x, %y
+  %r = fadd reassoc float %a, %z
+  ret float %r
+}
+define float @tgt_spread_flag(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd reassoc float %x, %y
+  %r = fadd reassoc float %a, %z
+  ret float %r
+}
+
+; EXPECT: correct
+define float @src_drop_flag(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd reassoc float %x, %y
+  %r = fadd reassoc float %a, %z
+  ret float %r
+}
+define float @tgt_drop_flag(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd float %x, %y
+  %r = fadd reassoc float %a, %z
+  ret float %r
+}
+
+; EXPECT: unknown
+define float @src_gain_nnan(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd reassoc float %x, %y
+  %r = fadd reassoc float %a, %z
+  ret float %r
+}
+define float @tgt_gain_nnan(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd reassoc nnan float %y, %z
+  %r = fadd reassoc nnan float %x, %a
+  ret float %r
+}
+
+; EXPECT: unknown
+define float @src_other_sum(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd fast float %x, %y
+  %r = fadd fast float %a, %z
+  ret float %r
+}
+define float @tgt_other_sum(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fsub fast float %y, %z
+  %r = fadd fast float %x, %a
+  ret float %r
+}
+
+; EXPECT: correct
+define float @src_cancel(float noundef %x, float noundef %y) {
+  %a = fadd reassoc nsz float %x, %y
+  %r = fsub reassoc nsz float %a, %y
+  ret float %r
+}
+define float @tgt_cancel(float noundef %x, float noundef %y) {
+  ret float %x
+}
+
+; EXPECT: unknown
+define float @src_zero_needs_nsz(float noundef %x) {
+  %r = fadd reassoc float %x, 0.0
+  ret float %r
+}
+define float @tgt_zero_needs_nsz(float noundef %x) {
+  ret float %x
+}
+
+; EXPECT: correct
+define float @src_factor(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fmul fast float %x, %y
+  %b = fmul fast float %x, %z
+  %r = fadd fast float %a, %b
+  ret float %r
+}
+define float @tgt_factor(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd fast float %y, %z
+  %r = fmul fast float %a, %x
+  ret float %r
+}
+
+; EXPECT: correct
+define double @src_fold_constants(double noundef %x) {
+  %a = fmul reassoc double %x, 0.1
+  %r = fmul reassoc double %a, 3.0
+  ret double %r
+}
+define double @tgt_fold_constants(double noundef %x) {
+  %r = fmul reassoc double %x, 0x3FD3333333333334
+  ret double %r
+}
+
+; EXPECT: correct
+define double @src_reciprocal(double noundef %x) {
+  %r = fdiv arcp double %x, 3.0
+  ret double %r
+}
+define double @tgt_reciprocal(double noundef %x) {
+  %r = fmul arcp double %x, 0x3FD5555555555555
+  ret double %r
+}
+
+; EXPECT: correct
+define float @src_contract(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fmul contract float %x, %y
+  %r = fsub contract float %z, %a
+  ret float %r
+}
+define float @tgt_contract(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fneg float %x
+  %r = call float @llvm.fma.f32(float %a, float %y, float %z)
+  ret float %r
+}
+
+; EXPECT: unknown
+define float @src_contract_does_not_regroup(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd contract float %x, %y
+  %r = fadd contract float %a, %z
+  ret float %r
+}
+define float @tgt_contract_does_not_regroup(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd contract float %y, %z
+  %r = fadd contract float %x, %a
+  ret float %r
+}
+
+; EXPECT: correct
+define float @src_reduce(<3 x float> noundef %v) {
+  %x = extractelement <3 x float> %v, i32 0
+  %y = extractelement <3 x float> %v, i32 1
+  %z = extractelement <3 x float> %v, i32 2
+  %a = fadd fast float %y, %z
+  %r = fadd fast float %x, %a
+  ret float %r
+}
+define float @tgt_reduce(<3 x float> noundef %v) {
+  %r = call fast float @llvm.vector.reduce.fadd.v3f32(float 0.0, <3 x float> %v)
+  ret float %r
+}
+
+; EXPECT: correct
+define double @src_exponentials(double noundef %x, double noundef %y) {
+  %a = call reassoc double @llvm.exp.f64(double %x)
+  %b = call reassoc double @llvm.exp.f64(double %y)
+  %r = fmul reassoc double %a, %b
+  ret double %r
+}
+define double @tgt_exponentials(double noundef %x, double noundef %y) {
+  %a = fadd reassoc double %x, %y
+  %r = call reassoc double @llvm.exp.f64(double %a)
+  ret double %r
+}
+
+; EXPECT: correct
+define double @src_root_squared(double noundef %x) {
+  %a = call fast double @llvm.sqrt.f64(double %x)
+  %r = fmul fast double %a, %a
+  ret double %r
+}
+define double @tgt_root_squared(double noundef %x) {
+  ret double %x
+}
+
+; EXPECT: unknown
+define double @src_root_of_square(double noundef %x) {
+  %a = fmul fast double %x, %x
+  %r = call fast double @llvm.sqrt.f64(double %a)
+  ret double %r
+}
+define double @tgt_root_of_square(double noundef %x) {
+  ret double %x
+}
