@@ -186,7 +186,10 @@ char *native_join(LLVMValueRef source, LLVMValueRef target) {
     function->setName(name);
     function->setLinkage(GlobalValue::ExternalLinkage);
   }
-  for (GlobalValue *global : to_vector(make_pointer_range(other.global_values()))) {
+  SmallVector<GlobalValue *> globals;
+  for (GlobalValue &global : other.global_values())
+    globals.push_back(&global);
+  for (GlobalValue *global : globals) {
     if (GlobalValue *shared = module.getNamedValue(global->getName())) {
       global->replaceAllUsesWith(shared);
       continue;

@@ -41,15 +41,25 @@ static bool is_bitcode(const Input *in) {
 
 typedef struct {
   bool has_code;
-  size_t depth;    /* of the brackets that are open at the end */
-  size_t too_deep; /* the offset at which the nesting passes the limit, or 0 */
+  size_t depth;       /* of the brackets that are open at the end */
+  const char *excess; /* the first thing that is past a limit, or NULL */
+  size_t offset;      /* of that */
 } Outline;
 
-/* LLVM's parser recurses on brackets, so they are counted first. A constant may spend two on each level. */
+static Outline past_limit(const Input *in, const char *place, const char *what, int limit, const char *unit) {
+  return (Outline){.excess = arena_printf(in->arena, "%s is past the limit of %d%s", what, limit, unit),
+                   .offset = (size_t)(place - in->data)};
+}
+
+/* LLVM's parser recurses on brackets, takes quadratic time over a number, and writes a splat out, so these are
+ * measured first. It is the importer that keeps to the limits exactly; here only what is far past them is refused. */
 static Outline outline(const Input *in) {
   Outline o = {0};
+  size_t digits = 0;
   for (const char *p = in->data, *end = p + in->size; p < end; p++) {
     o.has_code |= *p > ' ' && *p != ';';
+    digits = *p >= '0' && *p <= '9' ? digits + 1 : 0;
+    if (digits > LIMIT_INTEGER_BITS) return past_limit(in, p + 1 - digits, "a number", LIMIT_INTEGER_BITS, " bits");
     switch (*p) {
     case ';':
     case '"': {
@@ -58,11 +68,13 @@ static Outline outline(const Input *in) {
       p = close ? close : end - 1;
       break;
     }
+    case '<':
     case '(':
     case '[':
     case '{':
-    case '<':
-      if (++o.depth > (size_t)4 * LIMIT_NESTING) return (Outline){.too_deep = (size_t)(p - in->data)};
+      if (*p == '<' && strtoull(p + 1, NULL, 10) > (size_t)256 * LIMIT_LANES)
+        return past_limit(in, p, "a vector", LIMIT_LANES, " lanes");
+      if (++o.depth > (size_t)4 * LIMIT_NESTING) return past_limit(in, p, "nesting", LIMIT_NESTING, "");
       break;
     case ')':
     case ']':
@@ -147,8 +159,7 @@ IrModule *ir_input_parse(Arena *arena, const IrInput *input, const char **error)
         (in.size >= 4 && !in.data[0] != !in.data[1] && !in.data[0] == !in.data[2] && !in.data[1] == !in.data[3]))
       return refuse(&in, 1, 1, "the file is in UTF-16; save it as UTF-8");
     shape = outline(&in);
-    if (shape.too_deep)
-      return refuse_at(&in, shape.too_deep, arena_printf(in.arena, "nesting is past the limit of %d", LIMIT_NESTING));
+    if (shape.excess) return refuse_at(&in, shape.offset, shape.excess);
     if (!in.data[strspn(in.data, " \t\r\n")] && !shape.has_code) return refuse(&in, 1, 1, "the file is empty");
   }
   LLVMContextRef context = LLVMContextCreate();

@@ -12,8 +12,10 @@
 #include "validator/work/pair.h"
 #include "validator/work/record.h"
 
-/* alive-tv's status is 1 for an error of its own, and otherwise 0 whatever the verdicts. */
+/* alive-tv's status is 1 for an error of its own, 255 for input that it cannot use, and otherwise 0 whatever the
+ * verdicts. */
 #define ALIVE_FAILED STATUS_INCORRECT
+#define ALIVE_BAD_INPUT ((Status)255)
 
 typedef struct {
   uint64_t correct, incorrect, unproved, errors;
@@ -220,5 +222,5 @@ Status alive_main(Arena *arena, int argc, char **argv) {
     options.o2 = true;
   Counts counts = {0};
   status = check_files(&options, &(Style){&counts, print_record, print_summary});
-  return status == STATUS_ERROR || counts.errors ? ALIVE_FAILED : STATUS_CORRECT;
+  return status == STATUS_ERROR ? ALIVE_BAD_INPUT : counts.errors ? ALIVE_FAILED : STATUS_CORRECT;
 }

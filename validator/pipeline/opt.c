@@ -5,6 +5,7 @@
 #include "ir/llvm/limits.h"
 #include "smt/solver/process.h"
 #include "support/clock.h"
+#include "support/util.h"
 #include "validator/pipeline/optimizer.h"
 
 static void add_setting(Arena *arena, Texts *argv, const char *name, const char *value) {
@@ -49,18 +50,30 @@ static bool same_letters(const char *a, const char *a_end, const char *b, const 
   }
 }
 
-/* opt reports a pass by its class, InstCombinePass. Most are spelt nearly so in its list of passes: instcombine. */
-static const char *pipeline_name(Arena *arena, const char *list, const char *class, size_t length) {
-  size_t stem = length > 4 && strncmp(class + length - 4, "Pass", 4) == 0 ? length - 4 : length;
-  for (const char *line = list; (line = strstr(line, "\n  ")); line++) {
-    size_t size = strcspn(line + 3, "<\n");
-    if (same_letters(line + 3, line + 3 + size, class, class + stem)) return arena_strndup(arena, line + 3, size);
+/* opt reports a pass by its class, InstCombinePass. Most are spelt nearly so among its `names`: instcombine. */
+static const char *pipeline_name(Arena *arena, const char *names, const char *class, size_t length) {
+  static const char *const others[][2] = {{"InlinerPass", "inline"},
+                                          {"PromotePass", "mem2reg"},
+                                          {"CorrelatedValuePropagationPass", "correlated-propagation"},
+                                          {"PostOrderFunctionAttrsPass", "function-attrs"},
+                                          {"IndVarSimplifyPass", "indvars"},
+                                          {"LoopIdiomRecognizePass", "loop-idiom"},
+                                          {"LoopFullUnrollPass", "loop-unroll-full"}};
+  const char *whole = arena_strndup(arena, class, length);
+  for (size_t i = 0; i < COUNT_OF(others); i++)
+    if (strcmp(whole, others[i][0]) == 0) return others[i][1];
+  size_t stem = length > 4 && strcmp(whole + length - 4, "Pass") == 0 ? length - 4 : length;
+  for (size_t size; *names; names += size ? size : 1) {
+    size = strspn(names, "-0123456789abcdefghijklmnopqrstuvwxyz");
+    if (size && same_letters(names, names + size, class, class + stem)) return arena_strndup(arena, names, size);
   }
-  return arena_strndup(arena, class, length);
+  return whole;
 }
 
+/* A plugin's passes are not in opt's list, but they are in the pipeline. */
 static const char *list_of_passes(Arena *arena, const Options *options, const IrPassRun *run) {
-  return call_opt(arena, options, run, (const char *const[]){"-print-passes", NULL}).output;
+  const char *list = call_opt(arena, options, run, (const char *const[]){"-print-passes", NULL}).output;
+  return arena_printf(arena, "%s %s", run->pipeline.passes, list);
 }
 
 /* The last that opt announces before it dies. */

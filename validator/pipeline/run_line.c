@@ -105,7 +105,7 @@ static uint32_t take_option(Parser *p, const char *word, const char *next) {
     return 1;
   }
   if (is_among(ignored, COUNT_OF(ignored), name, length)) return 1;
-  if (!length || strcmp(name, "load") == 0 || sounds_dangerous(name)) return 0;
+  if (!length || strchr(word, '/') || strcmp(name, "load") == 0 || sounds_dangerous(name)) return 0;
   if (!is_plain_value(value) && !is_among(worded, COUNT_OF(worded), name, length)) return 0;
   uint32_t used = !value && next && strspn(next, "0123456789") && is_plain_value(next) ? 2 : 1;
   VEC_PUSH(p->arena, &p->flags,

@@ -5,6 +5,7 @@
 
 #include "support/clock.h"
 #include "support/text.h"
+#include "validator/work/guard.h"
 #include "validator/work/pool.h"
 
 #define NO_UNIT UINT32_MAX
@@ -218,7 +219,10 @@ bool schedule(const Options *options, const Unit *units, uint32_t count, bool op
   for (uint32_t i = 0; i < s.pool.count; i++)
     s.seats[i] = (Seat){.unit = s.inherited, .records = json_array()};
   if (open_here) {
+    Guard guard;
+    guard_begin(&guard, units, options->timeout + OPEN_SECONDS);
     json_t *message = server_answer(&s.server, (Request){s.started++, REQUEST_OPEN});
+    guard_end(&guard);
     finish_opening(&s, 0, json_object_get(message, "records"), message);
     json_decref(message);
   }

@@ -19,5 +19,5 @@ typedef struct {
 } Observer;
 
 /* With `open_here`, the parent opens the one unit and the workers inherit it. That suits a unit which may be read only
- * once, or needs no worker at all, and whose opening cannot crash. False if the work was stopped. */
+ * once, or needs no worker at all; guard.h says what happens if that crashes. False if the work was stopped. */
 bool schedule(const Options *options, const Unit *units, uint32_t count, bool open_here, const Observer *observer);

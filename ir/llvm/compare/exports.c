@@ -107,6 +107,9 @@ SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target) 
     Symbol *b = module_symbol_named(target, a->name);
     if (!b || LLVMIsDeclaration(b->value)) {
       if (!may_be_dropped(a)) VEC_PUSH(arena, &faults, (SymbolFault){a->name, "external definition was removed", true});
+    } else if (symbol_is_internal(b)) {
+      if (!may_be_dropped(a))
+        VEC_PUSH(arena, &faults, (SymbolFault){a->name, "external definition became internal", true});
     } else if (LLVMIsAGlobalVariable(a->value) && LLVMIsAGlobalVariable(b->value)) {
       Match match = match_initializers(source, a, target, b);
       bool certain = match == MATCH_NO && !ran_constructors(source, target);

@@ -143,12 +143,14 @@ const Pair *ir_import_pair(Arena *arena, IrHandle source, IrHandle target, Impor
 static void import_root_variable(Importer *im) {
   import_turn_to(im, SIDE_SOURCE);
   Global *global = (Global *)import_global(im, im->here->root);
-  import_reached(im);
+  const Initializer *initializers[SIDE_COUNT];
   for (Side side = 0; side < SIDE_COUNT; side++) {
     import_turn_to(im, side);
-    global->sides[side].initializer = import_initializer(im, LLVMGetInitializer(im->here->root));
+    initializers[side] = import_initializer(im, LLVMGetInitializer(im->here->root));
   }
   import_reached(im);
+  for (Side side = 0; side < SIDE_COUNT; side++)
+    global->sides[side].initializer = initializers[side];
 }
 
 const Global *import_variable(Arena *arena, IrHandle source, IrHandle target) {
