@@ -84,7 +84,7 @@ define float @tgt_drop_flag(float noundef %x, float noundef %y, float noundef %z
   ret float %r
 }
 
-; EXPECT: unknown
+; EXPECT: incorrect
 define float @src_gain_nnan(float noundef %x, float noundef %y, float noundef %z) {
   %a = fadd reassoc float %x, %y
   %r = fadd reassoc float %a, %z

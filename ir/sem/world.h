@@ -31,6 +31,7 @@ struct World {
   uint32_t offset_bits; /* of every offset into a block's contents */
 
   bool no_poison_inputs, uninit_poison;
+  bool loose_floats; /* an approximated float result of the source is anything: good for counterexamples only */
   Follow follow;
   const bool *undef_inputs; /* by parameter, whether it may be undef; NULL if none may */
   Model *replay;            /* if set, every input is a constant of this model */

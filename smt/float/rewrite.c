@@ -39,30 +39,55 @@ Term float_rule_needless_choice(const FloatNode *n) {
   return inner != n->a ? float_redo(n, inner, n->b, n->c) : NO_TERM;
 }
 
-/* Whether t is one of two constants by a condition. It looks for a selection, and for an extended truth value. */
-static bool two_constants(Smt *s, Term t, Term arms[3]) {
-  if (smt_op(s, t) == OP_ITE) {
-    for (uint32_t i = 0; i < 3; i++)
-      arms[i] = smt_arg(s, t, i);
-    return smt_is_const(s, arms[1]) && smt_is_const(s, arms[2]);
-  }
-  if (smt_is_const(s, t) || (smt_op(s, t) != OP_CONCAT && smt_op(s, t) != OP_SEXT && smt_width(s, t) > 1)) return false;
-  uint32_t width = smt_width(s, t);
-  arms[0] = smt_bit(s, t, 0);
-  bool unsigned_form = t == smt_zext(s, arms[0], width);
-  arms[1] = unsigned_form ? smt_const(s, width, 1) : smt_ones(s, width);
-  arms[2] = smt_zero(s, width);
-  return unsigned_form || t == smt_sext(s, arms[0], width);
+/* a + with_nan(b)  ==>  a + b, for the operations whose NaN has a sign of its own */
+Term float_rule_any_nan(const FloatNode *n) {
+  Term args[3] = {n->a, n->b, n->c};
+  for (uint32_t i = 0; i < 3 && args[i]; i++)
+    args[i] = float_any_nan(n->s, n->op.format, args[i]);
+  return args[0] != n->a || args[1] != n->b || args[2] != n->c ? float_redo(n, args[0], args[1], args[2]) : NO_TERM;
 }
 
-/* op(p ? K : L, b)  ==>  p ? op(K, b) : op(L, b) */
-Term float_rule_constant_arms(const FloatNode *n) {
-  Term arms[3];
-  if (two_constants(n->s, n->a, arms))
-    return smt_ite(n->s, arms[0], float_redo(n, arms[1], n->b, n->c), float_redo(n, arms[2], n->b, n->c));
-  if (n->b && two_constants(n->s, n->b, arms))
-    return smt_ite(n->s, arms[0], float_redo(n, n->a, arms[1], n->c), float_redo(n, n->a, arms[2], n->c));
-  return NO_TERM;
+typedef struct {
+  Term condition, arms[2]; /* the condition is NO_TERM for anything but a selection */
+} Selection;
+
+static Selection extended_truth(Smt *s, Term t) {
+  uint32_t width = smt_width(s, t);
+  if (smt_is_const(s, t) || (smt_op(s, t) != OP_CONCAT && smt_op(s, t) != OP_SEXT && width > 1)) return (Selection){0};
+  Term bit = smt_bit(s, t, 0), zero = smt_zero(s, width);
+  if (t == smt_zext(s, bit, width)) return (Selection){bit, {smt_const(s, width, 1), zero}};
+  return t == smt_sext(s, bit, width) ? (Selection){bit, {smt_ones(s, width), zero}} : (Selection){0};
+}
+
+static Selection selection(const FloatNode *n, Term t, uint32_t position) {
+  Smt *s = n->s;
+  bool is_float = !float_takes_int(n->op) && !(n->op.kind == FLOAT_SCALE && position == 1);
+  Term base = is_float ? float_base(s, t) : t;
+  if (smt_op(s, base) != OP_ITE) return is_float ? (Selection){0} : extended_truth(s, t);
+  Selection found = {smt_arg(s, base, 0), {smt_arg(s, base, 1), smt_arg(s, base, 2)}};
+  for (uint32_t k = 0; k < 2 && base != t; k++)
+    found.arms[k] = float_rebase(s, t, found.arms[k]);
+  return found;
+}
+
+/* op(p ? a : b, c)  ==>  p ? op(a, c) : op(b, c), since passes move selections in and out. With one condition only,
+ * so that a formula at most doubles; and not for an input that may be undef, which no pass selects. */
+Term float_rule_select_arms(const FloatNode *n) {
+  Smt *s = n->s;
+  Term args[2][3] = {{n->a, n->b, n->c}, {n->a, n->b, n->c}}, condition = NO_TERM;
+  for (uint32_t i = 0; i < 3 && args[0][i]; i++) {
+    Selection found = selection(n, args[0][i], i);
+    if (!found.condition || smt_kinds(s, args[0][i]) & VAR_ANY_UNDEF) continue;
+    if (condition && found.condition != condition) return NO_TERM;
+    condition = found.condition;
+    for (uint32_t k = 0; k < 2; k++) {
+      if (selection(n, found.arms[k], i).condition) return NO_TERM;
+      args[k][i] = found.arms[k];
+    }
+  }
+  if (!condition) return NO_TERM;
+  Term then = float_redo(n, args[0][0], args[0][1], args[0][2]);
+  return smt_ite(s, condition, then, float_redo(n, args[1][0], args[1][1], args[1][2]));
 }
 
 static bool is_special(const FloatNode *n, Term a) {

@@ -58,9 +58,9 @@ static Integer integer_of(Smt *s, FloatFormat f, Term a) {
 
 Term float_narrowed(Smt *s, FloatFormat narrow, FloatFormat f, Term a) {
   Term sign = smt_sign(s, a);
-  if (smt_is_const(s, a)) {
-    Term result = float_convert(s, narrow, f, a);
-    return float_convert(s, f, narrow, result) == a ? result : NO_TERM;
+  if (smt_is_const(s, float_magnitude(s, a))) {
+    Term size = float_abs(s, a), result = float_convert(s, narrow, f, size);
+    return float_convert(s, f, narrow, result) == size ? float_with_sign(s, result, sign) : NO_TERM;
   }
   Integer n = converted(s, f, float_base(s, a));
   if (n.bits) return holds(s, narrow, n) ? float_rebase(s, a, from_integer(s, narrow, ROUND_NEAREST_EVEN, n)) : NO_TERM;

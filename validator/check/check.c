@@ -80,6 +80,7 @@ static Decision make_sure(Check *c, Obligations *o, ForallProblem *problem, Mode
     return (Decision){.answer = ANSWER_SAT, .model = found};
 
   const char *doubt = obligations_doubt_in(o, found);
+  outcome->doubted = true;
   outcome->bodies_may_help = strstr(doubt, BODY_OF);
   double now = clock_now(), deadline = outcome->attempt.limits[SIDE_SOURCE].deadline;
   Decision decision =
@@ -125,7 +126,7 @@ Outcome check_replay(Check *c, Attempt attempt, Model *inputs) {
   return outcome;
 }
 
-Outcome check_attempt(Check *c, Attempt attempt) {
+static Outcome attempt_once(Check *c, Attempt attempt) {
   enum { SECONDS_TO_REPLAY = 1 };
   Outcome outcome;
   Obligations o;
@@ -140,6 +141,20 @@ Outcome check_attempt(Check *c, Attempt attempt) {
   if (outcome.result.verdict == VERDICT_CORRECT)
     outcome.result = outcome_unknown("a counterexample did not replay").result;
   return outcome;
+}
+
+/* A counterexample may well meet an approximate float and yet not depend on its value. */
+Outcome check_attempt(Check *c, Attempt attempt) {
+  Outcome outcome = attempt_once(c, attempt);
+  const Run *source = outcome.runs[SIDE_SOURCE], *target = outcome.runs[SIDE_TARGET];
+  if (!outcome.doubted || !(sem_float_is_approximate(source) || sem_float_is_approximate(target))) return outcome;
+  double now = clock_now();
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    attempt.limits[side].deadline = now + (attempt.limits[side].deadline - now) / 4;
+  c->world->loose_floats = true;
+  Outcome loose = attempt_once(c, attempt);
+  c->world->loose_floats = false;
+  return loose.result.verdict == VERDICT_INCORRECT ? loose : outcome;
 }
 
 static bool may_loop(Check *c) {

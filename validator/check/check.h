@@ -26,6 +26,7 @@ typedef struct {
   Attempt attempt;
   Run *runs[SIDE_COUNT]; /* those of the attempt, where they were made */
   bool by_induction;     /* `correct` rests on an invariant, and not on runs that went to the end */
+  bool doubted;          /* the first counterexample rested on an approximation */
   bool bodies_may_help;  /* `unknown` because of what a callee's body may do */
 } Outcome;
 

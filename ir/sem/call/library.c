@@ -6,8 +6,7 @@
 /* The result is a function of the arguments. Setting errno is an event, which the call is only where it may. */
 static Value call_maths(Exec *x, const Inst *inst, const Value *args, const Intrinsic *maths) {
   Value result = maths->run(x, inst, args, maths->variant);
-  if (!(promises_of(x, inst).excluded & EFFECT_WRITE_ERRNO))
-    call_unknown(x, inst, args, sem_float_sets_errno(x, inst, args), "errno");
+  if (!(promises_of(x, inst).excluded & EFFECT_WRITE_ERRNO)) sem_float_set_errno(x, inst, args, maths);
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ir/sem/float/licence.h"
+#include "ir/sem/float/sets.h"
 
 FloatState *float_state(Exec *x) {
   if (!x->run->floats) {
@@ -40,6 +41,18 @@ const char *calc_metadata(const Inst *inst, const char *prefix) {
       return operand->text + strlen(prefix);
   }
   return NULL;
+}
+
+void calc_doubt(Calc *c, Term condition, const char *why) {
+  float_state(c->x)->doubted |= !smt_is_false(c->s, condition);
+  if (c->x->world->loose_floats && c->x->side == SIDE_SOURCE)
+    c->loose = smt_or(c->s, c->loose, condition);
+  else
+    exec_approximate_if(c->x, condition, why);
+}
+
+void calc_doubt_source(Calc *c, Term condition, const char *why) {
+  if (!c->x->world->loose_floats || c->x->side == SIDE_SOURCE) calc_doubt(c, condition, why);
 }
 
 /* ---- Flags ---- */
@@ -81,7 +94,7 @@ static Term flush(Calc *c, FloatFormat f, Term a, bool input) {
   Denormal mode = input ? modes.input : modes.output;
   if (mode == DENORMAL_IEEE) return a;
   Term flushed = float_is_denormal(s, f, a), keeps_sign = smt_bool(s, mode == DENORMAL_PRESERVE_SIGN);
-  if (input || mode == DENORMAL_DYNAMIC) exec_approximate_if(c->x, flushed, "the flushing of a denormal");
+  if (input || mode == DENORMAL_DYNAMIC) calc_doubt(c, flushed, "the flushing of a denormal");
   if (mode == DENORMAL_DYNAMIC) {
     Term which = smt_const(s, 2, 2u * single + input);
     Term actual = exec_shared(c->x, "denormal mode", 2, HINT_INT, which, NO_TERM, NO_TERM);
@@ -120,7 +133,7 @@ static const uint32_t *use_counts(Exec *x) {
 static bool unobserved(Calc *c, uint32_t i) {
   const Outcome *part = c->outcome.parts[i];
   const Operand *operand = c->call->operands[i];
-  if (!part || part->inst->parent != c->call->inst->parent) return false;
+  if (!part || part->bits != c->call->lanes[i].bits || part->inst->parent != c->call->inst->parent) return false;
   if (!operand) return part->inst == c->call->inst;
   return operand->kind == OPERAND_REGISTER && operand->reg == part->inst->reg && use_counts(c->x)[operand->reg] == 1;
 }
@@ -177,20 +190,26 @@ static Term with_choices(Calc *c, Term number) {
 
 /* ---- Reading and writing ---- */
 
+static const Outcome *outcome_of(Exec *x, const Type *type, Term bits) {
+  const FloatState *state = float_state(x);
+  const Outcome *outcome = map_get_pointer(&state->outcomes, bits);
+  if (!outcome && state->source_has_licence) outcome = map_get_pointer(&state->outcomes, set_name(x, bits));
+  return outcome && type_scalar(outcome->inst->type) == type ? outcome : NULL;
+}
+
 static Calc calc_new(Exec *x, const MathCall *call) {
   Smt *s = x->smt;
   Calc c = {.x = x, .s = s, .call = call, .op = call->variant & MATH_OP_MASK, .poison = smt_bool(s, false)};
   c.flags = call->inst->flags | (call->variant & MATH_ANY_ZERO ? FLAG_NSZ : 0);
   c.from = calc_format(call->types[0]->kind == TYPE_FLOAT ? call->types[0] : call->result);
   c.format = call->result->kind == TYPE_FLOAT ? calc_format(call->result) : c.from;
-  c.outcome = (Outcome){.inst = call->inst, .broken = c.poison};
-  c.broken = c.poison;
+  c.outcome = (Outcome){.inst = call->inst, .broken = c.poison, .op = c.op};
+  c.broken = c.loose = c.poison;
   for (uint32_t i = 0; i < call->count; i++) {
     c.poison = smt_or(s, c.poison, call->lanes[i].poison);
     c.args[i] = call->lanes[i].bits;
     if (call->types[i]->kind != TYPE_FLOAT) continue;
-    c.outcome.parts[i] = map_get_pointer(&float_state(x)->outcomes, c.args[i]);
-    if (c.outcome.parts[i] && type_scalar(c.outcome.parts[i]->inst->type) != call->types[i]) c.outcome.parts[i] = NULL;
+    c.outcome.parts[i] = outcome_of(x, call->types[i], c.args[i]);
     c.args[i] = calc_decode(s, call->types[i], c.args[i]);
     check_promises(&c, c.from, c.args[i]);
   }
@@ -214,20 +233,35 @@ Calc calc_begin(Exec *x, const MathCall *call) {
 }
 
 /* Two results with the same bits cannot be told apart later, so the one with less licence stands for both. */
-static Lane record(Calc *c, Term bits) {
+static void file_outcome(Calc *c, Term key) {
   Map *outcomes = &float_state(c->x)->outcomes;
-  const Outcome *earlier = map_get_pointer(outcomes, bits);
+  const Outcome *earlier = map_get_pointer(outcomes, key);
   Outcome *outcome = arena_copy(c->x->arena, &c->outcome, sizeof c->outcome);
   if (earlier) outcome->licence &= earlier->licence;
-  if (!smt_is_const(c->s, bits)) map_put_pointer(c->x->arena, outcomes, bits, outcome);
+  map_put_pointer(c->x->arena, outcomes, key, outcome);
+}
+
+static Lane record(Calc *c, Term bits) {
+  c->outcome.bits = bits;
+  if (!smt_is_const(c->s, bits)) file_outcome(c, bits);
+  if (float_state(c->x)->source_has_licence && smt_kinds(c->s, bits) & VAR_ANY_UNDEF)
+    file_outcome(c, set_name(c->x, bits));
   return calc_int_result(c, bits);
 }
 
-Lane calc_int_result(const Calc *c, Term bits) { return (Lane){bits, smt_or(c->s, c->poison, c->broken), NO_TERM}; }
+Lane calc_int_result(const Calc *c, Term bits) {
+  Smt *s = c->s;
+  Lane lane = {bits, smt_or(s, c->poison, c->broken), NO_TERM};
+  if (smt_is_false(s, c->loose)) return lane;
+  lane.bits = smt_ite(s, c->loose, exec_choose(c->x, smt_width(s, bits), "any result"), bits);
+  lane_poison_if(s, &lane, smt_and(s, c->loose, smt_bool(s, c->flags & (FLAG_NNAN | FLAG_NINF))));
+  return lane;
+}
 
 Lane calc_float_result(Calc *c, Term number) {
   check_promises(c, c->format, number);
   c->outcome.number = number;
+  memcpy(c->outcome.args, c->args, sizeof c->outcome.args);
   licence_apply(c);
   Term bits = with_choices(c, flush(c, c->format, c->outcome.number, false));
   return record(c, calc_encode(c->s, c->call->result, bits));

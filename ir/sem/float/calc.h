@@ -26,14 +26,16 @@ typedef struct Formula Formula;
 typedef struct Outcome Outcome;
 struct Outcome {
   const Inst *inst;
-  Term number;
+  Term number, bits;
   Payloads payloads;
 
   /* The rest is for licence.h. */
-  Flags licence;           /* the rewrite flags; a negation has its operand's */
-  Flags promises;          /* nnan and ninf, of any operation in the formula */
-  Term broken;             /* the poison that those cause */
-  const Formula *formula;  /* or NULL */
+  Flags licence;          /* the rewrite flags; a negation has its operand's */
+  Flags promises;         /* nnan and ninf, of any operation in the formula */
+  Term broken;            /* the poison that those cause */
+  const Formula *formula; /* or NULL */
+  Term args[2];           /* the first operands */
+  MathOp op;
   const Formula *whole;    /* of the target: the formula through every operation, whatever its flags */
   const Outcome *parts[3]; /* of the operands, or NULL */
 };
@@ -51,9 +53,11 @@ typedef struct {
 
 /* What one run remembers. */
 typedef struct FloatState {
-  Map outcomes;   /* by the bits of the result */
+  Map outcomes;   /* by the bits of the result, and by their set's name */
   Map use_counts; /* by function: a table by register */
   VEC(Raising) raisings;
+  Map standard_undefs; /* sets.h */
+  bool doubted;        /* calc_doubt() has had something to say */
 
   /* The rest is for licence.h. */
   bool source_has_licence;
@@ -76,6 +80,7 @@ typedef struct {
   Term args[3];             /* numbers, or integers as they are */
   Term poison;              /* of the operands */
   Term broken;              /* the poison that this operation's flags cause */
+  Term loose;               /* where the result is left open: see calc_doubt() */
   Outcome outcome;
 } Calc;
 
@@ -84,6 +89,13 @@ Calc calc_begin(Exec *x, const MathCall *call);
 
 Lane calc_float_result(Calc *c, Term number);
 Lane calc_int_result(const Calc *c, Term bits);
+
+/* Where `condition` holds, the operation may have other results than the one that is modelled. That is an
+ * approximation, unless the world has `loose_floats`: then the source's result is anything at all. */
+void calc_doubt(Calc *c, Term condition, const char *why);
+
+/* The same where the modelled result is surely a possible one, so that a counterexample may take it for the target. */
+void calc_doubt_source(Calc *c, Term condition, const char *why);
 
 /* Under nsz, the number with either sign if it is a zero. For operands whose sign shows in more than a zero result. */
 Term calc_free_zero(Calc *c, Term number);

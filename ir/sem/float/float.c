@@ -4,8 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ir/sem/call/call.h"
 #include "ir/sem/float/licence.h"
 #include "ir/sem/float/rounding.h"
+#include "ir/sem/memory/permission.h"
 #include "support/util.h"
 
 static const char *unmodelled(const Type *type) {
@@ -129,6 +131,32 @@ Value sem_float_rmw(Exec *x, const Inst *inst, Value old, Value operand) {
   }
   return result;
 }
+
+/* The event says nothing of the function or its operands, so any call that fails in the same way matches it. */
+static void set_errno(Exec *x, const char *error, Term when) {
+  static const Type nothing = {.kind = TYPE_VOID, .text = "void"};
+  Event event = {.kind = EVENT_CALL,
+                 .name = error,
+                 .label = error,
+                 .type = &nothing,
+                 .enabled = when,
+                 .own = promises_none(x, 0),
+                 .approximate = "errno"};
+  event.own.flags = FN_NOUNWIND | FN_WILLRETURN | FN_NOFREE | FN_NOSYNC;
+  event.own.excluded = EFFECT_ALL & ~EFFECT_WRITE_ERRNO;
+  event.promises = event.own;
+  if (!smt_is_false(x->smt, when)) permission_call(x, EFFECT_WRITE_ERRNO);
+  event_run(x, event);
+}
+
+void sem_float_set_errno(Exec *x, const Inst *call, const Value *args, const Intrinsic *function) {
+  if (function->run != math_lanewise || !math_supported(x, call)) return;
+  Errors errors = math_errors(x, call, args, function->variant);
+  set_errno(x, "errno = EDOM", errors.domain);
+  set_errno(x, "errno = ERANGE", errors.range);
+}
+
+bool sem_float_is_approximate(const Run *run) { return run->floats && run->floats->doubted; }
 
 const char *sem_float_doubt(const Run *run) {
   const FloatState none = {0}, *source = run->floats ? run->floats : &none;

@@ -18,8 +18,8 @@ Value sem_float_rmw(Exec *x, const Inst *inst, Value old, Value operand);
 /* The semantics of a maths library function such as "sqrtf", or NULL. They give the result alone. */
 const Intrinsic *sem_float_libcall(const char *name);
 
-/* Whether that function may set errno on these arguments. */
-Term sem_float_sets_errno(Exec *x, const Inst *call, const Value *args);
+/* What that function does to errno. */
+void sem_float_set_errno(Exec *x, const Inst *call, const Value *args, const Intrinsic *function);
 
 /* A constant for people: "1.5", "-inf", "nan(0x7fc00001)". */
 char *sem_float_text(Smt *s, const Type *type, Term constant);
@@ -27,6 +27,9 @@ char *sem_float_text(Smt *s, const Type *type, Term constant);
 /* Why a proof about this source and its target would not count, or NULL: the target has more licence to rewrite, or it
  * may raise other exceptions. */
 const char *sem_float_doubt(const Run *source);
+
+/* Whether the run has an approximation that World.loose_floats would do away with. */
+bool sem_float_is_approximate(const Run *run);
 
 /* At the function's entry: the target must not assume a denormal mode that the source does not. */
 void sem_float_enter(Exec *x);

@@ -2,7 +2,9 @@
 
 #include <math.h>
 
+#include "ir/sem/float/sets.h"
 #include "support/hash.h"
+#include "support/util.h"
 
 #define PRIME (UINT64_MAX - 58)
 
@@ -44,9 +46,18 @@ static Term fold(const Algebra *g, FloatKind kind, Term a, Term b) { return floa
 static bool is_zero(const Algebra *g, Term a) { return smt_is_true(g->x->smt, float_is_zero(g->x->smt, g->f, a)); }
 static bool is_constant(const Formula *a) { return !a->leaves.count && !a->core; }
 
+static Scale scale_of(const Algebra *g, Term a) { return (Scale){a, number(g, 1), a}; }
+static Term scale_value(const Algebra *g, Scale a) { return fold(g, FLOAT_DIV, a.times, a.over); }
+
+static Scale scale_product(const Algebra *g, FloatKind kind, Scale a, Scale b) {
+  if (kind == FLOAT_DIV) b = (Scale){b.over, b.times, fold(g, FLOAT_DIV, number(g, 1), b.by_reciprocals)};
+  return (Scale){fold(g, FLOAT_MUL, a.times, b.times), fold(g, FLOAT_MUL, a.over, b.over),
+                 fold(g, FLOAT_MUL, a.by_reciprocals, b.by_reciprocals)};
+}
+
 static Formula *fresh(const Algebra *g, Residue value) {
   Formula *result = ARENA_NEW(g->x->arena, Formula);
-  *result = (Formula){.value = value, .core = value, .scale = number(g, 1), .offset = number(g, 0)};
+  *result = (Formula){.value = value, .core = value, .scale = scale_of(g, number(g, 1)), .offset = number(g, 0)};
   return result;
 }
 
@@ -78,7 +89,7 @@ const Formula *formula_leaf(Exec *x, FloatFormat f, Term a) {
   a = float_any_zero(s, f, a);
   Term sign = smt_sign(s, a);
   bool negated = smt_op(s, sign) == OP_NOT || smt_is_true(s, sign);
-  if (negated) a = float_neg(s, a);
+  a = set_name(x, negated ? float_neg(s, a) : a);
   Formula *leaf = fresh(&g, unknown(MATH_COPY, a, f.fraction));
   VEC_PUSH(x->arena, &leaf->leaves, a);
   return negated ? formula_negate(x, leaf) : leaf;
@@ -89,18 +100,24 @@ static const Formula *constant(const Algebra *g, double value) { return formula_
 const Formula *formula_negate(Exec *x, const Formula *a) {
   Formula *result = arena_copy(x->arena, a, sizeof *a);
   result->value = residue_negate(a->value);
-  result->scale = float_neg(x->smt, a->scale);
+  result->scale.times = float_neg(x->smt, a->scale.times);
+  result->scale.by_reciprocals = float_neg(x->smt, a->scale.by_reciprocals);
   result->offset = float_neg(x->smt, a->offset);
   result->base = NULL;
   return result;
 }
 
-Residue formula_folded(Exec *x, FloatFormat f, const Formula *a) {
+Residue formula_folded(Exec *x, FloatFormat f, const Formula *a, Folding folding) {
+  Algebra g = {x, f};
+  Term divisor = fold(&g, FLOAT_DIV, a->scale.over, a->scale.times);
+  Term ways[FOLD_COUNT] = {scale_value(&g, a->scale), divisor, fold(&g, FLOAT_DIV, number(&g, 1), divisor),
+                           a->scale.by_reciprocals};
   double scale, offset;
-  if (!smt_is_true(x->smt, float_is_normal(x->smt, f, a->scale)) || !float_get_double(x->smt, f, a->scale, &scale) ||
-      !float_get_double(x->smt, f, a->offset, &offset) || !isfinite(offset))
+  if (!smt_is_true(x->smt, float_is_normal(x->smt, f, ways[folding])) ||
+      !float_get_double(x->smt, f, ways[folding], &scale) || !float_get_double(x->smt, f, a->offset, &offset) ||
+      !isfinite(offset))
     return a->value;
-  return plus(times(a->core, of_double(scale)), of_double(offset));
+  return plus(times(a->core, to_the(of_double(scale), folding == FOLD_DIVISOR ? -1 : 1)), of_double(offset));
 }
 
 static const Formula *sum(const Algebra *g, const Formula *a, const Formula *b) {
@@ -109,12 +126,14 @@ static const Formula *sum(const Algebra *g, const Formula *a, const Formula *b) 
   result->offset = fold(g, FLOAT_ADD, a->offset, b->offset);
   if (!a->core || !b->core || a->core == b->core) {
     result->core = a->core ? a->core : b->core;
-    result->scale = a->core == b->core ? fold(g, FLOAT_ADD, a->scale, b->scale) : a->core ? a->scale : b->scale;
+    result->scale = a->core ? a->scale : b->scale;
+    if (a->core == b->core)
+      result->scale = scale_of(g, fold(g, FLOAT_ADD, scale_value(g, a->scale), scale_value(g, b->scale)));
     return result;
   }
   Formula left = *a, right = *b;
   left.offset = right.offset = number(g, 0);
-  result->core = plus(formula_folded(g->x, g->f, &left), formula_folded(g->x, g->f, &right));
+  result->core = plus(formula_folded(g->x, g->f, &left, FOLD_FACTOR), formula_folded(g->x, g->f, &right, FOLD_FACTOR));
   return result;
 }
 
@@ -124,11 +143,11 @@ static Formula *plain_product(const Algebra *g, FloatKind kind, const Formula *a
   Formula *result = joined(g, times(a->value, to_the(b->value, exponent)), a, b);
   if (is_constant(b)) {
     result->core = a->core;
-    result->scale = fold(g, kind, a->scale, b->offset);
+    result->scale = scale_product(g, kind, a->scale, scale_of(g, b->offset));
     result->offset = fold(g, kind, a->offset, b->offset);
   } else if (b->core && is_zero(g, b->offset) && (!a->core || is_zero(g, a->offset))) {
     result->core = times(a->core ? a->core : 1, to_the(b->core, exponent));
-    result->scale = fold(g, kind, a->core ? a->scale : a->offset, b->scale);
+    result->scale = scale_product(g, kind, a->core ? a->scale : scale_of(g, a->offset), b->scale);
   }
   return result;
 }
@@ -140,18 +159,21 @@ static bool whole_number(const Algebra *g, const Formula *a, int64_t *n) {
   return (double)*n == value && of_double(value) == a->value;
 }
 
-/* b^(n + e) is b^n * b^e for the whole part n of the exponent's constant, and b^-e is 1 / b^e. */
+/* b^-e and (1 / b)^e are both 1 / b^e, so one of the four stands for all. */
+static Residue fractional_power(Residue base, Residue exponent) {
+  Residue inverse = to_the(base, -1), opposite = residue_negate(exponent);
+  Residue power = unknown(MATH_POW, min_u64(base, inverse), min_u64(exponent, opposite));
+  return exponent && base != 1 ? to_the(power, (inverse < base) != (opposite < exponent) ? -1 : 1) : 1;
+}
+
+/* b^(n + e) is b^n * b^e for the whole part n of the exponent's constant. */
 static const Formula *power(const Algebra *g, const Formula *base, const Formula *exponent) {
   int64_t n = 0;
   double offset;
-  if (float_get_double(g->x->smt, g->f, exponent->offset, &offset) && fabs(offset) <= MAX_POWER)
+  if (float_get_double(g->x->smt, g->f, exponent->offset, &offset) && fabs(offset) <= MAX_POWER && offset != -0.5)
     n = (int64_t)floor(offset);
-  Residue rest = plus(exponent->value, of_double((double)-n)), opposite = residue_negate(rest);
   if (!base->value) return NULL;
-  Residue fractional = !rest                    ? 1
-                       : rest == of_double(0.5) ? unknown(MATH_SQRT, base->value, 0)
-                       : rest < opposite        ? unknown(MATH_POW, base->value, rest)
-                                                : to_the(unknown(MATH_POW, base->value, opposite), -1);
+  Residue fractional = fractional_power(base->value, plus(exponent->value, of_double((double)-n)));
   Formula *result = joined(g, times(to_the(base->value, n), fractional), base, exponent);
   result->function = MATH_POW;
   result->base = base;
@@ -194,6 +216,20 @@ static bool is_exponential(const Algebra *g, const Formula *a) {
   return a->base->core || smt_is_false(g->x->smt, smt_sign(g->x->smt, a->base->offset));
 }
 
+static bool positive_constant(const Algebra *g, const Formula *a, double *value) {
+  return is_constant(a) && float_get_double(g->x->smt, g->f, a->offset, value) && *value > 0 &&
+         of_double(*value) == a->value;
+}
+
+/* That of a constant is folded. */
+static const Formula *logarithm(const Algebra *g, MathOp op, const Formula *a) {
+  double value;
+  if (a->value == natural_base(g, op)->value) return constant(g, 1);
+  if (a->value == natural_base(g, MATH_EXP)->value) a = constant(g, M_E);
+  if (!positive_constant(g, a, &value)) return joined(g, unknown(op, a->value, 0), a, NULL);
+  return constant(g, (op == MATH_LOG ? log : op == MATH_LOG2 ? log2 : log10)(value));
+}
+
 static const Formula *function(const Algebra *g, MathOp op, const Formula *a) {
   if (a->base && undoes(op, a->function)) {
     Formula *result = arena_copy(g->x->arena, a->base, sizeof *a);
@@ -202,12 +238,8 @@ static const Formula *function(const Algebra *g, MathOp op, const Formula *a) {
     return result;
   }
   if (op >= MATH_EXP && op <= MATH_EXP10) return power(g, natural_base(g, op), a);
-  if (op >= MATH_LOG && op <= MATH_LOG10 && is_power(a)) {
-    const Formula *factor = a->base->value == natural_base(g, op)->value
-                                ? constant(g, 1)
-                                : joined(g, unknown(op, a->base->value, 0), a->base, NULL);
-    return plain_product(g, FLOAT_MUL, a->exponent, factor);
-  }
+  if (op >= MATH_LOG && op <= MATH_LOG10 && is_power(a))
+    return plain_product(g, FLOAT_MUL, a->exponent, logarithm(g, op, a->base));
   Residue value = unknown(op, a->value, 0);
   if (op == MATH_TAN) value = times(unknown(MATH_SIN, a->value, 0), to_the(unknown(MATH_COS, a->value, 0), -1));
   if (op == MATH_TANH) value = times(unknown(MATH_SINH, a->value, 0), to_the(unknown(MATH_COSH, a->value, 0), -1));
@@ -217,11 +249,27 @@ static const Formula *function(const Algebra *g, MathOp op, const Formula *a) {
   return result;
 }
 
-/* (b^e)^f is b^(e * f) for a positive b. */
+/* (b^e)^f is b^(e * f) for a positive b, and a constant base that has no function of its own becomes 2. */
 static const Formula *raised(const Algebra *g, const Formula *a, const Formula *exponent) {
   if (!exponent) return NULL;
   if (is_exponential(g, a)) return power(g, a->base, plain_product(g, FLOAT_MUL, a->exponent, exponent));
-  return power(g, a, exponent);
+  double base;
+  if (!positive_constant(g, a, &base) || base == 10 || is_constant(exponent)) return power(g, a, exponent);
+  return power(g, constant(g, 2), plain_product(g, FLOAT_MUL, exponent, logarithm(g, MATH_LOG2, a)));
+}
+
+const Formula *formula_out_of_root(Exec *x, FloatFormat f, const Formula *root) {
+  Algebra g = {x, f};
+  if (!is_power(root) || root->exponent->value != of_double(0.5)) return NULL;
+  const TermVec *leaves = &root->base->leaves;
+  for (uint32_t i = 1; i < leaves->count; i++) {
+    if (leaves->items[i] != leaves->items[i - 1]) continue;
+    const Formula *twice = formula_leaf(x, f, leaves->items[i]),
+                  *size = formula_leaf(x, f, float_abs(x->smt, leaves->items[i]));
+    Residue rest = times(root->base->value, to_the(twice->value, -2));
+    return joined(&g, times(size->value, fractional_power(rest, of_double(0.5))), size, root);
+  }
+  return NULL;
 }
 
 static const Formula *build(const Algebra *g, const Calc *c, const Formula *a, const Formula *b,

@@ -8,12 +8,18 @@
 
 typedef uint64_t Residue;
 
+/* A product of constants, folded as floats: times / over, or with a reciprocal for each divisor. */
+typedef struct {
+  Term times, over, by_reciprocals;
+} Scale;
+
 struct Formula {
   Residue value;
 
   /* The same with its constants folded as floats, as a pass would: core * scale + offset. A constant has no core. */
   Residue core;
-  Term scale, offset;
+  Scale scale;
+  Term offset;
 
   /* Where the value is a power or a function's result. `base` is NULL otherwise. */
   MathOp function;
@@ -29,6 +35,10 @@ const Formula *formula_leaf(Exec *x, FloatFormat f, Term number);
 const Formula *formula_negate(Exec *x, const Formula *a);
 const Formula *formula_of(const Calc *c, const Formula *const operands[3]);
 
-/* The value of the folded form. */
-Residue formula_folded(Exec *x, FloatFormat f, const Formula *a);
+/* The root of a product with one unknown taken out of it, sqrt(a * a * b) as |a| * sqrt(b); or NULL. */
+const Formula *formula_out_of_root(Exec *x, FloatFormat f, const Formula *root);
+
+/* The value of the folded form. Passes fold a quotient of constants in several ways. */
+typedef enum { FOLD_FACTOR, FOLD_DIVISOR, FOLD_INVERTED_DIVISOR, FOLD_RECIPROCALS, FOLD_COUNT } Folding;
+Residue formula_folded(Exec *x, FloatFormat f, const Formula *a, Folding folding);
 Residue residue_negate(Residue a);

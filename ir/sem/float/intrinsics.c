@@ -52,7 +52,7 @@ static void split_point(Exec *x, MathCall call, Lane results[2]) {
   results[1] = calc_float_result(&other, whole);
 }
 
-enum { TWO_FREXP, TWO_MODF, TWO_SINCOS };
+enum { TWO_FREXP, TWO_MODF, TWO_SINCOS, TWO_SINCOSPI };
 
 /* The intrinsics that give a pair of values. */
 static Value two_results(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
@@ -65,8 +65,8 @@ static Value two_results(Exec *x, const Inst *call, const Value *args, uint32_t 
     if (variant == TWO_FREXP) split_exponent(x, lane, call->type->lanes[count].type, pair);
     if (variant == TWO_MODF) split_point(x, lane, pair);
     for (uint32_t k = 0; k < 2; k++) {
-      lane.variant = k ? MATH_COS : MATH_SIN;
-      result.lanes[k * count + i] = variant == TWO_SINCOS ? math_lane(x, &lane) : pair[k];
+      lane.variant = (variant == TWO_SINCOS ? MATH_SIN : MATH_SINPI) + k;
+      result.lanes[k * count + i] = variant >= TWO_SINCOS ? math_lane(x, &lane) : pair[k];
     }
   }
   return result;
@@ -90,6 +90,7 @@ const Intrinsic float_intrinsics[] = {
     {"llvm.frexp", two_results, TWO_FREXP, false},
     {"llvm.modf", two_results, TWO_MODF, false},
     {"llvm.sincos", two_results, TWO_SINCOS, true},
+    {"llvm.sincospi", two_results, TWO_SINCOSPI, true},
     {"llvm.vector.reduce.fadd", reduce, MATH_ADD, false},
     {"llvm.vector.reduce.fmul", reduce, MATH_MUL, false},
     {"llvm.vector.reduce.fmin", reduce, MATH_MINNUM, false},
@@ -110,6 +111,8 @@ static const Intrinsic library[] = {
 #define CONSTRAINED NO_ROW
 #define LIBRARY ROW
 #include "ir/sem/float/names.def"
+    {"__sincospi_stret", two_results, TWO_SINCOSPI, true},
+    {"__sincospif_stret", two_results, TWO_SINCOSPI, true},
     {NULL, NULL, 0, false}};
 
 const Intrinsic *sem_float_libcall(const char *name) {

@@ -19,6 +19,13 @@ typedef struct {
 static double power_of_2(double a) { return pow(2, a); }
 static double power_of_10(double a) { return pow(10, a); }
 
+/* The operand is first brought into [-1/2, 1/2], which is exact. */
+static double sine_of_half_turns(double a) {
+  a = remainder(a, 2);
+  return sin(M_PI * (fabs(a) > 0.5 ? copysign(1, a) - a : a));
+}
+static double cosine_of_half_turns(double a) { return sine_of_half_turns(0.5 - fabs(remainder(a, 2))); }
+
 static const Function1 functions[] = {
 #define FUNCTION(id, host, ...) [MATH_##id] = {#id, host, __VA_ARGS__},
 #include "ir/sem/float/functions.def"
@@ -37,7 +44,12 @@ typedef struct {
   Calc *c;
   FloatFormat f;
   Term value, inexact;
+  bool folded;
 } Result;
+
+static Result folded(Calc *c, FloatFormat f, double value) {
+  return (Result){c, f, float_from_double(c->s, f, value), smt_bool(c->s, true), true};
+}
 
 static void except(Result *r, Term condition, Term value) {
   Smt *s = r->c->s;
@@ -46,7 +58,9 @@ static void except(Result *r, Term condition, Term value) {
 }
 
 static Term done(const Result *r) {
-  exec_approximate_if(r->c->x, r->inexact, "the rounding of a maths library function");
+  /* A replay has the host's values, where there are any. */
+  bool made_up = r->c->x->world->replay && !r->folded;
+  (made_up ? calc_doubt : calc_doubt_source)(r->c, r->inexact, "the rounding of a maths library function");
   return r->value;
 }
 
@@ -66,7 +80,7 @@ static Result unknown(Calc *c, FloatFormat f, const char *name, Term a, Term b, 
   Term value = exec_shared(c->x, name, format_width(f), HINT_FLOAT, a, b ? b : mode, b ? mode : NO_TERM);
   Term low = constant(s, f, least), high = constant(s, f, most);
   Term outside = smt_or(s, float_precedes(s, value, low), float_precedes(s, high, value));
-  return (Result){c, f, smt_ite(s, outside, constant(s, f, 1), value), smt_bool(s, true)};
+  return (Result){c, f, smt_ite(s, outside, constant(s, f, 1), value), smt_bool(s, true), false};
 }
 
 /* Passes fold constants with the host's library, in double precision. That is one library among others, so both sides
@@ -101,9 +115,8 @@ static Term unary(Calc *c, FloatFormat f, MathOp op, Term operand) {
   if (exact) return exact;
   Term a = fn->symmetry ? float_abs(s, operand) : operand;
   double value;
-  Result r = host_can_fold(c, f, a, &value)
-                 ? (Result){c, f, float_from_double(s, f, fn->host(value)), smt_bool(s, true)}
-                 : unknown(c, f, fn->name, a, NO_TERM, fn->least, fn->most);
+  Result r = host_can_fold(c, f, a, &value) ? folded(c, f, fn->host(value))
+                                            : unknown(c, f, fn->name, a, NO_TERM, fn->least, fn->most);
   const double landmarks[] = {0, 1, INFINITY, -0.0, -1, -INFINITY};
   for (uint32_t i = 0; i < (fn->symmetry ? 3 : 6); i++)
     if (is_landmark(fn->host(landmarks[i])))
@@ -157,8 +170,7 @@ static Term power(Calc *c) {
   if (!plain && !by_int && !folds) plain = plain_base(c, a, b);
   if (plain) return plain;
 
-  Result r = folds ? (Result){c, f, float_from_double(s, f, pow(x, y)), smt_bool(s, true)}
-                   : unknown(c, f, by_int ? "POWI" : "POW", size, b, 0, INFINITY);
+  Result r = folds ? folded(c, f, pow(x, y)) : unknown(c, f, by_int ? "POWI" : "POW", size, b, 0, INFINITY);
   Term no = smt_bool(s, false), endless = by_int ? no : float_is_infinite(s, f, b);
   Term whole = by_int ? smt_not(s, no) : float_equal(s, f, b, float_round(s, f, ROUND_TO_ZERO, b));
   FloatOp lowest_bit = {.kind = FLOAT_TO_INT, .format = f, .int_width = 1};
@@ -174,7 +186,7 @@ static Term power(Calc *c) {
   Term signals = float_is_signalling(s, f, calc_decode(s, c->call->types[0], c->call->lanes[0].bits));
   if (!by_int)
     signals = smt_or(s, signals, float_is_signalling(s, f, calc_decode(s, c->call->types[1], c->call->lanes[1].bits)));
-  exec_approximate_if(c->x, signals, "a power with a signalling NaN");
+  calc_doubt(c, signals, "a power with a signalling NaN");
   return done(&r);
 }
 
@@ -184,9 +196,8 @@ static Term angle(Calc *c) {
   FloatFormat f = c->format;
   Term a = calc_free_zero(c, c->args[0]), b = calc_free_zero(c, c->args[1]), size = float_abs(s, a);
   double x, y;
-  Result r = host_can_fold(c, f, size, &y) && host_can_fold(c, f, b, &x)
-                 ? (Result){c, f, float_from_double(s, f, atan2(y, x)), smt_bool(s, true)}
-                 : unknown(c, f, "ATAN2", size, b, 0, 4);
+  Result r = host_can_fold(c, f, size, &y) && host_can_fold(c, f, b, &x) ? folded(c, f, atan2(y, x))
+                                                                         : unknown(c, f, "ATAN2", size, b, 0, 4);
   except(&r, smt_and(s, float_is_zero(s, f, a), smt_not(s, smt_sign(s, b))), constant(s, f, 0));
   except(&r, float_unordered(s, f, a, b), float_nan(s, f));
   return float_with_sign(s, done(&r), smt_sign(s, a));

@@ -2,6 +2,7 @@
 
 #include "ir/sem/float/formula.h"
 #include "ir/sem/float/library.h"
+#include "ir/sem/float/sets.h"
 
 enum {
   LICENCE = FLAG_REASSOC | FLAG_ARCP | FLAG_CONTRACT | FLAG_AFN | FLAG_FPMATH,
@@ -21,6 +22,11 @@ static Flags bearing(const Calc *c) {
   if (c->op == MATH_CONVERT) return FLAG_CONTRACT | FLAG_AFN | FLAG_FPMATH;
   if (c->op <= MATH_SUB) return LICENCE & ~(Flags)(FLAG_ARCP | FLAG_AFN);
   return c->op == MATH_MUL ? LICENCE & ~(Flags)FLAG_AFN : c->op == MATH_DIV ? LICENCE : LICENCE & ~(Flags)FLAG_ARCP;
+}
+
+/* What a licence is claimed or granted for. */
+static Term size_of(const Calc *c, Term number) {
+  return set_name(c->x, float_magnitude(c->s, float_any_zero(c->s, c->format, number)));
 }
 
 /* ---- Formulas ---- */
@@ -57,10 +63,10 @@ static void offer(Calc *c) {
     c->outcome.broken = smt_or(c->s, c->outcome.broken, part->broken);
   }
   const Outcome *outcome = arena_copy(arena, &c->outcome, sizeof c->outcome);
-  map_put_pointer(arena, &state->by_number, outcome->number, outcome);
+  map_put_pointer(arena, &state->by_number, set_name(c->x, outcome->number), outcome);
   if (c->op == MATH_MULADD && smt_op(c->s, outcome->number) == OP_ITE)
     for (uint32_t arm = 1; arm <= 2; arm++)
-      map_put_pointer(arena, &state->by_number, smt_arg(c->s, outcome->number, arm), outcome);
+      map_put_pointer(arena, &state->by_number, set_name(c->x, smt_arg(c->s, outcome->number, arm)), outcome);
   if (outcome->whole) map_put_pointer(arena, &state->by_formula, outcome->whole->value, outcome);
   if (outcome->formula) map_put_pointer(arena, &state->by_formula, outcome->formula->value, outcome);
 }
@@ -69,7 +75,7 @@ static void offer(Calc *c) {
 
 static void grant(Calc *c, Term number) {
   Map *granted = &float_state(c->x)->granted;
-  number = float_magnitude(c->s, float_any_zero(c->s, c->format, number));
+  number = size_of(c, number);
   map_put(c->x->arena, granted, number, map_get(granted, number) | c->outcome.licence | FLAG_NSZ);
 }
 
@@ -80,7 +86,7 @@ static void grant_rewritten(Calc *c, const Outcome *root) {
   while (stack.count) {
     const Outcome *part = VEC_POP(&stack);
     if (!part || type_scalar(part->inst->type) != c->call->result) continue;
-    Term size = float_magnitude(c->s, float_any_zero(c->s, c->format, part->number));
+    Term size = size_of(c, part->number);
     if (part->inst->opcode != INST_FNEG && map_get(&float_state(c->x)->granted, size)) continue;
     if (part->inst->opcode != INST_FNEG) grant(c, part->number);
     for (uint32_t i = 0; i < 3; i++)
@@ -93,34 +99,50 @@ static void grant_rewritten(Calc *c, const Outcome *root) {
 static void adopt(Calc *c, const Outcome *other, bool negated, Flags promises) {
   grant_rewritten(c, other);
   c->outcome.number = negated ? float_neg(c->s, other->number) : other->number;
-  if (!(other->promises & FLAG_NNAN)) c->outcome.payloads = other->payloads;
-  if (!(other->promises & ~promises)) c->poison = smt_or(c->s, c->poison, other->broken);
+  Term broken = other->promises & ~promises ? smt_bool(c->s, false) : other->broken;
+  Term *taken[2 + 2 * MAX_PAYLOADS] = {&c->outcome.number, &broken}, **next = taken + 2;
+  if (!(other->promises & FLAG_NNAN)) {
+    c->outcome.payloads = other->payloads;
+    for (uint32_t i = 0; i < other->payloads.count; i++) {
+      *next++ = &c->outcome.payloads.items[i].present;
+      *next++ = &c->outcome.payloads.items[i].fraction;
+    }
+  }
+  set_take_over(c->x, taken, (uint32_t)(next - taken));
+  c->poison = smt_or(c->s, c->poison, broken);
+}
+
+static const Outcome *offered(const Calc *c, const FloatState *target, Term number) {
+  return map_get_pointer(&target->by_number, set_name(c->x, number));
 }
 
 static bool adopt_number(Calc *c, const FloatState *target, Term number, const Outcome *part) {
-  const Outcome *other = map_get_pointer(&target->by_number, number);
+  const Outcome *other = offered(c, target, number);
   if (other) adopt(c, other, false, c->outcome.promises & (part ? part->promises : PROMISES));
   return other;
 }
 
-/* The operation of this kind that gives operand i, if it has the flag too. */
-static Term licensed_core(const Calc *c, uint32_t i, FloatKind kind, Flags flag) {
+/* The operands of the product or quotient that gives operand i, if it has the flag too. */
+static bool licensed_operands(const Calc *c, uint32_t i, MathOp op, Flags flag, Term operands[2]) {
   const Outcome *part = c->outcome.parts[i];
-  return part && part->licence & flag ? float_core(c->s, c->format, float_any_zero(c->s, c->format, c->args[i]), kind)
-                                      : NO_TERM;
+  bool negated = false;
+  for (; part && part->op == MATH_NEG; part = part->parts[0])
+    negated = !negated;
+  if (!part || part->op != op || !(part->licence & flag)) return false;
+  operands[0] = negated ? float_neg(c->s, part->args[0]) : part->args[0];
+  operands[1] = part->args[1];
+  return true;
 }
 
 /* LangRef, 'contract': a * b + c may be fused. */
 static bool contract(Calc *c, const FloatState *target) {
   Smt *s = c->s;
-  Term terms[2] = {c->args[0], c->op == MATH_SUB ? float_neg(s, c->args[1]) : c->args[1]};
+  FloatOp fma = {.kind = FLOAT_FMA, .format = c->format};
   for (uint32_t i = 0; i < 2; i++) {
-    Term product = licensed_core(c, i, FLOAT_MUL, FLAG_CONTRACT);
-    if (!product) continue;
-    Term factor = float_with_sign(s, smt_arg(s, product, 0), smt_sign(s, terms[i]));
-    FloatOp fma = {.kind = FLOAT_FMA, .format = c->format};
-    if (adopt_number(c, target, float_compute(s, fma, factor, smt_arg(s, product, 1), terms[1 - i]),
-                     c->outcome.parts[i]))
+    Term factors[2], addend = c->args[1 - i], *subtracted = i ? factors : &addend;
+    if (!licensed_operands(c, i, MATH_MUL, FLAG_CONTRACT, factors)) continue;
+    if (c->op == MATH_SUB) *subtracted = float_neg(s, *subtracted);
+    if (adopt_number(c, target, float_compute(s, fma, factors[0], factors[1], addend), c->outcome.parts[i]))
       return true;
   }
   return false;
@@ -131,14 +153,12 @@ static bool reciprocate(Calc *c, const FloatState *target) {
   Smt *s = c->s;
   FloatFormat f = c->format;
   FloatKind opposite = c->op == MATH_DIV ? FLOAT_MUL : FLOAT_DIV;
-  Term inverse = float_binary(s, FLOAT_DIV, f, float_power_of_two(s, f, 0), c->args[1]);
+  Term inverse = float_binary(s, FLOAT_DIV, f, float_power_of_two(s, f, 0), c->args[1]), quotient[2];
   if (c->op == MATH_DIV && adopt_number(c, target, float_binary(s, FLOAT_MUL, f, c->args[0], inverse), NULL))
     return true;
   for (uint32_t i = c->op == MATH_DIV; i < 2; i++) {
-    Term quotient = licensed_core(c, i, FLOAT_DIV, FLAG_ARCP);
-    if (!quotient) continue;
-    inverse = float_binary(s, FLOAT_DIV, f, smt_arg(s, quotient, 1), smt_arg(s, quotient, 0));
-    inverse = float_with_sign(s, inverse, smt_sign(s, c->args[i]));
+    if (!licensed_operands(c, i, MATH_DIV, FLAG_ARCP, quotient)) continue;
+    inverse = float_binary(s, FLOAT_DIV, f, quotient[1], quotient[0]);
     if (adopt_number(c, target, float_binary(s, opposite, f, c->args[1 - i], inverse), c->outcome.parts[i]))
       return true;
   }
@@ -150,9 +170,9 @@ static bool shrink(Calc *c, const FloatState *target) {
   Term narrow =
       format_equal(c->format, FORMAT_DOUBLE) ? float_narrowed(c->s, FORMAT_SINGLE, c->format, c->args[0]) : NO_TERM;
   Term result = narrow ? library_in_format(c, FORMAT_SINGLE, narrow) : NO_TERM;
-  if (!result || !map_get(&target->by_number, result)) return false;
+  if (!result || !offered(c, target, result)) return false;
   c->outcome.number = float_convert(c->s, c->format, FORMAT_SINGLE, result);
-  map_put(c->x->arena, &float_state(c->x)->granted, float_magnitude(c->s, result), c->outcome.licence);
+  map_put(c->x->arena, &float_state(c->x)->granted, set_name(c->x, float_magnitude(c->s, result)), c->outcome.licence);
   return true;
 }
 
@@ -197,6 +217,7 @@ static bool collapse(Calc *c) {
     if (!to || (to->value != from->value && to->value != residue_negate(from->value)) || !may_become(c, from, to))
       continue;
     c->outcome.number = to->value == from->value ? number : float_neg(c->s, number);
+    set_take_over(c->x, (Term *[]){&c->outcome.number}, 1);
     return true;
   }
   return false;
@@ -204,20 +225,33 @@ static bool collapse(Calc *c) {
 
 /* LangRef, 'reassoc': any algebraically equivalent expression. */
 static bool reassociate(Calc *c, const FloatState *target) {
-  if (!c->outcome.formula) return false;
-  Residue exact = c->outcome.formula->value, folded = formula_folded(c->x, c->format, c->outcome.formula);
-  return adopt_formula(c, target, exact, false) || collapse(c) || adopt_formula(c, target, exact, true) ||
-         (folded != exact && (adopt_formula(c, target, folded, false) || adopt_formula(c, target, folded, true)));
+  Residue exact = c->outcome.formula->value;
+  if (adopt_formula(c, target, exact, false) || collapse(c) || adopt_formula(c, target, exact, true)) return true;
+  for (Folding folding = 0; folding < FOLD_COUNT; folding++) {
+    Residue folded = formula_folded(c->x, c->format, c->outcome.formula, folding);
+    if (folded != exact && (adopt_formula(c, target, folded, false) || adopt_formula(c, target, folded, true)))
+      return true;
+  }
+  return false;
+}
+
+static void rewrite_formula(Calc *c, const FloatState *target) {
+  const Formula *own = c->outcome.formula;
+  if (!own || reassociate(c, target)) return;
+  c->outcome.formula = formula_out_of_root(c->x, c->format, own);
+  if (!c->outcome.formula || !reassociate(c, target)) c->outcome.formula = own;
 }
 
 static void follow(Calc *c, const FloatState *target) {
   Flags licence = c->outcome.licence;
   Term own = c->outcome.number;
-  if (map_get(&target->by_number, own) || map_get(&target->by_number, float_neg(c->s, own))) return;
+  /* The target's undefs, which a pure call can bring in, are not the source's to pick afresh. */
+  if (smt_kinds(c->s, own) & VAR_TARGET_UNDEF) return;
+  if (offered(c, target, own) || offered(c, target, float_neg(c->s, own))) return;
   if (licence & FLAG_CONTRACT && c->op <= MATH_SUB && contract(c, target)) return;
   if (licence & FLAG_ARCP && (c->op == MATH_MUL || c->op == MATH_DIV) && reciprocate(c, target)) return;
   if (licence & FLAG_AFN && c->op > MATH_HYPOT && shrink(c, target)) return;
-  if (licence & FLAG_REASSOC || (licence & FLAG_AFN && math_is_library(c->op))) reassociate(c, target);
+  if (licence & FLAG_REASSOC || (licence & FLAG_AFN && math_is_library(c->op))) rewrite_formula(c, target);
 }
 
 void licence_apply(Calc *c) {
@@ -226,12 +260,11 @@ void licence_apply(Calc *c) {
   Flags relevant = bearing(c);
   outcome->licence = relevant ? c->flags & LICENCE : 0;
   outcome->promises = c->flags & PROMISES;
-  if (outcome->licence & relevant)
-    exec_approximate_if(c->x, smt_bool(c->s, true), "a fast-math flag that allows rewrites");
+  if (outcome->licence & relevant) calc_doubt_source(c, smt_bool(c->s, true), "a fast-math flag that allows rewrites");
+  if (c->x->world->loose_floats) return;
 
   if (c->x->side == SIDE_TARGET) {
-    Claim claim = {float_magnitude(c->s, float_any_zero(c->s, c->format, outcome->number)),
-                   outcome->licence & relevant};
+    Claim claim = {size_of(c, outcome->number), outcome->licence & relevant};
     if (claim.flags) VEC_PUSH(c->x->arena, &state->claims, claim);
     if (!state->source_has_licence) return;
     outcome->formula = formula(c, false);

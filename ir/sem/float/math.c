@@ -1,6 +1,7 @@
 /* The number that each operation computes. */
 #include "ir/sem/float/library.h"
 #include "ir/sem/float/rounding.h"
+#include "ir/sem/undef.h"
 #include "support/util.h"
 
 static Term rounded(Calc *c, FloatKind kind, Term a, Term b, Term addend) {
@@ -20,6 +21,15 @@ static Term integral(Calc *c) {
   return rounding_compute(c, (FloatOp){.kind = FLOAT_ROUND, .format = c->from}, c->args[0], NO_TERM, NO_TERM);
 }
 
+/* Of two numbers that are no NaNs. Widened ones are compared as they were before. */
+static Term precedes(Smt *s, FloatFormat f, Term a, Term b) {
+  Term conversion = float_core(s, f, smt_is_const(s, a) ? b : a, FLOAT_CONVERT);
+  FloatFormat from = conversion ? float_op(smt_aux(s, conversion)).from : f;
+  if (!conversion || !format_contains(f, from)) return float_precedes(s, a, b);
+  Term left = float_narrowed(s, from, f, a), right = float_narrowed(s, from, f, b);
+  return left && right ? float_precedes(s, left, right) : float_precedes(s, a, b);
+}
+
 /* LangRef, 'llvm.minimum': a NaN wins. 'llvm.minimumnum': a NaN loses. 'llvm.minnum': a quiet NaN loses, and a
  * signalling one wins unless it is taken for a quiet one. In all, -0 is less than +0.
  * minnum has been read in several ways on those last two points, and passes still differ. */
@@ -28,7 +38,7 @@ static Term extremum(Calc *c) {
   FloatFormat f = c->format;
   Term a = min_u32(c->args[0], c->args[1]), b = max_u32(c->args[0], c->args[1]);
   bool max = c->call->variant & MATH_MAX;
-  Term first = max ? float_precedes(s, b, a) : float_precedes(s, a, b);
+  Term first = max ? precedes(s, f, b, a) : precedes(s, f, a, b);
   if (!(c->flags & FLAG_NNAN)) {
     Term takes_a = float_is_nan(s, f, c->op == MATH_MINIMUM ? a : b);
     Term takes_b = float_is_nan(s, f, c->op == MATH_MINIMUM ? b : a);
@@ -37,13 +47,13 @@ static Term extremum(Calc *c) {
   Term result = smt_ite(s, first, a, b);
   if (c->op != MATH_MINNUM) return result;
   Term zeros = smt_and(s, smt_and(s, float_is_zero(s, f, a), float_is_zero(s, f, b)), smt_ne(s, a, b));
-  if (!(c->flags & FLAG_NSZ)) exec_approximate_if(c->x, zeros, "minnum or maxnum of two zeros");
+  if (!(c->flags & FLAG_NSZ)) calc_doubt(c, zeros, "minnum or maxnum of two zeros");
   if (c->flags & FLAG_NNAN) return result;
   Term signals = smt_bool(s, false);
   for (uint32_t i = 0; i < 2; i++)
     signals = smt_or(s, signals, float_is_signalling(s, f, calc_decode(s, c->call->types[i], c->call->lanes[i].bits)));
   if (smt_is_false(s, signals)) return result;
-  exec_approximate_if(c->x, signals, "minnum or maxnum of a signalling NaN");
+  calc_doubt(c, signals, "minnum or maxnum of a signalling NaN");
   return smt_ite(s, smt_and(s, signals, exec_choose(c->x, 1, "signalling NaN")), float_nan(s, f), result);
 }
 
@@ -182,39 +192,51 @@ static Term int_bits(Calc *c) {
   }
 }
 
-Lane math_lane(Exec *x, const MathCall *call) {
+static Lane compute_lane(Exec *x, const MathCall *call) {
   if ((call->variant & MATH_OP_MASK) >= MATH_NEG) return calc_on_bits(x, call);
   Calc c = calc_begin(x, call);
+  rounding_check_mode(&c);
   Term result = c.op >= MATH_COMPARE ? int_bits(&c) : float_number(&c);
   rounding_note_exceptions(&c, result);
   return c.op >= MATH_COMPARE ? calc_int_result(&c, result) : calc_float_result(&c, result);
 }
 
-/* C11 7.12.1: a domain error, a pole, an overflow, and in some libraries an underflow. nnan and ninf rule out the first
- * three, which is how passes read them. */
-Term sem_float_sets_errno(Exec *x, const Inst *call, const Value *args) {
+/* An undef in one lane does not make another lane's choices undef. */
+Lane math_lane(Exec *x, const MathCall *call) {
+  bool in_any_lane = x->run->undef_operands;
+  x->run->undef_operands &= undef_in_lanes(x->smt, call->lanes, call->count);
+  Lane result = compute_lane(x, call);
+  x->run->undef_operands = in_any_lane;
+  return result;
+}
+
+/* C11 7.12.1: EDOM for a domain error; ERANGE for a pole, an overflow, and in some libraries an underflow. nnan rules
+ * out the first and ninf the others, which is how passes read them. */
+Errors math_errors(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   Smt *s = x->smt;
-  uint32_t variant = sem_float_libcall(call->call->function->libcall)->variant;
   MathOp op = variant & MATH_OP_MASK;
-  if ((!math_rounds(op) && op != MATH_REM && op != MATH_LOGB && op < MATH_ROUND_TO_INT) || op > MATH_ILOGB ||
-      !math_supported(x, call))
-    return smt_bool(s, false);
+  Errors errors = {smt_bool(s, false), smt_bool(s, false)};
+  if ((!math_rounds(op) && op != MATH_REM && op != MATH_LOGB && op < MATH_ROUND_TO_INT) || op > MATH_ILOGB)
+    return errors;
   MathCall lane = math_call(call, args, variant, 0);
   Calc c = calc_begin(x, &lane);
   FloatFormat f = c.from;
-  if (op == MATH_ROUND_TO_INT) return smt_not(s, float_fits_int(s, f, integral(&c), call->type->bits, true));
   Term ordered = smt_bool(s, true), finite = ordered, nonzero = smt_not(s, float_is_zero(s, f, c.args[0]));
   for (uint32_t i = 0; i < lane.count && lane.types[i]->kind == TYPE_FLOAT; i++) {
     ordered = smt_and(s, ordered, smt_not(s, float_is_nan(s, f, c.args[i])));
     finite = smt_and(s, finite, float_is_finite(s, f, c.args[i]));
   }
-  if (op == MATH_ILOGB) return smt_not(s, smt_and(s, finite, nonzero));
-  Term result = float_number(&c), error = smt_bool(s, false);
-  if (!(c.flags & FLAG_NNAN)) error = smt_and(s, ordered, float_is_nan(s, f, result));
-  if (op == MATH_SQRT || op == MATH_REM) return error;
-  if (!(c.flags & FLAG_NINF)) error = smt_or(s, error, smt_and(s, finite, float_is_infinite(s, f, result)));
+  if (op >= MATH_ROUND_TO_INT) {
+    Term fits =
+        op == MATH_ILOGB ? smt_and(s, finite, nonzero) : float_fits_int(s, f, integral(&c), call->type->bits, true);
+    return (Errors){smt_not(s, fits), errors.range};
+  }
+  Term result = float_number(&c);
+  if (!(c.flags & FLAG_NNAN)) errors.domain = smt_and(s, ordered, float_is_nan(s, f, result));
+  if (op == MATH_SQRT || op == MATH_REM || c.flags & FLAG_NINF) return errors;
   bool underflows = op == MATH_FMA || op == MATH_LDEXP || (op >= MATH_POW && op <= MATH_ATAN2) ||
                     (op >= MATH_EXP && op <= MATH_EXP10);
-  if (!underflows) return error;
-  return smt_or(s, error, smt_and(s, smt_and(s, finite, nonzero), float_is_zero(s, f, result)));
+  Term vanishes = underflows ? smt_and(s, nonzero, float_is_zero(s, f, result)) : errors.range;
+  errors.range = smt_and(s, finite, smt_or(s, float_is_infinite(s, f, result), vanishes));
+  return errors;
 }

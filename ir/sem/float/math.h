@@ -73,5 +73,12 @@ Value math_lanewise(Exec *x, const Inst *inst, const Value *args, uint32_t varia
 /* The call for one lane of that. */
 MathCall math_call(const Inst *inst, const Value *args, uint32_t variant, uint32_t lane);
 
+/* When a library function sets errno to EDOM, and when to ERANGE. */
+typedef struct {
+  Term domain, range;
+} Errors;
+
+Errors math_errors(Exec *x, const Inst *call, const Value *args, uint32_t variant);
+
 /* Gives up, and returns false, if the instruction has a float whose format is not modelled. */
 bool math_supported(Exec *x, const Inst *inst);

@@ -11,7 +11,24 @@ bool rounding_is_unusual(const Calc *c) {
   return mode && strcmp(mode, mode_names[ROUND_NEAREST_EVEN]) != 0;
 }
 
-/* LangRef, 'Constrained Floating-Point Intrinsics'. A dynamic mode is an input, and any call may change it. */
+/* The mode is an input, and any call may change it. */
+static Term mode_is(Calc *c, Rounding rounding) {
+  Term mode = exec_shared(c->x, "rounding mode", 3, HINT_RARE, c->x->run->state.events, NO_TERM, NO_TERM);
+  return smt_eq(c->s, mode, smt_const(c->s, 3, rounding));
+}
+
+/* LangRef, 'Constrained Floating-Point Intrinsics'. UB: a stated rounding mode that is not the actual one. */
+void rounding_check_mode(Calc *c) {
+  const char *name = calc_metadata(c->call->inst, "round.");
+  if (!name || !calc_metadata(c->call->inst, "fpexcept.")) return;
+  for (Rounding rounding = 0; rounding <= ROUND_DOWN; rounding++) {
+    if (strcmp(name, mode_names[rounding]) != 0) continue;
+    Term other = smt_not(c->s, mode_is(c, rounding));
+    if (c->x->side == SIDE_TARGET) exec_approximate_if(c->x, other, "the rounding mode");
+    run_ub_if(c->x, other, "the rounding mode is not the stated one");
+  }
+}
+
 Term rounding_compute(Calc *c, FloatOp op, Term a, Term b, Term addend) {
   Smt *s = c->s;
   const char *name = calc_metadata(c->call->inst, "round.");
@@ -19,11 +36,10 @@ Term rounding_compute(Calc *c, FloatOp op, Term a, Term b, Term addend) {
     if (!name || !strcmp(name, mode_names[op.rounding])) return float_compute(s, op, a, b, addend);
 
   Term calls = c->x->run->state.events, result = NO_TERM;
-  Term mode = exec_shared(c->x, "rounding mode", 3, HINT_INT, calls, NO_TERM, NO_TERM);
   exec_approximate_if(c->x, smt_is_nonzero(s, calls), "the rounding mode after a call");
   for (op.rounding = 0; op.rounding <= ROUND_DOWN; op.rounding++) {
     Term rounded = float_compute(s, op, a, b, addend);
-    result = result ? smt_ite(s, smt_eq(s, mode, smt_const(s, 3, op.rounding)), rounded, result) : rounded;
+    result = result ? smt_ite(s, mode_is(c, op.rounding), rounded, result) : rounded;
   }
   return result;
 }

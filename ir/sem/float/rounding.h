@@ -3,6 +3,8 @@
 
 #include "ir/sem/float/calc.h"
 
+void rounding_check_mode(Calc *c);
+
 /* The operation under the call's rounding mode, which is to the nearest unless a metadata operand names another. */
 Term rounding_compute(Calc *c, FloatOp op, Term a, Term b, Term addend);
 
