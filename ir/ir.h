@@ -268,7 +268,8 @@ typedef struct {
   bool big_endian;
   uint32_t pointer_bits; /* the widest pointer that either function uses; that of address space 0 if none */
   const char *triple;
-  bool uses_vscale; /* scalable types were given their size for `vscale` */
+  uint32_t wchar_bytes; /* 0 if the modules do not say */
+  bool uses_vscale;     /* scalable types were given their size for `vscale` */
   uint32_t vscale;
   /* A promise that the source makes and the import left out, or NULL. Proofs stand, but the target may rely on it, so
    * a counterexample may be false. */

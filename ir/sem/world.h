@@ -36,6 +36,8 @@ struct World {
   const bool *undef_inputs; /* by parameter, whether it may be undef; NULL if none may */
   Model *replay;            /* if set, every input is a constant of this model */
 
+  bool streams_compared, streams_replaced; /* whether the target has one output function in place of another */
+
   Map symbols, cfgs, source_promises;
   Map base_types;  /* of each function that gives a block's address: the pointer type */
   Map owner_types; /* the same for each function that gives an address's block */

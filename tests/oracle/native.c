@@ -23,7 +23,9 @@ static const char host_start[] = "declare i64 @write(i32, ptr, i64)\n"
 static const struct {
   const char *header, *start, *features, *link, *emulator;
 } targets[] = {
-    [ORACLE_HOST] = {"target datalayout = \"e-i64:64-i128:128-f80:128\"\n", host_start, NULL, NULL, NULL},
+    [ORACLE_HOST] =
+        {"target triple = \"x86_64-unknown-linux-gnu\"\ntarget datalayout = \"e-i64:64-i128:128-f80:128\"\n",
+         host_start, NULL, NULL, NULL},
     [ORACLE_AARCH64] = {"target triple = \"aarch64-linux-gnu\"\ntarget datalayout = \"e" AARCH64_LAYOUT, aarch64_start,
                         AARCH64_FEATURES, "", "qemu-aarch64 -cpu max,sve-default-vector-length=64"},
     [ORACLE_AARCH64_BE] = {"target triple = \"aarch64_be-linux-gnu\"\ntarget datalayout = \"E" AARCH64_LAYOUT,

@@ -1,3 +1,4 @@
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 #include "ir/llvm/compare/record.h"
@@ -102,6 +103,15 @@ static bool attempt(Importer *im, void (*work)(Importer *im)) {
   return true;
 }
 
+static uint32_t wchar_bytes(LLVMModuleRef module) {
+  LLVMMetadataRef flag = LLVMGetModuleFlag(module, "wchar_size", strlen("wchar_size"));
+  if (!flag || LLVMGetMetadataKind(flag) != LLVMConstantAsMetadataMetadataKind) return 0;
+  LLVMValueRef size = LLVMGetOperand(LLVMMetadataAsValue(LLVMGetModuleContext(module), flag), 0);
+  return LLVMIsAConstantInt(size) && LLVMGetIntTypeWidth(LLVMTypeOf(size)) == 32
+             ? (uint32_t)LLVMConstIntGetZExtValue(size)
+             : 0;
+}
+
 static const Pair *import(Importer *im, IrHandle source, IrHandle target, void (*work)(Importer *im)) {
   const IrHandle roots[SIDE_COUNT] = {source, target};
   for (Side side = 0; side < SIDE_COUNT; side++) {
@@ -118,6 +128,8 @@ static const Pair *import(Importer *im, IrHandle source, IrHandle target, void (
   im->pair->big_endian = LLVMByteOrder(im->sides[SIDE_SOURCE].layout) == LLVMBigEndian;
   im->pair->triple = LLVMGetTarget(source.module->llvm);
   if (!*im->pair->triple) im->pair->triple = LLVMGetTarget(target.module->llvm);
+  if (wchar_bytes(source.module->llvm) == wchar_bytes(target.module->llvm))
+    im->pair->wchar_bytes = wchar_bytes(source.module->llvm);
   im->pair->vscale = im->options.vscale;
   bool imported = attempt(im, work);
   for (Side side = 0; side < SIDE_COUNT; side++)

@@ -38,6 +38,7 @@ typedef struct {
   Ordering order, failure_order;
   const char *clauses;     /* of an invoke's landing pad, or NULL */
   const char *approximate; /* why more may be known of the callee than its attributes say, or NULL */
+  uint32_t part;           /* tells apart the pure calls that one instruction makes */
 
   /* Filled when it is run. */
   Term executed;

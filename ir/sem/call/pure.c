@@ -30,7 +30,9 @@ static bool is_keyed_by_arguments(const Event *call) { return !reads_memory(call
 static Term own_key(Exec *x, const Event *call) {
   Smt *s = x->smt;
   if (!is_keyed_by_arguments(call))
-    return smt_const(s, 64, hash_add(x->run->frame->instance, 2 * (uint64_t)call->inst->reg + x->side));
+    return smt_const(
+        s, 64,
+        hash_add(x->run->frame->instance, (uint64_t)call->part << 40 | (2 * (uint64_t)call->inst->reg + x->side)));
   Term key = call->callee.type ? append_value(x, NO_TERM, call->callee) : smt_zero(s, 1);
   for (uint32_t i = 0; i < call->arg_count; i++)
     key = append_value(x, key, call->samples[i]);
@@ -52,6 +54,11 @@ static void consider(Smt *s, Search *search, Term match, Term key) {
       smt_or(s, search->ambiguous, smt_and(s, smt_and(s, search->matched, match), smt_ne(s, search->key, key)));
   search->key = smt_ite(s, smt_and(s, match, smt_not(s, search->matched)), key, search->key);
   search->matched = smt_or(s, search->matched, match);
+}
+
+/* Whether `other` was made. A key counts only where its call is made, so that may be assumed. */
+static Term was_made(Smt *s, const Event *call, const Event *other) {
+  return smt_is_true(s, smt_implies(s, call->executed, other->executed)) ? smt_bool(s, true) : other->executed;
 }
 
 static bool has_undef(Smt *s, const Event *call) {
@@ -84,7 +91,7 @@ static void search_target(Exec *x, const Event *call, Search *search) {
     note_echo(s, &x->run->echoes[i], call->executed, match, &mismatches);
     if (!share_keys(call, other)) continue;
     if (has_undef(s, call) || has_undef(s, other)) match = refines(x, call, &target->exec, other, true);
-    consider(s, search, is_keyed_by_arguments(call) ? match : smt_and(s, other->executed, match), other->key);
+    consider(s, search, is_keyed_by_arguments(call) ? match : smt_and(s, was_made(s, call, other), match), other->key);
   }
 }
 
@@ -93,7 +100,7 @@ static void search_own(Exec *x, const Event *call, Search *search) {
   VEC_EACH (earlier, &x->run->pure_calls) {
     if (smt_is_true(s, search->matched)) return;
     if (!share_keys(call, earlier)) continue;
-    Term match = smt_and(s, earlier->executed, refines(x, call, x, earlier, true));
+    Term match = smt_and(s, was_made(s, call, earlier), refines(x, call, x, earlier, true));
     /* The target may not count on a callee's treating poison as a value. */
     if (x->side == SIDE_TARGET && !smt_is_false(s, match))
       match = smt_and(s, match, refines(x, earlier, x, call, true));

@@ -33,6 +33,16 @@ Term access_is_possible(Exec *x, const Type *type, const Place *place, Term leng
   return smt_and(x->smt, access_in_bounds(x, type, place, length), block_is_alive(x, &now, place));
 }
 
+/* LangRef, 'call': 'tail' says that the callee touches none of the caller's allocas. This covers the callees that
+ * are modelled; the access that copies a byval argument is the caller's own. */
+static bool is_tail_call_on_stack(const Exec *x, const Place *place) {
+  const Inst *inst = x->run->inst;
+  const Function *callee = inst && inst->flags & FLAG_TAIL ? inst->call->function : NULL;
+  if (!callee || (!callee->intrinsic && !callee->libcall) || place->local == NO_LOCAL) return false;
+  const Local *local = &x->run->locals.items[place->local];
+  return local->kind == LOCAL_STACK && local->frame == x->run->frame;
+}
+
 /* LangRef, "Object Lifetime": a load from a stack object outside its lifetime is poison, not UB. */
 static void check_place(Exec *x, const Request *request, const Place *place) {
   Smt *s = x->smt;
@@ -42,6 +52,7 @@ static void check_place(Exec *x, const Request *request, const Place *place) {
   run_ub_if(x, smt_and(s, place->when, smt_not(s, possible)), "access outside a live block");
   run_ub_if(x, smt_and(s, place->when, smt_not(s, block_is_aligned(x, place, request->type, request->align))),
             "misaligned access");
+  if (is_tail_call_on_stack(x, place)) run_ub_if(x, place->when, "a tail call accesses an alloca");
   if (writes)
     run_ub_if(x, smt_and(s, place->when, smt_not(s, block_is_writable(x, place))), "write to read-only memory");
 }

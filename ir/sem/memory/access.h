@@ -39,6 +39,7 @@ typedef struct {
   uint64_t align;
 } Span;
 
+PlaceVec bulk_check(Exec *x, Span span, Term length, uint32_t kind);
 void bulk_fill(Exec *x, Span to, Lane byte, Term length);
 void bulk_copy(Exec *x, Span to, Span from, Term length, bool may_overlap);
 void bulk_copy_places(Exec *x, const PlaceVec *to, const PlaceVec *from, Term length);

@@ -2,12 +2,12 @@
 #include "ir/sem/memory/access.h"
 #include "ir/sem/run.h"
 
-static PlaceVec check(Exec *x, Span span, Term length, uint32_t kind) {
+PlaceVec bulk_check(Exec *x, Span span, Term length, uint32_t kind) {
   return access_check(x, (Request){span.type, span.pointer, length, span.align, smt_is_nonzero(x->smt, length), kind});
 }
 
 void bulk_fill(Exec *x, Span to, Lane byte, Term length) {
-  PlaceVec places = check(x, to, length, ACCESS_WRITE);
+  PlaceVec places = bulk_check(x, to, length, ACCESS_WRITE);
   VEC_EACH (place, &places)
     contents_write(x, (Mem){.kind = MEM_FILL, .at = *place, .length = length, .value = byte});
 }
@@ -29,7 +29,7 @@ void bulk_copy_places(Exec *x, const PlaceVec *to, const PlaceVec *from, Term le
 /* LangRef, 'llvm.memcpy': the ranges are either equal or apart. */
 void bulk_copy(Exec *x, Span to, Span from, Term length, bool may_overlap) {
   Smt *s = x->smt;
-  PlaceVec sources = check(x, from, length, ACCESS_BYTES), destinations = check(x, to, length, ACCESS_WRITE);
+  PlaceVec sources = bulk_check(x, from, length, ACCESS_BYTES), destinations = bulk_check(x, to, length, ACCESS_WRITE);
   VEC_EACH (destination, &destinations)
     VEC_EACH (source, &sources) {
       if (may_overlap) continue;

@@ -1,0 +1,195 @@
+; String functions, on constants and on strings of any length.
+target triple = "x86_64-unknown-linux-gnu"
+
+@word = private constant [7 x i8] c"banana\00"
+@part = private constant [3 x i8] c"na\00"
+
+declare i64 @strlen(ptr)
+declare i64 @strcspn(ptr, ptr)
+declare ptr @strchr(ptr, i32)
+declare ptr @strrchr(ptr, i32)
+declare ptr @strstr(ptr, ptr)
+declare ptr @strcpy(ptr, ptr)
+declare ptr @stpcpy(ptr, ptr)
+declare ptr @strcat(ptr, ptr)
+declare ptr @strncpy(ptr, ptr, i64)
+declare ptr @__strcpy_chk(ptr, ptr, i64)
+declare i32 @strcmp(ptr, ptr)
+declare i32 @strncmp(ptr, ptr, i64)
+declare i32 @memcmp(ptr, ptr, i64)
+declare i32 @bcmp(ptr, ptr, i64)
+
+; EXPECT: correct
+define i1 @src_is_empty(ptr noundef %s) {
+  %n = call i64 @strlen(ptr %s)
+  %r = icmp ult i64 %n, 1
+  ret i1 %r
+}
+define i1 @tgt_is_empty(ptr noundef %s) {
+  %c = load i8, ptr %s
+  %r = icmp eq i8 %c, 0
+  ret i1 %r
+}
+
+; EXPECT: incorrect
+define i1 @src_reads_past_terminator(ptr noundef %s) {
+  %n = call i64 @strlen(ptr %s)
+  %r = icmp ult i64 %n, 2
+  ret i1 %r
+}
+define i1 @tgt_reads_past_terminator(ptr noundef %s) {
+  %second = getelementptr i8, ptr %s, i64 1
+  %c = load i8, ptr %second
+  %r = icmp eq i8 %c, 0
+  ret i1 %r
+}
+
+; Only a long string tells these apart.
+; EXPECT: unknown
+define i1 @src_long(ptr noundef %s) {
+  %n = call i64 @strlen(ptr %s)
+  %r = icmp eq i64 %n, 1000
+  ret i1 %r
+}
+define i1 @tgt_long(ptr noundef %s) {
+  ret i1 false
+}
+
+; EXPECT: correct
+define ptr @src_find_terminator(ptr noundef %s) {
+  %r = call ptr @strrchr(ptr %s, i32 256)
+  ret ptr %r
+}
+define ptr @tgt_find_terminator(ptr noundef %s) {
+  %n = call i64 @strlen(ptr %s)
+  %r = getelementptr inbounds i8, ptr %s, i64 %n
+  ret ptr %r
+}
+
+; EXPECT: incorrect
+define ptr @src_first_or_last(i32 noundef %c) {
+  %r = call ptr @strchr(ptr @word, i32 %c)
+  ret ptr %r
+}
+define ptr @tgt_first_or_last(i32 noundef %c) {
+  %r = call ptr @strrchr(ptr @word, i32 %c)
+  ret ptr %r
+}
+
+; EXPECT: correct
+define ptr @src_substring() {
+  %at = call ptr @strstr(ptr @word, ptr @part)
+  %n = call i64 @strcspn(ptr @word, ptr @part)
+  %r = getelementptr i8, ptr %at, i64 %n
+  ret ptr %r
+}
+define ptr @tgt_substring() {
+  ret ptr getelementptr (i8, ptr @word, i64 3)
+}
+
+; EXPECT: correct
+define void @src_end_unused(ptr noundef %to, ptr noundef %from) {
+  call ptr @stpcpy(ptr %to, ptr %from)
+  ret void
+}
+define void @tgt_end_unused(ptr noundef %to, ptr noundef %from) {
+  call ptr @__strcpy_chk(ptr %to, ptr %from, i64 -1)
+  ret void
+}
+
+; EXPECT: incorrect
+define ptr @src_end_used(ptr noundef %to, ptr noundef %from) {
+  %r = call ptr @stpcpy(ptr %to, ptr %from)
+  ret ptr %r
+}
+define ptr @tgt_end_used(ptr noundef %to, ptr noundef %from) {
+  %r = call ptr @strcpy(ptr %to, ptr %from)
+  ret ptr %r
+}
+
+; EXPECT: unknown
+define void @src_check_dropped(ptr noundef %to) {
+  call ptr @__strcpy_chk(ptr %to, ptr @word, i64 6)
+  ret void
+}
+define void @tgt_check_dropped(ptr noundef %to) {
+  call ptr @strcpy(ptr %to, ptr @word)
+  ret void
+}
+
+; EXPECT: correct
+define void @src_append(ptr noundef %to) {
+  call ptr @strcat(ptr %to, ptr @part)
+  ret void
+}
+define void @tgt_append(ptr noundef %to) {
+  %n = call i64 @strlen(ptr %to)
+  %end = getelementptr inbounds i8, ptr %to, i64 %n
+  call void @llvm.memcpy(ptr %end, ptr @part, i64 3, i1 false)
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_padding_forgotten(ptr noundef %to) {
+  call ptr @strncpy(ptr %to, ptr @part, i64 5)
+  ret void
+}
+define void @tgt_padding_forgotten(ptr noundef %to) {
+  call void @llvm.memcpy(ptr %to, ptr @part, i64 3, i1 false)
+  ret void
+}
+
+; EXPECT: correct
+define i1 @src_whole_is_there(ptr noundef dereferenceable(7) %s) {
+  %order = call i32 @strcmp(ptr %s, ptr @word)
+  %r = icmp eq i32 %order, 0
+  ret i1 %r
+}
+define i1 @tgt_whole_is_there(ptr noundef dereferenceable(7) %s) {
+  %order = call i32 @bcmp(ptr %s, ptr @word, i64 7)
+  %r = icmp eq i32 %order, 0
+  ret i1 %r
+}
+
+; EXPECT: incorrect
+define i32 @src_may_be_shorter(ptr noundef %s) {
+  %r = call i32 @strcmp(ptr %s, ptr @word)
+  ret i32 %r
+}
+define i32 @tgt_may_be_shorter(ptr noundef %s) {
+  %r = call i32 @memcmp(ptr %s, ptr @word, i64 7)
+  ret i32 %r
+}
+
+; EXPECT: incorrect
+define i32 @src_sign_lost(ptr noundef %a, ptr noundef %b, i64 noundef %n) {
+  %r = call i32 @memcmp(ptr %a, ptr %b, i64 %n)
+  ret i32 %r
+}
+define i32 @tgt_sign_lost(ptr noundef %a, ptr noundef %b, i64 noundef %n) {
+  %r = call i32 @bcmp(ptr %a, ptr %b, i64 %n)
+  ret i32 %r
+}
+
+; EXPECT: correct
+define i1 @src_prefix(ptr noundef %s) {
+  %at = call ptr @strstr(ptr %s, ptr @part)
+  %r = icmp eq ptr %at, %s
+  ret i1 %r
+}
+define i1 @tgt_prefix(ptr noundef %s) {
+  %order = call i32 @strncmp(ptr %s, ptr @part, i64 2)
+  %r = icmp eq i32 %order, 0
+  ret i1 %r
+}
+
+; The models do not look at attributes, so a false one must keep a call from its model.
+; EXPECT: unknown
+define void @src_false_attribute(ptr noundef %to) {
+  call ptr @strcpy(ptr %to, ptr @part)
+  ret void
+}
+define void @tgt_false_attribute(ptr noundef %to) {
+  call ptr @strcpy(ptr readonly %to, ptr @part)
+  ret void
+}

@@ -1,0 +1,78 @@
+/* <string.h>'s functions on ranges of bytes. */
+#include "ir/sem/call/library/scan.h"
+
+enum { FORTIFIED = 1, TO_END = 2, MAY_OVERLAP = 4, SOURCE_FIRST = 8, ANY_SIGN = 16, FROM_END = 32 };
+
+static Value start_or_end(LibraryCall *call, Span to, Term length) {
+  return library_pointer(call, call->variant & TO_END ? span_after(call->x, to, length) : to,
+                         smt_bool(call->x->smt, true));
+}
+
+static Value copy(LibraryCall *call) {
+  bool swapped = call->variant & SOURCE_FIRST;
+  bool may_overlap =
+      call->variant & MAY_OVERLAP && !((call->promises.args[0].flags | call->promises.args[1].flags) & ATTR_NOALIAS);
+  Span to = library_span(call, swapped), from = library_span(call, !swapped);
+  Term length = library_size(call, 2);
+  if (call->variant & FORTIFIED) library_fortify(call, 3, length);
+  bulk_copy(call->x, to, from, length, may_overlap);
+  return start_or_end(call, to, length);
+}
+
+static Value copy_through(LibraryCall *call) {
+  Smt *s = call->x->smt;
+  Span to = library_span(call, 0), from = library_span(call, 1);
+  Term count = library_size(call, 3);
+  if (call->variant & FORTIFIED) library_fortify(call, 4, count);
+  Position stop = scan_first(call, from, library_character(call, 2), count);
+  Term length = smt_ite(s, stop.found, size_next(s, stop.index), count);
+  bulk_copy(call->x, to, from, length, false);
+  return library_pointer(call, span_after(call->x, to, length), stop.found);
+}
+
+static Value fill(LibraryCall *call) {
+  Term length = library_size(call, 2);
+  if (call->variant & FORTIFIED) library_fortify(call, 3, length);
+  bulk_fill(call->x, library_span(call, 0), library_character(call, 1), length);
+  return start_or_end(call, library_span(call, 0), length);
+}
+
+static Value clear(LibraryCall *call) {
+  bulk_fill(call->x, library_span(call, 0), library_zero(call->x, 8), library_size(call, 1));
+  return exec_new_value(call->x, call->inst->type);
+}
+
+static Value compare(LibraryCall *call) {
+  Order order = scan_order(call, library_span(call, 0), library_span(call, 1), library_size(call, 2), false);
+  Value r = call->variant & ANY_SIGN ? library_truth(call, smt_or(call->x->smt, order.less, order.greater))
+                                     : library_order(call, order.less, order.greater);
+  r.lanes[0].poison = order.poison;
+  return r;
+}
+
+static Value search(LibraryCall *call) {
+  Span span = library_span(call, 0);
+  Position at = (call->variant & FROM_END ? scan_last : scan_first)(call, span, library_character(call, 1),
+                                                                    library_size(call, 2));
+  return library_pointer(call, span_after(call->x, span, at.index), at.found);
+}
+
+const LibraryFunction memory_functions[] = {
+    {"memcpy", copy, "Wr-", 0},
+    {"mempcpy", copy, "Wr-", TO_END},
+    {"memmove", copy, "Wr-", MAY_OVERLAP},
+    {"bcopy", copy, "rw-", MAY_OVERLAP | SOURCE_FIRST},
+    {"memccpy", copy_through, "Wr--", 0},
+    {"memset", fill, "W--", 0},
+    {"bzero", clear, "w-", 0},
+    {"memcmp", compare, "rr-", 0},
+    {"bcmp", compare, "rr-", ANY_SIGN},
+    {"memchr", search, "R--", 0},
+    {"memrchr", search, "R--", FROM_END},
+    {"__memcpy_chk", copy, "Wr--", FORTIFIED},
+    {"__mempcpy_chk", copy, "Wr--", FORTIFIED | TO_END},
+    {"__memmove_chk", copy, "Wr--", FORTIFIED | MAY_OVERLAP},
+    {"__memccpy_chk", copy_through, "Wr---", FORTIFIED},
+    {"__memset_chk", fill, "W---", FORTIFIED},
+    {0},
+};
