@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "ir/sem/instruction.h"
+#include "ir/sem/undef.h"
 #include "support/util.h"
 
 /* An index is unsigned, and may be too narrow to name every lane. */
@@ -47,16 +48,20 @@ Value sem_insertelement(Exec *x, const Inst *inst, const Value *args) {
   return r;
 }
 
-/* LangRef, 'shufflevector'. A poison element of the mask gives a poison lane. */
+/* LangRef, 'shufflevector'. A poison element of the mask gives a poison lane. Each copy of a lane is a use of it. */
 Value sem_shufflevector(Exec *x, const Inst *inst, const Value *args) {
   uint32_t count = args[0].type->lane_count;
   Value r = exec_new_value(x, inst->type);
+  bool *taken = ARENA_ARRAY(x->arena, bool, 2 * (size_t)count);
   for (uint32_t i = 0; i < r.type->lane_count; i++) {
     int32_t from = inst->indices[i % inst->index_count];
-    if (from < 0)
+    if (from < 0) {
       r.lanes[i].poison = smt_bool(x->smt, true);
-    else
-      r.lanes[i] = args[(uint32_t)from / count].lanes[(uint32_t)from % count];
+      continue;
+    }
+    r.lanes[i] = args[(uint32_t)from / count].lanes[(uint32_t)from % count];
+    if (taken[from]) r.lanes[i] = undef_use_lane(x, r.lanes[i]);
+    taken[from] = true;
   }
   return r;
 }

@@ -117,8 +117,17 @@ static void require_fresh(Exec *x, Value result) {
   run_ub_if(x, smt_and(s, old, smt_not(s, result.lanes[0].poison)), "a noalias result is not fresh");
 }
 
+/* The function's own stack is gone once it has returned. */
+static void require_outliving(Exec *x, Value result) {
+  const ValueAttrs *attrs = &x->function->result_attrs;
+  if (result.type->kind == TYPE_POINTER && (attrs->dereferenceable || attrs->dereferenceable_or_null))
+    run_ub_if(x, pointer_is_in_frame(x, result.type, result.lanes[0]),
+              "a dereferenceable result points into the stack");
+}
+
 Value attributes_of_result(Exec *x, Value value) {
   const Function *f = x->function;
+  require_outliving(x, value);
   for (uint32_t i = 0; i < f->param_count; i++)
     if (f->params[i].attrs.flags & ATTR_RETURNED) require_returned(x, x->run->frame->values[i], value);
   if (f == run_checked(x) && f->result_attrs.flags & ~run_source(x)->result_attrs.flags & ATTR_NOALIAS)

@@ -42,7 +42,10 @@ static Lane input_lane(Exec *x, uint32_t parameter, uint32_t index, const Type *
   if (x->world->undef_inputs && x->world->undef_inputs[parameter]) {
     Lane undef = {
         undef_variable(x, (VarInfo){.name = name, .width = type->bits, .hint = hint, .origin = hash_text(name)}),
-        lane.poison, lane.provenance ? smt_zero(s, PROVENANCE_BITS) : NO_TERM};
+        lane.poison,
+        lane.provenance
+            ? provenance_of(s, smt_bool(s, false), provenance_tag(s, lane.provenance), smt_zero(s, BLOCK_BITS))
+            : NO_TERM};
     lane = lane_select(s, run_input_is_undef(x->world, parameter, index), undef, lane);
   }
   if (!x->world->no_poison_inputs) lane.poison = input(x, name, ".poison", flag);
@@ -105,7 +108,8 @@ static Exit leave_by(Exec *x, EdgeVec *edges, bool returns) {
   for (uint32_t i = 0; exit.result.type && i < exit.result.type->lane_count; i++)
     if (exit.result.lanes[i].provenance)
       known_add(x, &known, exit.result.type->lanes[i].type, exit.result.lanes[i], smt_bool(s, true));
-  permission_leave(x, exit.result, known_close(x, &known, NULL), returns);
+  exit.result = permission_leave(x, exit.result, known_close(x, &known, NULL), returns);
+  known_capture(x, &known);
   exit.visible = reach_of(x, &known);
   exit.visible.everything = true;
   exit.visible.parameters = NO_TERM;

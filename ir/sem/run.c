@@ -91,6 +91,6 @@ Term run_choose(Exec *x, VarInfo info) {
 
 Term exec_choose(Exec *x, uint32_t width, const char *what) {
   VarInfo info = {.name = what, .width = width, .origin = hash_text(what)};
-  /* An instruction with an undef operand is in effect run again for each use of its result. */
-  return x->run->undef_operands ? undef_variable(x, info) : run_choose(x, info);
+  /* LLVM folds an instruction with undef operands to undef, as if it chose again for each use of its result. */
+  return x->run->undef_operands && x->side == SIDE_SOURCE ? undef_variable(x, info) : run_choose(x, info);
 }

@@ -49,6 +49,9 @@ static void survey_call(Surveyor *v, const Inst *inst) {
   }
   if ((inst->call->attrs.alloc_kind | (callee ? callee->attrs.alloc_kind : 0)) & (ALLOC_NEW | ALLOC_RESIZE))
     v->survey.allocation_sites[v->side]++;
+  if (callee && callee->intrinsic &&
+      (!strncmp(callee->intrinsic, "llvm.memcpy", strlen("llvm.memcpy")) || !strcmp(callee->intrinsic, "llvm.memmove")))
+    v->survey.copies[v->side]++;
   if (inst->call->callee_count) v->survey.compares_addresses = true;
 }
 
@@ -67,7 +70,10 @@ static void survey_inst(Surveyor *v, const Inst *inst) {
   case INST_PTRTOINT:
   case INST_PTRTOADDR:
   case INST_CMPXCHG: survey->compares_addresses = true; break;
-  case INST_LOAD: survey_access(v, inst->type); break;
+  case INST_LOAD:
+    survey_access(v, inst->type);
+    survey->has_volatile_loads |= inst->flags & FLAG_VOLATILE;
+    break;
   case INST_STORE: survey_access(v, inst->operands[0]->type); break;
   case INST_INVOKE:
   case INST_RESUME: survey->models_unwinding = true; break;

@@ -69,6 +69,9 @@ static Value rename_value(Exec *x, Value value, bool fix) {
 }
 
 Value undef_use(Exec *x, Value value) { return rename_value(x, value, false); }
+Lane undef_use_lane(Exec *x, Lane lane) {
+  return undef_in_lanes(x->smt, &lane, 1) ? *rename_lanes(x, &lane, 1, false) : lane;
+}
 Value undef_fix(Exec *x, Value value) { return rename_value(x, value, true); }
 
 /* A set has more than one element exactly when two samples of it can differ. */

@@ -13,6 +13,7 @@ void undef_rename(Exec *x, Term *const *terms, uint32_t count);
 
 /* The value for one more use. */
 Value undef_use(Exec *x, Value value);
+Lane undef_use_lane(Exec *x, Lane lane);
 
 /* One element of the set, which no later use changes. */
 Value undef_fix(Exec *x, Value value);

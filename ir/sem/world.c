@@ -58,3 +58,23 @@ const Cfg *world_cfg(World *world, const Function *function) {
   if (!cfg) map_put_pointer(world->arena, &world->cfgs, (uintptr_t)function, cfg = cfg_build(world->arena, function));
   return cfg;
 }
+
+static void mark_used(bool *used, const Operand *const *operands, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++)
+    if (operands[i]->kind == OPERAND_REGISTER) used[operands[i]->reg] = true;
+}
+
+bool world_is_used(World *world, const Function *function, uint32_t reg) {
+  bool *used = map_get_pointer(&world->uses, (uintptr_t)function);
+  if (used) return used[reg];
+  map_put_pointer(world->arena, &world->uses, (uintptr_t)function,
+                  used = ARENA_ARRAY(world->arena, bool, function->reg_count));
+  for (const Block *block = function->blocks; block < function->blocks + function->block_count; block++)
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
+      mark_used(used, inst->operands, inst->operand_count);
+      if (inst->call) mark_used(used, &inst->call->callee, 1);
+      for (uint32_t i = 0; inst->call && i < inst->call->bundle_count; i++)
+        mark_used(used, inst->call->bundles[i].operands, inst->call->bundles[i].count);
+    }
+  return used[reg];
+}

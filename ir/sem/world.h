@@ -15,6 +15,8 @@ typedef struct {
   bool bitwise_poison;   /* vectors of odd-sized elements go through memory, so a byte can be poison in part */
   bool models_unwinding; /* there is more to an unwinding call than the memory that it saw */
   bool has_calls;
+  bool has_volatile_loads;
+  uint32_t copies[SIDE_COUNT];  /* calls of llvm.memcpy and llvm.memmove */
   bool has_choices[SIDE_COUNT]; /* freeze or a literal undef */
   uint32_t allocation_sites[SIDE_COUNT];
   InstVec calls[SIDE_COUNT];
@@ -38,7 +40,7 @@ struct World {
 
   bool streams_compared, streams_replaced; /* whether the target has one output function in place of another */
 
-  Map symbols, cfgs, source_promises;
+  Map symbols, cfgs, uses, source_promises;
   Map base_types;  /* of each function that gives a block's address: the pointer type */
   Map owner_types; /* the same for each function that gives an address's block */
 };
@@ -49,5 +51,6 @@ World *world_new(Arena *arena, Smt *s, const Pair *pair);
 Term world_input(World *world, VarInfo info, Term a, Term b, Term c);
 
 const Cfg *world_cfg(World *world, const Function *function);
+bool world_is_used(World *world, const Function *function, uint32_t reg);
 
 Survey survey_pair(Arena *arena, const Pair *pair);

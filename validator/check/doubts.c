@@ -4,21 +4,13 @@
 #include "ir/sem/memory/blocks.h"
 #include "validator/check/obligations.h"
 
-static bool is_used(const Function *f, const Inst *value) {
-  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
-      for (uint32_t i = 0; i < inst->operand_count; i++)
-        if (inst->operands[i]->kind == OPERAND_REGISTER && inst->operands[i]->reg == value->reg) return true;
-  return false;
-}
-
 /* What LLVM knows of a library function shows in its result, or in attributes and calls that do not match. */
 static void doubt_callees(Obligations *o, const Run *run, const EventVec *events) {
   VEC_EACH (event, events) {
     if (!event->approximate) continue;
     const Function *callee = event->inst->call ? event->inst->call->function : NULL;
     bool harmless = callee && callee->libcall && !event_is_pure(event) && !run->exec.world->follow &&
-                    !is_used(run->exec.function, event->inst);
+                    !world_is_used(run->exec.world, run->exec.function, event->inst->reg);
     if (!harmless) obligations_doubt(o, event->executed, event->approximate);
   }
 }
@@ -53,6 +45,19 @@ static void doubt_punning(Obligations *o) {
   obligations_doubt(o, pairs < MOST_PAIRS ? meet : smt_bool(o->smt, true), "a pointer and an integer share memory");
 }
 
+/* An atomic lets other threads write all memory here. The memory model allows them less. */
+static void doubt_other_threads(Obligations *o) {
+  Smt *s = o->smt;
+  const Run *runs[] = {o->source, o->target};
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    VEC_EACH (event, &runs[side]->events) {
+      if (event->kind != EVENT_ATOMIC || !event->sees.everything) continue;
+      VEC_EACH (read, &runs[side]->outside_reads)
+        obligations_doubt(o, smt_and(s, smt_and(s, event->executed, read->when), smt_eq(s, read->event, event->key)),
+                          "the memory model");
+    }
+}
+
 static void add_doubts(Obligations *o) {
   World *world = o->source->exec.world;
   const Run *runs[] = {o->source, o->target};
@@ -67,6 +72,17 @@ static void add_doubts(Obligations *o) {
     if (world->pair->forgot_tbaa_struct && strstr(note->why, "!tbaa")) obligations_doubt(o, note->when, "!tbaa.struct");
   if (world->survey.compares_addresses)
     obligations_doubt(o, block_reuse_allowed(world), "an address that serves again after a free");
+  for (uint32_t i = 0; i < world->pair->global_count; i++) {
+    const Global *global = world->pair->globals[i];
+    const GlobalSide *side = block_global_side(&o->source->exec, global);
+    if (!side->function && side->size && side->definition < DEFINITION_EQUIVALENT)
+      obligations_doubt(o, smt_is_nonzero(o->smt, global_surplus(world, global)),
+                        arena_printf(o->arena, "the real size of @%s", global->name));
+  }
+  const Function *source = world->pair->functions[SIDE_SOURCE], *target = world->pair->functions[SIDE_TARGET];
+  if (source->libcall && source->attrs.flags != target->attrs.flags)
+    obligations_doubt(o, smt_bool(o->smt, true), "what LLVM knows of this library function");
+  doubt_other_threads(o);
   doubt_punning(o);
 }
 

@@ -1,6 +1,7 @@
 #include "validator/check/placement.h"
 
 #include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/compare.h"
 
 typedef struct {
   Smt *smt;
@@ -98,25 +99,41 @@ static void lay_out(Placer *p, const ExtentVec *extents, Side side) {
   }
 }
 
+static Term seen_together(Placer *p, uint32_t later, uint32_t earlier) {
+  Smt *s = p->smt;
+  Term together = smt_bool(s, false);
+  VEC_EACH (event, &p->runs[SIDE_SOURCE]->events)
+    if (later < event->sees.local_count)
+      together = smt_or(
+          s, together, smt_and(s, event->executed, smt_and(s, event->sees.locals[later], event->sees.locals[earlier])));
+  return together;
+}
+
 /* The outside can tell two live locals apart, and sees one address for each. */
 static void name_locals(Placer *p, const uint32_t *counterparts) {
   Smt *s = p->smt;
   Run *source = p->runs[SIDE_SOURCE], *target = p->runs[SIDE_TARGET];
+  bool merges = compare_merges_locals(source, target);
   for (uint32_t k = 0; k < source->locals.count; k++) {
     const Local *local = &source->locals.items[k];
     if (!local_is_chosen(local)) continue;
     uint32_t number = counterparts[k] == NO_LOCAL ? target->locals.count + k : counterparts[k];
     VEC_PUSH(p->arena, &p->guesses,
              (Guess){smt_trunc(s, local->name, EXTERNAL_BITS), smt_const(s, EXTERNAL_BITS, number + 1)});
-    if (!local->may_be_visible) continue;
+    if (!local->may_be_visible && !local->may_be_captured) continue;
     Extent own = extent_of(p, source, k);
     for (uint32_t i = 0; i < k; i++) {
-      if (!local_is_chosen(&source->locals.items[i]) || !source->locals.items[i].may_be_visible) continue;
+      if (!local_is_chosen(&source->locals.items[i]) ||
+          !(source->locals.items[i].may_be_visible || source->locals.items[i].may_be_captured))
+        continue;
       Extent other = extent_of(p, source, i);
-      require(p, smt_implies(s, live_together(p, &own, &other), smt_ne(s, local->name, other.local->name)));
+      bool lent = merges && !local->may_be_captured && !other.local->may_be_captured;
+      require(p, smt_implies(s, lent ? seen_together(p, k, i) : live_together(p, &own, &other),
+                             smt_ne(s, local->name, other.local->name)));
     }
     VEC_EACH (twin, &target->locals)
-      if (local->address_used && twin->may_be_visible && local_is_chosen(twin) && twin->type == local->type)
+      if (local->address_used && local->may_be_captured && twin->may_be_captured && local_is_chosen(twin) &&
+          twin->type == local->type)
         require(p, smt_implies(s, smt_eq(s, local->name, twin->name), smt_eq(s, local->base, twin->base)));
   }
 }
@@ -166,7 +183,9 @@ static void place_all(Placer *p, const uint32_t *counterparts) {
   for (uint32_t k = 0; k < source->locals.count; k++) {
     const Local *local = &source->locals.items[k];
     uint32_t j = counterparts[k];
-    bool shares = j != NO_LOCAL && can_share_address(p->smt, local, &target->locals.items[j]);
+    bool is_free =
+        local->address_used && !local->may_be_captured && j != NO_LOCAL && !target->locals.items[j].address_used;
+    bool shares = j != NO_LOCAL && !is_free && can_share_address(p->smt, local, &target->locals.items[j]);
     if (shares) guess_address(p, local, target->locals.items[j].base);
     if (!local->address_used) continue;
     VEC_PUSH(p->arena, &used[SIDE_SOURCE], extent_of(p, source, k));
@@ -177,7 +196,7 @@ static void place_all(Placer *p, const uint32_t *counterparts) {
   }
   for (uint32_t j = 0; j < target->locals.count; j++) {
     const Local *local = &target->locals.items[j];
-    if (shared[j] || local->address_used || (local->may_be_visible && used[SIDE_SOURCE].count))
+    if (shared[j] || local->address_used || (local->may_be_captured && used[SIDE_SOURCE].count))
       VEC_PUSH(p->arena, &used[SIDE_TARGET], extent_of(p, target, j));
   }
   lay_out(p, &used[SIDE_SOURCE], SIDE_SOURCE);

@@ -12,4 +12,6 @@ ForallProblem placement_problem(Run *source, Run *target);
 uint32_t *placement_counterparts(Run *source, Run *target);
 
 static inline bool local_is_chosen(const Local *local) { return local->base_choice != NO_TERM; }
-static inline bool local_is_observed(const Local *local) { return local->may_be_visible || local->address_used; }
+static inline bool local_is_observed(const Local *local) {
+  return local->may_be_visible || local->may_be_captured || local->address_used;
+}

@@ -31,12 +31,17 @@ static void find_twins(Obligations *o, Position *source, Position *target) {
 }
 
 /* Why the event may be missing or stand elsewhere in a right transformation, or NULL. */
-static const char *may_move(Obligations *o, const Event *event) {
+static const char *may_move(Obligations *o, Side side, const Event *event) {
   if (event->approximate) return event->approximate;
-  if (!event_is_loose(event)) return NULL;
-  return event->kind == EVENT_ATOMIC ? "the memory model"
-                                     : arena_printf(o->arena, "the order of calls of %s", event->name);
+  if (event->kind == EVENT_ATOMIC) return "the memory model";
+  if (!event_is_narrow(event)) return NULL;
+  bool moves = event_is_loose(event);
+  VEC_EACH (other, side == SIDE_SOURCE ? &o->target->events : &o->source->events)
+    moves |= events_are_alike(event, other);
+  return moves ? arena_printf(o->arena, "the order of calls of %s", event->name) : NULL;
 }
+
+static const char *either(const char *first, const char *second) { return first ? first : second; }
 
 static const char *kind_reason(const Event *event) {
   return event->kind == EVENT_CALL       ? "calls differ"
@@ -61,8 +66,10 @@ static const char *mismatch_reason(Obligations *o, const Event *before, const Ev
 static void match_pair(Obligations *o, const Event *before, const Event *after, Term together, bool several_loose) {
   Smt *s = o->smt;
   bool alike = events_are_alike(before, after);
-  const char *doubt = before->approximate ? before->approximate : after->approximate;
-  if (!doubt && (!alike || several_loose)) doubt = may_move(o, before) ? may_move(o, before) : may_move(o, after);
+  const char *doubt = either(before->approximate, after->approximate);
+  if (!doubt && !alike) doubt = either(before->reshaped, after->reshaped);
+  if (!doubt && (!alike || several_loose))
+    doubt = either(may_move(o, SIDE_SOURCE, before), may_move(o, SIDE_TARGET, after));
   MismatchVec mismatches = event_mismatches(&o->source->exec, before, &o->target->exec, after, false);
   VEC_EACH (mismatch, &mismatches) {
     Term when = smt_and(s, together, mismatch->when);
@@ -85,7 +92,8 @@ static void require_met(Obligations *o, Side side, const Event *event, Term met)
                  .when = smt_and(o->smt, event->executed, smt_not(o->smt, met))};
   fault.events[side] = event;
   obligations_add(o, fault);
-  if (may_move(o, event)) obligations_doubt(o, fault.when, may_move(o, event));
+  const char *doubt = smt_is_false(o->smt, fault.when) ? NULL : may_move(o, side, event);
+  if (doubt) obligations_doubt(o, fault.when, doubt);
 }
 
 /* A pure call may be undefined, so the target makes only those that the source does. */
@@ -111,7 +119,7 @@ void obligations_of_events(Obligations *o) {
   find_twins(o, source, target);
   uint32_t loose = 0;
   VEC_EACH (event, before)
-    loose += event_is_loose(event);
+    loose += event_is_loose(event) || event_is_narrow(event);
 
   for (uint32_t i = 0; i < before->count && !run_failed(o->source); i++) {
     const Event *a = &before->items[i];

@@ -87,8 +87,9 @@ static bool is_code(const Symbol *symbol) {
 
 void import_describe(Importer *im, uint32_t index) {
   PendingGlobal pending = im->globals.items[index];
-  /* An internal variable that neither side ever writes is a constant. */
-  bool fixed = true;
+  /* An internal variable that neither side ever writes is a constant, where the target has made it one or lost it. */
+  bool fixed = !pending.symbols[SIDE_TARGET] || is_code(pending.symbols[SIDE_TARGET]) ||
+               LLVMIsGlobalConstant(pending.symbols[SIDE_TARGET]->value);
   for (Side s = 0; s < SIDE_COUNT; s++)
     fixed &= !pending.symbols[s] || symbol_is_fixed(pending.symbols[s]);
   for (Side s = 0; s < SIDE_COUNT; s++) {

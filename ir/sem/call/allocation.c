@@ -67,7 +67,7 @@ static void release(Exec *x, const PlaceVec *places, Term when) {
 
 /* Whether an allocation fails is an input. If both sides allocate alike, the nth of each fails together. Otherwise
  * there is no telling which stands for which: where the input allows failure, each may fail or not. */
-static Term fails(Exec *x, Term too_large) {
+static Term fails(Exec *x, Term overflows, Term too_large) {
   Smt *s = x->smt;
   State *state = &x->run->state;
   const uint32_t *sites = x->world->survey.allocation_sites;
@@ -79,8 +79,10 @@ static Term fails(Exec *x, Term too_large) {
     return failed;
   }
   Term allowed = exec_shared(x, "allocations may fail", 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
-  exec_approximate_if(x, too_large, "an allocation that is too large");
-  return smt_and(s, smt_or(s, too_large, allowed), exec_choose(x, 1, "allocation fails"));
+  /* LLVM removes an allocation whatever its size, and takes it to succeed. */
+  if (x->side == SIDE_TARGET) return smt_or(s, too_large, smt_and(s, allowed, exec_choose(x, 1, "allocation fails")));
+  if (!smt_is_const(s, overflows)) exec_approximate_if(x, overflows, "an allocation that is too large");
+  return smt_or(s, overflows, smt_and(s, smt_or(s, too_large, allowed), exec_choose(x, 1, "allocation fails")));
 }
 
 /* Allocators give twice the size of a pointer, unless more is asked for. */
@@ -99,18 +101,18 @@ static Value allocate(Exec *x, const Allocator *a) {
   Smt *s = x->smt;
   const Type *type = a->inst->type;
   const uint32_t *from = a->attrs->alloc_size;
-  Term size = access_length(x, defined(x, a->args[from[0] - 1])), too_large = smt_bool(s, false);
+  Term size = access_length(x, defined(x, a->args[from[0] - 1])), overflows = smt_bool(s, false);
   if (from[1]) {
     Term count = access_length(x, defined(x, a->args[from[1] - 1]));
-    too_large = smt_mul_overflows(s, size, count, false);
+    overflows = smt_mul_overflows(s, size, count, false);
     size = smt_mul(s, size, count);
   }
   Term limit = access_bytes(x, low_mask(type->index_bits - 1));
-  too_large = smt_or(s, too_large, smt_ult(s, limit, size));
+  Term too_large = smt_or(s, overflows, smt_ult(s, limit, size));
   size = smt_and(s, size, limit);
   const Value *old = a->attrs->alloc_kind & ALLOC_RESIZE ? argument_with(a, ATTR_ALLOCPTR) : NULL;
   PlaceVec previous = old ? check_free(x, a, *old) : (PlaceVec){0};
-  Term failed = fails(x, too_large), no = smt_bool(s, false);
+  Term failed = fails(x, overflows, too_large), no = smt_bool(s, false);
   /* An allocator that may throw does so where another would return null. */
   bool throws = !(a->promises.flags & FN_NOUNWIND) && call_library_name(x, a->inst) &&
                 !strstr(a->inst->call->function->name, "nothrow");
@@ -150,7 +152,10 @@ bool call_allocator(Exec *x, const Inst *inst, const Value *args, Value *result)
   if (!(attrs->alloc_kind & ALLOC_FREE) && (!sized || inst->type->kind != TYPE_POINTER)) return false;
 
   permission_call(x, EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
-  if (attrs->alloc_kind & ALLOC_FREE) {
+  if (attrs->alloc_kind & ALLOC_FREE && ((inst->call->attrs.flags | callee->attrs.flags) & FN_NOFREE ||
+                                         (a.promises.excluded & EFFECT_WRITES) == EFFECT_WRITES)) {
+    *result = exec_new_value(x, inst->type);
+  } else if (attrs->alloc_kind & ALLOC_FREE) {
     PlaceVec places = check_free(x, &a, *pointer);
     release(x, &places, smt_bool(x->smt, true));
     *result = exec_new_value(x, inst->type);

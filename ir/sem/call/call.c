@@ -6,6 +6,8 @@
 #include "ir/sem/attributes.h"
 #include "ir/sem/instruction.h"
 #include "ir/sem/intrinsics/intrinsics.h"
+#include "ir/sem/memory/access.h"
+#include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/run.h"
@@ -69,7 +71,8 @@ static const char *label_of(Exec *x, const Inst *inst, const Promises *own) {
   return call->callee->kind == OPERAND_ASM ? arena_printf(x->arena, "%s asm %s", label, call->callee->text) : label;
 }
 
-/* A bundle's operands are passed as further arguments, of which nothing is promised. */
+/* A bundle's operands are passed as further arguments. LangRef, "Deoptimization Operand Bundles": those are only read.
+ */
 static void add_bundles(Exec *x, const Call *call, Event *event) {
   uint32_t count = event->arg_count;
   for (uint32_t i = 0; i < call->bundle_count; i++)
@@ -78,10 +81,35 @@ static void add_bundles(Exec *x, const Call *call, Event *event) {
   event->promises.args =
       memcpy(ARENA_ARRAY(x->arena, ValueAttrs, count), event->promises.args, event->arg_count * sizeof(ValueAttrs));
   for (uint32_t i = 0; i < call->bundle_count; i++)
-    for (uint32_t k = 0; k < call->bundles[i].count; k++)
+    for (uint32_t k = 0; k < call->bundles[i].count; k++) {
+      if (!strcmp(call->bundles[i].tag, "deopt"))
+        event->promises.args[event->arg_count] =
+            (ValueAttrs){.flags = ATTR_NOWRITE, .uncaptured = CAPTURE_ALL, .uncaptured_by_return = CAPTURE_ALL};
       args[event->arg_count++] = sem_operand(x, call->bundles[i].operands[k]);
+    }
   event->args = args;
-  if (!event->approximate) event->approximate = "an operand bundle";
+  bool described = call->attrs.excluded || (call->function && call->function->attrs.excluded);
+  event->reshaped = "an operand bundle";
+  if (described && !event->approximate) event->approximate = event->reshaped;
+}
+
+static bool fits_call(const Function *f, const Inst *inst) {
+  if (!f || f->result != inst->type || f->param_count != inst->call->fixed_count) return false;
+  for (uint32_t i = 0; i < f->param_count; i++)
+    if (f->params[i].type != inst->operands[i]->type) return false;
+  return true;
+}
+
+/* What such a call does is up to the machine. */
+static Term is_odd_callee(Exec *x, Value callee) {
+  Smt *s = x->smt;
+  Lane lane = callee.lanes[0];
+  Term block = provenance_block(s, lane.provenance);
+  Term odd = smt_or(s, smt_sign(s, block), smt_and(s, smt_is_nonzero(s, block), smt_is_nonzero(s, lane.bits)));
+  for (uint32_t i = 0; i < x->pair->global_count; i++)
+    if (!fits_call(block_global_side(x, x->pair->globals[i])->function, x->run->inst))
+      odd = smt_or(s, odd, smt_eq(s, block, smt_const(s, BLOCK_BITS, block_of_global(x->world, x->pair->globals[i]))));
+  return odd;
 }
 
 /* LangRef, 'call'. UB: a callee that is poison, undef or null, or is not among those of !callees. */
@@ -91,6 +119,7 @@ static Value callee_of(Exec *x, const Call *call) {
   if (call->callee->kind == OPERAND_GLOBAL) return callee;
   if (!pointer_null_is_valid(x, callee.type))
     run_ub_if(x, pointer_is_null(x, callee.type, callee.lanes[0]), "call of null");
+  exec_approximate_if(x, is_odd_callee(x, callee), "a call of something that is no function of that type");
   Term listed = smt_bool(s, !call->callee_count);
   for (uint32_t i = 0; i < call->callee_count; i++)
     listed = smt_or(s, listed,
@@ -106,11 +135,13 @@ static Term passes_stack(Exec *x, const Event *event) {
     if (event->args[i].type->kind != TYPE_POINTER || flags & ATTR_BYVAL ||
         (flags & ATTR_NOREAD && flags & ATTR_NOWRITE))
       continue;
-    PlaceVec places = pointer_places(x, event->args[i].type, event->args[i].lanes[0]);
-    VEC_EACH (place, &places)
-      if (place->local != NO_LOCAL && x->run->locals.items[place->local].kind == LOCAL_STACK &&
-          x->run->locals.items[place->local].frame == x->run->frame)
-        any = smt_or(x->smt, any, smt_and(x->smt, place->when, smt_not(x->smt, event->args[i].lanes[0].poison)));
+    Lane pointer = event->args[i].lanes[0];
+    /* Poison may be taken for a pointer into the stack. */
+    if (x->side == SIDE_SOURCE)
+      exec_approximate_if(x, smt_and(x->smt, event->enabled, pointer.poison), "poison in a tail call");
+    any =
+        smt_or(x->smt, any,
+               smt_and(x->smt, pointer_is_in_frame(x, event->args[i].type, pointer), smt_not(x->smt, pointer.poison)));
   }
   return any;
 }
@@ -145,7 +176,13 @@ Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, c
                                                     : "a function pointer";
   if (call->callee->kind != OPERAND_ASM) event.callee = callee_of(x, call);
   if (inst->opcode == INST_INVOKE) event.clauses = call_clauses(x, inst->blocks[1]);
+  if (call->callee->kind == OPERAND_GLOBAL && !call->function)
+    event.reshaped = arena_printf(x->arena, "a call of %s with another type", event.name);
   if (call->bundle_count) add_bundles(x, call, &event);
+  /* Some read a willreturn function's call of one that is not as UB outright. */
+  uint32_t own_flags = call->attrs.flags | (call->function ? call->function->attrs.flags : 0);
+  if (x->side == SIDE_SOURCE && x->function->attrs.flags & ~own_flags & FN_WILLRETURN)
+    exec_approximate_if(x, enabled, "a callee that may not return to a willreturn function");
   if (event.own.flags & FN_RETURNS_TWICE) return exec_unsupported(x, "a call that returns twice");
   for (uint32_t i = 0; i < event.arg_count; i++)
     if (event.args[i].type->kind == TYPE_OPAQUE &&
@@ -157,30 +194,19 @@ Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, c
   return sem_result_flags(x, inst, event_run(x, event));
 }
 
-/* The va_list is the target's business, so reading from it is an unknown call on it. */
-Value sem_va_arg(Exec *x, const Inst *inst, const Value *args) {
-  Event event = {.kind = EVENT_CALL,
-                 .name = "va_arg",
-                 .label = "va_arg",
-                 .args = args,
-                 .arg_count = 1,
-                 .type = inst->type,
-                 .enabled = smt_bool(x->smt, true),
-                 .own = promises_none(x, 1),
-                 .approximate = "va_arg"};
-  event.own.flags = FN_NOUNWIND | FN_WILLRETURN | FN_NOFREE | FN_NOSYNC;
-  event.own.excluded = EFFECT_ALL & ~(EFFECT_READ_ARG | EFFECT_WRITE_ARG);
-  event.own.args[0].uncaptured = event.own.args[0].uncaptured_by_return = CAPTURE_ALL;
-  event.promises = event.own;
-  return event_run(x, event);
-}
-
 /* Why LLVM may know more of the callee than its attributes say. */
 static const char *more_known(Exec *x, const Inst *inst) {
   const Call *call = inst->call;
   if (call->callee->kind != OPERAND_GLOBAL) return NULL;
   const Global *global = call->callee->global;
-  if (!call->function) return arena_printf(x->arena, "a call of @%s with another type", global->name);
+  const Function *declared = global->sides[x->side].function;
+  bool described = !declared || declared->attrs.flags || declared->attrs.excluded || declared->libcall ||
+                   declared->intrinsic || global->sides[x->side].definition;
+  if (!call->function)
+    return described ? arena_printf(x->arena, "a call of @%s with another type", global->name) : NULL;
+  if (call->attrs.alloc_kind || call->attrs.alloc_size[0] || call->function->attrs.alloc_kind ||
+      call->function->attrs.alloc_size[0])
+    return arena_printf(x->arena, "the allocator @%s", global->name);
   if (call->function->intrinsic) return arena_printf(x->arena, "the intrinsic %s", call->function->intrinsic);
   if (call_library_name(x, inst)) return arena_printf(x->arena, "the library function %s", global->name);
   return global->sides[x->side].definition >= DEFINITION_EQUIVALENT ? arena_printf(x->arena, BODY_OF "%s", global->name)
@@ -207,18 +233,43 @@ static bool conventions_differ(uint32_t a, uint32_t b) {
   return a != b && !(a_is_c && b_is_c && (!a || !b));
 }
 
+/* LangRef, 'allocsize': the result is null or has that many bytes. */
+static Value with_allocated_size(Exec *x, const Inst *inst, const Value *args, Value result) {
+  Smt *s = x->smt;
+  const Call *call = inst->call;
+  const uint32_t *from =
+      call->attrs.alloc_size[0] || !call->function ? call->attrs.alloc_size : call->function->attrs.alloc_size;
+  if (!from[0] || result.type->kind != TYPE_POINTER) return result;
+  Term size = access_length(x, args[from[0] - 1].lanes[0].bits);
+  if (from[1]) size = smt_mul(s, size, access_length(x, args[from[1] - 1].lanes[0].bits));
+  result = undef_require_defined(x, result, smt_bool(s, true), "an allocator gives poison or undef");
+  Term usable = smt_or(s, pointer_is_null(x, result.type, result.lanes[0]),
+                       attributes_dereferenceable(x, result.type, result.lanes[0], size));
+  run_ub_if(x, smt_not(s, usable), "an allocator gives less than allocsize promises");
+  return result;
+}
+
 Value sem_call(Exec *x, const Inst *inst, Value *args) {
   const Call *call = inst->call;
   const Function *declarations[3];
   promises_declarations(x->side, inst, declarations);
   if (call->function && !call->function->intrinsic && conventions_differ(call->convention, call->function->convention))
     run_ub_if(x, smt_bool(x->smt, true), "the calling conventions of call and callee differ");
+  uint32_t first_note = x->run->ub_notes.count;
   for (uint32_t i = 0; i < inst->operand_count; i++) {
     args[i] = attributes_apply(x, &call->arg_attrs[i], args[i]);
     for (const Function **f = declarations; *f; f++)
       if (i < (*f)->param_count) args[i] = attributes_apply(x, &(*f)->params[i].attrs, args[i]);
   }
+  uint32_t last_note = x->run->ub_notes.count, events = x->run->events.count, pure_calls = x->run->pure_calls.count;
   Value result = attributes_apply(x, inst->result, dispatch(x, inst, args));
+  /* LLVM writes down what it knows of a library function's arguments. */
+  bool unmodelled = events != x->run->events.count || pure_calls != x->run->pure_calls.count;
+  for (uint32_t i = first_note; unmodelled && x->side == SIDE_TARGET && call_library_name(x, inst) && i < last_note;
+       i++)
+    VEC_PUSH(x->arena, &x->run->approximations,
+             (Note){.when = x->run->ub_notes.items[i].when, .why = more_known(x, inst)});
+  if (unmodelled) result = with_allocated_size(x, inst, args, result);
   for (const Function **f = declarations; *f; f++)
     result = attributes_apply(x, &(*f)->result_attrs, result);
   return result;

@@ -5,7 +5,7 @@
 
 Value sem_call(Exec *x, const Inst *inst, Value *args);
 Value sem_landingpad(Exec *x, const Inst *inst);
-Value sem_va_arg(Exec *x, const Inst *inst, const Value *args);
+Value sem_va_arg(Exec *x, const Inst *inst, const Value *args); /* variadic.c */
 
 /* The call as an unknown one, made only where `enabled` holds. `approximate` is as in Event. */
 Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, const char *approximate);
@@ -20,6 +20,9 @@ Promises promises_of(Exec *x, const Inst *call);
 
 /* `own`, and for the target what all of the source's calls of that callee promise. */
 Promises promises_in_force(Exec *x, const Inst *call, Promises own);
+
+/* Adds what the declaration promises, for an indirect call that turns out to reach it. */
+Promises promises_with(Exec *x, Promises promises, const Function *callee);
 
 /* Whether `wide` allows all that `narrow` does. */
 bool promises_cover(const Promises *wide, const Promises *narrow);
@@ -47,3 +50,11 @@ const char *call_library_name(const Exec *x, const Inst *inst);
 /* ordered.c: whether a load or store through that pointer is an event, and running such an access or a fence. */
 bool sem_is_ordered(Exec *x, const Inst *inst, Value pointer);
 Value sem_ordered_access(Exec *x, const Inst *inst, const Value *args);
+
+/* For other volatile operations: the pointer as their event shows it, which is null for a private local, and running
+ * an event that is no call. */
+Value sem_volatile_pointer(Exec *x, Value pointer);
+Value sem_access_event(Exec *x, Event event, bool may_stop);
+
+/* Whether what is at the place can change by itself. It is taken not to where the source reads it with a plain load. */
+Term sem_is_device(Exec *x, const Place *place);

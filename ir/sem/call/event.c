@@ -1,5 +1,6 @@
 /* Running an event: what it sees, what it may do to memory, and what it gives back. */
 #include "ir/sem/call/call.h"
+#include "ir/sem/instruction.h"
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/permission.h"
@@ -14,6 +15,7 @@ typedef struct {
   Known writable;
   Known kept;     /* it may keep a pointer to them */
   Known returned; /* it may return one */
+  Known located;  /* it may learn their addresses */
   PlaceVec seen_blocks, writable_blocks;
 } Contact;
 
@@ -22,11 +24,12 @@ bool event_is_pure(const Event *event) {
          !(event->promises.flags & FN_CONVERGENT);
 }
 
+bool event_is_narrow(const Event *event) {
+  return event->kind == EVENT_CALL && event->promises.excluded & (EFFECT_WRITE_INACCESSIBLE | EFFECT_WRITE_OTHER);
+}
+
 bool event_is_loose(const Event *event) {
-  uint32_t writes = ~event->promises.excluded & (EFFECT_WRITE_INACCESSIBLE | EFFECT_WRITE_OTHER);
-  bool finishes = (event->promises.flags & (FN_NOUNWIND | FN_WILLRETURN)) == (FN_NOUNWIND | FN_WILLRETURN);
-  return event->kind == EVENT_ATOMIC ||
-         (event->kind == EVENT_CALL && finishes && writes != (EFFECT_WRITE_INACCESSIBLE | EFFECT_WRITE_OTHER));
+  return event->kind == EVENT_ATOMIC || (event_is_narrow(event) && event->promises.flags & FN_WILLRETURN);
 }
 
 static uint32_t effects_through(const Event *event, const ValueAttrs *attrs) {
@@ -70,6 +73,8 @@ static void pass_pointer(Exec *x, const Event *event, Contact *contact, Known *c
     known_add(x, copied, type, pointer, always);
     return;
   }
+  /* Where an access goes is observed, but gives no pointer away. */
+  if (event->kind != EVENT_CALL && !index) return;
   uint32_t effects = effects_through(event, attrs);
   if (event->kind == EVENT_CALL) permission_pass(x, type, pointer, attrs, effects);
   if (effects) {
@@ -83,6 +88,8 @@ static void pass_pointer(Exec *x, const Event *event, Contact *contact, Known *c
     if (event->promises.flags & FN_NOUNWIND || attrs->flags & ATTR_DEAD_ON_UNWIND || !x->world->survey.models_unwinding)
       forget_initialized(x, type, pointer, attrs, event->enabled);
   }
+  if (~(attrs->uncaptured & attrs->uncaptured_by_return) & CAPTURE_ALL & ~CAPTURE_IS_NULL)
+    known_add(x, &contact->located, type, pointer, always);
   if (~attrs->uncaptured & CAPTURE_PROVENANCE) known_add(x, &contact->kept, type, pointer, always);
   if (~attrs->uncaptured_by_return & CAPTURE_PROVENANCE) known_add(x, &contact->returned, type, pointer, always);
 }
@@ -97,8 +104,14 @@ static Contact contact_of(Exec *x, const Event *event) {
   uint32_t effects = ~event->promises.excluded;
   for (uint32_t i = 0; !event_is_pure(event) && i < event->arg_count; i++)
     reach_expose_integers(x, event->args[i], event->enabled);
-  Contact contact = {
-      known_escaped(x), known_nothing(x), known_nothing(x), known_nothing(x), known_nothing(x), {0}, {0}};
+  Contact contact = {known_escaped(x),
+                     known_nothing(x),
+                     known_nothing(x),
+                     known_nothing(x),
+                     known_nothing(x),
+                     known_nothing(x),
+                     {0},
+                     {0}};
   Known readable = known_nothing(x);
   for (uint32_t i = 0; i < event->arg_count; i++)
     for (uint32_t k = 0; k < event->args[i].type->lane_count; k++)
@@ -110,6 +123,8 @@ static Contact contact_of(Exec *x, const Event *event) {
   if (effects & EFFECT_WRITE_OTHER) include(x, &contact.writable, &contact.held);
   include(x, &contact.kept, &contact.held);
   include(x, &contact.returned, &contact.held);
+  include(x, &contact.located, &contact.held);
+  known_capture(x, &contact.located);
   return contact;
 }
 
@@ -141,10 +156,13 @@ static void free_blocks(Exec *x, const Event *event, const Reach *writes) {
   Smt *s = x->smt;
   Run *run = x->run;
   if (event->promises.flags & FN_NOFREE) return;
-  if (writes->everything) run->state.last_free = smt_ite(s, event->enabled, event->key, run->state.last_free);
+  /* An allocator's state is inaccessible memory. */
+  bool frees_any = writes->everything || !(event->promises.excluded & EFFECT_WRITE_INACCESSIBLE);
+  if (frees_any) run->state.last_free = smt_ite(s, event->enabled, event->key, run->state.last_free);
   VEC_EACH (block, &writes->blocks) {
     Term freed = smt_and(s, frees_through(x, event, block->block), external_is_heap(x->world, block->block));
     freed = smt_and(s, freed, smt_not(s, block_is_pinned(x, block->block)));
+    if (!frees_any) exec_approximate_if(x, freed, "a free by a callee that touches only its arguments");
     VEC_PUSH(x->arena, &run->frees,
              (Free){smt_and(s, smt_and(s, run->state.path->reached, block->when), freed), block->block});
   }
@@ -212,7 +230,8 @@ static Lane fresh_result(Exec *x, const Event *event, Lane lane) {
 
 static Value result_of(Exec *x, const Event *event, const Contact *contact) {
   for (uint32_t i = 0; i < event->arg_count; i++)
-    if (event->promises.args[i].flags & ATTR_RETURNED && event->args[i].type == event->type) return event->args[i];
+    if (event->promises.args[i].flags & ATTR_RETURNED && event->type->lane_count)
+      return event->args[i].type == event->type ? event->args[i] : sem_bitcast(x, event->type, event->args[i]);
   bool fresh = event->promises.result & ATTR_NOALIAS && event->type->kind == TYPE_POINTER && !event_is_pure(event);
   Reach known = reach_of(x, &contact->returned);
   Value r = exec_new_value(x, event->type);

@@ -40,6 +40,8 @@ typedef struct {
   const char *approximate; /* why more may be known of the callee than its attributes say, or NULL */
   uint32_t part;           /* tells apart the pure calls that one instruction makes */
 
+  const char *reshaped; /* why the target may make the call in another form, or NULL */
+
   /* Filled when it is run. */
   Term executed;
   Term key; /* an event's number, or a pure call's key */
@@ -58,7 +60,9 @@ Value event_run(Exec *x, Event event);
 
 bool event_is_pure(const Event *event);
 
-/* A callee whose effects are so narrow that it may be dropped or moved in ways that a trace does not allow. */
+/* A callee that cannot write everything may be moved or merged in ways that a trace does not allow. One that is sure
+ * to end may be dropped too, as an atomic may. */
+bool event_is_narrow(const Event *event);
 bool event_is_loose(const Event *event);
 
 /* For pure.c. */

@@ -54,7 +54,7 @@ static bool orders_as_much(Ordering after, Ordering before) {
 static Term sees_stack(Exec *x, const Event *event) {
   Term any = smt_bool(x->smt, false);
   for (uint32_t k = 0; k < event->sees.local_count; k++)
-    if (x->run->locals.items[k].kind == LOCAL_STACK) any = smt_or(x->smt, any, event->sees.locals[k]);
+    if (local_is_on_stack(&x->run->locals.items[k])) any = smt_or(x->smt, any, event->sees.locals[k]);
   return any;
 }
 
@@ -66,12 +66,17 @@ static void match_promises(Matcher *m, const Event *before, const Event *after) 
   Smt *s = m->before.x->smt;
   Term always = smt_bool(s, true);
   Flags added = after->inst->flags & ~before->inst->flags, dropped = before->inst->flags & ~after->inst->flags;
-  if (!promises_cover(&after->own, &before->own) || dropped & FLAG_MUSTTAIL ||
-      !orders_as_much(after->order, before->order) || !orders_as_much(after->failure_order, before->failure_order))
+  /* Where the callees match, an indirect call of the source reaches the function that the target names. */
+  const Function *named = is_constant_callee(after) && !is_constant_callee(before)
+                              ? after->inst->call->callee->global->sides[SIDE_SOURCE].function
+                              : NULL;
+  Promises given = named ? promises_with(m->before.x, before->own, named) : before->own;
+  if (!promises_cover(&after->own, &given) || dropped & FLAG_MUSTTAIL || !orders_as_much(after->order, before->order) ||
+      !orders_as_much(after->failure_order, before->failure_order))
     add(m, (Mismatch){MISMATCH_PROMISE,
                       always,
                       smt_bool(s, before->approximate || after->approximate ||
-                                      is_constant_callee(before) != is_constant_callee(after)),
+                                      (!named && is_constant_callee(before) != is_constant_callee(after))),
                       0,
                       0,
                       {0}});
@@ -104,7 +109,15 @@ static void match_argument(Matcher *m, const Event *before, uint32_t index, Valu
     /* A callee that cannot learn the address may be given any block with the same bytes in place of a local. */
     if (type->kind == TYPE_POINTER && attrs->uncaptured & CAPTURE_ADDRESS & ~(uint32_t)CAPTURE_IS_NULL)
       d.approximate = smt_or(s, d.approximate, points_to_local(m->before.x, type, a.lanes[i]));
-    add(m, (Mismatch){.kind = MISMATCH_POISON, .when = d.poison, .argument = index, .lane = i});
+    /* Some read a captures(none) parameter as poison wherever a callee may capture it. */
+    Term withheld = smt_bool(s, false);
+    const Function *source = run_source(m->before.x);
+    for (uint32_t k = 0; type->kind == TYPE_POINTER && attrs->uncaptured != CAPTURE_ALL && k < source->param_count; k++)
+      if (source->params[k].attrs.uncaptured == CAPTURE_ALL)
+        withheld = smt_or(s, withheld, tag_is(s, provenance_tag(s, a.lanes[i].provenance), k));
+    d.approximate = smt_or(s, d.approximate, withheld);
+    add(m,
+        (Mismatch){.kind = MISMATCH_POISON, .when = d.poison, .approximate = withheld, .argument = index, .lane = i});
     add(m, (Mismatch){
                .kind = MISMATCH_VALUE, .when = d.value, .approximate = d.approximate, .argument = index, .lane = i});
   }

@@ -1,108 +1,212 @@
-/* Volatile accesses, atomics and fences, as events. */
+/* Volatile accesses, atomics and fences, as events. An event that reads is also shown what the location held, so the
+ * two sides have to agree on that. */
+#include <string.h>
+
 #include "ir/sem/call/call.h"
+#include "ir/sem/float/float.h"
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/memory/reach.h"
 #include "ir/sem/undef.h"
 
-/* No other thread can change a constant. An unordered access orders nothing; validator/check/ sees that it stays
- * atomic. */
-bool sem_is_ordered(Exec *x, const Inst *inst, Value pointer) {
-  if (inst->flags & FLAG_VOLATILE) return true;
-  if (inst->order <= ORDER_UNORDERED) return false;
+/* The pointer is to a local that the outside cannot get at. */
+static bool is_private(Exec *x, Value pointer) {
   PlaceVec places = pointer_places(x, pointer.type, pointer.lanes[0]);
-  return inst->order != ORDER_MONOTONIC || places.count != 1 ||
-         !smt_is_true(x->smt, block_is_constant(x, &places.items[0]));
+  VEC_EACH (place, &places)
+    if (place->local == NO_LOCAL || x->run->locals.items[place->local].exposed) return false;
+  Known known = known_escaped(x);
+  known_close(x, &known, NULL);
+  VEC_EACH (place, &places)
+    if (!smt_is_false(x->smt, known.locals[place->local])) return false;
+  return true;
 }
 
-static uint32_t pointer_index(const Inst *inst) { return inst->opcode == INST_STORE ? 1 : 0; }
-
-static const Type *accessed_type(const Inst *inst) {
-  return inst->opcode == INST_LOAD ? inst->type : inst->operands[1 - pointer_index(inst)]->type;
+static bool is_constant(Exec *x, Value pointer) {
+  PlaceVec places = pointer_places(x, pointer.type, pointer.lanes[0]);
+  return places.count == 1 && smt_is_true(x->smt, block_is_constant(x, &places.items[0]));
 }
 
-/* Across an atomic, other threads may read and write whatever a callee could. A volatile access touches only state
- * that the module cannot see. LangRef, "Volatile Memory Accesses": only after a store may execution stop. */
-static Promises promises_for(Exec *x, const Inst *inst, bool atomic) {
-  Promises p = promises_none(x, inst->operand_count);
-  p.flags = FN_NOUNWIND | (inst->opcode == INST_STORE && inst->flags & FLAG_VOLATILE ? 0u : FN_WILLRETURN) | FN_NOFREE;
-  p.excluded = atomic ? 0 : EFFECT_ALL & ~(EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
-  if (inst->opcode != INST_FENCE && !atomic)
-    p.args[pointer_index(inst)].uncaptured = p.args[pointer_index(inst)].uncaptured_by_return = CAPTURE_ALL;
-  return p;
+/* No other thread can change a constant or a private local, or synchronise through one. An unordered access orders
+ * nothing; validator/check/ sees that it stays atomic. */
+static bool synchronises(Exec *x, const Inst *inst, Value pointer) {
+  return inst->order > ORDER_UNORDERED && !is_constant(x, pointer) && !is_private(x, pointer);
 }
 
-/* A volatile access may go to an address that is no memory, such as a device's register. Where it is memory, a
- * store changes it. */
-static void touch_volatile(Exec *x, const Inst *inst, const Value *args) {
+bool sem_is_ordered(Exec *x, const Inst *inst, Value pointer) {
+  return inst->flags & FLAG_VOLATILE || synchronises(x, inst, pointer);
+}
+
+Value sem_volatile_pointer(Exec *x, Value pointer) {
+  return is_private(x, pointer) ? exec_new_value(x, pointer.type) : pointer;
+}
+
+/* Across an atomic that orders, other threads may read and write whatever a callee could. Any other access touches
+ * only its location. LangRef, "Volatile Memory Accesses": only after a store may execution stop. */
+Value sem_access_event(Exec *x, Event event, bool may_stop) {
+  event.enabled = smt_bool(x->smt, true);
+  event.own = promises_none(x, event.arg_count);
+  event.own.flags = FN_NOUNWIND | FN_NOFREE | (may_stop ? 0u : FN_WILLRETURN);
+  bool orders = event.order > ORDER_MONOTONIC || event.failure_order > ORDER_MONOTONIC;
+  event.own.excluded = orders ? 0 : EFFECT_ALL & ~(EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
+  event.promises = event.own;
+  return event_run(x, event);
+}
+
+static Term changed_integer(Smt *s, const char *name, Term a, Term b) {
+  Term zero = smt_zero(s, smt_width(s, a)), one = smt_const(s, smt_width(s, a), 1);
+  const struct {
+    const char *name;
+    Term result;
+  } operations[] = {
+      {"add", smt_add(s, a, b)},
+      {"sub", smt_sub(s, a, b)},
+      {"and", smt_and(s, a, b)},
+      {"nand", smt_not(s, smt_and(s, a, b))},
+      {"or", smt_or(s, a, b)},
+      {"xor", smt_xor(s, a, b)},
+      {"max", smt_ite(s, smt_slt(s, b, a), a, b)},
+      {"min", smt_ite(s, smt_slt(s, a, b), a, b)},
+      {"umax", smt_ite(s, smt_ult(s, b, a), a, b)},
+      {"umin", smt_ite(s, smt_ult(s, a, b), a, b)},
+      {"uinc_wrap", smt_ite(s, smt_ult(s, a, b), smt_add(s, a, one), zero)},
+      {"udec_wrap", smt_ite(s, smt_or(s, smt_is_zero(s, a), smt_ult(s, b, a)), b, smt_sub(s, a, one))},
+      {"usub_cond", smt_ite(s, smt_ult(s, a, b), a, smt_sub(s, a, b))},
+      {"usub_sat", smt_ite(s, smt_ult(s, a, b), zero, smt_sub(s, a, b))},
+  };
+  for (size_t i = 0; i < sizeof operations / sizeof *operations; i++)
+    if (!strcmp(name, operations[i].name)) return operations[i].result;
+  return NO_TERM;
+}
+
+/* LangRef, 'atomicrmw': what it stores. */
+static Value changed(Exec *x, const Inst *inst, Value old, Value operand) {
+  if (!strcmp(inst->rmw, "xchg")) return operand;
+  if (type_scalar(old.type)->kind == TYPE_FLOAT) return sem_float_rmw(x, inst, old, operand);
+  Value r = exec_new_value(x, old.type);
+  for (uint32_t i = 0; i < r.type->lane_count; i++) {
+    r.lanes[i] = (Lane){changed_integer(x->smt, inst->rmw, old.lanes[i].bits, operand.lanes[i].bits),
+                        smt_or(x->smt, old.lanes[i].poison, operand.lanes[i].poison), NO_TERM};
+    if (!r.lanes[i].bits) return exec_unsupported(x, "atomicrmw %s", inst->rmw);
+  }
+  return r;
+}
+
+typedef struct {
+  const Inst *inst;
+  Value pointer;
+  const Value *operands; /* the others */
+  const Type *type;      /* of the location */
+  PlaceVec places;
+  bool atomic;
+} Ordered;
+
+/* A volatile access may go to an address that is no memory, such as a device's register. */
+static PlaceVec locate(Exec *x, const Ordered *o) {
   Smt *s = x->smt;
-  Value pointer = args[pointer_index(inst)];
-  const Type *type = accessed_type(inst);
-  run_ub_if(x, smt_not(s, pointer_is_aligned(x, pointer.type, pointer.lanes[0], inst->align)), "misaligned access");
-  PlaceVec places = pointer_resolve(x, pointer.type, pointer.lanes[0]);
+  const Inst *inst = o->inst;
+  Term length = access_bytes(x, o->type->store_size);
+  Lane pointer = o->pointer.lanes[0];
+  if (!(inst->flags & FLAG_VOLATILE))
+    return access_check(x, (Request){o->pointer.type, pointer, length, inst->align, smt_bool(s, true),
+                                     inst->opcode == INST_LOAD ? ACCESS_INTEGER : ACCESS_WRITE});
+  run_ub_if(x, smt_not(s, pointer_is_aligned(x, o->pointer.type, pointer, inst->align)), "misaligned access");
+  permission_call(x, EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
+  PlaceVec places = pointer_resolve(x, o->pointer.type, pointer);
   VEC_EACH (place, &places) {
     place->align = inst->align;
-    permission_access(x, &(Access){.at = *place,
-                                   .length = access_bytes(x, type->store_size),
-                                   .writes = inst->opcode != INST_LOAD,
-                                   .reads_integer = true});
-    /* LLVM may split or merge the locals under volatile accesses. */
-    if (place->local != NO_LOCAL) exec_approximate_if(x, place->when, "a volatile access to a local");
+    permission_access(
+        x, &(Access){.at = *place, .length = length, .writes = inst->opcode != INST_LOAD, .reads_integer = true});
   }
-  if (inst->opcode == INST_STORE) access_write(x, &places, args[0]);
+  return places;
 }
 
-static void touch_atomic(Exec *x, const Inst *inst, const Value *args) {
-  Value pointer = args[pointer_index(inst)];
-  Request request = {pointer.type, pointer.lanes[0],       access_bytes(x, accessed_type(inst)->store_size),
-                     inst->align,  smt_bool(x->smt, true), inst->opcode == INST_LOAD ? ACCESS_BYTES : ACCESS_WRITE};
-  PlaceVec places = access_check(x, request);
-  VEC_EACH (place, &places)
-    if (place->local != NO_LOCAL) exec_approximate_if(x, place->when, "an atomic access to a local");
+Term sem_is_device(Exec *x, const Place *place) {
+  Term block = place->local == NO_LOCAL ? place->block : x->run->locals.items[place->local].name;
+  return exec_shared(x, "device", 1, HINT_INT, block, place->offset, NO_TERM);
 }
 
-/* The flag of a strong cmpxchg says whether the value was the expected one; a weak one may fail even so. */
-static Value finish_exchange(Exec *x, const Inst *inst, const Value *args, Value r) {
-  Smt *s = x->smt;
-  Lane found = r.lanes[0], expected = args[1].lanes[0];
-  Term equal = found.provenance ? pointer_compare(x, args[1].type, ICMP_EQ, found, expected)
-                                : smt_eq(s, found.bits, expected.bits);
-  Value result = {r.type, arena_copy(x->arena, r.lanes, 2 * sizeof(Lane))};
-  result.lanes[1] = (Lane){.bits = inst->flags & FLAG_WEAK ? smt_and(s, equal, r.lanes[1].bits) : equal,
-                           .poison = smt_or(s, found.poison, expected.poison)};
-  return result;
+/* The outside gives the value of an atomic. That of a volatile load is what memory holds, unless it is a device's. */
+static Term comes_from_outside(Exec *x, const Ordered *o) {
+  Term outside = smt_bool(x->smt, o->atomic);
+  if (o->atomic || is_private(x, o->pointer)) return outside;
+  VEC_EACH (place, &o->places)
+    outside = smt_or(x->smt, outside, smt_and(x->smt, place->when, sem_is_device(x, place)));
+  return outside;
 }
 
-Value sem_ordered_access(Exec *x, const Inst *inst, const Value *given) {
-  Smt *s = x->smt;
-  bool atomic = inst->order > ORDER_UNORDERED, is_volatile = inst->flags & FLAG_VOLATILE;
-  Value *args = arena_copy(x->arena, given, inst->operand_count * sizeof *given);
-  if (inst->opcode != INST_FENCE) {
-    Value *pointer = &args[pointer_index(inst)];
-    *pointer = undef_require_defined(x, *pointer, smt_bool(s, true), "access through a poison or undef pointer");
-    (is_volatile ? touch_volatile : touch_atomic)(x, inst, args);
-  }
+static const char *name_of(Exec *x, const Inst *inst, bool atomic) {
+  return arena_printf(x->arena, "%s%s%s%s%s", inst->flags & FLAG_VOLATILE ? "volatile " : "",
+                      atomic && (inst->opcode == INST_LOAD || inst->opcode == INST_STORE) ? "atomic " : "",
+                      ir_opcode_name(inst->opcode), inst->rmw ? " " : "", inst->rmw ? inst->rmw : "");
+}
+
+static Value announce(Exec *x, const Inst *inst, bool atomic, const Value *args, uint32_t count, const Type *type) {
   uint32_t added = run_checked(x)->attrs.flags & ~run_source(x)->attrs.flags;
-  if (added & FN_NOSYNC && (is_volatile || inst->order > ORDER_MONOTONIC))
-    run_ub_if(x, smt_bool(s, true), "a nosync function synchronises");
-  if (is_volatile) permission_call(x, EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
-
-  const char *name = arena_printf(x->arena, "%s%s%s%s%s", is_volatile ? "volatile " : "",
-                                  atomic && inst->opcode <= INST_STORE ? "atomic " : "", ir_opcode_name(inst->opcode),
-                                  inst->rmw ? " " : "", inst->rmw ? inst->rmw : "");
+  if (added & FN_NOSYNC && (inst->flags & FLAG_VOLATILE || inst->order > ORDER_MONOTONIC))
+    run_ub_if(x, smt_bool(x->smt, true), "a nosync function synchronises");
+  const char *name = name_of(x, inst, atomic);
   Event event = {.kind = atomic ? EVENT_ATOMIC : EVENT_VOLATILE,
                  .name = name,
                  .label = arena_printf(x->arena, "%s %s%s", name, inst->sync_scope ? inst->sync_scope : "",
                                        inst->flags & FLAG_WEAK ? " weak" : ""),
                  .args = args,
-                 .arg_count = inst->operand_count,
-                 .type = inst->type,
-                 .enabled = smt_bool(s, true),
-                 .own = promises_for(x, inst, atomic),
-                 .order = inst->order,
-                 .failure_order = inst->failure_order};
-  event.promises = event.own;
-  Value r = event_run(x, event);
-  return inst->opcode == INST_CMPXCHG ? finish_exchange(x, inst, args, r) : r;
+                 .arg_count = count,
+                 .type = type,
+                 .order = atomic ? inst->order : ORDER_NONE,
+                 .failure_order = atomic ? inst->failure_order : ORDER_NONE};
+  return sem_access_event(x, event, inst->opcode == INST_STORE && inst->flags & FLAG_VOLATILE);
+}
+
+/* Runs the event, if the access is one, and gives the value that it finds. */
+static Value find(Exec *x, const Ordered *o) {
+  const Inst *inst = o->inst;
+  Value held = inst->opcode == INST_STORE ? (Value){0} : access_read(x, &o->places, o->type);
+  if (!o->atomic && !(inst->flags & FLAG_VOLATILE)) return held;
+  Value *args = ARENA_ARRAY(x->arena, Value, inst->operand_count + 1);
+  uint32_t count = 0;
+  args[count++] = sem_volatile_pointer(x, o->pointer);
+  for (; count < inst->operand_count; count++)
+    args[count] = undef_use(x, o->operands[count - 1]);
+  if (held.type && o->atomic) args[count++] = undef_use(x, held);
+  Value given = announce(x, inst, o->atomic, args, count, held.type ? o->type : inst->type);
+  return held.type ? value_select(x, comes_from_outside(x, o), given, held) : held;
+}
+
+/* LangRef, 'cmpxchg'. A weak one may fail even where it finds the value that it expects. */
+static Value exchange(Exec *x, const Ordered *o, Value found) {
+  Smt *s = x->smt;
+  Lane a = found.lanes[0], b = o->operands[0].lanes[0];
+  Term equal = a.provenance ? pointer_compare(x, o->type, ICMP_EQ, a, b) : smt_eq(s, a.bits, b.bits),
+       poison = smt_or(s, a.poison, b.poison);
+  if (o->inst->flags & FLAG_WEAK)
+    equal = smt_and(s, equal,
+                    o->atomic ? exec_shared(x, "exchange succeeds", 1, HINT_INT, x->run->state.events, NO_TERM, NO_TERM)
+                              : exec_choose(x, 1, "weak exchange"));
+  Value stored = exec_new_value(x, o->type), r = exec_new_value(x, o->inst->type);
+  stored.lanes[0] = lane_select(s, equal, o->operands[1].lanes[0], a);
+  lane_poison_if(s, &stored.lanes[0], poison);
+  access_write(x, &o->places, undef_use(x, stored));
+  r.lanes[0] = a;
+  r.lanes[1] = (Lane){equal, poison, NO_TERM};
+  return r;
+}
+
+/* The location is left as this thread saw or made it: a plain access that saw anything else would be a race. */
+Value sem_ordered_access(Exec *x, const Inst *inst, const Value *args) {
+  if (inst->opcode == INST_FENCE) return announce(x, inst, true, NULL, 0, inst->type);
+  bool stores = inst->opcode == INST_STORE;
+  Ordered o = {.inst = inst, .operands = stores ? args : args + 1};
+  o.pointer =
+      undef_require_defined(x, args[stores], smt_bool(x->smt, true), "access through a poison or undef pointer");
+  o.type = inst->opcode == INST_LOAD ? inst->type : o.operands[0].type;
+  o.atomic = synchronises(x, inst, o.pointer);
+  o.places = locate(x, &o);
+  Value found = find(x, &o);
+  if (inst->opcode == INST_CMPXCHG) return exchange(x, &o, found);
+  if (stores) access_write(x, &o.places, args[0]);
+  if (inst->opcode == INST_ATOMICRMW) access_write(x, &o.places, changed(x, inst, undef_use(x, found), o.operands[0]));
+  if (inst->opcode == INST_LOAD && o.atomic) access_write(x, &o.places, found);
+  return stores ? exec_new_value(x, inst->type) : found;
 }

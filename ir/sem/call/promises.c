@@ -88,6 +88,17 @@ static Promises declared(Exec *x, Side side, const Inst *inst) {
   return p;
 }
 
+Promises promises_with(Exec *x, Promises promises, const Function *callee) {
+  promises.args = arena_copy(x->arena, promises.args, promises.count * sizeof *promises.args);
+  promises.flags |= callee->attrs.flags;
+  promises.excluded |= callee->attrs.excluded;
+  promises.result |= callee->result_attrs.flags & ATTR_NOALIAS;
+  for (uint32_t i = 0; i < callee->param_count && i < promises.count; i++)
+    add_argument(&promises.args[i], &callee->params[i].attrs);
+  complete(&promises);
+  return promises;
+}
+
 Promises promises_of(Exec *x, const Inst *call) { return declared(x, x->side, call); }
 
 static bool same_initializes(const ValueAttrs *a, const ValueAttrs *b) {

@@ -79,11 +79,27 @@ static void note_echo(Smt *s, Echo *echo, Term executed, Term match, const Misma
   echo->nearly = smt_or(s, echo->nearly ? echo->nearly : smt_bool(s, false), nearly);
 }
 
+/* The nth call of a callee most likely became the target's nth, so that is tried first. */
+static uint32_t counterpart(Exec *x, const Event *call) {
+  const EventVec *others = &x->run->target->pure_calls;
+  uint32_t rank = 0, found = 0;
+  VEC_EACH (earlier, &x->run->pure_calls)
+    rank += events_are_alike(call, earlier);
+  for (uint32_t i = 0; i < others->count; i++) {
+    if (!events_are_alike(call, &others->items[i])) continue;
+    found = i;
+    if (!rank--) break;
+  }
+  return found;
+}
+
 static void search_target(Exec *x, const Event *call, Search *search) {
   Smt *s = x->smt;
   Run *target = x->run->target;
   if (!x->run->echoes) x->run->echoes = ARENA_ARRAY(x->arena, Echo, target->pure_calls.count);
-  for (uint32_t i = 0; i < target->pure_calls.count; i++) {
+  uint32_t first = counterpart(x, call);
+  for (uint32_t n = 0; n < target->pure_calls.count; n++) {
+    uint32_t i = (first + n) % target->pure_calls.count;
     const Event *other = &target->pure_calls.items[i];
     if (!events_are_alike(call, other)) continue;
     MismatchVec mismatches = event_mismatches(x, call, &target->exec, other, false);

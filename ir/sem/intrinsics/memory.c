@@ -17,22 +17,49 @@ static Term length_of(Exec *x, Value length) {
       x, undef_require_defined(x, length, smt_bool(x->smt, true), "a poison or undef length").lanes[0].bits);
 }
 
-/* A volatile one is an event, with the effects that its declaration gives it. */
 static bool is_volatile(Exec *x, const Value *args) { return !smt_is_false(x->smt, args[3].lanes[0].bits); }
 
 static Value as_event(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
-  return call_unknown(x, call, args, smt_bool(x->smt, true), variant ? "a volatile copy or fill" : NULL);
+  (void)variant;
+  return call_unknown(x, call, args, smt_bool(x->smt, true), NULL);
+}
+
+static PlaceVec places_of(Exec *x, Value pointer) { return pointer_resolve(x, pointer.type, pointer.lanes[0]); }
+
+/* It changes memory as a plain one does, but may go to addresses that are no memory. A copy that is not between
+ * private locals is an unknown call on its operands. */
+static Value volatile_bulk(Exec *x, const Inst *call, const Value *args, bool copies) {
+  Smt *s = x->smt;
+  Term length = length_of(x, args[2]);
+  Value shown[] = {sem_volatile_pointer(x, args[0]), copies ? sem_volatile_pointer(x, args[1]) : args[1], args[2]};
+  if (copies && (shown[0].lanes == args[0].lanes || shown[1].lanes == args[1].lanes))
+    return call_unknown(x, call, args, smt_bool(s, true), "a volatile copy");
+  const char *name = copies ? "volatile copy" : "volatile fill";
+  permission_call(x, EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
+  PlaceVec to = places_of(x, args[0]), from = copies ? places_of(x, args[1]) : (PlaceVec){0};
+  bulk_copy_places(x, &to, &from, length);
+  VEC_EACH (place, &to) {
+    permission_access(x, &(Access){.at = *place, .length = length, .writes = true});
+    if (!copies) contents_write(x, (Mem){.kind = MEM_FILL, .at = *place, .length = length, .value = args[1].lanes[0]});
+  }
+  Event event = {.kind = EVENT_VOLATILE,
+                 .name = name,
+                 .label = name,
+                 .args = arena_copy(x->arena, shown, sizeof shown),
+                 .arg_count = 3,
+                 .type = call->type};
+  return sem_access_event(x, event, true);
 }
 
 static Value copy(Exec *x, const Inst *call, const Value *args, uint32_t may_overlap) {
-  if (is_volatile(x, args)) return as_event(x, call, args, true);
+  if (is_volatile(x, args)) return volatile_bulk(x, call, args, true);
   bulk_copy(x, span_of(call, args, 0), span_of(call, args, 1), length_of(x, args[2]), may_overlap);
   return exec_new_value(x, call->type);
 }
 
 static Value fill(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   (void)variant;
-  if (is_volatile(x, args)) return as_event(x, call, args, true);
+  if (is_volatile(x, args)) return volatile_bulk(x, call, args, false);
   bulk_fill(x, span_of(call, args, 0), args[1].lanes[0], length_of(x, args[2]));
   return exec_new_value(x, call->type);
 }
@@ -148,6 +175,8 @@ const Intrinsic memory_intrinsics[] = {
     {"llvm.launder.invariant.group", same_pointer, 0, false},
     {"llvm.strip.invariant.group", same_pointer, 0, false},
     {"llvm.experimental.noalias.scope.decl", declare_scope, 0, false},
+    {"llvm.sideeffect", as_event, 0, false},
+    {"llvm.fake.use", as_event, 0, false},
     {"llvm.trap", as_event, false, false},
     {"llvm.debugtrap", as_event, false, false},
     {"llvm.ubsantrap", as_event, false, false},

@@ -62,6 +62,10 @@ PlaceVec access_check(Exec *x, Request request) {
   if (smt_is_false(s, request.enabled)) return (PlaceVec){0};
   Lane pointer =
       undef_require_defined_lane(x, request.pointer, request.enabled, "access through a poison or undef pointer");
+  const Inst *inst = x->run->inst;
+  if (inst && inst->flags & FLAG_TAIL && inst->call->function && inst->call->function->intrinsic)
+    run_ub_if(x, smt_and(s, request.enabled, pointer_is_in_frame(x, request.type, pointer)),
+              "a tail call accesses an alloca");
   PlaceVec places = pointer_resolve(x, request.type, pointer);
   VEC_EACH (place, &places) {
     place->when = smt_and(s, place->when, request.enabled);
@@ -86,12 +90,14 @@ static Place place_after(Exec *x, Place place, uint64_t bytes) {
 }
 
 /* The LangRef does not say what a pointer is when read as an integer, or the reverse: the same address, or poison.
- * A proof has to hold under both readings, and a counterexample that meets the question is not trusted. */
+ * A proof has to hold under both readings. A counterexample has to survive the source's getting poison, and is not
+ * trusted if the target meets the question. */
 static void pun(Exec *x, Lane *lane, Term where, Term enabled) {
   Smt *s = x->smt;
   if (smt_is_false(s, where)) return;
-  lane_poison_if(s, lane,
-                 smt_and(s, where, exec_shared(x, "punning is poison", 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM)));
+  Term strict = exec_shared(x, "punning is poison", 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
+  lane_poison_if(s, lane, smt_and(s, where, strict));
+  if (x->side == SIDE_SOURCE) where = smt_and(s, where, smt_not(s, strict));
   exec_approximate_if(x, smt_and(s, enabled, where), "a pointer and an integer share memory");
 }
 
@@ -296,9 +302,21 @@ static void check_invariant(Exec *x, const PlaceVec *places, Value loaded) {
   run_ub_if(x, smt_and(s, external, changed), "an invariant load sees a change");
 }
 
+/* Nothing depends on what the load finds. */
+static bool is_ignored(Exec *x, const Inst *inst) {
+  bool promises = inst->result->flags || inst->result->dereferenceable || inst->result->dereferenceable_or_null ||
+                  inst->flags & FLAG_INVARIANT_LOAD || (inst->tbaa && inst->tbaa->constant);
+  return !promises && !world_is_used(x->world, x->function, inst->reg);
+}
+
 static Value load(Exec *x, Request request, const Type *type) {
   const Inst *inst = x->run->inst;
   PlaceVec places = access_check(x, request);
+  if (inst->opcode == INST_LOAD && is_ignored(x, inst)) return exec_new_value(x, type);
+  if (x->side == SIDE_SOURCE && x->world->survey.has_volatile_loads)
+    VEC_EACH (place, &places)
+      if (place->local == NO_LOCAL)
+        run_ub_if(x, smt_and(x->smt, place->when, sem_is_device(x, place)), "a plain load from a device");
   Value r = access_read(x, &places, type);
   if (inst->flags & FLAG_INVARIANT_LOAD || (inst->tbaa && inst->tbaa->constant)) check_invariant(x, &places, r);
   return r;

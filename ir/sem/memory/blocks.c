@@ -63,6 +63,13 @@ static Term is_any_global(const World *world, Term block) {
   return any;
 }
 
+Term global_surplus(World *world, const Global *global) {
+  VarInfo info = {.name = arena_printf(world->arena, "@%s is larger by", global->name),
+                  .width = global->type->index_bits - 2,
+                  .hint = HINT_RARE};
+  return world_input(world, info, NO_TERM, NO_TERM, NO_TERM);
+}
+
 /* LangRef, "Allocated Objects": a size fits the signed index type. A global that is defined elsewhere, or can be
  * replaced, may be larger than its type. */
 Term external_size(World *world, Term block, const Type *type) {
@@ -76,7 +83,9 @@ Term external_size(World *world, Term block, const Type *type) {
     const GlobalSide *global = either_side(globals.items[i], SIDE_SOURCE);
     if (global->function || !global->sized) continue;
     Term declared = smt_const(s, width, global->size);
-    if (global->definition < DEFINITION_EQUIVALENT) declared = smt_ite(s, smt_ult(s, open, declared), declared, open);
+    if (global->definition < DEFINITION_EQUIVALENT)
+      declared =
+          global->size ? smt_add(s, declared, smt_zext(s, global_surplus(world, globals.items[i]), width)) : open;
     size = smt_ite(s, is_global(world, block, globals.items[i]), declared, size);
   }
   return smt_ite(s, is_null(s, block), smt_zero(s, width), size);

@@ -11,6 +11,9 @@ const Global *block_global(const World *world, Term block);
 /* The global as the running side has it, or as the other does if only that one has it. */
 const GlobalSide *block_global_side(const Exec *x, const Global *global);
 
+/* The bytes that a global which is defined elsewhere has beyond those of its type. */
+Term global_surplus(World *world, const Global *global);
+
 /* These take a block that is not local. `type` is that of a pointer to it. */
 Term external_size(World *world, Term block, const Type *type);
 Term external_extent(World *world, Term block, const Type *type); /* the addresses that it takes up */

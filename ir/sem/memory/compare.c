@@ -24,8 +24,8 @@ static Term can_stand_for(Smt *s, const Local *source, const Local *target) {
   bool on_heap = source->kind == LOCAL_HEAP;
   if (on_heap && (target->kind != LOCAL_HEAP || strcmp(source->family, target->family) != 0)) return smt_bool(s, false);
   if (source->type != target->type) return smt_bool(s, false);
-  Term address =
-      source->address_used ? smt_eq(s, source->base, target->base) : smt_bool(s, target->align >= source->align);
+  Term address = source->address_used && source->may_be_captured ? smt_eq(s, source->base, target->base)
+                                                                 : smt_bool(s, target->align >= source->align);
   return smt_and(s, address, smt_ule(s, source->size, target->size));
 }
 

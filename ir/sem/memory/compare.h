@@ -35,6 +35,9 @@ typedef VEC(MemoryDifference) DifferenceVec;
  * one of the `dead` attributes do not count. The two have had the same events, so only their own writes can differ. */
 DifferenceVec compare_memory(View before, View after, const Reach *reach, uint32_t dead);
 
+/* Whether source locals that callees only borrow, and never together, may have one counterpart. */
+bool compare_merges_locals(const Run *source, const Run *target);
+
 /* The same for what the events in between two moments may have written. */
 void compare_anywhere(View before, View after, const Reach *reach, DifferenceVec *differences);
 

@@ -57,6 +57,14 @@ static Term holds_only_nothing(Smt *s, Cell cell) {
   return smt_eq(s, cell.holds, smt_const(s, HOLDS_BITS, HOLDS_NOTHING));
 }
 
+/* LangRef, 'load': a value that does not fill its bytes can be loaded only from where it was stored as such. */
+static Term loses_odd_width(Smt *s, Cell a, Cell b) {
+  Term before = smt_extract(s, a.holds, HOLDS_ODD_SHIFT, HOLDS_BITS - HOLDS_ODD_SHIFT),
+       after = smt_extract(s, b.holds, HOLDS_ODD_SHIFT, HOLDS_BITS - HOLDS_ODD_SHIFT);
+  return smt_and(s, smt_and(s, smt_is_nonzero(s, before), smt_ne(s, before, after)),
+                 smt_not(s, cell_holds(s, b, HOLDS_UNKNOWN)));
+}
+
 /* Bytes that either side wrote as a pointer are left to compare_pointer(). */
 static void compare_bytes(Comparison *c, Spot spot, uint32_t size, uint8_t bits) {
   Smt *s = c->smt;
@@ -81,6 +89,7 @@ static void compare_bytes(Comparison *c, Spot spot, uint32_t size, uint8_t bits)
   }
   Term changed = smt_xor(s, a.bits, b.bits),
        differs = bits ? smt_is_nonzero(s, smt_and(s, changed, smt_const(s, 8, bits))) : smt_ne(s, a.bits, b.bits);
+  differs = smt_or(s, differs, loses_odd_width(s, a, b));
   differs = smt_and(s, differs, smt_not(s, smt_or(s, pointers, holds_only_nothing(s, a))));
   Term when = smt_and(s, smt_not(s, a.poison), smt_or(s, b.poison, differs));
   report(c, spot,
@@ -195,9 +204,12 @@ static bool is_settled(const Exec *x, const State *state, const Write *write, ui
 }
 
 static void compare_write(Comparison *c, const Write *write, bool by_before) {
-  if (write->at.local == NO_LOCAL)
-    compare_spot(c, (Spot){smt_and(c->smt, write->at.when, is_seen(c, write, by_before)), write->at, write->at}, write);
-  else if (!by_before)
+  if (write->at.local == NO_LOCAL) {
+    Term when = smt_and(c->smt, write->at.when, is_seen(c, write, by_before));
+    if (c->before.state->free_count)
+      when = smt_and(c->smt, when, block_is_alive(c->before.x, c->before.state, &write->at));
+    compare_spot(c, (Spot){when, write->at, write->at}, write);
+  } else if (!by_before)
     for (uint32_t k = 0; c->after.x->run->locals.items[write->at.local].may_be_visible && k < c->reach->local_count;
          k++)
       compare_local(c, write, k, write->at.local);
@@ -215,6 +227,26 @@ static void compare_writes(Comparison *c, View view, bool by_before) {
   }
   for (uint32_t i = 0; i < view.state->pointer_site_count && !run_failed(run); i++)
     compare_write(c, &run->pointer_sites.items[i], by_before);
+}
+
+static uint32_t lent_count(const Run *run) {
+  uint32_t count = 0;
+  VEC_EACH (local, &run->locals)
+    count += local->may_be_visible && !local->may_be_captured;
+  return count;
+}
+
+bool compare_merges_locals(const Run *source, const Run *target) {
+  return !source->pure_calls.count && lent_count(target) && lent_count(source) > lent_count(target);
+}
+
+/* A local that stands for several has been written by calls that only one of those was given to. */
+static void compare_whole_locals(Comparison *c) {
+  for (uint32_t k = 0; k < c->reach->local_count; k++) {
+    Write whole = {.at = local_place(c->before.x, k, access_bytes(c->before.x, 0)),
+                   .length = c->before.x->run->locals.items[k].size};
+    compare_write(c, &whole, true);
+  }
 }
 
 static void report_life(Comparison *c, Spot spot, Term differs) {
@@ -249,6 +281,7 @@ DifferenceVec compare_memory(View before, View after, const Reach *reach, uint32
   Comparison c = {before.x->smt, before, after, reach, dead, &found, {0}};
   compare_writes(&c, before, true);
   compare_writes(&c, after, false);
+  if (before.x != after.x && compare_merges_locals(before.x->run, after.x->run)) compare_whole_locals(&c);
   compare_lives(&c);
   return found;
 }

@@ -1,6 +1,7 @@
 /* LangRef, 'getelementptr'. */
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/undef.h"
 
 typedef struct {
   Exec *x;
@@ -10,7 +11,9 @@ typedef struct {
   Term total; /* of the offsets so far */
 } Walk;
 
-static Lane operand_lane(Value value, uint32_t lane) { return value.lanes[value.type->kind == TYPE_VECTOR ? lane : 0]; }
+static Lane operand_lane(Exec *x, Value value, uint32_t lane) {
+  return value.type->kind == TYPE_VECTOR || !lane ? value.lanes[lane] : undef_use_lane(x, value.lanes[0]);
+}
 
 /* The index in the index type, times the element's size. Poison: a flag, and a value that does not fit. */
 static Term offset_of(Walk *w, GepStep step, Term index) {
@@ -58,11 +61,11 @@ static Term out_of_bounds(Walk *w, const PlaceVec *start) {
 static Lane gep_lane(Exec *x, const Inst *inst, const Value *args, uint32_t lane) {
   Smt *s = x->smt;
   const Type *type = type_scalar(inst->type);
-  Walk w = {x, type, inst->flags, operand_lane(args[0], lane), smt_zero(s, type->index_bits)};
+  Walk w = {x, type, inst->flags, operand_lane(x, args[0], lane), smt_zero(s, type->index_bits)};
   PlaceVec start = inst->flags & FLAG_INBOUNDS ? pointer_resolve(x, type, w.pointer) : (PlaceVec){0};
   Term outside = out_of_bounds(&w, &start), moves = smt_bool(s, false);
   for (uint32_t i = 1; i < inst->operand_count; i++) {
-    Lane index = operand_lane(args[i], lane);
+    Lane index = operand_lane(x, args[i], lane);
     lane_poison_if(s, &w.pointer, index.poison);
     Term offset = offset_of(&w, inst->steps[i - 1], index.bits);
     check_wrapping(&w, offset);

@@ -16,6 +16,11 @@ static Term poison_of_byte(Exec *x, const Query *query, Term event, Term block, 
   return smt_is_nonzero(s, query->bits ? smt_and(s, mask, smt_const(s, 8, query->bits)) : mask);
 }
 
+/* A copy keeps a pointer, and a load of an integer may not. That can show only where the target has lost a copy. */
+static bool tells_pointers(const Exec *x, const Query *query) {
+  return !query->observing && x->world->survey.copies[SIDE_SOURCE] > x->world->survey.copies[SIDE_TARGET];
+}
+
 static Cell noted(Exec *x, const Query *query, Term event, Term block, Cell cell) {
   OutsideRead read = {x->run->state.path->reached,
                       event,
@@ -39,6 +44,11 @@ Cell cell_from_outside(Exec *x, const Query *query, Term event, const Reach *kno
     Term offset = offset_plus(x, query->at.offset, i);
     cell.poison = smt_or(s, cell.poison, poison_of_byte(x, query, event, block, offset));
     if (query->pointer) continue;
+    if (tells_pointers(x, query)) {
+      Term is_pointer = exec_shared(x, "memory.is_pointer", 1, HINT_RARE, event, block, offset);
+      cell.holds = smt_or(s, cell.holds,
+                          smt_ite(s, is_pointer, smt_const(s, HOLDS_BITS, HOLDS_POINTER), smt_zero(s, HOLDS_BITS)));
+    }
     Term byte = exec_shared(x, "memory", 8, HINT_INT, event, block, offset);
     cell.bits = !i ? byte : x->pair->big_endian ? smt_concat(s, cell.bits, byte) : smt_concat(s, byte, cell.bits);
   }

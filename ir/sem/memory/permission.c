@@ -114,7 +114,9 @@ static Term is_excluded(Exec *x, uint32_t excluded, const Place *place, bool wri
   Smt *s = x->smt;
   bool argument = excluded & (writes ? EFFECT_WRITE_ARG : EFFECT_READ_ARG);
   bool other = excluded & (writes ? EFFECT_WRITE_OTHER : EFFECT_READ_OTHER);
-  if (place->local != NO_LOCAL || (!argument && !other)) return smt_bool(s, false);
+  if (!argument && !other) return smt_bool(s, false);
+  /* LangRef, 'byval': the copy belongs to the caller. */
+  if (place->local != NO_LOCAL) return smt_and(s, smt_bool(s, argument), smt_is_nonzero(s, place->tag));
   Term counts = smt_ite(s, smt_is_zero(s, place->tag), smt_bool(s, other), smt_bool(s, argument));
   return smt_and(s, counts, smt_not(s, block_is_constant(x, place)));
 }
@@ -171,6 +173,11 @@ void permission_store(Exec *x, const Place *place, Value value) {
 
 void permission_capture(Exec *x, Lane pointer, uint32_t components, Term when) {
   const Function *f = run_checked(x);
+  for (uint32_t i = 0; x->side == SIDE_SOURCE && components == CAPTURE_ALL && !x->run->inst->call && i < f->param_count;
+       i++)
+    if (f->params[i].attrs.uncaptured == CAPTURE_ALL)
+      exec_approximate_if(x, tag_is(x->smt, provenance_tag(x->smt, pointer.provenance), i),
+                          "the address of a captures(none) parameter");
   for (uint32_t i = 0; x->side == SIDE_TARGET && i < f->param_count; i++) {
     if (!(f->params[i].attrs.uncaptured & ~run_source(x)->params[i].attrs.uncaptured & components)) continue;
     Term captured = smt_and(x->smt, when, tag_is(x->smt, provenance_tag(x->smt, pointer.provenance), i));
@@ -227,7 +234,21 @@ void permission_call(Exec *x, uint32_t effects) {
   run_ub_if(x, forbidden, "a callee may do what the function's attributes rule out");
 }
 
-void permission_leave(Exec *x, Value result, Term stored, bool returns) {
+/* Returning a pointer that must not be captured gives poison, or is UB. The source gets the first, the target both. */
+static Value withhold(Exec *x, Value result, uint32_t parameter, bool added) {
+  Smt *s = x->smt;
+  Value r = {result.type, arena_copy(x->arena, result.lanes, result.type->lane_count * sizeof(Lane))};
+  for (Lane *lane = r.lanes; lane < r.lanes + r.type->lane_count; lane++) {
+    if (!lane->provenance) continue;
+    Term captured = smt_and(s, tag_is(s, provenance_tag(s, lane->provenance), parameter), smt_not(s, lane->poison));
+    if (added) run_ub_if(x, captured, "a parameter that must not be captured is returned");
+    if (x->side == SIDE_SOURCE) exec_approximate_if(x, captured, "a result that captures(none) rules out");
+    lane_poison_if(s, lane, captured);
+  }
+  return r;
+}
+
+Value permission_leave(Exec *x, Value result, Term stored, bool returns) {
   Smt *s = x->smt;
   const Function *f = run_checked(x);
   for (uint32_t i = 0; i < f->param_count; i++) {
@@ -236,12 +257,10 @@ void permission_leave(Exec *x, Value result, Term stored, bool returns) {
     uint32_t added_by_return = attrs->uncaptured_by_return & ~run_source(x)->params[i].attrs.uncaptured_by_return;
     if (attrs->uncaptured == CAPTURE_ALL || added)
       run_ub_if(x, smt_bit(s, stored, i), "a parameter that must not be captured is left in memory");
-    if (attrs->uncaptured_by_return == CAPTURE_ALL || added_by_return)
-      for (uint32_t k = 0; result.type && k < result.type->lane_count; k++)
-        if (result.lanes[k].provenance)
-          ub_if_based_on(x, provenance_tag(s, result.lanes[k].provenance), i, smt_not(s, result.lanes[k].poison),
-                         "a parameter that must not be captured is returned");
+    if (result.type && (attrs->uncaptured_by_return == CAPTURE_ALL || added_by_return))
+      result = withhold(x, result, i, added_by_return);
     if (returns && x->run->shadows[i] && x->side == SIDE_TARGET)
       run_ub_if(x, new_promise_is_open(x, i), "memory that the function must initialise is not written");
   }
+  return result;
 }

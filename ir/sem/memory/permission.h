@@ -29,5 +29,5 @@ void permission_pass(Exec *x, const Type *type, Lane pointer, const ValueAttrs *
 /* A callee may have these Effects, other than through its arguments. */
 void permission_call(Exec *x, uint32_t effects);
 
-/* `stored` has the parameters of which a copy is left in memory that the caller can see. */
-void permission_leave(Exec *x, Value result, Term stored, bool returns);
+/* `stored` has the parameters of which a copy is left in memory that the caller can see. Gives the result. */
+Value permission_leave(Exec *x, Value result, Term stored, bool returns);

@@ -131,6 +131,16 @@ PlaceVec pointer_places(Exec *x, const Type *type, Lane pointer) {
   return places;
 }
 
+Term pointer_is_in_frame(Exec *x, const Type *type, Lane pointer) {
+  Term inside = smt_bool(x->smt, false);
+  PlaceVec places = pointer_places(x, type, pointer);
+  VEC_EACH (place, &places)
+    if (place->local != NO_LOCAL && local_is_on_stack(&x->run->locals.items[place->local]) &&
+        x->run->locals.items[place->local].frame == x->run->frame)
+      inside = smt_or(x->smt, inside, place->when);
+  return inside;
+}
+
 bool pointer_null_is_valid(const Exec *x, const Type *type) {
   return type->address_space || x->function->attrs.flags & FN_NULL_IS_VALID;
 }

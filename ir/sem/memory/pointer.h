@@ -25,6 +25,9 @@ Term pointer_compare(Exec *x, const Type *type, IntPredicate predicate, Lane a, 
 Lane pointer_move(Exec *x, const Type *type, Lane pointer, Term distance);
 Lane pointer_from_integer(Exec *x, const Type *type, Term bits);
 
+/* Whether it is to an alloca or a byval copy of the running function. */
+Term pointer_is_in_frame(Exec *x, const Type *type, Lane pointer);
+
 /* Whether address 0 can be accessed in the running function. */
 bool pointer_null_is_valid(const Exec *x, const Type *type);
 

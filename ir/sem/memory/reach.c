@@ -103,6 +103,11 @@ void known_escape(Exec *x, const Known *known, Term when) {
   state->captured = smt_ite(s, when, known->parameters, state->captured);
 }
 
+void known_capture(Exec *x, const Known *known) {
+  for (uint32_t k = 0; k < known->local_count; k++)
+    x->run->locals.items[k].may_be_captured |= !smt_is_false(x->smt, known->locals[k]);
+}
+
 Reach reach_of(Exec *x, const Known *known) {
   Smt *s = x->smt;
   Term *locals = ARENA_ARRAY(x->arena, Term, known->local_count);

@@ -24,6 +24,9 @@ Term known_close(Exec *x, Known *known, const Known *readable);
 /* Makes `known` what has escaped in the current state, where `when` holds. */
 void known_escape(Exec *x, const Known *known, Term when);
 
+/* Notes that the outside can tell these locals from others. */
+void known_capture(Exec *x, const Known *known);
+
 /* The live locals of `known` and its parameters, with no other memory yet. */
 Reach reach_of(Exec *x, const Known *known);
 

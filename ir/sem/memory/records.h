@@ -45,10 +45,15 @@ typedef struct {
   Term name;
   Term base, base_choice; /* the address, and the variable in it */
   bool address_used, exposed, may_be_visible;
-  VEC(State) births; /* the states in which its lifetime began */
+  bool may_be_captured; /* the outside can learn its address, or keep a pointer to it */
+  VEC(State) births;    /* the states in which its lifetime began */
 } Local;
 
 typedef VEC(Local) LocalVec;
+
+static inline bool local_is_on_stack(const Local *local) {
+  return local->kind == LOCAL_STACK || local->kind == LOCAL_BYVAL;
+}
 
 /* A range that was written. As a pointer site: a place that may hold a pointer of the given type. */
 typedef struct {
