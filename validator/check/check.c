@@ -71,7 +71,7 @@ bool check_run(Check *c, const Attempt *attempt, Outcome *outcome) {
 
 /* Narrows a counterexample to one that rests on no approximation. */
 static Decision make_sure(Check *c, Obligations *o, ForallProblem *problem, Model *found, Outcome *outcome) {
-  Term sure = obligations_surely_broken(o);
+  Term sure = obligations_surely_broken(o, problem);
   bool unchanged = sure == problem->bad;
   problem->bad = sure;
   Term whole = smt_and(c->smt, problem->legal, sure);

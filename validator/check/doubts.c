@@ -15,6 +15,11 @@ static void doubt_callees(Obligations *o, const Run *run, const EventVec *events
   }
 }
 
+static Term is_zero(Smt *s, Lane lane) {
+  return lane.provenance ? smt_and(s, smt_is_zero(s, lane.bits), smt_is_zero(s, lane.provenance))
+                         : smt_is_zero(s, lane.bits);
+}
+
 static Term reads_meet(Smt *s, const OutsideRead *a, const OutsideRead *b) {
   Term together = smt_and(s, smt_eq(s, a->block, b->block), smt_eq(s, a->event, b->event));
   if (smt_is_false(s, together)) return together;
@@ -22,7 +27,9 @@ static Term reads_meet(Smt *s, const OutsideRead *a, const OutsideRead *b) {
   Term distance = smt_add(s, smt_sub(s, a->offset, b->offset), smt_const(s, width, a->size - 1));
   Term meet = smt_ult(s, distance, smt_const(s, width, a->size + b->size - 1));
   if (a->pointer && b->pointer && a->pointer == b->pointer) meet = smt_and(s, meet, smt_ne(s, a->offset, b->offset));
-  return smt_and(s, smt_and(s, a->when, b->when), smt_and(s, together, meet));
+  /* Zero bytes are null either way. */
+  Term zeros = smt_and(s, is_zero(s, a->value), is_zero(s, b->value));
+  return smt_and(s, smt_and(s, smt_and(s, a->when, b->when), smt_not(s, zeros)), smt_and(s, together, meet));
 }
 
 /* The outside's bytes are one input as integers and another as pointers. */
@@ -86,7 +93,15 @@ static void add_doubts(Obligations *o) {
   doubt_punning(o);
 }
 
-Term obligations_surely_broken(Obligations *o) {
+/* Under a senseless pairing of locals any call mismatches, and that says nothing of the call. */
+static Term with_guessed_names(Obligations *o, const ForallProblem *problem, Term t) {
+  Map names = {0};
+  for (const Guess *guess = problem->guesses; guess && guess < problem->guesses + problem->guess_count; guess++)
+    if (smt_is_const(o->smt, guess->guess)) map_put(o->arena, &names, guess->choice, guess->guess);
+  return names.count ? smt_substitute(o->smt, o->arena, &names, t, VAR_SOURCE_CHOICE) : t;
+}
+
+Term obligations_surely_broken(Obligations *o, const ForallProblem *problem) {
   Smt *s = o->smt;
   add_doubts(o);
   Term ub = smt_bool(s, false), any = ub, doubted = ub;
@@ -96,7 +111,7 @@ Term obligations_surely_broken(Obligations *o) {
   }
   VEC_EACH (doubt, &o->doubts)
     doubted = smt_or(s, doubted, doubt->when);
-  return smt_and(s, obligations_observed(o, ub, any), smt_not(s, doubted));
+  return smt_and(s, obligations_observed(o, ub, any), smt_not(s, with_guessed_names(o, problem, doubted)));
 }
 
 const char *obligations_doubt_in(const Obligations *o, Model *model) {

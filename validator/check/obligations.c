@@ -1,6 +1,7 @@
 #include "validator/check/obligations.h"
 
 #include "ir/sem/memory/access.h"
+#include "ir/sem/memory/blocks.h"
 
 Obligations obligations_new(Run *source, Run *target) {
   return (Obligations){.smt = source->exec.smt, .arena = source->exec.arena, .source = source, .target = target};
@@ -82,6 +83,11 @@ static void compare_exits(Obligations *o, const Exit *a, const Exit *b, bool ret
   }
   DifferenceVec differences =
       compare_memory(before, after, &a->visible, ATTR_DEAD_ON_RETURN | (returns ? 0u : ATTR_DEAD_ON_UNWIND));
+  VEC_EACH (d, &differences) {
+    const Global *global = d->at.local == NO_LOCAL ? block_global(before.x->world, d->at.block) : NULL;
+    if (global && !global->sides[SIDE_SOURCE].present && global->sides[SIDE_TARGET].definition)
+      obligations_doubt(o, d->when, "who reads a global that only the target defines");
+  }
   VEC_EACH (d, &differences)
     obligations_add(o, (Fault){.kind = FAULT_MEMORY,
                                .reason = "memory mismatch",

@@ -3,6 +3,7 @@
 
 #include "ir/sem/call/match.h"
 #include "ir/sem/run.h"
+#include "smt/forall.h"
 
 /* Of several faults that hold together, the one of the earliest kind is reported. */
 typedef enum {
@@ -49,8 +50,9 @@ Obligations obligations_between(Run *source, Run *target);
 /* The source is defined, neither side is cut off too early to tell, and some fault holds. */
 Term obligations_broken(const Obligations *o);
 
-/* doubts.c: the same, by a fault that rests on no approximation. It adds the doubts that only this needs. */
-Term obligations_surely_broken(Obligations *o);
+/* doubts.c: the same, by a fault that rests on no approximation. It adds the doubts that only this needs.
+ * The problem's guesses say which local stands for which. */
+Term obligations_surely_broken(Obligations *o, const ForallProblem *problem);
 
 /* Why the model's fault is not sure. */
 const char *obligations_doubt_in(const Obligations *o, Model *model);

@@ -99,10 +99,10 @@ static void lay_out(Placer *p, const ExtentVec *extents, Side side) {
   }
 }
 
-static Term seen_together(Placer *p, uint32_t later, uint32_t earlier) {
+static Term seen_together(Placer *p, const EventVec *events, uint32_t later, uint32_t earlier) {
   Smt *s = p->smt;
   Term together = smt_bool(s, false);
-  VEC_EACH (event, &p->runs[SIDE_SOURCE]->events)
+  VEC_EACH (event, events)
     if (later < event->sees.local_count)
       together = smt_or(
           s, together, smt_and(s, event->executed, smt_and(s, event->sees.locals[later], event->sees.locals[earlier])));
@@ -128,7 +128,10 @@ static void name_locals(Placer *p, const uint32_t *counterparts) {
         continue;
       Extent other = extent_of(p, source, i);
       bool lent = merges && !local->may_be_captured && !other.local->may_be_captured;
-      require(p, smt_implies(s, lent ? seen_together(p, k, i) : live_together(p, &own, &other),
+      require(p, smt_implies(s,
+                             lent ? smt_or(s, seen_together(p, &source->events, k, i),
+                                           seen_together(p, &source->pure_calls, k, i))
+                                  : live_together(p, &own, &other),
                              smt_ne(s, local->name, other.local->name)));
     }
     VEC_EACH (twin, &target->locals)

@@ -35,7 +35,7 @@ static const char *may_move(Obligations *o, Side side, const Event *event) {
   if (event->approximate) return event->approximate;
   if (event->kind == EVENT_ATOMIC) return "the memory model";
   if (!event_is_narrow(event)) return NULL;
-  bool moves = event_is_loose(event);
+  bool moves = event_is_loose(event) && event->promises.excluded & EFFECT_WRITE_INACCESSIBLE;
   VEC_EACH (other, side == SIDE_SOURCE ? &o->target->events : &o->source->events)
     moves |= events_are_alike(event, other);
   return moves ? arena_printf(o->arena, "the order of calls of %s", event->name) : NULL;
@@ -81,6 +81,10 @@ static void match_pair(Obligations *o, const Event *before, const Event *after, 
     obligations_doubt(o, doubt ? when : smt_and(s, when, mismatch->approximate),
                       doubt ? doubt : arena_printf(o->arena, "what %s can observe", before->name));
   }
+  /* A declaration's attributes are applied only where the call names it. */
+  if (alike && before->callee.type && !before->inst->call->function != !after->inst->call->function)
+    obligations_doubt(o, smt_and(s, together, smt_not(s, mismatches_any(s, &mismatches))),
+                      "a call that is direct on one side alone");
   if (alike && !promises_cover(&before->promises, &after->promises))
     obligations_doubt(o, together,
                       arena_printf(o->arena, "attributes that the target's call of %s lacks", after->name));

@@ -237,7 +237,7 @@ static uint32_t lent_count(const Run *run) {
 }
 
 bool compare_merges_locals(const Run *source, const Run *target) {
-  return !source->pure_calls.count && lent_count(target) && lent_count(source) > lent_count(target);
+  return lent_count(target) && lent_count(source) > lent_count(target);
 }
 
 /* A local that stands for several has been written by calls that only one of those was given to. */
