@@ -19,5 +19,8 @@ Term float_rewrite(Smt *s, uint32_t width, uint32_t aux, Term a, Term b, Term c)
 /* The operation as a circuit over its arguments, with no OP_FLOAT of its own; NO_TERM where none is practical. */
 Term float_circuit(Smt *s, uint32_t aux, Term a, Term b, Term c);
 
-/* Cheap facts that hold whenever `result` is the operation's value: its class and sign. They add no OP_FLOAT. */
-Term float_lemmas(Smt *s, uint32_t aux, Term a, Term b, Term c, Term result);
+/* What a lemma speaks of, from the cheapest to the dearest. */
+typedef enum { LEMMA_NAN, LEMMA_CLASS, LEMMA_SIZE, LEMMA_EXPONENT, FLOAT_LEMMA_COUNT } FloatLemma;
+
+/* Facts that hold whenever `result` is the operation's value. They add no OP_FLOAT. */
+void float_lemmas(Smt *s, uint32_t aux, Term a, Term b, Term c, Term result, Term lemmas[FLOAT_LEMMA_COUNT]);

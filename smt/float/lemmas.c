@@ -6,17 +6,20 @@
 typedef struct {
   Smt *s;
   FloatOp op;
-  Term result, facts;
+  Term result, facts[FLOAT_LEMMA_COUNT];
 } Lemmas;
 
-static void state(Lemmas *l, Term fact) { l->facts = smt_and(l->s, l->facts, fact); }
+static void state_as(Lemmas *l, FloatLemma kind, Term fact) { l->facts[kind] = smt_and(l->s, l->facts[kind], fact); }
+static void state(Lemmas *l, Term fact) { state_as(l, LEMMA_SIZE, fact); }
 static void state_if(Lemmas *l, Term condition, Term fact) { state(l, smt_implies(l->s, condition, fact)); }
 
 static Term no_larger(Smt *s, Term a, Term b) { return smt_ule(s, float_magnitude(s, a), float_magnitude(s, b)); }
 static Term same_size(Smt *s, Term a, Term b) { return smt_eq(s, float_magnitude(s, a), float_magnitude(s, b)); }
 static Term is_nothing(Smt *s, Term a) { return smt_is_zero(s, float_magnitude(s, a)); }
 static Term constant(const Lemmas *l, int32_t exponent) { return float_power_of_two(l->s, l->op.format, exponent); }
-static void state_sign(Lemmas *l, Term sign) { state(l, smt_eq(l->s, smt_sign(l->s, l->result), sign)); }
+static void state_sign(Lemmas *l, Term sign) {
+  state_as(l, LEMMA_CLASS, smt_eq(l->s, smt_sign(l->s, l->result), sign));
+}
 
 /* The size of a finite `a` is below 2^(order + 1), and that of a normal one at least 2^order. */
 static Term order(Smt *s, FloatFormat f, Term a) {
@@ -31,7 +34,7 @@ static void state_at_most(Lemmas *l, Term condition, Term bound) {
   Smt *s = l->s;
   FloatFormat f = l->op.format;
   Term tiny = no_larger(s, l->result, constant(l, 1 - format_bias(f)));
-  state_if(l, condition, smt_or(s, tiny, smt_sle(s, order(s, f, l->result), bound)));
+  state_as(l, LEMMA_EXPONENT, smt_implies(s, condition, smt_or(s, tiny, smt_sle(s, order(s, f, l->result), bound))));
 }
 
 /* Where `condition` holds, the exact result is at least 2^bound in size. */
@@ -39,7 +42,8 @@ static void state_at_least(Lemmas *l, Term condition, Term bound) {
   Smt *s = l->s;
   FloatFormat f = l->op.format;
   Term huge = l->op.rounding <= ROUND_NEAREST_AWAY ? float_infinity(s, f) : constant(l, format_bias(f));
-  state_if(l, condition, smt_or(s, no_larger(s, huge, l->result), smt_sle(s, bound, order(s, f, l->result))));
+  Term large = smt_or(s, no_larger(s, huge, l->result), smt_sle(s, bound, order(s, f, l->result)));
+  state_as(l, LEMMA_EXPONENT, smt_implies(s, condition, large));
 }
 
 static Term is_normal(const Lemmas *l, Term a) { return smt_is_nonzero(l->s, float_exponent(l->s, l->op.from, a)); }
@@ -125,9 +129,21 @@ static void scale(Lemmas *l, Term a, Term b) {
   state_at_least(l, is_normal(l, a), total);
 }
 
-Term float_lemmas(Smt *s, uint32_t aux, Term a, Term b, Term c, Term result) {
+/* The circuit of a conversion is one shifter, and many proofs about conversions need all of it. */
+static void conversion(Lemmas *l, Term a) {
+  Smt *s = l->s;
+  FloatOp op = l->op;
+  state_sign(l, op.kind == FLOAT_FROM_UNSIGNED ? smt_bool(s, false) : smt_sign(s, a));
+  if (float_takes_int(op) || (op.kind == FLOAT_CONVERT && format_contains(op.format, op.from)))
+    state_as(l, LEMMA_CLASS, smt_not(s, is_nothing(s, l->result)));
+  state_as(l, LEMMA_EXPONENT, smt_eq(s, l->result, float_circuit(s, float_aux(op), a, NO_TERM, NO_TERM)));
+}
+
+void float_lemmas(Smt *s, uint32_t aux, Term a, Term b, Term c, Term result, Term lemmas[FLOAT_LEMMA_COUNT]) {
   FloatOp op = float_op(aux);
-  Lemmas l = {s, op, result, smt_bool(s, true)};
+  Lemmas l = {s, op, result, {0}};
+  for (FloatLemma kind = 0; kind < FLOAT_LEMMA_COUNT; kind++)
+    lemmas[kind] = l.facts[kind] = smt_bool(s, true);
   switch (op.kind) {
   case FLOAT_ADD: add(&l, a, b); break;
   case FLOAT_MUL: multiply(&l, a, b); break;
@@ -136,10 +152,14 @@ Term float_lemmas(Smt *s, uint32_t aux, Term a, Term b, Term c, Term result) {
   case FLOAT_FMA: fused(&l, a, b, c); break;
   case FLOAT_SQRT: root(&l, a); break;
   case FLOAT_SCALE: scale(&l, a, b); break;
-  /* The circuit of a conversion is one shifter, and proofs about conversions need all of it. */
-  default: return smt_eq(s, result, float_circuit(s, aux, a, b, c));
+  case FLOAT_TO_INT:
+  case FLOAT_WITH_NAN:
+  case FLOAT_WITH_ZERO: lemmas[LEMMA_EXPONENT] = smt_eq(s, result, float_circuit(s, aux, a, b, c)); return;
+  default: conversion(&l, a); break;
   }
   Special special = float_special(s, op, a, b, c);
-  return smt_ite(s, special.applies, smt_eq(s, result, special.result),
-                 smt_and(s, no_larger(s, result, float_infinity(s, op.format)), l.facts));
+  lemmas[LEMMA_NAN] = smt_eq(s, special.nan, smt_not(s, no_larger(s, result, float_infinity(s, op.format))));
+  lemmas[LEMMA_CLASS] = smt_ite(s, special.applies, smt_eq(s, result, special.result), l.facts[LEMMA_CLASS]);
+  for (FloatLemma kind = LEMMA_SIZE; kind < FLOAT_LEMMA_COUNT; kind++)
+    lemmas[kind] = smt_or(s, special.applies, l.facts[kind]);
 }

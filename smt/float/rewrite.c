@@ -70,6 +70,17 @@ static Selection selection(const FloatNode *n, Term t, uint32_t position) {
   return found;
 }
 
+/* Two arms, or a constant and two more. */
+static bool has_few_arms(const FloatNode *n, Selection found, uint32_t position) {
+  for (uint32_t k = 0; k < 2; k++) {
+    Selection inner = selection(n, found.arms[k], position);
+    if (inner.condition && (!smt_is_const(n->s, found.arms[1 - k]) || selection(n, inner.arms[0], position).condition ||
+                            selection(n, inner.arms[1], position).condition))
+      return false;
+  }
+  return true;
+}
+
 /* op(p ? a : b, c)  ==>  p ? op(a, c) : op(b, c), since passes move selections in and out. With one condition only,
  * so that a formula at most doubles; and not for an input that may be undef, which no pass selects. */
 Term float_rule_select_arms(const FloatNode *n) {
@@ -80,10 +91,9 @@ Term float_rule_select_arms(const FloatNode *n) {
     if (!found.condition || smt_kinds(s, args[0][i]) & VAR_ANY_UNDEF) continue;
     if (condition && found.condition != condition) return NO_TERM;
     condition = found.condition;
-    for (uint32_t k = 0; k < 2; k++) {
-      if (selection(n, found.arms[k], i).condition) return NO_TERM;
-      args[k][i] = found.arms[k];
-    }
+    if (!has_few_arms(n, found, i)) return NO_TERM;
+    args[0][i] = found.arms[0];
+    args[1][i] = found.arms[1];
   }
   if (!condition) return NO_TERM;
   Term then = float_redo(n, args[0][0], args[0][1], args[0][2]);
@@ -142,12 +152,18 @@ Term float_rule_scale_by_constant(const FloatNode *n) {
   return smt_get_i64(n->s, n->b, &exponent) ? times_power(n, exponent, smt_bool(n->s, false)) : NO_TERM;
 }
 
-/* fma(a, b, c)  ==>  a * b + c, if b is 0 or 1 in size; and fma(a, b, -0)  ==>  a * b */
+/* fma(a, b, c)  ==>  a * b + c, if b is 0 or 1 in size; and fma(a, b, 0)  ==>  a * b, but for the sign of an exact zero
+ */
 Term float_rule_plain_fma(const FloatNode *n) {
   if (is_unit(n, n->a) || is_unit(n, n->b) || is_zero(n, n->a) || is_zero(n, n->b))
     return instead(n, FLOAT_ADD, instead(n, FLOAT_MUL, n->a, n->b), n->c);
-  if (n->c != smt_int_min(n->s, smt_width(n->s, n->c)) || n->op.rounding == ROUND_DOWN) return NO_TERM;
-  return positive_nan(n, instead(n, FLOAT_MUL, n->a, n->b));
+  if (!is_zero(n, n->c)) return NO_TERM;
+  Smt *s = n->s;
+  FloatFormat f = n->op.format;
+  Term exact = smt_or(s, float_is_zero(s, f, n->a), float_is_zero(s, f, n->b)), own = signs(n),
+       other = smt_sign(s, n->c);
+  Term sign = smt_ite(s, exact, (n->op.rounding == ROUND_DOWN ? smt_or : smt_and)(s, own, other), own);
+  return positive_nan(n, float_with_zero(s, f, instead(n, FLOAT_MUL, n->a, n->b), sign));
 }
 
 /* a * b  ==>  |a| * |b| with the product of the signs; likewise wherever the sign has no part in the size */

@@ -103,6 +103,16 @@ Term float_rule_integer_round_trip(const FloatNode *n) {
   return i.bits ? smt_resize(n->s, i.bits, n->op.int_width, i.sign) : NO_TERM;
 }
 
+/* int32(a)  ==>  the low half of int64(a), so that conversions to different widths share one operation. No width
+ * beyond that of the format's largest number is needed. */
+Term float_rule_common_width(const FloatNode *n) {
+  FloatOp op = n->op;
+  uint32_t enough = (uint32_t)format_bias(op.format) + 2;
+  op.int_width = min_u32(op.int_width <= 64 ? 64 : op.int_width <= 128 ? 128 : enough, enough);
+  if (op.int_width == n->op.int_width || op.int_width > FLOAT_MAX_INT_WIDTH) return NO_TERM;
+  return smt_resize(n->s, float_make(n->s, op, n->a, NO_TERM, NO_TERM), n->op.int_width, true);
+}
+
 /* round(round(a))  ==>  round(a), and round(float(i))  ==>  float(i) */
 Term float_rule_already_integral(const FloatNode *n) {
   Smt *s = n->s;

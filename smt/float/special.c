@@ -46,5 +46,5 @@ Special float_special(Smt *s, FloatOp op, Term a, Term b, Term c) {
   Class r = result_class(s, op, a, b, c);
   Term size = smt_ite(s, r.nan, float_nan(s, op.format),
                       smt_ite(s, r.infinite, float_infinity(s, op.format), smt_zero(s, format_width(op.format))));
-  return (Special){smt_or(s, smt_or(s, r.nan, r.infinite), r.zero), float_with_sign(s, size, r.sign)};
+  return (Special){smt_or(s, smt_or(s, r.nan, r.infinite), r.zero), float_with_sign(s, size, r.sign), r.nan};
 }

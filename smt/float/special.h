@@ -5,6 +5,7 @@
 
 typedef struct {
   Term applies, result; /* where it does not apply, the result is no NaN and comes from rounding a real number */
+  Term nan;
 } Special;
 
 /* For the arithmetic operations that give a float. */

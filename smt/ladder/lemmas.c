@@ -64,12 +64,19 @@ static void signed_division(Writer *w, Op op, Term a, Term b, Term r) {
   always(w, smt_eq(s, r, smt_ite(s, negative, smt_neg(s, size), size)));
 }
 
+static void float_operation(Writer *w, uint32_t aux, const Term args[3], Term r) {
+  Term facts[FLOAT_LEMMA_COUNT];
+  float_lemmas(w->smt, aux, args[0], args[1], args[2], r, facts);
+  for (FloatLemma kind = 0; kind < FLOAT_LEMMA_COUNT; kind++)
+    always(w, facts[kind]);
+}
+
 void lemmas_append(Smt *s, Arena *arena, TermVec *lemmas, const FlatNode *node, const Term args[3], Term result) {
   uint32_t width = smt_width(s, args[0]);
   Writer w = {s, arena, lemmas, smt_zero(s, width), smt_const(s, width, 1), smt_ones(s, width)};
   if (width == 1 && node->op != OP_FLOAT) return;
   switch (node->op) {
-  case OP_FLOAT: always(&w, float_lemmas(s, node->aux, args[0], args[1], args[2], result)); break;
+  case OP_FLOAT: float_operation(&w, node->aux, args, result); break;
   case OP_MUL:
     for (uint32_t k = 0; k < 2; k++)
       product(&w, args[k], args[1 - k], result);

@@ -1,5 +1,6 @@
 /* Why a model of the abstraction is not a real one. The cheapest cure is taken: a fact that was left out, equal results
  * for equal arguments (Ackermann's reduction, a pair at a time), a lemma, and only then the operation itself. */
+#include "smt/float/float.h"
 #include "smt/ladder/abstract.h"
 #include "smt/ladder/lemmas.h"
 #include "support/hash.h"
@@ -104,7 +105,7 @@ static void add_violated_facts(Refiner *r) {
   }
 }
 
-static void add_violated_lemmas(Refiner *r, uint32_t index) {
+static void add_violated_lemmas(Refiner *r, uint32_t index, FloatLemma dearest) {
   const FlatNode *node = &r->whole.nodes.items[index];
   Smt *s = r->whole.smt;
   Term args[3], name = abstract_name(r->problem->decider, node->term);
@@ -115,7 +116,7 @@ static void add_violated_lemmas(Refiner *r, uint32_t index) {
   for (uint32_t k = 0; k < 3; k++)
     args[k] = named_argument(r, node, k);
   for (uint32_t i = 0; i < checks.count; i++) {
-    if (!smt_is_false(s, checks.items[i])) continue;
+    if (!smt_is_false(s, checks.items[i]) || (node->op == OP_FLOAT && i > dearest)) continue;
     if (!lemmas.count) lemmas_append(s, r->whole.arena, &lemmas, node, args, name);
     add(r, lemmas.items[i]);
   }
@@ -150,8 +151,10 @@ bool abstract_refine(Problem *p, Goal *g, const Flat *query, const Term *solutio
 
   add_violated_facts(&r);
   if (r.changed) return true;
-  VEC_EACH (index, &r.wrong)
-    add_violated_lemmas(&r, *index);
+  /* A made-up float violates every kind of lemma, and most proofs need only the cheapest. */
+  for (FloatLemma dearest = costly ? LEMMA_SIZE : LEMMA_NAN; dearest < FLOAT_LEMMA_COUNT && !r.changed; dearest++)
+    VEC_EACH (index, &r.wrong)
+      add_violated_lemmas(&r, *index, dearest);
   if (r.changed) return true;
   VEC_EACH (index, &r.wrong)
     make_exact(&r, *index);

@@ -37,14 +37,12 @@ static Term extremum(Calc *c) {
   Smt *s = c->s;
   FloatFormat f = c->format;
   Term a = min_u32(c->args[0], c->args[1]), b = max_u32(c->args[0], c->args[1]);
-  bool max = c->call->variant & MATH_MAX;
-  Term first = max ? precedes(s, f, b, a) : precedes(s, f, a, b);
-  if (!(c->flags & FLAG_NNAN)) {
-    Term takes_a = float_is_nan(s, f, c->op == MATH_MINIMUM ? a : b);
-    Term takes_b = float_is_nan(s, f, c->op == MATH_MINIMUM ? b : a);
-    first = smt_or(s, takes_a, smt_and(s, smt_not(s, takes_b), first));
-  }
+  Term ordered = precedes(s, f, a, b), first = c->call->variant & MATH_MAX ? smt_not(s, ordered) : ordered;
+  bool nans = !(c->flags & FLAG_NNAN);
+  if (nans && c->op != MATH_MINIMUM)
+    first = smt_or(s, float_is_nan(s, f, b), smt_and(s, smt_not(s, float_is_nan(s, f, a)), first));
   Term result = smt_ite(s, first, a, b);
+  if (nans && c->op == MATH_MINIMUM) return smt_ite(s, float_unordered(s, f, a, b), float_nan(s, f), result);
   if (c->op != MATH_MINNUM) return result;
   Term zeros = smt_and(s, smt_and(s, float_is_zero(s, f, a), float_is_zero(s, f, b)), smt_ne(s, a, b));
   if (!(c->flags & FLAG_NSZ)) calc_doubt(c, zeros, "minnum or maxnum of two zeros");
@@ -92,9 +90,16 @@ static Term positive_difference(Calc *c) {
                  rounded(c, FLOAT_ADD, a, float_neg(s, b), NO_TERM), smt_zero(s, format_width(c->format)));
 }
 
+static bool is_literal_undef(const Calc *c, uint32_t i) {
+  const Operand *operand = c->call->operands[i];
+  return operand && operand->kind != OPERAND_REGISTER && smt_op(c->s, c->args[i]) == OP_VAR &&
+         smt_kinds(c->s, c->args[i]) & VAR_ANY_UNDEF;
+}
+
 static Term float_number(Calc *c) {
   Smt *s = c->s;
   Term a = c->args[0], b = c->args[1];
+  if (c->op <= MATH_DIV && is_literal_undef(c, 0) && is_literal_undef(c, 1)) return a; /* b may be neutral */
   switch (c->op) {
   case MATH_ADD: return rounded(c, FLOAT_ADD, a, b, NO_TERM);
   case MATH_SUB: return rounded(c, FLOAT_ADD, a, float_neg(s, b), NO_TERM);

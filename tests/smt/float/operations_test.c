@@ -155,6 +155,14 @@ static void check_circuit(Smt *s, FloatOp op, const Term args[3]) {
   assert_true(got || (op.kind == FLOAT_REM && op.format.exponent > 8));
 }
 
+static Term all_lemmas(Smt *s, FloatOp op, const Term args[3], Term result) {
+  Term lemmas[FLOAT_LEMMA_COUNT], all = smt_bool(s, true);
+  float_lemmas(s, float_aux(op), args[0], args[1], args[2], result, lemmas);
+  for (FloatLemma kind = 0; kind < FLOAT_LEMMA_COUNT; kind++)
+    all = smt_and(s, all, lemmas[kind]);
+  return all;
+}
+
 static void test_circuits_and_lemmas(void **state) {
   Fixture *t = *state;
   for (uint32_t i = 0; i < 20000; i++) {
@@ -163,8 +171,7 @@ static void test_circuits_and_lemmas(void **state) {
     draw_arguments(t, op, args);
     check_circuit(t->s, op, args);
     Term result = exact(t->s, op, args);
-    expect(t->s, "lemmas", op, args, float_lemmas(t->s, float_aux(op), args[0], args[1], args[2], result),
-           smt_bool(t->s, true));
+    expect(t->s, "lemmas", op, args, all_lemmas(t->s, op, args, result), smt_bool(t->s, true));
   }
 }
 
@@ -174,8 +181,8 @@ static void test_lemmas_and_circuits_on_every_tiny_pair(void **state) {
     FloatOp op = {i >> 12, FORMAT_TINY, hash_mix(i) % 2 ? ROUND_NEAREST_EVEN : i % 5, FORMAT_TINY, 0};
     Term args[3] = {smt_const(s, 6, i), smt_const(s, 6, i >> 6)}, result = exact(s, op, args);
     check_circuit(s, op, args);
-    assert_true(smt_is_true(s, float_lemmas(s, float_aux(op), args[0], args[1], NO_TERM, result)));
-    assert_true(smt_is_false(s, float_lemmas(s, float_aux(op), args[0], args[1], NO_TERM, float_neg(s, result))));
+    assert_true(smt_is_true(s, all_lemmas(s, op, args, result)));
+    assert_true(smt_is_false(s, all_lemmas(s, op, args, float_neg(s, result))));
   }
 }
 
