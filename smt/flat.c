@@ -1,5 +1,7 @@
 #include "smt/flat.h"
 
+#include "smt/float/float.h"
+
 static uint32_t append(Flat *flat, Term t) {
   const Smt *s = flat->smt;
   FlatNode node = {t, smt_op(s, t), smt_width(s, t), smt_aux(s, t), smt_arity(s, t), {0}};
@@ -41,6 +43,18 @@ void flat_add_roots(Flat *flat, const Term *roots, uint32_t count) {
     uint32_t node = flat_add(flat, roots[i]);
     VEC_PUSH(flat->arena, &flat->roots, node);
   }
+}
+
+bool flat_same_operation(const Flat *flat, const FlatNode *a, const FlatNode *b) {
+  return a->op == b->op && a->aux == b->aux && a->width == b->width &&
+         flat_arg_width(flat, a, 0) == flat_arg_width(flat, b, 0);
+}
+
+bool flat_commutes(const FlatNode *node) {
+  Op op = node->op;
+  if (op != OP_FLOAT) return (op >= OP_AND && op <= OP_ADD) || op == OP_MUL || op == OP_UMULO || op == OP_SMULO;
+  FloatKind kind = float_op(node->aux).kind;
+  return kind == FLOAT_ADD || kind == FLOAT_MUL || kind == FLOAT_FMA;
 }
 
 Term flat_fold(const Flat *flat, const FlatNode *node, const Term *values) {

@@ -34,6 +34,9 @@ static inline uint32_t flat_arg_width(const Flat *flat, const FlatNode *node, ui
   return flat->nodes.items[node->args[i]].width;
 }
 
+bool flat_same_operation(const Flat *flat, const FlatNode *a, const FlatNode *b);
+bool flat_commutes(const FlatNode *node); /* in its first two arguments */
+
 /* The node's operation on the values of its arguments: a constant, or a variable or application to look up. */
 Term flat_fold(const Flat *flat, const FlatNode *node, const Term *values);
 

@@ -44,8 +44,7 @@ void model_set(Model *model, Term key, Term value) {
     map_put(s->arena, &model->positions, key, model->entries.count);
   } else if (model->entries.items[position - 1].value != value) {
     model->entries.items[position - 1].value = value;
-    if (model->values.count) memset(model->values.entries, 0, model->values.capacity * sizeof(MapEntry));
-    model->values.count = 0;
+    map_clear(&model->values);
   }
 }
 

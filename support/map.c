@@ -1,6 +1,7 @@
 #include "support/map.h"
 
 #include <assert.h>
+#include <string.h>
 
 #include "support/hash.h"
 
@@ -27,4 +28,9 @@ void map_put(Arena *arena, Map *map, uint64_t key, uint64_t value) {
   MapEntry *entry = slot(map, key);
   map->count += !entry->value;
   *entry = (MapEntry){key, value};
+}
+
+void map_clear(Map *map) {
+  if (map->count) memset(map->entries, 0, map->capacity * sizeof(MapEntry));
+  map->count = 0;
 }

@@ -17,6 +17,7 @@ typedef struct {
 
 uint64_t map_get(const Map *map, uint64_t key);
 void map_put(Arena *arena, Map *map, uint64_t key, uint64_t value);
+void map_clear(Map *map); /* it keeps its room */
 
 static inline void *map_get_pointer(const Map *map, uint64_t key) { return (void *)(uintptr_t)map_get(map, key); }
 static inline void map_put_pointer(Arena *arena, Map *map, uint64_t key, const void *value) {

@@ -7,6 +7,13 @@
  * fact `false` if they clash. The context must have rewriting on. */
 TermVec algebra_simplify(Smt *s, Arena *arena, const Term *facts, uint32_t count);
 
-/* Decides the facts over the integers. `work` is a budget, of which about 50 million take a second; what is used is
- * taken off. For ANSWER_SAT, `*model` satisfies them all. */
-Answer algebra_by_integers(Smt *s, const Term *facts, uint32_t count, int64_t *work, Model **model);
+typedef struct {
+  Answer answer;
+  Model *model;   /* for ANSWER_SAT: it satisfies all the facts */
+  uint32_t used;  /* for ANSWER_UNSAT: the first so many facts were enough */
+  bool exhausted; /* for ANSWER_UNKNOWN: more work might help */
+} IntegerResult;
+
+/* Decides the facts over the integers, looking at those after the `first` only as needed. `work` is a budget, of which
+ * about 50 million take a second. The context must have rewriting on. */
+IntegerResult algebra_by_integers(Smt *s, const TermVec *facts, uint32_t first, int64_t work);

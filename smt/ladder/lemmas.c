@@ -93,9 +93,3 @@ void lemmas_append(Smt *s, Arena *arena, TermVec *lemmas, const FlatNode *node, 
   default: break;
   }
 }
-
-bool lemmas_commute(const FlatNode *node) {
-  if (node->op != OP_FLOAT) return node->op == OP_MUL || node->op == OP_UMULO || node->op == OP_SMULO;
-  FloatKind kind = float_op(node->aux).kind;
-  return kind == FLOAT_ADD || kind == FLOAT_MUL || kind == FLOAT_FMA;
-}

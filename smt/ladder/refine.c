@@ -40,10 +40,6 @@ static Term named_argument(const Refiner *r, const FlatNode *node, uint32_t k) {
   return arg && solved(r, arg) ? abstract_name(r->problem->decider, arg) : arg;
 }
 
-static bool same_operation(const Flat *flat, const FlatNode *a, const FlatNode *b) {
-  return a->op == b->op && a->aux == b->aux && flat_arg_width(flat, a, 0) == flat_arg_width(flat, b, 0);
-}
-
 static void tie(Refiner *r, const FlatNode *a, const FlatNode *b, bool crossed) {
   Smt *s = r->whole.smt;
   Term same = smt_bool(s, true);
@@ -59,7 +55,7 @@ static void tie_all(Refiner *r, const FlatNode *like) {
   map_put(r->whole.arena, &r->tied, like->aux, 1);
   VEC(const FlatNode *) all = {0};
   VEC_EACH (node, &r->whole.nodes)
-    if (same_operation(&r->whole, node, like) && solved(r, node->term)) VEC_PUSH(r->whole.arena, &all, node);
+    if (flat_same_operation(&r->whole, node, like) && solved(r, node->term)) VEC_PUSH(r->whole.arena, &all, node);
   for (uint32_t i = 0; i < all.count && all.count <= FEW_APPLICATIONS; i++)
     for (uint32_t k = 0; k < i; k++)
       tie(r, all.items[k], all.items[i], false);
@@ -69,13 +65,13 @@ static void tie_all(Refiner *r, const FlatNode *like) {
 static void compare_with_alike(Refiner *r, uint32_t index) {
   const FlatNode *node = &r->whole.nodes.items[index];
   Term a = r->values[node->args[0]], b = r->values[node->args[1]];
-  bool commutes = lemmas_commute(node);
+  bool commutes = flat_commutes(node);
   uint64_t key = commutes && a > b ? (uint64_t)b << 32 | a : (uint64_t)a << 32 | b;
   key = hash_add(hash_add(hash_add(node->op, node->aux), key), r->values[node->args[2]]);
   uint32_t first = (uint32_t)map_get(&r->first_alike, key);
   if (!first) map_put(r->whole.arena, &r->first_alike, key, index);
   const FlatNode *other = &r->whole.nodes.items[first];
-  if (!first || r->values[first] == r->values[index] || !same_operation(&r->whole, node, other)) return;
+  if (!first || r->values[first] == r->values[index] || !flat_same_operation(&r->whole, node, other)) return;
   tie(r, other, node, commutes && r->values[other->args[0]] != a);
   if (r->costly && node->op == OP_APPLY) tie_all(r, node);
 }

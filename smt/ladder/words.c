@@ -16,10 +16,9 @@ Answer step_context(Problem *p, Goal *g) {
 
 static Answer by_integers(Problem *p, Goal *g, int64_t work) {
   if (!p->smt->rewriter) return ANSWER_UNKNOWN;
-  Model *model = NULL;
-  Answer answer = algebra_by_integers(p->smt, g->facts.items, g->near, &work, &model);
-  if (answer == ANSWER_UNSAT) g->used = g->near;
-  return answer == ANSWER_SAT ? problem_offer(p, model) : answer;
+  IntegerResult result = algebra_by_integers(p->smt, &g->facts, g->near, work);
+  g->used = result.used;
+  return result.answer == ANSWER_SAT ? problem_offer(p, result.model) : result.answer;
 }
 
 Answer step_integers(Problem *p, Goal *g) { return by_integers(p, g, INTEGERS); }

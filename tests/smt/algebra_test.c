@@ -50,7 +50,7 @@ static void check_seed(uint64_t seed, uint32_t *decided) {
   Smt *s = scope.smt;
   term_parse(&scope, "(and x y)");
   bool tiny = scope.width <= 4;
-  Model *witness = model_seeded(s, seed), *found;
+  Model *witness = model_seeded(s, seed);
   TermVec facts = draw_facts(&scope, &random, witness);
   if (random_below(&random, 2)) facts.items[0] = smt_not(s, facts.items[0]);
   TermVec simpler = algebra_simplify(s, &arena, facts.items, facts.count);
@@ -63,13 +63,14 @@ static void check_seed(uint64_t seed, uint32_t *decided) {
     satisfiable |= all_hold(model, &facts);
   }
   const TermVec *asked = random_below(&random, 2) ? &facts : &simpler;
-  Answer answer = algebra_by_integers(s, asked->items, asked->count, &(int64_t){100000}, &found);
+  IntegerResult result = algebra_by_integers(s, asked, random_below(&random, asked->count + 1), 100000);
+  Answer answer = result.answer;
   if (answer == ANSWER_UNSAT && satisfiable) {
     for (uint32_t i = 0; i < asked->count; i++)
       puts(smt_show(s, asked->items[i]));
     fail_msg("seed %lu: a false proof", (unsigned long)seed);
   }
-  if (answer == ANSWER_SAT) assert_true(all_hold(found, &facts));
+  if (answer == ANSWER_SAT) assert_true(all_hold(result.model, &facts));
   decided[answer]++;
   arena_free(&arena);
 }
@@ -88,8 +89,7 @@ static void check_refuted(uint32_t width, const char *text) {
   TermScope scope = {.smt = smt_new(&arena, true), .width = width};
   Term formula = term_parse(&scope, text);
   TermVec facts = algebra_simplify(scope.smt, &arena, &formula, 1);
-  int64_t work = 5000000;
-  Answer answer = algebra_by_integers(scope.smt, facts.items, facts.count, &work, &(Model *){NULL});
+  Answer answer = algebra_by_integers(scope.smt, &facts, facts.count, 5000000).answer;
   if (answer != ANSWER_UNSAT) fail_msg("not refuted: %s", text);
   arena_free(&arena);
 }

@@ -5,6 +5,9 @@
 
 #include "smt/algebra/integers/prover.h"
 
+/* Plain rounding is tried first, so often on each variable. It is enough where solutions are many. */
+enum { PLAIN_BRANCHES = 2 };
+
 typedef struct {
   size_t bits; /* in the distance between its bounds */
   Var var;
@@ -22,9 +25,7 @@ static int narrower(const void *a, const void *b) {
   return x->bits != y->bits ? (x->bits < y->bits ? -1 : 1) : x->var < y->var ? -1 : 1;
 }
 
-static bool is_whole(const Prover *p, const Variable *v) {
-  return !v->basic || mpz_divisible_p(p->rows[v->place]->sum, p->rows[v->place]->denominator);
-}
+static bool is_whole(const Variable *v) { return !v->row || mpz_divisible_p(v->row->sum, v->row->denominator); }
 
 /* LIT_TRUE if the form's value is whole. */
 static Lit cut(Prover *p, Form f) {
@@ -80,30 +81,68 @@ static Column *isolate(Prover *p, Column *columns, uint32_t count, Form f) {
   }
 }
 
-Lit branch_on_fraction(Prover *p) {
-  Candidate candidates[MOST_COLUMNS + MOST_ROWS];
-  Column columns[MOST_COLUMNS];
-  uint32_t candidate_count = 0, count = 0;
-  bool whole = true;
+static size_t range_bits(Prover *p, const Variable *v) {
+  mpz_sub(p->scratch[0], v->bounds[1].value, v->bounds[0].value);
+  return mpz_sgn(p->scratch[0]) ? mpz_sizeinbase(p->scratch[0], 2) : 0;
+}
+
+static Var root_of(Var *parents, Var var) {
+  while (parents[var] && parents[var] != var)
+    var = parents[var] = parents[parents[var]] ? parents[parents[var]] : parents[var];
+  return var;
+}
+
+static bool is_bounded(const Variable *v) {
+  return v->bounds[0].value && v->bounds[1].value && (v->live || !v->degree);
+}
+
+/* By variable, its parent among those that bounded forms link it to. */
+static Var *link_variables(Prover *p, Arena *scratch) {
+  Var *parents = ARENA_ARRAY(scratch, Var, p->vars.count);
+  VEC_EACH (v, &p->vars)
+    for (uint32_t i = 1; is_bounded(v) && i < v->form->count; i++) {
+      Var a = root_of(parents, v->form->entries[0].var), b = root_of(parents, v->form->entries[i].var);
+      parents[max_u32(a, b)] = min_u32(a, b);
+    }
+  return parents;
+}
+
+static Lit cut_lattice(Prover *p, Arena *scratch, Var fractional) {
+  VEC(Candidate) candidates = {0};
+  VEC(Column) columns = {0};
+  Var *parents = link_variables(p, scratch), root = root_of(parents, fractional);
   for (Var var = 1; var < p->vars.count; var++) {
     const Variable *v = &p->vars.items[var];
-    if (v->degree) columns[count++] = (Column){.member = v->form, .holders = v->form};
-    whole &= is_whole(p, v);
-    if (!v->bounds[0].value || !v->bounds[1].value) continue;
-    mpz_sub(p->scratch[0], v->bounds[1].value, v->bounds[0].value);
-    size_t bits = mpz_sgn(p->scratch[0]) ? mpz_sizeinbase(p->scratch[0], 2) : 0;
-    if (bits <= 2 && !is_whole(p, v)) return cut(p, v->form);
-    candidates[candidate_count++] = (Candidate){bits, var};
+    if (!is_bounded(v) || root_of(parents, v->form->entries[0].var) != root) continue;
+    if (v->degree) VEC_PUSH(scratch, &columns, (Column){.member = v->form, .holders = v->form});
+    VEC_PUSH(scratch, &candidates, (Candidate){range_bits(p, v), var});
   }
-  if (whole) return LIT_TRUE;
-
-  qsort(candidates, candidate_count, sizeof *candidates, narrower);
-  for (uint32_t i = 0; i < candidate_count && !p->gave_up; i++) {
-    Column *lead = isolate(p, columns, count, p->vars.items[candidates[i].var].form);
+  p->work -= p->vars.count;
+  if (candidates.count) qsort(candidates.items, candidates.count, sizeof(Candidate), narrower);
+  for (uint32_t i = 0; i < candidates.count && !p->gave_up && p->work > 0; i++) {
+    Column *lead = isolate(p, columns.items, columns.count, p->vars.items[candidates.items[i].var].form);
     if (!lead || p->gave_up) continue;
     lead->settled = true;
     Lit l = cut(p, lead->member);
     if (l != LIT_TRUE && !p->gave_up) return l;
   }
-  return LIT_TRUE;
+  return cut(p, p->vars.items[fractional].form);
+}
+
+Lit branch_on_fraction(Prover *p) {
+  Candidate best = {0};
+  VEC_EACH (var, &p->live) {
+    const Variable *v = &p->vars.items[*var];
+    if (is_whole(v)) continue;
+    size_t bits = range_bits(p, v);
+    if (!best.var || bits < best.bits) best = (Candidate){bits, *var};
+  }
+  p->work -= p->live.count / 2;
+  if (!best.var) return LIT_TRUE;
+  Variable *v = &p->vars.items[best.var];
+  if (best.bits <= 2 || v->branches++ < PLAIN_BRANCHES) return cut(p, v->form);
+  Arena scratch = {0};
+  Lit l = cut_lattice(p, &scratch, best.var);
+  arena_free(&scratch);
+  return l;
 }

@@ -4,7 +4,8 @@
 #include "smt/rewrite/rules.h"
 #include "smt/term/big.h"
 
-enum { MOST_DEPTH = 200, MOST_WIDTH = 520 };
+/* Terms below MOST_DEPTH get a variable, and are defined when the recursion has returned. */
+enum { MOST_DEPTH = 200, MOST_WIDTH = 520, LONGEST_FORM = 24, LONGEST_FACTOR = 6 };
 
 static Number wide_number(Prover *p, Wide value, bool negative) {
   Wide size = negative ? -value : value;
@@ -30,6 +31,26 @@ static Form fresh(Encoder *e, Term t, bool sign) {
   return variable_new(p, low, sign ? wide_number(p, (Wide)f.smax, f.smax < 0) : wide_number(p, f.umax, false));
 }
 
+/* A variable that equals f. */
+static Form named(Encoder *e, Form f) {
+  Form name = map_get_pointer(&e->names, f->id);
+  if (name) return name;
+  Number low, high;
+  form_range(e->p, f, &low, &high);
+  map_put_pointer(&e->p->arena, &e->names, f->id, name = variable_new(e->p, low, high));
+  DEFINE(e->p, name, lit_equal(e->p, name, f));
+  return name;
+}
+
+/* A word that was put together from bytes is one factor, or a product would have a variable for each pair of them. */
+static Form factor(Encoder *e, Term t, bool sign) {
+  Form f = encode_value(e, t, sign);
+  bool bytes = false;
+  for (Term rest = t; op_of(e->s, rest) == OP_CONCAT; rest = arg_of(e->s, rest, 1))
+    bytes |= op_of(e->s, arg_of(e->s, rest, 0)) == OP_APPLY || op_of(e->s, arg_of(e->s, rest, 1)) == OP_APPLY;
+  return (bytes && f->count > 1) || f->count > LONGEST_FACTOR ? named(e, f) : f;
+}
+
 static Form known_form(const Encoder *e, Term t, bool sign) { return map_get_pointer(&e->forms[sign], t); }
 
 /* Either reading is right. The one that the formula already speaks of needs no further variables. */
@@ -52,8 +73,8 @@ static Form choice(Encoder *e, Term t, bool sign, Lit condition, Form then, Form
   if (lit_holds(p, condition ^ 1)) return otherwise;
   Form value = fresh(e, t, sign);
   for (Lit side = 0; side < 2; side++) {
-    CLAUSE(p, condition ^ side ^ 1, lit_at_least(p, value, side ? otherwise : then));
-    CLAUSE(p, condition ^ side ^ 1, lit_at_least(p, side ? otherwise : then, value));
+    DEFINE(p, value, condition ^ side ^ 1, lit_at_least(p, value, side ? otherwise : then));
+    DEFINE(p, value, condition ^ side ^ 1, lit_at_least(p, side ? otherwise : then, value));
   }
   return value;
 }
@@ -66,8 +87,8 @@ static Form bit_of(Encoder *e, Lit l) {
   if (bit) return bit;
   map_put_pointer(&p->arena, &e->bits, l, bit = variable_new(p, p->zero, p->one));
   Lit set = lit_at_least(p, bit, form_constant(p, p->one));
-  CLAUSE(p, l ^ 1, set);
-  CLAUSE(p, l, set ^ 1);
+  DEFINE(p, bit, l ^ 1, set);
+  DEFINE(p, bit, l, set ^ 1);
   return bit;
 }
 
@@ -94,12 +115,12 @@ static Form power_of_two(Encoder *e, Term count_term, uint32_t width) {
   map_put_pointer(&p->arena, &e->powers, key, power = variable_new(p, p->one, number_power(p, width - near)));
   Lit shifts = lit_at_least(p, count, one), last = lit_at_least(p, count, form_sub(p, limit, one));
   Form top = form_constant(p, number_power(p, width - 1));
-  CLAUSE(p, shifts, lit_at_least(p, one, power));
-  CLAUSE(p, shifts ^ 1, lit_at_least(p, one, power) ^ 1);
-  CLAUSE(p, last, lit_at_least(p, top, form_add(p, power, power)));
-  CLAUSE(p, last ^ 1, lit_at_least(p, power, top));
-  CLAUSE(p, too_far, lit_at_least(p, top, power));
-  CLAUSE(p, too_far ^ 1, lit_at_least(p, power, form_add(p, top, top)));
+  DEFINE(p, power, shifts, lit_at_least(p, one, power));
+  DEFINE(p, power, shifts ^ 1, lit_at_least(p, one, power) ^ 1);
+  DEFINE(p, power, last, lit_at_least(p, top, form_add(p, power, power)));
+  DEFINE(p, power, last ^ 1, lit_at_least(p, power, top));
+  DEFINE(p, power, too_far, lit_at_least(p, top, power));
+  DEFINE(p, power, too_far ^ 1, lit_at_least(p, power, form_add(p, top, top)));
   return power;
 }
 
@@ -111,9 +132,9 @@ static Form bitwise(Encoder *e, Term t) {
   if (!both) {
     Number mask = greatest(p, width_of(e->s, t), false);
     map_put_pointer(&p->arena, &e->conjunctions, pair_key(a, b), both = variable_new(p, p->zero, mask));
-    CLAUSE(p, lit_at_least(p, a, both));
-    CLAUSE(p, lit_at_least(p, b, both));
-    CLAUSE(p, lit_at_least(p, both, form_less(p, sum, mask)));
+    DEFINE(p, both, lit_at_least(p, a, both));
+    DEFINE(p, both, lit_at_least(p, b, both));
+    DEFINE(p, both, lit_at_least(p, both, form_less(p, sum, mask)));
   }
   Op op = op_of(e->s, t);
   return op == OP_AND ? both : form_combine(p, sum, number_of(p, op == OP_OR ? -1 : -2), both);
@@ -125,9 +146,9 @@ static Form division(Encoder *e, Term t, bool sign) {
   Prover *p = e->p;
   Smt *s = e->s;
   Term x = arg_of(s, t, 0), y = arg_of(s, t, 1);
-  Form a = encode_value(e, x, sign), b = encode_value(e, y, sign), zero = form_constant(p, p->zero);
+  Form a = factor(e, x, sign), b = factor(e, y, sign), zero = form_constant(p, p->zero);
   Lit by_zero = is_assumed(e, smt_is_nonzero(s, y)) ? LIT_FALSE : lit_equal(p, b, zero);
-  if (by_zero == LIT_FALSE) CLAUSE(p, lit_equal(p, b, zero) ^ 1);
+  if (by_zero == LIT_FALSE) REQUIRE(p, lit_equal(p, b, zero) ^ 1);
   Form quotient = encode_quotient(e, (Division){a, b, sign});
   if (op_of(s, t) == OP_UREM || op_of(s, t) == OP_SREM) return form_sub(p, a, form_mul(p, quotient, b));
 
@@ -142,9 +163,10 @@ static Form division(Encoder *e, Term t, bool sign) {
 }
 
 static Form ring(Encoder *e, Op op, Term x, Term y, bool sign) {
-  Form a = encode_value(e, x, sign);
+  bool linear = op == OP_ADD || op == OP_SUB || is_const(e->s, y);
+  Form a = (linear ? encode_value : factor)(e, x, sign);
   if (op == OP_SHL) return form_mul(e->p, a, power_of_two(e, y, width_of(e->s, x)));
-  Form b = encode_value(e, y, sign);
+  Form b = (linear ? encode_value : factor)(e, y, sign);
   return (op == OP_ADD ? form_add : op == OP_SUB ? form_sub : form_mul)(e->p, a, b);
 }
 
@@ -158,7 +180,7 @@ static Form by_inverse(Encoder *e, Term t, bool sign) {
     return NULL;
   Form x = encode_value(e, arg_of(e->s, t, 0), sign), result = fresh(e, t, sign);
   Form back = form_scale(e->p, wide_number(e->p, (Wide)inverse, inverse < 0), result);
-  CLAUSE(e->p, lit_equal(e->p, x, encode_wrapped(e, back, width, sign)));
+  DEFINE(e->p, result, lit_equal(e->p, x, encode_wrapped(e, back, width, sign)));
   return result;
 }
 
@@ -169,6 +191,15 @@ static Form slice(Encoder *e, Term t, bool sign) {
   Form f = encode_value(e, whole, top ? sign : reads_signed(e, whole));
   f = encode_quotient(e, (Division){f, form_constant(e->p, number_power(e->p, low)), false});
   return top ? f : encode_wrapped(e, f, width, sign);
+}
+
+/* It starts at its plain value, which tends to satisfy the facts that have not been looked at. */
+static Form unknown(Encoder *e, Term t, bool sign) {
+  Form f = fresh(e, t, sign);
+  uint64_t typical = op_of(e->s, t) == OP_FLOAT || !f->count ? 0 : smt_var_info(e->s, t)->typical;
+  if (typical && wide_length(typical) < width_of(e->s, t))
+    VEC_LAST(&e->p->vars).value = wide_number(e->p, typical, false);
+  return f;
 }
 
 static Form define(Encoder *e, Term t, bool sign) {
@@ -203,8 +234,7 @@ static Form define(Encoder *e, Term t, bool sign) {
   case OP_APPLY:
   case OP_FLOAT:
     if (known_form(e, t, !sign)) return encode_wrapped(e, known_form(e, t, !sign), width, sign);
-    if (op != OP_FLOAT) VEC_PUSH(&p->arena, &e->leaves, t);
-    return fresh(e, t, sign);
+    return unknown(e, t, sign);
   default: break;
   }
   if (sign != natural) return encode_wrapped(e, encode_value(e, t, natural), width, sign);
@@ -215,24 +245,34 @@ static Form define(Encoder *e, Term t, bool sign) {
   return encode_quotient(e, (Division){shifted, power_of_two(e, b, width), false});
 }
 
-static bool enter(Encoder *e, Term t) {
-  e->p->gave_up |= e->depth == MOST_DEPTH || e->p->work <= 0 || width_of(e->s, t) > MOST_WIDTH;
-  if (e->p->gave_up || e->p->refuted) return false;
-  e->depth++;
-  return true;
+static bool has_ended(Encoder *e, Term t) {
+  e->p->gave_up |= e->p->work <= 0 || width_of(e->s, t) > MOST_WIDTH;
+  return e->p->gave_up || e->p->refuted;
+}
+
+/* The two readings of a term differ by a wrap-around. Where they have variables of their own, that has to be said. */
+static void link_readings(Encoder *e, Term t, Form f, bool sign) {
+  Op op = op_of(e->s, t);
+  Form other = known_form(e, t, !sign);
+  if (!other || other == f || op == OP_CONST || op == OP_NOT || op == OP_CONCAT || width_of(e->s, t) == 1) return;
+  Lit same = lit_equal(e->p, f, encode_wrapped(e, other, width_of(e->s, t), sign));
+  DEFINE(e->p, f, same);
 }
 
 Form encode_value(Encoder *e, Term t, bool sign) {
   Prover *p = e->p;
   Form f = known_form(e, t, sign);
   if (f) return f;
-  if (!enter(e, t)) return form_constant(p, p->zero);
-  f = define(e, t, sign);
+  if (has_ended(e, t)) return form_constant(p, p->zero);
+  if (++e->depth > MOST_DEPTH && smt_arity(e->s, t) && op_of(e->s, t) != OP_APPLY) {
+    f = fresh(e, t, sign);
+    VEC_PUSH(&p->arena, &e->deferred, (Deferred){t, f, sign, 0});
+  } else {
+    f = define(e, t, sign);
+  }
+  if (f->count > LONGEST_FORM) f = named(e, f);
   map_put_pointer(&p->arena, &e->forms[sign], t, f);
-  Op op = op_of(e->s, t);
-  Form other = known_form(e, t, !sign);
-  if (other && other != f && op != OP_CONST && op != OP_NOT && op != OP_CONCAT && width_of(e->s, t) > 1)
-    CLAUSE(p, lit_equal(p, f, encode_wrapped(e, other, width_of(e->s, t), sign)));
+  link_readings(e, t, f, sign);
   e->depth--;
   return f;
 }
@@ -267,10 +307,10 @@ static Lit comparison(Encoder *e, Term t) {
   Prover *p = e->p;
   Op op = op_of(e->s, t);
   Term x = arg_of(e->s, t, 0), y = arg_of(e->s, t, 1);
-  bool sign = op == OP_SLT || op == OP_SMULO || (op == OP_EQ && reads_signed(e, op_of(e->s, x) <= OP_APPLY ? y : x));
-  Form a = encode_value(e, x, sign), b = encode_value(e, y, sign);
-  if (op == OP_EQ) return lit_equal(p, a, b);
-  if (op == OP_ULT || op == OP_SLT) return lit_at_least(p, a, b) ^ 1;
+  if (op == OP_EQ) return encode_equal(e, x, y);
+  bool sign = op == OP_SLT || op == OP_SMULO, order = op == OP_ULT || op == OP_SLT;
+  Form a = (order ? encode_value : factor)(e, x, sign), b = (order ? encode_value : factor)(e, y, sign);
+  if (order) return lit_at_least(p, a, b) ^ 1;
   uint32_t width = width_of(e->s, x);
   Number low = least(p, width, sign);
   return within(p, form_mul(p, a, b), low, greatest(p, width, sign)) ^ 1;
@@ -283,7 +323,6 @@ static Lit define_truth(Encoder *e, Term t) {
   if (op != OP_NOT && as_interval(e->s, t, true, &in)) return interval(e, in, interval_is_signed(e, t, &in));
   if (op >= OP_EQ && op <= OP_SMULO) return comparison(e, t);
   if (op == OP_EXTRACT) return lit_at_least(p, slice(e, t, false), form_constant(p, p->one));
-  if (op == OP_VAR || op == OP_APPLY) VEC_PUSH(&p->arena, &e->leaves, t);
   if (op != OP_NOT && op != OP_AND && op != OP_OR && op != OP_XOR && op != OP_ITE) return lit_new(p);
 
   Lit a = encode_truth(e, arg_of(e->s, t, 0));
@@ -299,11 +338,34 @@ Lit encode_truth(Encoder *e, Term t) {
   if (is_const(e->s, t)) return t == TERM_TRUE ? LIT_TRUE : LIT_FALSE;
   uint64_t known = map_get(&e->lits, t);
   if (known) return (Lit)known - 1;
-  if (!enter(e, t)) return LIT_TRUE;
-  Lit l = define_truth(e, t);
+  if (has_ended(e, t)) return LIT_TRUE;
+  bool deep = ++e->depth > MOST_DEPTH;
+  Lit l = deep ? lit_new(e->p) : define_truth(e, t);
+  if (deep) VEC_PUSH(&e->p->arena, &e->deferred, (Deferred){.term = t, .lit = l});
   map_put(&e->p->arena, &e->lits, t, l + 1);
   e->depth--;
   return l;
+}
+
+Lit encode_equal(Encoder *e, Term a, Term b) {
+  Prover *p = e->p;
+  if (width_of(e->s, a) == 1) {
+    Lit x = encode_truth(e, a), y = encode_truth(e, b), both = lit_and(p, x, y);
+    return lit_or(p, both, lit_and(p, x ^ 1, y ^ 1));
+  }
+  bool sign = reads_signed(e, op_of(e->s, a) <= OP_APPLY ? b : a);
+  Form first = encode_value(e, a, sign);
+  return lit_equal(p, first, encode_value(e, b, sign));
+}
+
+void encode_deferred(Encoder *e) {
+  while (e->deferred.count) {
+    Deferred d = VEC_POP(&e->deferred);
+    Lit meaning = d.form ? lit_equal(e->p, d.form, define(e, d.term, d.sign)) : define_truth(e, d.term);
+    if (d.form) DEFINE(e->p, d.form, meaning);
+    for (Lit side = 0; side < 2 && !d.form; side++)
+      IMPLY(e->p, d.lit ^ side, meaning ^ side);
+  }
 }
 
 /* (a << s) >> s = a says that the shift does not wrap. Said as a bound, that spares its value a variable. */
@@ -315,11 +377,11 @@ static void assume_exact_shift(Encoder *e, Term t) {
     if ((!sign && op_of(s, back) != OP_LSHR) || smt_shl(s, a, count) != arg_of(s, back, 0)) continue;
     Form product = ring(e, OP_SHL, a, count, sign);
     Number low = least(e->p, width_of(s, a), sign);
-    CLAUSE(e->p, within(e->p, product, low, greatest(e->p, width_of(s, a), sign)));
+    REQUIRE(e->p, within(e->p, product, low, greatest(e->p, width_of(s, a), sign)));
   }
 }
 
 void encode_assume(Encoder *e, Term t) {
   assume_exact_shift(e, t);
-  CLAUSE(e->p, encode_truth(e, t));
+  REQUIRE(e->p, encode_truth(e, t));
 }

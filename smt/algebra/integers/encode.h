@@ -8,6 +8,14 @@ typedef struct {
   bool truncates; /* rounds towards 0; otherwise down, and the divisor is not negative */
 } Division;
 
+/* A term that has a variable or a proposition, but no definition yet. */
+typedef struct {
+  Term term;
+  Form form;
+  bool sign;
+  Lit lit;
+} Deferred;
+
 typedef struct {
   Prover *p;
   Smt *s;
@@ -15,13 +23,15 @@ typedef struct {
   bool signs;         /* more of the formula is signed than unsigned */
   Map assumed;        /* the terms that the formula asserts outright */
   Map forms[2], lits; /* by term; forms read as unsigned, and as signed */
-  Map quotients[2], divisions, conjunctions, powers, bits;
-  TermVec leaves; /* the variables and applications that have a form */
+  Map quotients[2], divisions, conjunctions, powers, bits, names;
+  VEC(Deferred) deferred;
 } Encoder;
 
 Form encode_value(Encoder *e, Term t, bool sign);
 Lit encode_truth(Encoder *e, Term t);
+Lit encode_equal(Encoder *e, Term a, Term b);
 void encode_assume(Encoder *e, Term t);
+void encode_deferred(Encoder *e); /* before a search */
 
 /* ---- Quotients (quotients.c) ---- */
 

@@ -87,13 +87,19 @@ Form form_direction(Prover *p, Form f) {
   return f->direction = form_make(p, p->zero, entries, f->count);
 }
 
-static Number extreme(Prover *p, Form f, bool upper) {
+/* With `now`, of the solutions that meet the present bounds. */
+static Number bound_of(const Prover *p, Var var, bool upper, bool now) {
+  const Variable *v = &p->vars.items[var];
+  return now && v->bounds[upper].value ? v->bounds[upper].value : v->known[upper];
+}
+
+static Number extreme(Prover *p, Form f, bool upper, bool now) {
   Var slack = f->count > 1 ? form_direction(p, f)->slack : NO_VAR;
   mpz_ptr sum = p->scratch[1], direct = p->scratch[2];
   mpz_set(sum, f->constant);
   for (const Entry *e = f->entries; e < f->entries + f->count; e++)
-    mpz_addmul(sum, e->coefficient, p->vars.items[e->var].bounds[upper == (mpz_sgn(e->coefficient) > 0)].value);
-  Number bound = slack ? p->vars.items[slack].bounds[upper == (mpz_sgn(f->scale) > 0)].value : NULL;
+    mpz_addmul(sum, e->coefficient, bound_of(p, e->var, upper == (mpz_sgn(e->coefficient) > 0), now));
+  Number bound = slack ? bound_of(p, slack, upper == (mpz_sgn(f->scale) > 0), now) : NULL;
   if (!bound) return number_copy(p, sum);
   mpz_set(direct, f->constant);
   mpz_addmul(direct, f->scale, bound);
@@ -101,6 +107,12 @@ static Number extreme(Prover *p, Form f, bool upper) {
 }
 
 void form_range(Prover *p, Form f, Number *low, Number *high) {
-  *low = extreme(p, f, false);
-  *high = extreme(p, f, true);
+  *low = extreme(p, f, false, p->levels.count);
+  *high = extreme(p, f, true, p->levels.count);
+}
+
+bool form_is_live(const Prover *p, Form f) {
+  for (const Entry *e = f->entries; e < f->entries + f->count; e++)
+    if (!p->vars.items[e->var].live) return false;
+  return true;
 }

@@ -12,26 +12,28 @@ static void add_site(Prover *p, Form a, Form b) {
   if (p->sites.count < MOST_SITES) VEC_PUSH(&p->arena, &p->sites, (Site){a, b});
 }
 
-static uint64_t product_key(const Var *factors, uint32_t degree) {
-  _Static_assert(MOST_DEGREE * 10 <= 64, "a key holds every factor");
-  uint64_t key = 0;
-  for (uint32_t i = 0; i < degree; i++)
-    key = key << 10 | factors[i];
-  return key;
+/* The number of a list of factors, built up one factor at a time. */
+static uint64_t product_key(Prover *p, const Var *factors, uint32_t degree) {
+  uint64_t list = 0;
+  for (uint32_t i = 0; i < degree; i++) {
+    uint64_t step = list << 32 | factors[i];
+    list = map_get(&p->factor_lists, step);
+    if (!list) map_put(&p->arena, &p->factor_lists, step, list = p->factor_lists.count + 1);
+  }
+  return list;
 }
 
-static bool is_bit(const Variable *v) { return !mpz_sgn(v->bounds[0].value) && !mpz_cmp_ui(v->bounds[1].value, 1); }
+static bool is_bit(const Variable *v) { return !mpz_sgn(v->known[0]) && !mpz_cmp_ui(v->known[1], 1); }
 
 static Form new_product(Prover *p, Var a, Var b, const Var *factors, uint32_t degree) {
   Number low = NULL, high = NULL;
   for (int corner = 0; corner < 4; corner++) {
-    Number value =
-        number_apply(p, mpz_mul, p->vars.items[a].bounds[corner & 1].value, p->vars.items[b].bounds[corner / 2].value);
+    Number value = number_apply(p, mpz_mul, p->vars.items[a].known[corner & 1], p->vars.items[b].known[corner / 2]);
     if (!low || mpz_cmp(value, low) < 0) low = value;
     if (!high || mpz_cmp(value, high) > 0) high = value;
   }
   Form product = variable_new(p, a == b && mpz_sgn(low) < 0 ? p->zero : low, high);
-  map_put_pointer(&p->arena, &p->products, product_key(factors, degree), product);
+  map_put_pointer(&p->arena, &p->products, product_key(p, factors, degree), product);
   if (!product->count) return product;
   VEC_LAST(&p->vars).degree = degree;
   memcpy(VEC_LAST(&p->vars).factors, factors, degree * sizeof(Var));
@@ -47,8 +49,8 @@ static Form product_of(Prover *p, Var a, Var b, bool create) {
   for (uint32_t i = 0, j = 0; i < x->degree || j < y->degree;)
     factors[degree++] =
         j == y->degree || (i < x->degree && x->factors[i] <= y->factors[j]) ? x->factors[i++] : y->factors[j++];
-  if (degree > MOST_DEGREE || factors[degree - 1] >= 1 << 10) return NULL;
-  Form product = map_get_pointer(&p->products, product_key(factors, degree));
+  if (degree > MOST_DEGREE) return NULL;
+  Form product = map_get_pointer(&p->products, product_key(p, factors, degree));
   if (!create) return product;
   add_site(p, x->form, y->form);
   return product ? product : new_product(p, a, b, factors, degree);
@@ -133,10 +135,12 @@ static Form margin(Prover *p, Form f, Point point) {
 }
 
 static void consider(Prover *p, Lemmas *l, Form a, Form b) {
-  if (l->count == MOST_LEMMAS || !a->count || !b->count) return;
+  if (l->count == MOST_LEMMAS || !a->count || !b->count || !form_is_live(p, a) || !form_is_live(p, b)) return;
   for (uint32_t i = 0; i < a->count * b->count; i++)
     if (!product_of(p, a->entries[i / b->count].var, b->entries[i % b->count].var, false)) return;
-  simplex_value(p, expand(p, a, b, false), l->product);
+  Form product = expand(p, a, b, false);
+  if (!form_is_live(p, product)) return;
+  simplex_value(p, product, l->product);
   simplex_value(p, a, l->a);
   simplex_value(p, b, l->b);
   mpq_mul(l->x, l->a, l->b);
@@ -177,7 +181,7 @@ static void collect(Prover *p, Lemmas *l) {
     for (uint32_t j = 0; j < i; j++)
       consider_pair(p, l, sites[i], sites[j]);
   for (Var var = 1; var < p->vars.count && !l->count; var++)
-    for (uint32_t i = 0; i < count && !p->vars.items[var].degree; i++) {
+    for (uint32_t i = 0; i < count && !p->vars.items[var].degree && form_is_live(p, p->vars.items[var].form); i++) {
       consider(p, l, p->vars.items[var].form, sites[i].a);
       consider(p, l, p->vars.items[var].form, sites[i].b);
       p->work--;
@@ -194,7 +198,7 @@ bool refine_products(Prover *p) {
   Form zero = form_constant(p, p->zero);
   for (const Site *site = l.margins; site < l.margins + l.count; site++) {
     Lit a = lit_at_least(p, site->a, zero), b = lit_at_least(p, site->b, zero);
-    CLAUSE(p, a ^ 1, b ^ 1, lit_at_least(p, expand(p, site->a, site->b, false), zero));
+    REQUIRE(p, a ^ 1, b ^ 1, lit_at_least(p, expand(p, site->a, site->b, false), zero));
   }
   return l.count;
 }

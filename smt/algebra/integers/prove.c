@@ -1,19 +1,35 @@
-/* The integer prover from start to end. */
+/* The integer prover from start to end. It begins with the first facts. Each solution is run on all of them, and brings
+ * in those that it breaks, and that an operation has one result for equal arguments. */
 #include <stdlib.h>
 
 #include "smt/algebra/algebra.h"
 #include "smt/algebra/integers/encode.h"
+#include "smt/flat.h"
 #include "smt/rewrite/interval.h"
 #include "smt/term/big.h"
+#include "support/hash.h"
 
-static bool is_mostly_signed(Smt *s, Arena *arena, const Term *facts, uint32_t count) {
+typedef struct {
+  uint32_t a, b; /* nodes */
+  bool crossed;
+} Tie;
+
+typedef struct {
+  Encoder encoder;
+  Flat flat;    /* all the facts, as roots */
+  Term *values; /* by node */
+  Map first_alike, tied;
+  VEC(Tie) ties;
+  uint32_t reach; /* the facts that are assumed lie among the first so many */
+} Proof;
+
+static bool is_mostly_signed(const Flat *flat) {
   int balance = 0;
-  TermVec terms = smt_subterms(s, arena, facts, count, 0);
-  VEC_EACH (t, &terms) {
-    Op op = op_of(s, *t);
+  VEC_EACH (node, &flat->nodes) {
+    Op op = node->op;
     balance += op == OP_SEXT || op == OP_SLT || op == OP_SDIV || op == OP_SREM || op == OP_SMULO || op == OP_ASHR;
     balance -= op == OP_UDIV || op == OP_UREM || op == OP_UMULO || op == OP_LSHR;
-    balance -= op == OP_ULT && !is_const(s, arg_of(s, *t, 1));
+    balance -= op == OP_ULT && flat->nodes.items[node->args[1]].op != OP_CONST;
   }
   return balance > 0;
 }
@@ -37,87 +53,122 @@ static void assume_all(Encoder *e, const Term *facts, uint32_t count) {
     encode_assume(e, facts[(uint32_t)order[i]]);
 }
 
-static bool has_value(const Encoder *e, Term t) {
-  return map_get(&e->forms[false], t) || map_get(&e->forms[true], t) || map_get(&e->lits, t);
+/* Whether the forms may say less of the operation than its value. */
+static bool is_opaque(const FlatNode *node) {
+  if (node->op == OP_AND || node->op == OP_OR || node->op == OP_XOR) return node->width > 1;
+  return node->op == OP_APPLY || node->op == OP_FLOAT || (node->op >= OP_MUL && node->op <= OP_ASHR);
 }
 
-/* In the present solution. */
+/* In the present solution; NO_TERM if that does not depend on t. */
 static Term value_of(Encoder *e, Term t) {
-  if (map_get(&e->lits, t)) return smt_bool(e->s, lit_holds(e->p, (Lit)map_get(&e->lits, t) - 1));
-  mpq_t value;
-  mpq_init(value);
-  simplex_value(e->p, map_get_pointer(&e->forms[!map_get(&e->forms[false], t)], t), value);
-  Term constant = big_to_term(e->s, width_of(e->s, t), mpq_numref(value));
-  mpq_clear(value);
-  return constant;
-}
-
-static Lit same(Encoder *e, Term a, Term b) {
-  Form first = encode_value(e, a, false);
-  return lit_equal(e->p, first, encode_value(e, b, false));
-}
-
-static bool may_coincide(Encoder *e, Term a, Term b) {
-  for (uint32_t i = 0; i < smt_arity(e->s, a); i++) {
-    Term x = arg_of(e->s, a, i), y = arg_of(e->s, b, i);
-    if (x == y || (!is_const(e->s, x) && !has_value(e, x)) || (!is_const(e->s, y) && !has_value(e, y))) continue;
-    if ((is_const(e->s, x) ? x : value_of(e, x)) != (is_const(e->s, y) ? y : value_of(e, y))) return false;
+  Prover *p = e->p;
+  Lit l = (Lit)map_get(&e->lits, t);
+  if (l-- && prop(p, l)->needed) return smt_bool(e->s, lit_holds(p, l));
+  for (int sign = 0; sign < 2; sign++) {
+    Form f = map_get_pointer(&e->forms[sign], t);
+    if (!f || !form_is_live(p, f)) continue;
+    simplex_value(p, f, p->value);
+    return big_to_term(e->s, width_of(e->s, t), mpq_numref(p->value));
   }
-  return true;
+  return NO_TERM;
 }
 
-/* A function has one value for equal arguments. Says so for a pair of applications that the solution sets apart. */
-static bool refine_functions(Encoder *e, Map *done) {
-  for (uint32_t i = 0; i < e->leaves.count; i++)
-    for (uint32_t j = 0; j < i && op_of(e->s, e->leaves.items[i]) == OP_APPLY; j++) {
-      Term a = e->leaves.items[i], b = e->leaves.items[j];
-      uint64_t pair = (uint64_t)a << 32 | b;
-      e->p->work--;
-      if (aux_of(e->s, a) != aux_of(e->s, b) || map_get(done, pair)) continue;
-      if (value_of(e, a) == value_of(e, b) || !may_coincide(e, a, b)) continue;
-      map_put(&e->p->arena, done, pair, 1);
-      search_leave(e->p);
-      Lit lits[4] = {same(e, a, b)};
-      uint32_t count = 1;
-      for (uint32_t k = 0; k < smt_arity(e->s, a); k++)
-        if (arg_of(e->s, a, k) != arg_of(e->s, b, k))
-          lits[count++] = same(e, arg_of(e->s, a, k), arg_of(e->s, b, k)) ^ 1;
-      clause_add(e->p, lits, count);
-      return true;
-    }
-  return false;
+/* Notes a tie with an earlier node that has the same arguments and another result. */
+static void compare_with_alike(Proof *proof, uint32_t index) {
+  const FlatNode *node = &proof->flat.nodes.items[index];
+  const Term *values = proof->values;
+  Arena *arena = proof->flat.arena;
+  Term a = values[node->args[0]], b = values[node->args[1]];
+  bool commutes = flat_commutes(node);
+  uint64_t key = commutes && a > b ? (uint64_t)b << 32 | a : (uint64_t)a << 32 | b;
+  key = hash_add(hash_add(hash_add(node->op, node->aux), key), values[node->args[2]]);
+  uint32_t first = (uint32_t)map_get(&proof->first_alike, key);
+  if (!first) map_put(arena, &proof->first_alike, key, index);
+  const FlatNode *other = &proof->flat.nodes.items[first];
+  if (!first || values[first] == values[index] || !flat_same_operation(&proof->flat, node, other)) return;
+  bool crossed = commutes && values[other->args[0]] != a;
+  uint64_t pair = (uint64_t)first << 32 | 2 * index | crossed;
+  if (map_get(&proof->tied, pair)) return;
+  map_put(arena, &proof->tied, pair, 1);
+  VEC_PUSH(arena, &proof->ties, (Tie){first, index, crossed});
 }
 
-static int earlier(const void *a, const void *b) { return *(const Term *)a < *(const Term *)b ? -1 : 1; }
-
-static Model *candidate(Encoder *e) {
+/* Works out every node, taking the solution's word for the opaque ones. */
+static Model *run_solution(Proof *proof) {
+  Encoder *e = &proof->encoder;
   Model *model = model_new(e->s);
-  if (e->leaves.count) qsort(e->leaves.items, e->leaves.count, sizeof(Term), earlier);
-  VEC_EACH (leaf, &e->leaves) {
-    Term args[3] = {NO_TERM};
-    for (uint32_t i = 0; i < smt_arity(e->s, *leaf); i++)
-      args[i] = model_eval(model, arg_of(e->s, *leaf, i));
-    model_set(model, smt_remake(e->s, *leaf, args), value_of(e, *leaf));
+  map_clear(&proof->first_alike);
+  proof->ties.count = 0;
+  for (uint32_t i = 1; i < proof->flat.nodes.count; i++) {
+    const FlatNode *node = &proof->flat.nodes.items[i];
+    bool unknown = node->op == OP_VAR || node->op == OP_APPLY;
+    Term folded = flat_fold(&proof->flat, node, proof->values);
+    Term value = unknown || is_opaque(node) ? value_of(e, node->term) : NO_TERM;
+    if (unknown && value) model_set(model, folded, value);
+    proof->values[i] = value ? value : unknown ? model_eval(model, folded) : folded;
+    if (node->op == OP_APPLY || (value && !unknown)) compare_with_alike(proof, i);
   }
+  e->p->work -= 3 * (int64_t)proof->flat.nodes.count;
   return model;
 }
 
-Answer algebra_by_integers(Smt *s, const Term *facts, uint32_t count, int64_t *work, Model **model) {
-  Prover p;
-  prover_init(&p, *work);
-  Encoder e = {.p = &p, .s = s, .signs = is_mostly_signed(s, &p.arena, facts, count)};
-  assume_all(&e, facts, count);
-  Map congruent = {0};
-  bool solved;
-  do
-    solved = search(&p);
-  while (solved && refine_functions(&e, &congruent));
+static void add_tie(Encoder *e, Term a, Term b, bool crossed) {
+  Lit lits[4] = {encode_equal(e, a, b)};
+  uint32_t count = 1;
+  for (uint32_t k = 0; k < smt_arity(e->s, a); k++) {
+    Term same = smt_eq(e->s, arg_of(e->s, a, k), arg_of(e->s, b, crossed && k < 2 ? 1 - k : k));
+    lits[count++] = encode_truth(e, same) ^ 1;
+  }
+  clause_require(e->p, lits, count);
+}
 
-  Answer answer = p.gave_up ? ANSWER_UNKNOWN : p.refuted ? ANSWER_UNSAT : ANSWER_SAT;
-  if (answer == ANSWER_SAT) *model = candidate(&e);
-  for (uint32_t i = 0; i < count && answer == ANSWER_SAT; i++)
-    if (!model_holds(*model, facts[i])) answer = ANSWER_UNKNOWN;
-  *work = p.work;
+/* Whether there was anything to add against the solution that has been run. */
+static bool refine(Proof *proof) {
+  Encoder *e = &proof->encoder;
+  const FlatNode *nodes = proof->flat.nodes.items;
+  TermVec broken = {0};
+  for (uint32_t i = 0; i < proof->flat.roots.count; i++) {
+    uint32_t root = proof->flat.roots.items[i];
+    if (proof->values[root] == TERM_TRUE || map_get(&e->assumed, nodes[root].term)) continue;
+    VEC_PUSH(proof->flat.arena, &broken, nodes[root].term);
+    proof->reach = max_u32(proof->reach, i + 1);
+  }
+  search_leave(e->p);
+  assume_all(e, broken.items, broken.count);
+  VEC_EACH (tie, &proof->ties)
+    add_tie(e, nodes[tie->a].term, nodes[tie->b].term, tie->crossed);
+  encode_deferred(e);
+  return broken.count || proof->ties.count;
+}
+
+static bool satisfies(Model *model, const TermVec *facts) {
+  VEC_EACH (fact, facts)
+    if (!model_holds(model, *fact)) return false;
+  return true;
+}
+
+IntegerResult algebra_by_integers(Smt *s, const TermVec *facts, uint32_t first, int64_t work) {
+  Prover p;
+  prover_init(&p, work);
+  Proof proof = {.encoder = {.p = &p, .s = s}, .flat = {.smt = s, .arena = &p.arena}, .reach = first};
+  flat_add_roots(&proof.flat, facts->items, first);
+  proof.encoder.signs = is_mostly_signed(&proof.flat);
+  assume_all(&proof.encoder, facts->items, first);
+  encode_deferred(&proof.encoder);
+
+  IntegerResult result = {.answer = ANSWER_UNKNOWN};
+  while (search(&p)) {
+    if (!proof.values) {
+      flat_add_roots(&proof.flat, facts->items + first, facts->count - first);
+      proof.values = ARENA_ARRAY(&p.arena, Term, proof.flat.nodes.count);
+    }
+    Model *model = run_solution(&proof);
+    if (refine(&proof)) continue;
+    if (satisfies(model, facts)) result = (IntegerResult){ANSWER_SAT, .model = model};
+    break;
+  }
+  if (p.refuted && !p.gave_up) result = (IntegerResult){ANSWER_UNSAT, .used = proof.reach};
+  result.exhausted = p.work <= 0;
   prover_free(&p);
-  return answer;
+  return result;
 }

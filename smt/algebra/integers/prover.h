@@ -11,7 +11,7 @@
 #include "smt/model.h"
 #include "support/util.h"
 
-enum { MOST_COLUMNS = 160, MOST_ROWS = 900, MOST_DEGREE = 6, MOST_ENTRIES = 48 };
+enum { MOST_DEGREE = 6, MOST_ENTRIES = 96 };
 
 typedef mpz_srcptr Number; /* immutable, in the arena */
 typedef uint32_t Var;
@@ -39,36 +39,57 @@ typedef struct {
 } Bound;
 
 typedef struct {
-  Form form;       /* itself; for a slack variable, what it stands for */
-  Bound bounds[2]; /* lower, upper */
-  bool basic;
-  uint32_t place; /* its row if basic, else its column */
-  Number value;   /* unless basic */
-  VEC(uint32_t) atoms;
-  uint32_t degree;
-  Var factors[MOST_DEGREE]; /* ascending; of a variable that is no product, itself */
-} Variable;
+  Var var;
+  mpz_t coefficient;
+} Cell;
+typedef VEC(Cell) Cells;
 
-/* denominator * var = the sum of cells[j] * columns[j], which now comes to `sum`. */
+/* denominator * var = the sum of the first `count` cells, which now comes to `sum`. */
 typedef struct {
   Var var;
+  uint32_t count;
   bool unchecked;
-  mpz_t denominator, sum, cells[MOST_COLUMNS];
+  uint64_t mask; /* a bit for each variable, modulo 64 */
+  Cells cells;   /* ordered by variable */
+  mpz_t denominator, sum;
 } Row;
 
 typedef struct {
   uint32_t count;
+  bool satisfied; /* by a needed literal */
   Lit lits[];
 } Clause;
+typedef VEC(Clause *) Clauses;
+
+typedef struct Need {
+  Clause *clause;
+  const struct Need *next;
+} Need;
+
+typedef struct {
+  Form form;       /* itself; for a slack variable, what it stands for */
+  Number known[2]; /* lower and upper bounds of every solution, or NULL */
+  Bound bounds[2]; /* those that the simplex method has to meet now */
+  Number value;    /* unless it has a row; NULL for a slack variable that is not in the tableau */
+  Row *row;
+  VEC(uint32_t) atoms;
+  const Need *needs; /* its definition */
+  bool live;         /* a needed bound speaks of it */
+  uint32_t branches;
+  uint32_t degree;          /* 0 for a slack variable */
+  Var factors[MOST_DEGREE]; /* ascending; of a variable that is no product, itself */
+} Variable;
 
 typedef struct {
   Var var; /* if not NO_VAR, the proposition is var >= bound */
-  Number bound;
-  bool assigned, value, seen;
+  Number bound, below;
+  Lit conjuncts[2]; /* if not 0, it is their conjunction */
+  bool assigned, value, needed, seen;
   uint32_t level;
   double activity;
   const Clause *reason;
-  VEC(const Clause *) clauses[2]; /* that hold it, and that hold its negation */
+  Clauses watches[2]; /* by the low bit of the literal, and so are the needs */
+  const Need *needs[2];
 } Proposition;
 
 typedef struct {
@@ -77,8 +98,9 @@ typedef struct {
   Bound old;
 } Undo;
 
+/* How far the prover's lists had come before a decision. */
 typedef struct {
-  uint32_t trail, undos;
+  uint32_t trail, undos, needed, live, satisfied, agenda, done;
 } Level;
 
 typedef struct {
@@ -90,22 +112,25 @@ typedef struct {
   int64_t work; /* what is left */
   bool refuted, gave_up;
   mpz_t scratch[3];
+  mpq_t value;
   Number zero, one, minus_one;
 
-  Map forms, products, gates;
+  Map forms, factor_lists, products, gates;
   uint32_t form_count;
   VEC(Site) sites;
 
   VEC(Variable) vars;
-  Row *rows[MOST_ROWS];
-  Var columns[MOST_COLUMNS];
-  uint32_t row_count, column_count;
+  VEC(Row *) rows; /* the first `row_count` are in use */
+  uint32_t row_count;
+  Row merged; /* scratch */
   VEC(Undo) undos;
 
   VEC(Proposition) props;
-  VEC(Lit) trail;
+  VEC(Lit) trail, needed, learned;
+  VEC(Var) live;
+  Clauses agenda, satisfied;
   VEC(Level) levels;
-  uint32_t propagated;
+  uint32_t propagated, done; /* of the trail, and of the agenda */
   double bump;
 } Prover;
 
@@ -129,6 +154,8 @@ static inline Form form_less(Prover *p, Form a, Number k) { return form_sub(p, a
 /* What the present bounds say about f. Outside the search they hold of every solution. */
 void form_range(Prover *p, Form f, Number *low, Number *high);
 
+bool form_is_live(const Prover *p, Form f); /* all its variables are */
+
 /* ---- The simplex method (simplex.c) ---- */
 
 Form variable_new(Prover *p, Number low, Number high);
@@ -139,23 +166,35 @@ const Clause *simplex_check(Prover *p); /* the negation of some bounds that clas
 void simplex_value(Prover *p, Form f, mpq_t value);
 void simplex_free(Prover *p);
 
-/* ---- Propositions and search (search.c). Only lit_of_bound may be used during the search. ---- */
+/* ---- Propositions (logic.c). Only lit_of_bound may be used during the search. ---- */
 
 void prover_init(Prover *p, int64_t work);
 void prover_free(Prover *p);
-Clause *clause_new(Prover *p, const Lit *lits, uint32_t count);
-void clause_add(Prover *p, const Lit *lits, uint32_t count);
-#define CLAUSE(p, ...) clause_add(p, (Lit[]){__VA_ARGS__}, sizeof((Lit[]){__VA_ARGS__}) / sizeof(Lit))
+Clause *clause_new(Prover *p, const Lit *lits, uint32_t count); /* `lits` may be NULL */
 
+/* Each adds a clause that every real input satisfies. They differ in when a solution has to: always; once the last
+ * variable of a form is live; once a literal is needed, which implies one of the others. */
+#define LITS(...) (Lit[]){__VA_ARGS__}, sizeof((Lit[]){__VA_ARGS__}) / sizeof(Lit)
+#define REQUIRE(p, ...) clause_require(p, LITS(__VA_ARGS__))
+#define DEFINE(p, owner, ...) clause_of_form(p, owner, LITS(__VA_ARGS__))
+#define IMPLY(p, l, ...) clause_of_lit(p, LITS((l) ^ 1, __VA_ARGS__))
+void clause_require(Prover *p, const Lit *lits, uint32_t count);
+void clause_of_form(Prover *p, Form owner, const Lit *lits, uint32_t count);
+void clause_of_lit(Prover *p, const Lit *lits, uint32_t count);
+
+static inline Proposition *prop(const Prover *p, Lit l) { return &p->props.items[l / 2]; }
 Lit lit_new(Prover *p);
 Lit lit_of_bound(Prover *p, Var var, Number bound);
 Lit lit_at_least(Prover *p, Form a, Form b);
 Lit lit_and(Prover *p, Lit a, Lit b);
 Lit lit_equal(Prover *p, Form a, Form b);
 static inline Lit lit_or(Prover *p, Lit a, Lit b) { return lit_and(p, a ^ 1, b ^ 1) ^ 1; }
-static inline bool lit_holds(const Prover *p, Lit l) {
-  return p->props.items[l / 2].assigned && p->props.items[l / 2].value != (l & 1);
-}
+static inline bool lit_holds(const Prover *p, Lit l) { return prop(p, l)->assigned && prop(p, l)->value != (l & 1); }
+
+/* ---- Search (search.c) ---- */
+
+/* Lets the clause propagate. Returns what is left of it for a solution to satisfy, or NULL. */
+Clause *search_add(Prover *p, const Lit *lits, uint32_t count);
 
 /* Whether there is a solution in whole numbers that no lemma on products rules out. It stays until search_leave. */
 bool search(Prover *p);

@@ -2,6 +2,8 @@
  * that saves the search a branch or a lemma. */
 #include "smt/algebra/integers/encode.h"
 
+enum { FEW_VALUES = 4 };
+
 static bool is_nonnegative(Prover *p, Form f) {
   Number low, high;
   form_range(p, f, &low, &high);
@@ -36,8 +38,14 @@ static Form by_constant(Encoder *e, Form f, Number divisor) {
   if (quotient) return quotient;
   quotient = variable_new(p, low, high);
   Form multiple = form_scale(p, divisor, quotient);
-  CLAUSE(p, lit_at_least(p, f, multiple));
-  CLAUSE(p, lit_at_least(p, f, form_add(p, multiple, d.divisor)) ^ 1);
+  DEFINE(p, quotient, lit_at_least(p, f, multiple));
+  DEFINE(p, quotient, lit_at_least(p, f, form_add(p, multiple, d.divisor)) ^ 1);
+  /* The search does better to pick a wrap-around outright than to meet it as a fraction. */
+  bool few = mpz_cmp_ui(number_apply(p, mpz_sub, high, low), FEW_VALUES) < 0;
+  for (Number k = high; few && mpz_cmp(k, low) > 0; k = number_apply(p, mpz_sub, k, p->one)) {
+    Lit l = lit_at_least(p, quotient, form_constant(p, k));
+    DEFINE(p, quotient, l, l ^ 1);
+  }
   return remember(e, d, quotient);
 }
 
@@ -50,17 +58,17 @@ static Form by_form(Encoder *e, Division d) {
   Form quotient = variable_new(p, !d.truncates && mpz_sgn(low) >= 0 ? p->zero : number_neg(p, size), size);
   Form rest = form_sub(p, a, form_mul(p, quotient, b));
   Lit not_positive = lit_at_least(p, zero, b), not_negative = lit_at_least(p, b, zero);
-  CLAUSE(p, not_positive, lit_at_least(p, rest, b) ^ 1);
+  DEFINE(p, quotient, not_positive, lit_at_least(p, rest, b) ^ 1);
   if (d.truncates) {
     Form minus_b = form_sub(p, zero, b);
-    CLAUSE(p, not_positive, lit_at_least(p, minus_b, rest) ^ 1);
-    CLAUSE(p, not_negative, lit_at_least(p, rest, minus_b) ^ 1);
-    CLAUSE(p, not_negative, lit_at_least(p, b, rest) ^ 1);
+    DEFINE(p, quotient, not_positive, lit_at_least(p, minus_b, rest) ^ 1);
+    DEFINE(p, quotient, not_negative, lit_at_least(p, rest, minus_b) ^ 1);
+    DEFINE(p, quotient, not_negative, lit_at_least(p, b, rest) ^ 1);
     Lit a_not_negative = lit_at_least(p, a, zero);
-    CLAUSE(p, a_not_negative ^ 1, lit_at_least(p, rest, zero));
-    CLAUSE(p, a_not_negative, lit_at_least(p, zero, rest));
+    DEFINE(p, quotient, a_not_negative ^ 1, lit_at_least(p, rest, zero));
+    DEFINE(p, quotient, a_not_negative, lit_at_least(p, zero, rest));
   } else {
-    CLAUSE(p, not_positive, lit_at_least(p, rest, zero));
+    DEFINE(p, quotient, not_positive, lit_at_least(p, rest, zero));
   }
   return remember(e, d, quotient);
 }

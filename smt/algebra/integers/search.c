@@ -1,9 +1,10 @@
-/* Conflict-driven search over the propositions. The problems are small, so nothing is watched or forgotten. */
-#include <string.h>
-
+/* Conflict-driven search over the propositions. Every clause propagates, but only those on the agenda have to be
+ * satisfied, each by one literal, which is then needed. A needed literal brings in its own clauses, or its bound and
+ * the definitions of that bound's variables. So the arm of a selection that is not taken costs nothing. */
 #include "smt/algebra/integers/prover.h"
 
-static Proposition *prop(Prover *p, Lit l) { return &p->props.items[l / 2]; }
+/* A decision is picked among so many open clauses, and a conjunction's value is guessed to this depth. */
+enum { WINDOW = 128, GUESS_DEPTH = 3, FIRST_RESTART = 100 };
 
 static void assign(Prover *p, Lit l, const Clause *reason) {
   Proposition *x = prop(p, l);
@@ -11,206 +12,281 @@ static void assign(Prover *p, Lit l, const Clause *reason) {
   VEC_PUSH(&p->arena, &p->trail, l);
 }
 
-Lit lit_new(Prover *p) {
-  VEC_PUSH(&p->arena, &p->props, (Proposition){0});
-  return 2 * (p->props.count - 1);
+static void watch(Prover *p, Clause *clause, uint32_t i) {
+  VEC_PUSH(&p->arena, &prop(p, clause->lits[i])->watches[clause->lits[i] & 1], clause);
 }
 
-void prover_init(Prover *p, int64_t work) {
-  *p = (Prover){.work = work, .bump = 1};
-  mpz_inits(p->scratch[0], p->scratch[1], p->scratch[2], NULL);
-  p->zero = number_of(p, 0), p->one = number_of(p, 1), p->minus_one = number_of(p, -1);
-  VEC_PUSH(&p->arena, &p->vars, (Variable){0});
-  assign(p, lit_new(p), NULL);
+static Bound bound_of(Prover *p, Lit l) {
+  Proposition *x = prop(p, l);
+  if (l & 1 && !x->below) x->below = number_apply(p, mpz_sub, x->bound, p->one);
+  return (Bound){l & 1 ? x->below : x->bound, l};
 }
 
-void prover_free(Prover *p) {
-  simplex_free(p);
-  mpz_clears(p->scratch[0], p->scratch[1], p->scratch[2], NULL);
-  arena_free(&p->arena);
-}
-
-Clause *clause_new(Prover *p, const Lit *lits, uint32_t count) {
-  Clause *clause = arena_alloc(&p->arena, sizeof *clause + count * sizeof(Lit));
-  clause->count = count;
-  memcpy(clause->lits, lits, count * sizeof(Lit));
-  return clause;
-}
-
-static void attach(Prover *p, const Clause *clause) {
-  for (const Lit *l = clause->lits; l < clause->lits + clause->count; l++)
-    VEC_PUSH(&p->arena, &prop(p, *l)->clauses[*l & 1], clause);
-}
-
-/* A bound settles the weaker ones on its variable, and then goes to the simplex method. */
+/* A bound settles the weaker ones on its variable. */
 static const Clause *propagate_bound(Prover *p, Lit l) {
   const Proposition *x = prop(p, l);
+  Variable *v = &p->vars.items[x->var];
   bool upper = l & 1;
-  VEC_EACH (other, &p->vars.items[x->var].atoms) {
-    int order = mpz_cmp(p->props.items[*other].bound, x->bound);
+  VEC_EACH (other, &v->atoms) {
     Lit implied = 2 * *other + upper;
-    if ((upper ? order <= 0 : order >= 0) || lit_holds(p, implied)) continue;
+    if (lit_holds(p, implied) || (mpz_cmp(prop(p, implied)->bound, x->bound) > 0) != upper) continue;
     const Clause *reason = clause_new(p, (Lit[]){implied, l ^ 1}, 2);
     if (prop(p, implied)->assigned) return reason;
     assign(p, implied, reason);
   }
-  p->work -= p->vars.items[x->var].atoms.count;
-  simplex_bound(p, x->var, upper, (Bound){upper ? number_apply(p, mpz_sub, x->bound, p->one) : x->bound, l});
+  p->work -= v->atoms.count / 2;
+  if (p->levels.count) return NULL;
+  Bound bound = bound_of(p, l);
+  if (!v->known[upper] || (mpz_cmp(bound.value, v->known[upper]) < 0) == upper) v->known[upper] = bound.value;
+  if (v->degree) simplex_bound(p, x->var, upper, bound);
   return NULL;
 }
 
-/* Whether the clause is false. If one literal is left, that is made true. */
-static bool propagate_clause(Prover *p, const Clause *clause) {
-  Lit open = LIT_FALSE;
-  for (const Lit *l = clause->lits; l < clause->lits + clause->count; l++) {
-    if (lit_holds(p, *l ^ 1) || *l == open) continue;
-    if (lit_holds(p, *l) || open != LIT_FALSE) return false;
-    open = *l;
+/* A clause watches its first two literals. Finds it another for the false one, which ends up second. */
+static bool rewatch(Prover *p, Clause *clause, Lit false_lit) {
+  Lit *lits = clause->lits;
+  if (lits[0] == false_lit) lits[0] = lits[1], lits[1] = false_lit;
+  if (lit_holds(p, lits[0])) return false;
+  for (uint32_t i = 2; i < clause->count; i++) {
+    if (lit_holds(p, lits[i] ^ 1)) continue;
+    lits[1] = lits[i], lits[i] = false_lit;
+    watch(p, clause, 1);
+    return true;
   }
-  if (open != LIT_FALSE) assign(p, open, clause);
-  return open == LIT_FALSE;
+  return false;
 }
 
 static const Clause *propagate(Prover *p) {
-  while (p->propagated < p->trail.count) {
+  const Clause *conflict = NULL;
+  while (!conflict && p->propagated < p->trail.count) {
     Lit l = p->trail.items[p->propagated++];
-    const Clause *conflict = prop(p, l)->var ? propagate_bound(p, l) : NULL;
-    if (conflict) return conflict;
-    p->work -= prop(p, l)->clauses[!(l & 1)].count;
-    VEC_EACH (clause, &prop(p, l)->clauses[!(l & 1)])
-      if (propagate_clause(p, *clause)) return *clause;
+    if (prop(p, l)->var) conflict = propagate_bound(p, l);
+    Clauses *watches = &prop(p, l)->watches[!(l & 1)];
+    p->work -= 1 + watches->count / 2;
+    for (uint32_t i = watches->count; !conflict && i-- > 0;) {
+      Clause *clause = watches->items[i];
+      if (rewatch(p, clause, l ^ 1))
+        watches->items[i] = watches->items[--watches->count];
+      else if (!prop(p, clause->lits[0])->assigned)
+        assign(p, clause->lits[0], clause);
+      else if (!lit_holds(p, clause->lits[0]))
+        conflict = clause;
+    }
   }
-  return NULL;
+  return conflict;
 }
 
-void clause_add(Prover *p, const Lit *lits, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++)
-    if (lit_holds(p, lits[i])) return;
-  if (p->refuted || p->gave_up) return;
-  const Clause *clause = clause_new(p, lits, count);
-  attach(p, clause);
-  p->refuted = propagate_clause(p, clause) || propagate(p);
+Clause *search_add(Prover *p, const Lit *lits, uint32_t count) {
+  if (p->refuted || p->gave_up) return NULL;
+  Clause *clause = clause_new(p, NULL, count);
+  clause->count = 0;
+  p->work -= count;
+  for (const Lit *l = lits; l < lits + count; l++) {
+    if (lit_holds(p, *l)) return *l == LIT_TRUE ? NULL : clause_new(p, l, 1);
+    bool idle = lit_holds(p, *l ^ 1);
+    for (uint32_t i = 0; i < clause->count; i++)
+      idle |= clause->lits[i] == *l;
+    if (!idle) clause->lits[clause->count++] = *l;
+  }
+  if (clause->count > 1) watch(p, clause, 0), watch(p, clause, 1);
+  if (clause->count == 1) assign(p, clause->lits[0], clause);
+  p->refuted = !clause->count || propagate(p);
+  return clause;
 }
 
-Lit lit_of_bound(Prover *p, Var var, Number bound) {
-  VEC_EACH (atom, &p->vars.items[var].atoms)
-    if (!mpz_cmp(p->props.items[*atom].bound, bound)) return 2 * *atom;
-  Lit l = lit_new(p);
-  prop(p, l)->var = var, prop(p, l)->bound = bound;
-  VEC_PUSH(&p->arena, &p->vars.items[var].atoms, l / 2);
-  return l;
+/* ---- What is needed ---- */
+
+static void put_on_agenda(Prover *p, const Need *need) {
+  for (; need; need = need->next)
+    VEC_PUSH(&p->arena, &p->agenda, need->clause);
 }
 
-Lit lit_at_least(Prover *p, Form a, Form b) {
-  Form f = form_sub(p, a, b);
-  Number low, high;
-  form_range(p, f, &low, &high);
-  if (mpz_sgn(low) >= 0 || mpz_sgn(high) < 0) return mpz_sgn(low) >= 0 ? LIT_TRUE : LIT_FALSE;
-  Var var = variable_for(p, form_direction(p, f));
-  /* Rounding the bound is where being whole first pays. */
-  Number limit = number_neg(p, f->constant);
-  if (mpz_sgn(f->scale) > 0) return lit_of_bound(p, var, number_apply(p, mpz_cdiv_q, limit, f->scale));
-  return lit_of_bound(p, var, number_apply(p, mpz_add, number_apply(p, mpz_fdiv_q, limit, f->scale), p->one)) ^ 1;
+static void enliven(Prover *p, Var var) {
+  Variable *v = &p->vars.items[var];
+  if (v->live) return;
+  v->live = true;
+  VEC_PUSH(&p->arena, &p->live, var);
+  put_on_agenda(p, v->needs);
 }
 
-Lit lit_and(Prover *p, Lit a, Lit b) {
-  if (lit_holds(p, a ^ 1) || lit_holds(p, b ^ 1) || a == (b ^ 1)) return LIT_FALSE;
-  if (lit_holds(p, a) || a == b) return b;
-  if (lit_holds(p, b)) return a;
-  uint64_t key = (uint64_t)min_u32(a, b) << 32 | max_u32(a, b);
-  Lit gate = (Lit)map_get(&p->gates, key);
-  if (gate) return gate;
-  map_put(&p->arena, &p->gates, key, gate = lit_new(p));
-  CLAUSE(p, gate ^ 1, a);
-  CLAUSE(p, gate ^ 1, b);
-  CLAUSE(p, gate, a ^ 1, b ^ 1);
-  return gate;
+/* The literal is true, and has been propagated. */
+static void need(Prover *p, Lit l) {
+  Proposition *x = prop(p, l);
+  if (x->needed) return;
+  x->needed = true;
+  VEC_PUSH(&p->arena, &p->needed, l);
+  put_on_agenda(p, x->needs[l & 1]);
+  if (!x->var) return;
+  Form f = p->vars.items[x->var].form;
+  for (const Entry *e = f->entries; e < f->entries + f->count; e++) {
+    enliven(p, e->var);
+    for (uint32_t i = 0; i < p->vars.items[e->var].degree; i++)
+      enliven(p, p->vars.items[e->var].factors[i]);
+  }
+  simplex_bound(p, x->var, l & 1, bound_of(p, l));
 }
 
-Lit lit_equal(Prover *p, Form a, Form b) {
-  Lit at_least = lit_at_least(p, a, b);
-  return lit_and(p, at_least, lit_at_least(p, b, a));
+/* A true literal of the clause, if possible one that is needed already; otherwise its most active open one. */
+static Lit best_literal(Prover *p, const Clause *clause) {
+  Lit best = LIT_FALSE;
+  for (const Lit *l = clause->lits; l < clause->lits + clause->count; l++) {
+    const Proposition *x = prop(p, *l), *rival = prop(p, best);
+    if (lit_holds(p, *l ^ 1)) continue;
+    if (x->needed) return *l;
+    if (best == LIT_FALSE ||
+        (x->assigned ? !rival->assigned || x->level < rival->level : !rival->assigned && x->activity > rival->activity))
+      best = *l;
+  }
+  return best;
 }
+
+/* Marks the satisfied clauses, and returns the open literal to decide; LIT_TRUE if none is left. */
+static Lit work_off_agenda(Prover *p) {
+  Lit choice = LIT_TRUE;
+  uint32_t open = 0, at = p->done;
+  for (; at < p->agenda.count && open < WINDOW; at++) {
+    Clause *clause = p->agenda.items[at];
+    if (clause->satisfied) {
+      p->done += p->done == at;
+      continue;
+    }
+    Lit l = best_literal(p, clause);
+    p->work--;
+    if (prop(p, l)->assigned) {
+      clause->satisfied = true;
+      VEC_PUSH(&p->arena, &p->satisfied, clause);
+      p->done += p->done == at;
+      need(p, l);
+    } else if (!open++ || prop(p, l)->activity > prop(p, choice)->activity) {
+      choice = l;
+    }
+  }
+  p->work -= (at - p->done) / 16;
+  return choice;
+}
+
+/* ---- Conflicts and decisions ---- */
 
 static void backtrack(Prover *p, uint32_t level) {
   if (p->levels.count <= level) return;
   Level start = p->levels.items[level];
   while (p->trail.count > start.trail)
     prop(p, VEC_POP(&p->trail))->assigned = false;
+  while (p->needed.count > start.needed)
+    prop(p, VEC_POP(&p->needed))->needed = false;
+  while (p->live.count > start.live)
+    p->vars.items[VEC_POP(&p->live)].live = false;
+  while (p->satisfied.count > start.satisfied)
+    VEC_POP(&p->satisfied)->satisfied = false;
   simplex_undo(p, start.undos);
-  p->propagated = start.trail;
+  p->propagated = start.trail, p->agenda.count = start.agenda, p->done = start.done;
   p->levels.count = level;
 }
 
 void search_leave(Prover *p) { backtrack(p, 0); }
 
+static void bump(Prover *p) {
+  p->bump *= 1.05;
+  if (p->bump < 1e100) return;
+  VEC_EACH (x, &p->props)
+    x->activity /= p->bump;
+  p->bump = 1;
+}
+
 /* Resolves up to the first literal that alone stands for its level, and goes back to where that one is forced. */
 static void learn(Prover *p, const Clause *clause) {
-  uint32_t level = 0, back = 0, open = 0;
+  uint32_t level = 0, open = 0;
   for (uint32_t i = 0; i < clause->count; i++)
     level = max_u32(level, prop(p, clause->lits[i])->level);
   p->refuted = level == 0;
   if (p->refuted) return;
   backtrack(p, level);
 
-  VEC(Lit) learned = {0};
+  p->learned.count = 0;
   Lit last = LIT_TRUE;
+  VEC_PUSH(&p->arena, &p->learned, last);
   for (uint32_t at = p->trail.count;; clause = prop(p, last)->reason) {
     for (const Lit *l = clause->lits; l < clause->lits + clause->count; l++) {
       Proposition *x = prop(p, *l);
       if (*l == last || x->seen || x->level == 0) continue;
       x->seen = true, x->activity += p->bump;
       open += x->level == level;
-      if (x->level == level) continue;
-      VEC_PUSH(&p->arena, &learned, *l);
-      back = max_u32(back, x->level);
+      if (x->level < level) VEC_PUSH(&p->arena, &p->learned, *l);
     }
+    p->work -= clause->count;
     do
       last = p->trail.items[--at];
     while (!prop(p, last)->seen);
     prop(p, last)->seen = false;
     if (--open == 0) break;
   }
-  VEC_PUSH(&p->arena, &learned, last ^ 1);
-  VEC_EACH (l, &learned)
-    prop(p, *l)->seen = false;
-  backtrack(p, back);
-  clause = clause_new(p, learned.items, learned.count);
-  attach(p, clause);
-  assign(p, last ^ 1, clause);
-  if (p->bump < 1e300) p->bump *= 1.05;
+  Clause *lesson = clause_new(p, p->learned.items, p->learned.count);
+  Lit *lits = lesson->lits;
+  lits[0] = last ^ 1;
+  for (uint32_t i = 1; i < lesson->count; i++) {
+    Lit l = lits[i];
+    prop(p, l)->seen = false;
+    if (prop(p, l)->level > prop(p, lits[1])->level) lits[i] = lits[1], lits[1] = l;
+  }
+  backtrack(p, lesson->count > 1 ? prop(p, lits[1])->level : 0);
+  if (lesson->count > 1) watch(p, lesson, 0), watch(p, lesson, 1);
+  assign(p, lits[0], lesson);
+  bump(p);
 }
 
-/* A bound goes the way that the present solution has it, which costs no pivot. LIT_TRUE if all are assigned. */
-static Lit next_decision(Prover *p) {
-  const Proposition *best = NULL;
-  VEC_EACH (x, &p->props)
-    if (!x->assigned && (!best || x->activity >= best->activity)) best = x;
-  p->work -= p->props.count / 16;
-  if (!best) return LIT_TRUE;
-  bool value = best->value;
-  if (best->var) {
-    const Variable *v = &p->vars.items[best->var];
-    if (v->basic) mpz_mul(p->scratch[0], best->bound, p->rows[v->place]->denominator);
-    value = (v->basic ? mpz_cmp(p->rows[v->place]->sum, p->scratch[0]) : mpz_cmp(v->value, best->bound)) >= 0;
+/* The value that the present solution suggests, which costs no pivot. */
+// NOLINTNEXTLINE(misc-no-recursion): at most GUESS_DEPTH deep
+static bool guess(Prover *p, Lit l, uint32_t depth) {
+  const Proposition *x = prop(p, l);
+  bool value = x->value;
+  if (!x->assigned && x->var) {
+    simplex_value(p, p->vars.items[x->var].form, p->value);
+    value = mpq_cmp_z(p->value, x->bound) >= 0;
+  } else if (!x->assigned && x->conjuncts[0] && depth) {
+    value = guess(p, x->conjuncts[0], depth - 1) && guess(p, x->conjuncts[1], depth - 1);
   }
-  return 2 * (Lit)(best - p->props.items) + !value;
+  return value != (l & 1);
+}
+
+static void decide(Prover *p, Lit l) {
+  VEC_PUSH(&p->arena, &p->levels,
+           (Level){p->trail.count, p->undos.count, p->needed.count, p->live.count, p->satisfied.count, p->agenda.count,
+                   p->done});
+  assign(p, l, NULL);
+}
+
+/* Whether there was a fraction to branch on. The bound is needed whichever way it goes. */
+static bool branch(Prover *p) {
+  Lit l = branch_on_fraction(p);
+  if (l == LIT_TRUE) return false;
+  const Variable *v = &p->vars.items[prop(p, l)->var];
+  /* A new bound may follow from one that is assigned but was not needed. */
+  VEC_EACH (atom, &v->atoms) {
+    const Proposition *x = &p->props.items[*atom];
+    int order = mpz_cmp(x->bound, prop(p, l)->bound);
+    if (x->assigned && (x->value ? order >= 0 : order <= 0)) return need(p, 2 * *atom + !x->value), true;
+  }
+  VEC_PUSH(&p->arena, &p->agenda, clause_new(p, (Lit[]){l, l ^ 1}, 2));
+  decide(p, l);
+  return true;
 }
 
 bool search(Prover *p) {
-  while (!p->refuted && !p->gave_up) {
+  for (uint32_t conflicts = 0, restart = FIRST_RESTART; !p->refuted && !p->gave_up;) {
     const Clause *conflict = propagate(p);
+    Lit choice = conflict ? LIT_TRUE : work_off_agenda(p);
     if (!conflict) conflict = simplex_check(p);
     if (conflict) learn(p, conflict);
     p->gave_up |= p->work <= 0 && !p->refuted;
+    if (conflict && !p->refuted && ++conflicts == restart) {
+      search_leave(p);
+      restart += FIRST_RESTART + restart / 4;
+    }
     if (conflict || p->gave_up) continue;
-
-    Lit decision = next_decision(p);
-    if (decision == LIT_TRUE && refine_products(p)) continue;
-    if (decision == LIT_TRUE) decision = branch_on_fraction(p);
-    if (decision == LIT_TRUE) return !p->gave_up;
-    VEC_PUSH(&p->arena, &p->levels, (Level){p->trail.count, p->undos.count});
-    assign(p, decision, NULL);
+    if (choice != LIT_TRUE)
+      decide(p, choice ^ !guess(p, choice, GUESS_DEPTH));
+    else if (!refine_products(p) && !branch(p))
+      return !p->gave_up;
   }
   return false;
 }

@@ -1,73 +1,124 @@
 /* The simplex method with bounds that come and go (Dutertre and de Moura), in whole numbers: each row has one
- * denominator, and the variables of the columns only ever take whole values. */
+ * denominator, and the variables that are not basic only ever take whole values. A slack variable has a row only while
+ * it has a bound, so the tableau holds no more than the search needs. */
 #include "smt/algebra/integers/prover.h"
 
+/* After so many pivots in one check, Bland's rule takes over, under which the method ends. */
+enum { FREE_PIVOTS = 64 };
+
 static Variable *variable(Prover *p, Var var) { return &p->vars.items[var]; }
+static uint64_t mask_of(Var var) { return (uint64_t)1 << var % 64; }
 
 Form variable_new(Prover *p, Number low, Number high) {
   if (mpz_cmp(low, high) >= 0) return form_constant(p, low);
-  if (p->column_count == MOST_COLUMNS) return p->gave_up = true, form_constant(p, low);
   Var var = p->vars.count;
   Form form = form_make(p, p->zero, &(Entry){var, p->one}, 1);
   Number value = mpz_sgn(low) > 0 ? low : mpz_sgn(high) < 0 ? high : p->zero;
   VEC_PUSH(&p->arena, &p->vars,
-           (Variable){form, {{low, LIT_TRUE}, {high, LIT_TRUE}}, false, p->column_count, value, {0}, 1, {var}});
-  for (uint32_t i = 0; i < p->row_count; i++)
-    mpz_init(p->rows[i]->cells[p->column_count]);
-  p->columns[p->column_count++] = form->slack = var;
+           (Variable){form, {low, high}, {{low, LIT_TRUE}, {high, LIT_TRUE}}, value, .degree = 1, .factors = {var}});
+  form->slack = var;
   return form;
-}
-
-/* Brings the row to lowest terms, and works out its sum. */
-static void settle_row(Prover *p, Row *row) {
-  mpz_ptr divisor = p->scratch[0];
-  mpz_set(divisor, row->denominator);
-  for (uint32_t j = 0; j < p->column_count && mpz_cmp_ui(divisor, 1); j++)
-    if (mpz_sgn(row->cells[j])) mpz_gcd(divisor, divisor, row->cells[j]);
-  bool divides = mpz_cmp_ui(divisor, 1);
-  if (divides) mpz_divexact(row->denominator, row->denominator, divisor);
-  mpz_set_ui(row->sum, 0);
-  for (uint32_t j = 0; j < p->column_count; j++) {
-    if (!mpz_sgn(row->cells[j])) continue;
-    if (divides) mpz_divexact(row->cells[j], row->cells[j], divisor);
-    mpz_addmul(row->sum, row->cells[j], variable(p, p->columns[j])->value);
-    p->work -= 2 + (int64_t)mpz_size(row->cells[j]);
-  }
-  p->work -= p->column_count / 8;
-  row->unchecked = true;
-}
-
-/* Adds `factor` times the other row's variable to the right side. */
-static void add_row(Prover *p, Row *row, mpz_srcptr factor, const Row *other) {
-  bool scales = mpz_cmp_ui(other->denominator, 1);
-  if (scales) mpz_mul(row->denominator, row->denominator, other->denominator);
-  for (uint32_t j = 0; j < p->column_count; j++) {
-    if (scales && mpz_sgn(row->cells[j])) mpz_mul(row->cells[j], row->cells[j], other->denominator);
-    if (mpz_sgn(other->cells[j])) mpz_addmul(row->cells[j], factor, other->cells[j]);
-  }
 }
 
 Var variable_for(Prover *p, Form direction) {
   if (direction->slack) return direction->slack;
-  if (p->row_count == MOST_ROWS) return p->gave_up = true, direction->entries[0].var;
-  Row *row = ARENA_NEW(&p->arena, Row);
-  mpz_init_set_ui(row->denominator, 1);
-  mpz_init(row->sum);
-  for (uint32_t j = 0; j < p->column_count; j++)
-    mpz_init(row->cells[j]);
-  for (const Entry *e = direction->entries; e < direction->entries + direction->count; e++) {
-    const Variable *v = variable(p, e->var);
-    mpz_mul(p->scratch[1], e->coefficient, row->denominator);
-    if (v->basic)
-      add_row(p, row, p->scratch[1], p->rows[v->place]);
+  VEC_PUSH(&p->arena, &p->vars, (Variable){.form = direction});
+  return direction->slack = p->vars.count - 1;
+}
+
+/* Cells past the count keep their numbers' memory for the next use. */
+static Cell *cell_append(Prover *p, Row *row, Var var) {
+  if (row->count == row->cells.count) {
+    VEC_PUSH(&p->arena, &row->cells, (Cell){0});
+    mpz_init(VEC_LAST(&row->cells).coefficient);
+  }
+  Cell *cell = &row->cells.items[row->count++];
+  cell->var = var;
+  return cell;
+}
+
+static Cell *cell_of(const Row *row, Var var) {
+  if (!(row->mask & mask_of(var))) return NULL;
+  for (Cell *cell = row->cells.items; cell < row->cells.items + row->count && cell->var <= var; cell++)
+    if (cell->var == var) return cell;
+  return NULL;
+}
+
+/* Brings the row to lowest terms, and works out its sum. */
+static void settle_row(Prover *p, Row *row) {
+  Cell *end = row->cells.items + row->count;
+  mpz_ptr divisor = p->scratch[0];
+  mpz_set(divisor, row->denominator);
+  for (Cell *cell = row->cells.items; cell < end && mpz_cmp_ui(divisor, 1); cell++, p->work--)
+    mpz_gcd(divisor, divisor, cell->coefficient);
+  bool divides = mpz_cmp_ui(divisor, 1);
+  if (divides) mpz_divexact(row->denominator, row->denominator, divisor);
+  mpz_set_ui(row->sum, 0);
+  row->mask = 0;
+  for (Cell *cell = row->cells.items; cell < end; cell++) {
+    if (divides) mpz_divexact(cell->coefficient, cell->coefficient, divisor);
+    mpz_addmul(row->sum, cell->coefficient, variable(p, cell->var)->value);
+    row->mask |= mask_of(cell->var);
+    p->work -= 1 + (int64_t)mpz_size(cell->coefficient);
+  }
+  row->unchecked = true;
+}
+
+/* Adds `factor` times the sum of the cells, over `denominator`, to the right side. Cells that come to 0 go. */
+static void add_cells(Prover *p, Row *row, mpz_srcptr factor, const Cell *cells, uint32_t count, Number denominator) {
+  Row *result = &p->merged;
+  result->count = 0;
+  mpz_mul(row->denominator, row->denominator, denominator);
+  bool scales = mpz_cmp_ui(denominator, 1);
+  for (uint32_t i = 0, j = 0; i < row->count || j < count;) {
+    Var x = i < row->count ? row->cells.items[i].var : UINT32_MAX, y = j < count ? cells[j].var : UINT32_MAX;
+    mpz_ptr sum = cell_append(p, result, min_u32(x, y))->coefficient;
+    if (x <= y)
+      mpz_swap(sum, row->cells.items[i++].coefficient);
     else
-      mpz_add(row->cells[v->place], row->cells[v->place], p->scratch[1]);
+      mpz_set_ui(sum, 0);
+    if (scales) mpz_mul(sum, sum, denominator);
+    if (y <= x) mpz_addmul(sum, factor, cells[j++].coefficient);
+    result->count -= !mpz_sgn(sum);
+  }
+  Cells spare = row->cells;
+  row->cells = result->cells, row->count = result->count, result->cells = spare;
+  p->work -= row->count;
+}
+
+static void add_row(Prover *p, Row *row, mpz_srcptr factor, const Row *other) {
+  add_cells(p, row, factor, other->cells.items, other->count, other->denominator);
+}
+
+static void open_row(Prover *p, Var slack) {
+  if (p->row_count == p->rows.count) {
+    VEC_PUSH(&p->arena, &p->rows, ARENA_NEW(&p->arena, Row));
+    mpz_inits(VEC_LAST(&p->rows)->denominator, VEC_LAST(&p->rows)->sum, NULL);
+  }
+  Row *row = p->rows.items[p->row_count++];
+  row->var = slack, row->count = 0;
+  mpz_set_ui(row->denominator, 1);
+  Form f = variable(p, slack)->form;
+  for (const Entry *e = f->entries; e < f->entries + f->count; e++)
+    if (!variable(p, e->var)->row) mpz_set(cell_append(p, row, e->var)->coefficient, e->coefficient);
+  for (const Entry *e = f->entries; e < f->entries + f->count; e++) {
+    if (!variable(p, e->var)->row) continue;
+    mpz_mul(p->scratch[1], e->coefficient, row->denominator);
+    add_row(p, row, p->scratch[1], variable(p, e->var)->row);
   }
   settle_row(p, row);
-  row->var = direction->slack = p->vars.count;
-  VEC_PUSH(&p->arena, &p->vars, (Variable){.form = direction, .basic = true, .place = p->row_count});
-  p->rows[p->row_count++] = row;
-  return row->var;
+  variable(p, slack)->row = row;
+}
+
+/* Takes the row at `index` out if nothing bounds it. The last one moves there. */
+static bool close_idle_row(Prover *p, uint32_t index) {
+  Row *row = p->rows.items[index];
+  Variable *v = variable(p, row->var);
+  if (v->bounds[0].value || v->bounds[1].value) return false;
+  v->row = NULL, v->value = NULL;
+  p->rows.items[index] = p->rows.items[--p->row_count];
+  p->rows.items[p->row_count] = row;
+  return true;
 }
 
 static bool beyond(int order, bool upper) { return upper ? order > 0 : order < 0; }
@@ -77,17 +128,20 @@ void simplex_bound(Prover *p, Var var, bool upper, Bound bound) {
   if (v->bounds[upper].value && !beyond(mpz_cmp(v->bounds[upper].value, bound.value), upper)) return;
   VEC_PUSH(&p->arena, &p->undos, (Undo){var, upper, v->bounds[upper]});
   v->bounds[upper] = bound;
-  if (v->basic) {
-    p->rows[v->place]->unchecked = true;
+  if (v->row) {
+    v->row->unchecked = true;
+  } else if (!v->value) {
+    open_row(p, var);
   } else if (beyond(mpz_cmp(v->value, bound.value), upper)) {
     mpz_sub(p->scratch[0], bound.value, v->value);
     v->value = bound.value;
-    for (Row **row = p->rows; row < p->rows + p->row_count; row++) {
-      if (!mpz_sgn((*row)->cells[v->place])) continue;
-      mpz_addmul((*row)->sum, (*row)->cells[v->place], p->scratch[0]);
+    for (Row **row = p->rows.items; row < p->rows.items + p->row_count; row++) {
+      const Cell *cell = cell_of(*row, var);
+      if (!cell) continue;
+      mpz_addmul((*row)->sum, cell->coefficient, p->scratch[0]);
       (*row)->unchecked = true;
     }
-    p->work -= p->row_count / 2;
+    p->work -= p->row_count / 4;
   }
 }
 
@@ -98,27 +152,36 @@ void simplex_undo(Prover *p, uint32_t undos) {
   }
 }
 
-/* The row's variable goes to the column, with the given value, and the column's comes to the row. */
-static void pivot(Prover *p, Row *row, uint32_t column, Number value) {
-  Variable *leaving = variable(p, row->var), *entering = variable(p, p->columns[column]);
-  entering->basic = true, entering->place = leaving->place;
-  leaving->basic = false, leaving->place = column, leaving->value = value;
-  Var var = row->var;
-  row->var = p->columns[column], p->columns[column] = var;
+/* Solves the row for the cell's variable. The row's own takes the given value. */
+static void pivot(Prover *p, Row *row, Cell *cell, Number value) {
+  Var leaving = row->var, entering = cell->var;
+  variable(p, leaving)->row = NULL, variable(p, leaving)->value = value;
+  variable(p, entering)->row = row;
+  row->var = entering, cell->var = leaving;
 
-  bool positive = mpz_sgn(row->cells[column]) > 0;
-  mpz_swap(row->denominator, row->cells[column]);
+  bool positive = mpz_sgn(cell->coefficient) > 0;
+  mpz_swap(row->denominator, cell->coefficient);
   mpz_abs(row->denominator, row->denominator);
-  for (uint32_t j = 0; j < p->column_count; j++)
-    if ((j != column) == positive) mpz_neg(row->cells[j], row->cells[j]);
+  Cell *first = row->cells.items, *last = first + row->count - 1, moved;
+  for (Cell *each = first; each <= last; each++)
+    if ((each != cell) == positive) mpz_neg(each->coefficient, each->coefficient);
+  for (moved = *cell; cell > first && cell[-1].var > leaving; cell--)
+    cell[0] = cell[-1];
+  for (; cell < last && cell[1].var < leaving; cell++)
+    cell[0] = cell[1];
+  *cell = moved;
   settle_row(p, row);
-  for (Row **other = p->rows; other < p->rows + p->row_count; other++) {
-    if (*other == row || !mpz_sgn((*other)->cells[column])) continue;
-    mpz_swap(p->scratch[1], (*other)->cells[column]);
-    mpz_set_ui((*other)->cells[column], 0);
-    add_row(p, *other, p->scratch[1], row);
-    settle_row(p, *other);
+
+  for (uint32_t i = p->row_count; i-- > 0;) {
+    Row *other = p->rows.items[i];
+    Cell *use = cell_of(other, entering);
+    if (!use || close_idle_row(p, i)) continue;
+    mpz_swap(p->scratch[1], use->coefficient);
+    mpz_set_ui(use->coefficient, 0);
+    add_row(p, other, p->scratch[1], row);
+    settle_row(p, other);
   }
+  p->work -= p->row_count / 4;
 }
 
 static bool breaks_bound(Prover *p, const Row *row, bool upper) {
@@ -128,35 +191,48 @@ static bool breaks_bound(Prover *p, const Row *row, bool upper) {
   return beyond(mpz_cmp(row->sum, p->scratch[0]), upper);
 }
 
-/* Taking the least variable each time, here and below, is Bland's rule, under which the method ends. */
 static Row *first_broken_row(Prover *p) {
   Row *first = NULL;
-  for (Row **row = p->rows; row < p->rows + p->row_count; row++) {
+  for (Row **row = p->rows.items; row < p->rows.items + p->row_count; row++) {
     if (!(*row)->unchecked || (first && first->var < (*row)->var)) continue;
     (*row)->unchecked = breaks_bound(p, *row, false) || breaks_bound(p, *row, true);
     if ((*row)->unchecked) first = *row;
   }
-  p->work -= p->row_count / 8;
+  p->work -= p->row_count / 16;
   return first;
 }
 
+/* The bound that keeps the cell from moving the row's sum down (or else up); NULL if there is room. */
+static const Bound *obstacle(Prover *p, const Cell *cell, bool down) {
+  const Variable *v = variable(p, cell->var);
+  const Bound *limit = &v->bounds[down != (mpz_sgn(cell->coefficient) > 0)];
+  return limit->value && !mpz_cmp(limit->value, v->value) ? limit : NULL;
+}
+
+/* Small coefficients keep values whole, and a free slack variable's row can be closed afterwards. */
+static bool is_better_pivot(Prover *p, const Cell *cell, const Cell *best) {
+  const Variable *v = variable(p, cell->var);
+  int order = mpz_cmpabs(cell->coefficient, best->coefficient);
+  return order < 0 || (order == 0 && !v->bounds[0].value && !v->bounds[1].value);
+}
+
 const Clause *simplex_check(Prover *p) {
-  for (Row *row; p->work > 0 && (row = first_broken_row(p));) {
+  Row *row;
+  for (uint32_t pivots = 0; p->work > 0 && (row = first_broken_row(p)); pivots++) {
     bool upper = breaks_bound(p, row, true);
     Bound broken = variable(p, row->var)->bounds[upper];
-    Lit lits[MOST_COLUMNS + 1] = {broken.reason ^ 1};
-    uint32_t count = 1, best = MOST_COLUMNS;
-    for (uint32_t j = 0; j < p->column_count; j++) {
-      if (!mpz_sgn(row->cells[j])) continue;
-      const Variable *v = variable(p, p->columns[j]);
-      Bound limit = v->bounds[upper != (mpz_sgn(row->cells[j]) > 0)];
-      if (limit.value && !mpz_cmp(limit.value, v->value))
-        lits[count++] = limit.reason ^ 1;
-      else if (best == MOST_COLUMNS || p->columns[j] < p->columns[best])
-        best = j;
+    Cell *best = NULL;
+    for (Cell *cell = row->cells.items; cell < row->cells.items + row->count; cell++)
+      if ((!best || (pivots < FREE_PIVOTS && is_better_pivot(p, cell, best))) && !obstacle(p, cell, upper)) best = cell;
+    if (best) {
+      pivot(p, row, best, broken.value);
+      continue;
     }
-    if (best == MOST_COLUMNS) return clause_new(p, lits, count);
-    pivot(p, row, best, broken.value);
+    Clause *clash = clause_new(p, NULL, row->count + 1);
+    clash->lits[row->count] = broken.reason ^ 1;
+    for (uint32_t i = 0; i < row->count; i++)
+      clash->lits[i] = obstacle(p, &row->cells.items[i], upper)->reason ^ 1;
+    return clash;
   }
   return NULL;
 }
@@ -166,20 +242,24 @@ void simplex_value(Prover *p, Form f, mpq_t value) {
   mpq_set_z(value, f->constant);
   for (const Entry *e = f->entries; e < f->entries + f->count; e++) {
     const Variable *v = variable(p, e->var);
-    const Row *row = v->basic ? p->rows[v->place] : NULL;
-    mpz_mul(p->scratch[0], e->coefficient, row ? row->sum : v->value);
-    if (row) mpz_mul(above, above, row->denominator);
+    mpz_mul(p->scratch[0], e->coefficient, v->row ? v->row->sum : v->value);
+    if (v->row) mpz_mul(above, above, v->row->denominator);
     mpz_addmul(above, p->scratch[0], below);
-    if (row) mpz_mul(below, below, row->denominator);
+    if (v->row) mpz_mul(below, below, v->row->denominator);
   }
-  mpq_canonicalize(value);
-  p->work -= 4 * (int64_t)f->count;
+  if (mpz_cmp_ui(below, 1)) mpq_canonicalize(value);
+  p->work -= 2 * (int64_t)f->count;
+}
+
+static void free_cells(Cells *cells) {
+  VEC_EACH (cell, cells)
+    mpz_clear(cell->coefficient);
 }
 
 void simplex_free(Prover *p) {
-  for (Row **row = p->rows; row < p->rows + p->row_count; row++) {
+  VEC_EACH (row, &p->rows) {
     mpz_clears((*row)->denominator, (*row)->sum, NULL);
-    for (uint32_t j = 0; j < p->column_count; j++)
-      mpz_clear((*row)->cells[j]);
+    free_cells(&(*row)->cells);
   }
+  free_cells(&p->merged.cells);
 }
