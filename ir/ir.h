@@ -110,8 +110,8 @@ typedef enum {
 
 /* One index of a getelementptr. */
 typedef struct {
-  bool is_field;
-  uint64_t bytes; /* a field's offset, or the size by which the index is multiplied */
+  bool is_field, scalable; /* scalable: `bytes` is a multiple of vscale */
+  uint64_t bytes;          /* a field's offset, or the size by which the index is multiplied */
 } GepStep;
 
 typedef struct {
@@ -268,8 +268,9 @@ typedef struct {
   bool big_endian;
   uint32_t pointer_bits; /* the widest pointer that either function uses; that of address space 0 if none */
   const char *triple;
-  uint32_t wchar_bytes; /* 0 if the modules do not say */
-  bool uses_vscale;     /* scalable types were given their size for `vscale` */
+  uint32_t wchar_bytes;           /* 0 if the modules do not say */
+  bool uses_vscale;               /* scalable types were given their size for `vscale` */
+  bool scales_offsets, calls_sve; /* a getelementptr steps over a scalable type; an intrinsic is one of SVE's */
   uint32_t vscale;
   /* A promise that the source makes and the import left out, or NULL. Proofs stand, but the target may rely on it, so
    * a counterexample may be false. */

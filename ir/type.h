@@ -49,4 +49,11 @@ struct Type {
   const LaneType *lanes;
 };
 
+/* Whether its size is a multiple of vscale. The importer limits how deeply types nest. */
+static inline bool type_is_scalable(const Type *type) {
+  for (uint64_t i = 0; type->kind == TYPE_STRUCT && i < type->count; i++)
+    if (type_is_scalable(type->fields[i])) return true;
+  return type->scalable || (type->kind == TYPE_ARRAY && type_is_scalable(type->element));
+}
+
 static inline const Type *type_scalar(const Type *type) { return type->kind == TYPE_VECTOR ? type->element : type; }

@@ -53,6 +53,19 @@ Term exec_shared(Exec *x, const char *name, uint32_t width, Hint hint, Term a, T
   return world_input(x->world, (VarInfo){.name = name, .width = width, .hint = hint}, a, b, c);
 }
 
+/* LangRef, 'vscale_range': a power of two within it. */
+Term world_vscale(World *world) {
+  Smt *s = world->smt;
+  if (!world->open_vscale) return smt_const(s, 32, world->pair->vscale);
+  const FunctionAttrs *attrs = &world->pair->functions[SIDE_SOURCE]->attrs;
+  Term open =
+      world_input(world, (VarInfo){.name = "vscale", .width = attrs->vscale_min ? 5 : 32}, NO_TERM, NO_TERM, NO_TERM);
+  Term one = smt_const(s, 32, 1), least = attrs->vscale_min ? smt_const(s, 32, attrs->vscale_min) : one;
+  Term value = attrs->vscale_min ? smt_shl(s, one, smt_zext(s, open, 32)) : open;
+  Term most = attrs->vscale_max ? smt_const(s, 32, attrs->vscale_max) : smt_ones(s, 32);
+  return smt_ite(s, smt_and(s, smt_ule(s, least, value), smt_ule(s, value, most)), value, least);
+}
+
 const Cfg *world_cfg(World *world, const Function *function) {
   const Cfg *cfg = map_get_pointer(&world->cfgs, (uintptr_t)function);
   if (!cfg) map_put_pointer(world->arena, &world->cfgs, (uintptr_t)function, cfg = cfg_build(world->arena, function));

@@ -34,6 +34,7 @@ struct World {
 
   bool no_poison_inputs, uninit_poison;
   bool loose_floats; /* an approximated float result of the source is anything: good for counterexamples only */
+  bool open_vscale;  /* as a number, vscale is an input, whatever size the scalable types were given */
   Follow follow;
   const bool *undef_inputs; /* by parameter, whether it may be undef; NULL if none may */
   Model *replay;            /* if set, every input is a constant of this model */
@@ -49,6 +50,9 @@ World *world_new(Arena *arena, Smt *s, const Pair *pair);
 
 /* The input of that name and those widths: a variable if `a` is NO_TERM, else an unknown function, applied. */
 Term world_input(World *world, VarInfo info, Term a, Term b, Term c);
+
+/* vscale as a number of 32 bits. */
+Term world_vscale(World *world);
 
 const Cfg *world_cfg(World *world, const Function *function);
 bool world_is_used(World *world, const Function *function, uint32_t reg);

@@ -106,13 +106,15 @@ static void gep_steps(Importer *im, LLVMValueRef value, Inst *inst) {
       steps[i].bytes = type->alloc_size;
     } else if (type->kind == TYPE_STRUCT) {
       uint64_t field = field_number(inst->operands[i + 1]);
-      steps[i] = (GepStep){true, import_field_offset(type, field)};
+      steps[i] = (GepStep){.is_field = true, .bytes = import_field_offset(type, field)};
       type = type->fields[field];
     } else {
       if (type->kind == TYPE_VECTOR && type->element->bits % 8) import_fail(im, "getelementptr into a vector of bits");
       steps[i].bytes = type->kind == TYPE_VECTOR ? type->element->store_size : type->element->alloc_size;
       type = type->element;
     }
+    steps[i].scalable = im->pair->uses_vscale && type_is_scalable(type);
+    im->pair->scales_offsets |= steps[i].scalable;
   }
   inst->steps = steps;
 }
@@ -192,7 +194,8 @@ static Call *read_call(Importer *im, LLVMValueRef value, Inst *inst) {
   call->attrs = import_function_attrs(im, value);
 
   const char *intrinsic = call->function && call->function->intrinsic ? call->function->intrinsic : "";
-  im->pair->uses_vscale |= strcmp(intrinsic, "llvm.vscale") == 0 || strstr(intrinsic, ".sve.");
+  im->pair->calls_sve |= strstr(intrinsic, "llvm.aarch64.sve.") == intrinsic;
+  im->pair->uses_vscale |= strcmp(intrinsic, "llvm.vscale") == 0 || im->pair->calls_sve;
   if (strcmp(intrinsic, "llvm.experimental.noalias.scope.decl") == 0)
     scope_declaration(im, LLVMGetOperand(value, 0), inst);
   else

@@ -12,9 +12,19 @@ const IntrinsicFamily intrinsic_families[] = {
 #undef FAMILY
     {NULL, NULL}};
 
-const Intrinsic *intrinsic_find(const char *name) {
-  for (const IntrinsicFamily *family = intrinsic_families; family->name; family++)
-    for (const Intrinsic *intrinsic = family->intrinsics; intrinsic->name; intrinsic++)
-      if (!strcmp(intrinsic->name, name)) return intrinsic;
+static const Intrinsic *find_in(const Intrinsic *table, const char *name) {
+  for (; table->name; table++)
+    if (!strcmp(table->name, name)) return table;
   return NULL;
+}
+
+const Intrinsic *intrinsic_find(const char *name) {
+  const Intrinsic *found = NULL;
+  for (const IntrinsicFamily *family = intrinsic_families; family->name && !found; family++)
+    found = find_in(family->intrinsics, name);
+  return found;
+}
+
+bool intrinsic_is_lanewise(const char *name) {
+  return !strstr(name, ".reduce.") && (find_in(integer_intrinsics, name) || find_in(float_intrinsics, name));
 }

@@ -23,3 +23,6 @@ typedef struct {
 extern const IntrinsicFamily intrinsic_families[];
 
 const Intrinsic *intrinsic_find(const char *name);
+
+/* Whether it is a generic intrinsic whose lane i comes from lane i of its vectors alone, and from its scalars. */
+bool intrinsic_is_lanewise(const char *name);

@@ -19,7 +19,8 @@ static Lane operand_lane(Exec *x, Value value, uint32_t lane) {
 static Term offset_of(Walk *w, GepStep step, Term index) {
   Smt *s = w->x->smt;
   uint32_t width = w->type->index_bits, given = smt_width(s, index);
-  Term scale = smt_const(s, width, step.bytes);
+  Term scale = smt_const(s, width, step.bytes / (step.scalable ? w->x->pair->vscale : 1));
+  if (step.scalable) scale = smt_mul(s, scale, smt_resize(s, world_vscale(w->x->world), width, false));
   if (step.is_field) return scale;
   Term fitted = smt_resize(s, index, width, true);
   for (int sign = 0; sign < 2; sign++) {

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "ir/sem/world.h"
 #include "support/util.h"
 
 Value vector_poison(Exec *x, const Type *type) {
@@ -99,8 +100,10 @@ static Value step_vector(Exec *x, const Inst *call, const Value *args, uint32_t 
 /* LangRef, 'llvm.vscale': poison if it does not fit. */
 static Value vscale(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   (void)args, (void)variant;
-  if (x->pair->vscale > low_mask(call->type->bits)) return vector_poison(x, call->type);
-  return lanes_split(x, call->type, lane_of(x->smt, smt_const(x->smt, call->type->bits, x->pair->vscale)));
+  Smt *s = x->smt;
+  Term value = world_vscale(x->world), fitted = smt_resize(s, value, call->type->bits, false);
+  return lanes_split(x, call->type,
+                     (Lane){.bits = fitted, .poison = smt_ne(s, smt_resize(s, fitted, 32, false), value)});
 }
 
 /* LangRef, 'llvm.get.active.lane.mask': base + i < n in unbounded integers, which is i < n - base where base < n. */
