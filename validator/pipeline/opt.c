@@ -93,9 +93,10 @@ Optimized opt_run(Arena *arena, const Options *options, const IrPassRun *run) {
   if (ran.end == PROCESS_TIMED_OUT) return (Optimized){.error = "timeout in opt", .lost = true};
   if (ran.end == PROCESS_FLOODED) return (Optimized){.error = "opt printed too much", .lost = true};
   if (ran.end == PROCESS_CRASHED || (ran.status && strstr(ran.errors, "LLVM ERROR")))
-    return (Optimized){.error = arena_printf(arena, "crash in opt: %s", first_line(arena, ran.errors)),
-                       .lost = true,
-                       .pass = crashing_pass(arena, options, run)};
+    return (Optimized){
+        .error = arena_printf(arena, "crash in opt%s%s", *ran.errors ? ": " : "", first_line(arena, ran.errors)),
+        .lost = true,
+        .pass = crashing_pass(arena, options, run)};
   if (ran.status)
     return (Optimized){.error = *ran.errors ? arena_strndup(arena, ran.errors, strlen(ran.errors) - 1)
                                             : arena_printf(arena, "%s ended with status %d", options->opt, ran.status)};

@@ -7,10 +7,15 @@
 #include <string.h>
 
 #include "support/clock.h"
+#include "support/hash.h"
+#include "support/map.h"
 #include "support/util.h"
 #include "validator/pipeline/optimizer.h"
 
 enum { TIMEOUTS_IN_ALL = 30 };
+/* In instructions. A bold cut is made in a function that is not small yet, if it leaves something to read. Otherwise
+ * it must be a joint one, after which both sides still give the results that they gave. */
+enum { SMALL = 10, LEAST_AFTER_BOLD_CUT = 5 };
 /* A smaller pair should not take much longer than the first one did. */
 static const double TRIAL_SLACK = 4, SHORTEST_TRIAL = 1;
 
@@ -22,12 +27,13 @@ typedef struct {
   IrText texts[SIDE_COUNT];
   json_t *best;
   double deadline;
+  Map tried; /* hashes of the texts that a cut has given */
 } Reducer;
 
 static const struct {
-  uint32_t variants, modes;
+  uint32_t variants, modes, bold;
 } kinds[] = {
-#define CUT(id, variants, modes) {variants, modes},
+#define CUT(id, variants, modes, bold) {variants, modes, bold},
 #include "ir/llvm/shrink/cuts.def"
 #undef CUT
 };
@@ -41,10 +47,14 @@ static bool fails_alike(const Reducer *r, const json_t *record) {
          (!r->passes || strncmp(json_text(record, "pass"), r->pass, strlen(r->pass)) == 0);
 }
 
-static bool adopt_if_failing(Reducer *r, const IrText *texts) {
+static const json_t *difference(const json_t *record) {
+  return json_object_get(json_object_get(record, "counterexample"), "difference");
+}
+
+static bool adopt_if_failing(Reducer *r, const IrText *texts, bool same_results) {
   json_t *record =
       r->passes ? trial_of_passes(&r->options, texts[0], r->passes) : trial_of_pair(&r->options, texts[0], texts[1]);
-  bool failing = fails_alike(r, record);
+  bool failing = fails_alike(r, record) && (!same_results || json_equal(difference(record), difference(r->best)));
   json_decref(failing ? r->best : record);
   if (!failing) return false;
   r->best = record;
@@ -66,13 +76,27 @@ static bool is_equivalent(const Reducer *r, IrText before, IrText after) {
   return verdict == VERDICT_CORRECT || verdict == VERDICT_BOUNDED;
 }
 
+static bool is_new(Reducer *r, const IrText *texts) {
+  uint64_t hash = hash_add(hash_text(texts[0].text), hash_text(texts[1].text));
+  bool met = map_get(&r->tried, hash);
+  map_put(r->options.arena, &r->tried, hash, 1);
+  return !met;
+}
+
+static uint32_t size_for(const IrText *texts, Cut cut) {
+  return max_u32(ir_text_instructions(texts[0]), cut.mode == CUT_JOINTLY ? ir_text_instructions(texts[1]) : 0);
+}
+
 /* A target without a flag only does less harm, so what still fails then failed before. */
 static bool try_cut(Reducer *r, Side side, Cut cut) {
   Arena arena = {0};
   IrText texts[] = {r->texts[0], r->texts[1]};
-  bool needs_proof = cut.mode == CUT_WITHIN && !(side == SIDE_TARGET && cut.kind == CUT_FLAG);
-  bool kept = ir_cut(&arena, texts + side, cut) && (!needs_proof || is_equivalent(r, r->texts[side], texts[side])) &&
-              adopt_if_failing(r, texts);
+  bool needs_proof = cut.mode == CUT_WITHIN && cut.kind != CUT_TIDY && !(side == SIDE_TARGET && cut.kind == CUT_FLAG);
+  bool kept = ir_cut(&arena, texts + side, cut);
+  bool too_bold = kept && kinds[cut.kind].bold & cut.mode &&
+                  (size_for(r->texts + side, cut) <= SMALL || size_for(texts + side, cut) < LEAST_AFTER_BOLD_CUT);
+  kept = kept && (!too_bold || cut.mode == CUT_JOINTLY) && is_new(r, texts) &&
+         (!needs_proof || is_equivalent(r, r->texts[side], texts[side])) && adopt_if_failing(r, texts, too_bold);
   arena_free(&arena);
   return kept;
 }
@@ -108,7 +132,7 @@ static bool try_kinds(Reducer *r, CutKind first, CutKind end) {
          try_mode(r, SIDE_TARGET, CUT_WITHIN, first, end);
 }
 
-/* A pass may need the parameters or the analyses that it had in its pipeline. On its own, instcombine gives up on
+/* A pass may need the parameters or the analyses that it had in its pipeline. On its own, opt's instcombine gives up on
  * what it cannot finish in one round. */
 static bool repeat_with_pass(Reducer *r, const IrText *texts) {
   const char *pipeline = optimizer_pipeline(&r->options);
@@ -117,7 +141,7 @@ static bool repeat_with_pass(Reducer *r, const IrText *texts) {
                                     pipeline ? pipeline : "default<O2>"};
   for (size_t i = 0; i < COUNT_OF(candidates); i++) {
     r->passes = candidates[i];
-    if (r->passes && adopt_if_failing(r, texts)) return true;
+    if (r->passes && adopt_if_failing(r, texts, false)) return true;
   }
   r->passes = NULL;
   return false;
@@ -127,7 +151,7 @@ json_t *reduce(const Options *options, const json_t *failure) {
   Reducer r = {.options = *options, .pass = json_text(failure, "pass")};
   r.deadline = clock_now() + TIMEOUTS_IN_ALL * options->timeout;
   const IrText texts[] = {record_ir(failure, SIDE_SOURCE), record_ir(failure, SIDE_TARGET)};
-  if (!(*r.pass && repeat_with_pass(&r, texts)) && !adopt_if_failing(&r, texts)) return NULL;
+  if (!(*r.pass && repeat_with_pass(&r, texts)) && !adopt_if_failing(&r, texts, false)) return NULL;
   r.options.timeout = fmin(options->timeout, fmax(SHORTEST_TRIAL, TRIAL_SLACK * json_double(r.best, "ms") / 1000));
   /* Flags and attributes are many, so they wait until few instructions are left. */
   while (try_kinds(&r, 0, CUT_FLAG) || try_kinds(&r, CUT_FLAG, CUT_COUNT)) {

@@ -31,14 +31,11 @@ static void print_command(FILE *out, const char *passes) {
 
 void issue_print(FILE *out, const json_t *failure) {
   const char *pass = json_text(failure, "pass"), *passes = json_text(failure, "passes");
-  fputs(*pass ? "# \\[" : "# ", out);
+  fputs(*pass ? "# [" : "# ", out);
   print_prose(out, pass);
-  fputs(*pass ? "\\] Miscompilation: " : "Miscompilation: ", out);
+  fputs(*pass ? "] Miscompilation: " : "Miscompilation: ", out);
   print_prose(out, json_text(failure, "reason"));
-  fputs("\n\nThe optimised ", out);
-  print_prose(out, "@");
-  print_prose(out, json_text(failure, "function"));
-  fputs(" does not refine the original.\n", out);
+  fputs("\n\nThe optimised code does not refine the original.\n", out);
   print_command(out, *passes ? passes : pass);
   print_ir(out, "before.ll", json_text(failure, "source_ir"));
   print_ir(out, "After", json_text(failure, "target_ir"));

@@ -11,49 +11,77 @@ static bool is_numeric(const Type *type) {
 
 static bool is_concrete(const char *value) {
   return *value && !strstr(value, "poison") && !strstr(value, "undef") && !strstr(value, "UB") &&
-         !strstr(value, "never");
+         !strstr(value, "never") && !strstr(value, "goes on");
 }
 
-/* From "-1 (0xff)" or "true"; a float's bits are in its brackets. */
-static const char *scalar_constant(Arena *arena, const Type *type, const char *value) {
-  if (type->kind == TYPE_INT) return arena_printf(arena, "%s %.*s", type->text, (int)strcspn(value, " ,>"), value);
-  const char *bits = strstr(value, "0x");
-  return arena_printf(arena, "%s bitcast (i%u u%.*s to %s)", type->text, type->bits,
-                      bits ? (int)strspn(bits, "x0123456789abcdefABCDEF") : 0, bits ? bits : "", type->text);
+typedef struct {
+  FILE *out;
+  Arena *arena;
+  uint32_t values;
+} Body;
+
+/* Writes an instruction, and gives its name. */
+__attribute__((format(printf, 2, 3))) static const char *emit(Body *body, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  const char *name = arena_printf(body->arena, "%%v%u", ++body->values);
+  fprintf(body->out, "  %s = %s\n", name, arena_vprintf(body->arena, format, args));
+  va_end(args);
+  return name;
 }
 
-static void print_constant(FILE *out, Arena *arena, const Type *type, const char *value) {
-  if (!is_numeric(type) || !is_concrete(value)) { /* the results do not depend on it */
-    fprintf(out, "%s %s", type->text, is_concrete(value) ? "zeroinitializer" : "poison");
-    return;
-  }
-  if (type->kind == TYPE_VECTOR) fprintf(out, "%s <", type->text);
-  for (uint32_t lane = 0; lane < type->lane_count; lane++) {
-    value += strspn(value, "<, ");
-    fprintf(out, "%s%s", lane ? ", " : "", scalar_constant(arena, type_scalar(type), value));
-    value += strcspn(value, ",");
-  }
-  if (type->kind == TYPE_VECTOR) fputc('>', out);
+/* From "-1 (0xff)", "true", "0.1" or "nan(0x7fc00001)". A float's digits give it back when read as a double. */
+static const char *build_lane(Body *body, const Type *type, const char *text) {
+  if (!is_concrete(text)) return "poison";
+  if (type->kind == TYPE_INT) return arena_strndup(body->arena, text, strcspn(text, " "));
+  const char *bits = strstr(text, "0x");
+  if (bits) return emit(body, "bitcast i%u u%.*s to %s", type->bits, (int)strcspn(bits, ")"), bits, type->text);
+  union {
+    double value;
+    unsigned long long bits;
+  } real = {strtod(text, NULL)};
+  const char *constant = arena_printf(body->arena, "0x%016llX", real.bits);
+  return type->bits == 64
+             ? constant
+             : emit(body, "%s double %s to %s", type->bits < 64 ? "fptrunc" : "fpext", constant, type->text);
 }
 
-/* Prints each lane in hexadecimal, 64 bits at a time. */
-static void print_result(FILE *out, const char *side, const Type *type) {
-  uint32_t bits = type_scalar(type)->bits, words = (bits + 63) / 64;
-  fprintf(out, "  %%%s.lanes = bitcast %s %%%s to <%u x i%u>\n", side, type->text, side, type->lane_count, bits);
-  fprintf(out, "  call i32 (ptr, ...) @printf(ptr @text.%s)\n", side);
-  for (uint32_t lane = 0; lane < type->lane_count; lane++) {
-    fprintf(out, "  %%%s.%u = extractelement <%u x i%u> %%%s.lanes, i32 %u\n", side, lane, type->lane_count, bits, side,
-            lane);
-    for (uint32_t word = words; word-- > 0;) {
-      const char *cast = bits < 64 ? "zext" : bits > 64 ? "trunc" : "bitcast";
-      fprintf(out, "  %%%s.%u.%u = lshr i%u %%%s.%u, %u\n", side, lane, word, bits, side, lane, 64 * word);
-      fprintf(out, "  %%%s.%u.%u.word = %s i%u %%%s.%u.%u to i64\n", side, lane, word, cast, bits, side, lane, word);
-      fprintf(out, "  call i32 (ptr, ...) @printf(ptr @text.%s, i64 %%%s.%u.%u.word)\n",
-              word + 1 == words ? "first" : "next", side, lane, word);
-    }
+static const char *build_input(Body *body, const Type *type, const char *text) {
+  if (!is_numeric(type)) return "zeroinitializer"; /* nothing uses it */
+  if (type->kind != TYPE_VECTOR) return build_lane(body, type, text);
+  const char *vector = "poison";
+  char *rest = arena_strdup(body->arena, text);
+  for (uint32_t lane = 0; lane < type->lane_count && rest; lane++) {
+    rest += strspn(rest, "< ");
+    const char *element = build_lane(body, type->element, strsep(&rest, ",>"));
+    vector = emit(body, "insertelement %s %s, %s %s, i32 %u", type->text, vector, type->element->text, element, lane);
   }
-  fprintf(out, "  call i32 (ptr, ...) @printf(ptr @text.end)\n  %%%s.bits = bitcast %s %%%s to i%u\n", side, type->text,
-          side, bits * type->lane_count);
+  return vector;
+}
+
+/* In hexadecimal, 64 bits at a time. */
+static void print_lane(Body *body, const Type *type, const char *value) {
+  uint32_t bits = type->bits;
+  if (type->kind == TYPE_FLOAT) value = emit(body, "bitcast %s %s to i%u", type->text, value, bits);
+  for (uint32_t low = (bits + 63) / 64 * 64; low;) {
+    const char *form = low >= bits ? "first" : "next";
+    low -= 64;
+    const char *word = low ? emit(body, "lshr i%u %s, %u", bits, value, low) : value;
+    if (bits != 64) word = emit(body, "%s i%u %s to i64", bits < 64 ? "zext" : "trunc", bits, word);
+    emit(body, "call i32 (ptr, ...) @printf(ptr @text.%s, i64 %s)", form, word);
+  }
+}
+
+/* Gives the result as one integer. */
+static const char *print_result(Body *body, const char *side, const Type *type) {
+  const char *value = arena_printf(body->arena, "%%%s", side);
+  emit(body, "call i32 (ptr, ...) @printf(ptr @text.%s)", side);
+  for (uint32_t lane = 0; lane < type->lane_count; lane++)
+    print_lane(body, type_scalar(type),
+               type->kind == TYPE_VECTOR ? emit(body, "extractelement %s %s, i32 %u", type->text, value, lane) : value);
+  emit(body, "call i32 (ptr, ...) @printf(ptr @text.end)");
+  if (type->kind == TYPE_INT) return value;
+  return emit(body, "bitcast %s %s to i%u", type->text, value, type_scalar(type)->bits * type->lane_count);
 }
 
 static void print_main(FILE *out, Arena *arena, const Pair *pair, const json_t *inputs) {
@@ -65,21 +93,24 @@ static void print_main(FILE *out, Arena *arena, const Pair *pair, const json_t *
         "@text.end = private constant [2 x i8] c\"\\0A\\00\"\n\n"
         "define i32 @main() {\n",
         out);
-  const Type *result = pair->functions[SIDE_SOURCE]->result;
-  for (Side side = 0; side < SIDE_COUNT; side++) {
-    const Function *function = pair->functions[side];
-    fprintf(out, "  %%%s = call cc %u %s @%s(", sides[side], function->convention, result->text, sides[side]);
-    for (uint32_t i = 0; i < function->param_count; i++) {
-      if (i) fputs(", ", out);
-      print_constant(out, arena, function->params[i].type, json_text(json_array_get(inputs, i), "value"));
-    }
-    fputs(")\n", out);
-    print_result(out, sides[side], result);
+  const Function *source = pair->functions[SIDE_SOURCE];
+  const Type *result = source->result;
+  Body body = {out, arena, 0};
+  const char *arguments = "", *results[SIDE_COUNT];
+  for (uint32_t i = 0; i < source->param_count; i++) {
+    const Type *type = source->params[i].type;
+    const char *value = build_input(&body, type, json_text(json_array_get(inputs, i), "value"));
+    arguments = arena_printf(arena, "%s%s%s %s", arguments, i ? ", " : "", type->text, value);
   }
-  fprintf(
-      out,
-      "  %%differ = icmp ne i%u %%src.bits, %%tgt.bits\n  %%status = zext i1 %%differ to i32\n  ret i32 %%status\n}\n",
-      type_scalar(result)->bits * result->lane_count);
+  for (Side side = 0; side < SIDE_COUNT; side++) {
+    uint32_t convention = pair->functions[side]->convention;
+    fprintf(out, "  %%%s = call %s%s @%s(%s)\n", sides[side],
+            convention ? arena_printf(arena, "cc %u ", convention) : "", result->text, sides[side], arguments);
+    results[side] = print_result(&body, sides[side], result);
+  }
+  const char *differ =
+      emit(&body, "icmp ne i%u %s, %s", type_scalar(result)->bits * result->lane_count, results[0], results[1]);
+  fprintf(out, "  ret i32 %s\n}\n", emit(&body, "zext i1 %s to i32", differ));
 }
 
 /* lli compiles for the machine that it runs on, unless the module names another. */
@@ -106,12 +137,22 @@ static const char *obstacle_in_run(const json_t *counterexample) {
   const char *target = json_text(json_object_get(counterexample, "target"), "result");
   if (!is_concrete(source) || !is_concrete(target) || strcmp(source, target) == 0)
     return "the failure is not a plain wrong value";
-  if (json_array_size(json_object_get(counterexample, "memory")) ||
-      json_array_size(json_object_get(counterexample, "environment")))
-    return "the failure depends on memory or on other functions";
+  JSON_EACH (block, json_object_get(counterexample, "memory"))
+    if (json_array_size(json_object_get(block, "contents"))) return "the failure depends on memory";
+  if (json_array_size(json_object_get(counterexample, "environment"))) return "the failure depends on other functions";
   JSON_EACH (input, json_object_get(counterexample, "inputs"))
-    if (strstr(json_text(input, "value"), "undef")) return "the failure needs an undef input";
+    if (strstr(json_text(input, "value"), "undef") || strstr(json_text(input, "value"), "..."))
+      return "an input is undef, or too long to be stored in full";
   return NULL;
+}
+
+static bool uses_only_numbers(const Function *function) {
+  for (const Block *block = function->blocks; block < function->blocks + function->block_count; block++)
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+      for (const Operand *const *op = inst->operands; op < inst->operands + inst->operand_count; op++)
+        if ((*op)->kind == OPERAND_REGISTER && (*op)->reg < function->param_count && !is_numeric((*op)->type))
+          return false;
+  return is_numeric(function->result);
 }
 
 const char *lli_program(Arena *arena, const json_t *failure, const char **obstacle) {
@@ -127,8 +168,10 @@ const char *lli_program(Arena *arena, const json_t *failure, const char **obstac
                             : NULL;
   if (!pair || strstr(joined, "@main"))
     *obstacle = "the two sides do not fit in one program";
-  else if (!is_numeric(pair->functions[SIDE_SOURCE]->result) || pair->big_endian)
-    *obstacle = "the result is not a number or a vector of numbers, in little-endian order";
+  else if (!uses_only_numbers(pair->functions[SIDE_SOURCE]) || !uses_only_numbers(pair->functions[SIDE_TARGET]))
+    *obstacle = "the inputs and the result are not all numbers or vectors of numbers";
+  else if (pair->big_endian)
+    *obstacle = "the code is big-endian";
   else
     program = write_program(arena, joined, pair, json_object_get(counterexample, "inputs"));
   ir_module_free(module);

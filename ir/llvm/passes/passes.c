@@ -146,6 +146,20 @@ static void after(void *context, bool claims_change) {
   free(complaint);
 }
 
+/* Named in a pipeline, instcombine ends the process if a second round would change anything. That is a check for LLVM's
+ * own tests, and the result is the same without it. */
+static IrPipeline without_fixpoint_check(Arena *arena, IrPipeline pipeline) {
+  static const char name[] = "instcombine";
+  const char *rest = pipeline.passes, *done = "";
+  for (const char *found; (found = strstr(rest, name)); rest = found + strlen(name)) {
+    bool alone = (found == pipeline.passes || strchr("(,", found[-1])) && strchr("),", found[strlen(name)]);
+    done =
+        arena_printf(arena, "%s%.*s%s%s", done, (int)(found - rest), rest, name, alone ? "<no-verify-fixpoint>" : "");
+  }
+  pipeline.passes = arena_printf(arena, "%s%s", done, rest);
+  return pipeline;
+}
+
 /* Leaves the module and its context in `s->llvm`. Unnamed globals are named after their numbers, which may shift. */
 static const char *run_session(Session *s) {
   const char *error = NULL;
@@ -159,7 +173,8 @@ static const char *run_session(Session *s) {
   s->llvm = copy->llvm;
   module_close_view(copy);
   if (s->tracing && !s->only) LLVMStripModuleDebugInfo(s->llvm);
-  char *problem = runner_run(s->llvm, &s->run->pipeline, &(PassHooks){s, before, after});
+  IrPipeline pipeline = without_fixpoint_check(&s->scratch, s->run->pipeline);
+  char *problem = runner_run(s->llvm, &pipeline, &(PassHooks){s, before, after});
   arena_free(&s->scratch);
   return problem ? take_text(s->arena, problem) : NULL;
 }

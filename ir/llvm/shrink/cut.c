@@ -42,6 +42,8 @@ static bool applies(const Draft *draft, LLVMValueRef value, Cut cut) {
   case CUT_CALLEE: return value && value != draft->function && !LLVMIsDeclaration(value);
   case CUT_PARAMETER: return may_retype && !LLVMGetFirstUse(value);
   case CUT_BRANCH: return (LLVMIsABranchInst(value) || LLVMIsASwitchInst(value)) && LLVMGetNumSuccessors(value) > 1;
+  case CUT_TIDY: return value == draft->function;
+  case CUT_CONTEXT:
   case CUT_INSTRUCTION:
     return LLVMGetFirstUse(value) ? may_retype && is_plain_value(value) : !LLVMIsATerminatorInst(value);
   case CUT_RETURN: return may_retype && is_plain_value(value) && LLVMGetFirstUse(value) && !is_returned(value);
@@ -54,31 +56,34 @@ static Places candidates(Arena *arena, const Draft *drafts, Cut cut) {
   Places places = {0};
   if (cut.kind == CUT_PARAMETER) {
     for (unsigned i = 0; i < LLVMCountParams(drafts->function) && i < LLVMCountParams(last->function); i++)
-      VEC_PUSH(arena, &places, (Place){{LLVMGetParam(drafts->function, i), LLVMGetParam(last->function, i)}, true});
+      VEC_PUSH(arena, &places,
+               (Place){{LLVMGetParam(drafts->function, i), LLVMGetParam(last->function, i)}, .alike = true});
     return places;
   }
   if (cut.mode == CUT_JOINTLY && cut.kind != CUT_CALLEE) return match_instructions(arena, drafts);
   for (LLVMValueRef f = LLVMGetFirstFunction(drafts->module); f; f = LLVMGetNextFunction(f)) {
     size_t length;
-    if (cut.kind == CUT_CALLEE)
-      VEC_PUSH(arena, &places, (Place){{f, LLVMGetNamedFunction(last->module, LLVMGetValueName2(f, &length))}, true});
+    if (cut.kind == CUT_CALLEE || cut.kind == CUT_TIDY)
+      VEC_PUSH(arena, &places,
+               (Place){{f, LLVMGetNamedFunction(last->module, LLVMGetValueName2(f, &length))}, .alike = true});
     else if (cut.mode == CUT_FREELY || f == drafts->function)
       EACH_INSTRUCTION (inst, f)
-        VEC_PUSH(arena, &places, (Place){{inst}, true});
+        VEC_PUSH(arena, &places, (Place){{inst}, .alike = true});
   }
   return places;
 }
 
+static bool removes_instructions(CutKind kind) { return kind == CUT_INSTRUCTION || kind == CUT_CONTEXT; }
+
 static Places find_places(Arena *arena, const Draft *drafts, Cut cut) {
   Places all = candidates(arena, drafts, cut), places = {0};
   VEC_EACH (place, &all) {
-    /* Unlike instructions can only be taken for their values. */
-    bool wanted =
-        place->alike || ((cut.kind == CUT_INSTRUCTION || cut.kind == CUT_RETURN) && LLVMGetFirstUse(place->values[0]));
+    LLVMUseRef use = LLVMGetFirstUse(place->values[0]);
+    bool plain = place->alike && !place->justifies;
+    bool wanted = cut.kind == CUT_CONTEXT ? !plain && use : plain || (cut.kind == CUT_RETURN && !place->justifies);
     for (uint32_t side = 0; side < cut_sides(cut); side++)
-      wanted =
-          wanted && applies(&drafts[side], place->values[side], cut) &&
-          (cut.kind != CUT_INSTRUCTION || !LLVMGetFirstUse(place->values[side]) == !LLVMGetFirstUse(place->values[0]));
+      wanted = wanted && applies(&drafts[side], place->values[side], cut) &&
+               (!removes_instructions(cut.kind) || !LLVMGetFirstUse(place->values[side]) == !use);
     if (wanted) VEC_PUSH(arena, &places, *place);
   }
   return places;
@@ -122,7 +127,7 @@ static void return_instead(Draft *draft, LLVMValueRef value) {
 }
 
 static void edit(Draft *draft, Values chosen, Cut cut) {
-  if (cut.kind == CUT_INSTRUCTION) remove_instructions(draft, chosen);
+  if (removes_instructions(cut.kind)) remove_instructions(draft, chosen);
   if (cut.kind == CUT_PARAMETER) draft_retype(draft, result_type(draft), parameters_but(draft, chosen));
   if (cut.kind == CUT_RETURN) return_instead(draft, chosen.items[0]);
   VEC_EACH (value, &chosen) {

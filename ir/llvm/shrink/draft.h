@@ -32,10 +32,11 @@ void draft_tidy_blocks(Draft *draft, LLVMValueRef function);
 /* match.c. Instructions of the two sides that play the same part. */
 typedef struct {
   LLVMValueRef values[SIDE_COUNT];
-  bool alike; /* the same operation, with the same constants */
+  bool alike;     /* the same operation, with the same constants */
+  bool justifies; /* it may be what makes a change next to it right */
 } Place;
 typedef VEC(Place) Places;
-/* In the source's order. Those that may be what justifies the target's changes are left out. */
+/* In the source's order. */
 Places match_instructions(Arena *arena, const Draft *drafts);
 
 /* words.c and narrow.c edit the text, and leave it to the parser to refuse nonsense. They give the number of places,

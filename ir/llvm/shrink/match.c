@@ -156,8 +156,9 @@ Places match_instructions(Arena *arena, const Draft *drafts) {
   Places places = {0};
   VEC_EACH (inst, &m.values[SIDE_SOURCE]) {
     LLVMValueRef other = partner(&m, *inst);
-    if (other && !may_justify(&m, *inst) && !may_justify(&m, other))
-      VEC_PUSH(arena, &places, (Place){{*inst, other}, is_unchanged(&m, *inst)});
+    if (!other) continue;
+    bool justifies = may_justify(&m, *inst) || may_justify(&m, other);
+    VEC_PUSH(arena, &places, (Place){{*inst, other}, is_unchanged(&m, *inst), justifies});
   }
   return places;
 }

@@ -15,7 +15,7 @@ typedef enum {
 } CutMode;
 
 typedef enum {
-#define CUT(id, variants, modes) CUT_##id,
+#define CUT(id, variants, modes, bold) CUT_##id,
 #include "ir/llvm/shrink/cuts.def"
 #undef CUT
   CUT_COUNT
