@@ -4,6 +4,7 @@
 #include "ir/sem/attributes.h"
 #include "ir/sem/float/float.h"
 #include "ir/sem/instruction.h"
+#include "ir/sem/memory/window.h"
 #include "ir/sem/undef.h"
 #include "support/hash.h"
 
@@ -185,8 +186,9 @@ void control_run_block(Exec *x, const Block *block, const Edge *entry) {
   for (uint32_t i = place->phi_count; i < block->inst_count; i++) {
     run->steps++;
     run_check_limits(x);
-    if (run_failed(run) || smt_is_true(x->smt, run->ub) || smt_is_false(x->smt, run_reached(x))) return;
+    if (run_failed(run) || smt_is_true(x->smt, run->ub) || smt_is_false(x->smt, run_reached(x))) break;
     trace(x, &block->insts[i]);
     execute(x, &block->insts[i]);
   }
+  window_flush(x);
 }

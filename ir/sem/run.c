@@ -26,20 +26,27 @@ Run *run_function(World *world, Side side, const RunLimits *limits, Run *target)
 
 Term run_reached(Exec *x) { return smt_and(x->smt, x->run->state.path->reached, smt_not(x->smt, x->run->halted)); }
 
-static Term note(Exec *x, NoteVec *notes, Term condition, const char *why) {
-  if (smt_is_false(x->smt, condition)) return condition;
-  Term when = smt_and(x->smt, run_reached(x), condition);
-  if (!smt_is_false(x->smt, when)) VEC_PUSH(x->arena, notes, (Note){when, why, x->run->inst, x->run->trace.count});
-  return when;
+static Note note_here(Exec *x, Term condition, const char *why) {
+  Term when = smt_is_false(x->smt, condition) ? condition : smt_and(x->smt, run_reached(x), condition);
+  return (Note){.when = when, .why = why, .inst = x->run->inst, .step = x->run->trace.count};
 }
 
-void run_ub_if(Exec *x, Term condition, const char *why) {
-  x->run->ub = smt_or(x->smt, x->run->ub, note(x, &x->run->ub_notes, condition, why));
+void run_note_ub(Exec *x, Note note) {
+  Run *run = x->run;
+  if (smt_is_false(x->smt, note.when) || map_get(&run->noted_ub, note.when)) return;
+  map_put(x->arena, &run->noted_ub, note.when, 1);
+  VEC_PUSH(x->arena, &run->ub_notes, note);
+  run->ub = smt_or(x->smt, run->ub, note.when);
 }
+
+void run_ub_if(Exec *x, Term condition, const char *why) { run_note_ub(x, note_here(x, condition, why)); }
 
 void exec_ub_if(Exec *x, Term condition) { run_ub_if(x, condition, "an operand that the instruction does not allow"); }
 
-void exec_approximate_if(Exec *x, Term condition, const char *why) { note(x, &x->run->approximations, condition, why); }
+void exec_approximate_if(Exec *x, Term condition, const char *why) {
+  Note note = note_here(x, condition, why);
+  if (!smt_is_false(x->smt, note.when)) VEC_PUSH(x->arena, &x->run->approximations, note);
+}
 
 void run_halt_if(Exec *x, Term condition) {
   if (run_checked(x)->attrs.flags & FN_WILLRETURN) run_ub_if(x, condition, "a willreturn function never returns");

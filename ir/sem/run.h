@@ -38,12 +38,15 @@ typedef struct {
   Reach visible; /* the memory that the caller can then look at */
 } Exit;
 
+typedef struct Window Window; /* ir/sem/memory/window.h */
+
 /* A condition with its reason. */
 typedef struct {
   Term when;
   const char *why;
-  const Inst *inst; /* or NULL */
-  uint32_t step;    /* how many steps had been traced */
+  const Inst *inst;     /* or NULL */
+  uint32_t step;        /* how many steps had been traced */
+  const Window *window; /* whose leaving its block this is, or NULL */
 } Note;
 
 typedef VEC(Note) NoteVec;
@@ -98,6 +101,9 @@ struct Run {
   uint32_t read_depth;
   uint32_t scope_epoch; /* goes up when an alias scope is declared again, which makes it a new one */
   Map declared_scopes;
+  Map noted_ub; /* the conditions of `ub_notes` */
+  Map windows, steps_in_bounds;
+  VEC(Window *) grown_windows;
   Map constants, targets, reads, round_trips;
   uint32_t *shadows; /* by parameter: the local that tracks what it has initialised, plus one */
   struct FloatState *floats;
@@ -125,6 +131,7 @@ Term run_reached(Exec *x);
 
 /* exec_ub_if(), with the words for a counterexample. */
 void run_ub_if(Exec *x, Term condition, const char *why);
+void run_note_ub(Exec *x, Note note); /* its condition includes the path */
 
 /* The execution goes on for ever, or ends inside a call, where `condition` holds. */
 void run_halt_if(Exec *x, Term condition);

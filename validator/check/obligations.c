@@ -2,6 +2,7 @@
 
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/window.h"
 
 Obligations obligations_new(Run *source, Run *target) {
   return (Obligations){.smt = source->exec.smt, .arena = source->exec.arena, .source = source, .target = target};
@@ -47,7 +48,9 @@ static void require_atomicity(Obligations *o) {
 }
 
 void obligations_of_ub(Obligations *o) {
-  obligations_add(o, (Fault){.kind = FAULT_UB, .reason = "target has new undefined behaviour", .when = o->target->ub});
+  obligations_add(o, (Fault){.kind = FAULT_UB,
+                             .reason = "target has new undefined behaviour",
+                             .when = window_new_ub(o->source, o->target)});
   require_atomicity(o);
 }
 

@@ -5,6 +5,7 @@
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/memory/window.h"
 #include "ir/sem/undef.h"
 #include "support/util.h"
 
@@ -21,16 +22,23 @@ Term access_length(Exec *x, Term length) {
 }
 
 /* Sizes are below the sign bit, so when offset and length are too, their sum cannot wrap. */
+Term access_fits(Smt *s, Term offset, Term length, Term size) {
+  Term small = smt_not(s, smt_or(s, smt_sign(s, offset), smt_sign(s, length)));
+  return smt_and(s, small, smt_ule(s, smt_add(s, offset, length), size));
+}
+
 Term access_in_bounds(Exec *x, const Type *type, const Place *place, Term length) {
-  Smt *s = x->smt;
-  Term small = smt_not(s, smt_or(s, smt_sign(s, place->offset), smt_sign(s, length)));
-  return smt_and(s, small, smt_ule(s, smt_add(s, place->offset, length), block_size(x, place, type)));
+  return access_fits(x->smt, place->offset, length, block_size(x, place, type));
+}
+
+static Term is_alive(Exec *x, const Place *place) {
+  State now = x->run->state;
+  now.free_count = x->run->frees.count;
+  return block_is_alive(x, &now, place);
 }
 
 Term access_is_possible(Exec *x, const Type *type, const Place *place, Term length) {
-  State now = x->run->state;
-  now.free_count = x->run->frees.count;
-  return smt_and(x->smt, access_in_bounds(x, type, place, length), block_is_alive(x, &now, place));
+  return smt_and(x->smt, access_in_bounds(x, type, place, length), is_alive(x, place));
 }
 
 /* LangRef, 'call': 'tail' says that the callee touches none of the caller's allocas. This covers the callees that
@@ -44,12 +52,14 @@ static bool is_tail_call_on_stack(const Exec *x, const Place *place) {
 }
 
 /* LangRef, "Object Lifetime": a load from a stack object outside its lifetime is poison, not UB. */
-static void check_place(Exec *x, const Request *request, const Place *place) {
+static void check_place(Exec *x, const Request *request, const Place *place, bool in_window) {
   Smt *s = x->smt;
   bool writes = request->kind & ACCESS_WRITE;
   bool may_be_dead = !writes && place->local != NO_LOCAL && x->run->locals.items[place->local].kind == LOCAL_STACK;
-  Term possible = (may_be_dead ? access_in_bounds : access_is_possible)(x, request->type, place, request->length);
-  run_ub_if(x, smt_and(s, place->when, smt_not(s, possible)), "access outside a live block");
+  if (!in_window)
+    run_ub_if(x, smt_and(s, place->when, smt_not(s, access_in_bounds(x, request->type, place, request->length))),
+              OUTSIDE_BLOCK);
+  if (!may_be_dead) run_ub_if(x, smt_and(s, place->when, smt_not(s, is_alive(x, place))), OUTSIDE_BLOCK);
   run_ub_if(x, smt_and(s, place->when, smt_not(s, block_is_aligned(x, place, request->type, request->align))),
             "misaligned access");
   if (is_tail_call_on_stack(x, place)) run_ub_if(x, place->when, "a tail call accesses an alloca");
@@ -60,17 +70,21 @@ static void check_place(Exec *x, const Request *request, const Place *place) {
 PlaceVec access_check(Exec *x, Request request) {
   Smt *s = x->smt;
   if (smt_is_false(s, request.enabled)) return (PlaceVec){0};
-  Lane pointer =
-      undef_require_defined_lane(x, request.pointer, request.enabled, "access through a poison or undef pointer");
+  const char *why = "access through a poison or undef pointer";
+  bool varies = undef_in_lanes(s, &request.pointer, 1);
+  Lane pointer = varies ? undef_require_defined_lane(x, request.pointer, request.enabled, why) : request.pointer;
   const Inst *inst = x->run->inst;
   if (inst && inst->flags & FLAG_TAIL && inst->call->function && inst->call->function->intrinsic)
     run_ub_if(x, smt_and(s, request.enabled, pointer_is_in_frame(x, request.type, pointer)),
               "a tail call accesses an alloca");
   PlaceVec places = pointer_resolve(x, request.type, pointer);
-  VEC_EACH (place, &places) {
+  VEC_EACH (place, &places)
     place->when = smt_and(s, place->when, request.enabled);
+  bool in_window = places.count == 1 && window_require(x, request.type, places.items, request.length, &pointer);
+  if (!varies) run_ub_if(x, smt_and(s, request.enabled, pointer.poison), why);
+  VEC_EACH (place, &places) {
     place->align = max_u64(request.align, 1);
-    check_place(x, &request, place);
+    check_place(x, &request, place, in_window);
     Access access = {.at = *place,
                      .length = request.length,
                      .writes = request.kind & ACCESS_WRITE,

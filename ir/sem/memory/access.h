@@ -17,7 +17,10 @@ typedef struct {
 /* Adds the access's UB. Gives the places that it may touch, each with `enabled` in its condition. */
 PlaceVec access_check(Exec *x, Request request);
 
-/* The range lies in its block; and that is alive too. */
+#define OUTSIDE_BLOCK "access outside a live block"
+
+/* The range lies in a block of that size; in its block; and that is alive too. */
+Term access_fits(Smt *s, Term offset, Term length, Term size);
 Term access_in_bounds(Exec *x, const Type *type, const Place *place, Term length);
 Term access_is_possible(Exec *x, const Type *type, const Place *place, Term length);
 

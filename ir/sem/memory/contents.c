@@ -5,6 +5,7 @@
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/reach.h"
+#include "ir/sem/memory/stretch.h"
 
 static const Mem *node(Exec *x, Mem mem) { return arena_copy(x->arena, &mem, sizeof mem); }
 
@@ -32,10 +33,12 @@ const Mem *contents_of(Exec *x, const State *state, const Place *place) {
 
 static void push(Exec *x, const Place *place, Mem mem) {
   mem.previous = contents_of(x, &x->run->state, place);
+  Mem *newest = arena_copy(x->arena, &mem, sizeof mem);
+  if (mem.kind != MEM_HAVOC) stretch_add(x, newest);
   if (place->local == NO_LOCAL)
-    x->run->state.shared = node(x, mem);
+    x->run->state.shared = newest;
   else
-    state_edit_slot(x, place->local)->contents = node(x, mem);
+    state_edit_slot(x, place->local)->contents = newest;
 }
 
 void contents_append(Exec *x, Mem write) {

@@ -41,15 +41,19 @@ typedef enum {
   MEM_MERGE,
 } MemKind;
 
+typedef struct Stretch Stretch;
+
 struct Mem {
   MemKind kind;
   const Mem *previous;
   const Mem *other; /* merge: where `at.when` is false. Copy: the history that it reads */
   Place at;         /* `when` is relative to the path */
   Term length;
-  Term rest;      /* at.offset as rest + constant */
-  uint64_t shift; /* that constant */
-  Place from;     /* copy */
+  Term rest;        /* at.offset as rest + constant */
+  uint64_t shift;   /* that constant */
+  Place from;       /* copy */
+  Stretch *stretch; /* ir/sem/memory/stretch.h; or NULL */
+  uint32_t position;
 
   Lane value;       /* store; fill: a byte, or no bits for "nothing" */
   const Type *type; /* of a stored pointer */

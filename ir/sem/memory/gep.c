@@ -1,6 +1,7 @@
 /* LangRef, 'getelementptr'. */
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/memory/window.h"
 #include "ir/sem/undef.h"
 
 typedef struct {
@@ -65,6 +66,9 @@ static Lane gep_lane(Exec *x, const Inst *inst, const Value *args, uint32_t lane
   Walk w = {x, type, inst->flags, operand_lane(x, args[0], lane), smt_zero(s, type->index_bits)};
   PlaceVec start = inst->flags & FLAG_INBOUNDS ? pointer_resolve(x, type, w.pointer) : (PlaceVec){0};
   Term outside = out_of_bounds(&w, &start), moves = smt_bool(s, false);
+  Lane base = w.pointer;
+  int64_t low = 0, high = 0, distance = 0;
+  bool constant = start.count == 1;
   for (uint32_t i = 1; i < inst->operand_count; i++) {
     Lane index = operand_lane(x, args[i], lane);
     lane_poison_if(s, &w.pointer, index.poison);
@@ -73,9 +77,14 @@ static Lane gep_lane(Exec *x, const Inst *inst, const Value *args, uint32_t lane
     w.pointer = pointer_move(x, type, w.pointer, offset);
     w.total = smt_add(s, w.total, offset);
     outside = smt_or(s, outside, out_of_bounds(&w, &start));
+    constant = constant && smt_get_i64(s, w.total, &distance);
+    low = distance < low ? distance : low;
+    high = distance > high ? distance : high;
     moves = smt_or(s, moves, smt_is_nonzero(s, smt_resize(s, index.bits, type->index_bits, true)));
   }
+  constant = constant && smt_is_true(s, moves) && w.pointer.poison == base.poison;
   lane_poison_if(s, &w.pointer, smt_and(s, moves, outside));
+  if (constant) window_note_step(x, type, base, start.items, low, high, w.pointer.poison);
   return w.pointer;
 }
 

@@ -3,6 +3,7 @@
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/contents.h"
 #include "ir/sem/memory/reach.h"
+#include "ir/sem/memory/stretch.h"
 #include "ir/sem/undef.h"
 #include "support/hash.h"
 #include "support/util.h"
@@ -150,11 +151,6 @@ static Cell read_merge(Exec *x, const Mem *merge, Query query) {
   return found.cell;
 }
 
-static int64_t signed_distance(const Exec *x, uint64_t difference) {
-  uint32_t spare = 64 - x->world->offset_bits;
-  return (int64_t)(difference << spare) >> spare;
-}
-
 /* What one write or call puts over the older history. A `when` of NO_TERM says that it misses the query. */
 static Layer layer_of(Exec *x, const Mem *mem, const Query *query, Term rest, uint64_t shift) {
   Smt *s = x->smt;
@@ -165,7 +161,8 @@ static Layer layer_of(Exec *x, const Mem *mem, const Query *query, Term rest, ui
   uint64_t length;
   bool settled = mem->rest == rest && smt_get_u64(s, mem->length, &length);
   Overlap overlap =
-      settled ? overlap_at_distance(x, query, signed_distance(x, shift - mem->shift), length) : (Overlap){0};
+      settled ? overlap_at_distance(x, query, sign_extended(shift - mem->shift, x->world->offset_bits), length)
+              : (Overlap){0};
   if (overlap.inside && smt_is_false(s, overlap.inside)) return (Layer){0};
   Term here = smt_and(s, mem->at.when, smt_eq(s, mem->at.block, query->at.block));
   if (smt_is_false(s, here)) return (Layer){0};
@@ -199,6 +196,7 @@ static Cell read_from(Exec *x, const Mem *mem, Query query) {
       cell = read_end(x, mem, &query);
       break;
     }
+    mem = stretch_skip(x, mem, &query, rest, shift);
     Layer layer = layer_of(x, mem, &query, rest, shift);
     if (layer.when && smt_is_true(s, layer.when))
       cell = layer.cell;
