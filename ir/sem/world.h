@@ -42,8 +42,9 @@ struct World {
   bool streams_compared, streams_replaced; /* whether the target has one output function in place of another */
 
   Map symbols, cfgs, uses, source_promises;
-  Map base_types;  /* of each function that gives a block's address: the pointer type */
-  Map owner_types; /* the same for each function that gives an address's block */
+  struct Causes *causes; /* poison.c's own */
+  Map base_types;        /* of each function that gives a block's address: the pointer type */
+  Map owner_types;       /* the same for each function that gives an address's block */
 };
 
 World *world_new(Arena *arena, Smt *s, const Pair *pair);

@@ -5,6 +5,7 @@
 
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/poison.h"
 
 Term compare_public_block(Exec *x, const Type *type, Lane pointer) {
   Term block = provenance_block(x->smt, pointer.provenance);
@@ -102,7 +103,7 @@ LaneDifference compare_lanes(View before, View after, const Type *scalar, Lane a
     difference = compare_pointers(before, after, scalar, a, b);
   else
     difference.value = smt_ne(s, a.bits, b.bits);
-  difference.poison = smt_and(s, defined, b.poison);
+  difference.poison = poison_is_added(before.x->world, a.poison, b.poison);
   difference.value = smt_and(s, defined, difference.value);
   return difference;
 }

@@ -5,6 +5,7 @@
 #include "ir/sem/memory/compare.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/reach.h"
+#include "ir/sem/poison.h"
 #include "ir/sem/undef.h"
 #include "support/hash.h"
 #include "support/util.h"
@@ -91,7 +92,8 @@ static void compare_bytes(Comparison *c, Spot spot, uint32_t size, uint8_t bits)
        differs = bits ? smt_is_nonzero(s, smt_and(s, changed, smt_const(s, 8, bits))) : smt_ne(s, a.bits, b.bits);
   differs = smt_or(s, differs, loses_odd_width(s, a, b));
   differs = smt_and(s, differs, smt_not(s, smt_or(s, pointers, holds_only_nothing(s, a))));
-  Term when = smt_and(s, smt_not(s, a.poison), smt_or(s, b.poison, differs));
+  Term when =
+      smt_or(s, poison_is_added(c->before.x->world, a.poison, b.poison), smt_and(s, smt_not(s, a.poison), differs));
   report(c, spot,
          (MemoryDifference){.when = when, .approximate = smt_bool(s, false), .size = size, .before = a, .after = b});
 }
