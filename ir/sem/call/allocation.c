@@ -35,7 +35,11 @@ static PlaceVec check_free(Exec *x, const Allocator *a, Value pointer) {
   Smt *s = x->smt;
   Lane lane = undef_require_defined(x, pointer, smt_bool(s, true), "poison or undef is freed").lanes[0];
   PlaceVec places = pointer_resolve(x, pointer.type, lane);
-  Term null = pointer_is_null(x, pointer.type, lane);
+  /* LLVM takes a freed pointer to be null or the start of its block, never one that has strayed to address 0. Yet it
+   * frees a pointer that was only compared with null. So straying is UB in the source alone. */
+  Term null = x->side == SIDE_TARGET
+                  ? pointer_is_null(x, pointer.type, lane)
+                  : smt_and(s, smt_is_zero(s, provenance_block(s, lane.provenance)), smt_is_zero(s, lane.bits));
   permission_pass(x, pointer.type, lane, &(ValueAttrs){.uncaptured = CAPTURE_ALL}, EFFECT_WRITE_ARG);
   VEC_EACH (place, &places) {
     const Local *local = place->local == NO_LOCAL ? NULL : &x->run->locals.items[place->local];

@@ -176,8 +176,7 @@ Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, c
                                                     : "a function pointer";
   if (call->callee->kind != OPERAND_ASM) event.callee = callee_of(x, call);
   if (inst->opcode == INST_INVOKE) event.clauses = call_clauses(x, inst->blocks[1]);
-  if (call->callee->kind == OPERAND_GLOBAL && !call->function)
-    event.reshaped = arena_printf(x->arena, "a call of %s with another type", event.name);
+
   if (call->bundle_count) add_bundles(x, call, &event);
   /* Some read a willreturn function's call of one that is not as UB outright. */
   uint32_t own_flags = call->attrs.flags | (call->function ? call->function->attrs.flags : 0);
@@ -199,11 +198,7 @@ static const char *more_known(Exec *x, const Inst *inst) {
   const Call *call = inst->call;
   if (call->callee->kind != OPERAND_GLOBAL) return NULL;
   const Global *global = call->callee->global;
-  const Function *declared = global->sides[x->side].function;
-  bool described = !declared || declared->attrs.flags || declared->attrs.excluded || declared->libcall ||
-                   declared->intrinsic || global->sides[x->side].definition;
-  if (!call->function)
-    return described ? arena_printf(x->arena, "a call of @%s with another type", global->name) : NULL;
+  if (!call->function) return arena_printf(x->arena, "a call of @%s with another type", global->name);
   if (call->attrs.alloc_kind || call->attrs.alloc_size[0] || call->function->attrs.alloc_kind ||
       call->function->attrs.alloc_size[0])
     return arena_printf(x->arena, "the allocator @%s", global->name);
