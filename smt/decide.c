@@ -8,27 +8,35 @@ typedef struct {
   Stage stage;
   Answer (*on_problem)(Problem *p);
   Answer (*on_goal)(Problem *p, Goal *g);
+  double effort; /* Problem.effort, in milliseconds */
 } Step;
 
-/* The steps before the first solver's take little, counted work. */
+/* No method is best for all goals, so each gets a turn before any gets a much longer one. */
 static const Step ladder[] = {
-    {STAGE_SIMULATE, .on_problem = step_glance},
+    {STAGE_SIMULATE, .on_problem = step_simulate, .effort = 0.015},
     {STAGE_SPLIT, .on_problem = step_split},
     {STAGE_CONTEXT, .on_goal = step_context},
-    {STAGE_INTEGERS, .on_goal = step_integers},
-    {STAGE_BITS, .on_goal = step_bits},
-    {STAGE_SIMULATE, .on_problem = step_search},
-    {STAGE_ENUMERATE, .on_goal = step_enumerate},
-    {STAGE_ABSTRACT, .on_goal = step_cut_shared},
+    {STAGE_INTEGERS, .on_goal = step_integers, .effort = 2},
+    {STAGE_BITS, .on_goal = step_bits, .effort = 1.2},
+    {STAGE_ABSTRACT, .on_goal = step_fuse, .effort = 3},
+    {STAGE_SIMULATE, .on_problem = step_simulate, .effort = 0.4},
+    {STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 4},
+    {STAGE_ABSTRACT, .on_goal = step_cut_shared, .effort = 0.6},
+    {STAGE_INTEGERS, .on_goal = step_integers, .effort = 16},
+    {STAGE_CLAUSES, .on_goal = step_clauses, .effort = 8},
+    {STAGE_BITS, .on_goal = step_bits, .effort = 12},
+    {STAGE_SIMULATE, .on_problem = step_simulate, .effort = 6},
+    {STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 40},
+    {STAGE_INTEGERS, .on_goal = step_integers, .effort = 120},
     {STAGE_SOLVER, .on_problem = step_solve_together},
+    {STAGE_BITS, .on_goal = step_bits, .effort = 90},
     {STAGE_SOLVER, .on_goal = step_solve_briefly},
-    {STAGE_SIMULATE, .on_problem = step_search_long},
-    {STAGE_ENUMERATE, .on_goal = step_enumerate_long},
-    {STAGE_INTEGERS, .on_goal = step_integers_long},
-    {STAGE_BITS, .on_goal = step_bits_long},
+    {STAGE_SIMULATE, .on_problem = step_simulate, .effort = 30},
+    {STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 500},
+    {STAGE_INTEGERS, .on_goal = step_integers, .effort = 800},
     {STAGE_SOLVER, .on_goal = step_solve},
 };
-enum { STEP_COUNT = sizeof ladder / sizeof *ladder };
+enum { STEP_COUNT = sizeof ladder / sizeof *ladder, CHEAP_STEPS = 11 };
 
 static const char *const stage_names[] = {
 #define STAGE(id, name, help) name,
@@ -74,6 +82,7 @@ static uint32_t unrefuted(const Problem *p) {
 static Answer take_step(Problem *p, const Step *step, Goal *g) {
   double start = clock_now();
   if (!problem_allows(p, step->stage) || start >= p->deadline) return ANSWER_UNKNOWN;
+  p->effort = (uint64_t)(1e6 * fmin(step->effort, 1e3 * (p->deadline - start) / 2));
   uint32_t before = g ? 0 : unrefuted(p);
   if (g) g->used = UINT32_MAX;
   Answer answer = g ? step->on_goal(p, g) : step->on_problem(p);
@@ -90,7 +99,7 @@ static void follow_twin(Problem *p, Goal *g) {
 }
 
 static Answer climb(Problem *p, bool cheaply) {
-  for (uint32_t step = 0; step < STEP_COUNT && !(cheaply && ladder[step].stage == STAGE_SOLVER); step++) {
+  for (uint32_t step = 0; step < (cheaply ? CHEAP_STEPS : STEP_COUNT); step++) {
     Answer answer = ladder[step].on_problem ? take_step(p, &ladder[step], NULL) : ANSWER_UNKNOWN;
     if (answer != ANSWER_UNKNOWN) return answer;
     for (uint32_t i = 0; i < p->goals.count; i++) {

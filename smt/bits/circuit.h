@@ -26,11 +26,11 @@ Solution circuit_solution(const Circuit *c, Answer answer);
 /* Tries every value of the needed inputs, unless that takes more than `budget` steps of about a nanosecond. */
 Answer circuit_enumerate(Circuit *c, uint64_t budget, bool portable);
 
-/* Builds the roots' binary decision diagram, in at most `budget` steps. */
-Answer circuit_diagram(Circuit *c, uint64_t budget);
+/* Builds the roots' binary decision diagram, and takes the steps off the budget. */
+Answer circuit_diagram(Circuit *c, uint64_t *budget);
 
 /* The needed inputs in the order that suits a decision diagram, from the top. */
 IndexVec circuit_input_order(const Circuit *c);
 
-/* Asks CaDiCaL. */
-Answer circuit_search(Circuit *c, double deadline);
+/* Asks CaDiCaL, which stops after so many conflicts, unless that is 0. */
+Answer circuit_search(Circuit *c, uint64_t conflicts, double deadline);

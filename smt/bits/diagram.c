@@ -58,18 +58,18 @@ static Bdd build(Builder *b, Lit root) {
 }
 
 /* Cheap roots go first, since a few of them are often enough for a contradiction. Work on the others is not lost. */
-static Bdd conjoin_roots(Builder *b, uint64_t budget) {
+static Bdd conjoin_roots(Builder *b, uint64_t *budget) {
   const Circuit *c = b->circuit;
   bool *joined = ARENA_ARRAY(c->flat->arena, bool, c->flat->roots.count);
   uint32_t left = c->flat->roots.count;
   Bdd all = BDD_TRUE;
-  for (uint64_t share = 1000; left && budget; share *= 4) {
-    for (uint32_t i = 0; i < c->flat->roots.count && budget; i++) {
+  for (uint64_t share = 1000; left && *budget; share *= 4) {
+    for (uint32_t i = 0; i < c->flat->roots.count && *budget; i++) {
       if (joined[i]) continue;
-      b->bdds.budget = left > 1 && share < budget ? share : budget;
-      budget -= b->bdds.budget;
+      b->bdds.budget = left > 1 && share < *budget ? share : *budget;
+      *budget -= b->bdds.budget;
       Bdd more = bdd_ite(&b->bdds, all, build(b, circuit_root(c, i)), BDD_FALSE);
-      budget += b->bdds.budget;
+      *budget += b->bdds.budget;
       if (more == BDD_FALSE) return BDD_FALSE;
       if (bdd_failed(more)) continue;
       all = more;
@@ -80,8 +80,8 @@ static Bdd conjoin_roots(Builder *b, uint64_t budget) {
   return left ? BDD_FAILED : all;
 }
 
-Answer circuit_diagram(Circuit *c, uint64_t budget) {
-  if (c->inputs.count > BDD_MAX_LEVELS || c->size > 2 * budget) return ANSWER_UNKNOWN;
+Answer circuit_diagram(Circuit *c, uint64_t *budget) {
+  if (c->inputs.count > BDD_MAX_LEVELS || c->size > 2 * *budget) return ANSWER_UNKNOWN;
   Arena *arena = c->flat->arena;
   Builder b = {.circuit = c,
                .of_gate = ARENA_ARRAY(arena, Bdd, c->gates.list.count),

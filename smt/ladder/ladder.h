@@ -40,6 +40,7 @@ struct Goal {
   Goal *twin;            /* an earlier goal of that shape, to wait for */
   uint32_t next_step;    /* in the ladder */
   uint32_t slow_solvers; /* a bit for each that has used up a slice on it */
+  bool beyond_integers;  /* more work would not help the integer prover */
   bool refuted;
 };
 
@@ -49,6 +50,7 @@ typedef struct {
   Arena *arena; /* released when the formula is decided */
   Term formula, axioms;
   double deadline;
+  uint64_t effort;          /* of the present step: work that it counts, of about a nanosecond each */
   uint32_t disabled;        /* a bit for each Stage */
   uint32_t barred_solvers;  /* a bit for each solver not to ask */
   uint32_t proving_solvers; /* a bit for each that has refuted a goal */
@@ -74,19 +76,16 @@ void goal_close(Problem *p, Goal *g);
 
 /* ---- Steps. One on a goal returns ANSWER_UNSAT for that goal alone ---- */
 
-Answer step_glance(Problem *p);
+Answer step_simulate(Problem *p);
 Answer step_split(Problem *p);
-Answer step_search(Problem *p);
-Answer step_search_long(Problem *p);
 Answer step_solve_together(Problem *p);
 
-Answer step_bits(Problem *p, Goal *g);
-Answer step_bits_long(Problem *p, Goal *g);
-Answer step_enumerate(Problem *p, Goal *g);
-Answer step_enumerate_long(Problem *p, Goal *g);
 Answer step_context(Problem *p, Goal *g);
 Answer step_integers(Problem *p, Goal *g);
-Answer step_integers_long(Problem *p, Goal *g);
+Answer step_bits(Problem *p, Goal *g);
+Answer step_enumerate(Problem *p, Goal *g);
 Answer step_cut_shared(Problem *p, Goal *g);
+Answer step_fuse(Problem *p, Goal *g);
+Answer step_clauses(Problem *p, Goal *g);
 Answer step_solve_briefly(Problem *p, Goal *g);
 Answer step_solve(Problem *p, Goal *g);

@@ -3,57 +3,54 @@
 #include "smt/ladder/abstract.h"
 #include "smt/ladder/facts.h"
 #include "smt/sim/sim.h"
+#include "support/util.h"
 
-/* Efforts, in about nanoseconds. Starting a solver takes two million. */
-enum {
-  GLANCE = 15000,
-  SEARCH = 400000,
-  LONG_SEARCH = 30000000,
-  TINY_ENUMERATION = 20000,
-  ENUMERATION = 4000000,
-  LONG_ENUMERATION = 300000000,
-};
+/* What a step of a decision diagram and a conflict among clauses cost, in units of effort. */
+enum { DIAGRAM_STEP = 30, CONFLICT = 20000 };
+enum { TINY_ENUMERATION = 20000, FEW_GATES = 40000, ROUNDS = 16 };
 
-/* Steps of a decision diagram, of some 30 nanoseconds each. */
-enum { DIAGRAM = 40000, LONG_DIAGRAM = 1500000, ROUNDS = 16 };
-
-static Answer simulate(Problem *p, uint64_t effort) {
+Answer step_simulate(Problem *p) {
   Arena scratch = {0};
   TermVec facts = {0};
   facts_append(p->smt, &scratch, &facts, p->formula, false);
   facts_append(p->smt, &scratch, &facts, p->axioms, false);
   Flat flat = {.smt = p->smt, .arena = &scratch};
   flat_add_roots(&flat, facts.items, facts.count);
-  Answer answer = problem_offer(p, facts.count ? sim_search(&flat, effort, effort) : model_new(p->smt));
+  Answer answer = problem_offer(p, facts.count ? sim_search(&flat, p->effort, p->effort) : model_new(p->smt));
   arena_free(&scratch);
   return answer;
 }
 
-Answer step_glance(Problem *p) { return simulate(p, GLANCE); }
-Answer step_search(Problem *p) { return simulate(p, SEARCH); }
-Answer step_search_long(Problem *p) { return simulate(p, LONG_SEARCH); }
-
+/* The rounds of one step draw on one budget. */
 typedef struct {
-  uint64_t enumeration, diagram;
+  uint64_t enumeration, diagram, conflicts;
+  double deadline;
 } Budget;
 
 static Solution ask_gates(void *context, const Flat *query) {
-  const Budget *budget = context;
-  Circuit *c = circuit_new(query, budget->diagram ? budget->diagram : DIAGRAM);
+  Budget *budget = context;
+  Circuit *c = circuit_new(query, max_u64(budget->diagram, FEW_GATES));
   if (!c) return (Solution){.answer = ANSWER_UNKNOWN};
   Answer answer = c->refuted ? ANSWER_UNSAT : circuit_enumerate(c, budget->enumeration, false);
-  if (answer == ANSWER_UNKNOWN && budget->diagram) answer = circuit_diagram(c, budget->diagram);
+  if (answer == ANSWER_UNKNOWN && budget->diagram) answer = circuit_diagram(c, &budget->diagram);
+  if (answer == ANSWER_UNKNOWN && budget->conflicts) {
+    answer = circuit_search(c, budget->conflicts, budget->deadline);
+    budget->conflicts /= 2;
+  }
   return circuit_solution(c, answer);
 }
 
 static Answer by_gates(Problem *p, Goal *g, Budget budget) {
-  return abstract_decide(p, g, &(Engine){ask_gates, &budget, ROUNDS, false});
+  budget.deadline = p->deadline;
+  return abstract_decide(p, g, &(Engine){ask_gates, &budget, ROUNDS, budget.conflicts});
 }
 
-Answer step_bits(Problem *p, Goal *g) { return by_gates(p, g, (Budget){TINY_ENUMERATION, DIAGRAM}); }
-Answer step_bits_long(Problem *p, Goal *g) { return by_gates(p, g, (Budget){0, LONG_DIAGRAM}); }
-Answer step_enumerate(Problem *p, Goal *g) { return by_gates(p, g, (Budget){ENUMERATION, 0}); }
-Answer step_enumerate_long(Problem *p, Goal *g) { return by_gates(p, g, (Budget){LONG_ENUMERATION, 0}); }
+Answer step_bits(Problem *p, Goal *g) {
+  return by_gates(p, g, (Budget){.enumeration = TINY_ENUMERATION, .diagram = p->effort / DIAGRAM_STEP});
+}
+
+Answer step_enumerate(Problem *p, Goal *g) { return by_gates(p, g, (Budget){.enumeration = p->effort}); }
+Answer step_clauses(Problem *p, Goal *g) { return by_gates(p, g, (Budget){.conflicts = p->effort / CONFLICT}); }
 
 static bool is_wiring(const FlatNode *node) {
   return !node->arity || node->op == OP_CONCAT || node->op == OP_EXTRACT || node->op == OP_SEXT || node->op == OP_NOT;
@@ -73,7 +70,7 @@ Answer step_cut_shared(Problem *p, Goal *g) {
       users[node->args[k]] += is_wiring(node) && users[i] > 1 ? 2 : 1;
   }
   arena_free(&scratch);
-  Answer answer = trial->cut.count ? by_gates(p, trial, (Budget){TINY_ENUMERATION, DIAGRAM / 2}) : ANSWER_UNKNOWN;
+  Answer answer = trial->cut.count ? step_bits(p, trial) : ANSWER_UNKNOWN;
   if (answer == ANSWER_UNSAT) g->used = trial->used;
   return answer;
 }

@@ -1,25 +1,60 @@
 /* The steps that reason about words and numbers (smt/algebra/). */
 #include "smt/algebra/algebra.h"
+#include "smt/ladder/fuse.h"
 #include "smt/ladder/ladder.h"
 #include "smt/term/store.h"
 
-/* In the integer prover's units, of some 20 nanoseconds each. */
-enum { INTEGERS = 60000, LONG_INTEGERS = 5000000 };
+/* What a unit of the integer prover's work costs. A goal that is mostly about bits gets a share of the effort. */
+enum { INTEGER_STEP = 30, BITWISE_SHARE = 8, FEW_BITS = 8 };
 
-Answer step_context(Problem *p, Goal *g) {
-  if (!p->smt->rewriter) return ANSWER_UNKNOWN;
-  TermVec facts = algebra_simplify(p->smt, p->arena, g->facts.items, g->near);
-  if (facts.count != 1 || facts.items[0] != TERM_FALSE) return ANSWER_UNKNOWN;
-  g->used = g->near;
-  return ANSWER_UNSAT;
+static bool clash(Smt *s, Arena *arena, const Term *facts, uint32_t count) {
+  TermVec simpler = algebra_simplify(s, arena, facts, count);
+  return simpler.count == 1 && simpler.items[0] == TERM_FALSE;
 }
 
-static Answer by_integers(Problem *p, Goal *g, int64_t work) {
-  if (!p->smt->rewriter) return ANSWER_UNKNOWN;
-  IntegerResult result = algebra_by_integers(p->smt, &g->facts, g->near, work);
+Answer step_context(Problem *p, Goal *g) {
+  Arena scratch = {0};
+  bool refuted = p->smt->rewriter && clash(p->smt, &scratch, g->facts.items, g->near);
+  arena_free(&scratch);
+  g->used = g->near;
+  return refuted ? ANSWER_UNSAT : ANSWER_UNKNOWN;
+}
+
+static bool is_about_bits(Problem *p, const Goal *g) {
+  Arena scratch = {0};
+  Smt *s = p->smt;
+  TermVec terms = smt_subterms(s, &scratch, g->facts.items, g->near, VAR_ALL);
+  uint32_t bits = 0;
+  VEC_EACH (t, &terms) {
+    Op op = op_of(s, *t);
+    bool bitwise = (op >= OP_AND && op <= OP_XOR) || (op >= OP_SHL && op <= OP_ASHR);
+    if (width_of(s, *t) > 1)
+      bits += bitwise ? FEW_BITS / 2 : 0;
+    else
+      bits += op == OP_EXTRACT && aux_of(s, *t) + 1 < width_of(s, arg_of(s, *t, 0));
+  }
+  arena_free(&scratch);
+  return bits >= FEW_BITS + terms.count / 8;
+}
+
+Answer step_integers(Problem *p, Goal *g) {
+  if (!p->smt->rewriter || g->beyond_integers) return ANSWER_UNKNOWN;
+  uint64_t work = p->effort / INTEGER_STEP / (is_about_bits(p, g) ? BITWISE_SHARE : 1);
+  IntegerResult result = algebra_by_integers(p->smt, &g->facts, g->near, (int64_t)work);
   g->used = result.used;
+  g->beyond_integers = !result.exhausted;
   return result.answer == ANSWER_SAT ? problem_offer(p, result.model) : result.answer;
 }
 
-Answer step_integers(Problem *p, Goal *g) { return by_integers(p, g, INTEGERS); }
-Answer step_integers_long(Problem *p, Goal *g) { return by_integers(p, g, LONG_INTEGERS); }
+Answer step_fuse(Problem *p, Goal *g) {
+  Arena scratch = {0};
+  TermVec fused = p->smt->rewriter ? fuse_bytes(p->smt, &scratch, g->facts.items, g->related) : (TermVec){0};
+  IntegerResult result = {.answer = ANSWER_UNKNOWN};
+  if (fused.count && clash(p->smt, &scratch, fused.items, g->near))
+    result = (IntegerResult){ANSWER_UNSAT, .used = g->near};
+  else if (fused.count && problem_allows(p, STAGE_INTEGERS))
+    result = algebra_by_integers(p->smt, &fused, g->near, (int64_t)p->effort / INTEGER_STEP);
+  arena_free(&scratch);
+  g->used = result.used;
+  return result.answer == ANSWER_UNSAT ? ANSWER_UNSAT : ANSWER_UNKNOWN;
+}

@@ -6,7 +6,7 @@
 
 #include "smt/rewrite/rules.h"
 
-enum { MOST_SUMMANDS = 72, MOST_FACTORS = 8 };
+enum { MOST_SUMMANDS = 72, MOST_FACTORS = 64 };
 
 typedef struct {
   Term term;

@@ -16,7 +16,7 @@ static void each_method_agrees_with_truth_tables(void **state) {
     Answer expected;
     Flat flat = bench_flat(&b, truth_open(&b, false, NULL, seed, &expected));
     Circuit *c = circuit_new(&flat, PLENTY);
-    check(c, circuit_diagram(c, PLENTY), expected, seed);
+    check(c, circuit_diagram(c, &(uint64_t){PLENTY}), expected, seed);
     check(c, circuit_enumerate(c, PLENTY, false), expected, seed);
     check(c, circuit_enumerate(c, PLENTY, true), expected, seed);
     arena_free(&b.arena);
@@ -53,7 +53,7 @@ static Answer by_diagram(uint32_t width, const char *formula, uint64_t budget) {
   Bench b;
   bench_open(&b, false, NULL, width);
   Flat flat = bench_flat(&b, term_parse(&b.scope, formula));
-  Answer answer = circuit_diagram(circuit_new(&flat, PLENTY), budget);
+  Answer answer = circuit_diagram(circuit_new(&flat, PLENTY), &budget);
   arena_free(&b.arena);
   return answer;
 }

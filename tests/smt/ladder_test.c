@@ -125,8 +125,9 @@ static void abstraction_decides_what_gates_cannot(void **state) {
       "(and (ult (shl x y) (lshr z x)) (ult (lshr z x) (shl z y)) (ult (shl z y) (shl x y)))",
   };
   for (size_t i = 0; i < COUNT_OF(formulas); i++) {
-    if (cheaply(32, formulas[i], 0) != ANSWER_UNSAT) fail_msg("%s", formulas[i]);
-    assert_int_equal(cheaply(32, formulas[i], 1u << STAGE_ABSTRACT), ANSWER_UNKNOWN);
+    uint32_t others = 1u << STAGE_INTEGERS | 1u << STAGE_CLAUSES;
+    if (cheaply(32, formulas[i], others) != ANSWER_UNSAT) fail_msg("%s", formulas[i]);
+    assert_int_equal(cheaply(32, formulas[i], others | 1u << STAGE_ABSTRACT), ANSWER_UNKNOWN);
   }
 }
 
@@ -141,7 +142,7 @@ static void facts_simplify_each_other(void **state) {
 static Answer lanes(uint32_t odd, Stats *stats) {
   Bench b;
   bench_open(&b, false, NULL, 32);
-  b.options.disabled = 1u << STAGE_SIMULATE;
+  b.options.disabled = 1u << STAGE_SIMULATE | 1u << STAGE_INTEGERS;
   Term assumed = smt_bool(b.smt, true), wrong = smt_bool(b.smt, false);
   for (uint32_t i = 0; i < 16; i++) {
     const char *order =
