@@ -3,6 +3,7 @@
 
 #include <assert.h>
 
+#include "smt/bits/narrow.h"
 #include "support/util.h"
 
 static Lit *new_word(Gates *g, uint32_t width) { return ARENA_ARRAY(g->arena, Lit, width); }
@@ -25,11 +26,14 @@ static Lit add(Gates *g, const Lit *a, const Lit *b, bool subtract, uint32_t wid
   return carry;
 }
 
+/* A pair of bits that repeats the pair below adds nothing to a comparison. */
+static bool repeated(const Lit *a, const Lit *b, uint32_t i) { return i && a[i] == a[i - 1] && b[i] == b[i - 1]; }
+
 static Lit less(Gates *g, const Lit *a, const Lit *b, uint32_t width, bool sign) {
   Lit carry = LIT_TRUE;
   for (uint32_t i = 0; i < width; i++) {
     Lit flip = sign && i == width - 1;
-    carry = gate_majority(g, a[i] ^ flip, b[i] ^ flip ^ 1, carry);
+    if (flip || !repeated(a, b, i)) carry = gate_majority(g, a[i] ^ flip, b[i] ^ flip ^ 1, carry);
   }
   return carry ^ 1;
 }
@@ -37,7 +41,7 @@ static Lit less(Gates *g, const Lit *a, const Lit *b, uint32_t width, bool sign)
 static Lit equal(Gates *g, const Lit *a, const Lit *b, uint32_t width) {
   Lit all = LIT_TRUE;
   for (uint32_t i = 0; i < width && all != LIT_FALSE; i++)
-    all = gate_and(g, all, gate_xor(g, a[i], b[i]) ^ 1);
+    if (!repeated(a, b, i)) all = gate_and(g, all, gate_xor(g, a[i], b[i]) ^ 1);
   return all;
 }
 
@@ -145,7 +149,6 @@ static Lit blast_bit(Circuit *c, const FlatNode *node, uint32_t i) {
   uint32_t width = flat_arg_width(c->flat, node, 0), b_width = flat_arg_width(c->flat, node, 1);
   switch (node->op) {
   case OP_CONST: return constant_bit(c->flat->smt, node->term, i);
-  case OP_VAR: return gate_input(g);
   case OP_NOT: return a[i] ^ 1;
   case OP_AND: return gate_and(g, a[i], b[i]);
   case OP_OR: return gate_or(g, a[i], b[i]);
@@ -182,6 +185,13 @@ static Lit *blast(Circuit *c, const FlatNode *node) {
   else
     for (uint32_t i = 0; i < node->width; i++)
       r[i] = blast_bit(c, node, i);
+  return r;
+}
+
+static Lit *variable(Gates *g, uint32_t width, const bool *repeats) {
+  Lit *r = new_word(g, width);
+  for (uint32_t i = 0; i < width; i++)
+    r[i] = repeats[i] ? r[i - 1] : gate_input(g);
   return r;
 }
 
@@ -229,8 +239,11 @@ Circuit *circuit_new(const Flat *flat, uint64_t max_gates) {
   if (estimated_gates(flat) > max_gates) return NULL;
   Circuit *c = ARENA_NEW(flat->arena, Circuit);
   *c = (Circuit){flat, gates_new(flat->arena), .bits = ARENA_ARRAY(flat->arena, Lit *, flat->nodes.count)};
-  for (uint32_t i = 1; i < flat->nodes.count; i++)
-    c->bits[i] = blast(c, &flat->nodes.items[i]);
+  bool **repeats = narrow_variables(flat);
+  for (uint32_t i = 1; i < flat->nodes.count; i++) {
+    const FlatNode *node = &flat->nodes.items[i];
+    c->bits[i] = node->op == OP_VAR ? variable(&c->gates, node->width, repeats[i]) : blast(c, node);
+  }
   find_needed(c);
   set_plain_values(c);
   return c;

@@ -105,7 +105,7 @@ IndexVec circuit_input_order(const Circuit *c) {
     Tier tier = node->width == 1 ? TIER_FLAG : places[frame].address ? TIER_ADDRESS : TIER_DATA;
     for (uint32_t bit = 0; bit < node->width; bit++) {
       uint32_t gate = lit_gate(c->bits[i][bit]);
-      if (c->users[gate])
+      if (c->users[gate] && (!bit || c->bits[i][bit] != c->bits[i][bit - 1]))
         ranks[count++] = (Rank){bit < places[i].count_bits ? TIER_COUNT : tier, frame, offset + bit, gate};
     }
   }

@@ -2,6 +2,7 @@
  * term beside it gives the sign. Negating or swapping operands then leaves the costly part the same term. */
 #include "smt/float/rules.h"
 #include "smt/float/special.h"
+#include "smt/rewrite/rules.h"
 
 Term float_plain_nan(const FloatNode *n, Term value, Term sign) {
   Smt *s = n->s;
@@ -18,7 +19,7 @@ static Term instead(const FloatNode *n, FloatKind kind, Term a, Term b) {
   return float_make(n->s, (FloatOp){.kind = kind, .format = n->op.format, .rounding = n->op.rounding}, a, b, NO_TERM);
 }
 
-static bool is_zero(const FloatNode *n, Term a) {
+static bool is_constant_zero(const FloatNode *n, Term a) {
   return smt_is_const(n->s, a) && smt_is_true(n->s, float_is_zero(n->s, n->op.format, a));
 }
 
@@ -51,20 +52,17 @@ typedef struct {
   Term condition, arms[2]; /* the condition is NO_TERM for anything but a selection */
 } Selection;
 
-static Selection extended_truth(Smt *s, Term t) {
-  uint32_t width = smt_width(s, t);
-  if (smt_is_const(s, t) || (smt_op(s, t) != OP_CONCAT && smt_op(s, t) != OP_SEXT && width > 1)) return (Selection){0};
-  Term bit = smt_bit(s, t, 0), zero = smt_zero(s, width);
-  if (t == smt_zext(s, bit, width)) return (Selection){bit, {smt_const(s, width, 1), zero}};
-  return t == smt_sext(s, bit, width) ? (Selection){bit, {smt_ones(s, width), zero}} : (Selection){0};
-}
-
 static Selection selection(const FloatNode *n, Term t, uint32_t position) {
   Smt *s = n->s;
   bool is_float = !float_takes_int(n->op) && !(n->op.kind == FLOAT_SCALE && position == 1);
   Term base = is_float ? float_base(s, t) : t;
-  if (smt_op(s, base) != OP_ITE) return is_float ? (Selection){0} : extended_truth(s, t);
-  Selection found = {smt_arg(s, base, 0), {smt_arg(s, base, 1), smt_arg(s, base, 2)}};
+  Cases cases;
+  if (!as_cases(s, base, &cases)) {
+    if (!is_float || !as_cases(s, float_magnitude(s, t), &cases)) return (Selection){0};
+    Term sign = smt_sign(s, t);
+    return (Selection){cases.condition, {smt_concat(s, sign, cases.then), smt_concat(s, sign, cases.otherwise)}};
+  }
+  Selection found = {cases.condition, {cases.then, cases.otherwise}};
   for (uint32_t k = 0; k < 2 && base != t; k++)
     found.arms[k] = float_rebase(s, t, found.arms[k]);
   return found;
@@ -74,8 +72,9 @@ static Selection selection(const FloatNode *n, Term t, uint32_t position) {
 static bool has_few_arms(const FloatNode *n, Selection found, uint32_t position) {
   for (uint32_t k = 0; k < 2; k++) {
     Selection inner = selection(n, found.arms[k], position);
-    if (inner.condition && (!smt_is_const(n->s, found.arms[1 - k]) || selection(n, inner.arms[0], position).condition ||
-                            selection(n, inner.arms[1], position).condition))
+    if (inner.condition &&
+        (!smt_is_const(n->s, float_magnitude(n->s, found.arms[1 - k])) ||
+         selection(n, inner.arms[0], position).condition || selection(n, inner.arms[1], position).condition))
       return false;
   }
   return true;
@@ -114,8 +113,8 @@ Term float_rule_special_operand(const FloatNode *n) {
 /* a + -0  ==>  a, and a + +0  ==>  a with a zero made positive; the other way round when rounding down */
 Term float_rule_add_zero(const FloatNode *n) {
   Smt *s = n->s;
-  Term zero = is_zero(n, n->a) ? n->a : n->b, a = zero == n->a ? n->b : n->a;
-  if (!is_zero(n, zero)) return NO_TERM;
+  Term zero = is_constant_zero(n, n->a) ? n->a : n->b, a = zero == n->a ? n->b : n->a;
+  if (!is_constant_zero(n, zero)) return NO_TERM;
   Term sign = smt_sign(s, zero);
   bool neutral = smt_is_true(s, sign) != (n->op.rounding == ROUND_DOWN);
   return positive_nan(n, neutral ? a : float_with_zero(s, n->op.format, a, sign));
@@ -155,9 +154,9 @@ Term float_rule_scale_by_constant(const FloatNode *n) {
 /* fma(a, b, c)  ==>  a * b + c, if b is 0 or 1 in size; and fma(a, b, 0)  ==>  a * b, but for the sign of an exact zero
  */
 Term float_rule_plain_fma(const FloatNode *n) {
-  if (is_unit(n, n->a) || is_unit(n, n->b) || is_zero(n, n->a) || is_zero(n, n->b))
+  if (is_unit(n, n->a) || is_unit(n, n->b) || is_constant_zero(n, n->a) || is_constant_zero(n, n->b))
     return instead(n, FLOAT_ADD, instead(n, FLOAT_MUL, n->a, n->b), n->c);
-  if (!is_zero(n, n->c)) return NO_TERM;
+  if (!is_constant_zero(n, n->c)) return NO_TERM;
   Smt *s = n->s;
   FloatFormat f = n->op.format;
   Term exact = smt_or(s, float_is_zero(s, f, n->a), float_is_zero(s, f, n->b)), own = signs(n),

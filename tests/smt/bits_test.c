@@ -80,11 +80,60 @@ static void enumeration_counts_only_the_bits_that_matter(void **state) {
   arena_free(&b.arena);
 }
 
+static Term draw_compared(Bench *b, Random *random, uint32_t width, uint32_t depth);
+
+static Term draw_comparison(Bench *b, Random *random, uint32_t depth) { // NOLINT(misc-no-recursion)
+  Smt *s = b->smt;
+  uint32_t width = random_below(random, 6) ? 5 : 4, kind = random_below(random, 8);
+  Term left = draw_compared(b, random, width, depth), right = draw_compared(b, random, width, depth);
+  if (kind == 0)
+    left = smt_add(s, left, smt_const(s, width, random_below(random, 3) << (width - 1) | random_below(random, 2)));
+  if (kind == 0) right = smt_const(s, width, random_below(random, 4) - 1);
+  return (kind == 1 ? smt_slt : kind == 2 ? smt_ne : kind == 3 ? smt_eq : smt_ult)(s, left, right);
+}
+
+static Term draw_compared(Bench *b, Random *random, uint32_t width, uint32_t depth) { // NOLINT(misc-no-recursion)
+  Smt *s = b->smt;
+  uint32_t kind = random_below(random, depth ? 10 : 7);
+  if (kind == 0)
+    return smt_const(s, width, (uint64_t[]){0, 0, UINT64_MAX, UINT64_MAX, 1, 16, 6}[random_below(random, 7)]);
+  if (kind < 7) return smt_extract(s, b->scope.vars.items[kind % 3], random_below(random, 6 - width), width);
+  Term a = draw_compared(b, random, width, depth - 1), other = draw_compared(b, random, width, depth - 1);
+  if (kind == 7) return smt_concat(s, smt_sign(s, other), smt_trunc(s, a, width - 1));
+  return smt_ite(s, draw_comparison(b, random, depth - 1), a, other);
+}
+
+/* A root that computes with every bit of the variables turns narrowing off, and holds whatever they are. */
+static void narrowing_keeps_the_answer(void **state) {
+  (void)state;
+  uint32_t narrowed = 0, satisfiable = 0;
+  for (uint64_t seed = 0; seed < 4000; seed++) {
+    Bench b;
+    bench_open(&b, false, NULL, 5);
+    Term all = term_parse(&b.scope, "(xor x y z)"), formula = smt_bool(b.smt, true);
+    Random random = {seed};
+    for (uint32_t i = 0; i < 2 + seed % 4; i++)
+      formula = smt_and(b.smt, formula, draw_comparison(&b, &random, seed % 3 == 0));
+    Flat flat = bench_flat(&b, formula),
+         wide = bench_flat(&b, smt_and(b.smt, formula, smt_ule(b.smt, all, smt_ones(b.smt, 5))));
+    Circuit *c = circuit_new(&flat, PLENTY), *plain = circuit_new(&wide, PLENTY);
+    Answer expected = circuit_enumerate(plain, PLENTY, false);
+    check(c, circuit_diagram(c, PLENTY), expected, seed);
+    narrowed += c->inputs.count < plain->inputs.count;
+    satisfiable += expected == ANSWER_SAT;
+    arena_free(&b.arena);
+  }
+  assert_int_equal(by_diagram(32, "(and (slt 0 x) (slt x y))", 100), ANSWER_SAT);
+  assert_in_range(narrowed, 400, 4000);
+  assert_in_range(satisfiable, 400, 3600);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_method_agrees_with_truth_tables),
       cmocka_unit_test(wide_operations_agree_with_folding),
       cmocka_unit_test(the_order_keeps_diagrams_small),
+      cmocka_unit_test(narrowing_keeps_the_answer),
       cmocka_unit_test(enumeration_counts_only_the_bits_that_matter),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
