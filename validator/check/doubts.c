@@ -60,6 +60,12 @@ static void doubt_other_threads(Obligations *o) {
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     VEC_EACH (event, &runs[side]->events) {
       if (event->kind != EVENT_ATOMIC || !event->sees.everything) continue;
+      VEC_EACH (fault, &o->faults) {
+        const MemoryDifference *d = &fault->detail.memory;
+        if (!d->before.bits) continue;
+        Term foreign = smt_or(s, cell_holds(s, d->before, HOLDS_UNKNOWN), cell_holds(s, d->after, HOLDS_UNKNOWN));
+        obligations_doubt(o, smt_and(s, smt_and(s, event->executed, fault->when), foreign), "the memory model");
+      }
       VEC_EACH (read, &runs[side]->outside_reads)
         obligations_doubt(o, smt_and(s, smt_and(s, event->executed, read->when), smt_eq(s, read->event, event->key)),
                           "the memory model");
