@@ -262,6 +262,10 @@ const char *native_metadata_kind(LLVMContextRef context, unsigned kind, size_t *
 
 bool native_metadata_is_distinct(LLVMMetadataRef node) { return unwrap<MDNode>(node)->isDistinct(); }
 
+LLVMTypeRef native_layout_type(LLVMTypeRef target_extension) {
+  return wrap(unwrap<TargetExtType>(target_extension)->getLayoutType());
+}
+
 bool native_is_interposable(LLVMValueRef global) { return unwrap<GlobalValue>(global)->isInterposable(); }
 
 uint64_t native_global_alignment(LLVMValueRef global) {

@@ -68,6 +68,7 @@ const char *native_sync_scope(LLVMValueRef atomic, size_t *length);
 const char *native_metadata_kind(LLVMContextRef context, unsigned kind, size_t *length);
 bool native_metadata_is_distinct(LLVMMetadataRef node);
 
+LLVMTypeRef native_layout_type(LLVMTypeRef target_extension);
 bool native_is_interposable(LLVMValueRef global);
 uint64_t native_global_alignment(LLVMValueRef global);
 unsigned native_index_bits(LLVMModuleRef module, unsigned address_space);

@@ -66,8 +66,11 @@ static void test_steps_prove_what_the_ends_do_not(void **state) {
 static void test_an_undecided_result_names_its_step(void **state) {
   Sandbox *box = *state;
   sandbox_write(box, "a.ll", "define i20000 @f(i20000 %x) {\n  %r = add i20000 %x, 0\n  ret i20000 %r\n}\n");
-  Ran ran = IRVALIDATE(box, "--passes=dce,instsimplify", "--json", "a.ll");
+  Ran ran = IRVALIDATE(box, "--passes=dce,instsimplify", "--json", "--verbose", "--dump-steps=steps", "a.ll");
   assert_status(ran, 3);
+  assert_contains(ran.out, "instsimplify on @f: unsupported");
+  assert_contains(sandbox_read(box, "steps/f-1-instsimplify.src.ll"), "%r = add");
+  assert_lacks(sandbox_read(box, "steps/f-1-instsimplify.tgt.ll"), "%r = add");
   assert_string_equal(json_text(answer_for(box, ran, "f"), "pass"), "instsimplify");
 }
 

@@ -154,6 +154,14 @@ static bool disable_stages(Options *options, const char *list) {
   return true;
 }
 
+static bool make_folder(Arena *arena, const char *folder) {
+  if (!folder ||
+      ((mkdir(folder, 0777) == 0 || errno == EEXIST) && access(arena_printf(arena, "%s/", folder), W_OK) == 0))
+    return true;
+  complain("%s: %s", folder, strerror(errno));
+  return false;
+}
+
 bool options_prepare_checks(Options *options) {
   const char *error = NULL;
   options->check = (CheckOptions){
@@ -173,12 +181,8 @@ bool options_prepare_checks(Options *options) {
   }
   VEC_EACH (list, &options->disable_stage)
     if (!disable_stages(options, *list)) return false;
-  const char *folder = options->dump_smt;
-  if (folder && ((mkdir(folder, 0777) != 0 && errno != EEXIST) ||
-                 access(arena_printf(options->arena, "%s/", folder), W_OK) != 0)) {
-    complain("%s: %s", folder, strerror(errno));
+  if (!make_folder(options->arena, options->dump_smt) || !make_folder(options->arena, options->dump_steps))
     return false;
-  }
   const char *missing = solvers_missing(options->check.decide.solvers);
   if (missing) complain("warning: %s", missing);
   return true;

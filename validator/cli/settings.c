@@ -17,7 +17,7 @@ static bool is_among(Arena *arena, const OptionInfo *option, const char *names) 
 static uint32_t level(Arena *arena, const OptionInfo *option) {
   if (is_among(arena, option, " jobs no-fork ")) return SETTINGS_NEVER;
   if (is_among(arena, option, " func timeout include exclude ")) return SETTINGS_ALL;
-  if (is_among(arena, option, " unroll solver memory-limit paranoid verbose disable-stage dump-smt "))
+  if (is_among(arena, option, " unroll solver memory-limit paranoid verbose disable-stage dump-smt dump-steps "))
     return SETTINGS_METHOD;
   bool checking = option->group == GROUP_COMMON || option->group == GROUP_CHECK || option->group == GROUP_PIPELINE ||
                   option->group == GROUP_CC || is_among(arena, option, " run-lines ");

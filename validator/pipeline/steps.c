@@ -1,9 +1,12 @@
 /* One function through a pipeline: the two ends first, and then pass by pass. Refinement is transitive, so the steps
  * prove the whole as long as each begins where the last one ended. */
+#include <ctype.h>
+#include <errno.h>
 #include <math.h>
 #include <string.h>
 
 #include "support/clock.h"
+#include "support/text.h"
 #include "validator/pipeline/job.h"
 #include "validator/work/pair.h"
 
@@ -15,7 +18,7 @@ typedef struct {
   const IrStep *step; /* NULL for a change between steps: by a pass that ran on a callee, or that hid it */
   IrHandle before, after;
   Result result;
-  double seconds; /* that it was last given */
+  double seconds, taken; /* what it was last given, and what it took of that */
 } Link;
 
 typedef struct {
@@ -115,7 +118,9 @@ static const char *pass_of(const Link *link) { return link->step ? link->step->p
 static void check_link(Chain *chain, Link *link, double seconds) {
   link->seconds = seconds;
   Knowledge knowledge = link->step ? knowledge_of(chain->job, link->step->pass, link->step->interprocedural) : 0;
+  double start = clock_now();
   link->result = check(chain, pass_of(link), link->before, link->after, knowledge, seconds);
+  link->taken = clock_now() - start;
   if (link->result.verdict == VERDICT_INCORRECT && !link->step)
     result_doubt(chain->arena, &link->result, "changed by a pass that was running on another function");
 }
@@ -192,6 +197,35 @@ static Finding conclude(Chain *chain) {
   return finding;
 }
 
+static const char *list_steps(Chain *chain) {
+  const char *text = "";
+  VEC_EACH (link, &chain->links) {
+    const Result *result = &link->result;
+    if (!link->seconds) continue;
+    text = arena_printf(chain->arena, "%s%s on @%s: %s%s%s (%.1f ms)\n", text,
+                        link->step ? link->step->pass : "another function's pass", link->before.name,
+                        verdict_name(result->verdict), *result->reason ? ": " : "", result->reason, 1000 * link->taken);
+  }
+  return text;
+}
+
+/* As pairs that a sweep finds. A name may hold any byte, so only its plain ones are used. */
+static void dump_unproved_steps(Chain *chain, const char *folder) {
+  VEC_EACH (link, &chain->links) {
+    if (!link->seconds || link->result.verdict == VERDICT_CORRECT) continue;
+    char *name = arena_printf(chain->arena, "%.100s-%td-%.40s", chain->item->name, link - chain->links.items + 1,
+                              link->step ? link->step->pass : "other");
+    for (char *c = name; *c; c++)
+      if (!isalnum((unsigned char)*c) && *c != '-') *c = '_';
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+      const char *path = arena_printf(chain->arena, "%s/%s.%s.ll", folder, name, side ? "tgt" : "src");
+      FILE *file = fopen(path, "we");
+      if (file) fputs(ir_extract(chain->arena, side ? link->after : link->before, true), file);
+      if (!file || ferror(file) | fclose(file)) complain("%s: %s", path, strerror(errno));
+    }
+  }
+}
+
 static Finding by_steps(Chain *chain, Finding ends) {
   build(chain);
   Link *guilty = check_links(chain);
@@ -206,7 +240,10 @@ static Finding by_steps(Chain *chain, Finding ends) {
       ends.pass = steps.pass;
       return ends;
     }
-    if (ends.result.verdict == VERDICT_INCORRECT) return ends;
+    bool failed = ends.result.verdict == VERDICT_INCORRECT;
+    if (failed && steps.result.verdict == VERDICT_BOUNDED)
+      result_doubt(chain->arena, &ends.result, "no single pass fails within its bounds");
+    if (failed) return ends;
   }
   json_decref(ends.result.counterexample);
   return steps;
@@ -240,7 +277,9 @@ void job_check_function(Arena *arena, Batch *batch, const Item *item, Outlet *ou
   }
   if (finding.result.verdict == VERDICT_CORRECT) finding.pass = NULL;
   finding.result.stats = chain.stats;
+  if (batch->options->verbose && chain.links.count) finding.result.explanation = list_steps(&chain);
   finding.origin = ir_origin(arena, item->source.function ? item->source : item->target);
+  if (batch->options->dump_steps) dump_unproved_steps(&chain, batch->options->dump_steps);
   outlet_send(outlet, finding);
   VEC_EACH (snapshot, &chain.parsed) {
     ir_module_free((*snapshot)->module);

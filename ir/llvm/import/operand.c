@@ -51,6 +51,7 @@ static void constant(Importer *im, LLVMValueRef value, Operand *operand) {
     break;
   case LLVMConstantPointerNullValueKind:
   case LLVMConstantAggregateZeroValueKind:
+  case LLVMConstantTargetNoneValueKind:
   case LLVMConstantTokenNoneValueKind: operand->kind = OPERAND_ZERO; break;
   case LLVMUndefValueValueKind: operand->kind = OPERAND_UNDEF; break;
   case LLVMPoisonValueValueKind: operand->kind = OPERAND_POISON; break;

@@ -9,6 +9,7 @@ typedef struct Interned Interned;
 struct Interned {
   Type type; /* first, so that a Type leads here */
   bool packed;
+  uint64_t extension; /* a hash of a target extension type's name and parameters, or 0 */
   uint32_t height;
   uint64_t scalars, nodes; /* in the type written out in full; they saturate */
   const uint64_t *offsets;
@@ -134,7 +135,11 @@ static void describe(Importer *im, Interned *t, LLVMTypeRef llvm) {
   case LLVMLabelTypeKind:
   case LLVMMetadataTypeKind:
   case LLVMTokenTypeKind: *type = (Type){.kind = TYPE_OPAQUE, .count = kind}; break;
-  case LLVMTargetExtTypeKind: import_fail(im, "target extension type");
+  case LLVMTargetExtTypeKind: /* its values are opaque, so all that matters is the bits that hold them */
+    if (!LLVMTypeIsSized(llvm)) import_fail(im, "target extension type");
+    describe(im, t, native_layout_type(llvm));
+    t->extension = hash_text(take_text(im->arena, LLVMPrintTypeToString(llvm))) | 1;
+    break;
   default: import_fail(im, "type %.40s", take_text(im->arena, LLVMPrintTypeToString(llvm)));
   }
   if (type->bits) t->scalars = 1;
@@ -150,7 +155,7 @@ static bool same_structure(const Interned *x, const Interned *y) {
   const Type *a = &x->type, *b = &y->type;
   return a->kind == b->kind && (a->kind == TYPE_POINTER || a->bits == b->bits) && a->real == b->real &&
          a->address_space == b->address_space && a->count == b->count && a->scalable == b->scalable &&
-         a->element == b->element && x->packed == y->packed &&
+         a->element == b->element && x->packed == y->packed && x->extension == y->extension &&
          (a->kind != TYPE_STRUCT || !a->count || memcmp(a->fields, b->fields, a->count * sizeof(Type *)) == 0);
 }
 
@@ -239,6 +244,7 @@ static void require_agreement(Importer *im, LLVMTypeRef llvm, bool aligned) {
     disagree(im, "alignment");
   if (type->kind == TYPE_POINTER && LLVMSizeOfTypeInBits(here->other_layout, llvm) != type->bits)
     disagree(im, "pointers");
+  if (interned(type)->extension) llvm = native_layout_type(llvm);
   if (type->element) require_agreement(im, LLVMGetElementType(llvm), false);
   for (unsigned i = 0; type->kind == TYPE_STRUCT && i < type->count; i++)
     require_agreement(im, LLVMStructGetTypeAtIndex(llvm, i), !interned(type)->packed);

@@ -96,6 +96,17 @@ static void test_layout(void **state) {
   release(in);
 }
 
+static void test_a_target_extension_type_is_its_layout(void **state) {
+  const char *text = "define void @f(target(\"aarch64.svcount\") %x, <vscale x 16 x i1> %y, ptr %p) {\n"
+                     "  store target(\"aarch64.svcount\") zeroinitializer, ptr %p\n  ret void\n}";
+  Imported in = import(*state, text, text);
+  assert_int_equal(instructions(in)->operands[0]->kind, OPERAND_ZERO);
+  const Param *params = in.pair->functions[SIDE_SOURCE]->params;
+  assert_int_equal(params[0].type->lane_count, 32);
+  assert_ptr_not_equal(params[0].type, params[1].type);
+  release(in);
+}
+
 static void test_private_constants_are_matched_by_content(void **state) {
   Sandbox *box = *state;
   static const char form[] = "@%s = private unnamed_addr constant i8 %d\ndefine ptr @f() {\n  ret ptr @%s\n}";
@@ -164,6 +175,7 @@ int main(void) {
       SANDBOX_TEST(test_every_flag_arrives),
       SANDBOX_TEST(test_attributes_and_wide_constants),
       SANDBOX_TEST(test_layout),
+      SANDBOX_TEST(test_a_target_extension_type_is_its_layout),
       SANDBOX_TEST(test_private_constants_are_matched_by_content),
       SANDBOX_TEST(test_what_is_not_modelled_is_named),
       SANDBOX_TEST(test_a_promise_of_the_source_may_be_forgotten),
