@@ -186,6 +186,9 @@ Term smt_mul_overflows(Smt *s, Term a, Term b, bool sign);
 /* The distinct subterms of the roots that hold one of `kinds` (0: every subterm), arguments before their users. */
 TermVec smt_subterms(const Smt *s, Arena *arena, const Term *roots, uint32_t count, uint32_t kinds);
 
+/* The variables among those, oldest first. */
+TermVec smt_variables(const Smt *s, Arena *arena, const Term *roots, uint32_t count, uint32_t kinds);
+
 /* Rebuilds t with each key of `map` replaced by its value. It enters only subterms that hold one of `kinds`
  * (0: all), and adds what it rebuilt to the map, so several roots can share one. The map grows in `arena`. */
 Term smt_substitute(Smt *s, Arena *arena, Map *map, Term t, uint32_t kinds);

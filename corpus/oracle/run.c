@@ -120,6 +120,28 @@ static Set every_result(Machine *m, const Inst *inst) {
   return (Set){items, count};
 }
 
+/* A lane that a shuffle takes again is used again. */
+static Set shuffle(Machine *m, const Inst *inst) {
+  Set set = every_result(m, inst), mixed = set;
+  for (uint32_t lane = 1; lane < inst->index_count && set.count > 1 && !stopped(m); lane++) {
+    uint32_t first = 0;
+    while (inst->indices[first] != inst->indices[lane])
+      first++;
+    if (first == lane) continue;
+    Datum *items = ARENA_ARRAY(m->in->scratch, Datum, min_u32(mixed.count * set.count, MAX_SET));
+    uint32_t count = 0;
+    m->in->gave_up |= mixed.count * set.count > MAX_PRODUCT;
+    for (uint32_t k = 0; k < mixed.count * set.count && !stopped(m); k++) {
+      Datum datum = mixed.items[k / set.count], other = set.items[k % set.count];
+      datum.bits[lane] = other.bits[lane];
+      datum.poison ^= (datum.poison ^ other.poison) & 1u << lane;
+      include(m, items, &count, &datum);
+    }
+    mixed = (Set){items, count};
+  }
+  return mixed;
+}
+
 /* With a length of 0, the pointers may be anything. */
 static void fill_or_copy(Machine *m, const Inst *inst) {
   uint64_t size = use_defined(m, inst, 2);
@@ -154,6 +176,7 @@ static Set call(Machine *m, const Inst *inst) {
 static Set execute(Machine *m, const Inst *inst) {
   switch (inst->opcode) {
   case INST_FREEZE: return freeze(m, inst);
+  case INST_SHUFFLEVECTOR: return shuffle(m, inst);
   case INST_CALL: return call(m, inst);
   case INST_LOAD: return memory_load(m, inst, use_defined(m, inst, 0));
   case INST_STORE: memory_store(m, inst, use_defined(m, inst, 1), use(m, inst, 0)); return (Set){0};

@@ -10,7 +10,8 @@ Run *run_new(World *world, Side side, const RunLimits *limits, Run *target) {
   run->exec = (Exec){world->smt, world->arena, world->pair, side, world->pair->functions[side], world, run};
   run->limits = *limits;
   run->target = target;
-  run->ub = run->cut = run->halted = run->returned.when = run->unwound.when = smt_bool(world->smt, false);
+  run->ub = run->unsteady = run->cut = run->halted = run->returned.when = run->unwound.when =
+      smt_bool(world->smt, false);
   run->state = state_at_entry(&run->exec);
   run->frame = frame_new(&run->exec, run->exec.function);
   return run;

@@ -70,6 +70,7 @@ struct Run {
 
   /* The behaviour. An execution is undefined, cut off, never ends, returns or unwinds; the first that holds counts. */
   Term ub, cut, halted;
+  Term unsteady; /* the part of `ub` where a value had to be defined and could vary */
   Exit returned, unwound;
   Value *arguments; /* as the caller passes them */
   EventVec events, pure_calls;

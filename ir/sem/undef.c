@@ -35,9 +35,9 @@ static void rename_terms(Exec *x, Term *const *terms, uint32_t count, bool fix) 
   if (!roots.count) return;
 
   Map renamed = {0};
-  TermVec inside = smt_subterms(s, &scratch, roots.items, roots.count, own_undefs(x));
-  VEC_EACH (t, &inside) {
-    if (smt_op(s, *t) != OP_VAR) continue;
+  /* In their order, by which the two sides' variables can be matched. */
+  TermVec variables = smt_variables(s, &scratch, roots.items, roots.count, own_undefs(x));
+  VEC_EACH (t, &variables) {
     VarInfo info = *smt_var_info(s, *t);
     map_put(&scratch, &renamed, *t, fix ? run_choose(x, info) : undef_variable(x, info));
   }
@@ -45,7 +45,7 @@ static void rename_terms(Exec *x, Term *const *terms, uint32_t count, bool fix) 
     if (*terms[i]) *terms[i] = smt_substitute(s, &scratch, &renamed, *terms[i], own_undefs(x));
   /* Each use can double a value, so this is where a run outgrows any solver. */
   enum { LARGEST_UNDEF_VALUE = 20000 };
-  if (inside.count > LARGEST_UNDEF_VALUE) run_exhaust(x, "too many uses of undef");
+  if (renamed.count > LARGEST_UNDEF_VALUE) run_exhaust(x, "too many uses of undef");
   arena_free(&scratch);
 }
 
@@ -82,6 +82,8 @@ Lane undef_require_defined_lane(Exec *x, Lane lane, Term enabled, const char *wh
     Lane first = *rename_lanes(x, &lane, 1, true), second = *rename_lanes(x, &lane, 1, true);
     varies = smt_ne(s, first.bits, second.bits);
     if (lane.provenance) varies = smt_or(s, varies, smt_ne(s, first.provenance, second.provenance));
+    varies = smt_or(s, varies, smt_ne(s, first.poison, second.poison));
+    x->run->unsteady = smt_or(s, x->run->unsteady, smt_and(s, smt_and(s, run_reached(x), enabled), varies));
     lane = first;
   }
   run_ub_if(x, smt_and(s, enabled, smt_or(s, lane.poison, varies)), why);

@@ -7,7 +7,7 @@
 #include "smt/forall/instance.h"
 #include "support/clock.h"
 
-enum { MAX_ROUNDS = 200 };
+enum { MAX_ROUNDS = 200, MAX_RESTARTS = 3 };
 
 typedef struct {
   Decider *decider;
@@ -21,7 +21,8 @@ typedef struct {
   Instance first_choices;
   InstanceVec choices, undefs;
   Term undefs_expanded, query;
-  uint32_t round;
+  ModelVec candidates;
+  uint32_t round, restarts;
 } Loop;
 
 static Decision unknown(const char *why) { return (Decision){.answer = ANSWER_UNKNOWN, .why = why}; }
@@ -52,7 +53,7 @@ static Term first_instance_of(Loop *l, Term t) {
 
 static void build_query(Loop *l) {
   Smt *s = l->smt;
-  if (l->round == 0) {
+  if (l->undefs.count == 1 && l->choices.count == 1) {
     l->undefs_expanded = instance_apply(s, &l->arena, &l->undefs.items[0], l->matrix);
     l->query = instance_apply(s, &l->arena, &l->first_choices, l->undefs_expanded);
   } else {
@@ -86,6 +87,14 @@ static Decision find_match(Loop *l, MatchProblem *match, Instance *found) {
   return decision;
 }
 
+/* One instance that does the work of several makes a query that is far easier. */
+static bool may_restart(const Loop *l) { return l->restarts < MAX_RESTARTS && l->choices.count == 1; }
+
+static void restart(Loop *l, InstanceVec *instances) {
+  l->restarts++;
+  instances->count = 0;
+}
+
 /* Can the source's undefs match what the observer saw, under some instance of its choices? */
 static Decision refine_undefs(Loop *l, Model *candidate) {
   Decision decision = {.answer = ANSWER_UNSAT};
@@ -93,11 +102,14 @@ static Decision refine_undefs(Loop *l, Model *candidate) {
     MatchProblem match = {.goal = smt_not(l->smt, l->matrix),
                           .open = smt_and(l->smt, l->assumed, l->undefs_expanded),
                           .model = model_copy(candidate),
-                          .start = &l->undefs.items[0]};
+                          .start = &l->undefs.items[0],
+                          .earlier = may_restart(l) ? &l->candidates : NULL};
     instance_assign(&l->arena, &l->choices.items[i], match.model);
     Instance found;
     decision = find_match(l, &match, &found);
-    if (decision.answer == ANSWER_SAT) VEC_PUSH(&l->arena, &l->undefs, found);
+    if (decision.answer != ANSWER_SAT) continue;
+    if (found.supersedes) restart(l, &l->undefs);
+    VEC_PUSH(&l->arena, &l->undefs, found);
   }
   return decision;
 }
@@ -128,12 +140,17 @@ static Decision refine_choices(Loop *l, Model *candidate) {
   MatchProblem match = {.goal = smt_bool(s, true), .open = l->query, .model = model_copy(candidate), .start = &start};
   for (uint32_t i = 0; i < (l->observers.count ? l->choices.count : 1); i++)
     match.goal = smt_and(s, match.goal, matches_copy(l, &l->choices.items[i], &start));
+  if (!l->observers.count && l->restarts < MAX_RESTARTS) match.earlier = &l->candidates;
   Decision decision = find_match(l, &match, &found);
   if (decision.answer != ANSWER_SAT) return decision;
 
   Instance next = instance_new(&l->arena, &l->first_choices);
   for (uint32_t i = 0; i < next.vars.count; i++)
     next.values[i] = found.values[i];
+  if (found.supersedes) {
+    restart(l, &l->choices);
+    l->first_choices = instance_new(&l->arena, &next);
+  }
   VEC_EACH (var, &l->observers)
     instance_add(s, &l->arena, &next, *var, fresh_like(s, *var));
   VEC_PUSH(&l->arena, &l->choices, next);
@@ -167,6 +184,14 @@ static Decision show_run(Loop *l, Model *model) {
   return (Decision){.answer = ANSWER_SAT, .model = model};
 }
 
+static void remember(Loop *l, const Model *candidate) {
+  enum { MAX_REMEMBERED = 8 };
+  Model *copy = model_copy(candidate);
+  instance_assign(&l->arena, &l->first_choices, copy);
+  VEC_PUSH(&l->arena, &l->candidates, copy);
+  if (l->candidates.count > MAX_REMEMBERED) l->restarts = MAX_RESTARTS;
+}
+
 static Decision run_loop(Loop *l) {
   for (begin(l); l->round < MAX_ROUNDS; l->round++) {
     build_query(l);
@@ -178,6 +203,7 @@ static Decision run_loop(Loop *l) {
       if (decision.answer == ANSWER_UNSAT) decision = refine_choices(l, candidate);
       if (decision.answer == ANSWER_UNSAT) return show_run(l, candidate);
       if (decision.answer == ANSWER_UNKNOWN) return decision;
+      if (l->restarts < MAX_RESTARTS) remember(l, candidate);
     }
     if (clock_now() > l->deadline) return unknown("timeout");
   }

@@ -11,17 +11,29 @@ typedef struct {
   uint32_t size; /* as a tree; it saturates */
 } Sized;
 
+/* Which of the target's terms the source's take, where the source has more of a shape. */
+typedef enum {
+  SHARE_IN_TURN,
+  SHARE_WITH_NEIGHBOURS, /* each turn of a loop stays with its own */
+  SHARE_FROM_THE_END,
+  SHARE_COUNT
+} Sharing;
+
 typedef struct {
   Smt *smt;
   Arena *arena;
+  Sharing sharing;
+  bool by_age; /* variables alone are paired: rewriting can give like computations unlike shapes */
+  bool shared; /* the source had more terms of some shape than the target */
   Map guesses;
   Map shapes; /* a hash that is blind to the side, and to which of a family's variables stands where */
   Map paired; /* terms of either side that have met a counterpart */
 } Guesser;
 
+/* In its first two arguments. Taking every float operation for one costs at most a guess. */
 static bool commutes(Op op) {
   return op == OP_AND || op == OP_OR || op == OP_XOR || op == OP_ADD || op == OP_MUL || op == OP_EQ || op == OP_UMULO ||
-         op == OP_SMULO;
+         op == OP_SMULO || op == OP_FLOAT;
 }
 
 static uint64_t shape(const Guesser *g, Term t) {
@@ -35,8 +47,9 @@ static uint64_t compute_shape(const Guesser *g, Term t) {
   const Smt *s = g->smt;
   if (smt_op(s, t) == OP_VAR) return variable_shape(s, t, smt_kinds(s, t) & VAR_ANY_UNDEF);
   uint64_t hash = hash_add(hash_add(smt_op(s, t), smt_width(s, t)), smt_aux(s, t));
-  if (commutes(smt_op(s, t))) return hash_add(hash, shape(g, smt_arg(s, t, 0)) + shape(g, smt_arg(s, t, 1)));
-  for (uint32_t i = 0; i < smt_arity(s, t); i++)
+  bool either_way = commutes(smt_op(s, t));
+  if (either_way) hash = hash_add(hash, shape(g, smt_arg(s, t, 0)) + shape(g, smt_arg(s, t, 1)));
+  for (uint32_t i = either_way ? 2 : 0; i < smt_arity(s, t); i++)
     hash = hash_add(hash, shape(g, smt_arg(s, t, i)));
   return hash;
 }
@@ -60,10 +73,11 @@ static void pair_up(Guesser *g, Term source, Term target) {
     map_put(g->arena, &g->paired, a, 1);
     map_put(g->arena, &g->paired, b, 1);
     if (smt_op(s, a) == OP_VAR) bind(g, a, b);
-    bool swap = commutes(smt_op(s, a)) && shape(g, smt_arg(s, a, 0)) != shape(g, smt_arg(s, b, 0));
+    bool swap =
+        commutes(smt_op(s, a)) && smt_arity(s, b) > 1 && shape(g, smt_arg(s, a, 0)) != shape(g, smt_arg(s, b, 0));
     for (uint32_t i = 0; i < min_u32(smt_arity(s, a), smt_arity(s, b)); i++) {
       VEC_PUSH(g->arena, &stack, smt_arg(s, a, i));
-      VEC_PUSH(g->arena, &stack, smt_arg(s, b, swap ? 1 - i : i));
+      VEC_PUSH(g->arena, &stack, smt_arg(s, b, swap && i < 2 ? 1 - i : i));
     }
   }
 }
@@ -74,21 +88,38 @@ static int largest_then_oldest(const void *a, const void *b) {
   return (x->term > y->term) - (x->term < y->term);
 }
 
-typedef struct {
-  TermVec terms;
-  uint32_t next;
-} Twins;
-
-/* The target's terms by their shape, oldest first. */
-static Map group_by_shape(Guesser *g, const Sized *order, uint32_t count) {
+/* Terms by their shape, oldest first: those with source variables alone, or those with none. */
+static Map group_by_shape(Guesser *g, const Sized *order, uint32_t count, bool of_source) {
   Map groups = {0};
   for (uint32_t i = 0; i < count; i++) {
-    if (smt_kinds(g->smt, order[i].term) & VAR_ANY_SOURCE) continue;
-    Twins *twins = map_get_pointer(&groups, shape(g, order[i].term));
-    if (!twins) map_put_pointer(g->arena, &groups, shape(g, order[i].term), twins = ARENA_NEW(g->arena, Twins));
-    VEC_PUSH(g->arena, &twins->terms, order[i].term);
+    if (smt_kinds(g->smt, order[i].term) & (of_source ? VAR_ANY_TARGET : VAR_ANY_SOURCE)) continue;
+    TermVec *twins = map_get_pointer(&groups, shape(g, order[i].term));
+    if (!twins) map_put_pointer(g->arena, &groups, shape(g, order[i].term), twins = ARENA_NEW(g->arena, TermVec));
+    VEC_PUSH(g->arena, twins, order[i].term);
   }
   return groups;
+}
+
+static TermVec unpaired(Guesser *g, const TermVec *terms) {
+  TermVec left = {0};
+  VEC_EACH (t, terms)
+    if (!map_get(&g->paired, *t)) VEC_PUSH(g->arena, &left, *t);
+  return left;
+}
+
+static void pair_groups(Guesser *g, const TermVec *sources, const TermVec *targets) {
+  TermVec from = unpaired(g, sources), to = unpaired(g, targets);
+  bool too_many = from.count > to.count, is_leaf = smt_op(g->smt, sources->items[0]) == OP_VAR;
+  g->shared |= too_many && targets->count > 1;
+  if (!to.count) to = *targets;
+  for (uint32_t i = 0; i < from.count; i++) {
+    if (too_many && g->sharing == SHARE_WITH_NEIGHBOURS)
+      pair_up(g, from.items[i], to.items[(uint64_t)i * to.count / from.count]);
+    else if (too_many && g->sharing == SHARE_FROM_THE_END)
+      pair_up(g, from.items[i], to.items[(i + to.count - from.count % to.count) % to.count]);
+    else if (is_leaf || (i < to.count && !map_get(&g->paired, to.items[i])))
+      pair_up(g, from.items[i], to.items[i % to.count]);
+  }
 }
 
 static Sized *order_by_size(Guesser *g, TermVec terms) {
@@ -107,21 +138,17 @@ static Sized *order_by_size(Guesser *g, TermVec terms) {
   return order;
 }
 
-/* Largest terms first, each with the oldest free term of its shape. A variable that finds none free shares one. */
+/* Largest terms first. An undef that the target does not have may be one that the target has fixed. */
 static void guess_by_place(Guesser *g, TermVec terms) {
   const Smt *s = g->smt;
   Sized *order = order_by_size(g, terms);
-  Map groups = group_by_shape(g, order, terms.count);
+  Map sources = group_by_shape(g, order, terms.count, true), targets = group_by_shape(g, order, terms.count, false);
   for (uint32_t i = 0; i < terms.count; i++) {
     Term t = order[i].term;
-    if (!(smt_kinds(s, t) & VAR_ANY_SOURCE) || smt_kinds(s, t) & VAR_ANY_TARGET || map_get(&g->paired, t)) continue;
-    Twins *twins = map_get_pointer(&groups, shape(g, t));
-    if (!twins && smt_op(s, t) == OP_VAR) twins = map_get_pointer(&groups, variable_shape(s, t, false) | 1);
-    if (!twins) continue;
-    while (twins->next < twins->terms.count && map_get(&g->paired, twins->terms.items[twins->next]))
-      twins->next++;
-    if (twins->next < twins->terms.count || smt_op(s, t) == OP_VAR)
-      pair_up(g, t, twins->terms.items[twins->next++ % twins->terms.count]);
+    const TermVec *alike = map_get_pointer(&sources, shape(g, t)), *twins = map_get_pointer(&targets, shape(g, t));
+    if (!alike || alike->items[0] != t || (g->by_age && smt_op(s, t) != OP_VAR)) continue;
+    if (!twins && smt_op(s, t) == OP_VAR) twins = map_get_pointer(&targets, variable_shape(s, t, false) | 1);
+    if (twins) pair_groups(g, alike, twins);
   }
 }
 
@@ -134,15 +161,33 @@ static void guess_other_arm(Guesser *g, Term ite) {
   }
 }
 
-Map guess_counterparts(Smt *s, Arena *arena, const ForallProblem *problem, Term matrix) {
-  Guesser g = {.smt = s, .arena = arena};
+static void guess(Guesser *g, const ForallProblem *problem, TermVec terms) {
+  Smt *s = g->smt;
   for (uint32_t i = 0; i < problem->guess_count; i++)
-    bind(&g, problem->guesses[i].choice, problem->guesses[i].guess);
+    bind(g, problem->guesses[i].choice, problem->guesses[i].guess);
+  guess_by_place(g, terms);
+  VEC_EACH (t, &terms)
+    if (smt_op(s, *t) == OP_ITE) guess_other_arm(g, *t);
+  VEC_EACH (t, &terms)
+    if (smt_op(s, *t) == OP_VAR && smt_kinds(s, *t) & VAR_ANY_SOURCE) bind(g, *t, smt_zero(s, smt_width(s, *t)));
+}
+
+/* The more the two sides have in common, the smaller the instance is. This adds to the map what it has rebuilt. */
+static uint32_t instance_size(Guesser *g, Term matrix) {
+  Term instance = smt_substitute(g->smt, g->arena, &g->guesses, matrix, VAR_ANY_SOURCE);
+  return smt_subterms(g->smt, g->arena, &instance, 1, 0).count;
+}
+
+Map guess_counterparts(Smt *s, Arena *arena, const ForallProblem *problem, Term matrix) {
   TermVec terms = smt_subterms(s, arena, &matrix, 1, VAR_ANY_SOURCE | VAR_ANY_TARGET);
-  guess_by_place(&g, terms);
-  VEC_EACH (t, &terms)
-    if (smt_op(s, *t) == OP_ITE) guess_other_arm(&g, *t);
-  VEC_EACH (t, &terms)
-    if (smt_op(s, *t) == OP_VAR && smt_kinds(s, *t) & VAR_ANY_SOURCE) bind(&g, *t, smt_zero(s, smt_width(s, *t)));
-  return g.guesses;
+  Map best = {0};
+  uint32_t least = UINT32_MAX;
+  for (uint32_t way = 0; way < 2 * SHARE_COUNT && least > 1; way++) {
+    Guesser g = {.smt = s, .arena = arena, .sharing = (Sharing)(way / 2), .by_age = way % 2};
+    guess(&g, problem, terms);
+    uint32_t size = instance_size(&g, matrix);
+    if (size < least) best = g.guesses, least = size;
+    if (g.by_age && !g.shared) break;
+  }
+  return best;
 }

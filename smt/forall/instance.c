@@ -1,21 +1,6 @@
 #include "smt/forall/instance.h"
 
-#include <stdlib.h>
-
 #include "support/hash.h"
-
-static int by_age(const void *a, const void *b) {
-  Term x = *(const Term *)a, y = *(const Term *)b;
-  return (x > y) - (x < y);
-}
-
-TermVec variables_of(const Smt *s, Arena *arena, Term t, uint32_t kinds) {
-  TermVec terms = smt_subterms(s, arena, &t, 1, kinds), vars = {0};
-  VEC_EACH (term, &terms)
-    if (smt_op(s, *term) == OP_VAR) VEC_PUSH(arena, &vars, *term);
-  if (vars.count) qsort(vars.items, vars.count, sizeof(Term), by_age);
-  return vars;
-}
 
 Instance instance_new(Arena *arena, const Instance *like) {
   Instance copy = {.vars = like->vars, .kinds = like->kinds};

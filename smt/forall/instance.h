@@ -8,14 +8,16 @@ enum { VAR_OBSERVER = VAR_PROBE | VAR_TARGET_UNDEF }; /* picked after the source
 
 typedef struct {
   TermVec vars;
-  Term *values;   /* one for each variable */
-  uint32_t kinds; /* the union of the variables' kinds */
-  Map rebuilt;    /* what instance_apply has seen */
+  Term *values;    /* one for each variable */
+  bool supersedes; /* it matches all earlier candidates too */
+  uint32_t kinds;  /* the union of the variables' kinds */
+  Map rebuilt;     /* what instance_apply has seen */
 } Instance;
 typedef VEC(Instance) InstanceVec;
 
-/* The variables of `kinds` in t, oldest first. */
-TermVec variables_of(const Smt *s, Arena *arena, Term t, uint32_t kinds);
+static inline TermVec variables_of(const Smt *s, Arena *arena, Term t, uint32_t kinds) {
+  return smt_variables(s, arena, &t, 1, kinds);
+}
 
 Instance instance_new(Arena *arena, const Instance *like); /* a copy whose values may be changed */
 void instance_add(Smt *s, Arena *arena, Instance *instance, Term var, Term value);
@@ -34,12 +36,15 @@ Map guess_counterparts(Smt *s, Arena *arena, const ForallProblem *problem, Term 
  * t", and implies every instance of t. Each instance but one must rename the variables of `inner` to its own. */
 Term expand_instances(Smt *s, Arena *arena, Term t, uint32_t kinds, uint32_t inner, InstanceVec *instances);
 
+typedef VEC(Model *) ModelVec;
+
 /* match.c: the search for an instance under which `goal` holds in `model`, and in as many like it as can be. */
 typedef struct {
   Term goal;
   Term open;    /* holds in the models that no instance has matched yet */
   Model *model; /* its values for the instance's variables get overwritten */
   const Instance *start;
+  const ModelVec *earlier; /* candidates that other instances match; NULL if those instances have to stay */
   uint64_t seed;
   double deadline;
 } MatchProblem;

@@ -49,19 +49,27 @@ static void begin(Search *m, Smt *s, Arena *arena, const MatchProblem *problem) 
   draw_samples(m);
 }
 
+static uint32_t earlier_count(const Search *m) { return m->problem->earlier ? m->problem->earlier->count : 0; }
+
 /* The trial matches the model; keeps it if it is the most general so far. */
 static void consider(Search *m) {
   uint32_t score = 1;
   for (uint32_t i = 0; i < m->sample_count; i++)
     score += matches(m, m->samples[i]);
+  uint32_t recalled = 0;
+  for (uint32_t i = 0; i < earlier_count(m); i++)
+    recalled += matches(m, m->problem->earlier->items[i]);
+  score += recalled;
   m->matches++;
   if (score <= m->best_score) return;
   m->best = instance_new(m->w.arena, &m->trial);
+  m->best.supersedes = m->problem->earlier && recalled == earlier_count(m) && score > m->sample_count + recalled;
   m->best_score = score;
 }
 
 static bool is_finished(const Search *m) {
-  return m->best_score > m->sample_count || m->matches >= ENOUGH_MATCHES || clock_now() > m->problem->deadline;
+  return m->best_score > m->sample_count + earlier_count(m) || m->matches >= ENOUGH_MATCHES ||
+         clock_now() > m->problem->deadline;
 }
 
 /* Gives variables other counterparts: the same one for a whole family, or each its own. */

@@ -1,4 +1,6 @@
 /* Walks over terms, with a stack of their own. */
+#include <stdlib.h>
+
 #include "smt/term/store.h"
 
 /* Most walks are shallow, so the stack starts in the caller's frame. */
@@ -60,4 +62,17 @@ static Term remake(void *s, Term t, const Term args[3]) { return smt_remake(s, t
 
 Term smt_substitute(Smt *s, Arena *arena, Map *map, Term t, uint32_t kinds) {
   return walk_rebuild(s, arena, map, t, kinds, remake, s);
+}
+
+static int by_age(const void *a, const void *b) {
+  Term x = *(const Term *)a, y = *(const Term *)b;
+  return (x > y) - (x < y);
+}
+
+TermVec smt_variables(const Smt *s, Arena *arena, const Term *roots, uint32_t count, uint32_t kinds) {
+  TermVec terms = smt_subterms(s, arena, roots, count, kinds), vars = {0};
+  VEC_EACH (term, &terms)
+    if (smt_op(s, *term) == OP_VAR) VEC_PUSH(arena, &vars, *term);
+  if (vars.count) qsort(vars.items, vars.count, sizeof(Term), by_age);
+  return vars;
 }

@@ -13,7 +13,8 @@
 #include "validator/undef/carry.h"
 
 static const char *const firsts[] = {
-    "xor i2 %x, 0", "and i2 %x, 0", "mul i2 %x, 2", "freeze i2 %x", "freeze i2 poison", "add nsw i2 %x, 1",
+    "xor i2 %x, 0",     "and i2 %x, 0",     "mul i2 %x, 2", "freeze i2 %x",
+    "freeze i2 poison", "add nsw i2 %x, 1", "shl i2 1, %x",
 };
 
 static const char *const seconds[] = {
@@ -30,7 +31,6 @@ static const char *const seconds[] = {
 
 static const char *const ends[] = {
     "ret i2 %b",
-    "ret i2 0",
     "%e = icmp ult i2 %b, 0\n br i1 %e, label %t, label %f\n t: ret i2 1\n f: ret i2 0",
     "%e = icmp eq i2 %b, 0\n br i1 %e, label %t, label %f\n t: ret i2 0\n f: ret i2 %b",
     "%e = udiv i2 0, %b\n ret i2 %e",
@@ -74,7 +74,7 @@ static void no_rule_carries_a_proof_that_undef_breaks(void **state) {
   (void)state;
   Arena arena = {0};
   IrModule *module = all_functions(&arena);
-  uint32_t count = 0, broken = 0, carried[CARRY_POINTWISE + 1] = {0};
+  uint32_t count = 0, broken = 0, carried[CARRY_IF_STEADY + 1] = {0};
   const IrHandle *functions = ir_module_functions(module, &count);
   for (uint32_t i = 0; i < count * count; i++) {
     Arena scratch = {0};
@@ -83,7 +83,7 @@ static void no_rule_carries_a_proof_that_undef_breaks(void **state) {
     if (judge(&scratch, pair, 1) == TRUTH_REFINES) {
       Carry carry = carry_over(world_new(&scratch, NULL, pair), 0);
       bool breaks = judge(&scratch, pair, 0) == TRUTH_FAILS;
-      if (breaks && carry != CARRY_NOT)
+      if (breaks && carry != CARRY_NOT && carry != CARRY_IF_STEADY)
         fail_msg("rule %d\n%s%s", carry, ir_extract(&scratch, source, false), ir_extract(&scratch, target, false));
       broken += breaks;
       carried[carry]++;
@@ -120,8 +120,8 @@ static void addresses_and_conditions_are_like_poison(void **state) {
   expect(CARRY_LIKE_POISON, "i32 %x",
          "%c = icmp sgt i32 %x, 0\n br i1 %c, label %t, label %t\n"
          "t: %y = mul i32 %x, %x\n call void @use(i32 %y)\n ret void");
-  expect(CARRY_NOT, "i32 %x, i32 %y", "%c = icmp sgt i32 %x, %y\n br i1 %c, label %t, label %t\n t: ret void");
-  expect(CARRY_NOT, "i64 %x, ptr %p",
+  expect(CARRY_IF_STEADY, "i32 %x, i32 %y", "%c = icmp sgt i32 %x, %y\n br i1 %c, label %t, label %t\n t: ret void");
+  expect(CARRY_IF_STEADY, "i64 %x, ptr %p",
          "%h = shl i64 %x, 63\n %q = getelementptr i16, ptr %p, i64 %h\n store i8 0, ptr %q\n ret void");
 }
 

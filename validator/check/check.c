@@ -157,14 +157,14 @@ Outcome check_attempt(Check *c, Attempt attempt) {
   return loose.result.verdict == VERDICT_INCORRECT ? loose : outcome;
 }
 
-static bool may_loop(Check *c) {
+bool check_may_loop(Check *c) {
   const Function *const *sides = c->pair->functions;
   return c->world->follow != FOLLOW_NONE || world_cfg(c->world, sides[SIDE_SOURCE])->has_loops ||
          world_cfg(c->world, sides[SIDE_TARGET])->has_loops;
 }
 
 Outcome check_pair(Check *c) {
-  Outcome outcome = may_loop(c) ? loops_check(c) : check_attempt(c, attempt_new(c, 1, 1));
+  Outcome outcome = check_may_loop(c) ? loops_check(c) : check_attempt(c, attempt_new(c, 1, 1));
   if (outcome.result.verdict != VERDICT_CORRECT && outcome.result.verdict != VERDICT_BOUNDED) return outcome;
   if (!outcome.by_induction && outcome.runs[SIDE_SOURCE] && check_is_vacuous(c, outcome.runs[SIDE_SOURCE]))
     outcome.result.warning = "the source is undefined on every input, so any target refines it";

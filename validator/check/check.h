@@ -46,6 +46,8 @@ Outcome check_attempt(Check *c, Attempt attempt);
  * no counterexample. */
 Outcome check_replay(Check *c, Attempt attempt, Model *inputs);
 
+bool check_may_loop(Check *c);
+
 /* The verdict for all inputs, undef included, and all trip counts, at the pair's vscale. */
 Outcome check_pair(Check *c);
 

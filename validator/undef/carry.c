@@ -20,11 +20,13 @@ Carry carry_over(World *world, uint32_t parameter) {
 
   Uses source = uses_on(world, SIDE_SOURCE, parameter);
   bool traps_like_poison = !world->no_poison_inputs && !source.milder;
-  if (traps_like_poison && !source.shown) return CARRY_LIKE_POISON;
+  if (traps_like_poison && !source.tells) return CARRY_LIKE_POISON;
 
-  bool ub_is_covered = traps_like_poison || (!target.required && target.risked <= DRAWS_ONE);
   /* A source that chooses may match each value of the input by another choice. */
   bool source_adapts = source.chooses || (source.allocates && world->survey.compares_addresses);
   bool shows_pointwise = !target.shown || (target.shown == DRAWS_ONE && !source_adapts);
-  return !target.frozen && ub_is_covered && shows_pointwise ? CARRY_POINTWISE : CARRY_NOT;
+  if (target.frozen || !shows_pointwise) return CARRY_NOT;
+  if (traps_like_poison) return CARRY_POINTWISE;
+  if (target.risked == DRAWS_MANY) return CARRY_NOT;
+  return target.required ? CARRY_IF_STEADY : CARRY_POINTWISE;
 }

@@ -9,8 +9,9 @@ typedef enum {
   CARRY_FIXED,       /* the target settles on one value of it, or ignores it */
   CARRY_LIKE_POISON, /* the source does no better with undef than with poison */
   CARRY_POINTWISE,   /* each thing that the target shows draws from it once */
+  CARRY_IF_STEADY,   /* the same, if the source is UB wherever the target needs one value and gets several */
 } Carry;
 
-/* Other than CARRY_NOT: if the pair is correct while this parameter is never undef, then it is correct, whichever of
- * the other parameters may be undef in both statements. */
+/* Other than CARRY_NOT, and on its condition: if the pair is correct while this parameter is never undef, then it is
+ * correct, whichever of the other parameters may be undef in both statements. */
 Carry carry_over(World *world, uint32_t parameter);

@@ -1,5 +1,7 @@
 #include "validator/undef/mark.h"
 
+#include <string.h>
+
 #include "support/util.h"
 
 Draws draws_add(Draws a, Draws b) { return (Draws)min_u32(a + b, DRAWS_MANY); }
@@ -7,11 +9,35 @@ Draws draws_max(Draws a, Draws b) { return a > b ? a : b; }
 
 static Spread wider(Spread a, Spread b) { return a > b ? a : b; }
 
+Mark mark_of_anything(void) { return (Mark){DRAWS_MANY, DRAWS_MANY, .spread = SPREAD_UNKNOWN}; }
+
 Mark mark_either(Mark a, Mark b) {
-  return (Mark){draws_max(a.draws, b.draws), wider(a.spread, b.spread), a.always && b.always};
+  return (Mark){.draws = draws_max(a.draws, b.draws),
+                .lane_draws = draws_max(a.lane_draws, b.lane_draws),
+                .spread = wider(a.spread, b.spread),
+                .always = a.always && b.always,
+                .any_nan = a.any_nan && b.any_nan,
+                .picks = a.picks | b.picks};
 }
 
-static bool get_constant(const Operand *operand, uint64_t *value) {
+bool marks_equal(Mark a, Mark b) {
+  return a.draws == b.draws && a.lane_draws == b.lane_draws && a.spread == b.spread && a.always == b.always &&
+         a.any_nan == b.any_nan && a.picks == b.picks;
+}
+
+bool type_has(const Type *type, TypeKind lane) {
+  for (uint32_t i = 0; i < type->lane_count; i++)
+    if (type->lanes[i].type->kind == lane) return true;
+  return false;
+}
+
+bool inst_handles(const Inst *inst, TypeKind lane) {
+  for (uint32_t i = 0; i < inst->operand_count; i++)
+    if (type_has(inst->operands[i]->type, lane)) return true;
+  return type_has(inst->type, lane);
+}
+
+bool operand_constant(const Operand *operand, uint64_t *value) {
   if (operand->type->kind != TYPE_INT || operand->type->bits > 64) return false;
   *value = operand->kind == OPERAND_BITS ? operand->words[0] : 0;
   return operand->kind == OPERAND_BITS || operand->kind == OPERAND_ZERO;
@@ -22,7 +48,7 @@ static bool can_go_both_ways(const Inst *inst, uint32_t side) {
   IntPredicate p = (IntPredicate)inst->predicate;
   uint64_t other;
   if (p == ICMP_EQ || p == ICMP_NE) return true;
-  if (!get_constant(inst->operands[1 - side], &other)) return false;
+  if (!operand_constant(inst->operands[1 - side], &other)) return false;
   uint64_t ones = low_mask(inst->operands[0]->type->bits), least = p >= ICMP_SGT ? ones ^ ones >> 1 : 0;
   bool asks_below = p == ICMP_ULT || p == ICMP_UGE || p == ICMP_SLT || p == ICMP_SGE;
   return other != (asks_below == (side == 0) ? least : least ^ ones);
@@ -36,11 +62,34 @@ static Spread spread_of_index(const Inst *inst, uint32_t i, Spread index) {
   return index == SPREAD_FULL || injective ? wider(index, SPREAD_SEVERAL) : SPREAD_UNKNOWN;
 }
 
+/* Whether some value of operand i makes the result poison, whatever the others are. */
+static bool can_poison(const Inst *inst, uint32_t i) {
+  uint64_t other = 0;
+  bool by_constant = i == 0 && inst->operand_count == 2 && operand_constant(inst->operands[1], &other);
+  bool may_not_wrap = inst->flags & (FLAG_NSW | FLAG_NUW);
+  switch (inst->opcode) {
+  case INST_ADD:
+  case INST_SUB: return may_not_wrap && by_constant && other;
+  case INST_MUL: return may_not_wrap && by_constant && other > 1;
+  case INST_SHL:
+  case INST_LSHR:
+  case INST_ASHR: return i == 1;
+  case INST_TRUNC: return may_not_wrap;
+  case INST_ZEXT: return inst->flags & FLAG_NNEG;
+  case INST_FPTOUI:
+  case INST_FPTOSI: return true;
+  default:
+    return inst->flags & (FLAG_NNAN | FLAG_NINF) && type_has(inst->operands[i]->type, TYPE_FLOAT) &&
+           (!inst->call || inst->type == inst->operands[i]->type);
+  }
+}
+
 /* What operand i, if it is not alike, makes of the result, whatever the others are. Flags only add poison. */
 static Spread spread_through(const Inst *inst, uint32_t i, Spread spread) {
   uint64_t other = 0;
   bool full = spread == SPREAD_FULL;
-  bool with_constant = inst->operand_count == 2 && get_constant(inst->operands[1 - i], &other);
+  if (spread == SPREAD_ALIKE || (full && can_poison(inst, i))) return SPREAD_ALIKE;
+  bool with_constant = inst->operand_count == 2 && operand_constant(inst->operands[1 - i], &other);
   uint64_t ones = low_mask(type_scalar(inst->type)->bits);
   switch (inst->opcode) {
   case INST_ADD:
@@ -73,6 +122,38 @@ static bool moves_lanes(const Inst *inst) {
          inst->opcode == INST_SHUFFLEVECTOR || inst->opcode == INST_EXTRACTVALUE || inst->opcode == INST_INSERTVALUE;
 }
 
+static bool takes_a_lane_twice(const Inst *inst) {
+  uint64_t taken = 0; /* by remainder, which errs on the safe side */
+  for (uint32_t i = 0; i < inst->index_count; i++) {
+    uint64_t bit = inst->indices[i] < 0 ? 0 : (uint64_t)1 << inst->indices[i] % 64;
+    if (taken & bit) return true;
+    taken |= bit;
+  }
+  return inst->type->scalable;
+}
+
+/* Whether lane i of the result depends on no other lane of the operand. */
+static bool keeps_lanes(const Inst *inst, uint32_t operand) {
+  return !inst->call && inst->operands[operand]->type->lane_count == inst->type->lane_count;
+}
+
+static void count_draws(const Inst *inst, const Mark *operands, Mark *r) {
+  Draws alternative = DRAWS_NONE; /* the most in one of the lanes of which each lane of the result takes one */
+  for (uint32_t i = 0; i < inst->operand_count; i++) {
+    Mark m = operands[i];
+    bool is_index = (inst->opcode == INST_EXTRACTELEMENT && i == 1) || (inst->opcode == INST_INSERTELEMENT && i == 2);
+    bool moved = (moves_lanes(inst) && !is_index) || (inst->opcode == INST_SELECT && i);
+    r->draws = draws_add(r->draws, m.draws);
+    if (moved)
+      alternative = draws_max(alternative, m.lane_draws);
+    else
+      r->lane_draws = draws_add(r->lane_draws, keeps_lanes(inst, i) ? m.lane_draws : m.draws);
+  }
+  r->lane_draws = draws_add(r->lane_draws, alternative);
+  if (inst->opcode == INST_SHUFFLEVECTOR && r->draws && takes_a_lane_twice(inst)) r->draws = DRAWS_MANY;
+  if (inst->type->lane_count == 1) r->draws = r->lane_draws;
+}
+
 Mark mark_result(const Inst *inst, const Mark *operands, bool scalar_parameter) {
   Mark r = {0};
   Spread forced = SPREAD_UNKNOWN; /* by one operand alone */
@@ -80,11 +161,50 @@ Mark mark_result(const Inst *inst, const Mark *operands, bool scalar_parameter) 
     if (!operands[i].draws) continue;
     Spread spread = spread_through(inst, i, operands[i].spread);
     bool always = operands[i].always && !moves_lanes(inst) && (inst->opcode != INST_SELECT || i == 0);
-    r = (Mark){draws_add(r.draws, operands[i].draws), wider(r.spread, spread), r.always || always};
+    always &= !inst->call || spread != SPREAD_ALIKE; /* not every intrinsic passes poison on */
+    r.spread = wider(r.spread, spread);
+    r.always |= always;
     if (always && scalar_parameter && spread < forced) forced = spread;
   }
-  if (inst->opcode == INST_SELECT)
-    r.draws = draws_add(operands[0].draws, draws_max(operands[1].draws, operands[2].draws));
   if (forced < r.spread) r.spread = forced;
+  count_draws(inst, operands, &r);
   return r;
+}
+
+/* ---- The choices of floating point ---- */
+
+static bool is_arithmetic(const Inst *inst) {
+  const char *name = inst->call ? inst->call->function->intrinsic : NULL;
+  return inst->opcode == INST_FADD || inst->opcode == INST_FSUB || inst->opcode == INST_FMUL ||
+         inst->opcode == INST_FDIV || (name && strcmp(name, "llvm.fma") == 0);
+}
+
+static bool passes_floats_on(const Inst *inst) {
+  return inst->opcode == INST_PHI || inst->opcode == INST_SELECT || inst->opcode == INST_FNEG || moves_lanes(inst);
+}
+
+static bool may_flush(const Function *function) {
+  return function->attrs.denormal.output != DENORMAL_IEEE || function->attrs.denormal_f32.output != DENORMAL_IEEE;
+}
+
+/* An instruction with an undef operand picks again for each use of its result, so its own picks do not count. */
+bool mark_picks(const Function *function, const Inst *inst, const Mark *operands, Mark *result) {
+  if (!inst_handles(inst, TYPE_FLOAT))
+    return result->always || !inst->call || !strstr(inst->call->function->name, ".fix");
+  if (inst->opcode == INST_FCMP || inst->opcode == INST_FPTOUI || inst->opcode == INST_FPTOSI) return true;
+  Picks given = 0;
+  bool arithmetic = is_arithmetic(inst), converts = inst->opcode == INST_FPEXT || inst->opcode == INST_FPTRUNC;
+  for (uint32_t i = 0; i < inst->operand_count; i++) {
+    given |= operands[i].picks;
+    result->any_nan |= operands[i].any_nan && (arithmetic || inst->opcode == INST_FNEG);
+  }
+  bool rounds = arithmetic || converts;
+  if (!rounds && !passes_floats_on(inst))
+    return !given && (result->always || !(inst->call || inst->opcode == INST_FREM));
+  if (rounds && ((given & PICKS_ZERO && !(inst->flags & FLAG_NSZ)) || (may_flush(function) && !result->always)))
+    return false;
+  if (inst->flags & FLAG_NSZ) given = result->always ? given & PICKS_NAN : given | PICKS_ZERO;
+  if (rounds && !result->always) given |= PICKS_NAN;
+  result->picks = inst->flags & FLAG_NNAN || result->any_nan ? given & PICKS_ZERO : given;
+  return true;
 }

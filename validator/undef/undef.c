@@ -1,69 +1,136 @@
-/* Undef inputs, once a pair is proved without them. */
+/* Undef inputs, once a pair is proved without them (docs/undef.md). */
 #include "support/clock.h"
+#include "support/util.h"
 #include "validator/check/check.h"
 #include "validator/check/obligations.h"
 #include "validator/check/placement.h"
 #include "validator/undef/carry.h"
 
-/* The inputs that the proof does not cover; NULL if there are none. */
-static const bool *open_inputs(Check *c) {
+/* By parameter; NULL where it would hold for none. */
+typedef struct {
+  const bool *encoded; /* no rule covers it */
+  const bool *open;    /* that, or CARRY_IF_STEADY */
+  bool needs_steadiness;
+} Inputs;
+
+static Inputs sort_inputs(Check *c) {
   const Function *source = c->pair->functions[SIDE_SOURCE];
-  bool *open = ARENA_ARRAY(c->arena, bool, source->param_count), any = false;
+  bool *encoded = ARENA_ARRAY(c->arena, bool, source->param_count),
+       *open = ARENA_ARRAY(c->arena, bool, source->param_count);
   bool may_carry = !c->options->decide.paranoid && !(c->options->decide.disabled >> STAGE_CARRY & 1);
   double start = clock_now();
-  for (uint32_t i = 0; i < source->param_count; i++)
-    any |= open[i] = may_carry ? carry_over(c->world, i) == CARRY_NOT : !run_input_is_defined(source, i);
+  Inputs inputs = {0};
+  for (uint32_t i = 0; i < source->param_count; i++) {
+    if (run_input_is_defined(source, i)) continue;
+    Carry carry = may_carry ? carry_over(c->world, i) : CARRY_NOT;
+    encoded[i] = carry == CARRY_NOT;
+    open[i] = encoded[i] || carry == CARRY_IF_STEADY;
+    if (encoded[i]) inputs.encoded = encoded;
+    if (open[i]) inputs.open = open;
+    inputs.needs_steadiness |= carry == CARRY_IF_STEADY;
+  }
   c->stats->asked[STAGE_CARRY] += may_carry;
-  c->stats->decided[STAGE_CARRY] += may_carry && !any;
+  c->stats->decided[STAGE_CARRY] += may_carry && !inputs.open;
   c->stats->seconds[STAGE_CARRY] += clock_now() - start;
-  return any ? open : NULL;
+  return inputs;
 }
 
-static Term some_input_is_undef(Check *c, const bool *open) {
-  Term any = smt_bool(c->smt, false);
-  for (uint32_t i = 0; i < c->pair->functions[SIDE_SOURCE]->param_count; i++)
-    for (uint32_t lane = 0; open[i] && lane < c->pair->functions[SIDE_SOURCE]->params[i].type->lane_count; lane++)
-      any = smt_or(c->smt, any, run_input_is_undef(c->world, i, lane));
-  return any;
-}
+/* The runs of both sides with some inputs open to undef. */
+typedef struct {
+  Check *c;
+  Run *source, *target;
+  ForallProblem problem;
+  TermVec flags; /* that a lane of an input is undef */
+  double deadline;
+} Trial;
 
-/* A proof for every trip count: with an undef input, the source is UB within the bound or both sides end alike. */
-static bool ends_within_bound(Check *c, const Attempt *attempt) {
-  Smt *s = c->smt;
+static bool trial_begin(Check *c, Attempt attempt, const bool *undef_inputs, Trial *t) {
+  const Function *source = c->pair->functions[SIDE_SOURCE];
   Outcome outcome;
-  if (!check_run(c, attempt, &outcome)) return false;
-  Run *source = outcome.runs[SIDE_SOURCE], *target = outcome.runs[SIDE_TARGET];
-  Obligations o = obligations_between(source, target);
-  if (run_failed(source) || run_failed(target)) return false;
-  ForallProblem problem = placement_problem(source, target);
-  problem.assumed = smt_and(s, problem.assumed, some_input_is_undef(c, attempt->undef_inputs));
-  problem.bad =
-      smt_or(s, obligations_broken(&o), smt_and(s, smt_not(s, source->ub), smt_or(s, source->cut, target->cut)));
-  return forall_solve(c->decider, &problem, attempt->limits[SIDE_SOURCE].deadline).answer == ANSWER_UNSAT;
+  attempt.undef_inputs = undef_inputs;
+  if (!check_run(c, &attempt, &outcome)) return false;
+  *t = (Trial){c, outcome.runs[SIDE_SOURCE], outcome.runs[SIDE_TARGET],
+               .deadline = attempt.limits[SIDE_SOURCE].deadline};
+  for (uint32_t i = 0; i < source->param_count; i++)
+    for (uint32_t lane = 0; undef_inputs[i] && lane < source->params[i].type->lane_count; lane++)
+      VEC_PUSH(c->arena, &t->flags, run_input_is_undef(c->world, i, lane));
+  return true;
 }
 
-static bool is_cut(const Check *c, const Outcome *outcome) {
-  return !smt_is_false(c->smt, smt_or(c->smt, outcome->runs[SIDE_SOURCE]->cut, outcome->runs[SIDE_TARGET]->cut));
+/* Whether the source can always avoid `bad` where some input is undef. The case of none is proved already. */
+static bool is_avoidable(Trial *t, Term bad) {
+  Smt *s = t->c->smt;
+  ForallProblem problem = placement_problem(t->source, t->target);
+  Map known = {0};
+  if (t->flags.count == 1) map_put(t->c->arena, &known, t->flags.items[0], smt_bool(s, true));
+  Term any = smt_bool(s, false);
+  VEC_EACH (flag, &t->flags)
+    any = smt_or(s, any, *flag);
+  problem.assumed = smt_and(s, problem.assumed, any);
+  problem.bad = t->flags.count == 1 ? smt_substitute(s, t->c->arena, &known, bad, VAR_INPUT) : bad;
+  return forall_solve(t->c->decider, &problem, t->deadline).answer == ANSWER_UNSAT;
+}
+
+/* Mostly the source has the same branches and addresses, and its other UB would only be in the way. */
+static bool is_steady(Trial *t, bool to_the_end) {
+  Smt *s = t->c->smt;
+  Term bad = to_the_end ? smt_or(s, t->target->unsteady, t->target->cut) : t->target->unsteady;
+  Term excused = to_the_end ? smt_bool(s, false) : t->source->cut;
+  return is_avoidable(t, smt_and(s, bad, smt_not(s, smt_or(s, excused, t->source->unsteady)))) ||
+         is_avoidable(t, smt_and(s, bad, smt_not(s, smt_or(s, excused, t->source->ub))));
+}
+
+static bool refines(Trial *t, bool to_the_end) {
+  Smt *s = t->c->smt;
+  Obligations o = obligations_between(t->source, t->target);
+  if (run_failed(t->source) || run_failed(t->target)) return false;
+  Term goes_on = smt_and(s, smt_not(s, t->source->ub), smt_or(s, t->source->cut, t->target->cut));
+  return is_avoidable(t, smt_or(s, obligations_broken(&o), to_the_end ? goes_on : smt_bool(s, false)));
+}
+
+/* With `to_the_end` for every trip count, which needs each run with an undef input to be UB or over within the bound.
+ */
+static bool holds(Check *c, const Inputs *inputs, Attempt attempt, bool to_the_end) {
+  Trial t;
+  if (inputs->encoded && !(trial_begin(c, attempt, inputs->encoded, &t) && refines(&t, to_the_end))) return false;
+  return !inputs->needs_steadiness || (trial_begin(c, attempt, inputs->open, &t) && is_steady(&t, to_the_end));
+}
+
+static Attempt with_time(const Check *c, Attempt attempt, double share) {
+  double now = clock_now();
+  attempt.limits[SIDE_SOURCE].deadline = attempt.limits[SIDE_TARGET].deadline = now + (c->deadline - now) * share;
+  return attempt;
+}
+
+/* Each use copies all that a value is made of, so even a loop that needs no condition to turn must stop soon. */
+static Attempt with_turns(const Check *c, Attempt attempt, uint32_t turns) {
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
+    RunLimits *limits = &attempt.limits[side];
+    limits->unroll = min_u32(limits->unroll, turns);
+    if (c->world->follow == FOLLOW_NONE)
+      limits->steps = min_u64(limits->steps, 2 * (uint64_t)turns * c->pair->functions[side]->reg_count);
+  }
+  return attempt;
 }
 
 Outcome check_undef_inputs(Check *c, Outcome proof) {
   enum { FEW_TURNS = 2 };
-  const bool *open = open_inputs(c);
-  if (!open) return proof;
+  Inputs inputs = sort_inputs(c);
+  if (!inputs.open) return proof;
+  bool unbounded = proof.result.verdict == VERDICT_CORRECT, loops = check_may_loop(c);
   Attempt attempt = proof.by_induction ? attempt_new(c, FEW_TURNS, FEW_TURNS) : proof.attempt;
-  attempt.undef_inputs = open;
-  attempt.limits[SIDE_SOURCE].deadline = attempt.limits[SIDE_TARGET].deadline = c->deadline;
-  bool unbounded = proof.result.verdict == VERDICT_CORRECT;
-  if (unbounded && (proof.by_induction || is_cut(c, &proof)) && ends_within_bound(c, &attempt)) return proof;
+  if (unbounded && holds(c, &inputs, with_time(c, attempt, loops ? 0.5 : 1), true)) return proof;
 
-  Outcome outcome = check_attempt(c, attempt);
-  if (outcome.result.verdict == VERDICT_INCORRECT) return outcome;
-  if (outcome.result.verdict != VERDICT_CORRECT)
-    result_bound(&proof.result, "no-undef-inputs");
-  else if (unbounded && is_cut(c, &outcome))
-    result_bound(&proof.result,
-                 arena_printf(c->arena, "unroll=%u with undef inputs", attempt.limits[SIDE_SOURCE].unroll));
-  else
-    proof.result.decided_by = outcome.result.decided_by;
+  uint32_t turns = c->options->unroll ? c->options->unroll : FEW_TURNS;
+  attempt = with_time(c, with_turns(c, attempt, turns), 1);
+  attempt.undef_inputs = inputs.open;
+  if (!loops || !holds(c, &inputs, attempt, false)) {
+    Outcome outcome = check_attempt(c, attempt);
+    if (outcome.result.verdict == VERDICT_INCORRECT) return outcome;
+    if (outcome.result.verdict != VERDICT_CORRECT) result_bound(&proof.result, "no-undef-inputs");
+    if (outcome.result.verdict != VERDICT_CORRECT || !loops) return proof;
+  }
+  if (unbounded || turns < proof.attempt.limits[SIDE_SOURCE].unroll)
+    result_bound(&proof.result, arena_printf(c->arena, "unroll=%u with undef inputs", turns));
   return proof;
 }

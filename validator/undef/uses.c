@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ir/sem/call/call.h"
+#include "ir/sem/float/float.h"
 #include "ir/sem/intrinsics/intrinsics.h"
 #include "validator/undef/mark.h"
 
@@ -26,14 +27,17 @@ typedef struct {
 
   /* The current instruction. */
   VEC(Mark) operands;
-  bool stored, undefined;
+  bool stored, undefined, picks_followed;
 } Flow;
 
 static Mark mark_of(const Flow *f, const Operand *operand) {
   return operand->kind == OPERAND_REGISTER ? f->marks[operand->reg] : (Mark){0};
 }
 
-static void show(Flow *f, Mark m) { f->uses.shown = draws_max(f->uses.shown, m.draws); }
+static void show(Flow *f, Mark m) {
+  f->uses.shown = draws_max(f->uses.shown, m.draws);
+  f->uses.tells |= m.spread != SPREAD_ALIKE;
+}
 
 /* Poison is UB here, and so is undef if it is no narrower than `enough`. */
 static void trap(Flow *f, Mark m, Spread enough) {
@@ -55,7 +59,7 @@ static Mark apply(Flow *f, const ValueAttrs *attrs, Mark m) {
 }
 
 static Mark give_up(Flow *f) {
-  f->uses = (Uses){DRAWS_MANY, DRAWS_MANY, DRAWS_MANY, true, true, true, true};
+  f->uses = (Uses){DRAWS_MANY, DRAWS_MANY, DRAWS_MANY, true, true, true, true, true};
   return (Mark){0};
 }
 
@@ -66,28 +70,9 @@ static Mark opaque(Flow *f) {
   return f->stored ? give_up(f) : (Mark){0};
 }
 
-static bool has_kind(const Type *type, TypeKind kind) {
-  for (uint32_t i = 0; i < type->lane_count; i++)
-    if (type->lanes[i].type->kind == kind) return true;
-  return false;
-}
-
-static bool handles(const Inst *inst, TypeKind kind) {
-  for (uint32_t i = 0; i < inst->operand_count; i++)
-    if (has_kind(inst->operands[i]->type, kind)) return true;
-  return has_kind(inst->type, kind);
-}
-
-/* Whether it may pick a NaN, the sign of a zero or a rounding. */
-static bool picks_a_result(const Flow *f, const Inst *inst) {
-  const FunctionAttrs *attrs = &f->cfg->function->attrs;
-  if (inst->call) return handles(inst, TYPE_FLOAT) || strstr(inst->call->function->intrinsic, ".fix");
-  if ((inst->flags | attrs->fast_math) & FLAG_NSZ) return handles(inst, TYPE_FLOAT);
-  bool flushes = attrs->denormal.output != DENORMAL_IEEE || attrs->denormal_f32.output != DENORMAL_IEEE;
-  bool rounds = inst->opcode == INST_FADD || inst->opcode == INST_FSUB || inst->opcode == INST_FMUL ||
-                inst->opcode == INST_FDIV || inst->opcode == INST_FREM || inst->opcode == INST_FPTRUNC ||
-                inst->opcode == INST_FPEXT;
-  return rounds && (flushes || !(inst->flags & FLAG_NNAN));
+static void follow_picks(Flow *f, const Inst *inst, Mark *r) {
+  f->uses.chooses |= !mark_picks(f->cfg->function, inst, f->operands.items, r);
+  f->picks_followed = true;
 }
 
 static bool picked_by_parameter(const Flow *f, const Inst *inst) {
@@ -100,12 +85,11 @@ static bool picked_by_parameter(const Flow *f, const Inst *inst) {
   }
 }
 
-/* An instruction with an undef operand picks again for each use of its result. */
 static Mark compute(Flow *f, const Inst *inst) {
   Mark r = mark_result(inst, f->operands.items, f->scalar_parameter);
-  f->uses.chooses |= !r.always && picks_a_result(f, inst);
+  follow_picks(f, inst, &r);
   /* Which block the pointer gives away must not depend on the draw. */
-  if (has_kind(inst->type, TYPE_POINTER) && picked_by_parameter(f, inst)) r.draws = DRAWS_MANY;
+  if (type_has(inst->type, TYPE_POINTER) && picked_by_parameter(f, inst)) r = mark_of_anything();
   return r;
 }
 
@@ -136,43 +120,90 @@ static Mark freeze(Flow *f, const Inst *inst) {
   return (Mark){0};
 }
 
-static bool is_plain_access(const Inst *inst) {
-  return inst->order == ORDER_NONE && !(inst->flags & (FLAG_VOLATILE | FLAG_INVARIANT_LOAD)) &&
-         !(inst->tbaa && inst->tbaa->constant);
+/* A load may put together the bytes of several stores. */
+static Mark loaded(const Flow *f) {
+  return (Mark){DRAWS_MANY, DRAWS_MANY, .spread = f->uses.tells ? SPREAD_UNKNOWN : SPREAD_ALIKE};
 }
 
-/* A load may put together the bytes of several stores. */
 static Mark load(Flow *f, const Inst *inst) {
   f->operands.items[0] = require(f, f->operands.items[0]);
-  if (!is_plain_access(inst)) return opaque(f);
-  return f->stored ? (Mark){DRAWS_MANY, SPREAD_UNKNOWN, false} : (Mark){0};
+  if (inst->flags & FLAG_INVARIANT_LOAD || (inst->tbaa && inst->tbaa->constant)) return opaque(f);
+  return f->stored ? loaded(f) : (Mark){0};
+}
+
+/* Memory is looked at byte by byte. */
+static void write_out(Flow *f, const Type *type, Mark value) {
+  if (type->kind == TYPE_VECTOR && type->element->bits % 8 == 0) value.draws = value.lane_draws;
+  show(f, value);
+  f->stored |= value.draws != DRAWS_NONE;
 }
 
 static Mark store(Flow *f, const Inst *inst) {
-  f->operands.items[1] = require(f, f->operands.items[1]);
-  if (!is_plain_access(inst)) return opaque(f);
-  show(f, f->operands.items[0]);
-  f->stored |= f->operands.items[0].draws != DRAWS_NONE;
+  require(f, f->operands.items[1]);
+  write_out(f, inst->operands[0]->type, f->operands.items[0]);
   return (Mark){0};
+}
+
+/* With a length of 0 the pointers are not looked at. A copy moves each byte with the draws that it has. */
+static Mark fill_or_copy(Flow *f, const Inst *inst) {
+  uint64_t length = 0, is_volatile = 0;
+  if (!operand_constant(inst->operands[3], &is_volatile) || is_volatile) return opaque(f);
+  require(f, f->operands.items[2]);
+  for (uint32_t i = 0; i < 2; i++) {
+    Mark m = f->operands.items[i];
+    m.always &= operand_constant(inst->operands[2], &length) && length;
+    if (inst->operands[i]->type->kind == TYPE_POINTER)
+      require(f, m);
+    else
+      write_out(f, inst->operands[i]->type, m);
+  }
+  return (Mark){0};
+}
+
+/* A mask decides whether an address is looked at and what stays in memory. */
+static Mark access_masked(Flow *f, const Inst *inst) {
+  if (type_has(inst->type->lane_count ? inst->type : inst->operands[0]->type, TYPE_POINTER)) return opaque(f);
+  Draws draws = f->stored ? DRAWS_MANY : DRAWS_NONE, own = DRAWS_NONE;
+  for (uint32_t i = 0; i < inst->operand_count; i++) {
+    Mark m = f->operands.items[i];
+    m.always = false;
+    if (type_has(inst->operands[i]->type, TYPE_POINTER))
+      require(f, m);
+    else
+      own = draws_add(own, m.draws);
+  }
+  f->uses.risked = draws_max(f->uses.risked, own);
+  f->uses.milder |= own != DRAWS_NONE;
+  draws = draws_add(draws, own);
+  Mark m = {draws, draws, .spread = draws ? SPREAD_UNKNOWN : SPREAD_ALIKE};
+  if (!inst->type->lane_count && own) write_out(f, inst->operands[0]->type, m);
+  return m;
+}
+
+static bool is_named(const Function *callee, const char *start) {
+  return callee && callee->intrinsic && strncmp(callee->intrinsic, start, strlen(start)) == 0;
 }
 
 static Mark intrinsic(Flow *f, const Inst *inst) {
   const Function *callee = inst->call->function;
-  if (strcmp(callee->intrinsic, "llvm.assume") == 0) {
+  if (is_named(callee, "llvm.assume")) {
     f->uses.risked = draws_max(f->uses.risked, f->operands.items[0].draws);
     trap(f, f->operands.items[0], SPREAD_SEVERAL);
     return (Mark){0};
   }
-  bool is_marker = strncmp(callee->intrinsic, "llvm.lifetime.", strlen("llvm.lifetime.")) == 0;
-  if (is_marker) return f->operands.items[inst->operand_count - 1].draws ? give_up(f) : (Mark){0};
+  if (is_named(callee, "llvm.lifetime.")) return VEC_LAST(&f->operands).draws ? give_up(f) : (Mark){0};
+  if (is_named(callee, "llvm.mem") && !strstr(callee->intrinsic, "pattern") && intrinsic_find(callee->intrinsic) &&
+      !strstr(callee->intrinsic, "atomic"))
+    return fill_or_copy(f, inst);
+  if (is_named(callee, "llvm.masked.") && intrinsic_find(callee->intrinsic)) return access_masked(f, inst);
   bool computes = callee->attrs.excluded == EFFECT_ALL && !(callee->attrs.flags & FN_CONVERGENT) &&
-                  !handles(inst, TYPE_POINTER) && strcmp(callee->intrinsic, "llvm.is.constant") != 0;
+                  !inst_handles(inst, TYPE_POINTER) && !is_named(callee, "llvm.is.constant");
   if (!computes || !intrinsic_find(callee->intrinsic)) {
     f->uses.chooses |= inst->type->lane_count > 0;
     return opaque(f);
   }
   Mark r = compute(f, inst);
-  bool is_total = callee->attrs.flags & FN_SPECULATABLE && !strstr(callee->intrinsic, "llvm.vp.");
+  bool is_total = callee->attrs.flags & FN_SPECULATABLE && !is_named(callee, "llvm.vp.");
   if (r.draws && !is_total) {
     f->uses.risked = draws_max(f->uses.risked, r.draws);
     f->uses.milder = true;
@@ -191,6 +222,13 @@ static bool is_event(const Inst *inst, const Function *const *declarations) {
   return !allocates && (excluded & EFFECT_WRITES) != EFFECT_WRITES;
 }
 
+/* Its result is a function of its arguments, and so is whether it sets errno. */
+static bool is_maths(const Flow *f, const Inst *inst) {
+  const char *name = call_library_name(&(Exec){.function = f->cfg->function}, inst);
+  return name && sem_float_libcall(name) && !(inst->call->attrs.flags & FN_STRICTFP) && !inst->call->bundle_count &&
+         !inst_handles(inst, TYPE_POINTER);
+}
+
 static Mark pass_arguments(Flow *f, const Inst *inst, const Function *const *declarations) {
   Mark result = {0};
   for (uint32_t i = 0; i < inst->operand_count; i++) {
@@ -199,7 +237,7 @@ static Mark pass_arguments(Flow *f, const Inst *inst, const Function *const *dec
       flags |= i < (*d)->param_count ? (*d)->params[i].attrs.flags : 0;
     Mark m = f->operands.items[i];
     show(f, m);
-    if (flags & ATTR_RETURNED && m.draws) result = (Mark){m.draws, SPREAD_UNKNOWN, false};
+    if (flags & ATTR_RETURNED && m.draws) result = mark_of_anything();
   }
   return result;
 }
@@ -208,7 +246,8 @@ static Mark call(Flow *f, const Inst *inst) {
   const Call *c = inst->call;
   const Function *declarations[3];
   promises_declarations(f->side, inst, declarations);
-  for (uint32_t i = 0; i < inst->operand_count; i++) {
+  /* A condition that varies is false for some draw, so noundef adds nothing to an assume. */
+  for (uint32_t i = 0; i < inst->operand_count && !is_named(c->function, "llvm.assume"); i++) {
     Mark *m = &f->operands.items[i];
     *m = apply(f, &c->arg_attrs[i], *m);
     for (const Function **d = declarations; *d; d++)
@@ -223,6 +262,9 @@ static Mark call(Flow *f, const Inst *inst) {
   Mark r;
   if (c->function && c->function->intrinsic) {
     r = intrinsic(f, inst);
+  } else if (is_maths(f, inst)) {
+    r = compute(f, inst);
+    if (!((c->attrs.excluded | c->function->attrs.excluded) & EFFECT_WRITE_ERRNO)) show(f, r);
   } else if (is_event(inst, declarations)) {
     r = pass_arguments(f, inst, declarations);
   } else {
@@ -244,10 +286,10 @@ static Mark leave(Flow *f, const Inst *inst) {
 }
 
 static Mark phi(Flow *f, const Inst *inst) {
-  Mark r = {.always = true};
+  Mark r = {.always = true, .any_nan = true};
   for (uint32_t i = 0; i < inst->operand_count; i++)
     if (f->visits[inst->blocks[i]->index].left) r = mark_either(r, f->operands.items[i]);
-  f->uses.chooses |= !r.always && picks_a_result(f, inst);
+  follow_picks(f, inst, &r);
   return r;
 }
 
@@ -279,7 +321,7 @@ static Mark execute(Flow *f, const Inst *inst) {
 static void define(Flow *f, uint32_t reg, Mark m) {
   Mark old = f->marks[reg];
   if (f->marked[reg]) m = mark_either(m, old);
-  f->changed |= !f->marked[reg] || m.draws != old.draws || m.spread != old.spread || m.always != old.always;
+  f->changed |= !f->marked[reg] || !marks_equal(m, old);
   f->marks[reg] = m;
   f->marked[reg] = true;
 }
@@ -292,7 +334,12 @@ static void run_block(Flow *f, const Block *block) {
     f->operands.count = 0;
     for (uint32_t i = 0; i < inst->operand_count; i++)
       VEC_PUSH(&f->arena, &f->operands, mark_of(f, inst->operands[i]));
+    Picks picks = 0;
+    VEC_EACH (operand, &f->operands)
+      picks |= operand->picks;
+    f->picks_followed = false;
     Mark m = execute(f, inst);
+    f->uses.chooses |= !f->picks_followed && picks;
     if (f->undefined) return;
     define(f, inst->reg, apply(f, inst->result, m));
     f->undefined = false; /* a call may unwind before its result is looked at */
@@ -319,13 +366,17 @@ Uses uses_of_undef(const Pair *pair, Side side, const Cfg *cfg, uint32_t paramet
     f->has_returned |= (p->attrs.flags & ATTR_RETURNED) != 0;
     f->uses.allocates |= (p->attrs.flags & ATTR_BYVAL) != 0;
   }
-  f->marks[parameter] = apply(f, &param->attrs, (Mark){DRAWS_ONE, SPREAD_FULL, true});
+  f->marks[parameter] =
+      apply(f, &param->attrs,
+            (Mark){DRAWS_ONE, DRAWS_ONE, SPREAD_FULL, .always = true, .any_nan = param->type->kind == TYPE_FLOAT});
   f->visits[0].entered = !f->undefined;
   for (f->changed = true; f->changed;) {
     f->changed = false;
     f->uses.frozen = DRAWS_NONE;
+    bool told = f->uses.tells;
     for (uint32_t i = 0; i < cfg->count; i++)
       if (f->visits[cfg->order[i]].entered) run_block(f, &function->blocks[cfg->order[i]]);
+    f->changed |= f->uses.tells != told;
   }
   arena_free(&f->arena);
   return f->uses;

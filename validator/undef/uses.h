@@ -12,7 +12,8 @@ typedef struct {
   Draws risked;   /* the most in the operands of one instruction that some values make UB: a division, an assume */
   Draws frozen;   /* the sum over all freezes in a run */
   bool required;  /* some draw reaches a place where undef is UB: a branch, an address, noundef */
-  bool milder;    /* other than in what it shows, a run may be better defined than with poison for the parameter */
+  bool tells;     /* what it shows may be better defined than with poison for the parameter */
+  bool milder;    /* so may a run in other ways */
   bool chooses;   /* it makes a choice that holds for the rest of the run */
   bool allocates; /* it has stack blocks, whose addresses are such choices too */
 } Uses;

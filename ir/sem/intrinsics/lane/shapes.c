@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "ir/sem/undef.h"
 #include "support/util.h"
 
 Lane lanes_apply_at(Smt *s, uint32_t op, uint32_t width, const Value *args, uint32_t count, uint32_t i) {
@@ -111,7 +112,8 @@ Lane lanes_look_up_wrapping(Exec *x, const Lane *table, uint32_t count, Lane ind
     levels++;
   Lane entry = select_entry(x->smt, table, count, index.bits, levels);
   lane_poison_if(x->smt, &entry, index.poison);
-  return entry;
+  /* As in a shuffle, each copy of a lane is a use of it. */
+  return undef_in_lanes(x->smt, &index, 1) ? entry : undef_use_lane(x, entry);
 }
 
 Lane lanes_look_up(Exec *x, const Lane *table, uint32_t count, Lane index, Lane beyond) {
