@@ -12,6 +12,7 @@ struct Model {
   Map values;    /* term -> constant, for all that was evaluated since the last change */
   uint64_t seed;
   uint32_t seeded_kinds; /* what is drawn from the seed */
+  bool numbers_only;
 };
 
 Model *model_new(Smt *s) {
@@ -27,9 +28,16 @@ Model *model_seeded(Smt *s, uint64_t seed) {
   return model;
 }
 
+Model *model_varied(Smt *s, uint64_t seed) {
+  Model *model = model_seeded(s, seed);
+  model->numbers_only = true;
+  return model;
+}
+
 Model *model_copy(const Model *model) {
   Model *copy = model_seeded(model->smt, model->seed);
   copy->seeded_kinds = model->seeded_kinds;
+  copy->numbers_only = model->numbers_only;
   for (uint32_t i = 0; i < model->entries.count; i++)
     model_set(copy, model->entries.items[i].key, model->entries.items[i].value);
   return copy;
@@ -125,7 +133,8 @@ static Term look_up(Model *model, Term key) {
   Smt *s = model->smt;
   const VarInfo *info = smt_var_info(s, key);
   Term first = arg_of(s, key, 0), value;
-  if (model->seeded_kinds & (op_of(s, key) == OP_APPLY ? VAR_FUNCTION : info->kind))
+  bool drawn = !model->numbers_only || info->hint == HINT_INT || info->hint == HINT_FLOAT;
+  if (drawn && model->seeded_kinds & (op_of(s, key) == OP_APPLY ? VAR_FUNCTION : info->kind))
     value = drawn_value(s, &(Random){seed_of(model, key)}, info, first);
   else
     value = plain_value(s, info, first);

@@ -13,6 +13,7 @@ typedef struct {
 
 Model *model_new(Smt *s);
 Model *model_seeded(Smt *s, uint64_t seed);
+Model *model_varied(Smt *s, uint64_t seed); /* only numbers are drawn, so nothing rare ends a long run */
 Model *model_copy(const Model *model);
 
 void model_set(Model *model, Term key, Term value);

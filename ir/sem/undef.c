@@ -26,7 +26,9 @@ bool undef_in_lanes(const Smt *s, const Lane *lanes, uint32_t count) {
   return kinds & VAR_ANY_UNDEF;
 }
 
-static void rename_terms(Exec *x, Term *const *terms, uint32_t count, bool fix) {
+typedef enum { AS_UNDEF, AS_CHOICE, AS_SAMPLE } Renaming;
+
+static void rename_terms(Exec *x, Term *const *terms, uint32_t count, Renaming how) {
   Smt *s = x->smt;
   Arena scratch = {0};
   TermVec roots = {0};
@@ -39,7 +41,9 @@ static void rename_terms(Exec *x, Term *const *terms, uint32_t count, bool fix) 
   TermVec variables = smt_variables(s, &scratch, roots.items, roots.count, own_undefs(x));
   VEC_EACH (t, &variables) {
     VarInfo info = *smt_var_info(s, *t);
-    map_put(&scratch, &renamed, *t, fix ? run_choose(x, info) : undef_variable(x, info));
+    Term fresh = how == AS_UNDEF ? undef_variable(x, info) : run_choose(x, info);
+    map_put(&scratch, &renamed, *t, fresh);
+    if (how == AS_SAMPLE) map_put(x->arena, &x->world->samples, fresh, 1);
   }
   for (uint32_t i = 0; i < count; i++)
     if (*terms[i]) *terms[i] = smt_substitute(s, &scratch, &renamed, *terms[i], own_undefs(x));
@@ -49,9 +53,9 @@ static void rename_terms(Exec *x, Term *const *terms, uint32_t count, bool fix) 
   arena_free(&scratch);
 }
 
-void undef_rename(Exec *x, Term *const *terms, uint32_t count) { rename_terms(x, terms, count, false); }
+void undef_rename(Exec *x, Term *const *terms, uint32_t count) { rename_terms(x, terms, count, AS_UNDEF); }
 
-static Lane *rename_lanes(Exec *x, const Lane *lanes, uint32_t count, bool fix) {
+static Lane *rename_lanes(Exec *x, const Lane *lanes, uint32_t count, Renaming how) {
   Lane *copy = arena_copy(x->arena, lanes, count * sizeof *lanes);
   Term **terms = ARENA_ARRAY(x->arena, Term *, 3 * (size_t)count), **next = terms;
   for (Lane *lane = copy; lane < copy + count; lane++) {
@@ -59,27 +63,27 @@ static Lane *rename_lanes(Exec *x, const Lane *lanes, uint32_t count, bool fix) 
     *next++ = &lane->poison;
     *next++ = &lane->provenance;
   }
-  rename_terms(x, terms, 3 * count, fix);
+  rename_terms(x, terms, 3 * count, how);
   return copy;
 }
 
-static Value rename_value(Exec *x, Value value, bool fix) {
+static Value rename_value(Exec *x, Value value, Renaming how) {
   if (!undef_in_lanes(x->smt, value.lanes, value.type->lane_count)) return value;
-  return (Value){value.type, rename_lanes(x, value.lanes, value.type->lane_count, fix)};
+  return (Value){value.type, rename_lanes(x, value.lanes, value.type->lane_count, how)};
 }
 
-Value undef_use(Exec *x, Value value) { return rename_value(x, value, false); }
+Value undef_use(Exec *x, Value value) { return rename_value(x, value, AS_UNDEF); }
 Lane undef_use_lane(Exec *x, Lane lane) {
-  return undef_in_lanes(x->smt, &lane, 1) ? *rename_lanes(x, &lane, 1, false) : lane;
+  return undef_in_lanes(x->smt, &lane, 1) ? *rename_lanes(x, &lane, 1, AS_UNDEF) : lane;
 }
-Value undef_fix(Exec *x, Value value) { return rename_value(x, value, true); }
+Value undef_fix(Exec *x, Value value) { return rename_value(x, value, AS_CHOICE); }
 
 /* A set has more than one element exactly when two samples of it can differ. */
 Lane undef_require_defined_lane(Exec *x, Lane lane, Term enabled, const char *why) {
   Smt *s = x->smt;
   Term varies = smt_bool(s, false);
   if (undef_in_lanes(s, &lane, 1)) {
-    Lane first = *rename_lanes(x, &lane, 1, true), second = *rename_lanes(x, &lane, 1, true);
+    Lane first = *rename_lanes(x, &lane, 1, AS_SAMPLE), second = *rename_lanes(x, &lane, 1, AS_SAMPLE);
     varies = smt_ne(s, first.bits, second.bits);
     if (lane.provenance) varies = smt_or(s, varies, smt_ne(s, first.provenance, second.provenance));
     varies = smt_or(s, varies, smt_ne(s, first.poison, second.poison));

@@ -35,19 +35,29 @@ static bool repeats(const Run *run, const Loop *loop, const Edge *entry) {
          same_state(&loop->earlier.state, &entry->state);
 }
 
-static bool marked_to_progress(const Cfg *cfg, uint32_t head) {
-  VEC_EACH (latch, &cfg->blocks[head].predecessors)
-    if (cfg_in_loop(cfg, *latch, head) && ir_terminator(&cfg->function->blocks[*latch])->flags & FLAG_LOOP_PROGRESS)
-      return true;
-  return false;
+/* LLVM takes a loop's metadata only if all of its latches agree, and so does a source here. A target is held to the
+ * promise of any latch. */
+static bool marked_to_progress(const Cfg *cfg, uint32_t head, Side side) {
+  bool any = false, all = true;
+  VEC_EACH (latch, &cfg->blocks[head].predecessors) {
+    if (!cfg_in_loop(cfg, *latch, head)) continue;
+    bool marked = ir_terminator(&cfg->function->blocks[*latch])->flags & FLAG_LOOP_PROGRESS;
+    any |= marked;
+    all &= marked;
+  }
+  return side == SIDE_SOURCE ? all : any;
+}
+
+bool control_must_progress(const Cfg *cfg, uint32_t head, Side side) {
+  bool must = cfg->function->attrs.flags & (FN_MUSTPROGRESS | FN_WILLRETURN);
+  for (; head != NO_BLOCK; head = cfg->blocks[head].loop)
+    must |= marked_to_progress(cfg, head, side);
+  return must;
 }
 
 /* LangRef, 'mustprogress' and 'llvm.loop.mustprogress': an endless loop without an observable effect is UB. */
 static void spin(Exec *x, const Loop *loop, const Edge *entry) {
-  const Cfg *cfg = x->run->frame->cfg;
-  bool must_progress = x->function->attrs.flags & (FN_MUSTPROGRESS | FN_WILLRETURN);
-  for (uint32_t head = loop->head; head != NO_BLOCK; head = cfg->blocks[head].loop)
-    must_progress |= marked_to_progress(cfg, head);
+  bool must_progress = control_must_progress(x->run->frame->cfg, loop->head, x->side);
   state_resume(x, &entry->state);
   x->run->inst = NULL;
   if (must_progress) run_ub_if(x, smt_bool(x->smt, true), "a loop that must make progress never ends");

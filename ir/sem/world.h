@@ -45,6 +45,7 @@ struct World {
   struct Causes *causes; /* poison.c's own */
   Map base_types;        /* of each function that gives a block's address: the pointer type */
   Map owner_types;       /* the same for each function that gives an address's block */
+  Map samples; /* the choices that only tell whether an undef value varies; if it does not, they play no part */
 };
 
 World *world_new(Arena *arena, Smt *s, const Pair *pair);

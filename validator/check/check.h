@@ -24,10 +24,10 @@ typedef struct {
 typedef struct {
   Result result; /* without stats. Its texts may be NULL */
   Attempt attempt;
-  Run *runs[SIDE_COUNT]; /* those of the attempt, where they were made */
-  bool by_induction;     /* `correct` rests on an invariant, and not on runs that went to the end */
-  bool doubted;          /* the first counterexample rested on an approximation */
-  bool bodies_may_help;  /* `unknown` because of what a callee's body may do */
+  Run *runs[SIDE_COUNT];       /* those of the attempt, where they were made */
+  struct Prover *by_induction; /* set if `correct` rests on an invariant, and not on runs that went to the end */
+  bool doubted;                /* the first counterexample rested on an approximation */
+  bool bodies_may_help;        /* `unknown` because of what a callee's body may do */
 } Outcome;
 
 Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, Follow follow, Stats *stats,

@@ -1,23 +1,108 @@
+/* A few turns find most bugs. Then comes a proof for all turns, and failing that, long concrete runs and ever more
+ * symbolic turns. */
 #include "validator/loops/loops.h"
 
+#include <math.h>
+
 #include "support/clock.h"
+#include "support/util.h"
+#include "validator/loops/pairing.h"
+#include "validator/loops/prove.h"
+
+enum { FEW_TURNS = 2, FEW_STEPS = 2000, MOST_TURNS = 256 };
+
+typedef struct {
+  Check *check;
+  Outcome best; /* so far */
+  bool settled;
+} Search;
+
+static double share_of_time(const Check *c, double share) {
+  double now = clock_now();
+  return now + (c->deadline - now) * share;
+}
+
+static const char *bound_text(const Check *c, const Attempt *attempt) {
+  uint32_t source = attempt->limits[SIDE_SOURCE].unroll, target = attempt->limits[SIDE_TARGET].unroll;
+  return source == target ? arena_printf(c->arena, "unroll=%u", source)
+                          : arena_printf(c->arena, "unroll=%u (target: %u)", source, target);
+}
+
+/* False if the attempt was too hard. */
+static bool check_within(Search *search, Attempt attempt, double deadline) {
+  Check *c = search->check;
+  Smt *s = c->smt;
+  attempt.limits[SIDE_SOURCE].deadline = attempt.limits[SIDE_TARGET].deadline = deadline;
+  Outcome outcome = check_attempt(c, attempt);
+  Verdict verdict = outcome.result.verdict;
+  if (verdict != VERDICT_CORRECT) {
+    search->settled = verdict != VERDICT_UNKNOWN || outcome.doubted;
+    if (verdict != VERDICT_UNKNOWN || outcome.bodies_may_help || search->best.result.verdict == VERDICT_UNKNOWN)
+      search->best = outcome;
+    return false;
+  }
+  const Run *source = outcome.runs[SIDE_SOURCE], *target = outcome.runs[SIDE_TARGET];
+  Term cut = smt_or(s, source->cut, target->cut), defined = smt_not(s, source->ub);
+  search->settled = decide(c->decider, smt_and(s, defined, cut), deadline).answer == ANSWER_UNSAT;
+  if (search->settled) {
+    search->best = outcome;
+  } else if (decide(c->decider, smt_and(s, defined, smt_not(s, cut)), deadline).answer == ANSWER_SAT) {
+    search->best = outcome;
+    result_bound(&search->best.result, bound_text(c, &attempt));
+  } else if (search->best.result.verdict == VERDICT_UNKNOWN) {
+    search->best = outcome_unknown("no execution ends within the loop bound");
+  }
+  return true;
+}
+
+/* A verdict in hand may still have to be extended to undef inputs, so most of the time is left for that. */
+static void deepen(Search *search, uint32_t pace) {
+  Check *c = search->check;
+  double enough = share_of_time(c, 0.3), last = 0;
+  for (uint32_t turns = FEW_TURNS; turns <= MOST_TURNS && !search->settled; turns *= 2) {
+    double start = clock_now();
+    bool in_hand = search->best.result.verdict == VERDICT_BOUNDED;
+    if (in_hand && start + 3 * last > enough) return;
+    Attempt attempt = attempt_new(c, max_u32(turns, pace * turns / 2 + 1), turns);
+    if (!check_within(search, attempt, in_hand ? enough : c->deadline)) return;
+    last = clock_now() - start;
+  }
+}
+
+static Attempt first_look(const Check *c) {
+  Attempt attempt = attempt_new(c, FEW_TURNS, FEW_TURNS);
+  attempt.limits[SIDE_SOURCE].steps = attempt.limits[SIDE_TARGET].steps = FEW_STEPS;
+  return attempt;
+}
 
 Outcome loops_check(Check *c) {
-  enum { DEEPEST = 4 };
-  Smt *s = c->smt;
-  Outcome best = outcome_unknown("no execution ends within the loop bound");
-  for (uint32_t unroll = c->options->unroll ? c->options->unroll : 2;; unroll *= 2) {
-    Outcome outcome = check_attempt(c, attempt_new(c, unroll, unroll));
-    if (outcome.result.verdict == VERDICT_UNKNOWN && best.result.verdict == VERDICT_BOUNDED && !outcome.bodies_may_help)
-      return best;
-    if (outcome.result.verdict != VERDICT_CORRECT) return outcome;
-    const Run *source = outcome.runs[SIDE_SOURCE], *target = outcome.runs[SIDE_TARGET];
-    Term cut = smt_or(s, source->cut, target->cut), defined = smt_not(s, source->ub);
-    if (decide(c->decider, smt_and(s, defined, cut), c->deadline).answer == ANSWER_UNSAT) return outcome;
-    if (decide(c->decider, smt_and(s, defined, smt_not(s, cut)), c->deadline).answer == ANSWER_SAT) {
-      best = outcome;
-      result_bound(&best.result, arena_printf(c->arena, "unroll=%u", unroll));
-    }
-    if (c->options->unroll || unroll >= DEEPEST || clock_now() > c->deadline) return best;
+  Search search = {c, outcome_unknown("timeout"), false};
+  if (c->options->unroll) {
+    check_within(&search, attempt_new(c, c->options->unroll, c->options->unroll), c->deadline);
+    return search.best;
   }
+  check_within(&search, first_look(c), share_of_time(c, 0.25));
+  if (search.settled) return search.best;
+
+  Prover *prover = prover_new(c);
+  if (prover_run(prover, c, NULL, smt_bool(c->smt, true), share_of_time(c, 0.6)))
+    return (Outcome){.result = {.verdict = VERDICT_CORRECT,
+                                .explanation = prover->explanation,
+                                .decided_by = decider_decided_by(c->decider)},
+                     .by_induction = prover};
+  deepen(&search, pairing_pace(&prover->links));
+  if (search.settled) return search.best;
+  Outcome deep = loops_run_deep(c, share_of_time(c, 0.25));
+  if (deep.result.verdict == VERDICT_INCORRECT) return deep;
+  search.best.result.explanation = prover->explanation;
+  return search.best;
+}
+
+bool loops_prove_with_undef(Check *c, const Outcome *proof, const bool *undef_inputs) {
+  const Function *source = c->pair->functions[SIDE_SOURCE];
+  Term some_undef = smt_bool(c->smt, false);
+  for (uint32_t i = 0; i < source->param_count; i++)
+    for (uint32_t lane = 0; undef_inputs[i] && lane < source->params[i].type->lane_count; lane++)
+      some_undef = smt_or(c->smt, some_undef, run_input_is_undef(c->world, i, lane));
+  return prover_run(proof->by_induction, c, undef_inputs, some_undef, share_of_time(c, 0.7));
 }

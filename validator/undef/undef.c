@@ -4,6 +4,7 @@
 #include "validator/check/check.h"
 #include "validator/check/obligations.h"
 #include "validator/check/placement.h"
+#include "validator/loops/loops.h"
 #include "validator/undef/carry.h"
 
 /* By parameter; NULL where it would hold for none. */
@@ -119,7 +120,9 @@ Outcome check_undef_inputs(Check *c, Outcome proof) {
   if (!inputs.open) return proof;
   bool unbounded = proof.result.verdict == VERDICT_CORRECT, loops = check_may_loop(c);
   Attempt attempt = proof.by_induction ? attempt_new(c, FEW_TURNS, FEW_TURNS) : proof.attempt;
-  if (unbounded && holds(c, &inputs, with_time(c, attempt, loops ? 0.5 : 1), true)) return proof;
+  double share = proof.by_induction ? 0.15 : loops ? 0.5 : 1;
+  if (unbounded && holds(c, &inputs, with_time(c, attempt, share), true)) return proof;
+  if (proof.by_induction && loops_prove_with_undef(c, &proof, inputs.open)) return proof;
 
   uint32_t turns = c->options->unroll ? c->options->unroll : FEW_TURNS;
   attempt = with_time(c, with_turns(c, attempt, turns), 1);

@@ -49,4 +49,5 @@ void bulk_copy_places(Exec *x, const PlaceVec *to, const PlaceVec *from, Term le
 
 /* aliasing.c: adds the UB of an access that breaks noalias, !tbaa or !noalias with an earlier one, and records it. */
 void aliasing_record(Exec *x, Access access);
+bool aliasing_metadata_parts(const Inst *a, const Inst *b); /* it may say that their accesses never meet */
 Term accesses_overlap(Smt *s, const Access *a, const Access *b);

@@ -95,6 +95,10 @@ static Term breaks_noalias(Exec *x, const Access *a, const Access *b) {
   return smt_and(s, smt_and(s, either, smt_ne(s, a->at.tag, b->at.tag)), smt_not(s, smt_or(s, a->wild, b->wild)));
 }
 
+bool aliasing_metadata_parts(const Inst *a, const Inst *b) {
+  return types_differ(a->tbaa, b->tbaa) || excluded_by(a->scopes, b->noalias) || excluded_by(b->scopes, a->noalias);
+}
+
 void aliasing_record(Exec *x, Access access) {
   Smt *s = x->smt;
   Run *run = x->run;

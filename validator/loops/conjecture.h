@@ -1,0 +1,34 @@
+/* Guesses at a cut's invariant. Any guess is allowed, since only those that are proved inductive are used. */
+#pragma once
+
+#include "validator/loops/product.h"
+
+typedef enum {
+  DEPTH_EQUALITIES, /* enough where the two bodies compute the same */
+  DEPTH_ARITHMETIC, /* also counters, ranges and reductions */
+} Depth;
+
+/* Replaces the cut's conjectures. The likeliest definitions of each variable come first. */
+void conjecture_all(Product *p, Cut *cut, Depth depth);
+
+/* The term with what the cut's variables stand for at that moment. `memo` belongs to the cut and the moment. */
+Term conjecture_at(Product *p, const Cut *cut, Moment moment, Map *memo, Term t);
+
+/* Where one of the source's values in the term is poison or undef, so that its bits say nothing. */
+Term conjecture_excuse(Product *p, const Cut *cut, Term t);
+
+/* ---- For arithmetic.c ---- */
+
+typedef struct {
+  Product *product;
+  Smt *smt;
+  Cut *cut;
+  Map seen;
+} Guesser;
+
+void guess(Guesser *g, Term holds);
+
+/* That the variable, which is part of `of`, equals the value. */
+void guess_value(Guesser *g, const Carried *of, Term variable, Term value);
+
+void guess_arithmetic(Guesser *g);

@@ -1,0 +1,86 @@
+/* Bugs beyond any bound. A counter that starts at an input can wrap in its first turn, and a bounded check sees that.
+ * One that starts at a constant has to get there, so these runs set the inputs just past each power of two that a
+ * narrow type or a mask would make a limit of. */
+#include "ir/sem/memory/blocks.h"
+#include "support/clock.h"
+#include "support/util.h"
+#include "validator/loops/loops.h"
+
+enum { STEPS_PER_TURN = 64, MOST_SINGLED_OUT = 4 };
+
+typedef struct {
+  uint64_t length;
+  uint32_t long_one; /* the parameter that is set to the length, while the others are small; UINT32_MAX for all */
+  bool varied;       /* memory and calls give random values, not zeros */
+} Recipe;
+
+static void make_room(Check *c, Model *model, const Type *type, Lane pointer) {
+  Smt *s = c->smt;
+  Term block = model_eval(model, provenance_block(s, pointer.provenance));
+  Term size = external_size(c->world, block, type);
+  TermVec inside = smt_subterms(s, c->arena, &size, 1, VAR_FUNCTION);
+  VEC_EACH (t, &inside)
+    if (smt_op(s, *t) == OP_APPLY)
+      model_set(model, *t, smt_const(s, smt_width(s, *t), low_mask(min_u32(24, smt_width(s, *t) - 1))));
+}
+
+static Model *inputs_for(Check *c, Recipe recipe) {
+  Smt *s = c->smt;
+  Run *run = run_new(c->world, SIDE_SOURCE, &(RunLimits){.deadline = c->deadline}, NULL);
+  run_enter(&run->exec);
+  Model *model = recipe.varied ? model_varied(s, recipe.length) : model_new(s);
+  for (uint32_t i = 0; i < run->exec.function->param_count; i++) {
+    Value argument = run->arguments[i];
+    if (argument.type->kind == TYPE_POINTER) make_room(c, model, argument.type, argument.lanes[0]);
+    if (argument.type->kind != TYPE_INT) continue;
+    bool is_long = recipe.long_one == UINT32_MAX || recipe.long_one == i;
+    model_set(model, argument.lanes[0].bits,
+              smt_const(s, argument.type->bits, is_long ? recipe.length : recipe.varied));
+  }
+  return model;
+}
+
+static Outcome run_recipe(Check *c, Recipe recipe, double deadline) {
+  Attempt attempt = attempt_new(c, 2, 2);
+  for (RunLimits *limits = attempt.limits; limits < attempt.limits + SIDE_COUNT; limits++) {
+    limits->steps = recipe.length * STEPS_PER_TURN;
+    limits->deadline = deadline;
+  }
+  c->world->undef_inputs = NULL;
+  return check_replay(c, attempt, inputs_for(c, recipe));
+}
+
+/* A run makes many terms, so each has a context of its own. */
+static Outcome try_recipe(Check *c, Recipe recipe, double deadline) {
+  Arena scratch = {0};
+  Check own = check_new(&scratch, c->options, c->pair, c->world->follow, c->stats, deadline);
+  Result found = run_recipe(&own, recipe, deadline).result;
+  Outcome outcome = outcome_unknown("no long run differs");
+  if (found.verdict == VERDICT_INCORRECT)
+    outcome.result = (Result){.verdict = VERDICT_INCORRECT,
+                              .reason = arena_strdup(c->arena, found.reason),
+                              .decided_by = "simulate",
+                              .counterexample = found.counterexample};
+  arena_free(&scratch);
+  return outcome;
+}
+
+Outcome loops_run_deep(Check *c, double deadline) {
+  static const uint64_t lengths[] = {71, 263, 1031, 4103, 32775, 65543};
+  const Function *source = c->pair->functions[SIDE_SOURCE];
+  IndexVec long_ones = {0};
+  for (uint32_t i = 0; i < source->param_count && long_ones.count < MOST_SINGLED_OUT; i++)
+    if (source->params[i].type->kind == TYPE_INT && source->params[i].type->bits > 1) VEC_PUSH(c->arena, &long_ones, i);
+  if (long_ones.count != 1) VEC_PUSH(c->arena, &long_ones, UINT32_MAX);
+
+  Outcome outcome = outcome_unknown("timeout");
+  for (const uint64_t *length = lengths; length < lengths + COUNT_OF(lengths); length++) {
+    double start = clock_now();
+    for (uint32_t i = 0; i < 2 * long_ones.count && clock_now() < deadline; i++) {
+      outcome = try_recipe(c, (Recipe){*length, long_ones.items[i / 2], i % 2 == 0}, deadline);
+      if (outcome.result.verdict == VERDICT_INCORRECT) return outcome;
+    }
+    if (2 * clock_now() - start > deadline) break;
+  }
+  return outcome;
+}

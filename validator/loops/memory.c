@@ -1,0 +1,332 @@
+/* Memory at a cut. A local that a loop writes only at fixed places is carried cell by cell. Other memory that it
+ * writes is treated as after an unknown call: it has to be alike on both sides, and may then hold anything. */
+#include "ir/sem/memory/access.h"
+#include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/compare.h"
+#include "ir/sem/memory/permission.h"
+#include "ir/sem/memory/reach.h"
+#include "validator/loops/summary.h"
+#include "validator/loops/terms.h"
+
+enum { MOST_CELLS = 96, MOST_SPOTS = 12, LARGEST_CELL = 16 };
+
+static Carried contents_home(Side side, uint32_t local) {
+  return (Carried){.side = side, .home = HOME_CONTENTS, .index = local};
+}
+
+/* Whether the local's contents are forgotten as a whole. */
+static bool is_forgotten(const Cut *cut, Side side, uint32_t local) {
+  if (local == NO_LOCAL) return cut->link->shape.writes;
+  Carried home = contents_home(side, local);
+  return summary_traits(cut, &home);
+}
+
+static void forget(Product *p, Cut *cut, Side side, uint32_t local) {
+  Carried home = contents_home(side, local);
+  summary_add_traits(p, cut, &home, TRAIT_CHANGES);
+}
+
+static bool is_shadow(const Exec *x, uint32_t local) { return x->run->locals.items[local].kind == LOCAL_SHADOW; }
+
+static Known forgotten_locals(const Cut *cut, Exec *x, bool *any) {
+  Known known = known_nothing(x);
+  for (uint32_t k = 0; k < cut->sides[x->side].local_count; k++)
+    if (is_forgotten(cut, x->side, k) && !is_shadow(x, k)) {
+      known.locals[k] = smt_bool(x->smt, true);
+      *any = true;
+    }
+  return known;
+}
+
+static Query query_for(const Spot *spot) {
+  return (Query){.at = spot->at, .size = spot->size, .pointer = spot->pointer};
+}
+
+static Lane read_spot(Exec *x, const State *state, const Spot *spot) {
+  Cell cell = contents_read(x, state, query_for(spot));
+  return (Lane){cell.bits, cell.poison, cell.provenance};
+}
+
+/* A pointer in forgotten memory keeps its tag only for a tracked parameter, and is no longer seen to be left there. */
+static void check_stored_pointers(Product *p, Cut *cut, Exec *x, Moment moment, Term stored) {
+  Smt *s = p->smt;
+  const Function *f = x->function;
+  for (uint32_t i = 0; x->side == SIDE_TARGET && i < f->param_count; i++)
+    if (f->params[i].attrs.uncaptured & ~run_source(x)->params[i].attrs.uncaptured ||
+        f->params[i].attrs.uncaptured == CAPTURE_ALL)
+      product_fault(p, &cut->faults[moment], smt_bit(s, stored, i), "a parameter that must not be captured is stored");
+  VEC_EACH (site, &x->run->pointer_sites) {
+    if (!is_forgotten(cut, x->side, site->at.local)) continue;
+    Spot spot = {site->at, site->type->bits / 8, site->type};
+    Term provenance = read_spot(x, &x->run->state, &spot).provenance, lost = provenance_wild(s, provenance);
+    for (uint32_t i = 0; i < f->param_count; i++)
+      if (permission_added(x, i) & ~(uint32_t)(ATTR_NOUNDEF | ATTR_NONNULL) && !permission_tracks(x, i))
+        lost = smt_or(s, lost, tag_is(s, provenance_tag(s, provenance), i));
+    product_fault(p, &cut->faults[moment], smt_and(s, site->at.when, lost), "a stored pointer's provenance is lost");
+  }
+}
+
+static void require_same_memory(Product *p, Cut *cut, Exec *x, Moment moment, Reach reach) {
+  const State *own = &cut->sides[SIDE_SOURCE].states[moment], *other = &cut->sides[SIDE_TARGET].states[moment];
+  if (!cut->paired || !other->path) return;
+  Lane poison = {.bits = smt_zero(p->smt, 8), .poison = smt_bool(p->smt, true)};
+  VEC_EACH (spot, &cut->link->shape.apart)
+    contents_append(x, (Mem){.kind = MEM_FILL, .at = spot->at, .length = access_bytes(x, spot->size), .value = poison});
+  State masked = state_snapshot(x);
+  reach.everything = cut->link->shape.writes;
+  reach.parameters = NO_TERM;
+  DifferenceVec differences = compare_memory((View){x, &masked}, (View){&p->runs[SIDE_TARGET]->exec, other}, &reach, 0);
+  VEC_EACH (d, &differences)
+    product_fault(p, &cut->faults[moment], d->when, "the memories differ");
+  state_resume(x, own);
+}
+
+void memory_reach_cut(Product *p, Cut *cut, Exec *x, Moment moment) {
+  bool forgets = cut->link->shape.writes;
+  Known forgotten = forgotten_locals(cut, x, &forgets), escaped = known_escaped(x);
+  if (forgets) {
+    check_stored_pointers(p, cut, x, moment, known_close(x, &escaped, &forgotten));
+    known_escape(x, &escaped, smt_bool(p->smt, true));
+  }
+  cut->sides[x->side].states[moment] = state_snapshot(x);
+  Reach reach = reach_of(x, &forgotten);
+  if (forgets && x->side == SIDE_SOURCE) require_same_memory(p, cut, x, moment, reach);
+}
+
+/* A lane says all about a cell whose bytes are poison together, and hold what it is read as. */
+Lane memory_read_cell(Product *p, Cut *cut, Exec *x, const Carried *c, Moment moment) {
+  Smt *s = p->smt;
+  Cell cell = contents_read(x, &x->run->state, query_for(&c->spot));
+  uint32_t own = HOLDS_NOTHING | (c->spot.pointer ? HOLDS_POINTER : HOLDS_INTEGER);
+  Term foreign = smt_and(s, cell_holds(s, cell, ~own), smt_not(s, cell.poison));
+  if ((!cell.uniform && !smt_is_false(s, cell.poison)) || (smt_is_const(s, cell.holds) && !smt_is_false(s, foreign)))
+    forget(p, cut, x->side, c->spot.at.local);
+  product_fault(p, &cut->faults[moment], foreign, "a local holds both pointers and integers");
+  return (Lane){cell.bits, cell.poison, cell.provenance};
+}
+
+static void carry_cells(Product *p, Cut *cut, Exec *x) {
+  const SpotVec *cells = &cut->link->shape.cells[x->side];
+  for (uint32_t i = 0; i < cells->count; i++) {
+    Carried c = {.side = x->side, .home = HOME_CELL, .index = i, .lane_count = 1, .spot = cells->items[i]};
+    if (c.spot.at.local >= cut->sides[x->side].local_count || is_forgotten(cut, x->side, c.spot.at.local)) continue;
+    Lane any = summary_carry(p, cut, x, c, memory_read_cell(p, cut, x, &c, AT_ENTRY));
+    contents_write(x, (Mem){.kind = MEM_STORE,
+                            .at = c.spot.at,
+                            .length = access_bytes(x, c.spot.size),
+                            .value = any,
+                            .type = c.spot.pointer});
+  }
+}
+
+static const Mem *unknown_contents(Exec *x, uint32_t key, const Reach *known) {
+  Mem outside = {.kind = MEM_OUTSIDE, .event = smt_const(x->smt, EVENT_BITS, key), .known = known};
+  return arena_copy(x->arena, &outside, sizeof outside);
+}
+
+/* What is still to be initialised only shrinks. So the source is given the least, and the target keeps the most. */
+static void forget_local(Exec *x, uint32_t local, const Mem *unknown) {
+  if (is_shadow(x, local)) {
+    if (x->side == SIDE_SOURCE) state_edit_slot(x, local)->contents = contents_zero(x);
+    return;
+  }
+  Place start = local_place(x, local, access_bytes(x, 0));
+  start.when = smt_not(x->smt, state_slot(x, &x->run->state, local).dead);
+  state_edit_slot(x, local)->contents = contents_poison(x);
+  if (!smt_is_false(x->smt, start.when)) contents_reset(x, &start, x->run->locals.items[local].size, unknown);
+}
+
+void memory_summarise(Product *p, Cut *cut, Exec *x) {
+  const Shape *shape = &cut->link->shape;
+  State *state = &x->run->state;
+  uint32_t key = FIRST_MEMORY_KEY + 2 * (cut->number - 1);
+  Known escaped = known_escaped(x);
+  Reach reach = reach_of(x, &escaped);
+  const Reach *known = arena_copy(p->arena, &reach, sizeof reach);
+  const Mem *unknown = unknown_contents(x, key, known);
+  carry_cells(p, cut, x);
+  for (uint32_t k = 0; k < cut->sides[x->side].local_count; k++)
+    if (is_forgotten(cut, x->side, k)) forget_local(x, k, unknown);
+  if (!shape->writes) return;
+  state->shared = unknown;
+  state->last_write = unknown->event;
+  state->settled = x->run->writes.count;
+  for (uint32_t i = 0; x->side == SIDE_SOURCE && i < shape->apart.count; i++) {
+    const Spot *spot = &shape->apart.items[i];
+    contents_write(x, (Mem){.kind = MEM_COPY,
+                            .at = spot->at,
+                            .length = access_bytes(x, spot->size),
+                            .from = spot->at,
+                            .other = unknown_contents(x, key + 1, known)});
+  }
+}
+
+/* ---- What a turn has changed ---- */
+
+static bool add_cell(Product *p, Cut *cut, Exec *x, const Mem *store) {
+  SpotVec *cells = &cut->link->shape.cells[x->side];
+  uint64_t offset, size, start;
+  if (store->kind != MEM_STORE || store->odd_bits || store->poison_mask ||
+      !smt_get_u64(p->smt, store->at.offset, &offset) || !smt_get_u64(p->smt, store->length, &size) ||
+      size > LARGEST_CELL || offset > UINT32_MAX)
+    return false;
+  VEC_EACH (cell, cells)
+    if (cell->at.local == store->at.local && smt_get_u64(p->smt, cell->at.offset, &start) && start < offset + size &&
+        offset < start + cell->size)
+      return start == offset && cell->size == size && cell->pointer == store->type;
+  if (cells->count == MOST_CELLS) return false;
+  Spot cell = {local_place(x, store->at.local, store->at.offset), (uint32_t)size, store->type};
+  VEC_PUSH(p->arena, cells, cell);
+  p->reshaped = true;
+  return true;
+}
+
+static bool add_cells(Product *p, Cut *cut, Exec *x, const Mem *before, const Mem *after) {
+  VEC(const Mem *) work = {0};
+  Map seen = {0};
+  VEC_PUSH(p->arena, &work, after);
+  while (work.count) {
+    const Mem *mem = VEC_POP(&work);
+    if (mem == before || map_get(&seen, (uintptr_t)mem)) continue;
+    map_put(p->arena, &seen, (uintptr_t)mem, 1);
+    if (!mem || (mem->kind != MEM_MERGE && !add_cell(p, cut, x, mem))) return false;
+    if (mem->kind == MEM_MERGE) VEC_PUSH(p->arena, &work, mem->other);
+    VEC_PUSH(p->arena, &work, mem->previous);
+  }
+  return true;
+}
+
+void memory_find_changes(Product *p, Cut *cut, Exec *x) {
+  Smt *s = p->smt;
+  const Course *course = &cut->sides[x->side];
+  const State *before = &course->turn, *after = &course->states[AT_BACK];
+  for (uint32_t k = 0; k < x->run->locals.count; k++) {
+    Slot was = state_slot(x, before, k), is = state_slot(x, after, k);
+    if (k >= course->local_count) {
+      Term matters = x->run->locals.items[k].kind == LOCAL_STACK ? is.escaped : smt_bool(s, true);
+      product_fault(p, &cut->faults[AT_BACK], smt_and(s, smt_not(s, is.dead), matters), "a block outlives its turn");
+    } else if (!is_forgotten(cut, x->side, k) && !smt_is_true(s, smt_and(s, was.dead, is.dead)) &&
+               !add_cells(p, cut, x, was.contents, is.contents)) {
+      forget(p, cut, x->side, k);
+    }
+  }
+  /* What is freed is compared along with the contents. */
+  if (cut->paired && (before->shared != after->shared || cut->link->shape.frees)) {
+    summary_set(p, &cut->link->shape.writes);
+  } else if (before->shared != after->shared) {
+    for (uint32_t i = before->write_count; i < after->write_count; i++)
+      if (x->run->writes.items[i].at.local == NO_LOCAL)
+        product_fault(p, &cut->faults[AT_BACK], x->run->writes.items[i].at.when,
+                      "a loop that the target lacks writes memory");
+  }
+}
+
+/* ---- Fixed places in forgotten memory: what is hoisted out of a loop, or kept in a register during it ---- */
+
+static bool same_spot(const Spot *a, const Spot *b) {
+  return a->at.block == b->at.block && a->at.offset == b->at.offset && a->size == b->size && a->pointer == b->pointer;
+}
+
+static bool has_spot(const SpotVec *spots, const Spot *spot) {
+  VEC_EACH (known, spots)
+    if (same_spot(known, spot)) return true;
+  return false;
+}
+
+static bool is_steady(Product *p, const Cut *cut, const Place *place) {
+  const Term parts[] = {place->block, place->offset, place->tag};
+  for (const Term *part = parts; part < parts + 3; part++)
+    if (smt_kinds(p->smt, *part) & (VAR_ANY_SOURCE | VAR_ANY_TARGET) || term_constancy(p, cut, *part) != STEADY)
+      return false;
+  return true;
+}
+
+static SpotVec steady_spots(Product *p, const Cut *cut, Side side, bool written_only) {
+  SpotVec spots = {0};
+  for (uint32_t i = cut->sides[side].accesses.begin; i < cut->sides[side].accesses.end && spots.count < MOST_SPOTS;
+       i++) {
+    const Access *access = &p->runs[side]->accesses.items[i];
+    const Inst *inst = access->inst;
+    if ((inst->opcode != INST_STORE && (written_only || inst->opcode != INST_LOAD)) ||
+        !is_forgotten(cut, side, access->at.local))
+      continue;
+    const Type *type = inst->opcode == INST_LOAD ? inst->type : inst->operands[0]->type;
+    if (type->lane_count != 1 || !type->bits || type->bits % 8) continue;
+    if (access->at.local != NO_LOCAL && (side == SIDE_SOURCE || written_only)) continue;
+    Spot spot = {access->at, type->bits / 8, type->kind == TYPE_POINTER ? type : NULL};
+    spot.at.block = term_plain(p, spot.at.block);
+    spot.at.offset = term_plain(p, spot.at.offset);
+    spot.at.tag = term_plain(p, spot.at.tag);
+    /* The access may never be made, and then nothing says that the place is aligned. */
+    spot.at.when = block_is_aligned(&p->runs[side]->exec, &spot.at, inst->operands[inst->opcode == INST_STORE]->type,
+                                    spot.at.align);
+    if (is_steady(p, cut, &spot.at) && !has_spot(&spots, &spot)) VEC_PUSH(p->arena, &spots, spot);
+  }
+  return spots;
+}
+
+/* Where one side writes at more fixed places than the other, a store has been moved out of the loop. */
+static void find_spots_apart(Product *p, Cut *cut) {
+  SpotVec *apart = &cut->link->shape.apart;
+  SpotVec written[SIDE_COUNT] = {steady_spots(p, cut, SIDE_SOURCE, true), steady_spots(p, cut, SIDE_TARGET, true)};
+  Side more = written[SIDE_SOURCE].count > written[SIDE_TARGET].count ? SIDE_SOURCE : SIDE_TARGET;
+  if (written[SIDE_SOURCE].count == written[SIDE_TARGET].count) return;
+  VEC_EACH (spot, &written[more])
+    if (!has_spot(&written[1 - more], spot) && !has_spot(apart, spot)) {
+      VEC_PUSH(p->arena, apart, *spot);
+      p->reshaped = true;
+    }
+}
+
+static void watch_spot(Product *p, Cut *cut, Side side, const Spot *spot) {
+  Smt *s = p->smt;
+  Exec *x = &p->runs[side]->exec;
+  const Course *course = &cut->sides[side];
+  Carried c = {.side = side, .home = HOME_MEMORY, .index = cut->carried.count, .lane_count = 1, .spot = *spot};
+  Lane named = summary_carry(p, cut, x, c, read_spot(x, &course->states[AT_ENTRY], spot));
+  summary_observe(p, cut, &VEC_LAST(&cut->carried), AT_BACK, read_spot(x, &course->states[AT_BACK], spot));
+  Lane held = read_spot(x, &course->turn, spot);
+  Term same = smt_and(s, smt_eq(s, named.bits, held.bits), smt_eq(s, named.poison, held.poison));
+  /* Of a pointer's provenance, forgotten memory is sure to hold only an external block. */
+  if (spot->pointer) {
+    Term block = provenance_block(s, named.provenance),
+         external = smt_ult(s, block, smt_const(s, BLOCK_BITS, FIRST_SEALED));
+    same = smt_and(s, same, smt_implies(s, external, smt_eq(s, block, provenance_block(s, held.provenance))));
+  }
+  cut->defined = smt_and(s, cut->defined, smt_implies(s, spot->at.when, same));
+}
+
+/* The source's memory may be more poisonous than the target's, and the cut gives it the target's. So what is said of
+ * a place is said of the target's bytes, except where the source keeps its own. */
+static void watch_spots(Product *p, Cut *cut) {
+  SpotVec spots = steady_spots(p, cut, SIDE_TARGET, false), more = steady_spots(p, cut, SIDE_SOURCE, false);
+  VEC_EACH (spot, &more)
+    if (!has_spot(&spots, spot)) VEC_PUSH(p->arena, &spots, *spot);
+  VEC_EACH (spot, &spots)
+    watch_spot(p, cut, SIDE_TARGET, spot);
+  VEC_EACH (spot, &cut->link->shape.apart)
+    watch_spot(p, cut, SIDE_SOURCE, spot);
+}
+
+/* Forgotten bytes count as the caller's, which a function that promises not to read those sees as poison. */
+static void check_hidden_reads(Product *p, const Cut *cut) {
+  Exec *x = &p->runs[SIDE_SOURCE]->exec;
+  const Course *course = &cut->sides[SIDE_SOURCE];
+  state_resume(x, &course->turn);
+  for (uint32_t i = course->accesses.begin; i < x->run->accesses.count; i++) {
+    Access access = x->run->accesses.items[i];
+    if (!access.writes && access.at.local == NO_LOCAL)
+      product_fault(p, &p->faults, smt_and(p->smt, access.at.when, permission_hides(x, &access.at, 1)),
+                    "write-only memory is read");
+  }
+}
+
+void memory_finish(Product *p, Cut *cut) {
+  if (cut->link->shape.writes) check_hidden_reads(p, cut);
+  VEC_EACH (spot, &cut->link->shape.apart)
+    if (!is_steady(p, cut, &spot->at)) product_refuse(p, "a place in memory is not fixed");
+  if (!cut->paired || !cut->sides[SIDE_SOURCE].states[AT_BACK].path || !cut->sides[SIDE_TARGET].states[AT_BACK].path)
+    return;
+  find_spots_apart(p, cut);
+  watch_spots(p, cut);
+}

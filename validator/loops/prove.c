@@ -1,0 +1,281 @@
+/* For each guess at how the loops keep step: build the product, find its invariants, and ask for a fault. */
+#include "validator/loops/prove.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "ir/sem/float/float.h"
+#include "smt/forall/instance.h"
+#include "support/clock.h"
+#include "validator/check/obligations.h"
+#include "validator/check/placement.h"
+#include "validator/loops/induction.h"
+#include "validator/loops/pairing.h"
+#include "validator/loops/terms.h"
+
+enum { MOST_PLANS = 16 };
+
+typedef struct {
+  Term when;
+  const char *why;
+  Link *link;     /* the one to blame, or NULL */
+  uint32_t entry; /* for a fault on arrival: the cut's place in Product.joined, plus one */
+} Flaw;
+
+typedef struct {
+  Induction in;
+  VEC(Flaw) flaws;
+  Term last_term;  /* the runs and their obligations come before it */
+  Term summarised; /* no loop that the source has alone comes back, so the two runs end together */
+
+  /* Why it failed. */
+  const char *why;
+  LinkVec suspects;
+} Proof;
+
+static void add_flaw(Proof *proof, Flaw flaw) {
+  if (!smt_is_false(proof->in.smt, flaw.when)) VEC_PUSH(proof->in.arena, &proof->flaws, flaw);
+}
+
+static void add_flaws_of_cut(Proof *proof, uint32_t index) {
+  Smt *s = proof->in.smt;
+  const Cut *cut = proof->in.product->joined.items[index];
+  const Course *source = &cut->sides[SIDE_SOURCE], *target = &cut->sides[SIDE_TARGET];
+  Term back = source->reached[AT_BACK];
+  if (cut->paired) {
+    Term astray = smt_or(s, smt_not(s, target->reached[AT_ENTRY]), smt_ne(s, source->previous, target->previous));
+    add_flaw(proof, (Flaw){astray, "the source enters the loop without the target", cut->link, index + 1});
+    add_flaw(proof, (Flaw){smt_and(s, proof->summarised, smt_ne(s, back, target->reached[AT_BACK])),
+                           "one side leaves the loop before the other", cut->link, 0});
+  }
+  VEC_EACH (fault, &cut->faults[AT_ENTRY])
+    add_flaw(proof, (Flaw){fault->when, fault->why, cut->link, index + 1});
+  VEC_EACH (fault, &cut->faults[AT_BACK])
+    add_flaw(proof, (Flaw){smt_and(s, back, fault->when), fault->why, cut->link, 0});
+}
+
+static void list_flaws(Proof *proof, const Obligations *o, Term legal) {
+  Smt *s = proof->in.smt;
+  const Product *p = proof->in.product;
+  proof->summarised = smt_bool(s, true);
+  VEC_EACH (cut, &p->joined)
+    if (!(*cut)->paired)
+      proof->summarised = smt_and(s, proof->summarised, smt_not(s, (*cut)->sides[SIDE_SOURCE].reached[AT_BACK]));
+  VEC_EACH (path, &p->stranded)
+    add_flaw(proof, (Flaw){path->when, "the source takes more turns than the target", path->link, 0});
+  for (uint32_t i = 0; i < p->joined.count; i++)
+    add_flaws_of_cut(proof, i);
+  VEC_EACH (cut, &p->cuts) {
+    Term alone = smt_and(s, (*cut)->sides[SIDE_TARGET].reached[AT_ENTRY],
+                         smt_not(s, (*cut)->sides[SIDE_SOURCE].reached[AT_ENTRY]));
+    add_flaw(proof, (Flaw){smt_and(s, proof->summarised, alone), "the target enters the loop without the source",
+                           (*cut)->link, 0});
+  }
+  VEC_EACH (fault, &o->faults)
+    add_flaw(proof, (Flaw){smt_and(s, proof->summarised, fault->when), fault->reason, NULL, 0});
+  VEC_EACH (fault, &p->faults)
+    add_flaw(proof, (Flaw){fault->when, fault->why, NULL, 0});
+  add_flaw(proof, (Flaw){smt_not(s, legal), "the source's locals cannot be placed", NULL, 0});
+}
+
+/* That one of the flaws of the given entry shows. */
+static Term any_flaw(const Proof *proof, uint32_t entry) {
+  Smt *s = proof->in.smt;
+  Term any = smt_bool(s, false);
+  VEC_EACH (flaw, &proof->flaws)
+    if (flaw->entry == entry) any = smt_or(s, any, flaw->when);
+  return smt_and(s, any,
+                 entry ? induction_premise(&proof->in, entry - 1, AT_ENTRY) : induction_premise_of_all(&proof->in));
+}
+
+static void suspect(Proof *proof, Link *link) {
+  VEC_EACH (known, &proof->suspects)
+    if (*known == link) return;
+  if (link) VEC_PUSH(proof->in.arena, &proof->suspects, link);
+}
+
+static bool fail(Proof *proof, const char *why, Link *link) {
+  proof->why = why;
+  proof->suspects.count = 0;
+  suspect(proof, link);
+  return false;
+}
+
+/* The loops that the model went through are suspect, the latest most; then those that it might have entered. */
+static bool blame(Proof *proof, uint32_t entry, Model *model) {
+  const Product *p = proof->in.product;
+  fail(proof, "a fault remains", NULL);
+  VEC_EACH (flaw, &proof->flaws)
+    if (flaw->entry == entry && induction_holds_in(&proof->in, model, flaw->when)) {
+      fail(proof, flaw->why, flaw->link);
+      break;
+    }
+  for (uint32_t i = entry ? entry : p->joined.count; i--;)
+    if (induction_holds_in(&proof->in, model, p->joined.items[i]->sides[SIDE_SOURCE].reached[AT_ENTRY]))
+      suspect(proof, p->joined.items[i]->link);
+  for (uint32_t i = 0, none = !proof->suspects.count; none && i < p->links->count; i++)
+    suspect(proof, p->links->items[i]);
+  return false;
+}
+
+/* `briefly` asks only whether a flaw is easy to find. */
+static bool is_flawless(Proof *proof, bool briefly, double deadline) {
+  Induction *in = &proof->in;
+  for (uint32_t i = 0, count = in->product->joined.count + 1; i < count; i++) {
+    uint32_t entry = (i + 1) % count;
+    Term formula = any_flaw(proof, entry);
+    Decision decision = induction_ask(in, formula, deadline);
+    if (decision.answer == ANSWER_SAT) return blame(proof, entry, decision.model);
+    if (decision.answer == ANSWER_UNKNOWN) return briefly || fail(proof, decision.why, NULL);
+  }
+  return true;
+}
+
+/* ---- The source's choices ----
+ * One choice holds for all the turns that follow it, so it cannot be left to each query to make. */
+
+static bool is_known_in_time(const Product *p, Term choice, Term guess) {
+  if (smt_kinds(p->smt, guess) & (VAR_ANY_SOURCE | VAR_OBSERVER)) return false;
+  VEC_EACH (cut, &p->joined)
+    if (choice < (*cut)->sides[SIDE_SOURCE].first_term && term_constancy(p, *cut, guess) != STEADY) return false;
+  return true;
+}
+
+static void choose(Induction *in, Term choice, Term guess) {
+  if (map_get(&in->choices, choice)) return;
+  bool allowed = guess && is_known_in_time(in->product, choice, guess);
+  map_put(in->arena, &in->choices, choice, allowed ? guess : smt_zero(in->smt, smt_width(in->smt, choice)));
+  in->chosen = (Map){0};
+}
+
+/* Everything that a query may hold. */
+static Term all_questions(Proof *proof) {
+  Induction *in = &proof->in;
+  Smt *s = in->smt;
+  TermVec terms = {0};
+  for (uint32_t entry = 0; entry <= in->product->joined.count; entry++)
+    VEC_PUSH(in->arena, &terms, any_flaw(proof, entry));
+  VEC_EACH (cut, &in->product->joined)
+    VEC_EACH (c, &(*cut)->conjectures)
+      for (Moment moment = AT_ENTRY; moment < MOMENT_COUNT; moment++)
+        if (!c->refuted && c->at[moment]) VEC_PUSH(in->arena, &terms, smt_not(s, c->at[moment]));
+  Term any = smt_bool(s, false);
+  VEC_EACH (t, &terms)
+    any = smt_or(s, any, induction_simplify(in, *t));
+  return any;
+}
+
+/* Makes those that are still open, each like the target's choice in the same place. False if there were none. */
+static bool make_choices(Proof *proof) {
+  Induction *in = &proof->in;
+  Smt *s = in->smt;
+  TermVec open = {0};
+  for (Term t = in->product->first_term; t < proof->last_term; t++)
+    if (smt_op(s, t) == OP_VAR && smt_kinds(s, t) == VAR_SOURCE_CHOICE && !map_get(&in->choices, t) &&
+        !map_get(&in->product->world->samples, t))
+      VEC_PUSH(in->arena, &open, t);
+  if (!open.count) return false;
+  Map guesses = guess_counterparts(s, in->arena, &(ForallProblem){0}, all_questions(proof));
+  VEC_EACH (choice, &open)
+    choose(in, *choice, (Term)map_get(&guesses, *choice));
+  induction_update(in);
+  return true;
+}
+
+/* ---- One plan ---- */
+
+static void conjecture(Induction *in, Depth depth) {
+  VEC_EACH (cut, &in->product->joined)
+    conjecture_all(in->product, *cut, depth);
+  induction_update(in);
+}
+
+static bool begin(Proof *proof) {
+  Induction *in = &proof->in;
+  Product *p = in->product;
+  Run *source = p->runs[SIDE_SOURCE], *target = p->runs[SIDE_TARGET];
+  if (p->refusal) return fail(proof, p->refusal, NULL);
+  aliasing_across_turns(p);
+  Obligations o = obligations_between(source, target);
+  ForallProblem placement = placement_problem(source, target);
+  if (run_failed(source) || run_failed(target)) product_refuse(p, "the formula is too large");
+  if (sem_float_doubt(source)) product_refuse(p, sem_float_doubt(source));
+  if (p->refusal) return fail(proof, p->refusal, NULL);
+  list_flaws(proof, &o, placement.legal);
+  in->given = smt_and(in->smt, in->given, placement.assumed);
+  proof->last_term = smt_term_count(in->smt);
+  for (const Guess *g = placement.guesses; g && g < placement.guesses + placement.guess_count; g++)
+    choose(in, g->choice, g->guess);
+  return true;
+}
+
+static bool prove_at(Proof *proof, double share) {
+  Induction *in = &proof->in;
+  if (!induction_settle(in) || (make_choices(proof) && !induction_settle(in))) return fail(proof, "timeout", NULL);
+  if (!is_flawless(proof, false, clock_now() + (in->deadline - clock_now()) * share)) return false;
+  const Cut *endless = termination_doubt(in);
+  return !endless || fail(proof, "it is not known to end", endless->link);
+}
+
+static bool prove_plan(Prover *prover, Proof *proof) {
+  Induction *in = &proof->in;
+  if (!begin(proof)) return false;
+  conjecture(in, prover->depth);
+  /* What holds on arrival describes the first turn, which is enough to show most wrong plans up. */
+  if (!induction_filter_entries(in)) return fail(proof, "timeout", NULL);
+  if (!is_flawless(proof, true, clock_now() + (in->deadline - clock_now()) / 10)) return false;
+  for (Depth depth = prover->depth; depth <= DEPTH_ARITHMETIC; depth++) {
+    if (depth != prover->depth) conjecture(in, depth);
+    if (!prove_at(proof, depth == DEPTH_ARITHMETIC ? 1 : 0.25)) continue;
+    prover->depth = depth;
+    return true;
+  }
+  return false;
+}
+
+/* Like an odometer whose fastest wheel is the first suspect. */
+static bool next_plan(World *world, const LinkVec *suspects) {
+  VEC_EACH (link, suspects)
+    if (pairing_advance(world, *link)) return true;
+  return false;
+}
+
+Prover *prover_new(Check *c) {
+  Prover *prover = ARENA_NEW(c->arena, Prover);
+  prover->links = pairing_guess(c->world);
+  return prover;
+}
+
+bool prover_run(Prover *prover, Check *c, const bool *undef_inputs, Term given, double deadline) {
+  RunLimits limits = attempt_new(c, 2, 2).limits[SIDE_SOURCE];
+  limits.deadline = deadline;
+  c->world->undef_inputs = undef_inputs;
+  prover->explanation = NULL;
+  for (uint32_t plans = 0; plans < (undef_inputs ? 1 : MOST_PLANS); plans++) {
+    Product *p = product_build(c->world, &prover->links, &limits);
+    while (!p->refusal && pairing_measure(p))
+      p = product_build(c->world, &prover->links, &limits);
+    Proof proof = {
+        .in = {.check = c, .product = p, .smt = c->smt, .arena = c->arena, .deadline = deadline, .given = given}};
+    bool proved = prove_plan(prover, &proof);
+    if (getenv("LOOPS_DEBUG")) {
+      VEC_EACH (l, &prover->links)
+        if ((*l)->alignments.count)
+          fprintf(stderr, "link %d/%d cut %u peel %u turns %u tail %u\n", (*l)->heads[0], (*l)->heads[1],
+                  link_alignment(*l).cut, link_alignment(*l).peel, link_alignment(*l).turns, link_alignment(*l).tail);
+      fprintf(stderr, "undef %d, %.3f left: %s\n%s\n", !!undef_inputs, deadline - clock_now(),
+              proved ? "proved" : proof.why,
+              proof.in.assumed && atoi(getenv("LOOPS_DEBUG")) > 1 ? explain_invariants(&proof.in) : "");
+    }
+    if (proved) {
+      prover->explanation = c->options->explain ? explain_invariants(&proof.in) : NULL;
+      return true;
+    }
+    if (!prover->explanation && c->options->explain)
+      prover->explanation = proof.suspects.count ? arena_printf(c->arena, "no invariant was found for %s: %s",
+                                                                explain_loop(p, proof.suspects.items[0]), proof.why)
+                                                 : arena_printf(c->arena, "no invariant was found: %s", proof.why);
+    if (clock_now() > deadline || !next_plan(c->world, &proof.suspects)) break;
+  }
+  return false;
+}

@@ -1,0 +1,18 @@
+/* Proofs for every trip count. */
+#pragma once
+
+#include "validator/check/check.h"
+#include "validator/loops/conjecture.h"
+
+/* The state of the search. A proof with undef inputs starts from where the one without them succeeded. */
+typedef struct Prover {
+  LinkVec links;
+  Depth depth;
+  const char *explanation; /* the invariants if they are wanted, or why there is no proof */
+} Prover;
+
+Prover *prover_new(Check *c);
+
+/* Whether the target was shown to refine the source, on the inputs of which `given` holds. Those that may be undef
+ * are as in World. */
+bool prover_run(Prover *prover, Check *c, const bool *undef_inputs, Term given, double deadline);

@@ -1,0 +1,288 @@
+#include "validator/loops/summary.h"
+
+#include <string.h>
+
+#include "ir/sem/instruction.h"
+#include "ir/sem/undef.h"
+#include "support/hash.h"
+#include "validator/loops/terms.h"
+
+enum { SET_BITS = 12 };
+
+static uint64_t home_key(const Carried *c) { return (uint64_t)c->home << 60 | (uint64_t)c->index << 32 | c->lane; }
+
+uint32_t summary_traits(const Cut *cut, const Carried *carried) {
+  return (uint32_t)map_get(&cut->link->shape.traits[carried->side], home_key(carried));
+}
+
+void summary_add_traits(Product *p, Cut *cut, const Carried *carried, uint32_t traits) {
+  uint32_t known = summary_traits(cut, carried);
+  if (!(traits & ~known)) return;
+  map_put(p->arena, &cut->link->shape.traits[carried->side], home_key(carried), known | traits);
+  p->reshaped = true;
+}
+
+void summary_set(Product *p, bool *flag) {
+  p->reshaped |= !*flag;
+  *flag = true;
+}
+
+/* A name gives the same variable in every walk, so a shape can refer to it. */
+static Term variable(Product *p, Cut *cut, const Carried *c, const char *part, uint32_t width, Hint hint) {
+  const char *name =
+      arena_printf(p->arena, "cut%u.%u.%u.%u.%u.%s", cut->number, c->side, c->home, c->index, c->lane, part);
+  VarInfo info = {.name = name, .width = width, .hint = hint, .typical = p->world->pair->global_count + 1};
+  Term t = world_input(p->world, info, NO_TERM, NO_TERM, NO_TERM);
+  map_put_pointer(p->arena, &p->owners, t, cut);
+  return t;
+}
+
+static bool is_flag(const Carried *c) { return c->home >= HOME_DEAD; }
+
+static Term looseness(Product *p, Lane lane) {
+  return smt_or(p->smt, term_looseness(p, lane.bits), term_looseness(p, lane.poison));
+}
+
+/* The lanes of one value share their undef, which sets of single lanes cannot say. Parting them adds behaviour, so
+ * that is for the target alone; the source makes do with its first element. */
+static uint32_t traits_needed(Product *p, const Cut *cut, const Carried *c, Lane lane) {
+  Smt *s = p->smt;
+  bool may_be_set = !is_flag(c) && (c->side == SIDE_TARGET || c->lane_count == 1);
+  uint32_t traits = may_be_set && !smt_is_false(s, looseness(p, lane)) ? TRAIT_LOOSE : 0;
+  if (!lane.provenance || !(summary_traits(cut, c) & TRAIT_MOVES)) return traits;
+  if (!smt_is_false(s, provenance_wild(s, lane.provenance))) traits |= TRAIT_WILD;
+  if (!smt_is_false(s, smt_bit(s, lane.provenance, EXTERNAL_BITS))) traits |= TRAIT_SEALED;
+  if (!smt_is_false(s, smt_bit(s, lane.provenance, BLOCK_BITS - 1))) traits |= TRAIT_LOCAL;
+  return traits;
+}
+
+static void observe_provenance(Product *p, Cut *cut, Carried *c, Moment moment, Term provenance) {
+  Smt *s = p->smt;
+  if (c->side == SIDE_TARGET && c->home != HOME_MEMORY)
+    product_fault(p, &cut->faults[moment], term_looseness(p, provenance), "a pointer's block depends on undef");
+  if (!c->block.now) {
+    if (provenance != c->whole[AT_ENTRY].provenance) summary_add_traits(p, cut, c, TRAIT_MOVES);
+    return;
+  }
+  provenance = term_first_element(p, provenance);
+  c->block.at[moment] = smt_trunc(s, provenance, smt_width(s, c->block.now));
+  c->tag.at[moment] = smt_extract(s, provenance, BLOCK_BITS, smt_width(s, c->tag.now));
+  Term first_new = smt_const(s, BLOCK_BITS, FIRST_LOCAL + cut->sides[c->side].local_count);
+  product_fault(p, &cut->faults[moment], smt_ule(s, first_new, provenance_block(s, provenance)),
+                "a pointer to a block of an earlier turn is kept");
+}
+
+void summary_observe(Product *p, Cut *cut, Carried *c, Moment moment, Lane lane) {
+  c->whole[moment] = lane;
+  if (c->home != HOME_MEMORY) summary_add_traits(p, cut, c, traits_needed(p, cut, c, lane));
+  c->bits.at[moment] = term_first_element(p, lane.bits);
+  c->poison.at[moment] = term_first_element(p, lane.poison);
+  if (c->loose.now) c->loose.at[moment] = looseness(p, lane);
+  if (is_flag(c) && c->side == SIDE_TARGET)
+    product_fault(p, &cut->faults[moment], term_looseness(p, lane.bits), "a block's state depends on undef");
+  if (lane.provenance) observe_provenance(p, cut, c, moment, lane.provenance);
+}
+
+/* Any set of values is the range of some function. */
+static Lane any_element(Exec *x, const Carried *c, Lane first) {
+  Smt *s = x->smt;
+  uint32_t width = smt_width(s, first.bits);
+  Term choice = undef_variable(x, (VarInfo){.name = "element", .width = width, .origin = hash_text("element")});
+  Lane other = {exec_shared(x, "element", width, HINT_INT, c->set, choice, NO_TERM),
+                exec_shared(x, "element.poison", 1, HINT_RARE, c->set, choice, NO_TERM), first.provenance};
+  return lane_select(s, smt_and(s, c->loose.now, smt_is_nonzero(s, choice)), other, first);
+}
+
+Lane summary_carry(Product *p, Cut *cut, Exec *x, Carried c, Lane entry) {
+  Smt *s = p->smt;
+  uint32_t traits = c.home == HOME_MEMORY ? TRAIT_MOVES | TRAIT_LOCAL | TRAIT_WILD : summary_traits(cut, &c);
+  Lane any = entry;
+  Hint hint = is_flag(&c) ? HINT_RARE : entry.provenance ? HINT_OFFSET : HINT_INT;
+  any.bits = c.bits.now = variable(p, cut, &c, "bits", smt_width(s, entry.bits), hint);
+  if (!is_flag(&c)) any.poison = c.poison.now = variable(p, cut, &c, "poison", 1, HINT_RARE);
+  if (entry.provenance && traits & TRAIT_MOVES) {
+    uint32_t width = traits & TRAIT_LOCAL ? BLOCK_BITS : EXTERNAL_BITS + (traits & TRAIT_SEALED ? 1 : 0);
+    c.block.now = variable(p, cut, &c, "block", width, HINT_BLOCK);
+    c.tag.now = variable(p, cut, &c, "tag", TAG_BITS + (traits & TRAIT_WILD ? 1 : 0), HINT_RARE);
+    any.provenance = smt_concat(s, smt_zext(s, c.tag.now, TAG_BITS + 1), smt_zext(s, c.block.now, BLOCK_BITS));
+  }
+  if (traits & TRAIT_LOOSE) {
+    c.loose.now = variable(p, cut, &c, "loose", 1, HINT_RARE);
+    c.set = variable(p, cut, &c, "set", SET_BITS, HINT_INT);
+    any = any_element(x, &c, any);
+  }
+  summary_observe(p, cut, &c, AT_ENTRY, entry);
+  VEC_PUSH(p->arena, &cut->carried, c);
+  return any;
+}
+
+static Carried register_lane(const Exec *x, const Edge *edge, uint32_t index, uint32_t lane) {
+  const Type *type = edge->values[index].type, *scalar = type->lanes[lane].type;
+  return (Carried){.side = x->side,
+                   .home = HOME_REGISTER,
+                   .index = index,
+                   .lane = lane,
+                   .lane_count = type->lane_count,
+                   .spot.pointer = scalar->kind == TYPE_POINTER ? scalar : NULL};
+}
+
+static bool register_changes(const Cut *cut, const Exec *x, uint32_t index) {
+  return index < x->run->frame->cfg->blocks[cut->sides[x->side].cut].phi_count ||
+         summary_traits(cut, &(Carried){.side = x->side, .home = HOME_REGISTER, .index = index}) & TRAIT_CHANGES;
+}
+
+static Value *carry_registers(Product *p, Cut *cut, Exec *x, const Edge *entry) {
+  Value *values = ARENA_ARRAY(p->arena, Value, entry->value_count);
+  for (uint32_t i = 0; i < entry->value_count; i++) {
+    values[i] = entry->values[i];
+    if (!values[i].type || !register_changes(cut, x, i)) continue;
+    values[i] = exec_new_value(x, values[i].type);
+    for (uint32_t k = 0; k < values[i].type->lane_count; k++)
+      values[i].lanes[k] = summary_carry(p, cut, x, register_lane(x, entry, i, k), entry->values[i].lanes[k]);
+  }
+  return values;
+}
+
+/* The parts of a state that are plain terms. */
+static Term flag_in(Exec *x, const State *state, Home home, uint32_t local) {
+  if (home == HOME_CAPTURED) return state->captured;
+  if (home == HOME_ALLOCATIONS) return state->allocations;
+  Slot slot = state_slot(x, state, local);
+  return home == HOME_DEAD ? slot.dead : slot.escaped;
+}
+
+static Term *flag_to_edit(Exec *x, Home home, uint32_t local) {
+  if (home == HOME_CAPTURED) return &x->run->state.captured;
+  if (home == HOME_ALLOCATIONS) return &x->run->state.allocations;
+  return home == HOME_DEAD ? &state_edit_slot(x, local)->dead : &state_edit_slot(x, local)->escaped;
+}
+
+static uint32_t flag_count(const Course *course, Home home) { return home >= HOME_CAPTURED ? 1 : course->local_count; }
+static Lane flag_lane(Smt *s, Term flag) { return (Lane){.bits = flag, .poison = smt_bool(s, false)}; }
+
+static void carry_flags(Product *p, Cut *cut, Exec *x) {
+  for (Home home = HOME_DEAD; home <= HOME_ALLOCATIONS; home++)
+    for (uint32_t k = 0; k < flag_count(&cut->sides[x->side], home); k++) {
+      Carried c = {.side = x->side, .home = home, .index = k, .lane_count = 1};
+      if (!summary_traits(cut, &c)) continue;
+      Term *flag = flag_to_edit(x, home, k);
+      *flag = summary_carry(p, cut, x, c, flag_lane(p->smt, *flag)).bits;
+    }
+}
+
+/* Both sides have had as many events, so both can number the turn's from the same constant. */
+static void renumber_events(Cut *cut, Exec *x) {
+  const Shape *shape = &cut->link->shape;
+  State *state = &x->run->state;
+  Term key = smt_const(x->smt, EVENT_BITS, cut->key);
+  if (shape->calls && cut->paired) state->events = key;
+  if (shape->hidden_writes) state->last_hidden_write = key;
+  if (shape->frees) state->last_free = key;
+}
+
+static void require_same_events(Product *p, Cut *cut, Moment moment) {
+  const State *a = &cut->sides[SIDE_SOURCE].states[moment], *b = &cut->sides[SIDE_TARGET].states[moment];
+  const Shape *shape = &cut->link->shape;
+  if (!cut->paired || !b->path) return;
+  Term differ = smt_ne(p->smt, a->events, b->events);
+  if (shape->hidden_writes) differ = smt_or(p->smt, differ, smt_ne(p->smt, a->last_hidden_write, b->last_hidden_write));
+  if (shape->frees) differ = smt_or(p->smt, differ, smt_ne(p->smt, a->last_free, b->last_free));
+  product_fault(p, &cut->faults[moment], differ, "the calls are out of step");
+}
+
+static void reach_cut(Product *p, Cut *cut, Exec *x, Moment moment, const Edge *edge) {
+  state_resume(x, &edge->state);
+  x->run->inst = NULL;
+  memory_reach_cut(p, cut, x, moment);
+  if (x->side == SIDE_SOURCE) require_same_events(p, cut, moment);
+}
+
+Edge summary_enter(Product *p, Cut *cut, Exec *x, const Edge *entry) {
+  Run *run = x->run;
+  Course *course = &cut->sides[x->side];
+  if (x->function->blocks[course->cut].insts[run->frame->cfg->blocks[course->cut].phi_count].opcode == INST_LANDINGPAD)
+    product_refuse(p, "a loop begins with a landing pad");
+  course->local_count = run->locals.count;
+  reach_cut(p, cut, x, AT_ENTRY, entry);
+  Edge any = {.values = carry_registers(p, cut, x, entry), .value_count = entry->value_count};
+  carry_flags(p, cut, x);
+  memory_summarise(p, cut, x);
+  renumber_events(cut, x);
+  /* Earlier turns may have used any value, and declared any alias scope again. */
+  memset(run->frame->used, true, x->function->reg_count * sizeof *run->frame->used);
+  if (x->side == SIDE_SOURCE && run->declared_scopes.count) run->scope_epoch++;
+  any.state = course->turn = state_snapshot(x);
+  return any;
+}
+
+static bool same_lanes(Value a, Value b) {
+  return a.lanes == b.lanes || (a.type && b.type && !memcmp(a.lanes, b.lanes, a.type->lane_count * sizeof(Lane)));
+}
+
+static void find_changes(Product *p, Cut *cut, Exec *x, const Edge *any, const Edge *back) {
+  const Course *course = &cut->sides[x->side];
+  const State *before = &course->turn, *after = &course->states[AT_BACK];
+  Shape *shape = &cut->link->shape;
+  for (uint32_t i = 0; i < any->value_count; i++)
+    if (!register_changes(cut, x, i) && !same_lanes(any->values[i], back->values[i]))
+      summary_add_traits(p, cut, &(Carried){.side = x->side, .home = HOME_REGISTER, .index = i}, TRAIT_CHANGES);
+  for (Home home = HOME_DEAD; home <= HOME_ALLOCATIONS; home++)
+    for (uint32_t k = 0; k < flag_count(course, home); k++)
+      if (flag_in(x, before, home, k) != flag_in(x, after, home, k))
+        summary_add_traits(p, cut, &(Carried){.side = x->side, .home = home, .index = k}, TRAIT_CHANGES);
+
+  bool frees = before->last_free != after->last_free || course->frees.begin < course->frees.end;
+  if (!cut->paired) {
+    product_fault(p, &cut->faults[AT_BACK], smt_ne(p->smt, before->events, after->events),
+                  "a loop that the target lacks makes calls");
+    for (uint32_t i = course->frees.begin; i < course->frees.end; i++)
+      product_fault(p, &cut->faults[AT_BACK], x->run->frees.items[i].when, "a loop that the target lacks frees memory");
+    return;
+  }
+  if (frees || before->events != after->events) summary_set(p, &shape->calls);
+  if (before->last_hidden_write != after->last_hidden_write) summary_set(p, &shape->hidden_writes);
+  if (frees) summary_set(p, &shape->frees);
+}
+
+void summary_come_back(Product *p, Cut *cut, Exec *x, const Edge *any, const Edge *back) {
+  reach_cut(p, cut, x, AT_BACK, back);
+  find_changes(p, cut, x, any, back);
+  memory_find_changes(p, cut, x);
+  VEC_EACH (c, &cut->carried) {
+    if (c->side != x->side) continue;
+    Lane lane = c->home == HOME_REGISTER ? back->values[c->index].lanes[c->lane]
+                : c->home == HOME_CELL   ? memory_read_cell(p, cut, x, c, AT_BACK)
+                                         : flag_lane(p->smt, flag_in(x, &x->run->state, c->home, c->index));
+    summary_observe(p, cut, c, AT_BACK, lane);
+  }
+}
+
+static Term compared_operand(Product *p, Exec *x, const Operand *operand) {
+  if (operand->kind != OPERAND_REGISTER && operand->kind != OPERAND_BITS && operand->kind != OPERAND_ZERO)
+    return NO_TERM;
+  Value value = operand->kind == OPERAND_REGISTER ? x->run->frame->values[operand->reg] : sem_operand(x, operand);
+  return value.type ? term_plain(p, value.lanes[0].bits) : NO_TERM;
+}
+
+void summary_note_comparisons(Product *p, Cut *cut, Exec *x, uint32_t head) {
+  const Cfg *cfg = x->run->frame->cfg;
+  for (uint32_t i = 0; i < cfg->blocks[head].loop_size; i++) {
+    const Block *block = &x->function->blocks[cfg->order[cfg->blocks[head].position + i]];
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
+      if (inst->opcode != INST_ICMP) continue;
+      Compared compared = {compared_operand(p, x, inst->operands[0]), compared_operand(p, x, inst->operands[1])};
+      if (compared.a && compared.b) VEC_PUSH(p->arena, &cut->compared, compared);
+    }
+  }
+}
+
+void summary_finish(Product *p) {
+  VEC_EACH (cut, &p->joined)
+    memory_finish(p, *cut);
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
+    product_fault(p, &p->faults, p->runs[side]->cut, "a callee's loop does not end within the bound");
+    /* Whether an integer holds a local's address is read off its term, which a variable hides. */
+    VEC_EACH (local, &p->runs[side]->locals)
+      if (local->exposed && p->cuts.count) product_refuse(p, "the address of a local is taken as an integer");
+  }
+}

@@ -1,0 +1,82 @@
+/* Loops that keep step go on for ever together. A loop has to be shown to end only where the source alone has it, or
+ * where going on is UB in the target alone. */
+#include "ir/sem/control.h"
+#include "support/util.h"
+#include "validator/loops/conjecture.h"
+#include "validator/loops/induction.h"
+#include "validator/loops/terms.h"
+
+static bool must_progress(const Product *p, const Cut *cut, Side side) {
+  return control_must_progress(p->runs[side]->frame->cfg, cut->link->heads[side], side);
+}
+
+static bool must_return(const Product *p, Side side) {
+  return p->world->pair->functions[side]->attrs.flags & FN_WILLRETURN;
+}
+
+/* The turns that the loop may go on taking for ever. */
+static Term harmless_turns(const Product *p, const Cut *cut) {
+  Smt *s = p->smt;
+  if (!cut->paired) return smt_bool(s, must_progress(p, cut, SIDE_SOURCE));
+  if (must_return(p, SIDE_SOURCE) || !must_progress(p, cut, SIDE_TARGET)) return smt_bool(s, true);
+  if (must_return(p, SIDE_TARGET)) return smt_bool(s, must_progress(p, cut, SIDE_SOURCE) && !cut->link->shape.calls);
+  const Course *course = &cut->sides[SIDE_TARGET];
+  if (must_progress(p, cut, SIDE_SOURCE) || !course->states[AT_BACK].path) return smt_bool(s, true);
+  return smt_ne(s, course->turn.events, course->states[AT_BACK].events);
+}
+
+typedef struct {
+  Product *product;
+  const Cut *cut;
+  Map memo;
+  TermVec falls; /* each says that some number is smaller after a turn */
+} Ranker;
+
+static void add_measure(Ranker *r, Term measure) {
+  Product *p = r->product;
+  Smt *s = p->smt;
+  Term meaningful = smt_not(s, conjecture_excuse(p, r->cut, measure));
+  Term next = conjecture_at(p, r->cut, AT_BACK, &r->memo, measure);
+  meaningful = smt_and(s, meaningful, conjecture_at(p, r->cut, AT_BACK, &r->memo, meaningful));
+  const Term falls[] = {smt_ult(s, next, measure), smt_ult(s, measure, next), smt_slt(s, next, measure),
+                        smt_slt(s, measure, next)};
+  for (uint32_t i = 0; i < COUNT_OF(falls); i++)
+    VEC_PUSH(p->arena, &r->falls, smt_and(s, meaningful, falls[i]));
+}
+
+static TermVec measures_of(Product *p, const Cut *cut) {
+  Ranker r = {.product = p, .cut = cut};
+  VEC_PUSH(p->arena, &r.falls, smt_bool(p->smt, false));
+  VEC_EACH (c, &cut->carried)
+    if (c->home < HOME_DEAD && c->lane_count == 1) add_measure(&r, c->bits.now);
+  VEC_EACH (pair, &cut->compared) {
+    if (term_constancy(p, cut, pair->a) == TRANSIENT || term_constancy(p, cut, pair->b) == TRANSIENT) continue;
+    add_measure(&r, smt_sub(p->smt, pair->a, pair->b));
+    add_measure(&r, smt_sub(p->smt, pair->b, pair->a));
+  }
+  return r.falls;
+}
+
+/* A number that moves one way in every turn cannot do so for ever. */
+static bool ends(Induction *in, uint32_t index) {
+  Smt *s = in->smt;
+  const Cut *cut = in->product->joined.items[index];
+  Term premise = smt_and(s, induction_premise(in, index, AT_BACK), smt_not(s, harmless_turns(in->product, cut)));
+  if (cut->paired) premise = smt_and(s, premise, cut->sides[SIDE_TARGET].reached[AT_BACK]);
+  if (smt_is_false(s, premise)) return true;
+  TermVec falls = measures_of(in->product, cut);
+  VEC_EACH (fall, &falls) {
+    if (!*fall) continue;
+    Decision decision = induction_ask(in, smt_and(s, premise, smt_not(s, *fall)), in->deadline);
+    if (decision.answer != ANSWER_SAT) return decision.answer == ANSWER_UNSAT;
+    VEC_EACH (other, &falls)
+      if (*other && !induction_holds_in(in, decision.model, *other)) *other = NO_TERM;
+  }
+  return false;
+}
+
+const Cut *termination_doubt(Induction *in) {
+  for (uint32_t i = 0; i < in->product->joined.count; i++)
+    if (!ends(in, i)) return in->product->joined.items[i];
+  return NULL;
+}

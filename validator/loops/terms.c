@@ -1,0 +1,102 @@
+#include "validator/loops/terms.h"
+
+static Term zeroed(Product *p, Term t, uint32_t kinds) {
+  Smt *s = p->smt;
+  if (!t || !(smt_kinds(s, t) & kinds)) return t;
+  Arena scratch = {0};
+  Map zeros = {0};
+  TermVec inside = smt_subterms(s, &scratch, &t, 1, kinds);
+  VEC_EACH (u, &inside)
+    if (smt_op(s, *u) == OP_VAR && (smt_kinds(s, *u) & VAR_ANY_UNDEF || map_get(&p->world->samples, *u)))
+      map_put(&scratch, &zeros, *u, smt_zero(s, smt_width(s, *u)));
+  if (zeros.count) t = smt_substitute(s, &scratch, &zeros, t, kinds);
+  arena_free(&scratch);
+  return t;
+}
+
+Term term_first_element(Product *p, Term t) { return zeroed(p, t, VAR_ANY_UNDEF); }
+Term term_plain(Product *p, Term t) { return zeroed(p, t, VAR_ANY_SOURCE | VAR_ANY_TARGET); }
+
+/* A selection is loose only through the arm that it takes, and a conjunction not at all where a firm part is false. */
+static Term looseness_from(Smt *s, Term t, const Term loose[3], const Term first[3]) {
+  if (smt_op(s, t) == OP_VAR) return smt_bool(s, true);
+  if (smt_op(s, t) == OP_ITE) return smt_or(s, loose[0], smt_ite(s, first[0], loose[1], loose[2]));
+  Term any = smt_or(s, loose[0], smt_or(s, loose[1], loose[2]));
+  if (smt_width(s, t) != 1 || (smt_op(s, t) != OP_AND && smt_op(s, t) != OP_OR)) return any;
+  for (uint32_t i = 0; i < 2; i++)
+    any = smt_and(s, any, smt_or(s, loose[i], smt_op(s, t) == OP_AND ? first[i] : smt_not(s, first[i])));
+  return any;
+}
+
+Term term_looseness(Product *p, Term t) {
+  Smt *s = p->smt;
+  Term result = smt_bool(s, false);
+  if (!t || !(smt_kinds(s, t) & VAR_ANY_UNDEF)) return result;
+  Arena scratch = {0};
+  Map looseness = {0}, zeros = {0};
+  TermVec inside = smt_subterms(s, &scratch, &t, 1, VAR_ANY_UNDEF);
+  VEC_EACH (u, &inside) {
+    if (smt_op(s, *u) == OP_VAR) map_put(&scratch, &zeros, *u, smt_zero(s, smt_width(s, *u)));
+    Term loose[3], first[3] = {0};
+    for (uint32_t i = 0; i < 3; i++) {
+      Term arg = smt_arg(s, *u, i), known = (Term)map_get(&looseness, arg);
+      loose[i] = known ? known : smt_bool(s, false);
+      if (arg && smt_width(s, arg) == 1) first[i] = smt_substitute(s, &scratch, &zeros, arg, VAR_ANY_UNDEF);
+    }
+    map_put(&scratch, &looseness, *u, result = looseness_from(s, *u, loose, first));
+  }
+  arena_free(&scratch);
+  return result;
+}
+
+static bool comes_before(const Product *p, const Cut *earlier, const Cut *cut) {
+  if (!earlier->joined) return false;
+  VEC_EACH (joined, &p->joined)
+    if (*joined == earlier || *joined == cut) return *joined == earlier;
+  return false;
+}
+
+static Constancy of_variable(const Product *p, const Cut *cut, Term t) {
+  const Cut *owner = map_get_pointer(&p->owners, t);
+  uint32_t kind = smt_kinds(p->smt, t);
+  if (owner) return owner == cut ? STATEFUL : comes_before(p, owner, cut) ? STEADY : TRANSIENT;
+  if (kind == VAR_INPUT) return STEADY;
+  if (kind == VAR_TARGET_CHOICE) return t < cut->sides[SIDE_TARGET].first_term ? STEADY : TRANSIENT;
+  return kind == VAR_SOURCE_CHOICE && t < cut->sides[SIDE_SOURCE].first_term ? STEADY : TRANSIENT;
+}
+
+/* A block's size and address never change. What an event gave or left in memory is steady if it came before. */
+static Constancy of_application(const Product *p, const Cut *cut, Term t) {
+  Term first = smt_arg(p->smt, t, 0);
+  if (smt_arity(p->smt, t) == 1 && smt_width(p->smt, first) == BLOCK_BITS) return STEADY;
+  uint64_t low, high;
+  smt_bounds(p->smt, first, &low, &high);
+  if (smt_width(p->smt, first) != EVENT_BITS) return TRANSIENT;
+  uint64_t index = (high - FIRST_MEMORY_KEY) / 2;
+  bool earlier =
+      low == high && index < p->cuts.count && p->cuts.items[index] != cut && comes_before(p, p->cuts.items[index], cut);
+  return high < cut->key || earlier ? STEADY : TRANSIENT;
+}
+
+Constancy term_constancy(const Product *p, const Cut *cut, Term t) {
+  Arena scratch = {0};
+  Constancy worst = STEADY;
+  TermVec inside = smt_subterms(p->smt, &scratch, &t, 1, VAR_ALL);
+  VEC_EACH (u, &inside) {
+    Op op = smt_op(p->smt, *u);
+    Constancy own = op == OP_VAR ? of_variable(p, cut, *u) : op == OP_APPLY ? of_application(p, cut, *u) : STEADY;
+    if (own > worst) worst = own;
+  }
+  arena_free(&scratch);
+  return worst;
+}
+
+bool term_mentions(const Smt *s, Term t, Term variable) {
+  Arena scratch = {0};
+  bool found = false;
+  TermVec inside = smt_subterms(s, &scratch, &t, 1, smt_kinds(s, variable));
+  VEC_EACH (u, &inside)
+    found |= *u == variable;
+  arena_free(&scratch);
+  return found;
+}

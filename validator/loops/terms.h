@@ -1,0 +1,23 @@
+/* Questions about the terms of a product. */
+#pragma once
+
+#include "validator/loops/product.h"
+
+/* The term with 0 for every undef in it. */
+Term term_first_element(Product *p, Term t);
+
+/* The same, and for every sample that was drawn from an undef to see whether it varies. */
+Term term_plain(Product *p, Term t);
+
+/* A condition without undef, outside which the term's undef plays no part. */
+Term term_looseness(Product *p, Term t);
+
+typedef enum {
+  STEADY,    /* it has one value throughout the loop, known on arrival */
+  STATEFUL,  /* that, but for the cut's own variables */
+  TRANSIENT, /* it depends on what a turn reads, is given or chooses */
+} Constancy;
+
+Constancy term_constancy(const Product *p, const Cut *cut, Term t);
+
+bool term_mentions(const Smt *s, Term t, Term variable);

@@ -1,0 +1,330 @@
+/* The two runs of a product. The target is walked first, and the source keeps step as the links say. */
+#include "ir/sem/control.h"
+#include "support/hash.h"
+#include "validator/loops/pairing.h"
+#include "validator/loops/summary.h"
+
+enum {
+  DEEPEST_NEST = 12,
+  MOST_WALKS = 16,
+  MOST_CUTS = 64,
+  KEY_ROOM = 64,       /* event numbers that are left free before each cut, for the look ahead */
+  RUN_OUT_TURNS = 300, /* of a loop that is not cut; those that depend on a condition are its alignment's tail */
+};
+
+typedef struct {
+  Product *product;
+  Exec *x;
+  Frame *frame;
+  const Cfg *cfg;
+  const Cut *inside; /* the innermost cut whose turn this is */
+  Term last_cut;
+  uint32_t depth, turns;
+  bool looking_ahead;
+} Walker;
+
+/* An edge that is kept out of the frame for a while. */
+typedef struct {
+  uint32_t block;
+  Edge edge;
+} Held;
+
+typedef VEC(Held) HeldVec;
+
+static void walk_loop(Walker *w, uint32_t head);
+
+static uint32_t start_of(const Walker *w, uint32_t block) { return w->cfg->blocks[block].position; }
+static uint32_t end_of(const Walker *w, uint32_t head) { return start_of(w, head) + w->cfg->blocks[head].loop_size; }
+static bool stopped(const Walker *w) { return run_failed(w->x->run) || w->product->refusal; }
+
+static bool is_entered(const Walker *w, uint32_t head) {
+  for (uint32_t position = start_of(w, head); position < end_of(w, head); position++)
+    if (w->frame->pending[w->cfg->order[position]].count) return true;
+  return false;
+}
+
+static void run_block(Walker *w, uint32_t block) {
+  if (!w->frame->pending[block].count || stopped(w)) return;
+  Edge entry = edges_merge(w->x, &w->frame->pending[block]);
+  control_run_block(w->x, &w->cfg->function->blocks[block], &entry);
+}
+
+/* The blocks between two positions, with the loops that lie wholly there. */
+static void walk(Walker *w, uint32_t position, uint32_t end) {
+  while (position < end && !stopped(w)) {
+    uint32_t block = w->cfg->order[position], size = w->cfg->blocks[block].loop_size;
+    if (!size)
+      run_block(w, block);
+    else if (is_entered(w, block))
+      walk_loop(w, block);
+    position += size ? size : 1;
+  }
+}
+
+/* Takes every path that is in the loop on to the cut, or out. */
+static void arrive(Walker *w, uint32_t head, uint32_t cut) {
+  w->frame->instance = hash_add(w->frame->instance, ++w->turns);
+  walk(w, start_of(w, cut) + 1, end_of(w, head));
+  if (cut == head) return;
+  run_block(w, head);
+  walk(w, start_of(w, head) + 1, start_of(w, cut));
+}
+
+static void turn(Walker *w, uint32_t head, uint32_t cut) {
+  w->frame->instance = hash_add(w->frame->instance, ++w->turns);
+  run_block(w, cut);
+  arrive(w, head, cut);
+}
+
+static Term reaches(const Walker *w, const Edge *edge) {
+  return smt_and(w->x->smt, edge->state.path->reached, smt_not(w->x->smt, w->x->run->halted));
+}
+
+/* No path may be lost: those that are still in the loop have to be impossible. */
+static void strand(Walker *w, uint32_t head, Link *link) {
+  for (uint32_t position = start_of(w, head); position < end_of(w, head); position++)
+    for (EdgeVec *edges = &w->frame->pending[w->cfg->order[position]]; edges->count;) {
+      Term when = reaches(w, &VEC_POP(edges));
+      if (!w->looking_ahead) VEC_PUSH(w->x->arena, &w->product->stranded, (Stranded){when, link});
+    }
+}
+
+/* Keeps the accesses of a look ahead, which do happen unless the run stops first, to blocks that existed before. */
+static void keep_accesses(Exec *x, const Run *before) {
+  AccessVec *accesses = &x->run->accesses;
+  uint32_t count = before->accesses.count;
+  for (uint32_t i = count; i < accesses->count; i++) {
+    Access access = accesses->items[i];
+    access.at.when = smt_and(x->smt, access.at.when, smt_not(x->smt, x->run->halted));
+    if (access.at.local == NO_LOCAL || access.at.local < before->locals.count) accesses->items[count++] = access;
+  }
+  accesses->count = count;
+}
+
+/* Runs the source's next turn for its UB alone. That is what allows a load to be hoisted, and what says that a counter
+ * is not poison. */
+static void look_ahead(Walker *w, uint32_t head, uint32_t cut, const Edge *from) {
+  Exec *x = w->x;
+  Run *run = x->run, before = *run;
+  Frame *frame = w->frame, frame_before = *frame;
+  uint32_t *waiting = ARENA_ARRAY(x->arena, uint32_t, w->cfg->count);
+  for (uint32_t i = 0; i < w->cfg->count; i++)
+    waiting[i] = frame->pending[w->cfg->order[i]].count;
+
+  w->looking_ahead = true;
+  VEC_PUSH(x->arena, &frame->pending[cut], *from);
+  turn(w, head, cut);
+  w->looking_ahead = false;
+
+  keep_accesses(x, &before);
+  if (run->events.count - before.events.count >= KEY_ROOM) {
+    run->ub = before.ub;
+    run->ub_notes.count = before.ub_notes.count;
+    run->accesses.count = before.accesses.count;
+  }
+  for (uint32_t i = 0; i < w->cfg->count; i++)
+    frame->pending[w->cfg->order[i]].count = waiting[i];
+  frame->returns.count = frame_before.returns.count;
+  frame->unwinds.count = frame_before.unwinds.count;
+  run->halted = before.halted;
+  run->cut = before.cut;
+  run->events.count = before.events.count;
+  run->pure_calls.count = before.pure_calls.count;
+  run->locals.count = before.locals.count;
+  run->writes.count = before.writes.count;
+  run->pointer_sites.count = before.pointer_sites.count;
+  run->frees.count = before.frees.count;
+}
+
+/* Takes out of the frame the part of each path in the loop on which `condition` is false. */
+static void hold_unless(Walker *w, uint32_t head, Term condition, HeldVec *held) {
+  Exec *x = w->x;
+  for (uint32_t position = start_of(w, head); position < end_of(w, head); position++) {
+    uint32_t block = w->cfg->order[position];
+    EdgeVec *edges = &w->frame->pending[block];
+    if (!edges->count) continue;
+    Edge edge = edges_merge(x, edges), rest = edge;
+    edge.state.path = path_narrow(x, edge.state.path, condition);
+    rest.state.path = path_narrow(x, rest.state.path, smt_not(x->smt, condition));
+    if (!smt_is_false(x->smt, edge.state.path->reached)) VEC_PUSH(x->arena, edges, edge);
+    if (!smt_is_false(x->smt, rest.state.path->reached)) VEC_PUSH(x->arena, held, (Held){block, rest});
+  }
+}
+
+static void release(Walker *w, HeldVec *held) {
+  VEC_EACH (h, held)
+    VEC_PUSH(w->x->arena, &w->frame->pending[h->block], h->edge);
+  held->count = 0;
+}
+
+static Cut *new_cut(Walker *w, Link *link) {
+  Product *p = w->product;
+  Cut *cut = ARENA_NEW(p->arena, Cut);
+  *cut = (Cut){.number = p->cuts.count + 1, .link = link, .outer = w->inside, .paired = w->x->side == SIDE_TARGET};
+  cut->key = cut->paired ? w->x->run->events.count + KEY_ROOM * cut->number : FIRST_MEMORY_KEY;
+  cut->defined = smt_bool(p->smt, true);
+  for (Course *course = cut->sides; course < cut->sides + SIDE_COUNT; course++)
+    course->reached[AT_ENTRY] = course->reached[AT_BACK] = smt_bool(p->smt, false);
+  VEC_PUSH(p->arena, &p->cuts, cut);
+  if (p->cuts.count > MOST_CUTS || w->x->run->events.count > MOST_CUTS * KEY_ROOM)
+    product_refuse(p, "there are too many loops or calls");
+  return cut;
+}
+
+static void pass(Walker *w, Cut *cut, Moment moment, const Edge *edge) {
+  Smt *s = w->x->smt;
+  Course *course = &cut->sides[w->x->side];
+  Term *last = &w->last_cut;
+  course->reached[moment] = reaches(w, edge);
+  if (moment != AT_ENTRY || !cut->paired) return;
+  course->previous = *last;
+  *last = smt_ite(s, course->reached[moment], smt_const(s, smt_width(s, *last), cut->number), *last);
+}
+
+/* The turn that stands for all. With `held`, a path of the source's that comes back when the target's does not is
+ * kept there, to go on later. */
+static void cut_loop(Walker *w, Cut *cut, uint32_t head, Alignment how, HeldVec *held) {
+  Exec *x = w->x;
+  Run *run = x->run;
+  Course *course = &cut->sides[x->side];
+  EdgeVec *arrivals = &w->frame->pending[how.cut];
+  Edge entry = edges_merge(x, arrivals);
+  strand(w, head, cut->link);
+  course->cut = how.cut;
+  course->first_term = smt_term_count(x->smt);
+  pass(w, cut, AT_ENTRY, &entry);
+  if (x->side == SIDE_SOURCE) {
+    cut->joined = true;
+    VEC_PUSH(x->arena, &w->product->joined, cut);
+    look_ahead(w, head, how.cut, &entry);
+    cut->ub_before = run->ub;
+  }
+  Edge any = summary_enter(w->product, cut, x, &entry);
+  course->frees.begin = run->frees.count;
+  course->events.begin = run->events.count;
+  course->accesses.begin = run->accesses.count;
+
+  const Cut *outer = w->inside;
+  w->inside = cut;
+  VEC_PUSH(x->arena, arrivals, any);
+  for (uint32_t i = 0; i < how.turns; i++)
+    turn(w, head, how.cut);
+  w->inside = outer;
+  course->frees.end = run->frees.count;
+  course->events.end = run->events.count;
+  course->accesses.end = run->accesses.count;
+
+  summary_note_comparisons(w->product, cut, x, head);
+  if (held) hold_unless(w, head, cut->sides[SIDE_TARGET].reached[AT_BACK], held);
+  if (!arrivals->count || stopped(w)) return;
+  Edge back = edges_merge(x, arrivals);
+  strand(w, head, cut->link);
+  pass(w, cut, AT_BACK, &back);
+  summary_come_back(w->product, cut, x, &any, &back);
+  if (x->side == SIDE_SOURCE) look_ahead(w, head, how.cut, &back);
+}
+
+static void cut_target(Walker *w, uint32_t head) {
+  Link *link = pairing_link(w->product->links, head);
+  arrive(w, head, head);
+  if (w->frame->pending[head].count) cut_loop(w, new_cut(w, link), head, (Alignment){.cut = head, .turns = 1}, NULL);
+  strand(w, head, link);
+}
+
+/* One loop of the source may answer to several of the target's: unswitched twins, or a vector loop and its remainder.
+ * Then it takes part in each where the target does. */
+static void follow_target(Walker *w, uint32_t head, const CutVec *cuts) {
+  HeldVec held = {0};
+  Alignment how = {0};
+  VEC_EACH (cut, cuts) {
+    how = link_alignment((*cut)->link);
+    bool selective = cuts->count > 1 || how.tail;
+    if (selective) hold_unless(w, head, (*cut)->sides[SIDE_TARGET].reached[AT_ENTRY], &held);
+    arrive(w, head, how.cut);
+    for (uint32_t i = 0; i < how.peel; i++)
+      turn(w, head, how.cut);
+    if (w->frame->pending[how.cut].count) cut_loop(w, *cut, head, how, selective ? &held : NULL);
+    strand(w, head, (*cut)->link);
+    release(w, &held);
+  }
+  arrive(w, head, how.cut);
+  for (uint32_t i = 0; i < how.tail; i++)
+    turn(w, head, how.cut);
+  strand(w, head, VEC_LAST(cuts)->link);
+}
+
+static void run_out(Walker *w, uint32_t head, uint32_t conditional_turns) {
+  EdgeVec *arrivals = &w->frame->pending[head];
+  const Path *path = NULL;
+  for (uint32_t i = 0; i < RUN_OUT_TURNS && arrivals->count && !stopped(w); i++) {
+    Edge entry = edges_merge(w->x, arrivals);
+    VEC_PUSH(w->x->arena, arrivals, entry);
+    if (path && entry.state.path != path && !conditional_turns--) return;
+    path = entry.state.path;
+    turn(w, head, head);
+  }
+}
+
+static void go_alone(Walker *w, uint32_t head) {
+  Link *link = pairing_link_alone(w->product, head);
+  Alignment how = link_alignment(link);
+  arrive(w, head, how.cut);
+  if (!how.turns)
+    run_out(w, head, how.tail);
+  else if (w->frame->pending[how.cut].count)
+    cut_loop(w, new_cut(w, link), head, how, NULL);
+  strand(w, head, link);
+}
+
+static void cut_source(Walker *w, uint32_t head) {
+  CutVec cuts = {0};
+  VEC_EACH (cut, &w->product->cuts)
+    if ((*cut)->paired && !(*cut)->joined && (*cut)->outer == w->inside && (*cut)->link->heads[SIDE_SOURCE] == head)
+      VEC_PUSH(w->x->arena, &cuts, *cut);
+  if (cuts.count)
+    follow_target(w, head, &cuts);
+  else
+    go_alone(w, head);
+}
+
+static void walk_loop(Walker *w, uint32_t head) {
+  if (++w->depth > DEEPEST_NEST) {
+    product_refuse(w->product, "the loops nest too deeply");
+  } else if (w->looking_ahead) {
+    turn(w, head, head);
+    strand(w, head, NULL);
+  } else if (w->x->side == SIDE_TARGET) {
+    cut_target(w, head);
+  } else {
+    cut_source(w, head);
+  }
+  w->depth--;
+}
+
+static void walk_side(Product *p, Side side, const RunLimits *limits) {
+  Run *run = p->runs[side] = run_new(p->world, side, limits, p->runs[SIDE_TARGET]);
+  Walker w = {.product = p, .x = &run->exec, .frame = run->frame, .cfg = run->frame->cfg};
+  w.last_cut = smt_zero(p->smt, 8);
+  run_enter(w.x);
+  Edge entry = {.state = state_snapshot(w.x)};
+  VEC_PUSH(p->arena, &w.frame->pending[0], entry);
+  walk(&w, 0, w.cfg->count);
+  if (!stopped(&w)) run_leave(w.x);
+  if (run_failed(run)) product_refuse(p, run->unsupported ? run->unsupported : run->exhausted);
+}
+
+Product *product_build(World *world, LinkVec *links, const RunLimits *limits) {
+  for (uint32_t walks = 1;; walks++) {
+    Product *p = ARENA_NEW(world->arena, Product);
+    *p = (Product){.smt = world->smt,
+                   .arena = world->arena,
+                   .world = world,
+                   .links = links,
+                   .first_term = smt_term_count(world->smt)};
+    walk_side(p, SIDE_TARGET, limits);
+    if (!p->refusal) walk_side(p, SIDE_SOURCE, limits);
+    if (!p->refusal && !p->reshaped) summary_finish(p);
+    if (p->reshaped && walks == MOST_WALKS) product_refuse(p, "what the loops change does not settle");
+    if (!p->reshaped || p->refusal) return p;
+  }
+}
