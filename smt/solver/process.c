@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "support/clock.h"
+#include "support/signals.h"
 #include "support/vec.h"
 
 enum { EXIT_NOT_STARTED = 127 };
@@ -38,7 +39,8 @@ const char *process_find(Arena *arena, const char *program) {
 
 /* posix_spawn cannot ask for the child to die with its parent, and fork would copy the page tables of a large process.
  * The child makes system calls only, and signals are blocked so that no handler of ours runs in it. */
-static __attribute__((noinline)) pid_t start(const char *const *argv, int input, int output, int errors) {
+static __attribute__((noinline)) pid_t start(const char *const *argv, const sigset_t *mask, int input, int output,
+                                             int errors) {
   sigset_t all, before;
   sigfillset(&all);
   sigprocmask(SIG_SETMASK, &all, &before);
@@ -50,7 +52,7 @@ static __attribute__((noinline)) pid_t start(const char *const *argv, int input,
     setpgid(0, 0);
     if (getppid() == parent && dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0) {
       dup2(errors >= 0 ? errors : open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
-      sigprocmask(SIG_SETMASK, &before, NULL);
+      sigprocmask(SIG_SETMASK, mask, NULL);
       execv(argv[0], (char *const *)argv);
     }
     _exit(EXIT_NOT_STARTED);
@@ -63,13 +65,16 @@ static __attribute__((noinline)) pid_t start(const char *const *argv, int input,
 static int milliseconds_until(double deadline) { return (int)ceil(fmin(deadline - clock_now(), 3600) * 1e3); }
 
 /* Writes and reads at once, so that neither side blocks the other, until the child closes its output. */
-static ProcessEnd exchange(Arena *arena, const ProcessCall *call, int input, int output, ProcessResult *result) {
+static ProcessEnd exchange(Arena *arena, const ProcessCall *call, int input, int output, int interrupt,
+                           ProcessResult *result) {
   VEC(char) text = {0};
-  struct pollfd ends[] = {{.fd = output, .events = POLLIN}, {.fd = input, .events = POLLOUT}};
+  struct pollfd ends[] = {
+      {.fd = output, .events = POLLIN}, {.fd = input, .events = POLLOUT}, {.fd = interrupt, .events = POLLIN}};
   for (size_t sent = 0;;) {
     int wait = milliseconds_until(call->deadline);
     if (wait <= 0) return PROCESS_TIMED_OUT;
-    if (poll(ends, 2, wait) <= 0) continue;
+    if (poll(ends, 3, wait) <= 0) continue;
+    if (ends[2].revents) return PROCESS_TIMED_OUT;
     if (ends[1].revents) {
       ssize_t count = send(input, call->input + sent, call->input_length - sent, MSG_DONTWAIT | MSG_NOSIGNAL);
       if (count > 0) sent += (size_t)count;
@@ -93,20 +98,23 @@ static ProcessEnd exchange(Arena *arena, const ProcessCall *call, int input, int
 }
 
 /* Leaves the child unreaped, so that its process group is still ours to signal. */
-static bool exits_by(pid_t child, double deadline) {
+static bool exits_by(pid_t child, double deadline, int interrupt) {
   for (long pause = 20000;; pause = pause < 10000000 ? 2 * pause : pause) {
     siginfo_t info = {0};
     if (waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid) return true;
     if (clock_now() >= deadline) return false;
-    nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
+    if (ppoll(&(struct pollfd){.fd = interrupt, .events = POLLIN}, 1, &(struct timespec){.tv_nsec = pause}, NULL) > 0)
+      return false;
   }
 }
 
-static void finish(pid_t child, double deadline, ProcessResult *result) {
-  if (result->end == PROCESS_EXITED && !exits_by(child, deadline)) result->end = PROCESS_TIMED_OUT;
+static void finish(pid_t child, double deadline, int interrupt, ProcessResult *result) {
+  if (result->end == PROCESS_EXITED && !exits_by(child, deadline, interrupt)) result->end = PROCESS_TIMED_OUT;
   kill(-child, SIGKILL);
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  while (waitpid(-child, NULL, 0) > 0) { /* its own children, where we adopt orphans */
   }
   if (result->end != PROCESS_EXITED) return;
   result->status = WEXITSTATUS(status);
@@ -132,12 +140,14 @@ ProcessResult process_run(Arena *arena, const ProcessCall *call) {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, input) != 0) return result;
   if (pipe2(output, O_CLOEXEC) == 0) {
     int errors = call->keep_errors ? memfd_create("errors", MFD_CLOEXEC) : -1;
-    pid_t child = start(call->argv, input[0], output[1], errors);
+    HeldSignals held = signals_hold(); /* until the child is gone, with any children of its own */
+    pid_t child = start(call->argv, &held.old_mask, input[0], output[1], errors);
     close(output[1]);
     if (child > 0) {
-      result.end = exchange(arena, call, input[1], output[0], &result);
-      finish(child, call->deadline, &result);
+      result.end = exchange(arena, call, input[1], output[0], held.arrived, &result);
+      finish(child, call->deadline, held.arrived, &result);
     }
+    signals_release(&held);
     close(output[0]);
     if (errors >= 0) result.errors = take_errors(arena, errors, call->output_limit);
   }

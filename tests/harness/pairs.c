@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "validator/cli/options.h"
+
 const char *pair_text(Sandbox *box, PairKind kind, int number, const char *suffix) {
   return arena_printf(
       &box->arena,
@@ -19,11 +21,18 @@ void write_pair(Sandbox *box, const char *file, PairKind kind, int number) {
 
 void write_hanging_solver(Sandbox *box) {
   sandbox_write(box, "boolector",
-                "#!/bin/sh\ncase $* in *version*) echo 1.5.118; exit;; esac\necho $$ >>pids\nexec sleep 600\n");
+                "#!/bin/sh\ncase $* in *version*) echo 1.5.118; exit;; esac\nsleep 600 &\necho $! >>pids\nwait\n");
   assert_int_equal(chmod(sandbox_path(box, "boolector"), 0755), 0);
   sandbox_write(box, "hard.ll",
                 "define i32 @src(i32 %x, i32 %y) {\n  %r = sub i32 %x, %y\n  ret i32 %r\n}\n"
                 "define i32 @tgt(i32 %x, i32 %y) {\n  %n = sub i32 0, %y\n  %r = add i32 %n, %x\n  ret i32 %r\n}\n");
+}
+
+const char *only_the_solver(Sandbox *box) {
+  const char *flag = "--disable-stage";
+  for (uint32_t stage = 0; stage < STAGE_COUNT; stage++)
+    if (stage != STAGE_SOLVER) flag = arena_printf(&box->arena, "%s%c%s", flag, stage ? ',' : '=', stage_names[stage]);
+  return flag;
 }
 
 pid_t await_solver(Sandbox *box) {

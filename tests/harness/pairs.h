@@ -9,9 +9,10 @@ typedef enum { PAIR_RIGHT, PAIR_WRONG, PAIR_UNSUPPORTED } PairKind;
 const char *pair_text(Sandbox *box, PairKind kind, int number, const char *suffix);
 void write_pair(Sandbox *box, const char *file, PairKind kind, int number);
 
-/* Writes "hard.ll", which under HARD_FLAGS goes to "./boolector": a script that adds its pid to "pids" and hangs. */
+/* Writes "hard.ll", which under HARD_FLAGS goes to "./boolector": a script whose child, named in "pids", hangs. */
 void write_hanging_solver(Sandbox *box);
-#define HARD_FLAGS "--solver=./boolector", "--disable-stage=rewrite,simulate,abstract"
+#define HARD_FLAGS "--solver=./boolector", only_the_solver(box)
+const char *only_the_solver(Sandbox *box); /* a --disable-stage */
 /* Waits for that script to start. */
 pid_t await_solver(Sandbox *box);
 

@@ -76,7 +76,8 @@ Started sandbox_start(Sandbox *box, const char *const *argv) {
   dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   dup2(started.out, STDOUT_FILENO);
   dup2(started.err, STDERR_FILENO);
-  signal(SIGINT, SIG_DFL); /* a shell's background jobs ignore it, and nohup the next */
+  signal(SIGINT, SIG_DFL); /* a shell's background jobs ignore these two, and nohup the third */
+  signal(SIGQUIT, SIG_DFL);
   signal(SIGHUP, SIG_DFL);
   unsetenv("IRVALIDATE_DB");
   setenv("IRVALIDATE", box->program, 1);

@@ -165,8 +165,7 @@ static void test_unroll_gives_a_bound(void **state) {
 static void test_flags_that_look_inside(void **state) {
   Sandbox *box = *state;
   write_hanging_solver(box);
-  Ran ran = IRVALIDATE(box, "--disable-stage=rewrite,simulate,abstract", "--dump-smt=queries", "--stats",
-                       "--timeout=100", "hard.ll");
+  Ran ran = IRVALIDATE(box, only_the_solver(box), "--dump-smt=queries", "--stats", "--timeout=100", "hard.ll");
   assert_status(ran, 0);
   assert_contains(ran.out, "@src: correct (boolector)");
   assert_contains(ran.out, "\nsolver ");
@@ -181,7 +180,7 @@ static void test_a_solver_that_hangs_or_is_missing(void **state) {
   Ran ran = IRVALIDATE(box, HARD_FLAGS, "--timeout=0.2", "hard.ll");
   assert_status(ran, 3);
   assert_contains(ran.out, "@src: unknown: timeout");
-  ran = SHELL(box, "PATH=/none $IRVALIDATE --solver=boolector --disable-stage=rewrite,simulate,abstract hard.ll");
+  ran = RUN(box, "env", "PATH=/none", box->program, "--solver=boolector", only_the_solver(box), "hard.ll");
   assert_status(ran, 3);
   assert_contains(ran.err, "install");
 }
@@ -190,15 +189,16 @@ static void test_no_process_survives_a_signal(void **state) {
   Sandbox *box = *state;
   write_hanging_solver(box);
   prctl(PR_SET_CHILD_SUBREAPER, 1); /* so whatever survives is ours to find */
-  static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGKILL};
+  static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGKILL};
   for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
     sandbox_write(box, "pids", "");
-    Started started = START(box, "env", "TMPDIR=.", box->program, HARD_FLAGS, "--timeout=600", "hard.ll");
+    Started started =
+        START(box, "prlimit", "--core=0", "env", "TMPDIR=.", box->program, HARD_FLAGS, "--timeout=600", "hard.ll");
     pid_t solver = await_solver(box);
     kill(started.pid, signals[i]);
     assert_status(sandbox_finish(box, started), 128 + signals[i]);
-    /* Under SIGKILL the worker ends its group after the parent has gone. */
-    for (int status = 0; signals[i] == SIGKILL && wait(&status) > 0;)
+    /* Under a signal that is not held back, the worker ends its group after the parent has gone. */
+    for (int status = 0; (signals[i] == SIGUSR1 || signals[i] == SIGKILL) && wait(&status) > 0;)
       assert_true(WIFSIGNALED(status));
     assert_int_equal(waitpid(-1, NULL, WNOHANG), -1);
     assert_int_equal(kill(solver, 0), -1);

@@ -191,8 +191,7 @@ static void test_merge_refuses_what_does_not_fit(void **state) {
 static void test_progress_on_a_terminal(void **state) {
   Sandbox *box = *state;
   write_hanging_solver(box);
-  const char *command =
-      "$IRVALIDATE sweep --solver=./boolector --disable-stage=rewrite,simulate,abstract --timeout=1 hard.ll";
+  const char *command = arena_printf(&box->arena, "$IRVALIDATE sweep %s %s --timeout=1 hard.ll", HARD_FLAGS);
   assert_contains(RUN(box, "env", "TERM=xterm", "script", "-qc", command, "/dev/null").out, "0/1 files, ");
   assert_lacks(SHELL(box, command).err, "\r");
 }

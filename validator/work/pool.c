@@ -8,7 +8,6 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,7 +15,7 @@
 #include "support/clock.h"
 #include "support/util.h"
 
-enum { MAX_WORKERS = 1000, READ_SIZE = 1 << 14 };
+enum { MAX_WORKERS = 1000, READ_SIZE = 1 << 14, MILLISECONDS_TO_END = 5000 };
 
 /* A check stops itself at its timeout, with a better reason than ours, so it gets some time to do that. */
 static double deadline_after(double seconds) { return clock_now() + seconds * 1.1 + 1; }
@@ -29,10 +28,10 @@ static uint32_t usable_cores(void) {
 Pool pool_new(Arena *arena, Server *server) {
   const Options *options = server->options;
   uint32_t count = options->no_fork ? 1 : min_u32(options->jobs ? options->jobs : usable_cores(), MAX_WORKERS);
-  return (Pool){.server = server, .workers = ARENA_ARRAY(arena, Worker, count), .count = count, .signals = -1};
+  return (Pool){.server = server, .workers = ARENA_ARRAY(arena, Worker, count), .count = count, .signals.arrived = -1};
 }
 
-static void on_parent_death(int number) {
+static void end_own_group(int number) {
   (void)number;
   kill(0, SIGKILL);
 }
@@ -63,8 +62,9 @@ static void limit_memory(uint32_t megabytes) {
 
 _Noreturn static void become_worker(Pool *pool, pid_t parent, int channel) {
   setpgid(0, 0);
-  signal(SIGTERM, on_parent_death);
+  signal(SIGTERM, end_own_group);
   prctl(PR_SET_PDEATHSIG, SIGTERM);
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
   if (getppid() != parent) _exit(EXIT_FAILURE);
   sigset_t none;
   sigemptyset(&none);
@@ -79,21 +79,13 @@ _Noreturn static void become_worker(Pool *pool, pid_t parent, int channel) {
 }
 
 static void adopt_signals_and_orphans(Pool *pool) {
-  static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-  sigset_t set;
-  sigemptyset(&set);
-  for (size_t i = 0; i < COUNT_OF(fatal); i++) {
-    struct sigaction action;
-    if (sigaction(fatal[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) sigaddset(&set, fatal[i]);
-  }
-  pool->signals = signalfd(-1, &set, SFD_CLOEXEC);
-  if (pool->signals >= 0) sigprocmask(SIG_BLOCK, &set, &pool->old_mask);
+  pool->signals = signals_hold();
   signal(SIGCHLD, SIG_DFL); /* if it was ignored, nothing could be waited for */
   prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
 static bool start(Pool *pool, Worker *worker) {
-  if (pool->signals < 0) adopt_signals_and_orphans(pool);
+  if (pool->signals.arrived < 0) adopt_signals_and_orphans(pool);
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return false;
   fflush(NULL);
@@ -125,8 +117,11 @@ bool pool_request(Pool *pool, uint32_t index, Request request, double seconds) {
   return true;
 }
 
-/* Gives the worker's wait status. Its solvers become our children when it dies. */
+/* Gives the worker's wait status. An idle one ends by itself, as profilers need; a busy one ends its solver first. */
 static int reap(Worker *worker) {
+  shutdown(worker->channel, SHUT_WR);
+  if (worker->busy) kill(worker->pid, SIGTERM);
+  poll(&(struct pollfd){.fd = worker->channel}, 1, MILLISECONDS_TO_END); /* until it hangs up */
   kill(-worker->pid, SIGKILL);
   int status = 0;
   waitpid(worker->pid, &status, 0);
@@ -194,7 +189,7 @@ Event pool_wait(Pool *pool, double seconds) {
     watched[i] = (struct pollfd){.fd = worker->busy ? worker->channel : -1, .events = POLLIN};
     if (worker->busy) seconds = fmin(seconds, fmax(worker->deadline - now, 0));
   }
-  watched[pool->count] = (struct pollfd){.fd = pool->signals, .events = POLLIN};
+  watched[pool->count] = (struct pollfd){.fd = pool->signals.arrived, .events = POLLIN};
   if (poll(watched, pool->count + 1, (int)ceil(seconds * 1000)) < 0) return (Event){0};
   if (watched[pool->count].revents) return (Event){.kind = EVENT_INTERRUPTED};
   for (uint32_t i = 0; i < pool->count; i++) {
@@ -206,20 +201,12 @@ Event pool_wait(Pool *pool, double seconds) {
 }
 
 void pool_stop_workers(Pool *pool) {
-  for (Worker *worker = pool->workers; worker < pool->workers + pool->count; worker++) {
-    if (!worker->pid) continue;
-    if (!worker->busy) { /* it ends by itself, as profilers need */
-      siginfo_t ended;
-      shutdown(worker->channel, SHUT_WR);
-      waitid(P_PID, (id_t)worker->pid, &ended, WEXITED | WNOWAIT);
-    }
-    reap(worker);
-  }
+  for (Worker *worker = pool->workers; worker < pool->workers + pool->count; worker++)
+    if (worker->pid) reap(worker);
 }
 
 void pool_close(Pool *pool) {
-  if (pool->signals < 0) return;
-  close(pool->signals);
+  if (pool->signals.arrived < 0) return;
   fflush(stdout);
-  sigprocmask(SIG_SETMASK, &pool->old_mask, NULL);
+  signals_release(&pool->signals);
 }

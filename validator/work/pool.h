@@ -1,10 +1,10 @@
-/* Worker processes. Each leads a process group that holds its solvers, and that group ends with the worker, or with
- * the parent, however they die. The parent reaps them all, so their CPU time counts as its own. */
+/* Worker processes. Each leads a process group, which ends with the worker, or with the parent, however they die.
+ * A solver ends before its worker does. All are reaped, so their CPU time counts as the parent's. */
 #pragma once
 
-#include <signal.h>
 #include <sys/types.h>
 
+#include "support/signals.h"
 #include "validator/work/serve.h"
 
 typedef struct {
@@ -21,8 +21,7 @@ typedef struct {
   Server *server; /* a worker starts as a copy of it, with the batch that is open there */
   Worker *workers;
   uint32_t count;
-  int signals; /* the signals that end the program arrive here while there are workers; -1 before */
-  sigset_t old_mask;
+  HeldSignals signals; /* from the start of the first worker */
 } Pool;
 
 typedef enum { EVENT_NONE, EVENT_MESSAGE, EVENT_LOST, EVENT_INTERRUPTED } EventKind;
