@@ -71,7 +71,7 @@ void aliasing_across_turns(Product *p) {
   const AccessVec *accesses = &p->runs[SIDE_TARGET]->accesses;
   uint32_t *promises = ARENA_ARRAY(p->arena, uint32_t, accesses->count);
   VEC_EACH (cut, &p->cuts) {
-    Stretch turn = (*cut)->sides[SIDE_TARGET].accesses;
+    Portion turn = (*cut)->sides[SIDE_TARGET].accesses;
     for (uint32_t i = turn.begin; i < turn.end && !(*cut)->outer; i++)
       for (uint32_t j = i; j < accesses->count; j++) {
         uint32_t how = kept_apart(p, &accesses->items[i], &accesses->items[j]);

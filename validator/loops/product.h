@@ -87,7 +87,7 @@ typedef struct {
 
 typedef struct {
   uint32_t begin, end;
-} Stretch;
+} Portion;
 
 /* One side of a cut loop. */
 typedef struct {
@@ -97,7 +97,7 @@ typedef struct {
   Term previous; /* the number of the cut that was passed last before this one, or 0 */
   State states[MOMENT_COUNT], turn;
   uint32_t local_count;            /* on arrival */
-  Stretch events, accesses, frees; /* of the turn, in the run's lists */
+  Portion events, accesses, frees; /* of the turn, in the run's lists */
 } Course;
 
 /* A guess at part of the invariant. Where `variable` is set, it says that this equals `value` unless `excuse` holds. */
