@@ -87,3 +87,24 @@ define <4 x i16> @tgt_alignment_raised(ptr %p) {
   %r = call <4 x i16> @llvm.arm.neon.vld1(ptr %p, i32 8)
   ret <4 x i16> %r
 }
+
+; EXPECT: correct
+define <16 x i8> @src_round_key(<16 x i8> %data, <16 x i8> %key) {
+  %mixed = xor <16 x i8> %data, %key
+  %r = call <16 x i8> @llvm.aarch64.crypto.aese(<16 x i8> %mixed, <16 x i8> zeroinitializer)
+  ret <16 x i8> %r
+}
+define <16 x i8> @tgt_round_key(<16 x i8> %data, <16 x i8> %key) {
+  %r = call <16 x i8> @llvm.aarch64.crypto.aese(<16 x i8> %key, <16 x i8> %data)
+  ret <16 x i8> %r
+}
+
+; EXPECT: unknown
+define <16 x i8> @src_other_direction(<16 x i8> %data, <16 x i8> %key) {
+  %r = call <16 x i8> @llvm.aarch64.crypto.aese(<16 x i8> %data, <16 x i8> %key)
+  ret <16 x i8> %r
+}
+define <16 x i8> @tgt_other_direction(<16 x i8> %data, <16 x i8> %key) {
+  %r = call <16 x i8> @llvm.aarch64.crypto.aesd(<16 x i8> %data, <16 x i8> %key)
+  ret <16 x i8> %r
+}

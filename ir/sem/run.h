@@ -96,6 +96,7 @@ struct Run {
   State state;
   EdgeVec thrown; /* paths on which it unwinds */
   bool undef_operands;
+  const char *declined;   /* why its intrinsic has no model after all, or NULL */
   uint32_t slot_capacity; /* 0 while state.slots is shared with a snapshot */
 
   uint64_t steps, ticks, choices;

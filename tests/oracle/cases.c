@@ -96,7 +96,7 @@ void oracle_assert_covers(const Oracle *o, const Intrinsic *table, const char *p
   uint32_t missing = 0;
   for (; table->name; table++) {
     const char *call = arena_printf(&o->box->arena, "@%s(", table->name);
-    bool covered = strncmp(table->name, prefix, strlen(prefix)) != 0;
+    bool covered = strncmp(table->name, prefix, strlen(prefix)) != 0 || (table->approximate && o->only_exact);
     covered |= o->uncompilable && strstr(o->uncompilable, arena_printf(&o->box->arena, "%s ", table->name));
     for (uint32_t i = 0; i < o->cases.count && !covered; i++)
       covered = strstr(o->cases.items[i].body, call);

@@ -4,7 +4,7 @@
 
 #define AARCH64_LAYOUT "-m:e-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128\"\n"
 #define ARM_LAYOUT "-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64\"\n"
-#define AARCH64_FEATURES "+v8.6a,+aes,+sha3,+fullfp16,+sve"
+#define AARCH64_FEATURES "+v8.6a,+aes,+sha3,+fullfp16,+sve,+sve2,+sve2-aes,+bf16"
 #define ARM_FEATURES "+v8.6a,+neon,+aes,+crc,+dotprod,+i8mm,+fullfp16,+dsp,+hwdiv-arm"
 
 /* The programs have no C library: each writes its output and exits by system calls. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "ir/llvm/import.h"
+#include "ir/sem/float/calc.h"
 #include "ir/sem/interpret.h"
 #include "smt/model.h"
 #include "support/util.h"
@@ -99,6 +100,11 @@ static void draw_inputs(const Oracle *o, const Placed *placed, uint8_t *in) {
     for (uint32_t k = 0; k < function->param_count; k++)
       draw_operand(o, s, &random, &at, function->params[k].type, n >= 9 ? -1 : (int)(k % 2 ? n / 3 : n % 3));
   arena_free(&arena);
+}
+
+bool oracle_both_nan(Smt *s, const Type *lane, Term ours, Term real) {
+  return lane->kind == TYPE_FLOAT && smt_is_true(s, float_is_nan(s, calc_format(lane), calc_decode(s, lane, ours))) &&
+         smt_is_true(s, float_is_nan(s, calc_format(lane), calc_decode(s, lane, real)));
 }
 
 static bool allows(const Oracle *o, Smt *s, const Type *lane, Term ours, Term real) {

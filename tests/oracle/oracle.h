@@ -26,12 +26,16 @@ typedef struct {
   uint32_t inputs;          /* for each case; 48 if left 0 */
   const char *declarations; /* optional text for the top of the module */
   const char *uncompilable; /* optional: the intrinsics that have no code here, each followed by a space */
+  bool only_exact;          /* rows that are marked approximate need no case */
   /* Optional: draws one lane of an input, or gives NO_TERM to leave it to the harness. */
   Term (*draw)(Smt *s, Random *random, const Type *lane);
   /* Optional: whether two different constants may pass for each other. */
   bool (*alike)(Smt *s, const Type *lane, Term ours, Term real);
   VEC(OracleCase) cases;
 } Oracle;
+
+/* For `alike`, where a NaN's payload is the processor's to pick. */
+bool oracle_both_nan(Smt *s, const Type *lane, Term ours, Term real);
 
 void oracle_add(Oracle *o, OracleCase c);
 

@@ -194,6 +194,7 @@ static Call *read_call(Importer *im, LLVMValueRef value, Inst *inst) {
   call->attrs = import_function_attrs(im, value);
 
   const char *intrinsic = call->function && call->function->intrinsic ? call->function->intrinsic : "";
+  if (strstr(intrinsic, ".element.unordered.atomic")) inst->order = ORDER_UNORDERED;
   im->pair->calls_sve |= strstr(intrinsic, "llvm.aarch64.sve.") == intrinsic;
   im->pair->uses_vscale |= strcmp(intrinsic, "llvm.vscale") == 0 || im->pair->calls_sve;
   if (strcmp(intrinsic, "llvm.experimental.noalias.scope.decl") == 0)

@@ -208,12 +208,22 @@ static const char *more_known(Exec *x, const Inst *inst) {
                                                                     : NULL;
 }
 
+static bool reads_bundles(const Intrinsic *intrinsic) {
+  return !strcmp(intrinsic->name, "llvm.assume") || !strcmp(intrinsic->name, "llvm.experimental.guard");
+}
+
+static Value call_intrinsic(Exec *x, const Inst *inst, const Value *args, const Intrinsic *intrinsic) {
+  x->run->declined = NULL;
+  Value result = intrinsic->run(x, inst, args, intrinsic->variant);
+  return x->run->declined ? call_unknown(x, inst, args, smt_bool(x->smt, true), x->run->declined) : result;
+}
+
 static Value dispatch(Exec *x, const Inst *inst, const Value *args) {
   const Function *callee = inst->call->function;
   const Intrinsic *intrinsic = callee && callee->intrinsic ? intrinsic_find(callee->intrinsic) : NULL;
   Value result;
-  if (intrinsic && (!inst->call->bundle_count || !strcmp(callee->intrinsic, "llvm.assume")))
-    return intrinsic->run(x, inst, args, intrinsic->variant);
+  if (intrinsic && (!inst->call->bundle_count || reads_bundles(intrinsic)))
+    return call_intrinsic(x, inst, args, intrinsic);
   if (callee && !inst->call->bundle_count) {
     if (call_allocator(x, inst, args, &result) || call_library(x, inst, args, &result)) return result;
     if (call_follows(x, inst)) return call_follow(x, inst, args);

@@ -2,12 +2,14 @@
 #include <string.h>
 
 #include "ir/sem/attributes.h"
+#include "ir/sem/call/call.h"
 #include "ir/sem/instruction.h"
 #include "ir/sem/intrinsics/intrinsics.h"
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/run.h"
 #include "ir/sem/undef.h"
+#include "support/hash.h"
 
 /* LangRef, "Assume Operand Bundles": the address less the offset is a multiple of the alignment. If that is no power
  * of two, the pointer is null. */
@@ -72,6 +74,21 @@ static Value compilers_choice(Exec *x, const Inst *call, const Value *args, uint
   return r;
 }
 
+/* LangRef, 'llvm.experimental.guard'. It may fail even where its condition holds. The function then goes on elsewhere,
+ * with the other operands and the bundle: an unknown call, after which nothing here is run. */
+static Value guard(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  (void)variant;
+  Smt *s = x->smt;
+  Term holds = undef_require_defined(x, args[0], smt_bool(s, true), "a guard on poison or undef").lanes[0].bits;
+  Term fails = smt_or(s, smt_not(s, holds),
+                      run_choose(x, (VarInfo){"guard fails", 1, .hint = HINT_RARE, .origin = hash_text("guard")}));
+  Value *passed = arena_copy(x->arena, args, call->operand_count * sizeof *args);
+  passed[0] = exec_new_value(x, args[0].type);
+  Value result = call_unknown(x, call, passed, fails, "a guard that fails");
+  x->run->halted = smt_or(s, x->run->halted, smt_and(s, x->run->state.path->reached, fails));
+  return result;
+}
+
 static Value nothing(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   (void)args, (void)variant;
   return exec_new_value(x, call->type);
@@ -83,6 +100,7 @@ const Intrinsic assume_intrinsics[] = {
     {"llvm.allow.runtime.check", compilers_choice, 0, false},
     {"llvm.allow.ubsan.check", compilers_choice, 0, false},
     {"llvm.experimental.widenable.condition", compilers_choice, 0, false},
+    {"llvm.experimental.guard", guard, 0, true},
     {"llvm.donothing", nothing, 0, false},
     {0},
 };

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "ir/sem/run.h"
+
 #define FAMILY(table, name) extern const Intrinsic table[];
 #include "ir/sem/intrinsics/families.def"
 #undef FAMILY
@@ -23,6 +25,11 @@ const Intrinsic *intrinsic_find(const char *name) {
   for (const IntrinsicFamily *family = intrinsic_families; family->name && !found; family++)
     found = find_in(family->intrinsics, name);
   return found;
+}
+
+Value intrinsic_decline(Exec *x, const Inst *call, const char *circumstance) {
+  x->run->declined = arena_printf(x->arena, "%s %s", x->run->inst->call->function->intrinsic, circumstance);
+  return exec_new_value(x, call->type);
 }
 
 bool intrinsic_is_lanewise(const char *name) {

@@ -24,5 +24,9 @@ extern const IntrinsicFamily intrinsic_families[];
 
 const Intrinsic *intrinsic_find(const char *name);
 
+/* For a call that the semantics do not cover, before they have had any effect: it becomes an unknown call.
+ * The result has the call's type, so that the caller can return it. */
+Value intrinsic_decline(Exec *x, const Inst *call, const char *circumstance);
+
 /* Whether it is a generic intrinsic whose lane i comes from lane i of its vectors alone, and from its scalars. */
 bool intrinsic_is_lanewise(const char *name);

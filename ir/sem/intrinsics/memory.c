@@ -64,6 +64,67 @@ static Value fill(Exec *x, const Inst *call, const Value *args, uint32_t variant
   return exec_new_value(x, call->type);
 }
 
+/* LangRef, 'Element Wise Atomic Memory Intrinsics'. Unordered accesses order nothing, so these run as plain ones.
+ * UB: a length that is no multiple of the element's size. The pointers are aligned to that by their attributes. */
+static Term whole_elements(Exec *x, const Value *args) {
+  Smt *s = x->smt;
+  Term length = length_of(x, args[2]);
+  run_ub_if(x, smt_is_nonzero(s, smt_urem(s, length, access_length(x, args[3].lanes[0].bits))),
+            "a length that splits an element");
+  return length;
+}
+
+static Value copy_elements(Exec *x, const Inst *call, const Value *args, uint32_t may_overlap) {
+  bulk_copy(x, span_of(call, args, 0), span_of(call, args, 1), whole_elements(x, args), may_overlap);
+  return exec_new_value(x, call->type);
+}
+
+static Value fill_elements(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  (void)variant;
+  bulk_fill(x, span_of(call, args, 0), args[1].lanes[0], whole_elements(x, args));
+  return exec_new_value(x, call->type);
+}
+
+/* LangRef, 'llvm.experimental.memset.pattern': a store for each repetition. */
+static Value fill_pattern(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  enum { MOST_STORES = 256 };
+  (void)variant;
+  Smt *s = x->smt;
+  uint64_t count;
+  if (is_volatile(x, args) || !smt_is_false(s, args[2].lanes[0].poison) ||
+      !smt_get_u64(s, args[2].lanes[0].bits, &count) || count > MOST_STORES)
+    return intrinsic_decline(x, call, "that is volatile, or without a small constant count");
+  uint64_t stride = args[1].type->alloc_size, size = count ? (count - 1) * stride + args[1].type->store_size : 0;
+  PlaceVec places = bulk_check(x, span_of(call, args, 0), access_bytes(x, size), ACCESS_WRITE);
+  for (uint64_t i = 0; i < count; i++) {
+    access_write(x, &places, undef_use(x, args[1]));
+    VEC_EACH (place, &places) {
+      place->offset = smt_add(s, place->offset, access_bytes(x, stride));
+      place->align = 1;
+    }
+  }
+  return exec_new_value(x, call->type);
+}
+
+/* LangRef, 'llvm.invariant.start' and 'llvm.invariant.end'. They only look at the memory. What they promise is not
+ * used, and as events they keep the target from promising more. */
+static Value mark_invariant(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  (void)variant;
+  Event event = {.kind = EVENT_CALL,
+                 .name = call->call->function->intrinsic,
+                 .label = call->call->function->intrinsic,
+                 .args = args,
+                 .arg_count = call->operand_count,
+                 .type = call->type,
+                 .enabled = smt_bool(x->smt, true),
+                 .own = promises_of(x, call),
+                 .approximate = "memory that is declared invariant"};
+  event.own.excluded = EFFECT_ALL & ~(EFFECT_READ_ARG | EFFECT_WRITE_INACCESSIBLE);
+  event.promises = event.own;
+  exec_approximate_if(x, event.enabled, event.approximate);
+  return event_run(x, event);
+}
+
 /* LangRef, 'llvm.lifetime.start' and 'llvm.lifetime.end'. The operand is an alloca, or poison, which does nothing. */
 static Value lifetime(Exec *x, const Inst *call, const Value *args, uint32_t starts) {
   Smt *s = x->smt;
@@ -165,6 +226,12 @@ const Intrinsic memory_intrinsics[] = {
     {"llvm.memmove", copy, true, false},
     {"llvm.memset", fill, 0, false},
     {"llvm.memset.inline", fill, 0, false},
+    {"llvm.memcpy.element.unordered.atomic", copy_elements, false, false},
+    {"llvm.memmove.element.unordered.atomic", copy_elements, true, false},
+    {"llvm.memset.element.unordered.atomic", fill_elements, 0, false},
+    {"llvm.experimental.memset.pattern", fill_pattern, 0, true},
+    {"llvm.invariant.start", mark_invariant, 0, true},
+    {"llvm.invariant.end", mark_invariant, 0, true},
     {"llvm.lifetime.start", lifetime, true, false},
     {"llvm.lifetime.end", lifetime, false, false},
     {"llvm.stacksave", stack_save, 0, true},

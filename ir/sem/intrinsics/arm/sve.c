@@ -1,33 +1,53 @@
 /* SVE's plain integer and predicate instructions, at the pair's vscale. */
-#include "ir/sem/intrinsics/generic/vector.h"
+#include "ir/sem/intrinsics/arm/sve.h"
 
 #include "support/util.h"
 
-/* What a lane holds where the governing predicate is false, as a row's NUMBER. */
-enum { INACTIVE_KEPT, INACTIVE_UNDEFINED, INACTIVE_ZERO };
-#define UNDEFINED NUMBER(INACTIVE_UNDEFINED)
-#define ZEROING NUMBER(INACTIVE_ZERO)
-
-/* Operands: the predicate, then those of the operation, whose first gives the inactive lanes. */
-static Value governed(Exec *x, const Inst *call, const Value *args, uint32_t op) {
+Lane sve_govern(Exec *x, uint32_t variant, Lane predicate, Lane active, Lane kept) {
   Smt *s = x->smt;
+  uint32_t width = smt_width(s, active.bits);
+  if (variant & (UNDEFINED | ZEROING)) kept = lane_of(s, variant & ZEROING ? smt_zero(s, width) : exec_undef(x, width));
+  return lanes_choose(s, predicate, active, kept);
+}
+
+/* In a variant: the operands change places. */
+enum { REVERSED = 1 << 27 };
+
+/* A second operand of 64-bit lanes, if it is wider, serves all the lanes that lie in each. A comparison is then made
+ * in 64 bits. A count for a shift either way is the whole lane, where NEON's is its low byte. */
+static Lane binary_lane(Smt *s, uint32_t op, uint32_t width, Value first, Value second, uint32_t i) {
+  Lane a = first.lanes[i], b = second.lanes[i / (lane_count(first) / lane_count(second))];
+  if (width == 1) a = lane_apply(s, LANE_COPY | (op & SIGNED), lane_width(second), &a, 1);
+  if ((op & LANE_OP_MASK) == LANE_SHIFT_BY_BYTE)
+    b.bits = smt_sext(s, lane_narrow(s, SATURATING | SIGNED, 8, b.bits), width);
+  return op & REVERSED ? lane_apply2(s, op, width, b, a) : lane_apply2(s, op, width, a, b);
+}
+
+/* Operands: the predicate, then the two of the operation, whose first gives the inactive lanes. */
+static Value governed(Exec *x, const Inst *call, const Value *args, uint32_t op) {
   Value result = exec_new_value(x, call->type);
-  uint32_t width = lane_width(result);
-  if (type_scalar(args[1].type)->kind != TYPE_INT) return unsupported_type(x, call);
+  if (args[1].type->element->kind != TYPE_INT || lane_width(args[2]) < lane_width(args[1]) ||
+      lane_count(args[1]) % lane_count(args[2]) ||
+      ((op & LANE_OP_MASK) == LANE_SHIFT_BY_BYTE && lane_width(result) < 8))
+    return unsupported_type(x, call);
   for (uint32_t i = 0; i < lane_count(result); i++) {
-    Lane inactive = variant_number(op) == INACTIVE_KEPT ? args[1].lanes[i] : result.lanes[i];
-    if (variant_number(op) == INACTIVE_UNDEFINED) inactive.bits = exec_undef(x, width);
-    Lane active = lanes_apply_at(s, op, width, args + 1, call->operand_count - 1, i);
-    result.lanes[i] = lanes_choose(s, args[0].lanes[i], active, inactive);
+    Lane active = binary_lane(x->smt, op, lane_width(result), args[1], args[2], i);
+    result.lanes[i] = sve_govern(x, op, args[0].lanes[i], active, args[1].lanes[i]);
   }
   return result;
 }
 
-static Value reversed(Exec *x, const Inst *call, const Value *args, uint32_t op) {
-  Value swapped = governed(x, call, (Value[]){args[0], args[2], args[1]}, op | ZEROING);
-  for (uint32_t i = 0; i < lane_count(swapped); i++)
-    swapped.lanes[i] = lanes_choose(x->smt, args[0].lanes[i], swapped.lanes[i], args[1].lanes[i]);
-  return swapped;
+/* MLA and MLS add to their first operand, or subtract from it. MAD and MSB, which are REVERSED, do so to their last. */
+static Value accumulate(Exec *x, const Inst *call, const Value *args, uint32_t op) {
+  Smt *s = x->smt;
+  Value result = exec_new_value(x, call->type);
+  if (call->type->element->kind != TYPE_INT) return unsupported_type(x, call);
+  for (uint32_t i = 0; i < lane_count(result); i++) {
+    Lane product = lanes_apply_at(s, LANE_MUL, lane_width(result), args + (op & REVERSED ? 1 : 2), 2, i);
+    Lane active = lane_apply2(s, op, lane_width(result), args[op & REVERSED ? 3 : 1].lanes[i], product);
+    result.lanes[i] = sve_govern(x, op, args[0].lanes[i], active, args[1].lanes[i]);
+  }
+  return result;
 }
 
 /* Operands: the inactive lanes, the predicate, the operand. With a NUMBER, only that many of its bits count. */
@@ -92,6 +112,13 @@ static Value reduce(Exec *x, const Inst *call, const Value *args, uint32_t op) {
 static Value last_active(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   Value data = args[call->operand_count - 1], last = {call->type, &data.lanes[lane_count(data) - 1]};
   return vector_last_active(x, call, (Value[]){data, args[0], call->operand_count == 3 ? args[1] : last}, variant);
+}
+
+/* CLASTA, and LASTA, which falls back on the first lane: the lane after the last active one, in a circle. */
+static Value after_last_active(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  Value data = args[call->operand_count - 1], first = {call->type, data.lanes};
+  Value next = {data.type, lanes_in_a_row(x, (Value[]){data, data}, 2) + 1};
+  return vector_last_active(x, call, (Value[]){next, args[0], call->operand_count == 3 ? args[1] : first}, variant);
 }
 
 /* The manual's DecodePredCount. */
@@ -161,7 +188,7 @@ const Intrinsic sve_intrinsics[] = {
     {"llvm.aarch64.sve.add.u", governed, LANE_ADD | UNDEFINED, false},
     {"llvm.aarch64.sve.sub", governed, LANE_SUB, false},
     {"llvm.aarch64.sve.sub.u", governed, LANE_SUB | UNDEFINED, false},
-    {"llvm.aarch64.sve.subr", reversed, LANE_SUB, false},
+    {"llvm.aarch64.sve.subr", governed, LANE_SUB | REVERSED, false},
     {"llvm.aarch64.sve.mul", governed, LANE_MUL, false},
     {"llvm.aarch64.sve.mul.u", governed, LANE_MUL | UNDEFINED, false},
     {"llvm.aarch64.sve.smulh", governed, LANE_MUL_HIGH | SIGNED, false},
@@ -170,10 +197,10 @@ const Intrinsic sve_intrinsics[] = {
     {"llvm.aarch64.sve.umulh.u", governed, LANE_MUL_HIGH | UNDEFINED, false},
     {"llvm.aarch64.sve.sdiv", governed, LANE_DIV | SIGNED, false},
     {"llvm.aarch64.sve.sdiv.u", governed, LANE_DIV | SIGNED | UNDEFINED, false},
-    {"llvm.aarch64.sve.sdivr", reversed, LANE_DIV | SIGNED, false},
+    {"llvm.aarch64.sve.sdivr", governed, LANE_DIV | SIGNED | REVERSED, false},
     {"llvm.aarch64.sve.udiv", governed, LANE_DIV, false},
     {"llvm.aarch64.sve.udiv.u", governed, LANE_DIV | UNDEFINED, false},
-    {"llvm.aarch64.sve.udivr", reversed, LANE_DIV, false},
+    {"llvm.aarch64.sve.udivr", governed, LANE_DIV | REVERSED, false},
     {"llvm.aarch64.sve.smin", governed, LANE_MIN | SIGNED, false},
     {"llvm.aarch64.sve.smin.u", governed, LANE_MIN | SIGNED | UNDEFINED, false},
     {"llvm.aarch64.sve.umin", governed, LANE_MIN, false},
@@ -200,11 +227,53 @@ const Intrinsic sve_intrinsics[] = {
     {"llvm.aarch64.sve.lsr.u", governed, LANE_SHIFT_RIGHT | UNDEFINED, false},
     {"llvm.aarch64.sve.asr", governed, LANE_SHIFT_RIGHT | SIGNED, false},
     {"llvm.aarch64.sve.asr.u", governed, LANE_SHIFT_RIGHT | SIGNED | UNDEFINED, false},
+    {"llvm.aarch64.sve.sqadd", governed, LANE_ADD | SATURATING | SIGNED, false},
+    {"llvm.aarch64.sve.uqadd", governed, LANE_ADD | SATURATING, false},
+    {"llvm.aarch64.sve.sqsub", governed, LANE_SUB | SATURATING | SIGNED, false},
+    {"llvm.aarch64.sve.sqsub.u", governed, LANE_SUB | SATURATING | SIGNED | UNDEFINED, false},
+    {"llvm.aarch64.sve.sqsubr", governed, LANE_SUB | SATURATING | SIGNED | REVERSED, false},
+    {"llvm.aarch64.sve.uqsub", governed, LANE_SUB | SATURATING, false},
+    {"llvm.aarch64.sve.uqsub.u", governed, LANE_SUB | SATURATING | UNDEFINED, false},
+    {"llvm.aarch64.sve.uqsubr", governed, LANE_SUB | SATURATING | REVERSED, false},
+    {"llvm.aarch64.sve.shadd", governed, LANE_HALVING_ADD | SIGNED, false},
+    {"llvm.aarch64.sve.uhadd", governed, LANE_HALVING_ADD, false},
+    {"llvm.aarch64.sve.srhadd", governed, LANE_HALVING_ADD | ROUNDING | SIGNED, false},
+    {"llvm.aarch64.sve.urhadd", governed, LANE_HALVING_ADD | ROUNDING, false},
+    {"llvm.aarch64.sve.shsub", governed, LANE_HALVING_SUB | SIGNED, false},
+    {"llvm.aarch64.sve.shsub.u", governed, LANE_HALVING_SUB | SIGNED | UNDEFINED, false},
+    {"llvm.aarch64.sve.shsubr", governed, LANE_HALVING_SUB | SIGNED | REVERSED, false},
+    {"llvm.aarch64.sve.uhsub", governed, LANE_HALVING_SUB, false},
+    {"llvm.aarch64.sve.uhsub.u", governed, LANE_HALVING_SUB | UNDEFINED, false},
+    {"llvm.aarch64.sve.uhsubr", governed, LANE_HALVING_SUB | REVERSED, false},
+    {"llvm.aarch64.sve.srshl", governed, LANE_SHIFT_BY_BYTE | ROUNDING | SIGNED, false},
+    {"llvm.aarch64.sve.srshl.u", governed, LANE_SHIFT_BY_BYTE | ROUNDING | SIGNED | UNDEFINED, false},
+    {"llvm.aarch64.sve.urshl", governed, LANE_SHIFT_BY_BYTE | ROUNDING, false},
+    {"llvm.aarch64.sve.urshl.u", governed, LANE_SHIFT_BY_BYTE | ROUNDING | UNDEFINED, false},
+    {"llvm.aarch64.sve.sqshl", governed, LANE_SHIFT_BY_BYTE | SATURATING | SIGNED, false},
+    {"llvm.aarch64.sve.sqshl.u", governed, LANE_SHIFT_BY_BYTE | SATURATING | SIGNED | UNDEFINED, false},
+    {"llvm.aarch64.sve.uqshl", governed, LANE_SHIFT_BY_BYTE | SATURATING, false},
+    {"llvm.aarch64.sve.uqshl.u", governed, LANE_SHIFT_BY_BYTE | SATURATING | UNDEFINED, false},
+    {"llvm.aarch64.sve.sqrshl", governed, LANE_SHIFT_BY_BYTE | SATURATING | ROUNDING | SIGNED, false},
+    {"llvm.aarch64.sve.sqrshl.u", governed, LANE_SHIFT_BY_BYTE | SATURATING | ROUNDING | SIGNED | UNDEFINED, false},
+    {"llvm.aarch64.sve.uqrshl", governed, LANE_SHIFT_BY_BYTE | SATURATING | ROUNDING, false},
+    {"llvm.aarch64.sve.uqrshl.u", governed, LANE_SHIFT_BY_BYTE | SATURATING | ROUNDING | UNDEFINED, false},
+    {"llvm.aarch64.sve.lsl.wide", governed, LANE_SHIFT_LEFT, false},
+    {"llvm.aarch64.sve.lsr.wide", governed, LANE_SHIFT_RIGHT, false},
+    {"llvm.aarch64.sve.asr.wide", governed, LANE_SHIFT_RIGHT | SIGNED, false},
+    {"llvm.aarch64.sve.mla", accumulate, LANE_ADD, false},
+    {"llvm.aarch64.sve.mla.u", accumulate, LANE_ADD | UNDEFINED, false},
+    {"llvm.aarch64.sve.mls", accumulate, LANE_SUB, false},
+    {"llvm.aarch64.sve.mls.u", accumulate, LANE_SUB | UNDEFINED, false},
+    {"llvm.aarch64.sve.mad", accumulate, LANE_ADD | REVERSED, false},
+    {"llvm.aarch64.sve.msb", accumulate, LANE_SUB | REVERSED, false},
     {"llvm.aarch64.sve.asrd", shift_for_divide, 0, false},
 
     {"llvm.aarch64.sve.dup", unary, LANE_COPY, false},
     {"llvm.aarch64.sve.neg", unary, LANE_NEG, false},
     {"llvm.aarch64.sve.abs", unary, LANE_ABS, false},
+    {"llvm.aarch64.sve.sqneg", unary, LANE_NEG | SATURATING, false},
+    {"llvm.aarch64.sve.sqabs", unary, LANE_ABS | SATURATING, false},
+    {"llvm.aarch64.sve.revb", unary, LANE_REVERSE_BYTES, false},
     {"llvm.aarch64.sve.not", unary, LANE_COPY | INVERTED, false},
     {"llvm.aarch64.sve.clz", unary, LANE_LEADING_ZEROS, false},
     {"llvm.aarch64.sve.cls", unary, LANE_LEADING_SIGNS, false},
@@ -223,12 +292,24 @@ const Intrinsic sve_intrinsics[] = {
     {"llvm.aarch64.sve.cmpge", governed, LANE_LESS | SIGNED | INVERTED | ZEROING, false},
     {"llvm.aarch64.sve.cmphi", governed, LANE_GREATER | ZEROING, false},
     {"llvm.aarch64.sve.cmphs", governed, LANE_LESS | INVERTED | ZEROING, false},
+    {"llvm.aarch64.sve.cmpeq.wide", governed, LANE_EQUAL | SIGNED | ZEROING, false},
+    {"llvm.aarch64.sve.cmpne.wide", governed, LANE_EQUAL | SIGNED | INVERTED | ZEROING, false},
+    {"llvm.aarch64.sve.cmpgt.wide", governed, LANE_GREATER | SIGNED | ZEROING, false},
+    {"llvm.aarch64.sve.cmple.wide", governed, LANE_GREATER | SIGNED | INVERTED | ZEROING, false},
+    {"llvm.aarch64.sve.cmplt.wide", governed, LANE_LESS | SIGNED | ZEROING, false},
+    {"llvm.aarch64.sve.cmpge.wide", governed, LANE_LESS | SIGNED | INVERTED | ZEROING, false},
+    {"llvm.aarch64.sve.cmphi.wide", governed, LANE_GREATER | ZEROING, false},
+    {"llvm.aarch64.sve.cmpls.wide", governed, LANE_GREATER | INVERTED | ZEROING, false},
+    {"llvm.aarch64.sve.cmplo.wide", governed, LANE_LESS | ZEROING, false},
+    {"llvm.aarch64.sve.cmphs.wide", governed, LANE_LESS | INVERTED | ZEROING, false},
 
     {"llvm.aarch64.sve.sel", select_lanes, 0, false},
     {"llvm.aarch64.sve.dup.x", sequence, 0, false},
     {"llvm.aarch64.sve.index", sequence, 1, false},
     {"llvm.aarch64.sve.lastb", last_active, 0, false},
     {"llvm.aarch64.sve.clastb.n", last_active, 0, false},
+    {"llvm.aarch64.sve.lasta", after_last_active, 0, false},
+    {"llvm.aarch64.sve.clasta.n", after_last_active, 0, false},
     {"llvm.aarch64.sve.saddv", reduce, LANE_ADD | SIGNED, false},
     {"llvm.aarch64.sve.uaddv", reduce, LANE_ADD, false},
     {"llvm.aarch64.sve.cntp", reduce, LANE_ADD, false},

@@ -148,10 +148,16 @@ uint64_t lanes_constant(Smt *s, Value value) {
   return smt_const_words(s, value.lanes[0].bits)[0];
 }
 
+Lane lanes_unknown(Exec *x, const char *name, uint32_t width, Lane operand, Term used) {
+  exec_approximate_if(x, used, name);
+  return (Lane){.bits = exec_shared(x, name, width, HINT_INT, operand.bits, NO_TERM, NO_TERM),
+                .poison = operand.poison};
+}
+
 Value unsupported_immediate(Exec *x, const Inst *call) {
-  return exec_unsupported(x, "%s without an immediate in the instruction's range", call->call->function->intrinsic);
+  return intrinsic_decline(x, call, "without an immediate in the instruction's range");
 }
 
 Value unsupported_type(Exec *x, const Inst *call) {
-  return exec_unsupported(x, "%s at type %s", call->call->function->intrinsic, call->call->signature);
+  return intrinsic_decline(x, call, arena_printf(x->arena, "at type %s", call->call->signature));
 }

@@ -62,6 +62,9 @@ bool lanes_immediate(Smt *s, Value value, int64_t low, int64_t high, int64_t *im
 /* The bits of an operand that the verifier has found to be a constant. */
 uint64_t lanes_constant(Smt *s, Value value);
 
-/* Gives up on a call for which no instruction exists. */
+/* An unknown function of the operand. No counterexample rests on it where it is `used`. */
+Lane lanes_unknown(Exec *x, const char *name, uint32_t width, Lane operand, Term used);
+
+/* intrinsic_decline() for a call for which no instruction exists. */
 Value unsupported_immediate(Exec *x, const Inst *call);
 Value unsupported_type(Exec *x, const Inst *call);

@@ -11,11 +11,6 @@ static Term draw(Smt *s, Random *random, const Type *lane) {
   return calc_encode(s, lane, a);
 }
 
-static bool both_nan(Smt *s, const Type *lane, Term ours, Term real) {
-  return lane->kind == TYPE_FLOAT && smt_is_true(s, float_is_nan(s, calc_format(lane), calc_decode(s, lane, ours))) &&
-         smt_is_true(s, float_is_nan(s, calc_format(lane), calc_decode(s, lane, real)));
-}
-
 /* The text with `type` for each #, and `word` for each ?. */
 static const char *fill(Oracle *o, const char *text, const char *type, const char *word) {
   const char *result = "";
@@ -76,7 +71,7 @@ static void add_the_rest(Oracle *o, const char *type) {
 }
 
 static void check(void **state, const char *type, bool everything) {
-  Oracle o = {.box = *state, .inputs = 100, .draw = draw, .alike = both_nan};
+  Oracle o = {.box = *state, .inputs = 100, .draw = draw, .alike = oracle_both_nan};
   add_basics(&o, type);
   if (everything) add_the_rest(&o, type);
   if (!strcmp(type, "double")) { /* the special cases and symmetries against the host's library */

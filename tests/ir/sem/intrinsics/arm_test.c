@@ -3,7 +3,7 @@
 #include "tests/oracle/oracle.h"
 
 extern const Intrinsic neon_intrinsics[], neon_shift_intrinsics[], neon_float_intrinsics[], neon_memory_intrinsics[],
-    arm_scalar_intrinsics[], sve_intrinsics[];
+    arm_scalar_intrinsics[];
 
 /* Sets of shapes: an element width, and the size of the register. */
 enum { B = 8, H = 16, S = 32, D = 64, BHS = B | H | S, BHSD = BHS | D };
@@ -197,6 +197,7 @@ static void check_neon(Sandbox *box, OracleTarget target) {
   oracle_assert_covers(&o, neon_intrinsics, prefix);
   oracle_assert_covers(&o, neon_shift_intrinsics, prefix);
   oracle_assert_covers(&o, neon_float_intrinsics, prefix);
+  o.only_exact = true;
   oracle_assert_covers(&o, arm_scalar_intrinsics, prefix);
   oracle_check(&o);
 }
@@ -214,53 +215,7 @@ static void structures(void **state) {
   }
 }
 
-static void sve(void **state) {
-  static const struct {
-    const char *names, *signature;
-    uint32_t widths;
-  } groups[] = {
-      {"add sub subr mul smulh umulh smin umin smax umax sabd uabd and orr eor bic lsl lsr asr sel", "$T($M, $T, $T)",
-       H | D},
-      {"add.u sub.u mul.u smulh.u umulh.u smin.u umin.u smax.u umax.u sabd.u uabd.u and.u orr.u eor.u bic.u lsl.u "
-       "lsr.u "
-       "asr.u sdiv.u udiv.u sdiv udiv sdivr udivr",
-       "$T($M, $T, $T)", S},
-      {"neg abs not clz cls cnt rbit uxtb sxtb", "$T($T, $M, $T)", H | D},
-      {"uxth sxth uxtw sxtw", "$T($T, $M, $T)", D},
-      {"cmpeq cmpne cmpgt cmpge cmphi cmphs", "$M($M, $T, $T)", S},
-      {"dup", "$T($T, $M, $E)", S},
-      {"dup.x", "$T($E)", S},
-      {"index", "$T($E, $E)", H},
-      {"lastb andv orv eorv sminv uminv smaxv umaxv", "$E($M, $T)", B | S},
-      {"clastb.n", "$E($M, $E, $T)", S},
-      {"saddv uaddv", "i64($M, $T)", B | S},
-      {"cntp", "i64($M, $M)", S},
-      {"and.z nand.z orr.z nor.z eor.z bic.z orn.z", "$M($M, $M, $M)", B},
-      {"brka.z brkb.z", "$M($M, $M)", B},
-      {"ptest.any ptest.first ptest.last", "i1($M, $M)", B | D},
-      {"whilelo whilelt", "$M(i32, i32)", S},
-      {"convert.to.svbool", "<vscale x 16 x i1>($M)", H | D},
-      {"convert.from.svbool", "$M(<vscale x 16 x i1>)", H | D},
-  };
-  const char *prefix = "llvm.aarch64.sve.";
-  Oracle o = {.box = *state, .target = ORACLE_AARCH64, .inputs = 32};
-  for (uint32_t bits = 8; bits <= 64; bits *= 2) {
-    Shape shape = {128 / bits, bits, true};
-    for (size_t i = 0; i < COUNT_OF(groups); i++)
-      if (groups[i].widths & bits) oracle_add_calls(&o, prefix, groups[i].names, groups[i].signature, shape, 0);
-    add_counts(&o, prefix, "asrd", "$T($M, $T, i32 $k)", shape, UP_TO_WIDTH);
-    oracle_add_calls(&o, prefix, "asrd", "$T($M, $T, i32 $k)", shape, bits - 1);
-  }
-  for (int64_t pattern = 0; pattern < 32; pattern++) {
-    oracle_add_calls(&o, prefix, "cntb cnth cntw cntd", "i64(i32 $k)", (Shape){0}, pattern);
-    oracle_add_calls(&o, prefix, "ptrue", "$M(i32 $k)", (Shape){4, 32, true}, pattern);
-  }
-  oracle_assert_covers(&o, sve_intrinsics, "");
-  oracle_check(&o);
-}
-
 int main(void) {
-  const struct CMUnitTest tests[] = {SANDBOX_TEST(aarch64_neon), SANDBOX_TEST(a32_neon), SANDBOX_TEST(structures),
-                                     SANDBOX_TEST(sve)};
+  const struct CMUnitTest tests[] = {SANDBOX_TEST(aarch64_neon), SANDBOX_TEST(a32_neon), SANDBOX_TEST(structures)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

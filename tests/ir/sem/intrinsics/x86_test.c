@@ -20,6 +20,7 @@ static const char *const extensions[][2] = {{"vpmadd52", "avx512ifma"},
                                             {"avx.", "avx"},
                                             {"bmi.", "bmi2"},
                                             {"sse4a.", "sse4a"},
+                                            {"tbm.", "tbm"},
                                             {"sse4", "sse4.2"},
                                             {"ssse3.", "ssse3"},
                                             {"", "sse2"}};
@@ -37,6 +38,16 @@ static const char *owned(Arena *arena, char *message) {
   return text;
 }
 
+/* AVX-512's floating point takes its rounding last: 4 is the current one, and 8 to 11 name one. */
+static unsigned draw_immediate(const char *name, bool last, Random *random) {
+  bool is_avx512_float = strstr(name, "avx512.") && !strstr(name, "pternlog");
+  bool has_rounding = is_avx512_float && !strstr(name, ".128") && !strstr(name, ".256");
+  if (has_rounding && last) return strstr(name, "vcvt") && random_below(random, 4) ? 8 + random_below(random, 4) : 4;
+  return random_below(random, strstr(name, "round")                                               ? 16
+                              : is_avx512_float || strstr(name, "sse4a") || strstr(name, ".cmp.") ? 32
+                                                                                                  : 256);
+}
+
 /* A pointer operand gets a buffer, which a store's case returns. */
 static void add_call(Oracle *o, const char *name, LLVMValueRef function, Random *random) {
   Arena *arena = &o->box->arena;
@@ -46,8 +57,7 @@ static void add_call(Oracle *o, const char *name, LLVMValueRef function, Random 
   for (unsigned k = 0; k < LLVMCountParams(function); k++) {
     const char *operand = owned(arena, LLVMPrintTypeToString(LLVMTypeOf(LLVMGetParam(function, k))));
     if (LLVMGetEnumAttributeAtIndex(function, k + 1, LLVMGetEnumAttributeKindForName("immarg", 6))) {
-      operand = arena_printf(arena, "%s %u", operand,
-                             random_below(random, strstr(name, "sse4a") || strstr(name, ".cmp.") ? 32 : 256));
+      operand = arena_printf(arena, "%s %u", operand, draw_immediate(name, k + 1 == LLVMCountParams(function), random));
       immediates = true;
     }
     signature =
@@ -65,8 +75,10 @@ static void add_call(Oracle *o, const char *name, LLVMValueRef function, Random 
   if (immediates && random_below(random, 6)) add_call(o, name, function, random);
 }
 
-static void intrinsics(void **state) {
-  Oracle o = {.box = *state, .inputs = 40};
+extern const Intrinsic x86_rounded_intrinsics[];
+
+static void check_tables(Sandbox *box, bool rounded) {
+  Oracle o = {.box = box, .inputs = rounded ? 20 : 40, .alike = rounded ? oracle_both_nan : NULL};
   Arena *arena = &o.box->arena;
   const char *features = arena_printf(arena, "%s,", owned(arena, LLVMGetHostCPUFeatures()));
   if (!strstr(features, "+sse2,")) skip();
@@ -75,7 +87,9 @@ static void intrinsics(void **state) {
   Random random = {1};
   for (const IntrinsicFamily *family = intrinsic_families; family->name; family++)
     for (const Intrinsic *row = family->intrinsics; row->name; row++) {
-      if (strncmp(row->name, "llvm.x86.", 9) != 0) continue;
+      if (strncmp(row->name, "llvm.x86.", 9) != 0 || rounded != (family->intrinsics == x86_rounded_intrinsics))
+        continue;
+      if (strstr(row->name, ".rcp.") || strstr(row->name, ".rsqrt.")) continue; /* unknown functions */
       unsigned id = LLVMLookupIntrinsicID(row->name, strlen(row->name));
       if (!id) fail_msg("LLVM has no %s", row->name);
       if (!host_has(arena, features, row->name))
@@ -89,7 +103,10 @@ static void intrinsics(void **state) {
   oracle_check(&o);
 }
 
+static void exact_bits(void **state) { check_tables(*state, false); }
+static void arithmetic(void **state) { check_tables(*state, true); }
+
 int main(void) {
-  const struct CMUnitTest tests[] = {SANDBOX_TEST(intrinsics)};
+  const struct CMUnitTest tests[] = {SANDBOX_TEST(exact_bits), SANDBOX_TEST(arithmetic)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
