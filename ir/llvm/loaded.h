@@ -70,8 +70,8 @@ Usage symbol_usage(Symbol *symbol);
  * called, so there it is given as C's. */
 unsigned module_convention(IrModule *module, LLVMValueRef function_or_call);
 
-/* ir_extract(), perhaps with the debug information. */
-char *module_extract(Arena *arena, IrHandle function, bool bodies, bool debug_info);
+/* ir_extract(), with the bodies that at most `depth` references lead to, and perhaps with the debug information. */
+char *module_extract(Arena *arena, IrHandle function, uint32_t depth, bool debug_info);
 
 /* Moves a text from malloc into the arena. */
 char *take_text(Arena *arena, char *text);

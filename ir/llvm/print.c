@@ -8,12 +8,13 @@
 typedef struct {
   Arena arena;
   VEC(Symbol *) symbols;
-  Map seen;
+  Map depths;     /* how many references lead to each symbol, plus one */
+  uint32_t depth; /* of the symbols that are being added */
 } Reached;
 
 static void reach(Reached *reached, Symbol *symbol) {
-  if (map_get(&reached->seen, (uintptr_t)symbol)) return;
-  map_put(&reached->arena, &reached->seen, (uintptr_t)symbol, 1);
+  if (map_get(&reached->depths, (uintptr_t)symbol)) return;
+  map_put(&reached->arena, &reached->depths, (uintptr_t)symbol, reached->depth + 1);
   VEC_PUSH(&reached->arena, &reached->symbols, symbol);
 }
 
@@ -36,19 +37,20 @@ static int by_position(const void *a, const void *b) {
   return (x->position > y->position) - (x->position < y->position);
 }
 
-static bool stays_defined(const Symbol *symbol, IrHandle root, bool bodies) {
+static bool stays_defined(const Reached *reached, const Symbol *symbol, uint32_t depth) {
   LLVMValueRef value = symbol->value;
   if (LLVMIsDeclaration(value) || LLVMIsAGlobalIFunc(value)) return false;
-  return !LLVMIsAFunction(value) || bodies || value == root.function || needs_body(value);
+  return !LLVMIsAFunction(value) || map_get(&reached->depths, (uintptr_t)symbol) - 1 <= depth || needs_body(value);
 }
 
-char *module_extract(Arena *arena, IrHandle function, bool bodies, bool debug_info) {
+char *module_extract(Arena *arena, IrHandle function, uint32_t depth, bool debug_info) {
   IrModule *module = function.module;
   Reached reached = {0};
   reach(&reached, module_symbol(module, function.function));
   for (uint32_t i = 0; i < reached.symbols.count; i++) {
     Symbol *symbol = reached.symbols.items[i];
-    if (!stays_defined(symbol, function, bodies)) continue;
+    if (!stays_defined(&reached, symbol, depth)) continue;
+    reached.depth = (uint32_t)map_get(&reached.depths, (uintptr_t)symbol);
     reach_all(&reached, record_interface(module, symbol));
     reach_all(&reached, record_body(module, symbol));
   }
@@ -58,7 +60,7 @@ char *module_extract(Arena *arena, IrHandle function, bool bodies, bool debug_in
     Symbol *symbol = reached.symbols.items[i];
     /* The code that writes an internal variable, or lets its address out, may be left behind. */
     bool changes = LLVMIsAGlobalVariable(symbol->value) && symbol_is_internal(symbol) && !symbol_is_fixed(symbol);
-    items[i] = (NativeExport){symbol->value, symbol->name, stays_defined(symbol, function, bodies),
+    items[i] = (NativeExport){symbol->value, symbol->name, stays_defined(&reached, symbol, depth),
                               .exposed = changes && symbol_usage(symbol) == USAGE_ESCAPED, .written = changes};
   }
   char *text = take_text(arena, native_extract(module->llvm, items, reached.symbols.count, debug_info));
@@ -67,7 +69,7 @@ char *module_extract(Arena *arena, IrHandle function, bool bodies, bool debug_in
 }
 
 char *ir_extract(Arena *arena, IrHandle function, bool bodies) {
-  return module_extract(arena, function, bodies, false);
+  return module_extract(arena, function, bodies ? UINT32_MAX : 0, false);
 }
 
 char *ir_module_text(Arena *arena, IrModule *module) { return take_text(arena, LLVMPrintModuleToString(module->llvm)); }

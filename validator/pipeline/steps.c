@@ -115,14 +115,40 @@ static void build(Chain *chain) {
 
 static const char *pass_of(const Link *link) { return link->step ? link->step->pass : NULL; }
 
-static void check_link(Chain *chain, Link *link, double seconds) {
+static void check_as_traced(Chain *chain, Link *link, double seconds) {
   link->seconds = seconds;
   Knowledge knowledge = link->step ? knowledge_of(chain->job, link->step->pass, link->step->interprocedural) : 0;
   double start = clock_now();
   link->result = check(chain, pass_of(link), link->before, link->after, knowledge, seconds);
   link->taken = clock_now() - start;
-  if (link->result.verdict == VERDICT_INCORRECT && !link->step)
+}
+
+/* The trace of all functions lacks debug information and distant callees, so a step that fails is taken again. */
+static bool check_in_full(Chain *chain, Link *link) {
+  const char *name = link->step->function;
+  double start = clock_now();
+  IrSteps steps = ir_trace_passes(chain->arena, &chain->job->run, name);
+  chain->deadline += clock_now() - start;
+  VEC_EACH (step, &steps) {
+    if (strcmp(step->pass, link->step->pass) != 0) continue;
+    step->before->shared = step->after->shared = false;
+    const IrHandle *before = function_in(chain, step->before, name), *after = function_in(chain, step->after, name);
+    if (!before || !after || !ir_same_code(*before, link->before) || !ir_same_code(*after, link->after)) continue;
+    json_decref(link->result.counterexample);
+    *link = (Link){.step = step, .before = *before, .after = *after, .seconds = link->seconds};
+    check_as_traced(chain, link, 2 * link->seconds);
+    return true;
+  }
+  return false;
+}
+
+static void check_link(Chain *chain, Link *link, double seconds) {
+  check_as_traced(chain, link, seconds);
+  if (link->result.verdict != VERDICT_INCORRECT) return;
+  if (!link->step)
     result_doubt(chain->arena, &link->result, "changed by a pass that was running on another function");
+  else if (!chain->batch->options->opt && !check_in_full(chain, link) && link->step->interprocedural)
+    result_doubt(chain->arena, &link->result, "the step did not repeat with all callees at hand");
 }
 
 static bool may_improve(const Link *link) {
@@ -132,40 +158,22 @@ static bool may_improve(const Link *link) {
 /* Most steps take next to nothing, so each may use more than its share. Those that ran out get what is then left.
  * Gives the first that fails. */
 static Link *check_links(Chain *chain) {
+  bool blocked = false;
   for (int round = 0; round < 2; round++) {
     uint32_t waiting = 0;
     VEC_EACH (link, &chain->links)
       waiting += may_improve(link);
     VEC_EACH (link, &chain->links) {
+      if (blocked && clock_now() > chain->deadline) return NULL;
       if (!may_improve(link)) continue;
       double seconds =
           fmax((chain->deadline - clock_now()) * fmin(1, 2.0 / (waiting-- + (round == 0))), SHORTEST_CHECK);
       if (seconds > 2 * link->seconds) check_link(chain, link, seconds);
       if (link->result.verdict == VERDICT_INCORRECT) return link;
+      blocked |= link->result.verdict > VERDICT_BOUNDED;
     }
   }
   return NULL;
-}
-
-/* The trace of all functions has no debug information, so the guilty step is taken again with it. */
-static void add_source_lines(Chain *chain, Link *guilty) {
-  Job *job = chain->job;
-  const char *name = guilty->step->function;
-  if (chain->batch->options->opt || !chain->item->source.function || !ir_origin(chain->arena, chain->item->source))
-    return;
-  IrSteps steps = ir_trace_passes(chain->arena, &job->run, name);
-  VEC_EACH (step, &steps) {
-    if (strcmp(step->pass, guilty->step->pass) != 0) continue;
-    step->before->shared = step->after->shared = false;
-    const IrHandle *before = function_in(chain, step->before, name), *after = function_in(chain, step->after, name);
-    if (!before || !after || !ir_same_code(*before, guilty->before)) continue;
-    Link link = {.step = step, .before = *before, .after = *after};
-    check_link(chain, &link, 2 * guilty->seconds);
-    if (link.result.verdict != VERDICT_INCORRECT) return;
-    json_decref(guilty->result.counterexample);
-    *guilty = link;
-    return;
-  }
 }
 
 static void add_bounds(Result *whole, const Result *part) {
@@ -188,6 +196,8 @@ static Finding conclude(Chain *chain) {
   if (chain->broken)
     return (Finding){.result = {.verdict = VERDICT_UNKNOWN, .reason = "the IR between two passes is invalid"}};
   VEC_EACH (link, &chain->links) {
+    if (!link->seconds)
+      return (Finding){.result = {.verdict = VERDICT_UNKNOWN, .reason = "timeout"}, .pass = pass_of(link)};
     if (link->result.verdict == VERDICT_CORRECT) continue;
     if (link->result.verdict != VERDICT_BOUNDED) return (Finding){.result = link->result, .pass = pass_of(link)};
     if (!finding.pass) finding.pass = pass_of(link);
@@ -229,7 +239,6 @@ static void dump_unproved_steps(Chain *chain, const char *folder) {
 static Finding by_steps(Chain *chain, Finding ends) {
   build(chain);
   Link *guilty = check_links(chain);
-  if (guilty) add_source_lines(chain, guilty);
   Finding steps = guilty ? (Finding){.result = guilty->result,
                                      .source = guilty->before,
                                      .target = guilty->after,

@@ -6,9 +6,13 @@
 #include "ir/llvm/compare/record.h"
 #include "ir/llvm/passes/runner.h"
 #include "support/hash.h"
+#include "support/util.h"
 
 /* In a function whose record is longer than this, we believe a pass that claims to have changed nothing. */
 enum { LONGEST_DOUBTED_RECORD = 20000 };
+/* Callees are inlined from the bottom up, so one step seldom goes deeper. With all that each function reaches, the
+ * trace of a module would be quadratic. */
+enum { CALLEE_DEPTH = 2 };
 
 /* A function as it was last seen. */
 typedef struct {
@@ -61,9 +65,12 @@ static IrSnapshot *new_snapshot(Session *s, const char *text, bool shared) {
   return arena_copy(s->arena, &(IrSnapshot){.text = text, .shared = shared}, sizeof(IrSnapshot));
 }
 
-/* Inferring attributes needs only the callees' attributes, and bodies are costly to copy. */
+/* Bodies are costly to copy, and these passes, which -O2 runs on each cycle, do not look into them. */
 static bool needs_bodies(const Running *pass) {
-  return pass->scope != PASS_ON_FUNCTION && strcmp(pass->pass, "function-attrs") != 0;
+  static const char *const without[] = {"function-attrs", "openmp-opt-cgscc", "coro-split", "coro-annotation-elide"};
+  for (size_t i = 0; i < COUNT_OF(without); i++)
+    if (strcmp(pass->pass, without[i]) == 0) return false;
+  return pass->scope != PASS_ON_FUNCTION;
 }
 
 static void take_snapshot(Session *s, const Running *pass, Seen *seen, IrHandle function) {
@@ -73,9 +80,10 @@ static void take_snapshot(Session *s, const Running *pass, Seen *seen, IrHandle 
   }
   seen->bodies = needs_bodies(pass);
   seen->epoch = s->epoch;
+  uint32_t depth = !seen->bodies ? 0 : s->only ? UINT32_MAX : CALLEE_DEPTH;
   seen->snapshot = pass->scope == PASS_ON_MODULE
                        ? s->whole
-                       : new_snapshot(s, module_extract(s->arena, function, seen->bodies, s->only != NULL), false);
+                       : new_snapshot(s, module_extract(s->arena, function, depth, s->only != NULL), false);
 }
 
 /* Whether the function differs from what was last seen. */

@@ -39,5 +39,6 @@ typedef struct {
 typedef VEC(IrStep) IrSteps;
 
 /* Each change that a pass made to a function that it ran on, in order. With `only`, just that function's, and with
- * their debug information. A pass may also change the callers of its function; that is not listed. */
+ * their debug information; without, snapshots may lack the bodies of distant callees. A pass may also change the
+ * callers of its function; that is not listed. */
 IrSteps ir_trace_passes(Arena *arena, const IrPassRun *run, const char *only);
