@@ -113,6 +113,13 @@ LLVMValueRef native_library_twin(NativeCache *cache, LLVMValueRef function) {
   return wrap(twin);
 }
 
+// Every reader gives an intrinsic its own attributes, and an older one may not know ours.
+static char *print_plainly(Module &module) {
+  for (Function &function : module)
+    if (function.getIntrinsicID()) function.setAttributes({});
+  return written([&](raw_ostream &out) { module.print(out, nullptr); });
+}
+
 static GlobalValue *declare(Module &module, const NativeExport &item) {
   const GlobalValue &old = *unwrap<GlobalValue>(item.global);
   bool defined = item.defined;
@@ -173,7 +180,7 @@ char *native_extract(LLVMModuleRef module, const NativeExport *items, size_t cou
     StripDebugInfo(*result);
   else
     result->addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
-  return written([&](raw_ostream &out) { result->print(out, nullptr); });
+  return print_plainly(*result);
 }
 
 char *native_join(LLVMValueRef source, LLVMValueRef target) {
@@ -200,7 +207,7 @@ char *native_join(LLVMValueRef source, LLVMValueRef target) {
     if (auto *alias = dyn_cast<GlobalAlias>(global)) module.insertAlias(alias);
   }
   other.dropAllReferences();
-  return written([&](raw_ostream &out) { module.print(out, nullptr); });
+  return print_plainly(module);
 }
 
 void native_delete_body(LLVMValueRef function) { unwrap<Function>(function)->deleteBody(); }

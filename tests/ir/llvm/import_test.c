@@ -156,16 +156,19 @@ static void test_a_promise_of_the_source_may_be_forgotten(void **state) {
 
 static void test_an_extract_parses_alone(void **state) {
   Sandbox *box = *state;
-  IrModule *module = parse_module(box, "@used = constant ptr @far\n@far = global i8 1\n@spare = global i8 2\n"
-                                       "define ptr @callee() {\n  ret ptr @used\n}\n"
-                                       "define ptr @f() {\n  %r = call ptr @callee()\n  ret ptr %r\n}\n");
+  IrModule *module =
+      parse_module(box, "@used = constant ptr @far\n@far = global i8 1\n@spare = global i8 2\n"
+                        "define ptr @callee() {\n  call i8 @llvm.abs.i8(i8 1, i1 true)\n  ret ptr @used\n}\n"
+                        "define ptr @f() {\n  %r = call ptr @callee()\n  ret ptr %r\n}\n");
   IrHandle f = *ir_module_find(module, "f");
   const char *text = ir_extract(&box->arena, f, true);
   assert_contains(text, "@far = global i8 1");
   assert_lacks(text, "@spare");
+  assert_contains(text, "declare i8 @llvm.abs.i8(i8, i1)\n");
   assert_contains(ir_extract(&box->arena, f, false), "declare ptr @callee()");
   IrModule *alone = parse_module(box, text);
   assert_true(ir_identical(f, *ir_module_find(alone, "f")));
+  assert_true(ir_identical(*ir_module_find(module, "callee"), *ir_module_find(alone, "callee")));
   ir_module_free(alone);
   ir_module_free(module);
 }
