@@ -14,6 +14,9 @@ declare ptr @stpcpy(ptr, ptr)
 declare ptr @strcat(ptr, ptr)
 declare ptr @strncpy(ptr, ptr, i64)
 declare ptr @__strcpy_chk(ptr, ptr, i64)
+declare ptr @strdup(ptr)
+declare ptr @strndup(ptr, i64)
+declare i64 @strlcat(ptr, ptr, i64)
 declare i32 @strcmp(ptr, ptr)
 declare i32 @strncmp(ptr, ptr, i64)
 declare i32 @memcmp(ptr, ptr, i64)
@@ -192,4 +195,35 @@ define void @src_false_attribute(ptr noundef %to) {
 define void @tgt_false_attribute(ptr noundef %to) {
   call ptr @strcpy(ptr readonly %to, ptr @part)
   ret void
+}
+
+; EXPECT: correct
+define ptr @src_whole_duplicate() {
+  %r = call ptr @strndup(ptr @word, i64 6)
+  ret ptr %r
+}
+define ptr @tgt_whole_duplicate() {
+  %r = call ptr @strdup(ptr @word)
+  ret ptr %r
+}
+
+; EXPECT: incorrect
+define ptr @src_cut_duplicate() {
+  %r = call ptr @strndup(ptr @word, i64 5)
+  ret ptr %r
+}
+define ptr @tgt_cut_duplicate() {
+  %r = call ptr @strdup(ptr @word)
+  ret ptr %r
+}
+
+; EXPECT: correct
+define i64 @src_append_what_fits(ptr noundef %to) {
+  store <2 x i8> <i8 120, i8 0>, ptr %to, align 1
+  %r = call i64 @strlcat(ptr %to, ptr @word, i64 4)
+  ret i64 %r
+}
+define i64 @tgt_append_what_fits(ptr noundef %to) {
+  store <4 x i8> <i8 120, i8 98, i8 97, i8 0>, ptr %to, align 1
+  ret i64 7
 }

@@ -38,6 +38,10 @@ static void survey_access(Surveyor *v, const Type *type) {
     if (type->kind != TYPE_INT && type->lanes[i].type->bits % 8) v->survey.bitwise_poison = true;
 }
 
+static bool duplicates_string(const Function *callee) {
+  return callee && callee->libcall && (!strcmp(callee->libcall, "strdup") || !strcmp(callee->libcall, "strndup"));
+}
+
 static void survey_call(Surveyor *v, const Inst *inst) {
   const Function *callee = inst->call->function;
   survey_operand(v, inst->call->callee);
@@ -47,7 +51,8 @@ static void survey_call(Surveyor *v, const Inst *inst) {
     survey_access(v, inst->type);
     survey_access(v, inst->operands[0]->type);
   }
-  if ((inst->call->attrs.alloc_kind | (callee ? callee->attrs.alloc_kind : 0)) & (ALLOC_NEW | ALLOC_RESIZE))
+  if ((inst->call->attrs.alloc_kind | (callee ? callee->attrs.alloc_kind : 0)) & (ALLOC_NEW | ALLOC_RESIZE) ||
+      duplicates_string(callee))
     v->survey.allocation_sites[v->side]++;
   if (callee && callee->intrinsic &&
       (!strncmp(callee->intrinsic, "llvm.memcpy", strlen("llvm.memcpy")) || !strcmp(callee->intrinsic, "llvm.memmove")))

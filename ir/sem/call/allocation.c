@@ -101,16 +101,9 @@ static uint64_t alignment(Exec *x, const Allocator *a) {
   return max_u64(natural, asked);
 }
 
-static Value allocate(Exec *x, const Allocator *a) {
+static Value allocate_bytes(Exec *x, const Allocator *a, Term size, Term overflows) {
   Smt *s = x->smt;
   const Type *type = a->inst->type;
-  const uint32_t *from = a->attrs->alloc_size;
-  Term size = access_length(x, defined(x, a->args[from[0] - 1])), overflows = smt_bool(s, false);
-  if (from[1]) {
-    Term count = access_length(x, defined(x, a->args[from[1] - 1]));
-    overflows = smt_mul_overflows(s, size, count, false);
-    size = smt_mul(s, size, count);
-  }
   Term limit = access_bytes(x, low_mask(type->index_bits - 1));
   Term too_large = smt_or(s, overflows, smt_ult(s, limit, size));
   size = smt_and(s, size, limit);
@@ -142,6 +135,24 @@ static Value allocate(Exec *x, const Allocator *a) {
   release(x, &previous, smt_or(s, exists, smt_is_zero(s, size)));
   local_begin_life(x, index, exists);
   return r;
+}
+
+static Value allocate(Exec *x, const Allocator *a) {
+  Smt *s = x->smt;
+  const uint32_t *from = a->attrs->alloc_size;
+  Term size = access_length(x, defined(x, a->args[from[0] - 1])), overflows = smt_bool(s, false);
+  if (from[1]) {
+    Term count = access_length(x, defined(x, a->args[from[1] - 1]));
+    overflows = smt_mul_overflows(s, size, count, false);
+    size = smt_mul(s, size, count);
+  }
+  return allocate_bytes(x, a, size, overflows);
+}
+
+Value call_malloc(Exec *x, const Inst *inst, Term size) {
+  Allocator a = {inst, NULL, &(FunctionAttrs){0}, {.flags = FN_NOUNWIND}, "malloc"};
+  permission_call(x, EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
+  return allocate_bytes(x, &a, size, smt_bool(x->smt, false));
 }
 
 bool call_allocator(Exec *x, const Inst *inst, const Value *args, Value *result) {

@@ -41,7 +41,10 @@ void call_end_frame(Exec *x, uint32_t first);
 /* allocation.c: false if the call is not one that it models. */
 bool call_allocator(Exec *x, const Inst *inst, const Value *args, Value *result);
 
-/* library.c: the same. */
+/* What malloc gives, for a library function that returns a new block. */
+Value call_malloc(Exec *x, const Inst *inst, Term size);
+
+/* library/: false if the call is not one that it models. */
 bool call_library(Exec *x, const Inst *inst, const Value *args, Value *result);
 
 /* The library function that the call may be taken for, or NULL. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "ir/sem/call/library/scan.h"
+#include "ir/sem/undef.h"
 #include "support/util.h"
 
 void text_add_character(Exec *x, Text *text, Lane character) {
@@ -128,6 +129,7 @@ static Value print_bounded(LibraryCall *call) {
   Exec *x = call->x;
   uint32_t format = call->inst->call->fixed_count - 1;
   uint64_t low, high;
+  undef_require_defined(x, call->args[0], smt_bool(x->smt, true), "a poison or undef buffer");
   Term room = library_size(call, 1);
   smt_bounds(x->smt, room, &low, &high);
   uint32_t touched = (low > 0) | 1u << format;

@@ -114,7 +114,9 @@ static bool keeps_promises(const LibraryFunction *f, const LibraryCall *call) {
   const Promises *p = &call->promises;
   /* Declarations often say that a pointer is not captured though it is returned. Only a new such claim matters. */
   Promises old = promises_in_force(call->x, call->inst, promises_none(call->x, p->count));
-  if (p->flags & FN_NORETURN || p->result & ATTR_NOALIAS || call->inst->flags & FLAG_MUSTTAIL) return false;
+  if (p->flags & FN_NORETURN || (p->result & ATTR_NOALIAS && !strchr(f->pointers, '+')) ||
+      call->inst->flags & FLAG_MUSTTAIL)
+    return false;
   for (uint32_t i = 0; i < p->count; i++) {
     const ValueAttrs *arg = &p->args[i];
     int use = call->args[i].type->kind == TYPE_POINTER ? use_of(f, i) : '-', access = tolower(use);

@@ -18,7 +18,8 @@ typedef struct {
   const char *name; /* NULL ends a table */
   Value (*run)(LibraryCall *call);
   /* A letter for each fixed argument: r is read through, w written through, u both, and - neither. A capital says
-   * that the result may point there too. Variadic pointers are read. */
+   * that the result may point there too. Variadic pointers are read. A + after them all says that the result is a
+   * new block. */
   const char *pointers;
   uint32_t variant;
 } LibraryFunction;

@@ -65,7 +65,7 @@ static bool is_null(Exec *x, Value pointer) {
 /* Without an end pointer, no copy of the string's address is kept. */
 static Value unknown_conversion(LibraryCall *call) {
   Exec *x = call->x;
-  if (call->variant & WITH_BASE && is_null(x, call->args[1])) {
+  if (call->inst->operand_count > 1 && is_null(x, call->args[1])) {
     Inst *inst = arena_copy(x->arena, call->inst, sizeof *inst);
     Call *site = arena_copy(x->arena, inst->call, sizeof *site);
     ValueAttrs *attrs = arena_copy(x->arena, site->arg_attrs, inst->operand_count * sizeof *attrs);
@@ -126,5 +126,8 @@ const LibraryFunction number_functions[] = {
     {"strtoll", convert, "r--", WITH_BASE},
     {"strtoul", convert, "r--", WITH_BASE | UNSIGNED},
     {"strtoull", convert, "r--", WITH_BASE | UNSIGNED},
+    {"strtof", unknown_conversion, "r-", 0},
+    {"strtod", unknown_conversion, "r-", 0},
+    {"strtold", unknown_conversion, "r-", 0},
     {0},
 };

@@ -7,6 +7,7 @@
 #include "ir/sem/call/library/scan.h"
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/run.h"
+#include "ir/sem/undef.h"
 
 /* The variant is the number of the stream's argument, plus one; 0 for standard output. */
 enum { STANDARD_OUTPUT, STREAM_FIRST, STREAM_SECOND, STREAM_FOURTH = 4 };
@@ -86,7 +87,12 @@ static Value print(LibraryCall *call) {
   if (!format_is_plain(call, format)) return library_unknown(call, 1u << format);
   Text text = format_text(call, format);
   if (!text.count) return library_integer(call, access_bytes(call->x, 0));
-  return were_replaced(call->x) ? output(call, &text, NO_TERM) : library_unknown(call, 1u << format);
+  if (!were_replaced(call->x)) return library_unknown(call, 1u << format);
+  VEC_EACH (piece, &text)
+    if (piece->character.bits)
+      piece->character = undef_require_defined_lane(call->x, piece->character, smt_bool(call->x->smt, true),
+                                                    "poison or undef is printed");
+  return output(call, &text, NO_TERM);
 }
 
 /* puts ends the line, and fputs does not. */

@@ -1,5 +1,6 @@
 /* <string.h>'s functions on strings. All but the comparisons read a string to its end. */
 #include "ir/sem/call/library/scan.h"
+#include "ir/sem/run.h"
 
 enum { FORTIFIED = 1, TO_END = 2, COUNTED = 4, WIDE = 8, FROM_END = 16, OUTSIDE = 32, AS_POINTER = 64 };
 
@@ -43,18 +44,28 @@ static Value copy(LibraryCall *call) {
   return library_pointer(call, call->variant & TO_END ? span_after(x, to, size) : to, smt_bool(s, true));
 }
 
-/* strlcpy copies what fits, with a terminator if anything does, and gives the length of the whole. */
-static Value copy_truncated(LibraryCall *call) {
+/* Copies what fits of the second argument, with a terminator if anything does, and gives the length of the whole. */
+static Term copy_what_fits(LibraryCall *call, Span to, Term room) {
   Exec *x = call->x;
   Smt *s = x->smt;
-  Span to = library_span(call, 0), from = library_span(call, 1);
-  Term room = library_size(call, 2), size = scan_length(call, from);
+  Span from = library_span(call, 1);
+  Term size = scan_length(call, from);
   Term terminator = size_min(s, room, access_bytes(x, 1)), kept = size_min(s, size, smt_sub(s, room, terminator));
-  fortify(call, room);
-  bulk_check(x, to, smt_add(s, kept, terminator), ACCESS_WRITE);
+  Term written = smt_add(s, kept, terminator), read = size_next(s, size);
+  PlaceVec destinations = bulk_check(x, to, written, ACCESS_WRITE), sources = bulk_check(x, from, read, ACCESS_BYTES);
+  VEC_EACH (a, &destinations)
+    VEC_EACH (b, &sources)
+      run_ub_if(x, accesses_overlap(s, &(Access){.at = *a, .length = written}, &(Access){.at = *b, .length = read}),
+                "a string is copied over itself");
   bulk_copy(x, to, from, kept, false);
   terminate(x, to, kept, terminator);
-  return library_integer(call, size);
+  return size;
+}
+
+static Value copy_truncated(LibraryCall *call) {
+  Term room = library_size(call, 2);
+  fortify(call, room);
+  return library_integer(call, copy_what_fits(call, library_span(call, 0), room));
 }
 
 static Value append(LibraryCall *call) {
@@ -71,6 +82,30 @@ static Value append(LibraryCall *call) {
   bulk_copy(x, end, from, counted ? size : size_next(s, size), false);
   if (counted) terminate(x, end, size, access_bytes(x, 1));
   return library_pointer(call, to, smt_bool(s, true));
+}
+
+/* strlcat: the destination's string may fill the room without a terminator. */
+static Value append_truncated(LibraryCall *call) {
+  Exec *x = call->x;
+  Span to = library_span(call, 0);
+  Term room = library_size(call, 2);
+  fortify(call, room);
+  Term start = length_within(call, to, room);
+  Term size = copy_what_fits(call, span_after(x, to, start), smt_sub(x->smt, room, start));
+  return library_integer(call, smt_add(x->smt, start, size));
+}
+
+static Value duplicate(LibraryCall *call) {
+  Exec *x = call->x;
+  Smt *s = x->smt;
+  Span from = library_span(call, 0);
+  Term size = length_within(call, from, count_of(call, 1));
+  Value block = call_malloc(x, call->inst, size_next(s, size));
+  Span to = {block.type, block.lanes[0], 1};
+  Term exists = smt_is_nonzero(s, to.pointer.provenance), nothing = access_bytes(x, 0);
+  bulk_copy(x, to, from, smt_ite(s, exists, size, nothing), false);
+  terminate(x, to, size, smt_ite(s, exists, access_bytes(x, 1), nothing));
+  return block;
 }
 
 static Value compare(LibraryCall *call) {
@@ -183,6 +218,9 @@ const LibraryFunction string_functions[] = {
     {"strlcpy", copy_truncated, "wr-", 0},
     {"strcat", append, "Ur", 0},
     {"strncat", append, "Ur-", COUNTED},
+    {"strlcat", append_truncated, "ur-", 0},
+    {"strdup", duplicate, "r+", 0},
+    {"strndup", duplicate, "r-+", COUNTED},
     {"strcmp", compare, "rr", 0},
     {"strncmp", compare, "rr-", COUNTED},
     {"strchr", search, "R-", 0},
@@ -197,6 +235,7 @@ const LibraryFunction string_functions[] = {
     {"__strncpy_chk", copy, "Wr--", FORTIFIED | COUNTED},
     {"__stpncpy_chk", copy, "Wr--", FORTIFIED | COUNTED | TO_END},
     {"__strlcpy_chk", copy_truncated, "wr--", FORTIFIED},
+    {"__strlcat_chk", append_truncated, "ur--", FORTIFIED},
     {"__strcat_chk", append, "Ur-", FORTIFIED},
     {"__strncat_chk", append, "Ur--", FORTIFIED | COUNTED},
     {0},
