@@ -41,7 +41,7 @@ def sweep(tool: str, store: Path, corpus: Path, *flags: str) -> Cost:
 
 
 def generate(count: int, folder: Path) -> Path:
-    subprocess.run([str(Path(__file__).parent / "generate-pairs"), str(count), str(folder)], check=True)
+    subprocess.run([str(Path(__file__).parents[1] / "generate-pairs"), str(count), str(folder)], check=True)
     return folder
 
 
@@ -72,25 +72,32 @@ def time_views(store: Path) -> None:
             print(f"  {view}: {len(rows)} rows in {1000 * (time.monotonic() - start):.0f} ms")
 
 
+def time_jobs_and_cache(tool: str, work: Path, corpus: Path) -> None:
+    one = sweep(tool, work / "one.db", corpus, "--jobs=1")
+    two = sweep(tool, work / "two.db", corpus, "--jobs=2")
+    again = sweep(tool, work / "two.db", corpus, "--jobs=2")
+    print(f"one job: {one.wall:.1f} s; two jobs: {two.wall:.1f} s, {one.wall / two.wall:.2f} times as fast")
+    print(f"first sweep: {two.cpu:.1f} s CPU; second: {again.cpu:.1f} s, {100 * again.cpu / two.cpu:.1f}% of it", flush=True)
+
+
+def time_growth(tool: str, work: Path) -> None:
+    for pairs in (10_000, 100_000):
+        cost = sweep(tool, work / f"{pairs}.db", generate(pairs, work / str(pairs)))
+        print(f"{pairs:,} pairs: {cost.wall:.1f} s, {cost.cpu:.1f} s CPU, parent {cost.parent_mb:.0f} MB", flush=True)
+    grow_to_ten_runs(work / "100000.db")
+    time_views(work / "100000.db")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tool")
-    parser.add_argument("corpus", nargs="?", type=Path, help="for the cache and the jobs (default: generated pairs)")
+    parser.add_argument("--corpus", type=Path, help="time the jobs and the cache on this folder, instead of the growth")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        work = Path(name)
-        small, large = generate(10_000, work / "small"), generate(100_000, work / "large")
-        corpus = args.corpus or small
-        one = sweep(args.tool, work / "one.db", corpus, "--jobs=1")
-        two = sweep(args.tool, work / "two.db", corpus, "--jobs=2")
-        again = sweep(args.tool, work / "two.db", corpus, "--jobs=2")
-        print(f"one job: {one.wall:.1f} s; two jobs: {two.wall:.1f} s, {one.wall / two.wall:.2f} times as fast")
-        print(f"first sweep: {two.cpu:.1f} s CPU; second: {again.cpu:.1f} s, {100 * again.cpu / two.cpu:.1f}% of it")
-        for pairs, folder in ((10_000, small), (100_000, large)):
-            cost = sweep(args.tool, work / f"{pairs}.db", folder)
-            print(f"{pairs} pairs: {cost.wall:.1f} s, {cost.cpu:.1f} s CPU, parent {cost.parent_mb:.0f} MB", flush=True)
-        grow_to_ten_runs(work / "100000.db")
-        time_views(work / "100000.db")
+    with tempfile.TemporaryDirectory() as work:
+        if args.corpus:
+            time_jobs_and_cache(args.tool, Path(work), args.corpus)
+        else:
+            time_growth(args.tool, Path(work))
 
 
 if __name__ == "__main__":
