@@ -110,6 +110,13 @@ int64_t db_finish_run(Store *store, const json_t *run) {
                  run, NULL);
 }
 
+int64_t db_count_new_failures(Store *store, const json_t *run) {
+  return sql_number(store,
+                    "SELECT count(*) FROM failure WHERE status = 'new'"
+                    " AND id IN (SELECT failure FROM result WHERE run = :run AND verdict = 'incorrect')",
+                    run, NULL);
+}
+
 int64_t db_count_regressions(Store *store, const json_t *run) {
   return sql_number(store, "SELECT count(*) FROM regressions WHERE run = :run", run, NULL);
 }

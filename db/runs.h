@@ -12,6 +12,7 @@ void db_add_result(Store *store, const json_t *run, json_t *record);
 void db_set_counts(Store *store, const json_t *run, const json_t *counts);
 /* Failures whose functions have now been proved correct become fixed. Gives their number. */
 int64_t db_finish_run(Store *store, const json_t *run);
+int64_t db_count_new_failures(Store *store, const json_t *run);
 int64_t db_count_regressions(Store *store, const json_t *run);
 
 /* The records under `key`, unless more time might improve on them. With `own`, only those of this very run. */

@@ -47,9 +47,13 @@ static void test_the_life_of_a_failure(void **state) {
   static const char status[] = "SELECT id, file, status, note FROM counterexamples";
   write_pair(box, "c/p.ll", PAIR_WRONG, 1);
   write_pair(box, "c/twin.ll", PAIR_RIGHT, 1);
-  assert_status(IRVALIDATE(box, "sweep", "--fail-on=new", "c"), 1);
+  write_pair(box, "c/copy.ll", PAIR_WRONG, 1);
+  Ran ran = IRVALIDATE(box, "sweep", "--fail-on=new", "c");
+  assert_status(ran, 1);
+  assert_contains(ran.out, " 2 incorrect");
+  assert_contains(ran.out, ": 1 new");
   assert_status(IRVALIDATE(box, "triage", "1", "confirmed", "it's 100%; --"), 0);
-  assert_status(SHELL(box, "sed 's/%a/%renamed/' c/p.ll >c/q.ll && rm c/p.ll"), 0);
+  assert_status(SHELL(box, "sed 's/%a/%renamed/' c/p.ll >c/q.ll && rm c/p.ll c/copy.ll"), 0);
   assert_status(IRVALIDATE(box, "sweep", "--fail-on=new", "--no-cache", "c"), 0);
   assert_query(box, status, "1|c/q.ll|confirmed|it's 100%; --\n");
 
@@ -121,7 +125,8 @@ static void test_stores_that_cannot_be_used(void **state) {
   assert_refused(box, "head -c 5000 irvalidate.db >s.db", "damaged");
   assert_refused(box, "cp irvalidate.db s.db; chmod a-w s.db", "read-only");
   assert_status(IRVALIDATE(box, "show", "--db=s.db", "1"), 0);
-  assert_contains(IRVALIDATE(box, "report", "-o", "./irvalidate.db").err, "the store itself");
+  assert_contains(IRVALIDATE(box, "report", "-o", "./irvalidate.db").err, "would overwrite");
+  assert_contains(IRVALIDATE(box, "--junit=irvalidate.db", "p.ll").err, "would overwrite");
 
   Ran ran = RUN(box, "sqlite3", "irvalidate.db", "BEGIN IMMEDIATE", ".system $IRVALIDATE sweep p.ll");
   assert_contains(ran.err, "locked");

@@ -15,7 +15,7 @@ static void test_help_fits_a_screen(void **state) {
 }
 
 static void test_a_command_lists_its_own_options(void **state) {
-  const char *help = IRVALIDATE((Sandbox *)*state, "prune", "--help").out;
+  const char *help = IRVALIDATE((Sandbox *)*state, "prune", "-h").out;
   assert_contains(help, "--keep=N");
   assert_lacks(help, "--timeout");
 }

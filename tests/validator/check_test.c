@@ -21,7 +21,8 @@ static void test_two_files_are_matched_by_name(void **state) {
   Sandbox *box = *state;
   write_two_files(box);
   Ran ran = IRVALIDATE(box, "--func=f", "--func=@0", "--func=new", "a.ll", "b.ll");
-  assert_status(ran, 0);
+  assert_status(ran, 3); /* @new was asked for, and is not proved */
+  assert_status(IRVALIDATE(box, "-j2", "-func", "f", "a.ll", "b.ll"), 0);
   assert_contains(ran.out, "@f: correct (");
   assert_contains(ran.out, "@0: correct (identical)\n2 functions: 2 correct, 0 incorrect (");
   assert_contains(ran.err, "@new is defined only in b.ll");
@@ -81,6 +82,7 @@ static void test_wrong_calls(void **state) {
       {"--disable-stage=simulate,magic p.ll", "'magic' is not a stage"},
       {"--dump-smt=p.ll p.ll", "Not a directory"},
       {"--junit=none/x.xml p.ll", "none/x.xml"},
+      {"--junit a.ll b.ll", "would overwrite a.ll"},
       {"--shard=0/2 p.ll", "does not apply"},
       {"p.ll >/dev/full", "standard output"},
       {"sweep --shard=2/2 .", "--shard takes"},

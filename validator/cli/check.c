@@ -71,8 +71,11 @@ Status check_units(const Options *options, const Unit *units, uint32_t count, bo
   recorder_close(&check.recorder);
   Status status = reporter_close(&check.reporter);
   if (!finished || check.unreadable) return STATUS_ERROR;
-  for (uint32_t i = 0; i < options->func.count; i++)
-    if (!check.func_met[i]) complain("--func=%s: no such function to compare", options->func.items[i]);
+  for (uint32_t i = 0; i < options->func.count; i++) {
+    if (check.func_met[i]) continue;
+    complain("--func=%s: no such function to compare", options->func.items[i]);
+    if (status == STATUS_CORRECT && !style) status = STATUS_UNDECIDED;
+  }
   if (check.reporter.tally.total || style) return status;
   if (count) explain_nothing(options, units);
   return STATUS_ERROR;

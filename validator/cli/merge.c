@@ -78,15 +78,11 @@ static json_t *describe_merge(const Merge *merge) {
 
 static void copy_result(void *context, json_t *record) {
   Merge *merge = context;
-  recorder_write(&merge->recorder, record);
+  db_add_result(merge->recorder.store, merge->recorder.run, record);
   reporter_add(&merge->reporter, record);
 }
 
-static void repeat_result(void *context, json_t *record) {
-  Merge *merge = context;
-  merge->recorder.new_failures += strcmp(json_text(record, "status"), "new") == 0;
-  reporter_add(&merge->reporter, record);
-}
+static void repeat_result(void *context, json_t *record) { reporter_add(&((Merge *)context)->reporter, record); }
 
 static bool copy_shards(Merge *merge) {
   JSON_EACH (shard, merge->shards) {
@@ -112,7 +108,7 @@ static bool write_run(Merge *merge, json_t *uids) {
     complain("these shards are run %" PRId64 " already", earlier);
     json_object_set_new(recorder->run, "run", json_integer(earlier));
     db_each_result(store, recorder->run, repeat_result, merge);
-    recorder->regressions = db_count_regressions(store, recorder->run);
+    recorder_count_news(recorder);
   } else {
     db_begin_run(store, recorder->run);
     db_note_merge(store, recorder->run, uids);

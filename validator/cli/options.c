@@ -92,6 +92,13 @@ static bool is_own_option(const Command *command, const char *argument) {
   return false;
 }
 
+static int code_of(const char *name) {
+  int index = 0;
+  while (strcmp(option_table[index].name, name) != 0)
+    index++;
+  return FIRST_OPTION_CODE + index;
+}
+
 static bool read_arguments(Options *options, int argc, char **argv, bool *given) {
   struct option table[COUNT_OF(option_table)] = {0};
   for (int i = 0; option_table[i].name; i++)
@@ -101,14 +108,17 @@ static bool read_arguments(Options *options, int argc, char **argv, bool *given)
     while (options->command && options->command->foreign_options && optind < argc &&
            !is_own_option(options->command, argv[optind]))
       VEC_PUSH(options->arena, &options->operands, argv[optind++]);
-    int code = getopt_long_only(argc, argv, "-:", table, NULL);
+    int code = getopt_long_only(argc, argv, "-:hj:", table, NULL);
     if (code == -1) break;
+    if (code == 'h' || code == 'j') code = code_of(code == 'h' ? "help" : "jobs");
     if (code == 1) {
       const Command *named = options->command ? NULL : find_command(optarg);
       if (!options->command) options->command = named ? named : command_table;
       if (!named) VEC_PUSH(options->arena, &options->operands, optarg);
     } else if (code < FIRST_OPTION_CODE) {
-      const char *fault = code == ':' ? "needs a value" : optopt ? "takes no value" : "is not an option";
+      const char *fault = code == ':'                   ? "needs a value"
+                          : optopt >= FIRST_OPTION_CODE ? "takes no value"
+                                                        : "is not an option";
       complain("'%s' %s; see --help-all", argv[optind - 1], fault);
       return false;
     } else {
@@ -118,6 +128,28 @@ static bool read_arguments(Options *options, int argc, char **argv, bool *given)
   }
   while (optind < argc)
     VEC_PUSH(options->arena, &options->operands, argv[optind++]);
+  return true;
+}
+
+static const char *first_bytes(Arena *arena, const char *path) {
+  enum { WANTED = 16 };
+  char *start = arena_alloc(arena, WANTED);
+  struct stat status;
+  FILE *file = path && stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+  if (!file) return "";
+  (void)!fread(start, 1, WANTED - 1, file);
+  fclose(file);
+  return start;
+}
+
+/* A slip, such as the missing value in `--junit a.ll b.ll`, must not cost an input or a store. */
+static bool would_destroy_data(const Options *options) {
+  if (!strchr("<", *first_bytes(options->arena, options->junit)))
+    complain("--junit would overwrite %s, which is not XML", options->junit);
+  else if (strcmp(first_bytes(options->arena, options->output), "SQLite format 3") == 0)
+    complain("-o would overwrite %s, which is a database", options->output);
+  else
+    return false;
   return true;
 }
 
@@ -135,7 +167,7 @@ bool options_parse(Arena *arena, int argc, char **argv, Options *options) {
   }
   const char *from_environment = getenv("IRVALIDATE_DB");
   if (!options->db && from_environment && *from_environment) options->db = from_environment;
-  return true;
+  return !would_destroy_data(options);
 }
 
 static bool disable_stages(Options *options, const char *list) {

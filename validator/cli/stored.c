@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "db/runs.h"
 #include "support/text.h"
@@ -41,6 +40,10 @@ Status command_triage(Options *options) {
   const char **operands = options->operands.items;
   int64_t id = 0;
   if (!parse_id(operands[0], &id)) return STATUS_ERROR;
+  if (!strstr(" new confirmed known false-alarm fixed ", arena_printf(options->arena, " %s ", operands[1]))) {
+    complain("a status is new, confirmed, known, false-alarm or fixed, not '%s'", operands[1]);
+    return STATUS_ERROR;
+  }
   Store *store = store_open(settings_store_path(options), STORE_UPDATE);
   db_triage(store, id, operands[1], options->operands.count > 2 ? operands[2] : NULL);
   if (!store_error(store)) printf("counterexample %" PRId64 ": %s\n", id, operands[1]);
@@ -58,18 +61,8 @@ Status command_prune(Options *options) {
   return close_store(store);
 }
 
-static bool same_file(const char *a, const char *b) {
-  struct stat first, second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
-}
-
 FILE *output_open(const Options *options) {
   if (!options->output) return stdout;
-  if (same_file(options->output, settings_store_path(options))) {
-    complain("%s is the store itself; name another file to write", options->output);
-    return NULL;
-  }
   FILE *out = fopen(options->output, "we");
   if (!out) complain("%s: %s", options->output, strerror(errno));
   return out;

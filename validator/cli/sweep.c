@@ -105,7 +105,8 @@ static Status run_sweep(const Options *options, Shard shard, const Corpus *corpu
     return STATUS_ERROR;
   Status status = conclude(&sweep->reporter, &sweep->recorder);
   if (tally->total > tally->unopened || shard.count) return status; /* a shard may well be empty */
-  complain("nothing to compare: found no pair of functions; a file on its own needs @src and @tgt, or --passes");
+  complain("nothing to compare: found no pair of functions%s",
+           options->func.count ? " that --func names" : "; a file on its own needs @src and @tgt, or --passes");
   return STATUS_ERROR;
 }
 

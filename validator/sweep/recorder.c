@@ -1,7 +1,6 @@
 #include "validator/sweep/recorder.h"
 
 #include <limits.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "smt/solver/solvers.h"
@@ -41,9 +40,9 @@ void recorder_close(Recorder *recorder) {
   json_decref(recorder->cache_entries);
 }
 
-void recorder_write(Recorder *recorder, json_t *record) {
-  db_add_result(recorder->store, recorder->run, record);
-  recorder->new_failures += strcmp(json_text(record, "status"), "new") == 0;
+void recorder_count_news(Recorder *recorder) {
+  recorder->new_failures = db_count_new_failures(recorder->store, recorder->run);
+  recorder->regressions = db_count_regressions(recorder->store, recorder->run);
 }
 
 static void write_counts(Recorder *recorder, const Tally *tally) {
@@ -57,13 +56,13 @@ static void write_counts(Recorder *recorder, const Tally *tally) {
 void recorder_write_end(Recorder *recorder, const Tally *tally) {
   write_counts(recorder, tally);
   recorder->fixed = db_finish_run(recorder->store, recorder->run);
-  recorder->regressions = db_count_regressions(recorder->store, recorder->run);
+  recorder_count_news(recorder);
 }
 
 static void begin_with_waiting(Recorder *recorder) {
   store_begin(recorder->store);
   JSON_EACH (record, recorder->results)
-    recorder_write(recorder, record);
+    db_add_result(recorder->store, recorder->run, record);
   JSON_EACH (entry, recorder->cache_entries)
     db_remember(recorder->store, recorder->run, entry);
   json_array_clear(recorder->results);

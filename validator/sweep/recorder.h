@@ -9,9 +9,8 @@ typedef struct {
   const Options *options;
   Store *store;
   json_t *run;
-  json_t *results, *cache_entries; /* not written yet */
-  int64_t new_failures;            /* records whose failure is still `new` */
-  int64_t fixed, regressions;      /* once it is finished */
+  json_t *results, *cache_entries;          /* not written yet */
+  int64_t new_failures, fixed, regressions; /* once it is finished */
 } Recorder;
 
 /* What db_begin_run() needs to know of a run with these options; `kind` is "check" or "sweep". */
@@ -30,5 +29,5 @@ json_t *recorder_recall(Recorder *recorder, const char *key);
 void recorder_remember(Recorder *recorder, const char *key, json_t *records);
 
 /* The steps of the above, for a caller that holds one transaction throughout. */
-void recorder_write(Recorder *recorder, json_t *record);
 void recorder_write_end(Recorder *recorder, const Tally *tally);
+void recorder_count_news(Recorder *recorder);
