@@ -63,7 +63,7 @@ $(BUILD)/tests/%_test: $(BUILD)/tests/%_test.c.o $(BUILD)/libharness.a $(BUILD)/
 	$(LINK) $^ -o $@ -lcmocka $(SHARED_LIBS)
 
 # The hunt runs LLVM's passes.
-$(BUILD)/soak $(BUILD)/tests/hunt_test: $(BUILD)/ir/llvm/passes/runner.cpp.o
+$(BUILD)/soak $(BUILD)/tests/hunt_test $(BUILD)/tests/validator/loops_test: $(BUILD)/ir/llvm/passes/runner.cpp.o
 
 $(BUILD)/tests/%.c.o: WARNINGS := -Wall -Wextra
 $(BUILD)/%.c.o: %.c | $(BUILD)/llvm-choice

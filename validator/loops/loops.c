@@ -13,6 +13,7 @@ enum { FEW_TURNS = 2, FEW_STEPS = 2000, MOST_TURNS = 256 };
 
 typedef struct {
   Check *check;
+  Prover *prover;
   Outcome best; /* so far */
   bool settled;
 } Search;
@@ -69,32 +70,42 @@ static void deepen(Search *search, uint32_t pace) {
   }
 }
 
-static Attempt first_look(const Check *c) {
-  Attempt attempt = attempt_new(c, FEW_TURNS, FEW_TURNS);
+static void look_briefly(Search *search) {
+  Attempt attempt = attempt_new(search->check, FEW_TURNS, FEW_TURNS);
   attempt.limits[SIDE_SOURCE].steps = attempt.limits[SIDE_TARGET].steps = FEW_STEPS;
-  return attempt;
+  check_within(search, attempt, share_of_time(search->check, 0.25));
+}
+
+static void prove(Search *search) {
+  Check *c = search->check;
+  search->settled = prover_run(search->prover, c, NULL, smt_bool(c->smt, true), share_of_time(c, 0.6));
+  if (search->settled)
+    search->best = (Outcome){.result = {.verdict = VERDICT_CORRECT, .decided_by = "induction"},
+                             .by_induction = search->prover};
+}
+
+static void take_stage(Search *search, Stage stage, void (*work)(Search *)) {
+  Check *c = search->check;
+  if (search->settled || c->options->decide.disabled >> stage & 1) return;
+  double start = clock_now();
+  work(search);
+  c->stats->asked[stage]++;
+  c->stats->decided[stage] += search->settled;
+  c->stats->seconds[stage] += clock_now() - start;
 }
 
 Outcome loops_check(Check *c) {
-  Search search = {c, outcome_unknown("timeout"), false};
+  Search search = {c, prover_new(c), outcome_unknown("timeout"), false};
   if (c->options->unroll) {
     check_within(&search, attempt_new(c, c->options->unroll, c->options->unroll), c->deadline);
     return search.best;
   }
-  check_within(&search, first_look(c), share_of_time(c, 0.25));
-  if (search.settled) return search.best;
-
-  Prover *prover = prover_new(c);
-  if (prover_run(prover, c, NULL, smt_bool(c->smt, true), share_of_time(c, 0.6)))
-    return (Outcome){.result = {.verdict = VERDICT_CORRECT,
-                                .explanation = prover->explanation,
-                                .decided_by = decider_decided_by(c->decider)},
-                     .by_induction = prover};
-  deepen(&search, pairing_pace(&prover->links));
-  if (search.settled) return search.best;
-  Outcome deep = loops_run_deep(c, share_of_time(c, 0.25));
+  take_stage(&search, STAGE_TURNS, look_briefly);
+  take_stage(&search, STAGE_INDUCTION, prove);
+  deepen(&search, pairing_pace(&search.prover->links));
+  Outcome deep = search.settled ? search.best : loops_run_deep(c, share_of_time(c, 0.25));
   if (deep.result.verdict == VERDICT_INCORRECT) return deep;
-  search.best.result.explanation = prover->explanation;
+  if (search.best.by_induction || !search.settled) search.best.result.explanation = search.prover->explanation;
   return search.best;
 }
 
