@@ -14,15 +14,34 @@
 #include "validator/validate.h"
 
 /* A loop is a row of small numbers, each of which picks one of its alternatives. */
-enum { START, STEP, STEP_FLAGS, TEST, BOUND, FIRST, MIX, MIX_FLAGS, OPERAND, RARE, RARE_AT, SECOND_EXIT, EFFECT,
-       HOME, RESULT, PROGRESS, TESTS_LAST, GENE_COUNT };
+enum {
+  START,
+  STEP,
+  STEP_FLAGS,
+  TEST,
+  BOUND,
+  FIRST,
+  MIX,
+  MIX_FLAGS,
+  OPERAND,
+  RARE,
+  RARE_AT,
+  SECOND_EXIT,
+  EFFECT,
+  HOME,
+  RESULT,
+  PROGRESS,
+  TESTS_LAST,
+  GENE_COUNT
+};
 
 typedef struct {
   uint32_t width, genes[GENE_COUNT];
   bool defined;
 } Loop;
 
-#define PICK(loop, gene, ...) pick(loop, gene, (const char *const[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})))
+#define PICK(loop, gene, ...)                                                                                          \
+  pick(loop, gene, (const char *const[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})))
 static const char *pick(const Loop *loop, uint32_t gene, const char *const *alternatives, size_t count) {
   return alternatives[loop->genes[gene] % count];
 }
@@ -46,17 +65,19 @@ static char *loop_text(Arena *arena, const Loop *l) {
       "define $ @f($ %s %%n%s) %s {\n"
       "entry:\n  %%cell = alloca i8\n  %%first = zext $ %s to i16\n  %%byte = trunc i16 %%first to i8\n"
       "  store i8 %%byte, ptr %s\n  br label %%head\n"
-      "head:\n  %%i = phi $ [ %s, %%entry ], [ %%i.next, %%latch ]\n  %%go = %s\n  br i1 %%go, label %%body, label %%exit\n"
+      "head:\n  %%i = phi $ [ %s, %%entry ], [ %%i.next, %%latch ]\n  %%go = %s\n  br i1 %%go, label %%body, label "
+      "%%exit\n"
       "body:\n  %%old = load i8, ptr %s\n  %%old.wide = zext i8 %%old to i16\n  %%s = trunc i16 %%old.wide to $\n"
       "  %%rare = icmp eq $ %%i, %u\n  %%v = select i1 %%rare, $ %s, $ %s\n  %%mixed = %s%s $ %%s, %%v\n"
       "  %%new.wide = zext $ %%mixed to i16\n  %%new = trunc i16 %%new.wide to i8\n  store i8 %%new, ptr %s\n  %s\n"
       "  %%stop = %s\n  br i1 %%stop, label %%exit, label %%latch\n"
       "latch:\n  %%i.next = add %s $ %%i, %s\n  %%again = %s\n  br i1 %%again, label %%head, label %%exit\n"
-      "exit:\n  %%kept = load i8, ptr %s\n  %%kept.wide = zext i8 %%kept to i16\n  %%total = trunc i16 %%kept.wide to $\n"
+      "exit:\n  %%kept = load i8, ptr %s\n  %%kept.wide = zext i8 %%kept to i16\n  %%total = trunc i16 %%kept.wide to "
+      "$\n"
       "  ret $ %s\n}\n",
-      l->defined ? "noundef" : "", l->width > 5 ? "" : ", $ %m", PICK(l, PROGRESS, "", "", "mustprogress", "willreturn"),
-      PICK(l, FIRST, "0", "1", other, "%n", "0", "undef"), home, PICK(l, START, "0", "0", "1", other),
-      last ? "or i1 true, true" : test, home, l->genes[RARE_AT] % 8,
+      l->defined ? "noundef" : "", l->width > 5 ? "" : ", $ %m",
+      PICK(l, PROGRESS, "", "", "mustprogress", "willreturn"), PICK(l, FIRST, "0", "1", other, "%n", "0", "undef"),
+      home, PICK(l, START, "0", "0", "1", other), last ? "or i1 true, true" : test, home, l->genes[RARE_AT] % 8,
       l->genes[RARE] % 3 ? PICK(l, OPERAND, "%i", "1", other) : "2", PICK(l, OPERAND, "%i", "1", other),
       PICK(l, MIX, "add", "add", "sub", "mul"), PICK(l, MIX_FLAGS, "", "", "", " nsw", " nuw"), home,
       PICK(l, EFFECT, "", "", "", "call void @use($ %mixed)", "store i8 %old, ptr @h", "%q = udiv $ %s, %n"),
@@ -91,7 +112,8 @@ typedef struct {
 static void try_seed(uint64_t seed, Solvers *solvers, Tally *tally) {
   Arena arena = {0};
   Random random = {hash_mix(seed)};
-  Loop before = {.width = random_below(&random, 4) ? 4 : 5 + random_below(&random, 4), .defined = random_below(&random, 2)};
+  Loop before = {.width = random_below(&random, 4) ? 4 : 5 + random_below(&random, 4),
+                 .defined = random_below(&random, 2)};
   for (uint32_t i = 0; i < GENE_COUNT; i++)
     before.genes[i] = random_below(&random, 360);
   Loop after = before;
@@ -110,10 +132,14 @@ static void try_seed(uint64_t seed, Solvers *solvers, Tally *tally) {
   tally->by_induction += truth == TRUTH_REFINES && proved;
   tally->failing += truth == TRUTH_FAILS;
   tally->caught += truth == TRUTH_FAILS && result.verdict == VERDICT_INCORRECT;
-  if (getenv("SHOW") && truth == TRUTH_REFINES && !proved && !result.stats.decided[STAGE_IDENTICAL]) printf("; ==== %llu %s\n%s\n%s\n", (unsigned long long)seed, verdict_name(result.verdict), ir_extract(&arena, source, false), ir_extract(&arena, target, false));
-  if ((truth == TRUTH_FAILS && result.verdict == VERDICT_CORRECT) || (truth == TRUTH_REFINES && result.verdict == VERDICT_INCORRECT)) {
+  if (getenv("SHOW") && truth == TRUTH_REFINES && !proved && !result.stats.decided[STAGE_IDENTICAL])
+    printf("; ==== %llu %s\n%s\n%s\n", (unsigned long long)seed, verdict_name(result.verdict),
+           ir_extract(&arena, source, false), ir_extract(&arena, target, false));
+  if ((truth == TRUTH_FAILS && result.verdict == VERDICT_CORRECT) ||
+      (truth == TRUTH_REFINES && result.verdict == VERDICT_INCORRECT)) {
     printf("%s\n%s\n", ir_extract(&arena, source, false), ir_extract(&arena, target, false));
-    fail_msg("seed %llu is wrongly %s: %s%s", (unsigned long long)seed, verdict_name(result.verdict), input, result.reason);
+    fail_msg("seed %llu is wrongly %s: %s%s", (unsigned long long)seed, verdict_name(result.verdict), input,
+             result.reason);
   }
   ir_module_free(source.module);
   ir_module_free(target.module);
@@ -134,7 +160,8 @@ static void verdicts_agree_with_brute_force(void **state) {
 }
 
 int main(int argc, char **argv) {
-  Tally tally = {.count = argc > 1 ? strtoull(argv[1], NULL, 10) : 60, .first_seed = argc > 2 ? strtoull(argv[2], NULL, 10) : 1};
+  Tally tally = {.count = argc > 1 ? strtoull(argv[1], NULL, 10) : 60,
+                 .first_seed = argc > 2 ? strtoull(argv[2], NULL, 10) : 1};
   const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(verdicts_agree_with_brute_force, &tally)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -85,7 +85,7 @@ static void guess_counters(Guesser *g, CounterVec *counters) {
 
 /* A counter of the target's that has wrapped against its flags is poison, and may have any bits. */
 static void guess_unless_poison(Guesser *g, const Carried *c, Term holds) {
-  guess(g, c ? smt_or(g->smt, c->poison.now, holds) : holds);
+  guess(g, c && c->poison.now ? smt_or(g->smt, c->poison.now, holds) : holds);
 }
 
 static void guess_order(Guesser *g, const Carried *c, Term a, Term b, IntPredicate first, IntPredicate last) {
@@ -196,4 +196,6 @@ void guess_arithmetic(Guesser *g) {
   guess_counters(g, &counters);
   guess_reductions(g);
   guess_ranges(g);
+  VEC_EACH (hint, &g->cut->hints)
+    guess(g, *hint);
 }

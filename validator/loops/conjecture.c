@@ -98,7 +98,7 @@ static void guess_equal(Guesser *g, const Carried *a, const Carried *b) {
 }
 
 static bool are_alike(Smt *s, const Carried *a, const Carried *b) {
-  if (a->home >= HOME_DEAD || b->home >= HOME_DEAD) return a->home == b->home && a->side != b->side;
+  if (a->home >= HOME_SWEEP || b->home >= HOME_SWEEP) return a->home == b->home && a->side != b->side;
   if (a->lane != b->lane || a->lane_count != b->lane_count || !a->spot.pointer != !b->spot.pointer) return false;
   return (smt_width(s, a->bits.now) == 1) == (smt_width(s, b->bits.now) == 1);
 }

@@ -80,6 +80,7 @@ static const char *home_name(Writer *w, const Product *p, const Cut *cut, const 
   }
   case HOME_DEAD: return arena_printf(w->arena, "dead(%s)", local_name(w, run, c->index));
   case HOME_ESCAPED: return arena_printf(w->arena, "escaped(%s)", local_name(w, run, c->index));
+  case HOME_SWEEP: return "bytes_written";
   case HOME_CAPTURED: return "captured";
   case HOME_ALLOCATIONS: return "allocations";
   default: {

@@ -99,8 +99,8 @@ Term induction_premise_of_all(const Induction *in) {
 Term induction_premise(const Induction *in, uint32_t index, Moment moment) {
   Smt *s = in->smt;
   const Cut *cut = in->product->joined.items[index];
-  Term known =
-      moment == AT_BACK ? induction_premise_of_all(in) : smt_and(s, in->assumed[index], smt_not(s, cut->ub_before));
+  Term known = moment == AT_BACK ? induction_premise_of_all(in)
+                                 : smt_and(s, in->assumed[index], smt_not(s, cut->sides[SIDE_SOURCE].ub_before));
   return smt_and(s, known, cut->sides[SIDE_SOURCE].reached[moment]);
 }
 
@@ -119,17 +119,19 @@ static double share_of_time(const Induction *in, double share) {
   return now + (in->deadline - now) * share;
 }
 
+/* A model says nothing against a tie, which other undefs of the source's may satisfy. */
 static bool drop_refuted(Induction *in, Cut *cut, Moment moment, Model *model) {
   bool dropped = false;
   for (Conjecture *c = cut->conjectures.items + cut->conjectures.count; c-- > cut->conjectures.items;)
-    if (induction_is_standing(cut, c) && !induction_holds_in(in, model, c->at[moment])) dropped = c->refuted = true;
+    if (induction_is_standing(cut, c) && !c->tied && !induction_holds_in(in, model, c->at[moment]))
+      dropped = c->refuted = true;
   return dropped;
 }
 
 /* Where the solver cannot tell of all together, each conjecture gets a moment of its own. */
-static bool drop_unproved(Induction *in, Cut *cut, Moment moment, Term premise) {
+static bool drop_unproved(Induction *in, Cut *cut, Moment moment, Term premise, bool ties) {
   VEC_EACH (c, &cut->conjectures) {
-    if (!induction_is_standing(cut, c)) continue;
+    if (!induction_is_standing(cut, c) || ties != (c->tied != NULL)) continue;
     Decision decision =
         induction_ask(in, smt_and(in->smt, premise, smt_not(in->smt, c->at[moment])), share_of_time(in, 0.1));
     if (decision.answer == ANSWER_UNSAT) continue;
@@ -155,7 +157,7 @@ static bool weaken(Induction *in, uint32_t index, Moment moment) {
   Decision decision = induction_ask(in, smt_and(s, premise, smt_not(s, all)), share_of_time(in, 0.3));
   if (decision.answer == ANSWER_UNSAT) return false;
   bool dropped = (decision.answer == ANSWER_SAT && drop_refuted(in, cut, moment, decision.model)) ||
-                 drop_unproved(in, cut, moment, premise);
+                 drop_unproved(in, cut, moment, premise, true) || drop_unproved(in, cut, moment, premise, false);
   if (dropped) induction_update(in);
   return dropped;
 }

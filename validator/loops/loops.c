@@ -80,8 +80,8 @@ static void prove(Search *search) {
   Check *c = search->check;
   search->settled = prover_run(search->prover, c, NULL, smt_bool(c->smt, true), share_of_time(c, 0.6));
   if (search->settled)
-    search->best = (Outcome){.result = {.verdict = VERDICT_CORRECT, .decided_by = "induction"},
-                             .by_induction = search->prover};
+    search->best =
+        (Outcome){.result = {.verdict = VERDICT_CORRECT, .decided_by = "induction"}, .by_induction = search->prover};
 }
 
 static void take_stage(Search *search, Stage stage, void (*work)(Search *)) {

@@ -210,6 +210,10 @@ void memory_find_changes(Product *p, Cut *cut, Exec *x) {
       forget(p, cut, x->side, k);
     }
   }
+  if (x->side == SIDE_SOURCE && cut->link->shape.sweeps.count) {
+    sweep_come_back(p, cut, x);
+    return;
+  }
   /* What is freed is compared along with the contents. */
   if (cut->paired && (before->shared != after->shared || cut->link->shape.frees)) {
     summary_set(p, &cut->link->shape.writes);
@@ -234,11 +238,8 @@ static bool has_spot(const SpotVec *spots, const Spot *spot) {
 }
 
 static bool is_steady(Product *p, const Cut *cut, const Place *place) {
-  const Term parts[] = {place->block, place->offset, place->tag};
-  for (const Term *part = parts; part < parts + 3; part++)
-    if (smt_kinds(p->smt, *part) & (VAR_ANY_SOURCE | VAR_ANY_TARGET) || term_constancy(p, cut, *part) != STEADY)
-      return false;
-  return true;
+  return term_is_fixed(p, cut, place->block) && term_is_fixed(p, cut, place->offset) &&
+         term_is_fixed(p, cut, place->tag);
 }
 
 static SpotVec steady_spots(Product *p, const Cut *cut, Side side, bool written_only) {
@@ -322,6 +323,9 @@ static void check_hidden_reads(Product *p, const Cut *cut) {
 }
 
 void memory_finish(Product *p, Cut *cut) {
+  if (cut->link->shape.writes && cut->link->shape.sweeps.count) product_refuse(p, "both sides write, but unalike");
+  sweep_recognise(p, cut);
+  if (p->reshaped) return;
   if (cut->link->shape.writes) check_hidden_reads(p, cut);
   VEC_EACH (spot, &cut->link->shape.apart)
     if (!is_steady(p, cut, &spot->at)) product_refuse(p, "a place in memory is not fixed");

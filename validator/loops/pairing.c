@@ -209,7 +209,7 @@ static CounterVec counters_of(Product *p, const Cut *cut, Side side) {
   CounterVec counters = {0};
   VEC_EACH (c, &cut->carried) {
     int64_t stride;
-    if (c->side == side && c->home <= HOME_CELL && !c->lane && c->bits.at[AT_BACK] &&
+    if (c->side == side && c->home <= HOME_CELL && !c->lane && !c->loose.now && c->bits.at[AT_BACK] &&
         smt_get_i64(p->smt, smt_sub(p->smt, c->bits.at[AT_BACK], c->bits.now), &stride) && stride &&
         stride > INT32_MIN && stride < INT32_MAX)
       VEC_PUSH(p->arena, &counters, (Counter){stride, c->bits.at[AT_ENTRY]});

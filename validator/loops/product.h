@@ -31,11 +31,21 @@ typedef struct {
 
 typedef VEC(Spot) SpotVec;
 
+/* A range that the source fills or copies a piece in each turn. The accesses are those of the first. */
+typedef struct {
+  Access to, from; /* a fill has no `from.inst` */
+  Lane byte;
+  bool downwards;
+} Sweep;
+
+typedef VEC(Sweep) SweepVec;
+
 /* What a loop changes. It starts with nothing, and a walk that finds more adds it and is done again. */
 typedef struct {
   Map traits[SIDE_COUNT];    /* Traits, by home */
   SpotVec cells[SIDE_COUNT]; /* parts of locals that are carried like registers */
   SpotVec apart;             /* where the two sides' shared memory may differ */
+  SweepVec sweeps;
   bool calls, writes, hidden_writes, frees;
 } Shape;
 
@@ -62,6 +72,7 @@ typedef enum {
   HOME_REGISTER,
   HOME_CELL,
   HOME_MEMORY,
+  HOME_SWEEP,
   HOME_DEAD,
   HOME_ESCAPED,
   HOME_CAPTURED,
@@ -94,7 +105,8 @@ typedef struct {
   uint32_t cut;
   Term first_term; /* those from here on were made in the loop or after it */
   Term reached[MOMENT_COUNT];
-  Term previous; /* the number of the cut that was passed last before this one, or 0 */
+  Term ub_before; /* on arrival; the source's includes that of the first turn */
+  Term previous;  /* the number of the cut that was passed last before this one, or 0 */
   State states[MOMENT_COUNT], turn;
   uint32_t local_count;            /* on arrival */
   Portion events, accesses, frees; /* of the turn, in the run's lists */
@@ -117,10 +129,11 @@ struct Cut {
   bool paired, joined; /* it is the target's; the source has come to it */
   uint32_t key;        /* the events of its turn are numbered on from here */
   Course sides[SIDE_COUNT];
-  Term ub_before; /* the source's, up to the end of the first turn */
+
   VEC(Carried) carried;
   VEC(Compared) compared;
-  Term defined; /* what the variables for shared memory stand for */
+  TermVec hints; /* further conjectures */
+  Term defined;  /* what the variables for shared memory stand for */
   NoteVec faults[MOMENT_COUNT];
   VEC(Conjecture) conjectures;
 };

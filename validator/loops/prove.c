@@ -71,8 +71,17 @@ static void list_flaws(Proof *proof, const Obligations *o, Term legal) {
     add_flaw(proof, (Flaw){smt_and(s, proof->summarised, alone), "the target enters the loop without the source",
                            (*cut)->link, 0});
   }
+  /* A memset before a loop may be UB for a reason that the source meets only in a late turn. Such a loop has to end, so
+   * that can wait until it does. */
+  Term judged = proof->summarised;
+  VEC_EACH (cut, &p->joined)
+    if ((*cut)->paired && (*cut)->link->shape.sweeps.count)
+      judged = smt_and(
+          s, judged,
+          smt_not(s, smt_and(s, (*cut)->sides[SIDE_SOURCE].reached[AT_BACK], (*cut)->sides[SIDE_TARGET].ub_before)));
   VEC_EACH (fault, &o->faults)
-    add_flaw(proof, (Flaw){smt_and(s, proof->summarised, fault->when), fault->reason, NULL, 0});
+    add_flaw(proof, (Flaw){smt_and(s, fault->kind == FAULT_UB ? judged : proof->summarised, fault->when), fault->reason,
+                           NULL, 0});
   VEC_EACH (fault, &p->faults)
     add_flaw(proof, (Flaw){fault->when, fault->why, NULL, 0});
   add_flaw(proof, (Flaw){smt_not(s, legal), "the source's locals cannot be placed", NULL, 0});

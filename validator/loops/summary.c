@@ -37,7 +37,7 @@ static Term variable(Product *p, Cut *cut, const Carried *c, const char *part, u
   return t;
 }
 
-static bool is_flag(const Carried *c) { return c->home >= HOME_DEAD; }
+static bool is_flag(const Carried *c) { return c->home >= HOME_SWEEP; }
 
 static Term looseness(Product *p, Lane lane) {
   return smt_or(p->smt, term_looseness(p, lane.bits), term_looseness(p, lane.poison));
@@ -207,6 +207,7 @@ Edge summary_enter(Product *p, Cut *cut, Exec *x, const Edge *entry) {
   Edge any = {.values = carry_registers(p, cut, x, entry), .value_count = entry->value_count};
   carry_flags(p, cut, x);
   memory_summarise(p, cut, x);
+  if (x->side == SIDE_SOURCE) sweep_summarise(p, cut, x);
   renumber_events(cut, x);
   /* Earlier turns may have used any value, and declared any alias scope again. */
   memset(run->frame->used, true, x->function->reg_count * sizeof *run->frame->used);
@@ -249,7 +250,7 @@ void summary_come_back(Product *p, Cut *cut, Exec *x, const Edge *any, const Edg
   find_changes(p, cut, x, any, back);
   memory_find_changes(p, cut, x);
   VEC_EACH (c, &cut->carried) {
-    if (c->side != x->side) continue;
+    if (c->side != x->side || c->home == HOME_SWEEP) continue;
     Lane lane = c->home == HOME_REGISTER ? back->values[c->index].lanes[c->lane]
                 : c->home == HOME_CELL   ? memory_read_cell(p, cut, x, c, AT_BACK)
                                          : flag_lane(p->smt, flag_in(x, &x->run->state, c->home, c->index));

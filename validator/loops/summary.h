@@ -40,3 +40,8 @@ void memory_summarise(Product *p, Cut *cut, Exec *x);
 void memory_find_changes(Product *p, Cut *cut, Exec *x);
 Lane memory_read_cell(Product *p, Cut *cut, Exec *x, const Carried *cell, Moment moment);
 void memory_finish(Product *p, Cut *cut);
+
+/* sweep.c, for the source. */
+void sweep_recognise(Product *p, Cut *cut);
+void sweep_summarise(Product *p, Cut *cut, Exec *x);
+void sweep_come_back(Product *p, Cut *cut, Exec *x);

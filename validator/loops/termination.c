@@ -1,5 +1,5 @@
-/* Loops that keep step go on for ever together. A loop has to be shown to end only where the source alone has it, or
- * where going on is UB in the target alone. */
+/* Loops that keep step go on for ever together. A loop has to be shown to end only where the source alone has it or
+ * writes in it, or where going on is UB in the target alone. */
 #include "ir/sem/control.h"
 #include "support/util.h"
 #include "validator/loops/conjecture.h"
@@ -17,7 +17,7 @@ static bool must_return(const Product *p, Side side) {
 /* The turns that the loop may go on taking for ever. */
 static Term harmless_turns(const Product *p, const Cut *cut) {
   Smt *s = p->smt;
-  if (!cut->paired) return smt_bool(s, must_progress(p, cut, SIDE_SOURCE));
+  if (!cut->paired || cut->link->shape.sweeps.count) return smt_bool(s, must_progress(p, cut, SIDE_SOURCE));
   if (must_return(p, SIDE_SOURCE) || !must_progress(p, cut, SIDE_TARGET)) return smt_bool(s, true);
   if (must_return(p, SIDE_TARGET)) return smt_bool(s, must_progress(p, cut, SIDE_SOURCE) && !cut->link->shape.calls);
   const Course *course = &cut->sides[SIDE_TARGET];

@@ -91,6 +91,10 @@ Constancy term_constancy(const Product *p, const Cut *cut, Term t) {
   return worst;
 }
 
+bool term_is_fixed(const Product *p, const Cut *cut, Term t) {
+  return !(smt_kinds(p->smt, t) & (VAR_ANY_SOURCE | VAR_ANY_TARGET)) && term_constancy(p, cut, t) == STEADY;
+}
+
 bool term_mentions(const Smt *s, Term t, Term variable) {
   Arena scratch = {0};
   bool found = false;

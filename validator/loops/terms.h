@@ -20,4 +20,7 @@ typedef enum {
 
 Constancy term_constancy(const Product *p, const Cut *cut, Term t);
 
+/* Steady and free of choices, so that a shape can keep it for the next walk. */
+bool term_is_fixed(const Product *p, const Cut *cut, Term t);
+
 bool term_mentions(const Smt *s, Term t, Term variable);

@@ -8,7 +8,7 @@ enum {
   DEEPEST_NEST = 12,
   MOST_WALKS = 16,
   MOST_CUTS = 64,
-  KEY_ROOM = 64,       /* event numbers that are left free before each cut, for the look ahead */
+  KEY_ROOM = 128,      /* event numbers that are left free before each cut, for the look ahead */
   RUN_OUT_TURNS = 300, /* of a loop that is not cut; those that depend on a condition are its alignment's tail */
 };
 
@@ -21,6 +21,7 @@ typedef struct {
   Term last_cut;
   uint32_t depth, turns;
   bool looking_ahead;
+  uint32_t enough_events; /* a look ahead ends there */
 } Walker;
 
 /* An edge that is kept out of the frame for a while. */
@@ -45,6 +46,7 @@ static bool is_entered(const Walker *w, uint32_t head) {
 
 static void run_block(Walker *w, uint32_t block) {
   if (!w->frame->pending[block].count || stopped(w)) return;
+  if (w->looking_ahead && w->x->run->events.count > w->enough_events) return;
   Edge entry = edges_merge(w->x, &w->frame->pending[block]);
   control_run_block(w->x, &w->cfg->function->blocks[block], &entry);
 }
@@ -112,16 +114,13 @@ static void look_ahead(Walker *w, uint32_t head, uint32_t cut, const Edge *from)
     waiting[i] = frame->pending[w->cfg->order[i]].count;
 
   w->looking_ahead = true;
+  w->enough_events = run->events.count + KEY_ROOM / 4;
   VEC_PUSH(x->arena, &frame->pending[cut], *from);
   turn(w, head, cut);
   w->looking_ahead = false;
 
   keep_accesses(x, &before);
-  if (run->events.count - before.events.count >= KEY_ROOM) {
-    run->ub = before.ub;
-    run->ub_notes.count = before.ub_notes.count;
-    run->accesses.count = before.accesses.count;
-  }
+  if (run->events.count - before.events.count >= KEY_ROOM) product_refuse(w->product, "a turn makes too many calls");
   for (uint32_t i = 0; i < w->cfg->count; i++)
     frame->pending[w->cfg->order[i]].count = waiting[i];
   frame->returns.count = frame_before.returns.count;
@@ -166,7 +165,7 @@ static Cut *new_cut(Walker *w, Link *link) {
   for (Course *course = cut->sides; course < cut->sides + SIDE_COUNT; course++)
     course->reached[AT_ENTRY] = course->reached[AT_BACK] = smt_bool(p->smt, false);
   VEC_PUSH(p->arena, &p->cuts, cut);
-  if (p->cuts.count > MOST_CUTS || w->x->run->events.count > MOST_CUTS * KEY_ROOM)
+  if (p->cuts.count > MOST_CUTS || w->x->run->events.count > MOST_CUTS * KEY_ROOM / 2)
     product_refuse(p, "there are too many loops or calls");
   return cut;
 }
@@ -197,8 +196,8 @@ static void cut_loop(Walker *w, Cut *cut, uint32_t head, Alignment how, HeldVec 
     cut->joined = true;
     VEC_PUSH(x->arena, &w->product->joined, cut);
     look_ahead(w, head, how.cut, &entry);
-    cut->ub_before = run->ub;
   }
+  course->ub_before = run->ub;
   Edge any = summary_enter(w->product, cut, x, &entry);
   course->frees.begin = run->frees.count;
   course->events.begin = run->events.count;
