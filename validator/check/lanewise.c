@@ -6,6 +6,8 @@
 #include "ir/sem/intrinsics/intrinsics.h"
 #include "validator/undef/carry.h"
 
+enum { SVE_ALL_LANES = 31 }; /* the last of PTRUE's patterns */
+
 typedef struct {
   World *world;
   Side side;
@@ -129,6 +131,7 @@ static bool survey_call(Surveyor *v, const Inst *inst) {
     if (inst->operands[i]->type->scalable && inst->operands[i]->type->element->kind == TYPE_POINTER && !*name)
       return false;
   if (!*name) return (excluded & EFFECT_WRITES) != EFFECT_WRITES;
+  if (!strcmp(name, "llvm.aarch64.sve.ptrue")) return !is_below(inst->operands[0], SVE_ALL_LANES);
   if (!strcmp(name, "llvm.vector.extract"))
     return !inst->type->scalable && is_in_first_chunk(v, inst->operands[0]->type, inst->operands[1], inst->type->count);
   if (!strcmp(name, "llvm.vector.insert"))
@@ -162,7 +165,7 @@ static bool survey_inst(Surveyor *v, const Inst *inst) {
   v->found->counts |= !strcmp(name, "llvm.vscale");
   bool accesses = inst->opcode == INST_LOAD || inst->opcode == INST_STORE || inst->opcode == INST_VA_ARG || inst->order;
   v->other_memory |= inst->call ? !is_lifetime(inst) && !intrinsic_is_lanewise(name) : accesses && !scalable;
-  if (inst->opcode == INST_INDIRECTBR) return false;
+  if (inst->opcode == INST_INDIRECTBR || (strstr(name, ".sve.") && !scalable)) return false;
   if (inst->opcode == INST_ALLOCA && type_is_scalable(inst->allocated)) {
     v->units[inst->reg] = inst->allocated->store_size / v->world->pair->vscale;
     return inst->allocated->scalable && is_below(inst->operands[0], 2);
@@ -226,7 +229,7 @@ static bool survey_function(Surveyor *v, bool has_vectors, Outside *outside) {
 
 Lanewise lanewise_survey(World *world, bool undef_inputs) {
   const Function *const *sides = world->pair->functions;
-  Lanewise found = {.holds = !world->pair->calls_sve, .counts = world->pair->scales_offsets};
+  Lanewise found = {.holds = true, .counts = world->pair->scales_offsets};
   bool has_vectors = false, other_memory = false;
   for (Side side = 0; side < SIDE_COUNT; side++)
     EACH_INST (inst, sides[side])

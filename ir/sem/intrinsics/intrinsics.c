@@ -33,5 +33,6 @@ Value intrinsic_decline(Exec *x, const Inst *call, const char *circumstance) {
 }
 
 bool intrinsic_is_lanewise(const char *name) {
-  return !strstr(name, ".reduce.") && (find_in(integer_intrinsics, name) || find_in(float_intrinsics, name));
+  return !strstr(name, ".reduce.") && (find_in(integer_intrinsics, name) || find_in(float_intrinsics, name) ||
+                                       find_in(sve_intrinsics, name) || find_in(sve_float_intrinsics, name));
 }

@@ -28,5 +28,6 @@ const Intrinsic *intrinsic_find(const char *name);
  * The result has the call's type, so that the caller can return it. */
 Value intrinsic_decline(Exec *x, const Inst *call, const char *circumstance);
 
-/* Whether it is a generic intrinsic whose lane i comes from lane i of its vectors alone, and from its scalars. */
+/* Whether, on scalable vectors, each chunk of its result comes from the same chunk of its vectors, and from its
+ * scalars. */
 bool intrinsic_is_lanewise(const char *name);

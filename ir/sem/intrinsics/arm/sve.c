@@ -6,7 +6,8 @@
 Lane sve_govern(Exec *x, uint32_t variant, Lane predicate, Lane active, Lane kept) {
   Smt *s = x->smt;
   uint32_t width = smt_width(s, active.bits);
-  if (variant & (UNDEFINED | ZEROING)) kept = lane_of(s, variant & ZEROING ? smt_zero(s, width) : exec_undef(x, width));
+  if (variant & ZEROING) kept = lane_of(s, smt_zero(s, width));
+  if (variant & UNDEFINED) kept = (Lane){.bits = exec_undef(x, width), .poison = active.poison};
   return lanes_choose(s, predicate, active, kept);
 }
 
@@ -58,6 +59,7 @@ static Value unary(Exec *x, const Inst *call, const Value *args, uint32_t op) {
   if (used > width || call->type->element->kind == TYPE_POINTER) return unsupported_type(x, call);
   for (uint32_t i = 0; i < lane_count(result); i++) {
     Lane operand = lanes_apply_at(s, LANE_NARROW, used, args + 2, 1, i);
+    if (args[2].type->kind != TYPE_VECTOR) operand = lanes_copy(x, operand);
     result.lanes[i] = lanes_choose(s, args[1].lanes[i], lane_apply(s, op, width, &operand, 1), args[0].lanes[i]);
   }
   return result;
@@ -92,7 +94,7 @@ static Value sequence(Exec *x, const Inst *call, const Value *args, uint32_t has
   Value result = exec_new_value(x, call->type);
   Lane next = args[0].lanes[0];
   for (uint32_t i = 0; i < lane_count(result); i++) {
-    result.lanes[i] = next;
+    result.lanes[i] = has_step ? next : lanes_copy(x, next);
     if (has_step) next = lane_apply2(x->smt, LANE_ADD, lane_width(result), next, args[1].lanes[0]);
   }
   return result;
@@ -183,6 +185,7 @@ static Value break_at(Exec *x, const Inst *call, const Value *args, uint32_t inc
   return result;
 }
 
+/* Each 128 bits of a result come from the same 128 bits of the vectors. */
 const Intrinsic sve_intrinsics[] = {
     {"llvm.aarch64.sve.add", governed, LANE_ADD, false},
     {"llvm.aarch64.sve.add.u", governed, LANE_ADD | UNDEFINED, false},
@@ -305,6 +308,20 @@ const Intrinsic sve_intrinsics[] = {
 
     {"llvm.aarch64.sve.sel", select_lanes, 0, false},
     {"llvm.aarch64.sve.dup.x", sequence, 0, false},
+
+    {"llvm.aarch64.sve.and.z", governed, LANE_AND | ZEROING, false},
+    {"llvm.aarch64.sve.nand.z", governed, LANE_AND | INVERTED | ZEROING, false},
+    {"llvm.aarch64.sve.orr.z", governed, LANE_OR | ZEROING, false},
+    {"llvm.aarch64.sve.nor.z", governed, LANE_OR | INVERTED | ZEROING, false},
+    {"llvm.aarch64.sve.eor.z", governed, LANE_XOR | ZEROING, false},
+    {"llvm.aarch64.sve.bic.z", governed, LANE_AND_NOT | ZEROING, false},
+    {"llvm.aarch64.sve.orn.z", governed, LANE_OR_NOT | ZEROING, false},
+    {"llvm.aarch64.sve.convert.to.svbool", convert_predicate, 0, false},
+    {"llvm.aarch64.sve.convert.from.svbool", convert_predicate, 0, false},
+    {0},
+};
+
+const Intrinsic sve_across_intrinsics[] = {
     {"llvm.aarch64.sve.index", sequence, 1, false},
     {"llvm.aarch64.sve.lastb", last_active, 0, false},
     {"llvm.aarch64.sve.clastb.n", last_active, 0, false},
@@ -321,25 +338,16 @@ const Intrinsic sve_intrinsics[] = {
     {"llvm.aarch64.sve.uminv", reduce, LANE_MIN, false},
     {"llvm.aarch64.sve.smaxv", reduce, LANE_MAX | SIGNED, false},
     {"llvm.aarch64.sve.umaxv", reduce, LANE_MAX, false},
-
-    {"llvm.aarch64.sve.and.z", governed, LANE_AND | ZEROING, false},
-    {"llvm.aarch64.sve.nand.z", governed, LANE_AND | INVERTED | ZEROING, false},
-    {"llvm.aarch64.sve.orr.z", governed, LANE_OR | ZEROING, false},
-    {"llvm.aarch64.sve.nor.z", governed, LANE_OR | INVERTED | ZEROING, false},
-    {"llvm.aarch64.sve.eor.z", governed, LANE_XOR | ZEROING, false},
-    {"llvm.aarch64.sve.bic.z", governed, LANE_AND_NOT | ZEROING, false},
-    {"llvm.aarch64.sve.orn.z", governed, LANE_OR_NOT | ZEROING, false},
     {"llvm.aarch64.sve.brka.z", break_at, 1, false},
     {"llvm.aarch64.sve.brkb.z", break_at, 0, false},
     {"llvm.aarch64.sve.ptest.first", test_end, 1, false},
     {"llvm.aarch64.sve.ptest.last", test_end, 0, false},
     {"llvm.aarch64.sve.whilelo", vector_active_lanes, 0, false},
     {"llvm.aarch64.sve.whilelt", vector_active_lanes, SIGNED, false},
-    {"llvm.aarch64.sve.convert.to.svbool", convert_predicate, 0, false},
-    {"llvm.aarch64.sve.convert.from.svbool", convert_predicate, 0, false},
     {"llvm.aarch64.sve.ptrue", by_pattern, 0, false},
     {"llvm.aarch64.sve.cntb", by_pattern, 16, false},
     {"llvm.aarch64.sve.cnth", by_pattern, 8, false},
     {"llvm.aarch64.sve.cntw", by_pattern, 4, false},
     {"llvm.aarch64.sve.cntd", by_pattern, 2, false},
-    {0}};
+    {0},
+};

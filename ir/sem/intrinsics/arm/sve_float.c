@@ -13,6 +13,15 @@ enum {
   NEGATE_ADDEND = 1 << 26,
 };
 
+/* The operand where the lane is active. That shows a sum the product that an instruction with its predicate gave. */
+static Lane when_active(Smt *s, Lane predicate, Lane operand) {
+  if (smt_op(s, operand.bits) != OP_ITE) return operand;
+  Term condition = smt_arg(s, operand.bits, 0);
+  if (condition == predicate.bits || condition == smt_not(s, predicate.bits))
+    operand.bits = smt_arg(s, operand.bits, condition == predicate.bits ? 1 : 2);
+  return operand;
+}
+
 /* Operands: the predicate, then those of the operation, whose first gives the inactive lanes. */
 static Value arithmetic(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   Smt *s = x->smt;
@@ -22,7 +31,7 @@ static Value arithmetic(Exec *x, const Inst *call, const Value *args, uint32_t v
   for (uint32_t i = 0; i < lane_count(result); i++) {
     Lane operands[3] = {0};
     for (uint32_t k = 0; k < count; k++)
-      operands[k] = args[1 + (variant & ROTATED ? (k + 1) % count : k)].lanes[i];
+      operands[k] = when_active(s, args[0].lanes[i], args[1 + (variant & ROTATED ? (k + 1) % count : k)].lanes[i]);
     if (variant & NEGATE_PRODUCT) operands[0].bits = float_neg(s, operands[0].bits);
     if (variant & NEGATE_ADDEND) operands[2].bits = float_neg(s, operands[2].bits);
     Lane active = floats_compute(x, call, variant & MATH_VARIANT, call->type->element, operands, count);

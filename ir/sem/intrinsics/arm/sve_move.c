@@ -59,7 +59,7 @@ static Value repeat_segment(Exec *x, const Inst *call, const Value *args, uint32
   int64_t segment;
   if (!lanes_immediate(x->smt, args[1], 0, INT32_MAX, &segment)) return unsupported_immediate(x, call);
   for (uint32_t i = 0; segment < x->pair->vscale && i < lane_count(result); i++)
-    result.lanes[i] = args[0].lanes[segment * each + i % each];
+    result.lanes[i] = lanes_copy(x, args[0].lanes[segment * each + i % each]);
   return result;
 }
 

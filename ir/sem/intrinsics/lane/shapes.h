@@ -50,6 +50,10 @@ Lane lanes_look_up(Exec *x, const Lane *table, uint32_t count, Lane index, Lane 
 /* The same for the index modulo `count`, if that is a power of two, and for any index below it. */
 Lane lanes_look_up_wrapping(Exec *x, const Lane *table, uint32_t count, Lane index);
 
+/* One of perhaps several copies of a lane. The processor's are equal, even of undef. But LLVM replaces such
+ * instructions by shufflevector, whose copies are separate uses, so the source's are that too. */
+Lane lanes_copy(Exec *x, Lane lane);
+
 /* As the select instruction. */
 Lane lanes_choose(Smt *s, Lane condition, Lane a, Lane b);
 

@@ -2,7 +2,7 @@
 #include "support/util.h"
 #include "tests/oracle/oracle.h"
 
-extern const Intrinsic sve_intrinsics[], sve_float_intrinsics[], sve_move_intrinsics[];
+extern const Intrinsic sve_intrinsics[], sve_across_intrinsics[], sve_float_intrinsics[], sve_move_intrinsics[];
 
 static const char prefix[] = "llvm.aarch64.sve.";
 
@@ -69,6 +69,7 @@ static void integers(void **state) {
     oracle_add_calls(&o, prefix, "ptrue", "$M(i32 $k)", (Shape){4, 32, true}, pattern);
   }
   oracle_assert_covers(&o, sve_intrinsics, "");
+  oracle_assert_covers(&o, sve_across_intrinsics, "");
   oracle_check(&o);
 }
 
