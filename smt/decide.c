@@ -2,6 +2,7 @@
 
 #include "smt/ladder/memo.h"
 #include "support/clock.h"
+#include "support/util.h"
 
 /* A step works on the whole problem, or on each goal that is still open. */
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
   Answer (*on_problem)(Problem *p);
   Answer (*on_goal)(Problem *p, Goal *g);
   double effort; /* Problem.effort, in milliseconds */
+  bool rewrites; /* it may call goal_rewrite */
 } Step;
 
 /* No method is best for all goals, so each gets a turn before any gets a much longer one. */
@@ -18,6 +20,8 @@ static const Step ladder[] = {
     {STAGE_CONTEXT, .on_goal = step_context},
     {STAGE_INTEGERS, .on_goal = step_integers, .effort = 2},
     {STAGE_BITS, .on_goal = step_bits, .effort = 1.2},
+    {STAGE_CONTEXT, .on_goal = step_prune, .effort = 8, .rewrites = true},
+    {STAGE_SWEEP, .on_goal = step_sweep, .rewrites = true},
     {STAGE_ABSTRACT, .on_goal = step_fuse, .effort = 3},
     {STAGE_SIMULATE, .on_problem = step_simulate, .effort = 0.4},
     {STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 4},
@@ -36,7 +40,10 @@ static const Step ladder[] = {
     {STAGE_INTEGERS, .on_goal = step_integers, .effort = 800},
     {STAGE_SOLVER, .on_goal = step_solve},
 };
-enum { STEP_COUNT = sizeof ladder / sizeof *ladder, CHEAP_STEPS = 11 };
+enum { STEP_COUNT = sizeof ladder / sizeof *ladder, FIRST_STEPS = 5, CHEAP_STEPS = 13, LOCAL_STEPS = 17 };
+
+/* The goals of one formula tend to be alike. A step that fails on so many in a row lets the next steps go first. */
+enum { PATIENCE = 2 };
 
 static const char *const stage_names[] = {
 #define STAGE(id, name, help) name,
@@ -94,27 +101,64 @@ static Answer take_step(Problem *p, const Step *step, Goal *g) {
 /* A twin's proof serves unless it needed facts in which the two differ. Then the goal has to catch up. */
 static void follow_twin(Problem *p, Goal *g) {
   g->twin = NULL;
-  g->refuted = memo_has(p->decider, g->shape) || memo_has(p->decider, shape_of(p, g->facts.items, g->related));
+  g->refuted = memo_has(p->decider, g->shape) || memo_has(p->decider, shape_of(p, g->stated.items, g->stated.count));
   count(p->decider, STAGE_SPLIT, g->refuted, 0);
 }
 
-static Answer climb(Problem *p, bool cheaply) {
-  for (uint32_t step = 0; step < (cheaply ? CHEAP_STEPS : STEP_COUNT); step++) {
-    Answer answer = ladder[step].on_problem ? take_step(p, &ladder[step], NULL) : ANSWER_UNKNOWN;
+/* The first steps again, on a goal that has been rewritten. Whether they have found a model. */
+static bool start_over(Problem *p, Goal *g, uint32_t tried) {
+  for (uint32_t step = 0; step < STEP_COUNT; step++) {
+    bool now = step < FIRST_STEPS && ladder[step].on_goal && !g->refuted;
+    if (now && take_step(p, &ladder[step], g) == ANSWER_SAT) return true;
+    if (now || ladder[step].rewrites) g->tried |= (now ? UINT32_MAX : tried) & 1u << step;
+  }
+  return false;
+}
+
+/* Whether it has found a model. */
+static bool take_step_on_goals(Problem *p, uint32_t step, uint32_t patience) {
+  uint32_t failures = 0;
+  for (uint32_t i = 0; i < p->goals.count && failures < patience; i++) {
+    Goal *g = p->goals.items[i];
+    if (g->twin && g->twin->refuted) follow_twin(p, g);
+    if (!goal_is_open(g) || g->tried >> step & 1) continue;
+    uint32_t tried = g->tried |= 1u << step, rewrites = g->rewrites;
+    if (take_step(p, &ladder[step], g) == ANSWER_SAT) return true;
+    if (g->rewrites != rewrites && start_over(p, g, tried)) return true;
+    failures = g->refuted ? 0 : failures + 1;
+  }
+  return false;
+}
+
+/* The steps before `end` that have not been taken yet. Those on the problem before `start` have. */
+static Answer take_steps(Problem *p, uint32_t start, uint32_t end, uint32_t patience) {
+  for (uint32_t step = 0; step < end; step++) {
+    Answer answer = ladder[step].on_problem && step >= start ? take_step(p, &ladder[step], NULL) : ANSWER_UNKNOWN;
     if (answer != ANSWER_UNKNOWN) return answer;
-    for (uint32_t i = 0; i < p->goals.count; i++) {
-      Goal *g = p->goals.items[i];
-      if (g->twin && g->twin->refuted) follow_twin(p, g);
-      for (; goal_is_open(g) && g->next_step <= step; g->next_step++)
-        if (ladder[g->next_step].on_goal && take_step(p, &ladder[g->next_step], g) == ANSWER_SAT) return ANSWER_SAT;
-    }
+    if (ladder[step].on_goal && take_step_on_goals(p, step, patience)) return ANSWER_SAT;
     if (!unrefuted(p)) return ANSWER_UNSAT;
   }
   return ANSWER_UNKNOWN;
 }
 
+static Answer climb(Problem *p, uint32_t steps) {
+  static const uint32_t landings[] = {CHEAP_STEPS, LOCAL_STEPS, STEP_COUNT};
+  Answer answer = ANSWER_UNKNOWN;
+  for (uint32_t i = 0, start = 0; start < steps && answer == ANSWER_UNKNOWN; i++) {
+    uint32_t end = min_u32(landings[i], steps), left;
+    answer = take_steps(p, start, end, end <= LOCAL_STEPS ? PATIENCE : UINT32_MAX);
+    start = end;
+    /* A goal whose twin has been refuted may have to catch up. */
+    for (bool again = answer == ANSWER_UNKNOWN; again; again = answer == ANSWER_UNKNOWN && unrefuted(p) < left) {
+      left = unrefuted(p);
+      answer = take_steps(p, end, end, UINT32_MAX);
+    }
+  }
+  return answer;
+}
+
 /* The problem has its formula, its deadline, and the stages and solvers to do without. */
-static Decision run(Decider *d, Problem *p, bool cheaply) {
+static Decision run(Decider *d, Problem *p, uint32_t steps) {
   if (smt_is_false(d->smt, p->formula)) {
     count(d, STAGE_REWRITE, true, 0);
     return (Decision){.answer = ANSWER_UNSAT};
@@ -123,16 +167,31 @@ static Decision run(Decider *d, Problem *p, bool cheaply) {
   p->decider = d;
   p->smt = d->smt;
   p->arena = &arena;
-  p->axioms = decider_axioms(d, p->formula);
+  if (!p->axioms) p->axioms = decider_axioms(d, p->formula);
   TermVec facts = {0};
   VEC_PUSH(&arena, &facts, p->formula);
   VEC_PUSH(&arena, &facts, p->axioms);
   VEC_PUSH(&arena, &p->goals, goal_new(p, facts, 2, 2));
-  Decision decision = {climb(p, cheaply), p->model, NULL};
+  Decision decision = {climb(p, steps), p->model, NULL};
   if (decision.answer == ANSWER_UNKNOWN) decision.why = p->why ? p->why : "timeout";
   arena_free(&arena);
   p->arena = NULL;
   return decision;
+}
+
+Answer problem_try(Problem *p, Term formula) {
+  Problem inner = {.formula = formula,
+                   .axioms = smt_bool(p->smt, true),
+                   .deadline = p->deadline,
+                   .disabled = p->disabled | 1u << STAGE_SWEEP};
+  /* Its work counts as that of the step that asks. */
+  Decider *d = p->decider;
+  Stats *stats = d->stats;
+  Stage highest = d->highest;
+  d->stats = &(Stats){0};
+  Answer answer = run(d, &inner, FIRST_STEPS).answer;
+  d->stats = stats, d->highest = highest;
+  return answer;
 }
 
 /* By a solver that had no part in the proof, on the formula as it is. */
@@ -141,7 +200,7 @@ static Decision confirm(Decider *d, const Problem *proved) {
                    .deadline = proved->deadline,
                    .disabled = ~(1u << STAGE_SOLVER),
                    .barred_solvers = proved->proving_solvers};
-  Decision decision = run(d, &plain, false);
+  Decision decision = run(d, &plain, STEP_COUNT);
   if (decision.answer == ANSWER_UNKNOWN)
     decision.why = arena_printf(smt_arena(d->smt), "the proof is not confirmed: %s", decision.why);
   return decision;
@@ -149,13 +208,13 @@ static Decision confirm(Decider *d, const Problem *proved) {
 
 Decision decide(Decider *d, Term formula, double deadline) {
   Problem p = {.formula = formula, .deadline = deadline, .disabled = d->options.disabled};
-  Decision decision = run(d, &p, false);
+  Decision decision = run(d, &p, STEP_COUNT);
   return decision.answer == ANSWER_UNSAT && d->options.paranoid ? confirm(d, &p) : decision;
 }
 
 Decision decide_cheaply(Decider *d, Term formula) {
   Problem p = {.formula = formula, .deadline = INFINITY, .disabled = d->options.disabled};
-  Decision decision = run(d, &p, true);
+  Decision decision = run(d, &p, CHEAP_STEPS);
   if (decision.answer == ANSWER_UNSAT && d->options.paranoid && !smt_is_false(d->smt, formula))
     return (Decision){.answer = ANSWER_UNKNOWN, .why = "the proof is not confirmed"};
   return decision;

@@ -17,3 +17,6 @@ typedef struct {
 /* Decides the facts over the integers, looking at those after the `first` only as needed. `work` is a budget, of which
  * about 50 million take a second. The context must have rewriting on. */
 IntegerResult algebra_by_integers(Smt *s, const TermVec *facts, uint32_t first, int64_t work);
+
+/* Those of the conditions and their negations that are found to follow from the facts; `false` if these clash. */
+TermVec algebra_settle(Smt *s, Arena *arena, const TermVec *facts, const TermVec *conditions, int64_t work);

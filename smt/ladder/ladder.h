@@ -18,6 +18,9 @@ struct Decider {
   Map circuits;             /* a float operation -> its circuit, or itself if it has none */
 };
 
+/* What a unit of the integer prover's work costs, in units of effort. */
+enum { INTEGER_STEP = 30 };
+
 typedef struct Shape Shape;
 
 /* One case of the formula: a conjunction of facts. The formula can be true only if one of its goals can.
@@ -36,11 +39,14 @@ struct Goal {
   Map exact;      /* operations that have been abstracted in vain */
   Map cut;        /* other terms to abstract */
 
-  const Shape *shape;    /* of the near facts */
+  TermVec stated;        /* the related facts before any goal_rewrite */
+  bool leans_on_related; /* the near facts have been rewritten with their help */
+  const Shape *shape;    /* of the near facts as they were stated */
   Goal *twin;            /* an earlier goal of that shape, to wait for */
-  uint32_t next_step;    /* in the ladder */
+  uint32_t tried;        /* a bit for each step of the ladder */
   uint32_t slow_solvers; /* a bit for each that has used up a slice on it */
   bool beyond_integers;  /* more work would not help the integer prover */
+  uint32_t rewrites;
   bool refuted;
 };
 
@@ -56,20 +62,36 @@ typedef struct {
   uint32_t proving_solvers; /* a bit for each that has refuted a goal */
   TermVec common;           /* facts of every goal */
   VEC(Goal *) goals;
+  Map compared; /* a pair of terms -> 1 + whether they were proved equal */
   Model *model;
   const char *why; /* the first thing that went wrong */
 } Problem;
 
 static inline bool problem_allows(const Problem *p, Stage stage) { return !(p->disabled >> stage & 1); }
+static inline bool is_wiring(Op op) {
+  return op <= OP_VAR || op == OP_CONCAT || op == OP_EXTRACT || op == OP_SEXT || op == OP_NOT;
+}
+static inline bool is_bitwise(Op op) { return (op >= OP_AND && op <= OP_XOR) || (op >= OP_SHL && op <= OP_ASHR); }
 static inline bool goal_is_open(const Goal *g) { return !g->refuted && !g->twin; }
 
 /* The only way to ANSWER_SAT: the model is kept if it satisfies the formula and the axioms. NULL is allowed. */
 Answer problem_offer(Problem *p, Model *model);
 
+/* Decides another formula, without the axioms, by the first few steps. */
+Answer problem_try(Problem *p, Term formula);
+
 /* A goal with these facts, of which the near ones are active. */
 Goal *goal_new(Problem *p, TermVec facts, uint32_t near, uint32_t related);
 bool goal_activate(Problem *p, Goal *g, Term fact); /* false if it was active before */
 void goal_activate_first(Problem *p, Goal *g, uint32_t count);
+
+/* Replaces terms by equal ones in the near facts, and adds others that follow. Every step is then worth another try. */
+void goal_rewrite(Problem *p, Goal *g, Map *replacements, const TermVec *implied);
+bool goal_is_false(const Goal *g);
+
+/* One goal that can be true if the active facts of any open goal can, and what to do once it is refuted. */
+Goal *goals_join(Problem *p); /* NULL unless several are open */
+void goals_close(Problem *p, const Goal *joined);
 
 /* Marks the goal, and remembers the facts that were used. */
 void goal_close(Problem *p, Goal *g);
@@ -85,6 +107,8 @@ Answer step_integers(Problem *p, Goal *g);
 Answer step_bits(Problem *p, Goal *g);
 Answer step_enumerate(Problem *p, Goal *g);
 Answer step_cut_shared(Problem *p, Goal *g);
+Answer step_prune(Problem *p, Goal *g);
+Answer step_sweep(Problem *p, Goal *g);
 Answer step_fuse(Problem *p, Goal *g);
 Answer step_clauses(Problem *p, Goal *g);
 Answer step_solve_briefly(Problem *p, Goal *g);

@@ -6,7 +6,7 @@
 #include "support/util.h"
 
 /* What a step of a decision diagram and a conflict among clauses cost, in units of effort. */
-enum { DIAGRAM_STEP = 30, CONFLICT = 20000 };
+enum { DIAGRAM_STEP = 30, UNCACHED_STEP = 100, CACHED_EFFORT = 12000000, CONFLICT = 20000 };
 enum { TINY_ENUMERATION = 20000, FEW_GATES = 40000, ROUNDS = 16 };
 
 Answer step_simulate(Problem *p) {
@@ -45,16 +45,18 @@ static Answer by_gates(Problem *p, Goal *g, Budget budget) {
   return abstract_decide(p, g, &(Engine){ask_gates, &budget, ROUNDS, budget.conflicts});
 }
 
+/* A step costs more once the diagram has outgrown the cache. */
+static uint64_t diagram_steps(uint64_t effort) {
+  uint64_t cached = min_u64(effort, CACHED_EFFORT);
+  return cached / DIAGRAM_STEP + (effort - cached) / UNCACHED_STEP;
+}
+
 Answer step_bits(Problem *p, Goal *g) {
-  return by_gates(p, g, (Budget){.enumeration = TINY_ENUMERATION, .diagram = p->effort / DIAGRAM_STEP});
+  return by_gates(p, g, (Budget){.enumeration = TINY_ENUMERATION, .diagram = diagram_steps(p->effort)});
 }
 
 Answer step_enumerate(Problem *p, Goal *g) { return by_gates(p, g, (Budget){.enumeration = p->effort}); }
 Answer step_clauses(Problem *p, Goal *g) { return by_gates(p, g, (Budget){.conflicts = p->effort / CONFLICT}); }
-
-static bool is_wiring(const FlatNode *node) {
-  return !node->arity || node->op == OP_CONCAT || node->op == OP_EXTRACT || node->op == OP_SEXT || node->op == OP_NOT;
-}
 
 /* What both functions compute in the same way seldom matters. Such terms are read more than once. */
 Answer step_cut_shared(Problem *p, Goal *g) {
@@ -64,10 +66,10 @@ Answer step_cut_shared(Problem *p, Goal *g) {
   Goal *trial = goal_new(p, g->facts, g->near, g->related);
   for (uint32_t i = query.nodes.count; i-- > 1;) {
     const FlatNode *node = &query.nodes.items[i];
-    if (users[i] > 1 && !is_wiring(node) && (node->width > 1 || flat_arg_width(&query, node, 0) > 1))
+    if (users[i] > 1 && !is_wiring(node->op) && (node->width > 1 || flat_arg_width(&query, node, 0) > 1))
       map_put(p->arena, &trial->cut, node->term, 1);
     for (uint32_t k = 0; k < node->arity; k++)
-      users[node->args[k]] += is_wiring(node) && users[i] > 1 ? 2 : 1;
+      users[node->args[k]] += is_wiring(node->op) && users[i] > 1 ? 2 : 1;
   }
   arena_free(&scratch);
   Answer answer = trial->cut.count ? step_bits(p, trial) : ANSWER_UNKNOWN;

@@ -113,52 +113,10 @@ Answer step_solve(Problem *p, Goal *g) {
   return solve(p, g, false);
 }
 
-static bool active_everywhere(const Problem *p, Term fact) {
-  VEC_EACH (g, &p->goals)
-    if (goal_is_open(*g) && !map_get(&(*g)->is_active, fact)) return false;
-  return true;
-}
-
-/* One goal that can be true if the active facts of any open goal can. */
-static Goal *join_goals(Problem *p) {
-  TermVec facts = {0};
-  Term any = smt_bool(p->smt, false);
-  Map exact = {0};
-  VEC_EACH (member, &p->goals) {
-    const Goal *g = *member;
-    if (!goal_is_open(g)) continue;
-    Term all = smt_bool(p->smt, true);
-    VEC_EACH (fact, &g->active)
-      if (active_everywhere(p, *fact))
-        VEC_PUSH(p->arena, &facts, *fact);
-      else
-        all = smt_and(p->smt, all, *fact);
-    any = smt_or(p->smt, any, all);
-    for (uint32_t i = 0; i < g->exact.capacity; i++)
-      if (g->exact.entries[i].value) map_put(p->arena, &exact, g->exact.entries[i].key, 1);
-  }
-  VEC_PUSH(p->arena, &facts, any);
-  uint32_t near = facts.count;
-  VEC_EACH (fact, &p->common)
-    VEC_PUSH(p->arena, &facts, *fact);
-  Goal *joined = goal_new(p, facts, near, near);
-  joined->exact = exact;
-  return joined;
-}
-
 /* Easy goals share one process. */
 Answer step_solve_together(Problem *p) {
-  uint32_t open = 0;
-  VEC_EACH (g, &p->goals)
-    open += goal_is_open(*g);
-  if (open < 2) return ANSWER_UNKNOWN;
-  Goal *joined = join_goals(p);
-  Answer answer = solve(p, joined, true);
-  if (answer != ANSWER_UNSAT) return answer;
-  VEC_EACH (g, &p->goals) {
-    if (!goal_is_open(*g)) continue;
-    (*g)->used = joined->used <= joined->near ? (*g)->reach : UINT32_MAX;
-    goal_close(p, *g);
-  }
-  return ANSWER_UNKNOWN;
+  Goal *joined = goals_join(p);
+  Answer answer = joined ? solve(p, joined, true) : ANSWER_UNKNOWN;
+  if (answer == ANSWER_UNSAT) goals_close(p, joined);
+  return answer == ANSWER_SAT ? answer : ANSWER_UNKNOWN;
 }

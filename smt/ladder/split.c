@@ -113,6 +113,7 @@ static void add_goal(Splitter *x, TermVec facts) {
 
   Goal *g = goal_new(p, facts, near, related), *twin = map_get_pointer(&x->by_shape, shape->hash);
   g->shape = shape;
+  g->stated = (TermVec){facts.items, related, related};
   if (twin && shape_equal(twin->shape, shape))
     g->twin = twin;
   else

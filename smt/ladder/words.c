@@ -4,8 +4,8 @@
 #include "smt/ladder/ladder.h"
 #include "smt/term/store.h"
 
-/* What a unit of the integer prover's work costs. A goal that is mostly about bits gets a share of the effort. */
-enum { INTEGER_STEP = 30, BITWISE_SHARE = 8, FEW_BITS = 8 };
+/* A goal that is mostly about bits gets a share of the effort. */
+enum { BITWISE_SHARE = 4, FEW_BITS = 8 };
 
 static bool clash(Smt *s, Arena *arena, const Term *facts, uint32_t count) {
   TermVec simpler = algebra_simplify(s, arena, facts, count);
@@ -27,9 +27,8 @@ static bool is_about_bits(Problem *p, const Goal *g) {
   uint32_t bits = 0;
   VEC_EACH (t, &terms) {
     Op op = op_of(s, *t);
-    bool bitwise = (op >= OP_AND && op <= OP_XOR) || (op >= OP_SHL && op <= OP_ASHR);
     if (width_of(s, *t) > 1)
-      bits += bitwise ? FEW_BITS / 2 : 0;
+      bits += is_bitwise(op) ? FEW_BITS / 2 : 0;
     else
       bits += op == OP_EXTRACT && aux_of(s, *t) + 1 < width_of(s, arg_of(s, *t, 0));
   }
@@ -52,7 +51,7 @@ Answer step_fuse(Problem *p, Goal *g) {
   IntegerResult result = {.answer = ANSWER_UNKNOWN};
   if (fused.count && clash(p->smt, &scratch, fused.items, g->near))
     result = (IntegerResult){ANSWER_UNSAT, .used = g->near};
-  else if (fused.count && problem_allows(p, STAGE_INTEGERS))
+  else if (fused.count && problem_allows(p, STAGE_INTEGERS) && !is_about_bits(p, g))
     result = algebra_by_integers(p->smt, &fused, g->near, (int64_t)p->effort / INTEGER_STEP);
   arena_free(&scratch);
   g->used = result.used;

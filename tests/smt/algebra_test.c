@@ -42,6 +42,18 @@ static TermVec draw_facts(TermScope *scope, Random *random, Model *witness) {
   return facts;
 }
 
+/* The facts that the witness satisfies settle a condition only in the way that the witness has it. */
+static void check_settled(TermScope *scope, Random *random, const TermVec *facts, Model *witness, uint64_t seed) {
+  Arena *arena = smt_arena(scope->smt);
+  TermVec holding = {0}, conditions = {0};
+  VEC_EACH (fact, facts)
+    if (model_holds(witness, *fact)) VEC_PUSH(arena, &holding, *fact);
+  for (uint32_t i = 0; i < 3; i++)
+    VEC_PUSH(arena, &conditions, term_random(scope, random, 1, 2));
+  TermVec settled = algebra_settle(scope->smt, arena, &holding, &conditions, 10000);
+  if (!all_hold(witness, &settled)) fail_msg("seed %lu: wrongly settled", (unsigned long)seed);
+}
+
 static void check_seed(uint64_t seed, uint32_t *decided) {
   static const uint32_t widths[] = {2, 3, 3, 4, 4, 8, 32, 64};
   Arena arena = {0};
@@ -70,6 +82,7 @@ static void check_seed(uint64_t seed, uint32_t *decided) {
       puts(smt_show(s, asked->items[i]));
     fail_msg("seed %lu: a false proof", (unsigned long)seed);
   }
+  check_settled(&scope, &random, asked, witness, seed);
   if (answer == ANSWER_SAT) assert_true(all_hold(result.model, &facts));
   decided[answer]++;
   arena_free(&arena);
@@ -136,6 +149,25 @@ static void test_products_that_do_not_overflow(void **state) {
   check_refuted(64, "(and (sle 0 x) (slt 0 y) (ne (sdiv x y) (udiv x y)))");
 }
 
+/* The encoder's recursion is cut off far above the bottom of this chain. */
+static void test_deep_terms(void **state) {
+  (void)state;
+  Arena arena = {0};
+  TermScope scope = {.smt = smt_new(&arena, true), .width = 32};
+  Smt *s = scope.smt;
+  Term x = term_parse(&scope, "x"), t = x;
+  TermVec facts = {0};
+  for (uint32_t i = 0; i < 500; i++) {
+    Term other = scope_var(&scope, arena_printf(&arena, "y%u", i), 32);
+    t = smt_ite(s, smt_ult(s, other, x), other, t);
+  }
+  VEC_PUSH(&arena, &facts, smt_ult(s, x, t));
+  assert_int_equal(algebra_by_integers(s, &facts, 1, 50000000).answer, ANSWER_UNSAT);
+  facts.items[0] = smt_eq(s, x, t);
+  assert_int_equal(algebra_by_integers(s, &facts, 1, 50000000).answer, ANSWER_SAT);
+  arena_free(&arena);
+}
+
 static void test_offsets(void **state) {
   (void)state;
   check_refuted(64, "(and (not (uaddo a b)) (not (uaddo (add a b) c)) (ule (add a b c) d) (ult d (add a c)))");
@@ -146,8 +178,8 @@ static void test_offsets(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(test_division_by_multiplication),
-                                     cmocka_unit_test(test_products_that_do_not_overflow),
-                                     cmocka_unit_test(test_offsets), cmocka_unit_test(test_random_facts)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(test_division_by_multiplication), cmocka_unit_test(test_products_that_do_not_overflow),
+      cmocka_unit_test(test_offsets), cmocka_unit_test(test_deep_terms), cmocka_unit_test(test_random_facts)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,7 +6,7 @@
 #include "smt/algebra/integers/prover.h"
 
 /* Plain rounding is tried first, so often on each variable. It is enough where solutions are many. */
-enum { PLAIN_BRANCHES = 2 };
+enum { PLAIN_BRANCHES = 2, BYTE_BRANCHES = 16 };
 
 typedef struct {
   size_t bits; /* in the distance between its bounds */
@@ -140,7 +140,8 @@ Lit branch_on_fraction(Prover *p) {
   p->work -= p->live.count / 2;
   if (!best.var) return LIT_TRUE;
   Variable *v = &p->vars.items[best.var];
-  if (best.bits <= 2 || v->branches++ < PLAIN_BRANCHES) return cut(p, v->form);
+  if (v->branched_in != p->searches) v->branched_in = p->searches, v->branches = 0;
+  if (best.bits <= 2 || v->branches++ < (best.bits <= 8 ? BYTE_BRANCHES : PLAIN_BRANCHES)) return cut(p, v->form);
   Arena scratch = {0};
   Lit l = cut_lattice(p, &scratch, best.var);
   arena_free(&scratch);

@@ -10,15 +10,16 @@
 #include "support/hash.h"
 
 typedef struct {
-  uint32_t a, b; /* nodes */
-  bool crossed;
+  uint32_t a, b; /* nodes with equal arguments in the present solution */
+  bool crossed, broken;
 } Tie;
 
 typedef struct {
   Encoder encoder;
   Flat flat;    /* all the facts, as roots */
   Term *values; /* by node */
-  Map first_alike, tied;
+  Map first_alike;
+  Map tied; /* 1 for a tie that has been added, 2 if it was broken then */
   VEC(Tie) ties;
   uint32_t reach; /* the facts that are assumed lie among the first so many */
 } Proof;
@@ -73,7 +74,9 @@ static Term value_of(Encoder *e, Term t) {
   return NO_TERM;
 }
 
-/* Notes a tie with an earlier node that has the same arguments and another result. */
+static uint64_t tie_key(const Tie *tie) { return (uint64_t)tie->a << 32 | 2 * tie->b | tie->crossed; }
+
+/* Notes a tie with an earlier node that has the same arguments. */
 static void compare_with_alike(Proof *proof, uint32_t index) {
   const FlatNode *node = &proof->flat.nodes.items[index];
   const Term *values = proof->values;
@@ -85,12 +88,10 @@ static void compare_with_alike(Proof *proof, uint32_t index) {
   uint32_t first = (uint32_t)map_get(&proof->first_alike, key);
   if (!first) map_put(arena, &proof->first_alike, key, index);
   const FlatNode *other = &proof->flat.nodes.items[first];
-  if (!first || values[first] == values[index] || !flat_same_operation(&proof->flat, node, other)) return;
+  if (!first || !flat_same_operation(&proof->flat, node, other)) return;
   bool crossed = commutes && values[other->args[0]] != a;
-  uint64_t pair = (uint64_t)first << 32 | 2 * index | crossed;
-  if (map_get(&proof->tied, pair)) return;
-  map_put(arena, &proof->tied, pair, 1);
-  VEC_PUSH(arena, &proof->ties, (Tie){first, index, crossed});
+  Tie tie = {first, index, crossed, values[first] != values[index]};
+  if (map_get(&proof->tied, tie_key(&tie)) <= tie.broken) VEC_PUSH(arena, &proof->ties, tie);
 }
 
 /* Works out every node, taking the solution's word for the opaque ones. */
@@ -112,14 +113,49 @@ static Model *run_solution(Proof *proof) {
   return model;
 }
 
-static void add_tie(Encoder *e, Term a, Term b, bool crossed) {
-  Lit lits[4] = {encode_equal(e, a, b)};
-  uint32_t count = 1;
-  for (uint32_t k = 0; k < smt_arity(e->s, a); k++) {
-    Term same = smt_eq(e->s, arg_of(e->s, a, k), arg_of(e->s, b, crossed && k < 2 ? 1 - k : k));
-    lits[count++] = encode_truth(e, same) ^ 1;
+/* That the arguments are equal: a term for each. Returns a hash of those. */
+static uint64_t premises_of(const Proof *proof, const Tie *tie, Term same[3]) {
+  Smt *s = proof->encoder.s;
+  const FlatNode *nodes = proof->flat.nodes.items, *a = &nodes[tie->a], *b = &nodes[tie->b];
+  uint64_t hash = 0;
+  for (uint32_t k = 0; k < 3; k++) {
+    uint32_t other = b->args[tie->crossed && k < 2 ? 1 - k : k];
+    same[k] = a->args[k] == other ? TERM_TRUE : smt_eq(s, nodes[a->args[k]].term, nodes[other].term);
+    if (same[k] != TERM_TRUE) hash = hash_add(hash, same[k]);
   }
-  clause_require(e->p, lits, count);
+  return hash;
+}
+
+static void add_tie(Proof *proof, const Tie *tie, const Term same[3]) {
+  Encoder *e = &proof->encoder;
+  Term a = proof->flat.nodes.items[tie->a].term, b = proof->flat.nodes.items[tie->b].term;
+  map_put(proof->flat.arena, &proof->tied, tie_key(tie), 1u + tie->broken);
+  Lit lits[4] = {encode_equal(e, a, b)};
+  for (uint32_t k = 0; k < 3; k++)
+    lits[k + 1] = encode_truth(e, same[k]) ^ 1;
+  Form owner = map_get_pointer(&e->forms[!map_get(&e->forms[false], b)], b);
+  if (tie->broken)
+    clause_require(e->p, lits, 4);
+  else if (owner)
+    clause_of_form(e->p, owner, lits, 4);
+  else
+    search_add(e->p, lits, 4);
+}
+
+/* The other bytes of a word would break one at a time, so all ties with the premises of a broken one come with it.
+ * Whether any was broken. */
+static bool add_ties(Proof *proof) {
+  Map premises = {0};
+  for (int pass = 0; pass < 2 && (!pass || premises.count); pass++)
+    VEC_EACH (tie, &proof->ties) {
+      if (tie->broken == pass) continue;
+      Term same[3];
+      uint64_t hash = premises_of(proof, tie, same);
+      if (tie->broken) map_put(proof->flat.arena, &premises, hash, 1);
+      if (map_get(&premises, hash)) add_tie(proof, tie, same);
+      proof->encoder.p->work -= 4;
+    }
+  return premises.count;
 }
 
 /* Whether there was anything to add against the solution that has been run. */
@@ -135,10 +171,9 @@ static bool refine(Proof *proof) {
   }
   search_leave(e->p);
   assume_all(e, broken.items, broken.count);
-  VEC_EACH (tie, &proof->ties)
-    add_tie(e, nodes[tie->a].term, nodes[tie->b].term, tie->crossed);
+  bool tied = add_ties(proof);
   encode_deferred(e);
-  return broken.count || proof->ties.count;
+  return broken.count || tied;
 }
 
 static bool satisfies(Model *model, const TermVec *facts) {
@@ -171,4 +206,31 @@ IntegerResult algebra_by_integers(Smt *s, const TermVec *facts, uint32_t first, 
   result.exhausted = p.work <= 0;
   prover_free(&p);
   return result;
+}
+
+static bool is_impossible(Prover *p, Lit l) {
+  p->supposed = l;
+  if (!prop(p, l)->assigned) search(p);
+  search_leave(p);
+  return !p->gave_up && lit_holds(p, l ^ 1);
+}
+
+TermVec algebra_settle(Smt *s, Arena *arena, const TermVec *facts, const TermVec *conditions, int64_t work) {
+  Prover p;
+  prover_init(&p, work);
+  Flat flat = {.smt = s, .arena = &p.arena};
+  flat_add_roots(&flat, facts->items, facts->count);
+  Encoder e = {.p = &p, .s = s, .signs = is_mostly_signed(&flat)};
+  assume_all(&e, facts->items, facts->count);
+  TermVec settled = {0};
+  for (uint32_t i = 0; i < conditions->count && !p.gave_up && !p.refuted; i++) {
+    Lit l = encode_truth(&e, conditions->items[i]);
+    encode_deferred(&e);
+    bool never = is_impossible(&p, l);
+    if (never || is_impossible(&p, l ^ 1))
+      VEC_PUSH(arena, &settled, never ? smt_not(s, conditions->items[i]) : conditions->items[i]);
+  }
+  if (p.refuted && !p.gave_up) VEC_PUSH(arena, &settled, TERM_FALSE);
+  prover_free(&p);
+  return settled;
 }

@@ -73,11 +73,11 @@ typedef struct {
   Number value;    /* unless it has a row; NULL for a slack variable that is not in the tableau */
   Row *row;
   VEC(uint32_t) atoms;
-  const Need *needs; /* its definition */
-  bool live;         /* a needed bound speaks of it */
-  uint32_t branches;
-  uint32_t degree;          /* 0 for a slack variable */
-  Var factors[MOST_DEGREE]; /* ascending; of a variable that is no product, itself */
+  const Need *needs;              /* its definition */
+  bool live;                      /* a needed bound speaks of it */
+  uint32_t branches, branched_in; /* how often, in which search */
+  uint32_t degree;                /* 0 for a slack variable */
+  Var factors[MOST_DEGREE];       /* ascending; of a variable that is no product, itself */
 } Variable;
 
 typedef struct {
@@ -131,6 +131,8 @@ typedef struct {
   Clauses agenda, satisfied;
   VEC(Level) levels;
   uint32_t propagated, done; /* of the trail, and of the agenda */
+  Lit supposed;              /* the first decision, unless it is LIT_TRUE */
+  uint32_t searches;
   double bump;
 } Prover;
 
@@ -196,7 +198,8 @@ static inline bool lit_holds(const Prover *p, Lit l) { return prop(p, l)->assign
 /* Lets the clause propagate. Returns what is left of it for a solution to satisfy, or NULL. */
 Clause *search_add(Prover *p, const Lit *lits, uint32_t count);
 
-/* Whether there is a solution in whole numbers that no lemma on products rules out. It stays until search_leave. */
+/* Whether there is a solution in whole numbers that no lemma on products rules out, and in which `supposed` holds. It
+ * stays until search_leave. */
 bool search(Prover *p);
 void search_leave(Prover *p);
 

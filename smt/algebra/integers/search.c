@@ -272,6 +272,7 @@ static bool branch(Prover *p) {
 }
 
 bool search(Prover *p) {
+  p->searches++;
   for (uint32_t conflicts = 0, restart = FIRST_RESTART; !p->refuted && !p->gave_up;) {
     const Clause *conflict = propagate(p);
     Lit choice = conflict ? LIT_TRUE : work_off_agenda(p);
@@ -283,7 +284,11 @@ bool search(Prover *p) {
       restart += FIRST_RESTART + restart / 4;
     }
     if (conflict || p->gave_up) continue;
-    if (choice != LIT_TRUE)
+    if (!p->levels.count && lit_holds(p, p->supposed ^ 1)) return false;
+    if (!p->levels.count && !lit_holds(p, p->supposed)) {
+      decide(p, p->supposed);
+      VEC_PUSH(&p->arena, &p->agenda, clause_new(p, &p->supposed, 1));
+    } else if (choice != LIT_TRUE)
       decide(p, choice ^ !guess(p, choice, GUESS_DEPTH));
     else if (!refine_products(p) && !branch(p))
       return !p->gave_up;

@@ -1,0 +1,113 @@
+/* The steps that rewrite a goal or reason over the integers: each decides what it is for, with the others switched off,
+ * and together they agree with the plain path on formulas about memory. */
+#include "support/util.h"
+#include "tests/smt/truth.h"
+
+static Answer with_stages(Bench *b, Term formula, uint32_t stages) {
+  b->options.disabled = ~stages;
+  Decider *d = decider_new(b->smt, &b->options, &b->stats);
+  return (stages >> STAGE_SOLVER & 1 ? bench_decide(b, formula) : decide_cheaply(d, formula)).answer;
+}
+
+/* The stage refutes the formula with the helpers, which cannot alone, and leaves its near miss. */
+static void check_needed(Stage stage, uint32_t helpers, uint32_t width, const char *formula, const char *miss) {
+  Bench b;
+  bench_open(&b, true, "cadical", width);
+  helpers |= 1u << STAGE_SPLIT;
+  assert_int_equal(with_stages(&b, term_parse(&b.scope, formula), helpers), ANSWER_UNKNOWN);
+  assert_int_equal(with_stages(&b, term_parse(&b.scope, formula), helpers | 1u << stage), ANSWER_UNSAT);
+  assert_int_not_equal(with_stages(&b, term_parse(&b.scope, miss), helpers | 1u << stage), ANSWER_UNSAT);
+  arena_free(&b.arena);
+}
+
+static void integers_compare_addresses(void **state) {
+  (void)state;
+#define INSIDE "(not (uaddo (f x) n)) (ule (add o 16) n) (ult o 4096) (eq x y) "
+  check_needed(STAGE_INTEGERS, 0, 64, "(and " INSIDE "(ult (add (f y) o 12) (add (f x) o)))",
+               "(and " INSIDE "(ult (add (f y) o 20) (add (f x) o)))");
+}
+
+static void settled_conditions_leave_equal_terms(void **state) {
+  (void)state;
+#define DIFFERS "(ne (udiv (ite (eq (add a 4) b) u v) (xor y z)) (udiv v (xor y z)))"
+  check_needed(STAGE_CONTEXT, 0, 64, "(and (ult a 100) (ult (add a 8) b) " DIFFERS ")",
+               "(and (ult a 100) (ult (add a 3) b) " DIFFERS ")");
+}
+
+static void sweeping_merges_inner_terms(void **state) {
+  (void)state;
+#define AROUND(inner) "(udiv (mul (xor (mul " inner " z) u) v) (or z u))"
+  check_needed(STAGE_SWEEP, 1u << STAGE_BITS, 32, "(ne " AROUND("(add (and x y) (or x y))") AROUND("(add x y)") ")",
+               "(ne " AROUND("(add (and x y) (or x y) (zext w (eq x 0x12345)))") AROUND("(add x y)") ")");
+}
+
+static void bytes_are_fused_into_words(void **state) {
+  (void)state;
+#define WORD(name) "(concat (f " name "1) (concat (f " name "2) (concat (f " name "3) (f " name "4))))"
+#define PRODUCT(a, b, c, d) "(mul (mul " WORD(a) WORD(b) ") (mul " WORD(c) WORD(d) "))"
+  check_needed(STAGE_ABSTRACT, 0, 8,
+               "(ne (mul " PRODUCT("a", "b", "c", "d") PRODUCT("e", "i", "j", "k") ") (mul " PRODUCT("k", "c", "i", "a")
+                   PRODUCT("e", "b", "j", "d") "))",
+               "(ne " PRODUCT("a", "b", "c", "d") PRODUCT("a", "c", "b", "b") ")");
+}
+
+static Term pick(Random *random, const TermVec *terms) { return terms->items[random_below(random, terms->count)]; }
+
+/* Two runs of one random program of loads over earlier stores. The second takes some accesses not to overlap and spells
+ * some sums in another way, which the assumptions may or may not justify. */
+static Term random_pair(Bench *b, Random *random) {
+  Smt *s = b->smt;
+  TermVec addresses = {0};
+  for (uint32_t i = 0; i < 5; i++) {
+    Term base = scope_var(&b->scope, (char[]){(char)('a' + i % 3), 0}, 8);
+    VEC_PUSH(&b->arena, &addresses, smt_add(s, base, smt_const(s, 8, random_below(random, 3))));
+  }
+  Term formula = smt_bool(s, true), x = scope_var(&b->scope, "x", 8), values[2] = {x, x};
+  for (uint32_t i = 0; i < 3; i++) {
+    Term low = pick(random, &addresses), high = pick(random, &addresses);
+    if (low != high) formula = smt_and(s, formula, smt_ult(s, low, high));
+  }
+  SmtFunction memory = smt_function(s, (VarInfo){.name = "memory", .width = 4, .kind = VAR_FUNCTION});
+  for (uint32_t step = 0; step < 3; step++) {
+    Term at = pick(random, &addresses), stored = pick(random, &addresses);
+    Term low = smt_apply(s, memory, at, NO_TERM, NO_TERM);
+    Term old = smt_concat(s, smt_apply(s, memory, smt_add(s, at, smt_const(s, 8, 1)), NO_TERM, NO_TERM), low);
+    uint32_t kind = random_below(random, 4);
+    for (uint32_t side = 0; side < 2; side++) {
+      Term v = values[side], loaded = side && kind == 0 ? old : smt_ite(s, smt_eq(s, at, stored), x, old);
+      Term both = smt_and(s, v, loaded);
+      values[side] = side && kind == 1 ? smt_add(s, both, smt_or(s, v, loaded))
+                     : kind == 2       ? smt_udiv(s, v, loaded)
+                                       : smt_add(s, v, loaded);
+    }
+  }
+  return smt_and(s, formula, smt_ne(s, values[0], values[1]));
+}
+
+static void steps_agree_with_the_plain_path(void **state) {
+  (void)state;
+  static const Stage stages[] = {STAGE_CONTEXT, STAGE_SWEEP, STAGE_INTEGERS, STAGE_ABSTRACT, STAGE_CLAUSES};
+  uint32_t answers[3] = {0};
+  for (uint64_t seed = 0; seed < 75; seed++) {
+    Bench b;
+    bench_open(&b, true, "cadical", 8);
+    Term formula = random_pair(&b, &(Random){seed});
+    Answer expected = with_stages(&b, formula, 1u << STAGE_SOLVER);
+    answers[expected]++;
+    Stage stage = stages[seed % COUNT_OF(stages)];
+    uint32_t helpers = 1u << STAGE_SPLIT | 1u << STAGE_SOLVER | (stage == STAGE_SWEEP) << STAGE_BITS;
+    if (with_stages(&b, formula, helpers | 1u << stage) != expected) fail_msg("seed %lu", seed);
+    if (with_stages(&b, formula, all_but(STAGE_SIMULATE)) != expected) fail_msg("seed %lu, all stages", seed);
+    arena_free(&b.arena);
+  }
+  assert_true(answers[ANSWER_UNSAT] > 20 && answers[ANSWER_SAT] > 10 && !answers[ANSWER_UNKNOWN]);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(integers_compare_addresses),      cmocka_unit_test(settled_conditions_leave_equal_terms),
+      cmocka_unit_test(sweeping_merges_inner_terms),     cmocka_unit_test(bytes_are_fused_into_words),
+      cmocka_unit_test(steps_agree_with_the_plain_path),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
