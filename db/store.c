@@ -107,7 +107,8 @@ Store *store_open(const char *path, StoreMode mode) {
   /* With a write-ahead log, readers and the writer never wait for each other. Where the switch fails, because the
    * file is in use, the store works all the same, and the next writer tries again. */
   if (mode != STORE_READ && !store->error)
-    sqlite3_exec(store->sqlite, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL", NULL, NULL, NULL);
+    sqlite3_exec(store->sqlite, "PRAGMA cache_size = -32000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL",
+                 NULL, NULL, NULL);
   return store;
 }
 

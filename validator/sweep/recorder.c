@@ -59,13 +59,18 @@ void recorder_write_end(Recorder *recorder, const Tally *tally) {
   recorder_count_news(recorder);
 }
 
-static void begin_with_waiting(Recorder *recorder) {
+static void begin_with_results(Recorder *recorder) {
   store_begin(recorder->store);
   JSON_EACH (record, recorder->results)
     db_add_result(recorder->store, recorder->run, record);
+  json_array_clear(recorder->results);
+}
+
+/* The cache's keys are scattered over its pages, so its entries go in large batches only. */
+static void begin_with_waiting(Recorder *recorder) {
+  begin_with_results(recorder);
   JSON_EACH (entry, recorder->cache_entries)
     db_remember(recorder->store, recorder->run, entry);
-  json_array_clear(recorder->results);
   json_array_clear(recorder->cache_entries);
 }
 
@@ -73,7 +78,7 @@ void recorder_add(Recorder *recorder, json_t *record) {
   if (!recorder->store) return;
   json_array_append(recorder->results, record);
   if (record_verdict(record) != VERDICT_INCORRECT && json_array_size(recorder->results) < MOST_WAITING) return;
-  begin_with_waiting(recorder);
+  begin_with_results(recorder);
   if (store_commit(recorder->store)) return;
   json_object_del(record, "id");
   json_object_del(record, "status");
