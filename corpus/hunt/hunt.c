@@ -1,6 +1,7 @@
 #include "corpus/hunt/hunt.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -13,11 +14,11 @@
 enum { MAX_DISAGREEMENTS = 20, HANG_SECONDS = 300 };
 
 static void report(Arena *arena, const TrialOptions *options, Trial *trial, const Judgement *judgement) {
-  if (judgement->verdict <= VERDICT_INCORRECT) trial_shrink(options, trial, judgement);
-  Judgement j = trial_judge(arena, options, trial);
+  Judgement j = *judgement;
+  if (j.verdict <= VERDICT_INCORRECT) trial_shrink(arena, options, trial, &j);
   const char *what = j.disagreement ? j.disagreement : j.verdict == VERDICT_INCORRECT ? "LLVM's mistake" : "undecided";
-  printf("; ======== seed %" PRIu64 ": %s\n; %s: %s\n%s\n", trial->seed, what, verdict_name(j.verdict), j.reason,
-         trial_text(arena, trial));
+  printf("; ======== seed %" PRIu64 ": %s\n; %s: %s\n%s%s\n", trial->seed, what, verdict_name(j.verdict), j.reason,
+         trial_side_text(arena, trial, SIDE_SOURCE), trial_side_text(arena, trial, SIDE_TARGET));
   fflush(stdout);
 }
 
@@ -60,7 +61,8 @@ static _Noreturn void run_trials(const HuntOptions *options, HuntCounts *counts,
   _exit(EXIT_SUCCESS);
 }
 
-/* The trials run in a child that shares its counts, so a crash has a seed too and the hunt goes on after it. */
+/* The trials run in a child that shares its counts, so a crash has a seed too and the hunt goes on after it.
+ * An interrupt ends the child alone, which leaves the counts. */
 HuntCounts hunt(const HuntOptions *options) {
   HuntCounts *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) return (HuntCounts){.disagreements = 1};
@@ -69,7 +71,11 @@ HuntCounts hunt(const HuntOptions *options) {
     int status = 0;
     pid_t child = fork();
     if (child == 0) run_trials(options, shared, start);
-    if (child > 0 && waitpid(child, &status, 0) == child && status == 0) continue;
+    sighandler_t on_interrupt = signal(SIGINT, SIG_IGN);
+    bool waited = child > 0 && waitpid(child, &status, 0) == child;
+    signal(SIGINT, on_interrupt);
+    if (waited && (status == 0 || (WIFSIGNALED(status) && (WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGTERM))))
+      break;
     printf("; ======== seed %" PRIu64 ": crash, wait status %d\n", options->first_seed + shared->pairs++, status);
     shared->disagreements++;
   }

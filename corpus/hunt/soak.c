@@ -9,27 +9,31 @@
 
 static const char usage[] =
     "usage: soak [--seconds=N] [--pairs=N] [--seed=FIRST] [--features=MASK] [--cross-check=ONE_IN]\n"
-    "            [--undecided] [--llvm-bugs] [--print]\n";
+    "            [--milliseconds=EACH] [--undecided] [--llvm-bugs]\n"
+    "       soak --write=FOLDER --pairs=N [--seed=FIRST] [--features=MASK]\n";
 
 static const struct option flags[] = {
-    {"seconds", required_argument, NULL, 't'},
-    {"pairs", required_argument, NULL, 'n'},
-    {"seed", required_argument, NULL, 's'},
-    {"features", required_argument, NULL, 'f'},
-    {"cross-check", required_argument, NULL, 'c'},
-    {"undecided", no_argument, NULL, 'u'},
-    {"llvm-bugs", no_argument, NULL, 'l'},
-    {"print", no_argument, NULL, 'p'},
-    {0},
+    {"seconds", required_argument, NULL, 't'},     {"pairs", required_argument, NULL, 'n'},
+    {"seed", required_argument, NULL, 's'},        {"features", required_argument, NULL, 'f'},
+    {"cross-check", required_argument, NULL, 'c'}, {"milliseconds", required_argument, NULL, 'm'},
+    {"undecided", no_argument, NULL, 'u'},         {"llvm-bugs", no_argument, NULL, 'l'},
+    {"write", required_argument, NULL, 'w'},       {0},
 };
 
-static void print_pairs(const HuntOptions *options) {
-  for (uint64_t seed = options->first_seed; seed - options->first_seed < options->count; seed++) {
+static int write_pairs(const HuntOptions *options, const char *folder) {
+  bool written = true;
+  for (uint64_t seed = options->first_seed; written && seed - options->first_seed < options->count; seed++) {
     Arena arena = {0};
     Trial trial = trial_from_seed(seed, options->features);
-    printf("; ======== seed %" PRIu64 "\n%s\n", seed, trial_text(&arena, &trial));
+    for (Side side = 0; written && side < SIDE_COUNT; side++) {
+      char *path = arena_printf(&arena, "%s/%" PRIu64 ".%s.ll", folder, seed, side == SIDE_SOURCE ? "src" : "tgt");
+      FILE *file = fopen(path, "w");
+      written = file && (fputs(trial_side_text(&arena, &trial, side), file) >= 0) & (fclose(file) == 0);
+      if (!written) perror(path);
+    }
     arena_free(&arena);
   }
+  return written ? 0 : 2;
 }
 
 static void print_counts(const HuntOptions *options, const HuntCounts *counts) {
@@ -45,27 +49,29 @@ static void print_counts(const HuntOptions *options, const HuntCounts *counts) {
 }
 
 int main(int argc, char **argv) {
-  HuntOptions options = {.features = FEATURE_ALL, .cross_check_one_in = 16, .count = UINT64_MAX, .timeout = 0.25};
-  bool print = false;
+  HuntOptions options = {.features = FEATURE_ALL, .cross_check_one_in = 16, .count = UINT64_MAX, .timeout = 0.05};
+  const char *folder = NULL;
   for (int flag; (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
     char *end = "";
-    uint64_t number = optarg ? strtoull(optarg, &end, 0) : 0;
+    uint64_t number = optarg && flag != 'w' ? strtoull(optarg, &end, 0) : 0;
     switch (*end ? '?' : flag) {
     case 't': options.seconds = (double)number; break;
     case 'n': options.count = number; break;
     case 's': options.first_seed = number; break;
     case 'f': options.features = (uint32_t)number; break;
     case 'c': options.cross_check_one_in = (uint32_t)number; break;
+    case 'm': options.timeout = (double)number / 1000; break;
     case 'u': options.show_undecided = true; break;
     case 'l': options.show_llvm_bugs = true; break;
-    case 'p': print = true; break;
+    case 'w': folder = optarg; break;
     default: fputs(usage, stderr); return 2;
     }
   }
-  if (print) {
-    print_pairs(&options);
-    return 0;
+  if (optind < argc || (folder && options.count == UINT64_MAX) || !options.cross_check_one_in) {
+    fputs(usage, stderr);
+    return 2;
   }
+  if (folder) return write_pairs(&options, folder);
   HuntCounts counts = hunt(&options);
   print_counts(&options, &counts);
   return counts.disagreements > 0;

@@ -6,7 +6,7 @@
 #include "ir/llvm/passes/passes.h"
 #include "support/util.h"
 
-enum { QUICK_BUDGET = 20000, FULL_BUDGET = 20000000 };
+enum { QUICK_BUDGET = 8000, FULL_BUDGET = 400000 };
 
 /* All but -O2 add no attribute that the oracle does not know. The last is for loops. */
 static const char *const pipelines[] = {
@@ -46,14 +46,11 @@ static IrHandle build(Arena *arena, const Program *program, const char *passes) 
   return *ir_module_find(built.module, "f");
 }
 
-char *trial_text(Arena *arena, const Trial *trial) {
-  char *text = "";
-  for (Side side = 0; side < SIDE_COUNT; side++) {
-    IrHandle function = build(arena, &trial->programs[side], trial->passes[side]);
-    text = arena_printf(arena, "%s; ---- %s %s\n%s", text, side == SIDE_SOURCE ? "source" : "target",
-                        trial->passes[side] ? trial->passes[side] : "", ir_extract(arena, function, false));
-    ir_module_free(function.module);
-  }
+char *trial_side_text(Arena *arena, const Trial *trial, Side side) {
+  IrHandle function = build(arena, &trial->programs[side], trial->passes[side]);
+  char *text = arena_printf(arena, "; ---- %s %s\n%s", side == SIDE_SOURCE ? "source" : "target",
+                            trial->passes[side] ? trial->passes[side] : "", ir_extract(arena, function, false));
+  ir_module_free(function.module);
   return text;
 }
 
@@ -83,10 +80,12 @@ static const char *ask_oracle(Court *c) {
   Unsupported why;
   const Pair *pair = ir_import_pair(c->arena, c->source, c->target, (ImportOptions){.vscale = 1}, &why);
   Judgement *j = &c->judgement;
+  const Program *program = &c->trial->programs[SIDE_SOURCE];
   const char *input = NULL;
   OracleOptions options = {c->check.no_undef_inputs ? UINT32_MAX : 0, QUICK_BUDGET};
   j->truth = pair ? oracle_judge(c->arena, pair, options, &input) : TRUTH_FOREIGN;
-  if (j->truth == TRUTH_OPEN && j->verdict == VERDICT_INCORRECT && c->trial->programs[0].width <= 4) {
+  if (j->truth == TRUTH_OPEN && j->verdict == VERDICT_INCORRECT && program->width <= 4 &&
+      !(program->features & FEATURE_MEMORY)) {
     options.budget = FULL_BUDGET;
     j->truth = oracle_judge(c->arena, pair, options, &input);
   }
@@ -121,6 +120,12 @@ static const char *with_one_solver(Court *c) {
   return compare_with(c, &options, z3 ? "Z3 alone" : "Boolector alone");
 }
 
+static const char *paranoid(Court *c) {
+  CheckOptions options = c->check;
+  options.decide.paranoid = true;
+  return compare_with(c, &options, "--paranoid");
+}
+
 static const char *refines_itself(Court *c) {
   CheckOptions options = c->check;
   options.decide.disabled = 1u << STAGE_IDENTICAL;
@@ -151,8 +156,8 @@ static const char *refinement_is_transitive(Court *c) {
 }
 
 static const char *(*const cross_checks[])(Court *) = {
-    without_a_stage, without_a_stage,      without_a_stage,          without_a_stage,
-    with_one_solver, flags_may_be_dropped, refinement_is_transitive, refines_itself,
+    without_a_stage,      without_a_stage,          without_a_stage, without_a_stage, with_one_solver,
+    flags_may_be_dropped, refinement_is_transitive, refines_itself,  paranoid,
 };
 
 Judgement trial_judge(Arena *arena, const TrialOptions *options, const Trial *trial) {
@@ -178,29 +183,31 @@ Judgement trial_judge(Arena *arena, const TrialOptions *options, const Trial *tr
 
 /* ---- Shrinking ---- */
 
-static bool is_judged_alike(const TrialOptions *options, const Trial *trial, const Judgement *wanted) {
-  Arena arena = {0};
-  Judgement j = trial_judge(&arena, options, trial);
-  bool alike = j.verdict == wanted->verdict && !j.disagreement == !wanted->disagreement;
-  if (alike && j.disagreement) alike = strncmp(j.disagreement, wanted->disagreement, strcspn(j.disagreement, ":")) == 0;
-  arena_free(&arena);
-  return alike;
+static bool are_alike(const Judgement *a, const Judgement *b) {
+  if (a->verdict != b->verdict || !a->disagreement != !b->disagreement) return false;
+  return !a->disagreement || strncmp(a->disagreement, b->disagreement, strcspn(a->disagreement, ":")) == 0;
 }
 
-void trial_shrink(const TrialOptions *options, Trial *trial, const Judgement *judgement) {
+void trial_shrink(Arena *arena, const TrialOptions *options, Trial *trial, Judgement *judgement) {
   for (bool progress = true; progress;) {
     progress = false;
     for (uint32_t step = 0;; step++) {
       Trial smaller = *trial;
       if (!program_simplify(&smaller.programs[SIDE_SOURCE], step)) break;
       program_simplify(&smaller.programs[SIDE_TARGET], step);
-      Arena arena = {0};
       bool changed = false;
       for (Side side = 0; side < SIDE_COUNT; side++)
-        changed |=
-            strcmp(program_print(&arena, &smaller.programs[side]), program_print(&arena, &trial->programs[side]));
-      arena_free(&arena);
-      if (!changed || !is_judged_alike(options, &smaller, judgement)) continue;
+        changed |= strcmp(program_print(arena, &smaller.programs[side]), program_print(arena, &trial->programs[side]));
+      if (!changed) continue;
+      Arena scratch = {0};
+      Judgement j = trial_judge(&scratch, options, &smaller);
+      bool alike = are_alike(&j, judgement);
+      if (alike) {
+        judgement->reason = arena_strdup(arena, j.reason);
+        judgement->disagreement = j.disagreement ? arena_strdup(arena, j.disagreement) : NULL;
+      }
+      arena_free(&scratch);
+      if (!alike) continue;
       *trial = smaller;
       progress = true;
     }

@@ -32,7 +32,7 @@ Trial trial_from_seed(uint64_t seed, uint32_t features);
 Judgement trial_judge(Arena *arena, const TrialOptions *options, const Trial *trial);
 
 /* Simplifies both sides for as long as the judgement stays of the same kind. */
-void trial_shrink(const TrialOptions *options, Trial *trial, const Judgement *judgement);
+void trial_shrink(Arena *arena, const TrialOptions *options, Trial *trial, Judgement *judgement);
 
-/* A file with @src and @tgt. */
-char *trial_text(Arena *arena, const Trial *trial);
+/* A module that defines @f. */
+char *trial_side_text(Arena *arena, const Trial *trial, Side side);
