@@ -79,6 +79,7 @@ const Formula *formula_leaf(Exec *x, FloatFormat f, Term a) {
   Smt *s = x->smt;
   Algebra g = {x, f};
   double value;
+  if (is_zero(&g, a)) a = number(&g, 0); /* whose sign may be a choice */
   if (float_get_double(s, f, a, &value)) {
     if (!isfinite(value)) return NULL;
     Formula *constant = fresh(&g, of_double(value));
