@@ -25,6 +25,13 @@ typedef struct {
 /* Which of the callees that have a body are run in place of their calls. */
 typedef enum { FOLLOW_NONE, FOLLOW_VANISHED /* those that the target calls less often */, FOLLOW_ALL } Follow;
 
+/* How the source's floats are modelled. Each is tried where the one before leaves a doubt. */
+typedef enum {
+  FLOATS_COPIED, /* its choices follow the target's: good for proofs only */
+  FLOATS_EXACT,
+  FLOATS_LOOSE, /* an approximated result is anything: good for counterexamples only */
+} FloatMode;
+
 struct World {
   Smt *smt;
   Arena *arena;
@@ -33,8 +40,8 @@ struct World {
   uint32_t offset_bits; /* of every offset into a block's contents */
 
   bool no_poison_inputs, uninit_poison;
-  bool loose_floats; /* an approximated float result of the source is anything: good for counterexamples only */
-  bool open_vscale;  /* as a number, vscale is an input, whatever size the scalable types were given */
+  FloatMode floats;
+  bool open_vscale; /* as a number, vscale is an input, whatever size the scalable types were given */
   Follow follow;
   const bool *undef_inputs; /* by parameter, whether it may be undef; NULL if none may */
   Model *replay;            /* if set, every input is a constant of this model */

@@ -37,7 +37,8 @@ Term float_is_zero(Smt *s, FloatFormat f, Term a);
 Term float_equal(Smt *s, FloatFormat f, Term a, Term b);
 Term float_less(Smt *s, FloatFormat f, Term a, Term b);
 Term float_unordered(Smt *s, FloatFormat f, Term a, Term b);
-Term float_precedes(Smt *s, Term a, Term b); /* IEEE's total order, in which -0 comes before +0 */
+Term float_smaller(Smt *s, FloatFormat f, Term a, Term b); /* |a| < |b|; but it may say anything of a NaN */
+Term float_precedes(Smt *s, Term a, Term b);               /* IEEE's total order, in which -0 comes before +0 */
 
 /* ---- Arithmetic ---- */
 

@@ -116,6 +116,13 @@ Term float_less(Smt *s, FloatFormat f, Term a, Term b) {
                  smt_and(s, float_precedes(s, a, b), smt_not(s, both_zero(s, f, a, b))));
 }
 
+Term float_smaller(Smt *s, FloatFormat f, Term a, Term b) {
+  a = float_abs(s, a);
+  b = float_abs(s, b);
+  narrow_both(s, f, &a, &b);
+  return smt_ult(s, float_magnitude(s, a), float_magnitude(s, b));
+}
+
 Term float_fits_int(Smt *s, FloatFormat f, Term a, uint32_t width, bool sign) {
   Float x = narrowest(s, f, a);
   Term size = float_magnitude(s, x.bits);

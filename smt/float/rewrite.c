@@ -81,13 +81,14 @@ static bool has_few_arms(const FloatNode *n, Selection found, uint32_t position)
 }
 
 /* op(p ? a : b, c)  ==>  p ? op(a, c) : op(b, c), since passes move selections in and out. With one condition only,
- * so that a formula at most doubles; and not for an input that may be undef, which no pass selects. */
+ * so that a formula at most doubles; and not for undef inputs and free choices, which no pass sees. */
 Term float_rule_select_arms(const FloatNode *n) {
   Smt *s = n->s;
   Term args[2][3] = {{n->a, n->b, n->c}, {n->a, n->b, n->c}}, condition = NO_TERM;
   for (uint32_t i = 0; i < 3 && args[0][i]; i++) {
     Selection found = selection(n, args[0][i], i);
     if (!found.condition || smt_kinds(s, args[0][i]) & VAR_ANY_UNDEF) continue;
+    if (smt_op(s, found.condition) == OP_VAR && smt_kinds(s, found.condition) != VAR_INPUT) continue;
     if (condition && found.condition != condition) return NO_TERM;
     condition = found.condition;
     if (!has_few_arms(n, found, i)) return NO_TERM;
@@ -191,18 +192,20 @@ static Term with_signs_on_b(const FloatNode *n, Term a, Term b) {
   return settled ? float_redo(n, left, right, n->c) : NO_TERM;
 }
 
-/* a + b  ==>  the size of |a| + |b| or of |a| - |b|, negative if a < -b or if both are -0 */
+/* a + b  ==>  the size of |a| + |b| or of |a| - |b|, negative if the larger or both are, and neither is a NaN */
 Term float_rule_sign_out_of_sum(const FloatNode *n) {
   Smt *s = n->s;
   if (!is_symmetric(n)) return out_of_order(s, n->a, n->b) ? float_redo(n, n->b, n->a, NO_TERM) : NO_TERM;
   bool swap = out_of_order(s, n->a, n->b);
-  Term a = swap ? n->b : n->a, b = swap ? n->a : n->b, negative_zero = smt_int_min(s, smt_width(s, a));
+  Term a = swap ? n->b : n->a, b = swap ? n->a : n->b;
   if (smt_is_false(s, smt_sign(s, a))) return swap ? float_redo(n, a, b, NO_TERM) : NO_TERM;
   Term sum = with_signs_on_b(n, a, b);
   if (!sum) return NO_TERM;
-  Term sign = smt_or(s, float_less(s, n->op.format, a, float_neg(s, b)),
-                     smt_and(s, smt_eq(s, a, negative_zero), smt_eq(s, b, negative_zero)));
-  return float_with_sign(s, sum, sign);
+  FloatFormat f = n->op.format;
+  Term by_size = smt_or(s, smt_and(s, smt_sign(s, a), float_smaller(s, f, b, a)),
+                        smt_and(s, smt_sign(s, b), float_smaller(s, f, a, b)));
+  Term negative = smt_or(s, by_size, smt_and(s, smt_sign(s, a), smt_sign(s, b)));
+  return float_with_sign(s, sum, smt_and(s, negative, smt_not(s, float_unordered(s, f, a, b))));
 }
 
 /* a * b  ==>  b * a, and in fma(a, b, c) the second factor takes both signs */

@@ -126,12 +126,22 @@ Outcome check_replay(Check *c, Attempt attempt, Model *inputs) {
   return outcome;
 }
 
+static void shorten(Attempt *attempt) {
+  double now = clock_now();
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    attempt->limits[side].deadline = now + (attempt->limits[side].deadline - now) / 4;
+}
+
 static Outcome attempt_once(Check *c, Attempt attempt) {
   enum { SECONDS_TO_REPLAY = 1 };
   Outcome outcome;
   Obligations o;
   ForallProblem problem;
-  Model *model = check_run(c, &attempt, &outcome) ? compare_runs(c, &outcome, &o, &problem) : NULL;
+  if (!check_run(c, &attempt, &outcome)) return outcome;
+  outcome.doubted = sem_float_copied_in_part(outcome.runs[SIDE_SOURCE]);
+  if (outcome.doubted) shorten(&outcome.attempt);
+  Model *model = compare_runs(c, &outcome, &o, &problem);
+  outcome.attempt = attempt;
   if (!model) return outcome;
   const char *decided_by = decider_decided_by(c->decider);
   model = witness_simplify(c, &problem, witness_without_poison(c, &problem, outcome.runs[SIDE_SOURCE], model));
@@ -144,17 +154,26 @@ static Outcome attempt_once(Check *c, Attempt attempt) {
 }
 
 /* A counterexample may well meet an approximate float and yet not depend on its value. */
+static Outcome attempt_loosely(Check *c, Attempt attempt, Outcome doubted) {
+  if (!sem_float_is_approximate(doubted.runs[SIDE_SOURCE]) && !sem_float_is_approximate(doubted.runs[SIDE_TARGET]))
+    return doubted;
+  shorten(&attempt);
+  c->world->floats = FLOATS_LOOSE;
+  Outcome outcome = attempt_once(c, attempt);
+  return outcome.result.verdict == VERDICT_INCORRECT ? outcome : doubted;
+}
+
 Outcome check_attempt(Check *c, Attempt attempt) {
   Outcome outcome = attempt_once(c, attempt);
-  const Run *source = outcome.runs[SIDE_SOURCE], *target = outcome.runs[SIDE_TARGET];
-  if (!outcome.doubted || !(sem_float_is_approximate(source) || sem_float_is_approximate(target))) return outcome;
-  double now = clock_now();
-  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
-    attempt.limits[side].deadline = now + (attempt.limits[side].deadline - now) / 4;
-  c->world->loose_floats = true;
-  Outcome loose = attempt_once(c, attempt);
-  c->world->loose_floats = false;
-  return loose.result.verdict == VERDICT_INCORRECT ? loose : outcome;
+  const Run *source = outcome.runs[SIDE_SOURCE];
+  if (outcome.doubted && outcome.result.verdict == VERDICT_UNKNOWN &&
+      (sem_float_has_copied(source) || sem_float_copied_in_part(source))) {
+    c->world->floats = FLOATS_EXACT;
+    outcome = attempt_once(c, attempt);
+  }
+  if (outcome.doubted && outcome.result.verdict == VERDICT_UNKNOWN) outcome = attempt_loosely(c, attempt, outcome);
+  c->world->floats = FLOATS_COPIED;
+  return outcome;
 }
 
 bool check_may_loop(Check *c) {

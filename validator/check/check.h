@@ -26,7 +26,7 @@ typedef struct {
   Attempt attempt;
   Run *runs[SIDE_COUNT];       /* those of the attempt, where they were made */
   struct Prover *by_induction; /* set if `correct` rests on an invariant, and not on runs that went to the end */
-  bool doubted;                /* the first counterexample rested on an approximation */
+  bool doubted;                /* another FloatMode may settle an `unknown` */
   bool bodies_may_help;        /* `unknown` because of what a callee's body may do */
 } Outcome;
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ir/sem/float/choices.h"
 #include "ir/sem/float/licence.h"
 #include "ir/sem/float/sets.h"
 
@@ -45,14 +46,14 @@ const char *calc_metadata(const Inst *inst, const char *prefix) {
 
 void calc_doubt(Calc *c, Term condition, const char *why) {
   float_state(c->x)->doubted |= !smt_is_false(c->s, condition);
-  if (c->x->world->loose_floats && c->x->side == SIDE_SOURCE)
+  if (c->x->world->floats == FLOATS_LOOSE && c->x->side == SIDE_SOURCE)
     c->loose = smt_or(c->s, c->loose, condition);
   else
     exec_approximate_if(c->x, condition, why);
 }
 
 void calc_doubt_source(Calc *c, Term condition, const char *why) {
-  if (!c->x->world->loose_floats || c->x->side == SIDE_SOURCE) calc_doubt(c, condition, why);
+  if (c->x->world->floats != FLOATS_LOOSE || c->x->side == SIDE_SOURCE) calc_doubt(c, condition, why);
 }
 
 /* ---- Flags ---- */
@@ -63,23 +64,15 @@ static Term breaks(Smt *s, Flags flags, FloatFormat f, Term a) {
 }
 
 /* LangRef, 'Fast-Math Flags'. Poison: under nnan a NaN, and under ninf an infinity, as operand or result.
- * Function attributes such as "no-nans-fp-math" are not in the LangRef, though some passes read them. */
+ * Function attributes such as "no-nans-fp-math" are not in the LangRef, though some passes read them, and may
+ * turn them into flags of the target. */
 static void check_promises(Calc *c, FloatFormat f, Term a) {
   Smt *s = c->s;
   c->broken = smt_or(s, c->broken, breaks(s, c->flags, f, a));
-  Flags implied = c->x->function->attrs.fast_math & ~c->flags;
+  Flags implied = c->x->function->attrs.fast_math & (c->x->side == SIDE_SOURCE ? ~c->flags : ~(Flags)0);
   if (!implied) return;
   Term zero = implied & FLAG_NSZ ? float_is_zero(s, f, a) : smt_bool(s, false);
   exec_approximate_if(c->x, smt_or(s, zero, breaks(s, implied, f, a)), "a fast-math attribute of the function");
-}
-
-/* Choices are as wide as the float, so that the source can make one by copying what the target gives. */
-static Term choose(Calc *c, FloatFormat f) { return exec_choose(c->x, format_width(f), "NaN or zero"); }
-
-Term calc_free_zero(Calc *c, Term number) {
-  Smt *s = c->s;
-  if (!(c->flags & FLAG_NSZ) || smt_is_false(s, float_is_zero(s, c->from, number))) return number;
-  return float_with_zero(s, c->from, number, exec_choose(c->x, 1, "sign of a zero operand"));
 }
 
 /* ---- Denormals ---- */
@@ -101,91 +94,9 @@ static Term flush(Calc *c, FloatFormat f, Term a, bool input) {
     flushed = smt_and(s, flushed, smt_bit(s, actual, 0));
     keeps_sign = smt_bit(s, actual, 1);
   }
-  if (!input && !smt_is_false(s, flushed)) flushed = smt_and(s, flushed, exec_choose(c->x, 1, "flush to zero"));
+  if (!input && !smt_is_false(s, flushed)) flushed = smt_and(s, flushed, choose_bit(c, a, "flush to zero"));
   Term zero = float_with_sign(s, smt_zero(s, format_width(f)), smt_and(s, keeps_sign, smt_sign(s, a)));
   return smt_ite(s, flushed, zero, a);
-}
-
-/* ---- NaNs ---- */
-
-static void count_uses(uint32_t *counts, const Operand *const *operands, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++)
-    if (operands[i]->kind == OPERAND_REGISTER) counts[operands[i]->reg]++;
-}
-
-static const uint32_t *use_counts(Exec *x) {
-  Map *known = &float_state(x)->use_counts;
-  uint32_t *counts = map_get_pointer(known, (uintptr_t)x->function);
-  if (counts) return counts;
-  counts = ARENA_ARRAY(x->arena, uint32_t, x->function->reg_count);
-  for (const Block *block = x->function->blocks; block < x->function->blocks + x->function->block_count; block++)
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
-      count_uses(counts, inst->operands, inst->operand_count);
-      for (uint32_t i = 0; inst->call && i < inst->call->bundle_count; i++)
-        count_uses(counts, inst->call->bundles[i].operands, inst->call->bundles[i].count);
-    }
-  map_put_pointer(x->arena, known, (uintptr_t)x->function, counts);
-  return counts;
-}
-
-/* Whether nothing but this operation sees operand i. Its NaN then need not be chosen: the result may take any payload
- * that the operand could have. That leaves one choice for a whole expression, whatever its shape. */
-static bool unobserved(Calc *c, uint32_t i) {
-  const Outcome *part = c->outcome.parts[i];
-  const Operand *operand = c->call->operands[i];
-  if (!part || part->bits != c->call->lanes[i].bits || part->inst->parent != c->call->inst->parent) return false;
-  if (!operand) return part->inst == c->call->inst;
-  return operand->kind == OPERAND_REGISTER && operand->reg == part->inst->reg && use_counts(c->x)[operand->reg] == 1;
-}
-
-/* LangRef, 'fptrunc' and 'fpext': a payload keeps its high bits. The list is sorted, to make equal sets equal terms. */
-static void add_payload(Calc *c, Payload p) {
-  Smt *s = c->s;
-  Payloads *list = &c->outcome.payloads;
-  uint32_t old = smt_width(s, p.fraction), wanted = c->format.fraction, at = 0;
-  if (old > wanted) p.fraction = smt_extract(s, p.fraction, old - wanted, wanted);
-  if (old < wanted) p.fraction = smt_concat(s, p.fraction, smt_zero(s, wanted - old));
-  if (smt_is_false(s, p.present)) return;
-  while (at < list->count && list->items[at].fraction < p.fraction)
-    at++;
-  if (at < list->count && list->items[at].fraction == p.fraction) {
-    list->items[at].present = smt_or(s, list->items[at].present, p.present);
-    return;
-  }
-  memmove(&list->items[at + 1], &list->items[at], (list->count++ - at) * sizeof p);
-  list->items[at] = p;
-}
-
-static void gather_payloads(Calc *c, uint32_t i, Term bits) {
-  const Outcome *part = c->outcome.parts[i];
-  uint32_t room = MAX_PAYLOADS - c->outcome.payloads.count - (c->call->count - 1 - i);
-  if (c->flags & FLAG_NNAN || c->call->result->kind != TYPE_FLOAT) return;
-  /* minnum looks at the quiet bit. */
-  if (c->op == MATH_MINNUM || !unobserved(c, i) || part->payloads.count > room) {
-    add_payload(c, (Payload){float_is_nan(c->s, c->from, bits), float_fraction(c->s, c->from, bits)});
-    return;
-  }
-  for (uint32_t k = 0; k < part->payloads.count; k++)
-    add_payload(c, part->payloads.items[k]);
-}
-
-/* LangRef, 'Behavior of Floating-Point NaN values': any sign, and either no payload or that of a NaN operand, quieted
- * or unchanged. */
-static Term with_choices(Calc *c, Term number) {
-  Smt *s = c->s;
-  FloatFormat f = c->format;
-  bool nans = !(c->flags & FLAG_NNAN) && !smt_is_false(s, float_is_nan(s, f, number));
-  bool zeros = c->flags & FLAG_NSZ && !smt_is_false(s, float_is_zero(s, f, number));
-  if (!nans && !zeros) return number;
-  Term choice = choose(c, f), fraction = float_fraction(s, f, choice), allowed = smt_bool(s, false);
-  if (zeros) number = float_with_zero(s, f, number, smt_sign(s, choice));
-  if (!nans) return number;
-  for (const Payload *p = c->outcome.payloads.items; p < c->outcome.payloads.items + c->outcome.payloads.count; p++) {
-    Term same = smt_eq(s, smt_trunc(s, fraction, f.fraction - 1u), smt_trunc(s, p->fraction, f.fraction - 1u));
-    Term as_quiet = smt_implies(s, smt_sign(s, p->fraction), smt_sign(s, fraction));
-    allowed = smt_or(s, allowed, smt_and(s, p->present, smt_and(s, same, as_quiet)));
-  }
-  return float_with_nan(s, f, number, choice, allowed);
 }
 
 /* ---- Reading and writing ---- */
@@ -263,21 +174,8 @@ Lane calc_float_result(Calc *c, Term number) {
   c->outcome.number = number;
   memcpy(c->outcome.args, c->args, sizeof c->outcome.args);
   licence_apply(c);
-  Term bits = with_choices(c, flush(c, c->format, c->outcome.number, false));
+  Term bits = choose_result(c, flush(c, c->format, c->outcome.number, false), !(c->flags & FLAG_NNAN));
   return record(c, calc_encode(c->s, c->call->result, bits));
-}
-
-/* A NaN that nothing else sees has either sign already, so its negation is the same choice over another number. */
-static Term negate(Calc *c) {
-  Smt *s = c->s;
-  Term a = c->args[0];
-  bool chosen = float_core(s, c->format, a, FLOAT_WITH_NAN) == a && unobserved(c, 0);
-  if (!chosen) {
-    add_payload(c, (Payload){float_is_nan(s, c->format, a), float_fraction(s, c->format, a)});
-    return float_neg(s, a);
-  }
-  c->outcome.payloads = c->outcome.parts[0]->payloads;
-  return float_with_nan(s, c->format, float_neg(s, smt_arg(s, a, 0)), smt_arg(s, a, 1), smt_arg(s, a, 2));
 }
 
 /* LangRef, 'Behavior of Floating-Point NaN values': these change the sign bit and no other. */
@@ -285,11 +183,11 @@ Lane calc_on_bits(Exec *x, const MathCall *call) {
   Smt *s = x->smt;
   Calc c = calc_new(x, call);
   Term a = c.args[0];
-  if (c.op == MATH_NEG) a = negate(&c);
+  if (c.op == MATH_NEG) a = negate_chosen(&c);
   if (c.op == MATH_ABS) a = float_abs(s, a);
-  if (c.op == MATH_COPYSIGN) a = float_with_sign(s, a, smt_sign(s, calc_free_zero(&c, c.args[1])));
-  if (c.flags & FLAG_NSZ && !smt_is_false(s, float_is_zero(s, c.format, a)))
-    a = float_with_zero(s, c.format, a, smt_sign(s, choose(&c, c.format)));
+  if (c.op == MATH_COPYSIGN) a = float_with_sign(s, a, smt_sign(s, choose_operand_zero(&c, c.args[1])));
+  a = choose_result(&c, a, false);
+  if (c.op == MATH_NEG && c.outcome.parts[0]) c.outcome.copied |= c.outcome.parts[0]->copied;
   Term bits = call->result->real == REAL_X86_FP80 ? float_with_sign(s, call->lanes[0].bits, smt_sign(s, a)) : a;
   if (c.op != MATH_NEG) return calc_int_result(&c, bits);
   c.outcome.number = float_any_nan(s, c.format, float_neg(s, c.args[0]));

@@ -28,6 +28,7 @@ struct Outcome {
   const Inst *inst;
   Term number, bits;
   Payloads payloads;
+  bool copied; /* its choice is the target's */
 
   /* The rest is for licence.h. */
   Flags licence;          /* the rewrite flags; a negation has its operand's */
@@ -56,8 +57,13 @@ typedef struct FloatState {
   Map outcomes;   /* by the bits of the result, and by their set's name */
   Map use_counts; /* by function: a table by register */
   VEC(Raising) raisings;
-  Map standard_undefs; /* sets.h */
-  bool doubted;        /* calc_doubt() has had something to say */
+  Map standard_undefs;    /* sets.h */
+  Map picks, picks_taken; /* choices.h */
+  bool more_choices;      /* the target has some only for the sake of copying */
+  bool copied, doubted;   /* a choice of the target's was taken; calc_doubt() has had something to say */
+
+  const Mem *after_errno; /* the shared memory as the latest change of errno left it */
+  Errors errno_holds;     /* where errno surely has each value in that memory */
 
   /* The rest is for licence.h. */
   bool source_has_licence;
@@ -91,14 +97,11 @@ Lane calc_float_result(Calc *c, Term number);
 Lane calc_int_result(const Calc *c, Term bits);
 
 /* Where `condition` holds, the operation may have other results than the one that is modelled. That is an
- * approximation, unless the world has `loose_floats`: then the source's result is anything at all. */
+ * approximation, except under FLOATS_LOOSE: then the source's result is anything at all. */
 void calc_doubt(Calc *c, Term condition, const char *why);
 
 /* The same where the modelled result is surely a possible one, so that a counterexample may take it for the target. */
 void calc_doubt_source(Calc *c, Term condition, const char *why);
-
-/* Under nsz, the number with either sign if it is a zero. For operands whose sign shows in more than a zero result. */
-Term calc_free_zero(Calc *c, Term number);
 
 /* fneg, fabs, copysign, and the plain copy that a select or a phi makes. */
 Lane calc_on_bits(Exec *x, const MathCall *call);

@@ -152,10 +152,27 @@ static void set_errno(Exec *x, const char *error, Term when) {
 void sem_float_set_errno(Exec *x, const Inst *call, const Value *args, const Intrinsic *function) {
   if (function->run != math_lanewise || !math_supported(x, call)) return;
   Errors errors = math_errors(x, call, args, function->variant);
-  set_errno(x, "errno = EDOM", errors.domain);
-  set_errno(x, "errno = ERANGE", errors.range);
+  /* Setting errno to the value that it has is no event. */
+  Smt *s = x->smt;
+  FloatState *state = float_state(x);
+  Term never = smt_bool(s, false), reached = run_reached(x);
+  Errors holds = state->errno_holds.domain && state->after_errno == x->run->state.shared ? state->errno_holds
+                                                                                         : (Errors){never, never};
+  set_errno(x, "errno = EDOM", smt_and(s, errors.domain, smt_not(s, holds.domain)));
+  set_errno(x, "errno = ERANGE",
+            smt_and(s, errors.range, smt_not(s, smt_and(s, holds.range, smt_not(s, errors.domain)))));
+  Term domain = smt_and(s, reached, errors.domain), range = smt_and(s, reached, errors.range);
+  state->errno_holds.domain = smt_and(s, smt_or(s, holds.domain, domain), smt_not(s, range));
+  state->errno_holds.range = smt_or(s, smt_and(s, holds.range, smt_not(s, domain)), range);
+  state->after_errno = x->run->state.shared;
 }
 
+bool sem_float_copied_in_part(const Run *source) {
+  const FloatState *target = source->target->floats;
+  return target && target->more_choices && (!source->floats || source->floats->picks_taken.count < target->picks.count);
+}
+
+bool sem_float_has_copied(const Run *run) { return run->floats && run->floats->copied; }
 bool sem_float_is_approximate(const Run *run) { return run->floats && run->floats->doubted; }
 
 const char *sem_float_doubt(const Run *run) {

@@ -28,7 +28,11 @@ char *sem_float_text(Smt *s, const Type *type, Term constant);
  * may raise other exceptions. */
 const char *sem_float_doubt(const Run *source);
 
-/* Whether the run has an approximation that World.loose_floats would do away with. */
+/* Whether the source has left choices of the target uncopied, so that FLOATS_EXACT may give the easier problem. */
+bool sem_float_copied_in_part(const Run *source);
+
+/* Whether the run has an approximation that a later FloatMode does away with: FLOATS_EXACT, or FLOATS_LOOSE. */
+bool sem_float_has_copied(const Run *run);
 bool sem_float_is_approximate(const Run *run);
 
 /* At the function's entry: the target must not assume a denormal mode that the source does not. */

@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "ir/sem/float/choices.h"
 #include "ir/sem/float/rounding.h"
 #include "support/util.h"
 
@@ -160,7 +161,7 @@ static Term power(Calc *c) {
   Smt *s = c->s;
   FloatFormat f = c->format;
   bool by_int = c->op == MATH_POWI;
-  Term a = calc_free_zero(c, c->args[0]), b = c->args[1], size = float_abs(s, a), one = constant(s, f, 1);
+  Term a = choose_operand_zero(c, c->args[0]), b = c->args[1], size = float_abs(s, a), one = constant(s, f, 1);
   int64_t count = 0;
   double x, y = 0;
   bool known = by_int ? smt_get_i64(s, b, &count) : float_get_double(s, f, b, &y);
@@ -194,7 +195,7 @@ static Term power(Calc *c) {
 static Term angle(Calc *c) {
   Smt *s = c->s;
   FloatFormat f = c->format;
-  Term a = calc_free_zero(c, c->args[0]), b = calc_free_zero(c, c->args[1]), size = float_abs(s, a);
+  Term a = choose_operand_zero(c, c->args[0]), b = choose_operand_zero(c, c->args[1]), size = float_abs(s, a);
   double x, y;
   Result r = host_can_fold(c, f, size, &y) && host_can_fold(c, f, b, &x) ? folded(c, f, atan2(y, x))
                                                                          : unknown(c, f, "ATAN2", size, b, 0, 4);

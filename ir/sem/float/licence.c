@@ -261,7 +261,7 @@ void licence_apply(Calc *c) {
   outcome->licence = relevant ? c->flags & LICENCE : 0;
   outcome->promises = c->flags & PROMISES;
   if (outcome->licence & relevant) calc_doubt_source(c, smt_bool(c->s, true), "a fast-math flag that allows rewrites");
-  if (c->x->world->loose_floats) return;
+  if (c->x->world->floats == FLOATS_LOOSE) return;
 
   if (c->x->side == SIDE_TARGET) {
     Claim claim = {size_of(c, outcome->number), outcome->licence & relevant};

@@ -1,4 +1,5 @@
 /* The number that each operation computes. */
+#include "ir/sem/float/choices.h"
 #include "ir/sem/float/library.h"
 #include "ir/sem/float/rounding.h"
 #include "ir/sem/undef.h"
@@ -12,7 +13,7 @@ static Term rounded(Calc *c, FloatKind kind, Term a, Term b, Term addend) {
 static Term multiply_add(Calc *c) {
   Term fused = rounded(c, FLOAT_FMA, c->args[0], c->args[1], c->args[2]);
   Term apart = rounded(c, FLOAT_ADD, rounded(c, FLOAT_MUL, c->args[0], c->args[1], NO_TERM), c->args[2], NO_TERM);
-  return fused == apart ? fused : smt_ite(c->s, exec_choose(c->x, 1, "fusion"), apart, fused);
+  return fused == apart ? fused : smt_ite(c->s, choose_bit(c, fused, "fusion"), apart, fused);
 }
 
 static Term integral(Calc *c) {
@@ -52,7 +53,7 @@ static Term extremum(Calc *c) {
     signals = smt_or(s, signals, float_is_signalling(s, f, calc_decode(s, c->call->types[i], c->call->lanes[i].bits)));
   if (smt_is_false(s, signals)) return result;
   calc_doubt(c, signals, "minnum or maxnum of a signalling NaN");
-  return smt_ite(s, smt_and(s, signals, exec_choose(c->x, 1, "signalling NaN")), float_nan(s, f), result);
+  return smt_ite(s, smt_and(s, signals, choose_bit(c, result, "signalling NaN")), float_nan(s, f), result);
 }
 
 /* A result that may be a number though an operand is a NaN passes on that operand's payload only when it is not. */
@@ -104,7 +105,7 @@ static Term float_number(Calc *c) {
   case MATH_ADD: return rounded(c, FLOAT_ADD, a, b, NO_TERM);
   case MATH_SUB: return rounded(c, FLOAT_ADD, a, float_neg(s, b), NO_TERM);
   case MATH_MUL: return rounded(c, FLOAT_MUL, a, b, NO_TERM);
-  case MATH_DIV: return rounded(c, FLOAT_DIV, a, calc_free_zero(c, b), NO_TERM);
+  case MATH_DIV: return rounded(c, FLOAT_DIV, a, choose_operand_zero(c, b), NO_TERM);
   case MATH_REM: return float_binary(s, FLOAT_REM, c->format, a, b);
   case MATH_FMA: return rounded(c, FLOAT_FMA, a, b, c->args[2]);
   case MATH_MULADD: return multiply_add(c);
