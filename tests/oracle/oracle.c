@@ -5,9 +5,9 @@
 
 #include "ir/llvm/import.h"
 #include "ir/sem/float/calc.h"
-#include "ir/sem/interpret.h"
 #include "smt/model.h"
 #include "support/util.h"
+#include "tests/oracle/interpret.h"
 #include "tests/oracle/native.h"
 
 enum { MAX_WORDS = 8, MAX_PARAMS = 8 };
@@ -152,26 +152,45 @@ static void print_inputs(Smt *s, const Value *args, uint32_t count) {
   }
 }
 
+static void make_variables(Arena *arena, Smt *s, const Function *function, Value *variables) {
+  for (uint32_t k = 0; k < function->param_count; k++) {
+    const Type *type = function->params[k].type;
+    variables[k] = (Value){type, ARENA_ARRAY(arena, Lane, type->lane_count)};
+    for (uint32_t i = 0; i < type->lane_count; i++)
+      variables[k].lanes[i] =
+          (Lane){.bits = smt_var(s, (VarInfo){.name = "input", .width = type->lanes[i].type->bits, .kind = VAR_INPUT}),
+                 .poison = smt_bool(s, false)};
+  }
+}
+
+/* Proofs rest on the run on variables, and replays on runs on constants. The inputs take turns between the two. */
 static bool agrees(const Oracle *o, const Placed *placed, const uint8_t *in, const uint8_t *out) {
   const Function *function = placed->pair->functions[SIDE_SOURCE];
   assert_true(function->param_count <= MAX_PARAMS);
   Arena arena = {0};
   Smt *s = smt_new(&arena, true);
+  Value variables[MAX_PARAMS];
+  make_variables(&arena, s, function, variables);
+  Interpretation open = interpret(&arena, s, placed->pair, SIDE_SOURCE, variables);
   const uint8_t *at = in + placed->in;
   const char *wrong = NULL;
   uint32_t compared = 0;
   for (uint32_t n = 0; n < o->inputs && !wrong; n++) {
     Value args[MAX_PARAMS];
+    Map values = {0};
     for (uint32_t k = 0; k < function->param_count; k++) {
       const Type *type = function->params[k].type;
       args[k] = (Value){type, ARENA_ARRAY(&arena, Lane, type->lane_count)};
-      for (uint32_t i = 0; i < type->lane_count; i++)
+      for (uint32_t i = 0; i < type->lane_count; i++) {
         args[k].lanes[i] = (Lane){.bits = read_lane(o, s, &at, type->lanes[i].type), .poison = smt_bool(s, false)};
+        map_put(&arena, &values, variables[k].lanes[i].bits, args[k].lanes[i].bits);
+      }
     }
-    Interpretation ours = interpret(&arena, s, placed->pair, SIDE_SOURCE, args);
+    Interpretation ours = n % 2 ? interpretation_at(&arena, s, open, &values) : open;
+    if (n % 2 == 0 || !smt_is_false(s, ours.doubtful)) ours = interpret(&arena, s, placed->pair, SIDE_SOURCE, args);
     wrong = difference(o, s, placed->text, ours, out + placed->out + n * placed->out_size, &compared);
     if (!wrong && !compared && n + 1 == o->inputs) wrong = "no input gave a value to compare";
-    if (wrong) fprintf(stderr, "%s\n  %s\n", placed->text->body, wrong);
+    if (wrong) fprintf(stderr, "%s\n  input %u: %s\n", placed->text->body, n, wrong);
     if (wrong) print_inputs(s, args, function->param_count);
   }
   arena_free(&arena);

@@ -1,5 +1,5 @@
-/* Our semantics against real executions. Small functions run on corner and seeded random inputs twice: in the
- * interpreter, and compiled by LLVM, under lli or qemu. A batch is one module and one process. */
+/* Our semantics against real executions. Small functions run on corner and seeded random inputs twice: in our
+ * semantics, and compiled by LLVM, under lli or qemu. A batch is one module and one process. */
 #pragma once
 
 #include "ir/sem/intrinsics/intrinsics.h"

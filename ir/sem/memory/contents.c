@@ -22,7 +22,9 @@ const Mem *contents_zero(Exec *x) { return uniform(x, false); }
 const Mem *contents_merge(Exec *x, Term condition, const Mem *a, const Mem *b) {
   if (a == b || !b || (a && smt_is_true(x->smt, condition))) return a;
   if (!a) return b;
-  return node(x, (Mem){.kind = MEM_MERGE, .previous = a, .other = b, .at.when = condition});
+  ByteRange both = {a->written.begin > b->written.begin ? a->written.begin : b->written.begin,
+                    a->written.end < b->written.end ? a->written.end : b->written.end};
+  return node(x, (Mem){.kind = MEM_MERGE, .previous = a, .other = b, .at.when = condition, .written = both});
 }
 
 const Mem *contents_of(Exec *x, const State *state, const Place *place) {
@@ -31,8 +33,22 @@ const Mem *contents_of(Exec *x, const State *state, const Place *place) {
   return contents ? contents : contents_fresh(x);
 }
 
+/* One range is kept, which grows for as long as writes adjoin it. */
+static ByteRange written_after(Smt *s, const Mem *write) {
+  ByteRange old = write->previous->written;
+  uint64_t start, length;
+  if (write->kind == MEM_HAVOC || !smt_is_true(s, write->at.when) || !smt_get_u64(s, write->at.offset, &start) ||
+      !smt_get_u64(s, write->length, &length) || (start | length) > INT32_MAX)
+    return old;
+  ByteRange added = {(int64_t)start, (int64_t)(start + length)};
+  if (old.begin >= old.end) return added;
+  if (added.end < old.begin || old.end < added.begin) return old;
+  return (ByteRange){old.begin < added.begin ? old.begin : added.begin, old.end > added.end ? old.end : added.end};
+}
+
 static void push(Exec *x, const Place *place, Mem mem) {
   mem.previous = contents_of(x, &x->run->state, place);
+  if (place->local != NO_LOCAL) mem.written = written_after(x->smt, &mem);
   Mem *newest = arena_copy(x->arena, &mem, sizeof mem);
   if (mem.kind != MEM_HAVOC) stretch_add(x, newest);
   if (place->local == NO_LOCAL)

@@ -29,6 +29,7 @@ typedef struct {
   const Type *pointer; /* read it as part of a pointer of this type; NULL to read an integer */
   uint32_t skew;       /* how far into that pointer the bytes lie */
   bool observing;      /* for a comparison of memories: bits that the comparison ignores read as zero */
+  bool is_written;     /* every byte of the block has been, so a read in bounds never finds it fresh */
 } Query;
 
 typedef enum {
@@ -54,6 +55,7 @@ struct Mem {
   Place from;       /* copy */
   Stretch *stretch; /* ir/sem/memory/stretch.h; or NULL */
   uint32_t position;
+  ByteRange written; /* of a local: bytes that this history has written on every path */
 
   Lane value;       /* store; fill: a byte, or no bits for "nothing" */
   const Type *type; /* of a stored pointer */

@@ -111,11 +111,18 @@ static Cell read_fill(Exec *x, const Mem *fill, const Query *query) {
   return cell;
 }
 
+static bool is_all_written(Exec *x, const Mem *mem, uint32_t local) {
+  uint64_t size;
+  return !mem->written.begin && mem->written.end > 0 && smt_get_u64(x->smt, x->run->locals.items[local].size, &size) &&
+         size <= (uint64_t)mem->written.end;
+}
+
 static Cell read_anywhere(Exec *x, const Mem *mem, Query query) {
   const Global *global = query.at.local == NO_LOCAL ? block_global(x->world, query.at.block) : NULL;
   const GlobalSide *side = global ? block_global_side(x, global) : NULL;
   if (side && side->initializer) return cell_of_constants(x, &query, (Cell){0});
   if (side && side->constant) return cell_from_outside(x, &query, smt_zero(x->smt, EVENT_BITS), NULL);
+  query.is_written = !query.observing && query.at.local != NO_LOCAL && is_all_written(x, mem, query.at.local);
   Cell cell = read_from(x, mem, query);
   return query.at.local == NO_LOCAL ? cell_of_constants(x, &query, cell) : cell;
 }
@@ -134,7 +141,7 @@ static Cell read_copy(Exec *x, const Mem *copy, Query query, Term start) {
 static bool same_query(const Query *a, const Query *b) {
   return a->at.block == b->at.block && a->at.offset == b->at.offset && a->at.tag == b->at.tag &&
          a->at.align == b->at.align && a->size == b->size && a->bits == b->bits && a->pointer == b->pointer &&
-         a->skew == b->skew && a->observing == b->observing;
+         a->skew == b->skew && a->observing == b->observing && a->is_written == b->is_written;
 }
 
 /* Without the memo, each join would double the walk. */
@@ -177,7 +184,10 @@ static Layer layer_of(Exec *x, const Mem *mem, const Query *query, Term rest, ui
 static Cell read_end(Exec *x, const Mem *mem, const Query *query) {
   if (mem->kind == MEM_MERGE) return read_merge(x, mem, *query);
   if (mem->kind == MEM_OUTSIDE) return cell_from_outside(x, query, mem->event, mem->known);
-  return read_fill(x, mem, query);
+  if (!query->is_written) return read_fill(x, mem, query);
+  /* Only a read out of bounds gets here. Undef would be renamed at each use of what it loads. */
+  return cell_of_lane(x, query, (Lane){.bits = smt_zero(x->smt, 8 * query->size), .poison = smt_bool(x->smt, false)},
+                      NULL);
 }
 
 static Cell read_from(Exec *x, const Mem *mem, Query query) {

@@ -2,10 +2,11 @@
 #include "support/util.h"
 #include "tests/oracle/oracle.h"
 
-/* A call has the strings %p and %q of up to 7 characters, with room after them; the character %c; and the count %n,
+/* The scans of %p go to the end of its small block, and those of %q stop after a few turns.
+ * A call has the strings %p and %q of up to 7 characters, with room after them; the character %c; and the count %n,
  * below 8. It is judged by its result and by all that the buffers then hold. */
 static const char before[] =
-    "%p = alloca [32 x i8], align 8\n %q = alloca [32 x i8], align 8\n"
+    "%p = alloca [32 x i8], align 8\n %q = alloca [64 x i8], align 8\n"
     "store <32 x i8> splat (i8 7), ptr %p, align 1\n store <32 x i8> splat (i8 9), ptr %q, align 1\n"
     "%x = insertelement <8 x i8> %a, i8 0, i32 7\n store <8 x i8> %x, ptr %p\n"
     "%y = insertelement <8 x i8> %b, i8 0, i32 7\n store <8 x i8> %y, ptr %q\n"
@@ -37,6 +38,7 @@ static const struct {
     {&order, "memcmp strncmp", "ptr, ptr, i64", "ptr %p, ptr %q, i64 %n"},
     {&truth, "bcmp", "ptr, ptr, i64", "ptr %p, ptr %q, i64 %n"},
     {&size, "strlen", "ptr", "ptr %p"},
+    {&size, "strlen", "ptr", "ptr %q"},
     {&size, "strnlen", "ptr, i64", "ptr %p, i64 %n"},
     {&pointer, "strcpy stpcpy strcat strpbrk strstr", "ptr, ptr", "ptr %p, ptr %q"},
     {&pointer, "strncpy stpncpy strncat", "ptr, ptr, i64", "ptr %p, ptr %q, i64 %n"},

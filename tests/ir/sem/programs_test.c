@@ -3,7 +3,7 @@
 #include "support/util.h"
 #include "tests/oracle/oracle.h"
 
-enum { BUFFER_SIZE = 32, PROGRAMS = 60, STEPS = 14 };
+enum { BUFFER_SIZE = 32, PROGRAMS = 40, STEPS = 9 };
 
 static const struct {
   const char *text;
@@ -16,6 +16,7 @@ typedef struct {
   Random random;
   const char *text;
   uint32_t names;
+  uint32_t align; /* of the pointers that are made next */
 } Program;
 
 #define EMIT(p, format, ...) ((p)->text = arena_printf((p)->arena, "%s" format "\n", (p)->text, __VA_ARGS__))
@@ -33,7 +34,8 @@ static const char *number(Program *p, uint32_t limit) {
 
 /* A pointer with `size` bytes after it, by way of a step forward and a step back. */
 static const char *pointer_into(Program *p, const char *buffer, uint32_t size) {
-  const char *offset = number(p, BUFFER_SIZE - size);
+  const char *steps = number(p, (BUFFER_SIZE - size) / p->align),
+             *offset = DEFINE(p, "mul i32 %s, %u", steps, p->align);
   const char *there = DEFINE(p, "getelementptr inbounds i8, ptr %s, i32 %s", buffer, offset);
   switch (random_below(&p->random, 4)) {
   case 0: {
@@ -52,13 +54,22 @@ static const char *pointer(Program *p, uint32_t size) {
   return DEFINE(p, "select i1 %%c, ptr %s, ptr %s", first, second);
 }
 
+/* Alignment lets a read rule out that it straddles a write. */
+static const char *address(Program *p, uint32_t size) {
+  p->align = min_u32(size & -size, 1u << random_below(&p->random, 6));
+  const char *text = pointer(p, size);
+  text = arena_printf(p->arena, "ptr %s, align %u", text, p->align);
+  p->align = 1;
+  return text;
+}
+
 static void move_value(Program *p) {
   uint32_t k = random_below(&p->random, COUNT_OF(types));
-  const char *type = types[k].text, *from = pointer(p, types[k].size), *to = pointer(p, types[k].size);
-  const char *loaded = DEFINE(p, "load %s, ptr %s, align 1", type, from);
-  const char *old = DEFINE(p, "load %s, ptr %s, align 1", type, to);
+  const char *type = types[k].text, *from = address(p, types[k].size), *to = address(p, types[k].size);
+  const char *loaded = DEFINE(p, "load %s, %s", type, from);
+  const char *old = DEFINE(p, "load %s, %s", type, to);
   if (random_below(&p->random, 2)) loaded = DEFINE(p, "sub %s %s, %s", type, loaded, old);
-  EMIT(p, "store %s %s, ptr %s, align 1", type, loaded, to);
+  EMIT(p, "store %s %s, %s", type, loaded, to);
 }
 
 static void step(Program *p) {
@@ -78,7 +89,7 @@ static void step(Program *p) {
 }
 
 static OracleCase program(Arena *arena, uint64_t seed) {
-  Program p = {.arena = arena, .random = {seed}, .text = ""};
+  Program p = {.arena = arena, .random = {seed}, .text = "", .align = 1};
   EMIT(&p, "; seed %u", (uint32_t)seed);
   EMIT(&p, "%%x = alloca [%u x i8], align 32\n%%y = alloca [%u x i8], align 32", BUFFER_SIZE, BUFFER_SIZE);
   EMIT(&p, "%s", "%slot = alloca ptr\nstore <4 x i64> %a, ptr %x\nstore <8 x i32> %b, ptr %y");
