@@ -9,9 +9,10 @@ enum { MOST_CONJECTURES = 4000 };
 Term conjecture_at(Product *p, const Cut *cut, Moment moment, Map *memo, Term t) {
   for (uint32_t i = 0, fresh = !memo->count; fresh && i < cut->carried.count; i++) {
     const Carried *c = &cut->carried.items[i];
-    const Variable *parts[] = {&c->bits, &c->poison, &c->block, &c->tag, &c->loose};
-    for (uint32_t k = 0; k < COUNT_OF(parts); k++)
-      if (parts[k]->now && parts[k]->at[moment]) map_put(p->arena, memo, parts[k]->now, parts[k]->at[moment]);
+    for (uint32_t k = 0; k < PART_COUNT; k++) {
+      const Variable *part = carried_part(c, k);
+      if (part->now && part->at[moment]) map_put(p->arena, memo, part->now, part->at[moment]);
+    }
   }
   return smt_substitute(p->smt, p->arena, memo, t, VAR_INPUT);
 }
@@ -65,9 +66,8 @@ void guess_value(Guesser *g, const Carried *of, Term variable, Term value) {
 }
 
 static void guess_unchanged(Guesser *g, const Carried *c) {
-  const Variable *parts[] = {&c->poison, &c->bits, &c->block, &c->tag};
-  for (uint32_t k = 0; k < COUNT_OF(parts); k++)
-    guess_value(g, c, parts[k]->now, parts[k]->at[AT_ENTRY]);
+  for (uint32_t k = 0; k < PART_COUNT; k++)
+    guess_value(g, c, carried_part(c, k)->now, carried_part(c, k)->at[AT_ENTRY]);
   if (c->poison.now) guess(g, smt_implies(g->smt, c->poison.now, c->poison.at[AT_ENTRY]));
   if (c->poison.now) guess(g, smt_implies(g->smt, c->poison.at[AT_ENTRY], c->poison.now));
   if (c->loose.now) guess(g, smt_implies(g->smt, c->loose.now, c->loose.at[AT_ENTRY]));
@@ -87,10 +87,11 @@ static void guess_equal(Guesser *g, const Carried *a, const Carried *b) {
   uint32_t width = smt_width(s, a->bits.now), other = smt_width(s, b->bits.now);
   guess_value(g, a, a->loose.now, b->loose.now);
   guess_value(g, a, a->poison.now, b->poison.now);
-  guess_value(g, a, a->bits.now, smt_resize(s, b->bits.now, width, false));
-  if (width > other) guess_value(g, a, a->bits.now, smt_sext(s, b->bits.now, width));
-  for (int sign = 0; width < other && sign < 2; sign++)
+  for (int sign = 2; width < other && sign--;)
     guess_value(g, b, b->bits.now, smt_resize(s, a->bits.now, other, sign));
+guess_value(g, a, a->bits.now, smt_resize(s, b->bits.now, width, false));
+  if (width > other) guess_value(g, a, a->bits.now, smt_sext(s, b->bits.now, width));
+  
   if (!a->spot.pointer || !b->spot.pointer) return;
   guess_value(g, a, a->block.now, block_of(g, b));
   if (!a->block.now) guess_value(g, b, b->block.now, block_of(g, a));

@@ -1,9 +1,13 @@
 #include "validator/loops/induction.h"
 
 #include <math.h>
+#include <stdio.h> /*DEBUG*/
+#include <stdlib.h> /*DEBUG*/
 
 #include "smt/forall.h"
 #include "support/clock.h"
+#include "support/hash.h"
+#include "support/util.h"
 #include "validator/loops/conjecture.h"
 #include "validator/loops/terms.h"
 
@@ -99,9 +103,15 @@ Term induction_premise_of_all(const Induction *in) {
 Term induction_premise(const Induction *in, uint32_t index, Moment moment) {
   Smt *s = in->smt;
   const Cut *cut = in->product->joined.items[index];
-  Term known = moment == AT_BACK ? induction_premise_of_all(in)
-                                 : smt_and(s, in->assumed[index], smt_not(s, cut->sides[SIDE_SOURCE].ub_before));
-  return smt_and(s, known, cut->sides[SIDE_SOURCE].reached[moment]);
+  const Course *source = &cut->sides[SIDE_SOURCE];
+  Term known = in->assumed[moment == AT_BACK ? cut->joined_by_back : index];
+  return smt_and(s, smt_and(s, known, smt_not(s, source->ub[moment])), source->reached[moment]);
+}
+
+Term induction_joint_premise(const Induction *in, uint32_t index, Moment moment) {
+  const Cut *cut = in->product->joined.items[index];
+  Term premise = induction_premise(in, index, moment);
+  return cut->paired ? smt_and(in->smt, premise, cut->sides[SIDE_TARGET].reached[moment]) : premise;
 }
 
 Decision induction_ask(Induction *in, Term formula, double deadline) {
@@ -109,55 +119,116 @@ Decision induction_ask(Induction *in, Term formula, double deadline) {
   ForallProblem problem = {
       .assumed = smt_bool(s, true), .legal = smt_bool(s, true), .bad = induction_simplify(in, formula)};
   if (map_get(&in->refuted, problem.bad)) return (Decision){.answer = ANSWER_UNSAT};
+  double t0 = clock_now(); /*DEBUG*/
   Decision decision = forall_solve(in->check->decider, &problem, fmin(deadline, in->deadline));
+  if (getenv("LQ")) fprintf(stderr, "  ask %d %.1fms size %u\n", decision.answer, 1000 * (clock_now() - t0), smt_subterms(s, in->arena, &problem.bad, 1, 0).count); /*DEBUG*/
   if (decision.answer == ANSWER_UNSAT) map_put(in->arena, &in->refuted, problem.bad, 1);
   return decision;
-}
-
-static double share_of_time(const Induction *in, double share) {
-  double now = clock_now();
-  return now + (in->deadline - now) * share;
 }
 
 /* A model says nothing against a tie, which other undefs of the source's may satisfy. */
 static bool drop_refuted(Induction *in, Cut *cut, Moment moment, Model *model) {
   bool dropped = false;
-  for (Conjecture *c = cut->conjectures.items + cut->conjectures.count; c-- > cut->conjectures.items;)
-    if (induction_is_standing(cut, c) && !c->tied && !induction_holds_in(in, model, c->at[moment]))
-      dropped = c->refuted = true;
+  VEC_EACH (c, &cut->conjectures)
+    if (!c->refuted && !c->tied && !induction_holds_in(in, model, c->at[moment])) dropped = c->refuted = true;
   return dropped;
 }
 
 /* Where the solver cannot tell of all together, each conjecture gets a moment of its own. */
 static bool drop_unproved(Induction *in, Cut *cut, Moment moment, Term premise, bool ties) {
+  bool dropped = false;
   VEC_EACH (c, &cut->conjectures) {
     if (!induction_is_standing(cut, c) || ties != (c->tied != NULL)) continue;
-    Decision decision =
-        induction_ask(in, smt_and(in->smt, premise, smt_not(in->smt, c->at[moment])), share_of_time(in, 0.1));
+    Term fails = smt_and(in->smt, premise, smt_not(in->smt, c->at[moment]));
+    Decision decision = induction_ask(in, fails, clock_share(in->deadline, 0.03));
     if (decision.answer == ANSWER_UNSAT) continue;
+    dropped = c->refuted = true;
     if (decision.answer == ANSWER_SAT) drop_refuted(in, cut, moment, decision.model);
-    return c->refuted = true;
+    if (decision.answer == ANSWER_SAT || ties) break;
   }
-  return false;
+  return dropped;
+}
+
+/* Only what rewriting shows to hold is kept. */
+static bool drop_unevident(Induction *in, Cut *cut, Moment moment) {
+  bool dropped = false;
+  VEC_EACH (c, &cut->conjectures)
+    if (!c->refuted && !smt_is_true(in->smt, induction_simplify(in, c->at[moment]))) dropped = c->refuted = true;
+  return dropped;
+}
+
+/* The values of the cut's variables in a model, those that are defined included. */
+static void settle_variables(Induction *in, const Cut *cut, Model *model, TermVec *variables) {
+  VEC_EACH (c, &cut->carried)
+    for (uint32_t k = 0; k < PART_COUNT; k++) {
+      Term variable = carried_part(c, k)->now;
+      if (!variable) continue;
+      model_set(model, variable, model_eval(model, induction_simplify(in, variable)));
+      VEC_PUSH(in->arena, variables, variable);
+    }
+}
+
+static Term nearby_value(Smt *s, Random *random, Term value) {
+  uint32_t width = smt_width(s, value);
+  switch (random_below(random, 6)) {
+  case 0: return smt_add(s, value, smt_const(s, width, 1 + random_below(random, 4)));
+  case 1: return smt_sub(s, value, smt_const(s, width, 1 + random_below(random, 4)));
+  case 2: return smt_int_max(s, width);
+  case 3: return smt_not(s, value);
+  default: return smt_xor(s, value, smt_shl(s, smt_const(s, width, 1), smt_const(s, width, random_below(random, width))));
+  }
+}
+
+/* A model that took a solver to find has neighbours that cost only an evaluation, and refute other conjectures. */
+static void explore(Induction *in, uint32_t index, Moment moment, Model *model, const TermVec *variables) {
+  enum { TRIES_EACH = 6, MOST_TRIES = 200 };
+  Cut *cut = in->product->joined.items[index];
+  Random random = {variables->count};
+  for (uint32_t i = 0; i < min_u32(TRIES_EACH * variables->count, MOST_TRIES); i++) {
+    Term variable = variables->items[i % variables->count], was = model_eval(model, variable);
+    if (induction_simplify(in, variable) != variable) continue;
+    model_set(model, variable, nearby_value(in->smt, &random, was));
+    if (!induction_holds_in(in, model, induction_joint_premise(in, index, moment))) {
+      model_set(model, variable, was);
+    } else if (drop_refuted(in, cut, moment, model)) {
+      settle_variables(in, cut, model, &(TermVec){0});
+      induction_update(in);
+    }
+  }
+}
+
+static bool drop_by_solving(Induction *in, uint32_t index, Moment moment, Term premise) {
+  static const double worth_exploring = 0.004; /* seconds */
+  Smt *s = in->smt;
+  Cut *cut = in->product->joined.items[index];
+  Term all = smt_bool(s, true);
+  VEC_EACH (c, &cut->conjectures)
+    if (induction_is_standing(cut, c)) all = smt_and(s, all, induction_simplify(in, c->at[moment]));
+  double start = clock_now();
+  Decision decision = induction_ask(in, smt_and(s, premise, smt_not(s, all)), clock_share(in->deadline, 0.15));
+  if (decision.answer == ANSWER_UNSAT) return false;
+  if (decision.answer == ANSWER_UNKNOWN || !drop_refuted(in, cut, moment, decision.model))
+    return drop_unproved(in, cut, moment, premise, true) || drop_unproved(in, cut, moment, premise, false);
+  if (clock_now() - start > worth_exploring && !(smt_kinds(s, induction_simplify(in, premise)) & VAR_ANY_SOURCE)) {
+    TermVec variables = {0};
+    for (uint32_t i = moment == AT_BACK ? index + 1 : index; i--;)
+      settle_variables(in, in->product->joined.items[i], decision.model, &variables);
+    induction_update(in);
+    explore(in, index, moment, decision.model, &variables);
+  }
+  return true;
 }
 
 /* One round at one moment of one cut. True if a conjecture was dropped. */
 static bool weaken(Induction *in, uint32_t index, Moment moment) {
-  Smt *s = in->smt;
   Cut *cut = in->product->joined.items[index];
-  Term premise = induction_premise(in, index, moment), all = smt_bool(s, true);
-  if (cut->paired) premise = smt_and(s, premise, cut->sides[SIDE_TARGET].reached[moment]);
-  if (smt_is_false(s, premise)) return false;
+  Term premise = induction_joint_premise(in, index, moment);
+  if (smt_is_false(in->smt, premise)) return false;
+  if (getenv("LQ")) { uint32_t n = 0; VEC_EACH (c, &cut->conjectures) n += !c->refuted; fprintf(stderr, "cut %u m%d %u/%u", index, moment, n, cut->conjectures.count); } /*DEBUG*/
   Map memo = {0};
-  VEC_EACH (c, &cut->conjectures) {
-    if (!induction_is_standing(cut, c)) continue;
-    if (!c->at[moment]) c->at[moment] = conjecture_at(in->product, cut, moment, &memo, c->holds);
-    all = smt_and(s, all, induction_simplify(in, c->at[moment]));
-  }
-  Decision decision = induction_ask(in, smt_and(s, premise, smt_not(s, all)), share_of_time(in, 0.3));
-  if (decision.answer == ANSWER_UNSAT) return false;
-  bool dropped = (decision.answer == ANSWER_SAT && drop_refuted(in, cut, moment, decision.model)) ||
-                 drop_unproved(in, cut, moment, premise, true) || drop_unproved(in, cut, moment, premise, false);
+  VEC_EACH (c, &cut->conjectures)
+    if (!c->refuted && !c->at[moment]) c->at[moment] = conjecture_at(in->product, cut, moment, &memo, c->holds);
+  bool dropped = in->by_rewriting ? drop_unevident(in, cut, moment) : drop_by_solving(in, index, moment, premise);
   if (dropped) induction_update(in);
   return dropped;
 }

@@ -10,7 +10,8 @@ typedef struct {
   Smt *smt;
   Arena *arena;
   double deadline;
-  Term given;      /* of the inputs and the places of locals */
+ bool by_rewriting; /* conjectures are kept or dropped without a query */
+ Term given;      /* of the inputs and the places of locals */
   Map choices;     /* a term for each choice of the source's that has been made */
   Map chosen;      /* the same, with what has been rebuilt from it */
   Map definitions; /* of variables, by the standing conjectures; likewise */
@@ -27,6 +28,9 @@ bool induction_settle(Induction *in);
 
 /* That the source is defined so far and the invariants so far hold, at the `index`th cut that it comes to. */
 Term induction_premise(const Induction *in, uint32_t index, Moment moment);
+
+/* And that the target is there too, if the loop is its own. */
+Term induction_joint_premise(const Induction *in, uint32_t index, Moment moment);
 
 /* The same for the whole run. */
 Term induction_premise_of_all(const Induction *in);

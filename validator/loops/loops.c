@@ -18,11 +18,6 @@ typedef struct {
   bool settled;
 } Search;
 
-static double share_of_time(const Check *c, double share) {
-  double now = clock_now();
-  return now + (c->deadline - now) * share;
-}
-
 static const char *bound_text(const Check *c, const Attempt *attempt) {
   uint32_t source = attempt->limits[SIDE_SOURCE].unroll, target = attempt->limits[SIDE_TARGET].unroll;
   return source == target ? arena_printf(c->arena, "unroll=%u", source)
@@ -59,7 +54,7 @@ static bool check_within(Search *search, Attempt attempt, double deadline) {
 /* A verdict in hand may still have to be extended to undef inputs, so most of the time is left for that. */
 static void deepen(Search *search, uint32_t pace) {
   Check *c = search->check;
-  double enough = share_of_time(c, 0.3), last = 0;
+  double enough = clock_share(c->deadline, 0.3), last = 0;
   for (uint32_t turns = FEW_TURNS; turns <= MOST_TURNS && !search->settled; turns *= 2) {
     double start = clock_now();
     bool in_hand = search->best.result.verdict == VERDICT_BOUNDED;
@@ -73,12 +68,12 @@ static void deepen(Search *search, uint32_t pace) {
 static void look_briefly(Search *search) {
   Attempt attempt = attempt_new(search->check, FEW_TURNS, FEW_TURNS);
   attempt.limits[SIDE_SOURCE].steps = attempt.limits[SIDE_TARGET].steps = FEW_STEPS;
-  check_within(search, attempt, share_of_time(search->check, 0.25));
+  check_within(search, attempt, clock_share(search->check->deadline, 0.1));
 }
 
 static void prove(Search *search) {
   Check *c = search->check;
-  search->settled = prover_run(search->prover, c, NULL, smt_bool(c->smt, true), share_of_time(c, 0.6));
+  search->settled = prover_run(search->prover, c, NULL, smt_bool(c->smt, true), clock_share(c->deadline, 0.6));
   if (search->settled)
     search->best =
         (Outcome){.result = {.verdict = VERDICT_CORRECT, .decided_by = "induction"}, .by_induction = search->prover};
@@ -103,7 +98,7 @@ Outcome loops_check(Check *c) {
   take_stage(&search, STAGE_TURNS, look_briefly);
   take_stage(&search, STAGE_INDUCTION, prove);
   deepen(&search, pairing_pace(&search.prover->links));
-  Outcome deep = search.settled ? search.best : loops_run_deep(c, share_of_time(c, 0.25));
+  Outcome deep = search.settled ? search.best : loops_run_deep(c, clock_share(c->deadline, 0.25));
   if (deep.result.verdict == VERDICT_INCORRECT) return deep;
   if (search.best.by_induction || !search.settled) search.best.result.explanation = search.prover->explanation;
   return search.best;
@@ -115,5 +110,5 @@ bool loops_prove_with_undef(Check *c, const Outcome *proof, const bool *undef_in
   for (uint32_t i = 0; i < source->param_count; i++)
     for (uint32_t lane = 0; undef_inputs[i] && lane < source->params[i].type->lane_count; lane++)
       some_undef = smt_or(c->smt, some_undef, run_input_is_undef(c->world, i, lane));
-  return prover_run(proof->by_induction, c, undef_inputs, some_undef, share_of_time(c, 0.7));
+  return prover_run(proof->by_induction, c, undef_inputs, some_undef, clock_share(c->deadline, 0.7));
 }

@@ -92,6 +92,12 @@ typedef struct {
   Lane whole[MOMENT_COUNT]; /* with its undef */
 } Carried;
 
+enum { PART_COUNT = 5 };
+
+static inline const Variable *carried_part(const Carried *c, uint32_t k) {
+  return (const Variable *[PART_COUNT]){&c->poison, &c->bits, &c->block, &c->tag, &c->loose}[k];
+}
+
 typedef struct {
   Term a, b;
 } Compared;
@@ -105,7 +111,7 @@ typedef struct {
   uint32_t cut;
   Term first_term; /* those from here on were made in the loop or after it */
   Term reached[MOMENT_COUNT];
-  Term ub_before; /* on arrival; the source's includes that of the first turn */
+  Term ub[MOMENT_COUNT]; /* by then; the source's includes that of the next turn */
   Term previous;  /* the number of the cut that was passed last before this one, or 0 */
   State states[MOMENT_COUNT], turn;
   uint32_t local_count;            /* on arrival */
@@ -129,6 +135,7 @@ struct Cut {
   bool paired, joined; /* it is the target's; the source has come to it */
   uint32_t key;        /* the events of its turn are numbered on from here */
   Course sides[SIDE_COUNT];
+ uint32_t joined_by_back; /* how many cuts the source has come to when it comes back */
 
   VEC(Carried) carried;
   VEC(Compared) compared;

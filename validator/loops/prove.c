@@ -78,7 +78,7 @@ static void list_flaws(Proof *proof, const Obligations *o, Term legal) {
     if ((*cut)->paired && (*cut)->link->shape.sweeps.count)
       judged = smt_and(
           s, judged,
-          smt_not(s, smt_and(s, (*cut)->sides[SIDE_SOURCE].reached[AT_BACK], (*cut)->sides[SIDE_TARGET].ub_before)));
+          smt_not(s, smt_and(s, (*cut)->sides[SIDE_SOURCE].reached[AT_BACK], (*cut)->sides[SIDE_TARGET].ub[AT_ENTRY])));
   VEC_EACH (fault, &o->faults)
     add_flaw(proof, (Flaw){smt_and(s, fault->kind == FAULT_UB ? judged : proof->summarised, fault->when), fault->reason,
                            NULL, 0});
@@ -135,7 +135,8 @@ static bool is_flawless(Proof *proof, bool briefly, double deadline) {
     Term formula = any_flaw(proof, entry);
     Decision decision = induction_ask(in, formula, deadline);
     if (decision.answer == ANSWER_SAT) return blame(proof, entry, decision.model);
-    if (decision.answer == ANSWER_UNKNOWN) return briefly || fail(proof, decision.why, NULL);
+    if (decision.answer == ANSWER_UNKNOWN && getenv("LF") && in->by_rewriting == (atoi(getenv("LF")) == 0) && !briefly) { in->deadline += 100; VEC_EACH (f, &proof->flaws) if (f->entry == entry) { double t0 = clock_now(); Decision d = induction_ask(in, smt_and(in->smt, f->when, entry ? induction_premise(in, entry - 1, AT_ENTRY) : induction_premise_of_all(in)), t0 + 0.3); if (clock_now() - t0 > 0.01 || d.answer) fprintf(stderr, "flaw %u %s: %d %.0fms\n", entry, f->why, d.answer, 1000 * (clock_now() - t0)); } in->deadline = 0; } /*DEBUG*/
+if (decision.answer == ANSWER_UNKNOWN) return briefly || fail(proof, decision.why, NULL);
   }
   return true;
 }
@@ -196,6 +197,7 @@ static bool make_choices(Proof *proof) {
 static void conjecture(Induction *in, Depth depth) {
   VEC_EACH (cut, &in->product->joined)
     conjecture_all(in->product, *cut, depth);
+ in->by_rewriting = depth == DEPTH_REWRITING;
   induction_update(in);
 }
 
@@ -221,21 +223,26 @@ static bool begin(Proof *proof) {
 static bool prove_at(Proof *proof, double share) {
   Induction *in = &proof->in;
   if (!induction_settle(in) || (make_choices(proof) && !induction_settle(in))) return fail(proof, "timeout", NULL);
-  if (!is_flawless(proof, false, clock_now() + (in->deadline - clock_now()) * share)) return false;
+  if (!is_flawless(proof, false, clock_share(in->deadline, share))) return false;
   const Cut *endless = termination_doubt(in);
   return !endless || fail(proof, "it is not known to end", endless->link);
 }
 
+/* What holds on arrival describes the first turn, which is enough to show most wrong plans up. */
+static bool is_plausible(Proof *proof) {
+  Induction *in = &proof->in;
+  if (!induction_filter_entries(in)) return fail(proof, "timeout", NULL);
+  return is_flawless(proof, true, clock_share(in->deadline, 0.03));
+}
+
 static bool prove_plan(Prover *prover, Proof *proof) {
+  static const double shares[] = {[DEPTH_REWRITING] = 0.15, [DEPTH_EQUALITIES] = 0.15, [DEPTH_ARITHMETIC] = 1};
   Induction *in = &proof->in;
   if (!begin(proof)) return false;
-  conjecture(in, prover->depth);
-  /* What holds on arrival describes the first turn, which is enough to show most wrong plans up. */
-  if (!induction_filter_entries(in)) return fail(proof, "timeout", NULL);
-  if (!is_flawless(proof, true, clock_now() + (in->deadline - clock_now()) / 10)) return false;
   for (Depth depth = prover->depth; depth <= DEPTH_ARITHMETIC; depth++) {
-    if (depth != prover->depth) conjecture(in, depth);
-    if (!prove_at(proof, depth == DEPTH_ARITHMETIC ? 1 : 0.25)) continue;
+    conjecture(in, depth);
+    if (depth == DEPTH_EQUALITIES && !is_plausible(proof)) return false;
+    if (!prove_at(proof, shares[depth])) continue;
     prover->depth = depth;
     return true;
   }

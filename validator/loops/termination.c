@@ -61,8 +61,8 @@ static TermVec measures_of(Product *p, const Cut *cut) {
 static bool ends(Induction *in, uint32_t index) {
   Smt *s = in->smt;
   const Cut *cut = in->product->joined.items[index];
-  Term premise = smt_and(s, induction_premise(in, index, AT_BACK), smt_not(s, harmless_turns(in->product, cut)));
-  if (cut->paired) premise = smt_and(s, premise, cut->sides[SIDE_TARGET].reached[AT_BACK]);
+  Term premise = smt_and(s, induction_joint_premise(in, index, AT_BACK), smt_not(s, harmless_turns(in->product, cut)));
+  
   if (smt_is_false(s, premise)) return true;
   TermVec falls = measures_of(in->product, cut);
   VEC_EACH (fall, &falls) {

@@ -197,7 +197,7 @@ static void cut_loop(Walker *w, Cut *cut, uint32_t head, Alignment how, HeldVec 
     VEC_PUSH(x->arena, &w->product->joined, cut);
     look_ahead(w, head, how.cut, &entry);
   }
-  course->ub_before = run->ub;
+  course->ub[AT_ENTRY] = course->ub[AT_BACK] = run->ub;
   Edge any = summary_enter(w->product, cut, x, &entry);
   course->frees.begin = run->frees.count;
   course->events.begin = run->events.count;
@@ -221,6 +221,8 @@ static void cut_loop(Walker *w, Cut *cut, uint32_t head, Alignment how, HeldVec 
   pass(w, cut, AT_BACK, &back);
   summary_come_back(w->product, cut, x, &any, &back);
   if (x->side == SIDE_SOURCE) look_ahead(w, head, how.cut, &back);
+ course->ub[AT_BACK] = run->ub;
+ cut->joined_by_back = w->product->joined.count;
 }
 
 static void cut_target(Walker *w, uint32_t head) {
