@@ -42,6 +42,11 @@ void run_note_ub(Exec *x, Note note) {
 
 void run_ub_if(Exec *x, Term condition, const char *why) { run_note_ub(x, note_here(x, condition, why)); }
 
+void run_fail_if(Exec *x, Term condition, const char *why) {
+  run_ub_if(x, condition, why);
+  if (smt_is_true(x->smt, condition)) x->run->state.path = path_narrow(x, x->run->state.path, smt_bool(x->smt, false));
+}
+
 void exec_ub_if(Exec *x, Term condition) { run_ub_if(x, condition, "an operand that the instruction does not allow"); }
 
 void exec_approximate_if(Exec *x, Term condition, const char *why) {

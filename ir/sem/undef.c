@@ -84,13 +84,14 @@ Lane undef_require_defined_lane(Exec *x, Lane lane, Term enabled, const char *wh
   Term varies = smt_bool(s, false);
   if (undef_in_lanes(s, &lane, 1)) {
     Lane first = *rename_lanes(x, &lane, 1, AS_SAMPLE), second = *rename_lanes(x, &lane, 1, AS_SAMPLE);
-    varies = smt_ne(s, first.bits, second.bits);
+    varies = smt_op(s, lane.bits) == OP_VAR && first.bits != second.bits ? smt_bool(s, true)
+                                                                         : smt_ne(s, first.bits, second.bits);
     if (lane.provenance) varies = smt_or(s, varies, smt_ne(s, first.provenance, second.provenance));
     varies = smt_or(s, varies, smt_ne(s, first.poison, second.poison));
     x->run->unsteady = smt_or(s, x->run->unsteady, smt_and(s, smt_and(s, run_reached(x), enabled), varies));
     lane = first;
   }
-  run_ub_if(x, smt_and(s, enabled, smt_or(s, lane.poison, varies)), why);
+  run_fail_if(x, smt_and(s, enabled, smt_or(s, lane.poison, varies)), why);
   lane.poison = smt_and(s, lane.poison, smt_not(s, enabled));
   return lane;
 }

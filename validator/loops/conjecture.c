@@ -89,9 +89,9 @@ static void guess_equal(Guesser *g, const Carried *a, const Carried *b) {
   guess_value(g, a, a->poison.now, b->poison.now);
   for (int sign = 2; width < other && sign--;)
     guess_value(g, b, b->bits.now, smt_resize(s, a->bits.now, other, sign));
-guess_value(g, a, a->bits.now, smt_resize(s, b->bits.now, width, false));
+  guess_value(g, a, a->bits.now, smt_resize(s, b->bits.now, width, false));
   if (width > other) guess_value(g, a, a->bits.now, smt_sext(s, b->bits.now, width));
-  
+
   if (!a->spot.pointer || !b->spot.pointer) return;
   guess_value(g, a, a->block.now, block_of(g, b));
   if (!a->block.now) guess_value(g, b, b->block.now, block_of(g, a));

@@ -4,8 +4,8 @@
 #include "validator/loops/product.h"
 
 typedef enum {
-  DEPTH_REWRITING, /* equalities that need no solver */
- DEPTH_EQUALITIES, /* enough where the two bodies compute the same */
+  DEPTH_REWRITING,  /* equalities that need no solver */
+  DEPTH_EQUALITIES, /* enough where the two bodies compute the same */
   DEPTH_ARITHMETIC, /* also counters, ranges and reductions */
 } Depth;
 

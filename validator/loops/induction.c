@@ -1,8 +1,8 @@
 #include "validator/loops/induction.h"
 
 #include <math.h>
-#include <stdio.h> /*DEBUG*/
-#include <stdlib.h> /*DEBUG*/
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "smt/forall.h"
 #include "support/clock.h"
@@ -121,7 +121,9 @@ Decision induction_ask(Induction *in, Term formula, double deadline) {
   if (map_get(&in->refuted, problem.bad)) return (Decision){.answer = ANSWER_UNSAT};
   double t0 = clock_now(); /*DEBUG*/
   Decision decision = forall_solve(in->check->decider, &problem, fmin(deadline, in->deadline));
-  if (getenv("LQ")) fprintf(stderr, "  ask %d %.1fms size %u\n", decision.answer, 1000 * (clock_now() - t0), smt_subterms(s, in->arena, &problem.bad, 1, 0).count); /*DEBUG*/
+  if (getenv("LQ"))
+    fprintf(stderr, "  ask %d %.1fms size %u\n", decision.answer, 1000 * (clock_now() - t0),
+            smt_subterms(s, in->arena, &problem.bad, 1, 0).count); /*DEBUG*/
   if (decision.answer == ANSWER_UNSAT) map_put(in->arena, &in->refuted, problem.bad, 1);
   return decision;
 }
@@ -175,7 +177,8 @@ static Term nearby_value(Smt *s, Random *random, Term value) {
   case 1: return smt_sub(s, value, smt_const(s, width, 1 + random_below(random, 4)));
   case 2: return smt_int_max(s, width);
   case 3: return smt_not(s, value);
-  default: return smt_xor(s, value, smt_shl(s, smt_const(s, width, 1), smt_const(s, width, random_below(random, width))));
+  default:
+    return smt_xor(s, value, smt_shl(s, smt_const(s, width, 1), smt_const(s, width, random_below(random, width))));
   }
 }
 
@@ -198,14 +201,17 @@ static void explore(Induction *in, uint32_t index, Moment moment, Model *model, 
 }
 
 static bool drop_by_solving(Induction *in, uint32_t index, Moment moment, Term premise) {
-  static const double worth_exploring = 0.004; /* seconds */
+  static const double worth_exploring = 0.004, moment_enough = 0.06; /* seconds */
   Smt *s = in->smt;
   Cut *cut = in->product->joined.items[index];
   Term all = smt_bool(s, true);
   VEC_EACH (c, &cut->conjectures)
     if (induction_is_standing(cut, c)) all = smt_and(s, all, induction_simplify(in, c->at[moment]));
   double start = clock_now();
-  Decision decision = induction_ask(in, smt_and(s, premise, smt_not(s, all)), clock_share(in->deadline, 0.15));
+  /* Each stage takes a share of the time that it is given, and most of these queries need only a moment. */
+  Term fails = smt_and(s, premise, smt_not(s, all));
+  Decision decision = induction_ask(in, fails, start + moment_enough);
+  if (decision.answer == ANSWER_UNKNOWN) decision = induction_ask(in, fails, clock_share(in->deadline, 0.2));
   if (decision.answer == ANSWER_UNSAT) return false;
   if (decision.answer == ANSWER_UNKNOWN || !drop_refuted(in, cut, moment, decision.model))
     return drop_unproved(in, cut, moment, premise, true) || drop_unproved(in, cut, moment, premise, false);
@@ -224,7 +230,12 @@ static bool weaken(Induction *in, uint32_t index, Moment moment) {
   Cut *cut = in->product->joined.items[index];
   Term premise = induction_joint_premise(in, index, moment);
   if (smt_is_false(in->smt, premise)) return false;
-  if (getenv("LQ")) { uint32_t n = 0; VEC_EACH (c, &cut->conjectures) n += !c->refuted; fprintf(stderr, "cut %u m%d %u/%u", index, moment, n, cut->conjectures.count); } /*DEBUG*/
+  if (getenv("LQ")) {
+    uint32_t n = 0;
+    VEC_EACH (c, &cut->conjectures)
+      n += !c->refuted;
+    fprintf(stderr, "cut %u m%d %u/%u", index, moment, n, cut->conjectures.count);
+  } /*DEBUG*/
   Map memo = {0};
   VEC_EACH (c, &cut->conjectures)
     if (!c->refuted && !c->at[moment]) c->at[moment] = conjecture_at(in->product, cut, moment, &memo, c->holds);

@@ -10,13 +10,13 @@ typedef struct {
   Smt *smt;
   Arena *arena;
   double deadline;
- bool by_rewriting; /* conjectures are kept or dropped without a query */
- Term given;      /* of the inputs and the places of locals */
-  Map choices;     /* a term for each choice of the source's that has been made */
-  Map chosen;      /* the same, with what has been rebuilt from it */
-  Map definitions; /* of variables, by the standing conjectures; likewise */
-  Term *assumed;   /* by the order of Product.joined: the invariants of the cuts before; last, of all */
-  Map refuted;     /* formulas that are known to be unsatisfiable */
+  bool by_rewriting; /* conjectures are kept or dropped without a query */
+  Term given;        /* of the inputs and the places of locals */
+  Map choices;       /* a term for each choice of the source's that has been made */
+  Map chosen;        /* the same, with what has been rebuilt from it */
+  Map definitions;   /* of variables, by the standing conjectures; likewise */
+  Term *assumed;     /* by the order of Product.joined: the invariants of the cuts before; last, of all */
+  Map refuted;       /* formulas that are known to be unsatisfiable */
 } Induction;
 
 /* Call it after the conjectures or the choices have changed. */

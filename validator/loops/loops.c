@@ -59,7 +59,8 @@ static void deepen(Search *search, uint32_t pace) {
     double start = clock_now();
     bool in_hand = search->best.result.verdict == VERDICT_BOUNDED;
     if (in_hand && start + 3 * last > enough) return;
-    Attempt attempt = attempt_new(c, max_u32(turns, pace * turns / 2 + 1), turns);
+    uint32_t source_turns = turns == FEW_TURNS ? turns : max_u32(turns, pace * turns / 4 + 1);
+    Attempt attempt = attempt_new(c, source_turns, pace > 1 ? max_u32(FEW_TURNS, turns / 2) : turns);
     if (!check_within(search, attempt, in_hand ? enough : c->deadline)) return;
     last = clock_now() - start;
   }

@@ -112,9 +112,13 @@ static IndexVec later_cuts(Arena *arena, const Cfg *cfg, uint32_t head) {
   return cuts;
 }
 
+static bool same_alignment(Alignment a, Alignment b) {
+  return a.cut == b.cut && a.peel == b.peel && a.turns == b.turns && a.tail == b.tail && a.unbroken == b.unbroken;
+}
+
 static void add_alignment(Arena *arena, Link *link, Alignment how) {
   VEC_EACH (known, &link->alignments)
-    if (!memcmp(known, &how, sizeof how)) return;
+    if (same_alignment(*known, how)) return;
   VEC_PUSH(arena, &link->alignments, how);
 }
 
@@ -256,6 +260,22 @@ static uint32_t lead_of(Smt *s, const CounterVec counters[SIDE_COUNT]) {
   return lead;
 }
 
+/* A loop that masks off its last lanes, or that was unrolled with its exits, has branches or masked accesses. One with
+ * a single exit and a remainder loop, or with no condition at all, does not stop halfway. */
+static bool takes_whole_turns(const Product *p, const Link *link) {
+  const Cfg *cfg = cfg_of(p->world, SIDE_TARGET);
+  uint32_t head = link->heads[SIDE_TARGET], exits = 0, conditions = 0, partners = 0;
+  for (uint32_t i = 0; i < cfg->blocks[head].loop_size; i++) {
+    const Block *block = block_at(cfg, head, i);
+    exits += leaves(cfg, block, head);
+    for (uint32_t k = 0; k < block->inst_count; k++)
+      conditions += block->insts[k].type->kind == TYPE_VECTOR && block->insts[k].type->element->bits == 1;
+  }
+  VEC_EACH (other, p->links)
+    partners += (*other)->heads[SIDE_SOURCE] == link->heads[SIDE_SOURCE] && (*other)->heads[SIDE_TARGET] != NO_BLOCK;
+  return exits == 1 && (partners > 1 || !conditions);
+}
+
 static void measure(Product *p, const Cut *cut) {
   Link *link = cut->link;
   CounterVec counters[SIDE_COUNT] = {counters_of(p, cut, SIDE_SOURCE), counters_of(p, cut, SIDE_TARGET)};
@@ -273,14 +293,15 @@ static void measure(Product *p, const Cut *cut) {
   link->alignments.items = NULL;
   link->alignments.count = link->alignments.capacity = link->alignment = 0;
   link->measured = true;
-  if (lead) add_alignment(p->arena, link, (Alignment){cuts[0].cut, lead, turns, 0});
+  bool unbroken = turns > 1 && takes_whole_turns(p, link);
+  if (lead) add_alignment(p->arena, link, (Alignment){cuts[0].cut, lead, turns, 0, false});
   for (uint32_t i = 0; i < count; i++)
-    add_alignment(p->arena, link, (Alignment){cuts[i].cut, 0, turns, 0});
-  add_alignment(p->arena, link, (Alignment){cuts[0].cut, 0, turns, turns});
-  if (lead) add_alignment(p->arena, link, (Alignment){cuts[0].cut, lead, turns, turns});
-  add_alignment(p->arena, link, (Alignment){cuts[0].cut, 0, paces[1], 0});
-  add_alignment(p->arena, link, (Alignment){cuts[0].cut, 1, turns, 0});
-  if (!counters[SIDE_TARGET].count) add_alignment(p->arena, link, (Alignment){cuts[0].cut, 0, 2, 0});
+    add_alignment(p->arena, link, (Alignment){cuts[i].cut, 0, turns, 0, unbroken});
+  add_alignment(p->arena, link, (Alignment){cuts[0].cut, 0, turns, turns, false});
+  if (lead) add_alignment(p->arena, link, (Alignment){cuts[0].cut, lead, turns, turns, false});
+  add_alignment(p->arena, link, (Alignment){cuts[0].cut, 0, paces[1], 0, false});
+  add_alignment(p->arena, link, (Alignment){cuts[0].cut, 1, turns, 0, false});
+  if (!counters[SIDE_TARGET].count) add_alignment(p->arena, link, (Alignment){cuts[0].cut, 0, 2, 0, false});
 }
 
 bool pairing_measure(Product *p) {
@@ -290,7 +311,7 @@ bool pairing_measure(Product *p) {
     if (link->measured) continue;
     Alignment was = link_alignment(link);
     measure(p, *cut);
-    if (!memcmp(&was, link->alignments.items, sizeof was)) continue;
+    if (same_alignment(was, link_alignment(link))) continue;
     link->shape = (Shape){0};
     changed = true;
   }

@@ -20,6 +20,7 @@ typedef struct {
   uint32_t peel;  /* turns that it takes first */
   uint32_t turns; /* for each one of the target's; 0 if the loop is run out, not cut */
   uint32_t tail;  /* turns that it may take after the target has left */
+  bool unbroken;  /* it does not leave the loop between those turns */
 } Alignment;
 
 /* Bytes of memory at a fixed place. */
@@ -112,7 +113,7 @@ typedef struct {
   Term first_term; /* those from here on were made in the loop or after it */
   Term reached[MOMENT_COUNT];
   Term ub[MOMENT_COUNT]; /* by then; the source's includes that of the next turn */
-  Term previous;  /* the number of the cut that was passed last before this one, or 0 */
+  Term previous;         /* the number of the cut that was passed last before this one, or 0 */
   State states[MOMENT_COUNT], turn;
   uint32_t local_count;            /* on arrival */
   Portion events, accesses, frees; /* of the turn, in the run's lists */
@@ -135,7 +136,7 @@ struct Cut {
   bool paired, joined; /* it is the target's; the source has come to it */
   uint32_t key;        /* the events of its turn are numbered on from here */
   Course sides[SIDE_COUNT];
- uint32_t joined_by_back; /* how many cuts the source has come to when it comes back */
+  uint32_t joined_by_back; /* how many cuts the source has come to when it comes back */
 
   VEC(Carried) carried;
   VEC(Compared) compared;

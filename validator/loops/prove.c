@@ -135,8 +135,23 @@ static bool is_flawless(Proof *proof, bool briefly, double deadline) {
     Term formula = any_flaw(proof, entry);
     Decision decision = induction_ask(in, formula, deadline);
     if (decision.answer == ANSWER_SAT) return blame(proof, entry, decision.model);
-    if (decision.answer == ANSWER_UNKNOWN && getenv("LF") && in->by_rewriting == (atoi(getenv("LF")) == 0) && !briefly) { in->deadline += 100; VEC_EACH (f, &proof->flaws) if (f->entry == entry) { double t0 = clock_now(); Decision d = induction_ask(in, smt_and(in->smt, f->when, entry ? induction_premise(in, entry - 1, AT_ENTRY) : induction_premise_of_all(in)), t0 + 0.3); if (clock_now() - t0 > 0.01 || d.answer) fprintf(stderr, "flaw %u %s: %d %.0fms\n", entry, f->why, d.answer, 1000 * (clock_now() - t0)); } in->deadline = 0; } /*DEBUG*/
-if (decision.answer == ANSWER_UNKNOWN) return briefly || fail(proof, decision.why, NULL);
+    if (decision.answer == ANSWER_UNKNOWN && getenv("LF") && in->by_rewriting == (atoi(getenv("LF")) == 0) &&
+        !briefly) {
+      in->deadline += 100;
+      VEC_EACH (f, &proof->flaws)
+        if (f->entry == entry) {
+          double t0 = clock_now();
+          Decision d =
+              induction_ask(in,
+                            smt_and(in->smt, f->when,
+                                    entry ? induction_premise(in, entry - 1, AT_ENTRY) : induction_premise_of_all(in)),
+                            t0 + 0.3);
+          if (clock_now() - t0 > 0.01 || d.answer)
+            fprintf(stderr, "flaw %u %s: %d %.0fms\n", entry, f->why, d.answer, 1000 * (clock_now() - t0));
+        }
+      in->deadline = 0;
+    } /*DEBUG*/
+    if (decision.answer == ANSWER_UNKNOWN) return briefly || fail(proof, decision.why, NULL);
   }
   return true;
 }
@@ -197,7 +212,7 @@ static bool make_choices(Proof *proof) {
 static void conjecture(Induction *in, Depth depth) {
   VEC_EACH (cut, &in->product->joined)
     conjecture_all(in->product, *cut, depth);
- in->by_rewriting = depth == DEPTH_REWRITING;
+  in->by_rewriting = depth == DEPTH_REWRITING;
   induction_update(in);
 }
 

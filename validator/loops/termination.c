@@ -62,7 +62,7 @@ static bool ends(Induction *in, uint32_t index) {
   Smt *s = in->smt;
   const Cut *cut = in->product->joined.items[index];
   Term premise = smt_and(s, induction_joint_premise(in, index, AT_BACK), smt_not(s, harmless_turns(in->product, cut)));
-  
+
   if (smt_is_false(s, premise)) return true;
   TermVec falls = measures_of(in->product, cut);
   VEC_EACH (fall, &falls) {

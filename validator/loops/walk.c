@@ -82,13 +82,33 @@ static Term reaches(const Walker *w, const Edge *edge) {
   return smt_and(w->x->smt, edge->state.path->reached, smt_not(w->x->smt, w->x->run->halted));
 }
 
-/* No path may be lost: those that are still in the loop have to be impossible. */
+/* No path may be lost: those that are not followed have to be impossible. */
+static void strand_edges(Walker *w, uint32_t block, uint32_t kept, Link *link) {
+  for (EdgeVec *edges = &w->frame->pending[block]; edges->count > kept;) {
+    Term when = reaches(w, &VEC_POP(edges));
+    if (!w->looking_ahead) VEC_PUSH(w->x->arena, &w->product->stranded, (Stranded){when, link});
+  }
+}
+
 static void strand(Walker *w, uint32_t head, Link *link) {
   for (uint32_t position = start_of(w, head); position < end_of(w, head); position++)
-    for (EdgeVec *edges = &w->frame->pending[w->cfg->order[position]]; edges->count;) {
-      Term when = reaches(w, &VEC_POP(edges));
-      if (!w->looking_ahead) VEC_PUSH(w->x->arena, &w->product->stranded, (Stranded){when, link});
-    }
+    strand_edges(w, w->cfg->order[position], 0, link);
+}
+
+/* By position. */
+static const uint32_t *count_pending(const Walker *w) {
+  uint32_t *counts = ARENA_ARRAY(w->x->arena, uint32_t, w->cfg->count);
+  for (uint32_t i = 0; i < w->cfg->count; i++)
+    counts[i] = w->frame->pending[w->cfg->order[i]].count;
+  return counts;
+}
+
+/* Showing the exits to be impossible is easier than carrying them through all that follows. */
+static void turn_without_leaving(Walker *w, uint32_t head, uint32_t cut) {
+  const uint32_t *waiting = count_pending(w);
+  turn(w, head, cut);
+  for (uint32_t i = 0; i < w->cfg->count; i++)
+    if (!cfg_in_loop(w->cfg, w->cfg->order[i], head)) strand_edges(w, w->cfg->order[i], waiting[i], w->inside->link);
 }
 
 /* Keeps the accesses of a look ahead, which do happen unless the run stops first, to blocks that existed before. */
@@ -109,9 +129,7 @@ static void look_ahead(Walker *w, uint32_t head, uint32_t cut, const Edge *from)
   Exec *x = w->x;
   Run *run = x->run, before = *run;
   Frame *frame = w->frame, frame_before = *frame;
-  uint32_t *waiting = ARENA_ARRAY(x->arena, uint32_t, w->cfg->count);
-  for (uint32_t i = 0; i < w->cfg->count; i++)
-    waiting[i] = frame->pending[w->cfg->order[i]].count;
+  const uint32_t *waiting = count_pending(w);
 
   w->looking_ahead = true;
   w->enough_events = run->events.count + KEY_ROOM / 4;
@@ -206,8 +224,9 @@ static void cut_loop(Walker *w, Cut *cut, uint32_t head, Alignment how, HeldVec 
   const Cut *outer = w->inside;
   w->inside = cut;
   VEC_PUSH(x->arena, arrivals, any);
-  for (uint32_t i = 0; i < how.turns; i++)
-    turn(w, head, how.cut);
+  for (uint32_t i = 1; i < how.turns; i++)
+    (how.unbroken ? turn_without_leaving : turn)(w, head, how.cut);
+  turn(w, head, how.cut);
   w->inside = outer;
   course->frees.end = run->frees.count;
   course->events.end = run->events.count;
@@ -221,8 +240,8 @@ static void cut_loop(Walker *w, Cut *cut, uint32_t head, Alignment how, HeldVec 
   pass(w, cut, AT_BACK, &back);
   summary_come_back(w->product, cut, x, &any, &back);
   if (x->side == SIDE_SOURCE) look_ahead(w, head, how.cut, &back);
- course->ub[AT_BACK] = run->ub;
- cut->joined_by_back = w->product->joined.count;
+  course->ub[AT_BACK] = run->ub;
+  cut->joined_by_back = w->product->joined.count;
 }
 
 static void cut_target(Walker *w, uint32_t head) {

@@ -57,8 +57,8 @@ static void check_place(Exec *x, const Request *request, const Place *place, boo
   bool writes = request->kind & ACCESS_WRITE;
   bool may_be_dead = !writes && place->local != NO_LOCAL && x->run->locals.items[place->local].kind == LOCAL_STACK;
   if (!in_window)
-    run_ub_if(x, smt_and(s, place->when, smt_not(s, access_in_bounds(x, request->type, place, request->length))),
-              OUTSIDE_BLOCK);
+    run_fail_if(x, smt_and(s, place->when, smt_not(s, access_in_bounds(x, request->type, place, request->length))),
+                OUTSIDE_BLOCK);
   if (!may_be_dead) run_ub_if(x, smt_and(s, place->when, smt_not(s, is_alive(x, place))), OUTSIDE_BLOCK);
   run_ub_if(x, smt_and(s, place->when, smt_not(s, block_is_aligned(x, place, request->type, request->align))),
             "misaligned access");
