@@ -15,11 +15,12 @@ typedef enum {
   FEATURE_LOOP = 1 << 4,
   FEATURE_MEMORY = 1 << 5,
   FEATURE_CALL = 1 << 6,
-  FEATURE_FLOAT = 1 << 7,  /* at widths 16 and 32 */
-  FEATURE_TARGET = 1 << 8, /* NEON and x86, at width 64 */
-  FEATURE_WIDE = 1 << 9,   /* widths at which the inputs cannot all be tried */
-  FEATURE_HEAP = 1 << 10,  /* what the oracle does not know: allocation, stored pointers, pure and unwinding calls */
-  FEATURE_ALL = (1 << 11) - 1,
+  FEATURE_FLOAT = 1 << 7,   /* at widths 16 and 32 */
+  FEATURE_TARGET = 1 << 8,  /* NEON and x86, at width 64 */
+  FEATURE_WIDE = 1 << 9,    /* widths at which the inputs cannot all be tried */
+  FEATURE_HEAP = 1 << 10,   /* what the oracle does not know: allocation, stored pointers, pure and unwinding calls */
+  FEATURE_PASSES = 1 << 11, /* LLVM's passes make one side of some pairs; otherwise a mutation alone does */
+  FEATURE_ALL = (1 << 12) - 1,
 } Feature;
 
 /* With a width of w: i1, iw, i2w, <2 x i1>, <2 x iw>, ptr. Forms write them as the letters of SORT_LETTERS. */

@@ -23,7 +23,7 @@ Trial trial_from_seed(uint64_t seed, uint32_t features) {
   Random random = {hash_mix(seed)};
   Trial trial = {.seed = seed};
   trial.programs[SIDE_SOURCE] = trial.programs[SIDE_TARGET] = program_generate(&random, features);
-  uint32_t kind = random_below(&random, 8);
+  uint32_t kind = random_below(&random, features & FEATURE_PASSES ? 8 : 3);
   bool has_loop = trial.programs[SIDE_SOURCE].features & FEATURE_LOOP;
   const char *passes = pipelines[random_below(&random, COUNT_OF(pipelines) - !has_loop)];
   if (kind >= 3) trial.passes[kind == 7 ? SIDE_SOURCE : SIDE_TARGET] = passes;

@@ -78,6 +78,11 @@ Lane undef_use_lane(Exec *x, Lane lane) {
 }
 Value undef_fix(Exec *x, Value value) { return rename_value(x, value, AS_CHOICE); }
 
+Term undef_fix_term(Exec *x, Term t) {
+  rename_terms(x, (Term *[]){&t}, 1, true);
+  return t;
+}
+
 /* A set has more than one element exactly when two samples of it can differ. */
 Lane undef_require_defined_lane(Exec *x, Lane lane, Term enabled, const char *why) {
   Smt *s = x->smt;

@@ -17,6 +17,7 @@ Lane undef_use_lane(Exec *x, Lane lane);
 
 /* One element of the set, which no later use changes. */
 Value undef_fix(Exec *x, Value value);
+Term undef_fix_term(Exec *x, Term t);
 
 /* UB if the value is poison or undef where `enabled` holds. Gives the one value that it otherwise has. */
 Value undef_require_defined(Exec *x, Value value, Term enabled, const char *why);

@@ -82,6 +82,10 @@ static Promises declared(Exec *x, Side side, const Inst *inst) {
   }
   /* A call inherits what the whole function may not do. */
   uint32_t caller = x->pair->functions[side]->attrs.flags;
+  /* Where these two follow from memory(...), they say nothing of a callee that is given only locals. */
+  uint32_t excluded = x->pair->functions[side]->attrs.excluded;
+  if (side == SIDE_TARGET && (excluded & EFFECT_WRITES) == EFFECT_WRITES) caller &= ~(uint32_t)FN_NOFREE;
+  if (side == SIDE_TARGET && excluded == EFFECT_ALL && !(p.flags & FN_CONVERGENT)) caller &= ~(uint32_t)FN_NOSYNC;
   p.flags |= caller & (FN_WILLRETURN | FN_NOFREE | FN_NOSYNC);
   if (inst->opcode == INST_CALL && caller & FN_NOUNWIND && !x->run->frame->caller) p.flags |= FN_NOUNWIND;
   complete(&p);

@@ -49,7 +49,10 @@ typedef struct {
 } Search;
 
 /* The first match wins. If a later one has another key, the source had a choice that this does not explore. */
-static void consider(Smt *s, Search *search, Term match, Term key) {
+static void consider(Exec *x, Search *search, Term match, Term key) {
+  Smt *s = x->smt;
+  /* The callee reads any undef in memory once, so its result holds none. */
+  match = undef_fix_term(x, x->run->target ? undef_fix_term(&x->run->target->exec, match) : match);
   search->ambiguous =
       smt_or(s, search->ambiguous, smt_and(s, smt_and(s, search->matched, match), smt_ne(s, search->key, key)));
   search->key = smt_ite(s, smt_and(s, match, smt_not(s, search->matched)), key, search->key);
@@ -107,7 +110,7 @@ static void search_target(Exec *x, const Event *call, Search *search) {
     note_echo(s, &x->run->echoes[i], call->executed, match, &mismatches);
     if (!share_keys(call, other)) continue;
     if (has_undef(s, call) || has_undef(s, other)) match = refines(x, call, &target->exec, other, true);
-    consider(s, search, is_keyed_by_arguments(call) ? match : smt_and(s, was_made(s, call, other), match), other->key);
+    consider(x, search, is_keyed_by_arguments(call) ? match : smt_and(s, was_made(s, call, other), match), other->key);
   }
 }
 
@@ -120,7 +123,7 @@ static void search_own(Exec *x, const Event *call, Search *search) {
     /* The target may not count on a callee's treating poison as a value. */
     if (x->side == SIDE_TARGET && !smt_is_false(s, match))
       match = smt_and(s, match, refines(x, earlier, x, call, true));
-    consider(s, search, match, earlier->key);
+    consider(x, search, match, earlier->key);
   }
 }
 
