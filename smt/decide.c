@@ -27,6 +27,7 @@ static const Step ladder[] = {
     {STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 4},
     {STAGE_ABSTRACT, .on_goal = step_cut_shared, .effort = 0.6},
     {STAGE_INTEGERS, .on_goal = step_integers, .effort = 16},
+    {STAGE_CASES, .on_goal = step_cases, .effort = 40},
     {STAGE_CLAUSES, .on_goal = step_clauses, .effort = 8},
     {STAGE_BITS, .on_goal = step_bits, .effort = 12},
     {STAGE_SIMULATE, .on_problem = step_simulate, .effort = 6},
@@ -35,12 +36,13 @@ static const Step ladder[] = {
     {STAGE_SOLVER, .on_problem = step_solve_together},
     {STAGE_SOLVER, .on_goal = step_solve_briefly},
     {STAGE_BITS, .on_goal = step_bits, .effort = 90},
+    {STAGE_CASES, .on_goal = step_cases, .effort = 800},
     {STAGE_SIMULATE, .on_problem = step_simulate, .effort = 30},
     {STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 500},
     {STAGE_INTEGERS, .on_goal = step_integers, .effort = 800},
     {STAGE_SOLVER, .on_goal = step_solve},
 };
-enum { STEP_COUNT = sizeof ladder / sizeof *ladder, FIRST_STEPS = 5, CHEAP_STEPS = 13, LOCAL_STEPS = 17 };
+enum { STEP_COUNT = sizeof ladder / sizeof *ladder, FIRST_STEPS = 5, CHEAP_STEPS = 14, LOCAL_STEPS = 18 };
 
 /* The goals of one formula tend to be alike. A step that fails on so many in a row lets the next steps go first. */
 enum { PATIENCE = 2 };
@@ -179,19 +181,17 @@ static Decision run(Decider *d, Problem *p, uint32_t steps) {
   return decision;
 }
 
-Answer problem_try(Problem *p, Term formula) {
-  Problem inner = {.formula = formula,
-                   .axioms = smt_bool(p->smt, true),
-                   .deadline = p->deadline,
-                   .disabled = p->disabled | 1u << STAGE_SWEEP};
+Decision problem_try(Problem *p, Term formula) {
+  Problem inner = {
+      .formula = formula, .axioms = smt_bool(p->smt, true), .deadline = p->deadline, .disabled = p->disabled};
   /* Its work counts as that of the step that asks. */
   Decider *d = p->decider;
   Stats *stats = d->stats;
   Stage highest = d->highest;
   d->stats = &(Stats){0};
-  Answer answer = run(d, &inner, FIRST_STEPS).answer;
+  Decision decision = run(d, &inner, FIRST_STEPS);
   d->stats = stats, d->highest = highest;
-  return answer;
+  return decision;
 }
 
 /* By a solver that had no part in the proof, on the formula as it is. */

@@ -44,7 +44,7 @@ static bool is_simple_factor(const Smt *s, Term t) {
          __builtin_popcountll((value ^ value << 1) & low_mask(width_of(s, t))) <= 2 * FEW_ADDITIONS;
 }
 
-static bool is_hard(const Smt *s, Term t) {
+bool abstract_is_hard(const Smt *s, Term t) {
   Op op = op_of(s, t);
   if (op == OP_FLOAT) return !float_is_cheap(aux_of(s, t));
   bool product = op == OP_MUL || op == OP_UMULO || op == OP_SMULO;
@@ -63,7 +63,8 @@ static Term view(void *context, Term seen) {
   Decider *d = v->problem->decider;
   Term t = abstract_original(d, seen);
   Op op = op_of(d->smt, t);
-  bool wanted = problem_allows(v->problem, STAGE_ABSTRACT) && (is_hard(d->smt, t) || map_get(&v->goal->cut, t));
+  bool wanted =
+      problem_allows(v->problem, STAGE_ABSTRACT) && (abstract_is_hard(d->smt, t) || map_get(&v->goal->cut, t));
   if (op == OP_APPLY || (wanted && !map_get(&v->goal->exact, t))) return abstract_stand_in(d, t);
   if (op != OP_FLOAT) return t;
   Term circuit = abstract_circuit(d, t);

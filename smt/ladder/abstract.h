@@ -14,6 +14,9 @@ typedef struct {
 
 Answer abstract_decide(Problem *p, Goal *g, const Engine *engine);
 
+/* Whether the operation starts out as a variable. */
+bool abstract_is_hard(const Smt *s, Term t);
+
 /* The abstract form. */
 Flat abstract_query(Problem *p, Goal *g, Arena *arena);
 

@@ -43,12 +43,23 @@ static void define(Propagation *p, Term fact, Term t, Term value) {
 
 static bool is_unknown(const Smt *s, Term t) { return op_of(s, t) == OP_VAR || op_of(s, t) == OP_APPLY; }
 
+/* a % b = 0 says that a / b * b = a. */
+static void learn_exact_division(Propagation *p, Term fact) {
+  Smt *s = p->smt;
+  Term rest = arg_of(s, fact, 0), a = arg_of(s, rest, 0), b = arg_of(s, rest, 1);
+  Op op = op_of(s, rest);
+  if ((op != OP_UREM && op != OP_SREM) || arg_of(s, fact, 1) != smt_zero(s, width_of(s, rest))) return;
+  Term multiple = smt_mul(s, (op == OP_UREM ? smt_udiv : smt_sdiv)(s, a, b), b);
+  if (op_of(s, multiple) == OP_MUL && multiple > max_u32(a, b)) define(p, fact, multiple, a);
+}
+
 static void learn(Propagation *p, Term fact) {
   Smt *s = p->smt;
   bool negated = op_of(s, fact) == OP_NOT;
   define(p, fact, negated ? arg_of(s, fact, 0) : fact, smt_bool(s, !negated));
   if (op_of(s, fact) != OP_EQ) return;
   Term old = min_u32(arg_of(s, fact, 0), arg_of(s, fact, 1)), young = max_u32(arg_of(s, fact, 0), arg_of(s, fact, 1));
+  learn_exact_division(p, fact);
   if (is_const(s, young))
     define(p, fact, old, young);
   else if (is_const(s, old) || is_unknown(s, old) || is_unknown(s, young))

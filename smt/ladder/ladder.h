@@ -78,7 +78,7 @@ static inline bool goal_is_open(const Goal *g) { return !g->refuted && !g->twin;
 Answer problem_offer(Problem *p, Model *model);
 
 /* Decides another formula, without the axioms, by the first few steps. */
-Answer problem_try(Problem *p, Term formula);
+Decision problem_try(Problem *p, Term formula);
 
 /* A goal with these facts, of which the near ones are active. */
 Goal *goal_new(Problem *p, TermVec facts, uint32_t near, uint32_t related);
@@ -109,6 +109,7 @@ Answer step_enumerate(Problem *p, Goal *g);
 Answer step_cut_shared(Problem *p, Goal *g);
 Answer step_prune(Problem *p, Goal *g);
 Answer step_sweep(Problem *p, Goal *g);
+Answer step_cases(Problem *p, Goal *g);
 Answer step_fuse(Problem *p, Goal *g);
 Answer step_clauses(Problem *p, Goal *g);
 Answer step_solve_briefly(Problem *p, Goal *g);

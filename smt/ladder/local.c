@@ -7,7 +7,7 @@
 
 /* What a step of a decision diagram and a conflict among clauses cost, in units of effort. */
 enum { DIAGRAM_STEP = 30, UNCACHED_STEP = 100, CACHED_EFFORT = 12000000, CONFLICT = 20000 };
-enum { TINY_ENUMERATION = 20000, FEW_GATES = 40000, ROUNDS = 16 };
+enum { TINY_ENUMERATION = 20000, FEW_GATES = 40000, PRODUCT_DIAGRAM = 100000, ROUNDS = 16 };
 
 Answer step_simulate(Problem *p) {
   Arena scratch = {0};
@@ -30,6 +30,10 @@ typedef struct {
 static Solution ask_gates(void *context, const Flat *query) {
   Budget *budget = context;
   Circuit *c = circuit_new(query, max_u64(budget->diagram, FEW_GATES));
+  /* The diagram of a product is small or hopeless. */
+  VEC_EACH (node, &query->nodes)
+    if (node->arity && abstract_is_hard(query->smt, node->term))
+      budget->diagram = min_u64(budget->diagram, PRODUCT_DIAGRAM);
   if (!c) return (Solution){.answer = ANSWER_UNKNOWN};
   Answer answer = c->refuted ? ANSWER_UNSAT : circuit_enumerate(c, budget->enumeration, false);
   if (answer == ANSWER_UNKNOWN && budget->diagram) answer = circuit_diagram(c, &budget->diagram);

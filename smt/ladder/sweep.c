@@ -71,7 +71,7 @@ static bool are_equal(Problem *p, Term a, Term b) {
   bool whole = false;
   Answer answer = ANSWER_SAT;
   for (size_t i = 0; i < COUNT_OF(margins) && !whole && answer == ANSWER_SAT; i++)
-    answer = problem_try(p, local_difference(p->smt, a, b, margins[i], &whole));
+    answer = problem_try(p, local_difference(p->smt, a, b, margins[i], &whole)).answer;
   map_put(p->arena, &p->compared, key, answer == ANSWER_UNSAT ? 2 : 1);
   return answer == ANSWER_UNSAT;
 }

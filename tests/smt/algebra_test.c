@@ -142,6 +142,7 @@ static void test_products_that_do_not_overflow(void **state) {
   check_refuted(32, "(and (ne y 0) (ne y -1) (smulo (sdiv x y) y))");
   check_refuted(32, "(and (ne y 0) (ult x (udiv x y)))");
   check_refuted(32, "(and (not (smulo x x)) (slt (mul x x) 0))");
+  check_refuted(32, "(and (not (smulo (add x y) (add x y))) (ult 0x7fffffff (mul (add x y) (add x y))))");
   check_refuted(32, "(and (not (smulo x y)) (eq (mul x y) 0) (ne x 0) (ne y 0))");
   check_refuted(32, "(and (ult s w) (eq (lshr (shl x s) s) x) (eq (lshr (shl y s) s) y) (ne y 0)"
                     "(ne (udiv (shl x s) (shl y s)) (udiv x y)))");

@@ -31,7 +31,7 @@ static Term random_atom(Bench *b, Random *random, const TermVec *words) {
 /* Assumptions, axioms and cases over products, quotients and applications. In `*plain`, the same question has a
  * variable for each application and all of Ackermann's constraints. */
 static Term random_problem(Bench *b, Random *random, Term *axioms, Term *plain) {
-  static const Op ops[] = {OP_APPLY, OP_APPLY, OP_APPLY, OP_MUL, OP_UDIV, OP_SREM, OP_ADD, OP_XOR};
+  static const Op ops[] = {OP_APPLY, OP_APPLY, OP_APPLY, OP_MUL, OP_UDIV, OP_SREM, OP_ADD, OP_XOR, OP_SHL};
   Smt *s = b->smt;
   uint32_t width = b->scope.width;
   TermVec words = {0}, applications = {0};
@@ -125,7 +125,7 @@ static void abstraction_decides_what_gates_cannot(void **state) {
       "(and (ult (shl x y) (lshr z x)) (ult (lshr z x) (shl z y)) (ult (shl z y) (shl x y)))",
   };
   for (size_t i = 0; i < COUNT_OF(formulas); i++) {
-    uint32_t others = 1u << STAGE_INTEGERS | 1u << STAGE_CLAUSES;
+    uint32_t others = 1u << STAGE_INTEGERS | 1u << STAGE_CLAUSES | 1u << STAGE_CASES;
     if (cheaply(32, formulas[i], others) != ANSWER_UNSAT) fail_msg("%s", formulas[i]);
     assert_int_equal(cheaply(32, formulas[i], others | 1u << STAGE_ABSTRACT), ANSWER_UNKNOWN);
   }

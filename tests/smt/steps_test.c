@@ -51,6 +51,25 @@ static void bytes_are_fused_into_words(void **state) {
                "(ne " PRODUCT("a", "b", "c", "d") PRODUCT("a", "c", "b", "b") ")");
 }
 
+static void each_shift_count_is_a_case(void **state) {
+  (void)state;
+#define PRODUCTS "(ne (mul (sub 0 x) (shl 4 n)) (sub 0 (shl x (add n 2))))"
+  check_needed(STAGE_CASES, 0, 64, "(and (ult n 64) " PRODUCTS ")", "(and (ult (add n 1) 64) " PRODUCTS ")");
+}
+
+static void an_exact_quotient_times_the_divisor_is_the_dividend(void **state) {
+  (void)state;
+  Bench b;
+  bench_open(&b, true, NULL, 32);
+#define BITS_DIFFER "(ne (xor z (mul y (sdiv x y))) (xor z x))"
+  uint32_t split = 1u << STAGE_SPLIT;
+  assert_int_equal(with_stages(&b, term_parse(&b.scope, "(and (eq (srem x y) 0) " BITS_DIFFER ")"), split),
+                   ANSWER_UNSAT);
+  assert_int_equal(with_stages(&b, term_parse(&b.scope, "(and (eq (urem x y) 0) " BITS_DIFFER ")"), split),
+                   ANSWER_UNKNOWN);
+  arena_free(&b.arena);
+}
+
 static Term pick(Random *random, const TermVec *terms) { return terms->items[random_below(random, terms->count)]; }
 
 /* Two runs of one random program of loads over earlier stores. The second takes some accesses not to overlap and spells
@@ -105,8 +124,12 @@ static void steps_agree_with_the_plain_path(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(integers_compare_addresses),      cmocka_unit_test(settled_conditions_leave_equal_terms),
-      cmocka_unit_test(sweeping_merges_inner_terms),     cmocka_unit_test(bytes_are_fused_into_words),
+      cmocka_unit_test(integers_compare_addresses),
+      cmocka_unit_test(settled_conditions_leave_equal_terms),
+      cmocka_unit_test(sweeping_merges_inner_terms),
+      cmocka_unit_test(bytes_are_fused_into_words),
+      cmocka_unit_test(each_shift_count_is_a_case),
+      cmocka_unit_test(an_exact_quotient_times_the_divisor_is_the_dividend),
       cmocka_unit_test(steps_agree_with_the_plain_path),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -45,10 +45,11 @@ static Form named(Encoder *e, Form f) {
 /* A word that was put together from bytes is one factor, or a product would have a variable for each pair of them. */
 static Form factor(Encoder *e, Term t, bool sign) {
   Form f = encode_value(e, t, sign);
+  e->has_long_factors |= f->count > 1;
   bool bytes = false;
   for (Term rest = t; op_of(e->s, rest) == OP_CONCAT; rest = arg_of(e->s, rest, 1))
     bytes |= op_of(e->s, arg_of(e->s, rest, 0)) == OP_APPLY || op_of(e->s, arg_of(e->s, rest, 1)) == OP_APPLY;
-  return (bytes && f->count > 1) || f->count > LONGEST_FACTOR ? named(e, f) : f;
+  return (bytes && f->count > 1) || f->count > (e->plain_factors ? 1 : LONGEST_FACTOR) ? named(e, f) : f;
 }
 
 static Form known_form(const Encoder *e, Term t, bool sign) { return map_get_pointer(&e->forms[sign], t); }
@@ -221,6 +222,9 @@ static Form define(Encoder *e, Term t, bool sign) {
   case OP_MUL:
   case OP_SHL: {
     if (op != OP_SHL && facts_wraps(s, op, a, b, sign) == WRAPS_NEVER) return ring(e, op, a, b, sign);
+    if (op == OP_MUL && is_assumed(e, smt_not(s, smt_mul_overflows(s, a, b, sign)))) return ring(e, op, a, b, sign);
+    if (op == OP_MUL && is_assumed(e, smt_not(s, smt_mul_overflows(s, a, b, !sign))))
+      return encode_wrapped(e, encode_value(e, t, !sign), width, sign);
     Form undone = by_inverse(e, t, sign);
     return undone ? undone : encode_wrapped(e, ring(e, op, a, b, sign), width, sign);
   }

@@ -20,9 +20,11 @@ typedef struct {
   Prover *p;
   Smt *s;
   uint32_t depth;
-  bool signs;         /* more of the formula is signed than unsigned */
-  Map assumed;        /* the terms that the formula asserts outright */
-  Map forms[2], lits; /* by term; forms read as unsigned, and as signed */
+  bool signs;            /* more of the formula is signed than unsigned */
+  bool plain_factors;    /* each factor is one variable, where otherwise products are multiplied out */
+  bool has_long_factors; /* so that it makes a difference */
+  Map assumed;           /* the terms that the formula asserts outright */
+  Map forms[2], lits;    /* by term; forms read as unsigned, and as signed */
   Map quotients[2], divisions, conjunctions, powers, bits, names;
   VEC(Deferred) deferred;
 } Encoder;

@@ -182,10 +182,12 @@ static bool satisfies(Model *model, const TermVec *facts) {
   return true;
 }
 
-IntegerResult algebra_by_integers(Smt *s, const TermVec *facts, uint32_t first, int64_t work) {
+static IntegerResult prove(Smt *s, const TermVec *facts, uint32_t first, int64_t work, bool *plain_factors) {
   Prover p;
   prover_init(&p, work);
-  Proof proof = {.encoder = {.p = &p, .s = s}, .flat = {.smt = s, .arena = &p.arena}, .reach = first};
+  Proof proof = {.encoder = {.p = &p, .s = s, .plain_factors = *plain_factors},
+                 .flat = {.smt = s, .arena = &p.arena},
+                 .reach = first};
   flat_add_roots(&proof.flat, facts->items, first);
   proof.encoder.signs = is_mostly_signed(&proof.flat);
   assume_all(&proof.encoder, facts->items, first);
@@ -204,8 +206,19 @@ IntegerResult algebra_by_integers(Smt *s, const TermVec *facts, uint32_t first, 
   }
   if (p.refuted && !p.gave_up) result = (IntegerResult){ANSWER_UNSAT, .used = proof.reach};
   result.exhausted = p.work <= 0;
+  *plain_factors = proof.encoder.has_long_factors;
   prover_free(&p);
   return result;
+}
+
+/* Multiplying out shows that x (y + z) = x y + x z, and hides that a square is not negative. So both ways are tried. */
+IntegerResult algebra_by_integers(Smt *s, const TermVec *facts, uint32_t first, int64_t work) {
+  bool plain_factors = false;
+  IntegerResult result = prove(s, facts, first, work, &plain_factors);
+  if (result.answer != ANSWER_UNKNOWN || !plain_factors) return result;
+  IntegerResult second = prove(s, facts, first, work / 2, &plain_factors);
+  second.exhausted |= result.exhausted;
+  return second;
 }
 
 static bool is_impossible(Prover *p, Lit l) {

@@ -1,0 +1,96 @@
+/* A shift count has few values that matter, and so has a small factor or divisor. For each of them the operation is a
+ * slice or is linear, and the rewriter does the rest. */
+#include "smt/ladder/ladder.h"
+#include "smt/term/store.h"
+#include "support/clock.h"
+
+enum { MOST_VALUES = 130, MOST_SPLITS = 2, EFFORT_OF_CASE = 100000, FAILED_CASE = 30 /* times as much */ };
+
+typedef struct {
+  Term formula;
+  Term split_on[MOST_SPLITS];
+  uint32_t splits;
+} Case;
+
+typedef VEC(Case) CaseVec;
+
+/* The values up to `last` are cases of their own, and all others are one more. */
+typedef struct {
+  Term term;
+  uint64_t last;
+} Split;
+
+static Term unextended(Smt *s, Term t) {
+  uint64_t high;
+  return op_of(s, t) == OP_CONCAT && smt_get_u64(s, arg_of(s, t, 0), &high) && !high ? arg_of(s, t, 1) : t;
+}
+
+static void consider(Smt *s, const Case *c, Term operand, uint64_t last, Split *best) {
+  Term t = unextended(s, operand);
+  uint64_t low, high;
+  smt_bounds(s, t, &low, &high);
+  last = min_u64(last, high);
+  for (uint32_t i = 0; i < c->splits; i++)
+    if (c->split_on[i] == t) return;
+  if (low < high && last < MOST_VALUES && (!best->term || t < best->term)) *best = (Split){t, last};
+}
+
+/* The oldest candidate, since others may be made of it. */
+static Split choose_split(Smt *s, Arena *arena, const Case *c) {
+  Split best = {0};
+  TermVec terms = smt_subterms(s, arena, &c->formula, 1, VAR_ALL);
+  VEC_EACH (t, &terms) {
+    Op op = op_of(s, *t);
+    if (op >= OP_SHL && op <= OP_ASHR) consider(s, c, arg_of(s, *t, 1), width_of(s, *t) - 1, &best);
+    if (op < OP_MUL || op > OP_SREM || is_const(s, arg_of(s, *t, 1))) continue;
+    consider(s, c, arg_of(s, *t, 1), UINT64_MAX, &best);
+    if (op == OP_MUL) consider(s, c, arg_of(s, *t, 0), UINT64_MAX, &best);
+  }
+  return best;
+}
+
+static bool split_case(Smt *s, Arena *arena, Case c, CaseVec *cases) {
+  Split split = c.splits < MOST_SPLITS ? choose_split(s, arena, &c) : (Split){0};
+  if (!split.term) return false;
+  Term formula = c.formula;
+  uint32_t width = width_of(s, split.term);
+  c.split_on[c.splits++] = split.term;
+  for (uint64_t value = 0; value <= split.last; value++) {
+    Arena scratch = {0};
+    Map map = {0};
+    map_put(&scratch, &map, split.term, smt_const(s, width, value));
+    c.formula = smt_substitute(s, &scratch, &map, formula, VAR_ALL);
+    c.formula = smt_and(s, c.formula, smt_eq(s, split.term, smt_const(s, width, value)));
+    arena_free(&scratch);
+    VEC_PUSH(arena, cases, c);
+  }
+  c.formula = smt_and(s, formula, smt_ult(s, smt_const(s, width, split.last), split.term));
+  VEC_PUSH(arena, cases, c);
+  return true;
+}
+
+Answer step_cases(Problem *p, Goal *g) {
+  Smt *s = p->smt;
+  Arena scratch = {0};
+  Case whole = {.formula = TERM_TRUE};
+  for (uint32_t i = 0; i < g->near; i++)
+    whole.formula = smt_and(s, whole.formula, g->facts.items[i]);
+  uint64_t size = smt_subterms(s, &scratch, &whole.formula, 1, VAR_ALL).count;
+  uint64_t left = p->effort / (EFFORT_OF_CASE + 1000 * size);
+  CaseVec cases = {0};
+  Answer answer = left >= MOST_VALUES / 2 && split_case(s, &scratch, whole, &cases) ? ANSWER_UNSAT : ANSWER_UNKNOWN;
+  while (answer == ANSWER_UNSAT && cases.count) {
+    Case c = VEC_POP(&cases);
+    Decision decision = problem_try(p, c.formula);
+    if (decision.answer == ANSWER_SAT)
+      answer = problem_offer(p, decision.model);
+    else if (decision.answer == ANSWER_UNKNOWN && !split_case(s, &scratch, c, &cases))
+      answer = ANSWER_UNKNOWN;
+    uint64_t cost = decision.answer == ANSWER_UNKNOWN ? FAILED_CASE : 1;
+    if (answer == ANSWER_UNSAT && (left < cost || clock_now() >= p->deadline)) answer = ANSWER_UNKNOWN;
+    left -= cost;
+  }
+  arena_free(&scratch);
+  g->used = g->near;
+  return answer;
+}
