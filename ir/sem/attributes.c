@@ -4,6 +4,7 @@
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/memory/reach.h"
 #include "ir/sem/undef.h"
 #include "support/util.h"
 
@@ -87,7 +88,7 @@ Value attributes_apply(Exec *x, const ValueAttrs *attrs, Value value) {
 }
 
 /* LangRef, 'returned': the result is the argument. It may refine it, as any value refines poison. */
-static void require_returned(Exec *x, Value argument, Value result) {
+void attributes_require_returned(Exec *x, Value argument, Value result) {
   Smt *s = x->smt;
   if (argument.type != result.type) return;
   if (undef_in_lanes(s, argument.lanes, argument.type->lane_count)) return;
@@ -108,10 +109,11 @@ static void require_fresh(Exec *x, Value result) {
   Smt *s = x->smt;
   if (result.type->kind != TYPE_POINTER) return;
   Term old = smt_bool(s, false);
-  PlaceVec places = pointer_places(x, result.type, result.lanes[0]);
+  Known escaped = known_escaped(x);
+  known_close(x, &escaped, NULL);
+  PlaceVec places = pointer_resolve(x, result.type, result.lanes[0]);
   VEC_EACH (place, &places) {
-    Term known = place->local == NO_LOCAL ? smt_is_nonzero(s, place->block)
-                                          : state_slot(x, &x->run->state, place->local).escaped;
+    Term known = place->local == NO_LOCAL ? smt_is_nonzero(s, place->block) : escaped.locals[place->local];
     old = smt_or(s, old, smt_and(s, place->when, known));
   }
   run_ub_if(x, smt_and(s, old, smt_not(s, result.lanes[0].poison)), "a noalias result is not fresh");
@@ -129,7 +131,7 @@ Value attributes_of_result(Exec *x, Value value) {
   const Function *f = x->function;
   require_outliving(x, value);
   for (uint32_t i = 0; i < f->param_count; i++)
-    if (f->params[i].attrs.flags & ATTR_RETURNED) require_returned(x, x->run->frame->values[i], value);
+    if (f->params[i].attrs.flags & ATTR_RETURNED) attributes_require_returned(x, x->run->frame->values[i], value);
   if (f == run_checked(x) && f->result_attrs.flags & ~run_source(x)->result_attrs.flags & ATTR_NOALIAS)
     require_fresh(x, value);
   return attributes_apply(x, &f->result_attrs, value);

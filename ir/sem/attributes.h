@@ -11,3 +11,6 @@ Value attributes_apply(Exec *x, const ValueAttrs *attrs, Value value);
 Value attributes_of_result(Exec *x, Value value);
 
 Term attributes_dereferenceable(Exec *x, const Type *type, Lane pointer, Term size);
+
+/* UB unless the result refines the argument that is marked 'returned'. */
+void attributes_require_returned(Exec *x, Value argument, Value result);

@@ -10,7 +10,7 @@ State state_at_entry(Exec *x) {
   root->condition = root->reached = smt_bool(s, true);
   Term none = smt_zero(s, EVENT_BITS);
   return (State){.path = root,
-                 .shared = contents_initial(x, none),
+                 .shared = contents_initial(x, none, NULL),
                  .events = none,
                  .last_write = none,
                  .last_hidden_write = none,

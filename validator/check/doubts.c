@@ -1,6 +1,7 @@
 /* Which counterexamples can be trusted: those that meet none of the model's approximations. */
 #include <string.h>
 
+#include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "validator/check/obligations.h"
 
@@ -72,12 +73,47 @@ static void doubt_other_threads(Obligations *o) {
     }
 }
 
+/* A callee writes all that it can reach here, although metadata may keep it from a load, or 'tail' from the stack. */
+static void doubt_writes_of_callees(Obligations *o, Run *run) {
+  Smt *s = o->smt;
+  VEC_EACH (event, &run->events) {
+    const Inst *call = event->inst;
+    if (event->kind != EVENT_CALL) continue;
+    if (run == o->source && call->flags & FLAG_TAIL)
+      obligations_doubt(o, smt_and(s, event->executed, event_sees_stack(&run->exec, event)),
+                        "a tail call while an alloca has escaped");
+    if (!call->tbaa && !call->scopes.count && !call->noalias.count) continue;
+    VEC_EACH (read, &run->outside_reads)
+      if (read->inst && aliasing_keeps_apart(call, read->inst))
+        obligations_doubt(o, smt_and(s, smt_and(s, event->executed, read->when), smt_ule(s, event->key, read->event)),
+                          "alias metadata on a call");
+  }
+}
+
+/* Only the invariant load itself is held to seeing no change. */
+static void doubt_invariance(Obligations *o) {
+  Smt *s = o->smt;
+  VEC_EACH (load, &o->source->accesses) {
+    if (load->writes || !aliasing_is_invariant(load->inst)) continue;
+    Term changes = smt_bool(s, false);
+    VEC_EACH (read, &o->source->outside_reads)
+      if (!read->inst || !aliasing_is_invariant(read->inst))
+        changes = smt_or(
+            s, changes,
+            smt_and(s, smt_and(s, read->when, smt_is_nonzero(s, read->event)), smt_eq(s, read->block, load->at.block)));
+    VEC_EACH (store, &o->source->accesses)
+      if (store->writes) changes = smt_or(s, changes, accesses_overlap(s, load, store));
+    obligations_doubt(o, smt_and(s, load->at.when, changes), "a change to memory that a load calls invariant");
+  }
+}
+
 static void add_doubts(Obligations *o) {
   World *world = o->source->exec.world;
   const Run *runs[] = {o->source, o->target};
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     doubt_callees(o, runs[side], &runs[side]->events);
     doubt_callees(o, runs[side], &runs[side]->pure_calls);
+    doubt_writes_of_callees(o, side == SIDE_SOURCE ? o->source : o->target);
     VEC_EACH (note, &runs[side]->approximations)
       obligations_doubt(o, note->when, note->why);
   }
@@ -97,6 +133,7 @@ static void add_doubts(Obligations *o) {
   if (source->libcall && source->attrs.flags != target->attrs.flags)
     obligations_doubt(o, smt_bool(o->smt, true), "what LLVM knows of this library function");
   doubt_other_threads(o);
+  doubt_invariance(o);
   doubt_punning(o);
 }
 

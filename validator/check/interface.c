@@ -60,32 +60,33 @@ static bool shows_pointers(const Run *run) {
   return run->events.count || run->pure_calls.count || run->pointer_sites.count;
 }
 
-/* A change that is neither proved harmless nor shown to do harm. */
-static void add_unsure(Obligations *o, Term when, const char *what) {
-  obligations_add(
-      o, (Fault){
-             .kind = FAULT_INTERFACE, .reason = what, .when = when, .doubtful = smt_bool(o->smt, true), .doubt = what});
-}
-
 void obligations_of_interface(Obligations *o) {
   const Pair *pair = o->source->exec.pair;
   const char *change = abi_change(pair->functions[SIDE_SOURCE], pair->functions[SIDE_TARGET]);
   if (change) obligations_add(o, (Fault){.kind = FAULT_INTERFACE, .reason = change, .when = smt_bool(o->smt, true)});
 
   if (pair->functions[SIDE_TARGET]->attrs.flags & ~pair->functions[SIDE_SOURCE]->attrs.flags & FN_NULL_IS_VALID)
-    add_unsure(o, smt_bool(o->smt, true), "an added null_pointer_is_valid");
+    obligations_add_unsure(o, smt_bool(o->smt, true), "an added null_pointer_is_valid");
+  const Global *before = pair->functions[SIDE_SOURCE]->personality, *after = pair->functions[SIDE_TARGET]->personality;
+  if (before && after && before != after) obligations_add_unsure(o, smt_bool(o->smt, true), "another personality");
   for (uint32_t i = 0; i < pair->global_count; i++) {
     const GlobalSide *sides = pair->globals[i]->sides;
+    if (sides[SIDE_TARGET].definition && sides[SIDE_TARGET].align < sides[SIDE_SOURCE].align &&
+        !sides[SIDE_TARGET].function)
+      obligations_add_unsure(
+          o, smt_bool(o->smt, true),
+          arena_printf(o->arena, "who relies on the alignment that @%s had", pair->globals[i]->name));
     if (sides[SIDE_SOURCE].constant && sides[SIDE_TARGET].present && !sides[SIDE_TARGET].constant)
-      add_unsure(o, smt_bool(o->smt, true),
-                 arena_printf(o->arena, "who writes @%s, which is no longer constant", pair->globals[i]->name));
+      obligations_add_unsure(
+          o, smt_bool(o->smt, true),
+          arena_printf(o->arena, "who writes @%s, which is no longer constant", pair->globals[i]->name));
   }
 
   /* Each side reads its own constants. Whoever is given a pointer to one would read them too. */
   for (uint32_t i = 0; shows_pointers(o->source) && i < pair->global_count; i++) {
     const GlobalSide *sides = pair->globals[i]->sides;
     if (!sides[SIDE_SOURCE].initializer || !sides[SIDE_TARGET].initializer) continue;
-    add_unsure(o, constant_differs(o, &sides[SIDE_SOURCE], &sides[SIDE_TARGET]),
-               arena_printf(o->arena, "who reads @%s, which has changed", pair->globals[i]->name));
+    obligations_add_unsure(o, constant_differs(o, &sides[SIDE_SOURCE], &sides[SIDE_TARGET]),
+                           arena_printf(o->arena, "who reads @%s, which has changed", pair->globals[i]->name));
   }
 }

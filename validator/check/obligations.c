@@ -5,12 +5,22 @@
 #include "ir/sem/memory/window.h"
 
 Obligations obligations_new(Run *source, Run *target) {
-  return (Obligations){.smt = source->exec.smt, .arena = source->exec.arena, .source = source, .target = target};
+  return (Obligations){.smt = source->exec.smt,
+                       .arena = source->exec.arena,
+                       .source = source,
+                       .target = target,
+                       .strayed = smt_bool(source->exec.smt, false)};
 }
 
 void obligations_add(Obligations *o, Fault fault) {
   if (!fault.doubtful) fault.doubtful = smt_bool(o->smt, false);
   if (!smt_is_false(o->smt, fault.when)) VEC_PUSH(o->arena, &o->faults, fault);
+}
+
+void obligations_add_unsure(Obligations *o, Term when, const char *what) {
+  obligations_add(
+      o, (Fault){
+             .kind = FAULT_INTERFACE, .reason = what, .when = when, .doubtful = smt_bool(o->smt, true), .doubt = what});
 }
 
 void obligations_doubt(Obligations *o, Term when, const char *why) {
@@ -22,7 +32,13 @@ const char *obligations_value_reason(const Obligations *o, Lane target) {
   return is_undef ? "target is more undefined" : "value mismatch";
 }
 
-/* An unordered access orders nothing, so it is run as a plain one. It must not become one. */
+/* Whether another thread could see `access` half done, and not `atomic`. */
+static Term may_tear(Smt *s, const Access *atomic, const Access *access) {
+  if (!atomic->inst->order || !access->inst->order) return smt_bool(s, atomic->inst->order);
+  return smt_ult(s, access->length, atomic->length);
+}
+
+/* An unordered access orders nothing, so it is run as a plain one. It must not become one, nor be split. */
 static void require_atomicity(Obligations *o) {
   Smt *s = o->smt;
   AccessVec atomic = {0};
@@ -30,12 +46,13 @@ static void require_atomicity(Obligations *o) {
     if (access->inst->order && access->at.local == NO_LOCAL) VEC_PUSH(o->arena, &atomic, *access);
   if (!atomic.count) return;
   VEC_EACH (plain, &o->target->accesses) {
-    if (plain->inst->order || plain->at.local != NO_LOCAL) continue;
+    if (plain->at.local != NO_LOCAL) continue;
     Term was_atomic = smt_bool(s, false), was_plain = smt_bool(s, false);
     VEC_EACH (access, &atomic)
-      was_atomic = smt_or(s, was_atomic, accesses_overlap(s, access, plain));
+      if (smt_is_true(s, may_tear(s, access, plain)))
+        was_atomic = smt_or(s, was_atomic, accesses_overlap(s, access, plain));
     VEC_EACH (access, &o->source->accesses)
-      if (!access->inst->order && !smt_is_false(s, was_atomic))
+      if (!smt_is_false(s, was_atomic) && smt_is_false(s, may_tear(s, access, plain)))
         was_plain = smt_or(s, was_plain, accesses_overlap(s, access, plain));
     obligations_add(o, (Fault){FAULT_MEMORY,
                                "an access is no longer atomic",
@@ -47,11 +64,43 @@ static void require_atomicity(Obligations *o) {
   }
 }
 
+static bool is_invariant(const Access *access) {
+  return access->at.local == NO_LOCAL && !access->writes && aliasing_is_invariant(access->inst);
+}
+
+Term obligations_lacks_precedent(Obligations *o, const Access *access, const AccessVec *precedents) {
+  Smt *s = o->smt;
+  Term found = smt_bool(s, false);
+  VEC_EACH (known, precedents)
+    if (known->at.block == access->at.block && known->at.offset == access->at.offset &&
+        known->at.when == access->at.when)
+      return found;
+  VEC_EACH (known, precedents)
+    found = smt_or(s, found, accesses_overlap(s, known, access));
+  return smt_and(s, access->at.when, smt_not(s, found));
+}
+
+/* LangRef, '!invariant.load': it speaks of the whole program, so only the source's word or a constant can justify it.
+ */
+static void require_invariance(Obligations *o) {
+  Smt *s = o->smt;
+  AccessVec invariant = {0};
+  VEC_EACH (access, &o->source->accesses)
+    if (is_invariant(access)) VEC_PUSH(o->arena, &invariant, *access);
+  VEC_EACH (access, &o->target->accesses) {
+    if (!is_invariant(access)) continue;
+    Term varies = smt_not(s, block_is_constant(&o->target->exec, &access->at));
+    obligations_add_unsure(o, smt_and(s, varies, obligations_lacks_precedent(o, access, &invariant)),
+                           "a load that only the target calls invariant");
+  }
+}
+
 void obligations_of_ub(Obligations *o) {
   obligations_add(o, (Fault){.kind = FAULT_UB,
                              .reason = "target has new undefined behaviour",
                              .when = window_new_ub(o->source, o->target)});
   require_atomicity(o);
+  require_invariance(o);
 }
 
 static void compare_results(Obligations *o, View before, View after, Term when, Value a, Value b) {
@@ -117,7 +166,7 @@ Obligations obligations_between(Run *source, Run *target) {
 
 Term obligations_observed(const Obligations *o, Term ub, Term when) {
   Smt *s = o->smt;
-  Term defined = smt_not(s, smt_or(s, o->source->ub, o->source->cut));
+  Term defined = smt_not(s, smt_or(s, smt_and(s, o->source->ub, smt_not(s, o->strayed)), o->source->cut));
   return smt_and(s, defined, smt_or(s, ub, smt_and(s, smt_not(s, o->target->cut), when)));
 }
 

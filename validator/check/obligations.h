@@ -32,6 +32,7 @@ typedef struct {
   Run *source, *target;
   VEC(Fault) faults;
   NoteVec doubts; /* where one holds, no fault is to be trusted */
+  Term strayed;   /* before any UB, the source's choices made an event differ from the target's */
 } Obligations;
 
 Obligations obligations_new(Run *source, Run *target);
@@ -40,6 +41,12 @@ void obligations_doubt(Obligations *o, Term when, const char *why);
 
 /* The parts, for runs that stop before the function's end. */
 void obligations_of_interface(Obligations *o); /* interface.c */
+/* A change that is neither proved harmless nor shown to do harm. */
+void obligations_add_unsure(Obligations *o, Term when, const char *what);
+
+/* The target makes the access, and the source makes none of `precedents` there. */
+Term obligations_lacks_precedent(Obligations *o, const Access *access, const AccessVec *precedents);
+
 void obligations_of_ub(Obligations *o);
 void obligations_of_events(Obligations *o); /* trace.c; pure calls too */
 void obligations_of_exits(Obligations *o);

@@ -1,6 +1,7 @@
 /* The events of the two runs have to match, number by number. Which instruction makes the nth event can depend on the
  * path, so each event is compared with all of the other side's that can have its number. */
 #include "ir/sem/call/call.h"
+#include "ir/sem/memory/access.h"
 #include "validator/check/obligations.h"
 
 typedef struct {
@@ -62,6 +63,35 @@ static const char *mismatch_reason(Obligations *o, const Event *before, const Ev
   }
 }
 
+static AccessVec kept_apart_from(Obligations *o, const Run *run, const Event *call) {
+  AccessVec apart = {0};
+  VEC_EACH (access, &run->accesses)
+    if (access->at.local == NO_LOCAL && aliasing_keeps_apart(call->inst, access->inst))
+      VEC_PUSH(o->arena, &apart, *access);
+  return apart;
+}
+
+/* Where the target's metadata says that the callee leaves a place alone, the source's has to. */
+static void match_metadata(Obligations *o, const Event *before, const Event *after, Term together) {
+  const Inst *inst = after->inst;
+  if (after->kind != EVENT_CALL || (!inst->tbaa && !inst->scopes.count && !inst->noalias.count)) return;
+  AccessVec given = kept_apart_from(o, o->source, before), claimed = kept_apart_from(o, o->target, after);
+  VEC_EACH (access, &claimed)
+    obligations_add_unsure(o, smt_and(o->smt, together, obligations_lacks_precedent(o, access, &given)),
+                           "alias metadata that keeps a call from more memory");
+}
+
+/* What an event gives back holds for the target's arguments. A source that chooses others would get other answers, so
+ * it cannot go on to plead UB from these. A callee that is sure to return may lead to UB whatever it answers. */
+static void note_straying(Obligations *o, const Event *before, Term mismatch) {
+  Smt *s = o->smt;
+  if (!(smt_kinds(s, mismatch) & smt_kinds(s, o->source->ub) & VAR_SOURCE_CHOICE)) return;
+  Term strays = smt_and(s, mismatch, smt_not(s, before->ub_before));
+  o->strayed = smt_or(s, o->strayed, strays);
+  if (before->promises.flags & FN_WILLRETURN)
+    obligations_doubt(o, smt_and(s, strays, o->source->ub), "undefined behaviour after calls that differ");
+}
+
 /* Both sides take what follows a mismatch from the same unknown functions, so a doubtful one spoils the rest. */
 static void match_pair(Obligations *o, const Event *before, const Event *after, Term together, bool several_loose) {
   Smt *s = o->smt;
@@ -78,9 +108,11 @@ static void match_pair(Obligations *o, const Event *before, const Event *after, 
                                .when = when,
                                .events = {before, after},
                                .detail = *mismatch});
+    note_straying(o, before, when);
     obligations_doubt(o, doubt ? when : smt_and(s, when, mismatch->approximate),
                       doubt ? doubt : arena_printf(o->arena, "what %s can observe", before->name));
   }
+  if (alike) match_metadata(o, before, after, together);
   /* A declaration's attributes are applied only where the call names it. */
   if (alike && before->callee.type && !before->inst->call->function != !after->inst->call->function)
     obligations_doubt(o, smt_and(s, together, smt_not(s, mismatches_any(s, &mismatches))),
@@ -100,6 +132,13 @@ static void require_met(Obligations *o, Side side, const Event *event, Term met)
   if (doubt) obligations_doubt(o, fault.when, doubt);
 }
 
+/* The target's word counts only for a callee that the source does not know. */
+static bool is_speculatable(const Event *call) {
+  const Operand *callee = call->inst->call ? call->inst->call->callee : NULL;
+  const Function *known = callee && callee->kind == OPERAND_GLOBAL ? callee->global->sides[SIDE_SOURCE].function : NULL;
+  return call->own.flags & FN_SPECULATABLE && (!known || known->attrs.flags & FN_SPECULATABLE);
+}
+
 /* A pure call may be undefined, so the target makes only those that the source does. */
 static void match_pure_calls(Obligations *o) {
   Smt *s = o->smt;
@@ -110,9 +149,12 @@ static void match_pure_calls(Obligations *o) {
     if (echo.nearly)
       obligations_doubt(o, smt_and(s, unmatched, echo.nearly),
                         arena_printf(o->arena, "what %s can observe", call->name));
-    if (!(call->own.flags & FN_SPECULATABLE))
-      obligations_add(
-          o, (Fault){.kind = FAULT_PURE_CALL, .reason = "calls differ", .when = unmatched, .events = {NULL, call}});
+    if (is_speculatable(call)) continue;
+    obligations_add(
+        o, (Fault){.kind = FAULT_PURE_CALL, .reason = "calls differ", .when = unmatched, .events = {NULL, call}});
+    VEC_EACH (own, &o->source->pure_calls)
+      if (own->type->kind == TYPE_POINTER && events_are_alike(own, call))
+        note_straying(o, own, smt_and(s, own->executed, unmatched));
   }
 }
 

@@ -55,13 +55,14 @@ static PlaceVec check_free(Exec *x, const Allocator *a, Value pointer) {
   return places;
 }
 
-static void release(Exec *x, const PlaceVec *places, Term when) {
+static void release(Exec *x, const Allocator *a, const PlaceVec *places, Term when) {
   Smt *s = x->smt;
   VEC_EACH (place, places) {
     Term freed = smt_and(s, place->when, when);
     if (smt_is_false(s, freed)) continue;
     if (place->local == NO_LOCAL) {
-      VEC_PUSH(x->arena, &x->run->frees, (Free){smt_and(s, x->run->state.path->reached, freed), place->block});
+      VEC_PUSH(x->arena, &x->run->frees,
+               (Free){smt_and(s, x->run->state.path->reached, freed), place->block, a->family});
     } else {
       Slot *slot = state_edit_slot(x, place->local);
       slot->dead = smt_or(s, slot->dead, freed);
@@ -89,7 +90,7 @@ static Term fails(Exec *x, Term overflows, Term too_large) {
   return smt_or(s, overflows, smt_and(s, smt_or(s, too_large, allowed), exec_choose(x, 1, "allocation fails")));
 }
 
-/* Allocators give twice the size of a pointer, unless more is asked for. */
+/* Allocators give twice the size of a pointer. The library's give more if asked; others give just what is asked. */
 static uint64_t alignment(Exec *x, const Allocator *a) {
   uint64_t natural = a->inst->type->bits / 4, asked;
   const Value *given = argument_with(a, ATTR_ALLOCALIGN);
@@ -98,7 +99,7 @@ static uint64_t alignment(Exec *x, const Allocator *a) {
     exec_unsupported(x, "an allocation whose alignment is not a constant power of two");
     return natural;
   }
-  return max_u64(natural, asked);
+  return a->inst->call->function->libcall ? max_u64(natural, asked) : asked;
 }
 
 static Value allocate_bytes(Exec *x, const Allocator *a, Term size, Term overflows) {
@@ -132,7 +133,7 @@ static Value allocate_bytes(Exec *x, const Allocator *a, Term size, Term overflo
     Term old_size = block_size(x, place, type);
     bulk_copy_places(x, &start, &(PlaceVec){place, 1, 1}, smt_ite(s, smt_ult(s, old_size, size), old_size, size));
   }
-  release(x, &previous, smt_or(s, exists, smt_is_zero(s, size)));
+  release(x, a, &previous, smt_or(s, exists, smt_is_zero(s, size)));
   local_begin_life(x, index, exists);
   return r;
 }
@@ -172,7 +173,7 @@ bool call_allocator(Exec *x, const Inst *inst, const Value *args, Value *result)
     *result = exec_new_value(x, inst->type);
   } else if (attrs->alloc_kind & ALLOC_FREE) {
     PlaceVec places = check_free(x, &a, *pointer);
-    release(x, &places, smt_bool(x->smt, true));
+    release(x, &a, &places, smt_bool(x->smt, true));
     *result = exec_new_value(x, inst->type);
   } else {
     *result = allocate(x, &a);

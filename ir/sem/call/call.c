@@ -30,10 +30,23 @@ static const char *clause_text(Exec *x, const Operand *clause) {
   return text;
 }
 
-const char *call_clauses(Exec *x, const Block *pad) {
+static const Inst *landingpad_of(const Block *pad) {
   const Inst *inst = pad->insts;
   while (inst->opcode == INST_PHI)
     inst++;
+  return inst;
+}
+
+bool call_pad_takes_all(const Block *pad) {
+  const Inst *inst = landingpad_of(pad);
+  bool all = inst->flags & FLAG_CLEANUP;
+  for (uint32_t i = 0; i < inst->operand_count; i++)
+    all |= inst->operands[i]->kind == OPERAND_ZERO;
+  return all;
+}
+
+const char *call_clauses(Exec *x, const Block *pad) {
+  const Inst *inst = landingpad_of(pad);
   const char *text = "";
   for (uint32_t i = 0; i < inst->operand_count; i++)
     text = arena_printf(x->arena, "%s %s", text, clause_text(x, inst->operands[i]));
@@ -254,6 +267,13 @@ static Value with_allocated_size(Exec *x, const Inst *inst, const Value *args, V
   return result;
 }
 
+/* An unknown callee keeps what the call site promises of it. One that is modelled may not. */
+static void hold_to_site(Exec *x, const Inst *inst, const Value *args, Value result) {
+  if (inst->call->attrs.flags & FN_NORETURN) run_ub_if(x, smt_bool(x->smt, true), "a noreturn call returns");
+  for (uint32_t i = 0; i < inst->operand_count; i++)
+    if (inst->call->arg_attrs[i].flags & ATTR_RETURNED) attributes_require_returned(x, args[i], result);
+}
+
 Value sem_call(Exec *x, const Inst *inst, Value *args) {
   const Call *call = inst->call;
   const Function *declarations[3];
@@ -274,7 +294,10 @@ Value sem_call(Exec *x, const Inst *inst, Value *args) {
        i++)
     VEC_PUSH(x->arena, &x->run->approximations,
              (Note){.when = x->run->ub_notes.items[i].when, .why = more_known(x, inst)});
-  if (unmodelled) result = with_allocated_size(x, inst, args, result);
+  if (unmodelled)
+    result = with_allocated_size(x, inst, args, result);
+  else
+    hold_to_site(x, inst, args, result);
   for (const Function **f = declarations; *f; f++)
     result = attributes_apply(x, &(*f)->result_attrs, result);
   return result;

@@ -13,6 +13,7 @@ Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, c
 /* The current call unwinds where `condition` holds, and goes on otherwise. */
 void call_unwind_if(Exec *x, Term condition, Lane exception);
 const char *call_clauses(Exec *x, const Block *pad);
+bool call_pad_takes_all(const Block *pad); /* it is entered whatever the exception */
 
 /* promises.c */
 Promises promises_none(Exec *x, uint32_t count);

@@ -1,4 +1,6 @@
 /* Running an event: what it sees, what it may do to memory, and what it gives back. */
+#include <string.h>
+
 #include "ir/sem/call/call.h"
 #include "ir/sem/instruction.h"
 #include "ir/sem/memory/access.h"
@@ -6,6 +8,7 @@
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/reach.h"
+#include "ir/sem/memory/window.h"
 #include "support/util.h"
 
 /* The locals and parameters that a callee has to do with. */
@@ -45,14 +48,77 @@ static void add_blocks(Exec *x, PlaceVec *blocks, const Type *type, Lane pointer
     if (place->local == NO_LOCAL) VEC_PUSH(x->arena, blocks, *place);
 }
 
-/* LangRef, 'initializes': the callee does not look at what those bytes held. */
-static void forget_initialized(Exec *x, const Type *type, Lane pointer, const ValueAttrs *attrs, Term enabled) {
+static void include(Exec *x, Known *known, const Known *more) {
+  for (uint32_t k = 0; k < known->local_count; k++)
+    known->locals[k] = smt_or(x->smt, known->locals[k], more->locals[k]);
+  known->parameters = smt_or(x->smt, known->parameters, more->parameters);
+}
+
+static Reach reach_for(Exec *x, const Known *known, PlaceVec blocks, uint32_t effects) {
+  Reach reach = reach_of(x, known);
+  reach.everything = effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER);
+  reach.error_number = effects & (EFFECT_READ_ERRNO | EFFECT_WRITE_ERRNO);
+  if (!reach.everything) reach.blocks = blocks;
+  return reach;
+}
+
+/* Something that a callee may do and that the model cannot follow exactly. A proof covers both cases; a counterexample
+ * has to do without it. */
+static Term may_happen(Exec *x, const char *what, Term matters) {
+  Term happens = smt_and(x->smt, matters, exec_shared(x, what, 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM));
+  exec_approximate_if(x, happens, what);
+  return happens;
+}
+
+/* What the callee can read other than through that argument, or through one that promises the same. */
+static Reach other_ways(Exec *x, const Event *event, uint32_t index) {
+  Known given = known_nothing(x), held = known_escaped(x);
+  PlaceVec blocks = {0};
+  for (uint32_t i = 0; i < event->arg_count; i++) {
+    const ValueAttrs *attrs = &event->promises.args[i];
+    const Value *arg = &event->args[i];
+    if (arg->type->kind != TYPE_POINTER || i == index || !(effects_through(event, attrs) & EFFECT_READ_ARG)) continue;
+    if (attrs->initializes_count && !memcmp(arg->lanes, event->args[index].lanes, sizeof(Lane))) continue;
+    known_add(x, &given, arg->type, arg->lanes[0], smt_bool(x->smt, true));
+    add_blocks(x, &blocks, arg->type, arg->lanes[0]);
+  }
+  uint32_t effects = ~event->promises.excluded & EFFECT_READ_OTHER;
+  if (effects) {
+    known_close(x, &held, &given);
+    include(x, &given, &held);
+  }
+  return reach_for(x, &given, blocks, effects);
+}
+
+/* Whether someone may look at the place if the call unwinds. */
+static Term outlives_unwinding(Exec *x, const Event *event, uint32_t index, const Place *place) {
   Smt *s = x->smt;
+  if (event->promises.flags & FN_NOUNWIND || event->promises.args[index].flags & ATTR_DEAD_ON_UNWIND)
+    return smt_bool(s, false);
+  if (event->inst->opcode == INST_INVOKE || x->run->frame->caller) return smt_bool(s, true);
+  if (place->local != NO_LOCAL)
+    return local_is_on_stack(&x->run->locals.items[place->local]) ? smt_bool(s, false)
+                                                                  : state_slot(x, &x->run->state, place->local).escaped;
+  Term outlives = smt_bool(s, true);
+  for (uint32_t i = 0; i < run_source(x)->param_count; i++)
+    if (run_source(x)->params[i].attrs.flags & (ATTR_DEAD_ON_UNWIND | ATTR_DEAD_ON_RETURN))
+      outlives = smt_and(s, outlives, smt_not(s, tag_is(s, place->tag, i)));
+  return outlives;
+}
+
+/* LangRef, 'initializes': the callee does not look at what those bytes held through this argument. It may through
+ * another pointer, and if it unwinds they may not have been written. */
+static void forget_initialized(Exec *x, const Event *event, uint32_t index, const Type *type, Lane pointer) {
+  Smt *s = x->smt;
+  const ValueAttrs *attrs = &event->promises.args[index];
+  Reach others = attrs->initializes_count && !(attrs->flags & ATTR_NOALIAS) ? other_ways(x, event, index) : (Reach){0};
   for (const ByteRange *range = attrs->initializes; range < attrs->initializes + attrs->initializes_count; range++) {
     PlaceVec places =
         pointer_resolve(x, type, pointer_move(x, type, pointer, smt_const_signed(s, type->index_bits, range->begin)));
     VEC_EACH (place, &places) {
-      place->when = smt_and(s, place->when, enabled);
+      Term shown = smt_or(s, reach_holds(x, &others, place), outlives_unwinding(x, event, index, place));
+      Term looks = may_happen(x, "a look at bytes that a call initialises", smt_and(s, place->when, shown));
+      place->when = smt_and(s, smt_and(s, place->when, event->enabled), smt_not(s, looks));
       Term length = access_bytes(x, (uint64_t)range->end - (uint64_t)range->begin);
       contents_write(x, (Mem){.kind = MEM_FILL,
                               .at = *place,
@@ -76,7 +142,10 @@ static void pass_pointer(Exec *x, const Event *event, Contact *contact, Known *c
   /* Where an access goes is observed, but gives no pointer away. */
   if (event->kind != EVENT_CALL && !index) return;
   uint32_t effects = effects_through(event, attrs);
-  if (event->kind == EVENT_CALL) permission_pass(x, type, pointer, attrs, effects);
+  if (event->kind == EVENT_CALL)
+    permission_pass(x, type, pointer, attrs, effects);
+  else
+    permission_capture(x, pointer, CAPTURE_ALL, always);
   if (effects) {
     known_add(x, &contact->seen, type, pointer, always);
     add_blocks(x, &contact->seen_blocks, type, pointer);
@@ -84,20 +153,15 @@ static void pass_pointer(Exec *x, const Event *event, Contact *contact, Known *c
   if (effects & EFFECT_WRITE_ARG) {
     known_add(x, &contact->writable, type, pointer, always);
     add_blocks(x, &contact->writable_blocks, type, pointer);
-    /* If the call unwinds, they may not have been written, and the old bytes show. */
-    if (event->promises.flags & FN_NOUNWIND || attrs->flags & ATTR_DEAD_ON_UNWIND || !x->world->survey.models_unwinding)
-      forget_initialized(x, type, pointer, attrs, event->enabled);
+    forget_initialized(x, event, index, type, pointer);
   }
   if (~(attrs->uncaptured & attrs->uncaptured_by_return) & CAPTURE_ALL & ~CAPTURE_IS_NULL)
     known_add(x, &contact->located, type, pointer, always);
-  if (~attrs->uncaptured & CAPTURE_PROVENANCE) known_add(x, &contact->kept, type, pointer, always);
+  uint32_t kept = ~attrs->uncaptured & CAPTURE_PROVENANCE;
+  if (kept)
+    known_add(x, &contact->kept, type, pointer,
+              kept == CAPTURE_PROVENANCE ? always : may_happen(x, "a pointer that is kept only for reading", always));
   if (~attrs->uncaptured_by_return & CAPTURE_PROVENANCE) known_add(x, &contact->returned, type, pointer, always);
-}
-
-static void include(Exec *x, Known *known, const Known *more) {
-  for (uint32_t k = 0; k < known->local_count; k++)
-    known->locals[k] = smt_or(x->smt, known->locals[k], more->locals[k]);
-  known->parameters = smt_or(x->smt, known->parameters, more->parameters);
 }
 
 static Contact contact_of(Exec *x, const Event *event) {
@@ -119,6 +183,7 @@ static Contact contact_of(Exec *x, const Event *event) {
         pass_pointer(x, event, &contact, &readable, i, event->args[i].type->lanes[k].type, event->args[i].lanes[k]);
   include(x, &readable, &contact.seen);
   known_close(x, &contact.held, &readable);
+  permission_event(x, effects & EFFECT_ALL, contact.held.parameters, event->enabled);
   if (effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER)) include(x, &contact.seen, &contact.held);
   if (effects & EFFECT_WRITE_OTHER) include(x, &contact.writable, &contact.held);
   include(x, &contact.kept, &contact.held);
@@ -126,14 +191,6 @@ static Contact contact_of(Exec *x, const Event *event) {
   include(x, &contact.located, &contact.held);
   known_capture(x, &contact.located);
   return contact;
-}
-
-static Reach reach_for(Exec *x, const Known *known, PlaceVec blocks, uint32_t effects) {
-  Reach reach = reach_of(x, known);
-  reach.everything = effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER);
-  reach.error_number = effects & (EFFECT_READ_ERRNO | EFFECT_WRITE_ERRNO);
-  if (!reach.everything) reach.blocks = blocks;
-  return reach;
 }
 
 static const Reach *keep(Exec *x, Reach reach) { return arena_copy(x->arena, &reach, sizeof reach); }
@@ -164,7 +221,7 @@ static void free_blocks(Exec *x, const Event *event, const Reach *writes) {
     freed = smt_and(s, freed, smt_not(s, block_is_pinned(x, block->block)));
     if (!frees_any) exec_approximate_if(x, freed, "a free by a callee that touches only its arguments");
     VEC_PUSH(x->arena, &run->frees,
-             (Free){smt_and(s, smt_and(s, run->state.path->reached, block->when), freed), block->block});
+             (Free){smt_and(s, smt_and(s, run->state.path->reached, block->when), freed), block->block, NULL});
   }
   for (uint32_t k = 0; k < writes->local_count; k++) {
     const Local *local = &run->locals.items[k];
@@ -204,7 +261,7 @@ static Lane result_lane(Exec *x, const Event *event, uint32_t index, const Reach
 
 /* LangRef, 'noalias' on a result: null, or a block that nothing else points to. It is a local here, under a name
  * and at an address that the callee picks. */
-static Lane fresh_result(Exec *x, const Event *event, Lane lane) {
+static Lane fresh_result(Exec *x, const Event *event, Lane lane, const Known *kept) {
   Smt *s = x->smt;
   const Type *type = event->type;
   Term as_external = provenance_block(s, lane.provenance), exists = smt_is_nonzero(s, as_external);
@@ -221,7 +278,7 @@ static Lane fresh_result(Exec *x, const Event *event, Lane lane) {
       .base = smt_concat(s, world_input(x->world, base, event->key, NO_TERM, NO_TERM), low)};
   if (x->run->events.count >= 1 << EXTERNAL_BITS) run_exhaust(x, "too many calls");
   uint32_t index = x->run->locals.count;
-  Lane fresh = local_new(x, local, contents_initial(x, event->key));
+  Lane fresh = local_new(x, local, contents_initial(x, event->key, keep(x, reach_of(x, kept))));
   local_begin_life(x, index, exists);
   fresh = lane_select(s, exists, fresh, pointer_null(x, type));
   fresh.poison = lane.poison;
@@ -237,7 +294,7 @@ static Value result_of(Exec *x, const Event *event, const Contact *contact) {
   Value r = exec_new_value(x, event->type);
   for (uint32_t i = 0; i < r.type->lane_count; i++)
     r.lanes[i] = result_lane(x, event, i, fresh ? NULL : &known);
-  if (fresh) r.lanes[0] = fresh_result(x, event, r.lanes[0]);
+  if (fresh) r.lanes[0] = fresh_result(x, event, r.lanes[0], &contact->kept);
   return r;
 }
 
@@ -274,6 +331,13 @@ static void finish(Exec *x, Event *event) {
   run_halt_if(x, event->halts);
 }
 
+static bool may_return_address(Exec *x, const Event *event) {
+  bool wide = false;
+  for (uint32_t i = 0; i < event->type->lane_count; i++)
+    wide |= event->type->lanes[i].type->kind == TYPE_INT && event->type->lanes[i].type->bits >= x->world->offset_bits;
+  return wide && world_is_used(x->world, x->function, event->inst->reg);
+}
+
 Value event_run(Exec *x, Event event) {
   Smt *s = x->smt;
   Run *run = x->run;
@@ -287,8 +351,12 @@ Value event_run(Exec *x, Event event) {
   /* Memory that a callee may write counts as seen, since the callee may as well leave it as it is. */
   event.sees = reach_for(x, &contact.seen, contact.seen_blocks, ~event.promises.excluded);
   event.state = state_snapshot(x);
+  if (!(event.promises.flags & FN_WILLRETURN)) window_flush(x);
+  event.ub_before = run->ub;
   if (pure) {
     event.key = pure_call_key(x, &event);
+    if (may_return_address(x, &event))
+      known_escape(x, &contact.kept, may_happen(x, "an address that a pure call returns as an integer", event.enabled));
   } else {
     event.key = smt_add(s, run->state.events, smt_const(s, EVENT_BITS, 1));
     run->state.events = smt_ite(s, event.enabled, event.key, run->state.events);

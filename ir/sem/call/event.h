@@ -50,7 +50,8 @@ typedef struct {
   const Value *samples; /* a pure call's arguments, with their undef fixed */
   Value result;
   Term halts, unwinds;
-  uint32_t step; /* how many steps had been traced */
+  Term ub_before; /* the run was undefined by then */
+  uint32_t step;  /* how many steps had been traced */
 } Event;
 
 typedef VEC(Event) EventVec;

@@ -5,6 +5,7 @@
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/memory/reach.h"
 #include "support/util.h"
 
 enum { DEEPEST_CALL = 24 };
@@ -26,7 +27,8 @@ bool call_follows(Exec *x, const Inst *inst) {
   if (global->sides[x->side].definition < DEFINITION_EQUIVALENT || x->run->frame->depth == DEEPEST_CALL) return false;
   for (const Frame *frame = x->run->frame; frame; frame = frame->caller)
     if (frame->cfg->function->handle == callee->handle) return false;
-  if (x->world->follow == FOLLOW_ALL) return true;
+  /* The calls that stay may reach a twin of the body that does more. */
+  if (x->world->follow == FOLLOW_ALL && global->sides[x->side].definition == DEFINITION_EXACT) return true;
   uint32_t remaining = direct_calls(x->pair->functions[SIDE_TARGET], global);
   return !remaining || remaining < direct_calls(run_source(x), global);
 }
@@ -73,6 +75,30 @@ static bool promises_more(const Function *callee) {
   return false;
 }
 
+/* Running the body tests the caller's attributes, nounwind and noreturn, and nothing else that the call site adds. */
+static bool site_promises_more(Exec *x, const Inst *inst, const Promises *promises) {
+  Promises given = promises_none(x, promises->count);
+  given.flags = promises->flags & (~inst->call->attrs.flags | FN_NOUNWIND | FN_NORETURN);
+  given = promises_in_force(x, inst, promises_with(x, given, inst->call->function));
+  return !promises_cover(promises, &given);
+}
+
+/* Nor does it test that a tail call leaves alone the allocas that it can get at. */
+static bool is_tail_beside_stack(Exec *x, const Inst *inst, const Value *args) {
+  if (!(inst->flags & FLAG_TAIL)) return false;
+  Known known = known_escaped(x);
+  for (uint32_t i = 0; i < inst->operand_count; i++)
+    if (args[i].type->kind == TYPE_POINTER && !(inst->call->arg_attrs[i].flags & ATTR_BYVAL))
+      known_add(x, &known, args[i].type, args[i].lanes[0], smt_bool(x->smt, true));
+  known_close(x, &known, NULL);
+  for (uint32_t k = 0; k < known.local_count; k++) {
+    const Local *local = &x->run->locals.items[k];
+    if (local_is_on_stack(local) && local->frame == x->run->frame && !smt_is_false(x->smt, known.locals[k]))
+      return true;
+  }
+  return false;
+}
+
 static Edge leave(Exec *x, EdgeVec *edges, uint32_t first_local) {
   Edge edge = edges_merge(x, edges);
   state_resume(x, &edge.state);
@@ -86,8 +112,7 @@ Value call_follow(Exec *x, const Inst *inst, const Value *args) {
   Run *run = x->run;
   const Function *callee = inst->call->function, *caller = x->function;
   Promises promises = promises_of(x, inst);
-  if (x->side == SIDE_TARGET && (inst->call->attrs.excluded & ~callee->attrs.excluded ||
-                                 inst->call->attrs.flags & ~callee->attrs.flags & FN_WILLRETURN))
+  if (x->side == SIDE_TARGET && (site_promises_more(x, inst, &promises) || is_tail_beside_stack(x, inst, args)))
     return exec_unsupported(x, "attributes on a call whose body is followed");
   if (promises_more(callee))
     exec_approximate_if(x, smt_bool(s, true), "the parameter attributes of an inlined function");

@@ -51,7 +51,7 @@ static bool orders_as_much(Ordering after, Ordering before) {
   return after >= before && !(after == ORDER_RELEASE && before == ORDER_ACQUIRE);
 }
 
-static Term sees_stack(Exec *x, const Event *event) {
+Term event_sees_stack(Exec *x, const Event *event) {
   Term any = smt_bool(x->smt, false);
   for (uint32_t k = 0; k < event->sees.local_count; k++)
     if (local_is_on_stack(&x->run->locals.items[k])) any = smt_or(x->smt, any, event->sees.locals[k]);
@@ -71,6 +71,11 @@ static void match_promises(Matcher *m, const Event *before, const Event *after) 
                               ? after->inst->call->callee->global->sides[SIDE_SOURCE].function
                               : NULL;
   Promises given = named ? promises_with(m->before.x, before->own, named) : before->own;
+  /* The source's landing pad may show that it does not expect the exception. */
+  if (after->own.flags & ~given.flags & FN_NOUNWIND && before->clauses && !event_is_pure(before)) {
+    given.flags |= FN_NOUNWIND;
+    add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = before->unwinds});
+  }
   if (!promises_cover(&after->own, &given) || dropped & FLAG_MUSTTAIL || !orders_as_much(after->order, before->order) ||
       !orders_as_much(after->failure_order, before->failure_order))
     add(m, (Mismatch){MISMATCH_PROMISE,
@@ -81,8 +86,10 @@ static void match_promises(Matcher *m, const Event *before, const Event *after) 
                       0,
                       {0}});
   /* LangRef, 'call': 'tail' says that the callee touches none of the caller's allocas. */
-  if (added & FLAG_TAIL) add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = sees_stack(m->after.x, after)});
-  bool new_clauses = before->clauses && after->clauses && strcmp(before->clauses, after->clauses) != 0;
+  if (added & FLAG_TAIL) add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = event_sees_stack(m->after.x, after)});
+  bool new_clauses = before->clauses && after->clauses &&
+                     (strcmp(before->clauses, after->clauses) != 0 ||
+                      call_pad_takes_all(before->inst->blocks[1]) != call_pad_takes_all(after->inst->blocks[1]));
   if (new_clauses || (has_alias_metadata(after->inst) && !has_alias_metadata(before->inst)))
     add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = always, .approximate = always});
 }
@@ -151,7 +158,7 @@ static void match_memory(Matcher *m, const Event *before, const Event *after) {
   }
   Term doubtful = smt_bool(s, !reads_all || before->kind != EVENT_CALL || has_alias_metadata(before->inst));
   add_memory(m, differences,
-             before->inst->flags & FLAG_TAIL ? smt_or(s, doubtful, sees_stack(m->before.x, before)) : doubtful);
+             before->inst->flags & FLAG_TAIL ? smt_or(s, doubtful, event_sees_stack(m->before.x, before)) : doubtful);
 }
 
 MismatchVec event_mismatches(Exec *x, const Event *before, Exec *y, const Event *after, bool sampled) {

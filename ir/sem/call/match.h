@@ -27,4 +27,6 @@ bool events_are_alike(const Event *before, const Event *after);
  * samples of two pure calls' arguments. */
 MismatchVec event_mismatches(Exec *x, const Event *before, Exec *y, const Event *after, bool sampled);
 
+Term event_sees_stack(Exec *x, const Event *event);
+
 Term mismatches_any(Smt *s, const MismatchVec *mismatches);

@@ -102,7 +102,7 @@ typedef struct {
   bool atomic;
 } Ordered;
 
-/* A volatile access may go to an address that is no memory, such as a device's register. */
+/* A volatile access may go to an address that is no memory, such as a device's register. A local is memory. */
 static PlaceVec locate(Exec *x, const Ordered *o) {
   Smt *s = x->smt;
   const Inst *inst = o->inst;
@@ -116,8 +116,12 @@ static PlaceVec locate(Exec *x, const Ordered *o) {
   PlaceVec places = pointer_resolve(x, o->pointer.type, pointer);
   VEC_EACH (place, &places) {
     place->align = inst->align;
-    permission_access(
-        x, &(Access){.at = *place, .length = length, .writes = inst->opcode != INST_LOAD, .reads_integer = true});
+    Access access = {.at = *place, .length = length, .writes = inst->opcode != INST_LOAD, .reads_integer = true};
+    permission_access(x, &access);
+    aliasing_record_possible(x, access);
+    if (place->local != NO_LOCAL && x->run->locals.items[place->local].kind != LOCAL_RETURNED)
+      run_ub_if(x, smt_and(s, place->when, smt_not(s, access_in_bounds(x, o->pointer.type, place, length))),
+                OUTSIDE_BLOCK);
   }
   return places;
 }
@@ -146,6 +150,10 @@ static Value announce(Exec *x, const Inst *inst, bool atomic, const Value *args,
   uint32_t added = run_checked(x)->attrs.flags & ~run_source(x)->attrs.flags;
   if (added & FN_NOSYNC && (inst->flags & FLAG_VOLATILE || inst->order > ORDER_MONOTONIC))
     run_ub_if(x, smt_bool(x->smt, true), "a nosync function synchronises");
+  /* A call that writes nothing may be merged or dropped, and what it orders would be lost. */
+  bool only_reads = (run_checked(x)->attrs.excluded & EFFECT_WRITES) == EFFECT_WRITES;
+  if (inst->opcode == INST_FENCE || (atomic && only_reads && inst->order > ORDER_MONOTONIC))
+    permission_call(x, EFFECT_WRITE_OTHER);
   const char *name = name_of(x, inst, atomic);
   Event event = {.kind = atomic ? EVENT_ATOMIC : EVENT_VOLATILE,
                  .name = name,

@@ -49,7 +49,7 @@ Promises promises_none(Exec *x, uint32_t count) {
 static void complete(Promises *p) {
   bool reads_only = (p->excluded & EFFECT_WRITES) == EFFECT_WRITES;
   if (reads_only) p->flags |= FN_NOFREE | (p->flags & FN_MUSTPROGRESS ? FN_WILLRETURN : 0u);
-  if (p->excluded == EFFECT_ALL && !(p->flags & FN_CONVERGENT)) p->flags |= FN_NOSYNC;
+  if (reads_only && !(p->flags & FN_CONVERGENT)) p->flags |= FN_NOSYNC;
   for (ValueAttrs *arg = p->args; arg < p->args + p->count; arg++) {
     if (p->excluded & EFFECT_READ_ARG) arg->flags |= ATTR_NOREAD;
     if (p->excluded & EFFECT_WRITE_ARG) arg->flags |= ATTR_NOWRITE;
@@ -82,10 +82,9 @@ static Promises declared(Exec *x, Side side, const Inst *inst) {
   }
   /* A call inherits what the whole function may not do. */
   uint32_t caller = x->pair->functions[side]->attrs.flags;
-  /* Where these two follow from memory(...), they say nothing of a callee that is given only locals. */
-  uint32_t excluded = x->pair->functions[side]->attrs.excluded;
-  if (side == SIDE_TARGET && (excluded & EFFECT_WRITES) == EFFECT_WRITES) caller &= ~(uint32_t)FN_NOFREE;
-  if (side == SIDE_TARGET && excluded == EFFECT_ALL && !(p.flags & FN_CONVERGENT)) caller &= ~(uint32_t)FN_NOSYNC;
+  /* A target that keeps to its memory(...) can free and synchronise through nothing but its own locals. */
+  if (side == SIDE_TARGET && (x->pair->functions[side]->attrs.excluded & EFFECT_WRITES) == EFFECT_WRITES)
+    caller &= ~(uint32_t)(FN_NOFREE | FN_NOSYNC);
   p.flags |= caller & (FN_WILLRETURN | FN_NOFREE | FN_NOSYNC);
   if (inst->opcode == INST_CALL && caller & FN_NOUNWIND && !x->run->frame->caller) p.flags |= FN_NOUNWIND;
   complete(&p);
@@ -168,6 +167,7 @@ bool promises_cover(const Promises *wide, const Promises *narrow) {
     return false;
   for (uint32_t i = 0; i < min_u32(wide->count, narrow->count); i++) {
     const ValueAttrs *a = &wide->args[i], *b = &narrow->args[i];
+    if (a->flags & b->flags & ATTR_BYVAL && !(a->flags & ATTR_RETURNED)) continue; /* the callee gets only a copy */
     if (a->flags & ~b->flags & BINDS_CALLEE || a->uncaptured & ~b->uncaptured ||
         a->uncaptured_by_return & ~b->uncaptured_by_return || !same_initializes(a, b))
       return false;

@@ -38,7 +38,7 @@ static Value start(Exec *x, const Inst *call, const Value *args, uint32_t varian
                             .at = *place,
                             .length = access_bytes(x, list_size(x, args[0].type)),
                             .from = fresh,
-                            .other = contents_initial(x, smt_ones(s, EVENT_BITS))});
+                            .other = contents_initial(x, smt_ones(s, EVENT_BITS), NULL)});
   return exec_new_value(x, call->type);
 }
 

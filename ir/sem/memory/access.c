@@ -51,6 +51,11 @@ static bool is_tail_call_on_stack(const Exec *x, const Place *place) {
   return local->kind == LOCAL_STACK && local->frame == x->run->frame;
 }
 
+static bool is_call_without_writes(const Inst *inst) {
+  uint32_t writes = EFFECT_WRITE_ARG | EFFECT_WRITE_OTHER;
+  return inst && inst->call && (inst->call->attrs.excluded & writes) == writes;
+}
+
 /* LangRef, "Object Lifetime": a load from a stack object outside its lifetime is poison, not UB. */
 static void check_place(Exec *x, const Request *request, const Place *place, bool in_window) {
   Smt *s = x->smt;
@@ -63,6 +68,7 @@ static void check_place(Exec *x, const Request *request, const Place *place, boo
   run_ub_if(x, smt_and(s, place->when, smt_not(s, block_is_aligned(x, place, request->type, request->align))),
             "misaligned access");
   if (is_tail_call_on_stack(x, place)) run_ub_if(x, place->when, "a tail call accesses an alloca");
+  if (writes && is_call_without_writes(x->run->inst)) run_ub_if(x, place->when, "a write that the call rules out");
   if (writes)
     run_ub_if(x, smt_and(s, place->when, smt_not(s, block_is_writable(x, place))), "write to read-only memory");
 }
@@ -302,7 +308,7 @@ static void check_invariant(Exec *x, const PlaceVec *places, Value loaded) {
   Smt *s = x->smt;
   State *state = &x->run->state;
   const Mem *shared = state->shared;
-  state->shared = contents_initial(x, smt_zero(s, EVENT_BITS));
+  state->shared = contents_initial(x, smt_zero(s, EVENT_BITS), NULL);
   Value first = access_read(x, places, loaded.type);
   state->shared = shared;
   Term changed = smt_bool(s, false), external = smt_bool(s, false);
@@ -319,7 +325,7 @@ static void check_invariant(Exec *x, const PlaceVec *places, Value loaded) {
 /* Nothing depends on what the load finds. */
 static bool is_ignored(Exec *x, const Inst *inst) {
   bool promises = inst->result->flags || inst->result->dereferenceable || inst->result->dereferenceable_or_null ||
-                  inst->flags & FLAG_INVARIANT_LOAD || (inst->tbaa && inst->tbaa->constant);
+                  aliasing_is_invariant(inst);
   return !promises && !world_is_used(x->world, x->function, inst->reg);
 }
 
@@ -332,7 +338,7 @@ static Value load(Exec *x, Request request, const Type *type) {
       if (place->local == NO_LOCAL)
         run_ub_if(x, smt_and(x->smt, place->when, sem_is_device(x, place)), "a plain load from a device");
   Value r = access_read(x, &places, type);
-  if (inst->flags & FLAG_INVARIANT_LOAD || (inst->tbaa && inst->tbaa->constant)) check_invariant(x, &places, r);
+  if (aliasing_is_invariant(inst)) check_invariant(x, &places, r);
   return r;
 }
 

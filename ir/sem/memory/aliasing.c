@@ -1,6 +1,7 @@
 /* Promises that two accesses do not meet: noalias parameters, !tbaa and !noalias.
  * It is UB for two such accesses to overlap if one of them writes. */
 #include "ir/sem/memory/access.h"
+#include "ir/sem/memory/permission.h"
 #include "ir/sem/run.h"
 #include "support/util.h"
 
@@ -68,16 +69,32 @@ static bool excluded_by(ScopeList scopes, ScopeList noalias) {
   return false;
 }
 
-static bool scopes_differ(const Access *a, const Access *b) {
-  return a->frame == b->frame && a->scope_epoch == b->scope_epoch &&
-         (excluded_by(a->inst->scopes, b->inst->noalias) || excluded_by(b->inst->scopes, a->inst->noalias));
+static bool exclude_each_other(const Inst *a, const Inst *b) {
+  return excluded_by(a->scopes, b->noalias) || excluded_by(b->scopes, a->noalias);
 }
 
-static Term is_restricted(Exec *x, Term tag) {
-  Term restricted = smt_bool(x->smt, false);
+bool aliasing_keeps_apart(const Inst *a, const Inst *b) {
+  return types_differ(a->tbaa, b->tbaa) || exclude_each_other(a, b);
+}
+
+bool aliasing_is_invariant(const Inst *inst) {
+  return inst->flags & FLAG_INVARIANT_LOAD || (inst->tbaa && inst->tbaa->constant);
+}
+
+static bool scopes_differ(const Access *a, const Access *b) {
+  return a->frame == b->frame && a->scope_epoch == b->scope_epoch && exclude_each_other(a->inst, b->inst);
+}
+
+/* `excused` spares the parameters that are noalias in the source too. */
+static Term is_restricted(Exec *x, Term tag, Term excused) {
+  Smt *s = x->smt;
+  Term restricted = smt_bool(s, false);
   const Function *f = run_checked(x);
   for (uint32_t i = 0; i < f->param_count; i++)
-    if (f->params[i].attrs.flags & ATTR_NOALIAS) restricted = smt_or(x->smt, restricted, tag_is(x->smt, tag, i));
+    if (permission_added(x, i) & ATTR_NOALIAS)
+      restricted = smt_or(s, restricted, tag_is(s, tag, i));
+    else if (f->params[i].attrs.flags & ATTR_NOALIAS)
+      restricted = smt_or(s, restricted, smt_and(s, tag_is(s, tag, i), smt_not(s, excused)));
   return restricted;
 }
 
@@ -87,12 +104,21 @@ static bool has_noalias_parameter(const Function *f) {
   return false;
 }
 
-/* A pointer made from an integer may be based on any parameter. */
+/* Some parameter's address may have got into an integer, by a cast, a callee or memory. */
+static Term has_leaked(Exec *x) {
+  VEC_EACH (site, &x->run->pointer_sites)
+    if (site->tracked) return smt_bool(x->smt, true);
+  return smt_is_nonzero(x->smt, x->run->state.captured);
+}
+
+/* From then on, a pointer made from an integer may be based on any parameter. */
 static Term breaks_noalias(Exec *x, const Access *a, const Access *b) {
   Smt *s = x->smt;
   if (a->at.tag == b->at.tag) return smt_bool(s, false);
-  Term either = smt_or(s, is_restricted(x, a->at.tag), is_restricted(x, b->at.tag));
-  return smt_and(s, smt_and(s, either, smt_ne(s, a->at.tag, b->at.tag)), smt_not(s, smt_or(s, a->wild, b->wild)));
+  Term excused = a->possible || b->possible ? smt_bool(s, true) : smt_or(s, a->wild, b->wild);
+  if (!a->possible && !b->possible && !smt_is_false(s, excused)) excused = smt_and(s, excused, has_leaked(x));
+  Term either = smt_or(s, is_restricted(x, a->at.tag, excused), is_restricted(x, b->at.tag, excused));
+  return smt_and(s, either, smt_ne(s, a->at.tag, b->at.tag));
 }
 
 bool aliasing_metadata_parts(const Inst *a, const Inst *b) {
@@ -107,6 +133,7 @@ void aliasing_record(Exec *x, Access access) {
   access.inst = inst;
   access.frame = run->frame;
   access.scope_epoch = run->scope_epoch;
+  if (access.at.local != NO_LOCAL) access.life = run->locals.items[access.at.local].births.count;
   Access recorded = access;
   recorded.at.when = smt_and(s, run->state.path->reached, access.at.when);
 
@@ -114,13 +141,22 @@ void aliasing_record(Exec *x, Access access) {
   if (restricted || inst->tbaa || inst->scopes.count || inst->noalias.count)
     VEC_EACH (earlier, &run->accesses) {
       if ((!access.writes && !earlier->writes) || earlier->at.local != access.at.local) continue;
-      if (types_differ(inst->tbaa, earlier->inst->tbaa))
+      bool certain = !access.possible && !earlier->possible && access.life == earlier->life;
+      if (certain && types_differ(inst->tbaa, earlier->inst->tbaa))
         run_ub_if(x, accesses_overlap(s, &access, earlier), "accesses of different !tbaa types overlap");
-      else if (inst != earlier->inst && scopes_differ(&access, earlier))
+      else if (certain && inst != earlier->inst && scopes_differ(&access, earlier))
         run_ub_if(x, accesses_overlap(s, &access, earlier), "accesses that !noalias keeps apart overlap");
       else if (restricted && !smt_is_false(s, breaks_noalias(x, &access, earlier)))
         run_ub_if(x, smt_and(s, breaks_noalias(x, &access, earlier), accesses_overlap(s, &access, earlier)),
                   "memory of a noalias parameter is reached another way");
     }
   VEC_PUSH(x->arena, &run->accesses, recorded);
+}
+
+void aliasing_record_possible(Exec *x, Access access) {
+  uint32_t added = 0;
+  for (uint32_t i = 0; i < run_checked(x)->param_count; i++)
+    added |= permission_added(x, i);
+  access.possible = true;
+  if (added & ATTR_NOALIAS) aliasing_record(x, access);
 }

@@ -226,6 +226,11 @@ Term block_is_constant(Exec *x, const Place *place) {
   return constant;
 }
 
+Term block_holds_errno(Exec *x, Term block) {
+  return block_global(x->world, block) ? smt_bool(x->smt, false)
+                                       : property(x->world, "holds errno", 1, HINT_RARE, 0, block);
+}
+
 Term block_is_writable(Exec *x, const Place *place) {
   Smt *s = x->smt;
   if (place->local != NO_LOCAL) return smt_bool(s, true);

@@ -10,7 +10,8 @@ Cell cell_select(Smt *s, Term condition, Cell a, Cell b) {
       smt_ite(s, condition, a.poison, b.poison), smt_ite(s, condition, a.holds, b.holds), a.uniform && b.uniform};
 }
 
-/* Bytes of different provenances make no pointer. They count as an integer too, which is how a load learns of it. */
+/* Bytes of different provenances make no pointer. They count as an integer too, which is how a load learns of it.
+ * The cell keeps the provenance of its first piece of a pointer, for comparisons. */
 Cell cell_join(Exec *x, Cell first, Cell second) {
   Smt *s = x->smt;
   Term bits = x->pair->big_endian ? smt_concat(s, first.bits, second.bits) : smt_concat(s, second.bits, first.bits);
@@ -18,6 +19,8 @@ Cell cell_join(Exec *x, Cell first, Cell second) {
   if (first.provenance) {
     Term mixed = smt_ne(s, first.provenance, second.provenance);
     holds = smt_or(s, holds, smt_ite(s, mixed, smt_const(s, HOLDS_BITS, HOLDS_INTEGER), smt_zero(s, HOLDS_BITS)));
+    Term later = smt_and(s, cell_holds(s, second, HOLDS_POINTER), smt_not(s, cell_holds(s, first, HOLDS_POINTER)));
+    first.provenance = smt_ite(s, later, second.provenance, first.provenance);
   }
   bool uniform = first.uniform && second.uniform && first.poison == second.poison && first.holds == second.holds;
   return (Cell){bits, first.provenance, smt_or(s, first.poison, second.poison), holds, uniform};
@@ -52,6 +55,7 @@ Cell cell_of_lane(Exec *x, const Query *query, Lane lane, const Type *pointer) {
     cell.bits = smt_zero(s, pointer->bits);
   } else if (pointer) {
     cell.bits = pointer_bits(x, pointer, lane);
+    pointer_expose(x, pointer, lane);
   }
   return cell;
 }

@@ -6,10 +6,14 @@
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/reach.h"
 #include "ir/sem/memory/stretch.h"
+#include "support/util.h"
 
 static const Mem *node(Exec *x, Mem mem) { return arena_copy(x->arena, &mem, sizeof mem); }
 
-const Mem *contents_initial(Exec *x, Term event) { return node(x, (Mem){.kind = MEM_OUTSIDE, .event = event}); }
+const Mem *contents_initial(Exec *x, Term event, const Reach *known) {
+  return node(x, (Mem){.kind = MEM_OUTSIDE, .event = event, .known = known});
+}
+
 const Mem *contents_fresh(Exec *x) { return node(x, (Mem){.kind = MEM_FRESH}); }
 
 static const Mem *uniform(Exec *x, bool poison) {
@@ -70,22 +74,54 @@ static bool is_tracked(Exec *x, const Type *type, Lane pointer) {
   return !smt_is_true(x->smt, smt_is_zero(x->smt, permission_parameters(x, pointer, smt_bool(x->smt, true))));
 }
 
+static void add_if_within(Exec *x, WriteVec *found, Write site, const Place *start, Term length) {
+  Smt *s = x->smt;
+  site.at.offset = smt_sub(s, site.at.offset, start->offset);
+  site.at.align = min_u64(site.at.align, start->align);
+  uint32_t size = site.type->bits / 8;
+  Term overhang = smt_const(s, x->world->offset_bits, site.at.align < size ? size - site.at.align : 0);
+  Term inside = smt_ult(s, smt_add(s, site.at.offset, overhang), smt_add(s, length, overhang));
+  site.at.when = smt_and(s, site.at.when, smt_and(s, smt_eq(s, site.at.block, start->block), inside));
+  if (!smt_is_false(s, site.at.when)) VEC_PUSH(x->arena, found, site);
+}
+
+static void add_from_constant(Exec *x, WriteVec *found, const Global *global, const Place *start, Term length) {
+  Smt *s = x->smt;
+  const GlobalSide *side = block_global_side(x, global);
+  uint32_t id = block_of_global(x->world, global);
+  if (!side->initializer || (id >= FIRST_SEALED && !smt_is_const(s, start->block))) return;
+  Write site = {.at = {.when = smt_bool(s, true), .block = smt_const(s, BLOCK_BITS, id)}};
+  if (smt_is_false(s, smt_eq(s, site.at.block, start->block))) return;
+  for (uint32_t i = 0; i < side->initializer->patch_count; i++) {
+    const Patch *patch = &side->initializer->patches[i];
+    if (!patch->value || patch->value->type->kind != TYPE_POINTER) continue;
+    site.type = patch->value->type;
+    site.length = smt_const(s, x->world->offset_bits, patch->size);
+    site.at.offset = smt_const(s, x->world->offset_bits, patch->offset);
+    site.at.align = patch->offset ? min_u64(side->align, patch->offset & -patch->offset) : side->align;
+    add_if_within(x, found, site, start, length);
+  }
+}
+
+WriteVec contents_pointers_in(Exec *x, const Place *start, Term length, uint32_t count) {
+  WriteVec found = {0};
+  for (uint32_t i = 0; i < count; i++)
+    add_if_within(x, &found, x->run->pointer_sites.items[i], start, length);
+  for (uint32_t i = 0; start->local == NO_LOCAL && i < x->pair->global_count; i++)
+    add_from_constant(x, &found, x->pair->globals[i], start, length);
+  return found;
+}
+
 /* A copy takes along the pointers that may lie in its range. */
 static void copy_pointer_sites(Exec *x, const Mem *copy, Term executed) {
   enum { MOST_SITES = 20000 };
   Smt *s = x->smt;
-  WriteVec *sites = &x->run->pointer_sites;
-  for (uint32_t i = 0, count = sites->count; i < count; i++) {
-    Write site = sites->items[i];
-    Term distance = smt_sub(s, site.at.offset, copy->from.offset);
-    Term inside = smt_and(s, smt_eq(s, site.at.block, copy->from.block), smt_ult(s, distance, copy->length));
-    Term when = smt_and(s, smt_and(s, site.at.when, executed), inside);
-    if (smt_is_false(s, when)) continue;
-    uint64_t align = site.at.align < copy->from.align ? site.at.align : copy->from.align;
-    site.at = (Place){when,           copy->at.block,
-                      copy->at.local, smt_add(s, copy->at.offset, distance),
-                      copy->at.tag,   align < copy->at.align ? align : copy->at.align};
-    VEC_PUSH(x->arena, sites, site);
+  WriteVec *sites = &x->run->pointer_sites, copied = contents_pointers_in(x, &copy->from, copy->length, sites->count);
+  VEC_EACH (site, &copied) {
+    site->at =
+        (Place){smt_and(s, site->at.when, executed),          copy->at.block, copy->at.local,
+                smt_add(s, copy->at.offset, site->at.offset), copy->at.tag,   min_u64(site->at.align, copy->at.align)};
+    if (!smt_is_false(s, site->at.when)) VEC_PUSH(x->arena, sites, *site);
   }
   if (sites->count > MOST_SITES) run_exhaust(x, "too many copies of pointers");
 }

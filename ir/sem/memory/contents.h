@@ -64,10 +64,10 @@ struct Mem {
 
   Term event;         /* outside, havoc: the number of the event, 0 before any */
   const Reach *reach; /* havoc: what it can write */
-  const Reach *known; /* havoc: what it can write pointers to */
+  const Reach *known; /* outside, havoc: what it can write pointers to */
 };
 
-const Mem *contents_initial(Exec *x, Term event);
+const Mem *contents_initial(Exec *x, Term event, const Reach *known);
 const Mem *contents_fresh(Exec *x);
 const Mem *contents_poison(Exec *x);
 const Mem *contents_zero(Exec *x);
@@ -84,6 +84,10 @@ void contents_append(Exec *x, Mem write);
 
 /* Replaces the whole history of a local of that size, where `start->when` holds. */
 void contents_reset(Exec *x, const Place *start, Term size, const Mem *contents);
+
+/* The pointers that may lie in a range, if only in part: those at the run's first `count` sites, and those in
+ * constants. Their offsets are from the start of the range. */
+WriteVec contents_pointers_in(Exec *x, const Place *start, Term length, uint32_t count);
 
 void contents_havoc(Exec *x, Term event, const Reach *reach, const Reach *known, Term enabled);
 

@@ -1,5 +1,7 @@
 /* Comparing memories. They can differ only where one side wrote, so each write is visited and read on both sides.
  * A short range is read whole; a long one at a probe, which the observer puts anywhere in it. */
+#include <string.h>
+
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/compare.h"
@@ -98,6 +100,12 @@ static void compare_bytes(Comparison *c, Spot spot, uint32_t size, uint8_t bits)
          (MemoryDifference){.when = when, .approximate = smt_bool(s, false), .size = size, .before = a, .after = b});
 }
 
+/* Zero bytes are null, but they may also be what a piece of an address comes to. */
+static Term is_punned(Smt *s, Cell cell, Cell other) {
+  Term piece = smt_and(s, cell_holds(s, cell, HOLDS_POINTER), smt_not(s, cell_holds(s, other, HOLDS_POINTER)));
+  return smt_and(s, cell_holds(s, cell, HOLDS_INTEGER), smt_or(s, smt_is_nonzero(s, cell.bits), piece));
+}
+
 static void compare_pointer(Comparison *c, Spot spot, const Type *type) {
   Smt *s = c->smt;
   Query query = {.size = type->bits / 8, .pointer = type};
@@ -112,8 +120,7 @@ static void compare_pointer(Comparison *c, Spot spot, const Type *type) {
   LaneDifference d =
       compare_lanes(c->before, c->after, type, (Lane){a.bits, no, a.provenance}, (Lane){b.bits, no, b.provenance});
   Term matters = smt_and(s, pointers, smt_not(s, smt_or(s, all_poison, holds_only_nothing(s, a))));
-  Term punned = smt_or(s, smt_and(s, cell_holds(s, a, HOLDS_INTEGER), smt_is_nonzero(s, a.bits)),
-                       smt_and(s, cell_holds(s, b, HOLDS_INTEGER), smt_is_nonzero(s, b.bits)));
+  Term punned = smt_or(s, is_punned(s, a, b), is_punned(s, b, a));
   report(c, spot,
          (MemoryDifference){.when = smt_and(s, matters, d.value),
                             .approximate = smt_or(s, punned, d.approximate),
@@ -255,6 +262,18 @@ static void report_life(Comparison *c, Spot spot, Term differs) {
   report(c, spot, (MemoryDifference){.when = differs, .approximate = smt_bool(c->smt, false)});
 }
 
+/* The source gives the block back to another allocator than `freed` does. */
+static Term changes_family(Comparison *c, const Free *freed) {
+  Smt *s = c->smt;
+  Term changed = smt_bool(s, false);
+  for (uint32_t i = 0; freed->family && i < c->before.state->free_count; i++) {
+    const Free *own = &c->before.x->run->frees.items[i];
+    if (own->family && strcmp(own->family, freed->family) != 0)
+      changed = smt_or(s, changed, smt_and(s, own->when, smt_eq(s, own->block, freed->block)));
+  }
+  return changed;
+}
+
 /* What the source keeps alive, the target must. An external block that the source frees, the target frees too. */
 static void compare_lives(Comparison *c) {
   Smt *s = c->smt;
@@ -273,6 +292,7 @@ static void compare_lives(Comparison *c) {
            still = block_is_alive(c->after.x, c->after.state, &place);
       /* A callee cannot tell that a block was freed late; the caller would find it leaked. */
       Term differs = c->reach->parameters ? smt_and(s, alive, smt_not(s, still)) : smt_ne(s, alive, still);
+      if (view != views) differs = smt_or(s, differs, changes_family(c, freed));
       report_life(c, (Spot){smt_and(s, freed->when, reach_holds(c->before.x, c->reach, &place)), place, place},
                   differs);
     }
@@ -307,12 +327,10 @@ void compare_anywhere(View before, View after, const Reach *reach, DifferenceVec
 
 static void compare_sites_within(Comparison *c, View view, const Place *start, Spot spot, Term length) {
   Smt *s = c->smt;
-  for (uint32_t i = 0; i < view.state->pointer_site_count; i++) {
-    const Write *site = &view.x->run->pointer_sites.items[i];
-    Term distance = smt_sub(s, site->at.offset, start->offset);
-    Spot inner = spot_at(s, spot, distance, 1);
-    inner.when = smt_and(s, smt_and(s, spot.when, site->at.when),
-                         smt_and(s, smt_eq(s, site->at.block, start->block), smt_ult(s, distance, length)));
+  WriteVec sites = contents_pointers_in(view.x, start, length, view.state->pointer_site_count);
+  VEC_EACH (site, &sites) {
+    Spot inner = spot_at(s, spot, site->at.offset, 1);
+    inner.when = smt_and(s, spot.when, site->at.when);
     if (!smt_is_false(s, inner.when)) compare_pointer(c, inner, site->type);
   }
 }

@@ -28,7 +28,8 @@ static Cell noted(Exec *x, const Query *query, Term event, Term block, Cell cell
                       query->at.offset,
                       query->size,
                       query->pointer,
-                      {cell.bits, cell.poison, cell.provenance}};
+                      {cell.bits, cell.poison, cell.provenance},
+                      x->run->inst};
   if (!query->observing) VEC_PUSH(x->arena, &x->run->outside_reads, read);
   return cell;
 }

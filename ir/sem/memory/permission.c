@@ -7,6 +7,8 @@
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/reach.h"
 
+#define CALLEE_BREAKS_PROMISE "a callee may do what the function's attributes rule out"
+
 static bool is_tagged(const Function *f, uint32_t parameter) {
   return parameter + 1 < 1 << TAG_BITS && type_scalar(f->params[parameter].type)->kind == TYPE_POINTER;
 }
@@ -17,10 +19,21 @@ static bool restricts(const Function *f, uint32_t parameter) {
   return only_arguments || attrs->flags & ATTR_NOALIAS || attrs->uncaptured;
 }
 
+/* A promise that the target adds has to hold of every copy of the parameter. */
+static bool promises_more(const Function *source, const Function *target, uint32_t parameter) {
+  const ValueAttrs *before = &source->params[parameter].attrs, *after = &target->params[parameter].attrs;
+  uint32_t added = target->attrs.excluded & ~source->attrs.excluded;
+  return added & ~(target->attrs.excluded >> 6) & (EFFECT_READ_ARG | EFFECT_WRITE_ARG) ||
+         after->flags & ~before->flags &
+             (ATTR_NOREAD | ATTR_NOWRITE | ATTR_NOFREE | ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND) ||
+         after->initializes_count > before->initializes_count;
+}
+
 bool permission_tracks(const Exec *x, uint32_t parameter) {
   const Function *const *sides = x->pair->functions;
   return is_tagged(sides[SIDE_SOURCE], parameter) &&
-         (restricts(sides[SIDE_SOURCE], parameter) || restricts(sides[SIDE_TARGET], parameter));
+         (restricts(sides[SIDE_SOURCE], parameter) || restricts(sides[SIDE_TARGET], parameter) ||
+          promises_more(sides[SIDE_SOURCE], sides[SIDE_TARGET], parameter));
 }
 
 Term permission_parameters(Exec *x, Lane pointer, Term when) {
@@ -36,7 +49,9 @@ Term permission_parameters(Exec *x, Lane pointer, Term when) {
 }
 
 uint32_t permission_added(const Exec *x, uint32_t parameter) {
-  return run_checked(x)->params[parameter].attrs.flags & ~run_source(x)->params[parameter].attrs.flags;
+  uint32_t given = run_source(x)->params[parameter].attrs.flags;
+  /* Nothing else can point to a byval copy. */
+  return run_checked(x)->params[parameter].attrs.flags & ~given & ~(given & ATTR_BYVAL ? ATTR_NOALIAS : 0u);
 }
 
 static void ub_if_based_on(Exec *x, Term tag, uint32_t parameter, Term when, const char *why) {
@@ -117,9 +132,14 @@ static Term is_excluded(Exec *x, uint32_t excluded, const Place *place, bool wri
   if (!argument && !other) return smt_bool(s, false);
   /* LangRef, 'byval': the copy belongs to the caller. */
   if (place->local != NO_LOCAL) return smt_and(s, smt_bool(s, argument), smt_is_nonzero(s, place->tag));
-  Term counts = smt_ite(s, smt_is_zero(s, place->tag), smt_bool(s, other), smt_bool(s, argument));
+  Term elsewhere = smt_bool(s, other);
+  if (other && !(excluded & (writes ? EFFECT_WRITE_ERRNO : EFFECT_READ_ERRNO)))
+    elsewhere = smt_not(s, block_holds_errno(x, place->block));
+  Term counts = smt_ite(s, smt_is_zero(s, place->tag), elsewhere, smt_bool(s, argument));
   return smt_and(s, counts, smt_not(s, block_is_constant(x, place)));
 }
+
+static bool is_ordered(const Inst *inst) { return inst && (inst->order || inst->flags & FLAG_VOLATILE); }
 
 void permission_access(Exec *x, const Access *access) {
   Smt *s = x->smt;
@@ -135,6 +155,9 @@ void permission_access(Exec *x, const Access *access) {
       ub_if_based_on(x, place->tag, i, place->when, "an access that readonly or readnone rules out");
     if (access->writes && permission_added(x, i) & (ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND))
       ub_if_based_on(x, place->tag, i, place->when, "a write to memory that only the target calls dead");
+    if (access->writes && x->run->shadows[i] && x->side == SIDE_TARGET && is_ordered(x->run->inst))
+      ub_if_based_on(x, place->tag, i, smt_and(s, place->when, new_promise_is_open(x, i)),
+                     "a volatile or atomic write to memory that is not initialised yet");
     if (access->writes && x->run->shadows[i]) mark(x, shadow_place(x, i, place), access->length, false);
     /* A copy is not looked at byte by byte, so what a load would turn into poison counts against the target here. */
     bool copies = !access->writes && !access->reads_integer && !access->reads_pointer;
@@ -173,8 +196,8 @@ void permission_store(Exec *x, const Place *place, Value value) {
 
 void permission_capture(Exec *x, Lane pointer, uint32_t components, Term when) {
   const Function *f = run_checked(x);
-  for (uint32_t i = 0; x->side == SIDE_SOURCE && components == CAPTURE_ALL && !x->run->inst->call && i < f->param_count;
-       i++)
+  bool by_cast = x->run->inst && !x->run->inst->call;
+  for (uint32_t i = 0; x->side == SIDE_SOURCE && components == CAPTURE_ALL && by_cast && i < f->param_count; i++)
     if (f->params[i].attrs.uncaptured == CAPTURE_ALL)
       exec_approximate_if(x, tag_is(x->smt, provenance_tag(x->smt, pointer.provenance), i),
                           "the address of a captures(none) parameter");
@@ -214,24 +237,37 @@ void permission_pass(Exec *x, const Type *type, Lane pointer, const ValueAttrs *
         mark_ranges(x, whole, &run_source(x)->params[i].attrs, false);
       }
     }
-    run_ub_if(x, smt_and(s, place->when, forbidden), "a callee may do what the function's attributes rule out");
+    run_ub_if(x, smt_and(s, place->when, forbidden), CALLEE_BREAKS_PROMISE);
+    Access anywhere = {.at = *place, .length = smt_ones(s, x->world->offset_bits), .writes = writes};
+    anywhere.at.offset = smt_zero(s, x->world->offset_bits);
+    if (effects) aliasing_record_possible(x, anywhere);
   }
 }
 
 void permission_call(Exec *x, uint32_t effects) {
+  uint32_t added = run_checked(x)->attrs.excluded & ~run_source(x)->attrs.excluded;
+  run_ub_if(x, smt_bool(x->smt, added & effects & ~(uint32_t)(EFFECT_READ_ARG | EFFECT_WRITE_ARG)),
+            CALLEE_BREAKS_PROMISE);
+}
+
+/* Other memory includes what a held parameter points to, and what a noalias one does. */
+void permission_event(Exec *x, uint32_t effects, Term held, Term when) {
   Smt *s = x->smt;
   const Function *f = run_checked(x);
-  uint32_t added = f->attrs.excluded & ~run_source(x)->attrs.excluded;
-  Term forbidden = smt_bool(s, added & effects & ~(uint32_t)(EFFECT_READ_ARG | EFFECT_WRITE_ARG));
-  /* Other memory includes what a captured parameter points to, and what a noalias one does. */
+  Term forbidden = smt_bool(s, false);
   for (uint32_t i = 0; i < f->param_count; i++) {
     uint32_t banned =
         (effects & EFFECT_READ_OTHER ? ATTR_NOREAD : 0u) | (effects & EFFECT_WRITE_OTHER ? ATTR_NOWRITE : 0u);
-    if (permission_added(x, i) & banned) forbidden = smt_or(s, forbidden, smt_bit(s, x->run->state.captured, i));
+    if (effects & EFFECT_WRITE_OTHER) banned |= ATTR_NOFREE | ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND;
+    bool uncaptured = f->params[i].attrs.uncaptured & ~run_source(x)->params[i].attrs.uncaptured & CAPTURE_PROVENANCE;
+    if (permission_added(x, i) & banned || (uncaptured && effects & EFFECT_WRITES))
+      forbidden = smt_or(s, forbidden, smt_bit(s, held, i));
+    if (x->side == SIDE_TARGET && x->run->shadows[i] && effects & EFFECT_READ_OTHER)
+      forbidden = smt_or(s, forbidden, smt_and(s, smt_bit(s, held, i), new_promise_is_open(x, i)));
     if (permission_added(x, i) & ATTR_NOALIAS && effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER))
       forbidden = smt_bool(s, true);
   }
-  run_ub_if(x, forbidden, "a callee may do what the function's attributes rule out");
+  run_ub_if(x, smt_and(s, when, forbidden), CALLEE_BREAKS_PROMISE);
 }
 
 /* Returning a pointer that must not be captured gives poison, or is UB. The source gets the first, the target both. */

@@ -29,5 +29,8 @@ void permission_pass(Exec *x, const Type *type, Lane pointer, const ValueAttrs *
 /* A callee may have these Effects, other than through its arguments. */
 void permission_call(Exec *x, uint32_t effects);
 
+/* An event with these Effects happens where `when` holds, and can find the `held` parameters by itself. */
+void permission_event(Exec *x, uint32_t effects, Term held, Term when);
+
 /* `stored` has the parameters of which a copy is left in memory that the caller can see. Gives the result. */
 Value permission_leave(Exec *x, Value result, Term stored, bool returns);

@@ -157,12 +157,17 @@ PlaceVec pointer_resolve(Exec *x, const Type *type, Lane pointer) {
   Lane found = {smt_sub(s, pointer.bits, block_base(x, &owner, type)), pointer.poison,
                 provenance_of(s, smt_bool(s, true), tag, owner.block)};
   for (uint32_t k = 0; k < x->run->locals.count; k++) {
-    if (!x->run->locals.items[k].exposed) continue;
+    /* A callee that holds a pointer may hand its address back as an integer. */
+    Term exposed = x->run->locals.items[k].exposed ? smt_bool(s, true)
+                   : x->world->survey.has_inttoptr ? state_slot(x, &x->run->state, k).escaped
+                                                   : smt_bool(s, false);
+    if (smt_is_false(s, exposed)) continue;
     Place local = local_place(x, k, NO_TERM);
     Lane inside = {smt_sub(s, pointer.bits, block_base(x, &local, type)), pointer.poison,
                    provenance_of(s, smt_bool(s, true), tag, local.block)};
     Term within = smt_ult(s, smt_resize(s, inside.bits, x->world->offset_bits, false), block_size(x, &local, type));
-    found = lane_select(s, smt_and(s, within, block_is_alive(x, &x->run->state, &local)), inside, found);
+    Term there = smt_and(s, exposed, block_is_alive(x, &x->run->state, &local));
+    found = lane_select(s, smt_and(s, within, there), inside, found);
   }
   return pointer_places(x, type, lane_select(s, loose, found, pointer));
 }
@@ -258,15 +263,14 @@ Term pointer_compare(Exec *x, const Type *type, IntPredicate predicate, Lane a, 
 }
 
 void pointer_expose(Exec *x, const Type *type, Lane pointer) {
-  Smt *s = x->smt;
   PlaceVec places = pointer_places(x, type, pointer);
   VEC_EACH (place, &places)
-    if (place->local != NO_LOCAL) x->run->locals.items[place->local].exposed = true;
-  x->run->state.captured = smt_or(s, x->run->state.captured, permission_parameters(x, pointer, smt_bool(s, true)));
+    if (place->local != NO_LOCAL) x->run->locals.items[place->local].exposed = x->run->exposes_locals = true;
 }
 
 /* LangRef, "Pointer Aliasing Rules": the result is based on the pointers that went into the integer. Where the
- * integer is exactly one pointer's address, that is the one; otherwise it is whichever block lies there. */
+ * integer is exactly one pointer's address, that is the one; otherwise it is whichever block lies there, and it may be
+ * based on any parameter whose address is out. */
 Lane pointer_from_integer(Exec *x, const Type *type, Term bits) {
   Smt *s = x->smt;
   const Lane *origin = smt_is_const(s, bits) ? NULL : map_get_pointer(&x->run->round_trips, bits);
@@ -274,7 +278,12 @@ Lane pointer_from_integer(Exec *x, const Type *type, Term bits) {
     return (Lane){origin->bits, smt_bool(s, false), smt_or(s, origin->provenance, smt_int_min(s, PROVENANCE_BITS))};
   /* The integer 0 gives null, as the constant folder has it. */
   Term wild = pointer_null_is_valid(x, type) ? smt_bool(s, false) : smt_is_nonzero(s, bits);
-  return (Lane){bits, smt_bool(s, false), provenance_of(s, wild, smt_zero(s, TAG_BITS), smt_zero(s, BLOCK_BITS))};
+  Term out = x->run->state.captured;
+  out = smt_ite(s, smt_is_zero(s, bits), smt_zero(s, smt_width(s, out)), out);
+  Term tag = tag_from_outside(x, "inttoptr", (Term[]){bits, NO_TERM, NO_TERM}, out);
+  if (x->side == SIDE_TARGET && run_checked(x)->attrs.excluded & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER))
+    exec_approximate_if(x, smt_and(s, smt_is_nonzero(s, out), smt_is_zero(s, tag)), "what an integer is based on");
+  return (Lane){bits, smt_bool(s, false), provenance_of(s, wild, tag, smt_zero(s, BLOCK_BITS))};
 }
 
 /* LangRef, 'addrspacecast': the target says what it does, but both pointers refer to one location. */
@@ -296,6 +305,7 @@ static Lane to_integer(Exec *x, const Inst *inst, const Type *from, Lane pointer
   permission_capture(x, pointer, exposes ? CAPTURE_ALL : CAPTURE_ADDRESS, smt_bool(s, true));
   if (exposes) {
     pointer_expose(x, from, pointer);
+    x->run->state.captured = smt_or(s, x->run->state.captured, permission_parameters(x, pointer, smt_bool(s, true)));
     map_put_pointer(x->arena, &x->run->round_trips, bits, arena_copy(x->arena, &pointer, sizeof pointer));
   }
   return (Lane){.bits = smt_resize(s, bits, type_scalar(inst->type)->bits, false), .poison = pointer.poison};

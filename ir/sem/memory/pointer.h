@@ -31,7 +31,7 @@ Term pointer_is_in_frame(Exec *x, const Type *type, Lane pointer);
 /* Whether address 0 can be accessed in the running function. */
 bool pointer_null_is_valid(const Exec *x, const Type *type);
 
-/* Notes that an integer now holds the pointer's address, from which a pointer can be made again. */
+/* Notes that an integer now holds the address of the pointer's local, from which a pointer can be made again. */
 void pointer_expose(Exec *x, const Type *type, Lane pointer);
 
 Value sem_getelementptr(Exec *x, const Inst *inst, const Value *args);

@@ -5,14 +5,18 @@
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
 
-/* What is accessed through a noalias parameter, no callee may touch unless it has a pointer based on it. */
+/* What is accessed through a noalias parameter, no callee may touch unless it has a pointer based on it.
+ * If the parameter is readonly too, nothing changes it, so it may as well be out of reach. */
 static Term is_hidden(Exec *x, const Reach *reach, Term tag) {
   Smt *s = x->smt;
   Term hidden = smt_bool(s, false);
   const Function *source = run_source(x);
-  for (uint32_t i = 0; reach->parameters && i < source->param_count; i++)
-    if (source->params[i].attrs.flags & ATTR_NOALIAS)
-      hidden = smt_or(s, hidden, smt_and(s, tag_is(s, tag, i), smt_not(s, smt_bit(s, reach->parameters, i))));
+  for (uint32_t i = 0; reach->parameters && i < source->param_count; i++) {
+    uint32_t flags = source->params[i].attrs.flags;
+    if (!(flags & ATTR_NOALIAS)) continue;
+    Term given = flags & ATTR_NOWRITE ? smt_bool(s, false) : smt_bit(s, reach->parameters, i);
+    hidden = smt_or(s, hidden, smt_and(s, tag_is(s, tag, i), smt_not(s, given)));
+  }
   return hidden;
 }
 
@@ -21,8 +25,7 @@ Term reach_holds(Exec *x, const Reach *reach, const Place *place) {
   if (place->local != NO_LOCAL)
     return place->local < reach->local_count ? reach->locals[place->local] : smt_bool(s, false);
   Term holds = smt_bool(s, reach->everything);
-  if (reach->error_number && !reach->everything && !block_global(x->world, place->block))
-    holds = exec_shared(x, "holds errno", 1, HINT_RARE, place->block, NO_TERM, NO_TERM);
+  if (reach->error_number && !reach->everything) holds = block_holds_errno(x, place->block);
   VEC_EACH (block, &reach->blocks)
     holds = smt_or(s, holds, smt_and(s, block->when, smt_eq(s, block->block, place->block)));
   return smt_and(s, holds, smt_not(s, is_hidden(x, reach, place->tag)));
@@ -127,10 +130,7 @@ static bool mentions(const TermVec *terms, Term variable) {
 Term reach_expose_integers(Exec *x, Value value, Term when) {
   Smt *s = x->smt;
   Term any = smt_bool(s, false);
-  bool exposed = false;
-  for (uint32_t k = 0; x->run->round_trips.count && k < x->run->locals.count; k++)
-    exposed |= x->run->locals.items[k].exposed;
-  if (!exposed) return any;
+  if (!x->run->exposes_locals) return any;
 
   Arena scratch = {0};
   TermVec roots = {0};

@@ -68,6 +68,7 @@ typedef VEC(Write) WriteVec;
 
 typedef struct {
   Term when, block;
+  const char *family; /* NULL where a callee frees it */
 } Free;
 
 typedef VEC(Free) FreeVec;
@@ -78,7 +79,9 @@ typedef struct {
   const Inst *inst;
   const Frame *frame;
   uint32_t scope_epoch;
+  uint32_t life; /* of a local: how often its lifetime had begun */
   bool writes, reads_integer, reads_pointer;
+  bool possible; /* it counts only against a noalias that the target adds */
   Term wild;
 } Access;
 
@@ -90,6 +93,7 @@ typedef struct {
   uint32_t size;
   const Type *pointer; /* they were read as this; NULL for an integer */
   Lane value;
+  const Inst *inst; /* or NULL */
 } OutsideRead;
 
 typedef VEC(OutsideRead) OutsideReadVec;
