@@ -27,6 +27,7 @@ static const Step ladder[] = {
     {STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 4},
     {STAGE_ABSTRACT, .on_goal = step_cut_shared, .effort = 0.6},
     {STAGE_INTEGERS, .on_goal = step_integers, .effort = 16},
+    {STAGE_CASES, .on_goal = step_guards, .effort = 14},
     {STAGE_CASES, .on_goal = step_cases, .effort = 40},
     {STAGE_CLAUSES, .on_goal = step_clauses, .effort = 8},
     {STAGE_BITS, .on_goal = step_bits, .effort = 12},
@@ -37,12 +38,13 @@ static const Step ladder[] = {
     {STAGE_SOLVER, .on_goal = step_solve_briefly},
     {STAGE_BITS, .on_goal = step_bits, .effort = 90},
     {STAGE_CASES, .on_goal = step_cases, .effort = 800},
+    {STAGE_CASES, .on_goal = step_guards, .effort = 300},
     {STAGE_SIMULATE, .on_problem = step_simulate, .effort = 30},
     {STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 500},
     {STAGE_INTEGERS, .on_goal = step_integers, .effort = 800},
     {STAGE_SOLVER, .on_goal = step_solve},
 };
-enum { STEP_COUNT = sizeof ladder / sizeof *ladder, FIRST_STEPS = 5, CHEAP_STEPS = 14, LOCAL_STEPS = 18 };
+enum { STEP_COUNT = sizeof ladder / sizeof *ladder, FIRST_STEPS = 5, CHEAP_STEPS = 15, LOCAL_STEPS = 19 };
 
 /* The goals of one formula tend to be alike. A step that fails on so many in a row lets the next steps go first. */
 enum { PATIENCE = 2 };

@@ -1,10 +1,15 @@
-/* A shift count has few values that matter, and so has a small factor or divisor. For each of them the operation is a
- * slice or is linear, and the rewriter does the rest. */
+/* Case analysis, where each case is rewritten on its assumption and then given the first few steps.
+ *
+ * A shift count has few values that matter, and so has a small factor or divisor; for each, the operation is a slice or
+ * is linear. And what a compiler did under a branch, such as making a division unsigned, is undone by the rewriter only
+ * once the branch's condition is a fact. */
+#include "smt/algebra/algebra.h"
 #include "smt/ladder/ladder.h"
 #include "smt/term/store.h"
 #include "support/clock.h"
 
-enum { MOST_VALUES = 130, MOST_SPLITS = 2, EFFORT_OF_CASE = 100000, FAILED_CASE = 30 /* times as much */ };
+enum { MOST_VALUES = 130, MOST_SPLITS = 2, MOST_GUARDS = 5 };
+enum { EFFORT_OF_CASE = 100000, EFFORT_OF_NODE = 1500, FAILED_EFFORT = 4000000 };
 
 typedef struct {
   Term formula;
@@ -49,7 +54,7 @@ static Split choose_split(Smt *s, Arena *arena, const Case *c) {
   return best;
 }
 
-static bool split_case(Smt *s, Arena *arena, Case c, CaseVec *cases) {
+static bool split_on_value(Smt *s, Arena *arena, Case c, CaseVec *cases) {
   Split split = c.splits < MOST_SPLITS ? choose_split(s, arena, &c) : (Split){0};
   if (!split.term) return false;
   Term formula = c.formula;
@@ -69,16 +74,37 @@ static bool split_case(Smt *s, Arena *arena, Case c, CaseVec *cases) {
   return true;
 }
 
-Answer step_cases(Problem *p, Goal *g) {
+static Term conjunction(Smt *s, const Term *facts, uint32_t count) {
+  Term all = TERM_TRUE;
+  for (uint32_t i = 0; i < count; i++)
+    all = smt_and(s, all, facts[i]);
+  return all;
+}
+
+/* On the condition of the outermost selection. */
+static bool split_on_guard(Smt *s, Arena *arena, Case c, CaseVec *cases) {
+  TermVec terms = c.splits++ < MOST_GUARDS ? smt_subterms(s, arena, &c.formula, 1, VAR_ALL) : (TermVec){0};
+  Term outermost = NO_TERM;
+  VEC_EACH (t, &terms)
+    if (op_of(s, *t) == OP_ITE && width_of(s, *t) > 1) outermost = *t;
+  for (uint32_t side = 0; side < 2 && outermost; side++) {
+    Term condition = arg_of(s, outermost, 0);
+    TermVec facts = algebra_simplify(s, arena, (Term[]){c.formula, side ? smt_not(s, condition) : condition}, 2);
+    VEC_PUSH(arena, cases, (Case){conjunction(s, facts.items, facts.count), .splits = c.splits});
+  }
+  return outermost;
+}
+
+static Answer by_cases(Problem *p, Goal *g, bool (*split_case)(Smt *, Arena *, Case, CaseVec *)) {
   Smt *s = p->smt;
+  if (!s->rewriter) return ANSWER_UNKNOWN;
   Arena scratch = {0};
-  Case whole = {.formula = TERM_TRUE};
-  for (uint32_t i = 0; i < g->near; i++)
-    whole.formula = smt_and(s, whole.formula, g->facts.items[i]);
+  Case whole = {.formula = conjunction(s, g->facts.items, g->near)};
   uint64_t size = smt_subterms(s, &scratch, &whole.formula, 1, VAR_ALL).count;
-  uint64_t left = p->effort / (EFFORT_OF_CASE + 1000 * size);
+  uint64_t each = EFFORT_OF_CASE + EFFORT_OF_NODE * size, left = p->effort / each;
   CaseVec cases = {0};
-  Answer answer = left >= MOST_VALUES / 2 && split_case(s, &scratch, whole, &cases) ? ANSWER_UNSAT : ANSWER_UNKNOWN;
+  Answer answer = left > 2 && split_case(s, &scratch, whole, &cases) ? ANSWER_UNSAT : ANSWER_UNKNOWN;
+  if (cases.count > left) answer = ANSWER_UNKNOWN;
   while (answer == ANSWER_UNSAT && cases.count) {
     Case c = VEC_POP(&cases);
     Decision decision = problem_try(p, c.formula);
@@ -86,7 +112,7 @@ Answer step_cases(Problem *p, Goal *g) {
       answer = problem_offer(p, decision.model);
     else if (decision.answer == ANSWER_UNKNOWN && !split_case(s, &scratch, c, &cases))
       answer = ANSWER_UNKNOWN;
-    uint64_t cost = decision.answer == ANSWER_UNKNOWN ? FAILED_CASE : 1;
+    uint64_t cost = decision.answer == ANSWER_UNKNOWN ? 1 + FAILED_EFFORT / each : 1;
     if (answer == ANSWER_UNSAT && (left < cost || clock_now() >= p->deadline)) answer = ANSWER_UNKNOWN;
     left -= cost;
   }
@@ -94,3 +120,6 @@ Answer step_cases(Problem *p, Goal *g) {
   g->used = g->near;
   return answer;
 }
+
+Answer step_cases(Problem *p, Goal *g) { return by_cases(p, g, split_on_value); }
+Answer step_guards(Problem *p, Goal *g) { return by_cases(p, g, split_on_guard); }

@@ -21,6 +21,9 @@ struct Decider {
 /* What a unit of the integer prover's work costs, in units of effort. */
 enum { INTEGER_STEP = 30 };
 
+/* A method gets this share of its effort on a goal that looks suited to another. */
+enum { UNSUITED_SHARE = 4 };
+
 typedef struct Shape Shape;
 
 /* One case of the formula: a conjunction of facts. The formula can be true only if one of its goals can.
@@ -46,6 +49,7 @@ struct Goal {
   uint32_t tried;        /* a bit for each step of the ladder */
   uint32_t slow_solvers; /* a bit for each that has used up a slice on it */
   bool beyond_integers;  /* more work would not help the integer prover */
+  bool suits_integers;   /* it is likelier to help than gates are */
   uint32_t rewrites;
   bool refuted;
 };
@@ -110,6 +114,7 @@ Answer step_cut_shared(Problem *p, Goal *g);
 Answer step_prune(Problem *p, Goal *g);
 Answer step_sweep(Problem *p, Goal *g);
 Answer step_cases(Problem *p, Goal *g);
+Answer step_guards(Problem *p, Goal *g);
 Answer step_fuse(Problem *p, Goal *g);
 Answer step_clauses(Problem *p, Goal *g);
 Answer step_solve_briefly(Problem *p, Goal *g);

@@ -46,6 +46,7 @@ static Solution ask_gates(void *context, const Flat *query) {
 
 static Answer by_gates(Problem *p, Goal *g, Budget budget) {
   budget.deadline = p->deadline;
+  if (g->suits_integers) budget.diagram /= UNSUITED_SHARE, budget.conflicts /= UNSUITED_SHARE;
   return abstract_decide(p, g, &(Engine){ask_gates, &budget, ROUNDS, budget.conflicts});
 }
 
@@ -68,6 +69,7 @@ Answer step_cut_shared(Problem *p, Goal *g) {
   Flat query = abstract_query(p, g, &scratch);
   uint32_t *users = ARENA_ARRAY(&scratch, uint32_t, query.nodes.count);
   Goal *trial = goal_new(p, g->facts, g->near, g->related);
+  trial->suits_integers = g->suits_integers;
   for (uint32_t i = query.nodes.count; i-- > 1;) {
     const FlatNode *node = &query.nodes.items[i];
     if (users[i] > 1 && !is_wiring(node->op) && (node->width > 1 || flat_arg_width(&query, node, 0) > 1))

@@ -4,8 +4,7 @@
 #include "smt/ladder/ladder.h"
 #include "smt/term/store.h"
 
-/* A goal that is mostly about bits gets a share of the effort. */
-enum { BITWISE_SHARE = 4, FEW_BITS = 8 };
+enum { FEW_BITS = 8 };
 
 static bool clash(Smt *s, Arena *arena, const Term *facts, uint32_t count) {
   TermVec simpler = algebra_simplify(s, arena, facts, count);
@@ -20,28 +19,34 @@ Answer step_context(Problem *p, Goal *g) {
   return refuted ? ANSWER_UNSAT : ANSWER_UNKNOWN;
 }
 
-static bool is_about_bits(Problem *p, const Goal *g) {
+typedef enum { ABOUT_NUMBERS, ABOUT_BITS, ABOUT_ADDRESSES } Subject;
+
+static Subject subject_of(Problem *p, const Goal *g) {
   Arena scratch = {0};
   Smt *s = p->smt;
   TermVec terms = smt_subterms(s, &scratch, g->facts.items, g->near, VAR_ALL);
   uint32_t bits = 0;
+  bool addresses = false;
   VEC_EACH (t, &terms) {
     Op op = op_of(s, *t);
+    addresses |= op == OP_VAR && smt_var_info(s, *t)->hint >= HINT_OFFSET;
     if (width_of(s, *t) > 1)
       bits += is_bitwise(op) ? FEW_BITS / 2 : 0;
     else
       bits += op == OP_EXTRACT && aux_of(s, *t) + 1 < width_of(s, arg_of(s, *t, 0));
   }
   arena_free(&scratch);
-  return bits >= FEW_BITS + terms.count / 8;
+  return bits >= FEW_BITS + terms.count / 8 ? ABOUT_BITS : addresses ? ABOUT_ADDRESSES : ABOUT_NUMBERS;
 }
 
 Answer step_integers(Problem *p, Goal *g) {
   if (!p->smt->rewriter || g->beyond_integers) return ANSWER_UNKNOWN;
-  uint64_t work = p->effort / INTEGER_STEP / (is_about_bits(p, g) ? BITWISE_SHARE : 1);
+  Subject subject = subject_of(p, g);
+  uint64_t work = p->effort / INTEGER_STEP / (subject == ABOUT_BITS ? UNSUITED_SHARE : 1);
   IntegerResult result = algebra_by_integers(p->smt, &g->facts, g->near, (int64_t)work);
   g->used = result.used;
   g->beyond_integers = !result.exhausted;
+  g->suits_integers = result.exhausted && subject == ABOUT_ADDRESSES;
   return result.answer == ANSWER_SAT ? problem_offer(p, result.model) : result.answer;
 }
 
@@ -51,7 +56,7 @@ Answer step_fuse(Problem *p, Goal *g) {
   IntegerResult result = {.answer = ANSWER_UNKNOWN};
   if (fused.count && clash(p->smt, &scratch, fused.items, g->near))
     result = (IntegerResult){ANSWER_UNSAT, .used = g->near};
-  else if (fused.count && problem_allows(p, STAGE_INTEGERS) && !is_about_bits(p, g))
+  else if (fused.count && problem_allows(p, STAGE_INTEGERS) && subject_of(p, g) != ABOUT_BITS)
     result = algebra_by_integers(p->smt, &fused, g->near, (int64_t)p->effort / INTEGER_STEP);
   arena_free(&scratch);
   g->used = result.used;

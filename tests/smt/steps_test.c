@@ -57,6 +57,17 @@ static void each_shift_count_is_a_case(void **state) {
   check_needed(STAGE_CASES, 0, 64, "(and (ult n 64) " PRODUCTS ")", "(and (ult (add n 1) 64) " PRODUCTS ")");
 }
 
+static void each_side_of_a_branch_is_a_case(void **state) {
+  (void)state;
+  Bench b;
+  bench_open(&b, true, NULL, 32);
+  b.options.disabled = all_but(STAGE_CASES) & all_but(STAGE_SPLIT);
+#define GUARDED(guard) "(ne (ite " guard " z (xor (srem x 77) y)) (ite " guard " z (xor (urem x 77) y)))"
+  assert_int_equal(bench_decide(&b, term_parse(&b.scope, GUARDED("(slt x 0)"))).answer, ANSWER_UNSAT);
+  assert_int_equal(bench_decide(&b, term_parse(&b.scope, GUARDED("(slt x -1)"))).answer, ANSWER_UNKNOWN);
+  arena_free(&b.arena);
+}
+
 static void an_exact_quotient_times_the_divisor_is_the_dividend(void **state) {
   (void)state;
   Bench b;
@@ -105,7 +116,8 @@ static Term random_pair(Bench *b, Random *random) {
 
 static void steps_agree_with_the_plain_path(void **state) {
   (void)state;
-  static const Stage stages[] = {STAGE_CONTEXT, STAGE_SWEEP, STAGE_INTEGERS, STAGE_ABSTRACT, STAGE_CLAUSES};
+  static const Stage stages[] = {STAGE_CONTEXT,  STAGE_SWEEP,   STAGE_INTEGERS,
+                                 STAGE_ABSTRACT, STAGE_CLAUSES, STAGE_CASES};
   uint32_t answers[3] = {0};
   for (uint64_t seed = 0; seed < 75; seed++) {
     Bench b;
@@ -130,6 +142,7 @@ int main(void) {
       cmocka_unit_test(bytes_are_fused_into_words),
       cmocka_unit_test(each_shift_count_is_a_case),
       cmocka_unit_test(an_exact_quotient_times_the_divisor_is_the_dividend),
+      cmocka_unit_test(each_side_of_a_branch_is_a_case),
       cmocka_unit_test(steps_agree_with_the_plain_path),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
