@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "support/hash.h"
-#include "support/util.h"
 
 /* ---- Copying the target ---- */
 
@@ -32,7 +31,7 @@ static void offer_pick(Calc *c, Term number, const char *what, Term choice, Term
   VEC_PUSH(c->x->arena, picks, (Pick){smt_sign(c->s, number), choice, keep});
 }
 
-/* The target's picks for one size are taken in turn, and the last serves all that follow. */
+/* The target's picks for one size are taken in turn, and then again: a loop may repeat what the target has hoisted. */
 static const Pick *next_pick(Calc *c, Term number, const char *what) {
   const Run *target = c->x->run->target;
   uint64_t key = pick_key(c, number, what);
@@ -41,7 +40,7 @@ static const Pick *next_pick(Calc *c, Term number, const char *what) {
   Map *taken = &float_state(c->x)->picks_taken;
   uint64_t count = map_get(taken, key);
   map_put(c->x->arena, taken, key, count + 1);
-  return &picks->items[min_u64(count, picks->count - 1)];
+  return &picks->items[count % picks->count];
 }
 
 static void note_copy(Calc *c) {
