@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "smt/float/exact.h"
+#include "support/hash.h"
 
 Term float_infinity(Smt *s, FloatFormat f) {
   return smt_zext(s, smt_concat(s, smt_ones(s, f.exponent), smt_zero(s, f.fraction)), format_width(f));
@@ -71,6 +72,28 @@ Term float_core(Smt *s, FloatFormat f, Term a, FloatKind kind) {
   if (smt_op(s, base) != OP_FLOAT) return NO_TERM;
   FloatOp op = float_op(smt_aux(s, base));
   return op.kind == kind && format_equal(op.format, f) ? base : NO_TERM;
+}
+
+enum { OUTLINE_DEPTH = 5, OF_A_SIDE = VAR_ANY_SOURCE | VAR_ANY_TARGET };
+
+/* A hash of the top of a term that is blind to which side's choices, and which use's undefs, it holds. */
+static uint64_t outline(const Smt *s, Term t, int depth) { // NOLINT(misc-no-recursion)
+  if (!(smt_kinds(s, t) & OF_A_SIDE)) return hash_mix(t);
+  if (smt_op(s, t) == OP_VAR) return smt_var_info(s, t)->origin;
+  uint64_t below = 0;
+  for (uint32_t i = 0; depth && i < smt_arity(s, t); i++)
+    below += outline(s, smt_arg(s, t, i), depth - 1);
+  return hash_add(smt_op(s, t), below);
+}
+
+/* Age alone would give one computation another shape on each side, which hides its choices' counterparts. */
+bool float_out_of_order(Smt *s, Term a, Term b) {
+  a = float_magnitude(s, a);
+  b = float_magnitude(s, b);
+  if (smt_is_const(s, a) != smt_is_const(s, b)) return smt_is_const(s, a);
+  if (!((smt_kinds(s, a) | smt_kinds(s, b)) & OF_A_SIDE)) return a > b;
+  uint64_t left = outline(s, a, OUTLINE_DEPTH), right = outline(s, b, OUTLINE_DEPTH);
+  return left != right ? left > right : a > b;
 }
 
 Term float_make(Smt *s, FloatOp op, Term a, Term b, Term c) {

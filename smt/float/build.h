@@ -67,6 +67,9 @@ Term float_split(Smt *s, FloatFormat f, Term a, Term *exponent);
 
 /* ---- Looking at terms ---- */
 
+/* Whether b comes before a as an operand of something that commutes. It goes by magnitudes; constants come last. */
+bool float_out_of_order(Smt *s, Term a, Term b);
+
 /* The OP_FLOAT of this kind whose magnitude `a` has, or NO_TERM. */
 Term float_core(Smt *s, FloatFormat f, Term a, FloatKind kind);
 

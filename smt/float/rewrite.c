@@ -175,13 +175,6 @@ Term float_rule_sign_out(const FloatNode *n) {
   return float_with_sign(s, float_redo(n, a, b, NO_TERM), n->op.kind <= FLOAT_DIV ? signs(n) : smt_sign(s, n->a));
 }
 
-/* Constants come last, and otherwise the older magnitude first. */
-static bool out_of_order(Smt *s, Term a, Term b) {
-  a = float_magnitude(s, a);
-  b = float_magnitude(s, b);
-  return smt_is_const(s, a) != smt_is_const(s, b) ? smt_is_const(s, a) : a > b;
-}
-
 /* The operation on |a| and on b with both signs. It declines where the bit-vector rules do not give back the parts of
  * those two, since the same rule would then fire for ever. */
 static Term with_signs_on_b(const FloatNode *n, Term a, Term b) {
@@ -195,8 +188,8 @@ static Term with_signs_on_b(const FloatNode *n, Term a, Term b) {
 /* a + b  ==>  the size of |a| + |b| or of |a| - |b|, negative if the larger or both are, and neither is a NaN */
 Term float_rule_sign_out_of_sum(const FloatNode *n) {
   Smt *s = n->s;
-  if (!is_symmetric(n)) return out_of_order(s, n->a, n->b) ? float_redo(n, n->b, n->a, NO_TERM) : NO_TERM;
-  bool swap = out_of_order(s, n->a, n->b);
+  if (!is_symmetric(n)) return float_out_of_order(s, n->a, n->b) ? float_redo(n, n->b, n->a, NO_TERM) : NO_TERM;
+  bool swap = float_out_of_order(s, n->a, n->b);
   Term a = swap ? n->b : n->a, b = swap ? n->a : n->b;
   if (smt_is_false(s, smt_sign(s, a))) return swap ? float_redo(n, a, b, NO_TERM) : NO_TERM;
   Term sum = with_signs_on_b(n, a, b);
@@ -211,7 +204,7 @@ Term float_rule_sign_out_of_sum(const FloatNode *n) {
 /* a * b  ==>  b * a, and in fma(a, b, c) the second factor takes both signs */
 Term float_rule_order_factors(const FloatNode *n) {
   Smt *s = n->s;
-  if (out_of_order(s, n->a, n->b)) return float_redo(n, n->b, n->a, n->c);
+  if (float_out_of_order(s, n->a, n->b)) return float_redo(n, n->b, n->a, n->c);
   return smt_is_false(s, smt_sign(s, n->a)) ? NO_TERM : with_signs_on_b(n, n->a, n->b);
 }
 

@@ -190,6 +190,7 @@ Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, c
   if (call->callee->kind != OPERAND_ASM) event.callee = callee_of(x, call);
   if (inst->opcode == INST_INVOKE) event.clauses = call_clauses(x, inst->blocks[1]);
 
+  if (call->callee->kind == OPERAND_GLOBAL && !call->function) event.reshaped = "a call with another type than its callee's";
   if (call->bundle_count) add_bundles(x, call, &event);
   /* Some read a willreturn function's call of one that is not as UB outright. */
   uint32_t own_flags = call->attrs.flags | (call->function ? call->function->attrs.flags : 0);
@@ -206,12 +207,21 @@ Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, c
   return sem_result_flags(x, inst, event_run(x, event));
 }
 
+/* A declaration that says nothing of the function but its type. */
+static bool is_bare(const GlobalSide *global) {
+  const Function *f = global->function;
+  if (!f || f->libcall || f->intrinsic || f->convention || f->attrs.flags || f->attrs.excluded || f->result_attrs.flags) return false;
+  for (uint32_t i = 0; i < f->param_count; i++)
+    if (f->params[i].type->kind == TYPE_POINTER || f->params[i].attrs.flags) return false;
+  return global->definition < DEFINITION_EQUIVALENT;
+}
+
 /* Why LLVM may know more of the callee than its attributes say. */
 static const char *more_known(Exec *x, const Inst *inst) {
   const Call *call = inst->call;
   if (call->callee->kind != OPERAND_GLOBAL) return NULL;
   const Global *global = call->callee->global;
-  if (!call->function) return arena_printf(x->arena, "a call of @%s with another type", global->name);
+  if (!call->function) return is_bare(&global->sides[x->side]) ? NULL : arena_printf(x->arena, "a call of @%s with another type", global->name);
   if (call->attrs.alloc_kind || call->attrs.alloc_size[0] || call->function->attrs.alloc_kind ||
       call->function->attrs.alloc_size[0])
     return arena_printf(x->arena, "the allocator @%s", global->name);

@@ -108,12 +108,13 @@ static void add_payload(Calc *c, Payload p) {
   if (old > wanted) p.fraction = smt_extract(s, p.fraction, old - wanted, wanted);
   if (old < wanted) p.fraction = smt_concat(s, p.fraction, smt_zero(s, wanted - old));
   if (smt_is_false(s, p.present)) return;
-  while (at < list->count && list->items[at].fraction < p.fraction)
-    at++;
-  if (at < list->count && list->items[at].fraction == p.fraction) {
-    list->items[at].present = smt_or(s, list->items[at].present, p.present);
+  for (Payload *same = list->items; same < list->items + list->count; same++) {
+    if (same->fraction != p.fraction) continue;
+    same->present = smt_or(s, same->present, p.present);
     return;
   }
+  while (at < list->count && float_out_of_order(s, p.fraction, list->items[at].fraction))
+    at++;
   memmove(&list->items[at + 1], &list->items[at], (list->count++ - at) * sizeof p);
   list->items[at] = p;
 }

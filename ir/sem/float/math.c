@@ -37,7 +37,8 @@ static Term precedes(Smt *s, FloatFormat f, Term a, Term b) {
 static Term extremum(Calc *c) {
   Smt *s = c->s;
   FloatFormat f = c->format;
-  Term a = min_u32(c->args[0], c->args[1]), b = max_u32(c->args[0], c->args[1]);
+  bool swap = float_out_of_order(s, c->args[0], c->args[1]);
+  Term a = c->args[swap], b = c->args[!swap];
   Term ordered = precedes(s, f, a, b), first = c->call->variant & MATH_MAX ? smt_not(s, ordered) : ordered;
   bool nans = !(c->flags & FLAG_NNAN);
   if (nans && c->op != MATH_MINIMUM)
