@@ -240,3 +240,38 @@ define ppc_fp128 @tgt_double_double(ppc_fp128 %x, ppc_fp128 %y) {
   %r = fadd ppc_fp128 %y, %x
   ret ppc_fp128 %r
 }
+
+; EXPECT: correct
+define double @src_undef_with_undef() {
+  %r = fadd double undef, undef
+  ret double %r
+}
+define double @tgt_undef_with_undef() {
+  ret double undef
+}
+
+; A division by 1 may change a NaN, and the selection does not.
+; EXPECT: incorrect
+define double @src_select_an_operand(i1 noundef %c, double noundef %x, double noundef %y) {
+  %a = fdiv double %x, %y
+  %r = select i1 %c, double %a, double %x
+  ret double %r
+}
+define double @tgt_select_an_operand(i1 noundef %c, double noundef %x, double noundef %y) {
+  %a = select i1 %c, double %y, double 1.0
+  %r = fdiv double %x, %a
+  ret double %r
+}
+
+; EXPECT: correct
+define double @src_select_a_divisor(i1 noundef %c, double noundef %x, double noundef %y, double noundef %z) {
+  %a = fdiv double %x, %y
+  %b = fdiv double %x, %z
+  %r = select i1 %c, double %a, double %b
+  ret double %r
+}
+define double @tgt_select_a_divisor(i1 noundef %c, double noundef %x, double noundef %y, double noundef %z) {
+  %a = select i1 %c, double %y, double %z
+  %r = fdiv double %x, %a
+  ret double %r
+}

@@ -101,3 +101,15 @@ define float @src_flushed_to_wrong_zero() "denormal-fp-math"="preserve-sign,pres
 define float @tgt_flushed_to_wrong_zero() "denormal-fp-math"="preserve-sign,preserve-sign" {
   ret float 0.0
 }
+
+; EXPECT: correct
+define float @src_stated_mode_is_the_actual_one(float noundef %x, float noundef %y, float noundef %z) strictfp {
+  %a = call float @llvm.experimental.constrained.fadd.f32(float %x, float %y, metadata !"round.upward", metadata !"fpexcept.ignore")
+  %r = call float @llvm.experimental.constrained.fadd.f32(float %a, float %y, metadata !"round.dynamic", metadata !"fpexcept.ignore")
+  ret float %r
+}
+define float @tgt_stated_mode_is_the_actual_one(float noundef %x, float noundef %y, float noundef %z) strictfp {
+  %a = call float @llvm.experimental.constrained.fadd.f32(float %x, float %y, metadata !"round.upward", metadata !"fpexcept.ignore")
+  %r = call float @llvm.experimental.constrained.fadd.f32(float %a, float %y, metadata !"round.upward", metadata !"fpexcept.ignore")
+  ret float %r
+}

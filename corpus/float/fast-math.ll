@@ -231,3 +231,85 @@ define double @src_root_of_square(double noundef %x) {
 define double @tgt_root_of_square(double noundef %x) {
   ret double %x
 }
+
+; EXPECT: correct
+define float @src_square_of_undef(float %x) {
+  %r = call fast float @llvm.pow.f32(float %x, float 3.0)
+  ret float %r
+}
+define float @tgt_square_of_undef(float %x) {
+  %a = fmul fast float %x, %x
+  %r = fmul fast float %a, %x
+  ret float %r
+}
+
+; EXPECT: correct
+define double @src_fold_quotient(double noundef %x) {
+  %a = fdiv reassoc double %x, 2.2
+  %r = fmul reassoc double %a, 3.0
+  ret double %r
+}
+define double @tgt_fold_quotient(double noundef %x) {
+  %r = fmul reassoc double %x, 1.3636363636363635
+  ret double %r
+}
+
+; EXPECT: unknown
+define double @src_fold_quotient_wrongly(double noundef %x) {
+  %a = fdiv reassoc double %x, 2.2
+  %r = fmul reassoc double %a, 3.0
+  ret double %r
+}
+define double @tgt_fold_quotient_wrongly(double noundef %x) {
+  %r = fmul reassoc double %x, 1.3636
+  ret double %r
+}
+
+; EXPECT: correct
+define float @src_out_of_root(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fmul fast float %x, %x
+  %b = fmul fast float %a, %y
+  %r = call fast float @llvm.sqrt.f32(float %b)
+  ret float %r
+}
+define float @tgt_out_of_root(float noundef %x, float noundef %y, float noundef %z) {
+  %a = call fast float @llvm.fabs.f32(float %x)
+  %b = call fast float @llvm.sqrt.f32(float %y)
+  %r = fmul fast float %a, %b
+  ret float %r
+}
+
+; EXPECT: correct
+define double @src_other_base(double noundef %x) {
+  %r = call fast double @llvm.pow.f64(double 7.0, double %x)
+  ret double %r
+}
+define double @tgt_other_base(double noundef %x) {
+  %a = fmul fast double %x, 2.807354922057604
+  %r = call fast double @llvm.exp2.f64(double %a)
+  ret double %r
+}
+
+; EXPECT: incorrect
+define float @src_bug_beside_a_flag(ptr %p, float noundef %x, float noundef %y) {
+  store float %x, ptr %p
+  %r = fadd fast float %x, %y
+  ret float %r
+}
+define float @tgt_bug_beside_a_flag(ptr %p, float noundef %x, float noundef %y) {
+  store float %y, ptr %p
+  %r = fadd fast float %x, %y
+  ret float %r
+}
+
+; EXPECT: unknown
+define float @src_flag_from_attribute(float noundef %x, float noundef %y, float noundef %z) "no-signed-zeros-fp-math"="true" {
+  %c = fcmp olt float %x, %y
+  %r = select i1 %c, float %x, float %y
+  ret float %r
+}
+define float @tgt_flag_from_attribute(float noundef %x, float noundef %y, float noundef %z) "no-signed-zeros-fp-math"="true" {
+  %c = fcmp olt float %x, %y
+  %r = select nsz i1 %c, float %x, float %y
+  ret float %r
+}

@@ -127,3 +127,57 @@ define i1 @tgt_class_test(float noundef %x) {
   %r = fcmp uno float %x, 0.0
   ret i1 %r
 }
+
+; EXPECT: correct
+define float @src_through_memory(float noundef %x, float noundef %y, float noundef %z) {
+  %p = alloca float
+  %a = fmul float %x, %y
+  store float %a, ptr %p
+  %b = load float, ptr %p
+  %n = fneg float %b
+  %r = call float @llvm.fmuladd.f32(float %z, float %z, float %n)
+  ret float %r
+}
+define float @tgt_through_memory(float noundef %x, float noundef %y, float noundef %z) {
+  %n = fneg float %y
+  %a = fmul float %x, %n
+  %r = call float @llvm.fmuladd.f32(float %z, float %z, float %a)
+  ret float %r
+}
+
+; EXPECT: correct
+define float @src_copying_is_not_enough(float noundef %x, float noundef %y) {
+  %r = fmul float %x, %y
+  ret float %r
+}
+define float @tgt_copying_is_not_enough(float noundef %x, float noundef %y) {
+  %dead = fmul float %x, %y
+  %r = fmul float %x, %y
+  ret float %r
+}
+
+; If the stored NaN has lost its payload, the result cannot have it.
+; EXPECT: incorrect
+define float @src_payload_skips_a_step(ptr %p, float noundef %x, float noundef %y) {
+  %a = fmul float %x, 1.0
+  store float %a, ptr %p
+  %r = fadd float %a, 1.0
+  ret float %r
+}
+define float @tgt_payload_skips_a_step(ptr %p, float noundef %x, float noundef %y) {
+  %a = fmul float %x, 1.0
+  store float %a, ptr %p
+  %r = fadd float %x, 1.0
+  ret float %r
+}
+
+; EXPECT: correct
+define float @src_undef_in_another_lane() {
+  %r = fdiv float 0.0, 0.0
+  ret float %r
+}
+define float @tgt_undef_in_another_lane() {
+  %v = fdiv <2 x float> zeroinitializer, <float 0.0, float undef>
+  %r = extractelement <2 x float> %v, i32 0
+  ret float %r
+}

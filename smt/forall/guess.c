@@ -26,8 +26,9 @@ typedef struct {
   bool by_age; /* variables alone are paired: rewriting can give like computations unlike shapes */
   bool shared; /* the source had more terms of some shape than the target */
   Map guesses;
-  Map shapes; /* a hash that is blind to the side, and to which of a family's variables stands where */
-  Map paired; /* terms of either side that have met a counterpart */
+  Map shapes;        /* a hash that is blind to the side, and to which of a family's variables stands where */
+  Map target_undefs; /* their families */
+  Map paired;        /* terms of either side that have met a counterpart */
 } Guesser;
 
 /* In its first two arguments. Taking every float operation for one costs at most a guess. */
@@ -41,11 +42,15 @@ static uint64_t shape(const Guesser *g, Term t) {
   return known ? known : hash_mix(t);
 }
 
-static uint64_t variable_shape(const Smt *s, Term var, bool undef) { return hash_add(variable_family(s, var), undef); }
+/* An undef of a family that the target has only fixed is taken for one of those. */
+static uint64_t variable_shape(const Guesser *g, Term var) {
+  uint64_t family = variable_family(g->smt, var);
+  return hash_add(family, smt_kinds(g->smt, var) & VAR_ANY_UNDEF && map_get(&g->target_undefs, family));
+}
 
 static uint64_t compute_shape(const Guesser *g, Term t) {
   const Smt *s = g->smt;
-  if (smt_op(s, t) == OP_VAR) return variable_shape(s, t, smt_kinds(s, t) & VAR_ANY_UNDEF);
+  if (smt_op(s, t) == OP_VAR) return variable_shape(g, t);
   uint64_t hash = hash_add(hash_add(smt_op(s, t), smt_width(s, t)), smt_aux(s, t));
   bool either_way = commutes(smt_op(s, t));
   if (either_way) hash = hash_add(hash, shape(g, smt_arg(s, t, 0)) + shape(g, smt_arg(s, t, 1)));
@@ -138,16 +143,18 @@ static Sized *order_by_size(Guesser *g, TermVec terms) {
   return order;
 }
 
-/* Largest terms first. An undef that the target does not have may be one that the target has fixed. */
+/* Largest terms first. */
 static void guess_by_place(Guesser *g, TermVec terms) {
   const Smt *s = g->smt;
+  VEC_EACH (t, &terms)
+    if (smt_op(s, *t) == OP_VAR && smt_kinds(s, *t) & VAR_TARGET_UNDEF)
+      map_put(g->arena, &g->target_undefs, variable_family(s, *t), 1);
   Sized *order = order_by_size(g, terms);
   Map sources = group_by_shape(g, order, terms.count, true), targets = group_by_shape(g, order, terms.count, false);
   for (uint32_t i = 0; i < terms.count; i++) {
     Term t = order[i].term;
     const TermVec *alike = map_get_pointer(&sources, shape(g, t)), *twins = map_get_pointer(&targets, shape(g, t));
     if (!alike || alike->items[0] != t || (g->by_age && smt_op(s, t) != OP_VAR)) continue;
-    if (!twins && smt_op(s, t) == OP_VAR) twins = map_get_pointer(&targets, variable_shape(s, t, false) | 1);
     if (twins) pair_groups(g, alike, twins);
   }
 }
