@@ -50,8 +50,10 @@ $(filter $(BUILD)/ir/llvm/%,$(OBJECTS)): $(BUILD)/llvm-choice
 $(BUILD)/irvalidate-passes: $(BUILD)/validator/main.c.o $(BUILD)/ir/llvm/passes/runner.cpp.o $(BUILD)/libirvalidate.a
 	$(LINK) $^ -o $@ $(SHARED_LIBS)
 
+# The linker's output lies in the page cache as single pages. A copy lies in large ones, which each start maps faster.
 $(BUILD)/irvalidate: $(BUILD)/validator/main.c.o $(BUILD)/libirvalidate.a | $(BUILD)/irvalidate-passes
-	$(LINK) $^ -o $@ $(if $(filter 1,$(STATIC)),$(STATIC_LIBS),$(SHARED_LIBS))
+	$(LINK) $^ -o $@.linked $(if $(filter 1,$(STATIC)),$(STATIC_LIBS),$(SHARED_LIBS))
+	@install $@.linked $@ && rm $@.linked
 
 $(BUILD)/libirvalidate.a: $(OBJECTS)
 	@rm -f $@ && ar rcsT $@ $^

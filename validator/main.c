@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <malloc.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -19,8 +20,16 @@ static Status run(Arena *arena, int argc, char **argv) {
   return STATUS_ERROR;
 }
 
+/* Each check frees all that it took. Handed back to the kernel, it would have to be faulted in again by the next. */
+static void keep_freed_memory(void) {
+  mallopt(M_TOP_PAD, 1 << 20);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+}
+
 int main(int argc, char **argv) {
   json_object_seed(1); /* or Jansson reads one from the system; all keys are our own */
+  keep_freed_memory();
   Arena arena = {0};
   Status status = run(&arena, argc, argv);
   if (fflush(stdout) != 0 || ferror(stdout)) {

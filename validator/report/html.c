@@ -176,10 +176,9 @@ static void print_header(const Page *page) {
   field(out, " · ", run, "solver", "");
   field(out, " · <code>", run, "options", "</code>");
   const json_t *regression = json_array_get(json_object_get(page->overview, "regressions"), 0);
-  fprintf(out,
-          "</p><nav><a href=#new><b>%" PRId64 "</b>new failures</a><a href=#regressions><b>%" PRId64
-          "</b>regressions</a>",
-          failure_count(page, "new"), json_int(regression, "total"));
+  int64_t failures = failure_count(page, "new"), regressions = json_int(regression, "total");
+  fprintf(out, "</p><nav><a href=#new><b>%" PRId64 "</b>new failure%s</a>", failures, failures == 1 ? "" : "s");
+  fprintf(out, "<a href=#regressions><b>%" PRId64 "</b>regression%s</a>", regressions, regressions == 1 ? "" : "s");
   for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
     const char *name = verdict_name(verdict);
     fprintf(out, "<a href=#trend><b class=%s>%" PRId64 "</b>%s</a>", name, json_int(run, name), name);
