@@ -24,8 +24,8 @@ Frame *frame_new(Exec *x, const Function *function) {
 static void define(Exec *x, const Inst *inst, Value value) {
   Run *run = x->run;
   run->frame->values[inst->reg] = value;
-  /* What comes out of memory shares its undef variables with what stays there. */
-  run->frame->used[inst->reg] = inst->opcode == INST_LOAD || inst->call;
+  /* What comes out of memory or through a phi shares its undef variables with what stays there. */
+  run->frame->used[inst->reg] = inst->opcode == INST_LOAD || inst->opcode == INST_PHI || inst->call;
 }
 
 static void trace(Exec *x, const Inst *inst) {
@@ -44,7 +44,9 @@ static void jump_from(Exec *x, const State *state, const Block *from, const Bloc
     if (phi->blocks[k] != from)
       for (k = 0; phi->blocks[k] != from;)
         k++;
-    edge.values[i] = sem_operand(x, phi->operands[k]);
+    /* A phi only passes its operand on, so it leaves the choice of an undef to its own uses. */
+const Operand *operand = phi->operands[k];
+edge.values[i] = operand->kind == OPERAND_REGISTER ? frame->values[operand->reg] : sem_operand(x, operand);
   }
   for (uint32_t i = 0; i < place->carried.count; i++)
     edge.values[place->phi_count + i] = frame->values[place->carried.items[i]];

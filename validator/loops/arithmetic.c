@@ -135,8 +135,32 @@ static void guess_ranges(Guesser *g) {
   }
 }
 
-typedef enum {
-  FOLD_ADD,
+/* Unless this is the first turn, the one before passed the loop's tests. */
+static void guess_tests_passed(Guesser *g, const CounterVec *counters) {
+  Smt *s = g->smt;
+  Arena *arena = g->product->arena;
+  Map before = {0}, seen = {0};
+  Term first_turn = NO_TERM;
+  VEC_EACH (c, counters) {
+    map_put(arena, &before, c->now, smt_sub(s, c->now, c->step));
+    if (!first_turn && c->carried->side == SIDE_SOURCE) first_turn = smt_eq(s, c->now, c->start);
+  }
+  TermVec tests = {0};
+  if (first_turn) VEC_PUSH(arena, &tests, term_plain(g->product, g->cut->sides[SIDE_SOURCE].reached[AT_BACK]));
+  for (uint32_t i = 0; i < tests.count && i < 2 * MOST_COMPARISONS; i++) {
+    Term test = tests.items[i];
+    if (map_get(&seen, test)) continue;
+    map_put(arena, &seen, test, 1);
+    if (smt_op(s, test) == OP_AND) {
+      VEC_PUSH(arena, &tests, smt_arg(s, test, 0));
+      VEC_PUSH(arena, &tests, smt_arg(s, test, 1));
+    } else if (term_constancy(g->product, g->cut, test) == STATEFUL) {
+      guess(g, smt_or(s, first_turn, smt_substitute(s, arena, &before, test, VAR_INPUT)));
+    }
+  }
+}
+
+typedef enum { FOLD_ADD,
   FOLD_MUL,
   FOLD_AND,
   FOLD_OR,
@@ -196,6 +220,7 @@ void guess_arithmetic(Guesser *g) {
   guess_counters(g, &counters);
   guess_reductions(g);
   guess_ranges(g);
-  VEC_EACH (hint, &g->cut->hints)
+ guess_tests_passed(g, &counters);
+ VEC_EACH (hint, &g->cut->hints)
     guess(g, *hint);
 }

@@ -28,6 +28,13 @@ static void forget(Product *p, Cut *cut, Side side, uint32_t local) {
 
 static bool is_shadow(const Exec *x, uint32_t local) { return x->run->locals.items[local].kind == LOCAL_SHADOW; }
 
+/* Unless the target forgets a local too, the source's have no twins to be like, and keep their own bytes. */
+static bool has_twins(const Cut *cut) {
+  for (uint32_t k = 0; cut->paired && k < cut->sides[SIDE_TARGET].local_count; k++)
+    if (is_forgotten(cut, SIDE_TARGET, k)) return true;
+  return false;
+}
+
 static Known forgotten_locals(const Cut *cut, Exec *x, bool *any) {
   Known known = known_nothing(x);
   for (uint32_t k = 0; k < cut->sides[x->side].local_count; k++)
@@ -75,6 +82,7 @@ static void require_same_memory(Product *p, Cut *cut, Exec *x, Moment moment, Re
   State masked = state_snapshot(x);
   reach.everything = cut->link->shape.writes;
   reach.parameters = NO_TERM;
+ if (!has_twins(cut)) reach.local_count = 0;
   DifferenceVec differences = compare_memory((View){x, &masked}, (View){&p->runs[SIDE_TARGET]->exec, other}, &reach, 0);
   VEC_EACH (d, &differences)
     product_fault(p, &cut->faults[moment], d->when, "the memories differ");
@@ -253,7 +261,7 @@ static SpotVec steady_spots(Product *p, const Cut *cut, Side side, bool written_
       continue;
     const Type *type = inst->opcode == INST_LOAD ? inst->type : inst->operands[0]->type;
     if (type->lane_count != 1 || !type->bits || type->bits % 8) continue;
-    if (access->at.local != NO_LOCAL && (side == SIDE_SOURCE || written_only)) continue;
+    if (access->at.local != NO_LOCAL && (written_only || (side == SIDE_SOURCE && has_twins(cut)))) continue;
     Spot spot = {access->at, type->bits / 8, type->kind == TYPE_POINTER ? type : NULL};
     spot.at.block = term_plain(p, spot.at.block);
     spot.at.offset = term_plain(p, spot.at.offset);
@@ -302,7 +310,8 @@ static void watch_spot(Product *p, Cut *cut, Side side, const Spot *spot) {
 static void watch_spots(Product *p, Cut *cut) {
   SpotVec spots = steady_spots(p, cut, SIDE_TARGET, false), more = steady_spots(p, cut, SIDE_SOURCE, false);
   VEC_EACH (spot, &more)
-    if (!has_spot(&spots, spot)) VEC_PUSH(p->arena, &spots, *spot);
+    if (spot->at.local != NO_LOCAL) watch_spot(p, cut, SIDE_SOURCE, spot);
+ else if (!has_spot(&spots, spot)) VEC_PUSH(p->arena, &spots, *spot);
   VEC_EACH (spot, &spots)
     watch_spot(p, cut, SIDE_TARGET, spot);
   VEC_EACH (spot, &cut->link->shape.apart)

@@ -162,7 +162,7 @@ typedef struct {
   Run *runs[SIDE_COUNT];
   CutVec cuts;     /* by number, less one */
   CutVec joined;   /* in the order in which the source comes to them */
-  Term first_term; /* of this walk */
+  Term first_term, end_term; /* of this walk */
   VEC(Stranded) stranded;
   NoteVec faults;      /* beyond those of a pair without loops */
   Map owners;          /* of each variable: its cut */
