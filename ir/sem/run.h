@@ -12,7 +12,7 @@
 
 typedef struct {
   uint32_t unroll; /* turns of a loop that depend on a condition; the others cost only steps */
-  uint64_t steps;  /* instructions, after which no loop turns again */
+  uint64_t steps;  /* instructions, after which every turn counts */
   double deadline;
   bool trace;
   const Value *arguments; /* in place of the inputs, or NULL */

@@ -9,13 +9,14 @@
 #include "validator/loops/pairing.h"
 #include "validator/loops/prove.h"
 
-enum { FEW_TURNS = 2, FEW_STEPS = 2000, MOST_TURNS = 256 };
+enum { FEW_TURNS = 2, FEW_STEPS = 256, ROUNDS = 8 };
 
 typedef struct {
   Check *check;
   Prover *prover;
   Outcome best; /* so far */
   bool settled;
+ uint32_t round; /* of deepening */
 } Search;
 
 static const char *bound_text(const Check *c, const Attempt *attempt) {
@@ -51,25 +52,40 @@ static bool check_within(Search *search, Attempt attempt, double deadline) {
   return true;
 }
 
+/* A loop that turns without a new condition may have a constant trip count, or go on for ever. So the steps that are
+ * spent on such loops grow from round to round, like the turns of the others. */
+static Attempt attempt_for(const Check *c, uint32_t round, uint32_t pace) {
+  uint32_t turns = c->options->unroll ? c->options->unroll : (uint32_t)FEW_TURNS << round;
+  Attempt attempt = attempt_new(c, turns, turns);
+  if (pace > 1 && round && !c->options->unroll)
+    attempt = attempt_new(c, max_u32(turns, pace * turns / 4 + 1), max_u32(FEW_TURNS, turns / 2));
+  for (RunLimits *limits = attempt.limits; limits < attempt.limits + SIDE_COUNT; limits++)
+    limits->steps = min_u64(limits->steps, (uint64_t)FEW_STEPS << 2 * round);
+  return attempt;
+}
+
+static bool ran_out_of_steps(const Outcome *outcome) {
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    if (!outcome->runs[side] || outcome->runs[side]->steps > outcome->attempt.limits[side].steps) return true;
+  return false;
+}
+
 /* A verdict in hand may still have to be extended to undef inputs, so most of the time is left for that. */
-static void deepen(Search *search, uint32_t pace) {
+static void deepen(Search *search) {
   Check *c = search->check;
   double enough = clock_share(c->deadline, 0.3), last = 0;
-  for (uint32_t turns = FEW_TURNS; turns <= MOST_TURNS && !search->settled; turns *= 2) {
+  for (; search->round < ROUNDS && !search->settled; search->round++) {
     double start = clock_now();
     bool in_hand = search->best.result.verdict == VERDICT_BOUNDED;
-    if (in_hand && start + 3 * last > enough) return;
-    uint32_t source_turns = turns == FEW_TURNS ? turns : max_u32(turns, pace * turns / 4 + 1);
-    Attempt attempt = attempt_new(c, source_turns, pace > 1 ? max_u32(FEW_TURNS, turns / 2) : turns);
+    if (in_hand && (start + 3 * last > enough || (c->options->unroll && !ran_out_of_steps(&search->best)))) return;
+    Attempt attempt = attempt_for(c, search->round, pairing_pace(&search->prover->links));
     if (!check_within(search, attempt, in_hand ? enough : c->deadline)) return;
     last = clock_now() - start;
   }
 }
 
 static void look_briefly(Search *search) {
-  Attempt attempt = attempt_new(search->check, FEW_TURNS, FEW_TURNS);
-  attempt.limits[SIDE_SOURCE].steps = attempt.limits[SIDE_TARGET].steps = FEW_STEPS;
-  check_within(search, attempt, clock_share(search->check->deadline, 0.1));
+  search->round = check_within(search, attempt_for(search->check, 0, 1), clock_share(search->check->deadline, 0.1));
 }
 
 static void prove(Search *search) {
@@ -91,14 +107,14 @@ static void take_stage(Search *search, Stage stage, void (*work)(Search *)) {
 }
 
 Outcome loops_check(Check *c) {
-  Search search = {c, prover_new(c), outcome_unknown("timeout"), false};
+  Search search = {c, prover_new(c), outcome_unknown("timeout"), false, 0};
   if (c->options->unroll) {
-    check_within(&search, attempt_new(c, c->options->unroll, c->options->unroll), c->deadline);
+    deepen(&search);
     return search.best;
   }
   take_stage(&search, STAGE_TURNS, look_briefly);
   take_stage(&search, STAGE_INDUCTION, prove);
-  deepen(&search, pairing_pace(&search.prover->links));
+  deepen(&search);
   Outcome deep = search.settled ? search.best : loops_run_deep(c, clock_share(c->deadline, 0.25));
   if (deep.result.verdict == VERDICT_INCORRECT) return deep;
   if (search.best.by_induction || !search.settled) search.best.result.explanation = search.prover->explanation;
