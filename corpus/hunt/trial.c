@@ -164,6 +164,8 @@ Judgement trial_judge(Arena *arena, const TrialOptions *options, const Trial *tr
   Court c = {.arena = arena, .options = options, .trial = trial, .random = {trial->seed}};
   c.check = (CheckOptions){.timeout = options->timeout, .decide.solvers = options->solvers};
   c.check.no_undef_inputs = random_below(&c.random, 4) == 0;
+  /* A few turns would catch most wrong loops before they could meet the proof by induction. */
+  if (trial->seed % 2) c.check.decide.disabled = 1u << STAGE_TURNS;
   c.source = build(arena, &trial->programs[SIDE_SOURCE], trial->passes[SIDE_SOURCE]);
   c.target = build(arena, &trial->programs[SIDE_TARGET], trial->passes[SIDE_TARGET]);
 

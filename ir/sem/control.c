@@ -45,8 +45,8 @@ static void jump_from(Exec *x, const State *state, const Block *from, const Bloc
       for (k = 0; phi->blocks[k] != from;)
         k++;
     /* A phi only passes its operand on, so it leaves the choice of an undef to its own uses. */
-const Operand *operand = phi->operands[k];
-edge.values[i] = operand->kind == OPERAND_REGISTER ? frame->values[operand->reg] : sem_operand(x, operand);
+    const Operand *operand = phi->operands[k];
+    edge.values[i] = operand->kind == OPERAND_REGISTER ? frame->values[operand->reg] : sem_operand(x, operand);
   }
   for (uint32_t i = 0; i < place->carried.count; i++)
     edge.values[place->phi_count + i] = frame->values[place->carried.items[i]];

@@ -76,7 +76,7 @@ static bool turn_again(Exec *x, Loop *loop) {
   }
   loop->conditional_turns += entry.state.path != loop->path;
   bool out_of_steps = run->steps > run->limits.steps && loop->turns + 1 >= run->limits.unroll;
- if (loop->conditional_turns >= run->limits.unroll || out_of_steps) {
+  if (loop->conditional_turns >= run->limits.unroll || out_of_steps) {
     state_resume(x, &entry.state);
     run->cut = smt_or(x->smt, run->cut, run_reached(x));
     return false;

@@ -160,7 +160,8 @@ static void guess_tests_passed(Guesser *g, const CounterVec *counters) {
   }
 }
 
-typedef enum { FOLD_ADD,
+typedef enum {
+  FOLD_ADD,
   FOLD_MUL,
   FOLD_AND,
   FOLD_OR,
@@ -220,7 +221,7 @@ void guess_arithmetic(Guesser *g) {
   guess_counters(g, &counters);
   guess_reductions(g);
   guess_ranges(g);
- guess_tests_passed(g, &counters);
- VEC_EACH (hint, &g->cut->hints)
+  guess_tests_passed(g, &counters);
+  VEC_EACH (hint, &g->cut->hints)
     guess(g, *hint);
 }

@@ -16,7 +16,7 @@ typedef struct {
   Prover *prover;
   Outcome best; /* so far */
   bool settled;
- uint32_t round; /* of deepening */
+  uint32_t round; /* of deepening */
 } Search;
 
 static const char *bound_text(const Check *c, const Attempt *attempt) {

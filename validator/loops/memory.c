@@ -82,7 +82,7 @@ static void require_same_memory(Product *p, Cut *cut, Exec *x, Moment moment, Re
   State masked = state_snapshot(x);
   reach.everything = cut->link->shape.writes;
   reach.parameters = NO_TERM;
- if (!has_twins(cut)) reach.local_count = 0;
+  if (!has_twins(cut)) reach.local_count = 0;
   DifferenceVec differences = compare_memory((View){x, &masked}, (View){&p->runs[SIDE_TARGET]->exec, other}, &reach, 0);
   VEC_EACH (d, &differences)
     product_fault(p, &cut->faults[moment], d->when, "the memories differ");
@@ -310,8 +310,10 @@ static void watch_spot(Product *p, Cut *cut, Side side, const Spot *spot) {
 static void watch_spots(Product *p, Cut *cut) {
   SpotVec spots = steady_spots(p, cut, SIDE_TARGET, false), more = steady_spots(p, cut, SIDE_SOURCE, false);
   VEC_EACH (spot, &more)
-    if (spot->at.local != NO_LOCAL) watch_spot(p, cut, SIDE_SOURCE, spot);
- else if (!has_spot(&spots, spot)) VEC_PUSH(p->arena, &spots, *spot);
+    if (spot->at.local != NO_LOCAL)
+      watch_spot(p, cut, SIDE_SOURCE, spot);
+    else if (!has_spot(&spots, spot))
+      VEC_PUSH(p->arena, &spots, *spot);
   VEC_EACH (spot, &spots)
     watch_spot(p, cut, SIDE_TARGET, spot);
   VEC_EACH (spot, &cut->link->shape.apart)

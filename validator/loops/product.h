@@ -160,8 +160,8 @@ typedef struct {
   World *world;
   LinkVec *links;
   Run *runs[SIDE_COUNT];
-  CutVec cuts;     /* by number, less one */
-  CutVec joined;   /* in the order in which the source comes to them */
+  CutVec cuts;               /* by number, less one */
+  CutVec joined;             /* in the order in which the source comes to them */
   Term first_term, end_term; /* of this walk */
   VEC(Stranded) stranded;
   NoteVec faults;      /* beyond those of a pair without loops */

@@ -62,7 +62,8 @@ static Constancy of_variable(const Product *p, const Cut *cut, Term t) {
   if (owner) return owner == cut ? STATEFUL : comes_before(p, owner, cut) ? STEADY : TRANSIENT;
   if (kind == VAR_INPUT) return STEADY;
   /* One that is made after the walk is the room for a local that the target has lost. */
- if (kind == VAR_TARGET_CHOICE) return t < cut->sides[SIDE_TARGET].first_term || (p->end_term && t >= p->end_term) ? STEADY : TRANSIENT;
+  if (kind == VAR_TARGET_CHOICE)
+    return t < cut->sides[SIDE_TARGET].first_term || (p->end_term && t >= p->end_term) ? STEADY : TRANSIENT;
   return kind == VAR_SOURCE_CHOICE && t < cut->sides[SIDE_SOURCE].first_term ? STEADY : TRANSIENT;
 }
 

@@ -345,7 +345,7 @@ Product *product_build(World *world, LinkVec *links, const RunLimits *limits) {
     if (!p->refusal) walk_side(p, SIDE_SOURCE, limits);
     if (!p->refusal && !p->reshaped) summary_finish(p);
     p->end_term = smt_term_count(p->smt);
- if (p->reshaped && walks == MOST_WALKS) product_refuse(p, "what the loops change does not settle");
+    if (p->reshaped && walks == MOST_WALKS) product_refuse(p, "what the loops change does not settle");
     if (!p->reshaped || p->refusal) return p;
   }
 }
