@@ -118,7 +118,7 @@ static void narrowing_keeps_the_answer(void **state) {
          wide = bench_flat(&b, smt_and(b.smt, formula, smt_ule(b.smt, all, smt_ones(b.smt, 5))));
     Circuit *c = circuit_new(&flat, PLENTY), *plain = circuit_new(&wide, PLENTY);
     Answer expected = circuit_enumerate(plain, PLENTY, false);
-    check(c, circuit_diagram(c, PLENTY), expected, seed);
+    check(c, circuit_diagram(c, &(uint64_t){PLENTY}), expected, seed);
     narrowed += c->inputs.count < plain->inputs.count;
     satisfiable += expected == ANSWER_SAT;
     arena_free(&b.arena);
