@@ -16,6 +16,11 @@ typedef struct {
   double deadline;
   bool trace;
   const Value *arguments; /* in place of the inputs, or NULL */
+
+  /* For each of the source's first locals, the target's that it is to stand for, or NO_LOCAL. The source then has no
+   * names to choose, and where the two do the same, their terms are the same. */
+  const uint32_t *counterparts;
+  uint32_t counterpart_count;
 } RunLimits;
 
 /* A function being run: the one under check, or a callee whose body is followed. */
@@ -79,6 +84,7 @@ struct Run {
   VEC(Step) trace;
 
   LocalVec locals;
+  Map locals_by_block; /* plus one */
   WriteVec writes, pointer_sites;
   FreeVec frees;
   AccessVec accesses;

@@ -156,7 +156,7 @@ void obligations_of_exits(Obligations *o) {
 
 Obligations obligations_between(Run *source, Run *target) {
   Obligations o = obligations_new(source, target);
-  if (smt_is_true(o.smt, source->ub)) return o;
+  if (smt_is_true(o.smt, source->ub) || run_failed(source)) return o;
   obligations_of_interface(&o);
   obligations_of_ub(&o);
   obligations_of_events(&o);

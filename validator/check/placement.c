@@ -118,8 +118,9 @@ static void name_locals(Placer *p, const uint32_t *counterparts) {
     const Local *local = &source->locals.items[k];
     if (!local_is_chosen(local)) continue;
     uint32_t number = counterparts[k] == NO_LOCAL ? target->locals.count + k : counterparts[k];
-    VEC_PUSH(p->arena, &p->guesses,
-             (Guess){smt_trunc(s, local->name, EXTERNAL_BITS), smt_const(s, EXTERNAL_BITS, number + 1)});
+    if (!smt_is_const(s, local->name))
+      VEC_PUSH(p->arena, &p->guesses,
+               (Guess){smt_trunc(s, local->name, EXTERNAL_BITS), smt_const(s, EXTERNAL_BITS, number + 1)});
     if (!local->may_be_visible && !local->may_be_captured) continue;
     Extent own = extent_of(p, source, k);
     for (uint32_t i = 0; i < k; i++) {
@@ -235,7 +236,8 @@ ForallProblem placement_problem(Run *source, Run *target) {
         VEC_PUSH(p.arena, &p.externals, *external);
       map_put(p.arena, &seen, external->block, 1);
     }
-  const uint32_t *counterparts = placement_counterparts(source, target);
+  bool given = source->limits.counterparts && source->limits.counterpart_count == source->locals.count;
+  const uint32_t *counterparts = given ? source->limits.counterparts : placement_counterparts(source, target);
   name_locals(&p, counterparts);
   place_all(&p, counterparts);
   p.problem.guesses = p.guesses.items;

@@ -121,9 +121,16 @@ static void pun(Exec *x, Lane *lane, Term where, Term enabled) {
   exec_approximate_if(x, smt_and(s, enabled, where), "a pointer and an integer share memory");
 }
 
+/* The tag under which the current instruction's access was checked against the others. */
+static const TbaaTag *checked_tag(const Exec *x) {
+  const Inst *inst = x->run->inst;
+  return inst && !inst->call && !inst->order && !(inst->flags & FLAG_VOLATILE) ? inst->tbaa : NULL;
+}
+
 static Lane read_pointer(Exec *x, const Place *place, const Type *type) {
   Smt *s = x->smt;
-  Cell cell = contents_read(x, &x->run->state, (Query){.at = *place, .size = type->bits / 8, .pointer = type});
+  Cell cell = contents_read(x, &x->run->state,
+                            (Query){.at = *place, .size = type->bits / 8, .pointer = type, .tbaa = checked_tag(x)});
   Lane lane = {cell.bits, cell.poison, cell.provenance};
   Term is_null = smt_and(s, smt_is_zero(s, cell.bits), smt_not(s, cell_holds(s, cell, HOLDS_POINTER)));
   Term punned = smt_and(s, cell_holds(s, cell, HOLDS_INTEGER), smt_not(s, is_null));
@@ -187,7 +194,7 @@ static Lane read_lane(Exec *x, const Place *start, const Type *type, uint32_t in
   } else if (layout->type->bits % 8 && is_packed(type, index)) {
     lane = read_packed(x, &place, layout);
   } else {
-    Cell cell = contents_read(x, &x->run->state, (Query){.at = place, .size = layout->span});
+    Cell cell = contents_read(x, &x->run->state, (Query){.at = place, .size = layout->span, .tbaa = checked_tag(x)});
     lane = (Lane){.bits = smt_trunc(s, cell.bits, layout->type->bits), .poison = cell.poison};
     pun(x, &lane, cell_holds(s, cell, HOLDS_POINTER), place.when);
     if (layout->type->bits % 8) check_odd_width(x, &lane, cell, layout->type->bits % 8);
@@ -255,6 +262,7 @@ static void write_value(Exec *x, const Place *start, Value value) {
     else
       store.value.bits = padded(x, store.value.bits, bytes);
     store.kind = MEM_STORE;
+    store.tbaa = checked_tag(x);
     store.at = place_after(x, *start, layout->offset);
     store.length = access_bytes(x, bytes);
     write_padding(x, start, done, layout->offset);

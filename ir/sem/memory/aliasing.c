@@ -46,7 +46,7 @@ static bool may_contain(const TbaaTag *outer, const TbaaTag *inner, const TbaaTy
   return false;
 }
 
-static bool types_differ(const TbaaTag *a, const TbaaTag *b) {
+bool aliasing_types_differ(const TbaaTag *a, const TbaaTag *b) {
   if (!a || !b || a == b) return false;
   const TbaaType *common = common_ancestor(a->access, b->access);
   return common && !may_contain(a, b, common) && !may_contain(b, a, common);
@@ -74,7 +74,7 @@ static bool exclude_each_other(const Inst *a, const Inst *b) {
 }
 
 bool aliasing_keeps_apart(const Inst *a, const Inst *b) {
-  return types_differ(a->tbaa, b->tbaa) || exclude_each_other(a, b);
+  return aliasing_types_differ(a->tbaa, b->tbaa) || exclude_each_other(a, b);
 }
 
 bool aliasing_is_invariant(const Inst *inst) {
@@ -122,7 +122,8 @@ static Term breaks_noalias(Exec *x, const Access *a, const Access *b) {
 }
 
 bool aliasing_metadata_parts(const Inst *a, const Inst *b) {
-  return types_differ(a->tbaa, b->tbaa) || excluded_by(a->scopes, b->noalias) || excluded_by(b->scopes, a->noalias);
+  return aliasing_types_differ(a->tbaa, b->tbaa) || excluded_by(a->scopes, b->noalias) ||
+         excluded_by(b->scopes, a->noalias);
 }
 
 void aliasing_record(Exec *x, Access access) {
@@ -142,7 +143,7 @@ void aliasing_record(Exec *x, Access access) {
     VEC_EACH (earlier, &run->accesses) {
       if ((!access.writes && !earlier->writes) || earlier->at.local != access.at.local) continue;
       bool certain = !access.possible && !earlier->possible && access.life == earlier->life;
-      if (certain && types_differ(inst->tbaa, earlier->inst->tbaa))
+      if (certain && aliasing_types_differ(inst->tbaa, earlier->inst->tbaa))
         run_ub_if(x, accesses_overlap(s, &access, earlier), "accesses of different !tbaa types overlap");
       else if (certain && inst != earlier->inst && scopes_differ(&access, earlier))
         run_ub_if(x, accesses_overlap(s, &access, earlier), "accesses that !noalias keeps apart overlap");

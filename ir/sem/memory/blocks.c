@@ -240,8 +240,19 @@ Term block_is_writable(Exec *x, const Place *place) {
 
 Place local_place(Exec *x, uint32_t local, Term offset) {
   Smt *s = x->smt;
-  return (Place){
-      smt_bool(s, true), smt_const(s, BLOCK_BITS, FIRST_LOCAL + local), local, offset, smt_zero(s, TAG_BITS), 1};
+  uint32_t block = local < x->run->locals.count ? x->run->locals.items[local].block : FIRST_LOCAL + local;
+  return (Place){smt_bool(s, true), smt_const(s, BLOCK_BITS, block), local, offset, smt_zero(s, TAG_BITS), 1};
+}
+
+static uint32_t number_of(const Run *run, uint32_t index) {
+  if (!run->limits.counterparts) return index;
+  uint32_t given = index < run->limits.counterpart_count ? run->limits.counterparts[index] : NO_LOCAL;
+  return given == NO_LOCAL ? run->target->locals.count + index : given;
+}
+
+static uint32_t free_block(const Run *run, uint32_t index) {
+  uint32_t block = FIRST_LOCAL + number_of(run, index);
+  return map_get(&run->locals_by_block, block) ? FIRST_LOCAL + run->target->locals.count + index : block;
 }
 
 static void choose_identity(Exec *x, Local *local, uint32_t index) {
@@ -254,7 +265,8 @@ static void choose_identity(Exec *x, Local *local, uint32_t index) {
   local->base = local->base_choice = run_choose(x, base);
   if (zeros) local->base = smt_concat(s, local->base, smt_zero(s, zeros));
   VarInfo name = {"name", EXTERNAL_BITS, .hint = HINT_BLOCK, .typical = index + 1};
-  Term number = x->side == SIDE_SOURCE ? run_choose(x, name) : smt_const(s, EXTERNAL_BITS, index + 1);
+  bool chooses = x->side == SIDE_SOURCE && !x->run->limits.counterparts;
+  Term number = chooses ? run_choose(x, name) : smt_const(s, EXTERNAL_BITS, number_of(x->run, index) + 1);
   local->name = smt_concat(s, smt_const(s, BLOCK_BITS - EXTERNAL_BITS, 2), number);
 }
 
@@ -262,17 +274,19 @@ Lane local_new(Exec *x, Local local, const Mem *contents) {
   Smt *s = x->smt;
   Run *run = x->run;
   uint32_t index = run->locals.count;
-  if (index + 2 >= 1 << EXTERNAL_BITS) {
+  if (index + 2 + (run->target ? run->target->locals.count : 0) >= 1 << EXTERNAL_BITS) {
     run_exhaust(x, "too many local blocks");
     return exec_new_value(x, local.type).lanes[0];
   }
+  local.block = free_block(run, index);
+  map_put(x->arena, &run->locals_by_block, local.block, index + 1);
   local.inst = run->inst;
   local.frame = run->frame;
   local.exists = smt_and(s, run_reached(x), local.exists ? local.exists : smt_bool(s, true));
   if (!local.name) choose_identity(x, &local, index);
   VEC_PUSH(x->arena, &run->locals, local);
   *state_edit_slot(x, index) = (Slot){contents, smt_bool(s, false), smt_bool(s, false)};
-  return (Lane){smt_zero(s, local.type->bits), smt_bool(s, false), smt_const(s, PROVENANCE_BITS, FIRST_LOCAL + index)};
+  return (Lane){smt_zero(s, local.type->bits), smt_bool(s, false), smt_const(s, PROVENANCE_BITS, local.block)};
 }
 
 void local_begin_life(Exec *x, uint32_t local, Term when) {

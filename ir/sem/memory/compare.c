@@ -33,6 +33,7 @@ static Term can_stand_for(Smt *s, const Local *source, const Local *target) {
 static Term same_block(View before, View after, const PlaceVec *a, const PlaceVec *b) {
   Smt *s = before.x->smt;
   Term same = smt_bool(s, false);
+  uint32_t plain = 0;
   VEC_EACH (p, a)
     VEC_EACH (q, b) {
       if ((p->local == NO_LOCAL) != (q->local == NO_LOCAL)) continue;
@@ -42,8 +43,9 @@ static Term same_block(View before, View after, const PlaceVec *a, const PlaceVe
         match = smt_and(s, smt_eq(s, source->name, target->name), can_stand_for(s, source, target));
       }
       same = smt_or(s, same, smt_and(s, smt_and(s, p->when, q->when), match));
+      plain += p->when == q->when && smt_is_true(s, match);
     }
-  return same;
+  return plain == a->count ? smt_bool(s, true) : same;
 }
 
 /* A constant that has no name or address of its own may be replaced by a part of another, or stand for a copy. */
@@ -81,6 +83,7 @@ static LaneDifference compare_pointers(View before, View after, const Type *type
                    : same_block(before, after, &from, &to);
   Term same = smt_and(s, smt_and(s, block, smt_eq(s, a.bits, b.bits)),
                       smt_or(s, smt_or(s, wild_a, loose_a), smt_not(s, wild_b)));
+  if (a.provenance == b.provenance && a.bits == b.bits && smt_is_true(s, block)) return (LaneDifference){no, no, no};
   /* The source's address can find any block, which only another such address can too. */
   Term finds = smt_and(s, loose_a, smt_or(s, wild_a, smt_bool(s, pointer_null_is_valid(before.x, type))));
   Term by_address = smt_or(s, smt_and(s, loose_a, smt_not(s, finds)), smt_and(s, wild_a, wild_b));

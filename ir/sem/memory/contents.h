@@ -28,6 +28,7 @@ typedef struct {
   uint8_t bits;        /* of a single byte: those whose poison counts. 0 for all */
   const Type *pointer; /* read it as part of a pointer of this type; NULL to read an integer */
   uint32_t skew;       /* how far into that pointer the bytes lie */
+  const TbaaTag *tbaa; /* of a load: a write that this rules out is passed over, since meeting it is UB */
   bool observing;      /* for a comparison of memories: bits that the comparison ignores read as zero */
   bool is_written;     /* every byte of the block has been, so a read in bounds never finds it fresh */
 } Query;
@@ -59,6 +60,7 @@ struct Mem {
 
   Lane value;       /* store; fill: a byte, or no bits for "nothing" */
   const Type *type; /* of a stored pointer */
+  const TbaaTag *tbaa;
   uint8_t odd_bits;
   Term poison_mask; /* a stored vector of odd-sized lanes is poison bit by bit */
 

@@ -37,6 +37,19 @@ static Term tag_from_outside(Exec *x, const char *name, const Term key[3], Term 
   return tag;
 }
 
+/* In the order of their blocks, which the two sides can have in common. */
+static IndexVec locals_in(Exec *x, const Reach *reach) {
+  const Local *locals = x->run->locals.items;
+  IndexVec found = {0};
+  for (uint32_t k = 0; reach && k < reach->local_count; k++) {
+    if (smt_is_false(x->smt, reach->locals[k])) continue;
+    VEC_PUSH(x->arena, &found, k);
+    for (uint32_t *at = &VEC_LAST(&found); at > found.items && locals[at[-1]].block > locals[k].block; at--)
+      at[0] = at[-1], at[-1] = k;
+  }
+  return found;
+}
+
 Lane pointer_from_outside(Exec *x, const Type *type, const char *name, const Term key[3], const Reach *reach) {
   Smt *s = x->smt;
   uint64_t plain = x->pair->global_count + run_source(x)->param_count + 1;
@@ -44,13 +57,14 @@ Lane pointer_from_outside(Exec *x, const Type *type, const char *name, const Ter
   Term offset = part(x, name, "offset", (VarInfo){.width = type->bits, .hint = HINT_OFFSET}, key);
   Term tag = reach ? tag_from_outside(x, name, key, reach->parameters) : smt_zero(s, TAG_BITS);
   Term provenance = provenance_of(s, smt_bool(s, false), tag, block);
-  for (uint32_t k = 0; reach && k < reach->local_count; k++) {
-    if (smt_is_false(s, reach->locals[k])) continue;
+  IndexVec locals = locals_in(x, reach);
+  for (uint32_t i = 0; i < locals.count; i++) {
+    uint32_t k = locals.items[i];
     Term wanted = part(x, name, "local", (VarInfo){.width = BLOCK_BITS, .hint = HINT_RARE}, key);
     /* The top bit is turned over, so that the names of locals are small numbers. */
     Term named = smt_eq(s, smt_xor(s, wanted, smt_int_min(s, BLOCK_BITS)), x->run->locals.items[k].name);
-    provenance =
-        smt_ite(s, smt_and(s, reach->locals[k], named), smt_const(s, PROVENANCE_BITS, FIRST_LOCAL + k), provenance);
+    provenance = smt_ite(s, smt_and(s, reach->locals[k], named),
+                         smt_const(s, PROVENANCE_BITS, x->run->locals.items[k].block), provenance);
   }
   return (Lane){offset, smt_bool(s, false), provenance};
 }
@@ -75,9 +89,10 @@ static void add_all_targets(Exec *x, Targets *targets, Map *seen, Term block) {
   targets->external |= low < FIRST_SEALED;
   for (uint32_t i = 0; high >= FIRST_SEALED && low < FIRST_LOCAL && i < x->pair->global_count; i++)
     if (block_of_global(x->world, x->pair->globals[i]) >= FIRST_SEALED) add_target(x, targets, seen, FIRST_SEALED + i);
-  for (uint32_t k = 0; k < x->run->locals.count && FIRST_LOCAL + k <= high; k++)
-    if (FIRST_LOCAL + k >= low && x->run->locals.items[k].kind != LOCAL_SHADOW)
-      add_target(x, targets, seen, FIRST_LOCAL + k);
+  if (high < FIRST_LOCAL) return;
+  VEC_EACH (local, &x->run->locals)
+    if (low <= local->block && local->block <= high && local->kind != LOCAL_SHADOW)
+      add_target(x, targets, seen, local->block);
 }
 
 static const Targets *targets_of(Exec *x, Term provenance) {
@@ -115,9 +130,10 @@ PlaceVec pointer_places(Exec *x, const Type *type, Lane pointer) {
                  .align = 1};
   PlaceVec places = {0};
   VEC_EACH (id, &targets->constants) {
-    if ((targets->external && *id < FIRST_SEALED) || *id >= FIRST_LOCAL + x->run->locals.count) continue;
+    place.local = *id >= FIRST_LOCAL ? (uint32_t)map_get(&x->run->locals_by_block, *id) - 1 : NO_LOCAL;
+    if ((targets->external && *id < FIRST_SEALED) || (*id >= FIRST_LOCAL && place.local == NO_LOCAL)) continue;
     place.block = smt_const(s, BLOCK_BITS, *id);
-    place.local = *id >= FIRST_LOCAL ? *id - FIRST_LOCAL : NO_LOCAL;
+
     place.when = smt_eq(s, block, place.block);
     elsewhere = smt_and(s, elsewhere, smt_not(s, place.when));
     if (!smt_is_false(s, place.when)) VEC_PUSH(x->arena, &places, place);

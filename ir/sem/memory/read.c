@@ -1,5 +1,6 @@
 /* A read walks a history back to the write that covers it. Writes whose distance is a constant are settled on the
  * spot; the others become selections. A read that a write covers only in part is split. */
+#include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/contents.h"
 #include "ir/sem/memory/reach.h"
@@ -130,6 +131,7 @@ static Cell read_anywhere(Exec *x, const Mem *mem, Query query) {
 static Cell read_copy(Exec *x, const Mem *copy, Query query, Term start) {
   uint64_t distance, align = min_u64(copy->from.align, min_u64(query.at.align, copy->at.align));
   if (smt_get_u64(x->smt, start, &distance)) align = align_after(copy->from.align, distance);
+  query.tbaa = NULL;
   query.at = copy->from;
   query.at.offset = smt_add(x->smt, copy->from.offset, start);
   query.at.align = align;
@@ -140,16 +142,17 @@ static Cell read_copy(Exec *x, const Mem *copy, Query query, Term start) {
 
 static bool same_query(const Query *a, const Query *b) {
   return a->at.block == b->at.block && a->at.offset == b->at.offset && a->at.tag == b->at.tag &&
-         a->at.align == b->at.align && a->size == b->size && a->bits == b->bits && a->pointer == b->pointer &&
-         a->skew == b->skew && a->observing == b->observing && a->is_written == b->is_written;
+         a->at.align == b->at.align && a->tbaa == b->tbaa && a->size == b->size && a->bits == b->bits &&
+         a->pointer == b->pointer && a->skew == b->skew && a->observing == b->observing &&
+         a->is_written == b->is_written;
 }
 
 /* Without the memo, each join would double the walk. */
 static Cell read_merge(Exec *x, const Mem *merge, Query query) {
-  uint64_t key = hash_add(hash_add((uintptr_t)merge, (uint64_t)query.at.block << 32 | query.at.offset),
-                          (uint64_t)query.at.tag << 32 ^ (uint64_t)query.size << 20 ^ query.at.align << 12 ^
-                              (uint64_t)query.skew << 24 ^ (uint64_t)query.bits << 2 ^ (query.pointer ? 2u : 0u) ^
-                              query.observing);
+  uint64_t key = hash_add(
+      hash_add((uintptr_t)merge + (uintptr_t)query.tbaa, (uint64_t)query.at.block << 32 | query.at.offset),
+      (uint64_t)query.at.tag << 32 ^ (uint64_t)query.size << 20 ^ query.at.align << 12 ^ (uint64_t)query.skew << 24 ^
+          (uint64_t)query.bits << 2 ^ (query.pointer ? 2u : 0u) ^ query.observing);
   const Memo *memo = map_get_pointer(&x->run->reads, key);
   if (memo && memo->mem == merge && same_query(&memo->query, &query)) return memo->cell;
   Cell first = read_from(x, merge->previous, query);
@@ -165,6 +168,7 @@ static Layer layer_of(Exec *x, const Mem *mem, const Query *query, Term rest, ui
     Term hit = smt_and(s, mem->at.when, reach_holds(x, mem->reach, &query->at));
     return smt_is_false(s, hit) ? (Layer){0} : (Layer){hit, cell_from_outside(x, query, mem->event, mem->known)};
   }
+  if (query->at.local == NO_LOCAL && aliasing_types_differ(query->tbaa, mem->tbaa)) return (Layer){0};
   uint64_t length;
   bool settled = mem->rest == rest && smt_get_u64(s, mem->length, &length);
   Overlap overlap =

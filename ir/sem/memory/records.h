@@ -37,6 +37,7 @@ typedef struct {
   const Frame *frame;
   const Type *type; /* of a pointer to it */
   const char *family;
+  uint32_t block; /* FIRST_LOCAL plus its index, unless RunLimits gives counterparts */
   Term size;
   uint64_t align;
   Term exists;
