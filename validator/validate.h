@@ -20,6 +20,7 @@ typedef struct {
   uint32_t unroll; /* the loop bound; 0 to choose and deepen it */
   bool no_undef_inputs, no_poison_inputs;
   bool uninit_poison; /* fresh memory holds poison, not undef */
+  bool exact_copies;  /* a load that is stored again may count as a copy of bytes */
   bool explain;       /* fill Result.explanation */
   DecideOptions decide;
 } CheckOptions;

@@ -111,7 +111,7 @@ struct Run {
   uint32_t scope_epoch; /* goes up when an alias scope is declared again, which makes it a new one */
   Map declared_scopes;
   Map noted_ub; /* the conditions of `ub_notes` */
-  Map windows, steps_in_bounds;
+  Map windows, steps_in_bounds, loaded;
   VEC(Window *) grown_windows;
   Map constants, targets, reads, round_trips;
   uint32_t *shadows; /* by parameter: the local that tracks what it has initialised, plus one */

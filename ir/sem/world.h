@@ -40,6 +40,7 @@ struct World {
   uint32_t offset_bits; /* of every offset into a block's contents */
 
   bool no_poison_inputs, uninit_poison;
+  bool exact_copies; /* ir/sem/memory/exact_copy.c */
   FloatMode floats;
   bool open_vscale; /* as a number, vscale is an input, whatever size the scalable types were given */
   Follow follow;

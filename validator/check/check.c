@@ -209,10 +209,20 @@ bool check_may_loop(Check *c) {
          world_cfg(c->world, sides[SIDE_TARGET])->has_loops;
 }
 
-Outcome check_pair(Check *c) {
+static Outcome check_as_read(Check *c) {
   Outcome outcome = check_may_loop(c) ? loops_check(c) : check_attempt(c, attempt_new(c, 1, 1));
   if (outcome.result.verdict != VERDICT_CORRECT && outcome.result.verdict != VERDICT_BOUNDED) return outcome;
   if (!outcome.by_induction && outcome.runs[SIDE_SOURCE] && check_is_vacuous(c, outcome.runs[SIDE_SOURCE]))
     outcome.result.warning = "the source is undefined on every input, so any target refines it";
   return c->options->no_undef_inputs ? outcome : check_undef_inputs(c, outcome);
+}
+
+Outcome check_pair(Check *c) {
+  const uint32_t *copies = c->world->survey.copies;
+  c->world->exact_copies = c->options->exact_copies && copies[SIDE_SOURCE] > copies[SIDE_TARGET];
+  Outcome outcome = check_as_read(c);
+  if (!c->world->exact_copies || outcome.result.verdict != VERDICT_INCORRECT) return outcome;
+  json_decref(outcome.result.counterexample);
+  c->world->exact_copies = false;
+  return check_as_read(c);
 }

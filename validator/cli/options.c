@@ -201,6 +201,7 @@ bool options_prepare_checks(Options *options) {
       .unroll = options->unroll,
       .no_undef_inputs = options->no_undef_inputs,
       .no_poison_inputs = options->no_poison_inputs,
+      .exact_copies = options->exact_copies,
       .uninit_poison = options->uninit == 1,
       .explain = options->verbose,
       .decide = {.solvers = solvers_new(options->arena, options->solver, &error),

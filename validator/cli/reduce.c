@@ -42,6 +42,7 @@ static json_t *failure_in_store(Options *options) {
   const char *settings = json_text(failure, "options");
   options->no_undef_inputs |= strstr(settings, "--disable-undef-input") != NULL;
   options->no_poison_inputs |= strstr(settings, "--disable-poison-input") != NULL;
+  options->exact_copies |= strstr(settings, "--exact-copies") != NULL;
   options->uninit |= strstr(settings, "--uninit=poison") != NULL;
   options->bidirectional |= strstr(settings, "--bidirectional") != NULL;
   bool lacks_opt = strstr(settings, "--opt=") && !options->opt;

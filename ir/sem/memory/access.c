@@ -345,6 +345,7 @@ static Value load(Exec *x, Request request, const Type *type) {
     VEC_EACH (place, &places)
       if (place->local == NO_LOCAL)
         run_ub_if(x, smt_and(x->smt, place->when, sem_is_device(x, place)), "a plain load from a device");
+  exact_copy_note_load(x, &places);
   Value r = access_read(x, &places, type);
   if (aliasing_is_invariant(inst)) check_invariant(x, &places, r);
   return r;
@@ -353,7 +354,7 @@ static Value load(Exec *x, Request request, const Type *type) {
 static void store(Exec *x, Request request, Value value) {
   request.kind = ACCESS_WRITE;
   PlaceVec places = access_check(x, request);
-  access_write(x, &places, value);
+  if (!exact_copy_store(x, &places)) access_write(x, &places, value);
 }
 
 Value exec_load(Exec *x, Lane pointer, const Type *type, uint64_t align, Term enabled) {

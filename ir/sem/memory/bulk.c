@@ -16,14 +16,18 @@ void bulk_fill(Exec *x, Span to, Lane byte, Term length) {
 }
 
 void bulk_copy_places(Exec *x, const PlaceVec *to, const PlaceVec *from, Term length) {
-  State before = state_snapshot(x);
+  State now = state_snapshot(x);
+  bulk_copy_from(x, to, from, &now, length);
+}
+
+void bulk_copy_from(Exec *x, const PlaceVec *to, const PlaceVec *from, const State *then, Term length) {
   VEC_EACH (destination, to)
     VEC_EACH (source, from) {
       Mem copy = {.kind = MEM_COPY,
                   .at = *destination,
                   .length = length,
                   .from = *source,
-                  .other = contents_of(x, &before, source)};
+                  .other = contents_of(x, then, source)};
       copy.at.when = smt_and(x->smt, destination->when, source->when);
       contents_write(x, copy);
     }
