@@ -23,7 +23,8 @@ Frame *frame_new(Exec *x, const Function *function) {
 
 static void define(Exec *x, const Inst *inst, Value value) {
   Run *run = x->run;
-  run->frame->values[inst->reg] = value;
+  Watcher watcher = run->limits.watcher;
+  run->frame->values[inst->reg] = watcher.see && !run_failed(run) ? watcher.see(watcher.context, x, value) : value;
   /* What comes out of memory or through a phi shares its undef variables with what stays there. */
   run->frame->used[inst->reg] = inst->opcode == INST_LOAD || inst->opcode == INST_PHI || inst->call;
 }

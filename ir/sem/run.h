@@ -10,11 +10,18 @@
 #include "ir/sem/memory/records.h"
 #include "ir/sem/world.h"
 
+/* Is shown each instruction's value, and gives the one to go on with. */
+typedef struct {
+  Value (*see)(void *context, Exec *x, Value value);
+  void *context;
+} Watcher;
+
 typedef struct {
   uint32_t unroll; /* turns of a loop that depend on a condition; the others cost only steps */
   uint64_t steps;  /* instructions, after which every turn counts */
   double deadline;
   bool trace;
+  Watcher watcher;
   const Value *arguments; /* in place of the inputs, or NULL */
 
   /* For each of the source's first locals, the target's that it is to stand for, or NO_LOCAL. The source then has no

@@ -5,7 +5,7 @@
 #include "ir/sem/float/float.h"
 #include "ir/sem/memory/blocks.h"
 #include "support/clock.h"
-#include "validator/check/placement.h"
+#include "validator/check/compare.h"
 #include "validator/loops/loops.h"
 #include "validator/witness/witness.h"
 
@@ -90,41 +90,9 @@ static Decision make_sure(Check *c, Obligations *o, ForallProblem *problem, Mode
                     .why = arena_printf(c->arena, "the only difference found depends on %s", doubt)};
 }
 
-static Decision decide_runs(Check *c, Outcome *outcome, Obligations *o, ForallProblem *problem) {
-  Run *source = outcome->runs[SIDE_SOURCE], *target = outcome->runs[SIDE_TARGET];
-  *o = obligations_between(source, target);
-  if (run_failed(source) || run_failed(target)) return (Decision){.answer = ANSWER_UNKNOWN};
-  Term broken = obligations_broken(o);
-  *problem = placement_problem(source, target);
-  problem->bad = broken;
-  return forall_solve(c->decider, problem, outcome->attempt.limits[SIDE_SOURCE].deadline);
-}
-
-static bool names_locals(const Run *source) {
-  VEC_EACH (local, &source->locals)
-    if (local_is_chosen(local) && (local->may_be_visible || local->may_be_captured)) return true;
-  return false;
-}
-
-/* The likeliest pairing of locals is tried alone first, by a run of the source that has it built in. Only if that
- * fails is the source left to choose. */
-static Decision decide_by_pairing(Check *c, Outcome *outcome, Obligations *o, ForallProblem *problem) {
-  Run *source = outcome->runs[SIDE_SOURCE], *target = outcome->runs[SIDE_TARGET];
-  if (!c->world->replay && names_locals(source)) {
-    RunLimits limits = source->limits;
-    limits.counterparts = placement_counterparts(source, target);
-    limits.counterpart_count = source->locals.count;
-    outcome->runs[SIDE_SOURCE] = run_function(c->world, SIDE_SOURCE, &limits, target);
-    Decision decision = decide_runs(c, outcome, o, problem);
-    if (decision.answer != ANSWER_SAT) return decision;
-    outcome->runs[SIDE_SOURCE] = source;
-  }
-  return decide_runs(c, outcome, o, problem);
-}
-
 /* Leaves the outcome's result for the caller to fill in if there is a counterexample. */
 static Model *compare_runs(Check *c, Outcome *outcome, Obligations *o, ForallProblem *problem) {
-  Decision decision = decide_by_pairing(c, outcome, o, problem);
+  Decision decision = check_compare(c, outcome, o, problem);
   if (gave_up(c, outcome)) return NULL;
   if (decision.answer == ANSWER_SAT) decision = make_sure(c, o, problem, decision.model, outcome);
   if (decision.answer == ANSWER_SAT) return decision.model;

@@ -262,8 +262,17 @@ static void choose_identity(Exec *x, Local *local, uint32_t index) {
   uint64_t plain = bits < 24 ? 0x8000 + ((uint64_t)index << 8) : 0x60000000 + ((uint64_t)index << 16);
   VarInfo base = {"address", bits - zeros, .hint = HINT_BASE, .typical = plain >> zeros,
                   .origin = hash_text("address")};
-  local->base = local->base_choice = run_choose(x, base);
+  local->base = local->base_variable = local->base_choice = run_choose(x, base);
   if (zeros) local->base = smt_concat(s, local->base, smt_zero(s, zeros));
+  const Run *target = x->run->limits.counterparts ? x->run->target : NULL;
+  const Local *twin = target && number_of(x->run, index) < target->locals.count
+                          ? &target->locals.items[number_of(x->run, index)]
+                          : NULL;
+  if (twin && twin->type == local->type && twin->align >= local->align && twin->size == local->size &&
+      (twin->address_used || twin->may_be_captured)) {
+    local->base = twin->base;
+    local->base_variable = twin->base_variable;
+  }
   VarInfo name = {"name", EXTERNAL_BITS, .hint = HINT_BLOCK, .typical = index + 1};
   bool chooses = x->side == SIDE_SOURCE && !x->run->limits.counterparts;
   Term number = chooses ? run_choose(x, name) : smt_const(s, EXTERNAL_BITS, number_of(x->run, index) + 1);

@@ -139,7 +139,7 @@ Term reach_expose_integers(Exec *x, Value value, Term when) {
   TermVec inside = smt_subterms(s, &scratch, roots.items, roots.count, VAR_SOURCE_CHOICE | VAR_TARGET_CHOICE);
   for (uint32_t k = 0; k < x->run->locals.count; k++) {
     const Local *local = &x->run->locals.items[k];
-    if (!local->exposed || (local->base_choice && !mentions(&inside, local->base_choice))) continue;
+    if (!local->exposed || (local->base_variable && !mentions(&inside, local->base_variable))) continue;
     if (!state_slot(x, &x->run->state, k).contents) continue;
     Slot *slot = state_edit_slot(x, k);
     slot->escaped = smt_or(s, slot->escaped, when);

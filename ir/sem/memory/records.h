@@ -44,7 +44,8 @@ typedef struct {
 
   /* What the outside knows it by. The target's locals have constants, and the source picks names to match them. */
   Term name;
-  Term base, base_choice; /* the address, and the variable in it */
+  Term base, base_variable; /* the address, and the variable in it; NO_TERM where a callee picks it */
+  Term base_choice;         /* that variable, or an idle one where the address is the counterpart's */
   bool address_used, exposed, may_be_visible;
   bool may_be_captured; /* the outside can learn its address, or keep a pointer to it */
   VEC(State) births;    /* the states in which its lifetime began */
