@@ -30,7 +30,7 @@ static uint32_t kept_apart(const Product *p, const Access *a, const Access *b) {
   if (smt_is_const(s, a->at.block) && smt_is_const(s, b->at.block) && a->at.block != b->at.block) return 0;
   bool same_tag = a->at.tag == b->at.tag && smt_is_const(s, a->at.tag);
   bool restricted = !same_tag && (is_restricted(p, SIDE_TARGET, a->at.tag) || is_restricted(p, SIDE_TARGET, b->at.tag));
-  return (aliasing_metadata_parts(a->inst, b->inst) ? BY_METADATA : 0u) | (restricted ? BY_PARAMETER : 0u);
+  return (aliasing_keeps_apart(a->inst, b->inst) ? BY_METADATA : 0u) | (restricted ? BY_PARAMETER : 0u);
 }
 
 static bool same_scopes(ScopeList a, ScopeList b) {

@@ -54,9 +54,8 @@ bool exact_copy_store(Exec *x, const PlaceVec *places);
 
 /* aliasing.c: adds the UB of an access that breaks noalias, !tbaa or !noalias with an earlier one, and records it. */
 void aliasing_record(Exec *x, Access access);
-bool aliasing_metadata_parts(const Inst *a, const Inst *b); /* it may say that their accesses never meet */
-void aliasing_record_possible(Exec *x, Access access);      /* a callee's, or a volatile one */
-bool aliasing_keeps_apart(const Inst *a, const Inst *b);    /* by their metadata */
+void aliasing_record_possible(Exec *x, Access access);   /* a callee's, or a volatile one */
+bool aliasing_keeps_apart(const Inst *a, const Inst *b); /* by their metadata */
 bool aliasing_types_differ(const TbaaTag *a, const TbaaTag *b);
 bool aliasing_is_invariant(const Inst *inst);
 Term accesses_overlap(Smt *s, const Access *a, const Access *b);

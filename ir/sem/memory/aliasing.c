@@ -121,11 +121,6 @@ static Term breaks_noalias(Exec *x, const Access *a, const Access *b) {
   return smt_and(s, either, smt_ne(s, a->at.tag, b->at.tag));
 }
 
-bool aliasing_metadata_parts(const Inst *a, const Inst *b) {
-  return aliasing_types_differ(a->tbaa, b->tbaa) || excluded_by(a->scopes, b->noalias) ||
-         excluded_by(b->scopes, a->noalias);
-}
-
 void aliasing_record(Exec *x, Access access) {
   Smt *s = x->smt;
   Run *run = x->run;
