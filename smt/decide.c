@@ -145,7 +145,20 @@ static Answer take_steps(Problem *p, uint32_t start, uint32_t end, uint32_t pati
   return ANSWER_UNKNOWN;
 }
 
+/* The first steps, up to the first goal that they leave open. */
+static Answer try_first_steps(Problem *p) {
+  Answer answer = take_steps(p, 0, FIRST_STEPS, 0);
+  for (uint32_t i = 0; i < p->goals.count && answer == ANSWER_UNKNOWN; i++) {
+    Goal *g = p->goals.items[i];
+    if (g->twin) follow_twin(p, g);
+    if (start_over(p, g, 0)) return ANSWER_SAT;
+    if (!g->refuted) return ANSWER_UNKNOWN;
+  }
+  return answer == ANSWER_SAT ? ANSWER_SAT : ANSWER_UNSAT;
+}
+
 static Answer climb(Problem *p, uint32_t steps) {
+  if (steps == FIRST_STEPS) return try_first_steps(p);
   static const uint32_t landings[] = {CHEAP_STEPS, LOCAL_STEPS, STEP_COUNT};
   Answer answer = ANSWER_UNKNOWN;
   for (uint32_t i = 0, start = 0; start < steps && answer == ANSWER_UNKNOWN; i++) {

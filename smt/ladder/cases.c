@@ -81,12 +81,24 @@ static Term conjunction(Smt *s, const Term *facts, uint32_t count) {
   return all;
 }
 
-/* On the condition of the outermost selection. */
+/* The selection with the longest way down. */
+static Term outermost_selection(Smt *s, Term formula) {
+  Arena scratch = {0};
+  Flat flat = {.smt = s, .arena = &scratch};
+  flat_add(&flat, formula);
+  uint32_t *heights = ARENA_ARRAY(&scratch, uint32_t, flat.nodes.count), best = 0;
+  for (uint32_t i = 1; i < flat.nodes.count; i++) {
+    const FlatNode *node = &flat.nodes.items[i];
+    heights[i] = 1 + max_u32(heights[node->args[0]], max_u32(heights[node->args[1]], heights[node->args[2]]));
+    if (node->op == OP_ITE && heights[i] > heights[best]) best = i;
+  }
+  Term selection = flat.nodes.items[best].term;
+  arena_free(&scratch);
+  return selection;
+}
+
 static bool split_on_guard(Smt *s, Arena *arena, Case c, CaseVec *cases) {
-  TermVec terms = c.splits++ < MOST_GUARDS ? smt_subterms(s, arena, &c.formula, 1, VAR_ALL) : (TermVec){0};
-  Term outermost = NO_TERM;
-  VEC_EACH (t, &terms)
-    if (op_of(s, *t) == OP_ITE && width_of(s, *t) > 1) outermost = *t;
+  Term outermost = c.splits++ < MOST_GUARDS ? outermost_selection(s, c.formula) : NO_TERM;
   for (uint32_t side = 0; side < 2 && outermost; side++) {
     Term condition = arg_of(s, outermost, 0);
     TermVec facts = algebra_simplify(s, arena, (Term[]){c.formula, side ? smt_not(s, condition) : condition}, 2);
@@ -95,11 +107,11 @@ static bool split_on_guard(Smt *s, Arena *arena, Case c, CaseVec *cases) {
   return outermost;
 }
 
-static Answer by_cases(Problem *p, Goal *g, bool (*split_case)(Smt *, Arena *, Case, CaseVec *)) {
+static Answer by_cases(Problem *p, Goal *g, uint32_t facts, bool (*split_case)(Smt *, Arena *, Case, CaseVec *)) {
   Smt *s = p->smt;
   if (!s->rewriter) return ANSWER_UNKNOWN;
   Arena scratch = {0};
-  Case whole = {.formula = conjunction(s, g->facts.items, g->near)};
+  Case whole = {.formula = conjunction(s, g->facts.items, facts)};
   uint64_t size = smt_subterms(s, &scratch, &whole.formula, 1, VAR_ALL).count;
   uint64_t each = EFFORT_OF_CASE + EFFORT_OF_NODE * size, left = p->effort / each;
   CaseVec cases = {0};
@@ -117,9 +129,9 @@ static Answer by_cases(Problem *p, Goal *g, bool (*split_case)(Smt *, Arena *, C
     left -= cost;
   }
   arena_free(&scratch);
-  g->used = g->near;
+  g->used = facts;
   return answer;
 }
 
-Answer step_cases(Problem *p, Goal *g) { return by_cases(p, g, split_on_value); }
-Answer step_guards(Problem *p, Goal *g) { return by_cases(p, g, split_on_guard); }
+Answer step_cases(Problem *p, Goal *g) { return by_cases(p, g, g->near, split_on_value); }
+Answer step_guards(Problem *p, Goal *g) { return by_cases(p, g, g->related, split_on_guard); }

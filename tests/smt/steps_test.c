@@ -61,8 +61,8 @@ static void each_side_of_a_branch_is_a_case(void **state) {
   (void)state;
   Bench b;
   bench_open(&b, true, NULL, 32);
-  b.options.disabled = all_but(STAGE_CASES) & all_but(STAGE_SPLIT);
-#define GUARDED(guard) "(ne (ite " guard " z (xor (srem x 77) y)) (ite " guard " z (xor (urem x 77) y)))"
+  b.options.disabled = all_but(STAGE_CASES);
+#define GUARDED(guard) "(ne (udiv (ite " guard " z (srem x 77)) y) (udiv (ite " guard " z (urem x 77)) y))"
   assert_int_equal(bench_decide(&b, term_parse(&b.scope, GUARDED("(slt x 0)"))).answer, ANSWER_UNSAT);
   assert_int_equal(bench_decide(&b, term_parse(&b.scope, GUARDED("(slt x -1)"))).answer, ANSWER_UNKNOWN);
   arena_free(&b.arena);

@@ -69,7 +69,8 @@ static Term value_of(Encoder *e, Term t) {
     Form f = map_get_pointer(&e->forms[sign], t);
     if (!f || !form_is_live(p, f)) continue;
     simplex_value(p, f, p->value);
-    return big_to_term(e->s, width_of(e->s, t), mpq_numref(p->value));
+    mpz_fdiv_q(p->scratch[0], mpq_numref(p->value), mpq_denref(p->value));
+    return big_to_term(e->s, width_of(e->s, t), p->scratch[0]);
   }
   return NO_TERM;
 }
@@ -194,15 +195,17 @@ static IntegerResult prove(Smt *s, const TermVec *facts, uint32_t first, int64_t
   encode_deferred(&proof.encoder);
 
   IntegerResult result = {.answer = ANSWER_UNKNOWN};
-  while (search(&p)) {
+  /* Making a solution whole is dear, and is put off while a rounded one still teaches something. */
+  for (bool whole = false; search(&p, whole);) {
     if (!proof.values) {
       flat_add_roots(&proof.flat, facts->items + first, facts->count - first);
       proof.values = ARENA_ARRAY(&p.arena, Term, proof.flat.nodes.count);
     }
     Model *model = run_solution(&proof);
-    if (refine(&proof)) continue;
-    if (satisfies(model, facts)) result = (IntegerResult){ANSWER_SAT, .model = model};
-    break;
+    bool refined = refine(&proof);
+    if (!refined && satisfies(model, facts)) result = (IntegerResult){ANSWER_SAT, .model = model};
+    if (result.model || (!refined && whole)) break;
+    whole = !refined;
   }
   if (p.refuted && !p.gave_up) result = (IntegerResult){ANSWER_UNSAT, .used = proof.reach};
   result.exhausted = p.work <= 0;
@@ -223,7 +226,7 @@ IntegerResult algebra_by_integers(Smt *s, const TermVec *facts, uint32_t first, 
 
 static bool is_impossible(Prover *p, Lit l) {
   p->supposed = l;
-  if (!prop(p, l)->assigned) search(p);
+  if (!prop(p, l)->assigned) search(p, true);
   search_leave(p);
   return !p->gave_up && lit_holds(p, l ^ 1);
 }

@@ -198,9 +198,9 @@ static inline bool lit_holds(const Prover *p, Lit l) { return prop(p, l)->assign
 /* Lets the clause propagate. Returns what is left of it for a solution to satisfy, or NULL. */
 Clause *search_add(Prover *p, const Lit *lits, uint32_t count);
 
-/* Whether there is a solution in whole numbers that no lemma on products rules out, and in which `supposed` holds. It
- * stays until search_leave. */
-bool search(Prover *p);
+/* Whether there is a solution, in whole numbers if need be, that no lemma on products rules out, and in which
+ * `supposed` holds. It stays until search_leave. */
+bool search(Prover *p, bool whole);
 void search_leave(Prover *p);
 
 /* ---- What the simplex method does not see ---- */

@@ -271,7 +271,7 @@ static bool branch(Prover *p) {
   return true;
 }
 
-bool search(Prover *p) {
+bool search(Prover *p, bool whole) {
   p->searches++;
   for (uint32_t conflicts = 0, restart = FIRST_RESTART; !p->refuted && !p->gave_up;) {
     const Clause *conflict = propagate(p);
@@ -290,7 +290,7 @@ bool search(Prover *p) {
       VEC_PUSH(&p->arena, &p->agenda, clause_new(p, &p->supposed, 1));
     } else if (choice != LIT_TRUE)
       decide(p, choice ^ !guess(p, choice, GUESS_DEPTH));
-    else if (!refine_products(p) && !branch(p))
+    else if (!refine_products(p) && (!whole || !branch(p)))
       return !p->gave_up;
   }
   return false;
