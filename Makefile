@@ -23,7 +23,9 @@ INCLUDES := -I. -isystem $(LLVM_INCLUDE) -D_GNU_SOURCE
 LIBS := -lsqlite3 -ljansson -lgmp -lcadical -lm
 LINKER := $(if $(wildcard $(LLVM_BINDIR)/ld.lld),-B$(LLVM_BINDIR) -fuse-ld=lld)
 LINK := $(CXX) $(LDFLAGS) $(SANITIZERS) $(LINKER) -Wl,--as-needed -Wl,--build-id -L$(LLVM_LIBDIR)
-SHARED_LIBS = -Wl,-rpath,$(LLVM_LIBDIR) $(shell $(LLVM_CONFIG) --libs --system-libs) $(LIBS)
+# Where the library itself lies: on Debian, the links to it belong to a package that only the build needs.
+LLVM_RPATH := $(or $(dir $(realpath $(LLVM_LIBDIR)/libLLVM.so)),$(LLVM_LIBDIR))
+SHARED_LIBS = -Wl,-rpath,$(LLVM_RPATH) $(shell $(LLVM_CONFIG) --libs --system-libs) $(LIBS)
 STATIC_LIBS = -static -no-pie -Wl,--gc-sections $(shell $(LLVM_CONFIG) --link-static --libs $(LLVM_COMPONENTS)) \
   $(LIBS) -lz -lzstd
 
