@@ -85,7 +85,7 @@ $(BUILD)/validator/report/html.c.o: validator/report/report.css
 $(BUILD)/tests/wrong_passes.so: tests/pipeline/wrong_passes.cpp $(BUILD)/llvm-choice
 	@mkdir -p $(@D)
 	$(CXX) -std=c++17 -fno-exceptions -fno-rtti $(INCLUDES) -shared -fPIC $< -o $@
-$(filter $(BUILD)/tests/pipeline/%,$(TESTS)): | $(BUILD)/tests/wrong_passes.so
+$(filter $(BUILD)/tests/pipeline/% %/fields_test,$(TESTS)): | $(BUILD)/tests/wrong_passes.so
 
 test: $(BUILD)/irvalidate $(TESTS)
 	@IRVALIDATE=$(BUILD)/irvalidate scripts/run-tests $(TESTS)

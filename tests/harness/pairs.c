@@ -19,6 +19,13 @@ void write_pair(Sandbox *box, const char *file, PairKind kind, int number) {
   sandbox_write(box, file, pair_text(box, kind, number, ""));
 }
 
+const char collatz_pair[] =
+    "define i64 @src(i64 noundef %x) {\ne:\n  %s = or i64 %x, 1\n  br label %l\nl:\n"
+    "  %n = phi i64 [%s, %e], [%next, %l]\n  %odd = trunc i64 %n to i1\n  %t = mul i64 %n, 3\n"
+    "  %up = add i64 %t, 1\n  %down = lshr i64 %n, 1\n  %next = select i1 %odd, i64 %up, i64 %down\n"
+    "  %end = icmp ule i64 %n, 1\n  br i1 %end, label %r, label %l\nr:\n  ret i64 0\n}\n"
+    "define i64 @tgt(i64 noundef %x) {\n  ret i64 0\n}\n";
+
 void write_hanging_solver(Sandbox *box) {
   sandbox_write(box, "boolector",
                 "#!/bin/sh\ncase $* in *version*) echo 1.5.118; exit;; esac\nsleep 600 &\necho $! >>pids\nwait\n");

@@ -8,6 +8,8 @@ typedef enum { PAIR_RIGHT, PAIR_WRONG, PAIR_UNSUPPORTED } PairKind;
 /* @src and @tgt, with `suffix` after their names. The source depends on `number` alone. */
 const char *pair_text(Sandbox *box, PairKind kind, int number, const char *suffix);
 void write_pair(Sandbox *box, const char *file, PairKind kind, int number);
+/* It is right only if Collatz's conjecture is, so it stays `bounded`. */
+extern const char collatz_pair[];
 
 /* Writes "hard.ll", which under HARD_FLAGS goes to "./boolector": a script whose child, named in "pids", hangs. */
 void write_hanging_solver(Sandbox *box);

@@ -151,12 +151,7 @@ static void test_flags_that_change_the_question(void **state) {
 
 static void test_unroll_gives_a_bound(void **state) {
   Sandbox *box = *state;
-  sandbox_write(box, "p.ll", /* Collatz's conjecture */
-                "define i64 @src(i64 noundef %x) {\ne:\n  %s = or i64 %x, 1\n  br label %l\nl:\n"
-                "  %n = phi i64 [%s, %e], [%next, %l]\n  %odd = trunc i64 %n to i1\n  %t = mul i64 %n, 3\n"
-                "  %up = add i64 %t, 1\n  %down = lshr i64 %n, 1\n  %next = select i1 %odd, i64 %up, i64 %down\n"
-                "  %end = icmp ule i64 %n, 1\n  br i1 %end, label %r, label %l\nr:\n  ret i64 0\n}\n"
-                "define i64 @tgt(i64 noundef %x) {\n  ret i64 0\n}\n");
+  sandbox_write(box, "p.ll", collatz_pair);
   Ran ran = IRVALIDATE(box, "--json", "--db=irvalidate.db", "--unroll=2", "--timeout=100", "--verbose", "p.ll");
   assert_status(ran, 3);
   assert_contains(ran.out, "\"verdict\":\"bounded\"");
@@ -167,7 +162,8 @@ static void test_unroll_gives_a_bound(void **state) {
 static void test_flags_that_look_inside(void **state) {
   Sandbox *box = *state;
   write_hanging_solver(box);
-  Ran ran = IRVALIDATE(box, only_the_solver(box), "--dump-smt=queries", "--stats", "--timeout=100", "hard.ll");
+  Ran ran = IRVALIDATE(box, only_the_solver(box), "--solver=boolector", "--dump-smt=queries", "--stats",
+                       "--timeout=100", "hard.ll");
   assert_status(ran, 0);
   assert_contains(ran.out, "@src: correct (boolector)");
   assert_contains(ran.out, "\nsolver ");
