@@ -3,10 +3,10 @@
 #include <assert.h>
 #include <string.h>
 
-#include "support/hash.h"
-
-static MapEntry *slot(const Map *map, uint64_t key) {
-  uint32_t mask = map->capacity - 1, i = (uint32_t)hash_mix(key) & mask;
+/* Most keys are terms, whose neighbours are looked up next, so each four in a row share a cache line. */
+static inline MapEntry *slot(const Map *map, uint64_t key) {
+  uint64_t group = (key >> 2 ^ key >> 34) * 0x9e3779b97f4a7c15;
+  uint32_t mask = map->capacity - 1, i = (uint32_t)(group >> __builtin_clzll(mask) ^ (key & 3));
   while (map->entries[i].value && map->entries[i].key != key)
     i = (i + 1) & mask;
   return &map->entries[i];

@@ -72,36 +72,53 @@ Machine *machine_new(const Flat *flat, bool keep_all) {
 
 /* ---- Unknown functions ---- */
 
-static Draw start_draw(const Machine *m, const FlatNode *node, uint32_t lane) {
-  uint64_t style = m->styles[lane];
-  return (Draw){&m->pool, smt_var_info(m->flat->smt, node->term), style, hash_add(style, node->aux), 1};
+/* A function to bytes is memory, and its last argument an offset. Each run draws it in words of one size, so that a
+ * load meets corner values as an argument does. */
+static uint64_t memory_byte(Draw draw, uint64_t offset) {
+  static const VarInfo words[] = {{.width = 8},
+                                  {.width = 16},
+                                  {.width = 32},
+                                  {.width = 32},
+                                  {.width = 64},
+                                  {.width = 64},
+                                  {.width = 32, .hint = HINT_FLOAT},
+                                  {.width = 64, .hint = HINT_FLOAT}};
+  draw.info = &words[draw.style >> 10 & 7];
+  uint64_t within = offset % (draw.info->width / 8);
+  if (draw.style >> 4 & 7) draw.hash = hash_add(draw.hash, offset - within);
+  return draw_word(&draw, 0) >> 8 * within & 0xff;
 }
 
-/* In one run of eight, each function is a constant: memory is then all zeros or all ones now and then. */
-static void add_argument(Draw *draw, uint64_t word, bool first) {
-  if (first) draw->first_argument = word;
-  if (draw->style >> 4 & 7) draw->hash = hash_add(draw->hash, word);
+/* The words of each argument lie `stride` apart, and so do the result's. In one run of eight, each function is a
+ * constant: memory is then all zeros or all ones now and then. */
+static void apply_once(const Machine *m, const FlatNode *node, uint64_t style, const uint64_t *const args[3],
+                       uint64_t *result, size_t stride) {
+  Draw draw = {&m->pool, smt_var_info(m->flat->smt, node->term), style, hash_add(style, node->aux), 1};
+  bool memory = node->width == 8 && node->arity > 1 && draw.info->hint == HINT_INT;
+  if (node->arity) draw.first_argument = *args[0];
+  for (uint32_t k = 0; k + memory < node->arity && style >> 4 & 7; k++)
+    for (uint32_t word = 0; word < word_count(flat_arg_width(m->flat, node, k)); word++)
+      draw.hash = hash_add(draw.hash, args[k][word * stride]);
+  if (memory) *result = memory_byte(draw, *args[node->arity - 1]);
+  for (uint32_t word = 0; word < word_count(node->width) && !memory; word++)
+    result[word * stride] = draw_word(&draw, word);
 }
 
 static void apply(const Machine *m, const FlatNode *node, Row *result) {
   for (uint32_t lane = 0; lane < SIM_LANES; lane++) {
-    Draw draw = start_draw(m, node, lane);
-    for (uint32_t k = 0; k < node->arity; k++)
-      for (uint32_t word = 0; word < word_count(flat_arg_width(m->flat, node, k)); word++)
-        add_argument(&draw, machine_rows(m, node->args[k])[word][lane], !k && !word);
-    for (uint32_t word = 0; word < word_count(node->width); word++)
-      result[word][lane] = draw_word(&draw, word);
+    const uint64_t *args[3];
+    for (uint32_t k = 0; k < 3; k++)
+      args[k] = &(*machine_rows(m, node->args[k]))[lane];
+    apply_once(m, node, m->styles[lane], args, &(*result)[lane], SIM_LANES);
   }
 }
 
 static Term apply_to_constants(const Machine *m, const FlatNode *node, const Term *values, uint32_t lane) {
-  Draw draw = start_draw(m, node, lane);
+  const uint64_t *args[3] = {NULL};
   for (uint32_t k = 0; k < node->arity; k++)
-    for (uint32_t word = 0; word < word_count(flat_arg_width(m->flat, node, k)); word++)
-      add_argument(&draw, smt_const_words(m->flat->smt, values[node->args[k]])[word], !k && !word);
+    args[k] = smt_const_words(m->flat->smt, values[node->args[k]]);
   uint64_t *words = ARENA_ARRAY(m->flat->arena, uint64_t, word_count(node->width));
-  for (uint32_t word = 0; word < word_count(node->width); word++)
-    words[word] = draw_word(&draw, word);
+  apply_once(m, node, m->styles[lane], args, words, 1);
   return smt_const_from_words(m->flat->smt, node->width, words);
 }
 

@@ -75,11 +75,21 @@ static void the_search_finds_what_chance_would_not(void **state) {
   arena_free(&b.arena);
 }
 
+static void memory_is_drawn_in_words(void **state) {
+  (void)state;
+  Bench b;
+  bench_open(&b, false, NULL, 8);
+#define WORD(at) "(concat (g x (add " at " 3)) (g x (add " at " 2)) (g x (add " at " 1)) (g x " at "))"
+  assert_true(finds(&b, term_parse(&b.scope, "(and (eq " WORD("0") " min:32) (eq " WORD("16") " max:32))")));
+  arena_free(&b.arena);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(lanes_agree_with_folding),
       cmocka_unit_test(float_lanes_agree_with_folding),
       cmocka_unit_test(the_search_finds_what_chance_would_not),
+      cmocka_unit_test(memory_is_drawn_in_words),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
