@@ -56,12 +56,13 @@ static Term is_uncovered(Product *p, const Access *access, uint32_t promises) {
   Term byte = smt_add(s, access->at.offset, distance), block = public_block(p->runs[SIDE_TARGET], &access->at);
   VEC_EACH (own, &p->runs[SIDE_SOURCE]->accesses) {
     if ((access->writes && !own->writes) || (own->at.local == NO_LOCAL) != (access->at.local == NO_LOCAL)) continue;
-    if (promises & BY_METADATA && !same_metadata(p, own->inst, access->inst)) continue;
+    bool lives_again = own->at.local != NO_LOCAL && p->runs[SIDE_SOURCE]->locals.items[own->at.local].births.count > 1;
+    if (own->possible || (promises & BY_METADATA && (lives_again || !same_metadata(p, own->inst, access->inst))))
+      continue;
     Term covers = smt_and(s, smt_eq(s, public_block(p->runs[SIDE_SOURCE], &own->at), block),
                           smt_ult(s, smt_sub(s, byte, own->at.offset), own->length));
     if (promises & BY_PARAMETER)
-      covers = smt_and(s, covers,
-                       smt_and(s, smt_eq(s, own->at.tag, access->at.tag), smt_implies(s, own->wild, access->wild)));
+      covers = smt_and(s, covers, smt_and(s, smt_eq(s, own->at.tag, access->at.tag), smt_not(s, own->wild)));
     uncovered = smt_and(s, uncovered, smt_not(s, smt_and(s, own->at.when, covers)));
   }
   return uncovered;

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "smt/forall.h"
+#include "smt/forall/instance.h"
 #include "support/clock.h"
 #include "support/hash.h"
 #include "support/util.h"
@@ -151,11 +151,23 @@ static bool drop_unproved(Induction *in, Cut *cut, Moment moment, Term premise, 
   return dropped;
 }
 
+/* Choices of the source's that are still open are taken to be like the target's in the same place. */
+static bool is_evident(Induction *in, Term t) {
+  Smt *s = in->smt;
+  t = induction_simplify(in, t);
+  if (!(smt_kinds(s, t) & VAR_ANY_SOURCE)) return smt_is_true(s, t);
+  Arena scratch = {0};
+  Map guesses = guess_counterparts(s, &scratch, &(ForallProblem){0}, t);
+  t = smt_substitute(s, &scratch, &guesses, t, VAR_ANY_SOURCE);
+  arena_free(&scratch);
+  return smt_is_true(s, t);
+}
+
 /* Only what rewriting shows to hold is kept. */
 static bool drop_unevident(Induction *in, Cut *cut, Moment moment) {
   bool dropped = false;
   VEC_EACH (c, &cut->conjectures)
-    if (!c->refuted && !smt_is_true(in->smt, induction_simplify(in, c->at[moment]))) dropped = c->refuted = true;
+    if (!c->refuted && !is_evident(in, c->at[moment])) dropped = c->refuted = true;
   return dropped;
 }
 

@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
   Induction in;
   VEC(Flaw) flaws;
+  ForallProblem placement;
   Term last_term;  /* the runs and their obligations come before it */
   Term summarised; /* no loop that the source has alone comes back, so the two runs end together */
 
@@ -209,7 +210,11 @@ static bool make_choices(Proof *proof) {
 
 /* ---- One plan ---- */
 
-static void conjecture(Induction *in, Depth depth) {
+static void conjecture(Proof *proof, Depth depth) {
+  Induction *in = &proof->in;
+  in->choices = in->chosen = (Map){0};
+  for (uint32_t i = 0; i < proof->placement.guess_count; i++)
+    choose(in, proof->placement.guesses[i].choice, proof->placement.guesses[i].guess);
   VEC_EACH (cut, &in->product->joined)
     conjecture_all(in->product, *cut, depth);
   in->by_rewriting = depth == DEPTH_REWRITING;
@@ -230,8 +235,7 @@ static bool begin(Proof *proof) {
   list_flaws(proof, &o, placement.legal);
   in->given = smt_and(in->smt, in->given, placement.assumed);
   proof->last_term = smt_term_count(in->smt);
-  for (const Guess *g = placement.guesses; g && g < placement.guesses + placement.guess_count; g++)
-    choose(in, g->choice, g->guess);
+  proof->placement = placement;
   return true;
 }
 
@@ -252,10 +256,9 @@ static bool is_plausible(Proof *proof) {
 
 static bool prove_plan(Prover *prover, Proof *proof) {
   static const double shares[] = {[DEPTH_REWRITING] = 0.15, [DEPTH_EQUALITIES] = 0.15, [DEPTH_ARITHMETIC] = 1};
-  Induction *in = &proof->in;
   if (!begin(proof)) return false;
   for (Depth depth = prover->depth; depth <= DEPTH_ARITHMETIC; depth++) {
-    conjecture(in, depth);
+    conjecture(proof, depth);
     if (depth == DEPTH_EQUALITIES && !is_plausible(proof)) return false;
     if (!prove_at(proof, shares[depth])) continue;
     prover->depth = depth;
@@ -277,7 +280,7 @@ Prover *prover_new(Check *c) {
   return prover;
 }
 
-bool prover_run(Prover *prover, Check *c, const bool *undef_inputs, Term given, double deadline) {
+static bool try_plans(Prover *prover, Check *c, const bool *undef_inputs, Term given, double deadline) {
   RunLimits limits = attempt_new(c, 2, 2).limits[SIDE_SOURCE];
   limits.deadline = deadline;
   c->world->undef_inputs = undef_inputs;
@@ -309,4 +312,13 @@ bool prover_run(Prover *prover, Check *c, const bool *undef_inputs, Term given, 
     if (clock_now() > deadline || !next_plan(c->world, &proof.suspects)) break;
   }
   return false;
+}
+
+/* A float's choice that is copied from the target could be one of a later turn. */
+bool prover_run(Prover *prover, Check *c, const bool *undef_inputs, Term given, double deadline) {
+  FloatMode floats = c->world->floats;
+  c->world->floats = FLOATS_EXACT;
+  bool proved = try_plans(prover, c, undef_inputs, given, deadline);
+  c->world->floats = floats;
+  return proved;
 }
