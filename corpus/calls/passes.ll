@@ -1,4 +1,5 @@
 ; What LLVM's passes do, by facts that the model has to know or to doubt.
+@reader = constant ptr @reads
 declare void @any()
 declare void @take(ptr)
 declare void @set(ptr writeonly captures(none)) nounwind willreturn memory(argmem: write)
@@ -164,6 +165,18 @@ done:
 define void @tgt_pad_is_reachable() personality ptr @personality {
   call void @any() nounwind
   ret void
+}
+
+; The pointer can only be to the function that the target names.
+; EXPECT: unknown
+define i8 @src_reader_through_table(ptr %p) {
+  %f = load ptr, ptr @reader
+  %v = call i8 %f(ptr %p)
+  ret i8 %v
+}
+define i8 @tgt_reader_through_table(ptr %p) {
+  %v = call i8 @reads(ptr %p)
+  ret i8 %v
 }
 
 !0 = distinct !{!0}

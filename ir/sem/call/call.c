@@ -125,6 +125,19 @@ static Term is_odd_callee(Exec *x, Value callee) {
   return odd;
 }
 
+/* An indirect call is an event, although it may reach a function whose calls can be moved or dropped. */
+static Term is_pure_callee(Exec *x, Value callee) {
+  Smt *s = x->smt;
+  Term block = provenance_block(s, callee.lanes[0].provenance), pure = smt_bool(s, false);
+  for (uint32_t i = 0; i < x->pair->global_count; i++) {
+    const Function *f = block_global_side(x, x->pair->globals[i])->function;
+    if (f && (f->attrs.excluded & EFFECT_WRITES) == EFFECT_WRITES)
+      pure =
+          smt_or(s, pure, smt_eq(s, block, smt_const(s, BLOCK_BITS, block_of_global(x->world, x->pair->globals[i]))));
+  }
+  return pure;
+}
+
 /* LangRef, 'call'. UB: a callee that is poison, undef or null, or is not among those of !callees. */
 static Value callee_of(Exec *x, const Call *call) {
   Smt *s = x->smt;
@@ -133,6 +146,7 @@ static Value callee_of(Exec *x, const Call *call) {
   if (!pointer_null_is_valid(x, callee.type))
     run_ub_if(x, pointer_is_null(x, callee.type, callee.lanes[0]), "call of null");
   exec_approximate_if(x, is_odd_callee(x, callee), "a call of something that is no function of that type");
+  exec_approximate_if(x, is_pure_callee(x, callee), "an indirect call of a function that writes nothing");
   Term listed = smt_bool(s, !call->callee_count);
   for (uint32_t i = 0; i < call->callee_count; i++)
     listed = smt_or(s, listed,
@@ -190,7 +204,8 @@ Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, c
   if (call->callee->kind != OPERAND_ASM) event.callee = callee_of(x, call);
   if (inst->opcode == INST_INVOKE) event.clauses = call_clauses(x, inst->blocks[1]);
 
-  if (call->callee->kind == OPERAND_GLOBAL && !call->function) event.reshaped = "a call with another type than its callee's";
+  if (call->callee->kind == OPERAND_GLOBAL && !call->function)
+    event.reshaped = "a call with another type than its callee's";
   if (call->bundle_count) add_bundles(x, call, &event);
   /* Some read a willreturn function's call of one that is not as UB outright. */
   uint32_t own_flags = call->attrs.flags | (call->function ? call->function->attrs.flags : 0);
@@ -210,7 +225,8 @@ Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, c
 /* A declaration that says nothing of the function but its type. */
 static bool is_bare(const GlobalSide *global) {
   const Function *f = global->function;
-  if (!f || f->libcall || f->intrinsic || f->convention || f->attrs.flags || f->attrs.excluded || f->result_attrs.flags) return false;
+  if (!f || f->libcall || f->intrinsic || f->convention || f->attrs.flags || f->attrs.excluded || f->result_attrs.flags)
+    return false;
   for (uint32_t i = 0; i < f->param_count; i++)
     if (f->params[i].type->kind == TYPE_POINTER || f->params[i].attrs.flags) return false;
   return global->definition < DEFINITION_EQUIVALENT;
@@ -221,7 +237,9 @@ static const char *more_known(Exec *x, const Inst *inst) {
   const Call *call = inst->call;
   if (call->callee->kind != OPERAND_GLOBAL) return NULL;
   const Global *global = call->callee->global;
-  if (!call->function) return is_bare(&global->sides[x->side]) ? NULL : arena_printf(x->arena, "a call of @%s with another type", global->name);
+  if (!call->function)
+    return is_bare(&global->sides[x->side]) ? NULL
+                                            : arena_printf(x->arena, "a call of @%s with another type", global->name);
   if (call->attrs.alloc_kind || call->attrs.alloc_size[0] || call->function->attrs.alloc_kind ||
       call->function->attrs.alloc_size[0])
     return arena_printf(x->arena, "the allocator @%s", global->name);
