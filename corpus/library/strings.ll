@@ -227,3 +227,43 @@ define i64 @tgt_append_what_fits(ptr noundef %to) {
   store <4 x i8> <i8 120, i8 98, i8 97, i8 0>, ptr %to, align 1
   ret i64 7
 }
+
+; The first characters are there, but nothing says that the strings end.
+; EXPECT: unknown
+define void @src_call_added(ptr noundef %a, ptr noundef %b) {
+  call i32 @strncmp(ptr %a, ptr %b, i64 40)
+  ret void
+}
+define void @tgt_call_added(ptr noundef %a, ptr noundef %b) {
+  call i32 @strcmp(ptr %a, ptr %b)
+  ret void
+}
+
+; EXPECT: unknown
+define i64 @src_far_store_crossed(ptr noundef %s) {
+  %far = getelementptr i8, ptr %s, i64 100
+  store i8 0, ptr %far
+  %n = call i64 @strlen(ptr %s)
+  ret i64 %n
+}
+define i64 @tgt_far_store_crossed(ptr noundef %s) {
+  %n = call i64 @strlen(ptr %s)
+  %far = getelementptr i8, ptr %s, i64 100
+  store i8 0, ptr %far
+  ret i64 %n
+}
+
+; The lengths of two long strings have nothing to do with each other.
+; EXPECT: unknown
+define i1 @src_two_lengths(ptr noundef noalias %a, ptr noundef noalias %b) {
+  %n = call i64 @strlen(ptr %a)
+  %m = call i64 @strlen(ptr %b)
+  %both = and i64 %n, %m
+  %long = icmp ugt i64 %both, 99
+  %differ = icmp ne i64 %n, %m
+  %r = and i1 %long, %differ
+  ret i1 %r
+}
+define i1 @tgt_two_lengths(ptr noundef noalias %a, ptr noundef noalias %b) {
+  ret i1 false
+}

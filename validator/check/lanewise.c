@@ -114,12 +114,17 @@ static bool survey_splat(Surveyor *v, const Inst *inst) {
 }
 
 /* The chunks of two accesses coincide or lie apart if they have one size and one start. */
+static bool keeps_unit(Surveyor *v, uint32_t address, const Type *type) {
+  if (!type->scalable) return false;
+  uint64_t bits = type->count / v->world->pair->vscale * type->element->bits;
+  if (!v->units[address]) v->units[address] = bits / 8;
+  return 8 * v->units[address] == bits;
+}
+
 static bool survey_access(Surveyor *v, const Inst *inst, const Type *type) {
   const Operand *address = inst->operands[inst->operand_count - 1];
-  if (!type->scalable || address->kind != OPERAND_REGISTER || inst->order || inst->flags & FLAG_VOLATILE) return false;
-  uint64_t bits = type->count / v->world->pair->vscale * type->element->bits, *unit = &v->units[address->reg];
-  if (!*unit) *unit = bits / 8;
-  return 8 * *unit == bits;
+  return address->kind == OPERAND_REGISTER && !inst->order && !(inst->flags & FLAG_VOLATILE) &&
+         keeps_unit(v, address->reg, type);
 }
 
 /* An unknown callee that may write gives results of its own, whatever numbers it is given. */
@@ -166,10 +171,8 @@ static bool survey_inst(Surveyor *v, const Inst *inst) {
   bool accesses = inst->opcode == INST_LOAD || inst->opcode == INST_STORE || inst->opcode == INST_VA_ARG || inst->order;
   v->other_memory |= inst->call ? !is_lifetime(inst) && !intrinsic_is_lanewise(name) : accesses && !scalable;
   if (inst->opcode == INST_INDIRECTBR || (strstr(name, ".sve.") && !scalable)) return false;
-  if (inst->opcode == INST_ALLOCA && type_is_scalable(inst->allocated)) {
-    v->units[inst->reg] = inst->allocated->store_size / v->world->pair->vscale;
-    return inst->allocated->scalable && is_below(inst->operands[0], 2);
-  }
+  if (inst->opcode == INST_ALLOCA && type_is_scalable(inst->allocated))
+    return keeps_unit(v, inst->reg, inst->allocated) && is_below(inst->operands[0], 2);
   for (uint32_t i = 0; inst->call && i < inst->call->bundle_count; i++)
     for (uint32_t k = 0; k < inst->call->bundles[i].count; k++)
       if (inst->call->bundles[i].operands[k]->type->kind != TYPE_INT) return false;
