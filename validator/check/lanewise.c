@@ -8,6 +8,9 @@
 
 enum { SVE_ALL_LANES = 31 }; /* the last of PTRUE's patterns */
 
+/* How a value reaches every chunk: as copies, each of which picks its undef afresh, or as one value. */
+typedef enum { SHARED_NOT, SHARED_COPIES, SHARED_WHOLE } Sharing;
+
 typedef struct {
   World *world;
   Side side;
@@ -16,7 +19,7 @@ typedef struct {
   Lanewise *found;
   const Inst **definitions; /* by register; NULL for a parameter */
   uint64_t *units;          /* by register: the bytes in a chunk of the scalable accesses at that address, or 0 */
-  bool *shared;             /* by register: the value reaches every chunk */
+  Sharing *shared;          /* by register */
   VEC(uint32_t) waiting;    /* shared registers whose operands are yet to be looked at */
   bool other_memory;        /* there is a call, or an access that is not scalable */
 } Surveyor;
@@ -44,16 +47,19 @@ static bool is_in_first_chunk(Surveyor *v, const Type *vector, const Operand *in
 }
 
 /* A choice of the source's that reaches all chunks would have to suit them all at once, and two do not show that. */
-static bool share(Surveyor *v, const Operand *operand) {
+static bool share(Surveyor *v, const Operand *operand, Sharing how) {
   if (v->side == SIDE_TARGET) return true;
   if (operand->kind == OPERAND_AGGREGATE) {
     for (uint64_t i = 0; i < operand->type->count; i++)
-      if (!share(v, operand->elements[i])) return false;
+      if (!share(v, operand->elements[i], how)) return false;
     return true;
   }
-  if (operand->kind != OPERAND_REGISTER) return operand->kind != OPERAND_UNDEF && operand->kind != OPERAND_EXPR;
-  if (!v->shared[operand->reg]) VEC_PUSH(v->world->arena, &v->waiting, operand->reg);
-  return v->shared[operand->reg] = true;
+  if (operand->kind != OPERAND_REGISTER)
+    return (operand->kind != OPERAND_UNDEF || how == SHARED_COPIES) && operand->kind != OPERAND_EXPR;
+  if (v->shared[operand->reg] >= how) return true;
+  v->shared[operand->reg] = how;
+  VEC_PUSH(v->world->arena, &v->waiting, operand->reg);
+  return true;
 }
 
 static bool makes_no_choice(const Inst *inst) {
@@ -90,17 +96,19 @@ static bool shares_no_choice(Surveyor *v) {
   while (v->waiting.count) {
     uint32_t reg = VEC_POP(&v->waiting);
     const Inst *inst = v->definitions[reg];
-    if (inst ? !makes_no_choice(inst) : v->undef_inputs && carry_over(v->world, reg) == CARRY_NOT) return false;
+    bool undef_matters = v->undef_inputs && v->shared[reg] == SHARED_WHOLE;
+    if (inst ? !makes_no_choice(inst) : undef_matters && carry_over(v->world, reg) == CARRY_NOT) return false;
     for (uint32_t i = 0; inst && i < inst->operand_count; i++)
-      if (!share(v, inst->operands[i])) return false;
+      if (!share(v, inst->operands[i], v->shared[reg])) return false;
   }
   return true;
 }
 
 static bool share_scalars(Surveyor *v, const Inst *inst) {
-  bool holds = true;
+  bool holds = true, copies = inst->opcode == INST_GETELEMENTPTR || strstr(intrinsic_of(inst), ".sve.dup");
   for (uint32_t i = 0; i < inst->operand_count; i++)
-    holds &= type_is_scalable(inst->operands[i]->type) || share(v, inst->operands[i]);
+    holds &=
+        type_is_scalable(inst->operands[i]->type) || share(v, inst->operands[i], copies ? SHARED_COPIES : SHARED_WHOLE);
   return holds;
 }
 
@@ -110,7 +118,7 @@ static bool survey_splat(Surveyor *v, const Inst *inst) {
   const Inst *insert = lane->kind == OPERAND_REGISTER ? v->definitions[lane->reg] : NULL;
   if (insert && insert->opcode == INST_INSERTELEMENT && is_below(insert->operands[2], 1)) lane = insert->operands[1];
   v->found->first_chunk = true;
-  return share(v, lane);
+  return share(v, lane, SHARED_COPIES);
 }
 
 /* The chunks of two accesses coincide or lie apart if they have one size and one start. */
@@ -188,7 +196,7 @@ static bool survey_uses(Surveyor *v, const Inst *inst, bool has_vectors) {
     if (operand->kind == OPERAND_REGISTER && v->units[operand->reg] && !is_address) return false;
   }
   bool branches = (inst->opcode == INST_BR || inst->opcode == INST_SWITCH) && inst->operand_count;
-  return !has_vectors || !branches || share(v, inst->operands[0]);
+  return !has_vectors || !branches || share(v, inst->operands[0], SHARED_WHOLE);
 }
 
 #define EACH_INST(inst, function)                                                                                      \
@@ -220,7 +228,7 @@ static bool survey_function(Surveyor *v, bool has_vectors, Outside *outside) {
   const Function *f = v->function;
   v->definitions = ARENA_ARRAY(v->world->arena, const Inst *, f->reg_count);
   v->units = ARENA_ARRAY(v->world->arena, uint64_t, f->reg_count);
-  v->shared = ARENA_ARRAY(v->world->arena, bool, f->reg_count);
+  v->shared = ARENA_ARRAY(v->world->arena, Sharing, f->reg_count);
   EACH_INST (inst, f)
     v->definitions[inst->reg] = inst;
   EACH_INST (inst, f)

@@ -7,7 +7,11 @@ Lane sve_govern(Exec *x, uint32_t variant, Lane predicate, Lane active, Lane kep
   Smt *s = x->smt;
   uint32_t width = smt_width(s, active.bits);
   if (variant & ZEROING) kept = lane_of(s, smt_zero(s, width));
-  if (variant & UNDEFINED) kept = (Lane){.bits = exec_undef(x, width), .poison = active.poison};
+  if (variant & UNDEFINED) {
+    kept = (Lane){.bits = exec_undef(x, width), .poison = active.poison};
+    if (x->side == SIDE_TARGET)
+      exec_approximate_if(x, smt_and(s, kept.poison, smt_not(s, predicate.bits)), "poison in an inactive lane");
+  }
   return lanes_choose(s, predicate, active, kept);
 }
 

@@ -113,7 +113,6 @@ Lane lanes_look_up_wrapping(Exec *x, const Lane *table, uint32_t count, Lane ind
   while (levels < smt_width(x->smt, index.bits) && (1U << levels) < count)
     levels++;
   Lane entry = select_entry(x->smt, table, count, index.bits, levels);
-  if (smt_is_const(x->smt, index.bits)) entry = lanes_copy(x, entry);
   lane_poison_if(x->smt, &entry, index.poison);
   /* As in a shuffle, each copy of a lane is a use of it. */
   return undef_in_lanes(x->smt, &index, 1) ? entry : undef_use_lane(x, entry);
