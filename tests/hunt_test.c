@@ -1,4 +1,4 @@
-/* A short hunt (docs/testing.md), and the oracle that it relies on. */
+/* A short hunt (docs/testing.md), and the oracle that it relies on. An argument names the one test to run. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -12,8 +12,8 @@
 
 /* A busy machine makes pairs `unknown`, so the counts are asked only to show that the oracle had a say. */
 static void expect_agreement(uint32_t features, uint64_t count) {
-  HuntCounts counts =
-      hunt(&(HuntOptions){features | FEATURE_PASSES, .cross_check_one_in = 24, .count = count, .timeout = 0.1});
+  HuntCounts counts = hunt(&(HuntOptions){features | FEATURE_PASSES, .cross_check_one_in = 24, .count = count,
+                                          .most_disagreements = 1, .timeout = 0.1});
   assert_int_equal(counts.disagreements, 0);
   assert_int_equal(counts.pairs, count);
   assert_true(counts.confirmed[VERDICT_INCORRECT] > 0);
@@ -26,8 +26,8 @@ static void integers_and_undef(void **state) {
 
 static void memory_and_calls(void **state) {
   (void)state;
-  expect_agreement(FEATURE_MEMORY, 400);
-  expect_agreement(FEATURE_MEMORY | FEATURE_CALL | FEATURE_HEAP | FEATURE_BRANCH, 300);
+  expect_agreement(FEATURE_MEMORY | FEATURE_CALL, 600);
+  expect_agreement(FEATURE_MEMORY | FEATURE_HEAP | FEATURE_CALL | FEATURE_BRANCH, 150);
 }
 
 static void loops(void **state) {
@@ -81,7 +81,8 @@ static void the_oracle_knows_right_from_wrong(void **state) {
   }
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+  if (argc > 1) cmocka_set_test_filter(argv[1]);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_oracle_knows_right_from_wrong),
       cmocka_unit_test(integers_and_undef),

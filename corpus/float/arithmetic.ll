@@ -275,3 +275,13 @@ define double @tgt_select_a_divisor(i1 noundef %c, double noundef %x, double nou
   %r = fdiv double %x, %a
   ret double %r
 }
+
+; EXPECT: incorrect
+define float @src_gains_ninf(float %x, float %y) {
+  %r = fadd float %x, %y
+  ret float %r
+}
+define float @tgt_gains_ninf(float %x, float %y) {
+  %r = fadd ninf float %x, %y
+  ret float %r
+}

@@ -11,7 +11,7 @@
 #include "smt/solver/solvers.h"
 #include "support/clock.h"
 
-enum { MAX_DISAGREEMENTS = 20, HANG_SECONDS = 300 };
+enum { HANG_SECONDS = 300 };
 
 static void report(Arena *arena, const TrialOptions *options, Trial *trial, const Judgement *judgement) {
   Judgement j = *judgement;
@@ -41,7 +41,7 @@ static void run_trial(const HuntOptions *options, const TrialOptions *trial_opti
 }
 
 static bool is_over(const HuntOptions *options, const HuntCounts *counts, double start) {
-  return counts->pairs >= options->count || counts->disagreements >= MAX_DISAGREEMENTS ||
+  return counts->pairs >= options->count || counts->disagreements >= options->most_disagreements ||
          (options->seconds > 0 && clock_now() > start + options->seconds);
 }
 

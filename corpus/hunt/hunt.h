@@ -6,10 +6,11 @@
 typedef struct {
   uint32_t features, cross_check_one_in;
   uint64_t first_seed, count;
-  double seconds;      /* it stops early after so long; 0 for no limit */
-  double timeout;      /* for one check */
-  bool show_undecided; /* print those too */
-  bool show_llvm_bugs; /* print the pairs that LLVM's passes alone made incorrect */
+  uint64_t most_disagreements; /* it stops after so many */
+  double seconds;              /* it stops early after so long; 0 for no limit */
+  double timeout;              /* for one check */
+  bool show_undecided;         /* print those too */
+  bool show_llvm_bugs;         /* print the pairs that LLVM's passes alone made incorrect */
 } HuntOptions;
 
 typedef struct {

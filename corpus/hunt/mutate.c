@@ -108,6 +108,17 @@ static bool sink(Site *m) {
   return true;
 }
 
+/* The copy may go elsewhere, as a store that was speculated or merged does. */
+static bool repeat_statement(Site *m) {
+  uint32_t at = random_below(m->random, m->program->count) & ~1u;
+  if (!is_plain(m->s) || m->program->statements[at].form) return false;
+  Statement *copy = &m->program->statements[at];
+  *copy = *m->s;
+  for (uint32_t i = 0; i < form_arg_count(copy->form); i++)
+    if (statement_sort(m->program, copy, i + 1) == SORT_POINTER) copy->args[i].slot = random_below(m->random, SLOTS);
+  return true;
+}
+
 static bool delete_statement(Site *m) {
   if (!is_plain(m->s)) return false;
   m->s->form = NULL;
@@ -131,10 +142,21 @@ static const struct {
   bool (*apply)(Site *);
   uint32_t weight;
 } mistakes[] = {
-    {toggle_flag, 8},      {confuse_operation, 8}, {swap_operands, 4},  {off_by_one, 6},
-    {use_other_value, 2},  {fold_to_undef, 6},     {freeze_operand, 2}, {fold_to_operand, 3},
-    {duplicate_use, 2},    {select_to_logic, 8},   {hoist, 3},          {sink, 2},
-    {delete_statement, 2}, {change_attribute, 1},
+    {toggle_flag, 8},
+    {confuse_operation, 8},
+    {swap_operands, 4},
+    {off_by_one, 6},
+    {use_other_value, 2},
+    {fold_to_undef, 6},
+    {freeze_operand, 2},
+    {fold_to_operand, 3},
+    {duplicate_use, 2},
+    {select_to_logic, 8},
+    {hoist, 3},
+    {sink, 2},
+    {delete_statement, 2},
+    {change_attribute, 1},
+    {repeat_statement, 2},
 };
 
 void program_mutate(Program *program, Random *random) {

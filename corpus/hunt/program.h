@@ -93,7 +93,7 @@ uint32_t form_arg_count(const Form *form);
 Sort statement_sort(const Program *program, const Statement *statement, uint32_t position); /* 0 is the result's */
 const Form *form_with_text(const char *start, const char *sorts);
 
-/* generate.c: it uses some of `features`. Every other statement is a gap. */
+/* generate.c: it uses some of `features`, and all if there are no more than two. Every other statement is a gap. */
 Program program_generate(Random *random, uint32_t features);
 int64_t program_constant(const Program *program, Random *random);
 

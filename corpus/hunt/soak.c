@@ -49,7 +49,11 @@ static void print_counts(const HuntOptions *options, const HuntCounts *counts) {
 }
 
 int main(int argc, char **argv) {
-  HuntOptions options = {.features = FEATURE_ALL, .cross_check_one_in = 16, .count = UINT64_MAX, .timeout = 0.05};
+  HuntOptions options = {.features = FEATURE_ALL,
+                         .cross_check_one_in = 16,
+                         .count = UINT64_MAX,
+                         .most_disagreements = 20,
+                         .timeout = 0.05};
   const char *folder = NULL;
   for (int flag; (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
     char *end = "";

@@ -108,7 +108,7 @@ static const char *without_a_stage(Court *c) {
   };
   uint32_t stage = random_below(&c->random, STAGE_COUNT);
   CheckOptions options = c->check;
-  options.decide.disabled = 1u << stage;
+  options.decide.disabled ^= 1u << stage;
   return compare_with(c, &options, names[stage]);
 }
 
@@ -166,6 +166,8 @@ Judgement trial_judge(Arena *arena, const TrialOptions *options, const Trial *tr
   c.check.no_undef_inputs = random_below(&c.random, 4) == 0;
   /* A few turns would catch most wrong loops before they could meet the proof by induction. */
   if (trial->seed % 2) c.check.decide.disabled = 1u << STAGE_TURNS;
+  /* Otherwise few wrong loops would get as far as the proof by induction. */
+  if (random_below(&c.random, 2)) c.check.decide.disabled = 1u << STAGE_TURNS;
   c.source = build(arena, &trial->programs[SIDE_SOURCE], trial->passes[SIDE_SOURCE]);
   c.target = build(arena, &trial->programs[SIDE_TARGET], trial->passes[SIDE_TARGET]);
 
@@ -176,6 +178,8 @@ Judgement trial_judge(Arena *arena, const TrialOptions *options, const Trial *tr
   j->disagreement = ask_oracle(&c);
   j->cross_checked = !j->disagreement && random_below(&c.random, options->cross_check_one_in) == 0;
   if (j->cross_checked) j->disagreement = cross_checks[random_below(&c.random, COUNT_OF(cross_checks))](&c);
+  if (j->disagreement && c.check.decide.disabled && trial->programs[SIDE_SOURCE].features & FEATURE_LOOP)
+    j->disagreement = arena_printf(arena, "with --disable-stage=turns, %s", j->disagreement);
   if (j->disagreement && c.check.no_undef_inputs)
     j->disagreement = arena_printf(arena, "without undef inputs, %s", j->disagreement);
   ir_module_free(c.source.module);

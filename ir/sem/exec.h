@@ -39,7 +39,8 @@ Value exec_new_value(Exec *x, const Type *type);
 void exec_ub_if(Exec *x, Term condition);
 
 /* Bits that this side may pick freely, once for this run of the instruction. Choices with the same `what` are taken
- * for each other's counterparts, in order, when the source tries to match the target. */
+ * for each other's counterparts, in order, when the source tries to match the target. An intrinsic without floats that
+ * chooses has to be named in validator/undef/mark.c. */
 Term exec_choose(Exec *x, uint32_t width, const char *what);
 
 /* Bits that are undef: each later use picks them afresh. */

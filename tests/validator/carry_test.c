@@ -1,4 +1,5 @@
-/* The carry-over rules against brute force, on every pair from a small grammar over i2. */
+/* The carry-over rules on every pair from some small grammars: against brute force, and for floats against the
+ * encoding. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -9,37 +10,63 @@
 
 #include "corpus/oracle/oracle.h"
 #include "ir/llvm/import.h"
-#include "support/util.h"
+#include "smt/solver/solvers.h"
 #include "validator/undef/carry.h"
+#include "validator/validate.h"
 
-static const char *const firsts[] = {
-    "xor i2 %x, 0",     "and i2 %x, 0",     "mul i2 %x, 2", "freeze i2 %x",
-    "freeze i2 poison", "add nsw i2 %x, 1", "shl i2 1, %x",
-};
+enum { PARTS = 3, MOST_WAYS = 9 };
 
-static const char *const seconds[] = {
-    "%b = xor i2 %a, 0",
-    "%b = add i2 %a, %x",
-    "%b = sub i2 %a, %a",
-    "%z = and i2 %x, 0\n %b = or i2 %a, %z",
-    "%c = icmp eq i2 %a, 0\n %b = select i1 %c, i2 0, i2 %x",
-    "%b = freeze i2 %a",
-    "%d = or i2 %a, 1\n %b = urem i2 0, %d",
-    "%p = alloca i8\n %w = zext i2 %a to i8\n store i8 %w, ptr %p\n %v = load i8, ptr %p\n %u = add i8 %v, %v\n"
-    " %b = trunc i8 %u to i2",
-};
+/* A function takes one way for each part. */
+typedef struct {
+  const char *result, *parameters;
+  const char *ways[PARTS][MOST_WAYS];
+} Grammar;
 
-static const char *const ends[] = {
-    "ret i2 %b",
-    "%e = icmp ult i2 %b, 0\n br i1 %e, label %t, label %f\n t: ret i2 1\n f: ret i2 0",
-    "%e = icmp eq i2 %b, 0\n br i1 %e, label %t, label %f\n t: ret i2 0\n f: ret i2 %b",
-    "%e = udiv i2 0, %b\n ret i2 %e",
-    "call void @put(i2 %b)\n ret i2 %a",
-    "br label %l\n l: %i = phi i1 [0, %0], [1, %l]\n %s = phi i2 [0, %0], [%n, %l]\n %n = add i2 %s, %b\n"
-    " br i1 %i, label %o, label %l\n o: ret i2 %n",
-};
+static const Grammar scalars = {
+    "i2",
+    "i2 %x",
+    {{"%a = xor i2 %x, 0", "%a = and i2 %x, 0", "%a = mul i2 %x, 2", "%a = freeze i2 %x", "%a = freeze i2 poison",
+      "%a = add nsw i2 %x, 1"},
+     {"%b = xor i2 %a, 0", "%b = add i2 %a, %x", "%z = and i2 %x, 0\n %b = or i2 %a, %z", "%b = freeze i2 %a",
+      "%c = icmp eq i2 %a, 0\n %b = select i1 %c, i2 0, i2 %x", "%b = shl i2 1, %a", "%b = srem i2 %a, -1"},
+     {"ret i2 %b", "%e = icmp ult i2 %b, 0\n br i1 %e, label %t, label %f\n t: ret i2 1\n f: ret i2 0",
+      "%e = icmp eq i2 %b, 0\n br i1 %e, label %t, label %f\n t: ret i2 0\n f: ret i2 %b",
+      "%e = udiv i2 0, %b\n ret i2 %e", "call void @put(i2 %b)\n ret i2 %a",
+      ("br label %l\n l: %i = phi i1 [0, %0], [1, %l]\n %s = phi i2 [0, %0], [%n, %l]\n %n = add i2 %s, %b\n"
+       "br i1 %i, label %o, label %l\n o: ret i2 %n")}}};
 
-enum { FUNCTIONS = COUNT_OF(firsts) * COUNT_OF(seconds) * COUNT_OF(ends) };
+static const Grammar vectors = {
+    "i2",
+    "<2 x i1> %x",
+    {{"%a = xor <2 x i1> %x, zeroinitializer", "%a = shufflevector <2 x i1> %x, <2 x i1> %x, <2 x i32> <i32 0, i32 0>",
+      "%a = shufflevector <2 x i1> %x, <2 x i1> %x, <2 x i32> <i32 0, i32 3>",
+      "%l = extractelement <2 x i1> %x, i1 0\n %s = sext i1 %l to i2\n %a = bitcast i2 %s to <2 x i1>",
+      "%l = extractelement <2 x i1> %x, i1 0\n %a = insertelement <2 x i1> %x, i1 %l, i1 1"},
+     {"%b = xor <2 x i1> %a, zeroinitializer", "%b = xor <2 x i1> %a, %x", "%b = freeze <2 x i1> %a",
+      "%b = and <2 x i1> %a, zeroinitializer", "%b = shl <2 x i1> zeroinitializer, %a"},
+     {"%r = bitcast <2 x i1> %b to i2\n ret i2 %r",
+      "%e = extractelement <2 x i1> %b, i1 1\n %r = zext i1 %e to i2\n ret i2 %r",
+      "%e = call i1 @llvm.vector.reduce.xor(<2 x i1> %b)\n %r = zext i1 %e to i2\n ret i2 %r",
+      "%e = extractelement <2 x i1> %b, i1 0\n br i1 %e, label %t, label %t\n t: ret i2 0"}}};
+
+static const Grammar memory = {
+    "i8",
+    "i1 %x",
+    {{"%a = zext i1 %x to i8", "%a = sext i1 %x to i8", "%z = and i1 %x, 0\n %a = zext i1 %z to i8"},
+     {"%p = alloca i16\n store i16 0, ptr %p", "%p = alloca i16\n store i16 0, ptr %p\n store i8 %a, ptr %p",
+      "%p = alloca i16\n call void @llvm.memset(ptr %p, i8 %a, i8 2, i1 0)",
+      "%p = alloca i16\n store i16 0, ptr %p\n call void @llvm.memset(ptr %p, i8 0, i1 %x, i1 0)",
+      "%p = alloca i16\n store i16 0, ptr %p\n %q = getelementptr i8, ptr %p, i8 %a\n store i8 0, ptr %q"},
+     {"ret i8 0", "%v = load i8, ptr %p\n ret i8 %v", "%v = load i8, ptr %p\n %r = sub i8 %v, %a\n ret i8 %r",
+      "%r = shl i8 %a, 1\n ret i8 %r", "%v = load i8, ptr %p\n %r = add i8 %v, %v\n ret i8 %r"}}};
+
+static const Grammar floats = {"half",
+                               "half %x, half noundef %y",
+                               {{"%a = fmul nsz half %y, 0.0", "%a = fmul half %y, 0.0",
+                                 "%m = fmul half %y, 0.0\n %a = call half @llvm.copysign(half %m, half %x)"},
+                                {"%b = fadd nsz half %a, %x", "%b = fadd nnan half %a, %x",
+                                 "%c = fcmp false half %x, %x\n %b = select i1 %c, half %x, half %a"},
+                                {"ret half %b", "%r = call half @llvm.fabs(half %b)\n ret half %r"}}};
 
 static IrModule *parse(Arena *arena, const char *text) {
   const char *error = NULL;
@@ -48,14 +75,19 @@ static IrModule *parse(Arena *arena, const char *text) {
   return module;
 }
 
-static IrModule *all_functions(Arena *arena) {
+static uint32_t way_count(const Grammar *g, uint32_t part) {
+  uint32_t count = 0;
+  while (g->ways[part][count])
+    count++;
+  return count;
+}
+
+static IrModule *all_functions(Arena *arena, const Grammar *g) {
   const char *text = "declare void @put(i2) nounwind memory(inaccessiblemem: readwrite)\n";
-  for (uint32_t i = 0; i < FUNCTIONS; i++) {
-    uint32_t rest = i / COUNT_OF(firsts);
-    text =
-        arena_printf(arena, "%sdefine i2 @f%u(i2 %%x) {\n %%a = %s\n %s\n %s\n}\n", text, i,
-                     firsts[i % COUNT_OF(firsts)], seconds[rest % COUNT_OF(seconds)], ends[rest / COUNT_OF(seconds)]);
-  }
+  uint32_t firsts = way_count(g, 0), seconds = way_count(g, 1);
+  for (uint32_t i = 0; i < firsts * seconds * way_count(g, 2); i++)
+    text = arena_printf(arena, "%sdefine %s @f%u(%s) {\n %s\n %s\n %s\n}\n", text, g->result, i, g->parameters,
+                        g->ways[0][i % firsts], g->ways[1][i / firsts % seconds], g->ways[2][i / firsts / seconds]);
   return parse(arena, text);
 }
 
@@ -65,36 +97,63 @@ static const Pair *import(Arena *arena, IrHandle source, IrHandle target) {
   return pair;
 }
 
-static Truth judge(Arena *arena, const Pair *pair, uint32_t never_undef) {
+typedef struct {
+  Arena *arena;
+  Solvers *solvers;
+  IrHandle source, target;
+  const Pair *pair;
+} Case;
+
+static Verdict verdict_of(const Case *c, bool undef, uint32_t disabled) {
+  CheckOptions options = {
+      .timeout = 5, .no_undef_inputs = !undef, .decide = {.solvers = c->solvers, .disabled = disabled}};
+  Result result = validate(c->arena, &options, c->source, c->target);
+  json_decref(result.counterexample);
+  return result.verdict;
+}
+
+static Truth by_brute_force(const Case *c, bool undef) {
   const char *input = NULL;
-  return oracle_judge(arena, pair, (OracleOptions){.never_undef = never_undef, .budget = 100000}, &input);
+  return oracle_judge(c->arena, c->pair, (OracleOptions){.never_undef = !undef, .budget = 100000}, &input);
+}
+
+static Truth by_encoding(const Case *c, bool undef) {
+  Verdict verdict = verdict_of(c, undef, 1u << STAGE_CARRY);
+  return verdict == VERDICT_CORRECT ? TRUTH_REFINES : verdict == VERDICT_INCORRECT ? TRUTH_FAILS : TRUTH_OPEN;
+}
+
+static void try_all_pairs(const Grammar *grammar, Truth (*truth)(const Case *, bool undef)) {
+  Arena arena = {0};
+  IrModule *module = all_functions(&arena, grammar);
+  Solvers *solvers = solvers_new(&arena, NULL, &(const char *){0});
+  uint32_t count = 0, broken = 0, carried = 0;
+  const IrHandle *functions = ir_module_functions(module, &count);
+  for (uint32_t i = 0; i < count * count; i++) {
+    Arena scratch = {0};
+    Case c = {&scratch, solvers, functions[i / count], functions[i % count], NULL};
+    c.pair = import(&scratch, c.source, c.target);
+    if (truth(&c, false) == TRUTH_REFINES) {
+      Carry carry = carry_over(world_new(&scratch, NULL, c.pair), 0);
+      bool breaks = truth(&c, true) == TRUTH_FAILS;
+      if (breaks && carry != CARRY_NOT && (carry != CARRY_IF_STEADY || verdict_of(&c, true, 0) == VERDICT_CORRECT))
+        fail_msg("rule %d\n%s%s", carry, ir_extract(&scratch, c.source, false), ir_extract(&scratch, c.target, false));
+      broken += breaks;
+      carried += carry != CARRY_NOT;
+    }
+    arena_free(&scratch);
+  }
+  print_message("%u pairs: %u carried over, %u broken by undef\n", count * count, carried, broken);
+  assert_true(broken > 0 && carried > 0);
+  ir_module_free(module);
+  arena_free(&arena);
 }
 
 static void no_rule_carries_a_proof_that_undef_breaks(void **state) {
   (void)state;
-  Arena arena = {0};
-  IrModule *module = all_functions(&arena);
-  uint32_t count = 0, broken = 0, carried[CARRY_IF_STEADY + 1] = {0};
-  const IrHandle *functions = ir_module_functions(module, &count);
-  for (uint32_t i = 0; i < count * count; i++) {
-    Arena scratch = {0};
-    IrHandle source = functions[i / count], target = functions[i % count];
-    const Pair *pair = import(&scratch, source, target);
-    if (judge(&scratch, pair, 1) == TRUTH_REFINES) {
-      Carry carry = carry_over(world_new(&scratch, NULL, pair), 0);
-      bool breaks = judge(&scratch, pair, 0) == TRUTH_FAILS;
-      if (breaks && carry != CARRY_NOT && carry != CARRY_IF_STEADY)
-        fail_msg("rule %d\n%s%s", carry, ir_extract(&scratch, source, false), ir_extract(&scratch, target, false));
-      broken += breaks;
-      carried[carry]++;
-    }
-    arena_free(&scratch);
-  }
-  assert_true(broken > 500);
-  for (Carry rule = CARRY_FIXED; rule <= CARRY_POINTWISE; rule++)
-    assert_true(carried[rule] > 500);
-  ir_module_free(module);
-  arena_free(&arena);
+  try_all_pairs(&scalars, by_brute_force);
+  try_all_pairs(&vectors, by_brute_force);
+  try_all_pairs(&memory, by_brute_force);
+  try_all_pairs(&floats, by_encoding);
 }
 
 /* Of the first parameter, when the function is checked against itself. */

@@ -199,7 +199,7 @@ static Mark intrinsic(Flow *f, const Inst *inst) {
   bool computes = callee->attrs.excluded == EFFECT_ALL && !(callee->attrs.flags & FN_CONVERGENT) &&
                   !inst_handles(inst, TYPE_POINTER) && !is_named(callee, "llvm.is.constant");
   if (!computes || !intrinsic_find(callee->intrinsic)) {
-    f->uses.chooses |= inst->type->lane_count > 0;
+    f->uses.chooses |= inst->type->lane_count || inst->call->bundle_count;
     return opaque(f);
   }
   Mark r = compute(f, inst);
@@ -211,7 +211,8 @@ static Mark intrinsic(Flow *f, const Inst *inst) {
   return r;
 }
 
-/* Whether the call is an event and no more: the callee sees the arguments, and its answer is an input. */
+/* Whether the call is an event and no more: the callee sees the arguments, and its answer is an input.
+ * An indirect call may turn out to be any other kind. */
 static bool is_event(const Inst *inst, const Function *const *declarations) {
   uint32_t excluded = inst->call->attrs.excluded, allocates = inst->call->attrs.alloc_kind;
   for (const Function *const *d = declarations; *d; d++) {
@@ -219,7 +220,7 @@ static bool is_event(const Inst *inst, const Function *const *declarations) {
     excluded |= (*d)->attrs.excluded;
     allocates |= (*d)->attrs.alloc_kind;
   }
-  return !allocates && (excluded & EFFECT_WRITES) != EFFECT_WRITES;
+  return *declarations && !allocates && (excluded & EFFECT_WRITES) != EFFECT_WRITES;
 }
 
 /* Its result is a function of its arguments, and so is whether it sets errno. */
