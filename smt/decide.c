@@ -27,10 +27,10 @@ static const Step ladder[] = {
     {STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 4},
     {STAGE_ABSTRACT, .on_goal = step_cut_shared, .effort = 0.6},
     {STAGE_INTEGERS, .on_goal = step_integers, .effort = 16},
-    {STAGE_CASES, .on_goal = step_guards, .effort = 14},
+    {STAGE_CASES, .on_goal = step_guards, .effort = 8},
+    {STAGE_BITS, .on_goal = step_bits, .effort = 10},
     {STAGE_CASES, .on_goal = step_cases, .effort = 40},
     {STAGE_CLAUSES, .on_goal = step_clauses, .effort = 8},
-    {STAGE_BITS, .on_goal = step_bits, .effort = 12},
     {STAGE_SIMULATE, .on_problem = step_simulate, .effort = 6},
     {STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 40},
     {STAGE_INTEGERS, .on_goal = step_integers, .effort = 120},
@@ -44,7 +44,7 @@ static const Step ladder[] = {
     {STAGE_INTEGERS, .on_goal = step_integers, .effort = 800},
     {STAGE_SOLVER, .on_goal = step_solve},
 };
-enum { STEP_COUNT = sizeof ladder / sizeof *ladder, FIRST_STEPS = 5, CHEAP_STEPS = 15, LOCAL_STEPS = 19 };
+enum { STEP_COUNT = sizeof ladder / sizeof *ladder, FIRST_STEPS = 5, CHEAP_STEPS = 16, LOCAL_STEPS = 19 };
 
 /* The goals of one formula tend to be alike. A step that fails on so many in a row lets the next steps go first. */
 enum { PATIENCE = 2 };

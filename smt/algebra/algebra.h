@@ -12,6 +12,7 @@ typedef struct {
   Model *model;   /* for ANSWER_SAT: it satisfies all the facts */
   uint32_t used;  /* for ANSWER_UNSAT: the first so many facts were enough */
   bool exhausted; /* for ANSWER_UNKNOWN: more work might help */
+  int64_t work;   /* what was used */
 } IntegerResult;
 
 /* Decides the facts over the integers, looking at those after the `first` only as needed. `work` is a budget, of which

@@ -9,7 +9,7 @@
 #include "support/clock.h"
 
 enum { MOST_VALUES = 130, MOST_SPLITS = 2, MOST_GUARDS = 5 };
-enum { EFFORT_OF_CASE = 100000, EFFORT_OF_NODE = 1500, FAILED_EFFORT = 4000000 };
+enum { EFFORT_OF_CASE = 30000, EFFORT_OF_NODE = 1500, FEWEST_CASES = 8 };
 
 typedef struct {
   Term formula;
@@ -113,20 +113,18 @@ static Answer by_cases(Problem *p, Goal *g, uint32_t facts, bool (*split_case)(S
   Arena scratch = {0};
   Case whole = {.formula = conjunction(s, g->facts.items, facts)};
   uint64_t size = smt_subterms(s, &scratch, &whole.formula, 1, VAR_ALL).count;
-  uint64_t each = EFFORT_OF_CASE + EFFORT_OF_NODE * size, left = p->effort / each;
+  uint64_t each = EFFORT_OF_CASE + EFFORT_OF_NODE * size, *spent = &p->decider->spent, limit = *spent + p->effort;
   CaseVec cases = {0};
-  Answer answer = left > 2 && split_case(s, &scratch, whole, &cases) ? ANSWER_UNSAT : ANSWER_UNKNOWN;
-  if (cases.count > left) answer = ANSWER_UNKNOWN;
-  while (answer == ANSWER_UNSAT && cases.count) {
+  bool split = FEWEST_CASES * each < p->effort && split_case(s, &scratch, whole, &cases);
+  Answer answer = split ? ANSWER_UNSAT : ANSWER_UNKNOWN;
+  for (; answer == ANSWER_UNSAT && cases.count; *spent += each) {
+    bool affordable = *spent + cases.count * each < limit && clock_now() < p->deadline;
     Case c = VEC_POP(&cases);
-    Decision decision = problem_try(p, c.formula);
+    Decision decision = affordable ? problem_try(p, c.formula) : (Decision){.answer = ANSWER_UNKNOWN};
     if (decision.answer == ANSWER_SAT)
       answer = problem_offer(p, decision.model);
-    else if (decision.answer == ANSWER_UNKNOWN && !split_case(s, &scratch, c, &cases))
+    else if (decision.answer == ANSWER_UNKNOWN && !(affordable && split_case(s, &scratch, c, &cases)))
       answer = ANSWER_UNKNOWN;
-    uint64_t cost = decision.answer == ANSWER_UNKNOWN ? 1 + FAILED_EFFORT / each : 1;
-    if (answer == ANSWER_UNSAT && (left < cost || clock_now() >= p->deadline)) answer = ANSWER_UNKNOWN;
-    left -= cost;
   }
   arena_free(&scratch);
   g->used = facts;

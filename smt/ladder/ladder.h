@@ -13,6 +13,7 @@ struct Decider {
   const char *solver_name;  /* of the latest solver in the list that has */
   uint32_t solver_position; /* its place in the list */
   uint32_t dumps;
+  uint64_t spent;           /* effort, by the integer prover and on gates */
   Map refuted;              /* smt/ladder/memo.c */
   Map stand_ins, originals; /* an abstracted operation -> its variable, and back */
   Map circuits;             /* a float operation -> its circuit, or itself if it has none */

@@ -25,27 +25,30 @@ Answer step_simulate(Problem *p) {
 typedef struct {
   uint64_t enumeration, diagram, conflicts;
   double deadline;
+  uint64_t *spent;
 } Budget;
 
 static Solution ask_gates(void *context, const Flat *query) {
   Budget *budget = context;
-  Circuit *c = circuit_new(query, max_u64(budget->diagram, FEW_GATES));
+  Circuit *c = circuit_new(query, max_u64(budget->diagram / 2, FEW_GATES));
   /* The diagram of a product is small or hopeless. */
   VEC_EACH (node, &query->nodes)
     if (node->arity && abstract_is_hard(query->smt, node->term))
       budget->diagram = min_u64(budget->diagram, PRODUCT_DIAGRAM);
   if (!c) return (Solution){.answer = ANSWER_UNKNOWN};
+  uint64_t steps = budget->diagram;
   Answer answer = c->refuted ? ANSWER_UNSAT : circuit_enumerate(c, budget->enumeration, false);
   if (answer == ANSWER_UNKNOWN && budget->diagram) answer = circuit_diagram(c, &budget->diagram);
   if (answer == ANSWER_UNKNOWN && budget->conflicts) {
     answer = circuit_search(c, budget->conflicts, budget->deadline);
     budget->conflicts /= 2;
   }
+  *budget->spent += DIAGRAM_STEP * (steps - budget->diagram + c->gates.list.count);
   return circuit_solution(c, answer);
 }
 
 static Answer by_gates(Problem *p, Goal *g, Budget budget) {
-  budget.deadline = p->deadline;
+  budget.deadline = p->deadline, budget.spent = &p->decider->spent;
   if (g->suits_integers) budget.diagram /= UNSUITED_SHARE, budget.conflicts /= UNSUITED_SHARE;
   return abstract_decide(p, g, &(Engine){ask_gates, &budget, ROUNDS, budget.conflicts});
 }

@@ -45,6 +45,7 @@ Answer step_integers(Problem *p, Goal *g) {
   uint64_t work = p->effort / INTEGER_STEP / (subject == ABOUT_BITS ? UNSUITED_SHARE : 1);
   IntegerResult result = algebra_by_integers(p->smt, &g->facts, g->near, (int64_t)work);
   g->used = result.used;
+  p->decider->spent += (uint64_t)result.work * INTEGER_STEP;
   g->beyond_integers = !result.exhausted;
   g->suits_integers = result.exhausted && subject == ABOUT_ADDRESSES;
   return result.answer == ANSWER_SAT ? problem_offer(p, result.model) : result.answer;

@@ -209,6 +209,7 @@ static IntegerResult prove(Smt *s, const TermVec *facts, uint32_t first, int64_t
   }
   if (p.refuted && !p.gave_up) result = (IntegerResult){ANSWER_UNSAT, .used = proof.reach};
   result.exhausted = p.work <= 0;
+  result.work = work - p.work;
   *plain_factors = proof.encoder.has_long_factors;
   prover_free(&p);
   return result;
@@ -221,6 +222,7 @@ IntegerResult algebra_by_integers(Smt *s, const TermVec *facts, uint32_t first, 
   if (result.answer != ANSWER_UNKNOWN || !plain_factors) return result;
   IntegerResult second = prove(s, facts, first, work / 2, &plain_factors);
   second.exhausted |= result.exhausted;
+  second.work += result.work;
   return second;
 }
 
