@@ -179,6 +179,7 @@ struct Inst {
   uint32_t predicate;     /* an IntPredicate or a set of FCMP_ outcomes */
   const int32_t *indices; /* shufflevector's mask, with -1 for poison; extractvalue's and insertvalue's path */
   const GepStep *steps;   /* one for each operand after the base */
+  const int64_t *inrange; /* with FLAG_INRANGE: its two ends */
   const Type *allocated;  /* alloca */
   uint64_t align;         /* alloca and accesses */
   Ordering order, failure_order;

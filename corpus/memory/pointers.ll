@@ -202,3 +202,27 @@ define ptr @src_mask_twin(ptr %p) {
 define ptr @tgt_mask_twin(ptr %p) {
   ret ptr %p
 }
+
+@table = external constant [4 x ptr]
+
+; EXPECT: correct
+define void @src_inrange(ptr %p) {
+  store ptr null, ptr %p
+  store ptr getelementptr inbounds inrange(-8, 8) ([4 x ptr], ptr @table, i64 0, i64 1), ptr %p
+  ret void
+}
+define void @tgt_inrange(ptr %p) {
+  store ptr getelementptr inbounds inrange(-8, 8) (i8, ptr @table, i64 8), ptr %p
+  ret void
+}
+
+; Whether the narrower range is ever left is not known.
+; EXPECT: unknown
+define void @src_inrange_twin(ptr %p) {
+  store ptr getelementptr inbounds inrange(-8, 8) (i8, ptr @table, i64 8), ptr %p
+  ret void
+}
+define void @tgt_inrange_twin(ptr %p) {
+  store ptr getelementptr inbounds inrange(0, 8) (i8, ptr @table, i64 8), ptr %p
+  ret void
+}

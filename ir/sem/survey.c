@@ -22,6 +22,8 @@ static void survey_type(Surveyor *v, const Type *type) {
 static void survey_operand(Surveyor *v, const Operand *operand) {
   survey_type(v, operand->type);
   if (operand->kind == OPERAND_UNDEF) v->survey.has_choices[v->side] = true;
+  if (operand->kind == OPERAND_GLOBAL && v->side == SIDE_SOURCE)
+    map_put(v->arena, &v->survey.unranged, operand->global->index, 1);
   if (operand->kind != OPERAND_EXPR && operand->kind != OPERAND_AGGREGATE) return;
   uint64_t key = (uintptr_t)operand + v->side;
   if (map_get(&v->seen, key)) return;
@@ -63,7 +65,9 @@ static void survey_call(Surveyor *v, const Inst *inst) {
 static void survey_inst(Surveyor *v, const Inst *inst) {
   Survey *survey = &v->survey;
   survey_type(v, inst->type);
-  for (uint32_t i = 0; i < inst->operand_count; i++)
+  bool ranged = inst->flags & FLAG_INRANGE && inst->operands[0]->kind == OPERAND_GLOBAL;
+  if (ranged && v->side == SIDE_SOURCE) VEC_PUSH(v->arena, &survey->inranges, inst);
+  for (uint32_t i = ranged; i < inst->operand_count; i++)
     survey_operand(v, inst->operands[i]);
   if (inst->call) survey_call(v, inst);
   switch (inst->opcode) {

@@ -20,6 +20,8 @@ typedef struct {
   bool has_choices[SIDE_COUNT]; /* freeze or a literal undef */
   uint32_t allocation_sites[SIDE_COUNT];
   InstVec calls[SIDE_COUNT];
+  InstVec inranges; /* the source's constant getelementptrs of a global that have inrange */
+  Map unranged;     /* the globals that the source names in any other way */
 } Survey;
 
 /* Which of the callees that have a body are run in place of their calls. */

@@ -242,6 +242,10 @@ void import_inst(Importer *im, LLVMValueRef value, Inst *inst) {
   bool is_instruction = LLVMIsAInstruction(value);
   inst->opcode = opcode_of(im, value);
   inst->flags = optional_flags(im, value, inst->opcode);
+  if (inst->flags & FLAG_INRANGE) {
+    NativeFlags native = native_flags(value);
+    inst->inrange = arena_copy(im->arena, (int64_t[]){native.inrange_low, native.inrange_high}, 2 * sizeof(int64_t));
+  }
   inst->sync_scope = "";
   inst->result = &no_promise;
   if (inst->opcode == INST_PHI || (is_instruction && LLVMIsATerminatorInst(value))) read_blocks(im, value, inst);

@@ -95,10 +95,7 @@ static uint64_t alignment(Exec *x, const Allocator *a) {
   uint64_t natural = a->inst->type->bits / 4, asked;
   const Value *given = argument_with(a, ATTR_ALLOCALIGN);
   if (!given) return natural;
-  if (!smt_get_u64(x->smt, given->lanes[0].bits, &asked) || !asked || asked & (asked - 1) || asked > 1u << 30) {
-    exec_unsupported(x, "an allocation whose alignment is not a constant power of two");
-    return natural;
-  }
+  if (!smt_get_u64(x->smt, given->lanes[0].bits, &asked) || !asked || asked & (asked - 1) || asked > 1u << 30) return 0;
   return a->inst->call->function->libcall ? max_u64(natural, asked) : asked;
 }
 
@@ -165,7 +162,8 @@ bool call_allocator(Exec *x, const Inst *inst, const Value *args, Value *result)
   if (attrs->alloc_kind & (ALLOC_FREE | ALLOC_RESIZE) && (!pointer || pointer->type->kind != TYPE_POINTER))
     return false;
   bool sized = attrs->alloc_size[0] && attrs->alloc_kind & (ALLOC_UNINITIALIZED | ALLOC_ZEROED | ALLOC_RESIZE);
-  if (!(attrs->alloc_kind & ALLOC_FREE) && (!sized || inst->type->kind != TYPE_POINTER)) return false;
+  if (!(attrs->alloc_kind & ALLOC_FREE) && (!sized || inst->type->kind != TYPE_POINTER || !alignment(x, &a)))
+    return false;
 
   permission_call(x, EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
   if (attrs->alloc_kind & ALLOC_FREE && ((inst->call->attrs.flags | callee->attrs.flags) & FN_NOFREE ||

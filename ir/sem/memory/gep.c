@@ -1,4 +1,5 @@
 /* LangRef, 'getelementptr'. */
+#include "ir/sem/instruction.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/window.h"
@@ -88,14 +89,27 @@ static Lane gep_lane(Exec *x, const Inst *inst, const Value *args, uint32_t lane
   return w.pointer;
 }
 
-Value sem_getelementptr(Exec *x, const Inst *inst, const Value *args) {
-  /* Without its range the source is defined more often, which is safe. The target's promise would go unchecked. */
-  if (inst->flags & FLAG_INRANGE) {
-    if (x->side == SIDE_TARGET) return exec_unsupported(x, "inrange");
-    exec_approximate_if(x, smt_bool(x->smt, true), "inrange");
+/* The source reaches the global only through ranges, and has this very one. */
+static bool range_is_inherited(Exec *x, const Inst *inst, Lane pointer) {
+  const Operand *base = inst->operands[0];
+  if (base->kind != OPERAND_GLOBAL || map_get(&x->world->survey.unranged, base->global->index)) return false;
+  VEC_EACH (item, &x->world->survey.inranges) {
+    const Inst *other = *item;
+    if (other->operands[0]->global != base->global || other->inrange[0] != inst->inrange[0] ||
+        other->inrange[1] != inst->inrange[1])
+      continue;
+    if (gep_lane(x, other, sem_operands(x, other->operands, other->operand_count), 0).bits == pointer.bits) return true;
   }
+  return false;
+}
+
+Value sem_getelementptr(Exec *x, const Inst *inst, const Value *args) {
   Value r = exec_new_value(x, inst->type);
   for (uint32_t i = 0; i < r.type->lane_count; i++)
     r.lanes[i] = gep_lane(x, inst, args, i);
+  if (!(inst->flags & FLAG_INRANGE) || (x->side == SIDE_TARGET && range_is_inherited(x, inst, r.lanes[0]))) return r;
+  /* The range is not kept with the pointer. So the source is never taken to leave it, and the target always is. */
+  exec_approximate_if(x, smt_bool(x->smt, true), "inrange");
+  run_ub_if(x, smt_bool(x->smt, x->side == SIDE_TARGET), "a pointer may leave its inrange");
   return r;
 }
