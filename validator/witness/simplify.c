@@ -45,6 +45,8 @@ static bool still_fails(Simplifier *w) {
   if (!w->quantified) return true;
   w->budget -= QUERY_COST + 4 * w->cost;
   uint32_t settled = VAR_INPUT | VAR_FUNCTION | VAR_TARGET_CHOICE;
+  /* A replay is shown, so there the target's draws have to stay such that the source cannot match them. */
+  if (w->check->world->replay) settled |= VAR_TARGET_UNDEF;
   Smt *s = w->check->smt;
   ForallProblem fixed = {.assumed = smt_bool(s, true),
                          .legal = model_restrict(w->model, w->problem->legal, settled),
