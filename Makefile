@@ -69,7 +69,7 @@ $(BUILD)/tests/%_test: $(BUILD)/tests/%_test.c.o $(BUILD)/libharness.a $(BUILD)/
 # The hunt runs LLVM's passes.
 $(BUILD)/soak $(BUILD)/tests/hunt_test $(BUILD)/tests/validator/loops_test: $(BUILD)/ir/llvm/passes/runner.cpp.o
 
-$(BUILD)/tests/%.c.o: WARNINGS := -Wall -Wextra
+$(BUILD)/tests/%.c.o: WARNINGS := -Wall -Wextra -Werror
 $(BUILD)/%.c.o: %.c | $(BUILD)/llvm-choice
 	@mkdir -p $(@D)
 	$(CC) -std=c17 $(WARNINGS) $(INCLUDES) $(SANITIZERS) $(CFLAGS) -MMD -MP -c $< -o $@

@@ -91,7 +91,7 @@ static void check_seed(uint64_t seed, uint32_t *decided) {
 static void test_random_facts(void **state) {
   (void)state;
   uint64_t first = getenv("FUZZ_SEED") ? strtoull(getenv("FUZZ_SEED"), NULL, 10) : 0;
-  uint32_t rounds = getenv("FUZZ_ROUNDS") ? (uint32_t)atol(getenv("FUZZ_ROUNDS")) : 2000, decided[3] = {0};
+  uint32_t rounds = getenv("FUZZ_ROUNDS") ? (uint32_t)strtoul(getenv("FUZZ_ROUNDS"), NULL, 10) : 2000, decided[3] = {0};
   for (uint64_t seed = first; seed < first + rounds; seed++)
     check_seed(seed, decided);
   assert_true(decided[ANSWER_UNSAT] >= rounds / 20 && decided[ANSWER_SAT] >= rounds / 4);

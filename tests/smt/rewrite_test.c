@@ -12,7 +12,7 @@
 
 static void random_terms(uint32_t least_width, uint32_t most_width, uint32_t rounds) {
   uint64_t first = getenv("FUZZ_SEED") ? strtoull(getenv("FUZZ_SEED"), NULL, 10) : 0;
-  if (getenv("FUZZ_ROUNDS")) rounds = (uint32_t)atol(getenv("FUZZ_ROUNDS"));
+  if (getenv("FUZZ_ROUNDS")) rounds = (uint32_t)strtoul(getenv("FUZZ_ROUNDS"), NULL, 10);
   for (uint64_t seed = first; seed < first + rounds; seed++) {
     Random random = {seed};
     uint32_t width = least_width + random_below(&random, most_width - least_width + 1);

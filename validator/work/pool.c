@@ -57,7 +57,7 @@ static void limit_memory(uint32_t megabytes) {
   limit.rlim_cur = min_u64(limit.rlim_cur, (uint64_t)megabytes << 20);
   setrlimit(RLIMIT_AS, &limit);
   json_set_alloc_funcs(allocate_or_exit, free);
-  signal(SIGABRT, on_abort);
+  sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort}, NULL);
 }
 
 _Noreturn static void become_worker(Pool *pool, pid_t parent, int channel) {

@@ -63,7 +63,7 @@ static void install(PassInstrumentationCallbacks &callbacks, const PassHooks &ho
     StringRef name = callbacks.getPassNameForClassName(pass);
     if (!only_runs_others(pass)) report_start(hooks, name.empty() ? pass : name, unit);
   });
-  callbacks.registerAfterPassCallback([&](StringRef pass, Any, const PreservedAnalyses &preserved) {
+  callbacks.registerAfterPassCallback([&](StringRef pass, const Any &, const PreservedAnalyses &preserved) {
     if (!only_runs_others(pass)) hooks.after(hooks.context, !preserved.areAllPreserved());
   });
   callbacks.registerAfterPassInvalidatedCallback([&](StringRef pass, const PreservedAnalyses &) {
