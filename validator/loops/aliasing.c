@@ -37,9 +37,25 @@ static bool same_scopes(ScopeList a, ScopeList b) {
   return a.count == b.count && (!a.count || !memcmp(a.items, b.items, a.count * sizeof *a.items));
 }
 
-static bool same_metadata(const Product *p, const Inst *source, const Inst *target) {
-  const TbaaTag *a = source->tbaa, *b = target->tbaa;
-  if (b && (!a || a->base != b->base || a->access != b->access || a->offset != b->offset)) return false;
+typedef VEC(const TbaaTag *) TagVec;
+
+static TagVec tags_of(const Product *p) {
+  TagVec tags = {0};
+  Map seen = {0};
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    VEC_EACH (access, &p->runs[side]->accesses) {
+      const TbaaTag *tag = access->inst->tbaa;
+      if (tag && !map_get(&seen, (uintptr_t)tag)) VEC_PUSH(p->arena, &tags, tag);
+      map_put(p->arena, &seen, (uintptr_t)tag, 1);
+    }
+  return tags;
+}
+
+/* Where a pass merges two accesses, the result has a more general tag. */
+static bool promises_as_much(const Product *p, const TagVec *tags, const Inst *source, const Inst *target) {
+  for (uint32_t i = 0; source->tbaa != target->tbaa && i < tags->count; i++)
+    if (aliasing_types_differ(target->tbaa, tags->items[i]) && !aliasing_types_differ(source->tbaa, tags->items[i]))
+      return false;
   if (!target->scopes.count && !target->noalias.count) return true;
   return same_scopes(source->scopes, target->scopes) && same_scopes(source->noalias, target->noalias) &&
          !p->runs[SIDE_SOURCE]->declared_scopes.count && p->world->follow == FOLLOW_NONE;
@@ -49,7 +65,7 @@ static Term public_block(const Run *run, const Place *place) {
   return place->local == NO_LOCAL ? place->block : run->locals.items[place->local].name;
 }
 
-static Term is_uncovered(Product *p, const Access *access, uint32_t promises) {
+static Term is_uncovered(Product *p, const TagVec *tags, const Access *access, uint32_t promises) {
   Smt *s = p->smt;
   Term distance = smt_var(s, (VarInfo){.name = "probe", .width = p->world->offset_bits, .kind = VAR_PROBE});
   Term uncovered = smt_and(s, access->at.when, smt_ult(s, distance, access->length));
@@ -57,7 +73,8 @@ static Term is_uncovered(Product *p, const Access *access, uint32_t promises) {
   VEC_EACH (own, &p->runs[SIDE_SOURCE]->accesses) {
     if ((access->writes && !own->writes) || (own->at.local == NO_LOCAL) != (access->at.local == NO_LOCAL)) continue;
     bool lives_again = own->at.local != NO_LOCAL && p->runs[SIDE_SOURCE]->locals.items[own->at.local].births.count > 1;
-    if (own->possible || (promises & BY_METADATA && (lives_again || !same_metadata(p, own->inst, access->inst))))
+    if (own->possible ||
+        (promises & BY_METADATA && (lives_again || !promises_as_much(p, tags, own->inst, access->inst))))
       continue;
     Term covers = smt_and(s, smt_eq(s, public_block(p->runs[SIDE_SOURCE], &own->at), block),
                           smt_ult(s, smt_sub(s, byte, own->at.offset), own->length));
@@ -80,10 +97,11 @@ void aliasing_across_turns(Product *p) {
         promises[j] |= how;
       }
   }
+  TagVec tags = tags_of(p);
   for (uint32_t i = 0; i < accesses->count; i++) {
     if (promises[i] & BY_PARAMETER && adds_noalias(p->world->pair)) product_refuse(p, "the target adds noalias");
     if (promises[i])
-      product_fault(p, &p->faults, is_uncovered(p, &accesses->items[i], promises[i]),
+      product_fault(p, &p->faults, is_uncovered(p, &tags, &accesses->items[i], promises[i]),
                     "the target promises more of how accesses in different turns alias");
   }
 }

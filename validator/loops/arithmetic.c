@@ -109,6 +109,23 @@ static void guess_direction(Guesser *g, const Carried *c) {
   guess_unless_poison(g, c, smt_is_nonzero(s, now));
 }
 
+/* What the form of its next value says of any value's bits. */
+static void guess_known_bits(Guesser *g, const Carried *c) {
+  Smt *s = g->smt;
+  Term now = c->bits.now, next = c->bits.at[AT_BACK];
+  uint32_t width = smt_width(s, now), zeros = 0;
+  if (!next) return;
+  while (zeros + 1 < width && smt_is_false(s, smt_bit(s, next, zeros)))
+    zeros++;
+  if (zeros) guess_unless_poison(g, c, smt_is_zero(s, smt_trunc(s, now, zeros)));
+  uint64_t low, high, first;
+  smt_bounds(s, next, &low, &high);
+  smt_bounds(s, c->bits.at[AT_ENTRY], &low, &first);
+  if (high == low_mask(width)) return;
+  guess_unless_poison(g, c, smt_ule(s, now, smt_const(s, width, high)));
+  guess_unless_poison(g, c, smt_ule(s, now, smt_const(s, width, max_u64(high, first))));
+}
+
 static void guess_bound(Guesser *g, Term moving, Term bound) {
   Smt *s = g->smt;
   uint32_t width = smt_width(s, bound);
@@ -124,7 +141,10 @@ static void guess_bound(Guesser *g, Term moving, Term bound) {
 static void guess_ranges(Guesser *g) {
   uint32_t count = 0;
   VEC_EACH (c, &g->cut->carried)
-    if (is_number(g->smt, c) && c->lane_count == 1) guess_direction(g, c);
+    if (is_number(g->smt, c) && c->lane_count == 1) {
+      guess_direction(g, c);
+      guess_known_bits(g, c);
+    }
   VEC_EACH (pair, &g->cut->compared) {
     Constancy a = term_constancy(g->product, g->cut, pair->a), b = term_constancy(g->product, g->cut, pair->b);
     if (a == TRANSIENT || b == TRANSIENT || (a == STEADY && b == STEADY) || ++count > MOST_COMPARISONS) continue;

@@ -1,12 +1,12 @@
 /* Bugs beyond any bound. A counter that starts at an input can wrap in its first turn, and a bounded check sees that.
- * One that starts at a constant has to get there, so these runs set the inputs just past each power of two that a
- * narrow type or a mask would make a limit of. */
+ * One that starts at a constant has to get there, so these runs set the inputs just past each limit that the functions
+ * suggest: their constants, and the ranges of their narrow types. */
 #include "ir/sem/memory/blocks.h"
 #include "support/clock.h"
 #include "support/util.h"
 #include "validator/loops/loops.h"
 
-enum { STEPS_PER_TURN = 64, MOST_SINGLED_OUT = 4 };
+enum { STEPS_PER_TURN = 64, MOST_SINGLED_OUT = 4, SHORTEST_BITS = 6, LONGEST_BITS = 17, BEYOND = 7 };
 
 typedef struct {
   uint64_t length;
@@ -65,8 +65,33 @@ static Outcome try_recipe(Check *c, Recipe recipe, double deadline) {
   return outcome;
 }
 
+/* By the number of its bits, the greatest limit. */
+static void note_limit(uint64_t limits[LONGEST_BITS + 1], uint64_t limit) {
+  uint32_t bits = max_u32(limit ? 64 - (uint32_t)__builtin_clzll(limit) : 0, SHORTEST_BITS);
+  if (bits <= LONGEST_BITS) limits[bits] = max_u64(limits[bits], limit);
+}
+
+static void note_limits(uint64_t limits[LONGEST_BITS + 1], const Inst *inst) {
+  const Type *result = type_scalar(inst->type);
+  if (result->kind == TYPE_INT) note_limit(limits, low_mask(result->bits));
+  for (uint32_t i = 0; i < inst->operand_count; i++) {
+    const Operand *operand = inst->operands[i];
+    if (operand->kind != OPERAND_BITS || operand->type->kind != TYPE_INT) continue;
+    uint64_t value = operand->words[0];
+    note_limit(limits, value);
+    note_limit(limits, -value & low_mask(operand->type->bits));
+    if (inst->opcode < INST_SHL || inst->opcode > INST_ASHR || value >= operand->type->bits) continue;
+    note_limit(limits, low_mask((uint32_t)value));
+    note_limit(limits, low_mask(operand->type->bits - (uint32_t)value));
+  }
+}
+
 Outcome loops_run_deep(Check *c, double deadline) {
-  static const uint64_t lengths[] = {71, 263, 1031, 4103, 32775, 65543};
+  uint64_t limits[LONGEST_BITS + 1] = {[SHORTEST_BITS] = 63, [10] = 1023};
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    for (uint32_t b = 0; b < c->pair->functions[side]->block_count; b++)
+      for (uint32_t i = 0; i < c->pair->functions[side]->blocks[b].inst_count; i++)
+        note_limits(limits, &c->pair->functions[side]->blocks[b].insts[i]);
   const Function *source = c->pair->functions[SIDE_SOURCE];
   IndexVec long_ones = {0};
   for (uint32_t i = 0; i < source->param_count && long_ones.count < MOST_SINGLED_OUT; i++)
@@ -74,10 +99,11 @@ Outcome loops_run_deep(Check *c, double deadline) {
   if (long_ones.count != 1) VEC_PUSH(c->arena, &long_ones, UINT32_MAX);
 
   Outcome outcome = outcome_unknown("timeout");
-  for (const uint64_t *length = lengths; length < lengths + COUNT_OF(lengths); length++) {
+  for (const uint64_t *limit = limits; limit <= limits + LONGEST_BITS; limit++) {
+    if (!*limit) continue;
     double start = clock_now();
     for (uint32_t i = 0; i < 2 * long_ones.count && clock_now() < deadline; i++) {
-      outcome = try_recipe(c, (Recipe){*length, long_ones.items[i / 2], i % 2 == 0}, deadline);
+      outcome = try_recipe(c, (Recipe){*limit + BEYOND + i % 2, long_ones.items[i / 2], i % 2 == 0}, deadline);
       if (outcome.result.verdict == VERDICT_INCORRECT) return outcome;
     }
     if (2 * clock_now() - start > deadline) break;

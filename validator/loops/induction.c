@@ -114,17 +114,31 @@ Term induction_joint_premise(const Induction *in, uint32_t index, Moment moment)
   return cut->paired ? smt_and(in->smt, premise, cut->sides[SIDE_TARGET].reached[moment]) : premise;
 }
 
+static Model *known_model(Induction *in, Term formula) {
+  enum { MOST_TRIED = 16 };
+  if (smt_kinds(in->smt, formula) & VAR_ANY_SOURCE) return NULL;
+  for (uint32_t i = in->models->count; i-- && i + MOST_TRIED >= in->models->count;) {
+    Model *model = in->models->items[i];
+    if (model_holds(model, formula) && model_holds(model, decider_axioms(in->check->decider, formula))) return model;
+  }
+  return NULL;
+}
+
 Decision induction_ask(Induction *in, Term formula, double deadline) {
+  static const double slow = 0.004; /* seconds */
   Smt *s = in->smt;
-  ForallProblem problem = {
-      .assumed = smt_bool(s, true), .legal = smt_bool(s, true), .bad = induction_simplify(in, formula)};
-  if (map_get(&in->refuted, problem.bad)) return (Decision){.answer = ANSWER_UNSAT};
-  double t0 = clock_now(); /*DEBUG*/
+  Term bad = induction_simplify(in, formula);
+  if (map_get(&in->refuted, bad)) return (Decision){.answer = ANSWER_UNSAT};
+  Model *known = known_model(in, bad);
+  if (known) return (Decision){.answer = ANSWER_SAT, .model = known};
+  double start = clock_now();
+  ForallProblem problem = {.assumed = smt_bool(s, true), .legal = smt_bool(s, true), .bad = bad};
   Decision decision = forall_solve(in->check->decider, &problem, fmin(deadline, in->deadline));
   if (getenv("LQ"))
-    fprintf(stderr, "  ask %d %.1fms size %u\n", decision.answer, 1000 * (clock_now() - t0),
+    fprintf(stderr, "  ask %d %.1fms size %u\n", decision.answer, 1000 * (clock_now() - start),
             smt_subterms(s, in->arena, &problem.bad, 1, 0).count); /*DEBUG*/
-  if (decision.answer == ANSWER_UNSAT) map_put(in->arena, &in->refuted, problem.bad, 1);
+  if (decision.answer == ANSWER_UNSAT) map_put(in->arena, &in->refuted, bad, 1);
+  if (decision.answer == ANSWER_SAT && clock_now() - start > slow) VEC_PUSH(in->arena, in->models, decision.model);
   return decision;
 }
 
@@ -213,26 +227,26 @@ static void explore(Induction *in, uint32_t index, Moment moment, Model *model, 
 }
 
 static bool drop_by_solving(Induction *in, uint32_t index, Moment moment, Term premise) {
-  static const double worth_exploring = 0.004, moment_enough = 0.06; /* seconds */
+  static const double moment_enough = 0.06; /* seconds */
   Smt *s = in->smt;
   Cut *cut = in->product->joined.items[index];
   Term all = smt_bool(s, true);
   VEC_EACH (c, &cut->conjectures)
     if (induction_is_standing(cut, c)) all = smt_and(s, all, induction_simplify(in, c->at[moment]));
-  double start = clock_now();
+  uint32_t models = in->models->count;
   /* Each stage takes a share of the time that it is given, and most of these queries need only a moment. */
   Term fails = smt_and(s, premise, smt_not(s, all));
-  Decision decision = induction_ask(in, fails, start + moment_enough);
+  Decision decision = induction_ask(in, fails, clock_now() + moment_enough);
   if (decision.answer == ANSWER_UNKNOWN) decision = induction_ask(in, fails, clock_share(in->deadline, 0.2));
   if (decision.answer == ANSWER_UNSAT) return false;
   if (decision.answer == ANSWER_UNKNOWN || !drop_refuted(in, cut, moment, decision.model))
     return drop_unproved(in, cut, moment, premise, true) || drop_unproved(in, cut, moment, premise, false);
-  if (clock_now() - start > worth_exploring && !(smt_kinds(s, induction_simplify(in, premise)) & VAR_ANY_SOURCE)) {
+  if (in->models->count > models && !(smt_kinds(s, induction_simplify(in, premise)) & VAR_ANY_SOURCE)) {
     TermVec variables = {0};
     for (uint32_t i = moment == AT_BACK ? index + 1 : index; i--;)
       settle_variables(in, in->product->joined.items[i], decision.model, &variables);
     induction_update(in);
-    explore(in, index, moment, decision.model, &variables);
+    explore(in, index, moment, model_copy(decision.model), &variables);
   }
   return true;
 }

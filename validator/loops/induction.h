@@ -4,8 +4,11 @@
 #include "validator/check/check.h"
 #include "validator/loops/product.h"
 
+typedef VEC(Model *) ModelVec;
+
 typedef struct {
   Check *check;
+  ModelVec *models; /* that were slow to find; they often answer later queries too */
   Product *product;
   Smt *smt;
   Arena *arena;

@@ -9,7 +9,7 @@
 #include "validator/loops/pairing.h"
 #include "validator/loops/prove.h"
 
-enum { FEW_TURNS = 2, FEW_STEPS = 256, ROUNDS = 8 };
+enum { FEW_TURNS = 2, FEW_STEPS = 256, TELLING_ROUNDS = 1, ROUNDS = 8 };
 
 typedef struct {
   Check *check;
@@ -70,13 +70,20 @@ static bool ran_out_of_steps(const Outcome *outcome) {
   return false;
 }
 
-/* A verdict in hand may still have to be extended to undef inputs, so most of the time is left for that. */
+static bool are_both_cut(const Check *c, const Outcome *outcome) {
+  return !smt_is_false(c->smt, outcome->runs[SIDE_SOURCE]->cut) &&
+         !smt_is_false(c->smt, outcome->runs[SIDE_TARGET]->cut);
+}
+
+/* A verdict in hand may still have to be extended to undef inputs, so most of the time is left for that. After four
+ * turns more seldom find a bug, but where one side has ended they may reach the end of the other. */
 static void deepen(Search *search) {
   Check *c = search->check;
-  double enough = clock_share(c->deadline, 0.3), last = 0;
+  double ample = clock_share(c->deadline, 0.3), scant = clock_share(c->deadline, 0.02), last = 0;
   for (; search->round < ROUNDS && !search->settled; search->round++) {
     double start = clock_now();
     bool in_hand = search->best.result.verdict == VERDICT_BOUNDED;
+    double enough = in_hand && search->round > TELLING_ROUNDS && are_both_cut(c, &search->best) ? scant : ample;
     if (in_hand && (start + 3 * last > enough || (c->options->unroll && !ran_out_of_steps(&search->best)))) return;
     Attempt attempt = attempt_for(c, search->round, pairing_pace(&search->prover->links));
     if (!check_within(search, attempt, in_hand ? enough : c->deadline)) return;

@@ -289,8 +289,13 @@ static bool try_plans(Prover *prover, Check *c, const bool *undef_inputs, Term g
     Product *p = product_build(c->world, &prover->links, &limits);
     while (!p->refusal && pairing_measure(p))
       p = product_build(c->world, &prover->links, &limits);
-    Proof proof = {
-        .in = {.check = c, .product = p, .smt = c->smt, .arena = c->arena, .deadline = deadline, .given = given}};
+    Proof proof = {.in = {.check = c,
+                          .models = &prover->models,
+                          .product = p,
+                          .smt = c->smt,
+                          .arena = c->arena,
+                          .deadline = deadline,
+                          .given = given}};
     bool proved = prove_plan(prover, &proof);
     if (getenv("LOOPS_DEBUG")) {
       VEC_EACH (l, &prover->links)

@@ -1,13 +1,14 @@
 /* Proofs for every trip count. */
 #pragma once
 
-#include "validator/check/check.h"
 #include "validator/loops/conjecture.h"
+#include "validator/loops/induction.h"
 
 /* The state of the search. A proof with undef inputs starts from where the one without them succeeded. */
 typedef struct Prover {
   LinkVec links;
   Depth depth;
+  ModelVec models;
   const char *explanation; /* the invariants if they are wanted, or why there is no proof */
 } Prover;
 
