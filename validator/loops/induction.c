@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "smt/forall/instance.h"
 #include "support/clock.h"
 #include "support/hash.h"
 #include "support/util.h"

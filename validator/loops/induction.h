@@ -1,10 +1,9 @@
 /* The greatest subset of the conjectures that is inductive (Houdini), and questions under it. */
 #pragma once
 
+#include "smt/forall/instance.h"
 #include "validator/check/check.h"
 #include "validator/loops/product.h"
-
-typedef VEC(Model *) ModelVec;
 
 typedef struct {
   Check *check;

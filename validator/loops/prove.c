@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "ir/sem/float/float.h"
-#include "smt/forall/instance.h"
 #include "support/clock.h"
 #include "validator/check/obligations.h"
 #include "validator/check/placement.h"
