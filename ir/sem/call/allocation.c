@@ -90,7 +90,8 @@ static Term fails(Exec *x, Term overflows, Term too_large) {
   return smt_or(s, overflows, smt_and(s, smt_or(s, too_large, allowed), exec_choose(x, 1, "allocation fails")));
 }
 
-/* Allocators give twice the size of a pointer. The library's give more if asked; others give just what is asked. */
+/* Allocators give twice the size of a pointer. The library's give more if asked; others give just what is asked.
+ * It is 0 where that is no constant power of two. */
 static uint64_t alignment(Exec *x, const Allocator *a) {
   uint64_t natural = a->inst->type->bits / 4, asked;
   const Value *given = argument_with(a, ATTR_ALLOCALIGN);

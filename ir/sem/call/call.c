@@ -237,9 +237,10 @@ static const char *more_known(Exec *x, const Inst *inst) {
   const Call *call = inst->call;
   if (call->callee->kind != OPERAND_GLOBAL) return NULL;
   const Global *global = call->callee->global;
+  /* Only C's call without a prototype is sure to mean something with another type. */
+  bool unprototyped = strstr(call->signature, "...") && is_bare(&global->sides[x->side]);
   if (!call->function)
-    return is_bare(&global->sides[x->side]) ? NULL
-                                            : arena_printf(x->arena, "a call of @%s with another type", global->name);
+    return unprototyped ? NULL : arena_printf(x->arena, "a call of @%s with another type", global->name);
   if (call->attrs.alloc_kind || call->attrs.alloc_size[0] || call->function->attrs.alloc_kind ||
       call->function->attrs.alloc_size[0])
     return arena_printf(x->arena, "the allocator @%s", global->name);
