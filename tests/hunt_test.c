@@ -27,7 +27,7 @@ static void integers_and_undef(void **state) {
 static void memory_and_calls(void **state) {
   (void)state;
   expect_agreement(FEATURE_MEMORY | FEATURE_CALL, 600);
-  expect_agreement(FEATURE_MEMORY | FEATURE_HEAP | FEATURE_CALL | FEATURE_BRANCH, 150);
+  expect_agreement(FEATURE_MEMORY | FEATURE_HEAP | FEATURE_CALL, 200);
 }
 
 static void loops(void **state) {

@@ -23,8 +23,8 @@
   { "III", "$r = shufflevector #0 $0, #1 $1, <2 x i32> <" mask ">", "", FEATURE_VECTOR, 4, ROLE_PLAIN }
 #define MEMORY(sorts, text, flags, weight)                                                                             \
   { sorts, text, flags, FEATURE_MEMORY, weight, ROLE_PLAIN }
-#define HEAP(sorts, text)                                                                                              \
-  { sorts, text, "", FEATURE_MEMORY | FEATURE_CALL | FEATURE_HEAP, 24, ROLE_PLAIN }
+#define HEAP(sorts, text, weight)                                                                                      \
+  { sorts, text, "", FEATURE_MEMORY | FEATURE_CALL | FEATURE_HEAP, weight, ROLE_PLAIN }
 
 /* Floats and machine vectors pass through integer slots. */
 #define AS(type, operation) "$r.a = bitcast #0 $0 to " type "\n$r.b = bitcast #1 $1 to " type "\n" operation
@@ -150,18 +150,18 @@ const Form forms[] = {
     {"-i", "call void @put(#0 $f$0)", "noundef ", FEATURE_CALL, 50, ROLE_PLAIN},
     {"i", "$r = call #r @get()", "", FEATURE_CALL, 20, ROLE_PLAIN},
 
-    HEAP("ip", "$r.m = load volatile #m, ptr $0\n$r = $< #m $r.m to #r"),
-    HEAP("ip", "$r = call #r @peek(ptr $0)"),
-    HEAP("ii", "$r = call #r @pure(#0 $0)"),
-    HEAP("ii", "$r = call #r @throws(#0 $0)"),
-    HEAP("ip", "$r = ptrtoint ptr $0 to #r"),
-    HEAP("p", "$r = call ptr @malloc(i64 32)"),
-    HEAP("p", "$r = call ptr @calloc(i64 1, i64 32)"),
-    HEAP("p", "$r = alloca [4 x #m], align 8"),
-    HEAP("-p", "call void @free(ptr $0)"),
-    HEAP("-pp", "store ptr $0, ptr @link\ncall void @touch(ptr $1)"),
-    HEAP("-p", "store ptr $0, ptr @link"),
-    HEAP("p", "$r = load ptr, ptr @link"),
+    HEAP("ip", "$r.m = load volatile #m, ptr $0\n$r = $< #m $r.m to #r", 8),
+    HEAP("ip", "$r = call #r @peek(ptr $0)", 40),
+    HEAP("ii", "$r = call #r @pure(#0 $0)", 40),
+    HEAP("ii", "$r = call #r @throws(#0 $0)", 40),
+    HEAP("ip", "$r = ptrtoint ptr $0 to #r", 8),
+    HEAP("p", "$r = call ptr @malloc(i64 32)", 40),
+    HEAP("p", "$r = call ptr @calloc(i64 1, i64 32)", 40),
+    HEAP("p", "$r = alloca [4 x #m], align 8", 40),
+    HEAP("-p", "call void @free(ptr $0)", 40),
+    HEAP("-pp", "store ptr $0, ptr @link\ncall void @touch(ptr $1)", 40),
+    HEAP("-p", "store ptr $0, ptr @link", 40),
+    HEAP("p", "$r = load ptr, ptr @link", 40),
 
     FLOAT("fadd $f#f $r.a, $r.b"),
     FLOAT("fsub $f#f $r.a, $r.b"),

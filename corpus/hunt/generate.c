@@ -181,7 +181,7 @@ static void add_params(Generator *g) {
 
 Program program_generate(Random *random, uint32_t features) {
   Program p = {.big_endian = chance(random, 4), .must_progress = chance(random, 4)};
-  bool wants_all = __builtin_popcount(features % FEATURE_PASSES) <= 2;
+  bool wants_all = __builtin_popcount(features % FEATURE_PASSES) <= 3;
   for (uint32_t feature = 1; feature < FEATURE_PASSES; feature <<= 1)
     if (features & feature && (chance(random, feature == FEATURE_WIDE ? 8 : 4) || wants_all)) p.features |= feature;
   if (!(p.features & FEATURE_MEMORY)) p.features &= ~(uint32_t)FEATURE_HEAP;

@@ -18,7 +18,7 @@ typedef enum {
   FEATURE_FLOAT = 1 << 7,   /* at widths 16 and 32 */
   FEATURE_TARGET = 1 << 8,  /* NEON and x86, at width 64 */
   FEATURE_WIDE = 1 << 9,    /* widths at which the inputs cannot all be tried */
-  FEATURE_HEAP = 1 << 10,   /* what the oracle does not know: allocation, stored pointers, pure and unwinding calls */
+  FEATURE_HEAP = 1 << 10,   /* allocation, stored pointers, pure and unwinding calls */
   FEATURE_PASSES = 1 << 11, /* LLVM's passes make one side of some pairs; otherwise a mutation alone does */
   FEATURE_ALL = (1 << 12) - 1,
 } Feature;
@@ -93,7 +93,7 @@ uint32_t form_arg_count(const Form *form);
 Sort statement_sort(const Program *program, const Statement *statement, uint32_t position); /* 0 is the result's */
 const Form *form_with_text(const char *start, const char *sorts);
 
-/* generate.c: it uses some of `features`, and all if there are no more than two. Every other statement is a gap. */
+/* generate.c: it uses some of `features`, and all if there are no more than three. Every other statement is a gap. */
 Program program_generate(Random *random, uint32_t features);
 int64_t program_constant(const Program *program, Random *random);
 

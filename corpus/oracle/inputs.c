@@ -77,7 +77,7 @@ typedef enum { LANE_PLAIN, LANE_POISON, LANE_UNDEF } LaneState;
 
 static LaneState pick_state(Inputs *in, InputKind kind, uint64_t index) {
   bool may_be_undef = kind == INPUT_PARAM && !(in->never_undef >> index & 1);
-  uint32_t last = kind == INPUT_RESULT ? LANE_PLAIN : may_be_undef ? LANE_UNDEF : LANE_POISON;
+  uint32_t last = kind == INPUT_RESULT || kind == INPUT_PURE ? LANE_PLAIN : may_be_undef ? LANE_UNDEF : LANE_POISON;
   if (!in->random) return (LaneState)odometer_pick(&in->odometer, last);
   return random_below(in->random, kind == INPUT_BYTE ? 16 : 4) ? LANE_PLAIN : random_below(in->random, last + 1);
 }
@@ -115,8 +115,8 @@ uint32_t input_number(Inputs *in, InputKind kind, uint64_t index, uint32_t last)
 }
 
 const char *inputs_describe(Arena *arena, const Inputs *in) {
-  static const char *const names[INPUT_KINDS] = {"parameter", "block of", "offset of", "size of",
-                                                 "read-only", "byte",     "result of", "writes by"};
+  static const char *const names[INPUT_KINDS] = {"parameter", "block of",  "offset of", "size of",  "read-only",
+                                                 "byte",      "result of", "writes by", "pure call"};
   const char *text = "";
   VEC_EACH (input, &in->known) {
     const Datum *last = &input->value.items[input->value.count - 1];

@@ -58,6 +58,7 @@ typedef enum {
   INPUT_BYTE,
   INPUT_RESULT,
   INPUT_WRITES,
+  INPUT_PURE,
   INPUT_KINDS
 } InputKind;
 
@@ -102,6 +103,7 @@ typedef struct {
 typedef struct {
   VEC(Byte) written;
   uint32_t last_write, last_write_to_local; /* the number of the call that filled the other bytes, or 0 */
+  Set link; /* what the variable @link points to, the one place that holds a pointer; empty until it is written */
 } Memory;
 
 typedef struct {
@@ -115,6 +117,7 @@ typedef struct {
   Set result;
   Event calls[MAX_CALLS];
   uint32_t call_count;
+  bool leaks; /* the escaped local outlives the function */
   Memory memory;
 } Outcome;
 
@@ -127,13 +130,19 @@ typedef struct {
 } Code;
 
 typedef struct {
+  int64_t size; /* 0 until it is allocated */
+  uint64_t align;
+  bool on_heap, freed;
+} Local;
+
+typedef struct {
   const Code *code;
   Inputs *in;
   Odometer *choices;
   Outcome *out;
   Set *regs;
-  const Inst **allocas; /* by register; a local's block is FIRST_LOCAL plus that */
-  uint64_t escaped;     /* that local's block, or 0 */
+  Local *locals;    /* by register; a local's block is FIRST_LOCAL plus that */
+  uint64_t escaped; /* that local's block, or 0 */
 } Machine;
 
 static inline bool stopped(const Machine *m) { return m->out->end != END_RETURN || m->in->gave_up; }
@@ -142,6 +151,7 @@ static inline void undefined_if(Machine *m, bool condition) {
   if (condition && !stopped(m)) m->out->end = END_UNDEFINED;
 }
 
+bool is_link(const Operand *operand);
 bool code_prepare(Arena *arena, const Pair *pair, Side side, Code *code); /* false if it has something foreign */
 void code_run(const Code *code, Inputs *in, Odometer *choices, Outcome *outcome);
 
@@ -151,6 +161,11 @@ Set memory_parameter(Machine *m, uint32_t index);
 Datum memory_advance(Machine *m, const Inst *inst, const Datum *base, const Datum *index);
 Datum memory_compare(Machine *m, const Inst *inst, const Datum *a, const Datum *b);
 
+Set memory_allocate(Machine *m, const Inst *inst, Local local);
+void memory_free(Machine *m, uint64_t address);
+
+Set memory_link(Inputs *in, const Memory *memory, uint64_t escaped);
+Set memory_peek(Machine *m, uint64_t address);
 Set memory_load(Machine *m, const Inst *inst, uint64_t address);
 void memory_store(Machine *m, const Inst *inst, uint64_t address, Set value);
 void memory_fill(Machine *m, uint64_t address, uint64_t align, uint64_t size, Set byte);
@@ -158,6 +173,8 @@ void memory_copy(Machine *m, const Inst *inst, uint64_t to, uint64_t from, uint6
 
 /* The next call may do anything with the memory that it can reach, which it is given a pointer to or has been. */
 void memory_hand_over(Machine *m, Event *event, bool passes_pointer);
+
+void memory_leave(Machine *m);
 
 /* In the blocks below `end`. */
 bool memory_allows(Inputs *in, const Memory *source, const Memory *target, uint32_t end);

@@ -9,14 +9,15 @@ static uint32_t block_of(uint64_t address) { return (uint32_t)(address >> 32); }
 static int64_t offset_of(uint64_t address) { return (int32_t)address; }
 static uint64_t address_of(uint32_t block, int64_t offset) { return (uint64_t)block << 32 | (uint32_t)offset; }
 
-static const Inst *local_of(const Machine *m, uint32_t block) {
-  return block < FIRST_LOCAL ? NULL : m->allocas[block - FIRST_LOCAL];
+static Local *local_of(const Machine *m, uint32_t block) {
+  return block < FIRST_LOCAL ? NULL : &m->locals[block - FIRST_LOCAL];
 }
 
 static int64_t size_of(Machine *m, uint32_t block) {
   static const int64_t units[] = {16, 16, 16, 4, 2, 1};
-  const Inst *local = local_of(m, block);
-  if (local) return (int64_t)(local->allocated->alloc_size * local->operands[0]->words[0]);
+  const Local *local = local_of(m, block);
+  m->in->gave_up |= local && local->freed;
+  if (local) return local->size;
   if (block == BLOCK_GLOBAL) return (int64_t)m->code->global->size;
   return m->code->unit * units[input_number(m->in, INPUT_SIZE, block, COUNT_OF(units) - 1)];
 }
@@ -27,7 +28,7 @@ static bool is_read_only(Inputs *in, uint32_t block) {
 
 /* Whether a pointer is aligned beyond its block's alignment depends on the block's address. */
 static bool is_aligned(Machine *m, uint64_t address, uint64_t align) {
-  const Inst *local = local_of(m, block_of(address));
+  const Local *local = local_of(m, block_of(address));
   uint64_t known = local ? local->align : block_of(address) == BLOCK_GLOBAL ? m->code->global->align : OUTER_ALIGN;
   m->in->gave_up |= align > known;
   return (uint64_t)offset_of(address) % max_u64(align, 1) == 0;
@@ -113,6 +114,8 @@ static void write_byte(Machine *m, uint64_t address, Set content) {
 }
 
 static bool may_access(Machine *m, uint64_t address, uint64_t size, uint64_t align, bool writes) {
+  const Local *local = local_of(m, block_of(address));
+  undefined_if(m, local && local->freed);
   if (stopped(m)) return false;
   undefined_if(m, !is_inside(m, address, size));
   undefined_if(m, !stopped(m) && !is_aligned(m, address, align));
@@ -172,17 +175,56 @@ void memory_copy(Machine *m, const Inst *inst, uint64_t to, uint64_t from, uint6
     write_byte(m, public_address(m, to) + i, bytes[i]);
 }
 
+/* The first byte, for a callee that only reads. */
+Set memory_peek(Machine *m, uint64_t address) {
+  m->in->gave_up |= !is_inside(m, address, 1);
+  return read_byte(m->in, &m->out->memory, public_address(m, address));
+}
+
+/* ---- Locals. No allocation fails. ---- */
+
+Set memory_allocate(Machine *m, const Inst *inst, Local local) {
+  m->in->gave_up |= m->locals[inst->reg].size != 0;
+  m->in->partial |= local.on_heap;
+  m->locals[inst->reg] = local;
+  return set_of(m->in, (Datum){.bits = {address_of(FIRST_LOCAL + inst->reg, 0)}});
+}
+
+void memory_free(Machine *m, uint64_t address) {
+  Local *local = local_of(m, block_of(address));
+  m->in->gave_up |= !stopped(m) && (block_of(address) < BLOCK_GLOBAL || block_of(address) == m->escaped);
+  undefined_if(m, !local || !local->on_heap || local->freed || offset_of(address));
+  if (local) local->freed = true;
+}
+
 /* ---- What others see ---- */
 
-static void escape(Machine *m, Event *event) {
-  uint64_t address = event->argument.items[0].bits[0];
-  m->in->gave_up |= !set_is_defined(event->argument);
-  if (block_of(address) < FIRST_LOCAL) return;
-  m->in->gave_up |= m->escaped && m->escaped != block_of(address);
+/* A callee that writes leaves there the local that it was given. */
+Set memory_link(Inputs *in, const Memory *memory, uint64_t escaped) {
+  in->partial = true;
+  if (memory->link.count) return memory->link;
+  uint32_t block = memory->last_write_to_local ? (uint32_t)escaped : 0;
+  return set_of(in, (Datum){.bits = {address_of(block, 0)}});
+}
+
+/* Gives the pointer as others know it. */
+static Set escape(Machine *m, Set pointer) {
+  uint64_t address = pointer.items[0].bits[0];
+  m->in->gave_up |= !set_is_defined(pointer);
+  if (block_of(address) < FIRST_LOCAL) return pointer;
+  m->in->gave_up |= (m->escaped && m->escaped != block_of(address)) || local_of(m, block_of(address))->freed;
   m->escaped = block_of(address);
   VEC_EACH (byte, &m->out->memory.written)
     byte->address = public_address(m, byte->address);
-  event->argument = set_of(m->in, (Datum){.bits = {public_address(m, address)}});
+  return set_of(m->in, (Datum){.bits = {public_address(m, address)}});
+}
+
+void memory_leave(Machine *m) {
+  Memory *memory = &m->out->memory;
+  if (memory->link.count) memory->link = escape(m, memory->link);
+  m->out->leaks = m->escaped && local_of(m, (uint32_t)m->escaped)->on_heap;
+  /* Nothing can be done with a pointer to a dead local. */
+  m->in->gave_up |= memory->link.count && block_of(memory->link.items[0].bits[0]) == BLOCK_ESCAPED && !m->out->leaks;
 }
 
 /* The callee writes every byte that it can, or none. */
@@ -190,17 +232,24 @@ void memory_hand_over(Machine *m, Event *event, bool passes_pointer) {
   Memory *memory = &m->out->memory;
   uint32_t call = m->out->call_count + 1;
   m->in->partial = true;
-  if (passes_pointer) escape(m, event);
-  event->seen = arena_copy(m->in->scratch, memory, sizeof *memory);
+  if (passes_pointer) event->argument = escape(m, event->argument);
+  Set link = memory->link.count ? escape(m, memory->link) : memory->link;
+  Memory *seen = arena_copy(m->in->scratch, memory, sizeof *memory);
+  seen->link = link;
+  event->seen = seen;
   bool writes = input_number(m->in, INPUT_WRITES, call, 1);
   memset(&memory->written, 0, sizeof memory->written);
   VEC_EACH (byte, &event->seen->written)
     if (!writes || block_of(byte->address) >= FIRST_LOCAL) VEC_PUSH(m->in->scratch, &memory->written, *byte);
+  if (writes) memory->link = (Set){0};
   if (writes) memory->last_write = call;
   if (writes && m->escaped) memory->last_write_to_local = call;
 }
 
 bool memory_allows(Inputs *in, const Memory *source, const Memory *target, uint32_t end) {
+  if ((source->link.count || target->link.count) &&
+      !set_allows(in, memory_link(in, source, BLOCK_ESCAPED), memory_link(in, target, BLOCK_ESCAPED)))
+    return false;
   for (Side side = 0; side < SIDE_COUNT; side++)
     VEC_EACH (byte, &(side == SIDE_SOURCE ? source : target)->written) {
       if (block_of(byte->address) >= end) continue;

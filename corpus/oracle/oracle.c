@@ -33,8 +33,9 @@ static bool run_allows(Inputs *in, const Outcome *source, const Outcome *target,
     if (!call_allows(in, &source->calls[i], &target->calls[i])) return false;
   if (calls > hanging) return true;
   if (source->end != target->end) return false;
-  return source->end == END_NEVER || (set_allows(in, source->result, target->result) &&
-                                      memory_allows(in, &source->memory, &target->memory, BLOCK_ESCAPED));
+  return source->end == END_NEVER ||
+         (set_allows(in, source->result, target->result) &&
+          memory_allows(in, &source->memory, &target->memory, source->leaks ? FIRST_LOCAL : BLOCK_ESCAPED));
 }
 
 static bool fails_on_input(const Code codes[SIDE_COUNT], Inputs *in) {

@@ -1,7 +1,7 @@
 /* Refinement by brute force: a second opinion that shares nothing with the validator but the importer. It runs both
  * functions on numbers, for each input and each sequence of choices. A register holds the set of all that a use of it
  * may see. It knows integers, short vectors, the common intrinsics, half and float, control flow, bytes of memory, and
- * unknown calls. Of anything else it has no opinion. */
+ * calls, allocators among them. Of anything else it has no opinion. */
 #pragma once
 
 #include "ir/ir.h"

@@ -11,8 +11,9 @@ static bool knows_type(const Type *type) {
   return type->kind != TYPE_STRUCT || (type->count == 2 && type->fields[0]->lane_count == type->fields[1]->lane_count);
 }
 
+/* No pointer is null. */
 static bool knows_attrs(const ValueAttrs *attrs) {
-  return !(attrs->flags & ~(uint32_t)ATTR_NOUNDEF) && !attrs->align && !attrs->dereferenceable &&
+  return !(attrs->flags & ~(uint32_t)(ATTR_NOUNDEF | ATTR_NONNULL)) && !attrs->align && !attrs->dereferenceable &&
          !attrs->dereferenceable_or_null && !attrs->nofpclass && !attrs->uncaptured;
 }
 
@@ -22,8 +23,12 @@ static bool knows_param(const Param *param) {
   return knows_type(param->type) && knows_attrs(&others);
 }
 
+bool is_link(const Operand *operand) {
+  return operand->kind == OPERAND_GLOBAL && strcmp(operand->global->name, "link") == 0;
+}
+
 static bool knows_operand(const Operand *operand) {
-  if (operand->kind == OPERAND_GLOBAL) return !operand->global->sides[SIDE_SOURCE].function;
+  if (operand->kind == OPERAND_GLOBAL) return !operand->global->sides[SIDE_SOURCE].function && !is_link(operand);
   if (!knows_type(operand->type) || operand->kind > OPERAND_AGGREGATE) return false;
   if (operand->kind == OPERAND_REGISTER || operand->kind == OPERAND_POISON) return true;
   for (uint32_t i = 0; operand->kind == OPERAND_AGGREGATE && i < operand->type->count; i++)
@@ -40,21 +45,25 @@ static bool knows_fill_or_copy(const Inst *inst) {
          (inst->operands[3]->kind == OPERAND_BITS && !inst->operands[3]->words[0]);
 }
 
-/* A callee either takes an integer and touches no memory of ours, or takes a pointer and may touch any. */
-static bool knows_call(const Inst *inst) {
+/* A callee allocates, or is pure, or touches no memory of ours, or may touch any. None unwinds. */
+static bool knows_callee(const Inst *inst, const FunctionAttrs *attrs) {
   enum { OUR_MEMORY = EFFECT_ALL & ~(EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE) };
+  if (attrs->alloc_kind) return attrs->alloc_kind & ALLOC_FREE || inst->operands[0]->kind == OPERAND_BITS;
+  if (inst->operand_count > 1) return false;
+  if (attrs->flags & FN_WILLRETURN) return (attrs->excluded & EFFECT_WRITES) == EFFECT_WRITES && inst->operand_count;
+  if (!attrs->excluded) return !(attrs->flags & ~(uint32_t)FN_NOUNWIND) && !(inst->flags & FLAG_TAIL);
+  return attrs->flags == FN_NOUNWIND && attrs->excluded == OUR_MEMORY &&
+         (inst->type->kind == TYPE_VOID || inst->call->function->result_attrs.flags == ATTR_NOUNDEF);
+}
+
+static bool knows_call(const Inst *inst) {
   const Function *callee = inst->call->function;
   if (!callee || inst->call->bundle_count || inst->call->attrs.flags) return false;
   if (knows_fill_or_copy(inst)) return true;
   for (uint32_t i = 0; i < inst->operand_count; i++)
-    if (!knows_attrs(&inst->call->arg_attrs[i]) ||
-        (inst->operands[i]->type->kind == TYPE_POINTER) != !callee->attrs.excluded)
-      return false;
-  if (callee->intrinsic)
-    return operation_of(inst) || float_is_known(inst) || strcmp(callee->intrinsic, "llvm.assume") == 0;
-  return inst->operand_count <= 1 && callee->attrs.flags == FN_NOUNWIND &&
-         (callee->attrs.excluded == OUR_MEMORY || (!callee->attrs.excluded && !(inst->flags & FLAG_TAIL))) &&
-         (inst->type->kind == TYPE_VOID || callee->result_attrs.flags == ATTR_NOUNDEF);
+    if (!knows_attrs(&inst->call->arg_attrs[i])) return false;
+  if (!callee->intrinsic) return knows_callee(inst, &callee->attrs);
+  return operation_of(inst) || float_is_known(inst) || strcmp(callee->intrinsic, "llvm.assume") == 0;
 }
 
 static bool is_whole_bytes(const Type *type) {
@@ -65,6 +74,9 @@ static bool knows_inst(const Inst *inst) {
   if (!knows_type(inst->type) || !knows_attrs(inst->result) || inst->tbaa || inst->order != ORDER_NONE) return false;
   Flags float_flags = float_is_known(inst) ? FLAG_NNAN | FLAG_NINF | FLAG_NSZ : 0;
   if (inst->flags & ~((2 * FLAG_NUSW - 1) | FLAG_TAIL | float_flags)) return false;
+  if (inst->opcode == INST_LOAD && is_link(inst->operands[0])) return inst->type->kind == TYPE_POINTER;
+  if (inst->opcode == INST_STORE && is_link(inst->operands[1]))
+    return inst->operands[0]->type->kind == TYPE_POINTER && knows_operand(inst->operands[0]);
   for (uint32_t i = 0; i < inst->operand_count; i++)
     if (!knows_operand(inst->operands[i])) return false;
   switch (inst->opcode) {
@@ -73,7 +85,7 @@ static bool knows_inst(const Inst *inst) {
   case INST_FREEZE: return type_scalar(inst->type)->kind == TYPE_INT;
   case INST_LOAD: return is_whole_bytes(inst->type);
   case INST_STORE: return is_whole_bytes(inst->operands[0]->type);
-  case INST_ALLOCA: return inst->parent->index == 0 && inst->operands[0]->kind == OPERAND_BITS;
+  case INST_ALLOCA: return inst->operands[0]->kind == OPERAND_BITS;
   case INST_RET:
   case INST_BR:
   case INST_SWITCH:
@@ -97,7 +109,9 @@ bool code_prepare(Arena *arena, const Pair *pair, Side side, Code *code) {
                  ARENA_ARRAY(arena, const Operation *, f->reg_count)};
   for (uint32_t i = 0; i < pair->global_count; i++) {
     const GlobalSide *global = &pair->globals[i]->sides[SIDE_SOURCE];
-    if (global->function || pair->globals[i]->sides[SIDE_TARGET].function) continue;
+    if (strcmp(pair->globals[i]->name, "link") == 0 || global->function ||
+        pair->globals[i]->sides[SIDE_TARGET].function)
+      continue;
     if (code->global || global->constant || global->definition != DEFINITION_EXACT) return false;
     code->global = global;
   }

@@ -157,14 +157,39 @@ static Set call_unknown(Machine *m, const Inst *inst) {
   const Function *callee = inst->call->function;
   Event event = {callee->name, inst->operand_count ? use(m, inst, 0) : (Set){0}, NULL};
   m->in->gave_up |= m->out->call_count == MAX_CALLS;
-  if (!stopped(m) && !callee->attrs.excluded) memory_hand_over(m, &event, inst->operand_count);
+  if (!stopped(m) && !callee->attrs.excluded)
+    memory_hand_over(m, &event, inst->operand_count && inst->operands[0]->type->kind == TYPE_POINTER);
   if (stopped(m)) return (Set){0};
   m->out->calls[m->out->call_count++] = event;
   return inst->type->lane_count ? input_get(m->in, INPUT_RESULT, m->out->call_count, inst->type) : (Set){0};
 }
 
+/* Its result is some function of its argument, or of the byte that that points to. */
+static Set call_pure(Machine *m, const Inst *inst) {
+  Set seen = use(m, inst, 0);
+  bool reads = inst->operands[0]->type->kind == TYPE_POINTER;
+  if (reads && set_is_defined(seen)) seen = memory_peek(m, seen.items[0].bits[0]);
+  m->in->partial = true;
+  m->in->gave_up |= !set_is_defined(seen);
+  return input_get(m->in, INPUT_PURE, hash_add(seen.items[0].bits[0], reads), inst->type);
+}
+
+static Set call_allocator(Machine *m, const Inst *inst) {
+  uint32_t kind = inst->call->function->attrs.alloc_kind;
+  if (kind & ALLOC_FREE) {
+    memory_free(m, use_defined(m, inst, 0));
+    return (Set){0};
+  }
+  uint64_t size = use_defined(m, inst, 0) * (inst->operand_count > 1 ? use_defined(m, inst, 1) : 1);
+  Set pointer = memory_allocate(m, inst, (Local){(int64_t)size, .align = 8, .on_heap = true});
+  if (kind & ALLOC_ZEROED) memory_fill(m, pointer.items[0].bits[0], 1, size, set_of(m->in, (Datum){0}));
+  return pointer;
+}
+
 static Set call(Machine *m, const Inst *inst) {
-  if (!inst->call->function->intrinsic) return call_unknown(m, inst);
+  const Function *callee = inst->call->function;
+  if (callee->attrs.alloc_kind) return call_allocator(m, inst);
+  if (!callee->intrinsic) return (callee->attrs.flags & FN_WILLRETURN ? call_pure : call_unknown)(m, inst);
   if (inst->type->lane_count) return every_result(m, inst);
   if (inst->operand_count == 1) /* llvm.assume */
     undefined_if(m, !use_defined(m, inst, 0));
@@ -178,11 +203,18 @@ static Set execute(Machine *m, const Inst *inst) {
   case INST_FREEZE: return freeze(m, inst);
   case INST_SHUFFLEVECTOR: return shuffle(m, inst);
   case INST_CALL: return call(m, inst);
-  case INST_LOAD: return memory_load(m, inst, use_defined(m, inst, 0));
-  case INST_STORE: memory_store(m, inst, use_defined(m, inst, 1), use(m, inst, 0)); return (Set){0};
+  case INST_LOAD:
+    if (is_link(inst->operands[0])) return memory_link(m->in, &m->out->memory, m->escaped);
+    return memory_load(m, inst, use_defined(m, inst, 0));
+  case INST_STORE:
+    if (is_link(inst->operands[1]))
+      m->out->memory.link = use(m, inst, 0);
+    else
+      memory_store(m, inst, use_defined(m, inst, 1), use(m, inst, 0));
+    return (Set){0};
   case INST_ALLOCA:
-    m->allocas[inst->reg] = inst;
-    return set_of(m->in, (Datum){.bits = {(uint64_t)(FIRST_LOCAL + inst->reg) << 32}});
+    return memory_allocate(
+        m, inst, (Local){(int64_t)(inst->allocated->alloc_size * use_defined(m, inst, 0)), .align = inst->align});
   default: return every_result(m, inst);
   }
 }
@@ -193,6 +225,7 @@ static const Block *terminate(Machine *m, const Inst *inst) {
   undefined_if(m, inst->opcode == INST_UNREACHABLE);
   if (inst->opcode == INST_RET && inst->operand_count)
     m->out->result = promised(m, use(m, inst, 0), f->result, &f->result_attrs);
+  if (inst->opcode == INST_RET && !stopped(m)) memory_leave(m);
   if (inst->block_count == 0) return NULL;
   if (inst->operand_count == 0) return inst->blocks[0];
   uint64_t value = use_defined(m, inst, 0);
@@ -236,7 +269,7 @@ static uint64_t hash_state(const Machine *m, const Block *block, const Block *fr
   VEC_EACH (byte, &m->out->memory.written)
     hash = hash_set(hash, byte->content);
   m->in->work += m->code->function->reg_count / 4;
-  return hash;
+  return hash_set(hash, m->out->memory.link);
 }
 
 void code_run(const Code *code, Inputs *in, Odometer *choices, Outcome *outcome) {
@@ -246,7 +279,7 @@ void code_run(const Code *code, Inputs *in, Odometer *choices, Outcome *outcome)
                choices,
                outcome,
                ARENA_ARRAY(in->scratch, Set, f->reg_count),
-               ARENA_ARRAY(in->scratch, const Inst *, f->reg_count),
+               ARENA_ARRAY(in->scratch, Local, f->reg_count),
                0};
   for (uint32_t i = 0; i < f->param_count; i++)
     if (f->params[i].attrs.flags || f->params[i].attrs.dereferenceable) m.regs[i] = parameter(&m, i);
