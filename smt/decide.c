@@ -4,8 +4,12 @@
 #include "support/clock.h"
 #include "support/util.h"
 
+/* The ladder's flights: what problem_try takes, what decide_cheaply takes, the rest that starts no process, and all. */
+typedef enum { FIRST, CHEAP, LOCAL, DEAR } Flight;
+
 /* A step works on the whole problem, or on each goal that is still open. */
 typedef struct {
+  Flight flight;
   Stage stage;
   Answer (*on_problem)(Problem *p);
   Answer (*on_goal)(Problem *p, Goal *g);
@@ -15,36 +19,37 @@ typedef struct {
 
 /* No method is best for all goals, so each gets a turn before any gets a much longer one. */
 static const Step ladder[] = {
-    {STAGE_SIMULATE, .on_problem = step_simulate, .effort = 0.015},
-    {STAGE_SPLIT, .on_problem = step_split},
-    {STAGE_CONTEXT, .on_goal = step_context},
-    {STAGE_INTEGERS, .on_goal = step_integers, .effort = 2},
-    {STAGE_BITS, .on_goal = step_bits, .effort = 1.2},
-    {STAGE_CONTEXT, .on_goal = step_prune, .effort = 8, .rewrites = true},
-    {STAGE_SWEEP, .on_goal = step_sweep, .rewrites = true},
-    {STAGE_ABSTRACT, .on_goal = step_fuse, .effort = 3},
-    {STAGE_SIMULATE, .on_problem = step_simulate, .effort = 0.4},
-    {STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 4},
-    {STAGE_ABSTRACT, .on_goal = step_cut_shared, .effort = 0.6},
-    {STAGE_INTEGERS, .on_goal = step_integers, .effort = 16},
-    {STAGE_CASES, .on_goal = step_guards, .effort = 8},
-    {STAGE_BITS, .on_goal = step_bits, .effort = 10},
-    {STAGE_CASES, .on_goal = step_cases, .effort = 40},
-    {STAGE_CLAUSES, .on_goal = step_clauses, .effort = 8},
-    {STAGE_SIMULATE, .on_problem = step_simulate, .effort = 6},
-    {STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 40},
-    {STAGE_INTEGERS, .on_goal = step_integers, .effort = 120},
-    {STAGE_SOLVER, .on_problem = step_solve_together},
-    {STAGE_SOLVER, .on_goal = step_solve_briefly},
-    {STAGE_BITS, .on_goal = step_bits, .effort = 90},
-    {STAGE_CASES, .on_goal = step_cases, .effort = 800},
-    {STAGE_CASES, .on_goal = step_guards, .effort = 300},
-    {STAGE_SIMULATE, .on_problem = step_simulate, .effort = 30},
-    {STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 500},
-    {STAGE_INTEGERS, .on_goal = step_integers, .effort = 800},
-    {STAGE_SOLVER, .on_goal = step_solve},
+    {FIRST, STAGE_SIMULATE, .on_problem = step_simulate, .effort = 0.015},
+    {FIRST, STAGE_SPLIT, .on_problem = step_split},
+    {FIRST, STAGE_CONTEXT, .on_goal = step_context},
+    {FIRST, STAGE_INTEGERS, .on_goal = step_integers, .effort = 2},
+    {FIRST, STAGE_BITS, .on_goal = step_bits, .effort = 1.2},
+    {CHEAP, STAGE_CONTEXT, .on_goal = step_prune, .effort = 8, .rewrites = true},
+    {CHEAP, STAGE_SWEEP, .on_goal = step_sweep, .rewrites = true},
+    {CHEAP, STAGE_ABSTRACT, .on_goal = step_fuse, .effort = 3},
+    {CHEAP, STAGE_SIMULATE, .on_problem = step_simulate, .effort = 0.4},
+    {CHEAP, STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 4},
+    {CHEAP, STAGE_ABSTRACT, .on_goal = step_cut_shared, .effort = 0.6},
+    {CHEAP, STAGE_INTEGERS, .on_goal = step_integers, .effort = 16},
+    {CHEAP, STAGE_CASES, .on_goal = step_guards, .effort = 8},
+    {CHEAP, STAGE_BITS, .on_goal = step_bits, .effort = 10},
+    {CHEAP, STAGE_CASES, .on_goal = step_cases, .effort = 40},
+    {CHEAP, STAGE_CLAUSES, .on_goal = step_clauses, .effort = 8},
+    {LOCAL, STAGE_SIMULATE, .on_problem = step_simulate, .effort = 6},
+    {LOCAL, STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 40},
+    {LOCAL, STAGE_INTEGERS, .on_goal = step_integers, .effort = 120},
+    {DEAR, STAGE_SOLVER, .on_problem = step_solve_together},
+    {DEAR, STAGE_SOLVER, .on_goal = step_solve_briefly},
+    {DEAR, STAGE_BITS, .on_goal = step_bits, .effort = 90},
+    {DEAR, STAGE_CASES, .on_goal = step_cases, .effort = 800},
+    {DEAR, STAGE_CASES, .on_goal = step_guards, .effort = 300},
+    {DEAR, STAGE_SIMULATE, .on_problem = step_simulate, .effort = 30},
+    {DEAR, STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 500},
+    {DEAR, STAGE_INTEGERS, .on_goal = step_integers, .effort = 800},
+    {DEAR, STAGE_SOLVER, .on_goal = step_solve},
 };
-enum { STEP_COUNT = sizeof ladder / sizeof *ladder, FIRST_STEPS = 5, CHEAP_STEPS = 16, LOCAL_STEPS = 19 };
+enum { STEP_COUNT = COUNT_OF(ladder) };
+_Static_assert(STEP_COUNT <= 32, "Goal.tried has a bit for each step");
 
 /* The goals of one formula tend to be alike. A step that fails on so many in a row lets the next steps go first. */
 enum { PATIENCE = 2 };
@@ -93,7 +98,7 @@ static uint32_t unrefuted(const Problem *p) {
 static Answer take_step(Problem *p, const Step *step, Goal *g) {
   double start = clock_now();
   if (!problem_allows(p, step->stage) || start >= p->deadline) return ANSWER_UNKNOWN;
-  p->effort = (uint64_t)(1e6 * fmin(step->effort, 1e3 * (p->deadline - start) / 2));
+  p->effort = (uint64_t)(1e6 * fmin(step->effort, 1e3 * (p->deadline - start) / 4));
   uint32_t before = g ? 0 : unrefuted(p);
   if (g) g->used = UINT32_MAX;
   Answer answer = g ? step->on_goal(p, g) : step->on_problem(p);
@@ -112,7 +117,7 @@ static void follow_twin(Problem *p, Goal *g) {
 /* The first steps again, on a goal that has been rewritten. Whether they have found a model. */
 static bool start_over(Problem *p, Goal *g, uint32_t tried) {
   for (uint32_t step = 0; step < STEP_COUNT; step++) {
-    bool now = step < FIRST_STEPS && ladder[step].on_goal && !g->refuted;
+    bool now = ladder[step].flight == FIRST && ladder[step].on_goal && !g->refuted;
     if (now && take_step(p, &ladder[step], g) == ANSWER_SAT) return true;
     if (now || ladder[step].rewrites) g->tried |= (now ? UINT32_MAX : tried) & 1u << step;
   }
@@ -134,10 +139,11 @@ static bool take_step_on_goals(Problem *p, uint32_t step, uint32_t patience) {
   return false;
 }
 
-/* The steps before `end` that have not been taken yet. Those on the problem before `start` have. */
-static Answer take_steps(Problem *p, uint32_t start, uint32_t end, uint32_t patience) {
-  for (uint32_t step = 0; step < end; step++) {
-    Answer answer = ladder[step].on_problem && step >= start ? take_step(p, &ladder[step], NULL) : ANSWER_UNKNOWN;
+/* The steps up to the flight `last`. Those on the problem are taken from the flight `first` on. */
+static Answer take_steps(Problem *p, Flight first, Flight last, uint32_t patience) {
+  for (uint32_t step = 0; step < STEP_COUNT && ladder[step].flight <= last; step++) {
+    bool due = ladder[step].on_problem && ladder[step].flight >= first;
+    Answer answer = due ? take_step(p, &ladder[step], NULL) : ANSWER_UNKNOWN;
     if (answer != ANSWER_UNKNOWN) return answer;
     if (ladder[step].on_goal && take_step_on_goals(p, step, patience)) return ANSWER_SAT;
     if (!unrefuted(p)) return ANSWER_UNSAT;
@@ -147,7 +153,7 @@ static Answer take_steps(Problem *p, uint32_t start, uint32_t end, uint32_t pati
 
 /* The first steps, up to the first goal that they leave open. */
 static Answer try_first_steps(Problem *p) {
-  Answer answer = take_steps(p, 0, FIRST_STEPS, 0);
+  Answer answer = take_steps(p, FIRST, FIRST, 0);
   for (uint32_t i = 0; i < p->goals.count && answer == ANSWER_UNKNOWN; i++) {
     Goal *g = p->goals.items[i];
     if (g->twin) follow_twin(p, g);
@@ -157,25 +163,22 @@ static Answer try_first_steps(Problem *p) {
   return answer == ANSWER_SAT ? ANSWER_SAT : ANSWER_UNSAT;
 }
 
-static Answer climb(Problem *p, uint32_t steps) {
-  if (steps == FIRST_STEPS) return try_first_steps(p);
-  static const uint32_t landings[] = {CHEAP_STEPS, LOCAL_STEPS, STEP_COUNT};
+static Answer climb(Problem *p, Flight top) {
+  if (top == FIRST) return try_first_steps(p);
   Answer answer = ANSWER_UNKNOWN;
-  for (uint32_t i = 0, start = 0; start < steps && answer == ANSWER_UNKNOWN; i++) {
-    uint32_t end = min_u32(landings[i], steps), left;
-    answer = take_steps(p, start, end, end <= LOCAL_STEPS ? PATIENCE : UINT32_MAX);
-    start = end;
-    /* A goal whose twin has been refuted may have to catch up. */
-    for (bool again = answer == ANSWER_UNKNOWN; again; again = answer == ANSWER_UNKNOWN && unrefuted(p) < left) {
+  for (Flight flight = CHEAP; flight <= top && answer == ANSWER_UNKNOWN; flight++) {
+    answer = take_steps(p, flight == CHEAP ? FIRST : flight, flight, flight == DEAR ? UINT32_MAX : PATIENCE);
+    /* Goals that were passed over catch up, and so do those whose twin's proof has not served. */
+    for (uint32_t left = UINT32_MAX; answer == ANSWER_UNKNOWN && unrefuted(p) < left;) {
       left = unrefuted(p);
-      answer = take_steps(p, end, end, UINT32_MAX);
+      answer = take_steps(p, flight + 1, flight, UINT32_MAX);
     }
   }
   return answer;
 }
 
 /* The problem has its formula, its deadline, and the stages and solvers to do without. */
-static Decision run(Decider *d, Problem *p, uint32_t steps) {
+static Decision run(Decider *d, Problem *p, Flight top) {
   if (smt_is_false(d->smt, p->formula)) {
     count(d, STAGE_REWRITE, true, 0);
     return (Decision){.answer = ANSWER_UNSAT};
@@ -189,7 +192,7 @@ static Decision run(Decider *d, Problem *p, uint32_t steps) {
   VEC_PUSH(&arena, &facts, p->formula);
   VEC_PUSH(&arena, &facts, p->axioms);
   VEC_PUSH(&arena, &p->goals, goal_new(p, facts, 2, 2));
-  Decision decision = {climb(p, steps), p->model, NULL};
+  Decision decision = {climb(p, top), p->model, NULL};
   if (decision.answer == ANSWER_UNKNOWN) decision.why = p->why ? p->why : "timeout";
   arena_free(&arena);
   p->arena = NULL;
@@ -204,7 +207,7 @@ Decision problem_try(Problem *p, Term formula) {
   Stats *stats = d->stats;
   Stage highest = d->highest;
   d->stats = &(Stats){0};
-  Decision decision = run(d, &inner, FIRST_STEPS);
+  Decision decision = run(d, &inner, FIRST);
   d->stats = stats, d->highest = highest;
   return decision;
 }
@@ -215,7 +218,7 @@ static Decision confirm(Decider *d, const Problem *proved) {
                    .deadline = proved->deadline,
                    .disabled = ~(1u << STAGE_SOLVER),
                    .barred_solvers = proved->proving_solvers};
-  Decision decision = run(d, &plain, STEP_COUNT);
+  Decision decision = run(d, &plain, DEAR);
   if (decision.answer == ANSWER_UNKNOWN)
     decision.why = arena_printf(smt_arena(d->smt), "the proof is not confirmed: %s", decision.why);
   return decision;
@@ -223,13 +226,13 @@ static Decision confirm(Decider *d, const Problem *proved) {
 
 Decision decide(Decider *d, Term formula, double deadline) {
   Problem p = {.formula = formula, .deadline = deadline, .disabled = d->options.disabled};
-  Decision decision = run(d, &p, STEP_COUNT);
+  Decision decision = run(d, &p, DEAR);
   return decision.answer == ANSWER_UNSAT && d->options.paranoid ? confirm(d, &p) : decision;
 }
 
 Decision decide_cheaply(Decider *d, Term formula) {
   Problem p = {.formula = formula, .deadline = INFINITY, .disabled = d->options.disabled};
-  Decision decision = run(d, &p, CHEAP_STEPS);
+  Decision decision = run(d, &p, CHEAP);
   if (decision.answer == ANSWER_UNSAT && d->options.paranoid && !smt_is_false(d->smt, formula))
     return (Decision){.answer = ANSWER_UNKNOWN, .why = "the proof is not confirmed"};
   return decision;
