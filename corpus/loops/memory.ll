@@ -278,6 +278,74 @@ exit:
   ret i32 %r
 }
 
+; EXPECT: correct
+define i8 @src_load_of_the_test_is_kept(ptr noundef %text, ptr noundef %out) {
+entry:
+  br label %head
+head:
+  %p = phi ptr [ %text, %entry ], [ %next, %body ]
+  %c = load i8, ptr %p
+  %end = icmp eq i8 %c, 0
+  br i1 %end, label %exit, label %body
+body:
+  %again = load i8, ptr %p
+  store i8 %again, ptr %out
+  %next = getelementptr i8, ptr %p, i64 1
+  br label %head
+exit:
+  ret i8 %c
+}
+define i8 @tgt_load_of_the_test_is_kept(ptr noundef %text, ptr noundef %out) {
+entry:
+  %first = load i8, ptr %text
+  %empty = icmp eq i8 %first, 0
+  br i1 %empty, label %exit, label %body
+body:
+  %p = phi ptr [ %text, %entry ], [ %next, %body ]
+  %c = phi i8 [ %first, %entry ], [ %d, %body ]
+  %next = getelementptr i8, ptr %p, i64 1
+  store i8 %c, ptr %out
+  %d = load i8, ptr %next
+  %end = icmp eq i8 %d, 0
+  br i1 %end, label %exit, label %body
+exit:
+  ret i8 0
+}
+
+; EXPECT: incorrect
+define i8 @src_load_of_the_next_turn_passes_a_store(ptr noundef %text, ptr noundef %out) {
+entry:
+  br label %head
+head:
+  %p = phi ptr [ %text, %entry ], [ %next, %body ]
+  %c = load i8, ptr %p
+  %end = icmp eq i8 %c, 0
+  br i1 %end, label %exit, label %body
+body:
+  %again = load i8, ptr %p
+  store i8 %again, ptr %out
+  %next = getelementptr i8, ptr %p, i64 1
+  br label %head
+exit:
+  ret i8 %c
+}
+define i8 @tgt_load_of_the_next_turn_passes_a_store(ptr noundef %text, ptr noundef %out) {
+entry:
+  %first = load i8, ptr %text
+  %empty = icmp eq i8 %first, 0
+  br i1 %empty, label %exit, label %body
+body:
+  %p = phi ptr [ %text, %entry ], [ %next, %body ]
+  %c = phi i8 [ %first, %entry ], [ %d, %body ]
+  %next = getelementptr i8, ptr %p, i64 1
+  %d = load i8, ptr %next
+  store i8 %c, ptr %out
+  %end = icmp eq i8 %d, 0
+  br i1 %end, label %exit, label %body
+exit:
+  ret i8 0
+}
+
 ; EXPECT: incorrect
 define void @src_local_that_escaped_in_an_earlier_turn(i32 noundef %n) {
 entry:

@@ -134,5 +134,7 @@ bool loops_prove_with_undef(Check *c, const Outcome *proof, const bool *undef_in
   for (uint32_t i = 0; i < source->param_count; i++)
     for (uint32_t lane = 0; undef_inputs[i] && lane < source->params[i].type->lane_count; lane++)
       some_undef = smt_or(c->smt, some_undef, run_input_is_undef(c->world, i, lane));
-  return prover_run(proof->by_induction, c, undef_inputs, some_undef, clock_share(c->deadline, 0.7));
+  if (c->options->unroll || c->options->decide.disabled >> STAGE_INDUCTION & 1) return false;
+  Prover *prover = proof->by_induction ? proof->by_induction : prover_new(c);
+  return prover_run(prover, c, undef_inputs, some_undef, clock_share(c->deadline, 0.6));
 }

@@ -6,7 +6,7 @@
 /* The verdict without undef inputs. */
 Outcome loops_check(Check *c);
 
-/* Whether a proof by induction also goes through where some of these inputs are undef. */
+/* Whether a proof by induction goes through where some of these inputs are undef. */
 bool loops_prove_with_undef(Check *c, const Outcome *proof, const bool *undef_inputs);
 
 /* deep.c: looks for a counterexample by long concrete runs. The outcome is `incorrect` or `unknown`. */

@@ -6,16 +6,14 @@
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/reach.h"
 #include "validator/loops/summary.h"
-#include "validator/loops/terms.h"
 
-enum { MOST_CELLS = 96, MOST_SPOTS = 12, LARGEST_CELL = 16 };
+enum { MOST_CELLS = 96, LARGEST_CELL = 16 };
 
 static Carried contents_home(Side side, uint32_t local) {
   return (Carried){.side = side, .home = HOME_CONTENTS, .index = local};
 }
 
-/* Whether the local's contents are forgotten as a whole. */
-static bool is_forgotten(const Cut *cut, Side side, uint32_t local) {
+bool memory_is_forgotten(const Cut *cut, Side side, uint32_t local) {
   if (local == NO_LOCAL) return cut->link->shape.writes;
   Carried home = contents_home(side, local);
   return summary_traits(cut, &home);
@@ -28,30 +26,24 @@ static void forget(Product *p, Cut *cut, Side side, uint32_t local) {
 
 static bool is_shadow(const Exec *x, uint32_t local) { return x->run->locals.items[local].kind == LOCAL_SHADOW; }
 
-/* Unless the target forgets a local too, the source's have no twins to be like, and keep their own bytes. */
-static bool has_twins(const Cut *cut) {
+bool memory_has_twins(const Cut *cut) {
   for (uint32_t k = 0; cut->paired && k < cut->sides[SIDE_TARGET].local_count; k++)
-    if (is_forgotten(cut, SIDE_TARGET, k)) return true;
+    if (memory_is_forgotten(cut, SIDE_TARGET, k)) return true;
   return false;
 }
 
 static Known forgotten_locals(const Cut *cut, Exec *x, bool *any) {
   Known known = known_nothing(x);
   for (uint32_t k = 0; k < cut->sides[x->side].local_count; k++)
-    if (is_forgotten(cut, x->side, k) && !is_shadow(x, k)) {
+    if (memory_is_forgotten(cut, x->side, k) && !is_shadow(x, k)) {
       known.locals[k] = smt_bool(x->smt, true);
       *any = true;
     }
   return known;
 }
 
-static Query query_for(const Spot *spot) {
-  return (Query){.at = spot->at, .size = spot->size, .pointer = spot->pointer};
-}
-
-static Lane read_spot(Exec *x, const State *state, const Spot *spot) {
-  Cell cell = contents_read(x, state, query_for(spot));
-  return (Lane){cell.bits, cell.poison, cell.provenance};
+Cell memory_read(Exec *x, const State *state, const Spot *spot) {
+  return contents_read(x, state, (Query){.at = spot->at, .size = spot->size, .pointer = spot->pointer});
 }
 
 /* A pointer in forgotten memory keeps its tag only for a tracked parameter, and is no longer seen to be left there. */
@@ -63,9 +55,9 @@ static void check_stored_pointers(Product *p, Cut *cut, Exec *x, Moment moment, 
         f->params[i].attrs.uncaptured == CAPTURE_ALL)
       product_fault(p, &cut->faults[moment], smt_bit(s, stored, i), "a parameter that must not be captured is stored");
   VEC_EACH (site, &x->run->pointer_sites) {
-    if (!is_forgotten(cut, x->side, site->at.local)) continue;
+    if (!memory_is_forgotten(cut, x->side, site->at.local)) continue;
     Spot spot = {site->at, site->type->bits / 8, site->type};
-    Term provenance = read_spot(x, &x->run->state, &spot).provenance, lost = provenance_wild(s, provenance);
+    Term provenance = memory_read(x, &x->run->state, &spot).provenance, lost = provenance_wild(s, provenance);
     for (uint32_t i = 0; i < f->param_count; i++)
       if (permission_added(x, i) & ~(uint32_t)(ATTR_NOUNDEF | ATTR_NONNULL) && !permission_tracks(x, i))
         lost = smt_or(s, lost, tag_is(s, provenance_tag(s, provenance), i));
@@ -82,7 +74,7 @@ static void require_same_memory(Product *p, Cut *cut, Exec *x, Moment moment, Re
   State masked = state_snapshot(x);
   reach.everything = cut->link->shape.writes;
   reach.parameters = NO_TERM;
-  if (!has_twins(cut)) reach.local_count = 0;
+  if (!memory_has_twins(cut)) reach.local_count = 0;
   DifferenceVec differences = compare_memory((View){x, &masked}, (View){&p->runs[SIDE_TARGET]->exec, other}, &reach, 0);
   VEC_EACH (d, &differences)
     product_fault(p, &cut->faults[moment], d->when, "the memories differ");
@@ -104,7 +96,7 @@ void memory_reach_cut(Product *p, Cut *cut, Exec *x, Moment moment) {
 /* A lane says all about a cell whose bytes are poison together, and hold what it is read as. */
 Lane memory_read_cell(Product *p, Cut *cut, Exec *x, const Carried *c, Moment moment) {
   Smt *s = p->smt;
-  Cell cell = contents_read(x, &x->run->state, query_for(&c->spot));
+  Cell cell = memory_read(x, &x->run->state, &c->spot);
   uint32_t own = HOLDS_NOTHING | (c->spot.pointer ? HOLDS_POINTER : HOLDS_INTEGER);
   Term foreign = smt_and(s, cell_holds(s, cell, ~own), smt_not(s, cell.poison));
   if ((!cell.uniform && !smt_is_false(s, cell.poison)) || (smt_is_const(s, cell.holds) && !smt_is_false(s, foreign)))
@@ -117,7 +109,8 @@ static void carry_cells(Product *p, Cut *cut, Exec *x) {
   const SpotVec *cells = &cut->link->shape.cells[x->side];
   for (uint32_t i = 0; i < cells->count; i++) {
     Carried c = {.side = x->side, .home = HOME_CELL, .index = i, .lane_count = 1, .spot = cells->items[i]};
-    if (c.spot.at.local >= cut->sides[x->side].local_count || is_forgotten(cut, x->side, c.spot.at.local)) continue;
+    if (c.spot.at.local >= cut->sides[x->side].local_count || memory_is_forgotten(cut, x->side, c.spot.at.local))
+      continue;
     Lane any = summary_carry(p, cut, x, c, memory_read_cell(p, cut, x, &c, AT_ENTRY));
     contents_write(x, (Mem){.kind = MEM_STORE,
                             .at = c.spot.at,
@@ -154,7 +147,7 @@ void memory_summarise(Product *p, Cut *cut, Exec *x) {
   const Mem *unknown = unknown_contents(x, key, known);
   carry_cells(p, cut, x);
   for (uint32_t k = 0; k < cut->sides[x->side].local_count; k++)
-    if (is_forgotten(cut, x->side, k)) forget_local(x, k, unknown);
+    if (memory_is_forgotten(cut, x->side, k)) forget_local(x, k, unknown);
   if (!shape->writes) return;
   state->shared = unknown;
   state->last_write = unknown->event;
@@ -213,7 +206,7 @@ void memory_find_changes(Product *p, Cut *cut, Exec *x) {
     if (k >= course->local_count) {
       Term matters = x->run->locals.items[k].kind == LOCAL_STACK ? is.escaped : smt_bool(s, true);
       product_fault(p, &cut->faults[AT_BACK], smt_and(s, smt_not(s, is.dead), matters), "a block outlives its turn");
-    } else if (!is_forgotten(cut, x->side, k) && !smt_is_true(s, smt_and(s, was.dead, is.dead)) &&
+    } else if (!memory_is_forgotten(cut, x->side, k) && !smt_is_true(s, smt_and(s, was.dead, is.dead)) &&
                !add_cells(p, cut, x, was.contents, is.contents)) {
       forget(p, cut, x->side, k);
     }
@@ -231,93 +224,6 @@ void memory_find_changes(Product *p, Cut *cut, Exec *x) {
         product_fault(p, &cut->faults[AT_BACK], x->run->writes.items[i].at.when,
                       "a loop that the target lacks writes memory");
   }
-}
-
-/* ---- Fixed places in forgotten memory: what is hoisted out of a loop, or kept in a register during it ---- */
-
-static bool same_spot(const Spot *a, const Spot *b) {
-  return a->at.block == b->at.block && a->at.offset == b->at.offset && a->size == b->size && a->pointer == b->pointer;
-}
-
-static bool has_spot(const SpotVec *spots, const Spot *spot) {
-  VEC_EACH (known, spots)
-    if (same_spot(known, spot)) return true;
-  return false;
-}
-
-static bool is_steady(Product *p, const Cut *cut, const Place *place) {
-  return term_is_fixed(p, cut, place->block) && term_is_fixed(p, cut, place->offset) &&
-         term_is_fixed(p, cut, place->tag);
-}
-
-static SpotVec steady_spots(Product *p, const Cut *cut, Side side, bool written_only) {
-  SpotVec spots = {0};
-  for (uint32_t i = cut->sides[side].accesses.begin; i < cut->sides[side].accesses.end && spots.count < MOST_SPOTS;
-       i++) {
-    const Access *access = &p->runs[side]->accesses.items[i];
-    const Inst *inst = access->inst;
-    if ((inst->opcode != INST_STORE && (written_only || inst->opcode != INST_LOAD)) ||
-        !is_forgotten(cut, side, access->at.local))
-      continue;
-    const Type *type = inst->opcode == INST_LOAD ? inst->type : inst->operands[0]->type;
-    if (type->lane_count != 1 || !type->bits || type->bits % 8) continue;
-    if (access->at.local != NO_LOCAL && (written_only || (side == SIDE_SOURCE && has_twins(cut)))) continue;
-    Spot spot = {access->at, type->bits / 8, type->kind == TYPE_POINTER ? type : NULL};
-    spot.at.block = term_plain(p, spot.at.block);
-    spot.at.offset = term_plain(p, spot.at.offset);
-    spot.at.tag = term_plain(p, spot.at.tag);
-    /* The access may never be made, and then nothing says that the place is aligned. */
-    spot.at.when = block_is_aligned(&p->runs[side]->exec, &spot.at, inst->operands[inst->opcode == INST_STORE]->type,
-                                    spot.at.align);
-    if (is_steady(p, cut, &spot.at) && !has_spot(&spots, &spot)) VEC_PUSH(p->arena, &spots, spot);
-  }
-  return spots;
-}
-
-/* Where one side writes at more fixed places than the other, a store has been moved out of the loop. */
-static void find_spots_apart(Product *p, Cut *cut) {
-  SpotVec *apart = &cut->link->shape.apart;
-  SpotVec written[SIDE_COUNT] = {steady_spots(p, cut, SIDE_SOURCE, true), steady_spots(p, cut, SIDE_TARGET, true)};
-  Side more = written[SIDE_SOURCE].count > written[SIDE_TARGET].count ? SIDE_SOURCE : SIDE_TARGET;
-  if (written[SIDE_SOURCE].count == written[SIDE_TARGET].count) return;
-  VEC_EACH (spot, &written[more])
-    if (!has_spot(&written[1 - more], spot) && !has_spot(apart, spot)) {
-      VEC_PUSH(p->arena, apart, *spot);
-      p->reshaped = true;
-    }
-}
-
-static void watch_spot(Product *p, Cut *cut, Side side, const Spot *spot) {
-  Smt *s = p->smt;
-  Exec *x = &p->runs[side]->exec;
-  const Course *course = &cut->sides[side];
-  Carried c = {.side = side, .home = HOME_MEMORY, .index = cut->carried.count, .lane_count = 1, .spot = *spot};
-  Lane named = summary_carry(p, cut, x, c, read_spot(x, &course->states[AT_ENTRY], spot));
-  summary_observe(p, cut, &VEC_LAST(&cut->carried), AT_BACK, read_spot(x, &course->states[AT_BACK], spot));
-  Lane held = read_spot(x, &course->turn, spot);
-  Term same = smt_and(s, smt_eq(s, named.bits, held.bits), smt_eq(s, named.poison, held.poison));
-  /* Of a pointer's provenance, forgotten memory is sure to hold only an external block. */
-  if (spot->pointer) {
-    Term block = provenance_block(s, named.provenance),
-         external = smt_ult(s, block, smt_const(s, BLOCK_BITS, FIRST_SEALED));
-    same = smt_and(s, same, smt_implies(s, external, smt_eq(s, block, provenance_block(s, held.provenance))));
-  }
-  cut->defined = smt_and(s, cut->defined, smt_implies(s, spot->at.when, same));
-}
-
-/* The source's memory may be more poisonous than the target's, and the cut gives it the target's. So what is said of
- * a place is said of the target's bytes, except where the source keeps its own. */
-static void watch_spots(Product *p, Cut *cut) {
-  SpotVec spots = steady_spots(p, cut, SIDE_TARGET, false), more = steady_spots(p, cut, SIDE_SOURCE, false);
-  VEC_EACH (spot, &more)
-    if (spot->at.local != NO_LOCAL)
-      watch_spot(p, cut, SIDE_SOURCE, spot);
-    else if (!has_spot(&spots, spot))
-      VEC_PUSH(p->arena, &spots, *spot);
-  VEC_EACH (spot, &spots)
-    watch_spot(p, cut, SIDE_TARGET, spot);
-  VEC_EACH (spot, &cut->link->shape.apart)
-    watch_spot(p, cut, SIDE_SOURCE, spot);
 }
 
 /* Forgotten bytes count as the caller's, which a function that promises not to read those sees as poison. */
@@ -338,10 +244,5 @@ void memory_finish(Product *p, Cut *cut) {
   sweep_recognise(p, cut);
   if (p->reshaped) return;
   if (cut->link->shape.writes) check_hidden_reads(p, cut);
-  VEC_EACH (spot, &cut->link->shape.apart)
-    if (!is_steady(p, cut, &spot->at)) product_refuse(p, "a place in memory is not fixed");
-  if (!cut->paired || !cut->sides[SIDE_SOURCE].states[AT_BACK].path || !cut->sides[SIDE_TARGET].states[AT_BACK].path)
-    return;
-  find_spots_apart(p, cut);
-  watch_spots(p, cut);
+  spots_finish(p, cut);
 }

@@ -261,6 +261,7 @@ static bool prove_plan(Prover *prover, Proof *proof) {
     if (depth == DEPTH_EQUALITIES && !is_plausible(proof)) return false;
     if (!prove_at(proof, shares[depth])) continue;
     prover->depth = depth;
+    prover->has_proved = true;
     return true;
   }
   return false;
@@ -284,7 +285,7 @@ static bool try_plans(Prover *prover, Check *c, const bool *undef_inputs, Term g
   limits.deadline = deadline;
   c->world->undef_inputs = undef_inputs;
   prover->explanation = NULL;
-  for (uint32_t plans = 0; plans < (undef_inputs ? 1 : MOST_PLANS); plans++) {
+  for (uint32_t plans = 0; plans < (prover->has_proved ? 1 : MOST_PLANS); plans++) {
     Product *p = product_build(c->world, &prover->links, &limits);
     while (!p->refusal && pairing_measure(p))
       p = product_build(c->world, &prover->links, &limits);

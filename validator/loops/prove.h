@@ -8,6 +8,7 @@
 typedef struct Prover {
   LinkVec links;
   Depth depth;
+  bool has_proved;
   ModelVec models;
   const char *explanation; /* the invariants if they are wanted, or why there is no proof */
 } Prover;

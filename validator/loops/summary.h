@@ -1,6 +1,7 @@
 /* The state at a cut: what a loop leaves alone stays as it was on arrival, and the rest becomes variables. */
 #pragma once
 
+#include "ir/sem/memory/contents.h"
 #include "validator/loops/product.h"
 
 /* The edge from which any turn may start. */
@@ -15,7 +16,7 @@ void summary_note_comparisons(Product *p, Cut *cut, Exec *x, uint32_t head);
 /* Once both sides have been walked. */
 void summary_finish(Product *p);
 
-/* ---- Between summary.c and memory.c ---- */
+/* ---- Among the files that make a summary ---- */
 
 typedef enum {
   TRAIT_CHANGES = 1,
@@ -40,6 +41,17 @@ void memory_summarise(Product *p, Cut *cut, Exec *x);
 void memory_find_changes(Product *p, Cut *cut, Exec *x);
 Lane memory_read_cell(Product *p, Cut *cut, Exec *x, const Carried *cell, Moment moment);
 void memory_finish(Product *p, Cut *cut);
+
+Cell memory_read(Exec *x, const State *state, const Spot *spot);
+
+/* Whether the contents of the local, or of shared memory for NO_LOCAL, are forgotten as a whole. */
+bool memory_is_forgotten(const Cut *cut, Side side, uint32_t local);
+
+/* Unless the target forgets a local too, the source's have no twins to be like, and keep their own bytes. */
+bool memory_has_twins(const Cut *cut);
+
+/* spots.c */
+void spots_finish(Product *p, Cut *cut);
 
 /* sweep.c, for the source. */
 void sweep_recognise(Product *p, Cut *cut);

@@ -119,10 +119,10 @@ Outcome check_undef_inputs(Check *c, Outcome proof) {
   Inputs inputs = sort_inputs(c);
   if (!inputs.open) return proof;
   bool unbounded = proof.result.verdict == VERDICT_CORRECT, loops = check_may_loop(c);
-  Attempt attempt = proof.by_induction ? attempt_new(c, FEW_TURNS, FEW_TURNS) : proof.attempt;
-  double share = proof.by_induction ? 0.15 : loops ? 0.5 : 1;
+  Attempt attempt = proof.by_induction ? with_turns(c, attempt_new(c, FEW_TURNS, FEW_TURNS), FEW_TURNS) : proof.attempt;
+  double share = proof.by_induction ? 0.05 : loops ? 0.25 : 1;
   if (unbounded && holds(c, &inputs, with_time(c, attempt, share), true)) return proof;
-  if (proof.by_induction && loops_prove_with_undef(c, &proof, inputs.open)) return proof;
+  if (unbounded && loops && loops_prove_with_undef(c, &proof, inputs.open)) return proof;
 
   uint32_t turns = c->options->unroll ? c->options->unroll : FEW_TURNS;
   attempt = with_time(c, with_turns(c, attempt, turns), 1);
