@@ -98,12 +98,14 @@ enum { BLOCK_GLOBAL = 8, BLOCK_ESCAPED, FIRST_LOCAL };
 typedef struct {
   uint64_t address;
   Set content;
+  bool lent; /* a callee could have written it since */
 } Byte;
 
 typedef struct {
   VEC(Byte) written;
   uint32_t last_write, last_write_to_local; /* the number of the call that filled the other bytes, or 0 */
   Set link; /* what the variable @link points to, the one place that holds a pointer; empty until it is written */
+  bool local_lent;
 } Memory;
 
 typedef struct {

@@ -90,14 +90,19 @@ static uint64_t public_address(const Machine *m, uint64_t address) {
   return m->escaped && block_of(address) == m->escaped ? address_of(BLOCK_ESCAPED, offset_of(address)) : address;
 }
 
+/* The validator takes what a callee could have written for a value or poison, never undef (docs/undef.md). */
 static Set read_byte(Inputs *in, const Memory *memory, uint64_t address) {
   LaneType lane = {0};
   const Type byte = {.kind = TYPE_INT, .bits = 8, .lane_count = 1, .lanes = &lane};
   lane.type = &byte;
   VEC_EACH (written, &memory->written)
-    if (written->address == address) return written->content;
+    if (written->address == address) {
+      in->gave_up |= written->lent && written->content.count > 1;
+      return written->content;
+    }
   uint32_t block = block_of(address);
   uint32_t call = block == BLOCK_ESCAPED ? memory->last_write_to_local : block < FIRST_LOCAL ? memory->last_write : 0;
+  in->gave_up |= block == BLOCK_ESCAPED && !call && memory->local_lent;
   if (block >= BLOCK_ESCAPED && !call) return set_with_any_lane(in, set_of(in, (Datum){0}), 0, 8);
   return input_get(in, INPUT_BYTE, (uint64_t)(call && !is_read_only(in, block) ? call : 0) << 48 | address, &byte);
 }
@@ -107,10 +112,10 @@ static void write_byte(Machine *m, uint64_t address, Set content) {
   m->in->work++;
   VEC_EACH (written, &memory->written)
     if (written->address == address) {
-      written->content = content;
+      *written = (Byte){address, content, false};
       return;
     }
-  VEC_PUSH(m->in->scratch, &memory->written, (Byte){address, content});
+  VEC_PUSH(m->in->scratch, &memory->written, (Byte){address, content, false});
 }
 
 static bool may_access(Machine *m, uint64_t address, uint64_t size, uint64_t align, bool writes) {
@@ -240,7 +245,10 @@ void memory_hand_over(Machine *m, Event *event, bool passes_pointer) {
   bool writes = input_number(m->in, INPUT_WRITES, call, 1);
   memset(&memory->written, 0, sizeof memory->written);
   VEC_EACH (byte, &event->seen->written)
-    if (!writes || block_of(byte->address) >= FIRST_LOCAL) VEC_PUSH(m->in->scratch, &memory->written, *byte);
+    if (!writes || block_of(byte->address) >= FIRST_LOCAL)
+      VEC_PUSH(m->in->scratch, &memory->written,
+               (Byte){byte->address, byte->content, block_of(byte->address) < FIRST_LOCAL});
+  memory->local_lent = m->escaped;
   if (writes) memory->link = (Set){0};
   if (writes) memory->last_write = call;
   if (writes && m->escaped) memory->last_write_to_local = call;
