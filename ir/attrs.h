@@ -83,7 +83,7 @@ typedef enum {
   FN_STRICTFP = 1 << 12,
   FN_NOBUILTIN = 1 << 13,
   FN_BUILTIN = 1 << 14,
-  FN_NO_BUILTINS = 1 << 15,     /* "no-builtins" or any "no-builtin-NAME", on the caller */
+  FN_NO_BUILTINS = 1 << 15,     /* "no-builtins", on the caller */
   FN_NO_UNDEF_RESULT = 1 << 16, /* nocreateundeforpoison */
 } FunctionAttr;
 
@@ -122,6 +122,7 @@ typedef struct {
   uint32_t excluded; /* the Effects that memory(...) rules out */
   uint32_t alloc_kind;
   uint32_t alloc_size[2];              /* allocsize: parameter numbers plus one; 0 if absent */
+  const char *not_builtin;             /* the NAME of each "no-builtin-NAME", with a space on either side; or NULL */
   const char *alloc_family;            /* or NULL */
   uint32_t vscale_min, vscale_max;     /* 0 if absent or unbounded */
   DenormalMode denormal, denormal_f32; /* the second is the first unless "denormal-fp-math-f32" is given */

@@ -177,6 +177,7 @@ struct Inst {
   const Block *parent;
 
   uint32_t predicate;     /* an IntPredicate or a set of FCMP_ outcomes */
+  uint32_t ulps;          /* the bits of !fpmath's float, which are in the order of the numbers; or 0 */
   const int32_t *indices; /* shufflevector's mask, with -1 for poison; extractvalue's and insertvalue's path */
   const GepStep *steps;   /* one for each operand after the base */
   const int64_t *inrange; /* with FLAG_INRANGE: its two ends */
@@ -207,6 +208,7 @@ struct Function {
   const char *name;      /* without the '@' */
   const char *intrinsic; /* "llvm.ctpop" for llvm.ctpop.i8, the whole name if LLVM does not know it, or NULL */
   const char *libcall;   /* the name, if LLVM takes the declaration for that library function, or NULL */
+  bool familiar;         /* it is no libcall, yet some pass may know it by its name */
   const Type *result;
   ValueAttrs result_attrs;
   const Param *params; /* parameter i is register i */

@@ -267,3 +267,25 @@ define i1 @src_two_lengths(ptr noundef noalias %a, ptr noundef noalias %b) {
 define i1 @tgt_two_lengths(ptr noundef noalias %a, ptr noundef noalias %b) {
   ret i1 false
 }
+
+@two_letters = constant [3 x i8] c"ab\00"
+
+; The attribute names another function.
+; EXPECT: correct
+define i64 @src_other_builtin_refused() "no-builtin-memcpy" {
+  %r = call i64 @strlen(ptr @two_letters)
+  ret i64 %r
+}
+define i64 @tgt_other_builtin_refused() "no-builtin-memcpy" {
+  ret i64 2
+}
+
+; The attribute names this function.
+; EXPECT: incorrect
+define i64 @src_this_builtin_refused() "no-builtin-strlen" {
+  %r = call i64 @strlen(ptr @two_letters)
+  ret i64 %r
+}
+define i64 @tgt_this_builtin_refused() "no-builtin-strlen" {
+  ret i64 2
+}

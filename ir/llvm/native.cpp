@@ -91,16 +91,33 @@ char *native_print_name(NativeCache *cache, LLVMValueRef value) {
   return written([&](raw_ostream &out) { v->printAsOperand(out, false, cache->slots); });
 }
 
-LLVMValueRef native_library_twin(NativeCache *cache, LLVMValueRef function) {
-  Function &f = *unwrap<Function>(function);
-  if (f.hasLocalLinkage() || f.isIntrinsic()) return nullptr;
+static TargetLibraryInfo library_of(NativeCache *cache) {
   if (!cache->library) {
     cache->library.emplace(cache->module.getTargetTriple());
     cache->twins = empty_like(cache->module);
     if (Metadata *size = cache->module.getModuleFlag("wchar_size"))
       cache->twins->addModuleFlag(Module::Error, "wchar_size", size);
   }
-  TargetLibraryInfo library(*cache->library);
+  return TargetLibraryInfo(*cache->library);
+}
+
+bool native_is_familiar(NativeCache *cache, LLVMValueRef function) {
+  Function &f = *unwrap<Function>(function);
+  StringRef name = f.getName();
+  TargetLibraryInfo library = library_of(cache);
+  LibFunc which;
+  if (library.getLibFunc(f, which)) return true; // some folds do not ask whether the target has the function
+  for (unsigned i = LibFunc::Begin_LibFunc; i < LibFunc::End_LibFunc; i++) // a target's own spelling, such as __exp10
+    if (library.getName(LibFunc(i)) == name) return library.getStandardName(LibFunc(i)) != name;
+  for (StringRef runtime : {"__kmpc_", "__tgt_", "omp_", "objc_", "__nvvm_reflect"})
+    if (name.starts_with(runtime)) return true;
+  return cache->module.getTargetTriple().isAMDGPU() && f.isDeclaration() && name.starts_with("_Z"); // OpenCL's library
+}
+
+LLVMValueRef native_library_twin(NativeCache *cache, LLVMValueRef function) {
+  Function &f = *unwrap<Function>(function);
+  if (f.hasLocalLinkage() || f.isIntrinsic()) return nullptr;
+  TargetLibraryInfo library = library_of(cache);
   LibFunc which;
   if (!library.getLibFunc(f, which) || !library.has(which)) return nullptr;
   if (!f.isDeclaration() || f.hasFnAttribute(Attribute::NoBuiltin)) return function;

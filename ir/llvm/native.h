@@ -34,6 +34,9 @@ char *native_print_name(NativeCache *cache, LLVMValueRef value);
  * LLVM would infer, and which is no part of the module. */
 LLVMValueRef native_library_twin(NativeCache *cache, LLVMValueRef function);
 
+/* Whether some pass may know `function` by its name, on this target or on another. */
+bool native_is_familiar(NativeCache *cache, LLVMValueRef function);
+
 typedef struct {
   LLVMValueRef global;
   const char *name;

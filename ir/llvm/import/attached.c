@@ -122,7 +122,10 @@ static void attach(Importer *im, Attachment a, Inst *inst, ValueAttrs *result, C
   case ROLE_DEREFERENCEABLE_OR_NULL: result->dereferenceable_or_null = number(im, items[0]); break;
   case ROLE_INVARIANT_LOAD: inst->flags |= FLAG_INVARIANT_LOAD; break;
   case ROLE_INVARIANT_GROUP: inst->flags |= FLAG_INVARIANT_GROUP; break;
-  case ROLE_FPMATH: inst->flags |= FLAG_FPMATH; break;
+  case ROLE_FPMATH:
+    inst->flags |= FLAG_FPMATH;
+    inst->ulps = (uint32_t)import_bits(im, items[0], 32)[0];
+    break;
   case ROLE_TBAA: inst->tbaa = tbaa_tag(im, a.node); break;
   case ROLE_TBAA_STRUCT: tbaa_struct(im, a.node); break;
   case ROLE_SCOPES: inst->scopes = import_scopes(im, a.node); break;

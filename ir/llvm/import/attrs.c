@@ -177,8 +177,11 @@ static void string_attr(Importer *im, LLVMAttributeRef attribute, FunctionAttrs 
     attrs->denormal_f32 = denormal_mode(im, value);
   else if (is(name, "alloc-family"))
     attrs->alloc_family = value;
-  else if (is(name, "no-builtins") || strncmp(name, "no-builtin-", strlen("no-builtin-")) == 0)
+  else if (is(name, "no-builtins"))
     attrs->flags |= FN_NO_BUILTINS;
+  else if (strncmp(name, "no-builtin-", strlen("no-builtin-")) == 0)
+    attrs->not_builtin =
+        arena_printf(im->arena, "%s%s ", attrs->not_builtin ? attrs->not_builtin : " ", name + strlen("no-builtin-"));
   else if (is(value, "true"))
     add_flags(fast_math_strings, COUNT_OF(fast_math_strings), name, &attrs->fast_math);
 }

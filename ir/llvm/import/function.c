@@ -43,8 +43,9 @@ Function *import_declaration(Importer *im, LLVMValueRef llvm) {
     unsigned id = LLVMGetIntrinsicID(llvm);
     f->intrinsic = id ? native_intrinsic_base_name(id) : has_prefix(f->name, "llvm.") ? f->name : NULL;
     /* The library's names are slow to set up, and a function that nobody calls does not need them. */
-    LLVMValueRef twin =
-        f->intrinsic || !LLVMGetFirstUse(llvm) ? NULL : native_library_twin(im->here->module->native, llvm);
+    bool asks = !f->intrinsic && LLVMGetFirstUse(llvm);
+    LLVMValueRef twin = asks ? native_library_twin(im->here->module->native, llvm) : NULL;
+    f->familiar = asks && !twin && native_is_familiar(im->here->module->native, llvm);
     LLVMValueRef owner = twin ? twin : llvm;
     f->libcall = twin ? f->name : NULL;
     f->convention = module_convention(im->here->module, llvm);

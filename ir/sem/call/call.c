@@ -13,12 +13,16 @@
 #include "ir/sem/run.h"
 #include "ir/sem/undef.h"
 
+static bool may_be_builtin(const Exec *x, const Call *call) {
+  const FunctionAttrs *caller = &x->function->attrs;
+  if (call->attrs.flags & FN_BUILTIN) return true;
+  if ((call->attrs.flags | call->function->attrs.flags) & FN_NOBUILTIN || caller->flags & FN_NO_BUILTINS) return false;
+  return !caller->not_builtin || !strstr(caller->not_builtin, arena_printf(x->arena, " %s ", call->function->name));
+}
+
 const char *call_library_name(const Exec *x, const Inst *inst) {
   const Call *call = inst->call;
-  if (!call->function || !call->function->libcall) return NULL;
-  bool refused =
-      (call->attrs.flags | call->function->attrs.flags) & FN_NOBUILTIN || x->function->attrs.flags & FN_NO_BUILTINS;
-  return refused && !(call->attrs.flags & FN_BUILTIN) ? NULL : call->function->libcall;
+  return call->function && call->function->libcall && may_be_builtin(x, call) ? call->function->libcall : NULL;
 }
 
 static const char *clause_text(Exec *x, const Operand *clause) {
@@ -225,11 +229,27 @@ Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, c
 /* A declaration that says nothing of the function but its type. */
 static bool is_bare(const GlobalSide *global) {
   const Function *f = global->function;
-  if (!f || f->libcall || f->intrinsic || f->convention || f->attrs.flags || f->attrs.excluded || f->result_attrs.flags)
+  if (!f || f->libcall || f->familiar || f->intrinsic || f->convention || f->attrs.flags || f->attrs.excluded ||
+      f->result_attrs.flags)
     return false;
   for (uint32_t i = 0; i < f->param_count; i++)
     if (f->params[i].type->kind == TYPE_POINTER || f->params[i].attrs.flags) return false;
   return global->definition < DEFINITION_EQUIVALENT;
+}
+
+/* Vectorisers call a function's vector form, which has a name of its own. */
+static bool may_be_vector_form(const Exec *x, const Inst *inst) {
+  bool vectors = false;
+  for (uint32_t i = 0; i < inst->operand_count; i++)
+    vectors |= inst->operands[i]->type->kind == TYPE_VECTOR;
+  if (x->side == SIDE_SOURCE || (!vectors && inst->type->kind != TYPE_VECTOR)) return false;
+  bool other = false;
+  VEC_EACH (site, &x->world->survey.calls[SIDE_SOURCE]) {
+    const Operand *callee = (*site)->call->callee;
+    if (callee->kind == OPERAND_GLOBAL && callee->global == inst->call->callee->global) return false;
+    other = true;
+  }
+  return other;
 }
 
 /* Why LLVM may know more of the callee than its attributes say. */
@@ -246,8 +266,12 @@ static const char *more_known(Exec *x, const Inst *inst) {
     return arena_printf(x->arena, "the allocator @%s", global->name);
   if (call->function->intrinsic) return arena_printf(x->arena, "the intrinsic %s", call->function->intrinsic);
   if (call_library_name(x, inst)) return arena_printf(x->arena, "the library function %s", global->name);
-  return global->sides[x->side].definition >= DEFINITION_EQUIVALENT ? arena_printf(x->arena, BODY_OF "%s", global->name)
-                                                                    : NULL;
+  if (global->sides[x->side].definition >= DEFINITION_EQUIVALENT)
+    return arena_printf(x->arena, BODY_OF "%s", global->name);
+  /* Inlining moves a call to a function that may have fewer builtins. */
+  if (call->function->libcall ? x->world->follow : call->function->familiar && may_be_builtin(x, call))
+    return arena_printf(x->arena, "the library function %s", global->name);
+  return may_be_vector_form(x, inst) ? arena_printf(x->arena, "the vector function @%s", global->name) : NULL;
 }
 
 static bool reads_bundles(const Intrinsic *intrinsic) {

@@ -152,6 +152,7 @@ static bool is_defined_here(const Inst *inst) {
 /* The result is a function of the arguments. Setting errno is an event, which the call is only where it may. */
 static Value call_maths(Exec *x, const Inst *inst, const Value *args, const Intrinsic *maths) {
   Value result = maths->run(x, inst, args, maths->variant);
+  exec_approximate_if(x, smt_bool(x->smt, is_defined_here(inst)), "a maths function that the module defines");
   if (!(promises_of(x, inst).excluded & EFFECT_WRITE_ERRNO)) sem_float_set_errno(x, inst, args, maths);
   return result;
 }
