@@ -140,3 +140,14 @@ define void @tgt_outgrows_the_promise(ptr dereferenceable(8) %p) {
   load <vscale x 4 x i8>, ptr %p, align 1
   ret void
 }
+
+; The source divides by zero at every vscale but 1.
+; EXPECT: incorrect
+define <vscale x 1 x i32> @src_defined_for_one_chunk(<vscale x 1 x i32> %x) {
+  %d = insertelement <vscale x 1 x i32> zeroinitializer, i32 1, i32 0
+  %r = udiv <vscale x 1 x i32> %x, %d
+  ret <vscale x 1 x i32> %r
+}
+define <vscale x 1 x i32> @tgt_defined_for_one_chunk(<vscale x 1 x i32> %x) {
+  ret <vscale x 1 x i32> zeroinitializer
+}

@@ -102,6 +102,15 @@ static Outcome check_each(const Job *job, const Pair *first, Vscales v) {
   return all;
 }
 
+/* A first chunk that is singled out may also be the only one, and the source may have UB in any other. */
+static bool check_lanewise(const Job *job, const Pair *first, Vscales v, Lanewise lanewise, Outcome *outcome) {
+  *outcome = check_at(job, first, lanewise.first_chunk ? 2 : 1, lanewise.counts);
+  if (!stands(outcome) || !lanewise.first_chunk || v.least > 1) return stands(outcome);
+  Outcome alone = check_at(job, first, 1, false);
+  if (stands(&alone)) keep_bounds(&outcome->result, &alone.result);
+  return stands(&alone);
+}
+
 Outcome check_import(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target, Follow follow,
                      Stats *stats, double deadline) {
   Job job = {arena, options, source, target, follow, stats, deadline};
@@ -114,8 +123,7 @@ Outcome check_import(Arena *arena, const CheckOptions *options, IrHandle source,
   if (!includes(allowed(pair, SIDE_TARGET), v)) return outcome_unknown("the target's vscale_range is narrower");
   if (follow == FOLLOW_NONE && v.least != v.most && !options->decide.paranoid) {
     Lanewise lanewise = lanewise_survey(world_new(arena, smt_new(arena, true), pair), !options->no_undef_inputs);
-    if (lanewise.holds) outcome = check_at(&job, pair, lanewise.first_chunk ? 2 : 1, lanewise.counts);
-    if (lanewise.holds && stands(&outcome)) return outcome;
+    if (lanewise.holds && check_lanewise(&job, pair, v, lanewise, &outcome)) return outcome;
   }
   return check_each(&job, pair, v);
 }
