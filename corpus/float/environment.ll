@@ -1,11 +1,11 @@
 ; Rounding modes, exceptions and denormal modes.
 
 ; EXPECT: correct
-define float @src_subtract_zero(float noundef %x) strictfp {
+define float @src_subtract_zero(float noundef nofpclass(snan) %x) strictfp {
   %r = call float @llvm.experimental.constrained.fsub.f32(float %x, float 0.0, metadata !"round.upward", metadata !"fpexcept.ignore") strictfp
   ret float %r
 }
-define float @tgt_subtract_zero(float noundef %x) strictfp {
+define float @tgt_subtract_zero(float noundef nofpclass(snan) %x) strictfp {
   ret float %x
 }
 
@@ -112,4 +112,14 @@ define float @tgt_stated_mode_is_the_actual_one(float noundef %x, float noundef 
   %a = call float @llvm.experimental.constrained.fadd.f32(float %x, float %y, metadata !"round.upward", metadata !"fpexcept.ignore")
   %r = call float @llvm.experimental.constrained.fadd.f32(float %a, float %y, metadata !"round.upward", metadata !"fpexcept.ignore")
   ret float %r
+}
+
+; A constrained intrinsic never gives a signalling NaN.
+; EXPECT: unknown
+define float @src_signalling_passed_on(float %x) strictfp {
+  %r = call float @llvm.experimental.constrained.fadd(float %x, float -0.0, metadata !"round.tonearest", metadata !"fpexcept.ignore") strictfp
+  ret float %r
+}
+define float @tgt_signalling_passed_on(float %x) strictfp {
+  ret float %x
 }

@@ -313,3 +313,143 @@ define float @tgt_flag_from_attribute(float noundef %x, float noundef %y, float 
   %r = select nsz i1 %c, float %x, float %y
   ret float %r
 }
+
+; No rewrite crosses a fence.
+; EXPECT: unknown
+define float @src_across_fence(float %a, float %b, float %c) {
+  %s = fadd reassoc nsz float %a, %b
+  %f = call float @llvm.arithmetic.fence(float %s)
+  %r = fadd reassoc nsz float %f, %c
+  ret float %r
+}
+define float @tgt_across_fence(float %a, float %b, float %c) {
+  %s = fadd reassoc nsz float %b, %c
+  %r = fadd reassoc nsz float %s, %a
+  ret float %r
+}
+
+; Without the fence, a later pass may regroup the sum.
+; EXPECT: unknown
+define float @src_fence_dropped(float %a, float %b, float %c) {
+  %s = fadd reassoc nsz float %a, %b
+  %f = call float @llvm.arithmetic.fence(float %s)
+  %r = fadd reassoc nsz float %f, %c
+  ret float %r
+}
+define float @tgt_fence_dropped(float %a, float %b, float %c) {
+  %s = fadd reassoc nsz float %a, %b
+  %r = fadd reassoc nsz float %s, %c
+  ret float %r
+}
+
+; Each side of a fence may be rewritten.
+; EXPECT: correct
+define float @src_beside_fence(float %a, float %b, float %c) {
+  %s = fadd reassoc float %a, %b
+  %t = fadd reassoc float %s, %c
+  %r = call float @llvm.arithmetic.fence(float %t)
+  ret float %r
+}
+define float @tgt_beside_fence(float %a, float %b, float %c) {
+  %s = fadd reassoc float %b, %c
+  %t = fadd reassoc float %s, %a
+  %r = call float @llvm.arithmetic.fence(float %t)
+  ret float %r
+}
+
+; The constant counts once, though the rest of its sum cancels.
+; EXPECT: unknown
+define float @src_constant_counted_twice(float %x, float %y) {
+  %a = fadd reassoc float %x, 1.0
+  %b = fsub reassoc float %a, %x
+  %r = fadd reassoc nsz float %b, %y
+  ret float %r
+}
+define float @tgt_constant_counted_twice(float %x, float %y) {
+  %r = fadd float %y, 2.0
+  ret float %r
+}
+
+; Two negative factors have no roots.
+; EXPECT: unknown
+define float @src_root_split(float %x, float %y) {
+  %a = fmul fast float %x, %y
+  %r = call fast float @llvm.sqrt(float %a)
+  ret float %r
+}
+define float @tgt_root_split(float %x, float %y) {
+  %a = call fast float @llvm.sqrt(float %x)
+  %b = call fast float @llvm.sqrt(float %y)
+  %r = fmul fast float %a, %b
+  ret float %r
+}
+
+; A negative number has no logarithm.
+; EXPECT: unknown
+define float @src_new_logarithm(float %x, float %y) {
+  %a = fmul fast float %x, %y
+  ret float %a
+}
+define float @tgt_new_logarithm(float %x, float %y) {
+  %a = call fast float @llvm.log(float %x)
+  %b = call fast float @llvm.exp(float %a)
+  %r = fmul fast float %b, %y
+  ret float %r
+}
+
+; The new divisor may be zero.
+; EXPECT: unknown
+define float @src_new_divisor(float %x, float %y) {
+  %a = fadd fast float %x, %y
+  ret float %a
+}
+define float @tgt_new_divisor(float %x, float %y) {
+  %a = fdiv fast float %x, %y
+  %b = fadd fast float %a, 1.0
+  %r = fmul fast float %b, %y
+  ret float %r
+}
+
+; The two exponents are one float, but only one is odd.
+; EXPECT: unknown
+define float @src_large_exponent(float %x) {
+  %a = call afn float @llvm.powi(float %x, i32 16777217)
+  ret float %a
+}
+define float @tgt_large_exponent(float %x) {
+  %a = call afn float @llvm.powi(float %x, i32 16777216)
+  ret float %a
+}
+
+; The target allows a larger error.
+; EXPECT: unknown
+define float @src_looser_fpmath(float %x, float %y) {
+  %a = fdiv float %x, %y, !fpmath !{float 2.5}
+  ret float %a
+}
+define float @tgt_looser_fpmath(float %x, float %y) {
+  %a = fdiv float %x, %y, !fpmath !{float 250.0}
+  ret float %a
+}
+
+; The target allows a smaller error.
+; EXPECT: correct
+define float @src_tighter_fpmath(float %x, float %y) {
+  %a = fdiv float %x, %y, !fpmath !{float 2.5}
+  ret float %a
+}
+define float @tgt_tighter_fpmath(float %x, float %y) {
+  %a = fdiv float %x, %y, !fpmath !{float 1.0}
+  ret float %a
+}
+
+; Passes may read the attribute as nnan.
+; EXPECT: unknown
+define float @src_new_attribute(float %x, float %y) {
+  %a = fadd float %x, %y
+  ret float %a
+}
+define float @tgt_new_attribute(float %x, float %y) "no-nans-fp-math"="true" {
+  %a = fadd float %x, %y
+  ret float %a
+}

@@ -117,3 +117,60 @@ define float @tgt_root_without_errno(float noundef %x) {
 declare double @sin(double) nounwind willreturn memory(none)
 declare double @cos(double) nounwind willreturn memory(none)
 declare float @sqrtf(float) nounwind willreturn memory(errnomem: write)
+
+declare float @fminf(float, float)
+
+; The nsz that LLVM gives to fmin is no fault of a real one.
+; EXPECT: unknown
+define float @src_minnum_to_library(float %x) {
+  %a = call nnan float @llvm.minnum(float %x, float 1.0)
+  ret float %a
+}
+define float @tgt_minnum_to_library(float %x) {
+  %a = call nnan float @fminf(float %x, float 1.0)
+  ret float %a
+}
+
+declare float @exp10f(float)
+declare float @logf(float)
+
+; LLVM folds this even for a target that has no exp10f.
+; EXPECT: unknown
+define float @src_name_of_another_target(float %x) {
+  %e = call fast float @exp10f(float %x)
+  %r = call fast float @logf(float %e)
+  ret float %r
+}
+define float @tgt_name_of_another_target(float %x) {
+  %r = fmul fast float %x, 0x40026BB1C0000000
+  ret float %r
+}
+
+declare <2 x double> @_ZGVbN2v_sin(<2 x double>)
+
+; A vectoriser calls the vector form of a function.
+; EXPECT: unknown
+define <2 x double> @src_vector_form(<2 x double> noundef %x) {
+  %r = call <2 x double> @llvm.sin(<2 x double> %x)
+  ret <2 x double> %r
+}
+define <2 x double> @tgt_vector_form(<2 x double> noundef %x) {
+  %r = call <2 x double> @_ZGVbN2v_sin(<2 x double> %x)
+  ret <2 x double> %r
+}
+
+define double @nearbyint(double %x) {
+  %r = fadd double %x, 1.0
+  ret double %r
+}
+
+; Inlining takes the module's own definition.
+; EXPECT: unknown
+define double @src_own_definition(double %x) {
+  %r = call double @nearbyint(double %x)
+  ret double %r
+}
+define double @tgt_own_definition(double %x) {
+  %r = fadd double %x, 1.0
+  ret double %r
+}

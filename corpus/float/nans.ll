@@ -181,3 +181,24 @@ define float @tgt_undef_in_another_lane() {
   %r = extractelement <2 x float> %v, i32 0
   ret float %r
 }
+
+; A signalling NaN is no longer quieted.
+; EXPECT: unknown
+define float @src_canonicalize_dropped(float %x) {
+  %a = call float @llvm.canonicalize(float %x)
+  ret float %a
+}
+define float @tgt_canonicalize_dropped(float %x) {
+  ret float %x
+}
+
+; Its result is quiet.
+; EXPECT: correct
+define i1 @src_canonicalize_quiets(float noundef %x) {
+  ret i1 false
+}
+define i1 @tgt_canonicalize_quiets(float noundef %x) {
+  %a = call float @llvm.canonicalize(float %x)
+  %r = call i1 @llvm.is.fpclass(float %a, i32 1)
+  ret i1 %r
+}

@@ -189,6 +189,10 @@ Lane calc_on_bits(Exec *x, const MathCall *call) {
   a = choose_result(&c, a, false);
   if (c.op == MATH_NEG && c.outcome.parts[0]) c.outcome.copied |= c.outcome.parts[0]->copied;
   Term bits = call->result->real == REAL_X86_FP80 ? float_with_sign(s, call->lanes[0].bits, smt_sign(s, a)) : a;
+  if (call->variant & MATH_FENCE && c.outcome.parts[0] && c.outcome.parts[0]->bits == bits) {
+    licence_fence(&c);
+    return record(&c, bits);
+  }
   if (c.op != MATH_NEG) return calc_int_result(&c, bits);
   c.outcome.number = float_any_nan(s, c.format, float_neg(s, c.args[0]));
   licence_negate(&c);

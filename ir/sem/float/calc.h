@@ -44,6 +44,7 @@ struct Outcome {
 typedef struct {
   Term size; /* the magnitude of the result */
   Flags flags;
+  uint32_t ulps;
 } Claim;
 
 /* A constrained operation that may raise an exception that counts. */
@@ -70,6 +71,8 @@ typedef struct FloatState {
   Map by_number, by_formula; /* the target's outcomes */
   VEC(Claim) claims;         /* the licences that the target's operations have */
   Map granted;               /* by magnitude: the licence that the source has for it, and FLAG_NSZ as a mark */
+  Map granted_ulps;          /* by magnitude: the error that the source's !fpmath allows */
+  Map fenced;                /* the magnitudes that pass through a fence */
   Flags withheld;            /* the flags that some operation of the source lacks */
   bool rounds;               /* the source has an operation on which they bear */
 } FloatState;

@@ -108,6 +108,12 @@ static void add_payload(Calc *c, Payload p) {
   if (old > wanted) p.fraction = smt_extract(s, p.fraction, old - wanted, wanted);
   if (old < wanted) p.fraction = smt_concat(s, p.fraction, smt_zero(s, wanted - old));
   if (smt_is_false(s, p.present)) return;
+  if (c->call->variant & MATH_QUIETS) {
+    /* The LangRef promises this of constrained intrinsics and of 'llvm.canonicalize', and passes drop both. */
+    Term signals = smt_and(s, p.present, smt_not(s, smt_sign(s, p.fraction)));
+    calc_doubt_source(c, signals, "the quieting of a signalling NaN");
+    p.fraction = smt_concat(s, smt_bool(s, true), smt_trunc(s, p.fraction, wanted - 1));
+  }
   for (Payload *same = list->items; same < list->items + list->count; same++) {
     if (same->fraction != p.fraction) continue;
     same->present = smt_or(s, same->present, p.present);

@@ -180,7 +180,10 @@ const char *sem_float_doubt(const Run *run) {
   const FloatState *target = run->target && run->target->floats ? run->target->floats : &none;
   /* Both checks compare terms, which undef inputs make differ. The run without those has been checked before. */
   if (run->exec.world->undef_inputs) return NULL;
-  if (!licence_is_inherited(source, target)) return "the target has a fast-math flag that the source may not have";
+  Flags added =
+      run->target ? run_checked(&run->target->exec)->attrs.fast_math & ~run_source(&run->exec)->attrs.fast_math : 0;
+  if ((added && target != &none) || !licence_is_inherited(source, target))
+    return "the target has a fast-math flag that the source may not have";
   return rounding_exceptions_match(source, target) ? NULL : "the target may raise other floating-point exceptions";
 }
 

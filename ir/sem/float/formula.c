@@ -61,15 +61,20 @@ static Formula *fresh(const Algebra *g, Residue value) {
   return result;
 }
 
+static TermVec merged(const Algebra *g, TermVec left, TermVec right, bool repeats) {
+  TermVec all = {0};
+  for (uint32_t i = 0, k = 0; i < left.count || k < right.count;) {
+    bool from_left = k == right.count || (i < left.count && left.items[i] < right.items[k]);
+    Term next = from_left ? left.items[i++] : right.items[k++];
+    if (repeats || !all.count || VEC_LAST(&all) != next) VEC_PUSH(g->x->arena, &all, next);
+  }
+  return all;
+}
+
 /* A formula made of those two; the second may be NULL. */
 static Formula *joined(const Algebra *g, Residue value, const Formula *a, const Formula *b) {
   Formula *result = fresh(g, value);
-  TermVec left = a->leaves, right = b ? b->leaves : (TermVec){0};
-  for (uint32_t i = 0, k = 0; i < left.count || k < right.count;) {
-    bool from_left = k == right.count || (i < left.count && left.items[i] < right.items[k]);
-    Term leaf = from_left ? left.items[i++] : right.items[k++];
-    VEC_PUSH(g->x->arena, &result->leaves, leaf);
-  }
+  result->leaves = merged(g, a->leaves, b ? b->leaves : (TermVec){0}, true);
   result->operations = 1 + a->operations + (b ? b->operations : 0);
   result->has_sum = a->has_sum || (b && b->has_sum);
   return result;
@@ -108,17 +113,23 @@ const Formula *formula_negate(Exec *x, const Formula *a) {
   return result;
 }
 
-Residue formula_folded(Exec *x, FloatFormat f, const Formula *a, Folding folding) {
-  Algebra g = {x, f};
-  Term divisor = fold(&g, FLOAT_DIV, a->scale.over, a->scale.times);
-  Term ways[FOLD_COUNT] = {scale_value(&g, a->scale), divisor, fold(&g, FLOAT_DIV, number(&g, 1), divisor),
+/* It fails where a constant overflows or underflows. */
+static bool fold_constants(const Algebra *g, const Formula *a, Folding folding, Residue *value) {
+  Smt *s = g->x->smt;
+  Term divisor = fold(g, FLOAT_DIV, a->scale.over, a->scale.times);
+  Term ways[FOLD_COUNT] = {scale_value(g, a->scale), divisor, fold(g, FLOAT_DIV, number(g, 1), divisor),
                            a->scale.by_reciprocals};
   double scale, offset;
-  if (!smt_is_true(x->smt, float_is_normal(x->smt, f, ways[folding])) ||
-      !float_get_double(x->smt, f, ways[folding], &scale) || !float_get_double(x->smt, f, a->offset, &offset) ||
-      !isfinite(offset))
-    return a->value;
-  return plus(times(a->core, to_the(of_double(scale), folding == FOLD_DIVISOR ? -1 : 1)), of_double(offset));
+  if (!smt_is_true(s, float_is_normal(s, g->f, ways[folding])) || !float_get_double(s, g->f, ways[folding], &scale) ||
+      !float_get_double(s, g->f, a->offset, &offset) || !isfinite(offset))
+    return false;
+  *value = plus(times(a->core, to_the(of_double(scale), folding == FOLD_DIVISOR ? -1 : 1)), of_double(offset));
+  return true;
+}
+
+Residue formula_folded(Exec *x, FloatFormat f, const Formula *a, Folding folding) {
+  Residue value;
+  return fold_constants(&(Algebra){x, f}, a, folding, &value) ? value : a->value;
 }
 
 static const Formula *sum(const Algebra *g, const Formula *a, const Formula *b) {
@@ -134,7 +145,11 @@ static const Formula *sum(const Algebra *g, const Formula *a, const Formula *b) 
   }
   Formula left = *a, right = *b;
   left.offset = right.offset = number(g, 0);
-  result->core = plus(formula_folded(g->x, g->f, &left, FOLD_FACTOR), formula_folded(g->x, g->f, &right, FOLD_FACTOR));
+  Residue cores[2];
+  if (fold_constants(g, &left, FOLD_FACTOR, &cores[0]) && fold_constants(g, &right, FOLD_FACTOR, &cores[1]))
+    result->core = plus(cores[0], cores[1]);
+  else
+    result->offset = number(g, 0);
   return result;
 }
 
@@ -268,7 +283,10 @@ const Formula *formula_out_of_root(Exec *x, FloatFormat f, const Formula *root) 
     const Formula *twice = formula_leaf(x, f, leaves->items[i]),
                   *size = formula_leaf(x, f, float_abs(x->smt, leaves->items[i]));
     Residue rest = times(root->base->value, to_the(twice->value, -2));
-    return joined(&g, times(size->value, fractional_power(rest, of_double(0.5))), size, root);
+    Formula *result = joined(&g, times(size->value, fractional_power(rest, of_double(0.5))), size, root);
+    result->divisors = root->divisors;
+    result->partials = root->partials;
+    return result;
   }
   return NULL;
 }
@@ -292,11 +310,43 @@ static const Formula *build(const Algebra *g, const Calc *c, const Formula *a, c
   }
 }
 
+static bool is_partial(const Algebra *g, MathOp op, const Formula *const operands[3]) {
+  int64_t n;
+  if (!operands[0]->leaves.count) return false;
+  if (op == MATH_POW) return !whole_number(g, operands[1], &n);
+  return op == MATH_SQRT || op == MATH_HYPOT || op == MATH_ASIN || op == MATH_ACOS || op == MATH_ACOSH ||
+         op == MATH_ATANH || (op >= MATH_LOG && op <= MATH_LOG1P);
+}
+
+static const Formula *divisor_of(const Algebra *g, MathOp op, const Formula *const operands[3]) {
+  double exponent;
+  if (op == MATH_DIV) return operands[1];
+  if (op == MATH_POW || op == MATH_POWI) return positive_constant(g, operands[1], &exponent) ? NULL : operands[0];
+  return op == MATH_TAN || op == MATH_TANH ? operands[0] : NULL;
+}
+
+/* This follows the operations as they stand, whatever the algebra makes of them. */
+static const Formula *with_domain(const Algebra *g, const Calc *c, const Formula *a, const Formula *const operands[3]) {
+  Formula *result = arena_copy(g->x->arena, a, sizeof *a);
+  const Formula *divisor = divisor_of(g, c->op, operands);
+  result->divisors = divisor ? divisor->leaves : (TermVec){0};
+  result->partials = (TermVec){0};
+  if (is_partial(g, c->op, operands)) VEC_PUSH(g->x->arena, &result->partials, set_name(g->x, c->outcome.number));
+  for (uint32_t i = 0; i < c->call->count; i++) {
+    result->divisors = merged(g, result->divisors, operands[i]->divisors, false);
+    result->partials = merged(g, result->partials, operands[i]->partials, false);
+  }
+  return result;
+}
+
 const Formula *formula_of(const Calc *c, const Formula *const operands[3]) {
   uint32_t leaves = 0;
   for (uint32_t i = 0; i < c->call->count; i++) {
     if (!operands[i]) return NULL;
+    if (operands[i]->partials.count > MAX_LEAVES) return NULL;
     leaves += operands[i]->leaves.count;
   }
-  return leaves <= MAX_LEAVES ? build(&(Algebra){c->x, c->format}, c, operands[0], operands[1], operands[2]) : NULL;
+  Algebra g = {c->x, c->format};
+  const Formula *result = leaves <= MAX_LEAVES ? build(&g, c, operands[0], operands[1], operands[2]) : NULL;
+  return result ? with_domain(&g, c, result, operands) : NULL;
 }

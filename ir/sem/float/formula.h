@@ -26,6 +26,11 @@ struct Formula {
   const Formula *base, *exponent;
 
   TermVec leaves; /* the unknown numbers, sorted, each as often as it occurs */
+
+  /* Where it may be undefined. Both are sorted, without repeats. */
+  TermVec divisors; /* the unknowns that have a part in a divisor */
+  TermVec partials; /* the results of its roots, logarithms and other functions that take only some numbers */
+
   uint32_t operations;
   bool has_sum;
 };

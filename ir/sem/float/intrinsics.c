@@ -79,7 +79,7 @@ static Value two_results(Exec *x, const Inst *call, const Value *args, uint32_t 
 /* Each list takes the rows of names.def that it has. */
 #define NO_ROW(name, variant)
 #define INTRINSIC_ROW(name, variant) ROW("llvm." name, variant)
-#define CONSTRAINED_ROW(name, variant) ROW("llvm.experimental.constrained." name, variant)
+#define CONSTRAINED_ROW(name, variant) ROW("llvm.experimental.constrained." name, (variant) | MATH_QUIETS)
 
 const Intrinsic float_intrinsics[] = {
 #define INTRINSIC INTRINSIC_ROW

@@ -3,6 +3,7 @@
 #include "ir/sem/float/formula.h"
 #include "ir/sem/float/library.h"
 #include "ir/sem/float/sets.h"
+#include "support/util.h"
 
 enum {
   LICENCE = FLAG_REASSOC | FLAG_ARCP | FLAG_CONTRACT | FLAG_AFN | FLAG_FPMATH,
@@ -35,6 +36,8 @@ static const Formula *operand_formula(Calc *c, uint32_t i, bool whole) {
   const Outcome *part = c->outcome.parts[i];
   if (c->call->types[i]->kind != TYPE_FLOAT) {
     FloatOp op = {.kind = FLOAT_FROM_SIGNED, .format = c->format, .int_width = c->call->types[i]->bits};
+    int64_t n, exact = (int64_t)1 << min_u32(format_precision(c->format), 62);
+    if (smt_get_i64(c->s, c->args[i], &n) && (n < -exact || n > exact)) return NULL;
     return formula_leaf(c->x, c->format, float_compute(c->s, op, c->args[i], NO_TERM, NO_TERM));
   }
   if (part && whole && part->whole) return part->whole;
@@ -77,6 +80,8 @@ static void grant(Calc *c, Term number) {
   Map *granted = &float_state(c->x)->granted;
   number = size_of(c, number);
   map_put(c->x->arena, granted, number, map_get(granted, number) | c->outcome.licence | FLAG_NSZ);
+  Map *ulps = &float_state(c->x)->granted_ulps;
+  if (c->call->inst->ulps > map_get(ulps, number)) map_put(c->x->arena, ulps, number, c->call->inst->ulps);
 }
 
 /* The rewritten operations have the licence of the one that they replace. Those that the source has too keep theirs. */
@@ -176,13 +181,13 @@ static bool shrink(Calc *c, const FloatState *target) {
   return true;
 }
 
-/* Whether every unknown of `part` is one of `all`. */
-static bool draws_on(const Formula *part, const Formula *all) {
+/* Whether every term of `part` is one of `all`. Both are sorted. */
+static bool draws_on(const TermVec *part, const TermVec *all) {
   uint32_t at = 0;
-  VEC_EACH (leaf, &part->leaves) {
-    while (at < all->leaves.count && all->leaves.items[at] < *leaf)
+  VEC_EACH (term, part) {
+    while (at < all->count && all->items[at] < *term)
       at++;
-    if (at == all->leaves.count || all->leaves.items[at] != *leaf) return false;
+    if (at == all->count || all->items[at] != *term) return false;
   }
   return true;
 }
@@ -190,7 +195,9 @@ static bool draws_on(const Formula *part, const Formula *all) {
 /* Real arithmetic knows no signed zeros and no NaNs. Terms may be regrouped under reassoc alone, but passes let them
  * cancel or merge only with nsz, and factors only with nnan. Powers and functions need neither. */
 static bool may_become(const Calc *c, const Formula *from, const Formula *to) {
-  if (!draws_on(to, from)) return false;
+  if (!draws_on(&to->leaves, &from->leaves)) return false;
+  /* An identity holds only where both sides are defined: sqrt(a * b) is not sqrt(a) * sqrt(b). */
+  if (!draws_on(&to->divisors, &from->divisors) || to->partials.count > from->partials.count) return false;
   if (c->flags & FLAG_NSZ || (!from->has_sum && (c->flags & FLAG_NNAN || to->leaves.count))) return true;
   return from->operations >= 2 && to->operations && to->leaves.count == from->leaves.count;
 }
@@ -264,7 +271,7 @@ void licence_apply(Calc *c) {
   if (c->x->world->floats == FLOATS_LOOSE) return;
 
   if (c->x->side == SIDE_TARGET) {
-    Claim claim = {size_of(c, outcome->number), outcome->licence & relevant};
+    Claim claim = {size_of(c, outcome->number), outcome->licence & relevant, c->call->inst->ulps};
     if (claim.flags) VEC_PUSH(c->x->arena, &state->claims, claim);
     if (!state->source_has_licence) return;
     outcome->formula = formula(c, false);
@@ -297,9 +304,18 @@ void licence_negate(Calc *c) {
   if (c->x->side == SIDE_TARGET) c->outcome.broken = smt_or(c->s, c->broken, part->broken);
 }
 
+void licence_fence(Calc *c) {
+  c->outcome = *c->outcome.parts[0];
+  c->outcome.licence = 0;
+  map_put(c->x->arena, &float_state(c->x)->fenced, size_of(c, c->outcome.number), 1);
+}
+
 bool licence_is_inherited(const FloatState *source, const FloatState *target) {
   Flags everywhere = source->rounds ? ~source->withheld : 0;
-  VEC_EACH (claim, &target->claims)
+  VEC_EACH (claim, &target->claims) {
     if (claim->flags & ~everywhere & ~map_get(&source->granted, claim->size)) return false;
+    if (claim->ulps > map_get(&source->granted_ulps, claim->size)) return false;
+    if (map_get(&source->fenced, claim->size) && !map_get(&target->fenced, claim->size)) return false;
+  }
   return true;
 }

@@ -16,4 +16,7 @@ void licence_apply(Calc *c);
 /* The same for a negation, which needs no licence and passes on its operand's. */
 void licence_negate(Calc *c);
 
+/* LangRef, 'llvm.arithmetic.fence': the outcome is the operand's, without its licence. */
+void licence_fence(Calc *c);
+
 bool licence_is_inherited(const FloatState *source, const FloatState *target);

@@ -46,6 +46,8 @@ static Term extremum(Calc *c) {
   Term result = smt_ite(s, first, a, b);
   if (nans && c->op == MATH_MINIMUM) return smt_ite(s, float_unordered(s, f, a, b), float_nan(s, f), result);
   if (c->op != MATH_MINNUM) return result;
+  if (c->x->side == SIDE_TARGET && c->flags & ~c->call->inst->flags & FLAG_NSZ)
+    exec_approximate_if(c->x, float_is_zero(s, f, result), "the sign of a zero from fmin or fmax");
   Term zeros = smt_and(s, smt_and(s, float_is_zero(s, f, a), float_is_zero(s, f, b)), smt_ne(s, a, b));
   if (!(c->flags & FLAG_NSZ)) calc_doubt(c, zeros, "minnum or maxnum of two zeros");
   if (c->flags & FLAG_NNAN) return result;

@@ -50,6 +50,8 @@ enum {
   MATH_BY_MODE = 1 << 10,  /* rounds by the current rounding mode */
   MATH_ANY_ZERO = 1 << 11, /* as with nsz */
   MATH_LOUD = 1 << 12,     /* a comparison that signals on quiet NaNs too, or a rounding that signals if inexact */
+  MATH_QUIETS = 1 << 13,   /* never gives a signalling NaN */
+  MATH_FENCE = 1 << 14,    /* a copy that no rewrite may cross */
   MATH_ROUNDING_SHIFT = 16,
 };
 
