@@ -14,17 +14,23 @@ static Term byte_of(const Smt *s, Term piece) {
   return width_of(s, piece) == 8 && (op_of(s, piece) == OP_APPLY || op_of(s, piece) == OP_ITE) ? piece : NO_TERM;
 }
 
-static void name_word(Smt *s, Arena *arena, const Map *below, Term top, Map *slices) {
+/* Goals share their variables, so that what they have in common is rewritten once. */
+static void name_word(Decider *d, Arena *arena, const Map *below, Term top, Map *slices) {
+  Smt *s = d->smt;
   Term bytes[LONGEST_WORD];
   uint32_t count = 0;
   for (Term byte = top; byte && count < LONGEST_WORD; byte = (Term)map_get(below, byte))
     bytes[count++] = byte;
-  Term word = smt_var(s, (VarInfo){.name = "word", .width = 8 * count, .kind = VAR_INPUT});
+  uint64_t key = (uint64_t)count << 32 | top;
+  Term word = (Term)map_get(&d->words, key);
+  if (!word) word = smt_var(s, (VarInfo){.name = "word", .width = 8 * count, .kind = VAR_INPUT});
+  map_put(smt_arena(s), &d->words, key, word);
   for (uint32_t i = 0; i < count; i++)
     map_put(arena, slices, bytes[i], smt_extract(s, word, 8 * (count - 1 - i), 8));
 }
 
-TermVec fuse_bytes(Smt *s, Arena *arena, const Term *facts, uint32_t count) {
+TermVec fuse_bytes(Decider *d, Arena *arena, const Term *facts, uint32_t count) {
+  Smt *s = d->smt;
   TermVec terms = smt_subterms(s, arena, facts, count, VAR_ALL), highs = {0}, fused = {0};
   Map below = {0}, above = {0}, slices = {0};
   VEC_EACH (t, &terms) {
@@ -37,7 +43,7 @@ TermVec fuse_bytes(Smt *s, Arena *arena, const Term *facts, uint32_t count) {
     VEC_PUSH(arena, &highs, high);
   }
   VEC_EACH (high, &highs)
-    if (!map_get(&above, *high)) name_word(s, arena, &below, *high, &slices);
+    if (!map_get(&above, *high)) name_word(d, arena, &below, *high, &slices);
   for (uint32_t i = 0; i < count && highs.count; i++) {
     Term fact = smt_substitute(s, arena, &slices, facts[i], VAR_ALL);
     VEC_PUSH(arena, &fused, fact);

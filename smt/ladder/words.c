@@ -1,7 +1,6 @@
 /* The steps that reason about words and numbers (smt/algebra/). */
 #include "smt/algebra/algebra.h"
 #include "smt/ladder/fuse.h"
-#include "smt/ladder/ladder.h"
 #include "smt/term/store.h"
 
 enum { FEW_BITS = 8 };
@@ -53,7 +52,7 @@ Answer step_integers(Problem *p, Goal *g) {
 
 Answer step_fuse(Problem *p, Goal *g) {
   Arena scratch = {0};
-  TermVec fused = p->smt->rewriter ? fuse_bytes(p->smt, &scratch, g->facts.items, g->related) : (TermVec){0};
+  TermVec fused = p->smt->rewriter ? fuse_bytes(p->decider, &scratch, g->facts.items, g->related) : (TermVec){0};
   IntegerResult result = {.answer = ANSWER_UNKNOWN};
   if (fused.count && clash(p->smt, &scratch, fused.items, g->near))
     result = (IntegerResult){ANSWER_UNSAT, .used = g->near};
