@@ -3,7 +3,7 @@
 #include "smt/float/float.h"
 #include "smt/ladder/abstract.h"
 #include "smt/ladder/lemmas.h"
-#include "support/hash.h"
+#include "smt/ties.h"
 #include "support/util.h"
 
 /* So few applications of one function are all tied to each other once two of them disagree. */
@@ -17,9 +17,9 @@ typedef struct {
   Flat whole;   /* the goal's facts, with nothing abstracted */
   Term *values; /* by node of `whole`, where an abstracted operation has its stand-in's value */
   Model *model;
-  Map first_alike; /* an operation with the values of its arguments -> the first such node */
-  IndexVec wrong;  /* operations whose stand-ins have another value than they do */
-  Map tied;        /* functions */
+  Ties ties;
+  IndexVec wrong; /* operations whose stand-ins have another value than they do */
+  Map tied;       /* functions */
   bool costly, changed;
 } Refiner;
 
@@ -40,11 +40,12 @@ static Term named_argument(const Refiner *r, const FlatNode *node, uint32_t k) {
   return arg && solved(r, arg) ? abstract_name(r->problem->decider, arg) : arg;
 }
 
-static void tie(Refiner *r, const FlatNode *a, const FlatNode *b, bool crossed) {
+static void tie(Refiner *r, const Tie *pair) {
+  const FlatNode *a = &r->whole.nodes.items[pair->a], *b = &r->whole.nodes.items[pair->b];
   Smt *s = r->whole.smt;
   Term same = smt_bool(s, true);
   for (uint32_t k = 0; k < a->arity && !smt_is_false(s, same); k++)
-    same = smt_and(s, same, smt_eq(s, named_argument(r, a, k), named_argument(r, b, crossed && k < 2 ? 1 - k : k)));
+    same = smt_and(s, same, smt_eq(s, named_argument(r, a, k), named_argument(r, b, tie_counterpart(pair, k))));
   if (smt_is_false(s, same)) return;
   Term a_name = abstract_stand_in(r->problem->decider, a->term);
   add(r, smt_implies(s, same, smt_eq(s, a_name, abstract_stand_in(r->problem->decider, b->term))));
@@ -53,27 +54,22 @@ static void tie(Refiner *r, const FlatNode *a, const FlatNode *b, bool crossed) 
 static void tie_all(Refiner *r, const FlatNode *like) {
   if (map_get(&r->tied, like->aux)) return;
   map_put(r->whole.arena, &r->tied, like->aux, 1);
-  VEC(const FlatNode *) all = {0};
+  IndexVec all = {0};
   VEC_EACH (node, &r->whole.nodes)
-    if (flat_same_operation(&r->whole, node, like) && solved(r, node->term)) VEC_PUSH(r->whole.arena, &all, node);
+    if (flat_same_operation(&r->whole, node, like) && solved(r, node->term))
+      VEC_PUSH(r->whole.arena, &all, (uint32_t)(node - r->whole.nodes.items));
   for (uint32_t i = 0; i < all.count && all.count <= FEW_APPLICATIONS; i++)
     for (uint32_t k = 0; k < i; k++)
-      tie(r, all.items[k], all.items[i], false);
+      tie(r, &(Tie){.a = all.items[k], .b = all.items[i]});
 }
 
-/* Ties the node to an earlier one that has the same arguments and another result. */
-static void compare_with_alike(Refiner *r, uint32_t index) {
-  const FlatNode *node = &r->whole.nodes.items[index];
-  Term a = r->values[node->args[0]], b = r->values[node->args[1]];
-  bool commutes = flat_commutes(node);
-  uint64_t key = commutes && a > b ? (uint64_t)b << 32 | a : (uint64_t)a << 32 | b;
-  key = hash_add(hash_add(hash_add(node->op, node->aux), key), r->values[node->args[2]]);
-  uint32_t first = (uint32_t)map_get(&r->first_alike, key);
-  if (!first) map_put(r->whole.arena, &r->first_alike, key, index);
-  const FlatNode *other = &r->whole.nodes.items[first];
-  if (!first || r->values[first] == r->values[index] || !flat_same_operation(&r->whole, node, other)) return;
-  tie(r, other, node, commutes && r->values[other->args[0]] != a);
-  if (r->costly && node->op == OP_APPLY) tie_all(r, node);
+static void add_ties(Refiner *r) {
+  ties_select(&r->ties, &r->whole);
+  VEC_EACH (each, &r->ties.list) {
+    tie(r, each);
+    const FlatNode *node = &r->whole.nodes.items[each->b];
+    if (r->costly && node->op == OP_APPLY) tie_all(r, node);
+  }
 }
 
 static void evaluate(Refiner *r, uint32_t index) {
@@ -87,7 +83,7 @@ static void evaluate(Refiner *r, uint32_t index) {
     if (value && value != folded) VEC_PUSH(r->whole.arena, &r->wrong, index);
   }
   if (node->op == OP_APPLY || (value && node->arity && !map_get(&r->goal->cut, node->term)))
-    compare_with_alike(r, index);
+    ties_note(&r->ties, &r->whole, r->values, index);
 }
 
 static void add_violated_facts(Refiner *r) {
@@ -145,6 +141,7 @@ bool abstract_refine(Problem *p, Goal *g, const Flat *query, const Term *solutio
     evaluate(&r, i);
   if (problem_offer(p, r.model) == ANSWER_SAT) return true;
 
+  add_ties(&r);
   add_violated_facts(&r);
   if (r.changed) return true;
   /* A made-up float violates every kind of lemma, and most proofs need only the cheapest. */

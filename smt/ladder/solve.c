@@ -12,9 +12,10 @@
 
 enum { LONGEST_DUMP_NAME = 100, ROUNDS = 400 };
 
-/* In the brief turn the first solver has FIRST_SLICE seconds, and the second has SECOND_SLICE. In the last turn each
- * has SHARE of the time that is left, and the last to be asked has all. */
-static const double FIRST_SLICE = 0.015, SECOND_SLICE = 0.15, SHARE = 0.7;
+/* In the brief turn the first solver has FIRST_SLICE seconds, and the second has SECOND_SLICE, for each round of
+ * refinement until BRIEF_TURN is over. In the last turn each has SHARE of the time that is left, and the last to be
+ * asked has all. */
+static const double FIRST_SLICE = 0.015, SECOND_SLICE = 0.15, BRIEF_TURN = 0.5, SHARE = 0.7;
 
 static void note(Problem *p, const char *why) {
   if (!p->why) p->why = why;
@@ -40,6 +41,7 @@ typedef struct {
   Problem *problem;
   Goal *goal;
   bool brief;
+  double deadline; /* of all its rounds */
   uint32_t passed; /* a bit for each solver that is not to be asked again in this turn */
 } Turn;
 
@@ -63,13 +65,13 @@ static void credit(Problem *p, uint32_t position, Answer answer) {
  * comes after the others if it has had a slice in vain. */
 static bool next_solver(const Turn *turn, uint32_t *position, double *deadline) {
   uint32_t left = candidates(turn);
-  double now = clock_now(), time = turn->problem->deadline - now;
+  double now = clock_now(), time = turn->deadline - now;
   if (!left || time <= 0) return false;
   bool more = left & (left - 1);
   if (!turn->brief && more && turn->goal->slow_solvers & 1) left &= ~1u;
   *position = (uint32_t)__builtin_ctz(left);
   if (turn->brief)
-    *deadline = now + fmin(time / 4, *position || !more ? SECOND_SLICE : FIRST_SLICE);
+    *deadline = now + fmin(time, *position || !more ? SECOND_SLICE : FIRST_SLICE);
   else
     *deadline = now + (more ? SHARE * time : time);
   return !turn->brief || __builtin_popcount(turn->goal->slow_solvers) < 2;
@@ -97,7 +99,8 @@ static Solution ask_solvers(void *context, const Flat *query) {
 }
 
 static Answer solve(Problem *p, Goal *g, bool brief) {
-  Turn turn = {p, g, brief, p->barred_solvers};
+  Turn turn = {p, g, brief, p->deadline, p->barred_solvers};
+  if (brief) turn.deadline = fmin(clock_now() + BRIEF_TURN, (2 * clock_now() + p->deadline) / 3);
   if (!candidates(&turn)) {
     const char *missing = solvers_missing(p->decider->options.solvers);
     note(p, missing ? missing : "there is no other solver");

@@ -4,23 +4,16 @@
 
 #include "smt/algebra/algebra.h"
 #include "smt/algebra/integers/encode.h"
-#include "smt/flat.h"
 #include "smt/rewrite/interval.h"
 #include "smt/term/big.h"
-#include "support/hash.h"
-
-typedef struct {
-  uint32_t a, b; /* nodes with equal arguments in the present solution */
-  bool crossed, broken;
-} Tie;
+#include "smt/ties.h"
 
 typedef struct {
   Encoder encoder;
   Flat flat;    /* all the facts, as roots */
   Term *values; /* by node */
-  Map first_alike;
-  Map tied; /* 1 for a tie that has been added, 2 if it was broken then */
-  VEC(Tie) ties;
+  Ties ties;
+  Map tied;       /* 1 for a tie that has been added, 2 if it was broken then */
   uint32_t reach; /* the facts that are assumed lie among the first so many */
 } Proof;
 
@@ -77,30 +70,12 @@ static Term value_of(Encoder *e, Term t) {
 
 static uint64_t tie_key(const Tie *tie) { return (uint64_t)tie->a << 32 | 2 * tie->b | tie->crossed; }
 
-/* Notes a tie with an earlier node that has the same arguments. */
-static void compare_with_alike(Proof *proof, uint32_t index) {
-  const FlatNode *node = &proof->flat.nodes.items[index];
-  const Term *values = proof->values;
-  Arena *arena = proof->flat.arena;
-  Term a = values[node->args[0]], b = values[node->args[1]];
-  bool commutes = flat_commutes(node);
-  uint64_t key = commutes && a > b ? (uint64_t)b << 32 | a : (uint64_t)a << 32 | b;
-  key = hash_add(hash_add(hash_add(node->op, node->aux), key), values[node->args[2]]);
-  uint32_t first = (uint32_t)map_get(&proof->first_alike, key);
-  if (!first) map_put(arena, &proof->first_alike, key, index);
-  const FlatNode *other = &proof->flat.nodes.items[first];
-  if (!first || !flat_same_operation(&proof->flat, node, other)) return;
-  bool crossed = commutes && values[other->args[0]] != a;
-  Tie tie = {first, index, crossed, values[first] != values[index]};
-  if (map_get(&proof->tied, tie_key(&tie)) <= tie.broken) VEC_PUSH(arena, &proof->ties, tie);
-}
-
 /* Works out every node, taking the solution's word for the opaque ones. */
 static Model *run_solution(Proof *proof) {
   Encoder *e = &proof->encoder;
   Model *model = model_new(e->s);
-  map_clear(&proof->first_alike);
-  proof->ties.count = 0;
+  map_clear(&proof->ties.first_alike);
+  proof->ties.list.count = 0;
   for (uint32_t i = 1; i < proof->flat.nodes.count; i++) {
     const FlatNode *node = &proof->flat.nodes.items[i];
     bool unknown = node->op == OP_VAR || node->op == OP_APPLY;
@@ -108,32 +83,19 @@ static Model *run_solution(Proof *proof) {
     Term value = unknown || is_opaque(node) ? value_of(e, node->term) : NO_TERM;
     if (unknown && value) model_set(model, folded, value);
     proof->values[i] = value ? value : unknown ? model_eval(model, folded) : folded;
-    if (node->op == OP_APPLY || (value && !unknown)) compare_with_alike(proof, i);
+    if (node->op == OP_APPLY || (value && !unknown)) ties_note(&proof->ties, &proof->flat, proof->values, i);
   }
   e->p->work -= 3 * (int64_t)proof->flat.nodes.count;
   return model;
 }
 
-/* That the arguments are equal: a term for each. Returns a hash of those. */
-static uint64_t premises_of(const Proof *proof, const Tie *tie, Term same[3]) {
-  Smt *s = proof->encoder.s;
-  const FlatNode *nodes = proof->flat.nodes.items, *a = &nodes[tie->a], *b = &nodes[tie->b];
-  uint64_t hash = 0;
-  for (uint32_t k = 0; k < 3; k++) {
-    uint32_t other = b->args[tie->crossed && k < 2 ? 1 - k : k];
-    same[k] = a->args[k] == other ? TERM_TRUE : smt_eq(s, nodes[a->args[k]].term, nodes[other].term);
-    if (same[k] != TERM_TRUE) hash = hash_add(hash, same[k]);
-  }
-  return hash;
-}
-
-static void add_tie(Proof *proof, const Tie *tie, const Term same[3]) {
+static void add_tie(Proof *proof, const Tie *tie) {
   Encoder *e = &proof->encoder;
   Term a = proof->flat.nodes.items[tie->a].term, b = proof->flat.nodes.items[tie->b].term;
   map_put(proof->flat.arena, &proof->tied, tie_key(tie), 1u + tie->broken);
   Lit lits[4] = {encode_equal(e, a, b)};
   for (uint32_t k = 0; k < 3; k++)
-    lits[k + 1] = encode_truth(e, same[k]) ^ 1;
+    lits[k + 1] = encode_truth(e, tie_premise(&proof->flat, tie, k)) ^ 1;
   Form owner = map_get_pointer(&e->forms[!map_get(&e->forms[false], b)], b);
   if (tie->broken)
     clause_require(e->p, lits, 4);
@@ -143,20 +105,17 @@ static void add_tie(Proof *proof, const Tie *tie, const Term same[3]) {
     search_add(e->p, lits, 4);
 }
 
-/* The other bytes of a word would break one at a time, so all ties with the premises of a broken one come with it.
- * Whether any was broken. */
+/* Whether any was broken. */
 static bool add_ties(Proof *proof) {
-  Map premises = {0};
-  for (int pass = 0; pass < 2 && (!pass || premises.count); pass++)
-    VEC_EACH (tie, &proof->ties) {
-      if (tie->broken == pass) continue;
-      Term same[3];
-      uint64_t hash = premises_of(proof, tie, same);
-      if (tie->broken) map_put(proof->flat.arena, &premises, hash, 1);
-      if (map_get(&premises, hash)) add_tie(proof, tie, same);
-      proof->encoder.p->work -= 4;
-    }
-  return premises.count;
+  uint32_t kept = 0;
+  VEC_EACH (tie, &proof->ties.list)
+    if (map_get(&proof->tied, tie_key(tie)) <= tie->broken) proof->ties.list.items[kept++] = *tie;
+  proof->ties.list.count = kept;
+  proof->encoder.p->work -= 4 * (int64_t)kept;
+  ties_select(&proof->ties, &proof->flat);
+  VEC_EACH (tie, &proof->ties.list)
+    add_tie(proof, tie);
+  return proof->ties.list.count;
 }
 
 /* Whether there was anything to add against the solution that has been run. */
