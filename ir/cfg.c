@@ -87,6 +87,19 @@ bool cfg_in_loop(const Cfg *cfg, uint32_t block, uint32_t head) {
   return cfg->blocks[block].position - cfg->blocks[head].position < cfg->blocks[head].loop_size;
 }
 
+bool cfg_leaves(const Cfg *cfg, uint32_t block, uint32_t head) {
+  const Inst *end = ir_terminator(&cfg->function->blocks[block]);
+  for (uint32_t i = 0; i < end->block_count; i++)
+    if (!cfg_in_loop(cfg, end->blocks[i]->index, head)) return true;
+  return false;
+}
+
+bool cfg_has_exit(const Cfg *cfg, uint32_t head) {
+  for (uint32_t i = 0; i < cfg->blocks[head].loop_size; i++)
+    if (cfg_leaves(cfg, cfg->order[cfg->blocks[head].position + i], head)) return true;
+  return false;
+}
+
 /* By register, the blocks that use it. A phi's operand is used at the end of the block that it comes from. */
 static IndexVec *users(Arena *arena, const Cfg *cfg) {
   IndexVec *blocks = ARENA_ARRAY(arena, IndexVec, cfg->function->reg_count);

@@ -33,5 +33,9 @@ Cfg *cfg_build(Arena *arena, const Function *function);
 
 bool cfg_in_loop(const Cfg *cfg, uint32_t block, uint32_t head);
 
+/* Whether an edge leads out of the loop, from this block of it or from any. */
+bool cfg_leaves(const Cfg *cfg, uint32_t block, uint32_t head);
+bool cfg_has_exit(const Cfg *cfg, uint32_t head);
+
 /* By block, the instructions' registers that are live on entry, without the block's own phis. */
 IndexVec *cfg_live_in(Arena *arena, const Cfg *cfg, bool loop_values_only);

@@ -2,6 +2,7 @@
 ; FLAGS: --disable-stage=turns
 
 declare void @use(i32)
+declare i32 @get()
 
 ; EXPECT: correct
 define i32 @src_rotated(i32 %n) {
@@ -349,6 +350,204 @@ right:
   br i1 %more, label %left, label %exit
 exit:
   ret i32 %d
+}
+
+; EXPECT: correct
+define i32 @src_latches_parted() {
+entry:
+  br label %loop
+loop:
+  %s = phi i32 [ 0, %entry ], [ %s, %loop ], [ %sum, %add ]
+  %c = call i32 @get()
+  switch i32 %c, label %add [ i32 0, label %exit i32 32, label %loop ]
+add:
+  %sum = add i32 %s, %c
+  br label %loop
+exit:
+  ret i32 %s
+}
+define i32 @tgt_latches_parted() {
+entry:
+  br label %outer
+outer:
+  %s = phi i32 [ 0, %entry ], [ %sum, %add ]
+  br label %inner
+inner:
+  %c = call i32 @get()
+  switch i32 %c, label %add [ i32 0, label %exit i32 32, label %inner ]
+add:
+  %sum = add i32 %s, %c
+  br label %outer
+exit:
+  ret i32 %s
+}
+
+; EXPECT: incorrect
+define i32 @src_latches_parted_with_a_wrong_sum() {
+entry:
+  br label %loop
+loop:
+  %s = phi i32 [ 0, %entry ], [ %s, %loop ], [ %sum, %add ]
+  %c = call i32 @get()
+  switch i32 %c, label %add [ i32 0, label %exit i32 32, label %loop ]
+add:
+  %sum = add i32 %s, %c
+  br label %loop
+exit:
+  ret i32 %s
+}
+define i32 @tgt_latches_parted_with_a_wrong_sum() {
+entry:
+  br label %outer
+outer:
+  %s = phi i32 [ 0, %entry ], [ %sum, %add ]
+  br label %inner
+inner:
+  %c = call i32 @get()
+  switch i32 %c, label %add [ i32 0, label %exit i32 32, label %inner ]
+add:
+  %sum = add i32 0, %c
+  br label %outer
+exit:
+  ret i32 %s
+}
+
+; EXPECT: correct
+define i32 @src_latches_joined() {
+entry:
+  br label %outer
+outer:
+  %s = phi i32 [ 0, %entry ], [ %sum, %add ]
+  br label %inner
+inner:
+  %c = call i32 @get()
+  switch i32 %c, label %add [ i32 0, label %exit i32 32, label %inner ]
+add:
+  %sum = add i32 %s, %c
+  br label %outer
+exit:
+  ret i32 %s
+}
+define i32 @tgt_latches_joined() {
+entry:
+  br label %loop
+loop:
+  %s = phi i32 [ 0, %entry ], [ %s, %loop ], [ %sum, %add ]
+  %c = call i32 @get()
+  switch i32 %c, label %add [ i32 0, label %exit i32 32, label %loop ]
+add:
+  %sum = add i32 %s, %c
+  br label %loop
+exit:
+  ret i32 %s
+}
+
+; EXPECT: incorrect
+define i32 @src_latches_joined_with_a_reset() {
+entry:
+  br label %outer
+outer:
+  %s = phi i32 [ 0, %entry ], [ %sum, %add ]
+  br label %inner
+inner:
+  %c = call i32 @get()
+  switch i32 %c, label %add [ i32 0, label %exit i32 32, label %inner ]
+add:
+  %sum = add i32 %s, %c
+  br label %outer
+exit:
+  ret i32 %s
+}
+define i32 @tgt_latches_joined_with_a_reset() {
+entry:
+  br label %loop
+loop:
+  %s = phi i32 [ 0, %entry ], [ 0, %loop ], [ %sum, %add ]
+  %c = call i32 @get()
+  switch i32 %c, label %add [ i32 0, label %exit i32 32, label %loop ]
+add:
+  %sum = add i32 %s, %c
+  br label %loop
+exit:
+  ret i32 %s
+}
+
+; EXPECT: correct
+define i32 @src_rotated_at_a_short_circuit(i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %a = icmp ult i32 %i, %n
+  br i1 %a, label %second, label %both
+second:
+  %c = call i32 @get()
+  %b = icmp ne i32 %c, 0
+  br label %both
+both:
+  %more = phi i1 [ false, %head ], [ %b, %second ]
+  br i1 %more, label %body, label %exit
+body:
+  %next = add i32 %i, 1
+  br label %head
+exit:
+  ret i32 %i
+}
+define i32 @tgt_rotated_at_a_short_circuit(i32 noundef %n) {
+entry:
+  %none = icmp eq i32 %n, 0
+  br i1 %none, label %exit, label %second
+second:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %c = call i32 @get()
+  %b = icmp ne i32 %c, 0
+  br i1 %b, label %body, label %exit
+body:
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, %n
+  br i1 %done, label %exit, label %second
+exit:
+  %r = phi i32 [ 0, %entry ], [ %i, %second ], [ %n, %body ]
+  ret i32 %r
+}
+
+; EXPECT: incorrect
+define i32 @src_rotated_with_a_wrong_second_exit(i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %a = icmp ult i32 %i, %n
+  br i1 %a, label %second, label %both
+second:
+  %c = call i32 @get()
+  %b = icmp ne i32 %c, 0
+  br label %both
+both:
+  %more = phi i1 [ false, %head ], [ %b, %second ]
+  br i1 %more, label %body, label %exit
+body:
+  %next = add i32 %i, 1
+  br label %head
+exit:
+  ret i32 %i
+}
+define i32 @tgt_rotated_with_a_wrong_second_exit(i32 noundef %n) {
+entry:
+  %none = icmp eq i32 %n, 0
+  br i1 %none, label %exit, label %second
+second:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %c = call i32 @get()
+  %b = icmp ne i32 %c, 0
+  br i1 %b, label %body, label %exit
+body:
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, %n
+  br i1 %done, label %exit, label %second
+exit:
+  %r = phi i32 [ 0, %entry ], [ 0, %second ], [ %n, %body ]
+  ret i32 %r
 }
 
 ; EXPECT: correct

@@ -9,6 +9,7 @@ typedef struct {
   uint64_t turns, outer_instance;
   uint32_t conditional_turns;
   const Path *path; /* on which the last turn began */
+  Term events;      /* by then */
 
   /* An earlier turn's entry, moved up at each power of two, to notice a cycle of any length (Brent). */
   Edge earlier;
@@ -74,7 +75,10 @@ static bool turn_again(Exec *x, Loop *loop) {
     spin(x, loop, &entry);
     return false;
   }
-  loop->conditional_turns += entry.state.path != loop->path;
+  /* A loop without an exit cannot be run to its end, nor will it repeat a state while it makes calls. */
+  bool in_vain = entry.state.events != loop->events && !cfg_has_exit(run->frame->cfg, loop->head);
+  loop->conditional_turns += entry.state.path != loop->path || in_vain;
+  loop->events = entry.state.events;
   bool out_of_steps = run->steps > run->limits.steps && loop->turns + 1 >= run->limits.unroll;
   if (loop->conditional_turns >= run->limits.unroll || out_of_steps) {
     state_resume(x, &entry.state);
@@ -110,7 +114,11 @@ void control_run_pending(Exec *x) {
     Edge entry = frame->pending[b].count ? edges_merge(x, &frame->pending[b]) : (Edge){0};
     if (size && !(loops.count && VEC_LAST(&loops).head == b))
       VEC_PUSH(x->arena, &loops,
-               (Loop){.head = b, .end = position + size, .outer_instance = frame->instance, .path = entry.state.path});
+               (Loop){.head = b,
+                      .end = position + size,
+                      .outer_instance = frame->instance,
+                      .path = entry.state.path,
+                      .events = entry.state.events});
     if (entry.state.path) control_run_block(x, &cfg->function->blocks[b], &entry);
     position++;
   }

@@ -124,7 +124,7 @@ static const char *heading(Writer *w, const Product *p, const Cut *cut) {
   const char *loop = explain_loop(p, cut->link);
   if (!cut->paired) return arena_printf(w->arena, "%s, which the target lacks:", loop);
   return arena_printf(w->arena, "%s keeps step with %u turn%s of the source from %%%s%s:", loop, how.turns,
-                      how.turns > 1 ? "s" : "", w->listings[SIDE_SOURCE].labels[how.cut],
+                      how.turns > 1 ? "s" : "", w->listings[SIDE_SOURCE].labels[cut->sides[SIDE_SOURCE].cut],
                       how.peel ? arena_printf(w->arena, ", after %u", how.peel) : "");
 }
 

@@ -76,32 +76,46 @@ static double likeness(const Loop *source, const Loop *target) {
   return shared / (all + 1) + named - 0.3 * abs((int)source->depth - (int)target->depth);
 }
 
-static bool leaves(const Cfg *cfg, const Block *block, uint32_t head) {
-  const Inst *end = ir_terminator(block);
-  for (uint32_t i = 0; i < end->block_count; i++)
-    if (!cfg_in_loop(cfg, end->blocks[i]->index, head)) return true;
-  return false;
-}
-
 static bool tests_last(const Cfg *cfg, uint32_t head) {
   VEC_EACH (latch, &cfg->blocks[head].predecessors)
-    if (cfg_in_loop(cfg, *latch, head) && leaves(cfg, &cfg->function->blocks[*latch], head)) return true;
+    if (cfg_in_loop(cfg, *latch, head) && cfg_leaves(cfg, *latch, head)) return true;
   return false;
 }
 
-/* The blocks that every turn passes and that follow an exit: where rotation puts the head. */
+static bool has_inner_loop(const Cfg *cfg, uint32_t head) {
+  for (uint32_t i = 1; i < cfg->blocks[head].loop_size; i++)
+    if (cfg->blocks[block_at(cfg, head, i)->index].loop_size) return true;
+  return false;
+}
+
+/* Whether the block is the b of `a && b` in unoptimised code, where a's failing is passed on by a phi. */
+static bool follows_short_circuit(const Cfg *cfg, const Block *block) {
+  const IndexVec *from = &cfg->blocks[block->index].predecessors;
+  const Inst *test = ir_terminator(&cfg->function->blocks[from->items[0]]);
+  if (from->count != 1 || test->block_count != 2) return false;
+  const Inst *phi = test->blocks[test->blocks[0] == block]->insts;
+  for (uint32_t k = 0; phi->opcode == INST_PHI && phi->type->bits == 1 && k < phi->operand_count; k++)
+    if (phi->blocks[k] == test->parent) return phi->operands[k]->kind != OPERAND_REGISTER;
+  return false;
+}
+
+/* Where rotation may put the head: at the blocks that every turn passes and that follow an exit. The head of a loop
+ * right inside is one too, since the two may be merged. */
 static IndexVec later_cuts(Arena *arena, const Cfg *cfg, uint32_t head) {
   IndexVec cuts = {0};
   uint32_t furthest = 0;
   bool after_exit = false;
   for (uint32_t i = 0; i < cfg->blocks[head].loop_size && cuts.count + 1 < MOST_CUTS; i++) {
     const Block *block = block_at(cfg, head, i);
-    if (i && cfg->blocks[block->index].loop_size) break;
-    if (after_exit && furthest == i) {
+    if (i && cfg->blocks[block->index].loop_size) {
+      if (i == 1 && furthest == 1) VEC_PUSH(arena, &cuts, block->index);
+      break;
+    }
+    if ((after_exit && furthest == i) || (i && follows_short_circuit(cfg, block))) {
       VEC_PUSH(arena, &cuts, block->index);
       after_exit = false;
     }
-    after_exit |= leaves(cfg, block, head);
+    after_exit |= cfg_leaves(cfg, block->index, head);
     const Inst *end = ir_terminator(block);
     for (uint32_t k = 0; k < end->block_count; k++) {
       if (end->blocks[k]->index == head) return cuts;
@@ -133,8 +147,10 @@ static void take_partner(World *world, Link *link, uint32_t partner) {
   VEC_EACH (cut, &cuts)
     if (name_likeness(&source->function->blocks[*cut], counterpart) == 1)
       add_alignment(world->arena, link, (Alignment){.cut = *cut, .turns = 1});
-  bool rotated = tests_last(target, other) && !tests_last(source, head) && cuts.count;
-  if (rotated) add_alignment(world->arena, link, (Alignment){.cut = cuts.items[0], .turns = 1});
+  bool merged = cuts.count && source->blocks[cuts.items[0]].loop_size && !has_inner_loop(target, other);
+  bool rotated =
+      cuts.count && !source->blocks[cuts.items[0]].loop_size && tests_last(target, other) && !tests_last(source, head);
+  if (merged || rotated) add_alignment(world->arena, link, (Alignment){.cut = cuts.items[0], .turns = 1});
   add_alignment(world->arena, link, (Alignment){.cut = head, .turns = 1});
   VEC_EACH (cut, &cuts)
     add_alignment(world->arena, link, (Alignment){.cut = *cut, .turns = 1});
@@ -151,8 +167,8 @@ static void rank_partners(World *world, const LinkVec *links, Link *link, const 
     scores[i] =
         likeness(source, target) - 0.3 * apart + (sources->count == targets->count && i == links->count ? 0.2 : 0);
     uint32_t around = outer == NO_BLOCK ? NO_BLOCK : pairing_link(links, outer)->heads[SIDE_SOURCE];
-    if (around != NO_BLOCK && (around == source->head || !cfg_in_loop(source->cfg, source->head, around)))
-      scores[i] -= 2;
+    if (around != NO_BLOCK && !cfg_in_loop(source->cfg, source->head, around)) scores[i] -= 3;
+    if (around == source->head) scores[i] -= 1;
   }
   while (link->partners.count < min_u32(MOST_PARTNERS, sources->count)) {
     uint32_t best = 0;
@@ -267,7 +283,7 @@ static bool takes_whole_turns(const Product *p, const Link *link) {
   uint32_t head = link->heads[SIDE_TARGET], exits = 0, conditions = 0, partners = 0;
   for (uint32_t i = 0; i < cfg->blocks[head].loop_size; i++) {
     const Block *block = block_at(cfg, head, i);
-    exits += leaves(cfg, block, head);
+    exits += cfg_leaves(cfg, block->index, head);
     for (uint32_t k = 0; k < block->inst_count; k++)
       conditions += block->insts[k].type->kind == TYPE_VECTOR && block->insts[k].type->element->bits == 1;
   }
@@ -297,6 +313,7 @@ static void measure(Product *p, const Cut *cut) {
   if (lead) add_alignment(p->arena, link, (Alignment){cuts[0].cut, lead, turns, 0, false});
   for (uint32_t i = 0; i < count; i++)
     add_alignment(p->arena, link, (Alignment){cuts[i].cut, 0, turns, 0, unbroken});
+  add_alignment(p->arena, link, (Alignment){cuts[0].cut, 0, turns, turns, unbroken});
   add_alignment(p->arena, link, (Alignment){cuts[0].cut, 0, turns, turns, false});
   if (lead) add_alignment(p->arena, link, (Alignment){cuts[0].cut, lead, turns, turns, false});
   add_alignment(p->arena, link, (Alignment){cuts[0].cut, 0, paces[1], 0, false});

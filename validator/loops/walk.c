@@ -63,13 +63,14 @@ static void walk(Walker *w, uint32_t position, uint32_t end) {
   }
 }
 
-/* Takes every path that is in the loop on to the cut, or out. */
+/* Takes every path that is in the loop on to the cut, or out. One that passes the cut by gets as far as the head. */
 static void arrive(Walker *w, uint32_t head, uint32_t cut) {
   w->frame->instance = hash_add(w->frame->instance, ++w->turns);
   walk(w, start_of(w, cut) + 1, end_of(w, head));
   if (cut == head) return;
   run_block(w, head);
   walk(w, start_of(w, head) + 1, start_of(w, cut));
+  walk(w, start_of(w, cut) + 1, end_of(w, head));
 }
 
 static void turn(Walker *w, uint32_t head, uint32_t cut) {
@@ -198,6 +199,32 @@ static void pass(Walker *w, Cut *cut, Moment moment, const Edge *edge) {
   *last = smt_ite(s, course->reached[moment], smt_const(s, smt_width(s, *last), cut->number), *last);
 }
 
+/* The target's loops, right inside the current one, that answer to this one of the source and still wait for it. */
+static CutVec partners_of(const Walker *w, uint32_t head) {
+  CutVec cuts = {0};
+  VEC_EACH (cut, &w->product->cuts)
+    if ((*cut)->paired && !(*cut)->joined && (*cut)->outer == w->inside && (*cut)->link->heads[SIDE_SOURCE] == head)
+      VEC_PUSH(w->x->arena, &cuts, *cut);
+  return cuts;
+}
+
+static void cut_loop(Walker *w, Cut *cut, uint32_t head, Alignment how, HeldVec *held);
+
+/* The target may have made two nested loops of one with two latches. A turn of the outer is then the last turn of the
+ * inner. */
+static void take_turns(Walker *w, uint32_t head, Alignment how) {
+  CutVec inner = w->x->side == SIDE_SOURCE ? partners_of(w, head) : (CutVec){0};
+  if (inner.count) {
+    HeldVec held = {0};
+    cut_loop(w, inner.items[0], head, (Alignment){.cut = how.cut, .turns = 1}, &held);
+    release(w, &held);
+    return;
+  }
+  for (uint32_t i = 1; i < how.turns; i++)
+    (how.unbroken ? turn_without_leaving : turn)(w, head, how.cut);
+  turn(w, head, how.cut);
+}
+
 /* The turn that stands for all. With `held`, a path of the source's that comes back when the target's does not is
  * kept there, to go on later. */
 static void cut_loop(Walker *w, Cut *cut, uint32_t head, Alignment how, HeldVec *held) {
@@ -224,9 +251,7 @@ static void cut_loop(Walker *w, Cut *cut, uint32_t head, Alignment how, HeldVec 
   const Cut *outer = w->inside;
   w->inside = cut;
   VEC_PUSH(x->arena, arrivals, any);
-  for (uint32_t i = 1; i < how.turns; i++)
-    (how.unbroken ? turn_without_leaving : turn)(w, head, how.cut);
-  turn(w, head, how.cut);
+  take_turns(w, head, how);
   w->inside = outer;
   course->frees.end = run->frees.count;
   course->events.end = run->events.count;
@@ -297,10 +322,7 @@ static void go_alone(Walker *w, uint32_t head) {
 }
 
 static void cut_source(Walker *w, uint32_t head) {
-  CutVec cuts = {0};
-  VEC_EACH (cut, &w->product->cuts)
-    if ((*cut)->paired && !(*cut)->joined && (*cut)->outer == w->inside && (*cut)->link->heads[SIDE_SOURCE] == head)
-      VEC_PUSH(w->x->arena, &cuts, *cut);
+  CutVec cuts = partners_of(w, head);
   if (cuts.count)
     follow_target(w, head, &cuts);
   else
