@@ -132,9 +132,6 @@ static void try_seed(uint64_t seed, Solvers *solvers, Tally *tally) {
   tally->by_induction += truth == TRUTH_REFINES && proved;
   tally->failing += truth == TRUTH_FAILS;
   tally->caught += truth == TRUTH_FAILS && result.verdict == VERDICT_INCORRECT;
-  if (getenv("SHOW") && truth == TRUTH_REFINES && !proved && !result.stats.decided[STAGE_IDENTICAL])
-    printf("; ==== %llu %s\n%s\n%s\n", (unsigned long long)seed, verdict_name(result.verdict),
-           ir_extract(&arena, source, false), ir_extract(&arena, target, false));
   if ((truth == TRUTH_FAILS && result.verdict == VERDICT_CORRECT) ||
       (truth == TRUTH_REFINES && result.verdict == VERDICT_INCORRECT)) {
     printf("%s\n%s\n", ir_extract(&arena, source, false), ir_extract(&arena, target, false));
@@ -159,9 +156,42 @@ static void verdicts_agree_with_brute_force(void **state) {
   arena_free(&arena);
 }
 
+static void verbose_gives_the_invariant_or_the_obstacle(void **state) {
+  Ran ran = IRVALIDATE((Sandbox *)*state, "--verbose", "--func=src_nested", "ROOT/corpus/loops/alignment.ll");
+  assert_status(ran, 0);
+  assert_contains(ran.out, "tgt.%row == %m * tgt.%i");
+  ran = IRVALIDATE((Sandbox *)*state, "--verbose", "--func=src_counter_cut_to_thirty_bits",
+                   "ROOT/corpus/loops/counters.ll");
+  assert_status(ran, 3);
+  assert_contains(ran.out, "no invariant was found for the target's loop %loop: value mismatch");
+}
+
+static void a_fixed_bound_is_all_that_is_checked(void **state) {
+  Ran ran = IRVALIDATE((Sandbox *)*state, "--unroll=3", "--func=src_counter_cut_to_nine_bits",
+                       "ROOT/corpus/loops/counters.ll");
+  assert_status(ran, 3);
+  assert_contains(ran.out, "bounded by unroll=3");
+}
+
+static void a_bound_within_which_nothing_ends_is_no_verdict(void **state) {
+  Sandbox *box = *state;
+  const char *text = "define i32 @f() {\nentry:\n  br label %%loop\nloop:\n"
+                     "  %%i = phi i32 [ 0, %%entry ], [ %%next, %%loop ]\n  %%next = add i32 %%i, 1\n"
+                     "  %%done = icmp eq i32 %%next, %d\n  br i1 %%done, label %%exit, label %%loop\n"
+                     "exit:\n  ret i32 %%i\n}\n";
+  sandbox_write(box, "a.ll", arena_printf(&box->arena, text, 100000000));
+  sandbox_write(box, "b.ll", arena_printf(&box->arena, text, 100000001));
+  assert_contains(IRVALIDATE(box, "--unroll=2", "--timeout=100", "a.ll", "b.ll").out, "unknown: no execution ends");
+}
+
 int main(int argc, char **argv) {
   Tally tally = {.count = argc > 1 ? strtoull(argv[1], NULL, 10) : 60,
                  .first_seed = argc > 2 ? strtoull(argv[2], NULL, 10) : 1};
-  const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(verdicts_agree_with_brute_force, &tally)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test_prestate(verdicts_agree_with_brute_force, &tally),
+      SANDBOX_TEST(verbose_gives_the_invariant_or_the_obstacle),
+      SANDBOX_TEST(a_fixed_bound_is_all_that_is_checked),
+      SANDBOX_TEST(a_bound_within_which_nothing_ends_is_no_verdict),
+  };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,6 @@
 #include "validator/loops/induction.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "support/clock.h"
 #include "support/hash.h"
@@ -133,9 +131,6 @@ Decision induction_ask(Induction *in, Term formula, double deadline) {
   double start = clock_now();
   ForallProblem problem = {.assumed = smt_bool(s, true), .legal = smt_bool(s, true), .bad = bad};
   Decision decision = forall_solve(in->check->decider, &problem, fmin(deadline, in->deadline));
-  if (getenv("LQ"))
-    fprintf(stderr, "  ask %d %.1fms size %u\n", decision.answer, 1000 * (clock_now() - start),
-            smt_subterms(s, in->arena, &problem.bad, 1, 0).count); /*DEBUG*/
   if (decision.answer == ANSWER_UNSAT) map_put(in->arena, &in->refuted, bad, 1);
   if (decision.answer == ANSWER_SAT && clock_now() - start > slow) VEC_PUSH(in->arena, in->models, decision.model);
   return decision;
@@ -255,12 +250,6 @@ static bool weaken(Induction *in, uint32_t index, Moment moment) {
   Cut *cut = in->product->joined.items[index];
   Term premise = induction_joint_premise(in, index, moment);
   if (smt_is_false(in->smt, premise)) return false;
-  if (getenv("LQ")) {
-    uint32_t n = 0;
-    VEC_EACH (c, &cut->conjectures)
-      n += !c->refuted;
-    fprintf(stderr, "cut %u m%d %u/%u", index, moment, n, cut->conjectures.count);
-  } /*DEBUG*/
   Map memo = {0};
   VEC_EACH (c, &cut->conjectures)
     if (!c->refuted && !c->at[moment]) c->at[moment] = conjecture_at(in->product, cut, moment, &memo, c->holds);

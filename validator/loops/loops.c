@@ -9,14 +9,15 @@
 #include "validator/loops/pairing.h"
 #include "validator/loops/prove.h"
 
-enum { FEW_TURNS = 2, FEW_STEPS = 256, TELLING_ROUNDS = 1, ROUNDS = 8 };
+enum { FEW_TURNS = 2, MORE_TURNS = 5, FEW_STEPS = 256, TELLING_ROUNDS = 1, ROUNDS = 8 };
 
 typedef struct {
   Check *check;
   Prover *prover;
   Outcome best; /* so far */
   bool settled;
-  uint32_t round; /* of deepening */
+  bool wants_steps; /* the last attempt used up its steps, and another may have more */
+  uint32_t round;   /* of deepening */
 } Search;
 
 static const char *bound_text(const Check *c, const Attempt *attempt) {
@@ -39,6 +40,8 @@ static bool check_within(Search *search, Attempt attempt, double deadline) {
     return false;
   }
   const Run *source = outcome.runs[SIDE_SOURCE], *target = outcome.runs[SIDE_TARGET];
+  search->wants_steps = source->steps > source->limits.steps || target->steps > target->limits.steps;
+  search->wants_steps &= source->limits.steps < attempt_new(c, 1, 1).limits[SIDE_SOURCE].steps;
   Term cut = smt_or(s, source->cut, target->cut), defined = smt_not(s, source->ub);
   search->settled = decide(c->decider, smt_and(s, defined, cut), deadline).answer == ANSWER_UNSAT;
   if (search->settled) {
@@ -55,7 +58,7 @@ static bool check_within(Search *search, Attempt attempt, double deadline) {
 /* A loop that turns without a new condition may have a constant trip count, or go on for ever. So the steps that are
  * spent on such loops grow from round to round, like the turns of the others. */
 static Attempt attempt_for(const Check *c, uint32_t round, uint32_t pace) {
-  uint32_t turns = c->options->unroll ? c->options->unroll : (uint32_t)FEW_TURNS << round;
+  uint32_t turns = c->options->unroll ? c->options->unroll : round ? (uint32_t)MORE_TURNS << (round - 1) : FEW_TURNS;
   Attempt attempt = attempt_new(c, turns, turns);
   if (pace > 1 && round && !c->options->unroll)
     attempt = attempt_new(c, max_u32(turns, pace * turns / 4 + 1), max_u32(FEW_TURNS, turns / 2));
@@ -64,18 +67,12 @@ static Attempt attempt_for(const Check *c, uint32_t round, uint32_t pace) {
   return attempt;
 }
 
-static bool ran_out_of_steps(const Outcome *outcome) {
-  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
-    if (!outcome->runs[side] || outcome->runs[side]->steps > outcome->attempt.limits[side].steps) return true;
-  return false;
-}
-
 static bool are_both_cut(const Check *c, const Outcome *outcome) {
   return !smt_is_false(c->smt, outcome->runs[SIDE_SOURCE]->cut) &&
          !smt_is_false(c->smt, outcome->runs[SIDE_TARGET]->cut);
 }
 
-/* A verdict in hand may still have to be extended to undef inputs, so most of the time is left for that. After four
+/* A verdict in hand may still have to be extended to undef inputs, so most of the time is left for that. After five
  * turns more seldom find a bug, but where one side has ended they may reach the end of the other. */
 static void deepen(Search *search) {
   Check *c = search->check;
@@ -84,9 +81,10 @@ static void deepen(Search *search) {
     double start = clock_now();
     bool in_hand = search->best.result.verdict == VERDICT_BOUNDED;
     double enough = in_hand && search->round > TELLING_ROUNDS && are_both_cut(c, &search->best) ? scant : ample;
-    if (in_hand && (start + 3 * last > enough || (c->options->unroll && !ran_out_of_steps(&search->best)))) return;
+    if (in_hand && start + 3 * last > enough) return;
     Attempt attempt = attempt_for(c, search->round, pairing_pace(&search->prover->links));
     if (!check_within(search, attempt, in_hand ? enough : c->deadline)) return;
+    if (c->options->unroll && !search->wants_steps) return;
     last = clock_now() - start;
   }
 }
@@ -114,7 +112,7 @@ static void take_stage(Search *search, Stage stage, void (*work)(Search *)) {
 }
 
 Outcome loops_check(Check *c) {
-  Search search = {c, prover_new(c), outcome_unknown("timeout"), false, 0};
+  Search search = {.check = c, .prover = prover_new(c), .best = outcome_unknown("timeout")};
   if (c->options->unroll) {
     deepen(&search);
     return search.best;

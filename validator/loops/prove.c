@@ -1,9 +1,6 @@
 /* For each guess at how the loops keep step: build the product, find its invariants, and ask for a fault. */
 #include "validator/loops/prove.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "ir/sem/float/float.h"
 #include "support/clock.h"
 #include "validator/check/obligations.h"
@@ -54,6 +51,19 @@ static void add_flaws_of_cut(Proof *proof, uint32_t index) {
     add_flaw(proof, (Flaw){smt_and(s, back, fault->when), fault->why, cut->link, 0});
 }
 
+/* A memset before a loop may be UB for a reason that the source meets only in a late turn. Such a loop has to end, so
+ * that can wait until it does. */
+static Term ub_can_wait(const Product *p) {
+  Term waits = smt_bool(p->smt, false);
+  VEC_EACH (cut, &p->joined) {
+    const Course *sides = (*cut)->sides;
+    if ((*cut)->paired && (*cut)->link->shape.sweeps.count)
+      waits =
+          smt_or(p->smt, waits, smt_and(p->smt, sides[SIDE_SOURCE].reached[AT_BACK], sides[SIDE_TARGET].ub[AT_ENTRY]));
+  }
+  return waits;
+}
+
 static void list_flaws(Proof *proof, const Obligations *o, Term legal) {
   Smt *s = proof->in.smt;
   const Product *p = proof->in.product;
@@ -71,14 +81,7 @@ static void list_flaws(Proof *proof, const Obligations *o, Term legal) {
     add_flaw(proof, (Flaw){smt_and(s, proof->summarised, alone), "the target enters the loop without the source",
                            (*cut)->link, 0});
   }
-  /* A memset before a loop may be UB for a reason that the source meets only in a late turn. Such a loop has to end, so
-   * that can wait until it does. */
-  Term judged = proof->summarised;
-  VEC_EACH (cut, &p->joined)
-    if ((*cut)->paired && (*cut)->link->shape.sweeps.count)
-      judged = smt_and(
-          s, judged,
-          smt_not(s, smt_and(s, (*cut)->sides[SIDE_SOURCE].reached[AT_BACK], (*cut)->sides[SIDE_TARGET].ub[AT_ENTRY])));
+  Term judged = smt_and(s, proof->summarised, smt_not(s, ub_can_wait(p)));
   VEC_EACH (fault, &o->faults)
     add_flaw(proof, (Flaw){smt_and(s, fault->kind == FAULT_UB ? judged : proof->summarised, fault->when), fault->reason,
                            NULL, 0});
@@ -135,22 +138,6 @@ static bool is_flawless(Proof *proof, bool briefly, double deadline) {
     Term formula = any_flaw(proof, entry);
     Decision decision = induction_ask(in, formula, deadline);
     if (decision.answer == ANSWER_SAT) return blame(proof, entry, decision.model);
-    if (decision.answer == ANSWER_UNKNOWN && getenv("LF") && in->by_rewriting == (atoi(getenv("LF")) == 0) &&
-        !briefly) {
-      in->deadline += 100;
-      VEC_EACH (f, &proof->flaws)
-        if (f->entry == entry) {
-          double t0 = clock_now();
-          Decision d =
-              induction_ask(in,
-                            smt_and(in->smt, f->when,
-                                    entry ? induction_premise(in, entry - 1, AT_ENTRY) : induction_premise_of_all(in)),
-                            t0 + 0.3);
-          if (clock_now() - t0 > 0.01 || d.answer)
-            fprintf(stderr, "flaw %u %s: %d %.0fms\n", entry, f->why, d.answer, 1000 * (clock_now() - t0));
-        }
-      in->deadline = 0;
-    } /*DEBUG*/
     if (decision.answer == ANSWER_UNKNOWN) return briefly || fail(proof, decision.why, NULL);
   }
   return true;
@@ -296,17 +283,7 @@ static bool try_plans(Prover *prover, Check *c, const bool *undef_inputs, Term g
                           .arena = c->arena,
                           .deadline = deadline,
                           .given = given}};
-    bool proved = prove_plan(prover, &proof);
-    if (getenv("LOOPS_DEBUG")) {
-      VEC_EACH (l, &prover->links)
-        if ((*l)->alignments.count)
-          fprintf(stderr, "link %d/%d cut %u peel %u turns %u tail %u\n", (*l)->heads[0], (*l)->heads[1],
-                  link_alignment(*l).cut, link_alignment(*l).peel, link_alignment(*l).turns, link_alignment(*l).tail);
-      fprintf(stderr, "undef %d, %.3f left: %s\n%s\n", !!undef_inputs, deadline - clock_now(),
-              proved ? "proved" : proof.why,
-              proof.in.assumed && atoi(getenv("LOOPS_DEBUG")) > 1 ? explain_invariants(&proof.in) : "");
-    }
-    if (proved) {
+    if (prove_plan(prover, &proof)) {
       prover->explanation = c->options->explain ? explain_invariants(&proof.in) : NULL;
       return true;
     }

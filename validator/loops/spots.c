@@ -65,12 +65,13 @@ static void find_spots_apart(Product *p, Cut *cut) {
 }
 
 /* Forgotten memory can hold only a pointer to an external block, so an integer is given a block of another kind. */
-static Lane read_lane(Exec *x, const State *state, const Spot *spot) {
+static Lane read_lane(Product *p, Exec *x, const State *state, const Spot *spot) {
   Cell cell = memory_read(x, state, spot);
   if (spot->pointer)
     cell.provenance = smt_ite(x->smt, cell_holds(x->smt, cell, HOLDS_INTEGER),
                               smt_const(x->smt, PROVENANCE_BITS, FIRST_SEALED), cell.provenance);
-  return (Lane){cell.bits, cell.poison, cell.provenance};
+  return (Lane){term_first_element(p, cell.bits), term_first_element(p, cell.poison),
+                term_first_element(p, cell.provenance)};
 }
 
 static Lane read_at(Product *p, const Cut *cut, Side side, Spot spot, Moment moment) {
@@ -78,7 +79,7 @@ static Lane read_at(Product *p, const Cut *cut, Side side, Spot spot, Moment mom
   spot.at.block = conjecture_at(p, cut, moment, &memo, spot.at.block);
   spot.at.offset = conjecture_at(p, cut, moment, &memo, spot.at.offset);
   spot.at.tag = conjecture_at(p, cut, moment, &memo, spot.at.tag);
-  return read_lane(&p->runs[side]->exec, &cut->sides[side].states[moment], &spot);
+  return read_lane(p, &p->runs[side]->exec, &cut->sides[side].states[moment], &spot);
 }
 
 static void watch(Product *p, Cut *cut, Side side, const Spot *spot) {
@@ -88,7 +89,7 @@ static void watch(Product *p, Cut *cut, Side side, const Spot *spot) {
   Lane back = read_at(p, cut, side, *spot, AT_BACK),
        named = summary_carry(p, cut, x, c, read_at(p, cut, side, *spot, AT_ENTRY));
   summary_observe(p, cut, &VEC_LAST(&cut->carried), AT_BACK, back);
-  Lane held = read_lane(x, &cut->sides[side].turn, spot);
+  Lane held = read_lane(p, x, &cut->sides[side].turn, spot);
   Term same = smt_eq(s, named.bits, held.bits);
   if (spot->pointer) {
     Term block = provenance_block(s, named.provenance);
