@@ -14,7 +14,8 @@ CXXFLAGS ?= -O1
 # Loading shared libraries takes longer than most checks. STATIC=0 uses them all the same, LLVM's included.
 STATIC ?= 1
 
-WARNINGS := -Wall -Wextra -Wconversion -Werror
+# What a newer LLVM deprecates must not stop a build against it.
+WARNINGS := -Wall -Wextra -Wconversion -Werror -Wno-error=deprecated-declarations
 LLVM_INCLUDE := $(shell $(LLVM_CONFIG) --includedir 2>/dev/null)
 LLVM_LIBDIR := $(shell $(LLVM_CONFIG) --libdir 2>/dev/null)
 LLVM_BINDIR := $(shell $(LLVM_CONFIG) --bindir 2>/dev/null)
