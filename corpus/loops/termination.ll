@@ -143,6 +143,23 @@ exit:
 }
 
 ; EXPECT: incorrect
+define void @src_deleted_though_one_stride_is_zero(i32 noundef %n, i32 noundef %k) {
+entry:
+  %stride = xor i32 %k, 123456789
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add nuw i32 %i, %stride
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_deleted_though_one_stride_is_zero(i32 noundef %n, i32 noundef %k) {
+  ret void
+}
+
+; EXPECT: incorrect
 define void @src_endless_loop_added(i8 noundef %n) {
   ret void
 }

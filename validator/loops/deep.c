@@ -6,7 +6,14 @@
 #include "support/util.h"
 #include "validator/loops/loops.h"
 
-enum { STEPS_PER_TURN = 64, MOST_SINGLED_OUT = 4, SHORTEST_BITS = 6, LONGEST_BITS = 17, BEYOND = 7 };
+enum {
+  STEPS_PER_TURN = 64,
+  STEPS_ON_A_LEAD = 4096,
+  MOST_SINGLED_OUT = 4,
+  SHORTEST_BITS = 6,
+  LONGEST_BITS = 17,
+  BEYOND = 7
+};
 
 typedef struct {
   uint64_t length;
@@ -40,21 +47,20 @@ static Model *inputs_for(Check *c, Recipe recipe) {
   return model;
 }
 
-static Outcome run_recipe(Check *c, Recipe recipe, double deadline) {
+static Outcome run_long(Check *c, Model *inputs, uint64_t steps, double deadline) {
   Attempt attempt = attempt_new(c, 2, 2);
   for (RunLimits *limits = attempt.limits; limits < attempt.limits + SIDE_COUNT; limits++) {
-    limits->steps = recipe.length * STEPS_PER_TURN;
+    limits->steps = steps;
     limits->deadline = deadline;
   }
-  c->world->undef_inputs = NULL;
-  return check_replay(c, attempt, inputs_for(c, recipe));
+  return check_replay(c, attempt, inputs);
 }
 
 /* A run makes many terms, so each has a context of its own. */
 static Outcome try_recipe(Check *c, Recipe recipe, double deadline) {
   Arena scratch = {0};
   Check own = check_new(&scratch, c->options, c->pair, c->world->follow, c->stats, deadline);
-  Result found = run_recipe(&own, recipe, deadline).result;
+  Result found = run_long(&own, inputs_for(&own, recipe), recipe.length * STEPS_PER_TURN, deadline).result;
   Outcome outcome = outcome_unknown("no long run differs");
   if (found.verdict == VERDICT_INCORRECT)
     outcome.result = (Result){.verdict = VERDICT_INCORRECT,
@@ -86,7 +92,7 @@ static void note_limits(uint64_t limits[LONGEST_BITS + 1], const Inst *inst) {
   }
 }
 
-Outcome loops_run_deep(Check *c, double deadline) {
+static Outcome try_limits(Check *c, double deadline) {
   uint64_t limits[LONGEST_BITS + 1] = {[SHORTEST_BITS] = 63, [10] = 1023};
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     for (uint32_t b = 0; b < c->pair->functions[side]->block_count; b++)
@@ -109,4 +115,14 @@ Outcome loops_run_deep(Check *c, double deadline) {
     if (2 * clock_now() - start > deadline) break;
   }
   return outcome;
+}
+
+Outcome loops_run_deep(Check *c, Model *const *leads, uint32_t lead_count, double deadline) {
+  for (uint32_t i = 0; i < lead_count; i++) {
+    if (!leads[i]) continue;
+    Outcome outcome = run_long(c, leads[i], STEPS_ON_A_LEAD, clock_share(deadline, 0.25));
+    outcome.result.decided_by = "simulate";
+    if (outcome.result.verdict == VERDICT_INCORRECT) return outcome;
+  }
+  return try_limits(c, deadline);
 }

@@ -49,6 +49,9 @@ bool induction_is_standing(const Cut *cut, const Conjecture *conjecture);
 /* termination.c: NULL, or the cut whose loop must be shown to end and was not. */
 const Cut *termination_doubt(Induction *in);
 
+/* A model in which a turn of the loop changes no value, or NULL. */
+Model *termination_standstill(Induction *in, const Cut *cut);
+
 /* aliasing.c: adds the faults for promises that the target makes about accesses in different turns. */
 void aliasing_across_turns(Product *p);
 

@@ -14,7 +14,8 @@ enum { FEW_TURNS = 2, MORE_TURNS = 5, FEW_STEPS = 256, TELLING_ROUNDS = 1, ROUND
 typedef struct {
   Check *check;
   Prover *prover;
-  Outcome best; /* so far */
+  Outcome best;    /* so far */
+  Model *long_run; /* inputs that reach the deepest bound, or NULL */
   bool settled;
   bool wants_steps; /* the last attempt used up its steps, and another may have more */
   uint32_t round;   /* of deepening */
@@ -43,7 +44,9 @@ static bool check_within(Search *search, Attempt attempt, double deadline) {
   search->wants_steps = source->steps > source->limits.steps || target->steps > target->limits.steps;
   search->wants_steps &= source->limits.steps < attempt_new(c, 1, 1).limits[SIDE_SOURCE].steps;
   Term cut = smt_or(s, source->cut, target->cut), defined = smt_not(s, source->ub);
-  search->settled = decide(c->decider, smt_and(s, defined, cut), deadline).answer == ANSWER_UNSAT;
+  Decision goes_on = decide(c->decider, smt_and(s, defined, cut), deadline);
+  if (goes_on.answer == ANSWER_SAT) search->long_run = goes_on.model;
+  search->settled = goes_on.answer == ANSWER_UNSAT;
   if (search->settled) {
     search->best = outcome;
   } else if (decide(c->decider, smt_and(s, defined, smt_not(s, cut)), deadline).answer == ANSWER_SAT) {
@@ -120,7 +123,9 @@ Outcome loops_check(Check *c) {
   take_stage(&search, STAGE_TURNS, look_briefly);
   take_stage(&search, STAGE_INDUCTION, prove);
   deepen(&search);
-  Outcome deep = search.settled ? search.best : loops_run_deep(c, clock_share(c->deadline, 0.25));
+  Model *leads[] = {search.prover->lead, search.long_run};
+  Outcome deep =
+      search.settled ? search.best : loops_run_deep(c, leads, COUNT_OF(leads), clock_share(c->deadline, 0.25));
   if (deep.result.verdict == VERDICT_INCORRECT) return deep;
   if (search.best.by_induction || !search.settled) search.best.result.explanation = search.prover->explanation;
   return search.best;

@@ -28,6 +28,7 @@ typedef struct {
   /* Why it failed. */
   const char *why;
   LinkVec suspects;
+  Model *lead;
 } Proof;
 
 static void add_flaw(Proof *proof, Flaw flaw) {
@@ -117,6 +118,7 @@ static bool fail(Proof *proof, const char *why, Link *link) {
 static bool blame(Proof *proof, uint32_t entry, Model *model) {
   const Product *p = proof->in.product;
   fail(proof, "a fault remains", NULL);
+  proof->lead = model;
   VEC_EACH (flaw, &proof->flaws)
     if (flaw->entry == entry && induction_holds_in(&proof->in, model, flaw->when)) {
       fail(proof, flaw->why, flaw->link);
@@ -230,6 +232,7 @@ static bool prove_at(Proof *proof, double share) {
   if (!induction_settle(in) || (make_choices(proof) && !induction_settle(in))) return fail(proof, "timeout", NULL);
   if (!is_flawless(proof, false, clock_share(in->deadline, share))) return false;
   const Cut *endless = termination_doubt(in);
+  if (endless) proof->lead = termination_standstill(in, endless);
   return !endless || fail(proof, "it is not known to end", endless->link);
 }
 
@@ -287,7 +290,8 @@ static bool try_plans(Prover *prover, Check *c, const bool *undef_inputs, Term g
       prover->explanation = c->options->explain ? explain_invariants(&proof.in) : NULL;
       return true;
     }
-    if (!prover->explanation && c->options->explain)
+    if (!plans) prover->lead = proof.lead;
+    if (!plans && c->options->explain)
       prover->explanation = proof.suspects.count ? arena_printf(c->arena, "no invariant was found for %s: %s",
                                                                 explain_loop(p, proof.suspects.items[0]), proof.why)
                                                  : arena_printf(c->arena, "no invariant was found: %s", proof.why);

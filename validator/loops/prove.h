@@ -9,6 +9,7 @@ typedef struct Prover {
   LinkVec links;
   Depth depth;
   bool has_proved;
+  Model *lead; /* inputs on which the likeliest plan failed in some turn; or NULL */
   ModelVec models;
   const char *explanation; /* the invariants if they are wanted, or why there is no proof */
 } Prover;

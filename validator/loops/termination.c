@@ -1,6 +1,7 @@
 /* Loops that keep step go on for ever together. A loop has to be shown to end only where the source alone has it or
  * writes in it, or where going on is UB in the target alone. */
 #include "ir/sem/control.h"
+#include "support/clock.h"
 #include "support/util.h"
 #include "validator/loops/conjecture.h"
 #include "validator/loops/induction.h"
@@ -79,4 +80,13 @@ const Cut *termination_doubt(Induction *in) {
   for (uint32_t i = 0; i < in->product->joined.count; i++)
     if (!ends(in, i)) return in->product->joined.items[i];
   return NULL;
+}
+
+Model *termination_standstill(Induction *in, const Cut *cut) {
+  Smt *s = in->smt;
+  Term still = smt_and(s, induction_premise_of_all(in), cut->sides[SIDE_SOURCE].reached[AT_BACK]);
+  VEC_EACH (c, &cut->carried)
+    if (c->bits.at[AT_BACK]) still = smt_and(s, still, smt_eq(s, c->bits.now, c->bits.at[AT_BACK]));
+  Decision decision = induction_ask(in, still, clock_share(in->deadline, 0.1));
+  return decision.answer == ANSWER_SAT ? decision.model : NULL;
 }
