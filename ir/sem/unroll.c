@@ -61,6 +61,9 @@ static void spin(Exec *x, const Loop *loop, const Edge *entry) {
   bool must_progress = control_must_progress(x->run->frame->cfg, loop->head, x->side);
   state_resume(x, &entry->state);
   x->run->inst = NULL;
+  /* A pass that merges latches which disagree may keep the promise or lose it. */
+  if (must_progress != control_must_progress(x->run->frame->cfg, loop->head, 1 - x->side))
+    exec_approximate_if(x, smt_bool(x->smt, true), "a loop that only some of its latches mark as mustprogress");
   if (must_progress) run_ub_if(x, smt_bool(x->smt, true), "a loop that must make progress never ends");
   run_halt_if(x, smt_bool(x->smt, true));
 }

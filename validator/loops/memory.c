@@ -5,6 +5,7 @@
 #include "ir/sem/memory/compare.h"
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/reach.h"
+#include "ir/sem/undef.h"
 #include "validator/loops/summary.h"
 
 enum { MOST_CELLS = 96, LARGEST_CELL = 16 };
@@ -81,6 +82,37 @@ static void require_same_memory(Product *p, Cut *cut, Exec *x, Moment moment, Re
   state_resume(x, own);
 }
 
+static bool holds_undef(Exec *x, uint32_t local) {
+  Smt *s = x->smt;
+  uint32_t width = x->world->offset_bits;
+  Term anywhere = smt_var(s, (VarInfo){.name = "probe", .width = EXTERNAL_BITS + width, .kind = VAR_PROBE});
+  Spot spot = {local_place(x, local, smt_trunc(s, anywhere, width)), 1, NULL};
+  if (local == NO_LOCAL) spot.at.block = smt_zext(s, smt_extract(s, anywhere, width, EXTERNAL_BITS), BLOCK_BITS);
+  Cell cell = memory_read(x, &x->run->state, &spot);
+  return undef_in_lanes(s, &(Lane){cell.bits, cell.poison, NO_TERM}, 1);
+}
+
+static void look_for_undef(Product *p, Cut *cut, Exec *x, const Known *forgotten) {
+  Shape *shape = &cut->link->shape;
+  if (shape->writes && !shape->loose_shared && holds_undef(x, NO_LOCAL)) summary_set(p, &shape->loose_shared);
+  for (uint32_t k = 0; k < forgotten->local_count && !shape->loose_locals; k++)
+    if (smt_is_true(p->smt, forgotten->locals[k]) && !smt_is_true(p->smt, state_slot(x, &x->run->state, k).dead) &&
+        holds_undef(x, k))
+      summary_set(p, &shape->loose_locals);
+}
+
+/* Forgotten bytes go by their local's name, which the source may give to two locals that no callee sees together. */
+static void require_own_names(Product *p, Cut *cut, Exec *x, Moment moment, const Reach *reach) {
+  Smt *s = p->smt;
+  const Local *locals = x->run->locals.items;
+  for (uint32_t k = 0; k < reach->local_count; k++)
+    for (uint32_t i = 0; i < k && !smt_is_false(s, reach->locals[k]); i++)
+      product_fault(
+          p, &cut->faults[moment],
+          smt_and(s, smt_and(s, reach->locals[i], reach->locals[k]), smt_eq(s, locals[i].name, locals[k].name)),
+          "two locals that the loop writes stand for one");
+}
+
 void memory_reach_cut(Product *p, Cut *cut, Exec *x, Moment moment) {
   bool forgets = cut->link->shape.writes;
   Known forgotten = forgotten_locals(cut, x, &forgets), escaped = known_escaped(x);
@@ -90,7 +122,13 @@ void memory_reach_cut(Product *p, Cut *cut, Exec *x, Moment moment) {
   }
   cut->sides[x->side].states[moment] = state_snapshot(x);
   Reach reach = reach_of(x, &forgotten);
-  if (forgets && x->side == SIDE_SOURCE) require_same_memory(p, cut, x, moment, reach);
+  if (!forgets) return;
+  if (x->side == SIDE_TARGET) {
+    look_for_undef(p, cut, x, &forgotten);
+  } else {
+    require_own_names(p, cut, x, moment, &reach);
+    require_same_memory(p, cut, x, moment, reach);
+  }
 }
 
 /* A lane says all about a cell whose bytes are poison together, and hold what it is read as. */
@@ -120,8 +158,8 @@ static void carry_cells(Product *p, Cut *cut, Exec *x) {
   }
 }
 
-static const Mem *unknown_contents(Exec *x, uint32_t key, const Reach *known) {
-  Mem outside = {.kind = MEM_OUTSIDE, .event = smt_const(x->smt, EVENT_BITS, key), .known = known};
+static const Mem *unknown_contents(Exec *x, uint32_t key, const Reach *known, bool loose) {
+  Mem outside = {.kind = MEM_OUTSIDE, .event = smt_const(x->smt, EVENT_BITS, key), .known = known, .loose = loose};
   return arena_copy(x->arena, &outside, sizeof outside);
 }
 
@@ -137,6 +175,18 @@ static void forget_local(Exec *x, uint32_t local, const Mem *unknown) {
   if (!smt_is_false(x->smt, start.when)) contents_reset(x, &start, x->run->locals.items[local].size, unknown);
 }
 
+/* !tbaa relates only the accesses of one lifetime, and an earlier turn may have begun another. */
+static void count_lives(Cut *cut, Exec *x) {
+  Course *course = &cut->sides[x->side];
+  course->lives = ARENA_ARRAY(x->arena, uint32_t, course->local_count);
+  for (uint32_t k = 0; k < course->local_count; k++) {
+    Carried home = contents_home(x->side, k);
+    if (summary_traits(cut, &home) & TRAIT_REBORN)
+      local_begin_life(x, k, smt_not(x->smt, state_slot(x, &x->run->state, k).dead));
+    course->lives[k] = x->run->locals.items[k].births.count;
+  }
+}
+
 void memory_summarise(Product *p, Cut *cut, Exec *x) {
   const Shape *shape = &cut->link->shape;
   State *state = &x->run->state;
@@ -144,12 +194,13 @@ void memory_summarise(Product *p, Cut *cut, Exec *x) {
   Known escaped = known_escaped(x);
   Reach reach = reach_of(x, &escaped);
   const Reach *known = arena_copy(p->arena, &reach, sizeof reach);
-  const Mem *unknown = unknown_contents(x, key, known);
+  const Mem *unknown = unknown_contents(x, key, known, shape->loose_locals);
+  count_lives(cut, x);
   carry_cells(p, cut, x);
   for (uint32_t k = 0; k < cut->sides[x->side].local_count; k++)
     if (memory_is_forgotten(cut, x->side, k)) forget_local(x, k, unknown);
   if (!shape->writes) return;
-  state->shared = unknown;
+  state->shared = unknown_contents(x, key, known, shape->loose_shared);
   state->last_write = unknown->event;
   state->settled = x->run->writes.count;
   for (uint32_t i = 0; x->side == SIDE_SOURCE && i < shape->apart.count; i++) {
@@ -158,7 +209,7 @@ void memory_summarise(Product *p, Cut *cut, Exec *x) {
                             .at = spot->at,
                             .length = access_bytes(x, spot->size),
                             .from = spot->at,
-                            .other = unknown_contents(x, key + 1, known)});
+                            .other = unknown_contents(x, key + 1, known, false)});
   }
 }
 
@@ -206,8 +257,12 @@ void memory_find_changes(Product *p, Cut *cut, Exec *x) {
     if (k >= course->local_count) {
       Term matters = x->run->locals.items[k].kind == LOCAL_STACK ? is.escaped : smt_bool(s, true);
       product_fault(p, &cut->faults[AT_BACK], smt_and(s, smt_not(s, is.dead), matters), "a block outlives its turn");
-    } else if (!memory_is_forgotten(cut, x->side, k) && !smt_is_true(s, smt_and(s, was.dead, is.dead)) &&
-               !add_cells(p, cut, x, was.contents, is.contents)) {
+    } else if (smt_is_true(s, smt_and(s, was.dead, is.dead))) {
+      continue;
+    } else if (x->side == SIDE_SOURCE && x->run->locals.items[k].births.count > course->lives[k]) {
+      Carried home = contents_home(x->side, k);
+      summary_add_traits(p, cut, &home, TRAIT_REBORN);
+    } else if (!memory_is_forgotten(cut, x->side, k) && !add_cells(p, cut, x, was.contents, is.contents)) {
       forget(p, cut, x->side, k);
     }
   }

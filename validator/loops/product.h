@@ -48,6 +48,7 @@ typedef struct {
   SpotVec apart;             /* where the two sides' shared memory may differ */
   SweepVec sweeps;
   bool calls, writes, hidden_writes, frees;
+  bool loose_shared, loose_locals; /* the target's forgotten memory may hold undef */
 } Shape;
 
 /* A loop of the target with its partner, or a loop of the source that has none. */
@@ -116,6 +117,7 @@ typedef struct {
   Term previous;         /* the number of the cut that was passed last before this one, or 0 */
   State states[MOMENT_COUNT], turn;
   uint32_t local_count;            /* on arrival */
+  uint32_t *lives;                 /* by local: how often its lifetime has begun before the turn */
   Portion events, accesses, frees; /* of the turn, in the run's lists */
 } Course;
 

@@ -88,17 +88,22 @@ static void watch(Product *p, Cut *cut, Side side, const Spot *spot) {
   Carried c = {.side = side, .home = HOME_MEMORY, .index = cut->carried.count, .lane_count = 1, .spot = *spot};
   Lane back = read_at(p, cut, side, *spot, AT_BACK),
        named = summary_carry(p, cut, x, c, read_at(p, cut, side, *spot, AT_ENTRY));
-  summary_observe(p, cut, &VEC_LAST(&cut->carried), AT_BACK, back);
+  Carried *own = &VEC_LAST(&cut->carried);
+  summary_observe(p, cut, own, AT_BACK, back);
   Lane held = read_lane(p, x, &cut->sides[side].turn, spot);
-  Term same = smt_eq(s, named.bits, held.bits);
+  Term same = smt_eq(s, own->bits.now, term_first_element(p, held.bits));
   if (spot->pointer) {
     Term block = provenance_block(s, named.provenance);
     same = smt_implies(s, smt_ult(s, block, smt_const(s, BLOCK_BITS, FIRST_SEALED)),
-                       smt_and(s, same, smt_eq(s, block, provenance_block(s, held.provenance))));
+                       smt_and(s, same, smt_eq(s, block, provenance_block(s, term_first_element(p, held.provenance)))));
   }
+  Term as_poisonous = smt_eq(s, own->poison.now, term_first_element(p, held.poison));
+  /* The variables describe the first element, and forgotten bytes are poison if any element is. */
+  if (own->loose.now)
+    as_poisonous = smt_or(s, own->loose.now, smt_and(s, as_poisonous, smt_not(s, lane_looseness(p, held))));
+  same = smt_and(s, same, as_poisonous);
   Term meaningful = smt_and(s, spot->at.when, smt_not(s, conjecture_excuse(p, cut, whereabouts(s, &spot->at))));
-  cut->defined =
-      smt_and(s, cut->defined, smt_implies(s, meaningful, smt_and(s, same, smt_eq(s, named.poison, held.poison))));
+  cut->defined = smt_and(s, cut->defined, smt_implies(s, meaningful, same));
 }
 
 /* Whether the target may carry a loaded number of this size into the next turn. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ir/sem/instruction.h"
+#include "ir/sem/memory/blocks.h"
 #include "ir/sem/undef.h"
 #include "support/hash.h"
 #include "validator/loops/terms.h"
@@ -39,16 +40,12 @@ static Term variable(Product *p, Cut *cut, const Carried *c, const char *part, u
 
 static bool is_flag(const Carried *c) { return c->home >= HOME_SWEEP; }
 
-static Term looseness(Product *p, Lane lane) {
-  return smt_or(p->smt, term_looseness(p, lane.bits), term_looseness(p, lane.poison));
-}
-
 /* The lanes of one value share their undef, which sets of single lanes cannot say. Parting them adds behaviour, so
  * that is for the target alone; the source makes do with its first element. */
 static uint32_t traits_needed(Product *p, const Cut *cut, const Carried *c, Lane lane) {
   Smt *s = p->smt;
   bool may_be_set = !is_flag(c) && (c->side == SIDE_TARGET || c->lane_count == 1);
-  uint32_t traits = may_be_set && !smt_is_false(s, looseness(p, lane)) ? TRAIT_LOOSE : 0;
+  uint32_t traits = may_be_set && !smt_is_false(s, lane_looseness(p, lane)) ? TRAIT_LOOSE : 0;
   if (!lane.provenance || !(summary_traits(cut, c) & TRAIT_MOVES)) return traits;
   if (!smt_is_false(s, provenance_wild(s, lane.provenance))) traits |= TRAIT_WILD;
   if (!smt_is_false(s, smt_bit(s, lane.provenance, EXTERNAL_BITS))) traits |= TRAIT_SEALED;
@@ -77,7 +74,7 @@ void summary_observe(Product *p, Cut *cut, Carried *c, Moment moment, Lane lane)
   if (c->home != HOME_MEMORY) summary_add_traits(p, cut, c, traits_needed(p, cut, c, lane));
   c->bits.at[moment] = term_first_element(p, lane.bits);
   c->poison.at[moment] = term_first_element(p, lane.poison);
-  if (c->loose.now) c->loose.at[moment] = looseness(p, lane);
+  if (c->loose.now) c->loose.at[moment] = lane_looseness(p, lane);
   if (is_flag(c) && c->side == SIDE_TARGET)
     product_fault(p, &cut->faults[moment], term_looseness(p, lane.bits), "a block's state depends on undef");
   if (lane.provenance) observe_provenance(p, cut, c, moment, lane.provenance);
@@ -93,9 +90,15 @@ static Lane any_element(Exec *x, const Carried *c, Lane first) {
   return lane_select(s, smt_and(s, c->loose.now, smt_is_nonzero(s, choice)), other, first);
 }
 
+static uint32_t traits_of_memory(const Cut *cut, const Carried *c) {
+  const Shape *shape = &cut->link->shape;
+  bool loose = c->side == SIDE_TARGET && (c->spot.at.local == NO_LOCAL ? shape->loose_shared : shape->loose_locals);
+  return TRAIT_MOVES | TRAIT_LOCAL | TRAIT_WILD | (loose ? TRAIT_LOOSE : 0u);
+}
+
 Lane summary_carry(Product *p, Cut *cut, Exec *x, Carried c, Lane entry) {
   Smt *s = p->smt;
-  uint32_t traits = c.home == HOME_MEMORY ? TRAIT_MOVES | TRAIT_LOCAL | TRAIT_WILD : summary_traits(cut, &c);
+  uint32_t traits = c.home == HOME_MEMORY ? traits_of_memory(cut, &c) : summary_traits(cut, &c);
   Lane any = entry;
   Hint hint = is_flag(&c) ? HINT_RARE : entry.provenance ? HINT_OFFSET : HINT_INT;
   any.bits = c.bits.now = variable(p, cut, &c, "bits", smt_width(s, entry.bits), hint);
@@ -240,6 +243,11 @@ static void find_changes(Product *p, Cut *cut, Exec *x, const Edge *any, const E
       product_fault(p, &cut->faults[AT_BACK], x->run->frees.items[i].when, "a loop that the target lacks frees memory");
     return;
   }
+  /* Later turns take the earlier ones' frees for a callee's, and those spare such blocks. */
+  for (uint32_t i = course->frees.begin; x->side == SIDE_TARGET && i < course->frees.end; i++)
+    product_fault(p, &cut->faults[AT_BACK],
+                  smt_and(p->smt, x->run->frees.items[i].when, block_is_pinned(x, x->run->frees.items[i].block)),
+                  "a turn frees what a parameter promises to be dereferenceable");
   if (frees || before->events != after->events) summary_set(p, &shape->calls);
   if (before->last_hidden_write != after->last_hidden_write) summary_set(p, &shape->hidden_writes);
   if (frees) summary_set(p, &shape->frees);

@@ -25,6 +25,7 @@ typedef enum {
   TRAIT_SEALED = 8, /* its block may be a sealed one */
   TRAIT_LOCAL = 16,
   TRAIT_WILD = 32,
+  TRAIT_REBORN = 64, /* a local's lifetime begins again */
 } Trait;
 
 uint32_t summary_traits(const Cut *cut, const Carried *carried);

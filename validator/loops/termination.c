@@ -21,9 +21,12 @@ static Term harmless_turns(const Product *p, const Cut *cut) {
   if (!cut->paired || cut->link->shape.sweeps.count) return smt_bool(s, must_progress(p, cut, SIDE_SOURCE));
   if (must_return(p, SIDE_SOURCE) || !must_progress(p, cut, SIDE_TARGET)) return smt_bool(s, true);
   if (must_return(p, SIDE_TARGET)) return smt_bool(s, must_progress(p, cut, SIDE_SOURCE) && !cut->link->shape.calls);
-  const Course *course = &cut->sides[SIDE_TARGET];
-  if (must_progress(p, cut, SIDE_SOURCE) || !course->states[AT_BACK].path) return smt_bool(s, true);
-  return smt_ne(s, course->turn.events, course->states[AT_BACK].events);
+  /* The count of events would not tell, since an inner loop renumbers them even if it makes none. */
+  Term harmless = smt_bool(s, must_progress(p, cut, SIDE_SOURCE));
+  Portion turn = cut->sides[SIDE_TARGET].events;
+  for (uint32_t i = turn.begin; i < turn.end; i++)
+    harmless = smt_or(s, harmless, p->runs[SIDE_TARGET]->events.items[i].executed);
+  return harmless;
 }
 
 typedef struct {

@@ -49,6 +49,10 @@ Term term_looseness(Product *p, Term t) {
   return result;
 }
 
+Term lane_looseness(Product *p, Lane lane) {
+  return smt_or(p->smt, term_looseness(p, lane.bits), term_looseness(p, lane.poison));
+}
+
 static bool comes_before(const Product *p, const Cut *earlier, const Cut *cut) {
   if (!earlier->joined) return false;
   VEC_EACH (joined, &p->joined)

@@ -11,6 +11,7 @@ Term term_plain(Product *p, Term t);
 
 /* A condition without undef, outside which the term's undef plays no part. */
 Term term_looseness(Product *p, Term t);
+Term lane_looseness(Product *p, Lane lane);
 
 typedef enum {
   STEADY,    /* it has one value throughout the loop, known on arrival */

@@ -1,8 +1,10 @@
 /* The two runs of a product. The target is walked first, and the source keeps step as the links say. */
 #include "ir/sem/control.h"
 #include "support/hash.h"
+#include "support/util.h"
 #include "validator/loops/pairing.h"
 #include "validator/loops/summary.h"
+#include "validator/loops/terms.h"
 
 enum {
   DEEPEST_NEST = 12,
@@ -112,12 +114,21 @@ static void turn_without_leaving(Walker *w, uint32_t head, uint32_t cut) {
     if (!cfg_in_loop(w->cfg, w->cfg->order[i], head)) strand_edges(w, w->cfg->order[i], waiting[i], w->inside->link);
 }
 
-/* Keeps the accesses of a look ahead, which do happen unless the run stops first, to blocks that existed before. */
-static void keep_accesses(Exec *x, const Run *before) {
+static bool is_chosen(Product *p, const Access *access) {
+  const Term parts[] = {access->at.when, access->at.block, access->at.offset, access->at.tag, access->length};
+  for (uint32_t i = 0; i < COUNT_OF(parts); i++)
+    if (smt_kinds(p->smt, term_plain(p, parts[i])) & VAR_SOURCE_CHOICE) return true;
+  return false;
+}
+
+/* Keeps the accesses of a look ahead that do happen unless the run stops first: those to blocks that existed before,
+ * but not one that rests on a choice, which the turn itself may make otherwise. */
+static void keep_accesses(Product *p, Exec *x, const Run *before) {
   AccessVec *accesses = &x->run->accesses;
   uint32_t count = before->accesses.count;
   for (uint32_t i = count; i < accesses->count; i++) {
     Access access = accesses->items[i];
+    if (x->run->choices != before->choices && is_chosen(p, &access)) continue;
     access.at.when = smt_and(x->smt, access.at.when, smt_not(x->smt, x->run->halted));
     if (access.at.local == NO_LOCAL || access.at.local < before->locals.count) accesses->items[count++] = access;
   }
@@ -138,7 +149,7 @@ static void look_ahead(Walker *w, uint32_t head, uint32_t cut, const Edge *from)
   turn(w, head, cut);
   w->looking_ahead = false;
 
-  keep_accesses(x, &before);
+  keep_accesses(w->product, x, &before);
   if (run->events.count - before.events.count >= KEY_ROOM) product_refuse(w->product, "a turn makes too many calls");
   for (uint32_t i = 0; i < w->cfg->count; i++)
     frame->pending[w->cfg->order[i]].count = waiting[i];

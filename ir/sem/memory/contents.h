@@ -67,6 +67,7 @@ struct Mem {
   Term event;         /* outside, havoc: the number of the event, 0 before any */
   const Reach *reach; /* havoc: what it can write */
   const Reach *known; /* outside, havoc: what it can write pointers to */
+  bool loose;         /* outside: each byte may be a set, as one that holds undef is */
 };
 
 const Mem *contents_initial(Exec *x, Term event, const Reach *known);
@@ -102,6 +103,7 @@ Cell cell_slice(Exec *x, Cell cell, Term start, uint32_t size); /* from byte `st
 Cell cell_of_lane(Exec *x, const Query *query, Lane lane, const Type *pointer);
 Cell cell_of_nothing(Exec *x, const Query *query, uint32_t size, bool poison);
 Cell cell_from_outside(Exec *x, const Query *query, Term event, const Reach *known);
+Cell cell_loosen(Exec *x, const Query *query, Term event, Cell first);
 
 /* `otherwise`, unless the place is in a constant whose initialiser is known. */
 Cell cell_of_constants(Exec *x, const Query *query, Cell otherwise);

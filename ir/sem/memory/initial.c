@@ -3,6 +3,8 @@
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/contents.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/undef.h"
+#include "support/hash.h"
 #include "support/util.h"
 
 static Term offset_plus(Exec *x, Term offset, int64_t bytes) {
@@ -34,11 +36,15 @@ static Cell noted(Exec *x, const Query *query, Term event, Term block, Cell cell
   return cell;
 }
 
+static Term public_block(const Exec *x, const Query *query) {
+  return query->at.local == NO_LOCAL ? query->at.block : x->run->locals.items[query->at.local].name;
+}
+
 /* The bytes as integers and as pointers are separate inputs. That allows more than can happen, so it is safe for a
  * proof; a counterexample that reads one place both ways is not trusted. */
 Cell cell_from_outside(Exec *x, const Query *query, Term event, const Reach *known) {
   Smt *s = x->smt;
-  Term block = query->at.local == NO_LOCAL ? query->at.block : x->run->locals.items[query->at.local].name;
+  Term block = public_block(x, query);
   Cell cell = {.poison = smt_bool(s, false), .holds = smt_const(s, HOLDS_BITS, HOLDS_UNKNOWN)};
   cell.uniform = query->size == 1 && (!x->world->survey.bitwise_poison || __builtin_popcount(query->bits) == 1);
   for (uint32_t i = 0; i < query->size; i++) {
@@ -59,6 +65,23 @@ Cell cell_from_outside(Exec *x, const Query *query, Term event, const Reach *kno
   cell.bits = pointer.bits;
   cell.provenance = pointer.provenance;
   return noted(x, query, event, block, cell_slice(x, cell, smt_const(s, 32, query->skew), query->size));
+}
+
+/* Any set of bytes is the range of some function, and one that holds poison is poison. A draw of 0 gives `first`. */
+Cell cell_loosen(Exec *x, const Query *query, Term event, Cell first) {
+  Smt *s = x->smt;
+  Term block = public_block(x, query);
+  Term draws = undef_variable(x, (VarInfo){.name = "bytes", .width = 8 * query->size, .origin = hash_text("bytes")});
+  Cell cell = {0};
+  for (uint32_t i = 0; i < query->size; i++) {
+    Term offset = offset_plus(x, query->at.offset, i), draw = smt_extract(s, draws, 8 * i, 8);
+    Term loose = exec_shared(x, "memory.loose", 1, HINT_RARE, event, block, offset);
+    Term element = exec_shared(x, "memory.element", 8, HINT_INT, event, block, smt_concat(s, offset, draw));
+    Cell byte = cell_slice(x, first, smt_const(s, 32, i), 1);
+    byte.bits = smt_ite(s, smt_and(s, loose, smt_is_nonzero(s, draw)), element, byte.bits);
+    cell = i ? cell_join(x, cell, byte) : byte;
+  }
+  return cell;
 }
 
 /* The first patch that ends after `offset`, or NULL. */

@@ -187,7 +187,10 @@ static Layer layer_of(Exec *x, const Mem *mem, const Query *query, Term rest, ui
 
 static Cell read_end(Exec *x, const Mem *mem, const Query *query) {
   if (mem->kind == MEM_MERGE) return read_merge(x, mem, *query);
-  if (mem->kind == MEM_OUTSIDE) return cell_from_outside(x, query, mem->event, mem->known);
+  if (mem->kind == MEM_OUTSIDE) {
+    Cell cell = cell_from_outside(x, query, mem->event, mem->known);
+    return mem->loose ? cell_loosen(x, query, mem->event, cell) : cell;
+  }
   if (!query->is_written) return read_fill(x, mem, query);
   /* Only a read out of bounds gets here. Undef would be renamed at each use of what it loads. */
   return cell_of_lane(x, query, (Lane){.bits = smt_zero(x->smt, 8 * query->size), .poison = smt_bool(x->smt, false)},
