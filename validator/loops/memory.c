@@ -68,7 +68,7 @@ static void check_stored_pointers(Product *p, Cut *cut, Exec *x, Moment moment, 
 
 static void require_same_memory(Product *p, Cut *cut, Exec *x, Moment moment, Reach reach) {
   const State *own = &cut->sides[SIDE_SOURCE].states[moment], *other = &cut->sides[SIDE_TARGET].states[moment];
-  if (!cut->paired || !other->path) return;
+  if (!cut->paired || !other->path || p->reshaped) return;
   Lane poison = {.bits = smt_zero(p->smt, 8), .poison = smt_bool(p->smt, true)};
   VEC_EACH (spot, &cut->link->shape.apart)
     contents_append(x, (Mem){.kind = MEM_FILL, .at = spot->at, .length = access_bytes(x, spot->size), .value = poison});

@@ -244,7 +244,7 @@ static bool is_plausible(Proof *proof) {
 }
 
 static bool prove_plan(Prover *prover, Proof *proof) {
-  static const double shares[] = {[DEPTH_REWRITING] = 0.15, [DEPTH_EQUALITIES] = 0.15, [DEPTH_ARITHMETIC] = 1};
+  static const double shares[] = {[DEPTH_REWRITING] = 0.25, [DEPTH_EQUALITIES] = 0.15, [DEPTH_ARITHMETIC] = 1};
   if (!begin(proof)) return false;
   for (Depth depth = prover->depth; depth <= DEPTH_ARITHMETIC; depth++) {
     conjecture(proof, depth);

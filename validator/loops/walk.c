@@ -10,6 +10,7 @@ enum {
   DEEPEST_NEST = 12,
   MOST_WALKS = 16,
   MOST_CUTS = 64,
+  MOST_TERMS = 3000000,
   KEY_ROOM = 128,      /* event numbers that are left free before each cut, for the look ahead */
   RUN_OUT_TURNS = 300, /* of a loop that is not cut; those that depend on a condition are its alignment's tail */
 };
@@ -138,6 +139,7 @@ static void keep_accesses(Product *p, Exec *x, const Run *before) {
 /* Runs the source's next turn for its UB alone. That is what allows a load to be hoisted, and what says that a counter
  * is not poison. */
 static void look_ahead(Walker *w, uint32_t head, uint32_t cut, const Edge *from) {
+  if (w->product->reshaped) return;
   Exec *x = w->x;
   Run *run = x->run, before = *run;
   Frame *frame = w->frame, frame_before = *frame;
@@ -378,6 +380,8 @@ Product *product_build(World *world, LinkVec *links, const RunLimits *limits) {
     if (!p->refusal) walk_side(p, SIDE_SOURCE, limits);
     if (!p->refusal && !p->reshaped) summary_finish(p);
     p->end_term = smt_term_count(p->smt);
+    /* The terms are shared with the bounded check, which needs room after this. */
+    if (p->end_term > MOST_TERMS) product_refuse(p, "the formula is too large");
     if (p->reshaped && walks == MOST_WALKS) product_refuse(p, "what the loops change does not settle");
     if (!p->reshaped || p->refusal) return p;
   }
