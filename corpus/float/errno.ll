@@ -47,3 +47,66 @@ define double @tgt_overflow_dropped(double noundef %x) {
   %r = call double @llvm.exp.f64(double %x)
   ret double %r
 }
+
+declare void @sets_errno() memory(errnomem: write) nounwind willreturn
+@errno = external global i32
+
+; A double is too large to be errno.
+; EXPECT: correct
+define double @src_forwarded_double(ptr %p) {
+  store double 1.0, ptr %p
+  call void @sets_errno()
+  %v = load double, ptr %p
+  ret double %v
+}
+define double @tgt_forwarded_double(ptr %p) {
+  store double 1.0, ptr %p
+  call void @sets_errno()
+  ret double 1.0
+}
+
+; An int may be errno.
+; EXPECT: incorrect
+define i32 @src_forwarded_int(ptr %p) {
+  store i32 0, ptr %p
+  call void @sets_errno()
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+define i32 @tgt_forwarded_int(ptr %p) {
+  store i32 0, ptr %p
+  call void @sets_errno()
+  ret i32 0
+}
+
+; Some libraries make errno a plain global.
+; EXPECT: incorrect
+define i32 @src_forwarded_global() {
+  store i32 0, ptr @errno
+  call void @sets_errno()
+  %v = load i32, ptr @errno
+  ret i32 %v
+}
+define i32 @tgt_forwarded_global() {
+  store i32 0, ptr @errno
+  call void @sets_errno()
+  ret i32 0
+}
+
+!0 = !{!1, !1, i64 0}
+!1 = !{!"float", !2, i64 0}
+!2 = !{!"root"}
+
+; The module may say that no float is errno.
+; EXPECT: unknown
+define float @src_forwarded_float(ptr %p) {
+  store float 1.0, ptr %p, !tbaa !0
+  call void @sets_errno()
+  %v = load float, ptr %p, !tbaa !0
+  ret float %v
+}
+define float @tgt_forwarded_float(ptr %p) {
+  store float 1.0, ptr %p, !tbaa !0
+  call void @sets_errno()
+  ret float 1.0
+}

@@ -90,6 +90,19 @@ static void doubt_writes_of_callees(Obligations *o, Run *run) {
   }
 }
 
+/* LangRef, 'llvm.errno.tbaa': an access of another type than int may be known to miss errno. */
+static void doubt_errno(Obligations *o, Run *run) {
+  bool singled_out = false;
+  VEC_EACH (event, &run->events)
+    singled_out |= (event->promises.excluded & (EFFECT_WRITE_ERRNO | EFFECT_WRITE_OTHER)) == EFFECT_WRITE_OTHER;
+  VEC_EACH (access, &run->accesses) {
+    const TbaaTag *tag = access->inst->tbaa;
+    if (singled_out && access->at.local == NO_LOCAL && tag && strcmp(tag->access->name, "int") != 0)
+      obligations_doubt(o, smt_and(o->smt, access->at.when, block_holds_errno(&run->exec, access->at.block)),
+                        "the type of errno");
+  }
+}
+
 /* Only the invariant load itself is held to seeing no change. */
 static void doubt_invariance(Obligations *o) {
   Smt *s = o->smt;
@@ -134,6 +147,7 @@ static void add_doubts(Obligations *o) {
     obligations_doubt(o, smt_bool(o->smt, true), "what LLVM knows of this library function");
   doubt_other_threads(o);
   doubt_invariance(o);
+  doubt_errno(o, o->source);
   doubt_punning(o);
 }
 

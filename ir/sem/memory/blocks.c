@@ -226,9 +226,17 @@ Term block_is_constant(Exec *x, const Place *place) {
   return constant;
 }
 
+/* errno is an int that the C library defines, and alias analysis takes no larger object for it. */
 Term block_holds_errno(Exec *x, Term block) {
-  return block_global(x->world, block) ? smt_bool(x->smt, false)
-                                       : property(x->world, "holds errno", 1, HINT_RARE, 0, block);
+  Smt *s = x->smt;
+  Term size = external_size(x->world, block, &(Type){.index_bits = x->world->offset_bits});
+  Term holds = smt_and(s, property(x->world, "holds errno", 1, HINT_RARE, 0, block),
+                       smt_ule(s, size, smt_const(s, x->world->offset_bits, 4)));
+  Globals globals = candidates(x->world, block);
+  for (uint32_t i = 0; i < globals.count; i++)
+    if (either_side(globals.items[i], SIDE_SOURCE)->definition >= DEFINITION_EQUIVALENT)
+      holds = smt_and(s, holds, smt_not(s, is_global(x->world, block, globals.items[i])));
+  return holds;
 }
 
 Term block_is_writable(Exec *x, const Place *place) {
