@@ -285,3 +285,17 @@ define float @tgt_gains_ninf(float %x, float %y) {
   %r = fadd ninf float %x, %y
   ret float %r
 }
+
+; The exponent of a NaN is unspecified, but not undef.
+; EXPECT: correct
+define i32 @src_frozen_exponent(float noundef %x) {
+  %s = call { float, i32 } @llvm.frexp(float %x)
+  %e = extractvalue { float, i32 } %s, 1
+  %r = freeze i32 %e
+  ret i32 %r
+}
+define i32 @tgt_frozen_exponent(float noundef %x) {
+  %s = call { float, i32 } @llvm.frexp(float %x)
+  %e = extractvalue { float, i32 } %s, 1
+  ret i32 %e
+}

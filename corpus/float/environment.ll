@@ -123,3 +123,16 @@ define float @src_signalling_passed_on(float %x) strictfp {
 define float @tgt_signalling_passed_on(float %x) strictfp {
   ret float %x
 }
+
+; Rounding upwards is not symmetric.
+; EXPECT: unknown
+define double @src_odd_function_upward(double %x) strictfp {
+  %n = fneg double %x
+  %r = call double @llvm.experimental.constrained.sin(double %n, metadata !"round.upward", metadata !"fpexcept.ignore")
+  ret double %r
+}
+define double @tgt_odd_function_upward(double %x) strictfp {
+  %r = call double @llvm.experimental.constrained.sin(double %x, metadata !"round.upward", metadata !"fpexcept.ignore")
+  %n = fneg double %r
+  ret double %n
+}

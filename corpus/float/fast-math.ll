@@ -453,3 +453,52 @@ define float @tgt_new_attribute(float %x, float %y) "no-nans-fp-math"="true" {
   %a = fadd float %x, %y
   ret float %a
 }
+
+; Only one of the two quotients has the flag.
+; EXPECT: unknown
+define float @src_merged_flags(float %a, float %b, i1 %c) {
+  br i1 %c, label %x, label %y
+x:
+  %s = fdiv float %a, %b
+  ret float %s
+y:
+  %t = fdiv arcp float %a, %b
+  ret float %t
+}
+define float @tgt_merged_flags(float %a, float %b, i1 %c) {
+  %t = fdiv arcp float %a, %b
+  ret float %t
+}
+
+; Fused or not, the source may do the same.
+; EXPECT: correct
+define float @src_contract_to_fmuladd(float %a, float %b, float %c) {
+  %t = fmul contract float %a, %b
+  %r = fadd contract float %t, %c
+  ret float %r
+}
+define float @tgt_contract_to_fmuladd(float %a, float %b, float %c) {
+  %r = call float @llvm.fmuladd(float %a, float %b, float %c)
+  ret float %r
+}
+
+; The two differ at -0 and -infinity.
+; EXPECT: unknown
+define float @src_power_to_root(float %a) {
+  %r = call afn float @llvm.pow(float %a, float 0.5)
+  ret float %r
+}
+define float @tgt_power_to_root(float %a) {
+  %r = call afn float @llvm.sqrt(float %a)
+  ret float %r
+}
+
+; 0 / 0 is a NaN.
+; EXPECT: unknown
+define float @src_quotient_cancelled(float noundef %a) {
+  %r = fdiv reassoc nsz float %a, %a
+  ret float %r
+}
+define float @tgt_quotient_cancelled(float noundef %a) {
+  ret float 1.0
+}

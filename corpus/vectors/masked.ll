@@ -73,3 +73,19 @@ define void @tgt_compressed_store_packs(ptr noundef %p, <4 x i8> %x, <4 x i1> no
   call void @llvm.masked.store(<4 x i8> %x, ptr %p, <4 x i1> %m)
   ret void
 }
+
+; Too large a length is UB, yet passes speculate the call.
+; EXPECT: unknown
+define <2 x i8> @src_speculated_length(<2 x i8> %v, i32 noundef %n, i1 %c) {
+  br i1 %c, label %x, label %y
+x:
+  %r = call <2 x i8> @llvm.vp.add(<2 x i8> %v, <2 x i8> %v, <2 x i1> splat(i1 true), i32 %n)
+  ret <2 x i8> %r
+y:
+  ret <2 x i8> %v
+}
+define <2 x i8> @tgt_speculated_length(<2 x i8> %v, i32 noundef %n, i1 %c) {
+  %r = call <2 x i8> @llvm.vp.add(<2 x i8> %v, <2 x i8> %v, <2 x i1> splat(i1 true), i32 %n)
+  %s = select i1 %c, <2 x i8> %r, <2 x i8> %v
+  ret <2 x i8> %s
+}

@@ -278,9 +278,19 @@ static bool reads_bundles(const Intrinsic *intrinsic) {
   return !strcmp(intrinsic->name, "llvm.assume") || !strcmp(intrinsic->name, "llvm.experimental.guard");
 }
 
+/* No counterexample rests on the UB that those notes tell of. */
+static void doubt_ub(Exec *x, uint32_t first_note, uint32_t last_note, const char *why) {
+  for (uint32_t i = first_note; i < last_note; i++)
+    VEC_PUSH(x->arena, &x->run->approximations, (Note){.when = x->run->ub_notes.items[i].when, .why = why});
+}
+
 static Value call_intrinsic(Exec *x, const Inst *inst, const Value *args, const Intrinsic *intrinsic) {
   x->run->declined = NULL;
+  uint32_t first_note = x->run->ub_notes.count;
   Value result = intrinsic->run(x, inst, args, intrinsic->variant);
+  /* The LangRef gives UB to some intrinsics that passes move freely. */
+  if (x->side == SIDE_TARGET && inst->call->function->attrs.flags & FN_SPECULATABLE)
+    doubt_ub(x, first_note, x->run->ub_notes.count, "the undefined behaviour of a speculatable intrinsic");
   return x->run->declined ? call_unknown(x, inst, args, smt_bool(x->smt, true), x->run->declined) : result;
 }
 
@@ -343,10 +353,8 @@ Value sem_call(Exec *x, const Inst *inst, Value *args) {
   Value result = attributes_apply(x, inst->result, dispatch(x, inst, args));
   /* LLVM writes down what it knows of a library function's arguments. */
   bool unmodelled = events != x->run->events.count || pure_calls != x->run->pure_calls.count;
-  for (uint32_t i = first_note; unmodelled && x->side == SIDE_TARGET && call_library_name(x, inst) && i < last_note;
-       i++)
-    VEC_PUSH(x->arena, &x->run->approximations,
-             (Note){.when = x->run->ub_notes.items[i].when, .why = more_known(x, inst)});
+  if (unmodelled && x->side == SIDE_TARGET && call_library_name(x, inst))
+    doubt_ub(x, first_note, last_note, more_known(x, inst));
   if (unmodelled)
     result = with_allocated_size(x, inst, args, result);
   else

@@ -72,6 +72,7 @@ typedef struct FloatState {
   VEC(Claim) claims;         /* the licences that the target's operations have */
   Map granted;               /* by magnitude: the licence that the source has for it, and FLAG_NSZ as a mark */
   Map granted_ulps;          /* by magnitude: the error that the source's !fpmath allows */
+  Map lacking;               /* by magnitude: the flags that some operation which gives it lacks */
   Map fenced;                /* the magnitudes that pass through a fence */
   Flags withheld;            /* the flags that some operation of the source lacks */
   bool rounds;               /* the source has an operation on which they bear */

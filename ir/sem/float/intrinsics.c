@@ -36,7 +36,7 @@ static void split_exponent(Exec *x, MathCall call, const Type *exponent_type, La
   Term a = c.args[0], exponent, fraction = float_split(s, c.format, a, &exponent);
   Term zero = float_is_zero(s, c.format, a), finite = float_is_finite(s, c.format, a);
   exponent = smt_ite(s, zero, smt_zero(s, exponent_type->bits), smt_resize(s, exponent, exponent_type->bits, true));
-  if (!smt_is_true(s, finite)) exponent = smt_ite(s, finite, exponent, exec_undef(x, exponent_type->bits));
+  if (!smt_is_true(s, finite)) exponent = smt_ite(s, finite, exponent, exec_choose(x, exponent_type->bits, "exponent"));
   results[0] = calc_float_result(&c, smt_ite(s, smt_and(s, finite, smt_not(s, zero)), fraction, a));
   results[1] = calc_int_result(&c, exponent);
 }

@@ -115,9 +115,11 @@ static Term unary(Calc *c, FloatFormat f, MathOp op, Term operand) {
   Term exact = op == MATH_EXP2 && !rounding_is_unusual(c) ? exact_power_of_2(s, f, operand) : NO_TERM;
   if (exact) return exact;
   Term a = fn->symmetry ? float_abs(s, operand) : operand;
+  /* Rounding upwards or downwards is not symmetric. */
+  Term sign = fn->symmetry == ODD && rounding_is_unusual(c) ? smt_sign(s, operand) : NO_TERM;
   double value;
   Result r = host_can_fold(c, f, a, &value) ? folded(c, f, fn->host(value))
-                                            : unknown(c, f, fn->name, a, NO_TERM, fn->least, fn->most);
+                                            : unknown(c, f, fn->name, a, sign, fn->least, fn->most);
   const double landmarks[] = {0, 1, INFINITY, -0.0, -1, -INFINITY};
   for (uint32_t i = 0; i < (fn->symmetry ? 3 : 6); i++)
     if (is_landmark(fn->host(landmarks[i])))

@@ -1,5 +1,7 @@
 #include "ir/sem/float/licence.h"
 
+#include <math.h>
+
 #include "ir/sem/float/formula.h"
 #include "ir/sem/float/library.h"
 #include "ir/sem/float/sets.h"
@@ -198,6 +200,8 @@ static bool may_become(const Calc *c, const Formula *from, const Formula *to) {
   if (!draws_on(&to->leaves, &from->leaves)) return false;
   /* An identity holds only where both sides are defined: sqrt(a * b) is not sqrt(a) * sqrt(b). */
   if (!draws_on(&to->divisors, &from->divisors) || to->partials.count > from->partials.count) return false;
+  if (!from->has_sum && from->leaves.count && !to->leaves.count)
+    return c->flags & FLAG_NNAN && (to->value || c->flags & FLAG_NSZ);
   if (c->flags & FLAG_NSZ || (!from->has_sum && (c->flags & FLAG_NNAN || to->leaves.count))) return true;
   return from->operations >= 2 && to->operations && to->leaves.count == from->leaves.count;
 }
@@ -242,9 +246,16 @@ static bool reassociate(Calc *c, const FloatState *target) {
   return false;
 }
 
+/* C11 F.10.4.4: a fractional power of -0 or -infinity is positive, unlike the root. */
+static bool differs_from_root(const Calc *c) {
+  double exponent;
+  return c->op == MATH_POW && ~c->flags & (FLAG_NINF | FLAG_NSZ) &&
+         float_get_double(c->s, c->format, c->args[1], &exponent) && exponent != trunc(exponent);
+}
+
 static void rewrite_formula(Calc *c, const FloatState *target) {
   const Formula *own = c->outcome.formula;
-  if (!own || reassociate(c, target)) return;
+  if (!own || differs_from_root(c) || reassociate(c, target)) return;
   c->outcome.formula = formula_out_of_root(c->x, c->format, own);
   if (!c->outcome.formula || !reassociate(c, target)) c->outcome.formula = own;
 }
@@ -254,11 +265,22 @@ static void follow(Calc *c, const FloatState *target) {
   Term own = c->outcome.number;
   /* The target's undefs, which a pure call can bring in, are not the source's to pick afresh. */
   if (smt_kinds(c->s, own) & VAR_TARGET_UNDEF) return;
-  if (offered(c, target, own) || offered(c, target, float_neg(c->s, own))) return;
+  const Outcome *same = offered(c, target, own);
+  if ((same && (same->op != MATH_MULADD || c->op == MATH_MULADD)) || offered(c, target, float_neg(c->s, own))) return;
   if (licence & FLAG_CONTRACT && c->op <= MATH_SUB && contract(c, target)) return;
   if (licence & FLAG_ARCP && (c->op == MATH_MUL || c->op == MATH_DIV) && reciprocate(c, target)) return;
   if (licence & FLAG_AFN && c->op > MATH_HYPOT && shrink(c, target)) return;
   if (licence & FLAG_REASSOC || (licence & FLAG_AFN && math_is_library(c->op))) rewrite_formula(c, target);
+}
+
+/* An operation that leaves an operand as it is may go without a trace. */
+static void note_lacking(Calc *c) {
+  Term size = size_of(c, c->outcome.number);
+  bool computes = !smt_is_const(c->s, size);
+  for (uint32_t i = 0; i < c->call->count; i++)
+    computes &= c->call->types[i] != c->call->result || size_of(c, c->args[i]) != size;
+  Map *lacking = &float_state(c->x)->lacking;
+  if (computes) map_put(c->x->arena, lacking, size, map_get(lacking, size) | (LICENCE & ~c->outcome.licence));
 }
 
 void licence_apply(Calc *c) {
@@ -269,6 +291,7 @@ void licence_apply(Calc *c) {
   outcome->promises = c->flags & PROMISES;
   if (outcome->licence & relevant) calc_doubt_source(c, smt_bool(c->s, true), "a fast-math flag that allows rewrites");
   if (c->x->world->floats == FLOATS_LOOSE) return;
+  if (relevant && state->source_has_licence) note_lacking(c);
 
   if (c->x->side == SIDE_TARGET) {
     Claim claim = {size_of(c, outcome->number), outcome->licence & relevant, c->call->inst->ulps};
@@ -314,6 +337,8 @@ bool licence_is_inherited(const FloatState *source, const FloatState *target) {
   Flags everywhere = source->rounds ? ~source->withheld : 0;
   VEC_EACH (claim, &target->claims) {
     if (claim->flags & ~everywhere & ~map_get(&source->granted, claim->size)) return false;
+    /* Two operations that become one keep the flags that both have. */
+    if (claim->flags & map_get(&source->lacking, claim->size) & ~map_get(&target->lacking, claim->size)) return false;
     if (claim->ulps > map_get(&source->granted_ulps, claim->size)) return false;
     if (map_get(&source->fenced, claim->size) && !map_get(&target->fenced, claim->size)) return false;
   }

@@ -57,10 +57,7 @@ static Value fixed_point(Exec *x, const Inst *call, const Value *args, uint32_t 
     result.lanes[i] = (Lane){.bits = lane_narrow(s, op, width, rounded), .poison = poison};
     if (op & SATURATING) continue;
     Term fits = smt_eq(s, smt_resize(s, result.lanes[i].bits, wide, sign), rounded);
-    Term overflows = smt_not(s, smt_or(s, poison, fits));
-    /* LLVM declares the products speculatable all the same. */
-    if (x->side == SIDE_TARGET && !divides) exec_approximate_if(x, overflows, "a fixed-point product that overflows");
-    exec_ub_if(x, overflows);
+    exec_ub_if(x, smt_not(s, smt_or(s, poison, fits)));
   }
   return result;
 }
