@@ -22,7 +22,7 @@ static const Step ladder[] = {
     {FIRST, STAGE_SIMULATE, .on_problem = step_simulate, .effort = 0.015},
     {FIRST, STAGE_SPLIT, .on_problem = step_split},
     {FIRST, STAGE_CONTEXT, .on_goal = step_context},
-    {FIRST, STAGE_INTEGERS, .on_goal = step_integers, .effort = 2},
+    {FIRST, STAGE_INTEGERS, .on_goal = step_integers, .effort = 3},
     {FIRST, STAGE_BITS, .on_goal = step_bits, .effort = 1.2},
     {CHEAP, STAGE_CONTEXT, .on_goal = step_prune, .effort = 8, .rewrites = true},
     {CHEAP, STAGE_SWEEP, .on_goal = step_sweep, .rewrites = true},
