@@ -63,6 +63,21 @@ static void test_steps_prove_what_the_ends_do_not(void **state) {
   assert_contains(json_text(gone, "decided_by"), "step");
 }
 
+static void test_an_internal_function_is_checked_as_it_is_called(void **state) {
+  Sandbox *box = *state;
+  static const char *const cases[][2] = {{"2", "correct"}, {"%low", "unknown"}};
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    sandbox_write(box, "a.ll",
+                  arena_printf(&box->arena,
+                               "define internal i8 @next(i8 %%x) {\n  %%r = add i8 %%x, 1\n  ret i8 %%r\n}\n"
+                               "define i8 @f(i8 %%x) {\n  %%low = and i8 %%x, 3\n  call i8 @next(i8 1)\n"
+                               "  %%r = call i8 @next(i8 %s)\n  ret i8 %%r\n}\n",
+                               cases[i][0]));
+    Ran ran = IRVALIDATE(box, "--passes=ipsccp,globaldce", "--json", "a.ll");
+    assert_string_equal(json_text(answer_for(box, ran, "next"), "verdict"), cases[i][1]);
+  }
+}
+
 static void test_an_undecided_result_names_its_step(void **state) {
   Sandbox *box = *state;
   sandbox_write(box, "a.ll", "define i20000 @f(i20000 %x) {\n  %r = add i20000 %x, 0\n  ret i20000 %r\n}\n");
@@ -181,6 +196,7 @@ int main(void) {
       SANDBOX_TEST(test_the_guilty_pass_is_named),
       SANDBOX_TEST(test_steps_in_this_process),
       SANDBOX_TEST(test_steps_prove_what_the_ends_do_not),
+      SANDBOX_TEST(test_an_internal_function_is_checked_as_it_is_called),
       SANDBOX_TEST(test_an_undecided_result_names_its_step),
       SANDBOX_TEST(test_a_crash_in_a_pass_is_recorded),
       SANDBOX_TEST(test_an_older_opt),

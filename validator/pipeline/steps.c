@@ -41,7 +41,7 @@ static Knowledge knowledge_of(const Job *job, const char *pass, bool interproced
 
 static Result check(Chain *chain, const char *pass, IrHandle source, IrHandle target, Knowledge knowledge,
                     double seconds) {
-  outlet_step(chain->job->outlet, pass, seconds);
+  outlet_step(chain->job->outlet, pass, fmax(seconds, chain->deadline - clock_now()));
   Result result = pair_check(chain->arena, chain->batch->options, source, target, knowledge, seconds);
   for (uint32_t stage = 0; stage < STAGE_COUNT; stage++) {
     chain->stats.asked[stage] += result.stats.asked[stage];
@@ -142,8 +142,22 @@ static bool check_in_full(Chain *chain, Link *link) {
   return false;
 }
 
+/* The step is right if it is for the arguments that are still passed. That those are the source's arguments is for the
+ * callers' own checks to show. */
+static void check_as_called(Chain *chain, Link *link) {
+  IrSnapshot *snapshot = ARENA_NEW(chain->arena, IrSnapshot);
+  snapshot->text = ir_as_called(chain->arena, link->before, link->after);
+  const IrHandle *source = snapshot->text ? function_in(chain, snapshot, link->before.name) : NULL;
+  if (!source) return;
+  Result result = check(chain, pass_of(link), *source, link->after, 0, link->seconds);
+  json_decref(result.counterexample);
+  if (result.verdict == VERDICT_CORRECT || result.verdict == VERDICT_BOUNDED) link->result = result;
+}
+
 static void check_link(Chain *chain, Link *link, double seconds) {
   check_as_traced(chain, link, seconds);
+  bool whole = link->step && (link->step->after->shared || chain->batch->options->opt);
+  if (whole && strstr(link->result.reason, FITTED_TO_CALLERS) == link->result.reason) check_as_called(chain, link);
   if (link->result.verdict != VERDICT_INCORRECT) return;
   if (!link->step)
     result_doubt(chain->arena, &link->result, "changed by a pass that was running on another function");

@@ -109,7 +109,7 @@ const char *ir_whole_module_doubt(Arena *arena, IrHandle source, IrHandle target
   if (a == b) return NULL;
   if (knowledge & KNOWS_CALLERS &&
       fitted_to_callers(a, module_symbol(a, source.function), b, module_symbol(b, target.function)))
-    return "the function is internal, and may have been fitted to its callers";
+    return FITTED_TO_CALLERS;
   const char *name = NULL;
   if (knowledge & KNOWS_CALLERS) name = starved_callee(target);
   if (name) return arena_printf(arena, "@%s ignores an argument that is no longer passed", name);
