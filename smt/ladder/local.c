@@ -7,7 +7,7 @@
 
 /* What a step of a decision diagram and a conflict among clauses cost, in units of effort. */
 enum { DIAGRAM_STEP = 30, UNCACHED_STEP = 100, CACHED_EFFORT = 12000000, CONFLICT = 20000 };
-enum { TINY_ENUMERATION = 20000, FEW_GATES = 40000, PRODUCT_DIAGRAM = 100000, ROUNDS = 16 };
+enum { TINY_ENUMERATION = 20000, FEW_INPUTS = 32, FEW_GATES = 40000, PRODUCT_DIAGRAM = 100000, ROUNDS = 16 };
 
 Answer step_simulate(Problem *p) {
   Arena scratch = {0};
@@ -63,7 +63,25 @@ Answer step_bits(Problem *p, Goal *g) {
   return by_gates(p, g, (Budget){.enumeration = TINY_ENUMERATION, .diagram = diagram_steps(p->effort)});
 }
 
-Answer step_enumerate(Problem *p, Goal *g) { return by_gates(p, g, (Budget){.enumeration = p->effort}); }
+static bool has_few_inputs(Problem *p, const Goal *g) {
+  Arena scratch = {0};
+  TermVec terms = smt_subterms(p->smt, &scratch, g->facts.items, g->near, VAR_ALL);
+  uint64_t bits = 0;
+  VEC_EACH (t, &terms)
+    if (smt_op(p->smt, *t) == OP_VAR || smt_op(p->smt, *t) == OP_APPLY) bits += smt_width(p->smt, *t);
+  arena_free(&scratch);
+  return bits <= FEW_INPUTS;
+}
+
+/* A stand-in is more bits to try, so where the real ones are few, nothing is abstracted. */
+Answer step_enumerate(Problem *p, Goal *g) {
+  uint32_t disabled = p->disabled;
+  if (has_few_inputs(p, g)) p->disabled |= 1u << STAGE_ABSTRACT;
+  Answer answer = by_gates(p, g, (Budget){.enumeration = p->effort});
+  p->disabled = disabled;
+  return answer;
+}
+
 Answer step_clauses(Problem *p, Goal *g) { return by_gates(p, g, (Budget){.conflicts = p->effort / CONFLICT}); }
 
 /* What both functions compute in the same way seldom matters. Such terms are read more than once. */

@@ -81,6 +81,13 @@ static void an_exact_quotient_times_the_divisor_is_the_dividend(void **state) {
   arena_free(&b.arena);
 }
 
+static void few_inputs_are_enumerated_without_stand_ins(void **state) {
+  (void)state;
+  check_needed(STAGE_ENUMERATE, 1u << STAGE_ABSTRACT, 8,
+               "(ult (urem (mul x x) y) (and (urem (mul x x) y) (udiv y x) (mul y y)))",
+               "(ult (urem (mul x x) y) (and (urem (mul x y) y) (udiv y x) (mul y y)))");
+}
+
 static Term pick(Random *random, const TermVec *terms) { return terms->items[random_below(random, terms->count)]; }
 
 /* Two runs of one random program of loads over earlier stores. The second takes some accesses not to overlap and spells
@@ -143,6 +150,7 @@ int main(void) {
       cmocka_unit_test(each_shift_count_is_a_case),
       cmocka_unit_test(an_exact_quotient_times_the_divisor_is_the_dividend),
       cmocka_unit_test(each_side_of_a_branch_is_a_case),
+      cmocka_unit_test(few_inputs_are_enumerated_without_stand_ins),
       cmocka_unit_test(steps_agree_with_the_plain_path),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
