@@ -16,7 +16,7 @@ struct Decider {
   uint64_t spent;           /* effort, by the integer prover and on gates */
   Map refuted;              /* smt/ladder/memo.c */
   Map stand_ins, originals; /* an abstracted operation -> its variable, and back */
-  Map words; /* smt/ladder/fuse.c */
+  Map words;                /* smt/ladder/fuse.c */
   Map circuits;             /* a float operation -> its circuit, or itself if it has none */
 };
 

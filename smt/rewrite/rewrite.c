@@ -10,8 +10,6 @@
 /* One constructor may nest rules this deep and take this many steps; past that, terms are stored as they come. */
 enum { MOST_DEPTH = 64, FUEL = 4000, FIRST_MEMO_CAPACITY = 128 };
 
-
-
 Rewriter *rewriter_new(Smt *s) {
   Rewriter *r = ARENA_NEW(s->arena, Rewriter);
   r->memo_capacity = FIRST_MEMO_CAPACITY;

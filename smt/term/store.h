@@ -1,4 +1,4 @@
-/* How terms are kept. Only smt/term/, smt/rewrite/ and smt/algebra/ look in here. */
+/* How terms are kept. Nothing outside smt/ looks in here. */
 #pragma once
 
 #include "smt/term.h"
