@@ -1,4 +1,4 @@
-; Pairs that are all correct without undef inputs.
+; Each use of undef draws afresh. All but the last pair are correct without undef inputs.
 
 declare i8 @peek(ptr captures(none)) nounwind willreturn memory(argmem: read)
 declare i8 @pure(i8) nounwind willreturn memory(none)
@@ -132,4 +132,15 @@ define i8 @tgt_callee_reads_undef(i8 %x) nosync nofree memory(none) {
   %seen = call i8 @peek(ptr nonnull %p)
   %r = call i8 @pure(i8 %seen)
   ret i8 %r
+}
+
+; The address does not vary where the two pointers are equal, so there the source is defined.
+; EXPECT: incorrect
+define void @src_either_pointer(ptr %p, ptr %q) {
+  %r = select i1 undef, ptr %p, ptr %q
+  store i8 0, ptr %r
+  ret void
+}
+define void @tgt_either_pointer(ptr %p, ptr %q) {
+  ret void
 }

@@ -1,5 +1,6 @@
 #include "ir/sem/undef.h"
 
+#include "ir/sem/memory/pointer.h"
 #include "ir/sem/run.h"
 #include "support/hash.h"
 
@@ -91,7 +92,10 @@ Lane undef_require_defined_lane(Exec *x, Lane lane, Term enabled, const char *wh
     Lane first = *rename_lanes(x, &lane, 1, AS_SAMPLE), second = *rename_lanes(x, &lane, 1, AS_SAMPLE);
     varies = smt_op(s, lane.bits) == OP_VAR && first.bits != second.bits ? smt_bool(s, true)
                                                                          : smt_ne(s, first.bits, second.bits);
-    if (lane.provenance) varies = smt_or(s, varies, smt_ne(s, first.provenance, second.provenance));
+    /* Two pointers to one place are one value, whichever parameters they are based on. */
+    if (lane.provenance)
+      varies =
+          smt_or(s, varies, smt_ne(s, provenance_block(s, first.provenance), provenance_block(s, second.provenance)));
     varies = smt_or(s, varies, smt_ne(s, first.poison, second.poison));
     x->run->unsteady = smt_or(s, x->run->unsteady, smt_and(s, smt_and(s, run_reached(x), enabled), varies));
     lane = first;
