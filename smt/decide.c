@@ -34,7 +34,6 @@ static const Step ladder[] = {
     {CHEAP, STAGE_CASES, .on_goal = step_guards, .effort = 8},
     {CHEAP, STAGE_BITS, .on_goal = step_bits, .effort = 10},
     {CHEAP, STAGE_CASES, .on_goal = step_cases, .effort = 40},
-    {CHEAP, STAGE_CLAUSES, .on_goal = step_clauses, .effort = 8},
     {LOCAL, STAGE_SIMULATE, .on_problem = step_simulate, .effort = 6},
     {LOCAL, STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 40},
     {LOCAL, STAGE_INTEGERS, .on_goal = step_integers, .effort = 120},

@@ -32,5 +32,5 @@ Answer circuit_diagram(Circuit *c, uint64_t *budget);
 /* The needed inputs in the order that suits a decision diagram, from the top. */
 IndexVec circuit_input_order(const Circuit *c);
 
-/* Asks CaDiCaL, which stops after so many conflicts, unless that is 0. */
-Answer circuit_search(Circuit *c, uint64_t conflicts, double deadline);
+/* Asks CaDiCaL. */
+Answer circuit_search(Circuit *c, double deadline);

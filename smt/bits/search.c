@@ -83,13 +83,12 @@ static void encode(Encoder *e) {
 
 static int is_late(void *deadline) { return clock_now() >= *(double *)deadline; }
 
-Answer circuit_search(Circuit *c, uint64_t conflicts, double deadline) {
+Answer circuit_search(Circuit *c, double deadline) {
   Encoder e = {c, ccadical_init(), .variables = ARENA_ARRAY(c->flat->arena, int, c->gates.list.count)};
   ccadical_set_option(e.solver, "quiet", 1);
   ccadical_set_option(e.solver, "phase", 0);
   ccadical_set_terminate(e.solver, &deadline, is_late);
   encode(&e);
-  if (conflicts) ccadical_limit(e.solver, "conflicts", (int)conflicts);
   int status = ccadical_solve(e.solver);
   for (uint32_t i = 0; status == CADICAL_SAT && i < c->inputs.count; i++)
     c->values[c->inputs.items[i]] = ccadical_val(e.solver, e.variables[c->inputs.items[i]]) > 0;

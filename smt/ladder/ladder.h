@@ -118,6 +118,5 @@ Answer step_sweep(Problem *p, Goal *g);
 Answer step_cases(Problem *p, Goal *g);
 Answer step_guards(Problem *p, Goal *g);
 Answer step_fuse(Problem *p, Goal *g);
-Answer step_clauses(Problem *p, Goal *g);
 Answer step_solve_briefly(Problem *p, Goal *g);
 Answer step_solve(Problem *p, Goal *g);

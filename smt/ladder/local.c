@@ -5,8 +5,8 @@
 #include "smt/sim/sim.h"
 #include "support/util.h"
 
-/* What a step of a decision diagram and a conflict among clauses cost, in units of effort. */
-enum { DIAGRAM_STEP = 30, UNCACHED_STEP = 100, CACHED_EFFORT = 12000000, CONFLICT = 20000 };
+/* What a step of a decision diagram costs, in units of effort. */
+enum { DIAGRAM_STEP = 30, UNCACHED_STEP = 100, CACHED_EFFORT = 12000000 };
 enum { TINY_ENUMERATION = 20000, FEW_INPUTS = 32, FEW_GATES = 40000, PRODUCT_DIAGRAM = 100000, ROUNDS = 16 };
 
 Answer step_simulate(Problem *p) {
@@ -23,8 +23,7 @@ Answer step_simulate(Problem *p) {
 
 /* The rounds of one step draw on one budget. */
 typedef struct {
-  uint64_t enumeration, diagram, conflicts;
-  double deadline;
+  uint64_t enumeration, diagram;
   uint64_t *spent;
 } Budget;
 
@@ -39,18 +38,14 @@ static Solution ask_gates(void *context, const Flat *query) {
   uint64_t steps = budget->diagram;
   Answer answer = c->refuted ? ANSWER_UNSAT : circuit_enumerate(c, budget->enumeration, false);
   if (answer == ANSWER_UNKNOWN && budget->diagram) answer = circuit_diagram(c, &budget->diagram);
-  if (answer == ANSWER_UNKNOWN && budget->conflicts) {
-    answer = circuit_search(c, budget->conflicts, budget->deadline);
-    budget->conflicts /= 2;
-  }
   *budget->spent += DIAGRAM_STEP * (steps - budget->diagram + c->gates.list.count);
   return circuit_solution(c, answer);
 }
 
 static Answer by_gates(Problem *p, Goal *g, Budget budget) {
-  budget.deadline = p->deadline, budget.spent = &p->decider->spent;
-  if (g->suits_integers) budget.diagram /= UNSUITED_SHARE, budget.conflicts /= UNSUITED_SHARE;
-  return abstract_decide(p, g, &(Engine){ask_gates, &budget, ROUNDS, budget.conflicts});
+  budget.spent = &p->decider->spent;
+  if (g->suits_integers) budget.diagram /= UNSUITED_SHARE;
+  return abstract_decide(p, g, &(Engine){ask_gates, &budget, ROUNDS, false});
 }
 
 /* A step costs more once the diagram has outgrown the cache. */
@@ -81,8 +76,6 @@ Answer step_enumerate(Problem *p, Goal *g) {
   p->disabled = disabled;
   return answer;
 }
-
-Answer step_clauses(Problem *p, Goal *g) { return by_gates(p, g, (Budget){.conflicts = p->effort / CONFLICT}); }
 
 /* What both functions compute in the same way seldom matters. Such terms are read more than once. */
 Answer step_cut_shared(Problem *p, Goal *g) {

@@ -40,7 +40,7 @@ static Solution ask_program(const Solver *solver, const Flat *flat, double deadl
 
 static Solution ask_cadical(const Flat *flat, double deadline) {
   Circuit *circuit = circuit_new(flat, MAX_GATES);
-  return circuit ? circuit_solution(circuit, circuit_search(circuit, 0, deadline))
+  return circuit ? circuit_solution(circuit, circuit_search(circuit, deadline))
                  : failure("cannot take so large a query");
 }
 

@@ -125,7 +125,7 @@ static void abstraction_decides_what_gates_cannot(void **state) {
       "(and (ult (shl x y) (lshr z x)) (ult (lshr z x) (shl z y)) (ult (shl z y) (shl x y)))",
   };
   for (size_t i = 0; i < COUNT_OF(formulas); i++) {
-    uint32_t others = 1u << STAGE_INTEGERS | 1u << STAGE_CLAUSES | 1u << STAGE_CASES;
+    uint32_t others = 1u << STAGE_INTEGERS | 1u << STAGE_CASES;
     if (cheaply(32, formulas[i], others) != ANSWER_UNSAT) fail_msg("%s", formulas[i]);
     assert_int_equal(cheaply(32, formulas[i], others | 1u << STAGE_ABSTRACT), ANSWER_UNKNOWN);
   }

@@ -123,8 +123,7 @@ static Term random_pair(Bench *b, Random *random) {
 
 static void steps_agree_with_the_plain_path(void **state) {
   (void)state;
-  static const Stage stages[] = {STAGE_CONTEXT,  STAGE_SWEEP,   STAGE_INTEGERS,
-                                 STAGE_ABSTRACT, STAGE_CLAUSES, STAGE_CASES};
+  static const Stage stages[] = {STAGE_CONTEXT, STAGE_SWEEP, STAGE_INTEGERS, STAGE_ABSTRACT, STAGE_CASES};
   uint32_t answers[3] = {0};
   for (uint64_t seed = 0; seed < 75; seed++) {
     Bench b;

@@ -27,7 +27,8 @@ static Term reads_meet(Smt *s, const OutsideRead *a, const OutsideRead *b) {
   uint32_t width = smt_width(s, a->offset);
   Term distance = smt_add(s, smt_sub(s, a->offset, b->offset), smt_const(s, width, a->size - 1));
   Term meet = smt_ult(s, distance, smt_const(s, width, a->size + b->size - 1));
-  if (a->pointer && b->pointer && a->pointer == b->pointer) meet = smt_and(s, meet, smt_ne(s, a->offset, b->offset));
+  Term shifted = smt_ne(s, smt_sub(s, a->offset, b->offset), smt_const_signed(s, width, (int64_t)a->skew - b->skew));
+  if (a->pointer && a->pointer == b->pointer) meet = smt_and(s, meet, shifted);
   /* Zero bytes are null either way. */
   Term zeros = smt_and(s, is_zero(s, a->value), is_zero(s, b->value));
   return smt_and(s, smt_and(s, smt_and(s, a->when, b->when), smt_not(s, zeros)), smt_and(s, together, meet));

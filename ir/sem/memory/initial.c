@@ -31,7 +31,8 @@ static Cell noted(Exec *x, const Query *query, Term event, Term block, Cell cell
                       query->size,
                       query->pointer,
                       {cell.bits, cell.poison, cell.provenance},
-                      x->run->inst};
+                      x->run->inst,
+                      query->skew};
   if (!query->observing) VEC_PUSH(x->arena, &x->run->outside_reads, read);
   return cell;
 }

@@ -96,6 +96,7 @@ typedef struct {
   const Type *pointer; /* they were read as this; NULL for an integer */
   Lane value;
   const Inst *inst; /* or NULL */
+  uint32_t skew;    /* how far into that pointer they lie */
 } OutsideRead;
 
 typedef VEC(OutsideRead) OutsideReadVec;
