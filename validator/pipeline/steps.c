@@ -19,6 +19,7 @@ typedef struct {
   IrHandle before, after;
   Result result;
   double seconds, taken; /* what it was last given, and what it took of that */
+  bool shallow;          /* its loops were only given one turn */
 } Link;
 
 typedef struct {
@@ -29,7 +30,8 @@ typedef struct {
   double deadline;
   VEC(Link) links;
   VEC(IrSnapshot *) parsed;
-  bool broken; /* a snapshot could not be read */
+  Options options; /* of the check in hand */
+  bool broken;     /* a snapshot could not be read */
   Stats stats;
 } Chain;
 
@@ -42,7 +44,7 @@ static Knowledge knowledge_of(const Job *job, const char *pass, bool interproced
 static Result check(Chain *chain, const char *pass, IrHandle source, IrHandle target, Knowledge knowledge,
                     double seconds) {
   outlet_step(chain->job->outlet, pass, fmax(seconds, chain->deadline - clock_now()));
-  Result result = pair_check(chain->arena, chain->batch->options, source, target, knowledge, seconds);
+  Result result = pair_check(chain->arena, &chain->options, source, target, knowledge, seconds);
   for (uint32_t stage = 0; stage < STAGE_COUNT; stage++) {
     chain->stats.asked[stage] += result.stats.asked[stage];
     chain->stats.decided[stage] += result.stats.decided[stage];
@@ -165,24 +167,42 @@ static void check_link(Chain *chain, Link *link, double seconds) {
     result_doubt(chain->arena, &link->result, "the step did not repeat with all callees at hand");
 }
 
-static bool may_improve(const Link *link) {
+/* A check of a loop uses all the time that it gets, and one step that is left without any blocks the whole. So the
+ * first round gives each loop one turn, the second is for the steps that are still undecided, and the last deepens. */
+typedef enum { ROUND_FIRST, ROUND_UNDECIDED, ROUND_DEEP, ROUND_COUNT } Round;
+
+static bool ran_out(const Link *link) {
   return !link->seconds || (link->result.verdict == VERDICT_UNKNOWN && strstr(link->result.reason, "time"));
 }
 
-/* Most steps take next to nothing, so each may use more than its share. Those that ran out get what is then left.
- * Gives the first that fails. */
-static Link *check_links(Chain *chain) {
+static bool takes_part(const Link *link, Round round) {
+  if (round == ROUND_DEEP) return link->shallow && link->result.verdict == VERDICT_BOUNDED;
+  return ran_out(link) || (link->shallow && link->result.verdict == VERDICT_UNKNOWN);
+}
+
+static void check_in_round(Chain *chain, Link *link, Round round, bool may_be_shallow, double seconds) {
+  if (ran_out(link) && seconds <= 2 * link->seconds) return;
+  Link earlier = *link;
+  bool shallow = may_be_shallow && ran_out(link);
+  if (shallow) chain->options.check.unroll = 1;
+  check_link(chain, link, seconds);
+  chain->options.check.unroll = chain->batch->options->check.unroll;
+  link->shallow = shallow;
+  if (round == ROUND_DEEP && link->result.verdict > VERDICT_BOUNDED && ran_out(link)) *link = earlier;
+}
+
+/* Most steps take next to nothing, so each may use more than its share. Gives the first that fails. */
+static Link *check_links(Chain *chain, bool may_be_shallow) {
   bool blocked = false;
-  for (int round = 0; round < 2; round++) {
-    uint32_t waiting = 0;
+  for (Round round = 0; round < ROUND_COUNT; round++) {
+    uint32_t waiting = round == ROUND_FIRST;
     VEC_EACH (link, &chain->links)
-      waiting += may_improve(link);
+      waiting += takes_part(link, round);
     VEC_EACH (link, &chain->links) {
-      if (blocked && clock_now() > chain->deadline) return NULL;
-      if (!may_improve(link)) continue;
-      double seconds =
-          fmax((chain->deadline - clock_now()) * fmin(1, 2.0 / (waiting-- + (round == 0))), SHORTEST_CHECK);
-      if (seconds > 2 * link->seconds) check_link(chain, link, seconds);
+      double left = chain->deadline - clock_now();
+      if (left < 0 && (blocked || round == ROUND_DEEP)) return NULL;
+      if (!takes_part(link, round)) continue;
+      check_in_round(chain, link, round, may_be_shallow, fmax(left * fmin(1, 2.0 / waiting--), SHORTEST_CHECK));
       if (link->result.verdict == VERDICT_INCORRECT) return link;
       blocked |= link->result.verdict > VERDICT_BOUNDED;
     }
@@ -252,14 +272,14 @@ static void dump_unproved_steps(Chain *chain, const char *folder) {
 
 static Finding by_steps(Chain *chain, Finding ends) {
   build(chain);
-  Link *guilty = check_links(chain);
+  Link *guilty = check_links(chain, !chain->options.check.unroll && ends.result.verdict > VERDICT_BOUNDED);
   Finding steps = guilty ? (Finding){.result = guilty->result,
                                      .source = guilty->before,
                                      .target = guilty->after,
                                      .pass = pass_of(guilty)}
                          : conclude(chain);
   if (!guilty && steps.result.verdict != VERDICT_CORRECT) {
-    if (ends.result.verdict == VERDICT_BOUNDED && steps.result.verdict != VERDICT_BOUNDED) {
+    if (ends.result.verdict == VERDICT_BOUNDED) {
       ends.pass = steps.pass;
       return ends;
     }
@@ -278,7 +298,12 @@ void job_check_function(Arena *arena, Batch *batch, const Item *item, Outlet *ou
   Job *job = item->data;
   job->outlet = outlet;
   double seconds = batch->options->timeout;
-  Chain chain = {.arena = arena, .batch = batch, .job = job, .item = item, .deadline = clock_now() + seconds};
+  Chain chain = {.arena = arena,
+                 .batch = batch,
+                 .job = job,
+                 .item = item,
+                 .options = *batch->options,
+                 .deadline = clock_now() + seconds};
   const char *passes = job->run.pipeline.passes;
   Knowledge knowledge = knowledge_of(job, passes, job->interprocedural);
   Finding ends = {
