@@ -4,6 +4,7 @@ target triple = "x86_64-unknown-linux-gnu"
 @word = private constant [7 x i8] c"banana\00"
 @part = private constant [3 x i8] c"na\00"
 
+declare i32 @isdigit(i32)
 declare i64 @strlen(ptr)
 declare i64 @strcspn(ptr, ptr)
 declare ptr @strchr(ptr, i32)
@@ -288,4 +289,18 @@ define i64 @src_this_builtin_refused() "no-builtin-strlen" {
 }
 define i64 @tgt_this_builtin_refused() "no-builtin-strlen" {
   ret i64 2
+}
+
+; Any result but 0 will do, and two calls may not agree on which.
+; EXPECT: unknown
+define i32 @src_repeated_test(i32 noundef %c) {
+  %a = call i32 @isdigit(i32 %c)
+  %r = add i32 %a, %a
+  ret i32 %r
+}
+define i32 @tgt_repeated_test(i32 noundef %c) {
+  %a = call i32 @isdigit(i32 %c)
+  %b = call i32 @isdigit(i32 %c)
+  %r = add i32 %a, %b
+  ret i32 %r
 }
