@@ -309,3 +309,38 @@ define void @tgt_tail_twin(ptr %p) {
   tail call void @use(ptr %a)
   ret void
 }
+
+declare void @use_address(i64)
+declare ptr @give()
+
+; EXPECT: incorrect: the callee can undo the xor and read the local
+define void @src_disguised_address() {
+  %a = alloca i32
+  store i32 1, ptr %a
+  %i = ptrtoint ptr %a to i64
+  %j = xor i64 %i, 5
+  call void @use_address(i64 %j)
+  ret void
+}
+define void @tgt_disguised_address() {
+  %a = alloca i32
+  %i = ptrtoint ptr %a to i64
+  %j = xor i64 %i, 5
+  call void @use_address(i64 %j)
+  ret void
+}
+
+; EXPECT: incorrect: a later call may hand the local back
+define i1 @src_handed_back_and_compared() {
+  %a = alloca i32
+  call void @use(ptr %a)
+  %q = call ptr @give()
+  %same = icmp eq ptr %a, %q
+  ret i1 %same
+}
+define i1 @tgt_handed_back_and_compared() {
+  %a = alloca i32
+  call void @use(ptr %a)
+  %q = call ptr @give()
+  ret i1 false
+}

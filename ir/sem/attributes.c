@@ -41,6 +41,10 @@ static Term is_writable(Exec *x, const Type *type, Lane pointer) {
   return writable;
 }
 
+uint64_t attributes_slot_alignment(const ValueAttrs *attrs) {
+  return attrs->flags & ATTR_BYVAL ? max_u64(attrs->align ? attrs->align : attrs->pointee_align, 1) : 0;
+}
+
 static uint64_t promised_bytes(const ValueAttrs *attrs) {
   return max_u64(attrs->dereferenceable,
                  attrs->flags & (ATTR_BYVAL | ATTR_SRET | ATTR_BYREF | ATTR_INALLOCA) ? attrs->pointee_size : 0);

@@ -10,6 +10,9 @@ Value attributes_apply(Exec *x, const ValueAttrs *attrs, Value value);
 /* The same for what the running function returns. */
 Value attributes_of_result(Exec *x, Value value);
 
+/* Of the copy that a byval argument gets; 0 for any other. */
+uint64_t attributes_slot_alignment(const ValueAttrs *attrs);
+
 Term attributes_dereferenceable(Exec *x, const Type *type, Lane pointer, Term size);
 
 /* UB unless the result refines the argument that is marked 'returned'. */

@@ -131,6 +131,11 @@ static void resume(Exec *x, const Inst *inst) {
   exception.bits = smt_resize(x->smt, exception.bits, x->world->offset_bits, false);
   if (!exception.provenance) exception.provenance = smt_zero(x->smt, PROVENANCE_BITS);
   x->run->state.exception = exception;
+  if (thrown.type->lane_count > 1 && !x->run->frame->caller) {
+    Term bits = smt_concat(x->smt, thrown.lanes[1].poison, smt_resize(x->smt, thrown.lanes[1].bits, 63, false));
+    x->run->selector =
+        lane_select(x->smt, run_reached(x), (Lane){.bits = bits, .poison = smt_bool(x->smt, false)}, x->run->selector);
+  }
   leave(x, &x->run->frame->unwinds, (Value){0});
 }
 

@@ -84,6 +84,7 @@ struct Run {
   Term ub, cut, halted;
   Term unsteady; /* the part of `ub` where a value had to be defined and could vary */
   Exit returned, unwound;
+  Lane selector; /* what the checked function gives to `resume` beside the exception; poison where it does not resume */
   Value *arguments; /* as the caller passes them */
   EventVec events, pure_calls;
   Echo *echoes; /* of the source, for each pure call of the target; NULL if it has made none */

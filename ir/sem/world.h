@@ -43,6 +43,7 @@ struct World {
 
   bool no_poison_inputs, uninit_poison;
   bool exact_copies; /* ir/sem/memory/exact_copy.c */
+  bool drops_undef;  /* the target may leave what the outside wrote in place of undef, even if that is poison */
   FloatMode floats;
   bool open_vscale; /* as a number, vscale is an input, whatever size the scalable types were given */
   Follow follow;

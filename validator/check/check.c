@@ -16,6 +16,7 @@ Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, Fol
              stats, deadline};
   c.world->no_poison_inputs = options->no_poison_inputs;
   c.world->uninit_poison = options->uninit_poison;
+  c.world->drops_undef = options->exact_copies;
   c.world->follow = follow;
   decider_set_axioms(c.decider, block_axioms, c.world);
   return c;

@@ -74,7 +74,24 @@ static void doubt_other_threads(Obligations *o) {
     }
 }
 
-/* A callee writes all that it can reach here, although metadata may keep it from a load, or 'tail' from the stack. */
+/* The source's memory(...) and readonly bind its callees too. */
+static bool is_held_back(Run *run, const Event *call) {
+  Smt *s = run->exec.smt;
+  const Function *f = run_source(&run->exec);
+  if (!(call->promises.excluded & EFFECT_WRITE_OTHER)) return f->attrs.excluded & EFFECT_WRITE_OTHER;
+  for (uint32_t i = 0; i < call->arg_count; i++) {
+    if (call->args[i].type->kind != TYPE_POINTER || call->promises.args[i].flags & ATTR_NOWRITE) continue;
+    Term tag = provenance_tag(s, call->args[i].lanes[0].provenance);
+    for (uint32_t k = 0; k < f->param_count; k++)
+      if ((f->params[k].attrs.flags & ATTR_NOWRITE || f->attrs.excluded & EFFECT_WRITE_ARG) &&
+          !smt_is_false(s, tag_is(s, tag, k)))
+        return true;
+  }
+  return false;
+}
+
+/* A callee writes all that it can reach here, although metadata or attributes may keep it from a load, or 'tail' from
+ * the stack. */
 static void doubt_writes_of_callees(Obligations *o, Run *run) {
   Smt *s = o->smt;
   VEC_EACH (event, &run->events) {
@@ -83,11 +100,12 @@ static void doubt_writes_of_callees(Obligations *o, Run *run) {
     if (run == o->source && call->flags & FLAG_TAIL)
       obligations_doubt(o, smt_and(s, event->executed, event_sees_stack(&run->exec, event)),
                         "a tail call while an alloca has escaped");
-    if (!call->tbaa && !call->scopes.count && !call->noalias.count) continue;
+    bool held_back = is_held_back(run, event);
+    if (!held_back && !call->tbaa && !call->scopes.count && !call->noalias.count) continue;
     VEC_EACH (read, &run->outside_reads)
-      if (read->inst && aliasing_keeps_apart(call, read->inst))
+      if (held_back || (read->inst && aliasing_keeps_apart(call, read->inst)))
         obligations_doubt(o, smt_and(s, smt_and(s, event->executed, read->when), smt_ule(s, event->key, read->event)),
-                          "alias metadata on a call");
+                          held_back ? HELD_BACK : "alias metadata on a call");
   }
 }
 

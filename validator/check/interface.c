@@ -1,6 +1,7 @@
 /* What callers and callees rely on, whatever the function does. */
 #include <string.h>
 
+#include "ir/sem/attributes.h"
 #include "ir/sem/instruction.h"
 #include "validator/check/obligations.h"
 
@@ -60,6 +61,20 @@ static bool shows_pointers(const Run *run) {
   return run->events.count || run->pure_calls.count || run->pointer_sites.count;
 }
 
+/* A change to a variable that matters to code other than this function. */
+static const char *declaration_doubt(Arena *arena, const Global *global) {
+  const GlobalSide *before = &global->sides[SIDE_SOURCE], *after = &global->sides[SIDE_TARGET];
+  if (!before->present || !after->present || after->function) return NULL;
+  if (after->definition && after->align < before->align)
+    return arena_printf(arena, "who relies on the alignment that @%s had", global->name);
+  if (before->constant != after->constant)
+    return arena_printf(arena, "who writes @%s, which is constant on one side alone", global->name);
+  if (before->per_thread != after->per_thread) return arena_printf(arena, "which threads share @%s", global->name);
+  if (after->definition && after->size < before->size)
+    return arena_printf(arena, "who relies on the size that @%s had", global->name);
+  return NULL;
+}
+
 void obligations_of_interface(Obligations *o) {
   const Pair *pair = o->source->exec.pair;
   const char *change = abi_change(pair->functions[SIDE_SOURCE], pair->functions[SIDE_TARGET]);
@@ -69,19 +84,14 @@ void obligations_of_interface(Obligations *o) {
     obligations_add_unsure(o, smt_bool(o->smt, true), "an added null_pointer_is_valid");
   const Global *before = pair->functions[SIDE_SOURCE]->personality, *after = pair->functions[SIDE_TARGET]->personality;
   if (before && after && before != after) obligations_add_unsure(o, smt_bool(o->smt, true), "another personality");
+  for (uint32_t i = 0; i < pair->functions[SIDE_SOURCE]->param_count; i++)
+    if (attributes_slot_alignment(&pair->functions[SIDE_TARGET]->params[i].attrs) <
+        attributes_slot_alignment(&pair->functions[SIDE_SOURCE]->params[i].attrs))
+      obligations_add_unsure(o, smt_bool(o->smt, true), "where callers put a byval argument");
   for (uint32_t i = 0; i < pair->global_count; i++) {
-    const GlobalSide *sides = pair->globals[i]->sides;
-    if (sides[SIDE_TARGET].definition && sides[SIDE_TARGET].align < sides[SIDE_SOURCE].align &&
-        !sides[SIDE_TARGET].function)
-      obligations_add_unsure(
-          o, smt_bool(o->smt, true),
-          arena_printf(o->arena, "who relies on the alignment that @%s had", pair->globals[i]->name));
-    if (sides[SIDE_SOURCE].constant && sides[SIDE_TARGET].present && !sides[SIDE_TARGET].constant)
-      obligations_add_unsure(
-          o, smt_bool(o->smt, true),
-          arena_printf(o->arena, "who writes @%s, which is no longer constant", pair->globals[i]->name));
+    const char *doubt = declaration_doubt(o->arena, pair->globals[i]);
+    if (doubt) obligations_add_unsure(o, smt_bool(o->smt, true), doubt);
   }
-
   /* Each side reads its own constants. Whoever is given a pointer to one would read them too. */
   for (uint32_t i = 0; shows_pointers(o->source) && i < pair->global_count; i++) {
     const GlobalSide *sides = pair->globals[i]->sides;

@@ -101,6 +101,7 @@ void obligations_of_ub(Obligations *o) {
                              .when = window_new_ub(o->source, o->target)});
   require_atomicity(o);
   require_invariance(o);
+  obligations_of_access_types(o);
 }
 
 static void compare_results(Obligations *o, View before, View after, Term when, Value a, Value b) {
@@ -132,6 +133,10 @@ static void compare_exits(Obligations *o, const Exit *a, const Exit *b, bool ret
     Term other = smt_or(s, smt_ne(s, x.bits, y.bits), smt_ne(s, x.provenance, y.provenance));
     Term when = smt_and(s, smt_and(s, a->when, smt_not(s, x.poison)), smt_or(s, other, y.poison));
     obligations_add(o, (Fault){.kind = FAULT_ENDING, .reason = "another exception is thrown", .when = when});
+    /* The unwinder ignores the selector, but a caller that inlines the function reads it. */
+    x = o->source->selector, y = o->target->selector;
+    Term both = smt_not(s, smt_or(s, x.poison, y.poison));
+    obligations_add_unsure(o, smt_and(s, both, smt_ne(s, x.bits, y.bits)), "who reads the selector that is resumed");
   }
   DifferenceVec differences =
       compare_memory(before, after, &a->visible, ATTR_DEAD_ON_RETURN | (returns ? 0u : ATTR_DEAD_ON_UNWIND));

@@ -5,6 +5,8 @@
 #include "ir/sem/run.h"
 #include "smt/forall.h"
 
+#define HELD_BACK "a callee that its caller's attributes keep from writing"
+
 /* Of several faults that hold together, the one of the earliest kind is reported. */
 typedef enum {
   FAULT_INTERFACE,
@@ -50,6 +52,11 @@ Term obligations_lacks_precedent(Obligations *o, const Access *access, const Acc
 void obligations_of_ub(Obligations *o);
 void obligations_of_events(Obligations *o); /* trace.c; pure calls too */
 void obligations_of_exits(Obligations *o);
+
+/* metadata.c: for two events that stand for each other where `together` holds, and for a pure call of the target. */
+void obligations_of_call_metadata(Obligations *o, const Event *before, const Event *after, Term together);
+void obligations_of_pure_metadata(Obligations *o, const Event *after);
+void obligations_of_access_types(Obligations *o);
 
 /* All of them. */
 Obligations obligations_between(Run *source, Run *target);

@@ -1,7 +1,6 @@
 /* The events of the two runs have to match, number by number. Which instruction makes the nth event can depend on the
  * path, so each event is compared with all of the other side's that can have its number. */
 #include "ir/sem/call/call.h"
-#include "ir/sem/memory/access.h"
 #include "validator/check/obligations.h"
 
 typedef struct {
@@ -35,6 +34,9 @@ static void find_twins(Obligations *o, Position *source, Position *target) {
 static const char *may_move(Obligations *o, Side side, const Event *event) {
   if (event->approximate) return event->approximate;
   if (event->kind == EVENT_ATOMIC) return "the memory model";
+  if (event->kind == EVENT_CALL && (run_source(&o->source->exec)->attrs.excluded & EFFECT_WRITES) == EFFECT_WRITES &&
+      side == SIDE_SOURCE && o->target->pure_calls.count)
+    return HELD_BACK;
   if (!event_is_narrow(event)) return NULL;
   bool moves = event_is_loose(event) && event->promises.excluded & EFFECT_WRITE_INACCESSIBLE;
   VEC_EACH (other, side == SIDE_SOURCE ? &o->target->events : &o->source->events)
@@ -61,24 +63,6 @@ static const char *mismatch_reason(Obligations *o, const Event *before, const Ev
   case MISMATCH_MEMORY: return "memory mismatch at a call";
   default: return kind_reason(before);
   }
-}
-
-static AccessVec kept_apart_from(Obligations *o, const Run *run, const Event *call) {
-  AccessVec apart = {0};
-  VEC_EACH (access, &run->accesses)
-    if (access->at.local == NO_LOCAL && aliasing_keeps_apart(call->inst, access->inst))
-      VEC_PUSH(o->arena, &apart, *access);
-  return apart;
-}
-
-/* Where the target's metadata says that the callee leaves a place alone, the source's has to. */
-static void match_metadata(Obligations *o, const Event *before, const Event *after, Term together) {
-  const Inst *inst = after->inst;
-  if (after->kind != EVENT_CALL || (!inst->tbaa && !inst->scopes.count && !inst->noalias.count)) return;
-  AccessVec given = kept_apart_from(o, o->source, before), claimed = kept_apart_from(o, o->target, after);
-  VEC_EACH (access, &claimed)
-    obligations_add_unsure(o, smt_and(o->smt, together, obligations_lacks_precedent(o, access, &given)),
-                           "alias metadata that keeps a call from more memory");
 }
 
 /* What an event gives back holds for the target's arguments. A source that chooses others would get other answers, so
@@ -112,7 +96,7 @@ static void match_pair(Obligations *o, const Event *before, const Event *after, 
     obligations_doubt(o, doubt ? when : smt_and(s, when, mismatch->approximate),
                       doubt ? doubt : arena_printf(o->arena, "what %s can observe", before->name));
   }
-  if (alike) match_metadata(o, before, after, together);
+  if (alike) obligations_of_call_metadata(o, before, after, together);
   /* A declaration's attributes are applied only where the call names it. */
   if (alike && before->callee.type && !before->inst->call->function != !after->inst->call->function)
     obligations_doubt(o, smt_and(s, together, smt_not(s, mismatches_any(s, &mismatches))),
@@ -149,6 +133,7 @@ static void match_pure_calls(Obligations *o) {
     if (echo.nearly)
       obligations_doubt(o, smt_and(s, unmatched, echo.nearly),
                         arena_printf(o->arena, "what %s can observe", call->name));
+    obligations_of_pure_metadata(o, call);
     if (is_speculatable(call)) continue;
     obligations_add(
         o, (Fault){.kind = FAULT_PURE_CALL, .reason = "calls differ", .when = unmatched, .events = {NULL, call}});

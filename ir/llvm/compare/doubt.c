@@ -81,10 +81,15 @@ static const char *reshaped_symbol(Arena *arena, IrHandle root, IrModule *other,
   return NULL;
 }
 
-static bool is_direct(LLVMValueRef pointer) {
-  for (int depth = 0; depth < LIMIT_NESTING && LLVMIsAGetElementPtrInst(pointer); depth++)
+static LLVMValueRef base_of(LLVMValueRef pointer) {
+  for (int depth = 0; depth < LIMIT_NESTING && (LLVMIsAGetElementPtrInst(pointer) || LLVMIsAConstantExpr(pointer));
+       depth++)
     pointer = LLVMGetOperand(pointer, 0);
-  return LLVMIsAConstant(pointer) || LLVMIsAAllocaInst(pointer);
+  return pointer;
+}
+
+static bool is_direct(LLVMValueRef pointer) {
+  return LLVMIsAConstant(base_of(pointer)) || LLVMIsAAllocaInst(base_of(pointer));
 }
 
 /* A variable that no pointer and no callee outside the module can reach, where the function has either. */
@@ -104,6 +109,40 @@ static const char *unaliased_variable(IrHandle source) {
   return NULL;
 }
 
+/* The variable that the instruction loads from, if the value is used. */
+static LLVMValueRef loaded_variable(LLVMValueRef inst) {
+  if (!LLVMIsALoadInst(inst) || !LLVMGetFirstUse(inst)) return NULL;
+  return LLVMIsAGlobalVariable(base_of(LLVMGetOperand(inst, 0)));
+}
+
+static uint32_t uses_of_loads(LLVMValueRef function, LLVMValueRef variable) {
+  uint32_t count = 0;
+  EACH_INSTRUCTION (inst, function)
+    if (loaded_variable(inst) == variable)
+      for (LLVMUseRef use = LLVMGetFirstUse(inst); use; use = LLVMGetNextUse(use))
+        count++;
+  return count;
+}
+
+/* A variable of which all stores are in sight, so that LLVM may know what it holds. That shows in attributes, or in
+ * folded uses of a scalar. One that the target has lost or made constant is checked as a constant. */
+static const char *tracked_variable(IrHandle source, IrHandle target) {
+  IrModule *a = source.module, *b = target.module;
+  bool inferred = !same_interface(a, module_symbol(a, source.function), b, module_symbol(b, target.function));
+  const Record *body = record_body(a, module_symbol(a, source.function));
+  for (uint32_t i = 0; i < body->reference_count; i++) {
+    Symbol *symbol = body->references[i];
+    const Symbol *other = module_symbol_named(b, symbol->name);
+    if (!is_internal_variable(symbol) || symbol_usage(symbol) == USAGE_ESCAPED || !other ||
+        !is_internal_variable(other))
+      continue;
+    uint32_t uses = uses_of_loads(source.function, symbol->value);
+    bool has_range = !symbol_is_fixed(symbol) && !LLVMGetNumContainedTypes(LLVMGlobalGetValueType(symbol->value));
+    if (uses && (inferred || (has_range && uses_of_loads(target.function, other->value) < uses))) return symbol->name;
+  }
+  return NULL;
+}
+
 const char *ir_whole_module_doubt(Arena *arena, IrHandle source, IrHandle target, Knowledge knowledge) {
   IrModule *a = source.module, *b = target.module;
   if (a == b) return NULL;
@@ -117,7 +156,9 @@ const char *ir_whole_module_doubt(Arena *arena, IrHandle source, IrHandle target
   if (knowledge & KNOWS_SYMBOLS && !name) name = reshaped_symbol(arena, target, a, false);
   if (name) return arena_printf(arena, "@%s may have been changed together with its users", name);
   if (knowledge & KNOWS_ALIASING) name = unaliased_variable(source);
-  return name ? arena_printf(arena, "the address of @%s never escapes, which the change may rest on", name) : NULL;
+  if (name) return arena_printf(arena, "the address of @%s never escapes, which the change may rest on", name);
+  if (knowledge & KNOWS_SYMBOLS) name = tracked_variable(source, target);
+  return name ? arena_printf(arena, "every store to @%s is in sight, which the change may rest on", name) : NULL;
 }
 
 bool ir_mentions(IrHandle function, const char *global) {

@@ -99,12 +99,36 @@ bool ir_is_required(IrHandle function) {
   return !symbol_is_internal(symbol) && !may_be_dropped(symbol);
 }
 
+/* Functions are checked for any contents of a variable that is written, so no check of theirs sees how it starts. */
+static bool starts_otherwise(IrModule *source, Symbol *a, IrModule *target, Symbol *b) {
+  if (!b || !symbol_has_initializer(a) || !symbol_has_initializer(b) || symbol_is_fixed(a) ||
+      !LLVMGetFirstUse(b->value))
+    return false;
+  return match_initializers(source, a, target, b) != MATCH_YES;
+}
+
+static bool is_declared_otherwise(IrModule *source, Symbol *a, IrModule *target, Symbol *b) {
+  LLVMValueRef x = a->value, y = b->value;
+  if (symbol_definition(b) < symbol_definition(a)) return true;
+  if (LLVMIsAGlobalAlias(x) && LLVMIsAGlobalAlias(y))
+    return !record_equal(record_interface(source, a), record_interface(target, b));
+  if (!LLVMIsAGlobalVariable(x) || !LLVMIsAGlobalVariable(y))
+    return !LLVMIsAGlobalVariable(x) != !LLVMIsAGlobalVariable(y);
+  return !LLVMIsGlobalConstant(x) != !LLVMIsGlobalConstant(y) || !LLVMIsThreadLocal(x) != !LLVMIsThreadLocal(y) ||
+         native_global_alignment(y) < native_global_alignment(x);
+}
+
 SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target) {
   SymbolFaults faults = {0};
   for (Symbol *a = source->symbols; a < source->symbols + source->symbol_count; a++) {
-    if (LLVMIsDeclaration(a->value) || symbol_is_internal(a) || strncmp(a->name, "llvm.", strlen("llvm.")) == 0)
-      continue;
+    if (LLVMIsDeclaration(a->value) || strncmp(a->name, "llvm.", strlen("llvm.")) == 0) continue;
     Symbol *b = module_symbol_named(target, a->name);
+    uint32_t earlier = faults.count;
+    if (symbol_is_internal(a)) {
+      if (starts_otherwise(source, a, target, b))
+        VEC_PUSH(arena, &faults, (SymbolFault){a->name, "initialiser of an internal global changed", false});
+      continue;
+    }
     if (!b || LLVMIsDeclaration(b->value)) {
       if (!may_be_dropped(a)) VEC_PUSH(arena, &faults, (SymbolFault){a->name, "external definition was removed", true});
     } else if (symbol_is_internal(b)) {
@@ -117,6 +141,8 @@ SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target) 
                                    : "initialiser of an exported global changed, perhaps harmlessly";
       if (match != MATCH_YES) VEC_PUSH(arena, &faults, (SymbolFault){a->name, reason, certain});
     }
+    if (b && faults.count == earlier && !may_be_dropped(a) && is_declared_otherwise(source, a, target, b))
+      VEC_PUSH(arena, &faults, (SymbolFault){a->name, "an exported symbol is declared differently", false});
   }
   return faults;
 }

@@ -40,10 +40,8 @@ Value call_copy_byval(Exec *x, const ValueAttrs *attrs, Value pointer) {
   Term size = access_bytes(x, attrs->pointee_size);
   PlaceVec from = pointer_resolve(x, pointer.type, pointer.lanes[0]), to = {0};
   uint32_t index = x->run->locals.count;
-  Local local = {.kind = LOCAL_BYVAL,
-                 .type = pointer.type,
-                 .size = size,
-                 .align = max_u64(attrs->align ? attrs->align : attrs->pointee_align, 1)};
+  Local local = {
+      .kind = LOCAL_BYVAL, .type = pointer.type, .size = size, .align = max_u64(attributes_slot_alignment(attrs), 1)};
   Value copy = exec_new_value(x, pointer.type);
   copy.lanes[0] = local_new(x, local, contents_fresh(x));
   if (run_failed(x->run)) return copy;

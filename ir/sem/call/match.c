@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "ir/sem/attributes.h"
 #include "ir/sem/call/call.h"
+#include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/pointer.h"
 
 typedef struct {
@@ -62,6 +64,46 @@ static bool has_alias_metadata(const Inst *inst) {
   return inst->call && (inst->tbaa || inst->scopes.count || inst->noalias.count);
 }
 
+static bool lowers_slot_alignment(const Event *before, const Event *after) {
+  for (uint32_t i = 0; before->kind == EVENT_CALL && i < before->arg_count; i++)
+    if (attributes_slot_alignment(&after->own.args[i]) < attributes_slot_alignment(&before->own.args[i])) return true;
+  return false;
+}
+
+/* What holds of any callee that is given this pointer, by where it points or by the source's word on its parameter. */
+static void add_implied(Exec *x, const Type *type, Lane pointer, ValueAttrs *attrs) {
+  Smt *s = x->smt;
+  const Function *source = run_source(x);
+  PlaceVec places = pointer_places(x, type, pointer);
+  VEC_EACH (place, &places) {
+    if (place->local != NO_LOCAL) attrs->flags |= ATTR_NOALIAS | ATTR_DEAD_ON_UNWIND;
+    if (smt_is_const(s, place->block)) attrs->flags |= ATTR_NOALIAS | ATTR_NOFREE;
+    if (smt_is_true(s, block_is_constant(x, place))) attrs->flags |= ATTR_NOWRITE;
+    if (smt_is_true(s, smt_is_zero(s, place->block))) {
+      attrs->flags |= ATTR_NOREAD | ATTR_NOWRITE;
+      attrs->uncaptured = attrs->uncaptured_by_return = CAPTURE_ALL;
+    }
+    for (uint32_t i = 0; i < source->param_count; i++) {
+      if (!smt_is_true(s, tag_is(s, place->tag, i))) continue;
+      const ValueAttrs *given = &source->params[i].attrs;
+      attrs->flags |= given->flags & (ATTR_NOREAD | ATTR_NOWRITE | ATTR_NOFREE | ATTR_NOALIAS);
+      if (given->flags & ATTR_NOWRITE) attrs->flags |= ATTR_NOFREE;
+      attrs->uncaptured |= given->uncaptured;
+      attrs->uncaptured_by_return |= given->uncaptured;
+    }
+  }
+}
+
+/* Whether all that the target's call adds may follow from its arguments and from the source's memory(...). */
+static bool may_be_implied(Exec *x, const Event *before, Promises given, const Promises *wanted) {
+  given.args = arena_copy(x->arena, given.args, given.count * sizeof *given.args);
+  given.excluded |= run_source(x)->attrs.excluded;
+  for (uint32_t i = 0; i < given.count; i++)
+    if (before->args[i].type->kind == TYPE_POINTER)
+      add_implied(x, before->args[i].type, before->args[i].lanes[0], &given.args[i]);
+  return promises_cover(wanted, &given);
+}
+
 static void match_promises(Matcher *m, const Event *before, const Event *after) {
   Smt *s = m->before.x->smt;
   Term always = smt_bool(s, true);
@@ -76,21 +118,27 @@ static void match_promises(Matcher *m, const Event *before, const Event *after) 
     given.flags |= FN_NOUNWIND;
     add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = before->unwinds});
   }
-  if (!promises_cover(&after->own, &given) || dropped & FLAG_MUSTTAIL || !orders_as_much(after->order, before->order) ||
+  /* And what follows the source's call may show that it does not expect a return. */
+  if (after->own.flags & ~given.flags & FN_NORETURN && !event_is_pure(before)) {
+    given.flags |= FN_NORETURN;
+    add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = smt_not(s, smt_or(s, before->halts, before->unwinds))});
+  }
+  bool doubtful =
+      before->approximate || after->approximate || (!named && is_constant_callee(before) != is_constant_callee(after));
+  if (dropped & FLAG_MUSTTAIL || !orders_as_much(after->order, before->order) ||
       !orders_as_much(after->failure_order, before->failure_order))
-    add(m, (Mismatch){MISMATCH_PROMISE,
-                      always,
-                      smt_bool(s, before->approximate || after->approximate ||
-                                      (!named && is_constant_callee(before) != is_constant_callee(after))),
-                      0,
-                      0,
-                      {0}});
+    add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = always, .approximate = smt_bool(s, doubtful)});
+  if (!promises_cover(&after->own, &given))
+    add(m, (Mismatch){.kind = MISMATCH_PROMISE,
+                      .when = always,
+                      .approximate = smt_bool(s, doubtful || may_be_implied(m->before.x, before, given, &after->own))});
   /* LangRef, 'call': 'tail' says that the callee touches none of the caller's allocas. */
   if (added & FLAG_TAIL) add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = event_sees_stack(m->after.x, after)});
   bool new_clauses = before->clauses && after->clauses &&
                      (strcmp(before->clauses, after->clauses) != 0 ||
                       call_pad_takes_all(before->inst->blocks[1]) != call_pad_takes_all(after->inst->blocks[1]));
-  if (new_clauses || (has_alias_metadata(after->inst) && !has_alias_metadata(before->inst)))
+  if (new_clauses || lowers_slot_alignment(before, after) ||
+      (has_alias_metadata(after->inst) && !has_alias_metadata(before->inst)))
     add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = always, .approximate = always});
 }
 
@@ -146,8 +194,11 @@ static void match_memory(Matcher *m, const Event *before, const Event *after) {
                       0,
                       0,
                       {0}});
-  if (!sees_memory(s, &before->sees)) return;
-  DifferenceVec differences = compare_memory(m->before, m->after, &before->sees, 0);
+  /* What the target wrote before a call that may overwrite it all is not compared again. */
+  Reach seen = before->sees;
+  seen.everything |= !(after->promises.excluded & EFFECT_WRITE_OTHER);
+  if (!sees_memory(s, &seen)) return;
+  DifferenceVec differences = compare_memory(m->before, m->after, &seen, 0);
   if (event_is_pure(before) && before->state.last_write != after->state.last_write)
     compare_anywhere(m->before, m->after, &before->sees, &differences);
   /* The memory counts as seen, but a callee that only writes may well overwrite the difference. */

@@ -1,4 +1,5 @@
 /* What the attributes of a call site, its callee and its caller together promise. */
+#include "ir/sem/attributes.h"
 #include "ir/sem/call/call.h"
 #include "ir/sem/run.h"
 #include "support/util.h"
@@ -35,6 +36,7 @@ static void add_argument(ValueAttrs *sum, const ValueAttrs *attrs) {
   sum->uncaptured |= attrs->uncaptured;
   sum->uncaptured_by_return |= attrs->uncaptured_by_return;
   sum->pointee_size = max_u64(sum->pointee_size, attrs->pointee_size);
+  sum->align = max_u64(sum->align, attributes_slot_alignment(attrs));
   if (attrs->initializes_count > sum->initializes_count) {
     sum->initializes = attrs->initializes;
     sum->initializes_count = attrs->initializes_count;

@@ -24,7 +24,11 @@ static Value as_event(Exec *x, const Inst *call, const Value *args, uint32_t var
   return call_unknown(x, call, args, smt_bool(x->smt, true), NULL);
 }
 
-static PlaceVec places_of(Exec *x, Value pointer) { return pointer_resolve(x, pointer.type, pointer.lanes[0]); }
+static PlaceVec places_of(Exec *x, Value pointer, Term length) {
+  Value defined =
+      undef_require_defined(x, pointer, smt_is_nonzero(x->smt, length), "access through a poison or undef pointer");
+  return pointer_resolve(x, pointer.type, defined.lanes[0]);
+}
 
 /* It changes memory as a plain one does, but may go to addresses that are no memory. A copy that is not between
  * private locals is an unknown call on its operands. */
@@ -35,8 +39,11 @@ static Value volatile_bulk(Exec *x, const Inst *call, const Value *args, bool co
   if (copies && (shown[0].lanes == args[0].lanes || shown[1].lanes == args[1].lanes))
     return call_unknown(x, call, args, smt_bool(s, true), "a volatile copy");
   const char *name = copies ? "volatile copy" : "volatile fill";
+  /* LLVM goes by the intrinsic's declaration, which has it return and touch nothing but its arguments. */
+  if (run_checked(x)->attrs.excluded & ~run_source(x)->attrs.excluded & EFFECT_WRITE_INACCESSIBLE)
+    exec_approximate_if(x, smt_bool(s, true), arena_printf(x->arena, "what else a %s touches", name));
   permission_call(x, EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
-  PlaceVec to = places_of(x, args[0]), from = copies ? places_of(x, args[1]) : (PlaceVec){0};
+  PlaceVec to = places_of(x, args[0], length), from = copies ? places_of(x, args[1], length) : (PlaceVec){0};
   bulk_copy_places(x, &to, &from, length);
   VEC_EACH (place, &to) {
     permission_access(x, &(Access){.at = *place, .length = length, .writes = true});
@@ -48,7 +55,7 @@ static Value volatile_bulk(Exec *x, const Inst *call, const Value *args, bool co
                  .args = arena_copy(x->arena, shown, sizeof shown),
                  .arg_count = 3,
                  .type = call->type};
-  return sem_access_event(x, event, true);
+  return sem_access_event(x, event, false);
 }
 
 static Value copy(Exec *x, const Inst *call, const Value *args, uint32_t may_overlap) {

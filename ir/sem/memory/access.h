@@ -57,5 +57,6 @@ void aliasing_record(Exec *x, Access access);
 void aliasing_record_possible(Exec *x, Access access);   /* a callee's, or a volatile one */
 bool aliasing_keeps_apart(const Inst *a, const Inst *b); /* by their metadata */
 bool aliasing_types_differ(const TbaaTag *a, const TbaaTag *b);
+bool aliasing_type_follows(const TbaaTag *claimed, const TbaaTag *given); /* it is that type or a more general one */
 bool aliasing_is_invariant(const Inst *inst);
 Term accesses_overlap(Smt *s, const Access *a, const Access *b);

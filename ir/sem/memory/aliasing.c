@@ -52,6 +52,10 @@ bool aliasing_types_differ(const TbaaTag *a, const TbaaTag *b) {
   return common && !may_contain(a, b, common) && !may_contain(b, a, common);
 }
 
+bool aliasing_type_follows(const TbaaTag *claimed, const TbaaTag *given) {
+  return given && common_ancestor(claimed->access, given->access) == claimed->access;
+}
+
 static bool lists(ScopeList list, uint32_t id) {
   for (uint32_t i = 0; i < list.count; i++)
     if (list.items[i].id == id) return true;

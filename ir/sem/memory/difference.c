@@ -68,6 +68,13 @@ static Term loses_odd_width(Smt *s, Cell a, Cell b) {
                  smt_not(s, cell_holds(s, b, HOLDS_UNKNOWN)));
 }
 
+/* LLVM drops a store of undef, although the bytes that it leaves may be poison. */
+static Term may_be_dropped(Comparison *c, Cell cell) {
+  Smt *s = c->smt;
+  if (!c->before.x->world->drops_undef) return smt_bool(s, false);
+  return smt_kinds(s, cell.bits) & VAR_ANY_UNDEF ? smt_bool(s, true) : holds_only_nothing(s, cell);
+}
+
 /* Bytes that either side wrote as a pointer are left to compare_pointer(). */
 static void compare_bytes(Comparison *c, Spot spot, uint32_t size, uint8_t bits) {
   Smt *s = c->smt;
@@ -77,7 +84,8 @@ static void compare_bytes(Comparison *c, Spot spot, uint32_t size, uint8_t bits)
   bool untouched = a.holds == smt_const(s, HOLDS_BITS, HOLDS_UNKNOWN) && a.holds == b.holds;
   if (a.bits == b.bits && a.poison == b.poison && (a.uniform || untouched || smt_is_false(s, a.poison))) return;
   Term pointers = smt_or(s, cell_holds(s, a, HOLDS_POINTER), cell_holds(s, b, HOLDS_POINTER));
-  if ((!a.uniform || (!b.uniform && !smt_is_false(s, pointers))) && !bits) {
+  Term dropped = may_be_dropped(c, a);
+  if ((!a.uniform || (!b.uniform && !smt_is_false(s, smt_or(s, pointers, dropped)))) && !bits) {
     uint32_t half = size / 2;
     if (half) {
       compare_bytes(c, spot, half, 0);
@@ -94,8 +102,9 @@ static void compare_bytes(Comparison *c, Spot spot, uint32_t size, uint8_t bits)
        differs = bits ? smt_is_nonzero(s, smt_and(s, changed, smt_const(s, 8, bits))) : smt_ne(s, a.bits, b.bits);
   differs = smt_or(s, differs, loses_odd_width(s, a, b));
   differs = smt_and(s, differs, smt_not(s, smt_or(s, pointers, holds_only_nothing(s, a))));
-  Term when =
-      smt_or(s, poison_is_added(c->before.x->world, a.poison, b.poison), smt_and(s, smt_not(s, a.poison), differs));
+  dropped = smt_and(s, dropped, smt_eq(s, b.holds, smt_const(s, HOLDS_BITS, HOLDS_UNKNOWN)));
+  Term poisoned = smt_and(s, poison_is_added(c->before.x->world, a.poison, b.poison), smt_not(s, dropped));
+  Term when = smt_or(s, poisoned, smt_and(s, smt_not(s, a.poison), differs));
   report(c, spot,
          (MemoryDifference){.when = when, .approximate = smt_bool(s, false), .size = size, .before = a, .after = b});
 }
@@ -274,6 +283,30 @@ static Term changes_family(Comparison *c, const Free *freed) {
   return changed;
 }
 
+static uint32_t shown_count(const Run *run) {
+  uint32_t count = 0;
+  VEC_EACH (local, &run->locals)
+    count += local->may_be_visible && local->shown;
+  return count;
+}
+
+/* A pointer forces its local to have a counterpart, and an integer that holds the address does not. Where the target
+ * shows fewer locals, the integer may not have been enough to find this one. */
+static void require_counterpart(Comparison *c, Spot spot) {
+  Smt *s = c->smt;
+  const Run *source = c->before.x->run, *target = c->after.x->run;
+  const Local *local = &source->locals.items[spot.before.local];
+  if (source == target || !local->shown) return;
+  Term found = smt_bool(s, false);
+  for (uint32_t j = 0; j < c->after.state->slot_count; j++)
+    found = smt_or(
+        s, found,
+        smt_and(s, are_counterparts(c, spot.before.local, j), smt_ule(s, local->size, target->locals.items[j].size)));
+  report(c, spot,
+         (MemoryDifference){.when = smt_not(s, found),
+                            .approximate = smt_bool(s, shown_count(target) < shown_count(source))});
+}
+
 /* What the source keeps alive, the target must. An external block that the source frees, the target frees too. */
 static void compare_lives(Comparison *c) {
   Smt *s = c->smt;
@@ -283,6 +316,8 @@ static void compare_lives(Comparison *c) {
       Spot spot = {.when = are_counterparts(c, k, j), .before = local_place(c->before.x, k, zero)};
       report_life(c, spot, state_slot(c->after.x, c->after.state, j).dead);
     }
+  for (uint32_t k = 0; k < c->reach->local_count; k++)
+    require_counterpart(c, (Spot){.when = c->reach->locals[k], .before = local_place(c->before.x, k, zero)});
   const View views[] = {c->before, c->after};
   for (const View *view = views; view < views + COUNT_OF(views); view++)
     for (uint32_t i = 0; i < view->state->free_count; i++) {

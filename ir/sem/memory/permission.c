@@ -50,8 +50,12 @@ Term permission_parameters(Exec *x, Lane pointer, Term when) {
 
 uint32_t permission_added(const Exec *x, uint32_t parameter) {
   uint32_t given = run_source(x)->params[parameter].attrs.flags;
-  /* Nothing else can point to a byval copy. */
-  return run_checked(x)->params[parameter].attrs.flags & ~given & ~(given & ATTR_BYVAL ? ATTR_NOALIAS : 0u);
+  const Survey *survey = &x->world->survey;
+  if (given & ATTR_BYVAL) given |= ATTR_NOALIAS; /* nothing else can point to the copy */
+  if (run_checked(x)->attrs.flags & FN_NOUNWIND || (!survey->calls[SIDE_TARGET].count && !survey->models_unwinding) ||
+      given & ATTR_DEAD_ON_RETURN)
+    given |= ATTR_DEAD_ON_UNWIND;
+  return run_checked(x)->params[parameter].attrs.flags & ~given;
 }
 
 static void ub_if_based_on(Exec *x, Term tag, uint32_t parameter, Term when, const char *why) {
@@ -65,8 +69,9 @@ static Place shadow_place(Exec *x, uint32_t parameter, const Place *place) {
   const Frame *outermost = x->run->frame;
   while (outermost->caller)
     outermost = outermost->caller;
-  Lane start = outermost->values[parameter].lanes[0];
-  shadow.offset = smt_sub(x->smt, place->offset, smt_resize(x->smt, start.bits, x->world->offset_bits, false));
+  Value pointer = outermost->values[parameter];
+  Term start = smt_trunc(x->smt, pointer.lanes[0].bits, type_scalar(pointer.type)->index_bits);
+  shadow.offset = smt_sub(x->smt, place->offset, smt_resize(x->smt, start, x->world->offset_bits, false));
   shadow.when = smt_and(x->smt, place->when, tag_is(x->smt, place->tag, parameter));
   return shadow;
 }

@@ -121,6 +121,20 @@ static const Targets *targets_of(Exec *x, Term provenance) {
   return targets;
 }
 
+/* The external block, where the provenance names one. Which local the outside picks otherwise depends on the source's
+ * choices, and nothing could be assumed of a block that did. */
+static Term external_block(Smt *s, Term provenance) {
+  for (Term t = provenance;;) {
+    if (smt_op(s, t) != OP_ITE) t = smt_trunc(s, t, BLOCK_BITS);
+    uint64_t id;
+    uint32_t arm = smt_op(s, t) == OP_ITE ? 1 : 3;
+    while (arm < 3 && !(smt_get_u64(s, smt_arg(s, t, arm), &id) && id & FIRST_LOCAL))
+      arm++;
+    if (arm == 3) return smt_zext(s, smt_trunc(s, t, EXTERNAL_BITS), BLOCK_BITS);
+    t = smt_arg(s, t, 3 - arm);
+  }
+}
+
 PlaceVec pointer_places(Exec *x, const Type *type, Lane pointer) {
   Smt *s = x->smt;
   const Targets *targets = targets_of(x, pointer.provenance);
@@ -140,7 +154,7 @@ PlaceVec pointer_places(Exec *x, const Type *type, Lane pointer) {
   }
   if (targets->external || !places.count) {
     place.when = elsewhere;
-    place.block = smt_zext(s, smt_trunc(s, block, EXTERNAL_BITS), BLOCK_BITS);
+    place.block = external_block(s, pointer.provenance);
     place.local = NO_LOCAL;
     VEC_PUSH(x->arena, &places, place);
   }

@@ -127,6 +127,15 @@ static bool mentions(const TermVec *terms, Term variable) {
   return false;
 }
 
+static bool exceeds_byte(Smt *s, const TermVec *integers) {
+  VEC_EACH (t, integers) {
+    uint64_t low, high = UINT64_MAX;
+    if (smt_width(s, *t) <= 64) smt_bounds(s, *t, &low, &high);
+    if (high > UINT8_MAX) return true;
+  }
+  return false;
+}
+
 Term reach_expose_integers(Exec *x, Value value, Term when) {
   Smt *s = x->smt;
   Term any = smt_bool(s, false);
@@ -138,11 +147,12 @@ Term reach_expose_integers(Exec *x, Value value, Term when) {
     if (!value.lanes[i].provenance) VEC_PUSH(&scratch, &roots, value.lanes[i].bits);
   TermVec inside = smt_subterms(s, &scratch, roots.items, roots.count, VAR_SOURCE_CHOICE | VAR_TARGET_CHOICE);
   for (uint32_t k = 0; k < x->run->locals.count; k++) {
-    const Local *local = &x->run->locals.items[k];
+    Local *local = &x->run->locals.items[k];
     if (!local->exposed || (local->base_variable && !mentions(&inside, local->base_variable))) continue;
     if (!state_slot(x, &x->run->state, k).contents) continue;
     Slot *slot = state_edit_slot(x, k);
     slot->escaped = smt_or(s, slot->escaped, when);
+    local->shown |= exceeds_byte(s, &roots);
     any = when;
   }
   arena_free(&scratch);

@@ -97,7 +97,7 @@ static void test_exported_symbols(void **state) {
       {"= global i16 7", "= external global i16", "exported", "external definition was removed"},
       {"= global i16 7", "= internal global i16 7", "exported", "external definition became internal"},
       {"@f", "@g", "f", "external definition was removed"},
-      {"i16 7", "[2 x i8] [i8 7, i8 0]"},
+      {"i16 7", "[2 x i8] [i8 7, i8 0], align 2"},
       {"@spare", "@other"},
       {"@optional", "@other"},
   };
@@ -116,8 +116,29 @@ static void test_exported_symbols(void **state) {
   ir_module_free(before);
 }
 
+static void test_symbols_in_doubt(void **state) {
+  Sandbox *box = *state;
+  static const char *const uses = "\ndefine void @f() {\n  store i8 0, ptr @v\n  ret void\n}\n";
+  static const char *const cases[][2] = {
+      {"internal global i8 1", "internal global i8 2"}, {"global i8 1", "constant i8 1"},
+      {"global i8 1", "thread_local global i8 1"},      {"global i8 1", "weak global i8 1"},
+      {"global i8 1, align 8", "global i8 1, align 4"},
+  };
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    IrModule *before = parse_module(box, arena_printf(&box->arena, "@v = %s%s", cases[i][0], uses)),
+             *after = parse_module(box, arena_printf(&box->arena, "@v = %s%s", cases[i][1], uses));
+    SymbolFaults faults = ir_symbol_faults(&box->arena, before, after);
+    assert_int_equal(faults.count, 1);
+    assert_false(faults.items[0].certain);
+    assert_int_equal(ir_symbol_faults(&box->arena, before, before).count, 0);
+    ir_module_free(after);
+    ir_module_free(before);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {SANDBOX_TEST(test_changes_with_a_meaning_show),
-                                     SANDBOX_TEST(test_other_changes_do_not), SANDBOX_TEST(test_exported_symbols)};
+                                     SANDBOX_TEST(test_other_changes_do_not), SANDBOX_TEST(test_exported_symbols),
+                                     SANDBOX_TEST(test_symbols_in_doubt)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
