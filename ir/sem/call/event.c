@@ -42,10 +42,15 @@ static uint32_t effects_through(const Event *event, const ValueAttrs *attrs) {
   return effects;
 }
 
-static void add_blocks(Exec *x, PlaceVec *blocks, const Type *type, Lane pointer) {
+/* Adds what an access through the pointer finds. */
+static void add_blocks(Exec *x, Known *known, PlaceVec *blocks, const Type *type, Lane pointer) {
+  known->parameters = smt_or(x->smt, known->parameters, permission_parameters(x, pointer, smt_bool(x->smt, true)));
   PlaceVec places = pointer_resolve(x, type, pointer);
   VEC_EACH (place, &places)
-    if (place->local == NO_LOCAL) VEC_PUSH(x->arena, blocks, *place);
+    if (place->local == NO_LOCAL)
+      VEC_PUSH(x->arena, blocks, *place);
+    else
+      known->locals[place->local] = smt_or(x->smt, known->locals[place->local], place->when);
 }
 
 static void include(Exec *x, Known *known, const Known *more) {
@@ -79,8 +84,7 @@ static Reach other_ways(Exec *x, const Event *event, uint32_t index) {
     const Value *arg = &event->args[i];
     if (arg->type->kind != TYPE_POINTER || i == index || !(effects_through(event, attrs) & EFFECT_READ_ARG)) continue;
     if (attrs->initializes_count && !memcmp(arg->lanes, event->args[index].lanes, sizeof(Lane))) continue;
-    known_add(x, &given, arg->type, arg->lanes[0], smt_bool(x->smt, true));
-    add_blocks(x, &blocks, arg->type, arg->lanes[0]);
+    add_blocks(x, &given, &blocks, arg->type, arg->lanes[0]);
   }
   uint32_t effects = ~event->promises.excluded & EFFECT_READ_OTHER;
   if (effects) {
@@ -146,13 +150,9 @@ static void pass_pointer(Exec *x, const Event *event, Contact *contact, Known *c
     permission_pass(x, type, pointer, attrs, effects);
   else
     permission_capture(x, pointer, CAPTURE_ALL, always);
-  if (effects) {
-    known_add(x, &contact->seen, type, pointer, always);
-    add_blocks(x, &contact->seen_blocks, type, pointer);
-  }
+  if (effects) add_blocks(x, &contact->seen, &contact->seen_blocks, type, pointer);
   if (effects & EFFECT_WRITE_ARG) {
-    known_add(x, &contact->writable, type, pointer, always);
-    add_blocks(x, &contact->writable_blocks, type, pointer);
+    add_blocks(x, &contact->writable, &contact->writable_blocks, type, pointer);
     forget_initialized(x, event, index, type, pointer);
   }
   if (~(attrs->uncaptured & attrs->uncaptured_by_return) & CAPTURE_ALL & ~CAPTURE_IS_NULL)
@@ -164,11 +164,20 @@ static void pass_pointer(Exec *x, const Event *event, Contact *contact, Known *c
   if (~attrs->uncaptured_by_return & CAPTURE_PROVENANCE) known_add(x, &contact->returned, type, pointer, always);
 }
 
+/* What has escaped, or does through the addresses in the arguments. A pure call keeps none of those. */
+static Known held_by(Exec *x, const Event *event) {
+  if (!x->run->exposes_locals) return known_escaped(x);
+  State before = state_snapshot(x);
+  for (uint32_t i = 0; i < event->arg_count; i++)
+    reach_expose_integers(x, event->args[i], event->enabled);
+  Known held = known_escaped(x);
+  if (event_is_pure(event)) state_resume(x, &before);
+  return held;
+}
+
 static Contact contact_of(Exec *x, const Event *event) {
   uint32_t effects = ~event->promises.excluded;
-  for (uint32_t i = 0; !event_is_pure(event) && i < event->arg_count; i++)
-    reach_expose_integers(x, event->args[i], event->enabled);
-  Contact contact = {known_escaped(x),
+  Contact contact = {held_by(x, event),
                      known_nothing(x),
                      known_nothing(x),
                      known_nothing(x),

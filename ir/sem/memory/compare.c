@@ -90,11 +90,12 @@ static LaneDifference compare_pointers(View before, View after, const Type *type
   if (!smt_is_false(s, by_address))
     same = smt_or(s, same,
                   smt_and(s, by_address, smt_eq(s, pointer_bits(before.x, type, a), pointer_bits(after.x, type, b))));
+  /* Two pointers that came from integers differ only where their addresses do, which is a sure difference. */
+  Term unsure = smt_and(s, smt_or(s, finds, wild_a), smt_not(s, smt_and(s, wild_a, wild_b)));
   Term null_b = smt_and(s, loose_b, smt_is_zero(s, b.bits));
   if (!smt_is_false(s, null_b)) same = smt_or(s, same, smt_and(s, null_b, pointer_is_null(before.x, type, a)));
 
-  Term doubtful =
-      smt_or(s, smt_or(s, is_replaceable(before, &from), is_replaceable(after, &to)), smt_or(s, finds, wild_a));
+  Term doubtful = smt_or(s, smt_or(s, is_replaceable(before, &from), is_replaceable(after, &to)), unsure);
   return (LaneDifference){no, smt_not(s, same), doubtful};
 }
 

@@ -304,8 +304,12 @@ void pointer_expose(Exec *x, const Type *type, Lane pointer) {
 Lane pointer_from_integer(Exec *x, const Type *type, Term bits) {
   Smt *s = x->smt;
   const Lane *origin = smt_is_const(s, bits) ? NULL : map_get_pointer(&x->run->round_trips, bits);
-  if (origin)
+  if (origin) {
+    PlaceVec places = pointer_places(x, type, *origin);
+    VEC_EACH (place, &places)
+      if (place->local != NO_LOCAL) x->run->locals.items[place->local].shown = true;
     return (Lane){origin->bits, smt_bool(s, false), smt_or(s, origin->provenance, smt_int_min(s, PROVENANCE_BITS))};
+  }
   /* The integer 0 gives null, as the constant folder has it. */
   Term wild = pointer_null_is_valid(x, type) ? smt_bool(s, false) : smt_is_nonzero(s, bits);
   Term out = x->run->state.captured;

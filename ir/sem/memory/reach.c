@@ -144,7 +144,7 @@ Term reach_expose_integers(Exec *x, Value value, Term when) {
   Arena scratch = {0};
   TermVec roots = {0};
   for (uint32_t i = 0; i < value.type->lane_count; i++)
-    if (!value.lanes[i].provenance) VEC_PUSH(&scratch, &roots, value.lanes[i].bits);
+    VEC_PUSH(&scratch, &roots, value.lanes[i].bits);
   TermVec inside = smt_subterms(s, &scratch, roots.items, roots.count, VAR_SOURCE_CHOICE | VAR_TARGET_CHOICE);
   for (uint32_t k = 0; k < x->run->locals.count; k++) {
     Local *local = &x->run->locals.items[k];

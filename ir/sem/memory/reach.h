@@ -30,6 +30,6 @@ void known_capture(Exec *x, const Known *known);
 /* The live locals of `known` and its parameters, with no other memory yet. */
 Reach reach_of(Exec *x, const Known *known);
 
-/* An integer that was computed from a local's address lets the local escape, where `when` holds.
- * Gives the condition under which any does. */
+/* An integer that was computed from a local's address lets the local escape, where `when` holds, and so does a pointer
+ * that was made from one. Gives the condition under which any does. */
 Term reach_expose_integers(Exec *x, Value value, Term when);

@@ -47,7 +47,7 @@ typedef struct {
   Term base, base_variable; /* the address, and the variable in it; NO_TERM where a callee picks it */
   Term base_choice;         /* that variable, or an idle one where the address is the counterpart's */
   bool address_used, exposed, may_be_visible;
-  bool shown;           /* an integer that can hold more than a byte of its address has been let out */
+  bool shown;           /* its address may get out as a number of more than a byte, which names no block */
   bool may_be_captured; /* the outside can learn its address, or keep a pointer to it */
   VEC(State) births;    /* the states in which its lifetime began */
 } Local;
