@@ -186,3 +186,15 @@ define i8 @src_resized_block_twin() {
 define i8 @tgt_resized_block_twin() {
   ret i8 6
 }
+
+; One poison byte makes the whole word poison.
+; EXPECT: incorrect
+define void @src_copy_as_word(ptr %p, ptr %q) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 8, i1 false)
+  ret void
+}
+define void @tgt_copy_as_word(ptr %p, ptr %q) {
+  %v = load i64, ptr %q, align 1
+  store i64 %v, ptr %p, align 1
+  ret void
+}

@@ -248,3 +248,32 @@ define i8 @src_convention(i8 %x) {
 define fastcc i8 @tgt_convention(i8 %x) {
   ret i8 %x
 }
+
+; What is captured is the copy.
+; EXPECT: correct
+define void @src_byval_copy(ptr byval(i8) %p) {
+  store ptr %p, ptr @slot
+  ret void
+}
+define void @tgt_byval_copy(ptr byval(i8) captures(none) %p) {
+  store ptr %p, ptr @slot
+  ret void
+}
+
+; EXPECT: correct
+define void @src_bare_address(ptr %p) null_pointer_is_valid {
+  store i8 0, ptr %p
+  ret void
+}
+define void @tgt_bare_address(ptr initializes((0, 1)) %p) null_pointer_is_valid {
+  store i8 0, ptr %p
+  ret void
+}
+
+; EXPECT: correct
+define ptr @src_valid_null() null_pointer_is_valid {
+  ret ptr null
+}
+define noalias ptr @tgt_valid_null() null_pointer_is_valid {
+  ret ptr null
+}

@@ -120,7 +120,9 @@ static void require_fresh(Exec *x, Value result) {
     Term known = place->local == NO_LOCAL ? smt_is_nonzero(s, place->block) : escaped.locals[place->local];
     old = smt_or(s, old, smt_and(s, place->when, known));
   }
-  run_ub_if(x, smt_and(s, old, smt_not(s, result.lanes[0].poison)), "a noalias result is not fresh");
+  Lane pointer = result.lanes[0];
+  Term null = smt_and(s, smt_is_zero(s, pointer.bits), smt_is_zero(s, provenance_block(s, pointer.provenance)));
+  run_ub_if(x, smt_and(s, old, smt_not(s, smt_or(s, pointer.poison, null))), "a noalias result is not fresh");
 }
 
 /* The function's own stack is gone once it has returned. */

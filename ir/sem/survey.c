@@ -44,6 +44,11 @@ static bool duplicates_string(const Function *callee) {
   return callee && callee->libcall && (!strcmp(callee->libcall, "strdup") || !strcmp(callee->libcall, "strndup"));
 }
 
+static bool is_copy(const char *name) {
+  return name &&
+         (strstr(name, "memcpy") || strstr(name, "mempcpy") || strstr(name, "memmove") || !strcmp(name, "bcopy"));
+}
+
 static void survey_call(Surveyor *v, const Inst *inst) {
   const Function *callee = inst->call->function;
   survey_operand(v, inst->call->callee);
@@ -56,9 +61,7 @@ static void survey_call(Surveyor *v, const Inst *inst) {
   if ((inst->call->attrs.alloc_kind | (callee ? callee->attrs.alloc_kind : 0)) & (ALLOC_NEW | ALLOC_RESIZE) ||
       duplicates_string(callee))
     v->survey.allocation_sites[v->side]++;
-  if (callee && callee->intrinsic &&
-      (!strncmp(callee->intrinsic, "llvm.memcpy", strlen("llvm.memcpy")) || !strcmp(callee->intrinsic, "llvm.memmove")))
-    v->survey.copies[v->side]++;
+  if (callee && is_copy(callee->intrinsic ? callee->intrinsic : callee->libcall)) v->survey.copies[v->side]++;
   if (inst->call->callee_count) v->survey.compares_addresses = true;
 }
 

@@ -16,7 +16,7 @@ typedef struct {
   bool models_unwinding; /* there is more to an unwinding call than the memory that it saw */
   bool has_calls;
   bool has_volatile_loads;
-  uint32_t copies[SIDE_COUNT];  /* calls of llvm.memcpy and llvm.memmove */
+  uint32_t copies[SIDE_COUNT];  /* calls of memcpy and its kin */
   bool has_choices[SIDE_COUNT]; /* freeze or a literal undef */
   uint32_t allocation_sites[SIDE_COUNT];
   InstVec calls[SIDE_COUNT];

@@ -190,8 +190,10 @@ Outcome check_pair(Check *c) {
   const uint32_t *copies = c->world->survey.copies;
   c->world->exact_copies = c->options->exact_copies && copies[SIDE_SOURCE] > copies[SIDE_TARGET];
   Outcome outcome = check_as_read(c);
-  if (!c->world->exact_copies || outcome.result.verdict != VERDICT_INCORRECT) return outcome;
-  json_decref(outcome.result.counterexample);
+  if (!c->world->exact_copies || (outcome.result.verdict != VERDICT_INCORRECT && !outcome.doubted)) return outcome;
   c->world->exact_copies = false;
-  return check_as_read(c);
+  Outcome plain = check_as_read(c);
+  bool stands = outcome.result.verdict != VERDICT_INCORRECT && plain.result.verdict != VERDICT_CORRECT;
+  json_decref((stands ? plain : outcome).result.counterexample);
+  return stands ? outcome : plain;
 }

@@ -31,7 +31,9 @@ static bool returns_nothing(LLVMValueRef function) {
 
 static bool fitted_to_callers(IrModule *a, Symbol *f, IrModule *b, Symbol *g) {
   if (symbol_usage(f) != USAGE_CALLED && symbol_usage(g) != USAGE_CALLED) return false;
-  return !same_interface(a, f, b, g) || has_constant_argument(f) || has_constant_argument(g) ||
+  bool never_called =
+      g->handle.function && LLVMIsAUnreachableInst(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(g->value)));
+  return never_called || !same_interface(a, f, b, g) || has_constant_argument(f) || has_constant_argument(g) ||
          (returns_nothing(g->value) && !returns_nothing(f->value));
 }
 

@@ -12,7 +12,7 @@ typedef struct {
 
 static bool is_plain(const Inst *load) {
   const ValueAttrs *promises = load->result;
-  bool whole_bytes = load->type->lane_count == 1 && 8 * load->type->store_size == load->type->lanes[0].type->bits;
+  bool whole_bytes = load->type->kind <= TYPE_VECTOR && type_scalar(load->type)->bits % 8 == 0;
   return whole_bytes && !promises->flags && !promises->align && !promises->nofpclass && !promises->range_metadata.count;
 }
 

@@ -58,6 +58,13 @@ uint32_t permission_added(const Exec *x, uint32_t parameter) {
   return run_checked(x)->params[parameter].attrs.flags & ~given;
 }
 
+/* The caller's pointer is never captured through a byval copy. */
+static uint32_t added_captures(const Exec *x, uint32_t parameter, bool by_return) {
+  const ValueAttrs *own = &run_checked(x)->params[parameter].attrs, *source = &run_source(x)->params[parameter].attrs;
+  if (own->flags & ATTR_BYVAL) return 0;
+  return by_return ? own->uncaptured_by_return & ~source->uncaptured_by_return : own->uncaptured & ~source->uncaptured;
+}
+
 static void ub_if_based_on(Exec *x, Term tag, uint32_t parameter, Term when, const char *why) {
   run_ub_if(x, smt_and(x->smt, when, tag_is(x->smt, tag, parameter)), why);
 }
@@ -71,6 +78,11 @@ static Place shadow_place(Exec *x, uint32_t parameter, const Place *place) {
     outermost = outermost->caller;
   Value pointer = outermost->values[parameter];
   Term start = smt_trunc(x->smt, pointer.lanes[0].bits, type_scalar(pointer.type)->index_bits);
+  const Type *type = type_scalar(pointer.type);
+  /* A parameter that is a bare address is an offset from 0, and the place is one from the block that lies there. */
+  if (pointer_null_is_valid(x, type))
+    start = smt_ite(x->smt, smt_is_zero(x->smt, provenance_block(x->smt, pointer.lanes[0].provenance)),
+                    smt_sub(x->smt, start, smt_trunc(x->smt, block_base(x, place, type), type->index_bits)), start);
   shadow.offset = smt_sub(x->smt, place->offset, smt_resize(x->smt, start, x->world->offset_bits, false));
   shadow.when = smt_and(x->smt, place->when, tag_is(x->smt, place->tag, parameter));
   return shadow;
@@ -207,10 +219,11 @@ void permission_capture(Exec *x, Lane pointer, uint32_t components, Term when) {
       exec_approximate_if(x, tag_is(x->smt, provenance_tag(x->smt, pointer.provenance), i),
                           "the address of a captures(none) parameter");
   for (uint32_t i = 0; x->side == SIDE_TARGET && i < f->param_count; i++) {
-    if (!(f->params[i].attrs.uncaptured & ~run_source(x)->params[i].attrs.uncaptured & components)) continue;
+    if (!(added_captures(x, i, false) & components)) continue;
     Term captured = smt_and(x->smt, when, tag_is(x->smt, provenance_tag(x->smt, pointer.provenance), i));
-    /* LLVM holds some comparisons to give nothing away, such as that of a dereferenceable pointer with null. */
-    if (!(components & CAPTURE_PROVENANCE)) exec_approximate_if(x, captured, "the capture of an address");
+    /* LLVM holds some comparisons to give nothing away, such as that of a dereferenceable pointer with null. And
+     * it counts a loop's turns by ptrtoint, after it has inferred the attribute. */
+    if (!(components & CAPTURE_PROVENANCE) || by_cast) exec_approximate_if(x, captured, "the capture of an address");
     run_ub_if(x, captured, "a capture that captures(...) rules out");
   }
 }
@@ -264,7 +277,7 @@ void permission_event(Exec *x, uint32_t effects, Term held, Term when) {
     uint32_t banned =
         (effects & EFFECT_READ_OTHER ? ATTR_NOREAD : 0u) | (effects & EFFECT_WRITE_OTHER ? ATTR_NOWRITE : 0u);
     if (effects & EFFECT_WRITE_OTHER) banned |= ATTR_NOFREE | ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND;
-    bool uncaptured = f->params[i].attrs.uncaptured & ~run_source(x)->params[i].attrs.uncaptured & CAPTURE_PROVENANCE;
+    bool uncaptured = added_captures(x, i, false) & CAPTURE_PROVENANCE;
     if (permission_added(x, i) & banned || (uncaptured && effects & EFFECT_WRITES))
       forbidden = smt_or(s, forbidden, smt_bit(s, held, i));
     if (x->side == SIDE_TARGET && x->run->shadows[i] && effects & EFFECT_READ_OTHER)
@@ -294,11 +307,12 @@ Value permission_leave(Exec *x, Value result, Term stored, bool returns) {
   const Function *f = run_checked(x);
   for (uint32_t i = 0; i < f->param_count; i++) {
     const ValueAttrs *attrs = &f->params[i].attrs;
-    uint32_t added = attrs->uncaptured & ~run_source(x)->params[i].attrs.uncaptured;
-    uint32_t added_by_return = attrs->uncaptured_by_return & ~run_source(x)->params[i].attrs.uncaptured_by_return;
-    if (attrs->uncaptured == CAPTURE_ALL || added)
+    uint32_t added = added_captures(x, i, false);
+    uint32_t added_by_return = added_captures(x, i, true);
+    bool is_copy = attrs->flags & ATTR_BYVAL;
+    if (!is_copy && (attrs->uncaptured == CAPTURE_ALL || added))
       run_ub_if(x, smt_bit(s, stored, i), "a parameter that must not be captured is left in memory");
-    if (result.type && (attrs->uncaptured_by_return == CAPTURE_ALL || added_by_return))
+    if (!is_copy && result.type && (attrs->uncaptured_by_return == CAPTURE_ALL || added_by_return))
       result = withhold(x, result, i, added_by_return);
     if (returns && x->run->shadows[i] && x->side == SIDE_TARGET)
       run_ub_if(x, new_promise_is_open(x, i), "memory that the function must initialise is not written");

@@ -277,6 +277,9 @@ Term pointer_compare(Exec *x, const Type *type, IntPredicate predicate, Lane a, 
     Lane other = is_literal_null(s, b) ? a : b;
     permission_capture(x, other, CAPTURE_IS_NULL, smt_bool(s, true));
     Term null = pointer_is_null(x, type, other);
+    /* Where null can be accessed, LLVM takes every pointer that equals it for it. */
+    if (pointer_null_is_valid(x, type))
+      exec_approximate_if(x, smt_and(s, null, smt_is_nonzero(s, other.bits)), "a pointer that has strayed to null");
     return predicate == ICMP_EQ ? null : smt_not(s, null);
   }
   /* Comparing two pointers that are based on one parameter tells nothing of where that is. */
