@@ -9,11 +9,6 @@ static void the_ladder_agrees_with_truth_tables(void **state) {
   assert_int_equal(truth_failures(NULL, 1u << STAGE_SIMULATE, false, 500), 0);
 }
 
-static Term given_axioms(void *axioms, Term formula) {
-  (void)formula;
-  return *(Term *)axioms;
-}
-
 static Answer answer_under(Bench *b, Term formula, Term axioms, uint32_t disabled) {
   b->options.disabled = disabled;
   Decider *d = decider_new(b->smt, &b->options, &b->stats);

@@ -15,6 +15,11 @@ Decision bench_decide(Bench *b, Term formula) {
   return decide(decider_new(b->smt, &b->options, &b->stats), formula, clock_now() + 120);
 }
 
+Term given_axioms(void *axioms, Term formula) {
+  (void)formula;
+  return *(Term *)axioms;
+}
+
 Flat bench_flat(Bench *b, Term root) {
   Flat flat = {.smt = b->smt, .arena = &b->arena};
   flat_add_roots(&flat, &root, 1);

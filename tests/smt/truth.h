@@ -18,6 +18,9 @@ typedef struct {
 void bench_open(Bench *b, bool rewrite, const char *solvers, uint32_t width);
 Decision bench_decide(Bench *b, Term formula);
 
+/* An AxiomFn whose context points to the axioms. */
+Term given_axioms(void *axioms, Term formula);
+
 /* One root, in the bench's arena. */
 Flat bench_flat(Bench *b, Term root);
 
