@@ -4,6 +4,7 @@
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/window.h"
 #include "ir/sem/undef.h"
+#include "support/util.h"
 
 typedef struct {
   Exec *x;
