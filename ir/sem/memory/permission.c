@@ -213,7 +213,7 @@ void permission_store(Exec *x, const Place *place, Value value) {
 
 void permission_capture(Exec *x, Lane pointer, uint32_t components, Term when) {
   const Function *f = run_checked(x);
-  bool by_cast = x->run->inst && !x->run->inst->call;
+  bool by_cast = x->run->inst && x->run->inst->opcode == INST_PTRTOINT;
   for (uint32_t i = 0; x->side == SIDE_SOURCE && components == CAPTURE_ALL && by_cast && i < f->param_count; i++)
     if (f->params[i].attrs.uncaptured == CAPTURE_ALL)
       exec_approximate_if(x, tag_is(x->smt, provenance_tag(x->smt, pointer.provenance), i),
