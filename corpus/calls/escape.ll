@@ -344,3 +344,17 @@ define i1 @tgt_handed_back_and_compared() {
   %q = call ptr @give()
   ret i1 false
 }
+
+; EXPECT: unknown: a poison pointer gives the callee no way to the local
+define i32 @src_poison_gives_nothing_away() {
+  %a = alloca i32
+  store i32 1, ptr %a
+  %p = getelementptr inbounds i8, ptr %a, i64 100
+  call void @use(ptr %p)
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+define i32 @tgt_poison_gives_nothing_away() {
+  call void @use(ptr poison)
+  ret i32 1
+}

@@ -137,3 +137,23 @@ define i32 @tgt_not_kept_by_pure_call() {
   call void @other()
   ret i32 %v
 }
+
+; EXPECT: incorrect: the callee can step back from the end of the local
+define i32 @src_past_the_end() {
+  %a = alloca i32
+  store i32 1, ptr %a
+  %i = ptrtoint ptr %a to i64
+  %j = add i64 %i, 4
+  %p = inttoptr i64 %j to ptr
+  call void @fill(ptr %p)
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+define i32 @tgt_past_the_end() {
+  %a = alloca i32
+  %i = ptrtoint ptr %a to i64
+  %j = add i64 %i, 4
+  %p = inttoptr i64 %j to ptr
+  call void @fill(ptr %p)
+  ret i32 1
+}

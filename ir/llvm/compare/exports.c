@@ -104,6 +104,11 @@ static bool starts_otherwise(IrModule *source, Symbol *a, IrModule *target, Symb
   if (!b || !symbol_has_initializer(a) || !symbol_has_initializer(b) || symbol_is_fixed(a) ||
       !LLVMGetFirstUse(b->value))
     return false;
+  /* One that shrinks to a flag has changed together with its users, whose verdicts say so. */
+  LLVMTypeRef before = LLVMGlobalGetValueType(a->value), after = LLVMGlobalGetValueType(b->value);
+  if (LLVMGetTypeKind(before) == LLVMIntegerTypeKind && LLVMGetTypeKind(after) == LLVMIntegerTypeKind &&
+      LLVMGetIntTypeWidth(before) > 1 && LLVMGetIntTypeWidth(after) == 1)
+    return false;
   return match_initializers(source, a, target, b) != MATCH_YES;
 }
 

@@ -132,6 +132,26 @@ static void forget_initialized(Exec *x, const Event *event, uint32_t index, cons
   }
 }
 
+/* An address need not lie within the local that it was computed from. */
+static void add_exposed(Exec *x, Known *known, const Known *held, Lane pointer) {
+  Smt *s = x->smt;
+  Term loose =
+      smt_and(s, provenance_wild(s, pointer.provenance), smt_is_zero(s, provenance_block(s, pointer.provenance)));
+  for (uint32_t k = 0; !smt_is_false(s, loose) && k < known->local_count; k++)
+    if (x->run->locals.items[k].exposed)
+      known->locals[k] = smt_or(s, known->locals[k], smt_and(s, loose, held->locals[k]));
+}
+
+/* A poison pointer still lets its local escape here, since the target may pass a sound one in its place. */
+static void doubt_poison(Exec *x, const Event *event, const Type *type, Lane pointer) {
+  if (x->side == SIDE_TARGET || smt_is_false(x->smt, pointer.poison)) return;
+  PlaceVec places = pointer_places(x, type, pointer);
+  VEC_EACH (place, &places)
+    if (place->local != NO_LOCAL)
+      exec_approximate_if(x, smt_and(x->smt, smt_and(x->smt, event->enabled, place->when), pointer.poison),
+                          "what a callee finds through a poison pointer");
+}
+
 static void pass_pointer(Exec *x, const Event *event, Contact *contact, Known *copied, uint32_t index, const Type *type,
                          Lane pointer) {
   Smt *s = x->smt;
@@ -150,9 +170,14 @@ static void pass_pointer(Exec *x, const Event *event, Contact *contact, Known *c
     permission_pass(x, type, pointer, attrs, effects);
   else
     permission_capture(x, pointer, CAPTURE_ALL, always);
-  if (effects) add_blocks(x, &contact->seen, &contact->seen_blocks, type, pointer);
+  doubt_poison(x, event, type, pointer);
+  if (effects) {
+    add_blocks(x, &contact->seen, &contact->seen_blocks, type, pointer);
+    add_exposed(x, &contact->seen, &contact->held, pointer);
+  }
   if (effects & EFFECT_WRITE_ARG) {
     add_blocks(x, &contact->writable, &contact->writable_blocks, type, pointer);
+    add_exposed(x, &contact->writable, &contact->held, pointer);
     forget_initialized(x, event, index, type, pointer);
   }
   if (~(attrs->uncaptured & attrs->uncaptured_by_return) & CAPTURE_ALL & ~CAPTURE_IS_NULL)
