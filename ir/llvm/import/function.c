@@ -20,6 +20,18 @@ static void describe_operator(Function *f, Param *params) {
   if (!is_new) params[0].attrs.flags |= ATTR_ALLOCPTR;
 }
 
+/* A convention that both sides state alike is taken as it stands, as only one of them may show who calls it. */
+unsigned import_convention(Importer *im, LLVMValueRef value) {
+  const ImportSide *other = &im->sides[!im->side];
+  LLVMValueRef function = LLVMIsAFunction(LLVMIsAFunction(value) ? value : LLVMGetCalledValue(value));
+  const Symbol *namesake =
+      function ? module_symbol_named(other->module, module_symbol(im->here->module, function)->name) : NULL;
+  if (namesake && other->module != im->here->module && LLVMIsAFunction(namesake->value) &&
+      LLVMGetFunctionCallConv(namesake->value) == LLVMGetFunctionCallConv(function))
+    return function == value ? LLVMGetFunctionCallConv(value) : LLVMGetInstructionCallConv(value);
+  return module_convention(im->here->module, value);
+}
+
 Function *import_declaration(Importer *im, LLVMValueRef llvm) {
   Function *f = map_get_pointer(&im->here->functions, (uintptr_t)llvm);
   if (f) return f;
@@ -48,7 +60,7 @@ Function *import_declaration(Importer *im, LLVMValueRef llvm) {
     f->familiar = asks && !twin && native_is_familiar(im->here->module->native, llvm);
     LLVMValueRef owner = twin ? twin : llvm;
     f->libcall = twin ? f->name : NULL;
-    f->convention = module_convention(im->here->module, llvm);
+    f->convention = import_convention(im, llvm);
     f->attrs = import_function_attrs(im, owner);
     f->result_attrs = import_value_attrs(im, owner, LLVMAttributeReturnIndex, f->result);
     for (uint32_t i = 0; i < f->param_count; i++)

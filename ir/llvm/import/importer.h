@@ -86,6 +86,7 @@ const Initializer *import_initializer(Importer *im, LLVMValueRef constant);
 void import_inst(Importer *im, LLVMValueRef value, Inst *inst);
 
 /* function.c */
+unsigned import_convention(Importer *im, LLVMValueRef function_or_call);
 Function *import_declaration(Importer *im, LLVMValueRef function);
 void import_body(Importer *im, LLVMValueRef llvm, Function *function);
 

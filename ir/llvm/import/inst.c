@@ -190,7 +190,7 @@ static Call *read_call(Importer *im, LLVMValueRef value, Inst *inst) {
     call->function = import_declaration(im, callee);
   call->signature = import_signature(im, type);
   call->fixed_count = LLVMCountParamTypes(type);
-  call->convention = module_convention(im->here->module, value);
+  call->convention = import_convention(im, value);
   call->attrs = import_function_attrs(im, value);
 
   const char *intrinsic = call->function && call->function->intrinsic ? call->function->intrinsic : "";

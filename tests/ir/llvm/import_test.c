@@ -107,6 +107,23 @@ static void test_a_target_extension_type_is_its_layout(void **state) {
   release(in);
 }
 
+static void test_a_convention_differs_only_if_it_was_changed(void **state) {
+  Sandbox *box = *state;
+  static const char form[] = "define internal %1$s void @f() {\n  ret void\n}\n"
+                             "define void @g() {\n  %2$s call %1$s void @f()\n  ret void\n}";
+  static const struct {
+    const char *convention, *comment;
+    bool same;
+  } targets[] = {{"fastcc", ";", true}, {"ccc", "", true}, {"swiftcc", "", false}};
+  for (size_t i = 0; i < COUNT_OF(targets); i++) {
+    Imported in = import(box, arena_printf(&box->arena, form, "fastcc", ""),
+                         arena_printf(&box->arena, form, targets[i].convention, targets[i].comment));
+    assert_int_equal(in.pair->functions[SIDE_SOURCE]->convention == in.pair->functions[SIDE_TARGET]->convention,
+                     targets[i].same);
+    release(in);
+  }
+}
+
 static void test_private_constants_are_matched_by_content(void **state) {
   Sandbox *box = *state;
   static const char form[] = "@%s = private unnamed_addr constant i8 %d\ndefine ptr @f() {\n  ret ptr @%s\n}";
@@ -178,6 +195,7 @@ int main(void) {
       SANDBOX_TEST(test_every_flag_arrives),
       SANDBOX_TEST(test_attributes_and_wide_constants),
       SANDBOX_TEST(test_layout),
+      SANDBOX_TEST(test_a_convention_differs_only_if_it_was_changed),
       SANDBOX_TEST(test_a_target_extension_type_is_its_layout),
       SANDBOX_TEST(test_private_constants_are_matched_by_content),
       SANDBOX_TEST(test_what_is_not_modelled_is_named),
