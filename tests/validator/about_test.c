@@ -32,7 +32,8 @@ static void test_every_option_is_documented_and_tested(void **state) {
   Sandbox *box = *state;
   const char *help = IRVALIDATE(box, "--help-all").out;
   const char *man = SHELL(box, "$IRVALIDATE --print-man-page | sed 's/\\\\-/-/g'").out;
-  const char *manual = SHELL(box, "cat ROOT/docs/*.md").out, *tests = RUN(box, "grep", "-rh", "-e-", "ROOT/tests").out;
+  const char *manual = SHELL(box, "cat ROOT/docs/*.md").out,
+             *tests = SHELL(box, "grep -rh -e- ROOT/tests; grep -rh FLAGS: ROOT/corpus").out;
   for (const OptionInfo *option = option_table; option->name; option++) {
     const char *name = arena_printf(&box->arena, "-%s", option->name);
     assert_contains(help, option_spelling(&box->arena, option));
