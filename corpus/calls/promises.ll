@@ -228,3 +228,19 @@ define i8 @tgt_invariant_added(ptr %p) {
   store i8 0, ptr %p
   ret i8 %v
 }
+
+declare void @unwinding_callee()
+define internal void @never_unwinds() nounwind {
+  call void @unwinding_callee()
+  ret void
+}
+
+; EXPECT: correct: a call in a nounwind callee is nounwind, and stays so when it is inlined
+define void @src_inlined_from_nounwind() {
+  call void @never_unwinds()
+  ret void
+}
+define void @tgt_inlined_from_nounwind() {
+  call void @unwinding_callee() nounwind
+  ret void
+}

@@ -88,7 +88,9 @@ static Promises declared(Exec *x, Side side, const Inst *inst) {
   if (side == SIDE_TARGET && (x->pair->functions[side]->attrs.excluded & EFFECT_WRITES) == EFFECT_WRITES)
     caller &= ~(uint32_t)(FN_NOFREE | FN_NOSYNC);
   p.flags |= caller & (FN_WILLRETURN | FN_NOFREE | FN_NOSYNC);
-  if (inst->opcode == INST_CALL && caller & FN_NOUNWIND && !x->run->frame->caller) p.flags |= FN_NOUNWIND;
+  /* An exception leaves the function that makes the call, which may be a callee that is being followed. */
+  if (x->run->frame->caller) caller = x->run->frame->cfg->function->attrs.flags;
+  if (inst->opcode == INST_CALL && caller & FN_NOUNWIND) p.flags |= FN_NOUNWIND;
   complete(&p);
   return p;
 }
