@@ -29,13 +29,11 @@ define i32 @tgt_readonly_twin(ptr readonly %p) {
 ; EXPECT: correct
 define i32 @src_writeonly(ptr %p) {
   store i32 0, ptr %p
-  %v = load i32, ptr %p
-  ret i32 %v
+  ret i32 0
 }
 define i32 @tgt_writeonly(ptr writeonly %p) {
   store i32 0, ptr %p
-  %v = load i32, ptr %p
-  ret i32 %v
+  ret i32 0
 }
 
 ; EXPECT: incorrect
@@ -276,4 +274,17 @@ define ptr @src_valid_null() null_pointer_is_valid {
 }
 define noalias ptr @tgt_valid_null() null_pointer_is_valid {
   ret ptr null
+}
+
+; Whether this is UB is disputed.
+; EXPECT: unknown
+define i32 @src_reads_own_write(ptr %p) {
+  store i32 0, ptr %p
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+define i32 @tgt_reads_own_write(ptr writeonly %p) {
+  store i32 0, ptr %p
+  %v = load i32, ptr %p
+  ret i32 %v
 }

@@ -48,6 +48,13 @@ void run_fail_if(Exec *x, Term condition, const char *why) {
   if (smt_is_true(x->smt, condition)) x->run->state.path = path_narrow(x, x->run->state.path, smt_bool(x->smt, false));
 }
 
+void run_disputed_ub_if(Exec *x, Term condition, const char *why) {
+  if (smt_is_false(x->smt, condition)) return;
+  Term strictly = smt_and(x->smt, condition, exec_shared(x, why, 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM));
+  exec_approximate_if(x, x->side == SIDE_SOURCE ? condition : strictly, why);
+  run_ub_if(x, strictly, why);
+}
+
 void exec_ub_if(Exec *x, Term condition) { run_ub_if(x, condition, "an operand that the instruction does not allow"); }
 
 void exec_approximate_if(Exec *x, Term condition, const char *why) {

@@ -149,6 +149,9 @@ Term run_reached(Exec *x);
 /* exec_ub_if(), with the words for a counterexample. */
 void run_ub_if(Exec *x, Term condition, const char *why);
 
+/* UB by one reading of the LangRef and not by another. A proof has to hold under both, and so has a counterexample. */
+void run_disputed_ub_if(Exec *x, Term condition, const char *why);
+
 /* The same for UB that is beyond doubt. Where it is certain, the path is not followed any further. */
 void run_fail_if(Exec *x, Term condition, const char *why);
 void run_note_ub(Exec *x, Note note); /* its condition includes the path */

@@ -120,6 +120,11 @@ static Value allocate_bytes(Exec *x, const Allocator *a, Term size, Term overflo
   uint32_t index = x->run->locals.count;
   Local local = {
       .kind = LOCAL_HEAP, .type = type, .family = a->family, .size = size, .align = alignment(x, a), .exists = exists};
+  uint64_t declared = max_u64(a->inst->result->align, a->inst->call->function->result_attrs.align);
+  local.promised_align = argument_with(a, ATTR_ALLOCALIGN) ? local.align : max_u64(declared, 8);
+  if (argument_with(a, ATTR_ALLOCALIGN) && call_library_name(x, a->inst) && !throws)
+    exec_approximate_if(x, smt_is_nonzero(s, smt_and(s, size, access_bytes(x, local.align - 1))),
+                        "an aligned allocation of a size that is no multiple");
   Value r = exec_new_value(x, type);
   r.lanes[0] = lane_select(s, exists, local_new(x, local, contents_fresh(x)), r.lanes[0]);
   if (run_failed(x->run)) return r;

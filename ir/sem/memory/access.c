@@ -56,7 +56,7 @@ static bool is_call_without_writes(const Inst *inst) {
   return inst && inst->call && (inst->call->attrs.excluded & writes) == writes;
 }
 
-/* LangRef, "Object Lifetime": a load from a stack object outside its lifetime is poison, not UB. */
+/* LangRef, "Object Lifetime": a load from a stack object outside its lifetime is poison. Some take it for UB. */
 static void check_place(Exec *x, const Request *request, const Place *place, bool in_window) {
   Smt *s = x->smt;
   bool writes = request->kind & ACCESS_WRITE;
@@ -64,7 +64,14 @@ static void check_place(Exec *x, const Request *request, const Place *place, boo
   if (!in_window)
     run_fail_if(x, smt_and(s, place->when, smt_not(s, access_in_bounds(x, request->type, place, request->length))),
                 OUTSIDE_BLOCK);
-  if (!may_be_dead) run_ub_if(x, smt_and(s, place->when, smt_not(s, is_alive(x, place))), OUTSIDE_BLOCK);
+  Term dead = smt_and(s, place->when, smt_not(s, is_alive(x, place)));
+  if (may_be_dead)
+    run_disputed_ub_if(x, dead, "a load from a dead stack object");
+  else
+    run_ub_if(x, dead, OUTSIDE_BLOCK);
+  uint64_t promised = place->local == NO_LOCAL ? 0 : x->run->locals.items[place->local].promised_align;
+  if (promised && request->align > promised)
+    run_disputed_ub_if(x, place->when, "the alignment that an allocator gives");
   run_ub_if(x, smt_and(s, place->when, smt_not(s, block_is_aligned(x, place, request->type, request->align))),
             "misaligned access");
   if (is_tail_call_on_stack(x, place)) run_ub_if(x, place->when, "a tail call accesses an alloca");
@@ -288,6 +295,8 @@ static uint32_t reading(const Type *type) {
 
 static Request request_for(Exec *x, const Type *pointer_type, Lane pointer, const Type *type, uint64_t align,
                            Term enabled) {
+  if (!type->store_size)
+    run_disputed_ub_if(x, smt_and(x->smt, enabled, pointer.poison), "an empty access through poison");
   return (Request){pointer_type,
                    pointer,
                    access_bytes(x, type->store_size),

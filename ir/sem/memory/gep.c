@@ -30,7 +30,7 @@ static Term offset_of(Walk *w, GepStep step, Term index) {
     if (!(w->flags & (sign ? FLAG_NUSW : FLAG_NUW))) continue;
     if (given > width) lane_poison_if(s, &w->pointer, smt_ne(s, smt_resize(s, fitted, given, sign), index));
     lane_poison_if(s, &w->pointer, smt_mul_overflows(s, fitted, scale, sign));
-    if (step.bytes > low_mask(width - (uint32_t)sign))
+    if (!sign && step.bytes > low_mask(width - 1))
       exec_approximate_if(w->x, smt_is_nonzero(s, fitted), "a type that is larger than its address space");
   }
   return smt_mul(s, fitted, scale);

@@ -106,8 +106,8 @@ static Term is_pending(Exec *x, Place shadow, uint32_t size) {
   return smt_and(x->smt, shadow.when, contents_read(x, &x->run->state, (Query){.at = shadow, .size = size}).poison);
 }
 
-/* Some byte that the target alone promises to initialise has not been. */
-static Term new_promise_is_open(Exec *x, uint32_t parameter) {
+/* Some byte that the function promises to initialise has not been. */
+static Term promise_is_open(Exec *x, uint32_t parameter, bool beyond_source) {
   Smt *s = x->smt;
   const ValueAttrs *own = &run_checked(x)->params[parameter].attrs, *source = &run_source(x)->params[parameter].attrs;
   Term open = smt_bool(s, false);
@@ -115,7 +115,7 @@ static Term new_promise_is_open(Exec *x, uint32_t parameter) {
     bool known = false;
     for (uint32_t i = 0; i < source->initializes_count; i++)
       known |= source->initializes[i].begin <= range->begin && range->end <= source->initializes[i].end;
-    if (known) continue;
+    if (known && beyond_source) continue;
     Term distance = run_choose(x, (VarInfo){.name = "initialised byte", .width = x->world->offset_bits});
     Term offset = smt_add(s, smt_const_signed(s, x->world->offset_bits, range->begin), distance);
     Term inside = smt_ult(s, distance, access_bytes(x, (uint64_t)range->end - (uint64_t)range->begin));
@@ -124,6 +124,8 @@ static Term new_promise_is_open(Exec *x, uint32_t parameter) {
   }
   return open;
 }
+
+static Term new_promise_is_open(Exec *x, uint32_t parameter) { return promise_is_open(x, parameter, true); }
 
 void permission_enter(Exec *x) {
   Smt *s = x->smt;
@@ -158,6 +160,14 @@ static Term is_excluded(Exec *x, uint32_t excluded, const Place *place, bool wri
 
 static bool is_ordered(const Inst *inst) { return inst && (inst->order || inst->flags & FLAG_VOLATILE); }
 
+static Term is_unreadable(Exec *x, const Place *place) {
+  const Function *f = run_checked(x);
+  Term unreadable = is_excluded(x, f->attrs.excluded, place, false);
+  for (uint32_t i = 0; i < f->param_count; i++)
+    if (f->params[i].attrs.flags & ATTR_NOREAD) unreadable = smt_or(x->smt, unreadable, tag_is(x->smt, place->tag, i));
+  return unreadable;
+}
+
 void permission_access(Exec *x, const Access *access) {
   Smt *s = x->smt;
   const Function *f = run_checked(x);
@@ -165,6 +175,9 @@ void permission_access(Exec *x, const Access *access) {
   Term forbidden = is_excluded(x, f->attrs.excluded, place, true);
   if (!access->writes) forbidden = smt_and(s, forbidden, is_excluded(x, f->attrs.excluded, place, false));
   run_ub_if(x, smt_and(s, place->when, forbidden), "an access that memory(...) rules out");
+  if (!access->writes)
+    run_disputed_ub_if(x, smt_and(s, place->when, is_unreadable(x, place)),
+                       "a load from memory that is only for writing");
 
   for (uint32_t i = 0; i < f->param_count; i++) {
     uint32_t flags = f->params[i].attrs.flags;
@@ -194,11 +207,9 @@ void permission_access(Exec *x, const Access *access) {
 Term permission_hides(Exec *x, const Place *place, uint32_t size) {
   Smt *s = x->smt;
   const Function *f = run_checked(x);
-  Term unreadable = is_excluded(x, f->attrs.excluded, place, false), pending = smt_bool(s, false);
-  for (uint32_t i = 0; i < f->param_count; i++) {
-    if (f->params[i].attrs.flags & ATTR_NOREAD) unreadable = smt_or(s, unreadable, tag_is(s, place->tag, i));
+  Term unreadable = is_unreadable(x, place), pending = smt_bool(s, false);
+  for (uint32_t i = 0; i < f->param_count; i++)
     if (x->run->shadows[i]) pending = smt_or(s, pending, is_pending(x, shadow_place(x, i, place), size));
-  }
   if (smt_is_false(s, unreadable)) return pending;
   Cell cell = contents_read(x, &x->run->state, (Query){.at = *place, .size = size, .observing = true});
   return smt_or(s, pending, smt_and(s, unreadable, cell_holds(s, cell, HOLDS_UNKNOWN)));
@@ -314,6 +325,8 @@ Value permission_leave(Exec *x, Value result, Term stored, bool returns) {
       run_ub_if(x, smt_bit(s, stored, i), "a parameter that must not be captured is left in memory");
     if (!is_copy && result.type && (attrs->uncaptured_by_return == CAPTURE_ALL || added_by_return))
       result = withhold(x, result, i, added_by_return);
+    if (returns && x->run->shadows[i] && x->side == SIDE_SOURCE)
+      exec_approximate_if(x, promise_is_open(x, i, false), "memory that the source should initialise and does not");
     if (returns && x->run->shadows[i] && x->side == SIDE_TARGET)
       run_ub_if(x, new_promise_is_open(x, i), "memory that the function must initialise is not written");
   }

@@ -40,6 +40,7 @@ typedef struct {
   uint32_t block; /* FIRST_LOCAL plus its index, unless RunLimits gives counterparts */
   Term size;
   uint64_t align;
+  uint64_t promised_align; /* of a heap block: that which every allocator gives, or this call says it does */
   Term exists;
 
   /* What the outside knows it by. The target's locals have constants, and the source picks names to match them. */
