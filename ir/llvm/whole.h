@@ -19,7 +19,7 @@ const char *ir_whole_module_doubt(Arena *arena, IrHandle source, IrHandle target
 
 /* The source as ir_extract() gives it, but undefined for arguments that no call of the target passes. NULL unless the
  * target is internal and only called, and the calls tell something: there are none left, or all give some parameter a
- * constant. The two are of one type, and the target's module is whole. */
+ * constant or a pointer that cannot be null. The two are of one type, and the target's module is whole. */
 const char *ir_as_called(Arena *arena, IrHandle source, IrHandle target);
 
 typedef struct {
@@ -33,5 +33,7 @@ SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target);
 
 /* Whether other modules may rely on the definition being there. */
 bool ir_is_required(IrHandle function);
+/* Whether its body is just `unreachable`. */
+bool ir_is_emptied(IrHandle function);
 /* Whether the function's body names that global. */
 bool ir_mentions(IrHandle function, const char *global);

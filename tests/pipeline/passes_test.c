@@ -65,17 +65,32 @@ static void test_steps_prove_what_the_ends_do_not(void **state) {
 
 static void test_an_internal_function_is_checked_as_it_is_called(void **state) {
   Sandbox *box = *state;
-  static const char *const cases[][2] = {{"2", "correct"}, {"%low", "unknown"}};
+  static const char *const cases[][3] = {
+      {"2", "%slot", "correct"}, {"%low", "%slot", "unknown"}, {"2", "%inner", "unknown"}};
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
-    sandbox_write(box, "a.ll",
-                  arena_printf(&box->arena,
-                               "define internal i8 @next(i8 %%x) {\n  %%r = add i8 %%x, 1\n  ret i8 %%r\n}\n"
-                               "define i8 @f(i8 %%x) {\n  %%low = and i8 %%x, 3\n  call i8 @next(i8 1)\n"
-                               "  %%r = call i8 @next(i8 %s)\n  ret i8 %%r\n}\n",
-                               cases[i][0]));
+    sandbox_write(
+        box, "a.ll",
+        arena_printf(
+            &box->arena,
+            "define internal i8 @next(i8 %%x, ptr noundef %%p) {\n  %%r = add i8 %%x, 1\n  ret i8 %%r\n}\n"
+            "define i8 @f(i8 %%x, ptr nonnull %%p) {\n  %%slot = alloca i8\n  %%low = and i8 %%x, 3\n"
+            "  %%inner = getelementptr inbounds i8, ptr %%p, i8 %%x\n  call i8 @next(i8 1, ptr nonnull %%slot)\n"
+            "  %%r = call i8 @next(i8 %s, ptr %s)\n  ret i8 %%r\n}\n",
+            cases[i][0], cases[i][1]));
     Ran ran = IRVALIDATE(box, "--passes=ipsccp,globaldce", "--json", "a.ll");
-    assert_string_equal(json_text(answer_for(box, ran, "next"), "verdict"), cases[i][1]);
+    assert_string_equal(json_text(answer_for(box, ran, "next"), "verdict"), cases[i][2]);
   }
+}
+
+static void test_a_function_may_be_inlined_into_its_own_cycle(void **state) {
+  Sandbox *box = *state;
+  sandbox_write(
+      box, "a.ll",
+      "declare i1 @more()\ndefine internal void @inner() {\n  call i1 @more()\n  call void @f()\n  ret void\n}\n"
+      "define void @f() noinline {\n  %c = call i1 @more()\n  br i1 %c, label %again, label %end\n"
+      "again:\n  call void @inner()\n  ret void\nend:\n  ret void\n}\n");
+  Ran ran = IRVALIDATE(box, "--passes=inline,function-attrs", "--json", "a.ll");
+  assert_string_equal(json_text(answer_for(box, ran, "inner"), "verdict"), "correct");
 }
 
 static void test_an_undecided_result_names_its_step(void **state) {
@@ -197,6 +212,7 @@ int main(void) {
       SANDBOX_TEST(test_steps_in_this_process),
       SANDBOX_TEST(test_steps_prove_what_the_ends_do_not),
       SANDBOX_TEST(test_an_internal_function_is_checked_as_it_is_called),
+      SANDBOX_TEST(test_a_function_may_be_inlined_into_its_own_cycle),
       SANDBOX_TEST(test_an_undecided_result_names_its_step),
       SANDBOX_TEST(test_a_crash_in_a_pass_is_recorded),
       SANDBOX_TEST(test_an_older_opt),

@@ -79,6 +79,8 @@ static void link_steps(Chain *chain, IrSteps steps, const char *name, IrHandle f
     const IrHandle *before = function_in(chain, step->before, name), *after = function_in(chain, step->after, name);
     if (!before || !after) continue;
     add_link(chain, NULL, first, *before);
+    /* The inliner empties a function of its own cycle that has lost its last call, and removes it later. */
+    if (strstr(step->pass, "inline") && ir_is_emptied(*after) && !ir_module_find(chain->job->target, name)) return;
     add_link(chain, step, *before, *after);
     first = *after;
   }

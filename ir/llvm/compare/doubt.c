@@ -170,3 +170,7 @@ bool ir_mentions(IrHandle function, const char *global) {
     if (body->references[i] == symbol) return true;
   return false;
 }
+
+bool ir_is_emptied(IrHandle function) {
+  return LLVMIsAUnreachableInst(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function.function)));
+}

@@ -32,6 +32,26 @@ static LLVMValueRef is_as_called(Draft *draft, LLVMValueRef callee, unsigned ind
   return any;
 }
 
+static bool has_attribute(LLVMValueRef function, unsigned parameter, const char *name) {
+  return LLVMGetEnumAttributeAtIndex(function, parameter + 1, LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}
+
+static bool is_never_null(LLVMValueRef pointer) {
+  LLVMValueRef caller = LLVMIsAArgument(pointer) ? LLVMGetParamParent(pointer) : NULL;
+  for (unsigned i = 0; caller && i < LLVMCountParams(caller); i++)
+    if (LLVMGetParam(caller, i) == pointer)
+      return has_attribute(caller, i, "nonnull") && has_attribute(caller, i, "noundef");
+  bool is_object = LLVMIsAAllocaInst(pointer) || (LLVMIsAGlobalVariable(pointer) && !LLVMIsDeclaration(pointer));
+  return is_object && !LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+}
+
+/* That the draft's parameter is not null; NULL unless that is plain at each call. */
+static LLVMValueRef is_nonnull_as_called(Draft *draft, LLVMValueRef callee, unsigned index) {
+  for (LLVMUseRef use = LLVMGetFirstUse(callee); use; use = LLVMGetNextUse(use))
+    if (!is_never_null(LLVMGetOperand(LLVMGetUser(use), index))) return NULL;
+  return LLVMGetFirstUse(callee) ? LLVMBuildIsNotNull(draft->builder, LLVMGetParam(draft->function, index), "") : NULL;
+}
+
 static void assume(Draft *draft, LLVMValueRef fact) {
   unsigned id = LLVMLookupIntrinsicID("llvm.assume", strlen("llvm.assume"));
   LLVMValueRef callee = LLVMGetIntrinsicDeclaration(draft->module, id, NULL, 0);
@@ -48,6 +68,7 @@ const char *ir_as_called(Arena *arena, IrHandle source, IrHandle target) {
   if (informed) assume(&draft, LLVMConstNull(LLVMInt1TypeInContext(LLVMGetModuleContext(draft.module))));
   for (unsigned i = 0; i < LLVMCountParams(draft.function); i++) {
     LLVMValueRef fact = is_as_called(&draft, target.function, i);
+    if (!fact) fact = is_nonnull_as_called(&draft, target.function, i);
     if (fact) assume(&draft, fact);
     informed |= fact != NULL;
   }
