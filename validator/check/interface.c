@@ -80,8 +80,8 @@ void obligations_of_interface(Obligations *o) {
   const char *change = abi_change(pair->functions[SIDE_SOURCE], pair->functions[SIDE_TARGET]);
   if (change) obligations_add(o, (Fault){.kind = FAULT_INTERFACE, .reason = change, .when = smt_bool(o->smt, true)});
 
-  if (pair->functions[SIDE_TARGET]->attrs.flags & ~pair->functions[SIDE_SOURCE]->attrs.flags & FN_NULL_IS_VALID)
-    obligations_add_unsure(o, smt_bool(o->smt, true), "an added null_pointer_is_valid");
+  if ((pair->functions[SIDE_TARGET]->attrs.flags ^ pair->functions[SIDE_SOURCE]->attrs.flags) & FN_NULL_IS_VALID)
+    obligations_add_unsure(o, smt_bool(o->smt, true), "null_pointer_is_valid on one side alone");
   const Global *before = pair->functions[SIDE_SOURCE]->personality, *after = pair->functions[SIDE_TARGET]->personality;
   if (before && after && before != after) obligations_add_unsure(o, smt_bool(o->smt, true), "another personality");
   for (uint32_t i = 0; i < pair->functions[SIDE_SOURCE]->param_count; i++)

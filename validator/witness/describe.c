@@ -1,7 +1,9 @@
 /* A counterexample as a whole, and the difference that it shows. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
+#include "support/hash.h"
 #include "support/json.h"
 #include "validator/witness/story.h"
 #include "validator/witness/witness.h"
@@ -97,6 +99,46 @@ static const char *events_differ(Narrator *n, Difference *d, const Fault *fault)
   }
 }
 
+/* NULL for a value without a name of its own, and for a step that was not taken. */
+static const char *name_of_step(Narrator *n, Side side, const Step *step) {
+  if (step->function != n->runs[side]->exec.function || !step->value.type || !model_holds(n->choices, step->reached))
+    return NULL;
+  const char *name = words_listing(n, step->function)->names[step->inst->reg];
+  return *name && !isdigit((unsigned char)name[1]) ? name : NULL;
+}
+
+static bool steps_differ(Narrator *n, Value a, Value b) {
+  for (uint32_t i = 0; a.type == b.type && i < a.type->lane_count; i++) {
+    const Type *scalar = a.type->lanes[i].type;
+    if (!model_holds(n->choices, a.lanes[i].poison) && strcmp(words_for_lane(n, SIDE_SOURCE, scalar, a.lanes[i]),
+                                                              words_for_lane(n, SIDE_TARGET, scalar, b.lanes[i])) != 0)
+      return true;
+  }
+  return false;
+}
+
+/* A pass keeps the name of a value that it means to keep. So the marks move up to the first name that stands for
+ * different values, if there is one. Only its first turn in a loop is compared. */
+static void find_first_difference(Narrator *n, Difference *d) {
+  Map named = {0};
+  const Step *before = n->runs[SIDE_SOURCE]->trace.items, *after = n->runs[SIDE_TARGET]->trace.items;
+  for (uint32_t i = d->steps[SIDE_SOURCE]; i--;) {
+    const char *name = name_of_step(n, SIDE_SOURCE, &before[i]);
+    if (name) map_put(n->arena, &named, hash_text(name), i + 1);
+  }
+  Map met = {0};
+  for (uint32_t j = 0; j < d->steps[SIDE_TARGET]; j++) {
+    const char *name = name_of_step(n, SIDE_TARGET, &after[j]);
+    uint32_t i = name && !map_get(&met, hash_text(name)) ? (uint32_t)map_get(&named, hash_text(name)) : 0;
+    if (!i) continue;
+    map_put(n->arena, &met, hash_text(name), 1);
+    if (!steps_differ(n, before[i - 1].value, after[j].value)) continue;
+    d->steps[SIDE_SOURCE] = i;
+    d->steps[SIDE_TARGET] = j + 1;
+    return;
+  }
+}
+
 static const char *explain(Narrator *n, Difference *d, const Fault *fault) {
   switch (fault->kind) {
   case FAULT_INTERFACE: d->steps[SIDE_SOURCE] = d->steps[SIDE_TARGET] = 0; return fault->reason;
@@ -120,6 +162,7 @@ json_t *witness_describe(const Obligations *o, const Fault *fault, Model *choice
   json_t *story = json_pack("{so}", "inputs", inputs_of(&n));
   Difference d = {json_object(), {o->source->trace.count, o->target->trace.count}};
   json_set_text(d.fields, "text", explain(&n, &d, fault));
+  if (fault->kind == FAULT_RESULT) find_first_difference(&n, &d);
   json_object_set_new(story, "source", story_of_side(&n, SIDE_SOURCE, d.steps[SIDE_SOURCE]));
   json_object_set_new(story, "target", story_of_side(&n, SIDE_TARGET, d.steps[SIDE_TARGET]));
   json_object_set_new(story, "difference", d.fields);

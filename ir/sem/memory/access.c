@@ -69,6 +69,10 @@ static void check_place(Exec *x, const Request *request, const Place *place, boo
     run_disputed_ub_if(x, dead, "a load from a dead stack object");
   else
     run_ub_if(x, dead, OUTSIDE_BLOCK);
+  const Global *global =
+      x->side == SIDE_SOURCE && place->local == NO_LOCAL ? block_global(x->world, place->block) : NULL;
+  if (global && request->align > block_global_side(x, global)->align)
+    exec_approximate_if(x, place->when, "a global that happens to be aligned better than it is declared");
   uint64_t promised = place->local == NO_LOCAL ? 0 : x->run->locals.items[place->local].promised_align;
   if (promised && request->align > promised)
     run_disputed_ub_if(x, place->when, "the alignment that an allocator gives");
@@ -295,8 +299,12 @@ static uint32_t reading(const Type *type) {
 
 static Request request_for(Exec *x, const Type *pointer_type, Lane pointer, const Type *type, uint64_t align,
                            Term enabled) {
+  Smt *s = x->smt;
   if (!type->store_size)
-    run_disputed_ub_if(x, smt_and(x->smt, enabled, pointer.poison), "an empty access through poison");
+    run_disputed_ub_if(
+        x,
+        smt_and(s, enabled, smt_or(s, pointer.poison, smt_not(s, pointer_is_aligned(x, pointer_type, pointer, align)))),
+        EMPTY_ACCESS);
   return (Request){pointer_type,
                    pointer,
                    access_bytes(x, type->store_size),

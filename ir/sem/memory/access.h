@@ -18,6 +18,7 @@ typedef struct {
 PlaceVec access_check(Exec *x, Request request);
 
 #define OUTSIDE_BLOCK "access outside a live block"
+#define EMPTY_ACCESS "an empty access through a bad pointer"
 
 /* The range lies in a block of that size; in its block; and that is alive too. */
 Term access_fits(Smt *s, Term offset, Term length, Term size);

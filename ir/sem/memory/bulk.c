@@ -3,9 +3,7 @@
 #include "ir/sem/run.h"
 
 PlaceVec bulk_check(Exec *x, Span span, Term length, uint32_t kind) {
-  if (x->side == SIDE_SOURCE)
-    exec_approximate_if(x, smt_and(x->smt, span.pointer.poison, smt_is_zero(x->smt, length)),
-                        "an empty range at a poison pointer");
+  run_disputed_ub_if(x, smt_and(x->smt, span.pointer.poison, smt_is_zero(x->smt, length)), EMPTY_ACCESS);
   return access_check(x, (Request){span.type, span.pointer, length, span.align, smt_is_nonzero(x->smt, length), kind});
 }
 

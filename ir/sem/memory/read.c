@@ -94,7 +94,7 @@ static Cell read_store(Exec *x, const Mem *store, const Query *query, Term start
   /* Bytes of a pointer that are out of their order make no pointer. */
   if (store->type && query->pointer) {
     Term shifted = smt_ne(s, start, smt_const(s, smt_width(s, start), query->skew));
-    if (store->type->bits != query->pointer->bits) shifted = smt_bool(s, true);
+    if (store->type != query->pointer) shifted = smt_bool(s, true);
     cell.holds = smt_ite(s, shifted, smt_const(s, HOLDS_BITS, HOLDS_POINTER | HOLDS_INTEGER), cell.holds);
   }
   return cell;
