@@ -306,3 +306,32 @@ define i32 @tgt_variadic_twin(...) {
   %a = va_arg ptr %l, i32
   ret i32 %a
 }
+
+; The attribute and the keyword contradict each other.
+; EXPECT: unknown
+define void @src_assembly_with_effects() {
+  call void asm sideeffect "nop", ""() nounwind willreturn memory(none)
+  ret void
+}
+define void @tgt_assembly_with_effects() {
+  ret void
+}
+
+; EXPECT: correct
+define void @src_assembly_without_effects() {
+  call void asm "nop", ""() nounwind willreturn memory(none)
+  ret void
+}
+define void @tgt_assembly_without_effects() {
+  ret void
+}
+
+; EXPECT: unknown
+define void @src_invented_progress() {
+  call void @first()
+  ret void
+}
+define void @tgt_invented_progress() {
+  call void @first() mustprogress
+  ret void
+}

@@ -43,7 +43,12 @@ static bool stays_defined(const Reached *reached, const Symbol *symbol, uint32_t
   return !LLVMIsAFunction(value) || map_get(&reached->depths, (uintptr_t)symbol) - 1 <= depth || needs_body(value);
 }
 
-char *module_extract(Arena *arena, IrHandle function, uint32_t depth, bool debug_info) {
+static bool is_variable_in(IrModule *module, const char *name) {
+  const Symbol *symbol = module ? module_symbol_named(module, name) : NULL;
+  return symbol && LLVMIsAGlobalVariable(symbol->value) && !LLVMIsGlobalConstant(symbol->value);
+}
+
+static char *extract(Arena *arena, IrHandle function, uint32_t depth, bool debug_info, IrModule *other) {
   IrModule *module = function.module;
   Reached reached = {0};
   reach(&reached, module_symbol(module, function.function));
@@ -58,14 +63,25 @@ char *module_extract(Arena *arena, IrHandle function, uint32_t depth, bool debug
   NativeExport *items = ARENA_ARRAY(&reached.arena, NativeExport, reached.symbols.count);
   for (uint32_t i = 0; i < reached.symbols.count; i++) {
     Symbol *symbol = reached.symbols.items[i];
-    /* The code that writes an internal variable, or lets its address out, may be left behind. */
-    bool changes = LLVMIsAGlobalVariable(symbol->value) && symbol_is_internal(symbol) && !symbol_is_fixed(symbol);
+    /* The code that writes an internal variable, or lets its address out, may be left behind. So may the
+     * other side's copy of it, which keeps it from counting as a constant. */
+    bool varies =
+        !symbol_is_fixed(symbol) || (is_variable_in(module, symbol->name) && is_variable_in(other, symbol->name));
+    bool changes = LLVMIsAGlobalVariable(symbol->value) && symbol_is_internal(symbol) && varies;
     items[i] = (NativeExport){symbol->value, symbol->name, stays_defined(&reached, symbol, depth),
                               .exposed = changes && symbol_usage(symbol) == USAGE_ESCAPED, .written = changes};
   }
   char *text = take_text(arena, native_extract(module->llvm, items, reached.symbols.count, debug_info));
   arena_free(&reached.arena);
   return text;
+}
+
+char *module_extract(Arena *arena, IrHandle function, uint32_t depth, bool debug_info) {
+  return extract(arena, function, depth, debug_info, NULL);
+}
+
+char *ir_extract_side(Arena *arena, IrHandle function, IrHandle other) {
+  return extract(arena, function, UINT32_MAX, false, other.module);
 }
 
 char *ir_extract(Arena *arena, IrHandle function, bool bodies) {

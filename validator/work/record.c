@@ -20,8 +20,8 @@ const char *record_digest(Arena *arena, const char *text, IrHandle source, IrHan
 static void add_evidence(json_t *record, const Finding *finding) {
   Arena arena = {0};
   bool has_ir = finding->source.function && finding->target.function;
-  const char *source = has_ir ? ir_extract(&arena, finding->source, true) : "";
-  const char *target = has_ir ? ir_extract(&arena, finding->target, true) : "";
+  const char *source = has_ir ? ir_extract_side(&arena, finding->source, finding->target) : "";
+  const char *target = has_ir ? ir_extract_side(&arena, finding->target, finding->source) : "";
   const char *reason = json_text(record, "reason");
   const char *symbol = has_ir ? "" : arena_printf(&arena, "%s: %s", finding->function, reason);
   json_set_text(record, "identity", record_digest(&arena, symbol, finding->source, finding->target));

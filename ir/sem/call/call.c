@@ -201,6 +201,11 @@ Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, c
                  .approximate = approximate};
   if (call->callee->kind == OPERAND_ASM && !strstr(call->callee->text, "unwind")) event.own.flags |= FN_NOUNWIND;
   event.promises = promises_in_force(x, inst, event.own);
+  /* LangRef, "Inline Assembler Expressions": its effects need not show in its attributes. */
+  if (call->callee->kind == OPERAND_ASM && strstr(call->callee->text, "asm sideeffect") && event_is_pure(&event)) {
+    event.promises.excluded &= ~(uint32_t)EFFECT_WRITE_INACCESSIBLE;
+    event.approximate = "assembly that has side effects and yet writes nothing";
+  }
   event.label = label_of(x, inst, &event.own);
   event.name = call->callee->kind == OPERAND_GLOBAL ? arena_printf(x->arena, "@%s", call->callee->global->name)
                : call->callee->kind == OPERAND_ASM  ? "inline assembly"

@@ -104,6 +104,13 @@ static bool may_be_implied(Exec *x, const Event *before, Promises given, const P
   return promises_cover(wanted, &given);
 }
 
+/* Of the attributes that bind a callee in ways that its calls do not show. */
+static bool says_more_at_site(const Call *before, const Call *after) {
+  return before && after &&
+         (after->attrs.flags & ~before->attrs.flags & FN_MUSTPROGRESS ||
+          after->attrs.alloc_kind & ~before->attrs.alloc_kind);
+}
+
 static void match_promises(Matcher *m, const Event *before, const Event *after) {
   Smt *s = m->before.x->smt;
   Term always = smt_bool(s, true);
@@ -137,7 +144,7 @@ static void match_promises(Matcher *m, const Event *before, const Event *after) 
   bool new_clauses = before->clauses && after->clauses &&
                      (strcmp(before->clauses, after->clauses) != 0 ||
                       call_pad_takes_all(before->inst->blocks[1]) != call_pad_takes_all(after->inst->blocks[1]));
-  if (new_clauses || lowers_slot_alignment(before, after) ||
+  if (new_clauses || lowers_slot_alignment(before, after) || says_more_at_site(before->inst->call, after->inst->call) ||
       (has_alias_metadata(after->inst) && !has_alias_metadata(before->inst)))
     add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = always, .approximate = always});
 }
