@@ -113,7 +113,7 @@ char *smt_const_text(Smt *s, Term t, int base, bool sign); /* digits alone, in t
 void smt_bounds(Smt *s, Term t, uint64_t *low, uint64_t *high);
 
 /* t as rest + constant. The rest is NO_TERM for a constant t. Terms that differ by a constant, as polynomials,
- * have the same rest. Only for widths up to 64. */
+ * have the same rest. A term wider than 64 bits is all rest. */
 Term smt_split_constant(Smt *s, Term t, uint64_t *constant);
 
 /* ---- Leaves ---- */

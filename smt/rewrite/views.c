@@ -194,6 +194,7 @@ bool constant_difference(Smt *s, Term a, Term b, Wide *difference) {
 
 Term smt_split_constant(Smt *s, Term t, uint64_t *constant) {
   *constant = 0;
+  if (smt_width(s, t) > 64) return t;
   if (smt_get_u64(s, t, constant)) return NO_TERM;
   if (!s->rewriter) return t;
   const PolyData *p = poly_data(s, view_of(s, t, NOTE_MODULAR).poly);

@@ -17,7 +17,7 @@ static uint64_t key_of(const Window *w) { return (uint64_t)w->size << 32 | w->re
 
 /* Two offsets in a block are less than half the address space apart, so a short distance between them is exact. */
 static bool is_short(const Exec *x, int64_t distance) {
-  int64_t limit = (int64_t)1 << (x->world->offset_bits - 4);
+  int64_t limit = (int64_t)1 << (min_u32(x->world->offset_bits, 64) - 4);
   return -limit < distance && distance < limit;
 }
 
