@@ -23,15 +23,16 @@ static bool call_allows(Inputs *in, const Event *source, const Event *target) {
          (!source->seen || memory_allows(in, source->seen, target->seen, FIRST_LOCAL));
 }
 
-/* The call with the number `hanging`, if it is made, never returns. */
+/* The call with the number `hanging`, if it is made, never returns. Nor need any call that the target does not make, so
+ * the source's UB counts only after calls that the two share. */
 static bool run_allows(Inputs *in, const Outcome *source, const Outcome *target, uint32_t hanging) {
   uint32_t calls = min_u32(source->call_count, hanging + 1);
   in->work++;
-  if (calls <= hanging && source->end == END_UNDEFINED) return true;
-  if (calls != min_u32(target->call_count, hanging + 1)) return false;
+  bool undefined = calls <= hanging && source->end == END_UNDEFINED;
+  if (undefined ? target->call_count < calls : calls != min_u32(target->call_count, hanging + 1)) return false;
   for (uint32_t i = 0; i < calls; i++)
     if (!call_allows(in, &source->calls[i], &target->calls[i])) return false;
-  if (calls > hanging) return true;
+  if (undefined || calls > hanging) return true;
   if (source->end != target->end) return false;
   return source->end == END_NEVER ||
          (set_allows(in, source->result, target->result) &&
