@@ -8,6 +8,11 @@ const char *verdict_name(Verdict verdict) {
   return names[verdict];
 }
 
+const char *needs_name(Needs needs) {
+  static const char *const names[NEEDS_COUNT] = {"values", "poison", "undef", "copy", "thread"};
+  return names[needs];
+}
+
 static bool are_identical(const DecideOptions *options, IrHandle source, IrHandle target, Stats *stats) {
   if (options->paranoid || options->disabled >> STAGE_IDENTICAL & 1) return false;
   double start = clock_now();

@@ -15,6 +15,16 @@ typedef enum {
   VERDICT_COUNT
 } Verdict;
 
+/* The plainest kind of input that shows a failure. */
+typedef enum {
+  NEEDS_VALUES,
+  NEEDS_POISON,
+  NEEDS_UNDEF,
+  NEEDS_COPY,   /* poison or undef bytes in a short copy */
+  NEEDS_THREAD, /* another thread that uses the same memory */
+  NEEDS_COUNT
+} Needs;
+
 typedef struct {
   double timeout;  /* seconds for the pair, all stages together */
   uint32_t unroll; /* the loop bound; 0 to choose and deepen it */
@@ -38,6 +48,7 @@ typedef struct {
   const char *bounds[MAX_BOUNDS];
   uint32_t bound_count;
   json_t *counterexample; /* for `incorrect`, in the shape that docs/output.md gives; the caller releases it */
+  Needs needs;            /* for `incorrect` */
   Stats stats;
 } Result;
 
@@ -45,3 +56,4 @@ typedef struct {
 Result validate(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target);
 
 const char *verdict_name(Verdict verdict);
+const char *needs_name(Needs needs);

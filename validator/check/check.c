@@ -115,6 +115,7 @@ Outcome check_replay(Check *c, Attempt attempt, Model *inputs) {
     const Fault *fault = obligations_fault_in(&o, choices);
     outcome.result = (Result){.verdict = VERDICT_INCORRECT,
                               .reason = fault->reason,
+                              .needs = fault->kind == FAULT_THREAD ? NEEDS_THREAD : NEEDS_VALUES,
                               .decided_by = decider_decided_by(c->decider),
                               .counterexample = witness_describe(&o, fault, choices)};
   }

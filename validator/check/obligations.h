@@ -16,6 +16,7 @@ typedef enum {
   FAULT_ENDING,
   FAULT_RESULT,
   FAULT_MEMORY,
+  FAULT_THREAD, /* only another thread can see it */
 } FaultKind;
 
 typedef struct {

@@ -150,7 +150,8 @@ static const char *explain(Narrator *n, Difference *d, const Fault *fault) {
   case FAULT_RESULT:
     return lanes_differ(n, d, "the result", n->runs[SIDE_SOURCE]->returned.result,
                         n->runs[SIDE_TARGET]->returned.result, fault->detail.lane);
-  case FAULT_MEMORY: return memory_differs(n, d, &fault->detail.memory);
+  case FAULT_MEMORY:
+  case FAULT_THREAD: return memory_differs(n, d, &fault->detail.memory);
   default:
     return arena_printf(n->arena, "the ending: source %s, target %s", story_of_ending(n, SIDE_SOURCE),
                         story_of_ending(n, SIDE_TARGET));
