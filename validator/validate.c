@@ -43,7 +43,8 @@ Result validate(Arena *arena, const CheckOptions *options, IrHandle source, IrHa
   if (!are_identical(&options->decide, source, target, &stats))
     result = check_with_callees(arena, options, source, target, &stats, deadline);
   result.stats = stats;
-  const char **texts[] = {&result.reason, &result.construct, &result.warning, &result.explanation, &result.decided_by};
+  const char **texts[] = {&result.reason,      &result.construct,  &result.warning,
+                          &result.explanation, &result.decided_by, &result.confirmed_by};
   for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
     if (!*texts[i]) *texts[i] = "";
   return result;

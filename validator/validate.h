@@ -32,6 +32,9 @@ typedef struct {
   bool uninit_poison; /* fresh memory holds poison, not undef */
   bool exact_copies;  /* a load that is stored again may count as a copy of bytes */
   bool explain;       /* fill Result.explanation */
+  /* How long a solver may take to confirm a proof, on top of `timeout`; 0 for not at all. With DecideOptions.paranoid
+   * it is ignored, and confirmation takes what the proof has left of `timeout`. */
+  double confirm_seconds;
   DecideOptions decide;
 } CheckOptions;
 
@@ -45,6 +48,9 @@ typedef struct {
   const char *warning;     /* for `correct`: that the source is always undefined */
   const char *explanation; /* the invariant that proved a loop, or why none was found */
   const char *decided_by;
+  const char *confirmed_by; /* for `correct`: the solver that confirmed every step. Identical functions have no steps */
+  double confirm_seconds;   /* what the attempt to confirm took, whether it succeeded or not */
+  bool disagreement;        /* for `unknown`: the solver refuted a step of our proof, which is a bug in irvalidate */
   const char *bounds[MAX_BOUNDS];
   uint32_t bound_count;
   json_t *counterexample; /* for `incorrect`, in the shape that docs/output.md gives; the caller releases it */
