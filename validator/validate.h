@@ -29,9 +29,11 @@ typedef struct {
   double timeout;  /* seconds for the pair, all stages together */
   uint32_t unroll; /* the loop bound; 0 to choose and deepen it */
   bool no_undef_inputs, no_poison_inputs;
-  bool uninit_poison; /* fresh memory holds poison, not undef */
-  bool exact_copies;  /* a load that is stored again may count as a copy of bytes */
-  bool explain;       /* fill Result.explanation */
+  bool no_outside_undef; /* memory and callees give no undef, though arguments may; no_undef_inputs and uninit_poison
+                            imply it */
+  bool uninit_poison;    /* fresh memory holds poison, not undef */
+  bool exact_copies;     /* a load that is stored again may count as a copy of bytes */
+  bool explain;          /* fill Result.explanation */
   /* How long a solver may take to confirm a proof, on top of `timeout`; 0 for not at all. With DecideOptions.paranoid
    * it is ignored, and confirmation takes what the proof has left of `timeout`. */
   double confirm_seconds;
