@@ -33,7 +33,7 @@ STATIC_LIBS = -static -no-pie -Wl,--gc-sections $(shell $(LLVM_CONFIG) --link-st
 SOURCES := $(filter-out validator/main.c,$(shell find support smt ir db validator -name '*.c' -o -name '*.cpp'))
 OBJECTS := $(SOURCES:%=$(BUILD)/%.o)
 TEST_SOURCES := $(sort $(shell find tests -name '*_test.c'))
-HARNESS := $(patsubst %,$(BUILD)/%.o,$(filter-out %_test.c %_fuzz.c %/soak.c,$(shell find tests corpus -name '*.c')))
+HARNESS := $(patsubst %,$(BUILD)/%.o,$(filter-out %_test.c %_fuzz.c %/soak.c,$(shell find tests -name '*.c')))
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
 .PHONY: all test test-slurm soak lint fuzz install uninstall deb bench bench-suites bench-scaling bench-jobs bench-store clean FORCE
@@ -67,7 +67,7 @@ $(BUILD)/libharness.a: $(HARNESS)
 $(BUILD)/tests/%_test: $(BUILD)/tests/%_test.c.o $(BUILD)/libharness.a $(BUILD)/libirvalidate.a
 	$(LINK) $^ -o $@ -lcmocka $(SHARED_LIBS)
 
-# The hunt runs LLVM's passes.
+# The differential fuzzer runs LLVM's passes.
 $(BUILD)/soak $(BUILD)/tests/hunt_test $(BUILD)/tests/validator/loops_test: $(BUILD)/ir/llvm/passes/runner.cpp.o
 
 $(BUILD)/tests/%.c.o: WARNINGS := -Wall -Wextra -Werror
@@ -91,10 +91,10 @@ $(filter $(BUILD)/tests/pipeline/% %/fields_test,$(TESTS)): | $(BUILD)/tests/wro
 test: $(BUILD)/irvalidate $(TESTS)
 	@IRVALIDATE=$(BUILD)/irvalidate scripts/run-tests $(TESTS)
 
-# The hunt for wrong verdicts (docs/testing.md), from a new seed each time unless SEED is given.
+# The differential fuzzer (docs/testing.md), from a new seed each time unless SEED is given.
 SECONDS ?= 60
 SEED ?= $(shell date +%s)000000
-$(BUILD)/soak: $(BUILD)/corpus/hunt/soak.c.o $(BUILD)/libharness.a $(BUILD)/libirvalidate.a
+$(BUILD)/soak: $(BUILD)/tests/differential/soak.c.o $(BUILD)/libharness.a $(BUILD)/libirvalidate.a
 	$(LINK) $^ -o $@ $(SHARED_LIBS)
 soak: $(BUILD)/soak
 	$< --seconds=$(SECONDS) --seed=$(SEED) --llvm-bugs
@@ -102,7 +102,7 @@ soak: $(BUILD)/soak
 test-slurm: $(BUILD)/irvalidate
 	IRVALIDATE=$(abspath $<) tests/slurm-test
 
-CODE := $(shell find support smt ir db validator tests corpus -name '*.[ch]' -o -name '*.cpp')
+CODE := $(shell find support smt ir db validator tests -name '*.[ch]' -o -name '*.cpp')
 lint: $(patsubst %,$(BUILD)/%.tidy,$(filter-out %.h,$(CODE)))
 	@clang-format --dry-run --Werror $(CODE)
 	@scripts/check-includes

@@ -1,5 +1,6 @@
-/* Runs each .ll file under corpus/ against its "; EXPECT: VERDICT" lines, with the options of its "; FLAGS:" line.
- * An argument narrows that to the files whose path contains it. */
+/* Runs each .ll file under corpus/ against its "; EXPECT: VERDICT: WORDS" lines, with the options of its "; FLAGS:"
+ * line. The words are a part of the reason, or of a bound. `unknown` and `unsupported` must have them, and after
+ * `correct` they are only a remark. An argument narrows the run to the files whose path contains it. */
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,31 +8,57 @@
 
 #include "tests/harness/program.h"
 
-typedef VEC(const char *) Words;
+typedef struct {
+  const char *function, *verdict, *words;
+} Expectation;
 
 typedef struct {
-  Words command, functions, verdicts;
+  VEC(const char *) command;
+  VEC(Expectation) expected;
 } Case;
 
 static const char *after(const char *line, const char *prefix) {
   return strncmp(line, prefix, strlen(prefix)) == 0 ? line + strlen(prefix) : NULL;
 }
 
+static Expectation read_expectation(Arena *arena, const char *text) {
+  size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz");
+  const char *words = after(text + length, ": ");
+  return (Expectation){.function = "", .verdict = arena_strndup(arena, text, length), .words = words ? words : ""};
+}
+
 static void read_case(Arena *arena, const char *text, Case *c) {
   for (char *rest = arena_strdup(arena, text); rest;) {
     char *line = strsep(&rest, "\n");
-    const char *verdict = after(line, "; EXPECT: ");
-    if (verdict)
-      VEC_PUSH(arena, &c->verdicts, arena_strndup(arena, verdict, strspn(verdict, "abcdefghijklmnopqrstuvwxyz")));
+    const char *expectation = after(line, "; EXPECT: ");
+    if (expectation) VEC_PUSH(arena, &c->expected, read_expectation(arena, expectation));
     for (char *flags = (char *)after(line, "; FLAGS: "); flags;) {
       const char *flag = strsep(&flags, " ");
       if (*flag) VEC_PUSH(arena, &c->command, flag);
     }
-    if (after(line, "define ") && c->functions.count < c->verdicts.count) {
+    if (after(line, "define ") && c->expected.count && !*VEC_LAST(&c->expected).function) {
       const char *name = strchr(line, '@') + 1;
-      VEC_PUSH(arena, &c->functions, arena_strndup(arena, name, strcspn(name, "(")));
+      VEC_LAST(&c->expected).function = arena_strndup(arena, name, strcspn(name, "("));
     }
   }
+}
+
+/* The reason, and then the bounds. */
+static const char *explanation(Arena *arena, const json_t *answer) {
+  const char *text = json_text(answer, "reason");
+  JSON_EACH (bound, json_object_get(answer, "bounds"))
+    text = arena_printf(arena, "%s%s%s", text, *text ? ", " : "", json_string_value(bound));
+  return text;
+}
+
+/* NULL if the answer is the one expected. */
+static const char *complaint(const Expectation *expected, const char *verdict, const char *why) {
+  if (strcmp(verdict, expected->verdict) != 0) return "another verdict is expected";
+  if (strcmp(verdict, "correct") == 0) return NULL;
+  if (after(why, "crash") || after(why, "timeout")) return "a crash or a timeout never passes";
+  bool needs_words = strcmp(verdict, "unknown") == 0 || strcmp(verdict, "unsupported") == 0;
+  if (needs_words && !*expected->words) return "the EXPECT line must name the reason";
+  return strstr(why, expected->words) ? NULL : "another reason is expected";
 }
 
 static int setup(void **state) {
@@ -51,15 +78,17 @@ static void test_file(void **state) {
   VEC_PUSH(&box->arena, &c.command, NULL);
   Ran ran = sandbox_finish(box, sandbox_start(box, c.command.items));
   json_t *answers = json_lines(box, ran.out);
-  if (!c.functions.count || json_array_size(answers) != c.functions.count)
-    fail_msg("%u EXPECT lines and %zu answers\n%s", c.functions.count, json_array_size(answers), ran.err);
+  if (!c.expected.count || json_array_size(answers) != c.expected.count)
+    fail_msg("%u EXPECT lines and %zu answers\n%s", c.expected.count, json_array_size(answers), ran.err);
   uint32_t wrong = 0;
   JSON_EACH (answer, answers) {
-    const char *verdict = json_text(answer, "verdict"), *reason = json_text(answer, "reason");
-    assert_string_equal(json_text(answer, "function"), c.functions.items[answer_index]);
-    if (strcmp(verdict, c.verdicts.items[answer_index]) == 0 && !after(reason, "crash")) continue;
-    print_error("@%s: %s (%s), not %s\n", c.functions.items[answer_index], verdict, reason,
-                c.verdicts.items[answer_index]);
+    const Expectation *expected = &c.expected.items[answer_index];
+    assert_string_equal(json_text(answer, "function"), expected->function);
+    const char *verdict = json_text(answer, "verdict"), *why = explanation(&box->arena, answer);
+    const char *problem = complaint(expected, verdict, why);
+    if (!problem) continue;
+    print_error("@%s: %s (%s), but %s: %s (%s)\n", expected->function, verdict, why, problem, expected->verdict,
+                expected->words);
     wrong++;
   }
   assert_int_equal(wrong, 0);

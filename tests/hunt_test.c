@@ -7,13 +7,13 @@
 #include <cmocka.h>
 #include <string.h>
 
-#include "corpus/hunt/hunt.h"
 #include "support/util.h"
+#include "tests/differential/fuzzer.h"
 
 /* A busy machine makes pairs `unknown`, so the counts are asked only to show that the oracle had a say. */
 static void expect_agreement(uint32_t features, uint64_t count) {
-  HuntCounts counts = hunt(&(HuntOptions){features | FEATURE_PASSES, .cross_check_one_in = 24, .count = count,
-                                          .most_disagreements = 1, .timeout = 0.1});
+  FuzzerCounts counts = fuzzer_run(&(FuzzerOptions){features | FEATURE_PASSES, .cross_check_one_in = 24, .count = count,
+                                                    .most_disagreements = 1, .timeout = 0.1});
   assert_int_equal(counts.disagreements, 0);
   assert_int_equal(counts.pairs, count);
   assert_true(counts.confirmed[VERDICT_INCORRECT] > 0);

@@ -8,7 +8,8 @@ declare i32 @peek(ptr) memory(read) nounwind willreturn
 declare void @take(ptr byval(i32))
 declare i32 @personality(...)
 
-; EXPECT: unknown: the second call sees the added store, whatever the target believes of the first
+; The second call sees the added store, whatever the target believes of the first.
+; EXPECT: unknown: attributes that the target's call of @tick lacks
 define void @src_store_before_narrow_call() {
   call void @tick() memory(inaccessiblemem: readwrite)
   call void @tick()
@@ -21,7 +22,8 @@ define void @tgt_store_before_narrow_call() {
   ret void
 }
 
-; EXPECT: unknown: the caller's memory(read) keeps the callee from writing
+; The caller's memory(read) keeps the callee from writing.
+; EXPECT: unknown: a callee that its caller's attributes keep from writing
 define i32 @src_reading_caller(ptr %p) memory(read) {
   call void @tick()
   %v = load i32, ptr %p
@@ -33,7 +35,8 @@ define i32 @tgt_reading_caller(ptr %p) memory(read) {
   ret i32 %v
 }
 
-; EXPECT: unknown: the callee's only way to the memory is readonly
+; The callee's only way to the memory is readonly.
+; EXPECT: unknown: a callee that its caller's attributes keep from writing
 define i32 @src_readonly_passed_on(ptr readonly %p) {
   call void @use(ptr %p) memory(argmem: readwrite) nofree nounwind willreturn
   %v = load i32, ptr %p
@@ -45,7 +48,8 @@ define i32 @tgt_readonly_passed_on(ptr readonly %p) {
   ret i32 %v
 }
 
-; EXPECT: unknown: no callee writes or frees a constant
+; No callee writes or frees a constant.
+; EXPECT: unknown: what @use can observe
 define void @src_constant_argument() {
   call void @use(ptr @fixed)
   ret void
@@ -55,7 +59,8 @@ define void @tgt_constant_argument() {
   ret void
 }
 
-; EXPECT: incorrect: but it may write a variable
+; But it may write a variable.
+; EXPECT: incorrect
 define void @src_variable_argument() {
   call void @use(ptr @count)
   ret void
@@ -75,7 +80,8 @@ define void @tgt_noreturn_before_unreachable(ptr %p) {
   unreachable
 }
 
-; EXPECT: incorrect: here it is not
+; Here it is not.
+; EXPECT: incorrect
 define void @src_noreturn_before_return(ptr %p) {
   call void @use(ptr %p)
   ret void
@@ -85,7 +91,8 @@ define void @tgt_noreturn_before_return(ptr %p) {
   unreachable
 }
 
-; EXPECT: unknown: the target says that the pure call does not read the store
+; The target says that the pure call does not read the store.
+; EXPECT: unknown: alias metadata that keeps a call from more memory
 define i32 @src_scope_and_pure_call(ptr %p) {
   store i32 1, ptr %p
   %v = call i32 @peek(ptr %p), !noalias !2
@@ -97,7 +104,8 @@ define i32 @tgt_scope_and_pure_call(ptr %p) {
   ret i32 %v
 }
 
-; EXPECT: unknown: the same of a local that the callee is given
+; The same of a local that the callee is given.
+; EXPECT: unknown: alias metadata that keeps a call from more memory
 define void @src_scope_and_local() {
   %a = alloca i32
   store i32 1, ptr %a
@@ -111,7 +119,8 @@ define void @tgt_scope_and_local() {
   ret void
 }
 
-; EXPECT: unknown: and of two calls
+; And of two calls.
+; EXPECT: unknown: alias metadata that keeps a call from more memory
 define void @src_scope_between_calls(ptr %p) {
   call void @use(ptr %p), !noalias !2
   call void @use(ptr %p), !noalias !2
@@ -142,7 +151,8 @@ define i32 @tgt_scopes_kept(ptr %p, ptr %q) {
   ret i32 %v
 }
 
-; EXPECT: unknown: the callee may rely on its slot's alignment
+; The callee may rely on its slot's alignment.
+; EXPECT: unknown: what @take can observe
 define void @src_byval_slot(ptr %p) {
   call void @take(ptr byval(i32) align 16 %p)
   ret void
@@ -152,7 +162,8 @@ define void @tgt_byval_slot(ptr %p) {
   ret void
 }
 
-; EXPECT: unknown: and callers put the argument where the old alignment says
+; And callers put the argument where the old alignment says.
+; EXPECT: unknown: where callers put a byval argument
 define void @src_byval_parameter(ptr byval(i32) align 16 %p) {
   ret void
 }
@@ -160,7 +171,8 @@ define void @tgt_byval_parameter(ptr byval(i32) align 4 %p) {
   ret void
 }
 
-; EXPECT: unknown: a caller that inlines the function would dispatch on another selector
+; A caller that inlines the function would dispatch on another selector.
+; EXPECT: unknown: who reads the selector that is resumed
 define void @src_selector(ptr %p) personality ptr @personality {
   invoke void @use(ptr %p) to label %done unwind label %pad
 done:

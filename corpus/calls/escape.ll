@@ -313,7 +313,8 @@ define void @tgt_tail_twin(ptr %p) {
 declare void @use_address(i64)
 declare ptr @give()
 
-; EXPECT: incorrect: the callee can undo the xor and read the local
+; The callee can undo the xor and read the local.
+; EXPECT: incorrect
 define void @src_disguised_address() {
   %a = alloca i32
   store i32 1, ptr %a
@@ -330,7 +331,8 @@ define void @tgt_disguised_address() {
   ret void
 }
 
-; EXPECT: incorrect: a later call may hand the local back
+; A later call may hand the local back.
+; EXPECT: incorrect
 define i1 @src_handed_back_and_compared() {
   %a = alloca i32
   call void @use(ptr %a)
@@ -345,7 +347,8 @@ define i1 @tgt_handed_back_and_compared() {
   ret i1 false
 }
 
-; EXPECT: unknown: a poison pointer gives the callee no way to the local
+; A poison pointer gives the callee no way to the local.
+; EXPECT: unknown: what a callee finds through a poison pointer
 define i32 @src_poison_gives_nothing_away() {
   %a = alloca i32
   store i32 1, ptr %a

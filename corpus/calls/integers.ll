@@ -6,7 +6,8 @@ declare void @other()
 declare i32 @peek_at(i64) memory(read) nounwind willreturn
 declare ptr @malloc(i64)
 
-; EXPECT: incorrect: the callee can clear the tag and write the local
+; The callee can clear the tag and write the local.
+; EXPECT: incorrect
 define i32 @src_tagged() {
   %a = alloca [4 x i32], align 16
   store i32 1, ptr %a
@@ -27,7 +28,8 @@ define i32 @tgt_tagged() {
   ret i32 1
 }
 
-; EXPECT: incorrect: so can one that touches only its arguments
+; So can one that touches only its arguments.
+; EXPECT: incorrect
 define i32 @src_tagged_argument() {
   %a = alloca [4 x i32], align 16
   store i32 1, ptr %a
@@ -69,7 +71,8 @@ define void @tgt_tagged_alike() {
   ret void
 }
 
-; EXPECT: incorrect: the caller can read the block behind a tagged result
+; The caller can read the block behind a tagged result.
+; EXPECT: incorrect
 define ptr @src_tagged_result() {
   %a = call ptr @malloc(i64 64)
   store i32 1, ptr %a
@@ -86,7 +89,8 @@ define ptr @tgt_tagged_result() {
   ret ptr %p
 }
 
-; EXPECT: incorrect: a round trip gives the callee the local itself
+; A round trip gives the callee the local itself.
+; EXPECT: incorrect
 define void @src_round_trip() {
   %a = alloca i32
   store i32 1, ptr %a
@@ -103,7 +107,8 @@ define void @tgt_round_trip() {
   ret void
 }
 
-; EXPECT: incorrect: a pure callee reads through the integer
+; A pure callee reads through the integer.
+; EXPECT: incorrect
 define i32 @src_read_by_pure_call() {
   %a = alloca i32
   store i32 1, ptr %a
@@ -138,7 +143,8 @@ define i32 @tgt_not_kept_by_pure_call() {
   ret i32 %v
 }
 
-; EXPECT: incorrect: the callee can step back from the end of the local
+; The callee can step back from the end of the local.
+; EXPECT: incorrect
 define i32 @src_past_the_end() {
   %a = alloca i32
   store i32 1, ptr %a

@@ -132,7 +132,7 @@ define void @tgt_ordering_twin(ptr %p) {
 }
 
 ; Whether another thread can tell is for the memory model to say.
-; EXPECT: unknown
+; EXPECT: unknown: what atomic store can observe
 define void @src_published_late(ptr noalias %p, ptr %q, ptr %r) {
   store i32 1, ptr %q
   store atomic i32 1, ptr %p release, align 4

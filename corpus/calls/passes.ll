@@ -44,7 +44,7 @@ define i8 @tgt_noalias_cast_to_integer(ptr noalias %p, i64 %i) {
 }
 
 ; A tail call does not write the alloca, although that has escaped.
-; EXPECT: unknown
+; EXPECT: unknown: a tail call while an alloca has escaped
 define i8 @src_tail_spares_stack() {
   %a = alloca i8
   call void @take(ptr %a)
@@ -62,7 +62,7 @@ define i8 @tgt_tail_spares_stack() {
 }
 
 ; The metadata says that the callee leaves the byte alone.
-; EXPECT: unknown
+; EXPECT: unknown: alias metadata on a call
 define i8 @src_call_outside_scope(ptr %p) {
   %a = load i8, ptr %p
   call void @any(), !noalias !2
@@ -76,7 +76,7 @@ define i8 @tgt_call_outside_scope(ptr %p) {
 }
 
 ; The first load says that the byte never changes.
-; EXPECT: unknown
+; EXPECT: unknown: a change to memory that a load calls invariant
 define i8 @src_invariant_earlier(ptr %p) {
   %a = load i8, ptr %p, !invariant.load !{}
   call void @any()
@@ -168,7 +168,7 @@ define void @tgt_pad_is_reachable() personality ptr @personality {
 }
 
 ; The pointer can only be to the function that the target names.
-; EXPECT: unknown
+; EXPECT: unknown: an indirect call of a function that writes nothing
 define i8 @src_reader_through_table(ptr %p) {
   %f = load ptr, ptr @reader
   %v = call i8 %f(ptr %p)

@@ -36,7 +36,7 @@ define i8 @tgt_address_from_callee() {
 }
 
 ; So may one that touches no memory.
-; EXPECT: unknown
+; EXPECT: unknown: an address that a pure call returns as an integer
 define i8 @src_address_from_pure_callee() {
   %a = alloca i8
   store i8 1, ptr %a
@@ -74,7 +74,7 @@ define i8 @tgt_pointer_in_fresh_block() {
 }
 
 ; The copy that the callee keeps cannot be written through.
-; EXPECT: unknown
+; EXPECT: unknown: a pointer that is kept only for reading
 define i8 @src_kept_for_reading() {
   %a = alloca i8
   call void @look(ptr %a)
@@ -132,7 +132,7 @@ define void @tgt_initializes_local() {
 }
 
 ; The callee may first read the byte through a global.
-; EXPECT: unknown
+; EXPECT: unknown: a look at bytes that a call initialises
 define void @src_initializes_other_memory(ptr %p) {
   store i8 1, ptr %p
   call void @fill(ptr %p)
@@ -144,7 +144,7 @@ define void @tgt_initializes_other_memory(ptr %p) {
 }
 
 ; The callee may first read the byte through its second argument.
-; EXPECT: unknown
+; EXPECT: unknown: a look at bytes that a call initialises
 define void @src_initializes_other_argument() {
   %a = alloca i8
   store i8 1, ptr %a
@@ -158,7 +158,7 @@ define void @tgt_initializes_other_argument() {
 }
 
 ; If the callee unwinds, the caller may see the old byte.
-; EXPECT: unknown
+; EXPECT: unknown: a look at bytes that a call initialises
 define void @src_initializes_unwinds(ptr %p) {
   store i8 1, ptr %p
   call void @fill_or_throw(ptr %p)
@@ -221,7 +221,7 @@ define i8 @tgt_pure_callee_returns_local() {
 }
 
 ; The integer that is loaded may be the address.
-; EXPECT: unknown
+; EXPECT: unknown: a pointer and an integer share memory
 define i8 @src_address_through_memory() {
   %a = alloca i8
   %h = alloca ptr

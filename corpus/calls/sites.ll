@@ -14,7 +14,7 @@ define linkonce_odr void @replaceable() {
 }
 
 ; The body writes through the pointer.
-; EXPECT: unknown
+; EXPECT: unknown: the body of @writes
 define void @src_readonly_on_defined(ptr %p) {
   call void @writes(ptr %p)
   ret void
@@ -25,7 +25,7 @@ define void @tgt_readonly_on_defined(ptr %p) {
 }
 
 ; The body writes the caller's alloca.
-; EXPECT: unknown
+; EXPECT: unknown: the body of @writes
 define void @src_tail_on_defined() {
   %a = alloca i8
   call void @writes(ptr %a)
@@ -38,7 +38,7 @@ define void @tgt_tail_on_defined() {
 }
 
 ; The linker may pick a twin that has effects.
-; EXPECT: unknown
+; EXPECT: unknown: the body of @replaceable
 define void @src_inferred_from_odr() {
   call void @replaceable()
   ret void
@@ -82,7 +82,7 @@ define void @tgt_memset_only_reads(ptr %p) {
 }
 
 ; Only the target says that the callee leaves the byte alone.
-; EXPECT: unknown
+; EXPECT: unknown: alias metadata on a call
 define i8 @src_access_joins_scope(ptr %p) {
   call void @any(), !noalias !2
   %v = load i8, ptr %p
@@ -109,7 +109,7 @@ define i8 @tgt_access_stays_in_scope(ptr %p) {
 }
 
 ; The target's pad is not entered for other exceptions.
-; EXPECT: unknown
+; EXPECT: unknown: what @any can observe
 define void @src_cleanup_dropped() personality ptr @personality {
   invoke void @any() to label %done unwind label %pad
 done:
@@ -130,7 +130,7 @@ pad:
 }
 
 ; Another personality may catch other exceptions.
-; EXPECT: unknown
+; EXPECT: unknown: another personality
 define void @src_personality_changed() personality ptr @personality {
   invoke void @any() to label %done unwind label %pad
 done:

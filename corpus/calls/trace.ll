@@ -308,7 +308,7 @@ define i32 @tgt_variadic_twin(...) {
 }
 
 ; The attribute and the keyword contradict each other.
-; EXPECT: unknown
+; EXPECT: unknown: assembly that has side effects and yet writes nothing
 define void @src_assembly_with_effects() {
   call void asm sideeffect "nop", ""() nounwind willreturn memory(none)
   ret void
@@ -326,7 +326,7 @@ define void @tgt_assembly_without_effects() {
   ret void
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: what @first can observe
 define void @src_invented_progress() {
   call void @first()
   ret void

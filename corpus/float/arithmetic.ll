@@ -231,7 +231,7 @@ define fp128 @tgt_wide_square(fp128 %x) {
   ret fp128 %x
 }
 
-; EXPECT: unsupported
+; EXPECT: unsupported: ppc_fp128
 define ppc_fp128 @src_double_double(ppc_fp128 %x, ppc_fp128 %y) {
   %r = fadd ppc_fp128 %x, %y
   ret ppc_fp128 %r

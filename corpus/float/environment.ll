@@ -36,7 +36,7 @@ define float @tgt_exact_constants() strictfp {
   ret float 3.0
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: the target may raise other floating-point exceptions
 define float @src_drop_exception() strictfp {
   %r = call float @llvm.experimental.constrained.fdiv.f32(float 1.0, float 3.0, metadata !"round.tonearest", metadata !"fpexcept.strict") strictfp
   ret float %r
@@ -115,7 +115,7 @@ define float @tgt_stated_mode_is_the_actual_one(float noundef %x, float noundef 
 }
 
 ; A constrained intrinsic never gives a signalling NaN.
-; EXPECT: unknown
+; EXPECT: unknown: the quieting of a signalling NaN
 define float @src_signalling_passed_on(float %x) strictfp {
   %r = call float @llvm.experimental.constrained.fadd(float %x, float -0.0, metadata !"round.tonearest", metadata !"fpexcept.ignore") strictfp
   ret float %r
@@ -125,7 +125,7 @@ define float @tgt_signalling_passed_on(float %x) strictfp {
 }
 
 ; Rounding upwards is not symmetric.
-; EXPECT: unknown
+; EXPECT: unknown: the rounding of a maths library function
 define double @src_odd_function_upward(double %x) strictfp {
   %n = fneg double %x
   %r = call double @llvm.experimental.constrained.sin(double %n, metadata !"round.upward", metadata !"fpexcept.ignore")

@@ -25,7 +25,7 @@ define double @tgt_set_twice(double noundef %x) {
   ret double %r
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: errno
 define double @src_set_again_after_a_store(double noundef %x, ptr %errno) {
   %a = call double @cos(double %x)
   store i32 0, ptr %errno
@@ -38,7 +38,7 @@ define double @tgt_set_again_after_a_store(double noundef %x, ptr %errno) {
   ret double %r
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: errno
 define double @src_overflow_dropped(double noundef %x) {
   %r = call double @exp(double %x)
   ret double %r
@@ -98,7 +98,7 @@ define i32 @tgt_forwarded_global() {
 !2 = !{!"root"}
 
 ; The module may say that no float is errno.
-; EXPECT: unknown
+; EXPECT: unknown: the type of errno
 define float @src_forwarded_float(ptr %p) {
   store float 1.0, ptr %p, !tbaa !0
   call void @sets_errno()

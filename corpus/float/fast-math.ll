@@ -36,7 +36,7 @@ define float @tgt_regroup_and_drop(float noundef %x, float noundef %y, float nou
   ret float %r
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: a fast-math flag that allows rewrites
 define float @src_regroup_one_flag(float noundef %x, float noundef %y, float noundef %z) {
   %a = fadd float %x, %y
   %r = fadd reassoc float %a, %z
@@ -48,7 +48,7 @@ define float @tgt_regroup_one_flag(float noundef %x, float noundef %y, float nou
   ret float %r
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: the target has a fast-math flag that the source may not have
 define float @src_gain_flag(float noundef %x, float noundef %y, float noundef %z) {
   %a = fadd float %x, %y
   %r = fadd float %a, %z
@@ -60,7 +60,7 @@ define float @tgt_gain_flag(float noundef %x, float noundef %y, float noundef %z
   ret float %r
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: the target has a fast-math flag that the source may not have
 define float @src_spread_flag(float noundef %x, float noundef %y, float noundef %z) {
   %a = fadd float %x, %y
   %r = fadd reassoc float %a, %z
@@ -96,7 +96,7 @@ define float @tgt_gain_nnan(float noundef %x, float noundef %y, float noundef %z
   ret float %r
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: a fast-math flag that allows rewrites
 define float @src_other_sum(float noundef %x, float noundef %y, float noundef %z) {
   %a = fadd fast float %x, %y
   %r = fadd fast float %a, %z
@@ -118,7 +118,7 @@ define float @tgt_cancel(float noundef %x, float noundef %y) {
   ret float %x
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: a fast-math flag that allows rewrites
 define float @src_zero_needs_nsz(float noundef %x) {
   %r = fadd reassoc float %x, 0.0
   ret float %r
@@ -173,7 +173,7 @@ define float @tgt_contract(float noundef %x, float noundef %y, float noundef %z)
   ret float %r
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: a fast-math flag that allows rewrites
 define float @src_contract_does_not_regroup(float noundef %x, float noundef %y, float noundef %z) {
   %a = fadd contract float %x, %y
   %r = fadd contract float %a, %z
@@ -222,7 +222,7 @@ define double @tgt_root_squared(double noundef %x) {
   ret double %x
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: a fast-math flag that allows rewrites
 define double @src_root_of_square(double noundef %x) {
   %a = fmul fast double %x, %x
   %r = call fast double @llvm.sqrt.f64(double %a)
@@ -254,7 +254,7 @@ define double @tgt_fold_quotient(double noundef %x) {
   ret double %r
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: a fast-math flag that allows rewrites
 define double @src_fold_quotient_wrongly(double noundef %x) {
   %a = fdiv reassoc double %x, 2.2
   %r = fmul reassoc double %a, 3.0
@@ -302,7 +302,7 @@ define float @tgt_bug_beside_a_flag(ptr %p, float noundef %x, float noundef %y) 
   ret float %r
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: a fast-math attribute of the function
 define float @src_flag_from_attribute(float noundef %x, float noundef %y, float noundef %z) "no-signed-zeros-fp-math"="true" {
   %c = fcmp olt float %x, %y
   %r = select i1 %c, float %x, float %y
@@ -315,7 +315,7 @@ define float @tgt_flag_from_attribute(float noundef %x, float noundef %y, float 
 }
 
 ; No rewrite crosses a fence.
-; EXPECT: unknown
+; EXPECT: unknown: a fast-math flag that allows rewrites
 define float @src_across_fence(float %a, float %b, float %c) {
   %s = fadd reassoc nsz float %a, %b
   %f = call float @llvm.arithmetic.fence(float %s)
@@ -329,7 +329,7 @@ define float @tgt_across_fence(float %a, float %b, float %c) {
 }
 
 ; Without the fence, a later pass may regroup the sum.
-; EXPECT: unknown
+; EXPECT: unknown: the target has a fast-math flag that the source may not have
 define float @src_fence_dropped(float %a, float %b, float %c) {
   %s = fadd reassoc nsz float %a, %b
   %f = call float @llvm.arithmetic.fence(float %s)
@@ -358,7 +358,7 @@ define float @tgt_beside_fence(float %a, float %b, float %c) {
 }
 
 ; The constant counts once, though the rest of its sum cancels.
-; EXPECT: unknown
+; EXPECT: unknown: a fast-math flag that allows rewrites
 define float @src_constant_counted_twice(float %x, float %y) {
   %a = fadd reassoc float %x, 1.0
   %b = fsub reassoc float %a, %x
@@ -371,7 +371,7 @@ define float @tgt_constant_counted_twice(float %x, float %y) {
 }
 
 ; Two negative factors have no roots.
-; EXPECT: unknown
+; EXPECT: unknown: a fast-math flag that allows rewrites
 define float @src_root_split(float %x, float %y) {
   %a = fmul fast float %x, %y
   %r = call fast float @llvm.sqrt(float %a)
@@ -385,7 +385,7 @@ define float @tgt_root_split(float %x, float %y) {
 }
 
 ; A negative number has no logarithm.
-; EXPECT: unknown
+; EXPECT: unknown: a fast-math flag that allows rewrites
 define float @src_new_logarithm(float %x, float %y) {
   %a = fmul fast float %x, %y
   ret float %a
@@ -398,7 +398,7 @@ define float @tgt_new_logarithm(float %x, float %y) {
 }
 
 ; The new divisor may be zero.
-; EXPECT: unknown
+; EXPECT: unknown: a fast-math flag that allows rewrites
 define float @src_new_divisor(float %x, float %y) {
   %a = fadd fast float %x, %y
   ret float %a
@@ -411,7 +411,7 @@ define float @tgt_new_divisor(float %x, float %y) {
 }
 
 ; The two exponents are one float, but only one is odd.
-; EXPECT: unknown
+; EXPECT: unknown: the rounding of a maths library function
 define float @src_large_exponent(float %x) {
   %a = call afn float @llvm.powi(float %x, i32 16777217)
   ret float %a
@@ -422,7 +422,7 @@ define float @tgt_large_exponent(float %x) {
 }
 
 ; The target allows a larger error.
-; EXPECT: unknown
+; EXPECT: unknown: the target has a fast-math flag that the source may not have
 define float @src_looser_fpmath(float %x, float %y) {
   %a = fdiv float %x, %y, !fpmath !{float 2.5}
   ret float %a
@@ -444,7 +444,7 @@ define float @tgt_tighter_fpmath(float %x, float %y) {
 }
 
 ; Passes may read the attribute as nnan.
-; EXPECT: unknown
+; EXPECT: unknown: the target has a fast-math flag that the source may not have
 define float @src_new_attribute(float %x, float %y) {
   %a = fadd float %x, %y
   ret float %a
@@ -455,7 +455,7 @@ define float @tgt_new_attribute(float %x, float %y) "no-nans-fp-math"="true" {
 }
 
 ; Only one of the two quotients has the flag.
-; EXPECT: unknown
+; EXPECT: unknown: the target has a fast-math flag that the source may not have
 define float @src_merged_flags(float %a, float %b, i1 %c) {
   br i1 %c, label %x, label %y
 x:
@@ -483,7 +483,7 @@ define float @tgt_contract_to_fmuladd(float %a, float %b, float %c) {
 }
 
 ; The two differ at -0 and -infinity.
-; EXPECT: unknown
+; EXPECT: unknown: a fast-math flag that allows rewrites
 define float @src_power_to_root(float %a) {
   %r = call afn float @llvm.pow(float %a, float 0.5)
   ret float %r
@@ -494,7 +494,7 @@ define float @tgt_power_to_root(float %a) {
 }
 
 ; 0 / 0 is a NaN.
-; EXPECT: unknown
+; EXPECT: unknown: a fast-math flag that allows rewrites
 define float @src_quotient_cancelled(float noundef %a) {
   %r = fdiv reassoc nsz float %a, %a
   ret float %r

@@ -52,7 +52,7 @@ define double @tgt_constant() {
   ret double 0x4005BF0A8B145769
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: the rounding of a maths library function
 define double @src_other_constant() {
   %r = call double @llvm.exp.f64(double 1.0)
   ret double %r
@@ -121,7 +121,7 @@ declare float @sqrtf(float) nounwind willreturn memory(errnomem: write)
 declare float @fminf(float, float)
 
 ; The nsz that LLVM gives to fmin is no fault of a real one.
-; EXPECT: unknown
+; EXPECT: unknown: the sign of a zero from fmin or fmax
 define float @src_minnum_to_library(float %x) {
   %a = call nnan float @llvm.minnum(float %x, float 1.0)
   ret float %a
@@ -135,7 +135,7 @@ declare float @exp10f(float)
 declare float @logf(float)
 
 ; LLVM folds this even for a target that has no exp10f.
-; EXPECT: unknown
+; EXPECT: unknown: the library function exp10f
 define float @src_name_of_another_target(float %x) {
   %e = call fast float @exp10f(float %x)
   %r = call fast float @logf(float %e)
@@ -149,7 +149,7 @@ define float @tgt_name_of_another_target(float %x) {
 declare <2 x double> @_ZGVbN2v_sin(<2 x double>)
 
 ; A vectoriser calls the vector form of a function.
-; EXPECT: unknown
+; EXPECT: unknown: the vector function @_ZGVbN2v_sin
 define <2 x double> @src_vector_form(<2 x double> noundef %x) {
   %r = call <2 x double> @llvm.sin(<2 x double> %x)
   ret <2 x double> %r
@@ -165,7 +165,7 @@ define double @nearbyint(double %x) {
 }
 
 ; Inlining takes the module's own definition.
-; EXPECT: unknown
+; EXPECT: unknown: a maths function that the module defines
 define double @src_own_definition(double %x) {
   %r = call double @nearbyint(double %x)
   ret double %r

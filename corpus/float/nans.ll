@@ -109,7 +109,7 @@ define float @tgt_minnum_commutes(float %x, float %y) {
   ret float %r
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: minnum or maxnum of two zeros
 define float @src_minnum_of_zeros() {
   %r = call float @llvm.minnum.f32(float 0.0, float -0.0)
   ret float %r
@@ -183,7 +183,7 @@ define float @tgt_undef_in_another_lane() {
 }
 
 ; A signalling NaN is no longer quieted.
-; EXPECT: unknown
+; EXPECT: unknown: the quieting of a signalling NaN
 define float @src_canonicalize_dropped(float %x) {
   %a = call float @llvm.canonicalize(float %x)
   ret float %a

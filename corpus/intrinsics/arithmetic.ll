@@ -92,7 +92,7 @@ define i8 @tgt_fixed_point_may_round_up(i8 noundef %x) {
 }
 
 ; The LangRef makes an overflow UB, yet passes speculate the product.
-; EXPECT: unknown
+; EXPECT: unknown: the undefined behaviour of a speculatable intrinsic
 define i8 @src_fixed_point_overflow_is_ub(i8 noundef %x, i8 noundef %y) {
   %r = mul i8 %x, %y
   ret i8 %r

@@ -30,7 +30,7 @@ define void @tgt_one_element(ptr %p) {
   ret void
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: a plain access in place of an atomic one
 define void @src_atomicity_lost(ptr %p) {
   call void @llvm.memset.element.unordered.atomic(ptr align 4 %p, i8 1, i32 8, i32 4)
   ret void
@@ -53,7 +53,7 @@ define i8 @tgt_marker_writes_nothing(ptr %p) {
   ret i8 5
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: memory that is declared invariant
 define void @src_marker_before_store(ptr %p) {
   store i8 5, ptr %p
   call ptr @llvm.invariant.start(i64 1, ptr %p)

@@ -27,7 +27,7 @@ define void @tgt_widened(i1 noundef %a, i1 noundef %b) {
   ret void
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: a guard that fails
 define i32 @src_hoisted(i32 noundef %x) {
   %safe = icmp ne i32 %x, 0
   call void (i1, ...) @llvm.experimental.guard(i1 %safe) [ "deopt"() ]
@@ -41,7 +41,7 @@ define i32 @tgt_hoisted(i32 noundef %x) {
   ret i32 %r
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: a guard that fails
 define void @src_dropped(i1 noundef %a) {
   call void (i1, ...) @llvm.experimental.guard(i1 %a) [ "deopt"() ]
   ret void

@@ -24,7 +24,7 @@ define void @tgt_constant_line() {
   ret void
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: the library function printf
 define void @src_line_ended_twice() {
   call i32 (ptr, ...) @printf(ptr @line)
   ret void
@@ -34,7 +34,7 @@ define void @tgt_line_ended_twice() {
   ret void
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: the library function printf
 define i32 @src_result_used() {
   %r = call i32 (ptr, ...) @printf(ptr @line)
   ret i32 %r

@@ -49,7 +49,7 @@ define i1 @tgt_reads_past_terminator(ptr noundef %s) {
 }
 
 ; Only a long string tells these apart.
-; EXPECT: unknown
+; EXPECT: unknown: a long string or range
 define i1 @src_long(ptr noundef %s) {
   %n = call i64 @strlen(ptr %s)
   %r = icmp eq i64 %n, 1000
@@ -111,7 +111,7 @@ define ptr @tgt_end_used(ptr noundef %to, ptr noundef %from) {
   ret ptr %r
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: a fortified call that fails
 define void @src_check_dropped(ptr noundef %to) {
   call ptr @__strcpy_chk(ptr %to, ptr @word, i64 6)
   ret void
@@ -188,7 +188,7 @@ define i1 @tgt_prefix(ptr noundef %s) {
 }
 
 ; The models do not look at attributes, so a false one must keep a call from its model.
-; EXPECT: unknown
+; EXPECT: unknown: the library function strcpy
 define void @src_false_attribute(ptr noundef %to) {
   call ptr @strcpy(ptr %to, ptr @part)
   ret void
@@ -230,7 +230,7 @@ define i64 @tgt_append_what_fits(ptr noundef %to) {
 }
 
 ; The first characters are there, but nothing says that the strings end.
-; EXPECT: unknown
+; EXPECT: unknown: a long string or range
 define void @src_call_added(ptr noundef %a, ptr noundef %b) {
   call i32 @strncmp(ptr %a, ptr %b, i64 40)
   ret void
@@ -240,7 +240,7 @@ define void @tgt_call_added(ptr noundef %a, ptr noundef %b) {
   ret void
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: a long string or range
 define i64 @src_far_store_crossed(ptr noundef %s) {
   %far = getelementptr i8, ptr %s, i64 100
   store i8 0, ptr %far
@@ -255,7 +255,7 @@ define i64 @tgt_far_store_crossed(ptr noundef %s) {
 }
 
 ; The lengths of two long strings have nothing to do with each other.
-; EXPECT: unknown
+; EXPECT: unknown: a long string or range
 define i1 @src_two_lengths(ptr noundef noalias %a, ptr noundef noalias %b) {
   %n = call i64 @strlen(ptr %a)
   %m = call i64 @strlen(ptr %b)
@@ -292,7 +292,7 @@ define i64 @tgt_this_builtin_refused() "no-builtin-strlen" {
 }
 
 ; Any result but 0 will do, and two calls may not agree on which.
-; EXPECT: unknown
+; EXPECT: unknown: the size of a repeated call's result
 define i32 @src_repeated_test(i32 noundef %c) {
   %a = call i32 @isdigit(i32 %c)
   %r = add i32 %a, %a

@@ -182,7 +182,7 @@ exit:
   ret i32 %sum
 }
 
-; EXPECT: bounded
+; EXPECT: bounded: unroll
 define i32 @src_counter_cut_to_thirty_bits(i32 noundef %n) {
 entry:
   br label %loop

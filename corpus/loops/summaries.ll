@@ -415,7 +415,7 @@ latch:
 }
 
 ; Only one of the latches is marked, on both sides.
-; EXPECT: unknown
+; EXPECT: unknown: a loop that only some of its latches mark as mustprogress
 define i8 @src_latches_disagree(i1 noundef %c, i1 noundef %d, i8 %x) {
 entry:
   br label %loop

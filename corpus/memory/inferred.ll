@@ -277,7 +277,7 @@ define noalias ptr @tgt_valid_null() null_pointer_is_valid {
 }
 
 ; Whether this is UB is disputed.
-; EXPECT: unknown
+; EXPECT: unknown: a load from memory that is only for writing
 define i32 @src_reads_own_write(ptr %p) {
   store i32 0, ptr %p
   %v = load i32, ptr %p

@@ -14,7 +14,8 @@ define void @tgt_partly_set(ptr %out) {
   ret void
 }
 
-; EXPECT: incorrect: the target's own poison is not excused
+; The target's own poison is not excused.
+; EXPECT: incorrect
 define void @src_poison_stored(ptr %out) {
   store i16 undef, ptr %out
   ret void
@@ -24,7 +25,8 @@ define void @tgt_poison_stored(ptr %out) {
   ret void
 }
 
-; EXPECT: incorrect: nor are the bits that are set in a byte that is partly undef
+; Nor are the bits that are set in a byte that is partly undef.
+; EXPECT: incorrect
 define void @src_one_bit_set(ptr %out) {
   %v = or i8 undef, 1
   store i8 %v, ptr %out

@@ -217,7 +217,7 @@ define void @tgt_inrange(ptr %p) {
 }
 
 ; Whether the narrower range is ever left is not known.
-; EXPECT: unknown
+; EXPECT: unknown: inrange
 define void @src_inrange_twin(ptr %p) {
   store ptr getelementptr inbounds inrange(-8, 8) (i8, ptr @table, i64 8), ptr %p
   ret void

@@ -1,6 +1,7 @@
 ; The types that memory is read as.
 
-; EXPECT: unknown: the caller may read as an integer what the target says it wrote as a float
+; The caller may read as an integer what the target says it wrote as a float.
+; EXPECT: unknown: a !tbaa type that the source does not give that memory
 define void @src_retyped(ptr %p) {
   store i32 1, ptr %p, !tbaa !5
   ret void
@@ -10,7 +11,8 @@ define void @tgt_retyped(ptr %p) {
   ret void
 }
 
-; EXPECT: unknown: the merged store keeps the type of one branch
+; The merged store keeps the type of one branch.
+; EXPECT: unknown: a !tbaa type that the source does not give that memory
 define void @src_merged_keeps_type(ptr %p, i1 %c) {
   br i1 %c, label %a, label %b
 a:
@@ -40,7 +42,8 @@ define void @tgt_merged(ptr %p, i1 %c) {
   ret void
 }
 
-; EXPECT: incorrect: a pointer that is read in pieces, because of a byte store, is still read as a pointer
+; A pointer that is read in pieces, because of a byte store, is still read as a pointer.
+; EXPECT: incorrect
 define void @src_pointer_in_pieces(ptr %slot) {
   %p = load ptr, ptr %slot
   store i8 1, ptr %p

@@ -1,7 +1,8 @@
 ; Offsets wider than a machine word.
 target datalayout = "p:128:128:128:128"
 
-; EXPECT: incorrect: the two bytes are 2^64 apart, not the same
+; The two bytes are 2^64 apart, not the same.
+; EXPECT: incorrect
 define i8 @src_far_apart(ptr %p) {
   %q = getelementptr i8, ptr %p, i128 18446744073709551616
   store i8 1, ptr %p

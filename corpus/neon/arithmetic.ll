@@ -99,7 +99,7 @@ define <16 x i8> @tgt_round_key(<16 x i8> %data, <16 x i8> %key) {
   ret <16 x i8> %r
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: AESE
 define <16 x i8> @src_other_direction(<16 x i8> %data, <16 x i8> %key) {
   %r = call <16 x i8> @llvm.aarch64.crypto.aese(<16 x i8> %data, <16 x i8> %key)
   ret <16 x i8> %r

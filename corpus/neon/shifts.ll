@@ -66,7 +66,7 @@ define <4 x i32> @tgt_insertion_is_a_rotation(<4 x i32> noundef %x) {
 }
 
 ; The count is 1 to 8.
-; EXPECT: unknown
+; EXPECT: unknown: llvm.aarch64.neon.rshrn without an immediate in the instruction's range
 define <8 x i8> @src_no_such_instruction(<8 x i16> %x) {
   %r = call <8 x i8> @llvm.aarch64.neon.rshrn(<8 x i16> %x, i32 9)
   ret <8 x i8> %r

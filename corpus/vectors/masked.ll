@@ -75,7 +75,7 @@ define void @tgt_compressed_store_packs(ptr noundef %p, <4 x i8> %x, <4 x i1> no
 }
 
 ; Too large a length is UB, yet passes speculate the call.
-; EXPECT: unknown
+; EXPECT: unknown: the undefined behaviour of a speculatable intrinsic
 define <2 x i8> @src_speculated_length(<2 x i8> %v, i32 noundef %n, i1 %c) {
   br i1 %c, label %x, label %y
 x:

@@ -46,7 +46,7 @@ define i8 @tgt_lane_of_third_chunk(<vscale x 2 x i8> %v) {
   ret i8 poison
 }
 
-; EXPECT: bounded
+; EXPECT: bounded: vscale
 define i8 @src_reduction(<vscale x 2 x i8> %v) {
   %reversed = call <vscale x 2 x i8> @llvm.vector.reverse(<vscale x 2 x i8> %v)
   %r = call i8 @llvm.vector.reduce.add(<vscale x 2 x i8> %reversed)
@@ -88,7 +88,7 @@ define i64 @tgt_any_number() {
   ret i64 1
 }
 
-; EXPECT: bounded
+; EXPECT: bounded: vscale
 define i1 @src_fails_only_when_large() {
   %n = call i64 @llvm.vscale()
   %r = icmp ult i64 %n, 1000
@@ -98,7 +98,7 @@ define i1 @tgt_fails_only_when_large() {
   ret i1 true
 }
 
-; EXPECT: unknown
+; EXPECT: unknown: the target's vscale_range is narrower
 define i64 @src_range_narrowed() vscale_range(1, 4) {
   %n = call i64 @llvm.vscale()
   ret i64 %n

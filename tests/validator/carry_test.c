@@ -8,9 +8,9 @@
 #include <cmocka.h>
 #include <string.h>
 
-#include "corpus/oracle/oracle.h"
 #include "ir/llvm/import.h"
 #include "smt/solver/solvers.h"
+#include "tests/differential/oracle/oracle.h"
 #include "validator/undef/carry.h"
 #include "validator/validate.h"
 

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "corpus/oracle/oracle.h"
 #include "ir/llvm/passes/passes.h"
 #include "smt/solver/solvers.h"
 #include "support/hash.h"
 #include "support/util.h"
+#include "tests/differential/oracle/oracle.h"
 #include "tests/harness/program.h"
 #include "validator/validate.h"
 

@@ -1,7 +1,7 @@
 /* Memory as bytes, each with the set of what a load may see. Of the caller's blocks it tries a few sizes and offsets.
  */
-#include "corpus/oracle/machine.h"
 #include "support/util.h"
+#include "tests/differential/oracle/machine.h"
 
 enum { OUTER_ALIGN = 64 };
 

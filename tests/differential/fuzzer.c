@@ -1,4 +1,4 @@
-#include "corpus/hunt/hunt.h"
+#include "tests/differential/fuzzer.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -22,7 +22,7 @@ static void report(Arena *arena, const TrialOptions *options, Trial *trial, cons
   fflush(stdout);
 }
 
-static void run_trial(const HuntOptions *options, const TrialOptions *trial_options, HuntCounts *counts) {
+static void run_trial(const FuzzerOptions *options, const TrialOptions *trial_options, FuzzerCounts *counts) {
   Arena arena = {0};
   Trial trial = trial_from_seed(options->first_seed + counts->pairs, options->features);
   Judgement j = trial_judge(&arena, trial_options, &trial);
@@ -40,12 +40,12 @@ static void run_trial(const HuntOptions *options, const TrialOptions *trial_opti
   arena_free(&arena);
 }
 
-static bool is_over(const HuntOptions *options, const HuntCounts *counts, double start) {
+static bool is_over(const FuzzerOptions *options, const FuzzerCounts *counts, double start) {
   return counts->pairs >= options->count || counts->disagreements >= options->most_disagreements ||
          (options->seconds > 0 && clock_now() > start + options->seconds);
 }
 
-static _Noreturn void run_trials(const HuntOptions *options, HuntCounts *counts, double start) {
+static _Noreturn void run_trials(const FuzzerOptions *options, FuzzerCounts *counts, double start) {
   Arena arena = {0};
   const char *error;
   TrialOptions trial_options = {options->features,
@@ -61,11 +61,11 @@ static _Noreturn void run_trials(const HuntOptions *options, HuntCounts *counts,
   _exit(EXIT_SUCCESS);
 }
 
-/* The trials run in a child that shares its counts, so a crash has a seed too and the hunt goes on after it.
+/* The trials run in a child that shares its counts, so a crash has a seed too and the run goes on after it.
  * An interrupt ends the child alone, which leaves the counts. */
-HuntCounts hunt(const HuntOptions *options) {
-  HuntCounts *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (shared == MAP_FAILED) return (HuntCounts){.disagreements = 1};
+FuzzerCounts fuzzer_run(const FuzzerOptions *options) {
+  FuzzerCounts *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED) return (FuzzerCounts){.disagreements = 1};
   for (double start = clock_now(); !is_over(options, shared, start);) {
     fflush(NULL);
     int status = 0;
@@ -79,7 +79,7 @@ HuntCounts hunt(const HuntOptions *options) {
     printf("; ======== seed %" PRIu64 ": crash, wait status %d\n", options->first_seed + shared->pairs++, status);
     shared->disagreements++;
   }
-  HuntCounts counts = *shared;
+  FuzzerCounts counts = *shared;
   munmap(shared, sizeof *shared);
   return counts;
 }

@@ -1,5 +1,5 @@
-#include "corpus/oracle/machine.h"
 #include "support/util.h"
+#include "tests/differential/oracle/machine.h"
 
 enum { MAX_RUNS = 600, SAMPLES = 40 };
 

@@ -1,6 +1,6 @@
 /* Statements mostly use what was computed last, so that nearly all of them reach the result. */
-#include "corpus/hunt/program.h"
 #include "support/util.h"
+#include "tests/differential/generator/program.h"
 
 enum { MAX_NESTING = 2, RESERVE = 36 /* statements that open regions may still need */ };
 

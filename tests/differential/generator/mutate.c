@@ -1,5 +1,5 @@
-#include "corpus/hunt/program.h"
 #include "support/util.h"
+#include "tests/differential/generator/program.h"
 
 typedef struct {
   Program *program;

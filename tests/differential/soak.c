@@ -1,11 +1,11 @@
-/* The hunt as a program, for `make soak`. */
+/* The differential fuzzer as a program, for `make soak`. */
 #include <getopt.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "corpus/hunt/hunt.h"
 #include "support/util.h"
+#include "tests/differential/fuzzer.h"
 
 static const char usage[] =
     "usage: soak [--seconds=N] [--pairs=N] [--seed=FIRST] [--features=MASK] [--cross-check=ONE_IN]\n"
@@ -20,7 +20,7 @@ static const struct option flags[] = {
     {"write", required_argument, NULL, 'w'},       {0},
 };
 
-static int write_pairs(const HuntOptions *options, const char *folder) {
+static int write_pairs(const FuzzerOptions *options, const char *folder) {
   bool written = true;
   for (uint64_t seed = options->first_seed; written && seed - options->first_seed < options->count; seed++) {
     Arena arena = {0};
@@ -36,7 +36,7 @@ static int write_pairs(const HuntOptions *options, const char *folder) {
   return written ? 0 : 2;
 }
 
-static void print_counts(const HuntOptions *options, const HuntCounts *counts) {
+static void print_counts(const FuzzerOptions *options, const FuzzerCounts *counts) {
   printf("%" PRIu64 " pairs from seed %" PRIu64 " (%" PRIu64 " identical, %" PRIu64 " cross-checked)\n", counts->pairs,
          options->first_seed, counts->identical, counts->cross_checked);
   for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
@@ -49,11 +49,11 @@ static void print_counts(const HuntOptions *options, const HuntCounts *counts) {
 }
 
 int main(int argc, char **argv) {
-  HuntOptions options = {.features = FEATURE_ALL,
-                         .cross_check_one_in = 16,
-                         .count = UINT64_MAX,
-                         .most_disagreements = 20,
-                         .timeout = 0.05};
+  FuzzerOptions options = {.features = FEATURE_ALL,
+                           .cross_check_one_in = 16,
+                           .count = UINT64_MAX,
+                           .most_disagreements = 20,
+                           .timeout = 0.05};
   const char *folder = NULL;
   for (int flag; (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
     char *end = "";
@@ -76,7 +76,7 @@ int main(int argc, char **argv) {
     return 2;
   }
   if (folder) return write_pairs(&options, folder);
-  HuntCounts counts = hunt(&options);
+  FuzzerCounts counts = fuzzer_run(&options);
   print_counts(&options, &counts);
   return counts.disagreements > 0;
 }

@@ -1,8 +1,8 @@
 /* One seeded pair, and the ways in which a verdict on it can be shown wrong. */
 #pragma once
 
-#include "corpus/hunt/program.h"
-#include "corpus/oracle/oracle.h"
+#include "tests/differential/generator/program.h"
+#include "tests/differential/oracle/oracle.h"
 #include "validator/validate.h"
 
 typedef struct {

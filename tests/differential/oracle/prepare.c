@@ -1,6 +1,6 @@
 /* What the oracle knows. It is a list of what is allowed, so that anything new is foreign. */
-#include "corpus/oracle/machine.h"
 #include "support/util.h"
+#include "tests/differential/oracle/machine.h"
 
 static bool knows_type(const Type *type) {
   if (type->kind == TYPE_VOID || type->kind == TYPE_POINTER) return true;

@@ -1,7 +1,7 @@
 #include <assert.h>
 
-#include "corpus/hunt/program.h"
 #include "support/util.h"
+#include "tests/differential/generator/program.h"
 
 #define BINARY(name, flags, weight)                                                                                    \
   { "ttt", "$r = " name " $f#0 $0, $1", flags, 0, weight, ROLE_PLAIN }

@@ -1,8 +1,8 @@
 /* Half and float on the host's doubles, which have the bits to round a sum, product or quotient only once. */
 #include <math.h>
 
-#include "corpus/oracle/machine.h"
 #include "support/util.h"
+#include "tests/differential/oracle/machine.h"
 
 static int fraction_bits(const Type *type) { return type->real == REAL_HALF ? 10 : 23; }
 static int least_exponent(const Type *type) { return type->real == REAL_HALF ? -24 : -149; } /* of a unit */

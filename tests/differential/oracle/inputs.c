@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
-#include "corpus/oracle/machine.h"
 #include "support/util.h"
+#include "tests/differential/oracle/machine.h"
 
 uint64_t odometer_pick(Odometer *o, uint64_t last) {
   if (last == 0) return 0;

@@ -1,7 +1,8 @@
-/* The hunt for our own wrong verdicts: a run of seeded trials. Each finding is printed, shrunk, with its seed. */
+/* The differential fuzzer, which looks for our own wrong verdicts: a run of seeded trials. Each finding is printed,
+ * shrunk, with its seed. */
 #pragma once
 
-#include "corpus/hunt/trial.h"
+#include "tests/differential/trial.h"
 
 typedef struct {
   uint32_t features, cross_check_one_in;
@@ -11,7 +12,7 @@ typedef struct {
   double timeout;              /* for one check */
   bool show_undecided;         /* print those too */
   bool show_llvm_bugs;         /* print the pairs that LLVM's passes alone made incorrect */
-} HuntOptions;
+} FuzzerOptions;
 
 typedef struct {
   uint64_t pairs, identical, cross_checked;
@@ -19,6 +20,6 @@ typedef struct {
   uint64_t confirmed[VERDICT_COUNT]; /* by a failing input, or by trying every input */
   uint64_t disagreements;            /* crashes included */
   uint64_t llvm_bugs;
-} HuntCounts;
+} FuzzerCounts;
 
-HuntCounts hunt(const HuntOptions *options);
+FuzzerCounts fuzzer_run(const FuzzerOptions *options);

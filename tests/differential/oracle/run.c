@@ -1,6 +1,6 @@
 /* One run of a function. An instruction maps sets to the set of all its results, so each use chooses afresh. */
-#include "corpus/oracle/machine.h"
 #include "support/util.h"
+#include "tests/differential/oracle/machine.h"
 
 enum { MAX_JUMPS = 1200, MAX_PRODUCT = 5000 };
 

@@ -1,4 +1,4 @@
-#include "corpus/hunt/trial.h"
+#include "tests/differential/trial.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,9 +64,9 @@ typedef struct {
   CheckOptions check;
   IrHandle source, target;
   Judgement judgement;
-} Court;
+} Judge;
 
-static Result check(Court *c, const CheckOptions *options, IrHandle source, IrHandle target) {
+static Result check(Judge *c, const CheckOptions *options, IrHandle source, IrHandle target) {
   Result result = validate(c->arena, options, source, target);
   json_decref(result.counterexample);
   return result;
@@ -76,7 +76,7 @@ static bool contradict(Verdict a, Verdict b) {
   return (a == VERDICT_CORRECT && b == VERDICT_INCORRECT) || (a == VERDICT_INCORRECT && b == VERDICT_CORRECT);
 }
 
-static const char *ask_oracle(Court *c) {
+static const char *ask_oracle(Judge *c) {
   Unsupported why;
   const Pair *pair = ir_import_pair(c->arena, c->source, c->target, (ImportOptions){.vscale = 1}, &why);
   Judgement *j = &c->judgement;
@@ -94,13 +94,13 @@ static const char *ask_oracle(Court *c) {
   return NULL;
 }
 
-static const char *compare_with(Court *c, const CheckOptions *options, const char *what) {
+static const char *compare_with(Judge *c, const CheckOptions *options, const char *what) {
   Verdict verdict = check(c, options, c->source, c->target).verdict;
   if (!contradict(verdict, c->judgement.verdict)) return NULL;
   return arena_printf(c->arena, "%s with %s", verdict_name(verdict), what);
 }
 
-static const char *without_a_stage(Court *c) {
+static const char *without_a_stage(Judge *c) {
   static const char *const names[] = {
 #define STAGE(id, name, help) "--disable-stage=" name,
 #include "smt/stages.def"
@@ -112,7 +112,7 @@ static const char *without_a_stage(Court *c) {
   return compare_with(c, &options, names[stage]);
 }
 
-static const char *with_one_solver(Court *c) {
+static const char *with_one_solver(Judge *c) {
   bool z3 = random_below(&c->random, 4) == 0;
   CheckOptions options = c->check;
   options.decide.disabled = ~(1u << STAGE_SOLVER);
@@ -120,20 +120,20 @@ static const char *with_one_solver(Court *c) {
   return compare_with(c, &options, z3 ? "Z3 alone" : "Boolector alone");
 }
 
-static const char *paranoid(Court *c) {
+static const char *paranoid(Judge *c) {
   CheckOptions options = c->check;
   options.decide.paranoid = true;
   return compare_with(c, &options, "--paranoid");
 }
 
-static const char *refines_itself(Court *c) {
+static const char *refines_itself(Judge *c) {
   CheckOptions options = c->check;
   options.decide.disabled = 1u << STAGE_IDENTICAL;
   return check(c, &options, c->target, c->target).verdict == VERDICT_INCORRECT ? "the target does not refine itself"
                                                                                : NULL;
 }
 
-static const char *flags_may_be_dropped(Court *c) {
+static const char *flags_may_be_dropped(Judge *c) {
   if (c->judgement.verdict != VERDICT_CORRECT || c->trial->passes[SIDE_TARGET]) return NULL;
   Program program = c->trial->programs[SIDE_TARGET];
   program_drop_flags(&program, &c->random);
@@ -143,7 +143,7 @@ static const char *flags_may_be_dropped(Court *c) {
   return verdict == VERDICT_INCORRECT ? "dropping flags from the target makes the pair incorrect" : NULL;
 }
 
-static const char *refinement_is_transitive(Court *c) {
+static const char *refinement_is_transitive(Judge *c) {
   if (c->judgement.verdict != VERDICT_CORRECT) return NULL;
   Program program = c->trial->programs[SIDE_TARGET];
   program_mutate(&program, &c->random);
@@ -155,13 +155,13 @@ static const char *refinement_is_transitive(Court *c) {
   return broken ? arena_printf(c->arena, "refinement is not transitive: the third is\n%s", text) : NULL;
 }
 
-static const char *(*const cross_checks[])(Court *) = {
+static const char *(*const cross_checks[])(Judge *) = {
     without_a_stage,      without_a_stage,          without_a_stage, without_a_stage, with_one_solver,
     flags_may_be_dropped, refinement_is_transitive, refines_itself,  paranoid,
 };
 
 Judgement trial_judge(Arena *arena, const TrialOptions *options, const Trial *trial) {
-  Court c = {.arena = arena, .options = options, .trial = trial, .random = {trial->seed}};
+  Judge c = {.arena = arena, .options = options, .trial = trial, .random = {trial->seed}};
   c.check = (CheckOptions){.timeout = options->timeout, .decide.solvers = options->solvers};
   c.check.no_undef_inputs = random_below(&c.random, 4) == 0;
   /* A few turns would catch most wrong loops before they could meet the proof by induction. */

@@ -1,9 +1,9 @@
 /* The parts of the oracle. */
 #pragma once
 
-#include "corpus/oracle/oracle.h"
 #include "support/hash.h"
 #include "support/vec.h"
+#include "tests/differential/oracle/oracle.h"
 
 enum { MAX_LANES = 4, MAX_OPERANDS = 3, MAX_SET = 300, MAX_CALLS = 12, MAX_DIGITS = 64 };
 

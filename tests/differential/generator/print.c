@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
-#include "corpus/hunt/program.h"
 #include "support/util.h"
 #include "support/vec.h"
+#include "tests/differential/generator/program.h"
 
 typedef struct {
   const char *names[SORT_NONE][SLOTS];
