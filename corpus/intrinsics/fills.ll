@@ -30,7 +30,7 @@ define void @tgt_one_element(ptr %p) {
   ret void
 }
 
-; EXPECT: unknown: a plain access in place of an atomic one
+; EXPECT: incorrect: no longer atomic
 define void @src_atomicity_lost(ptr %p) {
   call void @llvm.memset.element.unordered.atomic(ptr align 4 %p, i8 1, i32 8, i32 4)
   ret void

@@ -157,7 +157,7 @@ define void @tgt_volatile_past_local() {
 }
 
 ; Another thread may see one of the two bytes written.
-; EXPECT: unknown: a plain access in place of an atomic one
+; EXPECT: incorrect: no longer atomic
 define void @src_unordered_split(ptr %p) {
   store atomic i16 0, ptr %p unordered, align 2
   ret void

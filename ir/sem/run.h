@@ -96,6 +96,7 @@ struct Run {
   WriteVec writes, pointer_sites;
   FreeVec frees;
   AccessVec accesses;
+  RaceVec races;
   AddressedVec addressed;
   OutsideReadVec outside_reads;
   TermVec compared; /* the addresses that went into comparisons */

@@ -15,6 +15,7 @@ State state_at_entry(Exec *x) {
                  .last_write = none,
                  .last_hidden_write = none,
                  .last_free = none,
+                 .last_sync = none,
                  .allocations = none,
                  .captured = smt_zero(s, x->function->param_count + 1),
                  .exception = {smt_zero(s, x->world->offset_bits), smt_bool(s, false), smt_zero(s, PROVENANCE_BITS)}};
@@ -93,6 +94,7 @@ static State merge_states(Exec *x, Term first, const State *a, const State *b) {
   r.last_write = smt_ite(s, first, a->last_write, b->last_write);
   r.last_hidden_write = smt_ite(s, first, a->last_hidden_write, b->last_hidden_write);
   r.last_free = smt_ite(s, first, a->last_free, b->last_free);
+  r.last_sync = smt_ite(s, first, a->last_sync, b->last_sync);
   r.allocations = smt_ite(s, first, a->allocations, b->allocations);
   r.captured = smt_ite(s, first, a->captured, b->captured);
   r.exception = lane_select(s, first, a->exception, b->exception);

@@ -34,6 +34,7 @@ typedef struct {
   Term last_write;        /* the number of the latest event that may have written memory, or 0 */
   Term last_hidden_write; /* the same for inaccessible memory */
   Term last_free;         /* the same for freeing any block that it can reach */
+  Term last_sync;         /* the same for synchronising with another thread */
   Term allocations;       /* how many heap blocks were asked for */
   Term captured;          /* a bit for each parameter of which a callee may hold a copy */
   Lane exception;         /* the one in flight */

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "ir/sem/memory/races.h"
+
 typedef struct {
   Arena *arena;
   Side side;
@@ -73,6 +75,10 @@ static void survey_inst(Surveyor *v, const Inst *inst) {
   for (uint32_t i = ranged; i < inst->operand_count; i++)
     survey_operand(v, inst->operands[i]);
   if (inst->call) survey_call(v, inst);
+  if (v->side == SIDE_SOURCE && access_is_atomic(inst)) {
+    survey->has_atomics = true;
+    survey->has_unordered_reads |= inst->opcode == INST_LOAD ? inst->order == ORDER_UNORDERED : inst->call != NULL;
+  }
   switch (inst->opcode) {
   case INST_ICMP:
     if (is_pointer(inst->operands[0]->type) && inst->operands[1]->kind != OPERAND_ZERO)
@@ -82,10 +88,7 @@ static void survey_inst(Surveyor *v, const Inst *inst) {
   case INST_PTRTOINT:
   case INST_PTRTOADDR:
   case INST_CMPXCHG: survey->compares_addresses = true; break;
-  case INST_LOAD:
-    survey_access(v, inst->type);
-    survey->has_volatile_loads |= inst->flags & FLAG_VOLATILE;
-    break;
+  case INST_LOAD: survey_access(v, inst->type); break;
   case INST_STORE: survey_access(v, inst->operands[0]->type); break;
   case INST_INVOKE:
   case INST_RESUME: survey->models_unwinding = true; break;

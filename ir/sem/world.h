@@ -15,7 +15,8 @@ typedef struct {
   bool bitwise_poison;   /* vectors of odd-sized elements go through memory, so a byte can be poison in part */
   bool models_unwinding; /* there is more to an unwinding call than the memory that it saw */
   bool has_calls;
-  bool has_volatile_loads;
+  bool has_atomics;             /* in the source */
+  bool has_unordered_reads;     /* in the source */
   uint32_t copies[SIDE_COUNT];  /* calls of memcpy and its kin */
   bool has_choices[SIDE_COUNT]; /* freeze or a literal undef */
   uint32_t allocation_sites[SIDE_COUNT];

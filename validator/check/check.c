@@ -113,11 +113,13 @@ Outcome check_replay(Check *c, Attempt attempt, Model *inputs) {
   if (choices) {
     choices = witness_simplify(c, &problem, choices);
     const Fault *fault = obligations_fault_in(&o, choices);
-    outcome.result = (Result){.verdict = VERDICT_INCORRECT,
-                              .reason = fault->reason,
-                              .needs = fault->kind == FAULT_THREAD ? NEEDS_THREAD : NEEDS_VALUES,
-                              .decided_by = decider_decided_by(c->decider),
-                              .counterexample = witness_describe(&o, fault, choices)};
+    outcome.result =
+        (Result){.verdict = VERDICT_INCORRECT,
+                 .reason = fault->reason,
+                 .needs = fault->kind == FAULT_THREAD || model_holds(choices, obligations_need_race(&o)) ? NEEDS_THREAD
+                                                                                                         : NEEDS_VALUES,
+                 .decided_by = decider_decided_by(c->decider),
+                 .counterexample = witness_describe(&o, fault, choices)};
   }
   c->world->replay = NULL;
   return outcome;

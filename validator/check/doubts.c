@@ -176,6 +176,7 @@ static void add_doubts(Obligations *o) {
   if (source->libcall && source->attrs.flags != target->attrs.flags)
     obligations_doubt(o, smt_bool(o->smt, true), "what LLVM knows of this library function");
   doubt_other_threads(o);
+  obligations_doubt_races(o);
   doubt_invariance(o);
   doubt_errno(o, o->source);
   if (world->exact_copies) doubt_poison_of_copies(o);

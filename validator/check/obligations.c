@@ -32,38 +32,6 @@ const char *obligations_value_reason(const Obligations *o, Lane target) {
   return is_undef ? "target is more undefined" : "value mismatch";
 }
 
-/* Whether another thread could see `access` half done, and not `atomic`. */
-static Term may_tear(Smt *s, const Access *atomic, const Access *access) {
-  if (!atomic->inst->order || !access->inst->order) return smt_bool(s, atomic->inst->order);
-  return smt_ult(s, access->length, atomic->length);
-}
-
-/* An unordered access orders nothing, so it is run as a plain one. It must not become one, nor be split. */
-static void require_atomicity(Obligations *o) {
-  Smt *s = o->smt;
-  AccessVec atomic = {0};
-  VEC_EACH (access, &o->source->accesses)
-    if (access->inst->order && access->at.local == NO_LOCAL) VEC_PUSH(o->arena, &atomic, *access);
-  if (!atomic.count) return;
-  VEC_EACH (plain, &o->target->accesses) {
-    if (plain->at.local != NO_LOCAL) continue;
-    Term was_atomic = smt_bool(s, false), was_plain = smt_bool(s, false);
-    VEC_EACH (access, &atomic)
-      if (smt_is_true(s, may_tear(s, access, plain)))
-        was_atomic = smt_or(s, was_atomic, accesses_overlap(s, access, plain));
-    VEC_EACH (access, &o->source->accesses)
-      if (!smt_is_false(s, was_atomic) && smt_is_false(s, may_tear(s, access, plain)))
-        was_plain = smt_or(s, was_plain, accesses_overlap(s, access, plain));
-    obligations_add(o, (Fault){FAULT_MEMORY,
-                               "an access is no longer atomic",
-                               smt_and(s, was_atomic, smt_not(s, was_plain)),
-                               smt_bool(s, true),
-                               "a plain access in place of an atomic one",
-                               {0},
-                               {0}});
-  }
-}
-
 static bool is_invariant(const Access *access) {
   return access->at.local == NO_LOCAL && !access->writes && aliasing_is_invariant(access->inst);
 }
@@ -99,7 +67,6 @@ void obligations_of_ub(Obligations *o) {
   obligations_add(o, (Fault){.kind = FAULT_UB,
                              .reason = "target has new undefined behaviour",
                              .when = window_new_ub(o->source, o->target)});
-  require_atomicity(o);
   require_invariance(o);
   obligations_of_access_types(o);
 }
@@ -166,6 +133,7 @@ Obligations obligations_between(Run *source, Run *target) {
   obligations_of_ub(&o);
   obligations_of_events(&o);
   obligations_of_exits(&o);
+  obligations_of_threads(&o);
   return o;
 }
 

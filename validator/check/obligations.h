@@ -19,6 +19,8 @@ typedef enum {
   FAULT_THREAD, /* only another thread can see it */
 } FaultKind;
 
+typedef enum { STORE_INTRODUCED, STORE_TORN, STORE_OTHER_VALUE } StoreFault;
+
 typedef struct {
   FaultKind kind;
   const char *reason;
@@ -27,6 +29,8 @@ typedef struct {
   const char *doubt;               /* why */
   const Event *events[SIDE_COUNT]; /* NULL for the side that lacks the event */
   Mismatch detail;
+  uint32_t step;    /* for FAULT_THREAD: how many steps had been traced at the store */
+  StoreFault store; /* for FAULT_THREAD, whose `detail.memory.at` is the byte as the target has it */
 } Fault;
 
 typedef struct {
@@ -58,6 +62,11 @@ void obligations_of_exits(Obligations *o);
 void obligations_of_call_metadata(Obligations *o, const Event *before, const Event *after, Term together);
 void obligations_of_pure_metadata(Obligations *o, const Event *after);
 void obligations_of_access_types(Obligations *o);
+
+/* threads.c: the target's stores; the doubts about counterexamples with a race; and that a race happens. */
+void obligations_of_threads(Obligations *o);
+void obligations_doubt_races(Obligations *o);
+Term obligations_need_race(const Obligations *o);
 
 /* All of them. */
 Obligations obligations_between(Run *source, Run *target);

@@ -47,7 +47,7 @@ typedef struct {
   SpotVec cells[SIDE_COUNT]; /* parts of locals that are carried like registers */
   SpotVec apart;             /* where the two sides' shared memory may differ */
   SweepVec sweeps;
-  bool calls, writes, hidden_writes, frees;
+  bool calls, writes, hidden_writes, frees, syncs;
   bool loose_shared, loose_locals; /* the target's forgotten memory may hold undef */
 } Shape;
 

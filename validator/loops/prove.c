@@ -65,6 +65,15 @@ static Term ub_can_wait(const Product *p) {
   return waits;
 }
 
+/* Likewise the source has written all of that memset's bytes only once the loop has ended. */
+static Term is_filling(const Product *p) {
+  Term filling = smt_bool(p->smt, false);
+  VEC_EACH (cut, &p->joined)
+    if ((*cut)->paired && (*cut)->link->shape.sweeps.count)
+      filling = smt_or(p->smt, filling, (*cut)->sides[SIDE_SOURCE].reached[AT_BACK]);
+  return filling;
+}
+
 static void list_flaws(Proof *proof, const Obligations *o, Term legal) {
   Smt *s = proof->in.smt;
   const Product *p = proof->in.product;
@@ -83,9 +92,11 @@ static void list_flaws(Proof *proof, const Obligations *o, Term legal) {
                            (*cut)->link, 0});
   }
   Term judged = smt_and(s, proof->summarised, smt_not(s, ub_can_wait(p)));
-  VEC_EACH (fault, &o->faults)
-    add_flaw(proof, (Flaw){smt_and(s, fault->kind == FAULT_UB ? judged : proof->summarised, fault->when), fault->reason,
-                           NULL, 0});
+  Term filled = smt_and(s, proof->summarised, smt_not(s, is_filling(p)));
+  VEC_EACH (fault, &o->faults) {
+    Term counts = fault->kind == FAULT_UB ? judged : fault->kind == FAULT_THREAD ? filled : proof->summarised;
+    add_flaw(proof, (Flaw){smt_and(s, counts, fault->when), fault->reason, NULL, 0});
+  }
   VEC_EACH (fault, &p->faults)
     add_flaw(proof, (Flaw){fault->when, fault->why, NULL, 0});
   add_flaw(proof, (Flaw){smt_not(s, legal), "the source's locals cannot be placed", NULL, 0});

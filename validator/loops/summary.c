@@ -181,6 +181,7 @@ static void renumber_events(Cut *cut, Exec *x) {
   if (shape->calls && cut->paired) state->events = key;
   if (shape->hidden_writes) state->last_hidden_write = key;
   if (shape->frees) state->last_free = key;
+  if (shape->syncs) state->last_sync = key;
 }
 
 static void require_same_events(Product *p, Cut *cut, Moment moment) {
@@ -190,6 +191,7 @@ static void require_same_events(Product *p, Cut *cut, Moment moment) {
   Term differ = smt_ne(p->smt, a->events, b->events);
   if (shape->hidden_writes) differ = smt_or(p->smt, differ, smt_ne(p->smt, a->last_hidden_write, b->last_hidden_write));
   if (shape->frees) differ = smt_or(p->smt, differ, smt_ne(p->smt, a->last_free, b->last_free));
+  if (shape->syncs) differ = smt_or(p->smt, differ, smt_ne(p->smt, a->last_sync, b->last_sync));
   product_fault(p, &cut->faults[moment], differ, "the calls are out of step");
 }
 
@@ -251,6 +253,7 @@ static void find_changes(Product *p, Cut *cut, Exec *x, const Edge *any, const E
   if (frees || before->events != after->events) summary_set(p, &shape->calls);
   if (before->last_hidden_write != after->last_hidden_write) summary_set(p, &shape->hidden_writes);
   if (frees) summary_set(p, &shape->frees);
+  if (before->last_sync != after->last_sync) summary_set(p, &shape->syncs);
 }
 
 void summary_come_back(Product *p, Cut *cut, Exec *x, const Edge *any, const Edge *back) {

@@ -78,6 +78,24 @@ static const char *memory_differs(Narrator *n, Difference *d, const MemoryDiffer
   return m->pointer ? text : arena_printf(n->arena, "%s; the bits %s differ", text, bits);
 }
 
+static const char *store_is_seen(Narrator *n, Difference *d, const Fault *fault) {
+  static const char *const consequences[] = {
+      [STORE_INTRODUCED] = "and the source does not between the same synchronising events; another thread that writes "
+                           "that byte and reads it back now gets undef in place of its own value",
+      [STORE_TORN] =
+          "but not atomically as the source does; another thread's atomic load can get undef, or half a value",
+      [STORE_OTHER_VALUE] = "with a value that the source never stores there; another thread's atomic load can get it"};
+  const Place *at = &fault->detail.memory.at;
+  const char *block = words_for_block(n, SIDE_TARGET, at->block);
+  uint64_t offset = words_number(n, at->offset);
+  json_set_text(d->fields, "block", block);
+  json_object_set_new(d->fields, "offset", json_integer((json_int_t)offset));
+  d->steps[SIDE_SOURCE] = 0;
+  d->steps[SIDE_TARGET] = fault->step;
+  return arena_printf(n->arena, "the target stores to %s at offset %" PRIu64 ", %s", block, offset,
+                      consequences[fault->store]);
+}
+
 static const char *events_differ(Narrator *n, Difference *d, const Fault *fault) {
   const Event *a = fault->events[SIDE_SOURCE], *b = fault->events[SIDE_TARGET];
   if (a) d->steps[SIDE_SOURCE] = a->step;
@@ -150,8 +168,8 @@ static const char *explain(Narrator *n, Difference *d, const Fault *fault) {
   case FAULT_RESULT:
     return lanes_differ(n, d, "the result", n->runs[SIDE_SOURCE]->returned.result,
                         n->runs[SIDE_TARGET]->returned.result, fault->detail.lane);
-  case FAULT_MEMORY:
-  case FAULT_THREAD: return memory_differs(n, d, &fault->detail.memory);
+  case FAULT_MEMORY: return memory_differs(n, d, &fault->detail.memory);
+  case FAULT_THREAD: return store_is_seen(n, d, fault);
   default:
     return arena_printf(n->arena, "the ending: source %s, target %s", story_of_ending(n, SIDE_SOURCE),
                         story_of_ending(n, SIDE_TARGET));

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/races.h"
 #include "support/hash.h"
 #include "support/json.h"
 #include "validator/witness/story.h"
@@ -59,6 +60,23 @@ static const char *words_for_written(Narrator *n, Side side, Term block) {
   return words_for_block(n, side, block);
 }
 
+static void tell_of_race(Narrator *n, Side side, json_t *facts, const Race *race) {
+  const Place *at = &race->access.at;
+  if (race->kind == RACE_OBSERVED || !model_holds(n->choices, at->when)) return;
+  tell(facts, arena_printf(n->arena,
+                           "another thread stores atomically to %s at offset %" PRId64 ", so a plain load gives undef",
+                           words_for_block(n, side, at->block), signed_number(n, at->offset)));
+}
+
+static void tell_of_read(Narrator *n, Side side, json_t *facts, const OutsideRead *read) {
+  uint64_t event = words_number(n, read->event);
+  const char *when =
+      races_is_key(event) ? "after a store by another thread" : arena_printf(n->arena, "after call %" PRIu64, event);
+  tell(facts,
+       arena_printf(n->arena, "%s, %s holds %s at offset %" PRId64, when, words_for_written(n, side, read->block),
+                    words_for_read(n, side, read), signed_number(n, read->offset)));
+}
+
 json_t *story_of_environment(Narrator *n) {
   json_t *facts = json_array();
   Map seen = {0};
@@ -68,11 +86,10 @@ json_t *story_of_environment(Narrator *n) {
       tell_of_event(n, side, facts, event);
     VEC_EACH (call, &run->pure_calls)
       tell_of_event(n, side, facts, call);
+    VEC_EACH (race, &run->races)
+      tell_of_race(n, side, facts, race);
     VEC_EACH (read, &run->outside_reads)
-      if (words_number(n, read->event) && is_news(n, &seen, read))
-        tell(facts, arena_printf(n->arena, "after call %" PRIu64 ", %s holds %s at offset %" PRId64,
-                                 words_number(n, read->event), words_for_written(n, side, read->block),
-                                 words_for_read(n, side, read), signed_number(n, read->offset)));
+      if (words_number(n, read->event) && is_news(n, &seen, read)) tell_of_read(n, side, facts, read);
     VEC_EACH (local, &run->locals)
       if (local->address_used && model_holds(n->choices, local->exists))
         tell(facts,

@@ -60,5 +60,5 @@ Value sem_ordered_access(Exec *x, const Inst *inst, const Value *args);
 Value sem_volatile_pointer(Exec *x, Value pointer);
 Value sem_access_event(Exec *x, Event event, bool may_stop);
 
-/* Whether what is at the place can change by itself. It is taken not to where the source reads it with a plain load. */
-Term sem_is_device(Exec *x, const Place *place);
+/* Adds the UB of a volatile operation through that pointer against what the target newly promises. */
+void sem_volatile_promises(Exec *x, Value pointer);

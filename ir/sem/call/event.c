@@ -277,6 +277,8 @@ static void change_memory(Exec *x, const Event *event, const Contact *contact) {
     state->last_write = smt_ite(s, event->enabled, event->key, state->last_write);
   if (writes & EFFECT_WRITE_INACCESSIBLE)
     state->last_hidden_write = smt_ite(s, event->enabled, event->key, state->last_hidden_write);
+  if (reach->everything && !(event->promises.flags & FN_NOSYNC))
+    state->last_sync = smt_ite(s, event->enabled, event->key, state->last_sync);
   if (reach->everything && smt_is_true(s, event->enabled)) state->settled = x->run->writes.count;
 }
 

@@ -8,6 +8,7 @@
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/memory/races.h"
 #include "ir/sem/memory/reach.h"
 #include "ir/sem/undef.h"
 
@@ -29,7 +30,7 @@ static bool is_constant(Exec *x, Value pointer) {
 }
 
 /* No other thread can change a constant or a private local, or synchronise through one. An unordered access orders
- * nothing; validator/check/ sees that it stays atomic. */
+ * nothing, and is run as a plain one that sees other threads' stores (ir/sem/memory/races.h). */
 static bool synchronises(Exec *x, const Inst *inst, Value pointer) {
   return inst->order > ORDER_UNORDERED && !is_constant(x, pointer) && !is_private(x, pointer);
 }
@@ -40,6 +41,17 @@ bool sem_is_ordered(Exec *x, const Inst *inst, Value pointer) {
 
 Value sem_volatile_pointer(Exec *x, Value pointer) {
   return is_private(x, pointer) ? exec_new_value(x, pointer.type) : pointer;
+}
+
+static void ub_if_nosync_is_added(Exec *x) {
+  if (run_checked(x)->attrs.flags & ~run_source(x)->attrs.flags & FN_NOSYNC)
+    run_ub_if(x, smt_bool(x->smt, true), "a nosync function synchronises");
+}
+
+/* LangRef, 'nosync', and item 4 of "Pointer Capture". LLVM takes the access to capture the address alone. */
+void sem_volatile_promises(Exec *x, Value pointer) {
+  ub_if_nosync_is_added(x);
+  permission_capture(x, pointer.lanes[0], CAPTURE_ADDRESS, smt_bool(x->smt, true));
 }
 
 /* Across an atomic that orders, other threads may read and write whatever a callee could. Any other access touches
@@ -113,6 +125,7 @@ static PlaceVec locate(Exec *x, const Ordered *o) {
                                      inst->opcode == INST_LOAD ? ACCESS_INTEGER : ACCESS_WRITE});
   run_ub_if(x, smt_not(s, pointer_is_aligned(x, o->pointer.type, pointer, inst->align)), "misaligned access");
   permission_call(x, EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
+  sem_volatile_promises(x, o->pointer);
   PlaceVec places = pointer_resolve(x, o->pointer.type, pointer);
   VEC_EACH (place, &places) {
     place->align = inst->align;
@@ -126,18 +139,11 @@ static PlaceVec locate(Exec *x, const Ordered *o) {
   return places;
 }
 
-Term sem_is_device(Exec *x, const Place *place) {
-  Term block = place->local == NO_LOCAL ? place->block : x->run->locals.items[place->local].name;
-  return exec_shared(x, "device", 1, HINT_INT, block, place->offset, NO_TERM);
-}
-
-/* The outside gives the value of an atomic. That of a volatile load is what memory holds, unless it is a device's. */
+/* The outside gives the value of an atomic. That of a volatile load is what memory holds, unless a device or a signal
+ * handler changes it. */
 static Term comes_from_outside(Exec *x, const Ordered *o) {
-  Term outside = smt_bool(x->smt, o->atomic);
-  if (o->atomic || is_private(x, o->pointer)) return outside;
-  VEC_EACH (place, &o->places)
-    outside = smt_or(x->smt, outside, smt_and(x->smt, place->when, sem_is_device(x, place)));
-  return outside;
+  if (o->atomic || is_private(x, o->pointer)) return smt_bool(x->smt, o->atomic);
+  return exec_shared(x, "volatile value", 1, HINT_RARE, x->run->state.events, NO_TERM, NO_TERM);
 }
 
 static const char *name_of(Exec *x, const Inst *inst, bool atomic) {
@@ -147,9 +153,8 @@ static const char *name_of(Exec *x, const Inst *inst, bool atomic) {
 }
 
 static Value announce(Exec *x, const Inst *inst, bool atomic, const Value *args, uint32_t count, const Type *type) {
-  uint32_t added = run_checked(x)->attrs.flags & ~run_source(x)->attrs.flags;
-  if (added & FN_NOSYNC && (inst->flags & FLAG_VOLATILE || inst->order > ORDER_MONOTONIC))
-    run_ub_if(x, smt_bool(x->smt, true), "a nosync function synchronises");
+  bool orders = inst->order > ORDER_MONOTONIC || inst->failure_order > ORDER_MONOTONIC;
+  if (orders && strcmp(inst->sync_scope, "singlethread") != 0) ub_if_nosync_is_added(x);
   /* A call that writes nothing may be merged or dropped, and what it orders would be lost. */
   bool only_reads = (run_checked(x)->attrs.excluded & EFFECT_WRITES) == EFFECT_WRITES;
   if (inst->opcode == INST_FENCE || (atomic && only_reads && inst->order > ORDER_MONOTONIC))
@@ -179,7 +184,14 @@ static Value find(Exec *x, const Ordered *o) {
     args[count] = undef_use(x, o->operands[count - 1]);
   if (held.type && o->atomic) args[count++] = undef_use(x, held);
   Value given = announce(x, inst, o->atomic, args, count, held.type ? o->type : inst->type);
-  return held.type ? value_select(x, comes_from_outside(x, o), given, held) : held;
+  if (!held.type) return held;
+  Value found = value_select(x, comes_from_outside(x, o), given, held);
+  if (inst->opcode == INST_LOAD) races_note_load(x, &o->places, held, found);
+  return found;
+}
+
+static void store(Exec *x, const Ordered *o, Value value) {
+  (o->atomic ? races_store : access_write)(x, &o->places, value);
 }
 
 /* LangRef, 'cmpxchg'. A weak one may fail even where it finds the value that it expects. */
@@ -195,13 +207,12 @@ static Value exchange(Exec *x, const Ordered *o, Value found) {
   Value stored = exec_new_value(x, o->type), r = exec_new_value(x, o->inst->type);
   stored.lanes[0] = lane_select(s, equal, o->operands[1].lanes[0], a);
   lane_poison_if(s, &stored.lanes[0], poison);
-  access_write(x, &o->places, undef_use(x, stored));
+  store(x, o, undef_use(x, stored));
   r.lanes[0] = a;
   r.lanes[1] = (Lane){equal, poison, NO_TERM};
   return r;
 }
 
-/* The location is left as this thread saw or made it: a plain access that saw anything else would be a race. */
 Value sem_ordered_access(Exec *x, const Inst *inst, const Value *args) {
   if (inst->opcode == INST_FENCE) return announce(x, inst, true, NULL, 0, inst->type);
   bool stores = inst->opcode == INST_STORE;
@@ -213,8 +224,7 @@ Value sem_ordered_access(Exec *x, const Inst *inst, const Value *args) {
   o.places = locate(x, &o);
   Value found = find(x, &o);
   if (inst->opcode == INST_CMPXCHG) return exchange(x, &o, found);
-  if (stores) access_write(x, &o.places, args[0]);
-  if (inst->opcode == INST_ATOMICRMW) access_write(x, &o.places, changed(x, inst, undef_use(x, found), o.operands[0]));
-  if (inst->opcode == INST_LOAD && o.atomic) access_write(x, &o.places, found);
+  if (stores) store(x, &o, args[0]);
+  if (inst->opcode == INST_ATOMICRMW) store(x, &o, changed(x, inst, undef_use(x, found), o.operands[0]));
   return stores ? exec_new_value(x, inst->type) : found;
 }

@@ -5,6 +5,7 @@
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/memory/races.h"
 #include "ir/sem/memory/window.h"
 #include "ir/sem/undef.h"
 #include "support/util.h"
@@ -358,19 +359,19 @@ static Value load(Exec *x, Request request, const Type *type) {
   const Inst *inst = x->run->inst;
   PlaceVec places = access_check(x, request);
   if (inst->opcode == INST_LOAD && is_ignored(x, inst)) return exec_new_value(x, type);
-  if (x->side == SIDE_SOURCE && x->world->survey.has_volatile_loads)
-    VEC_EACH (place, &places)
-      if (place->local == NO_LOCAL)
-        run_ub_if(x, smt_and(x->smt, place->when, sem_is_device(x, place)), "a plain load from a device");
   exact_copy_note_load(x, &places);
   Value r = access_read(x, &places, type);
   if (aliasing_is_invariant(inst)) check_invariant(x, &places, r);
-  return r;
+  return races_plain_load(x, &places, r);
 }
 
 static void store(Exec *x, Request request, Value value) {
   request.kind = ACCESS_WRITE;
+  AccessVec *accesses = &x->run->accesses;
+  uint32_t first = accesses->count;
   PlaceVec places = access_check(x, request);
+  for (uint32_t i = first; x->run->inst->order && i < accesses->count; i++)
+    accesses->items[i].stored = undef_use(x, value);
   if (!exact_copy_store(x, &places)) access_write(x, &places, value);
 }
 

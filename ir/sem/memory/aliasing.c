@@ -2,6 +2,7 @@
  * It is UB for two such accesses to overlap if one of them writes. */
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/permission.h"
+#include "ir/sem/memory/races.h"
 #include "ir/sem/run.h"
 #include "support/util.h"
 
@@ -132,6 +133,8 @@ void aliasing_record(Exec *x, Access access) {
   if (!inst) return;
   access.inst = inst;
   access.frame = run->frame;
+  access.step = run->trace.count;
+  access.sharing = sharing_now(x, &access.at);
   access.scope_epoch = run->scope_epoch;
   if (access.at.local != NO_LOCAL) access.life = run->locals.items[access.at.local].births.count;
   Access recorded = access;

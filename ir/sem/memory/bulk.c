@@ -1,5 +1,6 @@
 /* Filling and copying ranges of any length. With a length of 0 the pointers may be anything. */
 #include "ir/sem/memory/access.h"
+#include "ir/sem/memory/races.h"
 #include "ir/sem/run.h"
 
 PlaceVec bulk_check(Exec *x, Span span, Term length, uint32_t kind) {
@@ -25,7 +26,7 @@ void bulk_copy_from(Exec *x, const PlaceVec *to, const PlaceVec *from, const Sta
                   .at = *destination,
                   .length = length,
                   .from = *source,
-                  .other = contents_of(x, then, source)};
+                  .other = races_history(x, source, length, contents_of(x, then, source))};
       copy.at.when = smt_and(x->smt, destination->when, source->when);
       contents_write(x, copy);
     }

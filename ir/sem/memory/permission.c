@@ -5,6 +5,7 @@
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/memory/races.h"
 #include "ir/sem/memory/reach.h"
 
 #define CALLEE_BREAKS_PROMISE "a callee may do what the function's attributes rule out"
@@ -158,7 +159,7 @@ static Term is_excluded(Exec *x, uint32_t excluded, const Place *place, bool wri
   return smt_and(s, counts, smt_not(s, block_is_constant(x, place)));
 }
 
-static bool is_ordered(const Inst *inst) { return inst && (inst->order || inst->flags & FLAG_VOLATILE); }
+static bool is_ordered(const Inst *inst) { return inst && (access_is_atomic(inst) || access_is_volatile(inst)); }
 
 static Term is_unreadable(Exec *x, const Place *place) {
   const Function *f = run_checked(x);
@@ -234,7 +235,9 @@ void permission_capture(Exec *x, Lane pointer, uint32_t components, Term when) {
     Term captured = smt_and(x->smt, when, tag_is(x->smt, provenance_tag(x->smt, pointer.provenance), i));
     /* LLVM holds some comparisons to give nothing away, such as that of a dereferenceable pointer with null. And
      * it counts a loop's turns by ptrtoint, after it has inferred the attribute. */
-    if (!(components & CAPTURE_PROVENANCE) || by_cast) exec_approximate_if(x, captured, "the capture of an address");
+    bool by_access = x->run->inst && access_is_volatile(x->run->inst);
+    if ((!(components & CAPTURE_PROVENANCE) && !by_access) || by_cast)
+      exec_approximate_if(x, captured, "the capture of an address");
     run_ub_if(x, captured, "a capture that captures(...) rules out");
   }
 }

@@ -3,6 +3,7 @@
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/contents.h"
+#include "ir/sem/memory/races.h"
 #include "ir/sem/memory/reach.h"
 #include "ir/sem/memory/stretch.h"
 #include "ir/sem/undef.h"
@@ -229,5 +230,7 @@ static Cell read_from(Exec *x, const Mem *mem, Query query) {
 }
 
 Cell contents_read(Exec *x, const State *state, Query query) {
-  return read_anywhere(x, contents_of(x, state, &query.at), query);
+  const Mem *history = contents_of(x, state, &query.at);
+  if (!query.observing) history = races_history(x, &query.at, access_bytes(x, query.size), history);
+  return read_anywhere(x, history, query);
 }

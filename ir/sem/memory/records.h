@@ -77,6 +77,12 @@ typedef struct {
 
 typedef VEC(Free) FreeVec;
 
+/* What decides whether another thread may use a place at some moment. The first three are as in State and Run. */
+typedef struct {
+  Term last_sync, halted, captured;
+  Term escaped; /* of a local */
+} Sharing;
+
 typedef struct {
   Place at; /* `when` includes that the access was executed */
   Term length;
@@ -87,9 +93,28 @@ typedef struct {
   bool writes, reads_integer, reads_pointer;
   bool possible; /* it counts only against a noalias that the target adds */
   Term wild;
+  uint32_t step; /* how many steps had been traced */
+  Sharing sharing;
+  Value stored; /* by an unordered store */
 } Access;
 
 typedef VEC(Access) AccessVec;
+
+typedef enum {
+  RACE_READ,     /* another thread stores to these bytes while the instruction reads them */
+  RACE_STORE,    /* it stores to them right after this atomic store */
+  RACE_OBSERVED, /* an atomic or volatile load finds another value than memory held */
+} RaceKind;
+
+/* ir/sem/memory/races.h */
+typedef struct {
+  RaceKind kind;
+  Access access; /* its `when` says that the race happens */
+  State state;   /* right after an atomic or volatile access */
+  Value value;   /* what that access loaded or stored */
+} Race;
+
+typedef VEC(Race) RaceVec;
 
 /* The function looked at bytes that the outside wrote, before the given event or at it. */
 typedef struct {

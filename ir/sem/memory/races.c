@@ -1,0 +1,153 @@
+#include "ir/sem/memory/races.h"
+
+#include <string.h>
+
+#include "ir/sem/memory/access.h"
+#include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/pointer.h"
+#include "ir/sem/undef.h"
+
+/* Other threads' stores are read like what a callee leaves, under event numbers that no event and no loop has. */
+enum { PICK_BITS = 8, FIRST_RACING_KEY = 3 << (EVENT_BITS - 2) };
+
+static bool calls_intrinsic(const Inst *inst, const char *part) {
+  const Function *callee = inst->call ? inst->call->function : NULL;
+  return callee && callee->intrinsic && strstr(callee->intrinsic, part);
+}
+
+static bool is_elementwise_atomic(const Inst *inst) { return calls_intrinsic(inst, ".element.unordered.atomic"); }
+
+bool access_is_volatile(const Inst *inst) {
+  bool is_bulk =
+      calls_intrinsic(inst, ".memcpy") || calls_intrinsic(inst, ".memmove") || calls_intrinsic(inst, ".memset");
+  if (!is_bulk || is_elementwise_atomic(inst) || inst->operand_count != 4) return inst->flags & FLAG_VOLATILE;
+  return inst->operands[3]->kind == OPERAND_BITS && inst->operands[3]->words[0];
+}
+
+bool access_is_atomic(const Inst *inst) { return inst->order || is_elementwise_atomic(inst); }
+
+Term races_atomic_size(Exec *x, const Inst *inst, Term length) {
+  if (inst->order) return length;
+  return is_elementwise_atomic(inst) ? access_bytes(x, inst->operands[3]->words[0]) : NO_TERM;
+}
+
+Term sharing_is_exclusive(Exec *x, const Sharing *sharing, const Place *place) {
+  Smt *s = x->smt;
+  if (place->local != NO_LOCAL) return smt_not(s, sharing->escaped);
+  const Function *source = run_source(x);
+  Term exclusive = smt_bool(s, false);
+  for (uint32_t i = 0; i < source->param_count; i++) {
+    if (!(source->params[i].attrs.flags & ATTR_NOALIAS)) continue;
+    Term uncaptured = smt_not(s, smt_bit(s, sharing->captured, i));
+    exclusive = smt_or(s, exclusive, smt_and(s, tag_is(s, place->tag, i), uncaptured));
+  }
+  return exclusive;
+}
+
+Sharing sharing_now(Exec *x, const Place *place) {
+  const State *state = &x->run->state;
+  Sharing sharing = {.last_sync = state->last_sync, .halted = x->run->halted, .captured = state->captured};
+  if (place->local != NO_LOCAL) sharing.escaped = state_slot(x, state, place->local).escaped;
+  return sharing;
+}
+
+static void note(Exec *x, Race race, const Place *place, Term length, Term happens) {
+  race.access = (Access){.at = *place, .length = length, .inst = x->run->inst};
+  race.access.at.when = smt_and(x->smt, run_reached(x), happens);
+  VEC_PUSH(x->arena, &x->run->races, race);
+}
+
+static Term is_raced(Exec *x, const Place *place) {
+  Smt *s = x->smt;
+  Sharing sharing = sharing_now(x, place);
+  Term impossible = smt_or(s, sharing_is_exclusive(x, &sharing, place), block_is_constant(x, place));
+  if (smt_is_true(s, impossible) || aliasing_is_invariant(x->run->inst)) return smt_bool(s, false);
+  Term block = place->local == NO_LOCAL ? place->block : x->run->locals.items[place->local].name;
+  return smt_and(s, smt_not(s, impossible),
+                 exec_shared(x, "raced", 1, HINT_RARE, sharing.last_sync, block, place->offset));
+}
+
+const Mem *races_history(Exec *x, const Place *place, Term length, const Mem *held) {
+  Smt *s = x->smt;
+  const Inst *inst = x->run->inst;
+  if (!x->world->survey.has_unordered_reads || !inst) return held;
+  /* These are events, and the outside gives their results. */
+  if (inst->order > ORDER_UNORDERED || access_is_volatile(inst)) return held;
+  Term raced = is_raced(x, place);
+  if (smt_is_false(s, raced)) return held;
+  note(x, (Race){.kind = RACE_READ}, place, length, raced);
+  if (!access_is_atomic(inst)) return contents_merge(x, raced, contents_fresh(x), held);
+
+  Term pick = exec_choose(x, PICK_BITS, "racing store");
+  Term key = smt_or(s, smt_const(s, EVENT_BITS, FIRST_RACING_KEY), smt_zext(s, pick, EVENT_BITS));
+  return contents_merge(x, smt_and(s, raced, smt_is_nonzero(s, pick)), contents_initial(x, key, NULL), held);
+}
+
+bool races_is_key(uint64_t event) { return event >= FIRST_RACING_KEY; }
+
+static void note_ordered(Exec *x, RaceKind kind, const PlaceVec *places, Value value, Term happens) {
+  Race race = {.kind = kind, .state = state_snapshot(x), .value = value};
+  VEC_EACH (place, places)
+    note(x, race, place, access_bytes(x, value.type->store_size), smt_and(x->smt, place->when, happens));
+}
+
+void races_note_load(Exec *x, const PlaceVec *places, Value held, Value found) {
+  Smt *s = x->smt;
+  Term differs = smt_bool(s, false);
+  for (uint32_t i = 0; i < held.type->lane_count; i++) {
+    Lane a = held.lanes[i], b = found.lanes[i];
+    differs = smt_or(s, differs, smt_or(s, smt_ne(s, a.bits, b.bits), smt_ne(s, a.poison, b.poison)));
+    if (a.provenance) differs = smt_or(s, differs, smt_ne(s, a.provenance, b.provenance));
+  }
+  if (!smt_is_false(s, differs)) note_ordered(x, RACE_OBSERVED, places, found, differs);
+}
+
+/* Another thread's store may follow at once, so a plain load cannot stand for the value that was stored. */
+void races_store(Exec *x, const PlaceVec *places, Value value) {
+  Term event = x->run->state.events;
+  Term raced = exec_shared(x, "store is raced", 1, HINT_RARE, event, NO_TERM, NO_TERM);
+  Value other = exec_new_value(x, value.type);
+  for (uint32_t i = 0; i < value.type->lane_count; i++) {
+    const Type *scalar = value.type->lanes[i].type;
+    const char *name = arena_printf(x->arena, "racing store%u", i);
+    if (scalar->kind == TYPE_POINTER)
+      other.lanes[i] = pointer_from_outside(x, scalar, name, (Term[]){event, NO_TERM, NO_TERM}, NULL);
+    else
+      other.lanes[i].bits = exec_shared(x, name, scalar->bits, HINT_INT, event, NO_TERM, NO_TERM);
+  }
+  access_write(x, places, value_select(x, raced, other, value));
+  note_ordered(x, RACE_STORE, places, value, raced);
+}
+
+static bool same_lanes(Value a, Value b) { return !memcmp(a.lanes, b.lanes, a.type->lane_count * sizeof(Lane)); }
+
+static bool lies_on_current_path(const Exec *x, const State *earlier) {
+  const Path *path = x->run->state.path;
+  while (path->depth > earlier->path->depth)
+    path = path->parent;
+  return path == earlier->path;
+}
+
+static Value read_in(Exec *x, const State *earlier, const PlaceVec *places, const Type *type) {
+  State now = state_snapshot(x);
+  state_resume(x, earlier);
+  Value found = access_read(x, places, type);
+  state_resume(x, &now);
+  return found;
+}
+
+/* LLVM lets an atomic or volatile access give its value to a later plain load of the same place. Memory holds that
+ * value, or else something has changed the place meanwhile and the plain load gives undef. So the source may choose it.
+ */
+Value races_plain_load(Exec *x, const PlaceVec *places, Value loaded) {
+  if (x->side != SIDE_SOURCE || places->count != 1) return loaded;
+  for (uint32_t i = x->run->races.count; i--;) {
+    Race race = x->run->races.items[i];
+    if (race.kind == RACE_READ || race.value.type != loaded.type) continue;
+    if (race.access.at.block != places->items->block || race.access.at.offset != places->items->offset) continue;
+    if (!lies_on_current_path(x, &race.state)) continue;
+    if (!same_lanes(read_in(x, &race.state, places, loaded.type), loaded)) break;
+    return value_select(x, exec_choose(x, 1, "forwarded value"), undef_use(x, race.value), loaded);
+  }
+  return loaded;
+}

@@ -1,0 +1,344 @@
+/* What another thread could see of the target's stores.
+ *
+ * LangRef, "Memory Model for Concurrent Operations": a store may not be introduced to a byte that might not otherwise
+ * be stored. So the source has to write each byte that the target writes, between the same synchronising events.
+ * Whatever another thread does to that byte is then ordered with both writes in the same way, or races with both.
+ *
+ * A plain write of the source makes a racing read undef, and so covers any write. An atomic one covers only an atomic
+ * write of the same bytes and value. Volatile and stronger atomic writes are events, which trace.c matches. */
+#include "ir/sem/memory/access.h"
+#include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/races.h"
+#include "support/hash.h"
+#include "support/util.h"
+#include "validator/check/obligations.h"
+
+typedef struct {
+  Obligations *o;
+  Smt *smt;
+  Exec *source, *target;
+  AccessVec given;  /* the source's writes */
+  Map by_start;     /* those of `given` that start at one place, in one interval, on one path: the longest */
+  bool has_atomics; /* so the source may hand memory to another thread without a release after its last write */
+} Writes;
+
+/* One byte that the target writes. */
+typedef struct {
+  const Access *write;
+  Term block, offset;
+  Term exclusive; /* no other thread has a pointer to it yet */
+} Byte;
+
+static bool is_event(const Inst *inst) { return inst->order > ORDER_UNORDERED || access_is_volatile(inst); }
+
+static bool counts(const Access *access) { return access->writes && !access->possible && !is_event(access->inst); }
+
+static Term public_block(const Exec *x, const Place *place) {
+  return place->local == NO_LOCAL ? place->block : x->run->locals.items[place->local].name;
+}
+
+static Term is_executed(Smt *s, const Access *access) {
+  return smt_and(s, access->at.when, smt_not(s, access->sharing.halted));
+}
+
+/* ---- The common case, which builds no terms ---- */
+
+static uint64_t start_key(const Exec *x, const Access *access, Term offset) {
+  uint64_t place = (uint64_t)public_block(x, &access->at) << 32 | offset;
+  uint64_t time = (uint64_t)access->sharing.last_sync << 32 | access->sharing.halted;
+  return hash_add(hash_add(place, time), access->at.when);
+}
+
+static bool is_as_long(Smt *s, Term length, Term other) { return smt_is_true(s, smt_ule(s, other, length)); }
+
+static void add_given(Writes *w, const Access *access) {
+  VEC_PUSH(w->o->arena, &w->given, *access);
+  if (access_is_atomic(access->inst)) return;
+  uint64_t key = start_key(w->source, access, access->at.offset);
+  const Access *known = map_get_pointer(&w->by_start, key);
+  if (!known || is_as_long(w->smt, access->length, known->length))
+    map_put_pointer(w->o->arena, &w->by_start, key, access);
+}
+
+static const Access *given_at(Writes *w, const Access *write, Term offset) {
+  const Access *given = map_get_pointer(&w->by_start, start_key(w->target, write, offset));
+  bool same = given && given->at.offset == offset && given->at.when == write->at.when &&
+              public_block(w->source, &given->at) == public_block(w->target, &write->at) &&
+              given->sharing.last_sync == write->sharing.last_sync && given->sharing.halted == write->sharing.halted;
+  return same ? given : NULL;
+}
+
+/* The source makes the same write, or a row of writes that it was merged from. */
+static bool is_plainly_covered(Writes *w, const Access *write) {
+  Smt *s = w->smt;
+  Term offset = write->at.offset, rest = write->length;
+  for (const Access *given; (given = given_at(w, write, offset));) {
+    if (is_as_long(s, given->length, rest)) return true;
+    if (!smt_is_const(s, rest) || !smt_is_const(s, given->length)) return false;
+    offset = smt_add(s, offset, given->length);
+    rest = smt_sub(s, rest, given->length);
+  }
+  return false;
+}
+
+/* ---- One byte against all that the source writes ---- */
+
+static Term contains(const Exec *x, const Access *given, const Byte *byte) {
+  Smt *s = x->smt;
+  if ((given->at.local == NO_LOCAL) != (byte->write->at.local == NO_LOCAL)) return smt_bool(s, false);
+  Term same_block = smt_eq(s, public_block(x, &given->at), byte->block);
+  if (smt_is_false(s, same_block)) return same_block;
+  Term inside = smt_ult(s, smt_sub(s, byte->offset, given->at.offset), given->length);
+  return smt_and(s, is_executed(s, given), smt_and(s, same_block, inside));
+}
+
+/* LangRef, 'noalias': what the source writes through such a parameter, nobody touches by another pointer. Memory that
+ * is handed over later needs its write before the release that publishes it. */
+static Term is_in_time(Writes *w, const Access *given, const Byte *byte) {
+  Smt *s = w->smt;
+  Term own = given->sharing.last_sync, other = byte->write->sharing.last_sync;
+  if (smt_is_false(s, byte->exclusive)) return smt_eq(s, own, other);
+  bool is_local = byte->write->at.local != NO_LOCAL;
+  Term exclusive =
+      is_local ? byte->exclusive : smt_and(s, byte->exclusive, smt_eq(s, given->at.tag, byte->write->at.tag));
+  Term published_alike = w->has_atomics || is_local ? smt_ule(s, other, own) : smt_bool(s, true);
+  return smt_or(s, smt_eq(s, own, other), smt_and(s, exclusive, published_alike));
+}
+
+static Term stores_the_same(Writes *w, const Access *given, const Access *write) {
+  Smt *s = w->smt;
+  Value a = given->stored, b = write->stored;
+  if (!a.type || !b.type || a.type->lane_count != b.type->lane_count) return smt_bool(s, false);
+  View before = {w->source, &w->source->run->state}, after = {w->target, &w->target->run->state};
+  Term same = smt_bool(s, true);
+  for (uint32_t i = 0; i < a.type->lane_count; i++) {
+    Lane x = a.lanes[i], y = b.lanes[i];
+    if (smt_width(s, x.bits) != smt_width(s, y.bits) || !x.provenance != !y.provenance) return smt_bool(s, false);
+    LaneDifference d = compare_lanes(before, after, a.type->lanes[i].type, x, y);
+    same = smt_and(s, same, smt_not(s, smt_or(s, d.poison, d.value)));
+  }
+  return same;
+}
+
+/* The last value before a synchronising event is compared along with memory. */
+static Term is_last_write(Writes *w, const Byte *byte) {
+  Smt *s = w->smt;
+  const AccessVec *accesses = &w->target->run->accesses;
+  Term overwritten = smt_bool(s, false);
+  for (const Access *later = byte->write + 1; later < accesses->items + accesses->count; later++) {
+    if (!later->writes || later->possible) continue;
+    Term in_time = smt_eq(s, later->sharing.last_sync, byte->write->sharing.last_sync);
+    overwritten = smt_or(s, overwritten, smt_and(s, in_time, contains(w->target, later, byte)));
+  }
+  return smt_not(s, overwritten);
+}
+
+/* That the source writes the byte. Each condition includes the one before. */
+typedef struct {
+  Term written; /* at any time */
+  Term in_time; /* between the same synchronising events */
+  Term whole;   /* and plainly, or in pieces that the target does not tear */
+  Term same;    /* and with the same value, if that can be seen */
+} Cover;
+
+static Cover cover_of(Writes *w, const Byte *byte) {
+  Smt *s = w->smt;
+  Term no = smt_bool(s, false), size = races_atomic_size(w->target, byte->write->inst, byte->write->length);
+  Term unseen_or_last = size ? smt_or(s, byte->exclusive, is_last_write(w, byte)) : no;
+  Cover cover = {no, no, no, no};
+  VEC_EACH (given, &w->given) {
+    Term in_time = is_in_time(w, given, byte);
+    if (smt_is_false(s, in_time) && !w->has_atomics) continue;
+    Term here = contains(w->source, given, byte);
+    if (smt_is_false(s, here)) continue;
+    cover.written = smt_or(s, cover.written, here);
+    here = smt_and(s, here, in_time);
+    cover.in_time = smt_or(s, cover.in_time, here);
+    Term given_size = races_atomic_size(w->source, given->inst, given->length);
+    if (given_size) here = smt_and(s, here, smt_or(s, byte->exclusive, size ? smt_ule(s, given_size, size) : no));
+    cover.whole = smt_or(s, cover.whole, here);
+    if (given_size && size) here = smt_and(s, here, smt_or(s, unseen_or_last, stores_the_same(w, given, byte->write)));
+    cover.same = smt_or(s, cover.same, here);
+  }
+  return cover;
+}
+
+/* LangRef, 'writable': the dereferenceable bytes are loaded and stored back on entry. */
+static Term is_written_on_entry(Writes *w, const Byte *byte) {
+  Smt *s = w->smt;
+  const Function *f = run_source(w->source);
+  Term written = smt_bool(s, false);
+  for (uint32_t i = 0; i < f->param_count && byte->write->at.local == NO_LOCAL; i++) {
+    const ValueAttrs *attrs = &f->params[i].attrs;
+    if (!(attrs->flags & ATTR_WRITABLE) || f->params[i].type->kind != TYPE_POINTER) continue;
+    uint64_t size = max_u64(max_u64(attrs->dereferenceable, attrs->dereferenceable_or_null), attrs->pointee_size);
+    Lane pointer = w->source->run->arguments[i].lanes[0];
+    Term offset = smt_trunc(s, pointer.bits, f->params[i].type->index_bits);
+    Access entry = {.length = access_bytes(w->source, size)};
+    entry.at = (Place){.when = smt_bool(s, true),
+                       .block = provenance_block(s, pointer.provenance),
+                       .local = NO_LOCAL,
+                       .offset = smt_resize(s, offset, w->source->world->offset_bits, false),
+                       .tag = provenance_tag(s, pointer.provenance)};
+    entry.sharing = (Sharing){.last_sync = smt_zero(s, EVENT_BITS), .halted = smt_bool(s, false)};
+    written = smt_or(s, written, smt_and(s, contains(w->source, &entry, byte), is_in_time(w, &entry, byte)));
+  }
+  return written;
+}
+
+/* ---- When another thread can be there at all ---- */
+
+static bool is_returned(const Run *run, uint32_t local) {
+  const Reach *visible = &run->returned.visible;
+  return local < visible->local_count && !smt_is_false(run->exec.smt, visible->locals[local]);
+}
+
+/* A local that has not escaped can still get to another thread without a further release: by a relaxed store here or in
+ * the caller. That thread then relies on a release that came before this write. */
+static Term may_be_published(Writes *w, const Access *write) {
+  Smt *s = w->smt;
+  const Local *local = &w->target->run->locals.items[write->at.local];
+  bool gets_out = is_returned(w->target->run, write->at.local) || (w->has_atomics && local->may_be_captured);
+  if (!gets_out || !local->births.count) return smt_bool(s, false);
+  return smt_ne(s, write->sharing.last_sync, local->births.items[0].last_sync);
+}
+
+/* A fence, and after it a monotonic store of the local's address, are that publication beyond doubt. */
+static Term is_surely_published(Writes *w, const Access *write) {
+  Smt *s = w->smt;
+  Term fenced = smt_bool(s, false), stored = fenced;
+  VEC_EACH (event, &w->target->run->events) {
+    if (event->kind != EVENT_ATOMIC) continue;
+    if (event->inst->opcode == INST_FENCE && event->order >= ORDER_RELEASE)
+      fenced = smt_or(s, fenced, smt_and(s, event->executed, smt_eq(s, event->key, write->sharing.last_sync)));
+    if (event->inst->opcode != INST_STORE || event->order != ORDER_MONOTONIC || !event->args[1].lanes[0].provenance)
+      continue;
+    Term names_it = smt_eq(s, provenance_block(s, event->args[1].lanes[0].provenance), write->at.block);
+    Term unreleased = smt_eq(s, event->state.last_sync, write->sharing.last_sync);
+    stored = smt_or(s, stored, smt_and(s, event->executed, smt_and(s, names_it, unreleased)));
+  }
+  return smt_and(s, fenced, stored);
+}
+
+/* A block that ends its life before the next synchronising event is no other thread's to use. */
+static Term may_end_first(Writes *w, const Byte *byte) {
+  Smt *s = w->smt;
+  const Access *write = byte->write;
+  Term ends = smt_bool(s, false);
+  if (write->at.local == NO_LOCAL) {
+    VEC_EACH (freed, &w->source->run->frees)
+      if (freed->family) ends = smt_or(s, ends, smt_and(s, freed->when, smt_eq(s, freed->block, byte->block)));
+    return ends;
+  }
+  const Run *run = w->target->run;
+  uint32_t local = write->at.local;
+  Term lives = is_returned(run, local) ? smt_and(s, run->returned.when, run->returned.visible.locals[local]) : ends;
+  VEC_EACH (event, &run->events) {
+    if (local >= event->sees.local_count) continue;
+    Term later = smt_and(s, event->executed, smt_ult(s, write->sharing.last_sync, event->key));
+    lives = smt_or(s, lives, smt_and(s, later, event->sees.locals[local]));
+  }
+  return smt_not(s, lives);
+}
+
+static void add_fault(Writes *w, const Byte *byte, Fault fault) {
+  fault.kind = FAULT_THREAD;
+  fault.step = byte->write->step;
+  fault.detail.memory = (MemoryDifference){.at = byte->write->at, .size = 1};
+  fault.detail.memory.at.offset = byte->offset;
+  obligations_add(w->o, fault);
+}
+
+static void check_write(Writes *w, const Access *write) {
+  Smt *s = w->smt;
+  Byte byte = {.write = write, .block = public_block(w->target, &write->at)};
+  byte.exclusive = sharing_is_exclusive(w->target, &write->sharing, &write->at);
+  Term seen = smt_bool(s, true), unsure = smt_bool(s, false);
+  if (write->at.local != NO_LOCAL) seen = smt_or(s, smt_not(s, byte.exclusive), may_be_published(w, write));
+  if (smt_is_false(s, seen) || is_plainly_covered(w, write)) return;
+
+  VarInfo probe = {.name = "probe", .width = w->target->world->offset_bits, .kind = VAR_PROBE};
+  Term distance = smt_var(s, probe);
+  byte.offset = smt_add(s, write->at.offset, distance);
+  seen = smt_and(s, smt_and(s, seen, is_executed(s, write)), smt_ult(s, distance, write->length));
+  seen = smt_and(s, seen, smt_not(s, is_written_on_entry(w, &byte)));
+  Cover cover = cover_of(w, &byte);
+
+  /* An access may move past a one-way barrier, such as down past an acquire, which is not modelled. */
+  if (w->has_atomics) unsure = cover.written;
+  unsure = smt_or(s, unsure, may_end_first(w, &byte));
+  if (write->at.local != NO_LOCAL)
+    unsure = smt_ite(s, byte.exclusive, smt_not(s, smt_and(s, cover.written, is_surely_published(w, write))), unsure);
+  add_fault(w, &byte,
+            (Fault){.reason = "target introduces a store",
+                    .when = smt_and(s, seen, smt_not(s, cover.in_time)),
+                    .doubtful = unsure,
+                    .doubt = "the memory model",
+                    .store = STORE_INTRODUCED});
+  add_fault(w, &byte,
+            (Fault){.reason = "a store is no longer atomic",
+                    .when = smt_and(s, smt_and(s, seen, cover.in_time), smt_not(s, cover.whole)),
+                    .store = STORE_TORN});
+  add_fault(w, &byte,
+            (Fault){.reason = "target stores another value atomically",
+                    .when = smt_and(s, smt_and(s, seen, cover.whole), smt_not(s, cover.same)),
+                    .doubtful = smt_bool(s, !write->stored.type),
+                    .doubt = "the memory model",
+                    .store = STORE_OTHER_VALUE});
+}
+
+void obligations_of_threads(Obligations *o) {
+  Writes w = {.o = o, .smt = o->smt, .source = &o->source->exec, .target = &o->target->exec};
+  w.has_atomics = w.source->world->survey.has_atomics;
+  VEC_EACH (access, &o->source->accesses)
+    if (counts(access)) add_given(&w, access);
+  for (uint32_t i = 0; i < o->target->accesses.count && !run_failed(o->source); i++) {
+    if (counts(&o->target->accesses.items[i])) check_write(&w, &o->target->accesses.items[i]);
+    run_check_limits(w.source);
+  }
+}
+
+/* ---- Counterexamples that need a race ---- */
+
+static Term has_atomic_read(Obligations *o, const Access *read) {
+  Smt *s = o->smt;
+  Term found = smt_bool(s, false);
+  VEC_EACH (race, &o->source->races) {
+    const Access *own = &race->access;
+    if (race->kind != RACE_READ || own->length != read->length || !own->inst->order) continue;
+    Term same_block = smt_eq(s, public_block(&o->source->exec, &own->at), public_block(&o->target->exec, &read->at));
+    found =
+        smt_or(s, found, smt_and(s, own->at.when, smt_and(s, same_block, smt_eq(s, own->at.offset, read->at.offset))));
+  }
+  return found;
+}
+
+static bool is_used_plain_read(Run *run, const Access *access) {
+  if (access->writes || access->possible || is_event(access->inst)) return false;
+  return access->inst->opcode != INST_LOAD ||
+         world_is_used(run->exec.world, access->frame->cfg->function, access->inst->reg);
+}
+
+void obligations_doubt_races(Obligations *o) {
+  Smt *s = o->smt;
+  /* A race is one flag for the place where a read starts, so reads of other shapes do not agree on it. */
+  VEC_EACH (race, &o->target->races)
+    if (race->kind == RACE_READ)
+      obligations_doubt(o, smt_and(s, race->access.at.when, smt_not(s, has_atomic_read(o, &race->access))),
+                        "a race on bytes that the source does not load atomically");
+  /* The source's plain load of a place that has changed under it could give anything. */
+  VEC_EACH (race, &o->source->races)
+    VEC_EACH (access, &o->source->accesses)
+      if (race->kind != RACE_READ && is_used_plain_read(o->source, access))
+        obligations_doubt(o, accesses_overlap(s, &race->access, access),
+                          "a plain load of memory that changes under an atomic or volatile access");
+}
+
+Term obligations_need_race(const Obligations *o) {
+  const Run *runs[] = {o->source, o->target};
+  Term any = smt_bool(o->smt, false);
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    VEC_EACH (race, &runs[side]->races)
+      if (race->kind != RACE_OBSERVED) any = smt_or(o->smt, any, race->access.at.when);
+  return any;
+}
