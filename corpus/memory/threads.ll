@@ -312,7 +312,7 @@ define i32 @tgt_stored_value_reloaded(i32 noundef %v) {
 ; EXPECT: correct
 define i32 @src_forwarded_from_atomics(i32 noundef %v) {
   %a = load atomic i32, ptr @pair acquire, align 4
-  %b = load i32, ptr @pair
+  %b = load atomic i32, ptr @pair unordered, align 4
   store atomic i32 %v, ptr @count monotonic, align 4
   %c = load i32, ptr @count
   %r = xor i32 %b, %c

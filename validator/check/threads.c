@@ -267,6 +267,8 @@ static void check_write(Writes *w, const Access *write) {
   /* An access may move past a one-way barrier, such as down past an acquire, which is not modelled. */
   if (w->has_atomics) unsure = cover.written;
   unsure = smt_or(s, unsure, may_end_first(w, &byte));
+  const Global *global = write->at.local == NO_LOCAL ? block_global(w->target->world, write->at.block) : NULL;
+  if (global && !global->sides[SIDE_SOURCE].present) unsure = smt_bool(s, true);
   if (write->at.local != NO_LOCAL)
     unsure = smt_ite(s, byte.exclusive, smt_not(s, smt_and(s, cover.written, is_surely_published(w, write))), unsure);
   add_fault(w, &byte,

@@ -128,17 +128,21 @@ static bool lies_on_current_path(const Exec *x, const State *earlier) {
   return path == earlier->path;
 }
 
-static Value read_in(Exec *x, const State *earlier, const PlaceVec *places, const Type *type) {
+/* What memory holds in that state, whatever other threads do. */
+static Value held_in(Exec *x, const State *state, const PlaceVec *places, const Type *type) {
+  const Inst *inst = x->run->inst;
   State now = state_snapshot(x);
-  state_resume(x, earlier);
-  Value found = access_read(x, places, type);
+  x->run->inst = NULL;
+  state_resume(x, state);
+  Value held = access_read(x, places, type);
   state_resume(x, &now);
-  return found;
+  x->run->inst = inst;
+  return held;
 }
 
-/* LLVM lets an atomic or volatile access give its value to a later plain load of the same place. Memory holds that
- * value, or else something has changed the place meanwhile and the plain load gives undef. So the source may choose it.
- */
+/* LLVM lets an atomic or volatile access give its value to a later load of the same place. Memory holds that value, or
+ * else something has changed the place meanwhile. A plain load then gives undef, and an unordered one may see the same
+ * store as the atomic did. So the source may choose that value. */
 Value races_plain_load(Exec *x, const PlaceVec *places, Value loaded) {
   if (x->side != SIDE_SOURCE || places->count != 1) return loaded;
   for (uint32_t i = x->run->races.count; i--;) {
@@ -146,7 +150,9 @@ Value races_plain_load(Exec *x, const PlaceVec *places, Value loaded) {
     if (race.kind == RACE_READ || race.value.type != loaded.type) continue;
     if (race.access.at.block != places->items->block || race.access.at.offset != places->items->offset) continue;
     if (!lies_on_current_path(x, &race.state)) continue;
-    if (!same_lanes(read_in(x, &race.state, places, loaded.type), loaded)) break;
+    if (x->run->inst->order && !race.access.inst->order) break;
+    State now = state_snapshot(x);
+    if (!same_lanes(held_in(x, &race.state, places, loaded.type), held_in(x, &now, places, loaded.type))) break;
     return value_select(x, exec_choose(x, 1, "forwarded value"), undef_use(x, race.value), loaded);
   }
   return loaded;
