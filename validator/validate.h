@@ -4,7 +4,9 @@
 #include <jansson.h>
 
 #include "ir/llvm/import.h"
+#include "ir/sem/call/followed.h"
 #include "smt/decide.h"
+#include "validator/bounds.h"
 
 typedef enum {
   VERDICT_CORRECT,
@@ -37,10 +39,9 @@ typedef struct {
   /* How long a solver may take to confirm a proof, on top of `timeout`; 0 for not at all. With DecideOptions.paranoid
    * it is ignored, and confirmation takes what the proof has left of `timeout`. */
   double confirm_seconds;
+  FollowedCallees *followed; /* NULL, or where the check adds them */
   DecideOptions decide;
 } CheckOptions;
-
-enum { MAX_BOUNDS = 3 };
 
 /* The texts are never NULL; an absent one is "". They live in the arena given to validate(). */
 typedef struct {
@@ -53,10 +54,10 @@ typedef struct {
   const char *confirmed_by; /* for `correct`: the solver that confirmed every step. Identical functions have no steps */
   double confirm_seconds;   /* what the attempt to confirm took, whether it succeeded or not */
   bool disagreement;        /* for `unknown`: the solver refuted a step of our proof, which is a bug in irvalidate */
-  const char *bounds[MAX_BOUNDS];
-  uint32_t bound_count;
-  json_t *counterexample; /* for `incorrect`, in the shape that docs/output.md gives; the caller releases it */
-  Needs needs;            /* for `incorrect` */
+  bool ruled_out;           /* for `unknown`: there is a counterexample, which the rest of the module may rule out */
+  Bounds bounds;            /* for `bounded` */
+  json_t *counterexample;   /* for `incorrect`, in the shape that docs/output.md gives; the caller releases it */
+  Needs needs;              /* for `incorrect` */
   Stats stats;
 } Result;
 

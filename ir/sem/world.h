@@ -48,8 +48,9 @@ struct World {
   FloatMode floats;
   bool open_vscale; /* as a number, vscale is an input, whatever size the scalable types were given */
   Follow follow;
-  const bool *undef_inputs; /* by parameter, whether it may be undef; NULL if none may */
-  Model *replay;            /* if set, every input is a constant of this model */
+  struct FollowedCallees *followed; /* NULL, or where to note the bodies that are run */
+  const bool *undef_inputs;         /* by parameter, whether it may be undef; NULL if none may */
+  Model *replay;                    /* if set, every input is a constant of this model */
 
   bool streams_compared, streams_replaced; /* whether the target has one output function in place of another */
 

@@ -174,7 +174,7 @@ Judgement trial_judge(Arena *arena, const TrialOptions *options, const Trial *tr
   Judgement *j = &c.judgement;
   Result result = check(&c, &c.check, c.source, c.target);
   *j = (Judgement){.verdict = result.verdict, .identical = ir_identical(c.source, c.target), .reason = result.reason};
-  if (result.verdict == VERDICT_BOUNDED) j->reason = result.bounds[0];
+  if (result.verdict == VERDICT_BOUNDED) j->reason = bounds_texts(arena, result.bounds).items[0];
   j->disagreement = ask_oracle(&c);
   j->cross_checked = !j->disagreement && random_below(&c.random, options->cross_check_one_in) == 0;
   if (j->cross_checked) j->disagreement = cross_checks[random_below(&c.random, COUNT_OF(cross_checks))](&c);

@@ -18,6 +18,7 @@ Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, Fol
   c.world->uninit_poison = options->uninit_poison;
   c.world->drops_undef = options->exact_copies;
   c.world->follow = follow;
+  c.world->followed = options->followed;
   decider_set_axioms(c.decider, block_axioms, c.world);
   return c;
 }
@@ -28,9 +29,9 @@ Attempt attempt_new(const Check *c, uint32_t source_unroll, uint32_t target_unro
                               {.unroll = target_unroll, .steps = STEPS, .deadline = c->deadline}}};
 }
 
-void result_bound(Result *result, const char *bound) {
+void result_bound(Result *result, Bounds bounds) {
   result->verdict = VERDICT_BOUNDED;
-  if (result->bound_count < MAX_BOUNDS) result->bounds[result->bound_count++] = bound;
+  result->bounds = bounds_meet(result->bounds, bounds);
 }
 
 Result result_unsupported(Arena *arena, Unsupported what) {

@@ -55,8 +55,8 @@ static inline Outcome outcome_unknown(const char *why) {
   return (Outcome){.result = {.verdict = VERDICT_UNKNOWN, .reason = why}};
 }
 
-/* Turns `correct` into `bounded`, and adds the bound. */
-void result_bound(Result *result, const char *bound);
+/* Turns `correct` into `bounded`, and adds the bounds. */
+void result_bound(Result *result, Bounds bounds);
 Result result_unsupported(Arena *arena, Unsupported what);
 
 /* validator/undef/: what a proof without undef inputs comes to with them. */

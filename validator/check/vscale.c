@@ -72,12 +72,7 @@ static bool stands(const Outcome *outcome) {
 }
 
 static void keep_bounds(Result *result, const Result *earlier) {
-  for (uint32_t i = 0; i < earlier->bound_count; i++) {
-    bool known = false;
-    for (uint32_t k = 0; k < result->bound_count; k++)
-      known |= !strncmp(result->bounds[k], earlier->bounds[i], strcspn(earlier->bounds[i], "="));
-    if (!known) result_bound(result, earlier->bounds[i]);
-  }
+  if (earlier->verdict == VERDICT_BOUNDED) result_bound(result, earlier->bounds);
   if (!earlier->warning) result->warning = NULL;
 }
 
@@ -98,7 +93,7 @@ static Outcome check_each(const Job *job, const Pair *first, Vscales v) {
     all = outcome;
     done = (uint32_t)vscale;
   }
-  if (done != v.most) result_bound(&all.result, arena_printf(job->arena, "vscale=%u", done));
+  if (done != v.most) result_bound(&all.result, (Bounds){.vscale = done});
   return all;
 }
 

@@ -21,10 +21,8 @@ typedef struct {
   uint32_t round;   /* of deepening */
 } Search;
 
-static const char *bound_text(const Check *c, const Attempt *attempt) {
-  uint32_t source = attempt->limits[SIDE_SOURCE].unroll, target = attempt->limits[SIDE_TARGET].unroll;
-  return source == target ? arena_printf(c->arena, "unroll=%u", source)
-                          : arena_printf(c->arena, "unroll=%u (target: %u)", source, target);
+static Bounds bounds_of(const Attempt *attempt) {
+  return (Bounds){.unroll = attempt->limits[SIDE_SOURCE].unroll, .target_unroll = attempt->limits[SIDE_TARGET].unroll};
 }
 
 /* False if the attempt was too hard. */
@@ -51,7 +49,7 @@ static bool check_within(Search *search, Attempt attempt, double deadline) {
     search->best = outcome;
   } else if (decide(c->decider, smt_and(s, defined, smt_not(s, cut)), deadline).answer == ANSWER_SAT) {
     search->best = outcome;
-    result_bound(&search->best.result, bound_text(c, &attempt));
+    result_bound(&search->best.result, bounds_of(&attempt));
   } else if (search->best.result.verdict == VERDICT_UNKNOWN) {
     search->best = outcome_unknown("no execution ends within the loop bound");
   }

@@ -212,18 +212,6 @@ static Link *check_links(Chain *chain, bool may_be_shallow) {
   return NULL;
 }
 
-static void add_bounds(Result *whole, const Result *part) {
-  for (uint32_t i = 0; i < part->bound_count; i++) {
-    const char *bound = part->bounds[i];
-    uint32_t k = 0;
-    while (k < whole->bound_count && strncmp(whole->bounds[k], bound, strcspn(bound, "=<")) != 0)
-      k++;
-    if (k == MAX_BOUNDS) continue;
-    if (k == whole->bound_count || strverscmp(bound, whole->bounds[k]) < 0) whole->bounds[k] = bound;
-    whole->bound_count += k == whole->bound_count;
-  }
-}
-
 /* Of steps none of which failed: the first that is undecided, or else the tightest bounds. */
 static Finding conclude(Chain *chain) {
   Finding finding = {.result = {.verdict = VERDICT_CORRECT}};
@@ -238,7 +226,7 @@ static Finding conclude(Chain *chain) {
     if (link->result.verdict != VERDICT_BOUNDED) return (Finding){.result = link->result, .pass = pass_of(link)};
     if (!finding.pass) finding.pass = pass_of(link);
     finding.result.verdict = VERDICT_BOUNDED;
-    add_bounds(&finding.result, &link->result);
+    finding.result.bounds = bounds_meet(finding.result.bounds, link->result.bounds);
   }
   return finding;
 }

@@ -130,10 +130,10 @@ Outcome check_undef_inputs(Check *c, Outcome proof) {
   if (!loops || !holds(c, &inputs, attempt, false)) {
     Outcome outcome = check_attempt(c, attempt);
     if (outcome.result.verdict == VERDICT_INCORRECT) return outcome;
-    if (outcome.result.verdict != VERDICT_CORRECT) result_bound(&proof.result, "no-undef-inputs");
+    if (outcome.result.verdict != VERDICT_CORRECT) result_bound(&proof.result, (Bounds){.no_undef_inputs = true});
     if (outcome.result.verdict != VERDICT_CORRECT || !loops) return proof;
   }
   if (unbounded || turns < proof.attempt.limits[SIDE_SOURCE].unroll)
-    result_bound(&proof.result, arena_printf(c->arena, "unroll=%u with undef inputs", turns));
+    result_bound(&proof.result, (Bounds){.undef_unroll = turns});
   return proof;
 }

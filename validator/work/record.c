@@ -42,11 +42,19 @@ static json_t *stats_object(const Stats *stats) {
   return object;
 }
 
+static json_t *bounds_array(Bounds bounds) {
+  Arena arena = {0};
+  BoundTexts texts = bounds_texts(&arena, bounds);
+  json_t *array = json_array();
+  for (uint32_t i = 0; i < texts.count; i++)
+    json_array_append_new(array, json_string(texts.items[i]));
+  arena_free(&arena);
+  return array;
+}
+
 json_t *record_new(const Options *options, const Finding *finding, double seconds) {
   const Result *result = &finding->result;
-  json_t *bounds = json_array();
-  for (uint32_t i = 0; i < result->bound_count; i++)
-    json_array_append_new(bounds, json_string(result->bounds[i]));
+  json_t *bounds = bounds_array(result->bounds);
   json_t *record = json_pack(
       "{so ss so so so sf}", "function", json_from_bytes(finding->function), "verdict", verdict_name(result->verdict),
       "reason", json_from_bytes(result->reason ? result->reason : ""), "bounds", bounds, "decided_by",

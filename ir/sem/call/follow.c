@@ -1,6 +1,7 @@
 /* Running a callee's body in place of its call, so that inlining can be checked. */
 #include "ir/sem/attributes.h"
 #include "ir/sem/call/call.h"
+#include "ir/sem/call/followed.h"
 #include "ir/sem/control.h"
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
@@ -105,6 +106,14 @@ static Edge leave(Exec *x, EdgeVec *edges, uint32_t first_local) {
   return edge;
 }
 
+static void note_followed(Exec *x, const Function *callee) {
+  FollowedCallees *followed = x->world->followed;
+  if (!followed) return;
+  VEC_EACH (known, &followed->sides[x->side])
+    if ((*known)->handle == callee->handle) return;
+  VEC_PUSH(x->arena, &followed->sides[x->side], callee);
+}
+
 Value call_follow(Exec *x, const Inst *inst, const Value *args) {
   Smt *s = x->smt;
   Run *run = x->run;
@@ -115,6 +124,7 @@ Value call_follow(Exec *x, const Inst *inst, const Value *args) {
   if (promises_more(callee))
     exec_approximate_if(x, smt_bool(s, true), "the parameter attributes of an inlined function");
 
+  note_followed(x, callee);
   Frame *outer = run->frame, *frame = frame_new(x, callee);
   uint32_t first_local = run->locals.count;
   State stuck = state_snapshot(x);
