@@ -6,6 +6,7 @@
 #include "ir/llvm/whole.h"
 #include "support/text.h"
 #include "validator/pipeline/run_line.h"
+#include "validator/work/symbols.h"
 
 static void announce(void *context, const char *pass) {
   const Job *job = context;
@@ -46,7 +47,7 @@ static void add_items(Batch *batch, Job *job) {
   functions = ir_module_functions(job->target, &count);
   for (uint32_t i = 0; i < count && !job->single; i++)
     if (!ir_module_find(job->source, functions[i].name)) add_item(batch, job, NULL, &functions[i], NULL);
-  if (!strstr(job->run.pipeline.passes, "internalize")) batch_add_symbol_faults(batch, job->source, job->target);
+  batch_add_symbol_faults(batch, job->source, job->target, strstr(job->run.pipeline.passes, "internalize"));
 }
 
 static IrModule *keep(Batch *batch, IrModule *module) {

@@ -9,7 +9,8 @@
 struct Outlet {
   const Server *server;
   const char *name;
-  json_t *records; /* not sent yet */
+  const char *unconfirmed_change; /* as in Item */
+  json_t *records;                /* not sent yet */
   double since;
 };
 
@@ -29,6 +30,12 @@ static void send_message(const Server *server, json_t *message) {
 
 void outlet_send(Outlet *outlet, Finding finding) {
   if (!finding.function) finding.function = outlet->name;
+  bool proved = finding.result.verdict == VERDICT_CORRECT || finding.result.verdict == VERDICT_BOUNDED;
+  if (proved && outlet->unconfirmed_change) {
+    finding.result =
+        (Result){.verdict = VERDICT_UNKNOWN, .reason = outlet->unconfirmed_change, .stats = finding.result.stats};
+    finding.pass = NULL;
+  }
   json_array_append_new(outlet->records, record_new(outlet->server->options, &finding, clock_now() - outlet->since));
   outlet->since = clock_now();
 }
@@ -59,6 +66,7 @@ static json_t *settle_identical(const Server *server, const Item *item) {
 }
 
 static json_t *describe(Server *server, const Item *item) {
+  if (item->unconfirmed_change) return json_pack("{so}", "name", json_from_bytes(item->name));
   json_t *entry = json_pack("{so so*}", "name", json_from_bytes(item->name), "records", settle_identical(server, item));
   if (!server->cache_salt || json_object_get(entry, "records") || (item->check && !item->salt)) return entry;
   Arena *arena = &server->batch.arena;
@@ -90,6 +98,7 @@ json_t *server_answer(Server *server, Request request) {
   if (request.item == REQUEST_OPEN) return open_unit(server, &server->units[request.unit]);
   const Item *item = &server->batch.items.items[request.item];
   Outlet outlet = new_outlet(server, item->name);
+  outlet.unconfirmed_change = item->unconfirmed_change;
   Arena arena = {0};
   (item->check ? item->check : item_check_pair)(&arena, &server->batch, item, &outlet);
   arena_free(&arena);

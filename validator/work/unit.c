@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "validator/work/pair.h"
+#include "validator/work/symbols.h"
 
 IrModule *batch_read(Batch *batch, const char *path, const char **error) {
   IrModule *module = ir_module_read(&batch->arena, path, error);
@@ -79,21 +80,6 @@ void batch_match_by_suffix(Batch *batch, IrModule *module) {
   }
 }
 
-static void report_symbol_fault(Arena *arena, Batch *batch, const Item *item, Outlet *outlet) {
-  (void)arena, (void)batch;
-  const SymbolFault *fault = item->data;
-  Result result = {.verdict = fault->certain ? VERDICT_INCORRECT : VERDICT_UNKNOWN, .reason = fault->reason};
-  result.decided_by = fault->certain ? "symbols" : NULL;
-  outlet_send(outlet, (Finding){.result = result});
-}
-
-void batch_add_symbol_faults(Batch *batch, IrModule *source, IrModule *target) {
-  SymbolFaults faults = ir_symbol_faults(&batch->arena, source, target);
-  VEC_EACH (fault, &faults)
-    if (batch_wants(batch, fault->name))
-      VEC_PUSH(&batch->arena, &batch->items, (Item){.name = fault->name, .check = report_symbol_fault, .data = fault});
-}
-
 const char *unit_open_pair(Batch *batch, Outlet *outlet) {
   (void)outlet;
   const char *error = NULL;
@@ -110,7 +96,7 @@ const char *unit_open_pair(Batch *batch, Outlet *outlet) {
   batch_match_by_name(batch, source, target);
   /* Files that share no function are two programs, not one before and after. */
   if ((batch->items.count || !defined || batch->options->func.count) && !batch->options->alive_tv)
-    batch_add_symbol_faults(batch, source, target);
+    batch_add_symbol_faults(batch, source, target, false);
   return NULL;
 }
 

@@ -27,6 +27,9 @@ struct Item {
   /* With the options, the name and the fingerprints of the handles that are set, it says when a sweep may reuse the
    * findings. An item with a `check` of its own and no salt is always checked again. */
   const char *salt;
+  /* A change outside the function's code that could not be confirmed, or NULL. It turns `correct` and `bounded` into
+   * `unknown`, and the findings are never reused. */
+  const char *unconfirmed_change;
 };
 
 struct Batch {
@@ -56,8 +59,6 @@ bool func_names(const char *option, const char *function);  /* a --func may have
 bool batch_wants(const Batch *batch, const char *function); /* by --func */
 void batch_match_by_name(Batch *batch, IrModule *source, IrModule *target);
 void batch_match_by_suffix(Batch *batch, IrModule *module); /* @src with @tgt, @src_X with @tgt_X */
-/* An item for each exported symbol that the target lost or changed. */
-void batch_add_symbol_faults(Batch *batch, IrModule *source, IrModule *target);
 void batch_free(Batch *batch);
 
 /* Opens two files, or one that has @src and @tgt. */

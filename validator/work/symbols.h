@@ -1,0 +1,9 @@
+/* Findings about what two modules hold apart from the code of their functions. */
+#pragma once
+
+#include "validator/work/unit.h"
+
+/* For two whole modules, once the items of their functions are there. A change to a function's own symbol goes into
+ * that function's item, and any other gets an item under the symbol's name. With `internalizes`, the target may make
+ * any definition internal. */
+void batch_add_symbol_faults(Batch *batch, IrModule *source, IrModule *target, bool internalizes);
