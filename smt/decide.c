@@ -1,6 +1,9 @@
 #include <math.h>
 
+#include "smt/confirm/log.h"
 #include "smt/ladder/memo.h"
+#include "smt/solver/solver.h"
+#include "smt/term/store.h"
 #include "support/clock.h"
 #include "support/util.h"
 
@@ -72,8 +75,14 @@ void decider_set_axioms(Decider *d, AxiomFn axioms, void *context) {
   d->axioms_context = context;
 }
 
+/* The callback may keep what it builds, so it is logged even during a pause. */
 Term decider_axioms(Decider *d, Term formula) {
-  return d->axioms ? d->axioms(d->axioms_context, formula) : smt_bool(d->smt, true);
+  if (!d->axioms) return smt_bool(d->smt, true);
+  ProofLog *before = proof_log_pause(d->smt);
+  proof_log_resume(d->smt, d->smt->log);
+  Term axioms = d->axioms(d->axioms_context, formula);
+  proof_log_resume(d->smt, before);
+  return axioms;
 }
 
 const char *decider_decided_by(const Decider *d) {
@@ -176,7 +185,7 @@ static Answer climb(Problem *p, Flight top) {
   return answer;
 }
 
-/* The problem has its formula, its deadline, and the stages and solvers to do without. */
+/* The problem has its formula and axioms, its deadline, and the stages to do without. */
 static Decision run(Decider *d, Problem *p, Flight top) {
   if (smt_is_false(d->smt, p->formula)) {
     count(d, STAGE_REWRITE, true, 0);
@@ -186,7 +195,6 @@ static Decision run(Decider *d, Problem *p, Flight top) {
   p->decider = d;
   p->smt = d->smt;
   p->arena = &arena;
-  if (!p->axioms) p->axioms = decider_axioms(d, p->formula);
   TermVec facts = {0};
   VEC_PUSH(&arena, &facts, p->formula);
   VEC_PUSH(&arena, &facts, p->axioms);
@@ -211,28 +219,34 @@ Decision problem_try(Problem *p, Term formula) {
   return decision;
 }
 
-/* By a solver that had no part in the proof, on the formula as it is. */
-static Decision confirm(Decider *d, const Problem *proved) {
-  Problem plain = {.formula = proved->formula,
-                   .deadline = proved->deadline,
-                   .disabled = ~(1u << STAGE_SOLVER),
-                   .barred_solvers = proved->proving_solvers};
-  Decision decision = run(d, &plain, DEAR);
-  if (decision.answer == ANSWER_UNKNOWN)
-    decision.why = arena_printf(smt_arena(d->smt), "the proof is not confirmed: %s", decision.why);
-  return decision;
+/* Whether external solvers have refuted the formula as the caller built it: not rewritten, not taken apart, and
+ * without lemmas about floats. */
+static bool needs_no_confirmation(const Decider *d, const Problem *p) {
+  uint32_t stages = 1u << STAGE_SPLIT | 1u << STAGE_CONTEXT | 1u << STAGE_INTEGERS | 1u << STAGE_BITS |
+                    1u << STAGE_SWEEP | 1u << STAGE_ABSTRACT | 1u << STAGE_ENUMERATE | 1u << STAGE_CASES;
+  if (d->smt->rewriter || stages & ~p->disabled || !p->proving_solvers || d->circuits.count) return false;
+  for (uint32_t i = 0; i < d->options.solvers->list.count; i++)
+    if (p->proving_solvers >> i & 1 && d->options.solvers->list.items[i].kind->dialect == DIALECT_BUILT_IN)
+      return false;
+  return true;
 }
 
-Decision decide(Decider *d, Term formula, double deadline) {
+/* Every answer leaves the ladder here. What its stages do on the way is not logged: the answer is confirmed as a whole.
+ */
+static Decision run_and_log(Decider *d, Term formula, double deadline, Flight top) {
   Problem p = {.formula = formula, .deadline = deadline, .disabled = d->options.disabled};
-  Decision decision = run(d, &p, DEAR);
-  return decision.answer == ANSWER_UNSAT && d->options.paranoid ? confirm(d, &p) : decision;
-}
-
-Decision decide_cheaply(Decider *d, Term formula) {
-  Problem p = {.formula = formula, .deadline = INFINITY, .disabled = d->options.disabled};
-  Decision decision = run(d, &p, CHEAP);
-  if (decision.answer == ANSWER_UNSAT && d->options.paranoid && !smt_is_false(d->smt, formula))
-    return (Decision){.answer = ANSWER_UNKNOWN, .why = "the proof is not confirmed"};
+  p.axioms = smt_is_false(d->smt, formula) ? smt_bool(d->smt, true) : decider_axioms(d, formula);
+  ProofLog *log = proof_log_pause(d->smt);
+  Decision decision = run(d, &p, top);
+  proof_log_resume(d->smt, log);
+  if (decision.answer != ANSWER_UNSAT || !log) return decision;
+  if (needs_no_confirmation(d, &p))
+    log_solver(d->smt, p.proving_solvers);
+  else
+    log_query(d->smt, formula, p.axioms);
   return decision;
 }
+
+Decision decide(Decider *d, Term formula, double deadline) { return run_and_log(d, formula, deadline, DEAR); }
+
+Decision decide_cheaply(Decider *d, Term formula) { return run_and_log(d, formula, INFINITY, CHEAP); }

@@ -14,6 +14,7 @@ typedef enum {
 typedef struct {
   uint64_t asked[STAGE_COUNT], decided[STAGE_COUNT];
   double seconds[STAGE_COUNT];
+  uint64_t mishaps; /* failures that another run may not have: of a solver program, or of a replay */
 } Stats;
 
 /* The solver programs, in the order in which they are asked (smt/solver/solvers.h). */
@@ -22,7 +23,7 @@ typedef struct Solvers Solvers;
 typedef struct {
   Solvers *solvers;
   uint32_t disabled;     /* a bit for each Stage that is switched off */
-  bool paranoid;         /* a second solver must confirm every "unsat" */
+  bool paranoid;         /* what is not confirmed (smt/confirm.h) does not count as proved */
   const char *dump_dir;  /* where to write the solvers' queries, or NULL */
   const char *dump_name; /* the start of those files' names; any text */
 } DecideOptions;

@@ -45,6 +45,7 @@ typedef struct {
   Answer answer;
   Term *values;    /* for ANSWER_SAT: by node, a constant for each variable */
   const char *why; /* for ANSWER_UNKNOWN; NULL where a budget ran out */
+  bool mishap;     /* for ANSWER_UNKNOWN: the solver misbehaved */
 } Solution;
 
 /* Fills in the values of all other nodes, and returns whether every root is true. */

@@ -2,6 +2,7 @@
 
 #include "support/clock.h"
 #include "validator/check/check.h"
+#include "validator/check/confirmation.h"
 
 const char *verdict_name(Verdict verdict) {
   static const char *const names[VERDICT_COUNT] = {"correct", "incorrect", "bounded", "unknown", "unsupported"};
@@ -40,8 +41,12 @@ Result validate(Arena *arena, const CheckOptions *options, IrHandle source, IrHa
   double deadline = clock_now() + options->timeout;
   Stats stats = {0};
   Result result = {.verdict = VERDICT_CORRECT, .decided_by = "identical"};
-  if (!are_identical(&options->decide, source, target, &stats))
-    result = check_with_callees(arena, options, source, target, &stats, deadline);
+  if (!are_identical(&options->decide, source, target, &stats)) {
+    CheckOptions logged = *options;
+    logged.log = confirmation_log(arena, options);
+    result = check_with_callees(arena, &logged, source, target, &stats, deadline);
+    confirmation_apply(arena, &logged, deadline, &stats, &result);
+  }
   result.stats = stats;
   const char **texts[] = {&result.reason,      &result.construct,  &result.warning,
                           &result.explanation, &result.decided_by, &result.confirmed_by};

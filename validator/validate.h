@@ -5,7 +5,7 @@
 
 #include "ir/llvm/import.h"
 #include "ir/sem/call/followed.h"
-#include "smt/decide.h"
+#include "smt/confirm.h"
 #include "validator/bounds.h"
 
 typedef enum {
@@ -40,6 +40,7 @@ typedef struct {
    * it is ignored, and confirmation takes what the proof has left of `timeout`. */
   double confirm_seconds;
   FollowedCallees *followed; /* NULL, or where the check adds them */
+  ProofLog *log;             /* validate() sets it. Each term store of the check records its steps there */
   DecideOptions decide;
 } CheckOptions;
 

@@ -4,6 +4,7 @@
  *
  * Each instance of the source's choices has its own copy of the observer's variables, who looks after the source has
  * chosen. Its terms may mention the copies of older instances, which are functions of the inputs by then. */
+#include "smt/confirm.h"
 #include "smt/forall/instance.h"
 #include "support/clock.h"
 
@@ -39,7 +40,9 @@ static void begin(Loop *l) {
   l->observers = variables_of(l->smt, &l->arena, l->matrix, VAR_OBSERVER);
   l->inner = l->observers.count ? VAR_SOURCE_UNDEF : 0;
   l->outer = VAR_ANY_SOURCE & ~l->inner;
+  ProofLog *log = proof_log_pause(l->smt);
   Map guesses = guess_counterparts(l->smt, &l->arena, l->problem, l->matrix);
+  proof_log_resume(l->smt, log);
   l->first_choices = first_instance(l, &guesses, l->outer);
   Instance undefs = first_instance(l, &guesses, l->inner);
   VEC_PUSH(&l->arena, &l->choices, instance_new(&l->arena, &l->first_choices));
@@ -157,6 +160,20 @@ static Decision refine_choices(Loop *l, Model *candidate) {
   return decision;
 }
 
+/* Any instance is sound, so the search for one is not logged. What it has substituted on its way is not kept. */
+static Decision refine(Loop *l, Model *candidate) {
+  ProofLog *log = proof_log_pause(l->smt);
+  Decision decision = refine_undefs(l, candidate);
+  if (decision.answer == ANSWER_UNSAT) decision = refine_choices(l, candidate);
+  proof_log_resume(l->smt, log);
+  l->first_choices.rebuilt = (Map){0};
+  VEC_EACH (instance, &l->choices)
+    instance->rebuilt = (Map){0};
+  VEC_EACH (instance, &l->undefs)
+    instance->rebuilt = (Map){0};
+  return decision;
+}
+
 /* Rewriting can take an input out of the query, and with it the axioms that the model should have satisfied. */
 static bool needs_axioms(Loop *l, Model *candidate) {
   Term axioms = first_instance_of(l, decider_axioms(l->decider, smt_and(l->smt, l->problem->assumed, l->matrix)));
@@ -199,8 +216,7 @@ static Decision run_loop(Loop *l) {
     if (decision.answer != ANSWER_SAT) return decision;
     Model *candidate = settle(l, decision.model);
     if (!needs_axioms(l, candidate)) {
-      decision = refine_undefs(l, candidate);
-      if (decision.answer == ANSWER_UNSAT) decision = refine_choices(l, candidate);
+      decision = refine(l, candidate);
       if (decision.answer == ANSWER_UNSAT) return show_run(l, candidate);
       if (decision.answer == ANSWER_UNKNOWN) return decision;
       if (l->restarts < MAX_RESTARTS) remember(l, candidate);

@@ -64,7 +64,6 @@ typedef struct {
   double deadline;
   uint64_t effort;          /* of the present step: work that it counts, of about a nanosecond each */
   uint32_t disabled;        /* a bit for each Stage */
-  uint32_t barred_solvers;  /* a bit for each solver not to ask */
   uint32_t proving_solvers; /* a bit for each that has refuted a goal */
   TermVec common;           /* facts of every goal */
   VEC(Goal *) goals;

@@ -1,16 +1,12 @@
 /* The steps that ask the solvers. */
-#include <ctype.h>
-#include <errno.h>
 #include <math.h>
-#include <stdio.h>
-#include <sys/stat.h>
 
 #include "smt/ladder/abstract.h"
 #include "smt/solver/smtlib.h"
 #include "smt/solver/solver.h"
 #include "support/clock.h"
 
-enum { LONGEST_DUMP_NAME = 100, ROUNDS = 400 };
+enum { ROUNDS = 400 };
 
 /* In the brief turn the first solver has FIRST_SLICE seconds, and the second has SECOND_SLICE, for each round of
  * refinement until BRIEF_TURN is over. In the last turn each has SHARE of the time that is left, and the last to be
@@ -19,22 +15,6 @@ static const double FIRST_SLICE = 0.015, SECOND_SLICE = 0.15, BRIEF_TURN = 0.5, 
 
 static void note(Problem *p, const char *why) {
   if (!p->why) p->why = why;
-}
-
-/* Functions of one name may be checked at the same time, so a file that exists is passed over. */
-static void dump(Problem *p, const Flat *query) {
-  Decider *d = p->decider;
-  char *name = arena_printf(query->arena, "%.*s", LONGEST_DUMP_NAME, d->options.dump_name ? d->options.dump_name : "");
-  for (char *c = name; *c; c++)
-    if (!isalnum((unsigned char)*c)) *c = '_';
-  mkdir(d->options.dump_dir, 0777);
-  FILE *file;
-  do
-    file = fopen(arena_printf(query->arena, "%s/%s.%u.smt2", d->options.dump_dir, name, ++d->dumps), "wxe");
-  while (!file && errno == EEXIST);
-  if (!file) return;
-  fputs(smtlib_query(query, false), file);
-  fclose(file);
 }
 
 typedef struct {
@@ -81,7 +61,7 @@ static Solution ask_solvers(void *context, const Flat *query) {
   Turn *turn = context;
   Problem *p = turn->problem;
   Solvers *solvers = p->decider->options.solvers;
-  if (p->decider->options.dump_dir) dump(p, query);
+  if (p->decider->options.dump_dir) smtlib_dump(query, &p->decider->options, "", &p->decider->dumps);
   uint32_t position;
   for (double deadline; next_solver(turn, &position, &deadline); turn->passed |= 1u << position) {
     Solver *solver = &solvers->list.items[position];
@@ -90,6 +70,7 @@ static Solution ask_solvers(void *context, const Flat *query) {
       credit(p, position, solution.answer);
       return solution;
     }
+    p->decider->stats->mishaps += solution.mishap;
     if (solution.why)
       note(p, arena_printf(smt_arena(p->smt), "%s %s", solver->kind->name, solution.why));
     else
@@ -99,11 +80,11 @@ static Solution ask_solvers(void *context, const Flat *query) {
 }
 
 static Answer solve(Problem *p, Goal *g, bool brief) {
-  Turn turn = {p, g, brief, p->deadline, p->barred_solvers};
+  Turn turn = {p, g, brief, p->deadline, 0};
   if (brief) turn.deadline = fmin(clock_now() + BRIEF_TURN, (2 * clock_now() + p->deadline) / 3);
   if (!candidates(&turn)) {
     const char *missing = solvers_missing(p->decider->options.solvers);
-    note(p, missing ? missing : "there is no other solver");
+    note(p, missing ? missing : "there is no solver");
     return ANSWER_UNKNOWN;
   }
   return abstract_decide(p, g, &(Engine){ask_solvers, &turn, ROUNDS, true});

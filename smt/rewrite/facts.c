@@ -1,5 +1,7 @@
 #include "smt/rewrite/facts.h"
 
+#include "smt/confirm/log.h"
+
 #include "smt/rewrite/interval.h"
 
 Facts facts_unknown(uint32_t width) {
@@ -283,11 +285,13 @@ Facts facts_derive(const Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Te
   return f;
 }
 
-void smt_bounds(Smt *s, Term t, uint64_t *low, uint64_t *high) {
+void smt_bounds(Smt *s, Term whole, uint64_t *low, uint64_t *high) {
+  Term t = whole;
   while (!has_facts(s, t) && op_of(s, t) == OP_CONCAT && arg_of(s, t, 0) == smt_zero(s, width_of(s, arg_of(s, t, 0))))
     t = arg_of(s, t, 1);
   Facts f = has_facts(s, t) ? facts_of(s, t) : facts_unknown(FACTS_WIDTH);
   *low = (uint64_t)wide_min(f.umin, UINT64_MAX);
   *high = (uint64_t)wide_min(f.umax, UINT64_MAX);
   if (smt_get_u64(s, t, low)) *high = *low;
+  if (s->recording && !is_const(s, whole)) log_bounds(s, whole, *low, *high);
 }

@@ -1,4 +1,5 @@
 /* Terms as polynomials. A term is opened as far as its value is a polynomial of its arguments' values. */
+#include "smt/confirm/log.h"
 #include "smt/rewrite/poly.h"
 
 enum { EXACT = FACTS_WIDTH, MOST_COST = 1 << 20 };
@@ -192,11 +193,7 @@ bool constant_difference(Smt *s, Term a, Term b, Wide *difference) {
   return x->count == y->count && !__builtin_memcmp(x->summands, y->summands, x->count * sizeof(Summand));
 }
 
-Term smt_split_constant(Smt *s, Term t, uint64_t *constant) {
-  *constant = 0;
-  if (smt_width(s, t) > 64) return t;
-  if (smt_get_u64(s, t, constant)) return NO_TERM;
-  if (!s->rewriter) return t;
+static Term split_polynomial(Smt *s, Term t, uint64_t *constant) {
   const PolyData *p = poly_data(s, view_of(s, t, NOTE_MODULAR).poly);
   *constant = (uint64_t)p->constant;
   if (!p->count) return NO_TERM;
@@ -204,4 +201,16 @@ Term smt_split_constant(Smt *s, Term t, uint64_t *constant) {
   if (!is_const(s, rest)) return rest;
   *constant = (*constant + node_of(s, rest)->value) & low_mask(p->width);
   return NO_TERM;
+}
+
+Term smt_split_constant(Smt *s, Term t, uint64_t *constant) {
+  *constant = 0;
+  if (smt_width(s, t) > 64) return t;
+  if (smt_get_u64(s, t, constant)) return NO_TERM;
+  if (!s->rewriter) return t;
+  ProofLog *log = proof_log_pause(s);
+  Term rest = split_polynomial(s, t, constant);
+  proof_log_resume(s, log);
+  log_offset(s, t, rest, *constant);
+  return rest;
 }

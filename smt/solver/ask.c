@@ -7,7 +7,8 @@
 
 enum { EXIT_UNSAT = 20, MAX_GATES = 1 << 21 };
 
-static Solution failure(const char *why) { return (Solution){.answer = ANSWER_UNKNOWN, .why = why}; }
+static Solution undecided(const char *why) { return (Solution){.answer = ANSWER_UNKNOWN, .why = why}; }
+static Solution failure(const char *why) { return (Solution){.answer = ANSWER_UNKNOWN, .why = why, .mishap = true}; }
 
 static size_t longest_reply(const Flat *flat) {
   size_t length = 1 << 16;
@@ -16,11 +17,11 @@ static size_t longest_reply(const Flat *flat) {
   return length;
 }
 
-static Solution ask_program(const Solver *solver, const Flat *flat, double deadline) {
+static Solution ask_program(const Solver *solver, const Flat *flat, const char *option, double deadline) {
   const SolverKind *kind = solver->kind;
   bool old_boolector = kind->dialect == DIALECT_OLD_BOOLECTOR;
-  const char *argv[MAX_SOLVER_ARGUMENTS + 2] = {solver->path};
-  memcpy(argv + 1, kind->arguments, sizeof kind->arguments);
+  const char *argv[MAX_SOLVER_ARGUMENTS + 3] = {solver->path, option};
+  memcpy(argv + (option ? 2 : 1), kind->arguments, sizeof kind->arguments);
   const char *query = smtlib_query(flat, !old_boolector);
   ProcessCall call = {argv, query, strlen(query), longest_reply(flat), deadline, false};
   ProcessResult result = process_run(flat->arena, &call);
@@ -28,7 +29,7 @@ static Solution ask_program(const Solver *solver, const Flat *flat, double deadl
   case PROCESS_NOT_STARTED: return failure("could not be started");
   case PROCESS_CRASHED: return failure("crashed");
   case PROCESS_FLOODED: return failure("printed too much");
-  case PROCESS_TIMED_OUT: return failure(NULL);
+  case PROCESS_TIMED_OUT: return undecided(NULL);
   default: break;
   }
   Solution solution = smtlib_reply(flat, result.output);
@@ -41,13 +42,26 @@ static Solution ask_program(const Solver *solver, const Flat *flat, double deadl
 static Solution ask_cadical(const Flat *flat, double deadline) {
   Circuit *circuit = circuit_new(flat, MAX_GATES);
   return circuit ? circuit_solution(circuit, circuit_search(circuit, deadline))
-                 : failure("cannot take so large a query");
+                 : undecided("cannot take so large a query");
+}
+
+static Solution checked(const Flat *flat, Solution solution) {
+  bool is_false = solution.answer == ANSWER_SAT && !flat_satisfied(flat, solution.values);
+  return is_false ? failure("gave a false model") : solution;
 }
 
 Solution solver_ask(Solvers *solvers, Solver *solver, const Flat *flat, double deadline) {
   bool built_in = solver->kind->dialect == DIALECT_BUILT_IN;
-  Solution solution = built_in ? ask_cadical(flat, deadline) : ask_program(solver, flat, deadline);
-  if (solution.why && solver_adapt(solvers, solver, deadline)) solution = ask_program(solver, flat, deadline);
-  if (solution.answer == ANSWER_SAT && !flat_satisfied(flat, solution.values)) return failure("gave a false model");
-  return solution;
+  Solution solution = built_in ? ask_cadical(flat, deadline) : ask_program(solver, flat, NULL, deadline);
+  if (solution.why && solver_adapt(solvers, solver, deadline)) solution = ask_program(solver, flat, NULL, deadline);
+  return checked(flat, solution);
+}
+
+Solution solver_ask_plainly(Solvers *solvers, Solver *solver, const Flat *flat, double deadline) {
+  if (solver->kind->dialect == DIALECT_OLD_BOOLECTOR && !solver->lacks_lingeling) {
+    Solution solution = ask_program(solver, flat, "-l,plain=1,restart=0,phase=1", deadline);
+    if (!solution.why) return checked(flat, solution);
+    solver->lacks_lingeling = true;
+  }
+  return solver_ask(solvers, solver, flat, deadline);
 }

@@ -35,7 +35,7 @@ static uint32_t read_name(const Flat *flat, const char *token, size_t length) {
 }
 
 Solution smtlib_reply(const Flat *flat, const char *text) {
-  const Solution unreadable = {.answer = ANSWER_UNKNOWN, .why = "gave an unreadable answer"};
+  const Solution unreadable = {.answer = ANSWER_UNKNOWN, .why = "gave an unreadable answer", .mishap = true};
   if (first_line_is(text, "unsat")) return (Solution){.answer = ANSWER_UNSAT};
   if (first_line_is(text, "unknown")) return (Solution){.answer = ANSWER_UNKNOWN, .why = "gave up"};
   if (!first_line_is(text, "sat")) return unreadable;

@@ -24,12 +24,15 @@ typedef struct {
   const char *program; /* as the user gave it */
   bool optional;       /* nobody asked for it, so its absence is not worth a word */
   bool looked_up;
+  bool lacks_lingeling; /* Boolector 1.x can be built with another SAT solver, and then refuses its options */
   const char *path, *version;
 } Solver;
 
 struct Solvers {
   Arena *arena;
   VEC(Solver) list;
+  Map proved; /* smt/confirm/cache.c */
+  size_t proved_bytes;
 };
 
 bool solver_installed(Solvers *solvers, Solver *solver);
@@ -41,3 +44,7 @@ bool solver_adapt(Solvers *solvers, Solver *solver, double deadline);
 /* The solver is installed. A model has been checked against the roots. `why` continues a sentence that starts with the
  * solver's name, and is NULL if time ran out. */
 Solution solver_ask(Solvers *solvers, Solver *solver, const Flat *flat, double deadline);
+
+/* The same, for many small queries: Boolector 1.x does not preprocess the clauses, which would take most of its time.
+ */
+Solution solver_ask_plainly(Solvers *solvers, Solver *solver, const Flat *flat, double deadline);

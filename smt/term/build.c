@@ -1,6 +1,7 @@
 /* The constructors. All of them come down to smt_make. */
 #include <assert.h>
 
+#include "smt/confirm/log.h"
 #include "smt/rewrite/rewrite.h"
 #include "smt/term/store.h"
 
@@ -25,6 +26,15 @@ static bool well_formed(const Smt *s, Op op, uint32_t width, uint32_t aux, Term 
   }
 }
 
+/* The terms that the rules build on their way are no steps of the proof: the result is confirmed as a whole. */
+static Term rewrite_and_log(Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b, Term c) {
+  ProofLog *log = proof_log_pause(s);
+  Term result = rewrite(s, op, width, aux, a, b, c);
+  proof_log_resume(s, log);
+  log_rewrite(s, op, aux, a, b, c, result);
+  return result;
+}
+
 Term smt_make(Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b, Term c) {
   assert(width && well_formed(s, op, width, aux, a, b, c));
   if (op == OP_APPLY) return store_node(s, op, width, aux, a, b, c);
@@ -41,7 +51,8 @@ Term smt_make(Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b, Term 
     if (b <= TERM_TRUE) return b == unit ? a : b;
   }
   if (op == OP_ITE && b == c) return b;
-  return s->rewriter ? rewrite(s, op, width, aux, a, b, c) : store_node(s, op, width, aux, a, b, c);
+  if (!s->rewriter) return store_node(s, op, width, aux, a, b, c);
+  return s->recording ? rewrite_and_log(s, op, width, aux, a, b, c) : rewrite(s, op, width, aux, a, b, c);
 }
 
 Term smt_remake(Smt *s, Term t, const Term args[3]) {

@@ -6,6 +6,7 @@
 
 typedef struct Facts Facts;
 typedef struct Rewriter Rewriter;
+typedef struct ProofLog ProofLog;
 
 typedef struct {
   uint8_t op, arity, kinds;
@@ -27,7 +28,9 @@ struct Smt {
   VEC(const VarInfo *) vars;
   uint64_t *slots; /* open addressing; the high half is part of the hash, the low half a term */
   uint32_t slot_count;
-  Rewriter *rewriter; /* NULL while rewriting is off */
+  Rewriter *rewriter;  /* NULL while rewriting is off */
+  ProofLog *log;       /* smt/confirm.h; or NULL */
+  ProofLog *recording; /* the same, but NULL during a pause */
 };
 
 enum { TERM_FALSE = 1, TERM_TRUE = 2 };

@@ -133,15 +133,6 @@ static void a_missing_solver_is_named(void **state) {
   assert_contains(error, "unknown solver 'yices'");
 }
 
-static void a_second_solver_catches_a_false_proof(void **state) {
-  Sandbox *box = *state;
-  const char *liar = arena_printf(&box->arena, "%s,cadical", fake(box, "z3-liar", "echo unsat"));
-  DecideOptions paranoid = {.paranoid = true};
-  assert_int_equal(ask(box, liar, satisfiable, 60, paranoid).answer, ANSWER_SAT);
-  assert_int_equal(ask(box, "boolector,cadical", unsatisfiable, 60, paranoid).answer, ANSWER_UNSAT);
-  assert_contains(ask(box, "cadical", unsatisfiable, 60, paranoid).why, "not confirmed");
-}
-
 static void dumped_queries_stand_alone(void **state) {
   Sandbox *box = *state;
   DecideOptions options = {.dump_dir = sandbox_path(box, "queries"), .dump_name = "../f x"};
@@ -176,7 +167,6 @@ int main(void) {
       SANDBOX_TEST(a_hanging_solver_is_killed),
       SANDBOX_TEST(a_solver_dies_with_its_caller),
       SANDBOX_TEST(a_missing_solver_is_named),
-      SANDBOX_TEST(a_second_solver_catches_a_false_proof),
       SANDBOX_TEST(dumped_queries_stand_alone),
       cmocka_unit_test(models_are_read_in_each_notation),
   };

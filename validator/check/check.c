@@ -12,6 +12,7 @@
 Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, Follow follow, Stats *stats,
                 double deadline) {
   Smt *s = smt_new(arena, !(options->decide.disabled >> STAGE_REWRITE & 1));
+  proof_log_attach(options->log, s);
   Check c = {arena, options, pair, s, world_new(arena, s, pair), decider_new(s, &options->decide, stats),
              stats, deadline};
   c.world->no_poison_inputs = options->no_poison_inputs;
@@ -148,8 +149,10 @@ static Outcome attempt_once(Check *c, Attempt attempt) {
   attempt.limits[SIDE_SOURCE].deadline = attempt.limits[SIDE_TARGET].deadline = c->deadline + SECONDS_TO_REPLAY;
   outcome.result = check_replay(c, attempt, model).result;
   outcome.result.decided_by = decided_by;
-  if (outcome.result.verdict == VERDICT_CORRECT)
+  if (outcome.result.verdict == VERDICT_CORRECT) {
+    c->stats->mishaps++;
     outcome.result = outcome_unknown("a counterexample did not replay").result;
+  }
   return outcome;
 }
 

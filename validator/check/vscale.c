@@ -117,7 +117,9 @@ Outcome check_import(Arena *arena, const CheckOptions *options, IrHandle source,
   Vscales v = allowed(pair, SIDE_SOURCE);
   if (!includes(allowed(pair, SIDE_TARGET), v)) return outcome_unknown("the target's vscale_range is narrower");
   if (follow == FOLLOW_NONE && v.least != v.most && !options->decide.paranoid) {
-    Lanewise lanewise = lanewise_survey(world_new(arena, smt_new(arena, true), pair), !options->no_undef_inputs);
+    Smt *s = smt_new(arena, true);
+    proof_log_attach(options->log, s);
+    Lanewise lanewise = lanewise_survey(world_new(arena, s, pair), !options->no_undef_inputs);
     if (lanewise.holds && check_lanewise(&job, pair, v, lanewise, &outcome)) return outcome;
   }
   return check_each(&job, pair, v);

@@ -118,8 +118,11 @@ Outcome loops_check(Check *c) {
     deepen(&search);
     return search.best;
   }
+  uint32_t start = proof_log_position(c->smt);
   take_stage(&search, STAGE_TURNS, look_briefly);
+  uint32_t unrolled = proof_log_position(c->smt);
   take_stage(&search, STAGE_INDUCTION, prove);
+  if (search.best.by_induction) proof_log_drop_queries(c->smt, start, unrolled);
   deepen(&search);
   Model *leads[] = {search.prover->lead, search.long_run};
   Outcome deep =

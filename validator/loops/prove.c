@@ -297,10 +297,12 @@ static bool try_plans(Prover *prover, Check *c, const bool *undef_inputs, Term g
                           .arena = c->arena,
                           .deadline = deadline,
                           .given = given}};
+    uint32_t start = proof_log_position(c->smt);
     if (prove_plan(prover, &proof)) {
       prover->explanation = c->options->explain ? explain_invariants(&proof.in) : NULL;
       return true;
     }
+    proof_log_drop_queries(c->smt, start, proof_log_position(c->smt));
     if (!plans) prover->lead = proof.lead;
     if (!plans && c->options->explain)
       prover->explanation = proof.suspects.count ? arena_printf(c->arena, "no invariant was found for %s: %s",
