@@ -651,7 +651,7 @@ head:
   br i1 %more, label %body, label %exit
 body:
   %at = getelementptr inbounds i32, ptr %p, i64 %i
-  %v = load i32, ptr %at
+  %v = load i32, ptr %at, !noundef !{}
   %sum = add i32 %s, %v
   %next = add i64 %i, 1
   br label %head
@@ -667,7 +667,7 @@ wide:
   %k = phi i64 [ 0, %entry ], [ %k.next, %wide ]
   %ss = phi <2 x i32> [ zeroinitializer, %entry ], [ %sums, %wide ]
   %from = getelementptr inbounds i32, ptr %p, i64 %k
-  %vs = load <2 x i32>, ptr %from, align 4
+  %vs = load <2 x i32>, ptr %from, align 4, !noundef !{}
   %sums = add <2 x i32> %ss, %vs
   %k.next = add nuw i64 %k, 2
   %end = icmp eq i64 %k.next, %pairs
@@ -681,7 +681,7 @@ body:
   %i = phi i64 [ %pairs, %middle ], [ %next, %body ]
   %s = phi i32 [ %part, %middle ], [ %sum, %body ]
   %at = getelementptr inbounds i32, ptr %p, i64 %i
-  %v = load i32, ptr %at
+  %v = load i32, ptr %at, !noundef !{}
   %sum = add i32 %s, %v
   %next = add i64 %i, 1
   %done = icmp eq i64 %next, %n

@@ -284,11 +284,11 @@ entry:
   br label %head
 head:
   %p = phi ptr [ %text, %entry ], [ %next, %body ]
-  %c = load i8, ptr %p
+  %c = load i8, ptr %p, !noundef !{}
   %end = icmp eq i8 %c, 0
   br i1 %end, label %exit, label %body
 body:
-  %again = load i8, ptr %p
+  %again = load i8, ptr %p, !noundef !{}
   store i8 %again, ptr %out
   %next = getelementptr i8, ptr %p, i64 1
   br label %head
@@ -297,7 +297,7 @@ exit:
 }
 define i8 @tgt_load_of_the_test_is_kept(ptr noundef %text, ptr noundef %out) {
 entry:
-  %first = load i8, ptr %text
+  %first = load i8, ptr %text, !noundef !{}
   %empty = icmp eq i8 %first, 0
   br i1 %empty, label %exit, label %body
 body:
@@ -305,7 +305,7 @@ body:
   %c = phi i8 [ %first, %entry ], [ %d, %body ]
   %next = getelementptr i8, ptr %p, i64 1
   store i8 %c, ptr %out
-  %d = load i8, ptr %next
+  %d = load i8, ptr %next, !noundef !{}
   %end = icmp eq i8 %d, 0
   br i1 %end, label %exit, label %body
 exit:

@@ -117,7 +117,8 @@ struct Run {
   uint64_t steps, ticks, choices;
   uint32_t read_depth;
   bool exposes_locals;
-  uint32_t scope_epoch; /* goes up when an alias scope is declared again, which makes it a new one */
+  bool has_stored_undef; /* several bytes of memory may share an undef */
+  uint32_t scope_epoch;  /* goes up when an alias scope is declared again, which makes it a new one */
   Map declared_scopes;
   Map noted_ub; /* the conditions of `ub_notes` */
   Map windows, steps_in_bounds, loaded;

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "ir/sem/intrinsics/intrinsics.h"
 #include "ir/sem/memory/races.h"
 
 typedef struct {
@@ -37,7 +38,17 @@ static void survey_operand(Surveyor *v, const Operand *operand) {
       survey_operand(v, operand->elements[i]);
 }
 
+static void note_width(Surveyor *v, uint32_t bits) {
+  if (bits % 8 == 0) return;
+  VEC_EACH (known, &v->survey.odd_widths)
+    if (*known == bits) return;
+  VEC_PUSH(v->arena, &v->survey.odd_widths, bits);
+}
+
 static void survey_access(Surveyor *v, const Type *type) {
+  if (type->kind == TYPE_VECTOR) note_width(v, type->lane_count * type->element->bits);
+  for (uint32_t i = 0; i < type->lane_count; i++)
+    note_width(v, type->lanes[i].type->bits);
   for (uint32_t i = 0; i < type->lane_count; i++)
     if (type->kind != TYPE_INT && type->lanes[i].type->bits % 8) v->survey.bitwise_poison = true;
 }
@@ -67,8 +78,15 @@ static void survey_call(Surveyor *v, const Inst *inst) {
   if (inst->call->callee_count) v->survey.compares_addresses = true;
 }
 
+static bool uses_outside(const Inst *inst) {
+  const Function *callee = inst->call ? inst->call->function : NULL;
+  if (callee && callee->intrinsic && intrinsic_find(callee->intrinsic)) return callee->attrs.excluded != EFFECT_ALL;
+  return inst->call || inst->order || inst->opcode == INST_LOAD || inst->opcode == INST_VA_ARG;
+}
+
 static void survey_inst(Surveyor *v, const Inst *inst) {
   Survey *survey = &v->survey;
+  survey->uses_outside |= uses_outside(inst);
   survey_type(v, inst->type);
   bool ranged = inst->flags & FLAG_INRANGE && inst->operands[0]->kind == OPERAND_GLOBAL;
   if (ranged && v->side == SIDE_SOURCE) VEC_PUSH(v->arena, &survey->inranges, inst);

@@ -27,9 +27,35 @@ bool undef_in_lanes(const Smt *s, const Lane *lanes, uint32_t count) {
   return kinds & VAR_ANY_UNDEF;
 }
 
-typedef enum { AS_UNDEF, AS_CHOICE, AS_SAMPLE } Renaming;
+bool undef_ties_lanes(const Smt *s, Value value) {
+  if (value.type->lane_count < 2 || !undef_in_lanes(s, value.lanes, value.type->lane_count)) return false;
+  Arena scratch = {0};
+  Map seen = {0};
+  bool tied = false;
+  for (uint32_t i = 0; i < value.type->lane_count && !tied; i++) {
+    TermVec variables = smt_variables(s, &scratch, &value.lanes[i].bits, 1, VAR_ANY_UNDEF);
+    VEC_EACH (variable, &variables) {
+      tied |= map_get(&seen, *variable) != 0;
+      map_put(&scratch, &seen, *variable, 1);
+    }
+  }
+  arena_free(&scratch);
+  return tied;
+}
 
-static void rename_terms(Exec *x, Term *const *terms, uint32_t count, Renaming how) {
+typedef enum { AS_UNDEF, AS_CHOICE, AS_SAMPLE, AS_ZERO, AS_ONES } Renaming;
+
+static Term replacement(Exec *x, Term variable, Renaming how) {
+  VarInfo info = *smt_var_info(x->smt, variable);
+  if (how == AS_ZERO) return smt_zero(x->smt, info.width);
+  if (how == AS_ONES) return smt_ones(x->smt, info.width);
+  Term fresh = how == AS_UNDEF ? undef_variable(x, info) : run_choose(x, info);
+  if (how == AS_SAMPLE) map_put(x->arena, &x->world->samples, fresh, 1);
+  return fresh;
+}
+
+/* `renamed` grows in `arena`. */
+static void rename_in(Exec *x, Arena *arena, Map *renamed, Term *const *terms, uint32_t count, Renaming how) {
   Smt *s = x->smt;
   Arena scratch = {0};
   TermVec roots = {0};
@@ -37,24 +63,49 @@ static void rename_terms(Exec *x, Term *const *terms, uint32_t count, Renaming h
     if (*terms[i] && smt_kinds(s, *terms[i]) & own_undefs(x)) VEC_PUSH(&scratch, &roots, *terms[i]);
   if (!roots.count) return;
 
-  Map renamed = {0};
+  uint64_t known = renamed->count;
   /* In their order, by which the two sides' variables can be matched. */
   TermVec variables = smt_variables(s, &scratch, roots.items, roots.count, own_undefs(x));
-  VEC_EACH (t, &variables) {
-    VarInfo info = *smt_var_info(s, *t);
-    Term fresh = how == AS_UNDEF ? undef_variable(x, info) : run_choose(x, info);
-    map_put(&scratch, &renamed, *t, fresh);
-    if (how == AS_SAMPLE) map_put(x->arena, &x->world->samples, fresh, 1);
-  }
+  VEC_EACH (t, &variables)
+    if (!map_get(renamed, *t)) map_put(arena, renamed, *t, replacement(x, *t, how));
   for (uint32_t i = 0; i < count; i++)
-    if (*terms[i]) *terms[i] = smt_substitute(s, &scratch, &renamed, *terms[i], own_undefs(x));
+    if (*terms[i]) *terms[i] = smt_substitute(s, arena, renamed, *terms[i], own_undefs(x));
   /* Each use can double a value, so this is where a run outgrows any solver. */
   enum { LARGEST_UNDEF_VALUE = 20000 };
-  if (renamed.count > LARGEST_UNDEF_VALUE) run_exhaust(x, "too many uses of undef");
+  if (renamed->count - known > LARGEST_UNDEF_VALUE) run_exhaust(x, "too many uses of undef");
+  arena_free(&scratch);
+}
+
+static void rename_terms(Exec *x, Term *const *terms, uint32_t count, Renaming how) {
+  Arena scratch = {0};
+  rename_in(x, &scratch, &(Map){0}, terms, count, how);
   arena_free(&scratch);
 }
 
 void undef_rename(Exec *x, Term *const *terms, uint32_t count) { rename_terms(x, terms, count, AS_UNDEF); }
+
+void undef_rename_with(Exec *x, Map *renaming, Term *const *terms, uint32_t count) {
+  rename_in(x, x->arena, renaming, terms, count, AS_UNDEF);
+}
+
+static Lane element(Exec *x, Lane lane, Renaming how) {
+  rename_terms(x, (Term *[]){&lane.bits, &lane.poison, &lane.provenance}, 3, how);
+  return lane;
+}
+
+Lane undef_first_element(Exec *x, Lane lane) { return element(x, lane, AS_ZERO); }
+
+static Term elements_differ(Exec *x, Lane a, Lane b, Renaming how) {
+  Smt *s = x->smt;
+  a = element(x, a, how);
+  b = element(x, b, how);
+  Term differ = smt_or(s, smt_ne(s, a.bits, b.bits), smt_ne(s, a.poison, b.poison));
+  return a.provenance ? smt_or(s, differ, smt_ne(s, a.provenance, b.provenance)) : differ;
+}
+
+Term undef_lanes_differ(Exec *x, Lane a, Lane b) {
+  return smt_or(x->smt, elements_differ(x, a, b, AS_ZERO), elements_differ(x, a, b, AS_ONES));
+}
 
 static Lane *rename_lanes(Exec *x, const Lane *lanes, uint32_t count, Renaming how) {
   Lane *copy = arena_copy(x->arena, lanes, count * sizeof *lanes);
@@ -80,16 +131,16 @@ Lane undef_use_lane(Exec *x, Lane lane) {
 Value undef_fix(Exec *x, Value value) { return rename_value(x, value, AS_CHOICE); }
 
 Term undef_fix_term(Exec *x, Term t) {
-  rename_terms(x, (Term *[]){&t}, 1, true);
+  rename_terms(x, (Term *[]){&t}, 1, AS_CHOICE);
   return t;
 }
 
-/* A set has more than one element exactly when two samples of it can differ. */
+/* A set has more than one element exactly when a sample of it can differ from its first element. */
 Lane undef_require_defined_lane(Exec *x, Lane lane, Term enabled, const char *why) {
   Smt *s = x->smt;
   Term varies = smt_bool(s, false);
   if (undef_in_lanes(s, &lane, 1)) {
-    Lane first = *rename_lanes(x, &lane, 1, AS_SAMPLE), second = *rename_lanes(x, &lane, 1, AS_SAMPLE);
+    Lane first = undef_first_element(x, lane), second = *rename_lanes(x, &lane, 1, AS_SAMPLE);
     varies = smt_op(s, lane.bits) == OP_VAR && first.bits != second.bits ? smt_bool(s, true)
                                                                          : smt_ne(s, first.bits, second.bits);
     /* Two pointers to one place are one value, whichever parameters they are based on. */

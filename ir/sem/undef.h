@@ -11,6 +11,18 @@ bool undef_in_lanes(const Smt *s, const Lane *lanes, uint32_t count);
 /* Renames the undef variables of the terms together, in place. NO_TERM is passed over. */
 void undef_rename(Exec *x, Term *const *terms, uint32_t count);
 
+/* The same, but a variable that `renaming` has met before gets the name that it got then. */
+void undef_rename_with(Exec *x, Map *renaming, Term *const *terms, uint32_t count);
+
+/* The element of the set that comes of taking every undef variable for 0. */
+Lane undef_first_element(Exec *x, Lane lane);
+
+/* Whether two reads found different things, where the undef that they found is one and the same. */
+Term undef_lanes_differ(Exec *x, Lane a, Lane b);
+
+/* Whether two lanes of the value share an undef variable. */
+bool undef_ties_lanes(const Smt *s, Value value);
+
 /* The value for one more use. */
 Value undef_use(Exec *x, Value value);
 Lane undef_use_lane(Exec *x, Lane lane);

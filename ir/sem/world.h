@@ -15,7 +15,9 @@ typedef struct {
   bool bitwise_poison;   /* vectors of odd-sized elements go through memory, so a byte can be poison in part */
   bool models_unwinding; /* there is more to an unwinding call than the memory that it saw */
   bool has_calls;
-  bool has_atomics;             /* in the source */
+  bool uses_outside;   /* some instruction reads memory, or calls something other than a pure intrinsic with a model */
+  IndexVec odd_widths; /* of the values that are loaded or stored and do not fill their last byte */
+  bool has_atomics;    /* in the source */
   bool has_unordered_reads;     /* in the source */
   uint32_t copies[SIDE_COUNT];  /* calls of memcpy and its kin */
   bool has_choices[SIDE_COUNT]; /* freeze or a literal undef */
@@ -43,17 +45,21 @@ struct World {
   uint32_t offset_bits; /* of every offset into a block's contents */
 
   bool no_poison_inputs, uninit_poison;
-  bool exact_copies; /* ir/sem/memory/exact_copy.c */
-  bool drops_undef;  /* the target may leave what the outside wrote in place of undef, even if that is poison */
+  bool no_outside_poison; /* ir/sem/outside.h */
+  bool exact_copies;      /* ir/sem/memory/exact_copy.c */
+  bool drops_undef;       /* the target may leave what the outside wrote in place of undef, even if that is poison */
   FloatMode floats;
   bool open_vscale; /* as a number, vscale is an input, whatever size the scalable types were given */
   Follow follow;
   struct FollowedCallees *followed; /* NULL, or where to note the bodies that are run */
-  const bool *undef_inputs;         /* by parameter, whether it may be undef; NULL if none may */
-  Model *replay;                    /* if set, every input is a constant of this model */
+  /* By parameter, whether it may be undef; then one more entry for the outside (ir/sem/outside.h). NULL if none may. */
+  const bool *undef_inputs;
+  Model *replay;                            /* if set, every input is a constant of this model */
+  bool replay_has_poison, replay_has_undef; /* a replay was given those by the outside */
 
   bool streams_compared, streams_replaced; /* whether the target has one output function in place of another */
 
+  Map outside_undefs; /* outside.c's own */
   Map symbols, cfgs, uses, source_promises;
   struct Causes *causes; /* poison.c's own */
   Map base_types;        /* of each function that gives a block's address: the pointer type */
@@ -65,6 +71,10 @@ World *world_new(Arena *arena, Smt *s, const Pair *pair);
 
 /* The input of that name and those widths: a variable if `a` is NO_TERM, else an unknown function, applied. */
 Term world_input(World *world, VarInfo info, Term a, Term b, Term c);
+
+static inline bool world_outside_may_be_undef(const World *world) {
+  return world->undef_inputs && world->undef_inputs[world->pair->functions[SIDE_SOURCE]->param_count];
+}
 
 /* vscale as a number of 32 bits. */
 Term world_vscale(World *world);

@@ -134,7 +134,7 @@ Outcome loops_check(Check *c) {
 
 bool loops_prove_with_undef(Check *c, const Outcome *proof, const bool *undef_inputs) {
   const Function *source = c->pair->functions[SIDE_SOURCE];
-  Term some_undef = smt_bool(c->smt, false);
+  Term some_undef = smt_bool(c->smt, undef_inputs[source->param_count]);
   for (uint32_t i = 0; i < source->param_count; i++)
     for (uint32_t lane = 0; undef_inputs[i] && lane < source->params[i].type->lane_count; lane++)
       some_undef = smt_or(c->smt, some_undef, run_input_is_undef(c->world, i, lane));

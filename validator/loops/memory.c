@@ -6,6 +6,8 @@
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/reach.h"
 #include "ir/sem/undef.h"
+#include "support/hash.h"
+#include "support/util.h"
 #include "validator/loops/summary.h"
 
 enum { MOST_CELLS = 96, LARGEST_CELL = 16 };
@@ -82,23 +84,28 @@ static void require_same_memory(Product *p, Cut *cut, Exec *x, Moment moment, Re
   state_resume(x, own);
 }
 
-static bool holds_undef(Exec *x, uint32_t local) {
+/* 0 if no byte may hold undef. Otherwise, how many bytes may share one. */
+static uint32_t undef_span(Exec *x, uint32_t local) {
   Smt *s = x->smt;
   uint32_t width = x->world->offset_bits;
   Term anywhere = smt_var(s, (VarInfo){.name = "probe", .width = EXTERNAL_BITS + width, .kind = VAR_PROBE});
   Spot spot = {local_place(x, local, smt_trunc(s, anywhere, width)), 1, NULL};
   if (local == NO_LOCAL) spot.at.block = smt_zext(s, smt_extract(s, anywhere, width, EXTERNAL_BITS), BLOCK_BITS);
   Cell cell = memory_read(x, &x->run->state, &spot);
-  return undef_in_lanes(s, &(Lane){cell.bits, cell.poison, NO_TERM}, 1);
+  return undef_in_lanes(s, &(Lane){cell.bits, cell.poison, NO_TERM}, 1) ? max_u32(cell.span, 1) : 0;
+}
+
+static void widen_span(Product *p, uint32_t *known, uint32_t span) {
+  p->reshaped |= span > *known;
+  *known = max_u32(*known, span);
 }
 
 static void look_for_undef(Product *p, Cut *cut, Exec *x, const Known *forgotten) {
   Shape *shape = &cut->link->shape;
-  if (shape->writes && !shape->loose_shared && holds_undef(x, NO_LOCAL)) summary_set(p, &shape->loose_shared);
-  for (uint32_t k = 0; k < forgotten->local_count && !shape->loose_locals; k++)
-    if (smt_is_true(p->smt, forgotten->locals[k]) && !smt_is_true(p->smt, state_slot(x, &x->run->state, k).dead) &&
-        holds_undef(x, k))
-      summary_set(p, &shape->loose_locals);
+  if (shape->writes) widen_span(p, &shape->loose_shared, undef_span(x, NO_LOCAL));
+  for (uint32_t k = 0; k < forgotten->local_count; k++)
+    if (smt_is_true(p->smt, forgotten->locals[k]) && !smt_is_true(p->smt, state_slot(x, &x->run->state, k).dead))
+      widen_span(p, &shape->loose_locals, undef_span(x, k));
 }
 
 /* Forgotten bytes go by their local's name, which the source may give to two locals that no callee sees together. */
@@ -137,7 +144,10 @@ Lane memory_read_cell(Product *p, Cut *cut, Exec *x, const Carried *c, Moment mo
   Cell cell = memory_read(x, &x->run->state, &c->spot);
   uint32_t own = HOLDS_NOTHING | (c->spot.pointer ? HOLDS_POINTER : HOLDS_INTEGER);
   Term foreign = smt_and(s, cell_holds(s, cell, ~own), smt_not(s, cell.poison));
-  if ((!cell.uniform && !smt_is_false(s, cell.poison)) || (smt_is_const(s, cell.holds) && !smt_is_false(s, foreign)))
+  /* Carried apart, the source's cells could take values that they cannot have together. */
+  bool is_tied = x->side == SIDE_SOURCE && cell.span > c->spot.size;
+  if (is_tied || (!cell.uniform && !smt_is_false(s, cell.poison)) ||
+      (smt_is_const(s, cell.holds) && !smt_is_false(s, foreign)))
     forget(p, cut, x->side, c->spot.at.local);
   product_fault(p, &cut->faults[moment], foreign, "a local holds both pointers and integers");
   return (Lane){cell.bits, cell.poison, cell.provenance};
@@ -158,8 +168,18 @@ static void carry_cells(Product *p, Cut *cut, Exec *x) {
   }
 }
 
-static const Mem *unknown_contents(Exec *x, uint32_t key, const Reach *known, bool loose) {
-  Mem outside = {.kind = MEM_OUTSIDE, .event = smt_const(x->smt, EVENT_BITS, key), .known = known, .loose = loose};
+/* `span` is as undef_span() gives it. */
+static const Mem *unknown_contents(Exec *x, uint32_t key, const Reach *known, uint32_t span) {
+  enum { STATE_BITS = 24 }; /* enough to give each draw in a formula a state of its own */
+  Mem outside = {.kind = MEM_OUTSIDE,
+                 .event = smt_const(x->smt, EVENT_BITS, key),
+                 .known = known,
+                 .forgotten = true,
+                 .span = span};
+  if (span > 1) {
+    outside.draw = undef_variable(x, (VarInfo){.name = "state", .width = STATE_BITS, .origin = hash_text("state")});
+    x->run->has_stored_undef = true;
+  }
   return arena_copy(x->arena, &outside, sizeof outside);
 }
 
@@ -209,7 +229,7 @@ void memory_summarise(Product *p, Cut *cut, Exec *x) {
                             .at = spot->at,
                             .length = access_bytes(x, spot->size),
                             .from = spot->at,
-                            .other = unknown_contents(x, key + 1, known, false)});
+                            .other = unknown_contents(x, key + 1, known, 0)});
   }
 }
 

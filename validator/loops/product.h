@@ -48,7 +48,8 @@ typedef struct {
   SpotVec apart;             /* where the two sides' shared memory may differ */
   SweepVec sweeps;
   bool calls, writes, hidden_writes, frees, syncs;
-  bool loose_shared, loose_locals; /* the target's forgotten memory may hold undef */
+  /* 0 unless the target's forgotten memory may hold undef. Then, how many bytes may share one. */
+  uint32_t loose_shared, loose_locals;
 } Shape;
 
 /* A loop of the target with its partner, or a loop of the source that has none. */

@@ -22,6 +22,8 @@ static Term looseness_from(Smt *s, Term t, const Term loose[3], const Term first
   if (smt_op(s, t) == OP_VAR) return smt_bool(s, true);
   if (smt_op(s, t) == OP_ITE) return smt_or(s, loose[0], smt_ite(s, first[0], loose[1], loose[2]));
   Term any = smt_or(s, loose[0], smt_or(s, loose[1], loose[2]));
+  for (uint32_t i = 0; i < 2 && smt_op(s, t) == OP_AND; i++)
+    if (!(smt_kinds(s, smt_arg(s, t, i)) & VAR_ANY_UNDEF)) return smt_and(s, any, smt_is_nonzero(s, smt_arg(s, t, i)));
   if (smt_width(s, t) != 1 || (smt_op(s, t) != OP_AND && smt_op(s, t) != OP_OR)) return any;
   for (uint32_t i = 0; i < 2; i++)
     any = smt_and(s, any, smt_or(s, loose[i], smt_op(s, t) == OP_AND ? first[i] : smt_not(s, first[i])));

@@ -3,24 +3,32 @@
 #include "validator/undef/carry.h"
 
 #include "ir/sem/run.h"
+#include "validator/undef/mark.h"
+#include "validator/undef/stores.h"
 #include "validator/undef/uses.h"
 
-static Uses uses_on(World *world, Side side, uint32_t parameter) {
-  return uses_of_undef(world->pair, side, world_cfg(world, world->pair->functions[side]), parameter);
+static Uses uses_on(World *world, Side side, uint32_t input, uint64_t unit) {
+  return uses_of_undef(world->pair, side, world_cfg(world, world->pair->functions[side]), input, unit);
 }
 
-Carry carry_over(World *world, uint32_t parameter) {
+Carry carry_over(World *world, uint32_t input) {
   const Function *function = world->pair->functions[SIDE_SOURCE];
-  if (run_input_is_defined(function, parameter)) return CARRY_DEFINED;
+  bool outside = input == function->param_count;
+  if (!outside && run_input_is_defined(function, input)) return CARRY_DEFINED;
   /* That promise is checked of values alone, so undef would not be the less defined input. */
-  if (function->params[parameter].attrs.flags & ATTR_RETURNED) return CARRY_NOT;
+  if (!outside && function->params[input].attrs.flags & ATTR_RETURNED) return CARRY_NOT;
 
-  Uses target = uses_on(world, SIDE_TARGET, parameter);
-  if (!target.shown && !target.risked && !target.required && target.frozen <= DRAWS_ONE) return CARRY_FIXED;
+  Uses target = uses_on(world, SIDE_TARGET, input, stores_unit(world->arena, function));
+  /* Where only the source writes, the target shows the byte that was there. */
+  if (outside && stores_may_write(world->arena, function)) target.shown = draws_max(target.shown, DRAWS_ONE);
+  Draws may_freeze = outside ? DRAWS_NONE : DRAWS_ONE;
+  if (!target.shown && !target.risked && !target.required && target.frozen <= may_freeze) return CARRY_FIXED;
 
-  Uses source = uses_on(world, SIDE_SOURCE, parameter);
-  bool traps_like_poison = !world->no_poison_inputs && !source.milder;
-  if (traps_like_poison && !source.tells) return CARRY_LIKE_POISON;
+  Uses source = uses_on(world, SIDE_SOURCE, input, 1);
+  bool traps_like_poison = (outside || !world->no_poison_inputs) && !source.milder;
+  /* Where only the target writes, the source shows the outside's undef, and not poison. */
+  bool source_tells = source.tells || (outside && target.stores);
+  if (traps_like_poison && !source_tells) return CARRY_LIKE_POISON;
 
   /* A source that chooses may match each value of the input by another choice. */
   bool source_adapts = source.chooses || (source.allocates && world->survey.compares_addresses);

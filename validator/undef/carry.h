@@ -12,6 +12,6 @@ typedef enum {
   CARRY_IF_STEADY,   /* the same, if the source is UB wherever the target needs one value and gets several */
 } Carry;
 
-/* Other than CARRY_NOT, and on its condition: if the pair is correct while this parameter is never undef, then it is
- * correct, whichever of the other parameters may be undef in both statements. */
-Carry carry_over(World *world, uint32_t parameter);
+/* Other than CARRY_NOT, and on its condition: if the pair is correct while this input is never undef, then it is
+ * correct, whichever of the other inputs may be undef in both statements. Inputs are numbered as in uses.h. */
+Carry carry_over(World *world, uint32_t input);

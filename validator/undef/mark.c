@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ir/sem/intrinsics/arm/neon.h"
 #include "support/util.h"
 
 Draws draws_add(Draws a, Draws b) { return (Draws)min_u32(a + b, DRAWS_MANY); }
@@ -35,6 +36,11 @@ bool inst_handles(const Inst *inst, TypeKind lane) {
   for (uint32_t i = 0; i < inst->operand_count; i++)
     if (type_has(inst->operands[i]->type, lane)) return true;
   return type_has(inst->type, lane);
+}
+
+bool inst_calls_intrinsic(const Inst *inst, const char *prefix) {
+  const Function *callee = inst->call ? inst->call->function : NULL;
+  return callee && callee->intrinsic && strncmp(callee->intrinsic, prefix, strlen(prefix)) == 0;
 }
 
 bool operand_constant(const Operand *operand, uint64_t *value) {
@@ -137,13 +143,35 @@ static bool keeps_lanes(const Inst *inst, uint32_t operand) {
   return !inst->call && inst->operands[operand]->type->lane_count == inst->type->lane_count;
 }
 
+/* Whether the call is known to use each lane of its operands once. Any other may copy a lane, as a shuffle does. */
+static bool uses_each_lane_once(const Inst *inst) {
+  static const IntrinsicFn shapes[] = {shape_lanewise, shape_pairwise, shape_across, shape_dot_product,
+                                       shape_identity, neon_lanewise,  neon_pairwise};
+  bool has_vectors = inst->type->kind == TYPE_VECTOR;
+  for (uint32_t i = 0; i < inst->operand_count; i++)
+    has_vectors |= inst->operands[i]->type->kind == TYPE_VECTOR;
+  if (!has_vectors) return true;
+  const char *name = inst->call->function->intrinsic;
+  const Intrinsic *intrinsic = name ? intrinsic_find(name) : NULL;
+  if (!intrinsic) return false;
+  for (uint32_t i = 0; i < COUNT_OF(shapes); i++)
+    if (intrinsic->run == shapes[i]) return true;
+  return inst_calls_intrinsic(inst, "llvm.vector.reduce.") || (intrinsic_is_lanewise(name) && !strstr(name, ".lane"));
+}
+
+/* A scalar that stands for every lane of a call or a getelementptr is used once for each. */
+static bool is_broadcast(const Inst *inst, uint32_t operand) {
+  bool may_broadcast = inst->call || inst->opcode == INST_GETELEMENTPTR;
+  return may_broadcast && inst->type->kind == TYPE_VECTOR && inst->operands[operand]->type->kind != TYPE_VECTOR;
+}
+
 static void count_draws(const Inst *inst, const Mark *operands, Mark *r) {
   Draws alternative = DRAWS_NONE; /* the most in one of the lanes of which each lane of the result takes one */
   for (uint32_t i = 0; i < inst->operand_count; i++) {
     Mark m = operands[i];
     bool is_index = (inst->opcode == INST_EXTRACTELEMENT && i == 1) || (inst->opcode == INST_INSERTELEMENT && i == 2);
     bool moved = (moves_lanes(inst) && !is_index) || (inst->opcode == INST_SELECT && i);
-    r->draws = draws_add(r->draws, m.draws);
+    r->draws = draws_add(r->draws, m.draws && is_broadcast(inst, i) ? DRAWS_MANY : m.draws);
     if (moved)
       alternative = draws_max(alternative, m.lane_draws);
     else
@@ -151,6 +179,7 @@ static void count_draws(const Inst *inst, const Mark *operands, Mark *r) {
   }
   r->lane_draws = draws_add(r->lane_draws, alternative);
   if (inst->opcode == INST_SHUFFLEVECTOR && r->draws && takes_a_lane_twice(inst)) r->draws = DRAWS_MANY;
+  if (inst->call && r->draws && !uses_each_lane_once(inst)) r->draws = r->lane_draws = DRAWS_MANY;
   if (inst->type->lane_count == 1) r->draws = r->lane_draws;
 }
 

@@ -1,4 +1,4 @@
-/* The marks by which uses.c follows an undef parameter through a function. */
+/* The marks by which uses.c follows an undef input through a function. */
 #pragma once
 
 #include "validator/undef/uses.h"
@@ -41,4 +41,5 @@ bool mark_picks(const Function *function, const Inst *inst, const Mark *operands
 
 bool operand_constant(const Operand *operand, uint64_t *value); /* an integer of up to 64 bits */
 bool type_has(const Type *type, TypeKind lane);
+bool inst_calls_intrinsic(const Inst *inst, const char *prefix);
 bool inst_handles(const Inst *inst, TypeKind lane); /* as an operand or as its result */

@@ -7,32 +7,47 @@
 #include "validator/loops/loops.h"
 #include "validator/undef/carry.h"
 
-/* By parameter; NULL where it would hold for none. */
+/* By input, as in World.undef_inputs; NULL where it would hold for none. */
 typedef struct {
   const bool *encoded; /* no rule covers it */
   const bool *open;    /* that, or CARRY_IF_STEADY */
   bool needs_steadiness;
 } Inputs;
 
-static Inputs sort_inputs(Check *c) {
-  const Function *source = c->pair->functions[SIDE_SOURCE];
-  bool *encoded = ARENA_ARRAY(c->arena, bool, source->param_count),
-       *open = ARENA_ARRAY(c->arena, bool, source->param_count);
-  bool may_carry = !c->options->decide.paranoid && !(c->options->decide.disabled >> STAGE_CARRY & 1);
+static uint32_t outside_input(const Check *c) { return c->pair->functions[SIDE_SOURCE]->param_count; }
+static bool has_outside(const Check *c, const bool *inputs) { return inputs && inputs[outside_input(c)]; }
+
+/* The verdict of the rules on each input. */
+static const Carry *apply_rules(Check *c) {
+  const CheckOptions *options = c->options;
+  Carry *carries = ARENA_ARRAY(c->arena, Carry, outside_input(c) + 1);
+  bool may_carry = !options->decide.paranoid && !(options->decide.disabled >> STAGE_CARRY & 1), all_carry = may_carry;
   double start = clock_now();
-  Inputs inputs = {0};
-  for (uint32_t i = 0; i < source->param_count; i++) {
-    if (run_input_is_defined(source, i)) continue;
-    Carry carry = may_carry ? carry_over(c->world, i) : CARRY_NOT;
-    encoded[i] = carry == CARRY_NOT;
-    open[i] = encoded[i] || carry == CARRY_IF_STEADY;
-    if (encoded[i]) inputs.encoded = encoded;
-    if (open[i]) inputs.open = open;
-    inputs.needs_steadiness |= carry == CARRY_IF_STEADY;
+  for (uint32_t i = 0; i <= outside_input(c); i++) {
+    bool is_defined = i == outside_input(c)
+                          ? options->no_outside_undef || options->uninit_poison || !c->world->survey.uses_outside
+                          : run_input_is_defined(c->pair->functions[SIDE_SOURCE], i);
+    carries[i] = is_defined ? CARRY_DEFINED : may_carry ? carry_over(c->world, i) : CARRY_NOT;
+    all_carry &= carries[i] != CARRY_NOT && carries[i] != CARRY_IF_STEADY;
   }
   c->stats->asked[STAGE_CARRY] += may_carry;
-  c->stats->decided[STAGE_CARRY] += may_carry && !inputs.open;
+  c->stats->decided[STAGE_CARRY] += all_carry;
   c->stats->seconds[STAGE_CARRY] += clock_now() - start;
+  return carries;
+}
+
+/* Of the first `count` inputs. */
+static Inputs inputs_left(const Check *c, const Carry *carries, uint32_t count) {
+  bool *encoded = ARENA_ARRAY(c->arena, bool, outside_input(c) + 1),
+       *open = ARENA_ARRAY(c->arena, bool, outside_input(c) + 1);
+  Inputs inputs = {0};
+  for (uint32_t i = 0; i < count; i++) {
+    encoded[i] = carries[i] == CARRY_NOT;
+    open[i] = encoded[i] || carries[i] == CARRY_IF_STEADY;
+    if (encoded[i]) inputs.encoded = encoded;
+    if (open[i]) inputs.open = open;
+    inputs.needs_steadiness |= carries[i] == CARRY_IF_STEADY;
+  }
   return inputs;
 }
 
@@ -41,7 +56,7 @@ typedef struct {
   Check *c;
   Run *source, *target;
   ForallProblem problem;
-  TermVec flags; /* that a lane of an input is undef */
+  TermVec flags; /* that a lane of a parameter is undef; none if the outside may be */
   double deadline;
 } Trial;
 
@@ -52,7 +67,7 @@ static bool trial_begin(Check *c, Attempt attempt, const bool *undef_inputs, Tri
   if (!check_run(c, &attempt, &outcome)) return false;
   *t = (Trial){c, outcome.runs[SIDE_SOURCE], outcome.runs[SIDE_TARGET],
                .deadline = attempt.limits[SIDE_SOURCE].deadline};
-  for (uint32_t i = 0; i < source->param_count; i++)
+  for (uint32_t i = 0; i < source->param_count && !has_outside(c, undef_inputs); i++)
     for (uint32_t lane = 0; undef_inputs[i] && lane < source->params[i].type->lane_count; lane++)
       VEC_PUSH(c->arena, &t->flags, run_input_is_undef(c->world, i, lane));
   return true;
@@ -64,7 +79,7 @@ static bool is_avoidable(Trial *t, Term bad) {
   ForallProblem problem = placement_problem(t->source, t->target);
   Map known = {0};
   if (t->flags.count == 1) map_put(t->c->arena, &known, t->flags.items[0], smt_bool(s, true));
-  Term any = smt_bool(s, false);
+  Term any = smt_bool(s, !t->flags.count);
   VEC_EACH (flag, &t->flags)
     any = smt_or(s, any, *flag);
   problem.assumed = smt_and(s, problem.assumed, any);
@@ -114,14 +129,14 @@ static Attempt with_turns(const Check *c, Attempt attempt, uint32_t turns) {
   return attempt;
 }
 
-Outcome check_undef_inputs(Check *c, Outcome proof) {
+static Outcome check_inputs(Check *c, Outcome proof, Inputs inputs) {
   enum { FEW_TURNS = 2 };
-  Inputs inputs = sort_inputs(c);
-  if (!inputs.open) return proof;
   bool unbounded = proof.result.verdict == VERDICT_CORRECT, loops = check_may_loop(c);
   Attempt attempt = proof.by_induction ? with_turns(c, attempt_new(c, FEW_TURNS, FEW_TURNS), FEW_TURNS) : proof.attempt;
   double share = proof.by_induction ? 0.05 : loops ? 0.25 : 1;
-  if (unbounded && holds(c, &inputs, with_time(c, attempt, share), true)) return proof;
+  /* Some run with undef in memory goes on for as long as one without. */
+  bool may_end = !proof.by_induction || !has_outside(c, inputs.open);
+  if (unbounded && may_end && holds(c, &inputs, with_time(c, attempt, share), true)) return proof;
   if (unbounded && loops && loops_prove_with_undef(c, &proof, inputs.open)) return proof;
 
   uint32_t turns = c->options->unroll ? c->options->unroll : FEW_TURNS;
@@ -136,4 +151,21 @@ Outcome check_undef_inputs(Check *c, Outcome proof) {
   if (unbounded || turns < proof.attempt.limits[SIDE_SOURCE].unroll)
     result_bound(&proof.result, (Bounds){.undef_unroll = turns});
   return proof;
+}
+
+/* Nearly every real function reads memory, so undef there gets only a part of the time. What is left goes to the
+ * search for a counterexample with undef arguments alone. */
+Outcome check_undef_inputs(Check *c, Outcome proof) {
+  static const double outside_share = 0.25;
+  const Carry *carries = apply_rules(c);
+  Inputs all = inputs_left(c, carries, outside_input(c) + 1), parameters = inputs_left(c, carries, outside_input(c));
+  if (!all.open) return proof;
+  if (!has_outside(c, all.open)) return check_inputs(c, proof, all);
+
+  Check brief = *c;
+  brief.deadline = clock_share(c->deadline, parameters.open ? 2 * outside_share : outside_share);
+  Outcome outcome = check_inputs(&brief, proof, all);
+  if (!outcome.result.bounds.no_undef_inputs || !parameters.open) return outcome;
+  Outcome narrower = check_inputs(c, proof, parameters);
+  return narrower.result.verdict == VERDICT_INCORRECT ? narrower : outcome;
 }

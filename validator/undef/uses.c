@@ -7,23 +7,34 @@
 #include "ir/sem/call/call.h"
 #include "ir/sem/float/float.h"
 #include "ir/sem/intrinsics/intrinsics.h"
+#include "support/util.h"
 #include "validator/undef/mark.h"
+#include "validator/undef/stores.h"
 
 typedef struct {
   bool entered, left;
-  bool stored; /* on entry, memory may hold a value that derives from the parameter */
+  bool stored; /* on entry, memory may hold a value that derives from the input */
 } Visit;
 
 typedef struct {
   Arena arena;
   Side side;
   const Cfg *cfg;
+  bool outside; /* the input is the outside */
   bool scalar_parameter, has_returned;
-  Mark *marks;   /* by register */
-  bool *marked;  /* by register */
-  Visit *visits; /* by block */
+  const bool *is_private; /* by register */
+  Mark *marks;            /* by register */
+  bool *marked;           /* by register */
+  Visit *visits;          /* by block */
   bool changed;
   Uses uses;
+
+  /* The stores of draws. */
+  uint64_t unit;
+  uint64_t grain;    /* each of their lanes covers whole, aligned multiples of this many bytes */
+  Draws most_stored; /* in one lane */
+  Draws all_stored;  /* the sum over a run, without those to private allocas */
+  bool splits_unit;  /* one of them covers a unit in part */
 
   /* The current instruction. */
   VEC(Mark) operands;
@@ -59,15 +70,24 @@ static Mark apply(Flow *f, const ValueAttrs *attrs, Mark m) {
 }
 
 static Mark give_up(Flow *f) {
-  f->uses = (Uses){DRAWS_MANY, DRAWS_MANY, DRAWS_MANY, true, true, true, true, true};
+  f->uses = (Uses){DRAWS_MANY, DRAWS_MANY, DRAWS_MANY, true, true, true, true, true, true};
   return (Mark){0};
 }
 
-/* An instruction of which nothing is known does no harm as long as it cannot meet the parameter. */
-static Mark opaque(Flow *f) {
+/* An instruction of which nothing is known does no harm as long as it cannot meet the input. */
+static Mark opaque_operands(Flow *f) {
   VEC_EACH (m, &f->operands)
     if (m->draws) return give_up(f);
   return f->stored ? give_up(f) : (Mark){0};
+}
+
+/* The same for one that may also read the outside's memory. */
+static Mark opaque(Flow *f) { return f->outside ? give_up(f) : opaque_operands(f); }
+
+/* Each lane of what an unknown callee returns is undef as a whole, or not at all. */
+static Mark returned_by_callee(const Flow *f, const Inst *inst, Mark otherwise) {
+  if (!f->outside || !inst->type->lane_count) return otherwise;
+  return mark_either(otherwise, (Mark){DRAWS_ONE, DRAWS_ONE, .spread = SPREAD_FULL});
 }
 
 static void follow_picks(Flow *f, const Inst *inst, Mark *r) {
@@ -120,27 +140,64 @@ static Mark freeze(Flow *f, const Inst *inst) {
   return (Mark){0};
 }
 
-/* A load may put together the bytes of several stores. */
-static Mark loaded(const Flow *f) {
-  return (Mark){DRAWS_MANY, DRAWS_MANY, .spread = f->uses.tells ? SPREAD_UNKNOWN : SPREAD_ALIKE};
+static bool is_private(const Flow *f, const Operand *address) {
+  return address->kind == OPERAND_REGISTER && f->is_private[address->reg];
 }
 
+/* LangRef, 'load': such a value is undef unless it was stored as one, and the outside may have stored another type. */
+static bool has_odd_lanes(const Type *type) {
+  for (uint32_t i = 0; i < type->lane_count; i++)
+    if (type->lanes[i].type->bits % 8) return true;
+  return false;
+}
+
+/* A load gets the draws of one store if it lies within one grain. Otherwise it may put several together. */
+static Mark loaded_from_stores(const Flow *f, const Inst *inst) {
+  uint64_t size = inst->type->store_size;
+  Draws draws = size <= f->grain && size <= inst->align ? f->most_stored : DRAWS_MANY;
+  return (Mark){draws, draws, .spread = f->uses.tells ? SPREAD_UNKNOWN : SPREAD_ALIKE};
+}
+
+/* The bytes of one load are different bytes, so they make one draw. Some of them may be undef, and others not. */
 static Mark load(Flow *f, const Inst *inst) {
   f->operands.items[0] = require(f, f->operands.items[0]);
-  if (inst->flags & FLAG_INVARIANT_LOAD || (inst->tbaa && inst->tbaa->constant)) return opaque(f);
-  return f->stored ? loaded(f) : (Mark){0};
+  bool is_invariant = inst->flags & FLAG_INVARIANT_LOAD || (inst->tbaa && inst->tbaa->constant);
+  if (is_invariant) return opaque(f);
+  Mark m = f->stored ? loaded_from_stores(f, inst) : (Mark){0};
+  if (!f->outside || is_private(f, inst->operands[0])) return m;
+  if (inst->order || has_odd_lanes(inst->type)) return give_up(f);
+  return mark_either(
+      m, (Mark){DRAWS_ONE, DRAWS_ONE, .spread = inst->type->store_size == 1 ? SPREAD_FULL : SPREAD_SEVERAL});
 }
 
-/* Memory is looked at byte by byte. */
-static void write_out(Flow *f, const Type *type, Mark value) {
-  if (type->kind == TYPE_VECTOR && type->element->bits % 8 == 0) value.draws = value.lane_draws;
-  show(f, value);
-  f->stored |= value.draws != DRAWS_NONE;
+static uint64_t lowest_bit(uint64_t n) { return n & -n; }
+
+/* `grain` is as in Flow, and `whole_grain` is the same for the value as a whole. */
+static void write_out(Flow *f, const Inst *inst, Mark value, uint64_t grain, uint64_t whole_grain) {
+  if (!value.draws) return;
+  show(f, (Mark){grain >= f->unit ? value.lane_draws : value.draws, .spread = value.spread});
+  f->changed |= grain < f->grain || value.lane_draws > f->most_stored;
+  f->grain = min_u64(f->grain, grain);
+  f->most_stored = draws_max(f->most_stored, value.lane_draws);
+  f->stored = f->uses.stores = true;
+  if (inst->opcode == INST_STORE && is_private(f, inst->operands[1])) return;
+  bool is_one_value = inst->opcode == INST_STORE && !repeats(f, inst->parent);
+  f->all_stored = draws_add(f->all_stored, is_one_value ? value.draws : DRAWS_MANY);
+  f->splits_unit |= whole_grain < f->unit;
 }
+
+static void write_bytes(Flow *f, const Inst *inst, Mark value) { write_out(f, inst, value, 1, 1); }
 
 static Mark store(Flow *f, const Inst *inst) {
   require(f, f->operands.items[1]);
-  write_out(f, inst->operands[0]->type, f->operands.items[0]);
+  const Type *type = inst->operands[0]->type;
+  Mark value = f->operands.items[0];
+  uint64_t whole_grain = min_u64(max_u64(inst->align, 1), lowest_bit(type->store_size)), grain = whole_grain;
+  if (type->kind == TYPE_VECTOR && !has_odd_lanes(type))
+    grain = min_u64(grain, lowest_bit(type->element->bits / 8));
+  else
+    value.lane_draws = value.draws;
+  write_out(f, inst, value, grain, whole_grain);
   return (Mark){0};
 }
 
@@ -155,15 +212,18 @@ static Mark fill_or_copy(Flow *f, const Inst *inst) {
     if (inst->operands[i]->type->kind == TYPE_POINTER)
       require(f, m);
     else
-      write_out(f, inst->operands[i]->type, m);
+      write_bytes(f, inst, m);
   }
+  Draws copied = draws_max(f->outside ? DRAWS_ONE : DRAWS_NONE, f->stored ? f->most_stored : DRAWS_NONE);
+  if (inst->operands[1]->type->kind == TYPE_POINTER)
+    write_bytes(f, inst, (Mark){copied, copied, .spread = f->outside ? SPREAD_SEVERAL : SPREAD_ALIKE});
   return (Mark){0};
 }
 
 /* A mask decides whether an address is looked at and what stays in memory. */
 static Mark access_masked(Flow *f, const Inst *inst) {
   if (type_has(inst->type->lane_count ? inst->type : inst->operands[0]->type, TYPE_POINTER)) return opaque(f);
-  Draws draws = f->stored ? DRAWS_MANY : DRAWS_NONE, own = DRAWS_NONE;
+  Draws draws = f->stored || f->outside ? DRAWS_MANY : DRAWS_NONE, own = DRAWS_NONE;
   for (uint32_t i = 0; i < inst->operand_count; i++) {
     Mark m = f->operands.items[i];
     m.always = false;
@@ -176,34 +236,32 @@ static Mark access_masked(Flow *f, const Inst *inst) {
   f->uses.milder |= own != DRAWS_NONE;
   draws = draws_add(draws, own);
   Mark m = {draws, draws, .spread = draws ? SPREAD_UNKNOWN : SPREAD_ALIKE};
-  if (!inst->type->lane_count && own) write_out(f, inst->operands[0]->type, m);
+  if (!inst->type->lane_count && own) write_bytes(f, inst, m);
   return m;
-}
-
-static bool is_named(const Function *callee, const char *start) {
-  return callee && callee->intrinsic && strncmp(callee->intrinsic, start, strlen(start)) == 0;
 }
 
 static Mark intrinsic(Flow *f, const Inst *inst) {
   const Function *callee = inst->call->function;
-  if (is_named(callee, "llvm.assume")) {
+  if (inst_calls_intrinsic(inst, "llvm.assume")) {
     f->uses.risked = draws_max(f->uses.risked, f->operands.items[0].draws);
     trap(f, f->operands.items[0], SPREAD_SEVERAL);
     return (Mark){0};
   }
-  if (is_named(callee, "llvm.lifetime.")) return VEC_LAST(&f->operands).draws ? give_up(f) : (Mark){0};
-  if (is_named(callee, "llvm.mem") && !strstr(callee->intrinsic, "pattern") && intrinsic_find(callee->intrinsic) &&
-      !strstr(callee->intrinsic, "atomic"))
+  if (inst_calls_intrinsic(inst, "llvm.lifetime.")) return VEC_LAST(&f->operands).draws ? give_up(f) : (Mark){0};
+  if (inst_calls_intrinsic(inst, "llvm.mem") && !strstr(callee->intrinsic, "pattern") &&
+      intrinsic_find(callee->intrinsic) && !strstr(callee->intrinsic, "atomic"))
     return fill_or_copy(f, inst);
-  if (is_named(callee, "llvm.masked.") && intrinsic_find(callee->intrinsic)) return access_masked(f, inst);
+  if (inst_calls_intrinsic(inst, "llvm.masked.") && intrinsic_find(callee->intrinsic)) return access_masked(f, inst);
   bool computes = callee->attrs.excluded == EFFECT_ALL && !(callee->attrs.flags & FN_CONVERGENT) &&
-                  !inst_handles(inst, TYPE_POINTER) && !is_named(callee, "llvm.is.constant");
+                  !inst_handles(inst, TYPE_POINTER) && !inst_calls_intrinsic(inst, "llvm.is.constant");
   if (!computes || !intrinsic_find(callee->intrinsic)) {
     f->uses.chooses |= inst->type->lane_count || inst->call->bundle_count;
-    return opaque(f);
+    uint32_t reads = EFFECT_READ_ARG | EFFECT_READ_OTHER;
+    bool may_read = (callee->attrs.excluded & reads) != reads && intrinsic_find(callee->intrinsic);
+    return may_read ? opaque(f) : returned_by_callee(f, inst, opaque_operands(f));
   }
   Mark r = compute(f, inst);
-  bool is_total = callee->attrs.flags & FN_SPECULATABLE && !is_named(callee, "llvm.vp.");
+  bool is_total = callee->attrs.flags & FN_SPECULATABLE && !inst_calls_intrinsic(inst, "llvm.vp.");
   if (r.draws && !is_total) {
     f->uses.risked = draws_max(f->uses.risked, r.draws);
     f->uses.milder = true;
@@ -211,21 +269,30 @@ static Mark intrinsic(Flow *f, const Inst *inst) {
   return r;
 }
 
-/* Whether the call is an event and no more: the callee sees the arguments, and its answer is an input.
- * An indirect call may turn out to be any other kind. */
-static bool is_event(const Inst *inst, const Function *const *declarations) {
+typedef enum {
+  CALLEE_EVENT,     /* it sees the arguments, and its answer is an input */
+  CALLEE_PURE,      /* the same, but it writes nothing and fixes one draw of what it sees */
+  CALLEE_ALLOCATOR, /* it makes or frees a block, and copies nothing */
+  CALLEE_OTHER,     /* its body or a model of it is run. An indirect call may turn out to be any kind */
+} CalleeKind;
+
+static CalleeKind callee_kind(const Inst *inst, const Function *const *declarations) {
   uint32_t excluded = inst->call->attrs.excluded, allocates = inst->call->attrs.alloc_kind;
+  bool is_library = false;
   for (const Function *const *d = declarations; *d; d++) {
-    if ((*d)->blocks || (*d)->libcall) return false;
+    if ((*d)->blocks) return CALLEE_OTHER;
+    is_library |= (*d)->libcall != NULL;
     excluded |= (*d)->attrs.excluded;
     allocates |= (*d)->attrs.alloc_kind;
   }
-  return *declarations && !allocates && (excluded & EFFECT_WRITES) != EFFECT_WRITES;
+  if (allocates) return allocates & ALLOC_RESIZE ? CALLEE_OTHER : CALLEE_ALLOCATOR;
+  if (!*declarations || is_library) return CALLEE_OTHER;
+  return (excluded & EFFECT_WRITES) == EFFECT_WRITES ? CALLEE_PURE : CALLEE_EVENT;
 }
 
 /* Its result is a function of its arguments, and so is whether it sets errno. */
-static bool is_maths(const Flow *f, const Inst *inst) {
-  const char *name = call_library_name(&(Exec){.function = f->cfg->function}, inst);
+static bool is_maths(Flow *f, const Inst *inst) {
+  const char *name = call_library_name(&(Exec){.arena = &f->arena, .function = f->cfg->function}, inst);
   return name && sem_float_libcall(name) && !(inst->call->attrs.flags & FN_STRICTFP) && !inst->call->bundle_count &&
          !inst_handles(inst, TYPE_POINTER);
 }
@@ -248,7 +315,7 @@ static Mark call(Flow *f, const Inst *inst) {
   const Function *declarations[3];
   promises_declarations(f->side, inst, declarations);
   /* A condition that varies is false for some draw, so noundef adds nothing to an assume. */
-  for (uint32_t i = 0; i < inst->operand_count && !is_named(c->function, "llvm.assume"); i++) {
+  for (uint32_t i = 0; i < inst->operand_count && !inst_calls_intrinsic(inst, "llvm.assume"); i++) {
     Mark *m = &f->operands.items[i];
     *m = apply(f, &c->arg_attrs[i], *m);
     for (const Function **d = declarations; *d; d++)
@@ -261,16 +328,17 @@ static Mark call(Flow *f, const Inst *inst) {
   if (f->undefined) return (Mark){0};
 
   Mark r;
+  CalleeKind kind = callee_kind(inst, declarations);
   if (c->function && c->function->intrinsic) {
     r = intrinsic(f, inst);
   } else if (is_maths(f, inst)) {
     r = compute(f, inst);
     if (!((c->attrs.excluded | c->function->attrs.excluded) & EFFECT_WRITE_ERRNO)) show(f, r);
-  } else if (is_event(inst, declarations)) {
-    r = pass_arguments(f, inst, declarations);
+  } else if (kind == CALLEE_EVENT) {
+    r = returned_by_callee(f, inst, pass_arguments(f, inst, declarations));
   } else {
     f->uses.chooses = true;
-    r = opaque(f);
+    r = kind == CALLEE_OTHER ? opaque(f) : returned_by_callee(f, inst, opaque_operands(f));
   }
   for (const Function **d = declarations; *d; d++)
     r = apply(f, &(*d)->result_attrs, r);
@@ -294,6 +362,31 @@ static Mark phi(Flow *f, const Inst *inst) {
   return r;
 }
 
+static bool only_computes(Opcode opcode) {
+  static const Opcode opcodes[] = {INST_FNEG,          INST_ADD,
+                                   INST_FADD,          INST_SUB,
+                                   INST_FSUB,          INST_MUL,
+                                   INST_FMUL,          INST_FDIV,
+                                   INST_FREM,          INST_SHL,
+                                   INST_LSHR,          INST_ASHR,
+                                   INST_AND,           INST_OR,
+                                   INST_XOR,           INST_GETELEMENTPTR,
+                                   INST_TRUNC,         INST_ZEXT,
+                                   INST_SEXT,          INST_FPTOUI,
+                                   INST_FPTOSI,        INST_UITOFP,
+                                   INST_SITOFP,        INST_FPTRUNC,
+                                   INST_FPEXT,         INST_PTRTOINT,
+                                   INST_PTRTOADDR,     INST_INTTOPTR,
+                                   INST_BITCAST,       INST_ADDRSPACECAST,
+                                   INST_ICMP,          INST_FCMP,
+                                   INST_SELECT,        INST_EXTRACTELEMENT,
+                                   INST_INSERTELEMENT, INST_SHUFFLEVECTOR,
+                                   INST_EXTRACTVALUE,  INST_INSERTVALUE};
+  for (uint32_t i = 0; i < COUNT_OF(opcodes); i++)
+    if (opcodes[i] == opcode) return true;
+  return false;
+}
+
 static Mark execute(Flow *f, const Inst *inst) {
   switch (inst->opcode) {
   case INST_PHI: return phi(f, inst);
@@ -311,11 +404,11 @@ static Mark execute(Flow *f, const Inst *inst) {
   case INST_STORE: return store(f, inst);
   case INST_CALL:
   case INST_INVOKE: return call(f, inst);
-  case INST_RESUME:
-  case INST_CMPXCHG:
-  case INST_ATOMICRMW:
-  case INST_VA_ARG: return opaque(f);
-  default: return compute(f, inst);
+  case INST_UNREACHABLE:
+  case INST_LANDINGPAD:
+  case INST_FENCE: return (Mark){0};
+  case INST_RESUME: return opaque_operands(f);
+  default: return only_computes(inst->opcode) ? compute(f, inst) : opaque(f);
   }
 }
 
@@ -356,10 +449,18 @@ static void run_block(Flow *f, const Block *block) {
   }
 }
 
-Uses uses_of_undef(const Pair *pair, Side side, const Cfg *cfg, uint32_t parameter) {
+static void mark_parameter(Flow *f, uint32_t parameter) {
+  const Param *param = &f->cfg->function->params[parameter];
+  Mark undef = {DRAWS_ONE, DRAWS_ONE, SPREAD_FULL, .always = true, .any_nan = param->type->kind == TYPE_FLOAT};
+  f->scalar_parameter = param->type->lane_count == 1;
+  f->marks[parameter] = apply(f, &param->attrs, undef);
+}
+
+Uses uses_of_undef(const Pair *pair, Side side, const Cfg *cfg, uint32_t input, uint64_t unit) {
   const Function *function = pair->functions[side];
-  const Param *param = &function->params[parameter];
-  Flow flow = {.side = side, .cfg = cfg, .scalar_parameter = param->type->lane_count == 1}, *f = &flow;
+  Flow flow = {.side = side, .cfg = cfg, .outside = input == function->param_count, .unit = unit, .grain = UINT64_MAX},
+       *f = &flow;
+  f->is_private = stores_private_allocas(&f->arena, function);
   f->marks = ARENA_ARRAY(&f->arena, Mark, function->reg_count);
   f->marked = ARENA_ARRAY(&f->arena, bool, function->reg_count);
   f->visits = ARENA_ARRAY(&f->arena, Visit, function->block_count);
@@ -367,18 +468,18 @@ Uses uses_of_undef(const Pair *pair, Side side, const Cfg *cfg, uint32_t paramet
     f->has_returned |= (p->attrs.flags & ATTR_RETURNED) != 0;
     f->uses.allocates |= (p->attrs.flags & ATTR_BYVAL) != 0;
   }
-  f->marks[parameter] =
-      apply(f, &param->attrs,
-            (Mark){DRAWS_ONE, DRAWS_ONE, SPREAD_FULL, .always = true, .any_nan = param->type->kind == TYPE_FLOAT});
+  if (!f->outside) mark_parameter(f, input);
   f->visits[0].entered = !f->undefined;
   for (f->changed = true; f->changed;) {
     f->changed = false;
-    f->uses.frozen = DRAWS_NONE;
+    f->uses.frozen = f->all_stored = DRAWS_NONE;
     bool told = f->uses.tells;
     for (uint32_t i = 0; i < cfg->count; i++)
       if (f->visits[cfg->order[i]].entered) run_block(f, &function->blocks[cfg->order[i]]);
     f->changed |= f->uses.tells != told;
   }
+  /* The rest of a unit may hold another store's draw, or the outside's own. */
+  if (f->splits_unit && (f->outside || f->all_stored == DRAWS_MANY)) f->uses.shown = DRAWS_MANY;
   arena_free(&f->arena);
   return f->uses;
 }

@@ -9,6 +9,7 @@
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/reach.h"
 #include "ir/sem/memory/window.h"
+#include "ir/sem/outside.h"
 #include "support/util.h"
 
 /* The locals and parameters that a callee has to do with. */
@@ -282,6 +283,12 @@ static void change_memory(Exec *x, const Event *event, const Contact *contact) {
   if (reach->everything && smt_is_true(s, event->enabled)) state->settled = x->run->writes.count;
 }
 
+/* C's library gives determinate values. */
+static bool may_return_undef(const Exec *x, const Event *event) {
+  if (!world_outside_may_be_undef(x->world) || event->promises.flags & FN_NO_UNDEF_RESULT) return false;
+  return !event->inst->call || !call_library_name(x, event->inst);
+}
+
 static Lane result_lane(Exec *x, const Event *event, uint32_t index, const Reach *known) {
   const Type *type = event->type->lanes[index].type;
   const char *name = oracle_name(x, event, arena_printf(x->arena, "result%u", index));
@@ -291,7 +298,9 @@ static Lane result_lane(Exec *x, const Event *event, uint32_t index, const Reach
   else
     lane.bits = exec_shared(x, name, type->bits, type->kind == TYPE_FLOAT ? HINT_FLOAT : HINT_INT, event->key, NO_TERM,
                             NO_TERM);
-  lane.poison = exec_shared(x, arena_printf(x->arena, "%s.poison", name), 1, HINT_RARE, event->key, NO_TERM, NO_TERM);
+  Term key[3] = {event->key, NO_TERM, NO_TERM};
+  if (may_return_undef(x, event)) lane = outside_lane_or_undef(x, name, lane, key);
+  lane.poison = outside_poison(x, name, 1, key);
   return lane;
 }
 
@@ -316,7 +325,10 @@ static Lane fresh_result(Exec *x, const Event *event, Lane lane, const Known *ke
   uint32_t index = x->run->locals.count;
   Lane fresh = local_new(x, local, contents_initial(x, event->key, keep(x, reach_of(x, kept))));
   local_begin_life(x, index, exists);
-  fresh = lane_select(s, exists, fresh, pointer_null(x, type));
+  Lane absent = pointer_null(x, type);
+  if (may_return_undef(x, event))
+    absent = outside_lane_or_undef(x, "noalias result", absent, (Term[]){event->key, NO_TERM, NO_TERM});
+  fresh = lane_select(s, exists, fresh, absent);
   fresh.poison = lane.poison;
   return fresh;
 }

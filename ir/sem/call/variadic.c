@@ -7,6 +7,7 @@
 #include "ir/sem/intrinsics/intrinsics.h"
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/outside.h"
 #include "ir/sem/run.h"
 #include "ir/sem/undef.h"
 
@@ -66,8 +67,7 @@ static Lane argument_lane(Exec *x, const char *name, const Type *type, Term posi
   else
     lane.bits =
         exec_shared(x, name, type->bits, type->kind == TYPE_FLOAT ? HINT_FLOAT : HINT_INT, position, NO_TERM, NO_TERM);
-  lane.poison = exec_shared(x, arena_printf(x->arena, "%s.poison", name), 1, HINT_RARE, position, NO_TERM, NO_TERM);
-  return lane;
+  return outside_lane(x, name, lane, (Term[]){position, NO_TERM, NO_TERM});
 }
 
 /* UB: the list was not started, or has no argument of this type left. */

@@ -156,9 +156,8 @@ static Lane read_pointer(Exec *x, const Place *place, const Type *type) {
 /* LangRef, 'load': a value that does not fill its bytes is undefined unless it was stored as such. */
 static void check_odd_width(Exec *x, Lane *lane, Cell cell, uint32_t odd_bits) {
   Smt *s = x->smt;
-  Term stored_bits = smt_extract(s, cell.holds, HOLDS_ODD_SHIFT, HOLDS_BITS - HOLDS_ODD_SHIFT);
-  Term other = smt_and(s, smt_ne(s, stored_bits, smt_const(s, HOLDS_BITS - HOLDS_ODD_SHIFT, odd_bits)),
-                       smt_not(s, cell_holds(s, cell, HOLDS_UNKNOWN | HOLDS_NOTHING)));
+  Term other = smt_and(s, smt_ne(s, cell_odd_width(s, cell), smt_const(s, HOLDS_BITS - HOLDS_ODD_SHIFT, odd_bits)),
+                       smt_ne(s, cell.holds, smt_const(s, HOLDS_BITS, HOLDS_NOTHING)));
   if (smt_is_false(s, other)) return;
   if (x->world->uninit_poison)
     lane_poison_if(s, lane, other);
@@ -167,17 +166,21 @@ static void check_odd_width(Exec *x, Lane *lane, Cell cell, uint32_t odd_bits) {
 }
 
 /* A lane of a vector of odd-sized elements is poison only if one of its own bits is. */
-static Lane read_packed(Exec *x, const Place *place, const LaneType *layout) {
+static Lane read_packed(Exec *x, const Place *place, const LaneType *layout, uint32_t odd_bits) {
   Smt *s = x->smt;
   Lane lane = {.poison = smt_bool(s, false)};
   for (uint32_t done = 0, width; done < layout->type->bits; done += width) {
     uint32_t bit = layout->shift + done, byte = x->pair->big_endian ? layout->span - 1 - bit / 8 : bit / 8;
     width = min_u32(8 - bit % 8, layout->type->bits - done);
-    Query query = {.at = place_after(x, *place, byte), .size = 1, .bits = (uint8_t)(low_mask(width) << bit % 8)};
+    Query query = {.at = place_after(x, *place, byte),
+                   .size = 1,
+                   .bits = (uint8_t)(low_mask(width) << bit % 8),
+                   .odd_bits = odd_bits};
     Cell cell = contents_read(x, &x->run->state, query);
-    Term bits = smt_extract(s, cell.bits, bit % 8, width);
-    lane.bits = done ? smt_concat(s, bits, lane.bits) : bits;
-    lane_poison_if(s, &lane, cell.poison);
+    Lane part = {.bits = smt_extract(s, cell.bits, bit % 8, width), .poison = cell.poison};
+    if (odd_bits) check_odd_width(x, &part, cell, odd_bits);
+    lane.bits = done ? smt_concat(s, part.bits, lane.bits) : part.bits;
+    lane_poison_if(s, &lane, part.poison);
     pun(x, &lane, cell_holds(s, cell, HOLDS_POINTER), place->when);
   }
   return lane;
@@ -204,12 +207,15 @@ static Lane read_lane(Exec *x, const Place *start, const Type *type, uint32_t in
   if (layout->type->kind == TYPE_POINTER) {
     lane = read_pointer(x, &place, layout->type);
   } else if (layout->type->bits % 8 && is_packed(type, index)) {
-    lane = read_packed(x, &place, layout);
+    uint32_t vector_bits = type->kind == TYPE_VECTOR ? type->lane_count * layout->type->bits : 0;
+    lane = read_packed(x, &place, layout, odd_width(vector_bits));
   } else {
-    Cell cell = contents_read(x, &x->run->state, (Query){.at = place, .size = layout->span, .tbaa = checked_tag(x)});
+    Cell cell = contents_read(
+        x, &x->run->state,
+        (Query){.at = place, .size = layout->span, .odd_bits = odd_width(layout->type->bits), .tbaa = checked_tag(x)});
     lane = (Lane){.bits = smt_trunc(s, cell.bits, layout->type->bits), .poison = cell.poison};
     pun(x, &lane, cell_holds(s, cell, HOLDS_POINTER), place.when);
-    if (layout->type->bits % 8) check_odd_width(x, &lane, cell, layout->type->bits % 8);
+    if (layout->type->bits % 8) check_odd_width(x, &lane, cell, layout->type->bits);
   }
   lane_poison_if(s, &lane, permission_hides(x, &place, layout->span));
   return lane;
@@ -243,7 +249,7 @@ static Mem store_packed(Exec *x, Value value, uint32_t first, uint32_t count, ui
   }
   return (Mem){.value = {.bits = padded(x, bits, bytes), .poison = smt_bool(s, false)},
                .poison_mask = smt_zext(s, mask, 8 * bytes),
-               .odd_bits = (uint8_t)(count * width % 8)};
+               .odd_bits = odd_width(count * width)};
 }
 
 /* How many lanes from `first` on belong to one vector of odd-sized elements; 1 for any other lane. */
@@ -259,21 +265,28 @@ static void write_padding(Exec *x, const Place *start, uint64_t from, uint64_t t
                    (Mem){.kind = MEM_FILL, .at = place_after(x, *start, from), .length = access_bytes(x, to - from)});
 }
 
+/* The bytes of plain undef are independent of each other. Those of a value that is computed from it need not be. */
+static bool may_tie_bytes(Smt *s, const Lane *lanes, uint32_t count) {
+  return undef_in_lanes(s, lanes, count) && (count > 1 || smt_op(s, lanes->bits) != OP_VAR);
+}
+
 static void write_value(Exec *x, const Place *start, Value value) {
   const Type *type = value.type;
   uint64_t done = 0;
+  bool is_tied = undef_ties_lanes(x->smt, value);
   for (uint32_t i = 0, count; i < type->lane_count; i += count) {
     const LaneType *layout = &type->lanes[i];
     count = lanes_in_store(type, i);
     uint32_t bytes = (count * layout->type->bits + 7) / 8;
     Mem store = {.value = value.lanes[i],
                  .type = layout->type->kind == TYPE_POINTER ? layout->type : NULL,
-                 .odd_bits = layout->type->bits % 8};
+                 .odd_bits = odd_width(layout->type->bits)};
     if (count > 1)
       store = store_packed(x, value, i, count, bytes);
     else
       store.value.bits = padded(x, store.value.bits, bytes);
     store.kind = MEM_STORE;
+    store.span = is_tied ? (uint32_t)type->store_size : may_tie_bytes(x->smt, value.lanes + i, count) ? bytes : 0;
     store.tbaa = checked_tag(x);
     store.at = place_after(x, *start, layout->offset);
     store.length = access_bytes(x, bytes);
@@ -282,6 +295,7 @@ static void write_value(Exec *x, const Place *start, Value value) {
     done = layout->offset + bytes;
   }
   write_padding(x, start, done, type->store_size);
+  if (is_tied) contents_tie(x, start, access_bytes(x, type->store_size));
 }
 
 void access_write(Exec *x, const PlaceVec *places, Value value) {
@@ -338,11 +352,8 @@ static void check_invariant(Exec *x, const PlaceVec *places, Value loaded) {
   Value first = access_read(x, places, loaded.type);
   state->shared = shared;
   Term changed = smt_bool(s, false), external = smt_bool(s, false);
-  for (uint32_t i = 0; i < loaded.type->lane_count; i++) {
-    Lane a = first.lanes[i], b = loaded.lanes[i];
-    changed = smt_or(s, changed, smt_or(s, smt_ne(s, a.bits, b.bits), smt_ne(s, a.poison, b.poison)));
-    if (a.provenance) changed = smt_or(s, changed, smt_ne(s, a.provenance, b.provenance));
-  }
+  for (uint32_t i = 0; i < loaded.type->lane_count; i++)
+    changed = smt_or(s, changed, undef_lanes_differ(x, first.lanes[i], loaded.lanes[i]));
   VEC_EACH (place, places)
     if (place->local == NO_LOCAL) external = smt_or(s, external, place->when);
   run_ub_if(x, smt_and(s, external, changed), "an invariant load sees a change");
@@ -362,6 +373,8 @@ static Value load(Exec *x, Request request, const Type *type) {
   exact_copy_note_load(x, &places);
   Value r = access_read(x, &places, type);
   if (aliasing_is_invariant(inst)) check_invariant(x, &places, r);
+  /* One call may load the same bytes for several lanes, and each is a use. */
+  if (inst->call) r = undef_use(x, r);
   return races_plain_load(x, &places, r);
 }
 

@@ -2,12 +2,16 @@
 #include "ir/sem/memory/contents.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/run.h"
+#include "support/util.h"
 
 Cell cell_select(Smt *s, Term condition, Cell a, Cell b) {
   if (smt_is_const(s, condition)) return smt_is_true(s, condition) ? a : b;
-  return (Cell){
-      smt_ite(s, condition, a.bits, b.bits), a.provenance ? smt_ite(s, condition, a.provenance, b.provenance) : NO_TERM,
-      smt_ite(s, condition, a.poison, b.poison), smt_ite(s, condition, a.holds, b.holds), a.uniform && b.uniform};
+  return (Cell){smt_ite(s, condition, a.bits, b.bits),
+                a.provenance ? smt_ite(s, condition, a.provenance, b.provenance) : NO_TERM,
+                smt_ite(s, condition, a.poison, b.poison),
+                smt_ite(s, condition, a.holds, b.holds),
+                a.uniform && b.uniform,
+                max_u32(a.span, b.span)};
 }
 
 /* Bytes of different provenances make no pointer. They count as an integer too, which is how a load learns of it.
@@ -16,6 +20,10 @@ Cell cell_join(Exec *x, Cell first, Cell second) {
   Smt *s = x->smt;
   Term bits = x->pair->big_endian ? smt_concat(s, first.bits, second.bits) : smt_concat(s, second.bits, first.bits);
   Term holds = smt_or(s, first.holds, second.holds);
+  if (x->world->survey.odd_widths.count) {
+    Term alike = smt_eq(s, cell_odd_width(s, first), cell_odd_width(s, second));
+    holds = smt_ite(s, alike, holds, smt_and(s, holds, smt_const(s, HOLDS_BITS, low_mask(HOLDS_ODD_SHIFT))));
+  }
   if (first.provenance) {
     Term mixed = smt_ne(s, first.provenance, second.provenance);
     holds = smt_or(s, holds, smt_ite(s, mixed, smt_const(s, HOLDS_BITS, HOLDS_INTEGER), smt_zero(s, HOLDS_BITS)));
@@ -23,7 +31,8 @@ Cell cell_join(Exec *x, Cell first, Cell second) {
     first.provenance = smt_ite(s, later, second.provenance, first.provenance);
   }
   bool uniform = first.uniform && second.uniform && first.poison == second.poison && first.holds == second.holds;
-  return (Cell){bits, first.provenance, smt_or(s, first.poison, second.poison), holds, uniform};
+  return (Cell){bits,  first.provenance, smt_or(s, first.poison, second.poison),
+                holds, uniform,          max_u32(first.span, second.span)};
 }
 
 Cell cell_slice(Exec *x, Cell cell, Term start, uint32_t size) {
@@ -48,7 +57,7 @@ Cell cell_slice(Exec *x, Cell cell, Term start, uint32_t size) {
 Cell cell_of_lane(Exec *x, const Query *query, Lane lane, const Type *pointer) {
   Smt *s = x->smt;
   Cell cell = {lane.bits, NO_TERM, lane.poison, smt_const(s, HOLDS_BITS, pointer ? HOLDS_POINTER : HOLDS_INTEGER),
-               true};
+               true,      0};
   if (query->pointer) {
     cell.provenance = pointer ? lane.provenance : smt_zero(s, PROVENANCE_BITS);
   } else if (pointer && query->observing) {
@@ -64,6 +73,9 @@ Cell cell_of_nothing(Exec *x, const Query *query, uint32_t size, bool poison) {
   Smt *s = x->smt;
   bool ignored = poison || (query->observing && x->side == SIDE_SOURCE);
   return (Cell){ignored ? smt_zero(s, 8 * size) : exec_undef(x, 8 * size),
-                query->pointer ? smt_zero(s, PROVENANCE_BITS) : NO_TERM, smt_bool(s, poison),
-                smt_const(s, HOLDS_BITS, HOLDS_NOTHING), true};
+                query->pointer ? smt_zero(s, PROVENANCE_BITS) : NO_TERM,
+                smt_bool(s, poison),
+                smt_const(s, HOLDS_BITS, HOLDS_NOTHING),
+                true,
+                0};
 }

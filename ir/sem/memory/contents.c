@@ -63,6 +63,8 @@ static void push(Exec *x, const Place *place, Mem mem) {
 
 void contents_append(Exec *x, Mem write) {
   if (smt_is_false(x->smt, write.at.when)) return;
+  if (write.kind == MEM_COPY) write.renaming = ARENA_NEW(x->arena, Map);
+  x->run->has_stored_undef |= write.span > 1;
   write.rest = smt_split_constant(x->smt, write.at.offset, &write.shift);
   push(x, &write.at, write);
 }
@@ -137,6 +139,12 @@ void contents_write(Exec *x, Mem write) {
   if (!write.type) return;
   record.tracked = is_tracked(x, write.type, write.value);
   VEC_PUSH(x->arena, &x->run->pointer_sites, record);
+}
+
+void contents_tie(Exec *x, const Place *start, Term length) {
+  Write record = {.at = *start, .length = length, .step = x->run->trace.count};
+  record.at.when = smt_and(x->smt, x->run->state.path->reached, start->when);
+  VEC_PUSH(x->arena, &x->run->writes, record);
 }
 
 void contents_reset(Exec *x, const Place *start, Term size, const Mem *contents) {

@@ -8,10 +8,12 @@
 enum {
   HOLDS_INTEGER = 1,
   HOLDS_POINTER = 2,
-  HOLDS_UNKNOWN = 4,   /* the outside wrote it, as either */
-  HOLDS_NOTHING = 8,   /* nothing has been written */
-  HOLDS_ODD_SHIFT = 4, /* from this bit up: the width, modulo 8, of a value that does not fill its last byte */
-  HOLDS_BITS = 7,
+  HOLDS_UNKNOWN = 4, /* the outside wrote it, as either */
+  HOLDS_NOTHING = 8, /* nothing has been written */
+  HOLDS_TIED = 16,   /* a loop has left it, and it may share an undef with the bytes around it */
+  HOLDS_ODD_SHIFT =
+      5, /* from this bit up: the width of a value that does not fill its last byte, if all bytes have it */
+  HOLDS_BITS = 29,
 };
 
 typedef struct {
@@ -19,13 +21,15 @@ typedef struct {
   Term provenance; /* only when read as a pointer */
   Term poison;     /* any of the bits that were asked for is */
   Term holds;
-  bool uniform; /* `poison` and `holds` are the same for every bit */
+  bool uniform;  /* `poison` and `holds` are the same for every bit */
+  uint32_t span; /* how many bytes, here and around, may share an undef; 0 or 1 if each has its own */
 } Cell;
 
 typedef struct {
   Place at; /* `when` plays no part */
   uint32_t size;
   uint8_t bits;        /* of a single byte: those whose poison counts. 0 for all */
+  uint32_t odd_bits;   /* of a load of a value that does not fill its last byte: its width */
   const Type *pointer; /* read it as part of a pointer of this type; NULL to read an integer */
   uint32_t skew;       /* how far into that pointer the bytes lie */
   const TbaaTag *tbaa; /* of a load: a write that this rules out is passed over, since meeting it is UB */
@@ -61,13 +65,16 @@ struct Mem {
   Lane value;       /* store; fill: a byte, or no bits for "nothing" */
   const Type *type; /* of a stored pointer */
   const TbaaTag *tbaa;
-  uint8_t odd_bits;
-  Term poison_mask; /* a stored vector of odd-sized lanes is poison bit by bit */
+  uint32_t odd_bits; /* as in Query */
+  uint32_t span;     /* as in Cell. For forgotten memory, 0 says that it holds no undef */
+  Map *renaming;     /* copy: its own names for the undef that it reads */
+  Term poison_mask;  /* a stored vector of odd-sized lanes is poison bit by bit */
 
   Term event;         /* outside, havoc: the number of the event, 0 before any */
   const Reach *reach; /* havoc: what it can write */
   const Reach *known; /* outside, havoc: what it can write pointers to */
-  bool loose;         /* outside: each byte may be a set, as one that holds undef is */
+  bool forgotten;     /* outside: it stands for what earlier iterations of a loop have left */
+  Term draw;          /* forgotten: the undef that all bytes share, if `span` is above 1 */
 };
 
 const Mem *contents_initial(Exec *x, Term event, const Reach *known);
@@ -84,6 +91,9 @@ void contents_write(Exec *x, Mem write);
 
 /* The same, for a change that no comparison needs to visit. */
 void contents_append(Exec *x, Mem write);
+
+/* Has the stores of the lanes of one value compared together too. */
+void contents_tie(Exec *x, const Place *start, Term length);
 
 /* Replaces the whole history of a local of that size, where `start->when` holds. */
 void contents_reset(Exec *x, const Place *start, Term size, const Mem *contents);
@@ -102,12 +112,21 @@ Cell cell_join(Exec *x, Cell first, Cell second);               /* in the order 
 Cell cell_slice(Exec *x, Cell cell, Term start, uint32_t size); /* from byte `start`, in that order too */
 Cell cell_of_lane(Exec *x, const Query *query, Lane lane, const Type *pointer);
 Cell cell_of_nothing(Exec *x, const Query *query, uint32_t size, bool poison);
-Cell cell_from_outside(Exec *x, const Query *query, Term event, const Reach *known);
-Cell cell_loosen(Exec *x, const Query *query, Term event, Cell first);
+Cell cell_from_outside(Exec *x, const Query *query, const Mem *mem); /* of a MEM_OUTSIDE or a MEM_HAVOC */
 
 /* `otherwise`, unless the place is in a constant whose initialiser is known. */
 Cell cell_of_constants(Exec *x, const Query *query, Cell otherwise);
 
 static inline Term cell_holds(Smt *s, Cell cell, uint32_t what) {
   return smt_is_nonzero(s, smt_and(s, cell.holds, smt_const(s, HOLDS_BITS, what)));
+}
+
+static inline uint32_t odd_width(uint32_t bits) { return bits % 8 ? bits : 0; }
+
+static inline Term holds_odd_width(Smt *s, uint32_t odd_bits) {
+  return smt_const(s, HOLDS_BITS, (uint64_t)odd_bits << HOLDS_ODD_SHIFT);
+}
+
+static inline Term cell_odd_width(Smt *s, Cell cell) {
+  return smt_extract(s, cell.holds, HOLDS_ODD_SHIFT, HOLDS_BITS - HOLDS_ODD_SHIFT);
 }

@@ -21,6 +21,7 @@ typedef struct {
   uint32_t dead;
   DifferenceVec *found;
   Map visited;
+  Map *renamings; /* of the range that is being compared: `before`'s, then `after`'s */
 } Comparison;
 
 /* The same bytes, as each side names them. */
@@ -41,13 +42,23 @@ static Spot spot_after(Comparison *c, Spot spot, uint64_t bytes) {
   return bytes ? spot_at(c->smt, spot, access_bytes(c->before.x, bytes), bytes & -bytes) : spot;
 }
 
-/* Looking is a use, and picks any undef afresh. */
-static Cell look(View view, Place at, Query query) {
+/* Looking at a range is a use, and picks any undef afresh. It does so once for all of the range's bytes. */
+static void begin_range(Comparison *c) { c->renamings = ARENA_ARRAY(c->before.x->arena, Map, 2); }
+
+static Cell look(View view, Map *renaming, Place at, Query query) {
   query.at = at;
   query.observing = true;
   Cell cell = contents_read(view.x, view.state, query);
-  undef_rename(view.x, (Term *[]){&cell.bits, &cell.poison, &cell.provenance}, 3);
+  undef_rename_with(view.x, renaming, (Term *[]){&cell.bits, &cell.poison, &cell.provenance}, 3);
   return cell;
+}
+
+static Cell look_before(Comparison *c, Spot spot, Query query) {
+  return look(c->before, &c->renamings[0], spot.before, query);
+}
+
+static Cell look_after(Comparison *c, Spot spot, Query query) {
+  return look(c->after, &c->renamings[1], spot.after, query);
 }
 
 static void report(Comparison *c, Spot spot, MemoryDifference difference) {
@@ -61,11 +72,18 @@ static Term holds_only_nothing(Smt *s, Cell cell) {
 }
 
 /* LangRef, 'load': a value that does not fill its bytes can be loaded only from where it was stored as such. */
-static Term loses_odd_width(Smt *s, Cell a, Cell b) {
-  Term before = smt_extract(s, a.holds, HOLDS_ODD_SHIFT, HOLDS_BITS - HOLDS_ODD_SHIFT),
-       after = smt_extract(s, b.holds, HOLDS_ODD_SHIFT, HOLDS_BITS - HOLDS_ODD_SHIFT);
-  return smt_and(s, smt_and(s, smt_is_nonzero(s, before), smt_ne(s, before, after)),
-                 smt_not(s, cell_holds(s, b, HOLDS_UNKNOWN)));
+static Term loses_odd_width(Comparison *c, Spot spot, Query query, Cell a, Cell b) {
+  Smt *s = c->smt;
+  Term before = cell_odd_width(s, a),
+       lost = smt_and(s, smt_is_nonzero(s, before), smt_ne(s, before, cell_odd_width(s, b)));
+  if (smt_is_false(s, lost) || smt_is_false(s, cell_holds(s, b, HOLDS_UNKNOWN))) return lost;
+  /* The outside's bytes say only whether they were stored with the width that they are asked about. */
+  VEC_EACH (width, &c->before.x->world->survey.odd_widths) {
+    query.odd_bits = *width;
+    Term kept = smt_eq(s, before, cell_odd_width(s, look_after(c, spot, query)));
+    lost = smt_and(s, lost, smt_not(s, kept));
+  }
+  return lost;
 }
 
 /* LLVM drops a store of undef, although the bytes that it leaves may be poison. */
@@ -79,7 +97,7 @@ static Term may_be_dropped(Comparison *c, Cell cell) {
 static void compare_bytes(Comparison *c, Spot spot, uint32_t size, uint8_t bits) {
   Smt *s = c->smt;
   Query query = {.size = size, .bits = bits};
-  Cell a = look(c->before, spot.before, query), b = look(c->after, spot.after, query);
+  Cell a = look_before(c, spot, query), b = look_after(c, spot, query);
   /* Equal terms for a cell of the outside's bytes name the same bytes, so each byte's poison agrees as well. */
   bool untouched = a.holds == smt_const(s, HOLDS_BITS, HOLDS_UNKNOWN) && a.holds == b.holds;
   if (a.bits == b.bits && a.poison == b.poison && (a.uniform || untouched || smt_is_false(s, a.poison))) return;
@@ -100,7 +118,9 @@ static void compare_bytes(Comparison *c, Spot spot, uint32_t size, uint8_t bits)
   }
   Term changed = smt_xor(s, a.bits, b.bits),
        differs = bits ? smt_is_nonzero(s, smt_and(s, changed, smt_const(s, 8, bits))) : smt_ne(s, a.bits, b.bits);
-  differs = smt_or(s, differs, loses_odd_width(s, a, b));
+  differs = smt_or(s, differs, loses_odd_width(c, spot, query, a, b));
+  /* Storing such a byte again would part it from the others, which no comparison visits. */
+  differs = smt_or(s, differs, smt_and(s, cell_holds(s, a, HOLDS_TIED), smt_not(s, cell_holds(s, b, HOLDS_TIED))));
   differs = smt_and(s, differs, smt_not(s, smt_or(s, pointers, holds_only_nothing(s, a))));
   dropped = smt_and(s, dropped, smt_eq(s, b.holds, smt_const(s, HOLDS_BITS, HOLDS_UNKNOWN)));
   Term poisoned = smt_and(s, poison_is_added(c->before.x->world, a.poison, b.poison), smt_not(s, dropped));
@@ -118,13 +138,14 @@ static Term is_punned(Smt *s, Cell cell, Cell other) {
 static void compare_pointer(Comparison *c, Spot spot, const Type *type) {
   Smt *s = c->smt;
   Query query = {.size = type->bits / 8, .pointer = type};
-  Cell a = look(c->before, spot.before, query), b = look(c->after, spot.after, query);
+  begin_range(c);
+  Cell a = look_before(c, spot, query), b = look_after(c, spot, query);
   Term pointers = smt_or(s, cell_holds(s, a, HOLDS_POINTER), cell_holds(s, b, HOLDS_POINTER));
   if (smt_is_false(s, pointers)) return;
   /* Poison in some of the source's bytes does not free the others. */
   Term all_poison = a.poison;
   for (uint32_t i = 0; !a.uniform && i < query.size; i++)
-    all_poison = smt_and(s, all_poison, look(c->before, spot_after(c, spot, i).before, (Query){.size = 1}).poison);
+    all_poison = smt_and(s, all_poison, look_before(c, spot_after(c, spot, i), (Query){.size = 1}).poison);
   Term no = smt_bool(s, false);
   LaneDifference d =
       compare_lanes(c->before, c->after, type, (Lane){a.bits, no, a.provenance}, (Lane){b.bits, no, b.provenance});
@@ -143,16 +164,29 @@ static Term probe(Comparison *c, uint32_t width, Hint hint) {
   return smt_var(c->smt, (VarInfo){.name = "probe", .width = width, .kind = VAR_PROBE, .hint = hint, .typical = 1});
 }
 
+/* How many bytes from here on may share an undef in `before`. */
+static uint32_t span_at(Comparison *c, Spot spot) {
+  if (!c->before.x->run->has_stored_undef) return 1;
+  Query query = {.at = spot.before, .size = 1, .observing = true};
+  return max_u32(contents_read(c->before.x, c->before.state, query).span, 1);
+}
+
+/* A long range is compared at a probe, over as many bytes as may depend on each other. */
 static void compare_range(Comparison *c, Spot spot, Term length) {
   Smt *s = c->smt;
   uint64_t size;
+  begin_range(c);
   if (smt_get_u64(s, length, &size) && size <= LONGEST_READ_WHOLE) {
     if (size) compare_bytes(c, spot, (uint32_t)size, 0);
     return;
   }
-  Term distance = probe(c, smt_width(s, length), HINT_INT);
-  spot.when = smt_and(s, spot.when, smt_ult(s, distance, length));
-  compare_bytes(c, spot_at(s, spot, distance, 1), 1, 0);
+  Term start = probe(c, smt_width(s, length), HINT_INT);
+  for (uint32_t i = 0, span = span_at(c, spot_at(s, spot, start, 1)); i < span; i++) {
+    Term distance = smt_add(s, start, smt_const(s, smt_width(s, length), i));
+    Spot byte = spot_at(s, spot, distance, 1);
+    byte.when = smt_and(s, spot.when, smt_ult(s, distance, length));
+    compare_bytes(c, byte, 1, 0);
+  }
 }
 
 static void compare_spot(Comparison *c, Spot spot, const Write *write) {
@@ -335,7 +369,7 @@ static void compare_lives(Comparison *c) {
 
 DifferenceVec compare_memory(View before, View after, const Reach *reach, uint32_t dead) {
   DifferenceVec found = {0};
-  Comparison c = {before.x->smt, before, after, reach, dead, &found, {0}};
+  Comparison c = {before.x->smt, before, after, reach, dead, &found, {0}, NULL};
   compare_writes(&c, before, true);
   compare_writes(&c, after, false);
   if (before.x != after.x && compare_merges_locals(before.x->run, after.x->run)) compare_whole_locals(&c);
@@ -345,7 +379,7 @@ DifferenceVec compare_memory(View before, View after, const Reach *reach, uint32
 
 void compare_anywhere(View before, View after, const Reach *reach, DifferenceVec *differences) {
   Smt *s = before.x->smt;
-  Comparison c = {s, before, after, reach, 0, differences, {0}};
+  Comparison c = {s, before, after, reach, 0, differences, {0}, NULL};
   Write anywhere = {.length = access_bytes(before.x, 1)};
   anywhere.at = local_place(before.x, 0, probe(&c, before.x->world->offset_bits, HINT_OFFSET));
   for (anywhere.at.local = 0; anywhere.at.local < reach->local_count; anywhere.at.local++)
@@ -373,7 +407,7 @@ static void compare_sites_within(Comparison *c, View view, const Place *start, S
 DifferenceVec compare_pointees(View before, View after, const Type *type, Lane a, Lane b, uint64_t size) {
   Smt *s = before.x->smt;
   DifferenceVec found = {0};
-  Comparison c = {s, before, after, NULL, 0, &found, {0}};
+  Comparison c = {s, before, after, NULL, 0, &found, {0}, NULL};
   PlaceVec from = pointer_places(before.x, type, a), to = pointer_places(after.x, type, b);
   Term length = access_bytes(before.x, size);
   VEC_EACH (p, &from)

@@ -3,6 +3,7 @@
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/contents.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/outside.h"
 #include "ir/sem/undef.h"
 #include "support/hash.h"
 #include "support/util.h"
@@ -11,11 +12,22 @@ static Term offset_plus(Exec *x, Term offset, int64_t bytes) {
   return smt_add(x->smt, offset, smt_const_signed(x->smt, x->world->offset_bits, bytes));
 }
 
-static Term poison_of_byte(Exec *x, const Query *query, Term event, Term block, Term offset) {
+/* What a loop's summary forgets includes the function's own poison, whatever the outside may give. */
+static Term poison_of_byte(Exec *x, const Query *query, const Mem *mem, const Term key[3]) {
   Smt *s = x->smt;
-  if (!x->world->survey.bitwise_poison) return exec_shared(x, "memory.poison", 1, HINT_RARE, event, block, offset);
-  Term mask = exec_shared(x, "memory.poison", 8, HINT_RARE, event, block, offset);
-  return smt_is_nonzero(s, query->bits ? smt_and(s, mask, smt_const(s, 8, query->bits)) : mask);
+  uint32_t width = x->world->survey.bitwise_poison ? 8 : 1;
+  Term mask = mem->forgotten ? exec_shared(x, "memory.poison", width, HINT_RARE, key[0], key[1], key[2])
+                             : outside_poison(x, "memory", width, key);
+  return smt_is_nonzero(s, query->bits && width > 1 ? smt_and(s, mask, smt_const(s, 8, query->bits)) : mask);
+}
+
+/* LangRef, 'load': a value that does not fill its bytes is undefined unless a store of that type wrote them. */
+static Term odd_width_of_byte(Exec *x, const Query *query, const Mem *mem, const Term key[3]) {
+  const char *name = arena_printf(x->arena, "memory as %u bits", query->odd_bits);
+  Term other = mem->forgotten            ? exec_shared(x, name, 1, HINT_RARE, key[0], key[1], key[2])
+               : x->world->uninit_poison ? outside_poison(x, name, 1, key)
+                                         : outside_is_undef(x, name, key);
+  return smt_ite(x->smt, other, smt_zero(x->smt, HOLDS_BITS), holds_odd_width(x->smt, query->odd_bits));
 }
 
 /* A copy keeps a pointer, and a load of an integer may not. That can show only where the target has lost a copy. */
@@ -41,48 +53,80 @@ static Term public_block(const Exec *x, const Query *query) {
   return query->at.local == NO_LOCAL ? query->at.block : x->run->locals.items[query->at.local].name;
 }
 
-/* The bytes as integers and as pointers are separate inputs. That allows more than can happen, so it is safe for a
- * proof; a counterexample that reads one place both ways is not trusted. */
-Cell cell_from_outside(Exec *x, const Query *query, Term event, const Reach *known) {
-  Smt *s = x->smt;
-  Term block = public_block(x, query);
-  Cell cell = {.poison = smt_bool(s, false), .holds = smt_const(s, HOLDS_BITS, HOLDS_UNKNOWN)};
-  cell.uniform = query->size == 1 && (!x->world->survey.bitwise_poison || __builtin_popcount(query->bits) == 1);
-  for (uint32_t i = 0; i < query->size; i++) {
-    Term offset = offset_plus(x, query->at.offset, i);
-    cell.poison = smt_or(s, cell.poison, poison_of_byte(x, query, event, block, offset));
-    if (query->pointer) continue;
-    if (tells_pointers(x, query)) {
-      Term is_pointer = exec_shared(x, "memory.is_pointer", 1, HINT_RARE, event, block, offset);
-      cell.holds = smt_or(s, cell.holds,
-                          smt_ite(s, is_pointer, smt_const(s, HOLDS_BITS, HOLDS_POINTER), smt_zero(s, HOLDS_BITS)));
-    }
-    Term byte = exec_shared(x, "memory", 8, HINT_INT, event, block, offset);
-    cell.bits = !i ? byte : x->pair->big_endian ? smt_concat(s, cell.bits, byte) : smt_concat(s, byte, cell.bits);
-  }
-  if (!query->pointer) return noted(x, query, event, block, cell);
-  Term key[3] = {event, block, offset_plus(x, query->at.offset, -(int64_t)query->skew)};
-  Lane pointer = pointer_from_outside(x, query->pointer, "memory", key, known);
-  cell.bits = pointer.bits;
-  cell.provenance = pointer.provenance;
-  return noted(x, query, event, block, cell_slice(x, cell, smt_const(s, 32, query->skew), query->size));
+static Term append_byte(Exec *x, Term bytes, Term byte) {
+  if (!bytes) return byte;
+  return x->pair->big_endian ? smt_concat(x->smt, bytes, byte) : smt_concat(x->smt, byte, bytes);
 }
 
-/* Any set of bytes is the range of some function, and one that holds poison is poison. A draw of 0 gives `first`. */
-Cell cell_loosen(Exec *x, const Query *query, Term event, Cell first) {
+/* What the bytes hold other than bits. */
+static Cell describe_bytes(Exec *x, const Query *query, const Mem *mem, Term block) {
   Smt *s = x->smt;
-  Term block = public_block(x, query);
-  Term draws = undef_variable(x, (VarInfo){.name = "bytes", .width = 8 * query->size, .origin = hash_text("bytes")});
-  Cell cell = {0};
+  Cell cell = {.poison = smt_bool(s, false), .holds = smt_const(s, HOLDS_BITS, HOLDS_UNKNOWN)};
+  cell.uniform = query->size == 1 && (!x->world->survey.bitwise_poison || __builtin_popcount(query->bits) == 1);
+  Term width = holds_odd_width(s, query->odd_bits);
   for (uint32_t i = 0; i < query->size; i++) {
-    Term offset = offset_plus(x, query->at.offset, i), draw = smt_extract(s, draws, 8 * i, 8);
-    Term loose = exec_shared(x, "memory.loose", 1, HINT_RARE, event, block, offset);
-    Term element = exec_shared(x, "memory.element", 8, HINT_INT, event, block, smt_concat(s, offset, draw));
-    Cell byte = cell_slice(x, first, smt_const(s, 32, i), 1);
-    byte.bits = smt_ite(s, smt_and(s, loose, smt_is_nonzero(s, draw)), element, byte.bits);
-    cell = i ? cell_join(x, cell, byte) : byte;
+    Term key[3] = {mem->event, block, offset_plus(x, query->at.offset, i)};
+    cell.poison = smt_or(s, cell.poison, poison_of_byte(x, query, mem, key));
+    if (query->odd_bits) width = smt_and(s, width, odd_width_of_byte(x, query, mem, key));
+    if (query->pointer || !tells_pointers(x, query)) continue;
+    Term is_pointer = exec_shared(x, "memory.is_pointer", 1, HINT_RARE, key[0], key[1], key[2]);
+    cell.holds =
+        smt_or(s, cell.holds, smt_ite(s, is_pointer, smt_const(s, HOLDS_BITS, HOLDS_POINTER), smt_zero(s, HOLDS_BITS)));
+  }
+  cell.holds = smt_or(s, cell.holds, width);
+  return cell;
+}
+
+/* Each byte is undef as a whole, or not at all. */
+static Term integer_from_outside(Exec *x, const Query *query, const Mem *mem, Term block) {
+  bool may_be_undef = !mem->forgotten && world_outside_may_be_undef(x->world);
+  Term bits = NO_TERM, undef = NO_TERM;
+  for (uint32_t i = 0; i < query->size; i++) {
+    Term key[3] = {mem->event, block, offset_plus(x, query->at.offset, i)};
+    bits = append_byte(x, bits, exec_shared(x, "memory", 8, HINT_INT, key[0], key[1], key[2]));
+    if (may_be_undef) undef = append_byte(x, undef, smt_sext(x->smt, outside_is_undef(x, "memory", key), 8));
+  }
+  return undef ? outside_make_undef(x, "memory", (Term[]){mem->event, block, query->at.offset}, bits, undef) : bits;
+}
+
+/* Any set of bytes is the range of some function, and one that holds poison is poison. A draw of 0 gives `first`.
+ * Bytes that may depend on each other share the draw, which then picks one of all the states that memory can be in. */
+static Cell loosen(Exec *x, const Query *query, const Mem *mem, Cell first) {
+  Smt *s = x->smt;
+  Term block = public_block(x, query), draws = mem->draw;
+  if (!draws)
+    draws = undef_variable(x, (VarInfo){.name = "bytes", .width = 8 * query->size, .origin = hash_text("bytes")});
+  Cell cell = first;
+  cell.bits = NO_TERM;
+  cell.span = mem->span;
+  if (mem->draw) cell.holds = smt_or(s, cell.holds, smt_const(s, HOLDS_BITS, HOLDS_TIED));
+  for (uint32_t i = 0; i < query->size; i++) {
+    Term offset = offset_plus(x, query->at.offset, i), draw = mem->draw ? draws : smt_extract(s, draws, 8 * i, 8);
+    Term loose = exec_shared(x, "memory.loose", 1, HINT_RARE, mem->event, block, offset);
+    Term element = exec_shared(x, "memory.element", 8, HINT_INT, mem->event, block, smt_concat(s, offset, draw));
+    Term byte = cell_slice(x, first, smt_const(s, 32, i), 1).bits;
+    cell.bits = append_byte(x, cell.bits, smt_ite(s, smt_and(s, loose, smt_is_nonzero(s, draw)), element, byte));
   }
   return cell;
+}
+
+/* The bytes as integers and as pointers are separate inputs. That allows more than can happen, so it is safe for a
+ * proof; a counterexample that reads one place both ways is not trusted. */
+Cell cell_from_outside(Exec *x, const Query *query, const Mem *mem) {
+  Term block = public_block(x, query);
+  Cell cell = describe_bytes(x, query, mem, block);
+  if (query->pointer) {
+    Term key[3] = {mem->event, block, offset_plus(x, query->at.offset, -(int64_t)query->skew)};
+    Lane pointer = pointer_from_outside(x, query->pointer, "memory", key, mem->known);
+    if (!mem->forgotten) pointer = outside_lane_or_undef(x, "memory.pointer", pointer, key);
+    cell.bits = pointer.bits;
+    cell.provenance = pointer.provenance;
+    cell = cell_slice(x, cell, smt_const(x->smt, 32, query->skew), query->size);
+  } else {
+    cell.bits = integer_from_outside(x, query, mem, block);
+  }
+  cell = noted(x, query, mem->event, block, cell);
+  return mem->forgotten && mem->span ? loosen(x, query, mem, cell) : cell;
 }
 
 /* The first patch that ends after `offset`, or NULL. */
@@ -111,10 +155,10 @@ static Cell cell_of_patch(Exec *x, const Query *query, const Patch *patch, uint6
     whole.lanes = sem_bitcast(x, &packed, whole).lanes;
   }
   Lane lane = whole.lanes[0];
-  uint32_t odd_bits = smt_width(s, lane.bits) % 8;
+  uint32_t odd_bits = odd_width(smt_width(s, lane.bits));
   if (!lane.provenance) lane.bits = smt_resize(s, lane.bits, 8 * (uint32_t)patch->size, false);
   Cell cell = cell_of_lane(x, query, lane, lane.provenance ? type_scalar(value->type) : NULL);
-  cell.holds = smt_or(s, cell.holds, smt_const(s, HOLDS_BITS, odd_bits << HOLDS_ODD_SHIFT));
+  cell.holds = smt_or(s, cell.holds, holds_odd_width(s, odd_bits));
   return cell_slice(x, cell, smt_const(s, 64, start - patch->offset), size);
 }
 
@@ -125,7 +169,7 @@ static Cell cell_of_bytes(Exec *x, const Query *query, const Initializer *init, 
   Cell cell = cell_of_lane(x, query,
                            (Lane){.bits = smt_const(x->smt, 8 * size, word), .poison = smt_bool(x->smt, false)}, NULL);
   /* Plain bytes keep no record of odd widths, so any may be read from them. */
-  cell.holds = smt_const(x->smt, HOLDS_BITS, HOLDS_INTEGER | HOLDS_UNKNOWN);
+  cell.holds = smt_const(x->smt, HOLDS_BITS, HOLDS_INTEGER | HOLDS_UNKNOWN | query->odd_bits << HOLDS_ODD_SHIFT);
   return cell;
 }
 

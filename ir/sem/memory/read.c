@@ -86,8 +86,8 @@ static Term stored_poison(Exec *x, const Mem *store, const Query *query, Term st
 static Cell read_store(Exec *x, const Mem *store, const Query *query, Term start) {
   Smt *s = x->smt;
   Cell cell = cell_slice(x, cell_of_lane(x, query, store->value, store->type), start, query->size);
-  if (store->odd_bits)
-    cell.holds = smt_const(s, HOLDS_BITS, HOLDS_INTEGER | (uint32_t)store->odd_bits << HOLDS_ODD_SHIFT);
+  cell.span = store->span;
+  if (store->odd_bits) cell.holds = smt_const(s, HOLDS_BITS, HOLDS_INTEGER | store->odd_bits << HOLDS_ODD_SHIFT);
   if (store->poison_mask) {
     cell.poison = stored_poison(x, store, query, start);
     cell.uniform = __builtin_popcount(query->bits) == 1;
@@ -123,7 +123,7 @@ static Cell read_anywhere(Exec *x, const Mem *mem, Query query) {
   const Global *global = query.at.local == NO_LOCAL ? block_global(x->world, query.at.block) : NULL;
   const GlobalSide *side = global ? block_global_side(x, global) : NULL;
   if (side && side->initializer) return cell_of_constants(x, &query, (Cell){0});
-  if (side && side->constant) return cell_from_outside(x, &query, smt_zero(x->smt, EVENT_BITS), NULL);
+  if (side && side->constant) return cell_from_outside(x, &query, &(Mem){.event = smt_zero(x->smt, EVENT_BITS)});
   query.is_written = !query.observing && query.at.local != NO_LOCAL && is_all_written(x, mem, query.at.local);
   Cell cell = read_from(x, mem, query);
   return query.at.local == NO_LOCAL ? cell_of_constants(x, &query, cell) : cell;
@@ -137,14 +137,14 @@ static Cell read_copy(Exec *x, const Mem *copy, Query query, Term start) {
   query.at.offset = smt_add(x->smt, copy->from.offset, start);
   query.at.align = align;
   Cell cell = read_anywhere(x, copy->other, query);
-  undef_rename(x, (Term *[]){&cell.bits, &cell.poison, &cell.provenance, &cell.holds}, 4);
+  undef_rename_with(x, copy->renaming, (Term *[]){&cell.bits, &cell.poison, &cell.provenance, &cell.holds}, 4);
   return cell;
 }
 
 static bool same_query(const Query *a, const Query *b) {
   return a->at.block == b->at.block && a->at.offset == b->at.offset && a->at.tag == b->at.tag &&
          a->at.align == b->at.align && a->tbaa == b->tbaa && a->size == b->size && a->bits == b->bits &&
-         a->pointer == b->pointer && a->skew == b->skew && a->observing == b->observing &&
+         a->odd_bits == b->odd_bits && a->pointer == b->pointer && a->skew == b->skew && a->observing == b->observing &&
          a->is_written == b->is_written;
 }
 
@@ -167,7 +167,7 @@ static Layer layer_of(Exec *x, const Mem *mem, const Query *query, Term rest, ui
   Smt *s = x->smt;
   if (mem->kind == MEM_HAVOC) {
     Term hit = smt_and(s, mem->at.when, reach_holds(x, mem->reach, &query->at));
-    return smt_is_false(s, hit) ? (Layer){0} : (Layer){hit, cell_from_outside(x, query, mem->event, mem->known)};
+    return smt_is_false(s, hit) ? (Layer){0} : (Layer){hit, cell_from_outside(x, query, mem)};
   }
   if (query->at.local == NO_LOCAL && aliasing_types_differ(query->tbaa, mem->tbaa)) return (Layer){0};
   uint64_t length;
@@ -188,10 +188,7 @@ static Layer layer_of(Exec *x, const Mem *mem, const Query *query, Term rest, ui
 
 static Cell read_end(Exec *x, const Mem *mem, const Query *query) {
   if (mem->kind == MEM_MERGE) return read_merge(x, mem, *query);
-  if (mem->kind == MEM_OUTSIDE) {
-    Cell cell = cell_from_outside(x, query, mem->event, mem->known);
-    return mem->loose ? cell_loosen(x, query, mem->event, cell) : cell;
-  }
+  if (mem->kind == MEM_OUTSIDE) return cell_from_outside(x, query, mem);
   if (!query->is_written) return read_fill(x, mem, query);
   /* Only a read out of bounds gets here. Undef would be renamed at each use of what it loads. */
   return cell_of_lane(x, query, (Lane){.bits = smt_zero(x->smt, 8 * query->size), .poison = smt_bool(x->smt, false)},

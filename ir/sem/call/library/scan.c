@@ -205,7 +205,7 @@ static Lane fixed(Exec *x, Lane byte) { return undef_fix(x, (Value){&library_i8,
  * comparisons without a branch. */
 static Order compare_bytes(Exec *x, Loop *loop, Lane a, Lane b, bool strings) {
   Smt *s = x->smt;
-  if (strings || !loop_is_bounded(loop)) a = fixed(x, a), b = fixed(x, b);
+  if (!loop_is_bounded(loop)) a = fixed(x, a), b = fixed(x, b);
   Term enters = loop_enters(x, loop), poison = smt_or(s, a.poison, b.poison), stops = smt_ne(s, a.bits, b.bits);
   if (strings) {
     run_ub_if(x, smt_and(s, enters, poison), "a string function meets poison");

@@ -1,0 +1,66 @@
+#include "ir/sem/outside.h"
+
+#include "ir/sem/undef.h"
+#include "ir/sem/world.h"
+#include "support/hash.h"
+
+static Term flag(Exec *x, const char *name, const char *suffix, uint32_t width, const Term key[3]) {
+  return exec_shared(x, arena_printf(x->arena, "%s.%s", name, suffix), width, HINT_RARE, key[0], key[1], key[2]);
+}
+
+static bool may_be_set(Smt *s, Term flags) {
+  return !smt_is_const(s, flags) || flags != smt_zero(s, smt_width(s, flags));
+}
+
+Term outside_poison(Exec *x, const char *name, uint32_t width, const Term key[3]) {
+  World *world = x->world;
+  if (world->no_outside_poison) return smt_zero(x->smt, width);
+  Term poison = flag(x, name, "poison", width, key);
+  if (world->replay && may_be_set(x->smt, poison)) world->replay_has_poison = true;
+  return poison;
+}
+
+Term outside_is_undef(Exec *x, const char *name, const Term key[3]) {
+  World *world = x->world;
+  if (!world_outside_may_be_undef(world)) return smt_bool(x->smt, false);
+  Term undef = flag(x, name, "undef", 1, key);
+  if (world->replay && may_be_set(x->smt, undef)) world->replay_has_undef = true;
+  return undef;
+}
+
+/* Reading the same thing twice gives the same terms. Each use of what was read renames the variable. */
+static Term variable_for(Exec *x, const char *name, const Term key[3], uint32_t width) {
+  uint64_t origin = hash_text(name),
+           hash = hash_bytes(hash_add(origin, 2 * (uint64_t)width + x->side), key, 3 * sizeof *key);
+  Term variable = (Term)map_get(&x->world->outside_undefs, hash);
+  if (variable) return variable;
+  variable = undef_variable(x, (VarInfo){.name = "undef", .width = width, .origin = origin});
+  map_put(x->arena, &x->world->outside_undefs, hash, variable);
+  return variable;
+}
+
+/* With the exclusive or, the terms of addresses and branch conditions are those of the proof without undef. A replay
+ * drops the bits under the mask, so that its trace can say "undef". */
+Term outside_make_undef(Exec *x, const char *name, const Term key[3], Term bits, Term mask) {
+  Smt *s = x->smt;
+  if (!may_be_set(s, mask)) return bits;
+  Term draw = variable_for(x, name, key, smt_width(s, bits));
+  if (x->world->replay) bits = smt_and(s, bits, smt_not(s, mask));
+  return smt_xor(s, bits, smt_and(s, draw, mask));
+}
+
+/* LangRef, "Pointer Aliasing Rules": undef is associated with no address. */
+Lane outside_lane_or_undef(Exec *x, const char *name, Lane lane, const Term key[3]) {
+  Smt *s = x->smt;
+  Term undef = outside_is_undef(x, name, key);
+  if (smt_is_false(s, undef)) return lane;
+  if (lane.provenance) undef = smt_and(s, undef, smt_is_zero(s, lane.provenance));
+  lane.bits = outside_make_undef(x, name, key, lane.bits, smt_sext(s, undef, smt_width(s, lane.bits)));
+  return lane;
+}
+
+Lane outside_lane(Exec *x, const char *name, Lane lane, const Term key[3]) {
+  lane = outside_lane_or_undef(x, name, lane, key);
+  lane.poison = outside_poison(x, name, 1, key);
+  return lane;
+}
