@@ -10,6 +10,8 @@
 
 typedef struct Record Record;
 
+enum { CONTENT_DEPTH = 3 }; /* how many pointers record_content() follows */
+
 /* The most that the module does with a global's address. */
 typedef enum { USAGE_UNKNOWN, USAGE_READ, USAGE_WRITTEN, USAGE_CALLED, USAGE_ESCAPED } Usage;
 
@@ -22,11 +24,11 @@ struct Symbol {
   IrHandle handle; /* its function is NULL unless it has a body */
   Symbol *same_hash;
 
-  Usage usage;                                     /* symbol.c */
-  const Record *interface, *body, *content, *code; /* record.c */
-  uint64_t compared_with;                          /* identical.c: the serial of a module ... */
-  bool same;                                       /* ... and the outcome */
-  uint32_t visit, low;                             /* fingerprint.c */
+  Usage usage;                                                        /* symbol.c */
+  const Record *interface, *body, *code, *content[CONTENT_DEPTH + 1]; /* record.c */
+  uint64_t compared_with;                                             /* identical.c: the serial of a module ... */
+  bool same;                                                          /* ... and the outcome */
+  uint32_t visit, low;                                                /* fingerprint.c */
   bool hashed;
   IrFingerprint fingerprint;
 };
@@ -44,6 +46,9 @@ struct IrModule {
   Map by_content; /* of the private constants, once `indexed` */
   bool indexed;
   Map metadata_names;
+  uint64_t matched_with;     /* counterpart.c: the serial of a target ... */
+  Map counterparts, origins; /* ... and the symbols that it has under other names */
+  bool runs_structors;       /* structors.c made it, to run another module's constructors or destructors */
 };
 
 /* Takes over a verified module and its context. */
@@ -59,6 +64,10 @@ const char *module_metadata_name(IrModule *module, unsigned kind);
 
 Definition symbol_definition(const Symbol *symbol);
 bool symbol_is_internal(const Symbol *symbol);
+bool symbol_is_discardable(const Symbol *symbol); /* internal, linkonce or available_externally */
+bool symbol_is_reserved(const Symbol *symbol);    /* its name starts with "llvm." */
+/* Whether every use of the alias may be replaced by its aliasee. False for any other value. */
+bool alias_is_transparent(IrModule *module, LLVMValueRef value);
 /* Whether it is a variable whose initialiser is what the program starts with. */
 bool symbol_has_initializer(const Symbol *symbol);
 /* Whether it is such a variable and keeps that value: it is `constant`, or internal and only ever read. */
@@ -69,6 +78,27 @@ Usage symbol_usage(Symbol *symbol);
 /* The calling convention of a function or a call. Nobody can tell a fast one from C's in a function that is only
  * called, so there it is given as C's. */
 unsigned module_convention(IrModule *module, LLVMValueRef function_or_call);
+
+/* uses.c */
+typedef enum {
+  ADDRESS_READ = 1 << 0, /* or called */
+  ADDRESS_WRITTEN = 1 << 1,
+  ADDRESS_COMPARED = 1 << 2,
+  ADDRESS_ESCAPES = 7, /* anything may be done with it */
+} AddressUse;
+typedef uint32_t AddressUses;
+
+/* What this module may do with the address. */
+AddressUses symbol_address_uses(IrModule *module, const Symbol *symbol);
+/* Whether anyone could tell if the symbol were merged with another. */
+bool symbol_address_is_significant(IrModule *module, const Symbol *symbol);
+/* Whether anything in the module refers to it, other than llvm.used and llvm.compiler.used. */
+bool symbol_is_referenced(IrModule *module, const Symbol *symbol);
+bool symbol_is_listed_as_used(IrModule *module, const Symbol *symbol); /* in either of those */
+/* Whether other modules surely can get its address: by its name, or from an initialiser, an alias or llvm.used. */
+bool symbol_is_published(IrModule *module, const Symbol *symbol);
+/* The function, variable or ifunc that an alias points into, or NULL. Any other symbol is its own object. */
+Symbol *symbol_object(IrModule *module, Symbol *symbol, int64_t *offset);
 
 /* ir_extract(), with the bodies that at most `depth` references lead to, and perhaps with the debug information. */
 char *module_extract(Arena *arena, IrHandle function, uint32_t depth, bool debug_info);

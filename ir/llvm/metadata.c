@@ -3,6 +3,7 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
+#include "ir/llvm/properties.h"
 #include "support/util.h"
 
 static MetadataRole role_of(const char *name) {
@@ -16,7 +17,7 @@ static MetadataRole role_of(const char *name) {
   };
   for (size_t i = 0; i < COUNT_OF(kinds); i++)
     if (strcmp(name, kinds[i].name) == 0) return kinds[i].role;
-  return ROLE_UNKNOWN;
+  return property_is_meaningless(PROPERTY_METADATA, name) ? ROLE_HINT : ROLE_UNKNOWN;
 }
 
 const Attachment *metadata_attachments(Arena *arena, IrModule *module, LLVMValueRef inst, uint32_t *count) {
@@ -62,6 +63,21 @@ bool metadata_loop_has(Arena *arena, LLVMValueRef loop, const char *property) {
     if (name && strcmp(name, property) == 0) return true;
   }
   return false;
+}
+
+/* The loop's own node and its source locations are no properties. */
+const char *metadata_loop_unmodelled(Arena *arena, LLVMValueRef loop) {
+  uint32_t count, inner_count;
+  LLVMValueRef *items = metadata_operands(arena, loop, &count);
+  const char *found = NULL;
+  for (uint32_t i = 1; i < count; i++) {
+    const char *name = metadata_string(arena, metadata_operands(arena, items[i], &inner_count)[0]);
+    if (!name || !metadata_is_tuple(items[i]) || strcmp(name, "llvm.loop.mustprogress") == 0 ||
+        property_is_meaningless(PROPERTY_LOOP, name))
+      continue;
+    if (!found || strcmp(name, "llvm.loop.parallel_accesses") != 0) found = name;
+  }
+  return found;
 }
 
 LLVMValueRef metadata_of_global(IrModule *module, LLVMValueRef global, const char *name) {

@@ -37,4 +37,7 @@ LLVMValueRef *metadata_operands(Arena *arena, LLVMValueRef node, uint32_t *count
 const char *metadata_string(Arena *arena, LLVMValueRef value); /* NULL if it is something else */
 bool metadata_is_tuple(LLVMValueRef value);
 bool metadata_loop_has(Arena *arena, LLVMValueRef loop, const char *property);
+/* A property of the loop that is neither modelled nor meaningless, or NULL. It is llvm.loop.parallel_accesses only if
+ * there is no other. */
+const char *metadata_loop_unmodelled(Arena *arena, LLVMValueRef loop);
 LLVMValueRef metadata_of_global(IrModule *module, LLVMValueRef global, const char *name); /* or NULL */

@@ -1,4 +1,6 @@
 /* What linkage and uses say about a global. */
+#include <string.h>
+
 #include "ir/llvm/loaded.h"
 #include "support/util.h"
 
@@ -19,6 +21,24 @@ Definition symbol_definition(const Symbol *symbol) {
 bool symbol_is_internal(const Symbol *symbol) {
   LLVMLinkage linkage = LLVMGetLinkage(symbol->value);
   return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}
+
+bool symbol_is_discardable(const Symbol *symbol) {
+  LLVMLinkage linkage = LLVMGetLinkage(symbol->value);
+  return symbol_is_internal(symbol) || linkage == LLVMLinkOnceAnyLinkage || linkage == LLVMLinkOnceODRLinkage ||
+         linkage == LLVMAvailableExternallyLinkage;
+}
+
+bool symbol_is_reserved(const Symbol *symbol) { return strncmp(symbol->name, "llvm.", strlen("llvm.")) == 0; }
+
+/* LangRef, "Aliases": not if either may be replaced. The linker may also choose another copy of an odr variable, which
+ * is then not the one that the alias names. */
+bool alias_is_transparent(IrModule *module, LLVMValueRef value) {
+  if (!LLVMIsAGlobalAlias(value) || native_is_interposable(value)) return false;
+  int64_t offset;
+  const Symbol *object = symbol_object(module, module_symbol(module, value), &offset);
+  if (!object || native_is_interposable(object->value)) return false;
+  return !LLVMIsAGlobalVariable(object->value) || symbol_definition(object) == DEFINITION_EXACT;
 }
 
 bool symbol_has_initializer(const Symbol *symbol) {

@@ -22,15 +22,42 @@ const char *ir_whole_module_doubt(Arena *arena, IrHandle source, IrHandle target
  * constant or a pointer that cannot be null. The two are of one type, and the target's module is whole. */
 const char *ir_as_called(Arena *arena, IrHandle source, IrHandle target);
 
+/* The check of two functions that can settle a fault. */
+typedef enum {
+  SETTLED_BY_NOTHING,
+  SETTLED_BY_PAIR, /* the name stands for other functions than before, such as through an alias */
+  SETTLED_BY_CONSTRUCTORS,
+  SETTLED_BY_DESTRUCTORS,
+} Settlement;
+
 typedef struct {
-  const char *name, *reason;
+  const char *name; /* the symbol's, or "" for the module */
+  const char *reason;
   bool certain; /* otherwise we cannot tell whether the change is harmless */
+  Settlement settlement;
+  IrHandle source, target; /* for SETTLED_BY_PAIR */
 } SymbolFault;
 typedef VEC(SymbolFault) SymbolFaults;
 
-/* The exported definitions that the target lost, and the exported variables whose initialiser it changed. */
-SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target);
+/* All that differs between two whole modules and is not accepted, apart from what the checks of their functions decide.
+ * With `internalizes`, the target may make any definition internal. A name may have several faults, of which one that
+ * can be settled comes first. */
+SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target, bool internalizes);
+/* The same for two functions of one module. The reason is NULL if there is no fault. */
+SymbolFault ir_pair_fault(Arena *arena, IrHandle source, IrHandle target);
 
+typedef enum { STRUCTORS_CONSTRUCTORS, STRUCTORS_DESTRUCTORS } StructorKind;
+
+/* Two functions that run what llvm.global_ctors or llvm.global_dtors lists. The caller frees their modules. */
+typedef struct {
+  IrHandle source, target;
+  bool exact; /* otherwise a proof holds, but a counterexample may be false */
+} StructorPair;
+/* False if the lists cannot be compared in that way. */
+bool ir_structor_pair(Arena *arena, IrModule *source, IrModule *target, StructorKind kind, StructorPair *pair);
+
+/* Whether the module defines the name, be it as an alias. */
+bool ir_defines(IrModule *module, const char *name);
 /* Whether other modules may rely on the definition being there. */
 bool ir_is_required(IrHandle function);
 /* Whether its body is just `unreachable`. */

@@ -3,6 +3,13 @@
 #include <string.h>
 
 #include "ir/llvm/whole.h"
+#include "validator/work/pair.h"
+
+typedef struct {
+  IrModule *source, *target;
+  StructorKind kind;
+  const char *reason;
+} StructorCheck;
 
 static void report_fault(Arena *arena, Batch *batch, const Item *item, Outlet *outlet) {
   (void)arena, (void)batch;
@@ -18,21 +25,68 @@ static Item *find_item(const Batch *batch, const char *name) {
   return NULL;
 }
 
-/* Each name gets one finding, which is the worst. */
-static void add_fault(Batch *batch, SymbolFault *fault) {
-  Item report = {.name = fault->name, .check = report_fault, .data = fault};
+static void check_structors(Arena *arena, Batch *batch, const Item *item, Outlet *outlet) {
+  const StructorCheck *check = item->data;
+  StructorPair pair;
+  if (!ir_structor_pair(arena, check->source, check->target, check->kind, &pair)) {
+    const char *reason = arena_printf(arena, "%s, and cannot be run in each of their orders", check->reason);
+    outlet_send(outlet, (Finding){.result = {.verdict = VERDICT_UNKNOWN, .reason = reason}});
+    return;
+  }
+  /* Constructors start from known contents. Destructors do not, so the module may rule a counterexample out. */
+  Knowledge knowledge = check->kind == STRUCTORS_CONSTRUCTORS ? 0 : KNOWS_ALL;
+  Result result = pair_check(arena, batch->options, pair.source, pair.target, knowledge, batch->options->timeout);
+  if (result.verdict == VERDICT_INCORRECT && !pair.exact)
+    result_doubt(arena, &result, "they were run in one order, or from unknown contents");
+  if (result.verdict != VERDICT_CORRECT && result.verdict != VERDICT_BOUNDED)
+    result.reason = arena_printf(arena, "%s: %s", check->reason, result.reason);
+  outlet_send(outlet, (Finding){.result = result, .source = pair.source, .target = pair.target});
+  ir_module_free(pair.source.module);
+  ir_module_free(pair.target.module);
+}
+
+static void add_structor_check(Batch *batch, const SymbolFault *fault, IrModule *source, IrModule *target) {
+  StructorKind kind = fault->settlement == SETTLED_BY_CONSTRUCTORS ? STRUCTORS_CONSTRUCTORS : STRUCTORS_DESTRUCTORS;
+  StructorCheck *check = ARENA_NEW(&batch->arena, StructorCheck);
+  *check = (StructorCheck){source, target, kind, fault->reason};
+  VEC_PUSH(&batch->arena, &batch->items, (Item){.name = fault->name, .check = check_structors, .data = check});
+}
+
+/* It takes the place of an item that has only one end of the function. */
+static void add_pair_check(Batch *batch, const SymbolFault *fault) {
+  Item pair = {.name = fault->name, .source = fault->source, .target = fault->target};
   Item *item = find_item(batch, fault->name);
+  if (item)
+    *item = pair;
+  else
+    VEC_PUSH(&batch->arena, &batch->items, pair);
+}
+
+/* Each name gets one finding, which is the worst. `item` is the name's, or NULL. */
+static void add_fault(Batch *batch, Item *item, SymbolFault fault) {
+  Item report = {.name = fault.name, .check = report_fault, .data = arena_copy(&batch->arena, &fault, sizeof fault)};
   if (!item)
     VEC_PUSH(&batch->arena, &batch->items, report);
-  else if (fault->certain)
+  else if (fault.certain)
     *item = report;
   else if (!item->unconfirmed_change)
-    item->unconfirmed_change = fault->reason;
+    item->unconfirmed_change = fault.reason;
 }
 
 void batch_add_symbol_faults(Batch *batch, IrModule *source, IrModule *target, bool internalizes) {
-  if (internalizes) return;
-  SymbolFaults faults = ir_symbol_faults(&batch->arena, source, target);
-  VEC_EACH (fault, &faults)
-    if (batch_wants(batch, fault->name)) add_fault(batch, fault);
+  SymbolFaults faults = ir_symbol_faults(&batch->arena, source, target, internalizes);
+  VEC_EACH (fault, &faults) {
+    if (!batch_wants(batch, fault->name)) continue;
+    switch (fault->settlement) {
+    case SETTLED_BY_NOTHING: add_fault(batch, find_item(batch, fault->name), *fault); break;
+    case SETTLED_BY_PAIR: add_pair_check(batch, fault); break;
+    case SETTLED_BY_CONSTRUCTORS:
+    case SETTLED_BY_DESTRUCTORS: add_structor_check(batch, fault, source, target); break;
+    }
+  }
+}
+
+void batch_add_pair_fault(Batch *batch, Item *item) {
+  SymbolFault fault = ir_pair_fault(&batch->arena, item->source, item->target);
+  if (fault.reason) add_fault(batch, item, fault);
 }

@@ -7,3 +7,5 @@
  * that function's item, and any other gets an item under the symbol's name. With `internalizes`, the target may make
  * any definition internal. */
 void batch_add_symbol_faults(Batch *batch, IrModule *source, IrModule *target, bool internalizes);
+/* The same for the item of two functions that stand in one module. */
+void batch_add_pair_fault(Batch *batch, Item *item);

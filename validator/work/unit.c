@@ -45,12 +45,12 @@ void batch_match_by_name(Batch *batch, IrModule *source, IrModule *target) {
     const IrHandle *twin = ir_module_find(target, functions[i].name);
     if (twin)
       add_pair(batch, functions[i], *twin);
-    else
+    else if (!ir_defines(target, functions[i].name))
       note_alone(batch, functions[i].name, unit->file);
   }
   functions = ir_module_functions(target, &count);
   for (uint32_t i = 0; i < count; i++)
-    if (batch_wants(batch, functions[i].name) && !ir_module_find(source, functions[i].name))
+    if (batch_wants(batch, functions[i].name) && !ir_defines(source, functions[i].name))
       note_alone(batch, functions[i].name, unit->target_file ? unit->target_file : "the optimised module");
 }
 
@@ -75,8 +75,9 @@ void batch_match_by_suffix(Batch *batch, IrModule *module) {
     if (!twin)
       VEC_PUSH(&batch->arena, &batch->notes,
                arena_printf(&batch->arena, "%s defines @%s but not @%s", batch->unit->file, name, twin_name));
-    else if (is_source)
-      add_pair(batch, functions[i], *twin);
+    if (!twin || !is_source) continue;
+    add_pair(batch, functions[i], *twin);
+    if (!batch->options->alive_tv) batch_add_pair_fault(batch, &VEC_LAST(&batch->items));
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "ir/llvm/attribute_list.h"
 #include "ir/llvm/metadata.h"
+#include "ir/llvm/native_symbols.h"
 #include "support/hash.h"
 
 typedef struct {
@@ -18,7 +19,9 @@ typedef struct {
   Arena arena;
   IrModule *module;
   LLVMValueRef self;
-  bool expand_private, literal, calls_itself;
+  bool by_content;        /* constants appear as what they hold, and not by name ... */
+  uint32_t content_depth; /* ... up to this many pointers away */
+  bool literal, has_labels, calls_itself;
   VEC(uint64_t) words;
   VEC(Item) items;
   Map numbers;
@@ -54,7 +57,27 @@ static void put_item(Writer *w, void *object, bool is_type) {
 }
 
 static void put_type(Writer *w, LLVMTypeRef type) { put_item(w, type, true); }
-static void put_value(Writer *w, LLVMValueRef value) { put_item(w, value, false); }
+
+static const Record *content_to_depth(IrModule *module, Symbol *symbol, uint32_t depth);
+
+static bool stands_for_content(const Writer *w, LLVMValueRef value) {
+  return w->by_content && value && LLVMIsAGlobalVariable(value) && LLVMIsGlobalConstant(value) &&
+         symbol_has_initializer(module_symbol(w->module, value));
+}
+
+/* It gets no number, so that a table is the same whether or not two of its strings have been merged. */
+static void put_content(Writer *w, LLVMValueRef constant) {
+  put(w, UINT64_MAX);
+  if (!w->content_depth) return;
+  put(w, content_to_depth(w->module, module_symbol(w->module, constant), w->content_depth - 1)->hash.words[0]);
+}
+
+static void put_value(Writer *w, LLVMValueRef value) {
+  if (stands_for_content(w, value))
+    put_content(w, value);
+  else
+    put_item(w, value, false);
+}
 
 static void describe_type(Writer *w, LLVMTypeRef type) {
   LLVMTypeKind kind = LLVMGetTypeKind(type);
@@ -136,7 +159,9 @@ static void describe_metadata(Writer *w, LLVMValueRef value) {
     unsigned length;
     const char *text = LLVMGetMDString(value, &length);
     put_bytes(w, text, length);
-  } else if (metadata_is_tuple(value) || LLVMIsAValueAsMetadata(value)) { /* the rest is debug information */
+  } else if (LLVMIsAMDNode(value) && LLVMGetMetadataKind(metadata) != LLVMDILocationMetadataKind) {
+    /* Debug information has a meaning where it is reached from here, as the type of a BPF relocation is. */
+    if (!metadata_is_tuple(value) && !LLVMIsAValueAsMetadata(value)) put_owned_text(w, native_node_fields(metadata));
     uint32_t count;
     LLVMValueRef *items = metadata_operands(&w->arena, value, &count);
     put(w, (uint64_t)count << 1 | (metadata_is_tuple(value) && native_metadata_is_distinct(metadata)));
@@ -147,14 +172,8 @@ static void describe_metadata(Writer *w, LLVMValueRef value) {
 
 static void describe_global(Writer *w, LLVMValueRef value) {
   Symbol *symbol = module_symbol(w->module, value);
-  bool expand = w->expand_private && symbol_is_private_constant(symbol);
-  put(w, expand);
-  if (expand) {
-    put_value(w, LLVMGetInitializer(value));
-  } else {
-    put_text(w, symbol->name);
-    VEC_PUSH(&w->arena, &w->references, symbol);
-  }
+  put_text(w, symbol->name);
+  VEC_PUSH(&w->arena, &w->references, symbol);
 }
 
 static void describe_number(Writer *w, LLVMValueRef value) {
@@ -182,6 +201,7 @@ static void describe_value(Writer *w, LLVMValueRef value) {
   } else if (kind == LLVMMetadataAsValueValueKind) {
     describe_metadata(w, value);
   } else if (kind == LLVMBlockAddressValueKind) {
+    w->has_labels = true;
     uint64_t position = 0;
     for (LLVMBasicBlockRef b = LLVMGetBlockAddressBasicBlock(value); b; b = LLVMGetPreviousBasicBlock(b))
       position++;
@@ -279,8 +299,8 @@ static void put_attachments(Writer *w, LLVMValueRef inst) {
     if (list[i].role != ROLE_LOOP) {
       put_text(w, list[i].name);
       put_value(w, list[i].node);
-    } else if (metadata_loop_has(&w->arena, list[i].node, "llvm.loop.parallel_accesses")) {
-      put_text(w, "parallel");
+    } else if (metadata_loop_unmodelled(&w->arena, list[i].node)) {
+      put_text(w, list[i].name);
       put_value(w, list[i].node);
     } else if (metadata_loop_has(&w->arena, list[i].node, "llvm.loop.mustprogress")) {
       put_text(w, "mustprogress");
@@ -330,6 +350,7 @@ static const Record *finish(Writer *w) {
   *record = (Record){.words = arena_copy(arena, w->words.items, w->words.count * sizeof(uint64_t)),
                      .word_count = w->words.count,
                      .reference_count = w->references.count,
+                     .has_labels = w->has_labels,
                      .calls_itself = w->calls_itself};
   if (w->references.count)
     record->references = arena_copy(arena, w->references.items, w->references.count * sizeof(Symbol *));
@@ -382,13 +403,29 @@ const Record *record_code(IrModule *module, Symbol *symbol) {
   return symbol->code = finish(&w);
 }
 
-const Record *record_content(IrModule *module, Symbol *symbol) {
-  if (symbol->content) return symbol->content;
-  Writer w = {.module = module, .expand_private = true};
+static const Record *content_to_depth(IrModule *module, Symbol *symbol, uint32_t depth) {
+  if (symbol->content[depth]) return symbol->content[depth];
+  Writer w = {.module = module, .by_content = true, .content_depth = depth};
   put_type(&w, LLVMTypeOf(symbol->value));
   put(&w, LLVMGetThreadLocalMode(symbol->value));
   put_value(&w, LLVMGetInitializer(symbol->value));
-  return symbol->content = finish(&w);
+  return symbol->content[depth] = finish(&w);
+}
+
+const Record *record_content(IrModule *module, Symbol *symbol) {
+  return content_to_depth(module, symbol, CONTENT_DEPTH);
+}
+
+const Record *record_value(IrModule *module, LLVMValueRef value) {
+  Writer w = {.module = module};
+  put_value(&w, value);
+  return finish(&w);
+}
+
+const Record *record_type(IrModule *module, LLVMTypeRef type) {
+  Writer w = {.module = module};
+  put_type(&w, type);
+  return finish(&w);
 }
 
 bool record_equal(const Record *a, const Record *b) {
@@ -404,5 +441,5 @@ Symbol *record_find_content(IrModule *module, const Record *content) {
   }
   module->indexed = true;
   Symbol *symbol = map_get_pointer(&module->by_content, content->hash.words[0]);
-  return symbol && record_equal(symbol->content, content) ? symbol : NULL;
+  return symbol && record_equal(record_content(module, symbol), content) ? symbol : NULL;
 }

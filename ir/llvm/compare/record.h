@@ -11,6 +11,7 @@ struct Record {
   IrFingerprint hash;
   Symbol *const *references; /* the globals that it names, each once */
   uint32_t reference_count;
+  bool has_labels;   /* it holds a blockaddress */
   bool calls_itself; /* such a call is recorded without a name, and is no reference */
 };
 
@@ -21,8 +22,12 @@ const Record *record_interface(IrModule *module, Symbol *symbol);
 const Record *record_body(IrModule *module, Symbol *symbol);
 /* A function's own text, attributes included, whatever else its module holds. */
 const Record *record_code(IrModule *module, Symbol *symbol);
-/* A variable's initialiser, with the private constants that it points to written out in place of their names. */
+/* A variable's initialiser, with a hash of each constant that it points to in place of the name. It tells which
+ * constant may have become which, and proves nothing. */
 const Record *record_content(IrModule *module, Symbol *symbol);
+/* A constant or a metadata node, and a type. These are made anew on each call. */
+const Record *record_value(IrModule *module, LLVMValueRef value);
+const Record *record_type(IrModule *module, LLVMTypeRef type);
 
 bool record_equal(const Record *a, const Record *b);
 /* The first private constant with that content, or NULL. */

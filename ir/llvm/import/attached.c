@@ -1,4 +1,6 @@
 /* The metadata that is attached to an instruction. */
+#include <string.h>
+
 #include "ir/llvm/import/importer.h"
 #include "ir/llvm/metadata.h"
 #include "support/hash.h"
@@ -110,6 +112,14 @@ static void callees(Importer *im, LLVMValueRef *items, uint32_t count, Call *cal
   call->callee_count = count;
 }
 
+static void loop_properties(Importer *im, LLVMValueRef loop, Inst *inst) {
+  if (metadata_loop_has(im->arena, loop, "llvm.loop.mustprogress")) inst->flags |= FLAG_LOOP_PROGRESS;
+  const char *other = metadata_loop_unmodelled(im->arena, loop);
+  if (!other) return;
+  if (strcmp(other, "llvm.loop.parallel_accesses") != 0) import_fail(im, "metadata %s", other);
+  import_forget(im, "metadata llvm.loop.parallel_accesses");
+}
+
 static void attach(Importer *im, Attachment a, Inst *inst, ValueAttrs *result, Call *call) {
   uint32_t count;
   LLVMValueRef *items = metadata_operands(im->arena, a.node, &count);
@@ -133,11 +143,7 @@ static void attach(Importer *im, Attachment a, Inst *inst, ValueAttrs *result, C
   case ROLE_CALLEES:
     if (call) callees(im, items, count, call);
     break;
-  case ROLE_LOOP:
-    if (metadata_loop_has(im->arena, a.node, "llvm.loop.mustprogress")) inst->flags |= FLAG_LOOP_PROGRESS;
-    if (metadata_loop_has(im->arena, a.node, "llvm.loop.parallel_accesses"))
-      import_forget(im, "metadata llvm.loop.parallel_accesses");
-    break;
+  case ROLE_LOOP: loop_properties(im, a.node, inst); break;
   case ROLE_ACCESS_GROUP: break;
   case ROLE_PROMISE: import_forget(im, arena_printf(im->arena, "metadata !%s", a.name)); break;
   default: import_fail(im, "metadata !%s", a.name);

@@ -1,9 +1,11 @@
-/* Attributes. One that is in no table here is unsupported. Strings are the exception: they belong to code generators
- * and tools, apart from the few that the LangRef gives a meaning. */
+/* The attributes that the semantics read. properties.def says what may become of the others, and compare/ and site.c
+ * hold the target to that. One of LLVM's own that is in neither table is unsupported, since it may change what the body
+ * means. */
 #include <string.h>
 
 #include "ir/llvm/attribute_list.h"
 #include "ir/llvm/import/importer.h"
+#include "ir/llvm/properties.h"
 #include "support/util.h"
 
 typedef struct {
@@ -36,11 +38,6 @@ static const Named value_flags[] = {
     {"swiftself", ATTR_SWIFTSELF},
     {"swiftasync", ATTR_SWIFTASYNC},
     {"swifterror", ATTR_SWIFTERROR},
-    /* No meaning for refinement. */
-    {"immarg", 0},
-    {"elementtype", 0},
-    {"noext", 0},
-    {"alignstack", 0},
 };
 
 static const Named function_flags[] = {
@@ -62,16 +59,6 @@ static const Named function_flags[] = {
     {"nocreateundeforpoison", FN_NO_UNDEF_RESULT},
 };
 
-/* No meaning for refinement. `naked` and `presplitcoroutine` have one only for a body, where they are refused. */
-static const char function_hints[] =
-    " alwaysinline inlinehint noinline cold hot minsize optsize optnone optdebug optforfuzzing uwtable alignstack "
-    "ssp sspreq sspstrong safestack shadowcallstack speculative_load_hardening nocf_check noredzone noimplicitfloat "
-    "nonlazybind jumptable fn_ret_thunk_extern hybrid_patchable nomerge noduplicate nooutline nodivergencesource "
-    "noprofile skipprofile disable_sanitizer_instrumentation nosanitize_bounds nosanitize_coverage sanitize_address "
-    "sanitize_thread sanitize_type sanitize_memory sanitize_hwaddress sanitize_memtag sanitize_numerical_stability "
-    "sanitize_realtime sanitize_realtime_blocking sanitize_alloc_token coro_only_destroy_when_complete "
-    "coro_elide_safe naked presplitcoroutine ";
-
 static const Named fast_math_strings[] = {
     {"no-nans-fp-math", FLAG_NNAN},
     {"no-infs-fp-math", FLAG_NINF},
@@ -91,11 +78,10 @@ static bool add_flags(const Named *table, size_t count, const char *name, uint32
   return false;
 }
 
-static bool is_hint(const char *name) {
-  size_t length = strlen(name);
-  for (const char *p = function_hints; (p = strstr(p + 1, name));)
-    if (p[-1] == ' ' && p[length] == ' ') return true;
-  return false;
+static void require_other_rule(Importer *im, PropertyKind kind, const char *name) {
+  PropertyRow row = property_row(kind, name);
+  if (!row.listed || row.rule == CHANGE_MODELLED || row.rule == CHANGE_MODELLED_ABI)
+    import_fail(im, "attribute %s", name);
 }
 
 static RangeList range(Importer *im, LLVMAttributeRef attribute, const Type *type) {
@@ -119,7 +105,7 @@ static void value_attr(Importer *im, LLVMAttributeRef attribute, const Type *typ
   if (is(name, "dead_on_return") && !is(take_text(im->arena, native_attribute_text(attribute)), name)) {
     import_fail(im, "attribute dead_on_return with a size");
   } else if (add_flags(value_flags, COUNT_OF(value_flags), name, &attrs->flags)) {
-    if (!LLVMIsTypeAttribute(attribute) || is(name, "elementtype")) return;
+    if (!LLVMIsTypeAttribute(attribute)) return;
     const Type *pointee = import_memory_type(im, LLVMGetTypeAttributeValue(attribute));
     attrs->pointee_size = pointee->alloc_size;
     attrs->pointee_align = pointee->abi_align;
@@ -139,7 +125,7 @@ static void value_attr(Importer *im, LLVMAttributeRef attribute, const Type *typ
   } else if (is(name, "initializes")) {
     initializes(im, attribute, attrs);
   } else {
-    import_fail(im, "attribute %s", name);
+    require_other_rule(im, PROPERTY_VALUE_ATTRIBUTE, name);
   }
 }
 
@@ -199,8 +185,8 @@ static void function_attr(Importer *im, LLVMAttributeRef attribute, FunctionAttr
   } else if (is(name, "vscale_range")) {
     attrs->vscale_min = (uint32_t)(value >> 32);
     attrs->vscale_max = (uint32_t)value;
-  } else if (!add_flags(function_flags, COUNT_OF(function_flags), name, &attrs->flags) && !is_hint(name)) {
-    import_fail(im, "attribute %s", name);
+  } else if (!add_flags(function_flags, COUNT_OF(function_flags), name, &attrs->flags)) {
+    require_other_rule(im, PROPERTY_ATTRIBUTE, name);
   }
 }
 

@@ -1,24 +1,10 @@
 /* Globals: which of the source's is which of the target's, and what each side knows of them. */
-#include "ir/llvm/compare/record.h"
+#include "ir/llvm/compare/counterpart.h"
 #include "ir/llvm/import/importer.h"
 #include "ir/llvm/metadata.h"
 #include "support/util.h"
 
 static IrModule *module_of(const Importer *im, Side side) { return im->sides[side].module; }
-
-static bool same_content(const Importer *im, Side side, Symbol *mine, Symbol *theirs) {
-  return theirs && symbol_is_private_constant(theirs) &&
-         record_equal(record_content(module_of(im, side), mine), record_content(module_of(im, !side), theirs));
-}
-
-/* The other side's symbol of that name, unless both are private constants that hold different things. Passes reuse
- * such names freely. */
-static Symbol *namesake(const Importer *im, Side side, Symbol *symbol) {
-  Symbol *other = module_symbol_named(module_of(im, !side), symbol->name);
-  if (!other || other == symbol || !symbol_is_private_constant(symbol) || !symbol_is_private_constant(other))
-    return other;
-  return same_content(im, side, symbol, other) ? other : NULL;
-}
 
 static PendingGlobal *pending_for(const Importer *im, Side side, const Symbol *symbol) {
   uint64_t number = map_get(&im->sides[side].globals, (uintptr_t)symbol);
@@ -37,36 +23,34 @@ static PendingGlobal *add_global(Importer *im, Side side, Symbol *mine, Symbol *
   return &VEC_LAST(&im->globals);
 }
 
-/* A private constant without a namesake was renamed, or merged into another. Merging is a choice that `unnamed_addr`
- * leaves open, so it may be assumed of the source and not of the target. */
-static PendingGlobal *match_by_content(Importer *im, Symbol *symbol, const Type *type) {
-  Side side = im->side;
-  Symbol *twin = record_find_content(module_of(im, !side), record_content(module_of(im, side), symbol));
-  if (!twin) return NULL;
-  PendingGlobal *taken = pending_for(im, !side, twin);
-  Symbol *owner = taken ? taken->symbols[side] : namesake(im, !side, twin);
-  if (!taken && !owner) return add_global(im, side, symbol, twin, type);
-  if (side == SIDE_TARGET || !owner || LLVMGetUnnamedAddress(symbol->value) == LLVMNoUnnamedAddr) return NULL;
-  if (!taken) taken = add_global(im, side, owner, twin, type);
-  taken->merged_align = max_u64(taken->merged_align, native_global_alignment(symbol->value));
-  map_put(im->arena, &im->here->globals, (uintptr_t)symbol, taken->global->index + 1);
-  return taken;
+/* Source constants that were merged are one Global. Merging is a choice that `unnamed_addr` leaves open, so it may be
+ * assumed of the source and not of the target. */
+static const Global *merge_into(Importer *im, Symbol *symbol, Symbol *origin, Symbol *counterpart, const Type *type) {
+  PendingGlobal *merged = pending_for(im, SIDE_TARGET, counterpart);
+  if (!merged) merged = add_global(im, SIDE_SOURCE, origin, counterpart, type);
+  merged->merged_align = max_u64(merged->merged_align, native_global_alignment(symbol->value));
+  map_put(im->arena, &im->here->globals, (uintptr_t)symbol, merged->global->index + 1);
+  return merged->global;
 }
 
 const Global *import_global(Importer *im, LLVMValueRef value) {
   Side side = im->side;
+  IrModule *source = module_of(im, SIDE_SOURCE), *target = module_of(im, SIDE_TARGET);
   Symbol *symbol = module_symbol(im->here->module, value);
-  PendingGlobal *pending = pending_for(im, side, symbol);
+  const PendingGlobal *pending = pending_for(im, side, symbol);
   if (pending) return pending->global;
   const Type *type = import_value_type(im, LLVMTypeOf(value));
-  Symbol *other = im->roots_alias && value == im->here->root
-                      ? module_symbol(module_of(im, !side), im->sides[!side].root)
-                      : namesake(im, side, symbol);
-  if (other && (pending_for(im, !side, other) ||
+  Symbol *other = (side == SIDE_SOURCE ? symbol_counterpart : symbol_origin)(source, target, symbol);
+  if (side == SIDE_SOURCE && other && symbol_is_private_constant(symbol)) {
+    Symbol *origin = symbol_origin(source, target, other);
+    if (origin != symbol) return merge_into(im, symbol, origin, other, type);
+  }
+  if (im->roots_alias && value == im->here->root) other = module_symbol(module_of(im, !side), im->sides[!side].root);
+  /* An alias that stands for its aliasee is never a Global of its own. */
+  if (other && (pending_for(im, !side, other) || alias_is_transparent(module_of(im, !side), other->value) ||
                 (im->roots_alias && (other->value == im->sides[!side].root) != (value == im->here->root))))
     other = NULL;
-  if (!other && symbol_is_private_constant(symbol)) pending = match_by_content(im, symbol, type);
-  return (pending ? pending : add_global(im, side, symbol, other, type))->global;
+  return add_global(im, side, symbol, other, type)->global;
 }
 
 static void describe_variable(Importer *im, Symbol *symbol, bool fixed, GlobalSide *side) {

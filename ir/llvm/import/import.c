@@ -1,7 +1,7 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-#include "ir/llvm/compare/record.h"
+#include "ir/llvm/compare/comparison.h"
 #include "ir/llvm/import/importer.h"
 #include "ir/llvm/whole.h"
 
@@ -34,8 +34,18 @@ void import_turn_to(Importer *im, Side side) {
   im->here = &im->sides[side];
 }
 
+/* A body that is run in place is compared with code that stands in the other side's function. So it has to be compiled
+ * as that is: for the same machine, with the same instrumentation, and so on. */
+static bool may_run_in_place(const Importer *im, LLVMValueRef callee) {
+  const ImportSide *other = &im->sides[!im->side];
+  if (other->module->runs_structors) return true;
+  IrHandle body = {im->here->module, callee, NULL}, root = {other->module, other->root, NULL};
+  return symbols_let_code_move(body, root) && (im->side == SIDE_SOURCE || symbols_let_code_move(root, body));
+}
+
 /* A callee that we cannot import stays a declaration. */
 static void try_body(Importer *im, PendingBody body) {
+  if (!may_run_in_place(im, body.llvm)) return;
   jmp_buf escape, *outer = im->escape;
   im->escape = &escape;
   if (setjmp(escape) == 0) import_body(im, body.llvm, body.function);
@@ -73,6 +83,9 @@ static bool same_type(const Function *a, const Function *b) {
 
 static void import_pair(Importer *im) {
   Pair *pair = im->pair;
+  const char *triple = LLVMGetTarget(im->sides[SIDE_TARGET].module->llvm);
+  import_turn_to(im, SIDE_TARGET);
+  if (*triple && strcmp(triple, pair->triple) != 0) import_fail(im, "target triples that differ");
   im->in_root = true;
   for (Side side = 0; side < SIDE_COUNT; side++) {
     import_turn_to(im, side);
@@ -152,21 +165,18 @@ const Pair *ir_import_pair(Arena *arena, IrHandle source, IrHandle target, Impor
   return import(&im, source, target, import_pair);
 }
 
-static void import_root_variable(Importer *im) {
-  import_turn_to(im, SIDE_SOURCE);
-  Global *global = (Global *)import_global(im, im->here->root);
-  const Initializer *initializers[SIDE_COUNT];
+static void import_root_variables(Importer *im) {
   for (Side side = 0; side < SIDE_COUNT; side++) {
     import_turn_to(im, side);
-    initializers[side] = import_initializer(im, LLVMGetInitializer(im->here->root));
+    LLVMValueRef initializer = LLVMGetInitializer(im->here->root);
+    im->variables[side].size = import_memory_type(im, LLVMTypeOf(initializer))->alloc_size;
+    im->variables[side].initializer = import_initializer(im, initializer);
   }
   import_reached(im);
-  for (Side side = 0; side < SIDE_COUNT; side++)
-    global->sides[side].initializer = initializers[side];
 }
 
-const Global *import_variable(Arena *arena, IrHandle source, IrHandle target) {
+bool import_variables(Arena *arena, IrHandle source, IrHandle target, GlobalSide sides[SIDE_COUNT]) {
   Unsupported why;
-  Importer im = {.arena = arena, .options = {.vscale = 1}, .why = &why};
-  return import(&im, source, target, import_root_variable) ? im.globals.items[0].global : NULL;
+  Importer im = {.arena = arena, .options = {.vscale = 1}, .why = &why, .variables = sides};
+  return import(&im, source, target, import_root_variables);
 }

@@ -47,6 +47,7 @@ typedef struct {
   uint32_t depth;
   const Inst *inst; /* being read, or NULL */
   bool in_root;
+  GlobalSide *variables; /* for import_variables() */
   Unsupported *why;
   jmp_buf *escape;
 } Importer;
@@ -58,8 +59,8 @@ void import_forget(Importer *im, const char *promise);
 void import_descend(Importer *im); /* the caller decrements `depth` again */
 void import_turn_to(Importer *im, Side side);
 
-/* The handles hold a variable of one name. Both initialisers are imported, constant or not. NULL on failure. */
-const Global *import_variable(Arena *arena, IrHandle source, IrHandle target);
+/* The handles hold variables. Fills in their sizes and initialisers, constant or not. False on failure. */
+bool import_variables(Arena *arena, IrHandle source, IrHandle target, GlobalSide sides[SIDE_COUNT]);
 
 /* type.c */
 const Type *import_type(Importer *im, LLVMTypeRef type);

@@ -74,7 +74,8 @@ static void write_value(Image *image, uint64_t offset, uint64_t room, LLVMValueR
   } else {
     patch(image, offset, type->store_size, import_operand(im, value));
   }
-  patch(image, offset + type->store_size, room - type->store_size, NULL);
+  /* A constructor that fills a zeroinitializer leaves the padding zero, and so does the object file. */
+  if (!im->here->module->runs_structors) patch(image, offset + type->store_size, room - type->store_size, NULL);
 }
 
 const Initializer *import_initializer(Importer *im, LLVMValueRef constant) {

@@ -184,7 +184,7 @@ static Call *read_call(Importer *im, LLVMValueRef value, Inst *inst) {
   LLVMTypeRef type = LLVMGetCalledFunctionType(value);
   Call *call = ARENA_NEW(im->arena, Call);
   call->callee = import_operand(im, callee);
-  while (LLVMIsAGlobalAlias(callee) && !native_is_interposable(callee))
+  while (alias_is_transparent(im->here->module, callee))
     callee = LLVMAliasGetAliasee(callee);
   if (LLVMIsAFunction(callee) && LLVMGlobalGetValueType(callee) == type)
     call->function = import_declaration(im, callee);

@@ -64,7 +64,7 @@ static void constant(Importer *im, LLVMValueRef value, Operand *operand) {
   case LLVMFunctionValueKind:
   case LLVMGlobalIFuncValueKind:
   case LLVMGlobalVariableValueKind:
-    if (LLVMIsAGlobalAlias(value) && !native_is_interposable(value))
+    if (alias_is_transparent(im->here->module, value))
       *operand = *import_operand(im, LLVMAliasGetAliasee(value));
     else
       *operand = (Operand){OPERAND_GLOBAL, type, .global = import_global(im, value)};

@@ -96,15 +96,15 @@ static void test_exported_symbols(void **state) {
       {"i16 7", "i16 8", "exported", "initialiser of an exported global changed"},
       {"= global i16 7", "= external global i16", "exported", "external definition was removed"},
       {"= global i16 7", "= internal global i16 7", "exported", "external definition became internal"},
-      {"@f", "@g", "f", "external definition was removed"},
+      {"i8 @f", "internal i8 @g", "f", "external definition was removed"},
       {"i16 7", "[2 x i8] [i8 7, i8 0], align 2"},
       {"@spare", "@other"},
-      {"@optional", "@other"},
+      {"linkonce_odr void @optional", "internal void @other"},
   };
   IrModule *before = parse_module(box, original);
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     IrModule *after = edited(box, cases[i][0], cases[i][1]);
-    SymbolFaults faults = ir_symbol_faults(&box->arena, before, after);
+    SymbolFaults faults = ir_symbol_faults(&box->arena, before, after, false);
     assert_int_equal(faults.count, cases[i][2] != NULL);
     VEC_EACH (fault, &faults) {
       assert_string_equal(fault->name, cases[i][2]);
@@ -116,29 +116,8 @@ static void test_exported_symbols(void **state) {
   ir_module_free(before);
 }
 
-static void test_symbols_in_doubt(void **state) {
-  Sandbox *box = *state;
-  static const char *const uses = "\ndefine void @f() {\n  store i8 0, ptr @v\n  ret void\n}\n";
-  static const char *const cases[][2] = {
-      {"internal global i8 1", "internal global i8 2"}, {"global i8 1", "constant i8 1"},
-      {"global i8 1", "thread_local global i8 1"},      {"global i8 1", "weak global i8 1"},
-      {"global i8 1, align 8", "global i8 1, align 4"},
-  };
-  for (size_t i = 0; i < COUNT_OF(cases); i++) {
-    IrModule *before = parse_module(box, arena_printf(&box->arena, "@v = %s%s", cases[i][0], uses)),
-             *after = parse_module(box, arena_printf(&box->arena, "@v = %s%s", cases[i][1], uses));
-    SymbolFaults faults = ir_symbol_faults(&box->arena, before, after);
-    assert_int_equal(faults.count, 1);
-    assert_false(faults.items[0].certain);
-    assert_int_equal(ir_symbol_faults(&box->arena, before, before).count, 0);
-    ir_module_free(after);
-    ir_module_free(before);
-  }
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {SANDBOX_TEST(test_changes_with_a_meaning_show),
-                                     SANDBOX_TEST(test_other_changes_do_not), SANDBOX_TEST(test_exported_symbols),
-                                     SANDBOX_TEST(test_symbols_in_doubt)};
+                                     SANDBOX_TEST(test_other_changes_do_not), SANDBOX_TEST(test_exported_symbols)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

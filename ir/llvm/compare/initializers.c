@@ -1,0 +1,134 @@
+/* Whether a variable starts with the same bytes and pointers. Functions are checked for any contents of a variable that
+ * is not constant, so no check of theirs sees how it starts. */
+#include <string.h>
+
+#include "ir/llvm/compare/comparison.h"
+#include "ir/llvm/import/importer.h"
+#include "support/util.h"
+
+typedef enum { MATCH_YES, MATCH_UNSURE, MATCH_NO } Match;
+
+typedef struct {
+  const Global *global; /* NULL if the operand is of another form */
+  uint64_t offset;
+} Address;
+
+static Address address_of(const Operand *value) {
+  uint64_t offset = 0;
+  for (; value->kind == OPERAND_EXPR && value->expr->opcode == INST_GETELEMENTPTR; value = value->expr->operands[0]) {
+    for (uint32_t i = 1; i < value->expr->operand_count; i++) {
+      const Operand *index = value->expr->operands[i];
+      if (index->kind != OPERAND_BITS || index->type->bits > 64) return (Address){0};
+      uint64_t sign = (uint64_t)1 << (index->type->bits - 1);
+      GepStep step = value->expr->steps[i - 1];
+      offset += step.is_field ? step.bytes : step.bytes * ((index->words[0] ^ sign) - sign);
+    }
+  }
+  return value->kind == OPERAND_GLOBAL ? (Address){value->global, offset & low_mask(value->type->index_bits)}
+                                       : (Address){0};
+}
+
+static bool starts_with_other_bytes(const GlobalSide *before, const GlobalSide *after) {
+  const Initializer *a = before->initializer, *b = after->initializer;
+  if (!a || !b) return false;
+  uint64_t plain = min_u64(before->size, after->size);
+  if (a->patch_count) plain = min_u64(plain, a->patches[0].offset);
+  if (b->patch_count) plain = min_u64(plain, b->patches[0].offset);
+  for (uint64_t i = 0; i < plain && (a->bytes || b->bytes); i++)
+    if ((a->bytes ? a->bytes[i] : 0) != (b->bytes ? b->bytes[i] : 0)) return true;
+  return false;
+}
+
+/* Whether a pointer to one may stand for a pointer to the other, by a renaming or a merger that was not recognised. */
+static bool may_stand_for(const Global *source, const Global *target) {
+  const GlobalSide *before = &source->sides[SIDE_SOURCE], *after = &target->sides[SIDE_TARGET];
+  if (!before->function != !after->function || starts_with_other_bytes(before, after)) return false;
+  bool renamed = before->internal && !source->sides[SIDE_TARGET].present && !target->sides[SIDE_SOURCE].present;
+  bool mergeable = before->function ? before->unnamed_addr || before->internal
+                                    : before->constant && (before->unnamed_addr || after->unnamed_addr);
+  return renamed || mergeable;
+}
+
+static Match match_values(const Operand *source, const Operand *target) {
+  if (!target || target->kind == OPERAND_UNDEF || target->kind == OPERAND_POISON) return MATCH_NO;
+  if (source->kind == OPERAND_BITS && target->kind == OPERAND_BITS && source->type == target->type)
+    return memcmp(source->words, target->words, (source->type->bits + 63) / 64 * 8) == 0 ? MATCH_YES : MATCH_NO;
+  Address a = address_of(source), b = address_of(target);
+  if (!a.global || !b.global) return MATCH_UNSURE;
+  if (a.global == b.global) return a.offset == b.offset ? MATCH_YES : MATCH_NO;
+  return may_stand_for(a.global, b.global) ? MATCH_UNSURE : MATCH_NO;
+}
+
+/* The patch that covers `offset`, for offsets that only grow. */
+static const Patch *patch_at(const Initializer *image, uint32_t *cursor, uint64_t offset) {
+  while (*cursor < image->patch_count && image->patches[*cursor].offset + image->patches[*cursor].size <= offset)
+    ++*cursor;
+  return *cursor < image->patch_count && image->patches[*cursor].offset <= offset ? &image->patches[*cursor] : NULL;
+}
+
+static Match match_byte(const Patch *a, uint8_t x, const Patch *b, uint8_t y) {
+  if (!a && !b) return x == y ? MATCH_YES : MATCH_NO;
+  if (a && (!a->value || a->value->kind == OPERAND_POISON)) return MATCH_YES;
+  if (a && a->value->kind == OPERAND_UNDEF)
+    return b && b->value && b->value->kind == OPERAND_POISON ? MATCH_NO : MATCH_YES;
+  if (a && b) return a->offset == b->offset && a->size == b->size ? match_values(a->value, b->value) : MATCH_UNSURE;
+  const Operand *value = (a ? a : b)->value; /* against plain bytes: an expression may have been folded */
+  return !value || (value->kind == OPERAND_EXPR && !address_of(value).global) ? MATCH_UNSURE : MATCH_NO;
+}
+
+static Match match_images(const GlobalSide *source, const GlobalSide *target) {
+  if (source->size != target->size) return MATCH_NO;
+  if (source->size > LIMIT_CONSTANT_BYTES) return MATCH_UNSURE;
+  const Initializer *a = source->initializer, *b = target->initializer;
+  Match worst = MATCH_YES;
+  uint32_t i = 0, k = 0;
+  for (uint64_t offset = 0; offset < source->size && worst != MATCH_NO; offset++)
+    worst = max_u32(worst, match_byte(patch_at(a, &i, offset), a->bytes ? a->bytes[offset] : 0, patch_at(b, &k, offset),
+                                      b->bytes ? b->bytes[offset] : 0));
+  return worst;
+}
+
+bool initializers_correspond(IrModule *source, Symbol *before, IrModule *target, Symbol *after) {
+  return strcmp(LLVMGetDataLayoutStr(source->llvm), LLVMGetDataLayoutStr(target->llvm)) == 0 &&
+         records_correspond(source, record_body(source, before), target, record_body(target, after));
+}
+
+/* A blockaddress is recorded by the block's position, which says nothing once the function has changed. */
+static bool holds_label_of_changed_function(const Comparison *c) {
+  const Record *before = record_body(c->source, c->before), *after = record_body(c->target, c->after);
+  for (uint32_t i = 0; before->has_labels && i < before->reference_count; i++) {
+    const Symbol *a = before->references[i], *b = after->references[i];
+    if (a->handle.function && !(b->handle.function && ir_same_code(a->handle, b->handle))) return true;
+  }
+  return false;
+}
+
+static Match match_initializers(const Comparison *c) {
+  Symbol *a = c->before, *b = c->after;
+  /* Whoever reads an internal constant is checked with its contents. */
+  bool only_read_here = symbol_is_private_constant(a) && LLVMIsGlobalConstant(b->value) &&
+                        record_body(c->source, a)->has_labels && !comparison_is_published(c);
+  if (only_read_here) return MATCH_YES;
+  if (initializers_correspond(c->source, a, c->target, b))
+    return holds_label_of_changed_function(c) ? MATCH_UNSURE : MATCH_YES;
+  Arena arena = {0};
+  GlobalSide sides[SIDE_COUNT] = {0};
+  bool imported = import_variables(&arena, (IrHandle){c->source, a->value, a->name},
+                                   (IrHandle){c->target, b->value, b->name}, sides);
+  Match match = imported ? match_images(&sides[SIDE_SOURCE], &sides[SIDE_TARGET]) : MATCH_UNSURE;
+  arena_free(&arena);
+  return match;
+}
+
+Objection initializers_compare(const Comparison *c) {
+  if (c->constructors_differ && structors_initialize(c->source, c->before, c->target, c->after)) return (Objection){0};
+  Match match = match_initializers(c);
+  if (match == MATCH_YES) return (Objection){0};
+  /* What is externally initialised may be overwritten before anyone reads it, and passes rewrite the llvm.* arrays. */
+  bool certain = match == MATCH_NO && comparison_is_published(c) && !LLVMIsExternallyInitialized(c->before->value) &&
+                 !symbol_is_reserved(c->before);
+  if (symbol_is_internal(c->before)) return (Objection){"initialiser of an internal global changed", certain};
+  return (Objection){certain ? "initialiser of an exported global changed"
+                             : "initialiser of an exported global changed, perhaps harmlessly",
+                     certain};
+}

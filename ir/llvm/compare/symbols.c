@@ -1,0 +1,193 @@
+/* Compares two modules in all but the code of their functions: each symbol with its counterpart, then what only the
+ * target has, the constructors and destructors, and the module's own properties. */
+#include <string.h>
+
+#include "ir/llvm/compare/comparison.h"
+
+static bool is_same_kind(const Symbol *a, const Symbol *b) {
+  return LLVMGetValueKind(a->value) == LLVMGetValueKind(b->value);
+}
+
+/* The arrays that have a comparison of their own. */
+static bool is_special_list(const Symbol *symbol) {
+  static const char *const names[] = {"llvm.used", "llvm.compiler.used", "llvm.global_ctors", "llvm.global_dtors"};
+  for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    if (strcmp(symbol->name, names[i]) == 0) return true;
+  return false;
+}
+
+/* LLVM's reader gives an intrinsic its attributes, whatever the file says. */
+static bool is_known_intrinsic(const Symbol *symbol) {
+  return LLVMIsAFunction(symbol->value) && LLVMGetIntrinsicID(symbol->value);
+}
+
+static Objection compare_names(const Comparison *c) {
+  Properties before = properties_of_name(c->arena, c->before), after = properties_of_name(c->arena, c->after);
+  /* An internal name has no visibility and the like. linkage.c has judged the change. */
+  if (symbol_is_internal(c->before) != symbol_is_internal(c->after)) {
+    static const char *const implied[] = {"visibility", "DLL storage class", "dso_local"};
+    for (size_t i = 0; i < sizeof implied / sizeof *implied; i++) {
+      properties_remove(&before, PROPERTY_NAME, implied[i]);
+      properties_remove(&after, PROPERTY_NAME, implied[i]);
+    }
+  }
+  return properties_compare(c, before, after);
+}
+
+static Objection compare_objects(const Comparison *c) {
+  if (!is_same_kind(c->before, c->after)) return (Objection){.reason = "symbol is now of another kind"};
+  Objection worst = {0};
+  if (LLVMIsAGlobalVariable(c->before->value) && !LLVMIsDeclaration(c->before->value) &&
+      !LLVMIsDeclaration(c->after->value))
+    worst = initializers_compare(c);
+  Properties before = properties_of_object(c->arena, c->source, c->before);
+  Properties after = properties_of_object(c->arena, c->target, c->after);
+  return objection_worst(worst, properties_compare(c, before, after));
+}
+
+static void add_fault(const Comparison *c, SymbolFaults *faults, const char *name, Objection objection) {
+  if (objection.reason)
+    VEC_PUSH(c->arena, faults, (SymbolFault){.name = name, .reason = objection.reason, .certain = objection.certain});
+}
+
+/* The name now stands for an object that is not what its old one became. LangRef, "Functions": identical functions may
+ * be merged if the address is not significant. */
+static Objection compare_other_object(const Comparison *name, const Comparison *objects) {
+  const Symbol *origin = symbol_origin(name->source, name->target, objects->after);
+  bool certain = origin && comparison_is_published(name);
+  if (!objects->before->handle.function || !objects->after->handle.function) {
+    bool is_mutable = LLVMIsAGlobalVariable(objects->before->value) && !LLVMIsGlobalConstant(objects->before->value);
+    return (Objection){"name now stands for another object", certain && is_mutable};
+  }
+  if (symbol_address_is_significant(name->source, name->before) &&
+      (name->before == objects->before || symbol_address_is_significant(name->source, objects->before) || origin))
+    return (Objection){"name now has the address of another function",
+                       certain && !symbol_is_internal(origin) && symbol_address_is_significant(name->source, origin)};
+  return compare_objects(objects);
+}
+
+/* One side or both have an alias. LangRef, "Aliases": it is a second name for a position in its object. */
+static Objection compare_aliasees(const Comparison *c, SymbolFaults *faults) {
+  if (LLVMIsDeclaration(c->before->value) || LLVMIsDeclaration(c->after->value)) return (Objection){0};
+  Comparison objects = *c;
+  int64_t offset_before, offset_after;
+  objects.before = symbol_object(c->source, c->before, &offset_before);
+  objects.after = symbol_object(c->target, c->after, &offset_after);
+  if (!objects.before || !objects.after) {
+    bool same = records_correspond(c->source, record_interface(c->source, c->before), c->target,
+                                   record_interface(c->target, c->after));
+    return (Objection){.reason = same ? NULL : "aliasee changed"};
+  }
+  bool same_object = symbol_counterpart(c->source, c->target, objects.before) == objects.after;
+  if (same_object && offset_before != offset_after) return (Objection){"aliasee changed", comparison_is_published(c)};
+  if (!same_object && (offset_before || offset_after)) return (Objection){.reason = "aliasee changed"};
+  if (objects.before->handle.function && objects.after->handle.function &&
+      strcmp(objects.before->name, objects.after->name) != 0)
+    VEC_PUSH(c->arena, faults,
+             (SymbolFault){c->before->name, "name now stands for another function", false, SETTLED_BY_PAIR,
+                           objects.before->handle, objects.after->handle});
+  return same_object ? (Objection){0} : compare_other_object(c, &objects);
+}
+
+/* A symbol that the target lacks, or that nobody can reach there, needs no more than leave to be dropped. */
+static bool is_gone(const Comparison *c) {
+  if (!c->after) return true;
+  const char *section = LLVMGetSection(c->after->value);
+  return symbol_is_internal(c->after) && !LLVMGetFirstUse(c->after->value) && !LLVMIsAFunction(c->after->value) &&
+         !(section && *section);
+}
+
+static Objection compare_symbols(const Comparison *c, SymbolFaults *faults) {
+  /* A symbol that was renamed or merged answers for the object, and the name's first owner for the name. */
+  bool keeps_name = !c->after || strcmp(c->before->name, c->after->name) == 0;
+  Objection worst = linkage_compare_used_lists(c);
+  if (keeps_name) worst = objection_worst(worst, linkage_compare(c));
+  if (is_gone(c)) return worst;
+  bool has_alias = LLVMIsAGlobalAlias(c->before->value) || LLVMIsAGlobalAlias(c->after->value);
+  worst = objection_worst(worst, has_alias ? compare_aliasees(c, faults) : compare_objects(c));
+  bool own_name = keeps_name || symbol_is_internal(c->after);
+  return own_name ? objection_worst(worst, compare_names(c)) : worst;
+}
+
+/* A function means what its declarations say, so it is no better than they are. */
+static void add_faults_of_users(const Comparison *c, SymbolFaults *faults, Objection objection) {
+  Objection inherited = {.reason =
+                             arena_printf(c->arena, "in the declaration of @%s, %s", c->after->name, objection.reason)};
+  Map seen = {0};
+  for (LLVMUseRef use = LLVMGetFirstUse(c->after->value); use; use = LLVMGetNextUse(use)) {
+    if (!LLVMIsAInstruction(LLVMGetUser(use))) continue;
+    LLVMValueRef user = LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use)));
+    if (map_get(&seen, (uintptr_t)user)) continue;
+    map_put(c->arena, &seen, (uintptr_t)user, 1);
+    add_fault(c, faults, module_symbol(c->target, user)->name, inherited);
+  }
+}
+
+static void add_faults_of_source_symbol(Comparison c, SymbolFaults *faults) {
+  if (is_special_list(c.before) || is_known_intrinsic(c.before)) return;
+  c.after = symbol_counterpart(c.source, c.target, c.before);
+  Objection objection = compare_symbols(&c, faults);
+  add_fault(&c, faults, c.before->name, objection);
+  if (objection.reason && c.after && LLVMIsDeclaration(c.before->value)) add_faults_of_users(&c, faults, objection);
+}
+
+SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target, bool internalizes) {
+  SymbolFaults faults = {0};
+  const Comparison modules = {.arena = arena,
+                              .source = source,
+                              .target = target,
+                              .internalizes = internalizes,
+                              .constructors_differ = structors_differ(source, target, STRUCTORS_CONSTRUCTORS)};
+  for (Symbol *symbol = source->symbols; symbol < source->symbols + source->symbol_count; symbol++) {
+    Comparison c = modules;
+    c.before = symbol;
+    add_faults_of_source_symbol(c, &faults);
+  }
+  for (Symbol *symbol = target->symbols; symbol < target->symbols + target->symbol_count; symbol++) {
+    if (is_special_list(symbol) || symbol_origin(source, target, symbol)) continue;
+    Comparison c = modules;
+    c.after = symbol;
+    add_fault(&c, &faults, symbol->name, linkage_compare(&c));
+  }
+  if (modules.constructors_differ)
+    VEC_PUSH(arena, &faults,
+             (SymbolFault){"llvm.global_ctors", "the constructors changed", .settlement = SETTLED_BY_CONSTRUCTORS});
+  if (structors_differ(source, target, STRUCTORS_DESTRUCTORS))
+    VEC_PUSH(arena, &faults,
+             (SymbolFault){"llvm.global_dtors", "the destructors changed", .settlement = SETTLED_BY_DESTRUCTORS});
+  add_fault(&modules, &faults, "",
+            properties_compare(&modules, properties_of_module(arena, source), properties_of_module(arena, target)));
+  return faults;
+}
+
+static Comparison comparison_of(Arena *arena, IrHandle source, IrHandle target) {
+  return (Comparison){.arena = arena,
+                      .source = source.module,
+                      .target = target.module,
+                      .before = module_symbol(source.module, source.function),
+                      .after = module_symbol(target.module, target.function)};
+}
+
+SymbolFault ir_pair_fault(Arena *arena, IrHandle source, IrHandle target) {
+  Comparison c = comparison_of(arena, source, target);
+  Objection worst = objection_worst(linkage_compare(&c), objection_worst(compare_objects(&c), compare_names(&c)));
+  return (SymbolFault){.name = source.name, .reason = worst.reason, .certain = worst.certain};
+}
+
+bool symbols_let_code_move(IrHandle from, IrHandle to) {
+  Arena arena = {0};
+  Comparison c = comparison_of(&arena, from, to);
+  c.moves_code = true;
+  bool allowed = !compare_objects(&c).reason;
+  arena_free(&arena);
+  return allowed;
+}
+
+bool ir_is_required(IrHandle function) {
+  return !symbol_is_discardable(module_symbol(function.module, function.function));
+}
+
+bool ir_defines(IrModule *module, const char *name) {
+  const Symbol *symbol = module_symbol_named(module, name);
+  return symbol && !LLVMIsDeclaration(symbol->value);
+}
