@@ -6,10 +6,11 @@
 
 #define FAILURES                                                                                                       \
   "SELECT failure.id, function, 'incorrect' AS verdict, reason, file, nullif(target_file, '') AS target_file,"         \
-  "  nullif(pass, '') AS pass, status, note, first_run, last_run, options, signature,"                                 \
+  "  nullif(needs, '') AS needs, nullif(pass, '') AS pass, status, note, first_run, last_run, options, signature,"     \
   "  witness AS \"counterexample:json\", source_function, target_function, source_ir, target_ir"                       \
   " FROM failure JOIN run ON run.id = last_run"
 #define OF_LABEL " (:label IS NULL OR label = text(:label))"
+#define PLAINEST_FIRST " instr('values poison undef copy thread ?', iif(failure.needs = '', '?', failure.needs))"
 
 static void fail_for_id(Store *store, int64_t id) { store_fail(store, "there is no counterexample %" PRId64, id); }
 
@@ -34,7 +35,12 @@ json_t *db_overview(Store *store, const char *label, uint32_t limit) {
   static const struct {
     const char *name, *sql;
   } lists[] = {
-      {"new", FAILURES " WHERE status = 'new' AND" OF_LABEL " ORDER BY first_run DESC, failure.id LIMIT :limit"},
+      {"disagreements", "SELECT *, count(*) OVER () AS total FROM disagreements WHERE" OF_LABEL " LIMIT :limit"},
+      {"new", FAILURES " WHERE status = 'new' AND" OF_LABEL " ORDER BY" PLAINEST_FIRST
+                       ", first_run DESC, failure.id LIMIT :limit"},
+      {"needs",
+       "SELECT needs, count(*) AS count FROM failure JOIN run ON run.id = last_run WHERE status = 'new' AND" OF_LABEL
+       " GROUP BY needs"},
       {"triaged", FAILURES " WHERE status <> 'new' AND" OF_LABEL
                            " ORDER BY status = 'fixed', last_run DESC, failure.id LIMIT :limit"},
       {"regressions", "SELECT *, count(*) OVER () AS total FROM regressions WHERE" OF_LABEL

@@ -50,18 +50,40 @@ void db_begin_run(Store *store, json_t *run) {
   json_object_set_new(run, "run", json_integer(id));
 }
 
+/* Where two come to have one identity, it goes to the one that has been triaged, or else to the older. */
+void db_identify_failures(Store *store, const json_t *run, const json_t *record, void (*identify)(json_t *failure)) {
+  if (sql_number(store, "SELECT 1 FROM failure WHERE identity = :identity", record, NULL)) return;
+  json_t *ids = sql_rows(store,
+                         "SELECT id FROM failure WHERE identified_by < :build OR identified_by > :build"
+                         " ORDER BY status = 'new' AND note = '', id",
+                         run);
+  JSON_EACH (id, ids) {
+    json_t *failure = sql_row(store,
+                              "SELECT id, function, reason, source_function, target_function, source_ir, target_ir"
+                              " FROM failure WHERE id = :id",
+                              id);
+    if (!failure) break;
+    identify(failure);
+    sql_run(store, "UPDATE OR IGNORE failure SET identity = :identity WHERE id = :id", failure, NULL);
+    sql_run(store, "UPDATE failure SET identified_by = :build WHERE id = :id", failure, run);
+    json_decref(failure);
+  }
+  json_decref(ids);
+}
+
 /* A record from a shard brings that store's status and note. They count where nobody has said anything here. */
 static void add_failure(Store *store, const json_t *run, json_t *record) {
   json_t *parameters = json_copy(record);
   json_object_set(parameters, "run", json_object_get(run, "run"));
+  json_object_set(parameters, "build", json_object_get(run, "build"));
   json_t *row = sql_row(
       store,
       "INSERT INTO failure (identity, status, note, first_run, last_run, file, target_file, function, reason, pass,"
-      "  signature, source_function, target_function, witness, source_ir, target_ir)"
+      "  signature, source_function, target_function, witness, source_ir, target_ir, needs, identified_by)"
       " VALUES (:identity, coalesce(nullif(:status, 'fixed'), 'new'), coalesce(:note, ''), :run, :run, text(:file),"
       "  text(:target_file), text(:function), text(:reason), text(:pass), text(:signature),"
       "  coalesce(:source_function, ''), coalesce(:target_function, ''), :counterexample, coalesce(:source_ir, ''),"
-      "  coalesce(:target_ir, ''))"
+      "  coalesce(:target_ir, ''), text(:needs), :build)"
       " ON CONFLICT (identity) DO UPDATE SET"
       "  status = CASE WHEN status = 'fixed' THEN 'new' WHEN status = 'new' AND note = '' THEN excluded.status"
       "    ELSE status END,"
@@ -70,7 +92,8 @@ static void add_failure(Store *store, const json_t *run, json_t *record) {
       "  pass = iif(excluded.pass = '', pass, excluded.pass),"
       "  signature = iif(excluded.pass = '' AND pass <> '', signature, excluded.signature),"
       "  source_function = excluded.source_function, target_function = excluded.target_function,"
-      "  witness = excluded.witness, source_ir = excluded.source_ir, target_ir = excluded.target_ir"
+      "  witness = excluded.witness, source_ir = excluded.source_ir, target_ir = excluded.target_ir,"
+      "  needs = iif(excluded.needs = '', needs, excluded.needs), identified_by = excluded.identified_by"
       " RETURNING id, status",
       parameters);
   json_object_update(record, row);
@@ -84,14 +107,16 @@ void db_add_result(Store *store, const json_t *run, json_t *record) {
       store,
       "INSERT INTO result VALUES (:run, text(:file), text(:target_file), text(:function), :verdict, text(:reason),"
       "  text(:construct), iif(:bounds = '[]', '', text((SELECT group_concat(value, ',') FROM json_each(:bounds)))),"
-      "  text(:decided_by), text(:pass), text(:warning), :ms, coalesce(:cached, 0), :id)",
+      "  text(:decided_by), text(:pass), text(:warning), :ms, coalesce(:cached, 0), :id, text(:needs),"
+      "  text(:confirmed_by), coalesce(:disagreement, 0), coalesce(:crashed, 0), coalesce(:departure, 0))",
       record, run);
 }
 
 void db_set_counts(Store *store, const json_t *run, const json_t *counts) {
   sql_run(store,
           "UPDATE run SET correct = :correct, incorrect = :incorrect, bounded = :bounded, unknown = :unknown,"
-          "  unsupported = :unsupported, cached = :cached WHERE id = :run",
+          "  unsupported = :unsupported, cached = :cached, confirmed = :confirmed,"
+          "  disagreements = :disagreements WHERE id = :run",
           counts, run);
 }
 
@@ -141,6 +166,8 @@ void db_remember(Store *store, const json_t *run, const json_t *entry) {
           entry, run);
 }
 
+void db_forget(Store *store, const json_t *entry) { sql_run(store, "DELETE FROM cache WHERE key = :key", entry, NULL); }
+
 json_t *db_latest_shard(Store *store) {
   return sql_row(store, "SELECT id AS run, * FROM run WHERE shard IS NOT NULL ORDER BY id DESC LIMIT 1", NULL);
 }
@@ -152,8 +179,10 @@ void db_each_result(Store *store, const json_t *run, void (*visit)(void *context
       "  iif(bounds = '', '[]', '[\"' || replace(bounds, ',', '\",\"') || '\"]') AS \"bounds:json\", decided_by, ms,"
       "  r.file, nullif(r.target_file, '') AS target_file, nullif(construct, '') AS construct,"
       "  nullif(warning, '') AS warning, nullif(r.pass, '') AS pass, iif(cached, 'true', NULL) AS \"cached:json\","
-      "  witness AS \"counterexample:json\", id, identity, signature, status, note, source_function, target_function,"
-      "  source_ir, target_ir"
+      "  witness AS \"counterexample:json\", id, signature, status, note, source_function, target_function,"
+      "  source_ir, target_ir, nullif(r.needs, '') AS needs, confirmed_by,"
+      "  iif(disagreement, 'true', NULL) AS \"disagreement:json\", iif(crashed, 'true', NULL) AS \"crashed:json\","
+      "  iif(departure, 'true', NULL) AS \"departure:json\""
       " FROM result AS r LEFT JOIN failure ON failure.id = r.failure WHERE run = :run ORDER BY r.rowid",
       run, visit, context);
 }

@@ -6,9 +6,12 @@
 
 /* Where a run of the same "command" was interrupted, that one begins again, and "resumed" is set. */
 void db_begin_run(Store *store, json_t *run);
-/* Gives a failure's record its "id" and "status". */
+/* Call it before a failure is added. Unless the store knows the record's "identity", the failures that another "build"
+ * than the run's has identified get theirs anew: `identify` sets the "identity" of each. */
+void db_identify_failures(Store *store, const json_t *run, const json_t *record, void (*identify)(json_t *failure));
+/* A record that has an "identity" is a failure, and gets its "id" and "status". */
 void db_add_result(Store *store, const json_t *run, json_t *record);
-/* `counts` has a field for each verdict, and "cached". */
+/* `counts` has a field for each verdict, and "cached", "confirmed" and "disagreements". */
 void db_set_counts(Store *store, const json_t *run, const json_t *counts);
 /* Failures whose functions have now been proved correct become fixed. Gives their number. */
 int64_t db_finish_run(Store *store, const json_t *run);
@@ -19,6 +22,7 @@ int64_t db_count_regressions(Store *store, const json_t *run);
 json_t *db_recall(Store *store, const json_t *run, const char *key, double timeout, bool own);
 /* `entry` has a "key". With "records" and perhaps a "timeout" it is stored; without, it is marked as still in use. */
 void db_remember(Store *store, const json_t *run, const json_t *entry);
+void db_forget(Store *store, const json_t *entry);
 
 /* The store's latest run that is a shard, or NULL. */
 json_t *db_latest_shard(Store *store);

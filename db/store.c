@@ -16,7 +16,8 @@ enum { APPLICATION_ID = 0x49527661 /* "IRva" */, FIRST_PATIENCE_SECONDS = 5 };
 
 /* Script N takes a store from format N - 1 to format N. A script that has been released never changes. */
 EMBED_TEXT(migration_1, "db/migrations/1.sql");
-static const char *const migrations[] = {migration_1};
+EMBED_TEXT(migration_2, "db/migrations/2.sql");
+static const char *const migrations[] = {migration_1, migration_2};
 enum { FORMAT = COUNT_OF(migrations) };
 
 const char *store_error(const Store *store) { return store->error; }
@@ -83,8 +84,31 @@ static int64_t read_format(Store *store) {
   return format;
 }
 
+static void forget_statements(Store *store) {
+  for (sqlite3_stmt *statement = NULL; store->sqlite && (statement = sqlite3_next_stmt(store->sqlite, NULL));)
+    sqlite3_finalize(statement);
+  store->statements = (Map){0};
+}
+
+/* From here on the store is a temporary copy, which SQLite deletes when it is closed. */
+static void switch_to_copy(Store *store) {
+  sqlite3 *original = store->sqlite;
+  forget_statements(store);
+  bool opened = sqlite3_open_v2("", &store->sqlite, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK;
+  sqlite3_backup *backup = opened ? sqlite3_backup_init(store->sqlite, "main", original, "main") : NULL;
+  int copied = backup ? sqlite3_backup_step(backup, -1) : SQLITE_ERROR;
+  sqlite3_backup_finish(backup);
+  if (copied == SQLITE_DONE)
+    store_add_functions(store);
+  else
+    store_fail(store, "cannot copy the store in order to read its older format: %s", sqlite3_errstr(copied));
+  sqlite3_close(original);
+}
+
 static void migrate(Store *store) {
   if (read_format(store) == FORMAT || store->error) return;
+  /* A reader changes nothing: the file may be read-only, or a shard that an older release goes on writing. */
+  if (store->mode == STORE_READ) switch_to_copy(store);
   sql_script(store, "BEGIN IMMEDIATE");
   for (int64_t format = read_format(store); format < FORMAT && !store->error;
        format++) /* another may have been first */
@@ -114,8 +138,7 @@ Store *store_open(const char *path, StoreMode mode) {
 
 void store_close(Store *store) {
   if (!store) return;
-  for (sqlite3_stmt *statement = NULL; store->sqlite && (statement = sqlite3_next_stmt(store->sqlite, NULL));)
-    sqlite3_finalize(statement);
+  forget_statements(store);
   sqlite3_close(store->sqlite);
   Arena arena = store->arena;
   arena_free(&arena);

@@ -13,7 +13,8 @@ typedef enum {
   STORE_CREATE, /* as STORE_UPDATE, but a missing or empty file becomes a store */
 } StoreMode;
 
-/* Never NULL. A file that is not ours, or is of a newer format, is left untouched; an older format is migrated. */
+/* Never NULL. A file that is not ours, or is of a newer format, is left untouched. An older format is migrated:
+ * in place, or for STORE_READ in a temporary copy. */
 Store *store_open(const char *path, StoreMode mode);
 void store_close(Store *store);
 /* "FILE: what is wrong", or NULL. */

@@ -11,6 +11,10 @@ Bounds bounds_meet(Bounds a, Bounds b) {
                   .exact_copies = a.exact_copies || b.exact_copies};
 }
 
+bool bounds_any(Bounds bounds) {
+  return bounds.unroll || bounds.undef_unroll || bounds.vscale || bounds.no_undef_inputs || bounds.exact_copies;
+}
+
 static void add(BoundTexts *texts, const char *text) { texts->items[texts->count++] = text; }
 
 BoundTexts bounds_texts(Arena *arena, Bounds bounds) {

@@ -17,6 +17,8 @@ typedef struct {
 /* The bounds within which both hold. */
 Bounds bounds_meet(Bounds a, Bounds b);
 
+bool bounds_any(Bounds bounds);
+
 enum { MAX_BOUND_TEXTS = 5 };
 typedef struct {
   const char *items[MAX_BOUND_TEXTS];

@@ -43,8 +43,6 @@ struct IrModule {
   Symbol *symbols;
   uint32_t symbol_count;
   Map by_value, by_name;
-  Map by_content; /* of the private constants, once `indexed` */
-  bool indexed;
   Map metadata_names;
   uint64_t matched_with;     /* counterpart.c: the serial of a target ... */
   Map counterparts, origins; /* ... and the symbols that it has under other names */

@@ -15,13 +15,6 @@ typedef enum {
 /* Why a counterexample to this pair may be impossible in the whole module; NULL if there is no sign of that. */
 const char *ir_whole_module_doubt(Arena *arena, IrHandle source, IrHandle target, Knowledge knowledge);
 
-#define FITTED_TO_CALLERS "the function is internal, and may have been fitted to its callers"
-
-/* The source as ir_extract() gives it, but undefined for arguments that no call of the target passes. NULL unless the
- * target is internal and only called, and the calls tell something: there are none left, or all give some parameter a
- * constant or a pointer that cannot be null. The two are of one type, and the target's module is whole. */
-const char *ir_as_called(Arena *arena, IrHandle source, IrHandle target);
-
 /* The check of two functions that can settle a fault. */
 typedef enum {
   SETTLED_BY_NOTHING,

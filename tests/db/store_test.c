@@ -159,6 +159,44 @@ static void test_the_first_format_stays_usable(void **state) {
   assert_contains(query(box, "irvalidate.db", ".schema clusters"), "-- failures that look like one bug");
 }
 
+static void test_old_failures_keep_their_ids(void **state) {
+  Sandbox *box = *state;
+  load_first_format(box);
+  const char *before = query(box, "irvalidate.db", "SELECT id, status, note FROM counterexamples");
+  /* Whatever an older build computed, the stored IR says which failure it is. */
+  query(box, "irvalidate.db", "UPDATE failure SET identity = 'of another build ' || id");
+  sandbox_write(box, "c/renamed.ll", pair_text(box, PAIR_WRONG, 1, "_renamed"));
+  assert_status(IRVALIDATE(box, "sweep", "--fail-on=new", "c"), 0);
+  assert_query(box, "SELECT id, status, note FROM counterexamples", before);
+  assert_query(box, "SELECT id, function, needs FROM counterexamples WHERE needs <> ''", "1|src_renamed|values\n");
+  write_pair(box, "c/other.ll", PAIR_WRONG, 77);
+  assert_contains(IRVALIDATE(box, "sweep", "c").out, "[counterexample 5, new]");
+  assert_query(box, "UPDATE counterexamples SET note = 'n' WHERE id = 5; SELECT note FROM failure WHERE id = 5", "n\n");
+}
+
+static void test_a_reader_leaves_the_first_format_alone(void **state) {
+  Sandbox *box = *state;
+  load_first_format(box);
+  assert_status(SHELL(box, "chmod a-w irvalidate.db; cp irvalidate.db before.db"), 0);
+  assert_contains(IRVALIDATE(box, "show", "1").out, "reported upstream");
+  assert_contains(IRVALIDATE(box, "report").out, "Not met since an older release (2)");
+  assert_status(RUN(box, "cmp", "irvalidate.db", "before.db"), 0);
+}
+
+static void test_shards_of_both_formats_merge(void **state) {
+  Sandbox *box = *state;
+  for (int i = 0; i < 8; i++)
+    write_pair(box, arena_printf(&box->arena, "c/%d.ll", i), PAIR_WRONG, 1);
+  assert_status(IRVALIDATE(box, "sweep", "--label=nightly", "--shard=1/2", "--db=1.db", "c"), 1);
+  const char *sweep = query(box, "1.db", "SELECT sweep FROM run");
+  query(box, "0.db", ".read ROOT/tests/db/format-1.sql");
+  query(box, "0.db",
+        arena_printf(&box->arena, "UPDATE run SET shard = 0, shards = 2, sweep = '%.32s' WHERE id = 2", sweep));
+  assert_status(IRVALIDATE(box, "merge", "0.db", "1.db"), 1);
+  assert_query(box, "SELECT status, note, needs FROM counterexamples", "confirmed|reported upstream|values\nnew||\n");
+  assert_string_equal(query(box, "0.db", "PRAGMA user_version"), "1\n");
+}
+
 static void test_the_manuals_queries(void **state) {
   Sandbox *box = *state;
   load_first_format(box);
@@ -174,10 +212,16 @@ static void test_the_manuals_queries(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      SANDBOX_TEST(test_what_a_plain_check_stores),  SANDBOX_TEST(test_a_failure_outlives_its_files),
-      SANDBOX_TEST(test_the_life_of_a_failure),      SANDBOX_TEST(test_regressions_clusters_and_pruning),
-      SANDBOX_TEST(test_stores_that_cannot_be_used), SANDBOX_TEST(test_the_first_format_stays_usable),
+      SANDBOX_TEST(test_what_a_plain_check_stores),
+      SANDBOX_TEST(test_a_failure_outlives_its_files),
+      SANDBOX_TEST(test_the_life_of_a_failure),
+      SANDBOX_TEST(test_regressions_clusters_and_pruning),
+      SANDBOX_TEST(test_stores_that_cannot_be_used),
+      SANDBOX_TEST(test_the_first_format_stays_usable),
       SANDBOX_TEST(test_the_manuals_queries),
+      SANDBOX_TEST(test_old_failures_keep_their_ids),
+      SANDBOX_TEST(test_a_reader_leaves_the_first_format_alone),
+      SANDBOX_TEST(test_shards_of_both_formats_merge),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

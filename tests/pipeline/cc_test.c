@@ -28,6 +28,24 @@ static void test_a_failure_points_to_its_line(void **state) {
   assert_contains(ran.out, " at a.c:3\n");
 }
 
+static void test_a_known_departure_is_bounded(void **state) {
+  Sandbox *box = *state;
+  sandbox_write(box, "a.c",
+                "struct pair { short a, b; };\n"
+                "void copy(struct pair *to, struct pair *from) { *to = *from; }\n"
+                "void back(struct pair *to, struct pair *from) { *from = *to; }\n");
+  Ran ran = IRVALIDATE(box, "cc", "-O2", "a.c");
+  assert_status(ran, 3);
+  assert_contains(ran.out, "@copy: bounded by exact-copies (pass instcombine)\n");
+  assert_contains(ran.out, "\n2 bounded by a known departure of LLVM from the LangRef: --exact-copies accepts it");
+  assert_status(IRVALIDATE(box, "cc", "--passes=instcombine", "a.c"), 3);
+  assert_status(IRVALIDATE(box, "cc", "-O2", "--exact-copies", "a.c"), 0);
+  ran = IRVALIDATE(box, "cc", "-O2", "--strict", "a.c");
+  assert_status(ran, 1);
+  assert_contains(ran.out, "(pass instcombine) (needs copy)");
+  assert_contains(IRVALIDATE(box, "reduce", "1").out, "; needs: copy\n; pass: instcombine\n");
+}
+
 static void test_a_project(void **state) {
   Sandbox *box = *state;
   sandbox_write(box, "src/a.c", source);
@@ -68,6 +86,7 @@ static void test_wrong_calls(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {SANDBOX_TEST(test_c_and_cpp), SANDBOX_TEST(test_a_failure_points_to_its_line),
-                                     SANDBOX_TEST(test_a_project), SANDBOX_TEST(test_wrong_calls)};
+                                     SANDBOX_TEST(test_a_known_departure_is_bounded), SANDBOX_TEST(test_a_project),
+                                     SANDBOX_TEST(test_wrong_calls)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,7 +8,7 @@
 /* A '*' stands for some element of an array. */
 static const char *const promised[][2] = {
     {"string", "function verdict reason bounds.* decided_by file target_file construct warning explanation status pass"
-               " source_ir target_ir origin"},
+               " source_ir target_ir origin needs confirmed_by"},
     {"real", "ms stats.simulate.ms"},
     {"integer", "id stats.simulate.asked stats.simulate.decided"},
     {"true", "cached"},

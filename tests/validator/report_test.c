@@ -51,6 +51,24 @@ static void test_junit(void **state) {
   assert_contains(xpath(box, "string(//failure)"), "i8 %x = 0");
 }
 
+static void test_what_failures_need(void **state) {
+  Sandbox *box = *state;
+  sandbox_write(box, "c/poison.ll",
+                "define i1 @src(i1 %a, i1 %b) {\n  %r = select i1 %a, i1 %b, i1 false\n  ret i1 %r\n}\n"
+                "define i1 @tgt(i1 %a, i1 %b) {\n  %r = and i1 %a, %b\n  ret i1 %r\n}\n");
+  write_pair(box, "c/values.ll", PAIR_WRONG, 1);
+  Ran ran = IRVALIDATE(box, "sweep", "--jobs=1", "--junit=results.xml", "c");
+  assert_contains(ran.out, " (needs poison) [counterexample 1, new]");
+  assert_contains(ran.out, "2 incorrect; needs: 1 values, 1 poison");
+  assert_string_equal(xpath(box, "string(//failure/@type)"), "poison\n");
+  assert_query(box, "SELECT needs FROM results; SELECT needs FROM counterexamples; SELECT needs FROM clusters",
+               "poison\nvalues\npoison\nvalues\npoison\nvalues\n");
+  assert_contains(IRVALIDATE(box, "show", "1").out, "(needs poison)");
+  assert_contains(IRVALIDATE(box, "show", "--format=json", "1").out, "\"needs\":\"poison\"");
+  assert_contains(IRVALIDATE(box, "reduce", "1").out, "; needs: poison\n");
+  assert_contains(strstr(IRVALIDATE(box, "report").out, "Needs values (1)"), "Needs poison (1)");
+}
+
 /* It runs in a page of its own, beside the report, which allows no script. */
 static const char inspector[] =
     "<meta charset=utf-8><iframe src=report.html width=1200 height=900></iframe><pre></pre><script>onload = () => {"
@@ -109,6 +127,6 @@ static void test_the_page(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {SANDBOX_TEST(test_the_terminal_json_and_sql), SANDBOX_TEST(test_junit),
-                                     SANDBOX_TEST(test_the_page)};
+                                     SANDBOX_TEST(test_what_failures_need), SANDBOX_TEST(test_the_page)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -71,7 +71,7 @@ static bool is_listed(Arena *arena, const char *name, const char *names) {
 /* Gives how many words it used, or 0. Some of our own options are taken too. */
 static int translate_flag(Translation *t, const char *word, const char *next) {
   static const char switches[] = " disable-undef-input disable-poison-input bidirectional quiet "
-                                 "json no-db stats paranoid help help-all version ";
+                                 "json no-db stats paranoid no-confirm help help-all version ";
   static const char valued[] = " smt-to smt-max-mem src-unroll tgt-unroll func src-fn tgt-fn passes "
                                "jobs timeout solver db junit uninit opt opt-arg ";
   char *value = arena_strdup(t->arena, word + (word[1] == '-' ? 2 : 1));
@@ -95,6 +95,7 @@ static bool translate(Translation *t, int argc, char **argv) {
   Texts files = {0};
   VEC_PUSH(t->arena, &t->argv, argv[0]);
   emit(t, "uninit", "poison");
+  emit(t, "strict", NULL);
   for (int i = 1, used; i < argc; i += used) {
     bool is_flag = *argv[i] == '-' && argv[i][1];
     if (!is_flag) VEC_PUSH(t->arena, &files, argv[i]);
@@ -140,8 +141,7 @@ static void print_undecided(const char *reason) {
 
 /* Like alive-tv, it takes a check up to a loop bound for a proof. Unlike it, it says so. */
 static bool is_proof(const json_t *record) {
-  JSON_EACH (bound, json_object_get(record, "bounds"))
-    if (is(json_string_value(bound), "no-undef-inputs")) return false;
+  if (record_has_bound(record, BOUND_NO_UNDEF_INPUTS)) return false;
   return record_verdict(record) == VERDICT_CORRECT || record_verdict(record) == VERDICT_BOUNDED;
 }
 
@@ -174,9 +174,9 @@ static void print_record(void *context, Terminal terminal, const Options *option
   } else if (is(json_text(record, "construct"), "function types that differ")) {
     counts->errors++;
     puts("Transformation doesn't verify!\nERROR: program doesn't type check!\n");
-  } else if (record_verdict(record) == VERDICT_UNSUPPORTED || record_is_crash(record)) {
+  } else if (record_verdict(record) == VERDICT_UNSUPPORTED || record_is_error(record)) {
     counts->errors++;
-    print_line(record_is_crash(record) ? "ERROR: " : "ERROR: Unsupported: ", reason);
+    print_line(record_is_error(record) ? "ERROR: " : "ERROR: Unsupported: ", reason);
   } else {
     counts->unproved++;
     print_undecided(record_verdict(record) == VERDICT_BOUNDED ? "timeout" : reason);

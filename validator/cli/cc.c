@@ -200,7 +200,7 @@ static bool find_units(const Options *options, const char *clang, Units *units) 
 
 Status command_cc(Options *options) {
   Units units = {0};
-  options->exact_copies = true;
+  options->compiles = true;
   const char *clang = optimizer_prepare(options) ? find_clang(options) : NULL;
   if (!clang || !job_try_pipeline(options) || !find_units(options, clang, &units) || !options_prepare_checks(options))
     return STATUS_ERROR;

@@ -78,7 +78,7 @@ static json_t *describe_merge(const Merge *merge) {
 
 static void copy_result(void *context, json_t *record) {
   Merge *merge = context;
-  db_add_result(merge->recorder.store, merge->recorder.run, record);
+  recorder_write_result(&merge->recorder, record);
   reporter_add(&merge->reporter, record);
 }
 
@@ -119,7 +119,7 @@ static bool write_run(Merge *merge, json_t *uids) {
 }
 
 Status command_merge(Options *options) {
-  Merge merge = {.options = options, .shards = json_array()};
+  Merge merge = {.options = options, .shards = json_array(), .recorder.options = options};
   json_t *uids = json_array();
   bool merged = read_shards(&merge) && has_all_shards(&merge) && reporter_open(&merge.reporter, options, NULL, true);
   JSON_EACH (shard, merge.shards)

@@ -8,8 +8,12 @@
 #include <unistd.h>
 
 #include "smt/solver/solvers.h"
+#include "support/hash.h"
 #include "support/text.h"
 #include "support/util.h"
+#include "validator/cli/settings.h"
+#include "validator/pipeline/optimizer.h"
+#include "validator/work/confirm.h"
 
 enum { MAX_COUNT = 1000000, MAX_SECONDS = 10000000, FIRST_OPTION_CODE = 256 };
 
@@ -194,7 +198,20 @@ static bool make_folder(Arena *arena, const char *folder) {
   return false;
 }
 
+/* Each build confirms another sample. */
+static ConfirmBudget *new_confirm_budget(const Options *options) {
+  if (options->no_confirm || options->paranoid || options->command->run == command_reduce) return NULL;
+  if (options->command->run == command_check && !optimizer_pipeline(options))
+    return confirm_budget_new(CONFIRM_EACH, 0);
+  return confirm_budget_new(CONFIRM_SAMPLE, hash_text(settings_build_id(options->arena)));
+}
+
 bool options_prepare_checks(Options *options) {
+  if (options->paranoid && options->no_confirm) {
+    complain("--paranoid needs every proof confirmed; leave out --no-confirm");
+    return false;
+  }
+  options->confirm_budget = new_confirm_budget(options);
   const char *error = NULL;
   options->check = (CheckOptions){
       .timeout = options->timeout,

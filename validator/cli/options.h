@@ -28,7 +28,10 @@ typedef struct {
   const Command *command;
   char **argv; /* as the program was started */
   Texts operands;
-  CheckOptions check; /* set by options_prepare_checks() */
+  bool compiles; /* the IR comes from clang, as in `cc` */
+  /* Set by options_prepare_checks(). */
+  CheckOptions check;
+  struct ConfirmBudget *confirm_budget; /* NULL if no proof is to be confirmed, or with --paranoid each */
 } Options;
 
 typedef enum {

@@ -66,7 +66,8 @@ static void print_comment(FILE *out, const char *start, const char *text) {
 
 static bool fails_when_joined(const Options *options, const json_t *reduced, const char *joined) {
   json_t *record = trial_of_pair(options, (IrText){joined, "src"}, (IrText){joined, "tgt"});
-  bool alike = strcmp(json_text(record, "reason"), json_text(reduced, "reason")) == 0;
+  bool alike = strcmp(json_text(record, "reason"), json_text(reduced, "reason")) == 0 &&
+               record_needs(record) == record_needs(reduced);
   json_decref(record);
   return alike;
 }
@@ -75,6 +76,7 @@ static bool fails_when_joined(const Options *options, const json_t *reduced, con
 static void print_pair(FILE *out, const Options *options, const json_t *reduced) {
   IrText source = record_ir(reduced, SIDE_SOURCE), target = record_ir(reduced, SIDE_TARGET);
   print_comment(out, "incorrect: ", json_text(reduced, "reason"));
+  print_comment(out, "needs: ", json_text(reduced, "needs"));
   print_comment(out, "pass: ", json_text(reduced, "pass"));
   print_comment(out, "options: ", json_text(reduced, "options"));
   const char *joined = ir_join(options->arena, source, target);

@@ -4,7 +4,8 @@
 #include <link.h>
 #include <string.h>
 
-#include "support/hash.h"
+#include "smt/solver/solver.h"
+#include "support/stamp.h"
 #include "validator/cli/about.h"
 
 enum { SETTINGS_NEVER = SETTINGS_ALL + 1 };
@@ -17,7 +18,8 @@ static bool is_among(Arena *arena, const OptionInfo *option, const char *names) 
 static uint32_t level(Arena *arena, const OptionInfo *option) {
   if (is_among(arena, option, " jobs no-fork ")) return SETTINGS_NEVER;
   if (is_among(arena, option, " func timeout include exclude ")) return SETTINGS_ALL;
-  if (is_among(arena, option, " unroll solver memory-limit paranoid verbose disable-stage dump-smt dump-steps "))
+  if (is_among(arena, option,
+               " unroll solver memory-limit paranoid no-confirm verbose disable-stage dump-smt dump-steps "))
     return SETTINGS_METHOD;
   bool checking = option->group == GROUP_COMMON || option->group == GROUP_CHECK || option->group == GROUP_PIPELINE ||
                   option->group == GROUP_CC || is_among(arena, option, " run-lines ");
@@ -64,19 +66,43 @@ const char *settings_text(const Options *options, Settings which) {
 
 const char *settings_store_path(const Options *options) { return options->db ? options->db : "irvalidate.db"; }
 
-/* The linker's build id is among the notes of the program and of each library that it has loaded. */
-static int hash_notes(struct dl_phdr_info *object, size_t size, void *hash) {
+static bool has_build_id(const char *notes, size_t size, size_t alignment) {
+  for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= size;) {
+    const ElfW(Nhdr) *note = (const void *)(notes + at);
+    if (note->n_type == NT_GNU_BUILD_ID) return true;
+    at = (at + sizeof *note + note->n_namesz + alignment - 1) / alignment * alignment;
+    at = (at + note->n_descsz + alignment - 1) / alignment * alignment;
+  }
+  return false;
+}
+
+/* The linker's build id is among the notes of the program and of each library that it has loaded. One that was linked
+ * without it, as a build of LLVM may be, is known by its file. */
+static int hash_object(struct dl_phdr_info *object, size_t size, void *context) {
   (void)size;
+  uint64_t *hash = context;
   if (strstr(object->dlpi_name, "vdso")) return 0; /* the kernel's */
-  for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
-    if (segment->p_type == PT_NOTE)
-      *(uint64_t *)hash =
-          hash_bytes(*(uint64_t *)hash, (void *)(object->dlpi_addr + segment->p_vaddr), segment->p_memsz);
+  bool identified = false;
+  for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
+    if (segment->p_type != PT_NOTE) continue;
+    const char *notes = (const char *)(object->dlpi_addr + segment->p_vaddr);
+    *hash = hash_bytes(*hash, notes, segment->p_memsz);
+    identified |= has_build_id(notes, segment->p_memsz, segment->p_align == 8 ? 8 : 4);
+  }
+  if (!identified) *hash = hash_add(*hash, file_stamp(*object->dlpi_name ? object->dlpi_name : "/proc/self/exe"));
   return 0;
 }
 
 const char *settings_build_id(Arena *arena) {
   uint64_t hash = 0;
-  dl_iterate_phdr(hash_notes, &hash);
+  dl_iterate_phdr(hash_object, &hash);
   return arena_printf(arena, "%016" PRIx64, hash);
+}
+
+const char *settings_solver_stamp(const Options *options) {
+  Solvers *solvers = options->check.decide.solvers;
+  uint64_t hash = 0;
+  VEC_EACH (solver, &solvers->list)
+    hash = hash_add(hash, solver_installed(solvers, solver) && solver->path ? file_stamp(solver->path) : 0);
+  return arena_printf(options->arena, "%016" PRIx64, hash);
 }

@@ -13,3 +13,5 @@ const char *settings_text(const Options *options, Settings which);
 const char *settings_store_path(const Options *options);
 /* It differs between any two builds of the program. */
 const char *settings_build_id(Arena *arena);
+/* It differs once a solver's program has been replaced, even by one of the same version. */
+const char *settings_solver_stamp(const Options *options);

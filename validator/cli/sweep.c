@@ -68,7 +68,7 @@ static bool parse_shard(const Options *options, Shard *shard) {
 }
 
 static void set_digest(Arena *arena, json_t *run, const char *field, const char *text) {
-  json_set_text(run, field, record_digest(arena, text, (IrHandle){0}, (IrHandle){0}));
+  json_set_text(run, field, record_digest(arena, text, (IrFingerprint){0}));
 }
 
 static json_t *describe_sweep(const Options *options, Shard shard, const Corpus *corpus) {
@@ -94,8 +94,9 @@ static Status run_sweep(const Options *options, Shard shard, const Corpus *corpu
     if (!recorder_open(&sweep->recorder, options, describe_sweep(options, shard, corpus))) return STATUS_ERROR;
     const json_t *run = sweep->recorder.run;
     if (json_flag(run, "resumed")) complain("taking up run %" PRId64 " again", json_int(run, "run"));
-    observer.cache_salt = arena_printf(options->arena, "%s\n%s\n%s", settings_build_id(options->arena),
-                                       json_text(run, "solver"), settings_text(options, SETTINGS_METHOD));
+    observer.cache_salt =
+        arena_printf(options->arena, "%s\n%s\n%s\n%s", settings_build_id(options->arena), json_text(run, "solver"),
+                     settings_solver_stamp(options), settings_text(options, SETTINGS_METHOD));
     observer.recall = on_recall;
     observer.remember = on_remember;
   }

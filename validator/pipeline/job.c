@@ -1,10 +1,12 @@
 #include "validator/pipeline/job.h"
 
+#include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "ir/llvm/whole.h"
+#include "support/stamp.h"
 #include "support/text.h"
+#include "support/util.h"
 #include "validator/pipeline/run_line.h"
 #include "validator/work/symbols.h"
 
@@ -17,19 +19,43 @@ static bool is_single_pass(const char *passes) {
   return !strchr(passes, ',') && !strstr(passes, "<O") && !strstr(passes, "wrapper");
 }
 
-/* Findings may be reused while the pipeline and the program that runs it stay the same. */
-static const char *salt_of(Batch *batch, const IrPipeline *pipeline) {
-  struct stat opt = {0};
-  if (batch->options->opt) stat(batch->options->opt, &opt);
-  return arena_printf(&batch->arena, "%s %lld %lld", pipeline->passes, (long long)opt.st_size, (long long)opt.st_mtime);
+static uint64_t add_setting(uint64_t hash, const char *text) { return hash_add(hash, text ? hash_text(text) : 0); }
+
+/* The module, the pipeline, and the user's opt with the files that its arguments name, such as a plugin. */
+static uint64_t hash_of_run(const Options *options, const IrPassRun *run) {
+  const IrPipeline *pipeline = &run->pipeline;
+  const char *const settings[] = {run->input.triple, run->input.layout, pipeline->alias_analyses, pipeline->cpu,
+                                  pipeline->features};
+  uint64_t hash = hash_bytes(0, run->input.data, run->input.size);
+  for (size_t i = 0; i < COUNT_OF(settings); i++)
+    hash = add_setting(hash, settings[i]);
+  for (uint32_t i = 0; i < pipeline->flag_count; i++)
+    hash = add_setting(hash, pipeline->flags[i]);
+  if (options->opt) hash = hash_add(hash, file_stamp(options->opt));
+  VEC_EACH (argument, &options->opt_arg)
+    hash = hash_add(hash, file_stamp(strchr(*argument, '=') ? strchr(*argument, '=') + 1 : *argument));
+  return hash;
 }
 
-static void add_item(Batch *batch, Job *job, const IrHandle *source, const IrHandle *target, const char *salt) {
+/* A finding about the two ends holds whoever made them. The steps between them depend on all of the run, and nothing
+ * tells us that the user's opt would take the same steps again, unless there is just one and its output is the same. */
+static void set_salts(Batch *batch, Job *job, uint64_t output_hash) {
+  const Options *options = batch->options;
+  job->salt = arena_printf(&batch->arena, "%s %d", job->run.pipeline.passes, job->interprocedural);
+  if (options->opt && !job->single) return;
+  uint64_t hash = hash_add(hash_of_run(options, &job->run), output_hash);
+  job->steps_salt = arena_printf(&batch->arena, "%s steps %016" PRIx64, job->salt, hash);
+}
+
+static void add_item(Batch *batch, Job *job, const IrHandle *source, const IrHandle *target) {
   Item item = {.name = (source ? source : target)->name, .check = job_check_function, .data = job};
   if (!batch_wants(batch, item.name)) return;
   if (source) item.source = *source;
   if (target) item.target = *target;
-  if (source && target) item.salt = salt;
+  if (source && target) {
+    item.salt = job->salt;
+    item.steps_salt = job->steps_salt;
+  }
   if (source && target && ir_identical(*source, *target)) item.check = NULL;
   VEC_PUSH(&batch->arena, &batch->items, item);
 }
@@ -37,16 +63,15 @@ static void add_item(Batch *batch, Job *job, const IrHandle *source, const IrHan
 /* A function that only one end has is checked too, for the steps that it lives through: it may have been miscompiled
  * and then inlined. */
 static void add_items(Batch *batch, Job *job) {
-  const char *salt = salt_of(batch, &job->run.pipeline);
   uint32_t count;
   const IrHandle *functions = ir_module_functions(job->source, &count);
   for (uint32_t i = 0; i < count; i++) {
     const IrHandle *twin = ir_module_find(job->target, functions[i].name);
-    if (twin || (!job->single && !ir_is_required(functions[i]))) add_item(batch, job, &functions[i], twin, salt);
+    if (twin || (!job->single && !ir_is_required(functions[i]))) add_item(batch, job, &functions[i], twin);
   }
   functions = ir_module_functions(job->target, &count);
   for (uint32_t i = 0; i < count && !job->single; i++)
-    if (!ir_module_find(job->source, functions[i].name)) add_item(batch, job, NULL, &functions[i], NULL);
+    if (!ir_module_find(job->source, functions[i].name)) add_item(batch, job, NULL, &functions[i]);
   batch_add_symbol_faults(batch, job->source, job->target, strstr(job->run.pipeline.passes, "internalize"));
 }
 
@@ -63,16 +88,19 @@ static const char *open_parsed(Batch *batch, Outlet *outlet, IrInput input, IrPi
                .single = is_single_pass(pipeline.passes),
                .outlet = outlet,
                .pass_seconds = batch->options->timeout + TOOL_SECONDS};
+  job->tolerates_departures = !batch->options->strict && (!job->single || batch->options->compiles);
   Optimized optimized = optimizer_run(arena, batch->options, &job->run);
   announce(job, NULL);
   if (optimized.lost) {
-    outlet_send(outlet,
-                (Finding){.result = {.verdict = VERDICT_UNKNOWN, .reason = optimized.error}, .pass = optimized.pass});
+    outlet_send(outlet, (Finding){.result = {.verdict = VERDICT_UNKNOWN, .reason = optimized.error},
+                                  .pass = optimized.pass,
+                                  .crashed = optimized.crashed});
     return NULL;
   }
   if (!optimized.module) return arena_printf(arena, "%s: %s", input.name, optimized.error);
   job->target = keep(batch, optimized.module);
   job->interprocedural = optimized.interprocedural;
+  set_salts(batch, job, optimized.output_hash);
   add_items(batch, job);
   return NULL;
 }

@@ -1,6 +1,7 @@
 /* A module on its way through a pipeline. It lives in its batch's arena. */
 #pragma once
 
+#include "support/map.h"
 #include "validator/pipeline/optimizer.h"
 #include "validator/work/unit.h"
 
@@ -8,12 +9,15 @@ typedef struct {
   IrPassRun run;
   IrModule *source, *target;
   bool interprocedural;
-  bool single; /* the pipeline is one pass, so its ends are its only step */
+  bool single;                   /* the pipeline is one pass, so its ends are its only step */
+  bool tolerates_departures;     /* as in departures.h; otherwise they are `incorrect` */
+  const char *salt, *steps_salt; /* of its items */
 
   Outlet *outlet; /* of the request in hand */
   double pass_seconds;
   bool traced;
-  IrSteps steps; /* of every function, once `traced` */
+  IrSteps steps;       /* of every function, once `traced` */
+  Map proved_premises; /* premises.c */
 } Job;
 
 /* Runs the pipeline and gives the batch an item for each function and each damaged symbol. As Unit.open. */
@@ -27,5 +31,5 @@ const char *job_open_in_sweep(Batch *batch, Outlet *outlet);
 /* Whether the options' pipeline is a valid one. If not, it has said so. */
 bool job_try_pipeline(const Options *options);
 
-/* steps.c: for Item.check. The item's data is the Job, and either of its handles may be zero. */
+/* function.c: for Item.check. The item's data is the Job, and either of its handles may be zero. */
 void job_check_function(Arena *arena, Batch *batch, const Item *item, Outlet *outlet);

@@ -5,6 +5,7 @@
 #include "ir/llvm/limits.h"
 #include "smt/solver/process.h"
 #include "support/clock.h"
+#include "support/hash.h"
 #include "support/util.h"
 #include "validator/pipeline/optimizer.h"
 
@@ -96,11 +97,12 @@ Optimized opt_run(Arena *arena, const Options *options, const IrPassRun *run) {
     return (Optimized){
         .error = arena_printf(arena, "crash in opt%s%s", *ran.errors ? ": " : "", first_line(arena, ran.errors)),
         .lost = true,
+        .crashed = true,
         .pass = crashing_pass(arena, options, run)};
   if (ran.status)
     return (Optimized){.error = *ran.errors ? arena_strndup(arena, ran.errors, strlen(ran.errors) - 1)
                                             : arena_printf(arena, "%s ended with status %d", options->opt, ran.status)};
-  Optimized result = {.interprocedural = true};
+  Optimized result = {.interprocedural = true, .output_hash = hash_bytes(0, ran.output, ran.length)};
   result.module = ir_module_parse(arena, "the output of opt", ran.output, ran.length, &result.error);
   return result;
 }

@@ -46,7 +46,12 @@ bool optimizer_prepare(Options *options) {
 Optimized optimizer_run(Arena *arena, const Options *options, const IrPassRun *run) {
   if (options->opt) return opt_run(arena, options, run);
   IrPassResult result = ir_run_passes(arena, run);
-  Optimized optimized = {result.module, result.error, result.breaker != NULL, result.breaker, result.interprocedural};
+  Optimized optimized = {.module = result.module,
+                         .error = result.error,
+                         .lost = result.breaker,
+                         .crashed = result.breaker,
+                         .pass = result.breaker,
+                         .interprocedural = result.interprocedural};
   if (result.breaker) optimized.error = arena_printf(arena, "crash: the pass left invalid IR: %s", result.error);
   return optimized;
 }

@@ -17,9 +17,11 @@ bool optimizer_prepare(Options *options);
 typedef struct {
   IrModule *module; /* NULL on failure; the caller frees it */
   const char *error;
-  bool lost;        /* the error is a verdict's reason, such as a crash, and no fault of the user's */
+  bool lost; /* the error is a verdict's reason, such as a crash, and no fault of the user's */
+  bool crashed;
   const char *pass; /* that it happened in, or NULL */
   bool interprocedural;
+  uint64_t output_hash; /* of what the user's opt printed */
 } Optimized;
 
 Optimized optimizer_run(Arena *arena, const Options *options, const IrPassRun *run);

@@ -22,6 +22,7 @@ static const double TRIAL_SLACK = 4, SHORTEST_TRIAL = 1;
 typedef struct {
   Options options;
   const char *reason, *pass;
+  Needs needs;        /* it goes with `reason`, which is NULL until the failure has been repeated */
   const char *passes; /* the pipeline that makes the target, or NULL */
   Arena arena;        /* holds `texts` */
   IrText texts[SIDE_COUNT];
@@ -43,7 +44,7 @@ static bool out_of_time(const Reducer *r) { return clock_now() > r->deadline; }
 /* A pass's name may have come back with its parameters. */
 static bool fails_alike(const Reducer *r, const json_t *record) {
   return record_verdict(record) == VERDICT_INCORRECT && *json_text(record, "source_ir") &&
-         (!r->reason || strcmp(json_text(record, "reason"), r->reason) == 0) &&
+         (!r->reason || (strcmp(json_text(record, "reason"), r->reason) == 0 && record_needs(record) == r->needs)) &&
          (!r->passes || strncmp(json_text(record, "pass"), r->pass, strlen(r->pass)) == 0);
 }
 
@@ -59,6 +60,7 @@ static bool adopt_if_failing(Reducer *r, const IrText *texts, bool same_results)
   if (!failing) return false;
   r->best = record;
   r->reason = json_text(record, "reason");
+  r->needs = record_needs(record);
   Arena fresh = {0};
   for (Side side = 0; side < SIDE_COUNT; side++)
     r->texts[side] = (IrText){arena_strdup(&fresh, texts[side].text), texts[side].name};
@@ -149,6 +151,9 @@ static bool repeat_with_pass(Reducer *r, const IrText *texts) {
 
 json_t *reduce(const Options *options, const json_t *failure) {
   Reducer r = {.options = *options, .pass = json_text(failure, "pass")};
+  /* A known departure may be what is to be reduced. Or it may share a step with a failure that ranks after it. */
+  r.options.strict = true;
+  if (record_needs(failure) == NEEDS_THREAD) r.options.check.exact_copies = r.options.check.no_outside_undef = true;
   r.deadline = clock_now() + TIMEOUTS_IN_ALL * options->timeout;
   const IrText texts[] = {record_ir(failure, SIDE_SOURCE), record_ir(failure, SIDE_TARGET)};
   if (!(*r.pass && repeat_with_pass(&r, texts)) && !adopt_if_failing(&r, texts, false)) return NULL;

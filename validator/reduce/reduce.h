@@ -1,4 +1,4 @@
-/* Shrinking a failure while it fails for the same reason. */
+/* Shrinking a failure while it fails for the same reason, and needs the same kind of input. */
 #pragma once
 
 #include "validator/reduce/trial.h"

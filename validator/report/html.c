@@ -83,6 +83,7 @@ static void print_failure(FILE *out, const json_t *failure, bool open) {
   field(out, " <code><b>@", failure, "function", "</b></code>");
   field(out, " <span class=incorrect>", failure, "reason", "</span>");
   field(out, " in <b>", failure, "pass", "</b>");
+  field(out, " <span class=status>needs ", failure, "needs", "</span>");
   field(out, " <small>", failure, "file", "</small>");
   field(out, " <span class=status>", failure, "status", "</span>");
   field(out, " <i>", failure, "note", "</i>");
@@ -113,10 +114,25 @@ static int64_t failure_count(const Page *page, const char *key) {
   return (int64_t)json_double(json_object_get(page->overview, "statuses"), key);
 }
 
-static void print_failures(const Page *page, const char *key, const char *title, bool open_first) {
+static void print_needs_heading(const Page *page, const char *needs) {
+  JSON_EACH (group, json_object_get(page->overview, "needs")) {
+    if (strcmp(json_text(group, "needs"), needs) != 0) continue;
+    fputs(*needs ? "<h3 class=needs>Needs " : "<h3 class=needs>Not met since an older release", page->out);
+    field(page->out, "", group, "needs", "");
+    fprintf(page->out, " (%" PRId64 ")</h3>\n", json_int(group, "count"));
+  }
+}
+
+/* The new ones come grouped by what they need, and the first is open. */
+static void print_failures(const Page *page, const char *key, const char *title, bool are_new) {
   json_t *rows = begin_section(page, key, title);
-  JSON_EACH (failure, rows)
-    print_failure(page->out, failure, open_first && !failure_index);
+  const char *group = NULL;
+  JSON_EACH (failure, rows) {
+    const char *needs = json_text(failure, "needs");
+    if (are_new && (!group || strcmp(group, needs) != 0)) print_needs_heading(page, needs);
+    group = needs;
+    print_failure(page->out, failure, are_new && !failure_index);
+  }
   end_section(page, rows, failure_count(page, key));
 }
 
@@ -164,6 +180,10 @@ static void print_table(const Page *page, const char *key, const char *title, co
   end_section(page, rows, json_int(json_array_get(rows, 0), "total"));
 }
 
+static int64_t disagreement_count(const Page *page) {
+  return json_int(json_array_get(json_object_get(page->overview, "disagreements"), 0), "total");
+}
+
 static void print_header(const Page *page) {
   FILE *out = page->out;
   const json_t *run = json_object_get(page->overview, "latest");
@@ -177,7 +197,13 @@ static void print_header(const Page *page) {
   field(out, " · <code>", run, "options", "</code>");
   const json_t *regression = json_array_get(json_object_get(page->overview, "regressions"), 0);
   int64_t failures = failure_count(page, "new"), regressions = json_int(regression, "total");
-  fprintf(out, "</p><nav><a href=#new><b>%" PRId64 "</b>new failure%s</a>", failures, failures == 1 ? "" : "s");
+  int64_t disagreements = disagreement_count(page);
+  if (json_int(run, "confirmed")) fprintf(out, " · proofs confirmed: %" PRId64, json_int(run, "confirmed"));
+  fputs("</p><nav>", out);
+  if (disagreements)
+    fprintf(out, "<a href=#disagreements><b class=incorrect>%" PRId64 "</b>disagreement%s</a>", disagreements,
+            disagreements == 1 ? "" : "s");
+  fprintf(out, "<a href=#new><b>%" PRId64 "</b>new failure%s</a>", failures, failures == 1 ? "" : "s");
   fprintf(out, "<a href=#regressions><b>%" PRId64 "</b>regression%s</a>", regressions, regressions == 1 ? "" : "s");
   for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
     const char *name = verdict_name(verdict);
@@ -187,6 +213,11 @@ static void print_header(const Page *page) {
 }
 
 void html_report(FILE *out, const json_t *overview) {
+  static const Column disagreements[] = {{"File", "file", CELL_TEXT},
+                                         {"Function", "function", CELL_CODE},
+                                         {"Reason", "reason", CELL_TEXT},
+                                         {"Pass", "pass", CELL_TEXT},
+                                         {0}};
   static const Column regressions[] = {{"File", "file", CELL_TEXT},
                                        {"Function", "function", CELL_CODE},
                                        {"Was", "was", CELL_VERDICT},
@@ -194,11 +225,9 @@ void html_report(FILE *out, const json_t *overview) {
                                        {"Reason", "reason", CELL_TEXT},
                                        {"Failure", "counterexample", CELL_FAILURE},
                                        {0}};
-  static const Column clusters[] = {{"Failures", "count", CELL_NUMBER},
-                                    {"New", "new", CELL_NUMBER},
-                                    {"Signature", "signature", CELL_TEXT},
-                                    {"Example", "example", CELL_FAILURE},
-                                    {0}};
+  static const Column clusters[] = {{"Failures", "count", CELL_NUMBER},   {"New", "new", CELL_NUMBER},
+                                    {"Needs", "needs", CELL_TEXT},        {"Signature", "signature", CELL_TEXT},
+                                    {"Example", "example", CELL_FAILURE}, {0}};
   static const Column slowest[] = {{"ms", "ms", CELL_NUMBER},
                                    {"File", "file", CELL_TEXT},
                                    {"Function", "function", CELL_CODE},
@@ -215,9 +244,12 @@ void html_report(FILE *out, const json_t *overview) {
           "<!doctype html>\n<html lang=en><meta charset=utf-8>\n"
           "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
           "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
-          "<title>irvalidate: %" PRId64 " new</title>\n<style>\n%s</style>\n",
-          failure_count(&page, "new"), report_style);
+          "<title>irvalidate: %s%" PRId64 " new</title>\n<style>\n%s</style>\n",
+          disagreement_count(&page) ? "BUG in irvalidate; " : "", failure_count(&page, "new"), report_style);
   print_header(&page);
+  if (disagreement_count(&page))
+    print_table(&page, "disagreements", "Disagreements: a solver refuted our proof, which is a bug in irvalidate",
+                disagreements);
   print_failures(&page, "new", "New failures", true);
   print_table(&page, "regressions", "Regressions", regressions);
   json_t *runs = begin_section(&page, "trend", "Trend");

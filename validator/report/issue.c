@@ -36,6 +36,11 @@ void issue_print(FILE *out, const json_t *failure) {
   fputs(*pass ? "] Miscompilation: " : "Miscompilation: ", out);
   print_prose(out, json_text(failure, "reason"));
   fputs("\n\nThe optimised code does not refine the original.\n", out);
+  if (*json_text(failure, "needs")) {
+    fputs("The plainest input that shows it needs: ", out);
+    print_prose(out, json_text(failure, "needs"));
+    fputs(".\n", out);
+  }
   print_command(out, *passes ? passes : pass);
   print_ir(out, "before.ll", json_text(failure, "source_ir"));
   print_ir(out, "After", json_text(failure, "target_ir"));

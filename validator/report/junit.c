@@ -41,7 +41,7 @@ static const char *count_outcome(JUnit *junit, const json_t *record) {
     junit->failures++;
     return "failure";
   }
-  if (!*json_text(record, "function") || record_is_crash(record)) {
+  if (!*json_text(record, "function") || record_is_error(record)) {
     junit->errors++;
     return "error";
   }
@@ -62,6 +62,7 @@ void junit_add(JUnit *junit, const json_t *record) {
   if (!outcome) return;
   fprintf(out, "      <%s", outcome);
   print_attribute(out, "message", json_text(record, *json_text(record, "reason") ? "reason" : "verdict"));
+  if (*json_text(record, "needs")) print_attribute(out, "type", json_text(record, "needs"));
   fputc('>', out);
   print_details(out, record);
   fprintf(out, "</%s>\n    </testcase>\n", outcome);

@@ -1,4 +1,5 @@
-/* Records as JUnit XML: `incorrect` is a failure, a crash or an unreadable file an error, and the undecided skipped. */
+/* Records as JUnit XML: `incorrect` is a failure, a crash, a disagreement or an unreadable file an error, and the
+ * undecided skipped. */
 #pragma once
 
 #include <stdio.h>

@@ -5,6 +5,8 @@
 #include "support/clock.h"
 #include "support/util.h"
 
+enum { MOST_DISAGREEMENTS_NAMED = 20 };
+
 bool reporter_open(Reporter *reporter, const Options *options, const Style *style, bool many_files) {
   *reporter = (Reporter){.options = options, .style = style, .many_files = many_files, .started = clock_now()};
   reporter->terminal = terminal_new(stdout);
@@ -12,7 +14,8 @@ bool reporter_open(Reporter *reporter, const Options *options, const Style *styl
 }
 
 void record_print_json(FILE *out, const json_t *record) {
-  static const char *const internal[] = {"identity", "signature", "source_function", "target_function", "error"};
+  static const char *const internal[] = {"identity", "signature", "source_function", "target_function", "error",
+                                         "crashed",  "departure", "read_steps",      "transient"};
   json_t *shown = json_copy((json_t *)record);
   for (size_t i = 0; i < COUNT_OF(internal); i++)
     json_object_del(shown, internal[i]);
@@ -52,11 +55,11 @@ static void add_stats(Stats *stats, const json_t *object) {
 }
 
 void reporter_add(Reporter *reporter, const json_t *record) {
-  Tally *tally = &reporter->tally;
-  tally->total++;
-  tally->verdicts[record_verdict(record)]++;
-  tally->unopened += json_flag(record, "error");
-  tally->cached += json_flag(record, "cached");
+  tally_add(&reporter->tally, record);
+  if (json_flag(record, "disagreement") && reporter->tally.disagreements <= MOST_DISAGREEMENTS_NAMED) {
+    if (!reporter->disagreements) reporter->disagreements = json_array();
+    json_array_append_new(reporter->disagreements, json_copy((json_t *)record));
+  }
   add_stats(&reporter->stats, json_object_get(record, "stats"));
   if (reporter->options->junit) junit_add(&reporter->junit, record);
   if (reporter->options->json)
@@ -67,13 +70,6 @@ void reporter_add(Reporter *reporter, const json_t *record) {
     print_text(reporter, record);
 }
 
-void tally_print(FILE *out, const Tally *tally) {
-  fprintf(out, "%" PRIu64 " correct, %" PRIu64 " incorrect", tally->verdicts[VERDICT_CORRECT],
-          tally->verdicts[VERDICT_INCORRECT]);
-  for (Verdict verdict = VERDICT_BOUNDED; verdict < VERDICT_COUNT; verdict++)
-    if (tally->verdicts[verdict]) fprintf(out, ", %" PRIu64 " %s", tally->verdicts[verdict], verdict_name(verdict));
-}
-
 static void print_stats(FILE *out, const Stats *stats) {
   fprintf(out, "%-12s %10s %10s %12s\n", "stage", "asked", "decided", "ms");
   for (uint32_t stage = 0; stage < STAGE_COUNT; stage++)
@@ -81,12 +77,15 @@ static void print_stats(FILE *out, const Stats *stats) {
             stats->decided[stage], stats->seconds[stage] * 1000);
 }
 
-static void print_summary(const Reporter *reporter) {
-  const Tally *tally = &reporter->tally;
-  printf("%" PRIu64 " function%s: ", tally->total, tally->total == 1 ? "" : "s");
-  tally_print(stdout, tally);
-  if (tally->cached) printf("; %" PRIu64 " reused", tally->cached);
-  printf(" (%.2f s)\n", clock_now() - reporter->started);
+static void print_disagreements(FILE *out, const Reporter *reporter) {
+  JSON_EACH (record, reporter->disagreements) {
+    fputs("BUG in irvalidate: ", out);
+    terminal_verdict(terminal_new(out), record, true);
+  }
+  uint64_t count = reporter->tally.disagreements;
+  if (count)
+    fprintf(out, "BUG in irvalidate: %" PRIu64 " disagreement%s with the solver; please send us the input\n", count,
+            count == 1 ? "" : "s");
 }
 
 Status reporter_close(Reporter *reporter) {
@@ -95,10 +94,12 @@ Status reporter_close(Reporter *reporter) {
   Status status = tally->verdicts[VERDICT_INCORRECT]                 ? STATUS_INCORRECT
                   : tally->verdicts[VERDICT_CORRECT] == tally->total ? STATUS_CORRECT
                                                                      : STATUS_UNDECIDED;
+  print_disagreements(options->json || reporter->style ? stderr : stdout, reporter);
+  json_decref(reporter->disagreements);
   if (options->stats) print_stats(options->json ? stderr : stdout, &reporter->stats);
   if (!options->json && reporter->style)
     status = reporter->style->summary(reporter->style->context, reporter->terminal, options, tally);
   else if (!options->json && tally->total)
-    print_summary(reporter);
+    tally_print_summary(stdout, tally, options->confirm_budget || options->paranoid, clock_now() - reporter->started);
   return !options->junit || junit_close(&reporter->junit) ? status : STATUS_ERROR;
 }

@@ -2,13 +2,8 @@
 #pragma once
 
 #include "validator/report/junit.h"
+#include "validator/report/tally.h"
 #include "validator/report/terminal.h"
-
-typedef struct {
-  uint64_t verdicts[VERDICT_COUNT], total;
-  uint64_t unopened; /* units; they count as `unknown` too */
-  uint64_t cached;
-} Tally;
 
 /* Another program's manner of printing, in place of ours. */
 typedef struct {
@@ -23,6 +18,7 @@ typedef struct {
   bool many_files;    /* name each record's file, and print only what needs a look */
   Terminal terminal;
   Tally tally;
+  json_t *disagreements; /* the first few records, or NULL */
   Stats stats;
   JUnit junit;
   double started;
@@ -32,10 +28,8 @@ typedef struct {
 bool reporter_open(Reporter *reporter, const Options *options, const Style *style, bool many_files);
 bool reporter_prints(const Reporter *reporter, const json_t *record);
 void reporter_add(Reporter *reporter, const json_t *record);
-/* Prints the summary, and gives the status that the verdicts call for. */
+/* Prints the disagreements and the summary, and gives the status that the verdicts call for. */
 Status reporter_close(Reporter *reporter);
 
-/* "3 correct, 1 incorrect" */
-void tally_print(FILE *out, const Tally *tally);
 /* The record's public fields, on one line. */
 void record_print_json(FILE *out, const json_t *record);

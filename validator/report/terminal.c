@@ -41,8 +41,10 @@ void terminal_verdict(Terminal terminal, const json_t *record, bool with_file) {
   terminal_write(terminal, ink, verdict_name(verdict));
   JSON_EACH (bound, json_object_get(record, "bounds"))
     fprintf(terminal.out, "%s %s", bound_index ? "," : " by", json_string_value(bound));
-  field(terminal, ": ", INK_PLAIN, record, "reason", "");
+  /* The summary explains a departure, once for all functions. */
+  if (!json_flag(record, "departure")) field(terminal, ": ", INK_PLAIN, record, "reason", "");
   field(terminal, " (pass ", INK_BOLD, record, "pass", ")");
+  field(terminal, " (needs ", INK_PLAIN, record, "needs", ")");
   if (verdict == VERDICT_CORRECT) field(terminal, " (", INK_FAINT, record, "decided_by", ")");
   if (json_int(record, "id"))
     fprintf(terminal.out, " [counterexample %" JSON_INTEGER_FORMAT, (json_int_t)json_int(record, "id"));

@@ -16,7 +16,9 @@ Status conclude(Reporter *reporter, const Recorder *recorder) {
     printf(": %" PRId64 " new, %" PRId64 " regressed, %" PRId64 " fixed\n", recorder->new_failures,
            recorder->regressions, recorder->fixed);
   }
-  if (status == STATUS_ERROR || options->fail_on == FAIL_ON_ANY) return status;
+  if (status == STATUS_ERROR) return status;
+  if (reporter->tally.disagreements) return STATUS_INCORRECT;
+  if (options->fail_on == FAIL_ON_ANY) return status;
   int64_t count = options->fail_on == FAIL_ON_NEW ? recorder->new_failures : recorder->regressions;
   return count ? STATUS_INCORRECT : STATUS_CORRECT;
 }

@@ -5,6 +5,7 @@
 
 #include "smt/solver/solvers.h"
 #include "validator/cli/settings.h"
+#include "validator/sweep/identity.h"
 
 enum { MOST_WAITING = 2000, PATIENCE_SECONDS = 120 };
 
@@ -46,7 +47,8 @@ void recorder_count_news(Recorder *recorder) {
 }
 
 static void write_counts(Recorder *recorder, const Tally *tally) {
-  json_t *counts = json_pack("{sI}", "cached", (json_int_t)tally->cached);
+  json_t *counts = json_pack("{sI sI sI}", "cached", (json_int_t)tally->cached, "confirmed",
+                             (json_int_t)tally->confirmed, "disagreements", (json_int_t)tally->disagreements);
   for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
     json_object_set_new(counts, verdict_name(verdict), json_integer((json_int_t)tally->verdicts[verdict]));
   db_set_counts(recorder->store, recorder->run, counts);
@@ -59,18 +61,32 @@ void recorder_write_end(Recorder *recorder, const Tally *tally) {
   recorder_count_news(recorder);
 }
 
+void recorder_write_result(Recorder *recorder, json_t *record) {
+  if (record_verdict(record) == VERDICT_INCORRECT) {
+    if (!json_object_get(recorder->run, "build"))
+      json_set_text(recorder->run, "build", settings_build_id(recorder->options->arena));
+    failure_identify(record);
+    db_identify_failures(recorder->store, recorder->run, record, failure_identify);
+  }
+  db_add_result(recorder->store, recorder->run, record);
+}
+
 static void begin_with_results(Recorder *recorder) {
   store_begin(recorder->store);
   JSON_EACH (record, recorder->results)
-    db_add_result(recorder->store, recorder->run, record);
+    recorder_write_result(recorder, record);
   json_array_clear(recorder->results);
 }
 
 /* The cache's keys are scattered over its pages, so its entries go in large batches only. */
 static void begin_with_waiting(Recorder *recorder) {
   begin_with_results(recorder);
-  JSON_EACH (entry, recorder->cache_entries)
-    db_remember(recorder->store, recorder->run, entry);
+  JSON_EACH (entry, recorder->cache_entries) {
+    if (json_flag(entry, "transient"))
+      db_forget(recorder->store, entry);
+    else
+      db_remember(recorder->store, recorder->run, entry);
+  }
   json_array_clear(recorder->cache_entries);
 }
 
@@ -112,15 +128,14 @@ json_t *recorder_recall(Recorder *recorder, const char *key) {
 
 void recorder_remember(Recorder *recorder, const char *key, json_t *records) {
   json_t *copies = json_array(), *entry = json_pack("{ss so}", "key", key, "records", copies);
-  bool crashed = false; /* that may be the machine's fault */
   JSON_EACH (record, records) {
     Verdict verdict = record_verdict(record);
-    crashed |= record_is_crash(record);
+    /* It also casts doubt on an earlier result, which --no-cache has passed over. */
+    if (json_flag(record, "transient")) json_object_set_new(entry, "transient", json_true());
     if (verdict == VERDICT_UNKNOWN || verdict == VERDICT_BOUNDED)
       json_object_set_new(entry, "timeout", json_real(recorder->options->timeout));
     json_array_append_new(copies, json_copy(record));
     json_object_del(json_array_get(copies, record_index), "stats");
   }
-  if (!crashed) json_array_append(recorder->cache_entries, entry);
-  json_decref(entry);
+  json_array_append_new(recorder->cache_entries, entry);
 }

@@ -29,5 +29,6 @@ json_t *recorder_recall(Recorder *recorder, const char *key);
 void recorder_remember(Recorder *recorder, const char *key, json_t *records);
 
 /* The steps of the above, for a caller that holds one transaction throughout. */
+void recorder_write_result(Recorder *recorder, json_t *record);
 void recorder_write_end(Recorder *recorder, const Tally *tally);
 void recorder_count_news(Recorder *recorder);

@@ -3,11 +3,13 @@
 #include <math.h>
 
 #include "support/clock.h"
+#include "validator/work/confirm.h"
 
 void result_doubt(Arena *arena, Result *result, const char *doubt) {
   json_decref(result->counterexample);
   result->counterexample = NULL;
   result->verdict = VERDICT_UNKNOWN;
+  result->ruled_out = true;
   result->reason = arena_printf(arena, "%s (taken alone: %s)", doubt, result->reason);
 }
 
@@ -19,18 +21,43 @@ static Result one_way(Arena *arena, const CheckOptions *check, IrHandle source, 
   return result;
 }
 
+static Result both_ways(Arena *arena, CheckOptions check, IrHandle source, IrHandle target, Knowledge knowledge) {
+  double deadline = clock_now() + check.timeout;
+  check.timeout /= 2;
+  Result forward = one_way(arena, &check, source, target, knowledge);
+  if (!result_stands(&forward)) return forward;
+  check.timeout = fmax(deadline - clock_now(), check.timeout);
+  check.confirm_seconds = *forward.confirmed_by ? fmax(check.confirm_seconds - forward.confirm_seconds, 0) : 0;
+  Result reverse = one_way(arena, &check, target, source, knowledge);
+  Result result = reverse.verdict == VERDICT_CORRECT ? forward : reverse;
+  if (!result_stands(&reverse)) result.reason = arena_printf(arena, IN_REVERSE "%s", reverse.reason);
+  if (result.verdict == VERDICT_BOUNDED) result.bounds = bounds_meet(forward.bounds, reverse.bounds);
+  if (!*reverse.confirmed_by) result.confirmed_by = "";
+  result.confirm_seconds = forward.confirm_seconds + reverse.confirm_seconds;
+  result.stats = forward.stats;
+  stats_add(&result.stats, &reverse.stats);
+  return result;
+}
+
 Result pair_check(Arena *arena, const Options *options, IrHandle source, IrHandle target, Knowledge knowledge,
                   double seconds) {
-  double deadline = clock_now() + seconds;
+  double start = clock_now();
   CheckOptions check = options->check;
   check.decide.dump_name = source.name;
-  check.timeout = options->bidirectional ? seconds / 2 : seconds;
-  Result forward = one_way(arena, &check, source, target, knowledge);
-  if (!options->bidirectional || (forward.verdict != VERDICT_CORRECT && forward.verdict != VERDICT_BOUNDED))
-    return forward;
-  check.timeout = fmax(deadline - clock_now(), seconds / 2);
-  Result reverse = one_way(arena, &check, target, source, knowledge);
-  if (reverse.verdict == VERDICT_CORRECT) return forward;
-  if (reverse.verdict != VERDICT_BOUNDED) reverse.reason = arena_printf(arena, IN_REVERSE "%s", reverse.reason);
-  return reverse;
+  check.timeout = seconds;
+  check.confirm_seconds = confirm_budget_reserve(options->confirm_budget, source, target);
+  Result result = options->bidirectional ? both_ways(arena, check, source, target, knowledge)
+                                         : one_way(arena, &check, source, target, knowledge);
+  confirm_budget_settle(options->confirm_budget, check.confirm_seconds, result.confirm_seconds,
+                        clock_now() - start - result.confirm_seconds);
+  return result;
+}
+
+void stats_add(Stats *sum, const Stats *part) {
+  for (uint32_t stage = 0; stage < STAGE_COUNT; stage++) {
+    sum->asked[stage] += part->asked[stage];
+    sum->decided[stage] += part->decided[stage];
+    sum->seconds[stage] += part->seconds[stage];
+  }
+  sum->mishaps += part->mishaps;
 }

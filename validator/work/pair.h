@@ -7,9 +7,16 @@
 /* It begins the reason where --bidirectional found the target right, and the source no refinement of it. */
 #define IN_REVERSE "in reverse: "
 
-/* A counterexample that `knowledge` of the whole module may rule out becomes `unknown`. */
+/* A counterexample that `knowledge` of the whole module may rule out becomes `unknown`. A proof is confirmed if the
+ * options' budget allows, on top of `seconds`. */
 Result pair_check(Arena *arena, const Options *options, IrHandle source, IrHandle target, Knowledge knowledge,
                   double seconds);
 
 /* Turns a failure into `unknown`, for the reason that it cannot be trusted. */
 void result_doubt(Arena *arena, Result *result, const char *doubt);
+
+static inline bool result_stands(const Result *result) {
+  return result->verdict == VERDICT_CORRECT || result->verdict == VERDICT_BOUNDED;
+}
+
+void stats_add(Stats *sum, const Stats *part);

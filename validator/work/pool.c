@@ -135,16 +135,17 @@ static int reap(Worker *worker) {
 
 static Event lose(Pool *pool, uint32_t index, bool overran) {
   int status = reap(&pool->workers[index]);
+  bool out_of_memory = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_OUT_OF_MEMORY;
   json_t *reason = NULL;
   if (overran)
     reason = json_string("timeout");
   else if (WIFSIGNALED(status))
     reason = json_sprintf("crash: %s", strsignal(WTERMSIG(status)));
-  else if (WEXITSTATUS(status) == EXIT_OUT_OF_MEMORY)
+  else if (out_of_memory)
     reason = json_sprintf("out of memory (--memory-limit=%u)", pool->server->options->memory_limit);
   else
     reason = json_sprintf("crash: exit status %d", WEXITSTATUS(status));
-  return (Event){EVENT_LOST, index, json_pack("{so}", "reason", reason)};
+  return (Event){EVENT_LOST, index, json_pack("{so sb}", "reason", reason, "crashed", !overran && !out_of_memory)};
 }
 
 static bool receive(Worker *worker) {

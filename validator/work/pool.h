@@ -29,7 +29,8 @@ typedef enum { EVENT_NONE, EVENT_MESSAGE, EVENT_LOST, EVENT_INTERRUPTED } EventK
 typedef struct {
   EventKind kind;
   uint32_t worker;
-  json_t *message; /* the caller releases it. For EVENT_LOST, its "reason" says how the worker ended. */
+  json_t *message; /* the caller releases it. For EVENT_LOST, its "reason" says how the worker ended, and "crashed"
+                      whether by a crash. */
 } Event;
 
 Pool pool_new(Arena *arena, Server *server);

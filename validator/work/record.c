@@ -8,12 +8,12 @@
 
 static double milliseconds(double seconds) { return round(seconds * 1e5) / 100; }
 
-const char *record_digest(Arena *arena, const char *text, IrHandle source, IrHandle target) {
-  IrFingerprint before = source.function ? ir_fingerprint(source) : (IrFingerprint){0};
-  IrFingerprint after = target.function ? ir_fingerprint(target) : (IrFingerprint){0};
+const char *record_digest(Arena *arena, const char *text, IrFingerprint ir) {
+  /* The digest of a text alone must not change: the shards of a sweep are matched by it, whichever release wrote them.
+   */
   uint64_t words[2];
   for (uint32_t i = 0; i < 2; i++)
-    words[i] = hash_add(hash_add(hash_bytes(hash_mix(i + 1), text, strlen(text)), before.words[i]), after.words[i]);
+    words[i] = hash_add(hash_add(hash_bytes(hash_mix(i + 1), text, strlen(text)), ir.words[i]), 0);
   return arena_printf(arena, "%016" PRIx64 "%016" PRIx64, words[0], words[1]);
 }
 
@@ -23,8 +23,6 @@ static void add_evidence(json_t *record, const Finding *finding) {
   const char *source = has_ir ? ir_extract_side(&arena, finding->source, finding->target) : "";
   const char *target = has_ir ? ir_extract_side(&arena, finding->target, finding->source) : "";
   const char *reason = json_text(record, "reason");
-  const char *symbol = has_ir ? "" : arena_printf(&arena, "%s: %s", finding->function, reason);
-  json_set_text(record, "identity", record_digest(&arena, symbol, finding->source, finding->target));
   json_set_text(record, "signature", failure_signature(&arena, reason, json_text(record, "pass"), source, target));
   json_set_text(record, "source_function", finding->source.name);
   json_set_text(record, "target_function", finding->target.name);
@@ -52,6 +50,20 @@ static json_t *bounds_array(Bounds bounds) {
   return array;
 }
 
+static void set_flag(json_t *record, const char *name, bool value) {
+  if (value) json_object_set_new(record, name, json_true());
+}
+
+static void add_flags(json_t *record, const Finding *finding) {
+  const Result *result = &finding->result;
+  bool decided = result->verdict == VERDICT_CORRECT || result->verdict == VERDICT_INCORRECT;
+  set_flag(record, "disagreement", result->disagreement);
+  set_flag(record, "crashed", finding->crashed);
+  set_flag(record, "departure", finding->departure && result->verdict == VERDICT_BOUNDED);
+  set_flag(record, "read_steps", finding->read_steps);
+  set_flag(record, "transient", finding->crashed || result->disagreement || (!decided && result->stats.mishaps));
+}
+
 json_t *record_new(const Options *options, const Finding *finding, double seconds) {
   const Result *result = &finding->result;
   json_t *bounds = bounds_array(result->bounds);
@@ -59,6 +71,9 @@ json_t *record_new(const Options *options, const Finding *finding, double second
       "{so ss so so so sf}", "function", json_from_bytes(finding->function), "verdict", verdict_name(result->verdict),
       "reason", json_from_bytes(result->reason ? result->reason : ""), "bounds", bounds, "decided_by",
       json_from_bytes(result->decided_by ? result->decided_by : ""), "ms", milliseconds(seconds));
+  bool confirmed = result->verdict == VERDICT_CORRECT && result->confirmed_by;
+  json_object_set_new(record, "confirmed_by", json_from_bytes(confirmed ? result->confirmed_by : ""));
+  add_flags(record, finding);
   json_set_text(record, "construct", result->construct);
   json_set_text(record, "warning", result->warning);
   json_set_text(record, "explanation", result->explanation);
@@ -69,6 +84,7 @@ json_t *record_new(const Options *options, const Finding *finding, double second
     json_decref(result->counterexample);
     return record;
   }
+  json_set_text(record, "needs", needs_name(result->needs));
   json_t *counterexample = result->counterexample ? result->counterexample : json_object();
   json_make_valid(counterexample);
   json_object_set_new(record, "counterexample", counterexample);
@@ -82,9 +98,20 @@ Verdict record_verdict(const json_t *record) {
   return VERDICT_UNKNOWN;
 }
 
-bool record_is_crash(const json_t *record) {
-  return strncmp(json_text(record, "reason"), "crash", strlen("crash")) == 0;
+Needs record_needs(const json_t *record) {
+  Needs needs = 0;
+  while (needs < NEEDS_COUNT && strcmp(needs_name(needs), json_text(record, "needs")) != 0)
+    needs++;
+  return needs;
 }
+
+bool record_has_bound(const json_t *record, const char *bound) {
+  JSON_EACH (text, json_object_get(record, "bounds"))
+    if (json_is_string(text) && strcmp(json_string_value(text), bound) == 0) return true;
+  return false;
+}
+
+bool record_is_error(const json_t *record) { return json_flag(record, "crashed") || json_flag(record, "disagreement"); }
 
 IrText record_ir(const json_t *failure, Side side) {
   return side == SIDE_SOURCE ? (IrText){json_text(failure, "source_ir"), json_text(failure, "source_function")}

@@ -72,6 +72,10 @@ static void deliver_finished(Scheduler *s, Opened *opened) {
   s->done++;
 }
 
+static json_t *recall(const Scheduler *s, const char *key) {
+  return *key ? s->observer->recall(s->observer->context, key) : NULL;
+}
+
 static void finish_opening(Scheduler *s, uint32_t unit, json_t *records, const json_t *message) {
   JSON_EACH (note, json_object_get(message, "notes")) {
     if (s->observer->note)
@@ -82,8 +86,8 @@ static void finish_opening(Scheduler *s, uint32_t unit, json_t *records, const j
   deliver(s, unit, records);
   json_t *items = json_incref(json_object_get(message, "items"));
   JSON_EACH (item, items) {
-    const char *key = json_text(item, "key");
-    json_t *cached = *key ? s->observer->recall(s->observer->context, key) : NULL;
+    json_t *cached = recall(s, json_text(item, "key"));
+    if (!cached) cached = recall(s, json_text(item, "steps_key"));
     if (cached) json_object_set_new(item, "records", cached);
   }
   VEC_PUSH(&s->arena, &s->opened, (Opened){.unit = unit, .items = items});
@@ -92,28 +96,36 @@ static void finish_opening(Scheduler *s, uint32_t unit, json_t *records, const j
 
 static void finish_item(Scheduler *s, Opened *opened, uint32_t index, json_t *records) {
   json_t *item = json_array_get(opened->items, index);
-  const char *key = json_text(item, "key");
+  bool read_steps = false;
+  JSON_EACH (record, records)
+    read_steps |= json_flag(record, "read_steps");
+  const char *key = json_text(item, read_steps ? "steps_key" : "key");
   if (*key) s->observer->remember(s->observer->context, key, records);
   json_object_set_new(item, "records", json_copy(records));
   deliver_finished(s, opened);
 }
 
-static void add_loss(Scheduler *s, Seat *seat, const json_t *item, const char *reason) {
+/* `loss` is the message of an EVENT_LOST, or NULL where the unit did not open as it did before. */
+static void add_loss(Scheduler *s, Seat *seat, const json_t *item, const json_t *loss) {
+  const char *reason = loss ? json_text(loss, "reason") : "the file changed while it was being checked";
   Finding finding = {.function = json_text(item, "name"), .result = {.verdict = VERDICT_UNKNOWN, .reason = reason}};
   finding.pass = json_text(seat->step, "pass");
+  finding.crashed = json_flag(loss, "crashed");
+  finding.read_steps = json_flag(item, "has_steps"); /* there is no telling how far it got */
   json_array_append_new(seat->records, record_new(s->server.options, &finding, clock_now() - seat->since));
 }
 
 static bool same_items(const json_t *a, const json_t *b) {
   for (size_t i = 0; i < json_array_size(a); i++)
     if (strcmp(json_text(json_array_get(a, i), "name"), json_text(json_array_get(b, i), "name")) != 0 ||
-        strcmp(json_text(json_array_get(a, i), "key"), json_text(json_array_get(b, i), "key")) != 0)
+        strcmp(json_text(json_array_get(a, i), "key"), json_text(json_array_get(b, i), "key")) != 0 ||
+        strcmp(json_text(json_array_get(a, i), "steps_key"), json_text(json_array_get(b, i), "steps_key")) != 0)
       return false;
   return json_array_size(a) == json_array_size(b);
 }
 
 /* Where the unit did not open as it did before, its next item pays, so that the work moves on. */
-static void finish_helping(Scheduler *s, Seat *seat, const json_t *message, const char *loss) {
+static void finish_helping(Scheduler *s, Seat *seat, const json_t *message, const json_t *loss) {
   Opened *opened = find_opened(s, seat->request.unit);
   if (!opened || same_items(opened->items, json_object_get(message, "items"))) return;
   seat->unit = NO_UNIT;
@@ -121,13 +133,14 @@ static void finish_helping(Scheduler *s, Seat *seat, const json_t *message, cons
   json_t *item = json_array_get(opened->items, opened->next);
   json_array_clear(seat->records);
   json_object_del(item, "key");
-  add_loss(s, seat, item, loss ? loss : "the file changed while it was being checked");
+  json_object_del(item, "steps_key");
+  add_loss(s, seat, item, loss);
   finish_item(s, opened, opened->next++, seat->records);
 }
 
 static void handle(Scheduler *s, Event event) {
   Seat *seat = &s->seats[event.worker];
-  const char *loss = event.kind == EVENT_LOST ? json_text(event.message, "reason") : NULL;
+  const json_t *loss = event.kind == EVENT_LOST ? event.message : NULL;
   json_array_extend(seat->records, json_object_get(event.message, "records"));
   if (s->pool.workers[event.worker].busy) {
     json_decref(seat->step);

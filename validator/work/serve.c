@@ -65,19 +65,26 @@ static json_t *settle_identical(const Server *server, const Item *item) {
   return json_pack("[o]", record_new(server->options, &finding, clock_now() - start));
 }
 
+static const char *cache_key(Server *server, const char *salt, IrFingerprint ir) {
+  Arena *arena = &server->batch.arena;
+  return record_digest(arena, arena_printf(arena, "%s\n%s", server->cache_salt, salt), ir);
+}
+
 static json_t *describe(Server *server, const Item *item) {
   if (item->unconfirmed_change) return json_pack("{so}", "name", json_from_bytes(item->name));
   json_t *entry = json_pack("{so so*}", "name", json_from_bytes(item->name), "records", settle_identical(server, item));
   if (!server->cache_salt || json_object_get(entry, "records") || (item->check && !item->salt)) return entry;
-  Arena *arena = &server->batch.arena;
-  const char *text = arena_printf(arena, "%s\n%s\n%s", server->cache_salt, item->salt ? item->salt : "", item->name);
-  json_set_text(entry, "key", record_digest(arena, text, item->source, item->target));
+  IrFingerprint ir = ir_surroundings(&server->surroundings, item->source, item->target);
+  json_set_text(entry, "key", cache_key(server, item->salt ? item->salt : "", ir));
+  if (item->check) json_object_set_new(entry, "has_steps", json_true());
+  if (item->steps_salt) json_set_text(entry, "steps_key", cache_key(server, item->steps_salt, ir));
   return entry;
 }
 
 static json_t *open_unit(Server *server, const Unit *unit) {
   Batch *batch = &server->batch;
   batch_free(batch);
+  server->surroundings = (IrSurroundingsCache){0};
   *batch = (Batch){.options = server->options, .unit = unit};
   Outlet outlet = new_outlet(server, "");
   const char *error = unit->open(batch, &outlet);

@@ -2,9 +2,11 @@
  *   {"records": [...], "pass": "...", "seconds": 10}   after outlet_step(); the request goes on
  *   {"records": [...]}                                 an item is finished
  *   {"records": [...], "items": [...], "notes": [...]} a unit is open, or its one record says why not
- * An entry of "items" has a "name", and either the "records" that settle it at once or perhaps a cache "key". */
+ * An entry of "items" has a "name", and either the "records" that settle it at once or perhaps a cache "key".
+ * If it "has_steps", records with "read_steps" go under its "steps_key" instead, or are not kept. */
 #pragma once
 
+#include "ir/llvm/digests.h"
 #include "validator/work/record.h"
 
 typedef struct {
@@ -17,9 +19,10 @@ typedef struct {
 typedef struct {
   const Options *options;
   const Unit *units;
-  const char *cache_salt; /* what else the findings depend on; NULL if no keys are wanted */
-  Batch batch;            /* of the unit that was opened last */
-  int channel;            /* to the parent, or -1 in the parent itself */
+  const char *cache_salt;           /* what else the findings depend on; NULL if no keys are wanted */
+  Batch batch;                      /* of the unit that was opened last */
+  IrSurroundingsCache surroundings; /* of that batch */
+  int channel;                      /* to the parent, or -1 in the parent itself */
 } Server;
 
 /* The last message of the answer. Steps are written to the channel at once. */

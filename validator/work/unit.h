@@ -24,9 +24,10 @@ struct Item {
   /* NULL stands for item_check_pair(). `arena` is released afterwards. It starts with --timeout and some grace. */
   void (*check)(Arena *arena, Batch *batch, const Item *item, Outlet *outlet);
   void *data;
-  /* With the options, the name and the fingerprints of the handles that are set, it says when a sweep may reuse the
-   * findings. An item with a `check` of its own and no salt is always checked again. */
+  /* With the options and the surroundings of the two functions, it says when a sweep may reuse the findings. An item
+   * with a `check` of its own and no salt is always checked again. */
   const char *salt;
+  const char *steps_salt; /* the same for findings that have `read_steps`; NULL if those are never reused */
   /* A change outside the function's code that could not be confirmed, or NULL. It turns `correct` and `bounded` into
    * `unknown`, and the findings are never reused. */
   const char *unconfirmed_change;
@@ -47,6 +48,9 @@ typedef struct {
   IrHandle source, target; /* what a failure is stored with; they are zero for one that is not a function's */
   const char *pass;        /* the guilty pass, between `source` and `target`, or the one that blocked the proof */
   const char *origin;      /* "file.c:12", or NULL */
+  bool crashed;            /* a worker, a pass or opt did */
+  bool departure;          /* for `bounded`: a step fails by one of LLVM's known departures from the LangRef */
+  bool read_steps;         /* it depends on the IR between the passes, and not just on the two ends */
 } Finding;
 
 void outlet_send(Outlet *outlet, Finding finding);

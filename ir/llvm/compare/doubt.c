@@ -150,7 +150,7 @@ const char *ir_whole_module_doubt(Arena *arena, IrHandle source, IrHandle target
   if (a == b) return NULL;
   if (knowledge & KNOWS_CALLERS &&
       fitted_to_callers(a, module_symbol(a, source.function), b, module_symbol(b, target.function)))
-    return FITTED_TO_CALLERS;
+    return "the function is internal, and may have been fitted to its callers";
   const char *name = NULL;
   if (knowledge & KNOWS_CALLERS) name = starved_callee(target);
   if (name) return arena_printf(arena, "@%s ignores an argument that is no longer passed", name);

@@ -432,14 +432,3 @@ bool record_equal(const Record *a, const Record *b) {
   return a == b || (a->hash.words[0] == b->hash.words[0] && a->word_count == b->word_count &&
                     memcmp(a->words, b->words, a->word_count * sizeof(uint64_t)) == 0);
 }
-
-Symbol *record_find_content(IrModule *module, const Record *content) {
-  for (uint32_t i = module->symbol_count; !module->indexed && i-- > 0;) {
-    Symbol *symbol = &module->symbols[i];
-    if (symbol_is_private_constant(symbol))
-      map_put_pointer(&module->arena, &module->by_content, record_content(module, symbol)->hash.words[0], symbol);
-  }
-  module->indexed = true;
-  Symbol *symbol = map_get_pointer(&module->by_content, content->hash.words[0]);
-  return symbol && record_equal(record_content(module, symbol), content) ? symbol : NULL;
-}

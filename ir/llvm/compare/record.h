@@ -30,7 +30,5 @@ const Record *record_value(IrModule *module, LLVMValueRef value);
 const Record *record_type(IrModule *module, LLVMTypeRef type);
 
 bool record_equal(const Record *a, const Record *b);
-/* The first private constant with that content, or NULL. */
-Symbol *record_find_content(IrModule *module, const Record *content);
 
 void fingerprint_add(IrFingerprint *hash, uint64_t word);

@@ -101,10 +101,13 @@ static void watch(Session *s, IrModule *view, Running *pass, LLVMValueRef functi
   if (s->only && strcmp(s->only, symbol->name) != 0) return;
   Seen *seen = find_seen(s, symbol->name);
   VEC_PUSH(&s->scratch, &pass->functions, seen);
+  bool is_new = !seen->snapshot;
   if (seen->epoch != s->epoch) look_again(view, symbol, seen);
   if (seen->epoch != s->epoch || seen->bodies != needs_bodies(pass) ||
       seen->snapshot->shared != (pass->scope == PASS_ON_MODULE))
     take_snapshot(s, pass, seen, symbol->handle);
+  if (is_new)
+    VEC_PUSH(s->arena, &s->steps, (IrStep){.function = seen->name, .pass = pass->pass, .after = seen->snapshot});
 }
 
 static void before(void *context, const char *name, PassScope scope, const LLVMValueRef *functions, size_t count) {

@@ -34,11 +34,11 @@ typedef struct {
 typedef struct {
   const char *function, *pass;
   bool interprocedural;
-  IrSnapshot *before, *after;
+  IrSnapshot *before, *after; /* `before` is NULL, or lacks the function, where it is first seen */
 } IrStep;
 typedef VEC(IrStep) IrSteps;
 
 /* Each change that a pass made to a function that it ran on, in order. With `only`, just that function's, and with
  * their debug information; without, snapshots may lack the bodies of distant callees. A pass may also change the
- * callers of its function; that is not listed. */
+ * callers of its function, or what a function refers to; that is not listed. */
 IrSteps ir_trace_passes(Arena *arena, const IrPassRun *run, const char *only);

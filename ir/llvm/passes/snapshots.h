@@ -1,0 +1,57 @@
+/* A function's surroundings at some point of a pipeline, beside what they are at its two ends. */
+#pragma once
+
+#include "ir/llvm/module.h"
+#include "support/vec.h"
+
+/* The whole modules before and after the pipeline. */
+typedef struct {
+  IrModule *source, *target;
+} IrEnds;
+
+/* A new module with the function and what it refers to, in a form that is the same whether it was taken from a whole
+ * module or from an extract. Library functions have the attributes that LLVM infers from their names. Callees that are
+ * checked themselves lack those that it infers from their bodies; see ir_unvouched_callees(). The caller frees the
+ * module. NULL if that fails. */
+const IrHandle *ir_isolate(IrEnds ends, IrHandle function);
+
+typedef VEC(const char *) IrNames;
+
+/* A check takes the attributes of a defined callee for granted, since the callee's own verdict vouches for them. That
+ * verdict may speak of the two ends alone. These are the callees with an attribute that neither end bears out. */
+IrNames ir_unvouched_callees(Arena *arena, IrEnds ends, IrHandle function);
+/* Whether `definition` has all attributes that `module` gives the function of its name, or stronger ones. */
+bool ir_bears_out(IrHandle definition, IrModule *module);
+
+/* A variable that the source may write counts as a constant once the last store is gone. */
+typedef struct {
+  bool any;            /* the function reaches such a variable */
+  const char *changed; /* one that does not hold what it starts with in the source, or NULL */
+} IrFrozenVariables;
+IrFrozenVariables ir_frozen_variables(IrEnds ends, IrHandle function);
+
+typedef enum {
+  BODY_NO_SYMBOL,
+  BODY_NOT_BINDING, /* it is a declaration, or the linker may take another definition */
+  BODY_BINDING,
+} IrBody;
+IrBody ir_body_of(IrModule *module, const char *name);
+
+/* Whether the later function keeps what decides how the earlier one's code is compiled, such as its target features. */
+bool ir_is_compiled_alike(IrHandle earlier, IrHandle later);
+
+/* Whether it calls llvm.memcpy or llvm.memmove. */
+bool ir_copies_memory(IrHandle function);
+
+/* A function at the start of a chain of steps, on both sides of one step, and at its end. The two ends may be zero. */
+typedef struct {
+  IrHandle first, before, after, last;
+} IrHistory;
+
+/* ir/llvm/shrink/callers.c: `before` as ir_extract() gives it, but undefined for arguments that are passed neither
+ * after the step nor at the end. NULL unless the function is internal and only called, and the calls tell something:
+ * there are none left, or all give some parameter a constant or a pointer that cannot be null. */
+const char *ir_narrowed_to_calls(Arena *arena, IrHistory history);
+
+/* Where an imported function came from. */
+IrHandle ir_handle_of(const Function *function);

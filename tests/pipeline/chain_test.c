@@ -1,0 +1,257 @@
+/* The steps of a pipeline leave no change out. A scripted opt takes a module through given states. */
+#include <string.h>
+#include <sys/stat.h>
+
+#include "support/util.h"
+#include "tests/harness/passes.h"
+
+/* It dumps the step from each state to the next, unless that next state is hidden. */
+static const char scripted_opt[] = "#!/bin/bash\n"
+                                   "cat >/dev/null; states=(state-*.ll)\n"
+                                   "case $* in\n"
+                                   "*-print-passes*) ;;\n"
+                                   "*-print-changed*) for ((i = 1; i < ${#states[@]}; i++)); do\n"
+                                   "  grep -q '^; hidden' ${states[i]} && continue\n"
+                                   "  echo \"*** IR Dump Before step$i on [module] ***\"; cat ${states[i - 1]}\n"
+                                   "  echo \"*** IR Dump After step$i on [module] ***\"; cat ${states[i]}\n"
+                                   "done >&2 ;;\n"
+                                   "*) cat ${states[-1]} ;;\n"
+                                   "esac\n";
+#define HIDDEN "; hidden\n"
+/* A function that the pipeline removes has no two ends, so its verdict is that of its steps alone. */
+#define REMOVED "source_filename = \"\"\n"
+
+static void write_script(Sandbox *box, const char *name, const char *text) {
+  sandbox_write(box, name, text);
+  assert_int_equal(chmod(sandbox_path(box, name), 0755), 0);
+}
+
+static json_t *answer_for(Sandbox *box, Ran ran, const char *function) {
+  JSON_EACH (answer, json_lines(box, ran.out))
+    if (strcmp(json_text(answer, "function"), function) == 0) return answer;
+  fail_msg("no answer for @%s in\n%s%s", function, ran.out, ran.err);
+  return NULL;
+}
+
+static Ran run_states(Sandbox *box, const char *flag, const char *const *states) {
+  write_script(box, "opt", scripted_opt);
+  assert_status(SHELL(box, "rm -f state-*.ll"), 0);
+  for (int i = 0; states[i]; i++)
+    sandbox_write(box, arena_printf(&box->arena, "state-%d.ll", i), states[i]);
+  return IRVALIDATE(box, "--no-db", "--json", flag, "--opt=./opt", "--passes=some,passes", "state-0.ll");
+}
+#define THROUGH_WITH(box, flag, ...) run_states(box, flag, (const char *const[]){__VA_ARGS__, NULL})
+#define THROUGH(box, ...) THROUGH_WITH(box, "--no-confirm", __VA_ARGS__)
+
+static void assert_answer(Sandbox *box, Ran ran, const char *function, const char *verdict, const char *reason) {
+  json_t *answer = answer_for(box, ran, function);
+  if (strcmp(json_text(answer, "verdict"), verdict) != 0) fail_msg("@%s is not %s in\n%s", function, verdict, ran.out);
+  assert_contains(json_text(answer, "reason"), reason);
+}
+
+#define LIMIT(value) "@limit = internal constant i8 " #value "\n"
+#define LOADS(linkage, name) "define " linkage " i8 @f() {\n  %v = load i8, ptr @" name "\n  ret i8 %v\n}\n"
+#define RETURNS(linkage, value) "define " linkage " i8 @f() {\n  ret i8 " #value "\n}\n"
+
+static void test_a_constant_changes_between_steps(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH(box, LIMIT(1) LOADS("", "limit"), HIDDEN LIMIT(2) LOADS("", "limit"));
+  assert_answer(box, ran, "f", "incorrect", "value mismatch");
+  ran = THROUGH(box, LIMIT(1) LOADS("internal", "limit"), HIDDEN LIMIT(2) LOADS("internal", "limit"),
+                RETURNS("internal", 2), REMOVED);
+  assert_answer(box, ran, "f", "unknown", "changed outside the steps");
+  ran = THROUGH(box, LIMIT(1) LOADS("internal", "limit"), RETURNS("internal", 1), REMOVED);
+  assert_answer(box, ran, "f", "correct", "");
+}
+
+#define CALLS(linkage) "define " linkage " i8 @f() {\n  call void @out()\n  ret i8 1\n}\n"
+#define STOPS "define internal i8 @f() {\n  call void @out()\n  unreachable\n}\n"
+
+static void test_a_declaration_changes_between_steps(void **state) {
+  Sandbox *box = *state;
+  Ran ran =
+      THROUGH(box, "declare void @out()\n" CALLS("internal"), HIDDEN "declare void @out() noreturn\n" CALLS("internal"),
+              "declare void @out() noreturn\n" STOPS, REMOVED);
+  assert_answer(box, ran, "f", "unknown", "changed outside the steps");
+  ran =
+      THROUGH(box, "declare void @out() noreturn\n" CALLS("internal"), "declare void @out() noreturn\n" STOPS, REMOVED);
+  assert_answer(box, ran, "f", "correct", "");
+}
+
+/* Our own LLVM's snapshots are extracts. Here globalopt makes the table constant, and leaves the code alone. */
+static void test_a_variable_changes_in_this_process(void **state) {
+  Sandbox *box = *state;
+  sandbox_write(
+      box, "a.ll",
+      "@table = internal global [2 x i8] c\"ab\"\n@keep = global ptr @f\ndefine i8 @f(i64 %i) {\n"
+      "  %p = getelementptr i8, ptr @table, i64 %i\n  %v = load i8, ptr %p\n  %r = add i8 %v, 0\n  ret i8 %r\n}\n");
+  /* No solver is there to confirm the ends, so the steps are taken. */
+  Ran ran = IRVALIDATE(box, "--json", "--verbose", "--paranoid", "--solver=cadical", "--passes=globalopt,instsimplify",
+                       "a.ll");
+  const char *steps = json_text(answer_for(box, ran, "f"), "explanation");
+  assert_contains(steps, "another function's pass on @f");
+  assert_contains(steps, "instsimplify on @f");
+}
+
+#define CALLEE(value) "define i8 @g() {\n  ret i8 " #value "\n}\n"
+#define CALLER(linkage) "define " linkage " i8 @f() {\n  %r = call i8 @g()\n  ret i8 %r\n}\n"
+
+static void test_an_inlined_body_counts_with_its_steps(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH(box, CALLEE(1) CALLER("internal"), CALLEE(2) CALLER("internal"), CALLEE(2) RETURNS("internal", 2),
+                    CALLEE(1));
+  assert_answer(box, ran, "g", "correct", "");
+  assert_answer(box, ran, "f", "unknown", "rests on a step of @g that fails");
+  assert_string_equal(json_text(answer_for(box, ran, "f"), "pass"), "step1");
+  ran = THROUGH(box, CALLEE(1) CALLER(""), CALLEE(2) CALLER(""), CALLEE(2) RETURNS("", 2));
+  assert_answer(box, ran, "f", "incorrect", "value mismatch");
+  ran = THROUGH(box, CALLEE(undef) CALLER("internal"), CALLEE(2) CALLER("internal"), CALLEE(2) RETURNS("internal", 2),
+                CALLEE(2));
+  assert_answer(box, ran, "f", "correct", "");
+}
+
+static void test_a_body_that_the_linker_may_replace(void **state) {
+  Sandbox *box = *state;
+  Ran ran =
+      THROUGH(box, "define linkonce i8 @g() {\n  ret i8 1\n}\n" CALLER("internal"),
+              HIDDEN "define internal i8 @g() {\n  ret i8 1\n}\n" CALLER("internal"), RETURNS("internal", 1), REMOVED);
+  assert_string_equal(json_text(answer_for(box, ran, "f"), "verdict"), "unknown");
+}
+
+#define INTERNAL_CALLEE(body) "define internal i8 @g() {\n  " body "\n}\n"
+
+static void test_an_emptied_body_is_inlined(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH(box, INTERNAL_CALLEE("ret i8 1") CALLER("internal"),
+                    INTERNAL_CALLEE("unreachable") CALLER("internal"), RETURNS("internal", 7), REMOVED);
+  assert_string_equal(json_text(answer_for(box, ran, "f"), "verdict"), "unknown");
+}
+
+#define OUT(attributes, body) "@seen = global i8 0\ndefine void @out() " attributes " {\n  " body "\n  ret void\n}\n"
+#define PURE "memory(none) nounwind willreturn"
+#define WRITES "store i8 1, ptr @seen"
+
+static void test_a_callee_has_attributes_for_a_while(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH(box, OUT("", WRITES) CALLS("internal"), OUT(PURE, WRITES) CALLS("internal"),
+                    OUT(PURE, WRITES) RETURNS("internal", 1), OUT("", WRITES));
+  assert_answer(box, ran, "out", "correct", "");
+  assert_answer(box, ran, "f", "unknown", "@out");
+  ran = THROUGH(box, OUT("", "") CALLS("internal"), OUT(PURE, "") CALLS("internal"),
+                OUT(PURE, "") RETURNS("internal", 1), OUT("", ""));
+  assert_answer(box, ran, "f", "correct", "");
+}
+
+#define MODE(value) "@mode = internal global i8 " #value "\n"
+#define SETTER "define internal void @set() {\n  store i8 9, ptr @mode\n  ret void\n}\n"
+
+static void test_a_variable_loses_its_last_store(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH(box, MODE(1) SETTER LOADS("", "mode"), HIDDEN MODE(2) LOADS("", "mode"), RETURNS("", 2));
+  assert_string_equal(json_text(answer_for(box, ran, "f"), "verdict"), "unknown");
+  ran = THROUGH(box, MODE(1) SETTER LOADS("", "mode"), HIDDEN MODE(1) LOADS("", "mode"), RETURNS("", 1));
+  assert_answer(box, ran, "f", "correct", "");
+}
+
+#define ECHO(attributes, result) "define internal i8 @f(i8 " attributes " %x) {\n  ret i8 " result "\n}\n"
+#define PASSES(value) "define i8 @main() {\n  %r = call i8 @f(i8 " #value ")\n  ret i8 %r\n}\n"
+
+static void test_the_arguments_that_are_passed_in_the_end(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH(box, ECHO("", "%x") PASSES(5), ECHO("", "5") PASSES(5));
+  assert_answer(box, ran, "f", "correct", "");
+  assert_contains(json_text(answer_for(box, ran, "f"), "decided_by"), "for the arguments that are passed");
+  ran = THROUGH(box, ECHO("", "%x") PASSES(5), ECHO("", "5") PASSES(5),
+                HIDDEN "@table = constant ptr @f\n" ECHO("", "5") PASSES(5));
+  assert_string_not_equal(json_text(answer_for(box, ran, "f"), "verdict"), "correct");
+  /* The caller's own check would excuse the 6 by the new range. */
+  ran = THROUGH(box, ECHO("", "%x") PASSES(6), ECHO("", "%x") PASSES(5), ECHO("range(i8 5, 6)", "%x") PASSES(5));
+  assert_string_not_equal(json_text(answer_for(box, ran, "f"), "verdict"), "correct");
+}
+
+#define OUTLINED(value) "define internal i8 @g() {\n  ret i8 " #value "\n}\n" CALLER("internal")
+
+static void test_a_function_that_a_pass_made(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH(box, RETURNS("internal", 1), OUTLINED(1), OUTLINED(2), RETURNS("internal", 2), REMOVED);
+  assert_answer(box, ran, "f", "incorrect", "value mismatch");
+  assert_string_equal(json_text(answer_for(box, ran, "f"), "pass"), "step2");
+  ran = THROUGH(box, RETURNS("internal", 1), OUTLINED(1), RETURNS("internal", 1), REMOVED);
+  assert_answer(box, ran, "f", "correct", "");
+  ran = THROUGH(box, RETURNS("internal", 1), OUTLINED(1), HIDDEN OUTLINED(2));
+  assert_string_not_equal(json_text(answer_for(box, ran, "g"), "verdict"), "correct");
+  assert_string_not_equal(json_text(answer_for(box, ran, "f"), "verdict"), "correct");
+}
+
+/* Inferred attributes of callees and of the library are no change that needs a proof. */
+static void test_inferred_attributes_add_no_step(void **state) {
+  Sandbox *box = *state;
+  sandbox_write(box, "a.ll",
+                "target triple = \"x86_64-linux-gnu\"\ndeclare i64 @strlen(ptr)\n" CALLEE(
+                    1) "define internal i64 @f(ptr %s) {\n  call i8 @g()\n  %n = call i64 @strlen(ptr %s)\n"
+                       "  %r = add i64 %n, 0\n  ret i64 %r\n}\n");
+  Ran ran = IRVALIDATE(box, "--json", "--verbose",
+                       "--passes=inferattrs,cgscc(function-attrs),function(instsimplify),globaldce", "a.ll");
+  assert_answer(box, ran, "f", "correct", "");
+  assert_lacks(json_text(answer_for(box, ran, "f"), "explanation"), "another function's pass");
+}
+
+#define COPIER(copy, result)                                                                                           \
+  "define i8 @f(ptr noundef %to, ptr noundef %from, i8 noundef %x) {\n" copy "  ret i8 " result "\n}\n"
+#define MEMCPY "  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %to, ptr align 1 %from, i64 2, i1 false)\n"
+#define LOAD_AND_STORE "  %v = load i16, ptr %from, align 1\n  store i16 %v, ptr %to, align 1\n"
+
+static void assert_departs(Sandbox *box, Ran ran, const char *bounds, const char *flag) {
+  assert_answer(box, ran, "f", "bounded", flag);
+  assert_contains(ran.out, bounds);
+  assert_string_equal(json_text(answer_for(box, ran, "f"), "pass"), "step1");
+}
+
+static void assert_fails(Sandbox *box, Ran ran, const char *pass, const char *needs) {
+  assert_answer(box, ran, "f", "incorrect", "");
+  assert_string_equal(json_text(answer_for(box, ran, "f"), "pass"), pass);
+  assert_string_equal(json_text(answer_for(box, ran, "f"), "needs"), needs);
+}
+
+static void test_a_short_copy_does_not_stop_the_chain(void **state) {
+  Sandbox *box = *state;
+  static const char first[] = COPIER(MEMCPY, "%x"), second[] = COPIER(LOAD_AND_STORE, "%x");
+  assert_departs(box, THROUGH(box, first, second), "[\"exact-copies\"]", "--exact-copies");
+  assert_fails(box, THROUGH_WITH(box, "--strict", first, second), "step1", "copy");
+  assert_status(THROUGH_WITH(box, "--exact-copies", first, second), 0);
+  assert_fails(box, THROUGH(box, first, second, COPIER(LOAD_AND_STORE, "0")), "step2", "values");
+  assert_fails(box, THROUGH(box, first, COPIER(LOAD_AND_STORE, "0")), "step1", "values");
+}
+
+#define DOUBLER(operation)                                                                                             \
+  "define i8 @f(ptr noundef %p, i8 %x) {\n  %v = load i8, ptr %p\n  %r = " operation "\n  ret i8 %r\n}\n"
+
+static void test_undef_that_was_loaded_does_not_stop_the_chain(void **state) {
+  Sandbox *box = *state;
+  static const char first[] = DOUBLER("mul i8 %v, 2"), second[] = DOUBLER("add i8 %v, %v");
+  assert_departs(box, THROUGH(box, first, second), "[\"no-undef-inputs\"]", "--disable-undef-input");
+  assert_fails(box, THROUGH_WITH(box, "--strict", first, second), "step1", "undef");
+  assert_status(THROUGH_WITH(box, "--disable-undef-input", first, second), 0);
+  assert_fails(box, THROUGH(box, first, second, DOUBLER("add nsw i8 %v, %v")), "step2", "values");
+  /* An undef argument is no known departure. */
+  assert_fails(box, THROUGH(box, DOUBLER("mul i8 %x, 2"), DOUBLER("add i8 %x, %x")), "step1", "undef");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      SANDBOX_TEST(test_a_constant_changes_between_steps),
+      SANDBOX_TEST(test_a_declaration_changes_between_steps),
+      SANDBOX_TEST(test_a_variable_changes_in_this_process),
+      SANDBOX_TEST(test_an_inlined_body_counts_with_its_steps),
+      SANDBOX_TEST(test_a_body_that_the_linker_may_replace),
+      SANDBOX_TEST(test_an_emptied_body_is_inlined),
+      SANDBOX_TEST(test_a_callee_has_attributes_for_a_while),
+      SANDBOX_TEST(test_a_variable_loses_its_last_store),
+      SANDBOX_TEST(test_the_arguments_that_are_passed_in_the_end),
+      SANDBOX_TEST(test_a_function_that_a_pass_made),
+      SANDBOX_TEST(test_inferred_attributes_add_no_step),
+      SANDBOX_TEST(test_a_short_copy_does_not_stop_the_chain),
+      SANDBOX_TEST(test_undef_that_was_loaded_does_not_stop_the_chain),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

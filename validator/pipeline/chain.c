@@ -1,0 +1,125 @@
+/* From the steps of a function to links that leave no change out. */
+#include <string.h>
+
+#include "validator/pipeline/chain.h"
+
+#include "support/clock.h"
+
+IrSteps inquiry_steps(Inquiry *inquiry, const char *function) {
+  Job *job = inquiry->job;
+  const Options *options = inquiry->batch->options;
+  double start = clock_now();
+  IrSteps steps = {0};
+  if (options->opt) {
+    steps = opt_trace(inquiry->arena, options, &job->run, function);
+  } else {
+    if (!job->traced) job->steps = ir_trace_passes(&inquiry->batch->arena, &job->run, NULL);
+    job->traced = true;
+    VEC_EACH (step, &job->steps)
+      if (strcmp(step->function, function) == 0) VEC_PUSH(inquiry->arena, &steps, *step);
+  }
+  inquiry->deadline += clock_now() - start; /* the passes' time is not the check's */
+  return steps;
+}
+
+const IrHandle *inquiry_find(Inquiry *inquiry, IrSnapshot *snapshot, const char *function) {
+  if (!snapshot->module) {
+    const char *error;
+    IrInput input = ir_input_text("", snapshot->text);
+    snapshot->module = ir_input_parse(inquiry->arena, &input, &error);
+    if (!snapshot->module) return NULL;
+    if (snapshot->shared)
+      VEC_PUSH(&inquiry->batch->arena, &inquiry->batch->modules, snapshot->module);
+    else
+      VEC_PUSH(inquiry->arena, &inquiry->parsed, snapshot);
+  }
+  return ir_module_find(snapshot->module, function);
+}
+
+const IrHandle *inquiry_isolate(Inquiry *inquiry, IrHandle function) {
+  const IrHandle *isolated = ir_isolate(inquiry->ends, function);
+  if (!isolated) return NULL;
+  IrSnapshot *owner = ARENA_NEW(inquiry->arena, IrSnapshot);
+  owner->module = isolated->module;
+  VEC_PUSH(inquiry->arena, &inquiry->parsed, owner);
+  return isolated;
+}
+
+void inquiry_release(Inquiry *inquiry, uint32_t kept) {
+  while (inquiry->parsed.count > kept) {
+    IrSnapshot *snapshot = VEC_POP(&inquiry->parsed);
+    ir_module_free(snapshot->module);
+    snapshot->module = NULL;
+  }
+}
+
+static const IrHandle *find(Chain *chain, IrSnapshot *snapshot) {
+  if (!snapshot) return NULL;
+  const IrHandle *function = inquiry_find(chain->inquiry, snapshot, chain->name);
+  chain->broken |= !snapshot->module;
+  return function;
+}
+
+/* With the same code on both sides, a constant or a declaration may still have changed. Two snapshots also differ in
+ * how much of their modules they hold, so they are brought into one form first. */
+static void link_surroundings(Chain *chain, IrHandle before, IrHandle after) {
+  if (before.function == after.function || ir_identical(before, after)) return;
+  Inquiry *inquiry = chain->inquiry;
+  uint32_t kept = inquiry->parsed.count;
+  const IrHandle *source = inquiry_isolate(inquiry, before), *target = inquiry_isolate(inquiry, after);
+  chain->broken |= !source || !target;
+  if (source && target && !ir_identical(*source, *target))
+    VEC_PUSH(inquiry->arena, &chain->links, (Link){.before = *source, .after = *target});
+  else
+    inquiry_release(inquiry, kept);
+}
+
+static void add_link(Chain *chain, const IrStep *step, IrHandle before, IrHandle after) {
+  if (ir_same_code(before, after))
+    link_surroundings(chain, before, after);
+  else
+    VEC_PUSH(chain->inquiry->arena, &chain->links, (Link){.step = step, .before = before, .after = after});
+}
+
+static bool is_an_end(const Chain *chain, IrHandle function) {
+  IrEnds ends = chain->inquiry->ends;
+  return !function.function || function.module == ends.source || function.module == ends.target;
+}
+
+static uint32_t first_step(Chain *chain, IrSteps steps) {
+  if (is_an_end(chain, chain->first)) return 0;
+  for (uint32_t i = 0; i < steps.count; i++) {
+    const IrHandle *before = find(chain, steps.items[i].before);
+    if (before && ir_same_code(*before, chain->first)) return i;
+  }
+  return steps.count;
+}
+
+/* The inliner empties a function of its own cycle that has lost its last call, and removes it later. A caller that
+ * still took in the empty body would have this step among its premises, in a chain that has a last function. */
+static bool is_removal(const Chain *chain, const IrStep *step, IrHandle after) {
+  return !chain->last.function && step->interprocedural && ir_is_emptied(after);
+}
+
+void chain_build(Chain *chain) {
+  IrSteps steps = inquiry_steps(chain->inquiry, chain->name);
+  double start = clock_now();
+  IrHandle current = chain->first;
+  for (uint32_t i = first_step(chain, steps); i < steps.count; i++) {
+    if (current.function && !is_an_end(chain, chain->last) && ir_same_code(current, chain->last)) break;
+    const IrStep *step = &steps.items[i];
+    if (!step->before && current.function) continue;
+    const IrHandle *before = find(chain, step->before), *after = find(chain, step->after);
+    /* That a pass made the function rightly is for the steps of its callers to show. */
+    if (!current.function && (before || after)) current = before ? *before : *after;
+    if (!before || !after) continue;
+    add_link(chain, NULL, current, *before);
+    if (i + 1 == steps.count && is_removal(chain, step, *after)) break;
+    add_link(chain, step, *before, *after);
+    current = *after;
+  }
+  if (current.function && chain->last.function) add_link(chain, NULL, current, chain->last);
+  /* A callee's body has to come from somewhere. */
+  chain->broken |= chain->depth && !current.function;
+  chain->inquiry->deadline += clock_now() - start;
+}

@@ -1,0 +1,137 @@
+/* One function through a pipeline: its two ends first, and then pass by pass. */
+#include "support/clock.h"
+#include "validator/pipeline/chain.h"
+#include "validator/pipeline/departures.h"
+
+static const double SHARE_OF_THE_ENDS = 0.2; /* of the time */
+
+static Conclusion of_the_ends(const Inquiry *inquiry, const Link *ends) {
+  Finding finding = {.result = ends->result, .source = ends->before, .target = ends->after};
+  finding.pass = inquiry->job->run.pipeline.passes;
+  return (Conclusion){.finding = finding, .departures = ends->departures};
+}
+
+static bool has_loop_bound(const Result *result) { return result->bounds.unroll || result->bounds.undef_unroll; }
+
+/* A load and a store count as a copy only in the step that makes them of one. So where each step holds with exact
+ * copies, the ends may still fail over a byte that is poison or undef. */
+static bool copies_account_for(const Inquiry *inquiry, const Result *failure, const Conclusion *steps) {
+  bool exact_copies = steps->departures.exact_copies || inquiry->batch->options->exact_copies;
+  bool about_bytes = failure->needs != NEEDS_VALUES && failure->needs != NEEDS_THREAD;
+  return inquiry->job->tolerates_departures && exact_copies && about_bytes && result_stands(&steps->finding.result);
+}
+
+/* The ends have a replayed counterexample, and no step fails. */
+static Conclusion weigh_failed_ends(Inquiry *inquiry, Conclusion ends, Conclusion steps) {
+  if (!copies_account_for(inquiry, &ends.finding.result, &steps)) return ends;
+  result_doubt(inquiry->arena, &ends.finding.result, "each step holds with exact copies, though the two ends do not");
+  return steps.finding.result.verdict == VERDICT_BOUNDED ? steps : ends;
+}
+
+/* The steps never make `correct` of a function whose ends have a counterexample, unless they have shown that the module
+ * rules it out. */
+static Conclusion weigh(Inquiry *inquiry, Conclusion ends, Conclusion steps) {
+  const Result *whole = &ends.finding.result;
+  Result *stepwise = &steps.finding.result;
+  if (stepwise->verdict == VERDICT_INCORRECT) {
+    json_decref(whole->counterexample);
+    return steps;
+  }
+  if (whole->verdict == VERDICT_INCORRECT) return weigh_failed_ends(inquiry, ends, steps);
+  if (whole->ruled_out && stepwise->verdict == VERDICT_CORRECT && !steps.as_called && !steps.frozen_variables)
+    return ends;
+  if (whole->verdict == VERDICT_BOUNDED && (!result_stands(stepwise) || has_loop_bound(stepwise))) {
+    ends.finding.pass = steps.finding.pass;
+    return ends;
+  }
+  if (result_stands(stepwise) && departures_any(ends.departures) && !departures_any(steps.departures)) {
+    stepwise->verdict = VERDICT_BOUNDED;
+    stepwise->bounds = bounds_meet(stepwise->bounds, ends.departures);
+    steps.departures = ends.departures;
+  }
+  return steps;
+}
+
+static const char *departing_pass(const Chain *chain) {
+  VEC_EACH (link, &chain->links)
+    if (link->step && link->result.verdict == VERDICT_BOUNDED && departures_any(link->departures))
+      return link->step->pass;
+  return NULL;
+}
+
+static Conclusion by_steps(Inquiry *inquiry, const Item *item, Conclusion ends) {
+  const Result *whole = &ends.finding.result;
+  Chain chain = {.inquiry = inquiry, .name = item->name, .first = item->source, .last = item->target};
+  Bounds beyond_departures = whole->bounds;
+  beyond_departures.exact_copies &= !ends.departures.exact_copies;
+  beyond_departures.no_undef_inputs &= !ends.departures.no_undef_inputs;
+  chain.until_departure = whole->verdict == VERDICT_BOUNDED && !bounds_any(beyond_departures);
+  Conclusion steps = chain_prove(&chain, whole->verdict > VERDICT_BOUNDED);
+
+  Result *stepwise = &steps.finding.result;
+  uint32_t count = chain.links.count;
+  if (result_stands(stepwise)) {
+    stepwise->decided_by = arena_printf(inquiry->arena, "%u step%s%s", count, count == 1 ? "" : "s",
+                                        steps.as_called ? ", for the arguments that are passed" : "");
+    if (!steps.confirmed) stepwise->confirmed_by = NULL;
+  }
+  /* Without a link there is nothing to confirm, and the ends were not confirmed. */
+  if (!count && inquiry->batch->options->paranoid && item->source.function && item->target.function) return ends;
+  Conclusion conclusion = weigh(inquiry, ends, steps);
+  if (conclusion.finding.result.verdict == VERDICT_BOUNDED && departing_pass(&chain) &&
+      !has_loop_bound(&conclusion.finding.result))
+    conclusion.finding.pass = departing_pass(&chain);
+  return conclusion;
+}
+
+/* Whether the user's opt ran a single pass on the function alone shows only in its dumps. */
+static bool settles(const Inquiry *inquiry, const Result *ends) {
+  if (ends->verdict == VERDICT_CORRECT || ends->disagreement) return true;
+  return inquiry->job->single && (ends->verdict == VERDICT_INCORRECT || !inquiry->batch->options->opt);
+}
+
+static Conclusion check_function(Inquiry *inquiry, const Item *item) {
+  const Job *job = inquiry->job;
+  const Options *options = inquiry->batch->options;
+  Knowledge knowledge = knowledge_of(job, job->run.pipeline.passes, job->interprocedural);
+  Link ends = {.before = item->source, .after = item->target, .result.verdict = VERDICT_UNKNOWN};
+  bool has_ends = item->source.function && item->target.function;
+  double share = job->single ? options->timeout : options->timeout * SHARE_OF_THE_ENDS;
+  if (has_ends) link_check(inquiry, &ends, knowledge, options->check.unroll, share);
+  if (settles(inquiry, &ends.result)) return of_the_ends(inquiry, &ends);
+
+  Conclusion conclusion = by_steps(inquiry, item, of_the_ends(inquiry, &ends));
+  double left = inquiry->deadline - clock_now();
+  if (has_ends && conclusion.finding.result.verdict > VERDICT_BOUNDED && link_ran_out(&ends) &&
+      left > 2 * options->timeout * SHARE_OF_THE_ENDS) {
+    link_check(inquiry, &ends, knowledge, options->check.unroll, left);
+    if (ends.result.verdict <= VERDICT_BOUNDED) conclusion = of_the_ends(inquiry, &ends);
+  }
+  conclusion.finding.read_steps = true;
+  return conclusion;
+}
+
+void job_check_function(Arena *arena, Batch *batch, const Item *item, Outlet *outlet) {
+  Job *job = item->data;
+  job->outlet = outlet;
+  Inquiry inquiry = {.arena = arena,
+                     .batch = batch,
+                     .job = job,
+                     .ends = {job->source, job->target},
+                     .deadline = clock_now() + batch->options->timeout};
+  Conclusion conclusion = check_function(&inquiry, item);
+  Finding finding = conclusion.finding;
+  if (inquiry.disagreement.result.disagreement) {
+    json_decref(finding.result.counterexample);
+    finding.result = inquiry.disagreement.result;
+    finding.pass = inquiry.disagreement.pass;
+  }
+  if (finding.result.verdict == VERDICT_CORRECT) finding.pass = NULL;
+  finding.departure = finding.result.verdict == VERDICT_BOUNDED && departures_any(conclusion.departures);
+  if (finding.departure) finding.result.reason = departures_reason(conclusion.departures);
+  finding.result.stats = inquiry.stats;
+  if (inquiry.listing && *inquiry.listing) finding.result.explanation = inquiry.listing;
+  finding.origin = ir_origin(arena, item->source.function ? item->source : item->target);
+  outlet_send(outlet, finding);
+  inquiry_release(&inquiry, 0);
+}

@@ -1,0 +1,148 @@
+/* A link is checked within its own snapshots, and takes three things from them that earlier steps may have got wrong:
+ * the bodies of callees, their inferred attributes, and the contents of variables that are no longer written. The
+ * callee's own verdict does not answer for those, since it may be a proof of its two ends alone. */
+#include <string.h>
+
+#include "support/hash.h"
+#include "validator/pipeline/chain.h"
+
+enum { DEEPEST_PREMISE = 32 };
+
+/* BACKWARD is the way from the source to a snapshot, and FORWARD that from a snapshot to the target. */
+typedef enum { BACKWARD, FORWARD } Direction;
+
+/* A part of a callee's chain that holds. The job keeps it for all callers. */
+typedef struct {
+  IrFingerprint state;
+  Bounds bounds, departures;
+  bool frozen_variables, confirmed;
+} Proved;
+
+static bool still_hold(const Chain *chain) { return result_stands(&chain->premises.finding.result); }
+
+static void fail(Chain *chain, const char *pass, const char *reason) {
+  Finding finding = {.result = {.verdict = VERDICT_UNKNOWN, .reason = reason}, .pass = pass};
+  conclusion_add(&chain->premises, &(Conclusion){.finding = finding});
+}
+
+static Conclusion conclusion_of(const Proved *proved) {
+  Result result = {.verdict = bounds_any(proved->bounds) ? VERDICT_BOUNDED : VERDICT_CORRECT, .bounds = proved->bounds};
+  return (Conclusion){.finding.result = result,
+                      .departures = proved->departures,
+                      .frozen_variables = proved->frozen_variables,
+                      .confirmed = proved->confirmed};
+}
+
+static void remember(Inquiry *inquiry, uint64_t key, IrFingerprint state, const Conclusion *conclusion) {
+  Arena *arena = &inquiry->batch->arena;
+  Proved proved = {state, conclusion->finding.result.bounds, conclusion->departures, conclusion->frozen_variables,
+                   conclusion->confirmed};
+  map_put_pointer(arena, &inquiry->job->proved_premises, key, arena_copy(arena, &proved, sizeof proved));
+}
+
+/* A failure is reported once, under the callee's name, unless the callee is at neither end and has no verdict. */
+static void blame_callee(Chain *chain, const char *callee, Conclusion *part) {
+  Inquiry *inquiry = chain->inquiry;
+  Finding *finding = &part->finding;
+  Result *result = &finding->result;
+  if (result->verdict == VERDICT_INCORRECT) {
+    const char *name = finding->source.name;
+    if (!ir_module_find(inquiry->ends.source, name) && !ir_module_find(inquiry->ends.target, name)) return;
+    json_decref(result->counterexample);
+    const char *reason = arena_printf(inquiry->arena, "it rests on a step of @%s that fails: %s", name, result->reason);
+    *finding = (Finding){.result = {.verdict = VERDICT_UNKNOWN, .reason = reason}, .pass = finding->pass};
+  } else if (!chain->depth) {
+    result->reason = arena_printf(inquiry->arena, "it rests on the steps of @%s: %s", callee, result->reason);
+  }
+}
+
+static void check_part(Chain *chain, Direction direction, IrHandle callee, IrHandle end) {
+  Inquiry *inquiry = chain->inquiry;
+  if (chain->depth == DEEPEST_PREMISE) return fail(chain, NULL, "callees are inlined too deeply");
+  uint32_t kept = inquiry->parsed.count;
+  const IrHandle *isolated = inquiry_isolate(inquiry, callee);
+  if (!isolated) return fail(chain, NULL, "the IR between two passes is invalid");
+  IrFingerprint state = ir_fingerprint(*isolated);
+  uint64_t key = hash_add(hash_add(hash_text(callee.name), direction), state.words[0]);
+  const Proved *proved = map_get_pointer(&inquiry->job->proved_premises, key);
+  Conclusion part;
+  if (proved && memcmp(&proved->state, &state, sizeof state) == 0) {
+    part = conclusion_of(proved);
+  } else {
+    Chain way = {.inquiry = inquiry,
+                 .name = callee.name,
+                 .first = direction == BACKWARD ? end : callee,
+                 .last = direction == BACKWARD ? callee : end,
+                 .depth = chain->depth + 1};
+    part = chain_prove(&way, true);
+    /* A proof for the arguments of these calls says nothing of another caller's. */
+    if (result_stands(&part.finding.result) && !part.as_called) remember(inquiry, key, state, &part);
+  }
+  if (result_stands(&part.finding.result))
+    inquiry_release(inquiry, kept);
+  else
+    blame_callee(chain, callee.name, &part);
+  conclusion_add(&chain->premises, &part);
+}
+
+static void check_past(Chain *chain, IrHandle callee) {
+  Inquiry *inquiry = chain->inquiry;
+  if (callee.module == inquiry->ends.source || !still_hold(chain)) return;
+  if (ir_body_of(inquiry->ends.source, callee.name) == BODY_NOT_BINDING)
+    return fail(chain, NULL,
+                arena_printf(inquiry->arena, "it rests on a body of @%s that does not bind the source", callee.name));
+  const IrHandle *original = ir_module_find(inquiry->ends.source, callee.name);
+  if (original && !ir_is_compiled_alike(*original, callee))
+    return fail(chain, NULL,
+                arena_printf(inquiry->arena, "it rests on @%s, whose attributes have changed", callee.name));
+  check_part(chain, BACKWARD, callee, original ? *original : (IrHandle){0});
+}
+
+/* The calls that remain will reach the callee as the pipeline leaves it. */
+static void check_future(Chain *chain, IrHandle callee) {
+  const IrHandle *last = ir_module_find(chain->inquiry->ends.target, callee.name);
+  if (last && last->module != callee.module && still_hold(chain)) check_part(chain, FORWARD, callee, *last);
+}
+
+/* The callee's steps count up to the one that gave it the attributes which it has in `module`. */
+static void check_attributes(Chain *chain, IrModule *module, const char *callee) {
+  Inquiry *inquiry = chain->inquiry;
+  const IrHandle *definition = ir_module_find(module, callee);
+  IrSteps steps = definition ? (IrSteps){0} : inquiry_steps(inquiry, callee);
+  for (uint32_t i = 0; i < steps.count && !definition; i++) {
+    const IrHandle *after = inquiry_find(inquiry, steps.items[i].after, callee);
+    if (after && ir_bears_out(*after, module)) definition = after;
+  }
+  if (definition)
+    check_past(chain, *definition);
+  else
+    fail(chain, NULL, arena_printf(inquiry->arena, "no step of @%s accounts for its attributes", callee));
+}
+
+static void check_surroundings(Chain *chain, IrHandle function) {
+  Inquiry *inquiry = chain->inquiry;
+  if (function.module == inquiry->ends.source || !still_hold(chain)) return;
+  IrFrozenVariables frozen = ir_frozen_variables(inquiry->ends, function);
+  chain->premises.frozen_variables |= frozen.any;
+  if (frozen.changed)
+    fail(chain, NULL,
+         arena_printf(inquiry->arena, "@%s is no longer written, and starts with another value", frozen.changed));
+  IrNames callees = ir_unvouched_callees(inquiry->arena, inquiry->ends, function);
+  VEC_EACH (callee, &callees)
+    if (still_hold(chain)) check_attributes(chain, function.module, *callee);
+}
+
+void link_check_premises(Chain *chain, const Link *link) {
+  for (Side side = 0; side < SIDE_COUNT; side++) {
+    VEC_EACH (followed, &link->followed.sides[side]) {
+      IrHandle callee = ir_handle_of(*followed);
+      if (side == SIDE_SOURCE)
+        check_past(chain, callee);
+      else
+        check_future(chain, callee);
+      check_surroundings(chain, callee);
+    }
+  }
+  check_surroundings(chain, link->before);
+  check_surroundings(chain, link->after);
+}
