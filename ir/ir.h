@@ -133,6 +133,11 @@ typedef struct {
   uint32_t bundle_count;
   const Global *const *callees; /* !callees */
   uint32_t callee_count;
+  /* These are texts, or NULL for none. Calls match only if the first two are equal. */
+  const char *unmodelled;       /* attributes and markers that the semantics do not know; the callee gets no model */
+  const char *stack_alignments; /* alignstack on the arguments and the result */
+  const char *abi_mismatch;     /* how the ABI attributes differ from those of `function` */
+  bool leaves_out_extensions; /* only in that the call has no ABI attribute where `function` has signext or the like */
 } Call;
 
 /* A node of the !tbaa type graph. Nodes of equal content are one node, across both sides. */

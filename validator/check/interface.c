@@ -85,7 +85,7 @@ void obligations_of_interface(Obligations *o) {
   const Global *before = pair->functions[SIDE_SOURCE]->personality, *after = pair->functions[SIDE_TARGET]->personality;
   if (before && after && before != after) obligations_add_unsure(o, smt_bool(o->smt, true), "another personality");
   for (uint32_t i = 0; i < pair->functions[SIDE_SOURCE]->param_count; i++)
-    if (attributes_slot_alignment(&pair->functions[SIDE_TARGET]->params[i].attrs) <
+    if (attributes_slot_alignment(&pair->functions[SIDE_TARGET]->params[i].attrs) !=
         attributes_slot_alignment(&pair->functions[SIDE_SOURCE]->params[i].attrs))
       obligations_add_unsure(o, smt_bool(o->smt, true), "where callers put a byval argument");
   for (uint32_t i = 0; i < pair->global_count; i++) {

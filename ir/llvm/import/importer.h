@@ -74,6 +74,9 @@ const char *import_signature(Importer *im, LLVMTypeRef function_type);
 ValueAttrs import_value_attrs(Importer *im, LLVMValueRef owner, unsigned index, const Type *type);
 FunctionAttrs import_function_attrs(Importer *im, LLVMValueRef owner);
 
+/* site.c: once the call's `function` is set. `callee` is that function. */
+void import_site(Importer *im, LLVMValueRef value, LLVMValueRef callee, Call *call);
+
 /* attached.c */
 void import_attachments(Importer *im, LLVMValueRef value, Inst *inst, ValueAttrs *result, Call *call);
 ScopeList import_scopes(Importer *im, LLVMValueRef list);

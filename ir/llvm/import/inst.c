@@ -192,6 +192,7 @@ static Call *read_call(Importer *im, LLVMValueRef value, Inst *inst) {
   call->fixed_count = LLVMCountParamTypes(type);
   call->convention = import_convention(im, value);
   call->attrs = import_function_attrs(im, value);
+  import_site(im, value, callee, call);
 
   const char *intrinsic = call->function && call->function->intrinsic ? call->function->intrinsic : "";
   if (strstr(intrinsic, ".element.unordered.atomic")) inst->order = ORDER_UNORDERED;

@@ -85,6 +85,8 @@ static const char *label_of(Exec *x, const Inst *inst, const Promises *own) {
   }
   for (uint32_t i = 0; i < call->bundle_count; i++)
     label = arena_printf(x->arena, "%s [%s %u]", label, call->bundles[i].tag, call->bundles[i].count);
+  if (call->stack_alignments) label = arena_printf(x->arena, "%s %s", label, call->stack_alignments);
+  if (call->unmodelled) label = arena_printf(x->arena, "%s with %s", label, call->unmodelled);
   return call->callee->kind == OPERAND_ASM ? arena_printf(x->arena, "%s asm %s", label, call->callee->text) : label;
 }
 
@@ -215,6 +217,7 @@ Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, c
 
   if (call->callee->kind == OPERAND_GLOBAL && !call->function)
     event.reshaped = "a call with another type than its callee's";
+  if (call->unmodelled) event.reshaped = arena_printf(x->arena, "a call's %s", call->unmodelled);
   if (call->bundle_count) add_bundles(x, call, &event);
   /* Some read a willreturn function's call of one that is not as UB outright. */
   uint32_t own_flags = call->attrs.flags | (call->function ? call->function->attrs.flags : 0);
@@ -303,6 +306,7 @@ static Value dispatch(Exec *x, const Inst *inst, const Value *args) {
   const Function *callee = inst->call->function;
   const Intrinsic *intrinsic = callee && callee->intrinsic ? intrinsic_find(callee->intrinsic) : NULL;
   Value result;
+  if (inst->call->unmodelled) return call_unknown(x, inst, args, smt_bool(x->smt, true), more_known(x, inst));
   if (intrinsic && (!inst->call->bundle_count || reads_bundles(intrinsic)))
     return call_intrinsic(x, inst, args, intrinsic);
   if (callee && !inst->call->bundle_count) {
@@ -348,6 +352,7 @@ Value sem_call(Exec *x, const Inst *inst, Value *args) {
   promises_declarations(x->side, inst, declarations);
   if (call->function && !call->function->intrinsic && conventions_differ(call->convention, call->function->convention))
     run_ub_if(x, smt_bool(x->smt, true), "the calling conventions of call and callee differ");
+  call_require_callee_abi(x, inst);
   uint32_t first_note = x->run->ub_notes.count;
   for (uint32_t i = 0; i < inst->operand_count; i++) {
     args[i] = attributes_apply(x, &call->arg_attrs[i], args[i]);

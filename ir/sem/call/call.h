@@ -15,6 +15,9 @@ void call_unwind_if(Exec *x, Term condition, Lane exception);
 const char *call_clauses(Exec *x, const Block *pad);
 bool call_pad_takes_all(const Block *pad); /* it is entered whatever the exception */
 
+/* abi.c: adds the UB of a target's call whose ABI attributes are not its callee's. */
+void call_require_callee_abi(Exec *x, const Inst *inst);
+
 /* promises.c */
 Promises promises_none(Exec *x, uint32_t count);
 Promises promises_of(Exec *x, const Inst *call);
