@@ -24,6 +24,8 @@ void proof_log_resume(Smt *s, ProofLog *log);
 uint32_t proof_log_position(const Smt *s);
 void proof_log_drop_queries(Smt *s, uint32_t from, uint32_t to);
 
+bool proof_log_rewrites_floats(const ProofLog *log);
+
 typedef enum {
   CONFIRMED,
   UNCONFIRMED,  /* out of time, or the solver failed */
@@ -38,5 +40,6 @@ typedef struct {
 } Confirmation;
 
 /* Confirms the steps since the last call that succeeded. It asks the first of the options' solvers that is an external
- * program; with `paranoid`, the later ones get what that one cannot do. It builds nothing in the logged stores. */
-Confirmation confirm(ProofLog *log, const DecideOptions *options, double deadline);
+ * program; with `paranoid`, the later ones get what that one cannot do. It gives up at the deadline, or once
+ * one query has taken `share` of the time that was left. It builds nothing in the logged stores. */
+Confirmation confirm(ProofLog *log, const DecideOptions *options, double deadline, double share);

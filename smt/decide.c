@@ -1,9 +1,10 @@
 #include <math.h>
 
 #include "smt/confirm/log.h"
+#include "smt/confirm/search/advisor.h"
 #include "smt/ladder/memo.h"
+#include "smt/rewrite/rewrite.h"
 #include "smt/solver/solver.h"
-#include "smt/term/store.h"
 #include "support/clock.h"
 #include "support/util.h"
 
@@ -62,9 +63,16 @@ static const char *const stage_names[] = {
 #undef STAGE
 };
 
+Smt *decider_new_store(Arena *arena, const DecideOptions *options) {
+  Smt *s = smt_new(arena, !(options->disabled >> STAGE_REWRITE & 1) && options->deferred != DEFER_ALL);
+  if (s->rewriter && options->deferred == DEFER_FLOATS) rewriter_keep_floats(s->rewriter);
+  return s;
+}
+
 Decider *decider_new(Smt *s, const DecideOptions *options, Stats *stats) {
   Decider *d = ARENA_NEW(smt_arena(s), Decider);
   *d = (Decider){.smt = s, .options = *options, .stats = stats, .highest = STAGE_REWRITE};
+  if (options->deferred != DEFER_NOTHING) d->advisor = advisor_new(smt_arena(s), s);
   return d;
 }
 
@@ -231,13 +239,19 @@ static bool needs_no_confirmation(const Decider *d, const Problem *p) {
   return true;
 }
 
+static Decision ask_advisor(Decider *d, const Problem *p, Flight top) {
+  static const double cheap = 0.02; /* seconds */
+  return advisor_decide(d->advisor, smt_and(d->smt, p->formula, p->axioms),
+                        top == CHEAP ? clock_now() + cheap : p->deadline);
+}
+
 /* Every answer leaves the ladder here. What its stages do on the way is not logged: the answer is confirmed as a whole.
  */
 static Decision run_and_log(Decider *d, Term formula, double deadline, Flight top) {
   Problem p = {.formula = formula, .deadline = deadline, .disabled = d->options.disabled};
   p.axioms = smt_is_false(d->smt, formula) ? smt_bool(d->smt, true) : decider_axioms(d, formula);
   ProofLog *log = proof_log_pause(d->smt);
-  Decision decision = run(d, &p, top);
+  Decision decision = d->advisor ? ask_advisor(d, &p, top) : run(d, &p, top);
   proof_log_resume(d->smt, log);
   if (decision.answer != ANSWER_UNSAT || !log) return decision;
   if (needs_no_confirmation(d, &p))

@@ -20,10 +20,15 @@ typedef struct {
 /* The solver programs, in the order in which they are asked (smt/solver/solvers.h). */
 typedef struct Solvers Solvers;
 
+/* Rewrites that are not made as terms are built, but only on a copy of each query. So they are no steps of the proof,
+ * and the solver that confirms it gets the terms without them (smt/confirm.h). */
+typedef enum { DEFER_NOTHING, DEFER_FLOATS, DEFER_ALL } DeferredRewrites;
+
 typedef struct {
   Solvers *solvers;
-  uint32_t disabled;     /* a bit for each Stage that is switched off */
-  bool paranoid;         /* what is not confirmed (smt/confirm.h) does not count as proved */
+  uint32_t disabled; /* a bit for each Stage that is switched off */
+  bool paranoid;     /* what is not confirmed (smt/confirm.h) does not count as proved */
+  DeferredRewrites deferred;
   const char *dump_dir;  /* where to write the solvers' queries, or NULL */
   const char *dump_name; /* the start of those files' names; any text */
 } DecideOptions;
@@ -41,6 +46,9 @@ typedef struct {
 typedef Term (*AxiomFn)(void *context, Term formula);
 
 typedef struct Decider Decider;
+
+/* A term store that rewrites as much as the options say. */
+Smt *decider_new_store(Arena *arena, const DecideOptions *options);
 
 Decider *decider_new(Smt *s, const DecideOptions *options, Stats *stats);
 Smt *decider_smt(const Decider *d);

@@ -41,12 +41,8 @@ Result validate(Arena *arena, const CheckOptions *options, IrHandle source, IrHa
   double deadline = clock_now() + options->timeout;
   Stats stats = {0};
   Result result = {.verdict = VERDICT_CORRECT, .decided_by = "identical"};
-  if (!are_identical(&options->decide, source, target, &stats)) {
-    CheckOptions logged = *options;
-    logged.log = confirmation_log(arena, options);
-    result = check_with_callees(arena, &logged, source, target, &stats, deadline);
-    confirmation_apply(arena, &logged, deadline, &stats, &result);
-  }
+  if (!are_identical(&options->decide, source, target, &stats))
+    result = check_and_confirm(check_with_callees, arena, options, source, target, &stats, deadline);
   result.stats = stats;
   const char **texts[] = {&result.reason,      &result.construct,  &result.warning,
                           &result.explanation, &result.decided_by, &result.confirmed_by};

@@ -150,13 +150,6 @@ static bool is_exact(const Abstraction *a) {
   return !a->has_stand_ins;
 }
 
-static void enqueue(Confirmer *c, Term form) {
-  Term claim = claim_generalise(c, form, NULL);
-  if (map_get(&c->queued, claim)) return;
-  map_put(c->arena, &c->queued, claim, 1);
-  VEC_PUSH(c->arena, &c->queue, claim);
-}
-
 void confirm_conjunction(Confirmer *c, TermVec facts, uint32_t own) {
   Abstraction a = {.confirmer = c, .smt = c->smt, .facts = facts};
   for (uint32_t i = 0; i < own; i++)
@@ -164,13 +157,13 @@ void confirm_conjunction(Confirmer *c, TermVec facts, uint32_t own) {
   for (bool advised = true; confirmer_goes_on(c);) {
     Term form = abstract_form(&a);
     if (is_exact(&a)) {
-      enqueue(c, form);
+      confirm_plain(c, form);
       break;
     }
     Decision decision =
         advised ? advisor_decide(c->advisor, form, clock_share(c->deadline, ADVICE_SHARE)) : batch_ask(c, form);
     if (decision.answer == ANSWER_UNSAT) {
-      if (advised) enqueue(c, form);
+      if (advised) confirm_plain(c, form);
       break;
     }
     if (decision.answer == ANSWER_SAT) {

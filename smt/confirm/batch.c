@@ -7,7 +7,7 @@
 #include "smt/solver/solver.h"
 #include "support/clock.h"
 
-enum { BATCH_COST = 2000 };
+enum { BATCH_COST = 400 };
 
 /* A solver has this share of the remaining time if another comes after it. */
 static const double SOLVER_SHARE = 0.4;
@@ -45,10 +45,11 @@ static Decision ask(Confirmer *c, Term formula, uint32_t *answered) {
   flat_add_roots(&query, &formula, 1);
   if (c->options->dump_dir) smtlib_dump(&query, c->options, ".confirm", &c->dumps);
   Decision decision = {.answer = ANSWER_UNKNOWN};
+  double last = clock_share(c->deadline, c->share);
   for (uint32_t left = candidates(c); left && decision.answer == ANSWER_UNKNOWN; left &= left - 1) {
     *answered = (uint32_t)__builtin_ctz(left);
     Solver *solver = &solvers->list.items[*answered];
-    double deadline = left & (left - 1) ? clock_share(c->deadline, SOLVER_SHARE) : c->deadline;
+    double deadline = left & (left - 1) ? clock_share(last, SOLVER_SHARE) : last;
     Solution solution = solver_ask_plainly(solvers, solver, &query, deadline);
     decision.answer = solution.answer;
     c->mishaps += solution.mishap;
@@ -63,20 +64,13 @@ static Decision ask(Confirmer *c, Term formula, uint32_t *answered) {
 
 Decision batch_ask(Confirmer *c, Term formula) { return ask(c, formula, &(uint32_t){0}); }
 
-typedef struct {
-  Term claim;
-  uint64_t cost;
-} Costed;
-
-typedef VEC(Costed) CostedVec;
-
 static int by_cost(const void *a, const void *b) {
-  const Costed *x = a, *y = b;
+  const Queued *x = a, *y = b;
   return x->cost != y->cost ? (x->cost > y->cost) - (x->cost < y->cost) : (x->claim > y->claim) - (x->claim < y->claim);
 }
 
 /* Each claim has variables of its own, so that the search in one sets nothing off in the others. */
-static Term any_of(Confirmer *c, const Costed *claims, uint32_t count) {
+static Term any_of(Confirmer *c, const Queued *claims, uint32_t count) {
   Arena scratch = {0};
   Copier copier = {.from = c->smt, .to = &c->store, .arena = &scratch};
   Term any = smt_bool(c->smt, false);
@@ -89,7 +83,7 @@ static Term any_of(Confirmer *c, const Costed *claims, uint32_t count) {
 }
 
 /* Our own stages have called each claim in the queue unsatisfiable, and solver_ask has evaluated the model. */
-static void refute(Confirmer *c, const Costed *claims, uint32_t count) {
+static void refute(Confirmer *c, const Queued *claims, uint32_t count) {
   uint32_t position = 0;
   Answer answer = ask(c, any_of(c, claims, count), &position).answer;
   const char *name = c->options->solvers->list.items[position].kind->name;
@@ -99,39 +93,20 @@ static void refute(Confirmer *c, const Costed *claims, uint32_t count) {
     cache_add(c, claims[i].claim, 1u << position);
 }
 
-static bool is_known(Confirmer *c, Map *seen, Term claim) {
-  uint32_t solvers = cache_find(c, claim);
-  c->solvers |= solvers;
-  bool known = solvers || map_get(seen, claim);
-  map_put(c->arena, seen, claim, 1);
-  return known;
-}
-
-/* The queue, with each claim as general as the advisor can make it, and without those that are cached. */
-static CostedVec open_claims(Confirmer *c) {
-  CostedVec open = {0};
-  Map seen = {0};
-  for (uint32_t i = 0; i < c->queue.count && confirmer_goes_on(c); i++) {
-    Term claim = c->queue.items[i];
-    if (is_known(c, &seen, claim)) continue;
-    Arena scratch = {0};
-    Map cut = minimise_claim(c, &scratch, claim);
-    Term general = cut.count ? claim_generalise(c, claim, &cut) : claim;
-    arena_free(&scratch);
-    if (general != claim) VEC_PUSH(c->arena, &c->reduced, claim);
-    if (general == claim || !is_known(c, &seen, general))
-      VEC_PUSH(c->arena, &open, (Costed){general, cost_of(c->smt, general)});
-  }
-  return open;
+void batch_add(Confirmer *c, Term claim, uint64_t cost) {
+  if (claim_is_done(c, &c->queued, claim)) return;
+  VEC_PUSH(c->arena, &c->queue, (Queued){claim, cost ? cost : cost_of(c->smt, claim)});
+  map_put(c->arena, &c->queued, claim, 1);
 }
 
 void batch_run(Confirmer *c) {
-  CostedVec open = open_claims(c);
-  if (open.count) qsort(open.items, open.count, sizeof *open.items, by_cost);
-  for (uint32_t first = 0, end; first < open.count && confirmer_goes_on(c); first = end) {
-    uint64_t cost = open.items[first].cost;
-    for (end = first + 1; end < open.count && cost + open.items[end].cost <= BATCH_COST; end++)
-      cost += open.items[end].cost;
-    refute(c, open.items + first, end - first);
+  Queued *queue = c->queue.items;
+  uint32_t count = c->queue.count;
+  if (count) qsort(queue, count, sizeof *queue, by_cost);
+  for (uint32_t first = 0, end; first < count && confirmer_goes_on(c); first = end) {
+    uint64_t cost = queue[first].cost;
+    for (end = first + 1; end < count && cost + queue[end].cost <= BATCH_COST; end++)
+      cost += queue[end].cost;
+    refute(c, queue + first, end - first);
   }
 }

@@ -80,8 +80,7 @@ static bool split(Splitter *x, Case whole) {
 }
 
 void confirm_cases(Confirmer *c, Term claim) {
-  if (!confirmer_take(c, claim)) return;
-  VEC_PUSH(c->arena, &c->reduced, claim);
+  if (claim_is_done(c, &c->split, claim)) return;
   Splitter x = {.confirmer = c};
   uint32_t size = measure(&x, claim);
   x.most_cases = size <= SMALL_CLAIM ? 1 : MOST_WORK / size;
@@ -92,4 +91,5 @@ void confirm_cases(Confirmer *c, Term claim) {
     if (!split(&x, next)) confirm_conjunction(c, next.facts, next.own);
   }
   arena_free(&x.arena);
+  claim_set_done(c, &c->split, claim);
 }

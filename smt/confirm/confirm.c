@@ -1,5 +1,6 @@
 /* From the steps of the log to claims, and from those to a verdict on the proof. */
 #include <assert.h>
+#include <math.h>
 #include <string.h>
 
 #include "smt/confirm/search/search.h"
@@ -20,12 +21,17 @@ bool confirmer_goes_on(Confirmer *c) {
   return c->status == CONFIRMED;
 }
 
-bool confirmer_take(Confirmer *c, Term claim) {
-  if (map_get(&c->taken, claim)) return false;
-  map_put(c->arena, &c->taken, claim, 1);
+bool claim_is_done(Confirmer *c, const Map *done, Term claim) {
+  if (map_get(done, claim) || map_get(&c->cached, claim)) return true;
   uint32_t solvers = cache_find(c, claim);
   c->solvers |= solvers;
-  return !solvers;
+  if (solvers) map_put(c->arena, &c->cached, claim, 1);
+  return solvers;
+}
+
+void claim_set_done(Confirmer *c, Map *done, Term claim) {
+  if (!map_get(done, claim) && !map_get(&c->cached, claim)) VEC_PUSH(c->arena, &c->reduced, claim);
+  map_put(c->arena, done, claim, 1);
 }
 
 static Term is_out_of_bounds(Smt *s, Term t, uint64_t low, uint64_t high) {
@@ -66,6 +72,44 @@ Term claim_generalise(Confirmer *c, Term claim, const Map *cut) {
   return general;
 }
 
+static Term minimised(Confirmer *c, Term claim) {
+  Arena scratch = {0};
+  Map cut = minimise_claim(c, &scratch, claim);
+  Term general = claim_generalise(c, claim, &cut);
+  arena_free(&scratch);
+  return general;
+}
+
+/* The claim's schema if it has one, else the claim. */
+static Term without_constants(Confirmer *c, Term claim) {
+  Arena scratch = {0};
+  Map instance = {0};
+  Term schema = schema_find(c, &scratch, claim, &instance);
+  bool covers = schema && smt_substitute(c->smt, &scratch, &instance, schema, 0) == claim;
+  arena_free(&scratch);
+  return covers ? claim_generalise(c, schema, NULL) : claim;
+}
+
+/* Making a claim smaller takes longer than a short chain of invariants does. */
+static void confirm_schema(Confirmer *c, Term claim) {
+  enum { SHORT_CHAIN = 400000, LONG_CHAIN = 20000000 }; /* the latter needs a second or more to be left */
+  if (confirm_bit_by_bit(c, claim, SHORT_CHAIN)) return;
+  Term smaller = minimised(c, claim);
+  if (claim_is_done(c, &c->plain, smaller)) return;
+  double left = fmin(fmax(c->deadline - clock_now(), 0), 1);
+  if (!confirm_bit_by_bit(c, smaller, (uint64_t)(left * LONG_CHAIN))) batch_add(c, smaller, 0);
+  claim_set_done(c, &c->plain, smaller);
+}
+
+void confirm_plain(Confirmer *c, Term claim) {
+  claim = claim_generalise(c, claim, NULL);
+  if (claim_is_done(c, &c->plain, claim)) return;
+  Term schema = without_constants(c, claim);
+  if (schema == claim || !claim_is_done(c, &c->plain, schema)) confirm_schema(c, schema);
+  claim_set_done(c, &c->plain, schema);
+  claim_set_done(c, &c->plain, claim);
+}
+
 static bool is_repeated(Confirmer *c, Map *seen, const LoggedStep *step) {
   uint64_t hash = hash_bytes(0, step, sizeof *step);
   const LoggedStep *earlier = map_get_pointer(seen, hash);
@@ -100,10 +144,10 @@ static const char *solver_names(Arena *arena, const Solvers *solvers, uint32_t u
   return names;
 }
 
-Confirmation confirm(ProofLog *log, const DecideOptions *options, double deadline) {
+Confirmation confirm(ProofLog *log, const DecideOptions *options, double deadline, double share) {
   if (log->overflowed) return (Confirmation){.status = UNCONFIRMED, .why = "it has too many steps"};
   Arena arena = {0};
-  Confirmer c = {.arena = &arena, .options = options, .deadline = deadline, .solvers = log->solvers};
+  Confirmer c = {.arena = &arena, .options = options, .deadline = deadline, .share = share, .solvers = log->solvers};
   c.smt = c.store.smt = smt_new(&arena, false);
   c.advisor = advisor_new(&arena, c.smt);
   if (batch_has_solver(&c)) confirm_steps(&c, log);

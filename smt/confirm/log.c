@@ -4,6 +4,7 @@
 #include <assert.h>
 
 #include "smt/confirm/copy.h"
+#include "smt/float/operation.h"
 #include "smt/rewrite/rules.h"
 
 enum { MOST_STEPS = 1 << 19 };
@@ -35,6 +36,12 @@ void proof_log_drop_queries(Smt *s, uint32_t from, uint32_t to) {
     LoggedStep *step = &s->log->steps.items[i];
     if (step->kind == STEP_QUERY) step->kind = STEP_DROPPED;
   }
+}
+
+bool proof_log_rewrites_floats(const ProofLog *log) {
+  VEC_EACH (step, &log->steps)
+    if (step->kind == STEP_REWRITE && step->op == OP_FLOAT && !float_is_cheap(step->aux)) return true;
+  return false;
 }
 
 static void record(Smt *s, LoggedStep step) {

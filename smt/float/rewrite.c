@@ -217,6 +217,10 @@ const FloatRule float_rules[] = {
 Term float_rewrite(Smt *s, uint32_t width, uint32_t aux, Term a, Term b, Term c) {
   (void)width;
   FloatNode node = {s, float_op(aux), a, b, c};
+  if (s->rewriter->keeps_floats && !float_is_cheap(aux)) {
+    bool commutes = node.op.kind == FLOAT_ADD || node.op.kind == FLOAT_MUL || node.op.kind == FLOAT_FMA;
+    return commutes && float_out_of_order(s, a, b) ? float_redo(&node, b, a, c) : NO_TERM;
+  }
   for (const FloatRule *rule = float_rules; rule->name; rule++) {
     Term result = rule->kinds >> node.op.kind & 1 ? rule->apply(&node) : NO_TERM;
     if (result) return result;

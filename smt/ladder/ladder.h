@@ -7,6 +7,7 @@ struct Decider {
   Smt *smt;
   DecideOptions options;
   Stats *stats;
+  struct Advisor *advisor; /* it decides in place of this one if rewrites are deferred */
   AxiomFn axioms;
   void *axioms_context;
   Stage highest;            /* that has decided something */

@@ -17,6 +17,8 @@ Rewriter *rewriter_new(Smt *s) {
   return r;
 }
 
+void rewriter_keep_floats(Rewriter *r) { r->keeps_floats = true; }
+
 bool rewriter_enter(Smt *s) {
   Rewriter *r = s->rewriter;
   if (r->depth == 0) r->fuel = FUEL;

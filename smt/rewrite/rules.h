@@ -83,6 +83,7 @@ struct Rewriter {
   Map keys_by_hash, notes;
   const Request *pending; /* the requests that the rules are at work on, innermost first */
   uint32_t depth, fuel;
+  bool keeps_floats;
   Key building; /* the key whose term is being spelled out, which must not be spelled out again */
   uint32_t fired[RULE_COUNT], refusals; /* for the tests: how often each rule fired, and the limits were met */
 };

@@ -11,7 +11,7 @@
 
 Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, Follow follow, Stats *stats,
                 double deadline) {
-  Smt *s = smt_new(arena, !(options->decide.disabled >> STAGE_REWRITE & 1));
+  Smt *s = decider_new_store(arena, &options->decide);
   proof_log_attach(options->log, s);
   Check c = {arena, options, pair, s, world_new(arena, s, pair), decider_new(s, &options->decide, stats),
              stats, deadline};

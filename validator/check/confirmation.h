@@ -3,8 +3,10 @@
 
 #include "validator/validate.h"
 
-/* The log for a check with these options; NULL if its proof is not to be confirmed. */
-ProofLog *confirmation_log(Arena *arena, const CheckOptions *options);
+/* Checks a pair with these options, and confirms nothing. */
+typedef Result (*CheckFn)(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target, Stats *stats,
+                          double deadline);
 
-/* Confirms the options' log if the result is a proof. `deadline` is that of the check. */
-void confirmation_apply(Arena *arena, const CheckOptions *options, double deadline, Stats *stats, Result *result);
+/* The result of `check`, confirmed as far as the options ask. */
+Result check_and_confirm(CheckFn check, Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target,
+                         Stats *stats, double deadline);

@@ -6,49 +6,11 @@
 #include "smt/term/store.h"
 #include "support/clock.h"
 
-enum { CHEAP_CLAIM = 300, CHEAP_OPERATION = 24 };
+enum { CHEAP_CLAIM = 300, CHEAP_OPERATION = 8 };
 
-/* One claim has this share of the remaining time, and one try that share of it. */
-static const double CLAIM_SHARE = 0.1, TRY_SHARE = 0.15;
-
-uint64_t cost_of_operation(const Smt *s, Term t) {
-  const Node *node = node_of(s, t);
-  if (!node->arity) return 0;
-  uint64_t width = width_of(s, node->args[node->op == OP_ITE]);
-  bool by_constant = node->arity == 2 && (is_const(s, node->args[0]) || is_const(s, node->args[1]));
-  switch (node->op) {
-  case OP_AND:
-  case OP_OR:
-  case OP_XOR:
-  case OP_EQ: return 1 + width / 4;
-  case OP_ITE: return width;
-  case OP_ULT:
-  case OP_SLT: return by_constant ? width : 3 * width;
-  case OP_ADD:
-  case OP_SUB: return by_constant ? 3 * width : 8 * width;
-  case OP_SHL:
-  case OP_LSHR:
-  case OP_ASHR: return is_const(s, node->args[1]) ? 1 + width / 4 : 12 * width;
-  case OP_MUL: return by_constant ? 16 * width : 4 * width * width;
-  case OP_UDIV:
-  case OP_UREM:
-  case OP_SDIV:
-  case OP_SREM:
-  case OP_UMULO:
-  case OP_SMULO: return 8 * width * width;
-  default: return 0;
-  }
-}
-
-uint64_t cost_of(const Smt *s, Term formula) {
-  Arena scratch = {0};
-  TermVec terms = smt_subterms(s, &scratch, &formula, 1, 0);
-  uint64_t cost = 1;
-  VEC_EACH (t, &terms)
-    cost += cost_of_operation(s, *t);
-  arena_free(&scratch);
-  return cost;
-}
+/* A claim has so many seconds for each unit of its cost, and at most a share of the remaining time. */
+static const double SECONDS_PER_COST = 8e-6, CLAIM_SHARE = 0.1;
+static const double TRY_SHARE = 0.25; /* of the claim's time, for one try */
 
 typedef struct {
   Confirmer *confirmer;
@@ -99,12 +61,14 @@ static bool still_holds(Minimiser *m, double deadline) {
 }
 
 Map minimise_claim(Confirmer *c, Arena *arena, Term claim) {
-  if (cost_of(c->smt, claim) <= CHEAP_CLAIM) return (Map){0};
+  uint64_t cost = cost_of(c->smt, claim);
+  if (cost <= CHEAP_CLAIM) return (Map){0};
   Minimiser m = {.confirmer = c, .arena = arena, .claim = claim, .terms = smt_subterms(c->smt, arena, &claim, 1, 0)};
   TermVec facts = claim_parts(c->smt, arena, claim, OP_AND);
   m.facts = as_set(arena, &facts);
   find_live(&m);
-  double deadline = clock_share(c->deadline, CLAIM_SHARE), each = (deadline - clock_now()) * TRY_SHARE;
+  double deadline = fmin(clock_share(c->deadline, CLAIM_SHARE), clock_now() + SECONDS_PER_COST * (double)cost);
+  double each = (deadline - clock_now()) * TRY_SHARE;
 
   /* After a success, twice as many terms are tried at once. After a failure, one. */
   for (uint32_t next = m.terms.count, stride = 1; next && clock_now() < deadline;) {
