@@ -85,6 +85,7 @@ typedef enum {
   FN_BUILTIN = 1 << 14,
   FN_NO_BUILTINS = 1 << 15,     /* "no-builtins", on the caller */
   FN_NO_UNDEF_RESULT = 1 << 16, /* nocreateundeforpoison */
+  FN_NODUPLICATE = 1 << 17,
 } FunctionAttr;
 
 /* A bit for each access that memory(...) can rule out. Target-specific state counts as inaccessible memory. */
@@ -124,6 +125,7 @@ typedef struct {
   uint32_t alloc_size[2];              /* allocsize: parameter numbers plus one; 0 if absent */
   const char *not_builtin;             /* the NAME of each "no-builtin-NAME", with a space on either side; or NULL */
   const char *alloc_family;            /* or NULL */
+  const char *alloc_zeroed;            /* "alloc-variant-zeroed", or NULL */
   uint32_t vscale_min, vscale_max;     /* 0 if absent or unbounded */
   DenormalMode denormal, denormal_f32; /* the second is the first unless "denormal-fp-math-f32" is given */
   uint32_t fast_math;                  /* the Flags that "no-nans-fp-math" and its kin grant to the whole body */

@@ -87,6 +87,13 @@ bool cfg_in_loop(const Cfg *cfg, uint32_t block, uint32_t head) {
   return cfg->blocks[block].position - cfg->blocks[head].position < cfg->blocks[head].loop_size;
 }
 
+uint32_t cfg_loop_depth(const Cfg *cfg, uint32_t block) {
+  uint32_t depth = cfg->blocks[block].loop_size ? 1 : 0;
+  for (uint32_t head = cfg->blocks[block].loop; head != NO_BLOCK; head = cfg->blocks[head].loop)
+    depth++;
+  return depth;
+}
+
 bool cfg_leaves(const Cfg *cfg, uint32_t block, uint32_t head) {
   const Inst *end = ir_terminator(&cfg->function->blocks[block]);
   for (uint32_t i = 0; i < end->block_count; i++)

@@ -32,6 +32,7 @@ typedef struct {
 Cfg *cfg_build(Arena *arena, const Function *function);
 
 bool cfg_in_loop(const Cfg *cfg, uint32_t block, uint32_t head);
+uint32_t cfg_loop_depth(const Cfg *cfg, uint32_t block); /* how many loops hold it, its own included */
 
 /* Whether an edge leads out of the loop, from this block of it or from any. */
 bool cfg_leaves(const Cfg *cfg, uint32_t block, uint32_t head);

@@ -172,7 +172,7 @@ define void @tgt_byval_parameter(ptr byval(i32) align 4 %p) {
 }
 
 ; A caller that inlines the function would dispatch on another selector.
-; EXPECT: unknown: who reads the selector that is resumed
+; EXPECT: unknown: the only difference found depends on
 define void @src_selector(ptr %p) personality ptr @personality {
   invoke void @use(ptr %p) to label %done unwind label %pad
 done:

@@ -14,7 +14,7 @@ define linkonce_odr void @replaceable() {
 }
 
 ; The body writes through the pointer.
-; EXPECT: unknown: the body of @writes
+; EXPECT: unknown: a write through a readonly argument
 define void @src_readonly_on_defined(ptr %p) {
   call void @writes(ptr %p)
   ret void
@@ -25,7 +25,7 @@ define void @tgt_readonly_on_defined(ptr %p) {
 }
 
 ; The body writes the caller's alloca.
-; EXPECT: unknown: the body of @writes
+; EXPECT: incorrect
 define void @src_tail_on_defined() {
   %a = alloca i8
   call void @writes(ptr %a)
@@ -109,7 +109,7 @@ define i8 @tgt_access_stays_in_scope(ptr %p) {
 }
 
 ; The target's pad is not entered for other exceptions.
-; EXPECT: unknown: what @any can observe
+; EXPECT: incorrect
 define void @src_cleanup_dropped() personality ptr @personality {
   invoke void @any() to label %done unwind label %pad
 done:

@@ -415,7 +415,7 @@ latch:
 }
 
 ; Only one of the latches is marked, on both sides.
-; EXPECT: unknown: a loop that only some of its latches mark as mustprogress
+; EXPECT: correct
 define i8 @src_latches_disagree(i1 noundef %c, i1 noundef %d, i8 %x) {
 entry:
   br label %loop
@@ -434,6 +434,31 @@ loop:
   br i1 %c, label %loop, label %body, !llvm.loop !0
 body:
   br i1 %d, label %loop, label %exit
+exit:
+  %r = shl i8 %x, 1
+  ret i8 %r
+}
+
+; The target marks the other latch too.
+; EXPECT: unknown: a loop that only some of its latches mark as mustprogress
+define i8 @src_latch_gains_mark(i1 noundef %c, i1 noundef %d, i8 %x) {
+entry:
+  br label %loop
+loop:
+  br i1 %c, label %loop, label %body, !llvm.loop !0
+body:
+  br i1 %d, label %loop, label %exit
+exit:
+  %r = mul i8 %x, 2
+  ret i8 %r
+}
+define i8 @tgt_latch_gains_mark(i1 noundef %c, i1 noundef %d, i8 %x) {
+entry:
+  br label %loop
+loop:
+  br i1 %c, label %loop, label %body, !llvm.loop !0
+body:
+  br i1 %d, label %loop, label %exit, !llvm.loop !0
 exit:
   %r = shl i8 %x, 1
   ret i8 %r

@@ -117,7 +117,34 @@ exit:
 }
 
 ; EXPECT: correct
-define void @src_mustprogress_kept_by_calls(i8 noundef %n) {
+define void @src_mustprogress_kept_by_volatile(i8 noundef %n, ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  store volatile i8 0, ptr %p
+  %next = add i8 %i, 2
+  %more = icmp ne i8 %i, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_mustprogress_kept_by_volatile(i8 noundef %n, ptr %p) mustprogress {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  store volatile i8 0, ptr %p
+  %next = add i8 %i, 2
+  %more = icmp ne i8 %i, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; The callee may do nothing that can be observed.
+; EXPECT: bounded
+define void @src_mustprogress_invented_beside_calls(i8 noundef %n) {
 entry:
   br label %loop
 loop:
@@ -129,7 +156,7 @@ loop:
 exit:
   ret void
 }
-define void @tgt_mustprogress_kept_by_calls(i8 noundef %n) mustprogress {
+define void @tgt_mustprogress_invented_beside_calls(i8 noundef %n) mustprogress {
 entry:
   br label %loop
 loop:
@@ -137,6 +164,33 @@ loop:
   call void @tick()
   %next = add i8 %i, 2
   %more = icmp ne i8 %i, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; The counter steps past an odd limit for ever, and stores are no progress.
+; EXPECT: incorrect
+define void @src_mustprogress_invented_beside_stores(i64 noundef %n, ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  store i8 0, ptr %p
+  %next = add i64 %i, 2
+  %more = icmp ne i64 %i, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_mustprogress_invented_beside_stores(i64 noundef %n, ptr %p) mustprogress {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  store i8 0, ptr %p
+  %next = add i64 %i, 2
+  %more = icmp ne i64 %i, %n
   br i1 %more, label %loop, label %exit
 exit:
   ret void

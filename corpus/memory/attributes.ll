@@ -259,12 +259,12 @@ define void @tgt_dead_on_return_twin(ptr %p) {
 }
 
 ; EXPECT: correct
-define void @src_nofree(ptr nofree %p) {
+define void @src_nofree(ptr noalias nofree %p) {
   %v = load i32, ptr %p
   call void @other()
   ret void
 }
-define void @tgt_nofree(ptr nofree %p) {
+define void @tgt_nofree(ptr noalias nofree %p) {
   call void @other()
   %v = load i32, ptr %p
   ret void

@@ -66,9 +66,7 @@ static void refuse_new_promises(Exec *x) {
   uint32_t added = f->attrs.flags & ~run_source(x)->attrs.flags;
   if (added & FN_SPECULATABLE) exec_unsupported(x, "an added speculatable attribute");
   if (added & FN_NO_UNDEF_RESULT) exec_unsupported(x, "an added nocreateundeforpoison attribute");
-  if (f->attrs.alloc_kind & ~run_source(x)->attrs.alloc_kind ||
-      (f->attrs.alloc_size[0] && f->attrs.alloc_size[0] != run_source(x)->attrs.alloc_size[0]))
-    exec_unsupported(x, "an added allocator attribute");
+  if (promises_more_of_allocator(&f->attrs, &run_source(x)->attrs)) exec_unsupported(x, "an added allocator attribute");
   for (uint32_t i = (1 << TAG_BITS) - 1; i < f->param_count; i++)
     if (type_scalar(f->params[i].type)->kind == TYPE_POINTER)
       exec_unsupported(x, "a pointer after %u parameters", (1u << TAG_BITS) - 1);
@@ -101,6 +99,9 @@ static Exit leave_by(Exec *x, EdgeVec *edges, bool returns) {
   run->inst = NULL;
   if (!returns && x->function->attrs.flags & FN_NOUNWIND)
     run_ub_if(x, smt_bool(s, true), "a nounwind function unwinds");
+  /* "Exception Handling in LLVM", "Restrictions": a pad has to resume the exceptions that it does not list. */
+  if (returns && x->side == SIDE_SOURCE)
+    run_ub_if(x, run->landings.uninvited, "a landing pad keeps an exception that it does not list");
   call_end_frame(x, 0);
 
   if (exit.result.type) reach_expose_integers(x, exit.result, smt_bool(s, true));
@@ -108,6 +109,7 @@ static Exit leave_by(Exec *x, EdgeVec *edges, bool returns) {
   for (uint32_t i = 0; exit.result.type && i < exit.result.type->lane_count; i++)
     if (exit.result.lanes[i].provenance)
       known_add(x, &known, exit.result.type->lanes[i].type, exit.result.lanes[i], smt_bool(s, true));
+  if (!returns) known_add(x, &known, exception_type(x), run->state.exception, smt_bool(s, true));
   exit.result = permission_leave(x, exit.result, known_close(x, &known, NULL), returns);
   known_capture(x, &known);
   exit.visible = reach_of(x, &known);

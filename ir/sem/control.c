@@ -13,6 +13,8 @@ Frame *frame_new(Exec *x, const Function *function) {
   const Frame *caller = x->run->frame;
   *frame = (Frame){.cfg = world_cfg(x->world, function),
                    .caller = caller,
+                   .call = caller ? x->run->inst : NULL,
+                   .iteration = caller ? caller->iteration : 0,
                    .depth = caller ? caller->depth + 1 : 0,
                    .values = ARENA_ARRAY(x->arena, Value, function->reg_count),
                    .used = ARENA_ARRAY(x->arena, bool, function->reg_count),
@@ -126,16 +128,7 @@ static void return_from(Exec *x, const Inst *inst) {
 }
 
 static void resume(Exec *x, const Inst *inst) {
-  Value thrown = sem_operand(x, inst->operands[0]);
-  Lane exception = thrown.type->lane_count ? thrown.lanes[0] : x->run->state.exception;
-  exception.bits = smt_resize(x->smt, exception.bits, x->world->offset_bits, false);
-  if (!exception.provenance) exception.provenance = smt_zero(x->smt, PROVENANCE_BITS);
-  x->run->state.exception = exception;
-  if (thrown.type->lane_count > 1 && !x->run->frame->caller) {
-    Term bits = smt_concat(x->smt, thrown.lanes[1].poison, smt_resize(x->smt, thrown.lanes[1].bits, 63, false));
-    x->run->selector =
-        lane_select(x->smt, run_reached(x), (Lane){.bits = bits, .poison = smt_bool(x->smt, false)}, x->run->selector);
-  }
+  exception_resume(x, sem_operand(x, inst->operands[0]));
   leave(x, &x->run->frame->unwinds, (Value){0});
 }
 
@@ -143,10 +136,12 @@ static void resume(Exec *x, const Inst *inst) {
 static void route_exceptions(Exec *x, const Inst *inst) {
   Run *run = x->run;
   VEC_EACH (edge, &run->thrown) {
-    if (inst->opcode == INST_INVOKE)
-      jump_from(x, &edge->state, inst->parent, inst->blocks[1]);
-    else
-      VEC_PUSH(x->arena, &run->frame->unwinds, *edge);
+    Term lands = exception_lands(x, inst, edge);
+    State caught = edge->state, passed = edge->state;
+    caught.path = path_narrow(x, caught.path, lands);
+    passed.path = path_narrow(x, passed.path, smt_not(x->smt, lands));
+    if (inst->opcode == INST_INVOKE) jump_from(x, &caught, inst->parent, inst->blocks[1]);
+    if (!smt_is_false(x->smt, passed.path->reached)) VEC_PUSH(x->arena, &run->frame->unwinds, (Edge){.state = passed});
   }
   run->thrown.count = 0;
 }

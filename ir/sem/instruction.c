@@ -1,6 +1,7 @@
 #include "ir/sem/instruction.h"
 
 #include "ir/sem/call/call.h"
+#include "ir/sem/call/exception.h"
 #include "ir/sem/float/float.h"
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/pointer.h"

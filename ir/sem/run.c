@@ -12,7 +12,7 @@ Run *run_new(World *world, Side side, const RunLimits *limits, Run *target) {
   run->target = target;
   run->ub = run->unsteady = run->cut = run->halted = run->returned.when = run->unwound.when =
       smt_bool(world->smt, false);
-  run->selector = (Lane){.bits = smt_zero(world->smt, 64), .poison = smt_bool(world->smt, true)};
+  run->landings.uncaught = run->landings.uninvited = run->ub;
   run->state = state_at_entry(&run->exec);
   run->frame = frame_new(&run->exec, run->exec.function);
   return run;

@@ -7,6 +7,7 @@
 
 #include "ir/llvm/import.h"
 #include "ir/sem/call/event.h"
+#include "ir/sem/call/exception.h"
 #include "ir/sem/memory/records.h"
 #include "ir/sem/world.h"
 
@@ -34,13 +35,17 @@ typedef struct {
 struct Frame {
   const Cfg *cfg;
   const Frame *caller;
+  const Inst *call; /* in the caller, or NULL */
   uint32_t depth;
   Value *values;    /* by register */
   bool *used;       /* by register: its undef variables belong to an earlier use */
   EdgeVec *pending; /* by block */
   EdgeVec returns;  /* each with the result, if there is one */
   EdgeVec unwinds;
-  uint64_t instance; /* names the current call stack and loop turns, the same way in every run */
+  uint64_t instance;  /* names the current call stack and loop turns, the same way in every run */
+  uint64_t iteration; /* names the iterations of the enclosing loops by their numbers alone; 0 where loops are cut */
+  Term resumes;       /* it leaves by a `resume`; NO_TERM for never */
+  Lane selector;      /* what that is given beside the exception */
 };
 
 typedef struct {
@@ -84,7 +89,7 @@ struct Run {
   Term ub, cut, halted;
   Term unsteady; /* the part of `ub` where a value had to be defined and could vary */
   Exit returned, unwound;
-  Lane selector; /* what the checked function gives to `resume` beside the exception; poison where it does not resume */
+  Landings landings;
   Value *arguments; /* as the caller passes them */
   EventVec events, pure_calls;
   Echo *echoes; /* of the source, for each pure call of the target; NULL if it has made none */
@@ -115,6 +120,8 @@ struct Run {
   uint32_t slot_capacity; /* 0 while state.slots is shared with a snapshot */
 
   uint64_t steps, ticks, choices;
+  uint32_t allocator_calls, free_calls; /* how many have been run, on any path */
+  uint32_t summaries;                   /* how many loops have been cut */
   uint32_t read_depth;
   bool exposes_locals;
   bool has_stored_undef; /* several bytes of memory may share an undef */

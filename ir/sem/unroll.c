@@ -1,40 +1,18 @@
 /* The order of the walk: blocks in turn, and each loop again for as long as a path returns to its head. */
-#include <string.h>
-
 #include "ir/sem/control.h"
+#include "ir/sem/cycle.h"
 #include "support/hash.h"
 
 typedef struct {
   uint32_t head, end; /* the head's block, and the position after the loop */
-  uint64_t turns, outer_instance;
+  uint64_t turns, outer_instance, outer_iteration;
   uint32_t conditional_turns;
   const Path *path; /* on which the last turn began */
   Term events;      /* by then */
 
   /* An earlier turn's entry, moved up at each power of two, to notice a cycle of any length (Brent). */
-  Edge earlier;
-  uint64_t choices_then;
+  Arrival earlier;
 } Loop;
-
-static bool same_values(const Edge *a, const Edge *b) {
-  for (uint32_t i = 0; i < a->value_count; i++)
-    if (a->values[i].lanes != b->values[i].lanes &&
-        memcmp(a->values[i].lanes, b->values[i].lanes, a->values[i].type->lane_count * sizeof(Lane)) != 0)
-      return false;
-  return true;
-}
-
-static bool same_state(const State *a, const State *b) {
-  return a->shared == b->shared && a->events == b->events && a->free_count == b->free_count &&
-         a->slot_count == b->slot_count &&
-         (a->slots == b->slots || !memcmp(a->slots, b->slots, a->slot_count * sizeof(Slot)));
-}
-
-/* The loop is back where it was, having chosen nothing and done nothing that shows: it will be for ever. */
-static bool repeats(const Run *run, const Loop *loop, const Edge *entry) {
-  return loop->earlier.state.path && loop->choices_then == run->choices && same_values(&loop->earlier, entry) &&
-         same_state(&loop->earlier.state, &entry->state);
-}
 
 /* LLVM takes a loop's metadata only if all of its latches agree, and so does a source here. A target is held to the
  * promise of any latch. */
@@ -49,11 +27,23 @@ static bool marked_to_progress(const Cfg *cfg, uint32_t head, Side side) {
   return side == SIDE_SOURCE ? all : any;
 }
 
+/* An inner loop that never ends keeps the outer ones from ending too, so their metadata binds it. */
 bool control_must_progress(const Cfg *cfg, uint32_t head, Side side) {
   bool must = cfg->function->attrs.flags & (FN_MUSTPROGRESS | FN_WILLRETURN);
   for (; head != NO_BLOCK; head = cfg->blocks[head].loop)
     must |= marked_to_progress(cfg, head, side);
   return must;
+}
+
+static bool is_called_from_marked_loop(const Frame *frame) {
+  for (; frame->caller; frame = frame->caller) {
+    const Cfg *cfg = frame->caller->cfg;
+    uint32_t block = frame->call->parent->index;
+    for (uint32_t head = cfg->blocks[block].loop_size ? block : cfg->blocks[block].loop; head != NO_BLOCK;
+         head = cfg->blocks[head].loop)
+      if (marked_to_progress(cfg, head, SIDE_TARGET)) return true;
+  }
+  return false;
 }
 
 /* LangRef, 'mustprogress' and 'llvm.loop.mustprogress': an endless loop without an observable effect is UB. */
@@ -64,6 +54,9 @@ static void spin(Exec *x, const Loop *loop, const Edge *entry) {
   /* A pass that merges latches which disagree may keep the promise or lose it. */
   if (must_progress != control_must_progress(x->run->frame->cfg, loop->head, 1 - x->side))
     exec_approximate_if(x, smt_bool(x->smt, true), "a loop that only some of its latches mark as mustprogress");
+  /* The function attribute spares such a callee. The LangRef does not say whether the metadata does. */
+  if (!must_progress && is_called_from_marked_loop(x->run->frame))
+    run_disputed_ub_if(x, smt_bool(x->smt, true), "a callee that never returns to a mustprogress loop");
   if (must_progress) run_ub_if(x, smt_bool(x->smt, true), "a loop that must make progress never ends");
   run_halt_if(x, smt_bool(x->smt, true));
 }
@@ -74,7 +67,7 @@ static bool turn_again(Exec *x, Loop *loop) {
   EdgeVec *back = &run->frame->pending[loop->head];
   if (!back->count) return false;
   Edge entry = edges_merge(x, back);
-  if (repeats(run, loop, &entry)) {
+  if (cycle_repeats(x, loop->head, &loop->earlier, &entry)) {
     spin(x, loop, &entry);
     return false;
   }
@@ -89,12 +82,11 @@ static bool turn_again(Exec *x, Loop *loop) {
     return false;
   }
   loop->turns++;
-  if (!(loop->turns & (loop->turns - 1))) {
-    loop->earlier = entry;
-    loop->choices_then = run->choices;
-  }
+  if (!(loop->turns & (loop->turns - 1))) loop->earlier = cycle_arrival(run, &entry);
   loop->path = entry.state.path;
   run->frame->instance = hash_add(loop->outer_instance, loop->turns << 24 ^ loop->head);
+  run->frame->iteration =
+      hash_add(loop->outer_iteration, loop->turns << 24 ^ cfg_loop_depth(run->frame->cfg, loop->head));
   VEC_PUSH(x->arena, back, entry);
   return true;
 }
@@ -106,10 +98,12 @@ void control_run_pending(Exec *x) {
   VEC(Loop) loops = {0};
   for (uint32_t position = 0; !run_failed(run);) {
     if (loops.count && position == VEC_LAST(&loops).end) {
-      if (turn_again(x, &VEC_LAST(&loops)))
+      if (turn_again(x, &VEC_LAST(&loops))) {
         position = cfg->blocks[VEC_LAST(&loops).head].position;
-      else
+      } else {
+        frame->iteration = VEC_LAST(&loops).outer_iteration;
         frame->instance = VEC_POP(&loops).outer_instance;
+      }
       continue;
     }
     if (position == cfg->count) break;
@@ -120,6 +114,7 @@ void control_run_pending(Exec *x) {
                (Loop){.head = b,
                       .end = position + size,
                       .outer_instance = frame->instance,
+                      .outer_iteration = frame->iteration,
                       .path = entry.state.path,
                       .events = entry.state.events});
     if (entry.state.path) control_run_block(x, &cfg->function->blocks[b], &entry);

@@ -179,6 +179,7 @@ static void add_doubts(Obligations *o) {
   obligations_doubt_races(o);
   doubt_invariance(o);
   doubt_errno(o, o->source);
+  obligations_doubt_freeing(o);
   if (world->exact_copies) doubt_poison_of_copies(o);
   doubt_punning(o);
 }

@@ -95,16 +95,6 @@ static void compare_exits(Obligations *o, const Exit *a, const Exit *b, bool ret
   if (smt_is_false(s, a->when) || smt_is_false(s, b->when)) return;
   View before = {&o->source->exec, &a->state}, after = {&o->target->exec, &b->state};
   compare_results(o, before, after, a->when, a->result, b->result);
-  if (!returns) {
-    Lane x = a->state.exception, y = b->state.exception;
-    Term other = smt_or(s, smt_ne(s, x.bits, y.bits), smt_ne(s, x.provenance, y.provenance));
-    Term when = smt_and(s, smt_and(s, a->when, smt_not(s, x.poison)), smt_or(s, other, y.poison));
-    obligations_add(o, (Fault){.kind = FAULT_ENDING, .reason = "another exception is thrown", .when = when});
-    /* The unwinder ignores the selector, but a caller that inlines the function reads it. */
-    x = o->source->selector, y = o->target->selector;
-    Term both = smt_not(s, smt_or(s, x.poison, y.poison));
-    obligations_add_unsure(o, smt_and(s, both, smt_ne(s, x.bits, y.bits)), "who reads the selector that is resumed");
-  }
   DifferenceVec differences =
       compare_memory(before, after, &a->visible, ATTR_DEAD_ON_RETURN | (returns ? 0u : ATTR_DEAD_ON_UNWIND));
   VEC_EACH (d, &differences) {
@@ -124,6 +114,7 @@ static void compare_exits(Obligations *o, const Exit *a, const Exit *b, bool ret
 void obligations_of_exits(Obligations *o) {
   compare_exits(o, &o->source->returned, &o->target->returned, true);
   compare_exits(o, &o->source->unwound, &o->target->unwound, false);
+  obligations_of_exceptions(o);
 }
 
 Obligations obligations_between(Run *source, Run *target) {
@@ -132,6 +123,8 @@ Obligations obligations_between(Run *source, Run *target) {
   obligations_of_interface(&o);
   obligations_of_ub(&o);
   obligations_of_events(&o);
+  obligations_of_convergence(&o);
+  obligations_of_freeing(&o);
   obligations_of_exits(&o);
   obligations_of_threads(&o);
   return o;

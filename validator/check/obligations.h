@@ -57,6 +57,12 @@ Term obligations_lacks_precedent(Obligations *o, const Access *access, const Acc
 void obligations_of_ub(Obligations *o);
 void obligations_of_events(Obligations *o); /* trace.c; pure calls too */
 void obligations_of_exits(Obligations *o);
+void obligations_of_exceptions(Obligations *o);  /* exceptions.c; a part of the exits */
+void obligations_of_convergence(Obligations *o); /* convergence.c */
+
+/* freeing.c: what the target's 'dereferenceable' adds, and the doubts about what the source's attributes keep alive. */
+void obligations_of_freeing(Obligations *o);
+void obligations_doubt_freeing(Obligations *o);
 
 /* metadata.c: for two events that stand for each other where `together` holds, and for a pure call of the target. */
 void obligations_of_call_metadata(Obligations *o, const Event *before, const Event *after, Term together);

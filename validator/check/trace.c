@@ -76,6 +76,10 @@ static void note_straying(Obligations *o, const Event *before, Term mismatch) {
     obligations_doubt(o, smt_and(s, strays, o->source->ub), "undefined behaviour after calls that differ");
 }
 
+static void doubt_optional(Obligations *o, const Event *event, Term fault) {
+  if (event->optional) obligations_doubt(o, smt_and(o->smt, fault, event->optional), OPTIONAL_CALL);
+}
+
 /* Both sides take what follows a mismatch from the same unknown functions, so a doubtful one spoils the rest. */
 static void match_pair(Obligations *o, const Event *before, const Event *after, Term together, bool several_loose) {
   Smt *s = o->smt;
@@ -93,6 +97,8 @@ static void match_pair(Obligations *o, const Event *before, const Event *after, 
                                .events = {before, after},
                                .detail = *mismatch});
     note_straying(o, before, when);
+    if (!alike || before->has_rivals) doubt_optional(o, before, when);
+    if (!alike || after->has_rivals) doubt_optional(o, after, when);
     obligations_doubt(o, doubt ? when : smt_and(s, when, mismatch->approximate),
                       doubt ? doubt : arena_printf(o->arena, "what %s can observe", before->name));
   }
@@ -112,6 +118,7 @@ static void require_met(Obligations *o, Side side, const Event *event, Term met)
                  .when = smt_and(o->smt, event->executed, smt_not(o->smt, met))};
   fault.events[side] = event;
   obligations_add(o, fault);
+  doubt_optional(o, event, fault.when);
   const char *doubt = smt_is_false(o->smt, fault.when) ? NULL : may_move(o, side, event);
   if (doubt) obligations_doubt(o, fault.when, doubt);
 }

@@ -208,6 +208,7 @@ Edge summary_enter(Product *p, Cut *cut, Exec *x, const Edge *entry) {
   if (x->function->blocks[course->cut].insts[run->frame->cfg->blocks[course->cut].phi_count].opcode == INST_LANDINGPAD)
     product_refuse(p, "a loop begins with a landing pad");
   course->local_count = run->locals.count;
+  run->summaries++;
   reach_cut(p, cut, x, AT_ENTRY, entry);
   Edge any = {.values = carry_registers(p, cut, x, entry), .value_count = entry->value_count};
   carry_flags(p, cut, x);

@@ -1,5 +1,7 @@
 /* Loops that keep step go on for ever together. A loop has to be shown to end only where the source alone has it or
  * writes in it, or where going on is UB in the target alone. */
+#include <string.h>
+
 #include "ir/sem/control.h"
 #include "support/clock.h"
 #include "support/util.h"
@@ -15,6 +17,22 @@ static bool must_return(const Product *p, Side side) {
   return p->world->pair->functions[side]->attrs.flags & FN_WILLRETURN;
 }
 
+/* Where a loop's latches disagree, either all of them or any one may count. The same reading holds for both sides. */
+static bool gains_progress(const Product *p, const Cut *cut) {
+  const Cfg *before = p->runs[SIDE_SOURCE]->frame->cfg, *after = p->runs[SIDE_TARGET]->frame->cfg;
+  for (Side reading = SIDE_SOURCE; reading < SIDE_COUNT; reading++)
+    if (control_must_progress(after, cut->link->heads[SIDE_TARGET], reading) &&
+        !control_must_progress(before, cut->link->heads[SIDE_SOURCE], reading))
+      return true;
+  return false;
+}
+
+/* LangRef, 'mustprogress'. Any other callee may return without having done anything that can be observed. */
+static bool is_progress(const Event *event) {
+  const Function *callee = event->inst->call ? event->inst->call->function : NULL;
+  return event->kind != EVENT_CALL || (callee && callee->intrinsic && !strcmp(callee->intrinsic, "llvm.sideeffect"));
+}
+
 /* The turns that the loop may go on taking for ever. */
 static Term harmless_turns(const Product *p, const Cut *cut) {
   Smt *s = p->smt;
@@ -22,10 +40,11 @@ static Term harmless_turns(const Product *p, const Cut *cut) {
   if (must_return(p, SIDE_SOURCE) || !must_progress(p, cut, SIDE_TARGET)) return smt_bool(s, true);
   if (must_return(p, SIDE_TARGET)) return smt_bool(s, must_progress(p, cut, SIDE_SOURCE) && !cut->link->shape.calls);
   /* The count of events would not tell, since an inner loop renumbers them even if it makes none. */
-  Term harmless = smt_bool(s, must_progress(p, cut, SIDE_SOURCE));
+  Term harmless = smt_bool(s, !gains_progress(p, cut));
   Portion turn = cut->sides[SIDE_TARGET].events;
+  const Event *events = p->runs[SIDE_TARGET]->events.items;
   for (uint32_t i = turn.begin; i < turn.end; i++)
-    harmless = smt_or(s, harmless, p->runs[SIDE_TARGET]->events.items[i].executed);
+    if (is_progress(&events[i])) harmless = smt_or(s, harmless, events[i].executed);
   return harmless;
 }
 

@@ -270,6 +270,11 @@ static void cut_loop(Walker *w, Cut *cut, uint32_t head, Alignment how, HeldVec 
   course->events.end = run->events.count;
   course->accesses.end = run->accesses.count;
 
+  /* Threads meet in a convergent call by iteration, and the source's iterations are not the target's here. */
+  for (uint32_t i = course->events.begin; (how.turns > 1 || how.peel) && i < course->events.end; i++)
+    if (run->events.items[i].own.flags & FN_CONVERGENT)
+      product_refuse(w->product, "a convergent call changes iteration");
+
   summary_note_comparisons(w->product, cut, x, head);
   if (held) hold_unless(w, head, cut->sides[SIDE_TARGET].reached[AT_BACK], held);
   if (!arrivals->count || stopped(w)) return;

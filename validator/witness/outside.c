@@ -38,6 +38,11 @@ static void tell(json_t *facts, const char *fact) {
   if (json_array_size(facts) < MOST_ENTRIES) json_array_append_new(facts, json_from_bytes(fact));
 }
 
+static void tell_of_allocation(Narrator *n, Side side, json_t *facts, const Event *event, const char *who) {
+  if (model_holds(n->choices, event_allocation_fails(&n->runs[side]->exec, event->key)))
+    tell(facts, arena_printf(n->arena, "%s fails to allocate", who));
+}
+
 static void tell_of_event(Narrator *n, Side side, json_t *facts, const Event *event) {
   if (!model_holds(n->choices, event->executed)) return;
   const char *who = event_is_pure(event)
@@ -48,6 +53,8 @@ static void tell_of_event(Narrator *n, Side side, json_t *facts, const Event *ev
     tell(facts, arena_printf(n->arena, "%s unwinds", who));
   else if (model_holds(n->choices, event->halts))
     tell(facts, arena_printf(n->arena, "%s never returns", who));
+  else if (event->is_allocation)
+    tell_of_allocation(n, side, facts, event, who);
   else if (event->type->lane_count && !event_is_pure(event))
     tell(facts, arena_printf(n->arena, "%s returns %s", who, words_for_value(n, side, event->result)));
 }

@@ -52,6 +52,7 @@ static const Named function_flags[] = {
     {"speculatable", FN_SPECULATABLE},
     {"null_pointer_is_valid", FN_NULL_IS_VALID},
     {"convergent", FN_CONVERGENT},
+    {"noduplicate", FN_NODUPLICATE},
     {"returns_twice", FN_RETURNS_TWICE},
     {"strictfp", FN_STRICTFP},
     {"nobuiltin", FN_NOBUILTIN},
@@ -163,6 +164,8 @@ static void string_attr(Importer *im, LLVMAttributeRef attribute, FunctionAttrs 
     attrs->denormal_f32 = denormal_mode(im, value);
   else if (is(name, "alloc-family"))
     attrs->alloc_family = value;
+  else if (is(name, "alloc-variant-zeroed"))
+    attrs->alloc_zeroed = value;
   else if (is(name, "no-builtins"))
     attrs->flags |= FN_NO_BUILTINS;
   else if (strncmp(name, "no-builtin-", strlen("no-builtin-")) == 0)

@@ -56,7 +56,8 @@ static void read_unmodelled(Importer *im, LLVMValueRef value, Call *call) {
       *list = with_item(im, *list, attribute_text(im, attributes[i]), index);
     }
   }
-  if (LLVMIsACallInst(value) && LLVMGetTailCallKind(value) == LLVMTailCallKindNoTail)
+  /* Clang marks llvm.fake.use so. An intrinsic has no frame to keep. */
+  if (LLVMIsACallInst(value) && !LLVMIsAIntrinsicInst(value) && LLVMGetTailCallKind(value) == LLVMTailCallKindNoTail)
     call->unmodelled = with_item(im, call->unmodelled, "notail", FUNCTION_INDEX);
 }
 

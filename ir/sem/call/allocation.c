@@ -1,28 +1,21 @@
-/* LangRef, 'allockind': malloc, calloc, realloc, free, new, delete and their kin. They are not events, since LLVM may
- * remove or move them. */
+/* LangRef, 'allockind': malloc, calloc, realloc, free, new, delete and their kin make and end local blocks.
+ *
+ * A silent allocator does nothing else, and its calls are no events. Any other may throw, or touch memory, so its call
+ * is an event too. LLVM removes an allocation of either kind together with its free, so the source may leave out those
+ * events (ir/sem/call/optional.h). */
 #include <string.h>
 
+#include "ir/sem/call/allocator.h"
 #include "ir/sem/call/call.h"
-#include "ir/sem/memory/access.h"
+#include "ir/sem/call/library/library.h"
+#include "ir/sem/call/optional.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/undef.h"
 #include "support/util.h"
 
-typedef struct {
-  const Inst *inst;
-  const Value *args;
-  const FunctionAttrs *attrs;
-  Promises promises;
-  const char *family;
-} Allocator;
-
-static const Value *argument_with(const Allocator *a, uint32_t flag) {
-  for (uint32_t i = 0; i < a->promises.count; i++)
-    if (a->promises.args[i].flags & flag) return &a->args[i];
-  return NULL;
-}
+#define TOO_LARGE "an allocation that is too large"
 
 static Term defined(Exec *x, Value value) {
   return undef_require_defined(x, value, smt_bool(x->smt, true), "poison or undef is passed to an allocator")
@@ -30,26 +23,40 @@ static Term defined(Exec *x, Value value) {
       .bits;
 }
 
-/* UB unless the pointer is null or the start of a live block of this family. Gives the places that are freed. */
-static PlaceVec check_free(Exec *x, const Allocator *a, Value pointer) {
+/* ---- Freeing ---- */
+
+/* C and C++ require a block to go back to its own allocator. The LangRef says nothing of other families. */
+static void check_family(Exec *x, const Allocator *a, const Place *place) {
+  const Local *local = place->local == NO_LOCAL ? NULL : &x->run->locals.items[place->local];
+  if (!local || local->kind != LOCAL_HEAP || !strcmp(local->family, a->family)) return;
+  const char *why = "a block is freed by another family of allocators";
+  if (allocator_family_is_standard(local->family) && allocator_family_is_standard(a->family))
+    run_ub_if(x, place->when, why);
+  else
+    run_disputed_ub_if(x, place->when, why);
+}
+
+/* UB unless the pointer is null or the start of a live heap block. Gives the places that are freed. */
+static PlaceVec check_free(Exec *x, const Allocator *a) {
   Smt *s = x->smt;
-  Lane lane = undef_require_defined(x, pointer, smt_bool(s, true), "poison or undef is freed").lanes[0];
-  PlaceVec places = pointer_resolve(x, pointer.type, lane);
-  /* LLVM takes a freed pointer to be null or the start of its block, never one that has strayed to address 0. Yet it
-   * frees a pointer that was only compared with null. So straying is UB in the source alone. */
-  Term null = x->side == SIDE_TARGET
-                  ? pointer_is_null(x, pointer.type, lane)
-                  : smt_and(s, smt_is_zero(s, provenance_block(s, lane.provenance)), smt_is_zero(s, lane.bits));
-  permission_pass(x, pointer.type, lane, &(ValueAttrs){.uncaptured = CAPTURE_ALL}, EFFECT_WRITE_ARG);
+  const Type *type = a->pointer->type;
+  Lane lane = undef_require_defined(x, *a->pointer, smt_bool(s, true), "poison or undef is freed").lanes[0];
+  PlaceVec places = pointer_resolve(x, type, lane);
+  Term null = pointer_is_null(x, type, lane);
+  /* LLVM takes a pointer that has left its block and landed on address 0 now for null, and now for one to the block. */
+  if (x->side == SIDE_SOURCE)
+    exec_approximate_if(x, smt_and(s, null, smt_is_nonzero(s, lane.bits)), "a pointer that has strayed to null");
+  permission_pass(x, type, lane, &(ValueAttrs){.uncaptured = CAPTURE_ALL}, EFFECT_WRITE_ARG);
+  x->run->free_calls++;
   VEC_EACH (place, &places) {
     const Local *local = place->local == NO_LOCAL ? NULL : &x->run->locals.items[place->local];
-    Term on_heap = local ? smt_bool(s, local->kind == LOCAL_RETURNED ||
-                                           (local->kind == LOCAL_HEAP && !strcmp(local->family, a->family)))
+    Term on_heap = local ? smt_bool(s, local->kind == LOCAL_RETURNED || local->kind == LOCAL_HEAP)
                          : external_is_heap(x->world, place->block);
     place->when = smt_and(s, place->when, smt_not(s, null));
     Term valid = smt_and(s, smt_and(s, on_heap, smt_is_zero(s, place->offset)),
-                         access_is_possible(x, pointer.type, place, access_bytes(x, 0)));
+                         access_is_possible(x, type, place, access_bytes(x, 0)));
     run_ub_if(x, smt_and(s, place->when, smt_not(s, valid)), "what is freed is not a live heap block");
+    check_family(x, a, place);
     if (!local && run_checked(x)->attrs.flags & FN_NOFREE) run_ub_if(x, place->when, "a nofree function frees");
   }
   return places;
@@ -70,8 +77,99 @@ static void release(Exec *x, const Allocator *a, const PlaceVec *places, Term wh
   }
 }
 
-/* Whether an allocation fails is an input. If both sides allocate alike, the nth of each fails together. Otherwise
- * there is no telling which stands for which: where the input allows failure, each may fail or not. */
+/* ---- The event of an allocator that is not silent ---- */
+
+/* The callee is told which block it gets back only if that is not local. It is given no pointer to keep. Its result
+ * says whether it fails. */
+static Event allocator_event(Exec *x, const Allocator *a, const PlaceVec *freed) {
+  Smt *s = x->smt;
+  Value *args = arena_copy(x->arena, a->args, a->inst->operand_count * sizeof *args);
+  Term block = smt_zero(s, BLOCK_BITS);
+  VEC_EACH (place, freed)
+    if (place->local == NO_LOCAL) block = smt_ite(s, place->when, place->block, block);
+  if (a->pointer && a->pointer->type->kind == TYPE_POINTER)
+    args[a->pointer - a->args] = library_value(x, &library_i16, block);
+
+  Event event = call_event(x, a->inst, args, smt_bool(s, true), NULL);
+  event.label = arena_printf(x->arena, "%s %s", a->name, event.label);
+  event.callee = (Value){0};
+  event.type = a->attrs->alloc_kind & ALLOC_FREE ? a->inst->type : &library_i8;
+  event.own.result = event.promises.result = 0;
+  event.is_allocation = !(a->attrs->alloc_kind & ALLOC_FREE);
+  /* With a profile, LLVM calls the form of new that is told how hot the block is. */
+  if (strstr(a->name, "hot_cold")) event.reshaped = arena_printf(x->arena, "the library function %s", a->name);
+  /* Only where there is one call in all can no other be the one that was removed. */
+  event.has_rivals = x->world->survey.allocation_sites[SIDE_SOURCE] > 1 || x->world->follow != FOLLOW_NONE ||
+                     x->run->frame->cfg->has_loops;
+  return event;
+}
+
+static uint32_t calls_of(const Exec *x, Side side, const Global *callee) {
+  uint32_t count = 0;
+  VEC_EACH (site, &x->world->survey.calls[side])
+    count += (*site)->call->callee->kind == OPERAND_GLOBAL && (*site)->call->callee->global == callee;
+  return count;
+}
+
+/* Where the target has as many calls of the callee, the source tries to match it by making them all. */
+static bool may_have_lost_calls(const Exec *x, const Allocator *a) {
+  const Global *callee = a->inst->call->callee->global;
+  return x->side == SIDE_SOURCE &&
+         (x->world->follow != FOLLOW_NONE || calls_of(x, SIDE_SOURCE, callee) != calls_of(x, SIDE_TARGET, callee));
+}
+
+static Term target_makes_any(const Exec *x, const Event *event) {
+  Term any = smt_bool(x->smt, false);
+  if (!x->run->target) return any;
+  VEC_EACH (other, &x->run->target->events)
+    if (!strcmp(other->label, event->label)) any = smt_or(x->smt, any, other->executed);
+  return any;
+}
+
+typedef struct {
+  Term failed;
+  Term left_out; /* the allocator was not called, and the block came from nowhere */
+} Outcome;
+
+static Outcome call_to_allocate(Exec *x, const Allocator *a, const PlaceVec *previous, Term overflows, Term too_large) {
+  Smt *s = x->smt;
+  Event event = allocator_event(x, a, previous);
+  if (x->side == SIDE_SOURCE) event.optional = smt_bool(s, true);
+  if (may_have_lost_calls(x, a)) event.enabled = optional_target_makes(x, &event, event.has_rivals);
+  Term left_out = smt_not(s, event.enabled);
+  if (event.has_rivals) exec_approximate_if(x, smt_and(s, left_out, target_makes_any(x, &event)), OPTIONAL_CALL);
+  if (previous->count) exec_approximate_if(x, left_out, OPTIONAL_CALL);
+  exec_approximate_if(x, smt_and(s, left_out, too_large), TOO_LARGE);
+
+  event_run(x, event);
+  Term made_and_failed = too_large;
+  if (a->never_null)
+    run_ub_if(x, smt_and(s, event.enabled, too_large), "operator new returns a block that is too large");
+  else
+    made_and_failed = smt_or(s, too_large, event_allocation_fails(x, x->run->state.events));
+  return (Outcome){a->never_null ? smt_bool(s, false) : smt_ite(s, left_out, overflows, made_and_failed), left_out};
+}
+
+/* The call may be left out if it frees nothing, or a block whose allocation was. */
+static void call_to_free(Exec *x, const Allocator *a, const PlaceVec *places) {
+  Smt *s = x->smt;
+  Term needed = smt_bool(s, false), is_external = needed;
+  VEC_EACH (place, places) {
+    const Local *local = place->local == NO_LOCAL ? NULL : &x->run->locals.items[place->local];
+    Term left_out = local && local->left_out ? local->left_out : smt_bool(s, false);
+    needed = smt_or(s, needed, smt_and(s, place->when, smt_not(s, left_out)));
+    if (!local || local->kind != LOCAL_HEAP) is_external = smt_or(s, is_external, place->when);
+  }
+  Event event = allocator_event(x, a, places);
+  if (x->side == SIDE_SOURCE) event.optional = smt_not(s, event.has_rivals ? is_external : needed);
+  if (may_have_lost_calls(x, a)) event.enabled = smt_or(s, needed, optional_target_makes(x, &event, event.has_rivals));
+  event_run(x, event);
+}
+
+/* ---- Allocating ---- */
+
+/* Whether a silent allocation fails is an input. If both sides allocate alike, the nth of each fails together.
+ * Otherwise there is no telling which stands for which: where the input allows failure, each may fail or not. */
 static Term fails(Exec *x, Term overflows, Term too_large) {
   Smt *s = x->smt;
   State *state = &x->run->state;
@@ -86,18 +184,38 @@ static Term fails(Exec *x, Term overflows, Term too_large) {
   Term allowed = exec_shared(x, "allocations may fail", 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
   /* LLVM removes an allocation whatever its size, and takes it to succeed. */
   if (x->side == SIDE_TARGET) return smt_or(s, too_large, smt_and(s, allowed, exec_choose(x, 1, "allocation fails")));
-  if (!smt_is_const(s, overflows)) exec_approximate_if(x, overflows, "an allocation that is too large");
+  if (!smt_is_const(s, overflows)) exec_approximate_if(x, overflows, TOO_LARGE);
   return smt_or(s, overflows, smt_and(s, smt_or(s, too_large, allowed), exec_choose(x, 1, "allocation fails")));
 }
 
-/* Allocators give twice the size of a pointer. The library's give more if asked; others give just what is asked.
- * It is 0 where that is no constant power of two. */
+/* Blocks lie at multiples of twice the size of a pointer, or of what the source says of the result. The library's
+ * allocators give more if asked; others give just what is asked. It is 0 where that is no constant power of two. */
 static uint64_t alignment(Exec *x, const Allocator *a) {
-  uint64_t natural = a->inst->type->bits / 4, asked;
-  const Value *given = argument_with(a, ATTR_ALLOCALIGN);
-  if (!given) return natural;
-  if (!smt_get_u64(x->smt, given->lanes[0].bits, &asked) || !asked || asked & (asked - 1) || asked > 1u << 30) return 0;
-  return a->inst->call->function->libcall ? max_u64(natural, asked) : asked;
+  uint64_t natural = max_u64(a->inst->type->bits / 4, a->promised_align), asked;
+  if (!a->alignment) return natural;
+  Term given = a->alignment->lanes[0].bits;
+  if (!smt_get_u64(x->smt, given, &asked) || !asked || asked & (asked - 1) || asked > 1u << 30) return 0;
+  return max_u64(a->is_library ? natural : a->promised_align, asked);
+}
+
+/* An allocator that is not the library's owes only the alignment that it promises. The low bits of the address are an
+ * input then, so that the source cannot choose them to be undefined. */
+static void misalign(Exec *x, const Allocator *a, Local *local) {
+  Smt *s = x->smt;
+  uint32_t zeros = (uint32_t)__builtin_ctzll(max_u64(a->promised_align, 1));
+  uint32_t low = (uint32_t)__builtin_ctzll(local->align), width = local->type->bits;
+  if (a->is_library || a->alignment || zeros >= low) return;
+  const char *name = arena_printf(x->arena, "misalignment of @%s", a->name);
+  Term base = smt_concat(s, smt_extract(s, local->base, low, width - low),
+                         exec_shared(x, name, low - zeros, HINT_RARE, NO_TERM, NO_TERM, NO_TERM));
+  local->base = zeros ? smt_concat(s, base, smt_zero(s, zeros)) : base;
+}
+
+/* C11 7.22.3.5 leaves it open whether a realloc to no bytes that gives null has freed the block. */
+static Term frees_although_it_fails(Exec *x, const Allocator *a, Term size) {
+  if (!a->is_library) return smt_bool(x->smt, false);
+  Term keeps = exec_shared(x, "realloc of no bytes keeps the block", 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
+  return smt_and(x->smt, smt_is_zero(x->smt, size), smt_not(x->smt, keeps));
 }
 
 static Value allocate_bytes(Exec *x, const Allocator *a, Term size, Term overflows) {
@@ -106,37 +224,38 @@ static Value allocate_bytes(Exec *x, const Allocator *a, Term size, Term overflo
   Term limit = access_bytes(x, low_mask(type->index_bits - 1));
   Term too_large = smt_or(s, overflows, smt_ult(s, limit, size));
   size = smt_and(s, size, limit);
-  const Value *old = a->attrs->alloc_kind & ALLOC_RESIZE ? argument_with(a, ATTR_ALLOCPTR) : NULL;
-  PlaceVec previous = old ? check_free(x, a, *old) : (PlaceVec){0};
-  Term failed = fails(x, overflows, too_large), no = smt_bool(s, false);
-  /* An allocator that may throw does so where another would return null. */
-  bool throws = !(a->promises.flags & FN_NOUNWIND) && call_library_name(x, a->inst) &&
-                !strstr(a->inst->call->function->name, "nothrow");
-  if (throws) exec_approximate_if(x, too_large, "an allocation that is too large");
-  if (throws && x->world->survey.models_unwinding)
-    call_unwind_if(x, failed, (Lane){smt_zero(s, x->world->offset_bits), no, smt_zero(s, PROVENANCE_BITS)});
-  Term exists = throws ? smt_bool(s, true) : smt_not(s, failed);
+  PlaceVec previous = a->attrs->alloc_kind & ALLOC_RESIZE ? check_free(x, a) : (PlaceVec){0};
+  State before = previous.count ? state_snapshot(x) : x->run->state;
+  Outcome outcome = a->is_silent ? (Outcome){.failed = fails(x, overflows, too_large)}
+                                 : call_to_allocate(x, a, &previous, overflows, too_large);
+  Term exists = smt_not(s, outcome.failed);
 
   uint32_t index = x->run->locals.count;
-  Local local = {
-      .kind = LOCAL_HEAP, .type = type, .family = a->family, .size = size, .align = alignment(x, a), .exists = exists};
-  uint64_t declared = max_u64(a->inst->result->align, a->inst->call->function->result_attrs.align);
-  local.promised_align = argument_with(a, ATTR_ALLOCALIGN) ? local.align : max_u64(declared, 8);
-  if (argument_with(a, ATTR_ALLOCALIGN) && call_library_name(x, a->inst) && !throws)
+  Local local = {.kind = LOCAL_HEAP,
+                 .type = type,
+                 .family = a->family,
+                 .size = size,
+                 .align = alignment(x, a),
+                 .exists = exists,
+                 .left_out = outcome.left_out};
+  if (a->is_library) local.promised_align = a->alignment ? local.align : max_u64(a->promised_align, 8);
+  if (a->alignment && a->is_library && a->is_silent)
     exec_approximate_if(x, smt_is_nonzero(s, smt_and(s, size, access_bytes(x, local.align - 1))),
                         "an aligned allocation of a size that is no multiple");
   Value r = exec_new_value(x, type);
   r.lanes[0] = lane_select(s, exists, local_new(x, local, contents_fresh(x)), r.lanes[0]);
   if (run_failed(x->run)) return r;
+  misalign(x, a, &x->run->locals.items[index]);
+
   PlaceVec start = {0};
   VEC_PUSH(x->arena, &start, local_place(x, index, smt_zero(s, x->world->offset_bits)));
-  start.items[0].align = local.align;
+  if (a->is_library || a->alignment) start.items[0].align = local.align;
   if (a->attrs->alloc_kind & ALLOC_ZEROED) contents_reset(x, &start.items[0], size, contents_zero(x));
   VEC_EACH (place, &previous) {
-    Term old_size = block_size(x, place, type);
-    bulk_copy_places(x, &start, &(PlaceVec){place, 1, 1}, smt_ite(s, smt_ult(s, old_size, size), old_size, size));
+    Term old_size = block_size(x, place, type), kept = smt_ite(s, smt_ult(s, old_size, size), old_size, size);
+    bulk_copy_from(x, &start, &(PlaceVec){place, 1, 1}, &before, kept);
   }
-  release(x, a, &previous, smt_or(s, exists, smt_is_zero(s, size)));
+  if (previous.count) release(x, a, &previous, smt_or(s, exists, frees_although_it_fails(x, a, size)));
   local_begin_life(x, index, exists);
   return r;
 }
@@ -153,34 +272,36 @@ static Value allocate(Exec *x, const Allocator *a) {
   return allocate_bytes(x, a, size, overflows);
 }
 
-Value call_malloc(Exec *x, const Inst *inst, Term size) {
-  Allocator a = {inst, NULL, &(FunctionAttrs){0}, {.flags = FN_NOUNWIND}, "malloc"};
+static Value deallocate(Exec *x, const Allocator *a) {
+  PlaceVec places = check_free(x, a);
+  /* The block is gone before the callee looks at memory, since LLVM drops the last stores to it. */
+  release(x, a, &places, smt_bool(x->smt, true));
+  if (!a->is_silent) call_to_free(x, a, &places);
+  return exec_new_value(x, a->inst->type);
+}
+
+static void begin_call(Exec *x) {
   permission_call(x, EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
+  x->run->allocator_calls++;
+}
+
+Value call_malloc(Exec *x, const Inst *inst, Term size) {
+  Allocator a = {.inst = inst, .attrs = &(FunctionAttrs){0}, .family = "malloc", .is_library = true, .is_silent = true};
+  begin_call(x);
   return allocate_bytes(x, &a, size, smt_bool(x->smt, false));
 }
 
 bool call_allocator(Exec *x, const Inst *inst, const Value *args, Value *result) {
-  const Function *callee = inst->call->function;
-  const FunctionAttrs *attrs = inst->call->attrs.alloc_kind ? &inst->call->attrs : &callee->attrs;
-  if (!attrs->alloc_kind || (callee->libcall && !call_library_name(x, inst))) return false;
-  Allocator a = {inst, args, attrs, promises_of(x, inst), attrs->alloc_family ? attrs->alloc_family : ""};
-  const Value *pointer = argument_with(&a, ATTR_ALLOCPTR);
-  if (attrs->alloc_kind & (ALLOC_FREE | ALLOC_RESIZE) && (!pointer || pointer->type->kind != TYPE_POINTER))
-    return false;
-  bool sized = attrs->alloc_size[0] && attrs->alloc_kind & (ALLOC_UNINITIALIZED | ALLOC_ZEROED | ALLOC_RESIZE);
-  if (!(attrs->alloc_kind & ALLOC_FREE) && (!sized || inst->type->kind != TYPE_POINTER || !alignment(x, &a)))
-    return false;
-
-  permission_call(x, EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
-  if (attrs->alloc_kind & ALLOC_FREE && ((inst->call->attrs.flags | callee->attrs.flags) & FN_NOFREE ||
-                                         (a.promises.excluded & EFFECT_WRITES) == EFFECT_WRITES)) {
-    *result = exec_new_value(x, inst->type);
-  } else if (attrs->alloc_kind & ALLOC_FREE) {
-    PlaceVec places = check_free(x, &a, *pointer);
-    release(x, &a, &places, smt_bool(x->smt, true));
-    *result = exec_new_value(x, inst->type);
-  } else {
-    *result = allocate(x, &a);
+  Allocator a;
+  if (!allocator_describe(x, inst, args, &a)) return false;
+  bool frees = a.attrs->alloc_kind & ALLOC_FREE;
+  if (!frees && !alignment(x, &a)) return false;
+  const Global *callee = inst->call->callee->global;
+  if (callee->sides[x->side].definition >= DEFINITION_EQUIVALENT) {
+    if (call_follows(x, inst)) return false;
+    exec_approximate_if(x, smt_bool(x->smt, true), arena_printf(x->arena, BODY_OF "%s", callee->name));
   }
+  begin_call(x);
+  *result = frees ? deallocate(x, &a) : allocate(x, &a);
   return true;
 }

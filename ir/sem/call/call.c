@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "ir/sem/attributes.h"
+#include "ir/sem/call/contract.h"
+#include "ir/sem/call/optional.h"
 #include "ir/sem/instruction.h"
 #include "ir/sem/intrinsics/intrinsics.h"
 #include "ir/sem/memory/access.h"
@@ -25,53 +27,6 @@ const char *call_library_name(const Exec *x, const Inst *inst) {
   return call->function && call->function->libcall && may_be_builtin(x, call) ? call->function->libcall : NULL;
 }
 
-static const char *clause_text(Exec *x, const Operand *clause) {
-  if (clause->kind == OPERAND_GLOBAL) return clause->global->name;
-  if (clause->kind != OPERAND_AGGREGATE) return clause->type->text;
-  const char *text = "[";
-  for (uint64_t i = 0; i < clause->type->count; i++)
-    text = arena_printf(x->arena, "%s%s,", text, clause_text(x, clause->elements[i]));
-  return text;
-}
-
-static const Inst *landingpad_of(const Block *pad) {
-  const Inst *inst = pad->insts;
-  while (inst->opcode == INST_PHI)
-    inst++;
-  return inst;
-}
-
-bool call_pad_takes_all(const Block *pad) {
-  const Inst *inst = landingpad_of(pad);
-  bool all = inst->flags & FLAG_CLEANUP;
-  for (uint32_t i = 0; i < inst->operand_count; i++)
-    all |= inst->operands[i]->kind == OPERAND_ZERO;
-  return all;
-}
-
-const char *call_clauses(Exec *x, const Block *pad) {
-  const Inst *inst = landingpad_of(pad);
-  const char *text = "";
-  for (uint32_t i = 0; i < inst->operand_count; i++)
-    text = arena_printf(x->arena, "%s %s", text, clause_text(x, inst->operands[i]));
-  return text;
-}
-
-/* The personality gives the exception, and a selector that depends on it and on the clauses. */
-Value sem_landingpad(Exec *x, const Inst *inst) {
-  Smt *s = x->smt;
-  Lane exception = x->run->state.exception;
-  Value r = exec_new_value(x, inst->type);
-  for (uint32_t i = 0; i < r.type->lane_count; i++) {
-    uint32_t bits = r.type->lanes[i].type->bits;
-    const char *name = arena_printf(x->arena, "selector%u%s", i, call_clauses(x, inst->parent));
-    r.lanes[i].bits = i ? exec_shared(x, name, bits, HINT_INT, exception.bits, exception.provenance, NO_TERM)
-                        : smt_resize(s, exception.bits, bits, false);
-    if (!i && r.lanes[i].provenance) r.lanes[i].provenance = exception.provenance;
-  }
-  return r;
-}
-
 /* All that a matching call must share, other than values. */
 static const char *label_of(Exec *x, const Inst *inst, const Promises *own) {
   const Call *call = inst->call;
@@ -90,6 +45,11 @@ static const char *label_of(Exec *x, const Inst *inst, const Promises *own) {
   return call->callee->kind == OPERAND_ASM ? arena_printf(x->arena, "%s asm %s", label, call->callee->text) : label;
 }
 
+static const Operand *convergence_token(const Bundle *bundle) {
+  return !strcmp(bundle->tag, "convergencectrl") && bundle->operands[0]->kind == OPERAND_REGISTER ? bundle->operands[0]
+                                                                                                  : NULL;
+}
+
 /* A bundle's operands are passed as further arguments. LangRef, "Deoptimization Operand Bundles": those are only read.
  */
 static void add_bundles(Exec *x, const Call *call, Event *event) {
@@ -101,12 +61,17 @@ static void add_bundles(Exec *x, const Call *call, Event *event) {
       memcpy(ARENA_ARRAY(x->arena, ValueAttrs, count), event->promises.args, event->arg_count * sizeof(ValueAttrs));
   for (uint32_t i = 0; i < call->bundle_count; i++)
     for (uint32_t k = 0; k < call->bundles[i].count; k++) {
+      if (convergence_token(&call->bundles[i])) continue;
       if (!strcmp(call->bundles[i].tag, "deopt"))
         event->promises.args[event->arg_count] =
             (ValueAttrs){.flags = ATTR_NOWRITE, .uncaptured = CAPTURE_ALL, .uncaptured_by_return = CAPTURE_ALL};
       args[event->arg_count++] = sem_operand(x, call->bundles[i].operands[k]);
     }
   event->args = args;
+  for (uint32_t i = 0; i < call->bundle_count; i++)
+    if (convergence_token(&call->bundles[i])) event->token = convergence_token(&call->bundles[i]);
+  if (event->token) event->own.flags |= FN_CONVERGENT;
+  if (event->token) event->promises.flags |= FN_CONVERGENT;
   bool described = call->attrs.excluded || (call->function && call->function->attrs.excluded);
   event->reshaped = "an operand bundle";
   if (described && !event->approximate) event->approximate = event->reshaped;
@@ -188,10 +153,17 @@ static void check_new_promises(Exec *x, const Event *event) {
     exec_approximate_if(x, event->enabled, "norecurse");
     run_ub_if(x, event->enabled, "a callee may call back into a norecurse function");
   }
+  /* LangRef, 'mustprogress': an endless recursion among such functions is UB, and a call of any other is not. */
+  bool was_bound = run_source(x)->attrs.flags & FN_WILLRETURN || event->promises.flags & FN_WILLRETURN;
+  if (added & FN_MUSTPROGRESS && !was_bound && !stays_out && event->callee.type &&
+      (!callee || callee->attrs.flags & FN_MUSTPROGRESS)) {
+    exec_approximate_if(x, event->enabled, "a recursion that gains mustprogress");
+    run_ub_if(x, event->enabled, "a callee may call back for ever into a mustprogress function");
+  }
   permission_call(x, ~event->promises.excluded & EFFECT_ALL);
 }
 
-Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, const char *approximate) {
+Event call_event(Exec *x, const Inst *inst, const Value *args, Term enabled, const char *approximate) {
   const Call *call = inst->call;
   Event event = {.kind = EVENT_CALL,
                  .inst = inst,
@@ -213,7 +185,6 @@ Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, c
                : call->callee->kind == OPERAND_ASM  ? "inline assembly"
                                                     : "a function pointer";
   if (call->callee->kind != OPERAND_ASM) event.callee = callee_of(x, call);
-  if (inst->opcode == INST_INVOKE) event.clauses = call_clauses(x, inst->blocks[1]);
 
   if (call->callee->kind == OPERAND_GLOBAL && !call->function)
     event.reshaped = "a call with another type than its callee's";
@@ -223,15 +194,21 @@ Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, c
   uint32_t own_flags = call->attrs.flags | (call->function ? call->function->attrs.flags : 0);
   if (x->side == SIDE_SOURCE && x->function->attrs.flags & ~own_flags & FN_WILLRETURN)
     exec_approximate_if(x, enabled, "a callee that may not return to a willreturn function");
-  if (event.own.flags & FN_RETURNS_TWICE) return exec_unsupported(x, "a call that returns twice");
+  if (event.own.flags & FN_RETURNS_TWICE) exec_unsupported(x, "a call that returns twice");
   for (uint32_t i = 0; i < event.arg_count; i++)
     if (event.args[i].type->kind == TYPE_OPAQUE &&
         (i >= inst->operand_count || inst->operands[i]->kind == OPERAND_REGISTER))
-      return exec_unsupported(x, "a token as an argument");
+      exec_unsupported(x, "a token as an argument");
   if (inst->flags & FLAG_TAIL)
     run_ub_if(x, smt_and(x->smt, enabled, passes_stack(x, &event)), "a tail call is given an alloca");
   check_new_promises(x, &event);
-  return sem_result_flags(x, inst, event_run(x, event));
+  return event;
+}
+
+Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, const char *approximate) {
+  Event event = call_event(x, inst, args, enabled, approximate);
+  if (run_failed(x->run)) return exec_new_value(x, inst->type);
+  return sem_result_flags(x, inst, optional_run_unless_repeated(x, event));
 }
 
 /* A declaration that says nothing of the function but its type. */
@@ -302,18 +279,40 @@ static Value call_intrinsic(Exec *x, const Inst *inst, const Value *args, const 
   return x->run->declined ? call_unknown(x, inst, args, smt_bool(x->smt, true), x->run->declined) : result;
 }
 
-static Value dispatch(Exec *x, const Inst *inst, const Value *args) {
+typedef enum { RAN_UNKNOWN, RAN_MODEL, RAN_ALLOCATOR, RAN_BODY } Ran;
+
+static bool is_whole_call(const Exec *x, const EventVec *events, uint32_t first) {
+  const Event *last = events->count > first ? &VEC_LAST(events) : NULL;
+  return last && last->callee.type && (last->optional || smt_is_true(x->smt, last->enabled));
+}
+
+/* A model may hand the call over to call_unknown(). */
+static Ran ran_model(const Exec *x, const CallStart *start) {
+  bool declined =
+      is_whole_call(x, &x->run->events, start->events) || is_whole_call(x, &x->run->pure_calls, start->pure_calls);
+  return declined ? RAN_UNKNOWN : RAN_MODEL;
+}
+
+/* Fills in the result. */
+static Ran dispatch(Exec *x, FinishedCall *call) {
+  const Inst *inst = call->inst;
   const Function *callee = inst->call->function;
   const Intrinsic *intrinsic = callee && callee->intrinsic ? intrinsic_find(callee->intrinsic) : NULL;
-  Value result;
-  if (inst->call->unmodelled) return call_unknown(x, inst, args, smt_bool(x->smt, true), more_known(x, inst));
-  if (intrinsic && (!inst->call->bundle_count || reads_bundles(intrinsic)))
-    return call_intrinsic(x, inst, args, intrinsic);
-  if (callee && !inst->call->bundle_count) {
-    if (call_allocator(x, inst, args, &result) || call_library(x, inst, args, &result)) return result;
-    if (call_follows(x, inst)) return call_follow(x, inst, args);
+  bool has_model = callee && !inst->call->unmodelled;
+  if (has_model && intrinsic && (!inst->call->bundle_count || reads_bundles(intrinsic))) {
+    call->result = call_intrinsic(x, inst, call->args, intrinsic);
+    return ran_model(x, &call->start);
   }
-  return call_unknown(x, inst, args, smt_bool(x->smt, true), more_known(x, inst));
+  if (has_model && !inst->call->bundle_count) {
+    if (call_allocator(x, inst, call->args, &call->result)) return RAN_ALLOCATOR;
+    if (call_library(x, inst, call->args, &call->result)) return ran_model(x, &call->start);
+    if (call_follows(x, inst)) {
+      call->result = call_follow(x, inst, call->args);
+      return RAN_BODY;
+    }
+  }
+  call->result = call_unknown(x, inst, call->args, smt_bool(x->smt, true), more_known(x, inst));
+  return RAN_UNKNOWN;
 }
 
 /* LangRef, "Calling Conventions": a mismatch is UB. The C convention has a second name on ARM. */
@@ -339,11 +338,42 @@ static Value with_allocated_size(Exec *x, const Inst *inst, const Value *args, V
   return result;
 }
 
-/* An unknown callee keeps what the call site promises of it. One that is modelled may not. */
-static void hold_to_site(Exec *x, const Inst *inst, const Value *args, Value result) {
-  if (inst->call->attrs.flags & FN_NORETURN) run_ub_if(x, smt_bool(x->smt, true), "a noreturn call returns");
-  for (uint32_t i = 0; i < inst->operand_count; i++)
-    if (inst->call->arg_attrs[i].flags & ATTR_RETURNED) attributes_require_returned(x, args[i], result);
+/* An allocator's model has the size that its description gives. */
+static bool has_other_size(const Call *call, Ran ran) {
+  return ran != RAN_ALLOCATOR ||
+         (!call->attrs.alloc_kind && promises_more_of_allocator(&call->attrs, &call->function->attrs));
+}
+
+/* An unknown callee keeps what the call site promises of it. One that is run in place may not. */
+static void hold_to_site(Exec *x, const FinishedCall *call, Ran ran) {
+  const Call *site = call->inst->call;
+  if (site->attrs.flags & FN_NORETURN) run_ub_if(x, smt_bool(x->smt, true), "a noreturn call returns");
+  for (uint32_t i = 0; i < call->inst->operand_count; i++)
+    if (site->arg_attrs[i].flags & ATTR_RETURNED) attributes_require_returned(x, call->args[i], call->result);
+  if (ran != RAN_ALLOCATOR && x->side == SIDE_TARGET && site->attrs.alloc_kind & ~site->function->attrs.alloc_kind)
+    exec_unsupported(x, "allockind on a call that is run in place");
+  if (ran != RAN_BODY) contract_check_model(x, call);
+}
+
+/* LangRef, 'nocreateundeforpoison': UB if the result is poison or undef and no argument is. An intrinsic's model is
+ * taken to agree with its declaration. */
+static Value without_new_poison(Exec *x, const FinishedCall *call, Ran ran) {
+  Smt *s = x->smt;
+  const Call *site = call->inst->call;
+  uint32_t declared = site->function ? site->function->attrs.flags : 0;
+  if (!((ran == RAN_MODEL ? site->attrs.flags & ~declared : site->attrs.flags | declared) & FN_NO_UNDEF_RESULT))
+    return call->result;
+  Term defined = smt_bool(s, true);
+  for (const Value *arg = call->args; arg < call->args + call->inst->operand_count; arg++) {
+    if (undef_in_lanes(s, arg->lanes, arg->type->lane_count)) {
+      exec_approximate_if(x, smt_bool(s, true), "undef in a call that is nocreateundeforpoison");
+      if (x->side == SIDE_SOURCE || ran == RAN_UNKNOWN) return call->result;
+    }
+    for (uint32_t i = 0; i < arg->type->lane_count; i++)
+      defined = smt_and(s, defined, smt_not(s, arg->lanes[i].poison));
+  }
+  const char *why = "a nocreateundeforpoison call gives poison or undef";
+  return value_select(x, defined, undef_require_defined(x, call->result, defined, why), call->result);
 }
 
 Value sem_call(Exec *x, const Inst *inst, Value *args) {
@@ -359,16 +389,16 @@ Value sem_call(Exec *x, const Inst *inst, Value *args) {
     for (const Function **f = declarations; *f; f++)
       if (i < (*f)->param_count) args[i] = attributes_apply(x, &(*f)->params[i].attrs, args[i]);
   }
-  uint32_t last_note = x->run->ub_notes.count, events = x->run->events.count, pure_calls = x->run->pure_calls.count;
-  Value result = attributes_apply(x, inst->result, dispatch(x, inst, args));
+  uint32_t last_note = x->run->ub_notes.count;
+  FinishedCall finished = {.inst = inst, .args = args, .start = contract_start(x)};
+  Ran ran = dispatch(x, &finished);
   /* LLVM writes down what it knows of a library function's arguments. */
-  bool unmodelled = events != x->run->events.count || pure_calls != x->run->pure_calls.count;
-  if (unmodelled && x->side == SIDE_TARGET && call_library_name(x, inst))
+  bool in_part = finished.start.events != x->run->events.count || finished.start.pure_calls != x->run->pure_calls.count;
+  if (in_part && ran != RAN_ALLOCATOR && x->side == SIDE_TARGET && call_library_name(x, inst))
     doubt_ub(x, first_note, last_note, more_known(x, inst));
-  if (unmodelled)
-    result = with_allocated_size(x, inst, args, result);
-  else
-    hold_to_site(x, inst, args, result);
+  if (ran != RAN_UNKNOWN) hold_to_site(x, &finished, ran);
+  Value result = attributes_apply(x, inst->result, without_new_poison(x, &finished, ran));
+  if (has_other_size(call, ran)) result = with_allocated_size(x, inst, args, result);
   for (const Function **f = declarations; *f; f++)
     result = attributes_apply(x, &(*f)->result_attrs, result);
   return result;

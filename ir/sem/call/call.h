@@ -4,16 +4,13 @@
 #include "ir/sem/call/event.h"
 
 Value sem_call(Exec *x, const Inst *inst, Value *args);
-Value sem_landingpad(Exec *x, const Inst *inst);
 Value sem_va_arg(Exec *x, const Inst *inst, const Value *args); /* variadic.c */
 
 /* The call as an unknown one, made only where `enabled` holds. `approximate` is as in Event. */
 Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, const char *approximate);
 
-/* The current call unwinds where `condition` holds, and goes on otherwise. */
-void call_unwind_if(Exec *x, Term condition, Lane exception);
-const char *call_clauses(Exec *x, const Block *pad);
-bool call_pad_takes_all(const Block *pad); /* it is entered whatever the exception */
+/* The event that call_unknown() runs. The UB of making it has been added. */
+Event call_event(Exec *x, const Inst *inst, const Value *args, Term enabled, const char *approximate);
 
 /* abi.c: adds the UB of a target's call whose ABI attributes are not its callee's. */
 void call_require_callee_abi(Exec *x, const Inst *inst);
@@ -25,11 +22,20 @@ Promises promises_of(Exec *x, const Inst *call);
 /* `own`, and for the target what all of the source's calls of that callee promise. */
 Promises promises_in_force(Exec *x, const Inst *call, Promises own);
 
+/* What all of the source's calls of that callee promise, or NULL if it makes none. */
+const Promises *promises_in_source(Exec *x, const Inst *call);
+
 /* Adds what the declaration promises, for an indirect call that turns out to reach it. */
 Promises promises_with(Exec *x, Promises promises, const Function *callee);
 
 /* Whether `wide` allows all that `narrow` does. */
 bool promises_cover(const Promises *wide, const Promises *narrow);
+
+bool promises_same_initializes(const ValueAttrs *claimed, const ValueAttrs *given);
+bool promises_more_of_allocator(const FunctionAttrs *claimed, const FunctionAttrs *given);
+
+/* Whether both sides define the function exactly and with one type, so that it is a pair of its own. */
+bool promises_are_checked_apart(const Global *callee);
 
 /* The declarations whose attributes hold for the call: its own side's, and maybe the other's. Ends with NULL. */
 void promises_declarations(Side side, const Inst *call, const Function *declarations[3]);

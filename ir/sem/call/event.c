@@ -244,10 +244,25 @@ static Term frees_through(Exec *x, const Event *event, Term block) {
   return smt_and(s, event->enabled, oracle_flag(x, event, "frees", block));
 }
 
+/* LangRef, 'nofree': unless it is nosync too, the callee may have another thread free what has been captured. */
+static void free_by_other_threads(Exec *x, const Event *event, const Reach *writes, const Known *held) {
+  Smt *s = x->smt;
+  Run *run = x->run;
+  if (event->kind != EVENT_CALL || event->promises.flags & FN_NOSYNC || !writes->everything) return;
+  Term happens = may_happen(x, "a free by another thread during a nofree call", event->enabled);
+  run->state.last_free = smt_ite(s, happens, event->key, run->state.last_free);
+  for (uint32_t k = 0; k < held->local_count; k++) {
+    const Local *local = &run->locals.items[k];
+    if (smt_is_false(s, held->locals[k]) || (local->kind != LOCAL_HEAP && local->kind != LOCAL_RETURNED)) continue;
+    Slot *slot = state_edit_slot(x, k);
+    Term freed = smt_and(s, happens, frees_through(x, event, local->name));
+    slot->dead = smt_or(s, slot->dead, smt_and(s, held->locals[k], freed));
+  }
+}
+
 static void free_blocks(Exec *x, const Event *event, const Reach *writes) {
   Smt *s = x->smt;
   Run *run = x->run;
-  if (event->promises.flags & FN_NOFREE) return;
   /* An allocator's state is inaccessible memory. */
   bool frees_any = writes->everything || !(event->promises.excluded & EFFECT_WRITE_INACCESSIBLE);
   if (frees_any) run->state.last_free = smt_ite(s, event->enabled, event->key, run->state.last_free);
@@ -272,7 +287,10 @@ static void change_memory(Exec *x, const Event *event, const Contact *contact) {
   uint32_t writes = ~event->promises.excluded & EFFECT_WRITES;
   const Reach *reach = keep(x, reach_for(x, &contact->writable, contact->writable_blocks, writes));
   contents_havoc(x, event->key, reach, keep(x, reach_of(x, &contact->kept)), event->enabled);
-  free_blocks(x, event, reach);
+  if (event->promises.flags & FN_NOFREE)
+    free_by_other_threads(x, event, reach, &contact->held);
+  else
+    free_blocks(x, event, reach);
   known_escape(x, &contact->kept, event->enabled);
   if (writes & ~(uint32_t)EFFECT_WRITE_INACCESSIBLE)
     state->last_write = smt_ite(s, event->enabled, event->key, state->last_write);
@@ -346,31 +364,28 @@ static Value result_of(Exec *x, const Event *event, const Contact *contact) {
   return r;
 }
 
-void call_unwind_if(Exec *x, Term condition, Lane exception) {
-  Run *run = x->run;
-  if (smt_is_false(x->smt, condition)) return;
-  Edge edge = {.state = state_snapshot(x)};
-  edge.state.path = path_narrow(x, edge.state.path, condition);
-  edge.state.exception = exception;
-  VEC_PUSH(x->arena, &run->thrown, edge);
-  run->state.path = path_narrow(x, run->state.path, smt_not(x->smt, condition));
+Term event_allocation_fails(Exec *x, Term key) {
+  return exec_shared(x, "allocator gives null", 1, HINT_RARE, key, NO_TERM, NO_TERM);
+}
+
+/* A callee may throw any pointer that it could keep. Only a landing pad can tell one from another. */
+static Lane exception_of(Exec *x, const Event *event, const Contact *contact) {
+  Reach known = x->world->survey.models_unwinding ? reach_of(x, &contact->kept) : (Reach){0};
+  return pointer_from_outside(x, exception_type(x), oracle_name(x, event, "exception"),
+                              (Term[]){event->key, NO_TERM, NO_TERM},
+                              x->world->survey.models_unwinding ? &known : NULL);
 }
 
 /* A call may return, unwind or do neither. If it has seen all memory and nothing here can catch, then unwinding
  * shows the caller no more than never returning does, and needs no path of its own. */
-static void finish(Exec *x, Event *event) {
+static void finish(Exec *x, Event *event, const Contact *contact) {
   Smt *s = x->smt;
   uint32_t flags = event->promises.flags;
   bool sees_all = !event_is_pure(event) && event->sees.everything && !(flags & FN_WILLRETURN);
   bool may_unwind = !(flags & FN_NOUNWIND) && (x->world->survey.models_unwinding || !sees_all);
   event->unwinds =
       may_unwind ? smt_and(s, event->enabled, oracle_flag(x, event, "unwinds", NO_TERM)) : smt_bool(s, false);
-  if (may_unwind) {
-    Type pointer = {.kind = TYPE_POINTER, .bits = x->world->offset_bits, .index_bits = x->world->offset_bits};
-    call_unwind_if(x, event->unwinds,
-                   pointer_from_outside(x, &pointer, oracle_name(x, event, "exception"),
-                                        (Term[]){event->key, NO_TERM, NO_TERM}, NULL));
-  }
+  if (may_unwind) exception_throw_if(x, event->unwinds, exception_of(x, event, contact));
   if (flags & FN_NORETURN && flags & FN_WILLRETURN)
     run_ub_if(x, event->enabled, "a call that is both noreturn and willreturn");
   event->halts = flags & FN_WILLRETURN ? smt_bool(s, false) : event->enabled;
@@ -391,6 +406,9 @@ Value event_run(Exec *x, Event event) {
   Run *run = x->run;
   bool pure = event_is_pure(&event);
   event.inst = run->inst;
+  event.frame = run->frame;
+  event.iteration = run->frame->iteration;
+  event.summaries = run->summaries;
   event.executed = smt_and(s, run_reached(x), event.enabled);
   event.step = run->trace.count;
   if (smt_is_false(s, event.executed)) return exec_new_value(x, event.type);
@@ -410,7 +428,7 @@ Value event_run(Exec *x, Event event) {
     run->state.events = smt_ite(s, event.enabled, event.key, run->state.events);
     change_memory(x, &event, &contact);
   }
-  finish(x, &event);
+  finish(x, &event, &contact);
   event.result = result_of(x, &event, &contact);
   VEC_PUSH(x->arena, pure ? &run->pure_calls : &run->events, event);
   return event.result;

@@ -21,6 +21,8 @@ typedef struct {
 /* How Event.approximate starts where the callee is defined. */
 #define BODY_OF "the body of @"
 
+#define OPTIONAL_CALL "which calls the source leaves out"
+
 typedef enum { EVENT_CALL, EVENT_VOLATILE, EVENT_ATOMIC } EventKind;
 
 typedef struct {
@@ -36,13 +38,21 @@ typedef struct {
   Promises own;      /* as this side declares them */
   Promises promises; /* in force: the target's callees keep the source's promises too */
   Ordering order, failure_order;
-  const char *clauses;     /* of an invoke's landing pad, or NULL */
+  const Operand *token;    /* of its "convergencectrl" bundle, or NULL */
   const char *approximate; /* why more may be known of the callee than its attributes say, or NULL */
   uint32_t part;           /* tells apart the pure calls that one instruction makes */
 
   const char *reshaped; /* why the target may make the call in another form, or NULL */
 
+  /* ir/sem/call/optional.h. `optional` is NO_TERM for a call that has to be made. */
+  Term optional;
+  bool has_rivals;    /* another call may be the one that a like call of the other side's stands for */
+  bool is_allocation; /* it has no result of its own; see event_allocation_fails() */
+
   /* Filled when it is run. */
+  const Frame *frame;
+  uint64_t iteration; /* as in Frame */
+  uint32_t summaries; /* as in Run */
   Term executed;
   Term key; /* an event's number, or a pure call's key */
   State state;
@@ -60,6 +70,9 @@ typedef VEC(Event) EventVec;
 Value event_run(Exec *x, Event event);
 
 bool event_is_pure(const Event *event);
+
+/* The input that says whether the allocator which is the event of that number gives null. */
+Term event_allocation_fails(Exec *x, Term key);
 
 /* A callee that cannot write everything may be moved or merged in ways that a trace does not allow. One that is sure
  * to end may be dropped too, as an atomic may. */

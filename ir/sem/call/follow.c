@@ -1,12 +1,12 @@
 /* Running a callee's body in place of its call, so that inlining can be checked. */
 #include "ir/sem/attributes.h"
 #include "ir/sem/call/call.h"
+#include "ir/sem/call/contract.h"
 #include "ir/sem/call/followed.h"
 #include "ir/sem/control.h"
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/pointer.h"
-#include "ir/sem/memory/reach.h"
 #include "support/util.h"
 
 enum { DEEPEST_CALL = 24 };
@@ -74,30 +74,6 @@ static bool promises_more(const Function *callee) {
   return false;
 }
 
-/* Running the body tests the caller's attributes, nounwind and noreturn, and nothing else that the call site adds. */
-static bool site_promises_more(Exec *x, const Inst *inst, const Promises *promises) {
-  Promises given = promises_none(x, promises->count);
-  given.flags = promises->flags & (~inst->call->attrs.flags | FN_NOUNWIND | FN_NORETURN);
-  given = promises_in_force(x, inst, promises_with(x, given, inst->call->function));
-  return !promises_cover(promises, &given);
-}
-
-/* Nor does it test that a tail call leaves alone the allocas that it can get at. */
-static bool is_tail_beside_stack(Exec *x, const Inst *inst, const Value *args) {
-  if (!(inst->flags & FLAG_TAIL)) return false;
-  Known known = known_escaped(x);
-  for (uint32_t i = 0; i < inst->operand_count; i++)
-    if (args[i].type->kind == TYPE_POINTER && !(inst->call->arg_attrs[i].flags & ATTR_BYVAL))
-      known_add(x, &known, args[i].type, args[i].lanes[0], smt_bool(x->smt, true));
-  known_close(x, &known, NULL);
-  for (uint32_t k = 0; k < known.local_count; k++) {
-    const Local *local = &x->run->locals.items[k];
-    if (local_is_on_stack(local) && local->frame == x->run->frame && !smt_is_false(x->smt, known.locals[k]))
-      return true;
-  }
-  return false;
-}
-
 static Edge leave(Exec *x, EdgeVec *edges, uint32_t first_local) {
   Edge edge = edges_merge(x, edges);
   state_resume(x, &edge.state);
@@ -114,13 +90,11 @@ static void note_followed(Exec *x, const Function *callee) {
   VEC_PUSH(x->arena, &followed->sides[x->side], callee);
 }
 
-Value call_follow(Exec *x, const Inst *inst, const Value *args) {
+static Value run_body(Exec *x, const Inst *inst, const Value *args) {
   Smt *s = x->smt;
   Run *run = x->run;
   const Function *callee = inst->call->function, *caller = x->function;
   Promises promises = promises_of(x, inst);
-  if (x->side == SIDE_TARGET && (site_promises_more(x, inst, &promises) || is_tail_beside_stack(x, inst, args)))
-    return exec_unsupported(x, "attributes on a call whose body is followed");
   if (promises_more(callee))
     exec_approximate_if(x, smt_bool(s, true), "the parameter attributes of an inlined function");
 
@@ -144,7 +118,7 @@ Value call_follow(Exec *x, const Inst *inst, const Value *args) {
     if (promises.flags & FN_NOUNWIND)
       run_ub_if(x, smt_bool(s, true), "a nounwind call unwinds");
     else
-      VEC_PUSH(x->arena, &run->thrown, thrown);
+      VEC_PUSH(x->arena, &run->thrown, exception_from_callee(x, &thrown.state, frame));
   }
   if (!frame->returns.count) {
     stuck.path = path_narrow(x, stuck.path, smt_bool(s, false));
@@ -154,4 +128,11 @@ Value call_follow(Exec *x, const Inst *inst, const Value *args) {
   Edge returned = leave(x, &frame->returns, first_local);
   if (promises.flags & FN_NORETURN) run_ub_if(x, smt_bool(s, true), "a noreturn call returns");
   return returned.value_count ? returned.values[0] : exec_new_value(x, inst->type);
+}
+
+Value call_follow(Exec *x, const Inst *inst, const Value *args) {
+  FinishedCall call = {.inst = inst, .args = args, .start = contract_start(x)};
+  call.result = run_body(x, inst, args);
+  contract_check_body(x, &call);
+  return call.result;
 }

@@ -121,10 +121,14 @@ static bool may_be_implied(Exec *x, const Event *before, Promises given, const P
 }
 
 /* Of the attributes that bind a callee in ways that its calls do not show. */
-static bool says_more_at_site(const Call *before, const Call *after) {
-  return before && after &&
-         (after->attrs.flags & ~before->attrs.flags & FN_MUSTPROGRESS ||
-          after->attrs.alloc_kind & ~before->attrs.alloc_kind);
+static bool says_more_of_callee(const Call *before, const Call *after) {
+  if (!before || !after) return false;
+  if (after->attrs.flags & ~before->attrs.flags & FN_MUSTPROGRESS) return true;
+  const FunctionAttrs *declared = before->function ? &before->function->attrs : &before->attrs;
+  if (promises_more_of_allocator(&after->attrs, &before->attrs) && promises_more_of_allocator(&after->attrs, declared))
+    return true;
+  bool same_callee = before->function && after->function && !strcmp(before->function->name, after->function->name);
+  return same_callee && promises_more_of_allocator(&after->function->attrs, declared);
 }
 
 static void match_promises(Matcher *m, const Event *before, const Event *after) {
@@ -137,7 +141,8 @@ static void match_promises(Matcher *m, const Event *before, const Event *after) 
                               : NULL;
   Promises given = named ? promises_with(m->before.x, before->own, named) : before->own;
   /* The source's landing pad may show that it does not expect the exception. */
-  if (after->own.flags & ~given.flags & FN_NOUNWIND && before->clauses && !event_is_pure(before)) {
+  if (after->own.flags & ~given.flags & FN_NOUNWIND && m->before.x->world->survey.models_unwinding &&
+      !event_is_pure(before)) {
     given.flags |= FN_NOUNWIND;
     add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = before->unwinds});
   }
@@ -148,7 +153,9 @@ static void match_promises(Matcher *m, const Event *before, const Event *after) 
   }
   bool doubtful =
       before->approximate || after->approximate || (!named && is_constant_callee(before) != is_constant_callee(after));
-  if (dropped & FLAG_MUSTTAIL || !orders_as_much(after->order, before->order) ||
+  /* LangRef, 'call': in a variadic function, 'musttail' also passes the variable arguments on. */
+  Flags changed = run_source(m->before.x)->variadic ? added | dropped : dropped;
+  if (changed & FLAG_MUSTTAIL || !orders_as_much(after->order, before->order) ||
       !orders_as_much(after->failure_order, before->failure_order))
     add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = always, .approximate = smt_bool(s, doubtful)});
   if (!promises_cover(&after->own, &given))
@@ -157,11 +164,8 @@ static void match_promises(Matcher *m, const Event *before, const Event *after) 
                       .approximate = smt_bool(s, doubtful || may_be_implied(m->before.x, before, given, &after->own))});
   /* LangRef, 'call': 'tail' says that the callee touches none of the caller's allocas. */
   if (added & FLAG_TAIL) add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = event_sees_stack(m->after.x, after)});
-  bool new_clauses = before->clauses && after->clauses &&
-                     (strcmp(before->clauses, after->clauses) != 0 ||
-                      call_pad_takes_all(before->inst->blocks[1]) != call_pad_takes_all(after->inst->blocks[1]));
-  if (new_clauses || changes_slot_alignment(before, after) || becomes_builtin(before->inst->call, after->inst->call) ||
-      says_more_at_site(before->inst->call, after->inst->call) ||
+  if (changes_slot_alignment(before, after) || becomes_builtin(before->inst->call, after->inst->call) ||
+      says_more_of_callee(before->inst->call, after->inst->call) ||
       (has_alias_metadata(after->inst) && !has_alias_metadata(before->inst)))
     add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = always, .approximate = always});
 }

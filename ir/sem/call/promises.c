@@ -1,4 +1,6 @@
 /* What the attributes of a call site, its callee and its caller together promise. */
+#include <string.h>
+
 #include "ir/sem/attributes.h"
 #include "ir/sem/call/call.h"
 #include "ir/sem/run.h"
@@ -13,22 +15,34 @@ enum {
                  ATTR_DEAD_ON_RETURN,
 };
 
-/* A callee that both sides define exactly is checked itself. What the target's attributes add is proved there, so
- * here it holds of both. */
+bool promises_are_checked_apart(const Global *callee) {
+  const GlobalSide *sides = callee->sides;
+  const Function *a = sides[SIDE_SOURCE].function, *b = sides[SIDE_TARGET].function;
+  if (!a || !b || sides[SIDE_SOURCE].definition != DEFINITION_EXACT ||
+      sides[SIDE_TARGET].definition != DEFINITION_EXACT)
+    return false;
+  if (a->param_count != b->param_count || a->result != b->result) return false;
+  for (uint32_t i = 0; i < a->param_count; i++)
+    if (a->params[i].type != b->params[i].type) return false;
+  return true;
+}
+
+/* What the target's attributes add to a callee that is a pair of its own is proved there, so here it holds of both. */
 void promises_declarations(Side side, const Inst *call, const Function *declarations[3]) {
   const Function *own = call->call->function;
   declarations[0] = own;
   declarations[1] = declarations[2] = NULL;
-  if (!own || call->call->callee->kind != OPERAND_GLOBAL) return;
-  const GlobalSide *sides = call->call->callee->global->sides;
-  const Function *other = sides[1 - side].function;
-  if (side != SIDE_SOURCE || !other || other == own || sides[0].definition != DEFINITION_EXACT ||
-      sides[1].definition != DEFINITION_EXACT)
-    return;
-  if (other->param_count != own->param_count || other->result != own->result) return;
-  for (uint32_t i = 0; i < own->param_count; i++)
-    if (other->params[i].type != own->params[i].type) return;
-  declarations[1] = other;
+  if (!own || call->call->callee->kind != OPERAND_GLOBAL || side != SIDE_SOURCE) return;
+  const Global *callee = call->call->callee->global;
+  const Function *other = callee->sides[SIDE_TARGET].function;
+  if (other != own && promises_are_checked_apart(callee)) declarations[1] = other;
+}
+
+bool promises_more_of_allocator(const FunctionAttrs *claimed, const FunctionAttrs *given) {
+  bool other_size = claimed->alloc_size[0] != given->alloc_size[0] || claimed->alloc_size[1] != given->alloc_size[1];
+  bool other_family =
+      claimed->alloc_family && (!given->alloc_family || strcmp(claimed->alloc_family, given->alloc_family) != 0);
+  return claimed->alloc_kind & ~given->alloc_kind || (claimed->alloc_size[0] && other_size) || other_family;
 }
 
 static void add_argument(ValueAttrs *sum, const ValueAttrs *attrs) {
@@ -60,7 +74,15 @@ static void complete(Promises *p) {
   }
 }
 
-static Promises declared(Exec *x, Side side, const Inst *inst) {
+/* LangRef, 'memory': a bundle may have any effect that the call site does not rule out. A token has none. */
+static bool has_bundle_effects(const Call *call) {
+  for (uint32_t i = 0; i < call->bundle_count; i++)
+    if (strcmp(call->bundles[i].tag, "convergencectrl") != 0) return true;
+  return false;
+}
+
+/* `parent` is the function that makes the call. */
+static Promises declared(Exec *x, Side side, const Function *parent, const Inst *inst) {
   const Call *call = inst->call;
   Promises p = promises_none(x, inst->operand_count);
   p.flags = call->attrs.flags;
@@ -76,12 +98,15 @@ static Promises declared(Exec *x, Side side, const Inst *inst) {
     const Function *in_source =
         sides && sides[SIDE_SOURCE].definition == DEFINITION_EXACT ? sides[SIDE_SOURCE].function : *f;
     p.flags |= (*f)->attrs.flags & ~(in_source ? CIRCULAR & ~in_source->attrs.flags : 0);
-    /* LangRef, 'memory': a bundle may have any effect that the call site does not rule out. */
-    if (!call->bundle_count) p.excluded |= (*f)->attrs.excluded;
+    if (!has_bundle_effects(call)) p.excluded |= (*f)->attrs.excluded;
     p.result |= (*f)->result_attrs.flags & (ATTR_NOALIAS | ATTR_ABI);
     for (uint32_t i = 0; i < (*f)->param_count && i < p.count; i++)
       add_argument(&p.args[i], &(*f)->params[i].attrs);
   }
+  /* "Convergent Operation Semantics": a call that is known to reach a function without the attribute has no use for it.
+   */
+  for (const Function **f = declarations; *f; f++)
+    if (!((*f)->attrs.flags & FN_CONVERGENT)) p.flags &= ~(uint32_t)FN_CONVERGENT;
   /* A call inherits what the whole function may not do. */
   uint32_t caller = x->pair->functions[side]->attrs.flags;
   /* A target that keeps to its memory(...) can free and synchronise through nothing but its own locals. */
@@ -89,8 +114,7 @@ static Promises declared(Exec *x, Side side, const Inst *inst) {
     caller &= ~(uint32_t)(FN_NOFREE | FN_NOSYNC);
   p.flags |= caller & (FN_WILLRETURN | FN_NOFREE | FN_NOSYNC);
   /* An exception leaves the function that makes the call, which may be a callee that is being followed. */
-  if (x->run->frame->caller) caller = x->run->frame->cfg->function->attrs.flags;
-  if (inst->opcode == INST_CALL && caller & FN_NOUNWIND) p.flags |= FN_NOUNWIND;
+  if (inst->opcode == INST_CALL && parent->attrs.flags & FN_NOUNWIND) p.flags |= FN_NOUNWIND;
   complete(&p);
   return p;
 }
@@ -106,9 +130,9 @@ Promises promises_with(Exec *x, Promises promises, const Function *callee) {
   return promises;
 }
 
-Promises promises_of(Exec *x, const Inst *call) { return declared(x, x->side, call); }
+Promises promises_of(Exec *x, const Inst *call) { return declared(x, x->side, x->function, call); }
 
-static bool same_initializes(const ValueAttrs *a, const ValueAttrs *b) {
+bool promises_same_initializes(const ValueAttrs *a, const ValueAttrs *b) {
   for (uint32_t i = 0; i < a->initializes_count; i++)
     if (i >= b->initializes_count || a->initializes[i].begin != b->initializes[i].begin ||
         a->initializes[i].end != b->initializes[i].end)
@@ -126,7 +150,7 @@ static void intersect(Promises *common, const Promises *p) {
     arg->flags &= p->args[i].flags;
     arg->uncaptured &= p->args[i].uncaptured;
     arg->uncaptured_by_return &= p->args[i].uncaptured_by_return;
-    if (!same_initializes(arg, &p->args[i])) arg->initializes_count = 0;
+    if (!promises_same_initializes(arg, &p->args[i])) arg->initializes_count = 0;
   }
 }
 
@@ -134,12 +158,24 @@ static uint64_t callee_key(const Inst *call) {
   return call->call->callee->kind == OPERAND_GLOBAL ? 1 + (uint64_t)call->call->callee->global->index : 0;
 }
 
-/* By callee, what every call of it in the source promises. Indirect calls count as one callee. */
-static const Promises *common_in_source(Exec *x, const Inst *call) {
+static bool holds_block(const Function *f, const Block *block) {
+  return f && f->blocks && block->index < f->block_count && &f->blocks[block->index] == block;
+}
+
+static const Function *source_function_of(const Pair *pair, const Inst *inst) {
+  for (uint32_t i = 0; i < pair->global_count; i++) {
+    const Function *f = pair->globals[i]->sides[SIDE_SOURCE].function;
+    if (holds_block(f, inst->parent)) return f;
+  }
+  return pair->functions[SIDE_SOURCE];
+}
+
+/* Indirect calls count as one callee. */
+const Promises *promises_in_source(Exec *x, const Inst *call) {
   World *world = x->world;
   if (!world->source_promises.count)
     VEC_EACH (site, &world->survey.calls[SIDE_SOURCE]) {
-      Promises p = declared(x, SIDE_SOURCE, *site),
+      Promises p = declared(x, SIDE_SOURCE, source_function_of(x->pair, *site), *site),
                *common = map_get_pointer(&world->source_promises, callee_key(*site));
       if (common)
         intersect(common, &p);
@@ -150,7 +186,7 @@ static const Promises *common_in_source(Exec *x, const Inst *call) {
 }
 
 Promises promises_in_force(Exec *x, const Inst *call, Promises own) {
-  const Promises *common = x->side == SIDE_TARGET ? common_in_source(x, call) : NULL;
+  const Promises *common = x->side == SIDE_TARGET ? promises_in_source(x, call) : NULL;
   if (!common) return own;
   Promises p = own;
   p.args = arena_copy(x->arena, own.args, own.count * sizeof *own.args);
@@ -173,7 +209,7 @@ bool promises_cover(const Promises *wide, const Promises *narrow) {
     const ValueAttrs *a = &wide->args[i], *b = &narrow->args[i];
     if (a->flags & b->flags & ATTR_BYVAL && !(a->flags & ATTR_RETURNED)) continue; /* the callee gets only a copy */
     if (a->flags & ~b->flags & BINDS_CALLEE || a->uncaptured & ~b->uncaptured ||
-        a->uncaptured_by_return & ~b->uncaptured_by_return || !same_initializes(a, b))
+        a->uncaptured_by_return & ~b->uncaptured_by_return || !promises_same_initializes(a, b))
       return false;
   }
   return true;

@@ -29,6 +29,17 @@ static Term is_aligned(Exec *x, const Value *args, uint32_t count) {
       s, smt_and(s, pointer_address(x, type, pointer), smt_ite(s, power, below, smt_ones(s, type->index_bits))));
 }
 
+/* A pointer without a block, such as one made from an integer, may be based on any. */
+static Term are_separate(Exec *x, Lane a, Lane b) {
+  Smt *s = x->smt;
+  Term first = provenance_block(s, a.provenance), second = provenance_block(s, b.provenance);
+  Term unknown = smt_or(s, smt_is_zero(s, first), smt_is_zero(s, second));
+  Term overlap = exec_shared(x, "addresses share storage", 1, HINT_RARE,
+                             smt_add(s, a.bits, smt_resize(s, b.bits, smt_width(s, a.bits), false)), NO_TERM, NO_TERM);
+  exec_approximate_if(x, unknown, "the storage of a pointer without a block");
+  return smt_not(s, smt_ite(s, unknown, overlap, smt_eq(s, first, second)));
+}
+
 /* NO_TERM for a bundle that is not modelled. */
 static Term bundle_holds(Exec *x, const char *tag, const Value *args, uint32_t count) {
   Smt *s = x->smt;
@@ -39,8 +50,7 @@ static Term bundle_holds(Exec *x, const char *tag, const Value *args, uint32_t c
   if (!strcmp(tag, "nonnull")) return smt_not(s, pointer_is_null(x, type, pointer));
   if (count < 2) return NO_TERM;
   if (!strcmp(tag, "align")) return is_aligned(x, args, count);
-  if (!strcmp(tag, "separate_storage"))
-    return smt_ne(s, provenance_block(s, pointer.provenance), provenance_block(s, args[1].lanes[0].provenance));
+  if (!strcmp(tag, "separate_storage")) return are_separate(x, pointer, args[1].lanes[0]);
   if (strncmp(tag, "dereferenceable", strlen("dereferenceable")) != 0) return NO_TERM;
   Term size = access_length(x, args[1].lanes[0].bits);
   Term excused = strcmp(tag, "dereferenceable") != 0 ? pointer_is_null(x, type, pointer) : smt_bool(s, false);
@@ -66,11 +76,29 @@ static Value assume(Exec *x, const Inst *call, const Value *args, uint32_t varia
   return exec_new_value(x, call->type);
 }
 
-/* Whether a value is known to be constant, or a check is wanted, is the compiler's to decide. */
+/* Whether a check is wanted is the compiler's to decide. */
 static Value compilers_choice(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   (void)args, (void)variant;
   Value r = exec_new_value(x, call->type);
   r.lanes[0].bits = exec_choose(x, 1, call->call->function->intrinsic);
+  return r;
+}
+
+/* LangRef, 'llvm.is.constant': true of a literal number. Of any other constant it depends on the passes, and of a value
+ * that varies it is false, unless inlining into some caller makes that a constant. */
+static Value is_constant(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  Smt *s = x->smt;
+  const Operand *operand = call->operands[0];
+  Value r = compilers_choice(x, call, args, variant);
+  if (operand->kind == OPERAND_BITS || operand->kind == OPERAND_ZERO) r.lanes[0].bits = smt_bool(s, true);
+  if (operand->kind != OPERAND_REGISTER) return r;
+  bool varies = false;
+  for (const Lane *lane = args[0].lanes; lane < args[0].lanes + args[0].type->lane_count; lane++)
+    varies |= smt_kinds(s, lane->bits) & ~(uint32_t)VAR_ANY_UNDEF;
+  if (!varies) return r;
+  Term inlined = exec_shared(x, "arguments become constants", 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
+  r.lanes[0].bits = smt_and(s, r.lanes[0].bits, inlined);
+  exec_approximate_if(x, smt_not(s, inlined), "whether a value is known to be constant");
   return r;
 }
 
@@ -96,11 +124,12 @@ static Value nothing(Exec *x, const Inst *call, const Value *args, uint32_t vari
 
 const Intrinsic assume_intrinsics[] = {
     {"llvm.assume", assume, 0, false},
-    {"llvm.is.constant", compilers_choice, 0, false},
+    {"llvm.is.constant", is_constant, 0, true},
     {"llvm.allow.runtime.check", compilers_choice, 0, false},
     {"llvm.allow.ubsan.check", compilers_choice, 0, false},
     {"llvm.experimental.widenable.condition", compilers_choice, 0, false},
     {"llvm.experimental.guard", guard, 0, true},
     {"llvm.donothing", nothing, 0, false},
+    {"llvm.fake.use", nothing, 0, false},
     {0},
 };

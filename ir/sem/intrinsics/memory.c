@@ -207,6 +207,10 @@ static Value object_size(Exec *x, const Inst *call, const Value *args, uint32_t 
   }
   Term answer = exec_choose(x, width, "objectsize"), wide = access_length(x, answer);
   Term holds = smt_ite(s, lower, smt_ule(s, wide, remaining), smt_ule(s, remaining, wide));
+  /* Null has no bytes, unless the call says that its size is unknown. */
+  Term null_is_unknown = smt_or(s, args[2].lanes[0].bits, smt_bool(s, args[0].type->address_space));
+  Term is_null = smt_and(s, smt_is_zero(s, args[0].lanes[0].bits), smt_is_zero(s, args[0].lanes[0].provenance));
+  holds = smt_and(s, holds, smt_not(s, smt_and(s, is_null, null_is_unknown)));
   Value r = exec_new_value(x, call->type);
   r.lanes[0].bits =
       smt_ite(s, smt_or(s, holds, args[0].lanes[0].poison), answer, smt_sext(s, smt_not(s, lower), width));
@@ -252,7 +256,6 @@ const Intrinsic memory_intrinsics[] = {
     {"llvm.strip.invariant.group", same_pointer, 0, false},
     {"llvm.experimental.noalias.scope.decl", declare_scope, 0, false},
     {"llvm.sideeffect", as_event, 0, false},
-    {"llvm.fake.use", as_event, 0, false},
     {"llvm.trap", as_event, false, false},
     {"llvm.debugtrap", as_event, false, false},
     {"llvm.ubsantrap", as_event, false, false},

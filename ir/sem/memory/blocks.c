@@ -184,17 +184,22 @@ Term block_is_aligned(Exec *x, const Place *place, const Type *type, uint64_t al
   return smt_is_zero(s, smt_add(s, base, smt_trunc(s, place->offset, width)));
 }
 
-/* What a parameter promises to be dereferenceable stays so during the call. */
+Term block_nofree_is_bypassed(Exec *x) {
+  return exec_shared(x, NOFREE_BYPASSED, 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
+}
+
+/* What a parameter promises to be dereferenceable stays so during the call. See validator/check/freeing.c. */
 Term block_is_pinned(Exec *x, Term block) {
   Smt *s = x->smt;
   const Function *source = run_source(x);
   Term pinned = smt_bool(s, false);
   for (uint32_t i = 0; i < source->param_count; i++) {
     const ValueAttrs *attrs = &source->params[i].attrs;
-    bool stays = attrs->dereferenceable || attrs->dereferenceable_or_null ||
-                 attrs->flags & (ATTR_NOFREE | ATTR_SRET | ATTR_BYREF);
-    if (stays && source->params[i].type->kind == TYPE_POINTER)
-      pinned = smt_or(s, pinned, smt_eq(s, block, provenance_block(s, x->run->arguments[i].lanes[0].provenance)));
+    bool stays = attrs->dereferenceable || attrs->dereferenceable_or_null || attrs->flags & (ATTR_SRET | ATTR_BYREF);
+    if (source->params[i].type->kind != TYPE_POINTER || (!stays && !(attrs->flags & ATTR_NOFREE))) continue;
+    Term here = smt_eq(s, block, provenance_block(s, x->run->arguments[i].lanes[0].provenance));
+    if (!stays && !(attrs->flags & ATTR_NOALIAS)) here = smt_and(s, here, smt_not(s, block_nofree_is_bypassed(x)));
+    pinned = smt_or(s, pinned, here);
   }
   return pinned;
 }

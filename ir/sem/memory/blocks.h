@@ -28,6 +28,11 @@ Term block_base(Exec *x, const Place *place, const Type *type);
 Term block_is_aligned(Exec *x, const Place *place, const Type *type, uint64_t align);
 Term block_is_alive(Exec *x, const State *state, const Place *place);
 Term block_is_pinned(Exec *x, Term block); /* no callee frees it */
+
+/* The input that lets callees free a nofree parameter's block, as the LangRef may allow through another pointer. */
+#define NOFREE_BYPASSED "a free of a nofree parameter through another pointer"
+Term block_nofree_is_bypassed(Exec *x);
+
 Term block_holds_errno(Exec *x, Term block);
 Term block_is_writable(Exec *x, const Place *place);
 Term block_is_constant(Exec *x, const Place *place);

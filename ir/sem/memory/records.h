@@ -42,6 +42,7 @@ typedef struct {
   uint64_t align;
   uint64_t promised_align; /* of a heap block: that which every allocator gives, or this call says it does */
   Term exists;
+  Term left_out; /* of a heap block: the source did not call its allocator. NO_TERM for never */
 
   /* What the outside knows it by. The target's locals have constants, and the source picks names to match them. */
   Term name;

@@ -98,7 +98,7 @@ static void write_text(Exec *x, Span to, const Text *text) {
     }
     flush(x, &cursor);
     bool ends = piece->terminated && piece == &VEC_LAST(text);
-    bulk_copy(x, span_after(x, to, cursor.at), piece->span, ends ? size_next(s, piece->length) : piece->length, false);
+    library_copy(x, span_after(x, to, cursor.at), piece->span, ends ? size_next(s, piece->length) : piece->length);
     if (ends) return;
     cursor.at = smt_add(s, cursor.at, piece->length);
   }

@@ -107,6 +107,17 @@ void library_fortify(LibraryCall *call, uint32_t index, Term needed) {
   run_halt_if(x, fails);
 }
 
+/* C11 7.24.2 forbids a copy onto itself too. LLVM takes it for a no-op, as with llvm.memcpy. */
+void library_copy(Exec *x, Span to, Span from, Term length) {
+  Smt *s = x->smt;
+  Term same = smt_eq(s, provenance_block(s, to.pointer.provenance), provenance_block(s, from.pointer.provenance));
+  if (to.type == from.type) {
+    same = smt_and(s, same, smt_eq(s, to.pointer.bits, from.pointer.bits));
+    run_disputed_ub_if(x, smt_and(s, same, smt_is_nonzero(s, length)), "a library function copies onto its own source");
+  }
+  bulk_copy(x, to, from, length, false);
+}
+
 Span span_after(Exec *x, Span span, Term bytes) {
   span.pointer = pointer_move(x, span.type, span.pointer, smt_resize(x->smt, bytes, span.type->index_bits, false));
   return span;

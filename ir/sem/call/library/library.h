@@ -53,6 +53,9 @@ Value library_truth(LibraryCall *call, Term condition);
 /* A _chk function ends the program if `needed` exceeds the size in that argument. */
 void library_fortify(LibraryCall *call, uint32_t index, Term needed);
 
+/* bulk_copy() between ranges that must not overlap. */
+void library_copy(Exec *x, Span to, Span from, Term length);
+
 Span span_after(Exec *x, Span span, Term bytes);
 
 static inline Lane library_zero(Exec *x, uint32_t width) {

@@ -15,7 +15,10 @@ static Value copy(LibraryCall *call) {
   Span to = library_span(call, swapped), from = library_span(call, !swapped);
   Term length = library_size(call, 2);
   if (call->variant & FORTIFIED) library_fortify(call, 3, length);
-  bulk_copy(call->x, to, from, length, may_overlap);
+  if (may_overlap)
+    bulk_copy(call->x, to, from, length, true);
+  else
+    library_copy(call->x, to, from, length);
   return start_or_end(call, to, length);
 }
 
@@ -26,7 +29,7 @@ static Value copy_through(LibraryCall *call) {
   if (call->variant & FORTIFIED) library_fortify(call, 4, count);
   Position stop = scan_first(call, from, library_character(call, 2), count);
   Term length = smt_ite(s, stop.found, size_next(s, stop.index), count);
-  bulk_copy(call->x, to, from, length, false);
+  library_copy(call->x, to, from, length);
   return library_pointer(call, span_after(call->x, to, length), stop.found);
 }
 

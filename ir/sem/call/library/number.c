@@ -7,6 +7,7 @@
 #include "ir/sem/call/library/scan.h"
 #include "ir/sem/intrinsics/lane/ops.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/run.h"
 #include "ir/sem/undef.h"
 #include "support/util.h"
 
@@ -32,11 +33,18 @@ static Value compute(LibraryCall *call, Term a) {
   }
 }
 
-/* The absolute value of INT_MIN is undefined in C, and poison in LLVM's version. */
+/* C11 7.22.6.1 and 7.4: abs(INT_MIN) is undefined, and so is isdigit of what is neither EOF nor an unsigned char.
+ * LLVM's versions of them give poison and false. */
 static Value of_integer(LibraryCall *call) {
   Smt *s = call->x->smt;
   Lane a = call->args[0].lanes[0];
   Value r = compute(call, a.bits);
+  const char *why = "an argument that the library function is not defined for";
+  if (call->variant == ABS)
+    run_disputed_ub_if(call->x, smt_and(s, smt_not(s, a.poison), smt_is_int_min(s, a.bits)), why);
+  if (call->variant == IS_DIGIT)
+    run_disputed_ub_if(
+        call->x, smt_or(s, a.poison, smt_ult(s, smt_const(s, smt_width(s, a.bits), 256), size_next(s, a.bits))), why);
   r.lanes[0].poison = call->variant == ABS ? smt_or(s, a.poison, smt_is_int_min(s, a.bits)) : a.poison;
   return r;
 }
@@ -97,7 +105,7 @@ static Value convert(LibraryCall *call) {
     Request request = {slot.type,
                        slot.lanes[0],
                        access_bytes(x, span.type->store_size),
-                       1,
+                       span.type->abi_align,
                        smt_not(s, pointer_is_null(x, slot.type, slot.lanes[0])),
                        ACCESS_WRITE};
     PlaceVec places = access_check(x, request);

@@ -39,7 +39,7 @@ static Value copy(LibraryCall *call) {
   Term count = count_of(call, 2), size = length_within(call, from, count);
   fortify(call, counted ? count : size_next(s, size));
   if (counted) bulk_check(x, to, count, ACCESS_WRITE);
-  bulk_copy(x, to, from, counted ? size : size_next(s, size), false);
+  library_copy(x, to, from, counted ? size : size_next(s, size));
   if (counted) terminate(x, to, size, smt_sub(s, count, size));
   return library_pointer(call, call->variant & TO_END ? span_after(x, to, size) : to, smt_bool(s, true));
 }
@@ -57,7 +57,7 @@ static Term copy_what_fits(LibraryCall *call, Span to, Term room) {
     VEC_EACH (b, &sources)
       run_ub_if(x, accesses_overlap(s, &(Access){.at = *a, .length = written}, &(Access){.at = *b, .length = read}),
                 "a string is copied over itself");
-  bulk_copy(x, to, from, kept, false);
+  library_copy(x, to, from, kept);
   terminate(x, to, kept, terminator);
   return size;
 }
@@ -79,7 +79,7 @@ static Value append(LibraryCall *call) {
   /* Appending nothing writes a zero over a zero, which LLVM drops. */
   if (smt_is_true(s, smt_is_zero(s, size))) return library_pointer(call, to, smt_bool(s, true));
   if (counted) bulk_check(x, end, size_next(s, size), ACCESS_WRITE);
-  bulk_copy(x, end, from, counted ? size : size_next(s, size), false);
+  library_copy(x, end, from, counted ? size : size_next(s, size));
   if (counted) terminate(x, end, size, access_bytes(x, 1));
   return library_pointer(call, to, smt_bool(s, true));
 }
@@ -103,7 +103,7 @@ static Value duplicate(LibraryCall *call) {
   Value block = call_malloc(x, call->inst, size_next(s, size));
   Span to = {block.type, block.lanes[0], 1};
   Term exists = smt_is_nonzero(s, to.pointer.provenance), nothing = access_bytes(x, 0);
-  bulk_copy(x, to, from, smt_ite(s, exists, size, nothing), false);
+  library_copy(x, to, from, smt_ite(s, exists, size, nothing));
   terminate(x, to, size, smt_ite(s, exists, access_bytes(x, 1), nothing));
   return block;
 }
