@@ -160,13 +160,24 @@ static void test_the_arguments_that_are_passed_in_the_end(void **state) {
   Sandbox *box = *state;
   Ran ran = THROUGH(box, ECHO("", "%x") PASSES(5), ECHO("", "5") PASSES(5));
   assert_answer(box, ran, "f", "correct", "");
-  assert_contains(json_text(answer_for(box, ran, "f"), "decided_by"), "for the arguments that are passed");
+  assert_contains(json_text(answer_for(box, ran, "f"), "decided_by"), "for the calls that are made");
   ran = THROUGH(box, ECHO("", "%x") PASSES(5), ECHO("", "5") PASSES(5),
                 HIDDEN "@table = constant ptr @f\n" ECHO("", "5") PASSES(5));
   assert_string_not_equal(json_text(answer_for(box, ran, "f"), "verdict"), "correct");
-  /* The caller's own check would excuse the 6 by the new range. */
+  /* The new range must not excuse the caller's 6. */
   ran = THROUGH(box, ECHO("", "%x") PASSES(6), ECHO("", "%x") PASSES(5), ECHO("range(i8 5, 6)", "%x") PASSES(5));
-  assert_string_not_equal(json_text(answer_for(box, ran, "f"), "verdict"), "correct");
+  assert_string_not_equal(json_text(answer_for(box, ran, "main"), "verdict"), "correct");
+}
+
+#define IGNORES(attributes) "define void @main(i8 %x) {\n  call " attributes " i8 @f(i8 %x)\n  ret void\n}\n"
+#define USES "define i8 @main(i8 %x) {\n  %r = call i8 @f(i8 %x)\n  ret i8 %r\n}\n"
+
+static void test_a_result_that_no_call_uses(void **state) {
+  Sandbox *box = *state;
+  assert_answer(box, THROUGH(box, ECHO("", "%x") IGNORES(""), ECHO("", "poison") IGNORES("")), "f", "correct", "");
+  assert_answer(box, THROUGH(box, ECHO("", "%x") IGNORES("noundef"), ECHO("", "poison") IGNORES("noundef")), "f",
+                "unknown", "fitted");
+  assert_answer(box, THROUGH(box, ECHO("", "%x") USES, ECHO("", "poison") USES), "f", "unknown", "fitted");
 }
 
 #define OUTLINED(value) "define internal i8 @g() {\n  ret i8 " #value "\n}\n" CALLER("internal")
@@ -248,6 +259,7 @@ int main(void) {
       SANDBOX_TEST(test_a_callee_has_attributes_for_a_while),
       SANDBOX_TEST(test_a_variable_loses_its_last_store),
       SANDBOX_TEST(test_the_arguments_that_are_passed_in_the_end),
+      SANDBOX_TEST(test_a_result_that_no_call_uses),
       SANDBOX_TEST(test_a_function_that_a_pass_made),
       SANDBOX_TEST(test_inferred_attributes_add_no_step),
       SANDBOX_TEST(test_a_short_copy_does_not_stop_the_chain),

@@ -31,7 +31,7 @@ typedef struct {
   FollowedCallees followed;
   double seconds, taken; /* what it was last given, and what it took of that */
   bool shallow;          /* its loops were unrolled only once */
-  bool as_called;        /* it was proved for the arguments that its callers pass */
+  bool as_called;        /* it was proved only for the calls that are made */
   bool premises_checked;
 } Link;
 

@@ -59,6 +59,12 @@ static const char *departing_pass(const Chain *chain) {
   return NULL;
 }
 
+static bool is_proved_as_called(const Chain *chain) {
+  VEC_EACH (link, &chain->links)
+    if (link->as_called) return true;
+  return false;
+}
+
 static Conclusion by_steps(Inquiry *inquiry, const Item *item, Conclusion ends) {
   const Result *whole = &ends.finding.result;
   Chain chain = {.inquiry = inquiry, .name = item->name, .first = item->source, .last = item->target};
@@ -72,7 +78,7 @@ static Conclusion by_steps(Inquiry *inquiry, const Item *item, Conclusion ends) 
   uint32_t count = chain.links.count;
   if (result_stands(stepwise)) {
     stepwise->decided_by = arena_printf(inquiry->arena, "%u step%s%s", count, count == 1 ? "" : "s",
-                                        steps.as_called ? ", for the arguments that are passed" : "");
+                                        is_proved_as_called(&chain) ? ", for the calls that are made" : "");
     if (!steps.confirmed) stepwise->confirmed_by = NULL;
   }
   /* Without a link there is nothing to confirm, and the ends were not confirmed. */

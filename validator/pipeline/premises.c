@@ -15,7 +15,7 @@ typedef enum { BACKWARD, FORWARD } Direction;
 typedef struct {
   IrFingerprint state;
   Bounds bounds, departures;
-  bool frozen_variables, confirmed;
+  bool as_called, frozen_variables, confirmed;
 } Proved;
 
 static bool still_hold(const Chain *chain) { return result_stands(&chain->premises.finding.result); }
@@ -29,13 +29,18 @@ static Conclusion conclusion_of(const Proved *proved) {
   Result result = {.verdict = bounds_any(proved->bounds) ? VERDICT_BOUNDED : VERDICT_CORRECT, .bounds = proved->bounds};
   return (Conclusion){.finding.result = result,
                       .departures = proved->departures,
+                      .as_called = proved->as_called,
                       .frozen_variables = proved->frozen_variables,
                       .confirmed = proved->confirmed};
 }
 
 static void remember(Inquiry *inquiry, uint64_t key, IrFingerprint state, const Conclusion *conclusion) {
   Arena *arena = &inquiry->batch->arena;
-  Proved proved = {state, conclusion->finding.result.bounds, conclusion->departures, conclusion->frozen_variables,
+  Proved proved = {state,
+                   conclusion->finding.result.bounds,
+                   conclusion->departures,
+                   conclusion->as_called,
+                   conclusion->frozen_variables,
                    conclusion->confirmed};
   map_put_pointer(arena, &inquiry->job->proved_premises, key, arena_copy(arena, &proved, sizeof proved));
 }
@@ -75,8 +80,7 @@ static void check_part(Chain *chain, Direction direction, IrHandle callee, IrHan
                  .last = direction == BACKWARD ? callee : end,
                  .depth = chain->depth + 1};
     part = chain_prove(&way, true);
-    /* A proof for the arguments of these calls says nothing of another caller's. */
-    if (result_stands(&part.finding.result) && !part.as_called) remember(inquiry, key, state, &part);
+    if (result_stands(&part.finding.result)) remember(inquiry, key, state, &part);
   }
   if (result_stands(&part.finding.result))
     inquiry_release(inquiry, kept);

@@ -107,12 +107,14 @@ static bool check_in_full(Chain *chain, Link *link, uint32_t unroll) {
   return false;
 }
 
-/* An internal function that is only called has no other inputs than those of its calls. */
+/* An internal function that is only called has no other inputs than those of its calls. A caller that rests on this
+ * step goes on by proved steps, which keep its calls as they are. But the function's own verdict has to hold for the
+ * calls at the end, whatever became of its callers. */
 static void check_as_called(Chain *chain, Link *link, uint32_t unroll) {
   Inquiry *inquiry = chain->inquiry;
   IrSnapshot *snapshot = ARENA_NEW(inquiry->arena, IrSnapshot);
-  snapshot->text =
-      ir_narrowed_to_calls(inquiry->arena, (IrHistory){chain->first, link->before, link->after, chain->last});
+  IrHandle last = chain->depth ? (IrHandle){0} : chain->last;
+  snapshot->text = ir_narrowed_to_calls(inquiry->arena, link->before, link->after, last);
   const IrHandle *source = snapshot->text ? inquiry_find(inquiry, snapshot, chain->name) : NULL;
   if (!source) return;
   Link narrowed = *link;

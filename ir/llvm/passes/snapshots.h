@@ -43,15 +43,11 @@ bool ir_is_compiled_alike(IrHandle earlier, IrHandle later);
 /* Whether it calls llvm.memcpy or llvm.memmove. */
 bool ir_copies_memory(IrHandle function);
 
-/* A function at the start of a chain of steps, on both sides of one step, and at its end. The two ends may be zero. */
-typedef struct {
-  IrHandle first, before, after, last;
-} IrHistory;
-
-/* ir/llvm/shrink/callers.c: `before` as ir_extract() gives it, but undefined for arguments that are passed neither
- * after the step nor at the end. NULL unless the function is internal and only called, and the calls tell something:
- * there are none left, or all give some parameter a constant or a pointer that cannot be null. */
-const char *ir_narrowed_to_calls(Arena *arena, IrHistory history);
+/* ir/llvm/shrink/callers.c: `source` as ir_extract() gives it, narrowed to what the calls of `target`, and of `last`
+ * unless that is zero, need of it. Their modules are whole. NULL unless the function is internal and only called, and
+ * the calls tell something: there are none left, all give some parameter a constant or a pointer that cannot be null,
+ * or none uses the result. */
+const char *ir_narrowed_to_calls(Arena *arena, IrHandle source, IrHandle target, IrHandle last);
 
 /* Where an imported function came from. */
 IrHandle ir_handle_of(const Function *function);

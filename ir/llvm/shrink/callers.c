@@ -1,4 +1,4 @@
-/* What the calls of an internal function say about its parameters. */
+/* What the calls of an internal function say about its parameters and its result. */
 #include <string.h>
 
 #include "ir/llvm/attribute_list.h"
@@ -34,12 +34,10 @@ static LLVMValueRef is_as_called(Draft *draft, Values calls, unsigned index) {
   return any;
 }
 
-static LLVMAttributeRef attribute_of(LLVMValueRef function, unsigned index, const char *name) {
-  return LLVMGetEnumAttributeAtIndex(function, index, LLVMGetEnumAttributeKindForName(name, strlen(name)));
-}
+static unsigned kind_named(const char *name) { return LLVMGetEnumAttributeKindForName(name, strlen(name)); }
 
 static bool has_attribute(LLVMValueRef function, unsigned index, const char *name) {
-  return attribute_of(function, index, name);
+  return LLVMGetEnumAttributeAtIndex(function, index, kind_named(name));
 }
 
 static bool is_never_null(LLVMValueRef pointer) {
@@ -78,37 +76,48 @@ static bool add_calls(Arena *arena, Values *calls, IrHandle function, IrHandle m
   return true;
 }
 
-/* Whether the later function rules out some argument by an attribute that the earlier one lacks. */
-static bool gains_precondition(Arena *arena, IrHandle earlier, IrHandle later) {
-  static const char *const names[] = {
-      "align", "dereferenceable", "dereferenceable_or_null", "nofpclass", "nonnull", "noundef", "range"};
-  if (!earlier.function || !later.function) return false;
-  for (unsigned index = 1; index <= LLVMCountParams(later.function); index++) {
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-      LLVMAttributeRef had = attribute_of(earlier.function, index, names[i]);
-      LLVMAttributeRef has = attribute_of(later.function, index, names[i]);
-      if (has && (!had || strcmp(take_text(arena, native_attribute_text(had)),
-                                 take_text(arena, native_attribute_text(has))) != 0))
-        return true;
-    }
+static bool ignores_result(LLVMValueRef call) {
+  /* With any of these, a poison result is undefined behaviour even if it is not used. */
+  static const char *const binding[] = {"noundef", "dereferenceable", "dereferenceable_or_null"};
+  for (size_t i = 0; i < COUNT_OF(binding); i++)
+    if (LLVMGetCallSiteEnumAttribute(call, LLVMAttributeReturnIndex, kind_named(binding[i]))) return false;
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+    if (LLVMGetCallSiteEnumAttribute(call, i + 1, kind_named("returned"))) return false;
+  return !LLVMGetFirstUse(call);
+}
+
+/* Where no call looks at the result, the draft returns poison and promises nothing of it. */
+static bool drop_result(Draft *draft, Values calls) {
+  LLVMValueRef function = draft->function;
+  LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+  if (LLVMGetTypeKind(type) == LLVMVoidTypeKind || LLVMGetFirstUse(function)) return false;
+  VEC_EACH (call, &calls)
+    if (!ignores_result(*call)) return false;
+  unsigned count;
+  LLVMAttributeRef *attributes = attribute_list(draft->arena, function, LLVMAttributeReturnIndex, &count);
+  for (unsigned i = 0; i < count; i++) {
+    unsigned kind = LLVMIsStringAttribute(attributes[i]) ? 0 : LLVMGetEnumAttributeKind(attributes[i]);
+    bool is_abi = kind == kind_named("zeroext") || kind == kind_named("signext") || kind == kind_named("inreg");
+    if (kind && !is_abi) LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeReturnIndex, kind);
   }
-  return false;
+  for (unsigned i = 0; i < LLVMCountParams(function); i++)
+    LLVMRemoveEnumAttributeAtIndex(function, i + 1, kind_named("returned"));
+  EACH_INSTRUCTION (inst, function)
+    if (LLVMIsAReturnInst(inst)) LLVMSetOperand(inst, 0, LLVMGetPoison(type));
+  return true;
 }
 
-/* That the remaining calls pass what the earlier ones did is for the callers' own checks to show. But those lend a
- * callee's new attributes to the earlier calls, and would excuse one that broke them. So then the earlier calls count.
- */
-static bool find_calls(Arena *arena, IrHistory h, Values *calls) {
-  if (!add_calls(arena, calls, h.after, h.after) || !add_calls(arena, calls, h.last, h.after)) return false;
-  if (gains_precondition(arena, h.before, h.after) && !add_calls(arena, calls, h.before, h.after)) return false;
-  return !gains_precondition(arena, h.first, h.last) || add_calls(arena, calls, h.first, h.after);
+static bool returns_only_poison(LLVMValueRef function) {
+  EACH_INSTRUCTION (inst, function)
+    if (LLVMIsAReturnInst(inst) && (!LLVMGetNumOperands(inst) || !LLVMIsPoison(LLVMGetOperand(inst, 0)))) return false;
+  return true;
 }
 
-const char *ir_narrowed_to_calls(Arena *arena, IrHistory history) {
-  IrHandle source = history.before;
+/* That the calls pass what the source's did, and need no more of the result, is for the callers' own checks to show. */
+const char *ir_narrowed_to_calls(Arena *arena, IrHandle source, IrHandle target, IrHandle last) {
   Values calls = {0};
   Draft draft;
-  if (!find_calls(arena, history, &calls) ||
+  if (!add_calls(arena, &calls, target, target) || !add_calls(arena, &calls, last, target) ||
       !draft_open(arena, (IrText){ir_extract(arena, source, true), source.name}, &draft))
     return NULL;
   LLVMPositionBuilderBefore(draft.builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(draft.function)));
@@ -120,6 +129,7 @@ const char *ir_narrowed_to_calls(Arena *arena, IrHistory history) {
     if (fact) assume(&draft, fact);
     informed |= fact != NULL;
   }
+  if (returns_only_poison(target.function)) informed |= drop_result(&draft, calls);
   const char *text = draft_close(arena, &draft);
   return informed ? text : NULL;
 }
