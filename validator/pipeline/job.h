@@ -16,8 +16,8 @@ typedef struct {
   Outlet *outlet; /* of the request in hand */
   double pass_seconds;
   bool traced;
-  IrSteps steps;       /* of every function, once `traced` */
-  Map proved_premises; /* premises.c */
+  IrSteps steps; /* of every function, once `traced` */
+  Map premises;  /* that have been checked; see premises.c */
 } Job;
 
 /* Runs the pipeline and gives the batch an item for each function and each damaged symbol. As Unit.open. */

@@ -3,6 +3,7 @@
  * callee's own verdict does not answer for those, since it may be a proof of its two ends alone. */
 #include <string.h>
 
+#include "support/clock.h"
 #include "support/hash.h"
 #include "validator/pipeline/chain.h"
 
@@ -11,12 +12,12 @@ enum { DEEPEST_PREMISE = 32 };
 /* BACKWARD is the way from the source to a snapshot, and FORWARD that from a snapshot to the target. */
 typedef enum { BACKWARD, FORWARD } Direction;
 
-/* A part of a callee's chain that holds. The job keeps it for all callers. */
+/* What a part of a callee's chain came to. The job keeps it for all callers. */
 typedef struct {
-  IrFingerprint state;
-  Bounds bounds, departures;
-  bool as_called, frozen_variables, confirmed;
-} Proved;
+  IrFingerprint state; /* of the callee in the snapshot */
+  double seconds;      /* that the check had */
+  Conclusion conclusion;
+} Checked;
 
 static bool still_hold(const Chain *chain) { return result_stands(&chain->premises.finding.result); }
 
@@ -25,24 +26,28 @@ static void fail(Chain *chain, const char *pass, const char *reason) {
   conclusion_add(&chain->premises, &(Conclusion){.finding = finding});
 }
 
-static Conclusion conclusion_of(const Proved *proved) {
-  Result result = {.verdict = bounds_any(proved->bounds) ? VERDICT_BOUNDED : VERDICT_CORRECT, .bounds = proved->bounds};
-  return (Conclusion){.finding.result = result,
-                      .departures = proved->departures,
-                      .as_called = proved->as_called,
-                      .frozen_variables = proved->frozen_variables,
-                      .confirmed = proved->confirmed};
+/* One that was left undecided is tried again by a caller that has much more time. */
+static const Conclusion *recall(const Inquiry *inquiry, uint64_t key, IrFingerprint state, double seconds) {
+  const Checked *checked = map_get_pointer(&inquiry->job->premises, key);
+  if (!checked || memcmp(&checked->state, &state, sizeof state) != 0) return NULL;
+  bool serves = result_stands(&checked->conclusion.finding.result) || seconds <= 2 * checked->seconds;
+  return serves ? &checked->conclusion : NULL;
 }
 
-static void remember(Inquiry *inquiry, uint64_t key, IrFingerprint state, const Conclusion *conclusion) {
+static const char *keep_text(Arena *arena, const char *text) { return text ? arena_strdup(arena, text) : NULL; }
+
+static void remember(const Inquiry *inquiry, uint64_t key, Checked checked) {
   Arena *arena = &inquiry->batch->arena;
-  Proved proved = {state,
-                   conclusion->finding.result.bounds,
-                   conclusion->departures,
-                   conclusion->as_called,
-                   conclusion->frozen_variables,
-                   conclusion->confirmed};
-  map_put_pointer(arena, &inquiry->job->proved_premises, key, arena_copy(arena, &proved, sizeof proved));
+  Finding *finding = &checked.conclusion.finding;
+  const Result *result = &finding->result;
+  if (result->verdict == VERDICT_INCORRECT || result->disagreement) return;
+  if (!result_stands(result) && inquiry->stats.mishaps) return;
+  Result kept = {.verdict = result->verdict,
+                 .reason = keep_text(arena, result->reason),
+                 .construct = keep_text(arena, result->construct),
+                 .bounds = result->bounds};
+  *finding = (Finding){.result = kept, .pass = keep_text(arena, finding->pass)};
+  map_put_pointer(arena, &inquiry->job->premises, key, arena_copy(arena, &checked, sizeof checked));
 }
 
 /* A failure is reported once, under the callee's name, unless the callee is at neither end and has no verdict. */
@@ -69,10 +74,11 @@ static void check_part(Chain *chain, Direction direction, IrHandle callee, IrHan
   if (!isolated) return fail(chain, NULL, "the IR between two passes is invalid");
   IrFingerprint state = ir_fingerprint(*isolated);
   uint64_t key = hash_add(hash_add(hash_text(callee.name), direction), state.words[0]);
-  const Proved *proved = map_get_pointer(&inquiry->job->proved_premises, key);
+  double seconds = inquiry->deadline - clock_now();
+  const Conclusion *known = recall(inquiry, key, state, seconds);
   Conclusion part;
-  if (proved && memcmp(&proved->state, &state, sizeof state) == 0) {
-    part = conclusion_of(proved);
+  if (known) {
+    part = *known;
   } else {
     Chain way = {.inquiry = inquiry,
                  .name = callee.name,
@@ -80,7 +86,7 @@ static void check_part(Chain *chain, Direction direction, IrHandle callee, IrHan
                  .last = direction == BACKWARD ? callee : end,
                  .depth = chain->depth + 1};
     part = chain_prove(&way, true);
-    if (result_stands(&part.finding.result)) remember(inquiry, key, state, &part);
+    remember(inquiry, key, (Checked){state, seconds, part});
   }
   if (result_stands(&part.finding.result))
     inquiry_release(inquiry, kept);
