@@ -97,14 +97,24 @@ static void test_random_facts(void **state) {
   assert_true(decided[ANSWER_UNSAT] >= rounds / 20 && decided[ANSWER_SAT] >= rounds / 4);
 }
 
-static void check_refuted(uint32_t width, const char *text) {
+static Answer by_integers(uint32_t width, const char *text) {
   Arena arena = {0};
   TermScope scope = {.smt = smt_new(&arena, true), .width = width};
   Term formula = term_parse(&scope, text);
   TermVec facts = algebra_simplify(scope.smt, &arena, &formula, 1);
   Answer answer = algebra_by_integers(scope.smt, &facts, facts.count, 5000000).answer;
-  if (answer != ANSWER_UNSAT) fail_msg("not refuted: %s", text);
   arena_free(&arena);
+  return answer;
+}
+
+static void check_refuted(uint32_t width, const char *text) {
+  if (by_integers(width, text) != ANSWER_UNSAT) fail_msg("not refuted: %s", text);
+}
+
+static void test_corners_are_not_refuted(void **state) {
+  (void)state;
+  assert_int_not_equal(by_integers(32, "(and (ult -9 x) (ult -9 y) (ult z (or x y)) (ult 99 z))"), ANSWER_UNSAT);
+  assert_int_not_equal(by_integers(32, "(and (slt x 0) (slt y 0) (slt (sdiv x y) 0))"), ANSWER_UNSAT);
 }
 
 static void test_division_by_multiplication(void **state) {
@@ -179,8 +189,11 @@ static void test_offsets(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(test_division_by_multiplication), cmocka_unit_test(test_products_that_do_not_overflow),
-      cmocka_unit_test(test_offsets), cmocka_unit_test(test_deep_terms), cmocka_unit_test(test_random_facts)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(test_division_by_multiplication),
+                                     cmocka_unit_test(test_products_that_do_not_overflow),
+                                     cmocka_unit_test(test_offsets),
+                                     cmocka_unit_test(test_corners_are_not_refuted),
+                                     cmocka_unit_test(test_deep_terms),
+                                     cmocka_unit_test(test_random_facts)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

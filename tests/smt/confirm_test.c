@@ -122,6 +122,17 @@ static void a_claim_is_asked_once_in_a_process(void **state) {
   assert_int_equal(asked[1], asked[0]);
 }
 
+static void a_claim_with_another_constant_is_asked_again(void **state) {
+  (void)state;
+  Bench b;
+  ProofLog *log = open_logged(&b, false, "boolector", 8);
+  log_query(b.smt, term_parse(&b.scope, "(eq (and x 3) 4)"), smt_bool(b.smt, true));
+  assert_int_equal(confirm_amply(&b, log).status, CONFIRMED);
+  log_query(b.smt, term_parse(&b.scope, "(eq (and x 3) 2)"), smt_bool(b.smt, true));
+  assert_int_equal(confirm_amply(&b, log).status, DISAGREEMENT);
+  arena_free(&b.arena);
+}
+
 /* ---- Our own faults ---- */
 
 /* Makes the rewriter believe that t is below 16. */
@@ -345,6 +356,7 @@ int main(void) {
       SANDBOX_TEST(each_kind_of_proof_is_confirmed),
       cmocka_unit_test(float_rewrites_are_confirmed_on_circuits),
       SANDBOX_TEST(a_claim_is_asked_once_in_a_process),
+      cmocka_unit_test(a_claim_with_another_constant_is_asked_again),
       cmocka_unit_test(a_wrong_rewrite_is_a_disagreement),
       cmocka_unit_test(a_wrong_bound_or_offset_is_a_disagreement),
       cmocka_unit_test(a_wrong_stage_is_a_disagreement),

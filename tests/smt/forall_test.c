@@ -58,6 +58,8 @@ static void one_choice_explains_all_that_is_seen(void **state) {
   proved("(or (ne sc_a tc_b) (ne sc_b tc_a))");
   refuted("(ne sc_a (f probe_a))");
   proved("(ne (add sc_a (f probe_a)) (add x (f probe_a)))");
+  /* Both conjuncts speak of one observer, who picks another value for each choice. */
+  refuted("(and (or (eq tu_a:2 1:2) (ne sc_a:2 1:2)) (eq tu_a:2 sc_a:2))");
 }
 
 static void variables_are_solved_for_at_full_width(void **state) {

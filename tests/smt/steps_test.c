@@ -36,9 +36,15 @@ static void settled_conditions_leave_equal_terms(void **state) {
 
 static void sweeping_merges_inner_terms(void **state) {
   (void)state;
+#define RARELY "(eq (xor x (lshr x 7)) 0x12345678)" /* simulation does not meet it */
 #define AROUND(inner) "(udiv (mul (xor (mul " inner " z) u) v) (or z u))"
   check_needed(STAGE_SWEEP, 1u << STAGE_BITS, 32, "(ne " AROUND("(add (and x y) (or x y))") AROUND("(add x y)") ")",
-               "(ne " AROUND("(add (and x y) (or x y) (zext w (eq x 0x12345)))") AROUND("(add x y)") ")");
+               "(ne " AROUND("(add (and x y) (or x y) (zext w " RARELY "))") AROUND("(add x y)") ")");
+}
+
+static void goals_with_other_constants_are_other_goals(void **state) {
+  (void)state;
+  check_needed(STAGE_BITS, 0, 6, "(or (eq (mul x x) 2) (eq (mul y y) 2))", "(or (eq (mul x x) 2) (eq (mul y y) 9))");
 }
 
 static void bytes_are_fused_into_words(void **state) {
@@ -145,6 +151,7 @@ int main(void) {
       cmocka_unit_test(integers_compare_addresses),
       cmocka_unit_test(settled_conditions_leave_equal_terms),
       cmocka_unit_test(sweeping_merges_inner_terms),
+      cmocka_unit_test(goals_with_other_constants_are_other_goals),
       cmocka_unit_test(bytes_are_fused_into_words),
       cmocka_unit_test(each_shift_count_is_a_case),
       cmocka_unit_test(an_exact_quotient_times_the_divisor_is_the_dividend),
