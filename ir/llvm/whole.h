@@ -41,13 +41,19 @@ SymbolFault ir_pair_fault(Arena *arena, IrHandle source, IrHandle target);
 
 typedef enum { STRUCTORS_CONSTRUCTORS, STRUCTORS_DESTRUCTORS } StructorKind;
 
+typedef enum {
+  RUN_DROPPED_ENTRIES, /* only those that the target lacks, if the source may run them first */
+  RUN_ALL_ENTRIES,     /* in any order that their priorities allow */
+} StructorRun;
+
 /* Two functions that run what llvm.global_ctors or llvm.global_dtors lists. The caller frees their modules. */
 typedef struct {
   IrHandle source, target;
   bool exact; /* otherwise a proof holds, but a counterexample may be false */
 } StructorPair;
 /* False if the lists cannot be compared in that way. */
-bool ir_structor_pair(Arena *arena, IrModule *source, IrModule *target, StructorKind kind, StructorPair *pair);
+bool ir_structor_pair(Arena *arena, IrModule *source, IrModule *target, StructorKind kind, StructorRun run,
+                      StructorPair *pair);
 
 /* Whether the module defines the name, be it as an alias. */
 bool ir_defines(IrModule *module, const char *name);

@@ -25,24 +25,35 @@ static Item *find_item(const Batch *batch, const char *name) {
   return NULL;
 }
 
-static void check_structors(Arena *arena, Batch *batch, const Item *item, Outlet *outlet) {
-  const StructorCheck *check = item->data;
-  StructorPair pair;
-  if (!ir_structor_pair(arena, check->source, check->target, check->kind, &pair)) {
-    const char *reason = arena_printf(arena, "%s, and cannot be run in each of their orders", check->reason);
-    outlet_send(outlet, (Finding){.result = {.verdict = VERDICT_UNKNOWN, .reason = reason}});
-    return;
-  }
-  /* Constructors start from known contents. Destructors do not, so the module may rule a counterexample out. */
-  Knowledge knowledge = check->kind == STRUCTORS_CONSTRUCTORS ? 0 : KNOWS_ALL;
-  Result result = pair_check(arena, batch->options, pair.source, pair.target, knowledge, batch->options->timeout);
-  if (result.verdict == VERDICT_INCORRECT && !pair.exact)
-    result_doubt(arena, &result, "they were run in one order, or from unknown contents");
-  if (result.verdict != VERDICT_CORRECT && result.verdict != VERDICT_BOUNDED)
-    result.reason = arena_printf(arena, "%s: %s", check->reason, result.reason);
-  outlet_send(outlet, (Finding){.result = result, .source = pair.source, .target = pair.target});
+static void free_structor_pair(StructorPair pair) {
   ir_module_free(pair.source.module);
   ir_module_free(pair.target.module);
+}
+
+/* Constructors start from known contents. Destructors do not, so the module may rule a counterexample out. */
+static Result check_structor_pair(Arena *arena, const Options *options, StructorKind kind, StructorPair pair,
+                                  double seconds) {
+  Result result =
+      pair_check(arena, options, pair.source, pair.target, kind == STRUCTORS_CONSTRUCTORS ? 0 : KNOWS_ALL, seconds);
+  if (result.verdict == VERDICT_INCORRECT && !pair.exact)
+    result_doubt(arena, &result, "they were run in one order, or from unknown contents");
+  return result;
+}
+
+static void check_structors(Arena *arena, Batch *batch, const Item *item, Outlet *outlet) {
+  const StructorCheck *check = item->data;
+  Result result = {.verdict = VERDICT_UNKNOWN, .reason = "they cannot be run in each of their orders"};
+  StructorPair pair = {0}, next;
+  for (StructorRun run = RUN_DROPPED_ENTRIES; run <= RUN_ALL_ENTRIES; run++) {
+    if (!ir_structor_pair(arena, check->source, check->target, check->kind, run, &next)) continue;
+    free_structor_pair(pair);
+    pair = next;
+    result = check_structor_pair(arena, batch->options, check->kind, pair, batch->options->timeout / 2);
+    if (result_stands(&result) || pair.exact) break;
+  }
+  if (!result_stands(&result)) result.reason = arena_printf(arena, "%s: %s", check->reason, result.reason);
+  outlet_send(outlet, (Finding){.result = result, .source = pair.source, .target = pair.target});
+  free_structor_pair(pair);
 }
 
 static void add_structor_check(Batch *batch, const SymbolFault *fault, IrModule *source, IrModule *target) {

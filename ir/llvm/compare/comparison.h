@@ -20,6 +20,7 @@ typedef struct {
   Arena *arena;
   IrModule *source, *target;
   Symbol *before, *after; /* both NULL for the modules themselves; one NULL for a symbol that its side lacks */
+  SymbolFaults *faults;   /* those found so far; NULL where only two functions are compared */
   bool internalizes;      /* the target may make any definition internal */
   bool constructors_differ;
   bool moves_code; /* `after` is not what `before` became, but the function that its code went to */
@@ -54,7 +55,9 @@ Objection properties_compare(const Comparison *c, Properties before, Properties 
 /* For a declaration that only the target has. */
 Objection properties_of_new_declaration(const Comparison *c);
 
-/* symbols.c: whether the properties of the two bodies allow code of the one to be put into the other. */
+/* symbols.c: a pointer to a function that the target has dropped now points to another. Asks for a check of the two. */
+Objection symbols_compare_replacement(const Comparison *c, Symbol *before, Symbol *after);
+/* Whether the properties of the two bodies allow code of the one to be put into the other. */
 bool symbols_let_code_move(IrHandle from, IrHandle to);
 
 /* linkage.c. Either symbol may be NULL. */
@@ -69,4 +72,4 @@ bool initializers_correspond(IrModule *source, Symbol *before, IrModule *target,
 /* structors.c */
 bool structors_differ(IrModule *source, IrModule *target, StructorKind kind);
 /* Whether the run of the constructors starts from each side's initialiser of this variable, and so compares them. */
-bool structors_initialize(IrModule *source, const Symbol *before, IrModule *target, const Symbol *after);
+bool structors_initialize(IrModule *source, Symbol *before, IrModule *target, Symbol *after);

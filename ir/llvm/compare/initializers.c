@@ -49,13 +49,32 @@ static bool may_stand_for(const Global *source, const Global *target) {
   return renamed || mergeable;
 }
 
-static Match match_values(const Operand *source, const Operand *target) {
+typedef struct {
+  const Comparison *comparison;
+  Objection replacements; /* the worst to the functions that stand in for others */
+} ImageMatch;
+
+/* mergefunc points a table's entry at the twin of a function whose address is not significant, and drops that. */
+static bool replaces_function(ImageMatch *m, const Global *source, const Global *target) {
+  const Comparison *c = m->comparison;
+  if (!source->sides[SIDE_SOURCE].unnamed_addr || source->sides[SIDE_TARGET].present) return false;
+  Symbol *before = module_symbol_named(c->source, source->name), *after = module_symbol_named(c->target, target->name);
+  if (!before || !after || symbol_definition(before) < DEFINITION_EQUIVALENT ||
+      symbol_definition(after) < DEFINITION_EQUIVALENT || !before->handle.function || !after->handle.function ||
+      module_symbol_named(c->target, source->name))
+    return false;
+  m->replacements = objection_worst(m->replacements, symbols_compare_replacement(c, before, after));
+  return true;
+}
+
+static Match match_values(ImageMatch *m, const Operand *source, const Operand *target) {
   if (!target || target->kind == OPERAND_UNDEF || target->kind == OPERAND_POISON) return MATCH_NO;
   if (source->kind == OPERAND_BITS && target->kind == OPERAND_BITS && source->type == target->type)
     return memcmp(source->words, target->words, (source->type->bits + 63) / 64 * 8) == 0 ? MATCH_YES : MATCH_NO;
   Address a = address_of(source), b = address_of(target);
   if (!a.global || !b.global) return MATCH_UNSURE;
   if (a.global == b.global) return a.offset == b.offset ? MATCH_YES : MATCH_NO;
+  if (!a.offset && !b.offset && replaces_function(m, a.global, b.global)) return MATCH_YES;
   return may_stand_for(a.global, b.global) ? MATCH_UNSURE : MATCH_NO;
 }
 
@@ -66,25 +85,26 @@ static const Patch *patch_at(const Initializer *image, uint32_t *cursor, uint64_
   return *cursor < image->patch_count && image->patches[*cursor].offset <= offset ? &image->patches[*cursor] : NULL;
 }
 
-static Match match_byte(const Patch *a, uint8_t x, const Patch *b, uint8_t y) {
+static Match match_byte(ImageMatch *m, uint64_t offset, const Patch *a, uint8_t x, const Patch *b, uint8_t y) {
   if (!a && !b) return x == y ? MATCH_YES : MATCH_NO;
   if (a && (!a->value || a->value->kind == OPERAND_POISON)) return MATCH_YES;
   if (a && a->value->kind == OPERAND_UNDEF)
     return b && b->value && b->value->kind == OPERAND_POISON ? MATCH_NO : MATCH_YES;
-  if (a && b) return a->offset == b->offset && a->size == b->size ? match_values(a->value, b->value) : MATCH_UNSURE;
+  if (a && b && (a->offset != b->offset || a->size != b->size)) return MATCH_UNSURE;
+  if (a && b) return offset == a->offset ? match_values(m, a->value, b->value) : MATCH_YES;
   const Operand *value = (a ? a : b)->value; /* against plain bytes: an expression may have been folded */
   return !value || (value->kind == OPERAND_EXPR && !address_of(value).global) ? MATCH_UNSURE : MATCH_NO;
 }
 
-static Match match_images(const GlobalSide *source, const GlobalSide *target) {
+static Match match_images(ImageMatch *m, const GlobalSide *source, const GlobalSide *target) {
   if (source->size != target->size) return MATCH_NO;
   if (source->size > LIMIT_CONSTANT_BYTES) return MATCH_UNSURE;
   const Initializer *a = source->initializer, *b = target->initializer;
   Match worst = MATCH_YES;
   uint32_t i = 0, k = 0;
   for (uint64_t offset = 0; offset < source->size && worst != MATCH_NO; offset++)
-    worst = max_u32(worst, match_byte(patch_at(a, &i, offset), a->bytes ? a->bytes[offset] : 0, patch_at(b, &k, offset),
-                                      b->bytes ? b->bytes[offset] : 0));
+    worst = max_u32(worst, match_byte(m, offset, patch_at(a, &i, offset), a->bytes ? a->bytes[offset] : 0,
+                                      patch_at(b, &k, offset), b->bytes ? b->bytes[offset] : 0));
   return worst;
 }
 
@@ -103,7 +123,8 @@ static bool holds_label_of_changed_function(const Comparison *c) {
   return false;
 }
 
-static Match match_initializers(const Comparison *c) {
+static Match match_initializers(ImageMatch *m) {
+  const Comparison *c = m->comparison;
   Symbol *a = c->before, *b = c->after;
   /* Whoever reads an internal constant is checked with its contents. */
   bool only_read_here = symbol_is_private_constant(a) && LLVMIsGlobalConstant(b->value) &&
@@ -115,15 +136,16 @@ static Match match_initializers(const Comparison *c) {
   GlobalSide sides[SIDE_COUNT] = {0};
   bool imported = import_variables(&arena, (IrHandle){c->source, a->value, a->name},
                                    (IrHandle){c->target, b->value, b->name}, sides);
-  Match match = imported ? match_images(&sides[SIDE_SOURCE], &sides[SIDE_TARGET]) : MATCH_UNSURE;
+  Match match = imported ? match_images(m, &sides[SIDE_SOURCE], &sides[SIDE_TARGET]) : MATCH_UNSURE;
   arena_free(&arena);
   return match;
 }
 
 Objection initializers_compare(const Comparison *c) {
   if (c->constructors_differ && structors_initialize(c->source, c->before, c->target, c->after)) return (Objection){0};
-  Match match = match_initializers(c);
-  if (match == MATCH_YES) return (Objection){0};
+  ImageMatch images = {.comparison = c};
+  Match match = match_initializers(&images);
+  if (match == MATCH_YES) return images.replacements;
   /* What is externally initialised may be overwritten before anyone reads it, and passes rewrite the llvm.* arrays. */
   bool certain = match == MATCH_NO && comparison_is_published(c) && !LLVMIsExternallyInitialized(c->before->value) &&
                  !symbol_is_reserved(c->before);

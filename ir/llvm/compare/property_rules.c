@@ -132,8 +132,8 @@ static int stack_protector_level(const Properties *list) {
 }
 
 static Judgement stack_protector(const Change *change) {
-  return allowed_if(stack_protector_level(&change->lists[SIDE_TARGET]) >=
-                    stack_protector_level(&change->lists[SIDE_SOURCE]));
+  return allowed_if(!change->before || stack_protector_level(&change->lists[SIDE_TARGET]) >=
+                                           stack_protector_level(&change->lists[SIDE_SOURCE]));
 }
 
 /* Without the attribute, every width is legal. */
@@ -247,6 +247,10 @@ static Judgement alignment(const Change *change) {
   const Comparison *c = change->comparison;
   uint64_t before = change->before ? change->before->number : 0, after = change->after ? change->after->number : 0;
   if (after < before && LLVMIsDeclaration(c->after->value)) return ALLOWED;
+  /* One that is not written follows from the data layout. */
+  if (strcmp(LLVMGetDataLayoutStr(c->source->llvm), LLVMGetDataLayoutStr(c->target->llvm)) != 0 &&
+      native_symbol_fields(c->before->value).alignment == native_symbol_fields(c->after->value).alignment)
+    return allowed_if(after > before && symbol_definition(c->after) == DEFINITION_EXACT);
   if (after < before) return wrong_if(comparison_is_published(c));
   if (!is_variable(c)) return allowed_if(symbol_definition(c->after) == DEFINITION_EXACT);
   if (symbol_definition(c->after) != DEFINITION_EXACT) return wrong_if(symbol_is_referenced(c->target, c->after));

@@ -33,7 +33,7 @@ typedef struct {
   StructorList lists[SIDE_COUNT];
   bool changed[SIDE_COUNT]; /* an entry was dropped; one was added */
 
-  bool in_listed_order;    /* there are too many orders, so only the dropped entries are run, and in one order */
+  bool in_listed_order;    /* only the dropped entries are run, and in one order */
   VEC(const char *) keys;  /* each is a parameter, which says whether the linker kept it */
   VEC(Symbol *) variables; /* of the source: those that the run can reach, or that start differently */
   bool exact;
@@ -156,10 +156,10 @@ static bool keep_only_dropped(Plan *plan) {
     if (target->entries.count && entry->rank > target->entries.items[0].rank) return false;
     source->entries.items[count++] = *entry;
   }
+  plan->exact = source->entries.count == 1;
   source->entries.count = count;
   target->entries.count = 0;
   plan->in_listed_order = true;
-  plan->exact = false;
   return true;
 }
 
@@ -177,14 +177,23 @@ static uint64_t size_of(IrModule *module, const Symbol *variable) {
 
 /* A constructor's store to a thread_local variable is for its own thread alone. */
 static bool starts_as_written(const Symbol *symbol) {
-  return symbol_has_initializer(symbol) && symbol_definition(symbol) == DEFINITION_EXACT &&
-         !LLVMIsThreadLocal(symbol->value);
+  return symbol_has_initializer(symbol) && !LLVMIsThreadLocal(symbol->value);
 }
 
-bool structors_initialize(IrModule *source, const Symbol *before, IrModule *target, const Symbol *after) {
+/* The linker may choose another module's copy of an odr variable, so its initialiser has to stay. */
+bool structors_initialize(IrModule *source, Symbol *before, IrModule *target, Symbol *after) {
   if (!starts_as_written(before) || LLVMIsGlobalConstant(before->value)) return false;
-  return after ? starts_as_written(after) && size_of(source, before) == size_of(target, after)
-               : symbol_is_internal(before);
+  if (!after) return symbol_is_discardable(before);
+  if (!starts_as_written(after) || size_of(source, before) != size_of(target, after)) return false;
+  return symbol_definition(before) == DEFINITION_EXACT || initializers_correspond(source, before, target, after);
+}
+
+/* The source's readers of such a variable are checked for any contents of it. */
+static bool is_unread(const Plan *plan, Symbol *before) {
+  const Symbol *after = counterpart(plan, before);
+  if (!symbol_is_internal(before)) return false;
+  return !after ||
+         (symbol_is_internal(after) && !(symbol_address_uses(plan->modules[SIDE_TARGET], after) & ADDRESS_READ));
 }
 
 typedef struct {
@@ -226,6 +235,9 @@ static void choose_variables(Plan *plan) {
     else if (reached || (after && !initializers_correspond(source, before, target, after)))
       VEC_PUSH(plan->arena, &plan->variables, before);
   }
+  /* The target's entries would seem to see a difference in those. */
+  VEC_EACH (variable, &plan->variables)
+    if (plan->lists[SIDE_TARGET].entries.count && is_unread(plan, *variable)) plan->exact = false;
   /* A new variable may be a part of an old one. */
   for (Symbol *after = target->symbols; after < target->symbols + target->symbol_count; after++)
     if (symbol_has_initializer(after) && !LLVMIsGlobalConstant(after->value) && !symbol_origin(source, target, after))
@@ -274,14 +286,10 @@ static void initialize_variables(const Runner *r) {
   }
 }
 
-/* What the source leaves in a variable that the target never reads does not matter. The source's readers are checked
- * for any contents of it. */
+/* What the source leaves in a variable that the target never reads does not matter. */
 static void forget_unread_variables(const Runner *r) {
   VEC_EACH (before, &r->plan->variables) {
-    const Symbol *after = counterpart(r->plan, *before);
-    if (after &&
-        (!symbol_is_internal(after) || symbol_address_uses(r->plan->modules[SIDE_TARGET], after) & ADDRESS_READ))
-      continue;
+    if (!is_unread(r->plan, *before)) continue;
     LLVMValueRef variable = r->symbols[(*before)->position];
     fill(r, variable, LLVMGetPoison(LLVMGlobalGetValueType(variable)));
   }
@@ -388,12 +396,15 @@ static IrHandle build_runner(Plan *plan, Side side) {
   return module_symbol(module, r.function)->handle;
 }
 
-bool ir_structor_pair(Arena *arena, IrModule *source, IrModule *target, StructorKind kind, StructorPair *pair) {
+static bool has_few_orders(const Plan *plan) {
+  return order_count(&plan->lists[SIDE_SOURCE]) <= MOST_ORDERS && order_count(&plan->lists[SIDE_TARGET]) <= MOST_ORDERS;
+}
+
+bool ir_structor_pair(Arena *arena, IrModule *source, IrModule *target, StructorKind kind, StructorRun run,
+                      StructorPair *pair) {
   Plan plan = read_lists(arena, source, target, kind);
-  if (is_malformed(&plan)) return false;
-  bool few_orders =
-      order_count(&plan.lists[SIDE_SOURCE]) <= MOST_ORDERS && order_count(&plan.lists[SIDE_TARGET]) <= MOST_ORDERS;
-  if (!few_orders && !keep_only_dropped(&plan)) return false;
+  if (is_malformed(&plan) || !(run == RUN_DROPPED_ENTRIES ? keep_only_dropped(&plan) : has_few_orders(&plan)))
+    return false;
   for (Side side = 0; side < SIDE_COUNT; side++)
     VEC_EACH (entry, &plan.lists[side].entries)
       if (entry->key && key_number(&plan, entry->key) >= MOST_KEYS) return false;

@@ -45,29 +45,62 @@ static Objection compare_objects(const Comparison *c) {
   return objection_worst(worst, properties_compare(c, before, after));
 }
 
-static void add_fault(const Comparison *c, SymbolFaults *faults, const char *name, Objection objection) {
-  if (objection.reason)
-    VEC_PUSH(c->arena, faults, (SymbolFault){.name = name, .reason = objection.reason, .certain = objection.certain});
+static void add_pair(const Comparison *c, const char *name, const Symbol *before, const Symbol *after) {
+  VEC_PUSH(c->arena, c->faults,
+           (SymbolFault){name, "name now stands for another function", false, SETTLED_BY_PAIR, before->handle,
+                         after->handle});
 }
 
-/* The name now stands for an object that is not what its old one became. LangRef, "Functions": identical functions may
- * be merged if the address is not significant. */
+Objection symbols_compare_replacement(const Comparison *c, Symbol *before, Symbol *after) {
+  Comparison functions = *c;
+  functions.before = before;
+  functions.after = after;
+  Objection objection = compare_objects(&functions);
+  if (objection.reason) {
+    objection.reason =
+        arena_printf(c->arena, "@%s was replaced by @%s: %s", before->name, after->name, objection.reason);
+    return objection;
+  }
+  bool has_pair = false;
+  VEC_EACH (fault, c->faults) {
+    if (fault->settlement != SETTLED_BY_PAIR || fault->source.function != before->value) continue;
+    if (fault->target.function != after->value) return (Objection){.reason = "a function was replaced by several"};
+    has_pair = true;
+  }
+  if (!has_pair) add_pair(c, before->name, before, after);
+  return objection;
+}
+
+static void add_fault(const Comparison *c, const char *name, Objection objection) {
+  if (objection.reason)
+    VEC_PUSH(c->arena, c->faults,
+             (SymbolFault){.name = name, .reason = objection.reason, .certain = objection.certain});
+}
+
+static bool is_significant_export(const Comparison *c, const Symbol *symbol) {
+  return !symbol_is_internal(symbol) && symbol_address_is_significant(c->source, symbol);
+}
+
+/* The name now stands for an object that is not what its old one became. So it may have left one name's address, and
+ * taken another's. LangRef, "Functions" and "Aliases": that is allowed if its address is not significant. */
 static Objection compare_other_object(const Comparison *name, const Comparison *objects) {
-  const Symbol *origin = symbol_origin(name->source, name->target, objects->after);
-  bool certain = origin && comparison_is_published(name);
+  Symbol *joined = symbol_origin(name->source, name->target, objects->after);
+  Symbol *left = symbol_counterpart(name->source, name->target, objects->before) ? objects->before : NULL;
+  if (joined == name->before) joined = NULL;
+  if (left == name->before) left = NULL;
+  bool certain = comparison_is_published(name);
   if (!objects->before->handle.function || !objects->after->handle.function) {
     bool is_mutable = LLVMIsAGlobalVariable(objects->before->value) && !LLVMIsGlobalConstant(objects->before->value);
-    return (Objection){"name now stands for another object", certain && is_mutable};
+    return (Objection){"name now stands for another object", certain && is_mutable && (joined || left)};
   }
-  if (symbol_address_is_significant(name->source, name->before) &&
-      (name->before == objects->before || symbol_address_is_significant(name->source, objects->before) || origin))
-    return (Objection){"name now has the address of another function",
-                       certain && !symbol_is_internal(origin) && symbol_address_is_significant(name->source, origin)};
-  return compare_objects(objects);
+  Objection worst = compare_objects(objects);
+  if ((!joined && !left) || !symbol_address_is_significant(name->source, name->before)) return worst;
+  certain &= (joined && is_significant_export(name, joined)) || (left && is_significant_export(name, left));
+  return objection_worst(worst, (Objection){"name now has the address of another function", certain});
 }
 
 /* One side or both have an alias. LangRef, "Aliases": it is a second name for a position in its object. */
-static Objection compare_aliasees(const Comparison *c, SymbolFaults *faults) {
+static Objection compare_aliasees(const Comparison *c) {
   if (LLVMIsDeclaration(c->before->value) || LLVMIsDeclaration(c->after->value)) return (Objection){0};
   Comparison objects = *c;
   int64_t offset_before, offset_after;
@@ -83,13 +116,11 @@ static Objection compare_aliasees(const Comparison *c, SymbolFaults *faults) {
   if (!same_object && (offset_before || offset_after)) return (Objection){.reason = "aliasee changed"};
   if (objects.before->handle.function && objects.after->handle.function &&
       strcmp(objects.before->name, objects.after->name) != 0)
-    VEC_PUSH(c->arena, faults,
-             (SymbolFault){c->before->name, "name now stands for another function", false, SETTLED_BY_PAIR,
-                           objects.before->handle, objects.after->handle});
+    add_pair(c, c->before->name, objects.before, objects.after);
   return same_object ? (Objection){0} : compare_other_object(c, &objects);
 }
 
-/* A symbol that the target lacks, or that nobody can reach there, needs no more than leave to be dropped. */
+/* A variable that nobody can reach in the target is as good as dropped. */
 static bool is_gone(const Comparison *c) {
   if (!c->after) return true;
   const char *section = LLVMGetSection(c->after->value);
@@ -97,20 +128,20 @@ static bool is_gone(const Comparison *c) {
          !(section && *section);
 }
 
-static Objection compare_symbols(const Comparison *c, SymbolFaults *faults) {
+static Objection compare_symbols(const Comparison *c) {
   /* A symbol that was renamed or merged answers for the object, and the name's first owner for the name. */
   bool keeps_name = !c->after || strcmp(c->before->name, c->after->name) == 0;
   Objection worst = linkage_compare_used_lists(c);
   if (keeps_name) worst = objection_worst(worst, linkage_compare(c));
   if (is_gone(c)) return worst;
   bool has_alias = LLVMIsAGlobalAlias(c->before->value) || LLVMIsAGlobalAlias(c->after->value);
-  worst = objection_worst(worst, has_alias ? compare_aliasees(c, faults) : compare_objects(c));
+  worst = objection_worst(worst, has_alias ? compare_aliasees(c) : compare_objects(c));
   bool own_name = keeps_name || symbol_is_internal(c->after);
   return own_name ? objection_worst(worst, compare_names(c)) : worst;
 }
 
 /* A function means what its declarations say, so it is no better than they are. */
-static void add_faults_of_users(const Comparison *c, SymbolFaults *faults, Objection objection) {
+static void add_faults_of_users(const Comparison *c, Objection objection) {
   Objection inherited = {.reason =
                              arena_printf(c->arena, "in the declaration of @%s, %s", c->after->name, objection.reason)};
   Map seen = {0};
@@ -119,16 +150,16 @@ static void add_faults_of_users(const Comparison *c, SymbolFaults *faults, Objec
     LLVMValueRef user = LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use)));
     if (map_get(&seen, (uintptr_t)user)) continue;
     map_put(c->arena, &seen, (uintptr_t)user, 1);
-    add_fault(c, faults, module_symbol(c->target, user)->name, inherited);
+    add_fault(c, module_symbol(c->target, user)->name, inherited);
   }
 }
 
-static void add_faults_of_source_symbol(Comparison c, SymbolFaults *faults) {
+static void add_faults_of_source_symbol(Comparison c) {
   if (is_special_list(c.before) || is_known_intrinsic(c.before)) return;
   c.after = symbol_counterpart(c.source, c.target, c.before);
-  Objection objection = compare_symbols(&c, faults);
-  add_fault(&c, faults, c.before->name, objection);
-  if (objection.reason && c.after && LLVMIsDeclaration(c.before->value)) add_faults_of_users(&c, faults, objection);
+  Objection objection = compare_symbols(&c);
+  add_fault(&c, c.before->name, objection);
+  if (objection.reason && c.after && LLVMIsDeclaration(c.before->value)) add_faults_of_users(&c, objection);
 }
 
 SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target, bool internalizes) {
@@ -136,18 +167,19 @@ SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target, 
   const Comparison modules = {.arena = arena,
                               .source = source,
                               .target = target,
+                              .faults = &faults,
                               .internalizes = internalizes,
                               .constructors_differ = structors_differ(source, target, STRUCTORS_CONSTRUCTORS)};
   for (Symbol *symbol = source->symbols; symbol < source->symbols + source->symbol_count; symbol++) {
     Comparison c = modules;
     c.before = symbol;
-    add_faults_of_source_symbol(c, &faults);
+    add_faults_of_source_symbol(c);
   }
   for (Symbol *symbol = target->symbols; symbol < target->symbols + target->symbol_count; symbol++) {
     if (is_special_list(symbol) || symbol_origin(source, target, symbol)) continue;
     Comparison c = modules;
     c.after = symbol;
-    add_fault(&c, &faults, symbol->name, linkage_compare(&c));
+    add_fault(&c, symbol->name, linkage_compare(&c));
   }
   if (modules.constructors_differ)
     VEC_PUSH(arena, &faults,
@@ -155,7 +187,7 @@ SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target, 
   if (structors_differ(source, target, STRUCTORS_DESTRUCTORS))
     VEC_PUSH(arena, &faults,
              (SymbolFault){"llvm.global_dtors", "the destructors changed", .settlement = SETTLED_BY_DESTRUCTORS});
-  add_fault(&modules, &faults, "",
+  add_fault(&modules, "",
             properties_compare(&modules, properties_of_module(arena, source), properties_of_module(arena, target)));
   return faults;
 }

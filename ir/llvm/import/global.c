@@ -69,6 +69,17 @@ static bool is_code(const Symbol *symbol) {
   return LLVMGetTypeKind(LLVMGlobalGetValueType(symbol->value)) == LLVMFunctionTypeKind;
 }
 
+/* LangRef, 'available_externally': the source shows what the definition holds, so a target that has dropped it reads
+ * the same. */
+static void share_lent_initializer(PendingGlobal pending) {
+  GlobalSide *source = &pending.global->sides[SIDE_SOURCE], *target = &pending.global->sides[SIDE_TARGET];
+  if (!source->initializer || !target->present || target->definition != DEFINITION_NONE ||
+      target->size != source->size ||
+      LLVMGetLinkage(pending.symbols[SIDE_SOURCE]->value) != LLVMAvailableExternallyLinkage || !target->constant)
+    return;
+  target->initializer = source->initializer;
+}
+
 void import_describe(Importer *im, uint32_t index) {
   PendingGlobal pending = im->globals.items[index];
   /* An internal variable that neither side ever writes is a constant, where the target has made it one or lost it. */
@@ -97,4 +108,5 @@ void import_describe(Importer *im, uint32_t index) {
     else
       describe_variable(im, symbol, fixed, side);
   }
+  share_lent_initializer(pending);
 }
