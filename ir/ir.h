@@ -155,6 +155,12 @@ typedef struct {
   bool constant;
 } TbaaTag;
 
+/* One field of a copy's !tbaa.struct. */
+typedef struct {
+  uint64_t offset, size;
+  const TbaaTag *tag; /* or NULL */
+} TbaaField;
+
 /* A scope of !alias.scope or !noalias. The numbers hold within one side. */
 typedef struct {
   uint32_t id, domain;
@@ -189,11 +195,13 @@ struct Inst {
   const Type *allocated;  /* alloca */
   uint64_t align;         /* alloca and accesses */
   Ordering order, failure_order;
-  const char *sync_scope;    /* "" is the whole system */
-  const char *rmw;           /* atomicrmw's operation, as it is written */
-  const ValueAttrs *result;  /* never NULL: the call site's return attributes, !range, !nonnull, !noundef and so on */
-  const Call *call;          /* call and invoke */
-  const TbaaTag *tbaa;       /* or NULL */
+  const char *sync_scope;   /* "" is the whole system */
+  const char *rmw;          /* atomicrmw's operation, as it is written */
+  const ValueAttrs *result; /* never NULL: the call site's return attributes, !range, !nonnull, !noundef and so on */
+  const Call *call;         /* call and invoke */
+  const TbaaTag *tbaa;      /* or NULL */
+  const TbaaField *tbaa_fields;
+  uint32_t tbaa_field_count;
   ScopeList scopes, noalias; /* for llvm.experimental.noalias.scope.decl, `scopes` is what it declares */
 };
 
@@ -283,7 +291,6 @@ typedef struct {
   /* A promise that the source makes and the import left out, or NULL. Proofs stand, but the target may rely on it, so
    * a counterexample may be false. */
   const char *forgotten;
-  bool forgot_tbaa_struct; /* likewise, but it can justify only a !tbaa tag in the target */
 } Pair;
 
 const char *ir_opcode_name(Opcode opcode);

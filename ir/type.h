@@ -35,7 +35,7 @@ struct Type {
   uint32_t bits; /* of a scalar */
   RealKind real;
   uint32_t address_space, index_bits;
-  bool non_integral;
+  bool unstable; /* its bits can change, or are not all there is to it */
 
   uint64_t count; /* elements or fields; a scalable vector's count is already multiplied by vscale */
   bool scalable;

@@ -105,7 +105,7 @@ define i32 @tgt_scope_and_pure_call(ptr %p) {
 }
 
 ; The same of a local that the callee is given.
-; EXPECT: unknown: alias metadata that keeps a call from more memory
+; EXPECT: incorrect: claims more
 define void @src_scope_and_local() {
   %a = alloca i32
   store i32 1, ptr %a

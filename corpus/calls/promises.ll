@@ -217,7 +217,7 @@ define i8 @tgt_acquire_only_reads(ptr %p) memory(argmem: read) {
 }
 
 ; Nothing says that the byte never changes.
-; EXPECT: unknown: a load that only the target calls invariant
+; EXPECT: incorrect: claims more
 define i8 @src_invariant_added(ptr %p) {
   %v = load i8, ptr %p
   store i8 0, ptr %p

@@ -82,7 +82,7 @@ define void @tgt_memset_only_reads(ptr %p) {
 }
 
 ; Only the target says that the callee leaves the byte alone.
-; EXPECT: unknown: alias metadata on a call
+; EXPECT: incorrect: claims more
 define i8 @src_access_joins_scope(ptr %p) {
   call void @any(), !noalias !2
   %v = load i8, ptr %p

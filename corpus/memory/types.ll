@@ -1,7 +1,7 @@
 ; The types that memory is read as.
 
 ; The caller may read as an integer what the target says it wrote as a float.
-; EXPECT: unknown: a !tbaa type that the source does not give that memory
+; EXPECT: incorrect: claims more
 define void @src_retyped(ptr %p) {
   store i32 1, ptr %p, !tbaa !5
   ret void
@@ -12,7 +12,7 @@ define void @tgt_retyped(ptr %p) {
 }
 
 ; The merged store keeps the type of one branch.
-; EXPECT: unknown: a !tbaa type that the source does not give that memory
+; EXPECT: incorrect: claims more
 define void @src_merged_keeps_type(ptr %p, i1 %c) {
   br i1 %c, label %a, label %b
 a:

@@ -300,8 +300,9 @@ unsigned native_index_bits(LLVMModuleRef module, unsigned address_space) {
   return unwrap(module)->getDataLayout().getIndexSizeInBits(address_space);
 }
 
-bool native_is_non_integral(LLVMModuleRef module, unsigned address_space) {
-  return unwrap(module)->getDataLayout().isNonIntegralAddressSpace(address_space);
+bool native_is_unstable(LLVMModuleRef module, unsigned address_space) {
+  const DataLayout &layout = unwrap(module)->getDataLayout();
+  return layout.hasUnstableRepresentation(address_space) || layout.hasExternalState(address_space);
 }
 
 const char *native_attribute_name(LLVMAttributeRef attribute) {

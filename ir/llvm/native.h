@@ -75,7 +75,7 @@ LLVMTypeRef native_layout_type(LLVMTypeRef target_extension);
 bool native_is_interposable(LLVMValueRef global);
 uint64_t native_global_alignment(LLVMValueRef global);
 unsigned native_index_bits(LLVMModuleRef module, unsigned address_space);
-bool native_is_non_integral(LLVMModuleRef module, unsigned address_space);
+bool native_is_unstable(LLVMModuleRef module, unsigned address_space);
 
 /* Of attributes other than strings. */
 const char *native_attribute_name(LLVMAttributeRef attribute);

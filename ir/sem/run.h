@@ -29,6 +29,10 @@ typedef struct {
    * names to choose, and where the two do the same, their terms are the same. */
   const uint32_t *counterparts;
   uint32_t counterpart_count;
+
+  /* For the target alone. */
+  const struct PartPlan *parts; /* ir/sem/memory/parts.h; or NULL */
+  bool speculates;              /* a load that breaks a parameter's noalias gives poison, and is not UB */
 } RunLimits;
 
 /* A function being run: the one under check, or a callee whose body is followed. */
@@ -101,6 +105,9 @@ struct Run {
   WriteVec writes, pointer_sites;
   FreeVec frees;
   AccessVec accesses;
+  ScopeDeclarationVec declarations;
+  AddressCastVec casts;
+  FollowedCallVec followed_calls;
   RaceVec races;
   AddressedVec addressed;
   OutsideReadVec outside_reads;
@@ -124,9 +131,12 @@ struct Run {
   uint32_t summaries;                   /* how many loops have been cut */
   uint32_t read_depth;
   bool exposes_locals;
-  bool has_stored_undef; /* several bytes of memory may share an undef */
-  uint32_t scope_epoch;  /* goes up when an alias scope is declared again, which makes it a new one */
-  Map declared_scopes;
+  bool has_stored_undef;      /* several bytes of memory may share an undef */
+  bool has_conflicting_loads; /* RunLimits.speculates may make a difference */
+  bool casts_capture;         /* a ptrtoint has changed State.captured */
+  Map last_declarations;      /* of each scope, plus one */
+  Map flows;                  /* ir/sem/memory/exposure.c's own */
+  struct PartCopy *part_copies;
   Map noted_ub; /* the conditions of `ub_notes` */
   Map windows, steps_in_bounds, loaded;
   VEC(Window *) grown_windows;

@@ -6,6 +6,7 @@
 #include "ir/sem/memory/blocks.h"
 #include "support/clock.h"
 #include "validator/check/compare.h"
+#include "validator/check/readings.h"
 #include "validator/loops/loops.h"
 #include "validator/witness/witness.h"
 
@@ -176,7 +177,7 @@ Outcome check_attempt(Check *c, Attempt attempt) {
   }
   if (outcome.doubted && outcome.result.verdict == VERDICT_UNKNOWN) outcome = attempt_loosely(c, attempt, outcome);
   c->world->floats = FLOATS_COPIED;
-  return outcome;
+  return readings_reconsider(c, attempt, outcome);
 }
 
 bool check_may_loop(Check *c) {

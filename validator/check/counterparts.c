@@ -32,22 +32,30 @@ static void pair_values(Pairing *p, Value a, Value b) {
   }
 }
 
-static void pair_arguments(Pairing *p, const EventVec *before, const EventVec *after) {
-  bool *met = ARENA_ARRAY(p->source->exec.arena, bool, after->count);
-  uint32_t start = 0;
+uint32_t *placement_paired_calls(Arena *arena, const EventVec *before, const EventVec *after) {
+  bool *met = ARENA_ARRAY(arena, bool, after->count);
+  uint32_t *partners = ARENA_ARRAY(arena, uint32_t, before->count), start = 0;
   VEC_EACH (a, before) {
     while (start < after->count && met[start])
       start++;
-    uint32_t best = UINT32_MAX;
+    uint32_t best = NO_PARTNER;
     for (uint32_t j = start; j < after->count; j++) {
       if (met[j] || !events_are_alike(a, &after->items[j])) continue;
-      if (best == UINT32_MAX || after->items[j].executed == a->executed) best = j;
+      if (best == NO_PARTNER || after->items[j].executed == a->executed) best = j;
       if (after->items[j].executed == a->executed) break;
     }
-    if (best == UINT32_MAX) continue;
-    met[best] = true;
-    for (uint32_t i = 0; i < a->arg_count; i++)
-      if (!(a->promises.args[i].flags & ATTR_BYVAL)) pair_values(p, a->args[i], after->items[best].args[i]);
+    if (best != NO_PARTNER) met[best] = true;
+    partners[a - before->items] = best;
+  }
+  return partners;
+}
+
+static void pair_arguments(Pairing *p, const EventVec *before, const EventVec *after) {
+  const uint32_t *partners = placement_paired_calls(p->source->exec.arena, before, after);
+  for (uint32_t k = 0; k < before->count; k++) {
+    const Event *a = &before->items[k];
+    for (uint32_t i = 0; partners[k] != NO_PARTNER && i < a->arg_count; i++)
+      if (!(a->promises.args[i].flags & ATTR_BYVAL)) pair_values(p, a->args[i], after->items[partners[k]].args[i]);
   }
 }
 

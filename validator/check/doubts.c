@@ -92,7 +92,7 @@ static bool is_held_back(Run *run, const Event *call) {
 
 /* A callee writes all that it can reach here, although metadata or attributes may keep it from a load, or 'tail' from
  * the stack. */
-static void doubt_writes_of_callees(Obligations *o, Run *run) {
+static void doubt_writes_of_callees(Obligations *o, Run *run, Term claims_more) {
   Smt *s = o->smt;
   VEC_EACH (event, &run->events) {
     const Inst *call = event->inst;
@@ -102,9 +102,12 @@ static void doubt_writes_of_callees(Obligations *o, Run *run) {
                         "a tail call while an alloca has escaped");
     bool held_back = is_held_back(run, event);
     if (!held_back && !call->tbaa && !call->scopes.count && !call->noalias.count) continue;
+    /* Metadata that only the target has is at fault whatever the callee writes. */
+    Term matters =
+        run == o->source || held_back ? event->executed : smt_and(s, event->executed, smt_not(s, claims_more));
     VEC_EACH (read, &run->outside_reads)
       if (held_back || (read->inst && aliasing_keeps_apart(call, read->inst)))
-        obligations_doubt(o, smt_and(s, smt_and(s, event->executed, read->when), smt_ule(s, event->key, read->event)),
+        obligations_doubt(o, smt_and(s, smt_and(s, matters, read->when), smt_ule(s, event->key, read->event)),
                           held_back ? HELD_BACK : "alias metadata on a call");
   }
 }
@@ -153,16 +156,15 @@ static void doubt_poison_of_copies(Obligations *o) {
 static void add_doubts(Obligations *o) {
   World *world = o->source->exec.world;
   const Run *runs[] = {o->source, o->target};
+  Term claims_more = obligations_doubt_claims(o);
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     doubt_callees(o, runs[side], &runs[side]->events);
     doubt_callees(o, runs[side], &runs[side]->pure_calls);
-    doubt_writes_of_callees(o, side == SIDE_SOURCE ? o->source : o->target);
+    doubt_writes_of_callees(o, side == SIDE_SOURCE ? o->source : o->target, claims_more);
     VEC_EACH (note, &runs[side]->approximations)
       obligations_doubt(o, note->when, note->why);
   }
   if (world->pair->forgotten) obligations_doubt(o, smt_bool(o->smt, true), world->pair->forgotten);
-  VEC_EACH (note, &o->target->ub_notes)
-    if (world->pair->forgot_tbaa_struct && strstr(note->why, "!tbaa")) obligations_doubt(o, note->when, "!tbaa.struct");
   if (world->survey.compares_addresses)
     obligations_doubt(o, block_reuse_allowed(world), "an address that serves again after a free");
   for (uint32_t i = 0; i < world->pair->global_count; i++) {

@@ -1,92 +1,201 @@
-/* Alias metadata that speaks of what callees and callers touch. That cannot be checked, so what the target claims, the
- * source has to. */
+/* Alias metadata on a call speaks of what the callee touches. That cannot be checked, so what the target claims, the
+ * source has to claim of the same call. */
 #include "ir/sem/memory/access.h"
-#include "validator/check/obligations.h"
+#include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/reach.h"
+#include "ir/sem/memory/scopes.h"
+#include "ir/sem/memory/tbaa.h"
+#include "validator/check/claims.h"
 
 #define MORE_CLAIMED "alias metadata that keeps a call from more memory"
 
-static bool has_metadata(const Event *call) {
-  return call->kind == EVENT_CALL && (call->inst->tbaa || call->inst->scopes.count || call->inst->noalias.count);
+enum { TOUCHES = EFFECT_ALL & ~(EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE) };
+
+static bool touches_memory(const Event *call) { return call->kind == EVENT_CALL && TOUCHES & ~call->promises.excluded; }
+
+/* ---- Types ---- */
+
+static bool same_fields(const Inst *a, const Inst *b) {
+  for (uint32_t i = 0; i < a->tbaa_field_count && a->tbaa_field_count == b->tbaa_field_count; i++) {
+    const TbaaField *own = &a->tbaa_fields[i], *given = &b->tbaa_fields[i];
+    if (own->offset != given->offset || own->size != given->size || !tbaa_generalises(own->tag, given->tag))
+      return false;
+  }
+  return a->tbaa_field_count == b->tbaa_field_count;
+}
+
+/* The tag of a call is that of all its accesses. */
+static bool claims_new_type(const Event *before, const Event *after) {
+  const Inst *own = after->inst, *given = before->inst;
+  if (own->tbaa_field_count && !same_fields(own, given)) return true;
+  if (!own->tbaa) return false;
+  return !tbaa_generalises(own->tbaa, given->tbaa) || (own->tbaa->constant && !given->tbaa->constant);
+}
+
+static void add_new_type(Obligations *o, const Event *before, const Event *after, Term when) {
+  const TbaaTag *tag = after->inst->tbaa;
+  uint32_t held_back = before->promises.excluded | run_source(&o->source->exec)->attrs.excluded;
+  bool sure = tag && !tbaa_is_topmost(tag) && !tbaa_generalises(tag, before->inst->tbaa) && !after->approximate &&
+              !(held_back & EFFECT_READ_OTHER);
+  const char *claim = arena_printf(
+      o->arena,
+      "gives its call of %s the !tbaa tag %s, and the source does not; a callee that reads what a caller stored "
+      "under a conflicting tag is UB in the target alone",
+      after->name, tag ? tbaa_text(o->arena, tag) : "of a field");
+  obligations_add(o, (Fault){.kind = FAULT_CLAIM,
+                             .reason = CLAIMS_MORE,
+                             .when = when,
+                             .doubtful = smt_bool(o->smt, !sure),
+                             .doubt = MORE_CLAIMED,
+                             .step = after->step,
+                             .claim = claim});
+}
+
+/* ---- Scopes ---- */
+
+typedef struct {
+  Obligations *o;
+  const Event *before, *after;
+} Calls;
+
+static Term source_keeps_apart(Obligations *o, ScopeSite a, ScopeSite b) {
+  if (tbaa_conflict(a.inst->tbaa, b.inst->tbaa)) return smt_bool(o->smt, true);
+  return scopes_exclusion(&o->source->exec, a, b).holds;
+}
+
+static Term gives_scope(const void *context, const Access *given, const Access *claim) {
+  const Calls *calls = context;
+  Smt *s = calls->o->smt;
+  if (claim->writes && !given->writes) return smt_bool(s, false);
+  Term apart = source_keeps_apart(calls->o, calls->before->site, given->site);
+  return smt_is_false(s, apart) ? apart : smt_and(s, apart, claims_in_same_life(calls->o, given, claim));
 }
 
 static bool may_reach(const Smt *s, const Event *call, const Access *access) {
   uint32_t local = access->at.local;
-  if (event_is_pure(call) && !access->writes) return false;
+  if (access->possible || (event_is_pure(call) && !access->writes)) return false;
   return local == NO_LOCAL || (local < call->sees.local_count && !smt_is_false(s, call->sees.locals[local]));
 }
 
-static AccessVec accesses_apart_from(Obligations *o, const Run *run, const Event *call) {
-  AccessVec apart = {0};
-  VEC_EACH (access, &run->accesses)
-    if (may_reach(o->smt, call, access) && aliasing_keeps_apart(call->inst, access->inst))
-      VEC_PUSH(o->arena, &apart, *access);
-  return apart;
+/* Nothing but the scopes keeps the callee from the byte. It reads what the target writes, and writes what that reads.
+ */
+static void judge_scope(Obligations *o, const Claim *judged) {
+  const Calls *calls = judged->context;
+  const Access *claim = &judged->access;
+  Term offset = judged->gap.offset;
+  Smt *s = o->smt;
+  Exec *x = &o->target->exec;
+  uint32_t needed = claim->writes ? EFFECT_READ_OTHER : EFFECT_WRITE_OTHER;
+  bool able = !((calls->after->promises.excluded | run_source(x)->attrs.excluded) & needed);
+  if (claim->at.local != NO_LOCAL) {
+    able &= o->target->locals.items[claim->at.local].births.count <= 1;
+    for (uint32_t i = 0; i < calls->after->arg_count; i++)
+      able &= !(calls->after->promises.args[i].flags & (ATTR_NOREAD | ATTR_NOWRITE));
+  }
+  Term can = smt_and(s, smt_bool(s, able), reach_holds(x, &calls->after->sees, &claim->at));
+  can = smt_and(s, can,
+                smt_and(s, block_is_writable(x, &claim->at), block_is_alive(x, &calls->after->state, &claim->at)));
+  VEC_EACH (given, &o->source->accesses) {
+    Term doubted = scopes_exclusion(&o->source->exec, calls->before->site, given->site).doubted;
+    if (aliasing_is_invariant(given->inst)) doubted = smt_bool(s, true);
+    if (!smt_is_false(s, doubted))
+      can = smt_and(s, can, smt_not(s, smt_and(s, doubted, precedents_has_byte(o, given, claim, offset))));
+  }
+  const char *text = arena_printf(o->arena,
+                                  "in a scope that keeps its call of %s away, and the source does not; a callee that "
+                                  "%s it is UB in the target alone",
+                                  calls->after->name, claim->writes ? "reads" : "writes");
+  claims_show(o, judged, smt_and(s, can, smt_not(s, claims_is_speculated(o, judged))), text);
 }
 
-static bool are_apart(const Event *call, const Event *other) {
-  return call != other && other->kind == EVENT_CALL && aliasing_keeps_apart(call->inst, other->inst);
+typedef struct {
+  const Access *access;
+  Gap gap;
+} NewScope;
+
+typedef VEC(NewScope) NewScopeVec;
+
+/* The bytes that the target keeps its call from, and the source does not. */
+static NewScopeVec new_scopes_of_accesses(const Calls *calls) {
+  Obligations *o = calls->o;
+  Smt *s = o->smt;
+  if (!o->source_accesses) {
+    o->source_accesses = ARENA_NEW(o->arena, Precedents);
+    o->source_accesses->o = o;
+    VEC_EACH (access, &o->source->accesses)
+      precedents_add(o->source_accesses, access);
+  }
+  NewScopeVec found = {0};
+  VEC_EACH (access, &o->target->accesses) {
+    if (!may_reach(s, calls->after, access)) continue;
+    Term apart = scopes_exclusion(&o->target->exec, calls->after->site, access->site).holds;
+    if (smt_is_false(s, apart)) continue;
+    Gap gap = precedents_gap(o->source_accesses, access, gives_scope, calls);
+    gap.when = smt_and(s, gap.when, apart);
+    if (!smt_is_false(s, gap.when)) VEC_PUSH(o->arena, &found, (NewScope){access, gap});
+  }
+  return found;
 }
 
-/* The target keeps `after` apart from one of its events, and the source does not keep `before` from its counterpart. */
-static Term claims_more_of_events(Obligations *o, const Event *before, const Event *after) {
+/* The target keeps its call apart from another, and the source does not keep their counterparts apart. */
+static Term new_scopes_of_calls(const Calls *calls) {
+  Obligations *o = calls->o;
   Smt *s = o->smt;
   Term more = smt_bool(s, false);
   VEC_EACH (claimed, &o->target->events) {
-    if (!are_apart(after, claimed)) continue;
-    Term given = smt_bool(s, false);
-    VEC_EACH (own, &o->source->events)
-      if (events_are_alike(own, claimed) && are_apart(before, own))
-        given = smt_or(s, given, smt_and(s, own->executed, smt_eq(s, own->key, claimed->key)));
-    more = smt_or(s, more, smt_and(s, claimed->executed, smt_not(s, given)));
+    if (claimed == calls->after || !touches_memory(claimed)) continue;
+    Term apart = scopes_exclusion(&o->target->exec, calls->after->site, claimed->site).holds,
+         given = smt_bool(s, false);
+    if (smt_is_false(s, apart)) continue;
+    VEC_EACH (own, &o->source->events) {
+      Term together = smt_eq(s, own->key, claimed->key);
+      if (own == calls->before || smt_is_false(s, together) || !events_are_alike(own, claimed)) continue;
+      together = smt_and(s, own->executed, together);
+      given = smt_or(s, given, smt_and(s, together, source_keeps_apart(o, calls->before->site, own->site)));
+    }
+    more = smt_or(s, more, smt_and(s, smt_and(s, claimed->executed, apart), smt_not(s, given)));
   }
-  return more;
-}
-
-static Term claims_more(Obligations *o, const Event *before, const Event *after) {
-  Term more = claims_more_of_events(o, before, after);
-  AccessVec given = accesses_apart_from(o, o->source, before), claimed = accesses_apart_from(o, o->target, after);
-  VEC_EACH (access, &claimed)
-    more = smt_or(o->smt, more, obligations_lacks_precedent(o, access, &given));
   return more;
 }
 
 void obligations_of_call_metadata(Obligations *o, const Event *before, const Event *after, Term together) {
-  if (has_metadata(after))
-    obligations_add_unsure(o, smt_and(o->smt, together, claims_more(o, before, after)), MORE_CLAIMED);
+  Smt *s = o->smt;
+  if (!touches_memory(after)) return;
+  if (claims_new_type(before, after)) add_new_type(o, before, after, together);
+  if (!scopes_apply(&after->site)) return;
+  Calls calls = {o, before, after};
+  obligations_add_unsure(o, smt_and(s, together, new_scopes_of_calls(&calls)), MORE_CLAIMED);
+  NewScopeVec found = new_scopes_of_accesses(&calls);
+  VEC_EACH (claim, &found) {
+    Gap gap = {smt_and(s, together, claim->gap.when), claim->gap.offset};
+    claims_add(o, (Claim){*claim->access, gap, MORE_CLAIMED, judge_scope, arena_copy(o->arena, &calls, sizeof calls)});
+  }
 }
 
+static Term claims_more(Obligations *o, const Event *before, const Event *after) {
+  Smt *s = o->smt;
+  if (claims_new_type(before, after)) return smt_bool(s, true);
+  if (!scopes_apply(&after->site)) return smt_bool(s, false);
+  Calls calls = {o, before, after};
+  Term more = new_scopes_of_calls(&calls);
+  NewScopeVec found = new_scopes_of_accesses(&calls);
+  VEC_EACH (claim, &found)
+    more = smt_or(s, more, claim->gap.when);
+  return more;
+}
+
+/* A pure call needs the word of one of the source's that it refines. */
 void obligations_of_pure_metadata(Obligations *o, const Event *after) {
   Smt *s = o->smt;
-  if (!has_metadata(after) || (after->promises.excluded & EFFECT_READS) == EFFECT_READS) return;
+  const Inst *inst = after->inst;
+  if (!touches_memory(after) || !(inst->tbaa || inst->tbaa_field_count || scopes_apply(&after->site))) return;
   Term unjustified = after->executed;
-  VEC_EACH (before, &o->source->pure_calls)
-    if (events_are_alike(before, after))
-      unjustified = smt_and(s, unjustified, smt_implies(s, before->executed, claims_more(o, before, after)));
+  VEC_EACH (before, &o->source->pure_calls) {
+    if (!events_are_alike(before, after)) continue;
+    MismatchVec mismatches = event_mismatches(&o->source->exec, before, &o->target->exec, after, false);
+    Term stands_for = smt_and(s, before->executed, smt_not(s, mismatches_any(s, &mismatches)));
+    if (!smt_is_false(s, stands_for))
+      unjustified = smt_and(s, unjustified, smt_implies(s, stands_for, claims_more(o, before, after)));
+  }
   obligations_add_unsure(o, unjustified, MORE_CLAIMED);
-}
-
-static uint64_t place_key(const Access *access) { return (uint64_t)access->at.block << 32 | access->at.offset; }
-
-/* Only the source's accesses that are plainly at the same place are asked, which adds nothing to most formulas. */
-void obligations_of_access_types(Obligations *o) {
-  Smt *s = o->smt;
-  if (o->source->exec.pair->forgot_tbaa_struct) return;
-  Map by_place = {0};
-  VEC_EACH (access, &o->source->accesses) {
-    if (access->at.local != NO_LOCAL) continue;
-    AccessVec *here = map_get_pointer(&by_place, place_key(access));
-    if (!here) map_put_pointer(o->arena, &by_place, place_key(access), here = ARENA_NEW(o->arena, AccessVec));
-    VEC_PUSH(o->arena, here, *access);
-  }
-  VEC_EACH (claim, &o->target->accesses) {
-    const AccessVec *here = claim->inst->tbaa ? map_get_pointer(&by_place, place_key(claim)) : NULL;
-    if (!here) continue;
-    Term follows = smt_bool(s, false), differs = follows;
-    VEC_EACH (access, here) {
-      Term *sum = aliasing_type_follows(claim->inst->tbaa, access->inst->tbaa) ? &follows : &differs;
-      *sum = smt_or(s, *sum, access->at.when);
-    }
-    obligations_add_unsure(o, smt_and(s, smt_and(s, claim->at.when, differs), smt_not(s, follows)),
-                           "a !tbaa type that the source does not give that memory");
-  }
 }

@@ -1,6 +1,5 @@
 #include "validator/check/obligations.h"
 
-#include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/window.h"
 
@@ -32,43 +31,11 @@ const char *obligations_value_reason(const Obligations *o, Lane target) {
   return is_undef ? "target is more undefined" : "value mismatch";
 }
 
-static bool is_invariant(const Access *access) {
-  return access->at.local == NO_LOCAL && !access->writes && aliasing_is_invariant(access->inst);
-}
-
-Term obligations_lacks_precedent(Obligations *o, const Access *access, const AccessVec *precedents) {
-  Smt *s = o->smt;
-  Term found = smt_bool(s, false);
-  VEC_EACH (known, precedents)
-    if (known->at.block == access->at.block && known->at.offset == access->at.offset &&
-        known->at.when == access->at.when)
-      return found;
-  VEC_EACH (known, precedents)
-    found = smt_or(s, found, accesses_overlap(s, known, access));
-  return smt_and(s, access->at.when, smt_not(s, found));
-}
-
-/* LangRef, '!invariant.load': it speaks of the whole program, so only the source's word or a constant can justify it.
- */
-static void require_invariance(Obligations *o) {
-  Smt *s = o->smt;
-  AccessVec invariant = {0};
-  VEC_EACH (access, &o->source->accesses)
-    if (is_invariant(access)) VEC_PUSH(o->arena, &invariant, *access);
-  VEC_EACH (access, &o->target->accesses) {
-    if (!is_invariant(access)) continue;
-    Term varies = smt_not(s, block_is_constant(&o->target->exec, &access->at));
-    obligations_add_unsure(o, smt_and(s, varies, obligations_lacks_precedent(o, access, &invariant)),
-                           "a load that only the target calls invariant");
-  }
-}
-
 void obligations_of_ub(Obligations *o) {
   obligations_add(o, (Fault){.kind = FAULT_UB,
                              .reason = "target has new undefined behaviour",
                              .when = window_new_ub(o->source, o->target)});
-  require_invariance(o);
-  obligations_of_access_types(o);
+  obligations_of_claims(o);
 }
 
 static void compare_results(Obligations *o, View before, View after, Term when, Value a, Value b) {

@@ -7,6 +7,8 @@
 
 #define HELD_BACK "a callee that its caller's attributes keep from writing"
 
+#define CLAIMS_MORE "target claims more of memory"
+
 /* Of several faults that hold together, the one of the earliest kind is reported. */
 typedef enum {
   FAULT_INTERFACE,
@@ -16,6 +18,7 @@ typedef enum {
   FAULT_ENDING,
   FAULT_RESULT,
   FAULT_MEMORY,
+  FAULT_CLAIM,  /* only a caller or a callee can be hurt by it: validator/check/claims.h */
   FAULT_THREAD, /* only another thread can see it */
 } FaultKind;
 
@@ -29,8 +32,10 @@ typedef struct {
   const char *doubt;               /* why */
   const Event *events[SIDE_COUNT]; /* NULL for the side that lacks the event */
   Mismatch detail;
-  uint32_t step;    /* for FAULT_THREAD: how many steps had been traced at the store */
-  StoreFault store; /* for FAULT_THREAD, whose `detail.memory.at` is the byte as the target has it */
+  uint32_t step;     /* for the last two kinds: how many steps had been traced at the access */
+  StoreFault store;  /* for FAULT_THREAD, whose `detail.memory.at` is the byte as the target has it */
+  const char *claim; /* for a FAULT_CLAIM that is sure: what the target does, and whom that hurts */
+  ScopeSite site;    /* for FAULT_CLAIM: the access, if there is one; `detail.memory.at` is then the byte */
 } Fault;
 
 typedef struct {
@@ -38,8 +43,10 @@ typedef struct {
   Arena *arena;
   Run *source, *target;
   VEC(Fault) faults;
-  NoteVec doubts; /* where one holds, no fault is to be trusted */
-  Term strayed;   /* before any UB, the source's choices made an event differ from the target's */
+  NoteVec doubts;                     /* where one holds, no fault is to be trusted */
+  Term strayed;                       /* before any UB, the source's choices made an event differ from the target's */
+  VEC(const struct Claim *) claims;   /* those that a fault was added for */
+  struct Precedents *source_accesses; /* metadata.c's own */
 } Obligations;
 
 Obligations obligations_new(Run *source, Run *target);
@@ -50,9 +57,6 @@ void obligations_doubt(Obligations *o, Term when, const char *why);
 void obligations_of_interface(Obligations *o); /* interface.c */
 /* A change that is neither proved harmless nor shown to do harm. */
 void obligations_add_unsure(Obligations *o, Term when, const char *what);
-
-/* The target makes the access, and the source makes none of `precedents` there. */
-Term obligations_lacks_precedent(Obligations *o, const Access *access, const AccessVec *precedents);
 
 void obligations_of_ub(Obligations *o);
 void obligations_of_events(Obligations *o); /* trace.c; pure calls too */
@@ -67,7 +71,11 @@ void obligations_doubt_freeing(Obligations *o);
 /* metadata.c: for two events that stand for each other where `together` holds, and for a pure call of the target. */
 void obligations_of_call_metadata(Obligations *o, const Event *before, const Event *after, Term together);
 void obligations_of_pure_metadata(Obligations *o, const Event *after);
-void obligations_of_access_types(Obligations *o);
+
+/* claims.c. The second adds the doubts, and the faults that are sure; it gives the condition that one of those holds.
+ */
+void obligations_of_claims(Obligations *o);
+Term obligations_doubt_claims(Obligations *o);
 
 /* threads.c: the target's stores; the doubts about counterexamples with a race; and that a race happens. */
 void obligations_of_threads(Obligations *o);

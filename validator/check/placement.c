@@ -1,7 +1,9 @@
 #include "validator/check/placement.h"
 
+#include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/compare.h"
+#include "support/util.h"
 
 typedef struct {
   Smt *smt;
@@ -57,8 +59,10 @@ static Term live_together(Placer *p, const Extent *a, const Extent *b) {
   return smt_and(p->smt, both, smt_or(p->smt, born_beside(p, a, b), born_beside(p, b, a)));
 }
 
+/* LangRef, "Pointer Aliasing Rules": in the default address space null is associated with no address. That holds for
+ * what LLVM allocates even where null can be accessed. In any address space, an allocator's null is its failure. */
 static Term is_placed(Placer *p, const Extent *e) {
-  bool may_be_null = e->local->type->address_space || run_source(&e->run->exec)->attrs.flags & FN_NULL_IS_VALID;
+  bool may_be_null = e->local->type->address_space && local_is_on_stack(e->local);
   return smt_implies(p->smt, e->exists, block_is_placed(p->smt, e->base, e->size, may_be_null));
 }
 
@@ -109,6 +113,12 @@ static Term seen_together(Placer *p, const EventVec *events, uint32_t later, uin
   return together;
 }
 
+/* LangRef, 'alloca': the pointer to zero bytes "may not be unique". */
+static Term may_coincide(Smt *s, const Extent *a, const Extent *b) {
+  if (a->local->kind != LOCAL_STACK || b->local->kind != LOCAL_STACK) return smt_bool(s, false);
+  return smt_and(s, smt_is_zero(s, a->size), smt_is_zero(s, b->size));
+}
+
 /* The outside can tell two live locals apart, and sees one address for each. */
 static void name_locals(Placer *p, const uint32_t *counterparts) {
   Smt *s = p->smt;
@@ -129,11 +139,11 @@ static void name_locals(Placer *p, const uint32_t *counterparts) {
         continue;
       Extent other = extent_of(p, source, i);
       bool lent = merges && !local->may_be_captured && !other.local->may_be_captured;
-      require(p, smt_implies(s,
-                             lent ? smt_or(s, seen_together(p, &source->events, k, i),
-                                           seen_together(p, &source->pure_calls, k, i))
-                                  : live_together(p, &own, &other),
-                             smt_ne(s, local->name, other.local->name)));
+      Term together =
+          lent ? smt_or(s, seen_together(p, &source->events, k, i), seen_together(p, &source->pure_calls, k, i))
+               : live_together(p, &own, &other);
+      together = smt_and(s, together, smt_not(s, may_coincide(s, &own, &other)));
+      require(p, smt_implies(s, together, smt_ne(s, local->name, other.local->name)));
     }
     VEC_EACH (twin, &target->locals)
       if (local->address_used && local->may_be_captured && twin->may_be_captured && local_is_chosen(twin) &&
@@ -153,8 +163,19 @@ static void guess_address(Placer *p, const Local *local, Term base) {
            (Guess){local->base_choice, smt_extract(p->smt, base, local->type->bits - width, width)});
 }
 
-/* A local that the target has lost gets a new address, which is assumed to be free: the address space is taken to have
- * room for it, unless it is huge. Being free, it can also avoid every address that the source compares with. */
+/* The local is so small that the addresses which the source compares with, and the other locals, leave most places for
+ * it free. */
+static Term is_modest(Placer *p, const Extent *e) {
+  const Run *source = p->runs[SIDE_SOURCE];
+  uint32_t width = e->local->type->index_bits;
+  uint64_t obstacles = 1 + (uint64_t)source->compared.count + source->locals.count + p->runs[SIDE_TARGET]->locals.count;
+  uint32_t spare = max_u32(4, 2 + 64 - (uint32_t)__builtin_clzll(obstacles));
+  if (spare >= width || e->local->align > low_mask(width - spare)) return smt_bool(p->smt, false);
+  return smt_is_zero(p->smt, smt_extract(p->smt, e->size, width - spare, spare));
+}
+
+/* A local that the target has lost gets a new address, which is assumed to be free, unless the local is huge. LangRef,
+ * 'alloca': where the stack has no room, the source is undefined. */
 static Extent find_room(Placer *p, Extent e, const ExtentVec *occupied) {
   Smt *s = p->smt;
   VarInfo info = *smt_var_info(s, e.local->base_choice);
@@ -166,7 +187,7 @@ static Extent find_room(Placer *p, Extent e, const ExtentVec *occupied) {
   if (zeros) base = smt_concat(s, base, smt_zero(s, zeros));
   guess_address(p, e.local, base);
   e.base = smt_trunc(s, base, width);
-  Term modest = smt_is_zero(s, smt_extract(s, e.size, width - 4, 4));
+  Term modest = is_modest(p, &e);
   e.exists = is_settled(s, e.exists) ? smt_and(s, e.exists, modest) : modest;
   assume(p, is_placed(p, &e));
   if (!p->world->survey.compares_addresses) return e;
@@ -225,7 +246,7 @@ ForallProblem placement_problem(Run *source, Run *target) {
               source->exec.arena,
               source->exec.world,
               {source, target},
-              {.assumed = smt_bool(s, true), .legal = smt_bool(s, true)},
+              {.assumed = aliasing_spoilt_loads_conflict(target), .legal = smt_bool(s, true)},
               {0},
               {0}};
   if (!has_observed_local(source) && !has_observed_local(target)) return p.problem;

@@ -11,6 +11,10 @@ ForallProblem placement_problem(Run *source, Run *target);
 /* counterparts.c: for each local of the source, the target's that most likely stands for it, or NO_LOCAL. */
 uint32_t *placement_counterparts(Run *source, Run *target);
 
+/* counterparts.c: for each of the source's events, the index of the target's that most likely stands for it. */
+enum { NO_PARTNER = UINT32_MAX };
+uint32_t *placement_paired_calls(Arena *arena, const EventVec *before, const EventVec *after);
+
 static inline bool local_is_chosen(const Local *local) { return local->base_choice != NO_TERM; }
 static inline bool local_is_observed(const Local *local) {
   return local->may_be_visible || local->may_be_captured || local->address_used;

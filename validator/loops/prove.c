@@ -74,6 +74,16 @@ static Term is_filling(const Product *p) {
   return filling;
 }
 
+/* And only then has it made all that the memset claims. What the loop's own accesses claim cannot wait. */
+static bool is_outside_sweeps(const Product *p, const ScopeSite *site) {
+  if (!site->inst || site->frame->caller) return false;
+  VEC_EACH (cut, &p->joined)
+    if ((*cut)->paired && (*cut)->link->shape.sweeps.count &&
+        cfg_in_loop(site->frame->cfg, site->inst->parent->index, (*cut)->link->heads[SIDE_TARGET]))
+      return false;
+  return true;
+}
+
 static void list_flaws(Proof *proof, const Obligations *o, Term legal) {
   Smt *s = proof->in.smt;
   const Product *p = proof->in.product;
@@ -95,6 +105,7 @@ static void list_flaws(Proof *proof, const Obligations *o, Term legal) {
   Term filled = smt_and(s, proof->summarised, smt_not(s, is_filling(p)));
   VEC_EACH (fault, &o->faults) {
     Term counts = fault->kind == FAULT_UB ? judged : fault->kind == FAULT_THREAD ? filled : proof->summarised;
+    if (fault->kind == FAULT_CLAIM && is_outside_sweeps(p, &fault->site)) counts = filled;
     add_flaw(proof, (Flaw){smt_and(s, counts, fault->when), fault->reason, NULL, 0});
   }
   VEC_EACH (fault, &p->faults)

@@ -4,6 +4,7 @@
 
 #include "ir/sem/instruction.h"
 #include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/scopes.h"
 #include "ir/sem/undef.h"
 #include "support/hash.h"
 #include "validator/loops/terms.h"
@@ -217,7 +218,7 @@ Edge summary_enter(Product *p, Cut *cut, Exec *x, const Edge *entry) {
   renumber_events(cut, x);
   /* Earlier turns may have used any value, and declared any alias scope again. */
   memset(run->frame->used, true, x->function->reg_count * sizeof *run->frame->used);
-  if (x->side == SIDE_SOURCE && run->declared_scopes.count) run->scope_epoch++;
+  if (x->side == SIDE_SOURCE) scopes_renew_loop(x, cut->link->heads[SIDE_SOURCE]);
   any.state = course->turn = state_snapshot(x);
   return any;
 }

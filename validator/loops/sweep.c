@@ -46,7 +46,7 @@ static bool is_fixed(Product *p, const Cut *cut, const Sweep *sweep) {
   for (const Term *part = parts; part < parts + sizeof parts / sizeof *parts; part++)
     if (*part && !term_is_fixed(p, cut, *part)) return false;
   return to->at.local == NO_LOCAL && from->at.local == NO_LOCAL && !to->frame->caller && !from->frame->caller &&
-         !p->runs[SIDE_SOURCE]->declared_scopes.count;
+         !p->runs[SIDE_SOURCE]->declarations.count;
 }
 
 static bool recognise(Product *p, const Cut *cut, const Access *write, Sweep *sweep) {

@@ -96,6 +96,18 @@ static const char *store_is_seen(Narrator *n, Difference *d, const Fault *fault)
                       consequences[fault->store]);
 }
 
+static const char *claim_is_new(Narrator *n, Difference *d, const Fault *fault) {
+  const Place *at = &fault->detail.memory.at;
+  d->steps[SIDE_SOURCE] = 0;
+  d->steps[SIDE_TARGET] = fault->step;
+  if (!at->block) return arena_printf(n->arena, "the target %s", fault->claim);
+  const char *block = words_for_block(n, SIDE_TARGET, at->block);
+  uint64_t offset = words_number(n, at->offset);
+  json_set_text(d->fields, "block", block);
+  json_object_set_new(d->fields, "offset", json_integer((json_int_t)offset));
+  return arena_printf(n->arena, "%s at offset %" PRIu64 ": the target %s", block, offset, fault->claim);
+}
+
 static const char *events_differ(Narrator *n, Difference *d, const Fault *fault) {
   const Event *a = fault->events[SIDE_SOURCE], *b = fault->events[SIDE_TARGET];
   if (a) d->steps[SIDE_SOURCE] = a->step;
@@ -169,6 +181,7 @@ static const char *explain(Narrator *n, Difference *d, const Fault *fault) {
     return lanes_differ(n, d, "the result", n->runs[SIDE_SOURCE]->returned.result,
                         n->runs[SIDE_TARGET]->returned.result, fault->detail.lane);
   case FAULT_MEMORY: return memory_differs(n, d, &fault->detail.memory);
+  case FAULT_CLAIM: return claim_is_new(n, d, fault);
   case FAULT_THREAD: return store_is_seen(n, d, fault);
   default:
     return arena_printf(n->arena, "the ending: source %s, target %s", story_of_ending(n, SIDE_SOURCE),

@@ -54,26 +54,18 @@ static const TbaaTag *tbaa_tag(Importer *im, LLVMValueRef node) {
   return arena_copy(im->arena, &tag, sizeof tag);
 }
 
-/* We do not model !tbaa.struct. The target may carry a node that the source has too, and no other. */
-static void tbaa_struct(Importer *im, LLVMValueRef node) {
-  uint32_t count;
-  LLVMValueRef *items = metadata_operands(im->arena, node, &count);
-  uint64_t hash = count;
-  for (uint32_t i = 0; i < count; i++) {
-    if (i % 3 != 2 || !items[i]) {
-      hash = hash_add(hash, items[i] ? number(im, items[i]) : 0);
-      continue;
-    }
-    const TbaaTag *tag = tbaa_tag(im, items[i]);
-    hash = hash_add(hash_add(hash, (uintptr_t)tag->base), (uintptr_t)tag->access);
-    hash = hash_add(hash, 2 * tag->offset + tag->constant);
+/* !{offset, size, tag, offset, size, tag, ...} */
+static void tbaa_struct(Importer *im, LLVMValueRef *items, uint32_t count, Inst *inst) {
+  if (count % 3) import_fail(im, "malformed metadata");
+  TbaaField *fields = ARENA_ARRAY(im->arena, TbaaField, count / 3);
+  for (size_t i = 0; i < count / 3; i++) {
+    LLVMValueRef tag = items[3 * i + 2];
+    fields[i] = (TbaaField){number(im, items[3 * i]), number(im, items[3 * i + 1]), tag ? tbaa_tag(im, tag) : NULL};
+    if (fields[i].offset > INT32_MAX || fields[i].size > INT32_MAX) import_fail(im, "metadata !tbaa.struct that large");
+    if (tag && fields[i].tag->constant) import_forget(im, "a constant tag in !tbaa.struct");
   }
-  if (im->side == SIDE_SOURCE) {
-    map_put(im->arena, &im->struct_tags, hash, 1);
-    im->pair->forgot_tbaa_struct = true;
-  } else if (!map_get(&im->struct_tags, hash)) {
-    import_fail(im, "metadata !tbaa.struct");
-  }
+  inst->tbaa_fields = fields;
+  inst->tbaa_field_count = count / 3;
 }
 
 static uint32_t scope_number(Importer *im, LLVMValueRef node) {
@@ -137,7 +129,7 @@ static void attach(Importer *im, Attachment a, Inst *inst, ValueAttrs *result, C
     inst->ulps = (uint32_t)import_bits(im, items[0], 32)[0];
     break;
   case ROLE_TBAA: inst->tbaa = tbaa_tag(im, a.node); break;
-  case ROLE_TBAA_STRUCT: tbaa_struct(im, a.node); break;
+  case ROLE_TBAA_STRUCT: tbaa_struct(im, items, count, inst); break;
   case ROLE_SCOPES: inst->scopes = import_scopes(im, a.node); break;
   case ROLE_NOALIAS: inst->noalias = import_scopes(im, a.node); break;
   case ROLE_CALLEES:

@@ -42,7 +42,6 @@ typedef struct {
   Map types, tbaa; /* interned by content */
   uint32_t type_count;
   VEC(PendingGlobal) globals;
-  Map struct_tags; /* hashes of the source's !tbaa.struct nodes */
 
   uint32_t depth;
   const Inst *inst; /* being read, or NULL */

@@ -111,7 +111,7 @@ static void describe(Importer *im, Interned *t, LLVMTypeRef llvm) {
     *type = (Type){.kind = TYPE_POINTER, .address_space = LLVMGetPointerAddressSpace(llvm)};
     type->bits = (uint32_t)LLVMSizeOfTypeInBits(im->here->layout, llvm);
     type->index_bits = native_index_bits(im->here->module->llvm, type->address_space);
-    type->non_integral = native_is_non_integral(im->here->module->llvm, type->address_space);
+    type->unstable = native_is_unstable(im->here->module->llvm, type->address_space);
     break;
   case LLVMVectorTypeKind:
   case LLVMScalableVectorTypeKind:
@@ -182,7 +182,7 @@ const Type *import_type(Importer *im, LLVMTypeRef llvm) {
     map_put_pointer(im->arena, &im->types, hash, t);
   }
   if (t->type.bits != fresh->type.bits || t->type.index_bits != fresh->type.index_bits ||
-      t->type.non_integral != fresh->type.non_integral)
+      t->type.unstable != fresh->type.unstable)
     disagree(im, "pointers");
   if (t->type.kind == TYPE_POINTER) im->pair->pointer_bits = max_u32(im->pair->pointer_bits, t->type.bits);
   map_put_pointer(im->arena, &im->here->types, (uintptr_t)llvm, t);

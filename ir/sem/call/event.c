@@ -8,6 +8,7 @@
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/reach.h"
+#include "ir/sem/memory/scopes.h"
 #include "ir/sem/memory/window.h"
 #include "ir/sem/outside.h"
 #include "support/util.h"
@@ -201,6 +202,12 @@ static Known held_by(Exec *x, const Event *event) {
   return held;
 }
 
+/* The callee has some way to pass on what it learns. */
+static bool can_tell(const Event *event) {
+  uint32_t ends = FN_NOUNWIND | FN_WILLRETURN;
+  return event->type->lane_count || !event_is_pure(event) || (event->promises.flags & ends) != ends;
+}
+
 static Contact contact_of(Exec *x, const Event *event) {
   uint32_t effects = ~event->promises.excluded;
   Contact contact = {held_by(x, event),
@@ -219,6 +226,8 @@ static Contact contact_of(Exec *x, const Event *event) {
   include(x, &readable, &contact.seen);
   known_close(x, &contact.held, &readable);
   permission_event(x, effects & EFFECT_ALL, contact.held.parameters, event->enabled);
+  if (event->kind == EVENT_CALL && can_tell(event))
+    permission_find(x, effects, contact.held.parameters, event->enabled);
   if (effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER)) include(x, &contact.seen, &contact.held);
   if (effects & EFFECT_WRITE_OTHER) include(x, &contact.writable, &contact.held);
   include(x, &contact.kept, &contact.held);
@@ -411,6 +420,7 @@ Value event_run(Exec *x, Event event) {
   event.summaries = run->summaries;
   event.executed = smt_and(s, run_reached(x), event.enabled);
   event.step = run->trace.count;
+  event.site = scopes_site(x);
   if (smt_is_false(s, event.executed)) return exec_new_value(x, event.type);
 
   Contact contact = contact_of(x, &event);

@@ -56,6 +56,7 @@ typedef struct {
   Term executed;
   Term key; /* an event's number, or a pure call's key */
   State state;
+  ScopeSite site;
   Reach sees;
   const Value *samples; /* a pure call's arguments, with their undef fixed */
   Value result;

@@ -98,6 +98,9 @@ static Value run_body(Exec *x, const Inst *inst, const Value *args) {
   if (promises_more(callee))
     exec_approximate_if(x, smt_bool(s, true), "the parameter attributes of an inlined function");
 
+  if (inst->tbaa && x->side == SIDE_TARGET) return exec_unsupported(x, "!tbaa on a call whose body is followed");
+  exec_approximate_if(x, smt_bool(s, inst->tbaa), "!tbaa on a call whose body is followed");
+  aliasing_note_followed_call(x, inst, args);
   note_followed(x, callee);
   Frame *outer = run->frame, *frame = frame_new(x, callee);
   uint32_t first_local = run->locals.count;

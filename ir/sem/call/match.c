@@ -165,8 +165,7 @@ static void match_promises(Matcher *m, const Event *before, const Event *after) 
   /* LangRef, 'call': 'tail' says that the callee touches none of the caller's allocas. */
   if (added & FLAG_TAIL) add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = event_sees_stack(m->after.x, after)});
   if (changes_slot_alignment(before, after) || becomes_builtin(before->inst->call, after->inst->call) ||
-      says_more_of_callee(before->inst->call, after->inst->call) ||
-      (has_alias_metadata(after->inst) && !has_alias_metadata(before->inst)))
+      says_more_of_callee(before->inst->call, after->inst->call))
     add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = always, .approximate = always});
 }
 

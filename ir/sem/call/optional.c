@@ -1,6 +1,7 @@
 #include "ir/sem/call/optional.h"
 
 #include "ir/sem/call/match.h"
+#include "ir/sem/memory/parts.h"
 #include "ir/sem/memory/reach.h"
 #include "ir/sem/undef.h"
 
@@ -104,7 +105,7 @@ static Repetition repeats(Exec *x, const Event *earlier, const Event *event) {
 
 Value optional_run_unless_repeated(Exec *x, Event event) {
   Smt *s = x->smt;
-  if (!is_idempotent(&event)) return event_run(x, event);
+  if (!is_idempotent(&event)) return parts_run_call(x, event);
   Term repeated = smt_bool(s, false);
   Value again = exec_new_value(x, event.type);
   event.optional = repeated;
@@ -116,7 +117,7 @@ Value optional_run_unless_repeated(Exec *x, Event event) {
     event.optional = smt_or(s, event.optional, repetition.possible);
     again = value_select(x, repetition.sure, earlier->result, again);
   }
-  if (x->side == SIDE_TARGET || smt_is_false(s, repeated)) return event_run(x, event);
+  if (x->side == SIDE_TARGET || smt_is_false(s, repeated)) return parts_run_call(x, event);
 
   Term left_out = smt_and(s, repeated, smt_not(s, optional_target_makes(x, &event, true)));
   exec_approximate_if(x, smt_and(s, left_out, optional_target_makes(x, &event, false)), OPTIONAL_CALL);

@@ -131,7 +131,8 @@ static PlaceVec locate(Exec *x, const Ordered *o) {
     place->align = inst->align;
     Access access = {.at = *place, .length = length, .writes = inst->opcode != INST_LOAD, .reads_integer = true};
     permission_access(x, &access);
-    aliasing_record_possible(x, access);
+    access.wild = provenance_wild(s, pointer.provenance);
+    aliasing_record(x, access);
     if (place->local != NO_LOCAL && x->run->locals.items[place->local].kind != LOCAL_RETURNED)
       run_ub_if(x, smt_and(s, place->when, smt_not(s, access_in_bounds(x, o->pointer.type, place, length))),
                 OUTSIDE_BLOCK);

@@ -5,6 +5,7 @@
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/memory/scopes.h"
 #include "ir/sem/undef.h"
 
 static Span span_of(const Inst *call, const Value *args, uint32_t index) {
@@ -47,8 +48,17 @@ static Value volatile_bulk(Exec *x, const Inst *call, const Value *args, bool co
   permission_call(x, EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
   PlaceVec to = places_of(x, args[0], length), from = copies ? places_of(x, args[1], length) : (PlaceVec){0};
   bulk_copy_places(x, &to, &from, length);
+  VEC_EACH (place, &from) {
+    Access access = {.at = *place, .length = length, .wild = provenance_wild(s, args[1].lanes[0].provenance)};
+    access.at.when = smt_and(s, place->when, smt_is_nonzero(s, length));
+    aliasing_record(x, access);
+  }
   VEC_EACH (place, &to) {
-    permission_access(x, &(Access){.at = *place, .length = length, .writes = true});
+    Access access = {.at = *place, .length = length, .writes = true};
+    access.at.when = smt_and(s, place->when, smt_is_nonzero(s, length));
+    access.wild = provenance_wild(s, args[0].lanes[0].provenance);
+    permission_access(x, &access);
+    aliasing_record(x, access);
     if (!copies) contents_write(x, (Mem){.kind = MEM_FILL, .at = *place, .length = length, .value = args[1].lanes[0]});
   }
   Event event = {.kind = EVENT_VOLATILE,
@@ -225,11 +235,7 @@ static Value same_pointer(Exec *x, const Inst *call, const Value *args, uint32_t
 
 static Value declare_scope(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   (void)args, (void)variant;
-  Run *run = x->run;
-  for (uint32_t i = 0; i < call->scopes.count; i++) {
-    if (map_get(&run->declared_scopes, call->scopes.items[i].id) == (uint64_t)run->scope_epoch + 1) run->scope_epoch++;
-    map_put(x->arena, &run->declared_scopes, call->scopes.items[i].id, (uint64_t)run->scope_epoch + 1);
-  }
+  scopes_declare(x, call);
   return exec_new_value(x, call->type);
 }
 

@@ -368,6 +368,7 @@ static bool is_ignored(Exec *x, const Inst *inst) {
 
 static Value load(Exec *x, Request request, const Type *type) {
   const Inst *inst = x->run->inst;
+  uint32_t first_access = x->run->accesses.count;
   PlaceVec places = access_check(x, request);
   if (inst->opcode == INST_LOAD && is_ignored(x, inst)) return exec_new_value(x, type);
   exact_copy_note_load(x, &places);
@@ -375,7 +376,7 @@ static Value load(Exec *x, Request request, const Type *type) {
   if (aliasing_is_invariant(inst)) check_invariant(x, &places, r);
   /* One call may load the same bytes for several lanes, and each is a use. */
   if (inst->call) r = undef_use(x, r);
-  return races_plain_load(x, &places, r);
+  return aliasing_spoil_load(x, first_access, races_plain_load(x, &places, r));
 }
 
 static void store(Exec *x, Request request, Value value) {
@@ -396,15 +397,15 @@ void exec_store(Exec *x, Lane pointer, Value value, uint64_t align, Term enabled
   store(x, request_for(x, pointer_operand(x), pointer, value.type, align, enabled), value);
 }
 
-/* Ignoring the group leaves the source defined more often, which is safe; the target's promise would go unchecked. */
-static bool refuses_group(Exec *x, const Inst *inst) {
-  if (!(inst->flags & FLAG_INVARIANT_GROUP)) return false;
-  exec_approximate_if(x, smt_bool(x->smt, true), "!invariant.group");
-  return x->side == SIDE_TARGET;
+/* Ignoring the group leaves the source defined more often. The target's needs the source's word, which
+ * validator/check/claims_invariance.c asks for. */
+static void ignore_group(Exec *x, const Inst *inst) {
+  if (inst->flags & FLAG_INVARIANT_GROUP && x->side == SIDE_SOURCE)
+    exec_approximate_if(x, smt_bool(x->smt, true), "!invariant.group");
 }
 
 Value sem_load(Exec *x, const Inst *inst, const Value *args) {
-  if (refuses_group(x, inst)) return exec_unsupported(x, "metadata !invariant.group");
+  ignore_group(x, inst);
   Value r = sem_is_ordered(x, inst, args[0])
                 ? sem_ordered_access(x, inst, args)
                 : exec_load(x, args[0].lanes[0], inst->type, inst->align, smt_bool(x->smt, true));
@@ -412,7 +413,7 @@ Value sem_load(Exec *x, const Inst *inst, const Value *args) {
 }
 
 Value sem_store(Exec *x, const Inst *inst, const Value *args) {
-  if (refuses_group(x, inst)) return exec_unsupported(x, "metadata !invariant.group");
+  ignore_group(x, inst);
   if (sem_is_ordered(x, inst, args[1])) return sem_ordered_access(x, inst, args);
   exec_store(x, args[1].lanes[0], args[0], inst->align, smt_bool(x->smt, true));
   return exec_new_value(x, inst->type);

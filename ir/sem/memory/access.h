@@ -55,9 +55,14 @@ bool exact_copy_store(Exec *x, const PlaceVec *places);
 
 /* aliasing.c: adds the UB of an access that breaks noalias, !tbaa or !noalias with an earlier one, and records it. */
 void aliasing_record(Exec *x, Access access);
-void aliasing_record_possible(Exec *x, Access access);   /* a callee's, or a volatile one */
+void aliasing_record_possible(Exec *x, Access access);   /* a callee's */
 bool aliasing_keeps_apart(const Inst *a, const Inst *b); /* by their metadata */
-bool aliasing_types_differ(const TbaaTag *a, const TbaaTag *b);
-bool aliasing_type_follows(const TbaaTag *claimed, const TbaaTag *given); /* it is that type or a more general one */
 bool aliasing_is_invariant(const Inst *inst);
 Term accesses_overlap(Smt *s, const Access *a, const Access *b);
+
+/* Adds the call to Run.followed_calls, if it has noalias parameters. */
+void aliasing_note_followed_call(Exec *x, const Inst *call, const Value *args);
+
+/* For RunLimits.speculates: lets the load whose accesses begin at that index be poison, and says when it may be. */
+Value aliasing_spoil_load(Exec *x, uint32_t first_access, Value loaded);
+Term aliasing_spoilt_loads_conflict(const Run *run);

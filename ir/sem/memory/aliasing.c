@@ -1,10 +1,16 @@
-/* Promises that two accesses do not meet: noalias parameters, !tbaa and !noalias.
+/* Promises that two accesses do not meet: noalias parameters, !tbaa and alias scopes.
  * It is UB for two such accesses to overlap if one of them writes. */
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/permission.h"
+#include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/races.h"
+#include "ir/sem/memory/reach.h"
+#include "ir/sem/memory/scopes.h"
+#include "ir/sem/memory/tbaa.h"
 #include "ir/sem/run.h"
 #include "support/util.h"
+
+#define NOALIAS_BROKEN "memory of a noalias parameter is reached another way"
 
 Term accesses_overlap(Smt *s, const Access *a, const Access *b) {
   Term together = smt_eq(s, a->at.block, b->at.block);
@@ -19,88 +25,74 @@ Term accesses_overlap(Smt *s, const Access *a, const Access *b) {
   return smt_and(s, smt_and(s, a->at.when, b->at.when), smt_and(s, together, meet));
 }
 
-static const TbaaType *parent(const TbaaType *type) { return type->count ? type->fields[0] : NULL; }
-
-static const TbaaType *common_ancestor(const TbaaType *a, const TbaaType *b) {
-  for (; a; a = parent(a))
-    for (const TbaaType *other = b; other; other = parent(other))
-      if (a == other) return a;
-  return NULL;
-}
-
-/* The field that holds `*offset`, which becomes relative to it. */
-static const TbaaType *field_at(const TbaaType *type, uint64_t *offset) {
-  if (!type->count) return NULL;
-  uint32_t i = 0;
-  while (i + 1 < type->count && type->offsets[i + 1] <= *offset)
-    i++;
-  *offset -= type->offsets[i];
-  return type->fields[i];
-}
-
-/* LangRef, "'tbaa' Metadata": follows the outer access down its path, looking for the inner one's base type. */
-static bool may_contain(const TbaaTag *outer, const TbaaTag *inner, const TbaaType *common) {
-  if (outer->base == outer->access && outer->access == common) return true;
-  uint64_t offset = outer->offset;
-  for (const TbaaType *type = outer->base; type; type = field_at(type, &offset))
-    if (type == inner->base) return offset == inner->offset || type == outer->access || inner->base == inner->access;
-  return false;
-}
-
-bool aliasing_types_differ(const TbaaTag *a, const TbaaTag *b) {
-  if (!a || !b || a == b) return false;
-  const TbaaType *common = common_ancestor(a->access, b->access);
-  return common && !may_contain(a, b, common) && !may_contain(b, a, common);
-}
-
-bool aliasing_type_follows(const TbaaTag *claimed, const TbaaTag *given) {
-  return given && common_ancestor(claimed->access, given->access) == claimed->access;
-}
-
-static bool lists(ScopeList list, uint32_t id) {
-  for (uint32_t i = 0; i < list.count; i++)
-    if (list.items[i].id == id) return true;
-  return false;
-}
-
-/* LangRef, "'noalias' and 'alias.scope' Metadata": in some domain, all of one's scopes are in the other's list. */
-static bool excluded_by(ScopeList scopes, ScopeList noalias) {
-  for (uint32_t i = 0; i < scopes.count; i++) {
-    bool all = true;
-    for (uint32_t k = 0; k < scopes.count; k++)
-      all &= scopes.items[k].domain != scopes.items[i].domain || lists(noalias, scopes.items[k].id);
-    if (all) return true;
-  }
-  return false;
-}
-
-static bool exclude_each_other(const Inst *a, const Inst *b) {
-  return excluded_by(a->scopes, b->noalias) || excluded_by(b->scopes, a->noalias);
-}
-
 bool aliasing_keeps_apart(const Inst *a, const Inst *b) {
-  return aliasing_types_differ(a->tbaa, b->tbaa) || exclude_each_other(a, b);
+  return tbaa_conflict(a->tbaa, b->tbaa) || scopes_lists_exclude(a, b);
 }
 
 bool aliasing_is_invariant(const Inst *inst) {
   return inst->flags & FLAG_INVARIANT_LOAD || (inst->tbaa && inst->tbaa->constant);
 }
 
-static bool scopes_differ(const Access *a, const Access *b) {
-  return a->frame == b->frame && a->scope_epoch == b->scope_epoch && exclude_each_other(a->inst, b->inst);
+/* ---- !tbaa ---- */
+
+/* Outside its locals, the target needs the source's word for each tag (validator/check/claims.c). Two of its accesses
+ * can then conflict only where two of the source's do, so the pairs are worth building only for a report. */
+static bool checks_types(const Exec *x, const Access *access) {
+  if (!tbaa_range_count(access)) return false;
+  return x->side == SIDE_SOURCE || access->at.local != NO_LOCAL || x->world->replay;
 }
 
-/* `excused` spares the parameters that are noalias in the source too. */
-static Term is_restricted(Exec *x, Term tag, Term excused) {
+static Term fields_conflict(Exec *x, const Access *access, const Access *earlier) {
   Smt *s = x->smt;
-  Term restricted = smt_bool(s, false);
+  Term conflict = smt_bool(s, false);
+  for (uint32_t i = 0; i < tbaa_range_count(access); i++) {
+    Access a = tbaa_range(x, access, i);
+    for (uint32_t k = 0; k < tbaa_range_count(earlier) && !smt_is_false(s, a.at.when); k++) {
+      Access b = tbaa_range(x, earlier, k);
+      if (tbaa_conflict(a.tbaa, b.tbaa)) conflict = smt_or(s, conflict, accesses_overlap(s, &a, &b));
+    }
+  }
+  return conflict;
+}
+
+/* True if the tags keep the whole accesses apart, so that no other promise adds anything. */
+static bool check_types(Exec *x, const Access *access, const Access *earlier) {
+  const char *why = "accesses of different !tbaa types overlap";
+  if (tbaa_conflict(access->inst->tbaa, earlier->inst->tbaa)) {
+    run_ub_if(x, accesses_overlap(x->smt, access, earlier), why);
+    return true;
+  }
+  uint32_t own = access->inst->tbaa_field_count, other = earlier->inst->tbaa_field_count;
+  /* Two copies would make a pair of each two fields. Leaving those out only makes the source defined more often. */
+  bool too_many = own && other && access->at.local == NO_LOCAL && !x->world->replay;
+  if ((own || other) && !too_many) run_ub_if(x, fields_conflict(x, access, earlier), why);
+  return false;
+}
+
+/* ---- Scopes ---- */
+
+static bool check_scopes(Exec *x, const Access *access, const Access *earlier) {
+  Smt *s = x->smt;
+  Exclusion exclusion = scopes_exclusion(x, access->site, earlier->site);
+  if (smt_is_false(s, exclusion.holds) && smt_is_false(s, exclusion.doubted)) return false;
+  Term overlap = accesses_overlap(s, access, earlier);
+  run_ub_if(x, smt_and(s, exclusion.holds, overlap), "accesses that !noalias keeps apart overlap");
+  if (x->side == SIDE_SOURCE)
+    exec_approximate_if(x, smt_and(s, exclusion.doubted, overlap), "how far an alias scope reaches");
+  return smt_is_true(s, exclusion.holds);
+}
+
+/* ---- noalias parameters ---- */
+
+/* The tag is that of a parameter which is noalias in the source too, or which only the target calls so. */
+static Term is_noalias(Exec *x, Term tag, bool added) {
+  Smt *s = x->smt;
+  Term any = smt_bool(s, false);
   const Function *f = run_checked(x);
   for (uint32_t i = 0; i < f->param_count; i++)
-    if (permission_added(x, i) & ATTR_NOALIAS)
-      restricted = smt_or(s, restricted, tag_is(s, tag, i));
-    else if (f->params[i].attrs.flags & ATTR_NOALIAS)
-      restricted = smt_or(s, restricted, smt_and(s, tag_is(s, tag, i), smt_not(s, excused)));
-  return restricted;
+    if (f->params[i].attrs.flags & ATTR_NOALIAS && added == ((permission_added(x, i) & ATTR_NOALIAS) != 0))
+      any = smt_or(s, any, tag_is(s, tag, i));
+  return any;
 }
 
 static bool has_noalias_parameter(const Function *f) {
@@ -116,44 +108,149 @@ static Term has_leaked(Exec *x) {
   return smt_is_nonzero(x->smt, x->run->state.captured);
 }
 
-/* From then on, a pointer made from an integer may be based on any parameter. */
-static Term breaks_noalias(Exec *x, const Access *a, const Access *b) {
+/* Once an address has leaked, a pointer that is made from an integer may be based on any parameter. */
+static Term breaks_given_noalias(Exec *x, const Access *a, const Access *b) {
   Smt *s = x->smt;
-  if (a->at.tag == b->at.tag) return smt_bool(s, false);
-  Term excused = a->possible || b->possible ? smt_bool(s, true) : smt_or(s, a->wild, b->wild);
-  if (!a->possible && !b->possible && !smt_is_false(s, excused)) excused = smt_and(s, excused, has_leaked(x));
-  Term either = smt_or(s, is_restricted(x, a->at.tag, excused), is_restricted(x, b->at.tag, excused));
-  return smt_and(s, either, smt_ne(s, a->at.tag, b->at.tag));
+  if (a->possible || b->possible) return smt_bool(s, false);
+  Term excused = smt_or(s, a->wild, b->wild);
+  if (!smt_is_false(s, excused)) excused = smt_and(s, excused, has_leaked(x));
+  return smt_and(s, smt_or(s, is_noalias(x, a->at.tag, false), is_noalias(x, b->at.tag, false)), smt_not(s, excused));
 }
+
+static bool can_be_speculated(const Access *access) {
+  const Inst *inst = access->inst;
+  return inst->opcode == INST_LOAD && !inst->order && !(inst->flags & FLAG_VOLATILE);
+}
+
+/* LangRef, 'dereferenceable': such memory "can be loaded from speculatively", and LLVM does not ask whether a noalias
+ * parameter writes it. So a load of the target that breaks noalias may give poison in place of UB. That costs a
+ * variable for each load, and is tried only after a first run has met such a load. */
+static void note_speculation(Exec *x, Access *load, Term conflict) {
+  Run *run = x->run;
+  if (smt_is_false(x->smt, conflict)) return;
+  if (!run->limits.speculates) {
+    run->has_conflicting_loads = true;
+    exec_approximate_if(x, conflict, "a load that overlaps a noalias parameter");
+  }
+  if (!run->limits.speculates || x->world->replay)
+    run_ub_if(x, conflict, NOALIAS_BROKEN);
+  else
+    load->conflicts = smt_or(x->smt, load->conflicts, smt_and(x->smt, run_reached(x), conflict));
+}
+
+static void check_parameters(Exec *x, Access *access, Access *earlier) {
+  Smt *s = x->smt;
+  if (access->at.tag == earlier->at.tag) return;
+  Term differ = smt_ne(s, access->at.tag, earlier->at.tag);
+  Term added = smt_and(s, differ, smt_or(s, is_noalias(x, access->at.tag, true), is_noalias(x, earlier->at.tag, true)));
+  Term given = smt_and(s, differ, breaks_given_noalias(x, access, earlier));
+  if (smt_is_false(s, added) && smt_is_false(s, given)) return;
+  Term overlap = accesses_overlap(s, access, earlier);
+  run_ub_if(x, smt_and(s, added, overlap), NOALIAS_BROKEN);
+  Access *read = access->writes ? earlier : access;
+  if (x->side == SIDE_TARGET && can_be_speculated(read))
+    note_speculation(x, read, smt_and(s, given, overlap));
+  else
+    run_ub_if(x, smt_and(s, given, overlap), NOALIAS_BROKEN);
+}
+
+Value aliasing_spoil_load(Exec *x, uint32_t first_access, Value loaded) {
+  Run *run = x->run;
+  if (!run->limits.speculates || x->world->replay) return loaded;
+  Value r = {loaded.type, arena_copy(x->arena, loaded.lanes, loaded.type->lane_count * sizeof(Lane))};
+  for (uint32_t i = first_access; i < run->accesses.count; i++) {
+    Access *access = &run->accesses.items[i];
+    if (!can_be_speculated(access)) continue;
+    access->spoilt = run_choose(x, (VarInfo){.name = "conflicting load", .width = 1, .hint = HINT_RARE});
+    for (uint32_t k = 0; k < r.type->lane_count; k++)
+      lane_poison_if(x->smt, &r.lanes[k], access->spoilt);
+  }
+  return r;
+}
+
+Term aliasing_spoilt_loads_conflict(const Run *run) {
+  Smt *s = run->exec.smt;
+  Term all = smt_bool(s, true);
+  VEC_EACH (access, &run->accesses)
+    if (access->spoilt && !(smt_kinds(s, access->conflicts) & VAR_TARGET_UNDEF))
+      all = smt_and(s, all, smt_implies(s, access->spoilt, access->conflicts));
+  return all;
+}
+
+/* ---- noalias parameters of a followed callee ---- */
+
+/* What the callee can get at without that argument. */
+static Known known_without(Exec *x, const Inst *call, const Value *args, uint32_t argument) {
+  Known known = known_escaped(x);
+  for (uint32_t i = 0; i < call->operand_count; i++)
+    for (uint32_t k = 0; i != argument && k < args[i].type->lane_count; k++)
+      if (args[i].lanes[k].provenance)
+        known_add(x, &known, args[i].type->lanes[k].type, args[i].lanes[k], smt_bool(x->smt, true));
+  known_close(x, &known, NULL);
+  return known;
+}
+
+static void add_noalias_argument(Exec *x, FollowedCall *call, uint32_t argument) {
+  Smt *s = x->smt;
+  const Function *source = run_source(x);
+  Known known = known_without(x, call->inst, call->args, argument);
+  PlaceVec places = pointer_places(x, call->args[argument].type, call->args[argument].lanes[0]);
+  VEC_EACH (place, &places) {
+    Term shared = smt_bool(s, true);
+    if (place->local != NO_LOCAL) {
+      shared = smt_or(s, known.locals[place->local], smt_bool(s, x->run->locals.items[place->local].exposed));
+      call->shares_local = smt_or(s, call->shares_local, smt_and(s, place->when, shared));
+    }
+    for (uint32_t i = 0; place->local == NO_LOCAL && i < source->param_count; i++)
+      if (source->params[i].attrs.flags & run_checked(x)->params[i].attrs.flags & ATTR_NOALIAS)
+        shared = smt_and(s, shared, smt_implies(s, tag_is(s, place->tag, i), smt_bit(s, known.parameters, i)));
+    call->may_alias = smt_or(s, call->may_alias, smt_and(s, place->when, shared));
+  }
+}
+
+void aliasing_note_followed_call(Exec *x, const Inst *call, const Value *args) {
+  const Function *callee = call->call->function;
+  Term no = smt_bool(x->smt, false);
+  FollowedCall followed = {call, args, run_reached(x), no, no};
+  bool any = false;
+  for (uint32_t i = 0; i < callee->param_count; i++) {
+    uint32_t flags = callee->params[i].attrs.flags | call->call->arg_attrs[i].flags;
+    if (!(flags & ATTR_NOALIAS) || flags & ATTR_BYVAL || args[i].type->kind != TYPE_POINTER) continue;
+    add_noalias_argument(x, &followed, i);
+    any = true;
+  }
+  if (!any) return;
+  followed.args = arena_copy(x->arena, args, call->operand_count * sizeof *args);
+  VEC_PUSH(x->arena, &x->run->followed_calls, followed);
+}
+
+/* ---- Recording ---- */
 
 void aliasing_record(Exec *x, Access access) {
   Smt *s = x->smt;
   Run *run = x->run;
-  const Inst *inst = run->inst;
-  if (!inst) return;
-  access.inst = inst;
+  if (!run->inst) return;
+  access.inst = run->inst;
   access.frame = run->frame;
+  access.site = scopes_site(x);
   access.step = run->trace.count;
   access.sharing = sharing_now(x, &access.at);
-  access.scope_epoch = run->scope_epoch;
+  access.events = run->state.events;
+  access.conflicts = smt_bool(s, false);
   if (access.at.local != NO_LOCAL) access.life = run->locals.items[access.at.local].births.count;
-  Access recorded = access;
-  recorded.at.when = smt_and(s, run->state.path->reached, access.at.when);
 
+  bool typed = checks_types(x, &access), scoped = scopes_apply(&access.site);
   bool restricted = has_noalias_parameter(run_checked(x));
-  if (restricted || inst->tbaa || inst->scopes.count || inst->noalias.count)
+  if (typed || scoped || restricted)
     VEC_EACH (earlier, &run->accesses) {
       if ((!access.writes && !earlier->writes) || earlier->at.local != access.at.local) continue;
       bool certain = !access.possible && !earlier->possible && access.life == earlier->life;
-      if (certain && aliasing_types_differ(inst->tbaa, earlier->inst->tbaa))
-        run_ub_if(x, accesses_overlap(s, &access, earlier), "accesses of different !tbaa types overlap");
-      else if (certain && inst != earlier->inst && scopes_differ(&access, earlier))
-        run_ub_if(x, accesses_overlap(s, &access, earlier), "accesses that !noalias keeps apart overlap");
-      else if (restricted && !smt_is_false(s, breaks_noalias(x, &access, earlier)))
-        run_ub_if(x, smt_and(s, breaks_noalias(x, &access, earlier), accesses_overlap(s, &access, earlier)),
-                  "memory of a noalias parameter is reached another way");
+      if (certain && typed && check_types(x, &access, earlier)) continue;
+      if (certain && scoped && check_scopes(x, &access, earlier)) continue;
+      if (restricted) check_parameters(x, &access, earlier);
     }
-  VEC_PUSH(x->arena, &run->accesses, recorded);
+  access.at.when = smt_and(s, run->state.path->reached, access.at.when);
+  VEC_PUSH(x->arena, &run->accesses, access);
 }
 
 void aliasing_record_possible(Exec *x, Access access) {

@@ -41,6 +41,13 @@ static Extent extent_of(World *world, Term block, const Type *type) {
                   external_starts_alive(world, block), type};
 }
 
+/* LangRef, 'null_pointer_is_valid': a global's address may still be taken to differ from null. */
+static Term is_placed(World *world, const Extent *extent) {
+  bool null_is_valid = world->pair->functions[SIDE_SOURCE]->attrs.flags & FN_NULL_IS_VALID;
+  bool may_be_null = extent->type->address_space || (null_is_valid && !block_global(world, extent->block));
+  return block_is_placed(world->smt, extent->base, extent->size, may_be_null);
+}
+
 static Term apart(World *world, const Extent *a, const Extent *b) {
   Smt *s = world->smt;
   Term both = smt_and(s, smt_ne(s, a->block, b->block), smt_and(s, a->alive, b->alive));
@@ -70,8 +77,7 @@ Term block_axioms(void *context, Term formula) {
     if (map_get(&world->owner_types, smt_aux(s, *t))) VEC_PUSH(&scratch, &owners, *t);
   }
   VEC_EACH (a, &extents) {
-    bool may_be_null = a->type->address_space || world->pair->functions[SIDE_SOURCE]->attrs.flags & FN_NULL_IS_VALID;
-    axioms = smt_and(s, axioms, smt_or(s, smt_is_zero(s, a->block), block_is_placed(s, a->base, a->size, may_be_null)));
+    axioms = smt_and(s, axioms, smt_or(s, smt_is_zero(s, a->block), is_placed(world, a)));
     for (const Extent *b = extents.items; b < a; b++)
       if (a->type == b->type) axioms = smt_and(s, axioms, apart(world, a, b));
     VEC_EACH (owner, &owners)

@@ -3,7 +3,9 @@
 
 #include <string.h>
 
+#include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/exposure.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/poison.h"
 
@@ -66,8 +68,99 @@ static Term is_local(Smt *s, const PlaceVec *places) {
   return any;
 }
 
-/* The same place in the same block refines a pointer, and so does its address if it has no block to lose. LLVM also
- * puts null for any pointer with that address. A pointer that came from an integer stands for no other kind. */
+/* The source's local could be a part of the target's block, with the callee none the wiser. ir/sem/memory/parts.h tries
+ * that for the arguments of calls. */
+static Term may_be_part(View before, View after, const Type *type, const PlaceVec *from, const PlaceVec *to) {
+  Smt *s = before.x->smt;
+  const Function *source = run_source(before.x);
+  Term any = smt_bool(s, false);
+  VEC_EACH (p, from)
+    VEC_EACH (q, to) {
+      if (p->local == NO_LOCAL || (q->local != NO_LOCAL && p->offset == q->offset)) continue;
+      const Local *local = &before.x->run->locals.items[p->local];
+      Term shift = smt_sub(s, q->offset, p->offset), is_private = smt_bool(s, false);
+      for (uint32_t i = 0; q->local == NO_LOCAL && i < source->param_count; i++)
+        if (source->params[i].attrs.flags & ATTR_NOALIAS) is_private = smt_or(s, is_private, tag_is(s, q->tag, i));
+      if (q->local != NO_LOCAL) is_private = smt_is_nonzero(s, shift);
+      if (local->kind != LOCAL_STACK || smt_is_false(s, is_private)) continue;
+      Term fits = smt_and(s, access_fits(s, shift, local->size, block_size(after.x, q, type)),
+                          smt_is_zero(s, smt_and(s, shift, access_bytes(after.x, local->align - 1))));
+      any = smt_or(s, any, smt_and(s, smt_and(s, p->when, q->when), smt_and(s, is_private, fits)));
+    }
+  return any;
+}
+
+/* What a parameter's attributes forbid through the pointers that are based on it, as Capture bits and those below. */
+enum {
+  NOT_BY_RETURN_SHIFT = 4,
+  FORBIDS_READ = 1 << 8,
+  FORBIDS_WRITE = 1 << 9,
+  FORBIDS_FREE = 1 << 10,
+  FORBIDS_BITS = 11
+};
+
+static uint32_t forbidden_by(const ValueAttrs *attrs, bool has_returned) {
+  if (attrs->flags & ATTR_BYVAL) return 0;
+  uint32_t forbidden = (attrs->uncaptured & CAPTURE_PROVENANCE) |
+                       (uint32_t)(attrs->uncaptured_by_return & CAPTURE_PROVENANCE) << NOT_BY_RETURN_SHIFT;
+  if (has_returned) return forbidden;
+  if (attrs->flags & ATTR_NOREAD) forbidden |= FORBIDS_READ;
+  if (attrs->flags & ATTR_NOWRITE) forbidden |= FORBIDS_WRITE;
+  if (attrs->flags & ATTR_NOFREE) forbidden |= FORBIDS_FREE;
+  return forbidden;
+}
+
+typedef struct {
+  Term forbidden, noalias;
+} Restrictions;
+
+static Restrictions restrictions_of(Exec *x, Term tag, bool has_returned) {
+  Smt *s = x->smt;
+  const Function *f = run_checked(x);
+  Restrictions r = {smt_zero(s, FORBIDS_BITS), smt_bool(s, false)};
+  for (uint32_t i = 0; i < f->param_count; i++) {
+    uint32_t forbidden = forbidden_by(&f->params[i].attrs, has_returned);
+    if (forbidden) r.forbidden = smt_ite(s, tag_is(s, tag, i), smt_const(s, FORBIDS_BITS, forbidden), r.forbidden);
+    if (f->params[i].attrs.flags & ATTR_NOALIAS && !has_returned) r.noalias = smt_or(s, r.noalias, tag_is(s, tag, i));
+  }
+  return r;
+}
+
+/* LangRef, 'captures', 'noalias' and 'readonly': they bind the pointers that are based on the parameter, and no other
+ * with the same address. After the return only 'captures' does. Whether a callee minds is not known here. */
+static LaneDifference compare_parameters(View before, View after, Lane a, Lane b) {
+  Smt *s = before.x->smt;
+  Term no = smt_bool(s, false), from = provenance_tag(s, a.provenance), to = provenance_tag(s, b.provenance);
+  if (from == to || before.x == after.x) return (LaneDifference){no, no, no};
+  const Run *run = before.x->run;
+  bool has_returned = before.state == &run->returned.state || before.state == &run->unwound.state;
+  Restrictions given = restrictions_of(after.x, from, has_returned), own = restrictions_of(after.x, to, has_returned);
+  Term added = smt_and(s, own.forbidden, smt_not(s, given.forbidden));
+  Term differs =
+      smt_or(s, smt_is_nonzero(s, added), smt_and(s, smt_or(s, given.noalias, own.noalias), smt_ne(s, from, to)));
+  /* An integer may be based on any parameter whose address is out. */
+  Term unknown = smt_or(s, provenance_wild(s, a.provenance), provenance_wild(s, b.provenance));
+  differs = smt_and(s, differs, smt_and(s, smt_not(s, unknown), smt_is_nonzero(s, provenance_block(s, b.provenance))));
+  Term everywhere = smt_and(s, smt_extract(s, added, 0, NOT_BY_RETURN_SHIFT),
+                            smt_extract(s, added, NOT_BY_RETURN_SHIFT, NOT_BY_RETURN_SHIFT));
+  return (LaneDifference){no, differs, has_returned ? smt_is_zero(s, everywhere) : smt_bool(s, true)};
+}
+
+/* A ptrtoint of the view's run may have gone into an integer that leads back to one of the places. */
+static Term is_exposed(View view, const PlaceVec *places) {
+  Smt *s = view.x->smt;
+  Term any = smt_bool(s, false);
+  VEC_EACH (place, places) {
+    Term exposed =
+        place->local == NO_LOCAL ? exposure_of_block(view.x->run, place) : smt_bool(s, view.x->run->exposes_locals);
+    any = smt_or(s, any, smt_and(s, place->when, exposed));
+  }
+  return any;
+}
+
+/* The same place in the same block refines a pointer, and so does its address if it has no block to lose. LangRef,
+ * "Pointer Aliasing Rules": a null pointer is associated with no address, so null refines any pointer that equals it.
+ */
 static LaneDifference compare_pointers(View before, View after, const Type *type, Lane a, Lane b) {
   Smt *s = before.x->smt;
   PlaceVec from = pointer_places(before.x, type, a), to = pointer_places(after.x, type, b);
@@ -81,8 +174,7 @@ static LaneDifference compare_pointers(View before, View after, const Type *type
   Term block = smt_is_true(s, external)
                    ? smt_eq(s, provenance_block(s, a.provenance), provenance_block(s, b.provenance))
                    : same_block(before, after, &from, &to);
-  Term same = smt_and(s, smt_and(s, block, smt_eq(s, a.bits, b.bits)),
-                      smt_or(s, smt_or(s, wild_a, loose_a), smt_not(s, wild_b)));
+  Term same = smt_and(s, block, smt_eq(s, a.bits, b.bits));
   if (a.provenance == b.provenance && a.bits == b.bits && smt_is_true(s, block)) return (LaneDifference){no, no, no};
   /* The source's address can find any block, which only another such address can too. */
   Term finds = smt_and(s, loose_a, smt_or(s, wild_a, smt_bool(s, pointer_null_is_valid(before.x, type))));
@@ -90,13 +182,20 @@ static LaneDifference compare_pointers(View before, View after, const Type *type
   if (!smt_is_false(s, by_address))
     same = smt_or(s, same,
                   smt_and(s, by_address, smt_eq(s, pointer_bits(before.x, type, a), pointer_bits(after.x, type, b))));
-  /* Two pointers that came from integers differ only where their addresses do, which is a sure difference. */
+  /* What a pointer from an integer is based on is not known exactly. Its address is. */
   Term unsure = smt_and(s, smt_or(s, finds, wild_a), smt_not(s, smt_and(s, wild_a, wild_b)));
+  if (!smt_is_false(s, wild_b))
+    unsure = smt_or(s, unsure, smt_and(s, smt_and(s, wild_b, loose_b), is_exposed(after, &from)));
+  if (!smt_is_false(s, unsure))
+    unsure = smt_and(s, unsure, smt_eq(s, pointer_bits(before.x, type, a), pointer_bits(after.x, type, b)));
   Term null_b = smt_and(s, loose_b, smt_is_zero(s, b.bits));
   if (!smt_is_false(s, null_b)) same = smt_or(s, same, smt_and(s, null_b, pointer_is_null(before.x, type, a)));
 
   Term doubtful = smt_or(s, smt_or(s, is_replaceable(before, &from), is_replaceable(after, &to)), unsure);
-  return (LaneDifference){no, smt_not(s, same), doubtful};
+  if (before.x != after.x) doubtful = smt_or(s, doubtful, may_be_part(before, after, type, &from, &to));
+  LaneDifference basis = compare_parameters(before, after, a, b);
+  doubtful = smt_or(s, doubtful, smt_and(s, smt_and(s, same, basis.value), basis.approximate));
+  return (LaneDifference){no, smt_or(s, smt_not(s, same), basis.value), doubtful};
 }
 
 LaneDifference compare_lanes(View before, View after, const Type *scalar, Lane a, Lane b) {

@@ -205,6 +205,24 @@ static void compare_spot(Comparison *c, Spot spot, const Write *write) {
     compare_range(c, spot, write->length);
 }
 
+/* LangRef, 'writable': the dereferenceable bytes are "loaded and stored back on entry", through that parameter. */
+static Term is_written_on_entry(Exec *x, const Write *write) {
+  Smt *s = x->smt;
+  const Function *source = run_source(x);
+  Term written = smt_bool(s, false);
+  for (uint32_t i = 0; i < source->param_count; i++) {
+    const ValueAttrs *attrs = &source->params[i].attrs;
+    if (!(attrs->flags & ATTR_WRITABLE) || source->params[i].type->kind != TYPE_POINTER) continue;
+    uint64_t size = max_u64(max_u64(attrs->dereferenceable, attrs->dereferenceable_or_null), attrs->pointee_size);
+    PlaceVec start = pointer_places(x, source->params[i].type, x->run->arguments[i].lanes[0]);
+    Term same = smt_and(s, tag_is(s, write->at.tag, i), smt_eq(s, write->at.block, start.items->block));
+    Term within =
+        access_fits(s, smt_sub(s, write->at.offset, start.items->offset), write->length, access_bytes(x, size));
+    written = smt_or(s, written, smt_and(s, same, within));
+  }
+  return written;
+}
+
 /* A write through a parameter does not count if the parameter is dead, or if the observer cannot reach its memory.
  * The target's write gets the same pardon only within one of the source's, since only that keeps the others away. */
 static Term is_seen(Comparison *c, const Write *write, bool by_before) {
@@ -217,7 +235,7 @@ static Term is_seen(Comparison *c, const Write *write, bool by_before) {
     if (run_source(x)->params[i].attrs.flags & c->dead)
       seen = smt_and(s, seen, smt_not(s, tag_is(s, write->at.tag, i)));
   if (by_before || seen == reachable) return seen;
-  Term pardoned = smt_bool(s, false);
+  Term pardoned = is_written_on_entry(x, write);
   VEC_EACH (own, &x->run->writes) {
     if (own->at.local != NO_LOCAL) continue;
     Term start = smt_sub(s, write->at.offset, own->at.offset);

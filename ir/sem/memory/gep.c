@@ -53,42 +53,61 @@ static void check_wrapping(Walk *w, Term offset) {
   }
 }
 
-static Term out_of_bounds(Walk *w, const PlaceVec *start) {
+static Term out_of_bounds(Walk *w, const PlaceVec *start, Term distance) {
   Smt *s = w->x->smt;
   Term outside = smt_bool(s, false);
   VEC_EACH (place, start) {
-    Term offset = smt_add(s, smt_trunc(s, place->offset, w->type->index_bits), w->total);
+    Term offset = smt_add(s, smt_trunc(s, place->offset, w->type->index_bits), distance);
     Term beyond = smt_ult(s, block_size(w->x, place, w->type), smt_zext(s, offset, w->x->world->offset_bits));
     outside = smt_or(s, outside, smt_and(s, place->when, beyond));
   }
   return outside;
 }
 
+/* The blocks that the base may be in bounds of. `totals` are the distances after each index, the first being 0. */
+static PlaceVec blocks_of_base(Walk *w, Lane base, const Term *totals, uint32_t count) {
+  Smt *s = w->x->smt;
+  if (smt_is_false(s, pointer_is_bare_address(w->x, w->type, base))) return pointer_places(w->x, w->type, base);
+  Term lowest = totals[0];
+  for (uint32_t i = 1; i < count; i++)
+    lowest = smt_ite(s, smt_slt(s, totals[i], lowest), totals[i], lowest);
+  return pointer_resolve_step(w->x, w->type, base, lowest);
+}
+
+/* Poison: the pointer moves, and the base or some step is not in bounds. */
+static void check_bounds(Walk *w, Lane base, const Term *totals, uint32_t count, Term moves) {
+  Smt *s = w->x->smt;
+  PlaceVec start = blocks_of_base(w, base, totals, count);
+  bool constant = start.count == 1 && smt_is_true(s, moves) && w->pointer.poison == base.poison;
+  int64_t low = 0, high = 0, distance = 0;
+  Term outside = smt_bool(s, false);
+  for (uint32_t i = 0; i < count; i++) {
+    outside = smt_or(s, outside, out_of_bounds(w, &start, totals[i]));
+    constant = constant && smt_get_i64(s, totals[i], &distance);
+    low = distance < low ? distance : low;
+    high = distance > high ? distance : high;
+  }
+  lane_poison_if(s, &w->pointer, smt_and(s, moves, outside));
+  if (constant) window_note_step(w->x, w->type, base, start.items, low, high, w->pointer.poison);
+}
+
 static Lane gep_lane(Exec *x, const Inst *inst, const Value *args, uint32_t lane) {
   Smt *s = x->smt;
   const Type *type = type_scalar(inst->type);
   Walk w = {x, type, inst->flags, operand_lane(x, args[0], lane), smt_zero(s, type->index_bits)};
-  PlaceVec start = inst->flags & FLAG_INBOUNDS ? pointer_resolve(x, type, w.pointer) : (PlaceVec){0};
-  Term outside = out_of_bounds(&w, &start), moves = smt_bool(s, false);
   Lane base = w.pointer;
-  int64_t low = 0, high = 0, distance = 0;
-  bool constant = start.count == 1;
+  Term *totals = ARENA_ARRAY(x->arena, Term, inst->operand_count), moves = smt_bool(s, false);
+  totals[0] = w.total;
   for (uint32_t i = 1; i < inst->operand_count; i++) {
     Lane index = operand_lane(x, args[i], lane);
     lane_poison_if(s, &w.pointer, index.poison);
     Term offset = offset_of(&w, inst->steps[i - 1], index.bits);
     check_wrapping(&w, offset);
     w.pointer = pointer_move(x, type, w.pointer, offset);
-    w.total = smt_add(s, w.total, offset);
-    outside = smt_or(s, outside, out_of_bounds(&w, &start));
-    constant = constant && smt_get_i64(s, w.total, &distance);
-    low = distance < low ? distance : low;
-    high = distance > high ? distance : high;
+    totals[i] = w.total = smt_add(s, w.total, offset);
     moves = smt_or(s, moves, smt_is_nonzero(s, smt_resize(s, index.bits, type->index_bits, true)));
   }
-  constant = constant && smt_is_true(s, moves) && w.pointer.poison == base.poison;
-  lane_poison_if(s, &w.pointer, smt_and(s, moves, outside));
-  if (constant) window_note_step(x, type, base, start.items, low, high, w.pointer.poison);
+  if (inst->flags & FLAG_INBOUNDS) check_bounds(&w, base, totals, inst->operand_count, moves);
   return w.pointer;
 }
 

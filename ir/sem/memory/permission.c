@@ -302,6 +302,27 @@ void permission_event(Exec *x, uint32_t effects, Term held, Term when) {
   run_ub_if(x, smt_and(s, when, forbidden), CALLEE_BREAKS_PROMISE);
 }
 
+static bool keeps_copies_in_locals(const Exec *x) {
+  VEC_EACH (site, &x->run->pointer_sites)
+    if (site->tracked && site->at.local == NO_LOCAL) return false;
+  return true;
+}
+
+/* LangRef, "Pointer Capture": a call may capture a pointer that is "stored in memory before the call". */
+void permission_find(Exec *x, uint32_t effects, Term held, Term when) {
+  Smt *s = x->smt;
+  if (!(effects & (EFFECT_READ_ARG | EFFECT_READ_OTHER))) return;
+  for (uint32_t i = 0; i < run_checked(x)->param_count; i++) {
+    if (!added_captures(x, i, false)) continue;
+    Term found = smt_and(s, when, smt_bit(s, held, i));
+    /* `held` has what any callee can find, or has been allowed to keep. */
+    bool may_miss = !(effects & EFFECT_READ_OTHER) && !keeps_copies_in_locals(x);
+    exec_approximate_if(x, smt_and(s, found, smt_or(s, smt_bool(s, may_miss), smt_bit(s, x->run->state.captured, i))),
+                        "which copies of a parameter a callee can find");
+    run_ub_if(x, found, "a callee may capture a copy of a parameter that captures(...) rules out");
+  }
+}
+
 /* Returning a pointer that must not be captured gives poison, or is UB. The source gets the first, the target both. */
 static Value withhold(Exec *x, Value result, uint32_t parameter, bool added) {
   Smt *s = x->smt;

@@ -32,5 +32,8 @@ void permission_call(Exec *x, uint32_t effects);
 /* An event with these Effects happens where `when` holds, and can find the `held` parameters by itself. */
 void permission_event(Exec *x, uint32_t effects, Term held, Term when);
 
+/* A callee with these Effects may load a copy of the `held` parameters from memory, and capture that. */
+void permission_find(Exec *x, uint32_t effects, Term held, Term when);
+
 /* `stored` has the parameters of which a copy is left in memory that the caller can see. Gives the result. */
 Value permission_leave(Exec *x, Value result, Term stored, bool returns);

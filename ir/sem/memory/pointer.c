@@ -1,7 +1,9 @@
 #include "ir/sem/memory/pointer.h"
 
 #include "ir/sem/instruction.h"
+#include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/exposure.h"
 #include "ir/sem/memory/permission.h"
 
 Lane pointer_null(Exec *x, const Type *type) {
@@ -175,17 +177,26 @@ bool pointer_null_is_valid(const Exec *x, const Type *type) {
   return type->address_space || x->function->attrs.flags & FN_NULL_IS_VALID;
 }
 
-/* Without inttoptr or a valid null, every pointer keeps its block, and this adds nothing to the formula. */
-PlaceVec pointer_resolve(Exec *x, const Type *type, Lane pointer) {
+Term pointer_is_bare_address(Exec *x, const Type *type, Lane pointer) {
   Smt *s = x->smt;
-  Term loose = smt_is_zero(s, provenance_block(s, pointer.provenance));
-  if (!pointer_null_is_valid(x, type)) loose = smt_and(s, loose, provenance_wild(s, pointer.provenance));
+  Term has_no_block = smt_is_zero(s, provenance_block(s, pointer.provenance));
+  return pointer_null_is_valid(x, type) ? has_no_block
+                                        : smt_and(s, has_no_block, provenance_wild(s, pointer.provenance));
+}
+
+/* Without inttoptr or a valid null, every pointer keeps its block, and this adds nothing to the formula.
+ * The block is the one that holds the byte at `distance` from the pointer. */
+static PlaceVec resolve(Exec *x, const Type *type, Lane pointer, Term distance, bool needs_life) {
+  Smt *s = x->smt;
+  Term loose = pointer_is_bare_address(x, type, pointer);
   if (smt_is_false(s, loose)) return pointer_places(x, type, pointer);
 
-  Term address = smt_trunc(s, pointer.bits, type->index_bits), tag = provenance_tag(s, pointer.provenance);
+  Term address = smt_add(s, smt_trunc(s, pointer.bits, type->index_bits), distance);
+  Term tag = provenance_tag(s, pointer.provenance);
   Place owner = {.block = external_owner(x->world, address, type), .local = NO_LOCAL};
   Lane found = {smt_sub(s, pointer.bits, block_base(x, &owner, type)), pointer.poison,
                 provenance_of(s, smt_bool(s, true), tag, owner.block)};
+  Term is_taken = smt_bool(s, false);
   for (uint32_t k = 0; k < x->run->locals.count; k++) {
     /* A callee that holds a pointer may hand its address back as an integer. */
     Term exposed = x->run->locals.items[k].exposed ? smt_bool(s, true)
@@ -195,11 +206,23 @@ PlaceVec pointer_resolve(Exec *x, const Type *type, Lane pointer) {
     Place local = local_place(x, k, NO_TERM);
     Lane inside = {smt_sub(s, pointer.bits, block_base(x, &local, type)), pointer.poison,
                    provenance_of(s, smt_bool(s, true), tag, local.block)};
-    Term within = smt_ult(s, smt_resize(s, inside.bits, x->world->offset_bits, false), block_size(x, &local, type));
-    Term there = smt_and(s, exposed, block_is_alive(x, &x->run->state, &local));
-    found = lane_select(s, smt_and(s, within, there), inside, found);
+    Term offset = smt_add(s, smt_trunc(s, inside.bits, type->index_bits), distance);
+    Term within = smt_ult(s, smt_zext(s, offset, x->world->offset_bits), block_size(x, &local, type));
+    Term alive = block_is_alive(x, &x->run->state, &local), chosen = alive;
+    /* A dead local may share its address with a live one, which comes first. */
+    if (!needs_life) chosen = smt_or(s, alive, smt_and(s, x->run->locals.items[k].exists, smt_not(s, is_taken)));
+    found = lane_select(s, smt_and(s, smt_and(s, within, exposed), chosen), inside, found);
+    is_taken = smt_or(s, is_taken, smt_and(s, smt_and(s, within, exposed), alive));
   }
   return pointer_places(x, type, lane_select(s, loose, found, pointer));
+}
+
+PlaceVec pointer_resolve(Exec *x, const Type *type, Lane pointer) {
+  return resolve(x, type, pointer, smt_zero(x->smt, type->index_bits), true);
+}
+
+PlaceVec pointer_resolve_step(Exec *x, const Type *type, Lane pointer, Term lowest) {
+  return resolve(x, type, pointer, lowest, false);
 }
 
 /* Replaces the address bits, and keeps any above them. */
@@ -301,12 +324,23 @@ void pointer_expose(Exec *x, const Type *type, Lane pointer) {
     if (place->local != NO_LOCAL) x->run->locals.items[place->local].exposed = x->run->exposes_locals = true;
 }
 
+/* The pointer whose address the integer is, or NULL. A constant, as in a replay, may equal an address by chance. So it
+ * stands only for a pointer into a live block, which is the block that it would find anyway. */
+static const Lane *origin_of(Exec *x, const Type *type, Term bits) {
+  Smt *s = x->smt;
+  const Lane *origin = map_get_pointer(&x->run->round_trips, bits);
+  if (!origin || !smt_is_const(s, bits)) return origin;
+  PlaceVec places = pointer_places(x, type, *origin);
+  return places.count == 1 && smt_is_true(s, access_is_possible(x, type, places.items, access_bytes(x, 1))) ? origin
+                                                                                                            : NULL;
+}
+
 /* LangRef, "Pointer Aliasing Rules": the result is based on the pointers that went into the integer. Where the
  * integer is exactly one pointer's address, that is the one; otherwise it is whichever block lies there, and it may be
  * based on any parameter whose address is out. */
 Lane pointer_from_integer(Exec *x, const Type *type, Term bits) {
   Smt *s = x->smt;
-  const Lane *origin = smt_is_const(s, bits) ? NULL : map_get_pointer(&x->run->round_trips, bits);
+  const Lane *origin = origin_of(x, type, bits);
   if (origin) {
     PlaceVec places = pointer_places(x, type, *origin);
     VEC_EACH (place, &places)
@@ -335,14 +369,30 @@ static Lane cast_address_space(Exec *x, const Type *from, const Type *to, Lane p
   return pointer;
 }
 
+/* LangRef, "Unstable pointer representation": the bits may change, here at any event. */
+static Term drift(Exec *x, Term bits) {
+  Term change = exec_shared(x, "drift", smt_width(x->smt, bits), HINT_RARE, x->run->state.events, bits, NO_TERM);
+  exec_approximate_if(x, smt_is_nonzero(x->smt, change), "the bits of a non-integral pointer");
+  return change;
+}
+
+/* LangRef, 'inttoptr': a non-integral result "is not guaranteed to be dereferenceable". */
+static Term is_unusable(Exec *x, const Type *type, Term bits) {
+  if (!type->unstable) return smt_bool(x->smt, false);
+  Term unusable = exec_shared(x, "inttoptr is unusable", 1, HINT_RARE, bits, NO_TERM, NO_TERM);
+  exec_approximate_if(x, unusable, "inttoptr to a non-integral pointer");
+  return unusable;
+}
+
 static Lane to_integer(Exec *x, const Inst *inst, const Type *from, Lane pointer) {
   Smt *s = x->smt;
   bool exposes = inst->opcode == INST_PTRTOINT;
   Term bits = exposes ? pointer_bits(x, from, pointer) : pointer_address(x, from, pointer);
   permission_capture(x, pointer, exposes ? CAPTURE_ALL : CAPTURE_ADDRESS, smt_bool(s, true));
+  exposure_note_cast(x, inst, from, pointer);
+  if (from->unstable) bits = smt_xor(s, bits, drift(x, bits));
   if (exposes) {
     pointer_expose(x, from, pointer);
-    x->run->state.captured = smt_or(s, x->run->state.captured, permission_parameters(x, pointer, smt_bool(s, true)));
     map_put_pointer(x->arena, &x->run->round_trips, bits, arena_copy(x->arena, &pointer, sizeof pointer));
   }
   return (Lane){.bits = smt_resize(s, bits, type_scalar(inst->type)->bits, false), .poison = pointer.poison};
@@ -359,6 +409,7 @@ Value sem_pointer_cast(Exec *x, const Inst *inst, Value a) {
     else
       r.lanes[i] = to_integer(x, inst, from, a.lanes[i]);
     r.lanes[i].poison = a.lanes[i].poison;
+    if (inst->opcode == INST_INTTOPTR) lane_poison_if(x->smt, &r.lanes[i], is_unusable(x, to, a.lanes[i].bits));
   }
   return r;
 }

@@ -17,6 +17,13 @@ PlaceVec pointer_places(Exec *x, const Type *type, Lane pointer);
 /* The same for an access: an address without provenance finds the block that lies there, if it may. */
 PlaceVec pointer_resolve(Exec *x, const Type *type, Lane pointer);
 
+/* The same for the base of an inbounds step, which may be the end of its block, and whose block may be dead. `lowest`
+ * is the distance to the lowest address that the step passes, which is inside the block if the step moves at all. */
+PlaceVec pointer_resolve_step(Exec *x, const Type *type, Lane pointer, Term lowest);
+
+/* The pointer has no block of its own, and finds one by its address. */
+Term pointer_is_bare_address(Exec *x, const Type *type, Lane pointer);
+
 Term pointer_bits(Exec *x, const Type *type, Lane pointer);    /* as ptrtoint gives them */
 Term pointer_address(Exec *x, const Type *type, Lane pointer); /* as ptrtoaddr does */
 Term pointer_is_null(Exec *x, const Type *type, Lane pointer);

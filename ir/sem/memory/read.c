@@ -6,6 +6,7 @@
 #include "ir/sem/memory/races.h"
 #include "ir/sem/memory/reach.h"
 #include "ir/sem/memory/stretch.h"
+#include "ir/sem/memory/tbaa.h"
 #include "ir/sem/undef.h"
 #include "support/hash.h"
 #include "support/util.h"
@@ -169,7 +170,7 @@ static Layer layer_of(Exec *x, const Mem *mem, const Query *query, Term rest, ui
     Term hit = smt_and(s, mem->at.when, reach_holds(x, mem->reach, &query->at));
     return smt_is_false(s, hit) ? (Layer){0} : (Layer){hit, cell_from_outside(x, query, mem)};
   }
-  if (query->at.local == NO_LOCAL && aliasing_types_differ(query->tbaa, mem->tbaa)) return (Layer){0};
+  if (query->at.local == NO_LOCAL && tbaa_conflict(query->tbaa, mem->tbaa)) return (Layer){0};
   uint64_t length;
   bool settled = mem->rest == rest && smt_get_u64(s, mem->length, &length);
   Overlap overlap =

@@ -78,6 +78,25 @@ typedef struct {
 
 typedef VEC(Free) FreeVec;
 
+/* Where in a run an instruction was executed, as far as alias scopes care (ir/sem/memory/scopes.h). */
+typedef struct {
+  const Inst *inst;
+  const Frame *frame;
+  const Path *path;
+  uint32_t declarations; /* how many the run had met */
+} ScopeSite;
+
+typedef struct {
+  ScopeSite site;
+  uint32_t scope;
+  uint64_t iteration;
+  uint32_t previous; /* the last declaration of that scope in that frame, plus one */
+  Term renews;       /* an earlier iteration of its loop has declared the scope */
+  Term repeats;      /* something else has */
+} ScopeDeclaration;
+
+typedef VEC(ScopeDeclaration) ScopeDeclarationVec;
+
 /* What decides whether another thread may use a place at some moment. The first three are as in State and Run. */
 typedef struct {
   Term last_sync, halted, captured;
@@ -89,17 +108,45 @@ typedef struct {
   Term length;
   const Inst *inst;
   const Frame *frame;
-  uint32_t scope_epoch;
-  uint32_t life; /* of a local: how often its lifetime had begun */
+  ScopeSite site;
+  const TbaaTag *tbaa; /* only in what tbaa_range() gives */
+  Term events;         /* as in State */
+  uint32_t life;       /* of a local: how often its lifetime had begun */
   bool writes, reads_integer, reads_pointer;
   bool possible; /* it counts only against a noalias that the target adds */
   Term wild;
   uint32_t step; /* how many steps had been traced */
   Sharing sharing;
   Value stored; /* by an unordered store */
+
+  /* With RunLimits.speculates, for a load: it breaks a parameter's noalias, and the choice that makes it poison then.
+   */
+  Term conflicts, spoilt;
 } Access;
 
 typedef VEC(Access) AccessVec;
+
+/* A ptrtoint or a ptrtoaddr. */
+typedef struct {
+  Place at; /* `when` includes that it was executed */
+  const Inst *inst;
+  const Frame *frame;
+  Term wild;
+  uint32_t step; /* how many steps had been traced */
+} AddressCast;
+
+typedef VEC(AddressCast) AddressCastVec;
+
+/* A call with noalias parameters whose body was run. */
+typedef struct {
+  const Inst *inst;
+  const Value *args;
+  Term executed;
+  Term may_alias;    /* the callee may have another way to what one of those parameters points to */
+  Term shares_local; /* and that is a local */
+} FollowedCall;
+
+typedef VEC(FollowedCall) FollowedCallVec;
 
 typedef enum {
   RACE_READ,     /* another thread stores to these bytes while the instruction reads them */

@@ -1,0 +1,160 @@
+; Memory that the target calls invariant.
+
+@limit = constant i32 7
+
+declare void @use(ptr)
+
+; EXPECT: correct
+define i32 @src_widened(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 4
+  %a = load i32, ptr %p, !invariant.load !0
+  %b = load i32, ptr %q, !invariant.load !0
+  %r = xor i32 %a, %b
+  ret i32 %r
+}
+define i32 @tgt_widened(ptr %p) {
+  %w = load <2 x i32>, ptr %p, align 4, !invariant.load !0
+  %r = call i32 @llvm.vector.reduce.xor(<2 x i32> %w)
+  ret i32 %r
+}
+
+; EXPECT: incorrect: claims more
+define i32 @src_widened_over_variable(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 4
+  %a = load i32, ptr %p, !invariant.load !0
+  %b = load i32, ptr %q
+  %r = xor i32 %a, %b
+  ret i32 %r
+}
+define i32 @tgt_widened_over_variable(ptr %p) {
+  %w = load <2 x i32>, ptr %p, align 4, !invariant.load !0
+  %r = call i32 @llvm.vector.reduce.xor(<2 x i32> %w)
+  ret i32 %r
+}
+
+; EXPECT: incorrect: claims more
+define i32 @src_constant_tag_added(ptr %p) {
+  %v = load i32, ptr %p, !tbaa !11
+  ret i32 %v
+}
+define i32 @tgt_constant_tag_added(ptr %p) {
+  %v = load i32, ptr %p, !tbaa !16
+  ret i32 %v
+}
+
+; EXPECT: incorrect: claims more
+define void @src_constant_tag_on_store(ptr %p) {
+  store i32 0, ptr %p, !tbaa !11
+  ret void
+}
+define void @tgt_constant_tag_on_store(ptr %p) {
+  store i32 0, ptr %p, !tbaa !16
+  ret void
+}
+
+; EXPECT: correct
+define i32 @src_constant_global() {
+  %v = load i32, ptr @limit
+  ret i32 %v
+}
+define i32 @tgt_constant_global() {
+  %v = load i32, ptr @limit, !invariant.load !0
+  ret i32 %v
+}
+
+; EXPECT: incorrect: claims more
+define i32 @src_volatile(ptr %p) {
+  %v = load volatile i32, ptr %p
+  ret i32 %v
+}
+define i32 @tgt_volatile(ptr %p) {
+  %v = load volatile i32, ptr %p, !invariant.load !0
+  ret i32 %v
+}
+
+; EXPECT: incorrect: claims more
+define i32 @src_private_local() {
+  %a = alloca i32
+  store i32 1, ptr %a
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+define i32 @tgt_private_local() {
+  %a = alloca i32
+  store i32 1, ptr %a
+  %v = load i32, ptr %a, !invariant.load !0
+  ret i32 %v
+}
+
+; EXPECT: incorrect: claims more
+define i32 @src_lent_local() {
+  %a = alloca i32
+  call void @use(ptr %a)
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+define i32 @tgt_lent_local() {
+  %a = alloca i32
+  call void @use(ptr %a)
+  %v = load i32, ptr %a, !invariant.load !0
+  ret i32 %v
+}
+
+; EXPECT: correct
+define i32 @src_group_kept(ptr %p) {
+  %v = load i32, ptr %p, !invariant.group !0
+  %r = mul i32 %v, 2
+  ret i32 %r
+}
+define i32 @tgt_group_kept(ptr %p) {
+  %v = load i32, ptr %p, !invariant.group !0
+  %r = shl i32 %v, 1
+  ret i32 %r
+}
+
+; EXPECT: incorrect: claims more
+define i32 @src_group_added(ptr %p) {
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+define i32 @tgt_group_added(ptr %p) {
+  %v = load i32, ptr %p, !invariant.group !0
+  ret i32 %v
+}
+
+; EXPECT: unknown: invariant.group
+define i32 @src_group_past_barrier(ptr %p) {
+  %l = call ptr @llvm.launder.invariant.group(ptr %p)
+  %v = load i32, ptr %l, !invariant.group !0
+  ret i32 %v
+}
+define i32 @tgt_group_past_barrier(ptr %p) {
+  %v = load i32, ptr %p, !invariant.group !0
+  ret i32 %v
+}
+
+; EXPECT: correct
+define i32 @src_barrier_unneeded(ptr %p) {
+  %l = call ptr @llvm.launder.invariant.group(ptr %p)
+  %v = load i32, ptr %l
+  ret i32 %v
+}
+define i32 @tgt_barrier_unneeded(ptr %p) {
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+
+; EXPECT: unknown: launders
+define ptr @src_barrier_dropped(ptr %p) {
+  %l = call ptr @llvm.launder.invariant.group(ptr %p)
+  ret ptr %l
+}
+define ptr @tgt_barrier_dropped(ptr %p) {
+  ret ptr %p
+}
+
+!0 = !{}
+!1 = !{!"root"}
+!2 = !{!"int", !1, i64 0}
+!11 = !{!2, !2, i64 0}
+!16 = !{!2, !2, i64 0, i64 1}

@@ -1,0 +1,487 @@
+; Pointers with equal addresses, and pointers that go through integers.
+target datalayout = "e-p:64:64-p1:64:64-p2:64:64-ni:2"
+
+@slot = global ptr null
+
+declare void @use(ptr)
+declare void @other()
+declare void @number(i64)
+declare i1 @test(ptr captures(none)) memory(argmem: read) nounwind willreturn
+declare void @ignore(ptr captures(none)) memory(argmem: read) nounwind willreturn
+
+; EXPECT: correct
+define ptr @src_equal_returned(ptr readonly %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %then, label %else
+then:
+  ret ptr %q
+else:
+  ret ptr null
+}
+define ptr @tgt_equal_returned(ptr readonly %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %then, label %else
+then:
+  ret ptr %p
+else:
+  ret ptr null
+}
+
+; EXPECT: incorrect: value mismatch
+define ptr @src_equal_returned_uncaptured(ptr captures(address) %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %then, label %else
+then:
+  ret ptr %q
+else:
+  ret ptr null
+}
+define ptr @tgt_equal_returned_uncaptured(ptr captures(address) %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %then, label %else
+then:
+  ret ptr %p
+else:
+  ret ptr null
+}
+
+; EXPECT: incorrect: memory mismatch
+define void @src_equal_stored_for_reading(ptr captures(address, read_provenance) %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %then, label %else
+then:
+  store ptr %q, ptr @slot
+  ret void
+else:
+  ret void
+}
+define void @tgt_equal_stored_for_reading(ptr captures(address, read_provenance) %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %then, label %else
+then:
+  store ptr %p, ptr @slot
+  ret void
+else:
+  ret void
+}
+
+; EXPECT: correct
+define void @src_equal_stored_freely(ptr captures(address, read_provenance) %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %then, label %else
+then:
+  store ptr %p, ptr @slot
+  ret void
+else:
+  ret void
+}
+define void @tgt_equal_stored_freely(ptr captures(address, read_provenance) %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %then, label %else
+then:
+  store ptr %q, ptr @slot
+  ret void
+else:
+  ret void
+}
+
+; EXPECT: unknown: what @use can observe
+define void @src_equal_passed_readonly(ptr readonly %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %then, label %else
+then:
+  call void @use(ptr %q)
+  ret void
+else:
+  ret void
+}
+define void @tgt_equal_passed_readonly(ptr readonly %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %then, label %else
+then:
+  call void @use(ptr %p)
+  ret void
+else:
+  ret void
+}
+
+; The callee may write what the source reads through %q.
+; EXPECT: incorrect: claims more
+define i8 @src_equal_loaded_by_noalias(ptr noalias dereferenceable(1) %p, ptr dereferenceable(1) %q) {
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %then, label %else
+then:
+  %v = load i8, ptr %q
+  call void @other()
+  ret i8 %v
+else:
+  ret i8 0
+}
+define i8 @tgt_equal_loaded_by_noalias(ptr noalias dereferenceable(1) %p, ptr dereferenceable(1) %q) {
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %then, label %else
+then:
+  %v = load i8, ptr %p
+  call void @other()
+  ret i8 %v
+else:
+  ret i8 0
+}
+
+; EXPECT: incorrect: claims more
+define i8 @src_equal_loaded_by_integer(ptr %p, i64 noundef %x) {
+  %r = inttoptr i64 %x to ptr
+  %same = icmp eq ptr %p, %r
+  br i1 %same, label %then, label %else
+then:
+  %v = load i8, ptr %p
+  ret i8 %v
+else:
+  ret i8 0
+}
+define i8 @tgt_equal_loaded_by_integer(ptr %p, i64 noundef %x) {
+  %r = inttoptr i64 %x to ptr
+  %same = icmp eq ptr %p, %r
+  br i1 %same, label %then, label %else
+then:
+  %v = load i8, ptr %r
+  ret i8 %v
+else:
+  ret i8 0
+}
+
+; EXPECT: correct
+define i8 @src_round_trip_loaded(ptr %p) {
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+define i8 @tgt_round_trip_loaded(ptr %p) {
+  %i = ptrtoint ptr %p to i64
+  %q = inttoptr i64 %i to ptr
+  %v = load i8, ptr %q
+  ret i8 %v
+}
+
+; EXPECT: incorrect: claims more
+define i8 @src_round_trip_of_address_loaded(ptr %p) {
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+define i8 @tgt_round_trip_of_address_loaded(ptr %p) {
+  %i = ptrtoaddr ptr %p to i64
+  %q = inttoptr i64 %i to ptr
+  %v = load i8, ptr %q
+  ret i8 %v
+}
+
+; EXPECT: correct
+define void @src_round_trip_passed(ptr %p) {
+  call void @use(ptr %p)
+  ret void
+}
+define void @tgt_round_trip_passed(ptr %p) {
+  %i = ptrtoint ptr %p to i64
+  %q = inttoptr i64 %i to ptr
+  call void @use(ptr %q)
+  ret void
+}
+
+; EXPECT: correct
+define void @src_round_trip_of_local_passed() {
+  %p = alloca i32
+  call void @use(ptr %p)
+  ret void
+}
+define void @tgt_round_trip_of_local_passed() {
+  %p = alloca i32
+  %i = ptrtoint ptr %p to i64
+  %q = inttoptr i64 %i to ptr
+  call void @use(ptr %q)
+  ret void
+}
+
+; EXPECT: incorrect: value mismatch
+define void @src_round_trip_of_address_passed(ptr %p) {
+  call void @use(ptr %p)
+  ret void
+}
+define void @tgt_round_trip_of_address_passed(ptr %p) {
+  %i = ptrtoaddr ptr %p to i64
+  %q = inttoptr i64 %i to ptr
+  call void @use(ptr %q)
+  ret void
+}
+
+; EXPECT: unknown: non-integral
+define i8 @src_round_trip_non_integral(ptr addrspace(2) %p) {
+  %v = load i8, ptr addrspace(2) %p
+  ret i8 %v
+}
+define i8 @tgt_round_trip_non_integral(ptr addrspace(2) %p) {
+  %i = ptrtoint ptr addrspace(2) %p to i64
+  %q = inttoptr i64 %i to ptr addrspace(2)
+  %v = load i8, ptr addrspace(2) %q
+  ret i8 %v
+}
+
+; EXPECT: correct
+define i64 @src_bits_stay(ptr addrspace(1) %p) {
+  call void @other()
+  ret i64 0
+}
+define i64 @tgt_bits_stay(ptr addrspace(1) %p) {
+  %i = ptrtoint ptr addrspace(1) %p to i64
+  call void @other()
+  %j = ptrtoint ptr addrspace(1) %p to i64
+  %d = sub i64 %i, %j
+  %f = freeze i64 0
+  ret i64 %f
+}
+
+; EXPECT: unknown: non-integral
+define i64 @src_bits_drift(ptr addrspace(2) noundef %p) {
+  call void @other()
+  ret i64 0
+}
+define i64 @tgt_bits_drift(ptr addrspace(2) noundef %p) {
+  %i = ptrtoint ptr addrspace(2) %p to i64
+  call void @other()
+  %j = ptrtoint ptr addrspace(2) %p to i64
+  %d = sub i64 %i, %j
+  ret i64 %d
+}
+
+; EXPECT: incorrect: claims more
+define void @src_address_passed(ptr %p) {
+  %i = ptrtoint ptr %p to i64
+  call void @number(i64 %i)
+  ret void
+}
+define void @tgt_address_passed(ptr %p) {
+  %i = ptrtoaddr ptr %p to i64
+  call void @number(i64 %i)
+  ret void
+}
+
+; EXPECT: correct
+define void @src_address_exposed(ptr %p) {
+  %i = ptrtoaddr ptr %p to i64
+  call void @number(i64 %i)
+  ret void
+}
+define void @tgt_address_exposed(ptr %p) {
+  %i = ptrtoint ptr %p to i64
+  call void @number(i64 %i)
+  ret void
+}
+
+; EXPECT: correct
+define i1 @src_address_compared(ptr %p) {
+  %i = ptrtoint ptr %p to i64
+  %r = icmp ult i64 %i, 4096
+  ret i1 %r
+}
+define i1 @tgt_address_compared(ptr %p) {
+  %i = ptrtoaddr ptr %p to i64
+  %r = icmp ult i64 %i, 4096
+  ret i1 %r
+}
+
+; No callee gets the integer.
+; EXPECT: correct
+define i8 @src_dead_cast_of_noalias(ptr noalias %p) {
+  %i = ptrtoint ptr %p to i64
+  store i8 1, ptr %p
+  call void @other()
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+define i8 @tgt_dead_cast_of_noalias(ptr noalias %p) {
+  store i8 1, ptr %p
+  call void @other()
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+
+; EXPECT: incorrect: value mismatch
+define i8 @src_live_cast_of_noalias(ptr noalias %p) {
+  %i = ptrtoint ptr %p to i64
+  call void @number(i64 %i)
+  store i8 1, ptr %p
+  call void @other()
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+define i8 @tgt_live_cast_of_noalias(ptr noalias %p) {
+  %i = ptrtoint ptr %p to i64
+  call void @number(i64 %i)
+  store i8 1, ptr %p
+  call void @other()
+  %v = load i8, ptr %p
+  ret i8 1
+}
+
+; EXPECT: unknown: when ptrtoint lets a callee
+define i8 @src_sunk_cast_of_noalias(ptr noalias %p) {
+  %i = ptrtoint ptr %p to i64
+  store i8 1, ptr %p
+  call void @other()
+  %v = load i8, ptr %p
+  call void @number(i64 %i)
+  ret i8 %v
+}
+define i8 @tgt_sunk_cast_of_noalias(ptr noalias %p) {
+  store i8 1, ptr %p
+  call void @other()
+  %v = load i8, ptr %p
+  %i = ptrtoint ptr %p to i64
+  call void @number(i64 %i)
+  ret i8 %v
+}
+
+; EXPECT: correct
+define i8 @src_step_back_from_end() {
+  ret i8 2
+}
+define i8 @tgt_step_back_from_end() {
+  %a = alloca [2 x i8]
+  store i16 515, ptr %a, align 1
+  %i = ptrtoint ptr %a to i64
+  %j = add i64 %i, 2
+  %end = inttoptr i64 %j to ptr
+  %q = getelementptr inbounds i8, ptr %end, i64 -1
+  %v = load i8, ptr %q
+  ret i8 %v
+}
+
+; EXPECT: incorrect: value mismatch
+define i8 @src_step_back_from_end_misread() {
+  %a = alloca [2 x i8]
+  store i16 515, ptr %a, align 1
+  %i = ptrtoint ptr %a to i64
+  %j = add i64 %i, 2
+  %end = inttoptr i64 %j to ptr
+  %q = getelementptr inbounds i8, ptr %end, i64 -1
+  %v = load i8, ptr %q
+  ret i8 %v
+}
+define i8 @tgt_step_back_from_end_misread() {
+  ret i8 3
+}
+
+; The callee can compare the copy with any address.
+; EXPECT: incorrect: undefined
+define i1 @src_found_in_memory(ptr %p) {
+  %a = alloca ptr
+  store ptr %p, ptr %a
+  %r = call i1 @test(ptr %a)
+  ret i1 %r
+}
+define i1 @tgt_found_in_memory(ptr captures(none) %p) {
+  %a = alloca ptr
+  store ptr %p, ptr %a
+  %r = call i1 @test(ptr %a)
+  ret i1 %r
+}
+
+; EXPECT: correct
+define void @src_found_and_never_told(ptr %p) {
+  %a = alloca ptr
+  store ptr %p, ptr %a
+  call void @ignore(ptr %a)
+  ret void
+}
+define void @tgt_found_and_never_told(ptr captures(none) %p) {
+  %a = alloca ptr
+  store ptr %p, ptr %a
+  call void @ignore(ptr %a)
+  ret void
+}
+
+; LangRef, dereferenceable: it can be loaded from speculatively.
+; EXPECT: correct
+define i32 @src_speculated_beside_noalias(ptr noalias %out, ptr dereferenceable(4) align 4 %in, i1 noundef %c) {
+  store i32 0, ptr %out
+  br i1 %c, label %a, label %b
+a:
+  %v = load i32, ptr %in
+  ret i32 %v
+b:
+  ret i32 0
+}
+define i32 @tgt_speculated_beside_noalias(ptr noalias %out, ptr dereferenceable(4) align 4 %in, i1 noundef %c) {
+  store i32 0, ptr %out
+  %v = load i32, ptr %in
+  %r = select i1 %c, i32 %v, i32 0
+  ret i32 %r
+}
+
+; EXPECT: correct
+define i32 @src_speculated_before_noalias(ptr noalias %out, ptr dereferenceable(4) align 4 %in, i1 noundef %c) {
+  store i32 0, ptr %out
+  br i1 %c, label %a, label %b
+a:
+  %v = load i32, ptr %in
+  ret i32 %v
+b:
+  ret i32 0
+}
+define i32 @tgt_speculated_before_noalias(ptr noalias %out, ptr dereferenceable(4) align 4 %in, i1 noundef %c) {
+  %v = load i32, ptr %in
+  store i32 0, ptr %out
+  %r = select i1 %c, i32 %v, i32 0
+  ret i32 %r
+}
+
+; EXPECT: incorrect: undefined
+define i32 @src_speculated_noundef(ptr noalias %out, ptr dereferenceable(4) align 4 %in, i1 noundef %c) {
+  %u = load i32, ptr %out, !noundef !{}
+  store i32 0, ptr %out
+  ret i32 0
+}
+define i32 @tgt_speculated_noundef(ptr noalias %out, ptr dereferenceable(4) align 4 %in, i1 noundef %c) {
+  store i32 0, ptr %out
+  %v = load i32, ptr %in, !noundef !{}
+  ret i32 0
+}
+
+; EXPECT: incorrect: undefined
+define i32 @src_conflicting_load_used(ptr noalias %p, ptr dereferenceable(4) align 4 %q) {
+  store i32 0, ptr %p
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %a, label %b
+a:
+  ret i32 0
+b:
+  ret i32 1
+}
+define i32 @tgt_conflicting_load_used(ptr noalias %p, ptr dereferenceable(4) align 4 %q) {
+  store i32 0, ptr %p
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %a, label %b
+a:
+  %v = load i32, ptr %q
+  ret i32 %v
+b:
+  ret i32 1
+}

@@ -1,0 +1,21 @@
+/* Addresses as integers: which casts a run has made, and where their results can go. */
+#pragma once
+
+#include "ir/sem/memory/records.h"
+
+/* Where bits that are computed from a register may end up. Comparisons and branches are not followed. */
+typedef enum {
+  FLOW_TO_CALLEE = 1,  /* into memory or an argument */
+  FLOW_TO_CALLER = 2,  /* into the result */
+  FLOW_TO_POINTER = 4, /* into inttoptr */
+} Flow;
+
+/* The Flows of an instruction of `function`. */
+uint32_t exposure_flows(Exec *x, const Function *function, const Inst *inst);
+
+/* Records that the pointer goes through ptrtoint or ptrtoaddr. The first lets callees reach a tracked parameter, if
+ * they can get at the integer. */
+void exposure_note_cast(Exec *x, const Inst *inst, const Type *type, Lane pointer);
+
+/* The run gives the block of `place` to ptrtoint. The block is not local. */
+Term exposure_of_block(const Run *run, const Place *place);

@@ -1,0 +1,117 @@
+#include "validator/check/claims.h"
+
+#include "ir/sem/memory/blocks.h"
+
+static Fault fault_of(const Claim *claim) {
+  Fault fault = {.kind = FAULT_CLAIM,
+                 .reason = CLAIMS_MORE,
+                 .when = claim->gap.when,
+                 .doubt = claim->doubt,
+                 .step = claim->access.step,
+                 .site = claim->access.site};
+  fault.detail.memory.at = claim->access.at;
+  fault.detail.memory.at.offset = claim->gap.offset;
+  return fault;
+}
+
+void claims_add(Obligations *o, Claim claim) {
+  if (smt_is_false(o->smt, claim.gap.when)) return;
+  Fault fault = fault_of(&claim);
+  fault.doubtful = smt_bool(o->smt, true);
+  obligations_add(o, fault);
+  VEC_PUSH(o->arena, &o->claims, arena_copy(o->arena, &claim, sizeof claim));
+}
+
+void claims_show(Obligations *o, const Claim *claim, Term sure, const char *text) {
+  Fault fault = fault_of(claim);
+  fault.when = smt_and(o->smt, fault.when, sure);
+  fault.claim = arena_printf(o->arena, "%s this byte %s", claim->access.writes ? "writes" : "reads", text);
+  obligations_add(o, fault);
+}
+
+static Term callee_can(Smt *s, const EventVec *events, uint32_t local, bool write) {
+  uint32_t needed = write ? EFFECT_WRITE_ARG : EFFECT_READ_ARG;
+  Term any = smt_bool(s, false);
+  VEC_EACH (event, events) {
+    bool able = event->kind == EVENT_CALL && !(event->promises.excluded & needed) && local < event->sees.local_count;
+    for (uint32_t i = 0; able && i < event->arg_count; i++)
+      able = !(event->promises.args[i].flags & (write ? ATTR_NOWRITE : ATTR_NOREAD));
+    if (able && !event->inst->tbaa) any = smt_or(s, any, smt_and(s, event->executed, event->sees.locals[local]));
+  }
+  return any;
+}
+
+static Term can_reach_local(Obligations *o, const Run *run, uint32_t local, bool write) {
+  Smt *s = o->smt;
+  if (run->locals.items[local].births.count > 1) return smt_bool(s, false);
+  Term can = smt_or(s, callee_can(s, &run->events, local, write), callee_can(s, &run->pure_calls, local, write));
+  const Exit *exit = &run->returned;
+  if (local < exit->visible.local_count) can = smt_or(s, can, smt_and(s, exit->when, exit->visible.locals[local]));
+  return can;
+}
+
+Term claims_outside_can(Obligations *o, const Access *claim, bool write) {
+  Smt *s = o->smt;
+  Exec *x = &o->source->exec;
+  if (claim->at.local == NO_LOCAL) {
+    Term can = write ? block_is_writable(x, &claim->at) : smt_bool(s, true);
+    /* LLVM takes what a parameter that is both noalias and readonly points to for a constant. */
+    for (uint32_t i = 0; i < run_source(x)->param_count; i++)
+      if (!(~run_source(x)->params[i].attrs.flags & (ATTR_NOALIAS | ATTR_NOWRITE)))
+        can = smt_and(s, can, smt_not(s, tag_is(s, claim->at.tag, i)));
+    return can;
+  }
+  Term can = smt_bool(s, false), name = o->target->locals.items[claim->at.local].name;
+  for (uint32_t k = 0; k < o->source->locals.count; k++) {
+    Term named = smt_eq(s, o->source->locals.items[k].name, name);
+    if (!smt_is_false(s, named)) can = smt_or(s, can, smt_and(s, named, can_reach_local(o, o->source, k, write)));
+  }
+  return can;
+}
+
+Term claims_is_speculated(Obligations *o, const Claim *claim) {
+  if (claim->access.writes) return smt_bool(o->smt, false);
+  return smt_not(o->smt, precedents_source_touches(o, &claim->access, claim->gap.offset));
+}
+
+/* How many lifetimes of the local have begun between the last event and the access. */
+static Term births_since_event(Smt *s, const Run *run, const Access *access) {
+  enum { WIDTH = 16 };
+  Term count = smt_zero(s, WIDTH);
+  for (uint32_t i = 1; i < access->life; i++) {
+    const State *birth = &run->locals.items[access->at.local].births.items[i];
+    Term recent = smt_eq(s, birth->events, access->events);
+    if (smt_is_false(s, recent)) continue;
+    count = smt_add(s, count, smt_zext(s, smt_and(s, recent, birth->path->reached), WIDTH));
+  }
+  return count;
+}
+
+/* The two sides have the same events, which is all that they have in common to tell the time by. */
+Term claims_in_same_life(Obligations *o, const Access *given, const Access *claim) {
+  Smt *s = o->smt;
+  if (given->at.local == NO_LOCAL || claim->at.local == NO_LOCAL) return smt_bool(s, true);
+  if (o->source->locals.items[given->at.local].births.count <= 1) return smt_bool(s, true);
+  Term same_time = smt_eq(s, given->events, claim->events);
+  if (smt_is_false(s, same_time)) return same_time;
+  Term reborn = smt_is_nonzero(s, births_since_event(s, o->source, given));
+  return smt_and(s, same_time, smt_eq(s, reborn, smt_is_nonzero(s, births_since_event(s, o->target, claim))));
+}
+
+void obligations_of_claims(Obligations *o) {
+  claims_of_types(o);
+  claims_of_invariance(o);
+  claims_of_provenance(o);
+}
+
+Term obligations_doubt_claims(Obligations *o) {
+  uint32_t first = o->faults.count;
+  VEC_EACH (claim, &o->claims)
+    (*claim)->judge(o, *claim);
+  Term any = smt_bool(o->smt, false);
+  for (uint32_t i = first; i < o->faults.count; i++)
+    any = smt_or(o->smt, any, o->faults.items[i].when);
+  claims_doubt_padding(o);
+  claims_doubt_casts(o);
+  return any;
+}

@@ -1,0 +1,236 @@
+/* Claims that memory does not change: !invariant.load, a constant !tbaa tag, and !invariant.group. */
+#include <string.h>
+
+#include "ir/sem/memory/access.h"
+#include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/scopes.h"
+#include "validator/check/claims.h"
+
+/* ---- !invariant.load ---- */
+
+#define NEW_INVARIANCE "memory that only the target calls invariant"
+
+static Term has_same_life(const void *context, const Access *given, const Access *claim) {
+  return claims_in_same_life((Obligations *)context, given, claim);
+}
+
+static void judge_private(Obligations *o, const Claim *claim) {
+  Term written = smt_bool(o->smt, false);
+  VEC_EACH (write, &o->target->accesses)
+    if (write->writes && !write->possible)
+      written = smt_or(o->smt, written, accesses_overlap(o->smt, &claim->access, write));
+  claims_show(o, claim, written, "as invariant, and the source does not; the function itself changes that memory");
+}
+
+/* A private local has no counterpart. But its contents change when they are first written, so if the source calls any
+ * local invariant, that is just as false. */
+static void check_private(Obligations *o, const Access *access) {
+  Smt *s = o->smt;
+  Term claimed = smt_bool(s, false);
+  VEC_EACH (given, &o->source->accesses)
+    if (given->at.local != NO_LOCAL && aliasing_is_invariant(given->inst))
+      claimed = smt_or(s, claimed, precedents_is_executed(s, given));
+  Gap gap = {smt_and(s, precedents_is_executed(s, access), smt_not(s, claimed)), access->at.offset};
+  claims_add(o, (Claim){*access, gap, NEW_INVARIANCE, judge_private, NULL});
+}
+
+static void judge_invariant(Obligations *o, const Claim *claim) {
+  Term sure =
+      smt_and(o->smt, smt_not(o->smt, claims_is_speculated(o, claim)), claims_outside_can(o, &claim->access, true));
+  claims_show(o, claim, sure,
+              "as invariant, and the source does not; any store that changes it, before or after the call, is UB in "
+              "the target alone");
+}
+
+/* LangRef, 'load': the location "has to contain the same value at all points in the program". */
+static void check_invariant(Precedents *words, const Access *access) {
+  Obligations *o = words->o;
+  Gap gap = precedents_gap(words, access, has_same_life, o);
+  if (smt_is_false(o->smt, gap.when)) return;
+  gap.when = smt_and(o->smt, gap.when, smt_not(o->smt, block_is_constant(&o->target->exec, &access->at)));
+  claims_add(o, (Claim){*access, gap, NEW_INVARIANCE, judge_invariant, NULL});
+}
+
+static void check_invariant_loads(Obligations *o) {
+  Precedents words = {.o = o};
+  VEC_EACH (access, &o->source->accesses)
+    if (aliasing_is_invariant(access->inst)) precedents_add(&words, access);
+  VEC_EACH (access, &o->target->accesses) {
+    if (!aliasing_is_invariant(access->inst) || access->possible) continue;
+    if (precedents_is_shared(o->target, access))
+      check_invariant(&words, access);
+    else
+      check_private(o, access);
+  }
+}
+
+/* ---- !invariant.group ---- */
+
+static const Inst *definition_of(const Function *function, const Operand *operand) {
+  if (operand->kind == OPERAND_EXPR) return operand->expr;
+  if (operand->kind != OPERAND_REGISTER) return NULL;
+  for (const Block *block = function->blocks; block < function->blocks + function->block_count; block++)
+    if (operand->reg - block->insts->reg < block->inst_count) return &block->insts[operand->reg - block->insts->reg];
+  return NULL;
+}
+
+static bool is_zero(const Operand *index) {
+  if (index->kind != OPERAND_BITS) return index->kind == OPERAND_ZERO;
+  for (uint32_t i = 0; i < (index->type->bits + 63) / 64; i++)
+    if (index->words[i]) return false;
+  return true;
+}
+
+static bool keeps_pointer(const Inst *inst) {
+  for (uint32_t i = 1; i < inst->operand_count; i++)
+    if (!is_zero(inst->operands[i])) return false;
+  return inst->opcode == INST_BITCAST || inst->opcode == INST_GETELEMENTPTR;
+}
+
+static bool is_barrier(const Inst *inst) {
+  const char *name = inst && inst->call && inst->call->function ? inst->call->function->intrinsic : NULL;
+  return name && (!strcmp(name, "llvm.launder.invariant.group") || !strcmp(name, "llvm.strip.invariant.group"));
+}
+
+/* LangRef, "'invariant.group' Metadata": a group is the accesses through one SSA value, up to casts. */
+typedef struct {
+  const Frame *frame;
+  const Operand *operand;
+  const Inst *definition; /* NULL for a parameter or a constant */
+} Group;
+
+static Group group_of(const Access *access) {
+  const Function *function = access->site.frame->cfg->function;
+  Group group = {access->site.frame, access->inst->operands[access->inst->opcode == INST_STORE], NULL};
+  while ((group.definition = definition_of(function, group.operand)) && keeps_pointer(group.definition))
+    group.operand = group.definition->operands[0];
+  return group;
+}
+
+static uint32_t loop_depth(const Group *group) {
+  if (!group->definition->parent) return 0;
+  uint32_t depth = 0;
+  for (uint32_t head = scopes_loop_of(group->frame, group->definition); head != NO_BLOCK; depth++)
+    head = group->frame->cfg->blocks[head].loop;
+  return depth;
+}
+
+/* After inlining, a caller or a callee may use the same SSA value, unless it is a barrier's. */
+static bool can_stand_for(const Group *own, const Group *given) {
+  if (own->frame->caller || given->frame->caller) return false;
+  if (own->definition) {
+    if (!given->definition) return is_barrier(own->definition);
+    bool alike = own->definition->opcode == given->definition->opcode && !is_barrier(given->definition);
+    return (alike || is_barrier(own->definition)) && loop_depth(given) <= loop_depth(own);
+  }
+  if (given->definition || own->operand->kind != given->operand->kind) return false;
+  if (own->operand->kind == OPERAND_GLOBAL) return own->operand->global == given->operand->global;
+  return own->operand->kind != OPERAND_REGISTER || own->operand->reg == given->operand->reg;
+}
+
+static bool same_group(const Group *a, const Group *b) {
+  if (a->definition || b->definition) return a->definition == b->definition;
+  return can_stand_for(a, b);
+}
+
+static bool has_group(const Access *access) { return access->inst->flags & FLAG_INVARIANT_GROUP; }
+
+/* One group of the source answers for each of the target's: the first that can, and that has its place. */
+static const Access *partner_of(Obligations *o, const Group *own) {
+  VEC_EACH (member, &o->target->accesses) {
+    Group group = has_group(member) ? group_of(member) : (Group){0};
+    if (!group.frame || !same_group(&group, own)) continue;
+    VEC_EACH (given, &o->source->accesses) {
+      if (!has_group(given) || given->at.offset != member->at.offset || given->writes != member->writes) continue;
+      Group other = group_of(given);
+      bool same_block =
+          given->at.local == NO_LOCAL ? given->at.block == member->at.block : member->at.local != NO_LOCAL;
+      if (same_block && can_stand_for(own, &other)) return given;
+    }
+  }
+  return NULL;
+}
+
+typedef struct {
+  Obligations *o;
+  const Access *partner;
+} Membership;
+
+/* The source's access also has to see or store the same value, so it is to be between the same events. */
+static Term is_member(const void *context, const Access *given, const Access *claim) {
+  const Membership *m = context;
+  Smt *s = m->o->smt;
+  if (!m->partner || given->writes != claim->writes || given->length != claim->length) return smt_bool(s, false);
+  Group a = group_of(given), b = group_of(m->partner);
+  return same_group(&a, &b) ? smt_eq(s, given->events, claim->events) : smt_bool(s, false);
+}
+
+/* A precedent comes after as many writes, or it might see another value. */
+static uint32_t writes_before(const Run *run, const Access *access) {
+  uint32_t count = 0;
+  for (const Access *earlier = run->accesses.items; earlier < access; earlier++)
+    count += earlier->writes && earlier->at.local == access->at.local;
+  return count;
+}
+
+static void judge_group(Obligations *o, const Claim *claim) {
+  Group own = group_of(&claim->access);
+  if (own.definition || own.frame->caller || claim->access.at.local != NO_LOCAL) return;
+  VEC_EACH (given, &o->source->accesses)
+    if (has_group(given)) return;
+  claims_show(o, claim, claims_outside_can(o, &claim->access, true),
+              "with !invariant.group, and the source does not; a caller's store of another value with !invariant.group "
+              "through the same pointer is UB in the target alone");
+}
+
+static void check_group(Obligations *o, const Access *access) {
+  Group own = group_of(access);
+  Membership membership = {o, partner_of(o, &own)};
+  Precedents words = {.o = o};
+  uint32_t writes = writes_before(o->target, access);
+  VEC_EACH (given, &o->source->accesses)
+    if (has_group(given) && writes_before(o->source, given) == writes) precedents_add(&words, given);
+  Gap gap = precedents_gap(&words, access, is_member, &membership);
+  claims_add(o, (Claim){*access, gap, "the accesses that !invariant.group ties together", judge_group, NULL});
+}
+
+/* How often the result of a barrier leaves the function. */
+static uint32_t barriers_given_away(Arena *arena, const Function *function) {
+  bool *laundered = ARENA_ARRAY(arena, bool, function->reg_count);
+  uint32_t count = 0;
+  for (bool grew = true; grew;) {
+    grew = false;
+    count = 0;
+    for (const Block *block = function->blocks; block < function->blocks + function->block_count; block++)
+      for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
+        bool uses = false;
+        for (uint32_t i = 0; i < (inst->opcode == INST_STORE ? 1 : inst->operand_count); i++)
+          uses |= inst->operands[i]->kind == OPERAND_REGISTER && laundered[inst->operands[i]->reg];
+        bool launders = is_barrier(inst) && inst->operands[0]->kind != OPERAND_ZERO &&
+                        inst->operands[0]->kind != OPERAND_UNDEF && inst->operands[0]->kind != OPERAND_POISON;
+        bool passes_on = uses && !inst->call && inst->opcode != INST_LOAD && inst->opcode != INST_ICMP;
+        grew |= (launders || passes_on) && !laundered[inst->reg];
+        laundered[inst->reg] |= launders || passes_on;
+        count += uses && (inst->opcode == INST_RET || inst->opcode == INST_STORE || (inst->call && !is_barrier(inst)));
+      }
+  }
+  return count;
+}
+
+/* LangRef, 'llvm.launder.invariant.group'. The runs take a barrier's result for its operand. That is right within the
+ * function, but whoever is given the result counts on its being another pointer. */
+static void check_barriers(Obligations *o) {
+  bool any = false;
+  VEC_EACH (call, &o->source->exec.world->survey.calls[SIDE_SOURCE])
+    any |= is_barrier(*call);
+  if (any && barriers_given_away(o->arena, run_checked(&o->target->exec)) <
+                 barriers_given_away(o->arena, run_checked(&o->source->exec)))
+    obligations_add_unsure(o, smt_bool(o->smt, true), "who relies on a pointer that the source launders");
+}
+
+void claims_of_invariance(Obligations *o) {
+  check_invariant_loads(o);
+  VEC_EACH (access, &o->target->accesses)
+    if (has_group(access)) check_group(o, access);
+  check_barriers(o);
+}

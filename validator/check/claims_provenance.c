@@ -1,0 +1,235 @@
+/* LangRef, "Pointer Aliasing Rules" and 'noalias': which pointer an access is based on matters to callers and callees,
+ * even where the address is the same. */
+#include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/compare.h"
+#include "ir/sem/memory/exposure.h"
+#include "validator/check/claims.h"
+
+/* ---- Pointers that are made from integers ---- */
+
+static Term is_from_integer(const void *context, const Access *given, const Access *claim) {
+  (void)context, (void)claim;
+  return given->wild;
+}
+
+/* LLVM takes integers that are equal for each other, whichever pointers they came from. */
+static void judge_integer(Obligations *o, const Claim *claim) {
+  claims_show(
+      o, claim, smt_not(o->smt, exposure_of_block(o->source, &claim->access.at)),
+      "through inttoptr, and the source does not; that is UB unless a ptrtoint of a pointer to that object went "
+      "into the integer");
+}
+
+/* The runs let an integer reach any external block. It can in truth reach only one that some ptrtoint has exposed. */
+static void check_integer_accesses(Obligations *o) {
+  Smt *s = o->smt;
+  Precedents words = {.o = o};
+  VEC_EACH (access, &o->source->accesses)
+    precedents_add(&words, access);
+  VEC_EACH (access, &o->target->accesses) {
+    if (access->possible || access->at.local != NO_LOCAL || smt_is_false(s, access->wild)) continue;
+    Gap gap = precedents_gap(&words, access, is_from_integer, NULL);
+    if (smt_is_false(s, gap.when)) continue;
+    Term hidden =
+        smt_and(s, smt_is_nonzero(s, access->at.block), smt_not(s, exposure_of_block(o->target, &access->at)));
+    gap.when = smt_and(s, smt_and(s, gap.when, access->wild), hidden);
+    gap.when = smt_and(s, gap.when, precedents_source_touches(o, access, gap.offset));
+    claims_add(o, (Claim){*access, gap, "which pointers went into an integer", judge_integer, NULL});
+  }
+}
+
+static bool is_result(const Inst *cast) {
+  const Inst *last = ir_terminator(cast->parent);
+  return last->opcode == INST_RET && last->operand_count && last->operands[0]->kind == OPERAND_REGISTER &&
+         last->operands[0]->reg == cast->reg;
+}
+
+static bool is_argument(const Inst *cast) {
+  const Inst *end = cast->parent->insts + cast->parent->inst_count;
+  for (const Inst *call = cast + 1; call < end; call++) {
+    const Function *callee = call->call ? call->call->function : NULL;
+    if (!callee || callee->intrinsic || (callee->attrs.excluded | call->call->attrs.excluded)) continue;
+    for (uint32_t i = 0; i < call->operand_count; i++)
+      if (call->operands[i]->kind == OPERAND_REGISTER && call->operands[i]->reg == cast->reg) return true;
+  }
+  return false;
+}
+
+static bool is_stored_outside(const Inst *cast, const Function *function) {
+  const Inst *end = cast->parent->insts + cast->parent->inst_count, *last_store = NULL;
+  for (const Inst *inst = cast + 1; inst < end; inst++)
+    if (inst->opcode == INST_STORE) last_store = inst;
+  if (!last_store || end[-1].opcode != INST_RET) return false;
+  const Operand *value = last_store->operands[0], *to = last_store->operands[1];
+  bool outside = to->kind == OPERAND_GLOBAL || (to->kind == OPERAND_REGISTER && to->reg < function->param_count);
+  return outside && value->kind == OPERAND_REGISTER && value->reg == cast->reg;
+}
+
+static Term source_exposes(Obligations *o, const AddressCast *address) {
+  Smt *s = o->smt;
+  Term any = smt_bool(s, false);
+  VEC_EACH (cast, &o->source->casts) {
+    if (cast->inst->opcode != INST_PTRTOINT || (cast->at.local == NO_LOCAL) != (address->at.local == NO_LOCAL))
+      continue;
+    Term same = cast->at.local == NO_LOCAL ? smt_eq(s, cast->at.block, address->at.block) : smt_bool(s, true);
+    any = smt_or(s, any, smt_and(s, smt_and(s, cast->at.when, smt_not(s, cast->wild)), same));
+  }
+  return any;
+}
+
+/* LangRef, 'ptrtoaddr': it "captures the address but not the provenance". So it cannot stand for a ptrtoint whose
+ * result leaves the function. */
+static void check_address(Obligations *o, const AddressCast *cast) {
+  Smt *s = o->smt;
+  Exec *x = &o->target->exec;
+  const Function *function = cast->frame->cfg->function;
+  if (!exposure_flows(x, function, cast->inst)) return;
+  bool is_local = cast->at.local != NO_LOCAL;
+  Term exposed =
+      is_local ? smt_bool(s, o->target->locals.items[cast->at.local].exposed) : exposure_of_block(o->target, &cast->at);
+  Term lost = smt_and(s, smt_and(s, source_exposes(o, cast), smt_not(s, exposed)), smt_is_nonzero(s, cast->at.block));
+  bool leaves = cast->inst->parent && !cast->frame->caller &&
+                (is_result(cast->inst) || is_argument(cast->inst) || is_stored_outside(cast->inst, function));
+  Term usable = smt_bool(s, false);
+  if (leaves && !is_local) {
+    Type pointer = {.kind = TYPE_POINTER, .bits = x->world->offset_bits, .index_bits = x->world->offset_bits};
+    usable = smt_ult(s, cast->at.offset, block_size(x, &cast->at, &pointer));
+    usable = smt_and(s, usable, external_starts_alive(x->world, cast->at.block));
+  }
+  Fault fault = {.kind = FAULT_CLAIM,
+                 .reason = CLAIMS_MORE,
+                 .when = smt_and(s, cast->at.when, lost),
+                 .doubtful = smt_not(s, usable),
+                 .doubt = "who makes a pointer from what ptrtoaddr gives",
+                 .step = cast->step,
+                 .claim = "gives this byte's address away by ptrtoaddr, and the source by ptrtoint; a load through "
+                          "inttoptr of that integer is UB in the target alone"};
+  fault.detail.memory.at = cast->at;
+  obligations_add(o, fault);
+}
+
+/* A callee may use a parameter as soon as it has gone through ptrtoint, although it gets the integer only later. */
+void claims_doubt_casts(Obligations *o) {
+  Smt *s = o->smt;
+  if (!o->source->casts_capture && !o->target->casts_capture) return;
+  VEC_EACH (a, &o->source->events)
+    VEC_EACH (b, &o->target->events) {
+      Term differ = smt_ne(s, a->state.captured, b->state.captured);
+      if (smt_is_false(s, differ)) continue;
+      Term together = smt_and(s, smt_and(s, a->executed, b->executed), smt_eq(s, a->key, b->key));
+      obligations_doubt(o, smt_and(s, together, differ), "when ptrtoint lets a callee reach a parameter");
+    }
+}
+
+/* ---- noalias parameters ---- */
+
+/* The tag, if it is that of a parameter which both sides call noalias; otherwise 0. */
+static Term noalias_class(Obligations *o, Term tag) {
+  Smt *s = o->smt;
+  const Function *const *sides = o->source->exec.pair->functions;
+  Term restricted = smt_bool(s, false);
+  for (uint32_t i = 0; i < sides[SIDE_SOURCE]->param_count; i++)
+    if (sides[SIDE_SOURCE]->params[i].attrs.flags & sides[SIDE_TARGET]->params[i].attrs.flags & ATTR_NOALIAS)
+      restricted = smt_or(s, restricted, tag_is(s, tag, i));
+  return smt_ite(s, restricted, tag, smt_zero(s, TAG_BITS));
+}
+
+static Term has_same_class(const void *context, const Access *given, const Access *claim) {
+  Obligations *o = (Obligations *)context;
+  if (given->at.tag == claim->at.tag) return smt_bool(o->smt, true);
+  return smt_or(o->smt, smt_or(o->smt, given->wild, claim->wild),
+                smt_eq(o->smt, noalias_class(o, given->at.tag), noalias_class(o, claim->at.tag)));
+}
+
+static bool shares_noalias(const Pair *pair) {
+  const Function *source = pair->functions[SIDE_SOURCE], *target = pair->functions[SIDE_TARGET];
+  for (uint32_t i = 0; i < source->param_count; i++)
+    if (source->params[i].attrs.flags & target->params[i].attrs.flags & ATTR_NOALIAS) return true;
+  return false;
+}
+
+static Term calls_any(Smt *s, const EventVec *events, uint32_t effects) {
+  Term any = smt_bool(s, false);
+  VEC_EACH (event, events)
+    if (event->kind == EVENT_CALL && effects & ~event->promises.excluded) any = smt_or(s, any, event->executed);
+  return any;
+}
+
+static void judge_class(Obligations *o, const Claim *claim) {
+  Smt *s = o->smt;
+  Exec *x = &o->source->exec;
+  if (run_source(x)->attrs.excluded) return;
+  Term written =
+      smt_and(s, calls_any(s, &o->source->events, EFFECT_WRITE_OTHER), block_is_writable(x, &claim->access.at));
+  claims_show(o, claim, smt_and(s, written, smt_is_nonzero(s, noalias_class(o, claim->access.at.tag))),
+              "through a noalias parameter, and the source through another pointer; a callee's store to it is UB in "
+              "the target alone");
+}
+
+/* A callee may touch the byte by a pointer of the class that the source uses for it. */
+static void check_classes(Obligations *o) {
+  Smt *s = o->smt;
+  const Run *source = o->source;
+  uint32_t touches = EFFECT_ALL & ~(uint32_t)(EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
+  if (smt_is_false(s, smt_or(s, calls_any(s, &source->events, touches), calls_any(s, &source->pure_calls, touches))))
+    return;
+  Precedents words = {.o = o};
+  VEC_EACH (access, &source->accesses)
+    precedents_add(&words, access);
+  VEC_EACH (access, &o->target->accesses) {
+    if (access->possible || access->at.local != NO_LOCAL) continue;
+    Gap gap = precedents_gap(&words, access, has_same_class, o);
+    Term otherwise = smt_bool(s, false);
+    for (uint32_t i = 0; i < words.accesses.count && !smt_is_false(s, gap.when); i++) {
+      const Access *given = &words.accesses.items[i];
+      Term differs = smt_not(s, has_same_class(o, given, access));
+      if (!smt_is_false(s, differs))
+        otherwise = smt_or(s, otherwise, smt_and(s, differs, precedents_has_byte(o, given, access, gap.offset)));
+    }
+    gap.when = smt_and(s, gap.when, otherwise);
+    claims_add(
+        o, (Claim){*access, gap, "which pointer a callee uses for memory of a noalias parameter", judge_class, NULL});
+  }
+}
+
+/* ---- noalias parameters of a callee that is run in place ---- */
+
+static Term same_lane(Smt *s, Lane a, Lane b) {
+  Term same = smt_and(s, smt_eq(s, a.bits, b.bits), smt_not(s, b.poison));
+  if (!a.provenance) return smt_or(s, a.poison, same);
+  /* Each side has its own locals, and no pointer to one that is noalias can reach the callee in another way. */
+  Term both_local =
+      smt_and(s, smt_sign(s, provenance_block(s, a.provenance)), smt_sign(s, provenance_block(s, b.provenance)));
+  return smt_or(s, a.poison, smt_and(s, same, smt_or(s, both_local, smt_eq(s, a.provenance, b.provenance))));
+}
+
+static Term is_same_call(Smt *s, const FollowedCall *given, const FollowedCall *call) {
+  if (given->inst->call->callee->global != call->inst->call->callee->global) return smt_bool(s, false);
+  Term same = smt_and(s, given->executed, smt_implies(s, call->shares_local, given->shares_local));
+  for (uint32_t i = 0; i < call->inst->operand_count; i++) {
+    if (i >= given->inst->operand_count || given->args[i].type != call->args[i].type) return smt_bool(s, false);
+    for (uint32_t k = 0; k < call->args[i].type->lane_count; k++)
+      same = smt_and(s, same, same_lane(s, given->args[i].lanes[k], call->args[i].lanes[k]));
+  }
+  return same;
+}
+
+/* The body is run without the promise. So the target makes such a call only with the source's arguments. */
+static void check_followed_calls(Obligations *o) {
+  Smt *s = o->smt;
+  VEC_EACH (call, &o->target->followed_calls) {
+    Term is_new = smt_and(s, call->executed, call->may_alias);
+    for (uint32_t i = 0; i < o->source->followed_calls.count && !smt_is_false(s, is_new); i++)
+      is_new = smt_and(s, is_new, smt_not(s, is_same_call(s, &o->source->followed_calls.items[i], call)));
+    obligations_add_unsure(o, is_new, "the noalias parameters of a callee that is run in place");
+  }
+}
+
+void claims_of_provenance(Obligations *o) {
+  const Exec *x = &o->source->exec;
+  if (x->world->survey.has_inttoptr) check_integer_accesses(o);
+  VEC_EACH (cast, &o->target->casts)
+    if (cast->inst->opcode == INST_PTRTOADDR) check_address(o, cast);
+  if (shares_noalias(x->pair)) check_classes(o);
+  check_followed_calls(o);
+}
