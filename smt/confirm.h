@@ -11,8 +11,12 @@ typedef struct ProofLog ProofLog;
 
 ProofLog *proof_log_new(Arena *arena);
 
-/* Before the store has rewritten anything. Several stores may share a log. A NULL log records nothing. */
+/* Before the store has rewritten anything. Several stores may share a log. A NULL log records nothing.
+ * A store in another arena than the log's may be gone before it is read, so it leaves the log unconfirmable. */
 void proof_log_attach(ProofLog *log, Smt *s);
+
+/* Forgets all steps, for a caller that has no more use for the stores so far. The log may be NULL. */
+void proof_log_restart(ProofLog *log);
 
 /* For a search whose results are only guesses, which a logged step checks later. No term that is built during the
  * pause may be kept as the meaning of something. Pauses nest: give proof_log_resume what proof_log_pause returned. */

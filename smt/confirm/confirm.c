@@ -145,7 +145,7 @@ static const char *solver_names(Arena *arena, const Solvers *solvers, uint32_t u
 }
 
 Confirmation confirm(ProofLog *log, const DecideOptions *options, double deadline, double share) {
-  if (log->overflowed) return (Confirmation){.status = UNCONFIRMED, .why = "it has too many steps"};
+  if (log->incomplete) return (Confirmation){.status = UNCONFIRMED, .why = "not all its steps were recorded"};
   Arena arena = {0};
   Confirmer c = {.arena = &arena, .options = options, .deadline = deadline, .share = share, .solvers = log->solvers};
   c.smt = c.store.smt = smt_new(&arena, false);

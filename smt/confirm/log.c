@@ -17,7 +17,14 @@ ProofLog *proof_log_new(Arena *arena) {
 
 void proof_log_attach(ProofLog *log, Smt *s) {
   assert(!s->log && (!s->rewriter || !s->rewriter->memo_count));
-  s->log = s->recording = log;
+  if (log && log->arena != s->arena)
+    log->incomplete = true;
+  else
+    s->log = s->recording = log;
+}
+
+void proof_log_restart(ProofLog *log) {
+  if (log) *log = (ProofLog){.arena = log->arena};
 }
 
 ProofLog *proof_log_pause(Smt *s) {
@@ -49,7 +56,7 @@ static void record(Smt *s, LoggedStep step) {
   if (!log) return;
   step.smt = s;
   if (log->steps.count == MOST_STEPS)
-    log->overflowed = true;
+    log->incomplete = true;
   else
     VEC_PUSH(log->arena, &log->steps, step);
 }

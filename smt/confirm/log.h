@@ -25,7 +25,7 @@ struct ProofLog {
   VEC(LoggedStep) steps;
   uint32_t confirmed; /* so many steps, from the first */
   uint32_t solvers;   /* a bit for each solver that has proved a part of those */
-  bool overflowed;    /* steps are missing, so nothing can be confirmed */
+  bool incomplete;    /* steps are missing, so nothing can be confirmed */
 };
 
 /* These do nothing unless the store has a log that is not paused. */

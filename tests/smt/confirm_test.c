@@ -349,6 +349,22 @@ static void a_log_changes_no_term(void **state) {
   assert_int_equal(counts[0], counts[1]);
 }
 
+static void a_store_that_dies_early_is_not_read(void **state) {
+  Sandbox *box = *state;
+  ProofLog *log = proof_log_new(&box->arena);
+  Bench b;
+  bench_open(&b, true, "boolector", 8);
+  proof_log_attach(log, b.smt);
+  assert_refuted(&b, cancelling);
+  arena_free(&b.arena);
+
+  const char *error = NULL;
+  DecideOptions options = {.solvers = solvers_new(&box->arena, "boolector", &error)};
+  assert_int_equal(confirm(log, &options, clock_now() + AMPLE_SECONDS, 1).status, UNCONFIRMED);
+  proof_log_restart(log);
+  assert_int_equal(confirm(log, &options, clock_now() + AMPLE_SECONDS, 1).status, CONFIRMED);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOX_TEST(a_rewrite_reaches_the_solver),
@@ -370,6 +386,7 @@ int main(void) {
       SANDBOX_TEST(boolector_need_not_have_lingeling),
       SANDBOX_TEST(the_solvers_own_proof_is_not_asked_again),
       cmocka_unit_test(a_log_changes_no_term),
+      SANDBOX_TEST(a_store_that_dies_early_is_not_read),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

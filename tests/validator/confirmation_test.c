@@ -125,7 +125,7 @@ static Result check_with_wrong_step(Arena *arena, const CheckOptions *options, I
 static Result check_blindly(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target, Stats *stats,
                             double deadline) {
   if (options->decide.deferred == DEFER_ALL) return check_plainly(arena, options, source, target, stats, deadline);
-  options->log->overflowed = true;
+  options->log->incomplete = true;
   return (Result){.verdict = VERDICT_CORRECT};
 }
 
