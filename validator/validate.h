@@ -34,8 +34,10 @@ typedef struct {
   bool no_outside_undef; /* memory and callees give no undef, though arguments may; no_undef_inputs and uninit_poison
                             imply it */
   bool uninit_poison;    /* fresh memory holds poison, not undef */
-  bool exact_copies;     /* a load that is stored again may count as a copy of bytes */
-  bool explain;          /* fill Result.explanation */
+  bool exact_copies;     /* accept LLVM's known departures (ir/sem/memory/exact_copy.h) */
+  /* For the search for a plainer counterexample: memory and callees give no poison; no other thread looks on. */
+  bool no_outside_poison, no_threads;
+  bool explain; /* fill Result.explanation */
   /* How long a solver may take to confirm a proof, on top of `timeout`; 0 for not at all. With DecideOptions.paranoid
    * it is ignored, and confirmation takes what the proof has left of `timeout`. */
   double confirm_seconds;

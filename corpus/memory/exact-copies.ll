@@ -1,5 +1,7 @@
-; A load and a store may stand for a short memcpy.
+; With --exact-copies, LLVM's known departures from the LangRef are accepted, and nothing else.
 ; FLAGS: --exact-copies
+
+declare void @use(i32)
 
 ; EXPECT: correct
 define void @src_word(ptr %p, ptr %q) {
@@ -23,6 +25,28 @@ define void @tgt_lanes(ptr %p, ptr %q) {
   ret void
 }
 
+; EXPECT: correct
+define void @src_as_a_float(ptr %p, ptr %q) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 8, i1 false)
+  ret void
+}
+define void @tgt_as_a_float(ptr %p, ptr %q) {
+  %v = load double, ptr %q, align 1
+  store double %v, ptr %p, align 1
+  ret void
+}
+
+; EXPECT: correct
+define void @src_as_a_pointer(ptr %p, ptr %q) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 8, i1 false)
+  ret void
+}
+define void @tgt_as_a_pointer(ptr %p, ptr %q) {
+  %v = load ptr, ptr %q, align 1
+  store ptr %v, ptr %p, align 1
+  ret void
+}
+
 ; EXPECT: incorrect
 define void @src_too_short(ptr %p, ptr %q) {
   call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 8, i1 false)
@@ -31,5 +55,335 @@ define void @src_too_short(ptr %p, ptr %q) {
 define void @tgt_too_short(ptr %p, ptr %q) {
   %v = load i32, ptr %q, align 1
   store i32 %v, ptr %p, align 1
+  ret void
+}
+
+; EXPECT: correct
+define void @src_shifted_together(ptr %p, ptr %q) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 4, i1 false)
+  ret void
+}
+define void @tgt_shifted_together(ptr %p, ptr %q) {
+  %q2 = getelementptr i8, ptr %q, i64 2
+  %a = load i16, ptr %q, align 1
+  %b = load i16, ptr %q2, align 1
+  %x = zext i16 %a to i32
+  %y = zext i16 %b to i32
+  %z = shl i32 %y, 16
+  %v = or i32 %z, %x
+  store i32 %v, ptr %p, align 1
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_shifted_too_little(ptr %p, ptr %q) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 4, i1 false)
+  ret void
+}
+define void @tgt_shifted_too_little(ptr %p, ptr %q) {
+  %q2 = getelementptr i8, ptr %q, i64 2
+  %a = load i16, ptr %q, align 1
+  %b = load i16, ptr %q2, align 1
+  %x = zext i16 %a to i32
+  %y = zext i16 %b to i32
+  %z = shl i32 %y, 8
+  %v = or i32 %z, %x
+  store i32 %v, ptr %p, align 1
+  ret void
+}
+
+; EXPECT: correct
+define void @src_shifted_apart(ptr %p, ptr %q) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 4, i1 false)
+  ret void
+}
+define void @tgt_shifted_apart(ptr %p, ptr %q) {
+  %v = load i32, ptr %q, align 1
+  %a = trunc i32 %v to i16
+  %up = lshr i32 %v, 16
+  %b = trunc i32 %up to i16
+  %p2 = getelementptr i8, ptr %p, i64 2
+  store i16 %a, ptr %p, align 1
+  store i16 %b, ptr %p2, align 1
+  ret void
+}
+
+; An addition spreads poison over all bytes.
+; EXPECT: incorrect
+define void @src_through_arithmetic(ptr %p, ptr %q) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 4, i1 false)
+  ret void
+}
+define void @tgt_through_arithmetic(ptr %p, ptr %q) {
+  %v = load i32, ptr %q, align 1
+  %w = add i32 %v, 1
+  %x = sub i32 %w, 1
+  store i32 %x, ptr %p, align 1
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_called_defined(ptr %p, ptr %q) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 4, i1 false)
+  ret void
+}
+define void @tgt_called_defined(ptr %p, ptr %q) {
+  %v = load i32, ptr %q, align 1, !noundef !{}
+  store i32 %v, ptr %p, align 1
+  ret void
+}
+
+; EXPECT: correct
+define void @src_through_a_phi(ptr %p, ptr dereferenceable(4) %q, ptr dereferenceable(4) %r, i1 noundef %c) {
+  %from = select i1 %c, ptr %q, ptr %r
+  call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %from, i64 4, i1 false)
+  ret void
+}
+define void @tgt_through_a_phi(ptr %p, ptr dereferenceable(4) %q, ptr dereferenceable(4) %r, i1 noundef %c) {
+entry:
+  br i1 %c, label %first, label %second
+first:
+  %a = load i32, ptr %q, align 1
+  br label %join
+second:
+  %b = load i32, ptr %r, align 1
+  br label %join
+join:
+  %v = phi i32 [ %a, %first ], [ %b, %second ]
+  store i32 %v, ptr %p, align 1
+  ret void
+}
+
+; EXPECT: correct
+define void @src_in_a_loop(ptr %p, ptr %q, i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %body, label %exit
+body:
+  %to = getelementptr i32, ptr %p, i32 %i
+  %from = getelementptr i32, ptr %q, i32 %i
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 4, i1 false)
+  %next = add i32 %i, 1
+  br label %head
+exit:
+  ret void
+}
+define void @tgt_in_a_loop(ptr %p, ptr %q, i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %body, label %exit
+body:
+  %to = getelementptr i32, ptr %p, i32 %i
+  %from = getelementptr i32, ptr %q, i32 %i
+  %v = load i32, ptr %from, align 1
+  store i32 %v, ptr %to, align 1
+  %next = add i32 %i, 1
+  br label %head
+exit:
+  ret void
+}
+
+; The bytes of a memcpy have no type.
+; EXPECT: correct
+define i8 @src_pointer_in_a_memcpy(ptr %p, ptr noalias %q, ptr %x) {
+  store ptr %x, ptr %q
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 8, i1 false)
+  %y = load ptr, ptr %p
+  %r = load i8, ptr %y
+  ret i8 %r
+}
+define i8 @tgt_pointer_in_a_memcpy(ptr %p, ptr noalias %q, ptr %x) {
+  store ptr %x, ptr %q
+  %v = load i64, ptr %q
+  store i64 %v, ptr %p
+  %y = load ptr, ptr %p
+  %r = load i8, ptr %y
+  ret i8 %r
+}
+
+; The LangRef does not say that an integer carries provenance.
+; EXPECT: unknown: pointer
+define void @src_pointer_copy_retyped(ptr %p, ptr %q) {
+  %v = load ptr, ptr %q, align 1
+  store ptr %v, ptr %p, align 1
+  ret void
+}
+define void @tgt_pointer_copy_retyped(ptr %p, ptr %q) {
+  %v = load i64, ptr %q, align 1
+  store i64 %v, ptr %p, align 1
+  ret void
+}
+
+; EXPECT: unknown: pointer
+define void @src_pointer_copy_retyped_beside_a_memcpy(ptr %p, ptr %q, ptr %a, ptr %b) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %b, i64 2, i1 false)
+  %v = load ptr, ptr %q, align 1
+  store ptr %v, ptr %p, align 1
+  ret void
+}
+define void @tgt_pointer_copy_retyped_beside_a_memcpy(ptr %p, ptr %q, ptr %a, ptr %b) {
+  %w = load i16, ptr %b, align 1
+  store i16 %w, ptr %a, align 1
+  %v = load i64, ptr %q, align 1
+  store i64 %v, ptr %p, align 1
+  ret void
+}
+
+; EXPECT: correct
+define i8 @src_load_widened(ptr align 4 dereferenceable(4) %p) {
+  %second = getelementptr i8, ptr %p, i64 1
+  %r = load i8, ptr %second
+  ret i8 %r
+}
+define i8 @tgt_load_widened(ptr align 4 dereferenceable(4) %p) {
+  %v = load i32, ptr %p
+  %s = lshr i32 %v, 8
+  %r = trunc i32 %s to i8
+  ret i8 %r
+}
+
+; EXPECT: correct
+define i32 @src_load_widened_and_masked(ptr align 4 dereferenceable(4) %p) {
+  %b = load i8, ptr %p
+  %m = and i8 %b, 7
+  %r = zext i8 %m to i32
+  ret i32 %r
+}
+define i32 @tgt_load_widened_and_masked(ptr align 4 dereferenceable(4) %p) {
+  %v = load i32, ptr %p
+  %r = and i32 %v, 7
+  ret i32 %r
+}
+
+; EXPECT: incorrect
+define i8 @src_other_bytes_used(ptr align 4 dereferenceable(4) %p) {
+  %second = getelementptr i8, ptr %p, i64 1
+  %r = load i8, ptr %second
+  ret i8 %r
+}
+define i8 @tgt_other_bytes_used(ptr align 4 dereferenceable(4) %p) {
+  %v = load i32, ptr %p
+  %s = udiv i32 %v, 256
+  %r = trunc i32 %s to i8
+  ret i8 %r
+}
+
+; EXPECT: incorrect
+define i8 @src_other_bytes_flagged(ptr align 4 dereferenceable(4) %p) {
+  %second = getelementptr i8, ptr %p, i64 1
+  %r = load i8, ptr %second
+  ret i8 %r
+}
+define i8 @tgt_other_bytes_flagged(ptr align 4 dereferenceable(4) %p) {
+  %v = load i32, ptr %p
+  %s = lshr exact i32 %v, 8
+  %r = trunc i32 %s to i8
+  ret i8 %r
+}
+
+; EXPECT: incorrect
+define i8 @src_loaded_poison_branched_on(ptr dereferenceable(2) %p) {
+  ret i8 0
+}
+define i8 @tgt_loaded_poison_branched_on(ptr dereferenceable(2) %p) {
+  %v = load i16, ptr %p, align 1
+  %c = trunc i16 %v to i1
+  br i1 %c, label %done, label %done
+done:
+  ret i8 0
+}
+
+; EXPECT: incorrect
+define i1 @src_loaded_poison_no_longer_guarded(ptr %p, i1 %c) {
+  %v = load i16, ptr %p
+  %t = trunc i16 %v to i1
+  %r = select i1 %c, i1 %t, i1 false
+  ret i1 %r
+}
+define i1 @tgt_loaded_poison_no_longer_guarded(ptr %p, i1 %c) {
+  %v = load i16, ptr %p
+  %t = trunc i16 %v to i1
+  %r = and i1 %c, %t
+  ret i1 %r
+}
+
+; EXPECT: correct
+define i32 @src_fields_in_one_integer(i32 %a, i32 %b) {
+  %s = alloca i64
+  %second = getelementptr i8, ptr %s, i64 4
+  store i32 %a, ptr %s
+  store i32 %b, ptr %second
+  %r = load i32, ptr %s
+  ret i32 %r
+}
+define i32 @tgt_fields_in_one_integer(i32 %a, i32 %b) {
+  %x = zext i32 %a to i64
+  %y = zext i32 %b to i64
+  %z = shl i64 %y, 32
+  %v = or i64 %z, %x
+  %r = trunc i64 %v to i32
+  ret i32 %r
+}
+
+; No memory was promoted here.
+; EXPECT: incorrect
+define i32 @src_values_in_one_integer(i32 %a, i32 %b) {
+  ret i32 %a
+}
+define i32 @tgt_values_in_one_integer(i32 %a, i32 %b) {
+  %x = zext i32 %a to i64
+  %y = zext i32 %b to i64
+  %z = shl i64 %y, 32
+  %v = or i64 %z, %x
+  %r = trunc i64 %v to i32
+  ret i32 %r
+}
+
+; EXPECT: correct
+define void @src_store_of_undef_dropped_over_own_poison(ptr %p, i8 %x) {
+  store i8 %x, ptr %p
+  store i8 undef, ptr %p
+  ret void
+}
+define void @tgt_store_of_undef_dropped_over_own_poison(ptr %p, i8 %x) {
+  store i8 %x, ptr %p
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_poison_in_place_of_undef(ptr %p, i8 %x) {
+  store i8 undef, ptr %p
+  ret void
+}
+define void @tgt_poison_in_place_of_undef(ptr %p, i8 %x) {
+  store i8 %x, ptr %p
+  ret void
+}
+
+; EXPECT: correct
+define i8 @src_store_of_undef_dropped_before_a_load(ptr %p) {
+  store i8 undef, ptr %p
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @tgt_store_of_undef_dropped_before_a_load(ptr %p) {
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+; EXPECT: incorrect
+define void @src_store_of_a_frozen_value_dropped(ptr %p) {
+  %v = load i8, ptr %p
+  %f = freeze i8 %v
+  store i8 %f, ptr %p
+  ret void
+}
+define void @tgt_store_of_a_frozen_value_dropped(ptr %p) {
   ret void
 }

@@ -4,6 +4,8 @@
 #include "ir/sem/call/exception.h"
 #include "ir/sem/float/float.h"
 #include "ir/sem/memory/access.h"
+#include "ir/sem/memory/bit_poison.h"
+#include "ir/sem/memory/exact_copy.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/undef.h"
 
@@ -14,6 +16,8 @@ Value sem_result_flags(Exec *x, const Inst *inst, Value result) {
 
 Value sem_instruction(Exec *x, const Inst *inst) {
   Value *args = sem_operands(x, inst->operands, inst->operand_count);
+  Value moved;
+  if (exact_copy_applies(x) && bit_poison_run(x, inst, args, &moved)) return moved;
   switch (inst->opcode) {
   case INST_ADD:
   case INST_SUB:

@@ -8,6 +8,7 @@
 #include "ir/llvm/import.h"
 #include "ir/sem/call/event.h"
 #include "ir/sem/call/exception.h"
+#include "ir/sem/memory/exact_copy.h"
 #include "ir/sem/memory/records.h"
 #include "ir/sem/world.h"
 
@@ -111,6 +112,7 @@ struct Run {
   RaceVec races;
   AddressedVec addressed;
   OutsideReadVec outside_reads;
+  ShortCopyVec short_copies;
   TermVec compared; /* the addresses that went into comparisons */
 
   /* Why the run was given up, if it was. */
@@ -138,7 +140,8 @@ struct Run {
   Map flows;                  /* ir/sem/memory/exposure.c's own */
   struct PartCopy *part_copies;
   Map noted_ub; /* the conditions of `ub_notes` */
-  Map windows, steps_in_bounds, loaded;
+  Map windows, steps_in_bounds;
+  Map bit_poison; /* ir/sem/memory/bit_poison.h */
   VEC(Window *) grown_windows;
   Map constants, targets, reads, round_trips;
   uint32_t *shadows; /* by parameter: the local that tracks what it has initialised, plus one */

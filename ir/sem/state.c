@@ -1,5 +1,6 @@
 #include "ir/sem/state.h"
 
+#include "ir/sem/memory/bit_poison.h"
 #include "ir/sem/memory/contents.h"
 #include "ir/sem/run.h"
 #include "support/util.h"
@@ -71,6 +72,7 @@ Value value_select(Exec *x, Term condition, Value a, Value b) {
   Value r = {a.type, ARENA_ARRAY(x->arena, Lane, a.type->lane_count)};
   for (uint32_t i = 0; i < a.type->lane_count; i++)
     r.lanes[i] = lane_select(x->smt, condition, a.lanes[i], b.lanes[i]);
+  if (x->run->bit_poison.count) bit_poison_merge(x, condition, a, b, r);
   return r;
 }
 

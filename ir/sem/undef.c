@@ -1,5 +1,6 @@
 #include "ir/sem/undef.h"
 
+#include "ir/sem/memory/bit_poison.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/run.h"
 #include "support/hash.h"
@@ -124,7 +125,12 @@ static Value rename_value(Exec *x, Value value, Renaming how) {
   return (Value){value.type, rename_lanes(x, value.lanes, value.type->lane_count, how)};
 }
 
-Value undef_use(Exec *x, Value value) { return rename_value(x, value, AS_UNDEF); }
+Value undef_use(Exec *x, Value value) {
+  if (x->run->bit_poison.count && undef_in_lanes(x->smt, value.lanes, value.type->lane_count))
+    return bit_poison_use(x, value);
+  return rename_value(x, value, AS_UNDEF);
+}
+
 Lane undef_use_lane(Exec *x, Lane lane) {
   return undef_in_lanes(x->smt, &lane, 1) ? *rename_lanes(x, &lane, 1, AS_UNDEF) : lane;
 }

@@ -37,6 +37,13 @@ typedef enum {
   FLOATS_LOOSE, /* an approximated result is anything: good for counterexamples only */
 } FloatMode;
 
+typedef enum {
+  COPIES_PLAIN,    /* as the LangRef has it */
+  COPIES_ACCEPTED, /* the target's loads and stores are read as ir/sem/memory/exact_copy.h says. This defines
+                      --exact-copies */
+  COPIES_ALIKE,    /* the source's too, so that unchanged code gives the same terms. It is good for proofs only */
+} CopyReading;
+
 struct World {
   Smt *smt;
   Arena *arena;
@@ -46,8 +53,8 @@ struct World {
 
   bool no_poison_inputs, uninit_poison;
   bool no_outside_poison; /* ir/sem/outside.h */
-  bool exact_copies;      /* ir/sem/memory/exact_copy.c */
-  bool drops_undef;       /* the target may leave what the outside wrote in place of undef, even if that is poison */
+  bool no_threads;        /* no other thread looks on, or stores */
+  CopyReading copies;
   FloatMode floats;
   bool open_vscale; /* as a number, vscale is an input, whatever size the scalable types were given */
   Follow follow;
@@ -59,7 +66,9 @@ struct World {
 
   bool streams_compared, streams_replaced; /* whether the target has one output function in place of another */
 
-  Map outside_undefs; /* outside.c's own */
+  const struct CopySurvey *copy_survey; /* NULL until it is asked for */
+  Map moved_registers;                  /* exact_copy.c's own */
+  Map outside_undefs;                   /* outside.c's own */
   Map symbols, cfgs, uses, source_promises;
   struct Causes *causes; /* poison.c's own */
   Map base_types;        /* of each function that gives a block's address: the pointer type */

@@ -8,6 +8,7 @@
 #include "validator/check/compare.h"
 #include "validator/check/readings.h"
 #include "validator/loops/loops.h"
+#include "validator/witness/needs.h"
 #include "validator/witness/witness.h"
 
 Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, Follow follow, Stats *stats,
@@ -18,7 +19,8 @@ Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, Fol
              stats, deadline};
   c.world->no_poison_inputs = options->no_poison_inputs;
   c.world->uninit_poison = options->uninit_poison;
-  c.world->drops_undef = options->exact_copies;
+  c.world->no_outside_poison = options->no_outside_poison;
+  c.world->no_threads = options->no_threads;
   c.world->follow = follow;
   c.world->followed = options->followed;
   decider_set_axioms(c.decider, block_axioms, c.world);
@@ -112,19 +114,19 @@ Outcome check_replay(Check *c, Attempt attempt, Model *inputs) {
   ForallProblem problem;
   attempt.limits[SIDE_SOURCE].trace = attempt.limits[SIDE_TARGET].trace = true;
   c->world->replay = inputs;
+  c->world->replay_has_poison = c->world->replay_has_undef = false;
   Model *choices = check_run(c, &attempt, &outcome) ? compare_runs(c, &outcome, &o, &problem) : NULL;
   if (choices) {
     choices = witness_simplify(c, &problem, choices);
     const Fault *fault = obligations_fault_in(&o, choices);
-    outcome.result =
-        (Result){.verdict = VERDICT_INCORRECT,
-                 .reason = fault->reason,
-                 .needs = fault->kind == FAULT_THREAD || model_holds(choices, obligations_need_race(&o)) ? NEEDS_THREAD
-                                                                                                         : NEEDS_VALUES,
-                 .decided_by = decider_decided_by(c->decider),
-                 .counterexample = witness_describe(&o, fault, choices)};
+    outcome.result = (Result){.verdict = VERDICT_INCORRECT,
+                              .reason = fault->reason,
+                              .needs = needs_of_replay(&o, fault, choices),
+                              .decided_by = decider_decided_by(c->decider),
+                              .counterexample = witness_describe(&o, fault, choices)};
   }
   c->world->replay = NULL;
+  if (choices) outcome.result = needs_try_copies(c, attempt, inputs, outcome.result);
   return outcome;
 }
 
@@ -146,7 +148,7 @@ static Outcome attempt_once(Check *c, Attempt attempt) {
   outcome.attempt = attempt;
   if (!model) return outcome;
   const char *decided_by = decider_decided_by(c->decider);
-  model = witness_simplify(c, &problem, witness_without_poison(c, &problem, outcome.runs[SIDE_SOURCE], model));
+  model = witness_simplify(c, &problem, model);
   attempt.limits[SIDE_SOURCE].deadline = attempt.limits[SIDE_TARGET].deadline = c->deadline + SECONDS_TO_REPLAY;
   outcome.result = check_replay(c, attempt, model).result;
   outcome.result.decided_by = decided_by;
@@ -194,14 +196,24 @@ static Outcome check_as_read(Check *c) {
   return c->options->no_undef_inputs ? outcome : check_undef_inputs(c, outcome);
 }
 
+static Outcome check_reading(Check *c, CopyReading reading) {
+  c->world->copies = reading;
+  return check_as_read(c);
+}
+
+/* A proof under any reading of copies counts. The cheapest is tried first. */
 Outcome check_pair(Check *c) {
-  const uint32_t *copies = c->world->survey.copies;
-  c->world->exact_copies = c->options->exact_copies && copies[SIDE_SOURCE] > copies[SIDE_TARGET];
-  Outcome outcome = check_as_read(c);
-  if (!c->world->exact_copies || (outcome.result.verdict != VERDICT_INCORRECT && !outcome.doubted)) return outcome;
-  c->world->exact_copies = false;
-  Outcome plain = check_as_read(c);
-  bool stands = outcome.result.verdict != VERDICT_INCORRECT && plain.result.verdict != VERDICT_CORRECT;
-  json_decref((stands ? plain : outcome).result.counterexample);
-  return stands ? outcome : plain;
+  if (!c->options->exact_copies) return check_reading(c, COPIES_PLAIN);
+  const CopySurvey *survey = exact_copy_survey(c->world);
+  Outcome outcome = check_reading(c, survey->loses_copy ? COPIES_ALIKE : COPIES_PLAIN);
+  bool is_departure = outcome.result.verdict == VERDICT_INCORRECT && outcome.result.needs == NEEDS_COPY;
+  bool is_doubted = outcome.result.verdict == VERDICT_UNKNOWN && outcome.doubted;
+  if (!is_departure && !(is_doubted && survey->may_depart)) return outcome;
+  json_decref(outcome.result.counterexample);
+
+  outcome = check_reading(c, COPIES_ACCEPTED);
+  if (outcome.result.verdict != VERDICT_UNKNOWN || outcome.bodies_may_help || !survey->loses_copy) return outcome;
+  Outcome plain = check_reading(c, COPIES_PLAIN);
+  json_decref(plain.result.counterexample);
+  return plain.result.verdict == VERDICT_CORRECT || plain.result.verdict == VERDICT_BOUNDED ? plain : outcome;
 }

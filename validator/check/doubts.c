@@ -142,17 +142,6 @@ static void doubt_invariance(Obligations *o) {
   }
 }
 
-/* LLVM also splits a copy into pieces that it shifts together, and drops the copying of uninitialised bytes. */
-static void doubt_poison_of_copies(Obligations *o) {
-  const char *why = "poison in bytes that a memcpy would have kept apart";
-  VEC_EACH (read, &o->target->outside_reads)
-    obligations_doubt(o, smt_and(o->smt, read->when, read->value.poison), why);
-  VEC_EACH (fault, &o->faults) {
-    const MemoryDifference *d = &fault->detail.memory;
-    if (d->before.bits) obligations_doubt(o, smt_and(o->smt, fault->when, d->after.poison), why);
-  }
-}
-
 static void add_doubts(Obligations *o) {
   World *world = o->source->exec.world;
   const Run *runs[] = {o->source, o->target};
@@ -182,7 +171,6 @@ static void add_doubts(Obligations *o) {
   doubt_invariance(o);
   doubt_errno(o, o->source);
   obligations_doubt_freeing(o);
-  if (world->exact_copies) doubt_poison_of_copies(o);
   doubt_punning(o);
 }
 

@@ -12,6 +12,7 @@ Obligations obligations_new(Run *source, Run *target) {
 }
 
 void obligations_add(Obligations *o, Fault fault) {
+  if (fault.kind == FAULT_THREAD && o->source->exec.world->no_threads) return;
   if (!fault.doubtful) fault.doubtful = smt_bool(o->smt, false);
   if (!smt_is_false(o->smt, fault.when)) VEC_PUSH(o->arena, &o->faults, fault);
 }
@@ -36,6 +37,7 @@ void obligations_of_ub(Obligations *o) {
                              .reason = "target has new undefined behaviour",
                              .when = window_new_ub(o->source, o->target)});
   obligations_of_claims(o);
+  obligations_of_short_copies(o);
 }
 
 static void compare_results(Obligations *o, View before, View after, Term when, Value a, Value b) {

@@ -60,11 +60,13 @@ static Outcome run_long(Check *c, Model *inputs, uint64_t steps, double deadline
 static Outcome try_recipe(Check *c, Recipe recipe, double deadline) {
   Arena scratch = {0};
   Check own = check_new(&scratch, c->options, c->pair, c->world->follow, c->stats, deadline);
+  own.world->copies = c->world->copies;
   Result found = run_long(&own, inputs_for(&own, recipe), recipe.length * STEPS_PER_TURN, deadline).result;
   Outcome outcome = outcome_unknown("no long run differs");
   if (found.verdict == VERDICT_INCORRECT)
     outcome.result = (Result){.verdict = VERDICT_INCORRECT,
                               .reason = arena_strdup(c->arena, found.reason),
+                              .needs = found.needs,
                               .decided_by = "simulate",
                               .counterexample = found.counterexample};
   arena_free(&scratch);

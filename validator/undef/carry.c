@@ -17,6 +17,8 @@ Carry carry_over(World *world, uint32_t input) {
   if (!outside && run_input_is_defined(function, input)) return CARRY_DEFINED;
   /* That promise is checked of values alone, so undef would not be the less defined input. */
   if (!outside && function->params[input].attrs.flags & ATTR_RETURNED) return CARRY_NOT;
+  /* LangRef, 'load': the outside's bytes are undef also to a load of i20 where it stored another type. */
+  if (outside && world->survey.odd_widths.count) return CARRY_NOT;
 
   Uses target = uses_on(world, SIDE_TARGET, input, stores_unit(world->arena, function));
   /* Where only the source writes, the target shows the byte that was there. */

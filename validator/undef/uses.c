@@ -144,13 +144,6 @@ static bool is_private(const Flow *f, const Operand *address) {
   return address->kind == OPERAND_REGISTER && f->is_private[address->reg];
 }
 
-/* LangRef, 'load': such a value is undef unless it was stored as one, and the outside may have stored another type. */
-static bool has_odd_lanes(const Type *type) {
-  for (uint32_t i = 0; i < type->lane_count; i++)
-    if (type->lanes[i].type->bits % 8) return true;
-  return false;
-}
-
 /* A load gets the draws of one store if it lies within one grain. Otherwise it may put several together. */
 static Mark loaded_from_stores(const Flow *f, const Inst *inst) {
   uint64_t size = inst->type->store_size;
@@ -165,7 +158,7 @@ static Mark load(Flow *f, const Inst *inst) {
   if (is_invariant) return opaque(f);
   Mark m = f->stored ? loaded_from_stores(f, inst) : (Mark){0};
   if (!f->outside || is_private(f, inst->operands[0])) return m;
-  if (inst->order || has_odd_lanes(inst->type)) return give_up(f);
+  if (inst->order) return give_up(f);
   return mark_either(
       m, (Mark){DRAWS_ONE, DRAWS_ONE, .spread = inst->type->store_size == 1 ? SPREAD_FULL : SPREAD_SEVERAL});
 }
@@ -193,7 +186,7 @@ static Mark store(Flow *f, const Inst *inst) {
   const Type *type = inst->operands[0]->type;
   Mark value = f->operands.items[0];
   uint64_t whole_grain = min_u64(max_u64(inst->align, 1), lowest_bit(type->store_size)), grain = whole_grain;
-  if (type->kind == TYPE_VECTOR && !has_odd_lanes(type))
+  if (type->kind == TYPE_VECTOR && type->element->bits % 8 == 0)
     grain = min_u64(grain, lowest_bit(type->element->bits / 8));
   else
     value.lane_draws = value.draws;

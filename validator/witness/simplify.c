@@ -7,27 +7,6 @@
 /* A counterexample is known already, so no search for a nicer one gets long. */
 static double soon(const Check *c) { return fmin(c->deadline, clock_now() + 0.05); }
 
-static Term any_poison_input(Smt *s, Arena *arena, const Run *source, Model *model) {
-  TermVec roots = {0};
-  for (uint32_t i = 0; i < run_source(&source->exec)->param_count; i++)
-    for (uint32_t k = 0; k < source->arguments[i].type->lane_count; k++)
-      VEC_PUSH(arena, &roots, source->arguments[i].lanes[k].poison);
-  Term any = smt_bool(s, false);
-  VEC_EACH (flag, &roots)
-    any = smt_or(s, any, *flag);
-  return model_holds(model, any) ? any : NO_TERM;
-}
-
-/* An attempt with undef inputs follows a proof without them, so those are always needed. */
-Model *witness_without_poison(Check *c, const ForallProblem *problem, const Run *source, Model *model) {
-  Term poison = any_poison_input(c->smt, c->arena, source, model);
-  if (!poison) return model;
-  ForallProblem clean = *problem;
-  clean.assumed = smt_and(c->smt, clean.assumed, smt_not(c->smt, poison));
-  Decision decision = forall_solve(c->decider, &clean, soon(c));
-  return decision.answer == ANSWER_SAT ? decision.model : model;
-}
-
 typedef struct {
   Check *check;
   const ForallProblem *problem;

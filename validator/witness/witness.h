@@ -5,8 +5,7 @@
 #include "validator/check/check.h"
 #include "validator/check/obligations.h"
 
-/* Both take a solution of the problem and give another, which may be the same. */
-Model *witness_without_poison(Check *c, const ForallProblem *problem, const Run *source, Model *model);
+/* Takes a solution of the problem and gives another, which may be the same. */
 Model *witness_simplify(Check *c, const ForallProblem *problem, Model *model);
 
 /* In the shape that docs/output.md gives. The runs are traced replays, and `choices` settles what they left open. */

@@ -371,9 +371,9 @@ static Value load(Exec *x, Request request, const Type *type) {
   uint32_t first_access = x->run->accesses.count;
   PlaceVec places = access_check(x, request);
   if (inst->opcode == INST_LOAD && is_ignored(x, inst)) return exec_new_value(x, type);
-  exact_copy_note_load(x, &places);
   Value r = access_read(x, &places, type);
   if (aliasing_is_invariant(inst)) check_invariant(x, &places, r);
+  exact_copy_note_load(x, &places, r);
   /* One call may load the same bytes for several lanes, and each is a use. */
   if (inst->call) r = undef_use(x, r);
   return aliasing_spoil_load(x, first_access, races_plain_load(x, &places, r));
@@ -386,7 +386,7 @@ static void store(Exec *x, Request request, Value value) {
   PlaceVec places = access_check(x, request);
   for (uint32_t i = first; x->run->inst->order && i < accesses->count; i++)
     accesses->items[i].stored = undef_use(x, value);
-  if (!exact_copy_store(x, &places)) access_write(x, &places, value);
+  if (!exact_copy_store(x, &places, value)) access_write(x, &places, value);
 }
 
 Value exec_load(Exec *x, Lane pointer, const Type *type, uint64_t align, Term enabled) {

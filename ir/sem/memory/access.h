@@ -49,10 +49,6 @@ void bulk_copy(Exec *x, Span to, Span from, Term length, bool may_overlap);
 void bulk_copy_places(Exec *x, const PlaceVec *to, const PlaceVec *from, Term length);
 void bulk_copy_from(Exec *x, const PlaceVec *to, const PlaceVec *from, const State *then, Term length);
 
-/* exact_copy.c. The second makes the current store as a copy, if it is one. */
-void exact_copy_note_load(Exec *x, const PlaceVec *places);
-bool exact_copy_store(Exec *x, const PlaceVec *places);
-
 /* aliasing.c: adds the UB of an access that breaks noalias, !tbaa or !noalias with an earlier one, and records it. */
 void aliasing_record(Exec *x, Access access);
 void aliasing_record_possible(Exec *x, Access access);   /* a callee's */

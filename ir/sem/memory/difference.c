@@ -76,7 +76,12 @@ static Term loses_odd_width(Comparison *c, Spot spot, Query query, Cell a, Cell 
   Smt *s = c->smt;
   Term before = cell_odd_width(s, a),
        lost = smt_and(s, smt_is_nonzero(s, before), smt_ne(s, before, cell_odd_width(s, b)));
-  if (smt_is_false(s, lost) || smt_is_false(s, cell_holds(s, b, HOLDS_UNKNOWN))) return lost;
+  if (smt_is_false(s, lost)) return lost;
+  /* Such a load then gives undef, which does no harm where `before` has stored undef. */
+  Term held = undef_use_lane(c->before.x, (Lane){.bits = a.bits, .poison = smt_bool(s, false)}).bits;
+  if (!c->before.x->world->uninit_poison)
+    lost = smt_and(s, lost, smt_ne(s, held, exec_undef(c->after.x, 8 * query.size)));
+  if (smt_is_false(s, cell_holds(s, b, HOLDS_UNKNOWN))) return lost;
   /* The outside's bytes say only whether they were stored with the width that they are asked about. */
   VEC_EACH (width, &c->before.x->world->survey.odd_widths) {
     query.odd_bits = *width;
@@ -84,13 +89,6 @@ static Term loses_odd_width(Comparison *c, Spot spot, Query query, Cell a, Cell 
     lost = smt_and(s, lost, smt_not(s, kept));
   }
   return lost;
-}
-
-/* LLVM drops a store of undef, although the bytes that it leaves may be poison. */
-static Term may_be_dropped(Comparison *c, Cell cell) {
-  Smt *s = c->smt;
-  if (!c->before.x->world->drops_undef) return smt_bool(s, false);
-  return smt_kinds(s, cell.bits) & VAR_ANY_UNDEF ? smt_bool(s, true) : holds_only_nothing(s, cell);
 }
 
 /* Bytes that either side wrote as a pointer are left to compare_pointer(). */
@@ -102,8 +100,7 @@ static void compare_bytes(Comparison *c, Spot spot, uint32_t size, uint8_t bits)
   bool untouched = a.holds == smt_const(s, HOLDS_BITS, HOLDS_UNKNOWN) && a.holds == b.holds;
   if (a.bits == b.bits && a.poison == b.poison && (a.uniform || untouched || smt_is_false(s, a.poison))) return;
   Term pointers = smt_or(s, cell_holds(s, a, HOLDS_POINTER), cell_holds(s, b, HOLDS_POINTER));
-  Term dropped = may_be_dropped(c, a);
-  if ((!a.uniform || (!b.uniform && !smt_is_false(s, smt_or(s, pointers, dropped)))) && !bits) {
+  if ((!a.uniform || (!b.uniform && !smt_is_false(s, pointers))) && !bits) {
     uint32_t half = size / 2;
     if (half) {
       compare_bytes(c, spot, half, 0);
@@ -122,8 +119,7 @@ static void compare_bytes(Comparison *c, Spot spot, uint32_t size, uint8_t bits)
   /* Storing such a byte again would part it from the others, which no comparison visits. */
   differs = smt_or(s, differs, smt_and(s, cell_holds(s, a, HOLDS_TIED), smt_not(s, cell_holds(s, b, HOLDS_TIED))));
   differs = smt_and(s, differs, smt_not(s, smt_or(s, pointers, holds_only_nothing(s, a))));
-  dropped = smt_and(s, dropped, smt_eq(s, b.holds, smt_const(s, HOLDS_BITS, HOLDS_UNKNOWN)));
-  Term poisoned = smt_and(s, poison_is_added(c->before.x->world, a.poison, b.poison), smt_not(s, dropped));
+  Term poisoned = poison_is_added(c->before.x->world, a.poison, b.poison);
   Term when = smt_or(s, poisoned, smt_and(s, smt_not(s, a.poison), differs));
   report(c, spot,
          (MemoryDifference){.when = when, .approximate = smt_bool(s, false), .size = size, .before = a, .after = b});

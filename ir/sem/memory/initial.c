@@ -30,8 +30,10 @@ static Term odd_width_of_byte(Exec *x, const Query *query, const Mem *mem, const
   return smt_ite(x->smt, other, smt_zero(x->smt, HOLDS_BITS), holds_odd_width(x->smt, query->odd_bits));
 }
 
-/* A copy keeps a pointer, and a load of an integer may not. That can show only where the target has lost a copy. */
+/* A copy keeps a pointer, and a load of an integer may not. That can show only where the target has lost a copy,
+ * which --exact-copies accepts. */
 static bool tells_pointers(const Exec *x, const Query *query) {
+  if (x->world->copies != COPIES_PLAIN) return false;
   return !query->observing && x->world->survey.copies[SIDE_SOURCE] > x->world->survey.copies[SIDE_TARGET];
 }
 

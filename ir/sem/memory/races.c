@@ -70,7 +70,7 @@ static Term is_raced(Exec *x, const Place *place) {
 const Mem *races_history(Exec *x, const Place *place, Term length, const Mem *held) {
   Smt *s = x->smt;
   const Inst *inst = x->run->inst;
-  if (!x->world->survey.has_unordered_reads || !inst) return held;
+  if (!x->world->survey.has_unordered_reads || x->world->no_threads || !inst) return held;
   /* These are events, and the outside gives their results. */
   if (inst->order > ORDER_UNORDERED || access_is_volatile(inst)) return held;
   Term raced = is_raced(x, place);
@@ -105,7 +105,8 @@ void races_note_load(Exec *x, const PlaceVec *places, Value held, Value found) {
 /* Another thread's store may follow at once, so a plain load cannot stand for the value that was stored. */
 void races_store(Exec *x, const PlaceVec *places, Value value) {
   Term event = x->run->state.events;
-  Term raced = exec_shared(x, "store is raced", 1, HINT_RARE, event, NO_TERM, NO_TERM);
+  Term raced = x->world->no_threads ? smt_bool(x->smt, false)
+                                    : exec_shared(x, "store is raced", 1, HINT_RARE, event, NO_TERM, NO_TERM);
   Value other = exec_new_value(x, value.type);
   for (uint32_t i = 0; i < value.type->lane_count; i++) {
     const Type *scalar = value.type->lanes[i].type;

@@ -17,6 +17,7 @@ enum { DEEPEST_READ = 4000 };
 typedef struct {
   Term when;
   Cell cell;
+  Term dropped; /* the write may not have been made, so older poison stays; NO_TERM for never */
 } Layer;
 
 typedef struct {
@@ -84,17 +85,24 @@ static Term stored_poison(Exec *x, const Mem *store, const Query *query, Term st
   return smt_is_nonzero(s, query->bits ? smt_and(s, mask, smt_const(s, 8, query->bits)) : mask);
 }
 
+/* Where its store may be dropped, plain undef counts as if nothing had been written. */
+static bool writes_nothing(Exec *x, const Mem *write) {
+  Term bits = write->value.bits;
+  return exact_copy_drops_undef(x) && smt_op(x->smt, bits) == OP_VAR && smt_kinds(x->smt, bits) & VAR_SOURCE_UNDEF;
+}
+
 static Cell read_store(Exec *x, const Mem *store, const Query *query, Term start) {
   Smt *s = x->smt;
   Cell cell = cell_slice(x, cell_of_lane(x, query, store->value, store->type), start, query->size);
   cell.span = store->span;
   if (store->odd_bits) cell.holds = smt_const(s, HOLDS_BITS, HOLDS_INTEGER | store->odd_bits << HOLDS_ODD_SHIFT);
+  if (writes_nothing(x, store)) cell.holds = smt_const(s, HOLDS_BITS, HOLDS_NOTHING);
   if (store->poison_mask) {
     cell.poison = stored_poison(x, store, query, start);
     cell.uniform = __builtin_popcount(query->bits) == 1;
   }
   /* Bytes of a pointer that are out of their order make no pointer. */
-  if (store->type && query->pointer) {
+  if (store->type && query->pointer && !writes_nothing(x, store)) {
     Term shifted = smt_ne(s, start, smt_const(s, smt_width(s, start), query->skew));
     if (store->type != query->pointer) shifted = smt_bool(s, true);
     cell.holds = smt_ite(s, shifted, smt_const(s, HOLDS_BITS, HOLDS_POINTER | HOLDS_INTEGER), cell.holds);
@@ -111,6 +119,7 @@ static Cell read_fill(Exec *x, const Mem *fill, const Query *query) {
     Cell next = cell_of_lane(x, query, byte, NULL);
     cell = i ? cell_join(x, cell, next) : next;
   }
+  if (writes_nothing(x, fill)) cell.holds = smt_const(x->smt, HOLDS_BITS, HOLDS_NOTHING);
   return cell;
 }
 
@@ -163,12 +172,23 @@ static Cell read_merge(Exec *x, const Mem *merge, Query query) {
   return found.cell;
 }
 
+/* LangRef, "Undefined Values": a store of undef may be deleted only if memory holds no poison. LLVM deletes it anyway.
+ */
+static Layer layer_of_write(Exec *x, const Mem *write, const Query *query, Term here, Cell cell) {
+  Smt *s = x->smt;
+  if (!exact_copy_drops_undef(x) || smt_is_false(s, cell_holds(s, cell, HOLDS_NOTHING)))
+    return (Layer){.when = here, .cell = cell};
+  if (!cell.uniform && query->size > 1)
+    return (Layer){.when = smt_bool(s, true), .cell = read_in_two(x, write, *query, query->size / 2)};
+  return (Layer){here, cell, cell_holds(s, cell, HOLDS_NOTHING)};
+}
+
 /* What one write or call puts over the older history. A `when` of NO_TERM says that it misses the query. */
 static Layer layer_of(Exec *x, const Mem *mem, const Query *query, Term rest, uint64_t shift) {
   Smt *s = x->smt;
   if (mem->kind == MEM_HAVOC) {
     Term hit = smt_and(s, mem->at.when, reach_holds(x, mem->reach, &query->at));
-    return smt_is_false(s, hit) ? (Layer){0} : (Layer){hit, cell_from_outside(x, query, mem)};
+    return smt_is_false(s, hit) ? (Layer){0} : (Layer){.when = hit, .cell = cell_from_outside(x, query, mem)};
   }
   if (query->at.local == NO_LOCAL && tbaa_conflict(query->tbaa, mem->tbaa)) return (Layer){0};
   uint64_t length;
@@ -180,11 +200,13 @@ static Layer layer_of(Exec *x, const Mem *mem, const Query *query, Term rest, ui
   Term here = smt_and(s, mem->at.when, smt_eq(s, mem->at.block, query->at.block));
   if (smt_is_false(s, here)) return (Layer){0};
   if (!settled) overlap = overlap_anywhere(x, query, mem);
-  if (overlap.split) return (Layer){smt_bool(s, true), read_in_two(x, mem, *query, overlap.split)};
+  if (overlap.split) return (Layer){.when = smt_bool(s, true), .cell = read_in_two(x, mem, *query, overlap.split)};
   here = smt_and(s, here, overlap.inside);
   if (smt_is_false(s, here)) return (Layer){0};
-  if (mem->kind == MEM_STORE) return (Layer){here, read_store(x, mem, query, overlap.start)};
-  return (Layer){here, mem->kind == MEM_FILL ? read_fill(x, mem, query) : read_copy(x, mem, *query, overlap.start)};
+  Cell cell = mem->kind == MEM_STORE  ? read_store(x, mem, query, overlap.start)
+              : mem->kind == MEM_FILL ? read_fill(x, mem, query)
+                                      : read_copy(x, mem, *query, overlap.start);
+  return layer_of_write(x, mem, query, here, cell);
 }
 
 static Cell read_end(Exec *x, const Mem *mem, const Query *query) {
@@ -214,13 +236,17 @@ static Cell read_from(Exec *x, const Mem *mem, Query query) {
     }
     mem = stretch_skip(x, mem, &query, rest, shift);
     Layer layer = layer_of(x, mem, &query, rest, shift);
-    if (layer.when && smt_is_true(s, layer.when))
+    if (layer.when && smt_is_true(s, layer.when) && !layer.dropped)
       cell = layer.cell;
     else if (layer.when)
       VEC_PUSH(x->arena, &layers, layer);
   }
   while (layers.count) {
     Layer layer = VEC_POP(&layers);
+    if (layer.dropped && !smt_is_false(s, cell.poison)) {
+      layer.cell.poison = smt_or(s, layer.cell.poison, smt_and(s, layer.dropped, cell.poison));
+      layer.cell.uniform &= cell.uniform;
+    }
     cell = cell_select(s, layer.when, layer.cell, cell);
   }
   run->read_depth--;

@@ -1,0 +1,546 @@
+; Initial memory, what callees write and what calls return may be undef. Without that, every pair here is correct.
+
+declare i8 @get()
+declare noundef i8 @get_defined()
+declare void @fill(ptr)
+declare void @put(i8)
+declare i8 @pure(i8) nounwind willreturn memory(none)
+declare i64 @strlen(ptr)
+@global = external global i8
+@table = external constant i8
+
+; EXPECT: incorrect
+define i8 @src_load_used_twice(ptr noundef %p) {
+  %v = load i8, ptr %p
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_load_used_twice(ptr noundef %p) {
+  %v = load i8, ptr %p
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: correct
+define i8 @src_load_used_once(ptr noundef %p) {
+  %v = load i8, ptr %p
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+define i8 @tgt_load_used_once(ptr noundef %p) {
+  %v = load i8, ptr %p
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+
+; EXPECT: correct
+define i8 @src_noundef_load(ptr noundef %p) {
+  %v = load i8, ptr %p, !noundef !{}
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_noundef_load(ptr noundef %p) {
+  %v = load i8, ptr %p, !noundef !{}
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: correct
+define i8 @src_frozen_load(ptr noundef %p) {
+  %l = load i8, ptr %p
+  %v = freeze i8 %l
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_frozen_load(ptr noundef %p) {
+  %l = load i8, ptr %p
+  %v = freeze i8 %l
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: incorrect
+define i8 @src_global() {
+  %v = load i8, ptr @global
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_global() {
+  %v = load i8, ptr @global
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: incorrect
+define i8 @src_declared_constant() {
+  %v = load i8, ptr @table
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_declared_constant() {
+  %v = load i8, ptr @table
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: incorrect
+define i8 @src_volatile_load(ptr noundef %p) {
+  %v = load volatile i8, ptr %p
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_volatile_load(ptr noundef %p) {
+  %v = load volatile i8, ptr %p
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: incorrect
+define i8 @src_byval(ptr byval(i8) %p) {
+  %v = load i8, ptr %p
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_byval(ptr byval(i8) %p) {
+  %v = load i8, ptr %p
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: incorrect
+define i8 @src_copied_in(ptr noundef %p) {
+  %a = alloca i8
+  call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %p, i64 1, i1 false)
+  %v = load i8, ptr %a
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_copied_in(ptr noundef %p) {
+  %a = alloca i8
+  call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %p, i64 1, i1 false)
+  %v = load i8, ptr %a
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: correct
+define i8 @src_overwritten(ptr noundef %p, i8 noundef %x) {
+  store i8 %x, ptr %p
+  %v = load i8, ptr %p
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_overwritten(ptr noundef %p, i8 noundef %x) {
+  store i8 %x, ptr %p
+  %v = load i8, ptr %p
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: incorrect
+define i8 @src_result() {
+  %v = call i8 @get()
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_result() {
+  %v = call i8 @get()
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: correct
+define i8 @src_noundef_result() {
+  %v = call i8 @get_defined()
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_noundef_result() {
+  %v = call i8 @get_defined()
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: incorrect
+define i8 @src_pure_result() {
+  %v = call i8 @pure(i8 1)
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_pure_result() {
+  %v = call i8 @pure(i8 1)
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: correct
+define i8 @src_library_result(ptr noundef %p) {
+  %l = call i64 @strlen(ptr %p)
+  %v = trunc i64 %l to i8
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_library_result(ptr noundef %p) {
+  %l = call i64 @strlen(ptr %p)
+  %v = trunc i64 %l to i8
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: incorrect
+define i8 @src_callee_writes_a_local() {
+  %a = alloca i8
+  store i8 0, ptr %a
+  call void @fill(ptr %a)
+  %v = load i8, ptr %a
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_callee_writes_a_local() {
+  %a = alloca i8
+  store i8 0, ptr %a
+  call void @fill(ptr %a)
+  %v = load i8, ptr %a
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: incorrect
+define i8 @src_callee_writes_memory(ptr noundef %p) {
+  store i8 0, ptr %p
+  call void @put(i8 0)
+  %v = load i8, ptr %p
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_callee_writes_memory(ptr noundef %p) {
+  store i8 0, ptr %p
+  call void @put(i8 0)
+  %v = load i8, ptr %p
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: correct
+define i8 @src_loads_merged(ptr noundef %p) {
+  %v = load i8, ptr %p
+  %w = load i8, ptr %p
+  %r = sub i8 %v, %w
+  ret i8 %r
+}
+define i8 @tgt_loads_merged(ptr noundef %p) {
+  ret i8 0
+}
+
+; EXPECT: incorrect
+define i8 @src_load_repeated(ptr noundef %p) {
+  %v = load i8, ptr %p
+  %r = and i8 %v, 0
+  ret i8 %r
+}
+define i8 @tgt_load_repeated(ptr noundef %p) {
+  %v = load i8, ptr %p
+  %w = load i8, ptr %p
+  %r = sub i8 %v, %w
+  ret i8 %r
+}
+
+; EXPECT: correct
+define i8 @src_pure_calls_merged() {
+  %v = call i8 @pure(i8 1)
+  %w = call i8 @pure(i8 1)
+  %r = add i8 %v, %w
+  ret i8 %r
+}
+define i8 @tgt_pure_calls_merged() {
+  %v = call i8 @pure(i8 1)
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: correct
+define i8 @src_operands_swapped(ptr noundef %p, ptr noundef %q) {
+  %v = load i8, ptr %p
+  %w = load i8, ptr %q
+  %r = mul i8 %v, %w
+  ret i8 %r
+}
+define i8 @tgt_operands_swapped(ptr noundef %p, ptr noundef %q) {
+  %v = load i8, ptr %p
+  %w = load i8, ptr %q
+  %r = mul i8 %w, %v
+  ret i8 %r
+}
+
+; EXPECT: correct
+define i8 @src_maximum_recognised(ptr noundef %p, ptr noundef %q) {
+  %v = load i8, ptr %p
+  %w = load i8, ptr %q
+  %c = icmp ult i8 %v, %w
+  %r = select i1 %c, i8 %w, i8 %v
+  ret i8 %r
+}
+define i8 @tgt_maximum_recognised(ptr noundef %p, ptr noundef %q) {
+  %v = load i8, ptr %p
+  %w = load i8, ptr %q
+  %r = call i8 @llvm.umax.i8(i8 %v, i8 %w)
+  ret i8 %r
+}
+
+; EXPECT: incorrect
+define i8 @src_maximum_expanded(ptr noundef %p, ptr noundef %q) {
+  %v = load i8, ptr %p
+  %w = load i8, ptr %q
+  %r = call i8 @llvm.umax.i8(i8 %v, i8 %w)
+  ret i8 %r
+}
+define i8 @tgt_maximum_expanded(ptr noundef %p, ptr noundef %q) {
+  %v = load i8, ptr %p
+  %w = load i8, ptr %q
+  %c = icmp ult i8 %v, %w
+  %r = select i1 %c, i8 %w, i8 %v
+  ret i8 %r
+}
+
+; With one byte undef and the other not 0, only the comparison is well defined.
+; EXPECT: incorrect
+define i8 @src_branch_to_switch(ptr noundef %p) {
+  %v = load i16, ptr %p
+  %c = icmp eq i16 %v, 0
+  br i1 %c, label %zero, label %other
+zero:
+  ret i8 0
+other:
+  ret i8 1
+}
+define i8 @tgt_branch_to_switch(ptr noundef %p) {
+  %v = load i16, ptr %p
+  switch i16 %v, label %other [ i16 0, label %zero ]
+zero:
+  ret i8 0
+other:
+  ret i8 1
+}
+
+; EXPECT: correct
+define i8 @src_switch_to_branch(ptr noundef %p) {
+  %v = load i16, ptr %p
+  switch i16 %v, label %other [ i16 0, label %zero ]
+zero:
+  ret i8 0
+other:
+  ret i8 1
+}
+define i8 @tgt_switch_to_branch(ptr noundef %p) {
+  %v = load i16, ptr %p
+  %c = icmp eq i16 %v, 0
+  br i1 %c, label %zero, label %other
+zero:
+  ret i8 0
+other:
+  ret i8 1
+}
+
+; EXPECT: correct
+define void @src_store_back_dropped(ptr noundef %p) {
+  %v = load i8, ptr %p
+  store i8 %v, ptr %p
+  ret void
+}
+define void @tgt_store_back_dropped(ptr noundef %p) {
+  ret void
+}
+
+; The source can choose any one value, but not undef.
+; EXPECT: incorrect
+define void @src_store_of_a_choice_dropped(ptr noundef %p) {
+  %v = load i8, ptr %p
+  %z = and i8 %v, 0
+  %f = freeze i8 poison
+  %r = or i8 %z, %f
+  store i8 %r, ptr %p
+  ret void
+}
+define void @tgt_store_of_a_choice_dropped(ptr noundef %p) {
+  ret void
+}
+
+; EXPECT: incorrect
+define i1 @src_loaded_pointer_compared_twice(ptr noundef %p) {
+  %q = load ptr, ptr %p
+  %c = icmp eq ptr %q, null
+  %r = and i1 %c, false
+  ret i1 %r
+}
+define i1 @tgt_loaded_pointer_compared_twice(ptr noundef %p) {
+  %q = load ptr, ptr %p
+  %c = icmp eq ptr %q, null
+  %r = xor i1 %c, %c
+  ret i1 %r
+}
+
+; EXPECT: correct
+define i8 @src_loaded_pointer_followed(ptr noundef %p) {
+  %q = load ptr, ptr %p
+  %v = load i8, ptr %q
+  %s = load ptr, ptr %p
+  %w = load i8, ptr %s
+  %r = add i8 %v, %w
+  ret i8 %r
+}
+define i8 @tgt_loaded_pointer_followed(ptr noundef %p) {
+  %q = load ptr, ptr %p
+  %v = load i8, ptr %q
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+
+; EXPECT: incorrect
+define i8 @src_gathered_twice(ptr noundef %p) {
+  %v = load i8, ptr %p
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_gathered_twice(ptr noundef %p) {
+  %s = insertelement <2 x ptr> poison, ptr %p, i32 0
+  %ps = insertelement <2 x ptr> %s, ptr %p, i32 1
+  %v = call <2 x i8> @llvm.masked.gather.v2i8.v2p0(<2 x ptr> align 1 %ps, <2 x i1> splat (i1 true), <2 x i8> poison)
+  %r = call i8 @llvm.vector.reduce.add.v2i8(<2 x i8> %v)
+  ret i8 %r
+}
+
+; The caller may have stored an i8.
+; EXPECT: incorrect
+define i4 @src_narrowed_to_an_odd_width(ptr noundef %p) {
+  %v = load i8, ptr %p
+  %r = trunc i8 %v to i4
+  ret i4 %r
+}
+define i4 @tgt_narrowed_to_an_odd_width(ptr noundef %p) {
+  %r = load i4, ptr %p
+  ret i4 %r
+}
+
+; EXPECT: correct
+define i4 @src_widened_from_an_odd_width(ptr noundef %p) {
+  %r = load i4, ptr %p
+  ret i4 %r
+}
+define i4 @tgt_widened_from_an_odd_width(ptr noundef %p) {
+  %v = load i8, ptr %p
+  %r = trunc i8 %v to i4
+  ret i4 %r
+}
+
+; EXPECT: correct
+define i8 @src_summed_in_a_loop(ptr noundef %p, i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %s = phi i8 [ 0, %entry ], [ %t, %body ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %body, label %exit
+body:
+  %at = getelementptr i8, ptr %p, i32 %i
+  %v = load i8, ptr %at
+  %d = add i8 %v, %v
+  %t = add i8 %s, %d
+  %next = add i32 %i, 1
+  br label %head
+exit:
+  ret i8 %s
+}
+define i8 @tgt_summed_in_a_loop(ptr noundef %p, i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %s = phi i8 [ 0, %entry ], [ %t, %body ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %body, label %exit
+body:
+  %at = getelementptr i8, ptr %p, i32 %i
+  %v = load i8, ptr %at
+  %d = shl i8 %v, 1
+  %t = add i8 %d, %s
+  %next = add i32 %i, 1
+  br label %head
+exit:
+  ret i8 %s
+}
+
+; EXPECT: incorrect
+define i8 @src_used_twice_in_a_loop(ptr noundef %p, i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %s = phi i8 [ 0, %entry ], [ %t, %body ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %body, label %exit
+body:
+  %at = getelementptr i8, ptr %p, i32 %i
+  %v = load i8, ptr %at
+  %d = shl i8 %v, 1
+  %t = add i8 %d, %s
+  %next = add i32 %i, 1
+  br label %head
+exit:
+  ret i8 %s
+}
+define i8 @tgt_used_twice_in_a_loop(ptr noundef %p, i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %s = phi i8 [ 0, %entry ], [ %t, %body ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %body, label %exit
+body:
+  %at = getelementptr i8, ptr %p, i32 %i
+  %v = load i8, ptr %at
+  %d = add i8 %v, %v
+  %t = add i8 %s, %d
+  %next = add i32 %i, 1
+  br label %head
+exit:
+  ret i8 %s
+}
+
+; EXPECT: correct
+define i8 @src_updated_in_a_loop(ptr noundef %p, i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %body, label %exit
+body:
+  %at = getelementptr i8, ptr %p, i32 %i
+  %v = load i8, ptr %at
+  %d = mul i8 %v, %v
+  %e = add i8 %d, 0
+  store i8 %e, ptr %at
+  %next = add i32 %i, 1
+  br label %head
+exit:
+  ret i8 0
+}
+define i8 @tgt_updated_in_a_loop(ptr noundef %p, i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %body, label %exit
+body:
+  %at = getelementptr i8, ptr %p, i32 %i
+  %v = load i8, ptr %at
+  %d = mul i8 %v, %v
+  store i8 %d, ptr %at
+  %next = add i32 %i, 1
+  br label %head
+exit:
+  ret i8 0
+}

@@ -1,0 +1,67 @@
+/* Which of LLVM's known departures a pair may hold. */
+#include <string.h>
+
+#include "ir/sem/memory/exact_copy.h"
+#include "ir/sem/world.h"
+
+#define EACH_INST(inst, function)                                                                                      \
+  for (const Block *block = (function)->blocks; block < (function)->blocks + (function)->block_count; block++)         \
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+
+typedef struct {
+  uint32_t allocas, undef_stores;
+  bool touches_memory, has_unstable_pointer;
+  bool accesses_parts; /* of some alloca */
+  Map loaded_types;
+} Counts;
+
+static bool has_unstable_pointer(const Type *type) {
+  for (uint32_t i = 0; i < type->lane_count; i++)
+    if (type->lanes[i].type->unstable) return true;
+  return false;
+}
+
+/* Whether this use of an alloca is of the kind that mem2reg promotes. */
+static bool uses_whole(const Inst *inst, uint32_t operand, const Type *allocated) {
+  if (inst->opcode == INST_LOAD) return inst->type == allocated && allocated->kind < TYPE_VECTOR;
+  if (inst->opcode == INST_STORE) return !operand || inst->operands[0]->type == allocated;
+  const char *intrinsic = inst->call && inst->call->function ? inst->call->function->intrinsic : NULL;
+  return intrinsic && !strncmp(intrinsic, "llvm.lifetime.", strlen("llvm.lifetime."));
+}
+
+static Counts count(Arena *arena, const Function *function) {
+  Counts counts = {0};
+  const Type **allocated = ARENA_ARRAY(arena, const Type *, function->reg_count);
+  EACH_INST (inst, function)
+    if (inst->opcode == INST_ALLOCA) allocated[inst->reg] = inst->allocated;
+  EACH_INST (inst, function) {
+    counts.allocas += inst->opcode == INST_ALLOCA;
+    counts.undef_stores += inst->opcode == INST_STORE && inst->operands[0]->kind == OPERAND_UNDEF;
+    counts.touches_memory |= inst->opcode == INST_LOAD || inst->opcode == INST_STORE || inst->call;
+    if (inst->opcode == INST_LOAD) map_put(arena, &counts.loaded_types, (uintptr_t)inst->type, 1);
+    counts.has_unstable_pointer |= has_unstable_pointer(inst->type);
+    for (uint32_t i = 0; i < inst->operand_count; i++) {
+      const Operand *operand = inst->operands[i];
+      const Type *type = operand->kind == OPERAND_REGISTER ? allocated[operand->reg] : NULL;
+      counts.accesses_parts |= type && !uses_whole(inst, i, type);
+      counts.has_unstable_pointer |= has_unstable_pointer(operand->type);
+    }
+  }
+  return counts;
+}
+
+const CopySurvey *exact_copy_survey(World *world) {
+  if (world->copy_survey) return world->copy_survey;
+  const Function *const *sides = world->pair->functions;
+  Counts source = count(world->arena, sides[SIDE_SOURCE]), target = count(world->arena, sides[SIDE_TARGET]);
+  const uint32_t *copies = world->survey.copies;
+  CopySurvey *survey = ARENA_NEW(world->arena, CopySurvey);
+  survey->touches_memory = source.touches_memory || target.touches_memory;
+  survey->loses_copy = copies[SIDE_SOURCE] > copies[SIDE_TARGET];
+  survey->splits_local = source.accesses_parts && source.allocas > target.allocas;
+  survey->keeps_pointers = copies[SIDE_SOURCE] && !source.has_unstable_pointer && !target.has_unstable_pointer;
+  survey->may_depart = survey->loses_copy || survey->splits_local || source.undef_stores > target.undef_stores;
+  EACH_INST (inst, sides[SIDE_TARGET])
+    survey->may_depart |= inst->opcode == INST_LOAD && !map_get(&source.loaded_types, (uintptr_t)inst->type);
+  return world->copy_survey = survey;
+}

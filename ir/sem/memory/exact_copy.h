@@ -1,0 +1,44 @@
+/* The reading under which LLVM's known departures from the LangRef are right (docs/memory.md, "Short copies").
+ *
+ * - A loaded value is poison only in the bits of its poison bytes, for as long as instructions just move bits around
+ *   (ir/sem/memory/bit_poison.h).
+ * - A store of bytes that were loaded copies them, as a memcpy does, so a pointer stays a pointer.
+ * - Where the source stores undef, the poison that was there may stay (read.c). */
+#pragma once
+
+#include "ir/sem/memory/records.h"
+
+/* What the two functions show of the departures. */
+typedef struct CopySurvey {
+  bool touches_memory;
+  bool loses_copy;     /* the target has fewer calls of memcpy and its kin */
+  bool splits_local;   /* it has fewer allocas, and the source accesses one in parts */
+  bool may_depart;     /* one of those, a load of a new type, or fewer stores of undef */
+  bool keeps_pointers; /* the source has a memcpy, and no pointer has more to it than its bits */
+} CopySurvey;
+
+const CopySurvey *exact_copy_survey(World *world);
+
+/* A store that was made as a copy. */
+typedef struct {
+  Access load, store;
+} ShortCopy;
+
+typedef VEC(ShortCopy) ShortCopyVec;
+
+/* The current side is read as above. */
+bool exact_copy_applies(const Exec *x);
+
+/* The current side is the source, and its stores of undef may have been dropped. */
+bool exact_copy_drops_undef(const Exec *x);
+
+/* For the current instruction, which has loaded `value` from there. */
+void exact_copy_note_load(Exec *x, const PlaceVec *places, Value value);
+
+/* Makes the current instruction's store piece by piece. False if it is an ordinary one, which is left to the caller. */
+bool exact_copy_store(Exec *x, const PlaceVec *places, Value value);
+
+/* LLVM forwards a copied word to a load of the other kind as an inttoptr or a ptrtoint. So the target's cast of a
+ * loaded word reads those bytes again, as its own type. False if it is an ordinary cast, which is left to the caller.
+ */
+bool exact_copy_cast(Exec *x, const Inst *inst, Value word, Value *result);
