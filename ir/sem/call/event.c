@@ -272,13 +272,14 @@ static void free_by_other_threads(Exec *x, const Event *event, const Reach *writ
 static void free_blocks(Exec *x, const Event *event, const Reach *writes) {
   Smt *s = x->smt;
   Run *run = x->run;
-  /* An allocator's state is inaccessible memory. */
-  bool frees_any = writes->everything || !(event->promises.excluded & EFFECT_WRITE_INACCESSIBLE);
-  if (frees_any) run->state.last_free = smt_ite(s, event->enabled, event->key, run->state.last_free);
+  /* LangRef, 'memory(...)': to free a block is to write it, so a callee frees only what it may write. It also writes
+   * the allocator's state, which is inaccessible memory. */
+  bool can_deallocate = writes->everything || !(event->promises.excluded & EFFECT_WRITE_INACCESSIBLE);
+  if (writes->everything) run->state.last_free = smt_ite(s, event->enabled, event->key, run->state.last_free);
   VEC_EACH (block, &writes->blocks) {
     Term freed = smt_and(s, frees_through(x, event, block->block), external_is_heap(x->world, block->block));
     freed = smt_and(s, freed, smt_not(s, block_is_pinned(x, block->block)));
-    if (!frees_any) exec_approximate_if(x, freed, "a free by a callee that touches only its arguments");
+    if (!can_deallocate) exec_approximate_if(x, freed, "a free by a callee that touches only its arguments");
     VEC_PUSH(x->arena, &run->frees,
              (Free){smt_and(s, smt_and(s, run->state.path->reached, block->when), freed), block->block, NULL});
   }
