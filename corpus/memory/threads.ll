@@ -399,3 +399,33 @@ define void @tgt_nosync_on_failure() nosync {
   %r = cmpxchg ptr @count, i32 0, i32 1 monotonic acquire
   ret void
 }
+
+; An added `writable` is a store on entry.
+; EXPECT: correct
+define void @src_writable_added(ptr dereferenceable(2) %p) {
+  store i16 0, ptr %p, align 1
+  ret void
+}
+define void @tgt_writable_added(ptr writable dereferenceable(2) %p) {
+  store i16 0, ptr %p, align 1
+  ret void
+}
+
+; EXPECT: incorrect: introduces a store
+define void @src_writable_added_beyond_the_store(ptr dereferenceable(2) %p) {
+  store i8 0, ptr %p
+  ret void
+}
+define void @tgt_writable_added_beyond_the_store(ptr writable dereferenceable(2) %p) {
+  store i8 0, ptr %p
+  ret void
+}
+
+; EXPECT: incorrect: introduces a store
+define void @src_writable_extended(ptr writable dereferenceable(1) %p) {
+  %v = load i16, ptr %p, align 1
+  ret void
+}
+define void @tgt_writable_extended(ptr writable dereferenceable(2) %p) {
+  ret void
+}

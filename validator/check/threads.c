@@ -8,6 +8,7 @@
  * write of the same bytes and value. Volatile and stronger atomic writes are events, which trace.c matches. */
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/races.h"
 #include "support/hash.h"
 #include "support/util.h"
@@ -164,23 +165,38 @@ static Cover cover_of(Writes *w, const Byte *byte) {
 }
 
 /* LangRef, 'writable': the dereferenceable bytes are loaded and stored back on entry. */
+static uint64_t writable_bytes(const Param *param) {
+  const ValueAttrs *attrs = &param->attrs;
+  if (!(attrs->flags & ATTR_WRITABLE) || param->type->kind != TYPE_POINTER) return 0;
+  return max_u64(max_u64(attrs->dereferenceable, attrs->dereferenceable_or_null), attrs->pointee_size);
+}
+
+/* That store, for a parameter of this side's. */
+static Access write_on_entry(Exec *x, uint32_t index) {
+  static const Inst plain_store = {.opcode = INST_STORE};
+  Smt *s = x->smt;
+  const Function *f = run_checked(x);
+  const Param *param = &f->params[index];
+  Lane pointer = x->run->arguments[index].lanes[0];
+  Term offset = smt_trunc(s, pointer.bits, param->type->index_bits);
+  Access entry = {.length = access_bytes(x, writable_bytes(param)), .writes = true, .inst = &plain_store};
+  entry.at = (Place){.when = smt_not(s, pointer_is_null(x, param->type, pointer)),
+                     .block = provenance_block(s, pointer.provenance),
+                     .local = NO_LOCAL,
+                     .offset = smt_resize(s, offset, x->world->offset_bits, false),
+                     .tag = provenance_tag(s, pointer.provenance)};
+  entry.sharing = (Sharing){
+      .last_sync = smt_zero(s, EVENT_BITS), .halted = smt_bool(s, false), .captured = smt_zero(s, f->param_count + 1)};
+  return entry;
+}
+
 static Term is_written_on_entry(Writes *w, const Byte *byte) {
   Smt *s = w->smt;
   const Function *f = run_source(w->source);
   Term written = smt_bool(s, false);
   for (uint32_t i = 0; i < f->param_count && byte->write->at.local == NO_LOCAL; i++) {
-    const ValueAttrs *attrs = &f->params[i].attrs;
-    if (!(attrs->flags & ATTR_WRITABLE) || f->params[i].type->kind != TYPE_POINTER) continue;
-    uint64_t size = max_u64(max_u64(attrs->dereferenceable, attrs->dereferenceable_or_null), attrs->pointee_size);
-    Lane pointer = w->source->run->arguments[i].lanes[0];
-    Term offset = smt_trunc(s, pointer.bits, f->params[i].type->index_bits);
-    Access entry = {.length = access_bytes(w->source, size)};
-    entry.at = (Place){.when = smt_bool(s, true),
-                       .block = provenance_block(s, pointer.provenance),
-                       .local = NO_LOCAL,
-                       .offset = smt_resize(s, offset, w->source->world->offset_bits, false),
-                       .tag = provenance_tag(s, pointer.provenance)};
-    entry.sharing = (Sharing){.last_sync = smt_zero(s, EVENT_BITS), .halted = smt_bool(s, false)};
+    if (!writable_bytes(&f->params[i])) continue;
+    Access entry = write_on_entry(w->source, i);
     written = smt_or(s, written, smt_and(s, contains(w->source, &entry, byte), is_in_time(w, &entry, byte)));
   }
   return written;
@@ -289,11 +305,23 @@ static void check_write(Writes *w, const Access *write) {
                     .store = STORE_OTHER_VALUE});
 }
 
+/* A `writable` that the target adds or extends is a store on entry. A byval copy is private. */
+static void check_added_writable(Writes *w) {
+  const Function *before = run_source(w->source), *after = run_checked(w->target);
+  for (uint32_t i = 0; i < after->param_count; i++) {
+    const Param *param = &after->params[i];
+    if (param->attrs.flags & ATTR_BYVAL || writable_bytes(param) <= writable_bytes(&before->params[i])) continue;
+    Access entry = write_on_entry(w->target, i);
+    check_write(w, &entry);
+  }
+}
+
 void obligations_of_threads(Obligations *o) {
   Writes w = {.o = o, .smt = o->smt, .source = &o->source->exec, .target = &o->target->exec};
   w.has_atomics = w.source->world->survey.has_atomics;
   VEC_EACH (access, &o->source->accesses)
     if (counts(access)) add_given(&w, access);
+  check_added_writable(&w);
   for (uint32_t i = 0; i < o->target->accesses.count && !run_failed(o->source); i++) {
     if (counts(&o->target->accesses.items[i])) check_write(&w, &o->target->accesses.items[i]);
     run_check_limits(w.source);
