@@ -13,29 +13,57 @@
 
 enum { HANG_SECONDS = 300 };
 
-static void report(Arena *arena, const TrialOptions *options, Trial *trial, const Judgement *judgement) {
-  Judgement j = *judgement;
-  if (j.verdict <= VERDICT_INCORRECT) trial_shrink(arena, options, trial, &j);
-  const char *what = j.disagreement ? j.disagreement : j.verdict == VERDICT_INCORRECT ? "LLVM's mistake" : "undecided";
-  printf("; ======== seed %" PRIu64 ": %s\n; %s: %s\n%s%s\n", trial->seed, what, verdict_name(j.verdict), j.reason,
-         trial_side_text(arena, trial, SIDE_SOURCE), trial_side_text(arena, trial, SIDE_TARGET));
+static bool is_llvm_bug(const Trial *trial, const Judgement *j) {
+  return j->verdict == VERDICT_INCORRECT && !trial->mistake && trial->passes[SIDE_TARGET];
+}
+
+/* Why the pair is printed, or NULL. */
+static const char *heading(uint32_t show, const Trial *trial, const Judgement *j) {
+  if (j->disagreement) return j->disagreement;
+  if (show & SHOW_UNCONFIRMED && j->verdict == VERDICT_INCORRECT && j->truth == TRUTH_LIKELY) return "unconfirmed";
+  if (show & SHOW_LLVM_BUGS && is_llvm_bug(trial, j)) return "LLVM's mistake";
+  return show & SHOW_UNDECIDED && j->verdict > VERDICT_INCORRECT ? "undecided" : NULL;
+}
+
+static void report(Arena *arena, const FuzzerOptions *options, const TrialOptions *trial_options, Trial *trial,
+                   Judgement j) {
+  if (j.verdict <= VERDICT_INCORRECT && !options->is_brief) trial_shrink(arena, trial_options, trial, &j);
+  printf("; ======== seed %" PRIu64 ", %s: %s%s", trial->seed, trial->mistake ? trial->mistake : "passes",
+         heading(options->show, trial, &j), options->is_brief ? " " : "\n");
+  printf("; %s: %s", verdict_name(j.verdict), j.reason);
+  if (j.verdict == VERDICT_INCORRECT) printf(" (needs %s)", needs_name(j.needs));
+  printf("\n");
+  for (Side side = 0; side < SIDE_COUNT && !options->is_brief; side++)
+    printf("%s\n", trial_side_text(arena, trial, side));
   fflush(stdout);
+}
+
+static void add_to_tally(Tally *tally, const Judgement *j) {
+  tally->verdicts[j->verdict]++;
+  tally->confirmed[j->verdict] += judgement_is_confirmed(j);
+  tally->exhausted += j->verdict == VERDICT_CORRECT && j->truth == TRUTH_REFINES;
+  tally->missed += j->verdict > VERDICT_INCORRECT && j->truth == TRUTH_FAILS;
+}
+
+static void count(FuzzerCounts *counts, const Trial *trial, const Judgement *j) {
+  counts->identical += j->identical;
+  counts->cross_checked += j->cross_checked;
+  counts->disagreements += j->disagreement != NULL;
+  counts->llvm_bugs += is_llvm_bug(trial, j);
+  if (j->identical) return;
+  add_to_tally(&counts->all, j);
+  uint32_t features = trial_features(trial);
+  for (uint32_t i = 0; i < FEATURE_COUNT; i++)
+    if (features >> i & 1) add_to_tally(&counts->by_feature[i], j);
+  if (j->verdict == VERDICT_INCORRECT) counts->confirmed_needs[j->needs] += judgement_is_confirmed(j);
 }
 
 static void run_trial(const FuzzerOptions *options, const TrialOptions *trial_options, FuzzerCounts *counts) {
   Arena arena = {0};
   Trial trial = trial_from_seed(options->first_seed + counts->pairs, options->features);
   Judgement j = trial_judge(&arena, trial_options, &trial);
-  bool llvm_bug = j.verdict == VERDICT_INCORRECT && !trial.mutated && trial.passes[SIDE_TARGET];
-  if (j.disagreement || (llvm_bug && options->show_llvm_bugs) ||
-      (j.verdict > VERDICT_INCORRECT && options->show_undecided))
-    report(&arena, trial_options, &trial, &j);
-  counts->verdicts[j.verdict]++;
-  counts->confirmed[j.verdict] += j.truth == (j.verdict == VERDICT_INCORRECT ? TRUTH_FAILS : TRUTH_REFINES);
-  counts->identical += j.identical;
-  counts->cross_checked += j.cross_checked;
-  counts->disagreements += j.disagreement != NULL;
-  counts->llvm_bugs += llvm_bug;
+  count(counts, &trial, &j);
+  if (heading(options->show, &trial, &j)) report(&arena, options, trial_options, &trial, j);
   counts->pairs++;
   arena_free(&arena);
 }
@@ -51,6 +79,7 @@ static _Noreturn void run_trials(const FuzzerOptions *options, FuzzerCounts *cou
   TrialOptions trial_options = {options->features,
                                 options->cross_check_one_in,
                                 options->timeout,
+                                options->budget,
                                 solvers_new(&arena, NULL, &error),
                                 solvers_new(&arena, "boolector", &error),
                                 solvers_new(&arena, "z3", &error)};

@@ -6,15 +6,17 @@
 #include "ir/llvm/passes/passes.h"
 #include "support/util.h"
 
-enum { QUICK_BUDGET = 8000, FULL_BUDGET = 400000 };
+/* The oracle gets so many times its budget for an `incorrect` that it has not confirmed, and for a large function. */
+enum { SECOND_TRY = 16, LARGE_FUNCTION = 8 };
 
-/* All but -O2 add no attribute that the oracle does not know. The last is for loops. */
+/* The last is for loops. */
 static const char *const pipelines[] = {
     "instcombine<no-verify-fixpoint>",
     "instcombine<no-verify-fixpoint>,simplifycfg",
     "instsimplify,reassociate,early-cse",
     "sroa,simplifycfg,instcombine<no-verify-fixpoint>,vector-combine,aggressive-instcombine",
     "gvn,memcpyopt,dse,sccp,jump-threading,correlated-propagation,bdce,constraint-elimination",
+    "function-attrs,function(simplifycfg<hoist-common-insts;sink-common-insts>,mldst-motion,sink)",
     "default<O2>",
     "loop-mssa(licm,loop-rotate,simple-loop-unswitch<nontrivial>),loop(indvars,loop-deletion),simplifycfg",
 };
@@ -27,9 +29,18 @@ Trial trial_from_seed(uint64_t seed, uint32_t features) {
   bool has_loop = trial.programs[SIDE_SOURCE].features & FEATURE_LOOP;
   const char *passes = pipelines[random_below(&random, COUNT_OF(pipelines) - !has_loop)];
   if (kind >= 3) trial.passes[kind == 7 ? SIDE_SOURCE : SIDE_TARGET] = passes;
-  trial.mutated = kind < 5;
-  if (trial.mutated) program_mutate(&trial.programs[random_below(&random, 4) ? SIDE_TARGET : SIDE_SOURCE], &random);
+  Program *mutant = &trial.programs[random_below(&random, 4) ? SIDE_TARGET : SIDE_SOURCE];
+  if (kind < 5) trial.mistake = program_mutate(mutant, &random);
   return trial;
+}
+
+uint32_t trial_features(const Trial *trial) {
+  const uint32_t of_whole_function =
+      FEATURE_LARGE | FEATURE_HEAP | FEATURE_WIDE | FEATURE_LOOP | FEATURE_BRANCH | FEATURE_UNDEF;
+  const Program *source = &trial->programs[SIDE_SOURCE];
+  uint32_t features =
+      program_difference(source, &trial->programs[SIDE_TARGET]) | (source->features & of_whole_function);
+  return features | (trial->passes[SIDE_SOURCE] || trial->passes[SIDE_TARGET] ? FEATURE_PASSES : 0);
 }
 
 /* ---- Modules ---- */
@@ -82,11 +93,13 @@ static const char *ask_oracle(Judge *c) {
   Judgement *j = &c->judgement;
   const Program *program = &c->trial->programs[SIDE_SOURCE];
   const char *input = NULL;
-  OracleOptions options = {c->check.no_undef_inputs ? UINT32_MAX : 0, QUICK_BUDGET};
+  OracleOptions options = {.never_undef = c->check.no_undef_inputs ? UINT32_MAX : 0,
+                           .outside_undef = !c->check.no_undef_inputs && !c->check.no_outside_undef,
+                           .budget = c->options->budget * (program->features & FEATURE_LARGE ? LARGE_FUNCTION : 1)};
   j->truth = pair ? oracle_judge(c->arena, pair, options, &input) : TRUTH_FOREIGN;
-  if (j->truth == TRUTH_OPEN && j->verdict == VERDICT_INCORRECT && program->width <= 4 &&
-      !(program->features & FEATURE_MEMORY)) {
-    options.budget = FULL_BUDGET;
+  bool is_open = j->truth == TRUTH_LIKELY || j->truth == TRUTH_OPEN;
+  if (is_open && j->verdict == VERDICT_INCORRECT && program->width <= 8) {
+    options.budget = c->options->budget * SECOND_TRY;
     j->truth = oracle_judge(c->arena, pair, options, &input);
   }
   if (j->truth == TRUTH_FAILS && j->verdict == VERDICT_CORRECT) return arena_printf(c->arena, "false proof: %s", input);
@@ -164,16 +177,18 @@ Judgement trial_judge(Arena *arena, const TrialOptions *options, const Trial *tr
   Judge c = {.arena = arena, .options = options, .trial = trial, .random = {trial->seed}};
   c.check = (CheckOptions){.timeout = options->timeout, .decide.solvers = options->solvers};
   c.check.no_undef_inputs = random_below(&c.random, 4) == 0;
-  /* A few turns would catch most wrong loops before they could meet the proof by induction. */
-  if (trial->seed % 2) c.check.decide.disabled = 1u << STAGE_TURNS;
-  /* Otherwise few wrong loops would get as far as the proof by induction. */
-  if (random_below(&c.random, 2)) c.check.decide.disabled = 1u << STAGE_TURNS;
+  c.check.no_outside_undef = random_below(&c.random, 4) == 0;
+  /* Unrolling would catch most wrong loops before they could meet the proof by induction. */
+  if (random_below(&c.random, 4)) c.check.decide.disabled = 1u << STAGE_TURNS;
   c.source = build(arena, &trial->programs[SIDE_SOURCE], trial->passes[SIDE_SOURCE]);
   c.target = build(arena, &trial->programs[SIDE_TARGET], trial->passes[SIDE_TARGET]);
 
   Judgement *j = &c.judgement;
   Result result = check(&c, &c.check, c.source, c.target);
-  *j = (Judgement){.verdict = result.verdict, .identical = ir_identical(c.source, c.target), .reason = result.reason};
+  *j = (Judgement){.verdict = result.verdict,
+                   .needs = result.needs,
+                   .identical = ir_identical(c.source, c.target),
+                   .reason = result.reason};
   if (result.verdict == VERDICT_BOUNDED) j->reason = bounds_texts(arena, result.bounds).items[0];
   j->disagreement = ask_oracle(&c);
   j->cross_checked = !j->disagreement && random_below(&c.random, options->cross_check_one_in) == 0;
@@ -182,40 +197,54 @@ Judgement trial_judge(Arena *arena, const TrialOptions *options, const Trial *tr
     j->disagreement = arena_printf(arena, "with --disable-stage=turns, %s", j->disagreement);
   if (j->disagreement && c.check.no_undef_inputs)
     j->disagreement = arena_printf(arena, "without undef inputs, %s", j->disagreement);
+  else if (j->disagreement && c.check.no_outside_undef)
+    j->disagreement = arena_printf(arena, "without undef from memory or callees, %s", j->disagreement);
   ir_module_free(c.source.module);
   ir_module_free(c.target.module);
   return *j;
+}
+
+bool judgement_is_confirmed(const Judgement *j) {
+  if (j->verdict == VERDICT_INCORRECT) return j->truth == TRUTH_FAILS;
+  return j->verdict == VERDICT_CORRECT && (j->truth == TRUTH_REFINES || j->truth == TRUTH_LIKELY);
 }
 
 /* ---- Shrinking ---- */
 
 static bool are_alike(const Judgement *a, const Judgement *b) {
   if (a->verdict != b->verdict || !a->disagreement != !b->disagreement) return false;
-  return !a->disagreement || strncmp(a->disagreement, b->disagreement, strcspn(a->disagreement, ":")) == 0;
+  if (!a->disagreement) return (a->truth == TRUTH_LIKELY) == (b->truth == TRUTH_LIKELY);
+  return strncmp(a->disagreement, b->disagreement, strcspn(a->disagreement, ":")) == 0;
+}
+
+static bool stays_alike(Arena *arena, const TrialOptions *options, const Trial *trial, Judgement *judgement) {
+  Arena scratch = {0};
+  Judgement j = trial_judge(&scratch, options, trial);
+  bool alike = are_alike(&j, judgement);
+  if (alike) {
+    judgement->needs = j.needs;
+    judgement->reason = arena_strdup(arena, j.reason);
+    judgement->disagreement = j.disagreement ? arena_strdup(arena, j.disagreement) : NULL;
+  }
+  arena_free(&scratch);
+  return alike;
 }
 
 void trial_shrink(Arena *arena, const TrialOptions *options, Trial *trial, Judgement *judgement) {
+  Trial smaller = *trial;
   for (bool progress = true; progress;) {
     progress = false;
-    for (uint32_t step = 0;; step++) {
-      Trial smaller = *trial;
-      if (!program_simplify(&smaller.programs[SIDE_SOURCE], step)) break;
-      program_simplify(&smaller.programs[SIDE_TARGET], step);
+    for (uint32_t step = 0; step < program_simplification_count(&trial->programs[SIDE_SOURCE]); step++) {
       bool changed = false;
       for (Side side = 0; side < SIDE_COUNT; side++)
-        changed |= strcmp(program_print(arena, &smaller.programs[side]), program_print(arena, &trial->programs[side]));
+        changed |= program_simplify(&smaller.programs[side], step);
       if (!changed) continue;
-      Arena scratch = {0};
-      Judgement j = trial_judge(&scratch, options, &smaller);
-      bool alike = are_alike(&j, judgement);
-      if (alike) {
-        judgement->reason = arena_strdup(arena, j.reason);
-        judgement->disagreement = j.disagreement ? arena_strdup(arena, j.disagreement) : NULL;
+      if (stays_alike(arena, options, &smaller, judgement)) {
+        *trial = smaller;
+        progress = true;
+      } else {
+        smaller = *trial;
       }
-      arena_free(&scratch);
-      if (!alike) continue;
-      *trial = smaller;
-      progress = true;
     }
   }
 }

@@ -152,7 +152,9 @@ static void verdicts_agree_with_brute_force(void **state) {
     try_seed(tally->first_seed + i, solvers, tally);
   print_message("%u of %u right pairs proved by induction; %u of %u wrong ones caught\n", tally->by_induction,
                 tally->refining, tally->caught, tally->failing);
-  assert_true(tally->by_induction > 0 && tally->caught > 0);
+  /* An idle machine proves about nine in ten. The margin is for timeouts on a busy one. */
+  assert_true(tally->refining >= tally->count / 2 && tally->by_induction >= tally->refining * 2 / 3);
+  assert_true(tally->failing >= tally->count / 10 && tally->caught >= tally->failing * 2 / 3);
   arena_free(&arena);
 }
 

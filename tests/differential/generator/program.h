@@ -1,4 +1,4 @@
-/* Small random functions, as statements over a few mutable slots. SSA form is made only in printing, so any change that
+/* Random functions, as statements over a few mutable slots. SSA form is made only in printing, so any change that
  * keeps the operands' sorts and the nesting gives valid IR. That keeps the mutator and the shrinker simple. */
 #pragma once
 
@@ -7,20 +7,20 @@
 #include "support/arena.h"
 #include "support/hash.h"
 
+enum {
+#define FEATURE(id, name, one_in, implied) FEATURE_INDEX_##id,
+#include "tests/differential/generator/features.def"
+#undef FEATURE
+  FEATURE_COUNT
+};
+
 typedef enum {
-  FEATURE_UNDEF = 1 << 0, /* literal undef and poison, freeze, noundef */
-  FEATURE_VECTOR = 1 << 1,
-  FEATURE_INTRINSIC = 1 << 2,
-  FEATURE_BRANCH = 1 << 3,
-  FEATURE_LOOP = 1 << 4,
-  FEATURE_MEMORY = 1 << 5,
-  FEATURE_CALL = 1 << 6,
-  FEATURE_FLOAT = 1 << 7,   /* at widths 16 and 32 */
-  FEATURE_TARGET = 1 << 8,  /* NEON and x86, at width 64 */
-  FEATURE_WIDE = 1 << 9,    /* widths at which the inputs cannot all be tried */
-  FEATURE_HEAP = 1 << 10,   /* allocation, stored pointers, pure and unwinding calls */
-  FEATURE_PASSES = 1 << 11, /* LLVM's passes make one side of some pairs; otherwise a mutation alone does */
-  FEATURE_ALL = (1 << 12) - 1,
+#define FEATURE(id, name, one_in, implied) FEATURE_##id = 1 << FEATURE_INDEX_##id,
+#include "tests/differential/generator/features.def"
+#undef FEATURE
+  FEATURE_ALL = (1 << FEATURE_COUNT) - 1,
+  FEATURE_RISKY =
+      1 << FEATURE_COUNT, /* what is UB or poison for many operands; every function but a large one has it */
 } Feature;
 
 /* With a width of w: i1, iw, i2w, <2 x i1>, <2 x iw>, ptr. Forms write them as the letters of SORT_LETTERS. */
@@ -29,22 +29,35 @@ typedef enum { SORT_BOOL, SORT_INT, SORT_WIDE, SORT_BOOLS, SORT_INTS, SORT_POINT
 
 typedef enum {
   ROLE_PLAIN,
-  ROLE_IF, /* these four end a block */
-  ROLE_ELSE,
+  ROLE_IF,     /* these three open a region */
+  ROLE_INVOKE, /* an if whose first arm is the landing pad */
   ROLE_LOOP,
+  ROLE_ELSE,
   ROLE_EXIT,
   ROLE_END, /* of an if-else, or of a loop, which has one exit */
   ROLE_LEAVE,
 } Role;
+
+static inline bool role_opens(Role role) { return role >= ROLE_IF && role <= ROLE_LOOP; }
 
 /* A kind of statement. Neighbours in the table are easily mistaken for each other. */
 typedef struct {
   /* The result's sort, then the operands'. Also t: the statement's own sort, c: what comparing that gives,
    * r: the function's result. */
   const char *sorts;
-  /* $0 to $2: the operands, $r: the result, #0 to #2 and #r: their types, #f: the float type of the program's width,
-   * #m: the type in memory, #d: one of twice its size, $f: the flags, $k: a constant, $n: a small one, $> and $<: the
-   * casts to and from #m, $d and $u: those to and from i8, $a and $b: labels. */
+  /* Its lines, with these placeholders:
+   *   $0 to $2, $r   the operands and the result    #0 to #2, #r   their types
+   *   $p             the last operand, a pointer, moved on by the statement's cell
+   *   #m, #d         the type of a cell of memory, and one of twice its size
+   *   #i, #f         the integer and the float type of the program's width
+   *   $f             the flags
+   *   $k, $K         a constant, and another one        $n             a small number of bytes
+   *   $s, $S         the bytes of one cell, and of two
+   *   $> and $<      the casts to and from #m           $d and $u      those to and from i8
+   *   $t             the cast from i64
+   *   $a and $b      the labels of the region           $i             the innermost loop's counter
+   *   $e             the innermost landing pad's value
+   *   ^ and a letter the statement's attributes for that site; attributes.c lists the sites */
   const char *text;
   const char *flags; /* those that it may have, each followed by a space */
   uint32_t features;
@@ -55,9 +68,23 @@ typedef struct {
 extern const Form forms[];
 extern const uint32_t form_count;
 
+/* An attribute, a piece of metadata, an ordering or a clause. */
+typedef struct {
+  const char *text;  /* with a Form's placeholders */
+  const char *sites; /* a letter for each kind of place where it may stand */
+  char group;        /* only one of a group is printed at a site; 0 for none */
+  uint32_t features;
+  uint32_t one_in; /* how seldom the generator gives it to a site */
+} Attribute;
+
+extern const Attribute attribute_table[];
+extern const uint32_t attribute_count;
+
+__extension__ typedef unsigned __int128 AttributeSet; /* a bit for each row of the table */
+
 typedef enum { ARG_SLOT, ARG_CONSTANT, ARG_UNDEF, ARG_POISON } ArgKind;
 
-enum { SLOTS = 3, MAX_ARGS = 3, MAX_PARAMS = 4, MAX_STATEMENTS = 64 };
+enum { SLOTS = 3, CELLS = 3, MAX_ARGS = 3, MAX_PARAMS = 4, MAX_STATEMENTS = 512 };
 
 typedef struct {
   ArgKind kinds[2]; /* of each lane; the first says whether it is a slot */
@@ -70,39 +97,75 @@ typedef struct {
   Sort sort;
   uint32_t flags; /* a bit for each of the form's */
   uint32_t slot;  /* of the result */
+  uint32_t cell;
   int64_t constant;
+  AttributeSet attributes;
   Arg args[MAX_ARGS];
 } Statement;
 
+/* A parameter, the result, the function itself, or the declaration of @touch. */
 typedef struct {
   Sort sort;
-  bool noundef, ranged; /* a pointer's range is the cell that it promises */
-  int64_t low, length;
+  int64_t constant;
+  AttributeSet attributes;
 } Port;
+
+enum { PORT_RESULT = MAX_PARAMS, PORT_FUNCTION, PORT_CALLEE, PORT_COUNT };
 
 typedef struct {
   uint32_t width, features;
-  bool big_endian, must_progress;
-  Port params[MAX_PARAMS], result;
+  bool big_endian;
+  Port ports[PORT_COUNT]; /* the parameters first */
   uint32_t param_count, count;
   Statement statements[MAX_STATEMENTS]; /* the last one returns */
 } Program;
 
-/* forms.c */
-uint32_t form_arg_count(const Form *form);
-Sort statement_sort(const Program *program, const Statement *statement, uint32_t position); /* 0 is the result's */
-const Form *form_with_text(const char *start, const char *sorts);
+/* ---- forms.c ---- */
 
-/* generate.c: it uses some of `features`, and all if there are no more than three. Every other statement is a gap. */
+uint32_t form_arg_count(const Form *form);
+bool form_mentions(const Form *form, const char *text);
+const Form *form_with_text(const char *part, const char *sorts);
+Sort statement_sort(const Program *program, const Statement *statement, uint32_t position); /* 0 is the result's */
+
+/* The statement that ends the arm or the loop which holds statement `at`, or that opens it; or the count. */
+uint32_t program_arm_end(const Program *program, uint32_t at);
+uint32_t program_opener(const Program *program, uint32_t at);
+
+/* ---- attributes.c ---- */
+
+AttributeSet attribute_with_text(const char *part, char site);
+AttributeSet attribute_set_at_site(char site, uint32_t features);
+/* All that may stand there. */
+AttributeSet attribute_set_of_statement(const Program *program, const Statement *statement);
+AttributeSet attribute_set_of_port(const Program *program, uint32_t port);
+
+AttributeSet attribute_set_draw(const Program *program, Random *random, AttributeSet candidates, uint32_t sparsity);
+AttributeSet attribute_set_pick(Random *random, AttributeSet candidates); /* one of them, or 0 if there are none */
+AttributeSet attribute_set_add(AttributeSet set, AttributeSet added);     /* it replaces the others of its group */
+uint32_t attribute_set_features(AttributeSet set);
+
+/* ---- generate.c ---- */
+
+/* It uses some of `features`, and all if there are no more than three. Every other statement is a gap. */
 Program program_generate(Random *random, uint32_t features);
 int64_t program_constant(const Program *program, Random *random);
+const char *feature_name(uint32_t index);
 
-/* mutate.c: one mistake of the kind that compilers make, which is sometimes harmless. Statements keep their places. */
-void program_mutate(Program *program, Random *random);
+/* ---- mutate.c ---- */
+
+/* One mistake of the kind that compilers make, which is sometimes harmless. Statements keep their places. It gives the
+ * mistake's name. */
+const char *program_mutate(Program *program, Random *random);
 void program_drop_flags(Program *program, Random *random);
 
-/* The `step`th way to make the program simpler; false once there are no more. It may change nothing. */
-bool program_simplify(Program *program, uint32_t step);
+/* The features of the statements and attributes in which the two differ. */
+uint32_t program_difference(const Program *a, const Program *b);
 
-/* print.c: a module that defines @f. */
-char *program_print(Arena *arena, const Program *program);
+/* ---- shrink.c ---- */
+
+uint32_t program_simplification_count(const Program *program);
+bool program_simplify(Program *program, uint32_t step); /* false if that step changes nothing */
+
+/* ---- print.c ---- */
+
+char *program_print(Arena *arena, const Program *program); /* a module that defines @f */

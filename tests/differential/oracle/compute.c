@@ -1,6 +1,8 @@
 /* The LangRef's arithmetic, on the host's 128-bit integers: compute the exact result, then see whether it fits. */
+#include <string.h>
+
 #include "support/util.h"
-#include "tests/differential/oracle/machine.h"
+#include "tests/differential/oracle/values.h"
 
 __extension__ typedef __int128 Wide;
 __extension__ typedef unsigned __int128 UnsignedWide;

@@ -1,8 +1,9 @@
 /* Half and float on the host's doubles, which have the bits to round a sum, product or quotient only once. */
 #include <math.h>
+#include <string.h>
 
 #include "support/util.h"
-#include "tests/differential/oracle/machine.h"
+#include "tests/differential/oracle/values.h"
 
 static int fraction_bits(const Type *type) { return type->real == REAL_HALF ? 10 : 23; }
 static int least_exponent(const Type *type) { return type->real == REAL_HALF ? -24 : -149; } /* of a unit */
@@ -73,7 +74,8 @@ static Datum compute(const Inst *inst, const uint64_t bits[2], const double valu
   case INST_FPTOSI: return to_integer(inst, a);
   case INST_SITOFP: return (Datum){.bits = {encode(type, (double)as_signed(bits[0], from->bits))}};
   case INST_UITOFP:
-    return (Datum){{encode(type, (double)bits[0])}, inst->flags & FLAG_NNEG && as_signed(bits[0], from->bits) < 0};
+    return (Datum){.bits = {encode(type, (double)bits[0])},
+                   .poison = inst->flags & FLAG_NNEG && as_signed(bits[0], from->bits) < 0};
   case INST_FNEG: return (Datum){.bits = {bits[0] ^ sign_bit(type)}};
   case INST_FCMP: {
     uint32_t outcome = a == b ? FCMP_EQUAL : a > b ? FCMP_GREATER : a < b ? FCMP_LESS : FCMP_UNORDERED;

@@ -1,7 +1,8 @@
+#include "tests/differential/oracle/inputs.h"
+
 #include <inttypes.h>
 
 #include "support/util.h"
-#include "tests/differential/oracle/machine.h"
 
 uint64_t odometer_pick(Odometer *o, uint64_t last) {
   if (last == 0) return 0;
@@ -22,42 +23,14 @@ bool odometer_advance(Odometer *o) {
   return o->count;
 }
 
-Set set_of(Inputs *in, Datum datum) { return (Set){arena_copy(in->scratch, &datum, sizeof datum), 1}; }
-
-Set set_with_any_lane(Inputs *in, Set set, uint32_t lane, uint32_t width) {
-  if (width > 8 || set.count << width > MAX_SET) {
-    in->gave_up = true;
-    return set;
-  }
-  uint32_t count = set.count << width;
-  Datum *items = ARENA_ARRAY(in->scratch, Datum, count);
-  for (uint32_t i = 0; i < count; i++) {
-    items[i] = set.items[i >> width];
-    items[i].bits[lane] = i & low_mask(width);
-  }
-  in->work += count / 8;
-  return (Set){items, count};
-}
-
-bool set_is_defined(Set set) { return set.count == 1 && !set.items[0].poison; }
-
-static bool datum_allows(const Datum *source, const Datum *target) {
-  for (uint32_t lane = 0; lane < MAX_LANES; lane++)
-    if (!(source->poison >> lane & 1) && (target->poison >> lane & 1 || source->bits[lane] != target->bits[lane]))
-      return false;
-  return true;
-}
-
-bool set_allows(Inputs *in, Set source, Set target) {
-  if (source.items == target.items) return true;
-  for (uint32_t t = 0; t < target.count; t++) {
-    uint32_t s = 0;
-    while (s < source.count && !datum_allows(&source.items[s], &target.items[t]))
-      s++;
-    in->work += s / 8;
-    if (s == source.count) return false;
-  }
-  return true;
+void inputs_begin(Inputs *in, const Datum undef_byte[256]) {
+  memset(&in->known, 0, sizeof in->known);
+  memset(&in->plans, 0, sizeof in->plans);
+  in->thread = (Thread){0};
+  in->undef_byte = (Set){undef_byte, 256};
+  in->calm = in->random && random_below(in->random, 2);
+  in->gave_up = false;
+  in->work += 4;
 }
 
 static uint64_t pick_bits(Inputs *in, uint32_t width) {
@@ -75,21 +48,27 @@ static uint64_t pick_bits(Inputs *in, uint32_t width) {
 
 typedef enum { LANE_PLAIN, LANE_POISON, LANE_UNDEF } LaneState;
 
+static LaneState worst_state(const Inputs *in, InputKind kind, uint64_t index) {
+  if (kind == INPUT_DEFINED_RESULT) return LANE_PLAIN;
+  bool may_be_undef = kind == INPUT_PARAMETER ? !(in->options.never_undef >> index & 1) : in->options.outside_undef;
+  return may_be_undef ? LANE_UNDEF : LANE_POISON;
+}
+
 static LaneState pick_state(Inputs *in, InputKind kind, uint64_t index) {
-  bool may_be_undef = kind == INPUT_PARAM && !(in->never_undef >> index & 1);
-  uint32_t last = kind == INPUT_RESULT || kind == INPUT_PURE ? LANE_PLAIN : may_be_undef ? LANE_UNDEF : LANE_POISON;
-  if (!in->random) return (LaneState)odometer_pick(&in->odometer, last);
-  return random_below(in->random, kind == INPUT_BYTE ? 16 : 4) ? LANE_PLAIN : random_below(in->random, last + 1);
+  LaneState worst = worst_state(in, kind, index);
+  if (!in->random) return (LaneState)odometer_pick(&in->odometer, worst);
+  if (in->calm || random_below(in->random, kind == INPUT_PARAMETER ? 2 : 4)) return LANE_PLAIN;
+  return random_below(in->random, worst + 1);
 }
 
 static Set *find_input(Inputs *in, InputKind kind, uint64_t index) {
   VEC_EACH (input, &in->known)
-    if (input->kind == kind && input->index == index) return &input->value;
+    if (input->index == index && input->kind == kind) return &input->value;
   VEC_PUSH(in->scratch, &in->known, (Input){kind, index, {0}});
   return &VEC_LAST(&in->known).value;
 }
 
-Set input_get(Inputs *in, InputKind kind, uint64_t index, const Type *type) {
+Set input_value(Inputs *in, InputKind kind, uint64_t index, const Type *type) {
   Set *known = find_input(in, kind, index);
   if (known->count) return *known;
   Datum datum = {0};
@@ -106,23 +85,92 @@ Set input_get(Inputs *in, InputKind kind, uint64_t index, const Type *type) {
   return *known;
 }
 
-uint32_t input_number(Inputs *in, InputKind kind, uint64_t index, uint32_t last) {
+Set input_byte(Inputs *in, InputKind kind, uint64_t index) {
   Set *known = find_input(in, kind, index);
-  if (!known->count)
-    *known = set_of(
-        in, (Datum){.bits = {in->random ? random_below(in->random, last + 1) : odometer_pick(&in->odometer, last)}});
+  if (known->count) return *known;
+  switch (pick_state(in, kind, index)) {
+  case LANE_PLAIN: *known = (Set){&in->undef_byte.items[pick_bits(in, 8)], 1}; break;
+  case LANE_POISON: *known = set_of(in, POISON); break;
+  case LANE_UNDEF: *known = in->undef_byte; break;
+  }
+  return *known;
+}
+
+/* `sampled` is the value if the input is new and this is a sample. */
+static uint32_t number(Inputs *in, InputKind kind, uint64_t index, uint32_t last, uint32_t sampled) {
+  Set *known = find_input(in, kind, index);
+  if (!known->count) *known = set_of(in, (Datum){.bits = {in->random ? sampled : odometer_pick(&in->odometer, last)}});
   return (uint32_t)known->items[0].bits[0];
 }
 
+uint32_t input_number(Inputs *in, InputKind kind, uint64_t index, uint32_t last) {
+  return number(in, kind, index, last, in->random ? random_below(in->random, last + 1) : 0);
+}
+
+uint32_t input_usually(Inputs *in, InputKind kind, uint64_t index, uint32_t last, uint32_t usual) {
+  return in->calm ? number(in, kind, index, last, usual) : input_number(in, kind, index, last);
+}
+
+bool input_chance(Inputs *in, InputKind kind, uint64_t index, uint32_t one_in) {
+  return number(in, kind, index, 1, in->random && one_in && random_below(in->random, one_in) == 0);
+}
+
+/* ---- Describing ---- */
+
+static const char *describe_input(Arena *arena, const Input *input) {
+  static const char *const names[INPUT_KINDS] = {
+      [INPUT_PARAMETER] = "parameter",
+      [INPUT_IS_ODD] = "null or poison",
+      [INPUT_BLOCK] = "block of",
+      [INPUT_OFFSET] = "offset of",
+      [INPUT_SIZE] = "size of",
+      [INPUT_READ_ONLY] = "read-only",
+      [INPUT_DEVICE] = "device",
+      [INPUT_BYTE] = "byte",
+      [INPUT_WRITTEN_BYTE] = "written byte",
+      [INPUT_CHANGES_LATER] = "changes later",
+      [INPUT_TAG] = "tag of",
+      [INPUT_RESULT] = "result of",
+      [INPUT_DEFINED_RESULT] = "result of",
+      [INPUT_STATE] = "state of",
+      [INPUT_SYNCHRONISES] = "synchronises",
+      [INPUT_IS_UNDEFINED] = "is UB",
+      [INPUT_HANGS] = "hangs",
+      [INPUT_THROWS] = "throws",
+      [INPUT_EXCEPTION_TYPE] = "exception type",
+  };
+  const Datum *first = input->value.items;
+  const char *value = arena_printf(arena, "%" PRIu64, first->bits[0]);
+  if (first->bits[1]) value = arena_printf(arena, "%s, %" PRIu64, value, first->bits[1]);
+  if (first->poison) value = arena_printf(arena, "%s with poison lanes %" PRIu64, value, first->poison);
+  if (input->value.count > 1) value = arena_printf(arena, "%s with undef", value);
+  return arena_printf(arena, "%s %" PRIx32 " = %s; ", names[input->kind], (uint32_t)input->index, value);
+}
+
+static const char *describe_plan(Arena *arena, const Plan *plan) {
+  static const char *const routes[ROUTE_COUNT] = {"argument", "own pointer to block", "@link", "kept pointer"};
+  const char *text =
+      arena_printf(arena, "%s%s%s%s%s", plan->frees ? " frees its argument," : "",
+                   plan->sees_addresses ? " sees addresses," : "", plan->keeps ? " keeps its argument," : "",
+                   plan->links ? " sets @link," : "", plan->returns_argument ? " returns its argument," : "");
+  for (const Action *a = plan->actions; a < plan->actions + plan->action_count; a++)
+    text = arena_printf(arena, "%s %s %u bytes at %s %u%+d,", text, a->writes ? "writes" : "reads", a->size,
+                        routes[a->route], a->which, a->offset);
+  return *text ? arena_printf(arena, "call %" PRIx32 "%s; ", (uint32_t)plan->key, text) : "";
+}
+
+static const char *describe_thread(Arena *arena, const Thread *t) {
+  static const char *const kinds[THREAD_KINDS] = {"", "reads", "writes", "atomically reads", "atomically writes"};
+  if (t->kind == THREAD_NONE) return "";
+  return arena_printf(arena, "another thread %s block %u%+" PRId64 " from step %u to %u; ", kinds[t->kind], t->block,
+                      t->offset, t->starts_at, t->ends_at);
+}
+
 const char *inputs_describe(Arena *arena, const Inputs *in) {
-  static const char *const names[INPUT_KINDS] = {"parameter", "block of",  "offset of", "size of",  "read-only",
-                                                 "byte",      "result of", "writes by", "pure call"};
-  const char *text = "";
-  VEC_EACH (input, &in->known) {
-    const Datum *last = &input->value.items[input->value.count - 1];
-    text = arena_printf(arena, "%s%s %" PRIx64 " = %s%" PRIu64 " %" PRIu64 ", poison lanes %" PRIu64 "; ", text,
-                        names[input->kind], input->index, input->value.count > 1 ? "undef, up to " : "", last->bits[0],
-                        last->bits[1], last->poison);
-  }
+  const char *text = describe_thread(arena, &in->thread);
+  VEC_EACH (plan, &in->plans)
+    text = arena_printf(arena, "%s%s", text, describe_plan(arena, *plan));
+  VEC_EACH (input, &in->known)
+    text = arena_printf(arena, "%s%s", text, describe_input(arena, input));
   return text;
 }

@@ -1,268 +1,276 @@
-/* Memory as bytes, each with the set of what a load may see. Of the caller's blocks it tries a few sizes and offsets.
- */
+/* Memory as bytes, each with the set of what a load may see. Every access, whoever makes it, passes
+ * oracle_memory_access(). */
 #include "support/util.h"
 #include "tests/differential/oracle/machine.h"
 
-enum { OUTER_ALIGN = 64 };
+enum { MAX_ACCESSES = 300, MAX_ACCESS_SIZE = 256 };
 
-static uint32_t block_of(uint64_t address) { return (uint32_t)(address >> 32); }
-static int64_t offset_of(uint64_t address) { return (int32_t)address; }
-static uint64_t address_of(uint32_t block, int64_t offset) { return (uint64_t)block << 32 | (uint32_t)offset; }
+/* ---- Contents ---- */
 
-static Local *local_of(const Machine *m, uint32_t block) {
-  return block < FIRST_LOCAL ? NULL : &m->locals[block - FIRST_LOCAL];
-}
-
-static int64_t size_of(Machine *m, uint32_t block) {
-  static const int64_t units[] = {16, 16, 16, 4, 2, 1};
-  const Local *local = local_of(m, block);
-  m->in->gave_up |= local && local->freed;
-  if (local) return local->size;
-  if (block == BLOCK_GLOBAL) return (int64_t)m->code->global->size;
-  return m->code->unit * units[input_number(m->in, INPUT_SIZE, block, COUNT_OF(units) - 1)];
-}
-
-static bool is_read_only(Inputs *in, uint32_t block) {
-  return block < BLOCK_GLOBAL && input_number(in, INPUT_READ_ONLY, block, 5) == 5;
-}
-
-/* Whether a pointer is aligned beyond its block's alignment depends on the block's address. */
-static bool is_aligned(Machine *m, uint64_t address, uint64_t align) {
-  const Local *local = local_of(m, block_of(address));
-  uint64_t known = local ? local->align : block_of(address) == BLOCK_GLOBAL ? m->code->global->align : OUTER_ALIGN;
-  m->in->gave_up |= align > known;
-  return (uint64_t)offset_of(address) % max_u64(align, 1) == 0;
-}
-
-static bool is_inside(Machine *m, uint64_t address, uint64_t size) {
-  return offset_of(address) >= 0 && size <= INT32_MAX &&
-         offset_of(address) + (int64_t)size <= size_of(m, block_of(address));
-}
-
-Set memory_parameter(Machine *m, uint32_t index) {
-  static const int64_t halves[] = {0, 0, 2, 4, 1};
-  const Param *params = m->code->function->params;
-  uint32_t earlier = 0;
-  for (uint32_t k = 0; k < index; k++)
-    earlier += params[k].type->kind == TYPE_POINTER;
-  m->in->partial = true;
-  uint32_t block = input_number(m->in, INPUT_BLOCK, index, earlier + (m->code->global != NULL));
-  int64_t offset = halves[input_number(m->in, INPUT_OFFSET, index, COUNT_OF(halves) - 1)] * m->code->unit / 2;
-  Datum pointer = {.bits = {address_of(block > earlier ? BLOCK_GLOBAL : block, offset)}};
-  const ValueAttrs *attrs = &params[index].attrs;
-  bool aligned = is_aligned(m, pointer.bits[0], attrs->align);
-  undefined_if(m, !aligned && (attrs->flags & ATTR_NOUNDEF || attrs->dereferenceable));
-  undefined_if(m, attrs->dereferenceable && !is_inside(m, pointer.bits[0], attrs->dereferenceable));
-  return set_of(m->in, aligned ? pointer : (Datum){.poison = 1});
-}
-
-Datum memory_advance(Machine *m, const Inst *inst, const Datum *base, const Datum *index) {
-  if (base->poison || index->poison) return (Datum){.poison = 1};
-  int64_t steps = as_signed(index->bits[0], inst->operands[1]->type->bits);
-  if (steps == 0) return *base;
-  if (steps < -INT16_MAX || steps > INT16_MAX) {
-    m->in->gave_up |= !(inst->flags & FLAG_INBOUNDS);
-    return (Datum){.poison = 1};
-  }
-  uint64_t to = address_of(block_of(base->bits[0]), offset_of(base->bits[0]) + steps * (int64_t)inst->steps[0].bytes);
-  bool inside = is_inside(m, base->bits[0], 0) && is_inside(m, to, 0);
-  if ((inst->flags & FLAG_INBOUNDS && !inside) || (inst->flags & FLAG_NUW && steps < 0 && inside))
-    return (Datum){.poison = 1};
-  m->in->gave_up |= !inside && inst->flags & (FLAG_NUW | FLAG_NUSW); /* it depends on the address */
-  return (Datum){.bits = {to}};
-}
-
-/* Only where the answer does not depend on the blocks' addresses. */
-Datum memory_compare(Machine *m, const Inst *inst, const Datum *a, const Datum *b) {
-  if (a->poison || b->poison) return (Datum){.poison = 1};
-  bool equality = inst->predicate <= ICMP_NE, same_block = block_of(a->bits[0]) == block_of(b->bits[0]);
-  bool inside = is_inside(m, a->bits[0], !same_block) && is_inside(m, b->bits[0], !same_block);
-  m->in->gave_up |=
-      inst->flags || inst->predicate >= ICMP_SGT || !(equality ? same_block || inside : same_block && inside);
-  Datum result;
-  operation_apply(operation_of(inst), inst, false, (const Datum *[]){a, b}, &result);
-  return result;
-}
-
-/* ---- Bytes ---- */
-
-static uint64_t public_address(const Machine *m, uint64_t address) {
-  return m->escaped && block_of(address) == m->escaped ? address_of(BLOCK_ESCAPED, offset_of(address)) : address;
-}
-
-/* The validator takes what a callee could have written for a value or poison, never undef (docs/undef.md). */
-static Set read_byte(Inputs *in, const Memory *memory, uint64_t address) {
-  LaneType lane = {0};
-  const Type byte = {.kind = TYPE_INT, .bits = 8, .lane_count = 1, .lanes = &lane};
-  lane.type = &byte;
-  VEC_EACH (written, &memory->written)
-    if (written->address == address) {
-      in->gave_up |= written->lent && written->content.count > 1;
-      return written->content;
-    }
-  uint32_t block = block_of(address);
-  uint32_t call = block == BLOCK_ESCAPED ? memory->last_write_to_local : block < FIRST_LOCAL ? memory->last_write : 0;
-  in->gave_up |= block == BLOCK_ESCAPED && !call && memory->local_lent;
-  if (block >= BLOCK_ESCAPED && !call) return set_with_any_lane(in, set_of(in, (Datum){0}), 0, 8);
-  return input_get(in, INPUT_BYTE, (uint64_t)(call && !is_read_only(in, block) ? call : 0) << 48 | address, &byte);
-}
-
-static void write_byte(Machine *m, uint64_t address, Set content) {
-  Memory *memory = &m->out->memory;
-  m->in->work++;
-  VEC_EACH (written, &memory->written)
-    if (written->address == address) {
-      *written = (Byte){address, content, false};
-      return;
-    }
-  VEC_PUSH(m->in->scratch, &memory->written, (Byte){address, content, false});
-}
-
-static bool may_access(Machine *m, uint64_t address, uint64_t size, uint64_t align, bool writes) {
-  const Local *local = local_of(m, block_of(address));
-  undefined_if(m, local && local->freed);
-  if (stopped(m)) return false;
-  undefined_if(m, !is_inside(m, address, size));
-  undefined_if(m, !stopped(m) && !is_aligned(m, address, align));
-  undefined_if(m, writes && is_read_only(m->in, block_of(address)));
-  return !stopped(m);
+const Byte *oracle_memory_find(const Memory *memory, Place place) {
+  VEC_EACH (byte, memory)
+    if (same_place(byte->place, place)) return byte;
+  return NULL;
 }
 
 static uint32_t shift_of(const Machine *m, uint32_t byte, uint32_t lane_size) {
-  return 8 * (m->code->big_endian ? lane_size - 1 - byte % lane_size : byte % lane_size);
+  return 8 * (m->code->survey->big_endian ? lane_size - 1 - byte % lane_size : byte % lane_size);
 }
 
-/* Only a single byte may be a set: for more, it would matter which of them vary together. */
-Set memory_load(Machine *m, const Inst *inst, uint64_t address) {
-  uint32_t size = (uint32_t)inst->type->store_size, lane_size = size / inst->type->lane_count;
-  if (!may_access(m, address, size, inst->align, false)) return (Set){0};
-  Datum datum = {0};
-  for (uint32_t i = 0; i < size; i++) {
-    Set byte = read_byte(m->in, &m->out->memory, public_address(m, address) + i);
-    if (size == 1) return byte;
-    m->in->gave_up |= byte.count > 1;
-    datum.bits[i / lane_size] |= byte.items[0].bits[0] << shift_of(m, i, lane_size);
-    datum.poison |= byte.items[0].poison << i / lane_size;
-  }
-  for (uint32_t lane = 0; lane < MAX_LANES; lane++)
-    if (datum.poison >> lane & 1) datum.bits[lane] = 0;
-  return set_of(m->in, datum);
+/* It has one byte of the address, and all of it in the next lane but one. */
+static Set fragment_of(Machine *m, Datum pointer, uint32_t index) {
+  if (pointer.poison) return set_of(m->in, POISON);
+  pointer.bits[2] = pointer.bits[0];
+  pointer.bits[0] = pointer.bits[0] >> shift_of(m, index, POINTER_BYTES) & UINT8_MAX;
+  pointer.origin.fragment = (uint8_t)(index + 1);
+  return set_of(m->in, pointer);
 }
 
-void memory_store(Machine *m, const Inst *inst, uint64_t address, Set value) {
-  const Type *type = inst->operands[0]->type;
-  uint32_t size = (uint32_t)type->store_size, lane_size = size / type->lane_count;
-  if (!may_access(m, address, size, inst->align, true)) return;
-  m->in->gave_up |= size > 1 && value.count > 1;
-  for (uint32_t i = 0; i < size; i++) {
-    Datum byte = {.bits = {value.items[0].bits[i / lane_size] >> shift_of(m, i, lane_size) & UINT8_MAX},
-                  .poison = value.items[0].poison >> i / lane_size & 1};
-    write_byte(m, public_address(m, address) + i, size == 1 ? value : set_of(m->in, byte));
-  }
+static Datum pointer_in(Datum fragment) {
+  fragment.origin.fragment = 0;
+  return (Datum){.bits = {fragment.bits[2]}, .origin = fragment.origin};
 }
 
-void memory_fill(Machine *m, uint64_t address, uint64_t align, uint64_t size, Set byte) {
-  if (!may_access(m, address, size, align, true)) return;
-  for (uint32_t i = 0; i < size; i++)
-    write_byte(m, public_address(m, address) + i, byte);
+static Set initial_byte(Machine *m, Place place) {
+  if (is_local(place.block)) return m->in->undef_byte;
+  if (place.block != m->code->survey->link) return input_byte(m->in, INPUT_BYTE, place_key(place));
+  return fragment_of(m, oracle_pointer_input(m, MAX_PARAMETERS), (uint32_t)place.offset);
 }
 
-/* LangRef, 'llvm.memcpy': the two are equal or do not overlap. */
-void memory_copy(Machine *m, const Inst *inst, uint64_t to, uint64_t from, uint64_t size) {
-  const ValueAttrs *attrs = inst->call->arg_attrs;
-  if (!may_access(m, to, size, attrs[0].align, true) || !may_access(m, from, size, attrs[1].align, false)) return;
-  undefined_if(m,
-               strcmp(operation_name(inst), "llvm.memcpy") == 0 && to != from && to < from + size && from < to + size);
-  Set *bytes = ARENA_ARRAY(m->in->scratch, Set, size);
-  for (uint32_t i = 0; i < size; i++)
-    bytes[i] = read_byte(m->in, &m->out->memory, public_address(m, from) + i);
-  for (uint32_t i = 0; i < size; i++)
-    write_byte(m, public_address(m, to) + i, bytes[i]);
+/* Where the outside is taken to give no undef, that includes undef which it could have overwritten. */
+Set oracle_memory_get(Machine *m, Place place) {
+  const Byte *byte = oracle_memory_find(&m->out->memory, place);
+  Set content = byte ? byte->content : initial_byte(m, place);
+  bool is_shared = !is_local(place.block) || m->escaped >> place.block & 1;
+  bool was_lent = is_shared && (byte ? byte->lendings : 0) < m->lendings;
+  give_up_if(m, content.count > 1 && was_lent && !m->in->options.outside_undef);
+  return content;
 }
 
-/* The first byte, for a callee that only reads. */
-Set memory_peek(Machine *m, uint64_t address) {
-  m->in->gave_up |= !is_inside(m, address, 1);
-  return read_byte(m->in, &m->out->memory, public_address(m, address));
-}
-
-/* ---- Locals. No allocation fails. ---- */
-
-Set memory_allocate(Machine *m, const Inst *inst, Local local) {
-  m->in->gave_up |= m->locals[inst->reg].size != 0;
-  m->in->partial |= local.on_heap;
-  m->locals[inst->reg] = local;
-  return set_of(m->in, (Datum){.bits = {address_of(FIRST_LOCAL + inst->reg, 0)}});
-}
-
-void memory_free(Machine *m, uint64_t address) {
-  Local *local = local_of(m, block_of(address));
-  m->in->gave_up |= !stopped(m) && (block_of(address) < BLOCK_GLOBAL || block_of(address) == m->escaped);
-  undefined_if(m, !local || !local->on_heap || local->freed || offset_of(address));
-  if (local) local->freed = true;
-}
-
-/* ---- What others see ---- */
-
-/* A callee that writes leaves there the local that it was given. */
-Set memory_link(Inputs *in, const Memory *memory, uint64_t escaped) {
-  in->partial = true;
-  if (memory->link.count) return memory->link;
-  uint32_t block = memory->last_write_to_local ? (uint32_t)escaped : 0;
-  return set_of(in, (Datum){.bits = {address_of(block, 0)}});
-}
-
-/* Gives the pointer as others know it. */
-static Set escape(Machine *m, Set pointer) {
-  uint64_t address = pointer.items[0].bits[0];
-  m->in->gave_up |= !set_is_defined(pointer);
-  if (block_of(address) < FIRST_LOCAL) return pointer;
-  m->in->gave_up |= (m->escaped && m->escaped != block_of(address)) || local_of(m, block_of(address))->freed;
-  m->escaped = block_of(address);
-  VEC_EACH (byte, &m->out->memory.written)
-    byte->address = public_address(m, byte->address);
-  return set_of(m->in, (Datum){.bits = {public_address(m, address)}});
-}
-
-void memory_leave(Machine *m) {
+void oracle_memory_set(Machine *m, Place place, Set content) {
   Memory *memory = &m->out->memory;
-  if (memory->link.count) memory->link = escape(m, memory->link);
-  m->out->leaks = m->escaped && local_of(m, (uint32_t)m->escaped)->on_heap;
-  /* Nothing can be done with a pointer to a dead local. */
-  m->in->gave_up |= memory->link.count && block_of(memory->link.items[0].bits[0]) == BLOCK_ESCAPED && !m->out->leaks;
+  Set old = m->code->survey->has_invariant_load ? oracle_memory_get(m, place) : (Set){0};
+  Byte *byte = (Byte *)oracle_memory_find(memory, place);
+  if (!byte) {
+    VEC_PUSH(m->in->scratch, memory, (Byte){.place = place});
+    byte = &VEC_LAST(memory);
+  }
+  byte->content = content;
+  byte->lendings = m->lendings;
+  if (old.count) oracle_aliasing_note_write(m, byte, old);
+  m->in->work++;
 }
 
-/* The callee writes every byte that it can, or none. */
-void memory_hand_over(Machine *m, Event *event, bool passes_pointer) {
+/* ---- Accesses ---- */
+
+/* LangRef, 'captures(...)': the provenance may not outlive the call, or only for reading. */
+static bool lacks_provenance(const Access *a) {
+  return a->pointer.origin.lost & (a->writes ? CAPTURE_PROVENANCE : CAPTURE_READ_PROVENANCE);
+}
+
+/* Why the pointer gives no such access, or NULL. */
+static const char *fault_of(Machine *m, const Access *a) {
+  uint32_t block = a->pointer.origin.block;
+  if (a->pointer.poison) return "access through poison";
+  if (oracle_block_is_dead(m, block)) return "access to a dead object";
+  if (!oracle_pointer_is_inside(m, a->pointer, a->size)) return "access out of bounds";
+  if (a->writes && oracle_block_is_read_only(m, block)) return "write to read-only memory";
+  if (lacks_provenance(a)) return "access through a pointer that was not captured";
+  return a->pointer.origin.address_only ? "access through an address from ptrtoaddr" : NULL;
+}
+
+/* An integer may stand for any object whose provenance is out, and a volatile access may go anywhere. */
+static bool fault_is_certain(Machine *m, const Access *a) {
+  Origin origin = a->pointer.origin;
+  if (a->pointer.poison) return true;
+  if (a->is_volatile) return false;
+  if (is_local(origin.block) && !a->writes && oracle_block_local(m, origin.block)->freed) return a->by == BY_FUNCTION;
+  if (!origin.from_integer) return true;
+  bool has_name = origin.block >= FIRST_VARIABLE && !is_local(origin.block);
+  return origin.address_only && !is_source(m) && !has_name && !(m->escaped >> origin.block & 1) &&
+         oracle_pointer_is_inside(m, a->pointer, a->size);
+}
+
+bool oracle_memory_permits(Machine *m, const Access *a) { return !fault_of(m, a) && oracle_attributes_permit(m, a); }
+
+static bool is_repetition(const Access *a, const Access *b) {
+  return a->inst == b->inst && a->call == b->call && same_place(a->place, b->place) && a->size == b->size &&
+         a->writes == b->writes && a->by == BY_FUNCTION && b->by == BY_FUNCTION &&
+         a->pointer.origin.parameter == b->pointer.origin.parameter && a->argument == b->argument &&
+         memcmp(a->scope_instances, b->scope_instances, sizeof a->scope_instances) == 0;
+}
+
+static void log_access(Machine *m, const Access *access) {
+  Accesses *log = &m->out->accesses;
+  m->in->work += 1 + log->count / 16;
+  VEC_EACH (earlier, log)
+    if (is_repetition(earlier, access)) {
+      *earlier = *access;
+      return;
+    }
+  give_up_if(m, log->count == MAX_ACCESSES);
+  VEC_PUSH(m->in->scratch, log, *access);
+}
+
+bool oracle_memory_access(Machine *m, Access *a) {
+  if (stopped(m)) return false;
+  const char *fault = fault_of(m, a);
+  give_up_if(m, fault && !fault_is_certain(m, a));
+  undefined_if(m, fault, fault);
+  if (stopped(m)) return false;
+  undefined_if(m, !oracle_pointer_is_aligned(m, a->pointer, a->align), "misaligned access");
+
+  give_up_if(m, a->size > MAX_ACCESS_SIZE);
+
+  a->place = oracle_pointer_place(m, a->pointer);
+  give_up_if(m, m->devices >> a->place.block & 1 && !a->is_volatile);
+  a->time = ++m->time;
+  a->call = m->frame_count > 1 ? m->calls : 0;
+  a->iteration = m->iteration;
+  memcpy(a->scope_instances, m->scope_instances, sizeof a->scope_instances);
+  if (a->by == BY_CALLER) return !stopped(m);
+  oracle_attributes_check(m, a);
+  oracle_aliasing_check(m, a);
+  oracle_thread_before_access(m, a);
+  log_access(m, a);
+  return !stopped(m);
+}
+
+Set oracle_memory_read_byte(Machine *m, const Access *access, uint32_t index) {
+  Place place = place_plus(access->place, index);
+  if (oracle_attributes_make_poison(m, access, place) || oracle_aliasing_makes_poison(m, access, place))
+    return set_of(m->in, POISON);
+  return oracle_thread_read(m, access, place, oracle_memory_get(m, place));
+}
+
+/* A pointer is read back only from the bytes of one pointer. */
+static Datum join_pointer(Machine *m, const Set bytes[POINTER_BYTES]) {
+  Datum pointer = pointer_in(bytes[0].items[0]);
+  for (uint32_t i = 0; i < POINTER_BYTES; i++)
+    if (bytes[i].count == 1 && bytes[i].items[0].poison) return POISON;
+  for (uint32_t i = 0; i < POINTER_BYTES; i++) {
+    Datum part = pointer_in(bytes[i].items[0]);
+    give_up_if(m, bytes[i].count > 1 || bytes[i].items[0].origin.fragment != i + 1);
+    give_up_if(m, memcmp(&part, &pointer, sizeof part) != 0);
+  }
+  return stopped(m) ? POISON : pointer;
+}
+
+Datum oracle_memory_read_pointer(Machine *m, const Access *access) {
+  Set bytes[POINTER_BYTES];
+  for (uint32_t i = 0; i < POINTER_BYTES; i++)
+    bytes[i] = oracle_memory_read_byte(m, access, i);
+  return join_pointer(m, bytes);
+}
+
+Datum oracle_memory_get_pointer(Machine *m, Place place) {
+  Set bytes[POINTER_BYTES];
+  for (uint32_t i = 0; i < POINTER_BYTES; i++)
+    bytes[i] = oracle_memory_get(m, place_plus(place, i));
+  return join_pointer(m, bytes);
+}
+
+static void add_byte(const Machine *m, Datum *value, const Datum *byte, uint32_t index, uint32_t lane_size) {
+  value->bits[index / lane_size] |= byte->bits[0] << shift_of(m, index, lane_size);
+  value->poison |= byte->poison << index / lane_size;
+}
+
+/* Only one of the bytes may be a set: with more, it would matter which of them vary together. */
+Set oracle_memory_read(Machine *m, const Access *access, const Type *type) {
+  if (type->kind == TYPE_POINTER) return set_of(m->in, oracle_memory_read_pointer(m, access));
+  uint32_t lane_size = access->size / type->lane_count, varying_index = 0;
+  Set varying = {m->in->undef_byte.items, 1};
+  Datum fixed = {0};
+  for (uint32_t i = 0; i < access->size; i++) {
+    Set byte = oracle_memory_read_byte(m, access, i);
+    give_up_if(m, byte.items[0].origin.fragment || (byte.count > 1 && varying.count > 1));
+    if (access->size == 1) return byte;
+    if (byte.count == 1) {
+      add_byte(m, &fixed, byte.items, i, lane_size);
+      continue;
+    }
+    varying = byte;
+    varying_index = i;
+  }
+  SetBuilder values = set_begin(m->in, varying.count);
+  m->in->work += varying.count / 16;
+  for (uint32_t i = 0; i < varying.count && !stopped(m); i++) {
+    Datum value = fixed;
+    add_byte(m, &value, &varying.items[i], varying_index, lane_size);
+    for (uint32_t lane = 0; lane < MAX_LANES; lane++)
+      if (value.poison >> lane & 1) value.bits[lane] = 0;
+    if (value.poison)
+      set_include(m->in, &values, &value);
+    else
+      values.items[values.count++] = value; /* it is as distinct as its byte */
+  }
+  return set_end(values);
+}
+
+void oracle_memory_write_pointer(Machine *m, const Access *access, Datum pointer) {
+  oracle_pointer_escape(m, pointer);
+  for (uint32_t i = 0; i < POINTER_BYTES; i++)
+    oracle_memory_set(m, place_plus(access->place, i), fragment_of(m, pointer, i));
+}
+
+void oracle_memory_write(Machine *m, const Access *access, const Type *type, Set value) {
+  if (type->kind == TYPE_POINTER) {
+    give_up_if(m, value.count > 1);
+    oracle_memory_write_pointer(m, access, value.items[0]);
+    return;
+  }
+  if (access->size == 1) {
+    oracle_memory_set(m, access->place, value);
+    return;
+  }
+  uint32_t lane_size = access->size / type->lane_count, varying = 0;
+  for (uint32_t i = 0; i < access->size && !stopped(m); i++) {
+    SetBuilder byte = set_begin(m->in, value.count);
+    for (const Datum *v = value.items; v < value.items + value.count; v++) {
+      give_up_if(m, is_local(v->origin.block));
+      set_include(m->in, &byte,
+                  &(Datum){.bits = {v->bits[i / lane_size] >> shift_of(m, i, lane_size) & UINT8_MAX},
+                           .poison = v->poison >> i / lane_size & 1});
+    }
+    varying += byte.count > 1;
+    give_up_if(m, varying > 1);
+    oracle_memory_set(m, place_plus(access->place, i), set_end(byte));
+  }
+}
+
+/* ---- What the caller finds ---- */
+
+static Set observe_fragment(Machine *m, Datum fragment) {
+  Datum pointer = pointer_in(fragment);
+  oracle_attributes_capture_address(m, pointer, true);
+  Datum observed = oracle_pointer_observe(m, pointer);
+  if (!is_local(observed.origin.block)) observed.bits[0] = fragment.bits[0];
+  return set_of(m->in, observed);
+}
+
+void oracle_memory_observe(Machine *m) {
   Memory *memory = &m->out->memory;
-  uint32_t call = m->out->call_count + 1;
-  m->in->partial = true;
-  if (passes_pointer) event->argument = escape(m, event->argument);
-  Set link = memory->link.count ? escape(m, memory->link) : memory->link;
-  Memory *seen = arena_copy(m->in->scratch, memory, sizeof *memory);
-  seen->link = link;
-  event->seen = seen;
-  bool writes = input_number(m->in, INPUT_WRITES, call, 1);
-  memset(&memory->written, 0, sizeof memory->written);
-  VEC_EACH (byte, &event->seen->written)
-    if (!writes || block_of(byte->address) >= FIRST_LOCAL)
-      VEC_PUSH(m->in->scratch, &memory->written,
-               (Byte){byte->address, byte->content, block_of(byte->address) < FIRST_LOCAL});
-  memory->local_lent = m->escaped;
-  if (writes) memory->link = (Set){0};
-  if (writes) memory->last_write = call;
-  if (writes && m->escaped) memory->last_write_to_local = call;
+  uint32_t link = m->code->survey->link;
+  for (Place place = {link, 0}; link && place.offset < POINTER_BYTES; place.offset++)
+    if (!oracle_memory_find(memory, place))
+      VEC_PUSH(m->in->scratch, memory, (Byte){.place = place, .content = initial_byte(m, place)});
+  VEC_EACH (byte, memory)
+    if (!is_local(byte->place.block) && byte->content.items[0].origin.fragment)
+      byte->content = observe_fragment(m, byte->content.items[0]);
 }
 
-bool memory_allows(Inputs *in, const Memory *source, const Memory *target, uint32_t end) {
-  if ((source->link.count || target->link.count) &&
-      !set_allows(in, memory_link(in, source, BLOCK_ESCAPED), memory_link(in, target, BLOCK_ESCAPED)))
-    return false;
+static Set final_byte(Inputs *in, const Memory *memory, Place place) {
+  const Byte *byte = oracle_memory_find(memory, place);
+  return byte ? byte->content : input_byte(in, INPUT_BYTE, place_key(place));
+}
+
+bool oracle_memory_allows(Inputs *in, const Outcome *source, const Outcome *target) {
+  if (target->freed & ~source->freed) return false;
   for (Side side = 0; side < SIDE_COUNT; side++)
-    VEC_EACH (byte, &(side == SIDE_SOURCE ? source : target)->written) {
-      if (block_of(byte->address) >= end) continue;
-      Set wanted = read_byte(in, source, byte->address);
-      if (!set_allows(in, wanted, read_byte(in, target, byte->address))) return false;
+    VEC_EACH (byte, side == SIDE_SOURCE ? &source->memory : &target->memory) {
+      if (is_local(byte->place.block) || source->freed >> byte->place.block & 1) continue;
+      Set wanted = final_byte(in, &source->memory, byte->place);
+      if (!set_allows(in, wanted, final_byte(in, &target->memory, byte->place))) return false;
     }
   return true;
 }

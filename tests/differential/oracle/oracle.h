@@ -1,7 +1,10 @@
 /* Refinement by brute force: a second opinion that shares nothing with the validator but the importer. It runs both
  * functions on numbers, for each input and each sequence of choices. A register holds the set of all that a use of it
- * may see. It knows integers, short vectors, the common intrinsics, half and float, control flow, bytes of memory, and
- * calls, allocators among them. Of anything else it has no opinion. */
+ * may see. An input is everything outside the function: its arguments, the initial memory, what each callee does, what
+ * the caller does afterwards, and a second thread.
+ *
+ * The rules are taken from the LangRef. Where it can be read in two ways, the oracle passes over the input, so a
+ * failure is one under every reading. Of a construct that prepare.c does not list it has no opinion. */
 #pragma once
 
 #include "ir/ir.h"
@@ -10,14 +13,16 @@
 typedef enum {
   TRUTH_REFINES, /* every input was tried */
   TRUTH_FAILS,
-  TRUTH_OPEN,    /* no failure among the inputs that were tried */
+  TRUTH_LIKELY,  /* no failure among many inputs on which the source is defined */
+  TRUTH_OPEN,    /* no failure, but few inputs could be judged */
   TRUTH_FOREIGN, /* the pair has something that the oracle does not know */
 } Truth;
 
 typedef struct {
   uint32_t never_undef; /* a bit for each parameter */
+  bool outside_undef;   /* the initial memory and callees may give undef */
   uint64_t budget;      /* instructions to evaluate */
 } OracleOptions;
 
-/* For TRUTH_FAILS, `*input` describes the input, in the arena. */
+/* For TRUTH_FAILS, `*input` describes the input and the difference, in the arena. */
 Truth oracle_judge(Arena *arena, const Pair *pair, OracleOptions options, const char **input);
