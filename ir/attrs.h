@@ -103,6 +103,10 @@ typedef enum {
   EFFECT_ALL = 0xff,
 } Effect;
 
+/* The same for the parts of inaccessible memory: these two bits, and then two for each kind of target-specific state.
+ */
+enum { HIDDEN_READ = 1, HIDDEN_WRITE = 2, HIDDEN_ALL = 0x3f };
+
 typedef enum {
   ALLOC_NEW = 1 << 0,
   ALLOC_RESIZE = 1 << 1,
@@ -120,7 +124,8 @@ typedef struct {
 
 typedef struct {
   uint32_t flags;
-  uint32_t excluded; /* the Effects that memory(...) rules out */
+  uint32_t excluded;        /* the Effects that memory(...) rules out */
+  uint32_t hidden_excluded; /* the HIDDEN_ bits that it rules out */
   uint32_t alloc_kind;
   uint32_t alloc_size[2];              /* allocsize: parameter numbers plus one; 0 if absent */
   const char *not_builtin;             /* the NAME of each "no-builtin-NAME", with a space on either side; or NULL */

@@ -31,11 +31,13 @@ static bool are_identical(const DecideOptions *options, IrHandle source, IrHandl
 static Result check_with_callees(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target,
                                  Stats *stats, double deadline) {
   Outcome outcome = check_import(arena, options, source, target, FOLLOW_NONE, stats, deadline);
-  for (Follow follow = FOLLOW_VANISHED;
-       follow <= FOLLOW_ALL && outcome.result.verdict == VERDICT_UNKNOWN && outcome.bodies_may_help; follow++) {
+  for (Follow follow = FOLLOW_VANISHED; follow <= FOLLOW_ALL && outcome.bodies_may_help; follow++) {
+    Verdict verdict = outcome.result.verdict;
+    if (verdict != VERDICT_UNKNOWN && verdict != VERDICT_BOUNDED) break;
     Outcome deeper = check_import(arena, options, source, target, follow, stats, deadline);
     if (deeper.result.verdict == VERDICT_UNSUPPORTED) break;
-    outcome = deeper;
+    /* A bound that is in hand gives way only to a counterexample, so the callees' bodies have no part in it. */
+    if (verdict == VERDICT_UNKNOWN || deeper.result.verdict == VERDICT_INCORRECT) outcome = deeper;
   }
   return outcome.result;
 }

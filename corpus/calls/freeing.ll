@@ -3,6 +3,9 @@ declare void @any()
 declare void @keeps() nofree nosync
 declare void @may_delegate() nofree
 declare dereferenceable(4) ptr @find()
+declare ptr @malloc(i64)
+declare void @free(ptr)
+declare void @use(ptr)
 
 ; EXPECT: incorrect
 define i32 @src_load_after_any_call(ptr %p, i1 noundef %c) {
@@ -180,4 +183,36 @@ read:
   ret i32 %v
 done:
   ret i32 0
+}
+
+; EXPECT: incorrect: leaks
+define void @src_block_leaked() {
+  %p = call ptr @malloc(i64 4)
+  call void @use(ptr %p)
+  call void @free(ptr %p)
+  ret void
+}
+define void @tgt_block_leaked() {
+  %p = call ptr @malloc(i64 4)
+  call void @use(ptr %p)
+  ret void
+}
+
+; EXPECT: correct
+define void @src_free_guarded() {
+  %p = call ptr @malloc(i64 4)
+  call void @use(ptr %p)
+  call void @free(ptr %p)
+  ret void
+}
+define void @tgt_free_guarded() {
+  %p = call ptr @malloc(i64 4)
+  call void @use(ptr %p)
+  %null = icmp eq ptr %p, null
+  br i1 %null, label %done, label %free
+free:
+  call void @free(ptr %p)
+  br label %done
+done:
+  ret void
 }

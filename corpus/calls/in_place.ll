@@ -1,6 +1,19 @@
 ; Attributes on calls that are run in place: intrinsics and bodies.
 target triple = "x86_64-unknown-linux-gnu"
+declare void @any()
+declare void @use(ptr)
+declare i64 @strlen(ptr)
+declare ptr @malloc(i64)
+declare i32 @statistics() memory(inaccessiblemem: read) nounwind willreturn
 
+define internal void @calls_any() {
+  call void @any()
+  ret void
+}
+define internal void @claims_to_be_pure(ptr %p) memory(none) {
+  store i32 0, ptr %p
+  ret void
+}
 define internal void @clear(ptr %p) {
   store i32 0, ptr %p
   ret void
@@ -288,4 +301,127 @@ define i32 @tgt_separate_addresses(i64 %a, i64 %b) {
   %q = inttoptr i64 %b to ptr
   call void @llvm.assume(i1 true) ["separate_storage"(ptr %p, ptr %q)]
   ret i32 1
+}
+
+; EXPECT: incorrect
+define void @src_body_unwinds_at_site() {
+  call void @calls_any()
+  ret void
+}
+define void @tgt_body_unwinds_at_site() {
+  call void @calls_any() nounwind
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_body_unwinds_in_function() {
+  call void @calls_any()
+  ret void
+}
+define void @tgt_body_unwinds_in_function() nounwind {
+  call void @calls_any()
+  ret void
+}
+
+; EXPECT: correct
+define void @src_outlined(ptr %p) {
+  store i32 0, ptr %p
+  ret void
+}
+define void @tgt_outlined(ptr %p) {
+  call void @clear(ptr %p)
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_outlined_with_false_attributes(ptr %p) {
+  store i32 0, ptr %p
+  ret void
+}
+define void @tgt_outlined_with_false_attributes(ptr %p) {
+  call void @claims_to_be_pure(ptr %p)
+  ret void
+}
+
+; Target-specific state is still allowed.
+; EXPECT: incorrect
+define void @src_inaccessible_memory_alone_at_site() {
+  call void @any()
+  ret void
+}
+define void @tgt_inaccessible_memory_alone_at_site() {
+  call void @any() memory(readwrite, inaccessiblemem: none)
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_inaccessible_memory_alone_in_function() {
+  call void @any()
+  ret void
+}
+define void @tgt_inaccessible_memory_alone_in_function() memory(readwrite, inaccessiblemem: none) {
+  call void @any()
+  ret void
+}
+
+; EXPECT: incorrect
+define i32 @src_inaccessible_memory_across_malloc(ptr %out) {
+  %a = call i32 @statistics()
+  %p = call ptr @malloc(i64 4)
+  store ptr %p, ptr %out
+  %b = call i32 @statistics()
+  ret i32 %b
+}
+define i32 @tgt_inaccessible_memory_across_malloc(ptr %out) {
+  %a = call i32 @statistics()
+  %p = call ptr @malloc(i64 4)
+  store ptr %p, ptr %out
+  %b = call i32 @statistics()
+  ret i32 %a
+}
+
+; EXPECT: incorrect
+define i64 @src_tail_reads_byval_parameter(ptr byval(i32) %p) {
+  %n = call i64 @strlen(ptr %p)
+  ret i64 %n
+}
+define i64 @tgt_tail_reads_byval_parameter(ptr byval(i32) %p) {
+  %n = tail call i64 @strlen(ptr %p)
+  ret i64 %n
+}
+
+; EXPECT: unknown: what @use can observe
+define void @src_tail_reads_variable_arguments(ptr %list, ...) {
+  call void @llvm.va_start.p0(ptr %list)
+  call void @use(ptr %list)
+  ret void
+}
+define void @tgt_tail_reads_variable_arguments(ptr %list, ...) {
+  call void @llvm.va_start.p0(ptr %list)
+  tail call void @use(ptr %list)
+  ret void
+}
+
+; EXPECT: unknown: a va_list that is smaller
+define void @src_list_too_small(...) {
+  %list = alloca [24 x i8]
+  call void @llvm.va_start.p0(ptr %list)
+  call void @llvm.va_end.p0(ptr %list)
+  ret void
+}
+define void @tgt_list_too_small(...) {
+  %list = alloca [8 x i8]
+  call void @llvm.va_start.p0(ptr %list)
+  call void @llvm.va_end.p0(ptr %list)
+  ret void
+}
+
+; EXPECT: unknown: llvm.stacksave
+define ptr @src_stack_pointer_is_no_constant() {
+  %saved = call ptr @llvm.stacksave.p0()
+  ret ptr %saved
+}
+define ptr @tgt_stack_pointer_is_no_constant() {
+  %saved = call ptr @llvm.stacksave.p0()
+  ret ptr getelementptr (i8, ptr null, i64 1)
 }

@@ -322,6 +322,18 @@ unsigned native_attribute_range(LLVMAttributeRef attribute, unsigned index, uint
   return static_cast<unsigned>(ranges.size());
 }
 
+unsigned native_attribute_hidden_effects(LLVMAttributeRef attribute) {
+  MemoryEffects effects = unwrap(attribute).getMemoryEffects();
+  unsigned result = 0, shift = 0;
+  for (IRMemLocation place : MemoryEffects::locations()) {
+    if (place == IRMemLocation::ArgMem || place == IRMemLocation::ErrnoMem || place == IRMemLocation::Other) continue;
+    ModRefInfo access = effects.getModRef(place);
+    result |= (unsigned{isRefSet(access)} | unsigned{isModSet(access)} << 1) << shift;
+    shift += 2;
+  }
+  return result;
+}
+
 unsigned native_attribute_effects(LLVMAttributeRef attribute) {
   MemoryEffects effects = unwrap(attribute).getMemoryEffects();
   unsigned result = 0;

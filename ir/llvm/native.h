@@ -84,6 +84,7 @@ char *native_attribute_text(LLVMAttributeRef attribute);
 unsigned native_attribute_range(LLVMAttributeRef attribute, unsigned index, uint64_t *low, uint64_t *high);
 /* The Effects (ir/attrs.h) that memory(...) allows. */
 unsigned native_attribute_effects(LLVMAttributeRef attribute);
+unsigned native_attribute_hidden_effects(LLVMAttributeRef attribute);
 
 #ifdef __cplusplus
 }

@@ -115,11 +115,20 @@ static void survey_inst(Surveyor *v, const Inst *inst) {
   }
 }
 
+/* An exception may come out of a body that is run in place, and is then UB if the call must not unwind. */
+static bool bars_unwinding(const Function *caller, const Inst *inst) {
+  const Function *callee = inst->opcode == INST_CALL ? inst->call->function : NULL;
+  if (!callee || !callee->blocks || callee->attrs.flags & FN_NOUNWIND) return false;
+  return (caller->attrs.flags | inst->call->attrs.flags) & FN_NOUNWIND;
+}
+
 static void survey_function(Surveyor *v, const Function *f) {
   if (f->attrs.flags & FN_NULL_IS_VALID) v->survey.null_is_valid = true;
   for (uint32_t b = 0; f->blocks && b < f->block_count; b++)
-    for (uint32_t i = 0; i < f->blocks[b].inst_count; i++)
+    for (uint32_t i = 0; i < f->blocks[b].inst_count; i++) {
       survey_inst(v, &f->blocks[b].insts[i]);
+      v->survey.models_unwinding |= bars_unwinding(f, &f->blocks[b].insts[i]);
+    }
 }
 
 static void survey_global(Surveyor *v, const GlobalSide *global, const Function *checked) {

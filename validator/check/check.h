@@ -27,7 +27,7 @@ typedef struct {
   Run *runs[SIDE_COUNT];       /* those of the attempt, where they were made */
   struct Prover *by_induction; /* set if `correct` rests on an invariant, and not on runs that went to the end */
   bool doubted;                /* another FloatMode may settle an `unknown` */
-  bool bodies_may_help;        /* `unknown` because of what a callee's body may do */
+  bool bodies_may_help;        /* `unknown` or `bounded` because of what a callee's body may do */
 } Outcome;
 
 Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, Follow follow, Stats *stats,

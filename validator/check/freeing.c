@@ -1,4 +1,4 @@
-/* For how long 'dereferenceable' and 'nofree' keep a block alive.
+/* When blocks are freed: that the target leaks none, and for how long 'dereferenceable' and 'nofree' keep one alive.
  *
  * LangRef, "Assume Operand Bundles", contrasts the attribute 'dereferenceable' with a promise that holds at one point
  * alone, and LLVM takes it to hold for the whole call. So a parameter that has it in the source is not freed by a
@@ -17,7 +17,7 @@ static Term is_freed_by(Run *run, Term when, const State *state, const Place *pl
   return smt_is_false(s, when) ? when : smt_and(s, when, smt_not(s, block_is_alive(&run->exec, state, place)));
 }
 
-void obligations_of_freeing(Obligations *o) {
+static void keep_dereferenceable(Obligations *o) {
   Smt *s = o->smt;
   Run *target = o->target;
   const Function *before = run_source(&target->exec), *after = run_checked(&target->exec);
@@ -32,6 +32,57 @@ void obligations_of_freeing(Obligations *o) {
       freed = smt_or(s, freed, is_freed_by(target, event->executed, &event->state, &place));
     obligations_add_unsure(o, freed, "a parameter that becomes dereferenceable and may be freed during the call");
   }
+}
+
+/* For each block that the run has allocated or been given anew, whether it is still alive. */
+static TermVec live_blocks(Run *run, const State *state) {
+  Smt *s = run->exec.smt;
+  TermVec live = {0};
+  for (uint32_t k = 0; k < state->slot_count; k++) {
+    const Local *local = &run->locals.items[k];
+    if (local->kind != LOCAL_HEAP && local->kind != LOCAL_RETURNED) continue;
+    Term alive = smt_and(s, local->exists, smt_not(s, state_slot(&run->exec, state, k).dead));
+    if (!smt_is_false(s, alive)) VEC_PUSH(run->exec.arena, &live, alive);
+  }
+  return live;
+}
+
+static bool take_out(TermVec *terms, Term t) {
+  VEC_EACH (other, terms)
+    if (*other == t) {
+      *other = VEC_POP(terms);
+      return true;
+    }
+  return false;
+}
+
+static Term count_true(Smt *s, const TermVec *terms, uint32_t width) {
+  Term count = smt_zero(s, width);
+  VEC_EACH (t, terms)
+    count = smt_add(s, count, smt_zext(s, *t, width));
+  return count;
+}
+
+/* A free may go only together with its allocation. Blocks that nobody sees have no counterparts, so they are counted.
+ */
+static void forbid_leaks(Obligations *o, const Exit *a, const Exit *b) {
+  Smt *s = o->smt;
+  bool may_leak = o->source->free_calls || o->target->allocator_calls > o->source->allocator_calls;
+  if (!may_leak || smt_is_false(s, a->when) || smt_is_false(s, b->when)) return;
+  TermVec before = live_blocks(o->source, &a->state), all_after = live_blocks(o->target, &b->state), after = {0};
+  VEC_EACH (alive, &all_after)
+    if (!take_out(&before, *alive)) VEC_PUSH(o->arena, &after, *alive);
+  if (!after.count) return;
+  uint32_t width = 32 - (uint32_t)__builtin_clz(before.count | after.count);
+  Term more = smt_ult(s, count_true(s, &before, width), count_true(s, &after, width));
+  obligations_add(o,
+                  (Fault){.kind = FAULT_ENDING, .reason = "target leaks a block", .when = smt_and(s, a->when, more)});
+}
+
+void obligations_of_freeing(Obligations *o) {
+  keep_dereferenceable(o);
+  forbid_leaks(o, &o->source->returned, &o->target->returned);
+  forbid_leaks(o, &o->source->unwound, &o->target->unwound);
 }
 
 /* The model has a result dereferenceable when it is returned. LLVM takes it to stay so. */

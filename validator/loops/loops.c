@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "ir/sem/control.h"
 #include "support/clock.h"
 #include "support/util.h"
 #include "validator/loops/pairing.h"
@@ -112,6 +113,25 @@ static void take_stage(Search *search, Stage stage, void (*work)(Search *)) {
   c->stats->seconds[stage] += clock_now() - start;
 }
 
+static uint32_t loops_free_to_spin(Check *c, Side side) {
+  const Cfg *cfg = world_cfg(c->world, c->pair->functions[side]);
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < cfg->count; i++)
+    count += cfg->blocks[cfg->order[i]].loop_size && !control_must_progress(cfg, cfg->order[i], side);
+  return count;
+}
+
+/* Whether a loop that gains mustprogress makes any may depend on the bodies of its callees. */
+static bool progress_is_up_to_bodies(Check *c) {
+  if (loops_free_to_spin(c, SIDE_TARGET) >= loops_free_to_spin(c, SIDE_SOURCE)) return false;
+  VEC_EACH (site, &c->world->survey.calls[SIDE_TARGET]) {
+    const Operand *callee = (*site)->call->callee;
+    if (callee->kind == OPERAND_GLOBAL && callee->global->sides[SIDE_TARGET].definition == DEFINITION_EXACT)
+      return true;
+  }
+  return false;
+}
+
 Outcome loops_check(Check *c) {
   Search search = {.check = c, .prover = prover_new(c), .best = outcome_unknown("timeout")};
   if (c->options->unroll) {
@@ -128,6 +148,7 @@ Outcome loops_check(Check *c) {
   Outcome deep =
       search.settled ? search.best : loops_run_deep(c, leads, COUNT_OF(leads), clock_share(c->deadline, 0.25));
   if (deep.result.verdict == VERDICT_INCORRECT) return deep;
+  if (search.best.result.verdict == VERDICT_BOUNDED) search.best.bodies_may_help = progress_is_up_to_bodies(c);
   if (search.best.by_induction || !search.settled) search.best.result.explanation = search.prover->explanation;
   return search.best;
 }

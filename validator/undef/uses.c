@@ -311,8 +311,10 @@ static Mark call(Flow *f, const Inst *inst) {
   for (uint32_t i = 0; i < inst->operand_count && !inst_calls_intrinsic(inst, "llvm.assume"); i++) {
     Mark *m = &f->operands.items[i];
     *m = apply(f, &c->arg_attrs[i], *m);
-    for (const Function **d = declarations; *d; d++)
-      if (i < (*d)->param_count) *m = apply(f, &(*d)->params[i].attrs, *m);
+    ValueAttrs declared[2];
+    uint32_t count = promises_of_parameter(f->side, inst, i, false, declared);
+    for (uint32_t k = 0; k < count; k++)
+      *m = apply(f, &declared[k], *m);
   }
   require(f, mark_of(f, c->callee));
   for (const Bundle *bundle = c->bundles; bundle && bundle < c->bundles + c->bundle_count; bundle++)

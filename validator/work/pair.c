@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "support/clock.h"
+#include "validator/work/callees.h"
 #include "validator/work/confirm.h"
 
 void result_doubt(Arena *arena, Result *result, const char *doubt) {
@@ -13,22 +14,26 @@ void result_doubt(Arena *arena, Result *result, const char *doubt) {
   result->reason = arena_printf(arena, "%s (taken alone: %s)", doubt, result->reason);
 }
 
-static Result one_way(Arena *arena, const CheckOptions *check, IrHandle source, IrHandle target, Knowledge knowledge) {
-  Result result = validate(arena, check, source, target);
+typedef Result (*Validator)(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target);
+
+static Result one_way(Arena *arena, Validator run, const CheckOptions *check, IrHandle source, IrHandle target,
+                      Knowledge knowledge) {
+  Result result = run(arena, check, source, target);
   const char *doubt =
       result.verdict == VERDICT_INCORRECT ? ir_whole_module_doubt(arena, source, target, knowledge) : NULL;
   if (doubt) result_doubt(arena, &result, doubt);
   return result;
 }
 
-static Result both_ways(Arena *arena, CheckOptions check, IrHandle source, IrHandle target, Knowledge knowledge) {
+static Result both_ways(Arena *arena, Validator run, CheckOptions check, IrHandle source, IrHandle target,
+                        Knowledge knowledge) {
   double deadline = clock_now() + check.timeout;
   check.timeout /= 2;
-  Result forward = one_way(arena, &check, source, target, knowledge);
+  Result forward = one_way(arena, run, &check, source, target, knowledge);
   if (!result_stands(&forward)) return forward;
   check.timeout = fmax(deadline - clock_now(), check.timeout);
   check.confirm_seconds = *forward.confirmed_by ? fmax(check.confirm_seconds - forward.confirm_seconds, 0) : 0;
-  Result reverse = one_way(arena, &check, target, source, knowledge);
+  Result reverse = one_way(arena, run, &check, target, source, knowledge);
   Result result = reverse.verdict == VERDICT_CORRECT ? forward : reverse;
   if (!result_stands(&reverse)) result.reason = arena_printf(arena, IN_REVERSE "%s", reverse.reason);
   if (result.verdict == VERDICT_BOUNDED) result.bounds = bounds_meet(forward.bounds, reverse.bounds);
@@ -46,8 +51,9 @@ Result pair_check(Arena *arena, const Options *options, IrHandle source, IrHandl
   check.decide.dump_name = source.name;
   check.timeout = seconds;
   check.confirm_seconds = confirm_budget_reserve(options->confirm_budget, source, target);
-  Result result = options->bidirectional ? both_ways(arena, check, source, target, knowledge)
-                                         : one_way(arena, &check, source, target, knowledge);
+  Validator run = options->func.count ? validate_with_callees : validate;
+  Result result = options->bidirectional ? both_ways(arena, run, check, source, target, knowledge)
+                                         : one_way(arena, run, &check, source, target, knowledge);
   confirm_budget_settle(options->confirm_budget, check.confirm_seconds, result.confirm_seconds,
                         clock_now() - start - result.confirm_seconds);
   return result;

@@ -180,6 +180,7 @@ static void function_attr(Importer *im, LLVMAttributeRef attribute, FunctionAttr
   uint64_t value = LLVMIsEnumAttribute(attribute) ? LLVMGetEnumAttributeValue(attribute) : 0;
   if (is(name, "memory")) {
     attrs->excluded = EFFECT_ALL & ~native_attribute_effects(attribute);
+    attrs->hidden_excluded = HIDDEN_ALL & ~native_attribute_hidden_effects(attribute);
   } else if (is(name, "allockind")) {
     attrs->alloc_kind = (uint32_t)value;
   } else if (is(name, "allocsize")) { /* an absent second parameter is all ones */

@@ -282,6 +282,7 @@ static Value deallocate(Exec *x, const Allocator *a) {
 
 static void begin_call(Exec *x) {
   permission_call(x, EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
+  call_touch_hidden_memory(x, HIDDEN_READ | HIDDEN_WRITE);
   x->run->allocator_calls++;
 }
 

@@ -144,6 +144,11 @@ static Term passes_stack(Exec *x, const Event *event) {
   return any;
 }
 
+void call_touch_hidden_memory(Exec *x, uint32_t effects) {
+  uint32_t added = run_checked(x)->attrs.hidden_excluded & ~run_source(x)->attrs.hidden_excluded;
+  run_ub_if(x, smt_bool(x->smt, added & effects), "a use of inaccessible memory that memory(...) rules out");
+}
+
 /* What the target's function newly promises, its callees have to keep as well. */
 static void check_new_promises(Exec *x, const Event *event) {
   uint32_t added = run_checked(x)->attrs.flags & ~run_source(x)->attrs.flags;
@@ -161,6 +166,7 @@ static void check_new_promises(Exec *x, const Event *event) {
     run_ub_if(x, event->enabled, "a callee may call back for ever into a mustprogress function");
   }
   permission_call(x, ~event->promises.excluded & EFFECT_ALL);
+  call_touch_hidden_memory(x, ~event->promises.hidden_excluded);
 }
 
 Event call_event(Exec *x, const Inst *inst, const Value *args, Term enabled, const char *approximate) {
@@ -383,11 +389,14 @@ Value sem_call(Exec *x, const Inst *inst, Value *args) {
   if (call->function && !call->function->intrinsic && conventions_differ(call->convention, call->function->convention))
     run_ub_if(x, smt_bool(x->smt, true), "the calling conventions of call and callee differ");
   call_require_callee_abi(x, inst);
+  bool followed = call->function && call_follows(x, inst);
   uint32_t first_note = x->run->ub_notes.count;
   for (uint32_t i = 0; i < inst->operand_count; i++) {
     args[i] = attributes_apply(x, &call->arg_attrs[i], args[i]);
-    for (const Function **f = declarations; *f; f++)
-      if (i < (*f)->param_count) args[i] = attributes_apply(x, &(*f)->params[i].attrs, args[i]);
+    ValueAttrs declared[2];
+    uint32_t count = promises_of_parameter(x->side, inst, i, followed, declared);
+    for (uint32_t k = 0; k < count; k++)
+      args[i] = attributes_apply(x, &declared[k], args[i]);
   }
   uint32_t last_note = x->run->ub_notes.count;
   FinishedCall finished = {.inst = inst, .args = args, .start = contract_start(x)};

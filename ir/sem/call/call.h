@@ -12,6 +12,9 @@ Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, c
 /* The event that call_unknown() runs. The UB of making it has been added. */
 Event call_event(Exec *x, const Inst *inst, const Value *args, Term enabled, const char *approximate);
 
+/* Adds the UB of having these HIDDEN_ effects, where only the target's memory(...) rules them out. */
+void call_touch_hidden_memory(Exec *x, uint32_t effects);
+
 /* abi.c: adds the UB of a target's call whose ABI attributes are not its callee's. */
 void call_require_callee_abi(Exec *x, const Inst *inst);
 
@@ -39,6 +42,9 @@ bool promises_are_checked_apart(const Global *callee);
 
 /* The declarations whose attributes hold for the call: its own side's, and maybe the other's. Ends with NULL. */
 void promises_declarations(Side side, const Inst *call, const Function *declarations[3]);
+
+/* The parameter attributes of those declarations that apply to the value of an argument. Gives how many there are. */
+uint32_t promises_of_parameter(Side side, const Inst *call, uint32_t index, bool followed, ValueAttrs attrs[2]);
 
 /* follow.c: whether the callee's body is to be run, and running it. */
 bool call_follows(Exec *x, const Inst *inst);

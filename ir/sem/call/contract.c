@@ -326,8 +326,12 @@ static void check_event(const Contract *c, const Event *event) {
   const Function *callee = event->inst->call ? event->inst->call->function : NULL;
   bool stays_out = event->kind != EVENT_CALL ||
                    (event->promises.flags & (FN_NORECURSE | FN_NOCALLBACK) && callee != c->call->inst->call->function);
-  if (c->added.excluded & effects || c->added.flags & lacking & (FN_NOFREE | FN_NOSYNC) ||
-      (c->binds && c->added.flags & FN_NORECURSE && !stays_out))
+  /* The events that are made up here have no finer account of their effects. */
+  uint32_t hidden = event->callee.type         ? ~event->promises.hidden_excluded
+                    : effects & HIDDEN_EFFECTS ? HIDDEN_READ | HIDDEN_WRITE
+                                               : 0u;
+  if (c->added.excluded & effects || c->added.hidden_excluded & hidden ||
+      c->added.flags & lacking & (FN_NOFREE | FN_NOSYNC) || (c->binds && c->added.flags & FN_NORECURSE && !stays_out))
     may_breach(c, event->executed, "a callee that does what an inlined function rules out", NO_ARGUMENT);
 }
 
@@ -337,7 +341,7 @@ static void check_hidden_effects(const Contract *c) {
   const CallStart *start = &c->call->start;
   bool allocates = run->allocator_calls > start->allocator_calls, frees = run->free_calls > start->free_calls;
   bool is_intrinsic = c->call->inst->call->function->intrinsic;
-  if ((allocates || is_intrinsic) && c->added.excluded & EFFECT_WRITE_INACCESSIBLE)
+  if ((allocates || is_intrinsic) && c->added.hidden_excluded & HIDDEN_WRITE)
     breach(c, start->reached, smt_bool(c->x->smt, c->is_model && allocates && c->x->side == SIDE_TARGET),
            "a change to inaccessible memory that the call rules out", NO_ARGUMENT);
   if (frees && (c->added.flags & FN_NOFREE || (c->is_model && c->added.excluded & EFFECT_WRITE_ARG)))
@@ -394,7 +398,7 @@ static void check_termination(const Contract *c) {
 }
 
 static bool promises_anything(const Promises *p) {
-  bool any = p->flags || p->excluded || p->result;
+  bool any = p->flags || p->excluded || p->hidden_excluded || p->result;
   for (const ValueAttrs *arg = p->args; arg < p->args + p->count; arg++)
     any |= arg->flags || arg->uncaptured || arg->uncaptured_by_return || arg->initializes_count;
   return any;
@@ -430,6 +434,7 @@ static Promises promises_beyond(Exec *x, const Inst *inst, const FunctionAttrs *
   Promises p = promises_none(x, inst->operand_count);
   p.flags = attrs->flags & CHECKED_OF_CALL & ~(given ? given->attrs.flags : 0);
   p.excluded = attrs->excluded & ~(given ? given->attrs.excluded : 0);
+  p.hidden_excluded = attrs->hidden_excluded & ~(given ? given->attrs.hidden_excluded : 0);
   p.result = result->flags & ATTR_NOALIAS & ~(given ? given->result_attrs.flags : 0);
   return p;
 }
@@ -464,7 +469,9 @@ void contract_check_model(Exec *x, const FinishedCall *call) {
   Promises added = added_by_site(x, call->inst);
   /* New and delete have no attributes of their own, and clang puts theirs on the calls. */
   if (x->run->allocator_calls > call->start.allocator_calls) added.result = 0;
-  check((Contract){.x = x, .call = call, .is_model = true, .binds = true, .added = added});
+  /* access_check() sees to the intrinsics. */
+  bool is_tail = call->inst->flags & FLAG_TAIL && call->inst->call->function->libcall;
+  check((Contract){.x = x, .call = call, .is_model = true, .binds = true, .added = added, .is_tail = is_tail});
 }
 
 void contract_check_body(Exec *x, const FinishedCall *call) {

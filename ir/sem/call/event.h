@@ -16,6 +16,7 @@ typedef struct {
   uint32_t result;   /* ValueAttrs' flags */
   ValueAttrs *args;  /* those that bind the callee; the ones about the value itself have been applied */
   uint32_t count;
+  uint32_t hidden_excluded; /* as in FunctionAttrs. It only has to match */
 } Promises;
 
 /* How Event.approximate starts where the callee is defined. */

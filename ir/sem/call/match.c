@@ -6,6 +6,7 @@
 #include "ir/sem/call/call.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/memory/reach.h"
 
 typedef struct {
   View before, after;
@@ -114,6 +115,7 @@ static void add_implied(Exec *x, const Type *type, Lane pointer, ValueAttrs *att
 static bool may_be_implied(Exec *x, const Event *before, Promises given, const Promises *wanted) {
   given.args = arena_copy(x->arena, given.args, given.count * sizeof *given.args);
   given.excluded |= run_source(x)->attrs.excluded;
+  given.hidden_excluded |= run_source(x)->attrs.hidden_excluded;
   for (uint32_t i = 0; i < given.count; i++)
     if (before->args[i].type->kind == TYPE_POINTER)
       add_implied(x, before->args[i].type, before->args[i].lanes[0], &given.args[i]);
@@ -129,6 +131,19 @@ static bool says_more_of_callee(const Call *before, const Call *after) {
     return true;
   bool same_callee = before->function && after->function && !strcmp(before->function->name, after->function->name);
   return same_callee && promises_more_of_allocator(&after->function->attrs, declared);
+}
+
+/* LangRef, 'call': nor may a tail callee read the caller's variable arguments. It can, through a list that is not on
+ * the stack. */
+static Term may_read_variable_arguments(Exec *x, const Event *event) {
+  Term any = smt_bool(x->smt, false);
+  if (!run_checked(x)->variadic) return any;
+  VEC_EACH (access, &x->run->accesses) {
+    const Function *callee = access->inst->call ? access->inst->call->function : NULL;
+    if (!callee || !callee->intrinsic || strncmp(callee->intrinsic, "llvm.va_", strlen("llvm.va_")) != 0) continue;
+    any = smt_or(x->smt, any, smt_and(x->smt, access->at.when, reach_holds(x, &event->sees, &access->at)));
+  }
+  return any;
 }
 
 static void match_promises(Matcher *m, const Event *before, const Event *after) {
@@ -164,6 +179,10 @@ static void match_promises(Matcher *m, const Event *before, const Event *after) 
                       .approximate = smt_bool(s, doubtful || may_be_implied(m->before.x, before, given, &after->own))});
   /* LangRef, 'call': 'tail' says that the callee touches none of the caller's allocas. */
   if (added & FLAG_TAIL) add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = event_sees_stack(m->after.x, after)});
+  if (added & FLAG_TAIL)
+    add(m, (Mismatch){.kind = MISMATCH_PROMISE,
+                      .when = may_read_variable_arguments(m->after.x, after),
+                      .approximate = always});
   if (changes_slot_alignment(before, after) || becomes_builtin(before->inst->call, after->inst->call) ||
       says_more_of_callee(before->inst->call, after->inst->call))
     add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = always, .approximate = always});
@@ -211,16 +230,21 @@ static bool sees_memory(Smt *s, const Reach *reach) {
   return reach->everything || reach->error_number || reach->blocks.count;
 }
 
+/* An allocation changes inaccessible memory too. Where the source has lost one, its count says nothing. */
+static Term hidden_memory_differs(const Matcher *m) {
+  Smt *s = m->before.x->smt;
+  const World *world = m->before.x->world;
+  Term differs = smt_ne(s, m->before.state->last_hidden_write, m->after.state->last_hidden_write);
+  const uint32_t *sites = world->survey.allocation_sites;
+  if (sites[SIDE_SOURCE] != sites[SIDE_TARGET] || world->follow != FOLLOW_NONE) return differs;
+  return smt_or(s, differs, smt_ne(s, m->before.state->allocations, m->after.state->allocations));
+}
+
 static void match_memory(Matcher *m, const Event *before, const Event *after) {
   Smt *s = m->before.x->smt;
   uint32_t effects = ~before->promises.excluded;
   if (event_is_pure(before) && effects & EFFECT_READ_INACCESSIBLE)
-    add(m, (Mismatch){MISMATCH_CALLEE,
-                      smt_ne(s, before->state.last_hidden_write, after->state.last_hidden_write),
-                      smt_bool(s, true),
-                      0,
-                      0,
-                      {0}});
+    add(m, (Mismatch){.kind = MISMATCH_CALLEE, .when = hidden_memory_differs(m), .approximate = smt_bool(s, true)});
   /* What the target wrote before a call that may overwrite it all is not compared again. */
   Reach seen = before->sees;
   seen.everything |= !(after->promises.excluded & EFFECT_WRITE_OTHER);

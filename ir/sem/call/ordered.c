@@ -50,6 +50,7 @@ static void ub_if_nosync_is_added(Exec *x) {
 
 /* LangRef, 'nosync', and item 4 of "Pointer Capture". LLVM takes the access to capture the address alone. */
 void sem_volatile_promises(Exec *x, Value pointer) {
+  if (!x->run->inst->call) call_touch_hidden_memory(x, HIDDEN_READ | HIDDEN_WRITE);
   ub_if_nosync_is_added(x);
   permission_capture(x, pointer.lanes[0], CAPTURE_ADDRESS, smt_bool(x->smt, true));
 }

@@ -38,6 +38,34 @@ void promises_declarations(Side side, const Inst *call, const Function *declarat
   if (other != own && promises_are_checked_apart(callee)) declarations[1] = other;
 }
 
+/* What the target adds to an internal function's parameters may have been inferred from the calls, so it must not help
+ * to justify them. Both sides' calls are held to the source's attributes, and the callee's own check answers for the
+ * rest. A speculatable callee may have calls that the source lacks. */
+static bool is_fitted_to_callers(const Call *call) {
+  if (!call->function || call->callee->kind != OPERAND_GLOBAL || call->function->attrs.flags & FN_SPECULATABLE)
+    return false;
+  return call->callee->global->sides[SIDE_SOURCE].internal && promises_are_checked_apart(call->callee->global);
+}
+
+uint32_t promises_of_parameter(Side side, const Inst *call, uint32_t index, bool followed, ValueAttrs attrs[2]) {
+  const Function *declarations[3];
+  promises_declarations(side, call, declarations);
+  if (!declarations[0] || index >= declarations[0]->param_count) return 0;
+  attrs[0] = declarations[0]->params[index].attrs;
+  if (!is_fitted_to_callers(call->call)) {
+    if (declarations[1]) attrs[1] = declarations[1]->params[index].attrs;
+    return declarations[1] ? 2 : 1;
+  }
+  if (side == SIDE_SOURCE || followed) return 1;
+
+  ValueAttrs own = attrs[0];
+  attrs[0] = call->call->callee->global->sides[SIDE_SOURCE].function->params[index].attrs;
+  if (!(own.flags & ATTR_NOUNDEF)) attrs[0].flags &= ~(uint32_t)ATTR_NOUNDEF;
+  if (!own.dereferenceable) attrs[0].dereferenceable = 0;
+  if (!own.dereferenceable && !own.dereferenceable_or_null) attrs[0].dereferenceable_or_null = 0;
+  return 1;
+}
+
 bool promises_more_of_allocator(const FunctionAttrs *claimed, const FunctionAttrs *given) {
   bool other_size = claimed->alloc_size[0] != given->alloc_size[0] || claimed->alloc_size[1] != given->alloc_size[1];
   bool other_family =
@@ -87,6 +115,7 @@ static Promises declared(Exec *x, Side side, const Function *parent, const Inst 
   Promises p = promises_none(x, inst->operand_count);
   p.flags = call->attrs.flags;
   p.excluded = call->attrs.excluded;
+  p.hidden_excluded = call->attrs.hidden_excluded;
   p.result = inst->result->flags & (ATTR_NOALIAS | ATTR_ABI);
   for (uint32_t i = 0; i < p.count; i++)
     add_argument(&p.args[i], &call->arg_attrs[i]);
@@ -99,6 +128,7 @@ static Promises declared(Exec *x, Side side, const Function *parent, const Inst 
         sides && sides[SIDE_SOURCE].definition == DEFINITION_EXACT ? sides[SIDE_SOURCE].function : *f;
     p.flags |= (*f)->attrs.flags & ~(in_source ? CIRCULAR & ~in_source->attrs.flags : 0);
     if (!has_bundle_effects(call)) p.excluded |= (*f)->attrs.excluded;
+    if (!has_bundle_effects(call)) p.hidden_excluded |= (*f)->attrs.hidden_excluded;
     p.result |= (*f)->result_attrs.flags & (ATTR_NOALIAS | ATTR_ABI);
     for (uint32_t i = 0; i < (*f)->param_count && i < p.count; i++)
       add_argument(&p.args[i], &(*f)->params[i].attrs);
@@ -123,6 +153,7 @@ Promises promises_with(Exec *x, Promises promises, const Function *callee) {
   promises.args = arena_copy(x->arena, promises.args, promises.count * sizeof *promises.args);
   promises.flags |= callee->attrs.flags;
   promises.excluded |= callee->attrs.excluded;
+  promises.hidden_excluded |= callee->attrs.hidden_excluded;
   promises.result |= callee->result_attrs.flags & ATTR_NOALIAS;
   for (uint32_t i = 0; i < callee->param_count && i < promises.count; i++)
     add_argument(&promises.args[i], &callee->params[i].attrs);
@@ -143,6 +174,7 @@ bool promises_same_initializes(const ValueAttrs *a, const ValueAttrs *b) {
 static void intersect(Promises *common, const Promises *p) {
   common->flags &= p->flags;
   common->excluded &= p->excluded;
+  common->hidden_excluded &= p->hidden_excluded;
   common->result &= p->result;
   common->count = min_u32(common->count, p->count);
   for (uint32_t i = 0; i < common->count; i++) {
@@ -192,6 +224,7 @@ Promises promises_in_force(Exec *x, const Inst *call, Promises own) {
   p.args = arena_copy(x->arena, own.args, own.count * sizeof *own.args);
   p.flags |= common->flags & BEHAVIOUR & ~(uint32_t)FN_SPECULATABLE;
   p.excluded |= common->excluded;
+  p.hidden_excluded |= common->hidden_excluded;
   p.result |= common->result & ATTR_NOALIAS;
   for (uint32_t i = 0; i < min_u32(p.count, common->count); i++) {
     ValueAttrs inherited = common->args[i];
@@ -203,7 +236,7 @@ Promises promises_in_force(Exec *x, const Inst *call, Promises own) {
 
 bool promises_cover(const Promises *wide, const Promises *narrow) {
   if (wide->flags & ~narrow->flags & BEHAVIOUR || wide->excluded & ~narrow->excluded ||
-      wide->result & ~narrow->result & ATTR_NOALIAS)
+      wide->hidden_excluded & ~narrow->hidden_excluded || wide->result & ~narrow->result & ATTR_NOALIAS)
     return false;
   for (uint32_t i = 0; i < min_u32(wide->count, narrow->count); i++) {
     const ValueAttrs *a = &wide->args[i], *b = &narrow->args[i];

@@ -23,10 +23,16 @@ static uint64_t list_size(const Exec *x, const Type *pointer) {
   return pointer->store_size;
 }
 
-/* Only the first byte has to be there, since the size is our guess. */
+/* The size is our guess, so only the first byte is sure to be needed. */
 static PlaceVec list_at(Exec *x, Value pointer, uint32_t kind) {
-  return access_check(x,
-                      (Request){pointer.type, pointer.lanes[0], access_bytes(x, 1), 1, smt_bool(x->smt, true), kind});
+  Smt *s = x->smt;
+  PlaceVec places =
+      access_check(x, (Request){pointer.type, pointer.lanes[0], access_bytes(x, 1), 1, smt_bool(s, true), kind});
+  VEC_EACH (place, &places) {
+    Term fits = access_in_bounds(x, pointer.type, place, access_bytes(x, list_size(x, pointer.type)));
+    run_disputed_ub_if(x, smt_and(s, place->when, smt_not(s, fits)), "a va_list that is smaller than the target's");
+  }
+  return places;
 }
 
 static Value start(Exec *x, const Inst *call, const Value *args, uint32_t variant) {

@@ -160,11 +160,15 @@ static Value lifetime(Exec *x, const Inst *call, const Value *args, uint32_t sta
   return exec_new_value(x, call->type);
 }
 
-/* What is saved is how many locals there were. The pointer means nothing else. */
+static Term stack_start(Exec *x, const Type *type) {
+  return exec_shared(x, "stack pointer", type->bits, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
+}
+
+/* What is saved is how many locals there were, counted from an input. The pointer means nothing else. */
 static Value stack_save(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   (void)args, (void)variant;
   Value r = exec_new_value(x, call->type);
-  r.lanes[0].bits = smt_const(x->smt, r.type->bits, x->run->locals.count + 1);
+  r.lanes[0].bits = smt_add(x->smt, stack_start(x, r.type), smt_const(x->smt, r.type->bits, x->run->locals.count + 1));
   exec_approximate_if(x, smt_bool(x->smt, true), "llvm.stacksave");
   return r;
 }
@@ -177,7 +181,8 @@ static Value stack_restore(Exec *x, const Inst *call, const Value *args, uint32_
     return exec_unsupported(x, "llvm.stackrestore of an unknown pointer");
   for (uint32_t k = 0; k < x->run->state.slot_count; k++) {
     const Local *local = &x->run->locals.items[k];
-    Term later = smt_ule(s, saved.bits, smt_const(s, args[0].type->bits, k + 1));
+    Term later =
+        smt_ule(s, smt_sub(s, saved.bits, stack_start(x, args[0].type)), smt_const(s, args[0].type->bits, k + 1));
     if (local->kind != LOCAL_STACK || smt_is_false(s, later) || !x->run->state.slots[k].contents) continue;
     Place start = local_place(x, k, smt_zero(s, x->world->offset_bits));
     start.when = later;

@@ -69,10 +69,12 @@ static Value output(LibraryCall *call, const Text *text, Term detail) {
                  .arg_count = args.values.count,
                  .type = &library_i64,
                  .enabled = smt_bool(x->smt, true),
-                 .own = {call->promises.flags, call->promises.excluded, 0, args.attrs.items, args.attrs.count},
+                 .own = {call->promises.flags, call->promises.excluded, 0, args.attrs.items, args.attrs.count,
+                         call->promises.hidden_excluded},
                  .approximate = arena_printf(x->arena, "the library function %s", name)};
   event.promises = event.own;
   permission_call(x, ~event.promises.excluded & EFFECT_ALL);
+  call_touch_hidden_memory(x, ~event.promises.hidden_excluded);
   Lane outcome = event_run(x, event).lanes[0];
   Value r = exec_new_value(x, call->inst->type);
   if (r.type->kind == TYPE_INT)
