@@ -34,6 +34,7 @@ static Result check_with_callees(Arena *arena, const CheckOptions *options, IrHa
   for (Follow follow = FOLLOW_VANISHED; follow <= FOLLOW_ALL && outcome.bodies_may_help; follow++) {
     Verdict verdict = outcome.result.verdict;
     if (verdict != VERDICT_UNKNOWN && verdict != VERDICT_BOUNDED) break;
+    if (verdict == VERDICT_UNKNOWN) proof_log_restart(options->log);
     Outcome deeper = check_import(arena, options, source, target, follow, stats, deadline);
     if (deeper.result.verdict == VERDICT_UNSUPPORTED) break;
     /* A bound that is in hand gives way only to a counterexample, so the callees' bodies have no part in it. */

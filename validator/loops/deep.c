@@ -59,7 +59,9 @@ static Outcome run_long(Check *c, Model *inputs, uint64_t steps, double deadline
 /* A run makes many terms, so each has a context of its own. */
 static Outcome try_recipe(Check *c, Recipe recipe, double deadline) {
   Arena scratch = {0};
-  Check own = check_new(&scratch, c->options, c->pair, c->world->follow, c->stats, deadline);
+  CheckOptions unlogged = *c->options; /* only a counterexample comes of it */
+  unlogged.log = NULL;
+  Check own = check_new(&scratch, &unlogged, c->pair, c->world->follow, c->stats, deadline);
   own.world->copies = c->world->copies;
   Result found = run_long(&own, inputs_for(&own, recipe), recipe.length * STEPS_PER_TURN, deadline).result;
   Outcome outcome = outcome_unknown("no long run differs");
