@@ -131,6 +131,17 @@ LLVMModuleRef native_infer_attributes(LLVMValueRef function, bool bare, bool *is
   return wrap(scratch);
 }
 
+const char *native_attribute_kind_name(unsigned kind) {
+  if (kind >= Attribute::EndAttrKinds) return nullptr;
+  return Attribute::getNameFromAttrKind(static_cast<Attribute::AttrKind>(kind)).data();
+}
+
+const char *native_bundle_tag(LLVMContextRef context, unsigned number) {
+  SmallVector<StringRef, 16> tags;
+  unwrap(context)->getOperandBundleTags(tags);
+  return number < tags.size() ? tags[number].data() : nullptr;
+}
+
 // Without a module, LLVM prints a reference to a node as its address.
 char *native_node_fields(LLVMMetadataRef node) {
   std::string text;

@@ -42,6 +42,10 @@ LLVMValueRef native_pointer_base(LLVMModuleRef module, LLVMValueRef pointer, int
  * of the library. With `bare`, the function's own are left out. `*is_library` says whether LLVM knows the function. */
 LLVMModuleRef native_infer_attributes(LLVMValueRef function, bool bare, bool *is_library);
 
+/* The names that LLVM knows, so that a test can try each. NULL past the last. Attributes are numbered from 1. */
+const char *native_attribute_kind_name(unsigned kind);
+const char *native_bundle_tag(LLVMContextRef context, unsigned number);
+
 /* The fields of a node of debug information, without the nodes that it refers to. */
 char *native_node_fields(LLVMMetadataRef node);
 

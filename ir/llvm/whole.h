@@ -57,6 +57,8 @@ bool ir_structor_pair(Arena *arena, IrModule *source, IrModule *target, Structor
 
 /* Whether the module defines the name, be it as an alias. */
 bool ir_defines(IrModule *module, const char *name);
+/* Whether the target has the name of something that the source exports. */
+bool ir_share_a_definition(IrModule *source, IrModule *target);
 /* Whether other modules may rely on the definition being there. */
 bool ir_is_required(IrHandle function);
 /* Whether its body is just `unreachable`. */

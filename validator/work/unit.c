@@ -95,9 +95,9 @@ const char *unit_open_pair(Batch *batch, Outlet *outlet) {
   uint32_t defined;
   ir_module_functions(source, &defined);
   batch_match_by_name(batch, source, target);
-  /* Files that share no function are two programs, not one before and after. */
-  if ((batch->items.count || !defined || batch->options->func.count) && !batch->options->alive_tv)
-    batch_add_symbol_faults(batch, source, target, false);
+  /* Files that share no definition are two programs, not one before and after. */
+  bool related = batch->items.count || !defined || batch->options->func.count || ir_share_a_definition(source, target);
+  if (related && !batch->options->alive_tv) batch_add_symbol_faults(batch, source, target, false);
   return NULL;
 }
 

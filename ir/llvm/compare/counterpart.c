@@ -85,18 +85,25 @@ static Symbol *merged_into(const Matching *m, const ContentClass *class) {
   return best;
 }
 
+/* Otherwise the orphan was dropped, and the other only happens to hold the same. */
+static bool is_aligned_enough(const Symbol *orphan, const Symbol *candidate) {
+  return native_global_alignment(candidate->value) >= native_global_alignment(orphan->value);
+}
+
 /* Orphans take the new names in order, and the rest were merged. LangRef, "Global Variables": of the constants that are
  * merged into one, at most one has a significant address. */
 static void match_class(Matching *m, const ContentClass *class) {
   uint32_t next = 0;
   VEC_EACH (candidate, &class->targets)
-    if (next < class->orphans.count && symbol_is_internal(*candidate) && !known_origin(m, *candidate))
+    if (next < class->orphans.count && symbol_is_internal(*candidate) && !known_origin(m, *candidate) &&
+        is_aligned_enough(class->orphans.items[next], *candidate))
       match(m, class->orphans.items[next++], *candidate);
   Symbol *merged = next < class->orphans.count ? merged_into(m, class) : NULL;
   if (!merged) return;
   bool taken = symbol_address_is_significant(m->source, known_origin(m, merged));
   for (; next < class->orphans.count; next++) {
     Symbol *orphan = class->orphans.items[next];
+    if (!is_aligned_enough(orphan, merged)) continue;
     bool significant = symbol_address_is_significant(m->source, orphan);
     if (!significant || !taken) match(m, orphan, merged);
     taken |= significant;

@@ -4,6 +4,7 @@
 
 #include "ir/llvm/compare/comparison.h"
 #include "ir/llvm/import/importer.h"
+#include "ir/llvm/metadata.h"
 #include "support/util.h"
 
 typedef enum { MATCH_YES, MATCH_UNSURE, MATCH_NO } Match;
@@ -141,14 +142,19 @@ static Match match_initializers(ImageMatch *m) {
   return match;
 }
 
+/* What is externally initialised may be overwritten first, passes rewrite the llvm.* arrays, and globaldce clears the
+ * entries of a vtable that no virtual call within its !vcall_visibility can load. */
+static bool may_go_unread(const Comparison *c) {
+  return LLVMIsExternallyInitialized(c->before->value) || symbol_is_reserved(c->before) ||
+         metadata_of_global(c->source, c->before->value, "vcall_visibility");
+}
+
 Objection initializers_compare(const Comparison *c) {
   if (c->constructors_differ && structors_initialize(c->source, c->before, c->target, c->after)) return (Objection){0};
   ImageMatch images = {.comparison = c};
   Match match = match_initializers(&images);
   if (match == MATCH_YES) return images.replacements;
-  /* What is externally initialised may be overwritten before anyone reads it, and passes rewrite the llvm.* arrays. */
-  bool certain = match == MATCH_NO && comparison_is_published(c) && !LLVMIsExternallyInitialized(c->before->value) &&
-                 !symbol_is_reserved(c->before);
+  bool certain = match == MATCH_NO && comparison_is_published(c) && !may_go_unread(c);
   if (symbol_is_internal(c->before)) return (Objection){"initialiser of an internal global changed", certain};
   return (Objection){certain ? "initialiser of an exported global changed"
                              : "initialiser of an exported global changed, perhaps harmlessly",

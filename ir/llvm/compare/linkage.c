@@ -78,7 +78,7 @@ static Objection reference_changed(const Comparison *c) {
 static Objection added(const Comparison *c) {
   LLVMValueRef value = c->after->value;
   if (!is_emitted(c->after)) {
-    bool is_intrinsic = LLVMIsAFunction(value) && symbol_is_reserved(c->after);
+    bool is_intrinsic = LLVMIsAFunction(value) && LLVMGetIntrinsicID(value);
     if (is_intrinsic || !symbol_is_referenced(c->target, c->after)) return (Objection){0};
     return properties_of_new_declaration(c);
   }

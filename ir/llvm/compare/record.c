@@ -206,6 +206,9 @@ static void describe_value(Writer *w, LLVMValueRef value) {
     for (LLVMBasicBlockRef b = LLVMGetBlockAddressBasicBlock(value); b; b = LLVMGetPreviousBasicBlock(b))
       position++;
     put(w, position);
+    /* A check matches the labels of two functions by name, and ir_identical() by position. */
+    LLVMBasicBlockRef block = LLVMGetBlockAddressBasicBlock(value);
+    put_text(w, LLVMGetBlockAddressFunction(value) == w->self ? NULL : LLVMGetBasicBlockName(block));
     put_value(w, LLVMGetBlockAddressFunction(value));
   } else if (kind == LLVMConstantExprValueKind) {
     put_operation(w, value, LLVMGetConstOpcode(value));

@@ -129,15 +129,14 @@ static bool is_gone(const Comparison *c) {
 }
 
 static Objection compare_symbols(const Comparison *c) {
-  /* A symbol that was renamed or merged answers for the object, and the name's first owner for the name. */
+  /* Where a symbol was renamed or merged, the name's first owner answers for the linkage. */
   bool keeps_name = !c->after || strcmp(c->before->name, c->after->name) == 0;
   Objection worst = linkage_compare_used_lists(c);
   if (keeps_name) worst = objection_worst(worst, linkage_compare(c));
   if (is_gone(c)) return worst;
   bool has_alias = LLVMIsAGlobalAlias(c->before->value) || LLVMIsAGlobalAlias(c->after->value);
   worst = objection_worst(worst, has_alias ? compare_aliasees(c) : compare_objects(c));
-  bool own_name = keeps_name || symbol_is_internal(c->after);
-  return own_name ? objection_worst(worst, compare_names(c)) : worst;
+  return objection_worst(worst, compare_names(c));
 }
 
 /* A function means what its declarations say, so it is no better than they are. */
@@ -157,6 +156,10 @@ static void add_faults_of_users(const Comparison *c, Objection objection) {
 static void add_faults_of_source_symbol(Comparison c) {
   if (is_special_list(c.before) || is_known_intrinsic(c.before)) return;
   c.after = symbol_counterpart(c.source, c.target, c.before);
+  /* No other module can refer to a symbol without a name, and globalopt makes it internal. */
+  size_t length;
+  LLVMGetValueName2(c.before->value, &length);
+  c.internalizes |= !length;
   Objection objection = compare_symbols(&c);
   add_fault(&c, c.before->name, objection);
   if (objection.reason && c.after && LLVMIsDeclaration(c.before->value)) add_faults_of_users(&c, objection);
@@ -222,4 +225,12 @@ bool ir_is_required(IrHandle function) {
 bool ir_defines(IrModule *module, const char *name) {
   const Symbol *symbol = module_symbol_named(module, name);
   return symbol && !LLVMIsDeclaration(symbol->value);
+}
+
+bool ir_share_a_definition(IrModule *source, IrModule *target) {
+  for (const Symbol *symbol = source->symbols; symbol < source->symbols + source->symbol_count; symbol++)
+    if (!LLVMIsDeclaration(symbol->value) && !symbol_is_internal(symbol) && !symbol_is_reserved(symbol) &&
+        module_symbol_named(target, symbol->name))
+      return true;
+  return false;
 }

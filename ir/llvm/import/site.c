@@ -49,6 +49,8 @@ static void read_unmodelled(Importer *im, LLVMValueRef value, Call *call) {
     for (unsigned i = 0; i < count; i++) {
       const char *name = attribute_name(im->arena, attributes[i]);
       ChangeRule rule = rule_of(index, name);
+      /* The model of an intrinsic takes no copy of an argument. */
+      if (call->function && call->function->intrinsic && LLVMIsTypeAttribute(attributes[i])) rule = CHANGE_SAME;
       if (rule == CHANGE_MODELLED || rule == CHANGE_MODELLED_ABI || rule == CHANGE_MEANINGLESS ||
           is_modelled_on_calls(name) || speaks_of_the_caller(name))
         continue;

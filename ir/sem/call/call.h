@@ -15,8 +15,10 @@ Event call_event(Exec *x, const Inst *inst, const Value *args, Term enabled, con
 /* Adds the UB of having these HIDDEN_ effects, where only the target's memory(...) rules them out. */
 void call_touch_hidden_memory(Exec *x, uint32_t effects);
 
-/* abi.c: adds the UB of a target's call whose ABI attributes are not its callee's. */
+/* site.c: adds the UB of a target's call whose ABI attributes are not its callee's. */
 void call_require_callee_abi(Exec *x, const Inst *inst);
+/* Whether two calls that are alike differ in a way that may matter, and that nothing here can judge. */
+bool call_site_differs(const Event *before, const Event *after);
 
 /* promises.c */
 Promises promises_none(Exec *x, uint32_t count);

@@ -65,28 +65,6 @@ static bool has_alias_metadata(const Inst *inst) {
   return inst->call && (inst->tbaa || inst->scopes.count || inst->noalias.count);
 }
 
-/* Code generators place a byval argument by what the call site says. */
-static bool changes_slot_alignment(const Event *before, const Event *after) {
-  for (uint32_t i = 0; before->kind == EVENT_CALL && i < before->arg_count; i++) {
-    if (attributes_slot_alignment(&after->own.args[i]) != attributes_slot_alignment(&before->own.args[i])) return true;
-    if (!before->inst->call || !after->inst->call || i >= before->inst->operand_count ||
-        i >= after->inst->operand_count)
-      continue;
-    uint64_t old = attributes_slot_alignment(&before->inst->call->arg_attrs[i]);
-    uint64_t new = attributes_slot_alignment(&after->inst->call->arg_attrs[i]);
-    if (old && new &&old != new) return true;
-  }
-  return false;
-}
-
-/* Whether passes may take the target's call for the library's function, and not the source's. */
-static bool becomes_builtin(const Call *before, const Call *after) {
-  if (!before || !after) return false;
-  bool was_barred = before->attrs.flags & FN_NOBUILTIN && !(after->attrs.flags & FN_NOBUILTIN);
-  bool is_library = after->function && (after->function->libcall || after->function->familiar);
-  return (was_barred && (is_library || !after->function)) || after->attrs.flags & ~before->attrs.flags & FN_BUILTIN;
-}
-
 /* What holds of any callee that is given this pointer, by where it points or by the source's word on its parameter. */
 static void add_implied(Exec *x, const Type *type, Lane pointer, ValueAttrs *attrs) {
   Smt *s = x->smt;
@@ -183,8 +161,7 @@ static void match_promises(Matcher *m, const Event *before, const Event *after) 
     add(m, (Mismatch){.kind = MISMATCH_PROMISE,
                       .when = may_read_variable_arguments(m->after.x, after),
                       .approximate = always});
-  if (changes_slot_alignment(before, after) || becomes_builtin(before->inst->call, after->inst->call) ||
-      says_more_of_callee(before->inst->call, after->inst->call))
+  if (call_site_differs(before, after) || says_more_of_callee(before->inst->call, after->inst->call))
     add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = always, .approximate = always});
 }
 

@@ -4,6 +4,7 @@
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/exposure.h"
+#include "ir/sem/memory/merging.h"
 #include "ir/sem/memory/permission.h"
 
 Lane pointer_null(Exec *x, const Type *type) {
@@ -293,6 +294,10 @@ static bool is_literal_null(Smt *s, Lane pointer) {
          smt_is_true(s, smt_is_zero(s, provenance_block(s, pointer.provenance)));
 }
 
+static Term compare_offsets(Smt *s, const Type *type, IntPredicate predicate, Lane a, Lane b) {
+  return sem_compare_bits(s, predicate, smt_trunc(s, a.bits, type->index_bits), smt_trunc(s, b.bits, type->index_bits));
+}
+
 Term pointer_compare(Exec *x, const Type *type, IntPredicate predicate, Lane a, Lane b) {
   Smt *s = x->smt;
   bool equality = predicate == ICMP_EQ || predicate == ICMP_NE;
@@ -310,12 +315,13 @@ Term pointer_compare(Exec *x, const Type *type, IntPredicate predicate, Lane a, 
   permission_capture(x, a, CAPTURE_ADDRESS, unrelated);
   permission_capture(x, b, CAPTURE_ADDRESS, unrelated);
   if (equality && provenance_block(s, a.provenance) == provenance_block(s, b.provenance))
-    return sem_compare_bits(s, predicate, smt_trunc(s, a.bits, type->index_bits),
-                            smt_trunc(s, b.bits, type->index_bits));
+    return compare_offsets(s, type, predicate, a, b);
   Term left = pointer_address(x, type, a), right = pointer_address(x, type, b);
   VEC_PUSH(x->arena, &x->run->compared, left);
   VEC_PUSH(x->arena, &x->run->compared, right);
-  return sem_compare_bits(s, predicate, left, right);
+  Term result = sem_compare_bits(s, predicate, left, right);
+  Term merged = equality ? merging_joins(x, type, a, b) : smt_bool(s, false);
+  return smt_is_false(s, merged) ? result : smt_ite(s, merged, compare_offsets(s, type, predicate, a, b), result);
 }
 
 void pointer_expose(Exec *x, const Type *type, Lane pointer) {
