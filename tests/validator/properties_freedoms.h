@@ -30,7 +30,7 @@ static const Freedom attribute_freedoms[] = {
     {"writable", ADD, DEFINITION | PAIR | INTRINSIC, "it means nothing without dereferenceable"},
     {"null_pointer_is_valid, \"no-builtin-memset\"", ANY_CHANGE, CALLS,
      "it speaks of a body, and LLVM does not look for it on a call"},
-    {"null_pointer_is_valid", DROP, DECLARATIONS | INLINED, "it speaks of a body, and this one accesses no memory"},
+    {"null_pointer_is_valid", DROP, DECLARATIONS, "it speaks of a body, and there is none"},
     {"\"alloc-family\"", ANY_CHANGE, CALLS, "it means nothing without allockind"},
 
     {"alignstack, fn_ret_thunk_extern, hybrid_patchable, nocf_check, noredzone, shadowcallstack, ssp, sspstrong, "

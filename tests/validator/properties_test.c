@@ -248,7 +248,7 @@ static void test_attributes(void **state) {
       {CALL, "declare ptr @g() nobuiltin\ndefine ptr @f() { %r = call ptr @g() $P  ret ptr %r }\n"},
   };
   static const Spelling spellings[] = {
-      {"align", {"align(8)", "align(16)"}},
+      {"align", {"align 8 noext", "align 16 noext"}}, /* a function's own alignment is no attribute */
       {"alignstack", {"alignstack(8)", "alignstack(16)"}},
       {"allockind", {"allockind(\"alloc,uninitialized\")", "allockind(\"alloc,zeroed\")"}},
       {"allocsize", {"allocsize(0)", "allocsize(0, 0)"}},

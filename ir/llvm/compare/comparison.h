@@ -52,8 +52,9 @@ void properties_remove(Properties *list, PropertyKind kind, const char *name);
 
 /* property_rules.c: the worst objection to the differences between the lists. */
 Objection properties_compare(const Comparison *c, Properties before, Properties after);
-/* For a declaration that only the target has. */
+/* For a declaration, and for an internal function, that only the target has. */
 Objection properties_of_new_declaration(const Comparison *c);
+Objection properties_of_new_function(const Comparison *c);
 
 /* symbols.c: a pointer to a function that the target has dropped now points to another. Asks for a check of the two. */
 Objection symbols_compare_replacement(const Comparison *c, Symbol *before, Symbol *after);

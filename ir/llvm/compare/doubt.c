@@ -1,6 +1,6 @@
 /* Signs that a change rests on knowledge of the whole module. They only ever turn `incorrect` into `unknown`. */
 
-#include "ir/llvm/compare/record.h"
+#include "ir/llvm/compare/counterpart.h"
 #include "ir/llvm/limits.h"
 #include "ir/llvm/whole.h"
 
@@ -145,8 +145,31 @@ static const char *tracked_variable(IrHandle source, IrHandle target) {
   return NULL;
 }
 
+static bool is_constant(const Symbol *symbol) {
+  return symbol_has_initializer(symbol) && LLVMIsGlobalConstant(symbol->value);
+}
+
+/* A constant with unnamed_addr that is still there, while the target uses an equal one in its place. */
+static const char *replaced_constant(IrHandle source, IrHandle target) {
+  const Record *before = record_body(source.module, module_symbol(source.module, source.function));
+  const Record *after = record_body(target.module, module_symbol(target.module, target.function));
+  for (uint32_t i = 0; i < before->reference_count; i++) {
+    Symbol *old = before->references[i];
+    if (!is_constant(old) || LLVMGetUnnamedAddress(old->value) != LLVMGlobalUnnamedAddr) continue;
+    Symbol *counterpart = symbol_counterpart(source.module, target.module, old);
+    if (counterpart && ir_mentions(target, counterpart->name)) continue;
+    for (uint32_t k = 0; k < after->reference_count; k++)
+      if (is_constant(after->references[k]) &&
+          record_equal(record_content(source.module, old), record_content(target.module, after->references[k])))
+        return old->name;
+  }
+  return NULL;
+}
+
 const char *ir_whole_module_doubt(Arena *arena, IrHandle source, IrHandle target, Knowledge knowledge) {
   IrModule *a = source.module, *b = target.module;
+  const char *replaced = replaced_constant(source, target);
+  if (replaced) return arena_printf(arena, "@%s may have been merged with an equal constant", replaced);
   if (a == b) return NULL;
   if (knowledge & KNOWS_CALLERS &&
       fitted_to_callers(a, module_symbol(a, source.function), b, module_symbol(b, target.function)))

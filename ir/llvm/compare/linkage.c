@@ -87,7 +87,7 @@ static Objection added(const Comparison *c) {
   if (fields.comdat_selection) return unsure("only the target has this member of a comdat");
   if (fields.section_length && LLVMIsAGlobalVariable(value)) return unsure("only the target puts this in its section");
   if (LLVMIsAGlobalIFunc(value)) return unsure("only the target has this ifunc, whose resolver the loader runs");
-  return (Objection){0};
+  return LLVMIsAFunction(value) && LLVMGetFirstUse(value) ? properties_of_new_function(c) : (Objection){0};
 }
 
 Objection linkage_compare(const Comparison *c) {

@@ -92,6 +92,7 @@ static Judgement promise(Change *change) {
 /* The attributes of a definition that may be replaced speak of the replacement too, which no check sees. */
 static Judgement modelled(Change *change) {
   const Comparison *c = change->comparison;
+  if (c->moves_code) return allowed_if(!change->before);
   bool only_body = symbol_definition(c->after) == DEFINITION_EXACT && c->before && both_define(c);
   return only_body ? ALLOWED : promise(change);
 }
@@ -364,4 +365,17 @@ Objection properties_of_new_declaration(const Comparison *c) {
       worst = objection_worst(worst, object_to(&change));
   }
   return worst;
+}
+
+/* A call of an allocator, or of a function that is speculatable, is taken at its word, and its body is not run. */
+Objection properties_of_new_function(const Comparison *c) {
+  Properties list = properties_of_attributes(c->arena, c->target->llvm, c->after->value);
+  VEC_EACH (attribute, &list) {
+    PropertyRow row = property_row(attribute->kind, attribute->name);
+    if ((row.rule == CHANGE_PROMISE && row.scope == SCOPE_OF_ENTRY) || is(attribute, "speculatable"))
+      return (Objection){.reason =
+                             arena_printf(c->arena, "only the target has this function, and nothing checks its %s",
+                                          label_of(c->arena, attribute))};
+  }
+  return (Objection){0};
 }

@@ -182,7 +182,9 @@ SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target, 
     if (is_special_list(symbol) || symbol_origin(source, target, symbol)) continue;
     Comparison c = modules;
     c.after = symbol;
-    add_fault(&c, symbol->name, linkage_compare(&c));
+    Objection objection = linkage_compare(&c);
+    add_fault(&c, symbol->name, objection);
+    if (objection.reason && symbol->handle.function && symbol_is_internal(symbol)) add_faults_of_users(&c, objection);
   }
   if (modules.constructors_differ)
     VEC_PUSH(arena, &faults,
