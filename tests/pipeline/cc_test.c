@@ -46,6 +46,17 @@ static void test_a_known_departure_is_bounded(void **state) {
   assert_contains(IRVALIDATE(box, "reduce", "1").out, "; needs: copy\n; pass: instcombine\n");
 }
 
+/* SROA goes on to take the copied word apart, which the two ends alone cannot tell from a mistake. */
+static void test_a_departure_in_an_inlined_callee(void **state) {
+  Sandbox *box = *state;
+  sandbox_write(box, "a.c",
+                "struct pair { short a, b; };\n"
+                "void copy(struct pair *to, struct pair *from) { *to = *from; }\n"
+                "void bump(struct pair *to, struct pair *from) {\n"
+                "  struct pair p;\n  copy(&p, from);\n  p.a++;\n  copy(to, &p);\n}\n");
+  assert_contains(IRVALIDATE(box, "cc", "-O2", "--func=bump", "a.c").out, "@bump: bounded by exact-copies");
+}
+
 static void test_a_project(void **state) {
   Sandbox *box = *state;
   sandbox_write(box, "src/a.c", source);
@@ -85,8 +96,11 @@ static void test_wrong_calls(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {SANDBOX_TEST(test_c_and_cpp), SANDBOX_TEST(test_a_failure_points_to_its_line),
-                                     SANDBOX_TEST(test_a_known_departure_is_bounded), SANDBOX_TEST(test_a_project),
+  const struct CMUnitTest tests[] = {SANDBOX_TEST(test_c_and_cpp),
+                                     SANDBOX_TEST(test_a_failure_points_to_its_line),
+                                     SANDBOX_TEST(test_a_known_departure_is_bounded),
+                                     SANDBOX_TEST(test_a_departure_in_an_inlined_callee),
+                                     SANDBOX_TEST(test_a_project),
                                      SANDBOX_TEST(test_wrong_calls)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

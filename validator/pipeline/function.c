@@ -13,19 +13,30 @@ static Conclusion of_the_ends(const Inquiry *inquiry, const Link *ends) {
 
 static bool has_loop_bound(const Result *result) { return result->bounds.unroll || result->bounds.undef_unroll; }
 
-/* A load and a store count as a copy only in the step that makes them of one. So where each step holds with exact
- * copies, the ends may still fail over a byte that is poison or undef. */
-static bool copies_account_for(const Inquiry *inquiry, const Result *failure, const Conclusion *steps) {
-  bool exact_copies = steps->departures.exact_copies || inquiry->batch->options->exact_copies;
-  bool about_bytes = failure->needs != NEEDS_VALUES && failure->needs != NEEDS_THREAD;
-  return inquiry->job->tolerates_departures && exact_copies && about_bytes && result_stands(&steps->finding.result);
+/* Whether the ends fail even if memory and callees give neither poison nor undef. */
+static bool fails_on_defined_bytes(Inquiry *inquiry, const Finding *ends) {
+  if (ends->result.needs == NEEDS_VALUES || ends->result.needs == NEEDS_THREAD) return true;
+  Options options = *inquiry->batch->options;
+  options.check.exact_copies = options.check.no_outside_poison = options.check.no_outside_undef = true;
+  options.confirm_budget = NULL;
+  double seconds = options.timeout * SHARE_OF_THE_ENDS;
+  outlet_step(inquiry->job->outlet, NULL, seconds);
+  Result result = pair_check(inquiry->arena, &options, ends->source, ends->target, 0, seconds);
+  json_decref(result.counterexample);
+  return result.verdict == VERDICT_INCORRECT;
 }
 
-/* The ends have a replayed counterexample, and no step fails. */
+/* The ends have a replayed counterexample, and no step fails. That stands, but for one case: a load and a store count
+ * as a copy only in the step that makes them of one, so later steps may spread a poison byte that the copy kept apart.
+ */
 static Conclusion weigh_failed_ends(Inquiry *inquiry, Conclusion ends, Conclusion steps) {
-  if (!copies_account_for(inquiry, &ends.finding.result, &steps)) return ends;
+  const Result *stepwise = &steps.finding.result;
+  bool took_exact_copies =
+      steps.departures.exact_copies || (inquiry->batch->options->exact_copies && result_stands(stepwise));
+  if (!inquiry->job->tolerates_departures || !took_exact_copies || fails_on_defined_bytes(inquiry, &ends.finding))
+    return ends;
   result_doubt(inquiry->arena, &ends.finding.result, "each step holds with exact copies, though the two ends do not");
-  return steps.finding.result.verdict == VERDICT_BOUNDED ? steps : ends;
+  return stepwise->verdict == VERDICT_CORRECT ? ends : steps;
 }
 
 /* The steps never make `correct` of a function whose ends have a counterexample, unless they have shown that the module
@@ -74,6 +85,7 @@ static Conclusion by_steps(Inquiry *inquiry, const Item *item, Conclusion ends) 
   chain.until_departure = whole->verdict == VERDICT_BOUNDED && !bounds_any(beyond_departures);
   Conclusion steps = chain_prove(&chain, whole->verdict > VERDICT_BOUNDED);
 
+  steps.departures = bounds_meet(steps.departures, chain.departures);
   Result *stepwise = &steps.finding.result;
   uint32_t count = chain.links.count;
   if (result_stands(stepwise)) {
