@@ -142,6 +142,16 @@ static void test_a_callee_has_attributes_for_a_while(void **state) {
   assert_answer(box, ran, "f", "correct", "");
 }
 
+static void test_a_callee_that_func_leaves_out(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH_WITH(box, "--func=f", OUT("", WRITES) CALLS("internal"), OUT(PURE, WRITES) CALLS("internal"),
+                         OUT(PURE, WRITES) RETURNS("internal", 1), OUT(PURE, WRITES));
+  assert_answer(box, ran, "f", "unknown", "@out");
+  ran = THROUGH_WITH(box, "--func=f", OUT("", "") CALLS("internal"), OUT(PURE, "") CALLS("internal"),
+                     OUT(PURE, "") RETURNS("internal", 1), OUT(PURE, ""));
+  assert_answer(box, ran, "f", "correct", "");
+}
+
 #define MODE(value) "@mode = internal global i8 " #value "\n"
 #define SETTER "define internal void @set() {\n  store i8 9, ptr @mode\n  ret void\n}\n"
 
@@ -257,6 +267,7 @@ int main(void) {
       SANDBOX_TEST(test_a_body_that_the_linker_may_replace),
       SANDBOX_TEST(test_an_emptied_body_is_inlined),
       SANDBOX_TEST(test_a_callee_has_attributes_for_a_while),
+      SANDBOX_TEST(test_a_callee_that_func_leaves_out),
       SANDBOX_TEST(test_a_variable_loses_its_last_store),
       SANDBOX_TEST(test_the_arguments_that_are_passed_in_the_end),
       SANDBOX_TEST(test_a_result_that_no_call_uses),

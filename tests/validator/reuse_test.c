@@ -52,6 +52,18 @@ static void test_other_users_of_a_variable_count(void **state) {
   assert_query(box, latest, "unknown|0\n");
 }
 
+#define WRITER(attributes)                                                                                             \
+  "@seen = global i8 0\ndefine void @out() " attributes " {\n  store i8 1, ptr @seen\n  ret void\n}\n"
+
+static void test_func_asks_more_of_a_verdict(void **state) {
+  Sandbox *box = *state;
+  sweep_two_files(box, WRITER("") "define i8 @f() {\n  call void @out()\n  ret i8 1\n}\n",
+                  WRITER("memory(none) nounwind") "define i8 @f() {\n  call void @out()\n  ret i8 1\n}\n");
+  assert_query(box, latest, "correct|0\n");
+  IRVALIDATE(box, "sweep", "--func=f", "c");
+  assert_query(box, latest, "unknown|0\n");
+}
+
 #define WCHAR(size) "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"wchar_size\", i32 " #size "}\n"
 
 static void test_module_flags_and_names_count(void **state) {
@@ -139,6 +151,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOX_TEST(test_the_callers_count),
       SANDBOX_TEST(test_other_users_of_a_variable_count),
+      SANDBOX_TEST(test_func_asks_more_of_a_verdict),
       SANDBOX_TEST(test_module_flags_and_names_count),
       SANDBOX_TEST(test_steps_depend_on_the_whole_run),
       SANDBOX_TEST(test_a_proof_of_the_ends_outlives_the_opt),

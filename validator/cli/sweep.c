@@ -87,6 +87,12 @@ static json_t *describe_sweep(const Options *options, Shard shard, const Corpus 
   return run;
 }
 
+/* With any --func, a verdict also answers for the attributes that callees gain. */
+static const char *cache_salt(const Options *options, const json_t *run) {
+  return arena_printf(options->arena, "%s\n%s\n%s\n%s\n%d", settings_build_id(options->arena), json_text(run, "solver"),
+                      settings_solver_stamp(options), settings_text(options, SETTINGS_METHOD), options->func.count > 0);
+}
+
 static Status run_sweep(const Options *options, Shard shard, const Corpus *corpus, Sweep *sweep) {
   Observer observer = {.context = sweep, .record = on_record, .note = on_note, .tick = on_tick};
   if (!reporter_open(&sweep->reporter, options, NULL, true)) return STATUS_ERROR;
@@ -94,9 +100,7 @@ static Status run_sweep(const Options *options, Shard shard, const Corpus *corpu
     if (!recorder_open(&sweep->recorder, options, describe_sweep(options, shard, corpus))) return STATUS_ERROR;
     const json_t *run = sweep->recorder.run;
     if (json_flag(run, "resumed")) complain("taking up run %" PRId64 " again", json_int(run, "run"));
-    observer.cache_salt =
-        arena_printf(options->arena, "%s\n%s\n%s\n%s", settings_build_id(options->arena), json_text(run, "solver"),
-                     settings_solver_stamp(options), settings_text(options, SETTINGS_METHOD));
+    observer.cache_salt = cache_salt(options, run);
     observer.recall = on_recall;
     observer.remember = on_remember;
   }

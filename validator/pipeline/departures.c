@@ -11,6 +11,13 @@ Bounds departures_behind(const CheckOptions *options, const Result *failure) {
                   .no_undef_inputs = failure->needs == NEEDS_UNDEF && outside_gives_undef};
 }
 
+bool departures_are_all(Bounds departures, const Result *result) {
+  Bounds others = result->bounds;
+  others.exact_copies &= !departures.exact_copies;
+  others.no_undef_inputs &= !departures.no_undef_inputs;
+  return result->verdict == VERDICT_BOUNDED && !bounds_any(others);
+}
+
 #define DEPARTURE "a known departure of LLVM from the LangRef: "
 #define OR_STRICT ", and --strict shows the counterexample"
 

@@ -9,5 +9,7 @@ static inline bool departures_any(Bounds departures) { return departures.exact_c
 void departures_accept(CheckOptions *options, Bounds departures);
 /* The departure that could account for this failure under these options, or none. */
 Bounds departures_behind(const CheckOptions *options, const Result *failure);
+/* Whether a result is bounded by these and by nothing else, so that more time cannot improve it. */
+bool departures_are_all(Bounds departures, const Result *result);
 /* It names the flags that accept them. */
 const char *departures_reason(Bounds departures);

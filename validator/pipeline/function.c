@@ -79,10 +79,7 @@ static bool is_proved_as_called(const Chain *chain) {
 static Conclusion by_steps(Inquiry *inquiry, const Item *item, Conclusion ends) {
   const Result *whole = &ends.finding.result;
   Chain chain = {.inquiry = inquiry, .name = item->name, .first = item->source, .last = item->target};
-  Bounds beyond_departures = whole->bounds;
-  beyond_departures.exact_copies &= !ends.departures.exact_copies;
-  beyond_departures.no_undef_inputs &= !ends.departures.no_undef_inputs;
-  chain.until_departure = whole->verdict == VERDICT_BOUNDED && !bounds_any(beyond_departures);
+  chain.until_departure = departures_are_all(ends.departures, whole);
   Conclusion steps = chain_prove(&chain, whole->verdict > VERDICT_BOUNDED);
 
   steps.departures = bounds_meet(steps.departures, chain.departures);

@@ -137,7 +137,7 @@ static void check_surroundings(Chain *chain, IrHandle function) {
   if (frozen.changed)
     fail(chain, NULL,
          arena_printf(inquiry->arena, "@%s is no longer written, and starts with another value", frozen.changed));
-  IrNames callees = ir_unvouched_callees(inquiry->arena, inquiry->ends, function);
+  IrNames callees = ir_unvouched_callees(inquiry->arena, inquiry->ends, function, !inquiry->batch->options->func.count);
   VEC_EACH (callee, &callees)
     if (still_hold(chain)) check_attributes(chain, function.module, *callee);
 }

@@ -151,8 +151,7 @@ typedef enum { ROUND_FIRST, ROUND_UNDECIDED, ROUND_DEEP, ROUND_COUNT } Round;
 static bool takes_part(const Link *link, Round round) {
   const Result *result = &link->result;
   if (round == ROUND_DEEP)
-    return link->shallow && result->verdict == VERDICT_BOUNDED &&
-           (result->bounds.unroll || result->bounds.undef_unroll);
+    return link->shallow && result->verdict == VERDICT_BOUNDED && !departures_are_all(link->departures, result);
   return link_ran_out(link) || (link->shallow && result->verdict == VERDICT_UNKNOWN);
 }
 

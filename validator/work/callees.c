@@ -85,6 +85,8 @@ Result validate_with_callees(Arena *arena, const CheckOptions *options, IrHandle
     json_decref(needed.counterexample);
     if (!*needed.confirmed_by) result.confirmed_by = "";
     if (needed.verdict == VERDICT_CORRECT) continue;
+    result.disagreement = needed.disagreement;
+    result.stats.mishaps += needed.stats.mishaps;
     result.verdict = stands(&needed) ? VERDICT_BOUNDED : VERDICT_UNKNOWN;
     result.bounds = stands(&needed) ? bounds_meet(result.bounds, needed.bounds) : (Bounds){0};
     if (!stands(&needed))

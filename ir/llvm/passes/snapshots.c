@@ -156,14 +156,15 @@ static Symbols reached_symbols(Arena *arena, IrHandle function) {
   return symbols;
 }
 
-IrNames ir_unvouched_callees(Arena *arena, IrEnds ends, IrHandle function) {
+IrNames ir_unvouched_callees(Arena *arena, IrEnds ends, IrHandle function, bool all_are_checked) {
   IrNames names = {0};
   Symbols symbols = reached_symbols(arena, function);
   VEC_EACH (entry, &symbols) {
     const Symbol *callee = *entry;
     if (!LLVMIsAFunction(callee->value)) continue;
     if (!is_checked_itself(ends, callee->name) && !exact_function(function.module, callee->name)) continue;
-    LLVMValueRef first = exact_function(ends.source, callee->name), last = exact_function(ends.target, callee->name);
+    LLVMValueRef first = exact_function(ends.source, callee->name);
+    LLVMValueRef last = all_are_checked ? exact_function(ends.target, callee->name) : NULL;
     if (!is_borne_out(arena, callee->value, first, last)) VEC_PUSH(arena, &names, callee->name);
   }
   return names;

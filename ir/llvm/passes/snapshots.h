@@ -18,8 +18,9 @@ const IrHandle *ir_isolate(IrEnds ends, IrHandle function);
 typedef VEC(const char *) IrNames;
 
 /* A check takes the attributes of a defined callee for granted, since the callee's own verdict vouches for them. That
- * verdict may speak of the two ends alone. These are the callees with an attribute that neither end bears out. */
-IrNames ir_unvouched_callees(Arena *arena, IrEnds ends, IrHandle function);
+ * verdict may speak of the two ends alone. These are the callees with an attribute that neither end bears out.
+ * Unless `all_are_checked`, a callee may have no verdict, so only the source counts. */
+IrNames ir_unvouched_callees(Arena *arena, IrEnds ends, IrHandle function, bool all_are_checked);
 /* Whether `definition` has all attributes that `module` gives the function of its name, or stronger ones. */
 bool ir_bears_out(IrHandle definition, IrModule *module);
 
