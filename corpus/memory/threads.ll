@@ -429,3 +429,23 @@ define void @src_writable_extended(ptr writable dereferenceable(1) %p) {
 define void @tgt_writable_extended(ptr writable dereferenceable(2) %p) {
   ret void
 }
+
+; EXPECT: incorrect: weakens an ordering
+define void @src_volatile_no_longer_atomic(ptr %p) {
+  store atomic volatile i32 1, ptr %p unordered, align 4
+  ret void
+}
+define void @tgt_volatile_no_longer_atomic(ptr %p) {
+  store volatile i32 1, ptr %p, align 4
+  ret void
+}
+
+; EXPECT: correct
+define void @src_volatile_made_atomic(ptr %p) {
+  store volatile i32 1, ptr %p, align 4
+  ret void
+}
+define void @tgt_volatile_made_atomic(ptr %p) {
+  store atomic volatile i32 1, ptr %p unordered, align 4
+  ret void
+}

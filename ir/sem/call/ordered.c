@@ -31,8 +31,12 @@ static bool is_constant(Exec *x, Value pointer) {
 
 /* No other thread can change a constant or a private local, or synchronise through one. An unordered access orders
  * nothing, and is run as a plain one that sees other threads' stores (ir/sem/memory/races.h). */
+static Ordering shared_order(Exec *x, const Inst *inst, Value pointer) {
+  return inst->order && !is_constant(x, pointer) && !is_private(x, pointer) ? inst->order : ORDER_NONE;
+}
+
 static bool synchronises(Exec *x, const Inst *inst, Value pointer) {
-  return inst->order > ORDER_UNORDERED && !is_constant(x, pointer) && !is_private(x, pointer);
+  return inst->order > ORDER_UNORDERED && shared_order(x, inst, pointer);
 }
 
 bool sem_is_ordered(Exec *x, const Inst *inst, Value pointer) {
@@ -154,7 +158,9 @@ static const char *name_of(Exec *x, const Inst *inst, bool atomic) {
                       ir_opcode_name(inst->opcode), inst->rmw ? " " : "", inst->rmw ? inst->rmw : "");
 }
 
-static Value announce(Exec *x, const Inst *inst, bool atomic, const Value *args, uint32_t count, const Type *type) {
+/* A volatile access that is `unordered` is no atomic event, but has to stay atomic. */
+static Value announce(Exec *x, const Inst *inst, Ordering order, const Value *args, uint32_t count, const Type *type) {
+  bool atomic = order > ORDER_UNORDERED;
   bool orders = inst->order > ORDER_MONOTONIC || inst->failure_order > ORDER_MONOTONIC;
   if (orders && strcmp(inst->sync_scope, "singlethread") != 0) ub_if_nosync_is_added(x);
   /* A call that writes nothing may be merged or dropped, and what it orders would be lost. */
@@ -169,7 +175,7 @@ static Value announce(Exec *x, const Inst *inst, bool atomic, const Value *args,
                  .args = args,
                  .arg_count = count,
                  .type = type,
-                 .order = atomic ? inst->order : ORDER_NONE,
+                 .order = order,
                  .failure_order = atomic ? inst->failure_order : ORDER_NONE};
   return sem_access_event(x, event, inst->opcode == INST_STORE && inst->flags & FLAG_VOLATILE);
 }
@@ -185,7 +191,7 @@ static Value find(Exec *x, const Ordered *o) {
   for (; count < inst->operand_count; count++)
     args[count] = undef_use(x, o->operands[count - 1]);
   if (held.type && o->atomic) args[count++] = undef_use(x, held);
-  Value given = announce(x, inst, o->atomic, args, count, held.type ? o->type : inst->type);
+  Value given = announce(x, inst, shared_order(x, inst, o->pointer), args, count, held.type ? o->type : inst->type);
   if (!held.type) return held;
   Value found = value_select(x, comes_from_outside(x, o), given, held);
   if (inst->opcode == INST_LOAD) races_note_load(x, &o->places, held, found);
@@ -216,7 +222,7 @@ static Value exchange(Exec *x, const Ordered *o, Value found) {
 }
 
 Value sem_ordered_access(Exec *x, const Inst *inst, const Value *args) {
-  if (inst->opcode == INST_FENCE) return announce(x, inst, true, NULL, 0, inst->type);
+  if (inst->opcode == INST_FENCE) return announce(x, inst, inst->order, NULL, 0, inst->type);
   bool stores = inst->opcode == INST_STORE;
   Ordered o = {.inst = inst, .operands = stores ? args : args + 1};
   o.pointer =
