@@ -35,6 +35,7 @@ static void integers_and_undef(void **state) {
   FuzzerCounts counts =
       expect_feature(FEATURE_UNDEF | FEATURE_VECTOR | FEATURE_INTRINSIC | FEATURE_BRANCH | FEATURE_PASSES, 1200);
   assert_true(counts.all.exhausted > counts.all.verdicts[VERDICT_CORRECT] / 2);
+  assert_true(counts.confirmed_needs[NEEDS_POISON] > 0 && counts.confirmed_needs[NEEDS_UNDEF] > 0);
 }
 
 static void memory_and_calls(void **state) {

@@ -31,14 +31,6 @@ static void poison_read(Machine *m, const Access *read, const Access *write, boo
   }
 }
 
-/* Under that reading the source's read was poison too, so the events since then show nothing. */
-static void excuse_events(Machine *m) {
-  VEC_EACH (event, &m->out->events) {
-    m->in->partial |= event->may_hang;
-    event->may_hang = false;
-  }
-}
-
 /* A byte that is modified may not be accessed both through the parameter and otherwise. */
 static void check_noalias(Machine *m, uint32_t frame, const Access *earlier, const Access *later) {
   if (frame > 0 && earlier->call != later->call) return;
@@ -48,7 +40,6 @@ static void check_noalias(Machine *m, uint32_t frame, const Access *earlier, con
   give_up_if(m, earlier->is_implicit || later->is_implicit);
   /* memcpy's own declaration has noalias, and yet its ranges may be equal. */
   give_up_if(m, frame > 0 && later->by == BY_FUNCTION && same_place(earlier->place, later->place));
-  if (is_source(m) && frame == 0 && is_plain_read(earlier)) excuse_events(m);
   bool is_lenient = frame == 0 && !is_source(m) && !stopped(m);
   if (is_lenient && is_plain_read(later))
     poison_read(m, later, earlier, false);
@@ -130,18 +121,19 @@ static bool lists_scope(ScopeList list, Scope scope) {
 }
 
 /* A declaration in a loop confines its scope to one iteration. What it does between two accesses of the same iteration
- * is open. */
+ * is open, and so is what it does to an access that comes before its first execution. */
 static Conflict domain_conflict(const Machine *m, const Access *a, const Access *b, uint32_t domain) {
-  bool is_redeclared = false;
+  bool is_redeclared = false, is_undeclared = false;
   ScopeList scopes = a->inst->scopes;
   for (const Scope *scope = scopes.items; scope < scopes.items + scopes.count; scope++) {
     if (scope->domain != domain) continue;
     if (!lists_scope(b->inst->noalias, *scope)) return CONFLICT_NONE;
     uint32_t index = code_scope_index(m->code, *scope);
     is_redeclared |= a->scope_instances[index] != b->scope_instances[index];
+    is_undeclared |= !a->scope_instances[index] != !b->scope_instances[index];
   }
   if (!is_redeclared) return CONFLICT_CERTAIN;
-  return a->iteration == b->iteration ? CONFLICT_OPEN : CONFLICT_NONE;
+  return is_undeclared || a->iteration == b->iteration ? CONFLICT_OPEN : CONFLICT_NONE;
 }
 
 /* In some domain, all of a's scopes are in b's !noalias list. */

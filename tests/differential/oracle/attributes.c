@@ -60,6 +60,14 @@ Set oracle_attributes_apply(Machine *m, Set set, const Type *type, const ValueAt
   return set;
 }
 
+/* The call site's and the declaration's hold together: one's `noundef` makes UB of the other's poison. */
+Set oracle_attributes_apply_both(Machine *m, Set set, const Type *type, const ValueAttrs *site,
+                                 const ValueAttrs *declared) {
+  set = oracle_attributes_apply(m, oracle_attributes_apply(m, set, type, site), type, declared);
+  undefined_if(m, (site->flags & ATTR_NOUNDEF || site->dereferenceable) && !set_is_defined(set), "noundef");
+  return set;
+}
+
 /* ---- Frames ---- */
 
 Frame oracle_frame_of_function(const Function *function, const Set *arguments) {
@@ -155,7 +163,8 @@ typedef enum { WRITTEN_NOT, WRITTEN_OTHERWISE, WRITTEN_THROUGH } Written;
 static Written how_written(const Machine *m, uint32_t frame, uint32_t parameter, Place byte) {
   Written written = WRITTEN_NOT;
   VEC_EACH (a, &m->out->accesses) {
-    if (!a->writes || a->is_implicit || (frame > 0 && a->call != m->calls) || !access_overlaps(a, byte, 1)) continue;
+    bool is_own_attribute = a->is_implicit && (frame > 0 || a->by == BY_FUNCTION);
+    if (!a->writes || is_own_attribute || (frame > 0 && a->call != m->calls) || !access_overlaps(a, byte, 1)) continue;
     if (oracle_frame_parameter(frame, a) == parameter) return WRITTEN_THROUGH;
     written = WRITTEN_OTHERWISE;
   }
@@ -244,6 +253,7 @@ static void finish_initialisation(Machine *m, uint32_t frame, uint32_t index) {
       Access access = implicit_write(m, frame, index, offset, 1);
       give_up_if(m, m->frames[frame].arguments[index].count > 1);
       if (how_written(m, frame, index + 1, oracle_pointer_place(m, access.pointer)) == WRITTEN_THROUGH) continue;
+      give_up_if(m, !oracle_attributes_permit(m, &access));
       if (!oracle_memory_access(m, &access)) return;
       /* Undef is better than poison, and yet the attribute may be dropped. */
       give_up_if(m, is_source(m) && oracle_memory_get(m, access.place).items[0].poison);

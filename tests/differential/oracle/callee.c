@@ -208,6 +208,11 @@ static bool is_fully_counted(const Outsider *o) {
          !oracle_frames_have(o->m, FN_NOFREE | FN_NORECURSE | FN_NOCALLBACK);
 }
 
+/* Whether the function has left the caller any pointer. */
+static bool finds_pointers(const Outsider *o) {
+  return gives_access(o, 0) || o->m->code->survey->link || o->m->kept.origin.block;
+}
+
 static const Plan *plan_of(const Outsider *o) {
   static const Plan idle = {.result.route = ROUTE_COUNT};
   Inputs *in = o->m->in;
@@ -216,7 +221,7 @@ static const Plan *plan_of(const Outsider *o) {
     if ((*plan)->key == o->key) return *plan;
   Plan *plan = ARENA_NEW(in->scratch, Plan);
   plan->key = o->key;
-  uint32_t attempts = random_below(in->random, 3) * 4;
+  uint32_t attempts = o->inst || finds_pointers(o) ? random_below(in->random, 3) * 4 : 0;
   for (uint32_t i = 0; i < attempts && plan->action_count < MAX_ACTIONS; i++)
     plan->action_count += draw_action(o, &plan->actions[plan->action_count]);
   if (o->inst) draw_captures(o, plan);
@@ -335,7 +340,8 @@ static Set result_of(const Outsider *o, const Plan *plan, uint64_t key) {
   if (type->kind != TYPE_POINTER)
     return input_value(m->in, is_defined ? INPUT_DEFINED_RESULT : INPUT_RESULT, key, type);
   if (plan->returns_argument) return set_of(m->in, captured_copy(o, 0, true));
-  return set_of(m->in, plan->result.route == ROUTE_COUNT ? (Datum){0} : follow_route(o, &plan->result, false));
+  if (plan->result.route != ROUTE_COUNT) return set_of(m->in, follow_route(o, &plan->result, false));
+  return set_of(m->in, input_chance(m->in, INPUT_IS_ODD, key, m->in->calm ? 0 : 2) ? POISON : (Datum){0});
 }
 
 static void check_state(const Outsider *o) {
@@ -386,14 +392,13 @@ Set oracle_callee_run(Machine *m, const Inst *call, const Set *arguments) {
   if (sees_poison && result.count) result = set_of(m->in, (Datum){.poison = low_mask(call->type->lane_count)});
   oracle_attributes_leave(m, 1, end, result);
   m->lendings += (callee->attrs.excluded & OUR_MEMORY & EFFECT_WRITES) != (OUR_MEMORY & EFFECT_WRITES);
-  return end == END_RETURN ? oracle_attributes_apply(m, result, call->type, &callee->result_attrs) : result;
+  return result;
 }
 
 /* The caller looks at the result, and uses the pointers that the function has left. */
 void oracle_caller_run(Machine *m, Set result) {
   Outsider o = {m, NULL, &result, result.count > 0, STATE_WRITTEN, .event = m->out->exit};
-  bool finds_pointers = gives_access(&o, 0) || m->code->survey->link || m->kept.origin.block;
-  m->in->partial |= finds_pointers;
-  perform_all(&o, finds_pointers ? plan_of(&o) : &(Plan){0});
+  m->in->partial |= finds_pointers(&o);
+  perform_all(&o, plan_of(&o));
   m->out->exit = o.event;
 }

@@ -100,6 +100,7 @@ typedef struct {
   uint32_t steps, atomics;
   uint64_t step_hash;
   bool raced;     /* it wrote what the second thread was using */
+  bool restarted; /* a read was made poison after the fact; see aliasing.c */
   Datum observed; /* by a second thread that reads atomically */
 } Outcome;
 
@@ -264,6 +265,8 @@ bool oracle_update_is_known(const Inst *inst);
 /* ---- attributes.c ---- */
 
 Set oracle_attributes_apply(Machine *m, Set set, const Type *type, const ValueAttrs *attrs);
+Set oracle_attributes_apply_both(Machine *m, Set set, const Type *type, const ValueAttrs *site,
+                                 const ValueAttrs *declared);
 Frame oracle_frame_of_function(const Function *function, const Set *arguments);
 Frame oracle_frame_of_call(const Inst *call, const Set *arguments);
 bool oracle_frames_have(const Machine *m, uint32_t flags);             /* some frame has one of these FunctionAttrs */

@@ -49,6 +49,8 @@ static uint32_t binding_events(const Outcome *source) {
 static const char *difference(Inputs *in, const Outcome *source, const Outcome *target) {
   uint32_t events = binding_events(source);
   in->work++;
+  /* The source's run ended before its own reads could be made poison. */
+  if (source->end == END_UNDEFINED && target->restarted) return NULL;
   for (uint32_t i = 0; i < min_u32(events, target->events.count); i++)
     if (!event_allows(in, &source->events.items[i], &target->events.items[i])) return "an event differs";
   if (source->end == END_UNDEFINED && target->events.count >= events) return NULL;

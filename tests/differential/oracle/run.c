@@ -55,8 +55,8 @@ static Set use(Machine *m, const Inst *inst, uint32_t i) {
   Set set = is_register ? m->regs[operand->reg] : constant(m, operand);
   if (!set.count) return set_of(m->in, POISON); /* the run has stopped */
   if (!inst->call) return set;
-  set = oracle_attributes_apply(m, set, operand->type, &inst->call->arg_attrs[i]);
-  return oracle_attributes_apply(m, set, operand->type, &inst->call->function->params[i].attrs);
+  return oracle_attributes_apply_both(m, set, operand->type, &inst->call->arg_attrs[i],
+                                      &inst->call->function->params[i].attrs);
 }
 
 /* For a branch or an address, which must be neither poison nor undef. Two origins for one address are not undef. */
@@ -254,7 +254,11 @@ static Set execute(Machine *m, const Inst *inst) {
 }
 
 static void define(Machine *m, const Inst *inst, Set result) {
-  m->regs[inst->reg] = result.count ? oracle_attributes_apply(m, result, inst->type, inst->result) : result;
+  if (result.count && inst->call)
+    result = oracle_attributes_apply_both(m, result, inst->type, inst->result, &inst->call->function->result_attrs);
+  else if (result.count)
+    result = oracle_attributes_apply(m, result, inst->type, inst->result);
+  m->regs[inst->reg] = result;
 }
 
 /* ---- Control flow ---- */
@@ -386,9 +390,10 @@ static void run_once(Machine *m) {
 
 Outcome *code_run(const Code *code, Inputs *in, Odometer *choices) {
   PoisonedBytes poisoned = {0};
-  for (;;) {
+  for (bool is_again = false;; is_again = true) {
     Machine m = {code, in, choices, ARENA_NEW(in->scratch, Outcome), .poisoned = &poisoned};
     run_once(&m);
+    m.out->restarted = is_again;
     if (!m.restart || in->gave_up) return m.out;
   }
 }

@@ -260,8 +260,9 @@ void oracle_thread_after_access(Machine *m, const Access *access) {
 static bool is_reserved(const Machine *m, const Access *access) {
   uint32_t parameter = access->pointer.origin.parameter;
   const ValueAttrs *attrs = parameter ? &m->code->function->params[parameter - 1].attrs : &(ValueAttrs){0};
-  return attrs->flags & (ATTR_NOALIAS | ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND) || attrs->initializes_count ||
-         (access->inst && access->inst->flags & FLAG_INVARIANT_LOAD);
+  bool is_modified = access->writes || is_writer(&m->in->thread) || !touches_place(m, access);
+  return (attrs->flags & ATTR_NOALIAS && is_modified) || attrs->flags & (ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND) ||
+         attrs->initializes_count || (access->inst && access->inst->flags & FLAG_INVARIANT_LOAD);
 }
 
 /* The source has to leave the place to others, and to use the signals' locations only atomically. */
