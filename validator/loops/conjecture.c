@@ -37,7 +37,9 @@ Term conjecture_excuse(Product *p, const Cut *cut, Term t) {
     if (c->side != SIDE_SOURCE) continue;
     bool valued = map_get(&inside, c->bits.now) || map_get(&inside, c->block.now) || map_get(&inside, c->tag.now);
     if (valued) excuse = smt_or(s, excuse, idle_when(s, c));
-    if (valued || map_get(&inside, c->poison.now)) excuse = smt_or(s, excuse, or_absent(s, c->loose.now));
+    /* All elements of a set of pointers have one provenance. */
+    if (map_get(&inside, c->bits.now) || map_get(&inside, c->poison.now))
+      excuse = smt_or(s, excuse, or_absent(s, c->loose.now));
   }
   arena_free(&scratch);
   return excuse;
@@ -135,7 +137,7 @@ static void guess_poison(Guesser *g) {
 
 static Lane for_one_use(Product *p, const Carried *c, Moment moment) {
   Lane lane = c->whole[moment];
-  undef_rename(&p->runs[c->side]->exec, (Term *[]){&lane.bits, &lane.poison}, 2);
+  undef_rename(&p->runs[c->side]->exec, (Term *[]){&lane.bits, &lane.poison, &lane.provenance}, 3);
   return lane;
 }
 
@@ -149,7 +151,9 @@ static void guess_inclusion(Guesser *g, const Carried *source, const Carried *ta
   for (Moment moment = AT_ENTRY; moment < MOMENT_COUNT && source->whole[moment].bits && target->whole[moment].bits;
        moment++) {
     Lane a = for_one_use(g->product, source, moment), b = for_one_use(g->product, target, moment);
-    Term included = smt_or(s, a.poison, smt_and(s, smt_not(s, b.poison), smt_eq(s, a.bits, b.bits)));
+    Term equal = smt_eq(s, a.bits, b.bits);
+    if (a.provenance) equal = smt_and(s, equal, smt_eq(s, a.provenance, term_first_element(g->product, a.provenance)));
+    Term included = smt_or(s, a.poison, smt_and(s, smt_not(s, b.poison), equal));
     Term firm = smt_not(s, smt_or(s, source->loose.at[moment], source->poison.at[moment]));
     c.at[moment] = smt_and(s, included, smt_not(s, smt_and(s, firm, or_absent(s, target->loose.at[moment]))));
   }

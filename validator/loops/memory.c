@@ -169,7 +169,7 @@ static void carry_cells(Product *p, Cut *cut, Exec *x) {
 }
 
 /* `span` is as undef_span() gives it. */
-static const Mem *unknown_contents(Exec *x, uint32_t key, const Reach *known, uint32_t span) {
+static Mem *unknown_contents(Exec *x, uint32_t key, const Reach *known, uint32_t span) {
   enum { STATE_BITS = 24 }; /* enough to give each draw in a formula a state of its own */
   Mem outside = {.kind = MEM_OUTSIDE,
                  .event = smt_const(x->smt, EVENT_BITS, key),
@@ -220,7 +220,10 @@ void memory_summarise(Product *p, Cut *cut, Exec *x) {
   for (uint32_t k = 0; k < cut->sides[x->side].local_count; k++)
     if (memory_is_forgotten(cut, x->side, k)) forget_local(x, k, unknown);
   if (!shape->writes) return;
-  state->shared = unknown_contents(x, key, known, shape->loose_shared);
+  Mem *shared = unknown_contents(x, key, known, shape->loose_shared);
+  shared->previous = state->shared;
+  shared->kept = arena_copy(p->arena, &shape->kept, sizeof shape->kept);
+  state->shared = shared;
   state->last_write = unknown->event;
   state->settled = x->run->writes.count;
   for (uint32_t i = 0; x->side == SIDE_SOURCE && i < shape->apart.count; i++) {

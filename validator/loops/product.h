@@ -46,6 +46,7 @@ typedef struct {
   Map traits[SIDE_COUNT];    /* Traits, by home */
   SpotVec cells[SIDE_COUNT]; /* parts of locals that are carried like registers */
   SpotVec apart;             /* where the two sides' shared memory may differ */
+  WriteVec kept;             /* ranges of shared memory that no turn writes, where its undef matters */
   SweepVec sweeps;
   bool calls, writes, hidden_writes, frees, syncs;
   /* 0 unless the target's forgotten memory may hold undef. Then, how many bytes may share one. */

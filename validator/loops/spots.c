@@ -1,5 +1,6 @@
 /* Places in memory that an invariant can speak of: what is hoisted out of a loop, kept in a register during it, or
  * loaded a turn early. Each gets variables that name what it holds. */
+#include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "validator/loops/conjecture.h"
 #include "validator/loops/summary.h"
@@ -62,6 +63,48 @@ static void find_spots_apart(Product *p, Cut *cut) {
       VEC_PUSH(p->arena, apart, *spot);
       p->reshaped = true;
     }
+}
+
+static bool is_kept(const WriteVec *kept, const Spot *spot) {
+  VEC_EACH (range, kept)
+    if (range->at.block == spot->at.block && range->at.offset == spot->at.offset) return true;
+  return false;
+}
+
+/* An invariant speaks of one value of a place, and not of all that its undef allows. So where a load has been moved out
+ * of the loop, the place is not forgotten at all. */
+static void find_spots_kept(Product *p, Cut *cut) {
+  Shape *shape = &cut->link->shape;
+  if (!world_outside_may_be_undef(p->world) || !shape->writes || shape->calls) return;
+  SpotVec read = fixed_spots(p, cut, SIDE_SOURCE, false), written = fixed_spots(p, cut, SIDE_SOURCE, true),
+          still_used = fixed_spots(p, cut, SIDE_TARGET, false);
+  VEC_EACH (spot, &read) {
+    if (spot->at.local != NO_LOCAL || has_spot(&written, spot) || has_spot(&still_used, spot) ||
+        is_kept(&shape->kept, spot))
+      continue;
+    VEC_PUSH(p->arena, &shape->kept,
+             (Write){.at = spot->at, .length = smt_const(p->smt, p->world->offset_bits, spot->size)});
+    p->reshaped = true;
+  }
+}
+
+/* The turns of inner loops count too, so this is asked of the whole run. */
+static void require_kept(Product *p, const Cut *cut, Side side) {
+  const Shape *shape = &cut->link->shape;
+  const Course *course = &cut->sides[side];
+  if (!course->turn.path) return;
+  VEC_EACH (range, &shape->kept) {
+    if (shape->calls || !term_is_fixed(p, cut, whereabouts(p->smt, &range->at)))
+      product_refuse(p, "a place in memory is not fixed");
+    Access kept = {.at = range->at, .length = range->length};
+    kept.at.when = smt_bool(p->smt, true);
+    kept.at.align = 1;
+    for (uint32_t i = course->turn.write_count; i < course->states[AT_BACK].write_count; i++) {
+      const Write *write = &p->runs[side]->writes.items[i];
+      Term hit = accesses_overlap(p->smt, &kept, &(Access){.at = write->at, .length = write->length});
+      product_fault(p, &p->faults, hit, "the loop writes what only the source loads in it");
+    }
+  }
 }
 
 /* Forgotten memory can hold only a pointer to an external block, so an integer is given a block of another kind. */
@@ -155,8 +198,11 @@ static void watch_all(Product *p, Cut *cut) {
 void spots_finish(Product *p, Cut *cut) {
   VEC_EACH (spot, &cut->link->shape.apart)
     if (!term_is_fixed(p, cut, whereabouts(p->smt, &spot->at))) product_refuse(p, "a place in memory is not fixed");
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    require_kept(p, cut, side);
   if (!cut->paired || !cut->sides[SIDE_SOURCE].states[AT_BACK].path || !cut->sides[SIDE_TARGET].states[AT_BACK].path)
     return;
   find_spots_apart(p, cut);
+  find_spots_kept(p, cut);
   watch_all(p, cut);
 }

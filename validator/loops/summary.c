@@ -70,12 +70,26 @@ static void observe_provenance(Product *p, Cut *cut, Carried *c, Moment moment, 
                 "a pointer to a block of an earlier turn is kept");
 }
 
+/* Then the target may select by a comparison that the source branches on, which is why it is well defined. */
+static bool gains_selects(const Product *p) {
+  int64_t gained = 0;
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
+    const Function *f = p->world->pair->functions[side];
+    for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
+      for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+        if (inst->opcode == INST_SELECT) gained += side == SIDE_TARGET ? 1 : -1;
+  }
+  return gained > 0;
+}
+
 void summary_observe(Product *p, Cut *cut, Carried *c, Moment moment, Lane lane) {
   c->whole[moment] = lane;
   if (c->home != HOME_MEMORY) summary_add_traits(p, cut, c, traits_needed(p, cut, c, lane));
   c->bits.at[moment] = term_first_element(p, lane.bits);
   c->poison.at[moment] = term_first_element(p, lane.poison);
-  if (c->loose.now) c->loose.at[moment] = lane_looseness(p, lane);
+  if (c->loose.now)
+    c->loose.at[moment] =
+        c->side == SIDE_TARGET && gains_selects(p) ? lane_sampled_looseness(p, lane) : lane_looseness(p, lane);
   if (is_flag(c) && c->side == SIDE_TARGET)
     product_fault(p, &cut->faults[moment], term_looseness(p, lane.bits), "a block's state depends on undef");
   if (lane.provenance) observe_provenance(p, cut, c, moment, lane.provenance);
@@ -278,6 +292,29 @@ static Term compared_operand(Product *p, Exec *x, const Operand *operand) {
   return value.type ? term_plain(p, value.lanes[0].bits) : NO_TERM;
 }
 
+/* A bound that holds undef is a set, and the target's test is UB unless all of it lies on one side of the counter. So
+ * the bound is noted once more for each sample that the turn takes of that undef. */
+static void note_sampled_bounds(Product *p, Cut *cut, Exec *x, Term counter, const Operand *bound) {
+  enum { MOST_SAMPLES = 2 };
+  Smt *s = p->smt;
+  Value value =
+      x->side == SIDE_TARGET && bound->kind == OPERAND_REGISTER ? x->run->frame->values[bound->reg] : (Value){0};
+  if (!value.type || !undef_in_lanes(s, value.lanes, 1)) return;
+  TermVec draws = smt_variables(s, p->arena, &value.lanes[0].bits, 1, VAR_TARGET_UNDEF);
+  TermVec samples = smt_variables(s, p->arena, &x->run->unsteady, 1, VAR_TARGET_CHOICE);
+  for (uint32_t i = samples.count, noted = 0; draws.count == 1 && i-- && noted < MOST_SAMPLES;) {
+    const VarInfo *sample = smt_var_info(s, samples.items[i]), *draw = smt_var_info(s, draws.items[0]);
+    if (samples.items[i] < cut->sides[SIDE_TARGET].first_term || sample->origin != draw->origin ||
+        sample->width != draw->width)
+      continue;
+    Map taken = {0};
+    map_put(p->arena, &taken, draws.items[0], samples.items[i]);
+    VEC_PUSH(p->arena, &cut->compared,
+             (Compared){counter, smt_substitute(s, p->arena, &taken, value.lanes[0].bits, VAR_TARGET_UNDEF)});
+    noted++;
+  }
+}
+
 void summary_note_comparisons(Product *p, Cut *cut, Exec *x, uint32_t head) {
   const Cfg *cfg = x->run->frame->cfg;
   for (uint32_t i = 0; i < cfg->blocks[head].loop_size; i++) {
@@ -285,7 +322,10 @@ void summary_note_comparisons(Product *p, Cut *cut, Exec *x, uint32_t head) {
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
       if (inst->opcode != INST_ICMP) continue;
       Compared compared = {compared_operand(p, x, inst->operands[0]), compared_operand(p, x, inst->operands[1])};
-      if (compared.a && compared.b) VEC_PUSH(p->arena, &cut->compared, compared);
+      if (!compared.a || !compared.b) continue;
+      VEC_PUSH(p->arena, &cut->compared, compared);
+      note_sampled_bounds(p, cut, x, compared.a, inst->operands[1]);
+      note_sampled_bounds(p, cut, x, compared.b, inst->operands[0]);
     }
   }
 }

@@ -30,29 +30,61 @@ static Term looseness_from(Smt *s, Term t, const Term loose[3], const Term first
   return any;
 }
 
-Term term_looseness(Product *p, Term t) {
+/* `sampled` has comparisons that count as loose only if they come out otherwise for one more draw. */
+static Term looseness(Product *p, Term t, const Map *sampled) {
   Smt *s = p->smt;
   Term result = smt_bool(s, false);
   if (!t || !(smt_kinds(s, t) & VAR_ANY_UNDEF)) return result;
   Arena scratch = {0};
-  Map looseness = {0}, zeros = {0};
+  Map looseness = {0}, zeros = {0}, draws = {0};
   TermVec inside = smt_subterms(s, &scratch, &t, 1, VAR_ANY_UNDEF);
   VEC_EACH (u, &inside) {
     if (smt_op(s, *u) == OP_VAR) map_put(&scratch, &zeros, *u, smt_zero(s, smt_width(s, *u)));
+    if (smt_op(s, *u) == OP_VAR && sampled->count) map_put(&scratch, &draws, *u, smt_var(s, *smt_var_info(s, *u)));
     Term loose[3], first[3] = {0};
     for (uint32_t i = 0; i < 3; i++) {
       Term arg = smt_arg(s, *u, i), known = (Term)map_get(&looseness, arg);
       loose[i] = known ? known : smt_bool(s, false);
       if (arg && smt_width(s, arg) == 1) first[i] = smt_substitute(s, &scratch, &zeros, arg, VAR_ANY_UNDEF);
     }
-    map_put(&scratch, &looseness, *u, result = looseness_from(s, *u, loose, first));
+    result = looseness_from(s, *u, loose, first);
+    if (map_get(sampled, *u))
+      result = smt_and(s, result,
+                       smt_ne(s, smt_substitute(s, &scratch, &draws, *u, VAR_ANY_UNDEF),
+                              smt_substitute(s, &scratch, &zeros, *u, VAR_ANY_UNDEF)));
+    map_put(&scratch, &looseness, *u, result);
   }
   arena_free(&scratch);
   return result;
 }
 
+Term term_looseness(Product *p, Term t) { return looseness(p, t, &(Map){0}); }
+
 Term lane_looseness(Product *p, Lane lane) {
   return smt_or(p->smt, term_looseness(p, lane.bits), term_looseness(p, lane.poison));
+}
+
+/* A set is given by comparing a bare draw with 0. That is no comparison of the program's. */
+static bool compares_values(const Smt *s, Term t) {
+  Op op = smt_op(s, t);
+  if (op != OP_EQ && op != OP_ULT && op != OP_SLT && op != OP_FLOAT) return false;
+  for (uint32_t i = 0; i < smt_arity(s, t); i++) {
+    Term arg = smt_arg(s, t, i), bare = smt_op(s, arg) == OP_EXTRACT ? smt_arg(s, arg, 0) : arg;
+    if (smt_op(s, bare) == OP_VAR && smt_kinds(s, bare) & VAR_ANY_UNDEF) return false;
+  }
+  return smt_width(s, t) == 1;
+}
+
+Term lane_sampled_looseness(Product *p, Lane lane) {
+  Smt *s = p->smt;
+  Arena scratch = {0};
+  Map sampled = {0};
+  TermVec inside = smt_subterms(s, &scratch, &lane.bits, 1, VAR_TARGET_UNDEF);
+  VEC_EACH (u, &inside)
+    if (compares_values(s, *u)) map_put(&scratch, &sampled, *u, 1);
+  Term result = smt_or(s, looseness(p, lane.bits, &sampled), looseness(p, lane.poison, &sampled));
+  arena_free(&scratch);
+  return result;
 }
 
 static bool comes_before(const Product *p, const Cut *earlier, const Cut *cut) {
@@ -67,6 +99,8 @@ static Constancy of_variable(const Product *p, const Cut *cut, Term t) {
   uint32_t kind = smt_kinds(p->smt, t);
   if (owner) return owner == cut ? STATEFUL : comes_before(p, owner, cut) ? STEADY : TRANSIENT;
   if (kind == VAR_INPUT) return STEADY;
+  /* A sample occurs only in the target's UB. An invariant that holds whatever it is may speak of it. */
+  if (kind == VAR_TARGET_CHOICE && map_get(&p->world->samples, t)) return STEADY;
   /* One that is made after the walk is the room for a local that the target has lost. */
   if (kind == VAR_TARGET_CHOICE)
     return t < cut->sides[SIDE_TARGET].first_term || (p->end_term && t >= p->end_term) ? STEADY : TRANSIENT;

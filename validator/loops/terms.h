@@ -13,6 +13,10 @@ Term term_plain(Product *p, Term t);
 Term term_looseness(Product *p, Term t);
 Term lane_looseness(Product *p, Lane lane);
 
+/* For the target: a condition on new draws, which some of them satisfy if the lane has more than one value. It tells
+ * a comparison that is well defined from one that is not, though both have an operand that holds undef. */
+Term lane_sampled_looseness(Product *p, Lane lane);
+
 typedef enum {
   STEADY,    /* it has one value throughout the loop, known on arrival */
   STATEFUL,  /* that, but for the cut's own variables */

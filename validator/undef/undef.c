@@ -5,6 +5,7 @@
 #include "validator/check/obligations.h"
 #include "validator/check/placement.h"
 #include "validator/loops/loops.h"
+#include "validator/loops/prove.h"
 #include "validator/undef/carry.h"
 
 /* By input, as in World.undef_inputs; NULL where it would hold for none. */
@@ -138,6 +139,8 @@ static Outcome check_inputs(Check *c, Outcome proof, Inputs inputs) {
   bool may_end = !proof.by_induction || !has_outside(c, inputs.open);
   if (unbounded && may_end && holds(c, &inputs, with_time(c, attempt, share), true)) return proof;
   if (unbounded && loops && loops_prove_with_undef(c, &proof, inputs.open)) return proof;
+  if (unbounded && proof.by_induction && proof.by_induction->explanation)
+    proof.result.explanation = arena_printf(c->arena, "with undef inputs, %s", proof.by_induction->explanation);
 
   uint32_t turns = c->options->unroll ? c->options->unroll : FEW_TURNS;
   attempt = with_time(c, with_turns(c, attempt, turns), 1);

@@ -110,6 +110,27 @@ static void join_bits(Exec *x, const Lane *first, const Lane *second, LaneBits *
   r->whole = smt_or(s, r->whole, smt_or(s, a->whole, b->whole));
 }
 
+/* A bit of the result depends on the operands' bits in that place, and with `carries` on those below. */
+static void mix_bits(Exec *x, const Inst *inst, const Lane *first, const Lane *second, bool carries, LaneBits *r) {
+  Smt *s = x->smt;
+  const LaneBits *a = bits_of(x, first), *b = bits_of(x, second);
+  for (uint32_t i = 0; i < width_of(x, first); i++) {
+    r->bits[i].poison = smt_or(s, a->bits[i].poison, b->bits[i].poison);
+    if (carries && i) r->bits[i].poison = smt_or(s, r->bits[i - 1].poison, r->bits[i].poison);
+  }
+  r->whole = smt_or(s, r->whole, smt_or(s, a->whole, b->whole));
+  if (inst->flags) r->whole = smt_or(s, r->whole, smt_or(s, first->poison, second->poison));
+}
+
+static bool is_arithmetic(const Inst *inst) {
+  return inst->opcode == INST_ADD || inst->opcode == INST_SUB || inst->opcode == INST_MUL;
+}
+
+static bool mixes_bits(const Inst *inst) {
+  if (inst->opcode == INST_AND) return !is_constant(inst->operands[0]) && !is_constant(inst->operands[1]);
+  return inst->opcode == INST_XOR || is_arithmetic(inst);
+}
+
 static Value without_poison(Exec *x, Value value) {
   Value clean = exec_new_value(x, value.type);
   clean.lanes[0].bits = value.lanes[0].bits;
@@ -123,7 +144,9 @@ static Value run_integer(Exec *x, const Inst *inst, const Value *args) {
   LaneBits *bits = bit_poison_new(x, inst->type->bits);
   bits->whole = r.lanes[0].poison;
   uint64_t amount = 0;
-  if (inst->opcode == INST_OR) {
+  if (mixes_bits(inst)) {
+    mix_bits(x, inst, a, b, is_arithmetic(inst), bits);
+  } else if (inst->opcode == INST_OR) {
     join_bits(x, a, b, bits);
   } else if (inst->opcode == INST_AND) {
     bool mask_is_second = is_constant(inst->operands[1]);
@@ -177,6 +200,22 @@ static Value run_element(Exec *x, const Inst *inst, const Value *args) {
   return r;
 }
 
+/* The SLP vectoriser copies a lane by adding 0 to it, or the like. */
+static bool is_neutral(const Inst *inst, uint32_t lane) {
+  const Operand *vector = inst->operands[1];
+  const Operand *element = vector->kind == OPERAND_AGGREGATE ? vector->elements[lane] : NULL;
+  if (!element || !is_constant(element) || element->type->bits > 64) return false;
+  uint64_t value = element->kind == OPERAND_BITS ? element->words[0] : 0;
+  return value == (inst->opcode == INST_MUL ? 1 : inst->opcode == INST_AND ? low_mask(element->type->bits) : 0);
+}
+
+static Value run_vector(Exec *x, const Inst *inst, const Value *args) {
+  Value r = sem_binary(x, inst, args);
+  for (uint32_t i = 0; i < r.type->lane_count; i++)
+    if (is_neutral(inst, i)) pass_on(x, &args[0].lanes[i], &r.lanes[i]);
+  return r;
+}
+
 static LaneBits *select_bits(Exec *x, Term condition, const Lane *first, const Lane *second) {
   Smt *s = x->smt;
   const LaneBits *a = bits_of(x, first), *b = bits_of(x, second);
@@ -214,16 +253,20 @@ static bool is_narrow(const Type *type) { return type_scalar(type)->bits <= WIDE
 bool bit_poison_passes(const Inst *inst) {
   if (!inst->operand_count || !is_narrow(inst->type) || !is_narrow(inst->operands[0]->type)) return false;
   const Operand *last = inst->operands[inst->operand_count - 1];
-  bool is_integer = inst->type->kind == TYPE_INT && inst->operands[0]->type->bits > 1;
+  bool is_vector = inst->type->kind == TYPE_VECTOR, has_parts = type_scalar(inst->type)->bits > 1;
   switch (inst->opcode) {
   case INST_TRUNC:
   case INST_ZEXT:
   case INST_SEXT: return inst->type->kind == TYPE_INT;
-  case INST_OR: return is_integer;
-  case INST_AND: return is_integer && (is_constant(inst->operands[0]) || is_constant(last));
+  case INST_ADD:
+  case INST_SUB:
+  case INST_MUL:
+  case INST_AND:
+  case INST_OR:
+  case INST_XOR: return has_parts && (!is_vector || last->kind == OPERAND_AGGREGATE);
   case INST_SHL:
   case INST_LSHR:
-  case INST_ASHR: return is_integer && is_constant(last);
+  case INST_ASHR: return has_parts && (is_vector ? last->kind == OPERAND_AGGREGATE : is_constant(last));
   case INST_EXTRACTELEMENT:
   case INST_INSERTELEMENT: return is_constant(last);
   case INST_SELECT: return inst->type->kind < TYPE_VECTOR && !inst->flags;
@@ -237,7 +280,7 @@ bool bit_poison_passes(const Inst *inst) {
 
 bool bit_poison_run(Exec *x, const Inst *inst, const Value *args, Value *result) {
   if (!bit_poison_passes(inst)) return false;
-  bool matters = packs_values(x);
+  bool matters = packs_values(x) && !mixes_bits(inst);
   for (uint32_t i = 0; i < inst->operand_count; i++)
     matters |= is_kept(x, args[i]);
   if (!matters) return false;
@@ -248,7 +291,7 @@ bool bit_poison_run(Exec *x, const Inst *inst, const Value *args, Value *result)
   case INST_EXTRACTELEMENT:
   case INST_INSERTELEMENT: *result = run_element(x, inst, args); break;
   case INST_SELECT: *result = run_select(x, inst, args); break;
-  default: *result = run_integer(x, inst, args);
+  default: *result = inst->type->kind == TYPE_VECTOR ? run_vector(x, inst, args) : run_integer(x, inst, args);
   }
   return true;
 }

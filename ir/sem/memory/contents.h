@@ -70,11 +70,12 @@ struct Mem {
   Map *renaming;     /* copy: its own names for the undef that it reads */
   Term poison_mask;  /* a stored vector of odd-sized lanes is poison bit by bit */
 
-  Term event;         /* outside, havoc: the number of the event, 0 before any */
-  const Reach *reach; /* havoc: what it can write */
-  const Reach *known; /* outside, havoc: what it can write pointers to */
-  bool forgotten;     /* outside: it stands for what earlier iterations of a loop have left */
-  Term draw;          /* forgotten: the undef that all bytes share, if `span` is above 1 */
+  Term event;           /* outside, havoc: the number of the event, 0 before any */
+  const Reach *reach;   /* havoc: what it can write */
+  const Reach *known;   /* outside, havoc: what it can write pointers to */
+  bool forgotten;       /* outside: it stands for what earlier iterations of a loop have left */
+  const WriteVec *kept; /* forgotten: ranges that the loop leaves as `previous` has them; or NULL */
+  Term draw;            /* forgotten: the undef that all bytes share, if `span` is above 1 */
 };
 
 const Mem *contents_initial(Exec *x, Term event, const Reach *known);

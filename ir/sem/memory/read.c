@@ -209,9 +209,21 @@ static Layer layer_of(Exec *x, const Mem *mem, const Query *query, Term rest, ui
   return layer_of_write(x, mem, query, here, cell);
 }
 
+static bool is_kept(Exec *x, const Mem *forgotten, const Query *query) {
+  uint64_t start, length;
+  if (!forgotten->kept) return false;
+  VEC_EACH (range, forgotten->kept)
+    if (range->at.block == query->at.block && smt_get_u64(x->smt, range->length, &length) &&
+        smt_get_u64(x->smt, smt_sub(x->smt, query->at.offset, range->at.offset), &start) && start < length &&
+        query->size <= length - start)
+      return true;
+  return false;
+}
+
 static Cell read_end(Exec *x, const Mem *mem, const Query *query) {
   if (mem->kind == MEM_MERGE) return read_merge(x, mem, *query);
-  if (mem->kind == MEM_OUTSIDE) return cell_from_outside(x, query, mem);
+  if (mem->kind == MEM_OUTSIDE)
+    return is_kept(x, mem, query) ? read_from(x, mem->previous, *query) : cell_from_outside(x, query, mem);
   if (!query->is_written) return read_fill(x, mem, query);
   /* Only a read out of bounds gets here. Undef would be renamed at each use of what it loads. */
   return cell_of_lane(x, query, (Lane){.bits = smt_zero(x->smt, 8 * query->size), .poison = smt_bool(x->smt, false)},
