@@ -11,7 +11,8 @@ IrSteps inquiry_steps(Inquiry *inquiry, const char *function) {
   double start = clock_now();
   IrSteps steps = {0};
   if (options->opt) {
-    steps = opt_trace(inquiry->arena, options, &job->run, function);
+    if (!job->opt_pass_names) job->opt_pass_names = opt_pass_names(&inquiry->batch->arena, options, &job->run);
+    steps = opt_trace(inquiry->arena, options, &job->run, job->opt_pass_names, function);
   } else {
     if (!job->traced) job->steps = ir_trace_passes(&inquiry->batch->arena, &job->run, NULL);
     job->traced = true;

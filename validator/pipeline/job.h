@@ -15,6 +15,7 @@ typedef struct {
 
   Outlet *outlet; /* of the request in hand */
   double pass_seconds;
+  const char *opt_pass_names; /* NULL until they are needed */
   bool traced;
   IrSteps steps; /* of every function, once `traced` */
   Map premises;  /* that have been checked; see premises.c */

@@ -72,7 +72,7 @@ static const char *pipeline_name(Arena *arena, const char *names, const char *cl
 }
 
 /* A plugin's passes are not in opt's list, but they are in the pipeline. */
-static const char *list_of_passes(Arena *arena, const Options *options, const IrPassRun *run) {
+const char *opt_pass_names(Arena *arena, const Options *options, const IrPassRun *run) {
   const char *list = call_opt(arena, options, run, (const char *const[]){"-print-passes", NULL}).output;
   return arena_printf(arena, "%s %s", run->pipeline.passes, list);
 }
@@ -85,7 +85,7 @@ static const char *crashing_pass(Arena *arena, const Options *options, const IrP
     p += strlen(mark);
     if (strncmp(p, "VerifierPass", strlen("VerifierPass")) != 0) last = p;
   }
-  return last ? pipeline_name(arena, list_of_passes(arena, options, run), last, strcspn(last, " \n")) : NULL;
+  return last ? pipeline_name(arena, opt_pass_names(arena, options, run), last, strcspn(last, " \n")) : NULL;
 }
 
 Optimized opt_run(Arena *arena, const Options *options, const IrPassRun *run) {
@@ -113,7 +113,8 @@ static const char *next_dump(const char *text) {
 }
 
 /* "*** IR Dump Before PASS on UNIT ***", the module, and then the same with "After". A cycle's unit is "(f, g)". */
-IrSteps opt_trace(Arena *arena, const Options *options, const IrPassRun *run, const char *function) {
+IrSteps opt_trace(Arena *arena, const Options *options, const IrPassRun *run, const char *pass_names,
+                  const char *function) {
   static const char before_mark[] = "*** IR Dump Before ", after_mark[] = "*** IR Dump After ";
   const char *const extra[] = {"-disable-output",
                                "-print-changed=quiet",
@@ -121,7 +122,7 @@ IrSteps opt_trace(Arena *arena, const Options *options, const IrPassRun *run, co
                                "-print-module-scope",
                                arena_printf(arena, "-filter-print-funcs=%s", function),
                                NULL};
-  const char *dumps = call_opt(arena, options, run, extra).errors, *list = list_of_passes(arena, options, run);
+  const char *dumps = call_opt(arena, options, run, extra).errors;
   IrSteps steps = {0};
   IrSnapshot *before = NULL;
   for (const char *head = dumps, *end; *head; head = end) {
@@ -132,7 +133,7 @@ IrSteps opt_trace(Arena *arena, const Options *options, const IrPassRun *run, co
     snapshot->text = arena_strndup(arena, text, text < end ? (size_t)(end - text) : 0);
     if (before && unit && strncmp(title, after_mark, strlen(after_mark)) == 0) {
       const char *class = title + strlen(after_mark);
-      const char *pass = pipeline_name(arena, list, class, strcspn(class, " "));
+      const char *pass = pipeline_name(arena, pass_names, class, strcspn(class, " "));
       VEC_PUSH(arena, &steps, (IrStep){function, pass, unit[4] == '[' || unit[4] == '(', before, snapshot});
     }
     before = strncmp(title, before_mark, strlen(before_mark)) == 0 ? snapshot : NULL;

@@ -26,6 +26,9 @@ typedef struct {
 
 Optimized optimizer_run(Arena *arena, const Options *options, const IrPassRun *run);
 
-/* opt.c. The steps that changed `function`, from the dumps of the user's opt. */
+/* opt.c */
 Optimized opt_run(Arena *arena, const Options *options, const IrPassRun *run);
-IrSteps opt_trace(Arena *arena, const Options *options, const IrPassRun *run, const char *function);
+const char *opt_pass_names(Arena *arena, const Options *options, const IrPassRun *run);
+/* The steps that changed `function`, from the dumps of the user's opt. */
+IrSteps opt_trace(Arena *arena, const Options *options, const IrPassRun *run, const char *pass_names,
+                  const char *function);
