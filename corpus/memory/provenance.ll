@@ -148,6 +148,30 @@ else:
   ret i8 0
 }
 
+; EXPECT: correct
+define i8 @src_noalias_load_speculated(ptr noalias dereferenceable(1) %p, ptr dereferenceable(1) %q, i1 noundef %c) {
+  %u = load i8, ptr %q
+  br i1 %c, label %then, label %else
+then:
+  %v = load i8, ptr %p
+  call void @other()
+  ret i8 %v
+else:
+  call void @other()
+  ret i8 %u
+}
+define i8 @tgt_noalias_load_speculated(ptr noalias dereferenceable(1) %p, ptr dereferenceable(1) %q, i1 noundef %c) {
+  %u = load i8, ptr %q
+  %v = load i8, ptr %p
+  br i1 %c, label %then, label %else
+then:
+  call void @other()
+  ret i8 %v
+else:
+  call void @other()
+  ret i8 %u
+}
+
 ; EXPECT: incorrect: claims more
 define i8 @src_equal_loaded_by_integer(ptr %p, i64 noundef %x) {
   %r = inttoptr i64 %x to ptr
@@ -387,6 +411,65 @@ define i8 @src_step_back_from_end_misread() {
 }
 define i8 @tgt_step_back_from_end_misread() {
   ret i8 3
+}
+
+; Both steps stay in one object.
+; EXPECT: correct
+define i8 @src_steps_down_and_up(i64 noundef %x) {
+  %p = inttoptr i64 %x to ptr
+  %q = getelementptr inbounds i8, ptr %p, i64 -32
+  %r = getelementptr inbounds i8, ptr %q, i64 8
+  %v = load i8, ptr %r
+  ret i8 %v
+}
+define i8 @tgt_steps_down_and_up(i64 noundef %x) {
+  %p = inttoptr i64 %x to ptr
+  %r = getelementptr inbounds i8, ptr %p, i64 -24
+  %v = load i8, ptr %r
+  ret i8 %v
+}
+
+; EXPECT: correct
+define i8 @src_steps_up_twice(i64 noundef %x) {
+  %p = inttoptr i64 %x to ptr
+  %q = getelementptr inbounds i8, ptr %p, i64 16
+  %r = getelementptr inbounds i8, ptr %q, i64 8
+  %v = load i8, ptr %r
+  ret i8 %v
+}
+define i8 @tgt_steps_up_twice(i64 noundef %x) {
+  %p = inttoptr i64 %x to ptr
+  %r = getelementptr inbounds i8, ptr %p, i64 24
+  %v = load i8, ptr %r
+  ret i8 %v
+}
+
+; EXPECT: incorrect: undefined
+define i8 @src_step_made_inbounds(i64 noundef %x) {
+  %p = inttoptr i64 %x to ptr
+  %r = getelementptr i8, ptr %p, i64 24
+  %v = load i8, ptr %r
+  ret i8 %v
+}
+define i8 @tgt_step_made_inbounds(i64 noundef %x) {
+  %p = inttoptr i64 %x to ptr
+  %r = getelementptr inbounds i8, ptr %p, i64 24
+  %v = load i8, ptr %r
+  ret i8 %v
+}
+
+; EXPECT: correct
+define i8 @src_step_no_longer_inbounds(i64 noundef %x) {
+  %p = inttoptr i64 %x to ptr
+  %r = getelementptr inbounds i8, ptr %p, i64 24
+  %v = load i8, ptr %r
+  ret i8 %v
+}
+define i8 @tgt_step_no_longer_inbounds(i64 noundef %x) {
+  %p = inttoptr i64 %x to ptr
+  %r = getelementptr i8, ptr %p, i64 24
+  %v = load i8, ptr %r
+  ret i8 %v
 }
 
 ; The callee can compare the copy with any address.

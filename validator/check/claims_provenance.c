@@ -1,8 +1,9 @@
 /* LangRef, "Pointer Aliasing Rules" and 'noalias': which pointer an access is based on matters to callers and callees,
  * even where the address is the same. */
+#include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
-#include "ir/sem/memory/compare.h"
 #include "ir/sem/memory/exposure.h"
+#include "support/util.h"
 #include "validator/check/claims.h"
 
 /* ---- Pointers that are made from integers ---- */
@@ -155,10 +156,41 @@ static Term calls_any(Smt *s, const EventVec *events, uint32_t effects) {
   return any;
 }
 
+/* Some callee is given a pointer that is based on the parameter of that class, or needs none. */
+static Term callee_has_class(Obligations *o, Term class) {
+  Smt *s = o->smt;
+  const EventVec *lists[] = {&o->source->events, &o->source->pure_calls};
+  Term any = smt_is_zero(s, class);
+  for (size_t k = 0; k < COUNT_OF(lists); k++)
+    VEC_EACH (event, lists[k])
+      for (uint32_t i = 0; i < run_source(&o->source->exec)->param_count; i++)
+        if (!smt_is_false(s, smt_bit(s, event->sees.parameters, i))) any = smt_or(s, any, tag_is(s, class, i));
+  return any;
+}
+
+/* The source accesses the byte by a pointer of another class, and a callee may do the same. */
+static Term is_reached_otherwise(Precedents *words, const Access *access, Term offset) {
+  Obligations *o = words->o;
+  Smt *s = o->smt;
+  Term any = smt_bool(s, false);
+  Map usable = {0};
+  VEC_EACH (given, &words->accesses) {
+    Term differs = smt_not(s, has_same_class(o, given, access));
+    if (smt_is_false(s, differs)) continue;
+    if (!map_get(&usable, given->at.tag))
+      map_put(o->arena, &usable, given->at.tag, callee_has_class(o, noalias_class(o, given->at.tag)));
+    differs = smt_and(s, differs, (Term)map_get(&usable, given->at.tag));
+    if (!smt_is_false(s, differs))
+      any = smt_or(s, any, smt_and(s, differs, precedents_has_byte(o, given, access, offset)));
+  }
+  return any;
+}
+
 static void judge_class(Obligations *o, const Claim *claim) {
   Smt *s = o->smt;
   Exec *x = &o->source->exec;
-  if (run_source(x)->attrs.excluded) return;
+  if (run_source(x)->attrs.excluded || (aliasing_may_be_speculated(&claim->access) && !o->target->limits.speculates))
+    return;
   Term written =
       smt_and(s, calls_any(s, &o->source->events, EFFECT_WRITE_OTHER), block_is_writable(x, &claim->access.at));
   claims_show(o, claim, smt_and(s, written, smt_is_nonzero(s, noalias_class(o, claim->access.at.tag))),
@@ -166,7 +198,16 @@ static void judge_class(Obligations *o, const Claim *claim) {
               "the target alone");
 }
 
-/* A callee may touch the byte by a pointer of the class that the source uses for it. */
+static void check_class(Precedents *words, Access *access) {
+  Obligations *o = words->o;
+  Gap gap = precedents_gap(words, access, has_same_class, o);
+  if (smt_is_false(o->smt, gap.when)) return;
+  gap.when = smt_and(o->smt, gap.when, is_reached_otherwise(words, access, gap.offset));
+  if (aliasing_may_be_speculated(access) && aliasing_tolerate_load(o->target, access, gap.when)) return;
+  claims_add(o,
+             (Claim){*access, gap, "which pointer a callee uses for memory of a noalias parameter", judge_class, NULL});
+}
+
 static void check_classes(Obligations *o) {
   Smt *s = o->smt;
   const Run *source = o->source;
@@ -176,20 +217,8 @@ static void check_classes(Obligations *o) {
   Precedents words = {.o = o};
   VEC_EACH (access, &source->accesses)
     precedents_add(&words, access);
-  VEC_EACH (access, &o->target->accesses) {
-    if (access->possible || access->at.local != NO_LOCAL) continue;
-    Gap gap = precedents_gap(&words, access, has_same_class, o);
-    Term otherwise = smt_bool(s, false);
-    for (uint32_t i = 0; i < words.accesses.count && !smt_is_false(s, gap.when); i++) {
-      const Access *given = &words.accesses.items[i];
-      Term differs = smt_not(s, has_same_class(o, given, access));
-      if (!smt_is_false(s, differs))
-        otherwise = smt_or(s, otherwise, smt_and(s, differs, precedents_has_byte(o, given, access, gap.offset)));
-    }
-    gap.when = smt_and(s, gap.when, otherwise);
-    claims_add(
-        o, (Claim){*access, gap, "which pointer a callee uses for memory of a noalias parameter", judge_class, NULL});
-  }
+  VEC_EACH (access, &o->target->accesses)
+    if (!access->possible && access->at.local == NO_LOCAL) check_class(&words, access);
 }
 
 /* ---- noalias parameters of a callee that is run in place ---- */

@@ -117,7 +117,7 @@ static Term breaks_given_noalias(Exec *x, const Access *a, const Access *b) {
   return smt_and(s, smt_or(s, is_noalias(x, a->at.tag, false), is_noalias(x, b->at.tag, false)), smt_not(s, excused));
 }
 
-static bool can_be_speculated(const Access *access) {
+bool aliasing_may_be_speculated(const Access *access) {
   const Inst *inst = access->inst;
   return inst->opcode == INST_LOAD && !inst->order && !(inst->flags & FLAG_VOLATILE);
 }
@@ -125,17 +125,19 @@ static bool can_be_speculated(const Access *access) {
 /* LangRef, 'dereferenceable': such memory "can be loaded from speculatively", and LLVM does not ask whether a noalias
  * parameter writes it. So a load of the target that breaks noalias may give poison in place of UB. That costs a
  * variable for each load, and is tried only after a first run has met such a load. */
-static void note_speculation(Exec *x, Access *load, Term conflict) {
-  Run *run = x->run;
-  if (smt_is_false(x->smt, conflict)) return;
-  if (!run->limits.speculates) {
-    run->has_conflicting_loads = true;
-    exec_approximate_if(x, conflict, "a load that overlaps a noalias parameter");
-  }
-  if (!run->limits.speculates || x->world->replay)
-    run_ub_if(x, conflict, NOALIAS_BROKEN);
-  else
-    load->conflicts = smt_or(x->smt, load->conflicts, smt_and(x->smt, run_reached(x), conflict));
+bool aliasing_tolerate_load(Run *run, Access *load, Term conflict) {
+  Smt *s = run->exec.smt;
+  if (smt_is_false(s, conflict)) return true;
+  run->has_conflicting_loads = true;
+  if (!run->limits.speculates || run->exec.world->replay) return false;
+  load->conflicts = smt_or(s, load->conflicts, conflict);
+  return true;
+}
+
+static void note_conflicting_load(Exec *x, Access *load, Term conflict) {
+  if (aliasing_tolerate_load(x->run, load, smt_and(x->smt, run_reached(x), conflict))) return;
+  if (!x->run->limits.speculates) exec_approximate_if(x, conflict, "a load that overlaps a noalias parameter");
+  run_ub_if(x, conflict, NOALIAS_BROKEN);
 }
 
 static void check_parameters(Exec *x, Access *access, Access *earlier) {
@@ -148,8 +150,8 @@ static void check_parameters(Exec *x, Access *access, Access *earlier) {
   Term overlap = accesses_overlap(s, access, earlier);
   run_ub_if(x, smt_and(s, added, overlap), NOALIAS_BROKEN);
   Access *read = access->writes ? earlier : access;
-  if (x->side == SIDE_TARGET && can_be_speculated(read))
-    note_speculation(x, read, smt_and(s, given, overlap));
+  if (x->side == SIDE_TARGET && aliasing_may_be_speculated(read))
+    note_conflicting_load(x, read, smt_and(s, given, overlap));
   else
     run_ub_if(x, smt_and(s, given, overlap), NOALIAS_BROKEN);
 }
@@ -160,7 +162,7 @@ Value aliasing_spoil_load(Exec *x, uint32_t first_access, Value loaded) {
   Value r = {loaded.type, arena_copy(x->arena, loaded.lanes, loaded.type->lane_count * sizeof(Lane))};
   for (uint32_t i = first_access; i < run->accesses.count; i++) {
     Access *access = &run->accesses.items[i];
-    if (!can_be_speculated(access)) continue;
+    if (!aliasing_may_be_speculated(access)) continue;
     access->spoilt = run_choose(x, (VarInfo){.name = "conflicting load", .width = 1, .hint = HINT_RARE});
     for (uint32_t k = 0; k < r.type->lane_count; k++)
       lane_poison_if(x->smt, &r.lanes[k], access->spoilt);
@@ -172,7 +174,7 @@ Term aliasing_spoilt_loads_conflict(const Run *run) {
   Smt *s = run->exec.smt;
   Term all = smt_bool(s, true);
   VEC_EACH (access, &run->accesses)
-    if (access->spoilt && !(smt_kinds(s, access->conflicts) & VAR_TARGET_UNDEF))
+    if (access->spoilt && !(smt_kinds(s, access->conflicts) & (VAR_ANY_SOURCE | VAR_TARGET_UNDEF | VAR_PROBE)))
       all = smt_and(s, all, smt_implies(s, access->spoilt, access->conflicts));
   return all;
 }

@@ -162,11 +162,18 @@ Term block_size(Exec *x, const Place *place, const Type *type) {
   return external_size(x->world, place->block, type);
 }
 
+/* LangRef, 'addrspacecast': the address in another address space is up to the target. */
+static Term local_base(Exec *x, const Local *local, const Type *type) {
+  if (type->address_space == local->type->address_space) return local->base;
+  const char *name = arena_printf(x->arena, "base.%u.%u", local->type->address_space, type->address_space);
+  return exec_shared(x, name, type->bits, HINT_INT, local->base, NO_TERM, NO_TERM);
+}
+
 Term block_base(Exec *x, const Place *place, const Type *type) {
   Run *run = x->run;
   if (place->local != NO_LOCAL) {
     run->locals.items[place->local].address_used = true;
-    return smt_resize(x->smt, run->locals.items[place->local].base, type->bits, false);
+    return local_base(x, &run->locals.items[place->local], type);
   }
   bool known = smt_is_true(x->smt, is_null(x->smt, place->block));
   VEC_EACH (block, &run->addressed)

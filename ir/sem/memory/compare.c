@@ -83,8 +83,10 @@ static Term may_be_part(View before, View after, const Type *type, const PlaceVe
         if (source->params[i].attrs.flags & ATTR_NOALIAS) is_private = smt_or(s, is_private, tag_is(s, q->tag, i));
       if (q->local != NO_LOCAL) is_private = smt_is_nonzero(s, shift);
       if (local->kind != LOCAL_STACK || smt_is_false(s, is_private)) continue;
-      Term fits = smt_and(s, access_fits(s, shift, local->size, block_size(after.x, q, type)),
-                          smt_is_zero(s, smt_and(s, shift, access_bytes(after.x, local->align - 1))));
+      Place start = *q;
+      start.offset = shift;
+      Term fits = smt_and(s, access_in_bounds(after.x, type, &start, local->size),
+                          block_is_aligned(after.x, &start, type, local->align));
       any = smt_or(s, any, smt_and(s, smt_and(s, p->when, q->when), smt_and(s, is_private, fits)));
     }
   return any;

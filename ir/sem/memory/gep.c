@@ -64,20 +64,45 @@ static Term out_of_bounds(Walk *w, const PlaceVec *start, Term distance) {
   return outside;
 }
 
-/* The blocks that the base may be in bounds of. `totals` are the distances after each index, the first being 0. */
-static PlaceVec blocks_of_base(Walk *w, Lane base, const Term *totals, uint32_t count) {
+/* Where null can be accessed, any parameter may be a bare address, and the result is left one to keep the terms small.
+ * A later step may then find another block, which no counterexample should rest on. */
+static void doubt_next_block(Walk *w, Term bare, const PlaceVec *start) {
   Smt *s = w->x->smt;
-  if (smt_is_false(s, pointer_is_bare_address(w->x, w->type, base))) return pointer_places(w->x, w->type, base);
+  VEC_EACH (place, start) {
+    Term end = smt_add(s, smt_trunc(s, place->offset, w->type->index_bits), w->total);
+    Term at_end = smt_eq(s, smt_zext(s, end, w->x->world->offset_bits), block_size(w->x, place, w->type));
+    Term unclear = smt_or(s, at_end, smt_not(s, block_is_alive(w->x, &w->x->run->state, place)));
+    exec_approximate_if(w->x,
+                        smt_and(s, smt_and(s, bare, place->when), smt_and(s, unclear, smt_not(s, w->pointer.poison))),
+                        "which object an address belongs to");
+  }
+}
+
+/* The blocks that the base may be in bounds of. `totals` are the distances after each index, the first being 0.
+ * An address without a block keeps the one that it finds, since all steps have to stay in one object. */
+static PlaceVec blocks_of_base(Walk *w, Lane base, const Term *totals, uint32_t count, Term moves) {
+  Smt *s = w->x->smt;
+  Term bare = smt_and(s, pointer_is_bare_address(w->x, w->type, base), moves);
+  if (smt_is_false(s, bare)) return pointer_places(w->x, w->type, base);
   Term lowest = totals[0];
   for (uint32_t i = 1; i < count; i++)
     lowest = smt_ite(s, smt_slt(s, totals[i], lowest), totals[i], lowest);
-  return pointer_resolve_step(w->x, w->type, base, lowest);
+  Lane found = pointer_resolve_step(w->x, w->type, base, lowest);
+  PlaceVec start = pointer_places(w->x, w->type, found);
+  if (pointer_null_is_valid(w->x, w->type)) {
+    if (w->x->side == SIDE_SOURCE) doubt_next_block(w, bare, &start);
+    return start;
+  }
+  found = pointer_move(w->x, w->type, found, w->total);
+  found.poison = w->pointer.poison;
+  w->pointer = lane_select(s, moves, found, w->pointer);
+  return start;
 }
 
 /* Poison: the pointer moves, and the base or some step is not in bounds. */
 static void check_bounds(Walk *w, Lane base, const Term *totals, uint32_t count, Term moves) {
   Smt *s = w->x->smt;
-  PlaceVec start = blocks_of_base(w, base, totals, count);
+  PlaceVec start = blocks_of_base(w, base, totals, count, moves);
   bool constant = start.count == 1 && smt_is_true(s, moves) && w->pointer.poison == base.poison;
   int64_t low = 0, high = 0, distance = 0;
   Term outside = smt_bool(s, false);

@@ -187,10 +187,10 @@ Term pointer_is_bare_address(Exec *x, const Type *type, Lane pointer) {
 
 /* Without inttoptr or a valid null, every pointer keeps its block, and this adds nothing to the formula.
  * The block is the one that holds the byte at `distance` from the pointer. */
-static PlaceVec resolve(Exec *x, const Type *type, Lane pointer, Term distance, bool needs_life) {
+static Lane resolve(Exec *x, const Type *type, Lane pointer, Term distance, bool needs_life) {
   Smt *s = x->smt;
   Term loose = pointer_is_bare_address(x, type, pointer);
-  if (smt_is_false(s, loose)) return pointer_places(x, type, pointer);
+  if (smt_is_false(s, loose)) return pointer;
 
   Term address = smt_add(s, smt_trunc(s, pointer.bits, type->index_bits), distance);
   Term tag = provenance_tag(s, pointer.provenance);
@@ -215,14 +215,14 @@ static PlaceVec resolve(Exec *x, const Type *type, Lane pointer, Term distance, 
     found = lane_select(s, smt_and(s, smt_and(s, within, exposed), chosen), inside, found);
     is_taken = smt_or(s, is_taken, smt_and(s, smt_and(s, within, exposed), alive));
   }
-  return pointer_places(x, type, lane_select(s, loose, found, pointer));
+  return lane_select(s, loose, found, pointer);
 }
 
 PlaceVec pointer_resolve(Exec *x, const Type *type, Lane pointer) {
-  return resolve(x, type, pointer, smt_zero(x->smt, type->index_bits), true);
+  return pointer_places(x, type, resolve(x, type, pointer, smt_zero(x->smt, type->index_bits), true));
 }
 
-PlaceVec pointer_resolve_step(Exec *x, const Type *type, Lane pointer, Term lowest) {
+Lane pointer_resolve_step(Exec *x, const Type *type, Lane pointer, Term lowest) {
   return resolve(x, type, pointer, lowest, false);
 }
 

@@ -17,9 +17,9 @@ PlaceVec pointer_places(Exec *x, const Type *type, Lane pointer);
 /* The same for an access: an address without provenance finds the block that lies there, if it may. */
 PlaceVec pointer_resolve(Exec *x, const Type *type, Lane pointer);
 
-/* The same for the base of an inbounds step, which may be the end of its block, and whose block may be dead. `lowest`
- * is the distance to the lowest address that the step passes, which is inside the block if the step moves at all. */
-PlaceVec pointer_resolve_step(Exec *x, const Type *type, Lane pointer, Term lowest);
+/* The base of an inbounds step, with its block. It may be the end of that, and the block may be dead. `lowest` is the
+ * distance to the lowest address that the step passes, which is inside the block if the step moves at all. */
+Lane pointer_resolve_step(Exec *x, const Type *type, Lane pointer, Term lowest);
 
 /* The pointer has no block of its own, and finds one by its address. */
 Term pointer_is_bare_address(Exec *x, const Type *type, Lane pointer);
