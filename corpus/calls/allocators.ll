@@ -349,3 +349,21 @@ touch:
 done:
   ret i32 0
 }
+
+; EXPECT: correct
+define void @src_private_one_of_two_alike_removed() {
+  %p = call ptr @_Znwm(i64 4) builtin
+  store i32 1, ptr @count
+  %q = call ptr @_Znwm(i64 4) builtin
+  call void @use(ptr %q)
+  call void @_ZdlPvm(ptr %p, i64 4) builtin
+  call void @_ZdlPvm(ptr %q, i64 4) builtin
+  ret void
+}
+define void @tgt_private_one_of_two_alike_removed() {
+  store i32 1, ptr @count
+  %q = call ptr @_Znwm(i64 4) builtin
+  call void @use(ptr %q)
+  call void @_ZdlPvm(ptr %q, i64 4) builtin
+  ret void
+}

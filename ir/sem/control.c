@@ -136,7 +136,7 @@ static void resume(Exec *x, const Inst *inst) {
 static void route_exceptions(Exec *x, const Inst *inst) {
   Run *run = x->run;
   VEC_EACH (edge, &run->thrown) {
-    Term lands = exception_lands(x, inst, edge);
+    Term lands = exception_lands(x, inst, &edge->state);
     State caught = edge->state, passed = edge->state;
     caught.path = path_narrow(x, caught.path, lands);
     passed.path = path_narrow(x, passed.path, smt_not(x->smt, lands));

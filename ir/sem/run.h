@@ -49,8 +49,6 @@ struct Frame {
   EdgeVec unwinds;
   uint64_t instance;  /* names the current call stack and loop turns, the same way in every run */
   uint64_t iteration; /* names the iterations of the enclosing loops by their numbers alone; 0 where loops are cut */
-  Term resumes;       /* it leaves by a `resume`; NO_TERM for never */
-  Lane selector;      /* what that is given beside the exception */
 };
 
 typedef struct {

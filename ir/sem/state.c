@@ -19,6 +19,8 @@ State state_at_entry(Exec *x) {
                  .last_sync = none,
                  .allocations = none,
                  .captured = smt_zero(s, x->function->param_count + 1),
+                 .resumed = smt_bool(s, false),
+                 .selector = {.bits = smt_zero(s, 32), .poison = smt_bool(s, false)},
                  .exception = {smt_zero(s, x->world->offset_bits), smt_bool(s, false), smt_zero(s, PROVENANCE_BITS)}};
 }
 
@@ -100,6 +102,8 @@ static State merge_states(Exec *x, Term first, const State *a, const State *b) {
   r.allocations = smt_ite(s, first, a->allocations, b->allocations);
   r.captured = smt_ite(s, first, a->captured, b->captured);
   r.exception = lane_select(s, first, a->exception, b->exception);
+  r.resumed = smt_ite(s, first, a->resumed, b->resumed);
+  r.selector = lane_select(s, first, a->selector, b->selector);
   r.settled = min_u32(a->settled, b->settled);
   r.write_count = max_u32(a->write_count, b->write_count);
   r.free_count = max_u32(a->free_count, b->free_count);

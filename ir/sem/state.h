@@ -38,6 +38,8 @@ typedef struct {
   Term allocations;       /* how many heap blocks were asked for */
   Term captured;          /* a bit for each parameter of which a callee may hold a copy */
   Lane exception;         /* the one in flight */
+  Term resumed;           /* it comes from a `resume`, */
+  Lane selector;          /* which was given this selector */
 
   uint32_t settled; /* the run's writes below this index were seen, and then overwritten, by a call on this path */
   uint32_t write_count, free_count, pointer_site_count; /* the lengths of the run's lists, in a snapshot */

@@ -18,16 +18,14 @@ static void compare_exceptions(Obligations *o, Term both_unwind) {
  * be the source's, or the one that this caller would get from the unwinder. */
 static void compare_selectors(Obligations *o, Term both_unwind) {
   Smt *s = o->smt;
-  const Frame *before = o->source->frame, *after = o->target->frame;
-  if (!after->resumes) return;
+  const State *before = &o->source->unwound.state, *after = &o->target->unwound.state;
+  if (smt_is_false(s, after->resumed)) return;
   Term defined = smt_not(s, after->selector.poison);
-  Term expected = exception_callers_selector(&o->target->exec, o->target->unwound.state.exception);
+  Term expected = exception_callers_selector(&o->target->exec, after->exception);
   Term allowed = smt_and(s, defined, smt_eq(s, after->selector.bits, expected));
-  if (before->resumes) {
-    Term same = smt_and(s, defined, smt_eq(s, before->selector.bits, after->selector.bits));
-    allowed = smt_or(s, allowed, smt_and(s, before->resumes, smt_or(s, before->selector.poison, same)));
-  }
-  obligations_add_unsure(o, smt_and(s, smt_and(s, both_unwind, after->resumes), smt_not(s, allowed)),
+  Term same = smt_and(s, defined, smt_eq(s, before->selector.bits, after->selector.bits));
+  allowed = smt_or(s, allowed, smt_and(s, before->resumed, smt_or(s, before->selector.poison, same)));
+  obligations_add_unsure(o, smt_and(s, smt_and(s, both_unwind, after->resumed), smt_not(s, allowed)),
                          "who reads the selector that is resumed");
 }
 

@@ -86,7 +86,8 @@ static Event allocator_event(Exec *x, const Allocator *a, const PlaceVec *freed)
   Value *args = arena_copy(x->arena, a->args, a->inst->operand_count * sizeof *args);
   Term block = smt_zero(s, BLOCK_BITS);
   VEC_EACH (place, freed)
-    if (place->local == NO_LOCAL) block = smt_ite(s, place->when, place->block, block);
+    block =
+        smt_ite(s, place->when, place->local == NO_LOCAL ? place->block : smt_const(s, BLOCK_BITS, FIRST_LOCAL), block);
   if (a->pointer && a->pointer->type->kind == TYPE_POINTER)
     args[a->pointer - a->args] = library_value(x, &library_i16, block);
 
@@ -153,16 +154,18 @@ static Outcome call_to_allocate(Exec *x, const Allocator *a, const PlaceVec *pre
 /* The call may be left out if it frees nothing, or a block whose allocation was. */
 static void call_to_free(Exec *x, const Allocator *a, const PlaceVec *places) {
   Smt *s = x->smt;
-  Term needed = smt_bool(s, false), is_external = needed;
+  Term needed = smt_bool(s, false), is_external = needed, frees = needed;
   VEC_EACH (place, places) {
     const Local *local = place->local == NO_LOCAL ? NULL : &x->run->locals.items[place->local];
     Term left_out = local && local->left_out ? local->left_out : smt_bool(s, false);
     needed = smt_or(s, needed, smt_and(s, place->when, smt_not(s, left_out)));
+    frees = smt_or(s, frees, place->when);
     if (!local || local->kind != LOCAL_HEAP) is_external = smt_or(s, is_external, place->when);
   }
   Event event = allocator_event(x, a, places);
   if (x->side == SIDE_SOURCE) event.optional = smt_not(s, event.has_rivals ? is_external : needed);
-  if (may_have_lost_calls(x, a)) event.enabled = smt_or(s, needed, optional_target_makes(x, &event, event.has_rivals));
+  if (may_have_lost_calls(x, a))
+    event.enabled = smt_or(s, needed, smt_and(s, smt_not(s, frees), optional_target_makes(x, &event, true)));
   event_run(x, event);
 }
 

@@ -124,3 +124,30 @@ bool allocator_describe(Exec *x, const Inst *inst, const Value *args, Allocator 
   bool sized = attrs->alloc_size[0] && attrs->alloc_kind & (ALLOC_UNINITIALIZED | ALLOC_ZEROED | ALLOC_RESIZE);
   return is_consistent(x, a) && (attrs->alloc_kind & ALLOC_FREE || (sized && inst->type->kind == TYPE_POINTER));
 }
+
+static bool keeps_operand_private(const Inst *inst, uint32_t index) {
+  switch (inst->opcode) {
+  case INST_LOAD:
+  case INST_ICMP:
+  case INST_GETELEMENTPTR: return true;
+  case INST_STORE: return index == 1;
+  case INST_CALL:
+  case INST_INVOKE:
+    return inst->call->function &&
+           (inst->call->function->intrinsic || argument_flags(inst->call, index) & ATTR_ALLOCPTR);
+  default: return false;
+  }
+}
+
+bool allocator_block_stays_private(Arena *arena, const Function *f, const Inst *call) {
+  bool *points_there = ARENA_ARRAY(arena, bool, f->reg_count);
+  points_there[call->reg] = true;
+  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+      for (uint32_t i = 0; i < inst->operand_count; i++) {
+        if (inst->operands[i]->kind != OPERAND_REGISTER || !points_there[inst->operands[i]->reg]) continue;
+        if (!keeps_operand_private(inst, i)) return false;
+        points_there[inst->reg] = inst->opcode == INST_GETELEMENTPTR;
+      }
+  return true;
+}

@@ -22,5 +22,9 @@ typedef struct {
 /* False if the call is no allocator's, or one that has no model. */
 bool allocator_describe(Exec *x, const Inst *inst, const Value *args, Allocator *allocator);
 
+/* Whether the function only accesses, compares and frees the block that the call gives, as it does with those that LLVM
+ * removes. This is a guess, and nothing rests on it. */
+bool allocator_block_stays_private(Arena *arena, const Function *f, const Inst *call);
+
 /* Whether the blocks of that family come from the C or C++ library, which requires that they go back to it. */
 bool allocator_family_is_standard(const char *family);

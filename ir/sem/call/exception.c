@@ -139,20 +139,6 @@ void exception_throw_if(Exec *x, Term condition, Lane exception) {
 
 /* ---- Resuming ---- */
 
-static void note_resumed(Exec *x, Term when, Lane selector) {
-  Frame *frame = x->run->frame;
-  frame->selector = frame->resumes ? lane_select(x->smt, when, selector, frame->selector) : selector;
-  frame->resumes = frame->resumes ? smt_or(x->smt, frame->resumes, when) : when;
-}
-
-/* The edge's one value has two lanes: the selector, and whether it comes from a `resume`. */
-Edge exception_from_callee(Exec *x, const State *state, const Frame *callee) {
-  if (x->side == SIDE_TARGET || !callee->resumes) return (Edge){.state = *state};
-  Lane lanes[] = {callee->selector, {.bits = callee->resumes}};
-  Value value = {.lanes = arena_copy(x->arena, lanes, sizeof lanes)};
-  return (Edge){*state, arena_copy(x->arena, &value, sizeof value), 1};
-}
-
 static bool holds_exception(const Exec *x, const Type *type) {
   const Type *first = type->lane_count ? type->lanes[0].type : NULL;
   return first && first->kind == TYPE_POINTER && first->bits == x->world->offset_bits;
@@ -177,7 +163,10 @@ void exception_resume(Exec *x, Value operand) {
   Value value = undef_fix(x, operand);
   if (value.type->lane_count)
     x->run->state.exception = holds_exception(x, value.type) ? value.lanes[0] : resumed_in_part(x, value.lanes[0]);
-  if (holds_selector(value.type)) note_resumed(x, run_reached(x), value.lanes[1]);
+  /* A callee that the target still calls hands the exception back to the unwinder. */
+  if (!holds_selector(value.type) || (x->side == SIDE_TARGET && x->run->frame->caller)) return;
+  x->run->state.resumed = smt_bool(x->smt, true);
+  x->run->state.selector = value.lanes[1];
 }
 
 /* ---- Landing ---- */
@@ -202,18 +191,12 @@ static void approximate_if(Exec *x, Term when, const char *why) {
   if (!smt_is_false(x->smt, when)) VEC_PUSH(x->arena, &x->run->approximations, (Note){.when = when, .why = why});
 }
 
-Term exception_lands(Exec *x, const Inst *call, const Edge *thrown) {
+Term exception_lands(Exec *x, const Inst *call, const State *thrown) {
   Smt *s = x->smt;
   Run *run = x->run;
-  Term reached = smt_and(s, thrown->state.path->reached, smt_not(s, run->halted));
-  const Lane *by_callee = thrown->value_count ? thrown->values[0].lanes : NULL;
-  Term resumed = by_callee ? by_callee[1].bits : smt_bool(s, false);
-  if (call->opcode != INST_INVOKE) {
-    if (by_callee) note_resumed(x, smt_and(s, reached, resumed), by_callee[0]);
-    return smt_bool(s, false);
-  }
-
-  Lane exception = thrown->state.exception;
+  if (call->opcode != INST_INVOKE) return smt_bool(s, false);
+  Term reached = smt_and(s, thrown->path->reached, smt_not(s, run->halted)), resumed = thrown->resumed;
+  Lane exception = thrown->exception;
   const Inst *pad = landingpad_of(call);
   Match own = match_pad(x, exception, pad, no_match(s));
   Match all = match_pad(x, exception, pad, appended_clauses(x, exception));
@@ -231,8 +214,8 @@ Term exception_lands(Exec *x, const Inst *call, const Edge *thrown) {
   approximate_if(x, smt_and(s, by_caller, smt_not(s, all.caught)), "the clauses of a caller that inlines the function");
   if (!smt_is_false(s, by_inlining) && !tests_selectors(x->function))
     approximate_if(x, by_inlining, "a landing pad that is not prepared for inlining");
-  if (by_callee) {
-    Term other = smt_or(s, by_callee[0].poison, smt_ne(s, by_callee[0].bits, all.selector));
+  if (!smt_is_false(s, resumed)) {
+    Term other = smt_or(s, thrown->selector.poison, smt_ne(s, thrown->selector.bits, all.selector));
     approximate_if(x, smt_and(s, reached, smt_and(s, resumed, other)), "the selector that an inlined callee resumes");
   }
   /* SimplifyCFG takes such a pad to say that the call does not unwind at all. */
@@ -243,8 +226,15 @@ Term exception_lands(Exec *x, const Inst *call, const Edge *thrown) {
 
 /* The usual result is the exception and its selector. Any other lane is an unknown function of the two. */
 Value sem_landingpad(Exec *x, const Inst *inst) {
-  Lane exception = x->run->state.exception;
-  Term selector = match_pad(x, exception, inst, appended_clauses(x, exception)).selector;
+  Smt *s = x->smt;
+  State *state = &x->run->state;
+  Lane exception = state->exception;
+  Lane selector = {.bits = match_pad(x, exception, inst, appended_clauses(x, exception)).selector,
+                   .poison = smt_bool(s, false)};
+  selector = lane_select(s, state->resumed, state->selector, selector);
+  state->resumed = smt_bool(s, false);
+  state->selector = (Lane){.bits = smt_zero(s, SELECTOR_BITS), .poison = smt_bool(s, false)};
+
   Value r = exec_new_value(x, inst->type);
   for (uint32_t i = 0; i < r.type->lane_count; i++) {
     uint32_t bits = r.type->lanes[i].type->bits;
@@ -253,9 +243,10 @@ Value sem_landingpad(Exec *x, const Inst *inst) {
     } else if (i == 0) {
       r.lanes[i].bits = smt_resize(x->smt, exception.bits, bits, false);
     } else if (i == 1 && holds_selector(r.type)) {
-      r.lanes[i].bits = selector;
+      r.lanes[i] = selector;
     } else {
-      r.lanes[i].bits = property(x, exception, arena_printf(x->arena, "landingpad%u", i), bits, HINT_INT, selector);
+      r.lanes[i].bits =
+          property(x, exception, arena_printf(x->arena, "landingpad%u", i), bits, HINT_INT, selector.bits);
     }
   }
   if (!holds_exception(x, r.type) || !holds_selector(r.type))

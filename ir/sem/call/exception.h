@@ -24,11 +24,8 @@ const Type *exception_type(Exec *x);
 /* The current call unwinds where `condition` holds, and goes on otherwise. */
 void exception_throw_if(Exec *x, Term condition, Lane exception);
 
-/* The edge on which a followed callee unwinds, marked with what it gave to `resume`. */
-Edge exception_from_callee(Exec *x, const State *state, const Frame *callee);
-
 /* Whether the exception on `thrown` enters the landing pad of `call`. If not, it leaves the function. */
-Term exception_lands(Exec *x, const Inst *call, const Edge *thrown);
+Term exception_lands(Exec *x, const Inst *call, const State *thrown);
 
 Value sem_landingpad(Exec *x, const Inst *inst);
 

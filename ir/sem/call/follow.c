@@ -121,7 +121,7 @@ static Value run_body(Exec *x, const Inst *inst, const Value *args) {
     if (promises.flags & FN_NOUNWIND)
       run_ub_if(x, smt_bool(s, true), "a nounwind call unwinds");
     else
-      VEC_PUSH(x->arena, &run->thrown, exception_from_callee(x, &thrown.state, frame));
+      VEC_PUSH(x->arena, &run->thrown, thrown);
   }
   if (!frame->returns.count) {
     stuck.path = path_narrow(x, stuck.path, smt_bool(s, false));

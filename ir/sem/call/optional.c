@@ -1,5 +1,6 @@
 #include "ir/sem/call/optional.h"
 
+#include "ir/sem/call/allocator.h"
 #include "ir/sem/call/match.h"
 #include "ir/sem/memory/parts.h"
 #include "ir/sem/memory/reach.h"
@@ -31,8 +32,11 @@ Term optional_target_makes(Exec *x, const Event *event, bool by_arguments) {
   const Run *target = x->run->target;
   if (!target) return smt_bool(s, true);
   Term key = smt_add(s, x->run->state.events, smt_const(s, EVENT_BITS, 1)), makes = smt_bool(s, false);
+  bool is_private =
+      by_arguments && event->is_allocation && allocator_block_stays_private(x->arena, x->function, event->inst);
   VEC_EACH (other, &target->events) {
     if (!events_are_alike(event, other)) continue;
+    if (is_private && !allocator_block_stays_private(x->arena, other->frame->cfg->function, other->inst)) continue;
     Term there = smt_and(s, on_this_path(x, other->executed), smt_eq(s, key, other->key));
     makes = smt_or(s, makes, by_arguments ? smt_and(s, there, have_same_numbers(s, event, other)) : there);
   }

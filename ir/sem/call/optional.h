@@ -8,7 +8,8 @@
 
 #include "ir/sem/call/event.h"
 
-/* Whether the target's next event is like this one of the source's, and with `by_arguments` has its numbers too. */
+/* Whether the target's next event is like this one of the source's, and with `by_arguments` has its numbers too. A
+ * block that nobody sees is then no match for one that escapes. */
 Term optional_target_makes(Exec *x, const Event *event, bool by_arguments);
 
 /* Runs a call, unless it repeats the one before and is left out. */
