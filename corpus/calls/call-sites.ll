@@ -207,3 +207,13 @@ define i32 @tgt_nobuiltin_dropped(ptr %p) {
   %r = call i32 @puts(ptr %p)
   ret i32 %r
 }
+
+; EXPECT: correct
+define i32 @src_trap_handler_on_another_call(i8 %x) {
+  %r = call i32 @widen(i8 signext %x) "trap-func-name"="report"
+  ret i32 %r
+}
+define i32 @tgt_trap_handler_on_another_call(i8 %x) {
+  %r = sext i8 %x to i32
+  ret i32 %r
+}

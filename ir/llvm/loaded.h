@@ -26,6 +26,7 @@ struct Symbol {
 
   Usage usage;                                                        /* symbol.c */
   const Record *interface, *body, *code, *content[CONTENT_DEPTH + 1]; /* record.c */
+  const struct Properties *properties;                                /* property_list.c */
   uint64_t compared_with;                                             /* identical.c: the serial of a module ... */
   bool same;                                                          /* ... and the outcome */
   uint32_t visit, low;                                                /* fingerprint.c */

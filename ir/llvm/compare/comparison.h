@@ -39,12 +39,15 @@ typedef struct {
   const char *text;     /* or NULL */
   const Record *record; /* or NULL */
 } Property;
-typedef VEC(Property) Properties;
+typedef struct Properties {
+  Property *items;
+  uint32_t count, capacity;
+} Properties;
 
 /* Each list is in the order of property_order(). A property that has its default value is left out. */
 Properties properties_of_module(Arena *arena, IrModule *module);
 Properties properties_of_name(Arena *arena, const Symbol *symbol);
-Properties properties_of_object(Arena *arena, IrModule *module, const Symbol *symbol);
+Properties properties_of_object(IrModule *module, Symbol *symbol); /* it lives as long as the module */
 Properties properties_of_attributes(Arena *arena, LLVMModuleRef module, LLVMValueRef function);
 int property_order(const Property *a, const Property *b);
 const Property *properties_find(const Properties *list, PropertyKind kind, const char *name, uint32_t index);

@@ -202,7 +202,7 @@ static void add_attachments(Lister *l, IrModule *module, LLVMValueRef object) {
   LLVMDisposeValueMetadataEntries(entries);
 }
 
-Properties properties_of_object(Arena *arena, IrModule *module, const Symbol *symbol) {
+static Properties list_object(Arena *arena, IrModule *module, const Symbol *symbol) {
   Lister l = {.arena = arena};
   LLVMValueRef value = symbol->value;
   NativeFields fields = native_symbol_fields(value);
@@ -222,4 +222,12 @@ Properties properties_of_object(Arena *arena, IrModule *module, const Symbol *sy
     add(&l,
         (Property){PROPERTY_OBJECT, "a field of a newer LLVM", .text = take_text(arena, native_unknown_fields(value))});
   return sorted(&l);
+}
+
+Properties properties_of_object(IrModule *module, Symbol *symbol) {
+  if (!symbol->properties) {
+    Properties list = list_object(&module->arena, module, symbol);
+    symbol->properties = arena_copy(&module->arena, &list, sizeof list);
+  }
+  return *symbol->properties;
 }

@@ -117,9 +117,9 @@ static Judgement inherited(const Change *change) {
     return UNSURE;
   if (c->moves_code) return ALLOWED;
   VEC_EACH (function, &c->source->functions) {
-    const Symbol *other = module_symbol(c->source, function->function);
+    Symbol *other = module_symbol(c->source, function->function);
     if (other == c->after) continue;
-    Properties list = properties_of_object(c->arena, c->source, other);
+    Properties list = properties_of_object(c->source, other);
     const Property *given = properties_find(&list, after->kind, after->name, 0);
     if (given && same_value(c, given, after)) return ALLOWED;
   }

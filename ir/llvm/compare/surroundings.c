@@ -49,7 +49,7 @@ static void add_symbol(IrFingerprint *hash, IrModule *module, Symbol *symbol) {
   Arena arena = {0};
   add_properties(hash, properties_of_name(&arena, symbol));
   if (LLVMIsAFunction(symbol->value) || LLVMIsAGlobalVariable(symbol->value))
-    add_properties(hash, properties_of_object(&arena, module, symbol));
+    add_properties(hash, properties_of_object(module, symbol));
   arena_free(&arena);
   add_digest(hash, record_interface(module, symbol)->hash);
   add_digest(hash, record_body(module, symbol)->hash);

@@ -40,8 +40,8 @@ static Objection compare_objects(const Comparison *c) {
   if (LLVMIsAGlobalVariable(c->before->value) && !LLVMIsDeclaration(c->before->value) &&
       !LLVMIsDeclaration(c->after->value))
     worst = initializers_compare(c);
-  Properties before = properties_of_object(c->arena, c->source, c->before);
-  Properties after = properties_of_object(c->arena, c->target, c->after);
+  Properties before = properties_of_object(c->source, c->before);
+  Properties after = properties_of_object(c->target, c->after);
   return objection_worst(worst, properties_compare(c, before, after));
 }
 

@@ -18,8 +18,12 @@ static bool is_modelled_on_calls(const char *name) {
   return false;
 }
 
-/* Clang repeats them on each call, where LLVM does not look. */
-static bool speaks_of_the_caller(const char *name) { return strncmp(name, "no-builtin", strlen("no-builtin")) == 0; }
+/* Clang puts these on every call. LLVM looks for the first kind on the caller, and for the second on llvm.trap and its
+ * like. */
+static bool is_ignored_here(const Call *call, const char *name) {
+  if (strncmp(name, "no-builtin", strlen("no-builtin")) == 0) return true;
+  return strcmp(name, "trap-func-name") == 0 && !(call->function && call->function->intrinsic);
+}
 
 static ChangeRule rule_of(unsigned index, const char *name) {
   return property_row(index == FUNCTION_INDEX ? PROPERTY_ATTRIBUTE : PROPERTY_VALUE_ATTRIBUTE, name).rule;
@@ -52,7 +56,7 @@ static void read_unmodelled(Importer *im, LLVMValueRef value, Call *call) {
       /* The model of an intrinsic takes no copy of an argument. */
       if (call->function && call->function->intrinsic && LLVMIsTypeAttribute(attributes[i])) rule = CHANGE_SAME;
       if (rule == CHANGE_MODELLED || rule == CHANGE_MODELLED_ABI || rule == CHANGE_MEANINGLESS ||
-          is_modelled_on_calls(name) || speaks_of_the_caller(name))
+          is_modelled_on_calls(name) || is_ignored_here(call, name))
         continue;
       const char **list = rule == CHANGE_ABI ? &call->stack_alignments : &call->unmodelled;
       *list = with_item(im, *list, attribute_text(im, attributes[i]), index);
