@@ -50,7 +50,7 @@ static Term replacement(Exec *x, Term variable, Renaming how) {
   VarInfo info = *smt_var_info(x->smt, variable);
   if (how == AS_ZERO) return smt_zero(x->smt, info.width);
   if (how == AS_ONES) return smt_ones(x->smt, info.width);
-  Term fresh = how == AS_UNDEF ? undef_variable(x, info) : run_choose(x, info);
+  Term fresh = how == AS_CHOICE ? run_choose(x, info) : undef_variable(x, info);
   if (how == AS_SAMPLE) map_put(x->arena, &x->world->samples, fresh, 1);
   return fresh;
 }
@@ -141,7 +141,8 @@ Term undef_fix_term(Exec *x, Term t) {
   return t;
 }
 
-/* A set has more than one element exactly when a sample of it can differ from its first element. */
+/* A set has more than one element exactly when a sample of it can differ from its first element. A sample
+ * occurs only in UB, so it may be picked last, as undef is. The source's can then follow the target's draws. */
 Lane undef_require_defined_lane(Exec *x, Lane lane, Term enabled, const char *why) {
   Smt *s = x->smt;
   Term varies = smt_bool(s, false);

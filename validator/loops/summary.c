@@ -301,7 +301,7 @@ static void note_sampled_bounds(Product *p, Cut *cut, Exec *x, Term counter, con
       x->side == SIDE_TARGET && bound->kind == OPERAND_REGISTER ? x->run->frame->values[bound->reg] : (Value){0};
   if (!value.type || !undef_in_lanes(s, value.lanes, 1)) return;
   TermVec draws = smt_variables(s, p->arena, &value.lanes[0].bits, 1, VAR_TARGET_UNDEF);
-  TermVec samples = smt_variables(s, p->arena, &x->run->unsteady, 1, VAR_TARGET_CHOICE);
+  TermVec samples = smt_variables(s, p->arena, &x->run->unsteady, 1, VAR_TARGET_UNDEF);
   for (uint32_t i = samples.count, noted = 0; draws.count == 1 && i-- && noted < MOST_SAMPLES;) {
     const VarInfo *sample = smt_var_info(s, samples.items[i]), *draw = smt_var_info(s, draws.items[0]);
     if (samples.items[i] < cut->sides[SIDE_TARGET].first_term || sample->origin != draw->origin ||
