@@ -24,7 +24,7 @@ typedef enum {
 } Settlement;
 
 typedef struct {
-  const char *name; /* the symbol's, or "" for the module */
+  const char *name; /* the symbol's, or "llvm.module" for the module itself */
   const char *reason;
   bool certain; /* otherwise we cannot tell whether the change is harmless */
   Settlement settlement;

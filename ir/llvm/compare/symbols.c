@@ -192,7 +192,7 @@ SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target, 
   if (structors_differ(source, target, STRUCTORS_DESTRUCTORS))
     VEC_PUSH(arena, &faults,
              (SymbolFault){"llvm.global_dtors", "the destructors changed", .settlement = SETTLED_BY_DESTRUCTORS});
-  add_fault(&modules, "",
+  add_fault(&modules, "llvm.module",
             properties_compare(&modules, properties_of_module(arena, source), properties_of_module(arena, target)));
   return faults;
 }
