@@ -211,6 +211,8 @@ Term permission_hides(Exec *x, const Place *place, uint32_t size) {
   Term unreadable = is_unreadable(x, place), pending = smt_bool(s, false);
   for (uint32_t i = 0; i < f->param_count; i++)
     if (x->run->shadows[i]) pending = smt_or(s, pending, is_pending(x, shadow_place(x, i, place), size));
+  /* A callee may have done the writing. What it leaves may be poison anyway, which covers one that did not. */
+  unreadable = smt_and(s, unreadable, smt_is_zero(s, x->run->state.last_write));
   if (smt_is_false(s, unreadable)) return pending;
   Cell cell = contents_read(x, &x->run->state, (Query){.at = *place, .size = size, .observing = true});
   return smt_or(s, pending, smt_and(s, unreadable, cell_holds(s, cell, HOLDS_UNKNOWN)));
