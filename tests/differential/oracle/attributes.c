@@ -263,9 +263,13 @@ static void finish_initialisation(Machine *m, uint32_t frame, uint32_t index) {
 
 /* dead_on_unwind and dead_on_return: what was written through the parameter becomes poison. */
 static void kill_writes(Machine *m, uint32_t index) {
-  VEC_EACH (access, &m->out->accesses)
-    for (uint32_t i = 0; access->writes && oracle_frame_parameter(0, access) == index + 1 && i < access->size; i++)
+  bool is_writable = m->frames[0].parameters[index]->flags & ATTR_WRITABLE;
+  VEC_EACH (access, &m->out->accesses) {
+    if (!access->writes || oracle_frame_parameter(0, access) != index + 1) continue;
+    give_up_if(m, access->is_implicit && !is_writable); /* it is open whether the undef of `initializes` counts */
+    for (uint32_t i = 0; i < access->size; i++)
       oracle_memory_set(m, place_plus(access->place, i), set_of(m->in, POISON));
+  }
 }
 
 /* The LangRef does not say what a false `returned` does, but a caller that relies on it gets another value. */

@@ -34,6 +34,7 @@ typedef struct {
   const Operation **operations; /* by register */
   uint32_t scopes[MAX_SCOPES];
   uint32_t scope_count;
+  bool has_ptrtoint;
 } Code;
 
 bool code_prepare(Arena *arena, const Pair *pair, Code codes[SIDE_COUNT]); /* false if it has something foreign */

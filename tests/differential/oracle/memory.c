@@ -87,8 +87,8 @@ static bool fault_is_certain(Machine *m, const Access *a) {
   if (is_local(origin.block) && !a->writes && oracle_block_local(m, origin.block)->freed) return a->by == BY_FUNCTION;
   if (!origin.from_integer) return true;
   bool has_name = origin.block >= FIRST_VARIABLE && !is_local(origin.block);
-  return origin.address_only && !is_source(m) && !has_name && !(m->escaped >> origin.block & 1) &&
-         oracle_pointer_is_inside(m, a->pointer, a->size);
+  bool may_be_exposed = has_name || m->escaped >> origin.block & 1 || m->code->has_ptrtoint; /* even by a later one */
+  return origin.address_only && !is_source(m) && !may_be_exposed && oracle_pointer_is_inside(m, a->pointer, a->size);
 }
 
 bool oracle_memory_permits(Machine *m, const Access *a) { return !fault_of(m, a) && oracle_attributes_permit(m, a); }

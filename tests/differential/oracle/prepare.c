@@ -241,6 +241,7 @@ static bool knows_function(Survey *survey, Code *code) {
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
       if (!knows_inst(survey, code, inst)) return false;
       note_access(survey, code, inst);
+      code->has_ptrtoint |= inst->opcode == INST_PTRTOINT;
       code->operations[inst->reg] = operation_of(inst);
     }
   return true;
