@@ -36,7 +36,7 @@ define float @tgt_exact_constants() strictfp {
   ret float 3.0
 }
 
-; EXPECT: unknown: the target may raise other floating-point exceptions
+; EXPECT: incorrect: floating-point environment differs
 define float @src_drop_exception() strictfp {
   %r = call float @llvm.experimental.constrained.fdiv.f32(float 1.0, float 3.0, metadata !"round.tonearest", metadata !"fpexcept.strict") strictfp
   ret float %r

@@ -1,4 +1,4 @@
-; The flags that allow rewrites prove what they allow and leave the rest unknown.
+; The flags that allow rewrites prove what they allow. Anything else is unknown, unless no rewrite comes near it.
 
 ; EXPECT: correct
 define float @src_regroup(float noundef %x, float noundef %y, float noundef %z) {
@@ -48,7 +48,7 @@ define float @tgt_regroup_one_flag(float noundef %x, float noundef %y, float nou
   ret float %r
 }
 
-; EXPECT: unknown: the target has a fast-math flag that the source may not have
+; EXPECT: incorrect
 define float @src_gain_flag(float noundef %x, float noundef %y, float noundef %z) {
   %a = fadd float %x, %y
   %r = fadd float %a, %z
@@ -96,7 +96,7 @@ define float @tgt_gain_nnan(float noundef %x, float noundef %y, float noundef %z
   ret float %r
 }
 
-; EXPECT: unknown: a fast-math flag that allows rewrites
+; EXPECT: incorrect
 define float @src_other_sum(float noundef %x, float noundef %y, float noundef %z) {
   %a = fadd fast float %x, %y
   %r = fadd fast float %a, %z
@@ -254,7 +254,7 @@ define double @tgt_fold_quotient(double noundef %x) {
   ret double %r
 }
 
-; EXPECT: unknown: a fast-math flag that allows rewrites
+; EXPECT: incorrect
 define double @src_fold_quotient_wrongly(double noundef %x) {
   %a = fdiv reassoc double %x, 2.2
   %r = fmul reassoc double %a, 3.0
@@ -265,7 +265,8 @@ define double @tgt_fold_quotient_wrongly(double noundef %x) {
   ret double %r
 }
 
-; EXPECT: correct
+; Where x is 0, y may be negative.
+; EXPECT: unknown: a fast-math flag that allows rewrites
 define float @src_out_of_root(float noundef %x, float noundef %y, float noundef %z) {
   %a = fmul fast float %x, %x
   %b = fmul fast float %a, %y
@@ -329,7 +330,7 @@ define float @tgt_across_fence(float %a, float %b, float %c) {
 }
 
 ; Without the fence, a later pass may regroup the sum.
-; EXPECT: unknown: the target has a fast-math flag that the source may not have
+; EXPECT: incorrect
 define float @src_fence_dropped(float %a, float %b, float %c) {
   %s = fadd reassoc nsz float %a, %b
   %f = call float @llvm.arithmetic.fence(float %s)
@@ -358,7 +359,7 @@ define float @tgt_beside_fence(float %a, float %b, float %c) {
 }
 
 ; The constant counts once, though the rest of its sum cancels.
-; EXPECT: unknown: a fast-math flag that allows rewrites
+; EXPECT: incorrect
 define float @src_constant_counted_twice(float %x, float %y) {
   %a = fadd reassoc float %x, 1.0
   %b = fsub reassoc float %a, %x
@@ -385,7 +386,7 @@ define float @tgt_root_split(float %x, float %y) {
 }
 
 ; A negative number has no logarithm.
-; EXPECT: unknown: a fast-math flag that allows rewrites
+; EXPECT: incorrect
 define float @src_new_logarithm(float %x, float %y) {
   %a = fmul fast float %x, %y
   ret float %a
@@ -422,7 +423,7 @@ define float @tgt_large_exponent(float %x) {
 }
 
 ; The target allows a larger error.
-; EXPECT: unknown: the target has a fast-math flag that the source may not have
+; EXPECT: incorrect
 define float @src_looser_fpmath(float %x, float %y) {
   %a = fdiv float %x, %y, !fpmath !{float 2.5}
   ret float %a
@@ -444,7 +445,7 @@ define float @tgt_tighter_fpmath(float %x, float %y) {
 }
 
 ; Passes may read the attribute as nnan.
-; EXPECT: unknown: the target has a fast-math flag that the source may not have
+; EXPECT: unknown: the target has a fast-math attribute
 define float @src_new_attribute(float %x, float %y) {
   %a = fadd float %x, %y
   ret float %a
@@ -455,7 +456,7 @@ define float @tgt_new_attribute(float %x, float %y) "no-nans-fp-math"="true" {
 }
 
 ; Only one of the two quotients has the flag.
-; EXPECT: unknown: the target has a fast-math flag that the source may not have
+; EXPECT: incorrect
 define float @src_merged_flags(float %a, float %b, i1 %c) {
   br i1 %c, label %x, label %y
 x:

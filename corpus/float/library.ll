@@ -120,8 +120,8 @@ declare float @sqrtf(float) nounwind willreturn memory(errnomem: write)
 
 declare float @fminf(float, float)
 
-; The nsz that LLVM gives to fmin is no fault of a real one.
-; EXPECT: unknown: the sign of a zero from fmin or fmax
+; fmin is free only to choose between two zeros.
+; EXPECT: correct
 define float @src_minnum_to_library(float %x) {
   %a = call nnan float @llvm.minnum(float %x, float 1.0)
   ret float %a

@@ -1,5 +1,6 @@
 #include "ir/sem/state.h"
 
+#include "ir/sem/float/environment.h"
 #include "ir/sem/memory/bit_poison.h"
 #include "ir/sem/memory/contents.h"
 #include "ir/sem/run.h"
@@ -104,6 +105,7 @@ static State merge_states(Exec *x, Term first, const State *a, const State *b) {
   r.exception = lane_select(s, first, a->exception, b->exception);
   r.resumed = smt_ite(s, first, a->resumed, b->resumed);
   r.selector = lane_select(s, first, a->selector, b->selector);
+  r.float_env = float_env_merge(x, first, a->float_env, b->float_env);
   r.settled = min_u32(a->settled, b->settled);
   r.write_count = max_u32(a->write_count, b->write_count);
   r.free_count = max_u32(a->free_count, b->free_count);

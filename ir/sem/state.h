@@ -15,6 +15,7 @@ struct Path {
 
 typedef struct Mem Mem;
 typedef struct Frame Frame;
+typedef struct FloatEnv FloatEnv;
 
 /* What can change about a local block. */
 typedef struct {
@@ -40,6 +41,8 @@ typedef struct {
   Lane exception;         /* the one in flight */
   Term resumed;           /* it comes from a `resume`, */
   Lane selector;          /* which was given this selector */
+
+  const FloatEnv *float_env; /* NULL in a pair without strictfp */
 
   uint32_t settled; /* the run's writes below this index were seen, and then overwritten, by a call on this path */
   uint32_t write_count, free_count, pointer_site_count; /* the lengths of the run's lists, in a snapshot */

@@ -34,8 +34,14 @@ typedef enum { FOLLOW_NONE, FOLLOW_VANISHED /* those that the target calls less 
 typedef enum {
   FLOATS_COPIED, /* its choices follow the target's: good for proofs only */
   FLOATS_EXACT,
-  FLOATS_LOOSE, /* an approximated result is anything: good for counterexamples only */
+  /* The rest are good for counterexamples only. */
+  FLOATS_LOOSE,     /* an approximated result is anything */
+  FLOATS_SAMPLED,   /* in a replay, it is anything nearby: ir/sem/float/tolerance.h */
+  FLOATS_REWRITTEN, /* and the target makes use of its flags */
 } FloatMode;
+
+/* Whether results carry the mark of the flags that allow them to be rewritten: ir/sem/float/fast_math.h. */
+typedef enum { TRACING_OFF, TRACING_ON, TRACING_WITHOUT_CHOICES } FloatTracing;
 
 typedef enum {
   COPIES_PLAIN,    /* as the LangRef has it */
@@ -56,6 +62,7 @@ struct World {
   bool no_threads;        /* no other thread looks on, or stores */
   CopyReading copies;
   FloatMode floats;
+  FloatTracing float_tracing;
   bool open_vscale; /* as a number, vscale is an input, whatever size the scalable types were given */
   Follow follow;
   struct FollowedCallees *followed; /* NULL, or where to note the bodies that are run */
@@ -70,6 +77,8 @@ struct World {
   Map moved_registers;                  /* exact_copy.c's own */
   Map outside_undefs;                   /* outside.c's own */
   Map symbols, cfgs, uses, source_promises;
+  const struct FloatSurvey *float_survey; /* these two are ir/sem/float/'s own */
+  struct RealTable *reals;
   struct Causes *causes; /* poison.c's own */
   Map base_types;        /* of each function that gives a block's address: the pointer type */
   Map owner_types;       /* the same for each function that gives an address's block */

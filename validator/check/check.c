@@ -103,6 +103,7 @@ static Model *compare_runs(Check *c, Outcome *outcome, Obligations *o, ForallPro
   if (decision.answer == ANSWER_SAT) decision = make_sure(c, o, problem, decision.model, outcome);
   if (decision.answer == ANSWER_SAT) return decision.model;
   const char *why = decision.answer == ANSWER_UNKNOWN ? decision.why : sem_float_doubt(outcome->runs[SIDE_SOURCE]);
+  if (!why) outcome->flags = sem_float_check_flags(outcome->runs[SIDE_SOURCE], problem->bad);
   outcome->result = why ? outcome_unknown(why).result
                         : (Result){.verdict = VERDICT_CORRECT, .decided_by = decider_decided_by(c->decider)};
   return NULL;
@@ -130,20 +131,20 @@ Outcome check_replay(Check *c, Attempt attempt, Model *inputs) {
   return outcome;
 }
 
-static void shorten(Attempt *attempt) {
+void attempt_shorten(Attempt *attempt) {
   double now = clock_now();
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     attempt->limits[side].deadline = now + (attempt->limits[side].deadline - now) / 4;
 }
 
-static Outcome attempt_once(Check *c, Attempt attempt) {
+Outcome check_attempt_once(Check *c, Attempt attempt) {
   enum { SECONDS_TO_REPLAY = 1 };
   Outcome outcome;
   Obligations o;
   ForallProblem problem;
   if (!check_run(c, &attempt, &outcome)) return outcome;
   outcome.doubted = sem_float_copied_in_part(outcome.runs[SIDE_SOURCE]);
-  if (outcome.doubted) shorten(&outcome.attempt);
+  if (outcome.doubted) attempt_shorten(&outcome.attempt);
   Model *model = compare_runs(c, &outcome, &o, &problem);
   outcome.attempt = attempt;
   if (!model) return outcome;
@@ -157,29 +158,6 @@ static Outcome attempt_once(Check *c, Attempt attempt) {
     outcome.result = outcome_unknown("a counterexample did not replay").result;
   }
   return outcome;
-}
-
-/* A counterexample may well meet an approximate float and yet not depend on its value. */
-static Outcome attempt_loosely(Check *c, Attempt attempt, Outcome doubted) {
-  if (!sem_float_is_approximate(doubted.runs[SIDE_SOURCE]) && !sem_float_is_approximate(doubted.runs[SIDE_TARGET]))
-    return doubted;
-  shorten(&attempt);
-  c->world->floats = FLOATS_LOOSE;
-  Outcome outcome = attempt_once(c, attempt);
-  return outcome.result.verdict == VERDICT_INCORRECT ? outcome : doubted;
-}
-
-Outcome check_attempt(Check *c, Attempt attempt) {
-  Outcome outcome = attempt_once(c, attempt);
-  const Run *source = outcome.runs[SIDE_SOURCE];
-  if (outcome.doubted && outcome.result.verdict == VERDICT_UNKNOWN &&
-      (sem_float_has_copied(source) || sem_float_copied_in_part(source))) {
-    c->world->floats = FLOATS_EXACT;
-    outcome = attempt_once(c, attempt);
-  }
-  if (outcome.doubted && outcome.result.verdict == VERDICT_UNKNOWN) outcome = attempt_loosely(c, attempt, outcome);
-  c->world->floats = FLOATS_COPIED;
-  return readings_reconsider(c, attempt, outcome);
 }
 
 bool check_may_loop(Check *c) {

@@ -1,6 +1,7 @@
 /* The check of one imported pair, and the attempts that it is made of. */
 #pragma once
 
+#include "ir/sem/float/float.h"
 #include "ir/sem/run.h"
 #include "validator/validate.h"
 
@@ -27,6 +28,7 @@ typedef struct {
   Run *runs[SIDE_COUNT];       /* those of the attempt, where they were made */
   struct Prover *by_induction; /* set if `correct` rests on an invariant, and not on runs that went to the end */
   bool doubted;                /* another FloatMode may settle an `unknown` */
+  FlagsCheck flags;            /* of a proof */
   bool bodies_may_help;        /* `unknown` or `bounded` because of what a callee's body may do */
 } Outcome;
 
@@ -36,11 +38,17 @@ Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, Fol
 /* An attempt without undef inputs, which has all of the remaining time. */
 Attempt attempt_new(const Check *c, uint32_t source_unroll, uint32_t target_unroll);
 
+/* Leaves the attempt a quarter of its remaining time. */
+void attempt_shorten(Attempt *attempt);
+
 /* Runs both sides. False if one gave up; the outcome then says why. */
 bool check_run(Check *c, const Attempt *attempt, Outcome *outcome);
 
-/* Here `correct` says only that no execution within the limits is a counterexample: see each Run's `cut`. */
+/* floats.c. Here `correct` says only that no execution within the limits is a counterexample: see each Run's `cut`. */
 Outcome check_attempt(Check *c, Attempt attempt);
+
+/* The part of that which has one model of floating point. */
+Outcome check_attempt_once(Check *c, Attempt attempt);
 
 /* Runs both sides on the model's inputs. `incorrect` comes with its description; `correct` says that these inputs are
  * no counterexample. */

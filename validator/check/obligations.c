@@ -95,6 +95,7 @@ Obligations obligations_between(Run *source, Run *target) {
   obligations_of_convergence(&o);
   obligations_of_freeing(&o);
   obligations_of_exits(&o);
+  obligations_of_float_env(&o);
   obligations_of_threads(&o);
   return o;
 }

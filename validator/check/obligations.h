@@ -61,6 +61,7 @@ void obligations_add_unsure(Obligations *o, Term when, const char *what);
 void obligations_of_ub(Obligations *o);
 void obligations_of_events(Obligations *o); /* trace.c; pure calls too */
 void obligations_of_exits(Obligations *o);
+void obligations_of_float_env(Obligations *o);    /* float_env.c */
 void obligations_of_short_copies(Obligations *o); /* short_copies.c */
 void obligations_of_exceptions(Obligations *o);   /* exceptions.c; a part of the exits */
 void obligations_of_convergence(Obligations *o);  /* convergence.c */

@@ -1,6 +1,7 @@
 /* The events of the two runs have to match, number by number. Which instruction makes the nth event can depend on the
  * path, so each event is compared with all of the other side's that can have its number. */
 #include "ir/sem/call/call.h"
+#include "ir/sem/float/environment.h"
 #include "validator/check/obligations.h"
 
 typedef struct {
@@ -61,6 +62,7 @@ static const char *mismatch_reason(Obligations *o, const Event *before, const Ev
     return arena_printf(o->arena, "%s in an argument",
                         obligations_value_reason(o, after->args[mismatch->argument].lanes[mismatch->lane]));
   case MISMATCH_MEMORY: return "memory mismatch at a call";
+  case MISMATCH_FLOAT_ENV: return FLOAT_ENV_DIFFERS " at a call";
   default: return kind_reason(before);
   }
 }

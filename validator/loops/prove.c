@@ -292,6 +292,13 @@ Prover *prover_new(Check *c) {
   return prover;
 }
 
+/* A proof with the fast-math flags traced is also one without, so it is the only one that is tried. */
+static bool starts_tracing(Product *p) {
+  if (sem_float_check_flags(p->runs[SIDE_SOURCE], NO_TERM) != FLAGS_TO_TRACE) return false;
+  p->world->float_tracing = TRACING_WITHOUT_CHOICES;
+  return true;
+}
+
 static bool try_plans(Prover *prover, Check *c, const bool *undef_inputs, Term given, double deadline) {
   RunLimits limits = attempt_new(c, 2, 2).limits[SIDE_SOURCE];
   limits.deadline = deadline;
@@ -299,7 +306,7 @@ static bool try_plans(Prover *prover, Check *c, const bool *undef_inputs, Term g
   prover->explanation = NULL;
   for (uint32_t plans = 0; plans < (prover->has_proved ? 1 : MOST_PLANS); plans++) {
     Product *p = product_build(c->world, &prover->links, &limits);
-    while (!p->refusal && pairing_measure(p))
+    while (!p->refusal && (pairing_measure(p) || starts_tracing(p)))
       p = product_build(c->world, &prover->links, &limits);
     Proof proof = {.in = {.check = c,
                           .models = &prover->models,
@@ -330,5 +337,6 @@ bool prover_run(Prover *prover, Check *c, const bool *undef_inputs, Term given, 
   c->world->floats = FLOATS_EXACT;
   bool proved = try_plans(prover, c, undef_inputs, given, deadline);
   c->world->floats = floats;
+  c->world->float_tracing = TRACING_OFF;
   return proved;
 }

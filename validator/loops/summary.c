@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ir/sem/float/environment.h"
 #include "ir/sem/instruction.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/scopes.h"
@@ -196,6 +197,7 @@ static void renumber_events(Cut *cut, Exec *x) {
   if (shape->calls && cut->paired) state->events = key;
   if (shape->hidden_writes) state->last_hidden_write = key;
   if (shape->frees) state->last_free = key;
+  if (cut->paired) float_env_forget(x, key);
   if (shape->syncs) state->last_sync = key;
 }
 
@@ -208,6 +210,8 @@ static void require_same_events(Product *p, Cut *cut, Moment moment) {
   if (shape->frees) differ = smt_or(p->smt, differ, smt_ne(p->smt, a->last_free, b->last_free));
   if (shape->syncs) differ = smt_or(p->smt, differ, smt_ne(p->smt, a->last_sync, b->last_sync));
   product_fault(p, &cut->faults[moment], differ, "the calls are out of step");
+  product_fault(p, &cut->faults[moment], float_env_differs(&p->runs[SIDE_SOURCE]->exec, a->float_env, b->float_env),
+                "the floating-point environment differs");
 }
 
 static void reach_cut(Product *p, Cut *cut, Exec *x, Moment moment, const Edge *edge) {
@@ -257,6 +261,8 @@ static void find_changes(Product *p, Cut *cut, Exec *x, const Edge *any, const E
   if (!cut->paired) {
     product_fault(p, &cut->faults[AT_BACK], smt_ne(p->smt, before->events, after->events),
                   "a loop that the target lacks makes calls");
+    product_fault(p, &cut->faults[AT_BACK], float_env_differs(x, after->float_env, before->float_env),
+                  "a loop that the target lacks changes the floating-point environment");
     for (uint32_t i = course->frees.begin; i < course->frees.end; i++)
       product_fault(p, &cut->faults[AT_BACK], x->run->frees.items[i].when, "a loop that the target lacks frees memory");
     return;

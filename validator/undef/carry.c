@@ -2,6 +2,7 @@
  * it, and that refines itself with poison. */
 #include "validator/undef/carry.h"
 
+#include "ir/sem/float/float.h"
 #include "ir/sem/run.h"
 #include "validator/undef/mark.h"
 #include "validator/undef/stores.h"
@@ -15,6 +16,8 @@ Carry carry_over(World *world, uint32_t input) {
   const Function *function = world->pair->functions[SIDE_SOURCE];
   bool outside = input == function->param_count;
   if (!outside && run_input_is_defined(function, input)) return CARRY_DEFINED;
+  /* The rules do not know that the status flags show an operation's operands. */
+  if (sem_float_keeps_exceptions(world)) return CARRY_NOT;
   /* That promise is checked of values alone, so undef would not be the less defined input. */
   if (!outside && function->params[input].attrs.flags & ATTR_RETURNED) return CARRY_NOT;
   /* LangRef, 'load': the outside's bytes are undef also to a load of i20 where it stored another type. */

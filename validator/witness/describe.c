@@ -170,6 +170,8 @@ static void find_first_difference(Narrator *n, Difference *d) {
 }
 
 static const char *explain(Narrator *n, Difference *d, const Fault *fault) {
+  const char *environment = story_of_float_env(n, fault);
+  if (environment) return environment;
   switch (fault->kind) {
   case FAULT_INTERFACE: d->steps[SIDE_SOURCE] = d->steps[SIDE_TARGET] = 0; return fault->reason;
   case FAULT_EVENT:

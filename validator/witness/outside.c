@@ -89,6 +89,9 @@ json_t *story_of_environment(Narrator *n) {
   Map seen = {0};
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     const Run *run = n->runs[side];
+    FloatFactVec floats = sem_float_facts(run);
+    VEC_EACH (fact, &floats)
+      if (model_holds(n->choices, fact->when)) tell(facts, story_of_float_fact(n, side, fact));
     VEC_EACH (event, &run->events)
       tell_of_event(n, side, facts, event);
     VEC_EACH (call, &run->pure_calls)

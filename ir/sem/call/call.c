@@ -6,6 +6,7 @@
 #include "ir/sem/attributes.h"
 #include "ir/sem/call/contract.h"
 #include "ir/sem/call/optional.h"
+#include "ir/sem/float/float.h"
 #include "ir/sem/instruction.h"
 #include "ir/sem/intrinsics/intrinsics.h"
 #include "ir/sem/memory/access.h"
@@ -214,7 +215,7 @@ Event call_event(Exec *x, const Inst *inst, const Value *args, Term enabled, con
 Value call_unknown(Exec *x, const Inst *inst, const Value *args, Term enabled, const char *approximate) {
   Event event = call_event(x, inst, args, enabled, approximate);
   if (run_failed(x->run)) return exec_new_value(x, inst->type);
-  return sem_result_flags(x, inst, optional_run_unless_repeated(x, event));
+  return optional_run_unless_repeated(x, event);
 }
 
 /* A declaration that says nothing of the function but its type. */
@@ -406,7 +407,8 @@ Value sem_call(Exec *x, const Inst *inst, Value *args) {
   if (in_part && ran != RAN_ALLOCATOR && x->side == SIDE_TARGET && call_library_name(x, inst))
     doubt_ub(x, first_note, last_note, more_known(x, inst));
   if (ran != RAN_UNKNOWN) hold_to_site(x, &finished, ran);
-  Value result = attributes_apply(x, inst->result, without_new_poison(x, &finished, ran));
+  Value result = sem_float_call_flags(x, inst, args, without_new_poison(x, &finished, ran), ran == RAN_UNKNOWN);
+  result = attributes_apply(x, inst->result, result);
   if (has_other_size(call, ran)) result = with_allocated_size(x, inst, args, result);
   for (const Function **f = declarations; *f; f++)
     result = attributes_apply(x, &(*f)->result_attrs, result);

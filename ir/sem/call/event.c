@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "ir/sem/call/call.h"
+#include "ir/sem/float/environment.h"
 #include "ir/sem/instruction.h"
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
@@ -416,6 +417,7 @@ Value event_run(Exec *x, Event event) {
   Run *run = x->run;
   bool pure = event_is_pure(&event);
   event.inst = run->inst;
+  float_env_before_call(x, &event);
   event.frame = run->frame;
   event.iteration = run->frame->iteration;
   event.summaries = run->summaries;
@@ -439,6 +441,7 @@ Value event_run(Exec *x, Event event) {
     run->state.events = smt_ite(s, event.enabled, event.key, run->state.events);
     change_memory(x, &event, &contact);
   }
+  float_env_after_call(x, &event);
   finish(x, &event, &contact);
   event.result = result_of(x, &event, &contact);
   VEC_PUSH(x->arena, pure ? &run->pure_calls : &run->events, event);

@@ -4,6 +4,7 @@
 
 #include "ir/sem/attributes.h"
 #include "ir/sem/call/call.h"
+#include "ir/sem/float/environment.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/reach.h"
@@ -240,6 +241,15 @@ static void match_memory(Matcher *m, const Event *before, const Event *after) {
              before->inst->flags & FLAG_TAIL ? smt_or(s, doubtful, event_sees_stack(m->before.x, before)) : doubtful);
 }
 
+static void match_float_env(Matcher *m, const Event *before, const Event *after) {
+  FloatEnvDifferenceVec found = float_env_compare_calls(m->before.x, before, after);
+  VEC_EACH (difference, &found)
+    add(m, (Mismatch){.kind = MISMATCH_FLOAT_ENV,
+                      .when = difference->when,
+                      .approximate = smt_bool(m->before.x->smt, difference->doubtful),
+                      .argument = difference->what});
+}
+
 MismatchVec event_mismatches(Exec *x, const Event *before, Exec *y, const Event *after, bool sampled) {
   Matcher m = {{x, &before->state}, {y, &after->state}, {0}};
   if (!events_are_alike(before, after)) {
@@ -251,6 +261,7 @@ MismatchVec event_mismatches(Exec *x, const Event *before, Exec *y, const Event 
     match_argument(&m, before, i, sampled ? before->samples[i] : before->args[i],
                    sampled ? after->samples[i] : after->args[i]);
   if (!sampled) match_promises(&m, before, after);
+  match_float_env(&m, before, after);
   if (!smt_is_true(x->smt, mismatches_any(x->smt, &m.found)) || !event_is_pure(before)) match_memory(&m, before, after);
   return m.found;
 }

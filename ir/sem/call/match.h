@@ -9,6 +9,7 @@ typedef enum {
   MISMATCH_POISON,
   MISMATCH_VALUE,
   MISMATCH_MEMORY,
+  MISMATCH_FLOAT_ENV, /* `argument` is as FloatEnvDifference.what */
 } MismatchKind;
 
 typedef struct {

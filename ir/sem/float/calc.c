@@ -3,16 +3,25 @@
 #include <string.h>
 
 #include "ir/sem/float/choices.h"
-#include "ir/sem/float/licence.h"
+#include "ir/sem/float/environment.h"
+#include "ir/sem/float/fast_math.h"
+#include "ir/sem/float/fence.h"
 #include "ir/sem/float/sets.h"
+#include "ir/sem/float/tolerance.h"
 
 FloatState *float_state(Exec *x) {
-  if (!x->run->floats) {
-    x->run->floats = ARENA_NEW(x->arena, FloatState);
-    x->run->floats->source_has_licence = licence_anywhere(run_source(x));
-  }
+  if (!x->run->floats) x->run->floats = ARENA_NEW(x->arena, FloatState);
   return x->run->floats;
 }
+
+void float_tell(Exec *x, Term condition, const Inst *inst, const char *text) {
+  FloatFact fact = {smt_and(x->smt, run_reached(x), condition), x->function, inst, text};
+  if (!smt_is_false(x->smt, fact.when)) VEC_PUSH(x->arena, &float_state(x)->facts, fact);
+}
+
+static bool is_sampled(const Exec *x) { return x->world->floats >= FLOATS_SAMPLED; }
+
+/* ---- Encodings ---- */
 
 FloatFormat calc_format(const Type *type) {
   switch (type->real) {
@@ -35,25 +44,56 @@ Term calc_encode(Smt *s, const Type *type, Term a) {
   return smt_concat(s, smt_extract(s, a, 63, 16), smt_concat(s, integer_bit, smt_trunc(s, a, 63)));
 }
 
-const char *calc_metadata(const Inst *inst, const char *prefix) {
-  for (uint32_t i = 0; i < inst->operand_count; i++) {
-    const Operand *operand = inst->operands[i];
-    if (operand->kind == OPERAND_METADATA && !strncmp(operand->text, prefix, strlen(prefix)))
-      return operand->text + strlen(prefix);
-  }
-  return NULL;
+/* An x86_fp80 whose integer bit contradicts its exponent. No operation computes one. */
+static Term is_noncanonical(Smt *s, const Type *type, Term bits) {
+  if (type->real != REAL_X86_FP80) return smt_bool(s, false);
+  return smt_ne(s, smt_bit(s, bits, 63), smt_is_nonzero(s, smt_extract(s, bits, 64, 15)));
 }
+
+/* Intel's manual, volume 1, 8.2.2: a pseudo-denormal counts as if its exponent were 1, and the other such encodings are
+ * invalid operands, like signalling NaNs. The LangRef leaves them to the hardware, and passes do not heed them. */
+Term calc_read(Exec *x, const Type *type, Term bits) {
+  Smt *s = x->smt;
+  Term plain = calc_decode(s, type, bits), odd = is_noncanonical(s, type, bits);
+  if (smt_is_false(s, odd)) return plain;
+  exec_approximate_if(x, odd, "an x86_fp80 whose integer bit contradicts its exponent");
+  Term one = smt_const(s, format_width(FORMAT_X87), 1), invalid = smt_or(s, float_infinity(s, FORMAT_X87), one);
+  Term small = smt_concat(s, smt_const(s, 16, 1), smt_trunc(s, bits, 63));
+  Term size = smt_ite(s, odd, smt_ite(s, smt_bit(s, bits, 63), small, invalid), plain);
+  return float_with_sign(s, size, smt_sign(s, bits));
+}
+
+/* An operation whose result is as large as such an operand may be folded away, and then keeps the encoding. */
+static Term keep_encoding(Calc *c, Term number, Term bits) {
+  Smt *s = c->s;
+  if (c->call->result->real != REAL_X86_FP80 || c->call->variant & MATH_QUIETS) return bits;
+  bool swap = c->given[0] && c->given[1] && float_out_of_order(s, c->given[0], c->given[1]);
+  for (uint32_t k = 0; k < c->call->count; k++) {
+    uint32_t i = k < 2 && swap ? 1 - k : k;
+    Term operand = c->call->lanes[i].bits;
+    if (c->call->types[i] != c->call->result) continue;
+    Term odd = is_noncanonical(s, c->call->result, operand);
+    if (smt_is_false(s, odd)) continue;
+    Term same = smt_or(s, smt_eq(s, float_magnitude(s, number), float_magnitude(s, c->args[i])),
+                       smt_and(s, float_is_nan(s, c->format, number), float_is_nan(s, c->format, c->args[i])));
+    Term kept = smt_and(s, smt_and(s, odd, same), choose_bit(c, number, "encoding"));
+    bits = smt_ite(s, kept, float_with_sign(s, operand, smt_sign(s, bits)), bits);
+  }
+  return bits;
+}
+
+/* ---- Approximations ---- */
 
 void calc_doubt(Calc *c, Term condition, const char *why) {
   float_state(c->x)->doubted |= !smt_is_false(c->s, condition);
-  if (c->x->world->floats == FLOATS_LOOSE && c->x->side == SIDE_SOURCE)
+  if (c->x->world->floats >= FLOATS_LOOSE && c->x->side == SIDE_SOURCE)
     c->loose = smt_or(c->s, c->loose, condition);
   else
     exec_approximate_if(c->x, condition, why);
 }
 
 void calc_doubt_source(Calc *c, Term condition, const char *why) {
-  if (c->x->world->floats != FLOATS_LOOSE || c->x->side == SIDE_SOURCE) calc_doubt(c, condition, why);
+  if (c->x->world->floats < FLOATS_LOOSE || c->x->side == SIDE_SOURCE) calc_doubt(c, condition, why);
 }
 
 /* ---- Flags ---- */
@@ -90,7 +130,8 @@ static Term flush(Calc *c, FloatFormat f, Term a, bool input) {
   if (input || mode == DENORMAL_DYNAMIC) calc_doubt(c, flushed, "the flushing of a denormal");
   if (mode == DENORMAL_DYNAMIC) {
     Term which = smt_const(s, 2, 2u * single + input);
-    Term actual = exec_shared(c->x, "denormal mode", 2, HINT_INT, which, NO_TERM, NO_TERM);
+    const FloatEnv *env = c->x->run->state.float_env;
+    Term actual = exec_shared(c->x, "denormal mode", 2, HINT_INT, which, env ? env->epoch : NO_TERM, NO_TERM);
     flushed = smt_and(s, flushed, smt_bit(s, actual, 0));
     keeps_sign = smt_bit(s, actual, 1);
   }
@@ -101,30 +142,69 @@ static Term flush(Calc *c, FloatFormat f, Term a, bool input) {
 
 /* ---- Reading and writing ---- */
 
+static bool source_may_be_rewritten(Exec *x) { return float_survey(x->world)->sides[SIDE_SOURCE].rewrite_flags; }
+
 static const Outcome *outcome_of(Exec *x, const Type *type, Term bits) {
   const FloatState *state = float_state(x);
   const Outcome *outcome = map_get_pointer(&state->outcomes, bits);
-  if (!outcome && state->source_has_licence) outcome = map_get_pointer(&state->outcomes, set_name(x, bits));
+  if (!outcome && source_may_be_rewritten(x)) outcome = map_get_pointer(&state->outcomes, set_name(x, bits));
   return outcome && type_scalar(outcome->inst->type) == type ? outcome : NULL;
+}
+
+/* C's fmin may give either of two zeros. LangRef, 'llvm.minnum': under nsz "the effect is as in the definition in C".
+ * That is less than nsz allows elsewhere, where it frees the sign of any zero. A pair whose source calls C's function
+ * is read the first way throughout, and any other the second. */
+static void read_zeros_as_c(Calc *c) {
+  if (!float_survey(c->x->world)->sides[SIDE_SOURCE].exact_fmin && c->flags & FLAG_NSZ) return;
+  c->either_zero = c->flags & FLAG_NSZ || c->call->variant & MATH_EITHER_ZERO;
+  c->flags &= ~(Flags)FLAG_NSZ;
 }
 
 static Calc calc_new(Exec *x, const MathCall *call) {
   Smt *s = x->smt;
   Calc c = {.x = x, .s = s, .call = call, .op = call->variant & MATH_OP_MASK, .poison = smt_bool(s, false)};
-  c.flags = call->inst->flags | (call->variant & MATH_ANY_ZERO ? FLAG_NSZ : 0);
+  if (c.op != MATH_COPY || call->variant & MATH_FENCE) float_state(x)->computed = call->inst;
+  c.flags = call->inst->flags;
+  if (c.op == MATH_MINNUM) read_zeros_as_c(&c);
   c.from = calc_format(call->types[0]->kind == TYPE_FLOAT ? call->types[0] : call->result);
   c.format = call->result->kind == TYPE_FLOAT ? calc_format(call->result) : c.from;
   c.outcome = (Outcome){.inst = call->inst, .broken = c.poison, .op = c.op};
-  c.broken = c.loose = c.poison;
+  c.broken = c.loose = c.unfused = c.poison;
   for (uint32_t i = 0; i < call->count; i++) {
     c.poison = smt_or(s, c.poison, call->lanes[i].poison);
     c.args[i] = call->lanes[i].bits;
     if (call->types[i]->kind != TYPE_FLOAT) continue;
-    c.outcome.parts[i] = outcome_of(x, call->types[i], c.args[i]);
-    c.args[i] = calc_decode(s, call->types[i], c.args[i]);
+    Term unfenced = fence_look_through(&c, c.args[i]);
+    c.outcome.parts[i] = unfenced ? NULL : outcome_of(x, call->types[i], c.args[i]);
+    c.given[i] = c.args[i] = calc_read(x, call->types[i], unfenced ? unfenced : c.args[i]);
     check_promises(&c, c.from, c.args[i]);
   }
   return c;
+}
+
+bool calc_rounds(const Calc *c) {
+  return math_rounds(c->op) && !(c->op == MATH_CONVERT && format_contains(c->format, c->from));
+}
+
+const Outcome *calc_direct_part(const Calc *c, uint32_t i) {
+  const Outcome *part = c->outcome.parts[i];
+  const Operand *operand = c->call->operands[i];
+  if (!part || !operand) return part && part->inst == c->call->inst ? part : NULL;
+  const Block *block = part->inst->parent;
+  bool same_function =
+      block && block >= c->x->function->blocks && block < c->x->function->blocks + c->x->function->block_count;
+  return same_function && operand->kind == OPERAND_REGISTER && operand->reg == part->inst->reg ? part : NULL;
+}
+
+Term calc_is_signalling(const Calc *c, uint32_t i) {
+  return c->given[i] ? float_is_signalling(c->s, c->from, c->given[i]) : smt_bool(c->s, false);
+}
+
+static void note_input(Calc *c, uint32_t i) {
+  enum { MOST_INPUTS = 256 };
+  FloatInputVec *inputs = &float_state(c->x)->inputs;
+  if (math_rounds(c->op) && !c->outcome.parts[i] && !smt_is_const(c->s, c->given[i]) && inputs->count < MOST_INPUTS)
+    VEC_PUSH(c->x->arena, inputs, (FloatInput){c->given[i], c->from});
 }
 
 Calc calc_begin(Exec *x, const MathCall *call) {
@@ -132,31 +212,29 @@ Calc calc_begin(Exec *x, const MathCall *call) {
   Calc c = calc_new(x, call);
   for (uint32_t i = 0; i < call->count; i++) {
     if (call->types[i]->kind != TYPE_FLOAT) continue;
-    if (call->types[i]->real == REAL_X86_FP80) { /* no operation gives such an encoding, and LLVM assumes none */
-      Term malformed = smt_ne(s, call->lanes[i].bits, calc_encode(s, call->types[i], c.args[i]));
-      exec_approximate_if(x, malformed, "an x86_fp80 whose integer bit contradicts its exponent");
-      c.poison = smt_or(s, c.poison, malformed);
-    }
+    note_input(&c, i);
     gather_payloads(&c, i, c.args[i]);
     c.args[i] = flush(&c, c.from, (c.flags & FLAG_NSZ ? float_any_zero : float_any_nan)(s, c.from, c.args[i]), true);
   }
+  if (is_sampled(x)) tolerance_read(&c);
   return c;
 }
 
-/* Two results with the same bits cannot be told apart later, so the one with less licence stands for both. */
+/* Two results with the same bits cannot be told apart later, so the one with less licence stands for both, and the one
+ * with the larger radius. */
 static void file_outcome(Calc *c, Term key) {
   Map *outcomes = &float_state(c->x)->outcomes;
   const Outcome *earlier = map_get_pointer(outcomes, key);
   Outcome *outcome = arena_copy(c->x->arena, &c->outcome, sizeof c->outcome);
-  if (earlier) outcome->licence &= earlier->licence;
+  if (earlier) outcome->licence = licence_common(outcome->licence, earlier->licence);
+  if (earlier && earlier->estimate.radius > outcome->estimate.radius) outcome->estimate = earlier->estimate;
   map_put_pointer(c->x->arena, outcomes, key, outcome);
 }
 
 static Lane record(Calc *c, Term bits) {
   c->outcome.bits = bits;
-  if (!smt_is_const(c->s, bits)) file_outcome(c, bits);
-  if (float_state(c->x)->source_has_licence && smt_kinds(c->s, bits) & VAR_ANY_UNDEF)
-    file_outcome(c, set_name(c->x, bits));
+  if (!smt_is_const(c->s, bits) || c->outcome.estimate.centre) file_outcome(c, bits);
+  if (smt_kinds(c->s, bits) & VAR_ANY_UNDEF && source_may_be_rewritten(c->x)) file_outcome(c, set_name(c->x, bits));
   return calc_int_result(c, bits);
 }
 
@@ -173,9 +251,13 @@ Lane calc_float_result(Calc *c, Term number) {
   check_promises(c, c->format, number);
   c->outcome.number = number;
   memcpy(c->outcome.args, c->args, sizeof c->outcome.args);
-  licence_apply(c);
-  Term bits = choose_result(c, flush(c, c->format, c->outcome.number, false), !(c->flags & FLAG_NNAN));
-  return record(c, calc_encode(c->s, c->call->result, bits));
+  if (is_sampled(c->x))
+    c->outcome.number = tolerance_apply(c, number);
+  else
+    fast_math_apply(c);
+  number = flush(c, c->format, c->outcome.number, false);
+  Term bits = calc_encode(c->s, c->call->result, choose_result(c, number, !(c->flags & FLAG_NNAN)));
+  return record(c, keep_encoding(c, number, bits));
 }
 
 /* LangRef, 'Behavior of Floating-Point NaN values': these change the sign bit and no other. */
@@ -183,18 +265,24 @@ Lane calc_on_bits(Exec *x, const MathCall *call) {
   Smt *s = x->smt;
   Calc c = calc_new(x, call);
   Term a = c.args[0];
+  if (call->variant & MATH_OPAQUE) {
+    c.outcome.number = a;
+    fast_math_apply(&c);
+    a = c.outcome.number;
+  }
   if (c.op == MATH_NEG) a = negate_chosen(&c);
   if (c.op == MATH_ABS) a = float_abs(s, a);
   if (c.op == MATH_COPYSIGN) a = float_with_sign(s, a, smt_sign(s, choose_operand_zero(&c, c.args[1])));
   a = choose_result(&c, a, false);
   if (c.op == MATH_NEG && c.outcome.parts[0]) c.outcome.copied |= c.outcome.parts[0]->copied;
-  Term bits = call->result->real == REAL_X86_FP80 ? float_with_sign(s, call->lanes[0].bits, smt_sign(s, a)) : a;
-  if (call->variant & MATH_FENCE && c.outcome.parts[0] && c.outcome.parts[0]->bits == bits) {
-    licence_fence(&c);
-    return record(&c, bits);
-  }
-  if (c.op != MATH_NEG) return calc_int_result(&c, bits);
-  c.outcome.number = float_any_nan(s, c.format, float_neg(s, c.args[0]));
-  licence_negate(&c);
+  Term exact = call->variant & MATH_OPAQUE && x->world->float_tracing ? NO_TERM : a;
+  if (is_sampled(x)) a = c.op == MATH_COPYSIGN ? tolerance_apply(&c, a) : tolerance_copy(&c, a);
+  bool keeps_encoding = call->result->real == REAL_X86_FP80 && a == exact;
+  Term bits =
+      keeps_encoding ? float_with_sign(s, call->lanes[0].bits, smt_sign(s, a)) : calc_encode(s, call->result, a);
+  if (call->variant & MATH_FENCE) return calc_int_result(&c, fence_apply(&c, bits));
+  if (c.op != MATH_NEG && !c.outcome.estimate.centre) return calc_int_result(&c, bits);
+  c.outcome.number = float_any_nan(s, c.format, c.op == MATH_NEG ? float_neg(s, c.args[0]) : a);
+  fast_math_negate(&c);
   return record(&c, bits);
 }

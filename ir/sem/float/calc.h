@@ -5,6 +5,7 @@
 #pragma once
 
 #include "ir/sem/float/math.h"
+#include "ir/sem/float/survey.h"
 #include "ir/sem/run.h"
 #include "smt/float/build.h"
 
@@ -22,63 +23,84 @@ typedef struct {
 
 typedef struct Formula Formula;
 
+/* fast_math.h */
+typedef struct {
+  Flags flags;
+  uint32_t ulps; /* as in Inst */
+} Licence;
+
+/* tolerance.h */
+typedef struct {
+  Term centre; /* the number as written, or NO_TERM */
+  double radius;
+  bool is_range; /* the result is any float within the radius */
+} Estimate;
+
 /* How a result came about. */
 typedef struct Outcome Outcome;
 struct Outcome {
   const Inst *inst;
+  MathOp op;
+  Term args[2];            /* the first operands */
+  const Outcome *parts[3]; /* of the operands, or NULL */
   Term number, bits;
   Payloads payloads;
   bool copied; /* its choice is the target's */
+  Estimate estimate;
 
-  /* The rest is for licence.h. */
-  Flags licence;          /* the rewrite flags; a negation has its operand's */
-  Flags promises;         /* nnan and ninf, of any operation in the formula */
+  /* The rest is set only in a pair that has flags which allow rewrites. */
+  Term key;               /* as fast_math_key() gives it */
+  Licence licence;        /* a negation has its operand's */
+  Licence claim;          /* the part of that which bears on this operation */
+  Flags value_flags;      /* nnan and ninf: of all operations in the source's formula, and of any in the target's */
   Term broken;            /* the poison that those cause */
   const Formula *formula; /* or NULL */
-  Term args[2];           /* the first operands */
-  MathOp op;
-  const Formula *whole;    /* of the target: the formula through every operation, whatever its flags */
-  const Outcome *parts[3]; /* of the operands, or NULL */
+  const Formula *whole;   /* of the target: the formula through every operation, whatever its flags */
 };
 
+/* An operation of the target's that rounds, or has a licence. */
 typedef struct {
-  Term size; /* the magnitude of the result */
-  Flags flags;
-  uint32_t ulps;
+  Term key, number;
+  FloatFormat format;
+  MathOp op;
+  bool rounds;
+  Licence licence; /* as Outcome.claim */
 } Claim;
 
-/* A constrained operation that may raise an exception that counts. */
-typedef struct {
-  uint64_t key; /* the same for the same operation at the same point of an execution */
-  bool strict;
-} Raising;
+typedef VEC(Claim) ClaimVec;
 
 /* What one run remembers. */
 typedef struct FloatState {
-  Map outcomes;   /* by the bits of the result, and by their set's name */
-  Map use_counts; /* by function: a table by register */
-  VEC(Raising) raisings;
+  Map outcomes;           /* by the bits of the result, and by their set's name */
+  Map use_counts;         /* by function: a table by register */
   Map standard_undefs;    /* sets.h */
   Map picks, picks_taken; /* choices.h */
   bool more_choices;      /* the target has some only for the sake of copying */
   bool copied, doubted;   /* a choice of the target's was taken; calc_doubt() has had something to say */
+  bool inexact;           /* an operation has a licence, or is a function of the maths library */
+  const Inst *computed;   /* the latest instruction that did more than copy a float */
+  FloatFactVec facts;
+  FloatInputVec inputs;
 
   const Mem *after_errno; /* the shared memory as the latest change of errno left it */
   Errors errno_holds;     /* where errno surely has each value in that memory */
+  Map ignored;            /* exceptions.c: the exceptions of each operation that ignores them */
+  Map fenced;             /* fence.c: the operand of each fence, by its result */
+  Map unfenced;           /* by key: the operands of the fences that the target has dropped */
+  Map sampled;            /* tolerance.c: the target's operations with their operands */
 
-  /* The rest is for licence.h. */
-  bool source_has_licence;
-  Map by_number, by_formula; /* the target's outcomes */
-  VEC(Claim) claims;         /* the licences that the target's operations have */
-  Map granted;               /* by magnitude: the licence that the source has for it, and FLAG_NSZ as a mark */
-  Map granted_ulps;          /* by magnitude: the error that the source's !fpmath allows */
-  Map lacking;               /* by magnitude: the flags that some operation which gives it lacks */
-  Map fenced;                /* the magnitudes that pass through a fence */
-  Flags withheld;            /* the flags that some operation of the source lacks */
-  bool rounds;               /* the source has an operation on which they bear */
+  Map by_number, by_formula; /* rewrite.c: the target's outcomes */
+  ClaimVec claims;           /* fast_math.c, as are the rest */
+  Map granted;               /* by key */
+  Map comparisons;           /* by result */
+  /* What the source's operations have in common: at 1 those that round, at 0 the others. NULL if there are none. */
+  const Licence *everywhere[2];
 } FloatState;
 
 FloatState *float_state(Exec *x);
+
+/* Adds a line to a counterexample in which `condition` holds here. With an instruction, it is the line's subject. */
+void float_tell(Exec *x, Term condition, const Inst *inst, const char *text);
 
 typedef struct {
   Exec *x;
@@ -88,14 +110,29 @@ typedef struct {
   Flags flags;
   FloatFormat format, from; /* of the result, if that is a float; of the first operand, if that is one */
   Term args[3];             /* numbers, or integers as they are */
+  Term given[3];            /* the floats among them with their NaNs and denormals as they came */
   Term poison;              /* of the operands */
   Term broken;              /* the poison that this operation's flags cause */
   Term loose;               /* where the result is left open: see calc_doubt() */
+  Term unfused;             /* of fmuladd: it rounds its product */
+  bool either_zero;         /* of minnum and maxnum: given -0 and +0, it may give either */
+  bool by_host;             /* the number comes from the host's maths library */
   Outcome outcome;
 } Calc;
 
 /* Reads the operands. */
 Calc calc_begin(Exec *x, const MathCall *call);
+
+/* Whether the operation may round, so that the flags which allow rewrites bear on it. */
+bool calc_rounds(const Calc *c);
+
+/* The outcome of the instruction that gives operand i, or NULL. Outcome.parts may be of any with the same result. */
+const Outcome *calc_direct_part(const Calc *c, uint32_t i);
+
+Term calc_is_signalling(const Calc *c, uint32_t i);
+
+/* math.c: the first operand, rounded to a whole number as the operation says. */
+Term math_integral(Calc *c);
 
 Lane calc_float_result(Calc *c, Term number);
 Lane calc_int_result(const Calc *c, Term bits);
@@ -113,7 +150,5 @@ Lane calc_on_bits(Exec *x, const MathCall *call);
 /* The format of a scalar type, and the float of smt/float/ that its bits stand for. They differ for x86_fp80. */
 FloatFormat calc_format(const Type *type);
 Term calc_decode(Smt *s, const Type *type, Term bits);
+Term calc_read(Exec *x, const Type *type, Term bits); /* as an operation takes it, whatever the encoding */
 Term calc_encode(Smt *s, const Type *type, Term a);
-
-/* The text of the call's metadata operand that starts with `prefix`, after that; or NULL. */
-const char *calc_metadata(const Inst *inst, const char *prefix);

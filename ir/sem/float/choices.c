@@ -109,9 +109,11 @@ static void add_payload(Calc *c, Payload p) {
   if (old < wanted) p.fraction = smt_concat(s, p.fraction, smt_zero(s, wanted - old));
   if (smt_is_false(s, p.present)) return;
   if (c->call->variant & MATH_QUIETS) {
-    /* The LangRef promises this of constrained intrinsics and of 'llvm.canonicalize', and passes drop both. */
+    /* The LangRef promises this of constrained intrinsics and of 'llvm.canonicalize'. Passes drop either, unless it has
+     * to keep its exceptions. */
     Term signals = smt_and(s, p.present, smt_not(s, smt_sign(s, p.fraction)));
-    calc_doubt_source(c, signals, "the quieting of a signalling NaN");
+    if (float_exception_behavior(c->call->inst) == EXCEPT_IGNORE || !(c->x->function->attrs.flags & FN_STRICTFP))
+      calc_doubt_source(c, signals, "the quieting of a signalling NaN");
     p.fraction = smt_concat(s, smt_bool(s, true), smt_trunc(s, p.fraction, wanted - 1));
   }
   for (Payload *same = list->items; same < list->items + list->count; same++) {
@@ -139,8 +141,10 @@ void gather_payloads(Calc *c, uint32_t i, Term bits) {
   const Outcome *part = c->outcome.parts[i];
   uint32_t room = MAX_PAYLOADS - c->outcome.payloads.count - (c->call->count - 1 - i);
   if (c->flags & FLAG_NNAN || c->call->result->kind != TYPE_FLOAT) return;
-  /* minnum looks at the quiet bit. */
-  if (c->op == MATH_MINNUM || !unobserved(c, i) || part->payloads.count > room) {
+  /* minnum looks at the quiet bit. A list leaves out extra payloads, which differ from one format to the next. */
+  bool loses_extras = c->op == MATH_CONVERT && float_survey(c->x->world)->payloads != PAYLOADS_NONE;
+  bool by_list = c->op != MATH_MINNUM && (!loses_extras || (copies(c) && c->x->side == SIDE_SOURCE));
+  if (!by_list || !unobserved(c, i) || part->payloads.count > room) {
     add_payload(c, payload_of(c->s, c->from, bits));
     return;
   }
@@ -148,12 +152,48 @@ void gather_payloads(Calc *c, uint32_t i, Term bits) {
     add_payload(c, part->payloads.items[k]);
 }
 
-/* LangRef, 'Behavior of Floating-Point NaN values': any sign, and either no payload or that of a NaN operand, quieted
- * or unchanged. */
-static Term is_allowed(const Calc *c, Term fraction) {
+static Term all_nans_are_preferred(const Calc *c) {
+  Smt *s = c->s;
+  Term preferred = smt_bool(s, true);
+  for (const Payload *p = c->outcome.payloads.items; p < c->outcome.payloads.items + c->outcome.payloads.count; p++)
+    preferred = smt_and(s, preferred, smt_implies(s, p->present, smt_is_int_min(s, p->fraction)));
+  return preferred;
+}
+
+/* The set of a target that the LangRef does not name is an input. A counterexample has to hold for every set, so it
+ * gives the source all payloads and the target none. */
+static Term is_unnamed_extra(Calc *c, Term is_nan, Term fraction) {
+  Smt *s = c->s;
+  const char *why = "the NaN payloads of this target";
+  Term always = exec_shared(c->x, "extra payload", 1, HINT_RARE, fraction, NO_TERM, NO_TERM);
+  Term after_others = exec_shared(c->x, "extra payload after others", 1, HINT_RARE, fraction, NO_TERM, NO_TERM);
+  Term in_set = smt_or(s, always, smt_and(s, after_others, smt_not(s, all_nans_are_preferred(c))));
+  if (c->x->side == SIDE_TARGET) {
+    exec_approximate_if(c->x, smt_and(s, is_nan, in_set), why);
+    return in_set;
+  }
+  Term limited = smt_not(s, exec_shared(c->x, "all payloads", 1, HINT_INT, NO_TERM, NO_TERM, NO_TERM));
+  exec_approximate_if(c->x, smt_and(s, is_nan, limited), why);
+  return smt_implies(s, limited, in_set);
+}
+
+static Term is_extra(Calc *c, Term is_nan, Term fraction) {
+  Smt *s = c->s;
+  Term quiet = smt_sign(s, fraction);
+  switch (float_survey(c->x->world)->payloads) {
+  case PAYLOADS_SPARC: return smt_is_all_ones(s, fraction);
+  case PAYLOADS_WASM: return smt_and(s, quiet, smt_not(s, all_nans_are_preferred(c)));
+  case PAYLOADS_UNKNOWN: return smt_and(s, quiet, is_unnamed_extra(c, is_nan, fraction));
+  default: return smt_bool(s, false);
+  }
+}
+
+/* LangRef, 'Behavior of Floating-Point NaN values': any sign, and no payload, or that of a NaN operand, quieted or
+ * unchanged, or one of the target's extra payloads. */
+static Term is_allowed(Calc *c, Term is_nan, Term fraction) {
   Smt *s = c->s;
   uint32_t width = c->format.fraction - 1u;
-  Term allowed = smt_bool(s, false);
+  Term allowed = is_extra(c, is_nan, fraction);
   for (const Payload *p = c->outcome.payloads.items; p < c->outcome.payloads.items + c->outcome.payloads.count; p++) {
     Term same = smt_eq(s, smt_trunc(s, fraction, width), smt_trunc(s, p->fraction, width));
     Term as_quiet = smt_implies(s, smt_sign(s, p->fraction), smt_sign(s, fraction));
@@ -177,7 +217,7 @@ Term choose_result(Calc *c, Term number, bool nans) {
   Term choice = !c->outcome.copied   ? exec_choose(c->x, format_width(f), "NaN or zero")
                 : sign == pick->sign ? pick->choice
                                      : float_neg(s, pick->choice);
-  Term keep = nans ? is_allowed(c, float_fraction(s, f, choice)) : NO_TERM;
+  Term keep = nans ? is_allowed(c, float_is_nan(s, f, number), float_fraction(s, f, choice)) : NO_TERM;
   if (keep && c->outcome.copied && pick->keep) keep = smt_and(s, keep, pick->keep);
   offer_pick(c, plain, what, choice, keep);
   if (zeros) number = float_with_zero(s, f, number, smt_sign(s, choice));

@@ -5,8 +5,9 @@
 #include <string.h>
 
 #include "ir/sem/call/call.h"
-#include "ir/sem/float/licence.h"
-#include "ir/sem/float/rounding.h"
+#include "ir/sem/float/environment.h"
+#include "ir/sem/float/exceptions.h"
+#include "ir/sem/float/fast_math.h"
 #include "ir/sem/memory/permission.h"
 #include "support/util.h"
 
@@ -74,14 +75,64 @@ Value sem_float_instruction(Exec *x, const Inst *inst, const Value *args) {
   return math_lanewise(x, inst, args, instruction_variant(inst->opcode));
 }
 
-Value sem_float_result_flags(Exec *x, const Inst *inst, Value value) {
-  if (!((inst->flags | x->function->attrs.fast_math) & (FLAG_NNAN | FLAG_NINF | FLAG_NSZ))) return value;
+static Value each_float(Exec *x, const Inst *inst, Value value, uint32_t variant) {
   if (unmodelled(value.type)) return exec_unsupported(x, "%s", unmodelled(value.type));
   Value result = exec_new_value(x, value.type);
   for (uint32_t i = 0; i < value.type->lane_count; i++) {
     const Type *type = value.type->lanes[i].type;
-    MathCall call = {inst, MATH_COPY, 1, type, {type}, {value.lanes[i]}, {NULL}};
+    MathCall call = {inst, variant, 1, type, {type}, {value.lanes[i]}, {NULL}};
     result.lanes[i] = type->kind == TYPE_FLOAT ? math_lane(x, &call) : value.lanes[i];
+  }
+  return result;
+}
+
+Value sem_float_result_flags(Exec *x, const Inst *inst, Value value) {
+  Flags bearing = FLAG_NNAN | FLAG_NINF | FLAG_NSZ | (x->world->floats >= FLOATS_SAMPLED ? (Flags)REWRITE_FLAGS : 0);
+  return (inst->flags | x->function->attrs.fast_math) & bearing ? each_float(x, inst, value, MATH_COPY) : value;
+}
+
+/* Flags may allow an intrinsic or a library function to be approximated, though nothing else is known of it here. */
+static bool may_be_approximated(Exec *x, const Inst *call) {
+  const FloatUse *sides = float_survey(x->world)->sides;
+  const Function *callee = call->call->function;
+  if (!sides[SIDE_SOURCE].rewrite_flags && !sides[SIDE_TARGET].rewrite_flags) return false;
+  return call->flags & FLAG_FPMATH || (callee && (callee->intrinsic || callee->libcall || callee->familiar));
+}
+
+/* Whether a lane that is not poison is what nnan or ninf rules out. */
+static Term breaks_flags(Exec *x, Flags flags, Value value) {
+  enum { NANS = 0x3, INFINITIES = 0x204 };
+  uint32_t classes = (flags & FLAG_NNAN ? NANS : 0u) | (flags & FLAG_NINF ? INFINITIES : 0u);
+  Term any = smt_bool(x->smt, false);
+  for (uint32_t i = 0; i < value.type->lane_count; i++) {
+    const Type *type = value.type->lanes[i].type;
+    if (type->kind != TYPE_FLOAT) continue;
+    Term in_class = sem_float_in_class(x, type, value.lanes[i].bits, classes);
+    any = smt_or(x->smt, any, smt_and(x->smt, in_class, smt_not(x->smt, value.lanes[i].poison)));
+  }
+  return any;
+}
+
+/* LangRef, 'Fast-Math Flags'. Poison: an argument or a result that nnan or ninf rules out. It does not say which lanes
+ * of the result a lane of an argument spoils, so a proof covers none and all, and a counterexample needs neither. */
+Value sem_float_call_flags(Exec *x, const Inst *call, const Value *args, Value result, bool unknown) {
+  Smt *s = x->smt;
+  const FloatState *state = x->run->floats;
+  if (!call->type->lane_count || call->type->lanes[0].type->kind != TYPE_FLOAT || (state && state->computed == call))
+    return result;
+  result = unknown && may_be_approximated(x, call) ? each_float(x, call, result, MATH_COPY | MATH_OPAQUE)
+                                                   : sem_float_result_flags(x, call, result);
+  for (uint32_t i = 0; i < call->operand_count && call->flags & (FLAG_NNAN | FLAG_NINF); i++) {
+    Term broken = breaks_flags(x, call->flags, args[i]);
+    if (smt_is_false(s, broken)) continue;
+    if (args[i].type->lane_count > 1 || result.type->lane_count > 1) {
+      const char *why = "the lanes that nnan or ninf on a call makes poison";
+      Term spreads = smt_and(s, broken, exec_shared(x, why, 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM));
+      exec_approximate_if(x, x->side == SIDE_SOURCE ? broken : spreads, why);
+      broken = spreads;
+    }
+    for (uint32_t k = 0; k < result.type->lane_count; k++)
+      lane_poison_if(s, &result.lanes[k], broken);
   }
   return result;
 }
@@ -97,7 +148,7 @@ Term sem_float_in_class(Exec *x, const Type *type, Term bits, uint32_t mask) {
     return result;
   }
   FloatFormat f = calc_format(type);
-  Term a = calc_decode(s, type, bits), nan = float_is_nan(s, f, a), quiet = smt_bit(s, a, f.fraction - 1u);
+  Term a = calc_read(x, type, bits), nan = float_is_nan(s, f, a), quiet = smt_bit(s, a, f.fraction - 1u);
   Term negative = smt_sign(s, float_any_nan(s, f, a));
   result = smt_and(s, nan, smt_ite(s, quiet, smt_bool(s, mask & 2), smt_bool(s, mask & 1)));
   if ((mask & 0x3c) % 0x3c == 0 && (mask & 0x3c0) % 0x3c0 == 0) /* by the sign alone */
@@ -175,16 +226,45 @@ bool sem_float_copied_in_part(const Run *source) {
 bool sem_float_has_copied(const Run *run) { return run->floats && run->floats->copied; }
 bool sem_float_is_approximate(const Run *run) { return run->floats && run->floats->doubted; }
 
-const char *sem_float_doubt(const Run *run) {
-  const FloatState none = {0}, *source = run->floats ? run->floats : &none;
-  const FloatState *target = run->target && run->target->floats ? run->target->floats : &none;
-  /* Both checks compare terms, which undef inputs make differ. The run without those has been checked before. */
-  if (run->exec.world->undef_inputs) return NULL;
-  Flags added =
-      run->target ? run_checked(&run->target->exec)->attrs.fast_math & ~run_source(&run->exec)->attrs.fast_math : 0;
-  if ((added && target != &none) || !licence_is_inherited(source, target))
-    return "the target has a fast-math flag that the source may not have";
-  return rounding_exceptions_match(source, target) ? NULL : "the target may raise other floating-point exceptions";
+bool sem_float_may_be_sampled(const Run *source) {
+  const FloatState *own = source->floats, *other = source->target->floats;
+  return (own && own->inexact) || (other && other->inexact);
+}
+
+FlagsCheck sem_float_check_flags(const Run *source, Term formula) { return fast_math_check(source, formula); }
+
+bool sem_float_keeps_exceptions(World *world) {
+  const FloatSurvey *survey = float_survey(world);
+  return survey->exceptions &&
+         (survey->sides[SIDE_SOURCE].keeps_exceptions || survey->sides[SIDE_TARGET].keeps_exceptions);
+}
+
+FloatFactVec sem_float_facts(const Run *run) { return run->floats ? run->floats->facts : (FloatFactVec){0}; }
+FloatInputVec sem_float_inputs(const Run *run) { return run->floats ? run->floats->inputs : (FloatInputVec){0}; }
+
+static bool fixes_dynamic_mode(DenormalMode source, DenormalMode target) {
+  return (source.input == DENORMAL_DYNAMIC && target.input != DENORMAL_DYNAMIC) ||
+         (source.output == DENORMAL_DYNAMIC && target.output != DENORMAL_DYNAMIC);
+}
+
+const char *sem_float_doubt(const Run *source) {
+  World *world = source->exec.world;
+  const FunctionAttrs *before = &run_source(&source->exec)->attrs, *after = &run_checked(&source->target->exec)->attrs;
+  const FloatUse *sides = float_survey(world)->sides;
+  if (after->fast_math & ~before->fast_math) return "the target has a fast-math attribute that the source lacks";
+  if (before->flags & ~after->flags & FN_STRICTFP) return "the target is no longer strictfp";
+  if (fixes_dynamic_mode(before->denormal, after->denormal) ||
+      fixes_dynamic_mode(before->denormal_f32, after->denormal_f32))
+    return "the target assumes a denormal mode that the source leaves dynamic";
+  if (sides[SIDE_TARGET].ulps_of_moves > sides[SIDE_SOURCE].ulps)
+    return "the target has an !fpmath that the source lacks";
+
+  /* These compare terms, which undef inputs make differ. The run without those has been checked before. */
+  if (world->undef_inputs) return NULL;
+  if (!fast_math_comparisons_agree(source))
+    return "the target has reassoc on a comparison that the source may not have";
+  return exceptions_ignored_alike(source) ? NULL
+                                          : "the target ignores floating-point exceptions that the source does not";
 }
 
 static bool assumes_more(DenormalMode source, DenormalMode target) {
@@ -194,6 +274,7 @@ static bool assumes_more(DenormalMode source, DenormalMode target) {
 
 /* LangRef, "denormal-fp-math": it says what the environment may be assumed to be, and the source's holds. */
 void sem_float_enter(Exec *x) {
+  float_env_enter(x);
   const FunctionAttrs *source = &run_source(x)->attrs, *own = &run_checked(x)->attrs;
   if (assumes_more(source->denormal, own->denormal) || assumes_more(source->denormal_f32, own->denormal_f32))
     run_ub_if(x, smt_bool(x->smt, true), "the function assumes another denormal mode than the source does");

@@ -2,44 +2,32 @@
 
 #include <math.h>
 
+#include "ir/sem/float/domain.h"
 #include "ir/sem/float/sets.h"
-#include "support/hash.h"
 #include "support/util.h"
 
-#define PRIME (UINT64_MAX - 58)
+enum { MAX_LEAVES = 512, MAX_OPERATIONS = 4096, MAX_POWER = 1024 };
 
-enum { MAX_LEAVES = 512, MAX_POWER = 1024 };
-
-static Residue plus(Residue a, Residue b) { return (Residue)(((unsigned __int128)a + b) % PRIME); }
-static Residue times(Residue a, Residue b) { return (Residue)((unsigned __int128)a * b % PRIME); }
-Residue residue_negate(Residue a) { return a ? PRIME - a : 0; }
-
-static Residue to_the(Residue a, int64_t exponent) {
-  Residue result = 1;
-  for (uint64_t rest = exponent < 0 ? PRIME - 1 + (uint64_t)exponent : (uint64_t)exponent; rest; rest /= 2) {
-    if (rest & 1) result = times(result, a);
-    a = times(a, a);
-  }
-  return result;
-}
-
-static Residue of_double(double value) {
-  int exponent;
-  Residue size = (Residue)ldexp(frexp(fabs(value), &exponent), 53);
-  while (size && size % 2 == 0 && exponent < 53) {
-    size /= 2;
-    exponent++;
-  }
-  size = times(size, to_the(2, exponent - 53));
-  return value < 0 ? residue_negate(size) : size;
-}
-
-static Residue unknown(uint64_t name, Residue a, Residue b) { return hash_add(hash_add(hash_mix(name), a), b) % PRIME; }
+/* An atom's name is the MathOp of its function, or for an unknown number this plus the length of its fraction. */
+enum { NAME_OF_LEAF = MATH_COPY };
 
 typedef struct {
   Exec *x;
   FloatFormat f;
 } Algebra;
+
+RealTable *formula_table(Exec *x) {
+  if (!x->world->reals) x->world->reals = real_table_new(x->world->arena);
+  return x->world->reals;
+}
+
+static RealExpr plus(const Algebra *g, RealExpr a, RealExpr b) { return real_add(formula_table(g->x), a, b); }
+static RealExpr times(const Algebra *g, RealExpr a, RealExpr b) { return real_multiply(formula_table(g->x), a, b); }
+static RealExpr to_the(const Algebra *g, RealExpr a, int64_t n) {
+  return real_power(formula_table(g->x), a, (int32_t)n);
+}
+static RealExpr of_double(const Algebra *g, double value) { return real_constant(formula_table(g->x), value); }
+static RealExpr applied(const Algebra *g, MathOp op, RealExpr a) { return real_atom(formula_table(g->x), op, a, 0); }
 
 static Term number(const Algebra *g, double value) { return float_from_double(g->x->smt, g->f, value); }
 static Term fold(const Algebra *g, FloatKind kind, Term a, Term b) { return float_binary(g->x->smt, kind, g->f, a, b); }
@@ -55,26 +43,25 @@ static Scale scale_product(const Algebra *g, FloatKind kind, Scale a, Scale b) {
                  fold(g, FLOAT_MUL, a.by_reciprocals, b.by_reciprocals)};
 }
 
-static Formula *fresh(const Algebra *g, Residue value) {
+static Formula *fresh(const Algebra *g, RealExpr value) {
   Formula *result = ARENA_NEW(g->x->arena, Formula);
   *result = (Formula){.value = value, .core = value, .scale = scale_of(g, number(g, 1)), .offset = number(g, 0)};
   return result;
 }
 
-static TermVec merged(const Algebra *g, TermVec left, TermVec right, bool repeats) {
+static TermVec merged(const Algebra *g, TermVec left, TermVec right) {
   TermVec all = {0};
   for (uint32_t i = 0, k = 0; i < left.count || k < right.count;) {
     bool from_left = k == right.count || (i < left.count && left.items[i] < right.items[k]);
-    Term next = from_left ? left.items[i++] : right.items[k++];
-    if (repeats || !all.count || VEC_LAST(&all) != next) VEC_PUSH(g->x->arena, &all, next);
+    VEC_PUSH(g->x->arena, &all, from_left ? left.items[i++] : right.items[k++]);
   }
   return all;
 }
 
 /* A formula made of those two; the second may be NULL. */
-static Formula *joined(const Algebra *g, Residue value, const Formula *a, const Formula *b) {
+static Formula *joined(const Algebra *g, RealExpr value, const Formula *a, const Formula *b) {
   Formula *result = fresh(g, value);
-  result->leaves = merged(g, a->leaves, b ? b->leaves : (TermVec){0}, true);
+  result->leaves = merged(g, a->leaves, b ? b->leaves : (TermVec){0});
   result->operations = 1 + a->operations + (b ? b->operations : 0);
   result->has_sum = a->has_sum || (b && b->has_sum);
   return result;
@@ -87,16 +74,18 @@ const Formula *formula_leaf(Exec *x, FloatFormat f, Term a) {
   if (is_zero(&g, a)) a = number(&g, 0); /* whose sign may be a choice */
   if (float_get_double(s, f, a, &value)) {
     if (!isfinite(value)) return NULL;
-    Formula *constant = fresh(&g, of_double(value));
+    Formula *constant = fresh(&g, of_double(&g, value));
     constant->core = 0;
     constant->offset = a;
+    constant->written = (Written){.op = MATH_COPY, .literal = value};
     return constant;
   }
   a = float_any_zero(s, f, a);
   Term sign = smt_sign(s, a);
   bool negated = smt_op(s, sign) == OP_NOT || smt_is_true(s, sign);
   a = set_name(x, negated ? float_neg(s, a) : a);
-  Formula *leaf = fresh(&g, unknown(MATH_COPY, a, f.fraction));
+  Formula *leaf = fresh(&g, real_atom(formula_table(x), NAME_OF_LEAF + f.fraction, a, 0));
+  leaf->written = (Written){.op = MATH_COPY, .unsigned_leaf = smt_is_const(s, sign)};
   VEC_PUSH(x->arena, &leaf->leaves, a);
   return negated ? formula_negate(x, leaf) : leaf;
 }
@@ -105,7 +94,10 @@ static const Formula *constant(const Algebra *g, double value) { return formula_
 
 const Formula *formula_negate(Exec *x, const Formula *a) {
   Formula *result = arena_copy(x->arena, a, sizeof *a);
-  result->value = residue_negate(a->value);
+  result->value = real_negate(formula_table(x), a->value);
+  result->written = (Written){.op = MATH_NEG, .operands = {a}};
+  if (a->written.op == MATH_COPY && !a->leaves.count)
+    result->written = (Written){.op = MATH_COPY, .literal = -a->written.literal};
   result->scale.times = float_neg(x->smt, a->scale.times);
   result->scale.by_reciprocals = float_neg(x->smt, a->scale.by_reciprocals);
   result->offset = float_neg(x->smt, a->offset);
@@ -114,7 +106,7 @@ const Formula *formula_negate(Exec *x, const Formula *a) {
 }
 
 /* It fails where a constant overflows or underflows. */
-static bool fold_constants(const Algebra *g, const Formula *a, Folding folding, Residue *value) {
+static bool fold_constants(const Algebra *g, const Formula *a, Folding folding, RealExpr *value) {
   Smt *s = g->x->smt;
   Term divisor = fold(g, FLOAT_DIV, a->scale.over, a->scale.times);
   Term ways[FOLD_COUNT] = {scale_value(g, a->scale), divisor, fold(g, FLOAT_DIV, number(g, 1), divisor),
@@ -123,17 +115,18 @@ static bool fold_constants(const Algebra *g, const Formula *a, Folding folding, 
   if (!smt_is_true(s, float_is_normal(s, g->f, ways[folding])) || !float_get_double(s, g->f, ways[folding], &scale) ||
       !float_get_double(s, g->f, a->offset, &offset) || !isfinite(offset))
     return false;
-  *value = plus(times(a->core, to_the(of_double(scale), folding == FOLD_DIVISOR ? -1 : 1)), of_double(offset));
+  *value = plus(g, times(g, a->core, to_the(g, of_double(g, scale), folding == FOLD_DIVISOR ? -1 : 1)),
+                of_double(g, offset));
   return true;
 }
 
-Residue formula_folded(Exec *x, FloatFormat f, const Formula *a, Folding folding) {
-  Residue value;
+RealExpr formula_folded(Exec *x, FloatFormat f, const Formula *a, Folding folding) {
+  RealExpr value;
   return fold_constants(&(Algebra){x, f}, a, folding, &value) ? value : a->value;
 }
 
 static const Formula *sum(const Algebra *g, const Formula *a, const Formula *b) {
-  Formula *result = joined(g, plus(a->value, b->value), a, b);
+  Formula *result = joined(g, plus(g, a->value, b->value), a, b);
   result->has_sum = true;
   result->offset = fold(g, FLOAT_ADD, a->offset, b->offset);
   if (!a->core || !b->core || a->core == b->core) {
@@ -145,9 +138,9 @@ static const Formula *sum(const Algebra *g, const Formula *a, const Formula *b) 
   }
   Formula left = *a, right = *b;
   left.offset = right.offset = number(g, 0);
-  Residue cores[2];
+  RealExpr cores[2];
   if (fold_constants(g, &left, FOLD_FACTOR, &cores[0]) && fold_constants(g, &right, FOLD_FACTOR, &cores[1]))
-    result->core = plus(cores[0], cores[1]);
+    result->core = plus(g, cores[0], cores[1]);
   else
     result->offset = number(g, 0);
   return result;
@@ -156,13 +149,13 @@ static const Formula *sum(const Algebra *g, const Formula *a, const Formula *b) 
 /* A product or a quotient, with no regard for powers. */
 static Formula *plain_product(const Algebra *g, FloatKind kind, const Formula *a, const Formula *b) {
   int64_t exponent = kind == FLOAT_DIV ? -1 : 1;
-  Formula *result = joined(g, times(a->value, to_the(b->value, exponent)), a, b);
+  Formula *result = joined(g, times(g, a->value, to_the(g, b->value, exponent)), a, b);
   if (is_constant(b)) {
     result->core = a->core;
     result->scale = scale_product(g, kind, a->scale, scale_of(g, b->offset));
     result->offset = fold(g, kind, a->offset, b->offset);
   } else if (b->core && is_zero(g, b->offset) && (!a->core || is_zero(g, a->offset))) {
-    result->core = times(a->core ? a->core : 1, to_the(b->core, exponent));
+    result->core = times(g, a->core ? a->core : 1, to_the(g, b->core, exponent));
     result->scale = scale_product(g, kind, a->core ? a->scale : scale_of(g, a->offset), b->scale);
   }
   return result;
@@ -172,14 +165,15 @@ static bool whole_number(const Algebra *g, const Formula *a, int64_t *n) {
   double value;
   if (a->core || !float_get_double(g->x->smt, g->f, a->offset, &value) || !(fabs(value) <= MAX_POWER)) return false;
   *n = (int64_t)value;
-  return (double)*n == value && of_double(value) == a->value;
+  return (double)*n == value && of_double(g, value) == a->value;
 }
 
 /* b^-e and (1 / b)^e are both 1 / b^e, so one of the four stands for all. */
-static Residue fractional_power(Residue base, Residue exponent) {
-  Residue inverse = to_the(base, -1), opposite = residue_negate(exponent);
-  Residue power = unknown(MATH_POW, min_u64(base, inverse), min_u64(exponent, opposite));
-  return exponent && base != 1 ? to_the(power, (inverse < base) != (opposite < exponent) ? -1 : 1) : 1;
+RealExpr formula_power_value(RealTable *table, RealExpr base, RealExpr exponent) {
+  if (exponent == REAL_ZERO || base == REAL_ONE) return REAL_ONE;
+  RealExpr inverse = real_power(table, base, -1), opposite = real_negate(table, exponent);
+  RealExpr power = real_atom(table, MATH_POW, min_u32(base, inverse), min_u32(exponent, opposite));
+  return real_power(table, power, (inverse < base) != (opposite < exponent) ? -1 : 1);
 }
 
 /* b^(n + e) is b^n * b^e for the whole part n of the exponent's constant. */
@@ -189,8 +183,9 @@ static const Formula *power(const Algebra *g, const Formula *base, const Formula
   if (float_get_double(g->x->smt, g->f, exponent->offset, &offset) && fabs(offset) <= MAX_POWER && offset != -0.5)
     n = (int64_t)floor(offset);
   if (!base->value) return NULL;
-  Residue fractional = fractional_power(base->value, plus(exponent->value, of_double((double)-n)));
-  Formula *result = joined(g, times(to_the(base->value, n), fractional), base, exponent);
+  RealExpr rest = plus(g, exponent->value, of_double(g, (double)-n));
+  RealExpr fractional = formula_power_value(formula_table(g->x), base->value, rest);
+  Formula *result = joined(g, times(g, to_the(g, base->value, n), fractional), base, exponent);
   result->function = MATH_POW;
   result->base = base;
   result->exponent = exponent;
@@ -212,7 +207,7 @@ static const Formula *product(const Algebra *g, FloatKind kind, const Formula *a
 
 /* The base of exp, exp2 or exp10, or of the logarithm that undoes it. */
 static const Formula *natural_base(const Algebra *g, MathOp op) {
-  if (op == MATH_EXP || op == MATH_LOG) return fresh(g, unknown(MATH_EXP, 0, 0));
+  if (op == MATH_EXP || op == MATH_LOG) return fresh(g, applied(g, MATH_EXP, REAL_ONE));
   return constant(g, op == MATH_EXP2 || op == MATH_LOG2 ? 2 : 10);
 }
 
@@ -227,14 +222,15 @@ static bool undoes(MathOp outer, MathOp inner) {
   return false;
 }
 
-static bool is_exponential(const Algebra *g, const Formula *a) {
-  if (!is_power(a) || a->base->leaves.count) return false;
-  return a->base->core || smt_is_false(g->x->smt, smt_sign(g->x->smt, a->base->offset));
-}
-
 static bool positive_constant(const Algebra *g, const Formula *a, double *value) {
   return is_constant(a) && float_get_double(g->x->smt, g->f, a->offset, value) && *value > 0 &&
-         of_double(*value) == a->value;
+         of_double(g, *value) == a->value;
+}
+
+static bool is_exponential(const Algebra *g, const Formula *a) {
+  if (!is_power(a) || a->base->leaves.count) return false;
+  double value;
+  return a->base->value == natural_base(g, MATH_EXP)->value || positive_constant(g, a->base, &value);
 }
 
 /* That of a constant is folded. */
@@ -242,7 +238,7 @@ static const Formula *logarithm(const Algebra *g, MathOp op, const Formula *a) {
   double value;
   if (a->value == natural_base(g, op)->value) return constant(g, 1);
   if (a->value == natural_base(g, MATH_EXP)->value) a = constant(g, M_E);
-  if (!positive_constant(g, a, &value)) return joined(g, unknown(op, a->value, 0), a, NULL);
+  if (!positive_constant(g, a, &value)) return joined(g, applied(g, op, a->value), a, NULL);
   return constant(g, (op == MATH_LOG ? log : op == MATH_LOG2 ? log2 : log10)(value));
 }
 
@@ -256,9 +252,10 @@ static const Formula *function(const Algebra *g, MathOp op, const Formula *a) {
   if (op >= MATH_EXP && op <= MATH_EXP10) return power(g, natural_base(g, op), a);
   if (op >= MATH_LOG && op <= MATH_LOG10 && is_power(a))
     return plain_product(g, FLOAT_MUL, a->exponent, logarithm(g, op, a->base));
-  Residue value = unknown(op, a->value, 0);
-  if (op == MATH_TAN) value = times(unknown(MATH_SIN, a->value, 0), to_the(unknown(MATH_COS, a->value, 0), -1));
-  if (op == MATH_TANH) value = times(unknown(MATH_SINH, a->value, 0), to_the(unknown(MATH_COSH, a->value, 0), -1));
+  RealExpr value = applied(g, op, a->value);
+  if (op == MATH_TAN) value = times(g, applied(g, MATH_SIN, a->value), to_the(g, applied(g, MATH_COS, a->value), -1));
+  if (op == MATH_TANH)
+    value = times(g, applied(g, MATH_SINH, a->value), to_the(g, applied(g, MATH_COSH, a->value), -1));
   Formula *result = joined(g, value, a, NULL);
   result->function = op;
   result->base = a;
@@ -275,17 +272,18 @@ static const Formula *raised(const Algebra *g, const Formula *a, const Formula *
 }
 
 const Formula *formula_out_of_root(Exec *x, FloatFormat f, const Formula *root) {
-  Algebra g = {x, f};
-  if (!is_power(root) || root->exponent->value != of_double(0.5)) return NULL;
+  const Algebra *g = &(Algebra){x, f};
+  if (!is_power(root) || root->exponent->value != of_double(g, 0.5)) return NULL;
   const TermVec *leaves = &root->base->leaves;
   for (uint32_t i = 1; i < leaves->count; i++) {
     if (leaves->items[i] != leaves->items[i - 1]) continue;
     const Formula *twice = formula_leaf(x, f, leaves->items[i]),
                   *size = formula_leaf(x, f, float_abs(x->smt, leaves->items[i]));
-    Residue rest = times(root->base->value, to_the(twice->value, -2));
-    Formula *result = joined(&g, times(size->value, fractional_power(rest, of_double(0.5))), size, root);
-    result->divisors = root->divisors;
-    result->partials = root->partials;
+    RealExpr rest = times(g, root->base->value, to_the(g, twice->value, -2));
+    RealExpr rest_root = formula_power_value(formula_table(x), rest, of_double(g, 0.5));
+    Formula *result = joined(g, times(g, size->value, rest_root), size, root);
+    result->written = root->written;
+    result->restricted = root->restricted;
     return result;
   }
   return NULL;
@@ -310,43 +308,28 @@ static const Formula *build(const Algebra *g, const Calc *c, const Formula *a, c
   }
 }
 
-static bool is_partial(const Algebra *g, MathOp op, const Formula *const operands[3]) {
-  int64_t n;
-  if (!operands[0]->leaves.count) return false;
-  if (op == MATH_POW) return !whole_number(g, operands[1], &n);
-  return op == MATH_SQRT || op == MATH_HYPOT || op == MATH_ASIN || op == MATH_ACOS || op == MATH_ACOSH ||
-         op == MATH_ATANH || (op >= MATH_LOG && op <= MATH_LOG1P);
-}
-
-static const Formula *divisor_of(const Algebra *g, MathOp op, const Formula *const operands[3]) {
-  double exponent;
-  if (op == MATH_DIV) return operands[1];
-  if (op == MATH_POW || op == MATH_POWI) return positive_constant(g, operands[1], &exponent) ? NULL : operands[0];
-  return op == MATH_TAN || op == MATH_TANH ? operands[0] : NULL;
-}
-
-/* This follows the operations as they stand, whatever the algebra makes of them. */
-static const Formula *with_domain(const Algebra *g, const Calc *c, const Formula *a, const Formula *const operands[3]) {
-  Formula *result = arena_copy(g->x->arena, a, sizeof *a);
-  const Formula *divisor = divisor_of(g, c->op, operands);
-  result->divisors = divisor ? divisor->leaves : (TermVec){0};
-  result->partials = (TermVec){0};
-  if (is_partial(g, c->op, operands)) VEC_PUSH(g->x->arena, &result->partials, set_name(g->x, c->outcome.number));
-  for (uint32_t i = 0; i < c->call->count; i++) {
-    result->divisors = merged(g, result->divisors, operands[i]->divisors, false);
-    result->partials = merged(g, result->partials, operands[i]->partials, false);
-  }
+static const Formula *as_written(const Calc *c, const Formula *a, const Formula *const operands[3]) {
+  Arena *arena = c->x->arena;
+  Formula *result = arena_copy(arena, a, sizeof *a);
+  result->written = (Written){.op = c->op, .operands = {operands[0], operands[1], operands[2]}};
+  result->restricted = (WrittenVec){0};
+  if (domain_is_restricted(c->op)) VEC_PUSH(arena, &result->restricted, &result->written);
+  for (uint32_t i = 0; i < c->call->count; i++)
+    VEC_EACH (operation, &operands[i]->restricted)
+      VEC_PUSH(arena, &result->restricted, *operation);
   return result;
 }
 
 const Formula *formula_of(const Calc *c, const Formula *const operands[3]) {
-  uint32_t leaves = 0;
+  uint32_t leaves = 0, operations = 0, restricted = 0;
   for (uint32_t i = 0; i < c->call->count; i++) {
     if (!operands[i]) return NULL;
-    if (operands[i]->partials.count > MAX_LEAVES) return NULL;
     leaves += operands[i]->leaves.count;
+    operations += operands[i]->operations;
+    restricted += operands[i]->restricted.count;
   }
+  if (leaves > MAX_LEAVES || restricted > MAX_LEAVES || operations > MAX_OPERATIONS) return NULL;
   Algebra g = {c->x, c->format};
-  const Formula *result = leaves <= MAX_LEAVES ? build(&g, c, operands[0], operands[1], operands[2]) : NULL;
-  return result ? with_domain(&g, c, result, operands) : NULL;
+  const Formula *result = build(&g, c, operands[0], operands[1], operands[2]);
+  return result ? as_written(c, result, operands) : NULL;
 }

@@ -1,12 +1,21 @@
 /* Expressions as real arithmetic, to tell whether two of them are algebraically equivalent.
  *
- * A formula is held as its value modulo a 64-bit prime, with a hash in place of each unknown. Equivalent formulas get
- * equal values; two others of degree d do so with a chance of about d / 2^64 (Schwartz and Zippel). */
+ * A formula's value is a rational function (real.h) whose atoms are the unknown numbers, their fractional powers and
+ * their functions. Two formulas with one value are equal wherever both are defined (domain.h). */
 #pragma once
 
 #include "ir/sem/float/calc.h"
+#include "ir/sem/float/real.h"
 
-typedef uint64_t Residue;
+/* The last operation as it stands, whatever the algebra makes of it. */
+typedef struct {
+  MathOp op; /* MATH_COPY for a leaf */
+  const Formula *operands[3];
+  double literal;     /* of a constant leaf */
+  bool unsigned_leaf; /* its sign bit is clear */
+} Written;
+
+typedef VEC(const Written *) WrittenVec;
 
 /* A product of constants, folded as floats: times / over, or with a reciprocal for each divisor. */
 typedef struct {
@@ -14,10 +23,10 @@ typedef struct {
 } Scale;
 
 struct Formula {
-  Residue value;
+  RealExpr value;
 
   /* The same with its constants folded as floats, as a pass would: core * scale + offset. A constant has no core. */
-  Residue core;
+  RealExpr core;
   Scale scale;
   Term offset;
 
@@ -27,9 +36,8 @@ struct Formula {
 
   TermVec leaves; /* the unknown numbers, sorted, each as often as it occurs */
 
-  /* Where it may be undefined. Both are sorted, without repeats. */
-  TermVec divisors; /* the unknowns that have a part in a divisor */
-  TermVec partials; /* the results of its roots, logarithms and other functions that take only some numbers */
+  Written written;
+  WrittenVec restricted; /* its operations that take only some numbers */
 
   uint32_t operations;
   bool has_sum;
@@ -45,5 +53,10 @@ const Formula *formula_out_of_root(Exec *x, FloatFormat f, const Formula *root);
 
 /* The value of the folded form. Passes fold a quotient of constants in several ways. */
 typedef enum { FOLD_FACTOR, FOLD_DIVISOR, FOLD_INVERTED_DIVISOR, FOLD_RECIPROCALS, FOLD_COUNT } Folding;
-Residue formula_folded(Exec *x, FloatFormat f, const Formula *a, Folding folding);
-Residue residue_negate(Residue a);
+RealExpr formula_folded(Exec *x, FloatFormat f, const Formula *a, Folding folding);
+
+/* The value of base^exponent for an exponent that has no constant part. */
+RealExpr formula_power_value(RealTable *table, RealExpr base, RealExpr exponent);
+
+/* Both sides share it. */
+RealTable *formula_table(Exec *x);

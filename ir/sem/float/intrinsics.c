@@ -1,7 +1,7 @@
 /* The floating-point intrinsics and library functions, by name. */
 #include <string.h>
 
-#include "ir/sem/float/calc.h"
+#include "ir/sem/float/exceptions.h"
 
 static Value is_fpclass(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   (void)variant;
@@ -26,7 +26,7 @@ static Value reduce(Exec *x, const Inst *call, const Value *args, uint32_t varia
     step.lanes[0] = math_lane(x, &step);
   }
   result.lanes[0] = step.lanes[0];
-  return call->operand_count == 1 && vector.type->lane_count == 1 ? sem_float_result_flags(x, call, result) : result;
+  return result;
 }
 
 /* LangRef, 'llvm.frexp'. The exponent of an infinity or a NaN is unspecified. */
@@ -39,6 +39,7 @@ static void split_exponent(Exec *x, MathCall call, const Type *exponent_type, La
   if (!smt_is_true(s, finite)) exponent = smt_ite(s, finite, exponent, exec_choose(x, exponent_type->bits, "exponent"));
   results[0] = calc_float_result(&c, smt_ite(s, smt_and(s, finite, smt_not(s, zero)), fraction, a));
   results[1] = calc_int_result(&c, exponent);
+  exceptions_raise(&c, a, c.poison);
 }
 
 /* LangRef, 'llvm.modf' */
@@ -50,6 +51,7 @@ static void split_point(Exec *x, MathCall call, Lane results[2]) {
                       float_binary(s, FLOAT_ADD, c.format, a, float_neg(s, whole)));
   results[0] = calc_float_result(&c, float_with_sign(s, rest, smt_sign(s, a)));
   results[1] = calc_float_result(&other, whole);
+  exceptions_raise(&c, a, c.poison);
 }
 
 enum { TWO_FREXP, TWO_MODF, TWO_SINCOS, TWO_SINCOSPI };

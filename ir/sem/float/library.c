@@ -59,6 +59,10 @@ static void except(Result *r, Term condition, Term value) {
 }
 
 static Term done(const Result *r) {
+  if (r->folded && r->c->x->world->floats >= FLOATS_SAMPLED) {
+    r->c->by_host = !smt_is_false(r->c->s, r->inexact);
+    return r->value;
+  }
   /* A replay has the host's values, where there are any. */
   bool made_up = r->c->x->world->replay && !r->folded;
   (made_up ? calc_doubt : calc_doubt_source)(r->c, r->inexact, "the rounding of a maths library function");
@@ -186,9 +190,7 @@ static Term power(Calc *c) {
   Term invalid = smt_and(s, smt_sign(s, a), smt_not(s, smt_or(s, extreme, whole)));
   except(&r, smt_or(s, invalid, by_int ? float_is_nan(s, f, a) : float_unordered(s, f, a, b)), float_nan(s, f));
   except(&r, smt_or(s, smt_eq(s, a, one), by_int ? smt_is_zero(s, b) : float_is_zero(s, f, b)), one);
-  Term signals = float_is_signalling(s, f, calc_decode(s, c->call->types[0], c->call->lanes[0].bits));
-  if (!by_int)
-    signals = smt_or(s, signals, float_is_signalling(s, f, calc_decode(s, c->call->types[1], c->call->lanes[1].bits)));
+  Term signals = smt_or(s, calc_is_signalling(c, 0), calc_is_signalling(c, 1));
   calc_doubt(c, signals, "a power with a signalling NaN");
   return done(&r);
 }
@@ -217,6 +219,16 @@ static Term hypotenuse(Calc *c) {
   except(&r, float_is_zero(s, f, a), b);
   except(&r, float_is_zero(s, f, b), a);
   return done(&r);
+}
+
+double library_on_host(MathOp op, double a, double b) {
+  switch (op) {
+  case MATH_POW:
+  case MATH_POWI: return pow(a, b);
+  case MATH_ATAN2: return atan2(a, b);
+  case MATH_HYPOT: return hypot(a, b);
+  default: return functions[op].host(a);
+  }
 }
 
 Term library_number(Calc *c) {

@@ -7,6 +7,9 @@
 /* The number for an operation of which math_is_library() holds. */
 Term library_number(Calc *c);
 
+/* What the host's library gives for such an operation. */
+double library_on_host(MathOp op, double a, double b);
+
 /* The function that stands for c's own in another format. For one operand. */
 Term library_in_format(Calc *c, FloatFormat f, Term a);
 

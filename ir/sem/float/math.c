@@ -1,5 +1,7 @@
 /* The number that each operation computes. */
 #include "ir/sem/float/choices.h"
+#include "ir/sem/float/exceptions.h"
+#include "ir/sem/float/fast_math.h"
 #include "ir/sem/float/library.h"
 #include "ir/sem/float/rounding.h"
 #include "ir/sem/undef.h"
@@ -13,10 +15,11 @@ static Term rounded(Calc *c, FloatKind kind, Term a, Term b, Term addend) {
 static Term multiply_add(Calc *c) {
   Term fused = rounded(c, FLOAT_FMA, c->args[0], c->args[1], c->args[2]);
   Term apart = rounded(c, FLOAT_ADD, rounded(c, FLOAT_MUL, c->args[0], c->args[1], NO_TERM), c->args[2], NO_TERM);
-  return fused == apart ? fused : smt_ite(c->s, choose_bit(c, fused, "fusion"), apart, fused);
+  if (fused != apart) c->unfused = choose_bit(c, fused, "fusion");
+  return smt_ite(c->s, c->unfused, apart, fused);
 }
 
-static Term integral(Calc *c) {
+Term math_integral(Calc *c) {
   uint32_t variant = c->call->variant;
   if (!(variant & MATH_BY_MODE)) return float_round(c->s, c->from, variant >> MATH_ROUNDING_SHIFT, c->args[0]);
   return rounding_compute(c, (FloatOp){.kind = FLOAT_ROUND, .format = c->from}, c->args[0], NO_TERM, NO_TERM);
@@ -46,14 +49,16 @@ static Term extremum(Calc *c) {
   Term result = smt_ite(s, first, a, b);
   if (nans && c->op == MATH_MINIMUM) return smt_ite(s, float_unordered(s, f, a, b), float_nan(s, f), result);
   if (c->op != MATH_MINNUM) return result;
-  if (c->x->side == SIDE_TARGET && c->flags & ~c->call->inst->flags & FLAG_NSZ)
-    exec_approximate_if(c->x, float_is_zero(s, f, result), "the sign of a zero from fmin or fmax");
   Term zeros = smt_and(s, smt_and(s, float_is_zero(s, f, a), float_is_zero(s, f, b)), smt_ne(s, a, b));
-  if (!(c->flags & FLAG_NSZ)) calc_doubt(c, zeros, "minnum or maxnum of two zeros");
+  if (c->either_zero) {
+    exec_approximate_if(c->x, float_is_zero(s, f, result), "the sign of a zero from fmin or fmax");
+    if (!smt_is_false(s, zeros))
+      result = smt_ite(s, zeros, float_with_sign(s, result, choose_bit(c, result, "either zero")), result);
+  } else if (!(c->flags & FLAG_NSZ)) {
+    calc_doubt(c, zeros, "minnum or maxnum of two zeros");
+  }
   if (c->flags & FLAG_NNAN) return result;
-  Term signals = smt_bool(s, false);
-  for (uint32_t i = 0; i < 2; i++)
-    signals = smt_or(s, signals, float_is_signalling(s, f, calc_decode(s, c->call->types[i], c->call->lanes[i].bits)));
+  Term signals = smt_or(s, calc_is_signalling(c, 0), calc_is_signalling(c, 1));
   if (smt_is_false(s, signals)) return result;
   calc_doubt(c, signals, "minnum or maxnum of a signalling NaN");
   return smt_ite(s, smt_and(s, signals, choose_bit(c, result, "signalling NaN")), float_nan(s, f), result);
@@ -118,7 +123,7 @@ static Term float_number(Calc *c) {
     if (format_contains(c->format, c->from)) return float_convert(s, c->format, c->from, a);
     return rounded(c, FLOAT_CONVERT, a, NO_TERM, NO_TERM);
   case MATH_FDIM: return positive_difference(c);
-  case MATH_ROUND: return integral(c);
+  case MATH_ROUND: return math_integral(c);
   case MATH_CANONICALIZE: return a;
   case MATH_LOGB: return logb_number(c);
   case MATH_MINIMUM: return extremum(c);
@@ -138,7 +143,7 @@ static uint32_t predicate_of(const Inst *inst) {
   static const char *const names[] = {"oeq", "ogt", "oge", "olt", "ole", "one", "ord",
                                       "uno", "ueq", "ugt", "uge", "ult", "ule", "une"};
   for (uint32_t i = 0; inst->call && i < COUNT_OF(names); i++)
-    if (calc_metadata(inst, names[i])) return i + 1;
+    if (float_metadata(inst, names[i])) return i + 1;
   return inst->predicate;
 }
 
@@ -171,7 +176,7 @@ static Term saturated(Calc *c, bool sign) {
 static Term rounded_to_int(Calc *c) {
   Smt *s = c->s;
   uint32_t width = c->call->result->bits;
-  Term a = integral(c), fits = float_fits_int(s, c->from, a, width, true);
+  Term a = math_integral(c), fits = float_fits_int(s, c->from, a, width, true);
   if (smt_is_true(s, fits)) return truncated(c, a);
   return smt_ite(s, fits, truncated(c, a), exec_choose(c->x, width, "integer out of range"));
 }
@@ -205,9 +210,11 @@ static Lane compute_lane(Exec *x, const MathCall *call) {
   if ((call->variant & MATH_OP_MASK) >= MATH_NEG) return calc_on_bits(x, call);
   Calc c = calc_begin(x, call);
   rounding_check_mode(&c);
-  Term result = c.op >= MATH_COMPARE ? int_bits(&c) : float_number(&c);
-  rounding_note_exceptions(&c, result);
-  return c.op >= MATH_COMPARE ? calc_int_result(&c, result) : calc_float_result(&c, result);
+  Term poison = c.poison, result = c.op >= MATH_COMPARE ? int_bits(&c) : float_number(&c);
+  Lane lane = c.op >= MATH_COMPARE ? calc_int_result(&c, result) : calc_float_result(&c, result);
+  if (c.op == MATH_COMPARE) fast_math_compare(&c, result);
+  exceptions_raise(&c, result, poison);
+  return lane;
 }
 
 /* An undef in one lane does not make another lane's choices undef. */
@@ -236,8 +243,8 @@ Errors math_errors(Exec *x, const Inst *call, const Value *args, uint32_t varian
     finite = smt_and(s, finite, float_is_finite(s, f, c.args[i]));
   }
   if (op >= MATH_ROUND_TO_INT) {
-    Term fits =
-        op == MATH_ILOGB ? smt_and(s, finite, nonzero) : float_fits_int(s, f, integral(&c), call->type->bits, true);
+    Term fits = op == MATH_ILOGB ? smt_and(s, finite, nonzero)
+                                 : float_fits_int(s, f, math_integral(&c), call->type->bits, true);
     return (Errors){smt_not(s, fits), errors.range};
   }
   Term result = float_number(&c);

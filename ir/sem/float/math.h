@@ -47,11 +47,12 @@ enum {
   MATH_OP_MASK = 0xff,
   MATH_SIGNED = 1 << 8,
   MATH_MAX = 1 << 9,
-  MATH_BY_MODE = 1 << 10,  /* rounds by the current rounding mode */
-  MATH_ANY_ZERO = 1 << 11, /* as with nsz */
-  MATH_LOUD = 1 << 12,     /* a comparison that signals on quiet NaNs too, or a rounding that signals if inexact */
-  MATH_QUIETS = 1 << 13,   /* never gives a signalling NaN */
-  MATH_FENCE = 1 << 14,    /* a copy that no rewrite may cross */
+  MATH_BY_MODE = 1 << 10,     /* rounds by the current rounding mode */
+  MATH_EITHER_ZERO = 1 << 11, /* C's fmin and fmax, which do not order -0 and +0 */
+  MATH_LOUD = 1 << 12,        /* a comparison that signals on quiet NaNs too, or a rounding that signals if inexact */
+  MATH_QUIETS = 1 << 13,      /* never gives a signalling NaN */
+  MATH_FENCE = 1 << 14,       /* a copy that no rewrite may cross */
+  MATH_OPAQUE = 1 << 15,      /* a copy of what an unknown function has computed */
   MATH_ROUNDING_SHIFT = 16,
 };
 

@@ -188,7 +188,7 @@ static Value call_maths(Exec *x, const Inst *inst, const Value *args, const Intr
 bool call_library(Exec *x, const Inst *inst, const Value *args, Value *result) {
   const char *name = call_library_name(x, inst);
   if (!name) return false;
-  const Intrinsic *maths = inst->call->attrs.flags & FN_STRICTFP ? NULL : sem_float_libcall(name);
+  const Intrinsic *maths = sem_float_libcall(name);
   if (maths) {
     *result = call_maths(x, inst, args, maths);
     return true;

@@ -1,5 +1,6 @@
 /* The LangRef's integer intrinsics. */
 #include "ir/sem/intrinsics/lane/shapes.h"
+#include "ir/sem/run.h"
 
 /* LangRef, 'Arithmetic with Overflow Intrinsics': the wrapped results, then their overflow bits. */
 static Value with_overflow(Exec *x, const Inst *call, const Value *args, uint32_t op) {
@@ -58,6 +59,9 @@ static Value fixed_point(Exec *x, const Inst *call, const Value *args, uint32_t 
     if (op & SATURATING) continue;
     Term fits = smt_eq(s, smt_resize(s, result.lanes[i].bits, wide, sign), rounded);
     exec_ub_if(x, smt_not(s, smt_or(s, poison, fits)));
+    /* 'sdiv' counts poison as a dividend that overflows. These sections do not say. */
+    Term may_overflow = scale ? smt_bool(s, true) : sign ? smt_is_all_ones(s, b.bits) : smt_bool(s, false);
+    if (divides) run_disputed_ub_if(x, smt_and(s, a.poison, may_overflow), "a fixed-point division of poison");
   }
   return result;
 }

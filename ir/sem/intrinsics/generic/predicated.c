@@ -3,21 +3,29 @@
 
 #include <string.h>
 
+#include "ir/sem/run.h"
 #include "support/util.h"
 
-/* The mask's lanes below the length. UB: a length past the vector's, or poison, which could be. */
-static Value within_length(Exec *x, Value mask, Value length) {
+/* Whether the length is past the vector's, or poison, which could be. */
+static Term is_too_long(Smt *s, Value mask, Lane length) {
+  return smt_or(s, length.poison, smt_ult(s, smt_const(s, 32, lane_count(mask)), length.bits));
+}
+
+/* The mask's lanes below the limit. */
+static Value lanes_below(Exec *x, Value mask, Lane limit) {
   Smt *s = x->smt;
-  Lane limit = length.lanes[0];
-  exec_ub_if(x, smt_or(s, limit.poison, smt_ult(s, smt_const(s, 32, lane_count(mask)), limit.bits)));
   Value enabled = exec_new_value(x, mask.type);
   for (uint32_t i = 0; i < lane_count(mask); i++)
     enabled.lanes[i] = lane_select(s, smt_ult(s, smt_const(s, 32, i), limit.bits), mask.lanes[i], enabled.lanes[i]);
   return enabled;
 }
 
+/* UB: a length that is too long. */
 static Value enabled_lanes(Exec *x, const Inst *call, const Value *args) {
-  return within_length(x, args[call->operand_count - 2], args[call->operand_count - 1]);
+  Value mask = args[call->operand_count - 2];
+  Lane length = args[call->operand_count - 1].lanes[0];
+  exec_ub_if(x, is_too_long(x->smt, mask, length));
+  return lanes_below(x, mask, length);
 }
 
 /* As for sdiv and udiv, but only in a lane that may be enabled. */
@@ -80,18 +88,40 @@ static Value reduce(Exec *x, const Inst *call, const Value *args, uint32_t op) {
   return result;
 }
 
-/* 'llvm.vp.merge' takes the third operand from the length on; for 'llvm.vp.select', whose variant is 1, those lanes
- * are undefined. */
-static Value merge(Exec *x, const Inst *call, const Value *args, uint32_t undefined_tail) {
+/* 'llvm.vp.merge' takes the third operand from the pivot on. Its section sets the pivot no limit, though passes take it
+ * for a vector length. */
+static Value merge(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  (void)variant;
   Smt *s = x->smt;
-  Value result = exec_new_value(x, call->type), enabled = within_length(x, args[0], args[3]);
-  if (call->flags & ~(Flags)FLAG_TAIL || (undefined_tail && call->type->element->kind == TYPE_POINTER))
-    return unsupported_type(x, call);
+  Lane pivot = args[3].lanes[0];
+  run_disputed_ub_if(x, is_too_long(s, args[0], pivot), "a pivot past the end of the vector");
+  Value result = exec_new_value(x, call->type), enabled = lanes_below(x, args[0], pivot);
   for (uint32_t i = 0; i < lane_count(result); i++) {
+    lane_poison_if(s, &enabled.lanes[i], smt_and(s, pivot.poison, args[0].lanes[i].bits));
     result.lanes[i] = lanes_choose(s, enabled.lanes[i], args[1].lanes[i], args[2].lanes[i]);
-    if (!undefined_tail) continue;
-    Term within = smt_ult(s, smt_const(s, 32, i), args[3].lanes[0].bits);
-    result.lanes[i] = lane_select(s, within, result.lanes[i], lane_of(s, exec_undef(x, lane_width(result))));
+  }
+  return result;
+}
+
+/* 'llvm.vp.select': the lanes from the length on are "undefined", and yet a plain select, which may give poison there,
+ * is its expansion. So whether they are undef or poison is an input. */
+static Value select_lanes(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  (void)variant;
+  Smt *s = x->smt;
+  const char *why = "poison past the length of llvm.vp.select";
+  if (call->type->element->kind == TYPE_POINTER) return unsupported_type(x, call);
+  Lane length = args[3].lanes[0];
+  exec_ub_if(x, is_too_long(s, args[0], length));
+  Term gives_poison = exec_shared(x, why, 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
+  exec_approximate_if(x,
+                      smt_and(s, smt_ult(s, length.bits, smt_const(s, 32, lane_count(args[0]))),
+                              x->side == SIDE_SOURCE ? smt_not(s, gives_poison) : gives_poison),
+                      why);
+  Value result = exec_new_value(x, call->type);
+  for (uint32_t i = 0; i < lane_count(result); i++) {
+    Lane chosen = lanes_choose(s, args[0].lanes[i], args[1].lanes[i], args[2].lanes[i]);
+    Lane rest = {.bits = exec_undef(x, lane_width(result)), .poison = gives_poison};
+    result.lanes[i] = lane_select(s, smt_ult(s, smt_const(s, 32, i), length.bits), chosen, rest);
   }
   return result;
 }
@@ -142,7 +172,7 @@ const Intrinsic predicated_intrinsics[] = {{"llvm.vp.add", lanewise, LANE_ADD, f
                                            {"llvm.vp.usub.sat", lanewise, LANE_SUB | SATURATING, false},
                                            {"llvm.vp.icmp", compare, 0, false},
                                            {"llvm.vp.merge", merge, 0, false},
-                                           {"llvm.vp.select", merge, 1, false},
+                                           {"llvm.vp.select", select_lanes, 0, false},
 
                                            {"llvm.vp.reduce.add", reduce, LANE_ADD, false},
                                            {"llvm.vp.reduce.mul", reduce, LANE_MUL, false},

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "ir/sem/undef.h"
 #include "ir/sem/world.h"
 #include "support/util.h"
 
@@ -85,6 +86,23 @@ Value vector_compress(Exec *x, const Inst *call, const Value *args, uint32_t var
   Term poison = lanes_any_poison(s, args[1]);
   for (uint32_t i = 0; i < count; i++)
     result.lanes[i] = lanes_choose(s, (Lane){.bits = filled[i], .poison = poison}, result.lanes[i], args[2].lanes[i]);
+  return result;
+}
+
+/* The same section: an undef lane in the mask makes every lane undef. Two draws that differ show one. */
+static Value compress(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
+  Smt *s = x->smt;
+  Value result = vector_compress(x, call, args, variant);
+  if (!undef_in_lanes(s, args[1].lanes, lane_count(args[1]))) return result;
+  if (call->type->element->kind == TYPE_POINTER) return unsupported_type(x, call);
+  Value again = undef_use(x, args[1]);
+  Term varies = smt_bool(s, false), poison = lanes_any_poison(s, args[1]);
+  for (uint32_t i = 0; i < lane_count(again); i++)
+    varies = smt_or(s, varies, smt_ne(s, args[1].lanes[i].bits, again.lanes[i].bits));
+  for (uint32_t i = 0; i < lane_count(result); i++) {
+    Lane undef = {.bits = exec_undef(x, lane_width(result)), .poison = poison};
+    result.lanes[i] = lane_select(s, varies, undef, result.lanes[i]);
+  }
   return result;
 }
 
@@ -180,7 +198,7 @@ const Intrinsic vector_intrinsics[] = {{"llvm.vector.insert", insert, 0, false},
                                        {"llvm.vector.deinterleave6", deinterleave, 0, false},
                                        {"llvm.vector.deinterleave7", deinterleave, 0, false},
                                        {"llvm.vector.deinterleave8", deinterleave, 0, false},
-                                       {"llvm.experimental.vector.compress", vector_compress, 0, false},
+                                       {"llvm.experimental.vector.compress", compress, 0, false},
                                        {"llvm.stepvector", step_vector, 0, false},
                                        {"llvm.vscale", vscale, 0, false},
                                        {"llvm.get.active.lane.mask", vector_active_lanes, 0, false},

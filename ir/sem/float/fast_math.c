@@ -1,0 +1,238 @@
+#include "ir/sem/float/fast_math.h"
+
+#include "ir/sem/float/rewrite.h"
+#include "ir/sem/float/sets.h"
+
+enum { VALUE_FLAGS = FLAG_NNAN | FLAG_NINF };
+
+/* The flags that can change this operation's result. */
+static Flags bearing(const Calc *c) {
+  if (c->call->variant & MATH_OPAQUE || c->op == MATH_REM) return REWRITE_FLAGS;
+  /* 'llvm.modf' may be approximated too. */
+  if (c->op == MATH_CANONICALIZE && !(c->call->variant & MATH_QUIETS)) return FLAG_AFN | FLAG_FPMATH;
+  if (!calc_rounds(c)) return FLAG_FPMATH;
+  switch (c->op) {
+  case MATH_ADD:
+  case MATH_SUB: return FLAG_REASSOC | FLAG_CONTRACT | FLAG_FPMATH;
+  case MATH_MUL: return FLAG_REASSOC | FLAG_CONTRACT | FLAG_FPMATH | FLAG_ARCP;
+  case MATH_DIV: return REWRITE_FLAGS;
+  case MATH_CONVERT: return FLAG_CONTRACT | FLAG_AFN | FLAG_FPMATH;
+  default: return FLAG_REASSOC | FLAG_CONTRACT | FLAG_FPMATH | FLAG_AFN;
+  }
+}
+
+Term fast_math_key(Exec *x, FloatFormat f, Term number) {
+  return set_name(x, float_magnitude(x->smt, float_any_zero(x->smt, f, number)));
+}
+
+/* The number and, if it is a selection, its arms. Rewriting moves selections outwards, so each arm may be the whole
+ * result of some other operation. */
+static TermVec with_arms(Exec *x, FloatFormat f, Term number) {
+  enum { MOST_ARMS = 64 };
+  Smt *s = x->smt;
+  TermVec all = {0};
+  VEC_PUSH(x->arena, &all, number);
+  for (uint32_t i = 0; i < all.count && all.count < MOST_ARMS; i++) {
+    Term base = float_base(s, float_any_zero(s, f, all.items[i]));
+    for (uint32_t arm = 1; arm <= 2 && smt_op(s, base) == OP_ITE; arm++)
+      if (!smt_is_const(s, smt_arg(s, base, arm))) VEC_PUSH(x->arena, &all, smt_arg(s, base, arm));
+  }
+  return all;
+}
+
+const Licence *fast_math_granted(Exec *x, Term key) { return map_get_pointer(&float_state(x)->granted, key); }
+
+void fast_math_grant(Exec *x, Term key, Licence licence) {
+  const Licence *earlier = fast_math_granted(x, key);
+  if (earlier) licence = licence_common(licence, *earlier);
+  map_put_pointer(x->arena, &float_state(x)->granted, key, arena_copy(x->arena, &licence, sizeof licence));
+}
+
+/* ---- Tracing ---- */
+
+static Term traced(Calc *c, Licence licence, Term number) {
+  Smt *s = c->s;
+  if (!licence.flags) return number;
+  const char *name = arena_printf(c->x->arena, "rewritten by %x, %x", licence.flags, licence.ulps);
+  Term size = float_magnitude(s, float_any_zero(s, c->format, number));
+  Term other = exec_shared(c->x, name, smt_width(s, size), HINT_INT, size, NO_TERM, NO_TERM);
+  return smt_concat(s, smt_sign(s, number), other);
+}
+
+typedef VEC(Licence) LicenceVec;
+
+static void add_licence(Arena *arena, LicenceVec *all, Licence licence) {
+  VEC_EACH (known, all)
+    if (licence_covers(*known, licence) && licence_covers(licence, *known)) return;
+  VEC_PUSH(arena, all, licence);
+}
+
+static bool are_akin(MathOp a, MathOp b) { return a == b || (a <= MATH_SUB && b <= MATH_SUB); }
+
+/* The licences that the source's operation may imitate: those of the target's operations with the same result, or
+ * failing that the widest of a like operation. Any that its own covers would be sound. */
+static LicenceVec licences_to_imitate(Calc *c, const FloatState *target, Term key) {
+  LicenceVec found = {0};
+  Licence widest = {0};
+  VEC_EACH (claim, &target->claims) {
+    if (!licence_covers(c->outcome.licence, claim->licence)) continue;
+    if (claim->key == key) add_licence(c->x->arena, &found, claim->licence);
+    if (are_akin(claim->op, c->op) && licence_covers(claim->licence, widest)) widest = claim->licence;
+  }
+  if (found.count) return found;
+  add_licence(c->x->arena, &found, widest);
+  if (c->x->world->float_tracing == TRACING_ON) add_licence(c->x->arena, &found, (Licence){0});
+  return found;
+}
+
+static Term imitate(Calc *c, const FloatState *target, Term key, Term number) {
+  LicenceVec licences = licences_to_imitate(c, target, key);
+  Term result = traced(c, licences.items[0], number);
+  for (uint32_t i = 1; i < licences.count; i++)
+    result = smt_ite(c->s, exec_choose(c->x, 1, "licence"), traced(c, licences.items[i], number), result);
+  return result;
+}
+
+/* ---- One operation ---- */
+
+static void apply_in_target(Calc *c) {
+  Outcome *outcome = &c->outcome;
+  Term exact = outcome->number;
+  if (calc_rounds(c) || outcome->claim.flags) {
+    Claim claim = {outcome->key, exact, c->format, c->op, calc_rounds(c), outcome->claim};
+    VEC_PUSH(c->x->arena, &float_state(c->x)->claims, claim);
+  }
+  if (c->x->world->float_tracing && outcome->claim.flags) {
+    exec_approximate_if(c->x, smt_bool(c->s, true), "a fast-math flag that allows rewrites");
+    outcome->number = traced(c, outcome->claim, exact);
+  }
+  if (c->op != MATH_COPY && float_survey(c->x->world)->sides[SIDE_SOURCE].rewrite_flags) rewrite_offer(c, exact);
+}
+
+static void apply_in_source(Calc *c) {
+  FloatState *state = float_state(c->x);
+  Outcome *outcome = &c->outcome;
+  const Run *other = c->x->run->target;
+  const FloatState *target = other && other->floats ? other->floats : &(FloatState){0};
+  const Licence **everywhere = &state->everywhere[calc_rounds(c)];
+  Licence common = *everywhere ? licence_common(**everywhere, outcome->licence) : outcome->licence;
+  *everywhere = arena_copy(c->x->arena, &common, sizeof common);
+
+  Term exact = outcome->number;
+  bool rewritten = calc_rounds(c) && outcome->licence.flags && rewrite_follow(c, target);
+  TermVec results = with_arms(c->x, c->format, exact);
+  VEC_EACH (result, &results)
+    fast_math_grant(c->x, fast_math_key(c->x, c->format, *result), outcome->licence);
+  if (c->x->world->float_tracing && outcome->licence.flags && !rewritten)
+    outcome->number = imitate(c, target, outcome->key, exact);
+}
+
+void fast_math_apply(Calc *c) {
+  const FloatUse *sides = float_survey(c->x->world)->sides;
+  Outcome *outcome = &c->outcome;
+  Flags relevant = bearing(c);
+  bool licensed = (c->flags | c->x->function->attrs.fast_math) & relevant;
+  if (licensed) calc_doubt_source(c, smt_bool(c->s, true), "a fast-math flag that allows rewrites");
+  float_state(c->x)->inexact |= licensed || math_is_library(c->op);
+  if (c->x->world->floats >= FLOATS_LOOSE || (!sides[SIDE_SOURCE].rewrite_flags && !sides[SIDE_TARGET].rewrite_flags))
+    return;
+
+  bool counts = calc_rounds(c) || relevant != FLAG_FPMATH || c->flags & FLAG_FPMATH;
+  if (counts) outcome->licence = (Licence){c->flags & (calc_rounds(c) ? REWRITE_FLAGS : relevant), c->call->inst->ulps};
+  outcome->claim = (Licence){outcome->licence.flags & relevant, outcome->licence.ulps};
+  outcome->key = fast_math_key(c->x, c->format, outcome->number);
+  outcome->value_flags = c->flags & VALUE_FLAGS;
+  if (c->x->side == SIDE_TARGET)
+    apply_in_target(c);
+  else if (counts)
+    apply_in_source(c);
+}
+
+void fast_math_negate(Calc *c) {
+  const Outcome *part = c->outcome.parts[0];
+  if (!part || !part->key) return;
+  c->outcome.licence = part->licence;
+  c->outcome.key = part->key;
+  c->outcome.value_flags = part->value_flags | (c->x->side == SIDE_TARGET ? c->flags & VALUE_FLAGS : 0);
+  rewrite_negate(c);
+}
+
+enum { COMPARED_WITH_REASSOC = 1, COMPARED_WITHOUT = 2 };
+
+void fast_math_compare(Calc *c, Term result) {
+  bool joins = false;
+  for (uint32_t i = 0; i < 2; i++)
+    joins |= c->outcome.parts[i] && c->outcome.parts[i]->licence.flags & FLAG_REASSOC;
+  if (!joins) return;
+  FloatState *state = float_state(c->x);
+  uint64_t how = c->flags & FLAG_REASSOC ? COMPARED_WITH_REASSOC : COMPARED_WITHOUT;
+  Term key = smt_op(c->s, result) == OP_NOT ? smt_arg(c->s, result, 0) : result;
+  map_put(c->x->arena, &state->comparisons, key, map_get(&state->comparisons, key) | how);
+}
+
+/* ---- The whole run ---- */
+
+static bool has_comparison(const Map *comparisons, uint64_t how) {
+  for (uint32_t i = 0; i < comparisons->capacity; i++)
+    if (comparisons->entries[i].value & how) return true;
+  return false;
+}
+
+bool fast_math_comparisons_agree(const Run *source) {
+  const FloatState *own = source->floats, *target = source->target->floats;
+  if (!own || !target || !has_comparison(&own->comparisons, COMPARED_WITHOUT)) return true;
+  for (uint32_t i = 0; i < target->comparisons.capacity; i++) {
+    MapEntry entry = target->comparisons.entries[i];
+    if (entry.value & COMPARED_WITH_REASSOC && map_get(&own->comparisons, entry.key) != COMPARED_WITH_REASSOC)
+      return false;
+  }
+  return true;
+}
+
+/* Whether the formula speaks of a result of one of the claims. */
+static bool mentions_any(Exec *x, Term formula, const ClaimVec *claims) {
+  Smt *s = x->smt;
+  if (smt_is_const(s, formula)) return false;
+  Arena scratch = {0};
+  Map claimed = {0};
+  VEC_EACH (claim, claims) {
+    TermVec results = with_arms(x, claim->format, claim->number);
+    VEC_EACH (result, &results)
+      map_put(&scratch, &claimed, float_base(s, float_any_zero(s, claim->format, *result)), 1);
+  }
+  bool found = false;
+  TermVec terms = smt_subterms(s, &scratch, &formula, 1, 0);
+  VEC_EACH (t, &terms)
+    found |= map_get(&claimed, *t) != 0;
+  arena_free(&scratch);
+  return found;
+}
+
+/* LangRef, 'Rewrite-based flags': new instructions get the flags that those they replace have in common. A flag of all
+ * the source's operations is in every such intersection.
+ *
+ * Any other licence is safe where the proof took nothing of its result but that both sides have the same term, and all
+ * of the source's operations that give that term have the licence. */
+FlagsCheck fast_math_check(const Run *source, Term formula) {
+  Exec *x = &source->target->exec;
+  const FloatState none = {0}, *own = source->floats ? source->floats : &none, *target = source->target->floats;
+  /* Undef inputs make terms differ. The pair has been proved without them before. */
+  if (!target || x->world->undef_inputs || x->world->float_tracing) return FLAGS_INHERITED;
+  FlagsCheck check = FLAGS_INHERITED;
+  ClaimVec partial = {0};
+  VEC_EACH (claim, &target->claims) {
+    const Licence *everywhere = own->everywhere[claim->rounds], *granted = map_get_pointer(&own->granted, claim->key);
+    if (!claim->licence.flags) continue;
+    if (everywhere && licence_covers(*everywhere, claim->licence)) {
+      if (!granted) check = FLAGS_UNIFORM;
+      continue;
+    }
+    if (!granted || !licence_covers(*granted, claim->licence) || smt_is_const(x->smt, claim->key))
+      return FLAGS_TO_TRACE;
+    VEC_PUSH(x->arena, &partial, *claim);
+  }
+  /* A watcher replaces terms by ones that are only proved equal. */
+  if (partial.count && (!formula || source->limits.watcher.see || mentions_any(x, formula, &partial)))
+    return FLAGS_TO_TRACE;
+  return check;
+}

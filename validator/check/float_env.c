@@ -1,0 +1,22 @@
+/* The floating-point environment that the caller is left with (ir/sem/float/environment.h). */
+#include "ir/sem/float/environment.h"
+#include "validator/check/obligations.h"
+
+static void compare_at_exit(Obligations *o, const Exit *before, const Exit *after) {
+  Smt *s = o->smt;
+  Term both = smt_and(s, before->when, after->when);
+  if (smt_is_false(s, both)) return;
+  FloatEnvDifferenceVec found = float_env_compare(&o->source->exec, before->state.float_env, after->state.float_env);
+  VEC_EACH (difference, &found)
+    obligations_add(o, (Fault){.kind = FAULT_MEMORY,
+                               .reason = FLOAT_ENV_DIFFERS,
+                               .when = smt_and(s, both, difference->when),
+                               .doubtful = smt_bool(s, difference->doubtful),
+                               .doubt = "who reads the floating-point status flags",
+                               .detail = {.kind = MISMATCH_FLOAT_ENV, .argument = difference->what}});
+}
+
+void obligations_of_float_env(Obligations *o) {
+  compare_at_exit(o, &o->source->returned, &o->target->returned);
+  compare_at_exit(o, &o->source->unwound, &o->target->unwound);
+}

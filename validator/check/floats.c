@@ -1,0 +1,63 @@
+/* One attempt, repeated in each model of floating point that may settle it (FloatMode and FloatTracing). */
+#include "ir/sem/float/float.h"
+#include "validator/check/check.h"
+#include "validator/check/samples.h"
+
+static bool is_open(const Outcome *outcome) { return outcome->doubted && outcome->result.verdict == VERDICT_UNKNOWN; }
+
+static bool has_approximate_floats(const Outcome *outcome) {
+  return sem_float_is_approximate(outcome->runs[SIDE_SOURCE]) || sem_float_is_approximate(outcome->runs[SIDE_TARGET]);
+}
+
+static Outcome attempt_in_mode(Check *c, Attempt attempt, FloatMode mode) {
+  c->world->floats = mode;
+  Outcome outcome = check_attempt_once(c, attempt);
+  c->world->floats = FLOATS_COPIED;
+  return outcome;
+}
+
+/* The source's choices follow the target's first, and are free only if that leaves a doubt. */
+static Outcome attempt_with_choices(Check *c, Attempt attempt) {
+  Outcome outcome = attempt_in_mode(c, attempt, FLOATS_COPIED);
+  if (!is_open(&outcome)) return outcome;
+  Outcome sampled = samples_refute(c, &outcome);
+  if (sampled.result.verdict == VERDICT_INCORRECT) return sampled;
+  const Run *source = outcome.runs[SIDE_SOURCE];
+  if (!sem_float_has_copied(source) && !sem_float_copied_in_part(source)) return outcome;
+  return attempt_in_mode(c, attempt, FLOATS_EXACT);
+}
+
+/* ir/sem/float/fast_math.h: no result of the target's may depend on a licence that the source's does not. */
+static Outcome attempt_traced(Check *c, Attempt attempt, Outcome proof) {
+  c->world->float_tracing = TRACING_ON;
+  Outcome traced = attempt_with_choices(c, attempt);
+  c->world->float_tracing = TRACING_OFF;
+  if (traced.result.verdict == VERDICT_CORRECT) return proof;
+  if (is_open(&traced)) traced.result.reason = "the target has a fast-math flag that the source may not have";
+  return traced;
+}
+
+/* The LangRef gives a new operation the flags that all the old ones have. That leaves only a result which the target
+ * computes and the source has without any arithmetic, and samples are enough to show what its flags allow. */
+static Outcome sample_traced(Check *c, Attempt attempt, Outcome proof) {
+  Outcome traced;
+  attempt_shorten(&attempt);
+  c->world->float_tracing = TRACING_WITHOUT_CHOICES;
+  if (check_run(c, &attempt, &traced)) traced = samples_refute(c, &traced);
+  c->world->float_tracing = TRACING_OFF;
+  return traced.result.verdict == VERDICT_INCORRECT ? traced : proof;
+}
+
+/* A counterexample may well meet an approximate float and yet not depend on its value. */
+static Outcome attempt_loosely(Check *c, Attempt attempt, Outcome doubted) {
+  attempt_shorten(&attempt);
+  Outcome outcome = attempt_in_mode(c, attempt, FLOATS_LOOSE);
+  return outcome.result.verdict == VERDICT_INCORRECT ? outcome : doubted;
+}
+
+Outcome check_attempt(Check *c, Attempt attempt) {
+  Outcome outcome = attempt_with_choices(c, attempt);
+  if (outcome.result.verdict == VERDICT_CORRECT && outcome.flags != FLAGS_INHERITED)
+    return (outcome.flags == FLAGS_TO_TRACE ? attempt_traced : sample_traced)(c, attempt, outcome);
+  return is_open(&outcome) && has_approximate_floats(&outcome) ? attempt_loosely(c, attempt, outcome) : outcome;
+}
