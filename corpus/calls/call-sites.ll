@@ -217,3 +217,21 @@ define i32 @tgt_trap_handler_on_another_call(i8 %x) {
   %r = sext i8 %x to i32
   ret i32 %r
 }
+
+; EXPECT: correct
+define void @src_inalloca_dies(ptr inalloca(i8) %p) {
+  store i8 1, ptr %p
+  ret void
+}
+define void @tgt_inalloca_dies(ptr inalloca(i8) %p) {
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_byref_lives(ptr byref(i8) %p) {
+  store i8 1, ptr %p
+  ret void
+}
+define void @tgt_byref_lives(ptr byref(i8) %p) {
+  ret void
+}

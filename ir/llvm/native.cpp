@@ -65,6 +65,7 @@ struct NativeCache {
   ModuleSlotTracker slots;
   std::optional<TargetLibraryInfoImpl> library;
   std::unique_ptr<Module> twins;
+  std::unique_ptr<Function> idle; // what `slots` stands at between two functions
 };
 
 static std::unique_ptr<Module> empty_like(const Module &module) {
@@ -75,13 +76,21 @@ static std::unique_ptr<Module> empty_like(const Module &module) {
 }
 
 NativeCache *native_cache_new(LLVMModuleRef module) {
-  return new NativeCache{*unwrap(module), ModuleSlotTracker(unwrap(module), false), {}, {}};
+  return new NativeCache{*unwrap(module), ModuleSlotTracker(unwrap(module), false), {}, {}, {}};
 }
 
 void native_cache_free(NativeCache *cache) { delete cache; }
 
+// Printing a whole function drops its slots, and the tracker numbers them again only after it has seen another
+// function.
 char *native_print(NativeCache *cache, LLVMValueRef value) {
-  return written([&](raw_ostream &out) { unwrap(value)->print(out, cache->slots); });
+  char *text = written([&](raw_ostream &out) { unwrap(value)->print(out, cache->slots); });
+  if (!isa<Function>(unwrap(value))) return text;
+  if (!cache->idle)
+    cache->idle.reset(Function::Create(FunctionType::get(Type::getVoidTy(cache->module.getContext()), false),
+                                       GlobalValue::ExternalLinkage, 0U));
+  cache->slots.incorporateFunction(*cache->idle);
+  return text;
 }
 
 char *native_print_name(NativeCache *cache, LLVMValueRef value) {

@@ -30,7 +30,7 @@ static const Named value_flags[] = {
     {"byval", ATTR_BYVAL},
     {"sret", ATTR_SRET},
     {"byref", ATTR_BYREF},
-    {"inalloca", ATTR_INALLOCA},
+    {"inalloca", ATTR_INALLOCA | ATTR_DEAD_ON_RETURN}, /* LangRef: the call may deallocate it */
     {"signext", ATTR_SIGNEXT},
     {"zeroext", ATTR_ZEROEXT},
     {"inreg", ATTR_INREG},

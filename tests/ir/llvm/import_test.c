@@ -190,6 +190,15 @@ static void test_an_extract_parses_alone(void **state) {
   ir_module_free(module);
 }
 
+static void test_a_function_can_be_listed_twice(void **state) {
+  Sandbox *box = *state;
+  const char *text = "define i8 @f(i8 %x) {\nentry:\n  %0 = add i8 %x, 1\n  ret i8 %0\n}";
+  Imported in = import(box, text, text);
+  for (int i = 0; i < 2; i++)
+    assert_string_equal(ir_listing(&box->arena, in.pair->functions[SIDE_SOURCE]).lines[1], "%0 = add i8 %x, 1");
+  release(in);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOX_TEST(test_every_flag_arrives),
@@ -201,6 +210,7 @@ int main(void) {
       SANDBOX_TEST(test_what_is_not_modelled_is_named),
       SANDBOX_TEST(test_a_promise_of_the_source_may_be_forgotten),
       SANDBOX_TEST(test_an_extract_parses_alone),
+      SANDBOX_TEST(test_a_function_can_be_listed_twice),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
