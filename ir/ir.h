@@ -294,4 +294,8 @@ typedef struct {
 } Pair;
 
 const char *ir_opcode_name(Opcode opcode);
+
+/* The instruction or constant expression that gives the operand, or NULL. It takes a search through the blocks. */
+const Inst *ir_definition(const Function *function, const Operand *operand);
+
 static inline const Inst *ir_terminator(const Block *block) { return &block->insts[block->inst_count - 1]; }

@@ -308,6 +308,65 @@ define void @tgt_empty() {
   ret void
 }
 
+; EXPECT: correct
+define void @src_empty_at_another() {
+  %a = alloca [0 x i8]
+  %b = alloca [4 x i8]
+  call void @keep(ptr %a)
+  call void @keep(ptr %b)
+  ret void
+}
+define void @tgt_empty_at_another() {
+  %a = alloca [4 x i8]
+  call void @keep(ptr %a)
+  call void @keep(ptr %a)
+  ret void
+}
+
+; EXPECT: correct
+define void @src_lives_lengthened() {
+  %a = alloca i8
+  %b = alloca i8
+  call void @llvm.lifetime.start(ptr %a)
+  call void @keep(ptr %a)
+  call void @llvm.lifetime.end(ptr %a)
+  call void @llvm.lifetime.start(ptr %b)
+  call void @keep(ptr %b)
+  ret void
+}
+define void @tgt_lives_lengthened() {
+  %a = alloca i8
+  %b = alloca i8
+  call void @llvm.lifetime.start(ptr %a)
+  call void @keep(ptr %a)
+  call void @llvm.lifetime.start(ptr %b)
+  call void @llvm.lifetime.end(ptr %a)
+  call void @keep(ptr %b)
+  ret void
+}
+
+; EXPECT: unknown: share an address
+define void @src_lives_parted() {
+  %a = alloca i8
+  %b = alloca i8
+  call void @llvm.lifetime.start(ptr %a)
+  call void @keep(ptr %a)
+  call void @llvm.lifetime.start(ptr %b)
+  call void @llvm.lifetime.end(ptr %a)
+  call void @keep(ptr %b)
+  ret void
+}
+define void @tgt_lives_parted() {
+  %a = alloca i8
+  %b = alloca i8
+  call void @llvm.lifetime.start(ptr %a)
+  call void @keep(ptr %a)
+  call void @llvm.lifetime.end(ptr %a)
+  call void @llvm.lifetime.start(ptr %b)
+  call void @keep(ptr %b)
+  ret void
+}
+
 ; EXPECT: incorrect: value mismatch
 define void @src_not_empty() {
   %a = alloca [1 x i8]

@@ -6,6 +6,7 @@ target datalayout = "e-p:64:64-p1:64:64-p2:64:64-ni:2"
 declare void @use(ptr)
 declare void @other()
 declare void @number(i64)
+declare i32 @memcmp(ptr captures(none), ptr captures(none), i64) memory(argmem: read) nounwind willreturn
 declare i1 @test(ptr captures(none)) memory(argmem: read) nounwind willreturn
 declare void @ignore(ptr captures(none)) memory(argmem: read) nounwind willreturn
 
@@ -123,6 +124,91 @@ then:
   ret void
 else:
   ret void
+}
+
+; EXPECT: unknown: dead at the end
+define void @src_equal_written_as_dead(ptr dead_on_return %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %then, label %else
+then:
+  store i8 0, ptr %q
+  ret void
+else:
+  ret void
+}
+define void @tgt_equal_written_as_dead(ptr dead_on_return %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %then, label %else
+then:
+  store i8 0, ptr %p
+  ret void
+else:
+  ret void
+}
+
+; EXPECT: unknown: what @ignore can observe
+define void @src_equal_global_passed(ptr dereferenceable(8) %p) memory(argmem: read) {
+  %same = icmp eq ptr %p, @slot
+  br i1 %same, label %then, label %else
+then:
+  call void @ignore(ptr %p)
+  ret void
+else:
+  ret void
+}
+define void @tgt_equal_global_passed(ptr dereferenceable(8) %p) memory(argmem: read) {
+  %same = icmp eq ptr %p, @slot
+  br i1 %same, label %then, label %else
+then:
+  call void @ignore(ptr @slot)
+  ret void
+else:
+  ret void
+}
+
+; EXPECT: unknown: the provenance of a pointer
+define void @src_equal_stored_through_integer(ptr captures(address) %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %then, label %else
+then:
+  store ptr %q, ptr @slot
+  ret void
+else:
+  ret void
+}
+define void @tgt_equal_stored_through_integer(ptr captures(address) %p, ptr %q) {
+  %a = load i8, ptr %p
+  %b = load i8, ptr %q
+  %same = icmp eq ptr %p, %q
+  br i1 %same, label %then, label %else
+then:
+  %i = ptrtoint ptr %p to i64
+  %r = inttoptr i64 %i to ptr
+  store ptr %r, ptr @slot
+  ret void
+else:
+  ret void
+}
+
+; EXPECT: unknown: ptrtoaddr
+define ptr @src_exposed_on_another_path(ptr %p, i1 noundef %c) {
+  ret ptr %p
+}
+define ptr @tgt_exposed_on_another_path(ptr %p, i1 noundef %c) {
+  br i1 %c, label %a, label %b
+a:
+  %i = ptrtoint ptr %p to i64
+  ret ptr %p
+b:
+  %j = ptrtoaddr ptr %p to i64
+  %r = inttoptr i64 %j to ptr
+  ret ptr %r
 }
 
 ; The callee may write what the source reads through %q.
@@ -499,6 +585,165 @@ define void @tgt_found_and_never_told(ptr captures(none) %p) {
   store ptr %p, ptr %a
   call void @ignore(ptr %a)
   ret void
+}
+
+; EXPECT: correct
+define i1 @src_step_is_null(ptr %p, i64 noundef %n) {
+  %q = getelementptr inbounds i8, ptr %p, i64 %n
+  %r = icmp eq ptr %q, null
+  ret i1 %r
+}
+define i1 @tgt_step_is_null(ptr captures(address_is_null) %p, i64 noundef %n) {
+  %q = getelementptr inbounds i8, ptr %p, i64 %n
+  %r = icmp eq ptr %q, null
+  ret i1 %r
+}
+
+; It tells whether the address is -%n.
+; EXPECT: unknown: the capture of an address
+define i1 @src_far_step_is_null(ptr %p, i64 noundef %n) {
+  %q = getelementptr i8, ptr %p, i64 %n
+  %r = icmp eq ptr %q, null
+  ret i1 %r
+}
+define i1 @tgt_far_step_is_null(ptr captures(address_is_null) %p, i64 noundef %n) {
+  %q = getelementptr i8, ptr %p, i64 %n
+  %r = icmp eq ptr %q, null
+  ret i1 %r
+}
+
+; EXPECT: correct
+define i1 @src_step_is_below(ptr noundef %p, i64 noundef %n) {
+  %q = getelementptr inbounds i8, ptr %p, i64 %n
+  %r = icmp ult ptr %q, %p
+  ret i1 %r
+}
+define i1 @tgt_step_is_below(ptr captures(none) noundef %p, i64 noundef %n) {
+  %q = getelementptr inbounds i8, ptr %p, i64 %n
+  %r = icmp ult ptr %q, %p
+  ret i1 %r
+}
+
+; EXPECT: unknown: the capture of an address
+define i1 @src_far_step_is_below(ptr %p, i64 noundef %n) {
+  %q = getelementptr i8, ptr %p, i64 %n
+  %r = icmp ult ptr %q, %p
+  ret i1 %r
+}
+define i1 @tgt_far_step_is_below(ptr captures(none) %p, i64 noundef %n) {
+  %q = getelementptr i8, ptr %p, i64 %n
+  %r = icmp ult ptr %q, %p
+  ret i1 %r
+}
+
+; EXPECT: unknown: a pointer and an integer share memory
+define i32 @src_copy_compared(ptr %p) {
+  %a = alloca ptr
+  store ptr %p, ptr %a
+  %r = call i32 @memcmp(ptr %a, ptr @slot, i64 8)
+  ret i32 %r
+}
+define i32 @tgt_copy_compared(ptr captures(none) %p) {
+  %a = alloca ptr
+  store ptr %p, ptr %a
+  %r = call i32 @memcmp(ptr %a, ptr @slot, i64 8)
+  ret i32 %r
+}
+
+; EXPECT: unknown: a pointer and an integer share memory
+define i8 @src_copy_read_as_number(ptr %p) {
+  %a = alloca ptr
+  store ptr %p, ptr %a
+  %r = load i8, ptr %a
+  ret i8 %r
+}
+define i8 @tgt_copy_read_as_number(ptr captures(none) %p) {
+  %a = alloca ptr
+  store ptr %p, ptr %a
+  %r = load i8, ptr %a
+  ret i8 %r
+}
+
+; EXPECT: correct
+define void @src_stored_and_overwritten(ptr %p) {
+  store ptr %p, ptr @slot
+  store ptr null, ptr @slot
+  ret void
+}
+define void @tgt_stored_and_overwritten(ptr captures(none) %p) {
+  store ptr %p, ptr @slot
+  store ptr null, ptr @slot
+  ret void
+}
+
+; EXPECT: incorrect: undefined
+define void @src_stored_atomically(ptr %p) {
+  store atomic ptr %p, ptr @slot unordered, align 8
+  store atomic ptr null, ptr @slot unordered, align 8
+  ret void
+}
+define void @tgt_stored_atomically(ptr captures(none) %p) {
+  store atomic ptr %p, ptr @slot unordered, align 8
+  store atomic ptr null, ptr @slot unordered, align 8
+  ret void
+}
+
+; Only %p goes into the integer.
+; EXPECT: unknown: which objects an integer can point to
+define i8 @src_sum_stays_in_object(ptr %p) {
+  %i = ptrtoint ptr %p to i64
+  %j = add i64 %i, 4
+  %q = inttoptr i64 %j to ptr
+  %v = load i8, ptr %q
+  ret i8 %v
+}
+define i8 @tgt_sum_stays_in_object(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 4
+  %v = load i8, ptr %q
+  ret i8 %v
+}
+
+; EXPECT: unknown: which objects an integer can point to
+define i8 @src_constant_is_no_global() {
+  store i8 1, ptr @slot
+  store i8 2, ptr inttoptr (i64 4096 to ptr)
+  %v = load i8, ptr @slot
+  ret i8 %v
+}
+define i8 @tgt_constant_is_no_global() {
+  store i8 1, ptr @slot
+  store i8 2, ptr inttoptr (i64 4096 to ptr)
+  ret i8 1
+}
+
+; EXPECT: correct
+define i8 @src_read_below_access(ptr %p) {
+  %v = load i8, ptr %p
+  %end = getelementptr inbounds i8, ptr %p, i64 8
+  %w = load i8, ptr %end
+  ret i8 %v
+}
+define i8 @tgt_read_below_access(ptr %p) {
+  %v = load i8, ptr %p
+  %q = getelementptr i8, ptr %p, i64 4
+  %w = load i8, ptr %q
+  ret i8 %v
+}
+
+; EXPECT: unknown: as large as inbounds lets it grow
+define i8 @src_read_below_step(ptr %p) {
+  %v = load i8, ptr %p
+  %end = getelementptr inbounds i8, ptr %p, i64 8
+  %z = icmp eq ptr %end, null
+  br i1 %z, label %done, label %done
+done:
+  ret i8 %v
+}
+define i8 @tgt_read_below_step(ptr %p) {
+  %v = load i8, ptr %p
+  %q = getelementptr i8, ptr %p, i64 4
+  %w = load i8, ptr %q
+  ret i8 %v
 }
 
 ; LangRef, dereferenceable: it can be loaded from speculatively.

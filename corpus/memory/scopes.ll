@@ -1,6 +1,7 @@
 ; Alias scopes: their declarations, and what they say of calls.
 
 declare void @use(ptr)
+declare void @free(ptr allocptr) nounwind allockind("free") "alloc-family"="malloc"
 declare i32 @peek(ptr) memory(read) nounwind willreturn
 
 define internal void @set(ptr %p) {
@@ -193,6 +194,80 @@ define void @tgt_call_kept_from_write(ptr %p, ptr %q) {
   store i32 0, ptr %p, !alias.scope !2
   call void @use(ptr %q), !noalias !2
   ret void
+}
+
+; EXPECT: correct
+define void @src_free_dropped(ptr %p, ptr %q) {
+  store i32 0, ptr %p, !alias.scope !2
+  call void @free(ptr %q), !noalias !2
+  ret void
+}
+define void @tgt_free_dropped(ptr %p, ptr %q) {
+  store i32 0, ptr %p, !alias.scope !2
+  call void @free(ptr %q)
+  ret void
+}
+
+; EXPECT: incorrect: undefined
+define void @src_free_added(ptr %p, ptr %q) {
+  store i32 0, ptr %p, !alias.scope !2
+  call void @free(ptr %q)
+  ret void
+}
+define void @tgt_free_added(ptr %p, ptr %q) {
+  store i32 0, ptr %p, !alias.scope !2
+  call void @free(ptr %q), !noalias !2
+  ret void
+}
+
+; EXPECT: correct
+define void @src_free_kept_from_call(ptr %p, ptr %q) {
+  call void @use(ptr %p), !noalias !2
+  call void @free(ptr %q), !alias.scope !2
+  ret void
+}
+define void @tgt_free_kept_from_call(ptr %p, ptr %q) {
+  call void @use(ptr %p), !noalias !4
+  call void @free(ptr %q), !alias.scope !4
+  ret void
+}
+
+; EXPECT: unknown: alias metadata
+define void @src_free_newly_kept_from_call(ptr %p, ptr %q) {
+  call void @use(ptr %p), !noalias !2
+  call void @free(ptr %q)
+  ret void
+}
+define void @tgt_free_newly_kept_from_call(ptr %p, ptr %q) {
+  call void @use(ptr %p), !noalias !2
+  call void @free(ptr %q), !alias.scope !2
+  ret void
+}
+
+; EXPECT: incorrect: undefined
+define void @src_lifetime_added() {
+  %a = alloca i32
+  call void @llvm.lifetime.start(ptr %a)
+  store i32 0, ptr %a, !alias.scope !2
+  ret void
+}
+define void @tgt_lifetime_added() {
+  %a = alloca i32
+  call void @llvm.lifetime.start(ptr %a), !noalias !2
+  store i32 0, ptr %a, !alias.scope !2
+  ret void
+}
+
+; EXPECT: unknown: the memory model
+define i32 @src_fence_added(ptr %p) {
+  fence acquire
+  %v = load i32, ptr %p, !alias.scope !2
+  ret i32 %v
+}
+define i32 @tgt_fence_added(ptr %p) {
+  fence acquire, !noalias !2
+  %v = load i32, ptr %p, !alias.scope !2
+  ret i32 %v
 }
 
 ; EXPECT: unknown: alias metadata

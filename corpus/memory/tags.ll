@@ -4,6 +4,7 @@
 @table = constant [2 x i32] [i32 3, i32 4]
 
 declare void @use(ptr)
+declare noalias ptr @fresh()
 declare void @may_exit() memory(inaccessiblemem: readwrite)
 declare ptr @malloc(i64) nounwind allockind("alloc,uninitialized") allocsize(0) "alloc-family"="malloc"
 
@@ -256,6 +257,18 @@ define ptr @tgt_returned_block_retyped() {
   %m = call ptr @malloc(i64 4)
   store i32 0, ptr %m, !tbaa !12
   ret ptr %m
+}
+
+; EXPECT: incorrect: claims more
+define i32 @src_callees_block_retyped() {
+  %m = call ptr @fresh()
+  %v = load i32, ptr %m, !tbaa !11
+  ret i32 %v
+}
+define i32 @tgt_callees_block_retyped() {
+  %m = call ptr @fresh()
+  %v = load i32, ptr %m, !tbaa !12
+  ret i32 %v
 }
 
 ; EXPECT: correct

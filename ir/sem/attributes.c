@@ -19,11 +19,17 @@ static Term in_ranges(Smt *s, RangeList ranges, Term bits) {
   return inside;
 }
 
+static void note_dereferenceable(Exec *x, Place place, Term size) {
+  place.when = smt_and(x->smt, place.when, run_reached(x));
+  VEC_PUSH(x->arena, &x->run->dereferenceable, (Access){.at = place, .length = size});
+}
+
 Term attributes_dereferenceable(Exec *x, const Type *type, Lane pointer, Term size) {
   Smt *s = x->smt;
   Term possible = smt_bool(s, true);
   PlaceVec places = pointer_resolve(x, type, pointer);
   VEC_EACH (place, &places) {
+    if (x->side == SIDE_SOURCE && place->local == NO_LOCAL) note_dereferenceable(x, *place, size);
     /* A stack object can be loaded from even outside its lifetime. */
     bool on_stack = place->local != NO_LOCAL && x->run->locals.items[place->local].kind == LOCAL_STACK;
     possible =

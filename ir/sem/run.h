@@ -104,6 +104,7 @@ struct Run {
   WriteVec writes, pointer_sites;
   FreeVec frees;
   AccessVec accesses;
+  AccessVec dereferenceable; /* the external ranges that the source has been promised */
   ScopeDeclarationVec declarations;
   AddressCastVec casts;
   FollowedCallVec followed_calls;

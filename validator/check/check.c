@@ -160,6 +160,10 @@ Outcome check_attempt_once(Check *c, Attempt attempt) {
   return outcome;
 }
 
+Outcome check_attempt(Check *c, Attempt attempt) {
+  return readings_reconsider(c, attempt, check_attempt_with_floats(c, attempt));
+}
+
 bool check_may_loop(Check *c) {
   const Function *const *sides = c->pair->functions;
   return c->world->follow != FOLLOW_NONE || world_cfg(c->world, sides[SIDE_SOURCE])->has_loops ||

@@ -47,6 +47,9 @@ bool check_run(Check *c, const Attempt *attempt, Outcome *outcome);
 /* floats.c. Here `correct` says only that no execution within the limits is a counterexample: see each Run's `cut`. */
 Outcome check_attempt(Check *c, Attempt attempt);
 
+/* floats.c: the same, without the second attempts of readings.h. */
+Outcome check_attempt_with_floats(Check *c, Attempt attempt);
+
 /* The part of that which has one model of floating point. */
 Outcome check_attempt_once(Check *c, Attempt attempt);
 

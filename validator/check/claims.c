@@ -1,6 +1,7 @@
 #include "validator/check/claims.h"
 
 #include "ir/sem/memory/blocks.h"
+#include "validator/check/placement.h"
 
 static Fault fault_of(const Claim *claim) {
   Fault fault = {.kind = FAULT_CLAIM,
@@ -43,6 +44,7 @@ static Term callee_can(Smt *s, const EventVec *events, uint32_t local, bool writ
 
 static Term can_reach_local(Obligations *o, const Run *run, uint32_t local, bool write) {
   Smt *s = o->smt;
+  if (run->locals.items[local].kind == LOCAL_RETURNED) return smt_bool(s, true);
   if (run->locals.items[local].births.count > 1) return smt_bool(s, false);
   Term can = smt_or(s, callee_can(s, &run->events, local, write), callee_can(s, &run->pure_calls, local, write));
   const Exit *exit = &run->returned;
@@ -102,12 +104,15 @@ void obligations_of_claims(Obligations *o) {
   claims_of_types(o);
   claims_of_invariance(o);
   claims_of_provenance(o);
+  claims_of_growth(o);
+  obligations_add_unsure(o, placement_may_share_address(o->source, o->target),
+                         "whether two locals that no longer live together share an address");
 }
 
 Term obligations_doubt_claims(Obligations *o) {
   uint32_t first = o->faults.count;
   VEC_EACH (claim, &o->claims)
-    (*claim)->judge(o, *claim);
+    if ((*claim)->judge) (*claim)->judge(o, *claim);
   Term any = smt_bool(o->smt, false);
   for (uint32_t i = first; i < o->faults.count; i++)
     any = smt_or(o->smt, any, o->faults.items[i].when);

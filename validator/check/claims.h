@@ -14,7 +14,8 @@ struct Claim {
   Gap gap;
   const char *doubt; /* why the gap may do no harm */
 
-  /* Calls claims_show() for each way in which the gap surely does harm. It runs only once a proof has failed. */
+  /* Calls claims_show() for each way in which the gap surely does harm. It runs only once a proof has failed.
+   * NULL if there is no such way. */
   void (*judge)(Obligations *o, const Claim *claim);
   const void *context;
 };
@@ -37,6 +38,7 @@ Term claims_in_same_life(Obligations *o, const Access *given, const Access *clai
 void claims_of_types(Obligations *o);      /* claims_types.c */
 void claims_of_invariance(Obligations *o); /* claims_invariance.c */
 void claims_of_provenance(Obligations *o); /* claims_provenance.c */
+void claims_of_growth(Obligations *o);     /* claims_growth.c */
 
 /* The parts of obligations_doubt_claims(), for what the source claims and the runs do not use. */
 void claims_doubt_padding(Obligations *o);

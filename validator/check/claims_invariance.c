@@ -66,14 +66,6 @@ static void check_invariant_loads(Obligations *o) {
 
 /* ---- !invariant.group ---- */
 
-static const Inst *definition_of(const Function *function, const Operand *operand) {
-  if (operand->kind == OPERAND_EXPR) return operand->expr;
-  if (operand->kind != OPERAND_REGISTER) return NULL;
-  for (const Block *block = function->blocks; block < function->blocks + function->block_count; block++)
-    if (operand->reg - block->insts->reg < block->inst_count) return &block->insts[operand->reg - block->insts->reg];
-  return NULL;
-}
-
 static bool is_zero(const Operand *index) {
   if (index->kind != OPERAND_BITS) return index->kind == OPERAND_ZERO;
   for (uint32_t i = 0; i < (index->type->bits + 63) / 64; i++)
@@ -102,7 +94,7 @@ typedef struct {
 static Group group_of(const Access *access) {
   const Function *function = access->site.frame->cfg->function;
   Group group = {access->site.frame, access->inst->operands[access->inst->opcode == INST_STORE], NULL};
-  while ((group.definition = definition_of(function, group.operand)) && keeps_pointer(group.definition))
+  while ((group.definition = ir_definition(function, group.operand)) && keeps_pointer(group.definition))
     group.operand = group.definition->operands[0];
   return group;
 }

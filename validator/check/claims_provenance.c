@@ -66,14 +66,16 @@ static bool is_stored_outside(const Inst *cast, const Function *function) {
   return outside && value->kind == OPERAND_REGISTER && value->reg == cast->reg;
 }
 
-static Term source_exposes(Obligations *o, const AddressCast *address) {
-  Smt *s = o->smt;
+/* The run casts a pointer into the block of `address` in that way. Any of the source's locals may be the target's. */
+static Term casts_block(const Run *run, Opcode opcode, const AddressCast *address) {
+  Smt *s = run->exec.smt;
   Term any = smt_bool(s, false);
-  VEC_EACH (cast, &o->source->casts) {
-    if (cast->inst->opcode != INST_PTRTOINT || (cast->at.local == NO_LOCAL) != (address->at.local == NO_LOCAL))
-      continue;
-    Term same = cast->at.local == NO_LOCAL ? smt_eq(s, cast->at.block, address->at.block) : smt_bool(s, true);
-    any = smt_or(s, any, smt_and(s, smt_and(s, cast->at.when, smt_not(s, cast->wild)), same));
+  VEC_EACH (cast, &run->casts) {
+    if (cast->inst->opcode != opcode || (cast->at.local == NO_LOCAL) != (address->at.local == NO_LOCAL)) continue;
+    Term same = smt_eq(s, cast->at.block, address->at.block);
+    if (run->exec.side == SIDE_SOURCE)
+      same = smt_and(s, smt_not(s, cast->wild), cast->at.local == NO_LOCAL ? same : smt_bool(s, true));
+    any = smt_or(s, any, smt_and(s, cast->at.when, same));
   }
   return any;
 }
@@ -84,18 +86,21 @@ static void check_address(Obligations *o, const AddressCast *cast) {
   Smt *s = o->smt;
   Exec *x = &o->target->exec;
   const Function *function = cast->frame->cfg->function;
-  if (!exposure_flows(x, function, cast->inst)) return;
+  uint32_t flows = exposure_flows(x, function, cast->inst);
+  if (!flows) return;
   bool is_local = cast->at.local != NO_LOCAL;
-  Term exposed =
-      is_local ? smt_bool(s, o->target->locals.items[cast->at.local].exposed) : exposure_of_block(o->target, &cast->at);
-  Term lost = smt_and(s, smt_and(s, source_exposes(o, cast), smt_not(s, exposed)), smt_is_nonzero(s, cast->at.block));
+  Term is_exposed = casts_block(o->source, INST_PTRTOINT, cast), needed = is_exposed;
+  /* The runs may let inttoptr find a block that is exposed only on another path. */
+  if (flows & FLOW_TO_POINTER) needed = smt_or(s, needed, smt_not(s, casts_block(o->source, INST_PTRTOADDR, cast)));
+  Term lost = smt_and(s, needed, smt_not(s, casts_block(o->target, INST_PTRTOINT, cast)));
+  lost = smt_and(s, lost, smt_is_nonzero(s, cast->at.block));
   bool leaves = cast->inst->parent && !cast->frame->caller &&
                 (is_result(cast->inst) || is_argument(cast->inst) || is_stored_outside(cast->inst, function));
   Term usable = smt_bool(s, false);
   if (leaves && !is_local) {
     Type pointer = {.kind = TYPE_POINTER, .bits = x->world->offset_bits, .index_bits = x->world->offset_bits};
     usable = smt_ult(s, cast->at.offset, block_size(x, &cast->at, &pointer));
-    usable = smt_and(s, usable, external_starts_alive(x->world, cast->at.block));
+    usable = smt_and(s, usable, smt_and(s, is_exposed, external_starts_alive(x->world, cast->at.block)));
   }
   Fault fault = {.kind = FAULT_CLAIM,
                  .reason = CLAIMS_MORE,
@@ -221,6 +226,44 @@ static void check_classes(Obligations *o) {
     if (!access->possible && access->at.local == NO_LOCAL) check_class(&words, access);
 }
 
+/* ---- Parameters whose memory is dead at the end ---- */
+
+static Term is_dead_at_end(const Exec *x, Term tag) {
+  const Function *f = run_checked(x);
+  Term dead = smt_bool(x->smt, false);
+  for (uint32_t i = 0; i < f->param_count; i++)
+    if (f->params[i].attrs.flags & (ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND))
+      dead = smt_or(x->smt, dead, tag_is(x->smt, tag, i));
+  return dead;
+}
+
+static Term has_same_tag(const void *context, const Access *given, const Access *claim) {
+  return smt_eq((Smt *)context, given->at.tag, claim->at.tag);
+}
+
+/* LangRef, 'dead_on_return': what is "written through the pointer" becomes poison. The comparison of memories does not
+ * see that where the source writes the same bytes through another pointer. */
+static void check_dead_writes(Obligations *o) {
+  Smt *s = o->smt;
+  Precedents writes = {.o = o};
+  bool listed = false;
+  VEC_EACH (write, &o->target->accesses) {
+    if (!write->writes || write->possible || write->at.local != NO_LOCAL) continue;
+    Term dead = is_dead_at_end(&o->target->exec, write->at.tag);
+    if (smt_is_false(s, dead)) continue;
+    for (uint32_t i = 0; !listed && i < o->source->accesses.count; i++)
+      if (o->source->accesses.items[i].writes) precedents_add(&writes, &o->source->accesses.items[i]);
+    listed = true;
+    Gap gap = precedents_gap(&writes, write, has_same_tag, s);
+    Term otherwise = smt_bool(s, false);
+    for (uint32_t i = 0; i < writes.accesses.count && !smt_is_false(s, gap.when); i++)
+      if (writes.accesses.items[i].at.tag != write->at.tag)
+        otherwise = smt_or(s, otherwise, precedents_has_byte(o, &writes.accesses.items[i], write, gap.offset));
+    gap.when = smt_and(s, smt_and(s, gap.when, dead), otherwise);
+    claims_add(o, (Claim){*write, gap, "a write through a parameter that is dead at the end", NULL, NULL});
+  }
+}
+
 /* ---- noalias parameters of a callee that is run in place ---- */
 
 static Term same_lane(Smt *s, Lane a, Lane b) {
@@ -260,5 +303,6 @@ void claims_of_provenance(Obligations *o) {
   VEC_EACH (cast, &o->target->casts)
     if (cast->inst->opcode == INST_PTRTOADDR) check_address(o, cast);
   if (shares_noalias(x->pair)) check_classes(o);
+  check_dead_writes(o);
   check_followed_calls(o);
 }

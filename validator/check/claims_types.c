@@ -127,11 +127,6 @@ static AccessVec padding_of(Exec *x, const Access *write) {
   return ranges;
 }
 
-static Term always_fits(const void *context, const Access *given, const Access *claim) {
-  (void)given, (void)claim;
-  return smt_bool((Smt *)context, true);
-}
-
 /* LangRef, "'tbaa.struct' Metadata": padding "need not be preserved". Both runs copy it, so the target may call
  * padding only what the source does. A private local has no counterpart, and there any padding of that size will do. */
 static void check_padding(Obligations *o) {
@@ -149,7 +144,7 @@ static void check_padding(Obligations *o) {
     AccessVec padding = padding_of(&o->target->exec, access);
     VEC_EACH (range, &padding) {
       bool known = most == UINT64_MAX || (smt_get_u64(s, range->length, &length) && length <= most);
-      Term is_new = precedents_is_shared(o->target, range) ? precedents_gap(&words, range, always_fits, s).when
+      Term is_new = precedents_is_shared(o->target, range) ? precedents_gap(&words, range, precedents_any, s).when
                                                            : smt_and(s, range->at.when, smt_bool(s, !known));
       obligations_add_unsure(o, is_new, "bytes that only the target's !tbaa.struct calls padding");
     }

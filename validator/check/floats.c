@@ -55,7 +55,7 @@ static Outcome attempt_loosely(Check *c, Attempt attempt, Outcome doubted) {
   return outcome.result.verdict == VERDICT_INCORRECT ? outcome : doubted;
 }
 
-Outcome check_attempt(Check *c, Attempt attempt) {
+Outcome check_attempt_with_floats(Check *c, Attempt attempt) {
   Outcome outcome = attempt_with_choices(c, attempt);
   if (outcome.result.verdict == VERDICT_CORRECT && outcome.flags != FLAGS_INHERITED)
     return (outcome.flags == FLAGS_TO_TRACE ? attempt_traced : sample_traced)(c, attempt, outcome);

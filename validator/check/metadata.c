@@ -9,10 +9,6 @@
 
 #define MORE_CLAIMED "alias metadata that keeps a call from more memory"
 
-enum { TOUCHES = EFFECT_ALL & ~(EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE) };
-
-static bool touches_memory(const Event *call) { return call->kind == EVENT_CALL && TOUCHES & ~call->promises.excluded; }
-
 /* ---- Types ---- */
 
 static bool same_fields(const Inst *a, const Inst *b) {
@@ -36,7 +32,7 @@ static void add_new_type(Obligations *o, const Event *before, const Event *after
   const TbaaTag *tag = after->inst->tbaa;
   uint32_t held_back = before->promises.excluded | run_source(&o->source->exec)->attrs.excluded;
   bool sure = tag && !tbaa_is_topmost(tag) && !tbaa_generalises(tag, before->inst->tbaa) && !after->approximate &&
-              !(held_back & EFFECT_READ_OTHER);
+              !(held_back & EFFECT_READ_OTHER) && after->kind == EVENT_CALL;
   const char *claim = arena_printf(
       o->arena,
       "gives its call of %s the !tbaa tag %s, and the source does not; a callee that reads what a caller stored "
@@ -73,7 +69,7 @@ static Term gives_scope(const void *context, const Access *given, const Access *
 
 static bool may_reach(const Smt *s, const Event *call, const Access *access) {
   uint32_t local = access->at.local;
-  if (access->possible || (event_is_pure(call) && !access->writes)) return false;
+  if (event_is_pure(call) && !access->writes) return false;
   return local == NO_LOCAL || (local < call->sees.local_count && !smt_is_false(s, call->sees.locals[local]));
 }
 
@@ -83,6 +79,7 @@ static void judge_scope(Obligations *o, const Claim *judged) {
   const Calls *calls = judged->context;
   const Access *claim = &judged->access;
   Term offset = judged->gap.offset;
+  if (calls->after->kind != EVENT_CALL) return;
   Smt *s = o->smt;
   Exec *x = &o->target->exec;
   uint32_t needed = claim->writes ? EFFECT_READ_OTHER : EFFECT_WRITE_OTHER;
@@ -127,7 +124,7 @@ static NewScopeVec new_scopes_of_accesses(const Calls *calls) {
   }
   NewScopeVec found = {0};
   VEC_EACH (access, &o->target->accesses) {
-    if (!may_reach(s, calls->after, access)) continue;
+    if (access->possible || !may_reach(s, calls->after, access)) continue;
     Term apart = scopes_exclusion(&o->target->exec, calls->after->site, access->site).holds;
     if (smt_is_false(s, apart)) continue;
     Gap gap = precedents_gap(o->source_accesses, access, gives_scope, calls);
@@ -137,13 +134,40 @@ static NewScopeVec new_scopes_of_accesses(const Calls *calls) {
   return found;
 }
 
+static Term is_same_life_change(Obligations *o, const Access *given, const Access *own) {
+  Smt *s = o->smt;
+  if (!given->changes_life || (given->at.local == NO_LOCAL) != (own->at.local == NO_LOCAL)) return smt_bool(s, false);
+  if (own->at.local == NO_LOCAL) return smt_eq(s, given->at.block, own->at.block);
+  return smt_eq(s, o->source->locals.items[given->at.local].name, o->target->locals.items[own->at.local].name);
+}
+
+/* The target keeps its call from a block whose life it begins or ends, and the source does not. */
+static Term new_scopes_of_lives(const Calls *calls) {
+  Obligations *o = calls->o;
+  Smt *s = o->smt;
+  Term more = smt_bool(s, false);
+  VEC_EACH (own, &o->target->accesses) {
+    if (!own->changes_life || !may_reach(s, calls->after, own)) continue;
+    Term is_new = smt_and(s, own->at.when, scopes_exclusion(&o->target->exec, calls->after->site, own->site).holds);
+    for (uint32_t i = 0; i < o->source->accesses.count && !smt_is_false(s, is_new); i++) {
+      const Access *given = &o->source->accesses.items[i];
+      Term same = is_same_life_change(o, given, own);
+      if (smt_is_false(s, same)) continue;
+      same = smt_and(s, smt_and(s, same, given->at.when), source_keeps_apart(o, calls->before->site, given->site));
+      is_new = smt_and(s, is_new, smt_not(s, same));
+    }
+    more = smt_or(s, more, is_new);
+  }
+  return more;
+}
+
 /* The target keeps its call apart from another, and the source does not keep their counterparts apart. */
 static Term new_scopes_of_calls(const Calls *calls) {
   Obligations *o = calls->o;
   Smt *s = o->smt;
   Term more = smt_bool(s, false);
   VEC_EACH (claimed, &o->target->events) {
-    if (claimed == calls->after || !touches_memory(claimed)) continue;
+    if (claimed == calls->after || !scopes_cover_event(claimed)) continue;
     Term apart = scopes_exclusion(&o->target->exec, calls->after->site, claimed->site).holds,
          given = smt_bool(s, false);
     if (smt_is_false(s, apart)) continue;
@@ -158,13 +182,17 @@ static Term new_scopes_of_calls(const Calls *calls) {
   return more;
 }
 
+static Term new_scopes_of_others(const Calls *calls) {
+  return smt_or(calls->o->smt, new_scopes_of_calls(calls), new_scopes_of_lives(calls));
+}
+
 void obligations_of_call_metadata(Obligations *o, const Event *before, const Event *after, Term together) {
   Smt *s = o->smt;
-  if (!touches_memory(after)) return;
+  if (!scopes_cover_event(after)) return;
   if (claims_new_type(before, after)) add_new_type(o, before, after, together);
   if (!scopes_apply(&after->site)) return;
   Calls calls = {o, before, after};
-  obligations_add_unsure(o, smt_and(s, together, new_scopes_of_calls(&calls)), MORE_CLAIMED);
+  obligations_add_unsure(o, smt_and(s, together, new_scopes_of_others(&calls)), MORE_CLAIMED);
   NewScopeVec found = new_scopes_of_accesses(&calls);
   VEC_EACH (claim, &found) {
     Gap gap = {smt_and(s, together, claim->gap.when), claim->gap.offset};
@@ -177,7 +205,7 @@ static Term claims_more(Obligations *o, const Event *before, const Event *after)
   if (claims_new_type(before, after)) return smt_bool(s, true);
   if (!scopes_apply(&after->site)) return smt_bool(s, false);
   Calls calls = {o, before, after};
-  Term more = new_scopes_of_calls(&calls);
+  Term more = new_scopes_of_others(&calls);
   NewScopeVec found = new_scopes_of_accesses(&calls);
   VEC_EACH (claim, &found)
     more = smt_or(s, more, claim->gap.when);
@@ -188,7 +216,7 @@ static Term claims_more(Obligations *o, const Event *before, const Event *after)
 void obligations_of_pure_metadata(Obligations *o, const Event *after) {
   Smt *s = o->smt;
   const Inst *inst = after->inst;
-  if (!touches_memory(after) || !(inst->tbaa || inst->tbaa_field_count || scopes_apply(&after->site))) return;
+  if (!scopes_cover_event(after) || !(inst->tbaa || inst->tbaa_field_count || scopes_apply(&after->site))) return;
   Term unjustified = after->executed;
   VEC_EACH (before, &o->source->pure_calls) {
     if (!events_are_alike(before, after)) continue;

@@ -116,7 +116,10 @@ static Term seen_together(Placer *p, const EventVec *events, uint32_t later, uin
 /* LangRef, 'alloca': the pointer to zero bytes "may not be unique". */
 static Term may_coincide(Smt *s, const Extent *a, const Extent *b) {
   if (a->local->kind != LOCAL_STACK || b->local->kind != LOCAL_STACK) return smt_bool(s, false);
-  return smt_and(s, smt_is_zero(s, a->size), smt_is_zero(s, b->size));
+  Term a_is_empty = smt_is_zero(s, a->size), b_is_empty = smt_is_zero(s, b->size);
+  /* A pointer from outside finds the other local only if this one is plainly empty. */
+  if (smt_is_true(s, a_is_empty) || smt_is_true(s, b_is_empty)) return smt_bool(s, true);
+  return smt_and(s, a_is_empty, b_is_empty);
 }
 
 /* The outside can tell two live locals apart, and sees one address for each. */
@@ -232,6 +235,45 @@ static void place_all(Placer *p, const uint32_t *counterparts) {
     Extent room = find_room(p, *e, &used[SIDE_TARGET]);
     VEC_PUSH(p->arena, &used[SIDE_TARGET], room);
   }
+}
+
+static bool can_die_early(const Local *local) {
+  return local->kind == LOCAL_HEAP || (local->inst && local->inst->flags & FLAG_HAS_LIFETIME);
+}
+
+/* The source's locals that have those names live together. */
+static Term namesakes_live_together(Placer *p, const Local *a, const Local *b) {
+  Smt *s = p->smt;
+  Run *source = p->runs[SIDE_SOURCE];
+  Term together = smt_bool(s, false);
+  for (uint32_t k = 0; k < source->locals.count; k++) {
+    Term first = smt_eq(s, source->locals.items[k].name, a->name);
+    if (smt_is_false(s, first) || !source->locals.items[k].may_be_captured) continue;
+    for (uint32_t i = 0; i < source->locals.count; i++) {
+      Term named = smt_and(s, first, smt_eq(s, source->locals.items[i].name, b->name));
+      if (smt_is_false(s, named) || !source->locals.items[i].may_be_captured) continue;
+      Extent one = extent_of(p, source, k), other = extent_of(p, source, i);
+      together = smt_or(s, together, smt_and(s, named, live_together(p, &one, &other)));
+    }
+  }
+  return together;
+}
+
+/* A run that cuts its loops does not show all births. Its pair is checked with unrolled loops too. */
+Term placement_may_share_address(Run *source, Run *target) {
+  Smt *s = source->exec.smt;
+  Placer p = {.smt = s, .arena = source->exec.arena, .world = source->exec.world, .runs = {source, target}};
+  Term shares = smt_bool(s, false);
+  for (uint32_t j = 0; j < target->locals.count && !source->summaries; j++)
+    for (uint32_t i = 0; i < j && target->locals.items[j].may_be_captured; i++) {
+      Extent a = extent_of(&p, target, i), b = extent_of(&p, target, j);
+      if (!a.local->may_be_captured || a.local->kind != b.local->kind) continue;
+      if (!can_die_early(a.local) && !can_die_early(b.local)) continue;
+      Term apart = smt_and(s, smt_and(s, a.exists, b.exists), smt_not(s, live_together(&p, &a, &b)));
+      if (!smt_is_false(s, apart))
+        shares = smt_or(s, shares, smt_and(s, apart, namesakes_live_together(&p, a.local, b.local)));
+    }
+  return shares;
 }
 
 static bool has_observed_local(const Run *run) {

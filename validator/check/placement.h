@@ -8,6 +8,10 @@
 /* All of the problem but `bad`. Call it after the obligations are built, since they may use addresses too. */
 ForallProblem placement_problem(Run *source, Run *target);
 
+/* Two locals whose addresses get out live together in the source alone, so only the target may give them one address.
+ */
+Term placement_may_share_address(Run *source, Run *target);
+
 /* counterparts.c: for each local of the source, the target's that most likely stands for it, or NO_LOCAL. */
 uint32_t *placement_counterparts(Run *source, Run *target);
 

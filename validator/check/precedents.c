@@ -20,7 +20,9 @@ static Term public_block(const Run *run, const Place *place) {
 static uint64_t start_key(Term block, Term offset) { return (uint64_t)block << 32 | offset; }
 
 bool precedents_is_shared(const Run *run, const Access *access) {
-  return !access->possible && (access->at.local == NO_LOCAL || run->locals.items[access->at.local].may_be_visible);
+  if (access->possible || access->at.local == NO_LOCAL) return !access->possible;
+  const Local *local = &run->locals.items[access->at.local];
+  return local->may_be_visible || local->kind == LOCAL_RETURNED;
 }
 
 Term precedents_is_executed(Smt *s, const Access *access) {
@@ -68,6 +70,15 @@ static bool is_plainly_covered(Precedents *p, const Access *claim, Fits fits, co
     rest = smt_sub(s, rest, length);
   }
   return false;
+}
+
+Term precedents_any(const void *context, const Access *given, const Access *claim) {
+  (void)given, (void)claim;
+  return smt_bool((Smt *)context, true);
+}
+
+bool precedents_is_plain(Precedents *p, const Access *claim) {
+  return is_plainly_covered(p, claim, precedents_any, p->o->smt);
 }
 
 /* ---- Any other ---- */

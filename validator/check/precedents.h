@@ -27,6 +27,12 @@ typedef struct {
 
 Gap precedents_gap(Precedents *p, const Access *claim, Fits fits, const void *context);
 
+/* The source plainly accesses the same bytes whenever the target does. This builds no terms. */
+bool precedents_is_plain(Precedents *p, const Access *claim);
+
+/* A Fits that takes any access. Its context is the Smt. */
+Term precedents_any(const void *context, const Access *given, const Access *claim);
+
 /* The source executes `given`, and it has the byte at `offset` of the claim's block. */
 Term precedents_has_byte(Obligations *o, const Access *given, const Access *claim, Term offset);
 

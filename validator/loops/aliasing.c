@@ -103,6 +103,7 @@ static uint32_t kept_apart(const Product *p, const Member *first, const Member *
   if (!first->writes && !second->writes) return 0;
   if (!a || !b) return scopes_reach(p, first->site, second->site) ? BY_SCOPE : 0;
   if (a->at.local != b->at.local) return 0;
+  if (a->changes_life || b->changes_life) return scopes_reach(p, a->site, b->site) ? BY_SCOPE : 0;
   if (smt_is_const(s, a->at.block) && smt_is_const(s, b->at.block) && a->at.block != b->at.block) return 0;
   uint32_t promises = scopes_reach(p, a->site, b->site) ? BY_SCOPE : 0;
   if (a->at.local != NO_LOCAL && types_may_conflict(a->inst, b->inst)) promises |= BY_TYPE;
@@ -113,7 +114,7 @@ static uint32_t kept_apart(const Product *p, const Member *first, const Member *
 
 static void add_calls(Product *p, MemberVec *members, const EventVec *events) {
   VEC_EACH (call, events)
-    if (call->kind == EVENT_CALL && scopes_apply(&call->site) && call->promises.excluded != EFFECT_ALL)
+    if (scopes_cover_event(call) && scopes_apply(&call->site))
       VEC_PUSH(p->arena, members, (Member){.call = call, .site = call->site, .writes = !event_is_pure(call)});
 }
 
@@ -181,7 +182,7 @@ static Term is_uncovered_access(Checker *c, const Access *access, uint32_t promi
   Term uncovered = smt_and(s, access->at.when, smt_ult(s, distance, access->length));
   Term byte = smt_add(s, access->at.offset, distance), block = public_block(p->runs[SIDE_TARGET], &access->at);
   VEC_EACH (own, &source->accesses) {
-    if (own->possible || (access->writes && !own->writes)) continue;
+    if ((own->possible && !(own->changes_life && access->changes_life)) || (access->writes && !own->writes)) continue;
     if ((own->at.local == NO_LOCAL) != (access->at.local == NO_LOCAL)) continue;
     if (promises & BY_TYPE && !gives_type(p, own, access)) continue;
     bool lives_again = own->at.local != NO_LOCAL && source->locals.items[own->at.local].births.count > 1;

@@ -67,6 +67,9 @@ static void release(Exec *x, const Allocator *a, const PlaceVec *places, Term wh
   VEC_EACH (place, places) {
     Term freed = smt_and(s, place->when, when);
     if (smt_is_false(s, freed)) continue;
+    Place block = *place;
+    block.when = freed;
+    aliasing_record_life(x, block);
     if (place->local == NO_LOCAL) {
       VEC_PUSH(x->arena, &x->run->frees,
                (Free){smt_and(s, x->run->state.path->reached, freed), place->block, a->family});

@@ -156,6 +156,7 @@ static Value lifetime(Exec *x, const Inst *call, const Value *args, uint32_t sta
     Slot *slot = state_edit_slot(x, place->local);
     slot->dead = smt_ite(s, place->when, smt_bool(s, !starts), slot->dead);
     if (starts) local_begin_life(x, place->local, place->when);
+    aliasing_record_life(x, *place);
   }
   return exec_new_value(x, call->type);
 }

@@ -52,6 +52,7 @@ void bulk_copy_from(Exec *x, const PlaceVec *to, const PlaceVec *from, const Sta
 /* aliasing.c: adds the UB of an access that breaks noalias, !tbaa or !noalias with an earlier one, and records it. */
 void aliasing_record(Exec *x, Access access);
 void aliasing_record_possible(Exec *x, Access access);   /* a callee's */
+void aliasing_record_life(Exec *x, Place block);         /* its lifetime begins or ends */
 bool aliasing_keeps_apart(const Inst *a, const Inst *b); /* by their metadata */
 bool aliasing_is_invariant(const Inst *inst);
 Term accesses_overlap(Smt *s, const Access *a, const Access *b);

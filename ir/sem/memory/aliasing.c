@@ -71,6 +71,8 @@ static bool check_types(Exec *x, const Access *access, const Access *earlier) {
 
 /* ---- Scopes ---- */
 
+static bool has_scopes(const Access *access) { return !access->possible || access->changes_life; }
+
 static bool check_scopes(Exec *x, const Access *access, const Access *earlier) {
   Smt *s = x->smt;
   Exclusion exclusion = scopes_exclusion(x, access->site, earlier->site);
@@ -246,13 +248,28 @@ void aliasing_record(Exec *x, Access access) {
   if (typed || scoped || restricted)
     VEC_EACH (earlier, &run->accesses) {
       if ((!access.writes && !earlier->writes) || earlier->at.local != access.at.local) continue;
-      bool certain = !access.possible && !earlier->possible && access.life == earlier->life;
+      bool same_life = access.life == earlier->life;
+      bool certain = same_life && !access.possible && !earlier->possible;
       if (certain && typed && check_types(x, &access, earlier)) continue;
-      if (certain && scoped && check_scopes(x, &access, earlier)) continue;
+      if (same_life && scoped && has_scopes(&access) && has_scopes(earlier) && check_scopes(x, &access, earlier))
+        continue;
       if (restricted) check_parameters(x, &access, earlier);
     }
   access.at.when = smt_and(s, run->state.path->reached, access.at.when);
   VEC_PUSH(x->arena, &run->accesses, access);
+}
+
+void aliasing_record_life(Exec *x, Place block) {
+  ScopeSite site = scopes_site(x);
+  if (!scopes_apply(&site) || smt_is_false(x->smt, block.when)) return;
+  block.offset = access_bytes(x, 0);
+  Term everything = smt_int_max(x->smt, x->world->offset_bits);
+  aliasing_record(x, (Access){.at = block,
+                              .length = everything,
+                              .writes = true,
+                              .possible = true,
+                              .changes_life = true,
+                              .wild = smt_bool(x->smt, false)});
 }
 
 void aliasing_record_possible(Exec *x, Access access) {

@@ -144,6 +144,8 @@ static Term anonymous_and(World *world, Term block, Term condition) {
   return smt_and(s, smt_not(s, smt_or(s, is_null(s, block), is_any_global(world, block))), condition);
 }
 
+Term external_is_anonymous(World *world, Term block) { return anonymous_and(world, block, smt_bool(world->smt, true)); }
+
 Term external_is_heap(World *world, Term block) {
   return anonymous_and(world, block, smt_not(world->smt, property(world, "not.heap", 1, HINT_RARE, 0, block)));
 }

@@ -20,6 +20,7 @@ Term external_extent(World *world, Term block, const Type *type); /* the address
 Term external_base(World *world, Term block, const Type *type);
 Term external_base_low(World *world, Term block, const Type *type, uint32_t width);
 Term external_owner(World *world, Term address, const Type *type);
+Term external_is_anonymous(World *world, Term block); /* it is neither null's nor a global */
 Term external_is_heap(World *world, Term block);
 Term external_starts_alive(World *world, Term block);
 

@@ -92,23 +92,32 @@ static Term may_be_part(View before, View after, const Type *type, const PlaceVe
   return any;
 }
 
-/* What a parameter's attributes forbid through the pointers that are based on it, as Capture bits and those below. */
+/* What the function's attributes forbid through a pointer, by the parameter that it is based on. The low bits are the
+ * Captures that are ruled out, first in general and then by the result. */
 enum {
-  NOT_BY_RETURN_SHIFT = 4,
+  BY_RETURN_SHIFT = 4,
   FORBIDS_READ = 1 << 8,
   FORBIDS_WRITE = 1 << 9,
   FORBIDS_FREE = 1 << 10,
-  FORBIDS_BITS = 11
+  FORBIDS_LASTING_WRITE = 1 << 11,
+  FORBIDS_BITS = 12
 };
 
-static uint32_t forbidden_by(const ValueAttrs *attrs, bool has_returned) {
-  if (attrs->flags & ATTR_BYVAL) return 0;
-  uint32_t forbidden = (attrs->uncaptured & CAPTURE_PROVENANCE) |
-                       (uint32_t)(attrs->uncaptured_by_return & CAPTURE_PROVENANCE) << NOT_BY_RETURN_SHIFT;
+static uint32_t forbidden_effects(const Function *f, uint32_t read, uint32_t write) {
+  return (f->attrs.excluded & read ? FORBIDS_READ : 0u) | (f->attrs.excluded & write ? FORBIDS_WRITE : 0u);
+}
+
+static uint32_t forbidden_by(const Function *f, uint32_t parameter, bool has_returned) {
+  const ValueAttrs *attrs = &f->params[parameter].attrs;
+  uint32_t forbidden = has_returned ? 0 : forbidden_effects(f, EFFECT_READ_ARG, EFFECT_WRITE_ARG);
+  if (attrs->flags & ATTR_BYVAL) return forbidden;
+  forbidden |= attrs->uncaptured & CAPTURE_PROVENANCE;
+  forbidden |= (uint32_t)(attrs->uncaptured_by_return & CAPTURE_PROVENANCE) << BY_RETURN_SHIFT;
   if (has_returned) return forbidden;
   if (attrs->flags & ATTR_NOREAD) forbidden |= FORBIDS_READ;
   if (attrs->flags & ATTR_NOWRITE) forbidden |= FORBIDS_WRITE;
   if (attrs->flags & ATTR_NOFREE) forbidden |= FORBIDS_FREE;
+  if (attrs->flags & (ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND)) forbidden |= FORBIDS_LASTING_WRITE;
   return forbidden;
 }
 
@@ -119,17 +128,20 @@ typedef struct {
 static Restrictions restrictions_of(Exec *x, Term tag, bool has_returned) {
   Smt *s = x->smt;
   const Function *f = run_checked(x);
-  Restrictions r = {smt_zero(s, FORBIDS_BITS), smt_bool(s, false)};
+  uint32_t otherwise = has_returned ? 0 : forbidden_effects(f, EFFECT_READ_OTHER, EFFECT_WRITE_OTHER);
+  Restrictions r = {smt_const(s, FORBIDS_BITS, otherwise), smt_bool(s, false)};
   for (uint32_t i = 0; i < f->param_count; i++) {
-    uint32_t forbidden = forbidden_by(&f->params[i].attrs, has_returned);
-    if (forbidden) r.forbidden = smt_ite(s, tag_is(s, tag, i), smt_const(s, FORBIDS_BITS, forbidden), r.forbidden);
+    if (type_scalar(f->params[i].type)->kind != TYPE_POINTER) continue;
+    uint32_t forbidden = forbidden_by(f, i, has_returned);
+    if (forbidden != otherwise)
+      r.forbidden = smt_ite(s, tag_is(s, tag, i), smt_const(s, FORBIDS_BITS, forbidden), r.forbidden);
     if (f->params[i].attrs.flags & ATTR_NOALIAS && !has_returned) r.noalias = smt_or(s, r.noalias, tag_is(s, tag, i));
   }
   return r;
 }
 
-/* LangRef, 'captures', 'noalias' and 'readonly': they bind the pointers that are based on the parameter, and no other
- * with the same address. After the return only 'captures' does. Whether a callee minds is not known here. */
+/* LangRef, 'captures', 'noalias', 'readonly' and 'memory': they bind the pointers that are based on a parameter, and no
+ * other with the same address. After the return only 'captures' does. Whether a callee minds is not known here. */
 static LaneDifference compare_parameters(View before, View after, Lane a, Lane b) {
   Smt *s = before.x->smt;
   Term no = smt_bool(s, false), from = provenance_tag(s, a.provenance), to = provenance_tag(s, b.provenance);
@@ -138,14 +150,17 @@ static LaneDifference compare_parameters(View before, View after, Lane a, Lane b
   bool has_returned = before.state == &run->returned.state || before.state == &run->unwound.state;
   Restrictions given = restrictions_of(after.x, from, has_returned), own = restrictions_of(after.x, to, has_returned);
   Term added = smt_and(s, own.forbidden, smt_not(s, given.forbidden));
-  Term differs =
-      smt_or(s, smt_is_nonzero(s, added), smt_and(s, smt_or(s, given.noalias, own.noalias), smt_ne(s, from, to)));
+  Term changes_class = smt_and(s, smt_or(s, given.noalias, own.noalias), smt_ne(s, from, to));
+  Term has_blocks = smt_and(s, smt_is_nonzero(s, provenance_block(s, a.provenance)),
+                            smt_is_nonzero(s, provenance_block(s, b.provenance)));
+  Term differs = smt_and(s, has_blocks, smt_or(s, smt_is_nonzero(s, added), changes_class));
+  if (!has_returned) return (LaneDifference){no, differs, smt_bool(s, true)};
+
+  Term everywhere =
+      smt_and(s, smt_trunc(s, added, BY_RETURN_SHIFT), smt_extract(s, added, BY_RETURN_SHIFT, BY_RETURN_SHIFT));
   /* An integer may be based on any parameter whose address is out. */
-  Term unknown = smt_or(s, provenance_wild(s, a.provenance), provenance_wild(s, b.provenance));
-  differs = smt_and(s, differs, smt_and(s, smt_not(s, unknown), smt_is_nonzero(s, provenance_block(s, b.provenance))));
-  Term everywhere = smt_and(s, smt_extract(s, added, 0, NOT_BY_RETURN_SHIFT),
-                            smt_extract(s, added, NOT_BY_RETURN_SHIFT, NOT_BY_RETURN_SHIFT));
-  return (LaneDifference){no, differs, has_returned ? smt_is_zero(s, everywhere) : smt_bool(s, true)};
+  Term from_integer = smt_or(s, provenance_wild(s, a.provenance), provenance_wild(s, b.provenance));
+  return (LaneDifference){no, differs, smt_or(s, smt_is_zero(s, everywhere), from_integer)};
 }
 
 /* A ptrtoint of the view's run may have gone into an integer that leads back to one of the places. */

@@ -1,5 +1,6 @@
 #include "ir/sem/memory/exposure.h"
 
+#include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/run.h"
@@ -93,6 +94,57 @@ void exposure_note_cast(Exec *x, const Inst *inst, const Type *type, Lane pointe
     cast.at.when = smt_and(s, run_reached(x), place->when);
     VEC_PUSH(x->arena, &run->casts, cast);
   }
+}
+
+/* Where the bits of an integer come from. */
+enum { FROM_ADDRESS = 1, FROM_OUTSIDE = 2 };
+
+static uint32_t sources_of(Exec *x, const Operand *integer) {
+  uint32_t sources = 0;
+  Map seen = {0};
+  VEC(const Operand *) work = {0};
+  VEC_PUSH(x->arena, &work, integer);
+  while (work.count && !(sources & FROM_OUTSIDE)) {
+    const Operand *operand = VEC_POP(&work);
+    const Inst *inst = ir_definition(x->function, operand);
+    if (!inst && operand->kind != OPERAND_BITS && operand->kind != OPERAND_ZERO) sources |= FROM_OUTSIDE;
+    if (!inst || map_get(&seen, (uintptr_t)inst)) continue;
+    map_put(x->arena, &seen, (uintptr_t)inst, 1);
+    if (inst->opcode == INST_PTRTOINT || inst->opcode == INST_PTRTOADDR) {
+      sources |= FROM_ADDRESS;
+    } else if (inst->call || inst->order || inst->opcode == INST_LOAD || inst->opcode == INST_VA_ARG) {
+      sources |= FROM_OUTSIDE;
+    } else {
+      for (uint32_t i = inst->opcode == INST_SELECT; i < inst->operand_count; i++)
+        VEC_PUSH(x->arena, &work, inst->operands[i]);
+    }
+  }
+  return sources;
+}
+
+static Term is_global(Exec *x, Term block) {
+  Term any = smt_bool(x->smt, false);
+  for (uint32_t i = 0; i < x->pair->global_count; i++)
+    any = smt_or(x->smt, any,
+                 smt_eq(x->smt, block, smt_const(x->smt, BLOCK_BITS, block_of_global(x->world, x->pair->globals[i]))));
+  return any;
+}
+
+/* LangRef, "Pointer Aliasing Rules": the result is based on the pointers that went into the integer. A constant has
+ * none, and reaches only memory that LLVM has not allocated. */
+void exposure_doubt_integer(Exec *x, const Inst *inst, const Type *type, Lane pointer) {
+  Smt *s = x->smt;
+  Term bare = pointer_is_bare_address(x, type, pointer);
+  if (x->side != SIDE_SOURCE || smt_is_false(s, bare)) return;
+  uint32_t sources = sources_of(x, inst->operands[0]);
+  if (sources & FROM_OUTSIDE) return;
+  Term address = smt_trunc(s, pointer.bits, type->index_bits);
+  Place owner = {.block = external_owner(x->world, address, type), .local = NO_LOCAL};
+  Term base = smt_trunc(s, external_base(x->world, owner.block, type), type->index_bits);
+  Term size = smt_trunc(s, external_size(x->world, owner.block, type), type->index_bits);
+  Term foreign = sources & FROM_ADDRESS ? smt_not(s, exposure_of_block(x->run, &owner)) : is_global(x, owner.block);
+  exec_approximate_if(x, smt_and(s, smt_and(s, bare, foreign), smt_ult(s, smt_sub(s, address, base), size)),
+                      "which objects an integer can point to");
 }
 
 Term exposure_of_block(const Run *run, const Place *place) {

@@ -17,5 +17,9 @@ uint32_t exposure_flows(Exec *x, const Function *function, const Inst *inst);
  * they can get at the integer. */
 void exposure_note_cast(Exec *x, const Inst *inst, const Type *type, Lane pointer);
 
+/* An integer finds whichever block lies at its address. This keeps counterexamples from resting on a block that the
+ * source's inttoptr cannot be based on. `pointer` is its result. */
+void exposure_doubt_integer(Exec *x, const Inst *inst, const Type *type, Lane pointer);
+
 /* The run gives the block of `place` to ptrtoint. The block is not local. */
 Term exposure_of_block(const Run *run, const Place *place);

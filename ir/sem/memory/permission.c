@@ -169,8 +169,33 @@ static Term is_unreadable(Exec *x, const Place *place) {
   return unreadable;
 }
 
+static bool adds_captures(const Exec *x) {
+  for (uint32_t i = 0; x->side == SIDE_TARGET && i < run_checked(x)->param_count; i++)
+    if (added_captures(x, i, false)) return true;
+  return false;
+}
+
+/* A copy passes the bytes on as they are, and a library function may look at them. */
+static bool reads_number(const Exec *x, const Access *access) {
+  const Inst *inst = x->run->inst;
+  if (!inst) return false;
+  if (access->writes) return inst->opcode == INST_ATOMICRMW || inst->opcode == INST_CMPXCHG;
+  return access->reads_integer || (inst->call && inst->call->function && inst->call->function->libcall);
+}
+
+/* Bytes of a stored pointer that are read as a number give its address away. Which pointer lies there is not asked. */
+static void check_read_as_integer(Exec *x, const Access *access) {
+  WriteVec sites = contents_pointers_in(x, &access->at, access->length, x->run->pointer_sites.count);
+  VEC_EACH (site, &sites) {
+    Term read = site->tracked ? smt_and(x->smt, access->at.when, site->at.when) : smt_bool(x->smt, false);
+    exec_approximate_if(x, read, "the capture of an address");
+    run_ub_if(x, read, "a capture that captures(...) rules out");
+  }
+}
+
 void permission_access(Exec *x, const Access *access) {
   Smt *s = x->smt;
+  if (adds_captures(x) && reads_number(x, access)) check_read_as_integer(x, access);
   const Function *f = run_checked(x);
   const Place *place = &access->at;
   Term forbidden = is_excluded(x, f->attrs.excluded, place, true);
@@ -219,6 +244,10 @@ Term permission_hides(Exec *x, const Place *place, uint32_t size) {
 }
 
 void permission_store(Exec *x, const Place *place, Value value) {
+  /* Another thread can load it at once, even if the function overwrites it. */
+  bool is_published = x->run->inst && access_is_atomic(x->run->inst) && place->local == NO_LOCAL;
+  for (uint32_t i = 0; is_published && i < value.type->lane_count; i++)
+    if (value.lanes[i].provenance) permission_capture(x, value.lanes[i], CAPTURE_ALL, place->when);
   Term escapes = reach_expose_integers(x, value, place->when);
   exec_approximate_if(x, escapes, "the address of a local is stored as an integer");
 }
@@ -242,6 +271,44 @@ void permission_capture(Exec *x, Lane pointer, uint32_t components, Term when) {
       exec_approximate_if(x, captured, "the capture of an address");
     run_ub_if(x, captured, "a capture that captures(...) rules out");
   }
+}
+
+/* The pointer has left its block, and is not poison for that. */
+static Term has_strayed(Exec *x, const Type *type, Lane pointer) {
+  Term strayed = smt_bool(x->smt, false);
+  PlaceVec places = pointer_places(x, type, pointer);
+  VEC_EACH (place, &places)
+    strayed = smt_or(x->smt, strayed,
+                     smt_and(x->smt, place->when, smt_ult(x->smt, block_size(x, place, type), place->offset)));
+  return smt_and(x->smt, strayed, smt_not(x->smt, pointer.poison));
+}
+
+void permission_compare_with_null(Exec *x, const Type *type, Lane pointer) {
+  Smt *s = x->smt;
+  permission_capture(x, pointer, CAPTURE_IS_NULL, smt_bool(s, true));
+  if (!adds_captures(x)) return;
+  /* A step that may leave the block can reach null from any address. */
+  Term moved = smt_bool(s, false), tag = provenance_tag(s, pointer.provenance);
+  for (uint32_t i = 0; i < run_checked(x)->param_count; i++)
+    if (x->run->arguments[i].type == type)
+      moved =
+          smt_or(s, moved, smt_and(s, tag_is(s, tag, i), smt_ne(s, pointer.bits, x->run->arguments[i].lanes[0].bits)));
+  permission_capture(x, pointer, CAPTURE_ADDRESS, smt_and(s, moved, has_strayed(x, type, pointer)));
+}
+
+/* Comparing two pointers that are based on one parameter tells nothing of where that is, unless their order depends on
+ * where the addresses wrap. */
+void permission_compare(Exec *x, const Type *type, IntPredicate predicate, Lane a, Lane b) {
+  Smt *s = x->smt;
+  if (!adds_captures(x)) return;
+  Term tells = smt_ne(s, provenance_tag(s, a.provenance), provenance_tag(s, b.provenance));
+  if (predicate >= ICMP_SGT) tells = smt_bool(s, true);
+  if (predicate != ICMP_EQ && predicate != ICMP_NE) {
+    Term differ = smt_and(s, smt_ne(s, a.bits, b.bits), smt_not(s, smt_or(s, a.poison, b.poison)));
+    tells = smt_or(s, tells, smt_and(s, differ, smt_or(s, has_strayed(x, type, a), has_strayed(x, type, b))));
+  }
+  permission_capture(x, a, CAPTURE_ADDRESS, tells);
+  permission_capture(x, b, CAPTURE_ADDRESS, tells);
 }
 
 void permission_pass(Exec *x, const Type *type, Lane pointer, const ValueAttrs *attrs, uint32_t effects) {

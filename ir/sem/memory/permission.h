@@ -23,6 +23,10 @@ Term permission_hides(Exec *x, const Place *place, uint32_t size);
 /* The Capture components of the pointer become known outside, where `when` holds. */
 void permission_capture(Exec *x, Lane pointer, uint32_t components, Term when);
 
+/* What an icmp captures. */
+void permission_compare(Exec *x, const Type *type, IntPredicate predicate, Lane a, Lane b);
+void permission_compare_with_null(Exec *x, const Type *type, Lane pointer);
+
 /* A callee gets the pointer, and may have the given Effects on arguments through it. */
 void permission_pass(Exec *x, const Type *type, Lane pointer, const ValueAttrs *attrs, uint32_t effects);
 

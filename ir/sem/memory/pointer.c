@@ -40,14 +40,20 @@ static Term tag_from_outside(Exec *x, const char *name, const Term key[3], Term 
   return tag;
 }
 
-/* In the order of their blocks, which the two sides can have in common. */
+/* An empty local may have the name of another, which then comes later and prevails. Otherwise the order is that of the
+ * blocks, which the two sides can have in common. */
+static bool comes_after(Smt *s, const Local *a, const Local *b) {
+  bool a_is_empty = smt_is_true(s, smt_is_zero(s, a->size)), b_is_empty = smt_is_true(s, smt_is_zero(s, b->size));
+  return a_is_empty != b_is_empty ? b_is_empty : a->block > b->block;
+}
+
 static IndexVec locals_in(Exec *x, const Reach *reach) {
   const Local *locals = x->run->locals.items;
   IndexVec found = {0};
   for (uint32_t k = 0; reach && k < reach->local_count; k++) {
     if (smt_is_false(x->smt, reach->locals[k])) continue;
     VEC_PUSH(x->arena, &found, k);
-    for (uint32_t *at = &VEC_LAST(&found); at > found.items && locals[at[-1]].block > locals[k].block; at--)
+    for (uint32_t *at = &VEC_LAST(&found); at > found.items && comes_after(x->smt, &locals[at[-1]], &locals[k]); at--)
       at[0] = at[-1], at[-1] = k;
   }
   return found;
@@ -303,17 +309,14 @@ Term pointer_compare(Exec *x, const Type *type, IntPredicate predicate, Lane a, 
   bool equality = predicate == ICMP_EQ || predicate == ICMP_NE;
   if (equality && (is_literal_null(s, a) || is_literal_null(s, b))) {
     Lane other = is_literal_null(s, b) ? a : b;
-    permission_capture(x, other, CAPTURE_IS_NULL, smt_bool(s, true));
+    permission_compare_with_null(x, type, other);
     Term null = pointer_is_null(x, type, other);
     /* Where null can be accessed, LLVM takes every pointer that equals it for it. */
     if (pointer_null_is_valid(x, type))
       exec_approximate_if(x, smt_and(s, null, smt_is_nonzero(s, other.bits)), "a pointer that has strayed to null");
     return predicate == ICMP_EQ ? null : smt_not(s, null);
   }
-  /* Comparing two pointers that are based on one parameter tells nothing of where that is. */
-  Term unrelated = smt_ne(s, provenance_tag(s, a.provenance), provenance_tag(s, b.provenance));
-  permission_capture(x, a, CAPTURE_ADDRESS, unrelated);
-  permission_capture(x, b, CAPTURE_ADDRESS, unrelated);
+  permission_compare(x, type, predicate, a, b);
   if (equality && provenance_block(s, a.provenance) == provenance_block(s, b.provenance))
     return compare_offsets(s, type, predicate, a, b);
   Term left = pointer_address(x, type, a), right = pointer_address(x, type, b);
@@ -415,7 +418,9 @@ Value sem_pointer_cast(Exec *x, const Inst *inst, Value a) {
     else
       r.lanes[i] = to_integer(x, inst, from, a.lanes[i]);
     r.lanes[i].poison = a.lanes[i].poison;
-    if (inst->opcode == INST_INTTOPTR) lane_poison_if(x->smt, &r.lanes[i], is_unusable(x, to, a.lanes[i].bits));
+    if (inst->opcode != INST_INTTOPTR) continue;
+    lane_poison_if(x->smt, &r.lanes[i], is_unusable(x, to, a.lanes[i].bits));
+    exposure_doubt_integer(x, inst, to, r.lanes[i]);
   }
   return r;
 }

@@ -113,7 +113,8 @@ typedef struct {
   Term events;         /* as in State */
   uint32_t life;       /* of a local: how often its lifetime had begun */
   bool writes, reads_integer, reads_pointer;
-  bool possible; /* it counts only against a noalias that the target adds */
+  bool possible;     /* it counts only against a noalias that the target adds */
+  bool changes_life; /* it is a free or a lifetime marker. It is `possible`, but counts against scopes too */
   Term wild;
   uint32_t step; /* how many steps had been traced */
   Sharing sharing;

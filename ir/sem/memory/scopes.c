@@ -19,6 +19,12 @@ bool scopes_apply(const ScopeSite *site) {
   return any;
 }
 
+bool scopes_cover_event(const Event *event) {
+  uint32_t inaccessible = EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE;
+  if (event->kind == EVENT_CALL) return (event->promises.excluded | inaccessible) != EFFECT_ALL;
+  return event->inst->opcode == INST_FENCE;
+}
+
 /* ---- Declarations ---- */
 
 static bool is_declaration(const Inst *inst) {

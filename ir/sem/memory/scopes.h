@@ -4,7 +4,7 @@
  * different sides of a renewal are unrelated. What a followed callee does has the scopes of its call. */
 #pragma once
 
-#include "ir/sem/memory/records.h"
+#include "ir/sem/call/event.h"
 
 ScopeSite scopes_site(Exec *x); /* of the current instruction */
 
@@ -27,6 +27,10 @@ typedef struct {
 } Exclusion;
 
 Exclusion scopes_exclusion(Exec *x, ScopeSite a, ScopeSite b);
+
+/* Alias analysis reads the metadata of the event as that of accesses which the run does not show: a callee's, or for a
+ * fence, those of other threads. */
+bool scopes_cover_event(const Event *event);
 
 /* The head of the innermost loop that holds the instruction, or NO_BLOCK. */
 uint32_t scopes_loop_of(const Frame *frame, const Inst *inst);

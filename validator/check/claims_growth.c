@@ -1,0 +1,48 @@
+/* LangRef, "Allocated Objects" and 'getelementptr': an object that LLVM has not allocated may grow, and `inbounds` goes
+ * by the size that it could reach. The runs have one size for both. So an inbounds step of the source does not show
+ * that the target may read up to there: that takes an access or a promise of the source that reaches as far. A write
+ * needs the source's write anyway, and a read with a !tbaa tag its tag. */
+#include "ir/sem/memory/blocks.h"
+#include "validator/check/claims.h"
+
+static bool has_inbounds_step(const Function *function) {
+  for (const Block *block = function->blocks; block < function->blocks + function->block_count; block++)
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+      if (inst->flags & FLAG_INBOUNDS) return true;
+  return false;
+}
+
+/* Both ranges are within the block, so their ends do not wrap. */
+static Term reaches_as_far(Smt *s, const Access *given, const Access *read) {
+  Term together = smt_eq(s, given->at.block, read->at.block);
+  if (smt_is_false(s, together)) return together;
+  Term end = smt_add(s, read->at.offset, read->length), limit = smt_add(s, given->at.offset, given->length);
+  return smt_and(s, together, smt_and(s, smt_is_nonzero(s, given->length), smt_ule(s, end, limit)));
+}
+
+static Term is_shown(Obligations *o, const Precedents *words, const Access *read) {
+  Smt *s = o->smt;
+  Term shown = smt_bool(s, false);
+  VEC_EACH (given, &o->source->dereferenceable)
+    shown = smt_or(s, shown, smt_and(s, given->at.when, reaches_as_far(s, given, read)));
+  VEC_EACH (given, &words->accesses)
+    shown = smt_or(s, shown, smt_and(s, precedents_is_executed(s, given), reaches_as_far(s, given, read)));
+  return shown;
+}
+
+void claims_of_growth(Obligations *o) {
+  Smt *s = o->smt;
+  World *world = o->source->exec.world;
+  if (world->follow == FOLLOW_NONE && !has_inbounds_step(run_checked(&o->source->exec))) return;
+  Precedents words = {.o = o};
+  VEC_EACH (access, &o->source->accesses)
+    if (access->at.local == NO_LOCAL) precedents_add(&words, access);
+  VEC_EACH (read, &o->target->accesses) {
+    if (read->possible || read->writes || read->inst->tbaa || read->at.local != NO_LOCAL) continue;
+    Term may_grow = smt_and(s, precedents_is_executed(s, read), external_is_anonymous(world, read->at.block));
+    if (smt_is_false(s, may_grow) || precedents_is_plain(&words, read)) continue;
+    Gap gap = {smt_and(s, may_grow, smt_not(s, is_shown(o, &words, read))), read->at.offset};
+    claims_add(o, (Claim){*read, gap, "whether an object is as large as inbounds lets it grow", NULL, NULL});
+    run_check_limits(&o->source->exec);
+  }
+}
