@@ -102,6 +102,20 @@ static void complete(Promises *p) {
   }
 }
 
+/* LangRef, "Pointer Capture": a callee that writes nothing, returns nothing and does not unwind has nowhere to leave a
+ * pointer. The promises of a defined callee are checked against its body, and are left as they are written. */
+static void rule_out_kept_provenance(Promises *p, const Inst *inst) {
+  const Operand *callee = inst->call->callee;
+  if (callee->kind == OPERAND_GLOBAL && callee->global->sides[SIDE_SOURCE].definition != DEFINITION_NONE) return;
+  bool reads_only = (p->excluded & EFFECT_WRITES) == EFFECT_WRITES;
+  if (!reads_only || !(p->flags & FN_NOUNWIND) || inst->type->kind != TYPE_VOID) return;
+  for (uint32_t i = 0; i < p->count; i++) {
+    if (type_scalar(inst->operands[i]->type)->kind != TYPE_POINTER) continue;
+    p->args[i].uncaptured |= CAPTURE_PROVENANCE;
+    p->args[i].uncaptured_by_return |= CAPTURE_PROVENANCE;
+  }
+}
+
 /* LangRef, 'memory': a bundle may have any effect that the call site does not rule out. A token has none. */
 static bool has_bundle_effects(const Call *call) {
   for (uint32_t i = 0; i < call->bundle_count; i++)
@@ -145,6 +159,7 @@ static Promises declared(Exec *x, Side side, const Function *parent, const Inst 
   p.flags |= caller & (FN_WILLRETURN | FN_NOFREE | FN_NOSYNC);
   /* An exception leaves the function that makes the call, which may be a callee that is being followed. */
   if (inst->opcode == INST_CALL && parent->attrs.flags & FN_NOUNWIND) p.flags |= FN_NOUNWIND;
+  rule_out_kept_provenance(&p, inst);
   complete(&p);
   return p;
 }
