@@ -449,3 +449,42 @@ define void @tgt_volatile_made_atomic(ptr %p) {
   store atomic volatile i32 1, ptr %p unordered, align 4
   ret void
 }
+
+; The address is taken and not used.
+; EXPECT: correct
+define void @src_volatile_local_with_dead_cast() {
+  %local = alloca i32
+  %address = ptrtoint ptr %local to i64
+  store volatile i32 1, ptr %local
+  ret void
+}
+define void @tgt_volatile_local_with_dead_cast() {
+  %local = alloca i32
+  store volatile i32 1, ptr %local
+  ret void
+}
+
+; EXPECT: incorrect: value mismatch
+define void @src_volatile_local_with_dead_cast_twin() {
+  %local = alloca i32
+  %address = ptrtoint ptr %local to i64
+  store volatile i32 1, ptr %local
+  ret void
+}
+define void @tgt_volatile_local_with_dead_cast_twin() {
+  %local = alloca i32
+  store volatile i32 2, ptr %local
+  ret void
+}
+
+; The pair is right. Only a thread that races with the source's store could tell the two apart.
+; EXPECT: unknown: a race on bytes that the source writes plainly
+define void @src_write_back_dropped_beside_an_atomic(ptr %p) {
+  %a = load atomic i8, ptr %p unordered, align 1
+  %v = load i8, ptr %p
+  store i8 %v, ptr %p
+  ret void
+}
+define void @tgt_write_back_dropped_beside_an_atomic(ptr %p) {
+  ret void
+}

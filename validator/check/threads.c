@@ -356,6 +356,12 @@ void obligations_doubt_races(Obligations *o) {
     if (race->kind == RACE_READ)
       obligations_doubt(o, smt_and(s, race->access.at.when, smt_not(s, has_atomic_read(o, &race->access))),
                         "a race on bytes that the source does not load atomically");
+  /* The source's own plain write would race as well, and leave anything there. */
+  VEC_EACH (race, &o->source->races)
+    VEC_EACH (access, &o->source->accesses)
+      if (race->kind == RACE_READ && counts(access) && !access_is_atomic(access->inst))
+        obligations_doubt(o, accesses_overlap(s, &race->access, access),
+                          "a race on bytes that the source writes plainly");
   /* The source's plain load of a place that has changed under it could give anything. */
   VEC_EACH (race, &o->source->races)
     VEC_EACH (access, &o->source->accesses)

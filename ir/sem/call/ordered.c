@@ -12,16 +12,23 @@
 #include "ir/sem/memory/reach.h"
 #include "ir/sem/undef.h"
 
-/* The pointer is to a local that the outside cannot get at. */
-static bool is_private(Exec *x, Value pointer) {
+static bool is_unescaped_local(Exec *x, Value pointer) {
   PlaceVec places = pointer_places(x, pointer.type, pointer.lanes[0]);
   VEC_EACH (place, &places)
-    if (place->local == NO_LOCAL || x->run->locals.items[place->local].exposed) return false;
+    if (place->local == NO_LOCAL) return false;
   Known known = known_escaped(x);
   known_close(x, &known, NULL);
   VEC_EACH (place, &places)
     if (!smt_is_false(x->smt, known.locals[place->local])) return false;
   return true;
+}
+
+/* The pointer is to a local that the outside cannot get at. */
+static bool is_private(Exec *x, Value pointer) {
+  PlaceVec places = pointer_places(x, pointer.type, pointer.lanes[0]);
+  VEC_EACH (place, &places)
+    if (place->local == NO_LOCAL || x->run->locals.items[place->local].exposed) return false;
+  return is_unescaped_local(x, pointer);
 }
 
 static bool is_constant(Exec *x, Value pointer) {
@@ -43,8 +50,9 @@ bool sem_is_ordered(Exec *x, const Inst *inst, Value pointer) {
   return inst->flags & FLAG_VOLATILE || synchronises(x, inst, pointer);
 }
 
+/* A ptrtoint that leads nowhere may be dropped, so it must not decide whether the address is compared. */
 Value sem_volatile_pointer(Exec *x, Value pointer) {
-  return is_private(x, pointer) ? exec_new_value(x, pointer.type) : pointer;
+  return is_unescaped_local(x, pointer) ? exec_new_value(x, pointer.type) : pointer;
 }
 
 static void ub_if_nosync_is_added(Exec *x) {
