@@ -14,7 +14,7 @@ define linkonce_odr void @replaceable() {
 }
 
 ; The body writes through the pointer.
-; EXPECT: unknown: a write through a readonly argument
+; EXPECT: incorrect
 define void @src_readonly_on_defined(ptr %p) {
   call void @writes(ptr %p)
   ret void

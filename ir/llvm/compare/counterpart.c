@@ -22,9 +22,12 @@ static bool is_anonymous_constant(IrModule *module, const Symbol *symbol) {
   return !fields.section_length && !fields.comdat_selection && !symbol_is_listed_as_used(module, symbol);
 }
 
+/* A constant that only one side uses may have been merged into another, and be left over. */
 static Symbol *namesake(IrModule *module, Symbol *symbol, IrModule *other_module) {
   Symbol *other = module_symbol_named(other_module, symbol->name);
-  if (!other || other == symbol || !symbol_is_private_constant(symbol) || !symbol_is_private_constant(other) ||
+  if (!other || other == symbol || !symbol_is_private_constant(symbol) || !symbol_is_private_constant(other))
+    return other;
+  if (!LLVMGetFirstUse(symbol->value) == !LLVMGetFirstUse(other->value) &&
       record_equal(record_content(module, symbol), record_content(other_module, other)))
     return other;
   return is_anonymous_constant(module, symbol) && is_anonymous_constant(other_module, other) ? NULL : other;
@@ -121,7 +124,7 @@ static void match_constants(Matching *m) {
   }
   if (!m->classes.count) return;
   for (Symbol *symbol = m->target->symbols; symbol < m->target->symbols + m->target->symbol_count; symbol++) {
-    if (!symbol_has_initializer(symbol) || !LLVMIsGlobalConstant(symbol->value) ||
+    if (!LLVMGetFirstUse(symbol->value) || !symbol_has_initializer(symbol) || !LLVMIsGlobalConstant(symbol->value) ||
         symbol_definition(symbol) != DEFINITION_EXACT || native_symbol_fields(symbol->value).section_length)
       continue;
     ContentClass *class = class_of(m, m->target, symbol);
@@ -155,6 +158,29 @@ Symbol *symbol_origin(IrModule *source, IrModule *target, Symbol *symbol) {
   match_modules(source, target);
   Symbol *origin = map_get_pointer(&source->origins, (uintptr_t)symbol);
   return origin ? origin : other;
+}
+
+static bool is_only_used_by(const Symbol *symbol, LLVMValueRef function) {
+  for (LLVMUseRef use = LLVMGetFirstUse(symbol->value); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMIsAInstruction(LLVMGetUser(use));
+    if (!user || LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)) != function) return false;
+  }
+  return true;
+}
+
+Symbol *symbol_merged_within(IrModule *module, LLVMValueRef source, LLVMValueRef target, Symbol *symbol) {
+  if (LLVMGetUnnamedAddress(symbol->value) != LLVMGlobalUnnamedAddr || !is_anonymous_constant(module, symbol) ||
+      !is_only_used_by(symbol, source))
+    return NULL;
+  const Record *body = record_body(module, module_symbol(module, target));
+  for (uint32_t i = 0; i < body->reference_count; i++) {
+    Symbol *other = body->references[i];
+    if (symbol_definition(other) == DEFINITION_EXACT && symbol_has_initializer(other) &&
+        LLVMIsGlobalConstant(other->value) && LLVMGetInitializer(other->value) == LLVMGetInitializer(symbol->value) &&
+        is_aligned_enough(symbol, other) && record_equal(record_content(module, other), record_content(module, symbol)))
+      return other;
+  }
+  return NULL;
 }
 
 bool records_correspond(IrModule *source, const Record *before, IrModule *target, const Record *after) {

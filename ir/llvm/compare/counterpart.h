@@ -12,5 +12,8 @@ Symbol *symbol_counterpart(IrModule *source, IrModule *target, Symbol *symbol);
 /* A symbol of the source with that counterpart, the one of the same name if there is one; or NULL. */
 Symbol *symbol_origin(IrModule *source, IrModule *target, Symbol *symbol);
 
+/* For two functions of one module: the target's constant that one of the source's alone was merged into, or NULL. */
+Symbol *symbol_merged_within(IrModule *module, LLVMValueRef source, LLVMValueRef target, Symbol *symbol);
+
 /* Whether the records are equal, and each name in them stands for the same symbol on both sides. */
 bool records_correspond(IrModule *source, const Record *before, IrModule *target, const Record *after);

@@ -45,8 +45,9 @@ static bool may_stand_for(const Global *source, const Global *target) {
   const GlobalSide *before = &source->sides[SIDE_SOURCE], *after = &target->sides[SIDE_TARGET];
   if (!before->function != !after->function || starts_with_other_bytes(before, after)) return false;
   bool renamed = before->internal && !source->sides[SIDE_TARGET].present && !target->sides[SIDE_SOURCE].present;
-  bool mergeable = before->function ? before->unnamed_addr || before->internal
-                                    : before->constant && (before->unnamed_addr || after->unnamed_addr);
+  bool mergeable = before->function
+                       ? before->unnamed_addr
+                       : before->initializer && after->initializer && (before->unnamed_addr || after->unnamed_addr);
   return renamed || mergeable;
 }
 

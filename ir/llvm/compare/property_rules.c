@@ -1,5 +1,6 @@
 /* The rules of properties.def: which changes of a property are accepted, and which are wrong by the LangRef. */
 #include <assert.h>
+#include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
 #include <string.h>
@@ -223,15 +224,26 @@ static bool has_own_comdat(const Property *comdat, const Symbol *symbol) {
   return comdat && same_text(comdat->text, symbol->name);
 }
 
-/* A symbol that is not emitted, or has become internal, leaves its comdat. @src and @tgt may each have their own. */
+/* A symbol that is not emitted, or has become internal, leaves its comdat. @src and @tgt may each have their own.
+ * LangRef, "Comdats": the linker keeps one comdat of a name, and discards the members of the others. */
 static Judgement comdat(const Change *change) {
   const Comparison *c = change->comparison;
   bool emitted =
       !LLVMIsDeclaration(c->after->value) && LLVMGetLinkage(c->after->value) != LLVMAvailableExternallyLinkage;
   if (!change->after && (!emitted || (symbol_is_internal(c->after) && !symbol_is_internal(c->before)))) return ALLOWED;
   if (c->internalizes && symbol_is_internal(c->after)) return ALLOWED;
-  return allowed_if(c->source == c->target && has_own_comdat(change->before, c->before) &&
-                    has_own_comdat(change->after, c->after) && change->before->number == change->after->number);
+  if (strcmp(c->before->name, c->after->name) != 0) {
+    bool is_dropped = !symbol_counterpart(c->source, c->target, c->before);
+    bool both_own = has_own_comdat(change->before, c->before) && has_own_comdat(change->after, c->after) &&
+                    change->before->number == change->after->number;
+    return allowed_if(both_own && (c->source == c->target || is_dropped));
+  }
+  bool clashes = !change->after && LLVMGetLinkage(c->after->value) == LLVMExternalLinkage;
+  bool may_be_discarded = change->after && !has_own_comdat(change->after, c->after) &&
+                          !(change->before && same_text(change->before->text, change->after->text));
+  bool deduplicates =
+      (change->after ? change->after : change->before)->number != 1 + LLVMNoDeduplicateComdatSelectionKind;
+  return wrong_if((clashes || may_be_discarded) && deduplicates && !symbol_is_internal(c->after));
 }
 
 static bool exceeds_tls_limit(const Comparison *c, uint64_t alignment) {

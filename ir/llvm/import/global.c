@@ -42,6 +42,9 @@ const Global *import_global(Importer *im, LLVMValueRef value) {
   const Type *type = import_value_type(im, LLVMTypeOf(value));
   Symbol *other = (side == SIDE_SOURCE ? symbol_counterpart : symbol_origin)(source, target, symbol);
   if (side == SIDE_SOURCE && other && symbol_is_private_constant(symbol)) {
+    Symbol *twin =
+        source == target ? symbol_merged_within(source, im->here->root, im->sides[SIDE_TARGET].root, symbol) : NULL;
+    if (twin) other = twin;
     Symbol *origin = symbol_origin(source, target, other);
     if (origin != symbol) return merge_into(im, symbol, origin, other, type);
   }

@@ -176,10 +176,34 @@ static Term may_go_through_another(const Contract *c, uint32_t argument, const A
   return any;
 }
 
+static const Inst *definition_of(const Function *f, uint32_t reg) {
+  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
+    if (reg >= block->insts->reg && reg - block->insts->reg < block->inst_count)
+      return &block->insts[reg - block->insts->reg];
+  return NULL;
+}
+
+/* Whether it is a load or store of the callee itself, at an offset from the parameter. */
+static bool is_based_on_parameter(const Function *callee, uint32_t parameter, const Inst *access) {
+  if (!access || (access->opcode != INST_LOAD && access->opcode != INST_STORE) ||
+      definition_of(callee, access->reg) != access)
+    return false;
+  /* The access was run, so its operands are no cycle of unreachable code. */
+  const Operand *pointer = access->operands[access->opcode == INST_STORE];
+  while (pointer->kind == OPERAND_REGISTER && pointer->reg >= callee->param_count) {
+    const Inst *step = definition_of(callee, pointer->reg);
+    if (step->opcode != INST_GETELEMENTPTR) return false;
+    pointer = step->operands[0];
+  }
+  return pointer->kind == OPERAND_REGISTER && pointer->reg == parameter;
+}
+
 /* A body may have other ways to an argument's block. */
 static Term surely_goes_through(const Contract *c, uint32_t argument, const Touch *touch) {
   Smt *s = c->x->smt;
-  if (!c->is_model || !touch->certain) return smt_bool(s, false);
+  if (!touch->certain) return smt_bool(s, false);
+  if (!c->is_model)
+    return smt_bool(s, is_based_on_parameter(c->call->inst->call->function, argument, touch->access.inst));
   return smt_not(s, may_go_through_another(c, argument, &touch->access));
 }
 
