@@ -367,3 +367,23 @@ define void @tgt_private_one_of_two_alike_removed() {
   call void @_ZdlPvm(ptr %q, i64 4) builtin
   ret void
 }
+
+; EXPECT: unknown: the allocator @malloc
+define ptr @src_size_is_an_alignment_too() {
+  %p = call ptr @malloc(i64 4096)
+  ret ptr %p
+}
+define ptr @tgt_size_is_an_alignment_too() {
+  %p = call ptr @malloc(i64 allocalign 4096)
+  ret ptr %p
+}
+
+; EXPECT: incorrect
+define ptr @src_realloc_reads(ptr %p) {
+  %q = call ptr @realloc(ptr %p, i64 8)
+  ret ptr %q
+}
+define ptr @tgt_realloc_reads(ptr writeonly %p) {
+  %q = call ptr @realloc(ptr %p, i64 8)
+  ret ptr %q
+}

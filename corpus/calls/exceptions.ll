@@ -572,3 +572,23 @@ pad:
   %f = insertvalue { ptr, i32 } %e, ptr %p, 0
   resume { ptr, i32 } %f
 }
+
+; EXPECT: incorrect
+define void @src_throwing_captures(ptr %p) personality ptr @personality {
+  invoke void @work() to label %done unwind label %pad
+done:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  %f = insertvalue { ptr, i32 } %e, ptr %p, 0
+  resume { ptr, i32 } %f
+}
+define void @tgt_throwing_captures(ptr captures(none) %p) personality ptr @personality {
+  invoke void @work() to label %done unwind label %pad
+done:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  %f = insertvalue { ptr, i32 } %e, ptr %p, 0
+  resume { ptr, i32 } %f
+}

@@ -4,8 +4,8 @@ declare void @log() nounwind memory(inaccessiblemem: readwrite)
 declare void @log_or_free(ptr) nounwind memory(argmem: readwrite, inaccessiblemem: readwrite)
 declare void @anything() nounwind
 
-; The sink pass does this.
-; EXPECT: correct
+; The sink pass does this, though the callee lacks nofree.
+; EXPECT: unknown: a free of a block that the callee may not write
 define i8 @src_load_sunk_past_log(ptr %p) {
   %v = load i8, ptr %p
   call void @log()

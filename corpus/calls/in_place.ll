@@ -425,3 +425,47 @@ define ptr @tgt_stack_pointer_is_no_constant() {
   %saved = call ptr @llvm.stacksave.p0()
   ret ptr getelementptr (i8, ptr null, i64 1)
 }
+
+; EXPECT: unknown: what an intrinsic does to its argument
+define void @src_marker_without_effects() {
+  %p = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %p)
+  call void @use(ptr %p)
+  ret void
+}
+define void @tgt_marker_without_effects() {
+  %p = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %p) memory(none)
+  call void @use(ptr %p)
+  ret void
+}
+
+; EXPECT: unknown: llvm.memset.inline
+define void @src_fill_by_value(ptr %p) {
+  call void @llvm.memset.inline.p0.i64(ptr %p, i8 0, i64 64, i1 false)
+  ret void
+}
+define void @tgt_fill_by_value(ptr %p) {
+  call void @llvm.memset.inline.p0.i64(ptr byval(i32) %p, i8 0, i64 64, i1 false)
+  ret void
+}
+
+; EXPECT: unknown: may now call the library
+define void @src_fill_no_longer_inline(ptr %p) {
+  call void @llvm.memset.inline.p0.i64(ptr %p, i8 0, i64 64, i1 false)
+  ret void
+}
+define void @tgt_fill_no_longer_inline(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 64, i1 false)
+  ret void
+}
+
+; EXPECT: correct
+define void @src_fill_made_inline(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 64, i1 false)
+  ret void
+}
+define void @tgt_fill_made_inline(ptr %p) {
+  call void @llvm.memset.inline.p0.i64(ptr %p, i8 0, i64 64, i1 false)
+  ret void
+}

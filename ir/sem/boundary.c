@@ -110,7 +110,10 @@ static Exit leave_by(Exec *x, EdgeVec *edges, bool returns) {
     if (exit.result.lanes[i].provenance)
       known_add(x, &known, exit.result.type->lanes[i].type, exit.result.lanes[i], smt_bool(s, true));
   if (!returns) known_add(x, &known, exception_type(x), run->state.exception, smt_bool(s, true));
-  exit.result = permission_leave(x, exit.result, known_close(x, &known, NULL), returns);
+  /* The caller can catch a parameter that is thrown, just as it can load one that is stored. */
+  Term stored = known_close(x, &known, NULL);
+  if (!returns) stored = smt_or(s, stored, permission_parameters(x, run->state.exception, smt_bool(s, true)));
+  exit.result = permission_leave(x, exit.result, stored, returns);
   known_capture(x, &known);
   exit.visible = reach_of(x, &known);
   exit.visible.everything = true;

@@ -101,33 +101,7 @@ static void require_attribute(Obligations *o) {
       obligations_add_unsure(o, event->executed, "a convergent call in a function that is no longer convergent");
 }
 
-static uint32_t count_calls(const InstVec *calls, const Global *callee) {
-  uint32_t count = 0;
-  VEC_EACH (site, calls)
-    count += (*site)->call->callee->kind == OPERAND_GLOBAL && (*site)->call->callee->global == callee;
-  return count;
-}
-
-/* More sites are sure to be copies where none can have come from an indirect call or from inlining. */
-static void forbid_duplicates(Obligations *o) {
-  const InstVec *calls = o->source->exec.world->survey.calls;
-  bool duplicated = false;
-  VEC_EACH (site, &calls[SIDE_SOURCE]) {
-    const Call *call = (*site)->call;
-    if (call->callee->kind == OPERAND_ASM) continue;
-    if (!call->function || call->callee->kind != OPERAND_GLOBAL) return;
-    const Global *callee = call->callee->global;
-    if (callee->sides[SIDE_SOURCE].definition >= DEFINITION_EQUIVALENT) return;
-    duplicated |= call->function->attrs.flags & FN_NODUPLICATE &&
-                  count_calls(&calls[SIDE_TARGET], callee) > count_calls(&calls[SIDE_SOURCE], callee);
-  }
-  obligations_add(o, (Fault){.kind = FAULT_INTERFACE,
-                             .reason = "a noduplicate call is duplicated",
-                             .when = smt_bool(o->smt, duplicated)});
-}
-
 void obligations_of_convergence(Obligations *o) {
   require_same_places(o);
   require_attribute(o);
-  forbid_duplicates(o);
 }

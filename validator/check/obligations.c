@@ -93,6 +93,7 @@ Obligations obligations_between(Run *source, Run *target) {
   obligations_of_ub(&o);
   obligations_of_events(&o);
   obligations_of_convergence(&o);
+  obligations_of_duplicates(&o);
   obligations_of_freeing(&o);
   obligations_of_exits(&o);
   obligations_of_float_env(&o);

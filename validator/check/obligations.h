@@ -64,6 +64,7 @@ void obligations_of_exits(Obligations *o);
 void obligations_of_float_env(Obligations *o);    /* float_env.c */
 void obligations_of_short_copies(Obligations *o); /* short_copies.c */
 void obligations_of_exceptions(Obligations *o);   /* exceptions.c; a part of the exits */
+void obligations_of_duplicates(Obligations *o);   /* duplicates.c */
 void obligations_of_convergence(Obligations *o);  /* convergence.c */
 
 /* freeing.c: what the target's 'dereferenceable' adds, and the doubts about what the source's attributes keep alive. */

@@ -132,6 +132,17 @@ static bool is_speculatable(const Event *call) {
   return call->own.flags & FN_SPECULATABLE && (!known || known->attrs.flags & FN_SPECULATABLE);
 }
 
+/* A call may be pure by its own attributes, which the target may drop. The callee then does no more than it did. */
+static void doubt_dropped_purity(Obligations *o, const EventVec *calls) {
+  VEC_EACH (before, &o->source->pure_calls) {
+    if (!before->callee.type || !before->inst->call->attrs.excluded) continue;
+    VEC_EACH (after, calls)
+      if (events_are_alike(before, after) && before->promises.excluded & ~after->promises.excluded)
+        obligations_doubt(o, smt_and(o->smt, before->executed, after->executed),
+                          arena_printf(o->arena, "attributes that the target's call of %s lacks", after->name));
+  }
+}
+
 /* A pure call may be undefined, so the target makes only those that the source does. */
 static void match_pure_calls(Obligations *o) {
   Smt *s = o->smt;
@@ -179,4 +190,6 @@ void obligations_of_events(Obligations *o) {
   for (uint32_t j = 0; j < after->count; j++)
     require_met(o, SIDE_TARGET, &after->items[j], target[j].met);
   match_pure_calls(o);
+  doubt_dropped_purity(o, &o->target->events);
+  doubt_dropped_purity(o, &o->target->pure_calls);
 }

@@ -46,7 +46,8 @@ static PlaceVec check_free(Exec *x, const Allocator *a) {
   /* LLVM takes a pointer that has left its block and landed on address 0 now for null, and now for one to the block. */
   if (x->side == SIDE_SOURCE)
     exec_approximate_if(x, smt_and(s, null, smt_is_nonzero(s, lane.bits)), "a pointer that has strayed to null");
-  permission_pass(x, type, lane, &(ValueAttrs){.uncaptured = CAPTURE_ALL}, EFFECT_WRITE_ARG);
+  uint32_t effects = EFFECT_WRITE_ARG | (a->attrs->alloc_kind & ALLOC_RESIZE ? EFFECT_READ_ARG : 0u);
+  permission_pass(x, type, lane, &(ValueAttrs){.uncaptured = CAPTURE_ALL}, effects);
   x->run->free_calls++;
   VEC_EACH (place, &places) {
     const Local *local = place->local == NO_LOCAL ? NULL : &x->run->locals.items[place->local];

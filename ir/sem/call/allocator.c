@@ -93,7 +93,19 @@ static bool is_consistent(Exec *x, const Allocator *a) {
   if (!(a->attrs->alloc_kind & (ALLOC_FREE | ALLOC_RESIZE))) return true;
   if (!a->pointer || a->pointer->type->kind != TYPE_POINTER) return false;
   uint32_t flags = argument_flags(call, (uint32_t)(a->pointer - a->args));
+  bool may_read = !(flags & ATTR_NOREAD) && !(p.excluded & EFFECT_READ_ARG);
+  if (a->attrs->alloc_kind & ALLOC_RESIZE && !may_read) return false;
   return !((call->attrs.flags | call->function->attrs.flags) & FN_NOFREE) && !(flags & ATTR_NOFREE);
+}
+
+static bool site_adds_to_description(const Inst *inst) {
+  const Call *call = inst->call;
+  bool adds = call->attrs.alloc_kind;
+  for (uint32_t i = 0; i < inst->operand_count; i++) {
+    uint32_t declared = i < call->function->param_count ? call->function->params[i].attrs.flags : 0;
+    adds |= call->arg_attrs[i].flags & ~declared & (ATTR_ALLOCPTR | ATTR_ALLOCALIGN);
+  }
+  return adds;
 }
 
 bool allocator_describe(Exec *x, const Inst *inst, const Value *args, Allocator *a) {
@@ -106,7 +118,7 @@ bool allocator_describe(Exec *x, const Inst *inst, const Value *args, Allocator 
    * compared where the modules are. */
   const Inst *known = precedent(x, inst);
   bool is_declared = is_library || call->callee->global->sides[SIDE_SOURCE].function;
-  if (!known && (!is_declared || call->attrs.alloc_kind)) return false;
+  if (!known && (!is_declared || site_adds_to_description(inst))) return false;
 
   *a = (Allocator){.inst = inst,
                    .args = args,

@@ -10,10 +10,12 @@ enum {
   NO_ARGUMENT = UINT32_MAX,
   ARGUMENT_EFFECTS = EFFECT_READ_ARG | EFFECT_WRITE_ARG,
   HIDDEN_EFFECTS = EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE,
+  ALLOCATOR_ROLES = ATTR_ALLOCALIGN | ATTR_ALLOCPTR,
+  IN_MEMORY = ATTR_BYVAL | ATTR_SRET | ATTR_BYREF | ATTR_INALLOCA,
   /* sem_call() and call_follow() apply the other attributes. */
   CHECKED_OF_CALL = FN_WILLRETURN | FN_MUSTPROGRESS | FN_NOFREE | FN_NOSYNC | FN_NORECURSE | FN_SPECULATABLE,
-  CHECKED_OF_ARGUMENT =
-      ATTR_NOALIAS | ATTR_NOREAD | ATTR_NOWRITE | ATTR_NOFREE | ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND,
+  CHECKED_OF_ARGUMENT = ATTR_NOALIAS | ATTR_NOREAD | ATTR_NOWRITE | ATTR_NOFREE | ATTR_DEAD_ON_RETURN |
+                        ATTR_DEAD_ON_UNWIND | ALLOCATOR_ROLES | IN_MEMORY,
 };
 
 /* A read or a write by the call, of a block that existed before it. */
@@ -302,9 +304,22 @@ static void check_capture(const Contract *c, uint32_t argument) {
   if (may_capture) cannot_check(c, why, argument);
 }
 
+/* Such as a lifetime marker, whose declaration alone says that it touches its argument. */
+static bool acts_without_accesses(const Contract *c) {
+  const Function *callee = c->call->inst->call->function;
+  return callee->intrinsic && !c->touches.count && ~callee->attrs.excluded & EFFECT_WRITE_ARG;
+}
+
 static void check_argument(const Contract *c, uint32_t argument) {
   const ValueAttrs *attrs = &c->added.args[argument];
+  bool is_allocator = c->is_model && c->x->run->allocator_calls > c->call->start.allocator_calls;
+  if (c->binds && attrs->flags & ALLOCATOR_ROLES && !is_allocator)
+    cannot_check(c, "an allocator's attribute on a call that is run in place", argument);
+  if (c->is_model && attrs->flags & IN_MEMORY)
+    cannot_check(c, "an argument that is passed in memory to a model", argument);
   if (!c->places[argument].count) return;
+  if (attrs->flags & (ATTR_NOREAD | ATTR_NOWRITE) && acts_without_accesses(c))
+    cannot_check(c, "what an intrinsic does to its argument", argument);
   if (attrs->flags & (ATTR_NOREAD | ATTR_NOWRITE)) check_argument_accesses(c, argument);
   if (attrs->uncaptured) check_capture(c, argument);
   if (attrs->uncaptured_by_return) check_capture_by_return(c, argument);
@@ -368,6 +383,8 @@ static void check_hidden_effects(const Contract *c) {
   if ((allocates || is_intrinsic) && c->added.hidden_excluded & HIDDEN_WRITE)
     breach(c, start->reached, smt_bool(c->x->smt, c->is_model && allocates && c->x->side == SIDE_TARGET),
            "a change to inaccessible memory that the call rules out", NO_ARGUMENT);
+  if (c->added.excluded & ARGUMENT_EFFECTS && acts_without_accesses(c))
+    cannot_check(c, "what an intrinsic does to its argument", NO_ARGUMENT);
   if (frees && (c->added.flags & FN_NOFREE || (c->is_model && c->added.excluded & EFFECT_WRITE_ARG)))
     may_breach(c, start->reached, "a free that the call rules out", NO_ARGUMENT);
 }

@@ -273,10 +273,13 @@ static void free_by_other_threads(Exec *x, const Event *event, const Reach *writ
 static void free_blocks(Exec *x, const Event *event, const Reach *writes) {
   Smt *s = x->smt;
   Run *run = x->run;
-  /* LangRef, 'memory(...)': to free a block is to write it, so a callee frees only what it may write. It also writes
-   * the allocator's state, which is inaccessible memory. */
+  /* An allocator's state is inaccessible memory. LLVM also takes a free for a write to the block, and Alive2 does not.
+   */
   bool can_deallocate = writes->everything || !(event->promises.excluded & EFFECT_WRITE_INACCESSIBLE);
-  if (writes->everything) run->state.last_free = smt_ite(s, event->enabled, event->key, run->state.last_free);
+  Term frees_any = writes->everything ? event->enabled : smt_bool(s, false);
+  if (can_deallocate && !writes->everything)
+    frees_any = may_happen(x, "a free of a block that the callee may not write", event->enabled);
+  run->state.last_free = smt_ite(s, frees_any, event->key, run->state.last_free);
   VEC_EACH (block, &writes->blocks) {
     Term freed = smt_and(s, frees_through(x, event, block->block), external_is_heap(x->world, block->block));
     freed = smt_and(s, freed, smt_not(s, block_is_pinned(x, block->block)));

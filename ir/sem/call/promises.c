@@ -256,7 +256,7 @@ bool promises_cover(const Promises *wide, const Promises *narrow) {
   for (uint32_t i = 0; i < min_u32(wide->count, narrow->count); i++) {
     const ValueAttrs *a = &wide->args[i], *b = &narrow->args[i];
     if (a->flags & b->flags & ATTR_BYVAL && !(a->flags & ATTR_RETURNED)) continue; /* the callee gets only a copy */
-    if (a->flags & ~b->flags & BINDS_CALLEE || a->uncaptured & ~b->uncaptured ||
+    if (a->flags & ~b->flags & (BINDS_CALLEE | ATTR_ALLOCALIGN | ATTR_ALLOCPTR) || a->uncaptured & ~b->uncaptured ||
         a->uncaptured_by_return & ~b->uncaptured_by_return || !promises_same_initializes(a, b))
       return false;
   }
