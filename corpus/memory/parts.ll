@@ -9,7 +9,8 @@ declare void @may_throw(ptr captures(none))
 declare void @both(ptr captures(none), ptr captures(none)) nounwind
 declare void @other()
 declare void @keep_private(ptr addrspace(5))
-declare i32 @personality(...)
+declare i32 @peek(ptr captures(none)) memory(argmem: read) nounwind willreturn
+declare ptr @give_back(ptr captures(ret: address, provenance))
 
 ; EXPECT: correct
 define void @src_call_slot() {
@@ -196,7 +197,7 @@ define i32 @tgt_members() {
   ret i32 %v
 }
 
-; EXPECT: incorrect: value mismatch
+; EXPECT: unknown: what @keep can observe
 define i32 @src_members_confused() {
   %a = alloca i64
   %b = alloca i64
@@ -234,6 +235,61 @@ define i32 @tgt_members_coincide() {
   call void @other()
   %v = load i32, ptr %b
   ret i32 %v
+}
+
+; EXPECT: correct
+define i32 @src_read_in_place() {
+  %w = alloca [16 x i8], align 8
+  %m = getelementptr i8, ptr %w, i64 8
+  %t = alloca i64
+  store i64 0, ptr %t
+  store i64 0, ptr %m
+  %v = call i32 @peek(ptr %t), !noalias !2
+  ret i32 %v
+}
+define i32 @tgt_read_in_place() {
+  %w = alloca [16 x i8], align 8
+  %m = getelementptr i8, ptr %w, i64 8
+  %t = alloca i64
+  store i64 0, ptr %t
+  store i64 0, ptr %m
+  %v = call i32 @peek(ptr %m), !noalias !2
+  ret i32 %v
+}
+
+; EXPECT: incorrect: undefined
+define i32 @src_read_in_place_out_of_scope() {
+  %w = alloca [16 x i8], align 8
+  %m = getelementptr i8, ptr %w, i64 8
+  %t = alloca i64
+  store i64 0, ptr %t
+  store i64 0, ptr %m, !alias.scope !2
+  %v = call i32 @peek(ptr %t), !noalias !2
+  ret i32 %v
+}
+define i32 @tgt_read_in_place_out_of_scope() {
+  %w = alloca [16 x i8], align 8
+  %m = getelementptr i8, ptr %w, i64 8
+  %t = alloca i64
+  store i64 0, ptr %t
+  store i64 0, ptr %m, !alias.scope !2
+  %v = call i32 @peek(ptr %m), !noalias !2
+  ret i32 %v
+}
+
+; EXPECT: unknown: what @give_back can observe
+define i64 @src_given_back() {
+  %t = alloca i64
+  %r = call ptr @give_back(ptr %t)
+  %v = load i64, ptr %r
+  ret i64 %v
+}
+define i64 @tgt_given_back() {
+  %a = alloca [2 x i64]
+  %b = getelementptr i8, ptr %a, i64 8
+  %r = call ptr @give_back(ptr %b)
+  %v = load i64, ptr %r
+  ret i64 %v
 }
 
 ; EXPECT: correct
@@ -429,3 +485,7 @@ define i1 @src_room_for_two_addresses() {
 define i1 @tgt_room_for_two_addresses() {
   ret i1 false
 }
+
+!0 = distinct !{!0}
+!1 = distinct !{!1, !0}
+!2 = !{!1}

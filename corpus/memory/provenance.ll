@@ -417,6 +417,22 @@ define i1 @tgt_address_compared(ptr %p) {
   ret i1 %r
 }
 
+; EXPECT: correct
+define i1 @src_address_passed_beside_comparison(ptr %p) {
+  %j = ptrtoaddr ptr %p to i64
+  call void @number(i64 %j)
+  %i = ptrtoint ptr %p to i64
+  %r = icmp ult i64 %i, 4096
+  ret i1 %r
+}
+define i1 @tgt_address_passed_beside_comparison(ptr %p) {
+  %j = ptrtoaddr ptr %p to i64
+  call void @number(i64 %j)
+  %i = ptrtoaddr ptr %p to i64
+  %r = icmp ult i64 %i, 4096
+  ret i1 %r
+}
+
 ; No callee gets the integer.
 ; EXPECT: correct
 define i8 @src_dead_cast_of_noalias(ptr noalias %p) {
@@ -662,6 +678,84 @@ define i8 @tgt_copy_read_as_number(ptr captures(none) %p) {
   store ptr %p, ptr %a
   %r = load i8, ptr %a
   ret i8 %r
+}
+
+; EXPECT: unknown: only the target calls dead
+define void @src_dead_and_never_returns(ptr %p) {
+  store i8 1, ptr %p
+  call void @other() noreturn nounwind
+  unreachable
+}
+define void @tgt_dead_and_never_returns(ptr dead_on_return %p) {
+  store i8 1, ptr %p
+  call void @other() noreturn nounwind
+  unreachable
+}
+
+; EXPECT: unknown: only the target calls dead
+define void @src_dead_and_poison(ptr %p) {
+  store i8 poison, ptr %p
+  ret void
+}
+define void @tgt_dead_and_poison(ptr dead_on_return %p) {
+  store i8 poison, ptr %p
+  ret void
+}
+
+; EXPECT: incorrect: undefined
+define void @src_dead_and_written(ptr %p) {
+  store i8 1, ptr %p
+  ret void
+}
+define void @tgt_dead_and_written(ptr dead_on_return %p) {
+  store i8 1, ptr %p
+  ret void
+}
+
+; EXPECT: unknown: only the target calls dead
+define void @src_dead_after_last_call(ptr %p) {
+  call void @other()
+  store i8 1, ptr %p
+  ret void
+}
+define void @tgt_dead_after_last_call(ptr dead_on_unwind %p) {
+  call void @other()
+  store i8 1, ptr %p
+  ret void
+}
+
+; EXPECT: incorrect: undefined
+define void @src_dead_before_call(ptr %p) {
+  store i8 1, ptr %p
+  call void @other()
+  ret void
+}
+define void @tgt_dead_before_call(ptr dead_on_unwind %p) {
+  store i8 1, ptr %p
+  call void @other()
+  ret void
+}
+
+; EXPECT: unknown: who sees a copy
+define void @src_copied_unseen(ptr %p) {
+  %a = alloca i8
+  call void @llvm.memcpy(ptr %a, ptr %p, i64 1, i1 false)
+  ret void
+}
+define void @tgt_copied_unseen(ptr writeonly %p) {
+  %a = alloca i8
+  call void @llvm.memcpy(ptr %a, ptr %p, i64 1, i1 false)
+  ret void
+}
+
+; EXPECT: unknown: what @test can observe
+define i1 @src_readnone_passed_on(ptr readnone %p) {
+  %r = call i1 @test(ptr %p)
+  ret i1 %r
+}
+define i1 @tgt_readnone_passed_on(ptr readnone %p) {
+  %r = call i1 @test(ptr %p) memory(none)
+  ret i1 %r
 }
 
 ; EXPECT: correct

@@ -118,5 +118,6 @@ Term obligations_doubt_claims(Obligations *o) {
     any = smt_or(o->smt, any, o->faults.items[i].when);
   claims_doubt_padding(o);
   claims_doubt_casts(o);
+  claims_doubt_dead_parameters(o);
   return any;
 }

@@ -3,6 +3,7 @@
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/exposure.h"
+#include "ir/sem/memory/permission.h"
 #include "support/util.h"
 #include "validator/check/claims.h"
 
@@ -66,15 +67,17 @@ static bool is_stored_outside(const Inst *cast, const Function *function) {
   return outside && value->kind == OPERAND_REGISTER && value->reg == cast->reg;
 }
 
-/* The run casts a pointer into the block of `address` in that way. Any of the source's locals may be the target's. */
-static Term casts_block(const Run *run, Opcode opcode, const AddressCast *address) {
+/* The run casts a pointer into the block of `address` in that way. Any of the source's locals may be the target's, and
+ * a cast of the source counts only if its result can get out. */
+static Term casts_block(Run *run, Opcode opcode, const AddressCast *address) {
   Smt *s = run->exec.smt;
   Term any = smt_bool(s, false);
   VEC_EACH (cast, &run->casts) {
     if (cast->inst->opcode != opcode || (cast->at.local == NO_LOCAL) != (address->at.local == NO_LOCAL)) continue;
+    bool is_source = run->exec.side == SIDE_SOURCE;
+    if (is_source && !exposure_flows(&run->exec, cast->frame->cfg->function, cast->inst)) continue;
     Term same = smt_eq(s, cast->at.block, address->at.block);
-    if (run->exec.side == SIDE_SOURCE)
-      same = smt_and(s, smt_not(s, cast->wild), cast->at.local == NO_LOCAL ? same : smt_bool(s, true));
+    if (is_source) same = smt_and(s, smt_not(s, cast->wild), cast->at.local == NO_LOCAL ? same : smt_bool(s, true));
     any = smt_or(s, any, smt_and(s, cast->at.when, same));
   }
   return any;
@@ -101,6 +104,7 @@ static void check_address(Obligations *o, const AddressCast *cast) {
     Type pointer = {.kind = TYPE_POINTER, .bits = x->world->offset_bits, .index_bits = x->world->offset_bits};
     usable = smt_ult(s, cast->at.offset, block_size(x, &cast->at, &pointer));
     usable = smt_and(s, usable, smt_and(s, is_exposed, external_starts_alive(x->world, cast->at.block)));
+    usable = smt_and(s, usable, smt_not(s, casts_block(o->source, INST_PTRTOADDR, cast)));
   }
   Fault fault = {.kind = FAULT_CLAIM,
                  .reason = CLAIMS_MORE,
@@ -261,6 +265,41 @@ static void check_dead_writes(Obligations *o) {
         otherwise = smt_or(s, otherwise, precedents_has_byte(o, &writes.accesses.items[i], write, gap.offset));
     gap.when = smt_and(s, smt_and(s, gap.when, dead), otherwise);
     claims_add(o, (Claim){*write, gap, "a write through a parameter that is dead at the end", NULL, NULL});
+  }
+}
+
+/* The run leaves the function by unwinding, or a call that it never comes back from may stand for that. */
+static Term may_unwind(const Run *run) {
+  Smt *s = run->exec.smt;
+  Term any = run->unwound.when;
+  VEC_EACH (event, &run->events)
+    if (!(event->promises.flags & FN_NOUNWIND) && smt_is_false(s, event->unwinds))
+      any = smt_or(s, any, smt_and(s, event->executed, event->halts));
+  return any;
+}
+
+static Term is_left_poison(Obligations *o, const Access *write) {
+  const Exit *exit = &o->source->returned;
+  if (smt_is_false(o->smt, exit->when)) return exit->when;
+  Cell cell = contents_read(&o->source->exec, &exit->state, (Query){.at = write->at, .size = 1, .observing = true});
+  return smt_and(o->smt, smt_and(o->smt, exit->when, write->at.when), cell.poison);
+}
+
+/* The runs make it UB to write through a parameter that only the target calls dead. In truth the bytes become poison,
+ * and only if the function ends in that way. */
+void claims_doubt_dead_parameters(Obligations *o) {
+  Smt *s = o->smt;
+  Exec *x = &o->target->exec;
+  for (uint32_t i = 0; i < run_checked(x)->param_count; i++) {
+    uint32_t added = permission_added(x, i) & (ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND);
+    if (!added) continue;
+    Term ends = may_unwind(o->source);
+    if (added & ATTR_DEAD_ON_RETURN) ends = smt_or(s, ends, o->source->returned.when);
+    Term harmless = smt_and(s, o->target->ub, smt_not(s, ends));
+    VEC_EACH (write, &o->target->accesses)
+      if (write->writes && !write->possible && write->at.local == NO_LOCAL)
+        harmless = smt_or(s, harmless, smt_and(s, tag_is(s, write->at.tag, i), is_left_poison(o, write)));
+    obligations_doubt(o, harmless, "who reads memory that only the target calls dead");
   }
 }
 

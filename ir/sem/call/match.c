@@ -90,6 +90,17 @@ static void add_implied(Exec *x, const Type *type, Lane pointer, ValueAttrs *att
   }
 }
 
+/* The Effects on argument memory that no pointer argument allows. */
+static uint32_t ruled_out_by_arguments(const Event *call, const Promises *promises) {
+  uint32_t excluded = EFFECT_READ_ARG | EFFECT_WRITE_ARG;
+  for (uint32_t i = 0; i < promises->count; i++) {
+    if (type_scalar(call->args[i].type)->kind != TYPE_POINTER) continue;
+    if (!(promises->args[i].flags & ATTR_NOREAD)) excluded &= ~(uint32_t)EFFECT_READ_ARG;
+    if (!(promises->args[i].flags & ATTR_NOWRITE)) excluded &= ~(uint32_t)EFFECT_WRITE_ARG;
+  }
+  return excluded;
+}
+
 /* Whether all that the target's call adds may follow from its arguments and from the source's memory(...). */
 static bool may_be_implied(Exec *x, const Event *before, Promises given, const Promises *wanted) {
   given.args = arena_copy(x->arena, given.args, given.count * sizeof *given.args);
@@ -98,6 +109,7 @@ static bool may_be_implied(Exec *x, const Event *before, Promises given, const P
   for (uint32_t i = 0; i < given.count; i++)
     if (before->args[i].type->kind == TYPE_POINTER)
       add_implied(x, before->args[i].type, before->args[i].lanes[0], &given.args[i]);
+  given.excluded |= ruled_out_by_arguments(before, &given);
   return promises_cover(wanted, &given);
 }
 

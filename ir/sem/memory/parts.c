@@ -6,6 +6,8 @@
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/reach.h"
 
+#define MERGED "a local that the target has merged into another object"
+
 /* A part as a run has it. */
 struct PartCopy {
   bool is_made;
@@ -20,9 +22,8 @@ struct PartCopy {
 };
 
 static void give_up_if(Exec *x, Term condition) {
-  const char *why = "a local that the target has merged into another object";
-  exec_approximate_if(x, condition, why);
-  run_ub_if(x, condition, why);
+  exec_approximate_if(x, condition, MERGED);
+  run_ub_if(x, condition, MERGED);
 }
 
 static const PartPlan *plan_of(const Exec *x) { return x->run->limits.parts; }
@@ -60,6 +61,10 @@ static Value redirect(Exec *x, const Event *call, const PartUse *use) {
   give_up_if(x, smt_and(s, call->enabled, smt_or(s, moved, start.poison)));
   permission_pass(x, type, start, &call->promises.args[use->argument],
                   ~call->promises.excluded & (EFFECT_READ_ARG | EFFECT_WRITE_ARG));
+  /* A pointer that the callee keeps or returns leads to the dead copy, which is good for a proof alone. */
+  const ValueAttrs *attrs = &call->promises.args[use->argument];
+  if (~(attrs->uncaptured & attrs->uncaptured_by_return) & CAPTURE_PROVENANCE)
+    exec_approximate_if(x, call->enabled, MERGED);
   copy->is_active = true;
   copy->enabled = call->enabled;
   Value r = exec_new_value(x, type);
@@ -139,6 +144,11 @@ static void copy_in(Exec *x, uint32_t part) {
   Term usable = smt_and(s, access_is_possible(x, shape->type, &copy->home, size),
                         block_is_aligned(x, &copy->home, shape->type, shape->align));
   give_up_if(x, smt_and(s, copy->enabled, smt_not(s, usable)));
+  /* The call's alias metadata, and the pointer that it is given, speak of the part itself. */
+  Access read = extent_of(x, part);
+  read.at.when = smt_and(s, read.at.when, copy->enabled);
+  read.wild = provenance_wild(s, copy->pointer.provenance);
+  aliasing_record(x, read);
   Slot *slot = state_edit_slot(x, copy->local);
   slot->contents = contents_fresh(x);
   slot->dead = smt_bool(s, false);

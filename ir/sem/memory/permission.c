@@ -193,6 +193,22 @@ static void check_read_as_integer(Exec *x, const Access *access) {
   }
 }
 
+/* A copy is not looked at byte by byte. So where a load would give poison by an attribute that the target adds, the
+ * copy is UB, which no counterexample may rest on. */
+static void check_copy(Exec *x, const Place *place) {
+  Smt *s = x->smt;
+  const Function *f = run_checked(x);
+  Term hidden = is_excluded(x, f->attrs.excluded & ~run_source(x)->attrs.excluded, place, false);
+  for (uint32_t i = 0; i < f->param_count; i++) {
+    if (permission_added(x, i) & ATTR_NOREAD) hidden = smt_or(s, hidden, tag_is(s, place->tag, i));
+    if (x->run->shadows[i] && x->side == SIDE_TARGET)
+      hidden = smt_or(s, hidden, smt_and(s, tag_is(s, place->tag, i), new_promise_is_open(x, i)));
+  }
+  hidden = smt_and(s, place->when, hidden);
+  exec_approximate_if(x, hidden, "who sees a copy of memory that must not be read");
+  run_ub_if(x, hidden, "a copy of memory that the function's attributes keep it from reading");
+}
+
 void permission_access(Exec *x, const Access *access) {
   Smt *s = x->smt;
   if (adds_captures(x) && reads_number(x, access)) check_read_as_integer(x, access);
@@ -215,18 +231,8 @@ void permission_access(Exec *x, const Access *access) {
       ub_if_based_on(x, place->tag, i, smt_and(s, place->when, new_promise_is_open(x, i)),
                      "a volatile or atomic write to memory that is not initialised yet");
     if (access->writes && x->run->shadows[i]) mark(x, shadow_place(x, i, place), access->length, false);
-    /* A copy is not looked at byte by byte, so what a load would turn into poison counts against the target here. */
-    bool copies = !access->writes && !access->reads_integer && !access->reads_pointer;
-    if (copies && permission_added(x, i) & ATTR_NOREAD)
-      ub_if_based_on(x, place->tag, i, place->when, "a copy from a writeonly parameter");
-    if (copies && x->run->shadows[i] && x->side == SIDE_TARGET)
-      ub_if_based_on(x, place->tag, i, smt_and(s, place->when, new_promise_is_open(x, i)),
-                     "a copy of memory that is not initialised yet");
   }
-  if (!access->writes && !access->reads_integer && !access->reads_pointer)
-    run_ub_if(x,
-              smt_and(s, place->when, is_excluded(x, f->attrs.excluded & ~run_source(x)->attrs.excluded, place, false)),
-              "a copy that memory(...) rules out");
+  if (!access->writes && !access->reads_integer && !access->reads_pointer) check_copy(x, place);
 }
 
 /* LangRef, 'memory' and 'writeonly': reading before writing gives poison. So does 'initializes'. */
