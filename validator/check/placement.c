@@ -266,8 +266,9 @@ Term placement_may_share_address(Run *source, Run *target) {
   Term shares = smt_bool(s, false);
   for (uint32_t j = 0; j < target->locals.count && !source->summaries; j++)
     for (uint32_t i = 0; i < j && target->locals.items[j].may_be_captured; i++) {
+      const Local *earlier = &target->locals.items[i];
+      if (!earlier->may_be_captured || earlier->kind != target->locals.items[j].kind) continue;
       Extent a = extent_of(&p, target, i), b = extent_of(&p, target, j);
-      if (!a.local->may_be_captured || a.local->kind != b.local->kind) continue;
       if (!can_die_early(a.local) && !can_die_early(b.local)) continue;
       Term apart = smt_and(s, smt_and(s, a.exists, b.exists), smt_not(s, live_together(&p, &a, &b)));
       if (!smt_is_false(s, apart))
