@@ -35,8 +35,7 @@ static Result check_structor_pair(Arena *arena, const Options *options, Structor
                                   double seconds) {
   Result result =
       pair_check(arena, options, pair.source, pair.target, kind == STRUCTORS_CONSTRUCTORS ? 0 : KNOWS_ALL, seconds);
-  if (result.verdict == VERDICT_INCORRECT && !pair.exact)
-    result_doubt(arena, &result, "they were run in one order, or from unknown contents");
+  if (result.verdict == VERDICT_INCORRECT && !pair.exact) result_doubt(arena, &result, "their run is only approximate");
   return result;
 }
 

@@ -221,11 +221,20 @@ static Reached reached_from_list(const Plan *plan, Side side) {
   return reached;
 }
 
+/* These do nothing, and only keep a loop or a block alive. globalopt evaluates a constructor across them. */
+static bool reaches_marker(const Reached *reached) {
+  VEC_EACH (symbol, &reached->symbols)
+    if (strcmp((*symbol)->name, "llvm.sideeffect") == 0 || strcmp((*symbol)->name, "llvm.pseudoprobe") == 0)
+      return true;
+  return false;
+}
+
 /* Any other variable starts with the same unknown contents on both sides. If those are known after all, a
  * counterexample may rest on others. */
 static void choose_variables(Plan *plan) {
   IrModule *source = plan->modules[SIDE_SOURCE], *target = plan->modules[SIDE_TARGET];
   Reached by_source = reached_from_list(plan, SIDE_SOURCE), by_target = reached_from_list(plan, SIDE_TARGET);
+  plan->exact &= !reaches_marker(&by_source);
   for (Symbol *before = source->symbols; before < source->symbols + source->symbol_count; before++) {
     if (!symbol_has_initializer(before) || LLVMIsGlobalConstant(before->value)) continue;
     Symbol *after = counterpart(plan, before);
