@@ -401,6 +401,30 @@ define void @tgt_lives_lengthened() {
   ret void
 }
 
+; EXPECT: correct
+define void @src_lives_beside_initializes(ptr initializes((0, 1)) %p) {
+  store i8 0, ptr %p
+  %a = alloca i8
+  %b = alloca i8
+  call void @llvm.lifetime.start(ptr %a)
+  call void @keep(ptr %a)
+  call void @llvm.lifetime.end(ptr %a)
+  call void @llvm.lifetime.start(ptr %b)
+  call void @keep(ptr %b)
+  ret void
+}
+define void @tgt_lives_beside_initializes(ptr initializes((0, 1)) %p) {
+  store i8 0, ptr %p
+  %a = alloca i8
+  %b = alloca i8
+  call void @llvm.lifetime.start(ptr %a)
+  call void @keep(ptr %a)
+  call void @llvm.lifetime.start(ptr %b)
+  call void @llvm.lifetime.end(ptr %a)
+  call void @keep(ptr %b)
+  ret void
+}
+
 ; EXPECT: unknown: share an address
 define void @src_lives_parted() {
   %a = alloca i8
