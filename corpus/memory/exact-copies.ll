@@ -387,3 +387,71 @@ define void @src_store_of_a_frozen_value_dropped(ptr %p) {
 define void @tgt_store_of_a_frozen_value_dropped(ptr %p) {
   ret void
 }
+
+; EXPECT: correct
+define void @src_low_half_changed(ptr %p, ptr %q) {
+  %s = alloca i32
+  call void @llvm.memcpy.p0.p0.i64(ptr %s, ptr %q, i64 4, i1 false)
+  %a = load i16, ptr %s
+  %b = add i16 %a, 1
+  store i16 %b, ptr %s
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %s, i64 4, i1 false)
+  ret void
+}
+define void @tgt_low_half_changed(ptr %p, ptr %q) {
+  %v = load i32, ptr %q, align 1
+  %high = and i32 %v, -65536
+  %sum = add i32 %v, 1
+  %low = and i32 %sum, 65535
+  %w = or i32 %low, %high
+  store i32 %w, ptr %p, align 1
+  ret void
+}
+
+; EXPECT: correct
+define void @src_copied_by_adding_zero(ptr %p, ptr %q) {
+  %q2 = getelementptr i8, ptr %q, i64 2
+  %p2 = getelementptr i8, ptr %p, i64 2
+  %a = load i16, ptr %q2, align 1
+  %b = add i16 %a, 1
+  call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %q, i64 2, i1 false)
+  store i16 %b, ptr %p2, align 1
+  ret void
+}
+define void @tgt_copied_by_adding_zero(ptr %p, ptr %q) {
+  %v = load <2 x i16>, ptr %q, align 1
+  %w = add <2 x i16> %v, <i16 0, i16 1>
+  store <2 x i16> %w, ptr %p, align 1
+  ret void
+}
+
+; EXPECT: correct
+define i8 @src_copied_pointer_forwarded(ptr %p, ptr %q) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 8, i1 false)
+  %y = load ptr, ptr %p, align 1
+  %r = load i8, ptr %y
+  ret i8 %r
+}
+define i8 @tgt_copied_pointer_forwarded(ptr %p, ptr %q) {
+  %v = load i64, ptr %q, align 1
+  store i64 %v, ptr %p, align 1
+  %y = inttoptr i64 %v to ptr
+  %r = load i8, ptr %y
+  ret i8 %r
+}
+
+; EXPECT: unknown: pointer
+define i8 @src_loaded_pointer_retyped_beside_a_memcpy(ptr %q, ptr %a, ptr %b) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %b, i64 2, i1 false)
+  %y = load ptr, ptr %q
+  %r = load i8, ptr %y
+  ret i8 %r
+}
+define i8 @tgt_loaded_pointer_retyped_beside_a_memcpy(ptr %q, ptr %a, ptr %b) {
+  %w = load i16, ptr %b, align 1
+  store i16 %w, ptr %a, align 1
+  %v = load i64, ptr %q, align 8
+  %y = inttoptr i64 %v to ptr
+  %r = load i8, ptr %y
+  ret i8 %r
+}

@@ -544,3 +544,221 @@ body:
 exit:
   ret i8 0
 }
+
+; EXPECT: correct
+define i8 @src_sum_vectorised(ptr noundef %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %s = phi i8 [ 0, %entry ], [ %t, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %v = load i8, ptr %at
+  %d = shl i8 %v, 1
+  %t = add i8 %s, %d
+  %next = add nuw i64 %i, 1
+  %end = icmp eq i64 %next, 1048576
+  br i1 %end, label %exit, label %loop
+exit:
+  ret i8 %t
+}
+define i8 @tgt_sum_vectorised(ptr noundef %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %s = phi <2 x i8> [ zeroinitializer, %entry ], [ %t, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %v = load <2 x i8>, ptr %at, align 1
+  %d = shl <2 x i8> %v, splat (i8 1)
+  %t = add <2 x i8> %s, %d
+  %next = add nuw i64 %i, 2
+  %end = icmp eq i64 %next, 1048576
+  br i1 %end, label %exit, label %loop
+exit:
+  %r = call i8 @llvm.vector.reduce.add.v2i8(<2 x i8> %t)
+  ret i8 %r
+}
+
+; No run ends within the bound, but the proof must not go through.
+; EXPECT: bounded: undef
+define i8 @src_sum_vectorised_with_two_uses(ptr noundef %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %s = phi i8 [ 0, %entry ], [ %t, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %v = load i8, ptr %at
+  %d = shl i8 %v, 1
+  %t = add i8 %s, %d
+  %next = add nuw i64 %i, 1
+  %end = icmp eq i64 %next, 1048576
+  br i1 %end, label %exit, label %loop
+exit:
+  ret i8 %t
+}
+define i8 @tgt_sum_vectorised_with_two_uses(ptr noundef %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %s = phi <2 x i8> [ zeroinitializer, %entry ], [ %t, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %v = load <2 x i8>, ptr %at, align 1
+  %d = add <2 x i8> %v, %v
+  %t = add <2 x i8> %s, %d
+  %next = add nuw i64 %i, 2
+  %end = icmp eq i64 %next, 1048576
+  br i1 %end, label %exit, label %loop
+exit:
+  %r = call i8 @llvm.vector.reduce.add.v2i8(<2 x i8> %t)
+  ret i8 %r
+}
+
+; EXPECT: correct
+define void @src_load_hoisted_past_stores(ptr noundef noalias %p, ptr noundef noalias %q, i64 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %k = load i8, ptr %q
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %v = load i8, ptr %at
+  %w = xor i8 %v, %k
+  store i8 %w, ptr %at
+  %next = add nuw i64 %i, 1
+  %end = icmp eq i64 %next, %n
+  br i1 %end, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_load_hoisted_past_stores(ptr noundef noalias %p, ptr noundef noalias %q, i64 noundef %n) {
+entry:
+  %k = load i8, ptr %q
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %v = load i8, ptr %at
+  %w = xor i8 %v, %k
+  store i8 %w, ptr %at
+  %next = add nuw i64 %i, 1
+  %end = icmp eq i64 %next, %n
+  br i1 %end, label %exit, label %loop
+exit:
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_hoisted_load_used_twice(ptr noundef noalias %p, ptr noundef noalias %q, i64 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %l = load i8, ptr %q
+  %k = shl i8 %l, 1
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %v = load i8, ptr %at
+  %w = xor i8 %v, %k
+  store i8 %w, ptr %at
+  %next = add nuw i64 %i, 1
+  %end = icmp eq i64 %next, %n
+  br i1 %end, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_hoisted_load_used_twice(ptr noundef noalias %p, ptr noundef noalias %q, i64 noundef %n) {
+entry:
+  %l = load i8, ptr %q
+  %k = add i8 %l, %l
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %v = load i8, ptr %at
+  %w = xor i8 %v, %k
+  store i8 %w, ptr %at
+  %next = add nuw i64 %i, 1
+  %end = icmp eq i64 %next, %n
+  br i1 %end, label %exit, label %loop
+exit:
+  ret void
+}
+
+; EXPECT: correct
+define ptr @src_list_reversed(ptr noundef %p) {
+entry:
+  br label %head
+head:
+  %done = phi ptr [ null, %entry ], [ %node, %body ]
+  %node = phi ptr [ %p, %entry ], [ %rest, %body ]
+  %end = icmp eq ptr %node, null
+  br i1 %end, label %exit, label %body
+body:
+  %field = getelementptr i8, ptr %node, i64 0
+  %rest = load ptr, ptr %field
+  store ptr %done, ptr %field
+  br label %head
+exit:
+  ret ptr %done
+}
+define ptr @tgt_list_reversed(ptr noundef %p) {
+entry:
+  br label %head
+head:
+  %done = phi ptr [ null, %entry ], [ %node, %body ]
+  %node = phi ptr [ %p, %entry ], [ %rest, %body ]
+  %end = icmp eq ptr %node, null
+  br i1 %end, label %exit, label %body
+body:
+  %rest = load ptr, ptr %node
+  store ptr %done, ptr %node
+  br label %head
+exit:
+  ret ptr %done
+}
+
+; EXPECT: correct
+define i16 @src_branch_to_select_in_a_loop(ptr noundef %p, i64 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %join ]
+  %s = phi i16 [ 0, %entry ], [ %t, %join ]
+  %at = getelementptr i16, ptr %p, i64 %i
+  %v = load i16, ptr %at
+  %c = icmp slt i16 %v, 7
+  %more = add i16 %s, 1
+  br i1 %c, label %count, label %join
+count:
+  br label %join
+join:
+  %t = phi i16 [ %more, %count ], [ %s, %loop ]
+  %next = add i64 %i, 1
+  %end = icmp eq i64 %next, %n
+  br i1 %end, label %exit, label %loop
+exit:
+  %r = mul i16 %t, %t
+  ret i16 %r
+}
+define i16 @tgt_branch_to_select_in_a_loop(ptr noundef %p, i64 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %join ]
+  %s = phi i16 [ 0, %entry ], [ %t, %join ]
+  %at = getelementptr i16, ptr %p, i64 %i
+  %v = load i16, ptr %at
+  %c = icmp slt i16 %v, 7
+  %more = add i16 %s, 1
+  br label %join
+join:
+  %t = select i1 %c, i16 %more, i16 %s
+  %next = add i64 %i, 1
+  %end = icmp eq i64 %next, %n
+  br i1 %end, label %exit, label %loop
+exit:
+  %r = mul i16 %t, %t
+  ret i16 %r
+}

@@ -16,6 +16,8 @@
 
 enum { PARTS = 3, MOST_WAYS = 9 };
 
+#define SECOND "getelementptr (i8, ptr @wide, i64 1)"
+
 /* A function takes one way for each part. */
 typedef struct {
   const char *result, *parameters;
@@ -60,6 +62,51 @@ static const Grammar memory = {
      {"ret i8 0", "%v = load i8, ptr %p\n ret i8 %v", "%v = load i8, ptr %p\n %r = sub i8 %v, %a\n ret i8 %r",
       "%r = shl i8 %a, 1\n ret i8 %r", "%v = load i8, ptr %p\n %r = add i8 %v, %v\n ret i8 %r"}}};
 
+/* Two bytes that share a draw, or have one each. */
+static const Grammar units = {
+    "void",
+    "i1 %x",
+    {{"%a = sext i1 %x to i16", "%a = sext i1 undef to i16", "%a = zext i1 %x to i16"},
+     {"%l = trunc i16 %a to i8\n %s = lshr i16 %a, 8\n %h = trunc i16 %s to i8"},
+     {"store i16 %a, ptr @wide\n ret void", "store i8 %l, ptr @wide\n store i8 %h, ptr " SECOND "\n ret void",
+      "%v = insertelement <2 x i8> poison, i8 %l, i1 0\n %w = insertelement <2 x i8> %v, i8 %h, i1 1\n"
+      "store <2 x i8> %w, ptr @wide\n ret void",
+      "call void @llvm.memset(ptr @wide, i8 %l, i8 2, i1 0)\n ret void",
+      "store i16 %a, ptr @wide\n store i8 %l, ptr @wide\n ret void"}}};
+
+/* Without a parameter, the input that the rules are asked about is the outside. */
+static const Grammar loads = {
+    "i8",
+    "",
+    {{"%x = load i8, ptr @byte\n %a = xor i8 %x, 0", "%x = load i8, ptr @byte\n %a = load i8, ptr @byte",
+      "%x = load i8, ptr @byte, !noundef !{}\n %a = xor i8 %x, 0"},
+     {"%b = shl i8 %a, 1", "%b = add i8 %a, %x", "%f = freeze i8 poison\n %z = and i8 %x, 0\n %b = or i8 %f, %z",
+      "%b = xor i8 %a, 0"},
+     {"ret i8 %b", "store i8 %b, ptr @byte\n ret i8 0", "ret i8 0",
+      "%e = icmp ult i8 %b, 0\n br i1 %e, label %t, label %t\n t: ret i8 0",
+      "%e = trunc i8 %b to i1\n br i1 %e, label %t, label %t\n t: ret i8 0"}}};
+
+static const Grammar results = {
+    "i2",
+    "",
+    {{"%x = call i2 @get()\n %a = xor i2 %x, 0", "%x = call i2 @get()\n %a = freeze i2 %x",
+      "%x = call noundef i2 @get()\n %a = xor i2 %x, 0", "%x = call i2 @get()\n %a = add nsw i2 %x, 1"},
+     {"%b = shl i2 %a, 1", "%b = add i2 %a, %x", "%b = and i2 %a, 0", "%b = sub i2 %a, %x"},
+     {"ret i2 %b", "%e = udiv i2 0, %b\n ret i2 %e", "call void @put(i2 %b)\n ret i2 0",
+      "%e = icmp eq i2 %b, 0\n br i1 %e, label %t, label %t\n t: ret i2 0"}}};
+
+/* A load of two bytes may be undef in part. */
+static const Grammar words = {
+    "i16",
+    "",
+    {{"%a = load i16, ptr @wide", "%l = load i8, ptr @wide\n %a = sext i8 %l to i16",
+      "%l = load i8, ptr @wide\n %z = zext i8 %l to i16\n %a = mul i16 %z, 257"},
+     {"%b = xor i16 %a, 0", "%e = icmp eq i16 %a, 0\n br i1 %e, label %t, label %t\n t: %b = xor i16 %a, 0",
+      "switch i16 %a, label %t [i16 0, label %t]\n t: %b = xor i16 %a, 0"},
+     {"ret i16 %b", "store i16 %b, ptr @wide\n ret i16 0", "ret i16 0",
+      "%c = load i8, ptr @wide\n store i8 %c, ptr @wide\n store i8 %c, ptr " SECOND "\n ret i16 0",
+      "call void @llvm.memcpy(ptr " SECOND ", ptr @wide, i8 1, i1 0)\n ret i16 0"}}};
+
 static const Grammar floats = {"half",
                                "half %x, half noundef %y",
                                {{"%a = fmul nsz half %y, 0.0", "%a = fmul half %y, 0.0",
@@ -83,7 +130,9 @@ static uint32_t way_count(const Grammar *g, uint32_t part) {
 }
 
 static IrModule *all_functions(Arena *arena, const Grammar *g) {
-  const char *text = "declare void @put(i2) nounwind memory(inaccessiblemem: readwrite)\n";
+  const char *text = "declare void @put(i2) nounwind memory(inaccessiblemem: readwrite)\n"
+                     "declare i2 @get() nounwind memory(inaccessiblemem: readwrite)\n"
+                     "@byte = global i8 0\n@wide = global i16 0, align 2\n";
   uint32_t firsts = way_count(g, 0), seconds = way_count(g, 1);
   for (uint32_t i = 0; i < firsts * seconds * way_count(g, 2); i++)
     text = arena_printf(arena, "%sdefine %s @f%u(%s) {\n %s\n %s\n %s\n}\n", text, g->result, i, g->parameters,
@@ -114,13 +163,17 @@ static Verdict verdict_of(const Case *c, bool undef, uint32_t disabled) {
 
 static Truth by_brute_force(const Case *c, bool undef) {
   const char *input = NULL;
-  return oracle_judge(c->arena, c->pair, (OracleOptions){.never_undef = !undef, .budget = 100000}, &input);
+  return oracle_judge(c->arena, c->pair,
+                      (OracleOptions){.never_undef = !undef, .outside_undef = undef, .budget = 100000}, &input);
 }
 
 static Truth by_encoding(const Case *c, bool undef) {
   Verdict verdict = verdict_of(c, undef, 1u << STAGE_CARRY);
   return verdict == VERDICT_CORRECT ? TRUTH_REFINES : verdict == VERDICT_INCORRECT ? TRUTH_FAILS : TRUTH_OPEN;
 }
+
+/* The oracle cannot try all contents of memory, but a failure that it finds is one. */
+static Truth by_both(const Case *c, bool undef) { return undef ? by_brute_force(c, true) : by_encoding(c, false); }
 
 static void try_all_pairs(const Grammar *grammar, Truth (*truth)(const Case *, bool undef)) {
   Arena arena = {0};
@@ -132,8 +185,9 @@ static void try_all_pairs(const Grammar *grammar, Truth (*truth)(const Case *, b
     Arena scratch = {0};
     Case c = {&scratch, solvers, functions[i / count], functions[i % count], NULL};
     c.pair = import(&scratch, c.source, c.target);
-    if (truth(&c, false) == TRUTH_REFINES) {
-      Carry carry = carry_over(world_new(&scratch, NULL, c.pair), 0);
+    Carry carry = carry_over(world_new(&scratch, NULL, c.pair), 0);
+    /* One pair that undef breaks is enough to show that the grammar can. */
+    if ((carry != CARRY_NOT || !broken) && truth(&c, false) == TRUTH_REFINES) {
       bool breaks = truth(&c, true) == TRUTH_FAILS;
       if (breaks && carry != CARRY_NOT && (carry != CARRY_IF_STEADY || verdict_of(&c, true, 0) == VERDICT_CORRECT))
         fail_msg("rule %d\n%s%s", carry, ir_extract(&scratch, c.source, false), ir_extract(&scratch, c.target, false));
@@ -142,7 +196,7 @@ static void try_all_pairs(const Grammar *grammar, Truth (*truth)(const Case *, b
     }
     arena_free(&scratch);
   }
-  print_message("%u pairs: %u carried over, %u broken by undef\n", count * count, carried, broken);
+  print_message("%u pairs: %u carried over\n", count * count, carried);
   assert_true(broken > 0 && carried > 0);
   ir_module_free(module);
   arena_free(&arena);
@@ -154,13 +208,23 @@ static void no_rule_carries_a_proof_that_undef_breaks(void **state) {
   try_all_pairs(&vectors, by_brute_force);
   try_all_pairs(&memory, by_brute_force);
   try_all_pairs(&floats, by_encoding);
+  try_all_pairs(&units, by_encoding);
 }
 
-/* Of the first parameter, when the function is checked against itself. */
+static void no_rule_carries_a_proof_that_undef_from_outside_breaks(void **state) {
+  (void)state;
+  try_all_pairs(&loads, by_both);
+  try_all_pairs(&results, by_brute_force);
+  try_all_pairs(&words, by_encoding);
+}
+
+/* Of the first input, when the function is checked against itself. */
 static void expect(Carry wanted, const char *parameters, const char *body) {
   Arena arena = {0};
-  IrModule *module =
-      parse(&arena, arena_printf(&arena, "declare void @use(i32)\ndefine void @f(%s) {\n%s\n}", parameters, body));
+  IrModule *module = parse(&arena, arena_printf(&arena,
+                                                "declare void @use(i32)\ndeclare i32 @get()\n@a = global [8 x i32] "
+                                                "zeroinitializer\ndefine void @f(%s) {\n%s\n}",
+                                                parameters, body));
   IrHandle f = *ir_module_find(module, "f");
   Carry carry = carry_over(world_new(&arena, NULL, import(&arena, f, f)), 0);
   if (carry != wanted) fail_msg("rule %d, not %d, for\n%s", carry, wanted, body);
@@ -200,10 +264,26 @@ static void a_load_may_join_two_draws(void **state) {
          "store i8 %x, ptr %p\n store i8 %x, ptr %q\n %y = load i32, ptr %p\n call void @use(i32 %y)\n ret void");
 }
 
+#define EACH_ELEMENT(body)                                                                                             \
+  "%n = add i32 0, 8\n" LOOP("%p = getelementptr i32, ptr @a, i32 %i\n %v = load i32, ptr %p\n" body)
+
+static void the_outside_is_one_input(void **state) {
+  (void)state;
+  expect(CARRY_FIXED, "", "%v = load i32, ptr @a\n %r = call i32 @get()\n ret void");
+  expect(CARRY_POINTWISE, "", "%r = call i32 @get()\n call void @use(i32 %r)\n ret void");
+  expect(CARRY_POINTWISE, "", EACH_ELEMENT("%w = mul i32 %v, %i\n store i32 %w, ptr %p"));
+  expect(CARRY_NOT, "", EACH_ELEMENT("%u = load i32, ptr @a\n %w = mul i32 %v, %u\n store i32 %w, ptr %p"));
+  expect(CARRY_LIKE_POISON, "", "%p = load ptr, ptr @a\n store i32 0, ptr %p\n ret void");
+  expect(CARRY_IF_STEADY, "",
+         "%v = load i32, ptr @a\n %c = icmp eq i32 %v, 0\n br i1 %c, label %t, label %t\n t: ret void");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(no_rule_carries_a_proof_that_undef_breaks),
       cmocka_unit_test(addresses_and_conditions_are_like_poison),
+      cmocka_unit_test(no_rule_carries_a_proof_that_undef_from_outside_breaks),
+      cmocka_unit_test(the_outside_is_one_input),
       cmocka_unit_test(loop_turns_count),
       cmocka_unit_test(a_load_may_join_two_draws),
   };

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "ir/each.h"
 #include "ir/sem/intrinsics/intrinsics.h"
 #include "validator/undef/carry.h"
 
@@ -198,10 +199,6 @@ static bool survey_uses(Surveyor *v, const Inst *inst, bool has_vectors) {
   bool branches = (inst->opcode == INST_BR || inst->opcode == INST_SWITCH) && inst->operand_count;
   return !has_vectors || !branches || share(v, inst->operands[0], SHARED_WHOLE);
 }
-
-#define EACH_INST(inst, function)                                                                                      \
-  for (const Block *block = (function)->blocks; block < (function)->blocks + (function)->block_count; block++)         \
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
 
 /* `unit` is the bytes in a chunk of the parameter that scalable accesses go through, if there is one. */
 typedef struct {

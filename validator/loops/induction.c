@@ -7,6 +7,7 @@
 #include "support/util.h"
 #include "validator/loops/conjecture.h"
 #include "validator/loops/terms.h"
+#include "validator/undef/samples.h"
 
 typedef struct {
   Term variable, value;
@@ -129,7 +130,8 @@ Decision induction_ask(Induction *in, Term formula, double deadline) {
   Model *known = known_model(in, bad);
   if (known) return (Decision){.answer = ANSWER_SAT, .model = known};
   double start = clock_now();
-  ForallProblem problem = {.assumed = smt_bool(s, true), .legal = smt_bool(s, true), .bad = bad};
+  ForallProblem problem = {
+      .assumed = smt_bool(s, true), .legal = smt_bool(s, true), .bad = samples_instantiate(in->product->world, bad)};
   Decision decision = forall_solve(in->check->decider, &problem, fmin(deadline, in->deadline));
   if (decision.answer == ANSWER_UNSAT) map_put(in->arena, &in->refuted, bad, 1);
   if (decision.answer == ANSWER_SAT && clock_now() - start > slow) VEC_PUSH(in->arena, in->models, decision.model);
@@ -144,13 +146,14 @@ static bool drop_refuted(Induction *in, Cut *cut, Moment moment, Model *model) {
   return dropped;
 }
 
-/* Where the solver cannot tell of all together, each conjecture gets a moment of its own. */
+/* Where the solver cannot tell of all together, each conjecture gets a moment of its own. A tie gets more,
+ * since nothing else can stand in for it. */
 static bool drop_unproved(Induction *in, Cut *cut, Moment moment, Term premise, bool ties) {
   bool dropped = false;
   VEC_EACH (c, &cut->conjectures) {
     if (!induction_is_standing(cut, c) || ties != (c->tied != NULL)) continue;
     Term fails = smt_and(in->smt, premise, smt_not(in->smt, c->at[moment]));
-    Decision decision = induction_ask(in, fails, clock_share(in->deadline, 0.03));
+    Decision decision = induction_ask(in, fails, clock_share(in->deadline, ties ? 0.3 : 0.03));
     if (decision.answer == ANSWER_UNSAT) continue;
     dropped = c->refuted = true;
     if (decision.answer == ANSWER_SAT) drop_refuted(in, cut, moment, decision.model);

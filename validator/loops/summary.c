@@ -9,6 +9,7 @@
 #include "ir/sem/undef.h"
 #include "support/hash.h"
 #include "validator/loops/terms.h"
+#include "validator/undef/samples.h"
 
 enum { SET_BITS = 12 };
 
@@ -71,26 +72,15 @@ static void observe_provenance(Product *p, Cut *cut, Carried *c, Moment moment, 
                 "a pointer to a block of an earlier turn is kept");
 }
 
-/* Then the target may select by a comparison that the source branches on, which is why it is well defined. */
-static bool gains_selects(const Product *p) {
-  int64_t gained = 0;
-  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
-    const Function *f = p->world->pair->functions[side];
-    for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
-      for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
-        if (inst->opcode == INST_SELECT) gained += side == SIDE_TARGET ? 1 : -1;
-  }
-  return gained > 0;
-}
-
 void summary_observe(Product *p, Cut *cut, Carried *c, Moment moment, Lane lane) {
   c->whole[moment] = lane;
   if (c->home != HOME_MEMORY) summary_add_traits(p, cut, c, traits_needed(p, cut, c, lane));
   c->bits.at[moment] = term_first_element(p, lane.bits);
   c->poison.at[moment] = term_first_element(p, lane.poison);
   if (c->loose.now)
-    c->loose.at[moment] =
-        c->side == SIDE_TARGET && gains_selects(p) ? lane_sampled_looseness(p, lane) : lane_looseness(p, lane);
+    c->loose.at[moment] = c->side == SIDE_TARGET && samples_may_be_selected_by(p->world)
+                              ? lane_sampled_looseness(p, lane)
+                              : lane_looseness(p, lane);
   if (is_flag(c) && c->side == SIDE_TARGET)
     product_fault(p, &cut->faults[moment], term_looseness(p, lane.bits), "a block's state depends on undef");
   if (lane.provenance) observe_provenance(p, cut, c, moment, lane.provenance);

@@ -12,6 +12,15 @@ static Uses uses_on(World *world, Side side, uint32_t input, uint64_t unit) {
   return uses_of_undef(world->pair, side, world_cfg(world, world->pair->functions[side]), input, unit);
 }
 
+/* A source that chooses may match each value of the input by another choice. */
+static bool adapts(const World *world, Uses source) {
+  return source.chooses || (source.allocates && world->survey.compares_addresses);
+}
+
+bool carry_source_adapts(World *world) {
+  return adapts(world, uses_on(world, SIDE_SOURCE, world->pair->functions[SIDE_SOURCE]->param_count, 1));
+}
+
 Carry carry_over(World *world, uint32_t input) {
   const Function *function = world->pair->functions[SIDE_SOURCE];
   bool outside = input == function->param_count;
@@ -35,9 +44,7 @@ Carry carry_over(World *world, uint32_t input) {
   bool source_tells = source.tells || (outside && target.stores);
   if (traps_like_poison && !source_tells) return CARRY_LIKE_POISON;
 
-  /* A source that chooses may match each value of the input by another choice. */
-  bool source_adapts = source.chooses || (source.allocates && world->survey.compares_addresses);
-  bool shows_pointwise = !target.shown || (target.shown == DRAWS_ONE && !source_adapts);
+  bool shows_pointwise = !target.shown || (target.shown == DRAWS_ONE && !adapts(world, source));
   if (target.frozen || !shows_pointwise) return CARRY_NOT;
   if (traps_like_poison) return CARRY_POINTWISE;
   if (target.risked == DRAWS_MANY) return CARRY_NOT;

@@ -15,3 +15,6 @@ typedef enum {
 /* Other than CARRY_NOT, and on its condition: if the pair is correct while this input is never undef, then it is
  * correct, whichever of the other inputs may be undef in both statements. Inputs are numbered as in uses.h. */
 Carry carry_over(World *world, uint32_t input);
+
+/* Whether the source makes a choice, such as a freeze, that could follow what the target draws from the outside. */
+bool carry_source_adapts(World *world);

@@ -2,13 +2,10 @@
 
 #include <string.h>
 
+#include "ir/each.h"
 #include "ir/sem/intrinsics/intrinsics.h"
 #include "support/util.h"
 #include "validator/undef/mark.h"
-
-#define EACH_INST(inst, function)                                                                                      \
-  for (const Block *block = (function)->blocks; block < (function)->blocks + (function)->block_count; block++)         \
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
 
 static bool is_address(const Inst *inst, uint32_t operand) {
   if (inst->opcode == INST_LOAD || (inst->opcode == INST_STORE && operand == 1))

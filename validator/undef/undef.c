@@ -7,6 +7,8 @@
 #include "validator/loops/loops.h"
 #include "validator/loops/prove.h"
 #include "validator/undef/carry.h"
+#include "validator/undef/reductions.h"
+#include "validator/undef/samples.h"
 
 /* By input, as in World.undef_inputs; NULL where it would hold for none. */
 typedef struct {
@@ -85,6 +87,7 @@ static bool is_avoidable(Trial *t, Term bad) {
     any = smt_or(s, any, *flag);
   problem.assumed = smt_and(s, problem.assumed, any);
   problem.bad = t->flags.count == 1 ? smt_substitute(s, t->c->arena, &known, bad, VAR_INPUT) : bad;
+  problem.bad = samples_instantiate(t->c->world, problem.bad);
   return forall_solve(t->c->decider, &problem, t->deadline).answer == ANSWER_UNSAT;
 }
 
@@ -130,6 +133,15 @@ static Attempt with_turns(const Check *c, Attempt attempt, uint32_t turns) {
   return attempt;
 }
 
+/* No invariant relates one set to several, as a sum needs that is spread over the lanes of a vector. */
+static bool prove_reductions(Check *c, const Outcome *proof, const bool *inputs) {
+  const bool **fixed = c->world->fixed_loads;
+  bool proved =
+      has_outside(c, inputs) && reductions_fixed_loads(c->world, fixed) && loops_prove_with_undef(c, proof, inputs);
+  fixed[SIDE_SOURCE] = fixed[SIDE_TARGET] = NULL;
+  return proved;
+}
+
 static Outcome check_inputs(Check *c, Outcome proof, Inputs inputs) {
   enum { FEW_TURNS = 2 };
   bool unbounded = proof.result.verdict == VERDICT_CORRECT, loops = check_may_loop(c);
@@ -138,6 +150,7 @@ static Outcome check_inputs(Check *c, Outcome proof, Inputs inputs) {
   /* Some run with undef in memory goes on for as long as one without. */
   bool may_end = !proof.by_induction || !has_outside(c, inputs.open);
   if (unbounded && may_end && holds(c, &inputs, with_time(c, attempt, share), true)) return proof;
+  if (unbounded && loops && prove_reductions(c, &proof, inputs.open)) return proof;
   if (unbounded && loops && loops_prove_with_undef(c, &proof, inputs.open)) return proof;
   if (unbounded && proof.by_induction && proof.by_induction->explanation)
     proof.result.explanation = arena_printf(c->arena, "with undef inputs, %s", proof.by_induction->explanation);

@@ -376,6 +376,8 @@ static Value load(Exec *x, Request request, const Type *type) {
   exact_copy_note_load(x, &places, r);
   /* One call may load the same bytes for several lanes, and each is a use. */
   if (inst->call) r = undef_use(x, r);
+  const bool *fixed = x->world->fixed_loads[x->side];
+  if (fixed && fixed[inst->reg]) r = undef_fix(x, r);
   return aliasing_spoil_load(x, first_access, races_plain_load(x, &places, r));
 }
 

@@ -1,18 +1,15 @@
 /* Which of LLVM's known departures a pair may hold. */
 #include <string.h>
 
+#include "ir/each.h"
 #include "ir/sem/memory/exact_copy.h"
 #include "ir/sem/world.h"
-
-#define EACH_INST(inst, function)                                                                                      \
-  for (const Block *block = (function)->blocks; block < (function)->blocks + (function)->block_count; block++)         \
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
 
 typedef struct {
   uint32_t allocas, undef_stores;
   bool touches_memory, has_unstable_pointer;
   bool accesses_parts; /* of some alloca */
-  Map loaded_types;
+  Map loaded_types, loaded_widths;
 } Counts;
 
 static bool has_unstable_pointer(const Type *type) {
@@ -39,6 +36,7 @@ static Counts count(Arena *arena, const Function *function) {
     counts.undef_stores += inst->opcode == INST_STORE && inst->operands[0]->kind == OPERAND_UNDEF;
     counts.touches_memory |= inst->opcode == INST_LOAD || inst->opcode == INST_STORE || inst->call;
     if (inst->opcode == INST_LOAD) map_put(arena, &counts.loaded_types, (uintptr_t)inst->type, 1);
+    if (inst->opcode == INST_LOAD) map_put(arena, &counts.loaded_widths, type_scalar(inst->type)->bits + 1, 1);
     counts.has_unstable_pointer |= has_unstable_pointer(inst->type);
     for (uint32_t i = 0; i < inst->operand_count; i++) {
       const Operand *operand = inst->operands[i];
@@ -61,7 +59,11 @@ const CopySurvey *exact_copy_survey(World *world) {
   survey->splits_local = source.accesses_parts && source.allocas > target.allocas;
   survey->keeps_pointers = copies[SIDE_SOURCE] && !source.has_unstable_pointer && !target.has_unstable_pointer;
   survey->may_depart = survey->loses_copy || survey->splits_local || source.undef_stores > target.undef_stores;
-  EACH_INST (inst, sides[SIDE_TARGET])
-    survey->may_depart |= inst->opcode == INST_LOAD && !map_get(&source.loaded_types, (uintptr_t)inst->type);
+  survey->regroups_bytes = survey->loses_copy;
+  EACH_INST (inst, sides[SIDE_TARGET]) {
+    if (inst->opcode != INST_LOAD) continue;
+    survey->may_depart |= !map_get(&source.loaded_types, (uintptr_t)inst->type);
+    survey->regroups_bytes |= !map_get(&source.loaded_widths, type_scalar(inst->type)->bits + 1);
+  }
   return world->copy_survey = survey;
 }

@@ -14,6 +14,7 @@ typedef struct CopySurvey {
   bool loses_copy;     /* the target has fewer calls of memcpy and its kin */
   bool splits_local;   /* it has fewer allocas, and the source accesses one in parts */
   bool may_depart;     /* one of those, a load of a new type, or fewer stores of undef */
+  bool regroups_bytes; /* it has lost a copy, or loads lanes of a new width */
   bool keeps_pointers; /* the source has a memcpy, and no pointer has more to it than its bits */
 } CopySurvey;
 

@@ -79,14 +79,20 @@ static Cell describe_bytes(Exec *x, const Query *query, const Mem *mem, Term blo
   return cell;
 }
 
-/* Each byte is undef as a whole, or not at all. */
+/* Each byte is undef as a whole, or not at all. A proof matches the two sides' undef variables one to one. So there is
+ * one for the whole read, or one for each byte where the sides read the bytes in other groups. */
 static Term integer_from_outside(Exec *x, const Query *query, const Mem *mem, Term block) {
   bool may_be_undef = !mem->forgotten && world_outside_may_be_undef(x->world);
+  bool by_byte = may_be_undef && exact_copy_survey(x->world)->regroups_bytes;
   Term bits = NO_TERM, undef = NO_TERM;
   for (uint32_t i = 0; i < query->size; i++) {
     Term key[3] = {mem->event, block, offset_plus(x, query->at.offset, i)};
-    bits = append_byte(x, bits, exec_shared(x, "memory", 8, HINT_INT, key[0], key[1], key[2]));
-    if (may_be_undef) undef = append_byte(x, undef, smt_sext(x->smt, outside_is_undef(x, "memory", key), 8));
+    Lane byte = {.bits = exec_shared(x, "memory", 8, HINT_INT, key[0], key[1], key[2])};
+    if (by_byte)
+      byte = outside_lane_or_undef(x, "memory", byte, key);
+    else if (may_be_undef)
+      undef = append_byte(x, undef, smt_sext(x->smt, outside_is_undef(x, "memory", key), 8));
+    bits = append_byte(x, bits, byte.bits);
   }
   return undef ? outside_make_undef(x, "memory", (Term[]){mem->event, block, query->at.offset}, bits, undef) : bits;
 }
