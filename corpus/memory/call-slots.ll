@@ -26,6 +26,36 @@ define void @tgt_member() {
   ret void
 }
 
+; What the callee leaves unwritten may stay poison.
+; EXPECT: correct
+define void @src_result(ptr noalias writable dereferenceable(8) align 8 %p) {
+  %t = alloca i64
+  call void @llvm.lifetime.start(ptr %t)
+  call void @make(ptr %t)
+  call void @llvm.memcpy(ptr %p, ptr %t, i64 8, i1 false)
+  call void @llvm.lifetime.end(ptr %t)
+  ret void
+}
+define void @tgt_result(ptr noalias writable dereferenceable(8) align 8 %p) {
+  call void @make(ptr %p)
+  ret void
+}
+
+; EXPECT: unknown: what @make can observe
+define void @src_result_loses_store(ptr noalias writable dereferenceable(8) align 8 %p) {
+  %t = alloca i64
+  call void @llvm.lifetime.start(ptr %t)
+  store i8 1, ptr %t
+  call void @make(ptr %t)
+  call void @llvm.memcpy(ptr %p, ptr %t, i64 8, i1 false)
+  call void @llvm.lifetime.end(ptr %t)
+  ret void
+}
+define void @tgt_result_loses_store(ptr noalias writable dereferenceable(8) align 8 %p) {
+  call void @make(ptr %p)
+  ret void
+}
+
 ; The second callee can write the temporary, and find the member unchanged.
 ; EXPECT: unknown: what @make can observe
 define void @src_member_still_alive() {

@@ -1,5 +1,6 @@
 #include "validator/check/readings.h"
 
+#include "ir/sem/memory/contents.h"
 #include "ir/sem/memory/parts.h"
 #include "ir/sem/memory/pointer.h"
 #include "validator/check/placement.h"
@@ -12,6 +13,7 @@ typedef struct {
   uint32_t argument, local;
   uint64_t offset;
   Place place;
+  bool is_fresh; /* nothing has been written to the local */
 } Passing;
 
 typedef struct {
@@ -30,8 +32,10 @@ static void add_passing(Planner *p, const Event *before, const Event *after, uin
   uint64_t offset;
   if (from.count != 1 || to.count != 1 || from.items->local == NO_LOCAL) return;
   const Local *local = &p->source->locals.items[from.items->local];
+  bool is_fresh = contents_of(&p->source->exec, &before->state, from.items)->kind == MEM_FRESH;
   if (local->kind == LOCAL_STACK && smt_is_const(s, local->size) && smt_get_u64(s, from.items->offset, &offset))
-    VEC_PUSH(p->source->exec.arena, &p->passings, (Passing){after, i, from.items->local, offset, to.items[0]});
+    VEC_PUSH(p->source->exec.arena, &p->passings,
+             (Passing){after, i, from.items->local, offset, to.items[0], is_fresh});
 }
 
 static void add_passings(Planner *p, const EventVec *before, const EventVec *after, const uint32_t *partners) {
@@ -88,12 +92,12 @@ static void add_kept_uses(Planner *p, const EventVec *before, const EventVec *af
     const Reach *sees = &before->items[k].sees;
     for (uint32_t local = 0; partners[k] != NO_PARTNER && local < sees->local_count; local++)
       if (p->parts[local] && !smt_is_false(p->source->exec.smt, sees->locals[local]))
-        add_use(p, (PartUse){after->items[partners[k]].inst, p->parts[local] - 1, NO_ARGUMENT, 0});
+        add_use(p, (PartUse){after->items[partners[k]].inst, p->parts[local] - 1, NO_ARGUMENT, 0, false});
   }
 }
 
 /* NULL if no local seems to be a part. */
-static const PartPlan *plan_parts(Run *source, Run *target) {
+static const PartPlan *plan_parts(Run *source, Run *target, bool exact_copies) {
   Arena *arena = source->exec.arena;
   Planner p = {source, target, {0}, ARENA_ARRAY(arena, uint32_t, source->locals.count), ARENA_NEW(arena, PartPlan)};
   const uint32_t *calls = placement_paired_calls(arena, &source->events, &target->events);
@@ -104,7 +108,8 @@ static const PartPlan *plan_parts(Run *source, Run *target) {
     if (!p.parts[passing->local] && is_part(&p, passing)) add_part(&p, passing->local);
   VEC_EACH (passing, &p.passings)
     if (p.parts[passing->local])
-      add_use(&p, (PartUse){passing->call->inst, p.parts[passing->local] - 1, passing->argument, passing->offset});
+      add_use(&p, (PartUse){passing->call->inst, p.parts[passing->local] - 1, passing->argument, passing->offset,
+                            passing->is_fresh && passing->place.local == NO_LOCAL && exact_copies});
   add_kept_uses(&p, &source->events, &target->events, calls);
   add_kept_uses(&p, &source->pure_calls, &target->pure_calls, pure_calls);
   return p.plan->parts.count ? p.plan : NULL;
@@ -142,6 +147,6 @@ Outcome readings_reconsider(Check *c, Attempt attempt, Outcome first) {
     return check_attempt(c, attempt);
   }
   if (limits->parts || !first.runs[SIDE_SOURCE]->locals.count) return first;
-  limits->parts = plan_parts(first.runs[SIDE_SOURCE], first.runs[SIDE_TARGET]);
+  limits->parts = plan_parts(first.runs[SIDE_SOURCE], first.runs[SIDE_TARGET], c->options->exact_copies);
   return limits->parts ? reconsider_parts(c, attempt, first) : first;
 }

@@ -16,7 +16,7 @@ struct PartCopy {
   Place home;   /* the same */
 
   /* During a call. */
-  bool is_active;
+  bool is_active, passes_for_undef;
   Term enabled;
   const Mem *filled;
 };
@@ -153,7 +153,10 @@ static void copy_in(Exec *x, uint32_t part) {
   slot->contents = contents_fresh(x);
   slot->dead = smt_bool(s, false);
   Place start = local_place(x, copy->local, access_bytes(x, 0));
-  bulk_copy_places(x, &(PlaceVec){&start, 1, 1}, &(PlaceVec){&copy->home, 1, 1}, size);
+  if (copy->passes_for_undef)
+    exec_approximate_if(x, copy->enabled, MERGED);
+  else
+    bulk_copy_places(x, &(PlaceVec){&start, 1, 1}, &(PlaceVec){&copy->home, 1, 1}, size);
   copy->filled = state_slot(x, &x->run->state, copy->local).contents;
 }
 
@@ -188,8 +191,10 @@ static bool activate(Exec *x, Event *call) {
     struct PartCopy *copy = &run->part_copies[use->part];
     if (use->argument != NO_ARGUMENT) {
       args[use->argument] = redirect(x, call, use);
+      copy->passes_for_undef = use->passes_for_undef;
     } else if (copy->is_made && !copy->is_active) {
       copy->is_active = true;
+      copy->passes_for_undef = false;
       copy->enabled = smt_and(x->smt, call->enabled, state_slot(x, &run->state, copy->local).escaped);
     }
     any |= copy->is_active;

@@ -24,6 +24,10 @@ typedef struct {
   const Inst *call;
   uint32_t part, argument;
   uint64_t offset; /* of the argument in the part */
+
+  /* For --exact-copies: the source's local is still undef, so what the part holds may pass for that even if it is
+   * poison. */
+  bool passes_for_undef;
 } PartUse;
 
 typedef struct PartPlan {
