@@ -170,3 +170,19 @@ define void @src_odd_width_stored_back(ptr noundef %p) {
 define void @tgt_odd_width_stored_back(ptr noundef %p) {
   ret void
 }
+
+; EXPECT: incorrect
+define i12 @src_halves_of_two_stores(i12 noundef %x) {
+  %h = lshr i12 %x, 8
+  %l = shl i12 %x, 8
+  ret i12 0
+}
+define i12 @tgt_halves_of_two_stores(i12 noundef %x) {
+  %a = alloca i32
+  %q = getelementptr i8, ptr %a, i64 1
+  store i12 0, ptr %q, align 1
+  store i12 0, ptr %a
+  %v = load i12, ptr %q, align 1
+  %r = and i12 %v, 3840
+  ret i12 %r
+}

@@ -6,6 +6,7 @@ declare void @fill(ptr)
 declare void @put(i8)
 declare i8 @pure(i8) nounwind willreturn memory(none)
 declare i64 @strlen(ptr)
+declare i32 @memcmp(ptr, ptr, i64)
 @global = external global i8
 @table = external constant i8
 
@@ -761,4 +762,136 @@ join:
 exit:
   %r = mul i16 %t, %t
   ret i16 %r
+}
+
+; EXPECT: incorrect
+define i1 @src_range_compared_with_itself(ptr noundef %p) {
+  %v = load i8, ptr %p
+  %z = and i8 %v, 0
+  %c = icmp eq i8 %z, 0
+  ret i1 %c
+}
+define i1 @tgt_range_compared_with_itself(ptr noundef %p) {
+  %r = call i32 @memcmp(ptr %p, ptr %p, i64 1)
+  %c = icmp eq i32 %r, 0
+  ret i1 %c
+}
+
+; EXPECT: incorrect
+define i8 @src_used_twice_in_a_late_iteration(ptr noundef %p, i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %body, label %exit
+body:
+  %now = icmp eq i32 %i, 6
+  br i1 %now, label %write, label %latch
+write:
+  %v = load i8, ptr %p
+  %d = shl i8 %v, 1
+  call void @put(i8 %d)
+  br label %latch
+latch:
+  %next = add i32 %i, 1
+  br label %head
+exit:
+  ret i8 0
+}
+define i8 @tgt_used_twice_in_a_late_iteration(ptr noundef %p, i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %body, label %exit
+body:
+  %now = icmp eq i32 %i, 6
+  br i1 %now, label %write, label %latch
+write:
+  %v = load i8, ptr %p
+  %d = add i8 %v, %v
+  call void @put(i8 %d)
+  br label %latch
+latch:
+  %next = add i32 %i, 1
+  br label %head
+exit:
+  ret i8 0
+}
+
+; EXPECT: incorrect
+define i8 @src_product_as_a_loop(ptr noundef %p, i32 noundef %n) {
+  %v = load i8, ptr %p
+  %m = trunc i32 %n to i8
+  %c = icmp eq i32 %n, 0
+  %x = mul i8 %v, %m
+  %r = select i1 %c, i8 0, i8 %x
+  ret i8 %r
+}
+define i8 @tgt_product_as_a_loop(ptr noundef %p, i32 noundef %n) {
+entry:
+  %v = load i8, ptr %p
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %s = phi i8 [ 0, %entry ], [ %t, %body ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %body, label %exit
+body:
+  %t = add i8 %s, %v
+  %next = add i32 %i, 1
+  br label %head
+exit:
+  ret i8 %s
+}
+
+; EXPECT: incorrect
+define i8 @src_noundef_claimed_from_one_byte(ptr noundef %p) {
+  %v = load i16, ptr %p
+  %t = trunc i16 %v to i8
+  switch i8 %t, label %n []
+n:
+  ret i8 0
+}
+define i8 @tgt_noundef_claimed_from_one_byte(ptr noundef %p) {
+  %v = load i16, ptr %p, !noundef !{}
+  ret i8 0
+}
+
+; EXPECT: correct
+define i8 @src_noundef_claimed_from_a_switch(ptr noundef %p) {
+  %v = load i8, ptr %p
+  switch i8 %v, label %n []
+n:
+  ret i8 0
+}
+define i8 @tgt_noundef_claimed_from_a_switch(ptr noundef %p) {
+  %v = load i8, ptr %p, !noundef !{}
+  ret i8 0
+}
+
+; EXPECT: incorrect
+define i8 @src_variable_argument(ptr noundef %p) {
+  %v = va_arg ptr %p, i8
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_variable_argument(ptr noundef %p) {
+  %v = va_arg ptr %p, i8
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: incorrect
+define i8 @src_atomic_load(ptr noundef %p) {
+  %v = load atomic i8, ptr %p monotonic, align 1
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_atomic_load(ptr noundef %p) {
+  %v = load atomic i8, ptr %p monotonic, align 1
+  %r = add i8 %v, %v
+  ret i8 %r
 }

@@ -363,3 +363,70 @@ exit:
   %r = load i16, ptr %p
   ret i16 %r
 }
+
+; EXPECT: incorrect
+define void @src_masked_store_split(ptr noundef %p) {
+  %v = select i1 undef, <2 x i8> zeroinitializer, <2 x i8> splat (i8 1)
+  call void @llvm.masked.store.v2i8.p0(<2 x i8> %v, ptr %p, <2 x i1> splat (i1 1))
+  ret void
+}
+define void @tgt_masked_store_split(ptr noundef %p) {
+  %v = select <2 x i1> undef, <2 x i8> zeroinitializer, <2 x i8> splat (i8 1)
+  store <2 x i8> %v, ptr %p, align 1
+  ret void
+}
+
+; EXPECT: incorrect
+define <2 x i8> @src_masked_load_split() {
+  %a = alloca i16
+  %u = select i1 undef, i16 255, i16 256
+  store i16 %u, ptr %a
+  %v = call <2 x i8> @llvm.masked.load.v2i8.p0(ptr %a, <2 x i1> splat (i1 1), <2 x i8> poison)
+  ret <2 x i8> %v
+}
+define <2 x i8> @tgt_masked_load_split() {
+  %a = alloca i16
+  %u = select i1 undef, i16 255, i16 256
+  store i16 %u, ptr %a
+  %q = getelementptr i8, ptr %a, i64 1
+  %x = load i8, ptr %a
+  %y = load i8, ptr %q
+  %v = insertelement <2 x i8> poison, i8 %x, i32 0
+  %w = insertelement <2 x i8> %v, i8 %y, i32 1
+  ret <2 x i8> %w
+}
+
+; EXPECT: correct
+define <2 x i8> @src_load_masked() {
+  %a = alloca i16
+  %u = select i1 undef, i16 255, i16 256
+  store i16 %u, ptr %a
+  %v = load <2 x i8>, ptr %a
+  ret <2 x i8> %v
+}
+define <2 x i8> @tgt_load_masked() {
+  %a = alloca i16
+  %u = select i1 undef, i16 255, i16 256
+  store i16 %u, ptr %a
+  %v = call <2 x i8> @llvm.masked.load.v2i8.p0(ptr %a, <2 x i1> splat (i1 1), <2 x i8> poison)
+  ret <2 x i8> %v
+}
+
+; EXPECT: incorrect
+define void @src_copy_split(ptr noundef %p) {
+  %a = alloca i16
+  %u = select i1 undef, i16 255, i16 256
+  store i16 %u, ptr %a
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %a, i64 2, i1 false)
+  ret void
+}
+define void @tgt_copy_split(ptr noundef %p) {
+  %a = alloca i16
+  %u = select i1 undef, i16 255, i16 256
+  store i16 %u, ptr %a
+  %q = getelementptr i8, ptr %a, i64 1
+  %p2 = getelementptr i8, ptr %p, i64 1
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %a, i64 1, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %p2, ptr %q, i64 1, i1 false)
+  ret void
+}

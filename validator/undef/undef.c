@@ -10,6 +10,8 @@
 #include "validator/undef/reductions.h"
 #include "validator/undef/samples.h"
 
+enum { FEW_TURNS = 2, MORE_TURNS = 8 };
+
 /* By input, as in World.undef_inputs; NULL where it would hold for none. */
 typedef struct {
   const bool *encoded; /* no rule covers it */
@@ -142,8 +144,14 @@ static bool prove_reductions(Check *c, const Outcome *proof, const bool *inputs)
   return proved;
 }
 
+/* The proof for all turns has failed, so a few more may show a failure. */
+static Outcome look_further(Check *c, const Inputs *inputs) {
+  Attempt attempt = with_time(c, with_turns(c, attempt_new(c, MORE_TURNS, MORE_TURNS), MORE_TURNS), 0.25);
+  attempt.undef_inputs = inputs->open;
+  return check_attempt(c, attempt);
+}
+
 static Outcome check_inputs(Check *c, Outcome proof, Inputs inputs) {
-  enum { FEW_TURNS = 2 };
   bool unbounded = proof.result.verdict == VERDICT_CORRECT, loops = check_may_loop(c);
   Attempt attempt = proof.by_induction ? with_turns(c, attempt_new(c, FEW_TURNS, FEW_TURNS), FEW_TURNS) : proof.attempt;
   double share = proof.by_induction ? 0.05 : loops ? 0.25 : 1;
@@ -163,6 +171,11 @@ static Outcome check_inputs(Check *c, Outcome proof, Inputs inputs) {
     if (outcome.result.verdict == VERDICT_INCORRECT) return outcome;
     if (outcome.result.verdict != VERDICT_CORRECT) result_bound(&proof.result, (Bounds){.no_undef_inputs = true});
     if (outcome.result.verdict != VERDICT_CORRECT || !loops) return proof;
+  }
+  if (!c->options->unroll) {
+    Outcome further = look_further(c, &inputs);
+    if (further.result.verdict == VERDICT_INCORRECT) return further;
+    if (further.result.verdict == VERDICT_CORRECT) turns = MORE_TURNS;
   }
   if (unbounded || turns < proof.attempt.limits[SIDE_SOURCE].unroll)
     result_bound(&proof.result, (Bounds){.undef_unroll = turns});

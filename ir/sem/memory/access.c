@@ -1,5 +1,7 @@
 #include "ir/sem/memory/access.h"
 
+#include <string.h>
+
 #include "ir/sem/attributes.h"
 #include "ir/sem/call/call.h"
 #include "ir/sem/memory/blocks.h"
@@ -175,7 +177,8 @@ static Lane read_packed(Exec *x, const Place *place, const LaneType *layout, uin
     Query query = {.at = place_after(x, *place, byte),
                    .size = 1,
                    .bits = (uint8_t)(low_mask(width) << bit % 8),
-                   .odd_bits = odd_bits};
+                   .odd_bits = odd_bits,
+                   .skew = byte + (uint32_t)layout->offset};
     Cell cell = contents_read(x, &x->run->state, query);
     Lane part = {.bits = smt_extract(s, cell.bits, bit % 8, width), .poison = cell.poison};
     if (odd_bits) check_odd_width(x, &part, cell, odd_bits);
@@ -270,10 +273,22 @@ static bool may_tie_bytes(Smt *s, const Lane *lanes, uint32_t count) {
   return undef_in_lanes(s, lanes, count) && (count > 1 || smt_op(s, lanes->bits) != OP_VAR);
 }
 
+/* How many bytes may share an undef with the value's, if that reaches beyond one lane; otherwise 0. An intrinsic stores
+ * its vectors lane by lane. */
+static uint32_t span_of_lanes(Exec *x, Value value) {
+  const Inst *inst = x->run->inst;
+  if (!inst || !inst->call || !undef_in_lanes(x->smt, value.lanes, value.type->lane_count))
+    return undef_ties_lanes(x->smt, value) ? (uint32_t)value.type->store_size : 0;
+  uint64_t bytes = 0;
+  for (uint32_t i = 0; i < inst->operand_count; i++)
+    if (inst->operands[i]->type->kind == TYPE_VECTOR) bytes += inst->operands[i]->type->store_size;
+  return (uint32_t)bytes;
+}
+
 static void write_value(Exec *x, const Place *start, Value value) {
   const Type *type = value.type;
   uint64_t done = 0;
-  bool is_tied = undef_ties_lanes(x->smt, value);
+  uint32_t span = span_of_lanes(x, value);
   for (uint32_t i = 0, count; i < type->lane_count; i += count) {
     const LaneType *layout = &type->lanes[i];
     count = lanes_in_store(type, i);
@@ -286,7 +301,7 @@ static void write_value(Exec *x, const Place *start, Value value) {
     else
       store.value.bits = padded(x, store.value.bits, bytes);
     store.kind = MEM_STORE;
-    store.span = is_tied ? (uint32_t)type->store_size : may_tie_bytes(x->smt, value.lanes + i, count) ? bytes : 0;
+    store.span = span ? span : may_tie_bytes(x->smt, value.lanes + i, count) ? bytes : 0;
     store.tbaa = checked_tag(x);
     store.at = place_after(x, *start, layout->offset);
     store.length = access_bytes(x, bytes);
@@ -295,7 +310,6 @@ static void write_value(Exec *x, const Place *start, Value value) {
     done = layout->offset + bytes;
   }
   write_padding(x, start, done, type->store_size);
-  if (is_tied) contents_tie(x, start, access_bytes(x, type->store_size));
 }
 
 void access_write(Exec *x, const PlaceVec *places, Value value) {
@@ -366,6 +380,12 @@ static bool is_ignored(Exec *x, const Inst *inst) {
   return !promises && !world_is_used(x->world, x->function, inst->reg);
 }
 
+/* Its lanes are separate loads, which may be of the same bytes. The lanes of any other load make one use. */
+static bool is_gather(const Inst *inst) {
+  const char *intrinsic = inst->call && inst->call->function ? inst->call->function->intrinsic : NULL;
+  return intrinsic && strstr(intrinsic, "gather");
+}
+
 static Value load(Exec *x, Request request, const Type *type) {
   const Inst *inst = x->run->inst;
   uint32_t first_access = x->run->accesses.count;
@@ -374,8 +394,7 @@ static Value load(Exec *x, Request request, const Type *type) {
   Value r = access_read(x, &places, type);
   if (aliasing_is_invariant(inst)) check_invariant(x, &places, r);
   exact_copy_note_load(x, &places, r);
-  /* One call may load the same bytes for several lanes, and each is a use. */
-  if (inst->call) r = undef_use(x, r);
+  if (is_gather(inst)) r = undef_use(x, r);
   const bool *fixed = x->world->fixed_loads[x->side];
   if (fixed && fixed[inst->reg]) r = undef_fix(x, r);
   return aliasing_spoil_load(x, first_access, races_plain_load(x, &places, r));

@@ -131,6 +131,7 @@ static void copy_pointer_sites(Exec *x, const Mem *copy, Term executed) {
 void contents_write(Exec *x, Mem write) {
   Smt *s = x->smt;
   Write record = {.at = write.at, .length = write.length, .type = write.type, .step = x->run->trace.count};
+  if (write.span > 1) record.tie = x->run->steps;
   record.at.when = smt_and(s, x->run->state.path->reached, write.at.when);
   if (smt_is_false(s, record.at.when)) return;
   contents_append(x, write);
@@ -139,12 +140,6 @@ void contents_write(Exec *x, Mem write) {
   if (!write.type) return;
   record.tracked = is_tracked(x, write.type, write.value);
   VEC_PUSH(x->arena, &x->run->pointer_sites, record);
-}
-
-void contents_tie(Exec *x, const Place *start, Term length) {
-  Write record = {.at = *start, .length = length, .step = x->run->trace.count};
-  record.at.when = smt_and(x->smt, x->run->state.path->reached, start->when);
-  VEC_PUSH(x->arena, &x->run->writes, record);
 }
 
 void contents_reset(Exec *x, const Place *start, Term size, const Mem *contents) {

@@ -31,7 +31,7 @@ typedef struct {
   uint8_t bits;        /* of a single byte: those whose poison counts. 0 for all */
   uint32_t odd_bits;   /* of a load of a value that does not fill its last byte: its width */
   const Type *pointer; /* read it as part of a pointer of this type; NULL to read an integer */
-  uint32_t skew;       /* how far into that pointer the bytes lie */
+  uint32_t skew;       /* how far into that pointer, or that value, the bytes lie */
   const TbaaTag *tbaa; /* of a load: a write that this rules out is passed over, since meeting it is UB */
   bool observing;      /* for a comparison of memories: bits that the comparison ignores read as zero */
   bool is_written;     /* every byte of the block has been, so a read in bounds never finds it fresh */
@@ -92,9 +92,6 @@ void contents_write(Exec *x, Mem write);
 
 /* The same, for a change that no comparison needs to visit. */
 void contents_append(Exec *x, Mem write);
-
-/* Has the stores of the lanes of one value compared together too. */
-void contents_tie(Exec *x, const Place *start, Term length);
 
 /* Replaces the whole history of a local of that size, where `start->when` holds. */
 void contents_reset(Exec *x, const Place *start, Term size, const Mem *contents);

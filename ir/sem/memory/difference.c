@@ -22,6 +22,7 @@ typedef struct {
   DifferenceVec *found;
   Map visited;
   Map *renamings; /* of the range that is being compared: `before`'s, then `after`'s */
+  bool is_tied;   /* the range goes on from the last one, with the same renamings */
 } Comparison;
 
 /* The same bytes, as each side names them. */
@@ -171,7 +172,7 @@ static uint32_t span_at(Comparison *c, Spot spot) {
 static void compare_range(Comparison *c, Spot spot, Term length) {
   Smt *s = c->smt;
   uint64_t size;
-  begin_range(c);
+  if (!c->is_tied || !c->renamings) begin_range(c);
   if (smt_get_u64(s, length, &size) && size <= LONGEST_READ_WHOLE) {
     if (size) compare_bytes(c, spot, (uint32_t)size, 0);
     return;
@@ -289,8 +290,11 @@ static void compare_writes(Comparison *c, View view, bool by_before) {
   for (uint32_t i = 0; i < view.state->write_count && !run_failed(run); i++) {
     Write write = run->writes.items[i];
     write.type = NULL;
+    c->is_tied = by_before && write.tie;
+    if (!i || write.tie != run->writes.items[i - 1].tie) c->renamings = NULL;
     if (!is_settled(view.x, view.state, &write, i)) compare_write(c, &write, by_before);
   }
+  c->is_tied = false;
   for (uint32_t i = 0; i < view.state->pointer_site_count && !run_failed(run); i++)
     compare_write(c, &run->pointer_sites.items[i], by_before);
 }
@@ -383,7 +387,7 @@ static void compare_lives(Comparison *c) {
 
 DifferenceVec compare_memory(View before, View after, const Reach *reach, uint32_t dead) {
   DifferenceVec found = {0};
-  Comparison c = {before.x->smt, before, after, reach, dead, &found, {0}, NULL};
+  Comparison c = {before.x->smt, before, after, reach, dead, &found, {0}, NULL, false};
   compare_writes(&c, before, true);
   compare_writes(&c, after, false);
   if (before.x != after.x && compare_merges_locals(before.x->run, after.x->run)) compare_whole_locals(&c);
@@ -393,7 +397,7 @@ DifferenceVec compare_memory(View before, View after, const Reach *reach, uint32
 
 void compare_anywhere(View before, View after, const Reach *reach, DifferenceVec *differences) {
   Smt *s = before.x->smt;
-  Comparison c = {s, before, after, reach, 0, differences, {0}, NULL};
+  Comparison c = {s, before, after, reach, 0, differences, {0}, NULL, false};
   Write anywhere = {.length = access_bytes(before.x, 1)};
   anywhere.at = local_place(before.x, 0, probe(&c, before.x->world->offset_bits, HINT_OFFSET));
   for (anywhere.at.local = 0; anywhere.at.local < reach->local_count; anywhere.at.local++)
@@ -421,7 +425,7 @@ static void compare_sites_within(Comparison *c, View view, const Place *start, S
 DifferenceVec compare_pointees(View before, View after, const Type *type, Lane a, Lane b, uint64_t size) {
   Smt *s = before.x->smt;
   DifferenceVec found = {0};
-  Comparison c = {s, before, after, NULL, 0, &found, {0}, NULL};
+  Comparison c = {s, before, after, NULL, 0, &found, {0}, NULL, false};
   PlaceVec from = pointer_places(before.x, type, a), to = pointer_places(after.x, type, b);
   Term length = access_bytes(before.x, size);
   VEC_EACH (p, &from)

@@ -96,6 +96,10 @@ static Cell read_store(Exec *x, const Mem *store, const Query *query, Term start
   Cell cell = cell_slice(x, cell_of_lane(x, query, store->value, store->type), start, query->size);
   cell.span = store->span;
   if (store->odd_bits) cell.holds = smt_const(s, HOLDS_BITS, HOLDS_INTEGER | store->odd_bits << HOLDS_ODD_SHIFT);
+  if (store->odd_bits && query->odd_bits) {
+    Term in_place = smt_eq(s, start, smt_const(s, smt_width(s, start), query->skew));
+    cell.holds = smt_ite(s, in_place, cell.holds, smt_const(s, HOLDS_BITS, HOLDS_INTEGER));
+  }
   if (writes_nothing(x, store)) cell.holds = smt_const(s, HOLDS_BITS, HOLDS_NOTHING);
   if (store->poison_mask) {
     cell.poison = stored_poison(x, store, query, start);

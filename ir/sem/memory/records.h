@@ -66,6 +66,7 @@ typedef struct {
   Term length;
   const Type *type;
   uint32_t step; /* how many steps had been traced */
+  uint64_t tie;  /* the writes of one instruction that may share an undef have one number; 0 for none */
   bool tracked;  /* the pointer may be to a local, or be based on a parameter whose copies matter */
 } Write;
 

@@ -37,7 +37,7 @@ static Lane reader_at(Exec *x, const Reader *reader, uint64_t index) {
     place->offset = smt_add(x->smt, place->offset, access_bytes(x, index * reader->element->store_size));
     place->align = 1;
   }
-  return access_read(x, &places, reader->element).lanes[0];
+  return undef_use_lane(x, access_read(x, &places, reader->element).lanes[0]);
 }
 
 static void reader_check(Exec *x, const Reader *reader, Term count) {
