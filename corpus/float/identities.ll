@@ -251,3 +251,17 @@ define double @tgt_exponentials_confused(double noundef %x, double noundef %y) {
   %r = call reassoc nsz nnan ninf double @llvm.exp(double %p)
   ret double %r
 }
+
+; As written the difference is 0, but InstCombine goes by the flags of the last subtraction.
+; EXPECT: unknown: a fast-math flag
+define float @src_square_of_a_cancellation(float noundef %x) {
+  %a = fadd float 12582912.0, %x
+  %b = fsub float %a, %x
+  %d = fsub reassoc nsz float %b, %a
+  %r = fmul float %d, %d
+  ret float %r
+}
+define float @tgt_square_of_a_cancellation(float noundef %x) {
+  %r = fmul float %x, %x
+  ret float %r
+}

@@ -1,5 +1,6 @@
 ; No observable result may depend on a fast-math flag, or an !fpmath, that the source's does not.
 declare void @use(float)
+declare float @tgammaf(float)
 
 ; EXPECT: correct
 define float @src_kept_apart(float noundef %x, float noundef %y) {
@@ -316,7 +317,8 @@ define float @tgt_fence_before_exact_sum(float noundef %x, float noundef %y, flo
   ret float %r
 }
 
-; EXPECT: correct
+; The fence also keeps its operand from cancelling against another use of it.
+; EXPECT: unknown: llvm.arithmetic.fence
 define float @src_fence_after_exact_sum(float noundef %x, float noundef %y, float noundef %z) {
   %a = fadd float %x, %y
   %f = call float @llvm.arithmetic.fence(float %a)
@@ -395,5 +397,143 @@ define float @src_fence_on_the_result(float noundef %x, float noundef %y) {
 }
 define float @tgt_fence_on_the_result(float noundef %x, float noundef %y) {
   %a = fadd reassoc float %x, %y
+  ret float %a
+}
+
+; EXPECT: unknown: a fast-math flag
+define float @src_fence_on_an_argument(float noundef %x, float noundef %y) {
+  %f = call float @llvm.arithmetic.fence(float %x)
+  %a = fadd fast float %f, %y
+  %r = fsub fast float %a, %x
+  ret float %r
+}
+define float @tgt_fence_on_an_argument(float noundef %x, float noundef %y) {
+  ret float %y
+}
+
+; EXPECT: unknown: a fast-math flag
+define float @src_fence_on_a_constant(float noundef %x) {
+  %f = call float @llvm.arithmetic.fence(float 8388608.0)
+  %a = fadd fast float %x, %f
+  %r = fsub fast float %a, 8388608.0
+  ret float %r
+}
+define float @tgt_fence_on_a_constant(float noundef %x) {
+  ret float %x
+}
+
+; Every operation of the source has the flag, and none gives its result.
+; EXPECT: incorrect
+define float @src_constant_now_computed(float noundef %x) {
+  %a = fdiv arcp float %x, %x
+  call void @use(float %a)
+  ret float 2.0
+}
+define float @tgt_constant_now_computed(float noundef %x) {
+  %a = fdiv arcp float %x, %x
+  call void @use(float %a)
+  %r = fdiv arcp float 82.0, 41.0
+  ret float %r
+}
+
+; EXPECT: unknown: a fast-math flag
+define float @src_conversion_loosened(i32 noundef %n) {
+  %r = sitofp i32 %n to float
+  ret float %r
+}
+define float @tgt_conversion_loosened(i32 noundef %n) {
+  %r = sitofp i32 %n to float, !fpmath !{float 8.0}
+  ret float %r
+}
+
+; EXPECT: unknown: !fpmath
+define float @src_load_loosened(ptr %p) {
+  %r = load float, ptr %p
+  ret float %r
+}
+define float @tgt_load_loosened(ptr %p) {
+  %r = load float, ptr %p, !fpmath !{float 8.0}
+  ret float %r
+}
+
+; EXPECT: unknown: the target has a fast-math flag
+define float @src_remainder_approximated(float noundef %x, float noundef %y) {
+  %r = frem float %x, %y
+  ret float %r
+}
+define float @tgt_remainder_approximated(float noundef %x, float noundef %y) {
+  %r = frem afn float %x, %y
+  ret float %r
+}
+
+; EXPECT: unknown: the target has a fast-math flag
+define float @src_unknown_function_approximated(float noundef %x) {
+  %r = call float @tgammaf(float %x)
+  ret float %r
+}
+define float @tgt_unknown_function_approximated(float noundef %x) {
+  %r = call afn float @tgammaf(float %x)
+  ret float %r
+}
+
+; EXPECT: correct
+define float @src_unknown_function_made_exact(float noundef %x) {
+  %r = call afn float @tgammaf(float %x)
+  ret float %r
+}
+define float @tgt_unknown_function_made_exact(float noundef %x) {
+  %r = call float @tgammaf(float %x)
+  ret float %r
+}
+
+; EXPECT: unknown: reassoc on a comparison
+define i1 @src_comparison_joins(float noundef %x, float noundef %y) {
+  %a = fadd reassoc float %x, %y
+  %r = fcmp olt float %a, %y
+  ret i1 %r
+}
+define i1 @tgt_comparison_joins(float noundef %x, float noundef %y) {
+  %a = fadd reassoc float %x, %y
+  %r = fcmp reassoc olt float %a, %y
+  ret i1 %r
+}
+
+; The product allows no rewrite, but it has gone too.
+; EXPECT: unknown: a fast-math flag
+define float @src_fence_before_a_neutral_product(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd reassoc float %x, %y
+  %f = call float @llvm.arithmetic.fence(float %a)
+  %n = fmul float %f, 1.0
+  %r = fadd reassoc float %n, %z
+  ret float %r
+}
+define float @tgt_fence_before_a_neutral_product(float noundef %x, float noundef %y, float noundef %z) {
+  %a = fadd reassoc float %x, %y
+  %r = fadd reassoc float %a, %z
+  ret float %r
+}
+
+; EXPECT: unknown: a fast-math flag
+define float @src_neutral_product_lends_nothing(float noundef %x, float noundef %y) {
+  %b = fdiv float %x, %y
+  %a = fdiv arcp float %x, %y
+  call void @use(float %a)
+  %c = fmul arcp float %b, 1.0
+  ret float %c
+}
+define float @tgt_neutral_product_lends_nothing(float noundef %x, float noundef %y) {
+  %a = fdiv arcp float %x, %y
+  call void @use(float %a)
+  ret float %a
+}
+
+; EXPECT: correct
+define float @src_neutral_product_dropped(float noundef %x, float noundef %y) {
+  %a = fdiv arcp float %x, %y
+  %c = fmul float %a, 1.0
+  ret float %c
+}
+define float @tgt_neutral_product_dropped(float noundef %x, float noundef %y) {
+  %a = fdiv arcp float %x, %y
   ret float %a
 }

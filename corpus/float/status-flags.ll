@@ -523,3 +523,61 @@ e:
 define void @tgt_loop_deleted(i32 noundef %n) strictfp {
   ret void
 }
+
+; EXPECT: unknown: exceptions are unmasked
+define void @src_dropped_before_endless_loop(float noundef %x, float noundef %y) strictfp {
+  %a = call float @llvm.experimental.constrained.fdiv(float %x, float %y, metadata !"round.dynamic", metadata !"fpexcept.strict") strictfp
+  br label %l
+l:
+  br label %l
+}
+define void @tgt_dropped_before_endless_loop(float noundef %x, float noundef %y) strictfp {
+  br label %l
+l:
+  br label %l
+}
+
+; That is no licence for anything at all.
+; EXPECT: unknown: outside the default rounding mode
+define i32 @src_plain_operation_in_another_mode(float noundef %x, float noundef %y) strictfp {
+  call void @llvm.set.rounding(i32 0) strictfp
+  %a = fadd float %x, %y
+  call void @llvm.set.rounding(i32 1) strictfp
+  ret i32 1
+}
+define i32 @tgt_plain_operation_in_another_mode(float noundef %x, float noundef %y) strictfp {
+  call void @llvm.set.rounding(i32 1) strictfp
+  ret i32 2
+}
+
+; EXPECT: correct
+define float @src_plain_operation_constrained(float noundef %x, float noundef %y) strictfp {
+  %a = fadd float %x, %y
+  ret float %a
+}
+define float @tgt_plain_operation_constrained(float noundef %x, float noundef %y) strictfp {
+  %a = call float @llvm.experimental.constrained.fadd(float %x, float %y, metadata !"round.tonearest", metadata !"fpexcept.ignore") strictfp
+  ret float %a
+}
+
+; EXPECT: unknown: the status flags that @opaque sets
+define i32 @src_pure_call_moved_past_read(float noundef %x) strictfp {
+  %r = call float @opaque(float %x) strictfp
+  %e = call i32 @read_flags() strictfp
+  ret i32 %e
+}
+define i32 @tgt_pure_call_moved_past_read(float noundef %x) strictfp {
+  %e = call i32 @read_flags() strictfp
+  %r = call float @opaque(float %x) strictfp
+  ret i32 %e
+}
+
+; EXPECT: unknown: a denormal mode that the source leaves dynamic
+define float @src_denormal_mode_fixed(float noundef %x, float noundef %y) "denormal-fp-math"="dynamic,ieee" {
+  %a = fmul float %x, %y
+  ret float %a
+}
+define float @tgt_denormal_mode_fixed(float noundef %x, float noundef %y) {
+  %a = fmul float %x, %y
+  ret float %a
+}

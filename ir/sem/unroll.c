@@ -1,6 +1,7 @@
 /* The order of the walk: blocks in turn, and each loop again for as long as a path returns to its head. */
 #include "ir/sem/control.h"
 #include "ir/sem/cycle.h"
+#include "ir/sem/float/environment.h"
 #include "support/hash.h"
 
 typedef struct {
@@ -58,6 +59,7 @@ static void spin(Exec *x, const Loop *loop, const Edge *entry) {
   if (!must_progress && is_called_from_marked_loop(x->run->frame))
     run_disputed_ub_if(x, smt_bool(x->smt, true), "a callee that never returns to a mustprogress loop");
   if (must_progress) run_ub_if(x, smt_bool(x->smt, true), "a loop that must make progress never ends");
+  float_env_note_endless_loop(x);
   run_halt_if(x, smt_bool(x->smt, true));
 }
 

@@ -16,7 +16,19 @@ static void compare_at_exit(Obligations *o, const Exit *before, const Exit *afte
                                .detail = {.kind = MISMATCH_FLOAT_ENV, .argument = difference->what}});
 }
 
+static void compare_in_endless_loops(Obligations *o) {
+  Smt *s = o->smt;
+  Term in_source, in_target;
+  const FloatEnv *before = float_env_in_endless_loop(o->source, &in_source);
+  const FloatEnv *after = float_env_in_endless_loop(o->target, &in_target);
+  if (!before || !after) return;
+  Term differs = float_env_differs(&o->source->exec, before, after);
+  obligations_add_unsure(o, smt_and(s, smt_and(s, in_source, in_target), differs),
+                         "whether floating-point exceptions are unmasked");
+}
+
 void obligations_of_float_env(Obligations *o) {
+  compare_in_endless_loops(o);
   compare_at_exit(o, &o->source->returned, &o->target->returned);
   compare_at_exit(o, &o->source->unwound, &o->target->unwound);
 }

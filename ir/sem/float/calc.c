@@ -52,31 +52,43 @@ static Term is_noncanonical(Smt *s, const Type *type, Term bits) {
 
 /* Intel's manual, volume 1, 8.2.2: a pseudo-denormal counts as if its exponent were 1, and the other such encodings are
  * invalid operands, like signalling NaNs. The LangRef leaves them to the hardware, and passes do not heed them. */
-Term calc_read(Exec *x, const Type *type, Term bits) {
-  Smt *s = x->smt;
-  Term plain = calc_decode(s, type, bits), odd = is_noncanonical(s, type, bits);
-  if (smt_is_false(s, odd)) return plain;
-  exec_approximate_if(x, odd, "an x86_fp80 whose integer bit contradicts its exponent");
-  Term one = smt_const(s, format_width(FORMAT_X87), 1), invalid = smt_or(s, float_infinity(s, FORMAT_X87), one);
-  Term small = smt_concat(s, smt_const(s, 16, 1), smt_trunc(s, bits, 63));
-  Term size = smt_ite(s, odd, smt_ite(s, smt_bit(s, bits, 63), small, invalid), plain);
-  return float_with_sign(s, size, smt_sign(s, bits));
+static Term read_x87(Smt *s, const Type *type, Term bits, int depth) { // NOLINT(misc-no-recursion)
+  Term odd = is_noncanonical(s, type, bits);
+  if (smt_is_false(s, odd)) return calc_decode(s, type, bits);
+  /* A selection stays one, so that operations can move into its arms. */
+  if (depth && smt_op(s, bits) == OP_ITE)
+    return smt_ite(s, smt_arg(s, bits, 0), read_x87(s, type, smt_arg(s, bits, 1), depth - 1),
+                   read_x87(s, type, smt_arg(s, bits, 2), depth - 1));
+  Term invalid = smt_and(s, odd, smt_not(s, smt_bit(s, bits, 63)));
+  Term exponent = smt_or(s, smt_extract(s, bits, 64, 15), smt_concat(s, smt_sext(s, invalid, 14), odd));
+  Term quiet = smt_and(s, smt_bit(s, bits, 62), smt_not(s, invalid));
+  Term payload = smt_concat(s, smt_extract(s, bits, 1, 61), smt_or(s, smt_bit(s, bits, 0), invalid));
+  return smt_concat(s, smt_sign(s, bits), smt_concat(s, exponent, smt_concat(s, quiet, payload)));
 }
 
-/* An operation whose result is as large as such an operand may be folded away, and then keeps the encoding. */
+Term calc_read(Exec *x, const Type *type, Term bits) {
+  enum { SELECTIONS = 3 };
+  if (type->real != REAL_X86_FP80) return bits;
+  exec_approximate_if(x, is_noncanonical(x->smt, type, bits), "an x86_fp80 whose integer bit contradicts its exponent");
+  return read_x87(x->smt, type, bits, SELECTIONS);
+}
+
+/* An operation that plainly gives one of its operands may be folded away, and then keeps such an encoding. */
 static Term keep_encoding(Calc *c, Term number, Term bits) {
   Smt *s = c->s;
   if (c->call->result->real != REAL_X86_FP80 || c->call->variant & MATH_QUIETS) return bits;
-  bool swap = c->given[0] && c->given[1] && float_out_of_order(s, c->given[0], c->given[1]);
+  bool selects = c->op >= MATH_MINNUM && c->op <= MATH_MINIMUMNUM;
+  bool swap = selects && float_out_of_order(s, c->given[0], c->given[1]);
+  Term size = float_magnitude(s, float_any_zero(s, c->format, number));
   for (uint32_t k = 0; k < c->call->count; k++) {
-    uint32_t i = k < 2 && swap ? 1 - k : k;
+    uint32_t i = swap ? 1 - k : k;
     Term operand = c->call->lanes[i].bits;
     if (c->call->types[i] != c->call->result) continue;
-    Term odd = is_noncanonical(s, c->call->result, operand);
-    if (smt_is_false(s, odd)) continue;
-    Term same = smt_or(s, smt_eq(s, float_magnitude(s, number), float_magnitude(s, c->args[i])),
-                       smt_and(s, float_is_nan(s, c->format, number), float_is_nan(s, c->format, c->args[i])));
-    Term kept = smt_and(s, smt_and(s, odd, same), choose_bit(c, number, "encoding"));
+    Term own = float_magnitude(s, float_any_zero(s, c->format, c->args[i]));
+    Term applies = smt_and(s, is_noncanonical(s, c->call->result, operand),
+                           selects ? smt_eq(s, size, own) : smt_bool(s, size == own));
+    if (smt_is_false(s, applies)) continue;
+    Term kept = smt_and(s, applies, choose_bit(c, number, "encoding"));
     bits = smt_ite(s, kept, float_with_sign(s, operand, smt_sign(s, bits)), bits);
   }
   return bits;

@@ -82,12 +82,14 @@ typedef struct FloatState {
   FloatFactVec facts;
   FloatInputVec inputs;
 
-  const Mem *after_errno; /* the shared memory as the latest change of errno left it */
-  Errors errno_holds;     /* where errno surely has each value in that memory */
-  Map ignored;            /* exceptions.c: the exceptions of each operation that ignores them */
-  Map fenced;             /* fence.c: the operand of each fence, by its result */
-  Map unfenced;           /* by key: the operands of the fences that the target has dropped */
-  Map sampled;            /* tolerance.c: the target's operations with their operands */
+  const Mem *after_errno;      /* the shared memory as the latest change of errno left it */
+  Errors errno_holds;          /* where errno surely has each value in that memory */
+  const FloatEnv *endless_env; /* environment.c: as float_env_in_endless_loop() gives them */
+  Term endless;
+  Map ignored;  /* exceptions.c: the exceptions of each operation that ignores them */
+  Map fenced;   /* fence.c: the operand of each fence, by its result */
+  Map unfenced; /* by key: the operands of the fences that the target has dropped */
+  Map sampled;  /* tolerance.c: the target's operations with their operands */
 
   Map by_number, by_formula; /* rewrite.c: the target's outcomes */
   ClaimVec claims;           /* fast_math.c, as are the rest */

@@ -119,6 +119,9 @@ static bool power_is_defined(Known *k, const Formula *base, const Formula *expon
   if ((op == MATH_ADD || (op == MATH_SUB && nonzero)) && power_is_defined(k, base, terms[0], false, depth) &&
       power_is_defined(k, base, terms[1], false, depth))
     return true;
+  if (op == MATH_MUL && literal(terms[1], &value) && value == trunc(value) && value > 0 &&
+      power_is_defined(k, base, terms[0], false, depth))
+    return true;
   /* b^-e is defined where b^e is and may be divided by. */
   if (op == MATH_NEG && power_is_defined(k, base, terms[0], false, depth) &&
       (nonzero || map_get(&k->nonzero, formula_power_value(k->table, base->value, terms[0]->value))))

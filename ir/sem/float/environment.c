@@ -30,12 +30,21 @@ const char *float_exception_name(FloatException exception) {
 
 static FloatEnv *copy_of(Exec *x, const FloatEnv *env) { return arena_copy(x->arena, env, sizeof *env); }
 
+/* Any number at all, encoded so that to nearest is the plain value and the target-specific ones are rare. */
+static Term any_mode(Exec *x, Term epoch) {
+  Smt *s = x->smt;
+  Term named = exec_shared(x, "rounding mode", 3, HINT_INT, epoch, NO_TERM, NO_TERM);
+  Term directed = smt_xor(s, smt_zext(s, smt_trunc(s, named, 2), MODE_BITS), smt_const(s, MODE_BITS, MODE_TO_NEAREST));
+  Term away = smt_const(s, MODE_BITS, mode_numbers[ROUND_NEAREST_AWAY]);
+  Term other = exec_shared(x, "other rounding mode", MODE_BITS, HINT_RARE, epoch, NO_TERM, NO_TERM);
+  return smt_ite(s, smt_is_nonzero(s, other), other, smt_ite(s, smt_is_all_ones(s, named), away, directed));
+}
+
 /* Flags that are already set can only hide a difference, so none is taken to be. */
 static FloatEnv *any_environment(Exec *x, Term epoch) {
   Smt *s = x->smt;
   FloatEnv *env = ARENA_NEW(x->arena, FloatEnv);
-  Term input = exec_shared(x, "rounding mode", MODE_BITS, HINT_INT, epoch, NO_TERM, NO_TERM);
-  env->rounding = smt_xor(s, input, smt_const(s, MODE_BITS, MODE_TO_NEAREST));
+  env->rounding = any_mode(x, epoch);
   env->epoch = epoch;
   for (FloatException e = 0; e < EXCEPTION_COUNT; e++)
     env->required[e] = env->allowed[e] = smt_bool(s, false);
@@ -47,6 +56,9 @@ static void note_mode(Exec *x, Term when, Term old, Term mode, const char *subje
   Smt *s = x->smt;
   exec_approximate_if(x, smt_and(s, when, smt_ule(s, smt_const(s, MODE_BITS, MODE_COUNT), mode)),
                       "a target-specific rounding mode");
+  if (!float_survey(x->world)->sides[SIDE_SOURCE].strictfp)
+    exec_approximate_if(x, smt_and(s, when, smt_ne(s, mode, smt_const(s, MODE_BITS, MODE_TO_NEAREST))),
+                        "a rounding mode that a source without strictfp need not expect");
   uint64_t number;
   if (x->run->limits.trace && smt_get_u64(s, mode, &number) && number < MODE_COUNT)
     float_tell(x, smt_and(s, when, smt_ne(s, old, mode)), NULL,
@@ -56,8 +68,11 @@ static void note_mode(Exec *x, Term when, Term old, Term mode, const char *subje
 void float_env_enter(Exec *x) {
   if (!float_survey(x->world)->environment) return;
   Smt *s = x->smt;
-  const FloatEnv *env = any_environment(x, smt_zero(s, EVENT_BITS));
-  note_mode(x, smt_bool(s, true), smt_const(s, MODE_BITS, MODE_TO_NEAREST), env->rounding, "on entry");
+  FloatEnv *env = any_environment(x, smt_zero(s, EVENT_BITS));
+  Term to_nearest = smt_const(s, MODE_BITS, MODE_TO_NEAREST);
+  /* LangRef, 'Floating-Point Environment': without strictfp it is the default one. */
+  if (!float_survey(x->world)->sides[SIDE_SOURCE].strictfp) env->rounding = to_nearest;
+  note_mode(x, smt_bool(s, true), to_nearest, env->rounding, "on entry");
   x->run->state.float_env = env;
 }
 
@@ -91,6 +106,21 @@ void float_env_raise(Exec *x, const Term required[EXCEPTION_COUNT], const Term a
 
 void float_env_forget(Exec *x, Term epoch) {
   if (x->run->state.float_env) x->run->state.float_env = any_environment(x, epoch);
+}
+
+void float_env_note_endless_loop(Exec *x) {
+  const FloatEnv *env = x->run->state.float_env;
+  if (!env) return;
+  FloatState *state = float_state(x);
+  Term reached = run_reached(x);
+  state->endless_env = state->endless ? float_env_merge(x, reached, env, state->endless_env) : env;
+  state->endless = state->endless ? smt_or(x->smt, state->endless, reached) : reached;
+}
+
+const FloatEnv *float_env_in_endless_loop(const Run *run, Term *when) {
+  if (!run->floats) return NULL;
+  *when = run->floats->endless;
+  return run->floats->endless_env;
 }
 
 /* ---- Calls ---- */

@@ -54,6 +54,11 @@ void float_env_before_call(Exec *x, Event *call);
  * have raised some. For an event that has its key. */
 void float_env_after_call(Exec *x, const Event *call);
 
+/* Exceptions may be unmasked, so they matter even if the run goes on into a loop that does nothing for ever. The second
+ * gives the environment in which that happens, or NULL, and sets `when`. */
+void float_env_note_endless_loop(Exec *x);
+const FloatEnv *float_env_in_endless_loop(const Run *run, Term *when);
+
 /* At the head of a loop whose environments have been compared: any environment, the same on both sides. */
 void float_env_forget(Exec *x, Term epoch);
 

@@ -95,11 +95,27 @@ static Term imitate(Calc *c, const FloatState *target, Term key, Term number) {
 
 /* ---- One operation ---- */
 
+static bool is_operand(const Calc *c, Term key) {
+  for (uint32_t i = 0; calc_rounds(c) && !smt_is_const(c->s, key) && i < c->call->count; i++)
+    if (c->call->types[i] == c->call->result && fast_math_key(c->x, c->format, c->args[i]) == key) return true;
+  return false;
+}
+
+/* Whether the result is plainly an operand, as for x * 1. It then has the licence of the operation that gave that. */
+static bool passes_on(const Calc *c, Term key) { return !(c->flags & FLAG_FPMATH) && is_operand(c, key); }
+
+/* Under !fpmath even x * 1 adds an error of its own, so it must not be taken for the operation that gave x. */
+static Term own_key(const Calc *c, Term number) {
+  Term key = fast_math_key(c->x, c->format, number);
+  return c->flags & FLAG_FPMATH && is_operand(c, key) ? smt_concat(c->s, smt_bool(c->s, true), key) : key;
+}
+
 static void apply_in_target(Calc *c) {
   Outcome *outcome = &c->outcome;
   Term exact = outcome->number;
-  if (calc_rounds(c) || outcome->claim.flags) {
-    Claim claim = {outcome->key, exact, c->format, c->op, calc_rounds(c), outcome->claim};
+  if ((calc_rounds(c) && !passes_on(c, outcome->key)) || outcome->claim.flags) {
+    bool rounds = calc_rounds(c) && !is_operand(c, fast_math_key(c->x, c->format, exact));
+    Claim claim = {outcome->key, exact, c->format, c->op, rounds, outcome->claim};
     VEC_PUSH(c->x->arena, &float_state(c->x)->claims, claim);
   }
   if (c->x->world->float_tracing && outcome->claim.flags) {
@@ -109,20 +125,28 @@ static void apply_in_target(Calc *c) {
   if (c->op != MATH_COPY && float_survey(c->x->world)->sides[SIDE_SOURCE].rewrite_flags) rewrite_offer(c, exact);
 }
 
-static void apply_in_source(Calc *c) {
-  FloatState *state = float_state(c->x);
+static void meet_everywhere(Calc *c) {
+  const Licence **everywhere = &float_state(c->x)->everywhere[calc_rounds(c)];
+  Licence common = *everywhere ? licence_common(**everywhere, c->outcome.licence) : c->outcome.licence;
+  /* Of the operations that do not round, those without a licence are not counted. */
+  if (!calc_rounds(c)) common = (Licence){common.flags & ~(Flags)FLAG_FPMATH, 0};
+  *everywhere = arena_copy(c->x->arena, &common, sizeof common);
+}
+
+static void apply_in_source(Calc *c, bool is_identity) {
   Outcome *outcome = &c->outcome;
   const Run *other = c->x->run->target;
   const FloatState *target = other && other->floats ? other->floats : &(FloatState){0};
-  const Licence **everywhere = &state->everywhere[calc_rounds(c)];
-  Licence common = *everywhere ? licence_common(**everywhere, outcome->licence) : outcome->licence;
-  *everywhere = arena_copy(c->x->arena, &common, sizeof common);
+  if (!is_identity) meet_everywhere(c);
 
   Term exact = outcome->number;
   bool rewritten = calc_rounds(c) && outcome->licence.flags && rewrite_follow(c, target);
+  if (is_identity) return;
   TermVec results = with_arms(c->x, c->format, exact);
-  VEC_EACH (result, &results)
-    fast_math_grant(c->x, fast_math_key(c->x, c->format, *result), outcome->licence);
+  VEC_EACH (result, &results) {
+    Term key = result == results.items ? own_key(c, exact) : fast_math_key(c->x, c->format, *result);
+    if (!passes_on(c, key)) fast_math_grant(c->x, key, outcome->licence);
+  }
   if (c->x->world->float_tracing && outcome->licence.flags && !rewritten)
     outcome->number = imitate(c, target, outcome->key, exact);
 }
@@ -139,13 +163,14 @@ void fast_math_apply(Calc *c) {
 
   bool counts = calc_rounds(c) || relevant != FLAG_FPMATH || c->flags & FLAG_FPMATH;
   if (counts) outcome->licence = (Licence){c->flags & (calc_rounds(c) ? REWRITE_FLAGS : relevant), c->call->inst->ulps};
-  outcome->claim = (Licence){outcome->licence.flags & relevant, outcome->licence.ulps};
-  outcome->key = fast_math_key(c->x, c->format, outcome->number);
+  outcome->key = own_key(c, outcome->number);
+  bool is_identity = passes_on(c, outcome->key);
+  if (!is_identity) outcome->claim = (Licence){outcome->licence.flags & relevant, outcome->licence.ulps};
   outcome->value_flags = c->flags & VALUE_FLAGS;
   if (c->x->side == SIDE_TARGET)
     apply_in_target(c);
   else if (counts)
-    apply_in_source(c);
+    apply_in_source(c, is_identity);
 }
 
 void fast_math_negate(Calc *c) {

@@ -1,8 +1,8 @@
 /* LangRef, 'llvm.arithmetic.fence': it returns its operand, and no rewrite may cross it.
  *
  * A target without the fence could be rewritten in more ways. So a fence is an unknown function here, which both sides
- * have to apply. It may go where it cannot matter: where its user allows no rewrite, and in a target without fences
- * where its operand's operation allows none, or nothing does. */
+ * have to apply. It may go where it cannot matter: where its user allows no rewrite, and where the target allows none.
+ */
 #pragma once
 
 #include "ir/sem/float/calc.h"

@@ -96,6 +96,7 @@ static bool may_be_approximated(Exec *x, const Inst *call) {
   const FloatUse *sides = float_survey(x->world)->sides;
   const Function *callee = call->call->function;
   if (!sides[SIDE_SOURCE].rewrite_flags && !sides[SIDE_TARGET].rewrite_flags) return false;
+  if (unmodelled(call->type) && !(call->flags & REWRITE_FLAGS)) return false;
   return call->flags & FLAG_FPMATH || (callee && (callee->intrinsic || callee->libcall || callee->familiar));
 }
 
@@ -256,8 +257,9 @@ const char *sem_float_doubt(const Run *source) {
   if (fixes_dynamic_mode(before->denormal, after->denormal) ||
       fixes_dynamic_mode(before->denormal_f32, after->denormal_f32))
     return "the target assumes a denormal mode that the source leaves dynamic";
-  if (sides[SIDE_TARGET].ulps_of_moves > sides[SIDE_SOURCE].ulps)
-    return "the target has an !fpmath that the source lacks";
+  for (Opcode opcode = 0; opcode < INST_COUNT; opcode++)
+    if (sides[SIDE_TARGET].loosest[opcode] > sides[SIDE_SOURCE].tightest[opcode])
+      return "the target has an !fpmath that the source may lack";
 
   /* These compare terms, which undef inputs make differ. The run without those has been checked before. */
   if (world->undef_inputs) return NULL;

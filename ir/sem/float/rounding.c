@@ -29,20 +29,26 @@ static bool relies_on_mode(const Calc *c) {
 }
 
 /* LangRef, 'Constrained Floating-Point Intrinsics'. UB: a stated rounding mode that is not the actual one.
- * 'Floating-Point Environment' says the same of a plain operation. */
+ * 'Floating-Point Environment': for a plain operation that is "typically" UB, and yet it may be speculated. Inlining
+ * turns one into a constrained operation that states the default. */
 void rounding_check_mode(Calc *c) {
+  const Inst *inst = c->call->inst;
   Rounding rounding;
   if (!c->x->run->state.float_env || !relies_on_mode(c)) return;
-  if (!stated_mode(c->call->inst, &rounding)) {
-    if (float_is_constrained(c->call->inst)) permission_call(c->x, EFFECT_READ_INACCESSIBLE);
+  if (!stated_mode(inst, &rounding)) {
+    if (float_is_constrained(inst)) permission_call(c->x, EFFECT_READ_INACCESSIBLE);
     return;
   }
   Term other = smt_not(c->s, float_env_rounds(c->x, rounding));
-  /* Passes may speculate such an operation of the source's, and without strictfp the source assumes a mode too. */
-  const FloatUse *source = &float_survey(c->x->world)->sides[SIDE_SOURCE];
-  if (c->x->side == SIDE_TARGET && (source->assumes_rounding || !source->strictfp))
-    exec_approximate_if(c->x, other, "the rounding mode");
-  run_ub_if(c->x, other, "the rounding mode is not the one that the operation assumes");
+  bool may_be_sources = c->x->side == SIDE_TARGET && float_survey(c->x->world)->sides[SIDE_SOURCE].assumes_rounding;
+  bool is_default = rounding == ROUND_NEAREST_EVEN && float_exception_behavior(inst) == EXCEPT_IGNORE;
+  if (!float_is_constrained(inst) || (may_be_sources && is_default)) {
+    run_disputed_ub_if(c->x, other, "an operation outside the default rounding mode");
+    return;
+  }
+  /* Passes may speculate the source's operations that state a mode. */
+  if (may_be_sources) exec_approximate_if(c->x, other, "the rounding mode");
+  run_ub_if(c->x, other, "the rounding mode is not the one that the operation states");
 }
 
 Term rounding_compute(Calc *c, FloatOp op, Term a, Term b, Term addend) {

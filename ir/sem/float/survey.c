@@ -57,13 +57,27 @@ static void survey_call(FloatUse *use, const Inst *inst) {
   use->assumes_rounding |= constrained && rounding && strcmp(rounding, "dynamic") != 0;
 }
 
+static bool moves_floats(const Inst *inst) {
+  if (!inst->type->lane_count || inst->type->lanes[0].type->kind != TYPE_FLOAT) return false;
+  if (!inst->call) return !is_plain_arithmetic(inst->opcode);
+  const Function *callee = inst->call->function;
+  const Intrinsic *model = callee && callee->intrinsic ? intrinsic_find(callee->intrinsic) : maths_function(inst);
+  return model && (model->run != math_lanewise || (model->variant & MATH_OP_MASK) >= MATH_NEG);
+}
+
+static void survey_move(FloatUse *use, const Inst *inst) {
+  Opcode opcode = inst->opcode;
+  use->loosest[opcode] = max_u32(use->loosest[opcode], inst->ulps);
+  use->tightest[opcode] = use->moves[opcode] ? min_u32(use->tightest[opcode], inst->ulps) : inst->ulps;
+  use->moves[opcode] = true;
+}
+
 static void survey_function(FloatUse *use, const Function *f) {
   use->strictfp |= (f->attrs.flags & FN_STRICTFP) != 0;
   for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
       use->rewrite_flags |= (inst->flags & REWRITE_FLAGS) != 0;
-      use->ulps = max_u32(use->ulps, inst->ulps);
-      if (!is_plain_arithmetic(inst->opcode)) use->ulps_of_moves = max_u32(use->ulps_of_moves, inst->ulps);
+      if (moves_floats(inst)) survey_move(use, inst);
       if (inst->call)
         survey_call(use, inst);
       else if (is_plain_arithmetic(inst->opcode))

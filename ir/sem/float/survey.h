@@ -11,8 +11,9 @@ typedef enum { EXCEPT_IGNORE, EXCEPT_MAYTRAP, EXCEPT_STRICT } ExceptionBehavior;
 
 typedef struct {
   bool rewrite_flags;
-  uint32_t ulps;          /* the loosest !fpmath, as in Inst */
-  uint32_t ulps_of_moves; /* the same on other instructions than arithmetic: loads, selects, calls and so on */
+  /* By opcode, the !fpmath of instructions that only move floats, such as loads and selects. As in Inst. */
+  uint32_t loosest[INST_COUNT], tightest[INST_COUNT];
+  bool moves[INST_COUNT]; /* there is such an instruction */
   bool fences;
   bool exact_fmin; /* a call of C's fmin or fmax without nsz */
   bool strictfp;   /* the attribute anywhere, or a constrained intrinsic */

@@ -57,13 +57,15 @@ static double evaluate(MathOp op, const double a[3]) {
 
 static bool is_linear(MathOp op) { return op <= MATH_MUL || op == MATH_FMA || op == MATH_MULADD; }
 
+static bool is_periodic(MathOp op) { return op >= MATH_SIN && op <= MATH_TAN; }
+
 /* Nothing is carried across a fence but what its operand may really be. */
 static double operand_radius(const Calc *c, uint32_t i) {
   const Outcome *part = c->outcome.parts[i];
   return part && (part->estimate.is_range || !fence_gives_operand(c, i)) ? part->estimate.radius : 0;
 }
 
-/* How far the result moves, to first order, if each operand moves by its radius and by `relative` of itself.
+/* How far the result moves if each operand moves by its radius and by `relative` of itself.
  * It is infinite where that says too little. */
 static double spread(const Calc *c, double relative) {
   double values[3] = {0}, radii[3] = {0}, total = 0;
@@ -78,6 +80,7 @@ static double spread(const Calc *c, double relative) {
     radii[i] = operand_radius(c, i) + (whole_exponent ? 0 : relative * fabs(values[i]));
     if (!is_moderate(c->from, values[i]) || (!is_linear(c->op) && radii[i] > fabs(values[i]) / 4)) return INFINITY;
   }
+  if (is_periodic(c->op) && radii[0] > 0.05) return INFINITY;
   double centre = evaluate(c->op, values);
   if (!is_linear(c->op) && values[0] != 0 && (centre == 0 || !is_moderate(c->format, centre))) return INFINITY;
   for (uint32_t i = 0; i < c->call->count; i++) {
@@ -88,6 +91,7 @@ static double spread(const Calc *c, double relative) {
     total += up + fabs(evaluate(c->op, moved) - centre);
     if (is_linear(c->op)) total -= up; /* the two directions are alike */
   }
+  if (is_linear(c->op) && c->op > MATH_SUB) total += radii[0] * radii[1];
   return isfinite(total) ? total : INFINITY;
 }
 

@@ -26,7 +26,7 @@ static Lane when_active(Smt *s, Lane predicate, Lane operand) {
 static Value arithmetic(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   Smt *s = x->smt;
   if (!floats_are_default(x)) return unsupported_float_mode(x, call);
-  Value result = exec_new_value(x, call->type);
+  Value result = exec_new_value(x, call->type), inactive = sem_float_result_flags(x, call, args[1]);
   uint32_t count = call->operand_count - 1;
   for (uint32_t i = 0; i < lane_count(result); i++) {
     Lane operands[3] = {0};
@@ -35,7 +35,7 @@ static Value arithmetic(Exec *x, const Inst *call, const Value *args, uint32_t v
     if (variant & NEGATE_PRODUCT) operands[0].bits = float_neg(s, operands[0].bits);
     if (variant & NEGATE_ADDEND) operands[2].bits = float_neg(s, operands[2].bits);
     Lane active = floats_compute(x, call, variant & MATH_VARIANT, call->type->element, operands, count);
-    result.lanes[i] = sve_govern(x, variant, args[0].lanes[i], active, args[1].lanes[i]);
+    result.lanes[i] = sve_govern(x, variant, args[0].lanes[i], active, inactive.lanes[i]);
   }
   return result;
 }
@@ -43,10 +43,10 @@ static Value arithmetic(Exec *x, const Inst *call, const Value *args, uint32_t v
 /* Operands: the inactive lanes, the predicate, the operand. */
 static Value unary(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   if (!floats_are_default(x)) return unsupported_float_mode(x, call);
-  Value result = exec_new_value(x, call->type);
+  Value result = exec_new_value(x, call->type), inactive = sem_float_result_flags(x, call, args[0]);
   for (uint32_t i = 0; i < lane_count(result); i++) {
     Lane active = floats_compute(x, call, variant, call->type->element, &args[2].lanes[i], 1);
-    result.lanes[i] = sve_govern(x, 0, args[1].lanes[i], active, args[0].lanes[i]);
+    result.lanes[i] = sve_govern(x, 0, args[1].lanes[i], active, inactive.lanes[i]);
   }
   return result;
 }
