@@ -155,6 +155,35 @@ define void @tgt_delete_of_null_removed() {
   ret void
 }
 
+; EXPECT: correct
+define i32 @src_forwarded_past_new(ptr %p) {
+  store i32 1, ptr %p
+  %q = call ptr @_Znwm(i64 4) builtin
+  %v = load i32, ptr %p
+  call void @use(ptr %q)
+  ret i32 %v
+}
+define i32 @tgt_forwarded_past_new(ptr %p) {
+  store i32 1, ptr %p
+  %q = call ptr @_Znwm(i64 4) builtin
+  call void @use(ptr %q)
+  ret i32 1
+}
+
+; Without `builtin`, it is the program's own function.
+; EXPECT: incorrect
+define i32 @src_forwarded_past_replaced_new(ptr %p) {
+  store i32 1, ptr %p
+  %q = call ptr @_Znwm(i64 4)
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+define i32 @tgt_forwarded_past_replaced_new(ptr %p) {
+  store i32 1, ptr %p
+  %q = call ptr @_Znwm(i64 4)
+  ret i32 1
+}
+
 ; Nothing keeps the allocator from writing the global.
 ; EXPECT: incorrect
 define i32 @src_forwarded_past_allocator(ptr %p) {

@@ -101,6 +101,11 @@ static Event allocator_event(Exec *x, const Allocator *a, const PlaceVec *freed)
   event.type = a->attrs->alloc_kind & ALLOC_FREE ? a->inst->type : &library_i8;
   event.own.result = event.promises.result = 0;
   event.is_allocation = !(a->attrs->alloc_kind & ALLOC_FREE);
+  /* A builtin operator new may throw, but like malloc it touches no memory that the IR can see. */
+  if (a->is_library && !a->pointer) {
+    event.promises.excluded |= EFFECT_ALL & ~(uint32_t)(EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
+    event.promises.flags |= FN_NOFREE;
+  }
   /* With a profile, LLVM calls the form of new that is told how hot the block is. */
   if (strstr(a->name, "hot_cold")) event.reshaped = arena_printf(x->arena, "the library function %s", a->name);
   /* Only where there is one call in all can no other be the one that was removed. */
