@@ -1,7 +1,7 @@
 ; With --exact-copies, LLVM's known departures from the LangRef are accepted, and nothing else.
 ; FLAGS: --exact-copies
 
-declare void @use(i32)
+declare void @look(ptr)
 
 ; EXPECT: correct
 define void @src_word(ptr %p, ptr %q) {
@@ -454,4 +454,144 @@ define i8 @tgt_loaded_pointer_retyped_beside_a_memcpy(ptr %q, ptr %a, ptr %b) {
   %y = inttoptr i64 %v to ptr
   %r = load i8, ptr %y
   ret i8 %r
+}
+
+; EXPECT: incorrect
+define i32 @src_no_part_of_a_load_used(ptr align 4 dereferenceable(4) %p) {
+  %v = load i32, ptr %p
+  ret i32 0
+}
+define i32 @tgt_no_part_of_a_load_used(ptr align 4 dereferenceable(4) %p) {
+  %v = load i32, ptr %p
+  %z = and i32 %v, 0
+  ret i32 %z
+}
+
+; EXPECT: incorrect
+define i32 @src_load_shifted_out(ptr align 4 dereferenceable(4) %p, i32 noundef %x) {
+  %v = load i32, ptr %p
+  ret i32 %x
+}
+define i32 @tgt_load_shifted_out(ptr align 4 dereferenceable(4) %p, i32 noundef %x) {
+  %v = load i32, ptr %p
+  %a = shl i32 %v, 16
+  %z = and i32 %a, 255
+  %r = or i32 %z, %x
+  ret i32 %r
+}
+
+; EXPECT: unknown: pointer
+define void @src_pointer_retyped_between_locals(ptr %p, ptr %q, ptr %a, ptr %b) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %b, i64 2, i1 false)
+  %m = alloca ptr
+  store ptr %q, ptr %m
+  call void @look(ptr %m)
+  ret void
+}
+define void @tgt_pointer_retyped_between_locals(ptr %p, ptr %q, ptr %a, ptr %b) {
+  %w = load i16, ptr %b, align 1
+  store i16 %w, ptr %a, align 1
+  %l = alloca ptr
+  %m = alloca ptr
+  store ptr %q, ptr %l
+  %v = load i64, ptr %l
+  store i64 %v, ptr %m
+  call void @look(ptr %m)
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_stores_of_values_merged(ptr align 2 %p, i8 %x, i8 %y) {
+  %q = getelementptr i8, ptr %p, i64 1
+  store i8 %x, ptr %p
+  store i8 %y, ptr %q
+  ret void
+}
+define void @tgt_stores_of_values_merged(ptr align 2 %p, i8 %x, i8 %y) {
+  %a = zext i8 %x to i16
+  %b = zext i8 %y to i16
+  %c = shl i16 %b, 8
+  %w = or i16 %a, %c
+  store i16 %w, ptr %p
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_copied_too_early(ptr %p, ptr %q) {
+  store i8 1, ptr %q
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 2, i1 false)
+  ret void
+}
+define void @tgt_copied_too_early(ptr %p, ptr %q) {
+  %v = load i16, ptr %q, align 1
+  store i8 1, ptr %q
+  store i16 %v, ptr %p, align 1
+  ret void
+}
+
+; EXPECT: correct
+define void @src_padding_not_written(ptr %p, i8 %x) {
+  %s = insertvalue {i8, i32} zeroinitializer, i8 %x, 0
+  store {i8, i32} %s, ptr %p
+  ret void
+}
+define void @tgt_padding_not_written(ptr %p, i8 %x) {
+  %q = getelementptr i8, ptr %p, i64 4
+  store i8 %x, ptr %p
+  store i32 0, ptr %q
+  ret void
+}
+
+; EXPECT: correct
+define void @src_memset_of_undef_dropped(ptr %p, i8 %x) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 undef, i64 100, i1 0)
+  ret void
+}
+define void @tgt_memset_of_undef_dropped(ptr %p, i8 %x) {
+  ret void
+}
+
+; EXPECT: correct
+define void @src_store_of_undef_dropped_in_a_loop(ptr %p, i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %body, label %exit
+body:
+  %a = getelementptr i16, ptr %p, i32 %i
+  store i16 undef, ptr %a
+  store i8 1, ptr %a
+  %next = add i32 %i, 1
+  br label %head
+exit:
+  ret void
+}
+define void @tgt_store_of_undef_dropped_in_a_loop(ptr %p, i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %body, label %exit
+body:
+  %a = getelementptr i16, ptr %p, i32 %i
+  store i8 1, ptr %a
+  %next = add i32 %i, 1
+  br label %head
+exit:
+  ret void
+}
+
+; EXPECT: correct
+define i32 @src_widened_as_a_float(ptr align 8 dereferenceable(8) %p) {
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+define i32 @tgt_widened_as_a_float(ptr align 8 dereferenceable(8) %p) {
+  %v = load double, ptr %p
+  %b = bitcast double %v to <2 x i32>
+  %r = extractelement <2 x i32> %b, i32 0
+  ret i32 %r
 }

@@ -42,17 +42,22 @@ static const Inst *definition(const Function *function, const Operand *operand) 
   return NULL;
 }
 
-/* The two sides' locals cannot be compared by place. So any copy of the other kind from a local to a local counts. */
-static bool copies_other_kind_between_locals(Obligations *o, const Access *store) {
+/* The two sides' locals cannot be compared by place. So the source must have such a copy from a local to a local, or a
+ * memcpy to a local, and no copy of the other kind. */
+static bool is_retyped_between_locals(Obligations *o, const Access *store) {
   Map local_loads = {0};
+  bool has_precedent = false;
   VEC_EACH (own, &o->source->accesses) {
-    if (own->at.local == NO_LOCAL) continue;
+    if (own->at.local == NO_LOCAL || own->possible) continue;
     if (!own->writes) map_put(o->arena, &local_loads, (uintptr_t)own->inst, 1);
-    if (!is_other_kind(own, store)) continue;
+    has_precedent |= own->writes && own->inst->call;
+    if (own->inst->opcode != INST_STORE) continue;
     const Inst *stored = definition(own->frame->cfg->function, own->inst->operands[0]);
-    if (stored && map_get(&local_loads, (uintptr_t)stored)) return true;
+    if (!stored || !map_get(&local_loads, (uintptr_t)stored)) continue;
+    if (is_other_kind(own, store)) return true;
+    has_precedent = true;
   }
-  return false;
+  return !has_precedent;
 }
 
 void obligations_of_short_copies(Obligations *o) {
@@ -62,7 +67,7 @@ void obligations_of_short_copies(Obligations *o) {
     Term retyped = smt_bool(s, false);
     if (!from_local) retyped = is_retyped(o, &copy->load);
     if (!to_local) retyped = smt_or(s, retyped, is_retyped(o, &copy->store));
-    if (from_local && to_local && copies_other_kind_between_locals(o, &copy->store)) retyped = copy->store.at.when;
+    if (from_local && to_local && is_retyped_between_locals(o, &copy->store)) retyped = copy->store.at.when;
     obligations_add_unsure(o, retyped, "a pointer that is copied as an integer, or the reverse");
   }
 }

@@ -50,6 +50,12 @@ static Term any_poison(Smt *s, const Bit *bits, uint32_t count) {
   return any;
 }
 
+static bool has_loaded_bit(const LaneBits *lane, uint32_t width) {
+  for (uint32_t i = 0; i < width; i++)
+    if (lane->bits[i].from_memory) return true;
+  return false;
+}
+
 static void finish(Exec *x, Lane *lane, const LaneBits *bits) {
   lane->poison = smt_or(x->smt, any_poison(x->smt, bits->bits, width_of(x, lane)), bits->whole);
   bit_poison_attach(x, lane, bits);
@@ -71,7 +77,7 @@ static void move_bits(Exec *x, const Inst *inst, const Lane *operand, int64_t sh
     if (i >= shift && i - shift < from)
       r->bits[i] = a->bits[i - shift];
     else if (i >= shift && extends_sign)
-      r->bits[i].poison = a->bits[from - 1].poison;
+      r->bits[i] = (Bit){.poison = a->bits[from - 1].poison, .from_memory = a->bits[from - 1].from_memory};
   r->whole = smt_or(s, r->whole, a->whole);
   /* These flags speak of the bits that are dropped. */
   for (int64_t i = 0; inst->flags & (FLAG_NUW | FLAG_NSW | FLAG_EXACT) && i < from; i++)
@@ -80,18 +86,19 @@ static void move_bits(Exec *x, const Inst *inst, const Lane *operand, int64_t sh
 
 static bool is_zero_bit(Smt *s, const Lane *lane, uint32_t i) { return smt_is_false(s, smt_bit(s, lane->bits, i)); }
 
-/* Whether it is a mask such as SROA makes: of whole bytes, and some of them set. */
-static bool keeps_some_bytes(Smt *s, const Lane *mask) {
+/* SROA's masks do. */
+static bool masks_whole_bytes(Smt *s, const Lane *mask) {
   for (uint32_t i = 0; i < smt_width(s, mask->bits); i++)
     if (is_zero_bit(s, mask, i) != is_zero_bit(s, mask, i - i % 8)) return false;
-  return !smt_is_true(s, smt_is_zero(s, mask->bits));
+  return true;
 }
 
 static void mask_bits(Exec *x, const Lane *operand, const Lane *mask, LaneBits *r) {
   const LaneBits *a = bits_of(x, operand);
   for (uint32_t i = 0; i < width_of(x, operand); i++)
     if (!is_zero_bit(x->smt, mask, i)) r->bits[i] = a->bits[i];
-  bool spreads = !bit_poison_of(x, operand) && !keeps_some_bytes(x->smt, mask);
+  bool is_zero = smt_is_true(x->smt, smt_is_zero(x->smt, mask->bits));
+  bool spreads = is_zero || (!bit_poison_of(x, operand) && !masks_whole_bytes(x->smt, mask));
   r->whole = smt_or(x->smt, r->whole, spreads ? operand->poison : a->whole);
 }
 
@@ -105,7 +112,7 @@ static void join_bits(Exec *x, const Lane *first, const Lane *second, LaneBits *
     else if (q.loaded && !p.loaded && smt_is_false(s, p.poison) && is_zero_bit(s, first, i))
       r->bits[i] = q;
     else
-      r->bits[i].poison = smt_or(s, p.poison, q.poison);
+      r->bits[i] = (Bit){.poison = smt_or(s, p.poison, q.poison), .from_memory = p.from_memory || q.from_memory};
   }
   r->whole = smt_or(s, r->whole, smt_or(s, a->whole, b->whole));
 }
@@ -116,6 +123,7 @@ static void mix_bits(Exec *x, const Inst *inst, const Lane *first, const Lane *s
   const LaneBits *a = bits_of(x, first), *b = bits_of(x, second);
   for (uint32_t i = 0; i < width_of(x, first); i++) {
     r->bits[i].poison = smt_or(s, a->bits[i].poison, b->bits[i].poison);
+    r->bits[i].from_memory = a->bits[i].from_memory || b->bits[i].from_memory;
     if (carries && i) r->bits[i].poison = smt_or(s, r->bits[i - 1].poison, r->bits[i].poison);
   }
   r->whole = smt_or(s, r->whole, smt_or(s, a->whole, b->whole));
@@ -155,6 +163,9 @@ static Value run_integer(Exec *x, const Inst *inst, const Value *args) {
     if (b && (!smt_get_u64(x->smt, b->bits, &amount) || amount > WIDEST_BIT_POISON)) amount = WIDEST_BIT_POISON;
     move_bits(x, inst, a, inst->opcode == INST_SHL ? (int64_t)amount : -(int64_t)amount, bits);
   }
+  /* A load of which no part is used has not been widened. Only SROA overwrites all that it has loaded. */
+  for (uint32_t i = 0; i < inst->operand_count && !packs_values(x) && !has_loaded_bit(bits, inst->type->bits); i++)
+    bits->whole = smt_or(x->smt, bits->whole, args[i].lanes[0].poison);
   finish(x, r.lanes, bits);
   return r;
 }
@@ -228,6 +239,7 @@ static LaneBits *select_bits(Exec *x, Term condition, const Lane *first, const L
     else if (p.loaded == q.loaded && p.position == q.position)
       r->bits[i] = p;
     r->bits[i].poison = smt_ite(s, condition, p.poison, q.poison);
+    r->bits[i].from_memory = p.from_memory || q.from_memory;
   }
   return r;
 }

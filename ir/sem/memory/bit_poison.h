@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
   Term poison;
   uint32_t position;    /* eight times the byte's distance from the load's address, plus the bit's place in it */
+  bool from_memory;     /* it is computed from a load */
   const Loaded *loaded; /* the bit is what this load found there; or NULL */
 } Bit;
 

@@ -101,7 +101,7 @@ void exact_copy_note_load(Exec *x, const PlaceVec *places, Value value) {
       uint32_t offset = (uint32_t)layout->offset + byte;
       Term poison = has_parts ? poison_of_byte(x, places, offset) : lane->poison;
       for (uint32_t k = 0; k < 8; k++)
-        bits->bits[first_bit(x, layout, byte) + k] = (Bit){poison, 8 * offset + k, loaded};
+        bits->bits[first_bit(x, layout, byte) + k] = (Bit){poison, 8 * offset + k, true, loaded};
     }
     bit_poison_attach(x, lane, bits);
   }
