@@ -101,6 +101,30 @@ define i32 @tgt_lent_local() {
 }
 
 ; EXPECT: correct
+define i32 @src_sunk_below_call(ptr %p) {
+  %v = load i32, ptr %p, !invariant.load !0
+  call void @use(ptr %p) nofree nosync
+  ret i32 %v
+}
+define i32 @tgt_sunk_below_call(ptr %p) {
+  call void @use(ptr %p) nofree nosync
+  %v = load i32, ptr %p, !invariant.load !0
+  ret i32 %v
+}
+
+; EXPECT: unknown: a load calls invariant
+define i32 @src_sunk_and_dropped(ptr %p) {
+  %v = load i32, ptr %p, !invariant.load !0
+  call void @use(ptr %p) nofree nosync
+  ret i32 %v
+}
+define i32 @tgt_sunk_and_dropped(ptr %p) {
+  call void @use(ptr %p) nofree nosync
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+
+; EXPECT: correct
 define i32 @src_group_kept(ptr %p) {
   %v = load i32, ptr %p, !invariant.group !0
   %r = mul i32 %v, 2

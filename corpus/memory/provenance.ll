@@ -797,6 +797,39 @@ define i8 @tgt_sum_stays_in_object(ptr %p) {
   ret i8 %v
 }
 
+; The source may reach the object of %q.
+; EXPECT: unknown: addresses that cancel out
+define i8 @src_addresses_cancel(ptr %p, ptr %q) {
+  %i = ptrtoint ptr %p to i64
+  %j = ptrtoint ptr %q to i64
+  %d = xor i64 %i, %j
+  %k = xor i64 %d, %j
+  %r = inttoptr i64 %k to ptr
+  %v = load i8, ptr %r
+  ret i8 %v
+}
+define i8 @tgt_addresses_cancel(ptr %p, ptr %q) {
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+
+; EXPECT: incorrect: value mismatch
+define i8 @src_address_as_offset(ptr noalias %p) {
+  %i = ptrtoint ptr %p to i64
+  %q = getelementptr i8, ptr null, i64 %i
+  store i8 1, ptr %p
+  call void @use(ptr %q)
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+define i8 @tgt_address_as_offset(ptr noalias %p) {
+  %i = ptrtoint ptr %p to i64
+  %q = getelementptr i8, ptr null, i64 %i
+  store i8 1, ptr %p
+  call void @use(ptr %q)
+  ret i8 1
+}
+
 ; EXPECT: unknown: which objects an integer can point to
 define i8 @src_constant_is_no_global() {
   store i8 1, ptr @slot

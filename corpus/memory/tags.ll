@@ -5,6 +5,7 @@
 
 declare void @use(ptr)
 declare noalias ptr @fresh()
+declare void @lend(ptr captures(none))
 declare void @may_exit() memory(inaccessiblemem: readwrite)
 declare ptr @malloc(i64) nounwind allockind("alloc,uninitialized") allocsize(0) "alloc-family"="malloc"
 
@@ -321,6 +322,47 @@ define void @tgt_lifetimes_mixed_up() {
   store i32 0, ptr %a, !tbaa !11
   call void @use(ptr %a)
   call void @llvm.lifetime.end(ptr %a)
+  ret void
+}
+
+; EXPECT: correct
+define void @src_locals_merged() {
+  %a = alloca i32
+  %b = alloca i32
+  store i32 1, ptr %a, !tbaa !11
+  call void @lend(ptr %a)
+  store i32 2, ptr %b
+  call void @lend(ptr %b)
+  ret void
+}
+define void @tgt_locals_merged() {
+  %a = alloca i32
+  %b = alloca i32
+  store i32 1, ptr %a
+  call void @lend(ptr %a)
+  store i32 2, ptr %a
+  call void @lend(ptr %a)
+  ret void
+}
+
+; The second callee may use its local as a float.
+; EXPECT: unknown: the only difference found
+define void @src_locals_merged_with_tag() {
+  %a = alloca i32
+  %b = alloca i32
+  store i32 1, ptr %a, !tbaa !11
+  call void @lend(ptr %a)
+  store i32 2, ptr %b
+  call void @lend(ptr %b)
+  ret void
+}
+define void @tgt_locals_merged_with_tag() {
+  %a = alloca i32
+  %b = alloca i32
+  store i32 1, ptr %a, !tbaa !11
+  call void @lend(ptr %a)
+  store i32 2, ptr %a
+  call void @lend(ptr %a)
   ret void
 }
 

@@ -89,13 +89,31 @@ static Term births_since_event(Smt *s, const Run *run, const Access *access) {
   return count;
 }
 
+/* The target's local stands for another of the source's too, whose callees need not keep what is claimed of this one.
+ */
+static Term has_namesake(const Run *source, uint32_t index) {
+  Smt *s = source->exec.smt;
+  const Local *local = &source->locals.items[index];
+  Term any = smt_bool(s, false);
+  VEC_EACH (other, &source->locals) {
+    if (other == local || !other->may_be_visible || other->kind == LOCAL_RETURNED) continue;
+    if (other->name != local->name && smt_is_const(s, other->name) && smt_is_const(s, local->name)) continue;
+    any = smt_or(s, any, smt_and(s, other->exists, smt_eq(s, other->name, local->name)));
+  }
+  return any;
+}
+
 /* The two sides have the same events, which is all that they have in common to tell the time by. */
 Term claims_in_same_life(Obligations *o, const Access *given, const Access *claim) {
   Smt *s = o->smt;
   if (given->at.local == NO_LOCAL || claim->at.local == NO_LOCAL) return smt_bool(s, true);
-  if (o->source->locals.items[given->at.local].births.count <= 1) return smt_bool(s, true);
+  Term is_alone = smt_not(s, has_namesake(o->source, given->at.local));
+  bool target_lives_again = o->target->locals.items[claim->at.local].births.count > 1;
+  if (o->source->locals.items[given->at.local].births.count <= 1 && (!target_lives_again || smt_is_true(s, is_alone)))
+    return is_alone;
   Term same_time = smt_eq(s, given->events, claim->events);
-  if (smt_is_false(s, same_time)) return same_time;
+  if (!target_lives_again) same_time = smt_and(s, same_time, is_alone);
+  if (smt_is_false(s, same_time) || o->source->locals.items[given->at.local].births.count <= 1) return same_time;
   Term reborn = smt_is_nonzero(s, births_since_event(s, o->source, given));
   return smt_and(s, same_time, smt_eq(s, reborn, smt_is_nonzero(s, births_since_event(s, o->target, claim))));
 }

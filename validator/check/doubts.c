@@ -131,11 +131,12 @@ static void doubt_invariance(Obligations *o) {
   VEC_EACH (load, &o->source->accesses) {
     if (load->writes || !aliasing_is_invariant(load->inst)) continue;
     Term changes = smt_bool(s, false);
-    VEC_EACH (read, &o->source->outside_reads)
-      if (!read->inst || !aliasing_is_invariant(read->inst))
-        changes = smt_or(
-            s, changes,
-            smt_and(s, smt_and(s, read->when, smt_is_nonzero(s, read->event)), smt_eq(s, read->block, load->at.block)));
+    for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+      VEC_EACH (read, side == SIDE_SOURCE ? &o->source->outside_reads : &o->target->outside_reads) {
+        if (read->inst && aliasing_is_invariant(read->inst)) continue;
+        Term after_call = smt_and(s, read->when, smt_is_nonzero(s, read->event));
+        changes = smt_or(s, changes, smt_and(s, after_call, smt_eq(s, read->block, load->at.block)));
+      }
     VEC_EACH (store, &o->source->accesses)
       if (store->writes) changes = smt_or(s, changes, accesses_overlap(s, load, store));
     obligations_doubt(o, smt_and(s, load->at.when, changes), "a change to memory that a load calls invariant");

@@ -358,7 +358,7 @@ Lane exec_advance(Exec *x, Lane pointer, uint64_t bytes) {
 }
 
 /* LangRef, '!invariant.load': UB unless the location holds the same value wherever it can be read. */
-static void check_invariant(Exec *x, const PlaceVec *places, Value loaded) {
+static Value read_invariant(Exec *x, const PlaceVec *places, Value loaded) {
   Smt *s = x->smt;
   State *state = &x->run->state;
   const Mem *shared = state->shared;
@@ -370,7 +370,9 @@ static void check_invariant(Exec *x, const PlaceVec *places, Value loaded) {
     changed = smt_or(s, changed, undef_lanes_differ(x, first.lanes[i], loaded.lanes[i]));
   VEC_EACH (place, places)
     if (place->local == NO_LOCAL) external = smt_or(s, external, place->when);
-  run_ub_if(x, smt_and(s, external, changed), "an invariant load sees a change");
+  /* The target's claim needs the source's, and a change makes the source undefined wherever its own load stands. */
+  if (x->side == SIDE_SOURCE) run_ub_if(x, smt_and(s, external, changed), "an invariant load sees a change");
+  return value_select(x, external, first, loaded);
 }
 
 /* Nothing depends on what the load finds. */
@@ -392,7 +394,7 @@ static Value load(Exec *x, Request request, const Type *type) {
   PlaceVec places = access_check(x, request);
   if (inst->opcode == INST_LOAD && is_ignored(x, inst)) return exec_new_value(x, type);
   Value r = access_read(x, &places, type);
-  if (aliasing_is_invariant(inst)) check_invariant(x, &places, r);
+  if (aliasing_is_invariant(inst)) r = read_invariant(x, &places, r);
   exact_copy_note_load(x, &places, r);
   if (is_gather(inst)) r = undef_use(x, r);
   const bool *fixed = x->world->fixed_loads[x->side];

@@ -9,7 +9,8 @@ static bool is_plain_call(const Inst *inst) {
   return inst->call && (!inst->call->function || !inst->call->function->intrinsic || !inst->type->lane_count);
 }
 
-/* The flows that an instruction gives to its operands, if `own` are those of its result. */
+/* The flows that an instruction gives to its operands, if `own` are those of its result. A pointer passes on the
+ * integers that went into its address. */
 static uint32_t flows_of_operands(const Inst *inst, uint32_t own) {
   if (is_plain_call(inst)) return FLOW_TO_CALLEE;
   switch (inst->opcode) {
@@ -18,12 +19,9 @@ static uint32_t flows_of_operands(const Inst *inst, uint32_t own) {
   case INST_CMPXCHG: return FLOW_TO_CALLEE;
   case INST_RET:
   case INST_RESUME: return FLOW_TO_CALLER;
-  case INST_INTTOPTR: return FLOW_TO_POINTER;
+  case INST_INTTOPTR: return own | FLOW_TO_POINTER;
   case INST_ICMP:
-  case INST_LOAD:
-  case INST_GETELEMENTPTR:
-  case INST_PTRTOINT:
-  case INST_PTRTOADDR: return 0;
+  case INST_LOAD: return 0;
   default: return own;
   }
 }
@@ -44,7 +42,8 @@ static bool propagate(const Function *function, uint8_t *flows) {
   for (uint32_t b = function->block_count; b--;)
     for (uint32_t i = function->blocks[b].inst_count; i--;) {
       const Inst *inst = &function->blocks[b].insts[i];
-      grew |= add_flows(flows, inst->operands, inst->operand_count, flows_of_operands(inst, flows[inst->reg]));
+      uint32_t count = inst->opcode == INST_STORE ? 1 : inst->operand_count; /* a store does not show its address */
+      grew |= add_flows(flows, inst->operands, count, flows_of_operands(inst, flows[inst->reg]));
       for (uint32_t k = 0; inst->call && k < inst->call->bundle_count; k++)
         grew |= add_flows(flows, inst->call->bundles[k].operands, inst->call->bundles[k].count, FLOW_TO_CALLEE);
     }
@@ -97,14 +96,21 @@ void exposure_note_cast(Exec *x, const Inst *inst, const Type *type, Lane pointe
 }
 
 /* Where the bits of an integer come from. */
-enum { FROM_ADDRESS = 1, FROM_OUTSIDE = 2 };
+enum { FROM_ADDRESS = 1, FROM_OUTSIDE = 2, FROM_SEVERAL = 4 /* by arithmetic on two values that are not constants */ };
+
+static bool combines_values(const Inst *inst) {
+  if (inst->operand_count != 2 || inst->opcode == INST_PHI || inst->opcode == INST_EXTRACTELEMENT) return false;
+  for (uint32_t i = 0; i < 2; i++)
+    if (inst->operands[i]->kind != OPERAND_REGISTER && inst->operands[i]->kind != OPERAND_EXPR) return false;
+  return inst->opcode != INST_INSERTVALUE && inst->opcode != INST_SHUFFLEVECTOR;
+}
 
 static uint32_t sources_of(Exec *x, const Operand *integer) {
   uint32_t sources = 0;
   Map seen = {0};
   VEC(const Operand *) work = {0};
   VEC_PUSH(x->arena, &work, integer);
-  while (work.count && !(sources & FROM_OUTSIDE)) {
+  while (work.count) {
     const Operand *operand = VEC_POP(&work);
     const Inst *inst = ir_definition(x->function, operand);
     if (!inst && operand->kind != OPERAND_BITS && operand->kind != OPERAND_ZERO) sources |= FROM_OUTSIDE;
@@ -115,12 +121,15 @@ static uint32_t sources_of(Exec *x, const Operand *integer) {
     } else if (inst->call || inst->order || inst->opcode == INST_LOAD || inst->opcode == INST_VA_ARG) {
       sources |= FROM_OUTSIDE;
     } else {
+      if (combines_values(inst)) sources |= FROM_SEVERAL;
       for (uint32_t i = inst->opcode == INST_SELECT; i < inst->operand_count; i++)
         VEC_PUSH(x->arena, &work, inst->operands[i]);
     }
   }
   return sources;
 }
+
+bool exposure_mixes_values(Exec *x, const Inst *inst) { return sources_of(x, inst->operands[0]) & FROM_SEVERAL; }
 
 static Term is_global(Exec *x, Term block) {
   Term any = smt_bool(x->smt, false);

@@ -335,9 +335,13 @@ void pointer_expose(Exec *x, const Type *type, Lane pointer) {
 
 /* The pointer whose address the integer is, or NULL. A constant, as in a replay, may equal an address by chance. So it
  * stands only for a pointer into a live block, which is the block that it would find anyway. */
-static const Lane *origin_of(Exec *x, const Type *type, Term bits) {
+static const Lane *origin_of(Exec *x, const Inst *inst, const Type *type, Term bits) {
   Smt *s = x->smt;
   const Lane *origin = map_get_pointer(&x->run->round_trips, bits);
+  if (origin && !smt_is_const(s, bits) && exposure_mixes_values(x, inst)) {
+    if (x->side == SIDE_SOURCE) exec_approximate_if(x, smt_bool(s, true), "addresses that cancel out");
+    return NULL;
+  }
   if (!origin || !smt_is_const(s, bits)) return origin;
   PlaceVec places = pointer_places(x, type, *origin);
   return places.count == 1 && smt_is_true(s, access_is_possible(x, type, places.items, access_bytes(x, 1))) ? origin
@@ -347,9 +351,9 @@ static const Lane *origin_of(Exec *x, const Type *type, Term bits) {
 /* LangRef, "Pointer Aliasing Rules": the result is based on the pointers that went into the integer. Where the
  * integer is exactly one pointer's address, that is the one; otherwise it is whichever block lies there, and it may be
  * based on any parameter whose address is out. */
-Lane pointer_from_integer(Exec *x, const Type *type, Term bits) {
+static Lane from_integer(Exec *x, const Inst *inst, const Type *type, Term bits) {
   Smt *s = x->smt;
-  const Lane *origin = origin_of(x, type, bits);
+  const Lane *origin = origin_of(x, inst, type, bits);
   if (origin) {
     PlaceVec places = pointer_places(x, type, *origin);
     VEC_EACH (place, &places)
@@ -414,7 +418,7 @@ Value sem_pointer_cast(Exec *x, const Inst *inst, Value a) {
     if (inst->opcode == INST_ADDRSPACECAST)
       r.lanes[i] = cast_address_space(x, from, to, a.lanes[i]);
     else if (inst->opcode == INST_INTTOPTR)
-      r.lanes[i] = pointer_from_integer(x, to, smt_resize(x->smt, a.lanes[i].bits, to->bits, false));
+      r.lanes[i] = from_integer(x, inst, to, smt_resize(x->smt, a.lanes[i].bits, to->bits, false));
     else
       r.lanes[i] = to_integer(x, inst, from, a.lanes[i]);
     r.lanes[i].poison = a.lanes[i].poison;

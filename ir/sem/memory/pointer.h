@@ -30,7 +30,6 @@ Term pointer_is_null(Exec *x, const Type *type, Lane pointer);
 Term pointer_is_aligned(Exec *x, const Type *type, Lane pointer, uint64_t align);
 Term pointer_compare(Exec *x, const Type *type, IntPredicate predicate, Lane a, Lane b);
 Lane pointer_move(Exec *x, const Type *type, Lane pointer, Term distance);
-Lane pointer_from_integer(Exec *x, const Type *type, Term bits);
 
 /* Whether it is to an alloca or a byval copy of the running function. */
 Term pointer_is_in_frame(Exec *x, const Type *type, Lane pointer);
