@@ -595,3 +595,39 @@ define i32 @tgt_widened_as_a_float(ptr align 8 dereferenceable(8) %p) {
   %r = extractelement <2 x i32> %b, i32 0
   ret i32 %r
 }
+
+; EXPECT: correct
+define void @src_copied_through_a_cast(ptr %p) {
+  %a = alloca i64
+  call void @look(ptr %a)
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %a, i64 8, i1 false)
+  ret void
+}
+define void @tgt_copied_through_a_cast(ptr %p) {
+  %a = alloca i64
+  call void @look(ptr %a)
+  %v = load i64, ptr %a
+  %w = inttoptr i64 %v to ptr
+  store ptr %w, ptr %p, align 1
+  ret void
+}
+
+; EXPECT: unknown: pointer
+define void @src_pointer_copied_through_a_cast(ptr %p, ptr %b, ptr %c) {
+  %a = alloca i64
+  call void @look(ptr %a)
+  call void @llvm.memcpy.p0.p0.i64(ptr %b, ptr %c, i64 2, i1 false)
+  %w = load ptr, ptr %a
+  store ptr %w, ptr %p, align 1
+  ret void
+}
+define void @tgt_pointer_copied_through_a_cast(ptr %p, ptr %b, ptr %c) {
+  %a = alloca i64
+  call void @look(ptr %a)
+  %h = load i16, ptr %c, align 1
+  store i16 %h, ptr %b, align 1
+  %v = load i64, ptr %a
+  %w = inttoptr i64 %v to ptr
+  store ptr %w, ptr %p, align 1
+  ret void
+}

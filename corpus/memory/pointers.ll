@@ -226,3 +226,17 @@ define void @tgt_inrange_twin(ptr %p) {
   store ptr getelementptr inbounds inrange(0, 8) (i8, ptr @table, i64 8), ptr %p
   ret void
 }
+
+; The same bytes cannot be one address as an integer and another as a pointer.
+; EXPECT: unknown: a pointer and an integer share memory
+define void @src_bytes_stored_as_a_pointer(ptr noundef noalias %p, ptr noundef noalias %q) {
+  %v = load i64, ptr %q, align 1, !noundef !{}
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 8, i1 false)
+  ret void
+}
+define void @tgt_bytes_stored_as_a_pointer(ptr noundef noalias %p, ptr noundef noalias %q) {
+  %v = load i64, ptr %q, align 1, !noundef !{}
+  %w = inttoptr i64 %v to ptr
+  store ptr %w, ptr %p, align 1
+  ret void
+}

@@ -111,6 +111,7 @@ struct Run {
   RaceVec races;
   AddressedVec addressed;
   OutsideReadVec outside_reads;
+  OutsideReadVec compared_reads; /* those of comparisons of memory, where casts can turn one kind into the other */
   ShortCopyVec short_copies;
   TermVec compared; /* the addresses that went into comparisons */
 

@@ -52,6 +52,12 @@ static void doubt_punning(Obligations *o) {
   VEC_EACH (a, &all)
     for (const OutsideRead *b = all.items; a->pointer && b < all.items + all.count && pairs < most_pairs; b++, pairs++)
       if (!b->pointer || b < a) meet = smt_or(o->smt, meet, reads_meet(o->smt, a, b));
+  /* One side may copy the bytes as they are, while the other loads them as one kind and stores them as the other. */
+  pairs = 0;
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    VEC_EACH (compared, &runs[side]->compared_reads)
+      for (const OutsideRead *b = all.items; b < all.items + all.count && pairs < most_pairs; b++, pairs++)
+        if (!compared->pointer != !b->pointer) meet = smt_or(o->smt, meet, reads_meet(o->smt, compared, b));
   obligations_doubt(o, meet, "a pointer and an integer share memory");
 }
 

@@ -42,19 +42,20 @@ static const Inst *definition(const Function *function, const Operand *operand) 
   return NULL;
 }
 
-/* The two sides' locals cannot be compared by place. So the source must have such a copy from a local to a local, or a
- * memcpy to a local, and no copy of the other kind. */
-static bool is_retyped_between_locals(Obligations *o, const Access *store) {
+/* The two sides' locals cannot be compared by place. So the source must have a memcpy of a local, or a copy from a
+ * local of the same kind as this load, and no copy of the other kind. */
+static bool is_retyped_from_local(Obligations *o, const Access *load, bool to_local) {
   Map local_loads = {0};
   bool has_precedent = false;
   VEC_EACH (own, &o->source->accesses) {
-    if (own->at.local == NO_LOCAL || own->possible) continue;
-    if (!own->writes) map_put(o->arena, &local_loads, (uintptr_t)own->inst, 1);
-    has_precedent |= own->writes && own->inst->call;
+    bool is_local = own->at.local != NO_LOCAL;
+    if (own->possible || (to_local && !is_local)) continue;
+    if (is_local && !own->writes) map_put(o->arena, &local_loads, (uintptr_t)own->inst, 1);
+    has_precedent |= is_local && own->inst->call;
     if (own->inst->opcode != INST_STORE) continue;
     const Inst *stored = definition(own->frame->cfg->function, own->inst->operands[0]);
-    if (!stored || !map_get(&local_loads, (uintptr_t)stored)) continue;
-    if (is_other_kind(own, store)) return true;
+    if (!stored || stored->opcode != INST_LOAD || !map_get(&local_loads, (uintptr_t)stored)) continue;
+    if (moves_of(own) != moves_of(load)) return true;
     has_precedent = true;
   }
   return !has_precedent;
@@ -67,7 +68,9 @@ void obligations_of_short_copies(Obligations *o) {
     Term retyped = smt_bool(s, false);
     if (!from_local) retyped = is_retyped(o, &copy->load);
     if (!to_local) retyped = smt_or(s, retyped, is_retyped(o, &copy->store));
-    if (from_local && to_local && is_retyped_between_locals(o, &copy->store)) retyped = copy->store.at.when;
+    /* A store elsewhere tells of the load's kind too, unless there is a cast between them. */
+    bool is_told = !to_local && moves_of(&copy->load) == moves_of(&copy->store);
+    if (from_local && !is_told && is_retyped_from_local(o, &copy->load, to_local)) retyped = copy->store.at.when;
     obligations_add_unsure(o, retyped, "a pointer that is copied as an integer, or the reverse");
   }
 }

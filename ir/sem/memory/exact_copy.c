@@ -3,6 +3,7 @@
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/bit_poison.h"
 #include "ir/sem/memory/permission.h"
+#include "ir/sem/memory/pointer.h"
 #include "ir/sem/run.h"
 #include "ir/sem/undef.h"
 #include "support/util.h"
@@ -199,6 +200,19 @@ bool exact_copy_store(Exec *x, const PlaceVec *places, Value value) {
 
 /* ---- Casts ---- */
 
+static Value load_again(Exec *x, const Loaded *loaded, const PlaceVec *from, const Type *type) {
+  State now = state_snapshot(x);
+  state_resume(x, &loaded->state);
+  Value value = access_read(x, from, type);
+  state_resume(x, &now);
+  VEC_EACH (place, from) {
+    Access load = {.at = *place, .length = access_bytes(x, type->store_size), .inst = loaded->inst};
+    load.at.when = smt_and(x->smt, run_reached(x), place->when);
+    VEC_PUSH(x->arena, &x->run->short_copies, (ShortCopy){load, load});
+  }
+  return undef_use(x, value);
+}
+
 bool exact_copy_cast(Exec *x, const Inst *inst, Value word, Value *result) {
   if (x->world->copies != COPIES_ACCEPTED || !exact_copy_survey(x->world)->loses_copy) return false;
   if (word.type->kind == TYPE_VECTOR || word.type->bits != inst->type->bits) return false;
@@ -206,18 +220,18 @@ bool exact_copy_cast(Exec *x, const Inst *inst, Value word, Value *result) {
   if (pieces.count != 1) return false;
   const Loaded *loaded = pieces.items[0].loaded;
   PlaceVec from = places_after(x, &loaded->places, pieces.items[0].offset);
+  bool from_local = false;
   VEC_EACH (place, &from)
-    if (place->local != NO_LOCAL) return false;
+    from_local |= place->local != NO_LOCAL;
+  Value cast = from_local ? sem_pointer_cast(x, inst, word) : load_again(x, loaded, &from, inst->type);
 
-  State now = state_snapshot(x);
-  state_resume(x, &loaded->state);
-  *result = access_read(x, &from, inst->type);
-  state_resume(x, &now);
-  VEC_EACH (place, &from) {
-    Access load = {.at = *place, .length = access_bytes(x, word.type->store_size), .inst = loaded->inst};
-    load.at.when = smt_and(x->smt, run_reached(x), place->when);
-    VEC_PUSH(x->arena, &x->run->short_copies, (ShortCopy){load, load});
+  /* A store of the result still copies the bytes. */
+  *result = (Value){cast.type, arena_copy(x->arena, cast.lanes, sizeof(Lane))};
+  LaneBits *bits = bit_poison_new(x, inst->type->bits);
+  for (uint32_t i = 0; i < inst->type->bits; i++) {
+    bits->bits[i] = bit_poison_of(x, word.lanes)->bits[i];
+    bits->bits[i].poison = cast.lanes[0].poison;
   }
-  *result = undef_use(x, *result);
+  bit_poison_attach(x, result->lanes, bits);
   return true;
 }

@@ -39,7 +39,7 @@ void exact_copy_note_load(Exec *x, const PlaceVec *places, Value value);
 /* Makes the current instruction's store piece by piece. False if it is an ordinary one, which is left to the caller. */
 bool exact_copy_store(Exec *x, const PlaceVec *places, Value value);
 
-/* LLVM forwards a copied word to a load of the other kind as an inttoptr or a ptrtoint. So the target's cast of a
- * loaded word reads those bytes again, as its own type. False if it is an ordinary cast, which is left to the caller.
+/* LLVM passes a copied word on to a load or a store of the other kind by an inttoptr or a ptrtoint. So the target's
+ * cast of a loaded word is those bytes as its own type. False if it is an ordinary cast, which is left to the caller.
  */
 bool exact_copy_cast(Exec *x, const Inst *inst, Value word, Value *result);

@@ -48,6 +48,8 @@ static Cell noted(Exec *x, const Query *query, Term event, Term block, Cell cell
                       x->run->inst,
                       query->skew};
   if (!query->observing) VEC_PUSH(x->arena, &x->run->outside_reads, read);
+  read.when = smt_bool(x->smt, true);
+  if (query->observing && x->world->survey.compares_addresses) VEC_PUSH(x->arena, &x->run->compared_reads, read);
   return cell;
 }
 
