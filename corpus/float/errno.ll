@@ -1,6 +1,7 @@
 ; Maths library calls that may set errno.
 
 declare double @cos(double)
+declare float @log2f(float)
 declare double @exp(double)
 
 ; EXPECT: correct
@@ -109,4 +110,45 @@ define float @tgt_forwarded_float(ptr %p) {
   store float 1.0, ptr %p, !tbaa !0
   call void @sets_errno()
   ret float 1.0
+}
+
+; nnan makes the result poison, and does not keep the library from setting errno.
+; EXPECT: unknown: errno
+define float @src_flagged_call_speculated(float noundef %x, i1 noundef %c) {
+  br i1 %c, label %t, label %e
+t:
+  %r = call nnan ninf float @log2f(float %x)
+  ret float %r
+e:
+  ret float 0.0
+}
+define float @tgt_flagged_call_speculated(float noundef %x, i1 noundef %c) {
+  %r = call nnan ninf float @log2f(float %x)
+  %s = select i1 %c, float %r, float 0.0
+  ret float %s
+}
+
+; EXPECT: correct
+define float @src_flagged_call_sunk(float noundef %x, i1 noundef %c) {
+  %r = call nnan ninf float @log2f(float %x)
+  %s = select i1 %c, float %r, float 0.0
+  ret float %s
+}
+define float @tgt_flagged_call_sunk(float noundef %x, i1 noundef %c) {
+  br i1 %c, label %t, label %e
+t:
+  %r = call nnan ninf float @log2f(float %x)
+  ret float %r
+e:
+  ret float 0.0
+}
+
+; Poison may be an operand that overflows.
+; EXPECT: unknown: errno
+define void @src_call_of_poison_added() {
+  ret void
+}
+define void @tgt_call_of_poison_added() {
+  %r = call double @exp(double poison)
+  ret void
 }

@@ -174,3 +174,30 @@ define double @tgt_own_definition(double %x) {
   %r = fadd double %x, 1.0
   ret double %r
 }
+
+; EXPECT: correct
+define float @src_powers_merged(float noundef %x) {
+  %a = call float @llvm.powi(float %x, i32 7)
+  %b = call float @llvm.powi(float %x, i32 7)
+  %r = fsub float %a, %b
+  ret float %r
+}
+define float @tgt_powers_merged(float noundef %x) {
+  %a = call float @llvm.powi(float %x, i32 7)
+  %r = fsub float %a, %a
+  ret float %r
+}
+
+; Each call may multiply in another order.
+; EXPECT: unknown: the rounding of a maths library function
+define float @src_power_repeated(float noundef %x) {
+  %a = call float @llvm.powi(float %x, i32 7)
+  %r = fsub float %a, %a
+  ret float %r
+}
+define float @tgt_power_repeated(float noundef %x) {
+  %a = call float @llvm.powi(float %x, i32 7)
+  %b = call float @llvm.powi(float %x, i32 7)
+  %r = fsub float %a, %b
+  ret float %r
+}

@@ -581,3 +581,13 @@ define float @tgt_denormal_mode_fixed(float noundef %x, float noundef %y) {
   %a = fmul float %x, %y
   ret float %a
 }
+
+; Poison may be a signalling NaN.
+; EXPECT: incorrect: floating-point environment differs
+define void @src_operation_on_poison_added() strictfp {
+  ret void
+}
+define void @tgt_operation_on_poison_added() strictfp {
+  %r = call i1 @llvm.experimental.constrained.fcmp(float poison, float 0.0, metadata !"oeq", metadata !"fpexcept.strict") strictfp
+  ret void
+}

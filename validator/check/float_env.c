@@ -1,5 +1,6 @@
-/* The floating-point environment that the caller is left with (ir/sem/float/environment.h). */
+/* The floating-point environment that the caller is left with (ir/sem/float/environment.h), and errno. */
 #include "ir/sem/float/environment.h"
+#include "ir/sem/float/float.h"
 #include "validator/check/obligations.h"
 
 static void compare_at_exit(Obligations *o, const Exit *before, const Exit *after) {
@@ -28,6 +29,8 @@ static void compare_in_endless_loops(Obligations *o) {
 }
 
 void obligations_of_float_env(Obligations *o) {
+  Term in_target = sem_float_disregards_errno(o->target), in_source = sem_float_disregards_errno(o->source);
+  obligations_add_unsure(o, smt_and(o->smt, in_target, smt_not(o->smt, in_source)), "errno");
   compare_in_endless_loops(o);
   compare_at_exit(o, &o->source->returned, &o->target->returned);
   compare_at_exit(o, &o->source->unwound, &o->target->unwound);

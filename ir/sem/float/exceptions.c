@@ -99,12 +99,15 @@ static void add_multiply_add(Calc *c, Exceptions *all) {
     raise_if(s, all, e, smt_ite(s, c->unfused, apart.raised[e], fused.raised[e]));
 }
 
+/* A conversion of an integer that has no more digits than the format. */
+static bool is_always_exact(const Calc *c) {
+  return c->op == MATH_FROM_INT && c->call->types[0]->bits <= format_precision(c->format);
+}
+
 static void add_from_int(Calc *c, Exceptions *all, Term result) {
   uint32_t width = c->call->types[0]->bits;
   FloatKind kind = c->call->variant & MATH_SIGNED ? FLOAT_FROM_SIGNED : FLOAT_FROM_UNSIGNED;
-  if (width > format_precision(c->format))
-    add_rounding(c, all, (FloatOp){kind, c->format, .int_width = width}, result,
-                 (Term[]){c->args[0], NO_TERM, NO_TERM});
+  add_rounding(c, all, (FloatOp){kind, c->format, .int_width = width}, result, (Term[]){c->args[0], NO_TERM, NO_TERM});
 }
 
 /* lrint signals an inexact result. Machines and libraries differ on the other conversions. */
@@ -191,11 +194,11 @@ void exceptions_raise(Calc *c, Term result, Term poison) {
   Smt *s = c->s;
   Exec *x = c->x;
   const FloatSurvey *survey = float_survey(x->world);
-  if (!survey->exceptions) return;
+  if (!survey->exceptions || is_always_exact(c)) return;
   const Inst *inst = c->call->inst;
   ExceptionBehavior behavior = float_exception_behavior(inst);
   Term raised = exceptions_of(c, result);
-  if (smt_is_true(s, smt_is_zero(s, raised))) return;
+  if (smt_is_true(s, smt_is_zero(s, raised)) && smt_is_false(s, poison)) return;
   doubt_flushing(c, result);
 
   if (behavior == EXCEPT_IGNORE) {

@@ -201,6 +201,10 @@ static void set_errno(Exec *x, const char *error, Term when) {
   event_run(x, event);
 }
 
+Term sem_float_disregards_errno(const Run *run) {
+  return run->floats && run->floats->disregards_errno ? run->floats->disregards_errno : smt_bool(run->exec.smt, false);
+}
+
 void sem_float_set_errno(Exec *x, const Inst *call, const Value *args, const Intrinsic *function) {
   if (function->run != math_lanewise || !math_supported(x, call)) return;
   Errors errors = math_errors(x, call, args, function->variant);
@@ -208,8 +212,9 @@ void sem_float_set_errno(Exec *x, const Inst *call, const Value *args, const Int
   Smt *s = x->smt;
   FloatState *state = float_state(x);
   Term never = smt_bool(s, false), reached = run_reached(x);
-  Errors holds = state->errno_holds.domain && state->after_errno == x->run->state.shared ? state->errno_holds
-                                                                                         : (Errors){never, never};
+  Errors holds = state->errno_holds.domain && state->after_errno == x->run->state.shared
+                     ? state->errno_holds
+                     : (Errors){never, never, never};
   set_errno(x, "errno = EDOM", smt_and(s, errors.domain, smt_not(s, holds.domain)));
   set_errno(x, "errno = ERANGE",
             smt_and(s, errors.range, smt_not(s, smt_and(s, holds.range, smt_not(s, errors.domain)))));
@@ -217,6 +222,10 @@ void sem_float_set_errno(Exec *x, const Inst *call, const Value *args, const Int
   state->errno_holds.domain = smt_and(s, smt_or(s, holds.domain, domain), smt_not(s, range));
   state->errno_holds.range = smt_or(s, smt_and(s, holds.range, smt_not(s, domain)), range);
   state->after_errno = x->run->state.shared;
+  /* Such a call may be rewritten into others, whose errors are not its own. */
+  bool rewritable = call->flags & (FLAG_AFN | FLAG_REASSOC) && call->flags & FLAG_NNAN && call->flags & FLAG_NINF;
+  if (x->side == SIDE_SOURCE && rewritable) errors.disregarded = smt_bool(s, true);
+  state->disregards_errno = smt_or(s, sem_float_disregards_errno(x->run), smt_and(s, reached, errors.disregarded));
 }
 
 bool sem_float_copied_in_part(const Run *source) {

@@ -26,6 +26,10 @@ const Intrinsic *sem_float_libcall(const char *name);
 /* What that function does to errno. */
 void sem_float_set_errno(Exec *x, const Inst *call, const Value *args, const Intrinsic *function);
 
+/* Where a call of the run may set errno in a case that passes assume away, such as a NaN under nnan. That is no event.
+ * The target may rely on such an assumption only where the source does. */
+Term sem_float_disregards_errno(const Run *run);
+
 /* A constant for people: "1.5", "-inf", "nan(0x7fc00001)". */
 char *sem_float_text(Smt *s, const Type *type, Term constant);
 

@@ -177,7 +177,9 @@ static Term power(Calc *c) {
   if (!plain && !by_int && !folds) plain = plain_base(c, a, b);
   if (plain) return plain;
 
-  Result r = folds ? folded(c, f, pow(x, y)) : unknown(c, f, by_int ? "POWI" : "POW", size, b, 0, INFINITY);
+  /* LangRef, 'llvm.powi': the order of its multiplications is not defined, so two calls need not agree. */
+  Term how = by_int && !folds ? smt_concat(s, choose_bit(c, size, "order of multiplications"), b) : b;
+  Result r = folds ? folded(c, f, pow(x, y)) : unknown(c, f, by_int ? "POWI" : "POW", size, how, 0, INFINITY);
   Term no = smt_bool(s, false), endless = by_int ? no : float_is_infinite(s, f, b);
   Term whole = by_int ? smt_not(s, no) : float_equal(s, f, b, float_round(s, f, ROUND_TO_ZERO, b));
   FloatOp lowest_bit = {.kind = FLOAT_TO_INT, .format = f, .int_width = 1};

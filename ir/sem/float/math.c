@@ -226,17 +226,19 @@ Lane math_lane(Exec *x, const MathCall *call) {
   return result;
 }
 
-/* C11 7.12.1: EDOM for a domain error; ERANGE for a pole, an overflow, and in some libraries an underflow. nnan rules
- * out the first and ninf the others, which is how passes read them. */
+/* C11 7.12.1: EDOM for a domain error; ERANGE for a pole, an overflow, and in some libraries an underflow. Passes take
+ * nnan to rule out the first and ninf the others, and take only a result of zero for an underflow. */
 Errors math_errors(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   Smt *s = x->smt;
   MathOp op = variant & MATH_OP_MASK;
-  Errors errors = {smt_bool(s, false), smt_bool(s, false)};
+  Term never = smt_bool(s, false);
+  Errors errors = {never, never, never};
   if ((!math_rounds(op) && op != MATH_REM && op != MATH_LOGB && op < MATH_ROUND_TO_INT) || op > MATH_ILOGB)
     return errors;
   MathCall lane = math_call(call, args, variant, 0);
   Calc c = calc_begin(x, &lane);
   FloatFormat f = c.from;
+  errors.disregarded = c.poison; /* which may be any operand */
   Term ordered = smt_bool(s, true), finite = ordered, nonzero = smt_not(s, float_is_zero(s, f, c.args[0]));
   for (uint32_t i = 0; i < lane.count && lane.types[i]->kind == TYPE_FLOAT; i++) {
     ordered = smt_and(s, ordered, smt_not(s, float_is_nan(s, f, c.args[i])));
@@ -245,14 +247,24 @@ Errors math_errors(Exec *x, const Inst *call, const Value *args, uint32_t varian
   if (op >= MATH_ROUND_TO_INT) {
     Term fits = op == MATH_ILOGB ? smt_and(s, finite, nonzero)
                                  : float_fits_int(s, f, math_integral(&c), call->type->bits, true);
-    return (Errors){smt_not(s, fits), errors.range};
+    return (Errors){smt_not(s, fits), never, errors.disregarded};
   }
   Term result = float_number(&c);
-  if (!(c.flags & FLAG_NNAN)) errors.domain = smt_and(s, ordered, float_is_nan(s, f, result));
-  if (op == MATH_SQRT || op == MATH_REM || c.flags & FLAG_NINF) return errors;
+  Term invalid = smt_and(s, ordered, float_is_nan(s, f, result));
+  if (c.flags & FLAG_NNAN)
+    errors.disregarded = smt_or(s, errors.disregarded, invalid);
+  else
+    errors.domain = invalid;
+  if (op == MATH_SQRT || op == MATH_REM) return errors;
+
   bool underflows = op == MATH_FMA || op == MATH_LDEXP || (op >= MATH_POW && op <= MATH_ATAN2) ||
                     (op >= MATH_EXP && op <= MATH_EXP10);
-  Term vanishes = underflows ? smt_and(s, nonzero, float_is_zero(s, f, result)) : errors.range;
-  errors.range = smt_and(s, finite, smt_or(s, float_is_infinite(s, f, result), vanishes));
+  Term vanishes = underflows ? smt_and(s, nonzero, float_is_zero(s, f, result)) : never;
+  Term out_of_range = smt_and(s, finite, smt_or(s, float_is_infinite(s, f, result), vanishes));
+  if (underflows) errors.disregarded = smt_or(s, errors.disregarded, float_is_denormal(s, f, result));
+  if (c.flags & FLAG_NINF)
+    errors.disregarded = smt_or(s, errors.disregarded, out_of_range);
+  else
+    errors.range = out_of_range;
   return errors;
 }

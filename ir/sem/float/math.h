@@ -79,6 +79,7 @@ MathCall math_call(const Inst *inst, const Value *args, uint32_t variant, uint32
 /* When a library function sets errno to EDOM, and when to ERANGE. */
 typedef struct {
   Term domain, range;
+  Term disregarded; /* it may set errno all the same, in a case that passes assume away */
 } Errors;
 
 Errors math_errors(Exec *x, const Inst *call, const Value *args, uint32_t variant);
