@@ -175,7 +175,13 @@ static void predicated(void **state) {
   add_predicated(&o, "abs ctlz cttz", "$T", "$T %a, i1 false, $M %m", DISABLED);
   add_predicated(&o, "zext sext", "$W", "$T %a, $M %m", DISABLED);
   add_predicated(&o, "trunc", "$N", "$T %a, $M %m", DISABLED);
-  add_predicated(&o, "select merge", "$T", "$M %m, $T %a, $T %b", NULL);
+  add_predicated(&o, "select", "$T", "$M %m, $T %a, $T %b", NULL);
+  /* A pivot past the end may or may not be UB. */
+  oracle_add_shaped(&o,
+                    (OracleCase){"$T", "$T %a, $T %b, $M %m, i8 %k",
+                                 .body = "%wide = zext i8 %k to i32\n%pivot = urem i32 %wide, 5\n"
+                                         "%r = call $T @llvm.vp.merge($M %m, $T %a, $T %b, i32 %pivot)"},
+                    (Shape){4, 32, false}, 0);
   add_predicated(
       &o, "reduce.add reduce.mul reduce.and reduce.or reduce.xor reduce.smin reduce.umin reduce.smax reduce.umax", "$E",
       "$E %e, $T %a, $M %m", NULL);
