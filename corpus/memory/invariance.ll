@@ -3,6 +3,7 @@
 @limit = constant i32 7
 
 declare void @use(ptr)
+declare ptr @make()
 
 ; EXPECT: correct
 define i32 @src_widened(ptr %p) {
@@ -134,6 +135,49 @@ define i32 @tgt_group_kept(ptr %p) {
   %v = load i32, ptr %p, !invariant.group !0
   %r = shl i32 %v, 1
   ret i32 %r
+}
+
+; EXPECT: unknown: invariant.group
+define void @src_group_given_another_value(ptr %p) {
+  store i32 1, ptr %p, !invariant.group !0
+  store i32 2, ptr %p
+  ret void
+}
+define void @tgt_group_given_another_value(ptr %p) {
+  store i32 2, ptr %p, !invariant.group !0
+  ret void
+}
+
+; EXPECT: unknown: alias metadata
+define void @src_call(ptr %p) {
+  call void @use(ptr %p)
+  ret void
+}
+define void @tgt_call(ptr %p) {
+  call void @use(ptr %p), !invariant.load !0
+  ret void
+}
+
+; The new object may hold a pointer to the local from its start.
+; EXPECT: unknown: the age of memory
+define i32 @src_made_by_callee() {
+  %a = alloca i32
+  call void @use(ptr %a)
+  %m = call ptr @make()
+  %r = load ptr, ptr %m, !invariant.load !0
+  store i32 1, ptr %a
+  store i32 2, ptr %r
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+define i32 @tgt_made_by_callee() {
+  %a = alloca i32
+  call void @use(ptr %a)
+  %m = call ptr @make()
+  %r = load ptr, ptr %m, !invariant.load !0
+  store i32 1, ptr %a
+  store i32 2, ptr %r
+  ret i32 1
 }
 
 ; EXPECT: incorrect: claims more

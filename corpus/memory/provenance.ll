@@ -770,6 +770,18 @@ define void @tgt_stored_and_overwritten(ptr captures(none) %p) {
   ret void
 }
 
+; EXPECT: unknown: the capture of an address
+define i1 @src_masked_is_equal(ptr %p) {
+  %q = call ptr @llvm.ptrmask(ptr %p, i64 -2)
+  %r = icmp eq ptr %p, %q
+  ret i1 %r
+}
+define i1 @tgt_masked_is_equal(ptr captures(none) %p) {
+  %q = call ptr @llvm.ptrmask(ptr %p, i64 -2)
+  %r = icmp eq ptr %p, %q
+  ret i1 %r
+}
+
 ; EXPECT: incorrect: undefined
 define void @src_stored_atomically(ptr %p) {
   store atomic ptr %p, ptr @slot unordered, align 8
@@ -811,6 +823,37 @@ define i8 @src_addresses_cancel(ptr %p, ptr %q) {
 define i8 @tgt_addresses_cancel(ptr %p, ptr %q) {
   %v = load i8, ptr %p
   ret i8 %v
+}
+
+; EXPECT: unknown: addresses that cancel out
+define i8 @src_addresses_cancel_in_memory(ptr %p, ptr %q) {
+  %i = ptrtoint ptr %p to i64
+  %j = ptrtoint ptr %q to i64
+  %d = xor i64 %i, %j
+  %k = xor i64 %d, %j
+  %a = alloca i64
+  store i64 %k, ptr %a
+  %l = load i64, ptr %a
+  %r = inttoptr i64 %l to ptr
+  %v = load i8, ptr %r
+  ret i8 %v
+}
+define i8 @tgt_addresses_cancel_in_memory(ptr %p, ptr %q) {
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+
+; EXPECT: unknown: address spaces overlap
+define i8 @src_address_spaces_apart(ptr addrspace(1) %p, ptr addrspace(3) %q) {
+  store i8 1, ptr addrspace(1) %p
+  store i8 2, ptr addrspace(3) %q
+  %v = load i8, ptr addrspace(1) %p
+  ret i8 %v
+}
+define i8 @tgt_address_spaces_apart(ptr addrspace(1) %p, ptr addrspace(3) %q) {
+  store i8 1, ptr addrspace(1) %p
+  store i8 2, ptr addrspace(3) %q
+  ret i8 1
 }
 
 ; EXPECT: incorrect: value mismatch
@@ -855,6 +898,22 @@ define i8 @tgt_read_below_access(ptr %p) {
   %q = getelementptr i8, ptr %p, i64 4
   %w = load i8, ptr %q
   ret i8 %v
+}
+
+; EXPECT: unknown: as large as inbounds lets it grow
+define void @src_promised_below_step(ptr %p) {
+  %v = load i8, ptr %p
+  %end = getelementptr inbounds i8, ptr %p, i64 8
+  call void @ignore(ptr noundef %end)
+  call void @use(ptr %p)
+  ret void
+}
+define void @tgt_promised_below_step(ptr %p) {
+  %v = load i8, ptr %p
+  %end = getelementptr inbounds i8, ptr %p, i64 8
+  call void @ignore(ptr noundef %end)
+  call void @use(ptr dereferenceable(8) %p)
+  ret void
 }
 
 ; EXPECT: unknown: as large as inbounds lets it grow

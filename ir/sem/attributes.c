@@ -29,7 +29,7 @@ Term attributes_dereferenceable(Exec *x, const Type *type, Lane pointer, Term si
   Term possible = smt_bool(s, true);
   PlaceVec places = pointer_resolve(x, type, pointer);
   VEC_EACH (place, &places) {
-    if (x->side == SIDE_SOURCE && place->local == NO_LOCAL) note_dereferenceable(x, *place, size);
+    if (place->local == NO_LOCAL) note_dereferenceable(x, *place, size);
     /* A stack object can be loaded from even outside its lifetime. */
     bool on_stack = place->local != NO_LOCAL && x->run->locals.items[place->local].kind == LOCAL_STACK;
     possible =

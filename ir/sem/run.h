@@ -104,7 +104,7 @@ struct Run {
   WriteVec writes, pointer_sites;
   FreeVec frees;
   AccessVec accesses;
-  AccessVec dereferenceable; /* the external ranges that the source has been promised */
+  AccessVec dereferenceable; /* the external ranges that attributes and metadata promise */
   ScopeDeclarationVec declarations;
   AddressCastVec casts;
   FollowedCallVec followed_calls;

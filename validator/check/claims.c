@@ -136,6 +136,7 @@ Term obligations_doubt_claims(Obligations *o) {
     any = smt_or(o->smt, any, o->faults.items[i].when);
   claims_doubt_padding(o);
   claims_doubt_casts(o);
+  claims_doubt_address_spaces(o);
   claims_doubt_dead_parameters(o);
   return any;
 }

@@ -43,4 +43,5 @@ void claims_of_growth(Obligations *o);     /* claims_growth.c */
 /* The parts of obligations_doubt_claims(), for what the source claims and the runs do not use. */
 void claims_doubt_padding(Obligations *o);
 void claims_doubt_casts(Obligations *o);
+void claims_doubt_address_spaces(Obligations *o);
 void claims_doubt_dead_parameters(Obligations *o);

@@ -148,21 +148,27 @@ typedef struct {
   const Access *partner;
 } Membership;
 
-/* The source's access also has to see or store the same value, so it is to be between the same events. */
+/* Each side has its own locals, so a pointer to one is never the same here. */
+static Term same_value(Smt *s, Value a, Value b) {
+  if (!a.type || a.type != b.type) return smt_bool(s, false);
+  Term same = smt_bool(s, true);
+  for (uint32_t i = 0; i < a.type->lane_count; i++) {
+    Lane x = a.lanes[i], y = b.lanes[i];
+    same = smt_and(s, same, smt_and(s, smt_eq(s, x.bits, y.bits), smt_eq(s, x.poison, y.poison)));
+    if (!x.provenance) continue;
+    Term is_local = smt_sign(s, provenance_block(s, x.provenance));
+    same = smt_and(s, same, smt_and(s, smt_eq(s, x.provenance, y.provenance), smt_not(s, is_local)));
+  }
+  return same;
+}
+
+/* All accesses of a group have one value, so the precedent has to load or store the target's. */
 static Term is_member(const void *context, const Access *given, const Access *claim) {
   const Membership *m = context;
   Smt *s = m->o->smt;
-  if (!m->partner || given->writes != claim->writes || given->length != claim->length) return smt_bool(s, false);
+  if (!m->partner) return smt_bool(s, false);
   Group a = group_of(given), b = group_of(m->partner);
-  return same_group(&a, &b) ? smt_eq(s, given->events, claim->events) : smt_bool(s, false);
-}
-
-/* A precedent comes after as many writes, or it might see another value. */
-static uint32_t writes_before(const Run *run, const Access *access) {
-  uint32_t count = 0;
-  for (const Access *earlier = run->accesses.items; earlier < access; earlier++)
-    count += earlier->writes && earlier->at.local == access->at.local;
-  return count;
+  return same_group(&a, &b) ? same_value(s, given->stored, claim->stored) : smt_bool(s, false);
 }
 
 static void judge_group(Obligations *o, const Claim *claim) {
@@ -179,9 +185,8 @@ static void check_group(Obligations *o, const Access *access) {
   Group own = group_of(access);
   Membership membership = {o, partner_of(o, &own)};
   Precedents words = {.o = o};
-  uint32_t writes = writes_before(o->target, access);
   VEC_EACH (given, &o->source->accesses)
-    if (has_group(given) && writes_before(o->source, given) == writes) precedents_add(&words, given);
+    if (has_group(given)) precedents_add(&words, given);
   Gap gap = precedents_gap(&words, access, is_member, &membership);
   claims_add(o, (Claim){*access, gap, "the accesses that !invariant.group ties together", judge_group, NULL});
 }

@@ -131,6 +131,35 @@ void claims_doubt_casts(Obligations *o) {
     }
 }
 
+/* A pointer without a block may find any. */
+static Term may_be_one_block(Smt *s, Term a, Term b) {
+  return smt_or(s, smt_eq(s, a, b), smt_or(s, smt_is_zero(s, a), smt_is_zero(s, b)));
+}
+
+/* A target may know that two address spaces have no object in common, as GPUs' alias analyses do. */
+void claims_doubt_address_spaces(Obligations *o) {
+  Smt *s = o->smt;
+  Exec *x = &o->source->exec;
+  VEC(Value) roots = {0};
+  for (uint32_t i = 0; i < run_source(x)->param_count; i++)
+    if (o->source->arguments[i].type->kind == TYPE_POINTER && o->source->arguments[i].type->address_space)
+      VEC_PUSH(o->arena, &roots, o->source->arguments[i]);
+  Term shared = smt_bool(s, false);
+  VEC_EACH (a, &roots) {
+    Term block = provenance_block(s, a->lanes[0].provenance);
+    for (const Value *b = roots.items; b < a; b++)
+      if (a->type->address_space != b->type->address_space)
+        shared = smt_or(s, shared, may_be_one_block(s, block, provenance_block(s, b->lanes[0].provenance)));
+    for (uint32_t i = 0; i < x->pair->global_count; i++) {
+      const Global *global = x->pair->globals[i];
+      if (global->type->address_space && global->type->address_space != a->type->address_space)
+        shared =
+            smt_or(s, shared, may_be_one_block(s, block, smt_const(s, BLOCK_BITS, block_of_global(x->world, global))));
+    }
+  }
+  obligations_doubt(o, shared, "whether two address spaces overlap");
+}
+
 /* ---- noalias parameters ---- */
 
 /* The tag, if it is that of a parameter which both sides call noalias; otherwise 0. */

@@ -20,10 +20,11 @@ static bool same_fields(const Inst *a, const Inst *b) {
   return a->tbaa_field_count == b->tbaa_field_count;
 }
 
-/* The tag of a call is that of all its accesses. */
+/* The tag of a call is that of all its accesses, and so is its invariance. */
 static bool claims_new_type(const Event *before, const Event *after) {
   const Inst *own = after->inst, *given = before->inst;
   if (own->tbaa_field_count && !same_fields(own, given)) return true;
+  if (own->flags & ~given->flags & (FLAG_INVARIANT_LOAD | FLAG_INVARIANT_GROUP)) return true;
   if (!own->tbaa) return false;
   return !tbaa_generalises(own->tbaa, given->tbaa) || (own->tbaa->constant && !given->tbaa->constant);
 }
@@ -216,7 +217,8 @@ static Term claims_more(Obligations *o, const Event *before, const Event *after)
 void obligations_of_pure_metadata(Obligations *o, const Event *after) {
   Smt *s = o->smt;
   const Inst *inst = after->inst;
-  if (!scopes_cover_event(after) || !(inst->tbaa || inst->tbaa_field_count || scopes_apply(&after->site))) return;
+  bool has_claims = inst->tbaa || inst->tbaa_field_count || inst->flags & (FLAG_INVARIANT_LOAD | FLAG_INVARIANT_GROUP);
+  if (!scopes_cover_event(after) || !(has_claims || scopes_apply(&after->site))) return;
   Term unjustified = after->executed;
   VEC_EACH (before, &o->source->pure_calls) {
     if (!events_are_alike(before, after)) continue;

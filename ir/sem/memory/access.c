@@ -357,6 +357,18 @@ Lane exec_advance(Exec *x, Lane pointer, uint64_t bytes) {
   return pointer_move(x, type, pointer, smt_const(x->smt, type->index_bits, bytes));
 }
 
+/* Some lane points to a local, or is based on a parameter whose copies matter. */
+static Term holds_own_pointer(Exec *x, Value value) {
+  Smt *s = x->smt;
+  Term any = smt_bool(s, false);
+  for (const Lane *lane = value.lanes; lane < value.lanes + value.type->lane_count; lane++) {
+    if (!lane->provenance) continue;
+    any = smt_or(s, any, smt_sign(s, provenance_block(s, lane->provenance)));
+    any = smt_or(s, any, smt_is_nonzero(s, permission_parameters(x, *lane, smt_bool(s, true))));
+  }
+  return any;
+}
+
 /* LangRef, '!invariant.load': UB unless the location holds the same value wherever it can be read. */
 static Value read_invariant(Exec *x, const PlaceVec *places, Value loaded) {
   Smt *s = x->smt;
@@ -365,20 +377,30 @@ static Value read_invariant(Exec *x, const PlaceVec *places, Value loaded) {
   state->shared = contents_initial(x, smt_zero(s, EVENT_BITS), NULL);
   Value first = access_read(x, places, loaded.type);
   state->shared = shared;
-  Term changed = smt_bool(s, false), external = smt_bool(s, false);
+  Term changed = smt_bool(s, false), external = smt_bool(s, false), may_be_young = smt_bool(s, false);
   for (uint32_t i = 0; i < loaded.type->lane_count; i++)
     changed = smt_or(s, changed, undef_lanes_differ(x, first.lanes[i], loaded.lanes[i]));
-  VEC_EACH (place, places)
-    if (place->local == NO_LOCAL) external = smt_or(s, external, place->when);
+  VEC_EACH (place, places) {
+    if (place->local != NO_LOCAL) continue;
+    external = smt_or(s, external, place->when);
+    Term unnamed = smt_and(s, smt_is_zero(s, place->tag), external_is_anonymous(x->world, place->block));
+    may_be_young = smt_or(s, may_be_young, smt_and(s, place->when, unnamed));
+  }
+  /* An object that a callee has made can hold pointers that none could on entry. */
+  Term is_young = smt_and(s, may_be_young, holds_own_pointer(x, loaded));
+  external = smt_and(s, external, smt_not(s, is_young));
   /* The target's claim needs the source's, and a change makes the source undefined wherever its own load stands. */
-  if (x->side == SIDE_SOURCE) run_ub_if(x, smt_and(s, external, changed), "an invariant load sees a change");
+  if (x->side == SIDE_SOURCE) {
+    exec_approximate_if(x, is_young, "the age of memory that a load calls invariant");
+    run_ub_if(x, smt_and(s, external, changed), "an invariant load sees a change");
+  }
   return value_select(x, external, first, loaded);
 }
 
 /* Nothing depends on what the load finds. */
 static bool is_ignored(Exec *x, const Inst *inst) {
   bool promises = inst->result->flags || inst->result->dereferenceable || inst->result->dereferenceable_or_null ||
-                  aliasing_is_invariant(inst);
+                  aliasing_is_invariant(inst) || inst->flags & FLAG_INVARIANT_GROUP;
   return !promises && !world_is_used(x->world, x->function, inst->reg);
 }
 
@@ -395,6 +417,8 @@ static Value load(Exec *x, Request request, const Type *type) {
   if (inst->opcode == INST_LOAD && is_ignored(x, inst)) return exec_new_value(x, type);
   Value r = access_read(x, &places, type);
   if (aliasing_is_invariant(inst)) r = read_invariant(x, &places, r);
+  for (uint32_t i = first_access; inst->flags & FLAG_INVARIANT_GROUP && i < x->run->accesses.count; i++)
+    x->run->accesses.items[i].stored = r;
   exact_copy_note_load(x, &places, r);
   if (is_gather(inst)) r = undef_use(x, r);
   const bool *fixed = x->world->fixed_loads[x->side];
@@ -407,7 +431,8 @@ static void store(Exec *x, Request request, Value value) {
   AccessVec *accesses = &x->run->accesses;
   uint32_t first = accesses->count;
   PlaceVec places = access_check(x, request);
-  for (uint32_t i = first; x->run->inst->order && i < accesses->count; i++)
+  bool is_compared = x->run->inst->order || x->run->inst->flags & FLAG_INVARIANT_GROUP;
+  for (uint32_t i = first; is_compared && i < accesses->count; i++)
     accesses->items[i].stored = undef_use(x, value);
   if (!exact_copy_store(x, &places, value)) access_write(x, &places, value);
 }

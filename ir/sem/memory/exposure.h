@@ -17,8 +17,8 @@ uint32_t exposure_flows(Exec *x, const Function *function, const Inst *inst);
  * they can get at the integer. */
 void exposure_note_cast(Exec *x, const Inst *inst, const Type *type, Lane pointer);
 
-/* The operand of the inttoptr is computed from several values. It is then based on the pointers of all of them, even if
- * they cancel out. */
+/* The integer that the inttoptr or the store takes is computed from several values. It is then based on the pointers of
+ * all of them, even if they cancel out. */
 bool exposure_mixes_values(Exec *x, const Inst *inst);
 
 /* An integer finds whichever block lies at its address. This keeps counterexamples from resting on a block that the

@@ -2,6 +2,8 @@
  * source is taken at its word, and the target is at fault only for what it promises beyond the source. */
 #include "ir/sem/memory/permission.h"
 
+#include <string.h>
+
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/pointer.h"
@@ -254,6 +256,7 @@ void permission_store(Exec *x, const Place *place, Value value) {
   bool is_published = x->run->inst && access_is_atomic(x->run->inst) && place->local == NO_LOCAL;
   for (uint32_t i = 0; is_published && i < value.type->lane_count; i++)
     if (value.lanes[i].provenance) permission_capture(x, value.lanes[i], CAPTURE_ALL, place->when);
+  pointer_note_stored(x, value);
   Term escapes = reach_expose_integers(x, value, place->when);
   exec_approximate_if(x, escapes, "the address of a local is stored as an integer");
 }
@@ -302,13 +305,22 @@ void permission_compare_with_null(Exec *x, const Type *type, Lane pointer) {
   permission_capture(x, pointer, CAPTURE_ADDRESS, smt_and(s, moved, has_strayed(x, type, pointer)));
 }
 
+/* How far ptrmask moves a pointer depends on its address. */
+static bool masks_pointers(const Exec *x) {
+  VEC_EACH (call, &x->world->survey.calls[x->side]) {
+    const Function *callee = (*call)->call->function;
+    if (callee && callee->intrinsic && !strcmp(callee->intrinsic, "llvm.ptrmask")) return true;
+  }
+  return false;
+}
+
 /* Comparing two pointers that are based on one parameter tells nothing of where that is, unless their order depends on
  * where the addresses wrap. */
 void permission_compare(Exec *x, const Type *type, IntPredicate predicate, Lane a, Lane b) {
   Smt *s = x->smt;
   if (!adds_captures(x)) return;
   Term tells = smt_ne(s, provenance_tag(s, a.provenance), provenance_tag(s, b.provenance));
-  if (predicate >= ICMP_SGT) tells = smt_bool(s, true);
+  if (predicate >= ICMP_SGT || masks_pointers(x)) tells = smt_bool(s, true);
   if (predicate != ICMP_EQ && predicate != ICMP_NE) {
     Term differ = smt_and(s, smt_ne(s, a.bits, b.bits), smt_not(s, smt_or(s, a.poison, b.poison)));
     tells = smt_or(s, tells, smt_and(s, differ, smt_or(s, has_strayed(x, type, a), has_strayed(x, type, b))));

@@ -333,12 +333,24 @@ void pointer_expose(Exec *x, const Type *type, Lane pointer) {
     if (place->local != NO_LOCAL) x->run->locals.items[place->local].exposed = x->run->exposes_locals = true;
 }
 
+/* A load hides how its value was computed. So such an integer is marked by an origin without bits. */
+void pointer_note_stored(Exec *x, Value value) {
+  static const Lane mixed = {0};
+  const Inst *inst = x->run->inst;
+  for (uint32_t i = 0; x->run->round_trips.count && i < value.type->lane_count; i++) {
+    Term bits = value.lanes[i].bits;
+    if (value.lanes[i].provenance || smt_is_const(x->smt, bits) || !map_get(&x->run->round_trips, bits)) continue;
+    if (inst->opcode == INST_STORE && exposure_mixes_values(x, inst))
+      map_put_pointer(x->arena, &x->run->round_trips, bits, &mixed);
+  }
+}
+
 /* The pointer whose address the integer is, or NULL. A constant, as in a replay, may equal an address by chance. So it
  * stands only for a pointer into a live block, which is the block that it would find anyway. */
 static const Lane *origin_of(Exec *x, const Inst *inst, const Type *type, Term bits) {
   Smt *s = x->smt;
   const Lane *origin = map_get_pointer(&x->run->round_trips, bits);
-  if (origin && !smt_is_const(s, bits) && exposure_mixes_values(x, inst)) {
+  if (origin && !smt_is_const(s, bits) && (!origin->bits || exposure_mixes_values(x, inst))) {
     if (x->side == SIDE_SOURCE) exec_approximate_if(x, smt_bool(s, true), "addresses that cancel out");
     return NULL;
   }

@@ -37,6 +37,9 @@ Term pointer_is_in_frame(Exec *x, const Type *type, Lane pointer);
 /* Whether address 0 can be accessed in the running function. */
 bool pointer_null_is_valid(const Exec *x, const Type *type);
 
+/* Notes that the current instruction stores the value, which may be an address that other values went into. */
+void pointer_note_stored(Exec *x, Value value);
+
 /* Notes that an integer now holds the address of the pointer's local, from which a pointer can be made again. */
 void pointer_expose(Exec *x, const Type *type, Lane pointer);
 

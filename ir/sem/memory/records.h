@@ -119,7 +119,7 @@ typedef struct {
   Term wild;
   uint32_t step; /* how many steps had been traced */
   Sharing sharing;
-  Value stored; /* by an unordered store */
+  Value stored; /* by an unordered store. With !invariant.group, what was stored or loaded */
 
   /* With RunLimits.speculates, for a load: it breaks a parameter's noalias, and the choice that makes it poison then.
    */
