@@ -495,6 +495,33 @@ define void @tgt_null_in_another_space() {
   ret void
 }
 
+; EXPECT: correct
+define i1 @src_cast_is_no_global() {
+  %a = alloca i8, addrspace(5)
+  %q = addrspacecast ptr addrspace(5) %a to ptr
+  %r = icmp eq ptr %q, @flag
+  ret i1 %r
+}
+define i1 @tgt_cast_is_no_global() {
+  ret i1 false
+}
+
+; EXPECT: unknown: addrspacecast
+define i32 @src_cast_keeps_address() {
+  %a = alloca i8, addrspace(5)
+  %q = addrspacecast ptr addrspace(5) %a to ptr
+  call void @keep_private(ptr addrspace(5) %a)
+  %r = ptrtoint ptr %q to i32
+  ret i32 %r
+}
+define i32 @tgt_cast_keeps_address() {
+  %a = alloca i8, addrspace(5)
+  %q = addrspacecast ptr addrspace(5) %a to ptr
+  call void @keep_private(ptr addrspace(5) %a)
+  %r = ptrtoint ptr addrspace(5) %a to i32
+  ret i32 %r
+}
+
 ; With this alignment the local is at 0 or at 128.
 ; EXPECT: incorrect: value mismatch
 define i1 @src_room_for_two_addresses() {

@@ -164,11 +164,12 @@ Term block_size(Exec *x, const Place *place, const Type *type) {
   return external_size(x->world, place->block, type);
 }
 
-/* LangRef, 'addrspacecast': the address in another address space is up to the target. */
+/* LangRef, 'addrspacecast': where the locals appear in another address space is up to the target. */
 static Term local_base(Exec *x, const Local *local, const Type *type) {
   if (type->address_space == local->type->address_space) return local->base;
   const char *name = arena_printf(x->arena, "base.%u.%u", local->type->address_space, type->address_space);
-  return exec_shared(x, name, type->bits, HINT_INT, local->base, NO_TERM, NO_TERM);
+  Term window = exec_shared(x, name, type->bits, HINT_INT, NO_TERM, NO_TERM, NO_TERM);
+  return smt_add(x->smt, window, smt_resize(x->smt, local->base, type->bits, false));
 }
 
 Term block_base(Exec *x, const Place *place, const Type *type) {
