@@ -6,8 +6,10 @@ declare void @fill(ptr)
 declare void @put(i8)
 declare i8 @pure(i8) nounwind willreturn memory(none)
 declare i64 @strlen(ptr)
+declare i32 @strcmp(ptr, ptr)
 declare i32 @memcmp(ptr, ptr, i64)
 @global = external global i8
+@empty = constant [1 x i8] zeroinitializer
 @table = external constant i8
 
 ; EXPECT: incorrect
@@ -893,5 +895,106 @@ define i8 @src_atomic_load(ptr noundef %p) {
 define i8 @tgt_atomic_load(ptr noundef %p) {
   %v = load atomic i8, ptr %p monotonic, align 1
   %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; EXPECT: correct
+define i32 @src_compared_with_the_empty_string(ptr noundef %p) {
+  %n = call i32 @strcmp(ptr %p, ptr @empty)
+  ret i32 %n
+}
+define i32 @tgt_compared_with_the_empty_string(ptr noundef %p) {
+  %v = load i8, ptr %p
+  %c = zext i8 %v to i32
+  ret i32 %c
+}
+
+; EXPECT: bounded: undef
+define i8 @src_vectorised_sum_used_twice(ptr noundef %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %s = phi i8 [ 0, %entry ], [ %t, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %v = load i8, ptr %at
+  %t = add i8 %s, %v
+  %next = add nuw i64 %i, 1
+  %end = icmp eq i64 %next, 1048576
+  br i1 %end, label %exit, label %loop
+exit:
+  %d = shl i8 %t, 1
+  ret i8 %d
+}
+define i8 @tgt_vectorised_sum_used_twice(ptr noundef %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %s = phi <2 x i8> [ zeroinitializer, %entry ], [ %t, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %v = load <2 x i8>, ptr %at, align 1
+  %t = add <2 x i8> %s, %v
+  %next = add nuw i64 %i, 2
+  %end = icmp eq i64 %next, 1048576
+  br i1 %end, label %exit, label %loop
+exit:
+  %r = call i8 @llvm.vector.reduce.add.v2i8(<2 x i8> %t)
+  %d = add i8 %r, %r
+  ret i8 %d
+}
+
+; EXPECT: bounded: undef
+define i8 @src_vectorised_sum_loaded_again(ptr noundef %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %s = phi i8 [ 0, %entry ], [ %t, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %v = load i8, ptr %at
+  %t = add i8 %s, %v
+  %next = add nuw i64 %i, 1
+  %end = icmp eq i64 %next, 1048576
+  br i1 %end, label %exit, label %loop
+exit:
+  store i8 %t, ptr @global
+  %d = shl i8 %t, 1
+  ret i8 %d
+}
+define i8 @tgt_vectorised_sum_loaded_again(ptr noundef %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %s = phi <2 x i8> [ zeroinitializer, %entry ], [ %t, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %v = load <2 x i8>, ptr %at, align 1
+  %t = add <2 x i8> %s, %v
+  %next = add nuw i64 %i, 2
+  %end = icmp eq i64 %next, 1048576
+  br i1 %end, label %exit, label %loop
+exit:
+  %r = call i8 @llvm.vector.reduce.add.v2i8(<2 x i8> %t)
+  store i8 %r, ptr @global
+  %x = load i8, ptr @global
+  %d = add i8 %x, %x
+  ret i8 %d
+}
+
+; EXPECT: incorrect
+define i8 @src_joined_with_its_copy(ptr noundef align 2 %p) {
+  %v = load i8, ptr %p
+  %q = getelementptr i8, ptr %p, i64 1
+  store i8 %v, ptr %q
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_joined_with_its_copy(ptr noundef align 2 %p) {
+  %v = load i8, ptr %p
+  %q = getelementptr i8, ptr %p, i64 1
+  store i8 %v, ptr %q
+  %w = load <2 x i8>, ptr %p, align 2
+  %r = call i8 @llvm.vector.reduce.add.v2i8(<2 x i8> %w)
   ret i8 %r
 }

@@ -2,6 +2,7 @@
 
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/run.h"
 #include "ir/sem/undef.h"
 #include "support/util.h"
 
@@ -199,12 +200,19 @@ Term scan_length(LibraryCall *call, Span span) {
 }
 
 /* The loop's guard must not change between the call that it enables and the uses of the result. */
-static Lane fixed(Exec *x, Lane byte) { return undef_fix(x, (Value){&library_i8, &byte}).lanes[0]; }
+static Lane fixed(Exec *x, Lane byte) {
+  Lane one = undef_fix(x, (Value){&library_i8, &byte}).lanes[0];
+  exec_approximate_if(x, smt_ne(x->smt, one.bits, undef_first_element(x, byte).bits),
+                      "undef in a long string or range");
+  return one;
+}
 
 /* One turn of a comparison: its verdict, and whether it is the last. memcmp passes poison on; LLVM gives it to
  * comparisons without a branch. */
 static Order compare_bytes(Exec *x, Loop *loop, Lane a, Lane b, bool strings) {
   Smt *s = x->smt;
+  /* The size of the result is then chosen for each use, as that of the bytes' difference would be. */
+  x->run->undef_operands |= undef_in_lanes(s, &a, 1) || undef_in_lanes(s, &b, 1);
   if (!loop_is_bounded(loop)) a = fixed(x, a), b = fixed(x, b);
   Term enters = loop_enters(x, loop), poison = smt_or(s, a.poison, b.poison), stops = smt_ne(s, a.bits, b.bits);
   if (strings) {
