@@ -135,13 +135,11 @@ define void @tgt_writable_after_a_call(ptr writable dereferenceable(1) %p) nofre
 ; EXPECT: correct
 define void @src_private_local() {
   %a = alloca i8
-  call void @lock()
   call void @share(ptr %a)
   ret void
 }
 define void @tgt_private_local() {
   %a = alloca i8
-  call void @lock()
   store i8 3, ptr %a
   call void @share(ptr %a)
   ret void

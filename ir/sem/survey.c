@@ -93,9 +93,9 @@ static void survey_inst(Surveyor *v, const Inst *inst) {
   for (uint32_t i = ranged; i < inst->operand_count; i++)
     survey_operand(v, inst->operands[i]);
   if (inst->call) survey_call(v, inst);
-  if (v->side == SIDE_SOURCE && access_is_atomic(inst)) {
-    survey->has_atomics = true;
-    survey->has_unordered_reads |= inst->opcode == INST_LOAD ? inst->order == ORDER_UNORDERED : inst->call != NULL;
+  if (access_is_atomic(inst)) {
+    survey->has_atomics |= v->side == SIDE_SOURCE;
+    survey->has_unordered |= inst->order <= ORDER_UNORDERED;
   }
   switch (inst->opcode) {
   case INST_ICMP:

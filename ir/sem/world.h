@@ -18,7 +18,7 @@ typedef struct {
   bool uses_outside;   /* some instruction reads memory, or calls something other than a pure intrinsic with a model */
   IndexVec odd_widths; /* of the values that are loaded or stored and do not fill their last byte */
   bool has_atomics;    /* in the source */
-  bool has_unordered_reads;     /* in the source */
+  bool has_unordered;  /* accesses, on either side */
   uint32_t copies[SIDE_COUNT];  /* calls of memcpy and its kin */
   bool has_choices[SIDE_COUNT]; /* freeze or a literal undef */
   uint32_t allocation_sites[SIDE_COUNT];

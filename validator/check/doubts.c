@@ -96,6 +96,22 @@ static bool is_held_back(Run *run, const Event *call) {
   return false;
 }
 
+/* The same store on both sides, with the call between them. Its metadata lets it move so, which is not modelled. */
+static void doubt_moved_stores(Obligations *o, const Event *call) {
+  Smt *s = o->smt;
+  VEC_EACH (before, &o->source->accesses) {
+    if (!before->writes || !aliasing_keeps_apart(call->inst, before->inst)) continue;
+    VEC_EACH (after, &o->target->accesses) {
+      bool both_local = before->at.local != NO_LOCAL && after->at.local != NO_LOCAL;
+      bool same_place = (both_local || before->at.block == after->at.block) && before->at.offset == after->at.offset;
+      if (!after->writes || !same_place) continue;
+      Term moved = smt_ne(s, smt_ult(s, before->events, call->key), smt_ult(s, after->events, call->key));
+      Term executed = smt_and(s, call->executed, smt_and(s, before->at.when, after->at.when));
+      obligations_doubt(o, smt_and(s, executed, moved), "alias metadata on a call");
+    }
+  }
+}
+
 /* A callee writes all that it can reach here, although metadata or attributes may keep it from a load, or 'tail' from
  * the stack. */
 static void doubt_writes_of_callees(Obligations *o, Run *run, Term claims_more) {
@@ -108,6 +124,7 @@ static void doubt_writes_of_callees(Obligations *o, Run *run, Term claims_more) 
                         "a tail call while an alloca has escaped");
     bool held_back = is_held_back(run, event);
     if (!held_back && !call->tbaa && !call->scopes.count && !call->noalias.count) continue;
+    if (run == o->source) doubt_moved_stores(o, event);
     /* Metadata that only the target has is at fault whatever the callee writes. */
     Term matters =
         run == o->source || held_back ? event->executed : smt_and(s, event->executed, smt_not(s, claims_more));

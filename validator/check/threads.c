@@ -6,10 +6,12 @@
  *
  * A plain write of the source makes a racing read undef, and so covers any write. An atomic one covers only an atomic
  * write of the same bytes and value. Volatile and stronger atomic writes are events, which trace.c matches. */
+#include "ir/sem/call/call.h"
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/races.h"
+#include "ir/sem/memory/reach.h"
 #include "support/hash.h"
 #include "support/util.h"
 #include "validator/check/obligations.h"
@@ -21,6 +23,9 @@ typedef struct {
   AccessVec given;  /* the source's writes */
   Map by_start;     /* those of `given` that start at one place, in one interval, on one path: the longest */
   bool has_atomics; /* so the source may hand memory to another thread without a release after its last write */
+  VEC(const Event *) narrow_syncs;  /* the target's calls that synchronise for the memory that they see, and no other */
+  VEC(const Access *) publications; /* its unordered writes that may give a private pointer away */
+  Term ever_captured;               /* the parameters that it captures at some time */
 } Writes;
 
 /* One byte that the target writes. */
@@ -30,9 +35,9 @@ typedef struct {
   Term exclusive; /* no other thread has a pointer to it yet */
 } Byte;
 
-static bool is_event(const Inst *inst) { return inst->order > ORDER_UNORDERED || access_is_volatile(inst); }
+static bool is_event(const Access *access) { return access->is_atomic_event || access_is_volatile(access->inst); }
 
-static bool counts(const Access *access) { return access->writes && !access->possible && !is_event(access->inst); }
+static bool counts(const Access *access) { return access->writes && !access->possible && !is_event(access); }
 
 static Term public_block(const Exec *x, const Place *place) {
   return place->local == NO_LOCAL ? place->block : x->run->locals.items[place->local].name;
@@ -40,6 +45,66 @@ static Term public_block(const Exec *x, const Place *place) {
 
 static Term is_executed(Smt *s, const Access *access) {
   return smt_and(s, access->at.when, smt_not(s, access->sharing.halted));
+}
+
+/* ---- Other ways to hand memory over than the synchronising events ---- */
+
+/* LangRef, 'nosync': a callee that writes only through its arguments can still release a lock in them. The C library's
+ * functions and the intrinsics of that kind have none. */
+static bool is_narrow_sync(Exec *x, const Event *event) {
+  const Promises *promises = &event->promises;
+  if (event->kind != EVENT_CALL || promises->flags & FN_NOSYNC) return false;
+  if (promises->excluded & EFFECT_WRITE_ARG || !(promises->excluded & EFFECT_WRITE_OTHER)) return false;
+  const Function *callee = event->inst->call ? event->inst->call->function : NULL;
+  return !callee || !(callee->intrinsic || call_library_name(x, event->inst));
+}
+
+/* Such a call sees the byte, and runs between the two writes. */
+static Term is_handed_over_between(Writes *w, const Access *given, const Access *write) {
+  Smt *s = w->smt;
+  Term between = smt_bool(s, false);
+  if (!w->narrow_syncs.count || given->events == write->events) return between;
+  /* The calls of a summarised loop's earlier iterations are in no list. */
+  if (w->target->run->summaries) return smt_ne(s, given->events, write->events);
+  VEC_EACH (call, &w->narrow_syncs) {
+    Term parts = smt_ne(s, smt_ult(s, given->events, (*call)->key), smt_ult(s, write->events, (*call)->key));
+    Term sees = reach_holds(w->target, &(*call)->sees, &write->at);
+    between = smt_or(s, between, smt_and(s, (*call)->executed, smt_and(s, parts, sees)));
+  }
+  return between;
+}
+
+/* An unordered write is no event, so what it points to has not escaped yet. Another thread can load it at once. */
+static bool is_publication(Smt *s, const Access *access) {
+  if (!counts(access) || !access_is_atomic(access->inst)) return false;
+  if (access->at.local != NO_LOCAL && smt_is_false(s, access->sharing.escaped)) return false;
+  const Type *type = access->stored.type;
+  return !type || access->stored.lanes[0].provenance;
+}
+
+/* Which pointers a published one leads to is not asked. */
+static Term follows_publication(Writes *w, const Access *write) {
+  Smt *s = w->smt;
+  Term follows = smt_bool(s, false);
+  VEC_EACH (store, &w->publications) {
+    if (w->target->run->summaries) return smt_bool(s, true);
+    if (write->frame && *store < write) follows = smt_or(s, follows, is_executed(s, *store));
+  }
+  return follows;
+}
+
+static void find_handovers(Writes *w) {
+  Smt *s = w->smt;
+  const Run *run = w->target->run;
+  w->ever_captured = run->state.captured;
+  if (!smt_is_false(s, run->returned.when))
+    w->ever_captured = smt_or(s, w->ever_captured, run->returned.state.captured);
+  VEC_EACH (event, &run->events) {
+    if (is_narrow_sync(w->target, event)) VEC_PUSH(w->o->arena, &w->narrow_syncs, event);
+    w->ever_captured = smt_or(s, w->ever_captured, event->state.captured);
+  }
+  VEC_EACH (access, &run->accesses)
+    if (is_publication(s, access)) VEC_PUSH(w->o->arena, &w->publications, access);
 }
 
 /* ---- The common case, which builds no terms ---- */
@@ -52,7 +117,10 @@ static uint64_t start_key(const Exec *x, const Access *access, Term offset) {
 
 static bool is_as_long(Smt *s, Term length, Term other) { return smt_is_true(s, smt_ule(s, other, length)); }
 
+/* A local that the outside never meets may have any name, also that of one which has escaped. So it covers nothing. */
 static void add_given(Writes *w, const Access *access) {
+  const Local *local = access->at.local == NO_LOCAL ? NULL : &w->source->run->locals.items[access->at.local];
+  if (local && !local->may_be_visible && !local->may_be_captured) return;
   VEC_PUSH(w->o->arena, &w->given, *access);
   if (access_is_atomic(access->inst)) return;
   uint64_t key = start_key(w->source, access, access->at.offset);
@@ -66,7 +134,7 @@ static const Access *given_at(Writes *w, const Access *write, Term offset) {
   bool same = given && given->at.offset == offset && given->at.when == write->at.when &&
               public_block(w->source, &given->at) == public_block(w->target, &write->at) &&
               given->sharing.last_sync == write->sharing.last_sync && given->sharing.halted == write->sharing.halted;
-  return same ? given : NULL;
+  return same && (!w->narrow_syncs.count || given->events == write->events) ? given : NULL;
 }
 
 /* The source makes the same write, or a row of writes that it was merged from. */
@@ -98,12 +166,19 @@ static Term contains(const Exec *x, const Access *given, const Byte *byte) {
 static Term is_in_time(Writes *w, const Access *given, const Byte *byte) {
   Smt *s = w->smt;
   Term own = given->sharing.last_sync, other = byte->write->sharing.last_sync;
-  if (smt_is_false(s, byte->exclusive)) return smt_eq(s, own, other);
+  Term together = smt_eq(s, own, other);
+  if (!smt_is_false(s, together))
+    together = smt_and(s, together, smt_not(s, is_handed_over_between(w, given, byte->write)));
+  if (smt_is_false(s, byte->exclusive)) return together;
   bool is_local = byte->write->at.local != NO_LOCAL;
   Term exclusive =
       is_local ? byte->exclusive : smt_and(s, byte->exclusive, smt_eq(s, given->at.tag, byte->write->at.tag));
-  Term published_alike = w->has_atomics || is_local ? smt_ule(s, other, own) : smt_bool(s, true);
-  return smt_or(s, smt_eq(s, own, other), smt_and(s, exclusive, published_alike));
+  Term published_alike = smt_ule(s, other, own);
+  if (!w->has_atomics && !is_local)
+    published_alike =
+        smt_or(s, published_alike,
+               sharing_is_exclusive(w->target, &(Sharing){.captured = w->ever_captured}, &byte->write->at));
+  return smt_or(s, together, smt_and(s, exclusive, published_alike));
 }
 
 static Term stores_the_same(Writes *w, const Access *given, const Access *write) {
@@ -121,6 +196,18 @@ static Term stores_the_same(Writes *w, const Access *given, const Access *write)
   return same;
 }
 
+/* The target goes on to return, or to an event that sees the byte. A loop's next iteration does not count. */
+static Term is_compared_later(Writes *w, const Access *write) {
+  Smt *s = w->smt;
+  const Run *run = w->target->run;
+  Term compared = run->returned.when;
+  VEC_EACH (event, &run->events) {
+    Term later = smt_and(s, event->executed, smt_ult(s, write->events, event->key));
+    compared = smt_or(s, compared, smt_and(s, later, reach_holds(w->target, &event->sees, &write->at)));
+  }
+  return compared;
+}
+
 /* The last value before a synchronising event is compared along with memory. */
 static Term is_last_write(Writes *w, const Byte *byte) {
   Smt *s = w->smt;
@@ -131,7 +218,7 @@ static Term is_last_write(Writes *w, const Byte *byte) {
     Term in_time = smt_eq(s, later->sharing.last_sync, byte->write->sharing.last_sync);
     overwritten = smt_or(s, overwritten, smt_and(s, in_time, contains(w->target, later, byte)));
   }
-  return smt_not(s, overwritten);
+  return smt_and(s, smt_not(s, overwritten), is_compared_later(w, byte->write));
 }
 
 /* That the source writes the byte. Each condition includes the one before. */
@@ -149,7 +236,7 @@ static Cover cover_of(Writes *w, const Byte *byte) {
   Cover cover = {no, no, no, no};
   VEC_EACH (given, &w->given) {
     Term in_time = is_in_time(w, given, byte);
-    if (smt_is_false(s, in_time) && !w->has_atomics) continue;
+    if (smt_is_false(s, in_time) && !w->has_atomics && smt_is_false(s, byte->exclusive)) continue;
     Term here = contains(w->source, given, byte);
     if (smt_is_false(s, here)) continue;
     cover.written = smt_or(s, cover.written, here);
@@ -185,6 +272,7 @@ static Access write_on_entry(Exec *x, uint32_t index) {
                      .local = NO_LOCAL,
                      .offset = smt_resize(s, offset, x->world->offset_bits, false),
                      .tag = provenance_tag(s, pointer.provenance)};
+  entry.events = smt_zero(s, EVENT_BITS);
   entry.sharing = (Sharing){
       .last_sync = smt_zero(s, EVENT_BITS), .halted = smt_bool(s, false), .captured = smt_zero(s, f->param_count + 1)};
   return entry;
@@ -209,14 +297,23 @@ static bool is_returned(const Run *run, uint32_t local) {
   return local < visible->local_count && !smt_is_false(run->exec.smt, visible->locals[local]);
 }
 
-/* A local that has not escaped can still get to another thread without a further release: by a relaxed store here or in
- * the caller. That thread then relies on a release that came before this write. */
+static bool gets_out(const Run *run, uint32_t local) {
+  return is_returned(run, local) || run->locals.items[local].may_be_captured;
+}
+
+/* A local that has not escaped can still get to another thread without a further release: by a relaxed store here, in
+ * a callee or in the caller. That thread then relies on a release that came before this write. */
 static Term may_be_published(Writes *w, const Access *write) {
   Smt *s = w->smt;
   const Local *local = &w->target->run->locals.items[write->at.local];
-  bool gets_out = is_returned(w->target->run, write->at.local) || (w->has_atomics && local->may_be_captured);
-  if (!gets_out || !local->births.count) return smt_bool(s, false);
-  return smt_ne(s, write->sharing.last_sync, local->births.items[0].last_sync);
+  if (!gets_out(w->target->run, write->at.local)) return smt_bool(s, false);
+  if (!local->births.count) return smt_is_nonzero(s, write->sharing.last_sync);
+  if (local->births.count == 1) return smt_ne(s, write->sharing.last_sync, local->births.items[0].last_sync);
+  Term released = smt_bool(s, false);
+  VEC_EACH (birth, &local->births)
+    released =
+        smt_or(s, released, smt_and(s, birth->path->reached, smt_ne(s, birth->last_sync, write->sharing.last_sync)));
+  return released;
 }
 
 /* A fence, and after it a monotonic store of the local's address, are that publication beyond doubt. */
@@ -257,6 +354,24 @@ static Term may_end_first(Writes *w, const Byte *byte) {
   return smt_not(s, lives);
 }
 
+/* LangRef, 'writable': the callee stores to such an argument on entry. */
+static Term is_passed_as_writable(Writes *w, const Byte *byte) {
+  Smt *s = w->smt;
+  Term passed = smt_bool(s, false);
+  VEC_EACH (call, &w->source->run->events)
+    for (uint32_t i = 0; call->inst->call && i < min_u32(call->arg_count, call->inst->operand_count); i++) {
+      if (!(call_argument_flags(call->inst->call, i) & ATTR_WRITABLE) || call->args[i].type->kind != TYPE_POINTER)
+        continue;
+      Term before_call = smt_and(s, call->executed, smt_eq(s, call->state.last_sync, byte->write->sharing.last_sync));
+      PlaceVec places = pointer_places(w->source, call->args[i].type, call->args[i].lanes[0]);
+      VEC_EACH (place, &places) {
+        Term same_block = smt_and(s, place->when, smt_eq(s, public_block(w->source, place), byte->block));
+        passed = smt_or(s, passed, smt_and(s, before_call, same_block));
+      }
+    }
+  return passed;
+}
+
 static void add_fault(Writes *w, const Byte *byte, Fault fault) {
   fault.kind = FAULT_THREAD;
   fault.step = byte->write->step;
@@ -265,10 +380,24 @@ static void add_fault(Writes *w, const Byte *byte, Fault fault) {
   obligations_add(w->o, fault);
 }
 
+/* stores_the_same() tells the truth about the write only against atomic stores of its own type. */
+static Term are_values_comparable(Writes *w, const Access *write) {
+  Smt *s = w->smt;
+  Term comparable = smt_bool(s, write->stored.type);
+  VEC_EACH (given, &w->given) {
+    if (!write->stored.type || !access_is_atomic(given->inst) || given->stored.type == write->stored.type) continue;
+    Term same_block = smt_eq(s, public_block(w->source, &given->at), public_block(w->target, &write->at));
+    comparable = smt_and(s, comparable, smt_not(s, smt_and(s, given->at.when, same_block)));
+  }
+  return comparable;
+}
+
 static void check_write(Writes *w, const Access *write) {
   Smt *s = w->smt;
   Byte byte = {.write = write, .block = public_block(w->target, &write->at)};
-  byte.exclusive = sharing_is_exclusive(w->target, &write->sharing, &write->at);
+  Term unescaped = sharing_is_exclusive(w->target, &write->sharing, &write->at);
+  bool stays_private = write->at.local != NO_LOCAL && !gets_out(w->target->run, write->at.local);
+  byte.exclusive = stays_private ? unescaped : smt_and(s, unescaped, smt_not(s, follows_publication(w, write)));
   Term seen = smt_bool(s, true), unsure = smt_bool(s, false);
   if (write->at.local != NO_LOCAL) seen = smt_or(s, smt_not(s, byte.exclusive), may_be_published(w, write));
   if (smt_is_false(s, seen) || is_plainly_covered(w, write)) return;
@@ -282,11 +411,15 @@ static void check_write(Writes *w, const Access *write) {
 
   /* An access may move past a one-way barrier, such as down past an acquire, which is not modelled. */
   if (w->has_atomics) unsure = cover.written;
+  unsure = smt_or(s, unsure, smt_and(s, byte.exclusive, cover.written));
   unsure = smt_or(s, unsure, may_end_first(w, &byte));
+  unsure = smt_or(s, unsure, is_passed_as_writable(w, &byte));
   const Global *global = write->at.local == NO_LOCAL ? block_global(w->target->world, write->at.block) : NULL;
   if (global && !global->sides[SIDE_SOURCE].present) unsure = smt_bool(s, true);
   if (write->at.local != NO_LOCAL)
     unsure = smt_ite(s, byte.exclusive, smt_not(s, smt_and(s, cover.written, is_surely_published(w, write))), unsure);
+  Term maybe_private = smt_and(s, unescaped, smt_not(s, byte.exclusive));
+  unsure = smt_or(s, unsure, maybe_private);
   add_fault(w, &byte,
             (Fault){.reason = "target introduces a store",
                     .when = smt_and(s, seen, smt_not(s, cover.in_time)),
@@ -296,11 +429,13 @@ static void check_write(Writes *w, const Access *write) {
   add_fault(w, &byte,
             (Fault){.reason = "a store is no longer atomic",
                     .when = smt_and(s, smt_and(s, seen, cover.in_time), smt_not(s, cover.whole)),
+                    .doubtful = maybe_private,
+                    .doubt = "the memory model",
                     .store = STORE_TORN});
   add_fault(w, &byte,
             (Fault){.reason = "target stores another value atomically",
                     .when = smt_and(s, smt_and(s, seen, cover.whole), smt_not(s, cover.same)),
-                    .doubtful = smt_bool(s, !write->stored.type),
+                    .doubtful = smt_or(s, maybe_private, smt_not(s, are_values_comparable(w, write))),
                     .doubt = "the memory model",
                     .store = STORE_OTHER_VALUE});
 }
@@ -321,6 +456,7 @@ void obligations_of_threads(Obligations *o) {
   w.has_atomics = w.source->world->survey.has_atomics;
   VEC_EACH (access, &o->source->accesses)
     if (counts(access)) add_given(&w, access);
+  find_handovers(&w);
   check_added_writable(&w);
   for (uint32_t i = 0; i < o->target->accesses.count && !run_failed(o->source); i++) {
     if (counts(&o->target->accesses.items[i])) check_write(&w, &o->target->accesses.items[i]);
@@ -330,33 +466,60 @@ void obligations_of_threads(Obligations *o) {
 
 /* ---- Counterexamples that need a race ---- */
 
-static Term has_atomic_read(Obligations *o, const Access *read) {
+/* An access of the source and one of the target are both executed, and share a byte. */
+static Term meet(Obligations *o, const Access *own, const Access *other) {
+  Smt *s = o->smt;
+  Term same_block = smt_eq(s, public_block(&o->source->exec, &own->at), public_block(&o->target->exec, &other->at));
+  Term own_first = smt_ult(s, smt_sub(s, other->at.offset, own->at.offset), own->length);
+  Term other_first = smt_ult(s, smt_sub(s, own->at.offset, other->at.offset), other->length);
+  Term executed = smt_and(s, own->at.when, other->at.when);
+  return smt_and(s, executed, smt_and(s, same_block, smt_or(s, own_first, other_first)));
+}
+
+static Term have_same_range(Smt *s, const Access *a, const Access *b) {
+  return smt_and(s, smt_eq(s, a->at.offset, b->at.offset), smt_eq(s, a->length, b->length));
+}
+
+static Term has_unordered_access(Obligations *o, const Access *read) {
   Smt *s = o->smt;
   Term found = smt_bool(s, false);
-  VEC_EACH (race, &o->source->races) {
-    const Access *own = &race->access;
-    if (race->kind != RACE_READ || own->length != read->length || !own->inst->order) continue;
-    Term same_block = smt_eq(s, public_block(&o->source->exec, &own->at), public_block(&o->target->exec, &read->at));
-    found =
-        smt_or(s, found, smt_and(s, own->at.when, smt_and(s, same_block, smt_eq(s, own->at.offset, read->at.offset))));
-  }
+  VEC_EACH (own, &o->source->accesses)
+    if (own->inst->order == ORDER_UNORDERED && !is_event(own))
+      found = smt_or(s, found, smt_and(s, meet(o, own, read), have_same_range(s, own, read)));
   return found;
 }
 
 static bool is_used_plain_read(Run *run, const Access *access) {
-  if (access->writes || access->possible || is_event(access->inst)) return false;
+  if (access->writes || access->possible || is_event(access)) return false;
   return access->inst->opcode != INST_LOAD ||
          world_is_used(run->exec.world, access->frame->cfg->function, access->inst->reg);
 }
 
+static void doubt_racing_read(Obligations *o, const Access *read) {
+  Smt *s = o->smt;
+  VEC_EACH (own, &o->source->accesses) {
+    if (!is_used_plain_read(o->source, own)) continue;
+    /* A race is one flag for the place where a read starts, so reads of other shapes do not agree on it. */
+    obligations_doubt(o, smt_and(s, meet(o, own, read), smt_not(s, have_same_range(s, own, read))),
+                      "a race on bytes that the two sides load in different pieces");
+    /* The source's undef covers any value of another thread but poison. The memory model does not mention poison, and
+     * LLVM gives an atomic load's value to a plain one. */
+    if (access_is_atomic(read->inst) && !access_is_atomic(own->inst))
+      obligations_doubt(o, meet(o, own, read), "whether a plain load that races may give poison");
+  }
+  obligations_doubt(o, smt_and(s, read->at.when, smt_not(s, has_unordered_access(o, read))),
+                    "a race on bytes that the source does not access atomically");
+}
+
 void obligations_doubt_races(Obligations *o) {
   Smt *s = o->smt;
-  /* A race is one flag for the place where a read starts, so reads of other shapes do not agree on it. */
   VEC_EACH (race, &o->target->races)
-    if (race->kind == RACE_READ)
-      obligations_doubt(o, smt_and(s, race->access.at.when, smt_not(s, has_atomic_read(o, &race->access))),
-                        "a race on bytes that the source does not load atomically");
+    if (race->kind == RACE_READ) doubt_racing_read(o, &race->access);
   /* The source's own plain write would race as well, and leave anything there. */
+  VEC_EACH (race, &o->target->races)
+    VEC_EACH (access, &o->source->accesses)
+      if (race->kind == RACE_READ && counts(access) && !access_is_atomic(access->inst))
+        obligations_doubt(o, meet(o, access, &race->access), "a race on bytes that the source writes plainly");
   VEC_EACH (race, &o->source->races)
     VEC_EACH (access, &o->source->accesses)
       if (race->kind == RACE_READ && counts(access) && !access_is_atomic(access->inst))

@@ -237,7 +237,10 @@ Value sem_ordered_access(Exec *x, const Inst *inst, const Value *args) {
       undef_require_defined(x, args[stores], smt_bool(x->smt, true), "access through a poison or undef pointer");
   o.type = inst->opcode == INST_LOAD ? inst->type : o.operands[0].type;
   o.atomic = synchronises(x, inst, o.pointer);
+  uint32_t first_access = x->run->accesses.count;
   o.places = locate(x, &o);
+  for (uint32_t i = first_access; i < x->run->accesses.count; i++)
+    x->run->accesses.items[i].is_atomic_event = o.atomic;
   Value found = find(x, &o);
   if (inst->opcode == INST_CMPXCHG) return exchange(x, &o, found);
   if (stores) store(x, &o, args[0]);

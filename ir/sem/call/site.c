@@ -53,7 +53,7 @@ static bool changes_slot_alignment(const Event *before, const Event *after, uint
   return first && second && first != second;
 }
 
-static uint32_t argument_flags(const Call *call, uint32_t argument) {
+uint32_t call_argument_flags(const Call *call, uint32_t argument) {
   const Function *callee = call->function;
   return call->arg_attrs[argument].flags |
          (callee && argument < callee->param_count ? callee->params[argument].attrs.flags : 0);
@@ -61,7 +61,7 @@ static uint32_t argument_flags(const Call *call, uint32_t argument) {
 
 /* They promise an aligned result, and a write that races with nothing. */
 static bool adds_promise(const Call *before, const Call *after, uint32_t argument) {
-  return after->arg_attrs[argument].flags & ~argument_flags(before, argument) &
+  return after->arg_attrs[argument].flags & ~call_argument_flags(before, argument) &
          (ATTR_ALLOCALIGN | ATTR_ALLOCPTR | ATTR_WRITABLE);
 }
 

@@ -90,7 +90,7 @@ void exact_copy_note_load(Exec *x, const PlaceVec *places, Value value) {
   if (!exact_copy_applies(x) || inst->opcode != INST_LOAD || !is_plain_access(inst)) return;
   if (!has_whole_bytes(value.type) || !promises_nothing(inst->result) || !is_moved(x, inst->reg)) return;
   /* What such a load finds need not be what memory holds. */
-  if (x->world->survey.has_unordered_reads || x->run->races.count) return;
+  if (x->world->survey.has_unordered || x->run->races.count) return;
   const Loaded *loaded = as_origin(x, places);
   for (uint32_t i = 0; i < value.type->lane_count; i++) {
     const LaneType *layout = &value.type->lanes[i];

@@ -24,11 +24,11 @@ bool access_is_volatile(const Inst *inst) {
   return inst->operands[3]->kind == OPERAND_BITS && inst->operands[3]->words[0];
 }
 
-bool access_is_atomic(const Inst *inst) { return inst->order || is_elementwise_atomic(inst); }
+bool access_is_atomic(const Inst *inst) { return inst->order; }
 
 Term races_atomic_size(Exec *x, const Inst *inst, Term length) {
-  if (inst->order) return length;
-  return is_elementwise_atomic(inst) ? access_bytes(x, inst->operands[3]->words[0]) : NO_TERM;
+  if (is_elementwise_atomic(inst)) return access_bytes(x, inst->operands[3]->words[0]);
+  return inst->order ? length : NO_TERM;
 }
 
 Term sharing_is_exclusive(Exec *x, const Sharing *sharing, const Place *place) {
@@ -67,10 +67,21 @@ static Term is_raced(Exec *x, const Place *place) {
                  exec_shared(x, "raced", 1, HINT_RARE, sharing.last_sync, block, place->offset));
 }
 
+/* A read in several atomic pieces may mix stores, and so find what no read in larger pieces does. Each size of piece
+ * has its own keys. */
+static Term first_key(Exec *x, const Inst *inst, Term length) {
+  Smt *s = x->smt;
+  Term whole = smt_const(s, EVENT_BITS, FIRST_RACING_KEY);
+  if (!is_elementwise_atomic(inst)) return whole;
+  uint64_t size_class = 1 + (uint64_t)__builtin_ctzll(inst->operands[3]->words[0]);
+  Term in_pieces = smt_const(s, EVENT_BITS, FIRST_RACING_KEY | size_class << PICK_BITS);
+  return smt_ite(s, smt_eq(s, length, races_atomic_size(x, inst, length)), whole, in_pieces);
+}
+
 const Mem *races_history(Exec *x, const Place *place, Term length, const Mem *held) {
   Smt *s = x->smt;
   const Inst *inst = x->run->inst;
-  if (!x->world->survey.has_unordered_reads || x->world->no_threads || !inst) return held;
+  if (!x->world->survey.has_unordered || x->world->no_threads || !inst) return held;
   /* These are events, and the outside gives their results. */
   if (inst->order > ORDER_UNORDERED || access_is_volatile(inst)) return held;
   Term raced = is_raced(x, place);
@@ -79,7 +90,7 @@ const Mem *races_history(Exec *x, const Place *place, Term length, const Mem *he
   if (!access_is_atomic(inst)) return contents_merge(x, raced, contents_fresh(x), held);
 
   Term pick = exec_choose(x, PICK_BITS, "racing store");
-  Term key = smt_or(s, smt_const(s, EVENT_BITS, FIRST_RACING_KEY), smt_zext(s, pick, EVENT_BITS));
+  Term key = smt_or(s, first_key(x, inst, length), smt_zext(s, pick, EVENT_BITS));
   return contents_merge(x, smt_and(s, raced, smt_is_nonzero(s, pick)), contents_initial(x, key, NULL), held);
 }
 

@@ -114,8 +114,9 @@ typedef struct {
   Term events;         /* as in State */
   uint32_t life;       /* of a local: how often its lifetime had begun */
   bool writes, reads_integer, reads_pointer;
-  bool possible;     /* it counts only against a noalias that the target adds */
-  bool changes_life; /* it is a free or a lifetime marker. It is `possible`, but counts against scopes too */
+  bool possible;        /* it counts only against a noalias that the target adds */
+  bool changes_life;    /* it is a free or a lifetime marker. It is `possible`, but counts against scopes too */
+  bool is_atomic_event; /* stronger than unordered, and not to a private local or a constant */
   Term wild;
   uint32_t step; /* how many steps had been traced */
   Sharing sharing;
