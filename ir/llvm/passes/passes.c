@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
   const char *pass;
   PassScope scope;
+  bool on_several; /* functions, such as those of a cycle of calls */
   VEC(Seen *) functions;
 } Running;
 
@@ -65,8 +66,10 @@ static IrSnapshot *new_snapshot(Session *s, const char *text, bool shared) {
   return arena_copy(s->arena, &(IrSnapshot){.text = text, .shared = shared}, sizeof(IrSnapshot));
 }
 
-/* Bodies are costly to copy, and these passes, which -O2 runs on each cycle, do not look into them. */
+/* Bodies are costly to copy, and these passes, which -O2 runs on each cycle, do not look into them. But functions
+ * that call each other gain their attributes in one step, and a declaration could not answer for those. */
 static bool needs_bodies(const Running *pass) {
+  if (pass->on_several) return true;
   static const char *const without[] = {"function-attrs", "openmp-opt-cgscc", "coro-split", "coro-annotation-elide"};
   for (size_t i = 0; i < COUNT_OF(without); i++)
     if (strcmp(pass->pass, without[i]) == 0) return false;
@@ -115,7 +118,7 @@ static void before(void *context, const char *name, PassScope scope, const LLVMV
   s->interprocedural |= scope != PASS_ON_FUNCTION;
   if (s->run->starting) s->run->starting(s->run->context, name);
   if (!s->tracing && !s->verifying) return;
-  Running pass = {.pass = arena_strdup(s->arena, name), .scope = scope};
+  Running pass = {.pass = arena_strdup(s->arena, name), .scope = scope, .on_several = count > 1};
   if (s->tracing) {
     IrModule *view = module_view(s->llvm);
     for (size_t i = 0; i < count; i++)
