@@ -24,10 +24,24 @@ static void test_two_files_are_matched_by_name(void **state) {
   assert_status(ran, 3); /* @new was asked for, and is not proved */
   assert_status(IRVALIDATE(box, "-j2", "-func", "f", "a.ll", "b.ll"), 0);
   assert_contains(ran.out, "@f: correct (");
-  assert_contains(ran.out, "@0: correct (identical)\n2 functions: 2 correct, 0 incorrect (");
+  assert_contains(ran.out, "@0: correct (identical)\n2 functions: 2 correct, 0 incorrect; ");
   assert_contains(ran.err, "@new is defined only in b.ll");
   assert_contains(IRVALIDATE(box, "--no-db", "a.ll", "b.ll").err, "@old is defined only in a.ll");
   assert_null(sandbox_read(box, "irvalidate.db"));
+}
+
+static void test_a_function_that_only_the_target_defines(void **state) {
+  Sandbox *box = *state;
+  sandbox_write(box, "a.ll", "define void @f() {\n  ret void\n}\n");
+  sandbox_write(box, "b.ll", "define void @f() {\n  ret void\n}\ndefine void @helper() {\n  ret void\n}\n");
+  Ran ran = IRVALIDATE(box, "a.ll", "b.ll");
+  assert_status(ran, 0);
+  assert_contains(ran.err, "@helper is defined only in b.ll");
+  /* This one would take the place of the library's. */
+  sandbox_write(box, "b.ll", "define void @f() {\n  ret void\n}\ndefine void @free(ptr %p) {\n  ret void\n}\n");
+  ran = IRVALIDATE(box, "a.ll", "b.ll");
+  assert_status(ran, 3);
+  assert_contains(ran.out, "@free: unknown: only the target exports this symbol");
 }
 
 static void test_pipes_serve_several_workers(void **state) {
@@ -105,20 +119,23 @@ static void test_json_fields(void **state) {
   write_pair(box, "p.ll", PAIR_WRONG, 1);
   json_t *answer = first_answer(box, IRVALIDATE(box, "--json", "--stats", "p.ll")), *bounds = NULL, *trace = NULL;
   const char *function = NULL, *verdict = NULL, *file = NULL, *status = NULL, *name = NULL, *type = NULL, *text = NULL;
+  const char *needs = NULL;
   double ms = 0;
   int id = 0, count = 0;
   json_error_t error;
-  if (json_unpack_ex(answer, &error, 0,
-                     "{ss ss ss so ss sF ss si ss s{s{si si sF}} s{s[{ss ss ss}] s[] s[] s{ss ss so} s{ss} s{ss}} !}",
-                     "function", &function, "verdict", &verdict, "reason", &text, "bounds", &bounds, "decided_by",
-                     &text, "ms", &ms, "file", &file, "id", &id, "status", &status, "stats", "simulate", "asked",
-                     &count, "decided", &count, "ms", &ms, "counterexample", "inputs", "name", &name, "type", &type,
-                     "value", &text, "memory", "environment", "source", "result", &text, "header", &text, "trace",
-                     &trace, "target", "result", &text, "difference", "text", &text))
+  if (json_unpack_ex(
+          answer, &error, 0,
+          "{ss ss ss so ss ss ss sF ss si ss s{s{si si sF}} s{s[{ss ss ss}] s[] s[] s{ss ss so} s{ss} s{ss}} !}",
+          "function", &function, "verdict", &verdict, "reason", &text, "bounds", &bounds, "decided_by", &text,
+          "confirmed_by", &text, "needs", &needs, "ms", &ms, "file", &file, "id", &id, "status", &status, "stats",
+          "simulate", "asked", &count, "decided", &count, "ms", &ms, "counterexample", "inputs", "name", &name, "type",
+          &type, "value", &text, "memory", "environment", "source", "result", &text, "header", &text, "trace", &trace,
+          "target", "result", &text, "difference", "text", &text))
     fail_msg("%s", error.text);
   assert_string_equal(
       arena_printf(&box->arena, "%s %s %s %d %s %s %s", function, verdict, file, id, status, type, name),
       "src incorrect p.ll 1 new i8 %x");
+  assert_string_equal(needs, "values");
   assert_true(json_is_array(bounds));
   assert_string_equal(json_text(json_array_get(trace, json_array_size(trace) - 2), "inst"), "%r = mul i8 %a, 2");
 
@@ -220,6 +237,7 @@ static void test_the_counterexample_and_its_colours(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOX_TEST(test_two_files_are_matched_by_name),
+      SANDBOX_TEST(test_a_function_that_only_the_target_defines),
       SANDBOX_TEST(test_pipes_serve_several_workers),
       SANDBOX_TEST(test_one_file_and_the_exit_status),
       SANDBOX_TEST(test_wrong_calls),

@@ -74,7 +74,8 @@ static Objection reference_changed(const Comparison *c) {
   return unsure("linkage changed");
 }
 
-/* A new internal symbol matters through its users, whose checks see it, unless the linker does something with it. */
+/* A new function, or a new internal symbol, matters through its users, whose checks see it, unless the linker does
+ * something with it. A function with the name of the library's would take that one's place. */
 static Objection added(const Comparison *c) {
   LLVMValueRef value = c->after->value;
   if (!is_emitted(c->after)) {
@@ -82,7 +83,8 @@ static Objection added(const Comparison *c) {
     if (is_intrinsic || !symbol_is_referenced(c->target, c->after)) return (Objection){0};
     return properties_of_new_declaration(c);
   }
-  if (!symbol_is_internal(c->after)) return unsure("only the target exports this symbol");
+  bool is_own_function = LLVMIsAFunction(value) && !native_is_familiar(c->target->native, value);
+  if (!symbol_is_internal(c->after) && !is_own_function) return unsure("only the target exports this symbol");
   NativeFields fields = native_symbol_fields(value);
   if (fields.comdat_selection) return unsure("only the target has this member of a comdat");
   if (fields.section_length && LLVMIsAGlobalVariable(value)) return unsure("only the target puts this in its section");
