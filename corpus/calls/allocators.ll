@@ -155,7 +155,8 @@ define void @tgt_delete_of_null_removed() {
   ret void
 }
 
-; EXPECT: correct
+; LLVM does this, although a replacement of new may write *%p.
+; EXPECT: unknown: whether operator new touches
 define i32 @src_forwarded_past_new(ptr %p) {
   store i32 1, ptr %p
   %q = call ptr @_Znwm(i64 4) builtin

@@ -8,6 +8,7 @@
 #include "ir/llvm/import.h"
 #include "ir/sem/call/event.h"
 #include "ir/sem/call/exception.h"
+#include "ir/sem/call/heap.h"
 #include "ir/sem/memory/exact_copy.h"
 #include "ir/sem/memory/records.h"
 #include "ir/sem/world.h"
@@ -102,6 +103,7 @@ struct Run {
   LocalVec locals;
   Map locals_by_block; /* plus one */
   WriteVec writes, pointer_sites;
+  AllocationVec allocations;
   FreeVec frees;
   AccessVec accesses;
   AccessVec dereferenceable; /* the external ranges that attributes and metadata promise */
@@ -131,6 +133,7 @@ struct Run {
   uint64_t steps, ticks, choices;
   uint32_t allocator_calls, free_calls; /* how many have been run, on any path */
   uint32_t summaries;                   /* how many loops have been cut */
+  uint64_t alignment_used;              /* ir/sem/call/heap.c's own */
   uint32_t read_depth;
   bool exposes_locals;
   bool has_stored_undef;      /* several bytes of memory may share an undef */

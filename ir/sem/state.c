@@ -19,6 +19,7 @@ State state_at_entry(Exec *x) {
                  .last_free = none,
                  .last_sync = none,
                  .allocations = none,
+                 .deallocations = none,
                  .captured = smt_zero(s, x->function->param_count + 1),
                  .resumed = smt_bool(s, false),
                  .selector = {.bits = smt_zero(s, 32), .poison = smt_bool(s, false)},
@@ -101,6 +102,7 @@ static State merge_states(Exec *x, Term first, const State *a, const State *b) {
   r.last_free = smt_ite(s, first, a->last_free, b->last_free);
   r.last_sync = smt_ite(s, first, a->last_sync, b->last_sync);
   r.allocations = smt_ite(s, first, a->allocations, b->allocations);
+  r.deallocations = smt_ite(s, first, a->deallocations, b->deallocations);
   r.captured = smt_ite(s, first, a->captured, b->captured);
   r.exception = lane_select(s, first, a->exception, b->exception);
   r.resumed = smt_ite(s, first, a->resumed, b->resumed);

@@ -36,7 +36,8 @@ typedef struct {
   Term last_hidden_write; /* the same for inaccessible memory */
   Term last_free;         /* the same for freeing any block that it can reach */
   Term last_sync;         /* the same for synchronising with another thread */
-  Term allocations;       /* how many heap blocks were asked for */
+  Term allocations;       /* how many blocks silent allocators were asked for */
+  Term deallocations;     /* how many they have freed */
   Term captured;          /* a bit for each parameter of which a callee may hold a copy */
   Lane exception;         /* the one in flight */
   Term resumed;           /* it comes from a `resume`, */

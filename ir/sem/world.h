@@ -60,6 +60,8 @@ struct World {
   bool no_poison_inputs, uninit_poison;
   bool no_outside_poison; /* ir/sem/outside.h */
   bool no_threads;        /* no other thread looks on, or stores */
+  bool new_is_quiet;      /* a builtin operator new touches no visible memory. This is good for counterexamples only */
+  bool calls_new;         /* some run has made such a call */
   CopyReading copies;
   FloatMode floats;
   FloatTracing float_tracing;

@@ -184,7 +184,7 @@ static Outcome check_reading(Check *c, CopyReading reading) {
 }
 
 /* A proof under any reading of copies counts. The cheapest is tried first. */
-Outcome check_pair(Check *c) {
+static Outcome check_with_copies(Check *c) {
   if (!c->options->exact_copies) return check_reading(c, COPIES_PLAIN);
   const CopySurvey *survey = exact_copy_survey(c->world);
   Outcome outcome = check_reading(c, survey->loses_copy ? COPIES_ALIKE : COPIES_PLAIN);
@@ -198,4 +198,17 @@ Outcome check_pair(Check *c) {
   Outcome plain = check_reading(c, COPIES_PLAIN);
   json_decref(plain.result.counterexample);
   return plain.result.verdict == VERDICT_CORRECT || plain.result.verdict == VERDICT_BOUNDED ? plain : outcome;
+}
+
+/* LLVM's alias analysis takes a builtin operator new to touch no visible memory. Neither the LangRef's 'builtin' nor
+ * C++ says so: a replacement, or a new-handler, may. So a proof allows for that, and a counterexample does without. */
+Outcome check_pair(Check *c) {
+  Outcome outcome = check_with_copies(c);
+  if (outcome.result.verdict != VERDICT_INCORRECT || !c->world->calls_new) return outcome;
+  json_decref(outcome.result.counterexample);
+  c->world->new_is_quiet = true;
+  outcome = check_with_copies(c);
+  c->world->new_is_quiet = false;
+  if (outcome.result.verdict != VERDICT_CORRECT && outcome.result.verdict != VERDICT_BOUNDED) return outcome;
+  return outcome_unknown("the only difference found depends on whether operator new touches the program's memory");
 }

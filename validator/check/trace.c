@@ -82,6 +82,16 @@ static void doubt_optional(Obligations *o, const Event *event, Term fault) {
   if (event->optional) obligations_doubt(o, smt_and(o->smt, fault, event->optional), OPTIONAL_CALL);
 }
 
+/* LangRef, 'memory': an allocator's state is inaccessible memory, so its calls keep their place among those of others
+ * that use any. */
+static void require_same_heap(Obligations *o, const Event *before, const Event *after, Term together) {
+  uint32_t hidden = EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE;
+  if (before->kind != EVENT_CALL || (before->promises.excluded & hidden) == hidden) return;
+  Term differs = smt_and(o->smt, together, heap_differs(o->smt, &before->state, &after->state));
+  if (smt_is_false(o->smt, differs)) return;
+  obligations_add_unsure(o, differs, arena_printf(o->arena, "what has been allocated when %s is called", before->name));
+}
+
 /* Both sides take what follows a mismatch from the same unknown functions, so a doubtful one spoils the rest. */
 static void match_pair(Obligations *o, const Event *before, const Event *after, Term together, bool several_loose) {
   Smt *s = o->smt;
@@ -104,6 +114,7 @@ static void match_pair(Obligations *o, const Event *before, const Event *after, 
     obligations_doubt(o, doubt ? when : smt_and(s, when, mismatch->approximate),
                       doubt ? doubt : arena_printf(o->arena, "what %s can observe", before->name));
   }
+  if (alike) require_same_heap(o, before, after, together);
   if (alike) obligations_of_call_metadata(o, before, after, together);
   /* A declaration's attributes are applied only where the call names it. */
   if (alike && before->callee.type && !before->inst->call->function != !after->inst->call->function)
@@ -132,12 +143,13 @@ static bool is_speculatable(const Event *call) {
   return call->own.flags & FN_SPECULATABLE && (!known || known->attrs.flags & FN_SPECULATABLE);
 }
 
-/* A call may be pure by its own attributes, which the target may drop. The callee then does no more than it did. */
+/* The target may drop the attributes of a pure call, even those that make it pure. The callee then does no more than it
+ * did. */
 static void doubt_dropped_purity(Obligations *o, const EventVec *calls) {
   VEC_EACH (before, &o->source->pure_calls) {
-    if (!before->callee.type || !before->inst->call->attrs.excluded) continue;
+    if (!before->callee.type) continue;
     VEC_EACH (after, calls)
-      if (events_are_alike(before, after) && before->promises.excluded & ~after->promises.excluded)
+      if (events_are_alike(before, after) && !promises_cover(&before->promises, &after->promises))
         obligations_doubt(o, smt_and(o->smt, before->executed, after->executed),
                           arena_printf(o->arena, "attributes that the target's call of %s lacks", after->name));
   }

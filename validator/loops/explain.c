@@ -83,6 +83,7 @@ static const char *home_name(Writer *w, const Product *p, const Cut *cut, const 
   case HOME_SWEEP: return "bytes_written";
   case HOME_CAPTURED: return "captured";
   case HOME_ALLOCATIONS: return "allocations";
+  case HOME_DEALLOCATIONS: return "deallocations";
   default: {
     const Place *at = &c->spot.at;
     const char *base = at->local == NO_LOCAL ? write_term(w, at->block, 2) : local_name(w, run, at->local);

@@ -156,6 +156,7 @@ static Value *carry_registers(Product *p, Cut *cut, Exec *x, const Edge *entry) 
 static Term flag_in(Exec *x, const State *state, Home home, uint32_t local) {
   if (home == HOME_CAPTURED) return state->captured;
   if (home == HOME_ALLOCATIONS) return state->allocations;
+  if (home == HOME_DEALLOCATIONS) return state->deallocations;
   Slot slot = state_slot(x, state, local);
   return home == HOME_DEAD ? slot.dead : slot.escaped;
 }
@@ -163,6 +164,7 @@ static Term flag_in(Exec *x, const State *state, Home home, uint32_t local) {
 static Term *flag_to_edit(Exec *x, Home home, uint32_t local) {
   if (home == HOME_CAPTURED) return &x->run->state.captured;
   if (home == HOME_ALLOCATIONS) return &x->run->state.allocations;
+  if (home == HOME_DEALLOCATIONS) return &x->run->state.deallocations;
   return home == HOME_DEAD ? &state_edit_slot(x, local)->dead : &state_edit_slot(x, local)->escaped;
 }
 
@@ -170,7 +172,7 @@ static uint32_t flag_count(const Course *course, Home home) { return home >= HOM
 static Lane flag_lane(Smt *s, Term flag) { return (Lane){.bits = flag, .poison = smt_bool(s, false)}; }
 
 static void carry_flags(Product *p, Cut *cut, Exec *x) {
-  for (Home home = HOME_DEAD; home <= HOME_ALLOCATIONS; home++)
+  for (Home home = HOME_DEAD; home <= HOME_DEALLOCATIONS; home++)
     for (uint32_t k = 0; k < flag_count(&cut->sides[x->side], home); k++) {
       Carried c = {.side = x->side, .home = home, .index = k, .lane_count = 1};
       if (!summary_traits(cut, &c)) continue;
@@ -242,7 +244,7 @@ static void find_changes(Product *p, Cut *cut, Exec *x, const Edge *any, const E
   for (uint32_t i = 0; i < any->value_count; i++)
     if (!register_changes(cut, x, i) && !same_lanes(any->values[i], back->values[i]))
       summary_add_traits(p, cut, &(Carried){.side = x->side, .home = HOME_REGISTER, .index = i}, TRAIT_CHANGES);
-  for (Home home = HOME_DEAD; home <= HOME_ALLOCATIONS; home++)
+  for (Home home = HOME_DEAD; home <= HOME_DEALLOCATIONS; home++)
     for (uint32_t k = 0; k < flag_count(course, home); k++)
       if (flag_in(x, before, home, k) != flag_in(x, after, home, k))
         summary_add_traits(p, cut, &(Carried){.side = x->side, .home = home, .index = k}, TRAIT_CHANGES);

@@ -7,6 +7,7 @@
 
 #include "ir/sem/call/allocator.h"
 #include "ir/sem/call/call.h"
+#include "ir/sem/call/heap.h"
 #include "ir/sem/call/library/library.h"
 #include "ir/sem/call/optional.h"
 #include "ir/sem/memory/blocks.h"
@@ -14,8 +15,6 @@
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/undef.h"
 #include "support/util.h"
-
-#define TOO_LARGE "an allocation that is too large"
 
 static Term defined(Exec *x, Value value) {
   return undef_require_defined(x, value, smt_bool(x->smt, true), "poison or undef is passed to an allocator")
@@ -63,8 +62,24 @@ static PlaceVec check_free(Exec *x, const Allocator *a) {
   return places;
 }
 
+static Term was_left_out(Exec *x, const Place *place) {
+  Term left_out = place->local == NO_LOCAL ? NO_TERM : x->run->locals.items[place->local].left_out;
+  return left_out ? left_out : smt_bool(x->smt, false);
+}
+
+/* A silent free changes inaccessible memory, unless it is left out together with its allocation. */
+static void count_free(Exec *x, const PlaceVec *places, Term when) {
+  Smt *s = x->smt;
+  State *state = &x->run->state;
+  Term frees = smt_bool(s, false);
+  VEC_EACH (place, places)
+    frees = smt_or(s, frees, smt_and(s, place->when, smt_not(s, was_left_out(x, place))));
+  state->deallocations = smt_add(s, state->deallocations, smt_zext(s, smt_and(s, frees, when), EVENT_BITS));
+}
+
 static void release(Exec *x, const Allocator *a, const PlaceVec *places, Term when) {
   Smt *s = x->smt;
+  if (a->is_silent) count_free(x, places, when);
   VEC_EACH (place, places) {
     Term freed = smt_and(s, place->when, when);
     if (smt_is_false(s, freed)) continue;
@@ -101,8 +116,9 @@ static Event allocator_event(Exec *x, const Allocator *a, const PlaceVec *freed)
   event.type = a->attrs->alloc_kind & ALLOC_FREE ? a->inst->type : &library_i8;
   event.own.result = event.promises.result = 0;
   event.is_allocation = !(a->attrs->alloc_kind & ALLOC_FREE);
-  /* A builtin operator new may throw, but like malloc it touches no memory that the IR can see. */
-  if (a->is_library && !a->pointer) {
+  bool is_new = a->is_library && !a->pointer;
+  x->world->calls_new |= is_new;
+  if (is_new && x->world->new_is_quiet) {
     event.promises.excluded |= EFFECT_ALL & ~(uint32_t)(EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
     event.promises.flags |= FN_NOFREE;
   }
@@ -136,12 +152,8 @@ static Term target_makes_any(const Exec *x, const Event *event) {
   return any;
 }
 
-typedef struct {
-  Term failed;
-  Term left_out; /* the allocator was not called, and the block came from nowhere */
-} Outcome;
-
-static Outcome call_to_allocate(Exec *x, const Allocator *a, const PlaceVec *previous, Term overflows, Term too_large) {
+static HeapOutcome call_to_allocate(Exec *x, const Allocator *a, const PlaceVec *previous, Term overflows,
+                                    Term too_large) {
   Smt *s = x->smt;
   Event event = allocator_event(x, a, previous);
   if (x->side == SIDE_SOURCE) event.optional = smt_bool(s, true);
@@ -149,7 +161,7 @@ static Outcome call_to_allocate(Exec *x, const Allocator *a, const PlaceVec *pre
   Term left_out = smt_not(s, event.enabled);
   if (event.has_rivals) exec_approximate_if(x, smt_and(s, left_out, target_makes_any(x, &event)), OPTIONAL_CALL);
   if (previous->count) exec_approximate_if(x, left_out, OPTIONAL_CALL);
-  exec_approximate_if(x, smt_and(s, left_out, too_large), TOO_LARGE);
+  exec_approximate_if(x, smt_and(s, left_out, too_large), HEAP_TOO_LARGE);
 
   event_run(x, event);
   Term made_and_failed = too_large;
@@ -157,7 +169,7 @@ static Outcome call_to_allocate(Exec *x, const Allocator *a, const PlaceVec *pre
     run_ub_if(x, smt_and(s, event.enabled, too_large), "operator new returns a block that is too large");
   else
     made_and_failed = smt_or(s, too_large, event_allocation_fails(x, x->run->state.events));
-  return (Outcome){a->never_null ? smt_bool(s, false) : smt_ite(s, left_out, overflows, made_and_failed), left_out};
+  return (HeapOutcome){a->never_null ? smt_bool(s, false) : smt_ite(s, left_out, overflows, made_and_failed), left_out};
 }
 
 /* The call may be left out if it frees nothing, or a block whose allocation was. */
@@ -166,8 +178,7 @@ static void call_to_free(Exec *x, const Allocator *a, const PlaceVec *places) {
   Term needed = smt_bool(s, false), is_external = needed, frees = needed;
   VEC_EACH (place, places) {
     const Local *local = place->local == NO_LOCAL ? NULL : &x->run->locals.items[place->local];
-    Term left_out = local && local->left_out ? local->left_out : smt_bool(s, false);
-    needed = smt_or(s, needed, smt_and(s, place->when, smt_not(s, left_out)));
+    needed = smt_or(s, needed, smt_and(s, place->when, smt_not(s, was_left_out(x, place))));
     frees = smt_or(s, frees, place->when);
     if (!local || local->kind != LOCAL_HEAP) is_external = smt_or(s, is_external, place->when);
   }
@@ -180,26 +191,6 @@ static void call_to_free(Exec *x, const Allocator *a, const PlaceVec *places) {
 
 /* ---- Allocating ---- */
 
-/* Whether a silent allocation fails is an input. If both sides allocate alike, the nth of each fails together.
- * Otherwise there is no telling which stands for which: where the input allows failure, each may fail or not. */
-static Term fails(Exec *x, Term overflows, Term too_large) {
-  Smt *s = x->smt;
-  State *state = &x->run->state;
-  const uint32_t *sites = x->world->survey.allocation_sites;
-  state->allocations = smt_add(s, state->allocations, smt_const(s, EVENT_BITS, 1));
-  if (sites[SIDE_SOURCE] == sites[SIDE_TARGET] && x->world->follow == FOLLOW_NONE) {
-    Term failed =
-        smt_or(s, too_large, exec_shared(x, "allocation fails", 1, HINT_RARE, state->allocations, NO_TERM, NO_TERM));
-    if (sites[SIDE_SOURCE] > 1) exec_approximate_if(x, failed, "the failure of one of several allocations");
-    return failed;
-  }
-  Term allowed = exec_shared(x, "allocations may fail", 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
-  /* LLVM removes an allocation whatever its size, and takes it to succeed. */
-  if (x->side == SIDE_TARGET) return smt_or(s, too_large, smt_and(s, allowed, exec_choose(x, 1, "allocation fails")));
-  if (!smt_is_const(s, overflows)) exec_approximate_if(x, overflows, TOO_LARGE);
-  return smt_or(s, overflows, smt_and(s, smt_or(s, too_large, allowed), exec_choose(x, 1, "allocation fails")));
-}
-
 /* Blocks lie at multiples of twice the size of a pointer, or of what the source says of the result. The library's
  * allocators give more if asked; others give just what is asked. It is 0 where that is no constant power of two. */
 static uint64_t alignment(Exec *x, const Allocator *a) {
@@ -208,19 +199,6 @@ static uint64_t alignment(Exec *x, const Allocator *a) {
   Term given = a->alignment->lanes[0].bits;
   if (!smt_get_u64(x->smt, given, &asked) || !asked || asked & (asked - 1) || asked > 1u << 30) return 0;
   return max_u64(a->is_library ? natural : a->promised_align, asked);
-}
-
-/* An allocator that is not the library's owes only the alignment that it promises. The low bits of the address are an
- * input then, so that the source cannot choose them to be undefined. */
-static void misalign(Exec *x, const Allocator *a, Local *local) {
-  Smt *s = x->smt;
-  uint32_t zeros = (uint32_t)__builtin_ctzll(max_u64(a->promised_align, 1));
-  uint32_t low = (uint32_t)__builtin_ctzll(local->align), width = local->type->bits;
-  if (a->is_library || a->alignment || zeros >= low) return;
-  const char *name = arena_printf(x->arena, "misalignment of @%s", a->name);
-  Term base = smt_concat(s, smt_extract(s, local->base, low, width - low),
-                         exec_shared(x, name, low - zeros, HINT_RARE, NO_TERM, NO_TERM, NO_TERM));
-  local->base = zeros ? smt_concat(s, base, smt_zero(s, zeros)) : base;
 }
 
 /* C11 7.22.3.5 leaves it open whether a realloc to no bytes that gives null has freed the block. */
@@ -238,8 +216,8 @@ static Value allocate_bytes(Exec *x, const Allocator *a, Term size, Term overflo
   size = smt_and(s, size, limit);
   PlaceVec previous = a->attrs->alloc_kind & ALLOC_RESIZE ? check_free(x, a) : (PlaceVec){0};
   State before = previous.count ? state_snapshot(x) : x->run->state;
-  Outcome outcome = a->is_silent ? (Outcome){.failed = fails(x, overflows, too_large)}
-                                 : call_to_allocate(x, a, &previous, overflows, too_large);
+  HeapOutcome outcome = a->is_silent ? heap_allocate(x, a, size, overflows, too_large)
+                                     : call_to_allocate(x, a, &previous, overflows, too_large);
   Term exists = smt_not(s, outcome.failed);
 
   uint32_t index = x->run->locals.count;
@@ -257,7 +235,7 @@ static Value allocate_bytes(Exec *x, const Allocator *a, Term size, Term overflo
   Value r = exec_new_value(x, type);
   r.lanes[0] = lane_select(s, exists, local_new(x, local, contents_fresh(x)), r.lanes[0]);
   if (run_failed(x->run)) return r;
-  misalign(x, a, &x->run->locals.items[index]);
+  heap_place(x, a, &x->run->locals.items[index]);
 
   PlaceVec start = {0};
   VEC_PUSH(x->arena, &start, local_place(x, index, smt_zero(s, x->world->offset_bits)));

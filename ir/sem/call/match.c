@@ -220,14 +220,10 @@ static bool sees_memory(Smt *s, const Reach *reach) {
   return reach->everything || reach->error_number || reach->blocks.count;
 }
 
-/* An allocation changes inaccessible memory too. Where the source has lost one, its count says nothing. */
 static Term hidden_memory_differs(const Matcher *m) {
   Smt *s = m->before.x->smt;
-  const World *world = m->before.x->world;
-  Term differs = smt_ne(s, m->before.state->last_hidden_write, m->after.state->last_hidden_write);
-  const uint32_t *sites = world->survey.allocation_sites;
-  if (sites[SIDE_SOURCE] != sites[SIDE_TARGET] || world->follow != FOLLOW_NONE) return differs;
-  return smt_or(s, differs, smt_ne(s, m->before.state->allocations, m->after.state->allocations));
+  const State *before = m->before.state, *after = m->after.state;
+  return smt_or(s, smt_ne(s, before->last_hidden_write, after->last_hidden_write), heap_differs(s, before, after));
 }
 
 static void match_memory(Matcher *m, const Event *before, const Event *after) {
