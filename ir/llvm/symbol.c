@@ -32,13 +32,14 @@ bool symbol_is_discardable(const Symbol *symbol) {
 bool symbol_is_reserved(const Symbol *symbol) { return strncmp(symbol->name, "llvm.", strlen("llvm.")) == 0; }
 
 /* LangRef, "Aliases": not if either may be replaced. The linker may also choose another copy of an odr variable, which
- * is then not the one that the alias names. */
+ * is then not the one that the alias names, or of an odr alias, which then does not name this exact definition. */
 bool alias_is_transparent(IrModule *module, LLVMValueRef value) {
   if (!LLVMIsAGlobalAlias(value) || native_is_interposable(value)) return false;
   int64_t offset;
   const Symbol *object = symbol_object(module, module_symbol(module, value), &offset);
   if (!object || native_is_interposable(object->value)) return false;
-  return !LLVMIsAGlobalVariable(object->value) || symbol_definition(object) == DEFINITION_EXACT;
+  if (symbol_definition(object) != DEFINITION_EXACT) return !LLVMIsAGlobalVariable(object->value);
+  return symbol_definition(module_symbol(module, value)) == DEFINITION_EXACT;
 }
 
 bool symbol_has_initializer(const Symbol *symbol) {

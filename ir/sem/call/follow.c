@@ -9,31 +9,6 @@
 #include "ir/sem/memory/pointer.h"
 #include "support/util.h"
 
-enum { DEEPEST_CALL = 24 };
-
-static uint32_t direct_calls(const Function *caller, const Global *callee) {
-  uint32_t count = 0;
-  for (const Block *block = caller->blocks; block < caller->blocks + caller->block_count; block++)
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
-      count += inst->call && inst->call->callee->kind == OPERAND_GLOBAL && inst->call->callee->global == callee;
-  return count;
-}
-
-bool call_follows(Exec *x, const Inst *inst) {
-  const Function *callee = inst->call->function;
-  if (x->world->follow == FOLLOW_NONE || !callee->blocks || callee->variadic ||
-      inst->call->callee->kind != OPERAND_GLOBAL)
-    return false;
-  const Global *global = inst->call->callee->global;
-  if (global->sides[x->side].definition < DEFINITION_EQUIVALENT || x->run->frame->depth == DEEPEST_CALL) return false;
-  for (const Frame *frame = x->run->frame; frame; frame = frame->caller)
-    if (frame->cfg->function->handle == callee->handle) return false;
-  /* The calls that stay may reach a twin of the body that does more. */
-  if (x->world->follow == FOLLOW_ALL && global->sides[x->side].definition == DEFINITION_EXACT) return true;
-  uint32_t remaining = direct_calls(x->pair->functions[SIDE_TARGET], global);
-  return !remaining || remaining < direct_calls(run_source(x), global);
-}
-
 /* LangRef, 'byval': the callee works on a copy. The copy keeps the tag, since the parameter's attributes speak of it.
  */
 Value call_copy_byval(Exec *x, const ValueAttrs *attrs, Value pointer) {
