@@ -3,6 +3,7 @@
 
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/merging.h"
 #include "validator/check/obligations.h"
 
 /* What LLVM knows of a library function shows in its result, or in attributes and calls that do not match. */
@@ -180,6 +181,8 @@ static void add_doubts(Obligations *o) {
   if (world->pair->forgotten) obligations_doubt(o, smt_bool(o->smt, true), world->pair->forgotten);
   if (world->survey.compares_addresses)
     obligations_doubt(o, block_reuse_allowed(world), "an address that serves again after a free");
+  if (world->base_types.count && merging_candidates(world->pair, o->arena).count)
+    obligations_doubt(o, merging_allowed(world), "two globals that may be merged");
   for (uint32_t i = 0; i < world->pair->global_count; i++) {
     const Global *global = world->pair->globals[i];
     const GlobalSide *side = block_global_side(&o->source->exec, global);

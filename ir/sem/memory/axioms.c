@@ -1,5 +1,6 @@
 /* Where external blocks can lie. Only the blocks whose addresses a formula uses are constrained. */
 #include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/merging.h"
 
 typedef struct {
   Term block, base, size, alive;
@@ -48,17 +49,28 @@ static Term is_placed(World *world, const Extent *extent) {
   return block_is_placed(world->smt, extent->base, extent->size, may_be_null);
 }
 
-static Term apart(World *world, const Extent *a, const Extent *b) {
+static Term is_merged_with(World *world, const Mergeable *mergeable, const Extent *extent, Term block) {
+  Smt *s = world->smt;
+  Term may_join = merging_may_join(world, mergeable, extent->block, block);
+  if (smt_is_false(s, may_join)) return may_join;
+  return smt_and(s, may_join, smt_eq(s, extent->base, extent_of(world, block, extent->type).base));
+}
+
+static Term apart(World *world, const Mergeable *mergeable, const Extent *a, const Extent *b) {
   Smt *s = world->smt;
   Term both = smt_and(s, smt_ne(s, a->block, b->block), smt_and(s, a->alive, b->alive));
   Term reused = smt_and(s, block_reuse_allowed(world),
                         smt_and(s, external_is_heap(world, a->block), external_is_heap(world, b->block)));
-  return smt_implies(s, smt_and(s, both, smt_not(s, reused)), blocks_are_apart(s, a->base, a->size, b->base, b->size));
+  Term shared = smt_or(s, reused, is_merged_with(world, mergeable, a, b->block));
+  return smt_implies(s, smt_and(s, both, smt_not(s, shared)), blocks_are_apart(s, a->base, a->size, b->base, b->size));
 }
 
-static Term owns(Smt *s, const Extent *extent, Term owner) {
+static Term owns(World *world, const Mergeable *mergeable, const Extent *extent, Term owner) {
+  Smt *s = world->smt;
   Term inside = smt_ult(s, smt_sub(s, smt_arg(s, owner, 0), extent->base), extent->size);
-  return smt_implies(s, smt_and(s, extent->alive, inside), smt_eq(s, smt_zext(s, owner, BLOCK_BITS), extent->block));
+  Term block = smt_zext(s, owner, BLOCK_BITS);
+  Term is_owner = smt_or(s, smt_eq(s, block, extent->block), is_merged_with(world, mergeable, extent, block));
+  return smt_implies(s, smt_and(s, extent->alive, inside), is_owner);
 }
 
 Term block_axioms(void *context, Term formula) {
@@ -76,13 +88,14 @@ Term block_axioms(void *context, Term formula) {
     if (type) VEC_PUSH(&scratch, &extents, extent_of(world, smt_arg(s, *t, 0), type));
     if (map_get(&world->owner_types, smt_aux(s, *t))) VEC_PUSH(&scratch, &owners, *t);
   }
+  Mergeable mergeable = extents.count > 1 ? merging_candidates(world->pair, &scratch) : (Mergeable){0};
   VEC_EACH (a, &extents) {
     axioms = smt_and(s, axioms, smt_or(s, smt_is_zero(s, a->block), is_placed(world, a)));
     for (const Extent *b = extents.items; b < a; b++)
-      if (a->type == b->type) axioms = smt_and(s, axioms, apart(world, a, b));
+      if (a->type == b->type) axioms = smt_and(s, axioms, apart(world, &mergeable, a, b));
     VEC_EACH (owner, &owners)
       if (map_get_pointer(&world->owner_types, smt_aux(s, *owner)) == a->type)
-        axioms = smt_and(s, axioms, owns(s, a, *owner));
+        axioms = smt_and(s, axioms, owns(world, &mergeable, a, *owner));
   }
   arena_free(&scratch);
   return axioms;

@@ -4,7 +4,6 @@
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/exposure.h"
-#include "ir/sem/memory/merging.h"
 #include "ir/sem/memory/permission.h"
 
 Lane pointer_null(Exec *x, const Type *type) {
@@ -322,9 +321,7 @@ Term pointer_compare(Exec *x, const Type *type, IntPredicate predicate, Lane a, 
   Term left = pointer_address(x, type, a), right = pointer_address(x, type, b);
   VEC_PUSH(x->arena, &x->run->compared, left);
   VEC_PUSH(x->arena, &x->run->compared, right);
-  Term result = sem_compare_bits(s, predicate, left, right);
-  Term merged = equality ? merging_joins(x, type, a, b) : smt_bool(s, false);
-  return smt_is_false(s, merged) ? result : smt_ite(s, merged, compare_offsets(s, type, predicate, a, b), result);
+  return sem_compare_bits(s, predicate, left, right);
 }
 
 void pointer_expose(Exec *x, const Type *type, Lane pointer) {
