@@ -114,7 +114,7 @@ static void check_as_called(Chain *chain, Link *link, uint32_t unroll) {
   Inquiry *inquiry = chain->inquiry;
   IrSnapshot *snapshot = ARENA_NEW(inquiry->arena, IrSnapshot);
   IrHandle last = chain->depth ? (IrHandle){0} : chain->last;
-  snapshot->text = ir_narrowed_to_calls(inquiry->arena, link->before, link->after, last);
+  snapshot->text = ir_narrowed_to_calls(inquiry->arena, link->before, link->after, chain->first, last);
   const IrHandle *source = snapshot->text ? inquiry_find(inquiry, snapshot, chain->name) : NULL;
   if (!source) return;
   Link narrowed = *link;

@@ -47,8 +47,8 @@ bool ir_copies_memory(IrHandle function);
 /* ir/llvm/shrink/callers.c: `source` as ir_extract() gives it, narrowed to what the calls of `target`, and of `last`
  * unless that is zero, need of it. Their modules are whole. NULL unless the function is internal and only called, and
  * the calls tell something: there are none left, all give some parameter a constant or a pointer that cannot be null,
- * or none uses the result. */
-const char *ir_narrowed_to_calls(Arena *arena, IrHandle source, IrHandle target, IrHandle last);
+ * or none uses the result. `first` is the function in the source of the pipeline, or zero. */
+const char *ir_narrowed_to_calls(Arena *arena, IrHandle source, IrHandle target, IrHandle first, IrHandle last);
 
 /* Where an imported function came from. */
 IrHandle ir_handle_of(const Function *function);

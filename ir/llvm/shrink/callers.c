@@ -113,11 +113,38 @@ static bool returns_only_poison(LLVMValueRef function) {
   return true;
 }
 
+/* A call can be deleted only if it is known to return, which the call, its callee or any of its callers may say. */
+static bool may_lose_calls(IrHandle function) {
+  if (has_attribute(function.function, FUNCTION_INDEX, "mustprogress")) return true;
+  for (LLVMUseRef use = LLVMGetFirstUse(function.function); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef call = LLVMGetUser(use);
+    if (!LLVMIsACallInst(call) && !LLVMIsAInvokeInst(call)) return true;
+    if (LLVMGetCallSiteEnumAttribute(call, FUNCTION_INDEX, kind_named("willreturn")) ||
+        LLVMGetCallSiteEnumAttribute(call, FUNCTION_INDEX, kind_named("mustprogress")))
+      return true;
+  }
+  VEC_EACH (other, &function.module->functions)
+    if (has_attribute(other->function, FUNCTION_INDEX, "willreturn")) return true;
+  return false;
+}
+
+/* A caller's check takes the attributes that the function gains to hold of the earlier calls too, and may delete one of
+ * those on their strength. So the proof must then cover the earlier calls. */
+static bool add_deletable_calls(Arena *arena, Values *calls, IrHandle earlier, IrHandle later, IrHandle model) {
+  if (!earlier.function || !later.function || ir_bears_out(earlier, later.module) || !may_lose_calls(earlier))
+    return true;
+  return add_calls(arena, calls, earlier, model);
+}
+
 /* That the calls pass what the source's did, and need no more of the result, is for the callers' own checks to show. */
-const char *ir_narrowed_to_calls(Arena *arena, IrHandle source, IrHandle target, IrHandle last) {
-  Values calls = {0};
+const char *ir_narrowed_to_calls(Arena *arena, IrHandle source, IrHandle target, IrHandle first, IrHandle last) {
+  Values remaining = {0}, calls = {0};
   Draft draft;
-  if (!add_calls(arena, &calls, target, target) || !add_calls(arena, &calls, last, target) ||
+  if (!add_calls(arena, &remaining, target, target) || !add_calls(arena, &remaining, last, target)) return NULL;
+  VEC_EACH (call, &remaining)
+    VEC_PUSH(arena, &calls, *call);
+  if (!add_deletable_calls(arena, &calls, source, target, target) ||
+      !add_deletable_calls(arena, &calls, first, last, target) ||
       !draft_open(arena, (IrText){ir_extract(arena, source, true), source.name}, &draft))
     return NULL;
   LLVMPositionBuilderBefore(draft.builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(draft.function)));
@@ -129,7 +156,7 @@ const char *ir_narrowed_to_calls(Arena *arena, IrHandle source, IrHandle target,
     if (fact) assume(&draft, fact);
     informed |= fact != NULL;
   }
-  if (returns_only_poison(target.function)) informed |= drop_result(&draft, calls);
+  if (returns_only_poison(target.function)) informed |= drop_result(&draft, remaining);
   const char *text = draft_close(arena, &draft);
   return informed ? text : NULL;
 }
