@@ -58,6 +58,8 @@ typedef struct {
   double confirm_seconds;   /* what the attempt to confirm took, whether it succeeded or not */
   bool disagreement;        /* for `unknown`: the solver refuted a step of our proof, which is a bug in irvalidate */
   bool ruled_out;           /* for `unknown`: there is a counterexample, which the rest of the module may rule out */
+  bool in_reverse;          /* under --bidirectional, the verdict is that of the reverse check */
+  bool forward_holds;       /* with `in_reverse`: the forward check has no bounds but those of loops and vscale */
   Bounds bounds;            /* for `bounded` */
   json_t *counterexample;   /* for `incorrect`, in the shape that docs/output.md gives; the caller releases it */
   Needs needs;              /* for `incorrect` */

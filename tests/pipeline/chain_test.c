@@ -78,6 +78,30 @@ static void test_a_declaration_changes_between_steps(void **state) {
   assert_answer(box, ran, "f", "correct", "");
 }
 
+#define STORES_IF_ASKED(attributes)                                                                                    \
+  "@v = global i8 0\ndefine internal void @g(i1 noundef %c) nounwind " attributes " {\n"                               \
+  "  br i1 %c, label %yes, label %no\nyes:\n  store i8 1, ptr @v\n  ret void\nno:\n  ret void\n}\n"
+#define NEVER_STORES(attributes)                                                                                       \
+  "@v = global i8 0\ndefine internal void @g(i1 noundef %c) nounwind memory(none) " attributes " {\n  ret void\n}\n"
+#define CALLS_G(more) "define void @f() {\n  call void @g(i1 false)\n" more "  ret void\n}\n"
+
+/* @g's new attribute holds of the call that is left, and would justify the loss of the other. */
+static void test_a_callee_is_not_fitted_to_calls_that_its_attributes_deleted(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH(box, STORES_IF_ASKED("willreturn") CALLS_G("  call void @g(i1 true)\n"),
+                    NEVER_STORES("willreturn") CALLS_G(""));
+  assert_answer(box, ran, "g", "unknown", "fitted to its callers");
+  ran = THROUGH(box, STORES_IF_ASKED("willreturn") CALLS_G(""), NEVER_STORES("willreturn") CALLS_G(""));
+  assert_answer(box, ran, "g", "correct", "");
+}
+
+static void test_a_step_that_fails_in_reverse_proves_nothing(void **state) {
+  Sandbox *box = *state;
+  run_states(box, "--no-confirm", (const char *const[]){RETURNS("", undef), RETURNS("", 1), RETURNS("", poison), NULL});
+  Ran ran = IRVALIDATE(box, "--alive-tv", "-bidirectional", "-opt=./opt", "-passes=some,passes", "state-0.ll");
+  assert_contains(ran.out, " 0 correct transformations");
+}
+
 /* Our own LLVM's snapshots are extracts. Here globalopt makes the table constant, and leaves the code alone. */
 static void test_a_variable_changes_in_this_process(void **state) {
   Sandbox *box = *state;
@@ -262,6 +286,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOX_TEST(test_a_constant_changes_between_steps),
       SANDBOX_TEST(test_a_declaration_changes_between_steps),
+      SANDBOX_TEST(test_a_callee_is_not_fitted_to_calls_that_its_attributes_deleted),
+      SANDBOX_TEST(test_a_step_that_fails_in_reverse_proves_nothing),
       SANDBOX_TEST(test_a_variable_changes_in_this_process),
       SANDBOX_TEST(test_an_inlined_body_counts_with_its_steps),
       SANDBOX_TEST(test_a_body_that_the_linker_may_replace),

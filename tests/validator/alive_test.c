@@ -62,6 +62,18 @@ static void test_one_file_goes_through_a_pipeline(void **state) {
   assert_contains(IRVALIDATE(box, "--alive-tv", "-passes=dce", "a.ll").out, "(syntactically equal)");
 }
 
+static void test_a_function_answers_for_its_symbols(void **state) {
+  Sandbox *box = *state;
+  sandbox_write(box, "a.ll",
+                "@v = global i8 1\ndefine void @f() { ret void }\ndefine ptr @g() { ret ptr @v }\n"
+                "define void @h() { ret void }\n");
+  sandbox_write(box, "b.ll",
+                "@v = global i8 2\ndefine internal void @f() { ret void }\ndefine ptr @g() { ret ptr @v }\n"
+                "define void @h() { ret void }\n");
+  assert_contains(IRVALIDATE(box, "--alive-tv", "a.ll", "b.ll").out,
+                  "1 correct transformations\n  1 incorrect transformations\n  1 failed-to-prove");
+}
+
 static void test_refusals(void **state) {
   Sandbox *box = *state;
   write_pair(box, "p.ll", PAIR_RIGHT, 1);
@@ -73,8 +85,9 @@ static void test_refusals(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {SANDBOX_TEST(test_lines_summary_and_status),
-                                     SANDBOX_TEST(test_flags_change_the_question),
-                                     SANDBOX_TEST(test_one_file_goes_through_a_pipeline), SANDBOX_TEST(test_refusals)};
+  const struct CMUnitTest tests[] = {
+      SANDBOX_TEST(test_lines_summary_and_status), SANDBOX_TEST(test_flags_change_the_question),
+      SANDBOX_TEST(test_one_file_goes_through_a_pipeline), SANDBOX_TEST(test_a_function_answers_for_its_symbols),
+      SANDBOX_TEST(test_refusals)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

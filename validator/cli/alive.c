@@ -9,7 +9,6 @@
 #include "validator/cli/about.h"
 #include "validator/cli/check.h"
 #include "validator/pipeline/job.h"
-#include "validator/work/pair.h"
 #include "validator/work/record.h"
 
 /* alive-tv's status is 1 for an error of its own, 255 for input that it cannot use, and otherwise 0 whatever the
@@ -163,12 +162,12 @@ static void print_proof(Terminal terminal, const Options *options, const json_t 
 static void print_record(void *context, Terminal terminal, const Options *options, const json_t *record) {
   Counts *counts = context;
   const char *reason = json_text(record, "reason");
-  bool reverse_failed = strncmp(reason, IN_REVERSE, strlen(IN_REVERSE)) == 0;
+  bool reverse_failed = json_flag(record, "forward_holds");
   if (!options->quiet) print_line("\n----------------------------------------\n@", json_text(record, "function"));
   if (reverse_failed || is_proof(record)) {
     counts->correct++;
     print_proof(terminal, options, record, reverse_failed);
-  } else if (record_verdict(record) == VERDICT_INCORRECT) {
+  } else if (record_verdict(record) == VERDICT_INCORRECT && !json_flag(record, "in_reverse")) {
     counts->incorrect++;
     print_failure(terminal, options, record, "Transformation doesn't verify!");
   } else if (is(json_text(record, "construct"), "function types that differ")) {

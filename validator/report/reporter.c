@@ -14,8 +14,9 @@ bool reporter_open(Reporter *reporter, const Options *options, const Style *styl
 }
 
 void record_print_json(FILE *out, const json_t *record) {
-  static const char *const internal[] = {"identity", "signature", "source_function", "target_function", "error",
-                                         "crashed",  "departure", "read_steps",      "transient"};
+  static const char *const internal[] = {"identity",   "signature",     "source_function", "target_function",
+                                         "error",      "crashed",       "departure",       "read_steps",
+                                         "in_reverse", "forward_holds", "transient"};
   json_t *shown = json_copy((json_t *)record);
   for (size_t i = 0; i < COUNT_OF(internal); i++)
     json_object_del(shown, internal[i]);

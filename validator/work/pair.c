@@ -35,7 +35,11 @@ static Result both_ways(Arena *arena, Validator run, CheckOptions check, IrHandl
   check.confirm_seconds = *forward.confirmed_by ? fmax(check.confirm_seconds - forward.confirm_seconds, 0) : 0;
   Result reverse = one_way(arena, run, &check, target, source, knowledge);
   Result result = reverse.verdict == VERDICT_CORRECT ? forward : reverse;
-  if (!result_stands(&reverse)) result.reason = arena_printf(arena, IN_REVERSE "%s", reverse.reason);
+  if (!result_stands(&reverse)) {
+    result.reason = arena_printf(arena, IN_REVERSE "%s", reverse.reason);
+    result.in_reverse = true;
+    result.forward_holds = !forward.bounds.no_undef_inputs && !forward.bounds.exact_copies;
+  }
   if (result.verdict == VERDICT_BOUNDED) result.bounds = bounds_meet(forward.bounds, reverse.bounds);
   if (!*reverse.confirmed_by) result.confirmed_by = "";
   result.confirm_seconds = forward.confirm_seconds + reverse.confirm_seconds;

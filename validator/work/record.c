@@ -58,6 +58,8 @@ static void add_flags(json_t *record, const Finding *finding) {
   const Result *result = &finding->result;
   bool decided = result->verdict == VERDICT_CORRECT || result->verdict == VERDICT_INCORRECT;
   set_flag(record, "disagreement", result->disagreement);
+  set_flag(record, "in_reverse", result->in_reverse);
+  set_flag(record, "forward_holds", result->forward_holds);
   set_flag(record, "crashed", finding->crashed);
   set_flag(record, "departure", finding->departure && result->verdict == VERDICT_BOUNDED);
   set_flag(record, "read_steps", finding->read_steps);

@@ -9,8 +9,8 @@
 struct Outlet {
   const Server *server;
   const char *name;
-  const char *unconfirmed_change; /* as in Item */
-  json_t *records;                /* not sent yet */
+  const Item *item; /* NULL while a unit is opened */
+  json_t *records;  /* not sent yet */
   double since;
 };
 
@@ -31,9 +31,14 @@ static void send_message(const Server *server, json_t *message) {
 void outlet_send(Outlet *outlet, Finding finding) {
   if (!finding.function) finding.function = outlet->name;
   bool proved = finding.result.verdict == VERDICT_CORRECT || finding.result.verdict == VERDICT_BOUNDED;
-  if (proved && outlet->unconfirmed_change) {
+  const Item *item = outlet->item;
+  /* One step of a pipeline that holds forwards says nothing of the others. */
+  finding.result.forward_holds &= item && !item->unconfirmed_change &&
+                                  finding.source.function == item->source.function &&
+                                  finding.target.function == item->target.function;
+  if (proved && item && item->unconfirmed_change) {
     finding.result =
-        (Result){.verdict = VERDICT_UNKNOWN, .reason = outlet->unconfirmed_change, .stats = finding.result.stats};
+        (Result){.verdict = VERDICT_UNKNOWN, .reason = item->unconfirmed_change, .stats = finding.result.stats};
     finding.pass = NULL;
   }
   json_array_append_new(outlet->records, record_new(outlet->server->options, &finding, clock_now() - outlet->since));
@@ -105,7 +110,7 @@ json_t *server_answer(Server *server, Request request) {
   if (request.item == REQUEST_OPEN) return open_unit(server, &server->units[request.unit]);
   const Item *item = &server->batch.items.items[request.item];
   Outlet outlet = new_outlet(server, item->name);
-  outlet.unconfirmed_change = item->unconfirmed_change;
+  outlet.item = item;
   Arena arena = {0};
   (item->check ? item->check : item_check_pair)(&arena, &server->batch, item, &outlet);
   arena_free(&arena);

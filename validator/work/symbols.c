@@ -83,20 +83,65 @@ static void add_fault(Batch *batch, Item *item, SymbolFault fault) {
     item->unconfirmed_change = fault.reason;
 }
 
+/* alive-tv has a line for each function that both sides define, and none for any other symbol. */
+static bool is_reported(const Batch *batch, const SymbolFault *fault) {
+  return batch_wants(batch, fault->name) && (!batch->options->alive_tv || find_item(batch, fault->name));
+}
+
+static void add_check(Batch *batch, const SymbolFault *fault, IrModule *source, IrModule *target) {
+  if (fault->settlement == SETTLED_BY_PAIR)
+    add_pair_check(batch, fault);
+  else
+    add_structor_check(batch, fault, source, target);
+}
+
+/* A fault that gets no finding of its own counts for the functions that use its symbol. */
+static void pass_on_to_users(Batch *batch, const SymbolFaults *faults) {
+  VEC_EACH (item, &batch->items) {
+    if (item->unconfirmed_change || !item->source.function || !item->target.function) continue;
+    const SymbolFault *fault = ir_fault_in_reach(item->source, faults);
+    if (!fault) fault = ir_fault_in_reach(item->target, faults);
+    if (fault) item->unconfirmed_change = arena_printf(&batch->arena, "it uses @%s: %s", fault->name, fault->reason);
+  }
+}
+
+static void add_unsettled_faults(Batch *batch, const SymbolFaults *faults) {
+  SymbolFaults unreported = {0};
+  VEC_EACH (fault, faults) {
+    if (fault->settlement != SETTLED_BY_NOTHING) continue;
+    if (is_reported(batch, fault))
+      add_fault(batch, find_item(batch, fault->name), *fault);
+    else
+      VEC_PUSH(&batch->arena, &unreported, *fault);
+  }
+  if (unreported.count) pass_on_to_users(batch, &unreported);
+}
+
+/* It must not take the place of an item, whose forward check comes first. */
+static void mark_as_reverse(Batch *batch, SymbolFault *fault) {
+  fault->reason = arena_printf(&batch->arena, IN_REVERSE "%s", fault->reason);
+  fault->certain &= !find_item(batch, fault->name);
+}
+
+/* The checks are added first, since one may replace an item, and would take that item's fault with it. */
 void batch_add_symbol_faults(Batch *batch, IrModule *source, IrModule *target, bool internalizes) {
   SymbolFaults faults = ir_symbol_faults(&batch->arena, source, target, internalizes);
-  VEC_EACH (fault, &faults) {
-    if (!batch_wants(batch, fault->name)) continue;
-    switch (fault->settlement) {
-    case SETTLED_BY_NOTHING: add_fault(batch, find_item(batch, fault->name), *fault); break;
-    case SETTLED_BY_PAIR: add_pair_check(batch, fault); break;
-    case SETTLED_BY_CONSTRUCTORS:
-    case SETTLED_BY_DESTRUCTORS: add_structor_check(batch, fault, source, target); break;
-    }
-  }
+  VEC_EACH (fault, &faults)
+    if (fault->settlement != SETTLED_BY_NOTHING && is_reported(batch, fault)) add_check(batch, fault, source, target);
+  add_unsettled_faults(batch, &faults);
+  if (!batch->options->bidirectional) return;
+  faults = ir_symbol_faults(&batch->arena, target, source, false);
+  VEC_EACH (fault, &faults)
+    mark_as_reverse(batch, fault);
+  add_unsettled_faults(batch, &faults);
 }
 
 void batch_add_pair_fault(Batch *batch, Item *item) {
   SymbolFault fault = ir_pair_fault(&batch->arena, item->source, item->target);
+  if (!fault.reason && batch->options->bidirectional) {
+    fault = ir_pair_fault(&batch->arena, item->target, item->source);
+    fault.name = item->name;
+    if (fault.reason) mark_as_reverse(batch, &fault);
+  }
   if (fault.reason) add_fault(batch, item, fault);
 }

@@ -12,21 +12,45 @@ typedef enum { MATCH_YES, MATCH_UNSURE, MATCH_NO } Match;
 typedef struct {
   const Global *global; /* NULL if the operand is of another form */
   uint64_t offset;
+  /* Of the getelementptrs that lead there: */
+  uint32_t depth;
+  Flags flags;
+  bool may_go_back;       /* some step is negative, or so large that the sum may wrap */
+  const int64_t *inrange; /* or NULL */
 } Address;
 
 static Address address_of(const Operand *value) {
-  uint64_t offset = 0;
+  Address address = {0};
   for (; value->kind == OPERAND_EXPR && value->expr->opcode == INST_GETELEMENTPTR; value = value->expr->operands[0]) {
+    address.depth++;
+    address.flags |= value->expr->flags;
+    if (value->expr->flags & FLAG_INRANGE) address.inrange = value->expr->inrange;
     for (uint32_t i = 1; i < value->expr->operand_count; i++) {
       const Operand *index = value->expr->operands[i];
       if (index->kind != OPERAND_BITS || index->type->bits > 64) return (Address){0};
       uint64_t sign = (uint64_t)1 << (index->type->bits - 1);
       GepStep step = value->expr->steps[i - 1];
-      offset += step.is_field ? step.bytes : step.bytes * ((index->words[0] ^ sign) - sign);
+      uint64_t count = step.is_field ? 1 : (index->words[0] ^ sign) - sign;
+      address.offset += step.bytes * count;
+      address.may_go_back |= count > INT32_MAX || step.bytes > INT32_MAX;
+      address.may_go_back |= address.offset > low_mask(value->type->index_bits - 1);
     }
   }
-  return value->kind == OPERAND_GLOBAL ? (Address){value->global, offset & low_mask(value->type->index_bits)}
-                                       : (Address){0};
+  if (value->kind != OPERAND_GLOBAL) return (Address){0};
+  address.global = value->global;
+  address.offset &= low_mask(value->type->index_bits);
+  return address;
+}
+
+/* LangRef, 'getelementptr': a flag makes the address poison outside its object, and inrange limits its use. Whether
+ * `after` has no such limit that `before` lacks. That is the same address, or zero. */
+static bool is_as_usable(Address before, Address after) {
+  bool comparable = before.depth == 1 && after.depth == 1 && !(after.flags & ~before.flags);
+  if (after.inrange && !(comparable && memcmp(before.inrange, after.inrange, 2 * sizeof *after.inrange) == 0))
+    return false;
+  if (!(after.flags & (FLAG_INBOUNDS | FLAG_NUSW | FLAG_NUW))) return true;
+  const GlobalSide *object = &after.global->sides[SIDE_TARGET];
+  return !after.may_go_back && (comparable || after.offset <= (object->may_be_null ? 0 : object->size));
 }
 
 static bool starts_with_other_bytes(const GlobalSide *before, const GlobalSide *after) {
@@ -56,13 +80,14 @@ typedef struct {
   Objection replacements; /* the worst to the functions that stand in for others */
 } ImageMatch;
 
-/* mergefunc points a table's entry at the twin of a function whose address is not significant, and drops that. */
+/* mergefunc points a table's entry at the twin of a function whose address is not significant, and drops that.
+ * The twin must be the only definition, since the linker may take a less optimised copy of any other. */
 static bool replaces_function(ImageMatch *m, const Global *source, const Global *target) {
   const Comparison *c = m->comparison;
   if (!source->sides[SIDE_SOURCE].unnamed_addr || source->sides[SIDE_TARGET].present) return false;
   Symbol *before = module_symbol_named(c->source, source->name), *after = module_symbol_named(c->target, target->name);
   if (!before || !after || symbol_definition(before) < DEFINITION_EQUIVALENT ||
-      symbol_definition(after) < DEFINITION_EQUIVALENT || !before->handle.function || !after->handle.function ||
+      symbol_definition(after) != DEFINITION_EXACT || !before->handle.function || !after->handle.function ||
       module_symbol_named(c->target, source->name))
     return false;
   m->replacements = objection_worst(m->replacements, symbols_compare_replacement(c, before, after));
@@ -75,7 +100,9 @@ static Match match_values(ImageMatch *m, const Operand *source, const Operand *t
     return memcmp(source->words, target->words, (source->type->bits + 63) / 64 * 8) == 0 ? MATCH_YES : MATCH_NO;
   Address a = address_of(source), b = address_of(target);
   if (!a.global || !b.global) return MATCH_UNSURE;
-  if (a.global == b.global) return a.offset == b.offset ? MATCH_YES : MATCH_NO;
+  if (a.global == b.global && a.offset != b.offset) return MATCH_NO;
+  if (!is_as_usable(a, b)) return MATCH_UNSURE;
+  if (a.global == b.global) return MATCH_YES;
   if (!a.offset && !b.offset && replaces_function(m, a.global, b.global)) return MATCH_YES;
   return may_stand_for(a.global, b.global) ? MATCH_UNSURE : MATCH_NO;
 }
@@ -87,11 +114,24 @@ static const Patch *patch_at(const Initializer *image, uint32_t *cursor, uint64_
   return *cursor < image->patch_count && image->patches[*cursor].offset <= offset ? &image->patches[*cursor] : NULL;
 }
 
+/* The source's byte is undef, poison or padding. `after` is NULL for a plain byte. */
+static Match match_open_byte(const ImageMatch *m, const Patch *before, const Patch *after) {
+  const Operand *value = after ? after->value : NULL;
+  bool was_undef = before->value && before->value->kind == OPERAND_UNDEF;
+  if (was_undef && value && value->kind == OPERAND_POISON) return MATCH_NO;
+  if (was_undef && value && value->kind == OPERAND_EXPR) {
+    Address address = address_of(value);
+    if (!address.global || !is_as_usable((Address){0}, address)) return MATCH_UNSURE;
+  }
+  /* The target's code may rely on the byte, and the linker may take a copy in which it is still open. */
+  bool is_settled = !after || (value && value->kind != OPERAND_UNDEF && value->kind != OPERAND_POISON);
+  return is_settled && symbol_definition(m->comparison->after) == DEFINITION_EQUIVALENT ? MATCH_UNSURE : MATCH_YES;
+}
+
 static Match match_byte(ImageMatch *m, uint64_t offset, const Patch *a, uint8_t x, const Patch *b, uint8_t y) {
   if (!a && !b) return x == y ? MATCH_YES : MATCH_NO;
-  if (a && (!a->value || a->value->kind == OPERAND_POISON)) return MATCH_YES;
-  if (a && a->value->kind == OPERAND_UNDEF)
-    return b && b->value && b->value->kind == OPERAND_POISON ? MATCH_NO : MATCH_YES;
+  if (a && (!a->value || a->value->kind == OPERAND_POISON || a->value->kind == OPERAND_UNDEF))
+    return match_open_byte(m, a, b);
   if (a && b && (a->offset != b->offset || a->size != b->size)) return MATCH_UNSURE;
   if (a && b) return offset == a->offset ? match_values(m, a->value, b->value) : MATCH_YES;
   const Operand *value = (a ? a : b)->value; /* against plain bytes: an expression may have been folded */
@@ -125,12 +165,25 @@ static bool holds_label_of_changed_function(const Comparison *c) {
   return false;
 }
 
+/* Whether only instructions refer to the value, directly or through a constant getelementptr. */
+static bool is_only_named_by_code(LLVMValueRef value) {
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsAInstruction(user)) continue;
+    if (!LLVMIsAConstantExpr(user)) return false;
+    for (LLVMUseRef next = LLVMGetFirstUse(user); next; next = LLVMGetNextUse(next))
+      if (!LLVMIsAInstruction(LLVMGetUser(next))) return false;
+  }
+  return true;
+}
+
 static Match match_initializers(ImageMatch *m) {
   const Comparison *c = m->comparison;
   Symbol *a = c->before, *b = c->after;
-  /* Whoever reads an internal constant is checked with its contents. */
+  /* A function that names an internal constant is checked with its contents. */
   bool only_read_here = symbol_is_private_constant(a) && LLVMIsGlobalConstant(b->value) &&
-                        record_body(c->source, a)->has_labels && !comparison_is_published(c);
+                        record_body(c->source, a)->has_labels && is_only_named_by_code(a->value) &&
+                        is_only_named_by_code(b->value);
   if (only_read_here) return MATCH_YES;
   if (initializers_correspond(c->source, a, c->target, b))
     return holds_label_of_changed_function(c) ? MATCH_UNSURE : MATCH_YES;
@@ -151,7 +204,8 @@ static bool may_go_unread(const Comparison *c) {
 }
 
 Objection initializers_compare(const Comparison *c) {
-  if (c->constructors_differ && structors_initialize(c->source, c->before, c->target, c->after)) return (Objection){0};
+  bool constructors_may_write = c->constructors_differ && !symbol_is_fixed(c->before);
+  if (constructors_may_write && structors_initialize(c->source, c->before, c->target, c->after)) return (Objection){0};
   ImageMatch images = {.comparison = c};
   Match match = match_initializers(&images);
   if (match == MATCH_YES) return images.replacements;

@@ -90,10 +90,19 @@ static Judgement promise(Change *change) {
   return allowed_if(follows_from(&change->implied, change->after));
 }
 
+/* LangRef, 'align': with byval or byref it is part of the ABI. */
+static bool aligns_copy(const Change *change) {
+  const Property *property = change->before ? change->before : change->after;
+  const Properties *list = &change->lists[SIDE_SOURCE];
+  return is(property, "align") && (properties_find(list, property->kind, "byval", property->index) ||
+                                   properties_find(list, property->kind, "byref", property->index));
+}
+
 /* The attributes of a definition that may be replaced speak of the replacement too, which no check sees. */
 static Judgement modelled(Change *change) {
   const Comparison *c = change->comparison;
   if (c->moves_code) return allowed_if(!change->before);
+  if (aligns_copy(change) && !both_define(c)) return UNSURE;
   bool only_body = symbol_definition(c->after) == DEFINITION_EXACT && c->before && both_define(c);
   return only_body ? ALLOWED : promise(change);
 }

@@ -329,12 +329,18 @@ static int64_t next_rank(const Plan *plan, int64_t rank) {
   return next;
 }
 
-/* Where the target has a new entry, which may be an old one with another priority, the entries of other modules run
- * before each rank. They are a call of an unknown function. */
+/* The entries of other modules run between the ranks, and are a call of an unknown function. Where the target has a
+ * new entry, which may be an old one with another priority, that goes for every rank. Otherwise it begins after the
+ * target's first rank, since globalopt evaluates the entries up to there as if nothing else ran. */
+static bool follows_other_modules(const Plan *plan, int64_t rank) {
+  const StructorList *target = &plan->lists[SIDE_TARGET];
+  return plan->changed[SIDE_TARGET] || (target->entries.count && target->entries.items[0].rank < rank);
+}
+
 static void call_entries(const Runner *r, const Structor *entries, LLVMValueRef other_modules) {
   const Structor *end = entries + r->plan->lists[r->side].entries.count;
   for (int64_t rank = next_rank(r->plan, INT64_MIN); rank != INT64_MAX; rank = next_rank(r->plan, rank)) {
-    if (other_modules) LLVMBuildCall2(r->builder, structor_type(r), other_modules, NULL, 0, "");
+    if (follows_other_modules(r->plan, rank)) LLVMBuildCall2(r->builder, structor_type(r), other_modules, NULL, 0, "");
     for (; entries < end && entries->rank == rank; entries++)
       call_entry(r, entries);
   }
@@ -342,8 +348,7 @@ static void call_entries(const Runner *r, const Structor *entries, LLVMValueRef 
 
 static void call_in_any_order(const Runner *r) {
   const StructorList *list = &r->plan->lists[r->side];
-  LLVMValueRef other_modules =
-      r->plan->changed[SIDE_TARGET] ? LLVMAddFunction(r->module, "other.modules", structor_type(r)) : NULL;
+  LLVMValueRef other_modules = LLVMAddFunction(r->module, "other.modules", structor_type(r));
   uint32_t orders = r->plan->in_listed_order ? 1 : order_count(list);
   if (orders == 1) {
     call_entries(r, list->entries.items, other_modules);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ir/llvm/compare/comparison.h"
+#include "ir/llvm/native.h"
 
 static bool is_same_kind(const Symbol *a, const Symbol *b) {
   return LLVMGetValueKind(a->value) == LLVMGetValueKind(b->value);
@@ -99,6 +100,21 @@ static Objection compare_other_object(const Comparison *name, const Comparison *
   return objection_worst(worst, (Objection){"name now has the address of another function", certain});
 }
 
+static bool has_flags(LLVMValueRef address) {
+  for (; LLVMIsAConstantExpr(address); address = LLVMGetOperand(address, 0)) {
+    NativeFlags flags = native_flags(address);
+    if (flags.all || flags.inrange) return true;
+  }
+  return false;
+}
+
+/* For two aliases of one position. A flag can make the address poison. */
+static bool aliasee_may_gain_flags(const Comparison *c) {
+  LLVMValueRef before = LLVMAliasGetAliasee(c->before->value), after = LLVMAliasGetAliasee(c->after->value);
+  return has_flags(after) &&
+         !records_correspond(c->source, record_value(c->source, before), c->target, record_value(c->target, after));
+}
+
 /* One side or both have an alias. LangRef, "Aliases": it is a second name for a position in its object. */
 static Objection compare_aliasees(const Comparison *c) {
   if (LLVMIsDeclaration(c->before->value) || LLVMIsDeclaration(c->after->value)) return (Objection){0};
@@ -113,7 +129,8 @@ static Objection compare_aliasees(const Comparison *c) {
   }
   bool same_object = symbol_counterpart(c->source, c->target, objects.before) == objects.after;
   if (same_object && offset_before != offset_after) return (Objection){"aliasee changed", comparison_is_published(c)};
-  if (!same_object && (offset_before || offset_after)) return (Objection){.reason = "aliasee changed"};
+  if ((offset_before || offset_after) && (!same_object || aliasee_may_gain_flags(c)))
+    return (Objection){.reason = "aliasee changed"};
   if (objects.before->handle.function && objects.after->handle.function &&
       strcmp(objects.before->name, objects.after->name) != 0)
     add_pair(c, c->before->name, objects.before, objects.after);
@@ -195,6 +212,29 @@ SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target, 
   add_fault(&modules, "llvm.module",
             properties_compare(&modules, properties_of_module(arena, source), properties_of_module(arena, target)));
   return faults;
+}
+
+const SymbolFault *ir_fault_in_reach(IrHandle function, const SymbolFaults *faults) {
+  IrModule *module = function.module;
+  Arena arena = {0};
+  VEC(Symbol *) symbols = {0};
+  Map seen = {0};
+  VEC_PUSH(&arena, &symbols, module_symbol(module, function.function));
+  for (uint32_t i = 0; i < symbols.count; i++) {
+    Symbol *symbol = symbols.items[i];
+    if (i && symbol->handle.function) continue;
+    const Record *record = (LLVMIsAGlobalAlias(symbol->value) ? record_interface : record_body)(module, symbol);
+    for (uint32_t k = 0; k < record->reference_count; k++) {
+      if (map_get(&seen, (uintptr_t)record->references[k])) continue;
+      map_put(&arena, &seen, (uintptr_t)record->references[k], 1);
+      VEC_PUSH(&arena, &symbols, record->references[k]);
+    }
+  }
+  const SymbolFault *found = NULL;
+  VEC_EACH (fault, faults)
+    if (!found && map_get(&seen, (uintptr_t)module_symbol_named(module, fault->name))) found = fault;
+  arena_free(&arena);
+  return found;
 }
 
 static Comparison comparison_of(Arena *arena, IrHandle source, IrHandle target) {
