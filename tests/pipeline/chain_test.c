@@ -95,6 +95,35 @@ static void test_a_callee_is_not_fitted_to_calls_that_its_attributes_deleted(voi
   assert_answer(box, ran, "g", "correct", "");
 }
 
+#define IDLE(linkage, argument)                                                                                        \
+  "define " linkage " void @g(i8 %x) {\n  ret void\n}\ndefine void @f() {\n  call void @g(i8 " #argument               \
+  ")\n  ret void\n}\n"
+
+static void test_a_body_is_exact_only_for_a_while(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH(box, IDLE("linkonce_odr", 1), IDLE("internal", 1), IDLE("internal", 0), IDLE("linkonce_odr", 0));
+  assert_answer(box, ran, "f", "unknown", "does not bind the target");
+}
+
+#define FLAG(kind) "@flag = internal " kind " i8 0\n"
+#define FLAG_WRITER(body) "define void @set() {\n" body "  ret void\n}\n"
+#define SETS FLAG_WRITER("  store i8 1, ptr @flag\n")
+#define CONSTRUCTOR                                                                                                    \
+  "@llvm.global_ctors = appending global [1 x {i32, ptr, ptr}] [{i32, ptr, ptr} {i32 1, ptr @init, ptr null}]\n"       \
+  "define internal void @init() {\n  store i8 1, ptr @flag\n  ret void\n}\n"
+
+static void test_a_store_is_lost_where_no_verdict_shows_it(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH(box, FLAG("global") SETS LOADS("", "flag"), FLAG("global") FLAG_WRITER("") LOADS("", "flag"),
+                    FLAG("constant") FLAG_WRITER("") RETURNS("", 0), FLAG("global") SETS RETURNS("", 0));
+  assert_answer(box, ran, "f", "unknown", "the loss of a store to @flag");
+  ran = THROUGH(box, FLAG("global") CONSTRUCTOR LOADS("", "flag"), FLAG("global") LOADS("", "flag"), RETURNS("", 0));
+  assert_answer(box, ran, "f", "unknown", "the loss of a store to @flag");
+  ran = THROUGH_WITH(box, "--func=f", FLAG("global") SETS LOADS("", "flag"),
+                     FLAG("global") FLAG_WRITER("") LOADS("", "flag"), FLAG_WRITER("") RETURNS("", 0));
+  assert_answer(box, ran, "f", "unknown", "may not be checked");
+}
+
 static void test_a_step_that_fails_in_reverse_proves_nothing(void **state) {
   Sandbox *box = *state;
   run_states(box, "--no-confirm", (const char *const[]){RETURNS("", undef), RETURNS("", 1), RETURNS("", poison), NULL});
@@ -287,6 +316,8 @@ int main(void) {
       SANDBOX_TEST(test_a_constant_changes_between_steps),
       SANDBOX_TEST(test_a_declaration_changes_between_steps),
       SANDBOX_TEST(test_a_callee_is_not_fitted_to_calls_that_its_attributes_deleted),
+      SANDBOX_TEST(test_a_body_is_exact_only_for_a_while),
+      SANDBOX_TEST(test_a_store_is_lost_where_no_verdict_shows_it),
       SANDBOX_TEST(test_a_step_that_fails_in_reverse_proves_nothing),
       SANDBOX_TEST(test_a_variable_changes_in_this_process),
       SANDBOX_TEST(test_an_inlined_body_counts_with_its_steps),

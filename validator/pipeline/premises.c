@@ -110,7 +110,11 @@ static void check_past(Chain *chain, IrHandle callee) {
 
 /* The calls that remain will reach the callee as the pipeline leaves it. */
 static void check_future(Chain *chain, IrHandle callee) {
-  const IrHandle *last = ir_module_find(chain->inquiry->ends.target, callee.name);
+  Inquiry *inquiry = chain->inquiry;
+  if (ir_may_be_replaced(inquiry->ends.target, callee.name))
+    return fail(chain, NULL,
+                arena_printf(inquiry->arena, "it rests on a body of @%s that does not bind the target", callee.name));
+  const IrHandle *last = ir_module_find(inquiry->ends.target, callee.name);
   if (last && last->module != callee.module && still_hold(chain)) check_part(chain, FORWARD, callee, *last);
 }
 
@@ -137,6 +141,10 @@ static void check_surroundings(Chain *chain, IrHandle function) {
   if (frozen.changed)
     fail(chain, NULL,
          arena_printf(inquiry->arena, "@%s is no longer written, and starts with another value", frozen.changed));
+  if (frozen.unvouched)
+    fail(chain, NULL, arena_printf(inquiry->arena, "it rests on the loss of a store to @%s", frozen.unvouched));
+  if (frozen.any && inquiry->batch->options->func.count)
+    fail(chain, NULL, "it rests on the loss of a store in a function that may not be checked");
   IrNames callees = ir_unvouched_callees(inquiry->arena, inquiry->ends, function, !inquiry->batch->options->func.count);
   VEC_EACH (callee, &callees)
     if (still_hold(chain)) check_attributes(chain, function.module, *callee);

@@ -75,5 +75,7 @@ bool initializers_correspond(IrModule *source, Symbol *before, IrModule *target,
 
 /* structors.c */
 bool structors_differ(IrModule *source, IrModule *target, StructorKind kind);
+/* Whether the constructors or the destructors have changed, and those of the source can reach its symbol. */
+bool structors_changed_around(IrModule *source, IrModule *target, const Symbol *symbol);
 /* Whether the run of the constructors starts from each side's initialiser of this variable, and so compares them. */
 bool structors_initialize(IrModule *source, Symbol *before, IrModule *target, Symbol *after);

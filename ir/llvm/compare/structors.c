@@ -221,6 +221,19 @@ static Reached reached_from_list(const Plan *plan, Side side) {
   return reached;
 }
 
+bool structors_changed_around(IrModule *source, IrModule *target, const Symbol *symbol) {
+  Arena arena = {0};
+  bool found = false;
+  for (StructorKind kind = STRUCTORS_CONSTRUCTORS; kind <= STRUCTORS_DESTRUCTORS && !found; kind++) {
+    if (!structors_differ(source, target, kind)) continue;
+    Plan plan = read_lists(&arena, source, target, kind);
+    Reached reached = reached_from_list(&plan, SIDE_SOURCE);
+    found = map_get(&reached.seen, (uintptr_t)symbol);
+  }
+  arena_free(&arena);
+  return found;
+}
+
 /* These do nothing, and only keep a loop or a block alive. globalopt evaluates a constructor across them. */
 static bool reaches_marker(const Reached *reached) {
   VEC_EACH (symbol, &reached->symbols)

@@ -182,6 +182,10 @@ IrFrozenVariables ir_frozen_variables(IrEnds ends, IrHandle function) {
         !initializers_correspond(ends.source, original, function.module, variable) ||
         !record_equal(record_content(ends.source, original), record_content(function.module, variable)))
       frozen.changed = variable->name;
+    /* The check of the constructors lets a store go if the target no longer reads the variable. */
+    Symbol *last = module_symbol_named(ends.target, variable->name);
+    if ((last && !symbol_is_fixed(last)) || structors_changed_around(ends.source, ends.target, original))
+      frozen.unvouched = variable->name;
   }
   arena_free(&arena);
   return frozen;
@@ -192,6 +196,11 @@ IrBody ir_body_of(IrModule *module, const char *name) {
   if (!symbol) return BODY_NO_SYMBOL;
   return symbol->handle.function && symbol_definition(symbol) >= DEFINITION_EQUIVALENT ? BODY_BINDING
                                                                                        : BODY_NOT_BINDING;
+}
+
+bool ir_may_be_replaced(IrModule *module, const char *name) {
+  const Symbol *symbol = module_symbol_named(module, name);
+  return symbol && symbol_definition(symbol) != DEFINITION_EXACT;
 }
 
 bool ir_is_compiled_alike(IrHandle earlier, IrHandle later) { return symbols_let_code_move(earlier, later); }

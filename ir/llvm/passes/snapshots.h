@@ -26,8 +26,9 @@ bool ir_bears_out(IrHandle definition, IrModule *module);
 
 /* A variable that the source may write counts as a constant once the last store is gone. */
 typedef struct {
-  bool any;            /* the function reaches such a variable */
-  const char *changed; /* one that does not hold what it starts with in the source, or NULL */
+  bool any;              /* the function reaches such a variable */
+  const char *changed;   /* one that does not hold what it starts with in the source, or NULL */
+  const char *unvouched; /* one whose stores the verdicts of its writers may not show to be rightly gone, or NULL */
 } IrFrozenVariables;
 IrFrozenVariables ir_frozen_variables(IrEnds ends, IrHandle function);
 
@@ -37,6 +38,8 @@ typedef enum {
   BODY_BINDING,
 } IrBody;
 IrBody ir_body_of(IrModule *module, const char *name);
+/* Whether the module has the name, and not its only definition. */
+bool ir_may_be_replaced(IrModule *module, const char *name);
 
 /* Whether the later function keeps what decides how the earlier one's code is compiled, such as its target features. */
 bool ir_is_compiled_alike(IrHandle earlier, IrHandle later);

@@ -131,8 +131,9 @@ static bool may_lose_calls(IrHandle function) {
 /* A caller's check takes the attributes that the function gains to hold of the earlier calls too, and may delete one of
  * those on their strength. So the proof must then cover the earlier calls. */
 static bool add_deletable_calls(Arena *arena, Values *calls, IrHandle earlier, IrHandle later, IrHandle model) {
-  if (!earlier.function || !later.function || ir_bears_out(earlier, later.module) || !may_lose_calls(earlier))
-    return true;
+  if (!earlier.function || !later.function || ir_bears_out(earlier, later.module)) return true;
+  /* Calls that have no effect and never return are all alike, so one may take another's place. */
+  if (!may_lose_calls(earlier) && !has_attribute(later.function, FUNCTION_INDEX, "noreturn")) return true;
   return add_calls(arena, calls, earlier, model);
 }
 
