@@ -476,7 +476,7 @@ define void @tgt_volatile_local_with_dead_cast_twin() {
 }
 
 ; The pair is right. Only a thread that races with the source's store could tell the two apart.
-; EXPECT: unknown: a race on bytes that the source writes plainly
+; EXPECT: correct
 define void @src_write_back_dropped_beside_an_atomic(ptr %p) {
   %a = load atomic i8, ptr %p unordered, align 1
   %v = load i8, ptr %p

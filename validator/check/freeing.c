@@ -4,6 +4,7 @@
  * alone, and LLVM takes it to hold for the whole call. So a parameter that has it in the source is not freed by a
  * callee (block_is_pinned()), and one that gains it must not be freed either. */
 #include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/pointer.h"
 #include "validator/check/obligations.h"
 
 static bool promises_bytes(const ValueAttrs *attrs) { return attrs->dereferenceable || attrs->dereferenceable_or_null; }
@@ -97,13 +98,44 @@ static void doubt_result(Obligations *o, const Event *event) {
                     "for how long a result stays dereferenceable");
 }
 
+static Term is_freed_by_callee(Run *run, Term when, State state, const Place *place) {
+  state.free_count = 0;
+  return is_freed_by(run, when, &state, place);
+}
+
+/* LangRef, 'noalias': memory that the function accesses through the parameter is not "modified, by any means" through
+ * another pointer. LLVM takes a free for that, and moves such an access past a call that is not given the pointer. */
+static void doubt_noalias_freed(Obligations *o, uint32_t param) {
+  Smt *s = o->smt;
+  Run *target = o->target;
+  Place block = block_of(s, target->arguments[param].lanes[0]);
+  Term accessed = smt_bool(s, false), given = accessed;
+  VEC_EACH (access, &o->source->accesses)
+    if (!access->possible)
+      accessed = smt_or(s, accessed, smt_and(s, access->at.when, tag_is(s, access->at.tag, param)));
+  Term freed = smt_or(s, is_freed_by_callee(target, target->returned.when, target->returned.state, &block),
+                      is_freed_by_callee(target, target->unwound.when, target->unwound.state, &block));
+  VEC_EACH (event, &target->events) {
+    Term was_freed = is_freed_by_callee(target, event->executed, event->state, &block);
+    freed = smt_or(s, freed, was_freed);
+    if (event->sees.parameters) {
+      Term gets_it = smt_and(s, event->executed, smt_bit(s, event->sees.parameters, param));
+      given = smt_or(s, given, smt_and(s, gets_it, smt_not(s, was_freed)));
+    }
+  }
+  obligations_doubt(o, smt_and(s, accessed, smt_and(s, freed, smt_not(s, given))),
+                    "whether the block of a noalias parameter is freed through another pointer");
+}
+
 void obligations_doubt_freeing(Obligations *o) {
   VEC_EACH (event, &o->source->events)
     doubt_result(o, event);
   VEC_EACH (call, &o->source->pure_calls)
     doubt_result(o, call);
   const Function *source = run_source(&o->source->exec);
-  for (uint32_t i = 0; i < source->param_count; i++)
+  for (uint32_t i = 0; i < source->param_count; i++) {
     if (source->params[i].attrs.flags & ATTR_NOFREE)
       obligations_doubt(o, block_nofree_is_bypassed(&o->source->exec), NOFREE_BYPASSED);
+    if (source->params[i].attrs.flags & ATTR_NOALIAS) doubt_noalias_freed(o, i);
+  }
 }

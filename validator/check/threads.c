@@ -23,9 +23,8 @@ typedef struct {
   AccessVec given;  /* the source's writes */
   Map by_start;     /* those of `given` that start at one place, in one interval, on one path: the longest */
   bool has_atomics; /* so the source may hand memory to another thread without a release after its last write */
-  VEC(const Event *) narrow_syncs;  /* the target's calls that synchronise for the memory that they see, and no other */
-  VEC(const Access *) publications; /* its unordered writes that may give a private pointer away */
-  Term ever_captured;               /* the parameters that it captures at some time */
+  VEC(const Event *) narrow_syncs; /* the target's calls that synchronise for the memory that they see, and no other */
+  Term ever_captured;              /* the parameters that it captures at some time */
 } Writes;
 
 /* One byte that the target writes. */
@@ -74,21 +73,15 @@ static Term is_handed_over_between(Writes *w, const Access *given, const Access 
   return between;
 }
 
-/* An unordered write is no event, so what it points to has not escaped yet. Another thread can load it at once. */
-static bool is_publication(Smt *s, const Access *access) {
-  if (!counts(access) || !access_is_atomic(access->inst)) return false;
-  if (access->at.local != NO_LOCAL && smt_is_false(s, access->sharing.escaped)) return false;
-  const Type *type = access->stored.type;
-  return !type || access->stored.lanes[0].provenance;
-}
-
 /* Which pointers a published one leads to is not asked. */
 static Term follows_publication(Writes *w, const Access *write) {
   Smt *s = w->smt;
   Term follows = smt_bool(s, false);
-  VEC_EACH (store, &w->publications) {
+  if (!w->target->world->survey.has_unordered || !write->frame) return follows;
+  VEC_EACH (store, &w->target->run->accesses) {
+    if (!races_may_publish(w->target, store, &write->at)) continue;
     if (w->target->run->summaries) return smt_bool(s, true);
-    if (write->frame && *store < write) follows = smt_or(s, follows, is_executed(s, *store));
+    if (store < write) follows = smt_or(s, follows, is_executed(s, store));
   }
   return follows;
 }
@@ -103,8 +96,6 @@ static void find_handovers(Writes *w) {
     if (is_narrow_sync(w->target, event)) VEC_PUSH(w->o->arena, &w->narrow_syncs, event);
     w->ever_captured = smt_or(s, w->ever_captured, event->state.captured);
   }
-  VEC_EACH (access, &run->accesses)
-    if (is_publication(s, access)) VEC_PUSH(w->o->arena, &w->publications, access);
 }
 
 /* ---- The common case, which builds no terms ---- */
@@ -186,7 +177,7 @@ static Term stores_the_same(Writes *w, const Access *given, const Access *write)
   Value a = given->stored, b = write->stored;
   if (!a.type || !b.type || a.type->lane_count != b.type->lane_count) return smt_bool(s, false);
   View before = {w->source, &w->source->run->state}, after = {w->target, &w->target->run->state};
-  Term same = smt_bool(s, true);
+  Term same = smt_eq(s, given->at.offset, write->at.offset);
   for (uint32_t i = 0; i < a.type->lane_count; i++) {
     Lane x = a.lanes[i], y = b.lanes[i];
     if (smt_width(s, x.bits) != smt_width(s, y.bits) || !x.provenance != !y.provenance) return smt_bool(s, false);
@@ -200,7 +191,11 @@ static Term stores_the_same(Writes *w, const Access *given, const Access *write)
 static Term is_compared_later(Writes *w, const Access *write) {
   Smt *s = w->smt;
   const Run *run = w->target->run;
+  const Function *f = run_source(w->source);
   Term compared = run->returned.when;
+  for (uint32_t i = 0; i < f->param_count; i++)
+    if (f->params[i].attrs.flags & ATTR_DEAD_ON_RETURN)
+      compared = smt_and(s, compared, smt_not(s, tag_is(s, write->at.tag, i)));
   VEC_EACH (event, &run->events) {
     Term later = smt_and(s, event->executed, smt_ult(s, write->events, event->key));
     compared = smt_or(s, compared, smt_and(s, later, reach_holds(w->target, &event->sees, &write->at)));
@@ -219,6 +214,15 @@ static Term is_last_write(Writes *w, const Byte *byte) {
     overwritten = smt_or(s, overwritten, smt_and(s, in_time, contains(w->target, later, byte)));
   }
   return smt_and(s, smt_not(s, overwritten), is_compared_later(w, byte->write));
+}
+
+/* The source's atomic piece lies within the target's. Elements are aligned to their size, so for them it is enough
+ * that they meet. */
+static Term keeps_whole(Writes *w, const Access *given, Term given_size, const Access *write, Term size) {
+  Smt *s = w->smt;
+  Term whole = smt_ule(s, given_size, size);
+  if (given->inst->call || write->inst->call) return whole;
+  return smt_and(s, whole, smt_ule(s, smt_sub(s, given->at.offset, write->at.offset), smt_sub(s, size, given_size)));
 }
 
 /* That the source writes the byte. Each condition includes the one before. */
@@ -243,7 +247,9 @@ static Cover cover_of(Writes *w, const Byte *byte) {
     here = smt_and(s, here, in_time);
     cover.in_time = smt_or(s, cover.in_time, here);
     Term given_size = races_atomic_size(w->source, given->inst, given->length);
-    if (given_size) here = smt_and(s, here, smt_or(s, byte->exclusive, size ? smt_ule(s, given_size, size) : no));
+    if (given_size)
+      here = smt_and(s, here,
+                     smt_or(s, byte->exclusive, size ? keeps_whole(w, given, given_size, byte->write, size) : no));
     cover.whole = smt_or(s, cover.whole, here);
     if (given_size && size) here = smt_and(s, here, smt_or(s, unseen_or_last, stores_the_same(w, given, byte->write)));
     cover.same = smt_or(s, cover.same, here);
@@ -396,8 +402,8 @@ static void check_write(Writes *w, const Access *write) {
   Smt *s = w->smt;
   Byte byte = {.write = write, .block = public_block(w->target, &write->at)};
   Term unescaped = sharing_is_exclusive(w->target, &write->sharing, &write->at);
-  bool stays_private = write->at.local != NO_LOCAL && !gets_out(w->target->run, write->at.local);
-  byte.exclusive = stays_private ? unescaped : smt_and(s, unescaped, smt_not(s, follows_publication(w, write)));
+  byte.exclusive =
+      smt_is_false(s, unescaped) ? unescaped : smt_and(s, unescaped, smt_not(s, follows_publication(w, write)));
   Term seen = smt_bool(s, true), unsure = smt_bool(s, false);
   if (write->at.local != NO_LOCAL) seen = smt_or(s, smt_not(s, byte.exclusive), may_be_published(w, write));
   if (smt_is_false(s, seen) || is_plainly_covered(w, write)) return;
@@ -451,21 +457,6 @@ static void check_added_writable(Writes *w) {
   }
 }
 
-void obligations_of_threads(Obligations *o) {
-  Writes w = {.o = o, .smt = o->smt, .source = &o->source->exec, .target = &o->target->exec};
-  w.has_atomics = w.source->world->survey.has_atomics;
-  VEC_EACH (access, &o->source->accesses)
-    if (counts(access)) add_given(&w, access);
-  find_handovers(&w);
-  check_added_writable(&w);
-  for (uint32_t i = 0; i < o->target->accesses.count && !run_failed(o->source); i++) {
-    if (counts(&o->target->accesses.items[i])) check_write(&w, &o->target->accesses.items[i]);
-    run_check_limits(w.source);
-  }
-}
-
-/* ---- Counterexamples that need a race ---- */
-
 /* An access of the source and one of the target are both executed, and share a byte. */
 static Term meet(Obligations *o, const Access *own, const Access *other) {
   Smt *s = o->smt;
@@ -475,6 +466,44 @@ static Term meet(Obligations *o, const Access *own, const Access *other) {
   Term executed = smt_and(s, own->at.when, other->at.when);
   return smt_and(s, executed, smt_and(s, same_block, smt_or(s, own_first, other_first)));
 }
+
+static bool is_byval_read(const Access *access) {
+  const Inst *inst = access->inst;
+  for (uint32_t i = 0; inst->call && !access->writes && !access->possible && i < inst->operand_count; i++)
+    if (call_argument_flags(inst->call, i) & ATTR_BYVAL) return true;
+  return false;
+}
+
+/* The copy for a byval argument is a plain read, but it is compared as memory is, which no race changes. */
+static void check_byval_read(Obligations *o, const Access *read) {
+  Smt *s = o->smt;
+  Term atomic = smt_bool(s, false), plain = atomic;
+  VEC_EACH (own, &o->source->accesses) {
+    if (is_byval_read(own))
+      plain = smt_or(s, plain, smt_and(s, meet(o, own, read), smt_eq(s, own->events, read->events)));
+    else if (own->inst->order == ORDER_UNORDERED)
+      atomic = smt_or(s, atomic, meet(o, own, read));
+  }
+  obligations_add_unsure(o, smt_and(s, atomic, smt_not(s, plain)),
+                         "a byval copy of bytes that the source accesses atomically");
+}
+
+void obligations_of_threads(Obligations *o) {
+  Writes w = {.o = o, .smt = o->smt, .source = &o->source->exec, .target = &o->target->exec};
+  w.has_atomics = w.source->world->survey.has_atomics;
+  VEC_EACH (access, &o->source->accesses)
+    if (counts(access)) add_given(&w, access);
+  find_handovers(&w);
+  check_added_writable(&w);
+  VEC_EACH (access, &o->target->accesses)
+    if (w.source->world->survey.has_unordered && is_byval_read(access)) check_byval_read(o, access);
+  for (uint32_t i = 0; i < o->target->accesses.count && !run_failed(o->source); i++) {
+    if (counts(&o->target->accesses.items[i])) check_write(&w, &o->target->accesses.items[i]);
+    run_check_limits(w.source);
+  }
+}
+
+/* ---- Counterexamples that need a race ---- */
 
 static Term have_same_range(Smt *s, const Access *a, const Access *b) {
   return smt_and(s, smt_eq(s, a->at.offset, b->at.offset), smt_eq(s, a->length, b->length));

@@ -57,14 +57,42 @@ static void note(Exec *x, Race race, const Place *place, Term length, Term happe
   VEC_PUSH(x->arena, &x->run->races, race);
 }
 
+static bool has_stored_tracked_pointer(const Run *run) {
+  VEC_EACH (site, &run->pointer_sites)
+    if (site->tracked) return true;
+  return false;
+}
+
+bool races_may_publish(const Exec *x, const Access *access, const Place *place) {
+  Smt *s = x->smt;
+  if (!access->writes || access->possible || access->inst->order != ORDER_UNORDERED) return false;
+  if (access->at.local != NO_LOCAL && smt_is_false(s, access->sharing.escaped)) return false;
+  if (!access->stored.type) return has_stored_tracked_pointer(x->run);
+  Term provenance = access->stored.lanes[0].provenance;
+  if (!provenance) return false;
+  Term is_local = smt_ule(s, smt_const(s, BLOCK_BITS, FIRST_LOCAL), provenance_block(s, provenance));
+  return place->local == NO_LOCAL || !smt_is_false(s, is_local);
+}
+
+static Term has_published(Exec *x, const Place *place) {
+  Term any = smt_bool(x->smt, false);
+  VEC_EACH (access, &x->run->accesses)
+    if (races_may_publish(x, access, place)) any = smt_or(x->smt, any, access->at.when);
+  return any;
+}
+
 static Term is_raced(Exec *x, const Place *place) {
   Smt *s = x->smt;
   Sharing sharing = sharing_now(x, place);
-  Term impossible = smt_or(s, sharing_is_exclusive(x, &sharing, place), block_is_constant(x, place));
+  Term unescaped = sharing_is_exclusive(x, &sharing, place);
+  Term exclusive = smt_is_false(s, unescaped) ? unescaped : smt_and(s, unescaped, smt_not(s, has_published(x, place)));
+  Term impossible = smt_or(s, exclusive, block_is_constant(x, place));
   if (smt_is_true(s, impossible) || aliasing_is_invariant(x->run->inst)) return smt_bool(s, false);
   Term block = place->local == NO_LOCAL ? place->block : x->run->locals.items[place->local].name;
-  return smt_and(s, smt_not(s, impossible),
-                 exec_shared(x, "raced", 1, HINT_RARE, sharing.last_sync, block, place->offset));
+  Term flag = exec_shared(x, "raced", 1, HINT_RARE, sharing.last_sync, block, place->offset);
+  Term raced = smt_and(s, smt_not(s, impossible), flag);
+  exec_approximate_if(x, smt_and(s, raced, unescaped), "what an unordered store of a pointer publishes");
+  return raced;
 }
 
 /* A read in several atomic pieces may mix stores, and so find what no read in larger pieces does. Each size of piece
@@ -87,7 +115,12 @@ const Mem *races_history(Exec *x, const Place *place, Term length, const Mem *he
   Term raced = is_raced(x, place);
   if (smt_is_false(s, raced)) return held;
   note(x, (Race){.kind = RACE_READ}, place, length, raced);
-  if (!access_is_atomic(inst)) return contents_merge(x, raced, contents_fresh(x), held);
+  if (!access_is_atomic(inst)) {
+    /* The model allows all single-threaded rewrites of plain loads, so the source may keep what is held, even poison.
+     */
+    if (x->side == SIDE_SOURCE) raced = smt_and(s, raced, exec_choose(x, 1, "sees the race"));
+    return contents_merge(x, raced, contents_fresh(x), held);
+  }
 
   Term pick = exec_choose(x, PICK_BITS, "racing store");
   Term key = smt_or(s, first_key(x, inst, length), smt_zext(s, pick, EVENT_BITS));

@@ -17,6 +17,10 @@ Term sharing_is_exclusive(Exec *x, const Sharing *sharing, const Place *place);
 bool access_is_volatile(const Inst *inst);
 bool access_is_atomic(const Inst *inst);
 
+/* An unordered write that may hold a pointer which leads to the place. It is no event, so what that points to has not
+ * escaped yet, although another thread can load it at once. */
+bool races_may_publish(const Exec *x, const Access *access, const Place *place);
+
 /* The size of the pieces that the instruction accesses atomically, or NO_TERM if it is not atomic. */
 Term races_atomic_size(Exec *x, const Inst *inst, Term length);
 
