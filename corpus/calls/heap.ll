@@ -187,3 +187,23 @@ define i32 @tgt_merged_readers_lose_willreturn(i1 %c, ptr %p) {
   %r = call i32 @peek(ptr %p) memory(read)
   ret i32 %r
 }
+
+; EXPECT: unknown: the address of a block whose allocation was removed
+define i32 @src_removed_and_assumed_aligned() {
+  %p = call ptr @malloc(i64 64)
+  call void @llvm.assume(i1 true) ["align"(ptr %p, i64 64)]
+  ret i32 1
+}
+define i32 @tgt_removed_and_assumed_aligned() {
+  ret i32 2
+}
+
+; EXPECT: incorrect
+define i64 @src_removed_with_its_address() {
+  %p = call ptr @malloc(i64 64)
+  %a = ptrtoint ptr %p to i64
+  ret i64 %a
+}
+define i64 @tgt_removed_with_its_address() {
+  ret i64 3
+}

@@ -93,6 +93,20 @@ static void test_a_function_may_be_inlined_into_its_own_cycle(void **state) {
   assert_string_equal(json_text(answer_for(box, ran, "inner"), "verdict"), "correct");
 }
 
+/* Both are removed in the end, so only their steps are checked. */
+static void test_a_cycle_gains_its_attributes_in_one_step(void **state) {
+  Sandbox *box = *state;
+  sandbox_write(
+      box, "a.ll",
+      "define linkonce_odr void @root(ptr %p) {\n  call void @even(ptr %p)\n  ret void\n}\n"
+      "define internal void @even(ptr %p) {\n  %c = load i1, ptr %p\n  br i1 %c, label %again, label %end\n"
+      "again:\n  call void @odd(ptr %p)\n  ret void\nend:\n  ret void\n}\n"
+      "define internal void @odd(ptr %p) {\n  store i1 0, ptr %p\n  call void @even(ptr %p)\n  ret void\n}\n");
+  Ran ran = IRVALIDATE(box, "--passes=cgscc(function-attrs),globaldce", "--verbose", "a.ll");
+  assert_contains(ran.out, "function-attrs on @even: correct");
+  assert_contains(ran.out, " 0 incorrect");
+}
+
 static void test_an_undecided_result_names_its_step(void **state) {
   Sandbox *box = *state;
   sandbox_write(box, "a.ll", "define i20000 @f(i20000 %x) {\n  %r = add i20000 %x, 0\n  ret i20000 %r\n}\n");
@@ -213,6 +227,7 @@ int main(void) {
       SANDBOX_TEST(test_steps_prove_what_the_ends_do_not),
       SANDBOX_TEST(test_an_internal_function_is_checked_as_it_is_called),
       SANDBOX_TEST(test_a_function_may_be_inlined_into_its_own_cycle),
+      SANDBOX_TEST(test_a_cycle_gains_its_attributes_in_one_step),
       SANDBOX_TEST(test_an_undecided_result_names_its_step),
       SANDBOX_TEST(test_a_crash_in_a_pass_is_recorded),
       SANDBOX_TEST(test_an_older_opt),

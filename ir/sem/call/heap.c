@@ -130,11 +130,17 @@ static Term misalignment(Exec *x, const Allocator *a, const Local *local) {
     exec_approximate_if(x, smt_is_nonzero(s, bits), WHICH_ALLOCATION);
   if (smt_is_false(s, local->left_out)) return bits;
 
-  /* The target may have put the block on the stack, or folded a test of its address. */
-  if (alignment_used_by_source(x) >= PAGE_ALIGN)
-    exec_approximate_if(x, local->left_out, "the address of a block whose allocation was removed");
   Term index = smt_const(s, EVENT_BITS, (uint64_t)(local - x->run->locals.items));
-  return smt_ite(s, local->left_out, misalignment_of(x, "misalignment of a removed block", index), bits);
+  Term removed = misalignment_of(x, "misalignment of a removed block", index);
+  /* The target may have put the block on the stack, or folded a test of its address. So a counterexample has to hold
+   * where the source chooses it too. */
+  if (alignment_used_by_source(x) >= PAGE_ALIGN) {
+    const char *what = "the address of a block whose allocation was removed";
+    Term is_given = exec_shared(x, what, 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
+    exec_approximate_if(x, smt_and(s, local->left_out, is_given), what);
+    removed = smt_ite(s, is_given, removed, smt_resize(s, local->base, smt_width(s, removed), false));
+  }
+  return smt_ite(s, local->left_out, removed, bits);
 }
 
 /* An allocator that is not the library's owes only the alignment that it promises. The bits that the source does not
