@@ -147,7 +147,7 @@ IndexVec *cfg_live_in(Arena *arena, const Cfg *cfg, bool loop_values_only) {
   return live;
 }
 
-Cfg *cfg_build(Arena *arena, const Function *function) {
+Cfg *cfg_build_loops(Arena *arena, const Function *function) {
   Cfg *cfg = ARENA_NEW(arena, Cfg);
   cfg->function = function;
   cfg->blocks = ARENA_ARRAY(arena, CfgBlock, function->block_count);
@@ -162,6 +162,11 @@ Cfg *cfg_build(Arena *arena, const Function *function) {
   for (uint32_t i = tree.preorder.count; i--;)
     find_loop(arena, cfg, &tree, tree.preorder.items[i], seen);
   lay_out(arena, cfg, &tree);
+  return cfg;
+}
+
+Cfg *cfg_build(Arena *arena, const Function *function) {
+  Cfg *cfg = cfg_build_loops(arena, function);
   if (cfg->has_loops) {
     IndexVec *carried = cfg_live_in(arena, cfg, true);
     for (uint32_t b = 0; b < function->block_count; b++)

@@ -30,6 +30,7 @@ typedef struct {
 } Cfg;
 
 Cfg *cfg_build(Arena *arena, const Function *function);
+Cfg *cfg_build_loops(Arena *arena, const Function *function); /* without `carried` */
 
 bool cfg_in_loop(const Cfg *cfg, uint32_t block, uint32_t head);
 uint32_t cfg_loop_depth(const Cfg *cfg, uint32_t block); /* how many loops hold it, its own included */

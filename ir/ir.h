@@ -98,6 +98,9 @@ typedef enum {
 /* An fcmp's predicate is the set of outcomes for which it is true. */
 enum { FCMP_EQUAL = 1, FCMP_GREATER = 2, FCMP_LESS = 4, FCMP_UNORDERED = 8 };
 
+/* What an INST_REQUIRE asks of its operand, in `predicate`. */
+typedef enum { REQUIRE_TRUE, REQUIRE_NOT_FALSE /* true or poison */, REQUIRE_DEFINED } Requirement;
+
 typedef enum {
   ORDER_NONE,
   ORDER_UNORDERED,
@@ -149,6 +152,7 @@ struct TbaaType {
   const uint64_t *offsets;
 };
 
+/* Equal tags are one tag too. */
 typedef struct {
   const TbaaType *base, *access;
   uint64_t offset;
@@ -208,7 +212,8 @@ struct Inst {
 struct Block {
   const char *name; /* without the '%'; "" if it has none */
   uint32_t index;
-  const Inst *insts; /* phis first, the terminator last */
+  const Block *original; /* after splicing: the imported block whose label now leads here; or NULL */
+  const Inst *insts;     /* phis first, the terminator last */
   uint32_t inst_count;
 };
 
@@ -232,6 +237,7 @@ struct Function {
   const Global *personality; /* or NULL */
 
   const Block *blocks; /* the entry first; NULL where the body was not imported */
+  bool is_spliced;     /* ir/splice.h has made it */
   uint32_t block_count;
   uint32_t reg_count; /* instructions are numbered on from the parameters, in the order of the text */
   const void *handle; /* ir/llvm's own, for listings */

@@ -68,6 +68,25 @@ static int setup(void **state) {
   return symlink(arena_printf(&box->arena, "ROOT/%s", path), sandbox_path(box, "pair.ll"));
 }
 
+/* Small pairs seldom get as far as the proof by regions, so it is tried on each wrong one. */
+static uint32_t count_false_region_proofs(Sandbox *box, Case *c) {
+  VEC_LAST(&c->command) = "--method=regions";
+  VEC_PUSH(&box->arena, &c->command, "--no-confirm");
+  VEC_PUSH(&box->arena, &c->command, NULL);
+  json_t *answers = json_lines(box, sandbox_finish(box, sandbox_start(box, c->command.items)).out);
+  assert_int_equal(json_array_size(answers), c->expected.count);
+  uint32_t wrong = 0;
+  JSON_EACH (answer, answers) {
+    bool is_false = !strcmp(json_text(answer, "verdict"), "correct") &&
+                    !strcmp(c->expected.items[answer_index].verdict, "incorrect");
+    if (!is_false && !after(json_text(answer, "reason"), "crash")) continue;
+    print_error("@%s: %s (%s) by regions\n", json_text(answer, "function"), json_text(answer, "verdict"),
+                json_text(answer, "reason"));
+    wrong++;
+  }
+  return wrong;
+}
+
 static void test_file(void **state) {
   Sandbox *box = *state;
   const char *const common[] = {box->program, "pair.ll", "--json", "--no-db", "--jobs=1", "--timeout=120"};
@@ -91,7 +110,7 @@ static void test_file(void **state) {
                 expected->words);
     wrong++;
   }
-  assert_int_equal(wrong, 0);
+  assert_int_equal(wrong + count_false_region_proofs(box, &c), 0);
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b) { return strcmp((*a)->fts_name, (*b)->fts_name); }

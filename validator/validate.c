@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "support/clock.h"
-#include "validator/check/check.h"
 #include "validator/check/confirmation.h"
+#include "validator/strategy.h"
 #include "validator/witness/needs.h"
 
 const char *verdict_name(Verdict verdict) {
@@ -27,22 +27,6 @@ static bool are_identical(const DecideOptions *options, IrHandle source, IrHandl
   return identical;
 }
 
-/* Callees are unknown functions at first. Their bodies are run only where that leaves a doubt. */
-static Result check_with_callees(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target,
-                                 Stats *stats, double deadline) {
-  Outcome outcome = check_import(arena, options, source, target, FOLLOW_NONE, stats, deadline);
-  for (Follow follow = FOLLOW_VANISHED; follow <= FOLLOW_ALL && outcome.bodies_may_help; follow++) {
-    Verdict verdict = outcome.result.verdict;
-    if (verdict != VERDICT_UNKNOWN && verdict != VERDICT_BOUNDED) break;
-    if (verdict == VERDICT_UNKNOWN) proof_log_restart(options->log);
-    Outcome deeper = check_import(arena, options, source, target, follow, stats, deadline);
-    if (deeper.result.verdict == VERDICT_UNSUPPORTED) break;
-    /* A bound that is in hand gives way only to a counterexample, so the callees' bodies have no part in it. */
-    if (verdict == VERDICT_UNKNOWN || deeper.result.verdict == VERDICT_INCORRECT) outcome = deeper;
-  }
-  return outcome.result;
-}
-
 /* Each round rules out one more kind of input. A failure is in hand, so the search gets a small part of the time, or
  * twice what that failure took. Undef is tried only once all else has passed, so nothing plainer is left there. */
 static Result plainest(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target, Stats *stats,
@@ -51,7 +35,8 @@ static Result plainest(Arena *arena, const CheckOptions *options, IrHandle sourc
   deadline = fmin(deadline, now + fmax(0.1 * options->timeout, 2 * spent));
   while (failure.needs != NEEDS_VALUES && failure.needs != NEEDS_UNDEF && clock_now() < deadline) {
     CheckOptions plainer = needs_plainer_than(options, failure.needs);
-    Result found = check_with_callees(arena, &plainer, source, target, stats, deadline);
+    plainer.method = METHOD_WHOLE_FUNCTION;
+    Result found = strategy_check(arena, &plainer, source, target, stats, deadline);
     bool is_plainer = found.verdict == VERDICT_INCORRECT && found.needs < failure.needs;
     json_decref((is_plainer ? failure : found).counterexample);
     if (!is_plainer) break;
@@ -65,7 +50,7 @@ Result validate(Arena *arena, const CheckOptions *options, IrHandle source, IrHa
   Stats stats = {0};
   Result result = {.verdict = VERDICT_CORRECT, .decided_by = "identical"};
   if (!are_identical(&options->decide, source, target, &stats))
-    result = check_and_confirm(check_with_callees, arena, options, source, target, &stats, deadline);
+    result = check_and_confirm(strategy_check, arena, options, source, target, &stats, deadline);
   if (result.verdict == VERDICT_INCORRECT) result = plainest(arena, options, source, target, &stats, deadline, result);
   result.stats = stats;
   const char **texts[] = {&result.reason,      &result.construct,  &result.warning,

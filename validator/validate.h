@@ -27,7 +27,11 @@ typedef enum {
   NEEDS_COUNT
 } Needs;
 
+/* The ways to check a pair. validator/strategy.c says which is tried when. */
+typedef enum { METHOD_ANY, METHOD_REGIONS, METHOD_WHOLE_FUNCTION } Method;
+
 typedef struct {
+  Method method;
   double timeout;  /* seconds for the pair, all stages together */
   uint32_t unroll; /* the loop bound; 0 to choose and deepen it */
   bool no_undef_inputs, no_poison_inputs;
@@ -41,6 +45,7 @@ typedef struct {
   /* How long a solver may take to confirm a proof, on top of `timeout`; 0 for not at all. With DecideOptions.paranoid
    * it is ignored, and confirmation takes what the proof has left of `timeout`. */
   double confirm_seconds;
+  struct QueryCache *cache;  /* NULL, or what earlier checks have found out about regions */
   FollowedCallees *followed; /* NULL, or where the check adds them */
   ProofLog *log;             /* validate() sets it. Each term store of the check records its steps there */
   DecideOptions decide;

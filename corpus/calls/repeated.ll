@@ -161,7 +161,7 @@ else:
   ret i32 %s
 }
 
-; EXPECT: unknown: attributes that the target's call of @step lacks
+; EXPECT: correct
 define i32 @src_calls_merged_without_their_attributes(i1 noundef %c) {
   br i1 %c, label %then, label %else
 then:

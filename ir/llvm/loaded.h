@@ -34,9 +34,13 @@ struct Symbol {
   IrFingerprint fingerprint;
 };
 
+/* What ir_module_free() disposes of. A context takes all its modules with it. */
+typedef enum { OWNS_CONTEXT, OWNS_MODULE, OWNS_NOTHING } Ownership;
+
 struct IrModule {
   Arena arena;
   LLVMContextRef context;
+  Ownership owns;
   LLVMModuleRef llvm;
   NativeCache *native;
   uint64_t serial; /* no other module of this process has it */
@@ -100,7 +104,7 @@ bool symbol_is_published(IrModule *module, const Symbol *symbol);
 Symbol *symbol_object(IrModule *module, Symbol *symbol, int64_t *offset);
 
 /* ir_extract(), with the bodies that at most `depth` references lead to, and perhaps with the debug information. */
-char *module_extract(Arena *arena, IrHandle function, uint32_t depth, bool debug_info);
+LLVMModuleRef module_extract(IrHandle function, uint32_t depth, bool debug_info);
 
 /* Moves a text from malloc into the arena. */
 char *take_text(Arena *arena, char *text);

@@ -90,8 +90,11 @@ IrModule *module_adopt(LLVMModuleRef llvm) {
 void ir_module_free(IrModule *module) {
   if (!module) return;
   LLVMContextRef context = module->context;
+  LLVMModuleRef llvm = module->llvm;
+  Ownership owns = module->owns;
   module_close_view(module);
-  LLVMContextDispose(context);
+  if (owns == OWNS_CONTEXT) LLVMContextDispose(context);
+  if (owns == OWNS_MODULE) LLVMDisposeModule(llvm);
 }
 
 Symbol *module_symbol_named(const IrModule *module, const char *name) {

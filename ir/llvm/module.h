@@ -53,3 +53,8 @@ IrFingerprint ir_fingerprint(IrHandle function);
 bool ir_identical(IrHandle source, IrHandle target);
 /* Whether their own text is the same up to names, whatever the globals that they mention are. */
 bool ir_same_code(IrHandle a, IrHandle b);
+
+uint32_t ir_instruction_count(IrHandle function);
+
+/* Some block branches to one that does not come after it. */
+bool ir_may_loop(IrHandle function);

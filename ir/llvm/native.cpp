@@ -179,14 +179,25 @@ static GlobalValue *declare(Module &module, const NativeExport &item) {
   return result;
 }
 
-char *native_extract(LLVMModuleRef module, const NativeExport *items, size_t count, bool debug_info) {
+LLVMAttributeRef native_copy_attribute(LLVMContextRef context, LLVMAttributeRef attribute) {
+  Attribute model = unwrap(attribute);
+  return wrap(model.isConstantRangeAttribute()
+                  ? Attribute::get(*unwrap(context), model.getKindAsEnum(), model.getRange())
+                  : Attribute::get(*unwrap(context), model.getKindAsEnum()));
+}
+
+char *native_print_extract(LLVMModuleRef extract) { return print_plainly(*std::unique_ptr<Module>(unwrap(extract))); }
+
+LLVMModuleRef native_extract(LLVMModuleRef module, const NativeExport *items, size_t count, bool debug_info) {
   auto result = empty_like(*unwrap(module));
   ValueToValueMapTy map;
   for (size_t i = 0; i < count; i++)
     map[unwrap(items[i].global)] = declare(*result, items[i]);
-  for (size_t i = 0; i < count; i++) {
+  // The functions come first, since an initialiser may hold the address of one of their blocks.
+  for (size_t turn = 0; turn < 2 * count; turn++) {
+    size_t i = turn % count;
     Value *old = unwrap(items[i].global), *copy = map[old];
-    if (!items[i].defined) continue;
+    if (!items[i].defined || isa<Function>(old) != (turn < count)) continue;
     if (auto *variable = dyn_cast<GlobalVariable>(old)) {
       cast<GlobalVariable>(copy)->setInitializer(MapValue(variable->getInitializer(), map));
     } else if (auto *alias = dyn_cast<GlobalAlias>(old)) {
@@ -206,7 +217,7 @@ char *native_extract(LLVMModuleRef module, const NativeExport *items, size_t cou
     StripDebugInfo(*result);
   else
     result->addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
-  return print_plainly(*result);
+  return wrap(result.release());
 }
 
 char *native_join(LLVMValueRef source, LLVMValueRef target) {

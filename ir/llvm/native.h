@@ -44,8 +44,13 @@ typedef struct {
   bool exposed; /* it gets external linkage */
   bool written; /* unless it is exposed, it is marked externally_initialized */
 } NativeExport;
-/* The text of a module with just these globals, which must be all that they refer to. */
-char *native_extract(LLVMModuleRef module, const NativeExport *items, size_t count, bool debug_info);
+/* A `range`, or an attribute without an argument, for another context. */
+LLVMAttributeRef native_copy_attribute(LLVMContextRef context, LLVMAttributeRef attribute);
+
+/* A new module in the same context with just these globals, which must be all that they refer to. */
+LLVMModuleRef native_extract(LLVMModuleRef module, const NativeExport *items, size_t count, bool debug_info);
+/* The module's text, without the attributes of intrinsics. It disposes of the module. */
+char *native_print_extract(LLVMModuleRef extract);
 
 /* Moves the second function and what only its module has to the first one's module, and prints that with the two as
  * @src and @tgt. Both modules are of one context, and are good for nothing afterwards. */

@@ -48,7 +48,7 @@ static bool is_variable_in(IrModule *module, const char *name) {
   return symbol && LLVMIsAGlobalVariable(symbol->value) && !LLVMIsGlobalConstant(symbol->value);
 }
 
-static char *extract(Arena *arena, IrHandle function, uint32_t depth, bool debug_info, IrModule *other) {
+static LLVMModuleRef extract(IrHandle function, uint32_t depth, bool debug_info, IrModule *other) {
   IrModule *module = function.module;
   Reached reached = {0};
   reach(&reached, module_symbol(module, function.function));
@@ -71,21 +71,21 @@ static char *extract(Arena *arena, IrHandle function, uint32_t depth, bool debug
     items[i] = (NativeExport){symbol->value, symbol->name, stays_defined(&reached, symbol, depth),
                               .exposed = changes && symbol_usage(symbol) == USAGE_ESCAPED, .written = changes};
   }
-  char *text = take_text(arena, native_extract(module->llvm, items, reached.symbols.count, debug_info));
+  LLVMModuleRef result = native_extract(module->llvm, items, reached.symbols.count, debug_info);
   arena_free(&reached.arena);
-  return text;
+  return result;
 }
 
-char *module_extract(Arena *arena, IrHandle function, uint32_t depth, bool debug_info) {
-  return extract(arena, function, depth, debug_info, NULL);
+LLVMModuleRef module_extract(IrHandle function, uint32_t depth, bool debug_info) {
+  return extract(function, depth, debug_info, NULL);
 }
 
 char *ir_extract_side(Arena *arena, IrHandle function, IrHandle other) {
-  return extract(arena, function, UINT32_MAX, false, other.module);
+  return take_text(arena, native_print_extract(extract(function, UINT32_MAX, false, other.module)));
 }
 
 char *ir_extract(Arena *arena, IrHandle function, bool bodies) {
-  return module_extract(arena, function, bodies ? UINT32_MAX : 0, false);
+  return take_text(arena, native_print_extract(module_extract(function, bodies ? UINT32_MAX : 0, false)));
 }
 
 char *ir_module_text(Arena *arena, IrModule *module) { return take_text(arena, LLVMPrintModuleToString(module->llvm)); }

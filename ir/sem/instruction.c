@@ -1,5 +1,6 @@
 #include "ir/sem/instruction.h"
 
+#include "ir/sem/attributes.h"
 #include "ir/sem/call/call.h"
 #include "ir/sem/call/exception.h"
 #include "ir/sem/float/float.h"
@@ -12,6 +13,18 @@
 Value sem_result_flags(Exec *x, const Inst *inst, Value result) {
   bool is_float = result.type->lane_count && result.type->lanes[0].type->kind == TYPE_FLOAT;
   return is_float ? sem_float_result_flags(x, inst, result) : result;
+}
+
+static Value require(Exec *x, const Inst *inst, Value value) {
+  Smt *s = x->smt;
+  if (inst->predicate == REQUIRE_DEFINED) {
+    undef_require_defined(x, value, smt_bool(s, true), "a requirement fails");
+  } else {
+    Lane lane = value.lanes[0];
+    Term is_false = smt_and(s, smt_not(s, lane.bits), smt_not(s, lane.poison));
+    exec_ub_if(x, inst->predicate == REQUIRE_TRUE ? smt_or(s, is_false, lane.poison) : is_false);
+  }
+  return exec_new_value(x, inst->type);
 }
 
 Value sem_instruction(Exec *x, const Inst *inst) {
@@ -75,6 +88,8 @@ Value sem_instruction(Exec *x, const Inst *inst) {
   case INST_CALL:
   case INST_INVOKE: return sem_call(x, inst, args);
   case INST_LANDINGPAD: return sem_landingpad(x, inst);
+  case INST_ATTRIBUTES: return attributes_apply(x, inst->result, args[0]);
+  case INST_REQUIRE: return require(x, inst, args[0]);
   case INST_VA_ARG: return sem_va_arg(x, inst, args);
   default: return exec_unsupported(x, "%s", ir_opcode_name(inst->opcode));
   }

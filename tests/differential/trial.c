@@ -102,9 +102,11 @@ static const char *ask_oracle(Judge *c) {
     options.budget = c->options->budget * SECOND_TRY;
     j->truth = oracle_judge(c->arena, pair, options, &input);
   }
+  if (j->truth == TRUTH_FAILS && j->has_region_proof)
+    return arena_printf(c->arena, "false proof by regions: %s", input);
   if (j->truth == TRUTH_FAILS && j->verdict == VERDICT_CORRECT) return arena_printf(c->arena, "false proof: %s", input);
   if (j->truth == TRUTH_REFINES && j->verdict == VERDICT_INCORRECT) return "false alarm";
-  return NULL;
+  return j->has_region_proof && j->verdict == VERDICT_INCORRECT ? "correct with --method=regions" : NULL;
 }
 
 static const char *compare_with(Judge *c, const CheckOptions *options, const char *what) {
@@ -175,7 +177,9 @@ static const char *(*const cross_checks[])(Judge *) = {
 
 Judgement trial_judge(Arena *arena, const TrialOptions *options, const Trial *trial) {
   Judge c = {.arena = arena, .options = options, .trial = trial, .random = {trial->seed}};
-  c.check = (CheckOptions){.timeout = options->timeout, .decide.solvers = options->solvers};
+  /* Each method gets every pair. */
+  c.check =
+      (CheckOptions){.method = METHOD_WHOLE_FUNCTION, .timeout = options->timeout, .decide.solvers = options->solvers};
   c.check.no_undef_inputs = random_below(&c.random, 4) == 0;
   c.check.no_outside_undef = random_below(&c.random, 4) == 0;
   /* Unrolling would catch most wrong loops before they could meet the proof by induction. */
@@ -190,6 +194,10 @@ Judgement trial_judge(Arena *arena, const TrialOptions *options, const Trial *tr
                    .identical = ir_identical(c.source, c.target),
                    .reason = result.reason};
   if (result.verdict == VERDICT_BOUNDED) j->reason = bounds_texts(arena, result.bounds).items[0];
+  CheckOptions by_regions = c.check;
+  by_regions.method = METHOD_REGIONS;
+  j->has_region_proof = !j->identical && check(&c, &by_regions, c.source, c.target).verdict == VERDICT_CORRECT;
+  if (j->has_region_proof && j->verdict != VERDICT_INCORRECT) j->verdict = VERDICT_CORRECT;
   j->disagreement = ask_oracle(&c);
   j->cross_checked = !j->disagreement && random_below(&c.random, options->cross_check_one_in) == 0;
   if (j->cross_checked) j->disagreement = cross_checks[random_below(&c.random, COUNT_OF(cross_checks))](&c);

@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
   Verdict verdict;
+  bool has_region_proof;
   Needs needs;
   Truth truth;
   bool identical;

@@ -15,8 +15,8 @@ Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, Fol
                 double deadline) {
   Smt *s = decider_new_store(arena, &options->decide);
   proof_log_attach(options->log, s);
-  Check c = {arena, options, pair, s, world_new(arena, s, pair), decider_new(s, &options->decide, stats),
-             stats, deadline};
+  Check c = {arena, options,  pair,  s,    world_new(arena, s, pair), decider_new(s, &options->decide, stats),
+             stats, deadline, false, false};
   c.world->no_poison_inputs = options->no_poison_inputs;
   c.world->uninit_poison = options->uninit_poison;
   c.world->no_outside_poison = options->no_outside_poison;
@@ -100,6 +100,8 @@ static Decision make_sure(Check *c, Obligations *o, ForallProblem *problem, Mode
 static Model *compare_runs(Check *c, Outcome *outcome, Obligations *o, ForallProblem *problem) {
   Decision decision = check_compare(c, outcome, o, problem);
   if (gave_up(c, outcome)) return NULL;
+  c->has_model = decision.answer == ANSWER_SAT;
+  if (c->has_model && c->wants_only_proof) decision = (Decision){.answer = ANSWER_UNKNOWN, .why = "there is no proof"};
   if (decision.answer == ANSWER_SAT) decision = make_sure(c, o, problem, decision.model, outcome);
   if (decision.answer == ANSWER_SAT) return decision.model;
   const char *why = decision.answer == ANSWER_UNKNOWN ? decision.why : sem_float_doubt(outcome->runs[SIDE_SOURCE]);
@@ -173,8 +175,9 @@ bool check_may_loop(Check *c) {
 static Outcome check_as_read(Check *c) {
   Outcome outcome = check_may_loop(c) ? loops_check(c) : check_attempt(c, attempt_new(c, 1, 1));
   if (outcome.result.verdict != VERDICT_CORRECT && outcome.result.verdict != VERDICT_BOUNDED) return outcome;
-  if (!outcome.by_induction && outcome.runs[SIDE_SOURCE] && check_is_vacuous(c, outcome.runs[SIDE_SOURCE]))
-    outcome.result.warning = "the source is undefined on every input, so any target refines it";
+  if (!c->wants_only_proof && !outcome.by_induction && outcome.runs[SIDE_SOURCE] &&
+      check_is_vacuous(c, outcome.runs[SIDE_SOURCE]))
+    outcome.result.warning = ALWAYS_UNDEFINED;
   return c->options->no_undef_inputs ? outcome : check_undef_inputs(c, outcome);
 }
 
@@ -211,4 +214,12 @@ Outcome check_pair(Check *c) {
   c->world->new_is_quiet = false;
   if (outcome.result.verdict != VERDICT_CORRECT && outcome.result.verdict != VERDICT_BOUNDED) return outcome;
   return outcome_unknown("the only difference found depends on whether operator new touches the program's memory");
+}
+
+Answer check_for_proof(Arena *arena, const CheckOptions *options, const Pair *pair, Stats *stats, double deadline) {
+  Check c = check_new(arena, options, pair, FOLLOW_NONE, stats, deadline);
+  c.wants_only_proof = true;
+  Result result = check_pair(&c).result;
+  json_decref(result.counterexample);
+  return result.verdict == VERDICT_CORRECT ? ANSWER_UNSAT : c.has_model ? ANSWER_SAT : ANSWER_UNKNOWN;
 }

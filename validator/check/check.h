@@ -14,6 +14,8 @@ typedef struct {
   Decider *decider;
   Stats *stats;
   double deadline;
+  bool wants_only_proof; /* no counterexample is made sure of, or replayed */
+  bool has_model;        /* the last comparison of the runs was satisfiable */
 } Check;
 
 /* Each side is run within its limits, and the runs are compared. The deadline is that of the limits. */
@@ -56,6 +58,11 @@ Outcome check_attempt_once(Check *c, Attempt attempt);
 /* Runs both sides on the model's inputs. `incorrect` comes with its description; `correct` says that these inputs are
  * no counterexample. */
 Outcome check_replay(Check *c, Attempt attempt, Model *inputs);
+
+/* For a pair without loops: ANSWER_UNSAT if it is correct. No counterexample is sought. */
+Answer check_for_proof(Arena *arena, const CheckOptions *options, const Pair *pair, Stats *stats, double deadline);
+
+#define ALWAYS_UNDEFINED "the source is undefined on every input, so any target refines it"
 
 bool check_may_loop(Check *c);
 

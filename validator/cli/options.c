@@ -13,6 +13,7 @@
 #include "support/util.h"
 #include "validator/cli/settings.h"
 #include "validator/pipeline/optimizer.h"
+#include "validator/regions/cache.h"
 #include "validator/work/confirm.h"
 
 enum { MAX_COUNT = 1000000, MAX_SECONDS = 10000000, FIRST_OPTION_CODE = 256 };
@@ -214,6 +215,7 @@ bool options_prepare_checks(Options *options) {
   options->confirm_budget = new_confirm_budget(options);
   const char *error = NULL;
   options->check = (CheckOptions){
+      .method = (Method)options->method,
       .timeout = options->timeout,
       .unroll = options->unroll,
       .no_undef_inputs = options->no_undef_inputs,
@@ -221,6 +223,7 @@ bool options_prepare_checks(Options *options) {
       .exact_copies = options->exact_copies,
       .uninit_poison = options->uninit == 1,
       .explain = options->verbose,
+      .cache = ARENA_NEW(options->arena, QueryCache),
       .decide = {.solvers = solvers_new(options->arena, options->solver, &error),
                  .paranoid = options->paranoid,
                  .dump_dir = options->dump_smt},

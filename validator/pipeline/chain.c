@@ -14,7 +14,11 @@ IrSteps inquiry_steps(Inquiry *inquiry, const char *function) {
     if (!job->opt_pass_names) job->opt_pass_names = opt_pass_names(&inquiry->batch->arena, options, &job->run);
     steps = opt_trace(inquiry->arena, options, &job->run, job->opt_pass_names, function);
   } else {
-    if (!job->traced) job->steps = ir_trace_passes(&inquiry->batch->arena, &job->run, NULL);
+    if (!job->traced) {
+      IrTrace trace = ir_trace_passes(&inquiry->batch->arena, &job->run, NULL);
+      job->steps = trace.steps;
+      VEC_PUSH(&inquiry->batch->arena, &inquiry->batch->modules, trace.context);
+    }
     job->traced = true;
     VEC_EACH (step, &job->steps)
       if (strcmp(step->function, function) == 0) VEC_PUSH(inquiry->arena, &steps, *step);
@@ -25,9 +29,7 @@ IrSteps inquiry_steps(Inquiry *inquiry, const char *function) {
 
 const IrHandle *inquiry_find(Inquiry *inquiry, IrSnapshot *snapshot, const char *function) {
   if (!snapshot->module) {
-    const char *error;
-    IrInput input = ir_input_text("", snapshot->text);
-    snapshot->module = ir_input_parse(inquiry->arena, &input, &error);
+    snapshot->module = ir_snapshot_open(inquiry->arena, snapshot);
     if (!snapshot->module) return NULL;
     if (snapshot->shared)
       VEC_PUSH(&inquiry->batch->arena, &inquiry->batch->modules, snapshot->module);
@@ -37,12 +39,16 @@ const IrHandle *inquiry_find(Inquiry *inquiry, IrSnapshot *snapshot, const char 
   return ir_module_find(snapshot->module, function);
 }
 
+void inquiry_keep(Inquiry *inquiry, IrModule *module) {
+  IrSnapshot *owner = ARENA_NEW(inquiry->arena, IrSnapshot);
+  owner->module = module;
+  VEC_PUSH(inquiry->arena, &inquiry->parsed, owner);
+}
+
 const IrHandle *inquiry_isolate(Inquiry *inquiry, IrHandle function) {
   const IrHandle *isolated = ir_isolate(inquiry->ends, function);
   if (!isolated) return NULL;
-  IrSnapshot *owner = ARENA_NEW(inquiry->arena, IrSnapshot);
-  owner->module = isolated->module;
-  VEC_PUSH(inquiry->arena, &inquiry->parsed, owner);
+  inquiry_keep(inquiry, isolated->module);
   return isolated;
 }
 

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
   const IrStep *step; /* NULL for a change that no step of this function accounts for */
   IrHandle before, after;
+  Method method;
   Result result;
   Bounds departures; /* that it was checked with */
   FollowedCallees followed;
@@ -61,6 +62,7 @@ IrSteps inquiry_steps(Inquiry *inquiry, const char *function);
 /* NULL if the snapshot lacks the function, or does not parse; its `module` tells which. */
 const IrHandle *inquiry_find(Inquiry *inquiry, IrSnapshot *snapshot, const char *function);
 const IrHandle *inquiry_isolate(Inquiry *inquiry, IrHandle function);
+void inquiry_keep(Inquiry *inquiry, IrModule *module); /* until it is released */
 /* Frees the modules that were parsed since there were `kept` of them. */
 void inquiry_release(Inquiry *inquiry, uint32_t kept);
 void chain_build(Chain *chain);
@@ -75,6 +77,9 @@ bool link_ran_out(const Link *link);
 Conclusion chain_prove(Chain *chain, bool may_be_shallow);
 /* Makes `whole` hold only as far as `part` does. */
 void conclusion_add(Conclusion *whole, const Conclusion *part);
+
+/* fitted.c: checks the link again, for the calls that are made. It changes the link only if it then holds. */
+void link_check_as_called(Chain *chain, Link *link, uint32_t unroll);
 
 /* premises.c: adds what the link rests on to the chain's `premises`. */
 void link_check_premises(Chain *chain, const Link *link);

@@ -105,6 +105,20 @@ static bool settles(const Inquiry *inquiry, const Result *ends) {
   return inquiry->job->single && (ends->verdict == VERDICT_INCORRECT || !inquiry->batch->options->opt);
 }
 
+/* The ends of a larger function are seldom proved, and cost more than all its steps. */
+static bool is_small(const Item *item) {
+  enum { MOST_INSTRUCTIONS = 40 };
+  return ir_instruction_count(item->source) <= MOST_INSTRUCTIONS &&
+         ir_instruction_count(item->target) <= MOST_INSTRUCTIONS;
+}
+
+/* Where a step is undecided, the ends may still be proved, unless there is far too much between them. */
+static bool is_worth_the_ends(const Item *item) {
+  enum { MOST_INSTRUCTIONS = 100 };
+  return ir_instruction_count(item->source) <= MOST_INSTRUCTIONS &&
+         ir_instruction_count(item->target) <= MOST_INSTRUCTIONS;
+}
+
 static Conclusion check_function(Inquiry *inquiry, const Item *item) {
   const Job *job = inquiry->job;
   const Options *options = inquiry->batch->options;
@@ -112,13 +126,15 @@ static Conclusion check_function(Inquiry *inquiry, const Item *item) {
   Link ends = {.before = item->source, .after = item->target, .result.verdict = VERDICT_UNKNOWN};
   bool has_ends = item->source.function && item->target.function;
   double share = job->single ? options->timeout : options->timeout * SHARE_OF_THE_ENDS;
-  if (has_ends) link_check(inquiry, &ends, knowledge, options->check.unroll, share);
-  if (settles(inquiry, &ends.result)) return of_the_ends(inquiry, &ends);
+  if (has_ends && (job->single || is_small(item))) {
+    link_check(inquiry, &ends, knowledge, options->check.unroll, share);
+    if (settles(inquiry, &ends.result)) return of_the_ends(inquiry, &ends);
+  }
 
   Conclusion conclusion = by_steps(inquiry, item, of_the_ends(inquiry, &ends));
   double left = inquiry->deadline - clock_now();
-  if (has_ends && conclusion.finding.result.verdict > VERDICT_BOUNDED && link_ran_out(&ends) &&
-      left > 2 * options->timeout * SHARE_OF_THE_ENDS) {
+  if (has_ends && is_worth_the_ends(item) && conclusion.finding.result.verdict > VERDICT_BOUNDED &&
+      link_ran_out(&ends) && left > 2 * options->timeout * SHARE_OF_THE_ENDS) {
     link_check(inquiry, &ends, knowledge, options->check.unroll, left);
     if (ends.result.verdict <= VERDICT_BOUNDED) conclusion = of_the_ends(inquiry, &ends);
   }

@@ -6,10 +6,13 @@
 
 #include "support/clock.h"
 #include "support/text.h"
+#include "support/util.h"
 #include "validator/pipeline/chain.h"
 #include "validator/pipeline/departures.h"
 
-static const double SHORTEST_CHECK = 0.02; /* seconds */
+static const double SHORTEST_CHECK = 0.02;        /* seconds */
+static const double SHARE_OF_REGIONS = 0.6;       /* of what is left, for any one step */
+static const double SHARE_OF_A_LARGE_STEP = 0.15; /* of --timeout, in each later round */
 /* An undecided check that took this share of its time may go further with more. */
 static const double SHARE_OF_A_TIMEOUT = 0.45;
 
@@ -23,6 +26,7 @@ static const char *pass_of(const Link *link) { return link->step ? link->step->p
 
 static void check_once(Inquiry *inquiry, Link *link, Knowledge knowledge, Options options) {
   departures_accept(&options.check, link->departures);
+  if (!options.check.method) options.check.method = link->method;
   link->followed = (FollowedCallees){0};
   options.check.followed = &link->followed;
   double start = clock_now();
@@ -66,14 +70,35 @@ static void check_with_exact_copies(Inquiry *inquiry, Link *link, Knowledge know
   if (result_stands(&relaxed.result)) *link = relaxed;
 }
 
+/* Regions give no counterexample that would name the departure, so each is tried. */
+static void check_regions_past_departures(Inquiry *inquiry, Link *link, Knowledge knowledge, const Options *options) {
+  static const Bounds tried[] = {
+      {.exact_copies = true}, {.no_undef_inputs = true}, {.exact_copies = true, .no_undef_inputs = true}};
+  CheckOptions accepted = options->check;
+  departures_accept(&accepted, link->departures);
+  bool gives_undef = !accepted.no_outside_undef && !accepted.no_undef_inputs && !accepted.uninit_poison;
+  for (size_t i = 0; i < COUNT_OF(tried) && !result_stands(&link->result) && clock_now() < inquiry->deadline; i++) {
+    if (tried[i].exact_copies && (accepted.exact_copies || !ir_copies_memory(link->before))) continue;
+    if (tried[i].no_undef_inputs && !gives_undef) continue;
+    Link relaxed = *link;
+    relaxed.departures = bounds_meet(link->departures, tried[i]);
+    check_once(inquiry, &relaxed, knowledge, *options);
+    if (result_stands(&relaxed.result)) *link = relaxed;
+  }
+}
+
 void link_check(Inquiry *inquiry, Link *link, Knowledge knowledge, uint32_t unroll, double seconds) {
   Options options = *inquiry->batch->options;
   options.check.unroll = unroll;
   link->seconds = seconds;
   check_once(inquiry, link, knowledge, options);
   if (!inquiry->job->tolerates_departures) return;
-  check_past_departures(inquiry, link, knowledge, &options);
-  check_with_exact_copies(inquiry, link, knowledge, &options);
+  if (link->method == METHOD_REGIONS) {
+    check_regions_past_departures(inquiry, link, knowledge, &options);
+  } else {
+    check_past_departures(inquiry, link, knowledge, &options);
+    check_with_exact_copies(inquiry, link, knowledge, &options);
+  }
   if (!result_stands(&link->result) || !departures_any(link->departures)) return;
   link->result.verdict = VERDICT_BOUNDED;
   link->result.bounds = bounds_meet(link->result.bounds, link->departures);
@@ -89,9 +114,10 @@ static void check_as_traced(Chain *chain, Link *link, uint32_t unroll, double se
 static bool check_in_full(Chain *chain, Link *link, uint32_t unroll) {
   Inquiry *inquiry = chain->inquiry;
   double start = clock_now();
-  IrSteps steps = ir_trace_passes(inquiry->arena, &inquiry->job->run, chain->name);
+  IrTrace trace = ir_trace_passes(inquiry->arena, &inquiry->job->run, chain->name);
+  inquiry_keep(inquiry, trace.context);
   inquiry->deadline += clock_now() - start;
-  VEC_EACH (step, &steps) {
+  VEC_EACH (step, &trace.steps) {
     if (!step->before || strcmp(step->pass, link->step->pass) != 0) continue;
     step->before->shared = step->after->shared = false;
     const IrHandle *before = inquiry_find(inquiry, step->before, chain->name);
@@ -107,6 +133,7 @@ static bool check_in_full(Chain *chain, Link *link, uint32_t unroll) {
   return false;
 }
 
+<<<<<<< HEAD
 /* An internal function that is only called has no other inputs than those of its calls. A caller that rests on this
  * step goes on by proved steps, which keep its calls as they are. But the function's own verdict has to hold for the
  * calls at the end, whatever became of its callers. */
@@ -127,6 +154,8 @@ static void check_as_called(Chain *chain, Link *link, uint32_t unroll) {
   *link = narrowed;
 }
 
+=======
+>>>>>>> ca90fa6 (WIP)
 static void check_link(Chain *chain, Link *link, uint32_t unroll, double seconds) {
   Inquiry *inquiry = chain->inquiry;
   bool in_process = !inquiry->batch->options->opt;
@@ -135,34 +164,47 @@ static void check_link(Chain *chain, Link *link, uint32_t unroll, double seconds
   link->as_called = link->premises_checked = false;
   check_as_traced(chain, link, unroll, seconds);
   bool has_all_callers = link->step && (link->step->after->shared || !in_process);
-  if (has_all_callers && link->result.ruled_out) check_as_called(chain, link, unroll);
+  bool may_be_fitted = link->result.ruled_out || (link->method == METHOD_REGIONS && !result_stands(&link->result));
+  if (has_all_callers && may_be_fitted && link->step->interprocedural) link_check_as_called(chain, link, unroll);
   if (link->result.verdict == VERDICT_INCORRECT && !link->step)
     result_doubt(inquiry->arena, &link->result, "it changed outside the steps that ran on it");
   if (link->result.verdict == VERDICT_INCORRECT && in_process && !check_in_full(chain, link, unroll) &&
       link->step->interprocedural)
     result_doubt(inquiry->arena, &link->result, "the step did not repeat with all callees at hand");
-  if (result_stands(&link->result)) chain->departures = bounds_meet(chain->departures, link->departures);
+  if (result_stands(&link->result) && link->method != METHOD_REGIONS)
+    chain->departures = bounds_meet(chain->departures, link->departures);
 }
 
-/* A check of a loop uses all the time that it gets, and one step that is left without any blocks the whole. So the
- * first round unrolls each loop once, the second is for the steps that are still undecided, and the last deepens. */
-typedef enum { ROUND_FIRST, ROUND_UNDECIDED, ROUND_DEEP, ROUND_COUNT } Round;
+/* Regions prove most steps. The rest are checked as whole functions. Such a check of a loop uses all the time that it
+ * gets, and one step that is left without any blocks the chain. So its first round unrolls each loop once, the second
+ * is for the steps that are still undecided, and the last deepens. */
+typedef enum { ROUND_REGIONS, ROUND_FIRST, ROUND_UNDECIDED, ROUND_DEEP, ROUND_COUNT } Round;
 
 static bool takes_part(const Link *link, Round round) {
   const Result *result = &link->result;
+  if (round == ROUND_REGIONS) return true;
+  if (link->method == METHOD_REGIONS) return result->verdict != VERDICT_CORRECT;
   if (round == ROUND_DEEP)
     return link->shallow && result->verdict == VERDICT_BOUNDED && !departures_are_all(link->departures, result);
   return link_ran_out(link) || (link->shallow && result->verdict == VERDICT_UNKNOWN);
 }
 
 static void check_in_round(Chain *chain, Link *link, Round round, bool may_be_shallow, double seconds) {
-  if (link_ran_out(link) && seconds <= 2 * link->seconds) return;
+  bool is_first = link->method == METHOD_REGIONS || link_ran_out(link);
+  if (link->method != METHOD_REGIONS && link_ran_out(link) && seconds <= 2 * link->seconds) return;
   Link earlier = *link;
   uint32_t fixed = chain->inquiry->batch->options->check.unroll;
-  bool shallow = may_be_shallow && !fixed && link_ran_out(link);
+  bool shallow = may_be_shallow && !fixed && is_first && round != ROUND_REGIONS;
+  link->method = round == ROUND_REGIONS ? METHOD_REGIONS : METHOD_WHOLE_FUNCTION;
+  if (earlier.method == METHOD_REGIONS) link->departures = (Bounds){0};
   check_link(chain, link, shallow ? 1 : fixed, seconds);
   link->shallow = shallow;
   if (round == ROUND_DEEP && link_ran_out(link)) *link = earlier;
+  /* A proof past a departure gives way only to one without, or to a failure. */
+  if (earlier.method == METHOD_REGIONS && result_stands(&earlier.result) && link->result.verdict > VERDICT_INCORRECT) {
+    *link = earlier;
+    link->method = METHOD_ANY;
+  }
 }
 
 static bool link_stands(const Link *link) { return link->seconds && result_stands(&link->result); }
@@ -170,6 +212,13 @@ static bool link_stands(const Link *link) { return link->seconds && result_stand
 static bool is_over(const Chain *chain, const Link *link) {
   return link->result.verdict == VERDICT_INCORRECT || chain->inquiry->disagreement.result.disagreement ||
          (chain->until_departure && departures_any(chain->departures));
+}
+
+/* More time seldom decides such a step as a whole function. */
+static bool is_large(const Link *link) {
+  enum { MOST_INSTRUCTIONS = 100 };
+  return ir_instruction_count(link->before) > MOST_INSTRUCTIONS ||
+         ir_instruction_count(link->after) > MOST_INSTRUCTIONS;
 }
 
 /* Most steps take next to nothing, so each may use more than its share. False if no other round is to follow. */
@@ -187,7 +236,11 @@ static bool take_round(Chain *chain, Round round, bool may_be_shallow) {
     if (left < 0 && round == ROUND_DEEP) break;
     if (left < 0 && (blocked || chain->depth)) return false;
     if (!takes_part(link, round)) continue;
-    check_in_round(chain, link, round, may_be_shallow, fmax(left * fmin(1, 2.0 / waiting--), SHORTEST_CHECK));
+    double share = round == ROUND_REGIONS ? SHARE_OF_REGIONS : fmin(1, 2.0 / waiting--);
+    double seconds = left * share;
+    if (round != ROUND_REGIONS && is_large(link))
+      seconds = fmin(seconds, SHARE_OF_A_LARGE_STEP * chain->inquiry->batch->options->timeout);
+    check_in_round(chain, link, round, may_be_shallow, fmax(seconds, SHORTEST_CHECK));
     if (is_over(chain, link)) return false;
     blocked |= !link_stands(link);
   }

@@ -12,8 +12,9 @@ IrModule *batch_read(Batch *batch, const char *path, const char **error) {
 }
 
 void batch_free(Batch *batch) {
-  VEC_EACH (module, &batch->modules)
-    ir_module_free(*module);
+  /* A module may live in the context of an earlier one. */
+  while (batch->modules.count)
+    ir_module_free(VEC_POP(&batch->modules));
   arena_free(&batch->arena);
   *batch = (Batch){0};
 }

@@ -22,11 +22,18 @@ static bool is_anonymous_constant(IrModule *module, const Symbol *symbol) {
   return !fields.section_length && !fields.comdat_selection && !symbol_is_listed_as_used(module, symbol);
 }
 
+/* Its content is written differently as soon as any block of the function comes or goes. */
+static bool is_table_of_labels(const Symbol *symbol) {
+  LLVMValueRef table = LLVMGetInitializer(symbol->value);
+  return table && LLVMIsAConstantArray(table) && LLVMIsABlockAddress(LLVMGetOperand(table, 0));
+}
+
 /* A constant that only one side uses may have been merged into another, and be left over. */
 static Symbol *namesake(IrModule *module, Symbol *symbol, IrModule *other_module) {
   Symbol *other = module_symbol_named(other_module, symbol->name);
   if (!other || other == symbol || !symbol_is_private_constant(symbol) || !symbol_is_private_constant(other))
     return other;
+  if (is_table_of_labels(symbol) && is_table_of_labels(other)) return other;
   if (!LLVMGetFirstUse(symbol->value) == !LLVMGetFirstUse(other->value) &&
       record_equal(record_content(module, symbol), record_content(other_module, other)))
     return other;

@@ -52,16 +52,16 @@ static bool same_globals(IrModule *source, IrModule *target, const Record *inter
   return !differing;
 }
 
-static size_t instruction_count(LLVMValueRef function) {
-  size_t count = 0;
-  EACH_INSTRUCTION (inst, function)
+uint32_t ir_instruction_count(IrHandle function) {
+  uint32_t count = 0;
+  EACH_INSTRUCTION (inst, (LLVMValueRef)function.function)
     count++;
   return count;
 }
 
 bool ir_identical(IrHandle source, IrHandle target) {
   IrModule *a = source.module, *b = target.module;
-  if (instruction_count(source.function) != instruction_count(target.function) ||
+  if (ir_instruction_count(source) != ir_instruction_count(target) ||
       strcmp(LLVMGetDataLayoutStr(a->llvm), LLVMGetDataLayoutStr(b->llvm)) != 0 ||
       strcmp(LLVMGetTarget(a->llvm), LLVMGetTarget(b->llvm)) != 0)
     return false;
@@ -73,4 +73,19 @@ bool ir_identical(IrHandle source, IrHandle target) {
 bool ir_same_code(IrHandle a, IrHandle b) {
   return record_equal(record_code(a.module, module_symbol(a.module, a.function)),
                       record_code(b.module, module_symbol(b.module, b.function)));
+}
+
+bool ir_may_loop(IrHandle function) {
+  Arena arena = {0};
+  Map seen = {0};
+  bool goes_back = false;
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function.function); block && !goes_back;
+       block = LLVMGetNextBasicBlock(block)) {
+    LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+    map_put(&arena, &seen, (uintptr_t)block, 1);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(last); i++)
+      goes_back |= map_get(&seen, (uintptr_t)LLVMGetSuccessor(last, i)) != 0;
+  }
+  arena_free(&arena);
+  return goes_back;
 }

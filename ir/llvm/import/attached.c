@@ -51,7 +51,14 @@ static const TbaaTag *tbaa_tag(Importer *im, LLVMValueRef node) {
   if (count < 3) import_fail(im, "metadata !tbaa in another format");
   TbaaTag tag = {tbaa_type(im, items[0]), tbaa_type(im, items[1]), number(im, items[2]),
                  count > 3 && (number(im, items[3]) & 1)};
-  return arena_copy(im->arena, &tag, sizeof tag);
+  uint64_t hash = hash_add(hash_add(hash_add((uintptr_t)tag.base, (uintptr_t)tag.access), tag.offset), tag.constant);
+  for (const TbaaTag *known; (known = map_get_pointer(&im->tbaa_tags, hash)); hash++)
+    if (known->base == tag.base && known->access == tag.access && known->offset == tag.offset &&
+        known->constant == tag.constant)
+      return known;
+  const TbaaTag *copy = arena_copy(im->arena, &tag, sizeof tag);
+  map_put_pointer(im->arena, &im->tbaa_tags, hash, copy);
+  return copy;
 }
 
 /* !{offset, size, tag, offset, size, tag, ...} */

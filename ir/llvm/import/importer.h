@@ -39,7 +39,7 @@ typedef struct {
   ImportSide *here; /* &sides[side] */
   bool roots_alias; /* the roots differ in name and each calls itself, so they are one Global */
 
-  Map types, tbaa; /* interned by content */
+  Map types, tbaa, tbaa_tags; /* interned by content */
   uint32_t type_count;
   VEC(PendingGlobal) globals;
 

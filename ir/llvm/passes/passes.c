@@ -62,8 +62,26 @@ static Seen *find_seen(Session *s, const char *name) {
   return seen;
 }
 
-static IrSnapshot *new_snapshot(Session *s, const char *text, bool shared) {
-  return arena_copy(s->arena, &(IrSnapshot){.text = text, .shared = shared}, sizeof(IrSnapshot));
+static IrSnapshot *new_snapshot(Session *s, LLVMModuleRef llvm, bool shared) {
+  return arena_copy(s->arena, &(IrSnapshot){.llvm = llvm, .shared = shared}, sizeof(IrSnapshot));
+}
+
+static void drop_unless_listed(IrSnapshot *snapshot) {
+  if (!snapshot || snapshot->is_listed || !snapshot->llvm) return;
+  LLVMDisposeModule(snapshot->llvm);
+  snapshot->llvm = NULL;
+}
+
+IrModule *ir_snapshot_open(Arena *arena, const IrSnapshot *snapshot) {
+  if (!snapshot->llvm) {
+    IrInput input = ir_input_text("", snapshot->text);
+    return ir_input_parse(arena, &input, &(const char *){NULL});
+  }
+  char *complaint = native_verify(snapshot->llvm);
+  IrModule *module = complaint ? NULL : module_adopt(snapshot->llvm);
+  if (module) module->owns = OWNS_NOTHING;
+  free(complaint);
+  return module;
 }
 
 /* Bodies are costly to copy, and these passes, which -O2 runs on each cycle, do not look into them. But functions
@@ -78,15 +96,17 @@ static bool needs_bodies(const Running *pass) {
 
 static void take_snapshot(Session *s, const Running *pass, Seen *seen, IrHandle function) {
   if (pass->scope == PASS_ON_MODULE && s->whole_epoch != s->epoch) {
-    s->whole = new_snapshot(s, ir_module_text(s->arena, function.module), true);
+    drop_unless_listed(s->whole);
+    s->whole = new_snapshot(s, LLVMCloneModule(s->llvm), true);
     s->whole_epoch = s->epoch;
   }
+  if (seen->snapshot && !seen->snapshot->shared) drop_unless_listed(seen->snapshot);
   seen->bodies = needs_bodies(pass);
   seen->epoch = s->epoch;
   uint32_t depth = !seen->bodies ? 0 : s->only ? UINT32_MAX : CALLEE_DEPTH;
   seen->snapshot = pass->scope == PASS_ON_MODULE
                        ? s->whole
-                       : new_snapshot(s, module_extract(s->arena, function, depth, s->only != NULL), false);
+                       : new_snapshot(s, module_extract(function, depth, s->only != NULL), false);
 }
 
 /* Whether the function differs from what was last seen. */
@@ -109,6 +129,7 @@ static void watch(Session *s, IrModule *view, Running *pass, LLVMValueRef functi
   if (seen->epoch != s->epoch || seen->bodies != needs_bodies(pass) ||
       seen->snapshot->shared != (pass->scope == PASS_ON_MODULE))
     take_snapshot(s, pass, seen, symbol->handle);
+  seen->snapshot->is_listed |= is_new;
   if (is_new)
     VEC_PUSH(s->arena, &s->steps, (IrStep){.function = seen->name, .pass = pass->pass, .after = seen->snapshot});
 }
@@ -142,8 +163,10 @@ static void note_changes(Session *s, const Running *pass, bool claims_change) {
     if (!look_again(view, symbol, seen)) continue;
     s->epoch = epoch + 1;
     IrStep step = {seen->name, pass->pass, pass->scope != PASS_ON_FUNCTION, seen->snapshot, NULL};
+    step.before->is_listed = true;
     take_snapshot(s, pass, seen, symbol->handle);
     step.after = seen->snapshot;
+    step.after->is_listed = true;
     VEC_PUSH(s->arena, &s->steps, step);
   }
   module_close_view(view);
@@ -217,9 +240,8 @@ IrPassResult ir_run_passes(Arena *arena, const IrPassRun *run) {
   return result;
 }
 
-IrSteps ir_trace_passes(Arena *arena, const IrPassRun *run, const char *only) {
+IrTrace ir_trace_passes(Arena *arena, const IrPassRun *run, const char *only) {
   Session s = {.arena = arena, .run = run, .tracing = true, .only = only, .epoch = 1};
   run_session(&s);
-  discard(&s);
-  return s.steps;
+  return (IrTrace){s.steps, s.llvm ? module_view(s.llvm) : NULL};
 }

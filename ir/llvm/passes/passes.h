@@ -24,12 +24,17 @@ typedef struct {
 
 IrPassResult ir_run_passes(Arena *arena, const IrPassRun *run);
 
-/* A module as text, with at least one function and all that the pass could see of the rest. */
+/* A module with at least one function and all that the pass could see of the rest. */
 typedef struct {
+  void *llvm; /* the module, in the context of its trace; or else */
   const char *text;
   bool shared;      /* it is the whole module, and serves the steps of many functions */
+  bool is_listed;   /* some step has it */
   IrModule *module; /* for the reader to use */
 } IrSnapshot;
+
+/* NULL if the IR is invalid. The caller frees the result, before the trace's `context`. */
+IrModule *ir_snapshot_open(Arena *arena, const IrSnapshot *snapshot);
 
 typedef struct {
   const char *function, *pass;
@@ -38,7 +43,12 @@ typedef struct {
 } IrStep;
 typedef VEC(IrStep) IrSteps;
 
+typedef struct {
+  IrSteps steps;
+  IrModule *context; /* freeing it frees the snapshots; NULL if the input does not parse */
+} IrTrace;
+
 /* Each change that a pass made to a function that it ran on, in order. With `only`, just that function's, and with
  * their debug information; without, snapshots may lack the bodies of distant callees. A pass may also change the
  * callers of its function, or what a function refers to; that is not listed. */
-IrSteps ir_trace_passes(Arena *arena, const IrPassRun *run, const char *only);
+IrTrace ir_trace_passes(Arena *arena, const IrPassRun *run, const char *only);

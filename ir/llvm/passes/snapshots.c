@@ -72,10 +72,9 @@ static void normalize_callee(Arena *arena, IrEnds ends, IrModule *module, const 
 
 const IrHandle *ir_isolate(IrEnds ends, IrHandle function) {
   Arena arena = {0};
-  const char *error = NULL;
-  IrInput input = ir_input_text("", ir_extract(&arena, function, false));
-  IrModule *module = ir_input_parse(&arena, &input, &error);
-  const IrHandle *root = module ? ir_module_find(module, function.name) : NULL;
+  IrModule *module = module_adopt(module_extract(function, 0, false));
+  module->owns = OWNS_MODULE;
+  const IrHandle *root = ir_module_find(module, function.name);
   /* No record has been made of the module yet, so it may still change. */
   for (uint32_t i = 0; root && i < module->symbol_count; i++) {
     const Symbol *symbol = &module->symbols[i];

@@ -53,5 +53,23 @@ bool ir_copies_memory(IrHandle function);
  * or none uses the result. `first` is the function in the source of the pipeline, or zero. */
 const char *ir_narrowed_to_calls(Arena *arena, IrHandle source, IrHandle target, IrHandle first, IrHandle last);
 
+/* ---- preconditions.c. `source` and `target` are one function around a step, in whole modules of one context. ---- */
+
+typedef VEC(IrHandle) IrHandles;
+
+/* Whether the step gives some parameter `nonnull` or another `range`. */
+bool ir_adds_preconditions(IrHandle source, IrHandle target);
+
+/* The source with those attributes, in a new module that the caller frees. */
+const IrHandle *ir_with_preconditions(IrHandle source, IrHandle target);
+
+/* Adds the functions that call it. False unless it is internal and only called. */
+bool ir_list_callers(Arena *arena, IrHandle callee, IrHandles *callers);
+bool ir_has_same_parameters(Arena *arena, IrHandle a, IrHandle b);
+
+/* One side of a pair that is correct only if the caller's arguments meet the preconditions: the target has them on its
+ * calls. It is in a new module that the caller frees. */
+const IrHandle *ir_caller_with_preconditions(IrHandle caller, IrHandle source, IrHandle target, Side side);
+
 /* Where an imported function came from. */
 IrHandle ir_handle_of(const Function *function);

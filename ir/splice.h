@@ -1,0 +1,20 @@
+/* Inlining, in the compact IR. The result refines the function: it only loses some promises that the callee and the
+ * call made. So it may stand in for a source, and never for a target. */
+#pragma once
+
+#include "ir/ir.h"
+#include "support/arena.h"
+
+/* Calls of llvm.lifetime.start and llvm.lifetime.end to take as models. Either may be NULL. */
+typedef struct {
+  const Inst *start, *end;
+} LifetimeMarkers;
+
+/* Whether the call's callee has a body that ir_splice() can put in its place. */
+bool ir_can_splice(const Function *caller, const Inst *call, const LifetimeMarkers *markers);
+
+/* `chosen` is by register. Each chosen call must be one that can be spliced. */
+const Function *ir_splice(Arena *arena, const Function *caller, const bool *chosen, const LifetimeMarkers *markers);
+
+/* The block that a label of the imported function leads to; NULL if it is of another function. */
+const Block *ir_block_of_label(const Function *f, const Block *label);

@@ -1,0 +1,16 @@
+/* Instructions that no file holds. They come without their one operand. */
+#pragma once
+
+#include "ir/ir.h"
+#include "support/arena.h"
+
+const Type *synthetic_void(void);
+const ValueAttrs *synthetic_no_attributes(void);
+
+/* UB unless the operand meets the requirement. */
+Inst synthetic_requirement(Requirement requirement);
+
+/* The operand, or poison where it breaks `nonnull`, `align`, `range` or `nofpclass`. False if there is none of those.
+ */
+bool synthetic_attributes(Arena *arena, const Type *type, const ValueAttrs *attrs, Inst *inst);
+bool synthetic_has_attributes(const ValueAttrs *attrs);

@@ -1,0 +1,200 @@
+/* Which of the source's accesses covers one of the target's, and how an instruction is cut into pieces. */
+#include "support/util.h"
+#include "validator/matcher/matcher.h"
+#include "validator/regions/operations.h"
+
+enum { MOST_COVERS = 96, MOST_TRIED = 3, MOST_PIECES = 64, MOST_LONE_STORES = 48 };
+
+bool accesses_may_share_pointer(Matcher *m, Node a, Node b, bool exactly) {
+  if (!a || !b || graph_type(m->graph, a) != graph_type(m->graph, b)) return false;
+  if (a == b || address_equal(address_of(&m->proof->memory, a), address_of(&m->proof->memory, b))) return true;
+  if (exactly) return false;
+  Node x = address_of(&m->proof->memory, a).base, y = address_of(&m->proof->memory, b).base;
+  bool are_objects = graph_kind(m->graph, x) <= NODE_ALLOCA && graph_kind(m->graph, y) <= NODE_ALLOCA;
+  return (x == y || !are_objects) && samples_suggest_equal(m, a, b);
+}
+
+static const SourceAccess *find_cover(Matcher *m, const Goal *goal, const PlainAccess *own, bool exactly) {
+  const SourceAccess *access = goal->accesses;
+  for (uint32_t scanned = 0, tried = 0; access && scanned < MOST_COVERS && tried < MOST_TRIED;
+       access = access->earlier, scanned++) {
+    bool needs_store = own->stores && (exactly || !address_is_hidden(&m->proof->memory, access->made.location.pointer));
+    if ((needs_store && !access->made.stores) ||
+        own->location.type->store_size > access->made.location.type->store_size)
+      continue;
+    if (!accesses_may_share_pointer(m, access->made.location.pointer, own->location.pointer, exactly)) continue;
+    if (access_is_covered(m->proof, goal, &access->made, own)) return access;
+    tried++;
+  }
+  return NULL;
+}
+
+bool accesses_step_covered(Matcher *m, Goal *goal, bool exactly) {
+  PlainAccess own = access_of(m->proof, goal, SIDE_TARGET);
+  const SourceAccess *cover = find_cover(m, goal, &own, exactly);
+  if (!cover || !step_target(m->proof, goal, cover)) return false;
+  if (own.stores) step_share_memory(m->proof, goal, NULL);
+  return true;
+}
+
+static uint32_t count_from(const Inst *inst, Opcode opcode) {
+  uint32_t count = 0;
+  for (; inst < ir_terminator(inst->parent); inst++)
+    count += inst->opcode == opcode;
+  return count;
+}
+
+static bool step_if_covered(Matcher *m, Goal *goal) {
+  InstClass class = inst_class(goal->sides[SIDE_TARGET].at);
+  if (class == CLASS_LOAD || class == CLASS_STORE)
+    return accesses_step_covered(m, goal, true) || accesses_step_covered(m, goal, false);
+  return class == CLASS_FUNCTION && step_target(m->proof, goal, NULL);
+}
+
+void accesses_run_sunk(Matcher *m, Goal *goal) {
+  const Inst *source = goal->sides[SIDE_SOURCE].at, *first = goal->sides[SIDE_TARGET].at, *end = first;
+  int64_t loads = (int64_t)count_from(first, INST_LOAD) - count_from(source, INST_LOAD);
+  int64_t stores = (int64_t)count_from(first, INST_STORE) - count_from(source, INST_STORE);
+  if (!goal->accesses || (loads <= 0 && stores <= 0)) return;
+  Goal *trial = goal_copy(m->proof, goal);
+  for (const Inst *inst = first; (loads > 0 || stores > 0) && step_if_covered(m, trial); inst++)
+    if ((inst->opcode == INST_LOAD && loads-- > 0) || (inst->opcode == INST_STORE && stores-- > 0)) end = inst + 1;
+  while (goal->sides[SIDE_TARGET].at < end && step_if_covered(m, goal))
+    m->work++;
+}
+
+bool accesses_step_lone(Matcher *m, Goal *goal) {
+  const Inst *inst = goal->sides[SIDE_SOURCE].at;
+  if (step_punned_load(m->proof, goal)) return true;
+  if (!step_source(m->proof, goal, NULL)) return false;
+  if (inst->opcode == INST_LOAD) loops_note_lone_load(m, inst, goal->accesses->made.value);
+  if (inst->opcode != INST_STORE) return true;
+  LoneStore store = {inst, goal->accesses->made.location};
+  VEC_EACH (known, &m->lone_stores)
+    if (known->inst == inst) {
+      *known = store;
+      return true;
+    }
+  VEC_PUSH(m->arena, &m->lone_stores, store);
+  return true;
+}
+
+LoneStoreVec accesses_unstored(Matcher *m, const Goal *goal) {
+  Memory *memory = &m->proof->memory;
+  LoneStoreVec found = {0};
+  for (uint32_t i = m->lone_stores.count;
+       memory->longest_walk && i-- && m->lone_stores.count - i <= MOST_LONE_STORES;) {
+    LoneStore store = m->lone_stores.items[i];
+    bool is_new = true;
+    VEC_EACH (known, &found)
+      is_new &= !address_same_place(memory, known->location, store.location);
+    if (is_new && !goal_refines(m->proof, goal, memory_load(memory, goal->sides[SIDE_SOURCE].memory, store.location),
+                                memory_load(memory, goal->sides[SIDE_TARGET].memory, store.location)))
+      VEC_PUSH(m->arena, &found, store);
+  }
+  return found;
+}
+
+bool accesses_step_effects(Matcher *m, Goal *goal) {
+  if (step_effects(m->proof, goal, NULL)) return true;
+  if (goal->sides[SIDE_SOURCE].memory == goal->sides[SIDE_TARGET].memory) return false;
+  LoneStoreVec stores = accesses_unstored(m, goal);
+  ContentVec unstored = {0};
+  VEC_EACH (store, &stores) {
+    Location location = {store->location.pointer, store->location.type, NULL};
+    VEC_PUSH(m->arena, &unstored,
+             (Content){location, memory_load(&m->proof->memory, goal->sides[SIDE_SOURCE].memory, location)});
+  }
+  return unstored.count && step_effects(m->proof, goal, &unstored);
+}
+
+/* ---- Pieces ---- */
+
+static Node pointer_at(Matcher *m, const Goal *goal, Side side, uint32_t index) {
+  Node node = goal_operand(m->proof, goal, side, goal->sides[side].at->operands[index]);
+  return node && graph_type(m->graph, node)->kind == TYPE_POINTER ? node : NO_NODE;
+}
+
+Node accesses_private_pointer(Matcher *m, const Goal *goal, Side side) {
+  const Inst *inst = goal->sides[side].at;
+  uint64_t length;
+  bool is_bulk = inst_bulk_kind(inst, &length);
+  if (!is_bulk && inst->opcode != INST_LOAD && inst->opcode != INST_STORE) return NO_NODE;
+  for (uint32_t i = inst->opcode == INST_STORE; i <= (inst->opcode != INST_LOAD); i++)
+    if (pointer_at(m, goal, side, i) && graph_at(m->graph, pointer_at(m, goal, side, i))->is_private)
+      return pointer_at(m, goal, side, i);
+  return NO_NODE;
+}
+
+static PieceVec pieces_like_slices(Matcher *m, Side side, Node pointer, uint64_t length) {
+  Address address = address_of(&m->proof->memory, pointer);
+  const NodeInfo *base = graph_at(m->graph, address.base);
+  PieceVec pieces = {0};
+  VEC_EACH (slice, &m->proof->given.slices[side]) {
+    uint64_t offset = slice->offset - (uint64_t)address.offset;
+    if (base->kind == NODE_ALLOCA && slice->alloca == base->inst->reg && offset < length)
+      VEC_PUSH(m->arena, &pieces, (Piece){.offset = offset, .type = slice->type});
+  }
+  return pieces;
+}
+
+static PieceVec equal_pieces(Matcher *m, const Type *type, uint64_t length) {
+  PieceVec pieces = {0};
+  for (uint64_t offset = 0; type->store_size && offset < length && pieces.count < MOST_PIECES;
+       offset += type->store_size)
+    VEC_PUSH(m->arena, &pieces, (Piece){.offset = offset, .type = type});
+  return pieces;
+}
+
+/* As the source has accessed those bytes. */
+static PieceVec pieces_like_source(Matcher *m, const Goal *goal, Node pointer, uint64_t length, bool stores) {
+  PieceVec pieces = {0};
+  for (uint64_t offset = 0; pointer && offset < length && pieces.count < MOST_PIECES;) {
+    Node wanted = graph_offset(m->graph, pointer, offset);
+    const SourceAccess *access = goal->accesses;
+    for (uint32_t scanned = 0; access && scanned < MOST_COVERS; access = access->earlier, scanned++)
+      if (access->made.stores == stores && accesses_may_share_pointer(m, access->made.location.pointer, wanted, false))
+        break;
+    if (!access || !access->made.location.type->store_size) break;
+    VEC_PUSH(m->arena, &pieces, (Piece){.offset = offset, .type = access->made.location.type});
+    offset += access->made.location.type->store_size;
+  }
+  return pieces;
+}
+
+bool accesses_step_source_in_pieces(Matcher *m, Goal *goal, const Type *type) {
+  uint64_t length;
+  if (!inst_bulk_kind(goal->sides[SIDE_SOURCE].at, &length))
+    length = access_of(m->proof, goal, SIDE_SOURCE).location.type->store_size;
+  Node private = accesses_private_pointer(m, goal, SIDE_SOURCE);
+  if (!length) return false;
+  if (!type) type = graph_integer_type(m->graph, 8 * (uint32_t)min_u64(length & -length, sizeof(uint64_t)));
+  PieceVec pieces = private ? pieces_like_slices(m, SIDE_SOURCE, private, length) : equal_pieces(m, type, length);
+  return step_in_pieces(m->proof, goal, SIDE_SOURCE, &pieces);
+}
+
+bool accesses_step_target_in_pieces(Matcher *m, Goal *goal) {
+  const Inst *inst = goal->sides[SIDE_TARGET].at;
+  uint64_t length;
+  BulkKind kind = inst_bulk_kind(inst, &length);
+  if (!kind && inst->opcode != INST_LOAD && inst->opcode != INST_STORE) return false;
+  const Type *type = kind ? NULL : access_of(m->proof, goal, SIDE_TARGET).location.type;
+  if (type) length = type->store_size;
+  Node private = accesses_private_pointer(m, goal, SIDE_TARGET),
+       pointer = pointer_at(m, goal, SIDE_TARGET, inst->opcode == INST_STORE);
+  PieceVec pieces = private ? pieces_like_slices(m, SIDE_TARGET, private, length)
+                    : type && type->kind == TYPE_VECTOR
+                        ? equal_pieces(m, type->element, length)
+                        : pieces_like_source(m, goal, pointer, length, inst->opcode != INST_LOAD);
+  VEC_EACH (piece, &pieces)
+    for (int stores = kind == BULK_FILL || inst->opcode == INST_STORE; stores <= (inst->opcode != INST_LOAD);
+         stores++) {
+      PlainAccess own = access_of_piece(m->proof, goal, SIDE_TARGET, piece, stores);
+      if (!own.location.pointer || graph_at(m->graph, own.location.pointer)->is_private) continue;
+      if (!(piece->covers[stores] = find_cover(m, goal, &own, true)))
+        piece->covers[stores] = find_cover(m, goal, &own, false);
+    }
+  if ((!kind && pieces.count < 2) || !step_in_pieces(m->proof, goal, SIDE_TARGET, &pieces)) return false;
+  if (inst->opcode != INST_LOAD) step_share_memory(m->proof, goal, NULL);
+  return true;
+}

@@ -1,0 +1,146 @@
+/* Candidate invariants of a loop's variables: how each compares with its first value, with zero, and with what the loop
+ * compares anything with. Each is true or poison. */
+#include "support/hash.h"
+#include "support/util.h"
+#include "validator/matcher/loops.h"
+
+enum { MOST_BOUNDS = 6, MOST_LOW_BITS = 3, MOST_BLOCKS_SEARCHED = 200 };
+
+typedef struct {
+  Node node;
+  uint64_t key; /* the same in each round */
+  bool tests_equality;
+} Bound;
+
+typedef VEC(Bound) BoundVec;
+
+typedef struct {
+  Matcher *matcher;
+  LoopCut *cut;
+  const Goal *entry;
+  const Node *values;
+} Guesser;
+
+static bool add_if_it_holds(Guesser *g, Claim claim, uint64_t key) {
+  Matcher *m = g->matcher;
+  LoopShape *shape = g->cut->shape;
+  if (map_get(&shape->refuted, key)) return false;
+  if (!goal_shows(m->proof, g->entry, claim.kind, relation_instance(m->proof, &g->cut->relation, g->values, claim.a))) {
+    map_put(m->arena, &shape->refuted, key, 1);
+    return false;
+  }
+  VEC_PUSH(m->arena, &g->cut->relation.invariants, claim);
+  VEC_PUSH(m->arena, &g->cut->invariant_keys, key);
+  return true;
+}
+
+static bool add_comparison(Guesser *g, IntPredicate predicate, Node variable, Bound bound, uint64_t key) {
+  Claim claim = {CLAIM_NOT_FALSE, graph_compare(g->matcher->graph, predicate, variable, bound.node), NO_NODE};
+  return add_if_it_holds(g, claim, hash_add(hash_add(key, bound.key), predicate));
+}
+
+/* Of a strict comparison and its weaker twin, only the first that holds. */
+static void add_order(Guesser *g, Node variable, Bound bound, uint64_t key, bool may_be_strict) {
+  static const IntPredicate pairs[][2] = {
+      {ICMP_SLT, ICMP_SLE}, {ICMP_ULT, ICMP_ULE}, {ICMP_SGT, ICMP_SGE}, {ICMP_UGT, ICMP_UGE}};
+  uint64_t constant;
+  bool is_zero = graph_get_integer(g->matcher->graph, bound.node, &constant) && !constant;
+  for (size_t i = 0; i < COUNT_OF(pairs); i++)
+    if (!(may_be_strict && add_comparison(g, pairs[i][0], variable, bound, key)) &&
+        !(is_zero && pairs[i][1] == ICMP_UGE))
+      add_comparison(g, pairs[i][1], variable, bound, key);
+}
+
+/* Whether the operand is computed from the variable in a few steps. Recursion is bounded by `depth`. */
+static bool depends_on(const Graph *g, Node node, Node variable, uint32_t depth) {
+  const NodeInfo *info = graph_at(g, node);
+  for (uint32_t i = 0; depth && info->kind == NODE_OPERATION && i < info->count; i++)
+    if (depends_on(g, info->args[i], variable, depth - 1)) return true;
+  return node == variable;
+}
+
+static void add_bound(Guesser *g, BoundVec *bounds, Side side, const Inst *compare, uint32_t index, Node variable) {
+  Matcher *m = g->matcher;
+  Node own = relation_evaluate(m, g->cut, side, compare->operands[!index]);
+  Node node = own && depends_on(m->graph, own, variable, 3)
+                  ? relation_evaluate(m, g->cut, side, compare->operands[index])
+                  : NO_NODE;
+  if (!node || node == variable || bounds->count == MOST_BOUNDS) return;
+  uint64_t constant;
+  const Type *type = graph_type(m->graph, variable);
+  if (graph_type(m->graph, node) != type && graph_get_integer(m->graph, node, &constant))
+    node = graph_integer(m->graph, type, constant);
+  if (graph_type(m->graph, node) != type) return;
+  VEC_EACH (bound, bounds)
+    if (bound->node == node) return;
+  VEC_PUSH(m->arena, bounds, (Bound){node, (uintptr_t)compare + index, compare->predicate <= ICMP_NE});
+}
+
+static BoundVec bounds_of(Guesser *g, Node variable) {
+  BoundVec bounds = {0};
+  const LoopShape *shape = g->cut->shape;
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
+    const Cfg *cfg = g->matcher->proof->cfgs[side];
+    uint32_t head = side == SIDE_SOURCE ? shape->source_loop : shape->at[SIDE_TARGET]->parent->index;
+    for (uint32_t i = 0; head != NO_BLOCK && i < min_u32(cfg->blocks[head].loop_size, MOST_BLOCKS_SEARCHED); i++) {
+      const Block *block = &cfg->function->blocks[cfg->order[cfg->blocks[head].position + i]];
+      for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+        for (uint32_t k = 0; inst->opcode == INST_ICMP && k < 2; k++)
+          add_bound(g, &bounds, side, inst, k, variable);
+    }
+  }
+  return bounds;
+}
+
+static void guess_for_integer(Guesser *g, const EqualityClass *class, Node first, uint64_t key) {
+  Graph *graph = g->matcher->graph;
+  Node variable = class->variable;
+  const Type *type = graph_type(graph, variable);
+  Node zero = graph_integer(graph, type, 0);
+  uint64_t start;
+  if (first != zero) add_order(g, variable, (Bound){first, 1, false}, key, false);
+  if (!add_comparison(g, ICMP_SGT, variable, (Bound){zero, 2, false}, key)) {
+    add_comparison(g, ICMP_SGE, variable, (Bound){zero, 2, false}, key);
+    add_comparison(g, ICMP_NE, variable, (Bound){zero, 2, false}, key);
+  }
+  if (graph_get_integer(graph, first, &start) && start <= 1 && type->bits > 1)
+    add_comparison(g, ICMP_ULE, variable, (Bound){graph_integer(graph, type, 1), 6, false}, key);
+  BoundVec bounds = bounds_of(g, variable);
+  VEC_EACH (bound, &bounds) {
+    if (bound->node == zero || bound->node == first) continue;
+    add_order(g, variable, *bound, key, true);
+    if (bound->tests_equality) add_comparison(g, ICMP_NE, variable, *bound, key);
+  }
+  for (uint32_t bits = MOST_LOW_BITS; bits && type->bits > MOST_LOW_BITS && graph_get_integer(graph, first, &start);
+       bits--) {
+    Node low = graph_binary(graph, INST_AND, variable, graph_integer(graph, type, low_mask(bits)));
+    add_comparison(g, ICMP_EQ, low, (Bound){graph_integer(graph, type, start & low_mask(bits)), 2 + bits, false}, key);
+  }
+}
+
+void invariants_guess(Matcher *m, LoopCut *cut, const Goal *entry, const Node *values) {
+  Guesser g = {m, cut, entry, values};
+  uint32_t next = 0;
+  VEC_EACH (class, &cut->classes) {
+    if (!class->variable) continue;
+    Node first = values[next++];
+    const Type *type = graph_type(m->graph, first);
+    uint64_t key = hash_add(class->first, cut->shape->varying.items[class->first].partition);
+    if (!class->targets) continue;
+    add_if_it_holds(&g, (Claim){CLAIM_DEFINED, class->variable, NO_NODE}, key);
+    if (type->kind == TYPE_INT && type->bits <= 64) guess_for_integer(&g, class, first, key);
+    if (type->kind == TYPE_POINTER)
+      add_comparison(&g, ICMP_NE, class->variable, (Bound){graph_special(m->graph, type, OPERAND_ZERO), 2, false}, key);
+  }
+}
+
+bool invariants_weaken(Matcher *m, LoopCut *cut, const Goal *goal, const Node *values) {
+  bool weakened = false;
+  for (uint32_t i = 0; i < cut->relation.invariants.count; i++) {
+    Claim claim = cut->relation.invariants.items[i];
+    if (goal_shows(m->proof, goal, claim.kind, relation_instance(m->proof, &cut->relation, values, claim.a))) continue;
+    map_put(m->arena, &cut->shape->refuted, cut->invariant_keys.items[i], 1);
+    weakened = true;
+  }
+  return weakened;
+}

@@ -1,0 +1,388 @@
+/* When a loop is cut, and when the search goes back to one. */
+#include "validator/matcher/loops.h"
+
+#include "validator/regions/operations.h"
+
+enum { MOST_CUTS_OF_A_HEAD = 6 };
+
+typedef VEC(LoopShape *) ShapeVec;
+
+static const Inst *at(const Task *task, Side side) { return task->goal->sides[side].at; }
+
+static uint32_t loop_around(const Cfg *cfg, uint32_t block) {
+  return cfg->blocks[block].loop_size ? block : cfg->blocks[block].loop;
+}
+
+static ShapeVec *shapes_at(Matcher *m, uint32_t target_head) {
+  ShapeVec *shapes = map_get_pointer(&m->loop_shapes, target_head);
+  if (!shapes) map_put_pointer(m->arena, &m->loop_shapes, target_head, shapes = ARENA_NEW(m->arena, ShapeVec));
+  return shapes;
+}
+
+static bool is_active(const Matcher *m, const LoopShape *shape) {
+  return shape->cut && shape->cut->index < m->cuts.count && m->cuts.items[shape->cut->index] == shape->cut;
+}
+
+static LoopShape *find_shape(Matcher *m, const Task *task) {
+  VEC_EACH (shape, shapes_at(m, at(task, SIDE_TARGET)->parent->index))
+    if ((*shape)->at[SIDE_SOURCE] == at(task, SIDE_SOURCE)) return *shape;
+  return NULL;
+}
+
+static const LoopShape *active_shape(Matcher *m, uint32_t target_head) {
+  const LoopShape *latest = NULL;
+  VEC_EACH (shape, shapes_at(m, target_head))
+    if (is_active(m, *shape) && (!latest || (*shape)->cut->index > latest->cut->index)) latest = *shape;
+  return latest;
+}
+
+static bool leaves_loop(const Cfg *cfg, uint32_t block, uint32_t head) {
+  const Inst *last = ir_terminator(&cfg->function->blocks[block]);
+  for (uint32_t i = 0; i < last->block_count; i++)
+    if (!cfg_in_loop(cfg, last->blocks[i]->index, head)) return true;
+  return false;
+}
+
+static bool only_computes(const Block *block) {
+  for (const Inst *inst = block->insts; inst < ir_terminator(block); inst++)
+    if (inst->opcode != INST_PHI && inst_class(inst) != CLASS_FUNCTION) return false;
+  return true;
+}
+
+/* Its test for the end comes last. */
+static bool is_rotated(const Cfg *cfg, uint32_t head, bool but_for_latch) {
+  VEC_EACH (latch, &cfg->blocks[head].predecessors) {
+    uint32_t block = *latch;
+    if (!cfg_in_loop(cfg, block, head)) continue;
+    while (but_for_latch && block != head && !leaves_loop(cfg, block, head) &&
+           cfg->blocks[block].predecessors.count == 1 && only_computes(&cfg->function->blocks[block]))
+      block = cfg->blocks[block].predecessors.items[0];
+    if (leaves_loop(cfg, block, head) && (block != head || block == *latch)) return true;
+  }
+  return false;
+}
+
+/* A loop that was rotated begins where the source has passed the test in its head. */
+static bool begins_after_test(const Matcher *m, uint32_t source_head, uint32_t target_head) {
+  const Cfg *source = m->proof->cfgs[SIDE_SOURCE];
+  if (!leaves_loop(source, source_head, source_head)) return false;
+  if (m->has_same_blocks) return false;
+  bool seems_so = !is_rotated(source, source_head, true) && is_rotated(m->proof->cfgs[SIDE_TARGET], target_head, false);
+  return seems_so != (map_get(m->other_cuts, target_head) != 0);
+}
+
+bool loops_target_is_heading_for_one(Matcher *m, const Task *task) {
+  const Cfg *cfg = m->proof->cfgs[SIDE_TARGET];
+  const Inst *last = ir_terminator(at(task, SIDE_TARGET)->parent);
+  for (uint32_t i = 0; i < last->block_count; i++)
+    if (cfg->blocks[last->blocks[i]->index].loop_size) return true;
+  return false;
+}
+
+void loops_blame(Matcher *m, const Task *task) {
+  m->stuck_loop = loop_around(m->proof->cfgs[SIDE_TARGET], at(task, SIDE_TARGET)->parent->index);
+  if (m->stuck_loop == NO_BLOCK && m->cuts.count)
+    m->stuck_loop = VEC_LAST(&m->cuts)->shape->at[SIDE_TARGET]->parent->index;
+}
+
+bool loops_source_is_in_place(Matcher *m, const Task *task) {
+  const Cfg *source = m->proof->cfgs[SIDE_SOURCE];
+  uint32_t head = at(task, SIDE_TARGET)->parent->index, block = at(task, SIDE_SOURCE)->parent->index;
+  const LoopShape *known = find_shape(m, task);
+  if (task->comes_back && active_shape(m, head)) return (known && is_active(m, known)) || task->source_laps > 1;
+  uint32_t outer = m->proof->cfgs[SIDE_TARGET]->blocks[head].loop, loop = loop_around(source, block);
+  const LoopShape *around = outer == NO_BLOCK ? NULL : active_shape(m, outer);
+  bool is_at_head = task->at_join[SIDE_SOURCE] && source->blocks[block].loop_size;
+  if (!is_at_head && loop == (around ? around->source_loop : NO_BLOCK)) return false;
+  return loop == NO_BLOCK || task->source_branches || task->source_laps > 1 || !begins_after_test(m, loop, head);
+}
+
+/* ---- What changes in a loop ---- */
+
+static bool is_idle_phi(const Inst *phi, const Cfg *cfg) {
+  for (uint32_t i = 0; i < phi->operand_count; i++) {
+    bool is_itself = phi->operands[i]->kind == OPERAND_REGISTER && phi->operands[i]->reg == phi->reg;
+    if (!is_itself && cfg_in_loop(cfg, phi->blocks[i]->index, phi->parent->index)) return false;
+  }
+  return true;
+}
+
+static void add_varying(Matcher *m, LoopShape *shape, Side side, uint32_t reg, const Inst *computation) {
+  VEC_PUSH(m->arena, &shape->varying, (Varying){side, reg, computation, .extension = INST_COUNT});
+}
+
+/* The alloca that a pointer is into, if it is plain to see. */
+static const Inst *alloca_of(const Matcher *m, Side side, const Operand *pointer) {
+  while (pointer->kind == OPERAND_REGISTER && m->definitions[side][pointer->reg]) {
+    const Inst *inst = m->definitions[side][pointer->reg];
+    if (inst->opcode != INST_GETELEMENTPTR && inst->opcode != INST_ATTRIBUTES)
+      return inst->opcode == INST_ALLOCA ? inst : NULL;
+    pointer = inst->operands[0];
+  }
+  return NULL;
+}
+
+/* The slices that the instruction may change. */
+static void add_slices(Matcher *m, LoopShape *shape, Side side, const Inst *inst, Map *seen) {
+  const Proof *p = m->proof;
+  const SliceVec *slices = &p->given.slices[side];
+  bool is_bulk = slices->count && inst_bulk_kind(inst, &(uint64_t){0});
+  if (!slices->count || (!is_bulk && inst->opcode != INST_STORE && !inst_is_lifetime_marker(inst))) return;
+  const Inst *alloca = alloca_of(m, side, inst->operands[is_bulk ? 0 : inst->operand_count - 1]);
+  uint32_t first = alloca && !map_get(seen, alloca->reg) ? (uint32_t)map_get(&p->first_slices[side], alloca->reg) : 0;
+  if (first) map_put(m->arena, seen, alloca->reg, 1);
+  for (uint32_t i = first - 1; first && i < slices->count && slices->items[i].alloca == alloca->reg; i++)
+    add_varying(m, shape, side, slice_register(p, side, &slices->items[i]), NULL);
+}
+
+static void survey_source(Matcher *m, LoopShape *shape, const Goal *entry) {
+  const Cfg *cfg = m->proof->cfgs[SIDE_SOURCE];
+  const CfgBlock *head = &cfg->blocks[shape->source_loop];
+  Map seen = {0};
+  for (uint32_t i = 0; i < head->loop_size; i++) {
+    const Block *block = &cfg->function->blocks[cfg->order[head->position + i]];
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
+      add_slices(m, shape, SIDE_SOURCE, inst, &seen);
+      if (!registers_get(&entry->sides[SIDE_SOURCE].registers, inst->reg) ||
+          (!i && inst->opcode == INST_PHI && is_idle_phi(inst, cfg)))
+        continue;
+      add_varying(m, shape, SIDE_SOURCE, inst->reg, inst_class(inst) == CLASS_FUNCTION ? inst : NULL);
+    }
+  }
+}
+
+static void survey_target(Matcher *m, LoopShape *shape) {
+  const Cfg *cfg = m->proof->cfgs[SIDE_TARGET];
+  const CfgBlock *head = &cfg->blocks[shape->at[SIDE_TARGET]->parent->index];
+  Map seen = {0};
+  for (uint32_t i = 0; i < head->loop_size; i++) {
+    const Block *block = &cfg->function->blocks[cfg->order[head->position + i]];
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
+      InstClass class = inst_class(inst);
+      add_slices(m, shape, SIDE_TARGET, inst, &seen);
+      if (!i && inst < shape->at[SIDE_TARGET] && inst->type->lane_count &&
+          !(inst->opcode == INST_PHI && is_idle_phi(inst, cfg)))
+        add_varying(m, shape, SIDE_TARGET, inst->reg, class == CLASS_FUNCTION ? inst : NULL);
+      shape->forgets_accesses |= class == CLASS_EFFECT && inst->opcode != INST_PHI;
+      shape->forgets_memory |= class == CLASS_STORE || shape->forgets_accesses;
+    }
+  }
+}
+
+/* By the same kind of instruction, in the same block. */
+static bool are_made_alike(const Matcher *m, const Operand *source, const Operand *target) {
+  const Inst *a = m->definitions[SIDE_SOURCE][source->reg], *b = m->definitions[SIDE_TARGET][target->reg];
+  return a && b ? a->parent->index == b->parent->index && (a->opcode == INST_PHI) == (b->opcode == INST_PHI) : a == b;
+}
+
+/* A pass that leaves the blocks alone seldom reorders the phis. */
+static void pair_phis(Matcher *m, LoopShape *shape) {
+  const Block *source = shape->at[SIDE_SOURCE]->parent, *target = shape->at[SIDE_TARGET]->parent;
+  uint32_t count = m->proof->cfgs[SIDE_SOURCE]->blocks[source->index].phi_count;
+  if (!m->has_same_blocks || source->index != target->index || shape->at[SIDE_TARGET] != target->insts + count ||
+      count != m->proof->cfgs[SIDE_TARGET]->blocks[target->index].phi_count)
+    return;
+  for (uint32_t i = 0; i < count; i++) {
+    const Inst *a = &source->insts[i], *b = &target->insts[i];
+    if (a->type != b->type || a->operand_count != b->operand_count) return;
+    for (uint32_t k = 0; k < a->operand_count; k++)
+      if (a->operands[k]->kind != b->operands[k]->kind ||
+          (a->operands[k]->kind == OPERAND_REGISTER && !are_made_alike(m, a->operands[k], b->operands[k])))
+        return;
+  }
+  VEC_EACH (v, &shape->varying) {
+    uint32_t index = v->reg - shape->at[v->side]->parent->insts->reg;
+    if (index < count) v->partition = index + 1;
+  }
+  shape->partitions = count;
+  shape->pairs_phis = true;
+}
+
+static uint32_t count_in_loop(const Cfg *cfg, uint32_t head, Opcode opcode) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < cfg->blocks[head].loop_size; i++) {
+    const Block *block = &cfg->function->blocks[cfg->order[cfg->blocks[head].position + i]];
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+      count += inst->opcode == opcode;
+  }
+  return count;
+}
+
+static bool has_lost(const Matcher *m, const LoopShape *shape, Opcode opcode) {
+  return count_in_loop(m->proof->cfgs[SIDE_SOURCE], shape->source_loop, opcode) >
+         count_in_loop(m->proof->cfgs[SIDE_TARGET], shape->at[SIDE_TARGET]->parent->index, opcode);
+}
+
+/* The target stores there just after it leaves the loop. */
+static bool is_stored_on_exit(Matcher *m, const LoopShape *shape, const Goal *entry, Node pointer) {
+  const Cfg *cfg = m->proof->cfgs[SIDE_TARGET];
+  uint32_t head = shape->at[SIDE_TARGET]->parent->index;
+  for (uint32_t i = 0; i < cfg->blocks[head].loop_size; i++) {
+    const Inst *last = ir_terminator(&cfg->function->blocks[cfg->order[cfg->blocks[head].position + i]]);
+    for (uint32_t k = 0; k < last->block_count; k++) {
+      const Block *exit = last->blocks[k];
+      for (const Inst *inst = exit->insts;
+           !cfg_in_loop(cfg, exit->index, head) && inst < exit->insts + exit->inst_count; inst++)
+        if (inst->opcode == INST_STORE &&
+            accesses_may_share_pointer(m, goal_operand(m->proof, entry, SIDE_TARGET, inst->operands[1]), pointer, true))
+          return true;
+    }
+  }
+  return false;
+}
+
+static void add_sunk_stores(Matcher *m, LoopShape *shape, Goal *entry) {
+  const Cfg *cfg = m->proof->cfgs[SIDE_SOURCE];
+  const CfgBlock *head = &cfg->blocks[shape->source_loop];
+  LoopCut unopened = {.shape = shape, .entry.goal = entry};
+  Map seen = {0};
+  for (uint32_t i = 0; i < head->loop_size; i++) {
+    const Block *block = &cfg->function->blocks[cfg->order[head->position + i]];
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
+      Node pointer =
+          inst->opcode == INST_STORE ? relation_evaluate(m, &unopened, SIDE_SOURCE, inst->operands[1]) : NO_NODE;
+      if (!pointer || map_get(&seen, pointer) || !is_stored_on_exit(m, shape, entry, pointer)) continue;
+      map_put(m->arena, &seen, pointer, 1);
+      VEC_PUSH(m->arena, &shape->varying, (Varying){SIDE_SOURCE, inst->reg, .extension = INST_COUNT, .store = inst});
+      shape->forgets_memory = true;
+      Location location = {pointer, inst->operands[0]->type, inst->tbaa};
+      shape->needs_first_iteration |= inst->tbaa && !address_is_hidden(&m->proof->memory, pointer) &&
+                                      !access_was_made(m->proof, entry->accesses, location);
+    }
+  }
+}
+
+static void want_loads_of_loop(Matcher *m, LoopCut *cut);
+
+static LoopShape *new_shape(Matcher *m, const Task *task) {
+  ShapeVec *shapes = shapes_at(m, at(task, SIDE_TARGET)->parent->index);
+  if (shapes->count == MOST_CUTS_OF_A_HEAD ||
+      loop_around(m->proof->cfgs[SIDE_SOURCE], at(task, SIDE_SOURCE)->parent->index) == NO_BLOCK)
+    return NULL;
+  LoopShape *shape = ARENA_NEW(m->arena, LoopShape);
+  *shape = (LoopShape){.at = {at(task, SIDE_SOURCE), at(task, SIDE_TARGET)},
+                       .source_loop = loop_around(m->proof->cfgs[SIDE_SOURCE], at(task, SIDE_SOURCE)->parent->index)};
+  survey_target(m, shape);
+  if (shape->source_loop != NO_BLOCK) survey_source(m, shape, task->goal);
+  pair_phis(m, shape);
+  shape->has_hoisted_loads = shape->forgets_memory && m->proof->memory.longest_walk &&
+                             !m->proof->given.slices[SIDE_SOURCE].count && has_lost(m, shape, INST_LOAD);
+  if (m->proof->memory.longest_walk && !m->proof->given.slices[SIDE_SOURCE].count && has_lost(m, shape, INST_STORE))
+    add_sunk_stores(m, shape, task->goal);
+  VEC_PUSH(m->arena, shapes, shape);
+  return shape;
+}
+
+/* ---- Cutting ---- */
+
+static TaskVec copy_of(Matcher *m, const TaskVec *tasks) {
+  return (TaskVec){tasks->count ? arena_copy(m->arena, tasks->items, tasks->count * sizeof(Task)) : NULL, tasks->count,
+                   tasks->count};
+}
+
+static bool open_cut(Matcher *m, LoopShape *shape, Task entry) {
+  enum { MOST_TRIES = 6 };
+  for (uint32_t tries = 0; tries < MOST_TRIES; tries++) {
+    LoopCut *cut = ARENA_NEW(m->arena, LoopCut);
+    *cut = (LoopCut){.shape = shape, .index = m->cuts.count, .entry = entry, .queue = copy_of(m, &m->queue)};
+    Goal *arrival = goal_retry(m->proof, entry.goal);
+    if (shape->has_hoisted_loads && !shape->loads.count) want_loads_of_loop(m, cut);
+    relation_guess(m, cut, entry.goal);
+    cut->cut = cut_new(m->proof, &cut->relation);
+    if (!cut_arrive(m->proof, arrival, cut->cut, relation_values(m, cut, arrival))) {
+      if (relation_weaken(m, cut, arrival)) continue;
+      return false;
+    }
+    Goal *first = cut_goal(cut->cut);
+    for (Node node = cut->relation.first_variable; node < m->graph->nodes.count; node++)
+      if (graph_kind(m->graph, node) == NODE_VARIABLE) map_put_pointer(m->arena, &m->loop_variables, node, shape);
+    shape->cut = cut;
+    shape->is_suspect = shape->wants_more_loads = false;
+    VEC_PUSH(m->arena, &m->cuts, cut);
+    walk_enqueue(m, (Task){.goal = first});
+    return true;
+  }
+  return false;
+}
+
+static bool reopen(Matcher *m, const LoopCut *cut) {
+  m->cuts.count = cut->index;
+  m->queue = copy_of(m, &cut->queue);
+  return open_cut(m, cut->shape, cut->entry);
+}
+
+bool loops_need_first_iteration(Matcher *m, const Task *task) {
+  const LoopShape *shape = find_shape(m, task);
+  if (!shape) shape = new_shape(m, task);
+  return shape && shape->needs_first_iteration;
+}
+
+bool loops_arrive(Matcher *m, Task task) {
+  LoopShape *shape = find_shape(m, &task);
+  if (!shape && !(shape = new_shape(m, &task))) return false;
+  if (!task.comes_back || !is_active(m, shape)) return open_cut(m, shape, task);
+  LoopCut *cut = shape->cut;
+  if (cut_arrive(m->proof, task.goal, cut->cut, relation_values(m, cut, task.goal))) return true;
+  return relation_weaken(m, cut, task.goal) && reopen(m, cut);
+}
+
+/* ---- Going back ---- */
+
+bool loops_strengthen(Matcher *m) {
+  for (bool by_loads = true;; by_loads = false) {
+    const LoopCut *first = NULL;
+    VEC_EACH (cut, &m->cuts) {
+      LoopShape *shape = (*cut)->shape;
+      if (by_loads ? !shape->wants_more_loads : !shape->is_suspect || shape->has_invariants) continue;
+      shape->has_invariants |= !by_loads;
+      if (!first) first = *cut;
+    }
+    if (first) return reopen(m, first);
+    if (!by_loads) return false;
+  }
+}
+
+void loops_suspect(Matcher *m, Node variable) {
+  LoopShape *shape = map_get_pointer(&m->loop_variables, variable);
+  if (shape) shape->is_suspect = true;
+}
+
+static void want_load(Matcher *m, LoopShape *shape, const Inst *load) {
+  VEC_EACH (wanted, &shape->loads)
+    if (wanted->load == load) return;
+  VEC_PUSH(m->arena, &shape->loads, (WantedLoad){load, CONTENT_VARIES});
+  shape->wants_more_loads = true;
+}
+
+/* Where one load has been hoisted, others are likely to have been. */
+static void want_loads_of_loop(Matcher *m, LoopCut *cut) {
+  enum { MOST_LOADS = 48 };
+  LoopShape *shape = cut->shape;
+  const Cfg *cfg = m->proof->cfgs[SIDE_SOURCE];
+  const CfgBlock *head = &cfg->blocks[shape->source_loop];
+  for (uint32_t i = 0; i < head->loop_size; i++) {
+    const Block *block = &cfg->function->blocks[cfg->order[head->position + i]];
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count && shape->loads.count < MOST_LOADS;
+         inst++)
+      if (inst_class(inst) == CLASS_LOAD && relation_evaluate(m, cut, SIDE_SOURCE, inst->operands[0]))
+        want_load(m, shape, inst);
+  }
+}
+
+/* Recursion is bounded by `*budget`. */
+static void want_where_it_ends(Matcher *m, const Inst *load, Node value, uint32_t *budget) {
+  NodeInfo info = *graph_at(m->graph, value);
+  if (!*budget) return;
+  --*budget;
+  for (uint32_t i = 0; info.kind == NODE_PHI && i < info.count; i++)
+    want_where_it_ends(m, load, info.args[i], budget);
+  LoopShape *shape = info.kind == NODE_LOAD ? map_get_pointer(&m->loop_variables, info.args[0]) : NULL;
+  if (!shape || !is_active(m, shape)) return;
+  if (!shape->loads.count && shape->source_loop != NO_BLOCK) want_loads_of_loop(m, shape->cut);
+  want_load(m, shape, load);
+}
+
+void loops_note_lone_load(Matcher *m, const Inst *load, Node value) {
+  uint32_t budget = 32;
+  want_where_it_ends(m, load, value, &budget);
+}

@@ -1,0 +1,83 @@
+/* The relation at the head of a loop. It starts with all that holds on entry, and loses whatever the back edge does not
+ * keep (Houdini). What has been learnt is kept, so that an inner loop does not start afresh each time. */
+#pragma once
+
+#include "validator/matcher/matcher.h"
+
+/* A register that changes in the loop. */
+typedef struct {
+  Side side;
+  uint32_t reg;
+  const Inst *computation; /* it follows from its operands by this instruction; or NULL */
+  uint32_t partition;      /* only those of one partition may be equal */
+  Opcode extension;        /* how it is made from a narrower one, once that has been tried; or INST_COUNT */
+  bool may_be_undef, may_be_hidden, is_dropped;
+  bool is_never_fixed, is_never_constant; /* as what the other side computes; as its first value */
+  const Inst *store; /* it is no register, but the place of this store, which only the source makes; or NULL */
+
+  /* In the relation in hand. */
+  uint32_t class;    /* plus one; 0 for none */
+  Node fixed;        /* the value that it seems to keep, or NO_NODE */
+  Location location; /* of the store. It has no pointer while the relation cannot speak of it */
+} Varying;
+
+/* Registers that hold one variable, or its extension. */
+typedef struct {
+  Node variable;
+  Node on_entry;  /* its value then */
+  uint32_t first; /* its narrowest member */
+  uint32_t sources, targets;
+} EqualityClass;
+
+typedef enum { CONTENT_VARIES, CONTENT_IS_FIXED, CONTENT_IS_UNKNOWN } ContentGuess;
+
+/* A load of the source's whose result may be known at the head. */
+typedef struct {
+  const Inst *load;
+  ContentGuess guess;
+} WantedLoad;
+
+struct LoopShape {
+  const Inst *at[SIDE_COUNT];
+  uint32_t source_loop; /* its head, or NO_BLOCK */
+  VEC(Varying) varying;
+  uint32_t partitions;
+  VEC(WantedLoad) loads;
+  bool has_hoisted_loads, needs_first_iteration;
+  bool forgets_memory, forgets_accesses, forgets_facts, memory_may_be_undef;
+  bool pairs_phis; /* those in the same place are taken to be equal, and no others */
+  const Fact *kept_facts;
+
+  bool has_invariants; /* they are sought only once a claim has needed one */
+  Map refuted;         /* candidates, by key */
+  bool is_suspect, wants_more_loads;
+  LoopCut *cut; /* the latest */
+};
+
+struct LoopCut {
+  LoopShape *shape;
+  uint32_t index; /* in Matcher.cuts */
+  Task entry;
+  TaskVec queue; /* as it was then */
+
+  Relation relation;
+  VEC(EqualityClass) classes;
+  IndexVec content_loads; /* for each of the relation's contents, its place in LoopShape.loads */
+  VEC(uint64_t) invariant_keys;
+  Map values; /* by side and register, where the relation differs from the entry: a node plus one */
+  const Cut *cut;
+};
+
+/* relation.c */
+void relation_guess(Matcher *m, LoopCut *cut, const Goal *entry);
+Node *relation_values(Matcher *m, const LoopCut *cut, const Goal *goal);
+
+/* The operand as it is at the head, if it can be computed from what is known there. */
+Node relation_evaluate(Matcher *m, LoopCut *cut, Side side, const Operand *operand);
+
+/* Takes out of the shape what does not hold for this goal. False if all of it holds. */
+bool relation_weaken(Matcher *m, LoopCut *cut, const Goal *goal);
+
+/* invariants.c */
+void invariants_guess(Matcher *m, LoopCut *cut, const Goal *entry, const Node *values);
+bool invariants_weaken(Matcher *m, LoopCut *cut, const Goal *goal, const Node *values);

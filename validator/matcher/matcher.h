@@ -1,0 +1,136 @@
+/* The search for a proof by regions. Nothing here is trusted: validator/regions/ checks each step, and a wrong guess
+ * costs only the proof. */
+#pragma once
+
+#include "validator/regions/proof.h"
+
+typedef struct LoopShape LoopShape;
+typedef struct LoopCut LoopCut;
+
+/* ---- samples.c: the value of a node on a few made-up inputs, without regard to poison or facts ---- */
+
+enum { SAMPLE_COUNT = 8 };
+
+typedef struct {
+  uint64_t values[SAMPLE_COUNT];
+  uint64_t inputs; /* a bit for each node that it depends on and that is no operation, by a hash */
+} Samples;
+
+/* ---- The search ---- */
+
+/* A goal that waits for those that may still join it. */
+typedef struct {
+  Goal *goal;
+  uint64_t order[2];
+  uint32_t source_laps;     /* the back edges that the source has taken since the target last changed its block */
+  uint32_t last_edge;       /* which successor of its branch a side has last gone to by itself */
+  uint32_t source_branches; /* those that it has taken since it was at the head of a loop */
+  bool at_join[SIDE_COUNT];
+  bool has_split;  /* one side has branched alone, which may have decided the other's branch */
+  bool comes_back; /* the target has just taken a back edge */
+} Task;
+
+typedef VEC(Task) TaskVec;
+
+/* A store that the source has made without the target. */
+typedef struct {
+  const Inst *inst;
+  Location location;
+} LoneStore;
+
+typedef VEC(LoneStore) LoneStoreVec;
+
+typedef struct {
+  Arena *arena;
+  Proof *proof;
+  Graph *graph;
+  const Inst **definitions[SIDE_COUNT]; /* by register; NULL for a parameter */
+  bool has_same_blocks;                 /* each block has the successors that it had, in some order */
+  bool has_fewer_loops;
+  double deadline;
+  uint64_t work, most_work;
+
+  TaskVec queue; /* a heap */
+  VEC(LoopCut *) cuts;
+  Map loop_shapes;
+  Map loop_variables; /* by node: its LoopShape */
+
+  const Map *other_cuts; /* the heads of the target's loops that are not to be cut where their shape suggests */
+  LoneStoreVec lone_stores;
+  bool has_behaviour; /* some path has reached an effect or an exit */
+
+  Map samples, arms_taken, ranges;
+  Map frozen; /* by the variable for a freeze: its operand */
+
+  /* Where the search got stuck. */
+  const Inst *stuck[SIDE_COUNT];
+  uint32_t stuck_loop; /* the head of the target's loop that may have been cut in the wrong place, or NO_BLOCK */
+  const char *why;
+  const bool *may_be_inlined; /* by the source's register */
+} Matcher;
+
+const Samples *samples_of(Matcher *m, Node node);
+
+/* In how many samples the low bits of two integers or pointers agree. */
+uint32_t samples_agreeing(Matcher *m, Node a, Node b);
+bool samples_are_related(Matcher *m, Node a, Node b); /* they may have an input in common */
+bool samples_suggest_equal(Matcher *m, Node a, Node b);
+
+/* ranges.c: a condition that keeps an integer phi within its likely range, or NO_NODE. */
+Node ranges_guess(Matcher *m, Node phi);
+
+/* tactic.c */
+void tactic_attach(Matcher *m);
+
+/* allocas.c */
+Allocas allocas_guess(Graph *g, const Function *unspliced);
+
+/* ---- accesses.c ---- */
+
+/* With `exactly`, the addresses have to be the same sum. */
+bool accesses_may_share_pointer(Matcher *m, Node a, Node b, bool exactly);
+bool accesses_step_covered(Matcher *m, Goal *goal, bool exactly);
+bool accesses_step_lone(Matcher *m, Goal *goal);
+bool accesses_step_effects(Matcher *m, Goal *goal);
+
+/* Where the target's block has more accesses than the source's, it makes those that the source has made before. */
+void accesses_run_sunk(Matcher *m, Goal *goal);
+
+/* The lone stores after which the two memories still differ. */
+LoneStoreVec accesses_unstored(Matcher *m, const Goal *goal);
+
+/* The pointer into an alloca of its own through which a side is about to access memory, or NO_NODE. */
+Node accesses_private_pointer(Matcher *m, const Goal *goal, Side side);
+
+/* `type` is that of each piece; or NULL. */
+bool accesses_step_source_in_pieces(Matcher *m, Goal *goal, const Type *type);
+bool accesses_step_target_in_pieces(Matcher *m, Goal *goal);
+
+/* walk.c: reduces every goal, or says where it got stuck. */
+bool walk_run(Matcher *m);
+void walk_enqueue(Matcher *m, Task task);
+
+/* ---- loops.c ---- */
+
+/* Whether the source is where the target's loop, at whose head the task stands, is to be cut. */
+bool loops_source_is_in_place(Matcher *m, const Task *task);
+
+/* The target has sunk a store out of the loop, and the cut has to wait until the source has made it once. */
+bool loops_need_first_iteration(Matcher *m, const Task *task);
+
+bool loops_arrive(Matcher *m, Task task);
+
+/* Goes back to a loop whose relation can be made stronger. False if there is none. */
+bool loops_strengthen(Matcher *m);
+
+/* The target is in its loop's latch, or about to enter a loop. */
+bool loops_target_is_heading_for_one(Matcher *m, const Task *task);
+
+/* Sets `stuck_loop`. */
+void loops_blame(Matcher *m, const Task *task);
+
+/* A claim about this node could not be proved. */
+void loops_suspect(Matcher *m, Node variable);
+
+/* The source has made a load that the target lacks. */
+void loops_note_lone_load(Matcher *m, const Inst *load, Node value);

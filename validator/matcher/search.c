@@ -1,0 +1,188 @@
+/* One walk after another: with more calls inlined into the source, or with loads that look further back. */
+#include "validator/matcher/search.h"
+
+#include <string.h>
+
+#include "ir/splice.h"
+#include "support/clock.h"
+#include "validator/matcher/matcher.h"
+#include "validator/regions/operations.h"
+
+enum {
+  LONGEST_WALK = 600,
+  MOST_SPLICES = 40,
+  MOST_OTHER_CUTS = 4,
+  LARGEST_SOURCE = 200000,
+  WORK_FOR_AN_INSTRUCTION = 150,
+  WORK_FOR_ANY_PAIR = 60000
+};
+
+#define EACH_INST(inst, f)                                                                                             \
+  for (const Block *block = (f)->blocks; block < (f)->blocks + (f)->block_count; block++)                              \
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+
+typedef struct {
+  Arena *arena;
+  const CheckOptions *options;
+  Pair pair; /* with the source as it has been spliced */
+  const Function *unspliced;
+  Stats *stats;
+  double deadline;
+  bool has_bodies;
+  bool may_retry;        /* the last walk got stuck, and did not run out of work */
+  Map calls[SIDE_COUNT]; /* by the callee's Global */
+  uint32_t stuck_loop;
+  Map other_cuts;
+  RegionProof result;
+} Search;
+
+static const Global *callee_of(const Inst *inst) {
+  return inst->call && inst->call->function ? inst->call->callee->global : NULL;
+}
+
+static void count_calls(Search *s, Side side) {
+  s->calls[side] = (Map){0};
+  EACH_INST (inst, s->pair.functions[side])
+    if (callee_of(inst))
+      map_put(s->arena, &s->calls[side], (uintptr_t)callee_of(inst),
+              map_get(&s->calls[side], (uintptr_t)callee_of(inst)) + 1);
+}
+
+static bool may_be_inlined(const Search *s, const Inst *inst) {
+  const Global *callee = callee_of(inst);
+  if (!callee || callee->sides[SIDE_SOURCE].definition < DEFINITION_EQUIVALENT) return false;
+  if (map_get(&s->calls[SIDE_SOURCE], (uintptr_t)callee) <= map_get(&s->calls[SIDE_TARGET], (uintptr_t)callee))
+    return false;
+  return !s->has_bodies || inst->call->function->blocks;
+}
+
+/* Splices the call, and every call of a function that the target does not call at all. */
+static bool splice(Search *s, const Inst *stuck) {
+  const Function *source = s->pair.functions[SIDE_SOURCE];
+  bool *chosen = ARENA_ARRAY(s->arena, bool, source->reg_count), any = false;
+  uint32_t size = source->reg_count;
+  Map verdicts = {0};
+  LifetimeMarkers markers = {0};
+  EACH_INST (inst, s->pair.functions[SIDE_TARGET])
+    if (inst_is_lifetime_marker(inst))
+      *(strcmp(inst_intrinsic(inst), "llvm.lifetime.start") ? &markers.end : &markers.start) = inst;
+  EACH_INST (inst, source) {
+    bool is_gone = may_be_inlined(s, inst) && !map_get(&s->calls[SIDE_TARGET], (uintptr_t)callee_of(inst));
+    if ((inst != stuck && !is_gone) || (stuck && callee_of(inst) != callee_of(stuck)) ||
+        !ir_can_splice(source, inst, &markers))
+      continue;
+    if ((size += inst->call->function->reg_count) > LARGEST_SOURCE) break;
+    any = chosen[inst->reg] = true;
+    if (!map_get(&verdicts, (uintptr_t)callee_of(inst))) VEC_PUSH(s->arena, &s->result.inlined, inst->call->function);
+    map_put(s->arena, &verdicts, (uintptr_t)callee_of(inst), 1);
+  }
+  if (!any) return false;
+  s->pair.functions[SIDE_SOURCE] = ir_splice(s->arena, source, chosen, &markers);
+  count_calls(s, SIDE_SOURCE);
+  return true;
+}
+
+static uint32_t count_accesses(const Function *f) {
+  uint32_t count = 0;
+  EACH_INST (inst, f)
+    count += inst->opcode == INST_LOAD ? 1 : inst->opcode == INST_STORE ? 1 << 16 : 0;
+  return count;
+}
+
+static const Inst **definitions_in(Arena *arena, const Function *f) {
+  const Inst **definitions = ARENA_ARRAY(arena, const Inst *, f->reg_count);
+  EACH_INST (inst, f)
+    definitions[inst->reg] = inst;
+  return definitions;
+}
+
+static const char *place_of(Arena *arena, const Inst *inst) {
+  const Block *block = inst->parent;
+  const char *name =
+      *block->name ? arena_printf(arena, "%%%s", block->name) : arena_printf(arena, "number %u", block->index + 1);
+  const Function *callee = inst->call ? inst->call->function : NULL;
+  return arena_printf(arena, "%s%s%s in block %s, instruction %td", ir_opcode_name(inst->opcode), callee ? " @" : "",
+                      callee ? callee->name : "", name, inst - block->insts + 1);
+}
+
+/* Gives the source's call that may have been inlined, if that is what stopped it. */
+static const Inst *walk(Search *s, uint32_t longest_walk) {
+  /* A solver that confirms the proof later needs the terms of its queries. */
+  Arena scratch = {0}, *arena = s->options->log ? s->arena : &scratch;
+  const Function *source = s->pair.functions[SIDE_SOURCE], *target = s->pair.functions[SIDE_TARGET];
+  Matcher m = {.arena = arena,
+               .graph = graph_new(arena, &s->pair),
+               .deadline = s->deadline,
+               .other_cuts = &s->other_cuts,
+               .stuck_loop = NO_BLOCK};
+  m.proof = proof_new(m.graph, s->options, s->stats, allocas_guess(m.graph, s->unspliced), &m.why);
+  const Inst *call = NULL;
+  if (m.proof) {
+    bool *inlined = ARENA_ARRAY(arena, bool, source->reg_count);
+    EACH_INST (inst, source)
+      inlined[inst->reg] = may_be_inlined(s, inst);
+    m.may_be_inlined = inlined;
+    m.most_work = WORK_FOR_ANY_PAIR + (uint64_t)WORK_FOR_AN_INSTRUCTION * (source->reg_count + target->reg_count);
+    m.proof->memory.longest_walk = longest_walk;
+    for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+      m.definitions[side] = definitions_in(arena, s->pair.functions[side]);
+    tactic_attach(&m);
+    s->result.is_proved = walk_run(&m);
+    s->result.is_vacuous = !m.has_behaviour && !m.cuts.count;
+    if (m.stuck[SIDE_SOURCE] && inlined[m.stuck[SIDE_SOURCE]->reg]) call = m.stuck[SIDE_SOURCE];
+  }
+  s->may_retry = m.stuck[SIDE_SOURCE] && m.work <= m.most_work;
+  s->stuck_loop = m.stuck_loop;
+  s->result.why = !m.stuck[SIDE_SOURCE] ? m.why
+                                        : arena_printf(s->arena, "%s at the source's %s, and the target's %s", m.why,
+                                                       place_of(s->arena, m.stuck[SIDE_SOURCE]),
+                                                       place_of(s->arena, m.stuck[SIDE_TARGET]));
+  arena_free(&scratch);
+  return call;
+}
+
+static bool lacks_a_callee(const Search *s) {
+  EACH_INST (inst, s->pair.functions[SIDE_SOURCE])
+    if (may_be_inlined(s, inst) && !map_get(&s->calls[SIDE_TARGET], (uintptr_t)callee_of(inst))) return true;
+  return false;
+}
+
+static bool may_have_rotated(const Search *s) {
+  const Function *source = s->pair.functions[SIDE_SOURCE], *target = s->pair.functions[SIDE_TARGET];
+  for (uint32_t i = 0; source->block_count == target->block_count && i < source->block_count; i++)
+    if (ir_terminator(&source->blocks[i])->block_count != ir_terminator(&target->blocks[i])->block_count) return true;
+  return source->block_count != target->block_count;
+}
+
+RegionProof regions_search(Arena *arena, const CheckOptions *options, const Pair *pair, bool has_bodies, Stats *stats,
+                           double deadline) {
+  Search s = {.arena = arena,
+              .options = options,
+              .pair = *pair,
+              .unspliced = pair->functions[SIDE_SOURCE],
+              .stats = stats,
+              .deadline = deadline,
+              .has_bodies = has_bodies};
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    count_calls(&s, side);
+  if (has_bodies) splice(&s, NULL);
+  /* Where no access is gone, none is likely to have been forwarded. */
+  bool forwards = count_accesses(s.pair.functions[SIDE_SOURCE]) != count_accesses(s.pair.functions[SIDE_TARGET]);
+  for (uint32_t splices = 0; splices < MOST_SPLICES && clock_now() < deadline;) {
+    const Inst *call = walk(&s, forwards ? LONGEST_WALK : 0);
+    if (s.result.is_proved) break;
+    s.result.needs_callees = !has_bodies && (call || lacks_a_callee(&s));
+    if (s.result.needs_callees) break;
+    if (call && splice(&s, call)) {
+      splices++;
+    } else if (!forwards && s.may_retry) {
+      forwards = true;
+    } else if (s.stuck_loop != NO_BLOCK && !map_get(&s.other_cuts, s.stuck_loop) &&
+               s.other_cuts.count < MOST_OTHER_CUTS && may_have_rotated(&s)) {
+      map_put(arena, &s.other_cuts, s.stuck_loop, 1);
+    } else {
+      break;
+    }
+  }
+  return s.result;
+}

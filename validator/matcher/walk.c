@@ -1,0 +1,579 @@
+/* Walks both functions together, in the order of the target's blocks, and picks the next step for each goal. A goal
+ * waits wherever an earlier one may still come to the same place, so that paths are merged as soon as they meet. */
+#include "support/util.h"
+#include "validator/matcher/matcher.h"
+#include "validator/regions/operations.h"
+
+enum { MOST_OUTCOMES = 200, MOST_LAPS = 300 };
+
+typedef enum {
+  WALK_ON,   /* the goal has changed */
+  WALK_DONE, /* it is reduced, or waits */
+  WALK_STUCK,
+} Progress;
+
+static Progress progress_if(bool stepped) { return stepped ? WALK_ON : WALK_STUCK; }
+
+static const Inst *at(const Task *task, Side side) { return task->goal->sides[side].at; }
+static const CfgBlock *block_of(const Matcher *m, Side side, const Inst *inst) {
+  return &m->proof->cfgs[side]->blocks[inst->parent->index];
+}
+
+static Node operand(Matcher *m, const Task *task, Side side, uint32_t index) {
+  return goal_operand(m->proof, task->goal, side, at(task, side)->operands[index]);
+}
+
+/* ---- The queue ---- */
+
+/* A back edge comes after all of its loop, and those of inner loops first. */
+static void set_order(const Matcher *m, Task *task) {
+  const Inst *source = at(task, SIDE_SOURCE), *target = at(task, SIDE_TARGET);
+  const CfgBlock *block = block_of(m, SIDE_TARGET, target);
+  task->order[0] = task->comes_back ? (uint64_t)(2 * (block->position + block->loop_size) - 1) << 32 | ~block->position
+                                    : (uint64_t)(2 * block->position) << 32 | target->reg;
+  task->order[1] =
+      (uint64_t)task->source_laps << 52 | (uint64_t)block_of(m, SIDE_SOURCE, source)->position << 26 | source->reg;
+}
+
+static bool precedes(const Task *a, const Task *b) {
+  return a->order[0] != b->order[0] ? a->order[0] < b->order[0] : a->order[1] < b->order[1];
+}
+
+void walk_enqueue(Matcher *m, Task task) {
+  set_order(m, &task);
+  VEC_PUSH(m->arena, &m->queue, task);
+  uint32_t i = m->queue.count - 1;
+  for (; i && precedes(&task, &m->queue.items[(i - 1) / 2]); i = (i - 1) / 2)
+    m->queue.items[i] = m->queue.items[(i - 1) / 2];
+  m->queue.items[i] = task;
+}
+
+static Task dequeue(Matcher *m) {
+  Task *heap = m->queue.items, first = heap[0], last = VEC_POP(&m->queue);
+  uint32_t i = 0;
+  for (uint32_t child; (child = 2 * i + 1) < m->queue.count; i = child) {
+    child += child + 1 < m->queue.count && precedes(&heap[child + 1], &heap[child]);
+    if (!precedes(&heap[child], &last)) break;
+    heap[i] = heap[child];
+  }
+  heap[i] = last;
+  return first;
+}
+
+/* The goals in the queue stay as they are, since the search may come back to this point. */
+static Task next_task(Matcher *m) {
+  Task task = dequeue(m);
+  GoalVec goals = {0};
+  task.goal = goal_retry(m->proof, task.goal);
+  VEC_PUSH(m->arena, &goals, task.goal);
+  while (m->queue.count && !precedes(&task, &m->queue.items[0])) {
+    Task other = dequeue(m);
+    for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+      task.at_join[side] |= other.at_join[side];
+    VEC_PUSH(m->arena, &goals, goal_retry(m->proof, other.goal));
+  }
+  if (goals.count > 1) task.goal = goals_merge(m->proof, &goals);
+  return task;
+}
+
+static bool must_wait(Matcher *m, Task *task) {
+  if (!m->queue.count) return false;
+  set_order(m, task);
+  return !precedes(task, &m->queue.items[0]);
+}
+
+/* ---- Moving ---- */
+
+static bool only_jumps(const Matcher *m, Side side, const Inst *first) {
+  return inst_class(first) == CLASS_JUMP && !block_of(m, side, first)->loop_size;
+}
+
+/* Notes where a side has come to from the block of `from`. */
+static void note_edge(Matcher *m, Task *task, Side side, const Inst *from) {
+  const CfgBlock *block = block_of(m, side, at(task, side));
+  bool is_back = block->position <= block_of(m, side, from)->position;
+  task->at_join[side] = block->loop_size || (block->predecessors.count > 1 && !only_jumps(m, side, at(task, side)));
+  if (side == SIDE_SOURCE) {
+    task->source_laps += is_back;
+    task->source_branches = block->loop_size ? 0 : task->source_branches + (from->block_count > 1);
+  } else {
+    task->source_laps = 0;
+    task->comes_back = is_back;
+  }
+}
+
+/* The instruction needs no partner. */
+static bool is_free(Matcher *m, const Task *task, Side side) {
+  switch (inst_class(at(task, side))) {
+  case CLASS_FUNCTION:
+  case CLASS_ASSUME:
+  case CLASS_ALLOCA:
+  case CLASS_JUMP: return true;
+  case CLASS_LOAD:
+  case CLASS_STORE: return accesses_private_pointer(m, task->goal, side);
+  case CLASS_EFFECT: return step_is_private_marker(m->proof, task->goal, side);
+  default: return false;
+  }
+}
+
+static bool run_freely(Matcher *m, Task *task, Side side) {
+  while (!task->at_join[side] && is_free(m, task, side)) {
+    const Inst *inst = at(task, side);
+    m->work++;
+    if (!(side == SIDE_SOURCE ? step_source(m->proof, task->goal, NULL) : step_target(m->proof, task->goal, NULL)))
+      return false;
+    if (inst->opcode == INST_BR) note_edge(m, task, side, inst);
+  }
+  return true;
+}
+
+/* The goal has been reduced by a branch or an invoke. */
+static Progress enqueue_successors(Matcher *m, const Task *task) {
+  VEC_EACH (next, &task->goal->next) {
+    Task successor = *task;
+    successor.goal = *next;
+    for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
+      if (!(*next)->sides[side].moved) continue;
+      note_edge(m, &successor, side, at(task, side));
+      for (successor.last_edge = 0; at(task, side)->blocks[successor.last_edge] != at(&successor, side)->parent;)
+        successor.last_edge++;
+    }
+    walk_enqueue(m, successor);
+  }
+  return WALK_DONE;
+}
+
+/* ---- Accesses ---- */
+
+static bool is_access(InstClass class) { return class == CLASS_LOAD || class == CLASS_STORE; }
+static Node pointer_of(Matcher *m, const Task *task, Side side) {
+  return operand(m, task, side, at(task, side)->opcode == INST_STORE);
+}
+
+static bool step_covered(Matcher *m, Task *task, bool exactly) { return accesses_step_covered(m, task->goal, exactly); }
+static Progress step_lone_access(Matcher *m, Task *task) { return progress_if(accesses_step_lone(m, task->goal)); }
+
+static bool accesses_match(Matcher *m, const Task *task) {
+  if (at(task, SIDE_SOURCE)->opcode != at(task, SIDE_TARGET)->opcode) return false;
+  return accesses_may_share_pointer(m, pointer_of(m, task, SIDE_SOURCE), pointer_of(m, task, SIDE_TARGET), false);
+}
+
+static bool is_bulk(const Inst *inst) { return inst_bulk_kind(inst, &(uint64_t){0}); }
+
+/* The source's fill or copy has no partner: it is of an alloca that is gone, or short enough to become a plain store.
+ */
+static bool source_bulk_is_gone(Matcher *m, const Task *task) {
+  uint64_t length, other;
+  BulkKind kind = inst_bulk_kind(at(task, SIDE_SOURCE), &length);
+  if (!kind || accesses_private_pointer(m, task->goal, SIDE_SOURCE)) return kind;
+  return length && length <= sizeof(uint64_t) && !(inst_bulk_kind(at(task, SIDE_TARGET), &other) && other == length);
+}
+
+static Progress step_accesses(Matcher *m, Task *task) {
+  Goal *goal = task->goal;
+  bool stores = at(task, SIDE_SOURCE)->opcode == INST_STORE;
+  const Type *whole = access_of(m->proof, goal, SIDE_SOURCE).location.type,
+             *part = access_of(m->proof, goal, SIDE_TARGET).location.type;
+  if (part->store_size < whole->store_size && accesses_step_source_in_pieces(m, goal, part)) return WALK_ON;
+  if (part != whole && !stores && step_covered(m, task, true)) return WALK_ON;
+  if (!step_source(m->proof, goal, NULL)) return WALK_STUCK;
+  if (step_target(m->proof, goal, goal->accesses) && stores) step_share_memory(m->proof, goal, NULL);
+  return WALK_ON;
+}
+
+/* ---- Choices ---- */
+
+static bool are_alike(const Inst *a, const Inst *b) {
+  if (a->type != b->type || !a->call != !b->call) return false;
+  return !a->call || a->call->callee->global == b->call->callee->global;
+}
+
+static bool step_by_outcome(Matcher *m, Task *task) {
+  enum { MOST_TRIED = 3 };
+  Node operation = step_operation(m->proof, task->goal, SIDE_SOURCE);
+  const Fact *fact = task->goal->facts;
+  for (uint32_t scanned = 0, tried = 0; operation && fact && scanned < MOST_OUTCOMES && tried < MOST_TRIED;
+       fact = fact->parent, scanned++) {
+    if (fact->claim.kind != CLAIM_OUTCOME) continue;
+    NodeInfo own = *graph_at(m->graph, operation), other = *graph_at(m->graph, fact->claim.a);
+    bool is_likely =
+        own.inst->opcode == other.inst->opcode && are_alike(own.inst, other.inst) && own.count == other.count;
+    uint32_t equal = 0;
+    for (uint32_t i = 0; is_likely && i < own.count; i++)
+      equal +=
+          samples_suggest_equal(m, own.args[i], other.args[i]) || (own.count == 2 && own.args[i] == other.args[!i]);
+    if (!is_likely || (equal < own.count && (tried || equal + 1 < own.count || scanned > MOST_OUTCOMES / 8))) continue;
+    if (step_source(m->proof, task->goal, fact)) return true;
+    tried++;
+  }
+  return false;
+}
+
+/* The target may have frozen something that the operand is computed from. */
+static bool step_by_frozen_input(Matcher *m, Task *task) {
+  enum { MOST_TRIED = 24 };
+  const Inst *freeze = at(task, SIDE_SOURCE), *last = at(task, SIDE_TARGET);
+  Node wanted = freeze->opcode == INST_FREEZE && m->frozen.count ? operand(m, task, SIDE_SOURCE, 0) : NO_NODE;
+  for (uint32_t back = 1; wanted && back <= MOST_TRIED && back <= last->reg; back++) {
+    Node value = registers_get(&task->goal->sides[SIDE_TARGET].registers, last->reg - back);
+    if (!value || graph_type(m->graph, value) != freeze->type) continue;
+    if (freeze->type == m->graph->boolean && !samples_suggest_equal(m, wanted, value))
+      value = graph_not(m->graph, value);
+    if (samples_suggest_equal(m, wanted, value) && step_freeze_to(m->proof, task->goal, value)) return true;
+  }
+  return false;
+}
+
+static Progress step_source_choice(Matcher *m, Task *task) {
+  if (m->may_be_inlined[at(task, SIDE_SOURCE)->reg]) return progress_if(step_by_outcome(m, task));
+  return progress_if(step_by_outcome(m, task) || step_by_frozen_input(m, task) ||
+                     step_source(m->proof, task->goal, NULL));
+}
+
+static void note_freeze(Matcher *m, const Task *task, const Inst *inst) {
+  if (inst->opcode != INST_FREEZE) return;
+  Node result = registers_get(&task->goal->sides[SIDE_TARGET].registers, inst->reg);
+  map_put(m->arena, &m->frozen, result, goal_operand(m->proof, task->goal, SIDE_TARGET, inst->operands[0]));
+}
+
+static bool step_target_choice(Matcher *m, Task *task, bool together) {
+  const Inst *inst = at(task, SIDE_TARGET);
+  if (!(together ? step_choices(m->proof, task->goal) : step_target(m->proof, task->goal, NULL))) return false;
+  note_freeze(m, task, inst);
+  return true;
+}
+
+static Progress step_at_choices(Matcher *m, Task *task) {
+  const Inst *source = at(task, SIDE_SOURCE), *target = at(task, SIDE_TARGET);
+  bool may_match = source->type == target->type && (source->opcode == INST_FREEZE) == (target->opcode == INST_FREEZE);
+  if ((may_match && step_target_choice(m, task, true)) || step_by_outcome(m, task)) return WALK_ON;
+  if (!source->call && step_target_choice(m, task, false)) return WALK_ON;
+  return step_source_choice(m, task);
+}
+
+/* ---- Branches ---- */
+
+static uint32_t samples_true(Matcher *m, Node condition) {
+  return samples_agreeing(m, condition, graph_integer(m->graph, m->graph->boolean, 1));
+}
+
+static bool step_both_branches(Matcher *m, Task *task) {
+  Node a = operand(m, task, SIDE_SOURCE, 0), b = operand(m, task, SIDE_TARGET, 0);
+  if (!a || !b || at(task, SIDE_SOURCE)->opcode != at(task, SIDE_TARGET)->opcode ||
+      graph_type(m->graph, a) != graph_type(m->graph, b))
+    return false;
+  if (samples_suggest_equal(m, a, b) && step_branches(m->proof, task->goal, false)) return true;
+  return at(task, SIDE_SOURCE)->opcode == INST_BR && samples_suggest_equal(m, a, graph_not(m->graph, b)) &&
+         step_branches(m->proof, task->goal, true);
+}
+
+/* The conditions may be the same given the facts, of which the samples know nothing. */
+static bool step_likely_branches(Matcher *m, Task *task) {
+  Node a = operand(m, task, SIDE_SOURCE, 0), b = operand(m, task, SIDE_TARGET, 0);
+  if (!a || !b || at(task, SIDE_SOURCE)->opcode != at(task, SIDE_TARGET)->opcode ||
+      graph_type(m->graph, a) != graph_type(m->graph, b))
+    return false;
+  if (!samples_are_related(m, a, b)) return false;
+  if (at(task, SIDE_SOURCE)->opcode != INST_BR) return step_branches(m->proof, task->goal, false);
+  bool opposite = samples_agreeing(m, a, b) < SAMPLE_COUNT / 2;
+  return step_branches(m->proof, task->goal, opposite) || step_branches(m->proof, task->goal, !opposite);
+}
+
+/* Whether a recent condition compares something with the case's constant. */
+static bool is_tested(Matcher *m, const Fact *fact, const Operand *value) {
+  enum { MOST_FACTS = 4 };
+  Graph *g = m->graph;
+  uint64_t wanted, constant;
+  if (!graph_get_integer(g, graph_constant(g, value), &wanted)) return false;
+  for (uint32_t scanned = 0; fact && scanned < MOST_FACTS; fact = fact->parent, scanned++) {
+    Node test = fact->claim.kind == CLAIM_TRUE ? fact->claim.a : NO_NODE;
+    if (test && (graph_opcode(g, test) == INST_OR || graph_opcode(g, test) == INST_XOR))
+      test = graph_arg(g, test, graph_opcode(g, test) == INST_OR);
+    if (test && graph_opcode(g, test) == INST_ICMP && graph_get_integer(g, graph_arg(g, test, 1), &constant) &&
+        !((constant ^ wanted) & low_mask(min_u32(value->type->bits, graph_type(g, graph_arg(g, test, 1))->bits))))
+      return true;
+  }
+  return false;
+}
+
+/* 0 for the edges to try first. */
+static uint32_t rank_of_edge(Matcher *m, const Task *task, Side side, uint32_t edge) {
+  enum { FEW_EDGES = 4 };
+  const Inst *inst = at(task, side);
+  if (inst->opcode == INST_SWITCH && edge && is_tested(m, task->goal->facts, inst->operands[edge])) return 0;
+  if (inst->opcode == INST_SWITCH && (!edge || edge == task->last_edge)) return 1;
+  if (inst->block_count > FEW_EDGES && !graph_get_integer(m->graph, operand(m, task, side, 0), &(uint64_t){0}))
+    return 4;
+  return samples_true(m, branch_condition(m->proof, task->goal, side, inst->blocks[edge])) >= SAMPLE_COUNT / 2 ? 0 : 2;
+}
+
+/* The facts may leave the branch one way to go. */
+static bool step_decided(Matcher *m, Task *task, Side side) {
+  const Inst *inst = at(task, side);
+  for (uint32_t rank = 0; rank < 3 && operand(m, task, side, 0); rank++)
+    for (uint32_t i = 0; i < inst->block_count; i++) {
+      if (rank_of_edge(m, task, side, i) != rank || !step_edge(m->proof, task->goal, side, inst->blocks[i])) continue;
+      note_edge(m, task, side, inst);
+      return true;
+    }
+  return false;
+}
+
+static Progress step_one_branch(Matcher *m, Task *task, Side side) {
+  if (step_decided(m, task, side)) return WALK_ON;
+  if (!step_branch(m->proof, task->goal, side)) return WALK_STUCK;
+  VEC_EACH (next, &task->goal->next)
+    if (task->goal->next.count > 2) step_impossible(m->proof, *next);
+  Task parent = *task;
+  parent.has_split = true;
+  Goal rest = *task->goal;
+  rest.next = (GoalVec){0};
+  VEC_EACH (next, &task->goal->next)
+    if (!(*next)->is_reduced) VEC_PUSH(m->arena, &rest.next, *next);
+  parent.goal = &rest;
+  return enqueue_successors(m, &parent);
+}
+
+/* The side stands at the branch that ends the block which the other is in, too. */
+static bool has_twin(const Matcher *m, const Task *task) {
+  return m->has_same_blocks && at(task, SIDE_SOURCE)->parent->index == at(task, SIDE_TARGET)->parent->index;
+}
+
+static Progress step_at_twins(Matcher *m, Task *task) {
+  const Inst *source = at(task, SIDE_SOURCE), *target = at(task, SIDE_TARGET);
+  if (source->opcode == INST_SWITCH &&
+      (source->operands[0]->type != target->operands[0]->type || !step_both_branches(m, task)))
+    return step_one_branch(m, task, SIDE_SOURCE);
+  if (source->opcode == INST_SWITCH ||
+      step_branches(m->proof, task->goal, source->blocks[0]->index != target->blocks[0]->index))
+    return enqueue_successors(m, task);
+  bool has_constant = source->operands[0]->kind != OPERAND_REGISTER || target->operands[0]->kind != OPERAND_REGISTER;
+  return progress_if(has_constant && step_decided(m, task, SIDE_SOURCE));
+}
+
+static Progress step_at_branches(Matcher *m, Task *task) {
+  if (has_twin(m, task)) return step_at_twins(m, task);
+  if (step_both_branches(m, task)) return enqueue_successors(m, task);
+  if (step_decided(m, task, SIDE_TARGET) || step_decided(m, task, SIDE_SOURCE)) return WALK_ON;
+  if (step_likely_branches(m, task)) return enqueue_successors(m, task);
+  bool source_has_lapped = task->source_laps && block_of(m, SIDE_SOURCE, at(task, SIDE_SOURCE))->loop != NO_BLOCK;
+  Progress progress = source_has_lapped ? step_one_branch(m, task, SIDE_TARGET) : WALK_STUCK;
+  return progress == WALK_STUCK ? step_one_branch(m, task, SIDE_SOURCE) : progress;
+}
+
+/* ---- One step ---- */
+
+static Progress step_at_effects(Matcher *m, Task *task) {
+  m->has_behaviour = true;
+  if (step_indirect_branches(m->proof, task->goal)) return enqueue_successors(m, task);
+  if (accesses_step_effects(m, task->goal)) return task->goal->is_reduced ? enqueue_successors(m, task) : WALK_ON;
+  if (step_source(m->proof, task->goal, NULL)) return WALK_ON;
+  if (is_bulk(at(task, SIDE_SOURCE)) && accesses_step_source_in_pieces(m, task->goal, NULL)) return WALK_ON;
+  return progress_if(is_bulk(at(task, SIDE_TARGET)) && accesses_step_target_in_pieces(m, task->goal));
+}
+
+/* One way from the branch enters a loop without another branch. */
+static bool leads_to_loop(const Matcher *m, const Inst *branch) {
+  enum { MOST_JUMPS = 4 };
+  for (uint32_t i = 0; i < branch->block_count; i++) {
+    const Inst *last = branch;
+    for (uint32_t jumps = 0, edge = i; jumps < MOST_JUMPS && (!jumps || inst_class(last) == CLASS_JUMP);
+         jumps++, edge = 0) {
+      const Inst *next = ir_terminator(last->blocks[edge]);
+      if (block_of(m, SIDE_TARGET, next)->position <= block_of(m, SIDE_TARGET, branch)->position) break;
+      if (block_of(m, SIDE_TARGET, next)->loop_size) return true;
+      last = next;
+    }
+  }
+  return false;
+}
+
+/* The source's first branch in its loop is the one that the target has before its own, as after rotation. */
+static bool is_loop_guard(Matcher *m, const Task *task) {
+  enum { MOST_STEPS = 100 };
+  if (!leads_to_loop(m, at(task, SIDE_TARGET))) return false;
+  Task ahead = {.goal = goal_copy(m->proof, task->goal)};
+  for (uint32_t i = 0; i < MOST_STEPS && step_source(m->proof, ahead.goal, NULL);)
+    i++;
+  if (inst_class(at(&ahead, SIDE_SOURCE)) != CLASS_BRANCH) return false;
+  Node a = operand(m, &ahead, SIDE_SOURCE, 0), b = operand(m, &ahead, SIDE_TARGET, 0);
+  if (!a || !b || graph_type(m->graph, a) != graph_type(m->graph, b)) return false;
+  return samples_suggest_equal(m, a, b) ||
+         (graph_type(m->graph, b) == m->graph->boolean && samples_suggest_equal(m, a, graph_not(m->graph, b)));
+}
+
+/* The source stands at the head of a loop. The target first does what it has hoisted out of that loop. */
+static bool catch_up(Matcher *m, Task *task, Progress *progress) {
+  InstClass class = inst_class(at(task, SIDE_TARGET));
+  *progress = WALK_ON;
+  if (task->at_join[SIDE_TARGET]) {
+    task->at_join[SIDE_TARGET] = false;
+    return true;
+  }
+  if (m->has_fewer_loops && !loops_target_is_heading_for_one(m, task)) return false;
+  if (class == CLASS_BRANCH && step_decided(m, task, SIDE_TARGET)) return true;
+  if (class == CLASS_BRANCH && !is_loop_guard(m, task))
+    *progress = step_one_branch(m, task, SIDE_TARGET);
+  else if (class == CLASS_CHOICE)
+    *progress = progress_if(step_target_choice(m, task, false));
+  else if (is_access(class) && step_covered(m, task, true))
+    return true;
+  else
+    *progress = progress_if(class == CLASS_LOAD && step_target(m->proof, task->goal, NULL));
+  return *progress != WALK_STUCK;
+}
+
+/* The target is at the head of a loop, and the source is not yet where that loop is cut. */
+static Progress advance_source(Matcher *m, Task *task) {
+  InstClass class = inst_class(at(task, SIDE_SOURCE));
+  if (task->at_join[SIDE_SOURCE]) {
+    task->at_join[SIDE_SOURCE] = false;
+    return WALK_ON;
+  }
+  if (class == CLASS_BRANCH) return step_one_branch(m, task, SIDE_SOURCE);
+  if (class == CLASS_CHOICE) return step_source_choice(m, task);
+  if (source_bulk_is_gone(m, task)) return progress_if(accesses_step_source_in_pieces(m, task->goal, NULL));
+  return is_access(class) ? step_lone_access(m, task) : progress_if(step_source(m->proof, task->goal, NULL));
+}
+
+static Progress step_at_target_access(Matcher *m, Task *task, InstClass source) {
+  if (is_access(source) && accesses_match(m, task)) return step_accesses(m, task);
+  if (step_covered(m, task, true)) return WALK_ON;
+  /* Where the blocks are the same, the source does not run on through a loop in search of a cover. */
+  if (m->has_same_blocks && task->source_laps > 1) return WALK_STUCK;
+  if (is_access(source)) return step_lone_access(m, task);
+  if (source == CLASS_CHOICE) return step_source_choice(m, task);
+  if (step_covered(m, task, false) || accesses_step_target_in_pieces(m, task->goal)) return WALK_ON;
+  bool may_branch = source == CLASS_BRANCH && !has_twin(m, task);
+  if (may_branch && step_decided(m, task, SIDE_SOURCE)) return WALK_ON;
+  if (step_target(m->proof, task->goal, NULL)) return WALK_ON;
+  return may_branch ? step_one_branch(m, task, SIDE_SOURCE) : progress_if(step_source(m->proof, task->goal, NULL));
+}
+
+static Progress step(Matcher *m, Task *task) {
+  InstClass source = inst_class(at(task, SIDE_SOURCE)), target = inst_class(at(task, SIDE_TARGET));
+  bool has_split = task->has_split;
+  task->has_split &= source != CLASS_BRANCH && target != CLASS_BRANCH;
+  if (has_split && target == CLASS_BRANCH && step_decided(m, task, SIDE_TARGET)) return WALK_ON;
+  if (has_split && source == CLASS_BRANCH && step_decided(m, task, SIDE_SOURCE)) return WALK_ON;
+  if (source_bulk_is_gone(m, task) && accesses_step_source_in_pieces(m, task->goal, NULL)) return WALK_ON;
+  if (target == CLASS_UNREACHABLE && step_impossible(m->proof, task->goal)) return WALK_DONE;
+  if (is_access(target)) return step_at_target_access(m, task, source);
+  if (is_access(source)) return step_lone_access(m, task);
+  if (source == CLASS_CHOICE) return target == CLASS_CHOICE ? step_at_choices(m, task) : step_source_choice(m, task);
+  if (target == CLASS_CHOICE && step_target_choice(m, task, false)) return WALK_ON;
+  bool is_lone_bulk = is_bulk(at(task, SIDE_TARGET)) &&
+                      (!is_bulk(at(task, SIDE_SOURCE)) || accesses_private_pointer(m, task->goal, SIDE_TARGET));
+  if (is_lone_bulk && accesses_step_target_in_pieces(m, task->goal)) return WALK_ON;
+  if (inst_is_lifetime_marker(at(task, SIDE_SOURCE)) && target == CLASS_BRANCH && has_twin(m, task) &&
+      step_source(m->proof, task->goal, NULL))
+    return WALK_ON;
+  if (source == CLASS_BRANCH)
+    return target == CLASS_BRANCH ? step_at_branches(m, task) : step_one_branch(m, task, SIDE_SOURCE);
+  if (m->may_be_inlined[at(task, SIDE_SOURCE)->reg] && target != CLASS_EFFECT) return WALK_STUCK;
+  if (inst_is_lifetime_marker(at(task, SIDE_SOURCE)) && target == CLASS_EXIT && step_source(m->proof, task->goal, NULL))
+    return WALK_ON;
+  if (target == CLASS_BRANCH) return step_one_branch(m, task, SIDE_TARGET);
+  if (source == CLASS_EFFECT) return step_at_effects(m, task);
+  if (!step_exits(m->proof, task->goal)) return WALK_STUCK;
+  m->has_behaviour = true;
+  return WALK_DONE;
+}
+
+static bool is_at_loop_head(const Matcher *m, const Task *task, Side side) {
+  return task->at_join[side] && block_of(m, side, at(task, side))->loop_size;
+}
+
+static Progress step_at_joins(Matcher *m, Task *task) {
+  Progress progress;
+  if (is_at_loop_head(m, task, SIDE_TARGET)) {
+    if (!loops_source_is_in_place(m, task) && (progress = advance_source(m, task)) != WALK_STUCK) return progress;
+    if (task->at_join[SIDE_SOURCE]) accesses_run_sunk(m, task->goal);
+    if (task->comes_back || !loops_need_first_iteration(m, task))
+      return loops_arrive(m, *task) ? WALK_DONE : WALK_STUCK;
+    task->at_join[SIDE_SOURCE] = task->at_join[SIDE_TARGET] = false;
+    return WALK_ON;
+  }
+  if (is_at_loop_head(m, task, SIDE_SOURCE) && catch_up(m, task, &progress)) return progress;
+  task->at_join[SIDE_SOURCE] = task->at_join[SIDE_TARGET] = false;
+  return WALK_ON;
+}
+
+/* An access that was sunk below a join is matched on each path by itself, since its pointer may be a phi. */
+static void run_sunk_accesses(Matcher *m, Task *task) {
+  const Inst *next = at(task, SIDE_TARGET);
+  if (task->at_join[SIDE_SOURCE] && next > next->parent->insts && next[-1].opcode == INST_PHI)
+    accesses_run_sunk(m, task->goal);
+}
+
+/* What one side's branch has told is lost at the join. */
+static void decide_before_join(Matcher *m, Task *task) {
+  Side behind = task->at_join[SIDE_SOURCE] ? SIDE_TARGET : SIDE_SOURCE;
+  task->has_split = false;
+  while (!task->at_join[behind] && inst_class(at(task, behind)) == CLASS_BRANCH && step_decided(m, task, behind) &&
+         run_freely(m, task, behind))
+    m->work++;
+}
+
+static bool work_on(Matcher *m, Task *task) {
+  for (bool is_first = true;; is_first = false) {
+    uint64_t before = m->work;
+    if (!run_freely(m, task, SIDE_SOURCE)) return false;
+    if (inst_class(at(task, SIDE_SOURCE)) == CLASS_UNREACHABLE) return step_impossible(m->proof, task->goal);
+    if (!run_freely(m, task, SIDE_TARGET) || task->source_laps > MOST_LAPS) return false;
+    if (task->at_join[SIDE_TARGET] && !is_at_loop_head(m, task, SIDE_TARGET)) run_sunk_accesses(m, task);
+    if (task->has_split && task->at_join[SIDE_SOURCE] != task->at_join[SIDE_TARGET]) decide_before_join(m, task);
+    if ((!is_first || m->work != before) && must_wait(m, task)) {
+      walk_enqueue(m, *task);
+      return true;
+    }
+    if (++m->work > m->most_work) return false;
+    Progress progress =
+        task->at_join[SIDE_SOURCE] || task->at_join[SIDE_TARGET] ? step_at_joins(m, task) : step(m, task);
+    if (progress != WALK_ON) return progress == WALK_DONE;
+  }
+}
+
+static bool has_same_successors(const Inst *a, const Inst *b) {
+  if (a->opcode != b->opcode || a->block_count != b->block_count) return false;
+  bool is_swapped = a->opcode == INST_BR && a->block_count == 2 && a->blocks[0]->index != b->blocks[0]->index;
+  for (uint32_t i = 0; i < a->block_count; i++)
+    if (a->blocks[i]->index != b->blocks[is_swapped ? !i : i]->index) return false;
+  return true;
+}
+
+static void compare_shapes(Matcher *m) {
+  const Function *source = m->proof->pair->functions[SIDE_SOURCE], *target = m->proof->pair->functions[SIDE_TARGET];
+  m->has_same_blocks = source->block_count == target->block_count;
+  for (uint32_t i = 0; m->has_same_blocks && i < source->block_count; i++)
+    m->has_same_blocks = has_same_successors(ir_terminator(&source->blocks[i]), ir_terminator(&target->blocks[i]));
+  uint32_t loops[SIDE_COUNT] = {0};
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    for (uint32_t i = 0; i < m->proof->cfgs[side]->count; i++)
+      loops[side] += m->proof->cfgs[side]->blocks[m->proof->cfgs[side]->order[i]].loop_size > 0;
+  m->has_fewer_loops = loops[SIDE_TARGET] < loops[SIDE_SOURCE];
+}
+
+bool walk_run(Matcher *m) {
+  Goal *root = proof_begin(m->proof);
+  if (!root) {
+    m->why = "the target asks more of its arguments";
+    return false;
+  }
+  compare_shapes(m);
+  walk_enqueue(m, (Task){.goal = root});
+  while (m->queue.count) {
+    Task task = next_task(m);
+    if (work_on(m, &task)) continue;
+    for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+      m->stuck[side] = at(&task, side);
+    m->why = m->work > m->most_work ? "it takes too long" : "no step fits";
+    loops_blame(m, &task);
+    if (m->work > m->most_work) return false;
+    if (step_impossible(m->proof, task.goal)) continue;
+    if (m->may_be_inlined[m->stuck[SIDE_SOURCE]->reg] || !loops_strengthen(m)) return false;
+  }
+  m->stuck[SIDE_SOURCE] = m->stuck[SIDE_TARGET] = NULL;
+  m->why = "a loop may not end, or need not";
+  return proof_is_complete(m->proof);
+}

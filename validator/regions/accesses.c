@@ -1,0 +1,199 @@
+/* Loads and stores. The source's access is an assumption: it is UB unless the place can be accessed in that way. The
+ * target's needs one of the source's to cover it. */
+#include "ir/sem/memory/tbaa.h"
+#include "validator/regions/operations.h"
+#include "validator/regions/proof.h"
+
+PlainAccess access_of(Proof *p, const Goal *goal, Side side) {
+  const Inst *inst = goal->sides[side].at;
+  bool stores = inst->opcode == INST_STORE;
+  Location location = {goal_operand(p, goal, side, inst->operands[stores]),
+                       stores ? inst->operands[0]->type : inst->type, inst->tbaa};
+  Node value = stores ? goal_operand(p, goal, side, inst->operands[0]) : NO_NODE;
+  return (PlainAccess){location, value, stores, inst->align, inst->flags, inst->result};
+}
+
+static bool is_complete(const PlainAccess *access) {
+  return access->location.pointer && access->location.type->store_size && (access->value || !access->stores);
+}
+
+static Node read_memory(Proof *p, Goal *goal, Side side, Location location) {
+  if (!address_constant(&p->memory, location.pointer, SIDE_TARGET) &&
+      !address_constant(&p->memory, location.pointer, SIDE_SOURCE))
+    return memory_load(&p->memory, goal->sides[side].memory, location);
+  Node load = graph_constant_load(p->graph, location.type, location.pointer);
+  goal_assume(p, goal, CLAIM_SAFE, load);
+  return load;
+}
+
+/* ---- The source ---- */
+
+/* LangRef, 'getelementptr': the only pointer in bounds of null is null. */
+void goal_assume_accessed(Proof *p, Goal *goal, Node pointer, bool is_nonnull) {
+  Graph *g = p->graph;
+  if (graph_at(g, pointer)->is_defined && graph_kind(g, pointer) != NODE_VARIABLE) return;
+  goal_assume(p, goal, CLAIM_DEFINED, is_nonnull ? graph_nonnull(g, pointer) : pointer);
+  Address address = address_of(&p->memory, pointer);
+  bool has_left_null =
+      is_nonnull || (address.offset && !address.terms && !graph_null_is_valid(g, graph_type(g, pointer)));
+  if (address.is_inbounds && has_left_null && address.base != pointer && graph_kind(g, address.base) > NODE_ALLOCA)
+    goal_assume(p, goal, CLAIM_DEFINED, graph_nonnull(g, address.base));
+}
+
+static void record(Proof *p, Goal *goal, const PlainAccess *access) {
+  Graph *g = p->graph;
+  Node pointer = access->location.pointer;
+  SourceAccess made = {*access, goal->accesses, goal->accesses ? goal->accesses->depth + 1 : 1};
+  goal->accesses = arena_copy(p->arena, &made, sizeof made);
+  goal_assume_accessed(p, goal, pointer, !graph_null_is_valid(g, graph_type(g, pointer)));
+}
+
+bool access_in_source(Proof *p, Goal *goal, PlainAccess *access) {
+  Position *source = &goal->sides[SIDE_SOURCE];
+  Location location = access->location;
+  if (!is_complete(access)) return false;
+  if (graph_at(p->graph, location.pointer)->is_private)
+    return access->stores ? slices_store(p, goal, SIDE_SOURCE, location.pointer, access->value, access->align)
+                          : (access->value = slices_load(p, goal, SIDE_SOURCE, location, access->align)) != NO_NODE;
+  if (access->stores && graph_at(p->graph, access->value)->is_private) return false;
+  if (access->stores)
+    source->memory = memory_store(&p->memory, source->memory, location, access->value);
+  else
+    access->value = read_memory(p, goal, SIDE_SOURCE, location);
+  record(p, goal, access);
+  return true;
+}
+
+static void finish_source_load(Proof *p, Goal *goal, const PlainAccess *load) {
+  Node value = graph_with_attributes(p->graph, load->value, load->promises);
+  if (attributes_require_definition(load->promises)) goal_assume(p, goal, CLAIM_DEFINED, value);
+  goal_define(p, goal, SIDE_SOURCE, value);
+}
+
+bool step_source_access(Proof *p, Goal *goal) {
+  PlainAccess access = access_of(p, goal, SIDE_SOURCE);
+  if (!access_in_source(p, goal, &access)) return false;
+  if (access.stores)
+    goal_define(p, goal, SIDE_SOURCE, NO_NODE);
+  else
+    finish_source_load(p, goal, &access);
+  return true;
+}
+
+bool step_punned_load(Proof *p, Goal *goal) {
+  if (goal->is_reduced || inst_class(goal->sides[SIDE_SOURCE].at) != CLASS_LOAD) return false;
+  PlainAccess load = access_of(p, goal, SIDE_SOURCE);
+  if (!is_complete(&load) || graph_at(p->graph, load.location.pointer)->is_private) return false;
+  Node punned = memory_punned(&p->memory, memory_load(&p->memory, goal->sides[SIDE_SOURCE].memory, load.location));
+  if (!punned || !access_in_source(p, goal, &load)) return false;
+  load.value = punned;
+  finish_source_load(p, goal, &load);
+  return true;
+}
+
+/* ---- The target ---- */
+
+static bool is_aligned(Proof *p, const Goal *goal, Node pointer, uint64_t align) {
+  const ValueAttrs *attrs = arena_copy(p->arena, &(ValueAttrs){.align = align}, sizeof *attrs);
+  return align <= 1 || goal_refines(p, goal, pointer, graph_with_attributes(p->graph, pointer, attrs));
+}
+
+/* The same bytes through a pointer of the same provenance, with as many promises. That answers for all UB that relates
+ * two accesses, for the function's attributes, and for what other threads can see. */
+bool access_is_covered(Proof *p, const Goal *goal, const PlainAccess *given, const PlainAccess *access) {
+  const TbaaTag *tag = access->location.tag, *given_tag = given->location.tag;
+  /* No one else can see a store to an alloca that does not escape. */
+  bool needs_store =
+      access->stores && (!address_is_hidden(&p->memory, given->location.pointer) || (tag && tag->constant));
+  if ((needs_store && !given->stores) || access->location.type->store_size > given->location.type->store_size)
+    return false;
+  if (tag && tag != given_tag && !(given_tag && tbaa_generalises(tag, given_tag) && !tag->constant)) return false;
+  if (access->flags & ~given->flags || (!access->stores && given->stores && !p->may_add_loads)) return false;
+  return goal_refines(p, goal, given->location.pointer, access->location.pointer) &&
+         (access->align <= given->align || is_aligned(p, goal, access->location.pointer, access->align));
+}
+
+static bool is_recorded(const Goal *goal, const SourceAccess *cover) {
+  const SourceAccess *access = goal->accesses;
+  while (access && access->depth > cover->depth)
+    access = access->earlier;
+  return access == cover;
+}
+
+/* The bytes that can be loaded from an object. */
+static uint64_t loadable_size(const Proof *p, const Goal *goal, Node object) {
+  const NodeInfo *info = graph_at(p->graph, object);
+  if (info->kind == NODE_ALLOCA) {
+    bool is_alive = !(info->inst->flags & FLAG_HAS_LIFETIME) ||
+                    registers_get(&goal->sides[SIDE_SOURCE].registers, life_register(p, object));
+    return is_alive ? inst_alloca_size(info->inst) : 0;
+  }
+  const Function *source = p->pair->functions[SIDE_SOURCE];
+  if (object <= source->param_count)
+    return !p->lemmas.parameters_stay_alive ? 0 : source->params[object - 1].attrs.dereferenceable;
+  if (info->kind != NODE_GLOBAL) return 0;
+  const GlobalSide *global = &info->operand->global->sides[SIDE_SOURCE];
+  return global->present && !global->may_be_null && !global->function && !global->per_thread ? global->size : 0;
+}
+
+static bool is_harmless_load(Proof *p, Goal *goal, const PlainAccess *access) {
+  Location location = access->location;
+  if (access->stores || access->flags) return false;
+  if (address_constant(&p->memory, location.pointer, SIDE_TARGET)) {
+    Node load = graph_constant_load(p->graph, location.type, location.pointer);
+    return goal_shows(p, goal, CLAIM_SAFE, load) && is_aligned(p, goal, location.pointer, access->align);
+  }
+  Address address = address_of(&p->memory, location.pointer);
+  uint64_t size = loadable_size(p, goal, address.base);
+  const NodeInfo *base = graph_at(p->graph, address.base);
+  bool is_constant = base->kind == NODE_GLOBAL && base->operand->global->sides[SIDE_SOURCE].constant;
+  if ((!is_constant && ((!p->may_speculate && !address_is_hidden(&p->memory, location.pointer)) || location.tag)) ||
+      address.terms || (uint64_t)address.offset > size)
+    return false;
+  return location.type->store_size <= size - (uint64_t)address.offset &&
+         goal_shows(p, goal, CLAIM_DEFINED, location.pointer) && is_aligned(p, goal, location.pointer, access->align);
+}
+
+bool access_in_target(Proof *p, Goal *goal, PlainAccess *access, const SourceAccess *cover) {
+  Position *target = &goal->sides[SIDE_TARGET];
+  Location location = access->location;
+  if (!is_complete(access)) return false;
+  if (graph_at(p->graph, location.pointer)->is_private) {
+    if (access->flags || !slices_allow_tag(p, location)) return false;
+    return access->stores ? slices_store(p, goal, SIDE_TARGET, location.pointer, access->value, access->align)
+                          : (access->value = slices_load(p, goal, SIDE_TARGET, location, access->align)) != NO_NODE;
+  }
+  if (access->stores && graph_at(p->graph, access->value)->is_private) return false;
+  bool is_in_step = cover && target->memory == goal->sides[SIDE_SOURCE].memory;
+  if (!access->stores && !p->may_move_loads && !is_in_step) return false;
+  if (cover) {
+    if (!is_recorded(goal, cover) || !access_is_covered(p, goal, &cover->made, access)) return false;
+    location.pointer = cover->made.location.pointer;
+    location.tag = cover->made.location.tag;
+  } else if (!is_harmless_load(p, goal, access) && !lookahead_covers(p, goal, access)) {
+    return false;
+  }
+  if (access->stores)
+    target->memory = memory_store(&p->memory, target->memory, location, access->value);
+  else
+    access->value = read_memory(p, goal, SIDE_TARGET, location);
+  return true;
+}
+
+static bool keeps_promises(Proof *p, Goal *goal, const PlainAccess *load, const SourceAccess *cover, Node value) {
+  const ValueAttrs *attrs = load->promises, *given = cover ? cover->made.promises : NULL;
+  if ((attrs->dereferenceable || attrs->dereferenceable_or_null) &&
+      (!given || cover->made.value != load->value || attrs->dereferenceable > given->dereferenceable ||
+       attrs->dereferenceable_or_null > given->dereferenceable_or_null))
+    return false;
+  return !attributes_require_definition(attrs) || lookahead_shows(p, goal, (Claim){CLAIM_DEFINED, value, NO_NODE});
+}
+
+bool step_target_access(Proof *p, Goal *goal, const SourceAccess *cover) {
+  PlainAccess access = access_of(p, goal, SIDE_TARGET);
+  if (!access_in_target(p, goal, &access, cover)) return false;
+  Node value = access.stores ? NO_NODE : graph_with_attributes(p->graph, access.value, access.promises);
+  if (value && !keeps_promises(p, goal, &access, cover, value)) return false;
+  goal_define(p, goal, SIDE_TARGET, value);
+  return true;
+}

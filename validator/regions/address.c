@@ -1,0 +1,180 @@
+/* A pointer as a base and a linear sum, and which pointers cannot overlap. */
+#include <stdlib.h>
+
+#include "support/hash.h"
+#include "support/util.h"
+#include "validator/regions/memory.h"
+#include "validator/regions/operations.h"
+
+enum { MOST_TERMS = 8, MOST_STEPS = 32 };
+
+/* How an index gets the index width. */
+typedef enum { EXTEND_SIGNED, EXTEND_UNSIGNED } Extension;
+
+typedef struct {
+  Node index;
+  Extension extension;
+  uint64_t scale;
+} Summand;
+
+typedef struct {
+  const Graph *graph;
+  uint32_t width;
+  Summand terms[MOST_TERMS];
+  uint32_t count, steps;
+  uint64_t offset;
+  bool too_long;
+} Sum;
+
+static void add_term(Sum *sum, Summand term) {
+  for (Summand *known = sum->terms; known < sum->terms + sum->count; known++)
+    if (known->index == term.index && known->extension == term.extension) {
+      known->scale += term.scale;
+      return;
+    }
+  if (!(sum->too_long |= sum->count == MOST_TERMS)) sum->terms[sum->count++] = term;
+}
+
+static uint64_t extended(uint64_t value, uint32_t bits, Extension extension) {
+  return extension == EXTEND_SIGNED ? (uint64_t)sign_extended(value, bits) : value;
+}
+
+/* A narrow index is taken apart only where a flag says that it does not wrap. It is not poison, so the flag holds. */
+static void add_index(Sum *sum, Node index, Extension extension, uint64_t scale) {
+  const Graph *g = sum->graph;
+  const NodeInfo *info = graph_at(g, index);
+  uint32_t bits = info->type->bits;
+  uint64_t constant;
+  if (graph_get_integer(g, index, &constant)) {
+    sum->offset += scale * extended(constant, bits, extension);
+    return;
+  }
+  Opcode opcode = ++sum->steps < MOST_STEPS && bits <= sum->width ? graph_opcode(g, index) : INST_COUNT;
+  bool is_exact = bits == sum->width || info->flags & (extension == EXTEND_SIGNED ? FLAG_NSW : FLAG_NUW);
+  bool by_constant = opcode != INST_COUNT && info->count == 2 && graph_get_integer(g, info->args[1], &constant);
+  if (opcode == INST_ZEXT) {
+    add_index(sum, info->args[0], info->flags & FLAG_NNEG ? EXTEND_SIGNED : EXTEND_UNSIGNED, scale);
+  } else if (opcode == INST_SEXT && (extension == EXTEND_SIGNED || bits == sum->width)) {
+    add_index(sum, info->args[0], EXTEND_SIGNED, scale);
+  } else if (by_constant && ((opcode == INST_ADD && is_exact) || (opcode == INST_OR && info->flags & FLAG_DISJOINT))) {
+    add_index(sum, info->args[0], extension, scale);
+    add_index(sum, info->args[1], extension, scale);
+  } else if (by_constant && opcode == INST_MUL && is_exact) {
+    add_index(sum, info->args[0], extension, scale * extended(constant, bits, extension));
+  } else if (by_constant && opcode == INST_SHL && is_exact && constant + 1 < bits) {
+    add_index(sum, info->args[0], extension, scale << constant);
+  } else {
+    add_term(sum, (Summand){index, bits >= sum->width ? EXTEND_SIGNED : extension, scale});
+  }
+}
+
+static int by_index(const void *a, const void *b) {
+  const Summand *x = a, *y = b;
+  return x->index != y->index ? (x->index > y->index) - (x->index < y->index) : (int)x->extension - (int)y->extension;
+}
+
+static uint32_t intern_terms(Memory *m, Sum *sum) {
+  uint64_t words[2 * MOST_TERMS];
+  uint32_t count = 0;
+  qsort(sum->terms, sum->count, sizeof *sum->terms, by_index);
+  for (const Summand *term = sum->terms; term < sum->terms + sum->count; term++) {
+    if (!(term->scale & low_mask(sum->width))) continue;
+    words[count++] = (uint64_t)term->index << 1 | term->extension;
+    words[count++] = term->scale & low_mask(sum->width);
+  }
+  return count ? shape_intern(m->graph, &(WordVec){words, count, count}) : 0;
+}
+
+/* Attributes do not change a value that is not poison. */
+static Address compute(Memory *m, Node pointer) {
+  const Graph *g = m->graph;
+  Sum sum = {.graph = g, .width = graph_type(g, pointer)->index_bits};
+  Node base = pointer;
+  bool is_inbounds = true;
+  for (uint32_t steps = 0; steps < MOST_STEPS && sum.width <= 64; steps++) {
+    const NodeInfo *info = graph_at(g, base);
+    if (graph_opcode(g, base) != INST_GETELEMENTPTR && !graph_is_attributes(g, base)) break;
+    is_inbounds &= graph_is_attributes(g, base) || info->flags & FLAG_INBOUNDS;
+    for (uint32_t i = 1; i < info->count; i++)
+      if (info->inst->steps[i - 1].is_field)
+        sum.offset += info->inst->steps[i - 1].bytes;
+      else
+        add_index(&sum, info->args[i], EXTEND_SIGNED, info->inst->steps[i - 1].bytes);
+    base = info->args[0];
+  }
+  if (sum.too_long) return (Address){.base = pointer};
+  return (Address){base, intern_terms(m, &sum), sign_extended(sum.offset, sum.width), is_inbounds};
+}
+
+Address address_of(Memory *m, Node pointer) {
+  const Address *known = map_get_pointer(&m->addresses, pointer);
+  if (known) return *known;
+  Address address = compute(m, pointer);
+  map_put_pointer(m->graph->arena, &m->addresses, pointer, arena_copy(m->graph->arena, &address, sizeof address));
+  return address;
+}
+
+const GlobalSide *address_constant(Memory *m, Node pointer, Side side) {
+  const NodeInfo *base = graph_at(m->graph, address_of(m, pointer).base);
+  const GlobalSide *global = base->kind == NODE_GLOBAL ? &base->operand->global->sides[side] : NULL;
+  if (!global || !global->constant || !global->initializer) return NULL;
+  /* A label means something only in its own function, so a table of them is taken as unknown memory. */
+  for (uint32_t i = 0; i < global->initializer->patch_count; i++)
+    if (global->initializer->patches[i].value && global->initializer->patches[i].value->kind == OPERAND_LABEL)
+      return NULL;
+  return global;
+}
+
+bool address_is_hidden(Memory *m, Node pointer) {
+  const NodeInfo *base = graph_at(m->graph, address_of(m, pointer).base);
+  return base->kind == NODE_ALLOCA && !m->escapes[base->inst->reg];
+}
+
+static bool is_parameter(const Memory *m, Node base) {
+  return base <= m->graph->pair->functions[SIDE_SOURCE]->param_count;
+}
+
+/* An object that holds the access has at least this many bytes, since it holds the base too. */
+static uint64_t least_object_size(Address address, uint64_t size) {
+  return address.is_inbounds && !address.terms && address.offset > 0 && size <= INT32_MAX
+             ? (uint64_t)address.offset + size
+             : size;
+}
+
+static bool is_too_small(const Memory *m, Node object, uint64_t size) {
+  const NodeInfo *info = graph_at(m->graph, object);
+  if (info->kind == NODE_ALLOCA) return inst_alloca_size(info->inst) && inst_alloca_size(info->inst) < size;
+  const GlobalSide *global = info->kind == NODE_GLOBAL ? &info->operand->global->sides[SIDE_SOURCE] : NULL;
+  return global && global->present && global->definition == DEFINITION_EXACT && global->sized && !global->function &&
+         global->size < size;
+}
+
+bool address_may_find_undef(Memory *m, Node pointer, uint64_t size) {
+  Node base = address_of(m, pointer).base;
+  const NodeInfo *info = graph_at(m->graph, base);
+  if (info->kind == NODE_ALLOCA || info->may_be_hidden) return !m->lemmas->options->uninit_poison;
+  if (info->kind == NODE_GLOBAL && !info->operand->global->sides[SIDE_SOURCE].constant) return false;
+  if (m->graph->constants_may_be_undef) return true;
+  return m->largest_fresh_object && m->largest_fresh_object >= least_object_size(address_of(m, pointer), size) &&
+         !m->lemmas->options->uninit_poison && info->kind != NODE_GLOBAL && !is_parameter(m, base);
+}
+
+/* LangRef, "Pointer Aliasing Rules": an access stays within the object that its pointer is based on. */
+static bool is_other_object(Memory *m, Node object, Node other) {
+  const NodeInfo *a = graph_at(m->graph, object), *b = graph_at(m->graph, other);
+  if (a->kind == NODE_GLOBAL) return b->kind == NODE_GLOBAL;
+  if (a->kind != NODE_ALLOCA) return false;
+  if (b->kind == NODE_ALLOCA || b->kind == NODE_GLOBAL || is_parameter(m, other)) return true;
+  return !m->escapes[a->inst->reg] && !b->may_be_hidden;
+}
+
+bool address_apart(Memory *m, Node a, uint64_t a_size, Node b, uint64_t b_size) {
+  Address x = address_of(m, a), y = address_of(m, b);
+  if (x.base != y.base)
+    return is_other_object(m, x.base, y.base) || is_other_object(m, y.base, x.base) ||
+           is_too_small(m, x.base, least_object_size(y, b_size)) ||
+           is_too_small(m, y.base, least_object_size(x, a_size));
+  if (x.terms != y.terms || !a_size || !b_size) return false;
+  uint64_t mask = low_mask(graph_type(m->graph, a)->index_bits), distance = (uint64_t)y.offset - (uint64_t)x.offset;
+  return (distance & mask) >= a_size && (-distance & mask) >= b_size;
+}

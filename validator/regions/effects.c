@@ -1,0 +1,174 @@
+/* What the outside sees: calls, volatile and atomic accesses, and the end of the function. Both sides do these
+ * together. The outside is then given what refines the source's arguments and memory, and its answer to that serves
+ * both. */
+#include <string.h>
+
+#include "ir/synthetic.h"
+#include "validator/regions/operations.h"
+#include "validator/regions/proof.h"
+
+static const Inst *landing_pad(const Proof *p, Side side, const Inst *invoke) {
+  return &invoke->blocks[1]->insts[p->cfgs[side]->blocks[invoke->blocks[1]->index].phi_count];
+}
+
+/* The clauses decide whether an exception lands at all. */
+static bool have_same_clauses(Proof *p, const Inst *source, const Inst *target) {
+  const Inst *a = landing_pad(p, SIDE_SOURCE, source), *b = landing_pad(p, SIDE_TARGET, target);
+  if (a->operand_count != b->operand_count || shape_of_inst(p->graph, a) != shape_of_inst(p->graph, b)) return false;
+  for (uint32_t i = 0; i < a->operand_count; i++) {
+    Node clause = graph_constant(p->graph, a->operands[i]);
+    if (!clause || clause != graph_constant(p->graph, b->operands[i])) return false;
+  }
+  return true;
+}
+
+static bool ends_lifetime(const Inst *inst) { return !strcmp(inst_intrinsic(inst), "llvm.lifetime.end"); }
+
+/* The memories may still differ, since what is in the alloca no longer shows. */
+static bool end_lifetimes(Proof *p, Goal *goal, Node before, Node after) {
+  Node alloca = graph_arg(p->graph, before, 0);
+  if (graph_kind(p->graph, alloca) != NODE_ALLOCA || alloca != graph_arg(p->graph, after, 0)) return false;
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
+    goal->sides[side].memory = memory_kill(&p->memory, goal->sides[side].memory, alloca);
+    goal_define(p, goal, side, NO_NODE);
+  }
+  registers_set(p->arena, &goal->sides[SIDE_SOURCE].registers, life_register(p, alloca), NO_NODE);
+  goal->accesses = NULL;
+  return true;
+}
+
+static void note_lifetime(Proof *p, Goal *goal, Node operation) {
+  const Inst *inst = graph_at(p->graph, operation)->inst;
+  Node alloca = graph_arg(p->graph, operation, 0);
+  if (graph_kind(p->graph, alloca) == NODE_ALLOCA)
+    registers_set(p->arena, &goal->sides[SIDE_SOURCE].registers, life_register(p, alloca),
+                  ends_lifetime(inst) ? NO_NODE : alloca);
+}
+
+/* Results of different types have nothing to do with each other. */
+static void set_result(Proof *p, Goal *goal, const Node operations[SIDE_COUNT]) {
+  Node common = goal_result(p, goal, operations[SIDE_TARGET]);
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
+    const Inst *inst = goal->sides[side].at;
+    Node result = inst->type == goal->sides[SIDE_TARGET].at->type ? common : goal_result(p, goal, operations[side]);
+    Node own = result;
+    /* LangRef, 'returned'. */
+    for (uint32_t i = 0; inst->call && result && i < inst->operand_count; i++)
+      if (inst_argument_attributes(inst, i).flags & ATTR_RETURNED && inst->operands[i]->type == inst->type &&
+          !synthetic_has_attributes(inst->result) && !synthetic_has_attributes(&inst->call->arg_attrs[i]))
+        own = goal_operand(p, goal, side, inst->operands[i]);
+    if (result) registers_set(p->arena, &goal->sides[side].registers, inst->reg, own);
+  }
+}
+
+static void continue_after(Proof *p, Goal *goal, const Node operations[SIDE_COUNT]) {
+  const Inst *source = goal->sides[SIDE_SOURCE].at;
+  bool returns = !source->call || !(inst_call_flags(source) & FN_NORETURN);
+  if (source->opcode != INST_INVOKE) {
+    goal->is_reduced = !returns;
+    if (!returns) return;
+    set_result(p, goal, operations);
+    for (Position *position = goal->sides; position < goal->sides + SIDE_COUNT; position++) {
+      position->at++;
+      position->moved = true;
+    }
+    return;
+  }
+  for (uint32_t edge = !returns; edge < 2; edge++) {
+    Goal *next = goal_add_next(p, goal);
+    if (!edge) set_result(p, next, operations);
+    for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+      goal_jump(p, next, side, next->sides[side].at->blocks[edge]);
+  }
+}
+
+/* No callee can find the alloca, and the effect is given no pointer to it. */
+static bool is_out_of_reach(Proof *p, Node operation, const Content *store) {
+  NodeInfo info = *graph_at(p->graph, operation);
+  if (store->location.tag || !address_is_hidden(&p->memory, store->location.pointer)) return false;
+  for (uint32_t i = 0; i < info.count; i++) {
+    const Type *type = graph_type(p->graph, info.args[i]);
+    if (!graph_holds_pointer(type) || graph_kind(p->graph, info.args[i]) == NODE_CONSTANT) continue;
+    if (type->kind != TYPE_POINTER || !address_apart(&p->memory, store->location.pointer, 0, info.args[i], 0))
+      return false;
+  }
+  return true;
+}
+
+bool step_effects(Proof *p, Goal *goal, const ContentVec *unstored) {
+  const Inst *source = goal->sides[SIDE_SOURCE].at, *target = goal->sides[SIDE_TARGET].at;
+  if (goal->is_reduced || inst_class(source) != CLASS_EFFECT || inst_class(target) != CLASS_EFFECT) return false;
+  if (source->opcode != target->opcode || source->opcode == INST_INDIRECTBR || !goal_allows_tail(p, source, target))
+    return false;
+  if (source->opcode == INST_INVOKE && !have_same_clauses(p, source, target)) return false;
+  Node before = step_operation(p, goal, SIDE_SOURCE), after = step_operation(p, goal, SIDE_TARGET);
+  if (!before || !after) return false;
+  goal_assume_arguments(p, goal, SIDE_SOURCE);
+  if (source->opcode == INST_LOAD || source->opcode == INST_STORE)
+    goal_assume_accessed(p, goal, graph_arg(p->graph, before, source->opcode == INST_STORE), false);
+  if (ends_lifetime(source) && ends_lifetime(target))
+    return lemma_holds(&p->lemmas, goal->facts, (Claim){CLAIM_REPLACES, before, after}) &&
+           end_lifetimes(p, goal, before, after);
+  if (inst_is_lifetime_marker(source) != inst_is_lifetime_marker(target) || ends_lifetime(source) ||
+      ends_lifetime(target))
+    return false;
+  if (inst_is_lifetime_marker(source) && graph_arg(p->graph, before, 0) != graph_arg(p->graph, after, 0)) return false;
+  for (uint32_t i = 0; unstored && i < unstored->count; i++)
+    if (!is_out_of_reach(p, after, &unstored->items[i])) return false;
+  if (!lemma_holds(&p->lemmas, goal->facts, (Claim){CLAIM_REPLACES, before, after}) ||
+      !step_share_memory(p, goal, unstored))
+    return false;
+
+  if (before != after) goal_assume_arguments(p, goal, SIDE_TARGET);
+  NodeInfo info = *graph_at(p->graph, after);
+  Node memory =
+      memory_clobber(&p->memory, goal->sides[SIDE_TARGET].memory, target, &(NodeVec){(Node *)info.args, info.count, 0});
+  goal->sides[SIDE_SOURCE].memory = memory_with(&p->memory, memory, unstored);
+  goal->sides[SIDE_TARGET].memory = memory;
+  goal->accesses = NULL;
+  if (inst_is_lifetime_marker(target)) note_lifetime(p, goal, after);
+  continue_after(p, goal, (Node[]){before, after});
+  return true;
+}
+
+static bool keeps_returned(Proof *p, const Goal *goal, Node result) {
+  const Function *source = p->pair->functions[SIDE_SOURCE], *target = p->pair->functions[SIDE_TARGET];
+  for (uint32_t i = 0; i < target->param_count; i++) {
+    if (!(target->params[i].attrs.flags & ~source->params[i].attrs.flags & ATTR_RETURNED)) continue;
+    Node argument = registers_get(&goal->sides[SIDE_TARGET].registers, i);
+    if (!goal_shows(p, goal, CLAIM_DEFINED, argument) || !goal_refines(p, goal, argument, result)) return false;
+  }
+  return true;
+}
+
+static bool results_refine(Proof *p, Goal *goal) {
+  Node results[SIDE_COUNT];
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
+    const Inst *exit = goal->sides[side].at;
+    const ValueAttrs *attrs = &p->pair->functions[side]->result_attrs;
+    if (!(results[side] = goal_operand(p, goal, side, exit->operands[0]))) return false;
+    if (exit->opcode != INST_RET) continue;
+    if (side == SIDE_TARGET && !keeps_returned(p, goal, results[side])) return false;
+    results[side] = graph_with_attributes(p->graph, results[side], attrs);
+    if (!attributes_require_definition(attrs)) continue;
+    if (side == SIDE_SOURCE) goal_assume(p, goal, CLAIM_DEFINED, results[side]);
+    bool follows = lemma_is_known(&p->lemmas, goal->facts, (Claim){CLAIM_DEFINED, results[SIDE_SOURCE], NO_NODE});
+    if (side == SIDE_TARGET && !follows && !goal_shows(p, goal, CLAIM_DEFINED, results[side])) return false;
+  }
+  return goal_refines(p, goal, results[SIDE_SOURCE], results[SIDE_TARGET]);
+}
+
+bool step_exits(Proof *p, Goal *goal) {
+  const Inst *source = goal->sides[SIDE_SOURCE].at, *target = goal->sides[SIDE_TARGET].at;
+  if (goal->is_reduced || inst_class(source) != CLASS_EXIT || source->opcode != target->opcode) return false;
+  if (source->operand_count && !results_refine(p, goal)) return false;
+  Node before = memory_kill(&p->memory, goal->sides[SIDE_SOURCE].memory, NO_NODE);
+  Node after = memory_kill(&p->memory, goal->sides[SIDE_TARGET].memory, NO_NODE);
+  return goal->is_reduced = goal_refines(p, goal, before, after);
+}
+
+bool step_impossible(Proof *p, Goal *goal) {
+  if (goal->is_reduced) return false;
+  return goal->is_reduced = inst_class(goal->sides[SIDE_SOURCE].at) == CLASS_UNREACHABLE ||
+                            goal_shows(p, goal, CLAIM_TRUE, graph_integer(p->graph, p->graph->boolean, 0));
+}

@@ -1,0 +1,66 @@
+/* Operations that need no node: some on constants, so that a counter that is stepped through a loop stays a constant,
+ * and the extraction of a lane that was just inserted. */
+#include "support/util.h"
+#include "validator/regions/graph.h"
+
+static bool fits_signed(int64_t value, uint32_t bits) { return sign_extended((uint64_t)value, bits) == value; }
+
+static bool compare(IntPredicate predicate, uint64_t a, uint64_t b, uint32_t bits) {
+  int64_t x = sign_extended(a, bits), y = sign_extended(b, bits);
+  const bool results[] = {[ICMP_EQ] = a == b,
+                          [ICMP_NE] = a != b,
+                          [ICMP_UGT] = a > b,
+                          [ICMP_UGE] = a >= b,
+                          [ICMP_ULT] = a<b, [ICMP_ULE] = a <= b, [ICMP_SGT] = x> y,
+                          [ICMP_SGE] = x >= y,
+                          [ICMP_SLT] = x < y,
+                          [ICMP_SLE] = x <= y};
+  return results[predicate];
+}
+
+/* False where a flag makes the result poison. */
+static bool arithmetic(Opcode opcode, Flags flags, uint64_t a, uint64_t b, uint32_t bits, uint64_t *result) {
+  int64_t x = sign_extended(a, bits), y = sign_extended(b, bits), exact;
+  bool wraps = opcode == INST_ADD ? __builtin_add_overflow(a, b, result) : __builtin_sub_overflow(a, b, result);
+  bool overflows = opcode == INST_ADD ? __builtin_add_overflow(x, y, &exact) : __builtin_sub_overflow(x, y, &exact);
+  if (flags & FLAG_NUW && (wraps || *result > low_mask(bits))) return false;
+  return !(flags & FLAG_NSW && (overflows || !fits_signed(exact, bits)));
+}
+
+static bool evaluate(const NodeInfo *info, uint64_t a, uint64_t b, uint32_t bits, uint64_t *result) {
+  bool is_negative = sign_extended(a, bits) < 0;
+  switch (info->inst->opcode) {
+  case INST_ADD:
+  case INST_SUB: return arithmetic(info->inst->opcode, info->flags, a, b, bits, result);
+  case INST_ZEXT: *result = a; return !(info->flags && is_negative);
+  case INST_SEXT: *result = (uint64_t)sign_extended(a, bits); return true;
+  case INST_TRUNC: *result = a; return !info->flags || a <= low_mask(info->type->bits) / 2;
+  case INST_XOR: *result = a ^ b; return true;
+  case INST_ICMP:
+    *result = compare(info->inst->predicate, a, b, bits);
+    return !info->flags || is_negative == (sign_extended(b, bits) < 0);
+  default: return false;
+  }
+}
+
+/* The lane that was last inserted there. */
+static Node inserted_lane(const Graph *g, Node vector, Node index) {
+  uint64_t wanted, written;
+  if (!graph_get_integer(g, index, &wanted)) return NO_NODE;
+  for (; graph_opcode(g, vector) == INST_INSERTELEMENT; vector = graph_arg(g, vector, 0)) {
+    if (!graph_get_integer(g, graph_arg(g, vector, 2), &written) || written >= graph_type(g, vector)->count) break;
+    if (written == wanted) return graph_arg(g, vector, 1);
+  }
+  return NO_NODE;
+}
+
+Node graph_fold(Graph *g, const NodeInfo *operation) {
+  if (operation->inst->opcode == INST_EXTRACTELEMENT) return inserted_lane(g, operation->args[0], operation->args[1]);
+  uint64_t values[2] = {0}, result;
+  if (operation->type->kind != TYPE_INT || operation->type->bits > 64 || !operation->count || operation->count > 2)
+    return NO_NODE;
+  for (uint32_t i = 0; i < operation->count; i++)
+    if (!graph_get_integer(g, operation->args[i], &values[i])) return NO_NODE;
+  if (!evaluate(operation, values[0], values[1], graph_type(g, operation->args[0])->bits, &result)) return NO_NODE;
+  return graph_integer(g, operation->type, result);
+}

@@ -1,0 +1,162 @@
+/* What the steps take for granted: that the functions run in the same modes, that globals are the same to both, and
+ * that neither has an instruction whose meaning depends on more than its operands and memory. */
+#include <string.h>
+
+#include "ir/sem/memory/races.h"
+#include "ir/splice.h"
+#include "validator/regions/attributes.h"
+#include "validator/regions/operations.h"
+
+static bool is_ieee(DenormalMode mode) { return mode.input == DENORMAL_IEEE && mode.output == DENORMAL_IEEE; }
+
+static bool same_text(const char *a, const char *b) { return a && b ? !strcmp(a, b) : a == b; }
+
+static bool same_modes(const FunctionAttrs *a, const FunctionAttrs *b) {
+  uint32_t promises =
+      FN_NOUNWIND | FN_WILLRETURN | FN_NORETURN | FN_MUSTPROGRESS | FN_NOFREE | FN_NOSYNC | FN_NORECURSE;
+  bool plain_floats = is_ieee(a->denormal) && is_ieee(a->denormal_f32) && is_ieee(b->denormal) &&
+                      is_ieee(b->denormal_f32) && !a->fast_math && !b->fast_math && !(a->flags & FN_STRICTFP);
+  bool allocates = a->alloc_kind || b->alloc_kind || a->alloc_size[0] || b->alloc_size[0];
+  return plain_floats && !allocates && !((a->flags ^ b->flags) & ~promises) &&
+         !(b->flags & (FN_SPECULATABLE | FN_NO_UNDEF_RESULT)) && same_text(a->not_builtin, b->not_builtin) &&
+         a->vscale_min == b->vscale_min && a->vscale_max == b->vscale_max;
+}
+
+/* The attributes about the value itself are checked by the steps. */
+static bool same_passing(const ValueAttrs *a, const ValueAttrs *b) {
+  return !((a->flags ^ b->flags) & ATTR_ABI) && a->pointee_size == b->pointee_size &&
+         a->pointee_align == b->pointee_align && (!(a->flags & ATTR_BYVAL) || a->align == b->align) &&
+         b->dereferenceable <= a->dereferenceable && b->dereferenceable_or_null <= a->dereferenceable_or_null;
+}
+
+static bool same_headers(const Function *source, const Function *target) {
+  if (source->convention != target->convention || source->personality != target->personality || source->libcall)
+    return false;
+  for (uint32_t i = 0; i < source->param_count; i++)
+    if (!same_passing(&source->params[i].attrs, &target->params[i].attrs)) return false;
+  return same_modes(&source->attrs, &target->attrs) && same_passing(&source->result_attrs, &target->result_attrs) &&
+         !(target->result_attrs.flags & ~source->result_attrs.flags & ~(uint32_t)(ATTR_NOUNDEF | ATTR_NONNULL));
+}
+
+static bool same_bytes(const uint8_t *a, const uint8_t *b, uint64_t size) {
+  return a && b ? !memcmp(a, b, size) : a == b;
+}
+
+/* A table of labels pairs the blocks, one to one. */
+static bool pair_labels(Proof *p, const Block *source, const Block *target) {
+  const Block *known = map_get_pointer(&p->labels[SIDE_SOURCE], source->index);
+  if (known) return known == target;
+  if (map_get(&p->labels[SIDE_TARGET], target->index)) return false;
+  map_put_pointer(p->arena, &p->labels[SIDE_SOURCE], source->index, target);
+  map_put_pointer(p->arena, &p->labels[SIDE_TARGET], target->index, source);
+  return true;
+}
+
+static bool same_values(Proof *p, const Operand *a, const Operand *b) {
+  if (a->kind != OPERAND_LABEL || b->kind != OPERAND_LABEL)
+    return graph_constant(p->graph, a) && graph_constant(p->graph, a) == graph_constant(p->graph, b);
+  const Block *source = ir_block_of_label(p->pair->functions[SIDE_SOURCE], a->label);
+  return source && ir_block_of_label(p->pair->functions[SIDE_TARGET], b->label) && pair_labels(p, source, b->label);
+}
+
+static bool same_initializers(Proof *p, const Initializer *a, const Initializer *b, uint64_t size) {
+  if (!a || !b) return a == b;
+  if (a->patch_count != b->patch_count || !same_bytes(a->bytes, b->bytes, size)) return false;
+  for (uint32_t i = 0; i < a->patch_count; i++) {
+    const Patch *x = &a->patches[i], *y = &b->patches[i];
+    if (x->offset != y->offset || x->size != y->size || !x->value != !y->value) return false;
+    if (x->value && !same_values(p, x->value, y->value)) return false;
+  }
+  return true;
+}
+
+static bool same_global(Proof *p, const GlobalSide *a, const GlobalSide *b) {
+  if (!a->present || !b->present) return true;
+  return a->constant == b->constant && a->per_thread == b->per_thread && a->may_be_null == b->may_be_null &&
+         a->size == b->size && a->align == b->align && same_initializers(p, a->initializer, b->initializer, a->size);
+}
+
+/* A racing load is undef only where there are unordered loads, and control flow matters to convergent calls. */
+static bool needs_whole_function(const Inst *inst) {
+  for (uint32_t i = 0; i <= inst->operand_count; i++) {
+    const Type *type = i < inst->operand_count ? inst->operands[i]->type : inst->type;
+    for (uint32_t lane = 0; lane < (type->kind == TYPE_VECTOR ? 1 : type->lane_count); lane++)
+      if (type->lanes[lane].type->unstable ||
+          (type->lanes[lane].type->kind == TYPE_FLOAT && type->lanes[lane].type->real == REAL_PPC_FP128))
+        return true;
+  }
+  if (inst->call && inst_call_flags(inst) & (FN_CONVERGENT | FN_RETURNS_TWICE | FN_STRICTFP | FN_NODUPLICATE))
+    return true;
+  return access_is_atomic(inst) && inst->order <= ORDER_UNORDERED;
+}
+
+static bool has_plain_instructions(const Function *f) {
+  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+      if (needs_whole_function(inst)) return false;
+  return true;
+}
+
+/* A load that the source does not make could break these. */
+static bool restricts_loads(const Function *f) {
+  bool restricts = f->attrs.excluded & (EFFECT_READ_ARG | EFFECT_READ_ERRNO);
+  for (uint32_t i = 0; i < f->param_count; i++)
+    restricts |= f->params[i].attrs.flags & ATTR_NOREAD || f->params[i].attrs.initializes_count;
+  return restricts || (f->attrs.excluded & EFFECT_READ_OTHER);
+}
+
+static bool has_noalias_parameter(const Function *f) {
+  for (uint32_t i = 0; i < f->param_count; i++)
+    if (f->params[i].attrs.flags & ATTR_NOALIAS) return true;
+  return false;
+}
+
+/* When such a pointer is exposed decides which callees may use it, and ptrtoint moves freely here. */
+static bool exposes_noalias_parameter(Proof *p, Side side) {
+  const Function *f = p->pair->functions[side];
+  for (uint32_t i = 0; i < f->param_count; i++)
+    if (f->params[i].attrs.flags & ATTR_NOALIAS && use_of_pointer(p->arena, p->uses[side], i, NULL).is_exposed)
+      return true;
+  return false;
+}
+
+/* LangRef, 'dereferenceable': no unknown callee frees such a parameter. A deallocator does. */
+static bool may_deallocate(const Function *f) {
+  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
+      const Function *callee = inst->call ? inst->call->function : NULL;
+      if (inst->call && (inst->call->attrs.alloc_kind || (callee && (callee->libcall || callee->attrs.alloc_kind))) &&
+          !(inst_call_flags(inst) & FN_NOFREE))
+        return true;
+    }
+  return false;
+}
+
+/* These are broken by where a pointer comes from, even if it only stands in for poison. */
+static bool restricts_provenance(const Function *f) {
+  bool restricts = f->result_attrs.flags & ATTR_NOALIAS;
+  for (uint32_t i = 0; i < f->param_count; i++)
+    restricts |= f->params[i].attrs.uncaptured || f->params[i].attrs.uncaptured_by_return;
+  return restricts;
+}
+
+const char *interface_check(Proof *p) {
+  const Pair *pair = p->pair;
+  const Function *source = pair->functions[SIDE_SOURCE], *target = pair->functions[SIDE_TARGET];
+  if (pair->uses_vscale || !has_plain_instructions(source) || !has_plain_instructions(target))
+    return "an instruction needs the whole function";
+  if (exposes_noalias_parameter(p, SIDE_SOURCE) || exposes_noalias_parameter(p, SIDE_TARGET))
+    return "a noalias parameter is exposed";
+  if (!same_headers(source, target)) return "the headers differ";
+  for (uint32_t i = 0; i < pair->global_count; i++)
+    if (!same_global(p, &pair->globals[i]->sides[SIDE_SOURCE], &pair->globals[i]->sides[SIDE_TARGET]))
+      return "a global differs";
+  if (!attributes_of_function_hold(p) || !attributes_of_parameters_hold(p)) return "the target adds an attribute";
+  p->may_be_tail = attributes_allow_tail(p);
+  p->may_add_loads = !restricts_loads(target) || attributes_of_loads_hold(p);
+  p->may_speculate = p->may_add_loads && !has_noalias_parameter(target);
+  p->may_move_loads = attributes_initializes_all_hold(p);
+  p->lemmas.parameters_stay_alive = !may_deallocate(source);
+  p->lemmas.keeps_provenance = restricts_provenance(target);
+  return NULL;
+}

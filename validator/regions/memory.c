@@ -1,0 +1,453 @@
+#include "validator/regions/memory.h"
+
+#include <string.h>
+
+#include "ir/sem/memory/tbaa.h"
+#include "support/hash.h"
+#include "support/util.h"
+#include "validator/regions/bytes.h"
+#include "validator/regions/operations.h"
+
+static uint64_t address_hash(Address address) {
+  return hash_add(hash_add((uint64_t)address.base << 32 | address.terms, (uint64_t)address.offset),
+                  address.is_inbounds);
+}
+
+/* Equal addresses get one pointer, and so one node for what lies there. */
+static Node representative(Memory *m, Node pointer) {
+  Address address = address_of(m, pointer);
+  uint64_t hash = address_hash(address);
+  for (Node known; (known = (Node)map_get(&m->pointers, hash)); hash++)
+    if (address_equal(address_of(m, known), address) && address_of(m, known).is_inbounds == address.is_inbounds)
+      return known;
+  map_put(m->graph->arena, &m->pointers, hash, pointer);
+  return pointer;
+}
+
+static bool has_padding(const Type *type) { return type->kind > TYPE_VECTOR || type_scalar(type)->bits % 8; }
+
+/* Memory holds a float as its bits. */
+static const Type *stored_type(Graph *g, const Type *type) {
+  return type->kind == TYPE_FLOAT && type->real <= REAL_DOUBLE ? graph_integer_type(g, type->bits) : type;
+}
+
+static Node retyped(Graph *g, Node value, const Type *type) {
+  return graph_type(g, value) == type ? value : graph_cast(g, INST_BITCAST, type, value);
+}
+
+static Node write(Memory *m, NodeKind kind, Node memory, Location location, Node value) {
+  value = retyped(m->graph, value, stored_type(m->graph, location.type));
+  Node args[] = {memory, representative(m, location.pointer), value};
+  return graph_make(m->graph,
+                    (NodeInfo){.kind = kind,
+                               .count = 3,
+                               .args = args,
+                               .tag = location.tag,
+                               .may_be_undef = graph_at(m->graph, value)->may_be_undef || has_padding(location.type)});
+}
+
+Node memory_store(Memory *m, Node memory, Location location, Node value) {
+  return write(m, NODE_STORE, memory, location, value);
+}
+Node memory_holds(Memory *m, Node memory, Location location, Node value) {
+  return write(m, NODE_HOLDS, memory, location, value);
+}
+
+Node memory_with(Memory *m, Node memory, const ContentVec *stores) {
+  for (uint32_t i = 0; stores && i < stores->count; i++)
+    memory = memory_store(m, memory, stores->items[i].location, stores->items[i].value);
+  return memory;
+}
+
+Node memory_kill(Memory *m, Node memory, Node alloca) {
+  return graph_make(m->graph, (NodeInfo){.kind = NODE_KILL, .count = alloca ? 2 : 1, .args = (Node[]){memory, alloca}});
+}
+
+/* What an effect may write: everything, but that a load writes nothing visible unless it is atomic, and a call has its
+ * attributes. */
+static uint32_t written_by(const Inst *inst) {
+  if (inst->opcode == INST_LOAD && !inst->order) return EFFECT_WRITE_INACCESSIBLE;
+  if (!inst->call || inst_call_flags(inst) & FN_CONVERGENT) return EFFECT_WRITES;
+  return ~inst_call_excluded(inst) & EFFECT_WRITES;
+}
+
+static bool may_write_through(const Inst *inst, uint32_t index) {
+  if (!inst->call) return written_by(inst) & EFFECT_WRITE_ARG;
+  if (index >= inst->operand_count) return index > inst->operand_count;
+  return written_by(inst) & EFFECT_WRITE_ARG && !(inst_argument_attributes(inst, index).flags & ATTR_NOWRITE);
+}
+
+bool effect_may_give_undef(Memory *m, const Inst *inst, const NodeVec *args) {
+  const Graph *g = m->graph;
+  const Function *callee = inst->call ? inst->call->function : NULL;
+  if (inst_is_lifetime_marker(inst)) return false;
+  bool gives_undef = g->outside_gives_undef,
+       is_modelled = !inst->call || (callee && (callee->intrinsic || callee->libcall));
+  gives_undef |= is_modelled && (inst->type->kind == TYPE_VECTOR ||
+                                 (!inst->call && inst->type->lane_count == 1 && has_padding(inst->type)));
+  for (uint32_t i = 0; is_modelled && i < args->count && !gives_undef; i++) {
+    const Type *type = graph_type(g, args->items[i]);
+    gives_undef = graph_at(g, args->items[i])->may_be_undef ||
+                  (type && i < inst->operand_count && graph_holds_pointer(type) &&
+                   (type->kind != TYPE_POINTER || address_may_find_undef(m, args->items[i], 0)));
+  }
+  return gives_undef;
+}
+
+Node memory_clobber(Memory *m, Node memory, const Inst *inst, const NodeVec *args) {
+  Graph *g = m->graph;
+  if (!written_by(inst)) return memory;
+  NodeVec pointers = {0};
+  VEC_PUSH(g->arena, &pointers, memory);
+  uint64_t length;
+  BulkKind kind = inst_bulk_kind(inst, &length);
+  bool writes_undef = kind ? kind == BULK_COPY ? address_may_find_undef(m, args->items[1], length)
+                                               : graph_at(g, args->items[1])->may_be_undef
+                           : effect_may_give_undef(m, inst, args);
+  if (kind)
+    return graph_make(g, (NodeInfo){.kind = NODE_CLOBBER,
+                                    .count = 3,
+                                    .args = (Node[]){memory, args->items[0], args->items[1]},
+                                    .inst = inst,
+                                    .may_be_undef = writes_undef});
+  for (uint32_t i = 0; i < args->count; i++) {
+    const Type *type = graph_type(g, args->items[i]);
+    if (!type || !graph_holds_pointer(type) || !may_write_through(inst, i)) continue;
+    if (type->kind != TYPE_POINTER) return graph_variable(g, NULL, writes_undef || graph_at(g, memory)->may_be_undef);
+    VEC_PUSH(g->arena, &pointers, args->items[i]);
+  }
+  return graph_make(g, (NodeInfo){.kind = NODE_CLOBBER,
+                                  .count = pointers.count,
+                                  .args = pointers.items,
+                                  .inst = inst,
+                                  .may_be_undef = writes_undef});
+}
+
+/* ---- Loads ---- */
+
+static Location location_of(const Graph *g, Node store) {
+  const NodeInfo *info = graph_at(g, store);
+  return (Location){info->args[1], graph_type(g, info->args[2]), info->tag};
+}
+
+bool address_same_place(Memory *m, Location a, Location b) {
+  return stored_type(m->graph, a.type) == stored_type(m->graph, b.type) &&
+         address_equal(address_of(m, a.pointer), address_of(m, b.pointer));
+}
+
+static bool are_apart(Memory *m, Location a, Location b) {
+  if (address_apart(m, a.pointer, a.type->store_size, b.pointer, b.type->store_size)) return true;
+  return tbaa_conflict(a.tag, b.tag);
+}
+
+/* A call that writes only through its arguments leaves other objects alone, and any call leaves a hidden alloca. */
+static bool call_spares(Memory *m, Node clobber, Location location) {
+  NodeInfo info = *graph_at(m->graph, clobber);
+  if (written_by(info.inst) & (EFFECT_WRITE_OTHER | EFFECT_WRITE_ERRNO) && !address_is_hidden(m, location.pointer))
+    return false;
+  for (uint32_t i = 1; i < info.count; i++)
+    if (!address_apart(m, info.args[i], 0, location.pointer, location.type->store_size)) return false;
+  return true;
+}
+
+typedef struct {
+  Memory *memory;
+  uint32_t steps;
+} Walk;
+
+typedef struct {
+  Node memory, value;
+  Location location;
+} Found;
+
+static Node look_up(Walk *walk, Node memory, Location location);
+
+/* The pointer as it is on one path into a merge. */
+static Node on_arm(Graph *g, Node node, const Merge *merge, uint32_t arm, uint32_t depth) {
+  enum { DEEPEST = 6, MOST_ARGUMENTS = 8 };
+  NodeInfo info = *graph_at(g, node);
+  if (info.kind == NODE_PHI && info.merge == merge) return info.args[arm];
+  if (info.kind != NODE_OPERATION || !info.has_phi || depth == DEEPEST || info.count > MOST_ARGUMENTS) return node;
+  if (operation_may_trap(g, node)) return node;
+  Node args[MOST_ARGUMENTS];
+  for (uint32_t i = 0; i < info.count; i++)
+    args[i] = on_arm(g, info.args[i], merge, arm, depth + 1);
+  return graph_rebuild(g, node, args);
+}
+
+static Node look_up_arms(Walk *walk, Node phi, Location location) {
+  Graph *g = walk->memory->graph;
+  NodeInfo info = *graph_at(g, phi);
+  Node *values = ARENA_ARRAY(g->arena, Node, info.count);
+  for (uint32_t arm = 0; arm < info.count; arm++) {
+    Location there = location;
+    there.pointer = representative(walk->memory, on_arm(g, location.pointer, info.merge, arm, 0));
+    values[arm] = look_up(walk, info.args[arm], there);
+  }
+  return graph_phi(g, info.merge, values);
+}
+
+static Node part_of_store(Memory *m, Node store, Location location, bool puns_pointers) {
+  Address whole = address_of(m, graph_arg(m->graph, store, 1)), part = address_of(m, location.pointer);
+  if (whole.base != part.base || whole.terms != part.terms) return NO_NODE;
+  return bytes_extract(m->graph, graph_arg(m->graph, store, 2), (uint64_t)part.offset - (uint64_t)whole.offset,
+                       location.type, puns_pointers);
+}
+
+Node memory_punned(Memory *m, Node loaded) {
+  const Type *type = graph_type(m->graph, loaded);
+  NodeInfo info = *graph_at(m->graph, graph_opcode(m->graph, loaded) == INST_BITCAST && type->kind == TYPE_FLOAT
+                                          ? graph_arg(m->graph, loaded, 0)
+                                          : loaded);
+  if (info.kind != NODE_LOAD || graph_kind(m->graph, info.args[0]) != NODE_STORE || info.type->kind == TYPE_VECTOR)
+    return NO_NODE;
+  return part_of_store(m, info.args[0], (Location){info.args[1], type, NULL}, true);
+}
+
+/* How far into what a fill or a copy writes the location lies, if all of it does. */
+static bool lies_in_bulk(Memory *m, const NodeInfo *bulk, uint64_t length, Location location, uint64_t *offset) {
+  Address whole = address_of(m, bulk->args[1]), part = address_of(m, location.pointer);
+  *offset = (uint64_t)part.offset - (uint64_t)whole.offset;
+  return whole.base == part.base && whole.terms == part.terms && *offset < length &&
+         location.type->store_size <= length - *offset;
+}
+
+static bool passes_over_call(Memory *m, Node clobber, Location location, Node *value) {
+  NodeInfo info = *graph_at(m->graph, clobber);
+  uint64_t length, offset;
+  BulkKind kind = inst_bulk_kind(info.inst, &length);
+  if (!kind) return call_spares(m, clobber, location);
+  if (kind == BULK_FILL && lies_in_bulk(m, &info, length, location, &offset))
+    *value = bytes_repeat(m->graph, info.args[2], location.type);
+  return !*value && (address_apart(m, info.args[1], length, location.pointer, location.type->store_size) ||
+                     tbaa_conflict(info.inst->tbaa, location.tag));
+}
+
+/* What a load finds in a copy is what it would have found in the original. */
+static Node look_up_original(Walk *walk, Node clobber, Location location) {
+  Memory *m = walk->memory;
+  NodeInfo info = *graph_at(m->graph, clobber);
+  uint64_t length, offset;
+  if (inst_bulk_kind(info.inst, &length) != BULK_COPY || !lies_in_bulk(m, &info, length, location, &offset))
+    return NO_NODE;
+  Node original = graph_offset(m->graph, info.args[2], offset);
+  if (address_constant(m, original, SIDE_SOURCE) || address_constant(m, original, SIDE_TARGET)) return NO_NODE;
+  return look_up(walk, info.args[0], (Location){representative(m, original), location.type, NULL});
+}
+
+/* Whether the load finds what it would in the memory before. If not, `value` may be set to what it finds. */
+static bool passes_over(Memory *m, Node memory, Location location, Node *value) {
+  Graph *g = m->graph;
+  NodeInfo info = *graph_at(g, memory);
+  switch (info.kind) {
+  case NODE_STORE:
+    *value = part_of_store(m, memory, location, false);
+    return !*value && are_apart(m, location, location_of(g, memory));
+  case NODE_HOLDS:
+    if (address_same_place(m, location, location_of(g, memory)) && (!info.tag || info.tag == location.tag))
+      *value = info.args[2];
+    return !*value;
+  case NODE_KILL:
+    return info.count == 2 && address_apart(m, info.args[1], 0, location.pointer, location.type->store_size);
+  case NODE_CLOBBER: return passes_over_call(m, memory, location, value);
+  default: return false;
+  }
+}
+
+static uint64_t found_key(Node memory, Location location) {
+  return hash_add(hash_add((uint64_t)memory << 32 | location.pointer, (uintptr_t)location.type),
+                  (uintptr_t)location.tag);
+}
+
+static Node found_before(Memory *m, Node memory, Location location) {
+  const Found *found = map_get_pointer(&m->found, found_key(memory, location));
+  bool same = found && found->memory == memory && found->location.pointer == location.pointer &&
+              found->location.type == location.type && found->location.tag == location.tag;
+  return same ? found->value : NO_NODE;
+}
+
+/* Recursion is bounded by the length of the walk. */
+static Node look_up(Walk *walk, Node start, Location location) {
+  Memory *m = walk->memory;
+  Graph *g = m->graph;
+  Node memory = start, value = NO_NODE;
+  while (!(value = found_before(m, memory, location)) && walk->steps < m->longest_walk) {
+    walk->steps++;
+    if (graph_kind(g, memory) == NODE_PHI) value = look_up_arms(walk, memory, location);
+    if (graph_kind(g, memory) == NODE_CLOBBER) value = look_up_original(walk, memory, location);
+    if (value || !passes_over(m, memory, location, &value)) break;
+    memory = graph_arg(g, memory, 0);
+  }
+  if (!value)
+    value = graph_make(
+        g, (NodeInfo){.kind = NODE_LOAD,
+                      .type = location.type,
+                      .count = 2,
+                      .args = (Node[]){memory, location.pointer},
+                      .may_be_undef = has_padding(location.type) ||
+                                      address_may_find_undef(m, location.pointer, location.type->store_size)});
+  Found found = {start, value, location};
+  map_put_pointer(g->arena, &m->found, found_key(start, location), arena_copy(g->arena, &found, sizeof found));
+  return value;
+}
+
+Node memory_load(Memory *m, Node memory, Location location) {
+  Location plain = {representative(m, location.pointer), stored_type(m->graph, location.type), location.tag};
+  return retyped(m->graph, look_up(&(Walk){.memory = m}, memory, plain), location.type);
+}
+
+/* ---- Refinement ----
+ * Both chains are taken apart from the top. `hidden` lists what has been taken off, and so is overwritten. */
+
+typedef struct Hidden Hidden;
+struct Hidden {
+  Node node;
+  const Hidden *next;
+};
+
+typedef struct {
+  Memory *memory;
+  uint32_t steps;
+} Comparison;
+
+/* Each of the store's bytes is overwritten, or dies. */
+static bool is_hidden(Memory *m, Location store, const Hidden *hidden) {
+  enum { MOST_BYTES = 64 };
+  Address a = address_of(m, store.pointer);
+  uint64_t size = store.type->store_size, left = size <= MOST_BYTES ? low_mask((uint32_t)size) : 0;
+  for (const Hidden *later = hidden; later; later = later->next) {
+    const NodeInfo *info = graph_at(m->graph, later->node);
+    if (info->kind == NODE_KILL) {
+      if (info->count == 2 ? a.base == info->args[1] : graph_kind(m->graph, a.base) == NODE_ALLOCA) return true;
+      continue;
+    }
+    Location other = location_of(m->graph, later->node);
+    Address b = address_of(m, other.pointer);
+    if (a.base != b.base || a.terms != b.terms || !left) continue;
+    for (uint64_t i = 0; i < size; i++)
+      if ((uint64_t)a.offset + i - (uint64_t)b.offset < other.type->store_size) left &= ~((uint64_t)1 << i);
+    if (!left) return true;
+  }
+  return false;
+}
+
+/* The memory without the stores on top that do not show. */
+static Node without_idle_stores(Memory *m, const Fact *facts, Node memory, const Hidden *hidden) {
+  Graph *g = m->graph;
+  for (;; memory = graph_arg(g, memory, 0)) {
+    memory = facts_resolve(g, facts, memory);
+    if (graph_kind(g, memory) != NODE_STORE) return memory;
+    if (!is_hidden(m, location_of(g, memory), hidden)) return memory;
+  }
+}
+
+/* The chain without its store to that place, if only stores to other places lie above it. */
+static Node without_store(Memory *m, const Fact *facts, Node memory, Location place, Node *value) {
+  enum { MOST_PASSED = 64 };
+  Graph *g = m->graph;
+  Node passed[MOST_PASSED];
+  uint32_t count = 0;
+  for (;; memory = graph_arg(g, memory, 0)) {
+    memory = facts_resolve(g, facts, memory);
+    if (graph_kind(g, memory) != NODE_STORE || count == MOST_PASSED) return NO_NODE;
+    if (address_same_place(m, place, location_of(g, memory))) break;
+    if (!are_apart(m, place, location_of(g, memory))) return NO_NODE;
+    passed[count++] = memory;
+  }
+  *value = graph_arg(g, memory, 2);
+  for (memory = graph_arg(g, memory, 0); count--;)
+    memory = memory_store(m, memory, location_of(g, passed[count]), graph_arg(g, passed[count], 2));
+  return memory;
+}
+
+/* Only then does it change nothing to store what a load finds there: a poison byte would spread. Recursion is bounded
+ * by `*steps`. */
+static bool is_stored_whole(Memory *m, const Fact *facts, Node memory, Location place, uint32_t *steps) {
+  enum { MOST_STEPS = 400 };
+  Graph *g = m->graph;
+  for (Node value = NO_NODE; ++*steps < MOST_STEPS; memory = graph_arg(g, memory, 0)) {
+    memory = facts_resolve(g, facts, memory);
+    if (graph_kind(g, memory) == NODE_PHI) {
+      for (uint32_t arm = 0; arm < graph_at(g, memory)->count; arm++)
+        if (!is_stored_whole(m, facts, graph_arg(g, memory, arm), place, steps)) return false;
+      return true;
+    }
+    if (graph_kind(g, memory) == NODE_STORE && address_same_place(m, place, location_of(g, memory))) return true;
+    if (!passes_over(m, memory, place, &value)) break;
+  }
+  return false;
+}
+
+static bool chains_refine(Comparison *c, const Fact *facts, Node source, Node target, const Hidden *hidden);
+
+static bool refines_in_each_case(Comparison *c, const Fact *facts, const Merge *merge, Node source, Node target,
+                                 const Hidden *hidden) {
+  if (!facts_include(facts, merge->fact)) return false;
+  for (uint32_t arm = 0; arm < merge->count; arm++)
+    if (!chains_refine(c, facts_in_case(c->memory->lemmas, facts, merge, arm), source, target, hidden)) return false;
+  return true;
+}
+
+/* One side's top store, against the other's store to that place, or else against what the other holds there. */
+static bool refines_below_store(Comparison *c, const Fact *facts, Node sides[SIDE_COUNT], Side side,
+                                const Hidden *hidden) {
+  Memory *m = c->memory;
+  Node store = sides[side], values[SIDE_COUNT], rest[SIDE_COUNT];
+  Location place = location_of(m->graph, store);
+  values[side] = graph_arg(m->graph, store, 2);
+  rest[side] = graph_arg(m->graph, store, 0);
+  rest[!side] = without_store(m, facts, sides[!side], place, &values[!side]);
+  bool drops_undef = false;
+  if (!rest[!side]) {
+    uint32_t steps = 0;
+    if (side == SIDE_TARGET && !m->lemmas->options->exact_copies &&
+        !is_stored_whole(m, facts, sides[SIDE_SOURCE], place, &steps))
+      return false;
+    drops_undef = side == SIDE_SOURCE && m->lemmas->options->exact_copies &&
+                  graph_is_special(m->graph, values[side], OPERAND_UNDEF);
+    rest[!side] = sides[!side];
+    values[!side] = memory_load(m, sides[!side], place);
+  }
+  if (drops_undef) return chains_refine(c, facts, rest[SIDE_SOURCE], rest[SIDE_TARGET], hidden);
+  if (values[SIDE_SOURCE] != values[SIDE_TARGET] && map_get(&m->copied, values[SIDE_SOURCE])) return false;
+  return lemma_holds(m->lemmas, facts, claim_refines(values[SIDE_SOURCE], values[SIDE_TARGET])) &&
+         chains_refine(c, facts, rest[SIDE_SOURCE], rest[SIDE_TARGET], &(Hidden){store, hidden});
+}
+
+static const Merge *latest_merge(const Graph *g, Node a, Node b) {
+  const Merge *x = graph_kind(g, a) == NODE_PHI ? graph_at(g, a)->merge : NULL;
+  const Merge *y = graph_kind(g, b) == NODE_PHI ? graph_at(g, b)->merge : NULL;
+  return !x || (y && y->id > x->id) ? y : x;
+}
+
+/* Recursion is bounded by the number of steps. */
+static bool chains_refine(Comparison *c, const Fact *facts, Node source, Node target, const Hidden *hidden) {
+  enum { MOST_STEPS = 600 };
+  Memory *m = c->memory;
+  Graph *g = m->graph;
+  Node sides[] = {without_idle_stores(m, facts, source, hidden), without_idle_stores(m, facts, target, hidden)};
+  if (lemma_is_known(m->lemmas, facts, claim_refines(sides[SIDE_SOURCE], sides[SIDE_TARGET]))) return true;
+  if (++c->steps > MOST_STEPS) return false;
+  NodeInfo a = *graph_at(g, sides[SIDE_SOURCE]), b = *graph_at(g, sides[SIDE_TARGET]);
+  if (a.kind == NODE_KILL && b.kind == NODE_KILL && a.count == b.count && (a.count == 1 || a.args[1] == b.args[1]))
+    return chains_refine(c, facts, a.args[0], b.args[0], &(Hidden){sides[SIDE_SOURCE], hidden});
+  if (a.kind == NODE_STORE || b.kind == NODE_STORE) {
+    /* The later of two stores is the likelier to be one that the other side lacks. */
+    Side side = a.kind == NODE_STORE && (b.kind != NODE_STORE || sides[SIDE_SOURCE] > sides[SIDE_TARGET]) ? SIDE_SOURCE
+                                                                                                          : SIDE_TARGET;
+    if (refines_below_store(c, facts, sides, side, hidden)) return true;
+    /* Either store may hide a part of the other. */
+    if (a.kind == b.kind && !are_apart(m, location_of(g, sides[side]), location_of(g, sides[!side])) &&
+        !address_same_place(m, location_of(g, sides[side]), location_of(g, sides[!side])) &&
+        refines_below_store(c, facts, sides, !side, hidden))
+      return true;
+  }
+  const Merge *merge = latest_merge(g, sides[SIDE_SOURCE], sides[SIDE_TARGET]);
+  return merge && refines_in_each_case(c, facts, merge, sides[SIDE_SOURCE], sides[SIDE_TARGET], hidden);
+}
+
+bool lemma_by_stores(Memory *m, const Fact *facts, Claim claim) {
+  if (claim.kind != CLAIM_REFINES || graph_type(m->graph, claim.a) || graph_type(m->graph, claim.b)) return false;
+  return chains_refine(&(Comparison){.memory = m}, facts, claim.a, claim.b, NULL) &&
+         lemma_record(m->lemmas, facts, claim);
+}

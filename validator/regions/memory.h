@@ -1,0 +1,86 @@
+/* Memory as nodes: a chain of stores and calls, like LLVM's MemorySSA, and a small alias analysis to look back through
+ * it.
+ *
+ * Every pointer in a chain, and every pointer that is looked up, is one that the source accesses memory through. It is
+ * therefore neither poison nor undef, and two of them that !tbaa keeps apart do not overlap, or else the source is UB.
+ */
+#pragma once
+
+#include "validator/regions/facts.h"
+
+/* base + terms + offset, modulo the index width. */
+typedef struct {
+  Node base;
+  uint32_t terms; /* a number for the sum of scaled indices; 0 for none */
+  int64_t offset;
+  bool is_inbounds; /* each step stays within the object */
+} Address;
+
+typedef struct {
+  Node pointer;
+  const Type *type;
+  const TbaaTag *tag; /* or NULL */
+} Location;
+
+typedef struct {
+  Location location;
+  Node value;
+} Content;
+
+typedef VEC(Content) ContentVec;
+
+typedef struct {
+  Lemmas *lemmas;
+  Graph *graph;
+  Map addresses; /* by pointer */
+  Map pointers;  /* by address: the first pointer that had it */
+  Map copied;    /* the loads that stand for bytes which the source copies: the target has to store them as they are */
+  Map found;     /* by memory and location */
+  const bool *escapes; /* by the source's register: the alloca's address may get into memory, an integer or a call */
+  uint64_t largest_fresh_object; /* the size of an alloca that escapes, or of an allocation; 0 if there is none */
+  uint32_t longest_walk;         /* how many stores, calls and merges a load may look back through */
+} Memory;
+
+Address address_of(Memory *m, Node pointer);
+
+static inline bool address_equal(Address a, Address b) {
+  return a.base == b.base && a.terms == b.terms && a.offset == b.offset;
+}
+
+bool address_same_place(Memory *m, Location a, Location b);
+
+/* The two ranges have no byte in common, whatever the tags. A size of 0 stands for the whole object. */
+bool address_apart(Memory *m, Node a, uint64_t a_size, Node b, uint64_t b_size);
+
+/* The pointer is into an alloca that no callee can find unless it is given a pointer to it. */
+bool address_is_hidden(Memory *m, Node pointer);
+
+/* The pointer may lead to bytes that hold undef whatever was stored: uninitialised ones, or those of a constant. */
+bool address_may_find_undef(Memory *m, Node pointer, uint64_t size); /* 0 for any size */
+
+/* The global, if the pointer is into a constant whose initialiser that side has. */
+const GlobalSide *address_constant(Memory *m, Node pointer, Side side);
+
+/* What a load finds. */
+Node memory_load(Memory *m, Node memory, Location location);
+
+/* For such a result that is only a NODE_LOAD because it reads a pointer as an integer, or the reverse: the cast. */
+Node memory_punned(Memory *m, Node loaded);
+
+Node memory_with(Memory *m, Node memory, const ContentVec *stores); /* NULL for none */
+Node memory_store(Memory *m, Node memory, Location location, Node value);
+Node memory_holds(Memory *m, Node memory, Location location, Node value);
+
+/* The end of one alloca's lifetime; of all, for NO_NODE. */
+Node memory_kill(Memory *m, Node memory, Node alloca);
+
+/* Whether its result, or what it writes, may be undef even if memory holds none. A library function or an intrinsic may
+ * pass on the undef that it is given. */
+bool effect_may_give_undef(Memory *m, const Inst *inst, const NodeVec *args);
+
+/* After the effect `inst`, which has been given the pointers among `args`. */
+Node memory_clobber(Memory *m, Node memory, const Inst *inst, const NodeVec *args);
+
+/* A rule like those of facts.h: the memories have the same stores, but for their order and for some that do not show.
+ */
+bool lemma_by_stores(Memory *m, const Fact *facts, Claim claim);

@@ -1,0 +1,84 @@
+/* How being defined passes between an operation and its arguments. LangRef, "Poison Values". */
+#include "validator/regions/operations.h"
+#include "validator/regions/rules.h"
+
+static bool is_scalar(const Type *type) { return type->kind == TYPE_INT || type->kind == TYPE_POINTER; }
+
+bool operation_keeps_defined(const Graph *g, Node node) {
+  const NodeInfo *info = graph_at(g, node);
+  uint64_t amount;
+  if (info->kind != NODE_OPERATION || info->flags || !is_scalar(info->type)) return false;
+  switch (info->inst->opcode) {
+  case INST_ADD:
+  case INST_SUB:
+  case INST_MUL:
+  case INST_AND:
+  case INST_OR:
+  case INST_XOR:
+  case INST_TRUNC:
+  case INST_ZEXT:
+  case INST_SEXT:
+  case INST_SELECT:
+  case INST_PTRTOINT:
+  case INST_ICMP: return true;
+  case INST_SHL:
+  case INST_LSHR:
+  case INST_ASHR: return graph_get_integer(g, info->args[1], &amount) && amount < info->type->bits;
+  default: return false;
+  }
+}
+
+bool lemma_by_operands(Lemmas *l, const Fact *facts, Claim claim) {
+  if (claim.kind != CLAIM_DEFINED || !operation_keeps_defined(l->graph, claim.a)) return false;
+  for (uint32_t i = 0; i < graph_at(l->graph, claim.a)->count; i++)
+    if (!lemma_is_known(l, facts, (Claim){CLAIM_DEFINED, graph_arg(l->graph, claim.a, i), NO_NODE})) return false;
+  return lemma_record(l, facts, claim);
+}
+
+/* An argument that is poison makes the result poison. Where each of its values gives another result, the same goes for
+ * undef. */
+static bool needs_defined_argument(const Graph *g, const NodeInfo *info, uint32_t index) {
+  const NodeInfo *argument = graph_at(g, info->args[index]);
+  if (!argument->type || !is_scalar(argument->type) || !is_scalar(info->type)) return false;
+  switch (info->inst->opcode) {
+  case INST_ADD:
+  case INST_SUB:
+  case INST_XOR:
+  case INST_ZEXT:
+  case INST_SEXT:
+  case INST_ATTRIBUTES: return true;
+  case INST_GETELEMENTPTR: return !index || !argument->may_be_undef;
+  case INST_SELECT: return !index && !argument->may_be_undef;
+  case INST_MUL:
+  case INST_UDIV:
+  case INST_SDIV:
+  case INST_UREM:
+  case INST_SREM:
+  case INST_SHL:
+  case INST_LSHR:
+  case INST_ASHR:
+  case INST_AND:
+  case INST_OR:
+  case INST_TRUNC:
+  case INST_PTRTOINT:
+  case INST_ICMP: return !argument->may_be_undef;
+  case INST_CALL: return inst_class(info->inst) == CLASS_FUNCTION && !index && !argument->may_be_undef;
+  default: return false;
+  }
+}
+
+/* Recursion is bounded by `depth`. */
+static void spread(Lemmas *l, const Fact *facts, Node node, uint32_t depth) {
+  const NodeInfo *info = graph_at(l->graph, node);
+  for (uint32_t i = 0; depth && info->kind == NODE_OPERATION && i < info->count; i++) {
+    Claim defined = {CLAIM_DEFINED, info->args[i], NO_NODE};
+    if (!needs_defined_argument(l->graph, info, i) || lemma_is_known(l, facts, defined)) continue;
+    lemma_record(l, facts, defined);
+    spread(l, facts, defined.a, depth - 1);
+  }
+}
+
+void lemma_spread_definition(Lemmas *l, const Fact *facts, Node node) {
+  enum { DEEPEST = 16 };
+  spread(l, facts, node, DEEPEST);
+}

@@ -1,0 +1,256 @@
+/* The checker of proofs by regions. docs/regions.md has the argument.
+ *
+ * A goal is a position in each function, with what the registers and memory hold there. It claims that from any state
+ * that fits, the rest of the target's run refines the rest of the source's. Each step below reduces a goal to others,
+ * or closes it, and checks whatever that needs. A cut is a goal over variables, and any goal that is an instance of it
+ * is closed by it; that is how loops are proved. proof_is_complete() then sees that no goal is left, and that going
+ * round from cut to cut makes progress.
+ *
+ * Which steps to take, and what holds at a cut, is for validator/matcher/ to guess. A step that is refused changes
+ * nothing but what is known. */
+#pragma once
+
+#include "ir/cfg.h"
+#include "validator/regions/escape.h"
+#include "validator/regions/memory.h"
+#include "validator/regions/registers.h"
+
+/* A load or a store that is neither atomic nor volatile. */
+typedef struct {
+  Location location;
+  Node value;
+  bool stores;
+  uint64_t align;
+  Flags flags;
+  const ValueAttrs *promises; /* about what is loaded */
+} PlainAccess;
+
+/* An access that the source has made since the last effect. */
+typedef struct SourceAccess SourceAccess;
+struct SourceAccess {
+  PlainAccess made;
+  const SourceAccess *earlier;
+  uint32_t depth;
+};
+
+typedef struct {
+  const Inst *at; /* the next instruction, which is never a phi */
+  Registers registers;
+  Node memory;
+  uint32_t loop; /* the head of the innermost loop that holds all blocks of this goal so far, or NO_BLOCK */
+  bool moved;
+} Position;
+
+typedef struct Goal Goal;
+typedef VEC(Goal *) GoalVec;
+
+struct Goal {
+  Position sides[SIDE_COUNT];
+  const Fact *facts;
+  const SourceAccess *accesses;
+  bool is_reduced; /* it holds if all of `next` do, and can no longer be changed */
+  GoalVec next;
+  uint32_t number; /* for proof_is_complete() */
+};
+
+/* Part of an alloca that only one side has. */
+typedef struct {
+  uint32_t alloca; /* its register */
+  uint64_t offset;
+  const Type *type;
+} Slice;
+
+typedef VEC(Slice) SliceVec;
+
+/* Which of the source's allocas each of the target's stands for, and the slices of the others. */
+typedef struct {
+  Map partners; /* from the target's register to the source's alloca */
+  SliceVec slices[SIDE_COUNT];
+} Allocas;
+
+typedef struct {
+  Arena *arena;
+  const Pair *pair;
+  const CheckOptions *options;
+  Cfg *cfgs[SIDE_COUNT];
+  const UseVec *uses[SIDE_COUNT];
+  Graph *graph;
+  Lemmas lemmas;
+  Memory memory;
+
+  Node *allocas[SIDE_COUNT]; /* by register */
+  Allocas given;
+  Map first_slices[SIDE_COUNT]; /* by the alloca's register, plus one */
+  Map slice_tags;               /* by the target's register: the one tag that the slice is accessed with */
+  Map labels[SIDE_COUNT];       /* by a block whose address is taken: its partner */
+  bool *may_be_tail;            /* by the target's register */
+  bool may_add_loads;           /* no attribute of the target is broken by a load of what the source only stores */
+  bool may_speculate;           /* nor by one of what it does not access at all */
+  bool may_move_loads;          /* nor by one that comes before a store */
+  uint32_t merges;
+  Goal *root;
+} Proof;
+
+/* NULL, with the reason, for a pair that needs more than these steps check. */
+Proof *proof_new(Graph *graph, const CheckOptions *options, Stats *stats, Allocas allocas, const char **why);
+
+/* The goal at the two entries; NULL if the target asks more of its arguments. The tactic has to be set. */
+Goal *proof_begin(Proof *p);
+
+bool proof_is_complete(Proof *p);
+
+/* A goal to work on in place of this one, which stays as it is. Doing that again discards the earlier work. */
+Goal *goal_retry(Proof *p, Goal *goal);
+
+/* NO_NODE if the goal has none for it. */
+Node goal_operand(Proof *p, const Goal *goal, Side side, const Operand *operand);
+
+/* ---- steps.c: within one goal ---- */
+
+/* The source executes an instruction that the outside cannot see. For a choice, it may take the result that a
+ * CLAIM_OUTCOME fact names. */
+bool step_source(Proof *p, Goal *goal, const Fact *outcome);
+
+/* The target does. An access needs one of the source's to cover it. Without one, it has to be harmless, or the source
+ * has to be sure to make it soon. */
+bool step_target(Proof *p, Goal *goal, const SourceAccess *cover);
+
+/* The source's freeze gives that value, which is defined and refines its operand. */
+bool step_freeze_to(Proof *p, Goal *goal, Node value);
+
+/* Both make a choice, and the source makes the target's. */
+bool step_choices(Proof *p, Goal *goal);
+
+/* The source goes on with the target's memory and those stores on top of it, if that refines its own. */
+bool step_share_memory(Proof *p, Goal *goal, const ContentVec *unstored);
+
+/* The source loads a pointer that was stored as an integer, or the reverse, and gets it by a cast. */
+bool step_punned_load(Proof *p, Goal *goal);
+
+typedef struct {
+  uint64_t offset;
+  const Type *type;
+  const SourceAccess *covers[2]; /* for the target's load and its store; or NULL */
+} Piece;
+
+typedef VEC(Piece) PieceVec;
+
+/* A side executes a load, a store, or a fill or copy of a constant length, piece by piece. */
+bool step_in_pieces(Proof *p, Goal *goal, Side side, const PieceVec *pieces);
+PlainAccess access_of_piece(Proof *p, const Goal *goal, Side side, const Piece *piece, bool stores);
+PlainAccess access_of(Proof *p, const Goal *goal, Side side);
+
+/* The operation that a side is about to execute. */
+Node step_operation(Proof *p, const Goal *goal, Side side);
+
+/* The instruction is a lifetime marker of an alloca that only this side has. */
+bool step_is_private_marker(Proof *p, const Goal *goal, Side side);
+uint32_t slice_register(const Proof *p, Side side, const Slice *slice);
+
+/* ---- effects.c: both sides together. Each reduces the goal, or where it can, changes it. ---- */
+
+/* The target lacks the stores in `unstored`, which have to be to allocas that the effect cannot reach. */
+bool step_effects(Proof *p, Goal *goal, const ContentVec *unstored);
+bool step_exits(Proof *p, Goal *goal);
+
+/* The source has reached `unreachable`, or the facts cannot hold. */
+bool step_impossible(Proof *p, Goal *goal);
+
+/* ---- branches.c ---- */
+
+/* The condition under which a side's branch goes to that block. */
+Node branch_condition(Proof *p, const Goal *goal, Side side, const Block *to);
+
+/* One side takes the edge whose condition holds; or it takes all edges, each in a new goal. */
+bool step_edge(Proof *p, Goal *goal, Side side, const Block *to);
+bool step_branch(Proof *p, Goal *goal, Side side);
+
+/* Both branch on the same value, or for `br`, on opposite ones. */
+bool step_branches(Proof *p, Goal *goal, bool opposite);
+
+/* Both are at an indirectbr, to the same address. */
+bool step_indirect_branches(Proof *p, Goal *goal);
+
+/* ---- cuts.c ---- */
+
+/* One goal for several at the same positions. */
+Goal *goals_merge(Proof *p, const GoalVec *goals);
+
+typedef struct {
+  Side side;
+  uint32_t reg;
+  Node node; /* NO_NODE if nothing is known of the register */
+} Setting;
+
+/* A relation between the two states. It is that of `like`, but for what is listed here. */
+typedef struct {
+  const Goal *like;    /* a reduced one, which no longer changes */
+  Node first_variable; /* all of `like` is older */
+  NodeVec variables;
+  VEC(Setting) settings;
+  const Fact *facts;            /* some of those of `like` */
+  const SourceAccess *accesses; /* likewise */
+  VEC(Claim) invariants;
+  bool forgets_memory; /* it is the same on both sides, and all that is known of it are the contents */
+  bool memory_may_be_undef;
+  ContentVec contents;
+  ContentVec unstored; /* with `forgets_memory`: stores that the source has made on top of it, and the target has not */
+} Relation;
+
+typedef struct Cut Cut;
+
+Relation relation_like(Proof *p, const Goal *goal);
+Node relation_variable(Proof *p, Relation *relation, const Type *type, bool may_be_undef, bool may_be_hidden);
+
+/* The node with the values in place of the relation's variables; NO_NODE if it is more than operations on them. */
+Node relation_instance(Proof *p, const Relation *relation, const Node *values, Node node);
+
+/* One of those accesses was to that place, with that tag. */
+bool access_was_made(Proof *p, const SourceAccess *access, Location location);
+
+/* The relation must not change afterwards. */
+Cut *cut_new(Proof *p, const Relation *relation);
+Goal *cut_goal(const Cut *cut);
+
+/* Closes the goal if it is an instance of the cut, with these values for the variables. */
+bool cut_arrive(Proof *p, Goal *goal, const Cut *cut, const Node *values);
+
+/* ---- For the checker's own files ---- */
+
+Goal *goal_copy(Proof *p, const Goal *goal);
+Goal *goal_add_next(Proof *p, Goal *goal);
+void goal_jump(Proof *p, Goal *goal, Side side, const Block *to);
+void goal_define(Proof *p, Goal *goal, Side side, Node result); /* and goes on to the next instruction */
+void goal_assume(Proof *p, Goal *goal, ClaimKind kind, Node node);
+bool goal_shows(Proof *p, const Goal *goal, ClaimKind kind, Node node);
+bool goal_refines(Proof *p, const Goal *goal, Node source, Node target);
+/* The call that this side is at has no UB. For the target, that must have been shown. */
+void goal_assume_arguments(Proof *p, Goal *goal, Side side);
+Node goal_result(Proof *p, Goal *goal, Node operation);
+bool goal_allows_tail(const Proof *p, const Inst *source, const Inst *target);
+
+/* lookahead.c: unless the claim holds, the source is UB before its next effect; it makes that access by then. */
+bool lookahead_shows(Proof *p, Goal *goal, Claim claim);
+bool lookahead_covers(Proof *p, const Goal *goal, const PlainAccess *access);
+
+/* accesses.c. A load's value is put into `access`. */
+void goal_assume_accessed(Proof *p, Goal *goal, Node pointer, bool is_nonnull);
+bool step_source_access(Proof *p, Goal *goal);
+bool step_target_access(Proof *p, Goal *goal, const SourceAccess *cover);
+bool access_in_source(Proof *p, Goal *goal, PlainAccess *access);
+bool access_in_target(Proof *p, Goal *goal, PlainAccess *access, const SourceAccess *cover);
+bool access_is_covered(Proof *p, const Goal *goal, const PlainAccess *given, const PlainAccess *access);
+
+/* slices.c */
+bool step_alloca(Proof *p, Goal *goal, Side side);
+bool step_lone_marker(Proof *p, Goal *goal, Side side);
+Node slices_load(Proof *p, const Goal *goal, Side side, Location location, uint64_t align);
+uint32_t life_register(const Proof *p, Node alloca); /* of the source. It has a node while a shared alloca is alive */
+bool slices_allow_tag(Proof *p, Location location);  /* in the target */
+bool slices_store(Proof *p, Goal *goal, Side side, Node pointer, Node value, uint64_t align);
+
+/* pieces.c: the site of the target's intrinsic says no more than that each pointer leads to that many bytes. */
+bool call_promises_nothing(Proof *p, const Goal *goal, uint64_t accessed);
+
+/* interface.c: NULL, or why the headers and globals need the check of the whole function. It fills `may_be_tail`. */
+const char *interface_check(Proof *p);

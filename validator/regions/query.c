@@ -1,0 +1,449 @@
+/* A claim about nodes, as a pair of small functions without branches, which is checked like any other pair.
+ *
+ * The source requires the facts, so that it is UB where they fail. Then either both functions return a value, or the
+ * target requires the claim. A node that the query does not look into is a parameter.
+ *
+ * Such a node may hold any set of values, as `and undef, 1` does. A target that picks from the set k times sees at most
+ * k of its elements, and a source that has only those k to pick from can do no more than with all of them. So the node
+ * becomes k parameters, of which each use selects one by undef. */
+#include <string.h>
+
+#include "ir/synthetic.h"
+#include "support/util.h"
+#include "validator/check/check.h"
+#include "validator/regions/cache.h"
+#include "validator/regions/facts.h"
+#include "validator/regions/operations.h"
+
+enum { MOST_ELEMENTS = 4, MOST_USES_COUNTED = 400, MOST_PARAMETERS = 100, DEEPEST = 400 };
+
+/* The same node is written in three ways: in the source with and without the replacements, and in the target. */
+typedef enum { ROLE_SOURCE, ROLE_EXACT, ROLE_TARGET, ROLE_COUNT } Role;
+
+typedef struct {
+  Lemmas *lemmas;
+  Graph *graph;
+  Arena *arena;
+  const Fact *facts;
+  const RegionQuery *query;
+  Claim claim;
+
+  VEC(Param) params;
+  Map first_param; /* by node, plus one */
+  VEC(Inst) bodies[SIDE_COUNT];
+  VEC(Operand *) results; /* their registers are counted from the first instruction until the parameters are known */
+  Map written[ROLE_COUNT];
+  Map uses; /* by node: how often the target picks from it */
+  uint32_t counted, depth;
+
+  WordVec key;
+  bool uses_memory; /* it has a load or a call, so globals are themselves and the answer is this pair's alone */
+  bool reads_undef; /* the target's call may find undef in memory, or be given it by its callee */
+  bool too_large;
+} Outline;
+
+typedef enum { KEY_EARLIER, KEY_CONSTANT, KEY_OPERATION, KEY_PARAMETER, KEY_BYTE, KEY_REQUIREMENT } KeyPart;
+
+static Side side_of(Role role) { return role == ROLE_TARGET ? SIDE_TARGET : SIDE_SOURCE; }
+
+static void key_add(Outline *o, uint64_t word) { VEC_PUSH(o->arena, &o->key, word); }
+
+static void key_add_shape(Outline *o, uint32_t shape) {
+  key_add(o, o->graph->shapes.items[shape].count);
+  VEC_EACH (word, &o->graph->shapes.items[shape])
+    key_add(o, *word);
+}
+
+static bool is_function(const Inst *inst) { return inst->opcode == INST_LOAD || inst_class(inst) == CLASS_FUNCTION; }
+
+static bool is_root(const Outline *o, Node node, Role role) {
+  if (o->claim.kind == CLAIM_SAFE) return role == ROLE_TARGET && node == o->claim.a;
+  return o->claim.kind == CLAIM_REPLACES && node == (role == ROLE_TARGET ? o->claim.b : o->claim.a);
+}
+
+/* The UB of an operation in the source is an assumption, so it must be known to have none. */
+static bool is_revealed(Outline *o, Node node, Role role) {
+  if (graph_kind(o->graph, node) != NODE_OPERATION) return false;
+  if (!map_get(&o->query->revealed, node) || !is_function(graph_at(o->graph, node)->inst)) return false;
+  return role == ROLE_TARGET || lemma_is_known(o->lemmas, o->facts, (Claim){CLAIM_SAFE, node, NO_NODE});
+}
+
+/* ---- Sets ---- */
+
+static void count_uses(Outline *o, Node node, uint32_t times, bool is_top) {
+  node = facts_resolve(o->graph, o->facts, node);
+  NodeInfo info = *graph_at(o->graph, node);
+  if (!info.may_be_undef || !info.type) return;
+  if ((o->too_large |= ++o->counted > MOST_USES_COUNTED)) return;
+  if (!is_top && !is_revealed(o, node, ROLE_TARGET)) {
+    map_put(o->arena, &o->uses, node, map_get(&o->uses, node) + times);
+    return;
+  }
+  /* Each copy that is made of a lane picks afresh. */
+  uint32_t copies = min_u32(times * info.type->lane_count, MOST_ELEMENTS + 1);
+  for (uint32_t i = 0; i < info.count; i++) {
+    const Type *type = graph_type(o->graph, info.args[i]);
+    bool is_spread = info.inst->opcode == INST_SHUFFLEVECTOR ||
+                     (type && type->lane_count < info.type->lane_count && info.inst->opcode != INST_INSERTELEMENT &&
+                      info.inst->opcode != INST_INSERTVALUE);
+    count_uses(o, info.args[i], is_spread || (info.inst->call && info.type->lane_count > 1) ? copies : times, false);
+  }
+}
+
+/* To see that a value varies takes two picks. */
+static void count_target_uses(Outline *o) {
+  Claim claim = o->claim;
+  if (claim.kind == CLAIM_SAFE || claim.kind == CLAIM_REPLACES) {
+    Node root = claim.kind == CLAIM_SAFE ? claim.a : claim.b;
+    const Inst *inst = graph_at(o->graph, root)->inst;
+    count_uses(o, root, inst->opcode == INST_LOAD || inst->call ? 2 : 1, true);
+  } else {
+    count_uses(o, claim.kind == CLAIM_REFINES ? claim.b : claim.a, claim.kind == CLAIM_DEFINED ? 2 : 1, false);
+  }
+}
+
+/* ---- Writing the functions ---- */
+
+static const Operand *new_operand(Outline *o, Operand operand) {
+  return arena_copy(o->arena, &operand, sizeof operand);
+}
+
+static const Operand *append(Outline *o, Side side, Inst inst, const Operand **operands) {
+  inst.reg = o->bodies[side].count;
+  inst.operands = arena_copy(o->arena, operands, inst.operand_count * sizeof *operands);
+  if (!inst.result) inst.result = synthetic_no_attributes();
+  VEC_PUSH(o->arena, &o->bodies[side], inst);
+  Operand *result = (Operand *)new_operand(o, (Operand){.kind = OPERAND_REGISTER, .type = inst.type, .reg = inst.reg});
+  VEC_PUSH(o->arena, &o->results, result);
+  return result;
+}
+
+/* What holds of any object of that kind. Only its size is said, and only where nothing depends on its being alive. */
+static ValueAttrs attributes_of(Outline *o, Node node) {
+  const NodeInfo *info = graph_at(o->graph, node);
+  bool is_defined = info->is_defined || lemma_is_known(o->lemmas, o->facts, (Claim){CLAIM_DEFINED, node, NO_NODE});
+  const Function *source = o->graph->pair->functions[SIDE_SOURCE];
+  ValueAttrs attrs = {.flags = is_defined ? ATTR_NOUNDEF : 0};
+  if (info->kind == NODE_ALLOCA) {
+    attrs.align = (uint64_t)1 << info->shape;
+    if (!o->uses_memory) attrs.dereferenceable = inst_alloca_size(info->inst);
+  } else if (info->kind == NODE_GLOBAL) {
+    const GlobalSide *global = &info->operand->global->sides[SIDE_SOURCE];
+    if (!global->present || global->may_be_null) return attrs;
+    attrs.align = global->align;
+    attrs.dereferenceable = global->size;
+  } else if (node <= source->param_count && is_defined && !(source->params[node - 1].attrs.flags & ATTR_BYVAL)) {
+    /* With a size, a pointer could pass for another at its address, which is based on something else. */
+    attrs.dereferenceable = o->uses_memory || o->claim.kind != CLAIM_DEFINED || !o->lemmas->parameters_stay_alive
+                                ? 0
+                                : source->params[node - 1].attrs.dereferenceable;
+    return attrs;
+  } else {
+    return attrs;
+  }
+  if (!graph_null_is_valid(o->graph, info->type)) attrs.flags |= ATTR_NONNULL;
+  return attrs;
+}
+
+/* It is undef in all of its bits or in none: a byte that is loaded where no undef has been stored. */
+static bool is_whole_byte(const Graph *g, Node node) {
+  const NodeInfo *info = graph_at(g, node);
+  if (info->kind == NODE_LOAD)
+    return info->type->kind == TYPE_INT && info->type->bits == 8 && !graph_at(g, info->args[0])->may_be_undef;
+  for (uint32_t i = 0; info->kind == NODE_PHI && i < info->count; i++) {
+    const NodeInfo *arm = graph_at(g, info->args[i]);
+    if (arm->may_be_undef && (arm->kind == NODE_PHI || !is_whole_byte(g, info->args[i]))) return false;
+  }
+  return info->kind == NODE_PHI;
+}
+
+/* Two parameters: the value, and whether it is undef instead. */
+static const Operand *byte_or_undef(Outline *o, Node node, Role role) {
+  const Type *type = graph_type(o->graph, node), *boolean = o->graph->boolean;
+  if (!map_get(&o->first_param, node)) {
+    map_put(o->arena, &o->first_param, node, o->params.count + 1);
+    VEC_PUSH(o->arena, &o->params, (Param){.type = type});
+    VEC_PUSH(o->arena, &o->params, (Param){boolean, {.flags = ATTR_NOUNDEF}});
+  }
+  uint32_t first = (uint32_t)map_get(&o->first_param, node) - 1;
+  key_add(o, (uint64_t)KEY_BYTE << 56 | first);
+  const Operand *operands[] = {new_operand(o, (Operand){.kind = OPERAND_REGISTER, .type = boolean, .reg = first + 1}),
+                               new_operand(o, (Operand){.kind = OPERAND_UNDEF, .type = type}),
+                               new_operand(o, (Operand){.kind = OPERAND_REGISTER, .type = type, .reg = first})};
+  return append(o, side_of(role), (Inst){.opcode = INST_SELECT, .type = type, .operand_count = 3}, operands);
+}
+
+static const Operand *parameter(Outline *o, Node node, Role role) {
+  const Type *type = graph_type(o->graph, node);
+  ValueAttrs attrs = attributes_of(o, node);
+  if (!(attrs.flags & ATTR_NOUNDEF) && map_get(&o->uses, node) > 1 && is_whole_byte(o->graph, node))
+    return byte_or_undef(o, node, role);
+  uint32_t count = attrs.flags & ATTR_NOUNDEF ? 1 : max_u32((uint32_t)map_get(&o->uses, node), 1);
+  if (!map_get(&o->first_param, node)) {
+    map_put(o->arena, &o->first_param, node, o->params.count + 1);
+    for (uint32_t i = 0; i < min_u32(count, MOST_ELEMENTS); i++)
+      VEC_PUSH(o->arena, &o->params, (Param){type, attrs});
+    o->too_large |= count > MOST_ELEMENTS || o->params.count > MOST_PARAMETERS || !type->lane_count;
+    key_add_shape(o, shape_of_type(o->graph, type));
+    key_add(o, attrs.flags | (uint64_t)count << 32);
+    key_add(o, attrs.align);
+    key_add(o, attrs.dereferenceable);
+  }
+  Operand element = {.kind = OPERAND_REGISTER, .type = type, .reg = (uint32_t)map_get(&o->first_param, node) - 1};
+  key_add(o, element.reg);
+  const Operand *set = new_operand(o, element);
+  for (uint32_t i = 1; i < count && !o->too_large; i++) {
+    element.reg++;
+    const Operand *operands[] = {new_operand(o, (Operand){.kind = OPERAND_UNDEF, .type = o->graph->boolean}),
+                                 new_operand(o, element), set};
+    set = append(o, side_of(role), (Inst){.opcode = INST_SELECT, .type = type, .operand_count = 3}, operands);
+  }
+  return set;
+}
+
+static const Operand *write(Outline *o, Node node, Role role);
+
+/* A call of a function has its callee after its operands, and then memory, which is the same on both sides. */
+static const Operand *write_operation(Outline *o, Node node, Role role) {
+  NodeInfo info = *graph_at(o->graph, node);
+  Inst inst = *info.inst;
+  const Operand **operands = ARENA_ARRAY(o->arena, const Operand *, inst.operand_count);
+  key_add_shape(o, info.shape);
+  key_add(o, info.flags);
+  for (uint32_t i = 0; i < inst.operand_count; i++)
+    operands[i] = write(o, info.args[i], role);
+  if (info.count > inst.operand_count) {
+    Call *call = arena_copy(o->arena, inst.call, sizeof *call);
+    call->callee = write(o, info.args[inst.operand_count], role);
+    inst.call = call;
+  }
+  inst.flags &= ~(Flags)FLAG_TAIL;
+  return append(o, side_of(role), inst, operands);
+}
+
+typedef struct {
+  const Operand *operand;
+  uint32_t number;
+} Written;
+
+static Node stand_in(Outline *o, Node node, Role *role) {
+  node = facts_resolve(o->graph, o->facts, node);
+  Node other = *role == ROLE_SOURCE ? (Node)map_get(&o->query->replaced, node) : NO_NODE;
+  if (!other || graph_type(o->graph, other) != graph_type(o->graph, node)) return node;
+  if (!lemma_is_known(o->lemmas, o->facts, claim_refines(node, other))) return node;
+  *role = ROLE_EXACT;
+  return facts_resolve(o->graph, o->facts, other);
+}
+
+static const Operand *write(Outline *o, Node node, Role role) {
+  if (role == ROLE_EXACT && !o->query->replaced.count) role = ROLE_SOURCE;
+  node = stand_in(o, node, &role);
+  const Written *earlier = map_get_pointer(&o->written[role], node);
+  if (earlier) {
+    key_add(o, (uint64_t)KEY_EARLIER << 56 | (uint64_t)role << 48 | earlier->number);
+    return earlier->operand;
+  }
+  NodeInfo info = *graph_at(o->graph, node);
+  Written written = {0};
+  o->too_large |= ++o->depth > DEEPEST;
+  if (info.kind == NODE_CONSTANT || (info.kind == NODE_GLOBAL && o->uses_memory)) {
+    key_add(o, (uint64_t)KEY_CONSTANT << 56);
+    key_add_shape(o, info.shape);
+    written.operand = info.operand;
+  } else if (!o->too_large && is_revealed(o, node, role)) {
+    key_add(o, (uint64_t)KEY_OPERATION << 56);
+    written.operand = write_operation(o, node, role);
+  } else {
+    key_add(o, (uint64_t)KEY_PARAMETER << 56);
+    written.operand = parameter(o, node, role);
+  }
+  o->depth--;
+  written.number = o->written[role].count;
+  key_add(o, role);
+  map_put_pointer(o->arena, &o->written[role], node, arena_copy(o->arena, &written, sizeof written));
+  return written.operand;
+}
+
+static void require(Outline *o, Claim claim, Role role) {
+  key_add(o, (uint64_t)KEY_REQUIREMENT << 56 | (uint64_t)role << 48 | claim.kind);
+  if (claim.kind == CLAIM_SAFE) {
+    if (role == ROLE_TARGET)
+      write_operation(o, claim.a, role);
+    else
+      write(o, claim.a, role);
+    return;
+  }
+  /* A value that refines poison may well be false. */
+  if (claim.kind == CLAIM_NOT_FALSE && role == ROLE_SOURCE) role = ROLE_EXACT;
+  Requirement requirement = claim.kind == CLAIM_TRUE        ? REQUIRE_TRUE
+                            : claim.kind == CLAIM_NOT_FALSE ? REQUIRE_NOT_FALSE
+                                                            : REQUIRE_DEFINED;
+  const Operand *operand = write(o, claim.a, role);
+  append(o, side_of(role), synthetic_requirement(requirement), &operand);
+}
+
+static const Function *finish(Outline *o, Side side, const Operand *result) {
+  const FunctionAttrs *attrs = &o->graph->pair->functions[side]->attrs;
+  append(o, side, (Inst){.opcode = INST_RET, .type = synthetic_void(), .operand_count = result != NULL}, &result);
+  Block *block = ARENA_NEW(o->arena, Block);
+  *block = (Block){.name = "query", .insts = o->bodies[side].items, .inst_count = o->bodies[side].count};
+  VEC_EACH (inst, &o->bodies[side]) {
+    inst->reg += o->params.count;
+    inst->parent = block;
+  }
+  uint32_t nounwind = o->uses_memory ? o->graph->pair->functions[SIDE_SOURCE]->attrs.flags & FN_NOUNWIND : 0;
+  Function f = {.name = "",
+                .result = result ? result->type : synthetic_void(),
+                .params = o->params.items,
+                .param_count = o->params.count,
+                .attrs = {.flags = nounwind | (attrs->flags & (FN_NULL_IS_VALID | FN_NO_BUILTINS)),
+                          .not_builtin = attrs->not_builtin},
+                .blocks = block,
+                .block_count = 1,
+                .reg_count = o->params.count + block->inst_count};
+  return arena_copy(o->arena, &f, sizeof f);
+}
+
+static const Operand *write_result(Outline *o, Node node, Role role) {
+  const Operand *result = is_root(o, node, role) ? write_operation(o, node, role) : write(o, node, role);
+  bool is_compared =
+      graph_type(o->graph, o->claim.a) == graph_type(o->graph, o->claim.b) && result->type->kind != TYPE_VOID;
+  return is_compared ? result : NULL;
+}
+
+static bool touches_memory(const Outline *o, Node node) {
+  if (graph_kind(o->graph, node) != NODE_OPERATION) return false;
+  const Inst *inst = graph_at(o->graph, node)->inst;
+  return inst->opcode == INST_LOAD || (inst->call && inst_class(inst) != CLASS_FUNCTION);
+}
+
+static Pair outline(Outline *o) {
+  Claim claim = o->claim;
+  const Map *revealed = &o->query->revealed;
+  o->uses_memory = touches_memory(o, claim.a) || (claim.b && touches_memory(o, claim.b));
+  for (uint32_t i = 0; i < revealed->capacity; i++)
+    o->uses_memory |= revealed->entries[i].value && touches_memory(o, (Node)revealed->entries[i].key);
+  o->reads_undef = claim.kind == CLAIM_REPLACES && o->uses_memory && o->graph->outside_gives_undef;
+  count_target_uses(o);
+  VEC_EACH (fact, &o->query->assumed) {
+    ClaimKind kind = (*fact)->claim.kind;
+    if (kind >= CLAIM_TRUE && kind <= CLAIM_SAFE && facts_include(o->facts, *fact))
+      require(o, (*fact)->claim, ROLE_SOURCE);
+  }
+  VEC_EACH (condition, &o->query->lemmas) {
+    Claim lemma = {CLAIM_NOT_FALSE, *condition, NO_NODE};
+    if (lemma_is_known(o->lemmas, o->facts, lemma)) require(o, lemma, ROLE_SOURCE);
+  }
+  const Operand *results[SIDE_COUNT] = {0};
+  key_add(o, claim.kind);
+  if (claim.b) {
+    results[SIDE_SOURCE] = write_result(o, claim.a, ROLE_SOURCE);
+    results[SIDE_TARGET] = write_result(o, claim.b, ROLE_TARGET);
+  } else {
+    require(o, claim, ROLE_TARGET);
+  }
+  Pair pair = *o->graph->pair;
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    pair.functions[side] = finish(o, side, results[side]);
+  VEC_EACH (result, &o->results)
+    (*result)->reg += o->params.count;
+  if (!o->uses_memory) pair.global_count = 0;
+  key_add(o, (uint64_t)pair.pointer_bits << 32 | pair.functions[SIDE_SOURCE]->attrs.flags << 2 |
+                 o->lemmas->keeps_provenance << 1 | pair.big_endian);
+  return pair;
+}
+
+/* ---- Asking ---- */
+
+/* Of the instructions with side effects, only a call is outlined, and only where both sides have the same memory. */
+static bool can_be_root(const Graph *g, Node node, Node other) {
+  if (graph_kind(g, node) != NODE_OPERATION) return false;
+  const NodeInfo *info = graph_at(g, node), *twin = graph_at(g, other);
+  const Inst *inst = info->inst;
+  if (is_function(inst) && !inst->parent) return true;
+  if (!inst->call) return inst_class(inst) <= CLASS_CHOICE;
+  if (inst->opcode != INST_CALL || inst->call->bundle_count || inst->flags & FLAG_MUSTTAIL) return false;
+  if (inst->tbaa || inst->tbaa_field_count || inst->scopes.count || inst->noalias.count) return false;
+  Node memory = info->count > inst->operand_count ? info->args[info->count - 1] : NO_NODE;
+  Node other_memory = twin->count > twin->inst->operand_count ? twin->args[twin->count - 1] : NO_NODE;
+  bool both_read = memory && other_memory && !graph_type(g, memory) && !graph_type(g, other_memory);
+  return !both_read || memory == other_memory;
+}
+
+static bool can_be_asked(Lemmas *l, Claim claim) {
+  const Graph *g = l->graph;
+  if (claim.kind == CLAIM_SAFE) return can_be_root(g, claim.a, claim.a) && is_function(graph_at(g, claim.a)->inst);
+  /* Such a flag lets an operation be rewritten together with others, which a query does not see. */
+  if (claim.kind == CLAIM_REPLACES &&
+      graph_at(g, claim.b)->flags & ~graph_at(g, claim.a)->flags & FLAG_CHOICES & ~(Flags)FLAG_NSZ)
+    return false;
+  if (claim.kind == CLAIM_REPLACES)
+    return graph_kind(g, claim.a) == graph_kind(g, claim.b) && can_be_root(g, claim.a, claim.b) &&
+           can_be_root(g, claim.b, claim.a);
+  if (claim.kind == CLAIM_REFINES) return graph_type(g, claim.a) && graph_type(g, claim.a) == graph_type(g, claim.b);
+  return claim.kind == CLAIM_DEFINED ? graph_type(g, claim.a) != NULL
+                                     : claim.kind < CLAIM_DEFINED && graph_type(g, claim.a) == g->boolean;
+}
+
+/* Where the source is poison, a query cannot tell which pointer the target has. */
+static bool may_change_provenance(const Outline *o, const Pair *pair) {
+  const Type *result = pair->functions[SIDE_TARGET]->result;
+  if (!o->lemmas->keeps_provenance || !graph_holds_pointer(result)) return false;
+  const Map *target = &o->written[ROLE_TARGET];
+  for (uint32_t i = 0; i < target->capacity; i++) {
+    Node node = (Node)target->entries[i].key;
+    if (!target->entries[i].value || !map_get(&o->first_param, node) ||
+        !graph_holds_pointer(graph_type(o->graph, node)))
+      continue;
+    if (!map_get(&o->written[ROLE_SOURCE], node) && !map_get(&o->written[ROLE_EXACT], node)) return true;
+  }
+  return false;
+}
+
+static Cached answer(Outline *o, const Pair *pair) {
+  const CheckOptions *given = o->lemmas->options;
+  QueryCache *cache = o->uses_memory || given->log ? NULL : given->cache;
+  Cached answer = cache ? cache_get(cache, o->key.items, o->key.count) : CACHED_NOTHING;
+  if (answer) return answer;
+  CheckOptions options = *given;
+  o->lemmas->queries_solved++;
+  options.no_undef_inputs = !o->reads_undef;
+  options.no_outside_undef = options.uninit_poison = false;
+  options.no_poison_inputs = options.exact_copies = false;
+  Answer found = check_for_proof(o->arena, &options, pair, o->lemmas->stats, o->query->deadline);
+  answer = found == ANSWER_UNSAT ? CACHED_PROVED : found == ANSWER_SAT ? CACHED_REFUTED : CACHED_NOTHING;
+  if (cache && answer) cache_put(cache, o->key.items, o->key.count, answer);
+  return answer;
+}
+
+static bool needs_no_facts(const Outline *o) {
+  bool free = !o->query->assumed.count && !o->query->lemmas.count && !o->query->replaced.count &&
+              (!o->facts || !o->facts->last_case);
+  for (Role role = ROLE_SOURCE; role < ROLE_COUNT; role++)
+    for (uint32_t i = 0; free && i < o->written[role].capacity; i++) {
+      Node node = (Node)o->written[role].entries[i].key;
+      if (!o->written[role].entries[i].value) continue;
+      uint32_t param = (uint32_t)map_get(&o->first_param, node);
+      bool assumed_defined =
+          param && o->params.items[param - 1].attrs.flags & ATTR_NOUNDEF && !graph_at(o->graph, node)->is_defined;
+      free = !assumed_defined && !operation_may_trap(o->graph, node);
+    }
+  return free;
+}
+
+bool lemma_by_query(Lemmas *l, const Fact *facts, Claim claim, const RegionQuery *query) {
+  if (!can_be_asked(l, claim)) return false;
+  /* A solver that confirms the proof later needs the terms. */
+  Arena scratch = {0};
+  Outline o = {.lemmas = l,
+               .graph = l->graph,
+               .arena = l->options->log ? l->arena : &scratch,
+               .facts = facts,
+               .query = query,
+               .claim = claim};
+  Pair pair = outline(&o);
+  bool proved = !o.too_large && !may_change_provenance(&o, &pair) && answer(&o, &pair) == CACHED_PROVED;
+  if (proved) lemma_record(l, needs_no_facts(&o) ? NULL : facts, claim);
+  arena_free(&scratch);
+  return proved;
+}

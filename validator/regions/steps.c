@@ -1,0 +1,212 @@
+/* The instructions that one side may execute by itself, since the outside cannot see them.
+ *
+ * The source's UB is an assumption, and becomes a fact. The target's has to be ruled out. */
+#include "validator/regions/operations.h"
+#include "validator/regions/proof.h"
+#include "validator/regions/rules.h"
+
+static bool add_operand(Proof *p, const Goal *goal, Side side, NodeVec *args, const Operand *operand) {
+  Node node = goal_operand(p, goal, side, operand);
+  VEC_PUSH(p->arena, args, node);
+  return node != NO_NODE;
+}
+
+Node step_operation(Proof *p, const Goal *goal, Side side) {
+  enum { ROOM = 12 };
+  const Inst *inst = goal->sides[side].at;
+  Node room[ROOM];
+  NodeVec args = {room, 0, ROOM};
+  bool complete = true, is_function = inst_class(inst) == CLASS_FUNCTION;
+  for (uint32_t i = 0; i < inst->operand_count; i++)
+    complete &= add_operand(p, goal, side, &args, inst->operands[i]);
+  if (inst->call && !is_function) {
+    complete &= add_operand(p, goal, side, &args, inst->call->callee);
+    for (const Bundle *bundle = inst->call->bundles; bundle < inst->call->bundles + inst->call->bundle_count; bundle++)
+      for (uint32_t i = 0; i < bundle->count; i++)
+        complete &= add_operand(p, goal, side, &args, bundle->operands[i]);
+    if (inst_class(inst) == CLASS_CHOICE && inst_call_excluded(inst) != EFFECT_ALL)
+      VEC_PUSH(p->arena, &args, goal->sides[side].memory);
+  }
+  /* The slices of an alloca that only one side has are in no memory, where a callee could find them. */
+  for (uint32_t i = 0; complete && !is_function && i < args.count; i++)
+    complete = !graph_at(p->graph, args.items[i])->is_private;
+  return complete ? graph_operation_of(p->graph, inst, &args) : NO_NODE;
+}
+
+void goal_assume_arguments(Proof *p, Goal *goal, Side side) {
+  const Inst *inst = goal->sides[side].at;
+  for (uint32_t i = 0; inst->call && i < inst->operand_count; i++) {
+    ValueAttrs attrs = call_argument_guarantees(p->graph, inst, i);
+    Node argument = attributes_require_definition(&attrs) ? goal_operand(p, goal, side, inst->operands[i]) : NO_NODE;
+    if (!argument) continue;
+    goal_assume(p, goal, CLAIM_DEFINED, argument);
+    if (attrs.flags & ATTR_NONNULL) goal_assume(p, goal, CLAIM_DEFINED, graph_nonnull(p->graph, argument));
+  }
+}
+
+/* A new variable for what the operation gives, once it is known to have no UB. */
+Node goal_result(Proof *p, Goal *goal, Node operation) {
+  Graph *g = p->graph;
+  NodeInfo info = *graph_at(g, operation);
+  const Inst *inst = info.inst;
+  if (!inst->type->lane_count) return NO_NODE;
+  const ValueAttrs *declared = inst->call && inst->call->function ? &inst->call->function->result_attrs : inst->result;
+  bool is_defined = inst->opcode == INST_FREEZE || attributes_require_definition(inst->result) ||
+                    attributes_require_definition(declared);
+  bool is_arithmetic = !inst->call && inst_class(inst) == CLASS_CHOICE;
+  bool reads_undef =
+      !is_arithmetic && (graph_at(g, goal->sides[SIDE_SOURCE].memory)->may_be_undef ||
+                         graph_at(g, goal->sides[SIDE_TARGET].memory)->may_be_undef ||
+                         effect_may_give_undef(&p->memory, inst, &(NodeVec){(Node *)info.args, info.count, 0}));
+  Node result = graph_make(g, (NodeInfo){.kind = NODE_VARIABLE,
+                                         .type = inst->type,
+                                         .inst = inst,
+                                         .is_defined = is_defined,
+                                         .may_be_hidden = info.may_be_hidden,
+                                         .may_be_undef = !is_defined && (info.may_be_undef || reads_undef)});
+  Node promised = graph_with_attributes(g, result, inst->result);
+  if (declared != inst->result) promised = graph_with_attributes(g, promised, declared);
+  if (is_defined) goal_assume(p, goal, CLAIM_DEFINED, promised);
+  return is_defined ? result : promised;
+}
+
+/* ---- Choices ---- */
+
+static Node choose(Proof *p, Goal *goal, Node operation) {
+  Graph *g = p->graph;
+  Node result = goal_result(p, goal, operation);
+  goal->facts = facts_add(&p->lemmas, goal->facts, (Claim){CLAIM_OUTCOME, operation, result});
+  if (graph_opcode(g, operation) != INST_FREEZE) return result;
+  Node frozen = graph_arg(g, operation, 0);
+  lemma_record(&p->lemmas, goal->facts, claim_refines(frozen, result));
+  if (graph_type(g, frozen)->kind == TYPE_INT && !graph_at(g, frozen)->may_be_undef)
+    goal_assume(p, goal, CLAIM_NOT_FALSE, graph_compare(g, ICMP_EQ, frozen, result));
+  return result;
+}
+
+static bool replaces(Proof *p, const Goal *goal, Node source, Node target) {
+  return graph_type(p->graph, source) == graph_type(p->graph, target) &&
+         lemma_holds(&p->lemmas, goal->facts, (Claim){CLAIM_REPLACES, source, target});
+}
+
+/* A freeze of a value that is defined gives that value. Any other choice that the source makes by itself is taken to be
+ * the worst for the proof. */
+static Node source_choice(Proof *p, Goal *goal, Node operation, const Fact *outcome) {
+  Graph *g = p->graph;
+  if (outcome) {
+    bool fits = outcome->claim.kind == CLAIM_OUTCOME && facts_include(goal->facts, outcome) &&
+                replaces(p, goal, operation, outcome->claim.a);
+    return fits ? outcome->claim.b : NO_NODE;
+  }
+  if (graph_opcode(g, operation) == INST_FREEZE && goal_shows(p, goal, CLAIM_DEFINED, graph_arg(g, operation, 0)))
+    return graph_arg(g, operation, 0);
+  return choose(p, goal, operation);
+}
+
+bool step_freeze_to(Proof *p, Goal *goal, Node value) {
+  const Inst *inst = goal->sides[SIDE_SOURCE].at;
+  if (goal->is_reduced || inst->opcode != INST_FREEZE || graph_at(p->graph, value)->is_private ||
+      graph_holds_pointer(inst->type))
+    return false;
+  if (!goal_refines(p, goal, goal_operand(p, goal, SIDE_SOURCE, inst->operands[0]), value) ||
+      !goal_shows(p, goal, CLAIM_DEFINED, value))
+    return false;
+  goal_define(p, goal, SIDE_SOURCE, value);
+  return true;
+}
+
+bool step_choices(Proof *p, Goal *goal) {
+  const Inst *source = goal->sides[SIDE_SOURCE].at, *target = goal->sides[SIDE_TARGET].at;
+  if (inst_class(source) != CLASS_CHOICE || inst_class(target) != CLASS_CHOICE) return false;
+  Node before = step_operation(p, goal, SIDE_SOURCE), after = step_operation(p, goal, SIDE_TARGET);
+  if (!before || !after || !goal_allows_tail(p, source, target)) return false;
+  goal_assume_arguments(p, goal, SIDE_SOURCE);
+  if (!replaces(p, goal, before, after)) return false;
+  if (before != after) goal_assume_arguments(p, goal, SIDE_TARGET);
+  if (operation_may_trap(p->graph, before)) goal_assume(p, goal, CLAIM_SAFE, before);
+  Node result = choose(p, goal, after);
+  goal_define(p, goal, SIDE_SOURCE, result);
+  goal_define(p, goal, SIDE_TARGET, result);
+  return true;
+}
+
+/* ---- Steps ---- */
+
+static ClaimKind assumed_by(const Inst *inst) {
+  if (inst->call || inst->predicate == REQUIRE_TRUE) return CLAIM_TRUE;
+  return inst->predicate == REQUIRE_DEFINED ? CLAIM_DEFINED : CLAIM_NOT_FALSE;
+}
+
+static bool source_operation(Proof *p, Goal *goal, const Fact *outcome) {
+  Node result = step_operation(p, goal, SIDE_SOURCE);
+  if (!result) return false;
+  if (operation_may_trap(p->graph, result)) goal_assume(p, goal, CLAIM_SAFE, result);
+  if (inst_class(goal->sides[SIDE_SOURCE].at) == CLASS_CHOICE) {
+    goal_assume_arguments(p, goal, SIDE_SOURCE);
+    if (!(result = source_choice(p, goal, result, outcome))) return false;
+  }
+  goal_define(p, goal, SIDE_SOURCE, result);
+  return true;
+}
+
+bool step_source(Proof *p, Goal *goal, const Fact *outcome) {
+  const Inst *inst = goal->sides[SIDE_SOURCE].at;
+  Node condition;
+  switch (inst_class(inst)) {
+  case CLASS_FUNCTION:
+  case CLASS_CHOICE: return source_operation(p, goal, outcome);
+  case CLASS_ASSUME:
+    if ((condition = goal_operand(p, goal, SIDE_SOURCE, inst->operands[0])))
+      goal_assume(p, goal, assumed_by(inst), condition);
+    goal_define(p, goal, SIDE_SOURCE, NO_NODE);
+    return true;
+  case CLASS_ALLOCA: return step_alloca(p, goal, SIDE_SOURCE);
+  case CLASS_LOAD:
+  case CLASS_STORE: return step_source_access(p, goal);
+  case CLASS_JUMP: goal_jump(p, goal, SIDE_SOURCE, inst->blocks[0]); return true;
+  case CLASS_EFFECT: return step_lone_marker(p, goal, SIDE_SOURCE);
+  default: return false;
+  }
+}
+
+static bool target_operation(Proof *p, Goal *goal) {
+  const Inst *inst = goal->sides[SIDE_TARGET].at;
+  Node result = step_operation(p, goal, SIDE_TARGET);
+  if (!result) return false;
+  if (operation_may_trap(p->graph, result) && !lookahead_shows(p, goal, (Claim){CLAIM_SAFE, result, NO_NODE}))
+    return false;
+  if (inst_class(inst) == CLASS_CHOICE) {
+    if (!goal_allows_tail(p, NULL, inst)) return false;
+    result = choose(p, goal, result);
+  }
+  goal_define(p, goal, SIDE_TARGET, result);
+  return true;
+}
+
+bool step_target(Proof *p, Goal *goal, const SourceAccess *cover) {
+  const Inst *inst = goal->sides[SIDE_TARGET].at;
+  switch (inst_class(inst)) {
+  case CLASS_FUNCTION:
+  case CLASS_CHOICE: return target_operation(p, goal);
+  case CLASS_ASSUME:
+    if (!lookahead_shows(p, goal,
+                         (Claim){assumed_by(inst), goal_operand(p, goal, SIDE_TARGET, inst->operands[0]), NO_NODE}))
+      return false;
+    goal_define(p, goal, SIDE_TARGET, NO_NODE);
+    return true;
+  case CLASS_ALLOCA: return step_alloca(p, goal, SIDE_TARGET);
+  case CLASS_LOAD:
+  case CLASS_STORE: return step_target_access(p, goal, cover);
+  case CLASS_JUMP: goal_jump(p, goal, SIDE_TARGET, inst->blocks[0]); return true;
+  case CLASS_EFFECT: return step_lone_marker(p, goal, SIDE_TARGET);
+  default: return false;
+  }
+}
+
+/* The source is monotone: with a state that refines its own, it does no more than it could. */
+bool step_share_memory(Proof *p, Goal *goal, const ContentVec *unstored) {
+  Node shared = memory_with(&p->memory, goal->sides[SIDE_TARGET].memory, unstored);
+  if (goal->is_reduced || !goal_refines(p, goal, goal->sides[SIDE_SOURCE].memory, shared)) return false;
+  goal->sides[SIDE_SOURCE].memory = shared;
+  return true;
+}
