@@ -47,7 +47,7 @@ static bool check_narrowed(Inquiry *inquiry, Link *link, IrHandle source, uint32
 static bool check_for_plain_calls(Chain *chain, Link *link, IrHandle source, IrHandle last, uint32_t unroll) {
   Inquiry *inquiry = chain->inquiry;
   IrSnapshot *snapshot = ARENA_NEW(inquiry->arena, IrSnapshot);
-  snapshot->text = ir_narrowed_to_calls(inquiry->arena, source, link->after, last);
+  snapshot->text = ir_narrowed_to_calls(inquiry->arena, source, link->after, chain->first, last);
   const IrHandle *narrowed = snapshot->text ? inquiry_find(inquiry, snapshot, chain->name) : NULL;
   return narrowed && check_narrowed(inquiry, link, *narrowed, unroll);
 }

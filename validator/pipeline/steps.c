@@ -133,29 +133,6 @@ static bool check_in_full(Chain *chain, Link *link, uint32_t unroll) {
   return false;
 }
 
-<<<<<<< HEAD
-/* An internal function that is only called has no other inputs than those of its calls. A caller that rests on this
- * step goes on by proved steps, which keep its calls as they are. But the function's own verdict has to hold for the
- * calls at the end, whatever became of its callers. */
-static void check_as_called(Chain *chain, Link *link, uint32_t unroll) {
-  Inquiry *inquiry = chain->inquiry;
-  IrSnapshot *snapshot = ARENA_NEW(inquiry->arena, IrSnapshot);
-  IrHandle last = chain->depth ? (IrHandle){0} : chain->last;
-  snapshot->text = ir_narrowed_to_calls(inquiry->arena, link->before, link->after, chain->first, last);
-  const IrHandle *source = snapshot->text ? inquiry_find(inquiry, snapshot, chain->name) : NULL;
-  if (!source) return;
-  Link narrowed = *link;
-  narrowed.before = *source;
-  link_check(inquiry, &narrowed, 0, unroll, link->seconds);
-  json_decref(narrowed.result.counterexample);
-  if (!result_stands(&narrowed.result)) return;
-  narrowed.before = link->before;
-  narrowed.as_called = true;
-  *link = narrowed;
-}
-
-=======
->>>>>>> ca90fa6 (WIP)
 static void check_link(Chain *chain, Link *link, uint32_t unroll, double seconds) {
   Inquiry *inquiry = chain->inquiry;
   bool in_process = !inquiry->batch->options->opt;
