@@ -29,8 +29,7 @@ static void compare_in_endless_loops(Obligations *o) {
 }
 
 void obligations_of_float_env(Obligations *o) {
-  Term in_target = sem_float_disregards_errno(o->target), in_source = sem_float_disregards_errno(o->source);
-  obligations_add_unsure(o, smt_and(o->smt, in_target, smt_not(o->smt, in_source)), "errno");
+  obligations_add_unsure(o, sem_float_disregards_more_errno(o->source), "errno");
   compare_in_endless_loops(o);
   compare_at_exit(o, &o->source->returned, &o->target->returned);
   compare_at_exit(o, &o->source->unwound, &o->target->unwound);

@@ -37,17 +37,6 @@ static Outcome attempt_traced(Check *c, Attempt attempt, Outcome proof) {
   return traced;
 }
 
-/* The LangRef gives a new operation the flags that all the old ones have. That leaves only a result which the target
- * computes and the source has without any arithmetic, and samples are enough to show what its flags allow. */
-static Outcome sample_traced(Check *c, Attempt attempt, Outcome proof) {
-  Outcome traced;
-  attempt_shorten(&attempt);
-  c->world->float_tracing = TRACING_WITHOUT_CHOICES;
-  if (check_run(c, &attempt, &traced)) traced = samples_refute(c, &traced);
-  c->world->float_tracing = TRACING_OFF;
-  return traced.result.verdict == VERDICT_INCORRECT ? traced : proof;
-}
-
 /* A counterexample may well meet an approximate float and yet not depend on its value. */
 static Outcome attempt_loosely(Check *c, Attempt attempt, Outcome doubted) {
   attempt_shorten(&attempt);
@@ -57,7 +46,7 @@ static Outcome attempt_loosely(Check *c, Attempt attempt, Outcome doubted) {
 
 Outcome check_attempt_with_floats(Check *c, Attempt attempt) {
   Outcome outcome = attempt_with_choices(c, attempt);
-  if (outcome.result.verdict == VERDICT_CORRECT && outcome.flags != FLAGS_INHERITED)
-    return (outcome.flags == FLAGS_TO_TRACE ? attempt_traced : sample_traced)(c, attempt, outcome);
+  if (outcome.result.verdict == VERDICT_CORRECT && outcome.flags == FLAGS_TO_TRACE)
+    return attempt_traced(c, attempt, outcome);
   return is_open(&outcome) && has_approximate_floats(&outcome) ? attempt_loosely(c, attempt, outcome) : outcome;
 }

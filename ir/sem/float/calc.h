@@ -82,7 +82,8 @@ typedef struct FloatState {
   FloatFactVec facts;
   FloatInputVec inputs;
 
-  Term disregards_errno;       /* where a call has had such an error as Errors.disregarded, or NO_TERM */
+  VEC(Errors) errors;          /* of each library call. `disregarded` includes that the call is reached */
+  Term rewritable_call;        /* where a library call that may be rewritten into others is reached, or NO_TERM */
   const Mem *after_errno;      /* the shared memory as the latest change of errno left it */
   Errors errno_holds;          /* where errno surely has each value in that memory */
   const FloatEnv *endless_env; /* environment.c: as float_env_in_endless_loop() gives them */

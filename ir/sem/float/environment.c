@@ -95,6 +95,13 @@ Term float_env_rounds(Exec *x, Rounding rounding) {
   return smt_eq(x->smt, env->rounding, smt_const(x->smt, MODE_BITS, mode_numbers[rounding]));
 }
 
+Term float_env_target_mode(Exec *x) {
+  Smt *s = x->smt;
+  const FloatEnv *env = x->run->state.float_env;
+  Term none = smt_zero(s, MODE_BITS);
+  return env ? smt_ite(s, smt_ult(s, env->rounding, smt_const(s, MODE_BITS, MODE_COUNT)), none, env->rounding) : none;
+}
+
 void float_env_raise(Exec *x, const Term required[EXCEPTION_COUNT], const Term allowed[EXCEPTION_COUNT]) {
   FloatEnv *env = copy_of(x, x->run->state.float_env);
   for (FloatException e = 0; e < EXCEPTION_COUNT; e++) {

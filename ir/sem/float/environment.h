@@ -44,6 +44,9 @@ const FloatEnv *float_env_merge(Exec *x, Term first, const FloatEnv *a, const Fl
 /* Whether the rounding mode is this one. */
 Term float_env_rounds(Exec *x, Rounding rounding);
 
+/* The mode's number if it is a target-specific one, and otherwise 0. */
+Term float_env_target_mode(Exec *x);
+
 /* Adds to the exceptions so far. */
 void float_env_raise(Exec *x, const Term required[EXCEPTION_COUNT], const Term allowed[EXCEPTION_COUNT]);
 

@@ -234,7 +234,8 @@ static bool mentions_any(Exec *x, Term formula, const ClaimVec *claims) {
 }
 
 /* LangRef, 'Rewrite-based flags': new instructions get the flags that those they replace have in common. A flag of all
- * the source's operations is in every such intersection.
+ * the source's operations is in every such intersection. The operation has to replace one all the same, and not a
+ * result that the source has without arithmetic.
  *
  * Any other licence is safe where the proof took nothing of its result but that both sides have the same term, and all
  * of the source's operations that give that term have the licence. */
@@ -243,15 +244,11 @@ FlagsCheck fast_math_check(const Run *source, Term formula) {
   const FloatState none = {0}, *own = source->floats ? source->floats : &none, *target = source->target->floats;
   /* Undef inputs make terms differ. The pair has been proved without them before. */
   if (!target || x->world->undef_inputs || x->world->float_tracing) return FLAGS_INHERITED;
-  FlagsCheck check = FLAGS_INHERITED;
   ClaimVec partial = {0};
   VEC_EACH (claim, &target->claims) {
     const Licence *everywhere = own->everywhere[claim->rounds], *granted = map_get_pointer(&own->granted, claim->key);
     if (!claim->licence.flags) continue;
-    if (everywhere && licence_covers(*everywhere, claim->licence)) {
-      if (!granted) check = FLAGS_UNIFORM;
-      continue;
-    }
+    if (granted && everywhere && licence_covers(*everywhere, claim->licence)) continue;
     if (!granted || !licence_covers(*granted, claim->licence) || smt_is_const(x->smt, claim->key))
       return FLAGS_TO_TRACE;
     VEC_PUSH(x->arena, &partial, *claim);
@@ -259,5 +256,5 @@ FlagsCheck fast_math_check(const Run *source, Term formula) {
   /* A watcher replaces terms by ones that are only proved equal. */
   if (partial.count && (!formula || source->limits.watcher.see || mentions_any(x, formula, &partial)))
     return FLAGS_TO_TRACE;
-  return check;
+  return FLAGS_INHERITED;
 }

@@ -201,8 +201,23 @@ static void set_errno(Exec *x, const char *error, Term when) {
   event_run(x, event);
 }
 
-Term sem_float_disregards_errno(const Run *run) {
-  return run->floats && run->floats->disregards_errno ? run->floats->disregards_errno : smt_bool(run->exec.smt, false);
+/* A call that a rewrite of the source's calls has brought in has errors of its own. Nothing else is excused. */
+static Term is_excused(const FloatState *source, const Errors *errors) {
+  return errors->key && map_get_pointer(&source->granted, errors->key) ? source->rewritable_call : NO_TERM;
+}
+
+Term sem_float_disregards_more_errno(const Run *source) {
+  Smt *s = source->exec.smt;
+  const FloatState none = {0}, *own = source->floats ? source->floats : &none, *target = source->target->floats;
+  Term more = smt_bool(s, false);
+  if (!target) return more;
+  VEC_EACH (errors, &target->errors) {
+    Term excused = is_excused(own, errors);
+    more = smt_or(s, more, excused ? smt_and(s, errors->disregarded, smt_not(s, excused)) : errors->disregarded);
+  }
+  VEC_EACH (errors, &own->errors)
+    more = smt_and(s, more, smt_not(s, errors->disregarded));
+  return more;
 }
 
 void sem_float_set_errno(Exec *x, const Inst *call, const Value *args, const Intrinsic *function) {
@@ -214,7 +229,7 @@ void sem_float_set_errno(Exec *x, const Inst *call, const Value *args, const Int
   Term never = smt_bool(s, false), reached = run_reached(x);
   Errors holds = state->errno_holds.domain && state->after_errno == x->run->state.shared
                      ? state->errno_holds
-                     : (Errors){never, never, never};
+                     : (Errors){never, never, never, NO_TERM};
   set_errno(x, "errno = EDOM", smt_and(s, errors.domain, smt_not(s, holds.domain)));
   set_errno(x, "errno = ERANGE",
             smt_and(s, errors.range, smt_not(s, smt_and(s, holds.range, smt_not(s, errors.domain)))));
@@ -222,10 +237,10 @@ void sem_float_set_errno(Exec *x, const Inst *call, const Value *args, const Int
   state->errno_holds.domain = smt_and(s, smt_or(s, holds.domain, domain), smt_not(s, range));
   state->errno_holds.range = smt_or(s, smt_and(s, holds.range, smt_not(s, domain)), range);
   state->after_errno = x->run->state.shared;
-  /* Such a call may be rewritten into others, whose errors are not its own. */
   bool rewritable = call->flags & (FLAG_AFN | FLAG_REASSOC) && call->flags & FLAG_NNAN && call->flags & FLAG_NINF;
-  if (x->side == SIDE_SOURCE && rewritable) errors.disregarded = smt_bool(s, true);
-  state->disregards_errno = smt_or(s, sem_float_disregards_errno(x->run), smt_and(s, reached, errors.disregarded));
+  if (rewritable) state->rewritable_call = smt_or(s, state->rewritable_call ? state->rewritable_call : never, reached);
+  errors.disregarded = smt_and(s, reached, errors.disregarded);
+  VEC_PUSH(x->arena, &state->errors, errors);
 }
 
 bool sem_float_copied_in_part(const Run *source) {

@@ -26,9 +26,9 @@ const Intrinsic *sem_float_libcall(const char *name);
 /* What that function does to errno. */
 void sem_float_set_errno(Exec *x, const Inst *call, const Value *args, const Intrinsic *function);
 
-/* Where a call of the run may set errno in a case that passes assume away, such as a NaN under nnan. That is no event.
- * The target may rely on such an assumption only where the source does. */
-Term sem_float_disregards_errno(const Run *run);
+/* A call may set errno in a case that passes assume away, such as a NaN under nnan. That is no event. This is where the
+ * target relies on such an assumption and the source does not. */
+Term sem_float_disregards_more_errno(const Run *source);
 
 /* A constant for people: "1.5", "-inf", "nan(0x7fc00001)". */
 char *sem_float_text(Smt *s, const Type *type, Term constant);
@@ -39,7 +39,6 @@ const char *sem_float_doubt(const Run *source);
 /* What a proof still owes to the target's fast-math flags: ir/sem/float/fast_math.h. */
 typedef enum {
   FLAGS_INHERITED,
-  FLAGS_UNIFORM,  /* some are on new operations, but all of the source's have them */
   FLAGS_TO_TRACE, /* it counts only once it is repeated with World.float_tracing set */
 } FlagsCheck;
 

@@ -80,6 +80,7 @@ static Result unknown(Calc *c, FloatFormat f, const char *name, Term a, Term b, 
                    rounding_compute(c, add, constant(s, FORMAT_HALF, -2048), constant(s, FORMAT_HALF, -1.5), NO_TERM));
     mode = smt_concat(s, mode,
                       rounding_compute(c, add, constant(s, FORMAT_HALF, 2048), constant(s, FORMAT_HALF, 0.5), NO_TERM));
+    mode = smt_concat(s, mode, rounding_target_mode(c));
   }
   name = arena_printf(c->x->arena, "%s, %u digits%s", name, format_precision(f), mode ? ", by mode" : "");
   Term value = exec_shared(c->x, name, format_width(f), HINT_FLOAT, a, b ? b : mode, b ? mode : NO_TERM);

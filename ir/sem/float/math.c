@@ -232,7 +232,7 @@ Errors math_errors(Exec *x, const Inst *call, const Value *args, uint32_t varian
   Smt *s = x->smt;
   MathOp op = variant & MATH_OP_MASK;
   Term never = smt_bool(s, false);
-  Errors errors = {never, never, never};
+  Errors errors = {never, never, never, NO_TERM};
   if ((!math_rounds(op) && op != MATH_REM && op != MATH_LOGB && op < MATH_ROUND_TO_INT) || op > MATH_ILOGB)
     return errors;
   MathCall lane = math_call(call, args, variant, 0);
@@ -247,9 +247,10 @@ Errors math_errors(Exec *x, const Inst *call, const Value *args, uint32_t varian
   if (op >= MATH_ROUND_TO_INT) {
     Term fits = op == MATH_ILOGB ? smt_and(s, finite, nonzero)
                                  : float_fits_int(s, f, math_integral(&c), call->type->bits, true);
-    return (Errors){smt_not(s, fits), never, errors.disregarded};
+    return (Errors){smt_not(s, fits), never, errors.disregarded, NO_TERM};
   }
   Term result = float_number(&c);
+  errors.key = fast_math_key(x, c.format, result);
   Term invalid = smt_and(s, ordered, float_is_nan(s, f, result));
   if (c.flags & FLAG_NNAN)
     errors.disregarded = smt_or(s, errors.disregarded, invalid);

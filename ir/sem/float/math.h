@@ -80,6 +80,7 @@ MathCall math_call(const Inst *inst, const Value *args, uint32_t variant, uint32
 typedef struct {
   Term domain, range;
   Term disregarded; /* it may set errno all the same, in a case that passes assume away */
+  Term key;         /* of the result, as fast_math_key() gives it; or NO_TERM */
 } Errors;
 
 Errors math_errors(Exec *x, const Inst *call, const Value *args, uint32_t variant);

@@ -51,12 +51,35 @@ void rounding_check_mode(Calc *c) {
   run_ub_if(c->x, other, "the rounding mode is not the one that the operation states");
 }
 
+/* LangRef, 'llvm.get.rounding': nothing is known of a target-specific mode. So which of the two neighbours it picks is
+ * an unknown function of the mode, the operation and the operands. */
+static Term target_mode_rounds_up(Calc *c, FloatOp op, Term mode, Term a, Term b, Term addend) {
+  Smt *s = c->s;
+  bool commutes = op.kind == FLOAT_ADD || op.kind == FLOAT_MUL || op.kind == FLOAT_FMA;
+  bool swap = commutes && float_out_of_order(s, a, b);
+  Term first = swap ? b : a, second = swap ? a : b;
+  if (addend) second = smt_concat(s, second, addend);
+  const char *name = arena_printf(c->x->arena, "primitive %u from %s to %s rounds up", (unsigned)op.kind,
+                                  c->call->types[0]->text, c->call->result->text);
+  return exec_shared(c->x, name, 1, HINT_RARE, mode, first, second);
+}
+
 Term rounding_compute(Calc *c, FloatOp op, Term a, Term b, Term addend) {
-  if (stated_mode(c->call->inst, &op.rounding)) return float_compute(c->s, op, a, b, addend);
-  Term result = NO_TERM;
+  Smt *s = c->s;
+  if (stated_mode(c->call->inst, &op.rounding)) return float_compute(s, op, a, b, addend);
+  Term rounded[ROUND_DOWN + 1], result = NO_TERM;
   for (op.rounding = 0; op.rounding <= ROUND_DOWN; op.rounding++) {
-    Term rounded = float_compute(c->s, op, a, b, addend);
-    result = result ? smt_ite(c->s, float_env_rounds(c->x, op.rounding), rounded, result) : rounded;
+    rounded[op.rounding] = float_compute(s, op, a, b, addend);
+    result = result ? smt_ite(s, float_env_rounds(c->x, op.rounding), rounded[op.rounding], result) : rounded[0];
   }
-  return result;
+  Term mode = float_env_target_mode(c->x), is_named = smt_is_zero(s, mode);
+  if (smt_is_true(s, is_named) || rounded[ROUND_UP] == rounded[ROUND_DOWN]) return result;
+  Term up = target_mode_rounds_up(c, op, mode, a, b, addend);
+  return smt_ite(s, is_named, result, smt_ite(s, up, rounded[ROUND_UP], rounded[ROUND_DOWN]));
+}
+
+Term rounding_target_mode(Calc *c) {
+  Rounding rounding;
+  Term mode = float_env_target_mode(c->x);
+  return stated_mode(c->call->inst, &rounding) ? smt_zero(c->s, smt_width(c->s, mode)) : mode;
 }

@@ -12,3 +12,6 @@ Term rounding_compute(Calc *c, FloatOp op, Term a, Term b, Term addend);
 
 /* Whether that may be another mode than to nearest. */
 bool rounding_is_unusual(const Calc *c);
+
+/* As float_env_target_mode(), and 0 for an operation that states its mode. */
+Term rounding_target_mode(Calc *c);
