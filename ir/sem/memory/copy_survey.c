@@ -6,7 +6,7 @@
 #include "ir/sem/world.h"
 
 typedef struct {
-  uint32_t allocas, undef_stores;
+  uint32_t allocas, stores, undef_stores, calls, memcmps;
   bool touches_memory, has_unstable_pointer;
   bool accesses_parts; /* of some alloca */
   Map loaded_types, loaded_widths;
@@ -26,6 +26,16 @@ static bool uses_whole(const Inst *inst, uint32_t operand, const Type *allocated
   return intrinsic && !strncmp(intrinsic, "llvm.lifetime.", strlen("llvm.lifetime."));
 }
 
+static bool calls_memcmp(const Inst *inst) {
+  const char *name = inst->call && inst->call->function ? inst->call->function->libcall : NULL;
+  return name && (!strcmp(name, "memcmp") || !strcmp(name, "bcmp"));
+}
+
+static bool keeps_undef_stores(const Counts *source, const Counts *target) {
+  return source->undef_stores && target->undef_stores >= source->undef_stores && target->stores >= source->stores &&
+         target->calls >= source->calls && target->allocas >= source->allocas;
+}
+
 static Counts count(Arena *arena, const Function *function) {
   Counts counts = {0};
   const Type **allocated = ARENA_ARRAY(arena, const Type *, function->reg_count);
@@ -33,6 +43,9 @@ static Counts count(Arena *arena, const Function *function) {
     if (inst->opcode == INST_ALLOCA) allocated[inst->reg] = inst->allocated;
   EACH_INST (inst, function) {
     counts.allocas += inst->opcode == INST_ALLOCA;
+    counts.calls += inst->call != NULL;
+    counts.memcmps += calls_memcmp(inst);
+    counts.stores += inst->opcode == INST_STORE;
     counts.undef_stores += inst->opcode == INST_STORE && inst->operands[0]->kind == OPERAND_UNDEF;
     counts.touches_memory |= inst->opcode == INST_LOAD || inst->opcode == INST_STORE || inst->call;
     if (inst->opcode == INST_LOAD) map_put(arena, &counts.loaded_types, (uintptr_t)inst->type, 1);
@@ -59,6 +72,9 @@ const CopySurvey *exact_copy_survey(World *world) {
   survey->splits_local = source.accesses_parts && source.allocas > target.allocas;
   survey->keeps_pointers = copies[SIDE_SOURCE] && !source.has_unstable_pointer && !target.has_unstable_pointer;
   survey->may_depart = survey->loses_copy || survey->splits_local || source.undef_stores > target.undef_stores;
+  survey->loses_memcmp = source.memcmps > target.memcmps;
+  survey->keeps_undef = keeps_undef_stores(&source, &target);
+  survey->may_depart |= survey->loses_memcmp;
   survey->regroups_bytes = survey->loses_copy;
   EACH_INST (inst, sides[SIDE_TARGET]) {
     if (inst->opcode != INST_LOAD) continue;

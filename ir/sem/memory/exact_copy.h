@@ -3,6 +3,7 @@
  * - A loaded value is poison only in the bits of its poison bytes, for as long as instructions just move bits around
  *   (ir/sem/memory/bit_poison.h).
  * - A store of bytes that were loaded copies them, as a memcpy does, so a pointer stays a pointer.
+ * - A short memcmp of the source's that the target has lost is poison if any of its bytes is (library/memory.c).
  * - Where the source stores undef, the poison that was there may stay (read.c). */
 #pragma once
 
@@ -13,7 +14,9 @@ typedef struct CopySurvey {
   bool touches_memory;
   bool loses_copy;     /* the target has fewer calls of memcpy and its kin */
   bool splits_local;   /* it has fewer allocas, and the source accesses one in parts */
-  bool may_depart;     /* one of those, a load of a new type, or fewer stores of undef */
+  bool loses_memcmp;   /* it has fewer calls of memcmp and bcmp */
+  bool keeps_undef;    /* the source stores undef, and the target has lost no store, call or alloca */
+  bool may_depart;     /* one of the first three, a load of a new type, or fewer stores of undef */
   bool regroups_bytes; /* it has lost a copy, or loads lanes of a new width */
   bool keeps_pointers; /* the source has a memcpy, and no pointer has more to it than its bits */
 } CopySurvey;

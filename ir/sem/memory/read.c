@@ -180,7 +180,8 @@ static Cell read_merge(Exec *x, const Mem *merge, Query query) {
  */
 static Layer layer_of_write(Exec *x, const Mem *write, const Query *query, Term here, Cell cell) {
   Smt *s = x->smt;
-  if (!exact_copy_drops_undef(x) || smt_is_false(s, cell_holds(s, cell, HOLDS_NOTHING)))
+  bool may_be_dropped = exact_copy_drops_undef(x) && !exact_copy_survey(x->world)->keeps_undef;
+  if (!may_be_dropped || smt_is_false(s, cell_holds(s, cell, HOLDS_NOTHING)))
     return (Layer){.when = here, .cell = cell};
   if (!cell.uniform && query->size > 1)
     return (Layer){.when = smt_bool(s, true), .cell = read_in_two(x, write, *query, query->size / 2)};

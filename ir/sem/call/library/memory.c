@@ -1,5 +1,6 @@
 /* <string.h>'s functions on ranges of bytes. */
 #include "ir/sem/call/library/scan.h"
+#include "ir/sem/run.h"
 
 enum { FORTIFIED = 1, TO_END = 2, MAY_OVERLAP = 4, SOURCE_FIRST = 8, ANY_SIGN = 16, FROM_END = 32 };
 
@@ -45,11 +46,24 @@ static Value clear(LibraryCall *call) {
   return exec_new_value(call->x, call->inst->type);
 }
 
+/* LLVM turns a short comparison into two loads, which a poison byte spoils even after the first difference. This is
+ * where that known departure makes the result poison (ir/sem/memory/exact_copy.h). */
+static Term poison_if_widened(LibraryCall *call) {
+  Exec *x = call->x;
+  Term poison = smt_bool(x->smt, false);
+  if (x->world->copies == COPIES_PLAIN || x->side != SIDE_SOURCE || !exact_copy_survey(x->world)->loses_memcmp)
+    return poison;
+  for (uint32_t i = 0; i < 2; i++)
+    for (const Lane *byte = scan_bytes(x, library_span(call, i), library_size(call, 2)); byte && byte->bits; byte++)
+      poison = smt_or(x->smt, poison, byte->poison);
+  return poison;
+}
+
 static Value compare(LibraryCall *call) {
   Order order = scan_order(call, library_span(call, 0), library_span(call, 1), library_size(call, 2), false);
   Value r = call->variant & ANY_SIGN ? library_truth(call, smt_or(call->x->smt, order.less, order.greater))
                                      : library_order(call, order.less, order.greater);
-  r.lanes[0].poison = order.poison;
+  r.lanes[0].poison = smt_or(call->x->smt, order.poison, poison_if_widened(call));
   return r;
 }
 
