@@ -14,22 +14,35 @@ static Term has_same_life(const void *context, const Access *given, const Access
   return claims_in_same_life((Obligations *)context, given, claim);
 }
 
+static Term is_written(Smt *s, const Run *run, const Access *load) {
+  Term written = smt_bool(s, false);
+  VEC_EACH (write, &run->accesses)
+    if (write->writes && !write->possible) written = smt_or(s, written, accesses_overlap(s, load, write));
+  return written;
+}
+
 static void judge_private(Obligations *o, const Claim *claim) {
-  Term written = smt_bool(o->smt, false);
-  VEC_EACH (write, &o->target->accesses)
-    if (write->writes && !write->possible)
-      written = smt_or(o->smt, written, accesses_overlap(o->smt, &claim->access, write));
+  Term written = is_written(o->smt, o->target, &claim->access);
   claims_show(o, claim, written, "as invariant, and the source does not; the function itself changes that memory");
 }
 
-/* A private local has no counterpart. But its contents change when they are first written, so if the source calls any
- * local invariant, that is just as false. */
+static bool writes_local(const Run *run, uint32_t local) {
+  VEC_EACH (write, &run->accesses)
+    if (write->writes && !write->possible && write->at.local == local) return true;
+  return false;
+}
+
+/* A private local has no counterpart. If the target writes it, the claim is false, and the source has to make a false
+ * claim too: of bytes of a local that it writes. */
 static void check_private(Obligations *o, const Access *access) {
   Smt *s = o->smt;
+  bool changes = writes_local(o->target, access->at.local);
   Term claimed = smt_bool(s, false);
-  VEC_EACH (given, &o->source->accesses)
-    if (given->at.local != NO_LOCAL && aliasing_is_invariant(given->inst))
-      claimed = smt_or(s, claimed, precedents_is_executed(s, given));
+  VEC_EACH (given, &o->source->accesses) {
+    if (given->at.local == NO_LOCAL || !aliasing_is_invariant(given->inst)) continue;
+    Term suffices = changes ? is_written(s, o->source, given) : smt_bool(s, true);
+    claimed = smt_or(s, claimed, smt_and(s, suffices, precedents_is_executed(s, given)));
+  }
   Gap gap = {smt_and(s, precedents_is_executed(s, access), smt_not(s, claimed)), access->at.offset};
   claims_add(o, (Claim){*access, gap, NEW_INVARIANCE, judge_private, NULL});
 }
@@ -191,38 +204,106 @@ static void check_group(Obligations *o, const Access *access) {
   claims_add(o, (Claim){*access, gap, "the accesses that !invariant.group ties together", judge_group, NULL});
 }
 
-/* How often the result of a barrier leaves the function. */
-static uint32_t barriers_given_away(Arena *arena, const Function *function) {
-  bool *laundered = ARENA_ARRAY(arena, bool, function->reg_count);
-  uint32_t count = 0;
+/* ---- Barriers ---- */
+
+static bool makes_new_pointer(const Inst *inst) {
+  if (!is_barrier(inst)) return false;
+  OperandKind kind = inst->operands[0]->kind;
+  return kind != OPERAND_ZERO && kind != OPERAND_UNDEF && kind != OPERAND_POISON;
+}
+
+static bool is_laundered(const bool *laundered, const Operand *operand) {
+  return operand->kind == OPERAND_REGISTER && laundered[operand->reg];
+}
+
+/* Where the results of a function's barriers go. */
+typedef struct {
+  bool *laundered; /* by register: it may be computed from such a result */
+  bool given_away, stored, has_groups;
+} Laundering;
+
+static bool hands_on_operands(const Inst *inst) {
+  return inst->opcode == INST_RET || inst->opcode == INST_RESUME || (inst->call && !is_barrier(inst));
+}
+
+/* True if the instruction's result is newly found to be laundered. */
+static bool follow_laundering(Laundering *l, const Inst *inst) {
+  bool uses = false;
+  for (uint32_t i = 0; i < (inst->opcode == INST_STORE ? 1 : inst->operand_count); i++)
+    uses |= is_laundered(l->laundered, inst->operands[i]);
+  l->stored |= uses && (inst->opcode == INST_STORE || inst->opcode == INST_ATOMICRMW || inst->opcode == INST_CMPXCHG);
+  l->given_away |= l->stored || (uses && hands_on_operands(inst));
+  l->has_groups |= (inst->flags & FLAG_INVARIANT_GROUP) != 0;
+  bool passes_on = uses && !inst->call && inst->opcode != INST_LOAD && inst->opcode != INST_ICMP;
+  if (l->laundered[inst->reg] || !(passes_on || makes_new_pointer(inst))) return false;
+  l->laundered[inst->reg] = true;
+  return true;
+}
+
+static Laundering laundering_of(Arena *arena, const Function *function) {
+  Laundering l = {.laundered = ARENA_ARRAY(arena, bool, function->reg_count)};
   for (bool grew = true; grew;) {
     grew = false;
-    count = 0;
     for (const Block *block = function->blocks; block < function->blocks + function->block_count; block++)
-      for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
-        bool uses = false;
-        for (uint32_t i = 0; i < (inst->opcode == INST_STORE ? 1 : inst->operand_count); i++)
-          uses |= inst->operands[i]->kind == OPERAND_REGISTER && laundered[inst->operands[i]->reg];
-        bool launders = is_barrier(inst) && inst->operands[0]->kind != OPERAND_ZERO &&
-                        inst->operands[0]->kind != OPERAND_UNDEF && inst->operands[0]->kind != OPERAND_POISON;
-        bool passes_on = uses && !inst->call && inst->opcode != INST_LOAD && inst->opcode != INST_ICMP;
-        grew |= (launders || passes_on) && !laundered[inst->reg];
-        laundered[inst->reg] |= launders || passes_on;
-        count += uses && (inst->opcode == INST_RET || inst->opcode == INST_STORE || (inst->call && !is_barrier(inst)));
-      }
+      for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+        grew |= follow_laundering(&l, inst);
   }
-  return count;
+  return l;
+}
+
+/* An operand that leaves the function, or that of an access with !invariant.group. */
+typedef struct {
+  const Inst *user;
+  uint32_t barrier; /* whose result it is, numbered from 1 by first use; 0 for none */
+} PointerUse;
+
+typedef VEC(PointerUse) PointerUseVec;
+
+/* False if the order of the text does not tell which barrier's result goes where. */
+static bool list_uses(Arena *arena, const Function *function, const Laundering *l, PointerUseVec *uses) {
+  if (function->block_count != 1 || l->stored) return false;
+  Map numbers = {0};
+  uint32_t count = 0;
+  const Block *block = function->blocks;
+  for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
+    if (!hands_on_operands(inst) && !(inst->flags & FLAG_INVARIANT_GROUP)) continue;
+    for (uint32_t i = 0; i < inst->operand_count; i++) {
+      const Inst *root =
+          is_laundered(l->laundered, inst->operands[i]) ? ir_definition(function, inst->operands[i]) : NULL;
+      while (root && (keeps_pointer(root) || root->opcode == INST_ADDRSPACECAST))
+        root = ir_definition(function, root->operands[0]);
+      if (root && !is_barrier(root)) return false;
+      if (root && !map_get(&numbers, (uintptr_t)root)) map_put(arena, &numbers, (uintptr_t)root, ++count);
+      VEC_PUSH(arena, uses, (PointerUse){inst, root ? (uint32_t)map_get(&numbers, (uintptr_t)root) : 0});
+    }
+  }
+  return true;
+}
+
+static bool same_uses(const PointerUseVec *before, const PointerUseVec *after) {
+  if (before->count != after->count) return false;
+  for (uint32_t i = 0; i < before->count; i++) {
+    const Inst *a = before->items[i].user, *b = after->items[i].user;
+    if (before->items[i].barrier != after->items[i].barrier || a->opcode != b->opcode) return false;
+    if (a->call && a->call->callee->global != b->call->callee->global) return false;
+  }
+  return true;
 }
 
 /* LangRef, 'llvm.launder.invariant.group'. The runs take a barrier's result for its operand. That is right within the
- * function, but whoever is given the result counts on its being another pointer. */
+ * function, but whoever is given the result counts on its being another pointer than all others. */
 static void check_barriers(Obligations *o) {
   bool any = false;
   VEC_EACH (call, &o->source->exec.world->survey.calls[SIDE_SOURCE])
     any |= is_barrier(*call);
-  if (any && barriers_given_away(o->arena, run_checked(&o->target->exec)) <
-                 barriers_given_away(o->arena, run_checked(&o->source->exec)))
-    obligations_add_unsure(o, smt_bool(o->smt, true), "who relies on a pointer that the source launders");
+  if (!any) return;
+  const Function *source = run_checked(&o->source->exec), *target = run_checked(&o->target->exec);
+  Laundering before = laundering_of(o->arena, source), after = laundering_of(o->arena, target);
+  if (!before.given_away && !(after.given_away && after.has_groups)) return;
+  PointerUseVec given = {0}, own = {0};
+  bool same = list_uses(o->arena, source, &before, &given) && list_uses(o->arena, target, &after, &own) &&
+              same_uses(&given, &own);
+  obligations_add_unsure(o, smt_bool(o->smt, !same), "who relies on a pointer that the source launders");
 }
 
 void claims_of_invariance(Obligations *o) {

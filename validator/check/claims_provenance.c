@@ -176,8 +176,7 @@ static Term noalias_class(Obligations *o, Term tag) {
 static Term has_same_class(const void *context, const Access *given, const Access *claim) {
   Obligations *o = (Obligations *)context;
   if (given->at.tag == claim->at.tag) return smt_bool(o->smt, true);
-  return smt_or(o->smt, smt_or(o->smt, given->wild, claim->wild),
-                smt_eq(o->smt, noalias_class(o, given->at.tag), noalias_class(o, claim->at.tag)));
+  return smt_eq(o->smt, noalias_class(o, given->at.tag), noalias_class(o, claim->at.tag));
 }
 
 static bool shares_noalias(const Pair *pair) {
@@ -206,7 +205,8 @@ static Term callee_has_class(Obligations *o, Term class) {
   return any;
 }
 
-/* The source accesses the byte by a pointer of another class, and a callee may do the same. */
+/* The source accesses the byte by a pointer of another class, and a callee may do the same. So may the function
+ * itself, where either pointer is made from an integer, since the runs excuse those from noalias. */
 static Term is_reached_otherwise(Precedents *words, const Access *access, Term offset) {
   Obligations *o = words->o;
   Smt *s = o->smt;
@@ -217,7 +217,8 @@ static Term is_reached_otherwise(Precedents *words, const Access *access, Term o
     if (smt_is_false(s, differs)) continue;
     if (!map_get(&usable, given->at.tag))
       map_put(o->arena, &usable, given->at.tag, callee_has_class(o, noalias_class(o, given->at.tag)));
-    differs = smt_and(s, differs, (Term)map_get(&usable, given->at.tag));
+    Term is_excused = smt_or(s, given->wild, access->wild);
+    differs = smt_and(s, differs, smt_or(s, is_excused, (Term)map_get(&usable, given->at.tag)));
     if (!smt_is_false(s, differs))
       any = smt_or(s, any, smt_and(s, differs, precedents_has_byte(o, given, access, offset)));
   }
@@ -227,6 +228,7 @@ static Term is_reached_otherwise(Precedents *words, const Access *access, Term o
 static void judge_class(Obligations *o, const Claim *claim) {
   Smt *s = o->smt;
   Exec *x = &o->source->exec;
+  if (x->world->survey.has_inttoptr) return; /* what an integer is based on is not known exactly */
   if (run_source(x)->attrs.excluded || (aliasing_may_be_speculated(&claim->access) && !o->target->limits.speculates))
     return;
   Term written =
@@ -250,8 +252,8 @@ static void check_classes(Obligations *o) {
   Smt *s = o->smt;
   const Run *source = o->source;
   uint32_t touches = EFFECT_ALL & ~(uint32_t)(EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
-  if (smt_is_false(s, smt_or(s, calls_any(s, &source->events, touches), calls_any(s, &source->pure_calls, touches))))
-    return;
+  Term calls = smt_or(s, calls_any(s, &source->events, touches), calls_any(s, &source->pure_calls, touches));
+  if (smt_is_false(s, calls) && !source->exec.world->survey.has_inttoptr) return;
   Precedents words = {.o = o};
   VEC_EACH (access, &source->accesses)
     precedents_add(&words, access);

@@ -2,8 +2,8 @@
  * So the target's tag has to be the source's for that byte, or an ancestor of it. */
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/padding.h"
 #include "ir/sem/memory/tbaa.h"
-#include "support/util.h"
 #include "validator/check/claims.h"
 
 #define NEW_TYPE "a !tbaa tag that the source does not give that memory"
@@ -90,71 +90,11 @@ static void check_type(Precedents *words, const Access *access) {
 
 /* ---- Padding ---- */
 
-/* The first range of padding that ends after `from`, within `length` bytes. It is empty if there is none. */
-static ByteRange padding_from(const Inst *copy, uint64_t from, uint64_t length) {
-  for (bool moved = true; moved;) {
-    moved = false;
-    for (const TbaaField *field = copy->tbaa_fields; field < copy->tbaa_fields + copy->tbaa_field_count; field++)
-      if (field->offset <= from && from - field->offset < field->size) {
-        from = field->offset + field->size;
-        moved = true;
-      }
-  }
-  uint64_t end = length;
-  for (const TbaaField *field = copy->tbaa_fields; field < copy->tbaa_fields + copy->tbaa_field_count; field++)
-    if (from < field->offset) end = min_u64(end, field->offset);
-  return (ByteRange){(int64_t)min_u64(from, end), (int64_t)end};
-}
-
-/* The ranges of a write that its !tbaa.struct calls padding. One of unknown length has its last range open. */
-static AccessVec padding_of(Exec *x, const Access *write) {
-  Smt *s = x->smt;
-  AccessVec ranges = {0};
-  if (!write->writes || write->possible || !write->inst->tbaa_field_count) return ranges;
-  uint64_t low, most;
-  smt_bounds(s, write->length, &low, &most);
-  most = min_u64(most, INT64_MAX);
-  for (ByteRange gap = padding_from(write->inst, 0, most); gap.begin < gap.end;
-       gap = padding_from(write->inst, (uint64_t)gap.end, most)) {
-    Term begin = access_bytes(x, (uint64_t)gap.begin), end = access_bytes(x, (uint64_t)gap.end);
-    Access range = *write;
-    range.at.when = smt_and(s, write->at.when, smt_ult(s, begin, write->length));
-    range.at.offset = smt_add(s, write->at.offset, begin);
-    range.at.align = 1;
-    range.length = smt_sub(s, smt_ite(s, smt_ult(s, write->length, end), write->length, end), begin);
-    VEC_PUSH(x->arena, &ranges, range);
-  }
-  return ranges;
-}
-
-/* LangRef, "'tbaa.struct' Metadata": padding "need not be preserved". Both runs copy it, so the target may call
- * padding only what the source does. A private local has no counterpart, and there any padding of that size will do. */
-static void check_padding(Obligations *o) {
-  Smt *s = o->smt;
-  Precedents words = {.o = o};
-  uint64_t most = 0, length;
-  VEC_EACH (access, &o->source->accesses) {
-    AccessVec padding = padding_of(&o->source->exec, access);
-    VEC_EACH (range, &padding) {
-      precedents_add(&words, range);
-      most = max_u64(most, smt_get_u64(s, range->length, &length) ? length : UINT64_MAX);
-    }
-  }
-  VEC_EACH (access, &o->target->accesses) {
-    AccessVec padding = padding_of(&o->target->exec, access);
-    VEC_EACH (range, &padding) {
-      bool known = most == UINT64_MAX || (smt_get_u64(s, range->length, &length) && length <= most);
-      Term is_new = precedents_is_shared(o->target, range) ? precedents_gap(&words, range, precedents_any, s).when
-                                                           : smt_and(s, range->at.when, smt_bool(s, !known));
-      obligations_add_unsure(o, is_new, "bytes that only the target's !tbaa.struct calls padding");
-    }
-  }
-}
-
+/* The source may leave anything in its padding, and its run tries only some of that. */
 void claims_doubt_padding(Obligations *o) {
   Smt *s = o->smt;
   VEC_EACH (access, &o->source->accesses) {
-    AccessVec padding = padding_of(&o->source->exec, access);
+    AccessVec padding = padding_ranges(&o->source->exec, access);
     VEC_EACH (range, &padding) {
       Term matters = smt_bool(s, false);
       VEC_EACH (fault, &o->faults) {
@@ -182,5 +122,4 @@ void claims_of_types(Obligations *o) {
       Access claim = tbaa_range(&o->target->exec, access, i);
       if (claim.tbaa) check_type(words, &claim);
     }
-  check_padding(o);
 }

@@ -189,7 +189,12 @@ static Term new_scopes_of_others(const Calls *calls) {
 
 void obligations_of_call_metadata(Obligations *o, const Event *before, const Event *after, Term together) {
   Smt *s = o->smt;
-  if (!scopes_cover_event(after)) return;
+  if (!scopes_cover_event(after)) {
+    /* A volatile or atomic write is run without the choices of ir/sem/memory/padding.h. */
+    if (after->inst->tbaa_field_count && !same_fields(after->inst, before->inst))
+      obligations_add_unsure(o, together, "the fields and the padding of a volatile or atomic access");
+    return;
+  }
   if (claims_new_type(before, after)) add_new_type(o, before, after, together);
   if (!scopes_apply(&after->site)) return;
   Calls calls = {o, before, after};

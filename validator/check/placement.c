@@ -1,5 +1,7 @@
 #include "validator/check/placement.h"
 
+#include <string.h>
+
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/compare.h"
@@ -52,10 +54,12 @@ static Term born_beside(Placer *p, const Extent *a, const Extent *b) {
   return beside;
 }
 
+static bool has_known_births(const Local *local) { return local->births.count || local_can_die_early(local); }
+
 /* Two lives overlap exactly when one begins during the other. */
 static Term live_together(Placer *p, const Extent *a, const Extent *b) {
   Term both = smt_and(p->smt, a->exists, b->exists);
-  if (!a->local->births.count || !b->local->births.count) return both;
+  if (!has_known_births(a->local) || !has_known_births(b->local)) return both;
   return smt_and(p->smt, both, smt_or(p->smt, born_beside(p, a, b), born_beside(p, b, a)));
 }
 
@@ -237,8 +241,14 @@ static void place_all(Placer *p, const uint32_t *counterparts) {
   }
 }
 
-static bool can_die_early(const Local *local) {
-  return local->kind == LOCAL_HEAP || (local->inst && local->inst->flags & FLAG_HAS_LIFETIME);
+/* Its life may end before the function does. */
+static bool may_end_first(const Run *run, const Local *local) {
+  if (local_can_die_early(local) || (local_is_on_stack(local) && local->frame && local->frame->caller)) return true;
+  VEC_EACH (call, &run->exec.world->survey.calls[run->exec.side]) {
+    const Function *callee = (*call)->call->function;
+    if (callee && callee->intrinsic && !strcmp(callee->intrinsic, "llvm.stackrestore")) return true;
+  }
+  return false;
 }
 
 /* The source's locals that have those names live together. */
@@ -259,17 +269,39 @@ static Term namesakes_live_together(Placer *p, const Local *a, const Local *b) {
   return together;
 }
 
-/* A run that cuts its loops does not show all births. Its pair is checked with unrolled loops too. */
+/* The target allocates after it has freed an external block, and the source before. */
+static Term may_reuse_freed_block(Run *source, Run *target, const Local *local) {
+  Smt *s = source->exec.smt;
+  Term reuses = smt_bool(s, false);
+  if (local->kind != LOCAL_HEAP || !local->may_be_captured || !local->births.count) return reuses;
+  for (uint32_t i = 0; i < local->births.items[0].free_count; i++) {
+    const Free *freed = &target->frees.items[i];
+    Place place = {.block = freed->block, .local = NO_LOCAL};
+    Term is_free = smt_and(s, smt_and(s, local->exists, freed->when), smt_not(s, smt_sign(s, freed->block)));
+    VEC_EACH (twin, &source->locals) {
+      Term named = smt_and(s, is_free, smt_eq(s, twin->name, local->name));
+      if (twin->kind != LOCAL_HEAP || !twin->births.count || smt_is_false(s, named)) continue;
+      Term alive = block_is_alive(&source->exec, &twin->births.items[0], &place);
+      reuses = smt_or(s, reuses, smt_and(s, named, smt_and(s, twin->exists, alive)));
+    }
+  }
+  return reuses;
+}
+
+/* This holds for a run that cuts its loops too. Each birth of the source is in some iteration, and the proof covers
+ * that one. A birth of the target in another iteration is not seen, which only fails the proof. */
 Term placement_may_share_address(Run *source, Run *target) {
   Smt *s = source->exec.smt;
   Placer p = {.smt = s, .arena = source->exec.arena, .world = source->exec.world, .runs = {source, target}};
   Term shares = smt_bool(s, false);
-  for (uint32_t j = 0; j < target->locals.count && !source->summaries; j++)
+  VEC_EACH (local, &target->locals)
+    shares = smt_or(s, shares, may_reuse_freed_block(source, target, local));
+  for (uint32_t j = 0; j < target->locals.count; j++)
     for (uint32_t i = 0; i < j && target->locals.items[j].may_be_captured; i++) {
       const Local *earlier = &target->locals.items[i];
-      if (!earlier->may_be_captured || earlier->kind != target->locals.items[j].kind) continue;
+      if (!earlier->may_be_captured) continue;
       Extent a = extent_of(&p, target, i), b = extent_of(&p, target, j);
-      if (!can_die_early(a.local) && !can_die_early(b.local)) continue;
+      if (!may_end_first(target, a.local) && !may_end_first(target, b.local)) continue;
       Term apart = smt_and(s, smt_and(s, a.exists, b.exists), smt_not(s, live_together(&p, &a, &b)));
       if (!smt_is_false(s, apart))
         shares = smt_or(s, shares, smt_and(s, apart, namesakes_live_together(&p, a.local, b.local)));
@@ -283,6 +315,19 @@ static bool has_observed_local(const Run *run) {
   return false;
 }
 
+/* An address that the function uses can be compared with any that the outside has learnt. Where the target's locals may
+ * overlap, the source's captured ones then need addresses too. */
+static void give_captured_locals_addresses(Run *source, const Run *target) {
+  bool uses_address = false, may_overlap = false;
+  VEC_EACH (local, &source->locals)
+    uses_address |= local->address_used && !local->may_be_captured;
+  VEC_EACH (local, &target->locals)
+    may_overlap |= may_end_first(target, local);
+  if (!uses_address || !may_overlap) return;
+  VEC_EACH (local, &source->locals)
+    local->address_used |= local->may_be_captured && local_is_chosen(local);
+}
+
 ForallProblem placement_problem(Run *source, Run *target) {
   Smt *s = source->exec.smt;
   Placer p = {s,
@@ -293,6 +338,7 @@ ForallProblem placement_problem(Run *source, Run *target) {
               {0},
               {0}};
   if (!has_observed_local(source) && !has_observed_local(target)) return p.problem;
+  give_captured_locals_addresses(source, target);
   Map seen = {0};
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     VEC_EACH (external, &p.runs[side]->addressed) {

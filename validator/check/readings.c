@@ -73,7 +73,7 @@ static bool is_part(const Planner *p, const Passing *passing) {
 
 static void add_part(Planner *p, uint32_t index) {
   const Local *local = &p->source->locals.items[index];
-  Part part = {.align = local->align, .type = local->type, .is_copied = is_copied(p->source, index)};
+  Part part = {.align = local->align, .type = local->type, .local = index, .is_copied = is_copied(p->source, index)};
   smt_get_u64(p->source->exec.smt, local->size, &part.size);
   VEC_PUSH(p->source->exec.arena, &p->plan->parts, part);
   p->parts[index] = p->plan->parts.count;

@@ -5,6 +5,7 @@
 #include "ir/sem/attributes.h"
 #include "ir/sem/call/call.h"
 #include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/padding.h"
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/races.h"
@@ -435,6 +436,7 @@ static void store(Exec *x, Request request, Value value) {
   for (uint32_t i = first; is_compared && i < accesses->count; i++)
     accesses->items[i].stored = undef_use(x, value);
   if (!exact_copy_store(x, &places, value)) access_write(x, &places, value);
+  if (x->side == SIDE_TARGET || x->run->inst->opcode == INST_STORE) padding_overwrite(x, &places, request.length);
 }
 
 Value exec_load(Exec *x, Lane pointer, const Type *type, uint64_t align, Term enabled) {

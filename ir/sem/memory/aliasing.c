@@ -230,6 +230,35 @@ void aliasing_note_followed_call(Exec *x, const Inst *call, const Value *args) {
 
 /* ---- Recording ---- */
 
+static bool is_on_current_path(const Run *run, const Path *path) {
+  const Path *current = run->state.path;
+  while (current->depth > path->depth)
+    current = current->parent;
+  return current == path;
+}
+
+/* A new lifetime of the local has begun since that access. */
+static Term is_reborn_since(Exec *x, const Access *earlier) {
+  Smt *s = x->smt;
+  Term reborn = smt_bool(s, false);
+  if (earlier->at.local == NO_LOCAL) return reborn;
+  const Local *local = &x->run->locals.items[earlier->at.local];
+  for (uint32_t i = local->births.count; i > earlier->life; i--) {
+    const Path *path = local->births.items[i - 1].path;
+    if (is_on_current_path(x->run, path)) return smt_bool(s, true);
+    reborn = smt_or(s, reborn, path->reached);
+  }
+  return reborn;
+}
+
+/* Metadata relates the accesses of one lifetime. True if no other promise adds anything. */
+static bool check_metadata(Exec *x, const Access *access, Access earlier, bool typed, bool scoped) {
+  earlier.at.when = smt_and(x->smt, earlier.at.when, smt_not(x->smt, is_reborn_since(x, &earlier)));
+  if (smt_is_false(x->smt, earlier.at.when)) return false;
+  if (typed && !access->possible && !earlier.possible && check_types(x, access, &earlier)) return true;
+  return scoped && has_scopes(access) && has_scopes(&earlier) && check_scopes(x, access, &earlier);
+}
+
 void aliasing_record(Exec *x, Access access) {
   Smt *s = x->smt;
   Run *run = x->run;
@@ -248,11 +277,7 @@ void aliasing_record(Exec *x, Access access) {
   if (typed || scoped || restricted)
     VEC_EACH (earlier, &run->accesses) {
       if ((!access.writes && !earlier->writes) || earlier->at.local != access.at.local) continue;
-      bool same_life = access.life == earlier->life;
-      bool certain = same_life && !access.possible && !earlier->possible;
-      if (certain && typed && check_types(x, &access, earlier)) continue;
-      if (same_life && scoped && has_scopes(&access) && has_scopes(earlier) && check_scopes(x, &access, earlier))
-        continue;
+      if ((typed || scoped) && check_metadata(x, &access, *earlier, typed, scoped)) continue;
       if (restricted) check_parameters(x, &access, earlier);
     }
   access.at.when = smt_and(s, run->state.path->reached, access.at.when);

@@ -321,11 +321,16 @@ Lane local_new(Exec *x, Local local, const Mem *contents) {
   return (Lane){smt_zero(s, local.type->bits), smt_bool(s, false), smt_const(s, PROVENANCE_BITS, local.block)};
 }
 
+bool local_can_die_early(const Local *local) {
+  return local->kind == LOCAL_HEAP || (local->inst && local->inst->flags & FLAG_HAS_LIFETIME);
+}
+
 void local_begin_life(Exec *x, uint32_t local, Term when) {
   if (local >= x->run->locals.count) return;
   /* A snapshot costs a copy of the slots. Without one, the local is taken to live beside all others. */
   enum { MOST_BIRTHS = 256 };
-  if (!x->world->survey.compares_addresses && x->run->locals.count > MOST_BIRTHS) return;
+  bool matters = x->world->survey.compares_addresses || local_can_die_early(&x->run->locals.items[local]);
+  if (!matters && x->run->locals.count > MOST_BIRTHS) return;
   State birth = state_snapshot(x);
   birth.path = path_narrow(x, birth.path, when);
   VEC_PUSH(x->arena, &x->run->locals.items[local].births, birth);

@@ -41,6 +41,7 @@ Term block_is_constant(Exec *x, const Place *place);
 /* Adds a live local with the given contents, and gives a pointer to its start. */
 Lane local_new(Exec *x, Local local, const Mem *contents);
 void local_begin_life(Exec *x, uint32_t local, Term when);
+bool local_can_die_early(const Local *local); /* by free or a lifetime marker */
 Place local_place(Exec *x, uint32_t local, Term offset);
 
 /* An AxiomFn over a World: external blocks are not at null, do not wrap and do not overlap. */

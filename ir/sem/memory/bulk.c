@@ -1,5 +1,6 @@
 /* Filling and copying ranges of any length. With a length of 0 the pointers may be anything. */
 #include "ir/sem/memory/access.h"
+#include "ir/sem/memory/padding.h"
 #include "ir/sem/memory/races.h"
 #include "ir/sem/run.h"
 
@@ -12,6 +13,7 @@ void bulk_fill(Exec *x, Span to, Lane byte, Term length) {
   PlaceVec places = bulk_check(x, to, length, ACCESS_WRITE);
   VEC_EACH (place, &places)
     contents_write(x, (Mem){.kind = MEM_FILL, .at = *place, .length = length, .value = byte});
+  padding_overwrite(x, &places, length);
 }
 
 void bulk_copy_places(Exec *x, const PlaceVec *to, const PlaceVec *from, Term length) {
@@ -45,4 +47,5 @@ void bulk_copy(Exec *x, Span to, Span from, Term length, bool may_overlap) {
                 "memcpy between overlapping ranges");
     }
   bulk_copy_places(x, &destinations, &sources, length);
+  padding_overwrite(x, &destinations, length);
 }

@@ -178,6 +178,47 @@ static Term is_exposed(View view, const PlaceVec *places) {
 /* The same place in the same block refines a pointer, and so does its address if it has no block to lose. LangRef,
  * "Pointer Aliasing Rules": a null pointer is associated with no address, so null refines any pointer that equals it.
  */
+static bool has_constant_expression(const Inst *inst) {
+  for (uint32_t i = 0; i < inst->operand_count; i++)
+    if (inst->operands[i]->kind == OPERAND_EXPR) return true;
+  return false;
+}
+
+/* The function may move a pointer out of its object without making it poison. */
+static bool may_leave_objects(const Exec *x) {
+  const Function *f = run_checked(x);
+  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
+      const char *intrinsic = inst->call && inst->call->function ? inst->call->function->intrinsic : NULL;
+      if (intrinsic && !strcmp(intrinsic, "llvm.ptrmask")) return true;
+      if (inst->opcode == INST_GETELEMENTPTR && !(inst->flags & (FLAG_INBOUNDS | FLAG_NUW))) return true;
+      if (has_constant_expression(inst)) return true;
+    }
+  return x->world->follow != FOLLOW_NONE;
+}
+
+/* The offset is that of an argument, a loaded pointer or a callee's result, unchanged. */
+static Term is_from_outside(Exec *x, Term offset, uint32_t depth) {
+  Smt *s = x->smt;
+  if (smt_op(s, offset) == OP_ITE && depth)
+    return smt_ite(s, smt_arg(s, offset, 0), is_from_outside(x, smt_arg(s, offset, 1), depth - 1),
+                   is_from_outside(x, smt_arg(s, offset, 2), depth - 1));
+  for (uint32_t i = 0; i < run_checked(x)->param_count; i++) {
+    Value argument = x->run->arguments[i];
+    for (uint32_t k = 0; k < argument.type->lane_count; k++)
+      if (argument.lanes[k].provenance && argument.lanes[k].bits == offset) return smt_bool(s, true);
+  }
+  return smt_bool(s, smt_op(s, offset) == OP_APPLY && smt_var_info(s, offset)->hint == HINT_OFFSET);
+}
+
+/* LangRef, "Pointer Aliasing Rules": a pointer that the function has moved to address 0 is still based on its object,
+ * and null is not. One that came from outside with that address is taken for a null pointer. */
+static Term is_plain_null(Exec *x, const Type *type, Lane pointer) {
+  enum { MOST_SELECTS = 6 };
+  if (pointer_null_is_valid(x, type) || !may_leave_objects(x)) return smt_bool(x->smt, true);
+  return is_from_outside(x, pointer.bits, MOST_SELECTS);
+}
+
 static LaneDifference compare_pointers(View before, View after, const Type *type, Lane a, Lane b) {
   Smt *s = before.x->smt;
   PlaceVec from = pointer_places(before.x, type, a), to = pointer_places(after.x, type, b);
@@ -206,7 +247,11 @@ static LaneDifference compare_pointers(View before, View after, const Type *type
   if (!smt_is_false(s, unsure))
     unsure = smt_and(s, unsure, smt_eq(s, pointer_bits(before.x, type, a), pointer_bits(after.x, type, b)));
   Term null_b = smt_and(s, loose_b, smt_is_zero(s, b.bits));
-  if (!smt_is_false(s, null_b)) same = smt_or(s, same, smt_and(s, null_b, pointer_is_null(before.x, type, a)));
+  if (!smt_is_false(s, null_b)) {
+    Term both_null = smt_and(s, null_b, pointer_is_null(before.x, type, a));
+    same = smt_or(s, same, smt_and(s, both_null, is_plain_null(before.x, type, a)));
+    unsure = smt_or(s, unsure, both_null);
+  }
 
   Term doubtful = smt_or(s, smt_or(s, is_replaceable(before, &from), is_replaceable(after, &to)), unsure);
   if (before.x != after.x) doubtful = smt_or(s, doubtful, may_be_part(before, after, type, &from, &to));

@@ -5,6 +5,7 @@
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/reach.h"
+#include "ir/sem/memory/tbaa.h"
 
 #define MERGED "a local that the target has merged into another object"
 
@@ -255,13 +256,34 @@ static bool address_shows(Exec *x, uint32_t part) {
   return shows;
 }
 
-/* The callee's tags would meet those of the function's own accesses. A copy with !tbaa.struct ties the two together. */
+/* The source accesses those bytes of its local under the same tag or a descendant. So a callee that conflicts with the
+ * target's access conflicts with the source's too. */
+static bool source_gives_tag(Exec *source, Exec *x, uint32_t part, const Access *claim) {
+  Smt *s = x->smt;
+  uint32_t local = plan_of(x)->parts.items[part].local;
+  if (local >= source->run->locals.count || source->run->locals.items[local].births.count > 1) return false;
+  Term offset = smt_sub(s, claim->at.offset, x->run->part_copies[part].home.offset);
+  VEC_EACH (access, &source->run->accesses) {
+    if (access->at.local != local || (claim->writes && !access->writes)) continue;
+    for (uint32_t i = 0; i < tbaa_range_count(access); i++) {
+      Access given = tbaa_range(source, access, i);
+      bool executed = given.at.when == claim->at.when || smt_is_true(s, given.at.when);
+      Term inside = access_fits(s, smt_sub(s, offset, given.at.offset), claim->length, given.length);
+      if (executed && smt_is_true(s, inside) && tbaa_generalises(claim->tbaa, given.tbaa)) return true;
+    }
+  }
+  return false;
+}
+
+/* The callee's tags would meet those of the function's own accesses. */
 static bool type_shows(const Run *source, Exec *x, uint32_t part) {
-  VEC_EACH (access, &source->accesses)
-    if (access->inst->tbaa_field_count) return false;
   Access own = extent_of(x, part);
   VEC_EACH (access, &x->run->accesses)
-    if (access->inst->tbaa && may_overlap(x, &own, access)) return true;
+    for (uint32_t i = 0; i < tbaa_range_count(access); i++) {
+      Access claim = tbaa_range(x, access, i);
+      if (claim.tbaa && may_overlap(x, &own, &claim) && !source_gives_tag(&source->exec.run->exec, x, part, &claim))
+        return true;
+    }
   return false;
 }
 

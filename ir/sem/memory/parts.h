@@ -14,6 +14,7 @@
 typedef struct {
   uint64_t size, align;
   const Type *type; /* of a pointer to it */
+  uint32_t local;   /* its index in the source */
   bool is_copied;   /* the source copies it to other memory */
 } Part;
 

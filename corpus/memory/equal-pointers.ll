@@ -1,0 +1,245 @@
+; Pointers with one address that cannot stand for each other, and claims of invariance.
+
+declare void @f()
+declare void @use(ptr)
+declare void @use2(ptr)
+
+; EXPECT: unknown: can observe
+define void @src_moved_to_null(ptr %p, i64 %k) {
+entry:
+  %q = getelementptr i8, ptr %p, i64 %k
+  %eq = icmp eq ptr %q, null
+  call void @llvm.assume(i1 %eq)
+  call void @use(ptr %q)
+  ret void
+}
+define void @tgt_moved_to_null(ptr %p, i64 %k) {
+entry:
+  %q = getelementptr i8, ptr %p, i64 %k
+  %eq = icmp eq ptr %q, null
+  call void @llvm.assume(i1 %eq)
+  call void @use(ptr null)
+  ret void
+}
+
+; EXPECT: unknown: provenance of a pointer
+define ptr @src_masked_to_null(ptr %p) {
+entry:
+  %q = call ptr @llvm.ptrmask.p0.i64(ptr %p, i64 0)
+  ret ptr %q
+}
+define ptr @tgt_masked_to_null(ptr %p) {
+entry:
+  %q = call ptr @llvm.ptrmask.p0.i64(ptr %p, i64 0)
+  ret ptr null
+}
+
+; EXPECT: correct
+define ptr @src_loaded_null(ptr %p) {
+entry:
+  %r = getelementptr i8, ptr %p, i64 8
+  call void @use(ptr %r)
+  %q = load ptr, ptr %r
+  %c = icmp eq ptr %q, null
+  br i1 %c, label %then, label %else
+then:
+  ret ptr %q
+z:
+  br label %else
+else:
+  ret ptr %q
+}
+define ptr @tgt_loaded_null(ptr %p) {
+entry:
+  %r = getelementptr i8, ptr %p, i64 8
+  call void @use(ptr %r)
+  %q = load ptr, ptr %r
+  %c = icmp eq ptr %q, null
+  br i1 %c, label %then, label %else
+then:
+  ret ptr null
+z:
+  br label %else
+else:
+  ret ptr %q
+}
+
+; EXPECT: unknown: noalias parameter
+define void @src_noalias_bypassed_by_integer(ptr noalias dereferenceable(4) %p, ptr dereferenceable(4) %q) {
+entry:
+  %x = ptrtoint ptr %p to i64
+  %y = ptrtoint ptr %q to i64
+  %c = icmp eq i64 %x, %y
+  br i1 %c, label %then, label %else
+then:
+  %r = inttoptr i64 %y to ptr
+  store i32 1, ptr %p
+  store i32 2, ptr %p
+  br label %else
+else:
+  ret void
+}
+define void @tgt_noalias_bypassed_by_integer(ptr noalias dereferenceable(4) %p, ptr dereferenceable(4) %q) {
+entry:
+  %x = ptrtoint ptr %p to i64
+  %y = ptrtoint ptr %q to i64
+  %c = icmp eq i64 %x, %y
+  br i1 %c, label %then, label %else
+then:
+  %r = inttoptr i64 %y to ptr
+  store i32 1, ptr %p
+  store i32 2, ptr %r
+  br label %else
+else:
+  ret void
+}
+
+; EXPECT: correct
+define i32 @src_noalias_through_own_integer(ptr noalias %p) {
+entry:
+  %x = ptrtoint ptr %p to i64
+  %y = add i64 %x, 4
+  %r = inttoptr i64 %y to ptr
+  store i32 1, ptr %p
+  %v = load i32, ptr %r
+  call void @f()
+  %unused = add i32 1, 1
+  ret i32 %v
+}
+define i32 @tgt_noalias_through_own_integer(ptr noalias %p) {
+entry:
+  %x = ptrtoint ptr %p to i64
+  %y = add i64 %x, 4
+  %r = inttoptr i64 %y to ptr
+  store i32 1, ptr %p
+  %v = load i32, ptr %r
+  call void @f()
+  ret i32 %v
+}
+
+; EXPECT: unknown: launders
+define void @src_laundered_for_another_call(ptr %p) {
+entry:
+  %q = call ptr @llvm.launder.invariant.group.p0(ptr %p)
+  call void @use(ptr %q)
+  call void @use2(ptr %p)
+  ret void
+}
+define void @tgt_laundered_for_another_call(ptr %p) {
+entry:
+  %q = call ptr @llvm.launder.invariant.group.p0(ptr %p)
+  call void @use(ptr %p)
+  call void @use2(ptr %q)
+  ret void
+}
+
+; EXPECT: unknown: launders
+define void @src_barriers_merged(ptr %p) {
+entry:
+  %q = call ptr @llvm.launder.invariant.group.p0(ptr %p)
+  call void @use(ptr %q)
+  %r = call ptr @llvm.launder.invariant.group.p0(ptr %p)
+  call void @use(ptr %r)
+  ret void
+}
+define void @tgt_barriers_merged(ptr %p) {
+entry:
+  %q = call ptr @llvm.launder.invariant.group.p0(ptr %p)
+  call void @use(ptr %q)
+  %r = call ptr @llvm.launder.invariant.group.p0(ptr %p)
+  call void @use(ptr %q)
+  ret void
+}
+
+; EXPECT: unknown: launders
+define ptr @src_laundered_on_another_path(ptr %p, i1 %c) {
+entry:
+  %q = call ptr @llvm.launder.invariant.group.p0(ptr %p)
+  %k = xor i1 %c, 0
+  br i1 %k, label %then, label %else
+then:
+  ret ptr %q
+z:
+  br label %else
+else:
+  ret ptr %p
+}
+define ptr @tgt_laundered_on_another_path(ptr %p, i1 %c) {
+entry:
+  %q = call ptr @llvm.launder.invariant.group.p0(ptr %p)
+  %k = xor i1 %c, 1
+  br i1 %k, label %then, label %else
+then:
+  ret ptr %q
+z:
+  br label %else
+else:
+  ret ptr %p
+}
+
+; EXPECT: unknown: !invariant.group
+define i32 @src_group_shared_with_callee(ptr %p) {
+entry:
+  %q = call ptr @llvm.launder.invariant.group.p0(ptr %p)
+  %r = call ptr @llvm.launder.invariant.group.p0(ptr %p)
+  %v = load i32, ptr %q, !invariant.group !40
+  call void @use(ptr %r)
+  ret i32 %v
+}
+define i32 @tgt_group_shared_with_callee(ptr %p) {
+entry:
+  %q = call ptr @llvm.launder.invariant.group.p0(ptr %p)
+  %r = call ptr @llvm.launder.invariant.group.p0(ptr %p)
+  %v = load i32, ptr %r, !invariant.group !40
+  call void @use(ptr %r)
+  ret i32 %v
+}
+
+; EXPECT: correct
+define ptr @src_laundered_once_for_twice(ptr %p) {
+entry:
+  %q = call ptr @llvm.launder.invariant.group.p0(ptr %p)
+  %r = call ptr @llvm.launder.invariant.group.p0(ptr %q)
+  ret ptr %r
+}
+define ptr @tgt_laundered_once_for_twice(ptr %p) {
+entry:
+  %q = call ptr @llvm.launder.invariant.group.p0(ptr %p)
+  %r = call ptr @llvm.launder.invariant.group.p0(ptr %q)
+  ret ptr %q
+}
+
+; EXPECT: incorrect
+define i32 @src_invariant_local_beside_byval(ptr byval(i32) %p) {
+entry:
+  %a = alloca i64, align 8
+  %v = load i32, ptr %p, !invariant.load !40
+  store i32 1, ptr %a
+  store i32 %v, ptr %a
+  %w = load i32, ptr %a
+  ret i32 %w
+}
+define i32 @tgt_invariant_local_beside_byval(ptr byval(i32) %p) {
+entry:
+  %a = alloca i64, align 8
+  %v = load i32, ptr %p, !invariant.load !40
+  store i32 1, ptr %a
+  store i32 %v, ptr %a
+  %w = load i32, ptr %a, !invariant.load !40
+  ret i32 %w
+}
+
+; EXPECT: correct
+define i32 @src_invariant_byval(ptr byval(i32) %p) {
+entry:
+  %v = load i32, ptr %p, !invariant.load !40
+  %unused = add i32 1, 1
+  ret i32 %v
+}
+define i32 @tgt_invariant_byval(ptr byval(i32) %p) {
+entry:
+  %v = load i32, ptr %p, !invariant.load !40
+  ret i32 %v
+}
+
+!40 = !{}
