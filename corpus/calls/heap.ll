@@ -207,3 +207,16 @@ define i64 @src_removed_with_its_address() {
 define i64 @tgt_removed_with_its_address() {
   ret i64 3
 }
+
+; EXPECT: incorrect
+define i32 @src_aligned_by_metadata(ptr %slot) {
+  %p = call ptr @quiet(i64 64)
+  store ptr %p, ptr %slot
+  %q = load ptr, ptr %slot, !align !{i64 64}, !noundef !{}
+  ret i32 1
+}
+define i32 @tgt_aligned_by_metadata(ptr %slot) {
+  %p = call ptr @quiet(i64 64)
+  store ptr %p, ptr %slot
+  ret i32 2
+}

@@ -1,5 +1,7 @@
 #include "ir/sem/call/heap.h"
 
+#include <string.h>
+
 #include "ir/sem/run.h"
 #include "support/util.h"
 
@@ -89,9 +91,10 @@ static uint64_t alignment_used(const Inst *inst) {
   if (inst->opcode == INST_PTRTOINT || inst->opcode == INST_PTRTOADDR) return PAGE_ALIGN;
   if (inst->opcode == INST_ALLOCA) return 1;
   const Call *call = inst->call;
-  if (!call) return inst->align;
+  if (!call) return max_u64(inst->align, inst->result ? inst->result->align : 1);
   const Function *callee = call->function;
-  if (callee && callee->intrinsic && call->bundle_count) return PAGE_ALIGN;
+  const char *intrinsic = callee ? callee->intrinsic : NULL;
+  if (intrinsic && (call->bundle_count || !strcmp(intrinsic, "llvm.ptrmask"))) return PAGE_ALIGN;
   uint64_t used = inst->result->align;
   for (uint32_t i = 0; i < inst->operand_count; i++)
     used = max_u64(used, call->arg_attrs[i].align);
