@@ -824,29 +824,31 @@ exit:
 }
 
 ; EXPECT: incorrect
-define i8 @src_product_as_a_loop(ptr noundef %p, i32 noundef %n) {
-  %v = load i8, ptr %p
-  %m = trunc i32 %n to i8
+define i4 @src_product_as_a_loop(ptr noundef %p, i32 noundef %n) {
+  %l = load i8, ptr %p
+  %v = trunc i8 %l to i4
+  %m = trunc i32 %n to i4
   %c = icmp eq i32 %n, 0
-  %x = mul i8 %v, %m
-  %r = select i1 %c, i8 0, i8 %x
-  ret i8 %r
+  %x = mul i4 %v, %m
+  %r = select i1 %c, i4 0, i4 %x
+  ret i4 %r
 }
-define i8 @tgt_product_as_a_loop(ptr noundef %p, i32 noundef %n) {
+define i4 @tgt_product_as_a_loop(ptr noundef %p, i32 noundef %n) {
 entry:
-  %v = load i8, ptr %p
+  %l = load i8, ptr %p
+  %v = trunc i8 %l to i4
   br label %head
 head:
   %i = phi i32 [ 0, %entry ], [ %next, %body ]
-  %s = phi i8 [ 0, %entry ], [ %t, %body ]
+  %s = phi i4 [ 0, %entry ], [ %t, %body ]
   %more = icmp ult i32 %i, %n
   br i1 %more, label %body, label %exit
 body:
-  %t = add i8 %s, %v
+  %t = add i4 %s, %v
   %next = add i32 %i, 1
   br label %head
 exit:
-  ret i8 %s
+  ret i4 %s
 }
 
 ; EXPECT: incorrect
