@@ -348,8 +348,8 @@ static Pair outline(Outline *o) {
   VEC_EACH (result, &o->results)
     (*result)->reg += o->params.count;
   if (!o->uses_memory) pair.global_count = 0;
-  key_add(o, (uint64_t)pair.pointer_bits << 32 | pair.functions[SIDE_SOURCE]->attrs.flags << 2 |
-                 o->lemmas->keeps_provenance << 1 | pair.big_endian);
+  key_add(o, (uint64_t)pair.pointer_bits << 32 | (uint64_t)pair.functions[SIDE_SOURCE]->attrs.flags << 2 |
+                 (uint64_t)o->lemmas->keeps_provenance << 1 | (uint64_t)pair.big_endian);
   return pair;
 }
 
