@@ -1,5 +1,7 @@
 /* Loads and stores. The source's access is an assumption: it is UB unless the place can be accessed in that way. The
  * target's needs one of the source's to cover it. */
+#include <string.h>
+
 #include "ir/sem/memory/tbaa.h"
 #include "validator/regions/operations.h"
 #include "validator/regions/proof.h"
@@ -98,15 +100,33 @@ static bool is_aligned(Proof *p, const Goal *goal, Node pointer, uint64_t align)
   return align <= 1 || goal_refines(p, goal, pointer, graph_with_attributes(p->graph, pointer, attrs));
 }
 
+static bool is_alive(const Proof *p, const Goal *goal, Node alloca) {
+  return registers_get(&goal->sides[SIDE_SOURCE].registers, life_register(p, alloca));
+}
+
+static bool calls_invariant(const Inst *inst) {
+  return inst->flags & (FLAG_INVARIANT_LOAD | FLAG_INVARIANT_GROUP) || (inst->tbaa && inst->tbaa->constant) ||
+         !strcmp(inst_intrinsic(inst), "llvm.invariant.start");
+}
+
+/* No one else can see a store to an alloca that does not escape, so a load of the source may cover it. The load does
+ * not show that the alloca is alive (LangRef, "Object Lifetime"), nor that a write agrees with other accesses' tags. */
+static bool load_may_cover_store(Proof *p, const Goal *goal, const PlainAccess *load, const PlainAccess *store) {
+  if (store->location.tag || !address_is_hidden(&p->memory, load->location.pointer)) return false;
+  Node alloca = address_of(&p->memory, load->location.pointer).base;
+  UseVec uses = {0};
+  use_of_pointer(p->arena, p->uses[SIDE_SOURCE], graph_at(p->graph, alloca)->inst->reg, &uses);
+  VEC_EACH (use, &uses)
+    if (calls_invariant(use->inst)) return false;
+  return is_alive(p, goal, alloca);
+}
+
 /* The same bytes through a pointer of the same provenance, with as many promises. That answers for all UB that relates
  * two accesses, for the function's attributes, and for what other threads can see. */
 bool access_is_covered(Proof *p, const Goal *goal, const PlainAccess *given, const PlainAccess *access) {
   const TbaaTag *tag = access->location.tag, *given_tag = given->location.tag;
-  /* No one else can see a store to an alloca that does not escape. */
-  bool needs_store =
-      access->stores && (!address_is_hidden(&p->memory, given->location.pointer) || (tag && tag->constant));
-  if ((needs_store && !given->stores) || access->location.type->store_size > given->location.type->store_size)
-    return false;
+  if (access->location.type->store_size > given->location.type->store_size) return false;
+  if (access->stores && !given->stores && !load_may_cover_store(p, goal, given, access)) return false;
   if (tag && tag != given_tag && !(given_tag && tbaa_generalises(tag, given_tag) && !tag->constant)) return false;
   if (access->flags & ~given->flags || (!access->stores && given->stores && !p->may_add_loads)) return false;
   return goal_refines(p, goal, given->location.pointer, access->location.pointer) &&
@@ -123,11 +143,7 @@ static bool is_recorded(const Goal *goal, const SourceAccess *cover) {
 /* The bytes that can be loaded from an object. */
 static uint64_t loadable_size(const Proof *p, const Goal *goal, Node object) {
   const NodeInfo *info = graph_at(p->graph, object);
-  if (info->kind == NODE_ALLOCA) {
-    bool is_alive = !(info->inst->flags & FLAG_HAS_LIFETIME) ||
-                    registers_get(&goal->sides[SIDE_SOURCE].registers, life_register(p, object));
-    return is_alive ? inst_alloca_size(info->inst) : 0;
-  }
+  if (info->kind == NODE_ALLOCA) return is_alive(p, goal, object) ? inst_alloca_size(info->inst) : 0;
   const Function *source = p->pair->functions[SIDE_SOURCE];
   if (object <= source->param_count)
     return !p->lemmas.parameters_stay_alive ? 0 : source->params[object - 1].attrs.dereferenceable;
@@ -169,7 +185,8 @@ bool access_in_target(Proof *p, Goal *goal, PlainAccess *access, const SourceAcc
   if (cover) {
     if (!is_recorded(goal, cover) || !access_is_covered(p, goal, &cover->made, access)) return false;
     location.pointer = cover->made.location.pointer;
-    location.tag = cover->made.location.tag;
+    /* Two loads may overlap whatever their tags, so that of a load keeps nothing from a store. */
+    location.tag = access->stores && !cover->made.stores ? NULL : cover->made.location.tag;
   } else if (!is_harmless_load(p, goal, access) && !lookahead_covers(p, goal, access)) {
     return false;
   }

@@ -135,7 +135,8 @@ static bool is_parameter(const Memory *m, Node base) {
 }
 
 /* An object that holds the access has at least this many bytes, since it holds the base too. */
-static uint64_t least_object_size(Address address, uint64_t size) {
+static uint64_t least_object_size(const Memory *m, Address address, uint64_t size) {
+  if (map_get(&m->guessed_bases, address.base)) return 0;
   return address.is_inbounds && !address.terms && address.offset > 0 && size <= INT32_MAX
              ? (uint64_t)address.offset + size
              : size;
@@ -155,7 +156,7 @@ bool address_may_find_undef(Memory *m, Node pointer, uint64_t size) {
   if (info->kind == NODE_ALLOCA || info->may_be_hidden) return !m->lemmas->options->uninit_poison;
   if (info->kind == NODE_GLOBAL && !info->operand->global->sides[SIDE_SOURCE].constant) return false;
   if (m->graph->constants_may_be_undef) return true;
-  return m->largest_fresh_object && m->largest_fresh_object >= least_object_size(address_of(m, pointer), size) &&
+  return m->largest_fresh_object && m->largest_fresh_object >= least_object_size(m, address_of(m, pointer), size) &&
          !m->lemmas->options->uninit_poison && info->kind != NODE_GLOBAL && !is_parameter(m, base);
 }
 
@@ -172,8 +173,8 @@ bool address_apart(Memory *m, Node a, uint64_t a_size, Node b, uint64_t b_size) 
   Address x = address_of(m, a), y = address_of(m, b);
   if (x.base != y.base)
     return is_other_object(m, x.base, y.base) || is_other_object(m, y.base, x.base) ||
-           is_too_small(m, x.base, least_object_size(y, b_size)) ||
-           is_too_small(m, y.base, least_object_size(x, a_size));
+           is_too_small(m, x.base, least_object_size(m, y, b_size)) ||
+           is_too_small(m, y.base, least_object_size(m, x, a_size));
   if (x.terms != y.terms || !a_size || !b_size) return false;
   uint64_t mask = low_mask(graph_type(m->graph, a)->index_bits), distance = (uint64_t)y.offset - (uint64_t)x.offset;
   return (distance & mask) >= a_size && (-distance & mask) >= b_size;

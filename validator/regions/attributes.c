@@ -10,7 +10,7 @@ static const Function *source_of(const Proof *p) { return p->pair->functions[SID
 
 /* ---- Which objects a pointer may be based on ---- */
 
-enum { FROM_ARGUMENT = 1, FROM_GLOBAL = 2, FROM_ANYWHERE = FROM_ARGUMENT | FROM_GLOBAL };
+enum { FROM_ARGUMENT = 1, FROM_GLOBAL = 2, FROM_ERRNO = 4, FROM_ANYWHERE = FROM_ARGUMENT | FROM_GLOBAL | FROM_ERRNO };
 
 /* Allocas and constants count as nothing. The importer limits how deeply constants nest. */
 static uint8_t origin_of(const uint8_t *origins, const Operand *operand) {
@@ -25,7 +25,7 @@ static uint8_t origin_of(const uint8_t *origins, const Operand *operand) {
   }
 }
 
-static uint8_t origin_of_result(const uint8_t *origins, const Inst *inst) {
+static uint8_t origin_of_result(const Graph *g, const uint8_t *origins, const Inst *inst) {
   if (inst->opcode == INST_ALLOCA) return 0;
   if (inst->opcode == INST_GETELEMENTPTR) return origin_of(origins, inst->operands[0]);
   /* LangRef, 'noalias': such a result is an object that no argument points to. */
@@ -35,7 +35,8 @@ static uint8_t origin_of_result(const uint8_t *origins, const Inst *inst) {
   if (inst->opcode != INST_PHI && inst->opcode != INST_SELECT) return FROM_ANYWHERE;
   uint8_t origin = 0;
   for (uint32_t i = inst->opcode == INST_SELECT; i < inst->operand_count; i++)
-    origin |= inst->operands[i]->kind == OPERAND_ZERO && !inst->type->address_space
+    origin |= inst->operands[i]->kind == OPERAND_ZERO && inst->type->kind == TYPE_POINTER &&
+                      !graph_null_is_valid(g, inst->type)
                   ? 0
                   : origin_of(origins, inst->operands[i]);
   return origin;
@@ -50,7 +51,8 @@ static const uint8_t *find_origins(Proof *p) {
     for (uint32_t i = 0; i < cfg->count; i++) {
       const Block *block = &f->blocks[cfg->order[i]];
       for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
-        uint8_t origin = origins[inst->reg] | (graph_holds_pointer(inst->type) ? origin_of_result(origins, inst) : 0);
+        uint8_t origin =
+            origins[inst->reg] | (graph_holds_pointer(inst->type) ? origin_of_result(p->graph, origins, inst) : 0);
         grows |= origin != origins[inst->reg];
         origins[inst->reg] = origin;
       }
@@ -62,7 +64,8 @@ static const uint8_t *find_origins(Proof *p) {
 static uint32_t effects_at(uint8_t origin, bool reads, bool writes) {
   uint32_t kinds = (reads ? EFFECT_READS : 0u) | (writes ? EFFECT_WRITES : 0u);
   uint32_t places = (origin & FROM_ARGUMENT ? EFFECT_READ_ARG | EFFECT_WRITE_ARG : 0u) |
-                    (origin & FROM_GLOBAL ? EFFECT_READ_OTHER | EFFECT_WRITE_OTHER : 0u);
+                    (origin & FROM_GLOBAL ? EFFECT_READ_OTHER | EFFECT_WRITE_OTHER : 0u) |
+                    (origin & FROM_ERRNO ? EFFECT_READ_ERRNO | EFFECT_WRITE_ERRNO : 0u);
   return kinds & places;
 }
 
@@ -100,7 +103,7 @@ static uint32_t flags_kept_by(const Proof *p, const Inst *inst) {
   uint32_t flags = inst_call_flags(inst) | FN_NORETURN;
   const char *intrinsic = inst_intrinsic(inst);
   if ((inst_call_excluded(inst) & EFFECT_WRITES) == EFFECT_WRITES) flags |= FN_NOFREE;
-  if (!strncmp(intrinsic, "llvm.mem", strlen("llvm.mem"))) flags |= FN_NOSYNC;
+  if (inst_call_excluded(inst) == EFFECT_ALL || !strncmp(intrinsic, "llvm.mem", strlen("llvm.mem"))) flags |= FN_NOSYNC;
   if (flags & FN_NOCALLBACK && !(inst->call->function && inst->call->callee->global->sides[SIDE_TARGET].definition))
     flags |= FN_NORECURSE;
   if (!inst->call->function || inst->call->function == target_of(p)) flags &= ~(uint32_t)(FN_NORECURSE | FN_WILLRETURN);
@@ -137,8 +140,9 @@ bool attributes_of_function_hold(Proof *p) {
     }
   }
   if (cfg->has_loops && (has_calls || !must_end(p, effects))) kept &= ~(uint32_t)FN_WILLRETURN;
-  if (!effects) kept |= FN_NOSYNC;
-  if (!(effects & EFFECT_WRITES)) kept |= FN_NOFREE;
+  /* These follow from the target's `memory`, which is proved too. */
+  if (attrs->excluded == EFFECT_ALL) kept |= FN_NOSYNC;
+  if ((attrs->excluded & EFFECT_WRITES) == EFFECT_WRITES) kept |= FN_NOFREE;
   if (kept & FN_WILLRETURN) kept |= FN_MUSTPROGRESS;
   return !(added & ~kept) && !(excluded & effects);
 }
@@ -194,8 +198,10 @@ bool attributes_of_loads_hold(Proof *p) {
   const uint8_t *origins = find_origins(p);
   uint32_t excluded = f->attrs.excluded & EFFECT_READS;
   for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
-      if (inst->opcode == INST_LOAD && effects_of(origins, inst) & excluded) return false;
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
+      bool loads = inst->opcode == INST_LOAD || inst_bulk_kind(inst, &(uint64_t){0}) == BULK_COPY;
+      if (loads && effects_of(origins, inst) & excluded) return false;
+    }
   return attributes_initializes_all_hold(p);
 }
 

@@ -1,6 +1,7 @@
 /* Where paths meet: merges, which lose nothing, and cuts, which stand for every arrival. */
 #include <assert.h>
 
+#include "ir/sem/memory/tbaa.h"
 #include "support/util.h"
 #include "validator/regions/operations.h"
 #include "validator/regions/proof.h"
@@ -54,10 +55,11 @@ static void merge_side(Proof *p, const GoalVec *goals, const Merge *merge, Side 
 enum { MOST_ACCESSES_COMPARED = 24 };
 
 /* Weakens `access` to what one of the arm's own accesses also gives. */
-static bool is_made_on_arm(const SourceAccess *arm, const SourceAccess *common, PlainAccess *access) {
+static bool is_made_on_arm(const Proof *p, const SourceAccess *arm, const SourceAccess *common, PlainAccess *access) {
   for (uint32_t i = 0; arm != common && i < MOST_ACCESSES_COMPARED; i++, arm = arm->earlier) {
     const PlainAccess *own = &arm->made;
     if (own->location.pointer != access->location.pointer || (access->stores && !own->stores)) continue;
+    if (own->stores && !access->stores && !p->may_add_loads) continue;
     if (own->location.type->store_size < access->location.type->store_size) continue;
     access->align = min_u64(access->align, own->align);
     access->flags &= own->flags;
@@ -74,7 +76,7 @@ static const SourceAccess *with_accesses_of_all_arms(Proof *p, const GoalVec *go
     SourceAccess access = {first->made, all, all ? all->depth + 1 : 1};
     access.made.value = NO_NODE;
     uint32_t arm = 1;
-    while (arm < goals->count && is_made_on_arm(goals->items[arm]->accesses, common, &access.made))
+    while (arm < goals->count && is_made_on_arm(p, goals->items[arm]->accesses, common, &access.made))
       arm++;
     if (arm == goals->count) all = arena_copy(p->arena, &access, sizeof access);
   }
@@ -140,6 +142,16 @@ Node relation_instance(Proof *p, const Relation *relation, const Node *values, N
   return instance(p, relation, values, node, &(Map){0}, 0);
 }
 
+/* One of those accesses shows that the place lies within an object. */
+static bool is_known_to_fit(Proof *p, const SourceAccess *access, Location place) {
+  bool is_inbounds = address_of(&p->memory, place.pointer).is_inbounds;
+  for (; access; access = access->earlier)
+    if (address_same_place(&p->memory, access->made.location, place) &&
+        (!is_inbounds || address_of(&p->memory, access->made.location.pointer).is_inbounds))
+      return true;
+  return false;
+}
+
 /* The goal that it is like has no variable of the cut, since those are newer. */
 Cut *cut_new(Proof *p, const Relation *relation) {
   assert(facts_include(relation->like->facts, relation->facts));
@@ -152,6 +164,9 @@ Cut *cut_new(Proof *p, const Relation *relation) {
   goal->accesses = relation->accesses;
   VEC_EACH (invariant, &relation->invariants)
     goal->facts = facts_add(&p->lemmas, goal->facts, *invariant);
+  VEC_EACH (store, &relation->unstored)
+    if (!is_known_to_fit(p, relation->accesses, store->location))
+      map_put(p->arena, &p->memory.guessed_bases, address_of(&p->memory, store->location.pointer).base, 1);
   if (relation->forgets_memory) {
     Node memory = graph_variable(p->graph, NULL, relation->memory_may_be_undef);
     VEC_EACH (content, &relation->contents)
@@ -200,6 +215,27 @@ bool access_was_made(Proof *p, const SourceAccess *access, Location location) {
   return access;
 }
 
+/* A load passes over the store if their tags conflict. That is right if the store changes nothing, or if the source has
+ * written there under that tag: having loaded under it is not enough. Recursion is bounded by `*steps`. */
+static bool is_written_under_tag(Proof *p, const Goal *goal, Node memory, Location place, uint32_t *steps) {
+  enum { MOST_STEPS = 2000 };
+  Graph *g = p->graph;
+  for (; memory != goal->sides[SIDE_TARGET].memory; memory = graph_arg(g, memory, 0)) {
+    NodeInfo info = *graph_at(g, memory);
+    if (++*steps > MOST_STEPS) return false;
+    for (uint32_t arm = 0; info.kind == NODE_PHI && arm < info.count; arm++)
+      if (!is_written_under_tag(p, goal, info.args[arm], place, steps)) return false;
+    if (info.kind != NODE_STORE && info.kind != NODE_KILL) break;
+    if (info.kind == NODE_KILL || (info.tag && tbaa_generalises(place.tag, info.tag))) continue;
+    Address own = address_of(&p->memory, info.args[1]), wanted = address_of(&p->memory, place.pointer);
+    uint64_t size = graph_type(g, info.args[2])->store_size;
+    if (own.base == wanted.base && own.terms == wanted.terms &&
+        !address_apart(&p->memory, info.args[1], size, place.pointer, place.type->store_size))
+      return false;
+  }
+  return true;
+}
+
 /* The target's memory with the stores that it lacks. NO_NODE if the relation is at fault. */
 static Node with_unstored(Proof *p, const Goal *goal, const Relation *relation, const Node *values) {
   Node memory = goal->sides[SIDE_TARGET].memory;
@@ -211,6 +247,8 @@ static Node with_unstored(Proof *p, const Goal *goal, const Relation *relation, 
       return NO_NODE;
     /* A tag keeps other accesses away from a place only if the source has used it there. */
     if (location.tag && !access_was_made(p, relation->accesses, location)) return NO_NODE;
+    if (location.tag && !is_written_under_tag(p, goal, goal->sides[SIDE_SOURCE].memory, location, &(uint32_t){0}))
+      return NO_NODE;
     memory = memory_store(&p->memory, memory, location, value);
   }
   return memory;

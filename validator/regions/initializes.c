@@ -84,8 +84,9 @@ static bool touched_by(const Analysis *a, Use use, Bytes *bytes) {
     length = (int64_t)(inst->opcode == INST_LOAD ? inst->type : inst->operands[0]->type)->store_size;
   else if (!is_bulk || !small_constant(inst->operands[2], &length))
     return false;
+  if (length < 0) return false;
   *bytes = bytes_in(offset, offset + length);
-  return length >= 0;
+  return true;
 }
 
 static Bytes initialized_by_callee(const Analysis *a, Use use) {
@@ -95,6 +96,8 @@ static Bytes initialized_by_callee(const Analysis *a, Use use) {
   if (use.inst->opcode != INST_CALL || use.index >= use.inst->operand_count ||
       !offset_of(a, use.inst->operands[use.index], &offset))
     return bytes;
+  /* The callee writes its own copy. */
+  if (inst_argument_attributes(use.inst, use.index).flags & ATTR_BYVAL) return bytes;
   const ValueAttrs *attrs = &call->arg_attrs[use.index];
   if (!attrs->initializes_count && call->function && use.index < call->function->param_count)
     attrs = &call->function->params[use.index].attrs;

@@ -223,6 +223,13 @@ static bool passes_over_call(Memory *m, Node clobber, Location location, Node *v
                      tbaa_conflict(info.inst->tbaa, location.tag));
 }
 
+bool copy_may_skip(const Inst *copy, uint64_t offset, uint64_t size) {
+  uint64_t next = offset;
+  for (const TbaaField *field = copy->tbaa_fields; field < copy->tbaa_fields + copy->tbaa_field_count; field++)
+    if (field->offset <= next && next - field->offset < field->size) next = field->offset + field->size;
+  return copy->tbaa_field_count && next - offset < size;
+}
+
 /* What a load finds in a copy is what it would have found in the original. */
 static Node look_up_original(Walk *walk, Node clobber, Location location) {
   Memory *m = walk->memory;
@@ -230,9 +237,18 @@ static Node look_up_original(Walk *walk, Node clobber, Location location) {
   uint64_t length, offset;
   if (inst_bulk_kind(info.inst, &length) != BULK_COPY || !lies_in_bulk(m, &info, length, location, &offset))
     return NO_NODE;
+  if (copy_may_skip(info.inst, offset, location.type->store_size)) return NO_NODE;
   Node original = graph_offset(m->graph, info.args[2], offset);
   if (address_constant(m, original, SIDE_SOURCE) || address_constant(m, original, SIDE_TARGET)) return NO_NODE;
   return look_up(walk, info.args[0], (Location){representative(m, original), location.type, NULL});
+}
+
+/* A load like that of the NODE_HOLDS is UB or finds its value. One that promises less may be neither. */
+static bool is_held(Memory *m, Location held, Location load) {
+  Address address = address_of(m, held.pointer);
+  bool bounds_object = address.is_inbounds && !address.terms && address.offset > 0;
+  return address_same_place(m, load, held) && (!held.tag || held.tag == load.tag) &&
+         (!bounds_object || address_of(m, load.pointer).is_inbounds);
 }
 
 /* Whether the load finds what it would in the memory before. If not, `value` may be set to what it finds. */
@@ -244,8 +260,7 @@ static bool passes_over(Memory *m, Node memory, Location location, Node *value) 
     *value = part_of_store(m, memory, location, false);
     return !*value && are_apart(m, location, location_of(g, memory));
   case NODE_HOLDS:
-    if (address_same_place(m, location, location_of(g, memory)) && (!info.tag || info.tag == location.tag))
-      *value = info.args[2];
+    if (is_held(m, location_of(g, memory), location)) *value = info.args[2];
     return !*value;
   case NODE_KILL:
     return info.count == 2 && address_apart(m, info.args[1], 0, location.pointer, location.type->store_size);
@@ -400,6 +415,9 @@ static bool refines_below_store(Comparison *c, const Fact *facts, Node sides[SID
   bool drops_undef = false;
   if (!rest[!side]) {
     uint32_t steps = 0;
+    /* LangRef, 'store': an aggregate's padding becomes undef, which the poison that may stay does not refine. */
+    bool may_pad = place.type->kind > TYPE_VECTOR && !m->lemmas->options->exact_copies;
+    if (side == SIDE_SOURCE && (may_pad || m->keeps_stores)) return false;
     if (side == SIDE_TARGET && !m->lemmas->options->exact_copies &&
         !is_stored_whole(m, facts, sides[SIDE_SOURCE], place, &steps))
       return false;

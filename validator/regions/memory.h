@@ -38,7 +38,10 @@ typedef struct {
   Map found;     /* by memory and location */
   const bool *escapes; /* by the source's register: the alloca's address may get into memory, an integer or a call */
   uint64_t largest_fresh_object; /* the size of an alloca that escapes, or of an allocation; 0 if there is none */
-  uint32_t longest_walk;         /* how many stores, calls and merges a load may look back through */
+  bool keeps_stores;             /* the target's `initializes` may count on a store that changes nothing */
+  Map guessed_bases; /* a chain has a store through it that the source may not have made, and so may not fit its object
+                      */
+  uint32_t longest_walk; /* how many stores, calls and merges a load may look back through */
 } Memory;
 
 Address address_of(Memory *m, Node pointer);
@@ -60,6 +63,9 @@ bool address_may_find_undef(Memory *m, Node pointer, uint64_t size); /* 0 for an
 
 /* The global, if the pointer is into a constant whose initialiser that side has. */
 const GlobalSide *address_constant(Memory *m, Node pointer, Side side);
+
+/* LangRef, "'tbaa.struct' Metadata": the copy need not preserve some of those bytes. */
+bool copy_may_skip(const Inst *copy, uint64_t offset, uint64_t size);
 
 /* What a load finds. */
 Node memory_load(Memory *m, Node memory, Location location);

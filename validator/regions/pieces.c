@@ -80,6 +80,8 @@ static bool has_no_other_ub(Proof *p, const Goal *goal, BulkKind kind, uint64_t 
   const Inst *inst = goal->sides[SIDE_TARGET].at;
   if (!kind) return !synthetic_has_attributes(inst->result) && !attributes_require_definition(inst->result);
   if (!call_promises_nothing(p, goal, length) || cuts_a_piece(inst, pieces)) return false;
+  VEC_EACH (piece, pieces)
+    if (copy_may_skip(inst, piece->offset, piece->type->store_size)) return false;
   Node to = goal_operand(p, goal, SIDE_TARGET, inst->operands[0]),
        from = goal_operand(p, goal, SIDE_TARGET, inst->operands[1]);
   return kind == BULK_FILL || (to && from && address_apart(&p->memory, to, length, from, length));

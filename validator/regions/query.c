@@ -40,6 +40,8 @@ typedef struct {
   bool uses_memory; /* it has a load or a call, so globals are themselves and the answer is this pair's alone */
   bool reads_undef; /* the target's call may find undef in memory, or be given it by its callee */
   bool too_large;
+  bool sees_addresses; /* it compares pointers, or casts one to an integer */
+  Node sized_alloca;
 } Outline;
 
 typedef enum { KEY_EARLIER, KEY_CONSTANT, KEY_OPERATION, KEY_PARAMETER, KEY_BYTE, KEY_REQUIREMENT } KeyPart;
@@ -126,7 +128,9 @@ static ValueAttrs attributes_of(Outline *o, Node node) {
   ValueAttrs attrs = {.flags = is_defined ? ATTR_NOUNDEF : 0};
   if (info->kind == NODE_ALLOCA) {
     attrs.align = (uint64_t)1 << info->shape;
-    if (!o->uses_memory) attrs.dereferenceable = inst_alloca_size(info->inst);
+    /* A dead alloca may lie where another does. If both had a size, one could pass for the other. */
+    if (!o->sized_alloca || !o->sees_addresses) o->sized_alloca = node;
+    if (!o->uses_memory && o->sized_alloca == node) attrs.dereferenceable = inst_alloca_size(info->inst);
   } else if (info->kind == NODE_GLOBAL) {
     const GlobalSide *global = &info->operand->global->sides[SIDE_SOURCE];
     if (!global->present || global->may_be_null) return attrs;
@@ -317,6 +321,12 @@ static bool touches_memory(const Outline *o, Node node) {
   return inst->opcode == INST_LOAD || (inst->call && inst_class(inst) != CLASS_FUNCTION);
 }
 
+static bool sees_address(const Graph *g, Node node) {
+  Opcode opcode = graph_opcode(g, node);
+  return (opcode == INST_ICMP || opcode == INST_PTRTOINT || opcode == INST_PTRTOADDR) &&
+         graph_holds_pointer(graph_type(g, graph_arg(g, node, 0)));
+}
+
 static Pair outline(Outline *o) {
   Claim claim = o->claim;
   const Map *revealed = &o->query->revealed;
@@ -324,6 +334,8 @@ static Pair outline(Outline *o) {
   for (uint32_t i = 0; i < revealed->capacity; i++)
     o->uses_memory |= revealed->entries[i].value && touches_memory(o, (Node)revealed->entries[i].key);
   o->reads_undef = claim.kind == CLAIM_REPLACES && o->uses_memory && o->graph->outside_gives_undef;
+  for (uint32_t i = 0; i < revealed->capacity; i++)
+    o->sees_addresses |= revealed->entries[i].value && sees_address(o->graph, (Node)revealed->entries[i].key);
   count_target_uses(o);
   VEC_EACH (fact, &o->query->assumed) {
     ClaimKind kind = (*fact)->claim.kind;

@@ -116,7 +116,10 @@ static void reset(Proof *p, Goal *goal, Side side, uint32_t alloca, bool is_aliv
 bool step_alloca(Proof *p, Goal *goal, Side side) {
   const Inst *inst = goal->sides[side].at;
   reset(p, goal, side, inst->reg, side == SIDE_SOURCE || !(inst->flags & FLAG_HAS_LIFETIME));
-  goal_define(p, goal, side, p->allocas[side][inst->reg]);
+  Node alloca = p->allocas[side][inst->reg];
+  if (side == SIDE_SOURCE && !graph_at(p->graph, alloca)->is_private && !(inst->flags & FLAG_HAS_LIFETIME))
+    registers_set(p->arena, &goal->sides[side].registers, life_register(p, alloca), alloca);
+  goal_define(p, goal, side, alloca);
   return true;
 }
 
