@@ -44,12 +44,15 @@ typedef struct {
   bool confirmed;                   /* every link is */
 } Conclusion;
 
-typedef struct {
+typedef struct Chain {
   Inquiry *inquiry;
   const char *name;
   IrHandle first, last; /* zero before a pass makes the function, and after one removes it */
   uint32_t depth;       /* 0 for the item's function, 1 for a callee that it rests on, and so on */
   bool until_departure; /* the ends are settled, and only the pass that departs is wanted */
+
+  const struct Chain *caller; /* that rests on this one, or NULL */
+  uint64_t key;               /* names this part of a callee's chain */
 
   VEC(Link) links;
   bool broken;         /* a snapshot could not be read */

@@ -1,6 +1,7 @@
-/* A link is checked within its own snapshots, and takes three things from them that earlier steps may have got wrong:
- * the bodies of callees, their inferred attributes, and the contents of variables that are no longer written. The
- * callee's own verdict does not answer for those, since it may be a proof of its two ends alone. */
+/* A link is checked within its own snapshots, and takes four things from them that other steps may have got wrong:
+ * the bodies of callees, their inferred attributes, the contents of variables that are no longer written, and where
+ * symbols can lie. The callee's own verdict does not answer for those, since it may be a proof of its two ends alone.
+ */
 #include <string.h>
 
 #include "support/clock.h"
@@ -66,6 +67,12 @@ static void blame_callee(Chain *chain, const char *callee, Conclusion *part) {
   }
 }
 
+static bool is_being_checked(const Chain *chain, uint64_t key) {
+  for (; chain->caller; chain = chain->caller)
+    if (chain->key == key) return true;
+  return false;
+}
+
 static void check_part(Chain *chain, Direction direction, IrHandle callee, IrHandle end) {
   Inquiry *inquiry = chain->inquiry;
   if (chain->depth == DEEPEST_PREMISE) return fail(chain, NULL, "callees are inlined too deeply");
@@ -74,6 +81,8 @@ static void check_part(Chain *chain, Direction direction, IrHandle callee, IrHan
   if (!isolated) return fail(chain, NULL, "the IR between two passes is invalid");
   IrFingerprint state = ir_fingerprint(*isolated);
   uint64_t key = hash_add(hash_add(hash_text(callee.name), direction), state.words[0]);
+  if (is_being_checked(chain, key))
+    return fail(chain, NULL, arena_printf(inquiry->arena, "the steps of @%s rest on themselves", callee.name));
   double seconds = inquiry->deadline - clock_now();
   const Conclusion *known = recall(inquiry, key, state, seconds);
   Conclusion part;
@@ -84,7 +93,9 @@ static void check_part(Chain *chain, Direction direction, IrHandle callee, IrHan
                  .name = callee.name,
                  .first = direction == BACKWARD ? end : callee,
                  .last = direction == BACKWARD ? callee : end,
-                 .depth = chain->depth + 1};
+                 .depth = chain->depth + 1,
+                 .caller = chain,
+                 .key = key};
     part = chain_prove(&way, true);
     remember(inquiry, key, (Checked){state, seconds, part});
   }
@@ -145,6 +156,10 @@ static void check_surroundings(Chain *chain, IrHandle function) {
     fail(chain, NULL, arena_printf(inquiry->arena, "it rests on the loss of a store to @%s", frozen.unvouched));
   if (frozen.any && inquiry->batch->options->func.count)
     fail(chain, NULL, "it rests on the loss of a store in a function that may not be checked");
+  const char *loosened = ir_loosened_symbol(inquiry->ends, function);
+  if (loosened)
+    fail(chain, NULL,
+         arena_printf(inquiry->arena, "it rests on a property of the address of @%s that the target lacks", loosened));
   IrNames callees = ir_unvouched_callees(inquiry->arena, inquiry->ends, function, !inquiry->batch->options->func.count);
   VEC_EACH (callee, &callees)
     if (still_hold(chain)) check_attributes(chain, function.module, *callee);

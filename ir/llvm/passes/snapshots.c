@@ -190,6 +190,31 @@ IrFrozenVariables ir_frozen_variables(IrEnds ends, IrHandle function) {
   return frozen;
 }
 
+static bool may_be_merged(const Symbol *symbol) {
+  return LLVMGetUnnamedAddress(symbol->value) == LLVMGlobalUnnamedAddr;
+}
+
+/* `last` is NULL if the target lacks the symbol, which it may have merged into another. */
+static bool is_loosened(const Symbol *original, const Symbol *symbol, const Symbol *last) {
+  if (LLVMIsAFunction(symbol->value) && is_only_called(symbol->value)) return false;
+  if (may_be_merged(original) && !may_be_merged(symbol) && (!last || may_be_merged(last))) return true;
+  if (!last) return false;
+  uint64_t align = native_global_alignment(symbol->value);
+  return align > native_global_alignment(original->value) && align > native_global_alignment(last->value);
+}
+
+const char *ir_loosened_symbol(IrEnds ends, IrHandle function) {
+  Arena arena = {0};
+  const char *name = NULL;
+  Symbols symbols = reached_symbols(&arena, function);
+  VEC_EACH (entry, &symbols) {
+    const Symbol *symbol = *entry, *original = module_symbol_named(ends.source, symbol->name);
+    if (original && is_loosened(original, symbol, module_symbol_named(ends.target, symbol->name))) name = symbol->name;
+  }
+  arena_free(&arena);
+  return name;
+}
+
 IrBody ir_body_of(IrModule *module, const char *name) {
   const Symbol *symbol = module_symbol_named(module, name);
   if (!symbol) return BODY_NO_SYMBOL;

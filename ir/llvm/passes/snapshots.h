@@ -32,6 +32,10 @@ typedef struct {
 } IrFrozenVariables;
 IrFrozenVariables ir_frozen_variables(IrEnds ends, IrHandle function);
 
+/* A step may narrow where a symbol can lie, by dropping unnamed_addr or raising its alignment, and later steps may
+ * count on that. This is a symbol that the function reaches, and that the target does not keep so narrowed; or NULL. */
+const char *ir_loosened_symbol(IrEnds ends, IrHandle function);
+
 typedef enum {
   BODY_NO_SYMBOL,
   BODY_NOT_BINDING, /* it is a declaration, or the linker may take another definition */
