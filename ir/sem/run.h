@@ -85,6 +85,11 @@ typedef struct {
   Term nearly; /* it does, but for differences that may be the model's doing */
 } Echo;
 
+/* What the library chose of a result: ir/sem/call/library/magnitude.c. */
+typedef struct {
+  Term nonzero, choice;
+} Magnitude;
+
 struct Run {
   Exec exec;
   RunLimits limits;
@@ -104,6 +109,7 @@ struct Run {
   Map locals_by_block; /* plus one */
   WriteVec writes, pointer_sites;
   AllocationVec allocations;
+  VEC(Magnitude) magnitudes;
   FreeVec frees;
   AccessVec accesses;
   AccessVec dereferenceable; /* the external ranges that attributes and metadata promise */

@@ -62,41 +62,6 @@ Value library_pointer(LibraryCall *call, Span span, Term found) {
   return r;
 }
 
-static uint32_t calls_like(const Exec *x, Side side, const Inst *inst) {
-  uint32_t count = 0;
-  VEC_EACH (other, &x->world->survey.calls[side])
-    count += (*other)->call->function && !strcmp((*other)->call->function->name, inst->call->function->name);
-  return count;
-}
-
-/* Each call picks its own, although a real function repeats itself. That shows only where the target repeats a call. */
-static Term choose_magnitude(LibraryCall *call) {
-  Exec *x = call->x;
-  Term choice = exec_choose(x, call->inst->type->bits, "comparison");
-  uint32_t before = calls_like(x, SIDE_SOURCE, call->inst);
-  if (x->side == SIDE_TARGET && before && calls_like(x, SIDE_TARGET, call->inst) > before)
-    exec_approximate_if(x, smt_is_nonzero(x->smt, choice), "the size of a repeated call's result");
-  return choice;
-}
-
-/* The choice is the result where it may be, so that the choice which matches a result is easy to find. */
-Value library_order(LibraryCall *call, Term less, Term greater) {
-  Smt *s = call->x->smt;
-  uint32_t width = call->inst->type->bits;
-  Term choice = choose_magnitude(call), zero = smt_zero(s, width);
-  Term negative = smt_ite(s, smt_sign(s, choice), choice, smt_ones(s, width));
-  Term positive = smt_ite(s, smt_slt(s, zero, choice), choice, smt_const(s, width, 1));
-  return library_integer(call, smt_ite(s, less, negative, smt_ite(s, greater, positive, zero)));
-}
-
-Value library_truth(LibraryCall *call, Term condition) {
-  Smt *s = call->x->smt;
-  uint32_t width = call->inst->type->bits;
-  Term choice = choose_magnitude(call);
-  Term nonzero = smt_ite(s, smt_is_zero(s, choice), smt_const(s, width, 1), choice);
-  return library_integer(call, smt_ite(s, condition, nonzero, smt_zero(s, width)));
-}
-
 void library_fortify(LibraryCall *call, uint32_t index, Term needed) {
   Exec *x = call->x;
   Smt *s = x->smt;

@@ -44,11 +44,20 @@ Lane library_character(LibraryCall *call, uint32_t index);
 Value library_integer(LibraryCall *call, Term bits);
 Value library_pointer(LibraryCall *call, Span span, Term found);
 
-/* Any positive integer where `greater` holds, any negative one where `less` does, and otherwise zero. */
-Value library_order(LibraryCall *call, Term less, Term greater);
+typedef struct {
+  Term less, greater, poison;
+  Term difference; /* 9 bits: that of the first characters that differ, or 0 if they are not known */
+} Order;
 
-/* Any integer but zero where `condition` holds. */
-Value library_truth(LibraryCall *call, Term condition);
+/* magnitude.c: a positive integer where `greater` holds, a negative one where `less` does, and otherwise zero.
+ * `wide_difference` is that of two short ranges as big-endian numbers, or NO_TERM. */
+Value library_order(LibraryCall *call, Order order, Term wide_difference);
+
+/* magnitude.c: an integer that is not zero where `condition` holds. `difference` is an Order's, or NO_TERM. */
+Value library_truth(LibraryCall *call, Term condition, Term difference);
+
+/* magnitude.c: an integer that is not negative. */
+Value library_success(LibraryCall *call);
 
 /* A _chk function ends the program if `needed` exceeds the size in that argument. */
 void library_fortify(LibraryCall *call, uint32_t index, Term needed);

@@ -59,10 +59,26 @@ static Term poison_if_widened(LibraryCall *call) {
   return poison;
 }
 
+/* ExpandMemCmp subtracts two or three bytes at once, as big-endian numbers. NO_TERM for any other length. */
+static Term wide_difference(LibraryCall *call) {
+  Smt *s = call->x->smt;
+  uint64_t length;
+  if (!smt_get_u64(s, call->args[2].lanes[0].bits, &length) || length < 2 || length > 3) return NO_TERM;
+  Term numbers[2];
+  for (uint32_t i = 0; i < 2; i++) {
+    const Lane *bytes = scan_bytes(call->x, library_span(call, i), access_bytes(call->x, length));
+    numbers[i] = smt_zero(s, 8);
+    for (uint64_t k = 0; k < length; k++)
+      numbers[i] = smt_concat(s, numbers[i], bytes[k].bits);
+  }
+  return smt_sub(s, numbers[0], numbers[1]);
+}
+
 static Value compare(LibraryCall *call) {
   Order order = scan_order(call, library_span(call, 0), library_span(call, 1), library_size(call, 2), false);
-  Value r = call->variant & ANY_SIGN ? library_truth(call, smt_or(call->x->smt, order.less, order.greater))
-                                     : library_order(call, order.less, order.greater);
+  Value r = call->variant & ANY_SIGN
+                ? library_truth(call, smt_or(call->x->smt, order.less, order.greater), order.difference)
+                : library_order(call, order, wide_difference(call));
   r.lanes[0].poison = smt_or(call->x->smt, order.poison, poison_if_widened(call));
   return r;
 }

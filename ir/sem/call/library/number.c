@@ -27,8 +27,8 @@ static Value compute(LibraryCall *call, Term a) {
     return library_integer(
         call, smt_sub(s, smt_const(s, width, width), lane_op(s, LANE_LEADING_ZEROS, width, a, NO_TERM, NO_TERM)));
   case IS_DIGIT:
-    return library_truth(call, smt_ult(s, smt_sub(s, a, smt_const(s, width, '0')), smt_const(s, width, 10)));
-  case IS_ASCII: return library_truth(call, smt_ult(s, a, smt_const(s, width, 128)));
+    return library_truth(call, smt_ult(s, smt_sub(s, a, smt_const(s, width, '0')), smt_const(s, width, 10)), NO_TERM);
+  case IS_ASCII: return library_truth(call, smt_ult(s, a, smt_const(s, width, 128)), NO_TERM);
   default: return library_integer(call, smt_and(s, a, smt_const(s, width, 127)));
   }
 }

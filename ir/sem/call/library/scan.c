@@ -12,6 +12,7 @@ enum {
   SMALL_COUNT = 64,
   SMALL_BLOCK = 32,
   SMALL_CONSTANT = 128,
+  DIFFERENCE_BITS = 9,
 };
 
 /* Elements are read first, wherever they lie, and the range that was needed is checked afterwards. */
@@ -221,12 +222,14 @@ static Order compare_bytes(Exec *x, Loop *loop, Lane a, Lane b, bool strings) {
     stops = smt_or(s, stops, smt_or(s, smt_is_zero(s, a.bits), smt_is_zero(s, b.bits)));
   }
   loop_turn(x, loop, smt_or(s, stops, poison));
+  Term difference = smt_sub(s, smt_zext(s, a.bits, DIFFERENCE_BITS), smt_zext(s, b.bits, DIFFERENCE_BITS));
   return (Order){smt_and(s, enters, smt_ult(s, a.bits, b.bits)), smt_and(s, enters, smt_ult(s, b.bits, a.bits)),
-                 smt_and(s, enters, poison)};
+                 smt_and(s, enters, poison), smt_ite(s, enters, difference, smt_zero(s, DIFFERENCE_BITS))};
 }
 
 static Order order_or(Smt *s, Order a, Order b) {
-  return (Order){smt_or(s, a.less, b.less), smt_or(s, a.greater, b.greater), smt_or(s, a.poison, b.poison)};
+  return (Order){smt_or(s, a.less, b.less), smt_or(s, a.greater, b.greater), smt_or(s, a.poison, b.poison),
+                 smt_or(s, a.difference, b.difference)};
 }
 
 Order scan_order(LibraryCall *call, Span a, Span b, Term count, bool strings) {
@@ -235,7 +238,7 @@ Order scan_order(LibraryCall *call, Span a, Span b, Term count, bool strings) {
   Reader first = reader_open(x, a, &library_i8, count), second = reader_open(x, b, &library_i8, count);
   Loop loop = loop_of(x, count, min_u64(reader_room(x, &first), reader_room(x, &second)));
   Term no = smt_bool(s, false), read = access_bytes(x, 0);
-  Order order = {no, no, no};
+  Order order = {no, no, no, smt_zero(s, DIFFERENCE_BITS)};
   for (;;) {
     read = smt_ite(s, loop_enters(x, &loop), access_bytes(x, loop.turns + 1), read);
     if (!loop_writes_on(x, &loop)) break;
@@ -254,7 +257,7 @@ Order scan_order(LibraryCall *call, Span a, Span b, Term count, bool strings) {
   return order_or(s, order,
                   (Order){smt_and(s, differs, smt_sign(s, rest.bits)),
                           smt_and(s, differs, smt_slt(s, access_bytes(x, 0), rest.bits)),
-                          strings ? no : smt_and(s, remains, rest.poison)});
+                          strings ? no : smt_and(s, remains, rest.poison), smt_zero(s, DIFFERENCE_BITS)});
 }
 
 Term scan_unknown(LibraryCall *call, const char *what, Span a, Span b) {

@@ -19,10 +19,6 @@ Position scan_last(LibraryCall *call, Span span, Lane wanted, Term count);
 /* The index of the terminating zero. */
 Term scan_length(LibraryCall *call, Span span);
 
-typedef struct {
-  Term less, greater, poison;
-} Order;
-
 /* The order of two ranges, all of which must be there; or of two strings, up to `count` characters. */
 Order scan_order(LibraryCall *call, Span a, Span b, Term count, bool strings);
 

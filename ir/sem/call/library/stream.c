@@ -103,7 +103,7 @@ static Value put_string(LibraryCall *call) {
   const char *constant = scan_constant(x, library_span(call, 0));
   if (call->variant && constant && !*constant) {
     scan_length(call, library_span(call, 0));
-    return library_order(call, smt_bool(x->smt, false), exec_choose(x, 1, "fputs"));
+    return library_success(call);
   }
   if (!were_replaced(x)) return library_unknown(call, 1);
   Text text = {0};

@@ -110,7 +110,7 @@ static Value duplicate(LibraryCall *call) {
 
 static Value compare(LibraryCall *call) {
   Order order = scan_order(call, library_span(call, 0), library_span(call, 1), count_of(call, 2), true);
-  return library_order(call, order.less, order.greater);
+  return library_order(call, order, NO_TERM);
 }
 
 /* The terminator counts as part of the string. */
