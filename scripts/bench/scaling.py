@@ -63,6 +63,34 @@ def accesses(count: int) -> Pair:
     return function("f", parameters, source, result), function("f", parameters, target, result)
 
 
+def one_change(count: int) -> Pair:
+    """A row of loops with loads, stores and calls. In the middle one, a product becomes a shift."""
+    loops = count // 12
+
+    def side(changed: str) -> str:
+        body = ["br label %exit0", "exit0:"]
+        for i in range(1, loops + 1):
+            body += [
+                f"br label %loop{i}",
+                f"loop{i}:",
+                f"%i{i} = phi i64 [0, %exit{i - 1}], [%next{i}, %loop{i}]",
+                f"%s{i} = phi i32 [%v{i - 1}, %exit{i - 1}], [%sum{i}, %loop{i}]",
+                f"%at{i} = getelementptr inbounds i32, ptr %p, i64 %i{i}",
+                f"%x{i} = load i32, ptr %at{i}",
+                f"%y{i} = " + (changed if i == loops // 2 else "mul i32 {}, 4").format(f"%x{i}"),
+                f"%sum{i} = add i32 %s{i}, %y{i}",
+                f"store i32 %sum{i}, ptr %at{i}",
+                f"%next{i} = add nuw i64 %i{i}, 1",
+                f"%more{i} = icmp ult i64 %next{i}, %n",
+                f"br i1 %more{i}, label %loop{i}, label %exit{i}",
+                f"exit{i}:",
+                f"%v{i} = call i32 @use(i32 %sum{i})",
+            ]
+        return "declare i32 @use(i32)\n" + function("f", "ptr %p, i64 %n, i32 %v0", body, f"%v{loops}")
+
+    return side("mul i32 {}, 4"), side("shl i32 {}, 2")
+
+
 def children_cpu() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
@@ -102,6 +130,7 @@ def main() -> None:
     compare(tool, "instructions", arithmetic, 1000)
     compare(tool, "functions", functions, 1000)
     compare(tool, "loads and stores", accesses, 500)
+    compare(tool, "instructions with one change", one_change, 5000)
 
 
 if __name__ == "__main__":

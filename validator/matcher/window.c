@@ -2,7 +2,7 @@
 
 #include "validator/regions/operations.h"
 
-enum { MOST_COMPARED = 160, FACT_DEPTH = 4, MOST_SCANNED = 48 };
+enum { MOST_COMPARED = 160, FACT_DEPTH = 5, MOST_SCANNED = 48 };
 
 typedef struct {
   uint32_t depth, operations;  /* that are revealed beyond the difference */
