@@ -44,6 +44,15 @@ static uint32_t count_from(const Inst *inst, Opcode opcode) {
   return count;
 }
 
+uint32_t accesses_count(const Function *f) {
+  uint32_t loads = 0, stores = 0;
+  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++) {
+    loads += count_from(block->insts, INST_LOAD);
+    stores += count_from(block->insts, INST_STORE);
+  }
+  return stores + loads / 4;
+}
+
 static bool step_if_covered(Matcher *m, Goal *goal) {
   InstClass class = inst_class(goal->sides[SIDE_TARGET].at);
   if (class == CLASS_LOAD || class == CLASS_STORE)

@@ -92,12 +92,62 @@ static BoundVec bounds_of(Guesser *g, Node variable) {
   return bounds;
 }
 
+static Node resized(Graph *g, Node value, const Type *type) {
+  if (graph_type(g, value)->kind == TYPE_POINTER)
+    value = graph_cast(g, INST_PTRTOINT, graph_integer_type(g, graph_type(g, value)->bits), value);
+  uint32_t bits = graph_type(g, value)->bits;
+  return bits == type->bits ? value : graph_cast(g, bits > type->bits ? INST_TRUNC : INST_ZEXT, type, value);
+}
+
+/* What the target adds to the phi in each iteration, or 0 if that is no constant. */
+static int64_t step_of(Guesser *g, const EqualityClass *class) {
+  enum { LONGEST_CHAIN = 40 };
+  Matcher *m = g->matcher;
+  const LoopShape *shape = g->cut->shape;
+  const Inst *phi = NULL;
+  VEC_EACH (v, &shape->varying)
+    if (v->side == SIDE_TARGET && v->class == class - g->cut->classes.items + 1 &&
+        v->reg < m->proof->pair->functions[SIDE_TARGET]->reg_count)
+      phi = m->definitions[SIDE_TARGET][v->reg];
+  const Operand *next = NULL;
+  for (uint32_t i = 0; phi && phi->opcode == INST_PHI && i < phi->operand_count; i++)
+    if (cfg_in_loop(m->proof->cfgs[SIDE_TARGET], phi->blocks[i]->index, phi->parent->index)) next = phi->operands[i];
+  int64_t step = 0;
+  for (uint32_t length = 0; next && next->kind == OPERAND_REGISTER && length < LONGEST_CHAIN; length++) {
+    const Inst *inst = m->definitions[SIDE_TARGET][next->reg];
+    if (inst == phi) return step;
+    if (!inst || (inst->opcode != INST_ADD && inst->opcode != INST_GETELEMENTPTR) || inst->operand_count != 2) break;
+    const Operand *amount = inst->operands[1];
+    if (amount->kind != OPERAND_BITS || amount->type->bits > 64) break;
+    step += (int64_t)((uint64_t)sign_extended(amount->words[0], amount->type->bits) *
+                      (inst->steps ? inst->steps->bytes : 1)) %
+            INT32_MAX;
+    next = inst->operands[0];
+  }
+  return 0;
+}
+
+/* A counter that is stepped by a power of two, and must meet its bound exactly. */
+static void add_multiple(Guesser *g, Node variable, Bound bound, int64_t step, uint64_t key) {
+  Graph *graph = g->matcher->graph;
+  uint64_t size = (uint64_t)(step < 0 ? -step : step);
+  if (size < 2 || size & (size - 1)) return;
+  const Type *type = graph_integer_type(graph, graph_type(graph, variable)->bits);
+  Node distance = graph_binary(graph, INST_SUB, resized(graph, bound.node, type), resized(graph, variable, type));
+  Node low = graph_binary(graph, INST_AND, distance, graph_integer(graph, type, size - 1));
+  add_comparison(g, ICMP_EQ, low, (Bound){graph_integer(graph, type, 0), hash_add(bound.key, size), false}, key);
+}
+
 static void guess_for_integer(Guesser *g, const EqualityClass *class, Node first, uint64_t key) {
   Graph *graph = g->matcher->graph;
   Node variable = class->variable;
   const Type *type = graph_type(graph, variable);
   Node zero = graph_integer(graph, type, 0);
   uint64_t start;
+  if (g->cut->shape->invariants < INVARIANTS_ALL) {
+    add_comparison(g, ICMP_SGE, variable, (Bound){zero, 2, false}, key);
+    return;
+  }
   if (first != zero) add_order(g, variable, (Bound){first, 1, false}, key, false);
   if (!add_comparison(g, ICMP_SGT, variable, (Bound){zero, 2, false}, key)) {
     add_comparison(g, ICMP_SGE, variable, (Bound){zero, 2, false}, key);
@@ -107,6 +157,8 @@ static void guess_for_integer(Guesser *g, const EqualityClass *class, Node first
     add_comparison(g, ICMP_ULE, variable, (Bound){graph_integer(graph, type, 1), 6, false}, key);
   BoundVec bounds = bounds_of(g, variable);
   VEC_EACH (bound, &bounds) {
+    if (bound->tests_equality && g->matcher->has_unrolled_loops)
+      add_multiple(g, variable, *bound, step_of(g, class), key);
     if (bound->node == zero || bound->node == first) continue;
     add_order(g, variable, *bound, key, true);
     if (bound->tests_equality) add_comparison(g, ICMP_NE, variable, *bound, key);
@@ -120,49 +172,22 @@ static void guess_for_integer(Guesser *g, const EqualityClass *class, Node first
 
 /* ---- Counters ---- */
 
-/* What the target adds to the phi in each iteration, or 0 if that is no constant. */
-static int64_t step_of(Guesser *g, const EqualityClass *class) {
-  enum { LONGEST_CHAIN = 40 };
-  Matcher *m = g->matcher;
-  const LoopShape *shape = g->cut->shape;
-  const Inst *phi = NULL;
-  VEC_EACH (v, &shape->varying)
-    if (v->side == SIDE_TARGET && v->class == class - g->cut->classes.items + 1 && v->reg < m->proof->pair->functions[SIDE_TARGET]->reg_count)
-      phi = m->definitions[SIDE_TARGET][v->reg];
-  const Operand *next = NULL;
-  for (uint32_t i = 0; phi && phi->opcode == INST_PHI && i < phi->operand_count; i++)
-    if (cfg_in_loop(m->proof->cfgs[SIDE_TARGET], phi->blocks[i]->index, phi->parent->index)) next = phi->operands[i];
-  int64_t step = 0;
-  for (uint32_t length = 0; next && next->kind == OPERAND_REGISTER && length < LONGEST_CHAIN; length++) {
-    const Inst *inst = m->definitions[SIDE_TARGET][next->reg];
-    if (inst == phi) return step;
-    if (!inst || (inst->opcode != INST_ADD && inst->opcode != INST_GETELEMENTPTR) || inst->operand_count != 2) break;
-    const Operand *amount = inst->operands[1];
-    if (amount->kind != OPERAND_BITS || amount->type->bits > 64) break;
-    step += (int64_t)((uint64_t)sign_extended(amount->words[0], amount->type->bits) * (inst->steps ? inst->steps->bytes : 1)) % INT32_MAX;
-    next = inst->operands[0];
-  }
-  return 0;
-}
-
-static Node resized(Graph *g, Node value, const Type *type) {
-  if (graph_type(g, value)->kind == TYPE_POINTER) value = graph_cast(g, INST_PTRTOINT, graph_integer_type(g, graph_type(g, value)->bits), value);
-  uint32_t bits = graph_type(g, value)->bits;
-  return bits == type->bits ? value : graph_cast(g, bits > type->bits ? INST_TRUNC : INST_ZEXT, type, value);
-}
-
 /* A counter that only the target has, as unrolling makes, keeps step with one that both have. */
-static void guess_counters(Guesser *g, const EqualityClass *own, Node own_first, const EqualityClass *shared, Node shared_first) {
+static void guess_counters(Guesser *g, const EqualityClass *own, Node own_first, const EqualityClass *shared,
+                           Node shared_first) {
   Graph *graph = g->matcher->graph;
   const Type *counter = graph_type(graph, own->variable), *type = graph_type(graph, shared->variable);
   if (counter->kind != TYPE_INT || (type->kind != TYPE_INT && type->kind != TYPE_POINTER) || type->bits > 64) return;
   int64_t own_step = step_of(g, own), shared_step = step_of(g, shared);
   if (!own_step || !shared_step || shared_step % own_step) return;
   type = graph_integer_type(graph, type->bits);
-  Node count = own_step < 0 ? graph_binary(graph, INST_SUB, own_first, own->variable) : graph_binary(graph, INST_SUB, own->variable, own_first);
+  Node count = own_step < 0 ? graph_binary(graph, INST_SUB, own_first, own->variable)
+                            : graph_binary(graph, INST_SUB, own->variable, own_first);
   Node scale = graph_integer(graph, type, (uint64_t)(shared_step / (own_step < 0 ? -own_step : own_step)));
-  Node value = graph_binary(graph, INST_ADD, resized(graph, shared_first, type), graph_binary(graph, INST_MUL, resized(graph, count, type), scale));
-  add_comparison(g, ICMP_EQ, resized(graph, shared->variable, type), (Bound){value, own->first, false}, hash_add(shared->first, UINT32_MAX));
+  Node value = graph_binary(graph, INST_ADD, resized(graph, shared_first, type),
+                            graph_binary(graph, INST_MUL, resized(graph, count, type), scale));
+  add_comparison(g, ICMP_EQ, resized(graph, shared->variable, type), (Bound){value, own->first, false},
+                 hash_add(shared->first, UINT32_MAX));
 }
 
 static void guess_all_counters(Guesser *g) {
@@ -171,7 +196,8 @@ static void guess_all_counters(Guesser *g) {
   VEC_EACH (own, &cut->classes) {
     const Node *shared_first = g->values;
     VEC_EACH (shared, &cut->classes) {
-      if (own->targets && !own->sources && shared->targets && shared->sources) guess_counters(g, own, *own_first, shared, *shared_first);
+      if (own->targets && !own->sources && shared->targets && shared->sources)
+        guess_counters(g, own, *own_first, shared, *shared_first);
       shared_first += shared->variable != NO_NODE;
     }
     own_first += own->variable != NO_NODE;
@@ -181,14 +207,15 @@ static void guess_all_counters(Guesser *g) {
 void invariants_guess(Matcher *m, LoopCut *cut, const Goal *entry, const Node *values) {
   Guesser g = {m, cut, entry, values};
   uint32_t next = 0;
-  guess_all_counters(&g);
+  if (cut->shape->invariants == INVARIANTS_ALL) guess_all_counters(&g);
   VEC_EACH (class, &cut->classes) {
     if (!class->variable) continue;
     Node first = values[next++];
     const Type *type = graph_type(m->graph, first);
     uint64_t key = hash_add(class->first, cut->shape->varying.items[class->first].partition);
     if (!class->targets) continue;
-    add_if_it_holds(&g, (Claim){CLAIM_DEFINED, class->variable, NO_NODE}, key);
+    if (cut->shape->invariants == INVARIANTS_ALL)
+      add_if_it_holds(&g, (Claim){CLAIM_DEFINED, class->variable, NO_NODE}, key);
     if (type->kind == TYPE_INT && type->bits <= 64) guess_for_integer(&g, class, first, key);
     if (type->kind == TYPE_POINTER)
       add_comparison(&g, ICMP_NE, class->variable, (Bound){graph_special(m->graph, type, OPERAND_ZERO), 2, false}, key);

@@ -49,8 +49,7 @@ static bool only_computes(const Block *block) {
   return true;
 }
 
-/* Its test for the end comes last. */
-static bool is_rotated(const Cfg *cfg, uint32_t head, bool but_for_latch) {
+bool loops_is_rotated(const Cfg *cfg, uint32_t head, bool but_for_latch) {
   VEC_EACH (latch, &cfg->blocks[head].predecessors) {
     uint32_t block = *latch;
     if (!cfg_in_loop(cfg, block, head)) continue;
@@ -66,8 +65,9 @@ static bool is_rotated(const Cfg *cfg, uint32_t head, bool but_for_latch) {
 static bool begins_after_test(const Matcher *m, uint32_t source_head, uint32_t target_head) {
   const Cfg *source = m->proof->cfgs[SIDE_SOURCE];
   if (!leaves_loop(source, source_head, source_head)) return false;
-  if (m->has_same_blocks) return false;
-  bool seems_so = !is_rotated(source, source_head, true) && is_rotated(m->proof->cfgs[SIDE_TARGET], target_head, false);
+  if (m->has_same_branches) return map_get(m->other_cuts, target_head);
+  bool seems_so =
+      !loops_is_rotated(source, source_head, true) && loops_is_rotated(m->proof->cfgs[SIDE_TARGET], target_head, false);
   return seems_so != (map_get(m->other_cuts, target_head) != 0);
 }
 
@@ -76,6 +76,20 @@ bool loops_target_is_heading_for_one(Matcher *m, const Task *task) {
   const Inst *last = ir_terminator(at(task, SIDE_TARGET)->parent);
   for (uint32_t i = 0; i < last->block_count; i++)
     if (cfg->blocks[last->blocks[i]->index].loop_size) return true;
+  return false;
+}
+
+/* The source is sure to leave its loop at the next branch, as at the end of one that the target has fully unrolled. */
+static bool is_in_last_iteration(Matcher *m, const Task *task, uint32_t head) {
+  enum { MOST_STEPS = 100 };
+  Goal *ahead = goal_copy(m->proof, task->goal);
+  for (uint32_t i = 0; i < MOST_STEPS && step_source(m->proof, ahead, NULL);)
+    i++;
+  const Inst *last = ahead->sides[SIDE_SOURCE].at;
+  for (uint32_t i = 0; inst_class(last) == CLASS_BRANCH && i < last->block_count; i++)
+    if (!cfg_in_loop(m->proof->cfgs[SIDE_SOURCE], last->blocks[i]->index, head) &&
+        step_edge(m->proof, ahead, SIDE_SOURCE, last->blocks[i]))
+      return true;
   return false;
 }
 
@@ -92,8 +106,12 @@ bool loops_source_is_in_place(Matcher *m, const Task *task) {
   if (task->comes_back && active_shape(m, head)) return (known && is_active(m, known)) || task->source_laps > 1;
   uint32_t outer = m->proof->cfgs[SIDE_TARGET]->blocks[head].loop, loop = loop_around(source, block);
   const LoopShape *around = outer == NO_BLOCK ? NULL : active_shape(m, outer);
-  bool is_at_head = task->at_join[SIDE_SOURCE] && source->blocks[block].loop_size;
+  /* A loop with several latches may have been split into a nest, whose heads follow each other. */
+  bool is_at_head = source->blocks[block].loop_size && (task->at_join[SIDE_SOURCE] || m->has_same_branches);
   if (!is_at_head && loop == (around ? around->source_loop : NO_BLOCK)) return false;
+  if (loop != NO_BLOCK && task->source_has_lapped && !task->comes_back && !m->has_same_branches &&
+      is_in_last_iteration(m, task, loop))
+    return false;
   return loop == NO_BLOCK || task->source_branches || task->source_laps > 1 || !begins_after_test(m, loop, head);
 }
 
@@ -262,6 +280,7 @@ static LoopShape *new_shape(Matcher *m, const Task *task) {
   LoopShape *shape = ARENA_NEW(m->arena, LoopShape);
   *shape = (LoopShape){.at = {at(task, SIDE_SOURCE), at(task, SIDE_TARGET)},
                        .source_loop = loop_around(m->proof->cfgs[SIDE_SOURCE], at(task, SIDE_SOURCE)->parent->index)};
+  if (m->needs_signs) shape->invariants = INVARIANTS_SIGNS;
   survey_target(m, shape);
   if (shape->source_loop != NO_BLOCK) survey_source(m, shape, task->goal);
   pair_phis(m, shape);
@@ -297,7 +316,7 @@ static bool open_cut(Matcher *m, LoopShape *shape, Task entry) {
     for (Node node = cut->relation.first_variable; node < m->graph->nodes.count; node++)
       if (graph_kind(m->graph, node) == NODE_VARIABLE) map_put_pointer(m->arena, &m->loop_variables, node, shape);
     shape->cut = cut;
-    shape->is_suspect = shape->wants_more_loads = false;
+    shape->wants_more_loads = false;
     VEC_PUSH(m->arena, &m->cuts, cut);
     walk_enqueue(m, (Task){.goal = first});
     return true;
@@ -328,23 +347,32 @@ bool loops_arrive(Matcher *m, Task task) {
 
 /* ---- Going back ---- */
 
-bool loops_strengthen(Matcher *m) {
-  for (bool by_loads = true;; by_loads = false) {
-    const LoopCut *first = NULL;
-    VEC_EACH (cut, &m->cuts) {
-      LoopShape *shape = (*cut)->shape;
-      if (by_loads ? !shape->wants_more_loads : !shape->is_suspect || shape->has_invariants) continue;
-      shape->has_invariants |= !by_loads;
-      if (!first) first = *cut;
-    }
-    if (first) return reopen(m, first);
-    if (!by_loads) return false;
+/* Of the loops that have been suspect since then. Gives the first that has been changed. */
+static const LoopCut *raise_invariants(Matcher *m, InvariantLevel level, uint64_t since) {
+  const LoopCut *first = NULL;
+  VEC_EACH (cut, &m->cuts) {
+    LoopShape *shape = (*cut)->shape;
+    if (shape->suspect_at <= since || shape->invariants >= level) continue;
+    shape->invariants = level;
+    if (!first) first = *cut;
   }
+  return first;
+}
+
+bool loops_strengthen(Matcher *m) {
+  VEC_EACH (cut, &m->cuts)
+    if ((*cut)->shape->wants_more_loads) return reopen(m, *cut);
+  const LoopCut *first = m->has_unrolled_loops ? NULL : raise_invariants(m, INVARIANTS_SIGNS, m->work_at_start);
+  m->needs_signs |= first != NULL;
+  if (!first) first = raise_invariants(m, INVARIANTS_ALL, m->work_at_start);
+  if (!first) first = raise_invariants(m, INVARIANTS_SIGNS, 0);
+  if (!first) first = raise_invariants(m, INVARIANTS_ALL, 0);
+  return first && reopen(m, first);
 }
 
 void loops_suspect(Matcher *m, Node variable) {
   LoopShape *shape = map_get_pointer(&m->loop_variables, variable);
-  if (shape) shape->is_suspect = true;
+  if (shape) shape->suspect_at = m->work + 1;
 }
 
 static void want_load(Matcher *m, LoopShape *shape, const Inst *load) {

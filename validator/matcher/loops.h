@@ -37,6 +37,8 @@ typedef struct {
   ContentGuess guess;
 } WantedLoad;
 
+typedef enum { INVARIANTS_NONE, INVARIANTS_SIGNS, INVARIANTS_ALL } InvariantLevel;
+
 struct LoopShape {
   const Inst *at[SIDE_COUNT];
   uint32_t source_loop; /* its head, or NO_BLOCK */
@@ -48,9 +50,10 @@ struct LoopShape {
   bool pairs_phis; /* those in the same place are taken to be equal, and no others */
   const Fact *kept_facts;
 
-  bool has_invariants; /* they are sought only once a claim has needed one */
-  Map refuted;         /* candidates, by key */
-  bool is_suspect, wants_more_loads;
+  InvariantLevel invariants; /* they are sought only once a claim has needed one */
+  Map refuted;               /* candidates, by key */
+  uint64_t suspect_at;       /* the work that was done when a claim about its variables last failed; or 0 */
+  bool wants_more_loads;
   LoopCut *cut; /* the latest */
 };
 

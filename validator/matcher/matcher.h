@@ -25,6 +25,7 @@ typedef struct {
   uint32_t source_laps;     /* the back edges that the source has taken since the target last changed its block */
   uint32_t last_edge;       /* which successor of its branch a side has last gone to by itself */
   uint32_t source_branches; /* those that it has taken since it was at the head of a loop */
+  bool source_has_lapped;   /* it last came to the head of a loop by a back edge, and no cut has been made since */
   bool at_join[SIDE_COUNT];
   bool has_split;  /* one side has branched alone, which may have decided the other's branch */
   bool comes_back; /* the target has just taken a back edge */
@@ -44,14 +45,18 @@ typedef struct {
   Arena *arena;
   Proof *proof;
   Graph *graph;
-  const Inst **definitions[SIDE_COUNT]; /* by register; NULL for a parameter */
-  bool has_same_blocks;                 /* each block has the successors that it had, in some order */
-  bool has_fewer_loops;
+  const Inst **definitions[SIDE_COUNT];     /* by register; NULL for a parameter */
+  bool has_same_blocks;                     /* each block has the successors that it had, in some order */
+  bool has_same_branches;                   /* the same, but for plain jumps */
+  Map twins;                                /* by the register of the source's branch: the target's */
+  bool has_fewer_loops, has_unrolled_loops; /* the second is a guess from the sizes */
   double deadline;
   uint64_t work, most_work;
 
   TaskVec queue; /* a heap */
   VEC(LoopCut *) cuts;
+  bool needs_signs;       /* some loop has needed invariants, so each later one starts with the cheap ones */
+  uint64_t work_at_start; /* of the task in hand */
   Map loop_shapes;
   Map loop_variables; /* by node: its LoopShape */
 
@@ -79,6 +84,10 @@ bool samples_suggest_equal(Matcher *m, Node a, Node b);
 /* ranges.c: a condition that keeps an integer phi within its likely range, or NO_NODE. */
 Node ranges_guess(Matcher *m, Node phi);
 
+/* shapes.c */
+void shapes_compare(Matcher *m);
+bool shapes_are_twins(const Matcher *m, const Inst *source, const Inst *target); /* their next branches are one */
+
 /* tactic.c */
 void tactic_attach(Matcher *m);
 
@@ -89,6 +98,7 @@ Allocas allocas_guess(Graph *g, const Function *unspliced);
 
 /* With `exactly`, the addresses have to be the same sum. */
 bool accesses_may_share_pointer(Matcher *m, Node a, Node b, bool exactly);
+uint32_t accesses_count(const Function *f); /* its stores, and a quarter of its loads */
 bool accesses_step_covered(Matcher *m, Goal *goal, bool exactly);
 bool accesses_step_lone(Matcher *m, Goal *goal);
 bool accesses_step_effects(Matcher *m, Goal *goal);
@@ -125,6 +135,9 @@ bool loops_strengthen(Matcher *m);
 
 /* The target is in its loop's latch, or about to enter a loop. */
 bool loops_target_is_heading_for_one(Matcher *m, const Task *task);
+
+/* Its test for the end comes last, or with `but_for_latch`, before a latch that only computes. */
+bool loops_is_rotated(const Cfg *cfg, uint32_t head, bool but_for_latch);
 
 /* Sets `stuck_loop`. */
 void loops_blame(Matcher *m, const Task *task);

@@ -190,7 +190,7 @@ static void find_classes(Matcher *m, LoopCut *cut, const Goal *entry) {
   }
   join_similar(m, cut, entry);
   join_computed(m, cut, entry);
-  if (cut->shape->has_invariants) guess_fixed(m, cut, entry);
+  if (cut->shape->invariants == INVARIANTS_ALL) guess_fixed(m, cut, entry);
 }
 
 /* The source's value is the weakest that can lie between the two sides. Where it has several, only the target's can. */
@@ -352,7 +352,7 @@ void relation_guess(Matcher *m, LoopCut *cut, const Goal *entry) {
   const Node *values = relation_values(m, cut, entry);
   guess_lone_phis(m, cut, entry, values);
   if (cut->relation.forgets_memory) guess_contents(m, cut, entry, values);
-  if (shape->has_invariants) invariants_guess(m, cut, entry, values);
+  if (shape->invariants) invariants_guess(m, cut, entry, values);
 }
 
 /* ---- Weakening ---- */
@@ -438,12 +438,12 @@ static bool weaken_classes(Matcher *m, LoopCut *cut, const Goal *goal) {
         holds = fits(m, goal, v->side, held(m, goal, v),
                      extend(m->graph, v->extension, graph_type(m->graph, held(m, goal, v)), value));
     if (holds) continue;
-    if (!shape->has_invariants && (shape->pairs_phis || looks_equal(m, cut, goal, i, value)))
+    if (shape->invariants < INVARIANTS_ALL && (shape->pairs_phis || looks_equal(m, cut, goal, i, value)))
       needs_facts = true;
     else
       weakened |= split_class(m, cut, goal, i);
   }
-  shape->has_invariants |= needs_facts && !weakened;
+  if (needs_facts && !weakened) shape->invariants++;
   return weakened || needs_facts;
 }
 

@@ -95,6 +95,7 @@ static void note_edge(Matcher *m, Task *task, Side side, const Inst *from) {
   task->at_join[side] = block->loop_size || (block->predecessors.count > 1 && !only_jumps(m, side, at(task, side)));
   if (side == SIDE_SOURCE) {
     task->source_laps += is_back;
+    if (block->loop_size) task->source_has_lapped = is_back;
     task->source_branches = block->loop_size ? 0 : task->source_branches + (from->block_count > 1);
   } else {
     task->source_laps = 0;
@@ -334,9 +335,8 @@ static Progress step_one_branch(Matcher *m, Task *task, Side side) {
   return enqueue_successors(m, &parent);
 }
 
-/* The side stands at the branch that ends the block which the other is in, too. */
 static bool has_twin(const Matcher *m, const Task *task) {
-  return m->has_same_blocks && at(task, SIDE_SOURCE)->parent->index == at(task, SIDE_TARGET)->parent->index;
+  return shapes_are_twins(m, at(task, SIDE_SOURCE), at(task, SIDE_TARGET));
 }
 
 static Progress step_at_twins(Matcher *m, Task *task) {
@@ -345,9 +345,10 @@ static Progress step_at_twins(Matcher *m, Task *task) {
       (source->operands[0]->type != target->operands[0]->type || !step_both_branches(m, task)))
     return step_one_branch(m, task, SIDE_SOURCE);
   if (source->opcode == INST_SWITCH ||
-      step_branches(m->proof, task->goal, source->blocks[0]->index != target->blocks[0]->index))
+      step_branches(m->proof, task->goal, m->has_same_blocks && source->blocks[0]->index != target->blocks[0]->index))
     return enqueue_successors(m, task);
   bool has_constant = source->operands[0]->kind != OPERAND_REGISTER || target->operands[0]->kind != OPERAND_REGISTER;
+  if (!m->has_same_blocks && step_branches(m->proof, task->goal, true)) return enqueue_successors(m, task);
   return progress_if(has_constant && step_decided(m, task, SIDE_SOURCE));
 }
 
@@ -391,7 +392,10 @@ static bool leads_to_loop(const Matcher *m, const Inst *branch) {
 /* The source's first branch in its loop is the one that the target has before its own, as after rotation. */
 static bool is_loop_guard(Matcher *m, const Task *task) {
   enum { MOST_STEPS = 100 };
-  if (!leads_to_loop(m, at(task, SIDE_TARGET))) return false;
+  if (!leads_to_loop(m, at(task, SIDE_TARGET)) ||
+      (m->has_unrolled_loops &&
+       loops_is_rotated(m->proof->cfgs[SIDE_SOURCE], at(task, SIDE_SOURCE)->parent->index, false)))
+    return false;
   Task ahead = {.goal = goal_copy(m->proof, task->goal)};
   for (uint32_t i = 0; i < MOST_STEPS && step_source(m->proof, ahead.goal, NULL);)
     i++;
@@ -410,8 +414,12 @@ static bool catch_up(Matcher *m, Task *task, Progress *progress) {
     task->at_join[SIDE_TARGET] = false;
     return true;
   }
-  if (m->has_fewer_loops && !loops_target_is_heading_for_one(m, task)) return false;
+  if ((m->has_fewer_loops || task->source_laps) && !(class == CLASS_BRANCH && task->has_split) &&
+      !loops_target_is_heading_for_one(m, task))
+    return false;
   if (class == CLASS_BRANCH && step_decided(m, task, SIDE_TARGET)) return true;
+  if (class == CLASS_LOAD && task->source_laps && m->has_unrolled_loops && !step_covered(m, task, true)) return false;
+  if (class == CLASS_LOAD && task->source_laps && m->has_unrolled_loops) return true;
   if (class == CLASS_BRANCH && !is_loop_guard(m, task))
     *progress = step_one_branch(m, task, SIDE_TARGET);
   else if (class == CLASS_CHOICE)
@@ -440,13 +448,15 @@ static Progress step_at_target_access(Matcher *m, Task *task, InstClass source) 
   if (is_access(source) && accesses_match(m, task)) return step_accesses(m, task);
   if (step_covered(m, task, true)) return WALK_ON;
   /* Where the blocks are the same, the source does not run on through a loop in search of a cover. */
-  if (m->has_same_blocks && task->source_laps > 1) return WALK_STUCK;
+  if (m->has_same_branches && task->source_laps > 1) return WALK_STUCK;
   if (is_access(source)) return step_lone_access(m, task);
   if (source == CLASS_CHOICE) return step_source_choice(m, task);
   if (step_covered(m, task, false) || accesses_step_target_in_pieces(m, task->goal)) return WALK_ON;
   bool may_branch = source == CLASS_BRANCH && !has_twin(m, task);
   if (may_branch && step_decided(m, task, SIDE_SOURCE)) return WALK_ON;
-  if (step_target(m->proof, task->goal, NULL)) return WALK_ON;
+  /* A store is better made beside the source's, which gives it the same address. */
+  bool waits = may_branch && at(task, SIDE_TARGET)->opcode == INST_STORE;
+  if (!waits && step_target(m->proof, task->goal, NULL)) return WALK_ON;
   return may_branch ? step_one_branch(m, task, SIDE_SOURCE) : progress_if(step_source(m->proof, task->goal, NULL));
 }
 
@@ -488,7 +498,7 @@ static Progress step_at_joins(Matcher *m, Task *task) {
   Progress progress;
   if (is_at_loop_head(m, task, SIDE_TARGET)) {
     if (!loops_source_is_in_place(m, task) && (progress = advance_source(m, task)) != WALK_STUCK) return progress;
-    if (task->at_join[SIDE_SOURCE]) accesses_run_sunk(m, task->goal);
+    if (task->at_join[SIDE_SOURCE] && m->has_same_branches) accesses_run_sunk(m, task->goal);
     if (task->comes_back || !loops_need_first_iteration(m, task))
       return loops_arrive(m, *task) ? WALK_DONE : WALK_STUCK;
     task->at_join[SIDE_SOURCE] = task->at_join[SIDE_TARGET] = false;
@@ -534,36 +544,17 @@ static bool work_on(Matcher *m, Task *task) {
   }
 }
 
-static bool has_same_successors(const Inst *a, const Inst *b) {
-  if (a->opcode != b->opcode || a->block_count != b->block_count) return false;
-  bool is_swapped = a->opcode == INST_BR && a->block_count == 2 && a->blocks[0]->index != b->blocks[0]->index;
-  for (uint32_t i = 0; i < a->block_count; i++)
-    if (a->blocks[i]->index != b->blocks[is_swapped ? !i : i]->index) return false;
-  return true;
-}
-
-static void compare_shapes(Matcher *m) {
-  const Function *source = m->proof->pair->functions[SIDE_SOURCE], *target = m->proof->pair->functions[SIDE_TARGET];
-  m->has_same_blocks = source->block_count == target->block_count;
-  for (uint32_t i = 0; m->has_same_blocks && i < source->block_count; i++)
-    m->has_same_blocks = has_same_successors(ir_terminator(&source->blocks[i]), ir_terminator(&target->blocks[i]));
-  uint32_t loops[SIDE_COUNT] = {0};
-  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
-    for (uint32_t i = 0; i < m->proof->cfgs[side]->count; i++)
-      loops[side] += m->proof->cfgs[side]->blocks[m->proof->cfgs[side]->order[i]].loop_size > 0;
-  m->has_fewer_loops = loops[SIDE_TARGET] < loops[SIDE_SOURCE];
-}
-
 bool walk_run(Matcher *m) {
   Goal *root = proof_begin(m->proof);
   if (!root) {
     m->why = "the target asks more of its arguments";
     return false;
   }
-  compare_shapes(m);
+  shapes_compare(m);
   walk_enqueue(m, (Task){.goal = root});
   while (m->queue.count) {
     Task task = next_task(m);
+    m->work_at_start = m->work;
     if (work_on(m, &task)) continue;
     for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
       m->stuck[side] = at(&task, side);
