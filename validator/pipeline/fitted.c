@@ -2,6 +2,7 @@
  *
  * A caller that rests on such a step goes on by proved steps, which keep its calls as they are. But the function's own
  * verdict has to hold for the calls at the end, whatever became of its callers. */
+#include "ir/llvm/shrink/callers.h"
 #include "support/clock.h"
 #include "validator/pipeline/chain.h"
 
@@ -20,12 +21,19 @@ static bool caller_meets_preconditions(Inquiry *inquiry, const Link *link, IrHan
   return call.result.verdict == VERDICT_CORRECT && inquiry->batch->options->check.method != METHOD_WHOLE_FUNCTION;
 }
 
-static bool calls_meet_preconditions(Inquiry *inquiry, const Link *link, IrHandle last) {
+static bool add_callers(Arena *arena, const Link *link, IrHandle callee, IrHandles *callers) {
+  return ir_has_same_parameters(arena, callee, link->after) && ir_list_callers(arena, callee, callers);
+}
+
+/* A call that was deleted for an attribute which rests on the preconditions has to have met them too. */
+static bool calls_meet_preconditions(Inquiry *inquiry, const Link *link, IrHandle first, IrHandle last) {
+  Arena *arena = inquiry->arena;
   IrHandles callers = {0};
-  if (!ir_list_callers(inquiry->arena, link->after, &callers)) return false;
-  if (last.function &&
-      (!ir_has_same_parameters(inquiry->arena, last, link->after) || !ir_list_callers(inquiry->arena, last, &callers)))
+  if (!add_callers(arena, link, link->after, &callers) || (last.function && !add_callers(arena, link, last, &callers)))
     return false;
+  if (ir_may_have_lost_calls(link->before, link->after) && !add_callers(arena, link, link->before, &callers))
+    return false;
+  if (ir_may_have_lost_calls(first, last) && !add_callers(arena, link, first, &callers)) return false;
   VEC_EACH (caller, &callers)
     if (clock_now() > inquiry->deadline || !caller_meets_preconditions(inquiry, link, *caller)) return false;
   return true;
@@ -56,7 +64,7 @@ void link_check_as_called(Chain *chain, Link *link, uint32_t unroll) {
   Inquiry *inquiry = chain->inquiry;
   IrHandle last = chain->depth ? (IrHandle){0} : chain->last;
   if (!inquiry->batch->options->opt && ir_adds_preconditions(link->before, link->after) &&
-      calls_meet_preconditions(inquiry, link, last)) {
+      calls_meet_preconditions(inquiry, link, chain->first, last)) {
     const IrHandle *source = ir_with_preconditions(link->before, link->after);
     inquiry_keep(inquiry, source->module);
     if (!check_narrowed(inquiry, link, *source, unroll)) check_for_plain_calls(chain, link, *source, last, unroll);

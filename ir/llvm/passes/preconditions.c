@@ -53,8 +53,17 @@ bool ir_list_callers(Arena *arena, IrHandle callee, IrHandles *callers) {
   return true;
 }
 
-/* A declaration that says nothing of the parameters, so that the calls have to. */
-static LLVMValueRef plain_declaration(LLVMModuleRef llvm, LLVMValueRef callee) {
+/* The attribute may be from another context. Those with a type or a string say how the function is called. */
+static bool had_attribute(IrHandle source, unsigned index, LLVMAttributeRef attribute) {
+  if (LLVMIsStringAttribute(attribute) || LLVMIsTypeAttribute(attribute)) return true;
+  LLVMAttributeRef own = LLVMGetEnumAttributeAtIndex(source.function, index, LLVMGetEnumAttributeKind(attribute));
+  return own == attribute ||
+         (own && LLVMIsEnumAttribute(own) && LLVMGetEnumAttributeValue(own) == LLVMGetEnumAttributeValue(attribute));
+}
+
+/* A declaration without the preconditions, so that the calls have to show them. Nor has it any attribute that the
+ * source lacks: that may hold only under the preconditions, and would excuse a call that breaks them. */
+static LLVMValueRef plain_declaration(LLVMModuleRef llvm, LLVMValueRef callee, IrHandle source) {
   Arena arena = {0};
   LLVMValueRef plain = LLVMAddFunction(llvm, "callee.without.preconditions", LLVMGlobalGetValueType(callee));
   LLVMSetFunctionCallConv(plain, LLVMGetFunctionCallConv(callee));
@@ -62,7 +71,7 @@ static LLVMValueRef plain_declaration(LLVMModuleRef llvm, LLVMValueRef callee) {
     unsigned count;
     LLVMAttributeRef *list = attribute_list(&arena, callee, index, &count);
     for (unsigned i = 0; i < count; i++)
-      LLVMAddAttributeAtIndex(plain, index, list[i]);
+      if (had_attribute(source, index, list[i])) LLVMAddAttributeAtIndex(plain, index, list[i]);
     for (size_t k = 0; k < COUNT_OF(PRECONDITIONS) && index && index != FUNCTION_INDEX; k++)
       LLVMRemoveEnumAttributeAtIndex(plain, index, kind_of(k));
   }
@@ -72,7 +81,7 @@ static LLVMValueRef plain_declaration(LLVMModuleRef llvm, LLVMValueRef callee) {
 
 const IrHandle *ir_caller_with_preconditions(IrHandle caller, IrHandle source, IrHandle target, Side side) {
   LLVMModuleRef llvm = module_extract(caller, 0, false);
-  LLVMValueRef callee = LLVMGetNamedFunction(llvm, target.name), plain = plain_declaration(llvm, callee);
+  LLVMValueRef callee = LLVMGetNamedFunction(llvm, target.name), plain = plain_declaration(llvm, callee, source);
   LLVMReplaceAllUsesWith(callee, plain);
   for (LLVMUseRef use = LLVMGetFirstUse(plain); use && side == SIDE_TARGET; use = LLVMGetNextUse(use))
     for (unsigned i = 0; i < LLVMCountParams(plain); i++)

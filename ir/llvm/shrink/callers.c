@@ -1,4 +1,6 @@
 /* What the calls of an internal function say about its parameters and its result. */
+#include "ir/llvm/shrink/callers.h"
+
 #include <string.h>
 
 #include "ir/llvm/attribute_list.h"
@@ -126,6 +128,17 @@ static bool may_lose_calls(IrHandle function) {
   VEC_EACH (other, &function.module->functions)
     if (has_attribute(other->function, FUNCTION_INDEX, "willreturn")) return true;
   return false;
+}
+
+/* LLVM keeps two bits for each kind of memory, those of the arguments' first. The higher one is for writes. */
+static bool may_write_beyond_arguments(LLVMValueRef function) {
+  LLVMAttributeRef memory = LLVMGetEnumAttributeAtIndex(function, FUNCTION_INDEX, kind_named("memory"));
+  return !memory || LLVMGetEnumAttributeValue(memory) & 0xaaaaaaa8;
+}
+
+bool ir_may_have_lost_calls(IrHandle earlier, IrHandle later) {
+  return earlier.function && later.function && !may_write_beyond_arguments(later.function) &&
+         !ir_bears_out(earlier, later.module) && may_lose_calls(earlier);
 }
 
 /* A caller's check takes the attributes that the function gains to hold of the earlier calls too, and may delete one of
