@@ -116,12 +116,26 @@ static bool is_function(const char *intrinsic) {
   return false;
 }
 
+static bool is_dereferenceable(const ValueAttrs *attrs) {
+  return attrs->dereferenceable || attrs->dereferenceable_or_null;
+}
+
+bool inst_needs_live_object(const Inst *call) {
+  const Function *callee = call->call->function;
+  bool needs = is_dereferenceable(call->result) || (callee && is_dereferenceable(&callee->result_attrs));
+  for (uint32_t i = 0; i < call->operand_count && !needs; i++) {
+    ValueAttrs attrs = inst_argument_attributes(call, i);
+    needs = is_dereferenceable(&attrs);
+  }
+  return needs;
+}
+
 /* Whether the call site promises anything that could be UB to break, beyond what the intrinsic's declaration does. */
 static bool has_promises(const Inst *call) {
   uint32_t flags = call->result->flags | (call->call->attrs.flags & ~call->call->function->attrs.flags);
   for (uint32_t i = 0; i < call->operand_count; i++)
     flags |= call->call->arg_attrs[i].flags;
-  return flags;
+  return flags || inst_needs_live_object(call);
 }
 
 static InstClass class_of_call(const Inst *inst) {

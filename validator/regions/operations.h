@@ -34,7 +34,11 @@ uint32_t inst_call_flags(const Inst *call);
 uint32_t inst_call_excluded(const Inst *call);
 ValueAttrs inst_argument_attributes(const Inst *call, uint32_t index);
 
-/* The same, if the source made the call: a function that may not unwind makes no call that does. */
+/* An argument or the result is `dereferenceable`, so the call's UB depends on memory even if it reads none. */
+bool inst_needs_live_object(const Inst *call);
+
+/* The same as inst_call_flags(), if the source made the call: a function that may not unwind makes no call that does.
+ */
 uint32_t inst_source_call_flags(const Graph *g, const Inst *call);
 
 /* The attributes of a call that only rule behaviour out. */

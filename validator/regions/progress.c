@@ -1,5 +1,6 @@
 /* The goals form a graph, and a run of the target that never ends is an endless path in it. The source then has to run
- * for ever too. If the target's run is UB because a loop must make progress, so has the source's to be. */
+ * for ever too, and so has the target where the source does. If the target's run is UB because a loop must make
+ * progress, so has the source's to be. */
 #include "validator/regions/proof.h"
 
 typedef struct {
@@ -71,10 +72,10 @@ static GoalVec near_cycles(Walk *w, const GoalVec *goals) {
   return near;
 }
 
-static bool source_keeps_moving(Walk *w) {
+static bool keeps_moving(Walk *w, Side side) {
   GoalVec idle = {0};
   VEC_EACH (goal, &w->goals)
-    if (!(*goal)->sides[SIDE_SOURCE].moved) VEC_PUSH(w->proof->arena, &idle, *goal);
+    if (!(*goal)->sides[side].moved) VEC_PUSH(w->proof->arena, &idle, *goal);
   return !after_cycles(w, &idle).count;
 }
 
@@ -132,5 +133,5 @@ bool proof_is_complete(Proof *p) {
   if (!p->root || p->root->number || !collect(&w)) return false;
   w.member = ARENA_ARRAY(p->arena, bool, w.goals.count + 1);
   w.edges_in = ARENA_ARRAY(p->arena, uint32_t, w.goals.count + 1);
-  return source_keeps_moving(&w) && marks_are_kept(&w);
+  return keeps_moving(&w, SIDE_SOURCE) && keeps_moving(&w, SIDE_TARGET) && marks_are_kept(&w);
 }

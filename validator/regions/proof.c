@@ -192,6 +192,8 @@ Goal *goal_add_next(Proof *p, Goal *goal) {
 }
 
 Goal *goal_retry(Proof *p, Goal *goal) {
+  assert(!goal->is_reduced || goal->is_retried);
+  goal->is_retried = true;
   goal->next = (GoalVec){0};
   return goal_add_next(p, goal);
 }

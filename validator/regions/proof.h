@@ -49,6 +49,7 @@ struct Goal {
   const Fact *facts;
   const SourceAccess *accesses;
   bool is_reduced; /* it holds if all of `next` do, and can no longer be changed */
+  bool is_retried; /* it was reduced by goal_retry(), and by no step that may have changed it half way */
   GoalVec next;
   uint32_t number; /* for proof_is_complete() */
 };

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "ir/synthetic.h"
+#include "support/hash.h"
 #include "support/util.h"
 #include "validator/check/check.h"
 #include "validator/regions/cache.h"
@@ -63,10 +64,22 @@ static bool is_root(const Outline *o, Node node, Role role) {
   return o->claim.kind == CLAIM_REPLACES && node == (role == ROLE_TARGET ? o->claim.b : o->claim.a);
 }
 
+/* A load through a parameter finds no undef, so the query has to see which constant it is from. */
+static bool sees_global(const Outline *o, Node pointer) {
+  for (;; pointer = graph_arg(o->graph, pointer, 0)) {
+    pointer = facts_resolve(o->graph, o->facts, pointer);
+    if (graph_opcode(o->graph, pointer) != INST_GETELEMENTPTR || !map_get(&o->query->revealed, pointer))
+      return graph_kind(o->graph, pointer) == NODE_GLOBAL;
+  }
+}
+
 /* The UB of an operation in the source is an assumption, so it must be known to have none. */
 static bool is_revealed(Outline *o, Node node, Role role) {
   if (graph_kind(o->graph, node) != NODE_OPERATION) return false;
   if (!map_get(&o->query->revealed, node) || !is_function(graph_at(o->graph, node)->inst)) return false;
+  if (graph_opcode(o->graph, node) == INST_LOAD && o->graph->constants_may_be_undef &&
+      !sees_global(o, graph_arg(o->graph, node, 0)))
+    return false;
   return role == ROLE_TARGET || lemma_is_known(o->lemmas, o->facts, (Claim){CLAIM_SAFE, node, NO_NODE});
 }
 
@@ -327,6 +340,16 @@ static bool sees_address(const Graph *g, Node node) {
          graph_holds_pointer(graph_type(g, graph_arg(g, node, 0)));
 }
 
+/* A `dereferenceable` parameter may pass for any other at its address. An alloca or a global may not: it may be dead,
+ * or another object. The cache's key tells whether this applies, since it has the operations and their types. */
+static void forget_sizes(Outline *o) {
+  uint32_t pointers = 0;
+  VEC_EACH (param, &o->params)
+    pointers += graph_holds_pointer(param->type);
+  VEC_EACH (param, &o->params)
+    if (pointers > 1) param->attrs.dereferenceable = 0;
+}
+
 static Pair outline(Outline *o) {
   Claim claim = o->claim;
   const Map *revealed = &o->query->revealed;
@@ -354,6 +377,7 @@ static Pair outline(Outline *o) {
   } else {
     require(o, claim, ROLE_TARGET);
   }
+  if (o->sees_addresses && claim.b && graph_holds_pointer(graph_type(o->graph, claim.a))) forget_sizes(o);
   Pair pair = *o->graph->pair;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     pair.functions[side] = finish(o, side, results[side]);
@@ -362,10 +386,25 @@ static Pair outline(Outline *o) {
   if (!o->uses_memory) pair.global_count = 0;
   key_add(o, (uint64_t)pair.pointer_bits << 32 | (uint64_t)pair.functions[SIDE_SOURCE]->attrs.flags << 2 |
                  (uint64_t)o->lemmas->keeps_provenance << 1 | (uint64_t)pair.big_endian);
+  key_add(o, hash_text(pair.triple ? pair.triple : "")); /* which NaNs arithmetic may give depends on it */
   return pair;
 }
 
 /* ---- Asking ---- */
+
+/* Other intrinsics with effects, such as llvm.invariant.start or llvm.stackrestore, bear on the rest of the function.
+ */
+static bool ends_with_the_call(const Inst *call) {
+  const char *name = inst_intrinsic(call);
+  return !*name || inst_class(call) != CLASS_EFFECT || !strncmp(name, "llvm.mem", strlen("llvm.mem")) ||
+         !strncmp(name, "llvm.masked.", strlen("llvm.masked."));
+}
+
+/* Metadata and inline assembly are operands of a call, but no values that a function could return. */
+static bool is_value(const Graph *g, Node node) {
+  return graph_type(g, node) && graph_type(g, node)->lane_count && !graph_is_special(g, node, OPERAND_ASM) &&
+         !graph_is_special(g, node, OPERAND_METADATA);
+}
 
 /* Of the instructions with side effects, only a call is outlined, and only where both sides have the same memory. */
 static bool can_be_root(const Graph *g, Node node, Node other) {
@@ -375,6 +414,7 @@ static bool can_be_root(const Graph *g, Node node, Node other) {
   if (is_function(inst) && !inst->parent) return true;
   if (!inst->call) return inst_class(inst) <= CLASS_CHOICE;
   if (inst->opcode != INST_CALL || inst->call->bundle_count || inst->flags & FLAG_MUSTTAIL) return false;
+  if (!ends_with_the_call(inst)) return false;
   if (inst->tbaa || inst->tbaa_field_count || inst->scopes.count || inst->noalias.count) return false;
   Node memory = info->count > inst->operand_count ? info->args[info->count - 1] : NO_NODE;
   Node other_memory = twin->count > twin->inst->operand_count ? twin->args[twin->count - 1] : NO_NODE;
@@ -392,23 +432,45 @@ static bool can_be_asked(Lemmas *l, Claim claim) {
   if (claim.kind == CLAIM_REPLACES)
     return graph_kind(g, claim.a) == graph_kind(g, claim.b) && can_be_root(g, claim.a, claim.b) &&
            can_be_root(g, claim.b, claim.a);
-  if (claim.kind == CLAIM_REFINES) return graph_type(g, claim.a) && graph_type(g, claim.a) == graph_type(g, claim.b);
-  return claim.kind == CLAIM_DEFINED ? graph_type(g, claim.a) != NULL
+  if (claim.kind == CLAIM_REFINES)
+    return is_value(g, claim.a) && is_value(g, claim.b) && graph_type(g, claim.a) == graph_type(g, claim.b);
+  return claim.kind == CLAIM_DEFINED ? is_value(g, claim.a)
                                      : claim.kind < CLAIM_DEFINED && graph_type(g, claim.a) == g->boolean;
 }
 
-/* Where the source is poison, a query cannot tell which pointer the target has. */
-static bool may_change_provenance(const Outline *o, const Pair *pair) {
-  const Type *result = pair->functions[SIDE_TARGET]->result;
-  if (!o->lemmas->keeps_provenance || !graph_holds_pointer(result)) return false;
-  const Map *target = &o->written[ROLE_TARGET];
-  for (uint32_t i = 0; i < target->capacity; i++) {
-    Node node = (Node)target->entries[i].key;
-    if (!target->entries[i].value || !map_get(&o->first_param, node) ||
-        !graph_holds_pointer(graph_type(o->graph, node)))
-      continue;
-    if (!map_get(&o->written[ROLE_SOURCE], node) && !map_get(&o->written[ROLE_EXACT], node)) return true;
+/* The parameters that a pointer, or the pointers given to a call, may be based on. */
+typedef struct {
+  Map seen[ROLE_COUNT];
+  NodeVec parameters;
+  bool has_poison; /* or undef, as a constant */
+} Origins;
+
+/* It follows what has been written, so its recursion is bounded like that of write(). */
+static void find_origins(Outline *o, Node node, Role role, Origins *origins) {
+  bool is_top = is_root(o, node, role);
+  if (!is_top) node = stand_in(o, node, &role);
+  NodeInfo info = *graph_at(o->graph, node);
+  if (!info.type || (!is_top && !graph_holds_pointer(info.type)) || map_get(&origins->seen[role], node)) return;
+  map_put(o->arena, &origins->seen[role], node, 1);
+  if (is_top || is_revealed(o, node, role)) {
+    for (uint32_t i = 0; i < info.count; i++)
+      find_origins(o, info.args[i], role, origins);
+  } else if (info.kind == NODE_CONSTANT) {
+    origins->has_poison |= !info.is_defined;
+  } else if (info.kind != NODE_GLOBAL) {
+    VEC_PUSH(o->arena, &origins->parameters, node);
   }
+}
+
+/* Where the source is poison, a query cannot tell which pointer the target has. */
+static bool may_change_provenance(Outline *o) {
+  if (!o->lemmas->keeps_provenance || !o->claim.b) return false;
+  Origins source = {0}, target = {0};
+  find_origins(o, o->claim.a, ROLE_SOURCE, &source);
+  find_origins(o, o->claim.b, ROLE_TARGET, &target);
+  if (source.has_poison && !target.has_poison && target.parameters.count) return true;
+  VEC_EACH (node, &target.parameters)
+    if (!map_get(&source.seen[ROLE_SOURCE], *node) && !map_get(&source.seen[ROLE_EXACT], *node)) return true;
   return false;
 }
 
@@ -454,7 +516,7 @@ bool lemma_by_query(Lemmas *l, const Fact *facts, Claim claim, const RegionQuery
                .query = query,
                .claim = claim};
   Pair pair = outline(&o);
-  bool proved = !o.too_large && !may_change_provenance(&o, &pair) && answer(&o, &pair) == CACHED_PROVED;
+  bool proved = !o.too_large && !may_change_provenance(&o) && answer(&o, &pair) == CACHED_PROVED;
   if (proved) lemma_record(l, needs_no_facts(&o) ? NULL : facts, claim);
   arena_free(&scratch);
   return proved;

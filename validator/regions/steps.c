@@ -24,7 +24,7 @@ Node step_operation(Proof *p, const Goal *goal, Side side) {
     for (const Bundle *bundle = inst->call->bundles; bundle < inst->call->bundles + inst->call->bundle_count; bundle++)
       for (uint32_t i = 0; i < bundle->count; i++)
         complete &= add_operand(p, goal, side, &args, bundle->operands[i]);
-    if (inst_class(inst) == CLASS_CHOICE && inst_call_excluded(inst) != EFFECT_ALL)
+    if (inst_class(inst) == CLASS_CHOICE && (inst_call_excluded(inst) != EFFECT_ALL || inst_needs_live_object(inst)))
       VEC_PUSH(p->arena, &args, goal->sides[side].memory);
   }
   /* The slices of an alloca that only one side has are in no memory, where a callee could find them. */
@@ -84,7 +84,9 @@ static Node choose(Proof *p, Goal *goal, Node operation) {
   return result;
 }
 
+/* A freeze gives one value. Any other choice may give a set of them, which a query with one pick would not see. */
 static bool replaces(Proof *p, const Goal *goal, Node source, Node target) {
+  if (graph_opcode(p->graph, source) == INST_FREEZE && graph_opcode(p->graph, target) != INST_FREEZE) return false;
   return graph_type(p->graph, source) == graph_type(p->graph, target) &&
          lemma_holds(&p->lemmas, goal->facts, (Claim){CLAIM_REPLACES, source, target});
 }
