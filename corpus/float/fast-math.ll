@@ -19,8 +19,8 @@ define float @src_regroup_fast(float noundef %x, float noundef %y, float noundef
   ret float %r
 }
 define float @tgt_regroup_fast(float noundef %x, float noundef %y, float noundef %z) {
-  %a = fadd fast float %y, %z
-  %r = fadd fast float %x, %a
+  %a = fadd reassoc nsz arcp contract afn float %y, %z
+  %r = fadd reassoc nsz arcp contract afn float %x, %a
   ret float %r
 }
 
@@ -135,8 +135,8 @@ define float @src_factor(float noundef %x, float noundef %y, float noundef %z) {
   ret float %r
 }
 define float @tgt_factor(float noundef %x, float noundef %y, float noundef %z) {
-  %a = fadd fast float %y, %z
-  %r = fmul fast float %a, %x
+  %a = fadd reassoc nsz arcp contract afn float %y, %z
+  %r = fmul reassoc nsz arcp contract afn float %a, %x
   ret float %r
 }
 
@@ -195,7 +195,7 @@ define float @src_reduce(<3 x float> noundef %v) {
   ret float %r
 }
 define float @tgt_reduce(<3 x float> noundef %v) {
-  %r = call fast float @llvm.vector.reduce.fadd.v3f32(float 0.0, <3 x float> %v)
+  %r = call reassoc nsz arcp contract afn float @llvm.vector.reduce.fadd.v3f32(float 0.0, <3 x float> %v)
   ret float %r
 }
 
@@ -238,8 +238,8 @@ define float @src_square_of_undef(float %x) {
   ret float %r
 }
 define float @tgt_square_of_undef(float %x) {
-  %a = fmul fast float %x, %x
-  %r = fmul fast float %a, %x
+  %a = fmul reassoc nsz arcp contract afn float %x, %x
+  %r = fmul reassoc nsz arcp contract afn float %a, %x
   ret float %r
 }
 
@@ -286,8 +286,8 @@ define double @src_other_base(double noundef %x) {
   ret double %r
 }
 define double @tgt_other_base(double noundef %x) {
-  %a = fmul fast double %x, 2.807354922057604
-  %r = call fast double @llvm.exp2.f64(double %a)
+  %a = fmul reassoc nsz arcp contract afn double %x, 2.807354922057604
+  %r = call reassoc nsz arcp contract afn double @llvm.exp2.f64(double %a)
   ret double %r
 }
 

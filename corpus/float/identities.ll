@@ -7,12 +7,12 @@ define double @src_square_expanded(double noundef %x, double noundef %y) {
   ret double %r
 }
 define double @tgt_square_expanded(double noundef %x, double noundef %y) {
-  %a = fmul reassoc nsz nnan ninf double %x, %x
-  %b = fmul reassoc nsz nnan ninf double %x, %y
-  %c = fmul reassoc nsz nnan ninf double %b, 2.0
-  %d = fmul reassoc nsz nnan ninf double %y, %y
-  %s = fadd reassoc nsz nnan ninf double %a, %c
-  %r = fadd reassoc nsz nnan ninf double %s, %d
+  %a = fmul reassoc nsz double %x, %x
+  %b = fmul reassoc nsz double %x, %y
+  %c = fmul reassoc nsz double %b, 2.0
+  %d = fmul reassoc nsz double %y, %y
+  %s = fadd reassoc nsz double %a, %c
+  %r = fadd reassoc nsz double %s, %d
   ret double %r
 }
 
@@ -50,9 +50,9 @@ define double @src_common_denominator(double noundef %x, double noundef %y) {
   ret double %r
 }
 define double @tgt_common_denominator(double noundef %x, double noundef %y) {
-  %s = fadd reassoc nsz nnan ninf double %x, %y
-  %p = fmul reassoc nsz nnan ninf double %x, %y
-  %r = fdiv reassoc nsz nnan ninf double %s, %p
+  %s = fadd reassoc nsz double %x, %y
+  %p = fmul reassoc nsz double %x, %y
+  %r = fdiv reassoc nsz double %s, %p
   ret double %r
 }
 
@@ -65,9 +65,9 @@ define double @src_divided_by_a_sum(double noundef %x, double noundef %y, double
   ret double %r
 }
 define double @tgt_divided_by_a_sum(double noundef %x, double noundef %y, double noundef %z) {
-  %s = fadd reassoc nsz nnan ninf double %x, %y
-  %t = fadd reassoc nsz nnan ninf double %z, %x
-  %r = fdiv reassoc nsz nnan ninf double %t, %s
+  %s = fadd reassoc nsz double %x, %y
+  %t = fadd reassoc nsz double %z, %x
+  %r = fdiv reassoc nsz double %t, %s
   ret double %r
 }
 
@@ -93,8 +93,8 @@ define double @src_roots_merged(double noundef %x, double noundef %y) {
   ret double %r
 }
 define double @tgt_roots_merged(double noundef %x, double noundef %y) {
-  %p = fmul reassoc nsz nnan ninf double %x, %y
-  %r = call reassoc nsz nnan ninf double @llvm.sqrt(double %p)
+  %p = fmul reassoc nsz double %x, %y
+  %r = call reassoc nsz double @llvm.sqrt(double %p)
   ret double %r
 }
 
@@ -170,8 +170,8 @@ define double @src_powers_merged(double noundef %x, double noundef %y, double no
   ret double %r
 }
 define double @tgt_powers_merged(double noundef %x, double noundef %y, double noundef %z) {
-  %s = fadd reassoc nsz nnan ninf double %y, %z
-  %r = call reassoc nsz nnan ninf double @llvm.pow(double %x, double %s)
+  %s = fadd reassoc nsz double %y, %z
+  %r = call reassoc nsz double @llvm.pow(double %x, double %s)
   ret double %r
 }
 
@@ -221,8 +221,8 @@ define double @src_bases_merged(double noundef %x, double noundef %y, double nou
   ret double %r
 }
 define double @tgt_bases_merged(double noundef %x, double noundef %y, double noundef %z) {
-  %p = fmul reassoc nsz nnan ninf double %x, %y
-  %r = call reassoc nsz nnan ninf double @llvm.pow(double %p, double %z)
+  %p = fmul reassoc nsz double %x, %y
+  %r = call reassoc nsz double @llvm.pow(double %p, double %z)
   ret double %r
 }
 
@@ -233,9 +233,9 @@ define double @src_divided_by_a_power(double noundef %x, double noundef %y, doub
   ret double %r
 }
 define double @tgt_divided_by_a_power(double noundef %x, double noundef %y, double noundef %z) {
-  %n = fneg reassoc nsz nnan ninf double %y
-  %a = call reassoc nsz nnan ninf double @llvm.pow(double %x, double %n)
-  %r = fmul reassoc nsz nnan ninf double %z, %a
+  %n = fneg reassoc nsz double %y
+  %a = call reassoc nsz double @llvm.pow(double %x, double %n)
+  %r = fmul reassoc nsz double %z, %a
   ret double %r
 }
 

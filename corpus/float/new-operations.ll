@@ -3,16 +3,21 @@ target triple = "x86_64-unknown-linux-gnu"
 
 declare void @usef(float)
 declare float @logf(float)
+declare float @sqrtf(float)
 declare float @expf(float)
 
 ; EXPECT: correct
-define float @src_merged_calls(float %x, float %y) {
+define float @src_merged_calls(i8 noundef %i, i8 noundef %j) {
+  %x = sitofp i8 %i to float
+  %y = sitofp i8 %j to float
   %a = call fast float @expf(float %x)
   %b = call fast float @expf(float %y)
   %r = fmul fast float %a, %b
   ret float %r
 }
-define float @tgt_merged_calls(float %x, float %y) {
+define float @tgt_merged_calls(i8 noundef %i, i8 noundef %j) {
+  %x = sitofp i8 %i to float
+  %y = sitofp i8 %j to float
   %s = fadd fast float %x, %y
   %r = call fast float @expf(float %s)
   ret float %r
@@ -56,4 +61,32 @@ define float @tgt_arithmetic_for_conversion(i8 %i, float %y) {
   %t = fmul float %f, 3.0
   %r = fdiv afn float %t, 3.0
   ret float %r
+}
+
+; EXPECT: unknown: the only difference found
+define float @src_call_for_intrinsic(float noundef %x) {
+  %r = call fast float @expf(float %x)
+  %l = call fast float @llvm.log.f32(float %x)
+  %s = fadd fast float %r, %l
+  ret float %s
+}
+define float @tgt_call_for_intrinsic(float noundef %x) {
+  %r = call fast float @expf(float %x)
+  %l = call fast float @logf(float %x)
+  %s = fadd fast float %r, %l
+  ret float %s
+}
+
+; EXPECT: unknown: the only difference found
+define float @src_call_for_rewritten_intrinsic(float noundef %x, float noundef %y) {
+  %r = call fast float @expf(float %y)
+  %l = call fast float @llvm.pow.f32(float %x, float 0.5)
+  %s = fadd float %r, %l
+  ret float %s
+}
+define float @tgt_call_for_rewritten_intrinsic(float noundef %x, float noundef %y) {
+  %r = call fast float @expf(float %y)
+  %l = call fast float @sqrtf(float %x)
+  %s = fadd float %r, %l
+  ret float %s
 }

@@ -110,7 +110,7 @@ void calc_doubt_source(Calc *c, Term condition, const char *why) {
 
 /* ---- Flags ---- */
 
-static Term breaks(Smt *s, Flags flags, FloatFormat f, Term a) {
+Term calc_breaks_flags(Smt *s, Flags flags, FloatFormat f, Term a) {
   return smt_or(s, flags & FLAG_NNAN ? float_is_nan(s, f, a) : smt_bool(s, false),
                 flags & FLAG_NINF ? float_is_infinite(s, f, a) : smt_bool(s, false));
 }
@@ -120,11 +120,12 @@ static Term breaks(Smt *s, Flags flags, FloatFormat f, Term a) {
  * turn them into flags of the target. */
 static void check_promises(Calc *c, FloatFormat f, Term a) {
   Smt *s = c->s;
-  c->broken = smt_or(s, c->broken, breaks(s, c->flags, f, a));
+  c->broken = smt_or(s, c->broken, calc_breaks_flags(s, c->flags, f, a));
   Flags implied = c->x->function->attrs.fast_math & (c->x->side == SIDE_SOURCE ? ~c->flags : ~(Flags)0);
   if (!implied) return;
   Term zero = implied & FLAG_NSZ ? float_is_zero(s, f, a) : smt_bool(s, false);
-  exec_approximate_if(c->x, smt_or(s, zero, breaks(s, implied, f, a)), "a fast-math attribute of the function");
+  exec_approximate_if(c->x, smt_or(s, zero, calc_breaks_flags(s, implied, f, a)),
+                      "a fast-math attribute of the function");
 }
 
 /* ---- Denormals ---- */
@@ -180,7 +181,7 @@ static Calc calc_new(Exec *x, const MathCall *call) {
   if (c.op == MATH_MINNUM) read_zeros_as_c(&c);
   c.from = calc_format(call->types[0]->kind == TYPE_FLOAT ? call->types[0] : call->result);
   c.format = call->result->kind == TYPE_FLOAT ? calc_format(call->result) : c.from;
-  c.outcome = (Outcome){.inst = call->inst, .broken = c.poison, .op = c.op};
+  c.outcome = (Outcome){.inst = call->inst, .op = c.op};
   c.broken = c.loose = c.unfused = c.poison;
   for (uint32_t i = 0; i < call->count; i++) {
     c.poison = smt_or(s, c.poison, call->lanes[i].poison);
@@ -268,7 +269,8 @@ Lane calc_float_result(Calc *c, Term number) {
   else
     fast_math_apply(c);
   number = flush(c, c->format, c->outcome.number, false);
-  Term bits = calc_encode(c->s, c->call->result, choose_result(c, number, !(c->flags & FLAG_NNAN)));
+  Term bits =
+      calc_encode(c->s, c->call->result, choose_result(c, number, !(c->flags & FLAG_NNAN) || c->rewritten_to_nan));
   return record(c, keep_encoding(c, number, bits));
 }
 

@@ -52,8 +52,6 @@ struct Outcome {
   Term key;               /* as fast_math_key() gives it */
   Licence licence;        /* a negation has its operand's */
   Licence claim;          /* the part of that which bears on this operation */
-  Flags value_flags;      /* nnan and ninf: of all operations in the source's formula, and of any in the target's */
-  Term broken;            /* the poison that those cause */
   const Formula *formula; /* or NULL */
   const Formula *whole;   /* of the target: the formula through every operation, whatever its flags */
 };
@@ -69,6 +67,12 @@ typedef struct {
 
 typedef VEC(Claim) ClaimVec;
 
+/* An operation that a rewrite has brought in, and one of the source's instructions that it replaces. */
+typedef struct {
+  Term key;
+  const Inst *replaced;
+} Introduced;
+
 /* What one run remembers. */
 typedef struct FloatState {
   Map outcomes;           /* by the bits of the result, and by their set's name */
@@ -83,7 +87,8 @@ typedef struct FloatState {
   FloatInputVec inputs;
 
   VEC(Errors) errors;          /* of each library call. `disregarded` includes that the call is reached */
-  Term rewritable_call;        /* where a library call that may be rewritten into others is reached, or NO_TERM */
+  Map rewritable_calls;        /* by instruction: where a library call that may be rewritten into others is reached */
+  VEC(Introduced) introduced;  /* rewrite.c */
   const Mem *after_errno;      /* the shared memory as the latest change of errno left it */
   Errors errno_holds;          /* where errno surely has each value in that memory */
   const FloatEnv *endless_env; /* environment.c: as float_env_in_endless_loop() gives them */
@@ -120,6 +125,7 @@ typedef struct {
   Term loose;               /* where the result is left open: see calc_doubt() */
   Term unfused;             /* of fmuladd: it rounds its product */
   bool either_zero;         /* of minnum and maxnum: given -0 and +0, it may give either */
+  bool rewritten_to_nan;    /* the result comes from a rewrite, which may give a NaN in spite of nnan */
   bool by_host;             /* the number comes from the host's maths library */
   Outcome outcome;
 } Calc;
@@ -132,6 +138,9 @@ bool calc_rounds(const Calc *c);
 
 /* The outcome of the instruction that gives operand i, or NULL. Outcome.parts may be of any with the same result. */
 const Outcome *calc_direct_part(const Calc *c, uint32_t i);
+
+/* Whether the nnan or ninf among `flags` rules the number out. */
+Term calc_breaks_flags(Smt *s, Flags flags, FloatFormat f, Term a);
 
 Term calc_is_signalling(const Calc *c, uint32_t i);
 

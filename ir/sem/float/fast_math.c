@@ -3,8 +3,6 @@
 #include "ir/sem/float/rewrite.h"
 #include "ir/sem/float/sets.h"
 
-enum { VALUE_FLAGS = FLAG_NNAN | FLAG_NINF };
-
 /* The flags that can change this operation's result. */
 static Flags bearing(const Calc *c) {
   if (c->call->variant & MATH_OPAQUE || c->op == MATH_REM) return REWRITE_FLAGS;
@@ -166,7 +164,6 @@ void fast_math_apply(Calc *c) {
   outcome->key = own_key(c, outcome->number);
   bool is_identity = passes_on(c, outcome->key);
   if (!is_identity) outcome->claim = (Licence){outcome->licence.flags & relevant, outcome->licence.ulps};
-  outcome->value_flags = c->flags & VALUE_FLAGS;
   if (c->x->side == SIDE_TARGET)
     apply_in_target(c);
   else if (counts)
@@ -178,7 +175,6 @@ void fast_math_negate(Calc *c) {
   if (!part || !part->key) return;
   c->outcome.licence = part->licence;
   c->outcome.key = part->key;
-  c->outcome.value_flags = part->value_flags | (c->x->side == SIDE_TARGET ? c->flags & VALUE_FLAGS : 0);
   rewrite_negate(c);
 }
 

@@ -201,9 +201,14 @@ static void set_errno(Exec *x, const char *error, Term when) {
   event_run(x, event);
 }
 
-/* A call that a rewrite of the source's calls has brought in has errors of its own. Nothing else is excused. */
-static Term is_excused(const FloatState *source, const Errors *errors) {
-  return errors->key && map_get_pointer(&source->granted, errors->key) ? source->rewritable_call : NO_TERM;
+/* A call that a rewrite has brought in has errors of its own, where it replaces a call that may set errno too. */
+static Term is_excused(Smt *s, const FloatState *source, const Errors *errors) {
+  Term excused = smt_bool(s, false);
+  VEC_EACH (added, &source->introduced) {
+    Term reached = (Term)map_get(&source->rewritable_calls, (uintptr_t)added->replaced);
+    if (reached && added->key == errors->key) excused = smt_or(s, excused, reached);
+  }
+  return excused;
 }
 
 Term sem_float_disregards_more_errno(const Run *source) {
@@ -211,10 +216,8 @@ Term sem_float_disregards_more_errno(const Run *source) {
   const FloatState none = {0}, *own = source->floats ? source->floats : &none, *target = source->target->floats;
   Term more = smt_bool(s, false);
   if (!target) return more;
-  VEC_EACH (errors, &target->errors) {
-    Term excused = is_excused(own, errors);
-    more = smt_or(s, more, excused ? smt_and(s, errors->disregarded, smt_not(s, excused)) : errors->disregarded);
-  }
+  VEC_EACH (errors, &target->errors)
+    more = smt_or(s, more, smt_and(s, errors->disregarded, smt_not(s, is_excused(s, own, errors))));
   VEC_EACH (errors, &own->errors)
     more = smt_and(s, more, smt_not(s, errors->disregarded));
   return more;
@@ -238,7 +241,10 @@ void sem_float_set_errno(Exec *x, const Inst *call, const Value *args, const Int
   state->errno_holds.range = smt_or(s, smt_and(s, holds.range, smt_not(s, domain)), range);
   state->after_errno = x->run->state.shared;
   bool rewritable = call->flags & (FLAG_AFN | FLAG_REASSOC) && call->flags & FLAG_NNAN && call->flags & FLAG_NINF;
-  if (rewritable) state->rewritable_call = smt_or(s, state->rewritable_call ? state->rewritable_call : never, reached);
+  if (rewritable) {
+    Term earlier = (Term)map_get(&state->rewritable_calls, (uintptr_t)call);
+    map_put(x->arena, &state->rewritable_calls, (uintptr_t)call, earlier ? smt_or(s, earlier, reached) : reached);
+  }
   errors.disregarded = smt_and(s, reached, errors.disregarded);
   VEC_PUSH(x->arena, &state->errors, errors);
 }

@@ -42,7 +42,6 @@ void rewrite_negate(Calc *c) {
   const Outcome *part = c->outcome.parts[0];
   c->outcome.formula = part->formula ? formula_negate(c->x, part->formula) : NULL;
   c->outcome.whole = part->whole ? formula_negate(c->x, part->whole) : NULL;
-  if (c->x->side == SIDE_TARGET) c->outcome.broken = smt_or(c->s, c->broken, part->broken);
 }
 
 /* ---- The target ---- */
@@ -52,13 +51,6 @@ void rewrite_offer(Calc *c, Term exact) {
   Arena *arena = c->x->arena;
   c->outcome.formula = formula(c, false);
   c->outcome.whole = formula(c, true);
-  c->outcome.broken = c->broken;
-  for (uint32_t i = 0; i < c->call->count; i++) {
-    const Outcome *part = c->outcome.parts[i];
-    if (!part || !part->whole) continue;
-    c->outcome.value_flags |= part->value_flags;
-    c->outcome.broken = smt_or(c->s, c->outcome.broken, part->broken);
-  }
   const Outcome *outcome = arena_copy(arena, &c->outcome, sizeof c->outcome);
   map_put_pointer(arena, &state->by_number, set_name(c->x, exact), outcome);
   if (c->op == MATH_MULADD && smt_op(c->s, exact) == OP_ITE)
@@ -73,7 +65,8 @@ void rewrite_offer(Calc *c, Term exact) {
 /* The target's expression, split into what the source has computed too and what is new. */
 typedef struct {
   OutcomeVec added;
-  Map kept; /* by key */
+  Map kept;                   /* by key */
+  VEC(const Inst *) replaced; /* the source's instructions that go away */
 } Replacement;
 
 static bool is_first_visit(Arena *arena, Map *seen, const Outcome *outcome) {
@@ -105,7 +98,7 @@ static bool split_replacement(Calc *c, Arena *scratch, const Outcome *root, Repl
 
 /* What the source's operations that go away have in common. They are the current one and those that `flag` links to it.
  */
-static Licence licence_of_replaced(Calc *c, Arena *scratch, Flags flag, const Map *kept) {
+static Licence licence_of_replaced(Calc *c, Arena *scratch, Flags flag, Replacement *r) {
   Licence common = c->outcome.licence;
   OutcomeVec stack = {0};
   Map seen = {0};
@@ -113,9 +106,10 @@ static Licence licence_of_replaced(Calc *c, Arena *scratch, Flags flag, const Ma
   while (stack.count) {
     const Outcome *outcome = VEC_POP(&stack);
     common = licence_common(common, outcome->licence);
+    VEC_PUSH(scratch, &r->replaced, outcome->inst);
     for (uint32_t i = 0; i < 3; i++) {
       const Outcome *part = outcome->parts[i];
-      if (is_linked(outcome, part, flag) && !map_get(kept, part->key) && is_first_visit(scratch, &seen, part))
+      if (is_linked(outcome, part, flag) && !map_get(&r->kept, part->key) && is_first_visit(scratch, &seen, part))
         VEC_PUSH(scratch, &stack, part);
     }
   }
@@ -127,11 +121,14 @@ static bool inherit_licence(Calc *c, const Outcome *root, Flags flag) {
   Arena scratch = {0};
   Replacement r = {0};
   bool allowed = split_replacement(c, &scratch, root, &r);
-  Licence common = licence_of_replaced(c, &scratch, flag, &r.kept);
+  Licence common = licence_of_replaced(c, &scratch, flag, &r);
   VEC_EACH (added, &r.added)
     allowed &= licence_covers(common, (*added)->claim);
-  for (uint32_t i = 0; allowed && i < r.added.count; i++)
+  for (uint32_t i = 0; allowed && i < r.added.count; i++) {
     fast_math_grant(c->x, r.added.items[i]->key, common);
+    VEC_EACH (replaced, &r.replaced)
+      VEC_PUSH(c->x->arena, &float_state(c->x)->introduced, ((Introduced){r.added.items[i]->key, *replaced}));
+  }
   arena_free(&scratch);
   if (allowed) {
     c->outcome.licence = common;
@@ -142,14 +139,27 @@ static bool inherit_licence(Calc *c, const Outcome *root, Flags flag) {
 
 /* ---- The source ---- */
 
-/* Where the source's own evaluation is poison it keeps to that. nnan and ninf go with a rewritten expression if all of
- * the old one has them. `flag` is the one that allows the rewrite. */
-static bool adopt(Calc *c, const Outcome *other, bool negated, Flags flag, Flags value_flags) {
+/* LangRef, 'Rewrite-based flags': nnan and ninf do not carry over to new operations, so a new intermediate result that
+ * is infinite or a NaN makes no poison in the source. The instruction's own flags still apply to its own result. */
+static Term rewritten_result_breaks_flags(const Calc *c, const Outcome *other) {
+  Smt *s = c->s;
+  Term broken = calc_breaks_flags(s, c->flags, c->format, other->number);
+  for (uint32_t i = 0; i < COUNT_OF(other->parts); i++) {
+    const Outcome *part = other->parts[i];
+    if (part && type_scalar(part->inst->type) == c->call->result)
+      broken = smt_and(s, broken, float_is_finite(s, c->format, part->number));
+  }
+  return broken;
+}
+
+/* Where the source's own evaluation is poison it keeps to that. `flag` is the one that allows the rewrite. */
+static bool adopt(Calc *c, const Outcome *other, bool negated, Flags flag) {
   if (!inherit_licence(c, other, flag)) return false;
   c->outcome.number = negated ? float_neg(c->s, other->number) : other->number;
-  Term broken = other->value_flags & ~value_flags ? smt_bool(c->s, false) : other->broken;
+  Term broken = rewritten_result_breaks_flags(c, other);
   Term *taken[2 + 2 * MAX_PAYLOADS] = {&c->outcome.number, &broken}, **next = taken + 2;
-  if (!(other->value_flags & FLAG_NNAN)) {
+  if (!(other->inst->flags & FLAG_NNAN)) {
+    c->rewritten_to_nan = true;
     c->outcome.payloads = other->payloads;
     for (uint32_t i = 0; i < other->payloads.count; i++) {
       *next++ = &c->outcome.payloads.items[i].present;
@@ -168,8 +178,7 @@ static const Outcome *offered(const Calc *c, const FloatState *target, Term numb
 /* `part` is the operand's operation that goes into the rewrite, or NULL. */
 static bool adopt_number(Calc *c, const FloatState *target, Term number, Flags flag, const Outcome *part) {
   const Outcome *other = offered(c, target, number);
-  Flags value_flags = part ? c->outcome.value_flags & part->value_flags : c->outcome.value_flags;
-  return other && adopt(c, other, false, part ? flag : 0, value_flags);
+  return other && adopt(c, other, false, part ? flag : 0);
 }
 
 /* The operands of the product or quotient that gives operand i, if it has the flag too. */
@@ -263,8 +272,7 @@ static bool adopt_formula(Calc *c, const FloatState *target, RealExpr value, boo
   const Outcome *other = map_get_pointer(&target->by_formula, wanted);
   if (!other || type_scalar(other->inst->type) != c->call->result) return false;
   const Formula *to = other->formula && other->formula->value == wanted ? other->formula : other->whole;
-  if (!may_become(c, c->outcome.formula, to) || !adopt(c, other, negated, FLAG_REASSOC, c->outcome.value_flags))
-    return false;
+  if (!may_become(c, c->outcome.formula, to) || !adopt(c, other, negated, FLAG_REASSOC)) return false;
   if (value != c->outcome.formula->value) c->outcome.formula = negated ? formula_negate(c->x, to) : to;
   return true;
 }
@@ -328,8 +336,6 @@ bool rewrite_follow(Calc *c, const FloatState *target) {
   Flags flags = outcome->licence.flags;
   if (fence_binds(c)) return false;
   if (flags & (FLAG_REASSOC | FLAG_AFN)) outcome->formula = formula(c, false);
-  for (uint32_t i = 0; i < c->call->count; i++)
-    if (is_linked(outcome, outcome->parts[i], FLAG_REASSOC)) outcome->value_flags &= outcome->parts[i]->value_flags;
 
   /* The target's undefs, which a pure call can bring in, are not the source's to pick afresh. */
   if (!c->x->run->target || smt_kinds(c->s, outcome->number) & VAR_TARGET_UNDEF || target_has_it_too(c, target))
