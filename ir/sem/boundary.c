@@ -46,6 +46,11 @@ static Lane input_lane(Exec *x, uint32_t parameter, uint32_t index, const Type *
         lane.provenance
             ? provenance_of(s, smt_bool(s, false), provenance_tag(s, lane.provenance), smt_zero(s, BLOCK_BITS))
             : NO_TERM};
+    if (x->world->undef_by_bit) {
+      Term mask = undef_mask(s, input(x, name, ".undef_bits", (VarInfo){.width = type->bits, .hint = HINT_INT}));
+      undef.bits = undef_in_bits(x, lane.bits, undef.bits, mask);
+      undef.provenance = lane.provenance;
+    }
     lane = lane_select(s, run_input_is_undef(x->world, parameter, index), undef, lane);
   }
   if (!x->world->no_poison_inputs) lane.poison = input(x, name, ".poison", flag);

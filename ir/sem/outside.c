@@ -39,23 +39,30 @@ static Term variable_for(Exec *x, const char *name, const Term key[3], uint32_t 
   return variable;
 }
 
-/* With the exclusive or, the terms of addresses and branch conditions are those of the proof without undef. A replay
- * drops the bits under the mask, so that its trace can say "undef". */
 Term outside_make_undef(Exec *x, const char *name, const Term key[3], Term bits, Term mask) {
-  Smt *s = x->smt;
-  if (!may_be_set(s, mask)) return bits;
-  Term draw = variable_for(x, name, key, smt_width(s, bits));
-  if (x->world->replay) bits = smt_and(s, bits, smt_not(s, mask));
-  return smt_xor(s, bits, smt_and(s, draw, mask));
+  if (!may_be_set(x->smt, mask)) return bits;
+  return undef_in_bits(x, bits, variable_for(x, name, key, smt_width(x->smt, bits)), mask);
 }
 
-/* LangRef, "Pointer Aliasing Rules": undef is associated with no address. */
+Term outside_undef_bits(Exec *x, const char *name, uint32_t width, const Term key[3]) {
+  World *world = x->world;
+  if (!world->undef_by_bit || !world_outside_may_be_undef(world))
+    return smt_sext(x->smt, outside_is_undef(x, name, key), width);
+  Term mask = flag(x, name, "undef_bits", width, key);
+  if (world->replay && may_be_set(x->smt, mask)) world->replay_has_undef = true;
+  return mask;
+}
+
+/* LangRef, "Pointer Aliasing Rules": undef is associated with no address. A pointer that is undef in some bits may
+ * be an undef offset from one that is. */
 Lane outside_lane_or_undef(Exec *x, const char *name, Lane lane, const Term key[3]) {
   Smt *s = x->smt;
-  Term undef = outside_is_undef(x, name, key);
-  if (smt_is_false(s, undef)) return lane;
-  if (lane.provenance) undef = smt_and(s, undef, smt_is_zero(s, lane.provenance));
-  lane.bits = outside_make_undef(x, name, key, lane.bits, smt_sext(s, undef, smt_width(s, lane.bits)));
+  uint32_t width = smt_width(s, lane.bits);
+  Term mask = outside_undef_bits(x, name, width, key);
+  if (!may_be_set(s, mask)) return lane;
+  if (lane.provenance && !x->world->undef_by_bit)
+    mask = smt_sext(s, smt_and(s, smt_sign(s, mask), smt_is_zero(s, lane.provenance)), width);
+  lane.bits = outside_make_undef(x, name, key, lane.bits, mask);
   return lane;
 }
 

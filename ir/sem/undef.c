@@ -17,6 +17,18 @@ Term undef_variable(Exec *x, VarInfo info) {
 
 Term exec_undef(Exec *x, uint32_t width) { return undef_variable(x, anything("undef", width)); }
 
+Term undef_mask(Smt *s, Term choice) {
+  return smt_ite(s, smt_is_zero(s, choice), smt_ones(s, smt_width(s, choice)), choice);
+}
+
+/* With the exclusive or, the terms of addresses and branch conditions are those of the proof without undef. A replay
+ * drops the bits under the mask, so that its trace can say "undef". */
+Term undef_in_bits(Exec *x, Term bits, Term draw, Term mask) {
+  Smt *s = x->smt;
+  if (x->world->replay) bits = smt_and(s, bits, smt_not(s, mask));
+  return smt_xor(s, bits, smt_and(s, draw, mask));
+}
+
 /* The source's terms can hold the target's undefs, through the result of a pure call. Those are not its to rename. */
 static uint32_t own_undefs(const Exec *x) { return x->side == SIDE_SOURCE ? VAR_SOURCE_UNDEF : VAR_TARGET_UNDEF; }
 

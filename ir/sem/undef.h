@@ -6,6 +6,12 @@
 
 Term undef_variable(Exec *x, VarInfo info);
 
+/* The bits of an input that are undef, given that some are. `choice` is any value, and 0 stands for all bits. */
+Term undef_mask(Smt *s, Term choice);
+
+/* `bits`, with those of `mask` drawn from the undef variable `draw`. A draw of 0 gives `bits` back. */
+Term undef_in_bits(Exec *x, Term bits, Term draw, Term mask);
+
 bool undef_in_lanes(const Smt *s, const Lane *lanes, uint32_t count);
 
 /* Renames the undef variables of the terms together, in place. NO_TERM is passed over. */

@@ -70,6 +70,7 @@ struct World {
   struct FollowedCallees *followed; /* NULL, or where to note the bodies that are run */
   /* By parameter, whether it may be undef; then one more entry for the outside (ir/sem/outside.h). NULL if none may. */
   const bool *undef_inputs;
+  bool undef_by_bit;                        /* those are undef bit by bit, and not in whole lanes and bytes */
   const bool *fixed_loads[SIDE_COUNT];      /* by register: the load fixes one draw of what it finds; NULL for none */
   Model *replay;                            /* if set, every input is a constant of this model */
   bool replay_has_poison, replay_has_undef; /* a replay was given those by the outside */

@@ -236,6 +236,7 @@ static bool survey_function(Surveyor *v, bool has_vectors, Outside *outside) {
 }
 
 Lanewise lanewise_survey(World *world, bool undef_inputs) {
+  world->undef_by_bit = true; /* the rules must hold for every kind of undef */
   const Function *const *sides = world->pair->functions;
   Lanewise found = {.holds = true, .counts = world->pair->scales_offsets};
   bool has_vectors = false, other_memory = false;

@@ -8,17 +8,13 @@
 #include "validator/undef/stores.h"
 #include "validator/undef/uses.h"
 
-static Uses uses_on(World *world, Side side, uint32_t input, uint64_t unit) {
-  return uses_of_undef(world->pair, side, world_cfg(world, world->pair->functions[side]), input, unit);
-}
-
 /* A source that chooses may match each value of the input by another choice. */
 static bool adapts(const World *world, Uses source) {
   return source.chooses || (source.allocates && world->survey.compares_addresses);
 }
 
 bool carry_source_adapts(World *world) {
-  return adapts(world, uses_on(world, SIDE_SOURCE, world->pair->functions[SIDE_SOURCE]->param_count, 1));
+  return adapts(world, uses_of_undef(world, SIDE_SOURCE, world->pair->functions[SIDE_SOURCE]->param_count, 1));
 }
 
 Carry carry_over(World *world, uint32_t input) {
@@ -32,13 +28,13 @@ Carry carry_over(World *world, uint32_t input) {
   /* LangRef, 'load': the outside's bytes are undef also to a load of i20 where it stored another type. */
   if (outside && world->survey.odd_widths.count) return CARRY_NOT;
 
-  Uses target = uses_on(world, SIDE_TARGET, input, stores_unit(world->arena, function));
+  Uses target = uses_of_undef(world, SIDE_TARGET, input, stores_unit(world->arena, function));
   /* Where only the source writes, the target shows the byte that was there. */
   if (outside && stores_may_write(world->arena, function)) target.shown = draws_max(target.shown, DRAWS_ONE);
   Draws may_freeze = outside ? DRAWS_NONE : DRAWS_ONE;
   if (!target.shown && !target.risked && !target.required && target.frozen <= may_freeze) return CARRY_FIXED;
 
-  Uses source = uses_on(world, SIDE_SOURCE, input, 1);
+  Uses source = uses_of_undef(world, SIDE_SOURCE, input, 1);
   bool traps_like_poison = (outside || !world->no_poison_inputs) && !source.milder;
   /* Where only the target writes, the source shows the outside's undef, and not poison. */
   bool source_tells = source.tells || (outside && target.stores);

@@ -32,6 +32,12 @@ bool type_has(const Type *type, TypeKind lane) {
   return false;
 }
 
+bool type_has_wide_lane(const Type *type) {
+  for (uint32_t i = 0; i < type->lane_count; i++)
+    if (type->lanes[i].type->bits > 1) return true;
+  return false;
+}
+
 bool inst_handles(const Inst *inst, TypeKind lane) {
   for (uint32_t i = 0; i < inst->operand_count; i++)
     if (type_has(inst->operands[i]->type, lane)) return true;
@@ -90,11 +96,27 @@ static bool can_poison(const Inst *inst, uint32_t i) {
   }
 }
 
+/* Whether two values of operand i give two results or poison, whatever the others are. */
+static bool is_injective(const Inst *inst, uint32_t i) {
+  uint64_t other = 0;
+  bool may_not_wrap = inst->flags & (FLAG_NSW | FLAG_NUW);
+  switch (inst->opcode) {
+  case INST_MUL: return operand_constant(inst->operands[1 - i], &other) && (other & 1 || (other && may_not_wrap));
+  case INST_SHL: return i == 0 && may_not_wrap;
+  case INST_LSHR:
+  case INST_ASHR: return i == 0 && inst->flags & FLAG_EXACT;
+  case INST_OR: return inst->flags & FLAG_DISJOINT;
+  case INST_TRUNC: return may_not_wrap;
+  default: return false;
+  }
+}
+
 /* What operand i, if it is not alike, makes of the result, whatever the others are. Flags only add poison. */
 static Spread spread_through(const Inst *inst, uint32_t i, Spread spread) {
   uint64_t other = 0;
   bool full = spread == SPREAD_FULL;
   if (spread == SPREAD_ALIKE || (full && can_poison(inst, i))) return SPREAD_ALIKE;
+  if (spread == SPREAD_SEVERAL && is_injective(inst, i)) return SPREAD_SEVERAL;
   bool with_constant = inst->operand_count == 2 && operand_constant(inst->operands[1 - i], &other);
   uint64_t ones = low_mask(type_scalar(inst->type)->bits);
   switch (inst->opcode) {

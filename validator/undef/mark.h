@@ -41,5 +41,6 @@ bool mark_picks(const Function *function, const Inst *inst, const Mark *operands
 
 bool operand_constant(const Operand *operand, uint64_t *value); /* an integer of up to 64 bits */
 bool type_has(const Type *type, TypeKind lane);
+bool type_has_wide_lane(const Type *type); /* of more than one bit */
 bool inst_calls_intrinsic(const Inst *inst, const char *prefix);
 bool inst_handles(const Inst *inst, TypeKind lane); /* as an operand or as its result */

@@ -58,7 +58,7 @@ static Writing writing_of_call(const Inst *inst) {
   return (callee->attrs.excluded & writes) == writes ? WRITES_NOTHING : WRITES_ANYTHING;
 }
 
-/* Each lane of a constant or of a parameter is undef as a whole or not at all. */
+/* Each lane of a constant or of a parameter is undef bit by bit, so its bytes are independent. */
 static Writing writing_of(const Function *function, const bool *is_private, const Inst *inst) {
   switch (inst->opcode) {
   case INST_STORE: {

@@ -7,6 +7,7 @@
 #include "validator/loops/loops.h"
 #include "validator/loops/prove.h"
 #include "validator/undef/carry.h"
+#include "validator/undef/mark.h"
 #include "validator/undef/reductions.h"
 #include "validator/undef/samples.h"
 
@@ -151,20 +152,27 @@ static Outcome look_further(Check *c, const Inputs *inputs) {
   return check_attempt(c, attempt);
 }
 
+static Attempt first_attempt(const Check *c, const Outcome *proof) {
+  return proof->by_induction ? with_turns(c, attempt_new(c, FEW_TURNS, FEW_TURNS), FEW_TURNS) : proof->attempt;
+}
+
+static bool holds_for_all_turns(Check *c, const Outcome *proof, const Inputs *inputs) {
+  bool loops = check_may_loop(c);
+  double share = proof->by_induction ? 0.05 : loops ? 0.25 : 1;
+  /* Some run with undef in memory goes on for as long as one without. */
+  bool may_end = !proof->by_induction || !has_outside(c, inputs->open);
+  if (may_end && holds(c, inputs, with_time(c, first_attempt(c, proof), share), true)) return true;
+  return loops && (prove_reductions(c, proof, inputs->open) || loops_prove_with_undef(c, proof, inputs->open));
+}
+
 static Outcome check_inputs(Check *c, Outcome proof, Inputs inputs) {
   bool unbounded = proof.result.verdict == VERDICT_CORRECT, loops = check_may_loop(c);
-  Attempt attempt = proof.by_induction ? with_turns(c, attempt_new(c, FEW_TURNS, FEW_TURNS), FEW_TURNS) : proof.attempt;
-  double share = proof.by_induction ? 0.05 : loops ? 0.25 : 1;
-  /* Some run with undef in memory goes on for as long as one without. */
-  bool may_end = !proof.by_induction || !has_outside(c, inputs.open);
-  if (unbounded && may_end && holds(c, &inputs, with_time(c, attempt, share), true)) return proof;
-  if (unbounded && loops && prove_reductions(c, &proof, inputs.open)) return proof;
-  if (unbounded && loops && loops_prove_with_undef(c, &proof, inputs.open)) return proof;
+  if (unbounded && holds_for_all_turns(c, &proof, &inputs)) return proof;
   if (unbounded && proof.by_induction && proof.by_induction->explanation)
     proof.result.explanation = arena_printf(c->arena, "with undef inputs, %s", proof.by_induction->explanation);
 
   uint32_t turns = c->options->unroll ? c->options->unroll : FEW_TURNS;
-  attempt = with_time(c, with_turns(c, attempt, turns), 1);
+  Attempt attempt = with_time(c, with_turns(c, first_attempt(c, &proof), turns), 1);
   attempt.undef_inputs = inputs.open;
   if (!loops || !holds(c, &inputs, attempt, false)) {
     Outcome outcome = check_attempt(c, attempt);
@@ -184,7 +192,7 @@ static Outcome check_inputs(Check *c, Outcome proof, Inputs inputs) {
 
 /* Nearly every real function reads memory, so undef there gets only a part of the time. What is left goes to the
  * search for a counterexample with undef arguments alone. */
-Outcome check_undef_inputs(Check *c, Outcome proof) {
+static Outcome check_whole_inputs(Check *c, Outcome proof) {
   static const double outside_share = 0.25;
   const Carry *carries = apply_rules(c);
   Inputs all = inputs_left(c, carries, outside_input(c) + 1), parameters = inputs_left(c, carries, outside_input(c));
@@ -197,4 +205,46 @@ Outcome check_undef_inputs(Check *c, Outcome proof) {
   if (!outcome.result.bounds.no_undef_inputs || !parameters.open) return outcome;
   Outcome narrower = check_inputs(c, proof, parameters);
   return narrower.result.verdict == VERDICT_INCORRECT ? narrower : outcome;
+}
+
+/* A lane of one bit is undef as a whole or not at all. */
+static bool has_wide_input(const Check *c, const bool *inputs) {
+  const Function *source = c->pair->functions[SIDE_SOURCE];
+  for (uint32_t i = 0; inputs && i < source->param_count; i++)
+    if (inputs[i] && type_has_wide_lane(source->params[i].type)) return true;
+  return has_outside(c, inputs);
+}
+
+/* Whether what `whole` says of wholly undef inputs also holds of those that are undef in single bits. */
+static bool holds_by_bit(Check *c, const Outcome *proof, Bounds whole) {
+  Inputs inputs = inputs_left(c, apply_rules(c), outside_input(c) + 1);
+  if (!has_wide_input(c, inputs.open)) return true;
+  Check brief = *c;
+  if (has_outside(c, inputs.open)) brief.deadline = clock_share(c->deadline, 0.75);
+  if (!whole.undef_unroll && proof->result.verdict == VERDICT_CORRECT) {
+    if (holds_for_all_turns(&brief, proof, &inputs)) return true;
+    if (check_may_loop(c)) return false;
+  }
+  Attempt attempt = with_time(&brief, first_attempt(&brief, proof), 1);
+  if (whole.undef_unroll)
+    attempt = with_turns(&brief, attempt_new(&brief, whole.undef_unroll, whole.undef_unroll), whole.undef_unroll);
+  attempt.undef_inputs = inputs.open;
+  if (check_may_loop(c) && holds(&brief, &inputs, attempt, false)) return true;
+  Result result = check_attempt(&brief, attempt).result;
+  json_decref(result.counterexample);
+  return result.verdict == VERDICT_CORRECT;
+}
+
+/* LangRef, "Undefined Values": each bit may be undef by itself, as in `and undef, 1`. LLVM considers only whole undef,
+ * so a failure that needs single bits is a known departure, and not reported as a counterexample. */
+Outcome check_undef_inputs(Check *c, Outcome proof) {
+  Outcome outcome = check_whole_inputs(c, proof);
+  if (outcome.result.verdict == VERDICT_INCORRECT || outcome.result.bounds.no_undef_inputs) return outcome;
+  c->world->undef_by_bit = true;
+  bool by_bit = holds_by_bit(c, &proof, outcome.result.bounds);
+  c->world->undef_by_bit = false;
+  if (by_bit) return outcome;
+  result_bound(&outcome.result, (Bounds){.no_undef_inputs = true});
+  outcome.result.reason = "it holds for wholly undef inputs, but is not proved for an input with single undef bits";
+  return outcome;
 }

@@ -21,6 +21,7 @@ typedef struct {
   Side side;
   const Cfg *cfg;
   bool outside; /* the input is the outside */
+  bool by_bit;  /* as World.undef_by_bit */
   bool scalar_parameter, has_returned;
   const bool *is_private; /* by register */
   Mark *marks;            /* by register */
@@ -84,10 +85,14 @@ static Mark opaque_operands(Flow *f) {
 /* The same for one that may also read the outside's memory. */
 static Mark opaque(Flow *f) { return f->outside ? give_up(f) : opaque_operands(f); }
 
-/* Each lane of what an unknown callee returns is undef as a whole, or not at all. */
+/* Of an input whose lanes are undef as a whole or not at all, unless its bits are so one by one. */
+static Spread spread_of_input(const Flow *f, const Type *type) {
+  return f->by_bit && type_has_wide_lane(type) ? SPREAD_SEVERAL : SPREAD_FULL;
+}
+
 static Mark returned_by_callee(const Flow *f, const Inst *inst, Mark otherwise) {
   if (!f->outside || !inst->type->lane_count) return otherwise;
-  return mark_either(otherwise, (Mark){DRAWS_ONE, DRAWS_ONE, .spread = SPREAD_FULL});
+  return mark_either(otherwise, (Mark){DRAWS_ONE, DRAWS_ONE, .spread = spread_of_input(f, inst->type)});
 }
 
 static void follow_picks(Flow *f, const Inst *inst, Mark *r) {
@@ -159,8 +164,8 @@ static Mark load(Flow *f, const Inst *inst) {
   Mark m = f->stored ? loaded_from_stores(f, inst) : (Mark){0};
   if (!f->outside || is_private(f, inst->operands[0])) return m;
   if (inst->order) return give_up(f);
-  return mark_either(
-      m, (Mark){DRAWS_ONE, DRAWS_ONE, .spread = inst->type->store_size == 1 ? SPREAD_FULL : SPREAD_SEVERAL});
+  Spread spread = inst->type->store_size == 1 ? spread_of_input(f, inst->type) : SPREAD_SEVERAL;
+  return mark_either(m, (Mark){DRAWS_ONE, DRAWS_ONE, .spread = spread});
 }
 
 static uint64_t lowest_bit(uint64_t n) { return n & -n; }
@@ -446,15 +451,18 @@ static void run_block(Flow *f, const Block *block) {
 
 static void mark_parameter(Flow *f, uint32_t parameter) {
   const Param *param = &f->cfg->function->params[parameter];
-  Mark undef = {DRAWS_ONE, DRAWS_ONE, SPREAD_FULL, .always = true, .any_nan = param->type->kind == TYPE_FLOAT};
+  Mark undef = {DRAWS_ONE, DRAWS_ONE, spread_of_input(f, param->type), .always = true};
+  undef.any_nan = param->type->kind == TYPE_FLOAT && !f->by_bit;
   f->scalar_parameter = param->type->lane_count == 1;
   f->marks[parameter] = apply(f, &param->attrs, undef);
 }
 
-Uses uses_of_undef(const Pair *pair, Side side, const Cfg *cfg, uint32_t input, uint64_t unit) {
-  const Function *function = pair->functions[side];
+Uses uses_of_undef(World *world, Side side, uint32_t input, uint64_t unit) {
+  const Function *function = world->pair->functions[side];
+  const Cfg *cfg = world_cfg(world, function);
   Flow flow = {.side = side, .cfg = cfg, .outside = input == function->param_count, .unit = unit, .grain = UINT64_MAX},
        *f = &flow;
+  f->by_bit = world->undef_by_bit;
   f->is_private = stores_private_allocas(&f->arena, function);
   f->marks = ARENA_ARRAY(&f->arena, Mark, function->reg_count);
   f->marked = ARENA_ARRAY(&f->arena, bool, function->reg_count);

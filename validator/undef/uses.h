@@ -4,7 +4,7 @@
  * initial memory, of what callees write and of what calls return. Any two of its draws may be from the same undef. */
 #pragma once
 
-#include "ir/cfg.h"
+#include "ir/sem/world.h"
 
 /* How many times a value draws from the input: the leaves that are the input, in its expression as a tree. */
 typedef enum { DRAWS_NONE, DRAWS_ONE, DRAWS_MANY } Draws;
@@ -23,4 +23,4 @@ typedef struct {
 } Uses;
 
 /* Whatever is stored within one `unit` of memory (stores.h) counts as one value. */
-Uses uses_of_undef(const Pair *pair, Side side, const Cfg *cfg, uint32_t input, uint64_t unit);
+Uses uses_of_undef(World *world, Side side, uint32_t input, uint64_t unit);

@@ -81,7 +81,7 @@ static Cell describe_bytes(Exec *x, const Query *query, const Mem *mem, Term blo
   return cell;
 }
 
-/* Each byte is undef as a whole, or not at all. A proof matches the two sides' undef variables one to one. So there is
+/* A proof matches the two sides' undef variables one to one. So there is
  * one for the whole read, or one for each byte where the sides read the bytes in other groups. */
 static Term integer_from_outside(Exec *x, const Query *query, const Mem *mem, Term block) {
   bool may_be_undef = !mem->forgotten && world_outside_may_be_undef(x->world);
@@ -93,7 +93,7 @@ static Term integer_from_outside(Exec *x, const Query *query, const Mem *mem, Te
     if (by_byte)
       byte = outside_lane_or_undef(x, "memory", byte, key);
     else if (may_be_undef)
-      undef = append_byte(x, undef, smt_sext(x->smt, outside_is_undef(x, "memory", key), 8));
+      undef = append_byte(x, undef, outside_undef_bits(x, "memory", 8, key));
     bits = append_byte(x, bits, byte.bits);
   }
   return undef ? outside_make_undef(x, "memory", (Term[]){mem->event, block, query->at.offset}, bits, undef) : bits;
