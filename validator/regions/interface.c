@@ -5,6 +5,7 @@
 #include "ir/sem/memory/races.h"
 #include "ir/splice.h"
 #include "validator/regions/attributes.h"
+#include "validator/regions/exposure.h"
 #include "validator/regions/operations.h"
 
 static bool is_ieee(DenormalMode mode) { return mode.input == DENORMAL_IEEE && mode.output == DENORMAL_IEEE; }
@@ -120,38 +121,6 @@ static bool exposes_noalias_parameter(Proof *p, Side side) {
   return false;
 }
 
-static bool makes_local_object(const Inst *inst) {
-  if (!inst->call) return inst->opcode == INST_ALLOCA;
-  const Function *callee = inst->call->function;
-  return inst->type->kind == TYPE_POINTER &&
-         ((inst->result->flags | (callee ? callee->result_attrs.flags : 0)) & ATTR_NOALIAS ||
-          inst->call->attrs.alloc_kind || (callee && (callee->libcall || callee->attrs.alloc_kind)));
-}
-
-/* It accesses memory through an integer, or has an address that no ptrtoint gave. */
-static bool relies_on_exposure(Proof *p, Side side) {
-  const Function *f = p->pair->functions[side];
-  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
-      if (inst->opcode == INST_PTRTOADDR) return true;
-      if (inst->opcode != INST_INTTOPTR) continue;
-      PointerUse use = use_of_pointer(p->arena, p->uses[side], inst->reg, NULL);
-      if (use.reads || use.writes) return true;
-    }
-  return false;
-}
-
-/* An integer finds a local object only once a ptrtoint has exposed it, and here a ptrtoint may move or go. */
-static bool may_lose_exposure(Proof *p) {
-  if (!relies_on_exposure(p, SIDE_SOURCE) && !relies_on_exposure(p, SIDE_TARGET)) return false;
-  const Function *f = p->pair->functions[SIDE_SOURCE];
-  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
-      if (makes_local_object(inst) && use_of_pointer(p->arena, p->uses[SIDE_SOURCE], inst->reg, NULL).is_exposed)
-        return true;
-  return false;
-}
-
 /* LangRef, 'llvm.stackrestore': it frees what was allocated since the llvm.stacksave, in the entry block too. */
 static bool may_pop_static_alloca(const Function *f) {
   bool has_saved = false;
@@ -189,7 +158,7 @@ const char *interface_check(Proof *p) {
     return "an instruction needs the whole function";
   if (exposes_noalias_parameter(p, SIDE_SOURCE) || exposes_noalias_parameter(p, SIDE_TARGET))
     return "a noalias parameter is exposed";
-  if (may_lose_exposure(p)) return "an integer may lead to a local object";
+  if (exposure_may_be_lost(p)) return "an integer may lead to a local object";
   if (may_pop_static_alloca(target)) return "an alloca of the entry block follows llvm.stacksave";
   if (!same_headers(source, target)) return "the headers differ";
   for (uint32_t i = 0; i < pair->global_count; i++)

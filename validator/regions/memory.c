@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ir/sem/memory/exact_copy.h"
 #include "ir/sem/memory/tbaa.h"
 #include "support/hash.h"
 #include "support/util.h"
@@ -403,6 +404,13 @@ static bool refines_in_each_case(Comparison *c, const Fact *facts, const Merge *
   return true;
 }
 
+/* --exact-copies accepts that a store of undef is gone, and not that a load passes one which is still there. */
+static bool may_drop_undef(Memory *m) {
+  if (!m->undef_stores)
+    m->undef_stores = exact_copy_keeps_undef(m->graph->arena, m->graph->pair) ? UNDEF_STORES_KEPT : UNDEF_STORES_LOST;
+  return m->undef_stores == UNDEF_STORES_LOST;
+}
+
 /* One side's top store, against the other's store to that place, or else against what the other holds there. */
 static bool refines_below_store(Comparison *c, const Fact *facts, Node sides[SIDE_COUNT], Side side,
                                 const Hidden *hidden) {
@@ -418,11 +426,10 @@ static bool refines_below_store(Comparison *c, const Fact *facts, Node sides[SID
     /* LangRef, 'store': an aggregate's padding becomes undef, which the poison that may stay does not refine. */
     bool may_pad = place.type->kind > TYPE_VECTOR && !m->lemmas->options->exact_copies;
     if (side == SIDE_SOURCE && (may_pad || m->keeps_stores)) return false;
-    if (side == SIDE_TARGET && !m->lemmas->options->exact_copies &&
-        !is_stored_whole(m, facts, sides[SIDE_SOURCE], place, &steps))
-      return false;
+    bool is_copy = m->lemmas->options->exact_copies && !has_padding(place.type);
+    if (side == SIDE_TARGET && !is_copy && !is_stored_whole(m, facts, sides[SIDE_SOURCE], place, &steps)) return false;
     drops_undef = side == SIDE_SOURCE && m->lemmas->options->exact_copies &&
-                  graph_is_special(m->graph, values[side], OPERAND_UNDEF);
+                  graph_is_special(m->graph, values[side], OPERAND_UNDEF) && may_drop_undef(m);
     rest[!side] = sides[!side];
     values[!side] = memory_load(m, sides[!side], place);
   }

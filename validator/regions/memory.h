@@ -41,6 +41,7 @@ typedef struct {
   bool keeps_stores;             /* the target's `initializes` may count on a store that changes nothing */
   Map guessed_bases; /* a chain has a store through it that the source may not have made, and so may not fit its object
                       */
+  enum { UNDEF_STORES_UNCOUNTED, UNDEF_STORES_KEPT, UNDEF_STORES_LOST } undef_stores; /* by the target */
   uint32_t longest_walk; /* how many stores, calls and merges a load may look back through */
 } Memory;
 

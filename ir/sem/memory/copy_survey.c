@@ -61,6 +61,13 @@ static Counts count(Arena *arena, const Function *function) {
   return counts;
 }
 
+bool exact_copy_keeps_undef(Arena *arena, const Pair *pair) {
+  Counts source = count(arena, pair->functions[SIDE_SOURCE]);
+  if (!source.undef_stores) return false;
+  Counts target = count(arena, pair->functions[SIDE_TARGET]);
+  return keeps_undef_stores(&source, &target);
+}
+
 const CopySurvey *exact_copy_survey(World *world) {
   if (world->copy_survey) return world->copy_survey;
   const Function *const *sides = world->pair->functions;

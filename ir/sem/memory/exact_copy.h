@@ -22,6 +22,7 @@ typedef struct CopySurvey {
 } CopySurvey;
 
 const CopySurvey *exact_copy_survey(World *world);
+bool exact_copy_keeps_undef(Arena *arena, const Pair *pair); /* that one field */
 
 /* A store that was made as a copy. */
 typedef struct {

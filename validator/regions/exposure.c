@@ -1,0 +1,61 @@
+#include "validator/regions/exposure.h"
+
+#include "validator/regions/operations.h"
+
+typedef struct {
+  uint32_t exposures; /* ptrtoint instructions */
+  bool accesses;      /* through the result of an inttoptr; or it has an address that exposes nothing */
+  bool hands_on;      /* such a result gets into memory or a call */
+} Casts;
+
+static bool is_access(Use use) {
+  const Inst *inst = use.inst;
+  if (inst->call) return *inst_intrinsic(inst) && (use_at(use).reads || use_at(use).writes);
+  if (inst->opcode == INST_STORE) return use.index == 1;
+  return use_at(use).reads || use_at(use).writes;
+}
+
+static void note_casts(Proof *p, Side side, Casts *casts) {
+  const Function *f = p->pair->functions[side];
+  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
+      casts->exposures += inst->opcode == INST_PTRTOINT;
+      casts->accesses |= inst->opcode == INST_PTRTOADDR;
+      if (inst->opcode != INST_INTTOPTR) continue;
+      UseVec uses = {0};
+      PointerUse all = use_of_pointer(p->arena, p->uses[side], inst->reg, &uses);
+      casts->hands_on |= all.reads || all.writes;
+      VEC_EACH (use, &uses)
+        casts->accesses |= is_access(*use);
+    }
+}
+
+static bool makes_local_object(const Inst *inst) {
+  if (!inst->call) return inst->opcode == INST_ALLOCA;
+  const Function *callee = inst->call->function;
+  if (inst->type->kind != TYPE_POINTER) return false;
+  if (inst->result->flags & ATTR_NOALIAS || inst->call->attrs.alloc_kind) return true;
+  return callee && (callee->result_attrs.flags & ATTR_NOALIAS || callee->libcall || callee->attrs.alloc_kind);
+}
+
+/* One that escapes may come back from memory or a call, and be exposed then. */
+static bool may_be_exposed(Proof *p, uint32_t object, bool by_any_copy) {
+  PointerUse use = use_of_pointer(p->arena, p->uses[SIDE_SOURCE], object, NULL);
+  return by_any_copy ? use_escapes(use) : use.is_exposed;
+}
+
+bool exposure_may_be_lost(Proof *p) {
+  Casts source = {0}, target = {0};
+  note_casts(p, SIDE_SOURCE, &source);
+  note_casts(p, SIDE_TARGET, &target);
+  bool accesses = source.accesses || target.accesses;
+  if (!accesses && !source.hands_on && !target.hands_on) return false;
+  bool by_any_copy = accesses || target.exposures < source.exposures;
+  const Function *f = p->pair->functions[SIDE_SOURCE];
+  for (uint32_t i = 0; i < f->param_count; i++)
+    if (f->params[i].attrs.flags & ATTR_BYVAL && may_be_exposed(p, i, by_any_copy)) return true;
+  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+      if (makes_local_object(inst) && may_be_exposed(p, inst->reg, by_any_copy)) return true;
+  return false;
+}

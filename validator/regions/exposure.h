@@ -1,0 +1,8 @@
+/* An integer finds a local object only once that is exposed (docs/memory.md, "Integers"). In the value graph a ptrtoint
+ * has no side effect, so it may move or go. */
+#pragma once
+
+#include "validator/regions/proof.h"
+
+/* Whether that could matter to this pair. */
+bool exposure_may_be_lost(Proof *p);
