@@ -66,7 +66,7 @@ static void test_steps_prove_what_the_ends_do_not(void **state) {
 static void test_an_internal_function_is_checked_as_it_is_called(void **state) {
   Sandbox *box = *state;
   static const char *const cases[][3] = {
-      {"2", "%slot", "correct"}, {"%low", "%slot", "unknown"}, {"2", "%inner", "unknown"}};
+      {"2", "%slot", "correct"}, {"%low", "%slot", "correct"}, {"2", "%inner", "correct"}};
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     sandbox_write(
         box, "a.ll",
@@ -80,6 +80,18 @@ static void test_an_internal_function_is_checked_as_it_is_called(void **state) {
     Ran ran = IRVALIDATE(box, "--passes=ipsccp,globaldce", "--json", "a.ll");
     assert_string_equal(json_text(answer_for(box, ran, "next"), "verdict"), cases[i][2]);
   }
+}
+
+static void test_the_callers_show_a_new_range(void **state) {
+  Sandbox *box = *state;
+  sandbox_write(
+      box, "a.ll",
+      "declare i8 @get()\ndefine internal i8 @next(i8 %x) {\n  %c = icmp ult i8 %x, 4\n"
+      "  br i1 %c, label %low, label %high\nlow:\n  %r = add i8 %x, 1\n  ret i8 %r\n"
+      "high:\n  %g = call i8 @get()\n  ret i8 %g\n}\n"
+      "define i8 @f(i8 noundef %x) {\n  %low = and i8 %x, 3\n  %r = call i8 @next(i8 %low)\n  ret i8 %r\n}\n");
+  Ran ran = IRVALIDATE(box, "--passes=ipsccp,function(simplifycfg),cgscc(function-attrs)", "a.ll");
+  assert_contains(ran.out, "@next: correct (3 steps, for the calls that are made)");
 }
 
 static void test_a_function_may_be_inlined_into_its_own_cycle(void **state) {
@@ -226,6 +238,7 @@ int main(void) {
       SANDBOX_TEST(test_steps_in_this_process),
       SANDBOX_TEST(test_steps_prove_what_the_ends_do_not),
       SANDBOX_TEST(test_an_internal_function_is_checked_as_it_is_called),
+      SANDBOX_TEST(test_the_callers_show_a_new_range),
       SANDBOX_TEST(test_a_function_may_be_inlined_into_its_own_cycle),
       SANDBOX_TEST(test_a_cycle_gains_its_attributes_in_one_step),
       SANDBOX_TEST(test_an_undecided_result_names_its_step),

@@ -58,12 +58,16 @@ Node goal_result(Proof *p, Goal *goal, Node operation) {
       !is_arithmetic && (graph_at(g, goal->sides[SIDE_SOURCE].memory)->may_be_undef ||
                          graph_at(g, goal->sides[SIDE_TARGET].memory)->may_be_undef ||
                          effect_may_give_undef(&p->memory, inst, &(NodeVec){(Node *)info.args, info.count, 0}));
+  /* An unknown callee's result is an input, as in the check of the whole function. */
+  const Function *callee = inst->call ? inst->call->function : NULL;
+  bool is_input = inst->call && !(callee && (callee->intrinsic || callee->libcall));
+  bool may_be_undef = is_input ? g->outside_gives_undef : info.may_be_undef || reads_undef;
   Node result = graph_make(g, (NodeInfo){.kind = NODE_VARIABLE,
                                          .type = inst->type,
                                          .inst = inst,
                                          .is_defined = is_defined,
                                          .may_be_hidden = info.may_be_hidden,
-                                         .may_be_undef = !is_defined && (info.may_be_undef || reads_undef)});
+                                         .may_be_undef = !is_defined && may_be_undef});
   Node promised = graph_with_attributes(g, result, inst->result);
   if (declared != inst->result) promised = graph_with_attributes(g, promised, declared);
   if (is_defined) goal_assume(p, goal, CLAIM_DEFINED, promised);
