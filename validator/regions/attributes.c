@@ -90,6 +90,17 @@ static uint32_t effects_of(const uint8_t *origins, const Inst *inst) {
                                              : 0;
 }
 
+/* The parts of inaccessible memory. Only a callee touches target-specific state. */
+static uint32_t hidden_effects_of(const Inst *inst) {
+  bool is_seen = access_is_volatile(inst) || inst->order > ORDER_UNORDERED || inst->opcode == INST_VA_ARG;
+  uint32_t own = is_seen ? HIDDEN_READ | HIDDEN_WRITE : 0;
+  const Call *call = inst->call;
+  if (!call) return own;
+  if (call->bundle_count) return HIDDEN_ALL;
+  uint32_t excluded = call->attrs.hidden_excluded | (call->function ? call->function->attrs.hidden_excluded : 0);
+  return own | (HIDDEN_ALL & ~excluded);
+}
+
 /* ---- The function ---- */
 
 /* The attributes that an instruction does not break. That a callee keeps its own is for the steps to show. */
@@ -120,12 +131,8 @@ bool attributes_of_function_hold(Proof *p) {
   const FunctionAttrs *given = &source_of(p)->attrs, *attrs = &target_of(p)->attrs;
   uint32_t added = attrs->flags & ~given->flags, excluded = attrs->excluded & ~given->excluded;
   if (given->flags & FN_WILLRETURN) added &= ~(uint32_t)FN_MUSTPROGRESS;
-  /* The parts of inaccessible memory are not told apart here. */
-  uint32_t hidden = attrs->hidden_excluded & ~given->hidden_excluded,
-           hidden_reads = HIDDEN_ALL / (HIDDEN_READ | HIDDEN_WRITE);
-  excluded |= (hidden & hidden_reads ? EFFECT_READ_INACCESSIBLE : 0u) |
-              (hidden & ~hidden_reads ? EFFECT_WRITE_INACCESSIBLE : 0u);
-  if (!added && !excluded) return true;
+  uint32_t hidden = attrs->hidden_excluded & ~given->hidden_excluded;
+  if (!added && !excluded && !hidden) return true;
   const uint8_t *origins = find_origins(p);
   const Cfg *cfg = p->cfgs[SIDE_TARGET];
   uint32_t kept = UINT32_MAX, effects = 0;
@@ -135,6 +142,7 @@ bool attributes_of_function_hold(Proof *p) {
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
       kept &= flags_kept_by(p, inst);
       effects |= effects_of(origins, inst);
+      if (hidden & hidden_effects_of(inst)) return false;
       has_calls |= inst->call && !(inst_call_flags(inst) & FN_WILLRETURN);
       if (inst->call && inst_call_flags(inst) & FN_NORETURN) break;
     }

@@ -41,7 +41,11 @@ static PointerUse use_by_call(const Inst *call, uint32_t index, bool *passes_on)
                     .captured = CAPTURE_ALL & ~attrs.uncaptured};
   uint8_t returned = CAPTURE_ALL & ~attrs.uncaptured_by_return;
   bool ends = (inst_call_flags(call) & (FN_NOUNWIND | FN_WILLRETURN)) == (FN_NOUNWIND | FN_WILLRETURN);
-  if (!(effects & EFFECT_WRITES) && ends && call->type->kind == TYPE_VOID) use.captured = 0;
+  if (!(effects & EFFECT_WRITES) && ends) {
+    /* Whatever it returns may tell of the address. */
+    returned |= use.captured;
+    use.captured &= call->type->kind == TYPE_VOID ? 0 : CAPTURE_ADDRESS;
+  }
   *passes_on = (returned & CAPTURE_PROVENANCE || attrs.flags & ATTR_RETURNED) && graph_holds_pointer(call->type);
   if (call->type->lane_count && (call->type->kind != TYPE_POINTER || !*passes_on)) use.captured |= returned;
   if (access_is_volatile(call)) use.captured |= CAPTURE_ADDRESS;

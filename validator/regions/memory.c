@@ -217,6 +217,9 @@ static bool passes_over_call(Memory *m, Node clobber, Location location, Node *v
   NodeInfo info = *graph_at(m->graph, clobber);
   uint64_t length, offset;
   BulkKind kind = inst_bulk_kind(info.inst, &length);
+  /* LangRef, "Volatile Memory Accesses": it changes no other memory that a load can reach. Its pointer comes last. */
+  if (info.inst->opcode == INST_STORE && !info.inst->order)
+    return are_apart(m, location, (Location){info.args[info.count - 1], info.inst->operands[0]->type, info.inst->tbaa});
   if (!kind) return call_spares(m, clobber, location);
   if (kind == BULK_FILL && lies_in_bulk(m, &info, length, location, &offset))
     *value = bytes_repeat(m->graph, info.args[2], location.type);

@@ -73,9 +73,21 @@ static bool sees_global(const Outline *o, Node pointer) {
   }
 }
 
+/* The semantics take the result of an inttoptr to equal some pointers that reach fewer objects: one that it was cast
+ * from, or an offset from null. A cover needs more than that. Two such results differ only in their addresses. */
+static bool hides_integer_cast(const Outline *o, Node node) {
+  const Graph *g = o->graph;
+  Claim claim = o->claim;
+  uint64_t address;
+  if (graph_opcode(g, node) != INST_INTTOPTR || !claim.b) return false;
+  if (claim.kind == CLAIM_REFINES && !graph_holds_pointer(graph_type(g, claim.a))) return false;
+  if (graph_get_integer(g, graph_arg(g, node, 0), &address) && !address) return false;
+  return graph_opcode(g, claim.a) != INST_INTTOPTR || graph_opcode(g, claim.b) != INST_INTTOPTR;
+}
+
 /* The UB of an operation in the source is an assumption, so it must be known to have none. */
 static bool is_revealed(Outline *o, Node node, Role role) {
-  if (graph_kind(o->graph, node) != NODE_OPERATION) return false;
+  if (graph_kind(o->graph, node) != NODE_OPERATION || hides_integer_cast(o, node)) return false;
   if (!map_get(&o->query->revealed, node) || !is_function(graph_at(o->graph, node)->inst)) return false;
   if (graph_opcode(o->graph, node) == INST_LOAD && o->graph->constants_may_be_undef &&
       !sees_global(o, graph_arg(o->graph, node, 0)))
