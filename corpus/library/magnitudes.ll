@@ -82,3 +82,21 @@ define i32 @src_digit_divides(i8 noundef %x) {
 define i32 @tgt_digit_divides(i8 noundef %x) {
   ret i32 0
 }
+
+; EXPECT: correct
+define i32 @src_only_returned() {
+  %r = call i32 @isdigit(i32 53)
+  ret i32 %r
+}
+define i32 @tgt_only_returned() {
+  ret i32 2048
+}
+
+; EXPECT: unknown: the magnitude of a library function's result
+define range(i32 0, 2) i32 @src_returned_in_range() {
+  %r = call i32 @isdigit(i32 53)
+  ret i32 %r
+}
+define range(i32 0, 2) i32 @tgt_returned_in_range() {
+  ret i32 0
+}

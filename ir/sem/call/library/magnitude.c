@@ -27,11 +27,29 @@ static TermVec targets_magnitudes(Exec *x, Term nonzero, uint32_t width) {
   return found;
 }
 
+static bool has_range(const ValueAttrs *attrs) { return attrs->range.count || attrs->range_metadata.count; }
+
+/* The function returns the result at once, and nothing limits it. So no magnitude makes the source undefined. */
+static bool is_only_returned(const LibraryCall *call) {
+  const Exec *x = call->x;
+  const Inst *inst = call->inst, *next = inst + 1;
+  if (x->run->frame->caller || inst->opcode != INST_CALL || next->opcode != INST_RET || !next->operand_count)
+    return false;
+  if (next->operands[0]->kind != OPERAND_REGISTER || next->operands[0]->reg != inst->reg) return false;
+  for (uint32_t i = 0; i < x->function->param_count; i++)
+    if (x->function->params[i].attrs.flags & ATTR_RETURNED) return false;
+  for (uint32_t i = 0; i < call->promises.count; i++)
+    if (call->promises.args[i].flags & ATTR_RETURNED) return false;
+  return !has_range(inst->result) && !has_range(&inst->call->function->result_attrs) &&
+         !has_range(&x->function->result_attrs);
+}
+
 /* `folded` has what a compiler may give instead of the library, besides 0, 1 and -1. Its entries may be NO_TERM. */
 static Term narrow(LibraryCall *call, Term choice, Term nonzero, const Term folded[2]) {
   Exec *x = call->x;
   Smt *s = x->smt;
   uint32_t width = smt_width(s, choice);
+  if (!x->run->target->magnitudes.count && is_only_returned(call)) return choice;
   TermVec allowed = targets_magnitudes(x, nonzero, width);
   if (!allowed.count || calls_like(x, SIDE_TARGET, call->inst) < calls_like(x, SIDE_SOURCE, call->inst)) {
     allowed = targets_magnitudes(x, NO_TERM, width);
