@@ -205,6 +205,38 @@ static void test_a_callee_that_func_leaves_out(void **state) {
   assert_answer(box, ran, "f", "correct", "");
 }
 
+#define CYCLE(attributes)                                                                                              \
+  "define void @out() " attributes " {\n  call void @back()\n  ret void\n}\n"                                          \
+  "define void @back() " attributes " {\n  call void @out()\n  ret void\n}\n"
+#define ADDS_AFTER_CALL "define internal i8 @f() {\n  call void @out()\n  %r = add i8 1, 0\n  ret i8 %r\n}\n"
+
+static void test_a_cycle_has_attributes_for_a_while(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH(box, CYCLE("") ADDS_AFTER_CALL, CYCLE("nounwind") ADDS_AFTER_CALL,
+                    CYCLE("nounwind") CALLS("internal"), CYCLE(""));
+  assert_answer(box, ran, "f", "unknown", "rest on themselves");
+}
+
+#define TWINS(kind)                                                                                                    \
+  "@a = internal " kind " constant i8 1\n@b = internal " kind                                                          \
+  " constant i8 1\n@both = global [2 x ptr] [ptr @a, ptr @b]\n"
+#define COMPARES "define i8 @f() {\n  %c = icmp eq ptr @a, @b\n  %r = zext i1 %c to i8\n  ret i8 %r\n}\n"
+#define ALIGNED(bytes) "@a = global i8 1, align " #bytes "\n"
+#define LOW_BITS "define internal i8 @f() {\n  %i = ptrtoint ptr @a to i8\n  %r = and i8 %i, 7\n  ret i8 %r\n}\n"
+
+static void test_an_address_is_narrowed_for_a_while(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH(box, TWINS("unnamed_addr") COMPARES, TWINS("") COMPARES, TWINS("") RETURNS("", 0),
+                    TWINS("unnamed_addr") RETURNS("", 0));
+  assert_answer(box, ran, "f", "unknown", "that the target lacks");
+  ran = THROUGH(box, TWINS("unnamed_addr") COMPARES, TWINS("") COMPARES, TWINS("") RETURNS("", 0));
+  assert_answer(box, ran, "f", "correct", "");
+  ran = THROUGH(box, ALIGNED(1) LOW_BITS, ALIGNED(8) LOW_BITS, ALIGNED(8) RETURNS("internal", 0), ALIGNED(1));
+  assert_answer(box, ran, "f", "unknown", "that the target lacks");
+  ran = THROUGH(box, ALIGNED(1) LOW_BITS, ALIGNED(8) LOW_BITS, ALIGNED(8) RETURNS("internal", 0), ALIGNED(8));
+  assert_answer(box, ran, "f", "correct", "");
+}
+
 #define MODE(value) "@mode = internal global i8 " #value "\n"
 #define SETTER "define internal void @set() {\n  store i8 9, ptr @mode\n  ret void\n}\n"
 
@@ -325,6 +357,8 @@ int main(void) {
       SANDBOX_TEST(test_an_emptied_body_is_inlined),
       SANDBOX_TEST(test_a_callee_has_attributes_for_a_while),
       SANDBOX_TEST(test_a_callee_that_func_leaves_out),
+      SANDBOX_TEST(test_a_cycle_has_attributes_for_a_while),
+      SANDBOX_TEST(test_an_address_is_narrowed_for_a_while),
       SANDBOX_TEST(test_a_variable_loses_its_last_store),
       SANDBOX_TEST(test_the_arguments_that_are_passed_in_the_end),
       SANDBOX_TEST(test_a_result_that_no_call_uses),
