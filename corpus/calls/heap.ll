@@ -220,3 +220,73 @@ define i32 @tgt_aligned_by_metadata(ptr %slot) {
   store ptr %p, ptr %slot
   ret i32 2
 }
+
+; EXPECT: incorrect
+define i32 @src_masked() {
+  %p = call ptr @quiet(i64 64)
+  %q = call ptr @llvm.ptrmask.p0.i64(ptr %p, i64 -64)
+  %c = icmp ne ptr %p, %q
+  call void @llvm.assume(i1 %c)
+  call void @use(ptr %p)
+  ret i32 1
+}
+define i32 @tgt_masked() {
+  %p = call ptr @quiet(i64 64)
+  call void @use(ptr %p)
+  ret i32 2
+}
+
+; EXPECT: correct
+define i32 @src_masked_alike() {
+  %p = call ptr @quiet(i64 64)
+  %q = call ptr @llvm.ptrmask.p0.i64(ptr %p, i64 -64)
+  %c = icmp ne ptr %p, %q
+  call void @llvm.assume(i1 %c)
+  call void @use(ptr %p)
+  ret i32 1
+}
+define i32 @tgt_masked_alike() {
+  %p = call ptr @quiet(i64 64)
+  call void @use(ptr %p)
+  ret i32 1
+}
+
+; EXPECT: unknown: where a block is placed
+define i32 @src_assumed_low() {
+  %p = call ptr @malloc(i64 8)
+  %a = ptrtoint ptr %p to i64
+  %c = icmp ult i64 %a, 4294967296
+  call void @llvm.assume(i1 %c)
+  call void @free(ptr %p)
+  %z = icmp eq ptr %p, null
+  %r = select i1 %z, i32 2, i32 1
+  ret i32 %r
+}
+define i32 @tgt_assumed_low() {
+  ret i32 2
+}
+
+; EXPECT: correct
+define i32 @src_assumed_low_alike() {
+  %p = call ptr @malloc(i64 8)
+  %a = ptrtoint ptr %p to i64
+  %c = icmp ult i64 %a, 4294967296
+  call void @llvm.assume(i1 %c)
+  call void @free(ptr %p)
+  ret i32 1
+}
+define i32 @tgt_assumed_low_alike() {
+  ret i32 1
+}
+
+; EXPECT: unknown: where a block is placed
+define i64 @src_stack_address_overflows() {
+  %p = alloca i64
+  %a = ptrtoint ptr %p to i64
+  %b = add nsw i64 %a, 4096
+  %r = sub i64 %b, %a
+  ret i64 %r
+}
+define i64 @tgt_stack_address_overflows() {
+  ret i64 0
+}

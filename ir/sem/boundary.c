@@ -128,7 +128,23 @@ static Exit leave_by(Exec *x, EdgeVec *edges, bool returns) {
   return exit;
 }
 
+/* The allocator and the stack pointer decide where a local lies. A source that could choose might pick an address that
+ * makes it undefined, and any target would refine it. So a proof has to hold where validator/check/placement.c gives
+ * the addresses, and a counterexample where the source chooses them. */
+static void give_addresses(Exec *x) {
+  const char *what = "where a block is placed";
+  Run *run = x->run;
+  bool chooses = false;
+  VEC_EACH (local, &run->locals)
+    chooses |= local->address_used && local->base_choice && local->base_variable == local->base_choice;
+  if (!chooses) return;
+  run->addresses_are_given = exec_shared(x, what, 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
+  if (!smt_is_false(x->smt, run->addresses_are_given))
+    VEC_PUSH(x->arena, &run->approximations, (Note){.when = run->addresses_are_given, .why = what});
+}
+
 void run_leave(Exec *x) {
   x->run->returned = leave_by(x, &x->run->frame->returns, true);
   x->run->unwound = leave_by(x, &x->run->frame->unwinds, false);
+  if (x->side == SIDE_SOURCE) give_addresses(x);
 }

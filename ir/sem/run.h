@@ -121,7 +121,8 @@ struct Run {
   OutsideReadVec outside_reads;
   OutsideReadVec compared_reads; /* those of comparisons of memory, where casts can turn one kind into the other */
   ShortCopyVec short_copies;
-  TermVec compared; /* the addresses that went into comparisons */
+  Term addresses_are_given; /* of the source: an input under which it cannot choose where its locals lie; or NO_TERM */
+  TermVec compared;         /* the addresses that went into comparisons */
 
   /* Why the run was given up, if it was. */
   const char *unsupported, *exhausted;

@@ -164,10 +164,20 @@ static bool can_share_address(Smt *s, const Local *source, const Local *target) 
          (!is_settled(s, source->size) || !smt_is_false(s, smt_ule(s, source->size, target->size)));
 }
 
-static void guess_address(Placer *p, const Local *local, Term base) {
-  uint32_t width = smt_width(p->smt, local->base_choice);
-  VEC_PUSH(p->arena, &p->guesses,
-           (Guess){local->base_choice, smt_extract(p->smt, base, local->type->bits - width, width)});
+/* Where addresses are given, the source is held to the guess, provided that it is `usable` and has the low bits that
+ * the environment has given already. */
+static void guess_address(Placer *p, const Local *local, Term base, Term usable) {
+  Smt *s = p->smt;
+  uint32_t width = smt_width(s, local->base_choice);
+  Term guess = smt_extract(s, base, local->type->bits - width, width);
+  VEC_PUSH(p->arena, &p->guesses, (Guess){local->base_choice, guess});
+  Term is_given = p->runs[SIDE_SOURCE]->addresses_are_given;
+  if (!is_given || !local->address_used || local->base_variable != local->base_choice) return;
+  Map guessed = {0};
+  map_put(p->arena, &guessed, local->base_choice, guess);
+  Term fits = smt_eq(s, smt_substitute(s, p->arena, &guessed, local->base, VAR_SOURCE_CHOICE), base);
+  Term applies = smt_and(s, smt_and(s, is_given, local->exists), smt_and(s, usable, fits));
+  require(p, smt_implies(s, applies, smt_eq(s, local->base_choice, guess)));
 }
 
 /* The local is so small that the addresses which the source compares with, and the other locals, leave most places for
@@ -181,6 +191,21 @@ static Term is_modest(Placer *p, const Extent *e) {
   return smt_is_zero(p->smt, smt_extract(p->smt, e->size, width - spare, spare));
 }
 
+/* As seen from the external block's address space, the local at `base` lies outside that block. */
+static Term cast_avoids_external(Placer *p, const Extent *e, Term base, const Addressed *external) {
+  Smt *s = p->smt;
+  if (external->type->address_space == e->local->type->address_space) return smt_bool(s, true);
+  Map moved = {0};
+  map_put(p->arena, &moved, e->local->base, base);
+  Term cast = block_base(&e->run->exec, &(Place){.local = e->index}, external->type);
+  uint32_t width = external->type->index_bits;
+  cast = smt_trunc(s, smt_substitute(s, p->arena, &moved, cast, VAR_SOURCE_CHOICE), width);
+  Term start = smt_trunc(s, external_base(p->world, external->block, external->type), width);
+  Term size = smt_trunc(s, external_extent(p->world, external->block, external->type), width);
+  Term both = smt_and(s, e->exists, external_starts_alive(p->world, external->block));
+  return smt_implies(s, both, blocks_are_apart(s, cast, smt_resize(s, e->size, width, false), start, size));
+}
+
 /* A local that the target has lost gets a new address, which is assumed to be free, unless the local is huge. LangRef,
  * 'alloca': where the stack has no room, the source is undefined. */
 static Extent find_room(Placer *p, Extent e, const ExtentVec *occupied) {
@@ -192,14 +217,16 @@ static Extent find_room(Placer *p, Extent e, const ExtentVec *occupied) {
   uint32_t width = e.local->type->index_bits, zeros = e.local->type->bits - info.width;
   Term base = smt_var(s, info);
   if (zeros) base = smt_concat(s, base, smt_zero(s, zeros));
-  guess_address(p, e.local, base);
   e.base = smt_trunc(s, base, width);
   Term modest = is_modest(p, &e);
+  guess_address(p, e.local, base, modest);
   e.exists = is_settled(s, e.exists) ? smt_and(s, e.exists, modest) : modest;
   assume(p, is_placed(p, &e));
   if (!p->world->survey.compares_addresses) return e;
-  VEC_EACH (external, &p->externals)
+  VEC_EACH (external, &p->externals) {
     assume(p, avoids_external(p, &e, external));
+    if (local_is_on_stack(e.local)) assume(p, cast_avoids_external(p, &e, base, external));
+  }
   VEC_EACH (other, occupied)
     assume(p, keep_apart(p, &e, other, is_settled(s, other->exists) ? smt_and(s, e.exists, other->exists) : e.exists));
   VEC_EACH (address, &p->runs[SIDE_SOURCE]->compared)
@@ -218,7 +245,7 @@ static void place_all(Placer *p, const uint32_t *counterparts) {
     bool is_free =
         local->address_used && !local->may_be_captured && j != NO_LOCAL && !target->locals.items[j].address_used;
     bool shares = j != NO_LOCAL && !is_free && can_share_address(p->smt, local, &target->locals.items[j]);
-    if (shares) guess_address(p, local, target->locals.items[j].base);
+    if (shares) guess_address(p, local, target->locals.items[j].base, target->locals.items[j].exists);
     if (!local->address_used) continue;
     VEC_PUSH(p->arena, &used[SIDE_SOURCE], extent_of(p, source, k));
     if (shares)

@@ -147,7 +147,7 @@ static Term misalignment(Exec *x, const Allocator *a, const Local *local) {
 }
 
 /* An allocator that is not the library's owes only the alignment that it promises. The bits that the source does not
- * count on stay a choice. */
+ * count on are left to validator/check/placement.c. */
 void heap_place(Exec *x, const Allocator *a, Local *local) {
   Smt *s = x->smt;
   bool has_counterparts_address = local->base_variable != local->base_choice;
