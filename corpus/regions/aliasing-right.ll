@@ -227,3 +227,44 @@ define void @tgt_integer_as_offset_from_null(i64 %x) {
   store i32 1, ptr %q
   ret void
 }
+
+; EXPECT: correct
+define i32 @src_promoted_in_loop(ptr %p, ptr %q, i32 %n) {
+e:
+  br label %l
+l:
+  %i = phi i32 [0, %e], [%j, %l]
+  %v = load i32, ptr %p, !tbaa !4
+  %s = add i32 %v, 1
+  store i32 %s, ptr %p, !tbaa !4
+  store i32 %i, ptr %q, !tbaa !5
+  %j = add i32 %i, 1
+  %d = icmp eq i32 %j, %n
+  br i1 %d, label %x, label %l
+x:
+  ret i32 0
+}
+define i32 @tgt_promoted_in_loop(ptr %p, ptr %q, i32 %n) {
+e:
+  %u = load i32, ptr %p, !tbaa !4
+  br label %l
+l:
+  %i = phi i32 [0, %e], [%j, %l]
+  %v = phi i32 [%u, %e], [%s, %l]
+  %s = add i32 %v, 1
+  store i32 %i, ptr %q, !tbaa !5
+  %j = add i32 %i, 1
+  %d = icmp eq i32 %j, %n
+  br i1 %d, label %x, label %l
+x:
+  store i32 %s, ptr %p, !tbaa !4
+  ret i32 0
+}
+
+!0 = !{!"root"}
+!1 = !{!"char", !0, i64 0}
+!2 = !{!"int", !1, i64 0}
+!3 = !{!"float", !1, i64 0}
+!4 = !{!2, !2, i64 0}
+!5 = !{!3, !3, i64 0}
+!6 = !{i64 0, i64 4, !4}
