@@ -39,8 +39,11 @@ static Result check_regions(Arena *arena, const CheckOptions *options, IrHandle 
   if (!proof.is_proved) return (Result){.verdict = VERDICT_UNKNOWN, .reason = proof.why};
   VEC_EACH (callee, &proof.inlined)
     if (options->followed) VEC_PUSH(arena, &options->followed->sides[SIDE_SOURCE], *callee);
-  return (Result){
-      .verdict = VERDICT_CORRECT, .decided_by = "regions", .warning = proof.is_vacuous ? ALWAYS_UNDEFINED : NULL};
+  Result result = {.verdict = VERDICT_CORRECT, .decided_by = "regions"};
+  if (proof.is_vacuous) result.warning = ALWAYS_UNDEFINED;
+  if (options->explain && ir_may_loop(target))
+    result.explanation = "the target's loops keep step with the source's; --method=whole looks for an invariant\n";
+  return result;
 }
 
 /* ---- The table ---- */

@@ -121,7 +121,8 @@ static void try_seed(uint64_t seed, Solvers *solvers, Tally *tally) {
   IrHandle source = build(&arena, &before, random_below(&random, 2) ? "no-op-function" : pipelines[0]);
   IrHandle target = build(&arena, &after, pipelines[random_below(&random, COUNT_OF(pipelines))]);
 
-  CheckOptions options = {.timeout = 0.5, .decide = {.solvers = solvers, .disabled = 1u << STAGE_TURNS}};
+  CheckOptions options = {
+      .timeout = 0.5, .method = METHOD_WHOLE_FUNCTION, .decide = {.solvers = solvers, .disabled = 1u << STAGE_TURNS}};
   Result result = validate(&arena, &options, source, target);
   json_decref(result.counterexample);
   const char *input = "";

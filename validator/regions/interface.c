@@ -77,7 +77,8 @@ static bool same_global(Proof *p, const GlobalSide *a, const GlobalSide *b) {
          a->size == b->size && a->align == b->align && same_initializers(p, a->initializer, b->initializer, a->size);
 }
 
-/* A racing load is undef only where there are unordered loads, and control flow matters to convergent calls. */
+/* A racing load is undef only where there are unordered loads, and control flow matters to convergent calls.
+ * A cover of a load or a store compares one tag, and no !tbaa.struct. */
 static bool needs_whole_function(const Inst *inst) {
   for (uint32_t i = 0; i <= inst->operand_count; i++) {
     const Type *type = i < inst->operand_count ? inst->operands[i]->type : inst->type;
@@ -88,6 +89,7 @@ static bool needs_whole_function(const Inst *inst) {
   }
   if (inst->call && inst_call_flags(inst) & (FN_CONVERGENT | FN_RETURNS_TWICE | FN_STRICTFP | FN_NODUPLICATE))
     return true;
+  if (!inst->call && inst->tbaa_field_count) return true;
   return access_is_atomic(inst) && inst->order <= ORDER_UNORDERED;
 }
 

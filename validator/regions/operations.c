@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "ir/sem/call/call.h"
+
 #include "support/util.h"
 
 const char *inst_intrinsic(const Inst *inst) {
@@ -17,7 +19,8 @@ uint64_t inst_alloca_size(const Inst *alloca) {
 }
 
 uint32_t inst_call_flags(const Inst *call) {
-  return call->call->attrs.flags | (call->call->function ? call->call->function->attrs.flags : 0);
+  const Function *callee = call->call->function;
+  return call->call->attrs.flags | (callee ? promises_usable_flags(call->call, callee) : 0);
 }
 
 /* LangRef, "Operand Bundles": a bundle may touch memory that the declaration rules out. */

@@ -44,6 +44,9 @@ bool promises_more_of_allocator(const FunctionAttrs *claimed, const FunctionAttr
 /* Whether both sides define the function exactly and with one type, so that it is a pair of its own. */
 bool promises_are_checked_apart(const Global *callee);
 
+/* The flags of a declaration of the call's callee, without those that it gains and that a cycle could justify. */
+uint32_t promises_usable_flags(const Call *call, const Function *callee);
+
 /* The declarations whose attributes hold for the call: its own side's, and maybe the other's. Ends with NULL. */
 void promises_declarations(Side side, const Inst *call, const Function *declarations[3]);
 

@@ -27,6 +27,12 @@ bool promises_are_checked_apart(const Global *callee) {
   return true;
 }
 
+uint32_t promises_usable_flags(const Call *call, const Function *callee) {
+  const GlobalSide *source = call->callee->kind == OPERAND_GLOBAL ? &call->callee->global->sides[SIDE_SOURCE] : NULL;
+  if (!source || source->definition != DEFINITION_EXACT || !source->function) return callee->attrs.flags;
+  return callee->attrs.flags & ~(CIRCULAR & ~source->function->attrs.flags);
+}
+
 /* What the target's attributes add to a callee that is a pair of its own is proved there, so here it holds of both. */
 void promises_declarations(Side side, const Inst *call, const Function *declarations[3]) {
   const Function *own = call->call->function;
@@ -137,10 +143,7 @@ static Promises declared(Exec *x, Side side, const Function *parent, const Inst 
   const Function *declarations[3];
   promises_declarations(side, inst, declarations);
   for (const Function **f = declarations; *f; f++) {
-    const GlobalSide *sides = call->callee->kind == OPERAND_GLOBAL ? call->callee->global->sides : NULL;
-    const Function *in_source =
-        sides && sides[SIDE_SOURCE].definition == DEFINITION_EXACT ? sides[SIDE_SOURCE].function : *f;
-    p.flags |= (*f)->attrs.flags & ~(in_source ? CIRCULAR & ~in_source->attrs.flags : 0);
+    p.flags |= promises_usable_flags(call, *f);
     if (!has_bundle_effects(call)) p.excluded |= (*f)->attrs.excluded;
     if (!has_bundle_effects(call)) p.hidden_excluded |= (*f)->attrs.hidden_excluded;
     p.result |= (*f)->result_attrs.flags & (ATTR_NOALIAS | ATTR_ABI);
