@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "ir/sem/call/call.h"
-
 #include "support/util.h"
 
 const char *inst_intrinsic(const Inst *inst) {
