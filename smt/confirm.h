@@ -1,4 +1,4 @@
-/* An external solver checks the proofs that the rewriter and the ladder find.
+/* An external solver checks the proofs that the rewriter and the portfolio find.
  *
  * A term store that has a log records everything that it tells its users and that constant folding does not show:
  * each rewrite, each bound on a term, and each formula that a decider calls unsatisfiable. Callers do nothing for

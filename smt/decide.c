@@ -2,27 +2,27 @@
 
 #include "smt/confirm/log.h"
 #include "smt/confirm/search/advisor.h"
-#include "smt/ladder/memo.h"
 #include "smt/rewrite/rewrite.h"
 #include "smt/solver/solver.h"
+#include "smt/tactics/memo.h"
 #include "support/clock.h"
 #include "support/util.h"
 
-/* The ladder's flights: what problem_try takes, what decide_cheaply takes, the rest that starts no process, and all. */
-typedef enum { FIRST, CHEAP, LOCAL, DEAR } Flight;
+/* The tiers: what problem_try takes, what decide_cheaply takes, the rest that starts no process, and all. */
+typedef enum { FIRST, CHEAP, LOCAL, EXPENSIVE } PortfolioTier;
 
 /* A step works on the whole problem, or on each goal that is still open. */
 typedef struct {
-  Flight flight;
+  PortfolioTier tier;
   Stage stage;
   Answer (*on_problem)(Problem *p);
-  Answer (*on_goal)(Problem *p, Goal *g);
+  Answer (*on_goal)(Problem *p, Subgoal *g);
   double effort; /* Problem.effort, in milliseconds */
   bool rewrites; /* it may call goal_rewrite */
-} Step;
+} PortfolioStep;
 
-/* No method is best for all goals, so each gets a turn before any gets a much longer one. */
-static const Step ladder[] = {
+/* No method is best for all goals, so each gets a time slice before any gets a much longer one. */
+static const PortfolioStep portfolio[] = {
     {FIRST, STAGE_SIMULATE, .on_problem = step_simulate, .effort = 0.015},
     {FIRST, STAGE_SPLIT, .on_problem = step_split},
     {FIRST, STAGE_CONTEXT, .on_goal = step_context},
@@ -41,17 +41,17 @@ static const Step ladder[] = {
     {LOCAL, STAGE_SIMULATE, .on_problem = step_simulate, .effort = 6},
     {LOCAL, STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 40},
     {LOCAL, STAGE_INTEGERS, .on_goal = step_integers, .effort = 120},
-    {DEAR, STAGE_SOLVER, .on_problem = step_solve_together},
-    {DEAR, STAGE_SOLVER, .on_goal = step_solve_briefly},
-    {DEAR, STAGE_BITS, .on_goal = step_bits, .effort = 90},
-    {DEAR, STAGE_CASES, .on_goal = step_cases, .effort = 800},
-    {DEAR, STAGE_CASES, .on_goal = step_guards, .effort = 300},
-    {DEAR, STAGE_SIMULATE, .on_problem = step_simulate, .effort = 30},
-    {DEAR, STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 500},
-    {DEAR, STAGE_INTEGERS, .on_goal = step_integers, .effort = 800},
-    {DEAR, STAGE_SOLVER, .on_goal = step_solve},
+    {EXPENSIVE, STAGE_SOLVER, .on_problem = step_solve_together},
+    {EXPENSIVE, STAGE_SOLVER, .on_goal = step_solve_briefly},
+    {EXPENSIVE, STAGE_BITS, .on_goal = step_bits, .effort = 90},
+    {EXPENSIVE, STAGE_CASES, .on_goal = step_cases, .effort = 800},
+    {EXPENSIVE, STAGE_CASES, .on_goal = step_guards, .effort = 300},
+    {EXPENSIVE, STAGE_SIMULATE, .on_problem = step_simulate, .effort = 30},
+    {EXPENSIVE, STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 500},
+    {EXPENSIVE, STAGE_INTEGERS, .on_goal = step_integers, .effort = 800},
+    {EXPENSIVE, STAGE_SOLVER, .on_goal = step_solve},
 };
-enum { STEP_COUNT = COUNT_OF(ladder) };
+enum { STEP_COUNT = COUNT_OF(portfolio) };
 _Static_assert(STEP_COUNT <= 32, "Goal.tried has a bit for each step");
 
 /* The goals of one formula tend to be alike. A step that fails on so many in a row lets the next steps go first. */
@@ -111,7 +111,7 @@ static uint32_t unrefuted(const Problem *p) {
   return left;
 }
 
-static Answer take_step(Problem *p, const Step *step, Goal *g) {
+static Answer take_step(Problem *p, const PortfolioStep *step, Subgoal *g) {
   double start = clock_now();
   if (!problem_allows(p, step->stage) || start >= p->deadline) return ANSWER_UNKNOWN;
   p->effort = (uint64_t)(1e6 * fmin(step->effort, 1e3 * (p->deadline - start) / 4));
@@ -123,19 +123,19 @@ static Answer take_step(Problem *p, const Step *step, Goal *g) {
   return answer;
 }
 
-/* A twin's proof serves unless it needed facts in which the two differ. Then the goal has to catch up. */
-static void follow_twin(Problem *p, Goal *g) {
+/* Reuses the proof of an alpha-equivalent goal. If that used other assumptions, the skipped steps still have to run. */
+static void reuse_twin_proof(Problem *p, Subgoal *g) {
   g->twin = NULL;
   g->refuted = memo_has(p->decider, g->shape) || memo_has(p->decider, shape_of(p, g->stated.items, g->stated.count));
   count(p->decider, STAGE_SPLIT, g->refuted, 0);
 }
 
 /* The first steps again, on a goal that has been rewritten. Whether they have found a model. */
-static bool start_over(Problem *p, Goal *g, uint32_t tried) {
+static bool start_over(Problem *p, Subgoal *g, uint32_t tried) {
   for (uint32_t step = 0; step < STEP_COUNT; step++) {
-    bool now = ladder[step].flight == FIRST && ladder[step].on_goal && !g->refuted;
-    if (now && take_step(p, &ladder[step], g) == ANSWER_SAT) return true;
-    if (now || ladder[step].rewrites) g->tried |= (now ? UINT32_MAX : tried) & 1u << step;
+    bool now = portfolio[step].tier == FIRST && portfolio[step].on_goal && !g->refuted;
+    if (now && take_step(p, &portfolio[step], g) == ANSWER_SAT) return true;
+    if (now || portfolio[step].rewrites) g->tried |= (now ? UINT32_MAX : tried) & 1u << step;
   }
   return false;
 }
@@ -144,24 +144,24 @@ static bool start_over(Problem *p, Goal *g, uint32_t tried) {
 static bool take_step_on_goals(Problem *p, uint32_t step, uint32_t patience) {
   uint32_t failures = 0;
   for (uint32_t i = 0; i < p->goals.count && failures < patience; i++) {
-    Goal *g = p->goals.items[i];
-    if (g->twin && g->twin->refuted) follow_twin(p, g);
+    Subgoal *g = p->goals.items[i];
+    if (g->twin && g->twin->refuted) reuse_twin_proof(p, g);
     if (!goal_is_open(g) || g->tried >> step & 1) continue;
     uint32_t tried = g->tried |= 1u << step, rewrites = g->rewrites;
-    if (take_step(p, &ladder[step], g) == ANSWER_SAT) return true;
+    if (take_step(p, &portfolio[step], g) == ANSWER_SAT) return true;
     if (g->rewrites != rewrites && start_over(p, g, tried)) return true;
     failures = g->refuted ? 0 : failures + 1;
   }
   return false;
 }
 
-/* The steps up to the flight `last`. Those on the problem are taken from the flight `first` on. */
-static Answer take_steps(Problem *p, Flight first, Flight last, uint32_t patience) {
-  for (uint32_t step = 0; step < STEP_COUNT && ladder[step].flight <= last; step++) {
-    bool due = ladder[step].on_problem && ladder[step].flight >= first;
-    Answer answer = due ? take_step(p, &ladder[step], NULL) : ANSWER_UNKNOWN;
+/* The steps up to the tier `last`. Those on the problem are taken from the tier `first` on. */
+static Answer take_steps(Problem *p, PortfolioTier first, PortfolioTier last, uint32_t patience) {
+  for (uint32_t step = 0; step < STEP_COUNT && portfolio[step].tier <= last; step++) {
+    bool due = portfolio[step].on_problem && portfolio[step].tier >= first;
+    Answer answer = due ? take_step(p, &portfolio[step], NULL) : ANSWER_UNKNOWN;
     if (answer != ANSWER_UNKNOWN) return answer;
-    if (ladder[step].on_goal && take_step_on_goals(p, step, patience)) return ANSWER_SAT;
+    if (portfolio[step].on_goal && take_step_on_goals(p, step, patience)) return ANSWER_SAT;
     if (!unrefuted(p)) return ANSWER_UNSAT;
   }
   return ANSWER_UNKNOWN;
@@ -171,30 +171,30 @@ static Answer take_steps(Problem *p, Flight first, Flight last, uint32_t patienc
 static Answer try_first_steps(Problem *p) {
   Answer answer = take_steps(p, FIRST, FIRST, 0);
   for (uint32_t i = 0; i < p->goals.count && answer == ANSWER_UNKNOWN; i++) {
-    Goal *g = p->goals.items[i];
-    if (g->twin) follow_twin(p, g);
+    Subgoal *g = p->goals.items[i];
+    if (g->twin) reuse_twin_proof(p, g);
     if (start_over(p, g, 0)) return ANSWER_SAT;
     if (!g->refuted) return ANSWER_UNKNOWN;
   }
   return answer == ANSWER_SAT ? ANSWER_SAT : ANSWER_UNSAT;
 }
 
-static Answer climb(Problem *p, Flight top) {
+static Answer run_portfolio(Problem *p, PortfolioTier top) {
   if (top == FIRST) return try_first_steps(p);
   Answer answer = ANSWER_UNKNOWN;
-  for (Flight flight = CHEAP; flight <= top && answer == ANSWER_UNKNOWN; flight++) {
-    answer = take_steps(p, flight == CHEAP ? FIRST : flight, flight, flight == DEAR ? UINT32_MAX : PATIENCE);
+  for (PortfolioTier tier = CHEAP; tier <= top && answer == ANSWER_UNKNOWN; tier++) {
+    answer = take_steps(p, tier == CHEAP ? FIRST : tier, tier, tier == EXPENSIVE ? UINT32_MAX : PATIENCE);
     /* Goals that were passed over catch up, and so do those whose twin's proof has not served. */
     for (uint32_t left = UINT32_MAX; answer == ANSWER_UNKNOWN && unrefuted(p) < left;) {
       left = unrefuted(p);
-      answer = take_steps(p, flight + 1, flight, UINT32_MAX);
+      answer = take_steps(p, tier + 1, tier, UINT32_MAX);
     }
   }
   return answer;
 }
 
 /* The problem has its formula and axioms, its deadline, and the stages to do without. */
-static Decision run(Decider *d, Problem *p, Flight top) {
+static Decision run(Decider *d, Problem *p, PortfolioTier top) {
   if (smt_is_false(d->smt, p->formula)) {
     count(d, STAGE_REWRITE, true, 0);
     return (Decision){.answer = ANSWER_UNSAT};
@@ -207,7 +207,7 @@ static Decision run(Decider *d, Problem *p, Flight top) {
   VEC_PUSH(&arena, &facts, p->formula);
   VEC_PUSH(&arena, &facts, p->axioms);
   VEC_PUSH(&arena, &p->goals, goal_new(p, facts, 2, 2));
-  Decision decision = {climb(p, top), p->model, NULL};
+  Decision decision = {run_portfolio(p, top), p->model, NULL};
   if (decision.answer == ANSWER_UNKNOWN) decision.why = p->why ? p->why : "timeout";
   arena_free(&arena);
   p->arena = NULL;
@@ -239,15 +239,15 @@ static bool needs_no_confirmation(const Decider *d, const Problem *p) {
   return true;
 }
 
-static Decision ask_advisor(Decider *d, const Problem *p, Flight top) {
+static Decision ask_advisor(Decider *d, const Problem *p, PortfolioTier top) {
   static const double cheap = 0.02; /* seconds */
   return advisor_decide(d->advisor, smt_and(d->smt, p->formula, p->axioms),
                         top == CHEAP ? clock_now() + cheap : p->deadline);
 }
 
-/* Every answer leaves the ladder here. What its stages do on the way is not logged: the answer is confirmed as a whole.
+/* Every answer leaves here. What the stages do on the way is not logged: the answer is confirmed as a whole.
  */
-static Decision run_and_log(Decider *d, Term formula, double deadline, Flight top) {
+static Decision run_and_log(Decider *d, Term formula, double deadline, PortfolioTier top) {
   Problem p = {.formula = formula, .deadline = deadline, .disabled = d->options.disabled};
   p.axioms = smt_is_false(d->smt, formula) ? smt_bool(d->smt, true) : decider_axioms(d, formula);
   ProofLog *log = proof_log_pause(d->smt);
@@ -261,6 +261,6 @@ static Decision run_and_log(Decider *d, Term formula, double deadline, Flight to
   return decision;
 }
 
-Decision decide(Decider *d, Term formula, double deadline) { return run_and_log(d, formula, deadline, DEAR); }
+Decision decide(Decider *d, Term formula, double deadline) { return run_and_log(d, formula, deadline, EXPENSIVE); }
 
 Decision decide_cheaply(Decider *d, Term formula) { return run_and_log(d, formula, INFINITY, CHEAP); }

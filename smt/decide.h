@@ -1,4 +1,4 @@
-/* Satisfiability of quantifier-free terms, by the ladder of smt/stages.def. Every variable is free here,
+/* Satisfiability of quantifier-free terms, by the portfolio of smt/stages.def. Every variable is free here,
  * whatever its kind. A model is returned only after it has been evaluated and found to satisfy the formula. */
 #pragma once
 

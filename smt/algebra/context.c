@@ -43,8 +43,8 @@ static void add_fact(Context *c, Term fact) {
 }
 
 /* The overlap of two intervals may be two; then the first is kept. */
-static void learn_interval(Context *c, Interval in) {
-  Interval *known = map_get_pointer(&c->intervals, in.subject);
+static void learn_interval(Context *c, WrappedInterval in) {
+  WrappedInterval *known = map_get_pointer(&c->intervals, in.subject);
   if (!known) {
     map_put_pointer(c->arena, &c->intervals, in.subject, arena_copy(c->arena, &in, sizeof in));
     return;
@@ -55,7 +55,7 @@ static void learn_interval(Context *c, Interval in) {
   if (interval_covers(known, width, in.low, in.high))
     *known = in;
   else if (starts != continues && !interval_covers(&in, width, known->low, known->high))
-    *known = (Interval){in.subject, starts ? in.low : known->low, starts ? known->high : in.high};
+    *known = (WrappedInterval){in.subject, starts ? in.low : known->low, starts ? known->high : in.high};
   else
     c->clash |= !starts && !continues;
 }
@@ -66,7 +66,7 @@ static void learn(Context *c, Term fact) {
   Term atom = negated ? arg_of(s, fact, 0) : fact, a = arg_of(s, fact, 0), b = arg_of(s, fact, 1);
   c->clash |= map_get(&c->values, atom) == smt_bool(s, negated);
   map_put(c->arena, &c->values, atom, smt_bool(s, !negated));
-  Interval in;
+  WrappedInterval in;
   if (as_interval(s, fact, true, &in))
     learn_interval(c, in);
   else if (op_of(s, fact) == OP_EQ && width_of(s, a) > 1)
@@ -77,21 +77,21 @@ static Term rebuilt(const Context *c, Term t) { return !t || is_const(c->s, t) ?
 
 /* t in a shape that shows the high bits that the interval leaves it. Losing one bit is seldom worth a change of shape,
  * unless it is the sign or the carry of a widened operation. */
-static Term narrowed(Smt *s, Term t, const Interval *in) {
+static Term narrowed(Smt *s, Term t, const WrappedInterval *in) {
   uint32_t width = width_of(s, t);
   if (in->low == in->high) return wide_const(s, width, in->low);
   uint32_t open = wide_length(in->low ^ in->high);
   if (in->low <= in->high && open < width)
     return smt_concat(s, wide_const(s, width - open, in->low >> open), smt_trunc(s, t, open));
-  Facts f = {.smin = wide_signed(in->low, width), .smax = wide_signed(in->high, width)};
-  return f.smin <= f.smax ? smt_sext(s, smt_trunc(s, t, facts_signed_width(&f)), width) : t;
+  KnownBits f = {.smin = wide_signed(in->low, width), .smax = wide_signed(in->high, width)};
+  return f.smin <= f.smax ? smt_sext(s, smt_trunc(s, t, known_bits_signed_width(&f)), width) : t;
 }
 
 /* A comparison that the interval of its subject decides. That interval is restated by itself. */
 static Term implied(const Context *c, Term t) {
-  Interval in;
+  WrappedInterval in;
   if (width_of(c->s, t) != 1 || !as_interval(c->s, t, true, &in)) return NO_TERM;
-  const Interval *known = map_get_pointer(&c->intervals, in.subject);
+  const WrappedInterval *known = map_get_pointer(&c->intervals, in.subject);
   if (!known) return NO_TERM;
   uint32_t width = width_of(c->s, in.subject);
   if (interval_covers(&in, width, known->low, known->high)) return TERM_TRUE;
@@ -110,7 +110,7 @@ static Term rebuild(Context *c, Term t) {
     add_fact(c, smt_eq(s, result, rebuilt(c, value)));
     result = rebuilt(c, value);
   }
-  const Interval *in = map_get_pointer(&c->intervals, t);
+  const WrappedInterval *in = map_get_pointer(&c->intervals, t);
   if (!in) return result;
   add_fact(c, in_interval(s, result, in->low, in->high));
   return narrowed(s, result, in);

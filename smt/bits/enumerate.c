@@ -3,21 +3,21 @@
 
 enum { WORD_INPUTS = 6, BLOCK_WORDS = 4, BLOCK_INPUTS = 8, MAX_INPUTS = 36 };
 
-typedef uint64_t Block __attribute__((vector_size(8 * BLOCK_WORDS), aligned(8)));
+typedef uint64_t InputBlock __attribute__((vector_size(8 * BLOCK_WORDS), aligned(8)));
 
 /* The needed gates, numbered anew: the constant, the inputs, the rest. */
 typedef struct {
   VEC(Gate) gates;
   IndexVec roots;
   uint32_t input_count;
-  Block *values;
+  InputBlock *values;
 } Program;
 
 static Lit renumbered(const uint32_t *numbers, Lit a) { return 2 * numbers[lit_gate(a)] + (a & 1); }
 
 static Program compile(const Circuit *c) {
   Arena *arena = c->flat->arena;
-  Program p = {.input_count = c->inputs.count, .values = ARENA_ARRAY(arena, Block, c->size + 1)};
+  Program p = {.input_count = c->inputs.count, .values = ARENA_ARRAY(arena, InputBlock, c->size + 1)};
   uint32_t *numbers = ARENA_ARRAY(arena, uint32_t, c->gates.list.count);
   for (uint32_t i = 0; i < c->inputs.count; i++)
     numbers[c->inputs.items[i]] = 1 + i;
@@ -44,16 +44,16 @@ static uint64_t input_word(uint32_t input, uint64_t word) {
 
 /* The first assignment that makes every root true, with a bit for each input; -1 if there is none. */
 static inline __attribute__((always_inline)) int64_t run(const Program *p) {
-  Block *values = p->values;
+  InputBlock *values = p->values;
   uint64_t blocks = p->input_count > BLOCK_INPUTS ? (uint64_t)1 << (p->input_count - BLOCK_INPUTS) : 1;
   for (uint64_t block = 0; block < blocks; block++) {
     uint32_t changed = block ? BLOCK_INPUTS + 1 + (uint32_t)__builtin_ctzll(block) : p->input_count;
     for (uint32_t i = block ? BLOCK_INPUTS : 0; i < changed; i++)
       for (uint32_t word = 0; word < BLOCK_WORDS; word++)
         values[1 + i][word] = input_word(i, BLOCK_WORDS * block + word);
-    Block *result = values + 1 + p->input_count, all = ~values[0];
+    InputBlock *result = values + 1 + p->input_count, all = ~values[0];
     for (const Gate *gate = p->gates.items, *end = gate + p->gates.count; gate != end; gate++) {
-      Block a = VALUE(values, gate->in[0]), b = VALUE(values, gate->in[1]);
+      InputBlock a = VALUE(values, gate->in[0]), b = VALUE(values, gate->in[1]);
       if (gate->kind == GATE_AND)
         *result++ = a & b;
       else if (gate->kind == GATE_XOR)

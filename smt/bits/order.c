@@ -11,7 +11,7 @@ typedef struct {
   int64_t offset;
   uint32_t count_bits; /* how many of its low bits are part of a shift count */
   bool address;
-} Place;
+} BitAlignment;
 
 typedef enum { TIER_COUNT, TIER_FLAG, TIER_ADDRESS, TIER_DATA } Tier;
 
@@ -22,10 +22,10 @@ typedef struct {
   uint32_t gate;
 } Rank;
 
-static uint32_t frame_of(Place *places, uint32_t node, int64_t *offset) {
+static uint32_t frame_of(BitAlignment *places, uint32_t node, int64_t *offset) {
   for (*offset = 0; places[node].parent; node = places[node].parent) {
-    Place *place = &places[node];
-    const Place *parent = &places[place->parent];
+    BitAlignment *place = &places[node];
+    const BitAlignment *parent = &places[place->parent];
     if (parent->parent) {
       place->offset += parent->offset;
       place->parent = parent->parent;
@@ -36,21 +36,21 @@ static uint32_t frame_of(Place *places, uint32_t node, int64_t *offset) {
 }
 
 /* Bit 0 of a meets bit `offset` of b. Where two meetings disagree, the first one stands. */
-static void line_up(const Flat *flat, Place *places, uint32_t a, uint32_t b, int64_t offset) {
+static void line_up(const Flat *flat, BitAlignment *places, uint32_t a, uint32_t b, int64_t offset) {
   const FlatNode *x = &flat->nodes.items[a], *y = &flat->nodes.items[b];
   if (x->op == OP_CONST || y->op == OP_CONST || x->width == 1 || y->width == 1) return;
   int64_t a_offset, b_offset;
   uint32_t a_frame = frame_of(places, a, &a_offset), b_frame = frame_of(places, b, &b_offset);
   if (a_frame == b_frame) return;
   int64_t distance = b_offset + offset - a_offset;
-  Place *later = &places[a_frame > b_frame ? a_frame : b_frame];
+  BitAlignment *later = &places[a_frame > b_frame ? a_frame : b_frame];
   later->parent = a_frame > b_frame ? b_frame : a_frame;
   later->offset = a_frame > b_frame ? distance : -distance;
 }
 
 static bool is_shift(Op op) { return op == OP_SHL || op == OP_LSHR || op == OP_ASHR; }
 
-static void line_up_arguments(const Flat *flat, Place *places, uint32_t i) {
+static void line_up_arguments(const Flat *flat, BitAlignment *places, uint32_t i) {
   const FlatNode *node = &flat->nodes.items[i];
   if (node->op == OP_CONCAT) {
     line_up(flat, places, node->args[0], i, flat_arg_width(flat, node, 1));
@@ -65,7 +65,7 @@ static void line_up_arguments(const Flat *flat, Place *places, uint32_t i) {
   }
 }
 
-static void mark_counts(const Flat *flat, Place *places) {
+static void mark_counts(const Flat *flat, BitAlignment *places) {
   for (uint32_t i = flat->nodes.count; --i > 0;) {
     const FlatNode *node = &flat->nodes.items[i];
     for (uint32_t k = 0; k < node->arity; k++) {
@@ -87,7 +87,7 @@ static int compare_ranks(const void *left, const void *right) {
 
 IndexVec circuit_input_order(const Circuit *c) {
   const Flat *flat = c->flat;
-  Place *places = ARENA_ARRAY(flat->arena, Place, flat->nodes.count);
+  BitAlignment *places = ARENA_ARRAY(flat->arena, BitAlignment, flat->nodes.count);
   int64_t offset;
   for (uint32_t i = 1; i < flat->nodes.count; i++)
     line_up_arguments(flat, places, i);

@@ -3,11 +3,11 @@
  * can, so that the solver is started only for the last form. */
 #include <assert.h>
 
+#include "smt/ackermann.h"
 #include "smt/confirm/search/search.h"
 #include "smt/float/float.h"
-#include "smt/ladder/abstract.h"
+#include "smt/tactics/cegar.h"
 #include "smt/term/store.h"
-#include "smt/ties.h"
 #include "support/clock.h"
 
 /* The advisor has this share of the remaining time for one form. */
@@ -67,13 +67,13 @@ static Term abstract_form(Abstraction *a) {
 }
 
 /* Ackermann's lemma for two uses of one operation. */
-static Term congruence(const Flat *flat, const Tie *tie) {
+static Term congruence(const Flat *flat, const AckermannLemma *congruent) {
   Smt *s = flat->smt;
-  const FlatNode *x = &flat->nodes.items[tie->a], *y = &flat->nodes.items[tie->b];
-  assert(flat_same_operation(flat, x, y) && (!tie->crossed || copy_commutes(x->op, x->aux)));
+  const FlatNode *x = &flat->nodes.items[congruent->a], *y = &flat->nodes.items[congruent->b];
+  assert(flat_same_operation(flat, x, y) && (!congruent->crossed || copy_commutes(x->op, x->aux)));
   Term same = smt_bool(s, true);
   for (uint32_t k = 0; k < x->arity; k++) {
-    Term left = arg_of(s, x->term, k), right = arg_of(s, y->term, tie_counterpart(tie, k));
+    Term left = arg_of(s, x->term, k), right = arg_of(s, y->term, ackermann_counterpart(congruent, k));
     if (left != right) same = smt_and(s, same, smt_eq(s, left, right));
   }
   return smt_implies(s, same, smt_eq(s, x->term, y->term));
@@ -85,11 +85,11 @@ typedef struct {
   Map solved;   /* each variable of the form -> its value */
   Term *values; /* by node. An abstracted operation has the value of its variable */
   Model *real;  /* the same values for the variables and applications */
-  Ties ties;
+  AckermannLemmas congruences;
   TermVec wrong; /* abstracted operations whose variables have another value than they do */
-} Candidate;
+} CandidateModel;
 
-static void evaluate(const Abstraction *a, Candidate *x, uint32_t index) {
+static void evaluate(const Abstraction *a, CandidateModel *x, uint32_t index) {
   const FlatNode *node = &x->flat.nodes.items[index];
   Term folded = flat_fold(&x->flat, node, x->values);
   Term variable = node->op == OP_VAR ? node->term : (Term)map_get(&a->confirmer->stand_ins, node->term);
@@ -100,7 +100,7 @@ static void evaluate(const Abstraction *a, Candidate *x, uint32_t index) {
   }
   x->values[index] = value ? value : folded;
   if (x->values[index] != folded) VEC_PUSH(x->flat.arena, &x->wrong, node->term);
-  if (node->op == OP_APPLY || (value && node->arity)) ties_note(&x->ties, &x->flat, x->values, index);
+  if (node->op == OP_APPLY || (value && node->arity)) ackermann_note(&x->congruences, &x->flat, x->values, index);
 }
 
 static bool all_hold(const Abstraction *a, Model *model) {
@@ -110,11 +110,11 @@ static bool all_hold(const Abstraction *a, Model *model) {
 }
 
 /* Takes the cheapest change that rules the candidate out. False if there is none. */
-static bool rule_out(Abstraction *a, Candidate *x) {
+static bool rule_out(Abstraction *a, CandidateModel *x) {
   bool changed = false;
-  ties_select(&x->ties, &x->flat);
-  VEC_EACH (tie, &x->ties.list)
-    changed |= activate(a, congruence(&x->flat, tie));
+  ackermann_select(&x->congruences, &x->flat);
+  VEC_EACH (congruent, &x->congruences.list)
+    changed |= activate(a, congruence(&x->flat, congruent));
   VEC_EACH (fact, &a->facts)
     if (smt_is_false(a->smt, x->values[map_get(&x->flat.index, *fact)])) changed |= activate(a, *fact);
   if (changed) return true;
@@ -127,7 +127,7 @@ static bool rule_out(Abstraction *a, Candidate *x) {
 
 static void refine(Abstraction *a, Term form, Model *model) {
   Arena scratch = {0};
-  Candidate x = {.flat = {.smt = a->smt, .arena = &scratch}, .real = model_new(a->smt)};
+  CandidateModel x = {.flat = {.smt = a->smt, .arena = &scratch}, .real = model_new(a->smt)};
   TermVec variables = smt_variables(a->smt, &scratch, &form, 1, VAR_ALL);
   VEC_EACH (variable, &variables)
     map_put(&scratch, &x.solved, *variable, model_eval(model, *variable));

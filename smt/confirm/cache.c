@@ -8,7 +8,7 @@
 
 enum { MOST_BYTES = 1 << 24, LARGEST_SHAPE = 1 << 16 };
 
-typedef VEC(uint64_t) WordVec;
+typedef VEC(uint64_t) KeyWordVec;
 
 typedef struct {
   uint32_t solvers;
@@ -16,10 +16,10 @@ typedef struct {
   uint64_t words[];
 } CachedClaim;
 
-static WordVec shape_of(Smt *s, Arena *arena, Term claim) {
+static KeyWordVec shape_of(Smt *s, Arena *arena, Term claim) {
   Flat flat = {.smt = s, .arena = arena};
   flat_add(&flat, claim);
-  WordVec words = {0};
+  KeyWordVec words = {0};
   Map functions = {0};
   VEC_EACH (node, &flat.nodes) {
     uint64_t aux = node->op == OP_VAR ? 0 : node->aux;
@@ -36,7 +36,7 @@ static WordVec shape_of(Smt *s, Arena *arena, Term claim) {
   return words;
 }
 
-static uint64_t hash_words(const WordVec *words) {
+static uint64_t hash_words(const KeyWordVec *words) {
   uint64_t hash = 0;
   VEC_EACH (word, words)
     hash = hash_add(hash, *word);
@@ -47,7 +47,7 @@ uint32_t cache_find(Confirmer *c, Term claim) {
   const Solvers *solvers = c->options->solvers;
   if (!solvers->proved.count) return 0;
   Arena scratch = {0};
-  WordVec words = shape_of(c->smt, &scratch, claim);
+  KeyWordVec words = shape_of(c->smt, &scratch, claim);
   const CachedClaim *known = map_get_pointer(&solvers->proved, hash_words(&words));
   size_t size = words.count * sizeof *words.items;
   bool same = known && known->size == size && !memcmp(known->words, words.items, size);
@@ -58,7 +58,7 @@ uint32_t cache_find(Confirmer *c, Term claim) {
 void cache_add(Confirmer *c, Term claim, uint32_t used) {
   Solvers *solvers = c->options->solvers;
   Arena scratch = {0};
-  WordVec words = shape_of(c->smt, &scratch, claim);
+  KeyWordVec words = shape_of(c->smt, &scratch, claim);
   size_t size = words.count * sizeof *words.items;
   uint64_t hash = hash_words(&words);
   if (size <= LARGEST_SHAPE && solvers->proved_bytes + size <= MOST_BYTES && !map_get(&solvers->proved, hash)) {

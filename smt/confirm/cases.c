@@ -34,17 +34,17 @@ TermVec claim_parts(Smt *s, Arena *arena, Term t, Op junction) {
 typedef struct {
   TermVec facts;
   uint32_t own;
-} Case;
+} ConfirmCase;
 
 typedef struct {
   Confirmer *confirmer;
   Arena arena;
   Map sizes; /* of each term as a tree */
   uint32_t most_cases;
-  VEC(Case) cases;
-} Splitter;
+  VEC(ConfirmCase) cases;
+} CaseSplitter;
 
-static uint32_t measure(Splitter *x, Term claim) {
+static uint32_t measure(CaseSplitter *x, Term claim) {
   Smt *s = x->confirmer->smt;
   TermVec terms = smt_subterms(s, &x->arena, &claim, 1, 0);
   VEC_EACH (t, &terms) {
@@ -56,13 +56,13 @@ static uint32_t measure(Splitter *x, Term claim) {
   return terms.count;
 }
 
-static uint64_t size_of(const Splitter *x, Term t) {
+static uint64_t size_of(const CaseSplitter *x, Term t) {
   const Smt *s = x->confirmer->smt;
   return map_get(&x->sizes, smt_op(s, t) == OP_NOT ? smt_arg(s, t, 0) : t);
 }
 
 /* Adds a case for each part of the largest of the case's own facts. False if that is no disjunction. */
-static bool split(Splitter *x, Case whole) {
+static bool split(CaseSplitter *x, ConfirmCase whole) {
   Smt *s = x->confirmer->smt;
   uint32_t largest = 0;
   for (uint32_t i = 1; i < whole.own; i++)
@@ -70,7 +70,7 @@ static bool split(Splitter *x, Case whole) {
   TermVec parts = claim_parts(s, &x->arena, whole.facts.items[largest], OP_OR);
   if (parts.count < 2 || x->cases.count + parts.count > x->most_cases) return false;
   VEC_EACH (part, &parts) {
-    Case next = {claim_parts(s, &x->arena, *part, OP_AND), 0};
+    ConfirmCase next = {claim_parts(s, &x->arena, *part, OP_AND), 0};
     next.own = next.facts.count;
     for (uint32_t i = 0; i < whole.facts.count; i++)
       if (i != largest) VEC_PUSH(&x->arena, &next.facts, whole.facts.items[i]);
@@ -81,13 +81,13 @@ static bool split(Splitter *x, Case whole) {
 
 void confirm_cases(Confirmer *c, Term claim) {
   if (claim_is_done(c, &c->split, claim)) return;
-  Splitter x = {.confirmer = c};
+  CaseSplitter x = {.confirmer = c};
   uint32_t size = measure(&x, claim);
   x.most_cases = size <= SMALL_CLAIM ? 1 : MOST_WORK / size;
   TermVec facts = claim_parts(c->smt, &x.arena, claim, OP_AND);
-  VEC_PUSH(&x.arena, &x.cases, (Case){facts, facts.count});
+  VEC_PUSH(&x.arena, &x.cases, (ConfirmCase){facts, facts.count});
   for (uint32_t i = 0; i < x.cases.count && confirmer_goes_on(c); i++) {
-    Case next = x.cases.items[i];
+    ConfirmCase next = x.cases.items[i];
     if (!split(&x, next)) confirm_conjunction(c, next.facts, next.own);
   }
   arena_free(&x.arena);

@@ -9,7 +9,7 @@
  *   - a sum or a comparison is its ripple circuit, and a chain of implications proves its last formula (serial.c).
  *
  * The solver has to refute all that are left (batch.c). Which rule to use where is a search, in smt/confirm/search/.
- * It asks our own ladder, the advisor, which generalisations still hold. Bad advice cannot confirm anything. */
+ * It asks our own portfolio, the advisor, which generalisations still hold. Bad advice cannot confirm anything. */
 #pragma once
 
 #include "smt/confirm/copy.h"

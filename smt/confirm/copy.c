@@ -39,7 +39,7 @@ static Term copy_of(const Copier *copier, Term t) { return t ? (Term)map_get(&co
 
 /* Its operands have been copied, unless it becomes a variable. */
 static Term copy_node(Copier *copier, Term t) {
-  const Node node = *node_of(copier->from, t);
+  const TermNode node = *node_of(copier->from, t);
   Smt *to = copier->to->smt;
   if (becomes_variable(copier, t)) return next_name(copier, t, false);
   if (node.op == OP_CONST) return smt_const_from_words(to, node.width, smt_const_words(copier->from, t));
@@ -53,7 +53,7 @@ static Term copy_node(Copier *copier, Term t) {
 }
 
 static Term first_missing_operand(const Copier *copier, Term t) {
-  const Node *node = node_of(copier->from, t);
+  const TermNode *node = node_of(copier->from, t);
   for (uint32_t i = 0; i < node->arity && !becomes_variable(copier, t); i++)
     if (!copy_of(copier, node->args[i])) return node->args[i];
   return NO_TERM;

@@ -1,5 +1,5 @@
 /* Operations on words as textbook ripple circuits over truth values, for proofs that go bit by bit (serial.c).
- * This shares nothing with the ladder's bit-blaster. */
+ * This shares nothing with the portfolio's bit-blaster. */
 #pragma once
 
 #include "smt/term.h"

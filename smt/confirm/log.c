@@ -62,7 +62,7 @@ static void record(Smt *s, LoggedStep step) {
 }
 
 void log_rewrite(Smt *s, Op op, uint32_t aux, Term a, Term b, Term c, Term result) {
-  const Node *node = node_of(s, result);
+  const TermNode *node = node_of(s, result);
   bool same_operation = node->op == op && node->aux == aux && node->args[2] == c;
   if (same_operation && node->args[0] == a && node->args[1] == b) return;
   if (same_operation && node->args[0] == b && node->args[1] == a && copy_commutes(op, aux)) return;

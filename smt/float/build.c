@@ -38,7 +38,7 @@ bool float_get_double(Smt *s, FloatFormat f, Term t, double *value) {
 bool float_get_power_of_two(Smt *s, FloatFormat f, Term t, int32_t *exponent) {
   if (!smt_is_const(s, t)) return false;
   mpz_t bits;
-  Number n;
+  ExactFloat n;
   exact_read(bits, s, t);
   exact_unpack(&n, f, bits);
   bool found = n.kind == NUMBER_FINITE && mpz_popcount(n.digits) == 1;

@@ -14,10 +14,10 @@ typedef struct {
   Smt *s;
   FloatOp op;
   uint32_t exponent_width; /* of a Real; no sum of exponents overflows it */
-} Circuit;
+} FloatCircuit;
 
 static uint32_t bit_length(uint32_t n) { return 32 - (uint32_t)__builtin_clz(n | 1); }
-static Term number(const Circuit *c, int64_t value) { return smt_const_signed(c->s, c->exponent_width, value); }
+static Term number(const FloatCircuit *c, int64_t value) { return smt_const_signed(c->s, c->exponent_width, value); }
 static Term pad(Smt *s, Term a, uint32_t width) {
   return width > smt_width(s, a) ? smt_concat(s, a, smt_zero(s, width - smt_width(s, a))) : a;
 }
@@ -42,7 +42,7 @@ static Term shift_sticky(Smt *s, Term digits, Term amount) {
   return digits;
 }
 
-static Real normalize(const Circuit *c, Real x) {
+static Real normalize(const FloatCircuit *c, Real x) {
   Smt *s = c->s;
   uint32_t width = smt_width(s, x.digits);
   Term count = smt_bool(s, false);
@@ -55,7 +55,7 @@ static Real normalize(const Circuit *c, Real x) {
   return x;
 }
 
-static Real unpack(const Circuit *c, Term a) {
+static Real unpack(const FloatCircuit *c, Term a) {
   Smt *s = c->s;
   FloatFormat f = c->op.from;
   Term field = float_exponent(s, f, a), normal = smt_is_nonzero(s, field);
@@ -64,12 +64,12 @@ static Real unpack(const Circuit *c, Term a) {
                 smt_concat(s, normal, float_fraction(s, f, a))};
 }
 
-static Term rounds_outward(const Circuit *c, Term sign) {
+static Term rounds_outward(const FloatCircuit *c, Term sign) {
   if (c->op.rounding == ROUND_DOWN) return sign;
   return c->op.rounding == ROUND_UP ? smt_not(c->s, sign) : smt_bool(c->s, false);
 }
 
-static Term rounds_up(const Circuit *c, Term sign, Term odd, Term half, Term more) {
+static Term rounds_up(const FloatCircuit *c, Term sign, Term odd, Term half, Term more) {
   Smt *s = c->s;
   if (c->op.rounding == ROUND_NEAREST_EVEN) return smt_and(s, half, smt_or(s, more, odd));
   if (c->op.rounding == ROUND_NEAREST_AWAY) return half;
@@ -77,7 +77,7 @@ static Term rounds_up(const Circuit *c, Term sign, Term odd, Term half, Term mor
 }
 
 /* The float that a normalized x rounds to. */
-static Term pack(const Circuit *c, Real x) {
+static Term pack(const FloatCircuit *c, Real x) {
   Smt *s = c->s;
   FloatFormat f = c->op.format;
   Term field = smt_add(s, x.exponent, number(c, format_bias(f))), tiny = smt_slt(s, field, number(c, 1));
@@ -97,7 +97,7 @@ static Term pack(const Circuit *c, Real x) {
 }
 
 /* The sum, normalized, of two numbers with equally many digits. `swap` says that y is the larger. */
-static Real sum(const Circuit *c, Real x, Real y, Term swap) {
+static Real sum(const FloatCircuit *c, Real x, Real y, Term swap) {
   Smt *s = c->s;
   uint32_t width = smt_width(s, x.digits) + 3;
   Term exponent = smt_ite(s, swap, y.exponent, x.exponent), opposite = smt_xor(s, x.sign, y.sign);
@@ -112,7 +112,7 @@ static Real sum(const Circuit *c, Real x, Real y, Term swap) {
   return normalize(c, (Real){sign, smt_add(s, exponent, number(c, 1)), digits});
 }
 
-static Real product(const Circuit *c, Term a, Term b) {
+static Real product(const FloatCircuit *c, Term a, Term b) {
   Smt *s = c->s;
   Real x = unpack(c, a), y = unpack(c, b);
   uint32_t width = 2 * format_precision(c->op.format);
@@ -120,7 +120,7 @@ static Real product(const Circuit *c, Term a, Term b) {
                              smt_mul(s, smt_zext(s, x.digits, width), smt_zext(s, y.digits, width))});
 }
 
-static Real fused(const Circuit *c, Term a, Term b, Term addend) {
+static Real fused(const FloatCircuit *c, Term a, Term b, Term addend) {
   Smt *s = c->s;
   Real x = product(c, a, b), y = normalize(c, unpack(c, addend));
   y.digits = pad(s, y.digits, smt_width(s, x.digits));
@@ -139,7 +139,7 @@ static Term take(Smt *s, Term *rest, Term part) {
 
 static Term doubled(Smt *s, Term a) { return pad(s, smt_trunc(s, a, smt_width(s, a) - 1), smt_width(s, a)); }
 
-static Real quotient(const Circuit *c, Term a, Term b) {
+static Real quotient(const FloatCircuit *c, Term a, Term b) {
   Smt *s = c->s;
   Real x = normalize(c, unpack(c, a)), y = normalize(c, unpack(c, b));
   uint32_t precision = format_precision(c->op.format);
@@ -155,7 +155,7 @@ static Real quotient(const Circuit *c, Term a, Term b) {
 }
 
 /* For |a| >= |b|. It takes a step for every difference that two exponents can have. */
-static Real modulo(const Circuit *c, Term a, Term b) {
+static Real modulo(const FloatCircuit *c, Term a, Term b) {
   Smt *s = c->s;
   Real x = normalize(c, unpack(c, a)), y = normalize(c, unpack(c, b));
   FloatFormat f = c->op.format;
@@ -170,7 +170,7 @@ static Real modulo(const Circuit *c, Term a, Term b) {
   return normalize(c, (Real){x.sign, y.exponent, smt_trunc(s, result, precision)});
 }
 
-static Real root(const Circuit *c, Term a) {
+static Real root(const FloatCircuit *c, Term a) {
   Smt *s = c->s;
   Real x = normalize(c, unpack(c, a));
   uint32_t count = format_precision(c->op.format) + 1;
@@ -186,7 +186,7 @@ static Real root(const Circuit *c, Term a) {
 }
 
 /* Works on the bits as they stand: a carry out of the fraction raises the exponent. */
-static Term integral(const Circuit *c, Term a) {
+static Term integral(const FloatCircuit *c, Term a) {
   Smt *s = c->s;
   FloatFormat f = c->op.format;
   uint32_t width = format_width(f) - 1;
@@ -214,12 +214,12 @@ static Term integral(const Circuit *c, Term a) {
 
 static Term negate_if(Smt *s, Term condition, Term a) { return smt_ite(s, condition, smt_neg(s, a), a); }
 
-static Real from_int(const Circuit *c, Term a) {
+static Real from_int(const FloatCircuit *c, Term a) {
   Term sign = c->op.kind == FLOAT_FROM_SIGNED ? smt_sign(c->s, a) : smt_bool(c->s, false);
   return normalize(c, (Real){sign, number(c, c->op.int_width - 1), negate_if(c->s, sign, a)});
 }
 
-static Term to_int(const Circuit *c, Term a) {
+static Term to_int(const FloatCircuit *c, Term a) {
   Smt *s = c->s;
   Real x = unpack(c, a);
   uint32_t fraction = c->op.format.fraction, width = max_u32(c->op.int_width + fraction, c->exponent_width);
@@ -237,7 +237,7 @@ static Term with_nan(Smt *s, FloatFormat f, Term a, Term nan, Term keep) {
 }
 
 /* The result where the special cases do not apply. */
-static Term ordinary(const Circuit *c, Term a, Term b, Term addend) {
+static Term ordinary(const FloatCircuit *c, Term a, Term b, Term addend) {
   Smt *s = c->s;
   Term b_is_larger = c->op.kind <= FLOAT_REM ? smt_ult(s, float_magnitude(s, a), float_magnitude(s, b)) : NO_TERM;
   switch (c->op.kind) {
@@ -257,14 +257,14 @@ static Term ordinary(const Circuit *c, Term a, Term b, Term addend) {
   return pack(c, x);
 }
 
-static Circuit circuit_for(Smt *s, FloatOp op) {
+static FloatCircuit circuit_for(Smt *s, FloatOp op) {
   uint32_t digits = max_u32(max_u32(op.int_width, 2 * format_precision(op.format) + 4), format_precision(op.from));
   uint32_t width = max_u32(max_u32(op.format.exponent, op.from.exponent), bit_length(digits)) + 3;
-  return (Circuit){s, op, op.kind == FLOAT_SCALE ? FLOAT_SCALE_BITS + 1 : width};
+  return (FloatCircuit){s, op, op.kind == FLOAT_SCALE ? FLOAT_SCALE_BITS + 1 : width};
 }
 
 Term float_split(Smt *s, FloatFormat f, Term a, Term *exponent) {
-  Circuit c = circuit_for(s, (FloatOp){.format = f, .from = f});
+  FloatCircuit c = circuit_for(s, (FloatOp){.format = f, .from = f});
   Real x = normalize(&c, unpack(&c, a));
   *exponent = smt_resize(s, smt_add(s, x.exponent, number(&c, 1)), FLOAT_SCALE_BITS, true);
   Term field = smt_const_signed(s, f.exponent, format_bias(f) - 1);
@@ -274,7 +274,7 @@ Term float_split(Smt *s, FloatFormat f, Term a, Term *exponent) {
 Term float_circuit(Smt *s, uint32_t aux, Term a, Term b, Term c) {
   FloatOp op = float_op(aux);
   FloatFormat f = op.format;
-  Circuit circuit = circuit_for(s, op);
+  FloatCircuit circuit = circuit_for(s, op);
   if (op.kind == FLOAT_WITH_NAN) return with_nan(s, f, a, b, c);
   if (op.kind == FLOAT_WITH_ZERO) return float_with_sign(s, a, smt_ite(s, float_is_zero(s, f, a), b, smt_sign(s, a)));
   if (op.kind == FLOAT_TO_INT) return to_int(&circuit, a);

@@ -1,10 +1,10 @@
 #include "smt/float/exact.h"
 
-static bool is_zero(const Number *n) { return n->kind == NUMBER_FINITE && !mpz_sgn(n->digits); }
+static bool is_zero(const ExactFloat *n) { return n->kind == NUMBER_FINITE && !mpz_sgn(n->digits); }
 static int64_t length(const mpz_t digits) { return (int64_t)mpz_sizeinbase(digits, 2); }
 
-void exact_unpack(Number *n, FloatFormat f, const mpz_t bits) {
-  *n = (Number){.negative = mpz_tstbit(bits, format_width(f) - 1)};
+void exact_unpack(ExactFloat *n, FloatFormat f, const mpz_t bits) {
+  *n = (ExactFloat){.negative = mpz_tstbit(bits, format_width(f) - 1)};
   mpz_init(n->digits);
   mpz_fdiv_q_2exp(n->digits, bits, f.fraction);
   uint64_t top = (1u << f.exponent) - 1, field = mpz_get_ui(n->digits) & top;
@@ -17,7 +17,7 @@ void exact_unpack(Number *n, FloatFormat f, const mpz_t bits) {
 static bool rounds_outward(Rounding rounding, bool negative) { return rounding == (negative ? ROUND_DOWN : ROUND_UP); }
 
 /* Makes n a multiple of 2^exponent, written with that exponent. */
-static void round_at(Number *n, int64_t exponent, Rounding rounding) {
+static void round_at(ExactFloat *n, int64_t exponent, Rounding rounding) {
   if (exponent <= n->exponent) {
     mpz_mul_2exp(n->digits, n->digits, (mp_bitcnt_t)(n->exponent - exponent));
   } else {
@@ -32,7 +32,7 @@ static void round_at(Number *n, int64_t exponent, Rounding rounding) {
   n->exponent = exponent;
 }
 
-void exact_pack(mpz_t bits, FloatFormat f, Rounding rounding, Number *n) {
+void exact_pack(mpz_t bits, FloatFormat f, Rounding rounding, ExactFloat *n) {
   mpz_set_ui(bits, (1u << f.exponent) - 1);
   mpz_mul_2exp(bits, bits, f.fraction);
   if (n->kind == NUMBER_NAN) {
@@ -56,7 +56,7 @@ void exact_pack(mpz_t bits, FloatFormat f, Rounding rounding, Number *n) {
   if (n->negative) mpz_setbit(bits, format_width(f) - 1);
 }
 
-static void align(Number *a, Number *b) {
+static void align(ExactFloat *a, ExactFloat *b) {
   int64_t exponent = a->exponent < b->exponent ? a->exponent : b->exponent;
   round_at(a, exponent, ROUND_TO_ZERO);
   round_at(b, exponent, ROUND_TO_ZERO);
@@ -64,7 +64,7 @@ static void align(Number *a, Number *b) {
 
 /* Each of these leaves its result in `a`. */
 
-static void add(Number *a, Number *b, Rounding rounding) {
+static void add(ExactFloat *a, ExactFloat *b, Rounding rounding) {
   bool opposite = a->negative != b->negative;
   if (a->kind == NUMBER_NAN || b->kind == NUMBER_NAN || (a->kind && b->kind && opposite)) {
     a->kind = NUMBER_NAN;
@@ -81,7 +81,7 @@ static void add(Number *a, Number *b, Rounding rounding) {
   }
 }
 
-static void multiply(Number *a, const Number *b) {
+static void multiply(ExactFloat *a, const ExactFloat *b) {
   if ((a->kind && is_zero(b)) || (b->kind && is_zero(a))) a->kind = NUMBER_NAN;
   if (b->kind > a->kind) a->kind = b->kind;
   a->negative ^= b->negative;
@@ -92,7 +92,7 @@ static void multiply(Number *a, const Number *b) {
 /* An inexact quotient or root is computed to more digits than any format has, and its last digit is then set. */
 enum { SPARE_DIGITS = 272 };
 
-static void divide(Number *a, const Number *b) {
+static void divide(ExactFloat *a, const ExactFloat *b) {
   a->negative ^= b->negative;
   if (a->kind == NUMBER_NAN || b->kind == NUMBER_NAN || (a->kind && b->kind) || (is_zero(a) && is_zero(b))) {
     a->kind = NUMBER_NAN;
@@ -109,7 +109,7 @@ static void divide(Number *a, const Number *b) {
   }
 }
 
-static void modulo(Number *a, Number *b) {
+static void modulo(ExactFloat *a, ExactFloat *b) {
   if (a->kind || b->kind == NUMBER_NAN || is_zero(b)) {
     a->kind = NUMBER_NAN;
   } else if (b->kind == NUMBER_FINITE) {
@@ -118,7 +118,7 @@ static void modulo(Number *a, Number *b) {
   }
 }
 
-static void square_root(Number *a) {
+static void square_root(ExactFloat *a) {
   if (a->kind == NUMBER_NAN || (a->negative && !is_zero(a))) {
     a->kind = NUMBER_NAN;
     a->negative = false;
@@ -129,7 +129,7 @@ static void square_root(Number *a) {
   a->exponent /= 2;
 }
 
-static void from_int(Number *n, FloatOp op, const mpz_t bits) {
+static void from_int(ExactFloat *n, FloatOp op, const mpz_t bits) {
   n->kind = NUMBER_FINITE;
   n->negative = op.kind == FLOAT_FROM_SIGNED && mpz_tstbit(bits, op.int_width - 1);
   n->exponent = 0;
@@ -137,7 +137,7 @@ static void from_int(Number *n, FloatOp op, const mpz_t bits) {
   mpz_fdiv_r_2exp(n->digits, n->digits, op.int_width);
 }
 
-static void to_int(mpz_t bits, uint32_t width, Number *n) {
+static void to_int(mpz_t bits, uint32_t width, ExactFloat *n) {
   if (n->kind) mpz_set_ui(n->digits, 0);
   round_at(n, 0, ROUND_TO_ZERO);
   if (n->negative) mpz_neg(n->digits, n->digits);
@@ -153,7 +153,7 @@ static void with_nan(mpz_t result, FloatFormat f, const mpz_t bits, bool keep) {
 }
 
 void exact_compute(mpz_t result, FloatOp op, const mpz_t a, const mpz_t b, const mpz_t c) {
-  Number x, y, z;
+  ExactFloat x, y, z;
   exact_unpack(&x, op.from, a);
   exact_unpack(&y, op.from, b);
   exact_unpack(&z, op.from, c);

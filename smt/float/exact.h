@@ -14,12 +14,12 @@ typedef struct {
   bool negative;
   mpz_t digits;
   int64_t exponent;
-} Number;
+} ExactFloat;
 
-void exact_unpack(Number *n, FloatFormat f, const mpz_t bits);
+void exact_unpack(ExactFloat *n, FloatFormat f, const mpz_t bits);
 
 /* The bits of the float that n rounds to. It uses up n's digits. */
-void exact_pack(mpz_t bits, FloatFormat f, Rounding rounding, Number *n);
+void exact_pack(mpz_t bits, FloatFormat f, Rounding rounding, ExactFloat *n);
 
 /* Arguments and result are bit patterns. Absent arguments are 0. */
 void exact_compute(mpz_t result, FloatOp op, const mpz_t a, const mpz_t b, const mpz_t c);

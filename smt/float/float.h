@@ -19,7 +19,7 @@ Term float_rewrite(Smt *s, uint32_t width, uint32_t aux, Term a, Term b, Term c)
 /* The operation as a circuit over its arguments, with no OP_FLOAT of its own; NO_TERM where none is practical. */
 Term float_circuit(Smt *s, uint32_t aux, Term a, Term b, Term c);
 
-/* What a lemma speaks of, from the cheapest to the dearest. */
+/* What a lemma speaks of, from the cheapest to the most expensive. */
 typedef enum { LEMMA_NAN, LEMMA_CLASS, LEMMA_SIZE, LEMMA_EXPONENT, FLOAT_LEMMA_COUNT } FloatLemma;
 
 /* Facts that hold whenever `result` is the operation's value. They add no OP_FLOAT. */

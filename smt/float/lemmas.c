@@ -7,17 +7,21 @@ typedef struct {
   Smt *s;
   FloatOp op;
   Term result, facts[FLOAT_LEMMA_COUNT];
-} Lemmas;
+} FloatLemmas;
 
-static void state_as(Lemmas *l, FloatLemma kind, Term fact) { l->facts[kind] = smt_and(l->s, l->facts[kind], fact); }
-static void state(Lemmas *l, Term fact) { state_as(l, LEMMA_SIZE, fact); }
-static void state_if(Lemmas *l, Term condition, Term fact) { state(l, smt_implies(l->s, condition, fact)); }
+static void state_as(FloatLemmas *l, FloatLemma kind, Term fact) {
+  l->facts[kind] = smt_and(l->s, l->facts[kind], fact);
+}
+static void state(FloatLemmas *l, Term fact) { state_as(l, LEMMA_SIZE, fact); }
+static void state_if(FloatLemmas *l, Term condition, Term fact) { state(l, smt_implies(l->s, condition, fact)); }
 
 static Term no_larger(Smt *s, Term a, Term b) { return smt_ule(s, float_magnitude(s, a), float_magnitude(s, b)); }
 static Term same_size(Smt *s, Term a, Term b) { return smt_eq(s, float_magnitude(s, a), float_magnitude(s, b)); }
 static Term is_nothing(Smt *s, Term a) { return smt_is_zero(s, float_magnitude(s, a)); }
-static Term constant(const Lemmas *l, int32_t exponent) { return float_power_of_two(l->s, l->op.format, exponent); }
-static void state_sign(Lemmas *l, Term sign) {
+static Term constant(const FloatLemmas *l, int32_t exponent) {
+  return float_power_of_two(l->s, l->op.format, exponent);
+}
+static void state_sign(FloatLemmas *l, Term sign) {
   state_as(l, LEMMA_CLASS, smt_eq(l->s, smt_sign(l->s, l->result), sign));
 }
 
@@ -30,7 +34,7 @@ static Term order(Smt *s, FloatFormat f, Term a) {
 static Term plus(Smt *s, Term a, int32_t b) { return smt_add(s, a, smt_const_signed(s, smt_width(s, a), b)); }
 
 /* Where `condition` holds, the exact result is at most 2^bound in size. */
-static void state_at_most(Lemmas *l, Term condition, Term bound) {
+static void state_at_most(FloatLemmas *l, Term condition, Term bound) {
   Smt *s = l->s;
   FloatFormat f = l->op.format;
   Term tiny = no_larger(s, l->result, constant(l, 1 - format_bias(f)));
@@ -38,7 +42,7 @@ static void state_at_most(Lemmas *l, Term condition, Term bound) {
 }
 
 /* Where `condition` holds, the exact result is at least 2^bound in size. */
-static void state_at_least(Lemmas *l, Term condition, Term bound) {
+static void state_at_least(FloatLemmas *l, Term condition, Term bound) {
   Smt *s = l->s;
   FloatFormat f = l->op.format;
   Term huge = l->op.rounding <= ROUND_NEAREST_AWAY ? float_infinity(s, f) : constant(l, format_bias(f));
@@ -46,9 +50,11 @@ static void state_at_least(Lemmas *l, Term condition, Term bound) {
   state_as(l, LEMMA_EXPONENT, smt_implies(s, condition, large));
 }
 
-static Term is_normal(const Lemmas *l, Term a) { return smt_is_nonzero(l->s, float_exponent(l->s, l->op.from, a)); }
+static Term is_normal(const FloatLemmas *l, Term a) {
+  return smt_is_nonzero(l->s, float_exponent(l->s, l->op.from, a));
+}
 
-static void add(Lemmas *l, Term a, Term b) {
+static void add(FloatLemmas *l, Term a, Term b) {
   Smt *s = l->s;
   Term r = l->result, swap = no_larger(s, a, b), opposite = smt_xor(s, smt_sign(s, a), smt_sign(s, b));
   Term large = smt_ite(s, swap, b, a), small = smt_ite(s, swap, a, b);
@@ -61,14 +67,14 @@ static void add(Lemmas *l, Term a, Term b) {
 }
 
 /* A product by `factor`, or a quotient, against the other operand. */
-static void scaled(Lemmas *l, Term a, Term factor, bool inverse) {
+static void scaled(FloatLemmas *l, Term a, Term factor, bool inverse) {
   Smt *s = l->s;
   Term low = no_larger(s, factor, constant(l, 0)), high = no_larger(s, constant(l, 0), factor);
   state_if(l, inverse ? high : low, no_larger(s, l->result, a));
   state_if(l, inverse ? low : high, no_larger(s, a, l->result));
 }
 
-static void multiply(Lemmas *l, Term a, Term b) {
+static void multiply(FloatLemmas *l, Term a, Term b) {
   Smt *s = l->s;
   Term total = smt_add(s, order(s, l->op.from, a), order(s, l->op.from, b));
   state_sign(l, smt_xor(s, smt_sign(s, a), smt_sign(s, b)));
@@ -78,7 +84,7 @@ static void multiply(Lemmas *l, Term a, Term b) {
   state_at_least(l, smt_and(s, is_normal(l, a), is_normal(l, b)), total);
 }
 
-static void divide(Lemmas *l, Term a, Term b) {
+static void divide(FloatLemmas *l, Term a, Term b) {
   Smt *s = l->s;
   Term difference = smt_sub(s, order(s, l->op.from, a), order(s, l->op.from, b));
   state_sign(l, smt_xor(s, smt_sign(s, a), smt_sign(s, b)));
@@ -89,7 +95,7 @@ static void divide(Lemmas *l, Term a, Term b) {
   state_at_least(l, is_normal(l, a), plus(s, difference, -1));
 }
 
-static void modulo(Lemmas *l, Term a, Term b) {
+static void modulo(FloatLemmas *l, Term a, Term b) {
   Smt *s = l->s;
   state_sign(l, smt_sign(s, a));
   state(l, smt_not(s, no_larger(s, b, l->result)));
@@ -97,7 +103,7 @@ static void modulo(Lemmas *l, Term a, Term b) {
   state_if(l, same_size(s, a, b), is_nothing(s, l->result));
 }
 
-static void fused(Lemmas *l, Term a, Term b, Term c) {
+static void fused(FloatLemmas *l, Term a, Term b, Term c) {
   Smt *s = l->s;
   Term r = l->result, sign = smt_xor(s, smt_sign(s, a), smt_sign(s, b)), alike = smt_eq(s, sign, smt_sign(s, c));
   Term no_product = smt_or(s, is_nothing(s, a), is_nothing(s, b));
@@ -107,7 +113,7 @@ static void fused(Lemmas *l, Term a, Term b, Term c) {
   state_if(l, no_product, smt_eq(s, r, smt_ite(s, is_nothing(s, c), zero, c)));
 }
 
-static void root(Lemmas *l, Term a) {
+static void root(FloatLemmas *l, Term a) {
   Smt *s = l->s;
   Term r = l->result, one = constant(l, 0);
   Term half = smt_ashr(s, order(s, l->op.from, a), smt_const(s, FLOAT_SCALE_BITS + 1, 1));
@@ -119,7 +125,7 @@ static void root(Lemmas *l, Term a) {
   state_at_least(l, is_normal(l, a), half);
 }
 
-static void scale(Lemmas *l, Term a, Term b) {
+static void scale(FloatLemmas *l, Term a, Term b) {
   Smt *s = l->s;
   Term total = smt_add(s, order(s, l->op.from, a), smt_sext(s, b, FLOAT_SCALE_BITS + 1));
   state_sign(l, smt_sign(s, a));
@@ -130,7 +136,7 @@ static void scale(Lemmas *l, Term a, Term b) {
 }
 
 /* The circuit of a conversion is one shifter, and many proofs about conversions need all of it. */
-static void conversion(Lemmas *l, Term a) {
+static void conversion(FloatLemmas *l, Term a) {
   Smt *s = l->s;
   FloatOp op = l->op;
   state_sign(l, op.kind == FLOAT_FROM_UNSIGNED ? smt_bool(s, false) : smt_sign(s, a));
@@ -141,7 +147,7 @@ static void conversion(Lemmas *l, Term a) {
 
 void float_lemmas(Smt *s, uint32_t aux, Term a, Term b, Term c, Term result, Term lemmas[FLOAT_LEMMA_COUNT]) {
   FloatOp op = float_op(aux);
-  Lemmas l = {s, op, result, {0}};
+  FloatLemmas l = {s, op, result, {0}};
   for (FloatLemma kind = 0; kind < FLOAT_LEMMA_COUNT; kind++)
     lemmas[kind] = l.facts[kind] = smt_bool(s, true);
   switch (op.kind) {

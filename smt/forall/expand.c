@@ -13,8 +13,8 @@ enum {
 typedef struct {
   Term term;
   bool negated;
-} Literal;
-typedef VEC(Literal) LiteralVec;
+} SignedTerm;
+typedef VEC(SignedTerm) SignedTermVec;
 
 typedef struct {
   Smt *smt;
@@ -24,31 +24,31 @@ typedef struct {
   Map done;
 } Expander;
 
-static uint64_t literal_key(Literal l) { return (uint64_t)l.term << 1 | l.negated; }
-static Term literal_term(Smt *s, Literal l) { return l.negated ? smt_not(s, l.term) : l.term; }
+static uint64_t literal_key(SignedTerm l) { return (uint64_t)l.term << 1 | l.negated; }
+static Term literal_term(Smt *s, SignedTerm l) { return l.negated ? smt_not(s, l.term) : l.term; }
 static Term join(Smt *s, bool all, Term a, Term b) { return all ? smt_and(s, a, b) : smt_or(s, a, b); }
 
-static Literal strip_not(const Smt *s, Literal l) {
+static SignedTerm strip_not(const Smt *s, SignedTerm l) {
   while (smt_op(s, l.term) == OP_NOT)
-    l = (Literal){smt_arg(s, l.term, 0), !l.negated};
+    l = (SignedTerm){smt_arg(s, l.term, 0), !l.negated};
   return l;
 }
 
-static bool is_junction(const Smt *s, Literal l, bool all) {
+static bool is_junction(const Smt *s, SignedTerm l, bool all) {
   return smt_op(s, l.term) == (all != l.negated ? OP_AND : OP_OR);
 }
 
-static LiteralVec flatten(Expander *e, Literal root, bool all) {
-  LiteralVec stack = {0}, parts = {0};
+static SignedTermVec flatten(Expander *e, SignedTerm root, bool all) {
+  SignedTermVec stack = {0}, parts = {0};
   Map seen = {0};
   VEC_PUSH(e->arena, &stack, root);
   while (stack.count) {
-    Literal l = strip_not(e->smt, VEC_POP(&stack));
+    SignedTerm l = strip_not(e->smt, VEC_POP(&stack));
     if (map_get(&seen, literal_key(l))) continue;
     map_put(e->arena, &seen, literal_key(l), 1);
     if (is_junction(e->smt, l, all) && smt_kinds(e->smt, l.term) & e->kinds) {
-      VEC_PUSH(e->arena, &stack, (Literal){smt_arg(e->smt, l.term, 1), l.negated});
-      VEC_PUSH(e->arena, &stack, (Literal){smt_arg(e->smt, l.term, 0), l.negated});
+      VEC_PUSH(e->arena, &stack, (SignedTerm){smt_arg(e->smt, l.term, 1), l.negated});
+      VEC_PUSH(e->arena, &stack, (SignedTerm){smt_arg(e->smt, l.term, 0), l.negated});
     } else {
       VEC_PUSH(e->arena, &parts, l);
     }
@@ -63,7 +63,7 @@ static uint32_t find_group(uint32_t *groups, uint32_t i) {
 }
 
 /* Unites the parts that share a quantified variable. Each subterm is entered once, by the first part to reach it. */
-static void group_by_variables(Expander *e, LiteralVec parts, uint32_t *groups) {
+static void group_by_variables(Expander *e, SignedTermVec parts, uint32_t *groups) {
   Map owners = {0};
   TermVec stack = {0};
   for (uint32_t i = 0; i < parts.count; i++) {
@@ -84,7 +84,7 @@ static void group_by_variables(Expander *e, LiteralVec parts, uint32_t *groups) 
   }
 }
 
-static void group_by_inner(Expander *e, LiteralVec parts, uint32_t *groups) {
+static void group_by_inner(Expander *e, SignedTermVec parts, uint32_t *groups) {
   uint32_t first = UINT32_MAX;
   for (uint32_t i = 0; i < parts.count; i++)
     if (smt_kinds(e->smt, parts.items[i].term) & e->inner) groups[i] = first = first < i ? first : i;
@@ -124,11 +124,11 @@ static Term instantiate(Expander *e, Term t) {
   return result;
 }
 
-static Term expand(Expander *e, Literal l, uint32_t depth);
+static Term expand(Expander *e, SignedTerm l, uint32_t depth);
 
-static Term expand_junction(Expander *e, Literal l, bool all, uint32_t depth) {
+static Term expand_junction(Expander *e, SignedTerm l, bool all, uint32_t depth) {
   Smt *s = e->smt;
-  LiteralVec parts = flatten(e, l, all);
+  SignedTermVec parts = flatten(e, l, all);
   uint32_t *groups = ARENA_ARRAY(e->arena, uint32_t, parts.count);
   for (uint32_t i = 0; i < parts.count; i++)
     groups[i] = i;
@@ -148,7 +148,7 @@ static Term expand_junction(Expander *e, Literal l, bool all, uint32_t depth) {
   return result;
 }
 
-static Term expand(Expander *e, Literal l, uint32_t depth) {
+static Term expand(Expander *e, SignedTerm l, uint32_t depth) {
   Smt *s = e->smt;
   l = strip_not(s, l);
   Term result = (Term)map_get(&e->done, literal_key(l));
@@ -157,8 +157,8 @@ static Term expand(Expander *e, Literal l, uint32_t depth) {
   if (op == OP_AND || op == OP_OR) {
     result = expand_junction(e, l, is_junction(s, l, true), depth);
   } else if (op == OP_ITE && !(smt_kinds(s, smt_arg(s, l.term, 0)) & (e->kinds | e->inner))) {
-    Term then = expand(e, (Literal){smt_arg(s, l.term, 1), l.negated}, depth + 1);
-    Term otherwise = expand(e, (Literal){smt_arg(s, l.term, 2), l.negated}, depth + 1);
+    Term then = expand(e, (SignedTerm){smt_arg(s, l.term, 1), l.negated}, depth + 1);
+    Term otherwise = expand(e, (SignedTerm){smt_arg(s, l.term, 2), l.negated}, depth + 1);
     result = smt_ite(s, smt_arg(s, l.term, 0), then, otherwise);
   } else {
     result = instantiate(e, literal_term(s, l));
@@ -169,5 +169,5 @@ static Term expand(Expander *e, Literal l, uint32_t depth) {
 
 Term expand_instances(Smt *s, Arena *arena, Term t, uint32_t kinds, uint32_t inner, InstanceVec *instances) {
   Expander e = {.smt = s, .arena = arena, .kinds = kinds, .inner = inner, .instances = instances};
-  return smt_kinds(s, t) & (kinds | inner) ? expand(&e, (Literal){t, false}, 0) : t;
+  return smt_kinds(s, t) & (kinds | inner) ? expand(&e, (SignedTerm){t, false}, 0) : t;
 }

@@ -24,11 +24,11 @@ typedef struct {
   Term undefs_expanded, query;
   ModelVec candidates;
   uint32_t round, restarts;
-} Loop;
+} CegisLoop;
 
 static Decision unknown(const char *why) { return (Decision){.answer = ANSWER_UNKNOWN, .why = why}; }
 
-static Instance first_instance(Loop *l, const Map *guesses, uint32_t kinds) {
+static Instance first_instance(CegisLoop *l, const Map *guesses, uint32_t kinds) {
   Instance instance = {0};
   TermVec vars = kinds ? variables_of(l->smt, &l->arena, l->matrix, kinds) : (TermVec){0};
   VEC_EACH (var, &vars)
@@ -36,7 +36,7 @@ static Instance first_instance(Loop *l, const Map *guesses, uint32_t kinds) {
   return instance;
 }
 
-static void begin(Loop *l) {
+static void begin(CegisLoop *l) {
   l->observers = variables_of(l->smt, &l->arena, l->matrix, VAR_OBSERVER);
   l->inner = l->observers.count ? VAR_SOURCE_UNDEF : 0;
   l->outer = VAR_ANY_SOURCE & ~l->inner;
@@ -49,12 +49,12 @@ static void begin(Loop *l) {
   VEC_PUSH(&l->arena, &l->undefs, undefs);
 }
 
-static Term first_instance_of(Loop *l, Term t) {
+static Term first_instance_of(CegisLoop *l, Term t) {
   t = instance_apply(l->smt, &l->arena, &l->undefs.items[0], t);
   return instance_apply(l->smt, &l->arena, &l->first_choices, t);
 }
 
-static void build_query(Loop *l) {
+static void build_query(CegisLoop *l) {
   Smt *s = l->smt;
   if (l->undefs.count == 1 && l->choices.count == 1) {
     l->undefs_expanded = instance_apply(s, &l->arena, &l->undefs.items[0], l->matrix);
@@ -67,7 +67,7 @@ static void build_query(Loop *l) {
 }
 
 /* A model without a seed, so that model_eval and model_restrict agree on every unknown function. */
-static Model *settle(Loop *l, Model *model) {
+static Model *settle(CegisLoop *l, Model *model) {
   model_eval(model, l->query);
   uint32_t count;
   const ModelEntry *entries = model_entries(model, &count);
@@ -78,7 +78,7 @@ static Model *settle(Loop *l, Model *model) {
 }
 
 /* ANSWER_SAT: `found` matches. ANSWER_UNSAT: no values of its variables do. */
-static Decision find_match(Loop *l, MatchProblem *match, Instance *found) {
+static Decision find_match(CegisLoop *l, MatchProblem *match, Instance *found) {
   match->seed = l->round;
   match->deadline = l->deadline;
   Term exact = model_restrict(match->model, match->goal, VAR_ALL & ~match->start->kinds);
@@ -91,15 +91,15 @@ static Decision find_match(Loop *l, MatchProblem *match, Instance *found) {
 }
 
 /* One instance that does the work of several makes a query that is far easier. */
-static bool may_restart(const Loop *l) { return l->restarts < MAX_RESTARTS && l->choices.count == 1; }
+static bool may_restart(const CegisLoop *l) { return l->restarts < MAX_RESTARTS && l->choices.count == 1; }
 
-static void restart(Loop *l, InstanceVec *instances) {
+static void restart(CegisLoop *l, InstanceVec *instances) {
   l->restarts++;
   instances->count = 0;
 }
 
 /* Can the source's undefs match what the observer saw, under some instance of its choices? */
-static Decision refine_undefs(Loop *l, Model *candidate) {
+static Decision refine_undefs(CegisLoop *l, Model *candidate) {
   Decision decision = {.answer = ANSWER_UNSAT};
   for (uint32_t i = l->choices.count; l->undefs.items[0].vars.count && i-- > 0 && decision.answer == ANSWER_UNSAT;) {
     MatchProblem match = {.goal = smt_not(l->smt, l->matrix),
@@ -120,7 +120,7 @@ static Decision refine_undefs(Loop *l, Model *candidate) {
 static Term fresh_like(Smt *s, Term var) { return smt_var(s, *smt_var_info(s, var)); }
 
 /* That the source matches one copy of the observer, with undefs of its own. Those are added to `start`. */
-static Term matches_copy(Loop *l, const Instance *choices, Instance *start) {
+static Term matches_copy(CegisLoop *l, const Instance *choices, Instance *start) {
   Smt *s = l->smt;
   Instance copy = {0};
   for (uint32_t i = l->first_choices.vars.count; i < choices->vars.count; i++)
@@ -136,7 +136,7 @@ static Term matches_copy(Loop *l, const Instance *choices, Instance *start) {
 }
 
 /* Can one set of the source's choices match every copy of the observer? */
-static Decision refine_choices(Loop *l, Model *candidate) {
+static Decision refine_choices(CegisLoop *l, Model *candidate) {
   Smt *s = l->smt;
   if (!l->first_choices.vars.count) return (Decision){.answer = ANSWER_UNSAT};
   Instance start = instance_new(&l->arena, &l->first_choices), found;
@@ -161,7 +161,7 @@ static Decision refine_choices(Loop *l, Model *candidate) {
 }
 
 /* Any instance is sound, so the search for one is not logged. What it has substituted on its way is not kept. */
-static Decision refine(Loop *l, Model *candidate) {
+static Decision refine(CegisLoop *l, Model *candidate) {
   ProofLog *log = proof_log_pause(l->smt);
   Decision decision = refine_undefs(l, candidate);
   if (decision.answer == ANSWER_UNSAT) decision = refine_choices(l, candidate);
@@ -175,7 +175,7 @@ static Decision refine(Loop *l, Model *candidate) {
 }
 
 /* Rewriting can take an input out of the query, and with it the axioms that the model should have satisfied. */
-static bool needs_axioms(Loop *l, Model *candidate) {
+static bool needs_axioms(CegisLoop *l, Model *candidate) {
   Term axioms = first_instance_of(l, decider_axioms(l->decider, smt_and(l->smt, l->problem->assumed, l->matrix)));
   if (model_holds(candidate, axioms)) return false;
   l->assumed = smt_and(l->smt, l->assumed, axioms);
@@ -183,7 +183,7 @@ static bool needs_axioms(Loop *l, Model *candidate) {
 }
 
 /* Completes a counterexample with a legal run of the source. */
-static Decision show_run(Loop *l, Model *model) {
+static Decision show_run(CegisLoop *l, Model *model) {
   Term run = smt_and(l->smt, l->problem->legal, l->problem->bad);
   VEC_EACH (choices, &l->choices) {
     Model *shown = model_copy(model);
@@ -201,7 +201,7 @@ static Decision show_run(Loop *l, Model *model) {
   return (Decision){.answer = ANSWER_SAT, .model = model};
 }
 
-static void remember(Loop *l, const Model *candidate) {
+static void remember(CegisLoop *l, const Model *candidate) {
   enum { MAX_REMEMBERED = 8 };
   Model *copy = model_copy(candidate);
   instance_assign(&l->arena, &l->first_choices, copy);
@@ -209,7 +209,7 @@ static void remember(Loop *l, const Model *candidate) {
   if (l->candidates.count > MAX_REMEMBERED) l->restarts = MAX_RESTARTS;
 }
 
-static Decision run_loop(Loop *l) {
+static Decision run_loop(CegisLoop *l) {
   for (begin(l); l->round < MAX_ROUNDS; l->round++) {
     build_query(l);
     Decision decision = decide(l->decider, l->query, l->deadline);
@@ -228,7 +228,7 @@ static Decision run_loop(Loop *l) {
 
 Decision forall_solve(Decider *d, const ForallProblem *problem, double deadline) {
   Smt *s = decider_smt(d);
-  Loop l = {.decider = d, .smt = s, .problem = problem, .deadline = deadline, .assumed = problem->assumed};
+  CegisLoop l = {.decider = d, .smt = s, .problem = problem, .deadline = deadline, .assumed = problem->assumed};
   l.matrix = smt_implies(s, problem->legal, problem->bad);
   if (!(smt_kinds(s, l.matrix) & VAR_ANY_SOURCE)) return decide(d, smt_and(s, l.assumed, l.matrix), deadline);
   Decision decision = run_loop(&l);

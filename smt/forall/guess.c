@@ -14,22 +14,22 @@ typedef struct {
 /* Which of the target's terms the source's take, where the source has more of a shape. */
 typedef enum {
   SHARE_IN_TURN,
-  SHARE_WITH_NEIGHBOURS, /* each turn of a loop stays with its own */
+  SHARE_WITH_NEIGHBOURS, /* each iteration of a loop stays with its own */
   SHARE_FROM_THE_END,
   SHARE_COUNT
-} Sharing;
+} GuessOrder;
 
 typedef struct {
   Smt *smt;
   Arena *arena;
-  Sharing sharing;
+  GuessOrder sharing;
   bool by_age; /* variables alone are paired: rewriting can give like computations unlike shapes */
   bool shared; /* the source had more terms of some shape than the target */
   Map guesses;
   Map shapes;        /* a hash that is blind to the side, and to which of a family's variables stands where */
   Map target_undefs; /* their families */
   Map paired;        /* terms of either side that have met a counterpart */
-} Guesser;
+} InstanceGuesser;
 
 /* In its first two arguments. Taking every float operation for one costs at most a guess. */
 static bool commutes(Op op) {
@@ -37,18 +37,18 @@ static bool commutes(Op op) {
          op == OP_SMULO || op == OP_FLOAT;
 }
 
-static uint64_t shape(const Guesser *g, Term t) {
+static uint64_t shape(const InstanceGuesser *g, Term t) {
   uint64_t known = map_get(&g->shapes, t);
   return known ? known : hash_mix(t);
 }
 
 /* An undef of a family that the target has only fixed is taken for one of those. */
-static uint64_t variable_shape(const Guesser *g, Term var) {
+static uint64_t variable_shape(const InstanceGuesser *g, Term var) {
   uint64_t family = variable_family(g->smt, var);
   return hash_add(family, smt_kinds(g->smt, var) & VAR_ANY_UNDEF && map_get(&g->target_undefs, family));
 }
 
-static uint64_t compute_shape(const Guesser *g, Term t) {
+static uint64_t compute_shape(const InstanceGuesser *g, Term t) {
   const Smt *s = g->smt;
   if (smt_op(s, t) == OP_VAR) return variable_shape(g, t);
   uint64_t hash = hash_add(hash_add(smt_op(s, t), smt_width(s, t)), smt_aux(s, t));
@@ -60,14 +60,14 @@ static uint64_t compute_shape(const Guesser *g, Term t) {
 }
 
 /* An earlier guess stands, and the order of the quantifiers is kept even if two shapes collide. */
-static void bind(Guesser *g, Term var, Term value) {
+static void bind(InstanceGuesser *g, Term var, Term value) {
   const Smt *s = g->smt;
   uint32_t later = VAR_ANY_SOURCE | (smt_kinds(s, var) & VAR_SOURCE_CHOICE ? VAR_OBSERVER : 0);
   if (!map_get(&g->guesses, var) && !(smt_kinds(s, value) & later) && smt_width(s, var) == smt_width(s, value))
     map_put(g->arena, &g->guesses, var, value);
 }
 
-static void pair_up(Guesser *g, Term source, Term target) {
+static void pair_up(InstanceGuesser *g, Term source, Term target) {
   const Smt *s = g->smt;
   TermVec stack = {0};
   VEC_PUSH(g->arena, &stack, source);
@@ -94,7 +94,7 @@ static int largest_then_oldest(const void *a, const void *b) {
 }
 
 /* Terms by their shape, oldest first: those with source variables alone, or those with none. */
-static Map group_by_shape(Guesser *g, const Sized *order, uint32_t count, bool of_source) {
+static Map group_by_shape(InstanceGuesser *g, const Sized *order, uint32_t count, bool of_source) {
   Map groups = {0};
   for (uint32_t i = 0; i < count; i++) {
     if (smt_kinds(g->smt, order[i].term) & (of_source ? VAR_ANY_TARGET : VAR_ANY_SOURCE)) continue;
@@ -105,14 +105,14 @@ static Map group_by_shape(Guesser *g, const Sized *order, uint32_t count, bool o
   return groups;
 }
 
-static TermVec unpaired(Guesser *g, const TermVec *terms) {
+static TermVec unpaired(InstanceGuesser *g, const TermVec *terms) {
   TermVec left = {0};
   VEC_EACH (t, terms)
     if (!map_get(&g->paired, *t)) VEC_PUSH(g->arena, &left, *t);
   return left;
 }
 
-static void pair_groups(Guesser *g, const TermVec *sources, const TermVec *targets) {
+static void pair_groups(InstanceGuesser *g, const TermVec *sources, const TermVec *targets) {
   TermVec from = unpaired(g, sources), to = unpaired(g, targets);
   bool too_many = from.count > to.count, is_leaf = smt_op(g->smt, sources->items[0]) == OP_VAR;
   g->shared |= too_many && targets->count > 1;
@@ -127,7 +127,7 @@ static void pair_groups(Guesser *g, const TermVec *sources, const TermVec *targe
   }
 }
 
-static Sized *order_by_size(Guesser *g, TermVec terms) {
+static Sized *order_by_size(InstanceGuesser *g, TermVec terms) {
   Sized *order = ARENA_ARRAY(g->arena, Sized, terms.count);
   Map sizes = {0};
   for (uint32_t i = 0; i < terms.count; i++) {
@@ -144,7 +144,7 @@ static Sized *order_by_size(Guesser *g, TermVec terms) {
 }
 
 /* Largest terms first. */
-static void guess_by_place(Guesser *g, TermVec terms) {
+static void guess_by_place(InstanceGuesser *g, TermVec terms) {
   const Smt *s = g->smt;
   VEC_EACH (t, &terms)
     if (smt_op(s, *t) == OP_VAR && smt_kinds(s, *t) & VAR_TARGET_UNDEF)
@@ -160,7 +160,7 @@ static void guess_by_place(Guesser *g, TermVec terms) {
 }
 
 /* In `undef ? u : x`, taking x for u makes the choice vanish. */
-static void guess_other_arm(Guesser *g, Term ite) {
+static void guess_other_arm(InstanceGuesser *g, Term ite) {
   for (uint32_t arm = 1; arm <= 2; arm++) {
     Term var = smt_arg(g->smt, ite, arm);
     if (smt_op(g->smt, var) == OP_VAR && smt_kinds(g->smt, var) & VAR_ANY_SOURCE)
@@ -168,7 +168,7 @@ static void guess_other_arm(Guesser *g, Term ite) {
   }
 }
 
-static void guess(Guesser *g, const ForallProblem *problem, TermVec terms) {
+static void guess(InstanceGuesser *g, const ForallProblem *problem, TermVec terms) {
   Smt *s = g->smt;
   for (uint32_t i = 0; i < problem->guess_count; i++)
     bind(g, problem->guesses[i].choice, problem->guesses[i].guess);
@@ -180,7 +180,7 @@ static void guess(Guesser *g, const ForallProblem *problem, TermVec terms) {
 }
 
 /* The more the two sides have in common, the smaller the instance is. This adds to the map what it has rebuilt. */
-static uint32_t instance_size(Guesser *g, Term matrix) {
+static uint32_t instance_size(InstanceGuesser *g, Term matrix) {
   Term instance = smt_substitute(g->smt, g->arena, &g->guesses, matrix, VAR_ANY_SOURCE);
   return smt_subterms(g->smt, g->arena, &instance, 1, 0).count;
 }
@@ -190,7 +190,7 @@ Map guess_counterparts(Smt *s, Arena *arena, const ForallProblem *problem, Term 
   Map best = {0};
   uint32_t least = UINT32_MAX;
   for (uint32_t way = 0; way < 2 * SHARE_COUNT && least > 1; way++) {
-    Guesser g = {.smt = s, .arena = arena, .sharing = (Sharing)(way / 2), .by_age = way % 2};
+    InstanceGuesser g = {.smt = s, .arena = arena, .sharing = (GuessOrder)(way / 2), .by_age = way % 2};
     guess(&g, problem, terms);
     uint32_t size = instance_size(&g, matrix);
     if (size < least) best = g.guesses, least = size;

@@ -1,27 +1,27 @@
 /* The search for a next instance. Constants would rule out one candidate in 2^32, so it looks for terms, and prefers
  * those that also match other models in which no instance matches yet. It only evaluates; it asks no solver. */
-#include "smt/forall/wish.h"
+#include "smt/forall/invert.h"
 #include "support/clock.h"
 
 enum { MAX_TRIES = 48, ENOUGH_MATCHES = 6, MAX_PASSES = 4, MAX_SAMPLES = 6, SAMPLE_TRIES = 16 };
 
 typedef struct {
-  Wisher w;
+  Inverter w;
   const MatchProblem *problem;
   Model *samples[MAX_SAMPLES];
   uint32_t sample_count;
   Instance trial, best;
   uint32_t matches, best_score;
-} Search;
+} MatchSearch;
 
-static Term random_word(Search *m, Model *corners, Term var) {
+static Term random_word(MatchSearch *m, Model *corners, Term var) {
   Smt *s = m->w.smt;
   if (smt_width(s, var) > 64 || random_below(&m->w.random, 3) == 0) return model_eval(corners, var);
   return smt_const(s, smt_width(s, var), random_next(&m->w.random));
 }
 
 /* Variations of the model that keep its flags, since those select the case that is being worked on. */
-static void draw_samples(Search *m) {
+static void draw_samples(MatchSearch *m) {
   Smt *s = m->w.smt;
   TermVec vars = variables_of(s, m->w.arena, m->problem->goal, VAR_ALL & ~m->problem->start->kinds);
   for (uint32_t i = 0; i < SAMPLE_TRIES && m->sample_count < MAX_SAMPLES; i++) {
@@ -35,24 +35,24 @@ static void draw_samples(Search *m) {
   }
 }
 
-static bool matches(Search *m, Model *model) {
+static bool matches(MatchSearch *m, Model *model) {
   instance_assign(m->w.arena, &m->trial, model);
   return model_holds(model, m->problem->goal);
 }
 
-static void begin(Search *m, Smt *s, Arena *arena, const MatchProblem *problem) {
-  *m = (Search){.w = {.smt = s, .arena = arena, .random = {problem->seed}, .model = problem->model},
-                .problem = problem,
-                .trial = instance_new(arena, problem->start)};
+static void begin(MatchSearch *m, Smt *s, Arena *arena, const MatchProblem *problem) {
+  *m = (MatchSearch){.w = {.smt = s, .arena = arena, .random = {problem->seed}, .model = problem->model},
+                     .problem = problem,
+                     .trial = instance_new(arena, problem->start)};
   m->w.instance = &m->trial;
-  wish_prepare(&m->w, problem->goal);
+  invert_prepare(&m->w, problem->goal);
   draw_samples(m);
 }
 
-static uint32_t earlier_count(const Search *m) { return m->problem->earlier ? m->problem->earlier->count : 0; }
+static uint32_t earlier_count(const MatchSearch *m) { return m->problem->earlier ? m->problem->earlier->count : 0; }
 
 /* The trial matches the model; keeps it if it is the most general so far. */
-static void consider(Search *m) {
+static void consider(MatchSearch *m) {
   uint32_t score = 1;
   for (uint32_t i = 0; i < m->sample_count; i++)
     score += matches(m, m->samples[i]);
@@ -67,30 +67,31 @@ static void consider(Search *m) {
   m->best_score = score;
 }
 
-static bool is_finished(const Search *m) {
+static bool is_finished(const MatchSearch *m) {
   return m->best_score > m->sample_count + earlier_count(m) || m->matches >= ENOUGH_MATCHES ||
          clock_now() > m->problem->deadline;
 }
 
 /* Gives variables other counterparts: the same one for a whole family, or each its own. */
-static void shuffle(Search *m, bool by_family) {
+static void shuffle(MatchSearch *m, bool by_family) {
   uint64_t dice = random_next(&m->w.random);
   for (uint32_t i = 0; i < m->trial.vars.count; i++) {
     Term var = m->trial.vars.items[i];
     if (map_get(&m->w.movable, var))
-      m->trial.values[i] = wish_relative(&m->w, var, hash_add(dice, by_family ? variable_family(m->w.smt, var) : var));
+      m->trial.values[i] =
+          invert_relative(&m->w, var, hash_add(dice, by_family ? variable_family(m->w.smt, var) : var));
   }
 }
 
 bool match_search(Smt *s, Arena *arena, const MatchProblem *problem, Instance *found) {
-  Search m;
+  MatchSearch m;
   begin(&m, s, arena, problem);
   for (uint32_t i = 0; i < MAX_TRIES && !is_finished(&m); i++) {
     m.trial = instance_new(arena, problem->start);
     if (i % 3) shuffle(&m, i % 3 == 1);
     bool matched = matches(&m, problem->model);
     for (uint32_t pass = 0; pass < MAX_PASSES && !matched; pass++) {
-      wish_true(&m.w, problem->goal, false);
+      invert_true(&m.w, problem->goal, false);
       matched = matches(&m, problem->model);
     }
     if (matched) consider(&m);
@@ -100,7 +101,7 @@ bool match_search(Smt *s, Arena *arena, const MatchProblem *problem, Instance *f
 }
 
 /* Puts a term in place of a constant, if the trial still matches then. */
-static bool try_term(Search *m, uint32_t i, Term term) {
+static bool try_term(MatchSearch *m, uint32_t i, Term term) {
   Term before = m->trial.values[i];
   m->trial.values[i] = term;
   if (matches(m, m->problem->model)) return true;
@@ -108,7 +109,7 @@ static bool try_term(Search *m, uint32_t i, Term term) {
   return false;
 }
 
-static void lift_constant(Search *m, uint32_t i) {
+static void lift_constant(MatchSearch *m, uint32_t i) {
   Smt *s = m->w.smt;
   Term value = m->trial.values[i];
   if (try_term(m, i, m->problem->start->values[i])) return;
@@ -121,7 +122,7 @@ static void lift_constant(Search *m, uint32_t i) {
 }
 
 Instance match_generalise(Smt *s, Arena *arena, const MatchProblem *problem, Model *solution) {
-  Search m;
+  MatchSearch m;
   begin(&m, s, arena, problem);
   for (uint32_t i = 0; i < m.trial.vars.count; i++)
     if (map_get(&m.w.movable, m.trial.vars.items[i])) m.trial.values[i] = model_eval(solution, m.trial.vars.items[i]);
@@ -133,7 +134,7 @@ Instance match_generalise(Smt *s, Arena *arena, const MatchProblem *problem, Mod
   for (uint32_t i = 0; i < MAX_TRIES && !is_finished(&m); i++) {
     m.trial = instance_new(arena, &bases[i % 2]);
     instance_assign(arena, &m.trial, problem->model);
-    if (i) wish_true(&m.w, problem->goal, true);
+    if (i) invert_true(&m.w, problem->goal, true);
     if (matches(&m, problem->model)) consider(&m);
   }
   return m.best;

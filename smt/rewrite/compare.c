@@ -3,11 +3,11 @@
 #include "smt/rewrite/poly.h"
 
 /* x = x  ==>  true;  x < x  ==>  false */
-Term rule_compare_self(Smt *s, Shape *n) { return n->a == n->b ? smt_bool(s, n->op == OP_EQ) : NO_TERM; }
+Term rule_compare_self(Smt *s, RewriteNode *n) { return n->a == n->b ? smt_bool(s, n->op == OP_EQ) : NO_TERM; }
 
 /* x = sext(trunc(x))  ==>  x lies in the narrow range */
-Term rule_survives_truncation(Smt *s, Shape *n) {
-  for (int side = 0; side < 2 && has_facts(s, n->a); side++) {
+Term rule_survives_truncation(Smt *s, RewriteNode *n) {
+  for (int side = 0; side < 2 && has_known_bits(s, n->a); side++) {
     Term x = side ? n->a : n->b, extension = side ? n->b : n->a;
     if (op_of(s, extension) != OP_SEXT && op_of(s, extension) != OP_CONCAT) continue;
     uint32_t width = signed_width(s, extension);
@@ -22,7 +22,7 @@ Term rule_survives_truncation(Smt *s, Shape *n) {
 static bool is_extension(const Smt *s, Term t) { return op_of(s, t) == OP_SEXT || op_of(s, t) == OP_CONCAT; }
 
 /* Extended terms are compared at the width that they need. */
-Term rule_compare_narrow(Smt *s, Shape *n) {
+Term rule_compare_narrow(Smt *s, RewriteNode *n) {
   Term a = n->a, b = n->b;
   if (n->op == OP_SLT && is_nonnegative(s, a) && is_nonnegative(s, b)) return smt_ult(s, a, b);
   if (!is_extension(s, a) && !is_extension(s, b)) return NO_TERM;
@@ -34,7 +34,7 @@ Term rule_compare_narrow(Smt *s, Shape *n) {
 }
 
 /* (a : b) = (c : d)  ==>  a = c and b = d. Against another kind of term, only if a part is plainly equal. */
-Term rule_equal_pieces(Smt *s, Shape *n) {
+Term rule_equal_pieces(Smt *s, RewriteNode *n) {
   Term list = op_of(s, n->a) == OP_CONCAT ? n->a : n->b, other = list == n->a ? n->b : n->a;
   if (op_of(s, list) != OP_CONCAT) return NO_TERM;
   if (op_of(s, other) != OP_CONCAT && node_of(s, other)->arithmetic && !is_const(s, arg_of(s, list, 0))) return NO_TERM;
@@ -47,11 +47,11 @@ Term rule_equal_pieces(Smt *s, Shape *n) {
 }
 
 /* (h : a) < (h : b)  ==>  a < b;  (a : c) < (b : d)  ==>  a < b or a <= b, for constants c and d */
-Term rule_order_pieces(Smt *s, Shape *n) {
+Term rule_order_pieces(Smt *s, RewriteNode *n) {
   if (op_of(s, n->a) != OP_CONCAT || op_of(s, n->b) != OP_CONCAT) return NO_TERM;
   if (arg_of(s, n->a, 0) == arg_of(s, n->b, 0)) return smt_ult(s, arg_of(s, n->a, 1), arg_of(s, n->b, 1));
-  if (!has_facts(s, n->a)) return NO_TERM;
-  Facts x = facts_of(s, n->a), y = facts_of(s, n->b);
+  if (!has_known_bits(s, n->a)) return NO_TERM;
+  KnownBits x = known_bits_of(s, n->a), y = known_bits_of(s, n->b);
   uint32_t known = trailing_zeros(~((x.zeros | x.ones) & (y.zeros | y.ones)));
   if (known == 0 || known >= width_of(s, n->a)) return NO_TERM;
   Term a = above(s, n->a, known), b = above(s, n->b, known);
@@ -60,7 +60,7 @@ Term rule_order_pieces(Smt *s, Shape *n) {
 }
 
 /* ~a < ~b  ==>  b < a;  ~a < b and ~b < a are one term */
-Term rule_compare_complements(Smt *s, Shape *n) {
+Term rule_compare_complements(Smt *s, RewriteNode *n) {
   bool not_a = op_of(s, n->a) == OP_NOT, not_b = op_of(s, n->b) == OP_NOT;
   Term a = not_a ? arg_of(s, n->a, 0) : n->a, b = not_b ? arg_of(s, n->b, 0) : n->b;
   if (not_a && not_b) return build(s, n->op, b, a);
@@ -71,7 +71,7 @@ Term rule_compare_complements(Smt *s, Shape *n) {
 }
 
 /* x ^ a = x ^ b  ==>  a = b;  x ^ a = x  ==>  a = 0 */
-Term rule_equal_xors(Smt *s, Shape *n) {
+Term rule_equal_xors(Smt *s, RewriteNode *n) {
   bool shared = other_operand(s, n->a, OP_XOR, n->b) || other_operand(s, n->b, OP_XOR, n->a);
   for (uint32_t i = 0; i < 2 && op_of(s, n->a) == OP_XOR; i++)
     shared |= other_operand(s, n->b, OP_XOR, arg_of(s, n->a, i)) != NO_TERM;
@@ -83,9 +83,9 @@ static Term without_constant(const Smt *s, Term t) {
 }
 
 /* a + c = b + d  ==>  a - b = d - c, so that all the offsets from two addresses share one difference */
-Term rule_shared_difference(Smt *s, Shape *n) {
+Term rule_shared_difference(Smt *s, RewriteNode *n) {
   Term a = without_constant(s, n->a), b = without_constant(s, n->b);
-  if ((a == n->a && b == n->b) || is_const(s, b) || !has_facts(s, a)) return NO_TERM;
+  if ((a == n->a && b == n->b) || is_const(s, b) || !has_known_bits(s, a)) return NO_TERM;
   Wide c = 0, d = 0;
   if (a != n->a) get_wide(s, arg_of(s, n->a, 1), &c);
   if (b != n->b) get_wide(s, arg_of(s, n->b, 1), &d);
@@ -94,26 +94,26 @@ Term rule_shared_difference(Smt *s, Shape *n) {
 }
 
 /* x < x + c  ==>  adding c to x does not wrap */
-Term rule_order_at_distance(Smt *s, Shape *n) {
+Term rule_order_at_distance(Smt *s, RewriteNode *n) {
   Wide distance, least = n->op == OP_SLT ? wide_bit(width_of(s, n->a) - 1) : 0;
   if (!constant_difference(s, n->b, n->a, &distance)) return NO_TERM;
   return distance ? in_interval(s, n->a, least, least + ~distance) : TERM_FALSE;
 }
 
 /* a + b < a  ==>  ~a < b, the carry;  a < a - b  ==>  a < b, the borrow */
-Term rule_carry_by_order(Smt *s, Shape *n) {
+Term rule_carry_by_order(Smt *s, RewriteNode *n) {
   Term b = other_operand(s, n->a, OP_ADD, n->b);
   if (b) return smt_ult(s, smt_not(s, n->b), b);
   return op_of(s, n->b) == OP_SUB && arg_of(s, n->b, 0) == n->a ? smt_ult(s, n->a, arg_of(s, n->b, 1)) : NO_TERM;
 }
 
 /* The top bit of a widened sum is the carry, and the sign of a difference that cannot overflow is a comparison. */
-Term rule_carry_by_width(Smt *s, Shape *n) {
+Term rule_carry_by_width(Smt *s, RewriteNode *n) {
   Term a = arg_of(s, n->a, 0), b = arg_of(s, n->a, 1);
   Op op = op_of(s, n->a);
   if (n->aux + 1 != width_of(s, n->a) || (op != OP_ADD && op != OP_SUB)) return NO_TERM;
   if (op == OP_SUB) {
-    bool exact = !is_const(s, a) && facts_wraps(s, OP_SUB, a, b, true) == WRAPS_NEVER;
+    bool exact = !is_const(s, a) && known_bits_wraps(s, OP_SUB, a, b, true) == WRAPS_NEVER;
     return exact ? smt_slt(s, a, b) : NO_TERM;
   }
   if (!is_nonnegative(s, a) || !is_nonnegative(s, b)) return NO_TERM;
@@ -122,7 +122,7 @@ Term rule_carry_by_width(Smt *s, Shape *n) {
 }
 
 /* max / a < b  ==>  a * b overflows;  a * b / a = b  ==>  it does not, unless a is 0 */
-Term rule_overflow_by_division(Smt *s, Shape *n) {
+Term rule_overflow_by_division(Smt *s, RewriteNode *n) {
   if (n->op == OP_ULT) {
     bool limit = op_of(s, n->a) == OP_UDIV && is_ones(s, arg_of(s, n->a, 0));
     return limit ? smt_mul_overflows(s, arg_of(s, n->a, 1), n->b, false) : NO_TERM;
@@ -141,7 +141,7 @@ Term rule_overflow_by_division(Smt *s, Shape *n) {
 }
 
 /* a % b < b unless b is 0;  a % b, a >> s and a & b are at most a, and a | b is at least a */
-Term rule_order_of_part(Smt *s, Shape *n) {
+Term rule_order_of_part(Smt *s, RewriteNode *n) {
   if (op_of(s, n->a) == OP_UREM && arg_of(s, n->a, 1) == n->b) return smt_is_nonzero(s, n->b);
   Op op = op_of(s, n->b);
   bool smaller = (op == OP_UREM || op == OP_LSHR) && arg_of(s, n->b, 0) == n->a;

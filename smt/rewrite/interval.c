@@ -2,29 +2,30 @@
 
 #include "smt/rewrite/rules.h"
 
-static bool compared_with_constant(const Smt *s, Op op, Term a, Term b, Interval *in) {
+static bool compared_with_constant(const Smt *s, Op op, Term a, Term b, WrappedInterval *in) {
   Wide k, mask = wide_mask(width_of(s, a)), least = op == OP_SLT ? wide_bit(width_of(s, a) - 1) : 0;
   if (op != OP_EQ && op != OP_ULT && op != OP_SLT) return false;
   if (get_wide(s, b, &k)) {
-    *in = op == OP_EQ ? (Interval){a, k, k} : (Interval){a, least, (k - 1) & mask};
+    *in = op == OP_EQ ? (WrappedInterval){a, k, k} : (WrappedInterval){a, least, (k - 1) & mask};
     return op == OP_EQ || k != least;
   }
   if (op == OP_EQ || !get_wide(s, a, &k)) return false;
-  *in = (Interval){b, (k + 1) & mask, (least - 1) & mask};
+  *in = (WrappedInterval){b, (k + 1) & mask, (least - 1) & mask};
   return in->low != least;
 }
 
-bool as_interval(const Smt *s, Term condition, bool holds, Interval *in) {
+bool as_interval(const Smt *s, Term condition, bool holds, WrappedInterval *in) {
   if (op_of(s, condition) == OP_NOT) condition = arg_of(s, condition, 0), holds = !holds;
   Term a = arg_of(s, condition, 0);
   uint32_t width = width_of(s, a);
-  if (op_of(s, condition) == OP_EXTRACT && aux_of(s, condition) == width - 1 && has_facts(s, a))
-    *in = (Interval){a, wide_bit(width - 1), wide_mask(width)};
+  if (op_of(s, condition) == OP_EXTRACT && aux_of(s, condition) == width - 1 && has_known_bits(s, a))
+    *in = (WrappedInterval){a, wide_bit(width - 1), wide_mask(width)};
   else if (!compared_with_constant(s, op_of(s, condition), a, arg_of(s, condition, 1), in))
     return false;
   Wide k;
   if (op_of(s, in->subject) == OP_ADD && get_wide(s, arg_of(s, in->subject, 1), &k))
-    *in = (Interval){arg_of(s, in->subject, 0), (in->low - k) & wide_mask(width), (in->high - k) & wide_mask(width)};
+    *in = (WrappedInterval){arg_of(s, in->subject, 0), (in->low - k) & wide_mask(width),
+                            (in->high - k) & wide_mask(width)};
   if (!holds) *in = interval_complement(in, width);
   return true;
 }
@@ -36,7 +37,7 @@ static Term between(Smt *s, Term x, Wide low, Wide high) {
 }
 
 static Term between_signed(Smt *s, Term x, SignedWide low, SignedWide high) {
-  Facts all = facts_unknown(width_of(s, x));
+  KnownBits all = known_bits_unknown(width_of(s, x));
   low = signed_max(low, all.smin), high = signed_min(high, all.smax);
   return low > high ? TERM_FALSE : in_interval(s, x, (Wide)low, (Wide)high);
 }
@@ -60,7 +61,7 @@ static Term peel_concat(Smt *s, Term x, Wide low, Wide high) {
   if (get_wide(s, top, &k))
     return high < k << by ? TERM_FALSE : between(s, rest, low - wide_min(low, k << by), high - (k << by));
   if ((low & below) == 0 && (high & below) == below) return in_interval(s, top, low >> by, high >> by);
-  Facts f = facts_of(s, x);
+  KnownBits f = known_bits_of(s, x);
   uint32_t known = trailing_zeros(~(f.zeros | f.ones));
   if (known && known < width_of(s, x)) {
     k = f.ones & wide_mask(known);
@@ -79,7 +80,7 @@ static Term peel_unsigned(Smt *s, Term x, Wide low, Wide high) {
   switch (op_of(s, x)) {
   case OP_CONCAT: return peel_concat(s, x, low, high);
   case OP_MUL:
-    if (facts_wraps(s, OP_MUL, a, b, false) != WRAPS_NEVER) return NO_TERM;
+    if (known_bits_wraps(s, OP_MUL, a, b, false) != WRAPS_NEVER) return NO_TERM;
     if (get_wide(s, b, &k) && k) return between(s, a, low / k + (low % k != 0), high / k);
     if (low == 0 && is_power_of_two(high + 1)) return product_fits(s, x, wide_length(high), false);
     if (high != wide_mask(width_of(s, x)) || !is_power_of_two(low)) return NO_TERM;
@@ -106,13 +107,13 @@ static Term peel_signed(Smt *s, Term x, SignedWide low, SignedWide high) {
     if (op_of(s, a) != OP_SEXT) return NO_TERM;
     return between_signed(s, smt_concat(s, arg_of(s, a, 0), b), low, high);
   case OP_MUL:
-    if (facts_wraps(s, OP_MUL, a, b, true) != WRAPS_NEVER) return NO_TERM;
+    if (known_bits_wraps(s, OP_MUL, a, b, true) != WRAPS_NEVER) return NO_TERM;
     if (c > 0) return between_signed(s, a, ceil_div(low, c), floor_div(high, c));
     if (low != ~high || !is_power_of_two((Wide)high + 1)) return NO_TERM;
     return product_fits(s, x, wide_length((Wide)high) + 1, true);
   case OP_SDIV: {
     if (c <= 0) return NO_TERM;
-    Facts all = facts_unknown(width);
+    KnownBits all = known_bits_unknown(width);
     if (low > all.smax / c || high < all.smin / c) return TERM_FALSE;
     return between_signed(s, a, low <= all.smin / c ? all.smin : low * c - (low <= 0 ? c - 1 : 0),
                           high >= all.smax / c ? all.smax : high * c + (high >= 0 ? c - 1 : 0));
@@ -144,7 +145,7 @@ static Term peel(Smt *s, Term x, Wide low, Wide high) {
   if (op == OP_NOT) return in_interval(s, a, ~high, ~low);
   if (op == OP_ADD && get_wide(s, b, &k)) return in_interval(s, a, low - k, high - k);
   if (op == OP_SUB && get_wide(s, a, &k)) return in_interval(s, b, k - high, k - low);
-  if (op == OP_EXTRACT && has_facts(s, a) && aux + width == width_of(s, a))
+  if (op == OP_EXTRACT && has_known_bits(s, a) && aux + width == width_of(s, a))
     return in_interval(s, a, low << aux, high << aux | wide_mask(aux));
 
   Cases cases;
@@ -185,17 +186,17 @@ static Term spell(Smt *s, Term x, Wide low, Wide high) {
   return not_if(s, large, comparison(s, OP_ULT, offset, large ? -size : size));
 }
 
-static bool covers_facts(const Interval *in, uint32_t width, const Facts *f) {
+static bool covers_known_bits(const WrappedInterval *in, uint32_t width, const KnownBits *f) {
   return interval_covers(in, width, f->umin, f->umax) || interval_covers(in, width, (Wide)f->smin, (Wide)f->smax);
 }
 
 Term in_interval(Smt *s, Term x, Wide low, Wide high) {
   uint32_t width = width_of(s, x);
   Wide mask = wide_mask(width);
-  Interval in = {x, low & mask, high & mask}, out = interval_complement(&in, width);
-  Facts f = facts_of(s, x);
-  if (out.low == in.low || covers_facts(&in, width, &f)) return TERM_TRUE;
-  if (covers_facts(&out, width, &f)) return TERM_FALSE;
+  WrappedInterval in = {x, low & mask, high & mask}, out = interval_complement(&in, width);
+  KnownBits f = known_bits_of(s, x);
+  if (out.low == in.low || covers_known_bits(&in, width, &f)) return TERM_TRUE;
+  if (covers_known_bits(&out, width, &f)) return TERM_FALSE;
   if (in.low == in.high && ((in.low & f.zeros) || (~in.low & f.ones))) return TERM_FALSE;
   if (out.low == out.high && ((out.low & f.zeros) || (~out.low & f.ones))) return TERM_TRUE;
   if (width == 1) return not_if(s, !in.low, x);
@@ -209,15 +210,15 @@ Term in_interval(Smt *s, Term x, Wide low, Wide high) {
 }
 
 /* x + 5 < 10, 3 x = 6, x / 7 > 2 and the like  ==>  x lies in an interval */
-Term rule_interval(Smt *s, Shape *n) {
-  Interval in;
+Term rule_interval(Smt *s, RewriteNode *n) {
+  WrappedInterval in;
   return compared_with_constant(s, n->op, n->a, n->b, &in) ? in_interval(s, in.subject, in.low, in.high) : NO_TERM;
 }
 
 /* x in A and x in B  ==>  x in their intersection, where that is one interval */
-Term rule_meet_intervals(Smt *s, Shape *n) {
+Term rule_meet_intervals(Smt *s, RewriteNode *n) {
   bool is_and = n->op == OP_AND;
-  Interval a, b;
+  WrappedInterval a, b;
   if (n->width > 1 || !as_interval(s, n->a, is_and, &a) || !as_interval(s, n->b, is_and, &b) || a.subject != b.subject)
     return NO_TERM;
   uint32_t width = width_of(s, a.subject);
@@ -229,12 +230,12 @@ Term rule_meet_intervals(Smt *s, Shape *n) {
 }
 
 /* The product with a constant overflows outside an interval. */
-Term rule_overflow_by_constant(Smt *s, Shape *n) {
+Term rule_overflow_by_constant(Smt *s, RewriteNode *n) {
   uint32_t width = width_of(s, n->a);
   Wide k;
   if (!get_wide(s, n->b, &k) || !k) return NO_TERM;
   if (n->op == OP_UMULO) return smt_not(s, between(s, n->a, 0, wide_mask(width) / k));
-  Facts all = facts_unknown(width);
+  KnownBits all = known_bits_unknown(width);
   SignedWide c = wide_signed(k, width);
   if (c == -1) return smt_is_int_min(s, n->a);
   return smt_not(s, between_signed(s, n->a, (c > 0 ? all.smin : all.smax) / c, (c > 0 ? all.smax : all.smin) / c));

@@ -28,8 +28,8 @@ void key_offer(Smt *s, Key key, Term t) {
   if (!key_term(s, key)) s->rewriter->keys.items[key - 1].term = t;
 }
 
-uint64_t note_get(const Smt *s, Term t, Note note) { return map_get(&s->rewriter->notes, (uint64_t)t << 8 | note); }
+uint64_t note_get(const Smt *s, Term t, KeyRole note) { return map_get(&s->rewriter->notes, (uint64_t)t << 8 | note); }
 
-void note_put(Smt *s, Term t, Note note, uint64_t value) {
+void note_put(Smt *s, Term t, KeyRole note, uint64_t value) {
   map_put(s->arena, &s->rewriter->notes, (uint64_t)t << 8 | note, value);
 }

@@ -4,8 +4,8 @@ Poly poly_intern(Smt *s, const PolyData *data) {
   return key_intern(s, KEY_POLYNOMIAL, data, offsetof(PolyData, summands) + data->count * sizeof(Summand));
 }
 
-static Key product_intern(Smt *s, const Product *product) {
-  return key_intern(s, KEY_PRODUCT, product, offsetof(Product, factors) + product->count * sizeof(Factor));
+static Key product_intern(Smt *s, const PowerProduct *product) {
+  return key_intern(s, KEY_PRODUCT, product, offsetof(PowerProduct, factors) + product->count * sizeof(Factor));
 }
 
 static void start(PolyData *p, uint32_t width, Wide constant) {
@@ -50,7 +50,7 @@ Poly poly_constant(Smt *s, uint32_t width, Wide value) {
 
 Poly poly_atom(Smt *s, uint32_t width, Term t, uint32_t shift, bool sign) {
   bool bit = shift + 1 == width_of(s, t); /* read as signed, a bit is its own negative */
-  Product product = {1, {{t, (uint8_t)shift, sign && !bit, 1}}};
+  PowerProduct product = {1, {{t, (uint8_t)shift, sign && !bit, 1}}};
   PolyData p;
   start(&p, width, 0);
   accumulate(&p, sign && bit ? ~(Wide)0 : 1, product_intern(s, &product));
@@ -78,13 +78,13 @@ Poly poly_combine(Smt *s, uint32_t width, Wide x, Poly a, Wide y, Poly b) {
   return poly_intern(s, &p);
 }
 
-static uint64_t atom_order(const Product *p, uint32_t i) {
+static uint64_t atom_order(const PowerProduct *p, uint32_t i) {
   if (i == p->count) return UINT64_MAX;
   return (uint64_t)p->factors[i].term << 16 | (uint64_t)p->factors[i].shift << 8 | p->factors[i].sign;
 }
 
-static Key product_mul(Smt *s, const Product *a, const Product *b) {
-  Product p = {0};
+static Key product_mul(Smt *s, const PowerProduct *a, const PowerProduct *b) {
+  PowerProduct p = {0};
   for (uint32_t i = 0, j = 0; i < a->count || j < b->count;) {
     uint64_t x = atom_order(a, i), y = atom_order(b, j);
     Factor factor = x <= y ? a->factors[i] : b->factors[j];
@@ -131,7 +131,7 @@ uint32_t poly_cost(const Smt *s, Poly poly) {
   for (const Summand *summand = p->summands; summand < p->summands + p->count; summand++) {
     adds |= !subtracts(p, summand);
     cost += cost_of_scaling(magnitude(p, summand));
-    const Product *product = product_of(s, summand);
+    const PowerProduct *product = product_of(s, summand);
     for (uint32_t i = 0; i < product->count; i++) {
       uint32_t power = product->factors[i].power;
       cost += COST_OF_PRODUCT * (wide_length(power) + wide_popcount(power) - 2 + (i > 0));
@@ -143,7 +143,7 @@ uint32_t poly_cost(const Smt *s, Poly poly) {
 static Term times(Smt *s, Term a, Term b) { return a ? smt_mul(s, a, b) : b; }
 
 static Term spell_summand(Smt *s, const PolyData *p, const Summand *summand) {
-  const Product *product = product_of(s, summand);
+  const PowerProduct *product = product_of(s, summand);
   Term t = NO_TERM;
   for (const Factor *factor = product->factors; factor < product->factors + product->count; factor++) {
     Term base = smt_resize(s, above(s, factor->term, factor->shift), p->width, factor->sign);

@@ -1,4 +1,4 @@
-/* Polynomials modulo 2^width, up to FACTS_WIDTH. Each is interned, so == compares them.
+/* Polynomials modulo 2^width, up to KNOWN_BITS_WIDTH. Each is interned, so == compares them.
  *
  * An atom is an integer: a term, read as signed or unsigned, divided by a power of two and rounded down. A slice is the
  * difference of two atoms, so fields of one word add up to the word. */
@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
   uint64_t count;
   Factor factors[MOST_FACTORS]; /* ordered by atom */
-} Product;
+} PowerProduct;
 
 typedef struct {
   Wide coefficient; /* never 0 */
@@ -34,7 +34,7 @@ typedef struct {
 typedef Key Poly;
 
 static inline const PolyData *poly_data(const Smt *s, Poly p) { return key_data(s, p); }
-static inline const Product *product_of(const Smt *s, const Summand *summand) {
+static inline const PowerProduct *product_of(const Smt *s, const Summand *summand) {
   return key_data(s, (Key)summand->product);
 }
 
@@ -58,16 +58,16 @@ Term poly_term(Smt *s, Poly p);
 typedef struct {
   Poly poly;
   uint32_t cost; /* of the term as it is written, above its atoms */
-} View;
+} PolyView;
 
-static inline uint64_t view_pack(View view) { return (uint64_t)view.cost << 32 | view.poly; }
+static inline uint64_t view_pack(PolyView view) { return (uint64_t)view.cost << 32 | view.poly; }
 
-/* NOTE_MODULAR: t modulo 2^width. NOTE_UNSIGNED, NOTE_SIGNED: its value read that way, modulo 2^FACTS_WIDTH.
+/* NOTE_MODULAR: t modulo 2^width. NOTE_UNSIGNED, NOTE_SIGNED: its value read that way, modulo 2^KNOWN_BITS_WIDTH.
  * Never 0: a term whose polynomial is too large is an atom. */
-View view_of(Smt *s, Term t, Note reading);
+PolyView view_of(Smt *s, Term t, KeyRole reading);
 
 /* The modular view of an operation that has not been built; its polynomial may be 0. */
-View view_of_shape(Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b);
+PolyView view_of_shape(Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b);
 
 /* Whether a - b is a constant. */
 bool constant_difference(Smt *s, Term a, Term b, Wide *difference);

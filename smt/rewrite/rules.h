@@ -4,7 +4,7 @@
  * best with. Their normal form is a key: whatever later comes to the same key is given the first term. */
 #pragma once
 
-#include "smt/rewrite/facts.h"
+#include "smt/rewrite/known_bits.h"
 
 typedef enum {
 #define RULE(name, roots, fires, miss) RULE_##name,
@@ -32,10 +32,10 @@ typedef enum {
   NOTE_OPERANDS, /* the key of all the operands of an and, an or or an xor */
   NOTE_TABLE,    /* the key of its truth table */
   NOTE_ORIGIN,   /* a term that it is a slice of, and above that the slice's lowest bit */
-} Note;
+} KeyRole;
 
-uint64_t note_get(const Smt *s, Term t, Note note);
-void note_put(Smt *s, Term t, Note note, uint64_t value);
+uint64_t note_get(const Smt *s, Term t, KeyRole note);
+void note_put(Smt *s, Term t, KeyRole note, uint64_t value);
 
 /* ---- Rules ---- */
 
@@ -43,33 +43,33 @@ void note_put(Smt *s, Term t, Note note, uint64_t value);
 typedef struct {
   Key key;
   bool negated; /* the key is that of the result's complement */
-  Note note;    /* where the result keeps `value`, if that is not 0 */
+  KeyRole note; /* where the result keeps `value`, if that is not 0 */
   uint64_t value;
-} Claim;
+} KeyClaim;
 
 typedef struct {
   Op op;
   uint32_t width, aux;
-  Term a, b, c; /* of a commutative operation, a constant comes second */
-  Facts facts;  /* of the result, up to FACTS_WIDTH */
-  Claim claims[3];
+  Term a, b, c;    /* of a commutative operation, a constant comes second */
+  KnownBits facts; /* of the result, up to KNOWN_BITS_WIDTH */
+  KeyClaim claims[3];
   uint32_t claim_count;
-} Shape;
+} RewriteNode;
 
-#define RULE(name, roots, fires, miss) Term rule_##name(Smt *s, Shape *n);
+#define RULE(name, roots, fires, miss) Term rule_##name(Smt *s, RewriteNode *n);
 #include "smt/rewrite/rules.def"
 #undef RULE
 
 /* Which term a rule finds depends on what was built before. The memo makes the same request get the same answer. */
-typedef struct Memo {
+typedef struct RewriteMemo {
   uint32_t op_and_width, aux;
   Term a, b, c, result;
-} Memo;
+} RewriteMemo;
 
-typedef struct Request {
-  Memo memo;
-  const struct Request *outer;
-} Request;
+typedef struct RewriteRequest {
+  RewriteMemo memo;
+  const struct RewriteRequest *outer;
+} RewriteRequest;
 typedef struct {
   const void *data;
   uint32_t size_and_kind;
@@ -77,11 +77,11 @@ typedef struct {
 } KeyEntry;
 
 struct Rewriter {
-  Memo *memo;
+  RewriteMemo *memo;
   uint32_t memo_count, memo_capacity;
   VEC(KeyEntry) keys;
   Map keys_by_hash, notes;
-  const Request *pending; /* the requests that the rules are at work on, innermost first */
+  const RewriteRequest *pending; /* the requests that the rules are at work on, innermost first */
   uint32_t depth, fuel;
   bool keeps_floats;
   Key building; /* the key whose term is being spelled out, which must not be spelled out again */

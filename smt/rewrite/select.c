@@ -12,7 +12,7 @@ uint32_t count_leaves(const Smt *s, Op op, uint32_t width, Term a, Term b, Term 
 }
 
 bool as_cases(Smt *s, Term t, Cases *cases) {
-  Node n = *node_of(s, t);
+  TermNode n = *node_of(s, t);
   if (n.op == OP_CONST) return false;
   if (n.width == 1 && n.op != OP_NOT) return *cases = (Cases){t, TERM_TRUE, TERM_FALSE}, true;
   if (n.op == OP_ITE) return *cases = (Cases){n.args[0], n.args[1], n.args[2]}, true;
@@ -29,13 +29,13 @@ bool as_cases(Smt *s, Term t, Cases *cases) {
   return found;
 }
 
-static Term by_cases(Smt *s, const Shape *n, Term condition, const Term then[3], const Term otherwise[3]) {
+static Term by_cases(Smt *s, const RewriteNode *n, Term condition, const Term then[3], const Term otherwise[3]) {
   Term first = smt_make(s, n->op, n->width, n->aux, then[0], then[1], then[2]);
   return smt_ite(s, condition, first, smt_make(s, n->op, n->width, n->aux, otherwise[0], otherwise[1], otherwise[2]));
 }
 
 /* The operation for each case of its argument i. */
-static Term lift(Smt *s, const Shape *n, uint32_t i) {
+static Term lift(Smt *s, const RewriteNode *n, uint32_t i) {
   Term then[3] = {n->a, n->b, n->c}, otherwise[3] = {n->a, n->b, n->c};
   Cases cases;
   if (!as_cases(s, then[i], &cases)) return NO_TERM;
@@ -51,7 +51,7 @@ static bool has_constant_arm(const Smt *s, Term t) {
 }
 
 /* (c ? 1 : 2) + 3  ==>  c ? 4 : 5 */
-Term rule_lift_constants(Smt *s, Shape *n) {
+Term rule_lift_constants(Smt *s, RewriteNode *n) {
   Term args[3] = {n->a, n->b, n->c};
   uint32_t open = 0, open_count = 0;
   for (uint32_t i = 0; i < 3; i++)
@@ -63,7 +63,7 @@ Term rule_lift_constants(Smt *s, Shape *n) {
 static bool is_mask(const Smt *s, Term t) { return op_of(s, t) == OP_SEXT && width_of(s, arg_of(s, t, 0)) == 1; }
 
 /* x * (c ? 2 : 3)  ==>  c ? x * 2 : x * 3, which are both cheap;  x & sext(c)  ==>  c ? x : 0 */
-Term rule_lift_choice(Smt *s, Shape *n) {
+Term rule_lift_choice(Smt *s, RewriteNode *n) {
   bool bitwise = n->op == OP_AND || n->op == OP_OR || n->op == OP_XOR;
   if (bitwise ? is_mask(s, n->b) : leaves_of(s, n->b) == 2) return lift(s, n, 1);
   if (bitwise ? is_mask(s, n->a) : n->op == OP_MUL && leaves_of(s, n->a) == 2) return lift(s, n, 0);
@@ -71,7 +71,7 @@ Term rule_lift_choice(Smt *s, Shape *n) {
 }
 
 /* (c ? a : b) = (c ? d : e)  ==>  c ? a = d : b = e. Arithmetic is copied only where one side is constants. */
-Term rule_lift_same_condition(Smt *s, Shape *n) {
+Term rule_lift_same_condition(Smt *s, RewriteNode *n) {
   bool constants = leaves_of(s, n->a) == 2 || leaves_of(s, n->b) == 2;
   if (width_of(s, n->a) == 1 || (!constants && n->width > 1)) return NO_TERM;
   if ((op_of(s, n->a) != OP_ITE && !leaves_of(s, n->a)) || (op_of(s, n->b) != OP_ITE && !leaves_of(s, n->b)))
@@ -82,21 +82,21 @@ Term rule_lift_same_condition(Smt *s, Shape *n) {
 }
 
 /* (c ? a : b) = a  ==>  c or b = a */
-Term rule_compare_with_arm(Smt *s, Shape *n) {
+Term rule_compare_with_arm(Smt *s, RewriteNode *n) {
   if (op_of(s, n->a) == OP_ITE && (arg_of(s, n->a, 1) == n->b || arg_of(s, n->a, 2) == n->b)) return lift(s, n, 0);
   if (op_of(s, n->b) == OP_ITE && (arg_of(s, n->b, 1) == n->a || arg_of(s, n->b, 2) == n->a)) return lift(s, n, 1);
   return NO_TERM;
 }
 
 /* ~c ? a : b  ==>  c ? b : a;  c ? ~a : ~b  ==>  ~(c ? a : b) */
-Term rule_select_not(Smt *s, Shape *n) {
+Term rule_select_not(Smt *s, RewriteNode *n) {
   if (op_of(s, n->a) == OP_NOT) return smt_ite(s, arg_of(s, n->a, 0), n->c, n->b);
   if (op_of(s, n->b) != OP_NOT || op_of(s, n->c) != OP_NOT) return NO_TERM;
   return smt_not(s, smt_ite(s, n->a, arg_of(s, n->b, 0), arg_of(s, n->c, 0)));
 }
 
 /* c ? true : b  ==>  c | b;  c ? a | b : a  ==>  a | (c & b), and their kin */
-Term rule_select_truth(Smt *s, Shape *n) {
+Term rule_select_truth(Smt *s, RewriteNode *n) {
   Term c = n->a, then = n->b, otherwise = n->c, extra;
   if (n->width > 1) return NO_TERM;
   if (then == TERM_TRUE || then == c) return smt_or(s, c, otherwise);
@@ -109,7 +109,7 @@ Term rule_select_truth(Smt *s, Shape *n) {
 }
 
 /* c ? (c ? a : b) : d  ==>  c ? a : d;  c ? (d ? a : b) : b  ==>  c & d ? a : b */
-Term rule_select_nested(Smt *s, Shape *n) {
+Term rule_select_nested(Smt *s, RewriteNode *n) {
   for (int side = 0; side < 2; side++) {
     Term inner = side ? n->c : n->b, other = side ? n->b : n->c;
     if (op_of(s, inner) != OP_ITE) continue;
@@ -123,10 +123,10 @@ Term rule_select_nested(Smt *s, Shape *n) {
 }
 
 /* a = b ? a : b  ==>  b */
-Term rule_select_equal(Smt *s, Shape *n) { return other_operand(s, n->a, OP_EQ, n->b) == n->c ? n->c : NO_TERM; }
+Term rule_select_equal(Smt *s, RewriteNode *n) { return other_operand(s, n->a, OP_EQ, n->b) == n->c ? n->c : NO_TERM; }
 
 /* Where the arms are equal the condition is free, so a < b ? a : b and b < a ? b : a are one term. */
-Term rule_min_max(Smt *s, Shape *n) {
+Term rule_min_max(Smt *s, RewriteNode *n) {
   Op op = op_of(s, n->a);
   if ((op != OP_ULT && op != OP_SLT) || other_operand(s, n->a, op, n->b) != n->c) return NO_TERM;
   Term left = arg_of(s, n->a, 0), right = arg_of(s, n->a, 1);
@@ -136,8 +136,8 @@ Term rule_min_max(Smt *s, Shape *n) {
 }
 
 /* The same against a constant, x <= 7 ? x : 7  ==>  x < 7 ? x : 7, and for abs, x > 0 ? x : -x  ==>  x < 0 ? -x : x */
-Term rule_free_boundary(Smt *s, Shape *n) {
-  Interval in;
+Term rule_free_boundary(Smt *s, RewriteNode *n) {
+  WrappedInterval in;
   if (!as_interval(s, n->a, true, &in) || (in.subject != n->b && in.subject != n->c)) return NO_TERM;
   Term x = in.subject, other = x == n->b ? n->c : n->b;
   if (x == n->c) in = interval_complement(&in, n->width);
@@ -152,8 +152,8 @@ Term rule_free_boundary(Smt *s, Shape *n) {
   return in.low == half && in.high == 0 ? smt_ite(s, smt_sign(s, x), x, other) : NO_TERM;
 }
 
-/* c ? x * a : x * b  ==>  x * (c ? a : b), for the operations that are dear */
-Term rule_select_common_operand(Smt *s, Shape *n) {
+/* c ? x * a : x * b  ==>  x * (c ? a : b), for the operations that are expensive */
+Term rule_select_common_operand(Smt *s, RewriteNode *n) {
   Op op = op_of(s, n->b);
   if (op != op_of(s, n->c) || op < OP_MUL || op > OP_ASHR) return NO_TERM;
   for (uint32_t i = 0; i < (op == OP_MUL ? 4 : 2); i++) {

@@ -3,7 +3,7 @@
 #include "smt/rewrite/rules.h"
 
 /* A slice of a slice, of an extension or of a concatenation  ==>  slices of what they are made of */
-Term rule_slice_of_parts(Smt *s, Shape *n) {
+Term rule_slice_of_parts(Smt *s, RewriteNode *n) {
   Term t = n->a;
   uint32_t low = n->aux, width = n->width;
   while (op_of(s, t) == OP_CONCAT) {
@@ -29,7 +29,7 @@ Term rule_slice_of_parts(Smt *s, Shape *n) {
 }
 
 /* (a & b)[i..j]  ==>  a[i..j] & b[i..j], and so for every operation that treats each bit alone */
-Term rule_slice_of_bitwise(Smt *s, Shape *n) {
+Term rule_slice_of_bitwise(Smt *s, RewriteNode *n) {
   Op op = op_of(s, n->a);
   if (op != OP_NOT && op != OP_AND && op != OP_OR && op != OP_XOR && op != OP_ITE) return NO_TERM;
   Term args[3];
@@ -45,12 +45,12 @@ Term rule_slice_of_bitwise(Smt *s, Shape *n) {
 }
 
 /* sext(sext(x))  ==>  sext(x);  sext(h : l)  ==>  sext(h) : l;  with a known sign, a constant in front */
-Term rule_extension(Smt *s, Shape *n) {
+Term rule_extension(Smt *s, RewriteNode *n) {
   Term a = n->a, inner = arg_of(s, a, 0), low = arg_of(s, a, 1);
   if (op_of(s, a) == OP_SEXT) return smt_sext(s, inner, n->width);
   if (op_of(s, a) == OP_CONCAT) return smt_concat(s, smt_sext(s, inner, n->width - width_of(s, low)), low);
-  if (!has_facts(s, a)) return NO_TERM;
-  Facts f = facts_of(s, a);
+  if (!has_known_bits(s, a)) return NO_TERM;
+  KnownBits f = known_bits_of(s, a);
   if (f.smin < 0 && f.smax >= 0) return NO_TERM;
   return smt_concat(s, smt_const_signed(s, n->width - width_of(s, a), f.smin < 0 ? -1 : 0), a);
 }
@@ -64,7 +64,7 @@ bool pieces_add(const Smt *s, Pieces *pieces, Term t) {
 }
 
 /* (a : b) : c  ==>  a : (b : c), unless the list is so long that appending to it would be slow */
-Term rule_flatten(Smt *s, Shape *n) {
+Term rule_flatten(Smt *s, RewriteNode *n) {
   if (op_of(s, n->a) != OP_CONCAT) return NO_TERM;
   Pieces pieces;
   pieces.count = 0;
@@ -123,7 +123,7 @@ static Term merge(Smt *s, Term high, Term low) {
 }
 
 /* x[j..k] : x[i..j]  ==>  x[i..k], however the two slices have been rewritten; copies of a sign become an extension */
-Term rule_merge_pieces(Smt *s, Shape *n) {
+Term rule_merge_pieces(Smt *s, RewriteNode *n) {
   bool list = op_of(s, n->b) == OP_CONCAT;
   Term merged = merge(s, n->a, list ? arg_of(s, n->b, 0) : n->b);
   if (!merged || !list) return merged;
@@ -132,27 +132,27 @@ Term rule_merge_pieces(Smt *s, Shape *n) {
 }
 
 /* The operation on the bits [low, low + width) of its operands. */
-static Term on_slices(Smt *s, const Shape *n, uint32_t low, uint32_t width) {
+static Term on_slices(Smt *s, const RewriteNode *n, uint32_t low, uint32_t width) {
   Term a = n->op == OP_ITE ? n->a : smt_extract(s, n->a, low, width), b = smt_extract(s, n->b, low, width);
   return smt_make(s, n->op, width, 0, a, b, n->c ? smt_extract(s, n->c, low, width) : NO_TERM);
 }
 
 /* An operation whose high bits are known, or copies of the sign, is done at the width that remains. So it no longer
  * matters how far a program has widened its operands. */
-Term rule_narrow(Smt *s, Shape *n) {
-  if (n->width == 1 || n->width > FACTS_WIDTH) return NO_TERM;
+Term rule_narrow(Smt *s, RewriteNode *n) {
+  if (n->width == 1 || n->width > KNOWN_BITS_WIDTH) return NO_TERM;
   uint32_t width = wide_length(~(n->facts.zeros | n->facts.ones) & wide_mask(n->width));
   if (width == 0) return wide_const(s, n->width, n->facts.ones);
   if (width < n->width) {
     Term high = wide_const(s, n->width - width, n->facts.ones >> width);
     return smt_concat(s, high, on_slices(s, n, 0, width));
   }
-  width = facts_signed_width(&n->facts);
+  width = known_bits_signed_width(&n->facts);
   return width < n->width ? smt_sext(s, on_slices(s, n, 0, width), n->width) : NO_TERM;
 }
 
 /* c ? a : k, b : k  ==>  (c ? a, b) : k, for low bits that are known */
-Term rule_select_known_low(Smt *s, Shape *n) {
+Term rule_select_known_low(Smt *s, RewriteNode *n) {
   uint32_t known = trailing_zeros(~(n->facts.zeros | n->facts.ones));
   if (known == 0 || known >= n->width) return NO_TERM;
   return smt_concat(s, on_slices(s, n, known, n->width - known), wide_const(s, known, n->facts.ones));
@@ -192,7 +192,7 @@ static bool mark_fields(const Smt *s, Term t, uint32_t starts[MOST_FIELDS], uint
 }
 
 /* A bitwise operation with a mask or a concatenation is done field by field. Bitfields vanish here. */
-Term rule_by_fields(Smt *s, Shape *n) {
+Term rule_by_fields(Smt *s, RewriteNode *n) {
   if (op_of(s, n->a) != OP_CONCAT && op_of(s, n->b) != OP_CONCAT && !is_const(s, n->b)) return NO_TERM;
   uint32_t starts[MOST_FIELDS + 1], count = 0;
   if (!mark_fields(s, n->a, starts, &count) || !mark_fields(s, n->b, starts, &count) || count < 2) return NO_TERM;
@@ -204,7 +204,7 @@ Term rule_by_fields(Smt *s, Shape *n) {
 }
 
 /* ~(h : l)  ==>  ~h : ~l;  ~sext(x)  ==>  sext(~x) */
-Term rule_not_of_parts(Smt *s, Shape *n) {
+Term rule_not_of_parts(Smt *s, RewriteNode *n) {
   if (op_of(s, n->a) == OP_SEXT) return smt_sext(s, smt_not(s, arg_of(s, n->a, 0)), n->width);
   Pieces pieces;
   pieces.count = 0;

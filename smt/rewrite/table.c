@@ -49,7 +49,7 @@ static bool add_input(Table *table, Term t) {
   return !t;
 }
 
-static bool combine(const Smt *s, const Shape *n, bool open, Table *out) {
+static bool combine(const Smt *s, const RewriteNode *n, bool open, Table *out) {
   Term args[3] = {n->a, n->b, n->c};
   uint32_t arity = n->c ? 3 : 2;
   Table parts[3] = {0};
@@ -103,7 +103,7 @@ static bool is_input(const Smt *s, const Table *table, Term t) {
 }
 
 /* The same function of the same few terms is one term, and an input that makes no difference goes. */
-Term rule_same_table(Smt *s, Shape *n) {
+Term rule_same_table(Smt *s, RewriteNode *n) {
   if (n->op == OP_ITE && n->width > 1) return NO_TERM;
   Table table;
   if (!combine(s, n, true, &table)) combine(s, n, false, &table);
@@ -116,7 +116,7 @@ Term rule_same_table(Smt *s, Shape *n) {
   Key key = key_intern(s, KEY_TABLE, &table, sizeof table);
   if (key_term(s, key)) return not_if(s, negated, key_term(s, key));
   if (dropped && count > 3) return NO_TERM;
-  n->claims[n->claim_count++] = (Claim){key, negated, NOTE_TABLE, (uint64_t)key << 1 | negated};
+  n->claims[n->claim_count++] = (KeyClaim){key, negated, NOTE_TABLE, (uint64_t)key << 1 | negated};
   bool direct = !n->c && is_input(s, &table, n->a) && is_input(s, &table, n->b);
   return dropped || (count == 2 && !direct) ? spell(s, n->width, table.inputs, count, rows) : NO_TERM;
 }

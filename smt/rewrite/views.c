@@ -2,26 +2,26 @@
 #include "smt/confirm/log.h"
 #include "smt/rewrite/poly.h"
 
-enum { EXACT = FACTS_WIDTH, MOST_COST = 1 << 20 };
+enum { EXACT = KNOWN_BITS_WIDTH, MOST_COST = 1 << 20 };
 
-static const View CLOSED = {0};
+static const PolyView CLOSED = {0};
 
-static View plain(Poly poly) { return (View){poly, 0}; }
+static PolyView plain(Poly poly) { return (PolyView){poly, 0}; }
 
-static View combine(Smt *s, uint32_t width, Wide x, View a, Wide y, View b) {
-  return (View){poly_combine(s, width, x, a.poly, y, b.poly), a.cost + b.cost};
+static PolyView combine(Smt *s, uint32_t width, Wide x, PolyView a, Wide y, PolyView b) {
+  return (PolyView){poly_combine(s, width, x, a.poly, y, b.poly), a.cost + b.cost};
 }
 
-static View affine(Smt *s, uint32_t width, Wide x, View a, Wide constant) {
-  return (View){poly_affine(s, width, x, a.poly, constant), a.cost};
+static PolyView affine(Smt *s, uint32_t width, Wide x, PolyView a, Wide constant) {
+  return (PolyView){poly_affine(s, width, x, a.poly, constant), a.cost};
 }
 
-static View product(Smt *s, uint32_t width, View a, View b, uint32_t cost) {
-  return (View){poly_mul(s, width, a.poly, b.poly), a.cost + b.cost + cost};
+static PolyView product(Smt *s, uint32_t width, PolyView a, PolyView b, uint32_t cost) {
+  return (PolyView){poly_mul(s, width, a.poly, b.poly), a.cost + b.cost + cost};
 }
 
-static View ring(Smt *s, Op op, uint32_t width, Note reading, Term a, Term b) {
-  View x = view_of(s, a, reading), y = view_of(s, b, reading);
+static PolyView ring(Smt *s, Op op, uint32_t width, KeyRole reading, Term a, Term b) {
+  PolyView x = view_of(s, a, reading), y = view_of(s, b, reading);
   Wide factor;
   if (op == OP_MUL && !get_wide(s, b, &factor)) return product(s, width, x, y, COST_OF_PRODUCT);
   if (op == OP_MUL)
@@ -31,15 +31,15 @@ static View ring(Smt *s, Op op, uint32_t width, Note reading, Term a, Term b) {
 }
 
 /* a % b = a - a / b * b, even where b is 0 */
-static View remainder_of(Smt *s, Op op, uint32_t width, Note reading, Term a, Term b) {
-  View quotient = view_of(s, build(s, op == OP_UREM ? OP_UDIV : OP_SDIV, a, b), reading);
-  View multiple = product(s, width, quotient, view_of(s, b, reading), 0);
+static PolyView remainder_of(Smt *s, Op op, uint32_t width, KeyRole reading, Term a, Term b) {
+  PolyView quotient = view_of(s, build(s, op == OP_UREM ? OP_UDIV : OP_SDIV, a, b), reading);
+  PolyView multiple = product(s, width, quotient, view_of(s, b, reading), 0);
   return plain(combine(s, width, 1, view_of(s, a, reading), ~(Wide)0, multiple).poly);
 }
 
-static View floor_of(Smt *s, uint32_t width, Term t, uint32_t shift) {
+static PolyView floor_of(Smt *s, uint32_t width, Term t, uint32_t shift) {
   if (shift == width_of(s, t)) return plain(poly_constant(s, width, 0));
-  Facts f = facts_of(s, t);
+  KnownBits f = known_bits_of(s, t);
   if (f.umin >> shift == f.umax >> shift) return plain(poly_constant(s, width, f.umin >> shift));
   return plain(poly_atom(s, width, t, shift, false));
 }
@@ -52,12 +52,12 @@ static Poly low_bits_of_atom(Smt *s, Term whole, const Factor *factor, uint32_t 
   return view_of(s, smt_extract(s, t, factor->shift, width), NOTE_MODULAR).poly;
 }
 
-static View truncated(Smt *s, Term t, uint32_t width) {
-  View whole = view_of(s, t, NOTE_MODULAR);
+static PolyView truncated(Smt *s, Term t, uint32_t width) {
+  PolyView whole = view_of(s, t, NOTE_MODULAR);
   const PolyData *p = poly_data(s, poly_affine(s, width, 1, whole.poly, 0));
   Poly sum = poly_constant(s, width, p->constant);
   for (const Summand *summand = p->summands; sum && summand < p->summands + p->count; summand++) {
-    const Product *factors = product_of(s, summand);
+    const PowerProduct *factors = product_of(s, summand);
     Poly low = 0;
     for (uint32_t i = 0; i < factors->count; i++) {
       Poly base = low_bits_of_atom(s, t, &factors->factors[i], width);
@@ -68,17 +68,17 @@ static View truncated(Smt *s, Term t, uint32_t width) {
     }
     sum = poly_combine(s, width, 1, sum, summand->coefficient, low);
   }
-  return (View){sum, whole.cost};
+  return (PolyView){sum, whole.cost};
 }
 
-static View joined(Smt *s, uint32_t width, Note reading, Term high, Term low) {
+static PolyView joined(Smt *s, uint32_t width, KeyRole reading, Term high, Term low) {
   uint32_t by = width_of(s, low);
-  View rest = view_of(s, low, NOTE_UNSIGNED);
+  PolyView rest = view_of(s, low, NOTE_UNSIGNED);
   Term whole = arg_of(s, high, 0);
-  if (reading == NOTE_MODULAR && op_of(s, high) == OP_EXTRACT && aux_of(s, high) == by && has_facts(s, whole) &&
+  if (reading == NOTE_MODULAR && op_of(s, high) == OP_EXTRACT && aux_of(s, high) == by && has_known_bits(s, whole) &&
       node_of(s, whole)->arithmetic) {
     /* A sum with its low bits replaced is the sum, less those bits, plus the new ones. */
-    View sum = view_of(s, smt_trunc(s, whole, width), NOTE_MODULAR);
+    PolyView sum = view_of(s, smt_trunc(s, whole, width), NOTE_MODULAR);
     sum = combine(s, width, 1, sum, ~(Wide)0, plain(view_of(s, smt_trunc(s, whole, by), NOTE_UNSIGNED).poly));
     return combine(s, width, 1, sum, 1, rest);
   }
@@ -86,17 +86,17 @@ static View joined(Smt *s, uint32_t width, Note reading, Term high, Term low) {
 }
 
 /* c ? x + k : x  =  x + k c */
-static View stepped(Smt *s, uint32_t width, Note reading, Term t) {
+static PolyView stepped(Smt *s, uint32_t width, KeyRole reading, Term t) {
   Term then = arg_of(s, t, 1), otherwise = arg_of(s, t, 2);
   bool constants = is_const(s, then) && is_const(s, otherwise);
   if (!constants && !node_of(s, then)->arithmetic && !node_of(s, otherwise)->arithmetic) return CLOSED;
-  View base = view_of(s, otherwise, reading);
+  PolyView base = view_of(s, otherwise, reading);
   Poly step = combine(s, width, 1, view_of(s, then, reading), ~(Wide)0, base).poly;
   if (!step || poly_data(s, step)->count) return CLOSED;
   return combine(s, width, 1, base, poly_data(s, step)->constant, view_of(s, arg_of(s, t, 0), NOTE_UNSIGNED));
 }
 
-View view_of_shape(Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b) {
+PolyView view_of_shape(Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b) {
   switch (op) {
   case OP_ADD:
   case OP_SUB:
@@ -106,38 +106,38 @@ View view_of_shape(Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b) 
   case OP_SREM: return remainder_of(s, op, width, NOTE_MODULAR, a, b);
   case OP_SHL: {
     if (is_one(s, a)) return CLOSED;
-    View power = view_of(s, smt_shl(s, smt_const(s, width, 1), b), NOTE_MODULAR);
+    PolyView power = view_of(s, smt_shl(s, smt_const(s, width, 1), b), NOTE_MODULAR);
     return product(s, width, view_of(s, a, NOTE_MODULAR), power, COST_OF_SHIFT);
   }
   case OP_CONCAT: return joined(s, width, NOTE_MODULAR, a, b);
   case OP_SEXT: return affine(s, width, 1, view_of(s, a, NOTE_SIGNED), 0);
-  case OP_EXTRACT: return !has_facts(s, a) ? CLOSED : aux ? floor_of(s, width, a, aux) : truncated(s, a, width);
+  case OP_EXTRACT: return !has_known_bits(s, a) ? CLOSED : aux ? floor_of(s, width, a, aux) : truncated(s, a, width);
   default: return CLOSED;
   }
 }
 
-static View modular(Smt *s, Term t) {
-  Node n = *node_of(s, t);
-  View view = n.op == OP_ITE ? stepped(s, n.width, NOTE_MODULAR, t)
-                             : view_of_shape(s, (Op)n.op, n.width, n.aux, n.args[0], n.args[1]);
+static PolyView modular(Smt *s, Term t) {
+  TermNode n = *node_of(s, t);
+  PolyView view = n.op == OP_ITE ? stepped(s, n.width, NOTE_MODULAR, t)
+                                 : view_of_shape(s, (Op)n.op, n.width, n.aux, n.args[0], n.args[1]);
   uint64_t origin = view.poly ? 0 : note_get(s, t, NOTE_ORIGIN);
-  return origin && origin >> 32 == 0 && has_facts(s, (Term)origin) ? truncated(s, (Term)origin, n.width) : view;
+  return origin && origin >> 32 == 0 && has_known_bits(s, (Term)origin) ? truncated(s, (Term)origin, n.width) : view;
 }
 
-static View exact_ring(Smt *s, const Node *n, Note reading, bool nonnegative) {
+static PolyView exact_ring(Smt *s, const TermNode *n, KeyRole reading, bool nonnegative) {
   Op op = (Op)n->op;
   Term a = n->args[0], b = n->args[1];
   if (reading == NOTE_UNSIGNED) {
-    Wraps wraps = facts_wraps(s, op, a, b, false);
+    Wraps wraps = known_bits_wraps(s, op, a, b, false);
     Wide turn = wraps == WRAPS_NEVER ? 0 : op == OP_ADD ? -wide_bit(n->width) : wide_bit(n->width);
     if (wraps != WRAPS_MAYBE) return affine(s, EXACT, 1, ring(s, op, EXACT, NOTE_UNSIGNED, a, b), turn);
     if (!nonnegative) return CLOSED;
   }
-  return facts_wraps(s, op, a, b, true) == WRAPS_NEVER ? ring(s, op, EXACT, NOTE_SIGNED, a, b) : CLOSED;
+  return known_bits_wraps(s, op, a, b, true) == WRAPS_NEVER ? ring(s, op, EXACT, NOTE_SIGNED, a, b) : CLOSED;
 }
 
-static View exact(Smt *s, Term t, Note reading) {
-  Node n = *node_of(s, t);
+static PolyView exact(Smt *s, Term t, KeyRole reading) {
+  TermNode n = *node_of(s, t);
   Term a = n.args[0], b = n.args[1];
   bool sign = reading == NOTE_SIGNED, nonnegative = is_nonnegative(s, t);
   if (sign && nonnegative) return view_of(s, t, NOTE_UNSIGNED);
@@ -152,11 +152,11 @@ static View exact(Smt *s, Term t, Note reading) {
   case OP_CONCAT: return joined(s, EXACT, reading, a, b);
   case OP_ITE: return n.width > 1 ? stepped(s, EXACT, reading, t) : CLOSED;
   case OP_SEXT: {
-    View value = view_of(s, a, NOTE_SIGNED);
+    PolyView value = view_of(s, a, NOTE_SIGNED);
     return sign ? value : combine(s, EXACT, 1, value, wide_bit(n.width), floor_of(s, EXACT, a, width_of(s, a) - 1));
   }
   case OP_EXTRACT: {
-    if (!has_facts(s, a)) return CLOSED;
+    if (!has_known_bits(s, a)) return CLOSED;
     if (sign) return n.aux + n.width == width_of(s, a) ? plain(poly_atom(s, EXACT, a, n.aux, true)) : CLOSED;
     if (!n.aux && node_of(s, a)->arithmetic) return CLOSED; /* so that its own low bits open up again */
     return combine(s, EXACT, 1, floor_of(s, EXACT, a, n.aux), -wide_bit(n.width),
@@ -166,15 +166,15 @@ static View exact(Smt *s, Term t, Note reading) {
   }
 }
 
-View view_of(Smt *s, Term t, Note reading) {
+PolyView view_of(Smt *s, Term t, KeyRole reading) {
   uint32_t width = reading == NOTE_MODULAR ? width_of(s, t) : EXACT;
   Wide value;
   if (get_wide(s, t, &value))
     return plain(poly_constant(s, width, reading == NOTE_SIGNED ? (Wide)wide_signed(value, width_of(s, t)) : value));
   uint64_t note = note_get(s, t, reading);
-  if (note) return (View){(Poly)note, min_u32((uint32_t)(note >> 32), MOST_COST)};
+  if (note) return (PolyView){(Poly)note, min_u32((uint32_t)(note >> 32), MOST_COST)};
 
-  View view = CLOSED;
+  PolyView view = CLOSED;
   if (rewriter_enter(s)) {
     view = reading == NOTE_MODULAR ? modular(s, t) : exact(s, t, reading);
     rewriter_leave(s);
@@ -186,7 +186,7 @@ View view_of(Smt *s, Term t, Note reading) {
 }
 
 bool constant_difference(Smt *s, Term a, Term b, Wide *difference) {
-  if (!has_facts(s, a) || (!node_of(s, a)->arithmetic && !node_of(s, b)->arithmetic)) return false;
+  if (!has_known_bits(s, a) || (!node_of(s, a)->arithmetic && !node_of(s, b)->arithmetic)) return false;
   const PolyData *x = poly_data(s, view_of(s, a, NOTE_MODULAR).poly);
   const PolyData *y = poly_data(s, view_of(s, b, NOTE_MODULAR).poly);
   *difference = (x->constant - y->constant) & wide_mask(x->width);

@@ -56,7 +56,7 @@ Term smt_make(Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b, Term 
 }
 
 Term smt_remake(Smt *s, Term t, const Term args[3]) {
-  const Node *node = node_of(s, t);
+  const TermNode *node = node_of(s, t);
   if (args[0] == node->args[0] && args[1] == node->args[1] && args[2] == node->args[2]) return t;
   return smt_make(s, (Op)node->op, node->width, node->aux, args[0], args[1], args[2]);
 }

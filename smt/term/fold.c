@@ -67,7 +67,7 @@ void fold_big(Op op, uint32_t aux, uint32_t width, mpz_t a, uint32_t b_width, co
 Term fold_constants(Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b, Term c) {
   if (op == OP_ITE) return a == TERM_TRUE ? b : c;
   if (op == OP_FLOAT) return float_fold(s, width, aux, a, b, c);
-  const Node *x = node_of(s, a), *y = node_of(s, b);
+  const TermNode *x = node_of(s, a), *y = node_of(s, b);
   if (width <= 64 && x->width <= 64)
     return smt_const(s, width, fold_words(op, aux, x->width, x->value, y->width, y->value));
   if (op == OP_EXTRACT && aux % 64 + width <= 64) return smt_const(s, width, x->words[aux / 64] >> aux % 64);

@@ -22,14 +22,14 @@ static void grow_slots(Smt *s) {
   s->slot_count = count;
 }
 
-static bool same_node(const Node *a, const Node *b) {
+static bool same_node(const TermNode *a, const TermNode *b) {
   if (a->op != b->op || a->width != b->width) return false;
   if (a->op != OP_CONST) return a->aux == b->aux && !memcmp(a->args, b->args, sizeof a->args);
   if (a->width <= 64) return a->value == b->value;
   return !memcmp(a->words, b->words, word_count(a->width) * sizeof(uint64_t));
 }
 
-static Term intern(Smt *s, Node *node, uint64_t hash) {
+static Term intern(Smt *s, TermNode *node, uint64_t hash) {
   uint32_t tag = (uint32_t)(hash >> 32), at = tag & (s->slot_count - 1);
   for (; s->slots[at]; at = (at + 1) & (s->slot_count - 1))
     if (s->slots[at] >> 32 == tag && same_node(node_of(s, (Term)s->slots[at]), node)) return (Term)s->slots[at];
@@ -44,7 +44,7 @@ static Term intern(Smt *s, Node *node, uint64_t hash) {
 }
 
 Term store_node(Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b, Term c) {
-  Node node = {.op = (uint8_t)op, .width = width, .aux = aux, .args = {a, b, c}};
+  TermNode node = {.op = (uint8_t)op, .width = width, .aux = aux, .args = {a, b, c}};
   node.arity = (uint8_t)(!!a + !!b + !!c);
   node.kinds = node_of(s, a)->kinds | node_of(s, b)->kinds | node_of(s, c)->kinds;
   if (op == OP_VAR) node.kinds = (uint8_t)s->vars.items[aux]->kind;
@@ -66,7 +66,7 @@ Term smt_const_from_words(Smt *s, uint32_t width, const uint64_t *words) {
   uint64_t hash = width;
   for (uint32_t i = 0; i < count; i++)
     hash = hash_add(hash, words[i]);
-  return intern(s, &(Node){.op = OP_CONST, .width = width, .words = words}, hash);
+  return intern(s, &(TermNode){.op = OP_CONST, .width = width, .words = words}, hash);
 }
 
 static Term extended_const(Smt *s, uint32_t width, uint64_t low, uint64_t fill) {
@@ -79,7 +79,7 @@ static Term extended_const(Smt *s, uint32_t width, uint64_t low, uint64_t fill) 
 }
 
 static Term small_const(Smt *s, uint32_t width, uint64_t value) {
-  return intern(s, &(Node){.op = OP_CONST, .width = width, .value = value}, hash_add(value, width));
+  return intern(s, &(TermNode){.op = OP_CONST, .width = width, .value = value}, hash_add(value, width));
 }
 
 Term smt_const(Smt *s, uint32_t width, uint64_t value) {
@@ -115,8 +115,8 @@ Smt *smt_new(Arena *arena, bool rewrite) {
   s->slot_count = FIRST_SLOT_COUNT;
   s->slots = ARENA_ARRAY(arena, uint64_t, s->slot_count);
   s->nodes.capacity = FIRST_SLOT_COUNT / 2;
-  s->nodes.items = ARENA_ARRAY(arena, Node, s->nodes.capacity);
-  VEC_PUSH(arena, &s->nodes, (Node){.op = OP_COUNT}); /* NO_TERM, which matches no operation */
+  s->nodes.items = ARENA_ARRAY(arena, TermNode, s->nodes.capacity);
+  VEC_PUSH(arena, &s->nodes, (TermNode){.op = OP_COUNT}); /* NO_TERM, which matches no operation */
   VEC_PUSH(arena, &s->vars, NULL);
   small_const(s, 1, 0);
   small_const(s, 1, 1);
@@ -150,12 +150,12 @@ bool smt_is_false(const Smt *s, Term t) {
 }
 
 const uint64_t *smt_const_words(const Smt *s, Term t) {
-  const Node *node = node_of(s, t);
+  const TermNode *node = node_of(s, t);
   assert(node->op == OP_CONST);
   return node->width <= 64 ? &node->value : node->words;
 }
 
-static bool high_words_are(const Node *node, uint64_t fill) {
+static bool high_words_are(const TermNode *node, uint64_t fill) {
   for (uint32_t i = 1; i < word_count(node->width); i++)
     if (node->words[i] != (fill & low_mask(node->width - 64 * i))) return false;
   return true;

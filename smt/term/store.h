@@ -4,7 +4,7 @@
 #include "smt/term.h"
 #include "support/util.h"
 
-typedef struct Facts Facts;
+typedef struct KnownBits KnownBits;
 typedef struct Rewriter Rewriter;
 typedef struct ProofLog ProofLog;
 
@@ -16,15 +16,15 @@ typedef struct {
   uint32_t width, aux;
   Term args[3];
   union {
-    uint64_t value;        /* of a constant of up to 64 bits */
-    const uint64_t *words; /* of a wider one */
-    const Facts *facts;    /* of any other term; NULL if nothing is known */
+    uint64_t value;         /* of a constant of up to 64 bits */
+    const uint64_t *words;  /* of a wider one */
+    const KnownBits *facts; /* of any other term; NULL if nothing is known */
   };
-} Node;
+} TermNode;
 
 struct Smt {
   Arena *arena;
-  VEC(Node) nodes; /* moves as it grows, so a Node pointer is stale after any term is built */
+  VEC(TermNode) nodes; /* moves as it grows, so a TermNode pointer is stale after any term is built */
   VEC(const VarInfo *) vars;
   uint64_t *slots; /* open addressing; the high half is part of the hash, the low half a term */
   uint32_t slot_count;
@@ -35,7 +35,7 @@ struct Smt {
 
 enum { TERM_FALSE = 1, TERM_TRUE = 2 };
 
-static inline const Node *node_of(const Smt *s, Term t) { return &s->nodes.items[t]; }
+static inline const TermNode *node_of(const Smt *s, Term t) { return &s->nodes.items[t]; }
 static inline Op op_of(const Smt *s, Term t) { return (Op)s->nodes.items[t].op; }
 static inline uint32_t width_of(const Smt *s, Term t) { return s->nodes.items[t].width; }
 static inline uint32_t aux_of(const Smt *s, Term t) { return s->nodes.items[t].aux; }

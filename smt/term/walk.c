@@ -9,7 +9,7 @@ enum { FIRST_DEPTH = 64 };
 static bool enters(const Smt *s, Term t, uint32_t kinds) { return t && (!kinds || node_of(s, t)->kinds & kinds); }
 
 static Term first_open_argument(const Smt *s, const Map *done, Term t, uint32_t kinds) {
-  const Node *node = node_of(s, t);
+  const TermNode *node = node_of(s, t);
   for (uint32_t i = 0; i < node->arity; i++)
     if (enters(s, node->args[i], kinds) && !map_get(done, node->args[i])) return node->args[i];
   return NO_TERM;

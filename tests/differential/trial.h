@@ -7,7 +7,7 @@
 
 typedef struct {
   uint32_t features;
-  uint32_t cross_check_one_in; /* how seldom a pair also meets a law, a shorter ladder or a lone solver */
+  uint32_t cross_check_one_in; /* how seldom a pair also meets a law, a smaller portfolio or a lone solver */
   double timeout;
   uint64_t budget; /* the oracle's */
   Solvers *solvers, *boolector, *z3;

@@ -5,9 +5,9 @@
 #include "smt/confirm/gates.h"
 #include "smt/confirm/log.h"
 #include "smt/float/build.h"
-#include "smt/ladder/memo.h"
-#include "smt/rewrite/facts.h"
+#include "smt/rewrite/known_bits.h"
 #include "smt/solver/solvers.h"
+#include "smt/tactics/memo.h"
 #include "support/clock.h"
 #include "tests/smt/planted.h"
 #include "tests/smt/truth.h"
@@ -137,9 +137,9 @@ static void a_claim_with_another_constant_is_asked_again(void **state) {
 
 /* Makes the rewriter believe that t is below 16. */
 static void spoil_range(Bench *b, Term t) {
-  Facts facts = facts_unknown(width_of(b->smt, t));
+  KnownBits facts = known_bits_unknown(width_of(b->smt, t));
   facts.umax = 15;
-  facts_tighten(&facts, width_of(b->smt, t));
+  known_bits_tighten(&facts, width_of(b->smt, t));
   b->smt->nodes.items[t].facts = arena_copy(&b->arena, &facts, sizeof facts);
 }
 

@@ -57,7 +57,7 @@ static Term formula_with_axioms(Planted *p, Term *axioms) {
 }
 
 /* Each formula is first asked under axioms that rule the model out, which must leave nothing wrong in the memo. */
-static void the_ladder_keeps_the_model(void **state) {
+static void the_portfolio_keeps_the_model(void **state) {
   (void)state;
   enum { SEEDS = 300 };
   uint32_t found = 0, refuted = 0;
@@ -84,7 +84,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(rewriting_keeps_the_model),
       cmocka_unit_test(the_integer_prover_keeps_the_model),
-      cmocka_unit_test(the_ladder_keeps_the_model),
+      cmocka_unit_test(the_portfolio_keeps_the_model),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

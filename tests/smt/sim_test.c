@@ -1,6 +1,6 @@
 #include "smt/float/operation.h"
-#include "smt/ladder/facts.h"
 #include "smt/sim/sim.h"
+#include "smt/tactics/conjuncts.h"
 #include "support/util.h"
 #include "tests/smt/truth.h"
 
@@ -52,7 +52,7 @@ static void float_lanes_agree_with_folding(void **state) {
 
 static bool finds(Bench *b, Term formula) {
   TermVec facts = {0};
-  facts_append(b->smt, &b->arena, &facts, formula, false);
+  conjuncts_append(b->smt, &b->arena, &facts, formula, false);
   Flat flat = {.smt = b->smt, .arena = &b->arena};
   flat_add_roots(&flat, facts.items, facts.count);
   Model *model = sim_search(&flat, 1, 5000000);

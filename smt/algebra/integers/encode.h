@@ -1,7 +1,7 @@
 /* Terms as forms and literals. Each definition holds of the real values of every input. */
 #pragma once
 
-#include "smt/algebra/integers/prover.h"
+#include "smt/algebra/integers/int_solver.h"
 
 typedef struct {
   Form dividend, divisor;
@@ -13,11 +13,11 @@ typedef struct {
   Term term;
   Form form;
   bool sign;
-  Lit lit;
+  IntLit lit;
 } Deferred;
 
 typedef struct {
-  Prover *p;
+  IntSolver *p;
   Smt *s;
   uint32_t depth;
   bool signs;            /* more of the formula is signed than unsigned */
@@ -27,20 +27,20 @@ typedef struct {
   Map forms[2], lits;    /* by term; forms read as unsigned, and as signed */
   Map quotients[2], divisions, conjunctions, powers, bits, names;
   VEC(Deferred) deferred;
-} Encoder;
+} IntEncoder;
 
-Form encode_value(Encoder *e, Term t, bool sign);
-Lit encode_truth(Encoder *e, Term t);
-Lit encode_equal(Encoder *e, Term a, Term b);
-void encode_assume(Encoder *e, Term t);
-void encode_deferred(Encoder *e); /* before a search */
+Form encode_value(IntEncoder *e, Term t, bool sign);
+IntLit encode_truth(IntEncoder *e, Term t);
+IntLit encode_equal(IntEncoder *e, Term a, Term b);
+void encode_assume(IntEncoder *e, Term t);
+void encode_deferred(IntEncoder *e); /* before a search */
 
 /* ---- Quotients (quotients.c) ---- */
 
 /* Any number if the divisor is 0. */
-Form encode_quotient(Encoder *e, Division d);
+Form encode_quotient(IntEncoder *e, Division d);
 
 /* The number that equals f modulo 2^width, in the signed or the unsigned range. */
-Form encode_wrapped(Encoder *e, Form f, uint32_t width, bool sign);
+Form encode_wrapped(IntEncoder *e, Form f, uint32_t width, bool sign);
 
 static inline uint64_t pair_key(Form a, Form b) { return (uint64_t)a->id << 32 | b->id; }

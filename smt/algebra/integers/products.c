@@ -2,18 +2,18 @@
  * are lemmas of one kind: if a >= x and b >= y, then (a - x)(b - y) >= 0, and the same with other signs. */
 #include <string.h>
 
-#include "smt/algebra/integers/prover.h"
+#include "smt/algebra/integers/int_solver.h"
 
 enum { MOST_SITES = 96, MOST_LEMMAS = 6 };
 
-static void add_site(Prover *p, Form a, Form b) {
+static void add_site(IntSolver *p, Form a, Form b) {
   VEC_EACH (site, &p->sites)
     if ((site->a == a && site->b == b) || (site->a == b && site->b == a)) return;
   if (p->sites.count < MOST_SITES) VEC_PUSH(&p->arena, &p->sites, (Site){a, b});
 }
 
 /* The number of a list of factors, built up one factor at a time. */
-static uint64_t product_key(Prover *p, const Var *factors, uint32_t degree) {
+static uint64_t product_key(IntSolver *p, const Var *factors, uint32_t degree) {
   uint64_t list = 0;
   for (uint32_t i = 0; i < degree; i++) {
     uint64_t step = list << 32 | factors[i];
@@ -23,12 +23,12 @@ static uint64_t product_key(Prover *p, const Var *factors, uint32_t degree) {
   return list;
 }
 
-static bool is_bit(const Variable *v) { return !mpz_sgn(v->known[0]) && !mpz_cmp_ui(v->known[1], 1); }
+static bool is_bit(const IntVariable *v) { return !mpz_sgn(v->known[0]) && !mpz_cmp_ui(v->known[1], 1); }
 
-static Form new_product(Prover *p, Var a, Var b, const Var *factors, uint32_t degree) {
-  Number low = NULL, high = NULL;
+static Form new_product(IntSolver *p, Var a, Var b, const Var *factors, uint32_t degree) {
+  BigInt low = NULL, high = NULL;
   for (int corner = 0; corner < 4; corner++) {
-    Number value = number_apply(p, mpz_mul, p->vars.items[a].known[corner & 1], p->vars.items[b].known[corner / 2]);
+    BigInt value = number_apply(p, mpz_mul, p->vars.items[a].known[corner & 1], p->vars.items[b].known[corner / 2]);
     if (!low || mpz_cmp(value, low) < 0) low = value;
     if (!high || mpz_cmp(value, high) > 0) high = value;
   }
@@ -41,8 +41,8 @@ static Form new_product(Prover *p, Var a, Var b, const Var *factors, uint32_t de
 }
 
 /* Unless it may `create` one, NULL for a product that has no variable yet. */
-static Form product_of(Prover *p, Var a, Var b, bool create) {
-  const Variable *x = &p->vars.items[a], *y = &p->vars.items[b];
+static Form product_of(IntSolver *p, Var a, Var b, bool create) {
+  const IntVariable *x = &p->vars.items[a], *y = &p->vars.items[b];
   if (create && a == b && is_bit(x)) return x->form;
   Var factors[2 * MOST_DEGREE];
   uint32_t degree = 0;
@@ -56,10 +56,10 @@ static Form product_of(Prover *p, Var a, Var b, bool create) {
   return product ? product : new_product(p, a, b, factors, degree);
 }
 
-static Form expand(Prover *p, Form a, Form b, bool create) {
+static Form expand(IntSolver *p, Form a, Form b, bool create) {
   Form sum = form_combine(p, form_scale(p, b->constant, a), a->constant, form_less(p, b, b->constant));
-  for (const Entry *x = a->entries; x < a->entries + a->count; x++)
-    for (const Entry *y = b->entries; y < b->entries + b->count && !p->gave_up; y++) {
+  for (const FormEntry *x = a->entries; x < a->entries + a->count; x++)
+    for (const FormEntry *y = b->entries; y < b->entries + b->count && !p->gave_up; y++) {
       Form product = product_of(p, x->var, y->var, create);
       if (!product) return NULL;
       sum = form_combine(p, sum, number_apply(p, mpz_mul, x->coefficient, y->coefficient), product);
@@ -67,7 +67,7 @@ static Form expand(Prover *p, Form a, Form b, bool create) {
   return sum;
 }
 
-Form form_mul(Prover *p, Form a, Form b) {
+Form form_mul(IntSolver *p, Form a, Form b) {
   if (a->count && b->count) add_site(p, a, b);
   Form product = expand(p, a, b, true);
   p->gave_up |= !product;
@@ -75,11 +75,11 @@ Form form_mul(Prover *p, Form a, Form b) {
 }
 
 /* f / factor, or NULL unless every summand has that factor. */
-static Form without_factor(Prover *p, Form f, Var factor) {
+static Form without_factor(IntSolver *p, Form f, Var factor) {
   if (mpz_sgn(f->constant)) return NULL;
   Form sum = form_constant(p, p->zero);
-  for (const Entry *e = f->entries; e < f->entries + f->count; e++) {
-    Variable v = p->vars.items[e->var];
+  for (const FormEntry *e = f->entries; e < f->entries + f->count; e++) {
+    IntVariable v = p->vars.items[e->var];
     uint32_t at = 0;
     while (at < v.degree && v.factors[at] != factor)
       at++;
@@ -92,9 +92,9 @@ static Form without_factor(Prover *p, Form f, Var factor) {
   return sum;
 }
 
-bool cancel_common_factor(Prover *p, Form *a, Form *b) {
+bool cancel_common_factor(IntSolver *p, Form *a, Form *b) {
   if (!(*b)->count || !(*a)->count) return false;
-  Variable first = p->vars.items[(*b)->entries[0].var];
+  IntVariable first = p->vars.items[(*b)->entries[0].var];
   for (uint32_t i = 0; i < first.degree; i++) {
     Form above = without_factor(p, *a, first.factors[i]),
          below = above ? without_factor(p, *b, first.factors[i]) : NULL;
@@ -109,15 +109,15 @@ typedef struct {
   Site margins[MOST_LEMMAS]; /* both are at least 0 now, but their product is not */
   uint32_t count;
   mpq_t a, b, product, x, y;
-} Lemmas;
+} ProductLemmas;
 
 typedef struct {
-  Number at;
+  BigInt at;
   bool upper;
 } Point;
 
 /* The bounds that f meets now: those next to 0, since signs matter most, and those that were asserted. */
-static uint32_t points_of(Prover *p, Form f, mpq_srcptr value, Point points[6]) {
+static uint32_t points_of(IntSolver *p, Form f, mpq_srcptr value, Point points[6]) {
   uint32_t count = 0;
   if (mpq_cmp_si(value, 1, 1) >= 0) points[count++] = (Point){p->one, false};
   if (mpq_cmp_si(value, -1, 1) <= 0) points[count++] = (Point){p->minus_one, true};
@@ -130,11 +130,11 @@ static uint32_t points_of(Prover *p, Form f, mpq_srcptr value, Point points[6]) 
   return count + 2;
 }
 
-static Form margin(Prover *p, Form f, Point point) {
+static Form margin(IntSolver *p, Form f, Point point) {
   return form_scale(p, point.upper ? p->minus_one : p->one, form_less(p, f, point.at));
 }
 
-static void consider(Prover *p, Lemmas *l, Form a, Form b) {
+static void consider(IntSolver *p, ProductLemmas *l, Form a, Form b) {
   if (l->count == MOST_LEMMAS || !a->count || !b->count || !form_is_live(p, a) || !form_is_live(p, b)) return;
   for (uint32_t i = 0; i < a->count * b->count; i++)
     if (!product_of(p, a->entries[i / b->count].var, b->entries[i % b->count].var, false)) return;
@@ -163,7 +163,7 @@ static void consider(Prover *p, Lemmas *l, Form a, Form b) {
 }
 
 /* a c and b c compare as a and b do. */
-static void consider_pair(Prover *p, Lemmas *l, Site x, Site y) {
+static void consider_pair(IntSolver *p, ProductLemmas *l, Site x, Site y) {
   for (int turn = 0; turn < 4; turn++) {
     Form shared = turn & 1 ? x.a : x.b, a = turn & 1 ? x.b : x.a, b = turn & 2 ? y.b : y.a;
     if (shared != (turn & 2 ? y.a : y.b)) continue;
@@ -172,7 +172,7 @@ static void consider_pair(Prover *p, Lemmas *l, Site x, Site y) {
   }
 }
 
-static void collect(Prover *p, Lemmas *l) {
+static void collect(IntSolver *p, ProductLemmas *l) {
   uint32_t count = p->sites.count;
   const Site *sites = p->sites.items;
   for (uint32_t i = 0; i < count; i++)
@@ -188,16 +188,16 @@ static void collect(Prover *p, Lemmas *l) {
     }
 }
 
-bool refine_products(Prover *p) {
+bool refine_products(IntSolver *p) {
   if (!p->sites.count) return false;
-  Lemmas l = {0};
+  ProductLemmas l = {0};
   mpq_inits(l.a, l.b, l.product, l.x, l.y, NULL);
   collect(p, &l);
   mpq_clears(l.a, l.b, l.product, l.x, l.y, NULL);
   if (l.count) search_leave(p);
   Form zero = form_constant(p, p->zero);
   for (const Site *site = l.margins; site < l.margins + l.count; site++) {
-    Lit a = lit_at_least(p, site->a, zero), b = lit_at_least(p, site->b, zero);
+    IntLit a = lit_at_least(p, site->a, zero), b = lit_at_least(p, site->b, zero);
     REQUIRE(p, a ^ 1, b ^ 1, lit_at_least(p, expand(p, site->a, site->b, false), zero));
   }
   return l.count;

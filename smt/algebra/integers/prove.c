@@ -2,20 +2,20 @@
  * in those that it breaks, and that an operation has one result for equal arguments. */
 #include <stdlib.h>
 
+#include "smt/ackermann.h"
 #include "smt/algebra/algebra.h"
 #include "smt/algebra/integers/encode.h"
 #include "smt/rewrite/interval.h"
 #include "smt/term/big.h"
-#include "smt/ties.h"
 
 typedef struct {
-  Encoder encoder;
+  IntEncoder encoder;
   Flat flat;    /* all the facts, as roots */
   Term *values; /* by node */
-  Ties ties;
-  Map tied;       /* 1 for a tie that has been added, 2 if it was broken then */
+  AckermannLemmas congruences;
+  Map tied;       /* 1 for an Ackermann lemma that has been added, 2 if it was broken then */
   uint32_t reach; /* the facts that are assumed lie among the first so many */
-} Proof;
+} IntProof;
 
 static bool is_mostly_signed(const Flat *flat) {
   int balance = 0;
@@ -32,11 +32,11 @@ static int ascending(const void *a, const void *b) { return *(const uint64_t *)a
 
 /* A fact about a term goes in before the facts about what is made of it. By then its bounds may show that nothing
  * wraps. */
-static void assume_all(Encoder *e, const Term *facts, uint32_t count) {
+static void assume_all(IntEncoder *e, const Term *facts, uint32_t count) {
   uint64_t *order = ARENA_ARRAY(&e->p->arena, uint64_t, count);
   for (uint32_t i = 0; i < count; i++) {
     Term t = op_of(e->s, facts[i]) == OP_NOT ? arg_of(e->s, facts[i], 0) : facts[i];
-    Interval in;
+    WrappedInterval in;
     bool bounds = as_interval(e->s, t, true, &in);
     Term latest = bounds ? in.subject : max_u32(arg_of(e->s, t, 0), arg_of(e->s, t, 1));
     order[i] = (uint64_t)(2 * latest + !bounds) << 32 | i;
@@ -54,9 +54,9 @@ static bool is_opaque(const FlatNode *node) {
 }
 
 /* In the present solution; NO_TERM if that does not depend on t. */
-static Term value_of(Encoder *e, Term t) {
-  Prover *p = e->p;
-  Lit l = (Lit)map_get(&e->lits, t);
+static Term value_of(IntEncoder *e, Term t) {
+  IntSolver *p = e->p;
+  IntLit l = (IntLit)map_get(&e->lits, t);
   if (l-- && prop(p, l)->needed) return smt_bool(e->s, lit_holds(p, l));
   for (int sign = 0; sign < 2; sign++) {
     Form f = map_get_pointer(&e->forms[sign], t);
@@ -68,14 +68,16 @@ static Term value_of(Encoder *e, Term t) {
   return NO_TERM;
 }
 
-static uint64_t tie_key(const Tie *tie) { return (uint64_t)tie->a << 32 | 2 * tie->b | tie->crossed; }
+static uint64_t congruence_key(const AckermannLemma *congruent) {
+  return (uint64_t)congruent->a << 32 | 2 * congruent->b | congruent->crossed;
+}
 
 /* Works out every node, taking the solution's word for the opaque ones. */
-static Model *run_solution(Proof *proof) {
-  Encoder *e = &proof->encoder;
+static Model *run_solution(IntProof *proof) {
+  IntEncoder *e = &proof->encoder;
   Model *model = model_new(e->s);
-  map_clear(&proof->ties.first_alike);
-  proof->ties.list.count = 0;
+  map_clear(&proof->congruences.first_alike);
+  proof->congruences.list.count = 0;
   for (uint32_t i = 1; i < proof->flat.nodes.count; i++) {
     const FlatNode *node = &proof->flat.nodes.items[i];
     bool unknown = node->op == OP_VAR || node->op == OP_APPLY;
@@ -83,21 +85,22 @@ static Model *run_solution(Proof *proof) {
     Term value = unknown || is_opaque(node) ? value_of(e, node->term) : NO_TERM;
     if (unknown && value) model_set(model, folded, value);
     proof->values[i] = value ? value : unknown ? model_eval(model, folded) : folded;
-    if (node->op == OP_APPLY || (value && !unknown)) ties_note(&proof->ties, &proof->flat, proof->values, i);
+    if (node->op == OP_APPLY || (value && !unknown))
+      ackermann_note(&proof->congruences, &proof->flat, proof->values, i);
   }
   e->p->work -= 3 * (int64_t)proof->flat.nodes.count;
   return model;
 }
 
-static void add_tie(Proof *proof, const Tie *tie) {
-  Encoder *e = &proof->encoder;
-  Term a = proof->flat.nodes.items[tie->a].term, b = proof->flat.nodes.items[tie->b].term;
-  map_put(proof->flat.arena, &proof->tied, tie_key(tie), 1u + tie->broken);
-  Lit lits[4] = {encode_equal(e, a, b)};
+static void add_congruence(IntProof *proof, const AckermannLemma *congruent) {
+  IntEncoder *e = &proof->encoder;
+  Term a = proof->flat.nodes.items[congruent->a].term, b = proof->flat.nodes.items[congruent->b].term;
+  map_put(proof->flat.arena, &proof->tied, congruence_key(congruent), 1u + congruent->broken);
+  IntLit lits[4] = {encode_equal(e, a, b)};
   for (uint32_t k = 0; k < 3; k++)
-    lits[k + 1] = encode_truth(e, tie_premise(&proof->flat, tie, k)) ^ 1;
+    lits[k + 1] = encode_truth(e, ackermann_premise(&proof->flat, congruent, k)) ^ 1;
   Form owner = map_get_pointer(&e->forms[!map_get(&e->forms[false], b)], b);
-  if (tie->broken)
+  if (congruent->broken)
     clause_require(e->p, lits, 4);
   else if (owner)
     clause_of_form(e->p, owner, lits, 4);
@@ -106,21 +109,22 @@ static void add_tie(Proof *proof, const Tie *tie) {
 }
 
 /* Whether any was broken. */
-static bool add_ties(Proof *proof) {
+static bool add_congruences(IntProof *proof) {
   uint32_t kept = 0;
-  VEC_EACH (tie, &proof->ties.list)
-    if (map_get(&proof->tied, tie_key(tie)) <= tie->broken) proof->ties.list.items[kept++] = *tie;
-  proof->ties.list.count = kept;
+  VEC_EACH (congruent, &proof->congruences.list)
+    if (map_get(&proof->tied, congruence_key(congruent)) <= congruent->broken)
+      proof->congruences.list.items[kept++] = *congruent;
+  proof->congruences.list.count = kept;
   proof->encoder.p->work -= 4 * (int64_t)kept;
-  ties_select(&proof->ties, &proof->flat);
-  VEC_EACH (tie, &proof->ties.list)
-    add_tie(proof, tie);
-  return proof->ties.list.count;
+  ackermann_select(&proof->congruences, &proof->flat);
+  VEC_EACH (congruent, &proof->congruences.list)
+    add_congruence(proof, congruent);
+  return proof->congruences.list.count;
 }
 
 /* Whether there was anything to add against the solution that has been run. */
-static bool refine(Proof *proof) {
-  Encoder *e = &proof->encoder;
+static bool refine(IntProof *proof) {
+  IntEncoder *e = &proof->encoder;
   const FlatNode *nodes = proof->flat.nodes.items;
   TermVec broken = {0};
   for (uint32_t i = 0; i < proof->flat.roots.count; i++) {
@@ -131,7 +135,7 @@ static bool refine(Proof *proof) {
   }
   search_leave(e->p);
   assume_all(e, broken.items, broken.count);
-  bool tied = add_ties(proof);
+  bool tied = add_congruences(proof);
   encode_deferred(e);
   return broken.count || tied;
 }
@@ -143,18 +147,18 @@ static bool satisfies(Model *model, const TermVec *facts) {
 }
 
 static IntegerResult prove(Smt *s, const TermVec *facts, uint32_t first, int64_t work, bool *plain_factors) {
-  Prover p;
-  prover_init(&p, work);
-  Proof proof = {.encoder = {.p = &p, .s = s, .plain_factors = *plain_factors},
-                 .flat = {.smt = s, .arena = &p.arena},
-                 .reach = first};
+  IntSolver p;
+  int_solver_init(&p, work);
+  IntProof proof = {.encoder = {.p = &p, .s = s, .plain_factors = *plain_factors},
+                    .flat = {.smt = s, .arena = &p.arena},
+                    .reach = first};
   flat_add_roots(&proof.flat, facts->items, first);
   proof.encoder.signs = is_mostly_signed(&proof.flat);
   assume_all(&proof.encoder, facts->items, first);
   encode_deferred(&proof.encoder);
 
   IntegerResult result = {.answer = ANSWER_UNKNOWN};
-  /* Making a solution whole is dear, and is put off while a rounded one still teaches something. */
+  /* Making a solution whole is expensive, and is put off while a rounded one still teaches something. */
   for (bool whole = false; search(&p, whole);) {
     if (!proof.values) {
       flat_add_roots(&proof.flat, facts->items + first, facts->count - first);
@@ -170,7 +174,7 @@ static IntegerResult prove(Smt *s, const TermVec *facts, uint32_t first, int64_t
   result.exhausted = p.work <= 0;
   result.work = work - p.work;
   *plain_factors = proof.encoder.has_long_factors;
-  prover_free(&p);
+  int_solver_free(&p);
   return result;
 }
 
@@ -185,7 +189,7 @@ IntegerResult algebra_by_integers(Smt *s, const TermVec *facts, uint32_t first, 
   return second;
 }
 
-static bool is_impossible(Prover *p, Lit l) {
+static bool is_impossible(IntSolver *p, IntLit l) {
   p->supposed = l;
   if (!prop(p, l)->assigned) search(p, true);
   search_leave(p);
@@ -193,21 +197,21 @@ static bool is_impossible(Prover *p, Lit l) {
 }
 
 TermVec algebra_settle(Smt *s, Arena *arena, const TermVec *facts, const TermVec *conditions, int64_t work) {
-  Prover p;
-  prover_init(&p, work);
+  IntSolver p;
+  int_solver_init(&p, work);
   Flat flat = {.smt = s, .arena = &p.arena};
   flat_add_roots(&flat, facts->items, facts->count);
-  Encoder e = {.p = &p, .s = s, .signs = is_mostly_signed(&flat)};
+  IntEncoder e = {.p = &p, .s = s, .signs = is_mostly_signed(&flat)};
   assume_all(&e, facts->items, facts->count);
   TermVec settled = {0};
   for (uint32_t i = 0; i < conditions->count && !p.gave_up && !p.refuted; i++) {
-    Lit l = encode_truth(&e, conditions->items[i]);
+    IntLit l = encode_truth(&e, conditions->items[i]);
     encode_deferred(&e);
     bool never = is_impossible(&p, l);
     if (never || is_impossible(&p, l ^ 1))
       VEC_PUSH(arena, &settled, never ? smt_not(s, conditions->items[i]) : conditions->items[i]);
   }
   if (p.refuted && !p.gave_up) VEC_PUSH(arena, &settled, TERM_FALSE);
-  prover_free(&p);
+  int_solver_free(&p);
   return settled;
 }

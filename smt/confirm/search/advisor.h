@@ -1,4 +1,4 @@
-/* Our own rewriter and ladder, for the formulas of a store that has no rewriter. They work on copies, in a store of
+/* Our own rewriter and portfolio, for the formulas of a store that has no rewriter. They work on copies, in a store of
  * their own. An `unsat` from here is only advice: the solver has to confirm whatever rests on it. */
 #pragma once
 

@@ -3,7 +3,7 @@
 #include "smt/term/store.h"
 
 uint64_t cost_of_operation(const Smt *s, Term t) {
-  const Node *node = node_of(s, t);
+  const TermNode *node = node_of(s, t);
   if (!node->arity) return 0;
   uint64_t width = width_of(s, node->args[node->op == OP_ITE]);
   bool by_constant = node->arity == 2 && (is_const(s, node->args[0]) || is_const(s, node->args[1]));

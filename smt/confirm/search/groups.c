@@ -10,16 +10,16 @@ enum { NARROW = 11, WIDEST = 512, WORTHWHILE_COST = 60 };
 typedef struct {
   Term to;
   int32_t shift;
-} Edge;
+} ShiftEdge;
 
-typedef VEC(Edge) EdgeVec;
+typedef VEC(ShiftEdge) ShiftEdgeVec;
 
 typedef struct {
   const Smt *smt;
   Arena *arena;
-  EdgeVec *edges;     /* by term */
-  int32_t *positions; /* by term */
-  uint32_t *groups;   /* by term: from 1, or 0 for none */
+  ShiftEdgeVec *edges; /* by term */
+  int32_t *positions;  /* by term */
+  uint32_t *groups;    /* by term: from 1, or 0 for none */
 } Grouper;
 
 static bool is_word(const Smt *s, Term t) { return t && width_of(s, t) > 1; }
@@ -43,8 +43,8 @@ static void link_operands(Grouper *g, Term t) {
     Term operand = arg_of(g->smt, t, i);
     if (!is_word(g->smt, operand) || is_const(g->smt, operand)) continue;
     int32_t shift = shift_of_operand(g->smt, t, i);
-    VEC_PUSH(g->arena, &g->edges[t], (Edge){operand, shift});
-    VEC_PUSH(g->arena, &g->edges[operand], (Edge){t, -shift});
+    VEC_PUSH(g->arena, &g->edges[t], (ShiftEdge){operand, shift});
+    VEC_PUSH(g->arena, &g->edges[operand], (ShiftEdge){t, -shift});
   }
 }
 
@@ -75,7 +75,7 @@ static bool is_worthwhile(const Smt *s, const WordGroup *group) {
 
 WordGroupVec groups_find(const Smt *s, Arena *arena, Term claim) {
   uint32_t count = smt_term_count(s);
-  Grouper g = {s, arena, ARENA_ARRAY(arena, EdgeVec, count), ARENA_ARRAY(arena, int32_t, count),
+  Grouper g = {s, arena, ARENA_ARRAY(arena, ShiftEdgeVec, count), ARENA_ARRAY(arena, int32_t, count),
                ARENA_ARRAY(arena, uint32_t, count)};
   TermVec terms = smt_subterms(s, arena, &claim, 1, 0);
   VEC_EACH (t, &terms)

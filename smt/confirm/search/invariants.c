@@ -19,12 +19,12 @@ typedef struct {
 typedef struct {
   TermVec inputs, gates; /* both oldest first */
   TermVec before, after; /* the wires of the states */
-} Level;
+} CircuitLevel;
 
 typedef struct {
   Smt *smt;
   Arena *arena;
-  VEC(Level) levels;
+  VEC(CircuitLevel) levels;
   uint32_t *last_use; /* by term: the last level that reads it */
   uint64_t *values;   /* by term: in 64 runs at once */
   Term slots[MOST_WIRES];
@@ -52,7 +52,7 @@ static void sort_into_levels(Automaton *a, const WordGroup *group, const TermVec
     if (needed[t] && op_of(s, t) == OP_EXTRACT && position_of_input(s, group, t) < lowest)
       lowest = position_of_input(s, group, t);
   }
-  VEC_PUSH(a->arena, &a->levels, (Level){0});
+  VEC_PUSH(a->arena, &a->levels, (CircuitLevel){0});
   for (Term t = TERM_TRUE + 1; t < count; t++) {
     if (!needed[t]) continue;
     uint32_t arity = is_input(s, t) ? 0 : smt_arity(s, t);
@@ -62,8 +62,8 @@ static void sort_into_levels(Automaton *a, const WordGroup *group, const TermVec
     for (uint32_t i = 0; i < arity; i++)
       a->last_use[arg_of(s, t, i)] = max_u32(a->last_use[arg_of(s, t, i)], levels[t]);
     while (a->levels.count <= levels[t])
-      VEC_PUSH(a->arena, &a->levels, (Level){0});
-    Level *level = &a->levels.items[levels[t]];
+      VEC_PUSH(a->arena, &a->levels, (CircuitLevel){0});
+    CircuitLevel *level = &a->levels.items[levels[t]];
     TermVec *list = arity ? &level->gates : &level->inputs;
     VEC_PUSH(a->arena, list, t);
   }
@@ -80,7 +80,7 @@ static int by_age(const void *a, const void *b) {
 static bool find_wires(Automaton *a) {
   TermVec before = {0};
   for (uint32_t i = 0; i < a->levels.count; i++) {
-    Level *level = &a->levels.items[i];
+    CircuitLevel *level = &a->levels.items[i];
     level->before = before;
     const TermVec *lists[] = {&level->before, &level->inputs, &level->gates};
     for (size_t k = 0; k < COUNT_OF(lists); k++)
@@ -93,7 +93,7 @@ static bool find_wires(Automaton *a) {
   return true;
 }
 
-static void simulate(Automaton *a, const Level *level, uint64_t state, uint64_t first_input) {
+static void simulate(Automaton *a, const CircuitLevel *level, uint64_t state, uint64_t first_input) {
   static const uint64_t patterns[LANE_BITS] = {0xaaaaaaaaaaaaaaaa, 0xcccccccccccccccc, 0xf0f0f0f0f0f0f0f0,
                                                0xff00ff00ff00ff00, 0xffff0000ffff0000, 0xffffffff00000000};
   uint64_t *v = a->values;
@@ -102,7 +102,7 @@ static void simulate(Automaton *a, const Level *level, uint64_t state, uint64_t 
   for (uint32_t i = 0; i < level->inputs.count; i++)
     v[level->inputs.items[i]] = i < LANE_BITS ? patterns[i] : -(first_input >> i & 1);
   VEC_EACH (t, &level->gates) {
-    const Node *node = node_of(a->smt, *t);
+    const TermNode *node = node_of(a->smt, *t);
     uint64_t x = v[node->args[0]], y = v[node->args[1]];
     switch (node->op) {
     case OP_NOT: v[*t] = ~x; break;
@@ -119,7 +119,7 @@ static int ascending(const void *a, const void *b) {
 }
 
 /* Empty if there are too many. */
-static StateVec next_states(Automaton *a, const Level *level, const StateVec *states) {
+static StateVec next_states(Automaton *a, const CircuitLevel *level, const StateVec *states) {
   uint64_t inputs = (uint64_t)1 << level->inputs.count, lanes = min_u64(inputs, 64);
   uint64_t work = states->count * (inputs * level->after.count + inputs / lanes * level->gates.count);
   StateVec next = {0};
@@ -154,14 +154,14 @@ static Term diagram(Automaton *a, const uint64_t *states, uint32_t count, uint32
 }
 
 /* Equal for levels that differ only in which bits they read. It uses `values` to number the wires. */
-static uint64_t hash_level(Automaton *a, const Level *level) {
+static uint64_t hash_level(Automaton *a, const CircuitLevel *level) {
   uint64_t number = 0, hash = hash_add(level->before.count, level->inputs.count), *v = a->values;
   VEC_EACH (t, &level->before)
     v[*t] = ++number;
   VEC_EACH (t, &level->inputs)
     v[*t] = ++number;
   VEC_EACH (t, &level->gates) {
-    const Node *node = node_of(a->smt, *t);
+    const TermNode *node = node_of(a->smt, *t);
     hash = hash_add(hash_add(hash + node->op, v[node->args[0]]), v[node->args[1]]);
     v[*t] = ++number;
   }
@@ -170,7 +170,7 @@ static uint64_t hash_level(Automaton *a, const Level *level) {
   return hash;
 }
 
-static const StateSet *successor(Automaton *a, const Level *level, const StateSet *set) {
+static const StateSet *successor(Automaton *a, const CircuitLevel *level, const StateSet *set) {
   uint64_t key = hash_add(hash_level(a, level), set->formula);
   StateSet *next = map_get_pointer(&a->successors, key);
   if (next) return next;
@@ -181,7 +181,7 @@ static const StateSet *successor(Automaton *a, const Level *level, const StateSe
   return next;
 }
 
-static Invariant invariant_after(Automaton *a, const Level *level, const StateSet *set) {
+static Invariant invariant_after(Automaton *a, const CircuitLevel *level, const StateSet *set) {
   Invariant invariant = {0};
   Arena scratch = {0};
   Map wires = {0};

@@ -12,7 +12,7 @@ typedef struct {
   uint32_t depth;
   bool open_shared; /* it goes on below the terms that both sides have */
   bool logic_only;  /* it ends at comparisons */
-} Reach;
+} WindowReach;
 
 typedef struct {
   const Smt *smt;
@@ -22,7 +22,7 @@ typedef struct {
   Map cut;
   bool cut_shared; /* a term was cut only because both sides have it */
   bool cut_deep;   /* a term was cut for its depth */
-} Window;
+} ConfirmWindow;
 
 static bool is_connective(Op op, uint32_t width) {
   return width == 1 && ((op >= OP_NOT && op <= OP_XOR) || op == OP_ITE);
@@ -36,7 +36,7 @@ static uint32_t thickness(const Smt *s, Term t) {
   return wiring || is_connective(op, width_of(s, t)) ? 1 : 3;
 }
 
-static void visit(Window *w, Term t, uint64_t depth, uint64_t sides) {
+static void visit(ConfirmWindow *w, Term t, uint64_t depth, uint64_t sides) {
   if (!t || is_const(w->smt, t)) return;
   uint64_t known = map_get(&w->marks, t);
   if (known) depth = min_u64(depth, known >> SIDE_BITS);
@@ -48,8 +48,8 @@ static void visit(Window *w, Term t, uint64_t depth, uint64_t sides) {
 }
 
 /* The youngest term comes first, so all its users have been seen by then. */
-static Window window_at(Arena *arena, const LoggedStep *step, Reach reach) {
-  Window w = {.smt = step->smt, .arena = arena};
+static ConfirmWindow window_at(Arena *arena, const LoggedStep *step, WindowReach reach) {
+  ConfirmWindow w = {.smt = step->smt, .arena = arena};
   for (uint32_t i = 0; i < 3; i++)
     visit(&w, step->operands[i], 0, LEFT);
   visit(&w, step->result, 0, RIGHT);
@@ -76,10 +76,10 @@ static Window window_at(Arena *arena, const LoggedStep *step, Reach reach) {
 }
 
 /* Widens the window until the step holds in it. False if it never does. */
-static bool widen(Confirmer *c, Arena *arena, const LoggedStep *step, Reach reach, Map *cut) {
+static bool widen(Confirmer *c, Arena *arena, const LoggedStep *step, WindowReach reach, Map *cut) {
   for (size_t i = 0; i < COUNT_OF(depths) && clock_now() < c->deadline; i++) {
     reach.depth = depths[i];
-    Window w = {.cut_shared = true};
+    ConfirmWindow w = {.cut_shared = true};
     for (int open_shared = 0; open_shared < 2 && w.cut_shared; open_shared++) {
       reach.open_shared = open_shared;
       w = window_at(arena, step, reach);
@@ -94,6 +94,6 @@ static bool widen(Confirmer *c, Arena *arena, const LoggedStep *step, Reach reac
 Map window_find(Confirmer *c, Arena *arena, const LoggedStep *step) {
   bool is_logic = step->kind == STEP_REWRITE && is_connective(step->op, width_of(step->smt, step->result));
   Map cut;
-  if (is_logic && widen(c, arena, step, (Reach){.logic_only = true}, &cut)) return cut;
-  return widen(c, arena, step, (Reach){0}, &cut) ? cut : (Map){0};
+  if (is_logic && widen(c, arena, step, (WindowReach){.logic_only = true}, &cut)) return cut;
+  return widen(c, arena, step, (WindowReach){0}, &cut) ? cut : (Map){0};
 }

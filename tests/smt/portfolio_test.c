@@ -1,9 +1,9 @@
-#include "smt/ladder/lemmas.h"
+#include "smt/tactics/lemmas.h"
 #include "support/clock.h"
 #include "support/util.h"
 #include "tests/smt/truth.h"
 
-static void the_ladder_agrees_with_truth_tables(void **state) {
+static void the_portfolio_agrees_with_truth_tables(void **state) {
   (void)state;
   assert_int_equal(truth_failures(NULL, 0, true, 500), 0);
   assert_int_equal(truth_failures(NULL, 1u << STAGE_SIMULATE, false, 500), 0);
@@ -172,9 +172,12 @@ static void easy_goals_share_a_process(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(the_ladder_agrees_with_truth_tables), cmocka_unit_test(each_stage_agrees_with_the_plain_path),
-      cmocka_unit_test(lemmas_hold_for_every_input),         cmocka_unit_test(abstraction_decides_what_gates_cannot),
-      cmocka_unit_test(facts_simplify_each_other),           cmocka_unit_test(equal_lanes_are_proved_once),
+      cmocka_unit_test(the_portfolio_agrees_with_truth_tables),
+      cmocka_unit_test(each_stage_agrees_with_the_plain_path),
+      cmocka_unit_test(lemmas_hold_for_every_input),
+      cmocka_unit_test(abstraction_decides_what_gates_cannot),
+      cmocka_unit_test(facts_simplify_each_other),
+      cmocka_unit_test(equal_lanes_are_proved_once),
       cmocka_unit_test(easy_goals_share_a_process),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

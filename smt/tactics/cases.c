@@ -4,7 +4,7 @@
  * is linear. And what a compiler did under a branch, such as making a division unsigned, is undone by the rewriter only
  * once the branch's condition is a fact. */
 #include "smt/algebra/algebra.h"
-#include "smt/ladder/ladder.h"
+#include "smt/tactics/tactics.h"
 #include "smt/term/store.h"
 #include "support/clock.h"
 
@@ -15,9 +15,9 @@ typedef struct {
   Term formula;
   Term split_on[MOST_SPLITS];
   uint32_t splits;
-} Case;
+} SplitCase;
 
-typedef VEC(Case) CaseVec;
+typedef VEC(SplitCase) SplitCaseVec;
 
 /* The values up to `last` are cases of their own, and all others are one more. */
 typedef struct {
@@ -30,7 +30,7 @@ static Term unextended(Smt *s, Term t) {
   return op_of(s, t) == OP_CONCAT && smt_get_u64(s, arg_of(s, t, 0), &high) && !high ? arg_of(s, t, 1) : t;
 }
 
-static void consider(Smt *s, const Case *c, Term operand, uint64_t last, Split *best) {
+static void consider(Smt *s, const SplitCase *c, Term operand, uint64_t last, Split *best) {
   Term t = unextended(s, operand);
   uint64_t low, high;
   smt_bounds(s, t, &low, &high);
@@ -41,7 +41,7 @@ static void consider(Smt *s, const Case *c, Term operand, uint64_t last, Split *
 }
 
 /* The oldest candidate, since others may be made of it. */
-static Split choose_split(Smt *s, Arena *arena, const Case *c) {
+static Split choose_split(Smt *s, Arena *arena, const SplitCase *c) {
   Split best = {0};
   TermVec terms = smt_subterms(s, arena, &c->formula, 1, VAR_ALL);
   VEC_EACH (t, &terms) {
@@ -54,7 +54,7 @@ static Split choose_split(Smt *s, Arena *arena, const Case *c) {
   return best;
 }
 
-static bool split_on_value(Smt *s, Arena *arena, Case c, CaseVec *cases) {
+static bool split_on_value(Smt *s, Arena *arena, SplitCase c, SplitCaseVec *cases) {
   Split split = c.splits < MOST_SPLITS ? choose_split(s, arena, &c) : (Split){0};
   if (!split.term) return false;
   Term formula = c.formula;
@@ -97,29 +97,30 @@ static Term outermost_selection(Smt *s, Term formula) {
   return selection;
 }
 
-static bool split_on_guard(Smt *s, Arena *arena, Case c, CaseVec *cases) {
+static bool split_on_guard(Smt *s, Arena *arena, SplitCase c, SplitCaseVec *cases) {
   Term outermost = c.splits++ < MOST_GUARDS ? outermost_selection(s, c.formula) : NO_TERM;
   for (uint32_t side = 0; side < 2 && outermost; side++) {
     Term condition = arg_of(s, outermost, 0);
     TermVec facts = algebra_simplify(s, arena, (Term[]){c.formula, side ? smt_not(s, condition) : condition}, 2);
-    VEC_PUSH(arena, cases, (Case){conjunction(s, facts.items, facts.count), .splits = c.splits});
+    VEC_PUSH(arena, cases, (SplitCase){conjunction(s, facts.items, facts.count), .splits = c.splits});
   }
   return outermost;
 }
 
-static Answer by_cases(Problem *p, Goal *g, uint32_t facts, bool (*split_case)(Smt *, Arena *, Case, CaseVec *)) {
+static Answer by_cases(Problem *p, Subgoal *g, uint32_t facts,
+                       bool (*split_case)(Smt *, Arena *, SplitCase, SplitCaseVec *)) {
   Smt *s = p->smt;
   if (!s->rewriter) return ANSWER_UNKNOWN;
   Arena scratch = {0};
-  Case whole = {.formula = conjunction(s, g->facts.items, facts)};
+  SplitCase whole = {.formula = conjunction(s, g->facts.items, facts)};
   uint64_t size = smt_subterms(s, &scratch, &whole.formula, 1, VAR_ALL).count;
   uint64_t each = EFFORT_OF_CASE + EFFORT_OF_NODE * size, *spent = &p->decider->spent, limit = *spent + p->effort;
-  CaseVec cases = {0};
+  SplitCaseVec cases = {0};
   bool split = FEWEST_CASES * each < p->effort && split_case(s, &scratch, whole, &cases);
   Answer answer = split ? ANSWER_UNSAT : ANSWER_UNKNOWN;
   for (; answer == ANSWER_UNSAT && cases.count; *spent += each) {
     bool affordable = *spent + cases.count * each < limit && clock_now() < p->deadline;
-    Case c = VEC_POP(&cases);
+    SplitCase c = VEC_POP(&cases);
     Decision decision = affordable ? problem_try(p, c.formula) : (Decision){.answer = ANSWER_UNKNOWN};
     if (decision.answer == ANSWER_SAT)
       answer = problem_offer(p, decision.model);
@@ -131,5 +132,5 @@ static Answer by_cases(Problem *p, Goal *g, uint32_t facts, bool (*split_case)(S
   return answer;
 }
 
-Answer step_cases(Problem *p, Goal *g) { return by_cases(p, g, g->near, split_on_value); }
-Answer step_guards(Problem *p, Goal *g) { return by_cases(p, g, g->related, split_on_guard); }
+Answer step_cases(Problem *p, Subgoal *g) { return by_cases(p, g, g->near, split_on_value); }
+Answer step_guards(Problem *p, Subgoal *g) { return by_cases(p, g, g->related, split_on_guard); }

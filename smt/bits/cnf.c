@@ -11,11 +11,13 @@ typedef struct {
   CCaDiCaL *solver;
   int *variables; /* by gate; 0 for one that has no clauses of its own */
   IndexVec conjuncts, stack;
-} Encoder;
+} CnfEncoder;
 
-static int literal(const Encoder *e, Lit a) { return a & 1 ? -e->variables[lit_gate(a)] : e->variables[lit_gate(a)]; }
+static int literal(const CnfEncoder *e, Lit a) {
+  return a & 1 ? -e->variables[lit_gate(a)] : e->variables[lit_gate(a)];
+}
 
-static void clause(const Encoder *e, int a, int b, int c) {
+static void clause(const CnfEncoder *e, int a, int b, int c) {
   ccadical_add(e->solver, a);
   if (b) ccadical_add(e->solver, b);
   if (c) ccadical_add(e->solver, c);
@@ -23,7 +25,7 @@ static void clause(const Encoder *e, int a, int b, int c) {
 }
 
 /* A tree of ands whose inner gates nothing else reads is one wide gate. */
-static void encode_and(Encoder *e, int out, const Gate *gate) {
+static void encode_and(CnfEncoder *e, int out, const Gate *gate) {
   Arena *arena = e->circuit->flat->arena;
   e->conjuncts.count = 0;
   for (;; gate = &e->circuit->gates.list.items[VEC_POP(&e->stack)]) {
@@ -42,7 +44,7 @@ static void encode_and(Encoder *e, int out, const Gate *gate) {
   clause(e, out, 0, 0);
 }
 
-static void encode_gate(Encoder *e, int out, const Gate *gate) {
+static void encode_gate(CnfEncoder *e, int out, const Gate *gate) {
   int a = literal(e, gate->in[0]), b = literal(e, gate->in[1]), c = literal(e, gate->in[2]);
   if (gate->kind == GATE_AND) encode_and(e, out, gate);
   for (int sign = -1; sign <= 1; sign += 2) {
@@ -61,7 +63,7 @@ static void encode_gate(Encoder *e, int out, const Gate *gate) {
   }
 }
 
-static void encode(Encoder *e) {
+static void encode(CnfEncoder *e) {
   const Circuit *c = e->circuit;
   const Gate *gates = c->gates.list.items;
   bool *inner = ARENA_ARRAY(c->flat->arena, bool, c->gates.list.count);
@@ -84,7 +86,7 @@ static void encode(Encoder *e) {
 static int is_late(void *deadline) { return clock_now() >= *(double *)deadline; }
 
 Answer circuit_search(Circuit *c, double deadline) {
-  Encoder e = {c, ccadical_init(), .variables = ARENA_ARRAY(c->flat->arena, int, c->gates.list.count)};
+  CnfEncoder e = {c, ccadical_init(), .variables = ARENA_ARRAY(c->flat->arena, int, c->gates.list.count)};
   ccadical_set_option(e.solver, "quiet", 1);
   ccadical_set_option(e.solver, "phase", 0);
   ccadical_set_terminate(e.solver, &deadline, is_late);

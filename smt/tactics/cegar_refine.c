@@ -1,23 +1,23 @@
 /* Why a model of the abstraction is not a real one. The cheapest cure is taken: a fact that was left out, equal results
  * for equal arguments (Ackermann's reduction, a pair at a time), a lemma, and only then the operation itself. */
+#include "smt/ackermann.h"
 #include "smt/float/float.h"
-#include "smt/ladder/abstract.h"
-#include "smt/ladder/lemmas.h"
-#include "smt/ties.h"
+#include "smt/tactics/cegar.h"
+#include "smt/tactics/lemmas.h"
 #include "support/util.h"
 
-/* So few applications of one function are all tied to each other once two of them disagree. */
+/* So few applications of one function all get pairwise Ackermann lemmas once two of them disagree. */
 enum { FEW_APPLICATIONS = 24 };
 
 typedef struct {
   Problem *problem;
-  Goal *goal;
+  Subgoal *goal;
   const Flat *query;
   const Term *solution;
   Flat whole;   /* the goal's facts, with nothing abstracted */
   Term *values; /* by node of `whole`, where an abstracted operation has its stand-in's value */
   Model *model;
-  Ties ties;
+  AckermannLemmas congruences;
   IndexVec wrong; /* operations whose stand-ins have another value than they do */
   Map tied;       /* functions */
   bool costly, changed;
@@ -40,18 +40,18 @@ static Term named_argument(const Refiner *r, const FlatNode *node, uint32_t k) {
   return arg && solved(r, arg) ? abstract_name(r->problem->decider, arg) : arg;
 }
 
-static void tie(Refiner *r, const Tie *pair) {
+static void congruent(Refiner *r, const AckermannLemma *pair) {
   const FlatNode *a = &r->whole.nodes.items[pair->a], *b = &r->whole.nodes.items[pair->b];
   Smt *s = r->whole.smt;
   Term same = smt_bool(s, true);
   for (uint32_t k = 0; k < a->arity && !smt_is_false(s, same); k++)
-    same = smt_and(s, same, smt_eq(s, named_argument(r, a, k), named_argument(r, b, tie_counterpart(pair, k))));
+    same = smt_and(s, same, smt_eq(s, named_argument(r, a, k), named_argument(r, b, ackermann_counterpart(pair, k))));
   if (smt_is_false(s, same)) return;
   Term a_name = abstract_stand_in(r->problem->decider, a->term);
   add(r, smt_implies(s, same, smt_eq(s, a_name, abstract_stand_in(r->problem->decider, b->term))));
 }
 
-static void tie_all(Refiner *r, const FlatNode *like) {
+static void add_all_congruences(Refiner *r, const FlatNode *like) {
   if (map_get(&r->tied, like->aux)) return;
   map_put(r->whole.arena, &r->tied, like->aux, 1);
   IndexVec all = {0};
@@ -60,15 +60,15 @@ static void tie_all(Refiner *r, const FlatNode *like) {
       VEC_PUSH(r->whole.arena, &all, (uint32_t)(node - r->whole.nodes.items));
   for (uint32_t i = 0; i < all.count && all.count <= FEW_APPLICATIONS; i++)
     for (uint32_t k = 0; k < i; k++)
-      tie(r, &(Tie){.a = all.items[k], .b = all.items[i]});
+      congruent(r, &(AckermannLemma){.a = all.items[k], .b = all.items[i]});
 }
 
-static void add_ties(Refiner *r) {
-  ties_select(&r->ties, &r->whole);
-  VEC_EACH (each, &r->ties.list) {
-    tie(r, each);
+static void add_congruences(Refiner *r) {
+  ackermann_select(&r->congruences, &r->whole);
+  VEC_EACH (each, &r->congruences.list) {
+    congruent(r, each);
     const FlatNode *node = &r->whole.nodes.items[each->b];
-    if (r->costly && node->op == OP_APPLY) tie_all(r, node);
+    if (r->costly && node->op == OP_APPLY) add_all_congruences(r, node);
   }
 }
 
@@ -83,11 +83,11 @@ static void evaluate(Refiner *r, uint32_t index) {
     if (value && value != folded) VEC_PUSH(r->whole.arena, &r->wrong, index);
   }
   if (node->op == OP_APPLY || (value && node->arity && !map_get(&r->goal->cut, node->term)))
-    ties_note(&r->ties, &r->whole, r->values, index);
+    ackermann_note(&r->congruences, &r->whole, r->values, index);
 }
 
 static void add_violated_facts(Refiner *r) {
-  Goal *g = r->goal;
+  Subgoal *g = r->goal;
   for (uint32_t i = g->near; i < g->facts.count; i++) {
     Term fact = g->facts.items[i];
     if (smt_is_true(r->whole.smt, r->values[map_get(&r->whole.index, fact)]) || map_get(&g->is_active, fact)) continue;
@@ -97,7 +97,7 @@ static void add_violated_facts(Refiner *r) {
   }
 }
 
-static void add_violated_lemmas(Refiner *r, uint32_t index, FloatLemma dearest) {
+static void add_violated_lemmas(Refiner *r, uint32_t index, FloatLemma costliest) {
   const FlatNode *node = &r->whole.nodes.items[index];
   Smt *s = r->whole.smt;
   Term args[3], name = abstract_name(r->problem->decider, node->term);
@@ -108,7 +108,7 @@ static void add_violated_lemmas(Refiner *r, uint32_t index, FloatLemma dearest) 
   for (uint32_t k = 0; k < 3; k++)
     args[k] = named_argument(r, node, k);
   for (uint32_t i = 0; i < checks.count; i++) {
-    if (!smt_is_false(s, checks.items[i]) || (node->op == OP_FLOAT && i > dearest)) continue;
+    if (!smt_is_false(s, checks.items[i]) || (node->op == OP_FLOAT && i > costliest)) continue;
     if (!lemmas.count) lemmas_append(s, r->whole.arena, &lemmas, node, args, name);
     add(r, lemmas.items[i]);
   }
@@ -129,7 +129,7 @@ static void make_exact(Refiner *r, uint32_t index) {
   add(r, smt_implies(d->smt, here, smt_eq(d->smt, abstract_name(d, node->term), value)));
 }
 
-bool abstract_refine(Problem *p, Goal *g, const Flat *query, const Term *solution, bool costly) {
+bool abstract_refine(Problem *p, Subgoal *g, const Flat *query, const Term *solution, bool costly) {
   Refiner r = {p, g, query, solution, .model = model_new(p->smt), .costly = costly};
   r.whole = (Flat){.smt = p->smt, .arena = query->arena, .view = view, .context = p->decider};
   VEC_EACH (node, &query->nodes)
@@ -141,13 +141,13 @@ bool abstract_refine(Problem *p, Goal *g, const Flat *query, const Term *solutio
     evaluate(&r, i);
   if (problem_offer(p, r.model) == ANSWER_SAT) return true;
 
-  add_ties(&r);
+  add_congruences(&r);
   add_violated_facts(&r);
   if (r.changed) return true;
   /* A made-up float violates every kind of lemma, and most proofs need only the cheapest. */
-  for (FloatLemma dearest = costly ? LEMMA_SIZE : LEMMA_NAN; dearest < FLOAT_LEMMA_COUNT && !r.changed; dearest++)
+  for (FloatLemma costliest = costly ? LEMMA_SIZE : LEMMA_NAN; costliest < FLOAT_LEMMA_COUNT && !r.changed; costliest++)
     VEC_EACH (index, &r.wrong)
-      add_violated_lemmas(&r, *index, dearest);
+      add_violated_lemmas(&r, *index, costliest);
   if (r.changed) return true;
   VEC_EACH (index, &r.wrong)
     make_exact(&r, *index);

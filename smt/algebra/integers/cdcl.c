@@ -1,50 +1,50 @@
 /* Conflict-driven search over the propositions. Every clause propagates, but only those on the agenda have to be
  * satisfied, each by one literal, which is then needed. A needed literal brings in its own clauses, or its bound and
  * the definitions of that bound's variables. So the arm of a selection that is not taken costs nothing. */
-#include "smt/algebra/integers/prover.h"
+#include "smt/algebra/integers/int_solver.h"
 
 /* A decision is picked among so many open clauses, and a conjunction's value is guessed to this depth. */
 enum { WINDOW = 128, GUESS_DEPTH = 3, FIRST_RESTART = 100 };
 
-static void assign(Prover *p, Lit l, const Clause *reason) {
+static void assign(IntSolver *p, IntLit l, const Clause *reason) {
   Proposition *x = prop(p, l);
   x->assigned = true, x->value = !(l & 1), x->level = p->levels.count, x->reason = reason;
   VEC_PUSH(&p->arena, &p->trail, l);
 }
 
-static void watch(Prover *p, Clause *clause, uint32_t i) {
+static void watch(IntSolver *p, Clause *clause, uint32_t i) {
   VEC_PUSH(&p->arena, &prop(p, clause->lits[i])->watches[clause->lits[i] & 1], clause);
 }
 
-static Bound bound_of(Prover *p, Lit l) {
+static IntBound bound_of(IntSolver *p, IntLit l) {
   Proposition *x = prop(p, l);
   if (l & 1 && !x->below) x->below = number_apply(p, mpz_sub, x->bound, p->one);
-  return (Bound){l & 1 ? x->below : x->bound, l};
+  return (IntBound){l & 1 ? x->below : x->bound, l};
 }
 
 /* A bound settles the weaker ones on its variable. */
-static const Clause *propagate_bound(Prover *p, Lit l) {
+static const Clause *propagate_bound(IntSolver *p, IntLit l) {
   const Proposition *x = prop(p, l);
-  Variable *v = &p->vars.items[x->var];
+  IntVariable *v = &p->vars.items[x->var];
   bool upper = l & 1;
   VEC_EACH (other, &v->atoms) {
-    Lit implied = 2 * *other + upper;
+    IntLit implied = 2 * *other + upper;
     if (lit_holds(p, implied) || (mpz_cmp(prop(p, implied)->bound, x->bound) > 0) != upper) continue;
-    const Clause *reason = clause_new(p, (Lit[]){implied, l ^ 1}, 2);
+    const Clause *reason = clause_new(p, (IntLit[]){implied, l ^ 1}, 2);
     if (prop(p, implied)->assigned) return reason;
     assign(p, implied, reason);
   }
   p->work -= v->atoms.count / 2;
   if (p->levels.count) return NULL;
-  Bound bound = bound_of(p, l);
+  IntBound bound = bound_of(p, l);
   if (!v->known[upper] || (mpz_cmp(bound.value, v->known[upper]) < 0) == upper) v->known[upper] = bound.value;
   if (v->degree) simplex_bound(p, x->var, upper, bound);
   return NULL;
 }
 
 /* A clause watches its first two literals. Finds it another for the false one, which ends up second. */
-static bool rewatch(Prover *p, Clause *clause, Lit false_lit) {
-  Lit *lits = clause->lits;
+static bool rewatch(IntSolver *p, Clause *clause, IntLit false_lit) {
+  IntLit *lits = clause->lits;
   if (lits[0] == false_lit) lits[0] = lits[1], lits[1] = false_lit;
   if (lit_holds(p, lits[0])) return false;
   for (uint32_t i = 2; i < clause->count; i++) {
@@ -56,10 +56,10 @@ static bool rewatch(Prover *p, Clause *clause, Lit false_lit) {
   return false;
 }
 
-static const Clause *propagate(Prover *p) {
+static const Clause *propagate(IntSolver *p) {
   const Clause *conflict = NULL;
   while (!conflict && p->propagated < p->trail.count) {
-    Lit l = p->trail.items[p->propagated++];
+    IntLit l = p->trail.items[p->propagated++];
     if (prop(p, l)->var) conflict = propagate_bound(p, l);
     Clauses *watches = &prop(p, l)->watches[!(l & 1)];
     p->work -= 1 + watches->count / 2;
@@ -76,13 +76,13 @@ static const Clause *propagate(Prover *p) {
   return conflict;
 }
 
-Clause *search_add(Prover *p, const Lit *lits, uint32_t count) {
+Clause *search_add(IntSolver *p, const IntLit *lits, uint32_t count) {
   if (p->refuted || p->gave_up) return NULL;
   Clause *clause = clause_new(p, NULL, count);
   clause->count = 0;
   p->work -= count;
-  for (const Lit *l = lits; l < lits + count; l++) {
-    if (lit_holds(p, *l)) return *l == LIT_TRUE ? NULL : clause_new(p, l, 1);
+  for (const IntLit *l = lits; l < lits + count; l++) {
+    if (lit_holds(p, *l)) return *l == INT_LIT_TRUE ? NULL : clause_new(p, l, 1);
     bool idle = lit_holds(p, *l ^ 1);
     for (uint32_t i = 0; i < clause->count; i++)
       idle |= clause->lits[i] == *l;
@@ -96,13 +96,13 @@ Clause *search_add(Prover *p, const Lit *lits, uint32_t count) {
 
 /* ---- What is needed ---- */
 
-static void put_on_agenda(Prover *p, const Need *need) {
+static void put_on_agenda(IntSolver *p, const Need *need) {
   for (; need; need = need->next)
     VEC_PUSH(&p->arena, &p->agenda, need->clause);
 }
 
-static void enliven(Prover *p, Var var) {
-  Variable *v = &p->vars.items[var];
+static void enliven(IntSolver *p, Var var) {
+  IntVariable *v = &p->vars.items[var];
   if (v->live) return;
   v->live = true;
   VEC_PUSH(&p->arena, &p->live, var);
@@ -110,7 +110,7 @@ static void enliven(Prover *p, Var var) {
 }
 
 /* The literal is true, and has been propagated. */
-static void need(Prover *p, Lit l) {
+static void need(IntSolver *p, IntLit l) {
   Proposition *x = prop(p, l);
   if (x->needed) return;
   x->needed = true;
@@ -118,7 +118,7 @@ static void need(Prover *p, Lit l) {
   put_on_agenda(p, x->needs[l & 1]);
   if (!x->var) return;
   Form f = p->vars.items[x->var].form;
-  for (const Entry *e = f->entries; e < f->entries + f->count; e++) {
+  for (const FormEntry *e = f->entries; e < f->entries + f->count; e++) {
     enliven(p, e->var);
     for (uint32_t i = 0; i < p->vars.items[e->var].degree; i++)
       enliven(p, p->vars.items[e->var].factors[i]);
@@ -127,22 +127,22 @@ static void need(Prover *p, Lit l) {
 }
 
 /* A true literal of the clause, if possible one that is needed already; otherwise its most active open one. */
-static Lit best_literal(Prover *p, const Clause *clause) {
-  Lit best = LIT_FALSE;
-  for (const Lit *l = clause->lits; l < clause->lits + clause->count; l++) {
+static IntLit best_literal(IntSolver *p, const Clause *clause) {
+  IntLit best = INT_LIT_FALSE;
+  for (const IntLit *l = clause->lits; l < clause->lits + clause->count; l++) {
     const Proposition *x = prop(p, *l), *rival = prop(p, best);
     if (lit_holds(p, *l ^ 1)) continue;
     if (x->needed) return *l;
-    if (best == LIT_FALSE ||
+    if (best == INT_LIT_FALSE ||
         (x->assigned ? !rival->assigned || x->level < rival->level : !rival->assigned && x->activity > rival->activity))
       best = *l;
   }
   return best;
 }
 
-/* Marks the satisfied clauses, and returns the open literal to decide; LIT_TRUE if none is left. */
-static Lit work_off_agenda(Prover *p) {
-  Lit choice = LIT_TRUE;
+/* Marks the satisfied clauses, and returns the open literal to decide; INT_LIT_TRUE if none is left. */
+static IntLit work_off_agenda(IntSolver *p) {
+  IntLit choice = INT_LIT_TRUE;
   uint32_t open = 0, at = p->done;
   for (; at < p->agenda.count && open < WINDOW; at++) {
     Clause *clause = p->agenda.items[at];
@@ -150,7 +150,7 @@ static Lit work_off_agenda(Prover *p) {
       p->done += p->done == at;
       continue;
     }
-    Lit l = best_literal(p, clause);
+    IntLit l = best_literal(p, clause);
     p->work--;
     if (prop(p, l)->assigned) {
       clause->satisfied = true;
@@ -167,9 +167,9 @@ static Lit work_off_agenda(Prover *p) {
 
 /* ---- Conflicts and decisions ---- */
 
-static void backtrack(Prover *p, uint32_t level) {
+static void backtrack(IntSolver *p, uint32_t level) {
   if (p->levels.count <= level) return;
-  Level start = p->levels.items[level];
+  DecisionLevel start = p->levels.items[level];
   while (p->trail.count > start.trail)
     prop(p, VEC_POP(&p->trail))->assigned = false;
   while (p->needed.count > start.needed)
@@ -183,9 +183,9 @@ static void backtrack(Prover *p, uint32_t level) {
   p->levels.count = level;
 }
 
-void search_leave(Prover *p) { backtrack(p, 0); }
+void search_leave(IntSolver *p) { backtrack(p, 0); }
 
-static void bump(Prover *p) {
+static void bump(IntSolver *p) {
   p->bump *= 1.05;
   if (p->bump < 1e100) return;
   VEC_EACH (x, &p->props)
@@ -194,7 +194,7 @@ static void bump(Prover *p) {
 }
 
 /* Resolves up to the first literal that alone stands for its level, and goes back to where that one is forced. */
-static void learn(Prover *p, const Clause *clause) {
+static void learn(IntSolver *p, const Clause *clause) {
   uint32_t level = 0, open = 0;
   for (uint32_t i = 0; i < clause->count; i++)
     level = max_u32(level, prop(p, clause->lits[i])->level);
@@ -203,10 +203,10 @@ static void learn(Prover *p, const Clause *clause) {
   backtrack(p, level);
 
   p->learned.count = 0;
-  Lit last = LIT_TRUE;
+  IntLit last = INT_LIT_TRUE;
   VEC_PUSH(&p->arena, &p->learned, last);
   for (uint32_t at = p->trail.count;; clause = prop(p, last)->reason) {
-    for (const Lit *l = clause->lits; l < clause->lits + clause->count; l++) {
+    for (const IntLit *l = clause->lits; l < clause->lits + clause->count; l++) {
       Proposition *x = prop(p, *l);
       if (*l == last || x->seen || x->level == 0) continue;
       x->seen = true, x->activity += p->bump;
@@ -221,10 +221,10 @@ static void learn(Prover *p, const Clause *clause) {
     if (--open == 0) break;
   }
   Clause *lesson = clause_new(p, p->learned.items, p->learned.count);
-  Lit *lits = lesson->lits;
+  IntLit *lits = lesson->lits;
   lits[0] = last ^ 1;
   for (uint32_t i = 1; i < lesson->count; i++) {
-    Lit l = lits[i];
+    IntLit l = lits[i];
     prop(p, l)->seen = false;
     if (prop(p, l)->level > prop(p, lits[1])->level) lits[i] = lits[1], lits[1] = l;
   }
@@ -236,7 +236,7 @@ static void learn(Prover *p, const Clause *clause) {
 
 /* The value that the present solution suggests, which costs no pivot. */
 // NOLINTNEXTLINE(misc-no-recursion): at most GUESS_DEPTH deep
-static bool guess(Prover *p, Lit l, uint32_t depth) {
+static bool guess(IntSolver *p, IntLit l, uint32_t depth) {
   const Proposition *x = prop(p, l);
   bool value = x->value;
   if (!x->assigned && x->var) {
@@ -248,34 +248,34 @@ static bool guess(Prover *p, Lit l, uint32_t depth) {
   return value != (l & 1);
 }
 
-static void decide(Prover *p, Lit l) {
+static void decide(IntSolver *p, IntLit l) {
   VEC_PUSH(&p->arena, &p->levels,
-           (Level){p->trail.count, p->undos.count, p->needed.count, p->live.count, p->satisfied.count, p->agenda.count,
-                   p->done});
+           (DecisionLevel){p->trail.count, p->undos.count, p->needed.count, p->live.count, p->satisfied.count,
+                           p->agenda.count, p->done});
   assign(p, l, NULL);
 }
 
 /* Whether there was a fraction to branch on. The bound is needed whichever way it goes. */
-static bool branch(Prover *p) {
-  Lit l = branch_on_fraction(p);
-  if (l == LIT_TRUE) return false;
-  const Variable *v = &p->vars.items[prop(p, l)->var];
+static bool branch(IntSolver *p) {
+  IntLit l = branch_on_fraction(p);
+  if (l == INT_LIT_TRUE) return false;
+  const IntVariable *v = &p->vars.items[prop(p, l)->var];
   /* A new bound may follow from one that is assigned but was not needed. */
   VEC_EACH (atom, &v->atoms) {
     const Proposition *x = &p->props.items[*atom];
     int order = mpz_cmp(x->bound, prop(p, l)->bound);
     if (x->assigned && (x->value ? order >= 0 : order <= 0)) return need(p, 2 * *atom + !x->value), true;
   }
-  VEC_PUSH(&p->arena, &p->agenda, clause_new(p, (Lit[]){l, l ^ 1}, 2));
+  VEC_PUSH(&p->arena, &p->agenda, clause_new(p, (IntLit[]){l, l ^ 1}, 2));
   decide(p, l);
   return true;
 }
 
-bool search(Prover *p, bool whole) {
+bool search(IntSolver *p, bool whole) {
   p->searches++;
   for (uint32_t conflicts = 0, restart = FIRST_RESTART; !p->refuted && !p->gave_up;) {
     const Clause *conflict = propagate(p);
-    Lit choice = conflict ? LIT_TRUE : work_off_agenda(p);
+    IntLit choice = conflict ? INT_LIT_TRUE : work_off_agenda(p);
     if (!conflict) conflict = simplex_check(p);
     if (conflict) learn(p, conflict);
     p->gave_up |= p->work <= 0 && !p->refuted;
@@ -288,7 +288,7 @@ bool search(Prover *p, bool whole) {
     if (!p->levels.count && !lit_holds(p, p->supposed)) {
       decide(p, p->supposed);
       VEC_PUSH(&p->arena, &p->agenda, clause_new(p, &p->supposed, 1));
-    } else if (choice != LIT_TRUE)
+    } else if (choice != INT_LIT_TRUE)
       decide(p, choice ^ !guess(p, choice, GUESS_DEPTH));
     else if (!refine_products(p) && (!whole || !branch(p)))
       return !p->gave_up;

@@ -1,5 +1,5 @@
 /* What is cheap to say of a product or a quotient. */
-#include "smt/ladder/lemmas.h"
+#include "smt/tactics/lemmas.h"
 
 #include "smt/float/float.h"
 
@@ -8,22 +8,22 @@ typedef struct {
   Arena *arena;
   TermVec *lemmas;
   Term zero, one, ones;
-} Writer;
+} LemmaWriter;
 
-static void always(Writer *w, Term fact) { VEC_PUSH(w->arena, w->lemmas, fact); }
-static void when(Writer *w, Term condition, Term fact) { always(w, smt_implies(w->smt, condition, fact)); }
-static void when_equal(Writer *w, Term a, Term b, Term r, Term value) {
+static void always(LemmaWriter *w, Term fact) { VEC_PUSH(w->arena, w->lemmas, fact); }
+static void when(LemmaWriter *w, Term condition, Term fact) { always(w, smt_implies(w->smt, condition, fact)); }
+static void when_equal(LemmaWriter *w, Term a, Term b, Term r, Term value) {
   when(w, smt_eq(w->smt, a, b), smt_eq(w->smt, r, value));
 }
 
-static Term below_lowest_bit(Writer *w, Term a) {
+static Term below_lowest_bit(LemmaWriter *w, Term a) {
   return smt_and(w->smt, smt_not(w->smt, a), smt_sub(w->smt, a, w->one));
 }
 
 static Term magnitude(Smt *s, Term a) { return smt_ite(s, smt_sign(s, a), smt_neg(s, a), a); }
 
 /* Said once for each order of the factors. */
-static void product(Writer *w, Term a, Term b, Term r) {
+static void product(LemmaWriter *w, Term a, Term b, Term r) {
   Smt *s = w->smt;
   when_equal(w, a, w->one, r, b);
   when_equal(w, a, w->ones, r, smt_neg(s, b));
@@ -31,13 +31,13 @@ static void product(Writer *w, Term a, Term b, Term r) {
   when(w, smt_bit(s, a, 0), smt_eq(s, below_lowest_bit(w, r), below_lowest_bit(w, b)));
 }
 
-static void product_overflow(Writer *w, Term a, Term b, Term r, bool sign) {
+static void product_overflow(LemmaWriter *w, Term a, Term b, Term r, bool sign) {
   Smt *s = w->smt;
   when(w, smt_ule(s, a, w->one), smt_not(s, r));
   if (sign) when_equal(w, a, w->ones, r, smt_is_int_min(s, b));
 }
 
-static void quotient(Writer *w, Term a, Term b, Term r) {
+static void quotient(LemmaWriter *w, Term a, Term b, Term r) {
   Smt *s = w->smt;
   when_equal(w, b, w->zero, r, w->ones);
   when_equal(w, b, w->one, r, a);
@@ -46,7 +46,7 @@ static void quotient(Writer *w, Term a, Term b, Term r) {
   when(w, smt_and(s, smt_ule(s, b, a), smt_ult(s, smt_sub(s, a, b), b)), smt_eq(s, r, w->one));
 }
 
-static void remainder_of(Writer *w, Term a, Term b, Term r) {
+static void remainder_of(LemmaWriter *w, Term a, Term b, Term r) {
   Smt *s = w->smt;
   Term mask = smt_sub(s, b, w->one);
   always(w, smt_ule(s, r, mask));
@@ -57,14 +57,14 @@ static void remainder_of(Writer *w, Term a, Term b, Term r) {
 }
 
 /* Signed division is unsigned division of the magnitudes, and so shares its lemmas. */
-static void signed_division(Writer *w, Op op, Term a, Term b, Term r) {
+static void signed_division(LemmaWriter *w, Op op, Term a, Term b, Term r) {
   Smt *s = w->smt;
   Term size = (op == OP_SDIV ? smt_udiv : smt_urem)(s, magnitude(s, a), magnitude(s, b));
   Term negative = op == OP_SDIV ? smt_xor(s, smt_sign(s, a), smt_sign(s, b)) : smt_sign(s, a);
   always(w, smt_eq(s, r, smt_ite(s, negative, smt_neg(s, size), size)));
 }
 
-static void float_operation(Writer *w, uint32_t aux, const Term args[3], Term r) {
+static void float_operation(LemmaWriter *w, uint32_t aux, const Term args[3], Term r) {
   Term facts[FLOAT_LEMMA_COUNT];
   float_lemmas(w->smt, aux, args[0], args[1], args[2], r, facts);
   for (FloatLemma kind = 0; kind < FLOAT_LEMMA_COUNT; kind++)
@@ -73,7 +73,7 @@ static void float_operation(Writer *w, uint32_t aux, const Term args[3], Term r)
 
 void lemmas_append(Smt *s, Arena *arena, TermVec *lemmas, const FlatNode *node, const Term args[3], Term result) {
   uint32_t width = smt_width(s, args[0]);
-  Writer w = {s, arena, lemmas, smt_zero(s, width), smt_const(s, width, 1), smt_ones(s, width)};
+  LemmaWriter w = {s, arena, lemmas, smt_zero(s, width), smt_const(s, width, 1), smt_ones(s, width)};
   if (width == 1 && node->op != OP_FLOAT) return;
   switch (node->op) {
   case OP_FLOAT: float_operation(&w, node->aux, args, result); break;

@@ -1,16 +1,16 @@
 /* Known bits and ranges. They are worked out once, as a term is stored, from those of its arguments.
- * Nothing is known of a term wider than FACTS_WIDTH, and nobody may ask. */
+ * Nothing is known of a term wider than KNOWN_BITS_WIDTH, and nobody may ask. */
 #pragma once
 
 #include "smt/term/store.h"
 
-enum { FACTS_WIDTH = 128 };
+enum { KNOWN_BITS_WIDTH = 128 };
 
 /* Aligned as words are, so that structs of both have no padding and can be compared as bytes. */
 typedef unsigned __int128 Wide __attribute__((aligned(8)));
 typedef __int128 SignedWide __attribute__((aligned(8)));
 
-struct Facts {
+struct KnownBits {
   Wide zeros, ones; /* the bits known to be 0, and to be 1 */
   Wide umin, umax;
   SignedWide smin, smax;
@@ -44,12 +44,12 @@ static inline Wide odd_inverse(Wide x) {
   return inverse;
 }
 
-static inline bool has_facts(const Smt *s, Term t) { return width_of(s, t) <= FACTS_WIDTH; }
+static inline bool has_known_bits(const Smt *s, Term t) { return width_of(s, t) <= KNOWN_BITS_WIDTH; }
 
-/* Whether t is a constant of at most FACTS_WIDTH bits. */
+/* Whether t is a constant of at most KNOWN_BITS_WIDTH bits. */
 static inline bool get_wide(const Smt *s, Term t, Wide *value) {
-  const Node *node = node_of(s, t);
-  if (node->op != OP_CONST || node->width > FACTS_WIDTH) return false;
+  const TermNode *node = node_of(s, t);
+  if (node->op != OP_CONST || node->width > KNOWN_BITS_WIDTH) return false;
   *value = node->width <= 64 ? node->value : (Wide)node->words[1] << 64 | node->words[0];
   return true;
 }
@@ -58,22 +58,24 @@ static inline Term wide_const(Smt *s, uint32_t width, Wide value) {
   return smt_const_from_words(s, width, (uint64_t[]){(uint64_t)value, (uint64_t)(value >> 64)});
 }
 
-Facts facts_unknown(uint32_t width);
-Facts facts_of(const Smt *s, Term t);
-Facts facts_derive(const Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b, Term c);
+KnownBits known_bits_unknown(uint32_t width);
+KnownBits known_bits_of(const Smt *s, Term t);
+KnownBits known_bits_derive(const Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b, Term c);
 
 /* Lets bits and ranges inform each other. */
-void facts_tighten(Facts *f, uint32_t width);
+void known_bits_tighten(KnownBits *f, uint32_t width);
 
 /* The fewest bits that hold every value, at least 1. */
-uint32_t facts_unsigned_width(const Facts *f);
-uint32_t facts_signed_width(const Facts *f);
+uint32_t known_bits_unsigned_width(const KnownBits *f);
+uint32_t known_bits_signed_width(const KnownBits *f);
 uint32_t unsigned_width(const Smt *s, Term t);
 uint32_t signed_width(const Smt *s, Term t);
 
-static inline bool is_nonnegative(const Smt *s, Term t) { return has_facts(s, t) && facts_of(s, t).smin >= 0; }
+static inline bool is_nonnegative(const Smt *s, Term t) {
+  return has_known_bits(s, t) && known_bits_of(s, t).smin >= 0;
+}
 
 typedef enum { WRAPS_NEVER, WRAPS_ONCE, WRAPS_MAYBE } Wraps;
 
 /* How OP_ADD, OP_SUB or OP_MUL departs from the same operation on integers. A signed one is never WRAPS_ONCE. */
-Wraps facts_wraps(const Smt *s, Op op, Term a, Term b, bool sign);
+Wraps known_bits_wraps(const Smt *s, Op op, Term a, Term b, bool sign);

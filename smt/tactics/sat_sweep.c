@@ -2,8 +2,8 @@
  * simulation never saw fail, the two sides are walked down together, which pairs the terms that ought to be equal. From
  * the leaves up, each pair is then proved with what the two share cut off, and merged, so that the terms above them
  * become one again. */
-#include "smt/ladder/ladder.h"
 #include "smt/sim/sim.h"
+#include "smt/tactics/tactics.h"
 #include "smt/term/store.h"
 #include "support/clock.h"
 
@@ -23,9 +23,9 @@ typedef struct {
   Arena arena;
   Map sides;    /* term -> a bit for each of the two that it lies below */
   TermVec open; /* not yet opened, ascending */
-} Window;
+} SweepWindow;
 
-static void reach(Window *w, Term t, uint64_t sides) {
+static void reach(SweepWindow *w, Term t, uint64_t sides) {
   if (is_const(w->smt, t)) return;
   uint64_t known = map_get(&w->sides, t);
   map_put(&w->arena, &w->sides, t, known | sides);
@@ -39,7 +39,7 @@ static void reach(Window *w, Term t, uint64_t sides) {
  * all its users have been. */
 static Term local_difference(Smt *s, Term a, Term b, uint32_t margin, bool *whole) {
   enum { BOTH = 3 };
-  Window w = {.smt = s};
+  SweepWindow w = {.smt = s};
   Map cut = {0};
   reach(&w, a, 1);
   reach(&w, b, 2);
@@ -49,13 +49,13 @@ static Term local_difference(Smt *s, Term a, Term b, uint32_t margin, bool *whol
     uint64_t sides = map_get(&w.sides, t);
     Op op = op_of(s, t);
     if (op == OP_VAR) continue;
-    bool dear = sides == BOTH && !is_wiring(op);
-    if (++opened > LARGEST_WINDOW || (dear && (!margin || op == OP_APPLY))) {
+    bool expensive = sides == BOTH && !is_wiring(op);
+    if (++opened > LARGEST_WINDOW || (expensive && (!margin || op == OP_APPLY))) {
       map_put(&w.arena, &cut, t, smt_var(s, (VarInfo){.name = "cut", .width = width_of(s, t), .kind = VAR_INPUT}));
       *whole &= op == OP_APPLY;
       continue;
     }
-    margin -= dear;
+    margin -= expensive;
     for (uint32_t k = 0; k < smt_arity(s, t); k++)
       reach(&w, arg_of(s, t, k), sides);
   }
@@ -81,20 +81,20 @@ typedef struct {
   const Signature *signatures;
   uint32_t *partners; /* by node, an earlier one */
   IndexVec open;      /* nodes whose pair has not been walked down */
-} Pairing;
+} SweepPairing;
 
-static bool look_alike(const Pairing *x, uint32_t a, uint32_t b) {
+static bool look_alike(const SweepPairing *x, uint32_t a, uint32_t b) {
   return x->signatures[a].sum == x->signatures[b].sum && x->flat->nodes.items[a].width == x->flat->nodes.items[b].width;
 }
 
-static void pair(Pairing *x, uint32_t a, uint32_t b) {
+static void pair(SweepPairing *x, uint32_t a, uint32_t b) {
   uint32_t later = max_u32(a, b);
   if (a == b || x->partners[later] || !x->flat->nodes.items[later].arity) return;
   x->partners[later] = min_u32(a, b);
   VEC_PUSH(x->flat->arena, &x->open, later);
 }
 
-static bool pair_arguments(Pairing *x, const FlatNode *a, const FlatNode *b, bool crossed) {
+static bool pair_arguments(SweepPairing *x, const FlatNode *a, const FlatNode *b, bool crossed) {
   const uint32_t others[] = {b->args[crossed], b->args[!crossed], b->args[2]};
   for (uint32_t k = 0; k < a->arity; k++)
     if (!look_alike(x, a->args[k], others[k])) return false;
@@ -121,7 +121,7 @@ static uint32_t neighbours(const Flat *flat, uint32_t top, uint32_t found[NEIGHB
   return count;
 }
 
-static void pair_neighbours(Pairing *x, uint32_t a, uint32_t b) {
+static void pair_neighbours(SweepPairing *x, uint32_t a, uint32_t b) {
   uint32_t left[NEIGHBOURS], right[NEIGHBOURS];
   uint32_t left_count = neighbours(x->flat, a, left), right_count = neighbours(x->flat, b, right);
   for (uint32_t i = 1; i < left_count; i++) {
@@ -134,7 +134,7 @@ static void pair_neighbours(Pairing *x, uint32_t a, uint32_t b) {
   }
 }
 
-static void walk_down(Pairing *x) {
+static void walk_down(SweepPairing *x) {
   while (x->open.count) {
     uint32_t later = VEC_POP(&x->open), earlier = x->partners[later];
     const FlatNode *a = &x->flat->nodes.items[earlier], *b = &x->flat->nodes.items[later];
@@ -150,7 +150,7 @@ static bool is_comparison(const Flat *flat, const FlatNode *node) {
 }
 
 /* What each term becomes when the pairs that can be proved are merged. Empty if none can. */
-static Map merge_pairs(Problem *p, const Pairing *x) {
+static Map merge_pairs(Problem *p, const SweepPairing *x) {
   Smt *s = p->smt;
   const Flat *flat = x->flat;
   Term *terms = ARENA_ARRAY(flat->arena, Term, flat->nodes.count);
@@ -172,11 +172,11 @@ static Map merge_pairs(Problem *p, const Pairing *x) {
   return merged;
 }
 
-Answer step_sweep(Problem *p, Goal *g) {
+Answer step_sweep(Problem *p, Subgoal *g) {
   Arena scratch = {0};
   Flat flat = {.smt = p->smt, .arena = &scratch};
   flat_add_roots(&flat, g->facts.items, g->near);
-  Pairing x = {.flat = &flat, .partners = ARENA_ARRAY(&scratch, uint32_t, flat.nodes.count)};
+  SweepPairing x = {.flat = &flat, .partners = ARENA_ARRAY(&scratch, uint32_t, flat.nodes.count)};
   if (flat.nodes.count > SMALL_FORMULA) x.signatures = sim_signatures(&flat, RUNS);
   VEC_EACH (node, &flat.nodes)
     if (x.signatures && is_comparison(&flat, node) && look_alike(&x, node->args[0], node->args[1]))

@@ -1,4 +1,4 @@
-#include "smt/ladder/abstract.h"
+#include "smt/tactics/cegar.h"
 
 #include "smt/float/float.h"
 #include "smt/term/store.h"
@@ -54,7 +54,7 @@ bool abstract_is_hard(const Smt *s, Term t) {
 
 typedef struct {
   Problem *problem;
-  const Goal *goal;
+  const Subgoal *goal;
 } Viewer;
 
 /* Lemmas speak of stand-ins, and go on to hold of the operations that take their place. */
@@ -71,7 +71,7 @@ static Term view(void *context, Term seen) {
   return circuit != t ? circuit : abstract_stand_in(d, t);
 }
 
-Flat abstract_query(Problem *p, Goal *g, Arena *arena) {
+Flat abstract_query(Problem *p, Subgoal *g, Arena *arena) {
   Flat query = {.smt = p->smt, .arena = arena, .view = view, .context = &(Viewer){p, g}};
   flat_add_roots(&query, g->active.items, g->active.count);
   query.view = NULL;
@@ -89,7 +89,7 @@ static void count(Decider *d, const Flat *query, Answer answer) {
   }
 }
 
-Answer abstract_decide(Problem *p, Goal *g, const Engine *engine) {
+Answer abstract_decide(Problem *p, Subgoal *g, const Engine *engine) {
   Answer answer = ANSWER_UNKNOWN;
   bool again = true;
   for (uint32_t round = 0; again && round < engine->rounds && clock_now() < p->deadline; round++) {

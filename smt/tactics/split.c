@@ -1,7 +1,7 @@
 /* A formula is assumptions and one large disjunction of things that could go wrong. Each of those becomes a goal,
  * with the assumptions ranked by how close they are to it. */
-#include "smt/ladder/facts.h"
-#include "smt/ladder/memo.h"
+#include "smt/tactics/conjuncts.h"
+#include "smt/tactics/memo.h"
 #include "support/util.h"
 
 /* Goals overlap, so their total size is limited, to this many nodes and this many times the formula. */
@@ -11,36 +11,36 @@ enum { FREE_WORK = 100000, WORK_FACTOR = 24, EXTENT_WORDS = 8, LINK_PASSES = 4 }
 typedef struct {
   uint64_t words[EXTENT_WORDS];
   uint32_t size;
-} Extent;
+} TermSupport;
 
 typedef struct {
   Problem *problem;
   Flat flat;
-  VEC(Extent) extents;
+  VEC(TermSupport) extents;
   uint32_t unknowns;
   IndexVec common; /* the nodes of the common facts */
   uint64_t work, common_size;
   Map by_shape;
-} Splitter;
+} GoalSplitter;
 
-static void unite(Extent *to, const Extent *from) {
+static void unite(TermSupport *to, const TermSupport *from) {
   for (uint32_t i = 0; i < EXTENT_WORDS; i++)
     to->words[i] |= from->words[i];
   to->size = min_u32(to->size + from->size, 1 << 30);
 }
 
-static bool any_bit(const Extent *a, const Extent *b, bool outside) {
+static bool any_bit(const TermSupport *a, const TermSupport *b, bool outside) {
   uint64_t found = 0;
   for (uint32_t i = 0; i < EXTENT_WORDS; i++)
     found |= a->words[i] & (outside ? ~b->words[i] : b->words[i]);
   return found;
 }
 
-static uint32_t measure(Splitter *x, Term t) {
+static uint32_t measure(GoalSplitter *x, Term t) {
   uint32_t index = flat_add(&x->flat, t);
   while (x->extents.count < x->flat.nodes.count) {
     const FlatNode *node = &x->flat.nodes.items[x->extents.count];
-    Extent extent = {.size = 1};
+    TermSupport extent = {.size = 1};
     for (uint32_t k = 0; k < node->arity; k++)
       unite(&extent, &x->extents.items[node->args[k]]);
     if (node->op == OP_VAR || node->op == OP_APPLY) {
@@ -52,13 +52,13 @@ static uint32_t measure(Splitter *x, Term t) {
   return index;
 }
 
-static const Extent *extent_of(Splitter *x, Term t) {
+static const TermSupport *extent_of(GoalSplitter *x, Term t) {
   uint32_t index = measure(x, t);
   return &x->extents.items[index];
 }
 
 /* Takes the largest fact out, if it is a disjunction, and returns its cases: as many as the work allows. */
-static TermVec take_cases(Splitter *x, TermVec *facts) {
+static TermVec take_cases(GoalSplitter *x, TermVec *facts) {
   Problem *p = x->problem;
   TermVec cases = {0};
   uint32_t largest = 0, size = 0;
@@ -67,7 +67,7 @@ static TermVec take_cases(Splitter *x, TermVec *facts) {
     if (its >= size) largest = i;
     size = max_u32(size, its);
   }
-  if (facts->count) facts_append(p->smt, p->arena, &cases, facts->items[largest], true);
+  if (facts->count) conjuncts_append(p->smt, p->arena, &cases, facts->items[largest], true);
   uint64_t work = 1;
   VEC_EACH (part, &cases)
     work += min_u64(extent_of(x, *part)->size + x->common_size, x->flat.nodes.count) + facts->count;
@@ -83,9 +83,9 @@ static TermVec take_cases(Splitter *x, TermVec *facts) {
 }
 
 /* Appends the common facts that are not yet taken and lie within the extent, or else touch it and then widen it. */
-static void take_common(Splitter *x, TermVec *facts, bool *taken, Extent *extent, bool within) {
+static void take_common(GoalSplitter *x, TermVec *facts, bool *taken, TermSupport *extent, bool within) {
   for (uint32_t i = 0; i < x->common.count; i++) {
-    const Extent *its = &x->extents.items[x->common.items[i]];
+    const TermSupport *its = &x->extents.items[x->common.items[i]];
     if (taken[i] || any_bit(its, extent, within) == within) continue;
     taken[i] = true;
     unite(extent, its);
@@ -93,15 +93,15 @@ static void take_common(Splitter *x, TermVec *facts, bool *taken, Extent *extent
   }
 }
 
-static void add_goal(Splitter *x, TermVec facts) {
+static void add_goal(GoalSplitter *x, TermVec facts) {
   Problem *p = x->problem;
   bool *taken = ARENA_ARRAY(p->arena, bool, x->common.count);
-  Extent extent = {0};
+  TermSupport extent = {0};
   VEC_EACH (fact, &facts)
     unite(&extent, extent_of(x, *fact));
   take_common(x, &facts, taken, &extent, true);
-  if (!facts_propagate(p->smt, p->arena, &facts, NULL)) return;
-  const Shape *shape = shape_of(p, facts.items, facts.count);
+  if (!conjuncts_propagate(p->smt, p->arena, &facts, NULL)) return;
+  const CanonicalForm *shape = shape_of(p, facts.items, facts.count);
   if (memo_has(p->decider, shape)) return;
 
   uint32_t near = facts.count;
@@ -111,7 +111,7 @@ static void add_goal(Splitter *x, TermVec facts) {
   for (uint32_t i = 0; i < x->common.count; i++)
     if (!taken[i]) VEC_PUSH(p->arena, &facts, p->common.items[i]);
 
-  Goal *g = goal_new(p, facts, near, related), *twin = map_get_pointer(&x->by_shape, shape->hash);
+  Subgoal *g = goal_new(p, facts, near, related), *twin = map_get_pointer(&x->by_shape, shape->hash);
   g->shape = shape;
   g->stated = (TermVec){facts.items, related, related};
   if (twin && shape_equal(twin->shape, shape))
@@ -123,13 +123,13 @@ static void add_goal(Splitter *x, TermVec facts) {
 
 static TermVec with_conjuncts(Problem *p, const TermVec *facts, Term more) {
   TermVec all = {0};
-  facts_append(p->smt, p->arena, &all, more, false);
+  conjuncts_append(p->smt, p->arena, &all, more, false);
   VEC_EACH (fact, facts)
     VEC_PUSH(p->arena, &all, *fact);
   return all;
 }
 
-static void add_goals(Splitter *x, const TermVec *first_cases) {
+static void add_goals(GoalSplitter *x, const TermVec *first_cases) {
   Problem *p = x->problem;
   VEC(TermVec) queue = {0};
   VEC_EACH (part, first_cases)
@@ -145,15 +145,15 @@ static void add_goals(Splitter *x, const TermVec *first_cases) {
 Answer step_split(Problem *p) {
   TermVec facts = with_conjuncts(p, &(TermVec){0}, p->formula);
   Term axioms = p->axioms;
-  if (!facts_propagate(p->smt, p->arena, &facts, &axioms)) return ANSWER_UNSAT;
-  Splitter x = {.problem = p, .flat = {.smt = p->smt, .arena = p->arena}};
+  if (!conjuncts_propagate(p->smt, p->arena, &facts, &axioms)) return ANSWER_UNSAT;
+  GoalSplitter x = {.problem = p, .flat = {.smt = p->smt, .arena = p->arena}};
   VEC_EACH (fact, &facts)
     measure(&x, *fact);
   x.work = FREE_WORK + WORK_FACTOR * (uint64_t)x.flat.nodes.count;
   x.common_size = x.flat.nodes.count;
   TermVec cases = take_cases(&x, &facts);
   if (cases.count) p->common = facts;
-  facts_append(p->smt, p->arena, &p->common, axioms, false);
+  conjuncts_append(p->smt, p->arena, &p->common, axioms, false);
   x.common_size = 0;
   VEC_EACH (fact, &p->common) {
     VEC_PUSH(p->arena, &x.common, measure(&x, *fact));

@@ -1,4 +1,4 @@
-#include "smt/forall/wish.h"
+#include "smt/forall/invert.h"
 
 #include "smt/float/operation.h"
 
@@ -6,25 +6,25 @@ enum { MAX_STEPS = 2000 };
 
 typedef struct {
   Term term, wanted;
-} Wish;
+} WantedValue;
 
 typedef struct {
-  Wisher *w;
+  Inverter *w;
   bool insist;
-  VEC(Wish) stack;
-} Walk;
+  VEC(WantedValue) stack;
+} InversionWalk;
 
-static bool movable(const Wisher *w, Term t) { return map_get(&w->movable, t); }
-static bool flip(Wisher *w) { return random_below(&w->random, 2); }
+static bool movable(const Inverter *w, Term t) { return map_get(&w->movable, t); }
+static bool flip(Inverter *w) { return random_below(&w->random, 2); }
 
 /* Whether an argument that cannot move settles the result. */
-static bool absorbs(Wisher *w, Op op, Term arg) {
+static bool absorbs(Inverter *w, Op op, Term arg) {
   Smt *s = w->smt;
   if ((op != OP_AND && op != OP_OR && op != OP_MUL) || movable(w, arg)) return false;
   return model_eval(w->model, arg) == (op == OP_OR ? smt_ones : smt_zero)(s, smt_width(s, arg));
 }
 
-static bool can_move(Wisher *w, Term t) {
+static bool can_move(Inverter *w, Term t) {
   Smt *s = w->smt;
   Op op = smt_op(s, t);
   if (op == OP_VAR) return map_get(&w->positions, t);
@@ -38,13 +38,13 @@ static bool can_move(Wisher *w, Term t) {
   return any;
 }
 
-static void file_under(Wisher *w, Map *map, uint64_t key, Term t) {
+static void file_under(Inverter *w, Map *map, uint64_t key, Term t) {
   TermVec *terms = map_get_pointer(map, key);
   if (!terms) map_put_pointer(w->arena, map, key, terms = ARENA_NEW(w->arena, TermVec));
   VEC_PUSH(w->arena, terms, t);
 }
 
-void wish_prepare(Wisher *w, Term goal) {
+void invert_prepare(Inverter *w, Term goal) {
   Smt *s = w->smt;
   for (uint32_t i = 0; i < w->instance->vars.count; i++)
     map_put(w->arena, &w->positions, w->instance->vars.items[i], i + 1);
@@ -75,24 +75,24 @@ static Term draw(Smt *s, const TermVec *terms, uint32_t width, uint64_t dice) {
   return terms && dice % 4 ? terms->items[(dice >> 8) % terms->count] : corner(s, width, dice >> 8);
 }
 
-Term wish_relative(Wisher *w, Term var, uint64_t dice) {
+Term invert_relative(Inverter *w, Term var, uint64_t dice) {
   return draw(w->smt, map_get_pointer(&w->by_family, variable_family(w->smt, var)), smt_width(w->smt, var), dice);
 }
 
-static Term current(Wisher *w, Term t) { return instance_apply(w->smt, w->arena, w->instance, t); }
+static Term current(Inverter *w, Term t) { return instance_apply(w->smt, w->arena, w->instance, t); }
 
-static void want(Walk *k, Term t, Term wanted) {
-  if (movable(k->w, t)) VEC_PUSH(k->w->arena, &k->stack, (Wish){t, wanted});
+static void want(InversionWalk *k, Term t, Term wanted) {
+  if (movable(k->w, t)) VEC_PUSH(k->w->arena, &k->stack, (WantedValue){t, wanted});
 }
 
-static void want_anything(Walk *k, Term t) {
-  Wisher *w = k->w;
+static void want_anything(InversionWalk *k, Term t) {
+  Inverter *w = k->w;
   uint32_t width = smt_width(w->smt, t);
   want(k, t, draw(w->smt, flip(w) ? map_get_pointer(&w->by_width, width) : NULL, width, random_next(&w->random)));
 }
 
 /* An x with x * factor == product, if there is one and the factor is a constant. */
-static Term quotient(Wisher *w, Term product, Term factor) {
+static Term quotient(Inverter *w, Term product, Term factor) {
   Smt *s = w->smt;
   uint32_t width = smt_width(s, factor);
   uint64_t value;
@@ -117,7 +117,7 @@ static Term neutral(Smt *s, Op op, uint32_t width) {
 }
 
 /* What operand `side` should be, given the other. NO_TERM where no formula is known. */
-static Term invert(Wisher *w, Op op, uint32_t side, Term other, Term wanted) {
+static Term invert(Inverter *w, Op op, uint32_t side, Term other, Term wanted) {
   Smt *s = w->smt;
   uint32_t width = smt_width(s, other);
   Term one = smt_const(s, width, 1);
@@ -146,8 +146,8 @@ static Term invert(Wisher *w, Op op, uint32_t side, Term other, Term wanted) {
   }
 }
 
-static void want_binary(Walk *k, Term t, Term wanted) {
-  Wisher *w = k->w;
+static void want_binary(InversionWalk *k, Term t, Term wanted) {
+  Inverter *w = k->w;
   Smt *s = w->smt;
   Op op = smt_op(s, t);
   Term args[2] = {smt_arg(s, t, 0), smt_arg(s, t, 1)};
@@ -170,8 +170,8 @@ static void want_binary(Walk *k, Term t, Term wanted) {
     want_anything(k, args[side]);
 }
 
-static void want_junction(Walk *k, Term t, Term wanted) {
-  Wisher *w = k->w;
+static void want_junction(InversionWalk *k, Term t, Term wanted) {
+  Inverter *w = k->w;
   Smt *s = w->smt;
   Term a = smt_arg(s, t, 0), b = smt_arg(s, t, 1);
   if (wanted != smt_bool(s, smt_op(s, t) == OP_OR)) {
@@ -184,8 +184,8 @@ static void want_junction(Walk *k, Term t, Term wanted) {
   }
 }
 
-static void want_ite(Walk *k, Term t, Term wanted) {
-  Wisher *w = k->w;
+static void want_ite(InversionWalk *k, Term t, Term wanted) {
+  Inverter *w = k->w;
   Smt *s = w->smt;
   Term condition = smt_arg(s, t, 0);
   bool first = model_holds(w->model, condition);
@@ -204,7 +204,7 @@ static Term replace_bits(Smt *s, Term whole, uint32_t low, Term bits) {
   return end < width ? smt_concat(s, smt_extract(s, whole, end, width - end), bits) : bits;
 }
 
-static void want_opaque(Walk *k, Term t, Term wanted) {
+static void want_opaque(InversionWalk *k, Term t, Term wanted) {
   Smt *s = k->w->smt;
   for (uint32_t i = 0; i < smt_arity(s, t); i++) {
     Term arg = smt_arg(s, t, i);
@@ -216,7 +216,7 @@ static void want_opaque(Walk *k, Term t, Term wanted) {
 }
 
 /* A choice of a NaN or of a zero's sign copies what is wanted. */
-static void want_float(Walk *k, Term t, Term wanted) {
+static void want_float(InversionWalk *k, Term t, Term wanted) {
   Smt *s = k->w->smt;
   if (!float_is_cheap(smt_aux(s, t))) {
     want_opaque(k, t, wanted);
@@ -227,8 +227,8 @@ static void want_float(Walk *k, Term t, Term wanted) {
   want(k, smt_arg(s, t, 1), smt_arg(s, t, 2) ? wanted : smt_sign(s, wanted));
 }
 
-static void grant(Walk *k, Term t, Term wanted) {
-  Wisher *w = k->w;
+static void grant(InversionWalk *k, Term t, Term wanted) {
+  Inverter *w = k->w;
   Smt *s = w->smt;
   Term a = smt_arg(s, t, 0), b = smt_arg(s, t, 1);
   switch (smt_op(s, t)) {
@@ -253,19 +253,19 @@ static void grant(Walk *k, Term t, Term wanted) {
 }
 
 /* A condition that is as wanted is left alone. A word is not: it may be right in this model only. */
-static bool is_settled(Walk *k, Wish wish) {
+static bool is_settled(InversionWalk *k, WantedValue wanted_value) {
   Smt *s = k->w->smt;
-  if (smt_width(s, wish.term) > 1 || !smt_is_const(s, wish.wanted)) return false;
-  if (model_eval(k->w->model, wish.term) != wish.wanted) return false;
-  Op op = smt_op(s, wish.term);
+  if (smt_width(s, wanted_value.term) > 1 || !smt_is_const(s, wanted_value.wanted)) return false;
+  if (model_eval(k->w->model, wanted_value.term) != wanted_value.wanted) return false;
+  Op op = smt_op(s, wanted_value.term);
   return !k->insist || !(op == OP_NOT || op == OP_AND || op == OP_OR || op == OP_ITE || flip(k->w));
 }
 
-void wish_true(Wisher *w, Term goal, bool insist) {
-  Walk k = {.w = w, .insist = insist};
+void invert_true(Inverter *w, Term goal, bool insist) {
+  InversionWalk k = {.w = w, .insist = insist};
   want(&k, goal, smt_bool(w->smt, true));
   for (uint32_t step = 0; k.stack.count && step < MAX_STEPS; step++) {
-    Wish wish = VEC_POP(&k.stack);
-    if (!is_settled(&k, wish)) grant(&k, wish.term, wish.wanted);
+    WantedValue wanted_value = VEC_POP(&k.stack);
+    if (!is_settled(&k, wanted_value)) grant(&k, wanted_value.term, wanted_value.wanted);
   }
 }

@@ -1,8 +1,8 @@
 /* The steps that work in this process, each for a counted amount of work. */
 #include "smt/bits/circuit.h"
-#include "smt/ladder/abstract.h"
-#include "smt/ladder/facts.h"
 #include "smt/sim/sim.h"
+#include "smt/tactics/cegar.h"
+#include "smt/tactics/conjuncts.h"
 #include "support/util.h"
 
 /* What a step of a decision diagram costs, in units of effort. */
@@ -12,8 +12,8 @@ enum { TINY_ENUMERATION = 20000, FEW_INPUTS = 32, FEW_GATES = 40000, PRODUCT_DIA
 Answer step_simulate(Problem *p) {
   Arena scratch = {0};
   TermVec facts = {0};
-  facts_append(p->smt, &scratch, &facts, p->formula, false);
-  facts_append(p->smt, &scratch, &facts, p->axioms, false);
+  conjuncts_append(p->smt, &scratch, &facts, p->formula, false);
+  conjuncts_append(p->smt, &scratch, &facts, p->axioms, false);
   Flat flat = {.smt = p->smt, .arena = &scratch};
   flat_add_roots(&flat, facts.items, facts.count);
   Answer answer = problem_offer(p, facts.count ? sim_search(&flat, p->effort, p->effort) : model_new(p->smt));
@@ -42,7 +42,7 @@ static Solution ask_gates(void *context, const Flat *query) {
   return circuit_solution(c, answer);
 }
 
-static Answer by_gates(Problem *p, Goal *g, Budget budget) {
+static Answer by_gates(Problem *p, Subgoal *g, Budget budget) {
   budget.spent = &p->decider->spent;
   if (g->suits_integers) budget.diagram /= UNSUITED_SHARE;
   return abstract_decide(p, g, &(Engine){ask_gates, &budget, ROUNDS, false});
@@ -54,11 +54,11 @@ static uint64_t diagram_steps(uint64_t effort) {
   return cached / DIAGRAM_STEP + (effort - cached) / UNCACHED_STEP;
 }
 
-Answer step_bits(Problem *p, Goal *g) {
+Answer step_bits(Problem *p, Subgoal *g) {
   return by_gates(p, g, (Budget){.enumeration = TINY_ENUMERATION, .diagram = diagram_steps(p->effort)});
 }
 
-static bool has_few_inputs(Problem *p, const Goal *g) {
+static bool has_few_inputs(Problem *p, const Subgoal *g) {
   Arena scratch = {0};
   TermVec terms = smt_subterms(p->smt, &scratch, g->facts.items, g->near, VAR_ALL);
   uint64_t bits = 0;
@@ -69,7 +69,7 @@ static bool has_few_inputs(Problem *p, const Goal *g) {
 }
 
 /* A stand-in is more bits to try, so where the real ones are few, nothing is abstracted. */
-Answer step_enumerate(Problem *p, Goal *g) {
+Answer step_enumerate(Problem *p, Subgoal *g) {
   uint32_t disabled = p->disabled;
   if (has_few_inputs(p, g)) p->disabled |= 1u << STAGE_ABSTRACT;
   Answer answer = by_gates(p, g, (Budget){.enumeration = p->effort});
@@ -78,11 +78,11 @@ Answer step_enumerate(Problem *p, Goal *g) {
 }
 
 /* What both functions compute in the same way seldom matters. Such terms are read more than once. */
-Answer step_cut_shared(Problem *p, Goal *g) {
+Answer step_cut_shared(Problem *p, Subgoal *g) {
   Arena scratch = {0};
   Flat query = abstract_query(p, g, &scratch);
   uint32_t *users = ARENA_ARRAY(&scratch, uint32_t, query.nodes.count);
-  Goal *trial = goal_new(p, g->facts, g->near, g->related);
+  Subgoal *trial = goal_new(p, g->facts, g->near, g->related);
   trial->suits_integers = g->suits_integers;
   for (uint32_t i = query.nodes.count; i-- > 1;) {
     const FlatNode *node = &query.nodes.items[i];

@@ -1,10 +1,10 @@
-#include "smt/ladder/facts.h"
+#include "smt/tactics/conjuncts.h"
 
 #include "smt/term/store.h"
 
 enum { MAX_PASSES = 4 };
 
-void facts_append(Smt *s, Arena *arena, TermVec *parts, Term t, bool disjuncts) {
+void conjuncts_append(Smt *s, Arena *arena, TermVec *parts, Term t, bool disjuncts) {
   uint64_t first[32];
   VEC(uint64_t) stack = {first, 0, COUNT_OF(first)}; /* twice a term, plus 1 if it is negated */
   Map seen = {0};
@@ -108,14 +108,14 @@ static TermVec propagate_once(Smt *s, Arena *arena, const TermVec *facts, Term *
     if (simpler == *fact)
       VEC_PUSH(arena, &result, simpler);
     else
-      facts_append(s, arena, &result, simpler, false);
+      conjuncts_append(s, arena, &result, simpler, false);
   }
   if (also) *also = simplified(&p, *also);
   arena_free(&scratch);
   return result;
 }
 
-bool facts_propagate(Smt *s, Arena *arena, TermVec *facts, Term *also) {
+bool conjuncts_propagate(Smt *s, Arena *arena, TermVec *facts, Term *also) {
   bool changed = facts->count > 1 || (also && !is_const(s, *also));
   for (uint32_t pass = 0;; pass++) {
     VEC_EACH (fact, facts)

@@ -15,14 +15,14 @@ typedef struct {
   Map movable;   /* the terms whose value in the model the instance can change */
   Map by_width;  /* a TermVec of terms that an instance may use */
   Map by_family; /* the same, of variables only */
-} Wisher;
+} Inverter;
 
 /* Fills in the maps for this goal and for the instance's variables. */
-void wish_prepare(Wisher *w, Term goal);
+void invert_prepare(Inverter *w, Term goal);
 
 /* Changes the instance so that `goal` may become true. With `insist`, an equation that holds already is solved too,
  * which replaces the values that happen to satisfy it by terms that always do. */
-void wish_true(Wisher *w, Term goal, bool insist);
+void invert_true(Inverter *w, Term goal, bool insist);
 
 /* The variable of the same family, or the corner value, that `dice` picks. */
-Term wish_relative(Wisher *w, Term var, uint64_t dice);
+Term invert_relative(Inverter *w, Term var, uint64_t dice);

@@ -1,6 +1,6 @@
 /* The steps that reason about words and numbers (smt/algebra/). */
 #include "smt/algebra/algebra.h"
-#include "smt/ladder/fuse.h"
+#include "smt/tactics/fuse.h"
 #include "smt/term/store.h"
 
 enum { FEW_BITS = 8 };
@@ -10,7 +10,7 @@ static bool clash(Smt *s, Arena *arena, const Term *facts, uint32_t count) {
   return simpler.count == 1 && simpler.items[0] == TERM_FALSE;
 }
 
-Answer step_context(Problem *p, Goal *g) {
+Answer step_context(Problem *p, Subgoal *g) {
   Arena scratch = {0};
   bool refuted = p->smt->rewriter && clash(p->smt, &scratch, g->facts.items, g->near);
   arena_free(&scratch);
@@ -20,7 +20,7 @@ Answer step_context(Problem *p, Goal *g) {
 
 typedef enum { ABOUT_NUMBERS, ABOUT_BITS, ABOUT_ADDRESSES } Subject;
 
-static Subject subject_of(Problem *p, const Goal *g) {
+static Subject subject_of(Problem *p, const Subgoal *g) {
   Arena scratch = {0};
   Smt *s = p->smt;
   TermVec terms = smt_subterms(s, &scratch, g->facts.items, g->near, VAR_ALL);
@@ -38,7 +38,7 @@ static Subject subject_of(Problem *p, const Goal *g) {
   return bits >= FEW_BITS + terms.count / 8 ? ABOUT_BITS : addresses ? ABOUT_ADDRESSES : ABOUT_NUMBERS;
 }
 
-Answer step_integers(Problem *p, Goal *g) {
+Answer step_integers(Problem *p, Subgoal *g) {
   if (!p->smt->rewriter || g->beyond_integers) return ANSWER_UNKNOWN;
   Subject subject = subject_of(p, g);
   uint64_t work = p->effort / INTEGER_STEP / (subject == ABOUT_BITS ? UNSUITED_SHARE : 1);
@@ -50,7 +50,7 @@ Answer step_integers(Problem *p, Goal *g) {
   return result.answer == ANSWER_SAT ? problem_offer(p, result.model) : result.answer;
 }
 
-Answer step_fuse(Problem *p, Goal *g) {
+Answer step_fuse(Problem *p, Subgoal *g) {
   Arena scratch = {0};
   TermVec fused = p->smt->rewriter ? fuse_bytes(p->decider, &scratch, g->facts.items, g->related) : (TermVec){0};
   IntegerResult result = {.answer = ANSWER_UNKNOWN};

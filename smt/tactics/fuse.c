@@ -1,7 +1,7 @@
 /* A word that was loaded from memory is a list of bytes, each a term of its own, so a product of two has sixteen
  * summands and a long sum outgrows its polynomial. Here each such list becomes one variable, and the facts are
  * rewritten over those. That forgets where the bytes came from, so it serves for refutations only. */
-#include "smt/ladder/fuse.h"
+#include "smt/tactics/fuse.h"
 
 #include "smt/term/store.h"
 

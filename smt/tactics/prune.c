@@ -1,7 +1,7 @@
 /* Whether two accesses overlap, or a branch is taken, often follows from a few small facts about addresses and counts.
  * With those conditions settled, the large terms on the two sides tend to come out the same. */
 #include "smt/algebra/algebra.h"
-#include "smt/ladder/ladder.h"
+#include "smt/tactics/tactics.h"
 #include "smt/term/store.h"
 
 enum { LARGEST_PLAIN = 250, PASSES = 3 };
@@ -34,7 +34,7 @@ static TermVec conditions_of(const Flat *flat, const bool *plain, uint32_t near_
 }
 
 /* Whether the goal has changed. Each settled condition becomes a fact, so nothing is lost. */
-static bool prune_once(Problem *p, Goal *g, Arena *scratch, Map *asked) {
+static bool prune_once(Problem *p, Subgoal *g, Arena *scratch, Map *asked) {
   Smt *s = p->smt;
   Flat flat = {.smt = s, .arena = scratch};
   flat_add_roots(&flat, g->facts.items, g->near);
@@ -62,7 +62,7 @@ static bool prune_once(Problem *p, Goal *g, Arena *scratch, Map *asked) {
   return true;
 }
 
-Answer step_prune(Problem *p, Goal *g) {
+Answer step_prune(Problem *p, Subgoal *g) {
   Arena scratch = {0};
   Map asked = {0};
   for (uint32_t pass = 0; p->smt->rewriter && pass < PASSES && !goal_is_false(g); pass++)

@@ -1,4 +1,4 @@
-#include "smt/ladder/memo.h"
+#include "smt/tactics/memo.h"
 
 #include <string.h>
 
@@ -10,11 +10,11 @@ static uint32_t detail(Arena *arena, Map *functions, const FlatNode *node) {
   return (uint32_t)map_get(functions, node->aux);
 }
 
-const Shape *shape_of(Problem *p, const Term *facts, uint32_t count) {
+const CanonicalForm *shape_of(Problem *p, const Term *facts, uint32_t count) {
   Arena scratch = {0};
   Flat flat = {.smt = p->smt, .arena = &scratch};
   flat_add_roots(&flat, facts, count);
-  Shape *shape = ARENA_NEW(p->arena, Shape);
+  CanonicalForm *shape = ARENA_NEW(p->arena, CanonicalForm);
   uint32_t *code = ARENA_ARRAY(p->arena, uint32_t, 1 + count + 6 * (size_t)flat.nodes.count), *next = code;
   *next++ = count;
   VEC_EACH (root, &flat.roots)
@@ -34,19 +34,19 @@ const Shape *shape_of(Problem *p, const Term *facts, uint32_t count) {
   return shape;
 }
 
-bool shape_equal(const Shape *a, const Shape *b) {
+bool shape_equal(const CanonicalForm *a, const CanonicalForm *b) {
   return a->code.count == b->code.count && memcmp(a->code.items, b->code.items, a->code.count * sizeof(uint32_t)) == 0;
 }
 
-void memo_add(Decider *d, const Shape *shape) {
+void memo_add(Decider *d, const CanonicalForm *shape) {
   if (map_get(&d->refuted, shape->hash)) return;
   Arena *arena = smt_arena(d->smt);
-  Shape *copy = arena_copy(arena, shape, sizeof *shape);
+  CanonicalForm *copy = arena_copy(arena, shape, sizeof *shape);
   copy->code.items = arena_copy(arena, shape->code.items, shape->code.count * sizeof(uint32_t));
   map_put_pointer(arena, &d->refuted, shape->hash, copy);
 }
 
-bool memo_has(const Decider *d, const Shape *shape) {
-  const Shape *known = map_get_pointer(&d->refuted, shape->hash);
+bool memo_has(const Decider *d, const CanonicalForm *shape) {
+  const CanonicalForm *known = map_get_pointer(&d->refuted, shape->hash);
   return known && shape_equal(known, shape);
 }

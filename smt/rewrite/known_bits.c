@@ -1,55 +1,55 @@
-#include "smt/rewrite/facts.h"
+#include "smt/rewrite/known_bits.h"
 
 #include "smt/confirm/log.h"
 
 #include "smt/rewrite/interval.h"
 
-Facts facts_unknown(uint32_t width) {
+KnownBits known_bits_unknown(uint32_t width) {
   SignedWide smax = (SignedWide)(wide_mask(width) >> 1);
-  return (Facts){.umax = wide_mask(width), .smin = -smax - 1, .smax = smax};
+  return (KnownBits){.umax = wide_mask(width), .smin = -smax - 1, .smax = smax};
 }
 
-static Facts exactly(Wide value, uint32_t width) {
+static KnownBits exactly(Wide value, uint32_t width) {
   SignedWide as_signed = wide_signed(value, width);
-  return (Facts){~value & wide_mask(width), value, value, value, as_signed, as_signed};
+  return (KnownBits){~value & wide_mask(width), value, value, value, as_signed, as_signed};
 }
 
-Facts facts_of(const Smt *s, Term t) {
-  const Node *node = node_of(s, t);
+KnownBits known_bits_of(const Smt *s, Term t) {
+  const TermNode *node = node_of(s, t);
   Wide value;
   if (get_wide(s, t, &value)) return exactly(value, node->width);
-  return node->facts ? *node->facts : facts_unknown(node->width);
+  return node->facts ? *node->facts : known_bits_unknown(node->width);
 }
 
-uint32_t facts_unsigned_width(const Facts *f) { return max_u32(1, wide_length(f->umax)); }
+uint32_t known_bits_unsigned_width(const KnownBits *f) { return max_u32(1, wide_length(f->umax)); }
 
-uint32_t facts_signed_width(const Facts *f) {
+uint32_t known_bits_signed_width(const KnownBits *f) {
   return 1 + wide_length((Wide)((f->smin < 0 ? ~f->smin : f->smin) | (f->smax < 0 ? ~f->smax : f->smax)));
 }
 
 uint32_t unsigned_width(const Smt *s, Term t) {
-  if (!has_facts(s, t)) return width_of(s, t);
-  Facts f = facts_of(s, t);
-  return facts_unsigned_width(&f);
+  if (!has_known_bits(s, t)) return width_of(s, t);
+  KnownBits f = known_bits_of(s, t);
+  return known_bits_unsigned_width(&f);
 }
 
 uint32_t signed_width(const Smt *s, Term t) {
-  if (!has_facts(s, t)) return width_of(s, t);
-  Facts f = facts_of(s, t);
-  return facts_signed_width(&f);
+  if (!has_known_bits(s, t)) return width_of(s, t);
+  KnownBits f = known_bits_of(s, t);
+  return known_bits_signed_width(&f);
 }
 
-static void limit_unsigned(Facts *f, Wide low, Wide high) {
+static void limit_unsigned(KnownBits *f, Wide low, Wide high) {
   f->umin = wide_max(f->umin, low);
   f->umax = wide_min(f->umax, high);
 }
 
-static void limit_signed(Facts *f, SignedWide low, SignedWide high) {
+static void limit_signed(KnownBits *f, SignedWide low, SignedWide high) {
   f->smin = signed_max(f->smin, low);
   f->smax = signed_min(f->smax, high);
 }
 
-void facts_tighten(Facts *f, uint32_t width) {
+void known_bits_tighten(KnownBits *f, uint32_t width) {
   Wide mask = wide_mask(width), sign = wide_bit(width - 1), possible = ~f->zeros & mask;
   limit_unsigned(f, f->ones, possible);
   limit_signed(f, wide_signed(f->ones | (possible & sign), width),
@@ -73,7 +73,7 @@ static bool unsigned_step(Op op, uint32_t width, Wide a, Wide b, Wide *result) {
   return out;
 }
 
-static Wraps unsigned_range(Op op, uint32_t width, const Facts *a, const Facts *b, Wide *low, Wide *high) {
+static Wraps unsigned_range(Op op, uint32_t width, const KnownBits *a, const KnownBits *b, Wide *low, Wide *high) {
   bool low_out = unsigned_step(op, width, a->umin, op == OP_SUB ? b->umax : b->umin, low);
   bool high_out = unsigned_step(op, width, a->umax, op == OP_SUB ? b->umin : b->umax, high);
   if (!low_out && !high_out) return WRAPS_NEVER;
@@ -81,7 +81,8 @@ static Wraps unsigned_range(Op op, uint32_t width, const Facts *a, const Facts *
 }
 
 /* The extremes lie at the corners. */
-static bool signed_range(Op op, uint32_t width, const Facts *a, const Facts *b, SignedWide *low, SignedWide *high) {
+static bool signed_range(Op op, uint32_t width, const KnownBits *a, const KnownBits *b, SignedWide *low,
+                         SignedWide *high) {
   for (int corner = 0; corner < 4; corner++) {
     SignedWide x = corner & 1 ? a->smax : a->smin, y = corner & 2 ? b->smax : b->smin, result;
     bool out = op == OP_ADD   ? __builtin_add_overflow(x, y, &result)
@@ -94,20 +95,20 @@ static bool signed_range(Op op, uint32_t width, const Facts *a, const Facts *b, 
   return true;
 }
 
-Wraps facts_wraps(const Smt *s, Op op, Term a, Term b, bool sign) {
-  if (!has_facts(s, a)) return WRAPS_MAYBE;
-  Facts x = facts_of(s, a), y = facts_of(s, b), r = {0};
+Wraps known_bits_wraps(const Smt *s, Op op, Term a, Term b, bool sign) {
+  if (!has_known_bits(s, a)) return WRAPS_MAYBE;
+  KnownBits x = known_bits_of(s, a), y = known_bits_of(s, b), r = {0};
   if (!sign) return unsigned_range(op, width_of(s, a), &x, &y, &r.umin, &r.umax);
   return signed_range(op, width_of(s, a), &x, &y, &r.smin, &r.smax) ? WRAPS_NEVER : WRAPS_MAYBE;
 }
 
-static Facts complement(const Facts *a, uint32_t width) {
+static KnownBits complement(const KnownBits *a, uint32_t width) {
   Wide mask = wide_mask(width);
-  return (Facts){a->ones, a->zeros, mask - a->umax, mask - a->umin, ~a->smax, ~a->smin};
+  return (KnownBits){a->ones, a->zeros, mask - a->umax, mask - a->umin, ~a->smax, ~a->smin};
 }
 
 /* A carry is known where the least and the greatest sum agree on it. */
-static void sum_bits(Facts *f, uint32_t width, const Facts *a, const Facts *b, bool carry) {
+static void sum_bits(KnownBits *f, uint32_t width, const KnownBits *a, const KnownBits *b, bool carry) {
   Wide greatest = ~a->zeros + ~b->zeros + carry, least = a->ones + b->ones + carry;
   Wide carries = ~(greatest ^ a->zeros ^ b->zeros) | (least ^ a->ones ^ b->ones);
   Wide known = (a->zeros | a->ones) & (b->zeros | b->ones) & carries & wide_mask(width);
@@ -115,7 +116,7 @@ static void sum_bits(Facts *f, uint32_t width, const Facts *a, const Facts *b, b
   f->ones = least & known;
 }
 
-static void product_bits(Facts *f, uint32_t width, const Facts *a, const Facts *b) {
+static void product_bits(KnownBits *f, uint32_t width, const KnownBits *a, const KnownBits *b) {
   uint32_t known_a = trailing_zeros(~(a->zeros | a->ones)), known_b = trailing_zeros(~(b->zeros | b->ones));
   uint32_t count = min_u32(known_a + trailing_zeros(~b->zeros), known_b + trailing_zeros(~a->zeros));
   Wide known = wide_mask(min_u32(count, width)), product = a->ones * b->ones;
@@ -123,8 +124,8 @@ static void product_bits(Facts *f, uint32_t width, const Facts *a, const Facts *
   f->ones = product & known;
 }
 
-static void arithmetic(Facts *f, Op op, uint32_t width, const Facts *a, const Facts *b) {
-  Facts r = {0}, negated = complement(b, width);
+static void arithmetic(KnownBits *f, Op op, uint32_t width, const KnownBits *a, const KnownBits *b) {
+  KnownBits r = {0}, negated = complement(b, width);
   if (unsigned_range(op, width, a, b, &r.umin, &r.umax) != WRAPS_MAYBE) limit_unsigned(f, r.umin, r.umax);
   if (signed_range(op, width, a, b, &r.smin, &r.smax)) limit_signed(f, r.smin, r.smax);
   if (op == OP_MUL)
@@ -133,8 +134,8 @@ static void arithmetic(Facts *f, Op op, uint32_t width, const Facts *a, const Fa
     sum_bits(f, width, a, op == OP_SUB ? &negated : b, op == OP_SUB);
 }
 
-static void division(Facts *f, Op op, uint32_t width, const Facts *a, const Facts *b) {
-  Facts all = facts_unknown(width);
+static void division(KnownBits *f, Op op, uint32_t width, const KnownBits *a, const KnownBits *b) {
+  KnownBits all = known_bits_unknown(width);
   if (op == OP_UDIV && b->umin) limit_unsigned(f, a->umin / b->umax, a->umax / b->umin);
   if (op == OP_UREM) limit_unsigned(f, 0, b->umin ? wide_min(a->umax, b->umax - 1) : a->umax);
   if (op == OP_SDIV && b->smin > 0)
@@ -150,7 +151,7 @@ static void division(Facts *f, Op op, uint32_t width, const Facts *a, const Fact
   limit_signed(f, -size, size);
 }
 
-static void shift(Facts *f, Op op, uint32_t width, const Facts *a, const Facts *b) {
+static void shift(KnownBits *f, Op op, uint32_t width, const KnownBits *a, const KnownBits *b) {
   uint32_t least = (uint32_t)wide_min(b->umin, width), most = (uint32_t)wide_min(b->umax, width);
   if (op == OP_ASHR) {
     least = min_u32(least, width - 1), most = min_u32(most, width - 1);
@@ -161,16 +162,16 @@ static void shift(Facts *f, Op op, uint32_t width, const Facts *a, const Facts *
     limit_unsigned(f, most < width ? a->umin >> most : 0, a->umax >> least);
   } else {
     f->zeros = wide_mask(min_u32(width, trailing_zeros(~a->zeros) + least));
-    if (facts_unsigned_width(a) + most <= width) limit_unsigned(f, a->umin << least, a->umax << most);
-    if (facts_signed_width(a) + most > width) return;
+    if (known_bits_unsigned_width(a) + most <= width) limit_unsigned(f, a->umin << least, a->umax << most);
+    if (known_bits_signed_width(a) + most > width) return;
     limit_signed(f, (SignedWide)((Wide)signed_min(a->smin, 0) << most), signed_max(a->smax, 0) << most);
   }
 }
 
 /* ---- Bits ---- */
 
-static void bitwise(Facts *f, Op op, const Facts *a, const Facts *b) {
-  Facts signs = facts_unknown(max_u32(facts_signed_width(a), facts_signed_width(b)));
+static void bitwise(KnownBits *f, Op op, const KnownBits *a, const KnownBits *b) {
+  KnownBits signs = known_bits_unknown(max_u32(known_bits_signed_width(a), known_bits_signed_width(b)));
   limit_signed(f, signs.smin, signs.smax);
   if (op == OP_AND) {
     f->zeros = a->zeros | b->zeros, f->ones = a->ones & b->ones;
@@ -184,23 +185,23 @@ static void bitwise(Facts *f, Op op, const Facts *a, const Facts *b) {
   }
 }
 
-static Facts joined(const Facts *high, const Facts *low, uint32_t by) {
-  return (Facts){high->zeros << by | low->zeros,
-                 high->ones << by | low->ones,
-                 high->umin << by | low->umin,
-                 high->umax << by | low->umax,
-                 (SignedWide)((Wide)high->smin << by | low->umin),
-                 (SignedWide)((Wide)high->smax << by | low->umax)};
+static KnownBits joined(const KnownBits *high, const KnownBits *low, uint32_t by) {
+  return (KnownBits){high->zeros << by | low->zeros,
+                     high->ones << by | low->ones,
+                     high->umin << by | low->umin,
+                     high->umax << by | low->umax,
+                     (SignedWide)((Wide)high->smin << by | low->umin),
+                     (SignedWide)((Wide)high->smax << by | low->umax)};
 }
 
-static void slice(Facts *f, uint32_t width, uint32_t low, const Facts *a) {
+static void slice(KnownBits *f, uint32_t width, uint32_t low, const KnownBits *a) {
   Wide mask = wide_mask(width), least = a->umin >> low, most = a->umax >> low;
   f->zeros = a->zeros >> low & mask, f->ones = a->ones >> low & mask;
   if ((least & ~mask) == (most & ~mask)) limit_unsigned(f, least & mask, most & mask);
   if (a->smin >> low >= f->smin && a->smax >> low <= f->smax) limit_signed(f, a->smin >> low, a->smax >> low);
 }
 
-static void extended(Facts *f, uint32_t width, uint32_t from, const Facts *a) {
+static void extended(KnownBits *f, uint32_t width, uint32_t from, const KnownBits *a) {
   Wide mask = wide_mask(width);
   f->zeros = (Wide)wide_signed(a->zeros, from) & mask, f->ones = (Wide)wide_signed(a->ones, from) & mask;
   limit_signed(f, a->smin, a->smax);
@@ -209,12 +210,12 @@ static void extended(Facts *f, uint32_t width, uint32_t from, const Facts *a) {
 
 /* ---- Conditions ---- */
 
-static Facts verdict(bool surely, bool surely_not) {
-  return surely || surely_not ? exactly(surely, 1) : facts_unknown(1);
+static KnownBits verdict(bool surely, bool surely_not) {
+  return surely || surely_not ? exactly(surely, 1) : known_bits_unknown(1);
 }
 
-static Facts comparison(Op op, uint32_t width, const Facts *a, const Facts *b) {
-  Facts r;
+static KnownBits comparison(Op op, uint32_t width, const KnownBits *a, const KnownBits *b) {
+  KnownBits r;
   switch (op) {
   case OP_EQ:
     return verdict(false, (a->zeros & b->ones) || (a->ones & b->zeros) || a->umax < b->umin || b->umax < a->umin ||
@@ -229,10 +230,10 @@ static Facts comparison(Op op, uint32_t width, const Facts *a, const Facts *b) {
 }
 
 /* An arm of a selection counts only where its condition holds. If that is nowhere, any facts will do. */
-static Facts arm(const Smt *s, Term condition, bool holds, Term t) {
+static KnownBits arm(const Smt *s, Term condition, bool holds, Term t) {
   uint32_t width = width_of(s, t);
-  Facts f = facts_of(s, t), plain = f;
-  Interval in;
+  KnownBits f = known_bits_of(s, t), plain = f;
+  WrappedInterval in;
   Op op = op_of(s, condition);
   if (as_interval(s, condition, holds, &in) && in.subject == t) {
     if (in.low <= in.high) limit_unsigned(&f, in.low, in.high);
@@ -240,26 +241,26 @@ static Facts arm(const Smt *s, Term condition, bool holds, Term t) {
     if (low <= high) limit_signed(&f, low, high);
   } else if ((op == OP_ULT || op == OP_SLT) && (arg_of(s, condition, 0) == t || arg_of(s, condition, 1) == t)) {
     bool left = arg_of(s, condition, 0) == t, below = left == holds;
-    Facts other = facts_of(s, arg_of(s, condition, left));
+    KnownBits other = known_bits_of(s, arg_of(s, condition, left));
     if (op == OP_ULT) limit_unsigned(&f, below ? f.umin : other.umin, below ? other.umax : f.umax);
     if (op == OP_SLT) limit_signed(&f, below ? f.smin : other.smin, below ? other.smax : f.smax);
   } else {
     return f;
   }
-  facts_tighten(&f, width);
+  known_bits_tighten(&f, width);
   return f.umin > f.umax || f.smin > f.smax || (f.zeros & f.ones) ? plain : f;
 }
 
-static Facts either(Facts a, Facts b) {
-  return (Facts){a.zeros & b.zeros,          a.ones & b.ones,
-                 wide_min(a.umin, b.umin),   wide_max(a.umax, b.umax),
-                 signed_min(a.smin, b.smin), signed_max(a.smax, b.smax)};
+static KnownBits either(KnownBits a, KnownBits b) {
+  return (KnownBits){a.zeros & b.zeros,          a.ones & b.ones,
+                     wide_min(a.umin, b.umin),   wide_max(a.umax, b.umax),
+                     signed_min(a.smin, b.smin), signed_max(a.smax, b.smax)};
 }
 
-Facts facts_derive(const Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b, Term c) {
-  Facts f = facts_unknown(width);
-  if (op == OP_FLOAT || !has_facts(s, a)) return f;
-  Facts x = facts_of(s, a), y = b ? facts_of(s, b) : x;
+KnownBits known_bits_derive(const Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Term b, Term c) {
+  KnownBits f = known_bits_unknown(width);
+  if (op == OP_FLOAT || !has_known_bits(s, a)) return f;
+  KnownBits x = known_bits_of(s, a), y = b ? known_bits_of(s, b) : x;
   switch (op) {
   case OP_NOT: return complement(&x, width);
   case OP_AND:
@@ -281,15 +282,16 @@ Facts facts_derive(const Smt *s, Op op, uint32_t width, uint32_t aux, Term a, Te
   case OP_ITE: f = either(arm(s, a, true, b), arm(s, a, false, c)); break;
   default: return comparison(op, width_of(s, a), &x, &y);
   }
-  facts_tighten(&f, width);
+  known_bits_tighten(&f, width);
   return f;
 }
 
 void smt_bounds(Smt *s, Term whole, uint64_t *low, uint64_t *high) {
   Term t = whole;
-  while (!has_facts(s, t) && op_of(s, t) == OP_CONCAT && arg_of(s, t, 0) == smt_zero(s, width_of(s, arg_of(s, t, 0))))
+  while (!has_known_bits(s, t) && op_of(s, t) == OP_CONCAT &&
+         arg_of(s, t, 0) == smt_zero(s, width_of(s, arg_of(s, t, 0))))
     t = arg_of(s, t, 1);
-  Facts f = has_facts(s, t) ? facts_of(s, t) : facts_unknown(FACTS_WIDTH);
+  KnownBits f = has_known_bits(s, t) ? known_bits_of(s, t) : known_bits_unknown(KNOWN_BITS_WIDTH);
   *low = (uint64_t)wide_min(f.umin, UINT64_MAX);
   *high = (uint64_t)wide_min(f.umax, UINT64_MAX);
   if (smt_get_u64(s, t, low)) *high = *low;
