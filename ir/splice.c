@@ -9,10 +9,10 @@
 typedef struct {
   Inst inst;
   Operand *result;
-} Draft;
+} DraftInst;
 
 typedef struct {
-  VEC(Draft) insts;
+  VEC(DraftInst) insts;
   Block *block;
 } DraftBlock;
 
@@ -31,7 +31,7 @@ typedef struct {
   const LifetimeMarkers *markers;
   DraftBlock *drafts;
   Block *blocks;
-  VEC(Draft) allocas;
+  VEC(DraftInst) allocas;
 } Splicer;
 
 /* Allocas move to the caller's entry. One that starts a lifetime each time is as fresh there as it was in the callee.
@@ -95,7 +95,7 @@ static Operand *new_register(Splicer *s, const Type *type) {
 }
 
 static void emit(Splicer *s, uint32_t draft, Inst inst, const Operand *result) {
-  VEC_PUSH(s->arena, &s->drafts[draft].insts, (Draft){inst, (Operand *)result});
+  VEC_PUSH(s->arena, &s->drafts[draft].insts, (DraftInst){inst, (Operand *)result});
 }
 
 static const Operand *const *list_of(Splicer *s, const Operand *operand) {
@@ -232,7 +232,7 @@ static uint32_t splice_call(Splicer *s, const Copy *caller, const Inst *call, ui
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
       uint32_t draft = copy.first[block->index];
       if (inst->opcode == INST_ALLOCA) {
-        VEC_PUSH(s->arena, &s->allocas, (Draft){*inst, (Operand *)copy.values[inst->reg]});
+        VEC_PUSH(s->arena, &s->allocas, (DraftInst){*inst, (Operand *)copy.values[inst->reg]});
         VEC_LAST(&s->allocas).inst.flags |= FLAG_HAS_LIFETIME;
       } else if (inst->opcode != INST_RET) {
         emit(s, draft, copy_inst(s, &copy, inst), copy.values[inst->reg]);
@@ -256,10 +256,10 @@ static uint32_t splice_call(Splicer *s, const Copy *caller, const Inst *call, ui
   emit(s, copy.after, phi, result);
   result = emit_attributes(s, copy.after, emit_attributes(s, copy.after, result, &f->result_attrs), call->result);
   /* The call's uses may have been copied already, so its register goes to the last instruction that gives a value. */
-  Draft *last = &VEC_LAST(&s->drafts[copy.after].insts);
+  DraftInst *last = &VEC_LAST(&s->drafts[copy.after].insts);
   while (last->result != result)
     last--;
-  for (Draft *user = last + 1; user <= &VEC_LAST(&s->drafts[copy.after].insts); user++)
+  for (DraftInst *user = last + 1; user <= &VEC_LAST(&s->drafts[copy.after].insts); user++)
     user->inst.operands = list_of(s, caller->values[call->reg]);
   last->result = (Operand *)caller->values[call->reg];
   return copy.after;
@@ -284,7 +284,7 @@ static void finish(Splicer *s, Function *f) {
     Inst *insts = ARENA_ARRAY(s->arena, Inst, count);
     s->blocks[b] = (Block){.name = "", .index = b, .insts = insts, .inst_count = count};
     for (uint32_t i = 0; i < count; i++) {
-      const Draft *draft = i < moved ? &s->allocas.items[i] : &s->drafts[b].insts.items[i - moved];
+      const DraftInst *draft = i < moved ? &s->allocas.items[i] : &s->drafts[b].insts.items[i - moved];
       insts[i] = draft->inst;
       insts[i].parent = &s->blocks[b];
       insts[i].reg = reg++;

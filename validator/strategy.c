@@ -8,15 +8,15 @@
 /* Up to this many instructions, a function without loops is checked faster whole than in parts. */
 enum { MOST_IN_A_SMALL_FUNCTION = 200 };
 
-/* Callees are unknown functions at first. Their bodies are run only where that leaves a doubt. */
+/* Callees are unknown functions at first. Their bodies are run only where that is inconclusive. */
 static Result check_whole_function(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target,
                                    Stats *stats, double deadline) {
-  Outcome outcome = check_import(arena, options, source, target, FOLLOW_NONE, stats, deadline);
-  for (Follow follow = FOLLOW_VANISHED; follow <= FOLLOW_ALL && outcome.bodies_may_help; follow++) {
+  Outcome outcome = check_import(arena, options, source, target, INLINE_NONE, stats, deadline);
+  for (InlineMode inline_mode = INLINE_VANISHED; inline_mode <= INLINE_ALL && outcome.bodies_may_help; inline_mode++) {
     Verdict verdict = outcome.result.verdict;
     if (verdict != VERDICT_UNKNOWN && verdict != VERDICT_BOUNDED) break;
     if (verdict == VERDICT_UNKNOWN) proof_log_restart(options->log);
-    Outcome deeper = check_import(arena, options, source, target, follow, stats, deadline);
+    Outcome deeper = check_import(arena, options, source, target, inline_mode, stats, deadline);
     if (deeper.result.verdict == VERDICT_UNSUPPORTED) break;
     /* A bound that is in hand gives way only to a counterexample, so the callees' bodies have no part in it. */
     if (verdict == VERDICT_UNKNOWN || deeper.result.verdict == VERDICT_INCORRECT) outcome = deeper;
@@ -38,7 +38,7 @@ static Result check_regions(Arena *arena, const CheckOptions *options, IrHandle 
   stats->seconds[STAGE_REGIONS] += clock_now() - start;
   if (!proof.is_proved) return (Result){.verdict = VERDICT_UNKNOWN, .reason = proof.why};
   VEC_EACH (callee, &proof.inlined)
-    if (options->followed) VEC_PUSH(arena, &options->followed->sides[SIDE_SOURCE], *callee);
+    if (options->inlined_callees) VEC_PUSH(arena, &options->inlined_callees->sides[SIDE_SOURCE], *callee);
   Result result = {.verdict = VERDICT_CORRECT, .decided_by = "regions"};
   if (proof.is_vacuous) result.warning = ALWAYS_UNDEFINED;
   if (options->explain && ir_may_loop(target))

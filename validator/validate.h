@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "ir/llvm/import.h"
-#include "ir/sem/call/followed.h"
+#include "ir/sem/call/inlined.h"
 #include "smt/confirm.h"
 #include "validator/bounds.h"
 
@@ -45,9 +45,9 @@ typedef struct {
   /* How long a solver may take to confirm a proof, on top of `timeout`; 0 for not at all. With DecideOptions.paranoid
    * it is ignored, and confirmation takes what the proof has left of `timeout`. */
   double confirm_seconds;
-  struct QueryCache *cache;  /* NULL, or what earlier checks have found out about regions */
-  FollowedCallees *followed; /* NULL, or where the check adds them */
-  ProofLog *log;             /* validate() sets it. Each term store of the check records its steps there */
+  struct QueryCache *cache;        /* NULL, or what earlier checks have found out about regions */
+  InlinedCallees *inlined_callees; /* NULL, or where the check adds them */
+  ProofLog *log;                   /* validate() sets it. Each term store of the check records its steps there */
   DecideOptions decide;
 } CheckOptions;
 

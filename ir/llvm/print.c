@@ -10,15 +10,15 @@ typedef struct {
   VEC(Symbol *) symbols;
   Map depths;     /* how many references lead to each symbol, plus one */
   uint32_t depth; /* of the symbols that are being added */
-} Reached;
+} PrintedSymbols;
 
-static void reach(Reached *reached, Symbol *symbol) {
+static void reach(PrintedSymbols *reached, Symbol *symbol) {
   if (map_get(&reached->depths, (uintptr_t)symbol)) return;
   map_put(&reached->arena, &reached->depths, (uintptr_t)symbol, reached->depth + 1);
   VEC_PUSH(&reached->arena, &reached->symbols, symbol);
 }
 
-static void reach_all(Reached *reached, const Record *record) {
+static void reach_all(PrintedSymbols *reached, const Record *record) {
   for (uint32_t i = 0; i < record->reference_count; i++)
     reach(reached, record->references[i]);
 }
@@ -37,7 +37,7 @@ static int by_position(const void *a, const void *b) {
   return (x->position > y->position) - (x->position < y->position);
 }
 
-static bool stays_defined(const Reached *reached, const Symbol *symbol, uint32_t depth) {
+static bool stays_defined(const PrintedSymbols *reached, const Symbol *symbol, uint32_t depth) {
   LLVMValueRef value = symbol->value;
   if (LLVMIsDeclaration(value) || LLVMIsAGlobalIFunc(value)) return false;
   return !LLVMIsAFunction(value) || map_get(&reached->depths, (uintptr_t)symbol) - 1 <= depth || needs_body(value);
@@ -50,7 +50,7 @@ static bool is_variable_in(IrModule *module, const char *name) {
 
 static LLVMModuleRef extract(IrHandle function, uint32_t depth, bool debug_info, IrModule *other) {
   IrModule *module = function.module;
-  Reached reached = {0};
+  PrintedSymbols reached = {0};
   reach(&reached, module_symbol(module, function.function));
   for (uint32_t i = 0; i < reached.symbols.count; i++) {
     Symbol *symbol = reached.symbols.items[i];

@@ -44,17 +44,17 @@ typedef struct {
   size_t depth;       /* of the brackets that are open at the end */
   const char *excess; /* the first thing that is past a limit, or NULL */
   size_t offset;      /* of that */
-} Outline;
+} TextOutline;
 
-static Outline past_limit(const Input *in, const char *place, const char *what, int limit, const char *unit) {
-  return (Outline){.excess = arena_printf(in->arena, "%s is past the limit of %d%s", what, limit, unit),
-                   .offset = (size_t)(place - in->data)};
+static TextOutline past_limit(const Input *in, const char *place, const char *what, int limit, const char *unit) {
+  return (TextOutline){.excess = arena_printf(in->arena, "%s is past the limit of %d%s", what, limit, unit),
+                       .offset = (size_t)(place - in->data)};
 }
 
 /* LLVM's parser recurses on brackets, takes quadratic time over a number, and writes a splat out, so these are
  * measured first. It is the importer that keeps to the limits exactly; here only what is far past them is refused. */
-static Outline outline(const Input *in) {
-  Outline o = {0};
+static TextOutline outline(const Input *in) {
+  TextOutline o = {0};
   size_t digits = 0;
   for (const char *p = in->data, *end = p + in->size; p < end; p++) {
     o.has_code |= *p > ' ' && *p != ';';
@@ -112,7 +112,7 @@ static long producer_version(const Input *in) {
   return 0;
 }
 
-static const char *explain_text_error(const Input *in, const NativeError *error, Outline shape) {
+static const char *explain_text_error(const Input *in, const NativeError *error, TextOutline shape) {
   const char *line = line_start(in, error->line), *rest = line + strcspn(line, "\n");
   long producer = producer_version(in);
   if (memchr(in->data, 0, in->size)) return "this is a binary file, and neither LLVM IR nor bitcode";
@@ -153,7 +153,7 @@ static void ignore_diagnostic(LLVMDiagnosticInfoRef info, void *context) {
 
 IrModule *ir_input_parse(Arena *arena, const IrInput *input, const char **error) {
   Input in = {arena, input->name, input->data, input->size, error};
-  Outline shape = {0};
+  TextOutline shape = {0};
   if (!is_bitcode(&in)) {
     if (starts_with(in.data, "\xff\xfe") || starts_with(in.data, "\xfe\xff") ||
         (in.size >= 4 && !in.data[0] != !in.data[1] && !in.data[0] == !in.data[2] && !in.data[1] == !in.data[3]))

@@ -13,7 +13,7 @@ typedef enum {
 } Knowledge;
 
 /* Why a counterexample to this pair may be impossible in the whole module; NULL if there is no sign of that. */
-const char *ir_whole_module_doubt(Arena *arena, IrHandle source, IrHandle target, Knowledge knowledge);
+const char *ir_interprocedural_reason(Arena *arena, IrHandle source, IrHandle target, Knowledge knowledge);
 
 /* The check of two functions that can settle a fault. */
 typedef enum {

@@ -119,8 +119,8 @@ static void require_fresh(Exec *x, Value result) {
   Smt *s = x->smt;
   if (result.type->kind != TYPE_POINTER) return;
   Term old = smt_bool(s, false);
-  Known escaped = known_escaped(x);
-  known_close(x, &escaped, NULL);
+  EscapeSet escaped = escape_set_escaped(x);
+  escape_set_close(x, &escaped, NULL);
   PlaceVec places = pointer_resolve(x, result.type, result.lanes[0]);
   VEC_EACH (place, &places) {
     Term known = place->local == NO_LOCAL ? smt_is_nonzero(s, place->block) : escaped.locals[place->local];

@@ -110,17 +110,17 @@ static Exit leave_by(Exec *x, EdgeVec *edges, bool returns) {
   call_end_frame(x, 0);
 
   if (exit.result.type) reach_expose_integers(x, exit.result, smt_bool(s, true));
-  Known known = known_escaped(x);
+  EscapeSet known = escape_set_escaped(x);
   for (uint32_t i = 0; exit.result.type && i < exit.result.type->lane_count; i++)
     if (exit.result.lanes[i].provenance)
-      known_add(x, &known, exit.result.type->lanes[i].type, exit.result.lanes[i], smt_bool(s, true));
-  if (!returns) known_add(x, &known, exception_type(x), run->state.exception, smt_bool(s, true));
+      escape_set_add(x, &known, exit.result.type->lanes[i].type, exit.result.lanes[i], smt_bool(s, true));
+  if (!returns) escape_set_add(x, &known, exception_type(x), run->state.exception, smt_bool(s, true));
   /* The caller can catch a parameter that is thrown, just as it can load one that is stored. */
-  Term stored = known_close(x, &known, NULL);
+  Term stored = escape_set_close(x, &known, NULL);
   if (!returns) stored = smt_or(s, stored, permission_parameters(x, run->state.exception, smt_bool(s, true)));
   exit.result = permission_leave(x, exit.result, stored, returns);
-  known_capture(x, &known);
-  exit.visible = reach_of(x, &known);
+  escape_set_capture(x, &known);
+  exit.visible = footprint_of(x, &known);
   exit.visible.everything = true;
   exit.visible.parameters = NO_TERM;
   exit.when = run_reached(x);

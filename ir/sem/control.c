@@ -4,7 +4,7 @@
 #include "ir/sem/attributes.h"
 #include "ir/sem/float/float.h"
 #include "ir/sem/instruction.h"
-#include "ir/sem/memory/window.h"
+#include "ir/sem/memory/bounds_range.h"
 #include "ir/sem/undef.h"
 #include "support/hash.h"
 
@@ -33,7 +33,7 @@ static void define(Exec *x, const Inst *inst, Value value) {
 
 static void trace(Exec *x, const Inst *inst) {
   x->run->inst = inst;
-  if (x->run->limits.trace) VEC_PUSH(x->arena, &x->run->trace, (Step){x->function, inst, run_reached(x), {0}});
+  if (x->run->limits.trace) VEC_PUSH(x->arena, &x->run->trace, (TraceStep){x->function, inst, run_reached(x), {0}});
 }
 
 static void jump_from(Exec *x, const State *state, const Block *from, const Block *to) {
@@ -193,5 +193,5 @@ void control_run_block(Exec *x, const Block *block, const Edge *entry) {
     trace(x, &block->insts[i]);
     execute(x, &block->insts[i]);
   }
-  window_flush(x);
+  bounds_range_flush(x);
 }

@@ -38,21 +38,21 @@ typedef struct {
   uint32_t head;
   const Inst *phi, *step;
   Term low_bits; /* those that the step leaves alone */
-} Counter;
+} CycleCounter;
 
 static bool is_register(const Operand *operand, const Inst *inst) {
   return operand->kind == OPERAND_REGISTER && operand->reg == inst->reg;
 }
 
-static bool is_counter(const Counter *c, const Operand *operand) {
+static bool is_counter(const CycleCounter *c, const Operand *operand) {
   return is_register(operand, c->phi) || is_register(operand, c->step);
 }
 
-static const Block *loop_block(const Counter *c, uint32_t index) {
+static const Block *loop_block(const CycleCounter *c, uint32_t index) {
   return &c->cfg->function->blocks[c->cfg->order[c->cfg->blocks[c->head].position + index]];
 }
 
-static const Inst *definition_in_loop(const Counter *c, const Operand *operand) {
+static const Inst *definition_in_loop(const CycleCounter *c, const Operand *operand) {
   for (uint32_t b = 0; b < c->cfg->blocks[c->head].loop_size; b++) {
     const Block *block = loop_block(c, b);
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
@@ -62,7 +62,7 @@ static const Inst *definition_in_loop(const Counter *c, const Operand *operand) 
 }
 
 /* The `add` of a constant, without flags, that every latch gives to the phi; or NULL. */
-static const Inst *find_step(const Counter *c) {
+static const Inst *find_step(const CycleCounter *c) {
   const Inst *step = NULL;
   for (uint32_t i = 0; i < c->phi->operand_count; i++) {
     if (!cfg_in_loop(c->cfg, c->phi->blocks[i]->index, c->head)) continue;
@@ -74,7 +74,7 @@ static const Inst *find_step(const Counter *c) {
   return adds && step->operands[1]->kind == OPERAND_BITS && step->operands[1]->words[0] ? step : NULL;
 }
 
-static bool never_equals(const Counter *c, const Operand *limit) {
+static bool never_equals(const CycleCounter *c, const Operand *limit) {
   Smt *s = c->x->smt;
   bool is_fixed = limit->kind == OPERAND_REGISTER ? !definition_in_loop(c, limit)
                                                   : limit->kind == OPERAND_BITS || limit->kind == OPERAND_ZERO;
@@ -86,7 +86,7 @@ static bool never_equals(const Counter *c, const Operand *limit) {
 }
 
 /* Whether the instruction does the same whatever the counter's high bits are. */
-static bool ignores_counter(const Counter *c, const Inst *inst) {
+static bool ignores_counter(const CycleCounter *c, const Inst *inst) {
   if (inst == c->phi || inst == c->step) return true;
   if (inst->call && inst->call->bundle_count) return false;
   bool tests_equality = inst->opcode == INST_ICMP && !inst->flags && inst->predicate <= ICMP_NE;
@@ -99,7 +99,7 @@ static bool is_idle_counter(Exec *x, uint32_t head, uint32_t index, Value then, 
   const Cfg *cfg = x->run->frame->cfg;
   if (index >= cfg->blocks[head].phi_count || now.type->kind != TYPE_INT) return false;
   if (!smt_is_const(x->smt, now.lanes[0].bits) || now.lanes[0].poison != then.lanes[0].poison) return false;
-  Counter c = {.x = x, .cfg = cfg, .head = head, .phi = &cfg->function->blocks[head].insts[index]};
+  CycleCounter c = {.x = x, .cfg = cfg, .head = head, .phi = &cfg->function->blocks[head].insts[index]};
   c.step = find_step(&c);
   uint32_t fixed_bits = c.step ? (uint32_t)__builtin_ctzll(c.step->operands[1]->words[0]) : 0;
   if (!fixed_bits) return false;

@@ -6,7 +6,7 @@
 typedef struct {
   uint32_t count;
   uint64_t words[];
-} Set;
+} DisjunctSet;
 
 struct Causes {
   Map sets;
@@ -14,31 +14,31 @@ struct Causes {
   uint64_t words_used;
 };
 
-static Set *set_new(World *world, uint32_t count) {
-  Set *set = arena_alloc(world->arena, sizeof *set + count * sizeof *set->words);
+static DisjunctSet *set_new(World *world, uint32_t count) {
+  DisjunctSet *set = arena_alloc(world->arena, sizeof *set + count * sizeof *set->words);
   set->count = count;
   world->causes->words_used += count;
   return set;
 }
 
-static const Set *set_of_one(World *world) {
+static const DisjunctSet *set_of_one(World *world) {
   uint32_t number = world->causes->numbered++;
-  Set *set = set_new(world, number / 64 + 1);
+  DisjunctSet *set = set_new(world, number / 64 + 1);
   set->words[number / 64] = (uint64_t)1 << number % 64;
   return set;
 }
 
-static uint64_t word(const Set *set, uint32_t i) { return i < set->count ? set->words[i] : 0; }
+static uint64_t word(const DisjunctSet *set, uint32_t i) { return i < set->count ? set->words[i] : 0; }
 
-static const Set *set_of_both(World *world, const Set *a, const Set *b) {
-  Set *set = set_new(world, max_u32(a->count, b->count));
+static const DisjunctSet *set_of_both(World *world, const DisjunctSet *a, const DisjunctSet *b) {
+  DisjunctSet *set = set_new(world, max_u32(a->count, b->count));
   for (uint32_t i = 0; i < set->count; i++)
     set->words[i] = word(a, i) | word(b, i);
   return set;
 }
 
 /* NULL once the sets have taken all the room that they may. */
-static const Set *causes_of(World *world, Term root) {
+static const DisjunctSet *causes_of(World *world, Term root) {
   enum { MOST_WORDS = 1 << 23 };
   const Smt *s = world->smt;
   Map *sets = &world->causes->sets;
@@ -47,8 +47,8 @@ static const Set *causes_of(World *world, Term root) {
   while (!map_get(sets, root) && world->causes->words_used < MOST_WORDS) {
     Term t = VEC_LAST(&stack);
     bool either = smt_op(s, t) == OP_OR;
-    const Set *a = either ? map_get_pointer(sets, smt_arg(s, t, 0)) : NULL,
-              *b = either ? map_get_pointer(sets, smt_arg(s, t, 1)) : NULL;
+    const DisjunctSet *a = either ? map_get_pointer(sets, smt_arg(s, t, 0)) : NULL,
+                      *b = either ? map_get_pointer(sets, smt_arg(s, t, 1)) : NULL;
     if (either && !(a && b)) {
       VEC_PUSH(world->arena, &stack, smt_arg(s, t, a ? 1 : 0));
       continue;
@@ -60,7 +60,7 @@ static const Set *causes_of(World *world, Term root) {
 
 static bool plainly_implies(World *world, Term after, Term before) {
   if (!world->causes) world->causes = ARENA_NEW(world->arena, struct Causes);
-  const Set *inner = causes_of(world, after), *outer = causes_of(world, before);
+  const DisjunctSet *inner = causes_of(world, after), *outer = causes_of(world, before);
   for (uint32_t i = 0; inner && outer && i < inner->count; i++)
     if (inner->words[i] & ~word(outer, i)) return false;
   return inner && outer;

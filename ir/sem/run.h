@@ -13,7 +13,7 @@
 #include "ir/sem/memory/records.h"
 #include "ir/sem/world.h"
 
-/* Is shown each instruction's value, and gives the one to go on with. */
+/* Called after each instruction; may replace its result. */
 typedef struct {
   Value (*see)(void *context, Exec *x, Value value);
   void *context;
@@ -37,7 +37,7 @@ typedef struct {
   bool speculates;              /* a load that breaks a parameter's noalias gives poison, and is not UB */
 } RunLimits;
 
-/* A function being run: the one under check, or a callee whose body is followed. */
+/* A function being run: the one under check, or a callee whose body is inlined. */
 struct Frame {
   const Cfg *cfg;
   const Frame *caller;
@@ -56,18 +56,18 @@ typedef struct {
   Term when; /* false if the function never leaves this way */
   State state;
   Value result;
-  Reach visible; /* the memory that the caller can then look at */
+  Footprint visible; /* the memory that the caller can then look at */
 } Exit;
 
-typedef struct Window Window; /* ir/sem/memory/window.h */
+typedef struct BoundsRange BoundsRange; /* ir/sem/memory/bounds_range.h */
 
 /* A condition with its reason. */
 typedef struct {
   Term when;
   const char *why;
-  const Inst *inst;     /* or NULL */
-  uint32_t step;        /* how many steps had been traced */
-  const Window *window; /* whose leaving its block this is, or NULL */
+  const Inst *inst;          /* or NULL */
+  uint32_t step;             /* how many steps had been traced */
+  const BoundsRange *window; /* the bounds check that raised this UB, or NULL */
 } Note;
 
 typedef VEC(Note) NoteVec;
@@ -77,13 +77,13 @@ typedef struct {
   const Inst *inst;
   Term reached;
   Value value;
-} Step;
+} TraceStep;
 
 /* Whether the source makes a call that a pure call of the target refines. NO_TERM is false. */
 typedef struct {
   Term made;
   Term nearly; /* it does, but for differences that may be the model's doing */
-} Echo;
+} PureCallMatch;
 
 /* What the library chose of a result: ir/sem/call/library/magnitude.c. */
 typedef struct {
@@ -101,9 +101,9 @@ struct Run {
   Landings landings;
   Value *arguments; /* as the caller passes them */
   EventVec events, pure_calls;
-  Echo *echoes; /* of the source, for each pure call of the target; NULL if it has made none */
+  PureCallMatch *pure_matches; /* of the source, for each pure call of the target; NULL if it has made none */
   NoteVec ub_notes, approximations;
-  VEC(Step) trace;
+  VEC(TraceStep) trace;
 
   LocalVec locals;
   Map locals_by_block; /* plus one */
@@ -115,7 +115,7 @@ struct Run {
   AccessVec dereferenceable; /* the external ranges that attributes and metadata promise */
   ScopeDeclarationVec declarations;
   AddressCastVec casts;
-  FollowedCallVec followed_calls;
+  InlinedCallVec inlined_calls;
   RaceVec races;
   AddressedVec addressed;
   OutsideReadVec outside_reads;
@@ -152,7 +152,7 @@ struct Run {
   Map noted_ub; /* the conditions of `ub_notes` */
   Map windows, steps_in_bounds;
   Map bit_poison; /* ir/sem/memory/bit_poison.h */
-  VEC(Window *) grown_windows;
+  VEC(BoundsRange *) grown_windows;
   Map constants, targets, reads, round_trips;
   uint32_t *shadows; /* by parameter: the local that tracks what it has initialised, plus one */
   struct FloatState *floats;
@@ -184,7 +184,7 @@ void run_ub_if(Exec *x, Term condition, const char *why);
 /* UB by one reading of the LangRef and not by another. A proof has to hold under both, and so has a counterexample. */
 void run_disputed_ub_if(Exec *x, Term condition, const char *why);
 
-/* The same for UB that is beyond doubt. Where it is certain, the path is not followed any further. */
+/* The same for UB that rests on no approximation. Where it is certain, the path is not followed any further. */
 void run_fail_if(Exec *x, Term condition, const char *why);
 void run_note_ub(Exec *x, Note note); /* its condition includes the path */
 

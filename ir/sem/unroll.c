@@ -13,7 +13,7 @@ typedef struct {
 
   /* An earlier turn's entry, moved up at each power of two, to notice a cycle of any length (Brent). */
   Arrival earlier;
-} Loop;
+} UnrolledLoop;
 
 /* LLVM takes a loop's metadata only if all of its latches agree, and so does a source here. A target is held to the
  * promise of any latch. */
@@ -48,7 +48,7 @@ static bool is_called_from_marked_loop(const Frame *frame) {
 }
 
 /* LangRef, 'mustprogress' and 'llvm.loop.mustprogress': an endless loop without an observable effect is UB. */
-static void spin(Exec *x, const Loop *loop, const Edge *entry) {
+static void spin(Exec *x, const UnrolledLoop *loop, const Edge *entry) {
   bool must_progress = control_must_progress(x->run->frame->cfg, loop->head, x->side);
   state_resume(x, &entry->state);
   x->run->inst = NULL;
@@ -64,7 +64,7 @@ static void spin(Exec *x, const Loop *loop, const Edge *entry) {
 }
 
 /* Whether the paths that came back to the head take another turn. If not, they end here. */
-static bool turn_again(Exec *x, Loop *loop) {
+static bool turn_again(Exec *x, UnrolledLoop *loop) {
   Run *run = x->run;
   EdgeVec *back = &run->frame->pending[loop->head];
   if (!back->count) return false;
@@ -97,7 +97,7 @@ void control_run_pending(Exec *x) {
   Run *run = x->run;
   Frame *frame = run->frame;
   const Cfg *cfg = frame->cfg;
-  VEC(Loop) loops = {0};
+  VEC(UnrolledLoop) loops = {0};
   for (uint32_t position = 0; !run_failed(run);) {
     if (loops.count && position == VEC_LAST(&loops).end) {
       if (turn_again(x, &VEC_LAST(&loops))) {
@@ -113,12 +113,12 @@ void control_run_pending(Exec *x) {
     Edge entry = frame->pending[b].count ? edges_merge(x, &frame->pending[b]) : (Edge){0};
     if (size && !(loops.count && VEC_LAST(&loops).head == b))
       VEC_PUSH(x->arena, &loops,
-               (Loop){.head = b,
-                      .end = position + size,
-                      .outer_instance = frame->instance,
-                      .outer_iteration = frame->iteration,
-                      .path = entry.state.path,
-                      .events = entry.state.events});
+               (UnrolledLoop){.head = b,
+                              .end = position + size,
+                              .outer_instance = frame->instance,
+                              .outer_iteration = frame->iteration,
+                              .path = entry.state.path,
+                              .events = entry.state.events});
     if (entry.state.path) control_run_block(x, &cfg->function->blocks[b], &entry);
     position++;
   }

@@ -4,13 +4,13 @@
 
 #include "support/hash.h"
 
-typedef struct Symbol Symbol;
-struct Symbol {
+typedef struct WorldSymbol WorldSymbol;
+struct WorldSymbol {
   const char *name;
   uint32_t widths[4];
   Term variable;
   SmtFunction function;
-  Symbol *next; /* with the same hash */
+  WorldSymbol *next; /* with the same hash */
 };
 
 World *world_new(Arena *arena, Smt *s, const Pair *pair) {
@@ -20,13 +20,13 @@ World *world_new(Arena *arena, Smt *s, const Pair *pair) {
   return world;
 }
 
-static const Symbol *symbol(World *world, VarInfo info, const uint32_t widths[4]) {
+static const WorldSymbol *symbol(World *world, VarInfo info, const uint32_t widths[4]) {
   uint64_t hash = hash_bytes(hash_text(info.name), widths, 4 * sizeof *widths);
-  Symbol *first = map_get_pointer(&world->symbols, hash);
-  for (Symbol *known = first; known; known = known->next)
+  WorldSymbol *first = map_get_pointer(&world->symbols, hash);
+  for (WorldSymbol *known = first; known; known = known->next)
     if (!strcmp(known->name, info.name) && !memcmp(known->widths, widths, sizeof known->widths)) return known;
 
-  Symbol *fresh = ARENA_NEW(world->arena, Symbol);
+  WorldSymbol *fresh = ARENA_NEW(world->arena, WorldSymbol);
   fresh->name = info.name = arena_strdup(world->arena, info.name);
   memcpy(fresh->widths, widths, sizeof fresh->widths);
   fresh->next = first;
@@ -42,7 +42,7 @@ static const Symbol *symbol(World *world, VarInfo info, const uint32_t widths[4]
 Term world_input(World *world, VarInfo info, Term a, Term b, Term c) {
   Smt *s = world->smt;
   uint32_t widths[4] = {info.width, a ? smt_width(s, a) : 0, b ? smt_width(s, b) : 0, c ? smt_width(s, c) : 0};
-  const Symbol *input = symbol(world, info, widths);
+  const WorldSymbol *input = symbol(world, info, widths);
   Term t = a ? smt_apply(s, input->function, a, b, c) : input->variable;
   if (!world->replay) return t;
   bool settled = !(smt_kinds(s, t) & ~(uint32_t)(VAR_INPUT | VAR_FUNCTION));

@@ -28,9 +28,9 @@ typedef struct {
 } Survey;
 
 /* Which of the callees that have a body are run in place of their calls. */
-typedef enum { FOLLOW_NONE, FOLLOW_VANISHED /* those that the target calls less often */, FOLLOW_ALL } Follow;
+typedef enum { INLINE_NONE, INLINE_VANISHED /* those that the target calls less often */, INLINE_ALL } InlineMode;
 
-/* How the source's floats are modelled. Each is tried where the one before leaves a doubt. */
+/* How the source's floats are modelled. Each is tried where the one before is inconclusive. */
 typedef enum {
   FLOATS_COPIED, /* its choices follow the target's: good for proofs only */
   FLOATS_EXACT,
@@ -66,8 +66,8 @@ struct World {
   FloatMode floats;
   FloatTracing float_tracing;
   bool open_vscale; /* as a number, vscale is an input, whatever size the scalable types were given */
-  Follow follow;
-  struct FollowedCallees *followed; /* NULL, or where to note the bodies that are run */
+  InlineMode inline_mode;
+  struct InlinedCallees *inlined_callees; /* NULL, or where to note the bodies that are run */
   /* By parameter, whether it may be undef; then one more entry for the outside (ir/sem/outside.h). NULL if none may. */
   const bool *undef_inputs;
   bool undef_by_bit;                        /* those are undef bit by bit, and not in whole lanes and bytes */

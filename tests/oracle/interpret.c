@@ -7,7 +7,7 @@
 Interpretation interpret(Arena *arena, Smt *s, const Pair *pair, Side side, const Value *args) {
   World *world = world_new(arena, s, pair);
   world->replay = model_new(s);
-  world->follow = FOLLOW_ALL;
+  world->inline_mode = INLINE_ALL;
   RunLimits limits = {.unroll = 16, .steps = 1000000, .deadline = INFINITY, .arguments = args};
   const Run *run = run_function(world, side, &limits, NULL);
   const char *error = run->unsupported ? run->unsupported : run->exhausted;

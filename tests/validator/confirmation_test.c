@@ -93,7 +93,7 @@ static void only_proofs_with_steps_are_confirmed(void **state) {
 
 static Result check_plainly(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target, Stats *stats,
                             double deadline) {
-  return check_import(arena, options, source, target, FOLLOW_NONE, stats, deadline).result;
+  return check_import(arena, options, source, target, INLINE_NONE, stats, deadline).result;
 }
 
 static void an_unconfirmed_proof_stands_unless_paranoid(void **state) {

@@ -11,7 +11,7 @@
 #include "validator/witness/needs.h"
 #include "validator/witness/witness.h"
 
-Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, Follow follow, Stats *stats,
+Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, InlineMode inline_mode, Stats *stats,
                 double deadline) {
   Smt *s = decider_new_store(arena, &options->decide);
   proof_log_attach(options->log, s);
@@ -21,8 +21,8 @@ Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, Fol
   c.world->uninit_poison = options->uninit_poison;
   c.world->no_outside_poison = options->no_outside_poison;
   c.world->no_threads = options->no_threads;
-  c.world->follow = follow;
-  c.world->followed = options->followed;
+  c.world->inline_mode = inline_mode;
+  c.world->inlined_callees = options->inlined_callees;
   decider_set_axioms(c.decider, block_axioms, c.world);
   return c;
 }
@@ -104,7 +104,8 @@ static Model *compare_runs(Check *c, Outcome *outcome, Obligations *o, ForallPro
   if (c->has_model && c->wants_only_proof) decision = (Decision){.answer = ANSWER_UNKNOWN, .why = "there is no proof"};
   if (decision.answer == ANSWER_SAT) decision = make_sure(c, o, problem, decision.model, outcome);
   if (decision.answer == ANSWER_SAT) return decision.model;
-  const char *why = decision.answer == ANSWER_UNKNOWN ? decision.why : sem_float_doubt(outcome->runs[SIDE_SOURCE]);
+  const char *why =
+      decision.answer == ANSWER_UNKNOWN ? decision.why : sem_float_approximation(outcome->runs[SIDE_SOURCE]);
   if (!why) outcome->flags = sem_float_check_flags(outcome->runs[SIDE_SOURCE], problem->bad);
   outcome->result = why ? outcome_unknown(why).result
                         : (Result){.verdict = VERDICT_CORRECT, .decided_by = decider_decided_by(c->decider)};
@@ -168,7 +169,7 @@ Outcome check_attempt(Check *c, Attempt attempt) {
 
 bool check_may_loop(Check *c) {
   const Function *const *sides = c->pair->functions;
-  return c->world->follow != FOLLOW_NONE || world_cfg(c->world, sides[SIDE_SOURCE])->has_loops ||
+  return c->world->inline_mode != INLINE_NONE || world_cfg(c->world, sides[SIDE_SOURCE])->has_loops ||
          world_cfg(c->world, sides[SIDE_TARGET])->has_loops;
 }
 
@@ -217,7 +218,7 @@ Outcome check_pair(Check *c) {
 }
 
 Answer check_for_proof(Arena *arena, const CheckOptions *options, const Pair *pair, Stats *stats, double deadline) {
-  Check c = check_new(arena, options, pair, FOLLOW_NONE, stats, deadline);
+  Check c = check_new(arena, options, pair, INLINE_NONE, stats, deadline);
   c.wants_only_proof = true;
   Result result = check_pair(&c).result;
   json_decref(result.counterexample);

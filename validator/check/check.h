@@ -34,7 +34,7 @@ typedef struct {
   bool bodies_may_help;        /* `unknown` or `bounded` because of what a callee's body may do */
 } Outcome;
 
-Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, Follow follow, Stats *stats,
+Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, InlineMode inline_mode, Stats *stats,
                 double deadline);
 
 /* An attempt without undef inputs, which has all of the remaining time. */
@@ -81,8 +81,8 @@ Result result_unsupported(Arena *arena, Unsupported what);
 Outcome check_undef_inputs(Check *c, Outcome proof);
 
 /* vscale.c: imports the pair, for each vscale that needs it, and checks it. */
-Outcome check_import(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target, Follow follow,
-                     Stats *stats, double deadline);
+Outcome check_import(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target,
+                     InlineMode inline_mode, Stats *stats, double deadline);
 
 /* warning.c: whether the source is undefined on every input. It may miss that. */
 bool check_is_vacuous(Check *c, const Run *source);

@@ -61,7 +61,7 @@ static void check_promises(Obligations *o, const Precedents *words) {
 void claims_of_growth(Obligations *o) {
   Smt *s = o->smt;
   World *world = o->source->exec.world;
-  if (world->follow == FOLLOW_NONE && !has_inbounds_step(run_checked(&o->source->exec))) return;
+  if (world->inline_mode == INLINE_NONE && !has_inbounds_step(run_checked(&o->source->exec))) return;
   Precedents words = {.o = o};
   VEC_EACH (access, &o->source->accesses)
     if (access->at.local == NO_LOCAL) precedents_add(&words, access);

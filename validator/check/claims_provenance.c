@@ -345,7 +345,7 @@ static Term same_lane(Smt *s, Lane a, Lane b) {
   return smt_or(s, a.poison, smt_and(s, same, smt_or(s, both_local, smt_eq(s, a.provenance, b.provenance))));
 }
 
-static Term is_same_call(Smt *s, const FollowedCall *given, const FollowedCall *call) {
+static Term is_same_call(Smt *s, const InlinedCall *given, const InlinedCall *call) {
   if (given->inst->call->callee->global != call->inst->call->callee->global) return smt_bool(s, false);
   Term same = smt_and(s, given->executed, smt_implies(s, call->shares_local, given->shares_local));
   for (uint32_t i = 0; i < call->inst->operand_count; i++) {
@@ -357,12 +357,12 @@ static Term is_same_call(Smt *s, const FollowedCall *given, const FollowedCall *
 }
 
 /* The body is run without the promise. So the target makes such a call only with the source's arguments. */
-static void check_followed_calls(Obligations *o) {
+static void check_inlined_calls(Obligations *o) {
   Smt *s = o->smt;
-  VEC_EACH (call, &o->target->followed_calls) {
+  VEC_EACH (call, &o->target->inlined_calls) {
     Term is_new = smt_and(s, call->executed, call->may_alias);
-    for (uint32_t i = 0; i < o->source->followed_calls.count && !smt_is_false(s, is_new); i++)
-      is_new = smt_and(s, is_new, smt_not(s, is_same_call(s, &o->source->followed_calls.items[i], call)));
+    for (uint32_t i = 0; i < o->source->inlined_calls.count && !smt_is_false(s, is_new); i++)
+      is_new = smt_and(s, is_new, smt_not(s, is_same_call(s, &o->source->inlined_calls.items[i], call)));
     obligations_add_unsure(o, is_new, "the noalias parameters of a callee that is run in place");
   }
 }
@@ -374,5 +374,5 @@ void claims_of_provenance(Obligations *o) {
     if (cast->inst->opcode == INST_PTRTOADDR) check_address(o, cast);
   if (shares_noalias(x->pair)) check_classes(o);
   check_dead_writes(o);
-  check_followed_calls(o);
+  check_inlined_calls(o);
 }

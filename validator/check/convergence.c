@@ -22,7 +22,7 @@ static bool is_pinned(const Event *event) {
   return event->kind == EVENT_CALL && event->own.flags & (FN_CONVERGENT | FN_NODUPLICATE);
 }
 
-/* Names the instruction with that register, together with the calls that were followed to it. Never 0. */
+/* Names the instruction with that register, together with the inlined calls that lead to it. Never 0. */
 static uint64_t site_in(const Frame *frame, uint32_t reg) {
   uint64_t site = hash_add(1, reg);
   for (; frame->caller; frame = frame->caller)

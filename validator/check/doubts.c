@@ -11,7 +11,7 @@ static void doubt_callees(Obligations *o, const Run *run, const EventVec *events
   VEC_EACH (event, events) {
     if (!event->approximate) continue;
     const Function *callee = event->inst->call ? event->inst->call->function : NULL;
-    bool harmless = callee && callee->libcall && !event_is_pure(event) && !run->exec.world->follow &&
+    bool harmless = callee && callee->libcall && !event_is_pure(event) && !run->exec.world->inline_mode &&
                     !world_is_used(run->exec.world, run->exec.function, event->inst->reg);
     if (!harmless) obligations_doubt(o, event->executed, event->approximate);
   }

@@ -4,7 +4,8 @@
 
 static void compare_exceptions(Obligations *o, Term both_unwind) {
   Smt *s = o->smt;
-  View before = {&o->source->exec, &o->source->unwound.state}, after = {&o->target->exec, &o->target->unwound.state};
+  MemoryView before = {&o->source->exec, &o->source->unwound.state},
+             after = {&o->target->exec, &o->target->unwound.state};
   LaneDifference d =
       compare_lanes(before, after, exception_type(before.x), before.state->exception, after.state->exception);
   obligations_add(o, (Fault){.kind = FAULT_ENDING,

@@ -16,7 +16,7 @@ static Outcome attempt_in_mode(Check *c, Attempt attempt, FloatMode mode) {
   return outcome;
 }
 
-/* The source's choices follow the target's first, and are free only if that leaves a doubt. */
+/* The source's choices follow the target's first, and are free only if that is inconclusive. */
 static Outcome attempt_with_choices(Check *c, Attempt attempt) {
   Outcome outcome = attempt_in_mode(c, attempt, FLOATS_COPIED);
   if (!is_open(&outcome)) return outcome;
@@ -27,7 +27,7 @@ static Outcome attempt_with_choices(Check *c, Attempt attempt) {
   return attempt_in_mode(c, attempt, FLOATS_EXACT);
 }
 
-/* ir/sem/float/fast_math.h: no result of the target's may depend on a licence that the source's does not. */
+/* ir/sem/float/fast_math.h: no result of the target's may depend on a fast-math flag that the source's does not. */
 static Outcome attempt_traced(Check *c, Attempt attempt, Outcome proof) {
   c->world->float_tracing = TRACING_ON;
   Outcome traced = attempt_with_choices(c, attempt);

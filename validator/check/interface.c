@@ -34,7 +34,7 @@ static Term patch_differs(Obligations *o, const Patch *a, const Patch *b) {
       b->value->kind == OPERAND_POISON)
     return smt_bool(s, !b->value || a->value->kind != b->value->kind);
   if (a->value->type != b->value->type) return smt_bool(s, true);
-  View before = {&o->source->exec, &o->source->state}, after = {&o->target->exec, &o->target->state};
+  MemoryView before = {&o->source->exec, &o->source->state}, after = {&o->target->exec, &o->target->state};
   Value x = sem_operand(before.x, a->value), y = sem_operand(after.x, b->value);
   Term differs = smt_bool(s, false);
   for (uint32_t i = 0; i < x.type->lane_count; i++) {

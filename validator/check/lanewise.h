@@ -9,5 +9,5 @@ typedef struct {
   bool counts;      /* vscale is used as a number, which the proof must leave open */
 } Lanewise;
 
-/* Only the two functions are read, so no callee's body may be followed. */
+/* Only the two functions are read, so no callee's body may be inlined. */
 Lanewise lanewise_survey(World *world, bool undef_inputs);

@@ -90,7 +90,7 @@ static void judge_scope(Obligations *o, const Claim *judged) {
     for (uint32_t i = 0; i < calls->after->arg_count; i++)
       able &= !(calls->after->promises.args[i].flags & (ATTR_NOREAD | ATTR_NOWRITE));
   }
-  Term can = smt_and(s, smt_bool(s, able), reach_holds(x, &calls->after->sees, &claim->at));
+  Term can = smt_and(s, smt_bool(s, able), footprint_holds(x, &calls->after->sees, &claim->at));
   can = smt_and(s, can,
                 smt_and(s, block_is_writable(x, &claim->at), block_is_alive(x, &calls->after->state, &claim->at)));
   VEC_EACH (given, &o->source->accesses) {

@@ -1,14 +1,14 @@
 #include "validator/check/obligations.h"
 
 #include "ir/sem/memory/blocks.h"
-#include "ir/sem/memory/window.h"
+#include "ir/sem/memory/bounds_range.h"
 
 Obligations obligations_new(Run *source, Run *target) {
   return (Obligations){.smt = source->exec.smt,
                        .arena = source->exec.arena,
                        .source = source,
                        .target = target,
-                       .strayed = smt_bool(source->exec.smt, false)};
+                       .trace_diverged = smt_bool(source->exec.smt, false)};
 }
 
 void obligations_add(Obligations *o, Fault fault) {
@@ -35,12 +35,12 @@ const char *obligations_value_reason(const Obligations *o, Lane target) {
 void obligations_of_ub(Obligations *o) {
   obligations_add(o, (Fault){.kind = FAULT_UB,
                              .reason = "target has new undefined behaviour",
-                             .when = window_new_ub(o->source, o->target)});
+                             .when = bounds_range_new_ub(o->source, o->target)});
   obligations_of_claims(o);
   obligations_of_short_copies(o);
 }
 
-static void compare_results(Obligations *o, View before, View after, Term when, Value a, Value b) {
+static void compare_results(Obligations *o, MemoryView before, MemoryView after, Term when, Value a, Value b) {
   Smt *s = o->smt;
   for (uint32_t i = 0; a.type && i < a.type->lane_count; i++) {
     LaneDifference d = compare_lanes(before, after, a.type->lanes[i].type, a.lanes[i], b.lanes[i]);
@@ -62,7 +62,7 @@ static void compare_exits(Obligations *o, const Exit *a, const Exit *b, bool ret
   obligations_add(o,
                   (Fault){.kind = FAULT_ENDING, .reason = "termination differs", .when = smt_ne(s, a->when, b->when)});
   if (smt_is_false(s, a->when) || smt_is_false(s, b->when)) return;
-  View before = {&o->source->exec, &a->state}, after = {&o->target->exec, &b->state};
+  MemoryView before = {&o->source->exec, &a->state}, after = {&o->target->exec, &b->state};
   compare_results(o, before, after, a->when, a->result, b->result);
   DifferenceVec differences =
       compare_memory(before, after, &a->visible, ATTR_DEAD_ON_RETURN | (returns ? 0u : ATTR_DEAD_ON_UNWIND));
@@ -103,7 +103,7 @@ Obligations obligations_between(Run *source, Run *target) {
 
 Term obligations_observed(const Obligations *o, Term ub, Term when) {
   Smt *s = o->smt;
-  Term defined = smt_not(s, smt_or(s, smt_and(s, o->source->ub, smt_not(s, o->strayed)), o->source->cut));
+  Term defined = smt_not(s, smt_or(s, smt_and(s, o->source->ub, smt_not(s, o->trace_diverged)), o->source->cut));
   return smt_and(s, defined, smt_or(s, ub, smt_and(s, smt_not(s, o->target->cut), when)));
 }
 

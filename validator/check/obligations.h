@@ -44,7 +44,7 @@ typedef struct {
   Run *source, *target;
   VEC(Fault) faults;
   NoteVec doubts;                     /* where one holds, no fault is to be trusted */
-  Term strayed;                       /* before any UB, the source's choices made an event differ from the target's */
+  Term trace_diverged;                /* before any UB, the source's choices made an event differ from the target's */
   VEC(const struct Claim *) claims;   /* those that a fault was added for */
   struct Precedents *source_accesses; /* metadata.c's own */
 } Obligations;

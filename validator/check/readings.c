@@ -89,7 +89,7 @@ static void add_use(Planner *p, PartUse use) {
 
 static void add_kept_uses(Planner *p, const EventVec *before, const EventVec *after, const uint32_t *partners) {
   for (uint32_t k = 0; k < before->count; k++) {
-    const Reach *sees = &before->items[k].sees;
+    const Footprint *sees = &before->items[k].sees;
     for (uint32_t local = 0; partners[k] != NO_PARTNER && local < sees->local_count; local++)
       if (p->parts[local] && !smt_is_false(p->source->exec.smt, sees->locals[local]))
         add_use(p, (PartUse){after->items[partners[k]].inst, p->parts[local] - 1, NO_ARGUMENT, 0, false});

@@ -51,7 +51,7 @@ static Term is_executed(Smt *s, const Access *access) {
 /* LangRef, 'nosync': a callee that writes only through its arguments can still release a lock in them. The C library's
  * functions and the intrinsics of that kind have none. */
 static bool is_narrow_sync(Exec *x, const Event *event) {
-  const Promises *promises = &event->promises;
+  const CallAttrs *promises = &event->promises;
   if (event->kind != EVENT_CALL || promises->flags & FN_NOSYNC) return false;
   if (promises->excluded & EFFECT_WRITE_ARG || !(promises->excluded & EFFECT_WRITE_OTHER)) return false;
   const Function *callee = event->inst->call ? event->inst->call->function : NULL;
@@ -67,7 +67,7 @@ static Term is_handed_over_between(Writes *w, const Access *given, const Access 
   if (w->target->run->summaries) return smt_ne(s, given->events, write->events);
   VEC_EACH (call, &w->narrow_syncs) {
     Term parts = smt_ne(s, smt_ult(s, given->events, (*call)->key), smt_ult(s, write->events, (*call)->key));
-    Term sees = reach_holds(w->target, &(*call)->sees, &write->at);
+    Term sees = footprint_holds(w->target, &(*call)->sees, &write->at);
     between = smt_or(s, between, smt_and(s, (*call)->executed, smt_and(s, parts, sees)));
   }
   return between;
@@ -168,7 +168,7 @@ static Term is_in_time(Writes *w, const Access *given, const Byte *byte) {
   if (!w->has_atomics && !is_local)
     published_alike =
         smt_or(s, published_alike,
-               sharing_is_exclusive(w->target, &(Sharing){.captured = w->ever_captured}, &byte->write->at));
+               sharing_is_exclusive(w->target, &(ThreadSharing){.captured = w->ever_captured}, &byte->write->at));
   return smt_or(s, together, smt_and(s, exclusive, published_alike));
 }
 
@@ -176,7 +176,7 @@ static Term stores_the_same(Writes *w, const Access *given, const Access *write)
   Smt *s = w->smt;
   Value a = given->stored, b = write->stored;
   if (!a.type || !b.type || a.type->lane_count != b.type->lane_count) return smt_bool(s, false);
-  View before = {w->source, &w->source->run->state}, after = {w->target, &w->target->run->state};
+  MemoryView before = {w->source, &w->source->run->state}, after = {w->target, &w->target->run->state};
   Term same = smt_eq(s, given->at.offset, write->at.offset);
   for (uint32_t i = 0; i < a.type->lane_count; i++) {
     Lane x = a.lanes[i], y = b.lanes[i];
@@ -198,7 +198,7 @@ static Term is_compared_later(Writes *w, const Access *write) {
       compared = smt_and(s, compared, smt_not(s, tag_is(s, write->at.tag, i)));
   VEC_EACH (event, &run->events) {
     Term later = smt_and(s, event->executed, smt_ult(s, write->events, event->key));
-    compared = smt_or(s, compared, smt_and(s, later, reach_holds(w->target, &event->sees, &write->at)));
+    compared = smt_or(s, compared, smt_and(s, later, footprint_holds(w->target, &event->sees, &write->at)));
   }
   return compared;
 }
@@ -279,7 +279,7 @@ static Access write_on_entry(Exec *x, uint32_t index) {
                      .offset = smt_resize(s, offset, x->world->offset_bits, false),
                      .tag = provenance_tag(s, pointer.provenance)};
   entry.events = smt_zero(s, EVENT_BITS);
-  entry.sharing = (Sharing){
+  entry.sharing = (ThreadSharing){
       .last_sync = smt_zero(s, EVENT_BITS), .halted = smt_bool(s, false), .captured = smt_zero(s, f->param_count + 1)};
   return entry;
 }
@@ -299,7 +299,7 @@ static Term is_written_on_entry(Writes *w, const Byte *byte) {
 /* ---- When another thread can be there at all ---- */
 
 static bool is_returned(const Run *run, uint32_t local) {
-  const Reach *visible = &run->returned.visible;
+  const Footprint *visible = &run->returned.visible;
   return local < visible->local_count && !smt_is_false(run->exec.smt, visible->locals[local]);
 }
 

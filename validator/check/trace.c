@@ -69,13 +69,13 @@ static const char *mismatch_reason(Obligations *o, const Event *before, const Ev
 
 /* What an event gives back holds for the target's arguments. A source that chooses others would get other answers, so
  * it cannot go on to plead UB from these. A callee that is sure to return may lead to UB whatever it answers. */
-static void note_straying(Obligations *o, const Event *before, Term mismatch) {
+static void note_divergence(Obligations *o, const Event *before, Term mismatch) {
   Smt *s = o->smt;
   if (!(smt_kinds(s, mismatch) & smt_kinds(s, o->source->ub) & VAR_SOURCE_CHOICE)) return;
-  Term strays = smt_and(s, mismatch, smt_not(s, before->ub_before));
-  o->strayed = smt_or(s, o->strayed, strays);
+  Term diverges = smt_and(s, mismatch, smt_not(s, before->ub_before));
+  o->trace_diverged = smt_or(s, o->trace_diverged, diverges);
   if (before->promises.flags & FN_WILLRETURN)
-    obligations_doubt(o, smt_and(s, strays, o->source->ub), "undefined behaviour after calls that differ");
+    obligations_doubt(o, smt_and(s, diverges, o->source->ub), "undefined behaviour after calls that differ");
 }
 
 static void doubt_optional(Obligations *o, const Event *event, Term fault) {
@@ -108,7 +108,7 @@ static void match_pair(Obligations *o, const Event *before, const Event *after, 
                                .when = when,
                                .events = {before, after},
                                .detail = *mismatch});
-    note_straying(o, before, when);
+    note_divergence(o, before, when);
     if (!alike || before->has_rivals) doubt_optional(o, before, when);
     if (!alike || after->has_rivals) doubt_optional(o, after, when);
     obligations_doubt(o, doubt ? when : smt_and(s, when, mismatch->approximate),
@@ -120,7 +120,7 @@ static void match_pair(Obligations *o, const Event *before, const Event *after, 
   if (alike && before->callee.type && !before->inst->call->function != !after->inst->call->function)
     obligations_doubt(o, smt_and(s, together, smt_not(s, mismatches_any(s, &mismatches))),
                       "a call that is direct on one side alone");
-  if (alike && !promises_cover(&before->promises, &after->promises))
+  if (alike && !call_attrs_cover(&before->promises, &after->promises))
     obligations_doubt(o, together,
                       arena_printf(o->arena, "attributes that the target's call of %s lacks", after->name));
 }
@@ -149,7 +149,7 @@ static void doubt_dropped_purity(Obligations *o, const EventVec *calls) {
   VEC_EACH (before, &o->source->pure_calls) {
     if (!before->callee.type) continue;
     VEC_EACH (after, calls)
-      if (events_are_alike(before, after) && !promises_cover(&before->promises, &after->promises))
+      if (events_are_alike(before, after) && !call_attrs_cover(&before->promises, &after->promises))
         obligations_doubt(o, smt_and(o->smt, before->executed, after->executed),
                           arena_printf(o->arena, "attributes that the target's call of %s lacks", after->name));
   }
@@ -160,10 +160,10 @@ static void match_pure_calls(Obligations *o) {
   Smt *s = o->smt;
   for (uint32_t j = 0; j < o->target->pure_calls.count; j++) {
     const Event *call = &o->target->pure_calls.items[j];
-    Echo echo = o->source->echoes ? o->source->echoes[j] : (Echo){0};
-    Term unmatched = echo.made ? smt_and(s, call->executed, smt_not(s, echo.made)) : call->executed;
-    if (echo.nearly)
-      obligations_doubt(o, smt_and(s, unmatched, echo.nearly),
+    PureCallMatch pure_match = o->source->pure_matches ? o->source->pure_matches[j] : (PureCallMatch){0};
+    Term unmatched = pure_match.made ? smt_and(s, call->executed, smt_not(s, pure_match.made)) : call->executed;
+    if (pure_match.nearly)
+      obligations_doubt(o, smt_and(s, unmatched, pure_match.nearly),
                         arena_printf(o->arena, "what %s can observe", call->name));
     obligations_of_pure_metadata(o, call);
     if (is_speculatable(call)) continue;
@@ -171,7 +171,7 @@ static void match_pure_calls(Obligations *o) {
         o, (Fault){.kind = FAULT_PURE_CALL, .reason = "calls differ", .when = unmatched, .events = {NULL, call}});
     VEC_EACH (own, &o->source->pure_calls)
       if (own->type->kind == TYPE_POINTER && events_are_alike(own, call))
-        note_straying(o, own, smt_and(s, own->executed, unmatched));
+        note_divergence(o, own, smt_and(s, own->executed, unmatched));
   }
 }
 

@@ -16,7 +16,7 @@ typedef struct {
   Arena *arena;
   const CheckOptions *options;
   IrHandle source, target;
-  Follow follow;
+  InlineMode inline_mode;
   Stats *stats;
   double deadline;
 } Job;
@@ -48,15 +48,15 @@ static bool includes(Vscales wide, Vscales narrow) {
 }
 
 static Outcome check_imported(const Job *job, const Pair *pair, bool open) {
-  Check c = check_new(job->arena, job->options, pair, job->follow, job->stats, job->deadline);
+  Check c = check_new(job->arena, job->options, pair, job->inline_mode, job->stats, job->deadline);
   c.world->open_vscale = open;
   return check_pair(&c);
 }
 
 static const Pair *import(const Job *job, uint32_t vscale, Outcome *failure) {
   Unsupported why;
-  const Pair *pair =
-      ir_import_pair(job->arena, job->source, job->target, (ImportOptions){vscale, job->follow != FOLLOW_NONE}, &why);
+  const Pair *pair = ir_import_pair(job->arena, job->source, job->target,
+                                    (ImportOptions){vscale, job->inline_mode != INLINE_NONE}, &why);
   if (!pair) *failure = (Outcome){.result = result_unsupported(job->arena, why)};
   return pair;
 }
@@ -106,9 +106,9 @@ static bool check_lanewise(const Job *job, const Pair *first, Vscales v, Lanewis
   return stands(&alone);
 }
 
-Outcome check_import(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target, Follow follow,
-                     Stats *stats, double deadline) {
-  Job job = {arena, options, source, target, follow, stats, deadline};
+Outcome check_import(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target,
+                     InlineMode inline_mode, Stats *stats, double deadline) {
+  Job job = {arena, options, source, target, inline_mode, stats, deadline};
   Outcome outcome;
   const Pair *pair = import(&job, 1, &outcome);
   if (!pair) return outcome;
@@ -116,7 +116,7 @@ Outcome check_import(Arena *arena, const CheckOptions *options, IrHandle source,
 
   Vscales v = allowed(pair, SIDE_SOURCE);
   if (!includes(allowed(pair, SIDE_TARGET), v)) return outcome_unknown("the target's vscale_range is narrower");
-  if (follow == FOLLOW_NONE && v.least != v.most && !options->decide.paranoid) {
+  if (inline_mode == INLINE_NONE && v.least != v.most && !options->decide.paranoid) {
     Smt *s = smt_new(arena, true);
     proof_log_attach(options->log, s);
     Lanewise lanewise = lanewise_survey(world_new(arena, s, pair), !options->no_undef_inputs);

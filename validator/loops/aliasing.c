@@ -81,7 +81,7 @@ static ScopeList lasting_scopes(const Product *p, const ScopeSite *a, const Scop
   return (ScopeList){kept, count};
 }
 
-/* The scopes of a followed callee end with its call. */
+/* The scopes of an inlined callee end with its call. */
 static bool scopes_reach(const Product *p, ScopeSite a, ScopeSite b) {
   a = outermost(a);
   b = outermost(b);

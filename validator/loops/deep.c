@@ -61,7 +61,7 @@ static Outcome try_recipe(Check *c, Recipe recipe, double deadline) {
   Arena scratch = {0};
   CheckOptions unlogged = *c->options; /* only a counterexample comes of it */
   unlogged.log = NULL;
-  Check own = check_new(&scratch, &unlogged, c->pair, c->world->follow, c->stats, deadline);
+  Check own = check_new(&scratch, &unlogged, c->pair, c->world->inline_mode, c->stats, deadline);
   own.world->copies = c->world->copies;
   Result found = run_long(&own, inputs_for(&own, recipe), recipe.length * STEPS_PER_TURN, deadline).result;
   Outcome outcome = outcome_unknown("no long run differs");

@@ -35,8 +35,8 @@ bool memory_has_twins(const Cut *cut) {
   return false;
 }
 
-static Known forgotten_locals(const Cut *cut, Exec *x, bool *any) {
-  Known known = known_nothing(x);
+static EscapeSet forgotten_locals(const Cut *cut, Exec *x, bool *any) {
+  EscapeSet known = escape_set_nothing(x);
   for (uint32_t k = 0; k < cut->sides[x->side].local_count; k++)
     if (memory_is_forgotten(cut, x->side, k) && !is_shadow(x, k)) {
       known.locals[k] = smt_bool(x->smt, true);
@@ -68,7 +68,7 @@ static void check_stored_pointers(Product *p, Cut *cut, Exec *x, Moment moment, 
   }
 }
 
-static void require_same_memory(Product *p, Cut *cut, Exec *x, Moment moment, Reach reach) {
+static void require_same_memory(Product *p, Cut *cut, Exec *x, Moment moment, Footprint reach) {
   const State *own = &cut->sides[SIDE_SOURCE].states[moment], *other = &cut->sides[SIDE_TARGET].states[moment];
   if (!cut->paired || !other->path || p->reshaped) return;
   Lane poison = {.bits = smt_zero(p->smt, 8), .poison = smt_bool(p->smt, true)};
@@ -78,7 +78,8 @@ static void require_same_memory(Product *p, Cut *cut, Exec *x, Moment moment, Re
   reach.everything = cut->link->shape.writes;
   reach.parameters = NO_TERM;
   if (!memory_has_twins(cut)) reach.local_count = 0;
-  DifferenceVec differences = compare_memory((View){x, &masked}, (View){&p->runs[SIDE_TARGET]->exec, other}, &reach, 0);
+  DifferenceVec differences =
+      compare_memory((MemoryView){x, &masked}, (MemoryView){&p->runs[SIDE_TARGET]->exec, other}, &reach, 0);
   VEC_EACH (d, &differences)
     product_fault(p, &cut->faults[moment], d->when, "the memories differ");
   state_resume(x, own);
@@ -100,7 +101,7 @@ static void widen_span(Product *p, uint32_t *known, uint32_t span) {
   *known = max_u32(*known, span);
 }
 
-static void look_for_undef(Product *p, Cut *cut, Exec *x, const Known *forgotten) {
+static void look_for_undef(Product *p, Cut *cut, Exec *x, const EscapeSet *forgotten) {
   Shape *shape = &cut->link->shape;
   if (shape->writes) widen_span(p, &shape->loose_shared, undef_span(x, NO_LOCAL));
   for (uint32_t k = 0; k < forgotten->local_count; k++)
@@ -109,7 +110,7 @@ static void look_for_undef(Product *p, Cut *cut, Exec *x, const Known *forgotten
 }
 
 /* Forgotten bytes go by their local's name, which the source may give to two locals that no callee sees together. */
-static void require_own_names(Product *p, Cut *cut, Exec *x, Moment moment, const Reach *reach) {
+static void require_own_names(Product *p, Cut *cut, Exec *x, Moment moment, const Footprint *reach) {
   Smt *s = p->smt;
   const Local *locals = x->run->locals.items;
   for (uint32_t k = 0; k < reach->local_count; k++)
@@ -122,13 +123,13 @@ static void require_own_names(Product *p, Cut *cut, Exec *x, Moment moment, cons
 
 void memory_reach_cut(Product *p, Cut *cut, Exec *x, Moment moment) {
   bool forgets = cut->link->shape.writes;
-  Known forgotten = forgotten_locals(cut, x, &forgets), escaped = known_escaped(x);
+  EscapeSet forgotten = forgotten_locals(cut, x, &forgets), escaped = escape_set_escaped(x);
   if (forgets) {
-    check_stored_pointers(p, cut, x, moment, known_close(x, &escaped, &forgotten));
-    known_escape(x, &escaped, smt_bool(p->smt, true));
+    check_stored_pointers(p, cut, x, moment, escape_set_close(x, &escaped, &forgotten));
+    escape_set_escape(x, &escaped, smt_bool(p->smt, true));
   }
   cut->sides[x->side].states[moment] = state_snapshot(x);
-  Reach reach = reach_of(x, &forgotten);
+  Footprint reach = footprint_of(x, &forgotten);
   if (!forgets) return;
   if (x->side == SIDE_TARGET) {
     look_for_undef(p, cut, x, &forgotten);
@@ -169,7 +170,7 @@ static void carry_cells(Product *p, Cut *cut, Exec *x) {
 }
 
 /* `span` is as undef_span() gives it. */
-static Mem *unknown_contents(Exec *x, uint32_t key, const Reach *known, uint32_t span) {
+static Mem *unknown_contents(Exec *x, uint32_t key, const Footprint *known, uint32_t span) {
   enum { STATE_BITS = 24 }; /* enough to give each draw in a formula a state of its own */
   Mem outside = {.kind = MEM_OUTSIDE,
                  .event = smt_const(x->smt, EVENT_BITS, key),
@@ -211,9 +212,9 @@ void memory_summarise(Product *p, Cut *cut, Exec *x) {
   const Shape *shape = &cut->link->shape;
   State *state = &x->run->state;
   uint32_t key = FIRST_MEMORY_KEY + 2 * (cut->number - 1);
-  Known escaped = known_escaped(x);
-  Reach reach = reach_of(x, &escaped);
-  const Reach *known = arena_copy(p->arena, &reach, sizeof reach);
+  EscapeSet escaped = escape_set_escaped(x);
+  Footprint reach = footprint_of(x, &escaped);
+  const Footprint *known = arena_copy(p->arena, &reach, sizeof reach);
   const Mem *unknown = unknown_contents(x, key, known, shape->loose_locals);
   count_lives(cut, x);
   carry_cells(p, cut, x);

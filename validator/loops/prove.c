@@ -240,7 +240,7 @@ static bool begin(Proof *proof) {
   Obligations o = obligations_between(source, target);
   ForallProblem placement = placement_problem(source, target);
   if (run_failed(source) || run_failed(target)) product_refuse(p, "the formula is too large");
-  if (sem_float_doubt(source)) product_refuse(p, sem_float_doubt(source));
+  if (sem_float_approximation(source)) product_refuse(p, sem_float_approximation(source));
   if (p->refusal) return fail(proof, p->refusal, NULL);
   list_flaws(proof, &o, placement.legal);
   in->given = smt_and(in->smt, in->given, placement.assumed);

@@ -169,8 +169,8 @@ void sweep_come_back(Product *p, Cut *cut, Exec *x) {
     contents_append(x, write_of(s, sweep, done, on_arrival));
   }
   State summed = state_snapshot(x);
-  DifferenceVec differences =
-      compare_memory((View){x, &course->states[AT_BACK]}, (View){x, &summed}, &(Reach){.everything = true}, 0);
+  DifferenceVec differences = compare_memory((MemoryView){x, &course->states[AT_BACK]}, (MemoryView){x, &summed},
+                                             &(Footprint){.everything = true}, 0);
   VEC_EACH (d, &differences)
     product_fault(p, &cut->faults[AT_BACK], d->when, "a turn does more than to fill or copy");
   state_resume(x, &course->states[AT_BACK]);

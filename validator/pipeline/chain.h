@@ -29,7 +29,7 @@ typedef struct {
   Method method;
   Result result;
   Bounds departures; /* that it was checked with */
-  FollowedCallees followed;
+  InlinedCallees inlined_callees;
   double seconds, taken; /* what it was last given, and what it took of that */
   bool shallow;          /* its loops were unrolled only once */
   bool as_called;        /* it was proved only for the calls that are made */

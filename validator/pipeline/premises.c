@@ -167,8 +167,8 @@ static void check_surroundings(Chain *chain, IrHandle function) {
 
 void link_check_premises(Chain *chain, const Link *link) {
   for (Side side = 0; side < SIDE_COUNT; side++) {
-    VEC_EACH (followed, &link->followed.sides[side]) {
-      IrHandle callee = ir_handle_of(*followed);
+    VEC_EACH (inlined_callees, &link->inlined_callees.sides[side]) {
+      IrHandle callee = ir_handle_of(*inlined_callees);
       if (side == SIDE_SOURCE)
         check_past(chain, callee);
       else

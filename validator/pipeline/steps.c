@@ -27,8 +27,8 @@ static const char *pass_of(const Link *link) { return link->step ? link->step->p
 static void check_once(Inquiry *inquiry, Link *link, Knowledge knowledge, Options options) {
   departures_accept(&options.check, link->departures);
   if (!options.check.method) options.check.method = link->method;
-  link->followed = (FollowedCallees){0};
-  options.check.followed = &link->followed;
+  link->inlined_callees = (InlinedCallees){0};
+  options.check.inlined_callees = &link->inlined_callees;
   double start = clock_now();
   outlet_step(inquiry->job->outlet, pass_of(link), fmax(link->seconds, inquiry->deadline - start));
   link->result = pair_check(inquiry->arena, &options, link->before, link->after, knowledge, link->seconds);

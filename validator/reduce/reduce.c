@@ -85,12 +85,12 @@ static bool is_new(Reducer *r, const IrText *texts) {
   return !met;
 }
 
-static uint32_t size_for(const IrText *texts, Cut cut) {
+static uint32_t size_for(const IrText *texts, Reduction cut) {
   return max_u32(ir_text_instructions(texts[0]), cut.mode == CUT_JOINTLY ? ir_text_instructions(texts[1]) : 0);
 }
 
 /* A target without a flag only does less harm, so what still fails then failed before. */
-static bool try_cut(Reducer *r, Side side, Cut cut) {
+static bool try_cut(Reducer *r, Side side, Reduction cut) {
   Arena arena = {0};
   IrText texts[] = {r->texts[0], r->texts[1]};
   bool needs_proof = cut.mode == CUT_WITHIN && cut.kind != CUT_TIDY && !(side == SIDE_TARGET && cut.kind == CUT_FLAG);
@@ -105,7 +105,7 @@ static bool try_cut(Reducer *r, Side side, Cut cut) {
 
 /* At all places at once, then at each half, and so on down to one. It goes from the end, as users come after what they
  * use, and cutting one takes along all that only it needed. */
-static bool try_places(Reducer *r, Side side, Cut cut) {
+static bool try_places(Reducer *r, Side side, Reduction cut) {
   bool progress = false, one_by_one = cut.kind == CUT_RETURN || cut.kind >= CUT_LANES;
   uint32_t places = ir_cut_places(r->texts + side, cut);
   for (uint32_t size = one_by_one ? 1 : places; size && places; size = min_u32(size / 2, places)) {
@@ -124,7 +124,7 @@ static bool try_mode(Reducer *r, Side side, CutMode mode, CutKind first, CutKind
   bool progress = false;
   for (CutKind kind = first; kind < end; kind++)
     for (uint32_t variant = 0; kinds[kind].modes & mode && variant < kinds[kind].variants; variant++)
-      progress |= try_places(r, side, (Cut){.mode = mode, .kind = kind, .variant = variant});
+      progress |= try_places(r, side, (Reduction){.mode = mode, .kind = kind, .variant = variant});
   return progress;
 }
 

@@ -130,7 +130,7 @@ static Attempt with_turns(const Check *c, Attempt attempt, uint32_t turns) {
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     RunLimits *limits = &attempt.limits[side];
     limits->unroll = min_u32(limits->unroll, turns);
-    if (c->world->follow == FOLLOW_NONE)
+    if (c->world->inline_mode == INLINE_NONE)
       limits->steps = min_u64(limits->steps, 2 * (uint64_t)turns * c->pair->functions[side]->reg_count);
   }
   return attempt;

@@ -311,13 +311,13 @@ static Mark pass_arguments(Flow *f, const Inst *inst, const Function *const *dec
 static Mark call(Flow *f, const Inst *inst) {
   const Call *c = inst->call;
   const Function *declarations[3];
-  promises_declarations(f->side, inst, declarations);
+  call_attrs_declarations(f->side, inst, declarations);
   /* A condition that varies is false for some draw, so noundef adds nothing to an assume. */
   for (uint32_t i = 0; i < inst->operand_count && !inst_calls_intrinsic(inst, "llvm.assume"); i++) {
     Mark *m = &f->operands.items[i];
     *m = apply(f, &c->arg_attrs[i], *m);
     ValueAttrs declared[2];
-    uint32_t count = promises_of_parameter(f->side, inst, i, false, declared);
+    uint32_t count = call_attrs_of_parameter(f->side, inst, i, false, declared);
     for (uint32_t k = 0; k < count; k++)
       *m = apply(f, &declared[k], *m);
   }

@@ -130,7 +130,7 @@ static const char *events_differ(Narrator *n, Difference *d, const Fault *fault)
 }
 
 /* NULL for a value without a name of its own, and for a step that was not taken. */
-static const char *name_of_step(Narrator *n, Side side, const Step *step) {
+static const char *name_of_step(Narrator *n, Side side, const TraceStep *step) {
   if (step->function != n->runs[side]->exec.function || !step->value.type || !model_holds(n->choices, step->reached))
     return NULL;
   const char *name = words_listing(n, step->function)->names[step->inst->reg];
@@ -151,7 +151,7 @@ static bool steps_differ(Narrator *n, Value a, Value b) {
  * different values, if there is one. Only its first turn in a loop is compared. */
 static void find_first_difference(Narrator *n, Difference *d) {
   Map named = {0};
-  const Step *before = n->runs[SIDE_SOURCE]->trace.items, *after = n->runs[SIDE_TARGET]->trace.items;
+  const TraceStep *before = n->runs[SIDE_SOURCE]->trace.items, *after = n->runs[SIDE_TARGET]->trace.items;
   for (uint32_t i = d->steps[SIDE_SOURCE]; i--;) {
     const char *name = name_of_step(n, SIDE_SOURCE, &before[i]);
     if (name) map_put(n->arena, &named, hash_text(name), i + 1);

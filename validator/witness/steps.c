@@ -18,7 +18,7 @@ const char *story_of_ending(Narrator *n, Side side) {
   return run->returned.result.type ? words_for_value(n, side, run->returned.result) : "void";
 }
 
-static void add_step(Narrator *n, Side side, json_t *trace, const Step *step, bool differs, bool is_undefined) {
+static void add_step(Narrator *n, Side side, json_t *trace, const TraceStep *step, bool differs, bool is_undefined) {
   const Listing *listing = words_listing(n, step->function);
   const Inst *inst = step->inst;
   if (inst == inst->parent->insts) {

@@ -62,10 +62,10 @@ static bool stands(const Result *result) {
 }
 
 static Result check_one(Worklist *list, CheckOptions options, Callee pair) {
-  FollowedCallees own = {0};
-  if (!options.followed) options.followed = &own;
+  InlinedCallees own = {0};
+  if (!options.inlined_callees) options.inlined_callees = &own;
   Result result = validate(list->arena, &options, pair.source, pair.target);
-  bool bodies = options.followed->sides[SIDE_SOURCE].count || options.followed->sides[SIDE_TARGET].count;
+  bool bodies = options.inlined_callees->sides[SIDE_SOURCE].count || options.inlined_callees->sides[SIDE_TARGET].count;
   if (stands(&result)) add_callees(list, pair, bodies);
   return result;
 }

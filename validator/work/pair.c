@@ -20,7 +20,7 @@ static Result one_way(Arena *arena, Validator run, const CheckOptions *check, Ir
                       Knowledge knowledge) {
   Result result = run(arena, check, source, target);
   const char *doubt =
-      result.verdict == VERDICT_INCORRECT ? ir_whole_module_doubt(arena, source, target, knowledge) : NULL;
+      result.verdict == VERDICT_INCORRECT ? ir_interprocedural_reason(arena, source, target, knowledge) : NULL;
   if (doubt) result_doubt(arena, &result, doubt);
   return result;
 }

@@ -24,10 +24,10 @@ typedef struct {
   bool internalizes;      /* the target may make any definition internal */
   bool constructors_differ;
   bool moves_code; /* `after` is not what `before` became, but the function that its code went to */
-} Comparison;
+} ModuleComparison;
 
 /* Whether both define the symbol, and other modules can get at it on both sides. */
-bool comparison_is_published(const Comparison *c);
+bool comparison_is_published(const ModuleComparison *c);
 
 /* property_list.c */
 typedef struct {
@@ -54,23 +54,23 @@ const Property *properties_find(const Properties *list, PropertyKind kind, const
 void properties_remove(Properties *list, PropertyKind kind, const char *name);
 
 /* property_rules.c: the worst objection to the differences between the lists. */
-Objection properties_compare(const Comparison *c, Properties before, Properties after);
+Objection properties_compare(const ModuleComparison *c, Properties before, Properties after);
 /* For a declaration, and for an internal function, that only the target has. */
-Objection properties_of_new_declaration(const Comparison *c);
-Objection properties_of_new_function(const Comparison *c);
+Objection properties_of_new_declaration(const ModuleComparison *c);
+Objection properties_of_new_function(const ModuleComparison *c);
 
 /* symbols.c: a pointer to a function that the target has dropped now points to another. Asks for a check of the two. */
-Objection symbols_compare_replacement(const Comparison *c, Symbol *before, Symbol *after);
+Objection symbols_compare_replacement(const ModuleComparison *c, Symbol *before, Symbol *after);
 /* Whether the properties of the two bodies allow code of the one to be put into the other. */
 bool symbols_let_code_move(IrHandle from, IrHandle to);
 
 /* linkage.c. Either symbol may be NULL. */
-Objection linkage_compare(const Comparison *c);
+Objection linkage_compare(const ModuleComparison *c);
 /* For a symbol of the source. */
-Objection linkage_compare_used_lists(const Comparison *c);
+Objection linkage_compare_used_lists(const ModuleComparison *c);
 
 /* initializers.c: for two variables that are defined. */
-Objection initializers_compare(const Comparison *c);
+Objection initializers_compare(const ModuleComparison *c);
 bool initializers_correspond(IrModule *source, Symbol *before, IrModule *target, Symbol *after); /* at first sight */
 
 /* structors.c */

@@ -7,15 +7,15 @@
 typedef struct {
   Symbol *symbol;
   uint32_t next;
-} Frame;
+} SccFrame;
 
 typedef struct {
   Arena arena;
   IrModule *module;
-  VEC(Frame) path;
+  VEC(SccFrame) path;
   VEC(Symbol *) open;
   uint32_t visits;
-} Search;
+} SccSearch;
 
 /* The initialiser of a variable that may be written has no bearing on a verdict. */
 static Symbol *successor(IrModule *module, Symbol *symbol, uint32_t index) {
@@ -32,7 +32,7 @@ static void absorb(IrFingerprint *hash, IrFingerprint other) {
   fingerprint_add(hash, other.words[1]);
 }
 
-static void close_component(Search *search, const Symbol *root) {
+static void close_component(SccSearch *search, const Symbol *root) {
   uint32_t first = search->open.count - 1;
   while (search->open.items[first] != root)
     first--;
@@ -55,18 +55,18 @@ static void close_component(Search *search, const Symbol *root) {
   }
 }
 
-static void enter(Search *search, Symbol *symbol) {
+static void enter(SccSearch *search, Symbol *symbol) {
   symbol->visit = symbol->low = ++search->visits;
-  VEC_PUSH(&search->arena, &search->path, (Frame){symbol, 0});
+  VEC_PUSH(&search->arena, &search->path, (SccFrame){symbol, 0});
   VEC_PUSH(&search->arena, &search->open, symbol);
 }
 
 IrFingerprint ir_fingerprint(IrHandle function) {
-  Search search = {.module = function.module};
+  SccSearch search = {.module = function.module};
   Symbol *root = module_symbol(function.module, function.function);
   if (!root->hashed) enter(&search, root);
   while (search.path.count) {
-    Frame *top = &VEC_LAST(&search.path);
+    SccFrame *top = &VEC_LAST(&search.path);
     Symbol *symbol = top->symbol, *next = successor(search.module, symbol, top->next);
     if (!next) {
       search.path.count--;

@@ -6,20 +6,20 @@
 typedef struct {
   Symbol *symbol;
   uint32_t from; /* the step that led here, plus one */
-} Step;
+} VisitedSymbol;
 
 typedef struct {
   Arena arena;
-  VEC(Step) steps;
+  VEC(VisitedSymbol) steps;
   Map seen;
-} Search;
+} IdentitySearch;
 
-static void reach(Search *search, const Record *record, uint32_t from) {
+static void reach(IdentitySearch *search, const Record *record, uint32_t from) {
   for (uint32_t i = 0; i < record->reference_count; i++) {
     Symbol *symbol = record->references[i];
     if (map_get(&search->seen, (uintptr_t)symbol)) continue;
     map_put(&search->arena, &search->seen, (uintptr_t)symbol, 1);
-    VEC_PUSH(&search->arena, &search->steps, (Step){symbol, from});
+    VEC_PUSH(&search->arena, &search->steps, (VisitedSymbol){symbol, from});
   }
 }
 
@@ -31,7 +31,7 @@ static void remember(Symbol *symbol, const IrModule *other, bool same) {
 /* Whether all that the two records reach is the same in both modules. Outcomes are remembered, so that a large table
  * is compared once however many functions use it. */
 static bool same_globals(IrModule *source, IrModule *target, const Record *interface, const Record *body) {
-  Search search = {0};
+  IdentitySearch search = {0};
   reach(&search, interface, 0);
   reach(&search, body, 0);
   uint32_t differing = 0;

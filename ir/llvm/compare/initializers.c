@@ -7,7 +7,7 @@
 #include "ir/llvm/metadata.h"
 #include "support/util.h"
 
-typedef enum { MATCH_YES, MATCH_UNSURE, MATCH_NO } Match;
+typedef enum { MATCH_YES, MATCH_UNSURE, MATCH_NO } InitializerMatch;
 
 typedef struct {
   const Global *global; /* NULL if the operand is of another form */
@@ -17,17 +17,17 @@ typedef struct {
   Flags flags;
   bool may_go_back;       /* some step is negative, or so large that the sum may wrap */
   const int64_t *inrange; /* or NULL */
-} Address;
+} ConstantAddress;
 
-static Address address_of(const Operand *value) {
-  Address address = {0};
+static ConstantAddress address_of(const Operand *value) {
+  ConstantAddress address = {0};
   for (; value->kind == OPERAND_EXPR && value->expr->opcode == INST_GETELEMENTPTR; value = value->expr->operands[0]) {
     address.depth++;
     address.flags |= value->expr->flags;
     if (value->expr->flags & FLAG_INRANGE) address.inrange = value->expr->inrange;
     for (uint32_t i = 1; i < value->expr->operand_count; i++) {
       const Operand *index = value->expr->operands[i];
-      if (index->kind != OPERAND_BITS || index->type->bits > 64) return (Address){0};
+      if (index->kind != OPERAND_BITS || index->type->bits > 64) return (ConstantAddress){0};
       uint64_t sign = (uint64_t)1 << (index->type->bits - 1);
       GepStep step = value->expr->steps[i - 1];
       uint64_t count = step.is_field ? 1 : (index->words[0] ^ sign) - sign;
@@ -36,7 +36,7 @@ static Address address_of(const Operand *value) {
       address.may_go_back |= address.offset > low_mask(value->type->index_bits - 1);
     }
   }
-  if (value->kind != OPERAND_GLOBAL) return (Address){0};
+  if (value->kind != OPERAND_GLOBAL) return (ConstantAddress){0};
   address.global = value->global;
   address.offset &= low_mask(value->type->index_bits);
   return address;
@@ -44,7 +44,7 @@ static Address address_of(const Operand *value) {
 
 /* LangRef, 'getelementptr': a flag makes the address poison outside its object, and inrange limits its use. Whether
  * `after` has no such limit that `before` lacks. That is the same address, or zero. */
-static bool is_as_usable(Address before, Address after) {
+static bool is_as_usable(ConstantAddress before, ConstantAddress after) {
   bool comparable = before.depth == 1 && after.depth == 1 && !(after.flags & ~before.flags);
   if (after.inrange && !(comparable && memcmp(before.inrange, after.inrange, 2 * sizeof *after.inrange) == 0))
     return false;
@@ -76,14 +76,14 @@ static bool may_stand_for(const Global *source, const Global *target) {
 }
 
 typedef struct {
-  const Comparison *comparison;
+  const ModuleComparison *comparison;
   Objection replacements; /* the worst to the functions that stand in for others */
 } ImageMatch;
 
 /* mergefunc points a table's entry at the twin of a function whose address is not significant, and drops that.
  * The twin must be the only definition, since the linker may take a less optimised copy of any other. */
 static bool replaces_function(ImageMatch *m, const Global *source, const Global *target) {
-  const Comparison *c = m->comparison;
+  const ModuleComparison *c = m->comparison;
   if (!source->sides[SIDE_SOURCE].unnamed_addr || source->sides[SIDE_TARGET].present) return false;
   Symbol *before = module_symbol_named(c->source, source->name), *after = module_symbol_named(c->target, target->name);
   if (!before || !after || symbol_definition(before) < DEFINITION_EQUIVALENT ||
@@ -94,11 +94,11 @@ static bool replaces_function(ImageMatch *m, const Global *source, const Global 
   return true;
 }
 
-static Match match_values(ImageMatch *m, const Operand *source, const Operand *target) {
+static InitializerMatch match_values(ImageMatch *m, const Operand *source, const Operand *target) {
   if (!target || target->kind == OPERAND_UNDEF || target->kind == OPERAND_POISON) return MATCH_NO;
   if (source->kind == OPERAND_BITS && target->kind == OPERAND_BITS && source->type == target->type)
     return memcmp(source->words, target->words, (source->type->bits + 63) / 64 * 8) == 0 ? MATCH_YES : MATCH_NO;
-  Address a = address_of(source), b = address_of(target);
+  ConstantAddress a = address_of(source), b = address_of(target);
   if (!a.global || !b.global) return MATCH_UNSURE;
   if (a.global == b.global && a.offset != b.offset) return MATCH_NO;
   if (!is_as_usable(a, b)) return MATCH_UNSURE;
@@ -115,20 +115,21 @@ static const Patch *patch_at(const Initializer *image, uint32_t *cursor, uint64_
 }
 
 /* The source's byte is undef, poison or padding. `after` is NULL for a plain byte. */
-static Match match_open_byte(const ImageMatch *m, const Patch *before, const Patch *after) {
+static InitializerMatch match_open_byte(const ImageMatch *m, const Patch *before, const Patch *after) {
   const Operand *value = after ? after->value : NULL;
   bool was_undef = before->value && before->value->kind == OPERAND_UNDEF;
   if (was_undef && value && value->kind == OPERAND_POISON) return MATCH_NO;
   if (was_undef && value && value->kind == OPERAND_EXPR) {
-    Address address = address_of(value);
-    if (!address.global || !is_as_usable((Address){0}, address)) return MATCH_UNSURE;
+    ConstantAddress address = address_of(value);
+    if (!address.global || !is_as_usable((ConstantAddress){0}, address)) return MATCH_UNSURE;
   }
   /* The target's code may rely on the byte, and the linker may take a copy in which it is still open. */
   bool is_settled = !after || (value && value->kind != OPERAND_UNDEF && value->kind != OPERAND_POISON);
   return is_settled && symbol_definition(m->comparison->after) == DEFINITION_EQUIVALENT ? MATCH_UNSURE : MATCH_YES;
 }
 
-static Match match_byte(ImageMatch *m, uint64_t offset, const Patch *a, uint8_t x, const Patch *b, uint8_t y) {
+static InitializerMatch match_byte(ImageMatch *m, uint64_t offset, const Patch *a, uint8_t x, const Patch *b,
+                                   uint8_t y) {
   if (!a && !b) return x == y ? MATCH_YES : MATCH_NO;
   if (a && (!a->value || a->value->kind == OPERAND_POISON || a->value->kind == OPERAND_UNDEF))
     return match_open_byte(m, a, b);
@@ -138,11 +139,11 @@ static Match match_byte(ImageMatch *m, uint64_t offset, const Patch *a, uint8_t 
   return !value || (value->kind == OPERAND_EXPR && !address_of(value).global) ? MATCH_UNSURE : MATCH_NO;
 }
 
-static Match match_images(ImageMatch *m, const GlobalSide *source, const GlobalSide *target) {
+static InitializerMatch match_images(ImageMatch *m, const GlobalSide *source, const GlobalSide *target) {
   if (source->size != target->size) return MATCH_NO;
   if (source->size > LIMIT_CONSTANT_BYTES) return MATCH_UNSURE;
   const Initializer *a = source->initializer, *b = target->initializer;
-  Match worst = MATCH_YES;
+  InitializerMatch worst = MATCH_YES;
   uint32_t i = 0, k = 0;
   for (uint64_t offset = 0; offset < source->size && worst != MATCH_NO; offset++)
     worst = max_u32(worst, match_byte(m, offset, patch_at(a, &i, offset), a->bytes ? a->bytes[offset] : 0,
@@ -156,7 +157,7 @@ bool initializers_correspond(IrModule *source, Symbol *before, IrModule *target,
 }
 
 /* A blockaddress is recorded by the block's position, which says nothing once the function has changed. */
-static bool holds_label_of_changed_function(const Comparison *c) {
+static bool holds_label_of_changed_function(const ModuleComparison *c) {
   const Record *before = record_body(c->source, c->before), *after = record_body(c->target, c->after);
   for (uint32_t i = 0; before->has_labels && i < before->reference_count; i++) {
     const Symbol *a = before->references[i], *b = after->references[i];
@@ -177,8 +178,8 @@ static bool is_only_named_by_code(LLVMValueRef value) {
   return true;
 }
 
-static Match match_initializers(ImageMatch *m) {
-  const Comparison *c = m->comparison;
+static InitializerMatch match_initializers(ImageMatch *m) {
+  const ModuleComparison *c = m->comparison;
   Symbol *a = c->before, *b = c->after;
   /* A function that names an internal constant is checked with its contents. */
   bool only_read_here = symbol_is_private_constant(a) && LLVMIsGlobalConstant(b->value) &&
@@ -191,23 +192,23 @@ static Match match_initializers(ImageMatch *m) {
   GlobalSide sides[SIDE_COUNT] = {0};
   bool imported = import_variables(&arena, (IrHandle){c->source, a->value, a->name},
                                    (IrHandle){c->target, b->value, b->name}, sides);
-  Match match = imported ? match_images(m, &sides[SIDE_SOURCE], &sides[SIDE_TARGET]) : MATCH_UNSURE;
+  InitializerMatch match = imported ? match_images(m, &sides[SIDE_SOURCE], &sides[SIDE_TARGET]) : MATCH_UNSURE;
   arena_free(&arena);
   return match;
 }
 
 /* What is externally initialised may be overwritten first, passes rewrite the llvm.* arrays, and globaldce clears the
  * entries of a vtable that no virtual call within its !vcall_visibility can load. */
-static bool may_go_unread(const Comparison *c) {
+static bool may_go_unread(const ModuleComparison *c) {
   return LLVMIsExternallyInitialized(c->before->value) || symbol_is_reserved(c->before) ||
          metadata_of_global(c->source, c->before->value, "vcall_visibility");
 }
 
-Objection initializers_compare(const Comparison *c) {
+Objection initializers_compare(const ModuleComparison *c) {
   bool constructors_may_write = c->constructors_differ && !symbol_is_fixed(c->before);
   if (constructors_may_write && structors_initialize(c->source, c->before, c->target, c->after)) return (Objection){0};
   ImageMatch images = {.comparison = c};
-  Match match = match_initializers(&images);
+  InitializerMatch match = match_initializers(&images);
   if (match == MATCH_YES) return images.replacements;
   bool certain = match == MATCH_NO && comparison_is_published(c) && !may_go_unread(c);
   if (symbol_is_internal(c->before)) return (Objection){"initialiser of an internal global changed", certain};

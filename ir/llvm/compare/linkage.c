@@ -19,14 +19,14 @@ static bool is_odr(LLVMLinkage linkage) {
 
 /* "Discarding the whole comdat is allowed but discarding a subset is not." Other copies of the comdat have their own
  * internal members. */
-static bool leaves_rest_of_comdat(const Comparison *c) {
+static bool leaves_rest_of_comdat(const ModuleComparison *c) {
   NativeFields fields = native_symbol_fields(c->before->value);
   if (!fields.comdat_selection || symbol_is_internal(c->before) || c->internalizes) return false;
   return native_comdat_has_members(c->target->llvm, fields.comdat, fields.comdat_length);
 }
 
 /* The source emits a definition, and the target does not. */
-static Objection definition_lost(const Comparison *c) {
+static Objection definition_lost(const ModuleComparison *c) {
   bool referenced = c->after && symbol_is_referenced(c->target, c->after);
   if (c->internalizes && !referenced) return (Objection){0};
   if (!symbol_is_discardable(c->before) || LLVMGetDLLStorageClass(c->before->value) == LLVMDLLExportStorageClass)
@@ -38,7 +38,7 @@ static Objection definition_lost(const Comparison *c) {
 
 /* Nobody can tell a private copy from the shared definition if that is known, never changes, and has an address that
  * does not matter. */
-static Objection became_internal(const Comparison *c) {
+static Objection became_internal(const ModuleComparison *c) {
   if (c->internalizes) return (Objection){0};
   if (!symbol_is_discardable(c->before)) return wrong("external definition became internal");
   if (leaves_rest_of_comdat(c)) return wrong("definition became internal without the rest of its comdat");
@@ -53,7 +53,7 @@ static Objection became_internal(const Comparison *c) {
 }
 
 /* Both sides emit a definition that other modules can name. */
-static Objection export_changed(const Comparison *c) {
+static Objection export_changed(const ModuleComparison *c) {
   LLVMLinkage before = LLVMGetLinkage(c->before->value), after = LLVMGetLinkage(c->after->value);
   if (before == LLVMLinkOnceAnyLinkage && after == LLVMWeakAnyLinkage) return (Objection){0};
   if (before == LLVMLinkOnceODRLinkage && after == LLVMWeakODRLinkage) return (Objection){0};
@@ -66,7 +66,7 @@ static Objection export_changed(const Comparison *c) {
 }
 
 /* Neither side emits a definition. The definition that available_externally shows is a promise. */
-static Objection reference_changed(const Comparison *c) {
+static Objection reference_changed(const ModuleComparison *c) {
   LLVMLinkage before = LLVMGetLinkage(c->before->value), after = LLVMGetLinkage(c->after->value);
   if (before == LLVMAvailableExternallyLinkage && after == LLVMExternalLinkage) return (Objection){0};
   if (before == LLVMExternalWeakLinkage && symbol_is_referenced(c->target, c->after))
@@ -76,7 +76,7 @@ static Objection reference_changed(const Comparison *c) {
 
 /* A new function, or a new internal symbol, matters through its users, whose checks see it, unless the linker does
  * something with it. A function with the name of the library's would take that one's place. */
-static Objection added(const Comparison *c) {
+static Objection added(const ModuleComparison *c) {
   LLVMValueRef value = c->after->value;
   if (!is_emitted(c->after)) {
     bool is_intrinsic = LLVMIsAFunction(value) && LLVMGetIntrinsicID(value);
@@ -92,7 +92,7 @@ static Objection added(const Comparison *c) {
   return LLVMIsAFunction(value) && LLVMGetFirstUse(value) ? properties_of_new_function(c) : (Objection){0};
 }
 
-Objection linkage_compare(const Comparison *c) {
+Objection linkage_compare(const ModuleComparison *c) {
   if (!c->before) return added(c);
   if (is_emitted(c->before) && !is_emitted(c->after)) return definition_lost(c);
   if (!c->after || LLVMGetLinkage(c->before->value) == LLVMGetLinkage(c->after->value)) {
@@ -117,7 +117,7 @@ static bool is_listed(IrModule *module, const char *list_name, const Symbol *sym
 
 /* A listed symbol has a reference that nobody can see. llvm.used says so to the linker too, so it may stand in for
  * llvm.compiler.used. A longer list only keeps more. */
-Objection linkage_compare_used_lists(const Comparison *c) {
+Objection linkage_compare_used_lists(const ModuleComparison *c) {
   bool for_linker = is_listed(c->source, "llvm.used", c->before);
   if (!for_linker && !is_listed(c->source, "llvm.compiler.used", c->before)) return (Objection){0};
   bool kept = is_listed(c->target, "llvm.used", c->after) ||

@@ -9,26 +9,26 @@ typedef struct {
   VEC(Symbol *) symbols;
   Map seen;
   IrFingerprint hash;
-} Outline;
+} SymbolOutline;
 
-static void reach(Outline *o, Symbol *symbol) {
+static void reach(SymbolOutline *o, Symbol *symbol) {
   if (map_get(&o->seen, (uintptr_t)symbol)) return;
   map_put(&o->arena, &o->seen, (uintptr_t)symbol, 1);
   VEC_PUSH(&o->arena, &o->symbols, symbol);
 }
 
-static void reach_references(Outline *o, const Record *record) {
+static void reach_references(SymbolOutline *o, const Record *record) {
   for (uint32_t i = 0; i < record->reference_count; i++)
     reach(o, record->references[i]);
 }
 
-static void add_record(Outline *o, const Record *record) {
+static void add_record(SymbolOutline *o, const Record *record) {
   fingerprint_add(&o->hash, record->hash.words[0]);
   fingerprint_add(&o->hash, record->hash.words[1]);
   reach_references(o, record);
 }
 
-static void add_variable(Outline *o, IrModule *module, Symbol *symbol) {
+static void add_variable(SymbolOutline *o, IrModule *module, Symbol *symbol) {
   LLVMValueRef value = symbol->value;
   LLVMTypeRef type = LLVMGlobalGetValueType(value);
   fingerprint_add(&o->hash, LLVMIsGlobalConstant(value) != 0);
@@ -41,7 +41,7 @@ static void add_variable(Outline *o, IrModule *module, Symbol *symbol) {
 
 IrFingerprint ir_outline(IrHandle function) {
   IrModule *module = function.module;
-  Outline o = {0};
+  SymbolOutline o = {0};
   fingerprint_add(&o.hash, hash_text(LLVMGetDataLayoutStr(module->llvm)));
   fingerprint_add(&o.hash, hash_text(LLVMGetTarget(module->llvm)));
   reach(&o, module_symbol(module, function.function));

@@ -13,7 +13,7 @@ typedef enum { ALLOWED, UNSURE, WRONG } Judgement;
 
 /* One property that differs. */
 typedef struct {
-  const Comparison *comparison;
+  const ModuleComparison *comparison;
   const Property *before, *after; /* NULL for the side that lacks it */
   Properties lists[SIDE_COUNT];
   /* The attributes that follow from the source's, once `inferred`. */
@@ -25,7 +25,7 @@ static bool is(const Property *property, const char *name) { return strcmp(prope
 
 static bool same_text(const char *a, const char *b) { return a && b ? strcmp(a, b) == 0 : a == b; }
 
-static bool same_value(const Comparison *c, const Property *before, const Property *after) {
+static bool same_value(const ModuleComparison *c, const Property *before, const Property *after) {
   if (before->number != after->number || !same_text(before->text, after->text)) return false;
   if (!before->record || !after->record) return before->record == after->record;
   return records_correspond(c->source, before->record, c->target, after->record);
@@ -34,16 +34,16 @@ static bool same_value(const Comparison *c, const Property *before, const Proper
 static Judgement allowed_if(bool condition) { return condition ? ALLOWED : UNSURE; }
 static Judgement wrong_if(bool condition) { return condition ? WRONG : UNSURE; }
 
-static bool both_define(const Comparison *c) {
+static bool both_define(const ModuleComparison *c) {
   return !LLVMIsDeclaration(c->before->value) && !LLVMIsDeclaration(c->after->value);
 }
 
-bool comparison_is_published(const Comparison *c) {
+bool comparison_is_published(const ModuleComparison *c) {
   return c->before && c->after && both_define(c) && !c->moves_code && symbol_is_published(c->source, c->before) &&
          symbol_is_published(c->target, c->after);
 }
 
-/* The inliner withdraws a licence by setting it to "false". */
+/* The inliner withdraws a permission by setting it to "false". */
 static bool is_set(const Property *property) { return property && !same_text(property->text, "false"); }
 
 /* ---- Promises ---- */
@@ -75,7 +75,7 @@ static bool follows_from(const Properties *given, const Property *wanted) {
 
 /* A function that the source lacks has only what LLVM knows of the library. */
 static void infer(Change *change) {
-  const Comparison *c = change->comparison;
+  const ModuleComparison *c = change->comparison;
   const Symbol *function = c->before ? c->before : c->after;
   if (change->inferred || !function || !LLVMIsAFunction(function->value)) return;
   change->inferred = true;
@@ -100,7 +100,7 @@ static bool aligns_copy(const Change *change) {
 
 /* The attributes of a definition that may be replaced speak of the replacement too, which no check sees. */
 static Judgement modelled(Change *change) {
-  const Comparison *c = change->comparison;
+  const ModuleComparison *c = change->comparison;
   if (c->moves_code) return allowed_if(!change->before);
   if (aligns_copy(change) && !both_define(c)) return UNSURE;
   bool only_body = symbol_definition(c->after) == DEFINITION_EXACT && c->before && both_define(c);
@@ -109,7 +109,7 @@ static Judgement modelled(Change *change) {
 
 /* When a pass calls a library function, LLVM adds what the target's ABI needs for it. */
 static Judgement modelled_abi(Change *change) {
-  const Comparison *c = change->comparison;
+  const ModuleComparison *c = change->comparison;
   if (c->before && both_define(c)) return ALLOWED;
   const Property *added = change->before ? NULL : change->after;
   if (!added || !(is(added, "signext") || is(added, "zeroext") || is(added, "inreg"))) return UNSURE;
@@ -120,7 +120,7 @@ static Judgement modelled_abi(Change *change) {
 /* ---- What the inliner merges ---- */
 
 static Judgement inherited(const Change *change) {
-  const Comparison *c = change->comparison;
+  const ModuleComparison *c = change->comparison;
   const Property *before = change->before, *after = change->after;
   if (!after) return UNSURE;
   if (before && !(is(after, "stack-probe-size") && strtoull(after->text, NULL, 0) < strtoull(before->text, NULL, 0)))
@@ -159,7 +159,7 @@ static bool has_feature(Arena *arena, const Property *features, const char *feat
 
 /* Code may go to a function that has all of its features. */
 static Judgement target_machine(const Change *change) {
-  const Comparison *c = change->comparison;
+  const ModuleComparison *c = change->comparison;
   if (!c->moves_code) return UNSURE;
   if (!change->before) return ALLOWED;
   if (is(change->before, "target-cpu")) return UNSURE;
@@ -193,7 +193,7 @@ static Judgement convergent(const Change *change) {
 
 /* LangRef, "Visibility Styles": no other shared object can refer to a hidden symbol. */
 static Judgement visibility(const Change *change) {
-  const Comparison *c = change->comparison;
+  const ModuleComparison *c = change->comparison;
   bool hides = change->after && change->after->number == LLVMHiddenVisibility;
   return wrong_if(hides && both_define(c) && !symbol_is_discardable(c->before));
 }
@@ -206,7 +206,7 @@ static Judgement dso_local(const Change *change) {
 /* LangRef, "Global Variables": it lets constants and functions be merged, and no other variable. If the source compares
  * the address, and the target, which refines it, does not, then no result depends on those comparisons. */
 static Judgement unnamed_addr(const Change *change) {
-  const Comparison *c = change->comparison;
+  const ModuleComparison *c = change->comparison;
   uint64_t before = change->before ? change->before->number : LLVMNoUnnamedAddr;
   uint64_t after = change->after ? change->after->number : LLVMNoUnnamedAddr;
   if (after < before) return ALLOWED;
@@ -220,12 +220,12 @@ static Judgement unnamed_addr(const Change *change) {
 
 /* ---- Objects ---- */
 
-static bool is_variable(const Comparison *c) { return LLVMIsAGlobalVariable(c->after->value); }
+static bool is_variable(const ModuleComparison *c) { return LLVMIsAGlobalVariable(c->after->value); }
 
 /* LangRef, "Global Variables": a definition is emitted to its section, and a declaration of it that infers another
  * section is UB. */
 static Judgement section(const Change *change) {
-  const Comparison *c = change->comparison;
+  const ModuleComparison *c = change->comparison;
   return wrong_if(change->before ? both_define(c) : is_variable(c) && comparison_is_published(c));
 }
 
@@ -236,7 +236,7 @@ static bool has_own_comdat(const Property *comdat, const Symbol *symbol) {
 /* A symbol that is not emitted, or has become internal, leaves its comdat. @src and @tgt may each have their own.
  * LangRef, "Comdats": the linker keeps one comdat of a name, and discards the members of the others. */
 static Judgement comdat(const Change *change) {
-  const Comparison *c = change->comparison;
+  const ModuleComparison *c = change->comparison;
   bool emitted =
       !LLVMIsDeclaration(c->after->value) && LLVMGetLinkage(c->after->value) != LLVMAvailableExternallyLinkage;
   if (!change->after && (!emitted || (symbol_is_internal(c->after) && !symbol_is_internal(c->before)))) return ALLOWED;
@@ -255,7 +255,7 @@ static Judgement comdat(const Change *change) {
   return wrong_if((clashes || may_be_discarded) && deduplicates && !symbol_is_internal(c->after));
 }
 
-static bool exceeds_tls_limit(const Comparison *c, uint64_t alignment) {
+static bool exceeds_tls_limit(const ModuleComparison *c, uint64_t alignment) {
   LLVMMetadataRef flag = LLVMGetModuleFlag(c->target->llvm, "MaxTLSAlign", strlen("MaxTLSAlign"));
   if (!LLVMIsThreadLocal(c->after->value) || !flag || LLVMGetMetadataKind(flag) != LLVMConstantAsMetadataMetadataKind)
     return false;
@@ -266,7 +266,7 @@ static bool exceeds_tls_limit(const Comparison *c, uint64_t alignment) {
 /* LangRef, "Global Variables": it is UB for a declaration, or a definition that may be replaced, to claim more than the
  * final definition has. A variable in a section, in XCOFF's TOC or past MaxTLSAlign must not be over-aligned. */
 static Judgement alignment(const Change *change) {
-  const Comparison *c = change->comparison;
+  const ModuleComparison *c = change->comparison;
   uint64_t before = change->before ? change->before->number : 0, after = change->after ? change->after->number : 0;
   if (after < before && LLVMIsDeclaration(c->after->value)) return ALLOWED;
   /* One that is not written follows from the data layout. */
@@ -288,7 +288,7 @@ static bool is_never_written(IrModule *module, const Symbol *symbol) {
 /* LangRef, "Global Variables": a constant is never modified, by any module. A constructor that was evaluated may have
  * promised that with llvm.invariant.start. */
 static Judgement constant(const Change *change) {
-  const Comparison *c = change->comparison;
+  const ModuleComparison *c = change->comparison;
   if (!change->after) return allowed_if(LLVMIsDeclaration(c->after->value));
   if (is_never_written(c->source, c->before) || is_never_written(c->target, c->after)) return ALLOWED;
   return wrong_if(comparison_is_published(c) && !c->constructors_differ);
@@ -296,7 +296,7 @@ static Judgement constant(const Change *change) {
 
 /* Two definitions have their initialisers compared, whatever their sizes. */
 static Judgement size(const Change *change) {
-  const Comparison *c = change->comparison;
+  const ModuleComparison *c = change->comparison;
   bool shrinks = !change->after || (change->before && change->after->number < change->before->number);
   return allowed_if(both_define(c) || (shrinks && LLVMIsDeclaration(c->after->value)));
 }
@@ -304,7 +304,7 @@ static Judgement size(const Change *change) {
 /* ---- The comparison ---- */
 
 static Judgement judge(Change *change, ChangeRule rule) {
-  const Comparison *c = change->comparison;
+  const ModuleComparison *c = change->comparison;
   switch (rule) {
   case CHANGE_SAME: return UNSURE;
   case CHANGE_MEANINGLESS: return ALLOWED;
@@ -349,7 +349,7 @@ static const char *label_of(Arena *arena, const Property *property) {
 }
 
 static Objection object_to(Change *change) {
-  const Comparison *c = change->comparison;
+  const ModuleComparison *c = change->comparison;
   const Property *property = change->before ? change->before : change->after;
   assert(property);
   PropertyRow row = property_row(property->kind, property->name);
@@ -360,7 +360,7 @@ static Objection object_to(Change *change) {
   return (Objection){arena_printf(c->arena, "%s %s", label_of(c->arena, property), how), judgement == WRONG};
 }
 
-Objection properties_compare(const Comparison *c, Properties before, Properties after) {
+Objection properties_compare(const ModuleComparison *c, Properties before, Properties after) {
   Change change = {.comparison = c, .lists = {before, after}};
   Objection worst = {0};
   for (uint32_t i = 0, k = 0; i < before.count || k < after.count;) {
@@ -373,7 +373,7 @@ Objection properties_compare(const Comparison *c, Properties before, Properties 
 }
 
 /* Passes call library functions that the source does not declare. Nothing says that any other symbol exists. */
-Objection properties_of_new_declaration(const Comparison *c) {
+Objection properties_of_new_declaration(const ModuleComparison *c) {
   Change change = {.comparison = c};
   infer(&change);
   if (!change.is_library) return (Objection){.reason = "only the target refers to this symbol"};
@@ -389,7 +389,7 @@ Objection properties_of_new_declaration(const Comparison *c) {
 }
 
 /* A call of an allocator, or of a function that is speculatable, is taken at its word, and its body is not run. */
-Objection properties_of_new_function(const Comparison *c) {
+Objection properties_of_new_function(const ModuleComparison *c) {
   Properties list = properties_of_attributes(c->arena, c->target->llvm, c->after->value);
   VEC_EACH (attribute, &list) {
     PropertyRow row = property_row(attribute->kind, attribute->name);

@@ -13,7 +13,7 @@
 typedef struct {
   void *object;
   bool is_type;
-} Item;
+} RecordItem;
 
 typedef struct {
   Arena arena;
@@ -23,14 +23,14 @@ typedef struct {
   uint32_t content_depth; /* ... up to this many pointers away */
   bool literal, has_labels, calls_itself;
   VEC(uint64_t) words;
-  VEC(Item) items;
+  VEC(RecordItem) items;
   Map numbers;
   VEC(Symbol *) references;
-} Writer;
+} RecordWriter;
 
-static void put(Writer *w, uint64_t word) { VEC_PUSH(&w->arena, &w->words, word); }
+static void put(RecordWriter *w, uint64_t word) { VEC_PUSH(&w->arena, &w->words, word); }
 
-static void put_bytes(Writer *w, const char *bytes, size_t size) {
+static void put_bytes(RecordWriter *w, const char *bytes, size_t size) {
   put(w, size);
   for (size_t i = 0; i < size; i += 8) {
     uint64_t word = 0;
@@ -39,47 +39,47 @@ static void put_bytes(Writer *w, const char *bytes, size_t size) {
   }
 }
 
-static void put_text(Writer *w, const char *text) { put_bytes(w, text, text ? strlen(text) : 0); }
+static void put_text(RecordWriter *w, const char *text) { put_bytes(w, text, text ? strlen(text) : 0); }
 
-static void put_owned_text(Writer *w, char *text) {
+static void put_owned_text(RecordWriter *w, char *text) {
   put_text(w, text);
   free(text);
 }
 
-static void put_item(Writer *w, void *object, bool is_type) {
+static void put_item(RecordWriter *w, void *object, bool is_type) {
   uint64_t number = map_get(&w->numbers, (uintptr_t)object);
   if (!number && object) {
-    VEC_PUSH(&w->arena, &w->items, (Item){object, is_type});
+    VEC_PUSH(&w->arena, &w->items, (RecordItem){object, is_type});
     number = w->items.count;
     map_put(&w->arena, &w->numbers, (uintptr_t)object, number);
   }
   put(w, number);
 }
 
-static void put_type(Writer *w, LLVMTypeRef type) { put_item(w, type, true); }
+static void put_type(RecordWriter *w, LLVMTypeRef type) { put_item(w, type, true); }
 
 static const Record *content_to_depth(IrModule *module, Symbol *symbol, uint32_t depth);
 
-static bool stands_for_content(const Writer *w, LLVMValueRef value) {
+static bool stands_for_content(const RecordWriter *w, LLVMValueRef value) {
   return w->by_content && value && LLVMIsAGlobalVariable(value) && LLVMIsGlobalConstant(value) &&
          symbol_has_initializer(module_symbol(w->module, value));
 }
 
 /* It gets no number, so that a table is the same whether or not two of its strings have been merged. */
-static void put_content(Writer *w, LLVMValueRef constant) {
+static void put_content(RecordWriter *w, LLVMValueRef constant) {
   put(w, UINT64_MAX);
   if (!w->content_depth) return;
   put(w, content_to_depth(w->module, module_symbol(w->module, constant), w->content_depth - 1)->hash.words[0]);
 }
 
-static void put_value(Writer *w, LLVMValueRef value) {
+static void put_value(RecordWriter *w, LLVMValueRef value) {
   if (stands_for_content(w, value))
     put_content(w, value);
   else
     put_item(w, value, false);
 }
 
-static void describe_type(Writer *w, LLVMTypeRef type) {
+static void describe_type(RecordWriter *w, LLVMTypeRef type) {
   LLVMTypeKind kind = LLVMGetTypeKind(type);
   put(w, kind);
   switch (kind) {
@@ -100,7 +100,7 @@ static void describe_type(Writer *w, LLVMTypeRef type) {
     put_type(w, parts[i]);
 }
 
-static void put_attribute(Writer *w, LLVMAttributeRef attribute) {
+static void put_attribute(RecordWriter *w, LLVMAttributeRef attribute) {
   bool is_string = LLVMIsStringAttribute(attribute);
   put(w, is_string ? 0 : LLVMGetEnumAttributeKind(attribute));
   if (is_string) {
@@ -119,7 +119,7 @@ static void put_attribute(Writer *w, LLVMAttributeRef attribute) {
 }
 
 /* The function's index is one below the result's, which the parameters' follow. */
-static void put_attributes(Writer *w, LLVMValueRef owner, unsigned parameters) {
+static void put_attributes(RecordWriter *w, LLVMValueRef owner, unsigned parameters) {
   for (unsigned index = FUNCTION_INDEX; index != parameters + 1; index++) {
     unsigned count;
     const LLVMAttributeRef *list = attribute_list(&w->arena, owner, index, &count);
@@ -129,7 +129,7 @@ static void put_attributes(Writer *w, LLVMValueRef owner, unsigned parameters) {
   }
 }
 
-static void put_operands(Writer *w, LLVMValueRef user) {
+static void put_operands(RecordWriter *w, LLVMValueRef user) {
   unsigned count = (unsigned)LLVMGetNumOperands(user);
   bool is_call = LLVMIsACallInst(user) || LLVMIsAInvokeInst(user);
   put(w, count);
@@ -141,7 +141,7 @@ static void put_operands(Writer *w, LLVMValueRef user) {
   }
 }
 
-static void put_operation(Writer *w, LLVMValueRef value, LLVMOpcode opcode) {
+static void put_operation(RecordWriter *w, LLVMValueRef value, LLVMOpcode opcode) {
   NativeFlags flags = native_flags(value);
   put(w, (uint64_t)opcode << 32 | flags.all << 1 | flags.inrange);
   if (flags.inrange) {
@@ -152,7 +152,7 @@ static void put_operation(Writer *w, LLVMValueRef value, LLVMOpcode opcode) {
   put_operands(w, value);
 }
 
-static void describe_metadata(Writer *w, LLVMValueRef value) {
+static void describe_metadata(RecordWriter *w, LLVMValueRef value) {
   LLVMMetadataRef metadata = LLVMValueAsMetadata(value);
   put(w, LLVMGetMetadataKind(metadata));
   if (LLVMIsAMDString(value)) {
@@ -170,13 +170,13 @@ static void describe_metadata(Writer *w, LLVMValueRef value) {
   }
 }
 
-static void describe_global(Writer *w, LLVMValueRef value) {
+static void describe_global(RecordWriter *w, LLVMValueRef value) {
   Symbol *symbol = module_symbol(w->module, value);
   put_text(w, symbol->name);
   VEC_PUSH(&w->arena, &w->references, symbol);
 }
 
-static void describe_number(Writer *w, LLVMValueRef value) {
+static void describe_number(RecordWriter *w, LLVMValueRef value) {
   LLVMTypeRef type = LLVMTypeOf(value);
   if (LLVMGetNumContainedTypes(type)) type = LLVMGetElementType(type);
   size_t count = LLVMIsAConstantInt(value) ? (LLVMGetIntTypeWidth(type) + 63) / 64 : 2;
@@ -186,7 +186,7 @@ static void describe_number(Writer *w, LLVMValueRef value) {
     put(w, words[i]);
 }
 
-static void describe_value(Writer *w, LLVMValueRef value) {
+static void describe_value(RecordWriter *w, LLVMValueRef value) {
   LLVMValueKind kind = LLVMGetValueKind(value);
   put(w, kind);
   put_type(w, LLVMTypeOf(value));
@@ -222,7 +222,7 @@ static void describe_value(Writer *w, LLVMValueRef value) {
   }
 }
 
-static void put_call(Writer *w, LLVMValueRef call) {
+static void put_call(RecordWriter *w, LLVMValueRef call) {
   put_type(w, LLVMGetCalledFunctionType(call));
   put(w, w->literal ? LLVMGetInstructionCallConv(call) : module_convention(w->module, call));
   if (LLVMIsACallInst(call)) put(w, LLVMGetTailCallKind(call));
@@ -239,7 +239,7 @@ static void put_call(Writer *w, LLVMValueRef call) {
   }
 }
 
-static void put_access(Writer *w, LLVMValueRef inst, LLVMOpcode opcode) {
+static void put_access(RecordWriter *w, LLVMValueRef inst, LLVMOpcode opcode) {
   if (opcode != LLVMFence) put(w, (uint64_t)LLVMGetAlignment(inst) << 1 | (LLVMGetVolatile(inst) != 0));
   if (opcode == LLVMAtomicRMW) put_text(w, native_rmw_name(inst));
   if (opcode == LLVMAtomicCmpXchg) {
@@ -256,7 +256,7 @@ static void put_access(Writer *w, LLVMValueRef inst, LLVMOpcode opcode) {
 }
 
 /* What an instruction holds apart from its flags and operands. */
-static void put_details(Writer *w, LLVMValueRef inst, LLVMOpcode opcode) {
+static void put_details(RecordWriter *w, LLVMValueRef inst, LLVMOpcode opcode) {
   switch (opcode) {
   case LLVMCall:
   case LLVMInvoke:
@@ -295,7 +295,7 @@ static void put_details(Writer *w, LLVMValueRef inst, LLVMOpcode opcode) {
   }
 }
 
-static void put_attachments(Writer *w, LLVMValueRef inst) {
+static void put_attachments(RecordWriter *w, LLVMValueRef inst) {
   uint32_t count;
   const Attachment *list = metadata_attachments(&w->arena, w->module, inst, &count);
   for (uint32_t i = 0; i < count; i++) {
@@ -312,7 +312,7 @@ static void put_attachments(Writer *w, LLVMValueRef inst) {
   put(w, 0);
 }
 
-static void put_function_body(Writer *w, LLVMValueRef function) {
+static void put_function_body(RecordWriter *w, LLVMValueRef function) {
   put_value(w, LLVMHasPersonalityFn(function) ? LLVMGetPersonalityFn(function) : NULL);
   put_value(w, LLVMHasPrologueData(function) ? LLVMGetPrologueData(function) : NULL);
   put_value(w, LLVMHasPrefixData(function) ? LLVMGetPrefixData(function) : NULL);
@@ -339,9 +339,9 @@ void fingerprint_add(IrFingerprint *hash, uint64_t word) {
   hash->words[1] = hash_mix(hash->words[1] ^ word) + hash->words[0];
 }
 
-static const Record *finish(Writer *w) {
+static const Record *finish(RecordWriter *w) {
   for (uint32_t i = 0; i < w->items.count; i++) {
-    Item item = w->items.items[i];
+    RecordItem item = w->items.items[i];
     if (item.is_type)
       describe_type(w, item.object);
     else
@@ -365,7 +365,7 @@ static const Record *finish(Writer *w) {
 
 const Record *record_interface(IrModule *module, Symbol *symbol) {
   if (symbol->interface) return symbol->interface;
-  Writer w = {.module = module};
+  RecordWriter w = {.module = module};
   LLVMValueRef value = symbol->value;
   put(&w, LLVMGetValueKind(value));
   put_type(&w, LLVMTypeOf(value));
@@ -390,7 +390,7 @@ const Record *record_interface(IrModule *module, Symbol *symbol) {
 
 const Record *record_body(IrModule *module, Symbol *symbol) {
   if (symbol->body) return symbol->body;
-  Writer w = {.module = module, .self = symbol->value};
+  RecordWriter w = {.module = module, .self = symbol->value};
   if (symbol->handle.function) put_function_body(&w, symbol->value);
   if (LLVMIsAGlobalVariable(symbol->value)) put_value(&w, LLVMGetInitializer(symbol->value));
   return symbol->body = finish(&w);
@@ -398,7 +398,7 @@ const Record *record_body(IrModule *module, Symbol *symbol) {
 
 const Record *record_code(IrModule *module, Symbol *symbol) {
   if (symbol->code) return symbol->code;
-  Writer w = {.module = module, .self = symbol->value, .literal = true};
+  RecordWriter w = {.module = module, .self = symbol->value, .literal = true};
   put_type(&w, LLVMGlobalGetValueType(symbol->value));
   put(&w, LLVMGetFunctionCallConv(symbol->value));
   put_attributes(&w, symbol->value, LLVMCountParams(symbol->value));
@@ -408,7 +408,7 @@ const Record *record_code(IrModule *module, Symbol *symbol) {
 
 static const Record *content_to_depth(IrModule *module, Symbol *symbol, uint32_t depth) {
   if (symbol->content[depth]) return symbol->content[depth];
-  Writer w = {.module = module, .by_content = true, .content_depth = depth};
+  RecordWriter w = {.module = module, .by_content = true, .content_depth = depth};
   put_type(&w, LLVMTypeOf(symbol->value));
   put(&w, LLVMGetThreadLocalMode(symbol->value));
   put_value(&w, LLVMGetInitializer(symbol->value));
@@ -420,13 +420,13 @@ const Record *record_content(IrModule *module, Symbol *symbol) {
 }
 
 const Record *record_value(IrModule *module, LLVMValueRef value) {
-  Writer w = {.module = module};
+  RecordWriter w = {.module = module};
   put_value(&w, value);
   return finish(&w);
 }
 
 const Record *record_type(IrModule *module, LLVMTypeRef type) {
-  Writer w = {.module = module};
+  RecordWriter w = {.module = module};
   put_type(&w, type);
   return finish(&w);
 }

@@ -199,16 +199,16 @@ static bool is_unread(const Plan *plan, Symbol *before) {
 typedef struct {
   VEC(Symbol *) symbols;
   Map seen;
-} Reached;
+} ReachableSymbols;
 
-static void reach(Arena *arena, Reached *reached, Symbol *symbol) {
+static void reach(Arena *arena, ReachableSymbols *reached, Symbol *symbol) {
   if (map_get(&reached->seen, (uintptr_t)symbol)) return;
   map_put(arena, &reached->seen, (uintptr_t)symbol, 1);
   VEC_PUSH(arena, &reached->symbols, symbol);
 }
 
-static Reached reached_from_list(const Plan *plan, Side side) {
-  Reached reached = {0};
+static ReachableSymbols reached_from_list(const Plan *plan, Side side) {
+  ReachableSymbols reached = {0};
   VEC_EACH (entry, &plan->lists[side].entries)
     reach(plan->arena, &reached, entry->function);
   for (uint32_t i = 0; i < reached.symbols.count; i++) {
@@ -227,7 +227,7 @@ bool structors_changed_around(IrModule *source, IrModule *target, const Symbol *
   for (StructorKind kind = STRUCTORS_CONSTRUCTORS; kind <= STRUCTORS_DESTRUCTORS && !found; kind++) {
     if (!structors_differ(source, target, kind)) continue;
     Plan plan = read_lists(&arena, source, target, kind);
-    Reached reached = reached_from_list(&plan, SIDE_SOURCE);
+    ReachableSymbols reached = reached_from_list(&plan, SIDE_SOURCE);
     found = map_get(&reached.seen, (uintptr_t)symbol);
   }
   arena_free(&arena);
@@ -235,7 +235,7 @@ bool structors_changed_around(IrModule *source, IrModule *target, const Symbol *
 }
 
 /* These do nothing, and only keep a loop or a block alive. globalopt evaluates a constructor across them. */
-static bool reaches_marker(const Reached *reached) {
+static bool reaches_marker(const ReachableSymbols *reached) {
   VEC_EACH (symbol, &reached->symbols)
     if (strcmp((*symbol)->name, "llvm.sideeffect") == 0 || strcmp((*symbol)->name, "llvm.pseudoprobe") == 0)
       return true;
@@ -246,7 +246,7 @@ static bool reaches_marker(const Reached *reached) {
  * counterexample may rest on others. */
 static void choose_variables(Plan *plan) {
   IrModule *source = plan->modules[SIDE_SOURCE], *target = plan->modules[SIDE_TARGET];
-  Reached by_source = reached_from_list(plan, SIDE_SOURCE), by_target = reached_from_list(plan, SIDE_TARGET);
+  ReachableSymbols by_source = reached_from_list(plan, SIDE_SOURCE), by_target = reached_from_list(plan, SIDE_TARGET);
   plan->exact &= !reaches_marker(&by_source);
   for (Symbol *before = source->symbols; before < source->symbols + source->symbol_count; before++) {
     if (!symbol_has_initializer(before) || LLVMIsGlobalConstant(before->value)) continue;

@@ -14,15 +14,15 @@ enum { MOST_EDGES = 4000 };
 typedef struct {
   Side side;
   Symbol *symbol;
-} Node;
+} SymbolNode;
 
 typedef struct {
   Arena arena;
   IrModule *modules[SIDE_COUNT];
-  VEC(Node) nodes;
+  VEC(SymbolNode) nodes;
   Map seen;
   uint32_t edges;
-} Search;
+} SymbolSearch;
 
 static void add_digest(IrFingerprint *hash, IrFingerprint other) {
   fingerprint_add(hash, other.words[0]);
@@ -118,23 +118,23 @@ static void add_header(IrFingerprint *hash, IrModule *module) {
     add_named_metadata(hash, module, LLVMGetNamedMetadataName(list, &length));
 }
 
-static bool is_new(Search *search, const void *object) {
+static bool is_new(SymbolSearch *search, const void *object) {
   search->edges++;
   if (!object || map_get(&search->seen, (uintptr_t)object)) return false;
   map_put(&search->arena, &search->seen, (uintptr_t)object, 1);
   return true;
 }
 
-static void reach(Search *search, Side side, Symbol *symbol) {
-  if (is_new(search, symbol)) VEC_PUSH(&search->arena, &search->nodes, (Node){side, symbol});
+static void reach(SymbolSearch *search, Side side, Symbol *symbol) {
+  if (is_new(search, symbol)) VEC_PUSH(&search->arena, &search->nodes, (SymbolNode){side, symbol});
 }
 
-static void reach_references(Search *search, Side side, const Record *record) {
+static void reach_references(SymbolSearch *search, Side side, const Record *record) {
   for (uint32_t i = 0; i < record->reference_count; i++)
     reach(search, side, record->references[i]);
 }
 
-static void reach_users(Search *search, Side side, const Symbol *symbol) {
+static void reach_users(SymbolSearch *search, Side side, const Symbol *symbol) {
   VEC(LLVMValueRef) used = {0}; /* the symbol, and the constants that are made of it */
   VEC_PUSH(&search->arena, &used, symbol->value);
   while (used.count) {
@@ -150,12 +150,12 @@ static void reach_users(Search *search, Side side, const Symbol *symbol) {
   }
 }
 
-static Symbol *counterpart_of(IrModule *const *modules, Node node) {
+static Symbol *counterpart_of(IrModule *const *modules, SymbolNode node) {
   return (node.side == SIDE_SOURCE ? symbol_counterpart : symbol_origin)(modules[SIDE_SOURCE], modules[SIDE_TARGET],
                                                                          node.symbol);
 }
 
-static void reach_neighbours(Search *search, Node node) {
+static void reach_neighbours(SymbolSearch *search, SymbolNode node) {
   IrModule *module = search->modules[node.side], *other = search->modules[!node.side];
   reach_references(search, node.side, record_interface(module, node.symbol));
   reach_references(search, node.side, record_body(module, node.symbol));
@@ -175,7 +175,7 @@ static IrFingerprint whole_modules(IrSurroundingsCache *cache, IrModule *const *
 }
 
 IrFingerprint ir_surroundings(IrSurroundingsCache *cache, IrHandle source, IrHandle target) {
-  Search search = {.modules = {source.module, target.module}};
+  SymbolSearch search = {.modules = {source.module, target.module}};
   if (cache->modules[SIDE_SOURCE] != source.module || cache->modules[SIDE_TARGET] != target.module) {
     *cache = (IrSurroundingsCache){.modules = {source.module, target.module}};
     add_header(&cache->header, source.module);
@@ -190,7 +190,7 @@ IrFingerprint ir_surroundings(IrSurroundingsCache *cache, IrHandle source, IrHan
     reach(&search, side, module_symbol(roots[side].module, roots[side].function));
   }
   for (uint32_t i = 0; i < search.nodes.count && search.edges <= MOST_EDGES; i++) {
-    Node node = search.nodes.items[i];
+    SymbolNode node = search.nodes.items[i];
     fingerprint_add(&hash, node.side);
     add_symbol(&hash, search.modules[node.side], node.symbol);
     const Symbol *counterpart = counterpart_of(search.modules, node);

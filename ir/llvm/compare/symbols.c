@@ -22,7 +22,7 @@ static bool is_known_intrinsic(const Symbol *symbol) {
   return LLVMIsAFunction(symbol->value) && LLVMGetIntrinsicID(symbol->value);
 }
 
-static Objection compare_names(const Comparison *c) {
+static Objection compare_names(const ModuleComparison *c) {
   Properties before = properties_of_name(c->arena, c->before), after = properties_of_name(c->arena, c->after);
   /* An internal name has no visibility and the like. linkage.c has judged the change. */
   if (symbol_is_internal(c->before) != symbol_is_internal(c->after)) {
@@ -35,7 +35,7 @@ static Objection compare_names(const Comparison *c) {
   return properties_compare(c, before, after);
 }
 
-static Objection compare_objects(const Comparison *c) {
+static Objection compare_objects(const ModuleComparison *c) {
   if (!is_same_kind(c->before, c->after)) return (Objection){.reason = "symbol is now of another kind"};
   Objection worst = {0};
   if (LLVMIsAGlobalVariable(c->before->value) && !LLVMIsDeclaration(c->before->value) &&
@@ -46,14 +46,14 @@ static Objection compare_objects(const Comparison *c) {
   return objection_worst(worst, properties_compare(c, before, after));
 }
 
-static void add_pair(const Comparison *c, const char *name, const Symbol *before, const Symbol *after) {
+static void add_pair(const ModuleComparison *c, const char *name, const Symbol *before, const Symbol *after) {
   VEC_PUSH(c->arena, c->faults,
            (SymbolFault){name, "name now stands for another function", false, SETTLED_BY_PAIR, before->handle,
                          after->handle});
 }
 
-Objection symbols_compare_replacement(const Comparison *c, Symbol *before, Symbol *after) {
-  Comparison functions = *c;
+Objection symbols_compare_replacement(const ModuleComparison *c, Symbol *before, Symbol *after) {
+  ModuleComparison functions = *c;
   functions.before = before;
   functions.after = after;
   Objection objection = compare_objects(&functions);
@@ -72,19 +72,19 @@ Objection symbols_compare_replacement(const Comparison *c, Symbol *before, Symbo
   return objection;
 }
 
-static void add_fault(const Comparison *c, const char *name, Objection objection) {
+static void add_fault(const ModuleComparison *c, const char *name, Objection objection) {
   if (objection.reason)
     VEC_PUSH(c->arena, c->faults,
              (SymbolFault){.name = name, .reason = objection.reason, .certain = objection.certain});
 }
 
-static bool is_significant_export(const Comparison *c, const Symbol *symbol) {
+static bool is_significant_export(const ModuleComparison *c, const Symbol *symbol) {
   return !symbol_is_internal(symbol) && symbol_address_is_significant(c->source, symbol);
 }
 
 /* The name now stands for an object that is not what its old one became. So it may have left one name's address, and
  * taken another's. LangRef, "Functions" and "Aliases": that is allowed if its address is not significant. */
-static Objection compare_other_object(const Comparison *name, const Comparison *objects) {
+static Objection compare_other_object(const ModuleComparison *name, const ModuleComparison *objects) {
   Symbol *joined = symbol_origin(name->source, name->target, objects->after);
   Symbol *left = symbol_counterpart(name->source, name->target, objects->before) ? objects->before : NULL;
   if (joined == name->before) joined = NULL;
@@ -109,16 +109,16 @@ static bool has_flags(LLVMValueRef address) {
 }
 
 /* For two aliases of one position. A flag can make the address poison. */
-static bool aliasee_may_gain_flags(const Comparison *c) {
+static bool aliasee_may_gain_flags(const ModuleComparison *c) {
   LLVMValueRef before = LLVMAliasGetAliasee(c->before->value), after = LLVMAliasGetAliasee(c->after->value);
   return has_flags(after) &&
          !records_correspond(c->source, record_value(c->source, before), c->target, record_value(c->target, after));
 }
 
 /* One side or both have an alias. LangRef, "Aliases": it is a second name for a position in its object. */
-static Objection compare_aliasees(const Comparison *c) {
+static Objection compare_aliasees(const ModuleComparison *c) {
   if (LLVMIsDeclaration(c->before->value) || LLVMIsDeclaration(c->after->value)) return (Objection){0};
-  Comparison objects = *c;
+  ModuleComparison objects = *c;
   int64_t offset_before, offset_after;
   objects.before = symbol_object(c->source, c->before, &offset_before);
   objects.after = symbol_object(c->target, c->after, &offset_after);
@@ -138,14 +138,14 @@ static Objection compare_aliasees(const Comparison *c) {
 }
 
 /* A variable that nobody can reach in the target is as good as dropped. */
-static bool is_gone(const Comparison *c) {
+static bool is_gone(const ModuleComparison *c) {
   if (!c->after) return true;
   const char *section = LLVMGetSection(c->after->value);
   return symbol_is_internal(c->after) && !LLVMGetFirstUse(c->after->value) && !LLVMIsAFunction(c->after->value) &&
          !(section && *section);
 }
 
-static Objection compare_symbols(const Comparison *c) {
+static Objection compare_symbols(const ModuleComparison *c) {
   /* Where a symbol was renamed or merged, the name's first owner answers for the linkage. */
   bool keeps_name = !c->after || strcmp(c->before->name, c->after->name) == 0;
   Objection worst = linkage_compare_used_lists(c);
@@ -157,7 +157,7 @@ static Objection compare_symbols(const Comparison *c) {
 }
 
 /* A function means what its declarations say, so it is no better than they are. */
-static void add_faults_of_users(const Comparison *c, Objection objection) {
+static void add_faults_of_users(const ModuleComparison *c, Objection objection) {
   Objection inherited = {.reason =
                              arena_printf(c->arena, "in the declaration of @%s, %s", c->after->name, objection.reason)};
   Map seen = {0};
@@ -170,7 +170,7 @@ static void add_faults_of_users(const Comparison *c, Objection objection) {
   }
 }
 
-static void add_faults_of_source_symbol(Comparison c) {
+static void add_faults_of_source_symbol(ModuleComparison c) {
   if (is_special_list(c.before) || is_known_intrinsic(c.before)) return;
   c.after = symbol_counterpart(c.source, c.target, c.before);
   /* No other module can refer to a symbol without a name, and globalopt makes it internal. */
@@ -184,20 +184,20 @@ static void add_faults_of_source_symbol(Comparison c) {
 
 SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target, bool internalizes) {
   SymbolFaults faults = {0};
-  const Comparison modules = {.arena = arena,
-                              .source = source,
-                              .target = target,
-                              .faults = &faults,
-                              .internalizes = internalizes,
-                              .constructors_differ = structors_differ(source, target, STRUCTORS_CONSTRUCTORS)};
+  const ModuleComparison modules = {.arena = arena,
+                                    .source = source,
+                                    .target = target,
+                                    .faults = &faults,
+                                    .internalizes = internalizes,
+                                    .constructors_differ = structors_differ(source, target, STRUCTORS_CONSTRUCTORS)};
   for (Symbol *symbol = source->symbols; symbol < source->symbols + source->symbol_count; symbol++) {
-    Comparison c = modules;
+    ModuleComparison c = modules;
     c.before = symbol;
     add_faults_of_source_symbol(c);
   }
   for (Symbol *symbol = target->symbols; symbol < target->symbols + target->symbol_count; symbol++) {
     if (is_special_list(symbol) || symbol_origin(source, target, symbol)) continue;
-    Comparison c = modules;
+    ModuleComparison c = modules;
     c.after = symbol;
     Objection objection = linkage_compare(&c);
     add_fault(&c, symbol->name, objection);
@@ -237,23 +237,23 @@ const SymbolFault *ir_fault_in_reach(IrHandle function, const SymbolFaults *faul
   return found;
 }
 
-static Comparison comparison_of(Arena *arena, IrHandle source, IrHandle target) {
-  return (Comparison){.arena = arena,
-                      .source = source.module,
-                      .target = target.module,
-                      .before = module_symbol(source.module, source.function),
-                      .after = module_symbol(target.module, target.function)};
+static ModuleComparison comparison_of(Arena *arena, IrHandle source, IrHandle target) {
+  return (ModuleComparison){.arena = arena,
+                            .source = source.module,
+                            .target = target.module,
+                            .before = module_symbol(source.module, source.function),
+                            .after = module_symbol(target.module, target.function)};
 }
 
 SymbolFault ir_pair_fault(Arena *arena, IrHandle source, IrHandle target) {
-  Comparison c = comparison_of(arena, source, target);
+  ModuleComparison c = comparison_of(arena, source, target);
   Objection worst = objection_worst(linkage_compare(&c), objection_worst(compare_objects(&c), compare_names(&c)));
   return (SymbolFault){.name = source.name, .reason = worst.reason, .certain = worst.certain};
 }
 
 bool symbols_let_code_move(IrHandle from, IrHandle to) {
   Arena arena = {0};
-  Comparison c = comparison_of(&arena, from, to);
+  ModuleComparison c = comparison_of(&arena, from, to);
   c.moves_code = true;
   bool allowed = !compare_objects(&c).reason;
   arena_free(&arena);

@@ -28,7 +28,7 @@ static unsigned edges(LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
 }
 
 /* The C API cannot remove an entry, so the phi is made again. */
-static void prune_phi(Draft *draft, LLVMValueRef phi, const Map *live) {
+static void prune_phi(DraftModule *draft, LLVMValueRef phi, const Map *live) {
   Values values = {0};
   Blocks blocks = {0};
   Map kept = {0};
@@ -63,7 +63,7 @@ static LLVMBasicBlockRef sequel(LLVMBasicBlockRef block) {
   return alone && next != block && !LLVMIsAPHINode(LLVMGetFirstInstruction(next)) ? next : NULL;
 }
 
-static void append(Draft *draft, LLVMBasicBlockRef block, LLVMBasicBlockRef next) {
+static void append(DraftModule *draft, LLVMBasicBlockRef block, LLVMBasicBlockRef next) {
   draft_replace(LLVMGetBasicBlockTerminator(block), NULL);
   LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(next), LLVMBasicBlockAsValue(block)); /* in its successors' phis */
   LLVMPositionBuilderAtEnd(draft->builder, block);
@@ -76,7 +76,7 @@ static void append(Draft *draft, LLVMBasicBlockRef block, LLVMBasicBlockRef next
   LLVMDeleteBasicBlock(next);
 }
 
-void draft_tidy_blocks(Draft *draft, LLVMValueRef function) {
+void draft_tidy_blocks(DraftModule *draft, LLVMValueRef function) {
   Map live = reachable(draft->arena, function);
   Values all = draft_instructions(draft->arena, function), dead = {0};
   VEC_EACH (inst, &all) {

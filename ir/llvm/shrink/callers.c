@@ -17,7 +17,7 @@ static bool is_small_number(LLVMValueRef value) {
 
 /* That the draft's parameter is one of the constants which the calls give; NULL if a call gives another
  * kind of value. */
-static LLVMValueRef is_as_called(Draft *draft, Values calls, unsigned index) {
+static LLVMValueRef is_as_called(DraftModule *draft, Values calls, unsigned index) {
   Map seen = {0};
   VEC(uint64_t) values = {0};
   VEC_EACH (call, &calls) {
@@ -55,13 +55,13 @@ static bool is_never_null(LLVMValueRef pointer) {
 }
 
 /* That the draft's parameter is not null; NULL unless that is plain at each call. */
-static LLVMValueRef is_nonnull_as_called(Draft *draft, Values calls, unsigned index) {
+static LLVMValueRef is_nonnull_as_called(DraftModule *draft, Values calls, unsigned index) {
   VEC_EACH (call, &calls)
     if (!is_never_null(LLVMGetOperand(*call, index))) return NULL;
   return calls.count ? LLVMBuildIsNotNull(draft->builder, LLVMGetParam(draft->function, index), "") : NULL;
 }
 
-static void assume(Draft *draft, LLVMValueRef fact) {
+static void assume(DraftModule *draft, LLVMValueRef fact) {
   unsigned id = LLVMLookupIntrinsicID("llvm.assume", strlen("llvm.assume"));
   LLVMValueRef callee = LLVMGetIntrinsicDeclaration(draft->module, id, NULL, 0);
   LLVMBuildCall2(draft->builder, LLVMGlobalGetValueType(callee), callee, &fact, 1, "");
@@ -89,7 +89,7 @@ static bool ignores_result(LLVMValueRef call) {
 }
 
 /* Where no call looks at the result, the draft returns poison and promises nothing of it. */
-static bool drop_result(Draft *draft, Values calls) {
+static bool drop_result(DraftModule *draft, Values calls) {
   LLVMValueRef function = draft->function;
   LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
   if (LLVMGetTypeKind(type) == LLVMVoidTypeKind || LLVMGetFirstUse(function)) return false;
@@ -153,7 +153,7 @@ static bool add_deletable_calls(Arena *arena, Values *calls, IrHandle earlier, I
 /* That the calls pass what the source's did, and need no more of the result, is for the callers' own checks to show. */
 const char *ir_narrowed_to_calls(Arena *arena, IrHandle source, IrHandle target, IrHandle first, IrHandle last) {
   Values remaining = {0}, calls = {0};
-  Draft draft;
+  DraftModule draft;
   if (!add_calls(arena, &remaining, target, target) || !add_calls(arena, &remaining, last, target)) return NULL;
   VEC_EACH (call, &remaining)
     VEC_PUSH(arena, &calls, *call);

@@ -19,7 +19,7 @@ static LLVMValueRef operand_of(LLVMValueRef inst, unsigned index) {
 }
 
 /* What takes an instruction's place, or NULL. */
-static LLVMValueRef substitute(LLVMValueRef inst, Cut cut) {
+static LLVMValueRef substitute(LLVMValueRef inst, Reduction cut) {
   LLVMTypeRef type = LLVMTypeOf(inst);
   if (!is_plain_value(inst) || !LLVMGetFirstUse(inst)) return NULL;
   if (cut.kind == CUT_CONSTANT && !cut.variant) return LLVMConstNull(type);
@@ -34,7 +34,7 @@ static bool is_returned(LLVMValueRef inst) {
   return false;
 }
 
-static bool applies(const Draft *draft, LLVMValueRef value, Cut cut) {
+static bool applies(const DraftModule *draft, LLVMValueRef value, Reduction cut) {
   bool may_retype =
       cut.mode != CUT_WITHIN && !LLVMGetFirstUse(draft->function) &&
       (!LLVMIsAInstruction(value) || LLVMGetBasicBlockParent(LLVMGetInstructionParent(value)) == draft->function);
@@ -51,13 +51,13 @@ static bool applies(const Draft *draft, LLVMValueRef value, Cut cut) {
   }
 }
 
-static Places candidates(Arena *arena, const Draft *drafts, Cut cut) {
-  const Draft *last = &drafts[cut_sides(cut) - 1];
+static Places candidates(Arena *arena, const DraftModule *drafts, Reduction cut) {
+  const DraftModule *last = &drafts[cut_sides(cut) - 1];
   Places places = {0};
   if (cut.kind == CUT_PARAMETER) {
     for (unsigned i = 0; i < LLVMCountParams(drafts->function) && i < LLVMCountParams(last->function); i++)
       VEC_PUSH(arena, &places,
-               (Place){{LLVMGetParam(drafts->function, i), LLVMGetParam(last->function, i)}, .alike = true});
+               (MatchedInsts){{LLVMGetParam(drafts->function, i), LLVMGetParam(last->function, i)}, .alike = true});
     return places;
   }
   if (cut.mode == CUT_JOINTLY && cut.kind != CUT_CALLEE) return match_instructions(arena, drafts);
@@ -65,17 +65,17 @@ static Places candidates(Arena *arena, const Draft *drafts, Cut cut) {
     size_t length;
     if (cut.kind == CUT_CALLEE || cut.kind == CUT_TIDY)
       VEC_PUSH(arena, &places,
-               (Place){{f, LLVMGetNamedFunction(last->module, LLVMGetValueName2(f, &length))}, .alike = true});
+               (MatchedInsts){{f, LLVMGetNamedFunction(last->module, LLVMGetValueName2(f, &length))}, .alike = true});
     else if (cut.mode == CUT_FREELY || f == drafts->function)
       EACH_INSTRUCTION (inst, f)
-        VEC_PUSH(arena, &places, (Place){{inst}, .alike = true});
+        VEC_PUSH(arena, &places, (MatchedInsts){{inst}, .alike = true});
   }
   return places;
 }
 
 static bool removes_instructions(CutKind kind) { return kind == CUT_INSTRUCTION || kind == CUT_CONTEXT; }
 
-static Places find_places(Arena *arena, const Draft *drafts, Cut cut) {
+static Places find_places(Arena *arena, const DraftModule *drafts, Reduction cut) {
   Places all = candidates(arena, drafts, cut), places = {0};
   VEC_EACH (place, &all) {
     LLVMUseRef use = LLVMGetFirstUse(place->values[0]);
@@ -89,7 +89,7 @@ static Places find_places(Arena *arena, const Draft *drafts, Cut cut) {
   return places;
 }
 
-static Values parameters_but(Draft *draft, Values dropped) {
+static Values parameters_but(DraftModule *draft, Values dropped) {
   Values kept = {0};
   uint32_t next = 0;
   for (LLVMValueRef parameter = LLVMGetFirstParam(draft->function); parameter;
@@ -102,11 +102,11 @@ static Values parameters_but(Draft *draft, Values dropped) {
   return kept;
 }
 
-static LLVMTypeRef result_type(const Draft *draft) {
+static LLVMTypeRef result_type(const DraftModule *draft) {
   return LLVMGetReturnType(LLVMGlobalGetValueType(draft->function));
 }
 
-static void remove_instructions(Draft *draft, Values chosen) {
+static void remove_instructions(DraftModule *draft, Values chosen) {
   Values parameters = parameters_but(draft, (Values){0}), unused = {0};
   VEC_EACH (inst, &chosen)
     VEC_PUSH(draft->arena, LLVMGetFirstUse(*inst) ? &parameters : &unused, *inst);
@@ -115,7 +115,7 @@ static void remove_instructions(Draft *draft, Values chosen) {
   if (unused.count < chosen.count) draft_retype(draft, result_type(draft), parameters);
 }
 
-static void return_instead(Draft *draft, LLVMValueRef value) {
+static void return_instead(DraftModule *draft, LLVMValueRef value) {
   Values all = draft_instructions(draft->arena, draft->function);
   VEC_EACH (inst, &all) {
     if (!LLVMIsAReturnInst(*inst)) continue;
@@ -126,7 +126,7 @@ static void return_instead(Draft *draft, LLVMValueRef value) {
   draft_retype(draft, LLVMTypeOf(value), parameters_but(draft, (Values){0}));
 }
 
-static void edit(Draft *draft, Values chosen, Cut cut) {
+static void edit(DraftModule *draft, Values chosen, Reduction cut) {
   if (removes_instructions(cut.kind)) remove_instructions(draft, chosen);
   if (cut.kind == CUT_PARAMETER) draft_retype(draft, result_type(draft), parameters_but(draft, chosen));
   if (cut.kind == CUT_RETURN) return_instead(draft, chosen.items[0]);
@@ -143,20 +143,20 @@ static void edit(Draft *draft, Values chosen, Cut cut) {
 
 static bool edits_text(CutKind kind) { return kind >= CUT_FLAG; }
 
-static uint32_t cut_text(Arena *arena, IrText *texts, Cut cut) {
+static uint32_t cut_text(Arena *arena, IrText *texts, Reduction cut) {
   return (cut.kind == CUT_LANES ? cut_lanes : cut.kind == CUT_WIDTH ? cut_widths : cut_words)(arena, texts, cut);
 }
 
-static bool open_all(Arena *arena, const IrText *texts, Cut cut, Draft *drafts) {
+static bool open_all(Arena *arena, const IrText *texts, Reduction cut, DraftModule *drafts) {
   if (!texts[0].text || !texts[cut_sides(cut) - 1].text || !draft_open(arena, texts[0], drafts)) return false;
   if (cut.mode != CUT_JOINTLY || draft_open(arena, texts[1], &drafts[1])) return true;
   draft_discard(drafts);
   return false;
 }
 
-uint32_t ir_cut_places(const IrText *texts, Cut cut) {
+uint32_t ir_cut_places(const IrText *texts, Reduction cut) {
   Arena arena = {0};
-  Draft drafts[SIDE_COUNT];
+  DraftModule drafts[SIDE_COUNT];
   cut.count = 0;
   uint32_t count = edits_text(cut.kind) ? cut_text(&arena, (IrText *)texts, cut) : 0;
   if (!edits_text(cut.kind) && open_all(&arena, texts, cut, drafts)) {
@@ -168,9 +168,9 @@ uint32_t ir_cut_places(const IrText *texts, Cut cut) {
   return count;
 }
 
-bool ir_cut(Arena *arena, IrText *texts, Cut cut) {
+bool ir_cut(Arena *arena, IrText *texts, Reduction cut) {
   IrText results[SIDE_COUNT] = {texts[0], texts[cut_sides(cut) - 1]};
-  Draft drafts[SIDE_COUNT];
+  DraftModule drafts[SIDE_COUNT];
   if (edits_text(cut.kind)) cut_text(arena, results, cut);
   if (!open_all(arena, results, cut, drafts)) return false;
   Places places = edits_text(cut.kind) ? (Places){0} : find_places(arena, drafts, cut);

@@ -12,7 +12,7 @@ Values draft_instructions(Arena *arena, LLVMValueRef function) {
   return values;
 }
 
-bool draft_open(Arena *arena, IrText text, Draft *draft) {
+bool draft_open(Arena *arena, IrText text, DraftModule *draft) {
   const char *error;
   IrInput input = ir_input_text("", text.text);
   IrModule *module = ir_input_parse(arena, &input, &error);
@@ -21,7 +21,7 @@ bool draft_open(Arena *arena, IrText text, Draft *draft) {
     ir_module_free(module);
     return false;
   }
-  *draft = (Draft){arena, module->llvm, function->function, LLVMCreateBuilderInContext(module->context), {0}};
+  *draft = (DraftModule){arena, module->llvm, function->function, LLVMCreateBuilderInContext(module->context), {0}};
   for (uint32_t i = 0; i < module->functions.count; i++)
     EACH_INSTRUCTION (inst, module->functions.items[i].function)
       if (!LLVMGetFirstUse(inst)) map_put(arena, &draft->unused, (uintptr_t)inst, 1);
@@ -29,7 +29,7 @@ bool draft_open(Arena *arena, IrText text, Draft *draft) {
   return true;
 }
 
-void draft_discard(Draft *draft) {
+void draft_discard(DraftModule *draft) {
   LLVMDisposeBuilder(draft->builder);
   LLVMContextDispose(LLVMGetModuleContext(draft->module));
 }
@@ -45,7 +45,7 @@ static bool only_gives_a_value(LLVMValueRef inst) {
   return !LLVMIsALandingPadInst(inst) && !LLVMIsAtomic(inst) && !(LLVMIsALoadInst(inst) && LLVMGetVolatile(inst));
 }
 
-static void remove_orphans(Draft *draft, LLVMValueRef function) {
+static void remove_orphans(DraftModule *draft, LLVMValueRef function) {
   for (bool removed = true; removed;) {
     removed = false;
     for (Values values = draft_instructions(draft->arena, function); values.count;) {
@@ -57,7 +57,7 @@ static void remove_orphans(Draft *draft, LLVMValueRef function) {
   }
 }
 
-const char *draft_close(Arena *arena, Draft *draft) {
+const char *draft_close(Arena *arena, DraftModule *draft) {
   for (LLVMValueRef f = LLVMGetFirstFunction(draft->module); f; f = LLVMGetNextFunction(f)) {
     if (LLVMIsDeclaration(f)) continue;
     draft_tidy_blocks(draft, f);
@@ -75,7 +75,7 @@ const char *draft_close(Arena *arena, Draft *draft) {
   return text;
 }
 
-static void copy_attributes(Draft *draft, unsigned from, LLVMValueRef function, unsigned to) {
+static void copy_attributes(DraftModule *draft, unsigned from, LLVMValueRef function, unsigned to) {
   unsigned count;
   LLVMAttributeRef *list = attribute_list(draft->arena, draft->function, from, &count);
   for (unsigned i = 0; i < count; i++)
@@ -90,7 +90,7 @@ static void take_name(Arena *arena, LLVMValueRef value, LLVMValueRef old) {
   LLVMSetValueName2(value, name, length);
 }
 
-void draft_retype(Draft *draft, LLVMTypeRef result, Values values) {
+void draft_retype(DraftModule *draft, LLVMTypeRef result, Values values) {
   LLVMValueRef old = draft->function;
   LLVMTypeRef old_type = LLVMGlobalGetValueType(old), *types = ARENA_ARRAY(draft->arena, LLVMTypeRef, values.count);
   for (uint32_t i = 0; i < values.count; i++)
@@ -125,7 +125,7 @@ void draft_retype(Draft *draft, LLVMTypeRef result, Values values) {
 
 uint32_t ir_text_instructions(IrText text) {
   Arena arena = {0};
-  Draft draft;
+  DraftModule draft;
   uint32_t count = 0;
   if (draft_open(&arena, text, &draft)) {
     count = draft_instructions(&arena, draft.function).count;

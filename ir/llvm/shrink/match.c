@@ -10,9 +10,9 @@ typedef struct {
   Map shapes, trees; /* hashes of an operation with its constants, and of that with all that it is computed from */
   Map partners;      /* both ways */
   Map touched;       /* the instructions that the optimiser changed, and their operands */
-} Matcher;
+} InstMatcher;
 
-static LLVMValueRef partner(const Matcher *m, LLVMValueRef value) {
+static LLVMValueRef partner(const InstMatcher *m, LLVMValueRef value) {
   return map_get_pointer(&m->partners, (uintptr_t)value);
 }
 
@@ -28,7 +28,7 @@ static uint64_t hash_name(LLVMValueRef value) {
 
 static unsigned operand_count(LLVMValueRef inst) { return (unsigned)LLVMGetNumOperands(inst); }
 
-static void hash_side(Matcher *m, Side side, LLVMValueRef function) {
+static void hash_side(InstMatcher *m, Side side, LLVMValueRef function) {
   for (unsigned i = 0; i < LLVMCountParams(function); i++)
     map_put(m->arena, &m->trees, (uintptr_t)LLVMGetParam(function, i), i + 1);
   VEC_EACH (inst, &m->values[side]) {
@@ -48,25 +48,25 @@ static void hash_side(Matcher *m, Side side, LLVMValueRef function) {
   }
 }
 
-static uint64_t by_tree(Matcher *m, LLVMValueRef inst) { return map_get(&m->trees, (uintptr_t)inst); }
+static uint64_t by_tree(InstMatcher *m, LLVMValueRef inst) { return map_get(&m->trees, (uintptr_t)inst); }
 
 /* Passes hand a name on to what replaces its value. */
-static uint64_t by_name(Matcher *m, LLVMValueRef inst) {
+static uint64_t by_name(InstMatcher *m, LLVMValueRef inst) {
   return hash_name(inst) ? hash_add(hash_name(inst), hash_type(m->arena, inst)) : 0;
 }
 
-static uint64_t by_effect(Matcher *m, LLVMValueRef inst) {
+static uint64_t by_effect(InstMatcher *m, LLVMValueRef inst) {
   if (LLVMIsAReturnInst(inst)) return LLVMRet;
   return LLVMGetFirstUse(inst) ? 0 : map_get(&m->shapes, (uintptr_t)inst);
 }
 
-static void pair_up(Matcher *m, LLVMValueRef a, LLVMValueRef b) {
+static void pair_up(InstMatcher *m, LLVMValueRef a, LLVMValueRef b) {
   map_put_pointer(m->arena, &m->partners, (uintptr_t)a, b);
   map_put_pointer(m->arena, &m->partners, (uintptr_t)b, a);
 }
 
 /* Of the instructions that are still single, the n-th with a key goes with the other side's n-th. 0 is no key. */
-static void match_by(Matcher *m, uint64_t (*key_of)(Matcher *, LLVMValueRef)) {
+static void match_by(InstMatcher *m, uint64_t (*key_of)(InstMatcher *, LLVMValueRef)) {
   Map sources = {0};
   for (Side side = 0; side < SIDE_COUNT; side++) {
     Map counts = {0};
@@ -83,10 +83,12 @@ static void match_by(Matcher *m, uint64_t (*key_of)(Matcher *, LLVMValueRef)) {
   }
 }
 
-static bool is_single(const Matcher *m, LLVMValueRef value) { return LLVMIsAInstruction(value) && !partner(m, value); }
+static bool is_single(const InstMatcher *m, LLVMValueRef value) {
+  return LLVMIsAInstruction(value) && !partner(m, value);
+}
 
 /* Partners with one opcode have partners for operands, perhaps the other way round. */
-static void match_operands(Matcher *m) {
+static void match_operands(InstMatcher *m) {
   for (uint32_t i = m->values[SIDE_SOURCE].count; i-- > 0;) {
     LLVMValueRef a = m->values[SIDE_SOURCE].items[i], b = partner(m, a);
     if (!b || LLVMGetInstructionOpcode(a) != LLVMGetInstructionOpcode(b) || operand_count(a) != operand_count(b))
@@ -99,11 +101,11 @@ static void match_operands(Matcher *m) {
   }
 }
 
-static bool is_unchanged(const Matcher *m, LLVMValueRef inst) {
+static bool is_unchanged(const InstMatcher *m, LLVMValueRef inst) {
   return map_get(&m->shapes, (uintptr_t)inst) == map_get(&m->shapes, (uintptr_t)partner(m, inst));
 }
 
-static void mark_changes(Matcher *m, Side side) {
+static void mark_changes(InstMatcher *m, Side side) {
   VEC_EACH (inst, &m->values[side]) {
     if (is_unchanged(m, *inst)) continue;
     map_put(m->arena, &m->touched, (uintptr_t)*inst, 1);
@@ -127,7 +129,7 @@ static bool is_informative(LLVMValueRef inst) {
   }
 }
 
-static bool is_next_to_a_change(const Matcher *m, LLVMValueRef inst) {
+static bool is_next_to_a_change(const InstMatcher *m, LLVMValueRef inst) {
   bool found = map_get(&m->touched, (uintptr_t)inst);
   for (unsigned i = 0; i < operand_count(inst); i++)
     found |= map_get(&m->touched, (uintptr_t)LLVMGetOperand(inst, i)) != 0;
@@ -135,14 +137,14 @@ static bool is_next_to_a_change(const Matcher *m, LLVMValueRef inst) {
 }
 
 /* Without `zext` before it, a right `add nuw` would be wrong; without its condition, so would a guarded change. */
-static bool may_justify(const Matcher *m, LLVMValueRef inst) {
+static bool may_justify(const InstMatcher *m, LLVMValueRef inst) {
   LLVMValueRef condition = operand_count(inst) ? LLVMIsACmpInst(LLVMGetOperand(inst, 0)) : NULL;
   return is_unchanged(m, inst) && is_informative(inst) &&
          (is_next_to_a_change(m, inst) || (condition && is_next_to_a_change(m, condition)));
 }
 
-Places match_instructions(Arena *arena, const Draft *drafts) {
-  Matcher m = {.arena = arena};
+Places match_instructions(Arena *arena, const DraftModule *drafts) {
+  InstMatcher m = {.arena = arena};
   for (Side side = 0; side < SIDE_COUNT; side++) {
     m.values[side] = draft_instructions(arena, drafts[side].function);
     hash_side(&m, side, drafts[side].function);
@@ -158,7 +160,7 @@ Places match_instructions(Arena *arena, const Draft *drafts) {
     LLVMValueRef other = partner(&m, *inst);
     if (!other) continue;
     bool justifies = may_justify(&m, *inst) || may_justify(&m, other);
-    VEC_PUSH(arena, &places, (Place){{*inst, other}, is_unchanged(&m, *inst), justifies});
+    VEC_PUSH(arena, &places, (MatchedInsts){{*inst, other}, is_unchanged(&m, *inst), justifies});
   }
   return places;
 }

@@ -41,7 +41,7 @@ static uint32_t lanes_at(const char *text) {
   return length && strncmp(text + 1 + length, " x ", 3) == 0 ? number_at(text + 1, length) : 0;
 }
 
-static Sizes sizes_in(Arena *arena, const IrText *texts, Cut cut, uint32_t (*size_at)(const char *)) {
+static Sizes sizes_in(Arena *arena, const IrText *texts, Reduction cut, uint32_t (*size_at)(const char *)) {
   Sizes sizes = {0};
   Map seen = {0};
   for (uint32_t side = 0; side < cut_sides(cut); side++) {
@@ -102,7 +102,7 @@ static const char *with_half_the_lanes(Arena *arena, const char *p, uint32_t lan
   return finish(&out);
 }
 
-uint32_t cut_lanes(Arena *arena, IrText *texts, Cut cut) {
+uint32_t cut_lanes(Arena *arena, IrText *texts, Reduction cut) {
   Sizes sizes = sizes_in(arena, texts, cut, lanes_at);
   if (cut.mode == CUT_JOINTLY &&
       (sizes.count > 1 || mentions(texts, " shufflevector extractelement insertelement ptr ")))
@@ -156,7 +156,7 @@ static const char *with_narrower_integers(Arena *arena, const char *p, uint32_t 
 }
 
 /* Place 0 is all widths at once, and the others are one each. */
-uint32_t cut_widths(Arena *arena, IrText *texts, Cut cut) {
+uint32_t cut_widths(Arena *arena, IrText *texts, Reduction cut) {
   Sizes sizes = sizes_in(arena, texts, cut, width_at);
   uint32_t divisor = 8U >> cut.variant, places = cut.mode == CUT_JOINTLY ? 1 : 1 + sizes.count;
   if (!sizes.count || (cut.mode == CUT_JOINTLY && mentions(texts, " ptr "))) return 0;

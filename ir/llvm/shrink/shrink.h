@@ -26,12 +26,12 @@ typedef struct {
   CutMode mode;
   CutKind kind;
   uint32_t variant, first, count;
-} Cut;
+} Reduction;
 
 /* How many places there are. */
-uint32_t ir_cut_places(const IrText *texts, Cut cut);
+uint32_t ir_cut_places(const IrText *texts, Reduction cut);
 /* Replaces the texts. False, and they stay, if the result would be invalid or the same. */
-bool ir_cut(Arena *arena, IrText *texts, Cut cut);
+bool ir_cut(Arena *arena, IrText *texts, Reduction cut);
 
 uint32_t ir_text_instructions(IrText text);
 

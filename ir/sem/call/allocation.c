@@ -125,7 +125,7 @@ static Event allocator_event(Exec *x, const Allocator *a, const PlaceVec *freed)
   /* With a profile, LLVM calls the form of new that is told how hot the block is. */
   if (strstr(a->name, "hot_cold")) event.reshaped = arena_printf(x->arena, "the library function %s", a->name);
   /* Only where there is one call in all can no other be the one that was removed. */
-  event.has_rivals = x->world->survey.allocation_sites[SIDE_SOURCE] > 1 || x->world->follow != FOLLOW_NONE ||
+  event.has_rivals = x->world->survey.allocation_sites[SIDE_SOURCE] > 1 || x->world->inline_mode != INLINE_NONE ||
                      x->run->frame->cfg->has_loops;
   return event;
 }
@@ -141,7 +141,7 @@ static uint32_t calls_of(const Exec *x, Side side, const Global *callee) {
 static bool may_have_lost_calls(const Exec *x, const Allocator *a) {
   const Global *callee = a->inst->call->callee->global;
   return x->side == SIDE_SOURCE &&
-         (x->world->follow != FOLLOW_NONE || calls_of(x, SIDE_SOURCE, callee) != calls_of(x, SIDE_TARGET, callee));
+         (x->world->inline_mode != INLINE_NONE || calls_of(x, SIDE_SOURCE, callee) != calls_of(x, SIDE_TARGET, callee));
 }
 
 static Term target_makes_any(const Exec *x, const Event *event) {
@@ -289,7 +289,7 @@ bool call_allocator(Exec *x, const Inst *inst, const Value *args, Value *result)
   if (!frees && !alignment(x, &a)) return false;
   const Global *callee = inst->call->callee->global;
   if (callee->sides[x->side].definition >= DEFINITION_EQUIVALENT) {
-    if (call_follows(x, inst)) return false;
+    if (call_is_inlined(x, inst)) return false;
     exec_approximate_if(x, smt_bool(x->smt, true), arena_printf(x->arena, BODY_OF "%s", callee->name));
   }
   begin_call(x);

@@ -79,7 +79,7 @@ static bool is_silent(Exec *x, const Allocator *a, const Inst *precedent) {
   };
   if (has_other_arguments(a) || !*a->family || is_new(a->name) || is_delete(a->name)) return false;
   if (a->is_library) return true;
-  const Promises *p = precedent ? promises_in_source(x, precedent) : NULL;
+  const CallAttrs *p = precedent ? call_attrs_in_source(x, precedent) : NULL;
   if (p) return (p->flags & RETURNS) == RETURNS && (p->excluded & VISIBLE) == VISIBLE;
   const FunctionAttrs *declared = &a->inst->call->callee->global->sides[SIDE_SOURCE].function->attrs;
   return (declared->flags & RETURNS) == RETURNS && (declared->excluded & VISIBLE) == VISIBLE;
@@ -88,7 +88,7 @@ static bool is_silent(Exec *x, const Allocator *a, const Inst *precedent) {
 /* Attributes that leave the allocator no way to do its job describe some other function. */
 static bool is_consistent(Exec *x, const Allocator *a) {
   const Call *call = a->inst->call;
-  Promises p = promises_of(x, a->inst);
+  CallAttrs p = call_attrs_of(x, a->inst);
   if (p.excluded & EFFECT_WRITE_INACCESSIBLE && p.excluded & EFFECT_WRITE_OTHER) return false;
   if (!(a->attrs->alloc_kind & (ALLOC_FREE | ALLOC_RESIZE))) return true;
   if (!a->pointer || a->pointer->type->kind != TYPE_POINTER) return false;

@@ -29,7 +29,7 @@ const char *call_library_name(const Exec *x, const Inst *inst) {
 }
 
 /* All that a matching call must share, other than values. */
-static const char *label_of(Exec *x, const Inst *inst, const Promises *own) {
+static const char *label_of(Exec *x, const Inst *inst, const CallAttrs *own) {
   const Call *call = inst->call;
   const char *label = arena_printf(x->arena, "%s cc%u %x", call->signature, call->convention, own->result & ATTR_ABI);
   for (uint32_t i = 0; i < inst->operand_count; i++) {
@@ -178,10 +178,10 @@ Event call_event(Exec *x, const Inst *inst, const Value *args, Term enabled, con
                  .arg_count = inst->operand_count,
                  .type = inst->type,
                  .enabled = enabled,
-                 .own = promises_of(x, inst),
+                 .own = call_attrs_of(x, inst),
                  .approximate = approximate};
   if (call->callee->kind == OPERAND_ASM && !strstr(call->callee->text, "unwind")) event.own.flags |= FN_NOUNWIND;
-  event.promises = promises_in_force(x, inst, event.own);
+  event.promises = call_attrs_in_force(x, inst, event.own);
   /* LangRef, "Inline Assembler Expressions": its effects need not show in its attributes. */
   if (call->callee->kind == OPERAND_ASM && strstr(call->callee->text, "asm sideeffect") && event_is_pure(&event)) {
     event.promises.excluded &= ~(uint32_t)EFFECT_WRITE_INACCESSIBLE;
@@ -261,7 +261,7 @@ static const char *more_known(Exec *x, const Inst *inst) {
   if (global->sides[x->side].definition >= DEFINITION_EQUIVALENT)
     return arena_printf(x->arena, BODY_OF "%s", global->name);
   /* Inlining moves a call to a function that may have fewer builtins. */
-  if (call->function->libcall ? x->world->follow : call->function->familiar && may_be_builtin(x, call))
+  if (call->function->libcall ? x->world->inline_mode : call->function->familiar && may_be_builtin(x, call))
     return arena_printf(x->arena, "the library function %s", global->name);
   return may_be_vector_form(x, inst) ? arena_printf(x->arena, "the vector function @%s", global->name) : NULL;
 }
@@ -271,7 +271,7 @@ static bool reads_bundles(const Intrinsic *intrinsic) {
 }
 
 /* No counterexample rests on the UB that those notes tell of. */
-static void doubt_ub(Exec *x, uint32_t first_note, uint32_t last_note, const char *why) {
+static void flag_spurious_ub(Exec *x, uint32_t first_note, uint32_t last_note, const char *why) {
   for (uint32_t i = first_note; i < last_note; i++)
     VEC_PUSH(x->arena, &x->run->approximations, (Note){.when = x->run->ub_notes.items[i].when, .why = why});
 }
@@ -282,7 +282,7 @@ static Value call_intrinsic(Exec *x, const Inst *inst, const Value *args, const 
   Value result = intrinsic->run(x, inst, args, intrinsic->variant);
   /* The LangRef gives UB to some intrinsics that passes move freely. */
   if (x->side == SIDE_TARGET && inst->call->function->attrs.flags & FN_SPECULATABLE)
-    doubt_ub(x, first_note, x->run->ub_notes.count, "the undefined behaviour of a speculatable intrinsic");
+    flag_spurious_ub(x, first_note, x->run->ub_notes.count, "the undefined behaviour of a speculatable intrinsic");
   return x->run->declined ? call_unknown(x, inst, args, smt_bool(x->smt, true), x->run->declined) : result;
 }
 
@@ -313,8 +313,8 @@ static Ran dispatch(Exec *x, FinishedCall *call) {
   if (has_model && !inst->call->bundle_count) {
     if (call_allocator(x, inst, call->args, &call->result)) return RAN_ALLOCATOR;
     if (call_library(x, inst, call->args, &call->result)) return ran_model(x, &call->start);
-    if (call_follows(x, inst)) {
-      call->result = call_follow(x, inst, call->args);
+    if (call_is_inlined(x, inst)) {
+      call->result = call_inline(x, inst, call->args);
       return RAN_BODY;
     }
   }
@@ -386,16 +386,16 @@ static Value without_new_poison(Exec *x, const FinishedCall *call, Ran ran) {
 Value sem_call(Exec *x, const Inst *inst, Value *args) {
   const Call *call = inst->call;
   const Function *declarations[3];
-  promises_declarations(x->side, inst, declarations);
+  call_attrs_declarations(x->side, inst, declarations);
   if (call->function && !call->function->intrinsic && conventions_differ(call->convention, call->function->convention))
     run_ub_if(x, smt_bool(x->smt, true), "the calling conventions of call and callee differ");
   call_require_callee_abi(x, inst);
-  bool followed = call->function && call_follows(x, inst);
+  bool inlined = call->function && call_is_inlined(x, inst);
   uint32_t first_note = x->run->ub_notes.count;
   for (uint32_t i = 0; i < inst->operand_count; i++) {
     args[i] = attributes_apply(x, &call->arg_attrs[i], args[i]);
     ValueAttrs declared[2];
-    uint32_t count = promises_of_parameter(x->side, inst, i, followed, declared);
+    uint32_t count = call_attrs_of_parameter(x->side, inst, i, inlined, declared);
     for (uint32_t k = 0; k < count; k++)
       args[i] = attributes_apply(x, &declared[k], args[i]);
   }
@@ -405,7 +405,7 @@ Value sem_call(Exec *x, const Inst *inst, Value *args) {
   /* LLVM writes down what it knows of a library function's arguments. */
   bool in_part = finished.start.events != x->run->events.count || finished.start.pure_calls != x->run->pure_calls.count;
   if (in_part && ran != RAN_ALLOCATOR && x->side == SIDE_TARGET && call_library_name(x, inst))
-    doubt_ub(x, first_note, last_note, more_known(x, inst));
+    flag_spurious_ub(x, first_note, last_note, more_known(x, inst));
   if (ran != RAN_UNKNOWN) hold_to_site(x, &finished, ran);
   Value result = sem_float_call_flags(x, inst, args, without_new_poison(x, &finished, ran), ran == RAN_UNKNOWN);
   result = attributes_apply(x, inst->result, result);

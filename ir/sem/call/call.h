@@ -22,21 +22,21 @@ bool call_site_differs(const Event *before, const Event *after);
 /* The attributes of an argument, by the call site and by the declaration. */
 uint32_t call_argument_flags(const Call *call, uint32_t argument);
 
-/* promises.c */
-Promises promises_none(Exec *x, uint32_t count);
-Promises promises_of(Exec *x, const Inst *call);
+/* call_attrs.c */
+CallAttrs call_attrs_none(Exec *x, uint32_t count);
+CallAttrs call_attrs_of(Exec *x, const Inst *call);
 
 /* `own`, and for the target what all of the source's calls of that callee promise. */
-Promises promises_in_force(Exec *x, const Inst *call, Promises own);
+CallAttrs call_attrs_in_force(Exec *x, const Inst *call, CallAttrs own);
 
 /* What all of the source's calls of that callee promise, or NULL if it makes none. */
-const Promises *promises_in_source(Exec *x, const Inst *call);
+const CallAttrs *call_attrs_in_source(Exec *x, const Inst *call);
 
 /* Adds what the declaration promises, for an indirect call that turns out to reach it. */
-Promises promises_with(Exec *x, Promises promises, const Function *callee);
+CallAttrs call_attrs_with(Exec *x, CallAttrs promises, const Function *callee);
 
 /* Whether `wide` allows all that `narrow` does. */
-bool promises_cover(const Promises *wide, const Promises *narrow);
+bool call_attrs_cover(const CallAttrs *wide, const CallAttrs *narrow);
 
 bool promises_same_initializes(const ValueAttrs *claimed, const ValueAttrs *given);
 bool promises_more_of_allocator(const FunctionAttrs *claimed, const FunctionAttrs *given);
@@ -48,14 +48,14 @@ bool promises_are_checked_apart(const Global *callee);
 uint32_t promises_usable_flags(const Call *call, const Function *callee);
 
 /* The declarations whose attributes hold for the call: its own side's, and maybe the other's. Ends with NULL. */
-void promises_declarations(Side side, const Inst *call, const Function *declarations[3]);
+void call_attrs_declarations(Side side, const Inst *call, const Function *declarations[3]);
 
 /* The parameter attributes of those declarations that apply to the value of an argument. Gives how many there are. */
-uint32_t promises_of_parameter(Side side, const Inst *call, uint32_t index, bool followed, ValueAttrs attrs[2]);
+uint32_t call_attrs_of_parameter(Side side, const Inst *call, uint32_t index, bool inlined, ValueAttrs attrs[2]);
 
-/* follow.c: whether the callee's body is to be run, and running it. */
-bool call_follows(Exec *x, const Inst *inst);
-Value call_follow(Exec *x, const Inst *inst, const Value *args);
+/* inline_body.c: whether the callee's body is to be run, and running it. */
+bool call_is_inlined(Exec *x, const Inst *inst);
+Value call_inline(Exec *x, const Inst *inst, const Value *args);
 Value call_copy_byval(Exec *x, const ValueAttrs *attrs, Value pointer);
 
 /* Ends the lives of the stack blocks from local `first` on. */
@@ -83,4 +83,4 @@ Value sem_volatile_pointer(Exec *x, Value pointer);
 Value sem_access_event(Exec *x, Event event, bool may_stop);
 
 /* Adds the UB of a volatile operation through that pointer against what the target newly promises. */
-void sem_volatile_promises(Exec *x, Value pointer);
+void sem_volatile_call_attrs(Exec *x, Value pointer);

@@ -12,7 +12,7 @@ enum {
   HIDDEN_EFFECTS = EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE,
   ALLOCATOR_ROLES = ATTR_ALLOCALIGN | ATTR_ALLOCPTR,
   IN_MEMORY = ATTR_BYVAL | ATTR_SRET | ATTR_BYREF | ATTR_INALLOCA,
-  /* sem_call() and call_follow() apply the other attributes. */
+  /* sem_call() and call_inline() apply the other attributes. */
   CHECKED_OF_CALL = FN_WILLRETURN | FN_MUSTPROGRESS | FN_NOFREE | FN_NOSYNC | FN_NORECURSE | FN_SPECULATABLE,
   CHECKED_OF_ARGUMENT = ATTR_NOALIAS | ATTR_NOREAD | ATTR_NOWRITE | ATTR_NOFREE | ATTR_DEAD_ON_RETURN |
                         ATTR_DEAD_ON_UNWIND | ALLOCATOR_ROLES | IN_MEMORY,
@@ -28,8 +28,8 @@ typedef struct {
   Exec *x;
   const FinishedCall *call;
   bool is_model;
-  bool binds;     /* false if a breach only withholds counterexamples */
-  Promises added; /* what is to be checked */
+  bool binds;      /* false if a breach only withholds counterexamples */
+  CallAttrs added; /* what is to be checked */
   bool is_tail;
   PlaceVec *places; /* by argument */
   VEC(Touch) touches;
@@ -264,7 +264,7 @@ static void check_capture_by_return(const Contract *c, uint32_t argument) {
   Exec *x = c->x;
   Smt *s = x->smt;
   const FinishedCall *call = c->call;
-  Promises in_source = promises_in_force(x, call->inst, promises_none(x, call->inst->operand_count));
+  CallAttrs in_source = call_attrs_in_force(x, call->inst, call_attrs_none(x, call->inst->operand_count));
   uint32_t added = c->added.args[argument].uncaptured_by_return & ~in_source.args[argument].uncaptured_by_return;
   bool is_result = call->result.type->kind == TYPE_POINTER &&
                    call->result.lanes[0].provenance == call->args[argument].lanes[0].provenance;
@@ -438,7 +438,7 @@ static void check_termination(const Contract *c) {
     cannot_check(c, "mustprogress on a call whose body is followed", NO_ARGUMENT);
 }
 
-static bool promises_anything(const Promises *p) {
+static bool promises_anything(const CallAttrs *p) {
   bool any = p->flags || p->excluded || p->hidden_excluded || p->result;
   for (const ValueAttrs *arg = p->args; arg < p->args + p->count; arg++)
     any |= arg->flags || arg->uncaptured || arg->uncaptured_by_return || arg->initializes_count;
@@ -470,9 +470,9 @@ static ValueAttrs argument_beyond(const ValueAttrs *claimed, const ValueAttrs *g
 }
 
 /* `given` is NULL for nothing. The arguments are left to the caller. */
-static Promises promises_beyond(Exec *x, const Inst *inst, const FunctionAttrs *attrs, const ValueAttrs *result,
-                                const Function *given) {
-  Promises p = promises_none(x, inst->operand_count);
+static CallAttrs promises_beyond(Exec *x, const Inst *inst, const FunctionAttrs *attrs, const ValueAttrs *result,
+                                 const Function *given) {
+  CallAttrs p = call_attrs_none(x, inst->operand_count);
   p.flags = attrs->flags & CHECKED_OF_CALL & ~(given ? given->attrs.flags : 0);
   p.excluded = attrs->excluded & ~(given ? given->attrs.excluded : 0);
   p.hidden_excluded = attrs->hidden_excluded & ~(given ? given->attrs.hidden_excluded : 0);
@@ -485,16 +485,16 @@ static const ValueAttrs *parameter_attrs(const Function *f, uint32_t index) {
   return f && index < f->param_count ? &f->params[index].attrs : &nothing;
 }
 
-static Promises added_by_site(Exec *x, const Inst *inst) {
+static CallAttrs added_by_site(Exec *x, const Inst *inst) {
   const Call *call = inst->call;
-  Promises p = promises_beyond(x, inst, &call->attrs, inst->result, call->function);
+  CallAttrs p = promises_beyond(x, inst, &call->attrs, inst->result, call->function);
   for (uint32_t i = 0; i < p.count; i++)
     p.args[i] = argument_beyond(&call->arg_attrs[i], parameter_attrs(call->function, i));
   return p;
 }
 
-static Promises promised_by(Exec *x, const Inst *inst, const Function *callee) {
-  Promises p = promises_beyond(x, inst, &callee->attrs, &callee->result_attrs, NULL);
+static CallAttrs promised_by(Exec *x, const Inst *inst, const Function *callee) {
+  CallAttrs p = promises_beyond(x, inst, &callee->attrs, &callee->result_attrs, NULL);
   for (uint32_t i = 0; i < p.count; i++)
     p.args[i] = argument_beyond(parameter_attrs(callee, i), parameter_attrs(NULL, i));
   return p;
@@ -507,7 +507,7 @@ static bool is_called_by_target(const Exec *x, const Global *callee) {
 }
 
 void contract_check_model(Exec *x, const FinishedCall *call) {
-  Promises added = added_by_site(x, call->inst);
+  CallAttrs added = added_by_site(x, call->inst);
   /* New and delete have no attributes of their own, and clang puts theirs on the calls. */
   if (x->run->allocator_calls > call->start.allocator_calls) added.result = 0;
   /* access_check() sees to the intrinsics. */

@@ -1,5 +1,5 @@
 /* Holds a call that is run in place to its attributes: an intrinsic or a library function with a model, or a callee
- * whose body is followed. An unknown callee keeps its attributes by construction, and these do not.
+ * whose body is inlined. An unknown callee keeps its attributes by construction, and these do not.
  *
  * The call is run first. What it added to the run's lists is then compared with what was promised. A breach that is
  * certain is UB. One that is only possible, as when two arguments point into one block, is UB under an input that both

@@ -6,24 +6,24 @@
 #include "ir/sem/instruction.h"
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/bounds_range.h"
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/reach.h"
 #include "ir/sem/memory/scopes.h"
-#include "ir/sem/memory/window.h"
 #include "ir/sem/outside.h"
 #include "support/util.h"
 
 /* The locals and parameters that a callee has to do with. */
 typedef struct {
-  Known held; /* it can get at them without its arguments */
-  Known seen; /* it may read or write them */
-  Known writable;
-  Known kept;     /* it may keep a pointer to them */
-  Known returned; /* it may return one */
-  Known located;  /* it may learn their addresses */
+  EscapeSet held; /* it can get at them without its arguments */
+  EscapeSet seen; /* it may read or write them */
+  EscapeSet writable;
+  EscapeSet kept;     /* it may keep a pointer to them */
+  EscapeSet returned; /* it may return one */
+  EscapeSet located;  /* it may learn their addresses */
   PlaceVec seen_blocks, writable_blocks;
-} Contact;
+} CallModRef;
 
 bool event_is_pure(const Event *event) {
   return event->kind == EVENT_CALL && (event->promises.excluded & EFFECT_WRITES) == EFFECT_WRITES &&
@@ -46,7 +46,7 @@ static uint32_t effects_through(const Event *event, const ValueAttrs *attrs) {
 }
 
 /* Adds what an access through the pointer finds. */
-static void add_blocks(Exec *x, Known *known, PlaceVec *blocks, const Type *type, Lane pointer) {
+static void add_blocks(Exec *x, EscapeSet *known, PlaceVec *blocks, const Type *type, Lane pointer) {
   known->parameters = smt_or(x->smt, known->parameters, permission_parameters(x, pointer, smt_bool(x->smt, true)));
   PlaceVec places = pointer_resolve(x, type, pointer);
   VEC_EACH (place, &places)
@@ -56,14 +56,14 @@ static void add_blocks(Exec *x, Known *known, PlaceVec *blocks, const Type *type
       known->locals[place->local] = smt_or(x->smt, known->locals[place->local], place->when);
 }
 
-static void include(Exec *x, Known *known, const Known *more) {
+static void include(Exec *x, EscapeSet *known, const EscapeSet *more) {
   for (uint32_t k = 0; k < known->local_count; k++)
     known->locals[k] = smt_or(x->smt, known->locals[k], more->locals[k]);
   known->parameters = smt_or(x->smt, known->parameters, more->parameters);
 }
 
-static Reach reach_for(Exec *x, const Known *known, PlaceVec blocks, uint32_t effects) {
-  Reach reach = reach_of(x, known);
+static Footprint reach_for(Exec *x, const EscapeSet *known, PlaceVec blocks, uint32_t effects) {
+  Footprint reach = footprint_of(x, known);
   reach.everything = effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER);
   reach.error_number = effects & (EFFECT_READ_ERRNO | EFFECT_WRITE_ERRNO);
   if (!reach.everything) reach.blocks = blocks;
@@ -79,8 +79,8 @@ static Term may_happen(Exec *x, const char *what, Term matters) {
 }
 
 /* What the callee can read other than through that argument, or through one that promises the same. */
-static Reach other_ways(Exec *x, const Event *event, uint32_t index) {
-  Known given = known_nothing(x), held = known_escaped(x);
+static Footprint other_ways(Exec *x, const Event *event, uint32_t index) {
+  EscapeSet given = escape_set_nothing(x), held = escape_set_escaped(x);
   PlaceVec blocks = {0};
   for (uint32_t i = 0; i < event->arg_count; i++) {
     const ValueAttrs *attrs = &event->promises.args[i];
@@ -91,7 +91,7 @@ static Reach other_ways(Exec *x, const Event *event, uint32_t index) {
   }
   uint32_t effects = ~event->promises.excluded & EFFECT_READ_OTHER;
   if (effects) {
-    known_close(x, &held, &given);
+    escape_set_close(x, &held, &given);
     include(x, &given, &held);
   }
   return reach_for(x, &given, blocks, effects);
@@ -118,12 +118,13 @@ static Term outlives_unwinding(Exec *x, const Event *event, uint32_t index, cons
 static void forget_initialized(Exec *x, const Event *event, uint32_t index, const Type *type, Lane pointer) {
   Smt *s = x->smt;
   const ValueAttrs *attrs = &event->promises.args[index];
-  Reach others = attrs->initializes_count && !(attrs->flags & ATTR_NOALIAS) ? other_ways(x, event, index) : (Reach){0};
+  Footprint others =
+      attrs->initializes_count && !(attrs->flags & ATTR_NOALIAS) ? other_ways(x, event, index) : (Footprint){0};
   for (const ByteRange *range = attrs->initializes; range < attrs->initializes + attrs->initializes_count; range++) {
     PlaceVec places =
         pointer_resolve(x, type, pointer_move(x, type, pointer, smt_const_signed(s, type->index_bits, range->begin)));
     VEC_EACH (place, &places) {
-      Term shown = smt_or(s, reach_holds(x, &others, place), outlives_unwinding(x, event, index, place));
+      Term shown = smt_or(s, footprint_holds(x, &others, place), outlives_unwinding(x, event, index, place));
       Term looks = may_happen(x, "a look at bytes that a call initialises", smt_and(s, place->when, shown));
       place->when = smt_and(s, smt_and(s, place->when, event->enabled), smt_not(s, looks));
       Term length = access_bytes(x, (uint64_t)range->end - (uint64_t)range->begin);
@@ -136,7 +137,7 @@ static void forget_initialized(Exec *x, const Event *event, uint32_t index, cons
 }
 
 /* An address need not lie within the local that it was computed from. */
-static void add_exposed(Exec *x, Known *known, const Known *held, Lane pointer) {
+static void add_exposed(Exec *x, EscapeSet *known, const EscapeSet *held, Lane pointer) {
   Smt *s = x->smt;
   Term loose =
       smt_and(s, provenance_wild(s, pointer.provenance), smt_is_zero(s, provenance_block(s, pointer.provenance)));
@@ -146,7 +147,7 @@ static void add_exposed(Exec *x, Known *known, const Known *held, Lane pointer) 
 }
 
 /* A poison pointer still lets its local escape here, since the target may pass a sound one in its place. */
-static void doubt_poison(Exec *x, const Event *event, const Type *type, Lane pointer) {
+static void flag_spurious_poison(Exec *x, const Event *event, const Type *type, Lane pointer) {
   if (x->side == SIDE_TARGET || smt_is_false(x->smt, pointer.poison)) return;
   PlaceVec places = pointer_places(x, type, pointer);
   VEC_EACH (place, &places)
@@ -155,15 +156,15 @@ static void doubt_poison(Exec *x, const Event *event, const Type *type, Lane poi
                           "what a callee finds through a poison pointer");
 }
 
-static void pass_pointer(Exec *x, const Event *event, Contact *contact, Known *copied, uint32_t index, const Type *type,
-                         Lane pointer) {
+static void pass_pointer(Exec *x, const Event *event, CallModRef *mod_ref, EscapeSet *copied, uint32_t index,
+                         const Type *type, Lane pointer) {
   Smt *s = x->smt;
   Term always = smt_bool(s, true);
   const ValueAttrs *attrs = &event->promises.args[index];
   if (attrs->flags & ATTR_BYVAL) {
-    access_check(x, (Request){type, pointer, access_bytes(x, attrs->pointee_size), 1,
-                              smt_and(s, event->enabled, smt_bool(s, attrs->pointee_size)), ACCESS_BYTES});
-    known_add(x, copied, type, pointer, always);
+    access_check(x, (AccessRequest){type, pointer, access_bytes(x, attrs->pointee_size), 1,
+                                    smt_and(s, event->enabled, smt_bool(s, attrs->pointee_size)), ACCESS_BYTES});
+    escape_set_add(x, copied, type, pointer, always);
     return;
   }
   /* Where an access goes is observed, but gives no pointer away. */
@@ -173,32 +174,33 @@ static void pass_pointer(Exec *x, const Event *event, Contact *contact, Known *c
     permission_pass(x, type, pointer, attrs, effects);
   else
     permission_capture(x, pointer, CAPTURE_ALL, always);
-  doubt_poison(x, event, type, pointer);
+  flag_spurious_poison(x, event, type, pointer);
   if (effects) {
-    add_blocks(x, &contact->seen, &contact->seen_blocks, type, pointer);
-    add_exposed(x, &contact->seen, &contact->held, pointer);
+    add_blocks(x, &mod_ref->seen, &mod_ref->seen_blocks, type, pointer);
+    add_exposed(x, &mod_ref->seen, &mod_ref->held, pointer);
   }
   if (effects & EFFECT_WRITE_ARG) {
-    add_blocks(x, &contact->writable, &contact->writable_blocks, type, pointer);
-    add_exposed(x, &contact->writable, &contact->held, pointer);
+    add_blocks(x, &mod_ref->writable, &mod_ref->writable_blocks, type, pointer);
+    add_exposed(x, &mod_ref->writable, &mod_ref->held, pointer);
     forget_initialized(x, event, index, type, pointer);
   }
   if (~(attrs->uncaptured & attrs->uncaptured_by_return) & CAPTURE_ALL & ~CAPTURE_IS_NULL)
-    known_add(x, &contact->located, type, pointer, always);
+    escape_set_add(x, &mod_ref->located, type, pointer, always);
   uint32_t kept = ~attrs->uncaptured & CAPTURE_PROVENANCE;
   if (kept)
-    known_add(x, &contact->kept, type, pointer,
-              kept == CAPTURE_PROVENANCE ? always : may_happen(x, "a pointer that is kept only for reading", always));
-  if (~attrs->uncaptured_by_return & CAPTURE_PROVENANCE) known_add(x, &contact->returned, type, pointer, always);
+    escape_set_add(x, &mod_ref->kept, type, pointer,
+                   kept == CAPTURE_PROVENANCE ? always
+                                              : may_happen(x, "a pointer that is kept only for reading", always));
+  if (~attrs->uncaptured_by_return & CAPTURE_PROVENANCE) escape_set_add(x, &mod_ref->returned, type, pointer, always);
 }
 
 /* What has escaped, or does through the addresses in the arguments. A pure call keeps none of those. */
-static Known held_by(Exec *x, const Event *event) {
-  if (!x->run->exposes_locals) return known_escaped(x);
+static EscapeSet held_by(Exec *x, const Event *event) {
+  if (!x->run->exposes_locals) return escape_set_escaped(x);
   State before = state_snapshot(x);
   for (uint32_t i = 0; i < event->arg_count; i++)
     reach_expose_integers(x, event->args[i], event->enabled);
-  Known held = known_escaped(x);
+  EscapeSet held = escape_set_escaped(x);
   if (event_is_pure(event)) state_resume(x, &before);
   return held;
 }
@@ -209,36 +211,36 @@ static bool can_tell(const Event *event) {
   return event->type->lane_count || !event_is_pure(event) || (event->promises.flags & ends) != ends;
 }
 
-static Contact contact_of(Exec *x, const Event *event) {
+static CallModRef mod_ref_of(Exec *x, const Event *event) {
   uint32_t effects = ~event->promises.excluded;
-  Contact contact = {held_by(x, event),
-                     known_nothing(x),
-                     known_nothing(x),
-                     known_nothing(x),
-                     known_nothing(x),
-                     known_nothing(x),
-                     {0},
-                     {0}};
-  Known readable = known_nothing(x);
+  CallModRef mod_ref = {held_by(x, event),
+                        escape_set_nothing(x),
+                        escape_set_nothing(x),
+                        escape_set_nothing(x),
+                        escape_set_nothing(x),
+                        escape_set_nothing(x),
+                        {0},
+                        {0}};
+  EscapeSet readable = escape_set_nothing(x);
   for (uint32_t i = 0; i < event->arg_count; i++)
     for (uint32_t k = 0; k < event->args[i].type->lane_count; k++)
       if (event->args[i].lanes[k].provenance)
-        pass_pointer(x, event, &contact, &readable, i, event->args[i].type->lanes[k].type, event->args[i].lanes[k]);
-  include(x, &readable, &contact.seen);
-  known_close(x, &contact.held, &readable);
-  permission_event(x, effects & EFFECT_ALL, contact.held.parameters, event->enabled);
+        pass_pointer(x, event, &mod_ref, &readable, i, event->args[i].type->lanes[k].type, event->args[i].lanes[k]);
+  include(x, &readable, &mod_ref.seen);
+  escape_set_close(x, &mod_ref.held, &readable);
+  permission_event(x, effects & EFFECT_ALL, mod_ref.held.parameters, event->enabled);
   if (event->kind == EVENT_CALL && can_tell(event))
-    permission_find(x, effects, contact.held.parameters, event->enabled);
-  if (effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER)) include(x, &contact.seen, &contact.held);
-  if (effects & EFFECT_WRITE_OTHER) include(x, &contact.writable, &contact.held);
-  include(x, &contact.kept, &contact.held);
-  include(x, &contact.returned, &contact.held);
-  include(x, &contact.located, &contact.held);
-  known_capture(x, &contact.located);
-  return contact;
+    permission_find(x, effects, mod_ref.held.parameters, event->enabled);
+  if (effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER)) include(x, &mod_ref.seen, &mod_ref.held);
+  if (effects & EFFECT_WRITE_OTHER) include(x, &mod_ref.writable, &mod_ref.held);
+  include(x, &mod_ref.kept, &mod_ref.held);
+  include(x, &mod_ref.returned, &mod_ref.held);
+  include(x, &mod_ref.located, &mod_ref.held);
+  escape_set_capture(x, &mod_ref.located);
+  return mod_ref;
 }
 
-static const Reach *keep(Exec *x, Reach reach) { return arena_copy(x->arena, &reach, sizeof reach); }
+static const Footprint *keep(Exec *x, Footprint reach) { return arena_copy(x->arena, &reach, sizeof reach); }
 
 /* The names of the unknown functions. A pure call's include its callee, since its key does not. */
 static const char *oracle_name(Exec *x, const Event *event, const char *what) {
@@ -255,7 +257,7 @@ static Term frees_through(Exec *x, const Event *event, Term block) {
 }
 
 /* LangRef, 'nofree': unless it is nosync too, the callee may have another thread free what has been captured. */
-static void free_by_other_threads(Exec *x, const Event *event, const Reach *writes, const Known *held) {
+static void free_by_other_threads(Exec *x, const Event *event, const Footprint *writes, const EscapeSet *held) {
   Smt *s = x->smt;
   Run *run = x->run;
   if (event->kind != EVENT_CALL || event->promises.flags & FN_NOSYNC || !writes->everything) return;
@@ -270,7 +272,7 @@ static void free_by_other_threads(Exec *x, const Event *event, const Reach *writ
   }
 }
 
-static void free_blocks(Exec *x, const Event *event, const Reach *writes) {
+static void free_blocks(Exec *x, const Event *event, const Footprint *writes) {
   Smt *s = x->smt;
   Run *run = x->run;
   /* An allocator's state is inaccessible memory. LLVM also takes a free for a write to the block, and Alive2 does not.
@@ -295,17 +297,17 @@ static void free_blocks(Exec *x, const Event *event, const Reach *writes) {
   }
 }
 
-static void change_memory(Exec *x, const Event *event, const Contact *contact) {
+static void change_memory(Exec *x, const Event *event, const CallModRef *mod_ref) {
   Smt *s = x->smt;
   State *state = &x->run->state;
   uint32_t writes = ~event->promises.excluded & EFFECT_WRITES;
-  const Reach *reach = keep(x, reach_for(x, &contact->writable, contact->writable_blocks, writes));
-  contents_havoc(x, event->key, reach, keep(x, reach_of(x, &contact->kept)), event->enabled);
+  const Footprint *reach = keep(x, reach_for(x, &mod_ref->writable, mod_ref->writable_blocks, writes));
+  contents_havoc(x, event->key, reach, keep(x, footprint_of(x, &mod_ref->kept)), event->enabled);
   if (event->promises.flags & FN_NOFREE)
-    free_by_other_threads(x, event, reach, &contact->held);
+    free_by_other_threads(x, event, reach, &mod_ref->held);
   else
     free_blocks(x, event, reach);
-  known_escape(x, &contact->kept, event->enabled);
+  escape_set_escape(x, &mod_ref->kept, event->enabled);
   if (writes & ~(uint32_t)EFFECT_WRITE_INACCESSIBLE)
     state->last_write = smt_ite(s, event->enabled, event->key, state->last_write);
   if (writes & EFFECT_WRITE_INACCESSIBLE)
@@ -321,7 +323,7 @@ static bool may_return_undef(const Exec *x, const Event *event) {
   return !event->inst->call || !call_library_name(x, event->inst);
 }
 
-static Lane result_lane(Exec *x, const Event *event, uint32_t index, const Reach *known) {
+static Lane result_lane(Exec *x, const Event *event, uint32_t index, const Footprint *known) {
   const Type *type = event->type->lanes[index].type;
   const char *name = oracle_name(x, event, arena_printf(x->arena, "result%u", index));
   Lane lane = {0};
@@ -338,7 +340,7 @@ static Lane result_lane(Exec *x, const Event *event, uint32_t index, const Reach
 
 /* LangRef, 'noalias' on a result: null, or a block that nothing else points to. It is a local here, under a name
  * and at an address that the callee picks. */
-static Lane fresh_result(Exec *x, const Event *event, Lane lane, const Known *kept) {
+static Lane fresh_result(Exec *x, const Event *event, Lane lane, const EscapeSet *kept) {
   Smt *s = x->smt;
   const Type *type = event->type;
   Term as_external = provenance_block(s, lane.provenance), exists = smt_is_nonzero(s, as_external);
@@ -355,7 +357,7 @@ static Lane fresh_result(Exec *x, const Event *event, Lane lane, const Known *ke
       .base = smt_concat(s, world_input(x->world, base, event->key, NO_TERM, NO_TERM), low)};
   if (x->run->events.count >= 1 << EXTERNAL_BITS) run_exhaust(x, "too many calls");
   uint32_t index = x->run->locals.count;
-  Lane fresh = local_new(x, local, contents_initial(x, event->key, keep(x, reach_of(x, kept))));
+  Lane fresh = local_new(x, local, contents_initial(x, event->key, keep(x, footprint_of(x, kept))));
   local_begin_life(x, index, exists);
   Lane absent = pointer_null(x, type);
   if (may_return_undef(x, event))
@@ -365,16 +367,16 @@ static Lane fresh_result(Exec *x, const Event *event, Lane lane, const Known *ke
   return fresh;
 }
 
-static Value result_of(Exec *x, const Event *event, const Contact *contact) {
+static Value result_of(Exec *x, const Event *event, const CallModRef *mod_ref) {
   for (uint32_t i = 0; i < event->arg_count; i++)
     if (event->promises.args[i].flags & ATTR_RETURNED && event->type->lane_count)
       return event->args[i].type == event->type ? event->args[i] : sem_bitcast(x, event->type, event->args[i]);
   bool fresh = event->promises.result & ATTR_NOALIAS && event->type->kind == TYPE_POINTER && !event_is_pure(event);
-  Reach known = reach_of(x, &contact->returned);
+  Footprint known = footprint_of(x, &mod_ref->returned);
   Value r = exec_new_value(x, event->type);
   for (uint32_t i = 0; i < r.type->lane_count; i++)
     r.lanes[i] = result_lane(x, event, i, fresh ? NULL : &known);
-  if (fresh) r.lanes[0] = fresh_result(x, event, r.lanes[0], &contact->kept);
+  if (fresh) r.lanes[0] = fresh_result(x, event, r.lanes[0], &mod_ref->kept);
   return r;
 }
 
@@ -383,8 +385,8 @@ Term event_allocation_fails(Exec *x, Term key) {
 }
 
 /* A callee may throw any pointer that it could keep. Only a landing pad can tell one from another. */
-static Lane exception_of(Exec *x, const Event *event, const Contact *contact) {
-  Reach known = x->world->survey.models_unwinding ? reach_of(x, &contact->kept) : (Reach){0};
+static Lane exception_of(Exec *x, const Event *event, const CallModRef *mod_ref) {
+  Footprint known = x->world->survey.models_unwinding ? footprint_of(x, &mod_ref->kept) : (Footprint){0};
   return pointer_from_outside(x, exception_type(x), oracle_name(x, event, "exception"),
                               (Term[]){event->key, NO_TERM, NO_TERM},
                               x->world->survey.models_unwinding ? &known : NULL);
@@ -392,14 +394,14 @@ static Lane exception_of(Exec *x, const Event *event, const Contact *contact) {
 
 /* A call may return, unwind or do neither. If it has seen all memory and nothing here can catch, then unwinding
  * shows the caller no more than never returning does, and needs no path of its own. */
-static void finish(Exec *x, Event *event, const Contact *contact) {
+static void finish(Exec *x, Event *event, const CallModRef *mod_ref) {
   Smt *s = x->smt;
   uint32_t flags = event->promises.flags;
   bool sees_all = !event_is_pure(event) && event->sees.everything && !(flags & FN_WILLRETURN);
   bool may_unwind = !(flags & FN_NOUNWIND) && (x->world->survey.models_unwinding || !sees_all);
   event->unwinds =
       may_unwind ? smt_and(s, event->enabled, oracle_flag(x, event, "unwinds", NO_TERM)) : smt_bool(s, false);
-  if (may_unwind) exception_throw_if(x, event->unwinds, exception_of(x, event, contact));
+  if (may_unwind) exception_throw_if(x, event->unwinds, exception_of(x, event, mod_ref));
   if (flags & FN_NORETURN && flags & FN_WILLRETURN)
     run_ub_if(x, event->enabled, "a call that is both noreturn and willreturn");
   event->halts = flags & FN_WILLRETURN ? smt_bool(s, false) : event->enabled;
@@ -429,24 +431,25 @@ Value event_run(Exec *x, Event event) {
   event.site = scopes_site(x);
   if (smt_is_false(s, event.executed)) return exec_new_value(x, event.type);
 
-  Contact contact = contact_of(x, &event);
+  CallModRef mod_ref = mod_ref_of(x, &event);
   /* Memory that a callee may write counts as seen, since the callee may as well leave it as it is. */
-  event.sees = reach_for(x, &contact.seen, contact.seen_blocks, ~event.promises.excluded);
+  event.sees = reach_for(x, &mod_ref.seen, mod_ref.seen_blocks, ~event.promises.excluded);
   event.state = state_snapshot(x);
-  if (!(event.promises.flags & FN_WILLRETURN)) window_flush(x);
+  if (!(event.promises.flags & FN_WILLRETURN)) bounds_range_flush(x);
   event.ub_before = run->ub;
   if (pure) {
     event.key = pure_call_key(x, &event);
     if (may_return_address(x, &event))
-      known_escape(x, &contact.kept, may_happen(x, "an address that a pure call returns as an integer", event.enabled));
+      escape_set_escape(x, &mod_ref.kept,
+                        may_happen(x, "an address that a pure call returns as an integer", event.enabled));
   } else {
     event.key = smt_add(s, run->state.events, smt_const(s, EVENT_BITS, 1));
     run->state.events = smt_ite(s, event.enabled, event.key, run->state.events);
-    change_memory(x, &event, &contact);
+    change_memory(x, &event, &mod_ref);
   }
   float_env_after_call(x, &event);
-  finish(x, &event, &contact);
-  event.result = result_of(x, &event, &contact);
+  finish(x, &event, &mod_ref);
+  event.result = result_of(x, &event, &mod_ref);
   VEC_PUSH(x->arena, pure ? &run->pure_calls : &run->events, event);
   return event.result;
 }

@@ -17,7 +17,7 @@ typedef struct {
   ValueAttrs *args;  /* those that bind the callee; the ones about the value itself have been applied */
   uint32_t count;
   uint32_t hidden_excluded; /* as in FunctionAttrs. It only has to match */
-} Promises;
+} CallAttrs;
 
 /* How Event.approximate starts where the callee is defined. */
 #define BODY_OF "the body of @"
@@ -34,10 +34,10 @@ typedef struct {
   Value callee;      /* its type is NULL if the label says it all */
   const Value *args;
   uint32_t arg_count;
-  const Type *type;  /* of the result */
-  Term enabled;      /* on its path */
-  Promises own;      /* as this side declares them */
-  Promises promises; /* in force: the target's callees keep the source's promises too */
+  const Type *type;   /* of the result */
+  Term enabled;       /* on its path */
+  CallAttrs own;      /* as this side declares them */
+  CallAttrs promises; /* in force: the target's callees keep the source's promises too */
   Ordering order, failure_order;
   const Operand *token;    /* of its "convergencectrl" bundle, or NULL */
   const char *approximate; /* why more may be known of the callee than its attributes say, or NULL */
@@ -58,7 +58,7 @@ typedef struct {
   Term key; /* an event's number, or a pure call's key */
   State state;
   ScopeSite site;
-  Reach sees;
+  Footprint sees;
   const Value *samples; /* a pure call's arguments, with their undef fixed */
   Value result;
   Term halts, unwinds;

@@ -16,7 +16,7 @@ typedef struct {
   Term caught; /* a clause that is in sight matches */
   Term lands;  /* the pad is entered */
   Term selector;
-} Match;
+} ClauseMatch;
 
 const Type *exception_type(Exec *x) {
   uint32_t bits = x->world->offset_bits;
@@ -79,12 +79,14 @@ static const Inst *landingpad_of(const Inst *invoke) {
   return inst;
 }
 
-static Match no_match(Smt *s) { return (Match){smt_bool(s, false), smt_bool(s, false), smt_zero(s, SELECTOR_BITS)}; }
+static ClauseMatch no_match(Smt *s) {
+  return (ClauseMatch){smt_bool(s, false), smt_bool(s, false), smt_zero(s, SELECTOR_BITS)};
+}
 
 /* The pad's clauses, followed by those that gave `rest`. The first that matches gives the selector. */
-static Match match_pad(Exec *x, Lane exception, const Inst *pad, Match rest) {
+static ClauseMatch match_pad(Exec *x, Lane exception, const Inst *pad, ClauseMatch rest) {
   Smt *s = x->smt;
-  Match match = rest;
+  ClauseMatch match = rest;
   if (pad->flags & FLAG_CLEANUP) match.lands = smt_bool(s, true);
   for (uint32_t i = pad->operand_count; i--;) {
     const Operand *clause = pad->operands[i];
@@ -99,9 +101,9 @@ static Match match_pad(Exec *x, Lane exception, const Inst *pad, Match rest) {
 }
 
 /* The clauses of a caller that has inlined the checked function: a cleanup, or a catch of any type. */
-static Match match_caller(Exec *x, Lane exception) {
+static ClauseMatch match_caller(Exec *x, Lane exception) {
   Smt *s = x->smt;
-  Match match = no_match(s);
+  ClauseMatch match = no_match(s);
   match.lands = property(x, exception, "the caller has a landing pad", 1, HINT_RARE, NO_TERM);
   Term type = property(x, exception, "the caller catches", TYPE_BITS, HINT_RARE, NO_TERM);
   match.selector = smt_ite(s, smt_and(s, match.lands, has_type(x, exception, type)), type_id(x, type), match.selector);
@@ -110,19 +112,19 @@ static Match match_caller(Exec *x, Lane exception) {
 
 Term exception_callers_selector(Exec *x, Lane exception) { return match_caller(x, exception).selector; }
 
-/* The clauses that inlining would append to the frame's. Frames nest no deeper than calls are followed. */
-static Match match_outer_frames(Exec *x, Lane exception, const Frame *frame) {
+/* The clauses that inlining would append to the frame's. Frames nest no deeper than calls are inlined. */
+static ClauseMatch match_outer_frames(Exec *x, Lane exception, const Frame *frame) {
   if (!frame->caller) return match_caller(x, exception);
-  Match outer = match_outer_frames(x, exception, frame->caller);
+  ClauseMatch outer = match_outer_frames(x, exception, frame->caller);
   return frame->call->opcode == INST_INVOKE ? match_pad(x, exception, landingpad_of(frame->call), outer) : outer;
 }
 
 /* A callee that the target still calls has its own clauses alone. */
-static Match appended_clauses(Exec *x, Lane exception) {
+static ClauseMatch appended_clauses(Exec *x, Lane exception) {
   const Frame *frame = x->run->frame;
-  Match outer = match_outer_frames(x, exception, frame);
+  ClauseMatch outer = match_outer_frames(x, exception, frame);
   if (x->side == SIDE_SOURCE || !frame->caller) return outer;
-  Match none = no_match(x->smt);
+  ClauseMatch none = no_match(x->smt);
   none.caught = outer.caught;
   return none;
 }
@@ -198,8 +200,8 @@ Term exception_lands(Exec *x, const Inst *call, const State *thrown) {
   Term reached = smt_and(s, thrown->path->reached, smt_not(s, run->halted)), resumed = thrown->resumed;
   Lane exception = thrown->exception;
   const Inst *pad = landingpad_of(call);
-  Match own = match_pad(x, exception, pad, no_match(s));
-  Match all = match_pad(x, exception, pad, appended_clauses(x, exception));
+  ClauseMatch own = match_pad(x, exception, pad, no_match(s));
+  ClauseMatch all = match_pad(x, exception, pad, appended_clauses(x, exception));
   /* The inliner turns a callee's `resume` into a branch to the pad. */
   Term lands = smt_or(s, all.lands, resumed);
   Term by_inlining = smt_and(s, reached, smt_and(s, lands, smt_not(s, own.lands)));
@@ -250,7 +252,7 @@ Value sem_landingpad(Exec *x, const Inst *inst) {
     }
   }
   if (!holds_exception(x, r.type) || !holds_selector(r.type))
-    exec_approximate_if(x, smt_bool(x->smt, x->world->follow != FOLLOW_NONE), "a landingpad of an unusual type");
+    exec_approximate_if(x, smt_bool(x->smt, x->world->inline_mode != INLINE_NONE), "a landingpad of an unusual type");
   return r;
 }
 

@@ -4,7 +4,7 @@
  * An exception is a pointer. Which types it matches is an input, and so is each type's number.
  *
  * Inlining appends the caller's clauses to a pad's own, so a pad may be entered for an exception that it does not
- * list. It must then resume ("Restrictions" in that document). A followed callee of the source is run as if it were
+ * list. It must then resume ("Restrictions" in that document). An inlined callee of the source is run as if it were
  * inlined. So is the checked function, into a caller whose clauses are an input; a counterexample must not need that.
  */
 #pragma once

@@ -27,7 +27,7 @@ static Term is_unusual(Exec *x, Term number) {
 
 static bool sides_allocate_alike(const World *world) {
   const uint32_t *sites = world->survey.allocation_sites;
-  return sites[SIDE_SOURCE] == sites[SIDE_TARGET] && world->follow == FOLLOW_NONE;
+  return sites[SIDE_SOURCE] == sites[SIDE_TARGET] && world->inline_mode == INLINE_NONE;
 }
 
 /* Whether the target's allocation of that number has the same size. A block that nobody sees is no match for one that
@@ -45,7 +45,7 @@ static Term target_makes(Exec *x, const Allocation *own) {
   return makes;
 }
 
-static void doubt_guess(Exec *x, const Allocation *own, Term left_out) {
+static void flag_spurious_guess(Exec *x, const Allocation *own, Term left_out) {
   Smt *s = x->smt;
   const AllocationVec *others = &x->run->target->allocations;
   bool has_rivals =
@@ -67,7 +67,7 @@ HeapOutcome heap_allocate(Exec *x, const Allocator *a, Term size, Term overflows
   Term left_out = smt_bool(s, false);
   if (x->run->target) {
     if (!sides_allocate_alike(x->world)) left_out = smt_not(s, target_makes(x, &own));
-    doubt_guess(x, &own, left_out);
+    flag_spurious_guess(x, &own, left_out);
   }
   state->allocations = smt_ite(s, left_out, state->allocations, number);
   Term failed = smt_or(s, too_large, failure_of(x, number));
@@ -116,7 +116,7 @@ static uint64_t alignment_used_by_source(Exec *x) {
   uint64_t *used = &x->run->alignment_used;
   if (*used) return *used;
   *used = max_u64(alignment_used_in(run_source(x)), 1);
-  for (uint32_t i = 0; x->world->follow != FOLLOW_NONE && i < x->pair->global_count; i++)
+  for (uint32_t i = 0; x->world->inline_mode != INLINE_NONE && i < x->pair->global_count; i++)
     *used = max_u64(*used, alignment_used_in(x->pair->globals[i]->sides[SIDE_SOURCE].function));
   return *used;
 }

@@ -30,8 +30,8 @@ static bool has_body(const Inst *inst) {
   return direct_callee(inst) && callee && callee->blocks && !callee->variadic;
 }
 
-static bool follows_exact_body(const Exec *x, const Global *callee) {
-  if (x->world->follow == FOLLOW_ALL) return true;
+static bool inlines_exact_body(const Exec *x, const Global *callee) {
+  if (x->world->inline_mode == INLINE_ALL) return true;
   uint32_t remaining = direct_calls(x->pair->functions[SIDE_TARGET], callee);
   return !remaining || remaining < direct_calls(x->pair->functions[SIDE_SOURCE], callee);
 }
@@ -51,7 +51,7 @@ static InstVec call_sites(const Exec *x, Arena *arena, Side side, const Global *
         if (!called || called->sides[side].definition != DEFINITION_EXACT || !has_body(inst)) continue;
         if (inst->call->function->handle == functions.items[0]->handle || map_get(&seen, (uintptr_t)called)) continue;
         map_put(arena, &seen, (uintptr_t)called, 1);
-        if (follows_exact_body(x, called)) VEC_PUSH(arena, &functions, inst->call->function);
+        if (inlines_exact_body(x, called)) VEC_PUSH(arena, &functions, inst->call->function);
       }
   }
   return sites;
@@ -107,14 +107,14 @@ static bool was_inlined(const Exec *x, const Inst *call) {
   return inlined;
 }
 
-bool call_follows(Exec *x, const Inst *inst) {
-  if (x->world->follow == FOLLOW_NONE || !has_body(inst) || x->run->frame->depth == DEEPEST_CALL) return false;
+bool call_is_inlined(Exec *x, const Inst *inst) {
+  if (x->world->inline_mode == INLINE_NONE || !has_body(inst) || x->run->frame->depth == DEEPEST_CALL) return false;
   const Global *callee = direct_callee(inst);
   Definition definition = callee->sides[x->side].definition;
   if (definition < DEFINITION_EQUIVALENT) return false;
   for (const Frame *frame = x->run->frame; frame; frame = frame->caller)
     if (frame->cfg->function->handle == inst->call->function->handle) return false;
   if (definition == DEFINITION_EXACT || callee->sides[SIDE_TARGET].definition == DEFINITION_EXACT)
-    return follows_exact_body(x, callee);
+    return inlines_exact_body(x, callee);
   return x->side == SIDE_SOURCE && was_inlined(x, inst);
 }

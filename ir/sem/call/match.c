@@ -10,17 +10,17 @@
 #include "ir/sem/memory/reach.h"
 
 typedef struct {
-  View before, after;
+  MemoryView before, after;
   MismatchVec found;
-} Matcher;
+} CallMatcher;
 
-static void add(Matcher *m, Mismatch mismatch) {
+static void add(CallMatcher *m, Mismatch mismatch) {
   Smt *s = m->before.x->smt;
   if (!mismatch.approximate) mismatch.approximate = smt_bool(s, false);
   if (!smt_is_false(s, mismatch.when)) VEC_PUSH(m->before.x->arena, &m->found, mismatch);
 }
 
-static void add_memory(Matcher *m, DifferenceVec differences, Term approximate) {
+static void add_memory(CallMatcher *m, DifferenceVec differences, Term approximate) {
   VEC_EACH (d, &differences)
     add(m, (Mismatch){MISMATCH_MEMORY, d->when, smt_or(m->before.x->smt, approximate, d->approximate), .memory = *d});
 }
@@ -40,7 +40,7 @@ bool events_are_alike(const Event *before, const Event *after) {
 }
 
 /* An indirect call reaches a function by its address alone. */
-static void match_callee(Matcher *m, const Event *before, const Event *after) {
+static void match_callee(CallMatcher *m, const Event *before, const Event *after) {
   Smt *s = m->before.x->smt;
   if (!before->callee.type || (is_constant_callee(before) && is_constant_callee(after))) return;
   Lane a = before->callee.lanes[0], b = after->callee.lanes[0];
@@ -91,7 +91,7 @@ static void add_implied(Exec *x, const Type *type, Lane pointer, ValueAttrs *att
 }
 
 /* The Effects on argument memory that no pointer argument allows. */
-static uint32_t ruled_out_by_arguments(const Event *call, const Promises *promises) {
+static uint32_t ruled_out_by_arguments(const Event *call, const CallAttrs *promises) {
   uint32_t excluded = EFFECT_READ_ARG | EFFECT_WRITE_ARG;
   for (uint32_t i = 0; i < promises->count; i++) {
     if (type_scalar(call->args[i].type)->kind != TYPE_POINTER) continue;
@@ -102,7 +102,7 @@ static uint32_t ruled_out_by_arguments(const Event *call, const Promises *promis
 }
 
 /* Whether all that the target's call adds may follow from its arguments and from the source's memory(...). */
-static bool may_be_implied(Exec *x, const Event *before, Promises given, const Promises *wanted) {
+static bool may_be_implied(Exec *x, const Event *before, CallAttrs given, const CallAttrs *wanted) {
   given.args = arena_copy(x->arena, given.args, given.count * sizeof *given.args);
   given.excluded |= run_source(x)->attrs.excluded;
   given.hidden_excluded |= run_source(x)->attrs.hidden_excluded;
@@ -110,7 +110,7 @@ static bool may_be_implied(Exec *x, const Event *before, Promises given, const P
     if (before->args[i].type->kind == TYPE_POINTER)
       add_implied(x, before->args[i].type, before->args[i].lanes[0], &given.args[i]);
   given.excluded |= ruled_out_by_arguments(before, &given);
-  return promises_cover(wanted, &given);
+  return call_attrs_cover(wanted, &given);
 }
 
 /* Of the attributes that bind a callee in ways that its calls do not show. */
@@ -132,12 +132,12 @@ static Term may_read_variable_arguments(Exec *x, const Event *event) {
   VEC_EACH (access, &x->run->accesses) {
     const Function *callee = access->inst->call ? access->inst->call->function : NULL;
     if (!callee || !callee->intrinsic || strncmp(callee->intrinsic, "llvm.va_", strlen("llvm.va_")) != 0) continue;
-    any = smt_or(x->smt, any, smt_and(x->smt, access->at.when, reach_holds(x, &event->sees, &access->at)));
+    any = smt_or(x->smt, any, smt_and(x->smt, access->at.when, footprint_holds(x, &event->sees, &access->at)));
   }
   return any;
 }
 
-static void match_promises(Matcher *m, const Event *before, const Event *after) {
+static void match_promises(CallMatcher *m, const Event *before, const Event *after) {
   Smt *s = m->before.x->smt;
   Term always = smt_bool(s, true);
   Flags added = after->inst->flags & ~before->inst->flags, dropped = before->inst->flags & ~after->inst->flags;
@@ -145,7 +145,7 @@ static void match_promises(Matcher *m, const Event *before, const Event *after) 
   const Function *named = is_constant_callee(after) && !is_constant_callee(before)
                               ? after->inst->call->callee->global->sides[SIDE_SOURCE].function
                               : NULL;
-  Promises given = named ? promises_with(m->before.x, before->own, named) : before->own;
+  CallAttrs given = named ? call_attrs_with(m->before.x, before->own, named) : before->own;
   /* The source's landing pad may show that it does not expect the exception. */
   if (after->own.flags & ~given.flags & FN_NOUNWIND && m->before.x->world->survey.models_unwinding &&
       !event_is_pure(before)) {
@@ -164,7 +164,7 @@ static void match_promises(Matcher *m, const Event *before, const Event *after) 
   if (changed & FLAG_MUSTTAIL || !orders_as_much(after->order, before->order) ||
       !orders_as_much(after->failure_order, before->failure_order))
     add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = always, .approximate = smt_bool(s, doubtful)});
-  if (!promises_cover(&after->own, &given))
+  if (!call_attrs_cover(&after->own, &given))
     add(m, (Mismatch){.kind = MISMATCH_PROMISE,
                       .when = always,
                       .approximate = smt_bool(s, doubtful || may_be_implied(m->before.x, before, given, &after->own))});
@@ -186,7 +186,7 @@ static Term points_to_local(Exec *x, const Type *type, Lane pointer) {
   return any;
 }
 
-static void match_argument(Matcher *m, const Event *before, uint32_t index, Value a, Value b) {
+static void match_argument(CallMatcher *m, const Event *before, uint32_t index, Value a, Value b) {
   Smt *s = m->before.x->smt;
   const ValueAttrs *attrs = &before->promises.args[index];
   if (attrs->flags & ATTR_BYVAL) {
@@ -214,25 +214,25 @@ static void match_argument(Matcher *m, const Event *before, uint32_t index, Valu
   }
 }
 
-static bool sees_memory(Smt *s, const Reach *reach) {
+static bool sees_memory(Smt *s, const Footprint *reach) {
   for (uint32_t k = 0; k < reach->local_count; k++)
     if (!smt_is_false(s, reach->locals[k])) return true;
   return reach->everything || reach->error_number || reach->blocks.count;
 }
 
-static Term hidden_memory_differs(const Matcher *m) {
+static Term hidden_memory_differs(const CallMatcher *m) {
   Smt *s = m->before.x->smt;
   const State *before = m->before.state, *after = m->after.state;
   return smt_or(s, smt_ne(s, before->last_hidden_write, after->last_hidden_write), heap_differs(s, before, after));
 }
 
-static void match_memory(Matcher *m, const Event *before, const Event *after) {
+static void match_memory(CallMatcher *m, const Event *before, const Event *after) {
   Smt *s = m->before.x->smt;
   uint32_t effects = ~before->promises.excluded;
   if (event_is_pure(before) && effects & EFFECT_READ_INACCESSIBLE)
     add(m, (Mismatch){.kind = MISMATCH_CALLEE, .when = hidden_memory_differs(m), .approximate = smt_bool(s, true)});
   /* What the target wrote before a call that may overwrite it all is not compared again. */
-  Reach seen = before->sees;
+  Footprint seen = before->sees;
   seen.everything |= !(after->promises.excluded & EFFECT_WRITE_OTHER);
   if (!sees_memory(s, &seen)) return;
   DifferenceVec differences = compare_memory(m->before, m->after, &seen, 0);
@@ -249,7 +249,7 @@ static void match_memory(Matcher *m, const Event *before, const Event *after) {
              before->inst->flags & FLAG_TAIL ? smt_or(s, doubtful, event_sees_stack(m->before.x, before)) : doubtful);
 }
 
-static void match_float_env(Matcher *m, const Event *before, const Event *after) {
+static void match_float_env(CallMatcher *m, const Event *before, const Event *after) {
   FloatEnvDifferenceVec found = float_env_compare_calls(m->before.x, before, after);
   VEC_EACH (difference, &found)
     add(m, (Mismatch){.kind = MISMATCH_FLOAT_ENV,
@@ -259,7 +259,7 @@ static void match_float_env(Matcher *m, const Event *before, const Event *after)
 }
 
 MismatchVec event_mismatches(Exec *x, const Event *before, Exec *y, const Event *after, bool sampled) {
-  Matcher m = {{x, &before->state}, {y, &after->state}, {0}};
+  CallMatcher m = {{x, &before->state}, {y, &after->state}, {0}};
   if (!events_are_alike(before, after)) {
     add(&m, (Mismatch){.kind = MISMATCH_CALLEE, .when = smt_bool(x->smt, true)});
     return m.found;

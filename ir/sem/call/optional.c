@@ -47,7 +47,7 @@ Term optional_target_makes(Exec *x, const Event *event, bool by_arguments) {
 
 /* LangRef, 'memory': a callee that reads nothing does the same whenever it is given the same arguments. */
 static bool is_idempotent(const Event *event) {
-  const Promises *p = &event->promises;
+  const CallAttrs *p = &event->promises;
   if (event->kind != EVENT_CALL || !event->callee.type || event->inst->call->bundle_count) return false;
   if ((p->excluded & EFFECT_READS) != EFFECT_READS || event_is_pure(event)) return false;
   if (p->flags & FN_CONVERGENT || p->result & ATTR_NOALIAS) return false;
@@ -79,7 +79,7 @@ static Term has_changed_memory(Exec *x, const Event *earlier) {
   Term changed = smt_bool(s, false);
   for (uint32_t i = earlier->state.write_count; i < run->writes.count; i++) {
     const Place *at = &run->writes.items[i].at;
-    changed = smt_or(s, changed, smt_and(s, at->when, reach_holds(x, &earlier->sees, at)));
+    changed = smt_or(s, changed, smt_and(s, at->when, footprint_holds(x, &earlier->sees, at)));
   }
   for (uint32_t i = earlier->state.free_count; i < run->frees.count; i++)
     if (run->frees.items[i].family) changed = smt_or(s, changed, run->frees.items[i].when);

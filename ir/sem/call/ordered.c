@@ -16,8 +16,8 @@ static bool is_unescaped_local(Exec *x, Value pointer) {
   PlaceVec places = pointer_places(x, pointer.type, pointer.lanes[0]);
   VEC_EACH (place, &places)
     if (place->local == NO_LOCAL) return false;
-  Known known = known_escaped(x);
-  known_close(x, &known, NULL);
+  EscapeSet known = escape_set_escaped(x);
+  escape_set_close(x, &known, NULL);
   VEC_EACH (place, &places)
     if (!smt_is_false(x->smt, known.locals[place->local])) return false;
   return true;
@@ -61,7 +61,7 @@ static void ub_if_nosync_is_added(Exec *x) {
 }
 
 /* LangRef, 'nosync', and item 4 of "Pointer Capture". LLVM takes the access to capture the address alone. */
-void sem_volatile_promises(Exec *x, Value pointer) {
+void sem_volatile_call_attrs(Exec *x, Value pointer) {
   if (!x->run->inst->call) call_touch_hidden_memory(x, HIDDEN_READ | HIDDEN_WRITE);
   ub_if_nosync_is_added(x);
   permission_capture(x, pointer.lanes[0], CAPTURE_ADDRESS, smt_bool(x->smt, true));
@@ -71,7 +71,7 @@ void sem_volatile_promises(Exec *x, Value pointer) {
  * only its location. LangRef, "Volatile Memory Accesses": only after a store may execution stop. */
 Value sem_access_event(Exec *x, Event event, bool may_stop) {
   event.enabled = smt_bool(x->smt, true);
-  event.own = promises_none(x, event.arg_count);
+  event.own = call_attrs_none(x, event.arg_count);
   event.own.flags = FN_NOUNWIND | FN_NOFREE | (may_stop ? 0u : FN_WILLRETURN);
   bool orders = event.order > ORDER_MONOTONIC || event.failure_order > ORDER_MONOTONIC;
   event.own.excluded = orders ? 0 : EFFECT_ALL & ~(EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
@@ -134,11 +134,11 @@ static PlaceVec locate(Exec *x, const Ordered *o) {
   Term length = access_bytes(x, o->type->store_size);
   Lane pointer = o->pointer.lanes[0];
   if (!(inst->flags & FLAG_VOLATILE))
-    return access_check(x, (Request){o->pointer.type, pointer, length, inst->align, smt_bool(s, true),
-                                     inst->opcode == INST_LOAD ? ACCESS_INTEGER : ACCESS_WRITE});
+    return access_check(x, (AccessRequest){o->pointer.type, pointer, length, inst->align, smt_bool(s, true),
+                                           inst->opcode == INST_LOAD ? ACCESS_INTEGER : ACCESS_WRITE});
   run_ub_if(x, smt_not(s, pointer_is_aligned(x, o->pointer.type, pointer, inst->align)), "misaligned access");
   permission_call(x, EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
-  sem_volatile_promises(x, o->pointer);
+  sem_volatile_call_attrs(x, o->pointer);
   PlaceVec places = pointer_resolve(x, o->pointer.type, pointer);
   VEC_EACH (place, &places) {
     place->align = inst->align;

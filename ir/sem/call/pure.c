@@ -46,10 +46,10 @@ static Term refines(Exec *x, const Event *before, Exec *y, const Event *after, b
 
 typedef struct {
   Term key, matched, ambiguous;
-} Search;
+} PureCallSearch;
 
 /* The first match wins. If a later one has another key, the source had a choice that this does not explore. */
-static void consider(Exec *x, Search *search, Term match, Term key) {
+static void consider(Exec *x, PureCallSearch *search, Term match, Term key) {
   Smt *s = x->smt;
   /* The callee reads any undef in memory once, so its result holds none. */
   match = undef_fix_term(x, x->run->target ? undef_fix_term(&x->run->target->exec, match) : match);
@@ -74,12 +74,13 @@ static bool share_keys(const Event *a, const Event *b) {
   return events_are_alike(a, b) && is_keyed_by_arguments(a) == is_keyed_by_arguments(b);
 }
 
-static void note_echo(Smt *s, Echo *echo, Term executed, Term match, const MismatchVec *mismatches) {
+static void note_pure_match(Smt *s, PureCallMatch *pure_match, Term executed, Term match,
+                            const MismatchVec *mismatches) {
   Term nearly = executed;
   VEC_EACH (mismatch, mismatches)
     nearly = smt_and(s, nearly, smt_implies(s, mismatch->when, mismatch->approximate));
-  echo->made = smt_or(s, echo->made ? echo->made : smt_bool(s, false), smt_and(s, executed, match));
-  echo->nearly = smt_or(s, echo->nearly ? echo->nearly : smt_bool(s, false), nearly);
+  pure_match->made = smt_or(s, pure_match->made ? pure_match->made : smt_bool(s, false), smt_and(s, executed, match));
+  pure_match->nearly = smt_or(s, pure_match->nearly ? pure_match->nearly : smt_bool(s, false), nearly);
 }
 
 /* The nth call of a callee most likely became the target's nth, so that is tried first. */
@@ -96,10 +97,10 @@ static uint32_t counterpart(Exec *x, const Event *call) {
   return found;
 }
 
-static void search_target(Exec *x, const Event *call, Search *search) {
+static void search_target(Exec *x, const Event *call, PureCallSearch *search) {
   Smt *s = x->smt;
   Run *target = x->run->target;
-  if (!x->run->echoes) x->run->echoes = ARENA_ARRAY(x->arena, Echo, target->pure_calls.count);
+  if (!x->run->pure_matches) x->run->pure_matches = ARENA_ARRAY(x->arena, PureCallMatch, target->pure_calls.count);
   uint32_t first = counterpart(x, call);
   for (uint32_t n = 0; n < target->pure_calls.count; n++) {
     uint32_t i = (first + n) % target->pure_calls.count;
@@ -107,14 +108,14 @@ static void search_target(Exec *x, const Event *call, Search *search) {
     if (!events_are_alike(call, other)) continue;
     MismatchVec mismatches = event_mismatches(x, call, &target->exec, other, false);
     Term match = smt_not(s, mismatches_any(s, &mismatches));
-    note_echo(s, &x->run->echoes[i], call->executed, match, &mismatches);
+    note_pure_match(s, &x->run->pure_matches[i], call->executed, match, &mismatches);
     if (!share_keys(call, other)) continue;
     if (has_undef(s, call) || has_undef(s, other)) match = refines(x, call, &target->exec, other, true);
     consider(x, search, is_keyed_by_arguments(call) ? match : smt_and(s, was_made(s, call, other), match), other->key);
   }
 }
 
-static void search_own(Exec *x, const Event *call, Search *search) {
+static void search_own(Exec *x, const Event *call, PureCallSearch *search) {
   Smt *s = x->smt;
   VEC_EACH (earlier, &x->run->pure_calls) {
     if (smt_is_true(s, search->matched)) return;
@@ -133,7 +134,7 @@ Term pure_call_key(Exec *x, Event *call) {
   for (uint32_t i = 0; i < call->arg_count; i++)
     samples[i] = undef_fix(x, call->args[i]);
   call->samples = samples;
-  Search search = {own_key(x, call), smt_bool(s, false), smt_bool(s, false)};
+  PureCallSearch search = {own_key(x, call), smt_bool(s, false), smt_bool(s, false)};
   if (x->run->target) search_target(x, call, &search);
   if (!is_keyed_by_arguments(call)) search_own(x, call, &search);
   exec_approximate_if(x, search.ambiguous, "a pure call matches several others");

@@ -27,7 +27,7 @@ static uint64_t list_size(const Exec *x, const Type *pointer) {
 static PlaceVec list_at(Exec *x, Value pointer, uint32_t kind) {
   Smt *s = x->smt;
   PlaceVec places =
-      access_check(x, (Request){pointer.type, pointer.lanes[0], access_bytes(x, 1), 1, smt_bool(s, true), kind});
+      access_check(x, (AccessRequest){pointer.type, pointer.lanes[0], access_bytes(x, 1), 1, smt_bool(s, true), kind});
   VEC_EACH (place, &places) {
     Term fits = access_in_bounds(x, pointer.type, place, access_bytes(x, list_size(x, pointer.type)));
     run_disputed_ub_if(x, smt_and(s, place->when, smt_not(s, fits)), "a va_list that is smaller than the target's");

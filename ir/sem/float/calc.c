@@ -96,7 +96,7 @@ static Term keep_encoding(Calc *c, Term number, Term bits) {
 
 /* ---- Approximations ---- */
 
-void calc_doubt(Calc *c, Term condition, const char *why) {
+void calc_approximate_if(Calc *c, Term condition, const char *why) {
   float_state(c->x)->doubted |= !smt_is_false(c->s, condition);
   if (c->x->world->floats >= FLOATS_LOOSE && c->x->side == SIDE_SOURCE)
     c->loose = smt_or(c->s, c->loose, condition);
@@ -104,8 +104,8 @@ void calc_doubt(Calc *c, Term condition, const char *why) {
     exec_approximate_if(c->x, condition, why);
 }
 
-void calc_doubt_source(Calc *c, Term condition, const char *why) {
-  if (c->x->world->floats < FLOATS_LOOSE || c->x->side == SIDE_SOURCE) calc_doubt(c, condition, why);
+void calc_approximate_source_if(Calc *c, Term condition, const char *why) {
+  if (c->x->world->floats < FLOATS_LOOSE || c->x->side == SIDE_SOURCE) calc_approximate_if(c, condition, why);
 }
 
 /* ---- Flags ---- */
@@ -140,7 +140,7 @@ static Term flush(Calc *c, FloatFormat f, Term a, bool input) {
   Denormal mode = input ? modes.input : modes.output;
   if (mode == DENORMAL_IEEE) return a;
   Term flushed = float_is_denormal(s, f, a), keeps_sign = smt_bool(s, mode == DENORMAL_PRESERVE_SIGN);
-  if (input || mode == DENORMAL_DYNAMIC) calc_doubt(c, flushed, "the flushing of a denormal");
+  if (input || mode == DENORMAL_DYNAMIC) calc_approximate_if(c, flushed, "the flushing of a denormal");
   if (mode == DENORMAL_DYNAMIC) {
     Term which = smt_const(s, 2, 2u * single + input);
     const FloatEnv *env = c->x->run->state.float_env;
@@ -157,9 +157,9 @@ static Term flush(Calc *c, FloatFormat f, Term a, bool input) {
 
 static bool source_may_be_rewritten(Exec *x) { return float_survey(x->world)->sides[SIDE_SOURCE].rewrite_flags; }
 
-static const Outcome *outcome_of(Exec *x, const Type *type, Term bits) {
+static const FloatOutcome *outcome_of(Exec *x, const Type *type, Term bits) {
   const FloatState *state = float_state(x);
-  const Outcome *outcome = map_get_pointer(&state->outcomes, bits);
+  const FloatOutcome *outcome = map_get_pointer(&state->outcomes, bits);
   if (!outcome && source_may_be_rewritten(x)) outcome = map_get_pointer(&state->outcomes, set_name(x, bits));
   return outcome && type_scalar(outcome->inst->type) == type ? outcome : NULL;
 }
@@ -181,7 +181,7 @@ static Calc calc_new(Exec *x, const MathCall *call) {
   if (c.op == MATH_MINNUM) read_zeros_as_c(&c);
   c.from = calc_format(call->types[0]->kind == TYPE_FLOAT ? call->types[0] : call->result);
   c.format = call->result->kind == TYPE_FLOAT ? calc_format(call->result) : c.from;
-  c.outcome = (Outcome){.inst = call->inst, .op = c.op};
+  c.outcome = (FloatOutcome){.inst = call->inst, .op = c.op};
   c.broken = c.loose = c.unfused = c.poison;
   for (uint32_t i = 0; i < call->count; i++) {
     c.poison = smt_or(s, c.poison, call->lanes[i].poison);
@@ -199,8 +199,8 @@ bool calc_rounds(const Calc *c) {
   return math_rounds(c->op) && !(c->op == MATH_CONVERT && format_contains(c->format, c->from));
 }
 
-const Outcome *calc_direct_part(const Calc *c, uint32_t i) {
-  const Outcome *part = c->outcome.parts[i];
+const FloatOutcome *calc_direct_part(const Calc *c, uint32_t i) {
+  const FloatOutcome *part = c->outcome.parts[i];
   const Operand *operand = c->call->operands[i];
   if (!part || !operand) return part && part->inst == c->call->inst ? part : NULL;
   const Block *block = part->inst->parent;
@@ -233,13 +233,13 @@ Calc calc_begin(Exec *x, const MathCall *call) {
   return c;
 }
 
-/* Two results with the same bits cannot be told apart later, so the one with less licence stands for both, and the one
+/* Two results with the same bits cannot be told apart later, so the one with fewer flags stands for both, and the one
  * with the larger radius. */
 static void file_outcome(Calc *c, Term key) {
   Map *outcomes = &float_state(c->x)->outcomes;
-  const Outcome *earlier = map_get_pointer(outcomes, key);
-  Outcome *outcome = arena_copy(c->x->arena, &c->outcome, sizeof c->outcome);
-  if (earlier) outcome->licence = licence_common(outcome->licence, earlier->licence);
+  const FloatOutcome *earlier = map_get_pointer(outcomes, key);
+  FloatOutcome *outcome = arena_copy(c->x->arena, &c->outcome, sizeof c->outcome);
+  if (earlier) outcome->fmf = fast_math_common(outcome->fmf, earlier->fmf);
   if (earlier && earlier->estimate.radius > outcome->estimate.radius) outcome->estimate = earlier->estimate;
   map_put_pointer(c->x->arena, outcomes, key, outcome);
 }

@@ -27,45 +27,45 @@ typedef struct Formula Formula;
 typedef struct {
   Flags flags;
   uint32_t ulps; /* as in Inst */
-} Licence;
+} FastMath;
 
 /* tolerance.h */
 typedef struct {
   Term centre; /* the number as written, or NO_TERM */
   double radius;
   bool is_range; /* the result is any float within the radius */
-} Estimate;
+} FloatEstimate;
 
 /* How a result came about. */
-typedef struct Outcome Outcome;
-struct Outcome {
+typedef struct FloatOutcome FloatOutcome;
+struct FloatOutcome {
   const Inst *inst;
   MathOp op;
-  Term args[2];            /* the first operands */
-  const Outcome *parts[3]; /* of the operands, or NULL */
+  Term args[2];                 /* the first operands */
+  const FloatOutcome *parts[3]; /* of the operands, or NULL */
   Term number, bits;
   Payloads payloads;
   bool copied; /* its choice is the target's */
-  Estimate estimate;
+  FloatEstimate estimate;
 
   /* The rest is set only in a pair that has flags which allow rewrites. */
   Term key;               /* as fast_math_key() gives it */
-  Licence licence;        /* a negation has its operand's */
-  Licence claim;          /* the part of that which bears on this operation */
+  FastMath fmf;           /* a negation has its operand's */
+  FastMath claim;         /* the part of that which bears on this operation */
   const Formula *formula; /* or NULL */
   const Formula *whole;   /* of the target: the formula through every operation, whatever its flags */
 };
 
-/* An operation of the target's that rounds, or has a licence. */
+/* An operation of the target's that rounds, or has fast-math flags. */
 typedef struct {
   Term key, number;
   FloatFormat format;
   MathOp op;
   bool rounds;
-  Licence licence; /* as Outcome.claim */
-} Claim;
+  FastMath fmf; /* as FloatOutcome.claim */
+} TargetFloatOp;
 
-typedef VEC(Claim) ClaimVec;
+typedef VEC(TargetFloatOp) TargetFloatOpVec;
 
 /* An operation that a rewrite has brought in, and one of the source's instructions that it replaces. */
 typedef struct {
@@ -80,8 +80,8 @@ typedef struct FloatState {
   Map standard_undefs;    /* sets.h */
   Map picks, picks_taken; /* choices.h */
   bool more_choices;      /* the target has some only for the sake of copying */
-  bool copied, doubted;   /* a choice of the target's was taken; calc_doubt() has had something to say */
-  bool inexact;           /* an operation has a licence, or is a function of the maths library */
+  bool copied, doubted;   /* a choice of the target's was taken; calc_approximate_if() has had something to say */
+  bool inexact;           /* an operation has fast-math flags, or is a function of the maths library */
   const Inst *computed;   /* the latest instruction that did more than copy a float */
   FloatFactVec facts;
   FloatInputVec inputs;
@@ -99,11 +99,11 @@ typedef struct FloatState {
   Map sampled;  /* tolerance.c: the target's operations with their operands */
 
   Map by_number, by_formula; /* rewrite.c: the target's outcomes */
-  ClaimVec claims;           /* fast_math.c, as are the rest */
+  TargetFloatOpVec claims;   /* fast_math.c, as are the rest */
   Map granted;               /* by key */
   Map comparisons;           /* by result */
   /* What the source's operations have in common: at 1 those that round, at 0 the others. NULL if there are none. */
-  const Licence *everywhere[2];
+  const FastMath *everywhere[2];
 } FloatState;
 
 FloatState *float_state(Exec *x);
@@ -122,12 +122,12 @@ typedef struct {
   Term given[3];            /* the floats among them with their NaNs and denormals as they came */
   Term poison;              /* of the operands */
   Term broken;              /* the poison that this operation's flags cause */
-  Term loose;               /* where the result is left open: see calc_doubt() */
+  Term loose;               /* where the result is left open: see calc_approximate_if() */
   Term unfused;             /* of fmuladd: it rounds its product */
   bool either_zero;         /* of minnum and maxnum: given -0 and +0, it may give either */
   bool rewritten_to_nan;    /* the result comes from a rewrite, which may give a NaN in spite of nnan */
   bool by_host;             /* the number comes from the host's maths library */
-  Outcome outcome;
+  FloatOutcome outcome;
 } Calc;
 
 /* Reads the operands. */
@@ -136,8 +136,9 @@ Calc calc_begin(Exec *x, const MathCall *call);
 /* Whether the operation may round, so that the flags which allow rewrites bear on it. */
 bool calc_rounds(const Calc *c);
 
-/* The outcome of the instruction that gives operand i, or NULL. Outcome.parts may be of any with the same result. */
-const Outcome *calc_direct_part(const Calc *c, uint32_t i);
+/* The outcome of the instruction that gives operand i, or NULL. FloatOutcome.parts may be of any with the same result.
+ */
+const FloatOutcome *calc_direct_part(const Calc *c, uint32_t i);
 
 /* Whether the nnan or ninf among `flags` rules the number out. */
 Term calc_breaks_flags(Smt *s, Flags flags, FloatFormat f, Term a);
@@ -152,10 +153,10 @@ Lane calc_int_result(const Calc *c, Term bits);
 
 /* Where `condition` holds, the operation may have other results than the one that is modelled. That is an
  * approximation, except under FLOATS_LOOSE: then the source's result is anything at all. */
-void calc_doubt(Calc *c, Term condition, const char *why);
+void calc_approximate_if(Calc *c, Term condition, const char *why);
 
 /* The same where the modelled result is surely a possible one, so that a counterexample may take it for the target. */
-void calc_doubt_source(Calc *c, Term condition, const char *why);
+void calc_approximate_source_if(Calc *c, Term condition, const char *why);
 
 /* fneg, fabs, copysign, and the plain copy that a select or a phi makes. */
 Lane calc_on_bits(Exec *x, const MathCall *call);

@@ -10,9 +10,9 @@ typedef struct {
   Term sign; /* of the number */
   Term choice;
   Term keep; /* whether a NaN has the choice's fraction, or NO_TERM */
-} Pick;
+} FloatChoice;
 
-typedef VEC(Pick) PickVec;
+typedef VEC(FloatChoice) FloatChoiceVec;
 
 /* A choice that is undef is a new one at each use, so there is nothing to copy. */
 static bool copies(const Calc *c) {
@@ -26,16 +26,18 @@ static uint64_t pick_key(const Calc *c, Term number, const char *what) {
 static void offer_pick(Calc *c, Term number, const char *what, Term choice, Term keep) {
   if (!copies(c) || c->x->side != SIDE_TARGET) return;
   Map *all = &float_state(c->x)->picks;
-  PickVec *picks = map_get_pointer(all, pick_key(c, number, what));
-  if (!picks) map_put_pointer(c->x->arena, all, pick_key(c, number, what), picks = ARENA_NEW(c->x->arena, PickVec));
-  VEC_PUSH(c->x->arena, picks, (Pick){smt_sign(c->s, number), choice, keep});
+  FloatChoiceVec *picks = map_get_pointer(all, pick_key(c, number, what));
+  if (!picks)
+    map_put_pointer(c->x->arena, all, pick_key(c, number, what), picks = ARENA_NEW(c->x->arena, FloatChoiceVec));
+  VEC_PUSH(c->x->arena, picks, (FloatChoice){smt_sign(c->s, number), choice, keep});
 }
 
 /* The target's picks for one size are taken in turn, and then again: a loop may repeat what the target has hoisted. */
-static const Pick *next_pick(Calc *c, Term number, const char *what) {
+static const FloatChoice *next_pick(Calc *c, Term number, const char *what) {
   const Run *target = c->x->run->target;
   uint64_t key = pick_key(c, number, what);
-  const PickVec *picks = copies(c) && target && target->floats ? map_get_pointer(&target->floats->picks, key) : NULL;
+  const FloatChoiceVec *picks =
+      copies(c) && target && target->floats ? map_get_pointer(&target->floats->picks, key) : NULL;
   if (!picks) return NULL;
   Map *taken = &float_state(c->x)->picks_taken;
   uint64_t count = map_get(taken, key);
@@ -49,7 +51,7 @@ static void note_copy(Calc *c) {
 }
 
 Term choose_bit(Calc *c, Term number, const char *what) {
-  const Pick *pick = next_pick(c, number, what);
+  const FloatChoice *pick = next_pick(c, number, what);
   if (pick) note_copy(c);
   Term choice = pick ? pick->choice : exec_choose(c->x, 1, what);
   offer_pick(c, number, what, choice, NO_TERM);
@@ -89,7 +91,7 @@ static const uint32_t *use_counts(Exec *x) {
  * that the operand could have. That leaves one choice for a whole expression, whatever its shape. Where choices are
  * copied each keeps its own, since one side may see an operand that the other does not. */
 static bool unobserved(Calc *c, uint32_t i) {
-  const Outcome *part = c->outcome.parts[i];
+  const FloatOutcome *part = c->outcome.parts[i];
   const Operand *operand = c->call->operands[i];
   if (!part || part->bits != c->call->lanes[i].bits || part->inst->parent != c->call->inst->parent) return false;
   bool only_use = operand ? operand->kind == OPERAND_REGISTER && operand->reg == part->inst->reg &&
@@ -113,7 +115,7 @@ static void add_payload(Calc *c, Payload p) {
      * to keep its exceptions. */
     Term signals = smt_and(s, p.present, smt_not(s, smt_sign(s, p.fraction)));
     if (float_exception_behavior(c->call->inst) == EXCEPT_IGNORE || !(c->x->function->attrs.flags & FN_STRICTFP))
-      calc_doubt_source(c, signals, "the quieting of a signalling NaN");
+      calc_approximate_source_if(c, signals, "the quieting of a signalling NaN");
     p.fraction = smt_concat(s, smt_bool(s, true), smt_trunc(s, p.fraction, wanted - 1));
   }
   for (Payload *same = list->items; same < list->items + list->count; same++) {
@@ -138,7 +140,7 @@ static Payload payload_of(Smt *s, FloatFormat f, Term bits) {
 }
 
 void gather_payloads(Calc *c, uint32_t i, Term bits) {
-  const Outcome *part = c->outcome.parts[i];
+  const FloatOutcome *part = c->outcome.parts[i];
   uint32_t room = MAX_PAYLOADS - c->outcome.payloads.count - (c->call->count - 1 - i);
   if (c->flags & FLAG_NNAN || c->call->result->kind != TYPE_FLOAT) return;
   /* minnum looks at the quiet bit. A list leaves out extra payloads, which differ from one format to the next. */
@@ -211,7 +213,7 @@ Term choose_result(Calc *c, Term number, bool nans) {
   nans = nans && !smt_is_false(s, float_is_nan(s, f, number));
   if (!nans && !zeros) return number;
   Term plain = float_any_zero(s, f, number), sign = smt_sign(s, plain);
-  const Pick *pick = next_pick(c, plain, what);
+  const FloatChoice *pick = next_pick(c, plain, what);
   c->outcome.copied = pick && smt_is_const(s, smt_xor(s, sign, pick->sign));
   if (c->outcome.copied) note_copy(c);
   Term choice = !c->outcome.copied   ? exec_choose(c->x, format_width(f), "NaN or zero")

@@ -12,7 +12,7 @@ typedef struct {
   Map nonzero, nonnegative; /* by value */
   Map powers;               /* by base and exponent: those that are defined */
   Map functions;            /* by operation and operand: the same */
-} Known;
+} DomainFacts;
 
 static uint64_t pair_key(uint32_t a, uint32_t b) { return (uint64_t)a << 32 | b; }
 static bool is_logarithm(MathOp op) { return op >= MATH_LOG && op <= MATH_LOG10; }
@@ -31,7 +31,7 @@ static bool literal(const Formula *a, double *value) {
 }
 
 /* tan and tanh are zero where sin and sinh are. */
-static RealExpr numerator_of(Known *k, const Formula *a) {
+static RealExpr numerator_of(DomainFacts *k, const Formula *a) {
   MathOp op = a->written.op;
   if (op != MATH_TAN && op != MATH_TANH) return a->value;
   return real_atom(k->table, op == MATH_TAN ? MATH_SIN : MATH_SINH, a->written.operands[0]->value, 0);
@@ -39,7 +39,7 @@ static RealExpr numerator_of(Known *k, const Formula *a) {
 
 /* ---- Learning ---- */
 
-static void learn_nonzero(Known *k, const Formula *root) {
+static void learn_nonzero(DomainFacts *k, const Formula *root) {
   VEC(const Formula *) stack = {0};
   VEC_PUSH(k->arena, &stack, root);
   while (stack.count) {
@@ -55,7 +55,7 @@ static void learn_nonzero(Known *k, const Formula *root) {
   }
 }
 
-static void learn(Known *k, const Written *operation) {
+static void learn(DomainFacts *k, const WrittenOp *operation) {
   const Formula *a = operation->operands[0], *b = operation->operands[1];
   MathOp op = operation->op;
   double exponent = 0;
@@ -72,7 +72,7 @@ static void learn(Known *k, const Written *operation) {
 
 /* ---- Proving. Each of these may assume that the operands are defined. ---- */
 
-static bool is_nonzero(Known *k, const Formula *a, int depth) { // NOLINT(misc-no-recursion)
+static bool is_nonzero(DomainFacts *k, const Formula *a, int depth) { // NOLINT(misc-no-recursion)
   const Formula *const *operands = a->written.operands;
   MathOp op = a->written.op;
   double value;
@@ -85,7 +85,7 @@ static bool is_nonzero(Known *k, const Formula *a, int depth) { // NOLINT(misc-n
   return (op == MATH_NEG || op == MATH_DIV || op == MATH_SQRT || is_power(op)) && is_nonzero(k, operands[0], depth - 1);
 }
 
-static bool is_nonnegative(Known *k, const Formula *a, int depth) { // NOLINT(misc-no-recursion)
+static bool is_nonnegative(DomainFacts *k, const Formula *a, int depth) { // NOLINT(misc-no-recursion)
   const Formula *const *operands = a->written.operands;
   MathOp op = a->written.op;
   double value;
@@ -105,7 +105,7 @@ static bool is_nonnegative(Known *k, const Formula *a, int depth) { // NOLINT(mi
 }
 
 /* A negative base needs a whole exponent, and 0 one that is not negative. */
-static bool power_is_defined(Known *k, const Formula *base, const Formula *exponent, // NOLINT(misc-no-recursion)
+static bool power_is_defined(DomainFacts *k, const Formula *base, const Formula *exponent, // NOLINT(misc-no-recursion)
                              bool whole, int depth) {
   double value;
   if (map_get(&k->powers, pair_key(base->value, exponent->value))) return true;
@@ -130,7 +130,7 @@ static bool power_is_defined(Known *k, const Formula *base, const Formula *expon
          power_is_defined(k, factors[1], exponent, whole, depth);
 }
 
-static bool is_defined(Known *k, const Written *operation) {
+static bool is_defined(DomainFacts *k, const WrittenOp *operation) {
   const Formula *a = operation->operands[0], *b = operation->operands[1];
   MathOp op = operation->op;
   if (op == MATH_DIV) return is_nonzero(k, b, DEEPEST);
@@ -143,7 +143,7 @@ static bool is_defined(Known *k, const Written *operation) {
 bool domain_contains(Exec *x, const Formula *wide, const Formula *narrow) {
   if (!wide->restricted.count) return true;
   Arena scratch = {0};
-  Known k = {.arena = &scratch, .table = formula_table(x)};
+  DomainFacts k = {.arena = &scratch, .table = formula_table(x)};
   VEC_EACH (operation, &narrow->restricted)
     learn(&k, *operation);
   bool contains = true;

@@ -176,7 +176,7 @@ static Term exceptions_of(Calc *c, Term result) {
 }
 
 /* Some machines signal underflow when they flush a result, even an exact one. */
-static void doubt_flushing(Calc *c, Term result) {
+static void flag_spurious_flushing(Calc *c, Term result) {
   const FunctionAttrs *attrs = &c->x->function->attrs;
   if (c->op < MATH_COMPARE && (attrs->denormal.output != DENORMAL_IEEE || attrs->denormal_f32.output != DENORMAL_IEEE))
     exec_approximate_if(c->x, float_is_denormal(c->s, c->format, result), "the flushing of a denormal");
@@ -199,7 +199,7 @@ void exceptions_raise(Calc *c, Term result, Term poison) {
   ExceptionBehavior behavior = float_exception_behavior(inst);
   Term raised = exceptions_of(c, result);
   if (smt_is_true(s, smt_is_zero(s, raised)) && smt_is_false(s, poison)) return;
-  doubt_flushing(c, result);
+  flag_spurious_flushing(c, result);
 
   if (behavior == EXCEPT_IGNORE) {
     map_put(x->arena, &float_state(x)->ignored, raised, 1);

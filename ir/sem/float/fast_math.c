@@ -38,56 +38,56 @@ static TermVec with_arms(Exec *x, FloatFormat f, Term number) {
   return all;
 }
 
-const Licence *fast_math_granted(Exec *x, Term key) { return map_get_pointer(&float_state(x)->granted, key); }
+const FastMath *fast_math_granted(Exec *x, Term key) { return map_get_pointer(&float_state(x)->granted, key); }
 
-void fast_math_grant(Exec *x, Term key, Licence licence) {
-  const Licence *earlier = fast_math_granted(x, key);
-  if (earlier) licence = licence_common(licence, *earlier);
-  map_put_pointer(x->arena, &float_state(x)->granted, key, arena_copy(x->arena, &licence, sizeof licence));
+void fast_math_grant(Exec *x, Term key, FastMath fmf) {
+  const FastMath *earlier = fast_math_granted(x, key);
+  if (earlier) fmf = fast_math_common(fmf, *earlier);
+  map_put_pointer(x->arena, &float_state(x)->granted, key, arena_copy(x->arena, &fmf, sizeof fmf));
 }
 
 /* ---- Tracing ---- */
 
-static Term traced(Calc *c, Licence licence, Term number) {
+static Term traced(Calc *c, FastMath fmf, Term number) {
   Smt *s = c->s;
-  if (!licence.flags) return number;
-  const char *name = arena_printf(c->x->arena, "rewritten by %x, %x", licence.flags, licence.ulps);
+  if (!fmf.flags) return number;
+  const char *name = arena_printf(c->x->arena, "rewritten by %x, %x", fmf.flags, fmf.ulps);
   Term size = float_magnitude(s, float_any_zero(s, c->format, number));
   Term other = exec_shared(c->x, name, smt_width(s, size), HINT_INT, size, NO_TERM, NO_TERM);
   return smt_concat(s, smt_sign(s, number), other);
 }
 
-typedef VEC(Licence) LicenceVec;
+typedef VEC(FastMath) FastMathVec;
 
-static void add_licence(Arena *arena, LicenceVec *all, Licence licence) {
+static void add_fast_math(Arena *arena, FastMathVec *all, FastMath fmf) {
   VEC_EACH (known, all)
-    if (licence_covers(*known, licence) && licence_covers(licence, *known)) return;
-  VEC_PUSH(arena, all, licence);
+    if (fast_math_covers(*known, fmf) && fast_math_covers(fmf, *known)) return;
+  VEC_PUSH(arena, all, fmf);
 }
 
 static bool are_akin(MathOp a, MathOp b) { return a == b || (a <= MATH_SUB && b <= MATH_SUB); }
 
-/* The licences that the source's operation may imitate: those of the target's operations with the same result, or
+/* The flag sets that the source's operation may imitate: those of the target's operations with the same result, or
  * failing that the widest of a like operation. Any that its own covers would be sound. */
-static LicenceVec licences_to_imitate(Calc *c, const FloatState *target, Term key) {
-  LicenceVec found = {0};
-  Licence widest = {0};
+static FastMathVec fast_math_to_imitate(Calc *c, const FloatState *target, Term key) {
+  FastMathVec found = {0};
+  FastMath widest = {0};
   VEC_EACH (claim, &target->claims) {
-    if (!licence_covers(c->outcome.licence, claim->licence)) continue;
-    if (claim->key == key) add_licence(c->x->arena, &found, claim->licence);
-    if (are_akin(claim->op, c->op) && licence_covers(claim->licence, widest)) widest = claim->licence;
+    if (!fast_math_covers(c->outcome.fmf, claim->fmf)) continue;
+    if (claim->key == key) add_fast_math(c->x->arena, &found, claim->fmf);
+    if (are_akin(claim->op, c->op) && fast_math_covers(claim->fmf, widest)) widest = claim->fmf;
   }
   if (found.count) return found;
-  add_licence(c->x->arena, &found, widest);
-  if (c->x->world->float_tracing == TRACING_ON) add_licence(c->x->arena, &found, (Licence){0});
+  add_fast_math(c->x->arena, &found, widest);
+  if (c->x->world->float_tracing == TRACING_ON) add_fast_math(c->x->arena, &found, (FastMath){0});
   return found;
 }
 
 static Term imitate(Calc *c, const FloatState *target, Term key, Term number) {
-  LicenceVec licences = licences_to_imitate(c, target, key);
-  Term result = traced(c, licences.items[0], number);
-  for (uint32_t i = 1; i < licences.count; i++)
-    result = smt_ite(c->s, exec_choose(c->x, 1, "licence"), traced(c, licences.items[i], number), result);
+  FastMathVec flag_sets = fast_math_to_imitate(c, target, key);
+  Term result = traced(c, flag_sets.items[0], number);
+  for (uint32_t i = 1; i < flag_sets.count; i++)
+    result = smt_ite(c->s, exec_choose(c->x, 1, "licence"), traced(c, flag_sets.items[i], number), result);
   return result;
 }
 
@@ -99,7 +99,7 @@ static bool is_operand(const Calc *c, Term key) {
   return false;
 }
 
-/* Whether the result is plainly an operand, as for x * 1. It then has the licence of the operation that gave that. */
+/* Whether the result is plainly an operand, as for x * 1. It then has the flags of the operation that gave that. */
 static bool passes_on(const Calc *c, Term key) { return !(c->flags & FLAG_FPMATH) && is_operand(c, key); }
 
 /* Under !fpmath even x * 1 adds an error of its own, so it must not be taken for the operation that gave x. */
@@ -109,11 +109,11 @@ static Term own_key(const Calc *c, Term number) {
 }
 
 static void apply_in_target(Calc *c) {
-  Outcome *outcome = &c->outcome;
+  FloatOutcome *outcome = &c->outcome;
   Term exact = outcome->number;
   if ((calc_rounds(c) && !passes_on(c, outcome->key)) || outcome->claim.flags) {
     bool rounds = calc_rounds(c) && !is_operand(c, fast_math_key(c->x, c->format, exact));
-    Claim claim = {outcome->key, exact, c->format, c->op, rounds, outcome->claim};
+    TargetFloatOp claim = {outcome->key, exact, c->format, c->op, rounds, outcome->claim};
     VEC_PUSH(c->x->arena, &float_state(c->x)->claims, claim);
   }
   if (c->x->world->float_tracing && outcome->claim.flags) {
@@ -124,46 +124,46 @@ static void apply_in_target(Calc *c) {
 }
 
 static void meet_everywhere(Calc *c) {
-  const Licence **everywhere = &float_state(c->x)->everywhere[calc_rounds(c)];
-  Licence common = *everywhere ? licence_common(**everywhere, c->outcome.licence) : c->outcome.licence;
-  /* Of the operations that do not round, those without a licence are not counted. */
-  if (!calc_rounds(c)) common = (Licence){common.flags & ~(Flags)FLAG_FPMATH, 0};
+  const FastMath **everywhere = &float_state(c->x)->everywhere[calc_rounds(c)];
+  FastMath common = *everywhere ? fast_math_common(**everywhere, c->outcome.fmf) : c->outcome.fmf;
+  /* Of the operations that do not round, those without fast-math flags are not counted. */
+  if (!calc_rounds(c)) common = (FastMath){common.flags & ~(Flags)FLAG_FPMATH, 0};
   *everywhere = arena_copy(c->x->arena, &common, sizeof common);
 }
 
 static void apply_in_source(Calc *c, bool is_identity) {
-  Outcome *outcome = &c->outcome;
+  FloatOutcome *outcome = &c->outcome;
   const Run *other = c->x->run->target;
   const FloatState *target = other && other->floats ? other->floats : &(FloatState){0};
   if (!is_identity) meet_everywhere(c);
 
   Term exact = outcome->number;
-  bool rewritten = calc_rounds(c) && outcome->licence.flags && rewrite_follow(c, target);
+  bool rewritten = calc_rounds(c) && outcome->fmf.flags && rewrite_follow(c, target);
   if (is_identity) return;
   TermVec results = with_arms(c->x, c->format, exact);
   VEC_EACH (result, &results) {
     Term key = result == results.items ? own_key(c, exact) : fast_math_key(c->x, c->format, *result);
-    if (!passes_on(c, key)) fast_math_grant(c->x, key, outcome->licence);
+    if (!passes_on(c, key)) fast_math_grant(c->x, key, outcome->fmf);
   }
-  if (c->x->world->float_tracing && outcome->licence.flags && !rewritten)
+  if (c->x->world->float_tracing && outcome->fmf.flags && !rewritten)
     outcome->number = imitate(c, target, outcome->key, exact);
 }
 
 void fast_math_apply(Calc *c) {
   const FloatUse *sides = float_survey(c->x->world)->sides;
-  Outcome *outcome = &c->outcome;
+  FloatOutcome *outcome = &c->outcome;
   Flags relevant = bearing(c);
-  bool licensed = (c->flags | c->x->function->attrs.fast_math) & relevant;
-  if (licensed) calc_doubt_source(c, smt_bool(c->s, true), "a fast-math flag that allows rewrites");
-  float_state(c->x)->inexact |= licensed || math_is_library(c->op);
+  bool has_fast_math = (c->flags | c->x->function->attrs.fast_math) & relevant;
+  if (has_fast_math) calc_approximate_source_if(c, smt_bool(c->s, true), "a fast-math flag that allows rewrites");
+  float_state(c->x)->inexact |= has_fast_math || math_is_library(c->op);
   if (c->x->world->floats >= FLOATS_LOOSE || (!sides[SIDE_SOURCE].rewrite_flags && !sides[SIDE_TARGET].rewrite_flags))
     return;
 
   bool counts = calc_rounds(c) || relevant != FLAG_FPMATH || c->flags & FLAG_FPMATH;
-  if (counts) outcome->licence = (Licence){c->flags & (calc_rounds(c) ? REWRITE_FLAGS : relevant), c->call->inst->ulps};
+  if (counts) outcome->fmf = (FastMath){c->flags & (calc_rounds(c) ? REWRITE_FLAGS : relevant), c->call->inst->ulps};
   outcome->key = own_key(c, outcome->number);
   bool is_identity = passes_on(c, outcome->key);
-  if (!is_identity) outcome->claim = (Licence){outcome->licence.flags & relevant, outcome->licence.ulps};
+  if (!is_identity) outcome->claim = (FastMath){outcome->fmf.flags & relevant, outcome->fmf.ulps};
   if (c->x->side == SIDE_TARGET)
     apply_in_target(c);
   else if (counts)
@@ -171,9 +171,9 @@ void fast_math_apply(Calc *c) {
 }
 
 void fast_math_negate(Calc *c) {
-  const Outcome *part = c->outcome.parts[0];
+  const FloatOutcome *part = c->outcome.parts[0];
   if (!part || !part->key) return;
-  c->outcome.licence = part->licence;
+  c->outcome.fmf = part->fmf;
   c->outcome.key = part->key;
   rewrite_negate(c);
 }
@@ -183,7 +183,7 @@ enum { COMPARED_WITH_REASSOC = 1, COMPARED_WITHOUT = 2 };
 void fast_math_compare(Calc *c, Term result) {
   bool joins = false;
   for (uint32_t i = 0; i < 2; i++)
-    joins |= c->outcome.parts[i] && c->outcome.parts[i]->licence.flags & FLAG_REASSOC;
+    joins |= c->outcome.parts[i] && c->outcome.parts[i]->fmf.flags & FLAG_REASSOC;
   if (!joins) return;
   FloatState *state = float_state(c->x);
   uint64_t how = c->flags & FLAG_REASSOC ? COMPARED_WITH_REASSOC : COMPARED_WITHOUT;
@@ -211,7 +211,7 @@ bool fast_math_comparisons_agree(const Run *source) {
 }
 
 /* Whether the formula speaks of a result of one of the claims. */
-static bool mentions_any(Exec *x, Term formula, const ClaimVec *claims) {
+static bool mentions_any(Exec *x, Term formula, const TargetFloatOpVec *claims) {
   Smt *s = x->smt;
   if (smt_is_const(s, formula)) return false;
   Arena scratch = {0};
@@ -233,20 +233,19 @@ static bool mentions_any(Exec *x, Term formula, const ClaimVec *claims) {
  * the source's operations is in every such intersection. The operation has to replace one all the same, and not a
  * result that the source has without arithmetic.
  *
- * Any other licence is safe where the proof took nothing of its result but that both sides have the same term, and all
- * of the source's operations that give that term have the licence. */
+ * Any other flag set is safe where the proof took nothing of its result but that both sides have the same term, and all
+ * of the source's operations that give that term have those flags. */
 FlagsCheck fast_math_check(const Run *source, Term formula) {
   Exec *x = &source->target->exec;
   const FloatState none = {0}, *own = source->floats ? source->floats : &none, *target = source->target->floats;
   /* Undef inputs make terms differ. The pair has been proved without them before. */
   if (!target || x->world->undef_inputs || x->world->float_tracing) return FLAGS_INHERITED;
-  ClaimVec partial = {0};
+  TargetFloatOpVec partial = {0};
   VEC_EACH (claim, &target->claims) {
-    const Licence *everywhere = own->everywhere[claim->rounds], *granted = map_get_pointer(&own->granted, claim->key);
-    if (!claim->licence.flags) continue;
-    if (granted && everywhere && licence_covers(*everywhere, claim->licence)) continue;
-    if (!granted || !licence_covers(*granted, claim->licence) || smt_is_const(x->smt, claim->key))
-      return FLAGS_TO_TRACE;
+    const FastMath *everywhere = own->everywhere[claim->rounds], *granted = map_get_pointer(&own->granted, claim->key);
+    if (!claim->fmf.flags) continue;
+    if (granted && everywhere && fast_math_covers(*everywhere, claim->fmf)) continue;
+    if (!granted || !fast_math_covers(*granted, claim->fmf) || smt_is_const(x->smt, claim->key)) return FLAGS_TO_TRACE;
     VEC_PUSH(x->arena, &partial, *claim);
   }
   /* A watcher replaces terms by ones that are only proved equal. */

@@ -22,7 +22,7 @@ static bool separates(Smt *s, MathOp op, FloatFormat f, Term a, Term b) {
  * prevents as well as a fence does. */
 static bool may_go(const Calc *c) {
   const FloatUse *target = &float_survey(c->x->world)->sides[SIDE_TARGET];
-  const Outcome *part = calc_direct_part(c, 0);
+  const FloatOutcome *part = calc_direct_part(c, 0);
   if (target->fences || target->rewrite_flags || !part) return false;
   return separates(c->s, part->op, c->format, part->args[0], part->args[1]);
 }

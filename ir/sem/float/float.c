@@ -192,7 +192,7 @@ static void set_errno(Exec *x, const char *error, Term when) {
                  .label = error,
                  .type = &nothing,
                  .enabled = when,
-                 .own = promises_none(x, 0),
+                 .own = call_attrs_none(x, 0),
                  .approximate = "errno"};
   event.own.flags = FN_NOUNWIND | FN_WILLRETURN | FN_NOFREE | FN_NOSYNC;
   event.own.excluded = EFFECT_ALL & ~EFFECT_WRITE_ERRNO;
@@ -278,7 +278,7 @@ static bool fixes_dynamic_mode(DenormalMode source, DenormalMode target) {
          (source.output == DENORMAL_DYNAMIC && target.output != DENORMAL_DYNAMIC);
 }
 
-const char *sem_float_doubt(const Run *source) {
+const char *sem_float_approximation(const Run *source) {
   World *world = source->exec.world;
   const FunctionAttrs *before = &run_source(&source->exec)->attrs, *after = &run_checked(&source->target->exec)->attrs;
   const FloatUse *sides = float_survey(world)->sides;

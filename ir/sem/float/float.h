@@ -34,7 +34,7 @@ Term sem_float_disregards_more_errno(const Run *source);
 char *sem_float_text(Smt *s, const Type *type, Term constant);
 
 /* Why a proof about this source and its target would not count, or NULL. */
-const char *sem_float_doubt(const Run *source);
+const char *sem_float_approximation(const Run *source);
 
 /* What a proof still owes to the target's fast-math flags: ir/sem/float/fast_math.h. */
 typedef enum {
@@ -77,7 +77,7 @@ bool sem_float_copied_in_part(const Run *source);
 bool sem_float_has_copied(const Run *run);
 bool sem_float_is_approximate(const Run *run);
 
-/* Whether FLOATS_SAMPLED may find a counterexample that this run of the source, with its target, had to doubt. */
+/* Whether FLOATS_SAMPLED may find a counterexample that this run of the source, with its target, had to approximate. */
 bool sem_float_may_be_sampled(const Run *source);
 
 /* Sets up the environment at the function's entry. The target must not assume a denormal mode that the source does not.

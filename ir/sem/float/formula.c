@@ -77,7 +77,7 @@ const Formula *formula_leaf(Exec *x, FloatFormat f, Term a) {
     Formula *constant = fresh(&g, of_double(&g, value));
     constant->core = 0;
     constant->offset = a;
-    constant->written = (Written){.op = MATH_COPY, .literal = value};
+    constant->written = (WrittenOp){.op = MATH_COPY, .literal = value};
     return constant;
   }
   a = float_any_zero(s, f, a);
@@ -85,7 +85,7 @@ const Formula *formula_leaf(Exec *x, FloatFormat f, Term a) {
   bool negated = smt_op(s, sign) == OP_NOT || smt_is_true(s, sign);
   a = set_name(x, negated ? float_neg(s, a) : a);
   Formula *leaf = fresh(&g, real_atom(formula_table(x), NAME_OF_LEAF + f.fraction, a, 0));
-  leaf->written = (Written){.op = MATH_COPY, .unsigned_leaf = smt_is_const(s, sign)};
+  leaf->written = (WrittenOp){.op = MATH_COPY, .unsigned_leaf = smt_is_const(s, sign)};
   VEC_PUSH(x->arena, &leaf->leaves, a);
   return negated ? formula_negate(x, leaf) : leaf;
 }
@@ -95,9 +95,9 @@ static const Formula *constant(const Algebra *g, double value) { return formula_
 const Formula *formula_negate(Exec *x, const Formula *a) {
   Formula *result = arena_copy(x->arena, a, sizeof *a);
   result->value = real_negate(formula_table(x), a->value);
-  result->written = (Written){.op = MATH_NEG, .operands = {a}};
+  result->written = (WrittenOp){.op = MATH_NEG, .operands = {a}};
   if (a->written.op == MATH_COPY && !a->leaves.count)
-    result->written = (Written){.op = MATH_COPY, .literal = -a->written.literal};
+    result->written = (WrittenOp){.op = MATH_COPY, .literal = -a->written.literal};
   result->scale.times = float_neg(x->smt, a->scale.times);
   result->scale.by_reciprocals = float_neg(x->smt, a->scale.by_reciprocals);
   result->offset = float_neg(x->smt, a->offset);
@@ -311,8 +311,8 @@ static const Formula *build(const Algebra *g, const Calc *c, const Formula *a, c
 static const Formula *as_written(const Calc *c, const Formula *a, const Formula *const operands[3]) {
   Arena *arena = c->x->arena;
   Formula *result = arena_copy(arena, a, sizeof *a);
-  result->written = (Written){.op = c->op, .operands = {operands[0], operands[1], operands[2]}};
-  result->restricted = (WrittenVec){0};
+  result->written = (WrittenOp){.op = c->op, .operands = {operands[0], operands[1], operands[2]}};
+  result->restricted = (WrittenOpVec){0};
   if (domain_is_restricted(c->op)) VEC_PUSH(arena, &result->restricted, &result->written);
   for (uint32_t i = 0; i < c->call->count; i++)
     VEC_EACH (operation, &operands[i]->restricted)

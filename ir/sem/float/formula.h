@@ -13,9 +13,9 @@ typedef struct {
   const Formula *operands[3];
   double literal;     /* of a constant leaf */
   bool unsigned_leaf; /* its sign bit is clear */
-} Written;
+} WrittenOp;
 
-typedef VEC(const Written *) WrittenVec;
+typedef VEC(const WrittenOp *) WrittenOpVec;
 
 /* A product of constants, folded as floats: times / over, or with a reciprocal for each divisor. */
 typedef struct {
@@ -36,8 +36,8 @@ struct Formula {
 
   TermVec leaves; /* the unknown numbers, sorted, each as often as it occurs */
 
-  Written written;
-  WrittenVec restricted; /* its operations that take only some numbers */
+  WrittenOp written;
+  WrittenOpVec restricted; /* its operations that take only some numbers */
 
   uint32_t operations;
   bool has_sum;

@@ -12,10 +12,10 @@ enum { MOST_MONOMIALS = 1 << 15, MOST_WORK = 1 << 22, LARGEST_EXPONENT = 1 << 12
 typedef struct {
   RealExpr base;
   int32_t exponent; /* never 0 */
-} Factor;
+} RealFactor;
 
 typedef struct {
-  Factor *items; /* sorted by base */
+  RealFactor *items; /* sorted by base */
   uint32_t count;
 } Factors;
 
@@ -40,7 +40,7 @@ typedef struct {
 } Polynomial;
 
 static Factors times_power(Polynomial *p, Factors old, RealExpr base, int64_t exponent) {
-  Factors result = {ARENA_ARRAY(p->arena, Factor, old.count + 1), 0};
+  Factors result = {ARENA_ARRAY(p->arena, RealFactor, old.count + 1), 0};
   uint32_t i = 0;
   while (i < old.count && old.items[i].base < base)
     result.items[result.count++] = old.items[i++];
@@ -48,7 +48,7 @@ static Factors times_power(Polynomial *p, Factors old, RealExpr base, int64_t ex
   if (llabs(exponent) > LARGEST_EXPONENT)
     p->too_large = true;
   else if (exponent)
-    result.items[result.count++] = (Factor){base, (int32_t)exponent};
+    result.items[result.count++] = (RealFactor){base, (int32_t)exponent};
   while (i < old.count)
     result.items[result.count++] = old.items[i++];
   p->work += old.count;
@@ -71,7 +71,7 @@ static Monomial *new_monomial(Polynomial *p, Factors factors) {
 }
 
 static void add(Polynomial *p, const mpq_t coefficient, Factors factors) {
-  size_t size = factors.count * sizeof(Factor);
+  size_t size = factors.count * sizeof(RealFactor);
   uint64_t hash = hash_bytes(0, factors.items, size);
   Monomial *first = map_get_pointer(&p->by_hash, hash), *m = first;
   while (m && (m->factors.count != factors.count || memcmp(m->factors.items, factors.items, size) != 0))
@@ -167,11 +167,11 @@ static void substitute(Polynomial *p, RealExpr variable) {
   }
 }
 
-typedef enum { IS_ZERO, HAS_ONLY_ATOMS, HAS_MORE } Progress;
+typedef enum { IS_ZERO, HAS_ONLY_ATOMS, HAS_MORE } ExpansionState;
 
 /* Constants go first, since monomials can cancel only once those are in their coefficients. */
-static Progress next_variable(Polynomial *p, RealExpr *variable) {
-  Progress progress = IS_ZERO;
+static ExpansionState next_variable(Polynomial *p, RealExpr *variable) {
+  ExpansionState progress = IS_ZERO;
   uint64_t best = 0;
   VEC_EACH (m, &p->live) {
     if (!mpq_sgn((*m)->coefficient)) continue;
@@ -203,7 +203,7 @@ bool identity_holds(const RealTable *t, RealExpr a, RealExpr b) {
   add_expression(&p, -1, b);
 
   RealExpr variable;
-  Progress progress = next_variable(&p, &variable);
+  ExpansionState progress = next_variable(&p, &variable);
   while (progress == HAS_MORE && !p.too_large && p.work < MOST_WORK) {
     substitute(&p, variable);
     progress = next_variable(&p, &variable);

@@ -46,31 +46,32 @@ typedef struct {
   FloatFormat f;
   Term value, inexact;
   bool folded;
-} Result;
+} PartialResult;
 
-static Result folded(Calc *c, FloatFormat f, double value) {
-  return (Result){c, f, float_from_double(c->s, f, value), smt_bool(c->s, true), true};
+static PartialResult folded(Calc *c, FloatFormat f, double value) {
+  return (PartialResult){c, f, float_from_double(c->s, f, value), smt_bool(c->s, true), true};
 }
 
-static void except(Result *r, Term condition, Term value) {
+static void except(PartialResult *r, Term condition, Term value) {
   Smt *s = r->c->s;
   r->value = smt_ite(s, condition, value, r->value);
   r->inexact = smt_and(s, r->inexact, smt_not(s, condition));
 }
 
-static Term done(const Result *r) {
+static Term done(const PartialResult *r) {
   if (r->folded && r->c->x->world->floats >= FLOATS_SAMPLED) {
     r->c->by_host = !smt_is_false(r->c->s, r->inexact);
     return r->value;
   }
   /* A replay has the host's values, where there are any. */
   bool made_up = r->c->x->world->replay && !r->folded;
-  (made_up ? calc_doubt : calc_doubt_source)(r->c, r->inexact, "the rounding of a maths library function");
+  (made_up ? calc_approximate_if : calc_approximate_source_if)(r->c, r->inexact,
+                                                               "the rounding of a maths library function");
   return r->value;
 }
 
 /* A value from `least` to `most` that depends on the name and the operands alone. */
-static Result unknown(Calc *c, FloatFormat f, const char *name, Term a, Term b, double least, double most) {
+static PartialResult unknown(Calc *c, FloatFormat f, const char *name, Term a, Term b, double least, double most) {
   Smt *s = c->s;
   Term mode = NO_TERM;
   if (rounding_is_unusual(c)) { /* these two sums tell the modes apart */
@@ -86,7 +87,7 @@ static Result unknown(Calc *c, FloatFormat f, const char *name, Term a, Term b, 
   Term value = exec_shared(c->x, name, format_width(f), HINT_FLOAT, a, b ? b : mode, b ? mode : NO_TERM);
   Term low = constant(s, f, least), high = constant(s, f, most);
   Term outside = smt_or(s, float_precedes(s, value, low), float_precedes(s, high, value));
-  return (Result){c, f, smt_ite(s, outside, constant(s, f, 1), value), smt_bool(s, true), false};
+  return (PartialResult){c, f, smt_ite(s, outside, constant(s, f, 1), value), smt_bool(s, true), false};
 }
 
 /* Passes fold constants with the host's library, in double precision. That is one library among others, so both sides
@@ -123,8 +124,8 @@ static Term unary(Calc *c, FloatFormat f, MathOp op, Term operand) {
   /* Rounding upwards or downwards is not symmetric. */
   Term sign = fn->symmetry == ODD && rounding_is_unusual(c) ? smt_sign(s, operand) : NO_TERM;
   double value;
-  Result r = host_can_fold(c, f, a, &value) ? folded(c, f, fn->host(value))
-                                            : unknown(c, f, fn->name, a, sign, fn->least, fn->most);
+  PartialResult r = host_can_fold(c, f, a, &value) ? folded(c, f, fn->host(value))
+                                                   : unknown(c, f, fn->name, a, sign, fn->least, fn->most);
   const double landmarks[] = {0, 1, INFINITY, -0.0, -1, -INFINITY};
   for (uint32_t i = 0; i < (fn->symmetry ? 3 : 6); i++)
     if (is_landmark(fn->host(landmarks[i])))
@@ -180,7 +181,7 @@ static Term power(Calc *c) {
 
   /* LangRef, 'llvm.powi': the order of its multiplications is not defined, so two calls need not agree. */
   Term how = by_int && !folds ? smt_concat(s, choose_bit(c, size, "order of multiplications"), b) : b;
-  Result r = folds ? folded(c, f, pow(x, y)) : unknown(c, f, by_int ? "POWI" : "POW", size, how, 0, INFINITY);
+  PartialResult r = folds ? folded(c, f, pow(x, y)) : unknown(c, f, by_int ? "POWI" : "POW", size, how, 0, INFINITY);
   Term no = smt_bool(s, false), endless = by_int ? no : float_is_infinite(s, f, b);
   Term whole = by_int ? smt_not(s, no) : float_equal(s, f, b, float_round(s, f, ROUND_TO_ZERO, b));
   FloatOp lowest_bit = {.kind = FLOAT_TO_INT, .format = f, .int_width = 1};
@@ -194,7 +195,7 @@ static Term power(Calc *c) {
   except(&r, smt_or(s, invalid, by_int ? float_is_nan(s, f, a) : float_unordered(s, f, a, b)), float_nan(s, f));
   except(&r, smt_or(s, smt_eq(s, a, one), by_int ? smt_is_zero(s, b) : float_is_zero(s, f, b)), one);
   Term signals = smt_or(s, calc_is_signalling(c, 0), calc_is_signalling(c, 1));
-  calc_doubt(c, signals, "a power with a signalling NaN");
+  calc_approximate_if(c, signals, "a power with a signalling NaN");
   return done(&r);
 }
 
@@ -204,8 +205,8 @@ static Term angle(Calc *c) {
   FloatFormat f = c->format;
   Term a = choose_operand_zero(c, c->args[0]), b = choose_operand_zero(c, c->args[1]), size = float_abs(s, a);
   double x, y;
-  Result r = host_can_fold(c, f, size, &y) && host_can_fold(c, f, b, &x) ? folded(c, f, atan2(y, x))
-                                                                         : unknown(c, f, "ATAN2", size, b, 0, 4);
+  PartialResult r = host_can_fold(c, f, size, &y) && host_can_fold(c, f, b, &x) ? folded(c, f, atan2(y, x))
+                                                                                : unknown(c, f, "ATAN2", size, b, 0, 4);
   except(&r, smt_and(s, float_is_zero(s, f, a), smt_not(s, smt_sign(s, b))), constant(s, f, 0));
   except(&r, float_unordered(s, f, a, b), float_nan(s, f));
   return float_with_sign(s, done(&r), smt_sign(s, a));
@@ -216,7 +217,7 @@ static Term hypotenuse(Calc *c) {
   Smt *s = c->s;
   FloatFormat f = c->format;
   Term a = float_abs(s, c->args[0]), b = float_abs(s, c->args[1]), ordered = smt_ult(s, a, b);
-  Result r = unknown(c, f, "HYPOT", smt_ite(s, ordered, a, b), smt_ite(s, ordered, b, a), 0, INFINITY);
+  PartialResult r = unknown(c, f, "HYPOT", smt_ite(s, ordered, a, b), smt_ite(s, ordered, b, a), 0, INFINITY);
   except(&r, float_unordered(s, f, a, b), float_nan(s, f));
   except(&r, smt_or(s, float_is_infinite(s, f, a), float_is_infinite(s, f, b)), float_infinity(s, f));
   except(&r, float_is_zero(s, f, a), b);

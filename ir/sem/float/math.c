@@ -55,12 +55,12 @@ static Term extremum(Calc *c) {
     if (!smt_is_false(s, zeros))
       result = smt_ite(s, zeros, float_with_sign(s, result, choose_bit(c, result, "either zero")), result);
   } else if (!(c->flags & FLAG_NSZ)) {
-    calc_doubt(c, zeros, "minnum or maxnum of two zeros");
+    calc_approximate_if(c, zeros, "minnum or maxnum of two zeros");
   }
   if (c->flags & FLAG_NNAN) return result;
   Term signals = smt_or(s, calc_is_signalling(c, 0), calc_is_signalling(c, 1));
   if (smt_is_false(s, signals)) return result;
-  calc_doubt(c, signals, "minnum or maxnum of a signalling NaN");
+  calc_approximate_if(c, signals, "minnum or maxnum of a signalling NaN");
   return smt_ite(s, smt_and(s, signals, choose_bit(c, result, "signalling NaN")), float_nan(s, f), result);
 }
 

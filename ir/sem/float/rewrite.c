@@ -9,16 +9,16 @@
 #include "ir/sem/float/sets.h"
 #include "support/util.h"
 
-typedef VEC(const Outcome *) OutcomeVec;
+typedef VEC(const FloatOutcome *) OutcomeVec;
 
 /* ---- Formulas ---- */
 
-static bool is_linked(const Outcome *outcome, const Outcome *part, Flags flag) {
-  return part && part->licence.flags & outcome->licence.flags & flag;
+static bool is_linked(const FloatOutcome *outcome, const FloatOutcome *part, Flags flag) {
+  return part && part->fmf.flags & outcome->fmf.flags & flag;
 }
 
 static const Formula *operand_formula(Calc *c, uint32_t i, bool whole) {
-  const Outcome *part = c->outcome.parts[i];
+  const FloatOutcome *part = c->outcome.parts[i];
   if (c->call->types[i]->kind != TYPE_FLOAT) {
     FloatOp op = {.kind = FLOAT_FROM_SIGNED, .format = c->format, .int_width = c->call->types[i]->bits};
     int64_t n, exact = (int64_t)1 << min_u32(format_precision(c->format), 62);
@@ -39,7 +39,7 @@ static const Formula *formula(Calc *c, bool whole) {
 }
 
 void rewrite_negate(Calc *c) {
-  const Outcome *part = c->outcome.parts[0];
+  const FloatOutcome *part = c->outcome.parts[0];
   c->outcome.formula = part->formula ? formula_negate(c->x, part->formula) : NULL;
   c->outcome.whole = part->whole ? formula_negate(c->x, part->whole) : NULL;
 }
@@ -51,7 +51,7 @@ void rewrite_offer(Calc *c, Term exact) {
   Arena *arena = c->x->arena;
   c->outcome.formula = formula(c, false);
   c->outcome.whole = formula(c, true);
-  const Outcome *outcome = arena_copy(arena, &c->outcome, sizeof c->outcome);
+  const FloatOutcome *outcome = arena_copy(arena, &c->outcome, sizeof c->outcome);
   map_put_pointer(arena, &state->by_number, set_name(c->x, exact), outcome);
   if (c->op == MATH_MULADD && smt_op(c->s, exact) == OP_ITE)
     for (uint32_t arm = 1; arm <= 2; arm++)
@@ -60,7 +60,7 @@ void rewrite_offer(Calc *c, Term exact) {
   if (outcome->formula) map_put_pointer(arena, &state->by_formula, outcome->formula->value, outcome);
 }
 
-/* ---- The licence of a rewritten expression ---- */
+/* ---- The flag set of a rewritten expression ---- */
 
 /* The target's expression, split into what the source has computed too and what is new. */
 typedef struct {
@@ -69,23 +69,23 @@ typedef struct {
   VEC(const Inst *) replaced; /* the source's instructions that go away */
 } Replacement;
 
-static bool is_first_visit(Arena *arena, Map *seen, const Outcome *outcome) {
+static bool is_first_visit(Arena *arena, Map *seen, const FloatOutcome *outcome) {
   if (!outcome || map_get(seen, (uintptr_t)outcome)) return false;
   map_put(arena, seen, (uintptr_t)outcome, 1);
   return true;
 }
 
 /* False if an operation that the source has too has gained a flag. */
-static bool split_replacement(Calc *c, Arena *scratch, const Outcome *root, Replacement *r) {
+static bool split_replacement(Calc *c, Arena *scratch, const FloatOutcome *root, Replacement *r) {
   OutcomeVec stack = {0};
   Map seen = {0};
   VEC_PUSH(scratch, &stack, root);
   while (stack.count) {
-    const Outcome *part = VEC_POP(&stack);
+    const FloatOutcome *part = VEC_POP(&stack);
     if (!is_first_visit(scratch, &seen, part) || !part->key) continue;
     if (part->op != MATH_NEG) {
-      const Licence *granted = fast_math_granted(c->x, part->key);
-      if (granted && !licence_covers(*granted, part->claim)) return false;
+      const FastMath *granted = fast_math_granted(c->x, part->key);
+      if (granted && !fast_math_covers(*granted, part->claim)) return false;
       if (granted) map_put(scratch, &r->kept, part->key, 1);
       if (granted || !math_rounds(part->op) || part->op == MATH_CONVERT) continue;
       VEC_PUSH(scratch, &r->added, part);
@@ -98,17 +98,17 @@ static bool split_replacement(Calc *c, Arena *scratch, const Outcome *root, Repl
 
 /* What the source's operations that go away have in common. They are the current one and those that `flag` links to it.
  */
-static Licence licence_of_replaced(Calc *c, Arena *scratch, Flags flag, Replacement *r) {
-  Licence common = c->outcome.licence;
+static FastMath fast_math_of_replaced(Calc *c, Arena *scratch, Flags flag, Replacement *r) {
+  FastMath common = c->outcome.fmf;
   OutcomeVec stack = {0};
   Map seen = {0};
   VEC_PUSH(scratch, &stack, &c->outcome);
   while (stack.count) {
-    const Outcome *outcome = VEC_POP(&stack);
-    common = licence_common(common, outcome->licence);
+    const FloatOutcome *outcome = VEC_POP(&stack);
+    common = fast_math_common(common, outcome->fmf);
     VEC_PUSH(scratch, &r->replaced, outcome->inst);
     for (uint32_t i = 0; i < 3; i++) {
-      const Outcome *part = outcome->parts[i];
+      const FloatOutcome *part = outcome->parts[i];
       if (is_linked(outcome, part, flag) && !map_get(&r->kept, part->key) && is_first_visit(scratch, &seen, part))
         VEC_PUSH(scratch, &stack, part);
     }
@@ -117,13 +117,13 @@ static Licence licence_of_replaced(Calc *c, Arena *scratch, Flags flag, Replacem
 }
 
 /* LangRef, 'Rewrite-based flags': the new instructions have no more than the intersection of the old ones' flags. */
-static bool inherit_licence(Calc *c, const Outcome *root, Flags flag) {
+static bool inherit_fast_math(Calc *c, const FloatOutcome *root, Flags flag) {
   Arena scratch = {0};
   Replacement r = {0};
   bool allowed = split_replacement(c, &scratch, root, &r);
-  Licence common = licence_of_replaced(c, &scratch, flag, &r);
+  FastMath common = fast_math_of_replaced(c, &scratch, flag, &r);
   VEC_EACH (added, &r.added)
-    allowed &= licence_covers(common, (*added)->claim);
+    allowed &= fast_math_covers(common, (*added)->claim);
   for (uint32_t i = 0; allowed && i < r.added.count; i++) {
     fast_math_grant(c->x, r.added.items[i]->key, common);
     VEC_EACH (replaced, &r.replaced)
@@ -131,7 +131,7 @@ static bool inherit_licence(Calc *c, const Outcome *root, Flags flag) {
   }
   arena_free(&scratch);
   if (allowed) {
-    c->outcome.licence = common;
+    c->outcome.fmf = common;
     c->outcome.key = root->key;
   }
   return allowed;
@@ -141,11 +141,11 @@ static bool inherit_licence(Calc *c, const Outcome *root, Flags flag) {
 
 /* LangRef, 'Rewrite-based flags': nnan and ninf do not carry over to new operations, so a new intermediate result that
  * is infinite or a NaN makes no poison in the source. The instruction's own flags still apply to its own result. */
-static Term rewritten_result_breaks_flags(const Calc *c, const Outcome *other) {
+static Term rewritten_result_breaks_flags(const Calc *c, const FloatOutcome *other) {
   Smt *s = c->s;
   Term broken = calc_breaks_flags(s, c->flags, c->format, other->number);
   for (uint32_t i = 0; i < COUNT_OF(other->parts); i++) {
-    const Outcome *part = other->parts[i];
+    const FloatOutcome *part = other->parts[i];
     if (part && type_scalar(part->inst->type) == c->call->result)
       broken = smt_and(s, broken, float_is_finite(s, c->format, part->number));
   }
@@ -153,8 +153,8 @@ static Term rewritten_result_breaks_flags(const Calc *c, const Outcome *other) {
 }
 
 /* Where the source's own evaluation is poison it keeps to that. `flag` is the one that allows the rewrite. */
-static bool adopt(Calc *c, const Outcome *other, bool negated, Flags flag) {
-  if (!inherit_licence(c, other, flag)) return false;
+static bool adopt(Calc *c, const FloatOutcome *other, bool negated, Flags flag) {
+  if (!inherit_fast_math(c, other, flag)) return false;
   c->outcome.number = negated ? float_neg(c->s, other->number) : other->number;
   Term broken = rewritten_result_breaks_flags(c, other);
   Term *taken[2 + 2 * MAX_PAYLOADS] = {&c->outcome.number, &broken}, **next = taken + 2;
@@ -171,19 +171,19 @@ static bool adopt(Calc *c, const Outcome *other, bool negated, Flags flag) {
   return true;
 }
 
-static const Outcome *offered(const Calc *c, const FloatState *target, Term number) {
+static const FloatOutcome *offered(const Calc *c, const FloatState *target, Term number) {
   return map_get_pointer(&target->by_number, set_name(c->x, number));
 }
 
 /* `part` is the operand's operation that goes into the rewrite, or NULL. */
-static bool adopt_number(Calc *c, const FloatState *target, Term number, Flags flag, const Outcome *part) {
-  const Outcome *other = offered(c, target, number);
+static bool adopt_number(Calc *c, const FloatState *target, Term number, Flags flag, const FloatOutcome *part) {
+  const FloatOutcome *other = offered(c, target, number);
   return other && adopt(c, other, false, part ? flag : 0);
 }
 
 /* The operands of the product or quotient that gives operand i, if it has the flag too. */
-static bool licensed_operands(const Calc *c, uint32_t i, MathOp op, Flags flag, Term operands[2]) {
-  const Outcome *part = c->outcome.parts[i];
+static bool fast_math_operands(const Calc *c, uint32_t i, MathOp op, Flags flag, Term operands[2]) {
+  const FloatOutcome *part = c->outcome.parts[i];
   if (!is_linked(&c->outcome, part, flag)) return false;
   bool negated = false;
   for (; part && part->op == MATH_NEG; part = part->parts[0])
@@ -200,7 +200,7 @@ static bool contract(Calc *c, const FloatState *target) {
   FloatOp fma = {.kind = FLOAT_FMA, .format = c->format};
   for (uint32_t i = 0; i < 2; i++) {
     Term factors[2], addend = c->args[1 - i], *subtracted = i ? factors : &addend;
-    if (!licensed_operands(c, i, MATH_MUL, FLAG_CONTRACT, factors)) continue;
+    if (!fast_math_operands(c, i, MATH_MUL, FLAG_CONTRACT, factors)) continue;
     if (c->op == MATH_SUB) *subtracted = float_neg(s, *subtracted);
     Term fused = float_compute(s, fma, factors[0], factors[1], addend);
     if (adopt_number(c, target, fused, FLAG_CONTRACT, c->outcome.parts[i])) return true;
@@ -208,10 +208,10 @@ static bool contract(Calc *c, const FloatState *target) {
   return false;
 }
 
-/* a / b, with the licence of the target's own division traced, if that is being done. */
+/* a / b, with the flags of the target's own division traced, if that is being done. */
 static Term quotient_in_target(Calc *c, const FloatState *target, Term a, Term b) {
   Term quotient = float_binary(c->s, FLOAT_DIV, c->format, a, b);
-  const Outcome *other = c->x->world->float_tracing ? offered(c, target, quotient) : NULL;
+  const FloatOutcome *other = c->x->world->float_tracing ? offered(c, target, quotient) : NULL;
   return other && other->op == MATH_DIV ? other->number : quotient;
 }
 
@@ -226,7 +226,7 @@ static bool reciprocate(Calc *c, const FloatState *target) {
   FloatKind opposite = c->op == MATH_DIV ? FLOAT_MUL : FLOAT_DIV;
   for (uint32_t i = c->op == MATH_DIV; i < 2; i++) {
     Term quotient[2];
-    if (!licensed_operands(c, i, MATH_DIV, FLAG_ARCP, quotient)) continue;
+    if (!fast_math_operands(c, i, MATH_DIV, FLAG_ARCP, quotient)) continue;
     Term inverse = quotient_in_target(c, target, quotient[1], quotient[0]);
     Term rewritten = float_binary(s, opposite, f, c->args[1 - i], inverse);
     if (adopt_number(c, target, rewritten, FLAG_ARCP, c->outcome.parts[i])) return true;
@@ -239,8 +239,8 @@ static bool shrink(Calc *c, const FloatState *target) {
   if (!format_equal(c->format, FORMAT_DOUBLE)) return false;
   Term narrow = float_narrowed(c->s, FORMAT_SINGLE, c->format, c->args[0]);
   Term result = narrow ? library_in_format(c, FORMAT_SINGLE, narrow) : NO_TERM;
-  const Outcome *other = result ? offered(c, target, result) : NULL;
-  if (!other || !inherit_licence(c, other, 0)) return false;
+  const FloatOutcome *other = result ? offered(c, target, result) : NULL;
+  if (!other || !inherit_fast_math(c, other, 0)) return false;
   if (c->x->world->float_tracing) result = other->number;
   c->outcome.number = float_convert(c->s, c->format, FORMAT_SINGLE, result);
   return true;
@@ -269,7 +269,7 @@ static bool may_become(const Calc *c, const Formula *from, const Formula *to) {
 
 static bool adopt_formula(Calc *c, const FloatState *target, RealExpr value, bool negated) {
   RealExpr wanted = negated ? real_negate(formula_table(c->x), value) : value;
-  const Outcome *other = map_get_pointer(&target->by_formula, wanted);
+  const FloatOutcome *other = map_get_pointer(&target->by_formula, wanted);
   if (!other || type_scalar(other->inst->type) != c->call->result) return false;
   const Formula *to = other->formula && other->formula->value == wanted ? other->formula : other->whole;
   if (!may_become(c, c->outcome.formula, to) || !adopt(c, other, negated, FLAG_REASSOC)) return false;
@@ -326,14 +326,14 @@ static bool rewrite_formula(Calc *c, const FloatState *target) {
 }
 
 static bool target_has_it_too(const Calc *c, const FloatState *target) {
-  const Outcome *same = offered(c, target, c->outcome.number);
+  const FloatOutcome *same = offered(c, target, c->outcome.number);
   if (same && (same->op != MATH_MULADD || c->op == MATH_MULADD)) return true;
   return offered(c, target, float_neg(c->s, c->outcome.number));
 }
 
 bool rewrite_follow(Calc *c, const FloatState *target) {
-  Outcome *outcome = &c->outcome;
-  Flags flags = outcome->licence.flags;
+  FloatOutcome *outcome = &c->outcome;
+  Flags flags = outcome->fmf.flags;
   if (fence_binds(c)) return false;
   if (flags & (FLAG_REASSOC | FLAG_AFN)) outcome->formula = formula(c, false);
 

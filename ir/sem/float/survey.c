@@ -102,7 +102,7 @@ const FloatSurvey *float_survey(World *world) {
   const Pair *pair = world->pair;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     survey_function(&survey->sides[side], pair->functions[side]);
-    for (uint32_t i = 0; world->follow != FOLLOW_NONE && i < pair->global_count; i++) {
+    for (uint32_t i = 0; world->inline_mode != INLINE_NONE && i < pair->global_count; i++) {
       const Function *callee = pair->globals[i]->sides[side].function;
       if (callee && callee->blocks) survey_function(&survey->sides[side], callee);
     }

@@ -61,7 +61,7 @@ static bool is_periodic(MathOp op) { return op >= MATH_SIN && op <= MATH_TAN; }
 
 /* Nothing is carried across a fence but what its operand may really be. */
 static double operand_radius(const Calc *c, uint32_t i) {
-  const Outcome *part = c->outcome.parts[i];
+  const FloatOutcome *part = c->outcome.parts[i];
   return part && (part->estimate.is_range || !fence_gives_operand(c, i)) ? part->estimate.radius : 0;
 }
 
@@ -162,7 +162,7 @@ static Term apply_in_source(Calc *c, Term number) {
   } else if (flags & FLAG_FPMATH) {
     radius = INFINITY;
   }
-  c->outcome.estimate = (Estimate){number, radius, false};
+  c->outcome.estimate = (FloatEstimate){number, radius, false};
   return inexact || (flags && !stands_alone(c)) ? any_within(c, number, radius) : number;
 }
 
@@ -170,7 +170,7 @@ static Term apply_in_source(Calc *c, Term number) {
 
 /* The signed terms of the sum that gives operand i, or the factors of the product, if the flag links it to c. */
 static bool inner_operands(const Calc *c, uint32_t i, bool product, Flags flag, Term inner[2]) {
-  const Outcome *part = calc_direct_part(c, i);
+  const FloatOutcome *part = calc_direct_part(c, i);
   if (!part || !(part->inst->flags & c->flags & flag) || (product ? part->op != MATH_MUL : part->op > MATH_SUB))
     return false;
   inner[0] = part->args[0];
@@ -239,7 +239,7 @@ static Term apply_in_target(Calc *c, Term number) {
     float_tell(c->x, smt_bool(s, true), c->call->inst, other.how);
     number = other.number;
   }
-  c->outcome.estimate = (Estimate){number, radius, false};
+  c->outcome.estimate = (FloatEstimate){number, radius, false};
   return number;
 }
 
@@ -251,9 +251,9 @@ Term tolerance_apply(Calc *c, Term number) {
 }
 
 Term tolerance_copy(Calc *c, Term number) {
-  const Outcome *part = c->outcome.parts[0];
+  const FloatOutcome *part = c->outcome.parts[0];
   if (!part || !part->estimate.centre) return number;
-  Estimate *estimate = &c->outcome.estimate;
+  FloatEstimate *estimate = &c->outcome.estimate;
   *estimate = part->estimate;
   if (c->op == MATH_NEG) estimate->centre = float_neg(c->s, estimate->centre);
   if (c->op == MATH_ABS) estimate->centre = float_abs(c->s, estimate->centre);

@@ -36,8 +36,8 @@ static PlaceVec places_of(Exec *x, Value pointer, Term length) {
 static Value volatile_bulk(Exec *x, const Inst *call, const Value *args, bool copies) {
   Smt *s = x->smt;
   Term length = length_of(x, args[2]);
-  sem_volatile_promises(x, args[0]);
-  if (copies) sem_volatile_promises(x, args[1]);
+  sem_volatile_call_attrs(x, args[0]);
+  if (copies) sem_volatile_call_attrs(x, args[1]);
   Value shown[] = {sem_volatile_pointer(x, args[0]), copies ? sem_volatile_pointer(x, args[1]) : args[1], args[2]};
   if (copies && (shown[0].lanes == args[0].lanes || shown[1].lanes == args[1].lanes))
     return call_unknown(x, call, args, smt_bool(s, true), "a volatile copy");
@@ -136,7 +136,7 @@ static Value mark_invariant(Exec *x, const Inst *call, const Value *args, uint32
                  .arg_count = call->operand_count,
                  .type = call->type,
                  .enabled = smt_bool(x->smt, true),
-                 .own = promises_of(x, call),
+                 .own = call_attrs_of(x, call),
                  .approximate = "memory that is declared invariant"};
   event.own.excluded = EFFECT_ALL & ~(EFFECT_READ_ARG | EFFECT_WRITE_INACCESSIBLE);
   event.promises = event.own;

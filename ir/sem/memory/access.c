@@ -5,11 +5,11 @@
 #include "ir/sem/attributes.h"
 #include "ir/sem/call/call.h"
 #include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/bounds_range.h"
 #include "ir/sem/memory/padding.h"
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/races.h"
-#include "ir/sem/memory/window.h"
 #include "ir/sem/undef.h"
 #include "support/util.h"
 
@@ -61,7 +61,7 @@ static bool is_call_without_writes(const Inst *inst) {
 }
 
 /* LangRef, "Object Lifetime": a load from a stack object outside its lifetime is poison. Some take it for UB. */
-static void check_place(Exec *x, const Request *request, const Place *place, bool in_window) {
+static void check_place(Exec *x, const AccessRequest *request, const Place *place, bool in_window) {
   Smt *s = x->smt;
   bool writes = request->kind & ACCESS_WRITE;
   bool may_be_dead = !writes && place->local != NO_LOCAL && x->run->locals.items[place->local].kind == LOCAL_STACK;
@@ -88,7 +88,7 @@ static void check_place(Exec *x, const Request *request, const Place *place, boo
     run_ub_if(x, smt_and(s, place->when, smt_not(s, block_is_writable(x, place))), "write to read-only memory");
 }
 
-PlaceVec access_check(Exec *x, Request request) {
+PlaceVec access_check(Exec *x, AccessRequest request) {
   Smt *s = x->smt;
   if (smt_is_false(s, request.enabled)) return (PlaceVec){0};
   const char *why = "access through a poison or undef pointer";
@@ -101,7 +101,7 @@ PlaceVec access_check(Exec *x, Request request) {
   PlaceVec places = pointer_resolve(x, request.type, pointer);
   VEC_EACH (place, &places)
     place->when = smt_and(s, place->when, request.enabled);
-  bool in_window = places.count == 1 && window_require(x, request.type, places.items, request.length, &pointer);
+  bool in_window = places.count == 1 && bounds_range_require(x, request.type, places.items, request.length, &pointer);
   if (!varies) run_ub_if(x, smt_and(s, request.enabled, pointer.poison), why);
   VEC_EACH (place, &places) {
     place->align = max_u64(request.align, 1);
@@ -327,20 +327,20 @@ static uint32_t reading(const Type *type) {
   return kind;
 }
 
-static Request request_for(Exec *x, const Type *pointer_type, Lane pointer, const Type *type, uint64_t align,
-                           Term enabled) {
+static AccessRequest request_for(Exec *x, const Type *pointer_type, Lane pointer, const Type *type, uint64_t align,
+                                 Term enabled) {
   Smt *s = x->smt;
   if (!type->store_size)
     run_disputed_ub_if(
         x,
         smt_and(s, enabled, smt_or(s, pointer.poison, smt_not(s, pointer_is_aligned(x, pointer_type, pointer, align)))),
         EMPTY_ACCESS);
-  return (Request){pointer_type,
-                   pointer,
-                   access_bytes(x, type->store_size),
-                   align,
-                   type->store_size ? enabled : smt_bool(x->smt, false),
-                   reading(type)};
+  return (AccessRequest){pointer_type,
+                         pointer,
+                         access_bytes(x, type->store_size),
+                         align,
+                         type->store_size ? enabled : smt_bool(x->smt, false),
+                         reading(type)};
 }
 
 /* The type of the current instruction's pointer operand. */
@@ -411,7 +411,7 @@ static bool is_gather(const Inst *inst) {
   return intrinsic && strstr(intrinsic, "gather");
 }
 
-static Value load(Exec *x, Request request, const Type *type) {
+static Value load(Exec *x, AccessRequest request, const Type *type) {
   const Inst *inst = x->run->inst;
   uint32_t first_access = x->run->accesses.count;
   PlaceVec places = access_check(x, request);
@@ -427,7 +427,7 @@ static Value load(Exec *x, Request request, const Type *type) {
   return aliasing_spoil_load(x, first_access, races_plain_load(x, &places, r));
 }
 
-static void store(Exec *x, Request request, Value value) {
+static void store(Exec *x, AccessRequest request, Value value) {
   request.kind = ACCESS_WRITE;
   AccessVec *accesses = &x->run->accesses;
   uint32_t first = accesses->count;

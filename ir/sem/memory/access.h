@@ -12,10 +12,10 @@ typedef struct {
   uint64_t align;
   Term enabled;
   uint32_t kind; /* AccessKinds: what is read, or ACCESS_WRITE */
-} Request;
+} AccessRequest;
 
 /* Adds the access's UB. Gives the places that it may touch, each with `enabled` in its condition. */
-PlaceVec access_check(Exec *x, Request request);
+PlaceVec access_check(Exec *x, AccessRequest request);
 
 #define OUTSIDE_BLOCK "access outside a live block"
 #define EMPTY_ACCESS "an empty access through a bad pointer"
@@ -57,8 +57,8 @@ bool aliasing_keeps_apart(const Inst *a, const Inst *b); /* by their metadata */
 bool aliasing_is_invariant(const Inst *inst);
 Term accesses_overlap(Smt *s, const Access *a, const Access *b);
 
-/* Adds the call to Run.followed_calls, if it has noalias parameters. */
-void aliasing_note_followed_call(Exec *x, const Inst *call, const Value *args);
+/* Adds the call to Run.inlined_calls, if it has noalias parameters. */
+void aliasing_note_inlined_call(Exec *x, const Inst *call, const Value *args);
 
 /* For RunLimits.speculates. The second notes that the load breaks a parameter's noalias where `conflict` holds, and is
  * false if that has to count as UB. */

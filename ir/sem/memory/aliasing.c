@@ -181,23 +181,23 @@ Term aliasing_spoilt_loads_conflict(const Run *run) {
   return all;
 }
 
-/* ---- noalias parameters of a followed callee ---- */
+/* ---- noalias parameters of an inlined callee ---- */
 
 /* What the callee can get at without that argument. */
-static Known known_without(Exec *x, const Inst *call, const Value *args, uint32_t argument) {
-  Known known = known_escaped(x);
+static EscapeSet known_without(Exec *x, const Inst *call, const Value *args, uint32_t argument) {
+  EscapeSet known = escape_set_escaped(x);
   for (uint32_t i = 0; i < call->operand_count; i++)
     for (uint32_t k = 0; i != argument && k < args[i].type->lane_count; k++)
       if (args[i].lanes[k].provenance)
-        known_add(x, &known, args[i].type->lanes[k].type, args[i].lanes[k], smt_bool(x->smt, true));
-  known_close(x, &known, NULL);
+        escape_set_add(x, &known, args[i].type->lanes[k].type, args[i].lanes[k], smt_bool(x->smt, true));
+  escape_set_close(x, &known, NULL);
   return known;
 }
 
-static void add_noalias_argument(Exec *x, FollowedCall *call, uint32_t argument) {
+static void add_noalias_argument(Exec *x, InlinedCall *call, uint32_t argument) {
   Smt *s = x->smt;
   const Function *source = run_source(x);
-  Known known = known_without(x, call->inst, call->args, argument);
+  EscapeSet known = known_without(x, call->inst, call->args, argument);
   PlaceVec places = pointer_places(x, call->args[argument].type, call->args[argument].lanes[0]);
   VEC_EACH (place, &places) {
     Term shared = smt_bool(s, true);
@@ -212,20 +212,20 @@ static void add_noalias_argument(Exec *x, FollowedCall *call, uint32_t argument)
   }
 }
 
-void aliasing_note_followed_call(Exec *x, const Inst *call, const Value *args) {
+void aliasing_note_inlined_call(Exec *x, const Inst *call, const Value *args) {
   const Function *callee = call->call->function;
   Term no = smt_bool(x->smt, false);
-  FollowedCall followed = {call, args, run_reached(x), no, no};
+  InlinedCall inlined = {call, args, run_reached(x), no, no};
   bool any = false;
   for (uint32_t i = 0; i < callee->param_count; i++) {
     uint32_t flags = callee->params[i].attrs.flags | call->call->arg_attrs[i].flags;
     if (!(flags & ATTR_NOALIAS) || flags & ATTR_BYVAL || args[i].type->kind != TYPE_POINTER) continue;
-    add_noalias_argument(x, &followed, i);
+    add_noalias_argument(x, &inlined, i);
     any = true;
   }
   if (!any) return;
-  followed.args = arena_copy(x->arena, args, call->operand_count * sizeof *args);
-  VEC_PUSH(x->arena, &x->run->followed_calls, followed);
+  inlined.args = arena_copy(x->arena, args, call->operand_count * sizeof *args);
+  VEC_PUSH(x->arena, &x->run->inlined_calls, inlined);
 }
 
 /* ---- Recording ---- */

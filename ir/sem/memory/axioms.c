@@ -5,7 +5,7 @@
 typedef struct {
   Term block, base, size, alive;
   const Type *type;
-} Extent;
+} BlockExtent;
 
 /* LangRef, "Allocated Objects": not even the address past the end wraps. */
 Term block_is_placed(Smt *s, Term base, Term size, bool may_be_null) {
@@ -35,28 +35,28 @@ Term external_extent(World *world, Term block, const Type *type) {
   return smt_ite(s, smt_is_zero(s, size), smt_const(s, world->offset_bits, 1), size);
 }
 
-static Extent extent_of(World *world, Term block, const Type *type) {
+static BlockExtent extent_of(World *world, Term block, const Type *type) {
   Smt *s = world->smt;
   Term size = smt_trunc(s, external_extent(world, block, type), type->index_bits);
-  return (Extent){block, smt_trunc(s, external_base(world, block, type), type->index_bits), size,
-                  external_starts_alive(world, block), type};
+  return (BlockExtent){block, smt_trunc(s, external_base(world, block, type), type->index_bits), size,
+                       external_starts_alive(world, block), type};
 }
 
 /* LangRef, 'null_pointer_is_valid': a global's address may still be taken to differ from null. */
-static Term is_placed(World *world, const Extent *extent) {
+static Term is_placed(World *world, const BlockExtent *extent) {
   bool null_is_valid = world->pair->functions[SIDE_SOURCE]->attrs.flags & FN_NULL_IS_VALID;
   bool may_be_null = extent->type->address_space || (null_is_valid && !block_global(world, extent->block));
   return block_is_placed(world->smt, extent->base, extent->size, may_be_null);
 }
 
-static Term is_merged_with(World *world, const Mergeable *mergeable, const Extent *extent, Term block) {
+static Term is_merged_with(World *world, const Mergeable *mergeable, const BlockExtent *extent, Term block) {
   Smt *s = world->smt;
   Term may_join = merging_may_join(world, mergeable, extent->block, block);
   if (smt_is_false(s, may_join)) return may_join;
   return smt_and(s, may_join, smt_eq(s, extent->base, extent_of(world, block, extent->type).base));
 }
 
-static Term apart(World *world, const Mergeable *mergeable, const Extent *a, const Extent *b) {
+static Term apart(World *world, const Mergeable *mergeable, const BlockExtent *a, const BlockExtent *b) {
   Smt *s = world->smt;
   Term both = smt_and(s, smt_ne(s, a->block, b->block), smt_and(s, a->alive, b->alive));
   Term reused = smt_and(s, block_reuse_allowed(world),
@@ -65,7 +65,7 @@ static Term apart(World *world, const Mergeable *mergeable, const Extent *a, con
   return smt_implies(s, smt_and(s, both, smt_not(s, shared)), blocks_are_apart(s, a->base, a->size, b->base, b->size));
 }
 
-static Term owns(World *world, const Mergeable *mergeable, const Extent *extent, Term owner) {
+static Term owns(World *world, const Mergeable *mergeable, const BlockExtent *extent, Term owner) {
   Smt *s = world->smt;
   Term inside = smt_ult(s, smt_sub(s, smt_arg(s, owner, 0), extent->base), extent->size);
   Term block = smt_zext(s, owner, BLOCK_BITS);
@@ -80,7 +80,7 @@ Term block_axioms(void *context, Term formula) {
   if (!world->base_types.count || !(smt_kinds(s, formula) & VAR_FUNCTION)) return axioms;
 
   Arena scratch = {0};
-  VEC(Extent) extents = {0};
+  VEC(BlockExtent) extents = {0};
   TermVec owners = {0}, terms = smt_subterms(s, &scratch, &formula, 1, VAR_FUNCTION);
   VEC_EACH (t, &terms) {
     if (smt_op(s, *t) != OP_APPLY) continue;
@@ -91,7 +91,7 @@ Term block_axioms(void *context, Term formula) {
   Mergeable mergeable = extents.count > 1 ? merging_candidates(world->pair, &scratch) : (Mergeable){0};
   VEC_EACH (a, &extents) {
     axioms = smt_and(s, axioms, smt_or(s, smt_is_zero(s, a->block), is_placed(world, a)));
-    for (const Extent *b = extents.items; b < a; b++)
+    for (const BlockExtent *b = extents.items; b < a; b++)
       if (a->type == b->type) axioms = smt_and(s, axioms, apart(world, &mergeable, a, b));
     VEC_EACH (owner, &owners)
       if (map_get_pointer(&world->owner_types, smt_aux(s, *owner)) == a->type)

@@ -6,7 +6,8 @@
 
 PlaceVec bulk_check(Exec *x, Span span, Term length, uint32_t kind) {
   run_disputed_ub_if(x, smt_and(x->smt, span.pointer.poison, smt_is_zero(x->smt, length)), EMPTY_ACCESS);
-  return access_check(x, (Request){span.type, span.pointer, length, span.align, smt_is_nonzero(x->smt, length), kind});
+  return access_check(
+      x, (AccessRequest){span.type, span.pointer, length, span.align, smt_is_nonzero(x->smt, length), kind});
 }
 
 void bulk_fill(Exec *x, Span to, Lane byte, Term length) {

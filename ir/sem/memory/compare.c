@@ -32,7 +32,7 @@ static Term can_stand_for(Smt *s, const Local *source, const Local *target) {
   return smt_and(s, address, smt_ule(s, source->size, target->size));
 }
 
-static Term same_block(View before, View after, const PlaceVec *a, const PlaceVec *b) {
+static Term same_block(MemoryView before, MemoryView after, const PlaceVec *a, const PlaceVec *b) {
   Smt *s = before.x->smt;
   Term same = smt_bool(s, false);
   uint32_t plain = 0;
@@ -51,7 +51,7 @@ static Term same_block(View before, View after, const PlaceVec *a, const PlaceVe
 }
 
 /* A constant that has no name or address of its own may be replaced by a part of another, or stand for a copy. */
-static Term is_replaceable(View view, const PlaceVec *places) {
+static Term is_replaceable(MemoryView view, const PlaceVec *places) {
   Term any = smt_bool(view.x->smt, false);
   VEC_EACH (place, places) {
     const Global *global = place->local == NO_LOCAL ? block_global(view.x->world, place->block) : NULL;
@@ -70,7 +70,8 @@ static Term is_local(Smt *s, const PlaceVec *places) {
 
 /* The source's local could be a part of the target's block, with the callee none the wiser. ir/sem/memory/parts.h tries
  * that for the arguments of calls. */
-static Term may_be_part(View before, View after, const Type *type, const PlaceVec *from, const PlaceVec *to) {
+static Term may_be_part(MemoryView before, MemoryView after, const Type *type, const PlaceVec *from,
+                        const PlaceVec *to) {
   Smt *s = before.x->smt;
   const Function *source = run_source(before.x);
   Term any = smt_bool(s, false);
@@ -142,7 +143,7 @@ static Restrictions restrictions_of(Exec *x, Term tag, bool has_returned) {
 
 /* LangRef, 'captures', 'noalias', 'readonly' and 'memory': they bind the pointers that are based on a parameter, and no
  * other with the same address. After the return only 'captures' does. Whether a callee minds is not known here. */
-static LaneDifference compare_parameters(View before, View after, Lane a, Lane b) {
+static LaneDifference compare_parameters(MemoryView before, MemoryView after, Lane a, Lane b) {
   Smt *s = before.x->smt;
   Term no = smt_bool(s, false), from = provenance_tag(s, a.provenance), to = provenance_tag(s, b.provenance);
   if (from == to || before.x == after.x) return (LaneDifference){no, no, no};
@@ -164,7 +165,7 @@ static LaneDifference compare_parameters(View before, View after, Lane a, Lane b
 }
 
 /* A ptrtoint of the view's run may have gone into an integer that leads back to one of the places. */
-static Term is_exposed(View view, const PlaceVec *places) {
+static Term is_exposed(MemoryView view, const PlaceVec *places) {
   Smt *s = view.x->smt;
   Term any = smt_bool(s, false);
   VEC_EACH (place, places) {
@@ -194,7 +195,7 @@ static bool may_leave_objects(const Exec *x) {
       if (inst->opcode == INST_GETELEMENTPTR && !(inst->flags & (FLAG_INBOUNDS | FLAG_NUW))) return true;
       if (has_constant_expression(inst)) return true;
     }
-  return x->world->follow != FOLLOW_NONE;
+  return x->world->inline_mode != INLINE_NONE;
 }
 
 /* The offset is that of an argument, a loaded pointer or a callee's result, unchanged. */
@@ -219,7 +220,7 @@ static Term is_plain_null(Exec *x, const Type *type, Lane pointer) {
   return is_from_outside(x, pointer.bits, MOST_SELECTS);
 }
 
-static LaneDifference compare_pointers(View before, View after, const Type *type, Lane a, Lane b) {
+static LaneDifference compare_pointers(MemoryView before, MemoryView after, const Type *type, Lane a, Lane b) {
   Smt *s = before.x->smt;
   PlaceVec from = pointer_places(before.x, type, a), to = pointer_places(after.x, type, b);
   Term no = smt_bool(s, false), external = smt_not(s, smt_or(s, is_local(s, &from), is_local(s, &to)));
@@ -260,7 +261,7 @@ static LaneDifference compare_pointers(View before, View after, const Type *type
   return (LaneDifference){no, smt_or(s, smt_not(s, same), basis.value), doubtful};
 }
 
-LaneDifference compare_lanes(View before, View after, const Type *scalar, Lane a, Lane b) {
+LaneDifference compare_lanes(MemoryView before, MemoryView after, const Type *scalar, Lane a, Lane b) {
   Smt *s = before.x->smt;
   Term defined = smt_not(s, a.poison);
   LaneDifference difference = {.approximate = smt_bool(s, false)};

@@ -8,7 +8,7 @@
 typedef struct {
   Exec *x;
   const State *state;
-} View;
+} MemoryView;
 
 typedef struct {
   Term poison;      /* `after` is poison and `before` is not */
@@ -16,7 +16,7 @@ typedef struct {
   Term approximate; /* a difference in value may be the model's doing */
 } LaneDifference;
 
-LaneDifference compare_lanes(View before, View after, const Type *scalar, Lane a, Lane b);
+LaneDifference compare_lanes(MemoryView before, MemoryView after, const Type *scalar, Lane a, Lane b);
 
 /* The pointer's block as the outside knows it. */
 Term compare_public_block(Exec *x, const Type *type, Lane pointer);
@@ -33,13 +33,13 @@ typedef VEC(MemoryDifference) DifferenceVec;
 
 /* Where the memories can differ, within `reach`, which is `before`'s. Writes through the source's parameters that have
  * one of the `dead` attributes do not count. The two have had the same events, so only their own writes can differ. */
-DifferenceVec compare_memory(View before, View after, const Reach *reach, uint32_t dead);
+DifferenceVec compare_memory(MemoryView before, MemoryView after, const Footprint *reach, uint32_t dead);
 
 /* Whether source locals that callees only borrow, and never together, may have one counterpart. */
 bool compare_merges_locals(const Run *source, const Run *target);
 
 /* The same for what the events in between two moments may have written. */
-void compare_anywhere(View before, View after, const Reach *reach, DifferenceVec *differences);
+void compare_anywhere(MemoryView before, MemoryView after, const Footprint *reach, DifferenceVec *differences);
 
 /* Where the `size` bytes behind two pointers differ, as for a byval argument. */
-DifferenceVec compare_pointees(View before, View after, const Type *type, Lane a, Lane b, uint64_t size);
+DifferenceVec compare_pointees(MemoryView before, MemoryView after, const Type *type, Lane a, Lane b, uint64_t size);

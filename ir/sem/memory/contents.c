@@ -5,12 +5,12 @@
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/reach.h"
-#include "ir/sem/memory/stretch.h"
+#include "ir/sem/memory/store_index.h"
 #include "support/util.h"
 
 static const Mem *node(Exec *x, Mem mem) { return arena_copy(x->arena, &mem, sizeof mem); }
 
-const Mem *contents_initial(Exec *x, Term event, const Reach *known) {
+const Mem *contents_initial(Exec *x, Term event, const Footprint *known) {
   return node(x, (Mem){.kind = MEM_OUTSIDE, .event = event, .known = known});
 }
 
@@ -54,7 +54,7 @@ static void push(Exec *x, const Place *place, Mem mem) {
   mem.previous = contents_of(x, &x->run->state, place);
   if (place->local != NO_LOCAL) mem.written = written_after(x->smt, &mem);
   Mem *newest = arena_copy(x->arena, &mem, sizeof mem);
-  if (mem.kind != MEM_HAVOC) stretch_add(x, newest);
+  if (mem.kind != MEM_HAVOC) store_index_add(x, newest);
   if (place->local == NO_LOCAL)
     x->run->state.shared = newest;
   else
@@ -154,7 +154,7 @@ void contents_reset(Exec *x, const Place *start, Term size, const Mem *contents)
   VEC_PUSH(x->arena, &x->run->writes, record);
 }
 
-void contents_havoc(Exec *x, Term event, const Reach *reach, const Reach *known, Term enabled) {
+void contents_havoc(Exec *x, Term event, const Footprint *reach, const Footprint *known, Term enabled) {
   Mem havoc = {.kind = MEM_HAVOC, .at.when = enabled, .event = event, .reach = reach, .known = known};
   Place shared = {.local = NO_LOCAL};
   if (reach->everything || reach->error_number || reach->blocks.count) push(x, &shared, havoc);

@@ -47,7 +47,7 @@ typedef enum {
   MEM_MERGE,
 } MemKind;
 
-typedef struct Stretch Stretch;
+typedef struct StoreIndex StoreIndex;
 
 struct Mem {
   MemKind kind;
@@ -55,10 +55,10 @@ struct Mem {
   const Mem *other; /* merge: where `at.when` is false. Copy: the history that it reads */
   Place at;         /* `when` is relative to the path */
   Term length;
-  Term rest;        /* at.offset as rest + constant */
-  uint64_t shift;   /* that constant */
-  Place from;       /* copy */
-  Stretch *stretch; /* ir/sem/memory/stretch.h; or NULL */
+  Term rest;               /* at.offset as rest + constant */
+  uint64_t shift;          /* that constant */
+  Place from;              /* copy */
+  StoreIndex *store_index; /* ir/sem/memory/store_index.h; or NULL */
   uint32_t position;
   ByteRange written; /* of a local: bytes that this history has written on every path */
 
@@ -70,15 +70,15 @@ struct Mem {
   Map *renaming;     /* copy: its own names for the undef that it reads */
   Term poison_mask;  /* a stored vector of odd-sized lanes is poison bit by bit */
 
-  Term event;           /* outside, havoc: the number of the event, 0 before any */
-  const Reach *reach;   /* havoc: what it can write */
-  const Reach *known;   /* outside, havoc: what it can write pointers to */
-  bool forgotten;       /* outside: it stands for what earlier iterations of a loop have left */
-  const WriteVec *kept; /* forgotten: ranges that the loop leaves as `previous` has them; or NULL */
-  Term draw;            /* forgotten: the undef that all bytes share, if `span` is above 1 */
+  Term event;             /* outside, havoc: the number of the event, 0 before any */
+  const Footprint *reach; /* havoc: what it can write */
+  const Footprint *known; /* outside, havoc: what it can write pointers to */
+  bool forgotten;         /* outside: it stands for what earlier iterations of a loop have left */
+  const WriteVec *kept;   /* forgotten: ranges that the loop leaves as `previous` has them; or NULL */
+  Term draw;              /* forgotten: the undef that all bytes share, if `span` is above 1 */
 };
 
-const Mem *contents_initial(Exec *x, Term event, const Reach *known);
+const Mem *contents_initial(Exec *x, Term event, const Footprint *known);
 const Mem *contents_fresh(Exec *x);
 const Mem *contents_poison(Exec *x);
 const Mem *contents_zero(Exec *x);
@@ -100,7 +100,7 @@ void contents_reset(Exec *x, const Place *start, Term size, const Mem *contents)
  * constants. Their offsets are from the start of the range. */
 WriteVec contents_pointers_in(Exec *x, const Place *start, Term length, uint32_t count);
 
-void contents_havoc(Exec *x, Term event, const Reach *reach, const Reach *known, Term enabled);
+void contents_havoc(Exec *x, Term event, const Footprint *reach, const Footprint *known, Term enabled);
 
 Cell contents_read(Exec *x, const State *state, Query query);
 

@@ -10,7 +10,7 @@ typedef struct {
   bool touches_memory, has_unstable_pointer;
   bool accesses_parts; /* of some alloca */
   Map loaded_types, loaded_widths;
-} Counts;
+} CopyCounts;
 
 static bool has_unstable_pointer(const Type *type) {
   for (uint32_t i = 0; i < type->lane_count; i++)
@@ -31,13 +31,13 @@ static bool calls_memcmp(const Inst *inst) {
   return name && (!strcmp(name, "memcmp") || !strcmp(name, "bcmp"));
 }
 
-static bool keeps_undef_stores(const Counts *source, const Counts *target) {
+static bool keeps_undef_stores(const CopyCounts *source, const CopyCounts *target) {
   return source->undef_stores && target->undef_stores >= source->undef_stores && target->stores >= source->stores &&
          target->calls >= source->calls && target->allocas >= source->allocas;
 }
 
-static Counts count(Arena *arena, const Function *function) {
-  Counts counts = {0};
+static CopyCounts count(Arena *arena, const Function *function) {
+  CopyCounts counts = {0};
   const Type **allocated = ARENA_ARRAY(arena, const Type *, function->reg_count);
   EACH_INST (inst, function)
     if (inst->opcode == INST_ALLOCA) allocated[inst->reg] = inst->allocated;
@@ -62,16 +62,16 @@ static Counts count(Arena *arena, const Function *function) {
 }
 
 bool exact_copy_keeps_undef(Arena *arena, const Pair *pair) {
-  Counts source = count(arena, pair->functions[SIDE_SOURCE]);
+  CopyCounts source = count(arena, pair->functions[SIDE_SOURCE]);
   if (!source.undef_stores) return false;
-  Counts target = count(arena, pair->functions[SIDE_TARGET]);
+  CopyCounts target = count(arena, pair->functions[SIDE_TARGET]);
   return keeps_undef_stores(&source, &target);
 }
 
 const CopySurvey *exact_copy_survey(World *world) {
   if (world->copy_survey) return world->copy_survey;
   const Function *const *sides = world->pair->functions;
-  Counts source = count(world->arena, sides[SIDE_SOURCE]), target = count(world->arena, sides[SIDE_TARGET]);
+  CopyCounts source = count(world->arena, sides[SIDE_SOURCE]), target = count(world->arena, sides[SIDE_TARGET]);
   const uint32_t *copies = world->survey.copies;
   CopySurvey *survey = ARENA_NEW(world->arena, CopySurvey);
   survey->touches_memory = source.touches_memory || target.touches_memory;

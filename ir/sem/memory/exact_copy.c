@@ -116,13 +116,13 @@ typedef struct {
   Term poison;
   const Loaded *loaded; /* they are a copy of what it found from `offset` on; or NULL */
   uint32_t offset;
-} Piece;
+} CopyPiece;
 
-typedef VEC(Piece) PieceVec;
+typedef VEC(CopyPiece) CopyPieceVec;
 
-static Piece piece_of_byte(Exec *x, const LaneType *layout, const LaneBits *lane, uint32_t byte) {
+static CopyPiece piece_of_byte(Exec *x, const LaneType *layout, const LaneBits *lane, uint32_t byte) {
   const Bit *bits = lane->bits + first_bit(x, layout, byte);
-  Piece piece = {byte, 1, lane->whole, smt_is_false(x->smt, lane->whole) ? bits->loaded : NULL, bits->position / 8};
+  CopyPiece piece = {byte, 1, lane->whole, smt_is_false(x->smt, lane->whole) ? bits->loaded : NULL, bits->position / 8};
   for (uint32_t k = 0; k < 8; k++) {
     if (!k || bits[k].poison != bits[k - 1].poison) piece.poison = smt_or(x->smt, piece.poison, bits[k].poison);
     if (bits[k].loaded != piece.loaded || bits[k].position != 8 * piece.offset + k) piece.loaded = NULL;
@@ -130,27 +130,27 @@ static Piece piece_of_byte(Exec *x, const LaneType *layout, const LaneBits *lane
   return piece;
 }
 
-static bool continues(const Piece *piece, const Piece *byte) {
+static bool continues(const CopyPiece *piece, const CopyPiece *byte) {
   if (piece->loaded != byte->loaded) return false;
   return piece->loaded ? piece->offset + piece->size == byte->offset : piece->poison == byte->poison;
 }
 
 /* Empty if the lane is stored whole, in the ordinary way. */
-static PieceVec pieces_of(Exec *x, const LaneType *layout, const Lane *lane) {
-  PieceVec pieces = {0};
+static CopyPieceVec pieces_of(Exec *x, const LaneType *layout, const Lane *lane) {
+  CopyPieceVec pieces = {0};
   const LaneBits *bits = bit_poison_of(x, lane);
   for (uint32_t byte = 0; bits && byte < layout->span; byte++) {
-    Piece next = piece_of_byte(x, layout, bits, byte);
+    CopyPiece next = piece_of_byte(x, layout, bits, byte);
     if (pieces.count && continues(&VEC_LAST(&pieces), &next))
       VEC_LAST(&pieces).size++;
     else
       VEC_PUSH(x->arena, &pieces, next);
   }
   bool is_copy = pieces.count == 1 && pieces.items[0].loaded;
-  return is_copy || (pieces.count > 1 && !lane->provenance) ? pieces : (PieceVec){0};
+  return is_copy || (pieces.count > 1 && !lane->provenance) ? pieces : (CopyPieceVec){0};
 }
 
-static void copy_piece(Exec *x, const PlaceVec *to, const Piece *piece) {
+static void copy_piece(Exec *x, const PlaceVec *to, const CopyPiece *piece) {
   Smt *s = x->smt;
   PlaceVec from = places_after(x, &piece->loaded->places, piece->offset);
   Term length = access_bytes(x, piece->size);
@@ -164,7 +164,7 @@ static void copy_piece(Exec *x, const PlaceVec *to, const Piece *piece) {
     }
 }
 
-static void store_piece(Exec *x, const PlaceVec *to, const LaneType *layout, const Lane *lane, const Piece *piece) {
+static void store_piece(Exec *x, const PlaceVec *to, const LaneType *layout, const Lane *lane, const CopyPiece *piece) {
   uint32_t low = min_u32(first_bit(x, layout, piece->start), first_bit(x, layout, piece->start + piece->size - 1));
   Value part = exec_new_value(x, integer_type(x, piece->size));
   part.lanes[0] = (Lane){.bits = smt_extract(x->smt, lane->bits, low, 8 * piece->size), .poison = piece->poison};
@@ -175,7 +175,7 @@ bool exact_copy_store(Exec *x, const PlaceVec *places, Value value) {
   const Inst *inst = x->run->inst;
   if (!x->run->bit_poison.count || inst->opcode != INST_STORE || !is_plain_access(inst)) return false;
   if (!has_whole_bytes(value.type)) return false;
-  PieceVec *pieces = ARENA_ARRAY(x->arena, PieceVec, value.type->lane_count);
+  CopyPieceVec *pieces = ARENA_ARRAY(x->arena, CopyPieceVec, value.type->lane_count);
   bool any = false;
   for (uint32_t i = 0; i < value.type->lane_count; i++) {
     pieces[i] = pieces_of(x, &value.type->lanes[i], &value.lanes[i]);
@@ -216,7 +216,7 @@ static Value load_again(Exec *x, const Loaded *loaded, const PlaceVec *from, con
 bool exact_copy_cast(Exec *x, const Inst *inst, Value word, Value *result) {
   if (x->world->copies != COPIES_ACCEPTED || !exact_copy_survey(x->world)->loses_copy) return false;
   if (word.type->kind == TYPE_VECTOR || word.type->bits != inst->type->bits) return false;
-  PieceVec pieces = pieces_of(x, word.type->lanes, word.lanes);
+  CopyPieceVec pieces = pieces_of(x, word.type->lanes, word.lanes);
   if (pieces.count != 1) return false;
   const Loaded *loaded = pieces.items[0].loaded;
   PlaceVec from = places_after(x, &loaded->places, pieces.items[0].offset);

@@ -72,7 +72,7 @@ static bool shows_address_to_callees(Exec *x, const Function *function) {
 /* LangRef, "Pointer Aliasing Rules": a pointer is based on this one only if it is computed from the integer. The two
  * sides give callees the same integers, so if one of them makes none from an address, no callee gets the address. */
 static bool can_be_cast_back(Exec *x, const Inst *inst) {
-  if (x->world->survey.has_inttoptr || x->world->follow != FOLLOW_NONE) return true;
+  if (x->world->survey.has_inttoptr || x->world->inline_mode != INLINE_NONE) return true;
   return exposure_flows(x, x->function, inst) & FLOW_TO_CALLEE &&
          shows_address_to_callees(x, x->pair->functions[1 - x->side]);
 }
@@ -141,7 +141,7 @@ static Term is_global(Exec *x, Term block) {
 
 /* LangRef, "Pointer Aliasing Rules": the result is based on the pointers that went into the integer. A constant has
  * none, and reaches only memory that LLVM has not allocated. */
-void exposure_doubt_integer(Exec *x, const Inst *inst, const Type *type, Lane pointer) {
+void exposure_flag_spurious_integer(Exec *x, const Inst *inst, const Type *type, Lane pointer) {
   Smt *s = x->smt;
   Term bare = pointer_is_bare_address(x, type, pointer);
   if (x->side != SIDE_SOURCE || smt_is_false(s, bare)) return;

@@ -8,7 +8,7 @@ typedef enum {
   FLOW_TO_CALLEE = 1,  /* into memory or an argument */
   FLOW_TO_CALLER = 2,  /* into the result */
   FLOW_TO_POINTER = 4, /* into inttoptr */
-} Flow;
+} AddressFlow;
 
 /* The Flows of an instruction of `function`. */
 uint32_t exposure_flows(Exec *x, const Function *function, const Inst *inst);
@@ -23,7 +23,7 @@ bool exposure_mixes_values(Exec *x, const Inst *inst);
 
 /* An integer finds whichever block lies at its address. This keeps counterexamples from resting on a block that the
  * source's inttoptr cannot be based on. `pointer` is its result. */
-void exposure_doubt_integer(Exec *x, const Inst *inst, const Type *type, Lane pointer);
+void exposure_flag_spurious_integer(Exec *x, const Inst *inst, const Type *type, Lane pointer);
 
 /* The run gives the block of `place` to ptrtoint. The block is not local. */
 Term exposure_of_block(const Run *run, const Place *place);

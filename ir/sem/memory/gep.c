@@ -1,8 +1,8 @@
 /* LangRef, 'getelementptr'. */
 #include "ir/sem/instruction.h"
 #include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/bounds_range.h"
 #include "ir/sem/memory/pointer.h"
-#include "ir/sem/memory/window.h"
 #include "ir/sem/undef.h"
 #include "support/util.h"
 
@@ -12,14 +12,14 @@ typedef struct {
   Flags flags;
   Lane pointer;
   Term total; /* of the offsets so far */
-} Walk;
+} GepWalk;
 
 static Lane operand_lane(Exec *x, Value value, uint32_t lane) {
   return value.type->kind == TYPE_VECTOR || !lane ? value.lanes[lane] : undef_use_lane(x, value.lanes[0]);
 }
 
 /* The index in the index type, times the element's size. Poison: a flag, and a value that does not fit. */
-static Term offset_of(Walk *w, GepStep step, Term index) {
+static Term offset_of(GepWalk *w, GepStep step, Term index) {
   Smt *s = w->x->smt;
   uint32_t width = w->type->index_bits, given = smt_width(s, index);
   Term scale = smt_const(s, width, step.bytes / (step.scalable ? w->x->pair->vscale : 1));
@@ -37,7 +37,7 @@ static Term offset_of(Walk *w, GepStep step, Term index) {
 }
 
 /* Poison: the sum of the offsets wraps, or the address does. */
-static void check_wrapping(Walk *w, Term offset) {
+static void check_wrapping(GepWalk *w, Term offset) {
   Smt *s = w->x->smt;
   if (!(w->flags & (FLAG_NUSW | FLAG_NUW)) || smt_is_true(s, smt_is_zero(s, offset))) return;
   /* A pointer that stays inside its block cannot wrap, unless it moves down by an unsigned offset. */
@@ -53,7 +53,7 @@ static void check_wrapping(Walk *w, Term offset) {
   }
 }
 
-static Term out_of_bounds(Walk *w, const PlaceVec *start, Term distance) {
+static Term out_of_bounds(GepWalk *w, const PlaceVec *start, Term distance) {
   Smt *s = w->x->smt;
   Term outside = smt_bool(s, false);
   VEC_EACH (place, start) {
@@ -66,7 +66,7 @@ static Term out_of_bounds(Walk *w, const PlaceVec *start, Term distance) {
 
 /* Where null can be accessed, any parameter may be a bare address, and the result is left one to keep the terms small.
  * A later step may then find another block, which no counterexample should rest on. */
-static void doubt_next_block(Walk *w, Term bare, const PlaceVec *start) {
+static void flag_spurious_next_block(GepWalk *w, Term bare, const PlaceVec *start) {
   Smt *s = w->x->smt;
   VEC_EACH (place, start) {
     Term end = smt_add(s, smt_trunc(s, place->offset, w->type->index_bits), w->total);
@@ -80,7 +80,7 @@ static void doubt_next_block(Walk *w, Term bare, const PlaceVec *start) {
 
 /* The blocks that the base may be in bounds of. `totals` are the distances after each index, the first being 0.
  * An address without a block keeps the one that it finds, since all steps have to stay in one object. */
-static PlaceVec blocks_of_base(Walk *w, Lane base, const Term *totals, uint32_t count, Term moves) {
+static PlaceVec blocks_of_base(GepWalk *w, Lane base, const Term *totals, uint32_t count, Term moves) {
   Smt *s = w->x->smt;
   Term bare = smt_and(s, pointer_is_bare_address(w->x, w->type, base), moves);
   if (smt_is_false(s, bare)) return pointer_places(w->x, w->type, base);
@@ -90,7 +90,7 @@ static PlaceVec blocks_of_base(Walk *w, Lane base, const Term *totals, uint32_t 
   Lane found = pointer_resolve_step(w->x, w->type, base, lowest);
   PlaceVec start = pointer_places(w->x, w->type, found);
   if (pointer_null_is_valid(w->x, w->type)) {
-    if (w->x->side == SIDE_SOURCE) doubt_next_block(w, bare, &start);
+    if (w->x->side == SIDE_SOURCE) flag_spurious_next_block(w, bare, &start);
     return start;
   }
   found = pointer_move(w->x, w->type, found, w->total);
@@ -100,7 +100,7 @@ static PlaceVec blocks_of_base(Walk *w, Lane base, const Term *totals, uint32_t 
 }
 
 /* Poison: the pointer moves, and the base or some step is not in bounds. */
-static void check_bounds(Walk *w, Lane base, const Term *totals, uint32_t count, Term moves) {
+static void check_bounds(GepWalk *w, Lane base, const Term *totals, uint32_t count, Term moves) {
   Smt *s = w->x->smt;
   PlaceVec start = blocks_of_base(w, base, totals, count, moves);
   bool constant = start.count == 1 && smt_is_true(s, moves) && w->pointer.poison == base.poison;
@@ -113,13 +113,13 @@ static void check_bounds(Walk *w, Lane base, const Term *totals, uint32_t count,
     high = distance > high ? distance : high;
   }
   lane_poison_if(s, &w->pointer, smt_and(s, moves, outside));
-  if (constant) window_note_step(w->x, w->type, base, start.items, low, high, w->pointer.poison);
+  if (constant) bounds_range_note_step(w->x, w->type, base, start.items, low, high, w->pointer.poison);
 }
 
 static Lane gep_lane(Exec *x, const Inst *inst, const Value *args, uint32_t lane) {
   Smt *s = x->smt;
   const Type *type = type_scalar(inst->type);
-  Walk w = {x, type, inst->flags, operand_lane(x, args[0], lane), smt_zero(s, type->index_bits)};
+  GepWalk w = {x, type, inst->flags, operand_lane(x, args[0], lane), smt_zero(s, type->index_bits)};
   Lane base = w.pointer;
   Term *totals = ARENA_ARRAY(x->arena, Term, inst->operand_count), moves = smt_bool(s, false);
   totals[0] = w.total;

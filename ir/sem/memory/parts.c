@@ -80,13 +80,13 @@ static bool touches_other_memory(const Event *call) {
   return (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER | EFFECT_READ_ERRNO | EFFECT_WRITE_ERRNO) & ~call->promises.excluded;
 }
 
-static Known known_to_callee(Exec *x, const Event *call) {
-  Known known = touches_other_memory(call) ? known_escaped(x) : known_nothing(x);
+static EscapeSet known_to_callee(Exec *x, const Event *call) {
+  EscapeSet known = touches_other_memory(call) ? escape_set_escaped(x) : escape_set_nothing(x);
   for (uint32_t i = 0; i < call->arg_count; i++)
     for (uint32_t k = 0; k < call->args[i].type->lane_count; k++)
       if (call->args[i].lanes[k].provenance)
-        known_add(x, &known, call->args[i].type->lanes[k].type, call->args[i].lanes[k], smt_bool(x->smt, true));
-  known_close(x, &known, NULL);
+        escape_set_add(x, &known, call->args[i].type->lanes[k].type, call->args[i].lanes[k], smt_bool(x->smt, true));
+  escape_set_close(x, &known, NULL);
   return known;
 }
 
@@ -106,7 +106,7 @@ static Term is_passed(Exec *x, const Event *call, const Place *home) {
 /* LangRef, 'noalias' and 'writable': nobody else may touch memory that the function can write at any time. Other
  * external memory has to be beyond the callee's effects, and the callee must not stop while the part is half written.
  */
-static Term is_external_out_of_reach(Exec *x, const Event *call, const Known *known, const Place *home) {
+static Term is_external_out_of_reach(Exec *x, const Event *call, const EscapeSet *known, const Place *home) {
   Smt *s = x->smt;
   const Function *source = run_source(x);
   bool returns = call->promises.flags & FN_WILLRETURN;
@@ -119,7 +119,7 @@ static Term is_external_out_of_reach(Exec *x, const Event *call, const Known *kn
   return hidden;
 }
 
-static Term has_other_way(Exec *x, const Event *call, const Known *known, uint32_t part) {
+static Term has_other_way(Exec *x, const Event *call, const EscapeSet *known, uint32_t part) {
   Smt *s = x->smt;
   const Place *home = &x->run->part_copies[part].home;
   if (event_is_pure(call)) return smt_bool(s, false);
@@ -167,7 +167,7 @@ static void copy_out(Exec *x, uint32_t part) {
   if (state_slot(x, &x->run->state, copy->local).contents != copy->filled) {
     Term size = access_bytes(x, shape->size);
     Lane pointer = {copy->pointer.bits, smt_bool(x->smt, false), copy->pointer.provenance};
-    PlaceVec to = access_check(x, (Request){shape->type, pointer, size, 1, copy->enabled, ACCESS_WRITE});
+    PlaceVec to = access_check(x, (AccessRequest){shape->type, pointer, size, 1, copy->enabled, ACCESS_WRITE});
     Place start = local_place(x, copy->local, access_bytes(x, 0));
     bulk_copy_places(x, &to, &(PlaceVec){&start, 1, 1}, size);
   }
@@ -213,7 +213,7 @@ Value parts_run_call(Exec *x, Event call) {
 
   for (uint32_t part = 0; part < plan->parts.count; part++)
     if (run->part_copies[part].is_active) copy_in(x, part);
-  Known known = known_to_callee(x, &call);
+  EscapeSet known = known_to_callee(x, &call);
   for (uint32_t part = 0; part < plan->parts.count; part++)
     if (run->part_copies[part].is_active)
       give_up_if(x, smt_and(x->smt, run->part_copies[part].enabled, has_other_way(x, &call, &known, part)));

@@ -283,13 +283,13 @@ void permission_capture(Exec *x, Lane pointer, uint32_t components, Term when) {
 }
 
 /* The pointer has left its block, and is not poison for that. */
-static Term has_strayed(Exec *x, const Type *type, Lane pointer) {
-  Term strayed = smt_bool(x->smt, false);
+static Term has_diverged(Exec *x, const Type *type, Lane pointer) {
+  Term trace_diverged = smt_bool(x->smt, false);
   PlaceVec places = pointer_places(x, type, pointer);
   VEC_EACH (place, &places)
-    strayed = smt_or(x->smt, strayed,
-                     smt_and(x->smt, place->when, smt_ult(x->smt, block_size(x, place, type), place->offset)));
-  return smt_and(x->smt, strayed, smt_not(x->smt, pointer.poison));
+    trace_diverged = smt_or(x->smt, trace_diverged,
+                            smt_and(x->smt, place->when, smt_ult(x->smt, block_size(x, place, type), place->offset)));
+  return smt_and(x->smt, trace_diverged, smt_not(x->smt, pointer.poison));
 }
 
 void permission_compare_with_null(Exec *x, const Type *type, Lane pointer) {
@@ -302,7 +302,7 @@ void permission_compare_with_null(Exec *x, const Type *type, Lane pointer) {
     if (x->run->arguments[i].type == type)
       moved =
           smt_or(s, moved, smt_and(s, tag_is(s, tag, i), smt_ne(s, pointer.bits, x->run->arguments[i].lanes[0].bits)));
-  permission_capture(x, pointer, CAPTURE_ADDRESS, smt_and(s, moved, has_strayed(x, type, pointer)));
+  permission_capture(x, pointer, CAPTURE_ADDRESS, smt_and(s, moved, has_diverged(x, type, pointer)));
 }
 
 /* How far ptrmask moves a pointer depends on its address. */
@@ -323,7 +323,7 @@ void permission_compare(Exec *x, const Type *type, IntPredicate predicate, Lane 
   if (predicate >= ICMP_SGT || masks_pointers(x)) tells = smt_bool(s, true);
   if (predicate != ICMP_EQ && predicate != ICMP_NE) {
     Term differ = smt_and(s, smt_ne(s, a.bits, b.bits), smt_not(s, smt_or(s, a.poison, b.poison)));
-    tells = smt_or(s, tells, smt_and(s, differ, smt_or(s, has_strayed(x, type, a), has_strayed(x, type, b))));
+    tells = smt_or(s, tells, smt_and(s, differ, smt_or(s, has_diverged(x, type, a), has_diverged(x, type, b))));
   }
   permission_capture(x, a, CAPTURE_ADDRESS, tells);
   permission_capture(x, b, CAPTURE_ADDRESS, tells);

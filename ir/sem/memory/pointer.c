@@ -46,7 +46,7 @@ static bool comes_after(Smt *s, const Local *a, const Local *b) {
   return a_is_empty != b_is_empty ? b_is_empty : a->block > b->block;
 }
 
-static IndexVec locals_in(Exec *x, const Reach *reach) {
+static IndexVec locals_in(Exec *x, const Footprint *reach) {
   const Local *locals = x->run->locals.items;
   IndexVec found = {0};
   for (uint32_t k = 0; reach && k < reach->local_count; k++) {
@@ -58,7 +58,7 @@ static IndexVec locals_in(Exec *x, const Reach *reach) {
   return found;
 }
 
-Lane pointer_from_outside(Exec *x, const Type *type, const char *name, const Term key[3], const Reach *reach) {
+Lane pointer_from_outside(Exec *x, const Type *type, const char *name, const Term key[3], const Footprint *reach) {
   Smt *s = x->smt;
   uint64_t plain = x->pair->global_count + run_source(x)->param_count + 1;
   Term block = part(x, name, "block", (VarInfo){.width = EXTERNAL_BITS, .hint = HINT_BLOCK, .typical = plain}, key);
@@ -433,7 +433,7 @@ Value sem_pointer_cast(Exec *x, const Inst *inst, Value a) {
     r.lanes[i].poison = a.lanes[i].poison;
     if (inst->opcode != INST_INTTOPTR) continue;
     lane_poison_if(x->smt, &r.lanes[i], is_unusable(x, to, a.lanes[i].bits));
-    exposure_doubt_integer(x, inst, to, r.lanes[i]);
+    exposure_flag_spurious_integer(x, inst, to, r.lanes[i]);
   }
   return r;
 }

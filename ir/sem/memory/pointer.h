@@ -9,7 +9,7 @@ Lane pointer_null(Exec *x, const Type *type);
 
 /* A pointer that the outside made: an input of that name, applied to the key. It can be to any external block, and
  * with a `reach`, to the locals and based on the parameters that are in there. It is never poison. */
-Lane pointer_from_outside(Exec *x, const Type *type, const char *name, const Term key[3], const Reach *reach);
+Lane pointer_from_outside(Exec *x, const Type *type, const char *name, const Term key[3], const Footprint *reach);
 
 /* The blocks that the pointer may name, of which exactly one applies. */
 PlaceVec pointer_places(Exec *x, const Type *type, Lane pointer);

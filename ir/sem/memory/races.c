@@ -31,7 +31,7 @@ Term races_atomic_size(Exec *x, const Inst *inst, Term length) {
   return inst->order ? length : NO_TERM;
 }
 
-Term sharing_is_exclusive(Exec *x, const Sharing *sharing, const Place *place) {
+Term sharing_is_exclusive(Exec *x, const ThreadSharing *sharing, const Place *place) {
   Smt *s = x->smt;
   if (place->local != NO_LOCAL) return smt_not(s, sharing->escaped);
   const Function *source = run_source(x);
@@ -44,9 +44,9 @@ Term sharing_is_exclusive(Exec *x, const Sharing *sharing, const Place *place) {
   return exclusive;
 }
 
-Sharing sharing_now(Exec *x, const Place *place) {
+ThreadSharing sharing_now(Exec *x, const Place *place) {
   const State *state = &x->run->state;
-  Sharing sharing = {.last_sync = state->last_sync, .halted = x->run->halted, .captured = state->captured};
+  ThreadSharing sharing = {.last_sync = state->last_sync, .halted = x->run->halted, .captured = state->captured};
   if (place->local != NO_LOCAL) sharing.escaped = state_slot(x, state, place->local).escaped;
   return sharing;
 }
@@ -83,7 +83,7 @@ static Term has_published(Exec *x, const Place *place) {
 
 static Term is_raced(Exec *x, const Place *place) {
   Smt *s = x->smt;
-  Sharing sharing = sharing_now(x, place);
+  ThreadSharing sharing = sharing_now(x, place);
   Term unescaped = sharing_is_exclusive(x, &sharing, place);
   Term exclusive = smt_is_false(s, unescaped) ? unescaped : smt_and(s, unescaped, smt_not(s, has_published(x, place)));
   Term impossible = smt_or(s, exclusive, block_is_constant(x, place));

@@ -7,11 +7,11 @@
 
 #include "ir/sem/memory/contents.h"
 
-Sharing sharing_now(Exec *x, const Place *place);
+ThreadSharing sharing_now(Exec *x, const Place *place);
 
 /* No other thread has a pointer to the place: it is in a local that has not escaped, or is reached through a noalias
  * parameter that has not been captured. */
-Term sharing_is_exclusive(Exec *x, const Sharing *sharing, const Place *place);
+Term sharing_is_exclusive(Exec *x, const ThreadSharing *sharing, const Place *place);
 
 /* These know the memory intrinsics too. */
 bool access_is_volatile(const Inst *inst);

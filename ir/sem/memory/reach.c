@@ -7,7 +7,7 @@
 
 /* What is accessed through a noalias parameter, no callee may touch unless it has a pointer based on it.
  * If the parameter is readonly too, nothing changes it, so it may as well be out of reach. */
-static Term is_hidden(Exec *x, const Reach *reach, Term tag) {
+static Term is_hidden(Exec *x, const Footprint *reach, Term tag) {
   Smt *s = x->smt;
   Term hidden = smt_bool(s, false);
   const Function *source = run_source(x);
@@ -20,7 +20,7 @@ static Term is_hidden(Exec *x, const Reach *reach, Term tag) {
   return hidden;
 }
 
-Term reach_holds(Exec *x, const Reach *reach, const Place *place) {
+Term footprint_holds(Exec *x, const Footprint *reach, const Place *place) {
   Smt *s = x->smt;
   if (place->local != NO_LOCAL)
     return place->local < reach->local_count ? reach->locals[place->local] : smt_bool(s, false);
@@ -31,23 +31,23 @@ Term reach_holds(Exec *x, const Reach *reach, const Place *place) {
   return smt_and(s, holds, smt_not(s, is_hidden(x, reach, place->tag)));
 }
 
-Known known_nothing(Exec *x) {
-  Known known = {ARENA_ARRAY(x->arena, Term, x->run->locals.count), x->run->locals.count,
-                 smt_zero(x->smt, smt_width(x->smt, x->run->state.captured))};
+EscapeSet escape_set_nothing(Exec *x) {
+  EscapeSet known = {ARENA_ARRAY(x->arena, Term, x->run->locals.count), x->run->locals.count,
+                     smt_zero(x->smt, smt_width(x->smt, x->run->state.captured))};
   for (uint32_t k = 0; k < known.local_count; k++)
     known.locals[k] = smt_bool(x->smt, false);
   return known;
 }
 
-Known known_escaped(Exec *x) {
-  Known known = known_nothing(x);
+EscapeSet escape_set_escaped(Exec *x) {
+  EscapeSet known = escape_set_nothing(x);
   for (uint32_t k = 0; k < known.local_count; k++)
     known.locals[k] = state_slot(x, &x->run->state, k).escaped;
   known.parameters = x->run->state.captured;
   return known;
 }
 
-void known_add(Exec *x, Known *known, const Type *type, Lane pointer, Term when) {
+void escape_set_add(Exec *x, EscapeSet *known, const Type *type, Lane pointer, Term when) {
   Smt *s = x->smt;
   PlaceVec places = pointer_places(x, type, pointer);
   VEC_EACH (place, &places)
@@ -56,7 +56,7 @@ void known_add(Exec *x, Known *known, const Type *type, Lane pointer, Term when)
   known->parameters = smt_or(s, known->parameters, permission_parameters(x, pointer, when));
 }
 
-static Term is_open(Exec *x, const Known *known, const Known *readable, uint32_t local) {
+static Term is_open(Exec *x, const EscapeSet *known, const EscapeSet *readable, uint32_t local) {
   Smt *s = x->smt;
   if (local == NO_LOCAL) return smt_bool(s, true);
   Term open = smt_or(s, known->locals[local], readable ? readable->locals[local] : smt_bool(s, false));
@@ -65,9 +65,9 @@ static Term is_open(Exec *x, const Known *known, const Known *readable, uint32_t
 
 /* Each site is read again, since the pointer that was stored there may have been overwritten. A round follows one
  * more link, so as many rounds as there are locals that hold pointers find everything. */
-Term known_close(Exec *x, Known *known, const Known *readable) {
+Term escape_set_close(Exec *x, EscapeSet *known, const EscapeSet *readable) {
   Smt *s = x->smt;
-  Known found = known_nothing(x);
+  EscapeSet found = escape_set_nothing(x);
   Map holders = {0};
   for (uint32_t round = 0; round <= holders.count; round++) {
     bool grew = false;
@@ -79,8 +79,8 @@ Term known_close(Exec *x, Known *known, const Known *readable) {
       if (site.at.local != NO_LOCAL) map_put(x->arena, &holders, site.at.local, 1);
       Query query = {.at = site.at, .size = site.type->bits / 8, .pointer = site.type, .observing = true};
       Cell cell = contents_read(x, &x->run->state, query);
-      known_add(x, &found, site.type, (Lane){cell.bits, cell.poison, cell.provenance},
-                smt_and(s, open, cell_holds(s, cell, HOLDS_POINTER)));
+      escape_set_add(x, &found, site.type, (Lane){cell.bits, cell.poison, cell.provenance},
+                     smt_and(s, open, cell_holds(s, cell, HOLDS_POINTER)));
     }
     for (uint32_t k = 0; k < known->local_count; k++) {
       Term before = known->locals[k];
@@ -95,7 +95,7 @@ Term known_close(Exec *x, Known *known, const Known *readable) {
   return found.parameters;
 }
 
-void known_escape(Exec *x, const Known *known, Term when) {
+void escape_set_escape(Exec *x, const EscapeSet *known, Term when) {
   Smt *s = x->smt;
   State *state = &x->run->state;
   for (uint32_t k = 0; k < known->local_count; k++) {
@@ -106,19 +106,19 @@ void known_escape(Exec *x, const Known *known, Term when) {
   state->captured = smt_ite(s, when, known->parameters, state->captured);
 }
 
-void known_capture(Exec *x, const Known *known) {
+void escape_set_capture(Exec *x, const EscapeSet *known) {
   for (uint32_t k = 0; k < known->local_count; k++)
     x->run->locals.items[k].may_be_captured |= !smt_is_false(x->smt, known->locals[k]);
 }
 
-Reach reach_of(Exec *x, const Known *known) {
+Footprint footprint_of(Exec *x, const EscapeSet *known) {
   Smt *s = x->smt;
   Term *locals = ARENA_ARRAY(x->arena, Term, known->local_count);
   for (uint32_t k = 0; k < known->local_count; k++) {
     locals[k] = smt_and(s, known->locals[k], smt_not(s, state_slot(x, &x->run->state, k).dead));
     x->run->locals.items[k].may_be_visible |= !smt_is_false(s, known->locals[k]);
   }
-  return (Reach){.locals = locals, .local_count = known->local_count, .parameters = known->parameters};
+  return (Footprint){.locals = locals, .local_count = known->local_count, .parameters = known->parameters};
 }
 
 static bool mentions(const TermVec *terms, Term variable) {

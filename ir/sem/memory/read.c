@@ -1,11 +1,11 @@
-/* A read walks a history back to the write that covers it. Writes whose distance is a constant are settled on the
- * spot; the others become selections. A read that a write covers only in part is split. */
+/* A read walks a history back to the write that covers it. Writes whose distance is a constant are settled at once; the
+ * others become selections. A read that a write covers only in part is split. */
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/contents.h"
 #include "ir/sem/memory/races.h"
 #include "ir/sem/memory/reach.h"
-#include "ir/sem/memory/stretch.h"
+#include "ir/sem/memory/store_index.h"
 #include "ir/sem/memory/tbaa.h"
 #include "ir/sem/undef.h"
 #include "support/hash.h"
@@ -24,7 +24,7 @@ typedef struct {
   const Mem *mem;
   Query query;
   Cell cell;
-} Memo;
+} ReadMemo;
 
 typedef struct {
   Term inside;    /* the write covers the query; otherwise it misses it entirely */
@@ -168,10 +168,10 @@ static Cell read_merge(Exec *x, const Mem *merge, Query query) {
       hash_add((uintptr_t)merge + (uintptr_t)query.tbaa, (uint64_t)query.at.block << 32 | query.at.offset),
       (uint64_t)query.at.tag << 32 ^ (uint64_t)query.size << 20 ^ query.at.align << 12 ^ (uint64_t)query.skew << 24 ^
           (uint64_t)query.bits << 2 ^ (query.pointer ? 2u : 0u) ^ query.observing);
-  const Memo *memo = map_get_pointer(&x->run->reads, key);
+  const ReadMemo *memo = map_get_pointer(&x->run->reads, key);
   if (memo && memo->mem == merge && same_query(&memo->query, &query)) return memo->cell;
   Cell first = read_from(x, merge->previous, query);
-  Memo found = {merge, query, cell_select(x->smt, merge->at.when, first, read_from(x, merge->other, query))};
+  ReadMemo found = {merge, query, cell_select(x->smt, merge->at.when, first, read_from(x, merge->other, query))};
   map_put_pointer(x->arena, &x->run->reads, key, arena_copy(x->arena, &found, sizeof found));
   return found.cell;
 }
@@ -192,7 +192,7 @@ static Layer layer_of_write(Exec *x, const Mem *write, const Query *query, Term 
 static Layer layer_of(Exec *x, const Mem *mem, const Query *query, Term rest, uint64_t shift) {
   Smt *s = x->smt;
   if (mem->kind == MEM_HAVOC) {
-    Term hit = smt_and(s, mem->at.when, reach_holds(x, mem->reach, &query->at));
+    Term hit = smt_and(s, mem->at.when, footprint_holds(x, mem->reach, &query->at));
     return smt_is_false(s, hit) ? (Layer){0} : (Layer){.when = hit, .cell = cell_from_outside(x, query, mem)};
   }
   if (query->at.local == NO_LOCAL && tbaa_conflict(query->tbaa, mem->tbaa)) return (Layer){0};
@@ -251,7 +251,7 @@ static Cell read_from(Exec *x, const Mem *mem, Query query) {
       cell = read_end(x, mem, &query);
       break;
     }
-    mem = stretch_skip(x, mem, &query, rest, shift);
+    mem = store_index_skip(x, mem, &query, rest, shift);
     Layer layer = layer_of(x, mem, &query, rest, shift);
     if (layer.when && smt_is_true(s, layer.when) && !layer.dropped)
       cell = layer.cell;

@@ -102,7 +102,7 @@ typedef VEC(ScopeDeclaration) ScopeDeclarationVec;
 typedef struct {
   Term last_sync, halted, captured;
   Term escaped; /* of a local */
-} Sharing;
+} ThreadSharing;
 
 typedef struct {
   Place at; /* `when` includes that the access was executed */
@@ -119,7 +119,7 @@ typedef struct {
   bool is_atomic_event; /* stronger than unordered, and not to a private local or a constant */
   Term wild;
   uint32_t step; /* how many steps had been traced */
-  Sharing sharing;
+  ThreadSharing sharing;
   Value stored; /* by an unordered store. With !invariant.group, what was stored or loaded */
 
   /* With RunLimits.speculates, for a load: it breaks a parameter's noalias, and the choice that makes it poison then.
@@ -147,9 +147,9 @@ typedef struct {
   Term executed;
   Term may_alias;    /* the callee may have another way to what one of those parameters points to */
   Term shares_local; /* and that is a local */
-} FollowedCall;
+} InlinedCall;
 
-typedef VEC(FollowedCall) FollowedCallVec;
+typedef VEC(InlinedCall) InlinedCallVec;
 
 typedef enum {
   RACE_READ,     /* another thread stores to these bytes while the instruction reads them */
@@ -195,7 +195,7 @@ typedef struct {
   const Term *locals;
   uint32_t local_count;
   Term parameters; /* a bit for each parameter that it has a pointer based on; NO_TERM for all of them */
-} Reach;
+} Footprint;
 
 static inline Term provenance_block(Smt *s, Term provenance) { return smt_trunc(s, provenance, BLOCK_BITS); }
 static inline Term provenance_tag(Smt *s, Term provenance) { return smt_extract(s, provenance, BLOCK_BITS, TAG_BITS); }

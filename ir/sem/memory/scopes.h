@@ -1,7 +1,7 @@
 /* LangRef, "'noalias' and 'alias.scope' Metadata" and 'llvm.experimental.noalias.scope.decl'.
  *
  * A scope holds within one call of its function. A declaration in a loop renews it in each iteration, and accesses on
- * different sides of a renewal are unrelated. What a followed callee does has the scopes of its call. */
+ * different sides of a renewal are unrelated. What an inlined callee does has the scopes of its call. */
 #pragma once
 
 #include "ir/sem/call/event.h"

@@ -8,12 +8,12 @@
 #include "support/util.h"
 
 void text_add_character(Exec *x, Text *text, Lane character) {
-  VEC_PUSH(x->arena, text, (Piece){.character = character, .length = access_bytes(x, 1)});
+  VEC_PUSH(x->arena, text, (FormatPiece){.character = character, .length = access_bytes(x, 1)});
 }
 
 void text_add_range(Exec *x, Text *text, Span span, Term length, bool terminated) {
   const Lane *bytes = scan_bytes(x, span, length);
-  if (!bytes) VEC_PUSH(x->arena, text, (Piece){.span = span, .length = length, .terminated = terminated});
+  if (!bytes) VEC_PUSH(x->arena, text, (FormatPiece){.span = span, .length = length, .terminated = terminated});
   for (; bytes && bytes->bits; bytes++)
     text_add_character(x, text, *bytes);
 }

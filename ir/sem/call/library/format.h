@@ -9,9 +9,9 @@ typedef struct {
   Span span;
   Term length;
   bool terminated; /* a zero follows the range */
-} Piece;
+} FormatPiece;
 
-typedef VEC(Piece) Text;
+typedef VEC(FormatPiece) Text;
 
 /* Adds a range that has been read: character by character, if its length is a small constant. */
 void text_add_range(Exec *x, Text *text, Span span, Term length, bool terminated);

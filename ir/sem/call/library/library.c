@@ -104,9 +104,9 @@ static char use_of(const LibraryFunction *f, uint32_t index) {
 /* A model ignores attributes, so it serves only a call that promises no more than the function keeps. */
 static bool keeps_promises(const LibraryFunction *f, const LibraryCall *call) {
   enum { UNMODELLED = ATTR_BYVAL | ATTR_SRET | ATTR_BYREF | ATTR_INALLOCA | ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND };
-  const Promises *p = &call->promises;
+  const CallAttrs *p = &call->promises;
   /* Declarations often say that a pointer is not captured though it is returned. Only a new such claim matters. */
-  Promises old = promises_in_force(call->x, call->inst, promises_none(call->x, p->count));
+  CallAttrs old = call_attrs_in_force(call->x, call->inst, call_attrs_none(call->x, p->count));
   if (p->flags & FN_NORETURN || (p->result & ATTR_NOALIAS && !strchr(f->pointers, '+')) ||
       call->inst->flags & FLAG_MUSTTAIL)
     return false;
@@ -146,7 +146,7 @@ static bool is_defined_here(const Inst *inst) {
 static Value call_maths(Exec *x, const Inst *inst, const Value *args, const Intrinsic *maths) {
   Value result = maths->run(x, inst, args, maths->variant);
   exec_approximate_if(x, smt_bool(x->smt, is_defined_here(inst)), "a maths function that the module defines");
-  if (!(promises_of(x, inst).excluded & EFFECT_WRITE_ERRNO)) sem_float_set_errno(x, inst, args, maths);
+  if (!(call_attrs_of(x, inst).excluded & EFFECT_WRITE_ERRNO)) sem_float_set_errno(x, inst, args, maths);
   return result;
 }
 
@@ -162,7 +162,7 @@ bool call_library(Exec *x, const Inst *inst, const Value *args, Value *result) {
   if (!f || is_defined_here(inst)) return false;
   for (uint32_t i = 0; i < inst->operand_count; i++)
     if (args[i].type->lane_count != 1) return false;
-  LibraryCall call = {x, inst, args, promises_of(x, inst), f->variant, 0};
+  LibraryCall call = {x, inst, args, call_attrs_of(x, inst), f->variant, 0};
   if (!keeps_promises(f, &call)) return false;
   *result = f->run(&call);
   check_returned(&call, *result);

@@ -9,7 +9,7 @@ typedef struct {
   Exec *x;
   const Inst *inst;
   const Value *args;
-  Promises promises;
+  CallAttrs promises;
   uint32_t variant;
   uint32_t scans; /* how many this call has made */
 } LibraryCall;

@@ -28,7 +28,7 @@ static Value copy_through(LibraryCall *call) {
   Span to = library_span(call, 0), from = library_span(call, 1);
   Term count = library_size(call, 3);
   if (call->variant & FORTIFIED) library_fortify(call, 4, count);
-  Position stop = scan_first(call, from, library_character(call, 2), count);
+  ScanResult stop = scan_first(call, from, library_character(call, 2), count);
   Term length = smt_ite(s, stop.found, size_next(s, stop.index), count);
   library_copy(call->x, to, from, length);
   return library_pointer(call, span_after(call->x, to, length), stop.found);
@@ -85,8 +85,8 @@ static Value compare(LibraryCall *call) {
 
 static Value search(LibraryCall *call) {
   Span span = library_span(call, 0);
-  Position at = (call->variant & FROM_END ? scan_last : scan_first)(call, span, library_character(call, 1),
-                                                                    library_size(call, 2));
+  ScanResult at = (call->variant & FROM_END ? scan_last : scan_first)(call, span, library_character(call, 1),
+                                                                      library_size(call, 2));
   return library_pointer(call, span_after(call->x, span, at.index), at.found);
 }
 

@@ -11,12 +11,12 @@
 #include "ir/sem/undef.h"
 #include "support/util.h"
 
-typedef enum { ABS, FIRST_SET, LAST_SET, IS_DIGIT, IS_ASCII, TO_ASCII } Operation;
+typedef enum { ABS, FIRST_SET, LAST_SET, IS_DIGIT, IS_ASCII, TO_ASCII } IntFunction;
 
 static Value compute(LibraryCall *call, Term a) {
   Smt *s = call->x->smt;
   uint32_t width = smt_width(s, a);
-  switch ((Operation)call->variant) {
+  switch ((IntFunction)call->variant) {
   case ABS: return library_integer(call, lane_op(s, LANE_ABS, width, a, NO_TERM, NO_TERM));
   case FIRST_SET: {
     Term zeros =
@@ -102,12 +102,12 @@ static Value convert(LibraryCall *call) {
   Lane end = span_after(x, span, scan_length(call, span)).pointer;
   if (stores) {
     Value slot = undef_require_defined(x, call->args[1], smt_bool(s, true), "a poison or undef end pointer");
-    Request request = {slot.type,
-                       slot.lanes[0],
-                       access_bytes(x, span.type->store_size),
-                       span.type->abi_align,
-                       smt_not(s, pointer_is_null(x, slot.type, slot.lanes[0])),
-                       ACCESS_WRITE};
+    AccessRequest request = {slot.type,
+                             slot.lanes[0],
+                             access_bytes(x, span.type->store_size),
+                             span.type->abi_align,
+                             smt_not(s, pointer_is_null(x, slot.type, slot.lanes[0])),
+                             ACCESS_WRITE};
     PlaceVec places = access_check(x, request);
     access_write(x, &places, (Value){span.type, &end});
   }

@@ -68,32 +68,32 @@ typedef struct {
   uint64_t bound; /* a turn beyond it is UB or past the count; UINT64_MAX if there is no small one */
   uint64_t turns, open_turns;
   Term going; /* no turn so far has ended it */
-} Loop;
+} ScanLoop;
 
-static Loop loop_of(Exec *x, Term count, uint64_t room) {
+static ScanLoop loop_of(Exec *x, Term count, uint64_t room) {
   uint64_t low, high;
   smt_bounds(x->smt, count, &low, &high);
-  return (Loop){
+  return (ScanLoop){
       .count = count, .bound = min_u64(room, high <= SMALL_COUNT ? high : UINT64_MAX), .going = smt_bool(x->smt, true)};
 }
 
-static Term loop_within(Exec *x, const Loop *loop) {
+static Term loop_within(Exec *x, const ScanLoop *loop) {
   return smt_ult(x->smt, access_bytes(x, loop->turns), loop->count);
 }
 
 /* The next turn is taken. */
-static Term loop_enters(Exec *x, const Loop *loop) { return smt_and(x->smt, loop->going, loop_within(x, loop)); }
+static Term loop_enters(Exec *x, const ScanLoop *loop) { return smt_and(x->smt, loop->going, loop_within(x, loop)); }
 
-static bool loop_is_bounded(const Loop *loop) { return loop->bound != UINT64_MAX; }
+static bool loop_is_bounded(const ScanLoop *loop) { return loop->bound != UINT64_MAX; }
 
-static bool loop_writes_on(Exec *x, const Loop *loop) {
+static bool loop_writes_on(Exec *x, const ScanLoop *loop) {
   bool affordable =
       loop_is_bounded(loop) ? loop->turns < loop->bound : loop->open_turns < OPEN_TURNS && loop->turns < MOST_TURNS;
   return affordable && !smt_is_false(x->smt, loop_enters(x, loop)) && !run_failed(x->run);
 }
 
 /* Gives whether the loop ends at this turn, if it comes to it. */
-static Term loop_turn(Exec *x, Loop *loop, Term stops) {
+static Term loop_turn(Exec *x, ScanLoop *loop, Term stops) {
   Smt *s = x->smt;
   Term ends = smt_or(s, smt_not(s, loop_within(x, loop)), stops);
   loop->open_turns += !smt_is_const(s, ends);
@@ -103,7 +103,7 @@ static Term loop_turn(Exec *x, Loop *loop, Term stops) {
 }
 
 /* Where the turns that were written out do not suffice. */
-static Term loop_remains(Exec *x, const Loop *loop) {
+static Term loop_remains(Exec *x, const ScanLoop *loop) {
   return loop_is_bounded(loop) ? smt_bool(x->smt, false) : loop_enters(x, loop);
 }
 
@@ -130,7 +130,7 @@ static Lane unknown_rest(LibraryCall *call, const char *what, const Value *args,
                  .arg_count = count,
                  .type = &library_i64,
                  .enabled = enabled,
-                 .own = promises_none(x, count),
+                 .own = call_attrs_none(x, count),
                  .approximate = "a long string or range",
                  .part = ++call->scans};
   event.own.flags = FN_NOUNWIND | FN_WILLRETURN | FN_NOFREE | FN_NOSYNC;
@@ -146,19 +146,20 @@ static Lane unknown_rest(LibraryCall *call, const char *what, const Value *args,
 }
 
 /* The index that a search for `wanted` gives, at most the count. */
-static Term unknown_index(LibraryCall *call, const char *what, const Reader *reader, Lane wanted, const Loop *loop) {
+static Term unknown_index(LibraryCall *call, const char *what, const Reader *reader, Lane wanted,
+                          const ScanLoop *loop) {
   Exec *x = call->x;
   Value character = undef_fix(x, library_value(x, reader->element, wanted.bits));
   Value args[] = {span_value(x, reader->span), character, library_value(x, &library_i64, loop->count)};
   return size_min(x->smt, unknown_rest(call, what, args, COUNT_OF(args), loop_remains(x, loop)).bits, loop->count);
 }
 
-Position scan_first(LibraryCall *call, Span span, Lane wanted, Term count) {
+ScanResult scan_first(LibraryCall *call, Span span, Lane wanted, Term count) {
   Exec *x = call->x;
   Smt *s = x->smt;
   uint32_t width = smt_width(s, wanted.bits);
   Reader reader = reader_open(x, span, width == 8 ? &library_i8 : width == 16 ? &library_i16 : &library_i32, count);
-  Loop loop = loop_of(x, count, reader_room(x, &reader));
+  ScanLoop loop = loop_of(x, count, reader_room(x, &reader));
   TermVec ends = {0};
   while (loop_writes_on(x, &loop)) {
     Term end = loop_turn(x, &loop, equals(x, reader_at(x, &reader, loop.turns), wanted, loop_enters(x, &loop)));
@@ -173,24 +174,24 @@ Position scan_first(LibraryCall *call, Span span, Lane wanted, Term count) {
   }
   Term found = smt_ult(s, index, count);
   reader_check(x, &reader, smt_ite(s, found, size_next(s, index), count));
-  return (Position){found, index};
+  return (ScanResult){found, index};
 }
 
-Position scan_last(LibraryCall *call, Span span, Lane wanted, Term count) {
+ScanResult scan_last(LibraryCall *call, Span span, Lane wanted, Term count) {
   Exec *x = call->x;
   Smt *s = x->smt;
   Reader reader = reader_open(x, span, &library_i8, count);
   reader_check(x, &reader, count);
-  Loop loop = loop_of(x, count, reader_room(x, &reader));
+  ScanLoop loop = loop_of(x, count, reader_room(x, &reader));
   loop.turns = loop_is_bounded(&loop) ? loop.bound : OPEN_TURNS;
   Term remains = loop_remains(x, &loop), rest = unknown_index(call, "a search from the end", &reader, wanted, &loop);
-  Position last = {smt_and(s, remains, smt_ult(s, rest, count)), smt_ite(s, remains, rest, count)};
+  ScanResult last = {smt_and(s, remains, smt_ult(s, rest, count)), smt_ite(s, remains, rest, count)};
   loop.going = smt_not(s, remains);
   while (loop.turns--) {
     Term enters = loop_enters(x, &loop);
     if (smt_is_false(s, enters)) continue;
     Term here = smt_and(s, enters, equals(x, reader_at(x, &reader, loop.turns), wanted, enters));
-    last = (Position){smt_or(s, last.found, here), smt_ite(s, here, access_bytes(x, loop.turns), last.index)};
+    last = (ScanResult){smt_or(s, last.found, here), smt_ite(s, here, access_bytes(x, loop.turns), last.index)};
     loop.going = smt_and(s, loop.going, smt_not(s, here));
   }
   return last;
@@ -210,7 +211,7 @@ static Lane fixed(Exec *x, Lane byte) {
 
 /* One turn of a comparison: its verdict, and whether it is the last. memcmp passes poison on; LLVM gives it to
  * comparisons without a branch. */
-static Order compare_bytes(Exec *x, Loop *loop, Lane a, Lane b, bool strings) {
+static Order compare_bytes(Exec *x, ScanLoop *loop, Lane a, Lane b, bool strings) {
   Smt *s = x->smt;
   /* The size of the result is then chosen for each use, as that of the bytes' difference would be. */
   x->run->undef_operands |= undef_in_lanes(s, &a, 1) || undef_in_lanes(s, &b, 1);
@@ -236,7 +237,7 @@ Order scan_order(LibraryCall *call, Span a, Span b, Term count, bool strings) {
   Exec *x = call->x;
   Smt *s = x->smt;
   Reader first = reader_open(x, a, &library_i8, count), second = reader_open(x, b, &library_i8, count);
-  Loop loop = loop_of(x, count, min_u64(reader_room(x, &first), reader_room(x, &second)));
+  ScanLoop loop = loop_of(x, count, min_u64(reader_room(x, &first), reader_room(x, &second)));
   Term no = smt_bool(s, false), read = access_bytes(x, 0);
   Order order = {no, no, no, smt_zero(s, DIFFERENCE_BITS)};
   for (;;) {

@@ -8,13 +8,13 @@
 typedef struct {
   Term found;
   Term index; /* the count, if nothing was found */
-} Position;
+} ScanResult;
 
 /* The first of `count` elements that equals `wanted`, whose width is theirs. It reads no further. */
-Position scan_first(LibraryCall *call, Span span, Lane wanted, Term count);
+ScanResult scan_first(LibraryCall *call, Span span, Lane wanted, Term count);
 
 /* The last of `count` bytes that does. All of them must be there. */
-Position scan_last(LibraryCall *call, Span span, Lane wanted, Term count);
+ScanResult scan_last(LibraryCall *call, Span span, Lane wanted, Term count);
 
 /* The index of the terminating zero. */
 Term scan_length(LibraryCall *call, Span span);

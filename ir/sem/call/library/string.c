@@ -114,16 +114,16 @@ static Value compare(LibraryCall *call) {
 }
 
 /* The terminator counts as part of the string. */
-static Position find_character(LibraryCall *call, Span span, Lane wanted, Term size) {
+static ScanResult find_character(LibraryCall *call, Span span, Lane wanted, Term size) {
   Smt *s = call->x->smt;
   if (smt_is_true(s, smt_is_zero(s, wanted.bits)) && smt_is_false(s, wanted.poison))
-    return (Position){smt_bool(s, true), size};
+    return (ScanResult){smt_bool(s, true), size};
   return (call->variant & FROM_END ? scan_last : scan_first)(call, span, wanted, size_next(s, size));
 }
 
 static Value search(LibraryCall *call) {
   Span span = library_span(call, 0);
-  Position at = find_character(call, span, library_character(call, 1), scan_length(call, span));
+  ScanResult at = find_character(call, span, library_character(call, 1), scan_length(call, span));
   return library_pointer(call, span_after(call->x, span, at.index), at.found);
 }
 
@@ -170,7 +170,7 @@ static Value span_of_set(LibraryCall *call) {
   Exec *x = call->x;
   String text = string_at(call, 0), set = string_at(call, 1);
   if (call->variant & AS_POINTER && has_count(&set, 1)) {
-    Position at = find_character(call, text.span, set.bytes[0], text.size);
+    ScanResult at = find_character(call, text.span, set.bytes[0], text.size);
     return library_pointer(call, span_after(x, text.span, at.index), at.found);
   }
   Term run = initial_run(call, &text, &set);
@@ -178,32 +178,32 @@ static Value span_of_set(LibraryCall *call) {
   return library_pointer(call, span_after(x, text.span, run), smt_ult(x->smt, run, text.size));
 }
 
-static Position find_string(LibraryCall *call, const String *text, const String *part) {
+static ScanResult find_string(LibraryCall *call, const String *text, const String *part) {
   Exec *x = call->x;
   Smt *s = x->smt;
   if (has_count(part, 1)) return find_character(call, text->span, part->bytes[0], text->size);
-  Position at = {smt_bool(s, false), text->size};
+  ScanResult at = {smt_bool(s, false), text->size};
   if (text->bytes && part->bytes) {
     for (uint64_t i = part->count <= text->count ? text->count - part->count + 1 : 0; i--;) {
       Term here = smt_bool(s, true);
       for (uint64_t k = 0; k < part->count; k++)
         here = smt_and(s, here, smt_eq(s, text->bytes[i + k].bits, part->bytes[k].bits));
-      at = (Position){smt_or(s, at.found, here), smt_ite(s, here, access_bytes(x, i), at.index)};
+      at = (ScanResult){smt_or(s, at.found, here), smt_ite(s, here, access_bytes(x, i), at.index)};
     }
     return at;
   }
   /* Whether the text starts with the part is strncmp's question. */
   Order order = scan_order(call, text->span, part->span, part->size, true);
   Term starts = smt_not(s, smt_or(s, order.less, order.greater));
-  if (smt_is_true(s, starts)) return (Position){starts, access_bytes(x, 0)};
+  if (smt_is_true(s, starts)) return (ScanResult){starts, access_bytes(x, 0)};
   Term later = scan_unknown(call, "strstr", text->span, part->span);
   Term found = smt_and(s, smt_is_nonzero(s, later), smt_ult(s, later, text->size));
-  return (Position){smt_or(s, starts, found), smt_ite(s, starts, access_bytes(x, 0), later)};
+  return (ScanResult){smt_or(s, starts, found), smt_ite(s, starts, access_bytes(x, 0), later)};
 }
 
 static Value search_string(LibraryCall *call) {
   String text = string_at(call, 0), part = string_at(call, 1);
-  Position at = find_string(call, &text, &part);
+  ScanResult at = find_string(call, &text, &part);
   return library_pointer(call, span_after(call->x, text.span, at.index), at.found);
 }
 

@@ -24,14 +24,14 @@ typedef struct {
   Exec *x;
   FloatFormat format;
   bool a32;
-} Unit;
+} NeonFloatUnit;
 
-static bool open_unit(Exec *x, const Inst *call, const Type *type, Unit *unit) {
-  *unit = (Unit){.x = x, .a32 = !strncmp(call->call->function->intrinsic, "llvm.arm.", 9)};
+static bool open_unit(Exec *x, const Inst *call, const Type *type, NeonFloatUnit *unit) {
+  *unit = (NeonFloatUnit){.x = x, .a32 = !strncmp(call->call->function->intrinsic, "llvm.arm.", 9)};
   return floats_format(type, &unit->format);
 }
 
-static Term flushed(const Unit *u, Term a) {
+static Term flushed(const NeonFloatUnit *u, Term a) {
   Smt *s = u->x->smt;
   if (!u->a32 || !format_equal(u->format, FORMAT_SINGLE)) return a;
   Term zero = float_with_sign(s, smt_zero(s, 32), smt_sign(s, a));
@@ -39,7 +39,7 @@ static Term flushed(const Unit *u, Term a) {
 }
 
 /* FPProcessNaNs: a signalling operand before a quiet one, and the first before the second; else the default NaN. */
-static Term with_nans(const Unit *u, Term a, Term b, Term result) {
+static Term with_nans(const NeonFloatUnit *u, Term a, Term b, Term result) {
   Smt *s = u->x->smt;
   FloatFormat f = u->format;
   Term nan = float_nan(s, f), is_nan = smt_or(s, float_unordered(s, f, a, b), float_is_nan(s, f, result));
@@ -53,26 +53,26 @@ static Term with_nans(const Unit *u, Term a, Term b, Term result) {
   return smt_ite(s, is_nan, nan, result);
 }
 
-static Term extreme(const Unit *u, Term a, Term b, bool least) {
+static Term extreme(const NeonFloatUnit *u, Term a, Term b, bool least) {
   Smt *s = u->x->smt;
   return with_nans(u, a, b, smt_ite(s, float_precedes(s, a, b), least ? a : b, least ? b : a));
 }
 
 /* FPMinNum and FPMaxNum: one quiet NaN gives way to the other operand. */
-static Term without_quiet_nan(const Unit *u, Term a, Term other) {
+static Term without_quiet_nan(const NeonFloatUnit *u, Term a, Term other) {
   Smt *s = u->x->smt;
   Term quiet = smt_and(s, float_is_nan(s, u->format, a), smt_not(s, float_is_signalling(s, u->format, a)));
   return smt_ite(s, smt_and(s, quiet, smt_not(s, float_is_nan(s, u->format, other))), other, a);
 }
 
 /* Zero times infinity, which FMULX and FRECPS take to have a result. */
-static Term is_invalid_product(const Unit *u, Term a, Term b) {
+static Term is_invalid_product(const NeonFloatUnit *u, Term a, Term b) {
   Smt *s = u->x->smt;
   Term first = smt_and(s, float_is_zero(s, u->format, a), float_is_infinite(s, u->format, b));
   return smt_or(s, first, smt_and(s, float_is_infinite(s, u->format, a), float_is_zero(s, u->format, b)));
 }
 
-static Term arithmetic(const Unit *u, FloatInstruction instruction, Term a, Term b) {
+static Term arithmetic(const NeonFloatUnit *u, FloatInstruction instruction, Term a, Term b) {
   Smt *s = u->x->smt;
   FloatFormat f = u->format;
   Term two = float_power_of_two(s, f, 1);
@@ -103,7 +103,7 @@ static Term arithmetic(const Unit *u, FloatInstruction instruction, Term a, Term
   }
 }
 
-static Lane apply(const Unit *u, uint32_t variant, uint32_t width, Lane a, Lane b) {
+static Lane apply(const NeonFloatUnit *u, uint32_t variant, uint32_t width, Lane a, Lane b) {
   Smt *s = u->x->smt;
   Term first = flushed(u, a.bits), bits = arithmetic(u, variant_number(variant), first, flushed(u, b.bits));
   return (Lane){.bits = smt_resize(s, bits, width, true), .poison = smt_or(s, a.poison, b.poison)};
@@ -114,7 +114,7 @@ static bool takes_integers(const Value *args, uint32_t variant) {
 }
 
 static Value lanewise(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
-  Unit unit;
+  NeonFloatUnit unit;
   if (takes_integers(args, variant)) return neon_lanewise(x, call, args, (uint16_t)variant);
   Value result = exec_new_value(x, call->type);
   if (!open_unit(x, call, args[0].type, &unit) || lane_count(result) != lane_count(args[0]))
@@ -127,7 +127,7 @@ static Value lanewise(Exec *x, const Inst *call, const Value *args, uint32_t var
 
 /* Neighbours are combined until the result's lanes are left: once for two operands, and in a tree for one. */
 static Value pairwise(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
-  Unit unit;
+  NeonFloatUnit unit;
   if (takes_integers(args, variant)) return neon_pairwise(x, call, args, (uint16_t)variant);
   uint32_t count = lane_count(args[0]) * call->operand_count;
   if (!open_unit(x, call, args[0].type, &unit) || count & (count - 1) ||
@@ -156,7 +156,7 @@ static Term scaled(Smt *s, FloatFormat f, Term a, int64_t exponent) {
 /* FPToFixed, with the rounding as the NUMBER. It saturates, and a NaN gives 0. */
 static Value to_integer(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   Smt *s = x->smt;
-  Unit unit;
+  NeonFloatUnit unit;
   int64_t bits;
   Value result = exec_new_value(x, call->type);
   uint32_t width = lane_width(result);
@@ -181,7 +181,7 @@ static Value to_integer(Exec *x, const Inst *call, const Value *args, uint32_t v
 /* FixedToFP. Floats and doubles have the range to scale exactly, so this rounds once. */
 static Value from_fixed_point(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   Smt *s = x->smt;
-  Unit unit;
+  NeonFloatUnit unit;
   int64_t bits;
   Value result = exec_new_value(x, call->type);
   if (!open_unit(x, call, call->type, &unit) || lane_count(result) != lane_count(args[0]) || lane_width(result) < 32 ||

@@ -15,10 +15,10 @@ typedef struct {
   Lane address;
   Lane *lanes; /* those of the vector operands, if there are any */
   int64_t lane, align;
-} Access;
+} NeonAccess;
 
-static bool read_operands(Exec *x, const Inst *call, const Value *args, uint32_t variant, Access *access) {
-  *access = (Access){.structure = variant & LANE_OP_MASK, .vectors = variant_number(variant), .align = 1};
+static bool read_operands(Exec *x, const Inst *call, const Value *args, uint32_t variant, NeonAccess *access) {
+  *access = (NeonAccess){.structure = variant & LANE_OP_MASK, .vectors = variant_number(variant), .align = 1};
   access->each = call->type->lane_count / access->vectors;
   bool wants_lane = access->structure == STRUCTURE_ONE_LANE;
   for (uint32_t k = 0; k < call->operand_count; k++) {
@@ -40,18 +40,18 @@ static bool read_operands(Exec *x, const Inst *call, const Value *args, uint32_t
 }
 
 /* Which lane, of all the vectors in a row, element i of memory belongs to. */
-static uint32_t lane_of_element(const Access *access, uint32_t i) {
+static uint32_t lane_of_element(const NeonAccess *access, uint32_t i) {
   if (access->structure == STRUCTURE_CONSECUTIVE) return i;
   return i % access->vectors * access->each + i / access->vectors + (uint32_t)access->lane;
 }
 
 /* A32's alignment operand is a promise about the first byte. */
-static uint64_t align_of_element(const Access *access, uint32_t i) {
+static uint64_t align_of_element(const NeonAccess *access, uint32_t i) {
   return i || !access->align ? 1 : (uint64_t)access->align;
 }
 
 static Value load(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
-  Access access;
+  NeonAccess access;
   if (!read_operands(x, call, args, variant, &access)) return unsupported_immediate(x, call);
   const Type *element = call->type->lanes[0].type;
   if (element->bits % 8) return unsupported_type(x, call);
@@ -66,7 +66,7 @@ static Value load(Exec *x, const Inst *call, const Value *args, uint32_t variant
 }
 
 static Value store(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
-  Access access;
+  NeonAccess access;
   if (!read_operands(x, call, args, variant, &access)) return unsupported_immediate(x, call);
   const Type *element = args[args[0].type->kind == TYPE_POINTER].type->element;
   if (element->bits % 8) return unsupported_type(x, call);

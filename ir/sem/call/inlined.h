@@ -4,6 +4,6 @@
 #include "support/vec.h"
 
 /* The callees whose bodies were run in place of their calls, each once. The verdict rests on those bodies. */
-typedef struct FollowedCallees {
+typedef struct InlinedCallees {
   VEC(const Function *) sides[SIDE_COUNT];
-} FollowedCallees;
+} InlinedCallees;

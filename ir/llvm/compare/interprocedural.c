@@ -174,7 +174,7 @@ static const char *replaced_constant(IrHandle source, IrHandle target) {
   return NULL;
 }
 
-const char *ir_whole_module_doubt(Arena *arena, IrHandle source, IrHandle target, Knowledge knowledge) {
+const char *ir_interprocedural_reason(Arena *arena, IrHandle source, IrHandle target, Knowledge knowledge) {
   IrModule *a = source.module, *b = target.module;
   const char *replaced = replaced_constant(source, target);
   if (replaced) return arena_printf(arena, "@%s may have been merged with an equal constant", replaced);

@@ -38,7 +38,7 @@ static size_t attribute_length(const char *text, char previous) {
   return 1 + length + bracket_length(rest);
 }
 
-uint32_t cut_words(Arena *arena, IrText *text, Cut cut) {
+uint32_t cut_words(Arena *arena, IrText *text, Reduction cut) {
   const char *in = arena_printf(arena, "\n%s", text->text);
   char *result = arena_alloc(arena, strlen(in) + 1), *out = result;
   uint32_t places = 0;

@@ -34,7 +34,7 @@ uint32_t promises_usable_flags(const Call *call, const Function *callee) {
 }
 
 /* What the target's attributes add to a callee that is a pair of its own is proved there, so here it holds of both. */
-void promises_declarations(Side side, const Inst *call, const Function *declarations[3]) {
+void call_attrs_declarations(Side side, const Inst *call, const Function *declarations[3]) {
   const Function *own = call->call->function;
   declarations[0] = own;
   declarations[1] = declarations[2] = NULL;
@@ -53,16 +53,16 @@ static bool is_fitted_to_callers(const Call *call) {
   return call->callee->global->sides[SIDE_SOURCE].internal && promises_are_checked_apart(call->callee->global);
 }
 
-uint32_t promises_of_parameter(Side side, const Inst *call, uint32_t index, bool followed, ValueAttrs attrs[2]) {
+uint32_t call_attrs_of_parameter(Side side, const Inst *call, uint32_t index, bool inlined, ValueAttrs attrs[2]) {
   const Function *declarations[3];
-  promises_declarations(side, call, declarations);
+  call_attrs_declarations(side, call, declarations);
   if (!declarations[0] || index >= declarations[0]->param_count) return 0;
   attrs[0] = declarations[0]->params[index].attrs;
   if (!is_fitted_to_callers(call->call)) {
     if (declarations[1]) attrs[1] = declarations[1]->params[index].attrs;
     return declarations[1] ? 2 : 1;
   }
-  if (side == SIDE_SOURCE || followed) return 1;
+  if (side == SIDE_SOURCE || inlined) return 1;
 
   ValueAttrs own = attrs[0];
   attrs[0] = call->call->callee->global->sides[SIDE_SOURCE].function->params[index].attrs;
@@ -91,12 +91,12 @@ static void add_argument(ValueAttrs *sum, const ValueAttrs *attrs) {
   }
 }
 
-Promises promises_none(Exec *x, uint32_t count) {
-  return (Promises){.args = ARENA_ARRAY(x->arena, ValueAttrs, count), .count = count};
+CallAttrs call_attrs_none(Exec *x, uint32_t count) {
+  return (CallAttrs){.args = ARENA_ARRAY(x->arena, ValueAttrs, count), .count = count};
 }
 
 /* Fills in what follows from the rest, so that promises which mean the same compare equal. */
-static void complete(Promises *p) {
+static void complete(CallAttrs *p) {
   bool reads_only = (p->excluded & EFFECT_WRITES) == EFFECT_WRITES;
   if (reads_only) p->flags |= FN_NOFREE | (p->flags & FN_MUSTPROGRESS ? FN_WILLRETURN : 0u);
   if (reads_only && !(p->flags & FN_CONVERGENT)) p->flags |= FN_NOSYNC;
@@ -110,7 +110,7 @@ static void complete(Promises *p) {
 
 /* LangRef, "Pointer Capture": a callee that writes nothing, returns nothing and does not unwind has nowhere to leave a
  * pointer. The promises of a defined callee are checked against its body, and are left as they are written. */
-static void rule_out_kept_provenance(Promises *p, const Inst *inst) {
+static void rule_out_kept_provenance(CallAttrs *p, const Inst *inst) {
   const Operand *callee = inst->call->callee;
   if (callee->kind == OPERAND_GLOBAL && callee->global->sides[SIDE_SOURCE].definition != DEFINITION_NONE) return;
   bool reads_only = (p->excluded & EFFECT_WRITES) == EFFECT_WRITES;
@@ -130,9 +130,9 @@ static bool has_bundle_effects(const Call *call) {
 }
 
 /* `parent` is the function that makes the call. */
-static Promises declared(Exec *x, Side side, const Function *parent, const Inst *inst) {
+static CallAttrs declared(Exec *x, Side side, const Function *parent, const Inst *inst) {
   const Call *call = inst->call;
-  Promises p = promises_none(x, inst->operand_count);
+  CallAttrs p = call_attrs_none(x, inst->operand_count);
   p.flags = call->attrs.flags;
   p.excluded = call->attrs.excluded;
   p.hidden_excluded = call->attrs.hidden_excluded;
@@ -141,7 +141,7 @@ static Promises declared(Exec *x, Side side, const Function *parent, const Inst 
     add_argument(&p.args[i], &call->arg_attrs[i]);
 
   const Function *declarations[3];
-  promises_declarations(side, inst, declarations);
+  call_attrs_declarations(side, inst, declarations);
   for (const Function **f = declarations; *f; f++) {
     p.flags |= promises_usable_flags(call, *f);
     if (!has_bundle_effects(call)) p.excluded |= (*f)->attrs.excluded;
@@ -160,14 +160,14 @@ static Promises declared(Exec *x, Side side, const Function *parent, const Inst 
   if (side == SIDE_TARGET && (x->pair->functions[side]->attrs.excluded & EFFECT_WRITES) == EFFECT_WRITES)
     caller &= ~(uint32_t)(FN_NOFREE | FN_NOSYNC);
   p.flags |= caller & (FN_WILLRETURN | FN_NOFREE | FN_NOSYNC);
-  /* An exception leaves the function that makes the call, which may be a callee that is being followed. */
+  /* An exception leaves the function that makes the call, which may be a callee that is being inlined. */
   if (inst->opcode == INST_CALL && parent->attrs.flags & FN_NOUNWIND) p.flags |= FN_NOUNWIND;
   rule_out_kept_provenance(&p, inst);
   complete(&p);
   return p;
 }
 
-Promises promises_with(Exec *x, Promises promises, const Function *callee) {
+CallAttrs call_attrs_with(Exec *x, CallAttrs promises, const Function *callee) {
   promises.args = arena_copy(x->arena, promises.args, promises.count * sizeof *promises.args);
   promises.flags |= callee->attrs.flags;
   promises.excluded |= callee->attrs.excluded;
@@ -179,7 +179,7 @@ Promises promises_with(Exec *x, Promises promises, const Function *callee) {
   return promises;
 }
 
-Promises promises_of(Exec *x, const Inst *call) { return declared(x, x->side, x->function, call); }
+CallAttrs call_attrs_of(Exec *x, const Inst *call) { return declared(x, x->side, x->function, call); }
 
 bool promises_same_initializes(const ValueAttrs *a, const ValueAttrs *b) {
   for (uint32_t i = 0; i < a->initializes_count; i++)
@@ -189,7 +189,7 @@ bool promises_same_initializes(const ValueAttrs *a, const ValueAttrs *b) {
   return true;
 }
 
-static void intersect(Promises *common, const Promises *p) {
+static void intersect(CallAttrs *common, const CallAttrs *p) {
   common->flags &= p->flags;
   common->excluded &= p->excluded;
   common->hidden_excluded &= p->hidden_excluded;
@@ -221,12 +221,12 @@ static const Function *source_function_of(const Pair *pair, const Inst *inst) {
 }
 
 /* Indirect calls count as one callee. */
-const Promises *promises_in_source(Exec *x, const Inst *call) {
+const CallAttrs *call_attrs_in_source(Exec *x, const Inst *call) {
   World *world = x->world;
   if (!world->source_promises.count)
     VEC_EACH (site, &world->survey.calls[SIDE_SOURCE]) {
-      Promises p = declared(x, SIDE_SOURCE, source_function_of(x->pair, *site), *site),
-               *common = map_get_pointer(&world->source_promises, callee_key(*site));
+      CallAttrs p = declared(x, SIDE_SOURCE, source_function_of(x->pair, *site), *site),
+                *common = map_get_pointer(&world->source_promises, callee_key(*site));
       if (common)
         intersect(common, &p);
       else
@@ -235,10 +235,10 @@ const Promises *promises_in_source(Exec *x, const Inst *call) {
   return map_get_pointer(&world->source_promises, callee_key(call));
 }
 
-Promises promises_in_force(Exec *x, const Inst *call, Promises own) {
-  const Promises *common = x->side == SIDE_TARGET ? promises_in_source(x, call) : NULL;
+CallAttrs call_attrs_in_force(Exec *x, const Inst *call, CallAttrs own) {
+  const CallAttrs *common = x->side == SIDE_TARGET ? call_attrs_in_source(x, call) : NULL;
   if (!common) return own;
-  Promises p = own;
+  CallAttrs p = own;
   p.args = arena_copy(x->arena, own.args, own.count * sizeof *own.args);
   p.flags |= common->flags & BEHAVIOUR & ~(uint32_t)FN_SPECULATABLE;
   p.excluded |= common->excluded;
@@ -252,7 +252,7 @@ Promises promises_in_force(Exec *x, const Inst *call, Promises own) {
   return p;
 }
 
-bool promises_cover(const Promises *wide, const Promises *narrow) {
+bool call_attrs_cover(const CallAttrs *wide, const CallAttrs *narrow) {
   if (wide->flags & ~narrow->flags & BEHAVIOUR || wide->excluded & ~narrow->excluded ||
       wide->hidden_excluded & ~narrow->hidden_excluded || wide->result & ~narrow->result & ATTR_NOALIAS)
     return false;

@@ -1,19 +1,19 @@
-#include "ir/sem/memory/window.h"
+#include "ir/sem/memory/bounds_range.h"
 
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "support/util.h"
 
 /* From rest + low to rest + high, in a block of that size. */
-struct Window {
+struct BoundsRange {
   Term when; /* of an inbounds step: the base's poison */
   Term size, rest;
   int64_t low, high;
   bool grown;
-  Window *older; /* of the same size and rest */
+  BoundsRange *older; /* of the same size and rest */
 };
 
-static uint64_t key_of(const Window *w) { return (uint64_t)w->size << 32 | w->rest; }
+static uint64_t key_of(const BoundsRange *w) { return (uint64_t)w->size << 32 | w->rest; }
 
 /* Two offsets in a block are less than half the address space apart, so a short distance between them is exact. */
 static bool is_short(const Exec *x, int64_t distance) {
@@ -21,11 +21,11 @@ static bool is_short(const Exec *x, int64_t distance) {
   return -limit < distance && distance < limit;
 }
 
-static bool window_at(Exec *x, const Type *type, const Place *place, int64_t low, int64_t high, Window *w) {
+static bool bounds_range_at(Exec *x, const Type *type, const Place *place, int64_t low, int64_t high, BoundsRange *w) {
   if (x->world->replay || type->index_bits != x->world->offset_bits || !is_short(x, low) || !is_short(x, high))
     return false;
   uint64_t shift;
-  *w = (Window){.rest = smt_split_constant(x->smt, place->offset, &shift), .size = block_size(x, place, type)};
+  *w = (BoundsRange){.rest = smt_split_constant(x->smt, place->offset, &shift), .size = block_size(x, place, type)};
   int64_t start = sign_extended(shift, x->world->offset_bits);
   if (!is_short(x, start) || (!w->rest && smt_is_const(x->smt, w->size))) return false;
   w->low = start + low;
@@ -33,7 +33,7 @@ static bool window_at(Exec *x, const Type *type, const Place *place, int64_t low
   return true;
 }
 
-static bool widen(Window *w, const Window *by) {
+static bool widen(BoundsRange *w, const BoundsRange *by) {
   bool grows = by->low < w->low || w->high < by->high;
   if (by->low < w->low) w->low = by->low;
   if (w->high < by->high) w->high = by->high;
@@ -41,30 +41,31 @@ static bool widen(Window *w, const Window *by) {
 }
 
 /* Widens `w` by the steps that led to the pointer, and gives the poison that is left. */
-static Term absorb_steps(Exec *x, Window *w, Term poison) {
-  const Window *step = map_get_pointer(&x->run->steps_in_bounds, poison);
+static Term absorb_steps(Exec *x, BoundsRange *w, Term poison) {
+  const BoundsRange *step = map_get_pointer(&x->run->steps_in_bounds, poison);
   if (!step || key_of(step) != key_of(w)) return poison;
   widen(w, step);
   return step->when;
 }
 
-void window_note_step(Exec *x, const Type *type, Lane base, const Place *place, int64_t low, int64_t high,
-                      Term poison) {
-  Window w;
-  if (smt_is_const(x->smt, poison) || !window_at(x, type, place, low, high, &w)) return;
+void bounds_range_note_step(Exec *x, const Type *type, Lane base, const Place *place, int64_t low, int64_t high,
+                            Term poison) {
+  BoundsRange w;
+  if (smt_is_const(x->smt, poison) || !bounds_range_at(x, type, place, low, high, &w)) return;
   w.when = absorb_steps(x, &w, base.poison);
   map_put_pointer(x->arena, &x->run->steps_in_bounds, poison, arena_copy(x->arena, &w, sizeof w));
 }
 
-bool window_require(Exec *x, const Type *type, const Place *place, Term length, Lane *pointer) {
+bool bounds_range_require(Exec *x, const Type *type, const Place *place, Term length, Lane *pointer) {
   enum { LOOK_BACK = 8 };
   Run *run = x->run;
   int64_t bytes;
-  Window wanted;
-  if (!smt_get_i64(x->smt, length, &bytes) || bytes <= 0 || !window_at(x, type, place, 0, bytes, &wanted)) return false;
+  BoundsRange wanted;
+  if (!smt_get_i64(x->smt, length, &bytes) || bytes <= 0 || !bounds_range_at(x, type, place, 0, bytes, &wanted))
+    return false;
   pointer->poison = absorb_steps(x, &wanted, pointer->poison);
   wanted.when = smt_and(x->smt, run_reached(x), place->when);
-  Window *w = wanted.older = map_get_pointer(&run->windows, key_of(&wanted));
+  BoundsRange *w = wanted.older = map_get_pointer(&run->windows, key_of(&wanted));
   for (uint32_t i = 0; w && w->when != wanted.when; i++)
     w = i < LOOK_BACK ? w->older : NULL;
   bool grows = !w || widen(w, &wanted);
@@ -74,11 +75,11 @@ bool window_require(Exec *x, const Type *type, const Place *place, Term length, 
   return true;
 }
 
-void window_flush(Exec *x) {
+void bounds_range_flush(Exec *x) {
   Smt *s = x->smt;
   Run *run = x->run;
   VEC_EACH (grown, &run->grown_windows) {
-    Window *w = *grown;
+    BoundsRange *w = *grown;
     Term start = smt_const_signed(s, x->world->offset_bits, w->low);
     Term inside = access_fits(s, w->rest ? smt_add(s, w->rest, start) : start,
                               access_bytes(x, (uint64_t)(w->high - w->low)), w->size);
@@ -90,10 +91,10 @@ void window_flush(Exec *x) {
   run->grown_windows.count = 0;
 }
 
-static bool is_covered(const Run *source, const Window *w) {
+static bool is_covered(const Run *source, const BoundsRange *w) {
   enum { LOOK_BACK = 64 };
   Smt *s = source->exec.smt;
-  const Window *other = map_get_pointer(&source->windows, key_of(w));
+  const BoundsRange *other = map_get_pointer(&source->windows, key_of(w));
   for (uint32_t i = 0; other && i < LOOK_BACK; other = other->older, i++)
     if (other->low <= w->low && w->high <= other->high &&
         (other->when == w->when || smt_is_true(s, smt_implies(s, w->when, other->when))))
@@ -101,7 +102,7 @@ static bool is_covered(const Run *source, const Window *w) {
   return false;
 }
 
-Term window_new_ub(const Run *source, const Run *target) {
+Term bounds_range_new_ub(const Run *source, const Run *target) {
   Smt *s = source->exec.smt;
   Term ub = smt_bool(s, false);
   VEC_EACH (note, &target->ub_notes)

@@ -2,7 +2,7 @@
 #include "ir/sem/attributes.h"
 #include "ir/sem/call/call.h"
 #include "ir/sem/call/contract.h"
-#include "ir/sem/call/followed.h"
+#include "ir/sem/call/inlined.h"
 #include "ir/sem/control.h"
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
@@ -41,7 +41,7 @@ void call_end_frame(Exec *x, uint32_t first) {
   }
 }
 
-/* The promises about a followed callee's pointers are not modelled, so the source is defined more often than it
+/* The promises about an inlined callee's pointers are not modelled, so the source is defined more often than it
  * should be. The target's are those of a function that is checked itself. */
 static bool promises_more(const Function *callee) {
   for (uint32_t i = 0; i < callee->param_count; i++)
@@ -57,26 +57,26 @@ static Edge leave(Exec *x, EdgeVec *edges, uint32_t first_local) {
   return edge;
 }
 
-static void note_followed(Exec *x, const Function *callee) {
-  FollowedCallees *followed = x->world->followed;
-  if (!followed) return;
-  VEC_EACH (known, &followed->sides[x->side])
+static void note_inlined(Exec *x, const Function *callee) {
+  InlinedCallees *inlined_callees = x->world->inlined_callees;
+  if (!inlined_callees) return;
+  VEC_EACH (known, &inlined_callees->sides[x->side])
     if ((*known)->handle == callee->handle) return;
-  VEC_PUSH(x->arena, &followed->sides[x->side], callee);
+  VEC_PUSH(x->arena, &inlined_callees->sides[x->side], callee);
 }
 
 static Value run_body(Exec *x, const Inst *inst, const Value *args) {
   Smt *s = x->smt;
   Run *run = x->run;
   const Function *callee = inst->call->function, *caller = x->function;
-  Promises promises = promises_of(x, inst);
+  CallAttrs promises = call_attrs_of(x, inst);
   if (promises_more(callee))
     exec_approximate_if(x, smt_bool(s, true), "the parameter attributes of an inlined function");
 
   if (inst->tbaa && x->side == SIDE_TARGET) return exec_unsupported(x, "!tbaa on a call whose body is followed");
   exec_approximate_if(x, smt_bool(s, inst->tbaa), "!tbaa on a call whose body is followed");
-  aliasing_note_followed_call(x, inst, args);
-  note_followed(x, callee);
+  aliasing_note_inlined_call(x, inst, args);
+  note_inlined(x, callee);
   Frame *outer = run->frame, *frame = frame_new(x, callee);
   uint32_t first_local = run->locals.count;
   State stuck = state_snapshot(x);
@@ -108,7 +108,7 @@ static Value run_body(Exec *x, const Inst *inst, const Value *args) {
   return returned.value_count ? returned.values[0] : exec_new_value(x, inst->type);
 }
 
-Value call_follow(Exec *x, const Inst *inst, const Value *args) {
+Value call_inline(Exec *x, const Inst *inst, const Value *args) {
   FinishedCall call = {.inst = inst, .args = args, .start = contract_start(x)};
   call.result = run_body(x, inst, args);
   contract_check_body(x, &call);
