@@ -29,16 +29,16 @@ typedef struct {
   bool certain; /* otherwise we cannot tell whether the change is harmless */
   Settlement settlement;
   IrHandle source, target; /* for SETTLED_BY_PAIR */
-} SymbolFault;
-typedef VEC(SymbolFault) SymbolFaults;
+} SymbolViolation;
+typedef VEC(SymbolViolation) SymbolViolations;
 
 /* All that differs between two whole modules and is not accepted, apart from what the checks of their functions decide.
  * With `internalizes`, the target may make any definition internal. A name may have several faults. */
-SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target, bool internalizes);
+SymbolViolations ir_symbol_violations(Arena *arena, IrModule *source, IrModule *target, bool internalizes);
 /* The same for two functions of one module. The reason is NULL if there is no fault. */
-SymbolFault ir_pair_fault(Arena *arena, IrHandle source, IrHandle target);
+SymbolViolation ir_pair_violation(Arena *arena, IrHandle source, IrHandle target);
 /* The first fault of a symbol that the function names, directly or through variables and aliases; or NULL. */
-const SymbolFault *ir_fault_in_reach(IrHandle function, const SymbolFaults *faults);
+const SymbolViolation *ir_violation_in_reach(IrHandle function, const SymbolViolations *violations);
 
 typedef enum { STRUCTORS_CONSTRUCTORS, STRUCTORS_DESTRUCTORS } StructorKind;
 

@@ -1,8 +1,8 @@
 /* All that one function can do, as terms over the inputs and its own choices.
  *
- * Blocks are run once each in topological order, loops once for each turn, so whatever has been recorded by the time
- * an instruction runs either comes before it or lies on another path. That is why `ub`, `halted` and the lists need
- * no copy per path. */
+ * Blocks are run once each in topological order, loops once for each iteration, so whatever has been recorded by the
+ * time an instruction runs either comes before it or lies on another path. That is why `ub`, `halted` and the lists
+ * need no copy per path. */
 #pragma once
 
 #include "ir/llvm/import.h"
@@ -20,8 +20,8 @@ typedef struct {
 } Watcher;
 
 typedef struct {
-  uint32_t unroll; /* turns of a loop that depend on a condition; the others cost only steps */
-  uint64_t steps;  /* instructions, after which every turn counts */
+  uint32_t unroll; /* iterations of a loop that depend on a condition; the others cost only steps */
+  uint64_t steps;  /* instructions, after which every iteration counts */
   double deadline;
   bool trace;
   Watcher watcher;
@@ -48,7 +48,7 @@ struct Frame {
   EdgeVec *pending; /* by block */
   EdgeVec returns;  /* each with the result, if there is one */
   EdgeVec unwinds;
-  uint64_t instance;  /* names the current call stack and loop turns, the same way in every run */
+  uint64_t instance;  /* names the current call stack and loop iterations, the same way in every run */
   uint64_t iteration; /* names the iterations of the enclosing loops by their numbers alone; 0 where loops are cut */
 };
 

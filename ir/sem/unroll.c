@@ -6,12 +6,12 @@
 
 typedef struct {
   uint32_t head, end; /* the head's block, and the position after the loop */
-  uint64_t turns, outer_instance, outer_iteration;
-  uint32_t conditional_turns;
-  const Path *path; /* on which the last turn began */
+  uint64_t iterations, outer_instance, outer_iteration;
+  uint32_t conditional_iterations;
+  const Path *path; /* on which the last iteration began */
   Term events;      /* by then */
 
-  /* An earlier turn's entry, moved up at each power of two, to notice a cycle of any length (Brent). */
+  /* An earlier iteration's entry, moved up at each power of two, to notice a cycle of any length (Brent). */
   Arrival earlier;
 } UnrolledLoop;
 
@@ -63,8 +63,8 @@ static void spin(Exec *x, const UnrolledLoop *loop, const Edge *entry) {
   run_halt_if(x, smt_bool(x->smt, true));
 }
 
-/* Whether the paths that came back to the head take another turn. If not, they end here. */
-static bool turn_again(Exec *x, UnrolledLoop *loop) {
+/* Whether the paths that came back to the head take another iteration. If not, they end here. */
+static bool iteration_again(Exec *x, UnrolledLoop *loop) {
   Run *run = x->run;
   EdgeVec *back = &run->frame->pending[loop->head];
   if (!back->count) return false;
@@ -75,20 +75,20 @@ static bool turn_again(Exec *x, UnrolledLoop *loop) {
   }
   /* A loop without an exit cannot be run to its end, nor will it repeat a state while it makes calls. */
   bool in_vain = entry.state.events != loop->events && !cfg_has_exit(run->frame->cfg, loop->head);
-  loop->conditional_turns += entry.state.path != loop->path || in_vain;
+  loop->conditional_iterations += entry.state.path != loop->path || in_vain;
   loop->events = entry.state.events;
-  bool out_of_steps = run->steps > run->limits.steps && loop->turns + 1 >= run->limits.unroll;
-  if (loop->conditional_turns >= run->limits.unroll || out_of_steps) {
+  bool out_of_steps = run->steps > run->limits.steps && loop->iterations + 1 >= run->limits.unroll;
+  if (loop->conditional_iterations >= run->limits.unroll || out_of_steps) {
     state_resume(x, &entry.state);
     run->cut = smt_or(x->smt, run->cut, run_reached(x));
     return false;
   }
-  loop->turns++;
-  if (!(loop->turns & (loop->turns - 1))) loop->earlier = cycle_arrival(run, &entry);
+  loop->iterations++;
+  if (!(loop->iterations & (loop->iterations - 1))) loop->earlier = cycle_arrival(run, &entry);
   loop->path = entry.state.path;
-  run->frame->instance = hash_add(loop->outer_instance, loop->turns << 24 ^ loop->head);
+  run->frame->instance = hash_add(loop->outer_instance, loop->iterations << 24 ^ loop->head);
   run->frame->iteration =
-      hash_add(loop->outer_iteration, loop->turns << 24 ^ cfg_loop_depth(run->frame->cfg, loop->head));
+      hash_add(loop->outer_iteration, loop->iterations << 24 ^ cfg_loop_depth(run->frame->cfg, loop->head));
   VEC_PUSH(x->arena, back, entry);
   return true;
 }
@@ -100,7 +100,7 @@ void control_run_pending(Exec *x) {
   VEC(UnrolledLoop) loops = {0};
   for (uint32_t position = 0; !run_failed(run);) {
     if (loops.count && position == VEC_LAST(&loops).end) {
-      if (turn_again(x, &VEC_LAST(&loops))) {
+      if (iteration_again(x, &VEC_LAST(&loops))) {
         position = cfg->blocks[VEC_LAST(&loops).head].position;
       } else {
         frame->iteration = VEC_LAST(&loops).outer_iteration;

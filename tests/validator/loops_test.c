@@ -1,5 +1,5 @@
 /* Seeded loops over i4 to i8, through LLVM's loop passes and with planted mistakes, against brute force.
- * The first look at a few turns is switched off, so every wrong pair is put to the proof by induction.
+ * The first look at a few iterations is switched off, so every wrong pair is put to the proof by induction.
  * Arguments: how many pairs, and the first seed. */
 #include <stdio.h>
 #include <stdlib.h>

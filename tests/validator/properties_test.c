@@ -97,7 +97,7 @@ static bool is_proved(Arena *arena, IrHandle source, IrHandle target) {
 static bool modules_are_accepted(Arena *arena, const char *before, const char *after) {
   IrModule *source = try_parse(arena, before), *target = try_parse(arena, after);
   if (!source || !target) fail_msg("%s\n%s", before, after);
-  bool accepted = !ir_symbol_faults(arena, source, target, false).count;
+  bool accepted = !ir_symbol_violations(arena, source, target, false).count;
   uint32_t count;
   const IrHandle *functions = ir_module_functions(source, &count);
   for (uint32_t i = 0; i < count && accepted; i++) {
@@ -116,7 +116,7 @@ static bool pair_is_accepted(Arena *arena, const char *before, const char *after
   IrModule *module = try_parse(arena, text);
   assert_non_null(module);
   IrHandle source = *ir_module_find(module, "src"), target = *ir_module_find(module, "tgt");
-  bool accepted = !ir_pair_fault(arena, source, target).reason && is_proved(arena, source, target);
+  bool accepted = !ir_pair_violation(arena, source, target).reason && is_proved(arena, source, target);
   ir_module_free(module);
   return accepted;
 }

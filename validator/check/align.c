@@ -96,9 +96,9 @@ static bool is_impossible(Aligner *a, Exec *x, Term difference, Term poison) {
 typedef struct {
   Term term;
   uint32_t votes;
-} Candidate;
+} EqualTermCandidate;
 
-typedef VEC(Candidate) CandidateVec;
+typedef VEC(EqualTermCandidate) EqualTermCandidateVec;
 
 static uint32_t agreement(Aligner *a, Term t, Term other) {
   uint32_t votes = 0;
@@ -107,20 +107,20 @@ static uint32_t agreement(Aligner *a, Term t, Term other) {
   return votes;
 }
 
-static void nominate(Aligner *a, CandidateVec *candidates, Map *seen, Term t, const TermVec *others) {
+static void nominate(Aligner *a, EqualTermCandidateVec *candidates, Map *seen, Term t, const TermVec *others) {
   for (uint32_t i = others ? others->count : 0; i-- && i + MOST_VOTERS >= others->count;) {
     Term other = others->items[i];
     if (map_get(seen, other) || leaves_of(a, other) & ~leaves_of(a, t)) continue;
     map_put(a->arena, seen, other, 1);
     uint32_t votes = agreement(a, t, other);
     if (3 * votes >= SAMPLES)
-      VEC_PUSH(a->arena, candidates, (Candidate){other, 2 * votes + (leaves_of(a, other) == leaves_of(a, t))});
+      VEC_PUSH(a->arena, candidates, (EqualTermCandidate){other, 2 * votes + (leaves_of(a, other) == leaves_of(a, t))});
   }
 }
 
 /* The target's terms that depend on nothing more than t does, and often have its value. */
-static CandidateVec candidates_for(Aligner *a, Term t) {
-  CandidateVec candidates = {0};
+static EqualTermCandidateVec candidates_for(Aligner *a, Term t) {
+  EqualTermCandidateVec candidates = {0};
   Map seen = {0};
   if (smt_width(a->smt, t) == 1) nominate(a, &candidates, &seen, t, map_get_pointer(&a->by_leaves, leaves_of(a, t)));
   for (uint32_t i = 0; smt_width(a->smt, t) > 1 && i < SAMPLES; i++)
@@ -131,9 +131,9 @@ static CandidateVec candidates_for(Aligner *a, Term t) {
 static Term settle(Aligner *a, Exec *x, Term t, Term poison) {
   if (!t || smt_is_const(a->smt, t) || !is_shared(a->smt, t) || map_get(&a->poisons, t) || map_get(&a->tried, t))
     return t;
-  CandidateVec candidates = candidates_for(a, t);
+  EqualTermCandidateVec candidates = candidates_for(a, t);
   for (uint32_t round = 0; round < TRIES && candidates.count; round++) {
-    Candidate *best = candidates.items;
+    EqualTermCandidate *best = candidates.items;
     VEC_EACH (candidate, &candidates)
       if (candidate->votes > best->votes) best = candidate;
     if (is_impossible(a, x, smt_ne(a->smt, t, best->term), poison)) return best->term;

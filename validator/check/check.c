@@ -77,7 +77,7 @@ bool check_run(Check *c, const Attempt *attempt, Outcome *outcome) {
 
 /* Narrows a counterexample to one that rests on no approximation. */
 static Decision make_sure(Check *c, Obligations *o, ForallProblem *problem, Model *found, Outcome *outcome) {
-  Term sure = obligations_surely_broken(o, problem);
+  Term sure = obligations_surely_violated(o, problem);
   bool unchanged = sure == problem->bad;
   problem->bad = sure;
   Term whole = smt_and(c->smt, problem->legal, sure);
@@ -85,15 +85,15 @@ static Decision make_sure(Check *c, Obligations *o, ForallProblem *problem, Mode
                     model_holds(found, decider_axioms(c->decider, whole))))
     return (Decision){.answer = ANSWER_SAT, .model = found};
 
-  const char *doubt = obligations_doubt_in(o, found);
-  outcome->doubted = true;
-  outcome->bodies_may_help = strstr(doubt, BODY_OF);
+  const char *why_spurious = obligations_approximation_in(o, found);
+  outcome->approximated = true;
+  outcome->bodies_may_help = strstr(why_spurious, BODY_OF);
   double now = clock_now(), deadline = outcome->attempt.limits[SIDE_SOURCE].deadline;
   Decision decision =
       forall_solve(c->decider, problem, outcome->bodies_may_help ? now + (deadline - now) / 4 : deadline);
   if (decision.answer == ANSWER_SAT) return decision;
   return (Decision){.answer = ANSWER_UNKNOWN,
-                    .why = arena_printf(c->arena, "the only difference found depends on %s", doubt)};
+                    .why = arena_printf(c->arena, "the only difference found depends on %s", why_spurious)};
 }
 
 /* Leaves the outcome's result for the caller to fill in if there is a counterexample. */
@@ -122,12 +122,12 @@ Outcome check_replay(Check *c, Attempt attempt, Model *inputs) {
   Model *choices = check_run(c, &attempt, &outcome) ? compare_runs(c, &outcome, &o, &problem) : NULL;
   if (choices) {
     choices = witness_simplify(c, &problem, choices);
-    const Fault *fault = obligations_fault_in(&o, choices);
+    const Violation *violation = obligations_violation_in(&o, choices);
     outcome.result = (Result){.verdict = VERDICT_INCORRECT,
-                              .reason = fault->reason,
-                              .needs = needs_of_replay(&o, fault, choices),
+                              .reason = violation->reason,
+                              .needs = needs_of_replay(&o, violation, choices),
                               .decided_by = decider_decided_by(c->decider),
-                              .counterexample = witness_describe(&o, fault, choices)};
+                              .counterexample = witness_describe(&o, violation, choices)};
   }
   c->world->replay = NULL;
   if (choices) outcome.result = needs_try_copies(c, attempt, inputs, outcome.result);
@@ -146,8 +146,8 @@ Outcome check_attempt_once(Check *c, Attempt attempt) {
   Obligations o;
   ForallProblem problem;
   if (!check_run(c, &attempt, &outcome)) return outcome;
-  outcome.doubted = sem_float_copied_in_part(outcome.runs[SIDE_SOURCE]);
-  if (outcome.doubted) attempt_shorten(&outcome.attempt);
+  outcome.approximated = sem_float_copied_in_part(outcome.runs[SIDE_SOURCE]);
+  if (outcome.approximated) attempt_shorten(&outcome.attempt);
   Model *model = compare_runs(c, &outcome, &o, &problem);
   outcome.attempt = attempt;
   if (!model) return outcome;
@@ -193,8 +193,8 @@ static Outcome check_with_copies(Check *c) {
   const CopySurvey *survey = exact_copy_survey(c->world);
   Outcome outcome = check_reading(c, survey->loses_copy ? COPIES_ALIKE : COPIES_PLAIN);
   bool is_departure = outcome.result.verdict == VERDICT_INCORRECT && outcome.result.needs == NEEDS_COPY;
-  bool is_doubted = outcome.result.verdict == VERDICT_UNKNOWN && outcome.doubted;
-  if (!is_departure && !(is_doubted && survey->may_depart)) return outcome;
+  bool is_approximated = outcome.result.verdict == VERDICT_UNKNOWN && outcome.approximated;
+  if (!is_departure && !(is_approximated && survey->may_depart)) return outcome;
   json_decref(outcome.result.counterexample);
 
   outcome = check_reading(c, COPIES_ACCEPTED);

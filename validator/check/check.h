@@ -27,11 +27,11 @@ typedef struct {
 typedef struct {
   Result result; /* without stats. Its texts may be NULL */
   Attempt attempt;
-  Run *runs[SIDE_COUNT];       /* those of the attempt, where they were made */
-  struct Prover *by_induction; /* set if `correct` rests on an invariant, and not on runs that went to the end */
-  bool doubted;                /* another FloatMode may settle an `unknown` */
-  FlagsCheck flags;            /* of a proof */
-  bool bodies_may_help;        /* `unknown` or `bounded` because of what a callee's body may do */
+  Run *runs[SIDE_COUNT];           /* those of the attempt, where they were made */
+  struct LoopProver *by_induction; /* set if `correct` rests on an invariant, and not on runs that went to the end */
+  bool approximated;               /* another FloatMode may settle an `unknown` */
+  FlagsCheck flags;                /* of a proof */
+  bool bodies_may_help;            /* `unknown` or `bounded` because of what a callee's body may do */
 } Outcome;
 
 Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, InlineMode inline_mode, Stats *stats,

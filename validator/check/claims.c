@@ -3,31 +3,31 @@
 #include "ir/sem/memory/blocks.h"
 #include "validator/check/placement.h"
 
-static Fault fault_of(const Claim *claim) {
-  Fault fault = {.kind = FAULT_CLAIM,
-                 .reason = CLAIMS_MORE,
-                 .when = claim->gap.when,
-                 .doubt = claim->doubt,
-                 .step = claim->access.step,
-                 .site = claim->access.site};
-  fault.detail.memory.at = claim->access.at;
-  fault.detail.memory.at.offset = claim->gap.offset;
-  return fault;
+static Violation violation_of(const MemoryClaim *claim) {
+  Violation violation = {.kind = VIOLATION_CLAIM,
+                         .reason = CLAIMS_MORE,
+                         .when = claim->gap.when,
+                         .why_spurious = claim->why_spurious,
+                         .step = claim->access.step,
+                         .site = claim->access.site};
+  violation.detail.memory.at = claim->access.at;
+  violation.detail.memory.at.offset = claim->gap.offset;
+  return violation;
 }
 
-void claims_add(Obligations *o, Claim claim) {
+void claims_add(Obligations *o, MemoryClaim claim) {
   if (smt_is_false(o->smt, claim.gap.when)) return;
-  Fault fault = fault_of(&claim);
-  fault.doubtful = smt_bool(o->smt, true);
-  obligations_add(o, fault);
+  Violation violation = violation_of(&claim);
+  violation.maybe_spurious = smt_bool(o->smt, true);
+  obligations_add(o, violation);
   VEC_PUSH(o->arena, &o->claims, arena_copy(o->arena, &claim, sizeof claim));
 }
 
-void claims_show(Obligations *o, const Claim *claim, Term sure, const char *text) {
-  Fault fault = fault_of(claim);
-  fault.when = smt_and(o->smt, fault.when, sure);
-  fault.claim = arena_printf(o->arena, "%s this byte %s", claim->access.writes ? "writes" : "reads", text);
-  obligations_add(o, fault);
+void claims_show(Obligations *o, const MemoryClaim *claim, Term sure, const char *text) {
+  Violation violation = violation_of(claim);
+  violation.when = smt_and(o->smt, violation.when, sure);
+  violation.claim = arena_printf(o->arena, "%s this byte %s", claim->access.writes ? "writes" : "reads", text);
+  obligations_add(o, violation);
 }
 
 static Term callee_can(Smt *s, const EventVec *events, uint32_t local, bool write) {
@@ -71,7 +71,7 @@ Term claims_outside_can(Obligations *o, const Access *claim, bool write) {
   return can;
 }
 
-Term claims_is_speculated(Obligations *o, const Claim *claim) {
+Term claims_is_speculated(Obligations *o, const MemoryClaim *claim) {
   if (claim->access.writes) return smt_bool(o->smt, false);
   return smt_not(o->smt, precedents_source_touches(o, &claim->access, claim->gap.offset));
 }
@@ -127,16 +127,16 @@ void obligations_of_claims(Obligations *o) {
                          "whether two locals that no longer live together share an address");
 }
 
-Term obligations_doubt_claims(Obligations *o) {
-  uint32_t first = o->faults.count;
+Term obligations_flag_spurious_claims(Obligations *o) {
+  uint32_t first = o->violations.count;
   VEC_EACH (claim, &o->claims)
     if ((*claim)->judge) (*claim)->judge(o, *claim);
   Term any = smt_bool(o->smt, false);
-  for (uint32_t i = first; i < o->faults.count; i++)
-    any = smt_or(o->smt, any, o->faults.items[i].when);
-  claims_doubt_padding(o);
-  claims_doubt_casts(o);
-  claims_doubt_address_spaces(o);
-  claims_doubt_dead_parameters(o);
+  for (uint32_t i = first; i < o->violations.count; i++)
+    any = smt_or(o->smt, any, o->violations.items[i].when);
+  claims_flag_spurious_padding(o);
+  claims_flag_spurious_casts(o);
+  claims_flag_spurious_address_spaces(o);
+  claims_flag_spurious_dead_parameters(o);
   return any;
 }

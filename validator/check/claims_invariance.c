@@ -21,7 +21,7 @@ static Term is_written(Smt *s, const Run *run, const Access *load) {
   return written;
 }
 
-static void judge_private(Obligations *o, const Claim *claim) {
+static void judge_private(Obligations *o, const MemoryClaim *claim) {
   Term written = is_written(o->smt, o->target, &claim->access);
   claims_show(o, claim, written, "as invariant, and the source does not; the function itself changes that memory");
 }
@@ -44,10 +44,10 @@ static void check_private(Obligations *o, const Access *access) {
     claimed = smt_or(s, claimed, smt_and(s, suffices, precedents_is_executed(s, given)));
   }
   Gap gap = {smt_and(s, precedents_is_executed(s, access), smt_not(s, claimed)), access->at.offset};
-  claims_add(o, (Claim){*access, gap, NEW_INVARIANCE, judge_private, NULL});
+  claims_add(o, (MemoryClaim){*access, gap, NEW_INVARIANCE, judge_private, NULL});
 }
 
-static void judge_invariant(Obligations *o, const Claim *claim) {
+static void judge_invariant(Obligations *o, const MemoryClaim *claim) {
   Term sure =
       smt_and(o->smt, smt_not(o->smt, claims_is_speculated(o, claim)), claims_outside_can(o, &claim->access, true));
   claims_show(o, claim, sure,
@@ -61,7 +61,7 @@ static void check_invariant(Precedents *words, const Access *access) {
   Gap gap = precedents_gap(words, access, has_same_life, o);
   if (smt_is_false(o->smt, gap.when)) return;
   gap.when = smt_and(o->smt, gap.when, smt_not(o->smt, block_is_constant(&o->target->exec, &access->at)));
-  claims_add(o, (Claim){*access, gap, NEW_INVARIANCE, judge_invariant, NULL});
+  claims_add(o, (MemoryClaim){*access, gap, NEW_INVARIANCE, judge_invariant, NULL});
 }
 
 static void check_invariant_loads(Obligations *o) {
@@ -184,7 +184,7 @@ static Term is_member(const void *context, const Access *given, const Access *cl
   return same_group(&a, &b) ? same_value(s, given->stored, claim->stored) : smt_bool(s, false);
 }
 
-static void judge_group(Obligations *o, const Claim *claim) {
+static void judge_group(Obligations *o, const MemoryClaim *claim) {
   Group own = group_of(&claim->access);
   if (own.definition || own.frame->caller || claim->access.at.local != NO_LOCAL) return;
   VEC_EACH (given, &o->source->accesses)
@@ -201,7 +201,7 @@ static void check_group(Obligations *o, const Access *access) {
   VEC_EACH (given, &o->source->accesses)
     if (has_group(given)) precedents_add(&words, given);
   Gap gap = precedents_gap(&words, access, is_member, &membership);
-  claims_add(o, (Claim){*access, gap, "the accesses that !invariant.group ties together", judge_group, NULL});
+  claims_add(o, (MemoryClaim){*access, gap, "the accesses that !invariant.group ties together", judge_group, NULL});
 }
 
 /* ---- Barriers ---- */
@@ -255,12 +255,12 @@ static Laundering laundering_of(Arena *arena, const Function *function) {
 typedef struct {
   const Inst *user;
   uint32_t barrier; /* whose result it is, numbered from 1 by first use; 0 for none */
-} PointerUse;
+} InvariantPointerUse;
 
-typedef VEC(PointerUse) PointerUseVec;
+typedef VEC(InvariantPointerUse) InvariantPointerUseVec;
 
 /* False if the order of the text does not tell which barrier's result goes where. */
-static bool list_uses(Arena *arena, const Function *function, const Laundering *l, PointerUseVec *uses) {
+static bool list_uses(Arena *arena, const Function *function, const Laundering *l, InvariantPointerUseVec *uses) {
   if (function->block_count != 1 || l->stored) return false;
   Map numbers = {0};
   uint32_t count = 0;
@@ -274,13 +274,13 @@ static bool list_uses(Arena *arena, const Function *function, const Laundering *
         root = ir_definition(function, root->operands[0]);
       if (root && !is_barrier(root)) return false;
       if (root && !map_get(&numbers, (uintptr_t)root)) map_put(arena, &numbers, (uintptr_t)root, ++count);
-      VEC_PUSH(arena, uses, (PointerUse){inst, root ? (uint32_t)map_get(&numbers, (uintptr_t)root) : 0});
+      VEC_PUSH(arena, uses, (InvariantPointerUse){inst, root ? (uint32_t)map_get(&numbers, (uintptr_t)root) : 0});
     }
   }
   return true;
 }
 
-static bool same_uses(const PointerUseVec *before, const PointerUseVec *after) {
+static bool same_uses(const InvariantPointerUseVec *before, const InvariantPointerUseVec *after) {
   if (before->count != after->count) return false;
   for (uint32_t i = 0; i < before->count; i++) {
     const Inst *a = before->items[i].user, *b = after->items[i].user;
@@ -300,7 +300,7 @@ static void check_barriers(Obligations *o) {
   const Function *source = run_checked(&o->source->exec), *target = run_checked(&o->target->exec);
   Laundering before = laundering_of(o->arena, source), after = laundering_of(o->arena, target);
   if (!before.given_away && !(after.given_away && after.has_groups)) return;
-  PointerUseVec given = {0}, own = {0};
+  InvariantPointerUseVec given = {0}, own = {0};
   bool same = list_uses(o->arena, source, &before, &given) && list_uses(o->arena, target, &after, &own) &&
               same_uses(&given, &own);
   obligations_add_unsure(o, smt_bool(o->smt, !same), "who relies on a pointer that the source launders");

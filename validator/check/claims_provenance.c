@@ -15,7 +15,7 @@ static Term is_from_integer(const void *context, const Access *given, const Acce
 }
 
 /* LLVM takes integers that are equal for each other, whichever pointers they came from. */
-static void judge_integer(Obligations *o, const Claim *claim) {
+static void judge_integer(Obligations *o, const MemoryClaim *claim) {
   claims_show(
       o, claim, smt_not(o->smt, exposure_of_block(o->source, &claim->access.at)),
       "through inttoptr, and the source does not; that is UB unless a ptrtoint of a pointer to that object went "
@@ -36,7 +36,7 @@ static void check_integer_accesses(Obligations *o) {
         smt_and(s, smt_is_nonzero(s, access->at.block), smt_not(s, exposure_of_block(o->target, &access->at)));
     gap.when = smt_and(s, smt_and(s, gap.when, access->wild), hidden);
     gap.when = smt_and(s, gap.when, precedents_source_touches(o, access, gap.offset));
-    claims_add(o, (Claim){*access, gap, "which pointers went into an integer", judge_integer, NULL});
+    claims_add(o, (MemoryClaim){*access, gap, "which pointers went into an integer", judge_integer, NULL});
   }
 }
 
@@ -106,20 +106,21 @@ static void check_address(Obligations *o, const AddressCast *cast) {
     usable = smt_and(s, usable, smt_and(s, is_exposed, external_starts_alive(x->world, cast->at.block)));
     usable = smt_and(s, usable, smt_not(s, casts_block(o->source, INST_PTRTOADDR, cast)));
   }
-  Fault fault = {.kind = FAULT_CLAIM,
-                 .reason = CLAIMS_MORE,
-                 .when = smt_and(s, cast->at.when, lost),
-                 .doubtful = smt_not(s, usable),
-                 .doubt = "who makes a pointer from what ptrtoaddr gives",
-                 .step = cast->step,
-                 .claim = "gives this byte's address away by ptrtoaddr, and the source by ptrtoint; a load through "
-                          "inttoptr of that integer is UB in the target alone"};
-  fault.detail.memory.at = cast->at;
-  obligations_add(o, fault);
+  Violation violation = {.kind = VIOLATION_CLAIM,
+                         .reason = CLAIMS_MORE,
+                         .when = smt_and(s, cast->at.when, lost),
+                         .maybe_spurious = smt_not(s, usable),
+                         .why_spurious = "who makes a pointer from what ptrtoaddr gives",
+                         .step = cast->step,
+                         .claim =
+                             "gives this byte's address away by ptrtoaddr, and the source by ptrtoint; a load through "
+                             "inttoptr of that integer is UB in the target alone"};
+  violation.detail.memory.at = cast->at;
+  obligations_add(o, violation);
 }
 
 /* A callee may use a parameter as soon as it has gone through ptrtoint, although it gets the integer only later. */
-void claims_doubt_casts(Obligations *o) {
+void claims_flag_spurious_casts(Obligations *o) {
   Smt *s = o->smt;
   if (!o->source->casts_capture && !o->target->casts_capture) return;
   VEC_EACH (a, &o->source->events)
@@ -127,7 +128,7 @@ void claims_doubt_casts(Obligations *o) {
       Term differ = smt_ne(s, a->state.captured, b->state.captured);
       if (smt_is_false(s, differ)) continue;
       Term together = smt_and(s, smt_and(s, a->executed, b->executed), smt_eq(s, a->key, b->key));
-      obligations_doubt(o, smt_and(s, together, differ), "when ptrtoint lets a callee reach a parameter");
+      obligations_approximate_if(o, smt_and(s, together, differ), "when ptrtoint lets a callee reach a parameter");
     }
 }
 
@@ -137,7 +138,7 @@ static Term may_be_one_block(Smt *s, Term a, Term b) {
 }
 
 /* A target may know that two address spaces have no object in common, as GPUs' alias analyses do. */
-void claims_doubt_address_spaces(Obligations *o) {
+void claims_flag_spurious_address_spaces(Obligations *o) {
   Smt *s = o->smt;
   Exec *x = &o->source->exec;
   VEC(Value) roots = {0};
@@ -157,7 +158,7 @@ void claims_doubt_address_spaces(Obligations *o) {
             smt_or(s, shared, may_be_one_block(s, block, smt_const(s, BLOCK_BITS, block_of_global(x->world, global))));
     }
   }
-  obligations_doubt(o, shared, "whether two address spaces overlap");
+  obligations_approximate_if(o, shared, "whether two address spaces overlap");
 }
 
 /* ---- noalias parameters ---- */
@@ -225,7 +226,7 @@ static Term is_reached_otherwise(Precedents *words, const Access *access, Term o
   return any;
 }
 
-static void judge_class(Obligations *o, const Claim *claim) {
+static void judge_class(Obligations *o, const MemoryClaim *claim) {
   Smt *s = o->smt;
   Exec *x = &o->source->exec;
   if (x->world->survey.has_inttoptr) return; /* what an integer is based on is not known exactly */
@@ -244,8 +245,8 @@ static void check_class(Precedents *words, Access *access) {
   if (smt_is_false(o->smt, gap.when)) return;
   gap.when = smt_and(o->smt, gap.when, is_reached_otherwise(words, access, gap.offset));
   if (aliasing_may_be_speculated(access) && aliasing_tolerate_load(o->target, access, gap.when)) return;
-  claims_add(o,
-             (Claim){*access, gap, "which pointer a callee uses for memory of a noalias parameter", judge_class, NULL});
+  claims_add(o, (MemoryClaim){*access, gap, "which pointer a callee uses for memory of a noalias parameter",
+                              judge_class, NULL});
 }
 
 static void check_classes(Obligations *o) {
@@ -295,7 +296,7 @@ static void check_dead_writes(Obligations *o) {
       if (writes.accesses.items[i].at.tag != write->at.tag)
         otherwise = smt_or(s, otherwise, precedents_has_byte(o, &writes.accesses.items[i], write, gap.offset));
     gap.when = smt_and(s, smt_and(s, gap.when, dead), otherwise);
-    claims_add(o, (Claim){*write, gap, "a write through a parameter that is dead at the end", NULL, NULL});
+    claims_add(o, (MemoryClaim){*write, gap, "a write through a parameter that is dead at the end", NULL, NULL});
   }
 }
 
@@ -318,7 +319,7 @@ static Term is_left_poison(Obligations *o, const Access *write) {
 
 /* The runs make it UB to write through a parameter that only the target calls dead. In truth the bytes become poison,
  * and only if the function ends in that way. */
-void claims_doubt_dead_parameters(Obligations *o) {
+void claims_flag_spurious_dead_parameters(Obligations *o) {
   Smt *s = o->smt;
   Exec *x = &o->target->exec;
   for (uint32_t i = 0; i < run_checked(x)->param_count; i++) {
@@ -330,7 +331,7 @@ void claims_doubt_dead_parameters(Obligations *o) {
     VEC_EACH (write, &o->target->accesses)
       if (write->writes && !write->possible && write->at.local == NO_LOCAL)
         harmless = smt_or(s, harmless, smt_and(s, tag_is(s, write->at.tag, i), is_left_poison(o, write)));
-    obligations_doubt(o, harmless, "who reads memory that only the target calls dead");
+    obligations_approximate_if(o, harmless, "who reads memory that only the target calls dead");
   }
 }
 

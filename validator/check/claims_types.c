@@ -38,7 +38,7 @@ static bool may_have_sibling(Obligations *o, const Precedents *words, const Tbaa
 }
 
 /* A store under `witness` is UB in the source too. NULL stands for a new sibling of the claim's tag. */
-static Term source_forbids(Obligations *o, const Claim *claim, const TbaaTag *witness) {
+static Term source_forbids(Obligations *o, const MemoryClaim *claim, const TbaaTag *witness) {
   const Precedents *words = claim->context;
   const TbaaTag *tag = claim->access.tbaa;
   Term any = smt_bool(o->smt, false);
@@ -51,7 +51,7 @@ static Term source_forbids(Obligations *o, const Claim *claim, const TbaaTag *wi
   return any;
 }
 
-static void show_witness(Obligations *o, const Claim *claim, Term possible, const TbaaTag *witness) {
+static void show_witness(Obligations *o, const MemoryClaim *claim, Term possible, const TbaaTag *witness) {
   const char *text = arena_printf(o->arena,
                                   "under the !tbaa tag %s, and the source does not; a caller's or a callee's store to "
                                   "it under %s is UB in the target alone",
@@ -61,7 +61,7 @@ static void show_witness(Obligations *o, const Claim *claim, Term possible, cons
 }
 
 /* The witness is a tag that the source gives the byte, or a new one. Before the replay that is too much to tell. */
-static void judge_type(Obligations *o, const Claim *claim) {
+static void judge_type(Obligations *o, const MemoryClaim *claim) {
   Smt *s = o->smt;
   const Precedents *words = claim->context;
   const TbaaTag *tag = claim->access.tbaa;
@@ -85,29 +85,29 @@ static void check_type(Precedents *words, const Access *access) {
   Gap gap = precedents_gap(words, access, gives_type, o);
   if (smt_is_false(o->smt, gap.when)) return;
   gap.when = smt_and(o->smt, gap.when, smt_not(o->smt, block_is_constant(&o->target->exec, &access->at)));
-  claims_add(o, (Claim){*access, gap, NEW_TYPE, judge_type, words});
+  claims_add(o, (MemoryClaim){*access, gap, NEW_TYPE, judge_type, words});
 }
 
 /* ---- Padding ---- */
 
 /* The source may leave anything in its padding, and its run tries only some of that. */
-void claims_doubt_padding(Obligations *o) {
+void claims_flag_spurious_padding(Obligations *o) {
   Smt *s = o->smt;
   VEC_EACH (access, &o->source->accesses) {
     AccessVec padding = padding_ranges(&o->source->exec, access);
     VEC_EACH (range, &padding) {
       Term matters = smt_bool(s, false);
-      VEC_EACH (fault, &o->faults) {
-        const MemoryDifference *d = &fault->detail.memory;
+      VEC_EACH (violation, &o->violations) {
+        const MemoryDifference *d = &violation->detail.memory;
         if (!d->before.bits) continue;
         Access differing = {.at = d->at, .length = access_bytes(&o->source->exec, d->size)};
-        differing.at.when = fault->when;
+        differing.at.when = violation->when;
         matters = smt_or(s, matters, accesses_overlap(s, range, &differing));
       }
       for (const Access *later = access; later < o->source->accesses.items + o->source->accesses.count; later++)
         if (later->reads_integer || later->reads_pointer)
           matters = smt_or(s, matters, accesses_overlap(s, range, later));
-      obligations_doubt(o, matters, "what a copy leaves in the padding of its !tbaa.struct");
+      obligations_approximate_if(o, matters, "what a copy leaves in the padding of its !tbaa.struct");
     }
   }
 }

@@ -9,7 +9,7 @@ static Decision decide_runs(Check *c, Run *const runs[SIDE_COUNT], Obligations *
   Run *source = runs[SIDE_SOURCE], *target = runs[SIDE_TARGET];
   *o = obligations_between(source, target);
   if (run_failed(source) || run_failed(target)) return (Decision){.answer = ANSWER_UNKNOWN};
-  Term broken = obligations_broken(o);
+  Term broken = obligations_violated(o);
   *problem = placement_problem(source, target);
   problem->bad = broken;
   return forall_solve(c->decider, problem, deadline);
@@ -20,7 +20,7 @@ static double part_of(double deadline, double share) {
   return now + (deadline - now) * share;
 }
 
-/* A short function has no later terms to speak of. */
+/* Merging equal values does not pay in a short function. */
 static bool is_worth_aligning(const Check *c, const Run *source) {
   enum { SHORTEST = 24 };
   return source->steps >= SHORTEST && !c->world->replay && !c->world->undef_inputs &&

@@ -13,15 +13,16 @@ typedef struct {
   const CheckOptions *options; /* with the log of the proof */
   IrHandle source, target;
   Stats *stats;
-} Job;
+} ConfirmationJob;
 
-static Confirmation confirm_log(const Job *job, ProofLog *log, double deadline, double share) {
+static Confirmation confirm_log(const ConfirmationJob *job, ProofLog *log, double deadline, double share) {
   Confirmation confirmation = confirm(log, &job->options->decide, deadline, share);
   job->stats->mishaps += confirmation.mishaps;
   return confirmation;
 }
 
-static Confirmation confirm_unrewritten(const Job *job, DeferredRewrites deferred, double deadline, double share) {
+static Confirmation confirm_unrewritten(const ConfirmationJob *job, DeferredRewrites deferred, double deadline,
+                                        double share) {
   CheckOptions options = *job->options;
   options.explain = false;
   options.log = proof_log_new(job->arena);
@@ -34,9 +35,9 @@ static Confirmation confirm_unrewritten(const Job *job, DeferredRewrites deferre
   return (Confirmation){.status = UNCONFIRMED, .why = "timeout"};
 }
 
-/* A rewrite of a float operation can only be confirmed on its circuit, which is dear even where the two sides have the
- * same operation. Other rewrites are small, and most are cached. */
-static Confirmation confirm_either_way(const Job *job, double deadline) {
+/* A rewrite of a float operation can only be confirmed on its circuit, which is expensive even where the two sides have
+ * the same operation. Other rewrites are small, and most are cached. */
+static Confirmation confirm_either_way(const ConfirmationJob *job, double deadline) {
   ProofLog *log = job->options->log;
   bool floats = proof_log_rewrites_floats(log);
   Confirmation first = floats ? confirm_unrewritten(job, DEFER_FLOATS, deadline, FIRST_SHARE)
@@ -47,7 +48,7 @@ static Confirmation confirm_either_way(const Job *job, double deadline) {
 
 static Result unknown(const char *reason) { return (Result){.verdict = VERDICT_UNKNOWN, .reason = reason}; }
 
-static Result confirmed(const Job *job, Result proof, double deadline) {
+static Result confirmed(const ConfirmationJob *job, Result proof, double deadline) {
   const DecideOptions *options = &job->options->decide;
   /* Another check of a bounded pair may have other bounds. */
   bool one_way = proof.verdict == VERDICT_BOUNDED || options->disabled >> STAGE_REWRITE & 1;
@@ -74,7 +75,7 @@ Result check_and_confirm(CheckFn check, Arena *arena, const CheckOptions *option
   if (!logged.log || !is_proof) return result;
 
   double start = clock_now();
-  Job job = {check, arena, &logged, source, target, stats};
+  ConfirmationJob job = {check, arena, &logged, source, target, stats};
   result = confirmed(&job, result, paranoid ? deadline : start + options->confirm_seconds);
   result.confirm_seconds = clock_now() - start;
   return result;

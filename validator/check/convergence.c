@@ -14,7 +14,7 @@ typedef struct {
   Obligations *o;
   Map partners; /* by the source's site: the target's */
   Map taken;    /* the target's sites that have a partner */
-} Pairing;
+} ConvergencePairing;
 
 static bool is_convergent(const Event *event) { return event->kind == EVENT_CALL && event->own.flags & FN_CONVERGENT; }
 
@@ -44,7 +44,7 @@ static Term together(Smt *s, const Event *a, const Event *b) {
   return smt_and(s, smt_and(s, a->executed, b->executed), smt_eq(s, a->key, b->key));
 }
 
-static void pair_sites(Pairing *p, bool only_twins) {
+static void pair_sites(ConvergencePairing *p, bool only_twins) {
   Smt *s = p->o->smt;
   VEC_EACH (a, &p->o->source->events)
     VEC_EACH (b, &p->o->target->events) {
@@ -58,13 +58,13 @@ static void pair_sites(Pairing *p, bool only_twins) {
 }
 
 /* A token stands for the latest execution of the call that defines it. */
-static bool have_paired_tokens(const Pairing *p, const Event *a, const Event *b) {
+static bool have_paired_tokens(const ConvergencePairing *p, const Event *a, const Event *b) {
   if (!a->token || !b->token) return !a->token && !b->token;
   return map_get(&p->partners, site_in(a->frame, a->token->reg)) == site_in(b->frame, b->token->reg);
 }
 
 /* NULL if `b` keeps what `a` needs. */
-static const char *change_of_place(const Pairing *p, const Event *a, const Event *b) {
+static const char *change_of_place(const ConvergencePairing *p, const Event *a, const Event *b) {
   /* An indirect call that turns out to reach an ordinary function is no longer special. */
   const Operand *callee = b->inst->call->callee;
   const Function *named = callee->kind == OPERAND_GLOBAL ? callee->global->sides[SIDE_SOURCE].function : NULL;
@@ -81,7 +81,7 @@ static const char *change_of_place(const Pairing *p, const Event *a, const Event
 }
 
 static void require_same_places(Obligations *o) {
-  Pairing pairing = {.o = o};
+  ConvergencePairing pairing = {.o = o};
   pair_sites(&pairing, true);
   pair_sites(&pairing, false);
   VEC_EACH (a, &o->source->events)

@@ -8,9 +8,9 @@ typedef struct {
   Run *source, *target;
   uint32_t *counterparts;
   bool *taken; /* by local of the target */
-} Pairing;
+} LocalPairing;
 
-static bool pair_up(Pairing *p, uint32_t k, uint32_t j) {
+static bool pair_up(LocalPairing *p, uint32_t k, uint32_t j) {
   if (p->counterparts[k] != NO_LOCAL || !local_is_chosen(&p->source->locals.items[k]) ||
       !local_is_chosen(&p->target->locals.items[j]))
     return false;
@@ -19,7 +19,7 @@ static bool pair_up(Pairing *p, uint32_t k, uint32_t j) {
   return true;
 }
 
-static void pair_values(Pairing *p, Value a, Value b) {
+static void pair_values(LocalPairing *p, Value a, Value b) {
   for (uint32_t i = 0; a.type && a.type == b.type && i < a.type->lane_count; i++) {
     if (!a.lanes[i].provenance) continue;
     PlaceVec from = pointer_places(&p->source->exec, a.type->lanes[i].type, a.lanes[i]);
@@ -50,7 +50,7 @@ uint32_t *placement_paired_calls(Arena *arena, const EventVec *before, const Eve
   return partners;
 }
 
-static void pair_arguments(Pairing *p, const EventVec *before, const EventVec *after) {
+static void pair_arguments(LocalPairing *p, const EventVec *before, const EventVec *after) {
   const uint32_t *partners = placement_paired_calls(p->source->exec.arena, before, after);
   for (uint32_t k = 0; k < before->count; k++) {
     const Event *a = &before->items[k];
@@ -69,8 +69,8 @@ static bool are_alike(const Local *a, const Local *b, Likeness likeness) {
 
 uint32_t *placement_counterparts(Run *source, Run *target) {
   Arena *arena = source->exec.arena;
-  Pairing p = {source, target, ARENA_ARRAY(arena, uint32_t, source->locals.count),
-               ARENA_ARRAY(arena, bool, target->locals.count)};
+  LocalPairing p = {source, target, ARENA_ARRAY(arena, uint32_t, source->locals.count),
+                    ARENA_ARRAY(arena, bool, target->locals.count)};
   for (uint32_t k = 0; k < source->locals.count; k++)
     p.counterparts[k] = NO_LOCAL;
   pair_arguments(&p, &source->events, &target->events);

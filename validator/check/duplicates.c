@@ -30,11 +30,11 @@ static void keep_noduplicate(Obligations *o) {
     if (callee && (call->attrs.flags | call->function->attrs.flags) & FN_NODUPLICATE)
       has_more |= gains_sites(o, callee);
   }
-  obligations_add(o, (Fault){.kind = FAULT_INTERFACE,
-                             .reason = "a noduplicate call is duplicated",
-                             .when = smt_bool(o->smt, has_more),
-                             .doubtful = smt_bool(o->smt, has_other_origin),
-                             .doubt = "where the target's noduplicate calls come from"});
+  obligations_add(o, (Violation){.kind = VIOLATION_INTERFACE,
+                                 .reason = "a noduplicate call is duplicated",
+                                 .when = smt_bool(o->smt, has_more),
+                                 .maybe_spurious = smt_bool(o->smt, has_other_origin),
+                                 .why_spurious = "where the target's noduplicate calls come from"});
 }
 
 /* The run makes two calls of that callee which the model gives one result. */

@@ -8,11 +8,11 @@ static void compare_exceptions(Obligations *o, Term both_unwind) {
              after = {&o->target->exec, &o->target->unwound.state};
   LaneDifference d =
       compare_lanes(before, after, exception_type(before.x), before.state->exception, after.state->exception);
-  obligations_add(o, (Fault){.kind = FAULT_ENDING,
-                             .reason = "another exception is thrown",
-                             .when = smt_and(s, both_unwind, smt_or(s, d.poison, d.value)),
-                             .doubtful = d.approximate,
-                             .doubt = "the provenance of an exception"});
+  obligations_add(o, (Violation){.kind = VIOLATION_ENDING,
+                                 .reason = "another exception is thrown",
+                                 .when = smt_and(s, both_unwind, smt_or(s, d.poison, d.value)),
+                                 .maybe_spurious = d.approximate,
+                                 .why_spurious = "the provenance of an exception"});
 }
 
 /* The unwinder ignores the selector that is resumed, but a caller that inlines the function dispatches on it. It has to

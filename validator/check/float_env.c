@@ -9,12 +9,12 @@ static void compare_at_exit(Obligations *o, const Exit *before, const Exit *afte
   if (smt_is_false(s, both)) return;
   FloatEnvDifferenceVec found = float_env_compare(&o->source->exec, before->state.float_env, after->state.float_env);
   VEC_EACH (difference, &found)
-    obligations_add(o, (Fault){.kind = FAULT_MEMORY,
-                               .reason = FLOAT_ENV_DIFFERS,
-                               .when = smt_and(s, both, difference->when),
-                               .doubtful = smt_bool(s, difference->doubtful),
-                               .doubt = "who reads the floating-point status flags",
-                               .detail = {.kind = MISMATCH_FLOAT_ENV, .argument = difference->what}});
+    obligations_add(o, (Violation){.kind = VIOLATION_MEMORY,
+                                   .reason = FLOAT_ENV_DIFFERS,
+                                   .when = smt_and(s, both, difference->when),
+                                   .maybe_spurious = smt_bool(s, difference->maybe_spurious),
+                                   .why_spurious = "who reads the floating-point status flags",
+                                   .detail = {.kind = MISMATCH_FLOAT_ENV, .argument = difference->what}});
 }
 
 static void compare_in_endless_loops(Obligations *o) {

@@ -3,7 +3,9 @@
 #include "validator/check/check.h"
 #include "validator/check/samples.h"
 
-static bool is_open(const Outcome *outcome) { return outcome->doubted && outcome->result.verdict == VERDICT_UNKNOWN; }
+static bool is_open(const Outcome *outcome) {
+  return outcome->approximated && outcome->result.verdict == VERDICT_UNKNOWN;
+}
 
 static bool has_approximate_floats(const Outcome *outcome) {
   return sem_float_is_approximate(outcome->runs[SIDE_SOURCE]) || sem_float_is_approximate(outcome->runs[SIDE_TARGET]);
@@ -38,10 +40,10 @@ static Outcome attempt_traced(Check *c, Attempt attempt, Outcome proof) {
 }
 
 /* A counterexample may well meet an approximate float and yet not depend on its value. */
-static Outcome attempt_loosely(Check *c, Attempt attempt, Outcome doubted) {
+static Outcome attempt_loosely(Check *c, Attempt attempt, Outcome approximated) {
   attempt_shorten(&attempt);
   Outcome outcome = attempt_in_mode(c, attempt, FLOATS_LOOSE);
-  return outcome.result.verdict == VERDICT_INCORRECT ? outcome : doubted;
+  return outcome.result.verdict == VERDICT_INCORRECT ? outcome : approximated;
 }
 
 Outcome check_attempt_with_floats(Check *c, Attempt attempt) {

@@ -76,8 +76,8 @@ static void forbid_leaks(Obligations *o, const Exit *a, const Exit *b) {
   if (!after.count) return;
   uint32_t width = 32 - (uint32_t)__builtin_clz(before.count | after.count);
   Term more = smt_ult(s, count_true(s, &before, width), count_true(s, &after, width));
-  obligations_add(o,
-                  (Fault){.kind = FAULT_ENDING, .reason = "target leaks a block", .when = smt_and(s, a->when, more)});
+  obligations_add(
+      o, (Violation){.kind = VIOLATION_ENDING, .reason = "target leaks a block", .when = smt_and(s, a->when, more)});
 }
 
 void obligations_of_freeing(Obligations *o) {
@@ -87,15 +87,15 @@ void obligations_of_freeing(Obligations *o) {
 }
 
 /* The model has a result dereferenceable when it is returned. LLVM takes it to stay so. */
-static void doubt_result(Obligations *o, const Event *event) {
+static void flag_spurious_result(Obligations *o, const Event *event) {
   Smt *s = o->smt;
   const Function *callee = event->inst->call ? event->inst->call->function : NULL;
   if (event->kind != EVENT_CALL || event->type->kind != TYPE_POINTER) return;
   if (!promises_bytes(event->inst->result) && !(callee && promises_bytes(&callee->result_attrs))) return;
   State in_the_end = {.last_free = smt_ones(s, EVENT_BITS)};
   Place place = block_of(s, event->result.lanes[0]);
-  obligations_doubt(o, is_freed_by(o->source, event->executed, &in_the_end, &place),
-                    "for how long a result stays dereferenceable");
+  obligations_approximate_if(o, is_freed_by(o->source, event->executed, &in_the_end, &place),
+                             "for how long a result stays dereferenceable");
 }
 
 static Term is_freed_by_callee(Run *run, Term when, State state, const Place *place) {
@@ -105,7 +105,7 @@ static Term is_freed_by_callee(Run *run, Term when, State state, const Place *pl
 
 /* LangRef, 'noalias': memory that the function accesses through the parameter is not "modified, by any means" through
  * another pointer. LLVM takes a free for that, and moves such an access past a call that is not given the pointer. */
-static void doubt_noalias_freed(Obligations *o, uint32_t param) {
+static void flag_spurious_noalias_freed(Obligations *o, uint32_t param) {
   Smt *s = o->smt;
   Run *target = o->target;
   Place block = block_of(s, target->arguments[param].lanes[0]);
@@ -123,19 +123,19 @@ static void doubt_noalias_freed(Obligations *o, uint32_t param) {
       given = smt_or(s, given, smt_and(s, gets_it, smt_not(s, was_freed)));
     }
   }
-  obligations_doubt(o, smt_and(s, accessed, smt_and(s, freed, smt_not(s, given))),
-                    "whether the block of a noalias parameter is freed through another pointer");
+  obligations_approximate_if(o, smt_and(s, accessed, smt_and(s, freed, smt_not(s, given))),
+                             "whether the block of a noalias parameter is freed through another pointer");
 }
 
-void obligations_doubt_freeing(Obligations *o) {
+void obligations_flag_spurious_freeing(Obligations *o) {
   VEC_EACH (event, &o->source->events)
-    doubt_result(o, event);
+    flag_spurious_result(o, event);
   VEC_EACH (call, &o->source->pure_calls)
-    doubt_result(o, call);
+    flag_spurious_result(o, call);
   const Function *source = run_source(&o->source->exec);
   for (uint32_t i = 0; i < source->param_count; i++) {
     if (source->params[i].attrs.flags & ATTR_NOFREE)
-      obligations_doubt(o, block_nofree_is_bypassed(&o->source->exec), NOFREE_BYPASSED);
-    if (source->params[i].attrs.flags & ATTR_NOALIAS) doubt_noalias_freed(o, i);
+      obligations_approximate_if(o, block_nofree_is_bypassed(&o->source->exec), NOFREE_BYPASSED);
+    if (source->params[i].attrs.flags & ATTR_NOALIAS) flag_spurious_noalias_freed(o, i);
   }
 }

@@ -62,7 +62,7 @@ static bool shows_pointers(const Run *run) {
 }
 
 /* A change to a variable that matters to code other than this function. */
-static const char *declaration_doubt(Arena *arena, const Global *global) {
+static const char *declaration_spurious_reason(Arena *arena, const Global *global) {
   const GlobalSide *before = &global->sides[SIDE_SOURCE], *after = &global->sides[SIDE_TARGET];
   if (!before->present || !after->present || after->function) return NULL;
   if (after->definition && after->align < before->align)
@@ -78,7 +78,8 @@ static const char *declaration_doubt(Arena *arena, const Global *global) {
 void obligations_of_interface(Obligations *o) {
   const Pair *pair = o->source->exec.pair;
   const char *change = abi_change(pair->functions[SIDE_SOURCE], pair->functions[SIDE_TARGET]);
-  if (change) obligations_add(o, (Fault){.kind = FAULT_INTERFACE, .reason = change, .when = smt_bool(o->smt, true)});
+  if (change)
+    obligations_add(o, (Violation){.kind = VIOLATION_INTERFACE, .reason = change, .when = smt_bool(o->smt, true)});
 
   if ((pair->functions[SIDE_TARGET]->attrs.flags ^ pair->functions[SIDE_SOURCE]->attrs.flags) & FN_NULL_IS_VALID)
     obligations_add_unsure(o, smt_bool(o->smt, true), "null_pointer_is_valid on one side alone");
@@ -89,8 +90,8 @@ void obligations_of_interface(Obligations *o) {
         attributes_slot_alignment(&pair->functions[SIDE_SOURCE]->params[i].attrs))
       obligations_add_unsure(o, smt_bool(o->smt, true), "where callers put a byval argument");
   for (uint32_t i = 0; i < pair->global_count; i++) {
-    const char *doubt = declaration_doubt(o->arena, pair->globals[i]);
-    if (doubt) obligations_add_unsure(o, smt_bool(o->smt, true), doubt);
+    const char *why_spurious = declaration_spurious_reason(o->arena, pair->globals[i]);
+    if (why_spurious) obligations_add_unsure(o, smt_bool(o->smt, true), why_spurious);
   }
   /* Each side reads its own constants. Whoever is given a pointer to one would read them too. */
   for (uint32_t i = 0; shows_pointers(o->source) && i < pair->global_count; i++) {

@@ -5,12 +5,12 @@
 
 #include "ir/each.h"
 #include "ir/sem/intrinsics/intrinsics.h"
-#include "validator/undef/carry.h"
+#include "validator/undef/elimination.h"
 
 enum { SVE_ALL_LANES = 31 }; /* the last of PTRUE's patterns */
 
 /* How a value reaches every chunk: as copies, each of which picks its undef afresh, or as one value. */
-typedef enum { SHARED_NOT, SHARED_COPIES, SHARED_WHOLE } Sharing;
+typedef enum { SHARED_NOT, SHARED_COPIES, SHARED_WHOLE } ChunkSharing;
 
 typedef struct {
   World *world;
@@ -20,10 +20,10 @@ typedef struct {
   Lanewise *found;
   const Inst **definitions; /* by register; NULL for a parameter */
   uint64_t *units;          /* by register: the bytes in a chunk of the scalable accesses at that address, or 0 */
-  Sharing *shared;          /* by register */
+  ChunkSharing *shared;     /* by register */
   VEC(uint32_t) waiting;    /* shared registers whose operands are yet to be looked at */
   bool other_memory;        /* there is a call, or an access that is not scalable */
-} Surveyor;
+} LanewiseSurveyor;
 
 static bool touches_scalable(const Inst *inst) {
   bool any = type_is_scalable(inst->type);
@@ -41,14 +41,14 @@ static bool is_below(const Operand *index, uint64_t limit) {
          (index->kind == OPERAND_BITS && index->type->bits <= 64 && index->words[0] < limit);
 }
 
-static bool is_in_first_chunk(Surveyor *v, const Type *vector, const Operand *index, uint64_t count) {
+static bool is_in_first_chunk(LanewiseSurveyor *v, const Type *vector, const Operand *index, uint64_t count) {
   uint64_t chunk = vector->count / v->world->pair->vscale;
   v->found->first_chunk = true;
   return count <= chunk && is_below(index, chunk - count + 1);
 }
 
 /* A choice of the source's that reaches all chunks would have to suit them all at once, and two do not show that. */
-static bool share(Surveyor *v, const Operand *operand, Sharing how) {
+static bool share(LanewiseSurveyor *v, const Operand *operand, ChunkSharing how) {
   if (v->side == SIDE_TARGET) return true;
   if (operand->kind == OPERAND_AGGREGATE) {
     for (uint64_t i = 0; i < operand->type->count; i++)
@@ -93,19 +93,20 @@ static bool makes_no_choice(const Inst *inst) {
   }
 }
 
-static bool shares_no_choice(Surveyor *v) {
+static bool shares_no_choice(LanewiseSurveyor *v) {
   while (v->waiting.count) {
     uint32_t reg = VEC_POP(&v->waiting);
     const Inst *inst = v->definitions[reg];
     bool undef_matters = v->undef_inputs && v->shared[reg] == SHARED_WHOLE;
-    if (inst ? !makes_no_choice(inst) : undef_matters && carry_over(v->world, reg) == CARRY_NOT) return false;
+    if (inst ? !makes_no_choice(inst) : undef_matters && undef_elimination(v->world, reg) == ELIMINATION_NONE)
+      return false;
     for (uint32_t i = 0; inst && i < inst->operand_count; i++)
       if (!share(v, inst->operands[i], v->shared[reg])) return false;
   }
   return true;
 }
 
-static bool share_scalars(Surveyor *v, const Inst *inst) {
+static bool share_scalars(LanewiseSurveyor *v, const Inst *inst) {
   bool holds = true, copies = inst->opcode == INST_GETELEMENTPTR || strstr(intrinsic_of(inst), ".sve.dup");
   for (uint32_t i = 0; i < inst->operand_count; i++)
     holds &=
@@ -114,7 +115,7 @@ static bool share_scalars(Surveyor *v, const Inst *inst) {
 }
 
 /* A scalable shuffle repeats the first lane, which is mostly one that was just inserted. */
-static bool survey_splat(Surveyor *v, const Inst *inst) {
+static bool survey_splat(LanewiseSurveyor *v, const Inst *inst) {
   const Operand *lane = inst->operands[0];
   const Inst *insert = lane->kind == OPERAND_REGISTER ? v->definitions[lane->reg] : NULL;
   if (insert && insert->opcode == INST_INSERTELEMENT && is_below(insert->operands[2], 1)) lane = insert->operands[1];
@@ -123,21 +124,21 @@ static bool survey_splat(Surveyor *v, const Inst *inst) {
 }
 
 /* The chunks of two accesses coincide or lie apart if they have one size and one start. */
-static bool keeps_unit(Surveyor *v, uint32_t address, const Type *type) {
+static bool keeps_unit(LanewiseSurveyor *v, uint32_t address, const Type *type) {
   if (!type->scalable) return false;
   uint64_t bits = type->count / v->world->pair->vscale * type->element->bits;
   if (!v->units[address]) v->units[address] = bits / 8;
   return 8 * v->units[address] == bits;
 }
 
-static bool survey_access(Surveyor *v, const Inst *inst, const Type *type) {
+static bool survey_access(LanewiseSurveyor *v, const Inst *inst, const Type *type) {
   const Operand *address = inst->operands[inst->operand_count - 1];
   return address->kind == OPERAND_REGISTER && !inst->order && !(inst->flags & FLAG_VOLATILE) &&
          keeps_unit(v, address->reg, type);
 }
 
 /* An unknown callee that may write gives results of its own, whatever numbers it is given. */
-static bool survey_call(Surveyor *v, const Inst *inst) {
+static bool survey_call(LanewiseSurveyor *v, const Inst *inst) {
   const char *name = intrinsic_of(inst);
   const Function *callee = inst->call->function;
   uint32_t excluded = inst->call->attrs.excluded | (callee ? callee->attrs.excluded : 0);
@@ -154,7 +155,7 @@ static bool survey_call(Surveyor *v, const Inst *inst) {
   return intrinsic_is_lanewise(name) && share_scalars(v, inst);
 }
 
-static bool survey_scalable(Surveyor *v, const Inst *inst) {
+static bool survey_scalable(LanewiseSurveyor *v, const Inst *inst) {
   switch (inst->opcode) {
   case INST_EXTRACTELEMENT: return is_in_first_chunk(v, inst->operands[0]->type, inst->operands[1], 1);
   case INST_INSERTELEMENT: return is_in_first_chunk(v, inst->type, inst->operands[2], 1);
@@ -173,7 +174,7 @@ static bool is_lifetime(const Inst *inst) {
   return !strncmp(intrinsic_of(inst), "llvm.lifetime.", strlen("llvm.lifetime."));
 }
 
-static bool survey_inst(Surveyor *v, const Inst *inst) {
+static bool survey_inst(LanewiseSurveyor *v, const Inst *inst) {
   const char *name = intrinsic_of(inst);
   bool scalable = touches_scalable(inst);
   v->found->counts |= !strcmp(name, "llvm.vscale");
@@ -189,7 +190,7 @@ static bool survey_inst(Surveyor *v, const Inst *inst) {
 }
 
 /* An address of scalable accesses serves nothing else. Every branch reaches all chunks. */
-static bool survey_uses(Surveyor *v, const Inst *inst, bool has_vectors) {
+static bool survey_uses(LanewiseSurveyor *v, const Inst *inst, bool has_vectors) {
   bool accesses = (inst->opcode == INST_LOAD || inst->opcode == INST_STORE) && touches_scalable(inst);
   for (uint32_t i = 0; i < inst->operand_count; i++) {
     const Operand *operand = inst->operands[i];
@@ -207,7 +208,7 @@ typedef struct {
 } Outside;
 
 /* Such an address is a scalable alloca, or the one parameter through which memory outside is reached at all. */
-static bool survey_addresses(Surveyor *v, Outside *outside) {
+static bool survey_addresses(LanewiseSurveyor *v, Outside *outside) {
   for (uint32_t reg = 0; reg < v->function->reg_count; reg++) {
     const Inst *inst = v->definitions[reg];
     if (!v->units[reg] || (inst && inst->opcode == INST_ALLOCA && inst->allocated->scalable)) continue;
@@ -221,11 +222,11 @@ static bool has_size(const ValueAttrs *attrs) {
   return attrs->dereferenceable || attrs->dereferenceable_or_null || attrs->pointee_size || attrs->initializes_count;
 }
 
-static bool survey_function(Surveyor *v, bool has_vectors, Outside *outside) {
+static bool survey_function(LanewiseSurveyor *v, bool has_vectors, Outside *outside) {
   const Function *f = v->function;
   v->definitions = ARENA_ARRAY(v->world->arena, const Inst *, f->reg_count);
   v->units = ARENA_ARRAY(v->world->arena, uint64_t, f->reg_count);
-  v->shared = ARENA_ARRAY(v->world->arena, Sharing, f->reg_count);
+  v->shared = ARENA_ARRAY(v->world->arena, ChunkSharing, f->reg_count);
   EACH_INST (inst, f)
     v->definitions[inst->reg] = inst;
   EACH_INST (inst, f)
@@ -245,7 +246,8 @@ Lanewise lanewise_survey(World *world, bool undef_inputs) {
       has_vectors |= touches_scalable(inst);
   Outside outside = {0};
   for (Side side = 0; side < SIDE_COUNT && found.holds; side++) {
-    Surveyor v = {.world = world, .side = side, .function = sides[side], .undef_inputs = undef_inputs, .found = &found};
+    LanewiseSurveyor v = {
+        .world = world, .side = side, .function = sides[side], .undef_inputs = undef_inputs, .found = &found};
     found.holds = survey_function(&v, has_vectors, &outside);
     other_memory |= v.other_memory;
   }

@@ -39,13 +39,13 @@ static void add_new_type(Obligations *o, const Event *before, const Event *after
       "gives its call of %s the !tbaa tag %s, and the source does not; a callee that reads what a caller stored "
       "under a conflicting tag is UB in the target alone",
       after->name, tag ? tbaa_text(o->arena, tag) : "of a field");
-  obligations_add(o, (Fault){.kind = FAULT_CLAIM,
-                             .reason = CLAIMS_MORE,
-                             .when = when,
-                             .doubtful = smt_bool(o->smt, !sure),
-                             .doubt = MORE_CLAIMED,
-                             .step = after->step,
-                             .claim = claim});
+  obligations_add(o, (Violation){.kind = VIOLATION_CLAIM,
+                                 .reason = CLAIMS_MORE,
+                                 .when = when,
+                                 .maybe_spurious = smt_bool(o->smt, !sure),
+                                 .why_spurious = MORE_CLAIMED,
+                                 .step = after->step,
+                                 .claim = claim});
 }
 
 /* ---- Scopes ---- */
@@ -76,7 +76,7 @@ static bool may_reach(const Smt *s, const Event *call, const Access *access) {
 
 /* Nothing but the scopes keeps the callee from the byte. It reads what the target writes, and writes what that reads.
  */
-static void judge_scope(Obligations *o, const Claim *judged) {
+static void judge_scope(Obligations *o, const MemoryClaim *judged) {
   const Calls *calls = judged->context;
   const Access *claim = &judged->access;
   Term offset = judged->gap.offset;
@@ -94,10 +94,10 @@ static void judge_scope(Obligations *o, const Claim *judged) {
   can = smt_and(s, can,
                 smt_and(s, block_is_writable(x, &claim->at), block_is_alive(x, &calls->after->state, &claim->at)));
   VEC_EACH (given, &o->source->accesses) {
-    Term doubted = scopes_exclusion(&o->source->exec, calls->before->site, given->site).doubted;
-    if (aliasing_is_invariant(given->inst)) doubted = smt_bool(s, true);
-    if (!smt_is_false(s, doubted))
-      can = smt_and(s, can, smt_not(s, smt_and(s, doubted, precedents_has_byte(o, given, claim, offset))));
+    Term approximated = scopes_exclusion(&o->source->exec, calls->before->site, given->site).approximated;
+    if (aliasing_is_invariant(given->inst)) approximated = smt_bool(s, true);
+    if (!smt_is_false(s, approximated))
+      can = smt_and(s, can, smt_not(s, smt_and(s, approximated, precedents_has_byte(o, given, claim, offset))));
   }
   const char *text = arena_printf(o->arena,
                                   "in a scope that keeps its call of %s away, and the source does not; a callee that "
@@ -202,7 +202,8 @@ void obligations_of_call_metadata(Obligations *o, const Event *before, const Eve
   NewScopeVec found = new_scopes_of_accesses(&calls);
   VEC_EACH (claim, &found) {
     Gap gap = {smt_and(s, together, claim->gap.when), claim->gap.offset};
-    claims_add(o, (Claim){*claim->access, gap, MORE_CLAIMED, judge_scope, arena_copy(o->arena, &calls, sizeof calls)});
+    claims_add(
+        o, (MemoryClaim){*claim->access, gap, MORE_CLAIMED, judge_scope, arena_copy(o->arena, &calls, sizeof calls)});
   }
 }
 

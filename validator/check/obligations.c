@@ -11,20 +11,22 @@ Obligations obligations_new(Run *source, Run *target) {
                        .trace_diverged = smt_bool(source->exec.smt, false)};
 }
 
-void obligations_add(Obligations *o, Fault fault) {
-  if (fault.kind == FAULT_THREAD && o->source->exec.world->no_threads) return;
-  if (!fault.doubtful) fault.doubtful = smt_bool(o->smt, false);
-  if (!smt_is_false(o->smt, fault.when)) VEC_PUSH(o->arena, &o->faults, fault);
+void obligations_add(Obligations *o, Violation violation) {
+  if (violation.kind == VIOLATION_THREAD && o->source->exec.world->no_threads) return;
+  if (!violation.maybe_spurious) violation.maybe_spurious = smt_bool(o->smt, false);
+  if (!smt_is_false(o->smt, violation.when)) VEC_PUSH(o->arena, &o->violations, violation);
 }
 
 void obligations_add_unsure(Obligations *o, Term when, const char *what) {
-  obligations_add(
-      o, (Fault){
-             .kind = FAULT_INTERFACE, .reason = what, .when = when, .doubtful = smt_bool(o->smt, true), .doubt = what});
+  obligations_add(o, (Violation){.kind = VIOLATION_INTERFACE,
+                                 .reason = what,
+                                 .when = when,
+                                 .maybe_spurious = smt_bool(o->smt, true),
+                                 .why_spurious = what});
 }
 
-void obligations_doubt(Obligations *o, Term when, const char *why) {
-  if (!smt_is_false(o->smt, when)) VEC_PUSH(o->arena, &o->doubts, (Note){.when = when, .why = why});
+void obligations_approximate_if(Obligations *o, Term when, const char *why) {
+  if (!smt_is_false(o->smt, when)) VEC_PUSH(o->arena, &o->spurious_cases, (Note){.when = when, .why = why});
 }
 
 const char *obligations_value_reason(const Obligations *o, Lane target) {
@@ -33,9 +35,9 @@ const char *obligations_value_reason(const Obligations *o, Lane target) {
 }
 
 void obligations_of_ub(Obligations *o) {
-  obligations_add(o, (Fault){.kind = FAULT_UB,
-                             .reason = "target has new undefined behaviour",
-                             .when = bounds_range_new_ub(o->source, o->target)});
+  obligations_add(o, (Violation){.kind = VIOLATION_UB,
+                                 .reason = "target has new undefined behaviour",
+                                 .when = bounds_range_new_ub(o->source, o->target)});
   obligations_of_claims(o);
   obligations_of_short_copies(o);
 }
@@ -44,23 +46,23 @@ static void compare_results(Obligations *o, MemoryView before, MemoryView after,
   Smt *s = o->smt;
   for (uint32_t i = 0; a.type && i < a.type->lane_count; i++) {
     LaneDifference d = compare_lanes(before, after, a.type->lanes[i].type, a.lanes[i], b.lanes[i]);
-    obligations_add(o, (Fault){.kind = FAULT_RESULT,
-                               .reason = "target is more poisonous",
-                               .when = smt_and(s, when, d.poison),
-                               .detail = {.kind = MISMATCH_POISON, .lane = i}});
-    obligations_add(o, (Fault){.kind = FAULT_RESULT,
-                               .reason = obligations_value_reason(o, b.lanes[i]),
-                               .when = smt_and(s, when, d.value),
-                               .doubtful = d.approximate,
-                               .doubt = "the provenance of a pointer",
-                               .detail = {.kind = MISMATCH_VALUE, .lane = i}});
+    obligations_add(o, (Violation){.kind = VIOLATION_RESULT,
+                                   .reason = "target is more poisonous",
+                                   .when = smt_and(s, when, d.poison),
+                                   .detail = {.kind = MISMATCH_POISON, .lane = i}});
+    obligations_add(o, (Violation){.kind = VIOLATION_RESULT,
+                                   .reason = obligations_value_reason(o, b.lanes[i]),
+                                   .when = smt_and(s, when, d.value),
+                                   .maybe_spurious = d.approximate,
+                                   .why_spurious = "the provenance of a pointer",
+                                   .detail = {.kind = MISMATCH_VALUE, .lane = i}});
   }
 }
 
 static void compare_exits(Obligations *o, const Exit *a, const Exit *b, bool returns) {
   Smt *s = o->smt;
-  obligations_add(o,
-                  (Fault){.kind = FAULT_ENDING, .reason = "termination differs", .when = smt_ne(s, a->when, b->when)});
+  obligations_add(
+      o, (Violation){.kind = VIOLATION_ENDING, .reason = "termination differs", .when = smt_ne(s, a->when, b->when)});
   if (smt_is_false(s, a->when) || smt_is_false(s, b->when)) return;
   MemoryView before = {&o->source->exec, &a->state}, after = {&o->target->exec, &b->state};
   compare_results(o, before, after, a->when, a->result, b->result);
@@ -69,15 +71,15 @@ static void compare_exits(Obligations *o, const Exit *a, const Exit *b, bool ret
   VEC_EACH (d, &differences) {
     const Global *global = d->at.local == NO_LOCAL ? block_global(before.x->world, d->at.block) : NULL;
     if (global && !global->sides[SIDE_SOURCE].present && global->sides[SIDE_TARGET].definition)
-      obligations_doubt(o, d->when, "who reads a global that only the target defines");
+      obligations_approximate_if(o, d->when, "who reads a global that only the target defines");
   }
   VEC_EACH (d, &differences)
-    obligations_add(o, (Fault){.kind = FAULT_MEMORY,
-                               .reason = "memory mismatch",
-                               .when = smt_and(s, a->when, d->when),
-                               .doubtful = d->approximate,
-                               .doubt = "the provenance of a pointer in memory",
-                               .detail = {.kind = MISMATCH_MEMORY, .memory = *d}});
+    obligations_add(o, (Violation){.kind = VIOLATION_MEMORY,
+                                   .reason = "memory mismatch",
+                                   .when = smt_and(s, a->when, d->when),
+                                   .maybe_spurious = d->approximate,
+                                   .why_spurious = "the provenance of a pointer in memory",
+                                   .detail = {.kind = MISMATCH_MEMORY, .memory = *d}});
 }
 
 void obligations_of_exits(Obligations *o) {
@@ -107,11 +109,11 @@ Term obligations_observed(const Obligations *o, Term ub, Term when) {
   return smt_and(s, defined, smt_or(s, ub, smt_and(s, smt_not(s, o->target->cut), when)));
 }
 
-Term obligations_broken(const Obligations *o) {
+Term obligations_violated(const Obligations *o) {
   Term ub = smt_bool(o->smt, false), any = ub;
-  VEC_EACH (fault, &o->faults) {
-    Term *sum = fault->kind == FAULT_UB ? &ub : &any;
-    *sum = smt_or(o->smt, *sum, fault->when);
+  VEC_EACH (violation, &o->violations) {
+    Term *sum = violation->kind == VIOLATION_UB ? &ub : &any;
+    *sum = smt_or(o->smt, *sum, violation->when);
   }
   return obligations_observed(o, ub, any);
 }

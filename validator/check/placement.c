@@ -23,9 +23,9 @@ typedef struct {
   uint32_t index;
   const Local *local;
   Term base, size, exists;
-} Extent;
+} LocalExtent;
 
-typedef VEC(Extent) ExtentVec;
+typedef VEC(LocalExtent) LocalExtentVec;
 
 /* Whether the term is settled before the source chooses, as what is assumed has to be. */
 static bool is_settled(const Smt *s, Term t) {
@@ -38,14 +38,14 @@ static void assume(Placer *p, Term fact) {
 
 static void require(Placer *p, Term rule) { p->problem.legal = smt_and(p->smt, p->problem.legal, rule); }
 
-static Extent extent_of(Placer *p, Run *run, uint32_t index) {
+static LocalExtent extent_of(Placer *p, Run *run, uint32_t index) {
   const Local *local = &run->locals.items[index];
   uint32_t width = local->type->index_bits;
-  return (Extent){
+  return (LocalExtent){
       run, index, local, smt_trunc(p->smt, local->base, width), smt_trunc(p->smt, local->size, width), local->exists};
 }
 
-static Term born_beside(Placer *p, const Extent *a, const Extent *b) {
+static Term born_beside(Placer *p, const LocalExtent *a, const LocalExtent *b) {
   Term beside = smt_bool(p->smt, false);
   VEC_EACH (birth, &a->local->births) {
     Term alive = smt_not(p->smt, state_slot(&a->run->exec, birth, b->index).dead);
@@ -57,7 +57,7 @@ static Term born_beside(Placer *p, const Extent *a, const Extent *b) {
 static bool has_known_births(const Local *local) { return local->births.count || local_can_die_early(local); }
 
 /* Two lives overlap exactly when one begins during the other. */
-static Term live_together(Placer *p, const Extent *a, const Extent *b) {
+static Term live_together(Placer *p, const LocalExtent *a, const LocalExtent *b) {
   Term both = smt_and(p->smt, a->exists, b->exists);
   if (!has_known_births(a->local) || !has_known_births(b->local)) return both;
   return smt_and(p->smt, both, smt_or(p->smt, born_beside(p, a, b), born_beside(p, b, a)));
@@ -65,13 +65,13 @@ static Term live_together(Placer *p, const Extent *a, const Extent *b) {
 
 /* LangRef, "Pointer Aliasing Rules": in the default address space null is associated with no address. That holds for
  * what LLVM allocates even where null can be accessed. In any address space, an allocator's null is its failure. */
-static Term is_placed(Placer *p, const Extent *e) {
+static Term is_placed(Placer *p, const LocalExtent *e) {
   bool may_be_null = e->local->type->address_space && local_is_on_stack(e->local);
   return smt_implies(p->smt, e->exists, block_is_placed(p->smt, e->base, e->size, may_be_null));
 }
 
 /* A heap block may take the place of an external one that was freed, and leave its own to one that a callee makes. */
-static Term avoids_external(Placer *p, const Extent *e, const Addressed *external) {
+static Term avoids_external(Placer *p, const LocalExtent *e, const Addressed *external) {
   Smt *s = p->smt;
   if (external->type != e->local->type) return smt_bool(s, true);
   uint32_t width = external->type->index_bits;
@@ -87,20 +87,20 @@ static Term avoids_external(Placer *p, const Extent *e, const Addressed *externa
   return smt_implies(s, smt_and(s, e->exists, alive), blocks_are_apart(s, e->base, e->size, base, size));
 }
 
-static Term keep_apart(Placer *p, const Extent *a, const Extent *b, Term when) {
+static Term keep_apart(Placer *p, const LocalExtent *a, const LocalExtent *b, Term when) {
   if (a->local->type != b->local->type) return smt_bool(p->smt, true);
   return smt_implies(p->smt, when, blocks_are_apart(p->smt, a->base, a->size, b->base, b->size));
 }
 
 /* Where no address can be told from another, it is enough that none is null. */
-static void lay_out(Placer *p, const ExtentVec *extents, Side side) {
+static void lay_out(Placer *p, const LocalExtentVec *extents, Side side) {
   VEC_EACH (e, extents) {
     bool chosen = side == SIDE_SOURCE && local_is_chosen(e->local);
     (chosen ? require : assume)(p, is_placed(p, e));
     if (!p->world->survey.compares_addresses) continue;
     VEC_EACH (external, &p->externals)
       (chosen ? require : assume)(p, avoids_external(p, e, external));
-    for (const Extent *other = extents->items; other < e; other++) {
+    for (const LocalExtent *other = extents->items; other < e; other++) {
       bool either = chosen || (side == SIDE_SOURCE && local_is_chosen(other->local));
       (either ? require : assume)(p, keep_apart(p, e, other, live_together(p, e, other)));
     }
@@ -118,7 +118,7 @@ static Term seen_together(Placer *p, const EventVec *events, uint32_t later, uin
 }
 
 /* LangRef, 'alloca': the pointer to zero bytes "may not be unique". */
-static Term may_coincide(Smt *s, const Extent *a, const Extent *b) {
+static Term may_coincide(Smt *s, const LocalExtent *a, const LocalExtent *b) {
   if (a->local->kind != LOCAL_STACK || b->local->kind != LOCAL_STACK) return smt_bool(s, false);
   Term a_is_empty = smt_is_zero(s, a->size), b_is_empty = smt_is_zero(s, b->size);
   /* A pointer from outside finds the other local only if this one is plainly empty. */
@@ -139,12 +139,12 @@ static void name_locals(Placer *p, const uint32_t *counterparts) {
       VEC_PUSH(p->arena, &p->guesses,
                (Guess){smt_trunc(s, local->name, EXTERNAL_BITS), smt_const(s, EXTERNAL_BITS, number + 1)});
     if (!local->may_be_visible && !local->may_be_captured) continue;
-    Extent own = extent_of(p, source, k);
+    LocalExtent own = extent_of(p, source, k);
     for (uint32_t i = 0; i < k; i++) {
       if (!local_is_chosen(&source->locals.items[i]) ||
           !(source->locals.items[i].may_be_visible || source->locals.items[i].may_be_captured))
         continue;
-      Extent other = extent_of(p, source, i);
+      LocalExtent other = extent_of(p, source, i);
       bool lent = merges && !local->may_be_captured && !other.local->may_be_captured;
       Term together =
           lent ? smt_or(s, seen_together(p, &source->events, k, i), seen_together(p, &source->pure_calls, k, i))
@@ -182,7 +182,7 @@ static void guess_address(Placer *p, const Local *local, Term base, Term usable)
 
 /* The local is so small that the addresses which the source compares with, and the other locals, leave most places for
  * it free. */
-static Term is_modest(Placer *p, const Extent *e) {
+static Term is_modest(Placer *p, const LocalExtent *e) {
   const Run *source = p->runs[SIDE_SOURCE];
   uint32_t width = e->local->type->index_bits;
   uint64_t obstacles = 1 + (uint64_t)source->compared.count + source->locals.count + p->runs[SIDE_TARGET]->locals.count;
@@ -192,7 +192,7 @@ static Term is_modest(Placer *p, const Extent *e) {
 }
 
 /* As seen from the external block's address space, the local at `base` lies outside that block. */
-static Term cast_avoids_external(Placer *p, const Extent *e, Term base, const Addressed *external) {
+static Term cast_avoids_external(Placer *p, const LocalExtent *e, Term base, const Addressed *external) {
   Smt *s = p->smt;
   if (external->type->address_space == e->local->type->address_space) return smt_bool(s, true);
   Map moved = {0};
@@ -208,7 +208,7 @@ static Term cast_avoids_external(Placer *p, const Extent *e, Term base, const Ad
 
 /* A local that the target has lost gets a new address, which is assumed to be free, unless the local is huge. LangRef,
  * 'alloca': where the stack has no room, the source is undefined. */
-static Extent find_room(Placer *p, Extent e, const ExtentVec *occupied) {
+static LocalExtent find_room(Placer *p, LocalExtent e, const LocalExtentVec *occupied) {
   Smt *s = p->smt;
   VarInfo info = *smt_var_info(s, e.local->base_choice);
   info.kind = VAR_TARGET_CHOICE;
@@ -238,7 +238,7 @@ static Extent find_room(Placer *p, Extent e, const ExtentVec *occupied) {
 static void place_all(Placer *p, const uint32_t *counterparts) {
   Run *source = p->runs[SIDE_SOURCE], *target = p->runs[SIDE_TARGET];
   bool *shared = ARENA_ARRAY(p->arena, bool, target->locals.count);
-  ExtentVec used[SIDE_COUNT] = {0}, homeless = {0};
+  LocalExtentVec used[SIDE_COUNT] = {0}, homeless = {0};
   for (uint32_t k = 0; k < source->locals.count; k++) {
     const Local *local = &source->locals.items[k];
     uint32_t j = counterparts[k];
@@ -263,7 +263,7 @@ static void place_all(Placer *p, const uint32_t *counterparts) {
   VEC_EACH (e, &used[SIDE_SOURCE])
     if (!local_is_chosen(e->local)) VEC_PUSH(p->arena, &used[SIDE_TARGET], *e);
   VEC_EACH (e, &homeless) {
-    Extent room = find_room(p, *e, &used[SIDE_TARGET]);
+    LocalExtent room = find_room(p, *e, &used[SIDE_TARGET]);
     VEC_PUSH(p->arena, &used[SIDE_TARGET], room);
   }
 }
@@ -289,7 +289,7 @@ static Term namesakes_live_together(Placer *p, const Local *a, const Local *b) {
     for (uint32_t i = 0; i < source->locals.count; i++) {
       Term named = smt_and(s, first, smt_eq(s, source->locals.items[i].name, b->name));
       if (smt_is_false(s, named) || !source->locals.items[i].may_be_captured) continue;
-      Extent one = extent_of(p, source, k), other = extent_of(p, source, i);
+      LocalExtent one = extent_of(p, source, k), other = extent_of(p, source, i);
       together = smt_or(s, together, smt_and(s, named, live_together(p, &one, &other)));
     }
   }
@@ -327,7 +327,7 @@ Term placement_may_share_address(Run *source, Run *target) {
     for (uint32_t i = 0; i < j && target->locals.items[j].may_be_captured; i++) {
       const Local *earlier = &target->locals.items[i];
       if (!earlier->may_be_captured) continue;
-      Extent a = extent_of(&p, target, i), b = extent_of(&p, target, j);
+      LocalExtent a = extent_of(&p, target, i), b = extent_of(&p, target, j);
       if (!may_end_first(target, a.local) && !may_end_first(target, b.local)) continue;
       Term apart = smt_and(s, smt_and(s, a.exists, b.exists), smt_not(s, live_together(&p, &a, &b)));
       if (!smt_is_false(s, apart))

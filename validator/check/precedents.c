@@ -9,9 +9,9 @@ enum { MOST_PIECES = 16 };
 typedef struct {
   const Access *access;
   Term fits;
-} Candidate;
+} PrecedentCandidate;
 
-typedef VEC(Candidate) CandidateVec;
+typedef VEC(PrecedentCandidate) PrecedentCandidateVec;
 
 static Term public_block(const Run *run, const Place *place) {
   return place->local == NO_LOCAL ? place->block : run->locals.items[place->local].name;
@@ -110,20 +110,20 @@ static uint64_t grain_of(Smt *s, const Access *access) {
   return min_u64(max_u64(access->at.align, 1), length & -length);
 }
 
-static CandidateVec candidates_for(Precedents *p, const Access *claim, Fits fits, const void *context) {
+static PrecedentCandidateVec candidates_for(Precedents *p, const Access *claim, Fits fits, const void *context) {
   Smt *s = p->o->smt;
-  CandidateVec candidates = {0};
+  PrecedentCandidateVec candidates = {0};
   VEC_EACH (given, &p->accesses) {
     Term fit = fits(context, given, claim);
     if (!smt_is_false(s, fit)) fit = smt_and(s, fit, same_block(p->o, given, claim));
     if (smt_is_false(s, fit)) continue;
-    VEC_PUSH(p->o->arena, &candidates, (Candidate){given, smt_and(s, fit, precedents_is_executed(s, given))});
+    VEC_PUSH(p->o->arena, &candidates, (PrecedentCandidate){given, smt_and(s, fit, precedents_is_executed(s, given))});
   }
   return candidates;
 }
 
 /* `offset` starts a piece of `grain` bytes, which each candidate has whole or not at all. */
-static Term is_covered(Smt *s, const CandidateVec *candidates, Term offset, Term grain) {
+static Term is_covered(Smt *s, const PrecedentCandidateVec *candidates, Term offset, Term grain) {
   Term covered = smt_bool(s, false);
   VEC_EACH (candidate, candidates) {
     const Access *given = candidate->access;
@@ -134,7 +134,8 @@ static Term is_covered(Smt *s, const CandidateVec *candidates, Term offset, Term
   return covered;
 }
 
-static Gap gap_in_pieces(Exec *x, const Access *claim, const CandidateVec *candidates, uint64_t grain, uint64_t count) {
+static Gap gap_in_pieces(Exec *x, const Access *claim, const PrecedentCandidateVec *candidates, uint64_t grain,
+                         uint64_t count) {
   Smt *s = x->smt;
   Gap gap = {smt_bool(s, false), claim->at.offset};
   while (count--) {
@@ -145,7 +146,7 @@ static Gap gap_in_pieces(Exec *x, const Access *claim, const CandidateVec *candi
   return gap;
 }
 
-static Gap gap_at_probe(Exec *x, const Access *claim, const CandidateVec *candidates) {
+static Gap gap_at_probe(Exec *x, const Access *claim, const PrecedentCandidateVec *candidates) {
   Smt *s = x->smt;
   Term distance = smt_var(s, (VarInfo){.name = "probe", .width = x->world->offset_bits, .kind = VAR_PROBE});
   Term offset = smt_add(s, claim->at.offset, distance);
@@ -158,7 +159,7 @@ Gap precedents_gap(Precedents *p, const Access *claim, Fits fits, const void *co
   Exec *x = &p->o->source->exec;
   if (smt_is_false(s, claim->at.when) || run_failed(x->run) || is_plainly_covered(p, claim, fits, context))
     return (Gap){smt_bool(s, false), claim->at.offset};
-  CandidateVec candidates = candidates_for(p, claim, fits, context);
+  PrecedentCandidateVec candidates = candidates_for(p, claim, fits, context);
   uint64_t grain = grain_of(s, claim), length;
   VEC_EACH (candidate, &candidates)
     grain = min_u64(grain, grain_of(s, candidate->access));

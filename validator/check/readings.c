@@ -132,17 +132,18 @@ static Outcome reconsider_parts(Check *c, Attempt attempt, Outcome first) {
   PartFidelity fidelity = parts_fidelity(second.runs[SIDE_SOURCE], second.runs[SIDE_TARGET]);
   if (fidelity == PARTS_DIFFERENT) return first;
   if (fidelity == PARTS_EXACT || c->options->exact_copies) return prefer(second, first);
-  Outcome doubted = outcome_unknown("the only difference found depends on whether anyone can tell a temporary from the "
-                                    "memory that it is copied to; --exact-copies accepts that");
-  doubted.attempt = first.attempt;
-  return prefer(doubted, first);
+  Outcome approximated =
+      outcome_unknown("the only difference found depends on whether anyone can tell a temporary from the "
+                      "memory that it is copied to; --exact-copies accepts that");
+  approximated.attempt = first.attempt;
+  return prefer(approximated, first);
 }
 
 Outcome readings_reconsider(Check *c, Attempt attempt, Outcome first) {
   RunLimits *limits = &attempt.limits[SIDE_TARGET];
-  bool is_doubted = first.doubted && first.result.verdict == VERDICT_UNKNOWN;
-  if (!is_doubted && first.result.verdict != VERDICT_INCORRECT) return first;
-  if (is_doubted && !limits->speculates && first.runs[SIDE_TARGET]->has_conflicting_loads) {
+  bool is_approximated = first.approximated && first.result.verdict == VERDICT_UNKNOWN;
+  if (!is_approximated && first.result.verdict != VERDICT_INCORRECT) return first;
+  if (is_approximated && !limits->speculates && first.runs[SIDE_TARGET]->has_conflicting_loads) {
     limits->speculates = true;
     return check_attempt(c, attempt);
   }

@@ -63,7 +63,7 @@ static Term inputs_are_samples(Smt *s, const FloatInputVec *inputs, uint32_t rou
 static Term runs_differ(Smt *s, Run *source, Run *target) {
   Obligations o = obligations_between(source, target);
   ForallProblem problem = placement_problem(source, target);
-  Term differ = smt_and(s, obligations_broken(&o), smt_and(s, problem.assumed, problem.legal));
+  Term differ = smt_and(s, obligations_violated(&o), smt_and(s, problem.assumed, problem.legal));
   for (uint32_t i = 0; i < run_source(&source->exec)->param_count; i++)
     for (uint32_t k = 0; k < source->arguments[i].type->lane_count; k++)
       differ = smt_and(s, differ, smt_not(s, source->arguments[i].lanes[k].poison));
@@ -102,15 +102,15 @@ static bool try_rounds(Check *c, Attempt attempt, Term differ, FloatInputVec inp
   return feasible;
 }
 
-Outcome samples_refute(Check *c, const Outcome *doubted) {
+Outcome samples_refute(Check *c, const Outcome *approximated) {
   Outcome outcome = outcome_unknown("no sample is a counterexample");
-  Run *source = doubted->runs[SIDE_SOURCE], *target = doubted->runs[SIDE_TARGET];
-  Attempt attempt = doubted->attempt;
+  Run *source = approximated->runs[SIDE_SOURCE], *target = approximated->runs[SIDE_TARGET];
+  Attempt attempt = approximated->attempt;
   if (attempt.undef_inputs || run_failed(source) || run_failed(target) || !sem_float_may_be_sampled(source))
     return outcome;
   attempt_shorten(&attempt);
   Term differ = runs_differ(c->smt, source, target);
   for (Pinning pinning = PIN_ALL; pinning < PIN_COUNT; pinning++)
-    if (try_rounds(c, attempt, differ, inputs_of(c, doubted->runs, pinning), &outcome)) break;
+    if (try_rounds(c, attempt, differ, inputs_of(c, approximated->runs, pinning), &outcome)) break;
   return outcome;
 }

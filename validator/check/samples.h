@@ -4,6 +4,6 @@
 
 #include "validator/check/check.h"
 
-/* `doubted` is an attempt whose only counterexample rested on an approximation. Any verdict but `incorrect` says
+/* `approximated` is an attempt whose only counterexample rested on an approximation. Any verdict but `incorrect` says
  * nothing. */
-Outcome samples_refute(Check *c, const Outcome *doubted);
+Outcome samples_refute(Check *c, const Outcome *approximated);

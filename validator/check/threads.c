@@ -378,12 +378,12 @@ static Term is_passed_as_writable(Writes *w, const Byte *byte) {
   return passed;
 }
 
-static void add_fault(Writes *w, const Byte *byte, Fault fault) {
-  fault.kind = FAULT_THREAD;
-  fault.step = byte->write->step;
-  fault.detail.memory = (MemoryDifference){.at = byte->write->at, .size = 1};
-  fault.detail.memory.at.offset = byte->offset;
-  obligations_add(w->o, fault);
+static void add_violation(Writes *w, const Byte *byte, Violation violation) {
+  violation.kind = VIOLATION_THREAD;
+  violation.step = byte->write->step;
+  violation.detail.memory = (MemoryDifference){.at = byte->write->at, .size = 1};
+  violation.detail.memory.at.offset = byte->offset;
+  obligations_add(w->o, violation);
 }
 
 /* stores_the_same() tells the truth about the write only against atomic stores of its own type. */
@@ -426,24 +426,24 @@ static void check_write(Writes *w, const Access *write) {
     unsure = smt_ite(s, byte.exclusive, smt_not(s, smt_and(s, cover.written, is_surely_published(w, write))), unsure);
   Term maybe_private = smt_and(s, unescaped, smt_not(s, byte.exclusive));
   unsure = smt_or(s, unsure, maybe_private);
-  add_fault(w, &byte,
-            (Fault){.reason = "target introduces a store",
-                    .when = smt_and(s, seen, smt_not(s, cover.in_time)),
-                    .doubtful = unsure,
-                    .doubt = "the memory model",
-                    .store = STORE_INTRODUCED});
-  add_fault(w, &byte,
-            (Fault){.reason = "a store is no longer atomic",
-                    .when = smt_and(s, smt_and(s, seen, cover.in_time), smt_not(s, cover.whole)),
-                    .doubtful = maybe_private,
-                    .doubt = "the memory model",
-                    .store = STORE_TORN});
-  add_fault(w, &byte,
-            (Fault){.reason = "target stores another value atomically",
-                    .when = smt_and(s, smt_and(s, seen, cover.whole), smt_not(s, cover.same)),
-                    .doubtful = smt_or(s, maybe_private, smt_not(s, are_values_comparable(w, write))),
-                    .doubt = "the memory model",
-                    .store = STORE_OTHER_VALUE});
+  add_violation(w, &byte,
+                (Violation){.reason = "target introduces a store",
+                            .when = smt_and(s, seen, smt_not(s, cover.in_time)),
+                            .maybe_spurious = unsure,
+                            .why_spurious = "the memory model",
+                            .store = STORE_INTRODUCED});
+  add_violation(w, &byte,
+                (Violation){.reason = "a store is no longer atomic",
+                            .when = smt_and(s, smt_and(s, seen, cover.in_time), smt_not(s, cover.whole)),
+                            .maybe_spurious = maybe_private,
+                            .why_spurious = "the memory model",
+                            .store = STORE_TORN});
+  add_violation(w, &byte,
+                (Violation){.reason = "target stores another value atomically",
+                            .when = smt_and(s, smt_and(s, seen, cover.whole), smt_not(s, cover.same)),
+                            .maybe_spurious = smt_or(s, maybe_private, smt_not(s, are_values_comparable(w, write))),
+                            .why_spurious = "the memory model",
+                            .store = STORE_OTHER_VALUE});
 }
 
 /* A `writable` that the target adds or extends is a store on entry. A byval copy is private. */
@@ -524,42 +524,42 @@ static bool is_used_plain_read(Run *run, const Access *access) {
          world_is_used(run->exec.world, access->frame->cfg->function, access->inst->reg);
 }
 
-static void doubt_racing_read(Obligations *o, const Access *read) {
+static void flag_spurious_racing_read(Obligations *o, const Access *read) {
   Smt *s = o->smt;
   VEC_EACH (own, &o->source->accesses) {
     if (!is_used_plain_read(o->source, own)) continue;
     /* A race is one flag for the place where a read starts, so reads of other shapes do not agree on it. */
-    obligations_doubt(o, smt_and(s, meet(o, own, read), smt_not(s, have_same_range(s, own, read))),
-                      "a race on bytes that the two sides load in different pieces");
+    obligations_approximate_if(o, smt_and(s, meet(o, own, read), smt_not(s, have_same_range(s, own, read))),
+                               "a race on bytes that the two sides load in different pieces");
     /* The source's undef covers any value of another thread but poison. The memory model does not mention poison, and
      * LLVM gives an atomic load's value to a plain one. */
     if (access_is_atomic(read->inst) && !access_is_atomic(own->inst))
-      obligations_doubt(o, meet(o, own, read), "whether a plain load that races may give poison");
+      obligations_approximate_if(o, meet(o, own, read), "whether a plain load that races may give poison");
   }
-  obligations_doubt(o, smt_and(s, read->at.when, smt_not(s, has_unordered_access(o, read))),
-                    "a race on bytes that the source does not access atomically");
+  obligations_approximate_if(o, smt_and(s, read->at.when, smt_not(s, has_unordered_access(o, read))),
+                             "a race on bytes that the source does not access atomically");
 }
 
-void obligations_doubt_races(Obligations *o) {
+void obligations_flag_spurious_races(Obligations *o) {
   Smt *s = o->smt;
   VEC_EACH (race, &o->target->races)
-    if (race->kind == RACE_READ) doubt_racing_read(o, &race->access);
+    if (race->kind == RACE_READ) flag_spurious_racing_read(o, &race->access);
   /* The source's own plain write would race as well, and leave anything there. */
   VEC_EACH (race, &o->target->races)
     VEC_EACH (access, &o->source->accesses)
       if (race->kind == RACE_READ && counts(access) && !access_is_atomic(access->inst))
-        obligations_doubt(o, meet(o, access, &race->access), "a race on bytes that the source writes plainly");
+        obligations_approximate_if(o, meet(o, access, &race->access), "a race on bytes that the source writes plainly");
   VEC_EACH (race, &o->source->races)
     VEC_EACH (access, &o->source->accesses)
       if (race->kind == RACE_READ && counts(access) && !access_is_atomic(access->inst))
-        obligations_doubt(o, accesses_overlap(s, &race->access, access),
-                          "a race on bytes that the source writes plainly");
+        obligations_approximate_if(o, accesses_overlap(s, &race->access, access),
+                                   "a race on bytes that the source writes plainly");
   /* The source's plain load of a place that has changed under it could give anything. */
   VEC_EACH (race, &o->source->races)
     VEC_EACH (access, &o->source->accesses)
       if (race->kind != RACE_READ && is_used_plain_read(o->source, access))
-        obligations_doubt(o, accesses_overlap(s, &race->access, access),
-                          "a plain load of memory that changes under an atomic or volatile access");
+        obligations_approximate_if(o, accesses_overlap(s, &race->access, access),
+                                   "a plain load of memory that changes under an atomic or volatile access");
 }
 
 Term obligations_need_race(const Obligations *o) {

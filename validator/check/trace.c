@@ -8,10 +8,10 @@ typedef struct {
   uint64_t first, last; /* bounds on its number */
   uint32_t twin;        /* the other side's event that is always executed with it and has its number, plus one */
   Term met;             /* the other side has an event of its number */
-} Position;
+} EventPosition;
 
-static Position *positions_of(Obligations *o, const EventVec *events) {
-  Position *positions = ARENA_ARRAY(o->arena, Position, events->count);
+static EventPosition *positions_of(Obligations *o, const EventVec *events) {
+  EventPosition *positions = ARENA_ARRAY(o->arena, EventPosition, events->count);
   for (uint32_t i = 0; i < events->count; i++) {
     smt_bounds(o->smt, events->items[i].key, &positions[i].first, &positions[i].last);
     positions[i].met = smt_bool(o->smt, false);
@@ -21,7 +21,7 @@ static Position *positions_of(Obligations *o, const EventVec *events) {
 
 static uint64_t timing(const Event *event) { return (uint64_t)event->executed << 32 | event->key; }
 
-static void find_twins(Obligations *o, Position *source, Position *target) {
+static void find_twins(Obligations *o, EventPosition *source, EventPosition *target) {
   Map timed = {0};
   for (uint32_t j = 0; j < o->target->events.count; j++)
     map_put(o->arena, &timed, timing(&o->target->events.items[j]), j + 1);
@@ -67,19 +67,19 @@ static const char *mismatch_reason(Obligations *o, const Event *before, const Ev
   }
 }
 
-/* What an event gives back holds for the target's arguments. A source that chooses others would get other answers, so
- * it cannot go on to plead UB from these. A callee that is sure to return may lead to UB whatever it answers. */
+/* An event's result holds only for the target's arguments. Once the source's arguments differ, source UB that depends
+ * on that result does not count. A callee that is sure to return may lead to UB whatever it answers. */
 static void note_divergence(Obligations *o, const Event *before, Term mismatch) {
   Smt *s = o->smt;
   if (!(smt_kinds(s, mismatch) & smt_kinds(s, o->source->ub) & VAR_SOURCE_CHOICE)) return;
   Term diverges = smt_and(s, mismatch, smt_not(s, before->ub_before));
   o->trace_diverged = smt_or(s, o->trace_diverged, diverges);
   if (before->promises.flags & FN_WILLRETURN)
-    obligations_doubt(o, smt_and(s, diverges, o->source->ub), "undefined behaviour after calls that differ");
+    obligations_approximate_if(o, smt_and(s, diverges, o->source->ub), "undefined behaviour after calls that differ");
 }
 
-static void doubt_optional(Obligations *o, const Event *event, Term fault) {
-  if (event->optional) obligations_doubt(o, smt_and(o->smt, fault, event->optional), OPTIONAL_CALL);
+static void flag_spurious_optional(Obligations *o, const Event *event, Term violation) {
+  if (event->optional) obligations_approximate_if(o, smt_and(o->smt, violation, event->optional), OPTIONAL_CALL);
 }
 
 /* LangRef, 'memory': an allocator's state is inaccessible memory, so its calls keep their place among those of others
@@ -92,48 +92,49 @@ static void require_same_heap(Obligations *o, const Event *before, const Event *
   obligations_add_unsure(o, differs, arena_printf(o->arena, "what has been allocated when %s is called", before->name));
 }
 
-/* Both sides take what follows a mismatch from the same unknown functions, so a doubtful one spoils the rest. */
+/* Both sides take what follows a mismatch from the same unknown functions, so a spurious one spoils the rest. */
 static void match_pair(Obligations *o, const Event *before, const Event *after, Term together, bool several_loose) {
   Smt *s = o->smt;
   bool alike = events_are_alike(before, after);
-  const char *doubt = either(before->approximate, after->approximate);
-  if (!doubt && !alike) doubt = either(before->reshaped, after->reshaped);
-  if (!doubt && (!alike || several_loose))
-    doubt = either(may_move(o, SIDE_SOURCE, before), may_move(o, SIDE_TARGET, after));
+  const char *why_spurious = either(before->approximate, after->approximate);
+  if (!why_spurious && !alike) why_spurious = either(before->reshaped, after->reshaped);
+  if (!why_spurious && (!alike || several_loose))
+    why_spurious = either(may_move(o, SIDE_SOURCE, before), may_move(o, SIDE_TARGET, after));
   MismatchVec mismatches = event_mismatches(&o->source->exec, before, &o->target->exec, after, false);
   VEC_EACH (mismatch, &mismatches) {
     Term when = smt_and(s, together, mismatch->when);
-    obligations_add(o, (Fault){.kind = FAULT_EVENT,
-                               .reason = mismatch_reason(o, before, after, mismatch),
-                               .when = when,
-                               .events = {before, after},
-                               .detail = *mismatch});
+    obligations_add(o, (Violation){.kind = VIOLATION_EVENT,
+                                   .reason = mismatch_reason(o, before, after, mismatch),
+                                   .when = when,
+                                   .events = {before, after},
+                                   .detail = *mismatch});
     note_divergence(o, before, when);
-    if (!alike || before->has_rivals) doubt_optional(o, before, when);
-    if (!alike || after->has_rivals) doubt_optional(o, after, when);
-    obligations_doubt(o, doubt ? when : smt_and(s, when, mismatch->approximate),
-                      doubt ? doubt : arena_printf(o->arena, "what %s can observe", before->name));
+    if (!alike || before->has_rivals) flag_spurious_optional(o, before, when);
+    if (!alike || after->has_rivals) flag_spurious_optional(o, after, when);
+    obligations_approximate_if(o, why_spurious ? when : smt_and(s, when, mismatch->approximate),
+                               why_spurious ? why_spurious
+                                            : arena_printf(o->arena, "what %s can observe", before->name));
   }
   if (alike) require_same_heap(o, before, after, together);
   if (alike) obligations_of_call_metadata(o, before, after, together);
   /* A declaration's attributes are applied only where the call names it. */
   if (alike && before->callee.type && !before->inst->call->function != !after->inst->call->function)
-    obligations_doubt(o, smt_and(s, together, smt_not(s, mismatches_any(s, &mismatches))),
-                      "a call that is direct on one side alone");
+    obligations_approximate_if(o, smt_and(s, together, smt_not(s, mismatches_any(s, &mismatches))),
+                               "a call that is direct on one side alone");
   if (alike && !call_attrs_cover(&before->promises, &after->promises))
-    obligations_doubt(o, together,
-                      arena_printf(o->arena, "attributes that the target's call of %s lacks", after->name));
+    obligations_approximate_if(o, together,
+                               arena_printf(o->arena, "attributes that the target's call of %s lacks", after->name));
 }
 
 static void require_met(Obligations *o, Side side, const Event *event, Term met) {
-  Fault fault = {.kind = FAULT_EVENT,
-                 .reason = kind_reason(event),
-                 .when = smt_and(o->smt, event->executed, smt_not(o->smt, met))};
-  fault.events[side] = event;
-  obligations_add(o, fault);
-  doubt_optional(o, event, fault.when);
-  const char *doubt = smt_is_false(o->smt, fault.when) ? NULL : may_move(o, side, event);
-  if (doubt) obligations_doubt(o, fault.when, doubt);
+  Violation violation = {.kind = VIOLATION_EVENT,
+                         .reason = kind_reason(event),
+                         .when = smt_and(o->smt, event->executed, smt_not(o->smt, met))};
+  violation.events[side] = event;
+  obligations_add(o, violation);
+  flag_spurious_optional(o, event, violation.when);
+  const char *why_spurious = smt_is_false(o->smt, violation.when) ? NULL : may_move(o, side, event);
+  if (why_spurious) obligations_approximate_if(o, violation.when, why_spurious);
 }
 
 /* The target's word counts only for a callee that the source does not know. */
@@ -145,13 +146,14 @@ static bool is_speculatable(const Event *call) {
 
 /* The target may drop the attributes of a pure call, even those that make it pure. The callee then does no more than it
  * did. */
-static void doubt_dropped_purity(Obligations *o, const EventVec *calls) {
+static void flag_spurious_dropped_purity(Obligations *o, const EventVec *calls) {
   VEC_EACH (before, &o->source->pure_calls) {
     if (!before->callee.type) continue;
     VEC_EACH (after, calls)
       if (events_are_alike(before, after) && !call_attrs_cover(&before->promises, &after->promises))
-        obligations_doubt(o, smt_and(o->smt, before->executed, after->executed),
-                          arena_printf(o->arena, "attributes that the target's call of %s lacks", after->name));
+        obligations_approximate_if(
+            o, smt_and(o->smt, before->executed, after->executed),
+            arena_printf(o->arena, "attributes that the target's call of %s lacks", after->name));
   }
 }
 
@@ -163,12 +165,13 @@ static void match_pure_calls(Obligations *o) {
     PureCallMatch pure_match = o->source->pure_matches ? o->source->pure_matches[j] : (PureCallMatch){0};
     Term unmatched = pure_match.made ? smt_and(s, call->executed, smt_not(s, pure_match.made)) : call->executed;
     if (pure_match.nearly)
-      obligations_doubt(o, smt_and(s, unmatched, pure_match.nearly),
-                        arena_printf(o->arena, "what %s can observe", call->name));
+      obligations_approximate_if(o, smt_and(s, unmatched, pure_match.nearly),
+                                 arena_printf(o->arena, "what %s can observe", call->name));
     obligations_of_pure_metadata(o, call);
     if (is_speculatable(call)) continue;
     obligations_add(
-        o, (Fault){.kind = FAULT_PURE_CALL, .reason = "calls differ", .when = unmatched, .events = {NULL, call}});
+        o,
+        (Violation){.kind = VIOLATION_PURE_CALL, .reason = "calls differ", .when = unmatched, .events = {NULL, call}});
     VEC_EACH (own, &o->source->pure_calls)
       if (own->type->kind == TYPE_POINTER && events_are_alike(own, call))
         note_divergence(o, own, smt_and(s, own->executed, unmatched));
@@ -178,7 +181,7 @@ static void match_pure_calls(Obligations *o) {
 void obligations_of_events(Obligations *o) {
   Smt *s = o->smt;
   const EventVec *before = &o->source->events, *after = &o->target->events;
-  Position *source = positions_of(o, before), *target = positions_of(o, after);
+  EventPosition *source = positions_of(o, before), *target = positions_of(o, after);
   find_twins(o, source, target);
   uint32_t loose = 0;
   VEC_EACH (event, before)
@@ -202,6 +205,6 @@ void obligations_of_events(Obligations *o) {
   for (uint32_t j = 0; j < after->count; j++)
     require_met(o, SIDE_TARGET, &after->items[j], target[j].met);
   match_pure_calls(o);
-  doubt_dropped_purity(o, &o->target->events);
-  doubt_dropped_purity(o, &o->target->pure_calls);
+  flag_spurious_dropped_purity(o, &o->target->events);
+  flag_spurious_dropped_purity(o, &o->target->pure_calls);
 }

@@ -19,7 +19,7 @@ typedef struct {
   InlineMode inline_mode;
   Stats *stats;
   double deadline;
-} Job;
+} VscaleJob;
 
 typedef struct {
   uint32_t least, most; /* `most` is 0 if there is no end */
@@ -47,13 +47,13 @@ static bool includes(Vscales wide, Vscales narrow) {
          (!wide.powers || narrow.powers);
 }
 
-static Outcome check_imported(const Job *job, const Pair *pair, bool open) {
+static Outcome check_imported(const VscaleJob *job, const Pair *pair, bool open) {
   Check c = check_new(job->arena, job->options, pair, job->inline_mode, job->stats, job->deadline);
   c.world->open_vscale = open;
   return check_pair(&c);
 }
 
-static const Pair *import(const Job *job, uint32_t vscale, Outcome *failure) {
+static const Pair *import(const VscaleJob *job, uint32_t vscale, Outcome *failure) {
   Unsupported why;
   const Pair *pair = ir_import_pair(job->arena, job->source, job->target,
                                     (ImportOptions){vscale, job->inline_mode != INLINE_NONE}, &why);
@@ -61,7 +61,7 @@ static const Pair *import(const Job *job, uint32_t vscale, Outcome *failure) {
   return pair;
 }
 
-static Outcome check_at(const Job *job, const Pair *first, uint32_t vscale, bool open) {
+static Outcome check_at(const VscaleJob *job, const Pair *first, uint32_t vscale, bool open) {
   Outcome outcome;
   const Pair *pair = vscale == first->vscale ? first : import(job, vscale, &outcome);
   return pair ? check_imported(job, pair, open) : outcome;
@@ -77,7 +77,7 @@ static void keep_bounds(Result *result, const Result *earlier) {
 }
 
 /* What cannot be decided at a larger vscale leaves the smaller ones as the bound. */
-static Outcome check_each(const Job *job, const Pair *first, Vscales v) {
+static Outcome check_each(const VscaleJob *job, const Pair *first, Vscales v) {
   uint32_t last = max_u32(v.least, v.most ? min_u32(v.most, LARGEST_LISTED) : SMALL_VSCALE), done = 0;
   Outcome all = {0};
   for (uint64_t vscale = v.least; vscale <= last; vscale += v.powers ? vscale : 1) {
@@ -98,7 +98,7 @@ static Outcome check_each(const Job *job, const Pair *first, Vscales v) {
 }
 
 /* A first chunk that is singled out may also be the only one, and the source may have UB in any other. */
-static bool check_lanewise(const Job *job, const Pair *first, Vscales v, Lanewise lanewise, Outcome *outcome) {
+static bool check_lanewise(const VscaleJob *job, const Pair *first, Vscales v, Lanewise lanewise, Outcome *outcome) {
   *outcome = check_at(job, first, lanewise.first_chunk ? 2 : 1, lanewise.counts);
   if (!stands(outcome) || !lanewise.first_chunk || v.least > 1) return stands(outcome);
   Outcome alone = check_at(job, first, 1, false);
@@ -108,7 +108,7 @@ static bool check_lanewise(const Job *job, const Pair *first, Vscales v, Lanewis
 
 Outcome check_import(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target,
                      InlineMode inline_mode, Stats *stats, double deadline) {
-  Job job = {arena, options, source, target, inline_mode, stats, deadline};
+  VscaleJob job = {arena, options, source, target, inline_mode, stats, deadline};
   Outcome outcome;
   const Pair *pair = import(&job, 1, &outcome);
   if (!pair) return outcome;

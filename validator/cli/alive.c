@@ -18,7 +18,7 @@
 
 typedef struct {
   uint64_t correct, incorrect, unproved, errors;
-} Counts;
+} AliveCounts;
 
 typedef struct {
   Arena *arena;
@@ -160,7 +160,7 @@ static void print_proof(Terminal terminal, const Options *options, const json_t 
 }
 
 static void print_record(void *context, Terminal terminal, const Options *options, const json_t *record) {
-  Counts *counts = context;
+  AliveCounts *counts = context;
   const char *reason = json_text(record, "reason");
   bool reverse_failed = json_flag(record, "forward_holds");
   if (!options->quiet) print_line("\n----------------------------------------\n@", json_text(record, "function"));
@@ -184,7 +184,7 @@ static void print_record(void *context, Terminal terminal, const Options *option
 
 static Status print_summary(void *context, Terminal terminal, const Options *options, const Tally *tally) {
   (void)terminal, (void)options, (void)tally;
-  const Counts *counts = context;
+  const AliveCounts *counts = context;
   printf("Summary:\n  %" PRIu64 " correct transformations\n  %" PRIu64 " incorrect transformations\n  %" PRIu64
          " failed-to-prove transformations\n  %" PRIu64 " Alive2 errors\n",
          counts->correct, counts->incorrect, counts->unproved, counts->errors);
@@ -219,7 +219,7 @@ Status alive_main(Arena *arena, int argc, char **argv) {
     options.passes = NULL;
   else if (can_peek && !options.passes)
     options.o2 = true;
-  Counts counts = {0};
+  AliveCounts counts = {0};
   status = check_files(&options, &(Style){&counts, print_record, print_summary});
   return status == STATUS_ERROR ? ALIVE_BAD_INPUT : counts.errors ? ALIVE_FAILED : STATUS_CORRECT;
 }

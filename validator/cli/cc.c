@@ -11,7 +11,7 @@
 #include "support/util.h"
 #include "validator/cli/check.h"
 #include "validator/pipeline/job.h"
-#include "validator/pipeline/words.h"
+#include "validator/pipeline/shell_split.h"
 
 typedef struct {
   const char *clang;

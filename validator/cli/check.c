@@ -13,10 +13,10 @@ typedef struct {
   Recorder recorder;
   bool *func_met; /* for each --func */
   bool unreadable;
-} Check;
+} CheckCommand;
 
 /* Most checks find nothing, and those leave no file behind unless a store was named. */
-static void store(Check *check, json_t *record) {
+static void store(CheckCommand *check, json_t *record) {
   const Options *options = check->reporter.options;
   if (options->no_db || (!options->db && record_verdict(record) != VERDICT_INCORRECT)) return;
   if (!check->recorder.store) recorder_open(&check->recorder, options, recorder_describe_run(options, "check"));
@@ -30,7 +30,7 @@ void check_print_error(const char *error) {
 }
 
 static void on_record(void *context, json_t *record) {
-  Check *check = context;
+  CheckCommand *check = context;
   if (json_flag(record, "error")) {
     check_print_error(json_text(record, "reason"));
     check->unreadable = true;
@@ -45,7 +45,7 @@ static void on_record(void *context, json_t *record) {
 
 static bool on_tick(void *context, uint32_t units_done, bool last) {
   (void)units_done, (void)last;
-  Check *check = context;
+  CheckCommand *check = context;
   recorder_flush(&check->recorder, &check->reporter.tally);
   return fflush(stdout) == 0;
 }
@@ -61,7 +61,7 @@ static void explain_nothing(const Options *options, const Unit *unit) {
 }
 
 Status check_units(const Options *options, const Unit *units, uint32_t count, bool open_here, const Style *style) {
-  Check check = {.func_met = ARENA_ARRAY(options->arena, bool, options->func.count)};
+  CheckCommand check = {.func_met = ARENA_ARRAY(options->arena, bool, options->func.count)};
   if (!reporter_open(&check.reporter, options, style, count > 1)) return STATUS_ERROR;
   Observer observer = {.context = &check, .record = on_record, .tick = on_tick};
   bool finished = schedule(options, units, count, open_here, &observer);

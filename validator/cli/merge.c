@@ -13,7 +13,7 @@ typedef struct {
   json_t *shards; /* each shard's run with its "path", by its number; null where it is missing */
   Reporter reporter;
   Recorder recorder;
-} Merge;
+} MergeCommand;
 
 static const char *fault_of(Arena *arena, const json_t *run, const json_t *first, const json_t *same_number) {
   if (!run) return "it holds no shard of a sweep; sweep with --shard=I/N";
@@ -28,7 +28,7 @@ static const char *fault_of(Arena *arena, const json_t *run, const json_t *first
   return NULL;
 }
 
-static bool read_shards(Merge *merge) {
+static bool read_shards(MergeCommand *merge) {
   const json_t *first = NULL;
   VEC_EACH (path, &merge->options->operands) {
     Store *store = store_open(*path, STORE_READ);
@@ -53,7 +53,7 @@ static bool read_shards(Merge *merge) {
   return true;
 }
 
-static bool has_all_shards(const Merge *merge) {
+static bool has_all_shards(const MergeCommand *merge) {
   const char *list = "";
   size_t missing = 0;
   JSON_EACH (shard, merge->shards)
@@ -65,7 +65,7 @@ static bool has_all_shards(const Merge *merge) {
   return !missing;
 }
 
-static json_t *describe_merge(const Merge *merge) {
+static json_t *describe_merge(const MergeCommand *merge) {
   json_t *run = json_copy(json_array_get(merge->shards, 0));
   JSON_EACH (shard, merge->shards)
     if (strcmp(json_text(shard, "started"), json_text(run, "started")) < 0)
@@ -77,14 +77,14 @@ static json_t *describe_merge(const Merge *merge) {
 }
 
 static void copy_result(void *context, json_t *record) {
-  Merge *merge = context;
+  MergeCommand *merge = context;
   recorder_write_result(&merge->recorder, record);
   reporter_add(&merge->reporter, record);
 }
 
-static void repeat_result(void *context, json_t *record) { reporter_add(&((Merge *)context)->reporter, record); }
+static void repeat_result(void *context, json_t *record) { reporter_add(&((MergeCommand *)context)->reporter, record); }
 
-static bool copy_shards(Merge *merge) {
+static bool copy_shards(MergeCommand *merge) {
   JSON_EACH (shard, merge->shards) {
     Store *store = store_open(json_text(shard, "path"), STORE_READ);
     db_each_result(store, shard, copy_result, merge);
@@ -97,7 +97,7 @@ static bool copy_shards(Merge *merge) {
 }
 
 /* All in one transaction, so a merge that is cut short leaves nothing behind. */
-static bool write_run(Merge *merge, json_t *uids) {
+static bool write_run(MergeCommand *merge, json_t *uids) {
   Recorder *recorder = &merge->recorder;
   Store *store = recorder->store = store_open(settings_store_path(merge->options), STORE_CREATE);
   recorder->run = describe_merge(merge);
@@ -119,7 +119,7 @@ static bool write_run(Merge *merge, json_t *uids) {
 }
 
 Status command_merge(Options *options) {
-  Merge merge = {.options = options, .shards = json_array(), .recorder.options = options};
+  MergeCommand merge = {.options = options, .shards = json_array(), .recorder.options = options};
   json_t *uids = json_array();
   bool merged = read_shards(&merge) && has_all_shards(&merge) && reporter_open(&merge.reporter, options, NULL, true);
   JSON_EACH (shard, merge.shards)

@@ -18,22 +18,22 @@ typedef struct {
   Recorder recorder;
   Progress progress;
   uint32_t unit_count;
-} Sweep;
+} SweepCommand;
 
 static void on_record(void *context, json_t *record) {
-  Sweep *sweep = context;
+  SweepCommand *sweep = context;
   recorder_add(&sweep->recorder, record);
   if (reporter_prints(&sweep->reporter, record)) progress_hide(&sweep->progress);
   reporter_add(&sweep->reporter, record);
 }
 
 static void on_note(void *context, const char *note) {
-  progress_hide(&((Sweep *)context)->progress);
+  progress_hide(&((SweepCommand *)context)->progress);
   complain("%s", note);
 }
 
 static bool on_tick(void *context, uint32_t units_done, bool last) {
-  Sweep *sweep = context;
+  SweepCommand *sweep = context;
   fflush(stdout);
   bool stored = recorder_flush(&sweep->recorder, &sweep->reporter.tally);
   if (!last) {
@@ -46,10 +46,12 @@ static bool on_tick(void *context, uint32_t units_done, bool last) {
   return stored;
 }
 
-static json_t *on_recall(void *context, const char *key) { return recorder_recall(&((Sweep *)context)->recorder, key); }
+static json_t *on_recall(void *context, const char *key) {
+  return recorder_recall(&((SweepCommand *)context)->recorder, key);
+}
 
 static void on_remember(void *context, const char *key, json_t *records) {
-  recorder_remember(&((Sweep *)context)->recorder, key, records);
+  recorder_remember(&((SweepCommand *)context)->recorder, key, records);
 }
 
 static bool parse_shard(const Options *options, Shard *shard) {
@@ -93,7 +95,7 @@ static const char *cache_salt(const Options *options, const json_t *run) {
                       settings_solver_stamp(options), settings_text(options, SETTINGS_METHOD), options->func.count > 0);
 }
 
-static Status run_sweep(const Options *options, Shard shard, const Corpus *corpus, Sweep *sweep) {
+static Status run_sweep(const Options *options, Shard shard, const Corpus *corpus, SweepCommand *sweep) {
   Observer observer = {.context = sweep, .record = on_record, .note = on_note, .tick = on_tick};
   if (!reporter_open(&sweep->reporter, options, NULL, true)) return STATUS_ERROR;
   if (!options->no_db) {
@@ -131,7 +133,7 @@ Status command_sweep(Options *options) {
     complain("nothing to compare: found no .ll or .bc file");
     return STATUS_ERROR;
   }
-  Sweep sweep = {.progress = progress_new(corpus.units.count), .unit_count = corpus.units.count};
+  SweepCommand sweep = {.progress = progress_new(corpus.units.count), .unit_count = corpus.units.count};
   Status status = run_sweep(options, shard, &corpus, &sweep);
   if (recorder_error(&sweep.recorder)) complain("%s", recorder_error(&sweep.recorder));
   recorder_close(&sweep.recorder);

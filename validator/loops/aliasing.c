@@ -8,7 +8,7 @@
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/scopes.h"
 #include "ir/sem/memory/tbaa.h"
-#include "validator/loops/induction.h"
+#include "validator/loops/houdini.h"
 
 #define PROMISES_MORE "the target promises more of how accesses in different turns alias"
 
@@ -209,7 +209,7 @@ static Term is_uncovered_call(Checker *c, const Event *call) {
   return uncovered;
 }
 
-void aliasing_across_turns(Product *p) {
+void aliasing_across_iterations(Product *p) {
   Checker checker = {.product = p};
   MemberVec members = members_of(p);
   VEC_EACH (member, &members) {
@@ -217,6 +217,6 @@ void aliasing_across_turns(Product *p) {
     if (!member->promises) continue;
     Term uncovered = member->call ? is_uncovered_call(&checker, member->call)
                                   : is_uncovered_access(&checker, member->access, member->promises);
-    product_fault(p, &p->faults, uncovered, PROMISES_MORE);
+    product_violation(p, &p->violations, uncovered, PROMISES_MORE);
   }
 }

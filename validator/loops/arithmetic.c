@@ -1,35 +1,35 @@
-/* Conjectures about counters, their ranges, and sums that are spread over the lanes of vectors. */
+/* Candidate invariants about counters, their ranges, and sums that are spread over the lanes of vectors. */
 #include <stdlib.h>
 
 #include "ir/sem/instruction.h"
 #include "ir/sem/memory/blocks.h"
 #include "support/util.h"
-#include "validator/loops/conjecture.h"
+#include "validator/loops/candidates.h"
 #include "validator/loops/terms.h"
 
 enum { MOST_LEADERS = 4, MOST_COMPARISONS = 24 };
 
-/* A value that grows by the same amount in every turn. */
+/* A value that grows by the same amount in every iteration. */
 typedef struct {
   const Carried *carried;
   Term now, start, step;
   int64_t stride; /* the step, if it is a constant; else 0 */
-} Counter;
+} InductionVariable;
 
-typedef VEC(Counter) CounterVec;
+typedef VEC(InductionVariable) InductionVariableVec;
 
-static bool is_number(Smt *s, const Carried *c) { return c->home < HOME_DEAD && smt_width(s, c->bits.now) > 1; }
+static bool is_number(Smt *s, const Carried *c) { return c->storage < STORAGE_DEAD && smt_width(s, c->bits.now) > 1; }
 
-static Term step_of(Guesser *g, const Carried *c) {
+static Term step_of(CandidateGuesser *g, const Carried *c) {
   if (!is_number(g->smt, c) || !c->bits.at[AT_BACK]) return NO_TERM;
   Term step = term_plain(g->product, smt_sub(g->smt, c->bits.at[AT_BACK], c->bits.now));
   return term_constancy(g->product, g->cut, step) == STEADY ? step : NO_TERM;
 }
 
-static CounterVec counters_of(Guesser *g) {
-  CounterVec counters = {0};
+static InductionVariableVec counters_of(CandidateGuesser *g) {
+  InductionVariableVec counters = {0};
   VEC_EACH (c, &g->cut->carried) {
-    Counter counter = {c, c->bits.now, c->bits.at[AT_ENTRY], step_of(g, c), 0};
+    InductionVariable counter = {c, c->bits.now, c->bits.at[AT_ENTRY], step_of(g, c), 0};
     if (!counter.step || smt_is_true(g->smt, smt_is_zero(g->smt, counter.step))) continue;
     if (!smt_get_i64(g->smt, counter.step, &counter.stride) || counter.stride == INT64_MIN) counter.stride = 0;
     VEC_PUSH(g->product->arena, &counters, counter);
@@ -38,7 +38,7 @@ static CounterVec counters_of(Guesser *g) {
 }
 
 /* What the follower moves by for each unit that the leader does, or NO_TERM. */
-static Term ratio_of(Smt *s, const Counter *follower, const Counter *leader) {
+static Term ratio_of(Smt *s, const InductionVariable *follower, const InductionVariable *leader) {
   uint32_t width = smt_width(s, follower->now);
   if (leader->stride == 1 || leader->stride == -1)
     return leader->stride == 1 ? follower->step : smt_neg(s, follower->step);
@@ -52,7 +52,7 @@ static Term ratio_of(Smt *s, const Counter *follower, const Counter *leader) {
   return NO_TERM;
 }
 
-static void guess_in_step(Guesser *g, const Counter *follower, const Counter *leader) {
+static void guess_in_step(CandidateGuesser *g, const InductionVariable *follower, const InductionVariable *leader) {
   Smt *s = g->smt;
   Term ratio = ratio_of(s, follower, leader);
   uint32_t width = smt_width(s, follower->now);
@@ -64,14 +64,14 @@ static void guess_in_step(Guesser *g, const Counter *follower, const Counter *le
 
 /* A wide counter with a small step tells the most about the others. */
 static int by_leadership(const void *a, const void *b) {
-  const Counter *x = a, *y = b;
+  const InductionVariable *x = a, *y = b;
   uint64_t first = (uint64_t)llabs(x->stride) - 1, second = (uint64_t)llabs(y->stride) - 1;
   if ((x->carried->lane_count > 1) != (y->carried->lane_count > 1)) return x->carried->lane_count > 1 ? 1 : -1;
   if (first != second) return first < second ? -1 : 1;
   return (x->carried > y->carried) - (x->carried < y->carried);
 }
 
-static void guess_counters(Guesser *g, CounterVec *counters) {
+static void guess_counters(CandidateGuesser *g, InductionVariableVec *counters) {
   Smt *s = g->smt;
   if (counters->count) qsort(counters->items, counters->count, sizeof *counters->items, by_leadership);
   for (uint32_t i = 0; i < min_u32(counters->count, MOST_LEADERS) && (!i || !counters->items[i].carried->lane); i++)
@@ -84,22 +84,22 @@ static void guess_counters(Guesser *g, CounterVec *counters) {
 }
 
 /* A counter of the target's that has wrapped against its flags is poison, and may have any bits. */
-static void guess_unless_poison(Guesser *g, const Carried *c, Term holds) {
+static void guess_unless_poison(CandidateGuesser *g, const Carried *c, Term holds) {
   guess(g, c && c->poison.now ? smt_or(g->smt, c->poison.now, holds) : holds);
 }
 
-static void guess_order(Guesser *g, const Carried *c, Term a, Term b, IntPredicate first, IntPredicate last) {
+static void guess_order(CandidateGuesser *g, const Carried *c, Term a, Term b, IntPredicate first, IntPredicate last) {
   Smt *s = g->smt;
   for (IntPredicate predicate = first; predicate <= last; predicate++) {
     Term holds = sem_compare_bits(s, predicate, a, b);
     guess_unless_poison(g, c, holds);
-    /* A loop that tests last has tested nothing before its first turn. */
+    /* A loop that tests last has tested nothing before its first iteration. */
     if (c && predicate != ICMP_NE && predicate % 2 == ICMP_UGT % 2)
       guess_unless_poison(g, c, smt_or(s, holds, smt_eq(s, c->bits.now, c->bits.at[AT_ENTRY])));
   }
 }
 
-static void guess_direction(Guesser *g, const Carried *c) {
+static void guess_direction(CandidateGuesser *g, const Carried *c) {
   Smt *s = g->smt;
   Term now = c->bits.now, start = c->bits.at[AT_ENTRY];
   const IntPredicate predicates[] = {ICMP_UGE, ICMP_ULE, ICMP_SGE, ICMP_SLE};
@@ -110,7 +110,7 @@ static void guess_direction(Guesser *g, const Carried *c) {
 }
 
 /* What the form of its next value says of any value's bits. */
-static void guess_known_bits(Guesser *g, const Carried *c) {
+static void guess_known_bits(CandidateGuesser *g, const Carried *c) {
   Smt *s = g->smt;
   Term now = c->bits.now, next = c->bits.at[AT_BACK];
   uint32_t width = smt_width(s, now), zeros = 0;
@@ -126,7 +126,7 @@ static void guess_known_bits(Guesser *g, const Carried *c) {
   guess_unless_poison(g, c, smt_ule(s, now, smt_const(s, width, max_u64(high, first))));
 }
 
-static void guess_bound(Guesser *g, Term moving, Term bound) {
+static void guess_bound(CandidateGuesser *g, Term moving, Term bound) {
   Smt *s = g->smt;
   uint32_t width = smt_width(s, bound);
   guess_order(g, NULL, moving, bound, ICMP_NE, ICMP_SLE);
@@ -138,7 +138,7 @@ static void guess_bound(Guesser *g, Term moving, Term bound) {
   }
 }
 
-static void guess_ranges(Guesser *g) {
+static void guess_ranges(CandidateGuesser *g) {
   uint32_t count = 0;
   VEC_EACH (c, &g->cut->carried)
     if (is_number(g->smt, c) && c->lane_count == 1) {
@@ -155,18 +155,18 @@ static void guess_ranges(Guesser *g) {
   }
 }
 
-/* Unless this is the first turn, the one before passed the loop's tests. */
-static void guess_tests_passed(Guesser *g, const CounterVec *counters) {
+/* Unless this is the first iteration, the one before passed the loop's tests. */
+static void guess_tests_passed(CandidateGuesser *g, const InductionVariableVec *counters) {
   Smt *s = g->smt;
   Arena *arena = g->product->arena;
   Map before = {0}, seen = {0};
-  Term first_turn = NO_TERM;
+  Term first_iteration = NO_TERM;
   VEC_EACH (c, counters) {
     map_put(arena, &before, c->now, smt_sub(s, c->now, c->step));
-    if (!first_turn && c->carried->side == SIDE_SOURCE) first_turn = smt_eq(s, c->now, c->start);
+    if (!first_iteration && c->carried->side == SIDE_SOURCE) first_iteration = smt_eq(s, c->now, c->start);
   }
   TermVec tests = {0};
-  if (first_turn) VEC_PUSH(arena, &tests, term_plain(g->product, g->cut->sides[SIDE_SOURCE].reached[AT_BACK]));
+  if (first_iteration) VEC_PUSH(arena, &tests, term_plain(g->product, g->cut->sides[SIDE_SOURCE].reached[AT_BACK]));
   for (uint32_t i = 0; i < tests.count && i < 2 * MOST_COMPARISONS; i++) {
     Term test = tests.items[i];
     if (map_get(&seen, test)) continue;
@@ -175,7 +175,7 @@ static void guess_tests_passed(Guesser *g, const CounterVec *counters) {
       VEC_PUSH(arena, &tests, smt_arg(s, test, 0));
       VEC_PUSH(arena, &tests, smt_arg(s, test, 1));
     } else if (term_constancy(g->product, g->cut, test) == STATEFUL) {
-      guess(g, smt_or(s, first_turn, smt_substitute(s, arena, &before, test, VAR_INPUT)));
+      guess(g, smt_or(s, first_iteration, smt_substitute(s, arena, &before, test, VAR_INPUT)));
     }
   }
 }
@@ -207,12 +207,12 @@ static Term fold(Smt *s, Fold how, Term a, Term b) {
   }
 }
 
-static bool accumulates(Guesser *g, const Carried *c) {
-  return c->home <= HOME_CELL && !c->spot.pointer && !step_of(g, c);
+static bool accumulates(CandidateGuesser *g, const Carried *c) {
+  return c->storage <= STORAGE_CELL && !c->location.pointer && !step_of(g, c);
 }
 
 /* The source's accumulator is the target's from `first` on, folded: one vector, or 2, 4 or 8 that are interleaved. */
-static void guess_reduction(Guesser *g, const Carried *total, const Carried *first, Fold how) {
+static void guess_reduction(CandidateGuesser *g, const Carried *total, const Carried *first, Fold how) {
   Smt *s = g->smt;
   uint32_t width = smt_width(s, first->bits.now), own = smt_width(s, total->bits.now), count = 0;
   Term folded = NO_TERM;
@@ -226,8 +226,8 @@ static void guess_reduction(Guesser *g, const Carried *total, const Carried *fir
   }
 }
 
-static void guess_reductions(Guesser *g) {
-  if (link_alignment(g->cut->link).turns < 2) return;
+static void guess_reductions(CandidateGuesser *g) {
+  if (loop_pair_alignment(g->cut->loop_pair).iterations < 2) return;
   VEC_EACH (total, &g->cut->carried)
     VEC_EACH (first, &g->cut->carried)
       if (total->side == SIDE_SOURCE && first->side == SIDE_TARGET && !first->lane && total->lane_count == 1 &&
@@ -236,8 +236,8 @@ static void guess_reductions(Guesser *g) {
           guess_reduction(g, total, first, how);
 }
 
-void guess_arithmetic(Guesser *g) {
-  CounterVec counters = counters_of(g);
+void guess_arithmetic(CandidateGuesser *g) {
+  InductionVariableVec counters = counters_of(g);
   guess_counters(g, &counters);
   guess_reductions(g);
   guess_ranges(g);

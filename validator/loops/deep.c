@@ -1,13 +1,13 @@
-/* Bugs beyond any bound. A counter that starts at an input can wrap in its first turn, and a bounded check sees that.
- * One that starts at a constant has to get there, so these runs set the inputs just past each limit that the functions
- * suggest: their constants, and the ranges of their narrow types. */
+/* Bugs beyond any bound. A counter that starts at an input can wrap in its first iteration, and a bounded check sees
+ * that. One that starts at a constant has to get there, so these runs set the inputs just past each limit that the
+ * functions suggest: their constants, and the ranges of their narrow types. */
 #include "ir/sem/memory/blocks.h"
 #include "support/clock.h"
 #include "support/util.h"
 #include "validator/loops/loops.h"
 
 enum {
-  STEPS_PER_TURN = 64,
+  STEPS_PER_ITERATION = 64,
   STEPS_ON_A_LEAD = 4096,
   MOST_SINGLED_OUT = 4,
   SHORTEST_BITS = 6,
@@ -63,7 +63,7 @@ static Outcome try_recipe(Check *c, Recipe recipe, double deadline) {
   unlogged.log = NULL;
   Check own = check_new(&scratch, &unlogged, c->pair, c->world->inline_mode, c->stats, deadline);
   own.world->copies = c->world->copies;
-  Result found = run_long(&own, inputs_for(&own, recipe), recipe.length * STEPS_PER_TURN, deadline).result;
+  Result found = run_long(&own, inputs_for(&own, recipe), recipe.length * STEPS_PER_ITERATION, deadline).result;
   Outcome outcome = outcome_unknown("no long run differs");
   if (found.verdict == VERDICT_INCORRECT)
     outcome.result = (Result){.verdict = VERDICT_INCORRECT,

@@ -1,5 +1,5 @@
-/* A few turns find most bugs. Then comes a proof for all turns, and failing that, long concrete runs and ever more
- * symbolic turns. */
+/* A few iterations find most bugs. Then comes a proof for all iterations, and failing that, long concrete runs and ever
+ * more symbolic iterations. */
 #include "validator/loops/loops.h"
 
 #include <math.h>
@@ -10,31 +10,31 @@
 #include "validator/loops/pairing.h"
 #include "validator/loops/prove.h"
 
-enum { FEW_TURNS = 2, MORE_TURNS = 5, FEW_STEPS = 256, TELLING_ROUNDS = 1, ROUNDS = 8 };
+enum { FEW_ITERATIONS = 2, MORE_ITERATIONS = 5, FEW_STEPS = 256, TELLING_ROUNDS = 1, ROUNDS = 8 };
 
 typedef struct {
   Check *check;
-  Prover *prover;
+  LoopProver *prover;
   Outcome best;    /* so far */
   Model *long_run; /* inputs that reach the deepest bound, or NULL */
   bool settled;
   bool wants_steps; /* the last attempt used up its steps, and another may have more */
   uint32_t round;   /* of deepening */
-} Search;
+} LoopSearch;
 
 static Bounds bounds_of(const Attempt *attempt) {
   return (Bounds){.unroll = attempt->limits[SIDE_SOURCE].unroll, .target_unroll = attempt->limits[SIDE_TARGET].unroll};
 }
 
 /* False if the attempt was too hard. */
-static bool check_within(Search *search, Attempt attempt, double deadline) {
+static bool check_within(LoopSearch *search, Attempt attempt, double deadline) {
   Check *c = search->check;
   Smt *s = c->smt;
   attempt.limits[SIDE_SOURCE].deadline = attempt.limits[SIDE_TARGET].deadline = deadline;
   Outcome outcome = check_attempt(c, attempt);
   Verdict verdict = outcome.result.verdict;
   if (verdict != VERDICT_CORRECT) {
-    search->settled = verdict != VERDICT_UNKNOWN || outcome.doubted;
+    search->settled = verdict != VERDICT_UNKNOWN || outcome.approximated;
     if (verdict != VERDICT_UNKNOWN || outcome.bodies_may_help || search->best.result.verdict == VERDICT_UNKNOWN)
       search->best = outcome;
     return false;
@@ -57,13 +57,15 @@ static bool check_within(Search *search, Attempt attempt, double deadline) {
   return true;
 }
 
-/* A loop that turns without a new condition may have a constant trip count, or go on for ever. So the steps that are
- * spent on such loops grow from round to round, like the turns of the others. */
+/* A loop that iterates without a new condition may have a constant trip count, or go on for ever. So the steps that are
+ * spent on such loops grow from round to round, like the iterations of the others. */
 static Attempt attempt_for(const Check *c, uint32_t round, uint32_t pace) {
-  uint32_t turns = c->options->unroll ? c->options->unroll : round ? (uint32_t)MORE_TURNS << (round - 1) : FEW_TURNS;
-  Attempt attempt = attempt_new(c, turns, turns);
+  uint32_t iterations = c->options->unroll ? c->options->unroll
+                        : round            ? (uint32_t)MORE_ITERATIONS << (round - 1)
+                                           : FEW_ITERATIONS;
+  Attempt attempt = attempt_new(c, iterations, iterations);
   if (pace > 1 && round && !c->options->unroll)
-    attempt = attempt_new(c, max_u32(turns, pace * turns / 4 + 1), max_u32(FEW_TURNS, turns / 2));
+    attempt = attempt_new(c, max_u32(iterations, pace * iterations / 4 + 1), max_u32(FEW_ITERATIONS, iterations / 2));
   for (RunLimits *limits = attempt.limits; limits < attempt.limits + SIDE_COUNT; limits++)
     limits->steps = min_u64(limits->steps, (uint64_t)FEW_STEPS << 2 * round);
   return attempt;
@@ -75,8 +77,8 @@ static bool are_both_cut(const Check *c, const Outcome *outcome) {
 }
 
 /* A verdict in hand may still have to be extended to undef inputs, so most of the time is left for that. After five
- * turns more seldom find a bug, but where one side has ended they may reach the end of the other. */
-static void deepen(Search *search) {
+ * iterations more seldom find a bug, but where one side has ended they may reach the end of the other. */
+static void deepen(LoopSearch *search) {
   Check *c = search->check;
   double ample = clock_share(c->deadline, 0.3), scant = clock_share(c->deadline, 0.02), last = 0;
   for (; search->round < ROUNDS && !search->settled; search->round++) {
@@ -84,26 +86,26 @@ static void deepen(Search *search) {
     bool in_hand = search->best.result.verdict == VERDICT_BOUNDED;
     double enough = in_hand && search->round > TELLING_ROUNDS && are_both_cut(c, &search->best) ? scant : ample;
     if (in_hand && start + 3 * last > enough) return;
-    Attempt attempt = attempt_for(c, search->round, pairing_pace(&search->prover->links));
+    Attempt attempt = attempt_for(c, search->round, pairing_pace(&search->prover->loop_pairs));
     if (!check_within(search, attempt, in_hand ? enough : c->deadline)) return;
     if (c->options->unroll && !search->wants_steps) return;
     last = clock_now() - start;
   }
 }
 
-static void look_briefly(Search *search) {
+static void look_briefly(LoopSearch *search) {
   search->round = check_within(search, attempt_for(search->check, 0, 1), clock_share(search->check->deadline, 0.1));
 }
 
-static void prove(Search *search) {
+static void prove(LoopSearch *search) {
   Check *c = search->check;
-  search->settled = prover_run(search->prover, c, NULL, smt_bool(c->smt, true), clock_share(c->deadline, 0.6));
+  search->settled = loop_prover_run(search->prover, c, NULL, smt_bool(c->smt, true), clock_share(c->deadline, 0.6));
   if (search->settled)
     search->best =
         (Outcome){.result = {.verdict = VERDICT_CORRECT, .decided_by = "induction"}, .by_induction = search->prover};
 }
 
-static void take_stage(Search *search, Stage stage, void (*work)(Search *)) {
+static void take_stage(LoopSearch *search, Stage stage, void (*work)(LoopSearch *)) {
   Check *c = search->check;
   if (search->settled || c->options->decide.disabled >> stage & 1) return;
   double start = clock_now();
@@ -133,7 +135,7 @@ static bool progress_is_up_to_bodies(Check *c) {
 }
 
 Outcome loops_check(Check *c) {
-  Search search = {.check = c, .prover = prover_new(c), .best = outcome_unknown("timeout")};
+  LoopSearch search = {.check = c, .prover = loop_prover_new(c), .best = outcome_unknown("timeout")};
   if (c->options->unroll) {
     deepen(&search);
     return search.best;
@@ -160,6 +162,6 @@ bool loops_prove_with_undef(Check *c, const Outcome *proof, const bool *undef_in
     for (uint32_t lane = 0; undef_inputs[i] && lane < source->params[i].type->lane_count; lane++)
       some_undef = smt_or(c->smt, some_undef, run_input_is_undef(c->world, i, lane));
   if (c->options->unroll || c->options->decide.disabled >> STAGE_INDUCTION & 1) return false;
-  Prover *prover = proof->by_induction ? proof->by_induction : prover_new(c);
-  return prover_run(prover, c, undef_inputs, some_undef, clock_share(c->deadline, 0.6));
+  LoopProver *prover = proof->by_induction ? proof->by_induction : loop_prover_new(c);
+  return loop_prover_run(prover, c, undef_inputs, some_undef, clock_share(c->deadline, 0.6));
 }

@@ -7,15 +7,15 @@
 #include "support/hash.h"
 #include "support/util.h"
 
-enum { MOST_PARTNERS = 3, MOST_CUTS = 4, MOST_TURNS = 64, MOST_PEELED = 8, RUN_OUT_TAIL = 3 };
+enum { MOST_PARTNERS = 3, MOST_CUTS = 4, MOST_ITERATIONS = 64, MOST_PEELED = 8, RUN_OUT_TAIL = 3 };
 
 typedef struct {
   const Cfg *cfg;
   uint32_t head, depth;
   Map features;
-} Loop;
+} LoopFeatures;
 
-typedef VEC(Loop) LoopVec;
+typedef VEC(LoopFeatures) LoopFeaturesVec;
 
 static const Cfg *cfg_of(World *world, Side side) { return world_cfg(world, world->pair->functions[side]); }
 
@@ -36,11 +36,11 @@ static void add_features(Arena *arena, Map *features, const Inst *inst) {
   }
 }
 
-static LoopVec loops_of(Arena *arena, const Cfg *cfg) {
-  LoopVec loops = {0};
+static LoopFeaturesVec loops_of(Arena *arena, const Cfg *cfg) {
+  LoopFeaturesVec loops = {0};
   for (const uint32_t *head = cfg->order; head < cfg->order + cfg->count; head++) {
     if (!cfg->blocks[*head].loop_size) continue;
-    Loop loop = {.cfg = cfg, .head = *head};
+    LoopFeatures loop = {.cfg = cfg, .head = *head};
     for (uint32_t outer = cfg->blocks[*head].loop; outer != NO_BLOCK; outer = cfg->blocks[outer].loop)
       loop.depth++;
     for (uint32_t i = 0; i < cfg->blocks[*head].loop_size; i++)
@@ -65,7 +65,7 @@ static double name_likeness(const Block *source, const Block *target) {
   return target->name[length] ? 0.4 : 1;
 }
 
-static double likeness(const Loop *source, const Loop *target) {
+static double likeness(const LoopFeatures *source, const LoopFeatures *target) {
   double shared = weight(&source->features, &target->features), named = 0;
   double all = weight(&source->features, &source->features) + weight(&target->features, &target->features) - shared;
   for (uint32_t i = 0; i < source->cfg->blocks[source->head].loop_size; i++) {
@@ -99,8 +99,8 @@ static bool follows_short_circuit(const Cfg *cfg, const Block *block) {
   return false;
 }
 
-/* Where rotation may put the head: at the blocks that every turn passes and that follow an exit. The head of a loop
- * right inside is one too, since the two may be merged. */
+/* Where rotation may put the head: at the blocks that every iteration passes and that follow an exit. The head of a
+ * loop right inside is one too, since the two may be merged. */
 static IndexVec later_cuts(Arena *arena, const Cfg *cfg, uint32_t head) {
   IndexVec cuts = {0};
   uint32_t furthest = 0;
@@ -127,93 +127,94 @@ static IndexVec later_cuts(Arena *arena, const Cfg *cfg, uint32_t head) {
 }
 
 static bool same_alignment(Alignment a, Alignment b) {
-  return a.cut == b.cut && a.peel == b.peel && a.turns == b.turns && a.tail == b.tail && a.unbroken == b.unbroken;
+  return a.cut == b.cut && a.peel == b.peel && a.iterations == b.iterations && a.tail == b.tail &&
+         a.unbroken == b.unbroken;
 }
 
-static void add_alignment(Arena *arena, Link *link, Alignment how) {
-  VEC_EACH (known, &link->alignments)
+static void add_alignment(Arena *arena, LoopPair *loop_pair, Alignment how) {
+  VEC_EACH (known, &loop_pair->alignments)
     if (same_alignment(*known, how)) return;
-  VEC_PUSH(arena, &link->alignments, how);
+  VEC_PUSH(arena, &loop_pair->alignments, how);
 }
 
-static void take_partner(World *world, Link *link, uint32_t partner) {
+static void take_partner(World *world, LoopPair *loop_pair, uint32_t partner) {
   const Cfg *source = cfg_of(world, SIDE_SOURCE), *target = cfg_of(world, SIDE_TARGET);
-  uint32_t head = partner < link->partners.count ? link->partners.items[partner] : NO_BLOCK,
-           other = link->heads[SIDE_TARGET];
-  *link = (Link){.heads = {head, other}, .partners = link->partners, .partner = partner};
+  uint32_t head = partner < loop_pair->partners.count ? loop_pair->partners.items[partner] : NO_BLOCK,
+           other = loop_pair->heads[SIDE_TARGET];
+  *loop_pair = (LoopPair){.heads = {head, other}, .partners = loop_pair->partners, .partner = partner};
   if (head == NO_BLOCK) return;
   IndexVec cuts = later_cuts(world->arena, source, head);
   const Block *counterpart = &target->function->blocks[other];
   VEC_EACH (cut, &cuts)
     if (name_likeness(&source->function->blocks[*cut], counterpart) == 1)
-      add_alignment(world->arena, link, (Alignment){.cut = *cut, .turns = 1});
+      add_alignment(world->arena, loop_pair, (Alignment){.cut = *cut, .iterations = 1});
   bool merged = cuts.count && source->blocks[cuts.items[0]].loop_size && !has_inner_loop(target, other);
   bool rotated =
       cuts.count && !source->blocks[cuts.items[0]].loop_size && tests_last(target, other) && !tests_last(source, head);
-  if (merged || rotated) add_alignment(world->arena, link, (Alignment){.cut = cuts.items[0], .turns = 1});
-  add_alignment(world->arena, link, (Alignment){.cut = head, .turns = 1});
+  if (merged || rotated) add_alignment(world->arena, loop_pair, (Alignment){.cut = cuts.items[0], .iterations = 1});
+  add_alignment(world->arena, loop_pair, (Alignment){.cut = head, .iterations = 1});
   VEC_EACH (cut, &cuts)
-    add_alignment(world->arena, link, (Alignment){.cut = *cut, .turns = 1});
+    add_alignment(world->arena, loop_pair, (Alignment){.cut = *cut, .iterations = 1});
 }
 
-static void rank_partners(World *world, const LinkVec *links, Link *link, const LoopVec *sources,
-                          const LoopVec *targets) {
-  const Loop *target = &targets->items[links->count];
+static void rank_partners(World *world, const LoopPairVec *loop_pairs, LoopPair *loop_pair,
+                          const LoopFeaturesVec *sources, const LoopFeaturesVec *targets) {
+  const LoopFeatures *target = &targets->items[loop_pairs->count];
   uint32_t outer = target->cfg->blocks[target->head].loop;
   double *scores = ARENA_ARRAY(world->arena, double, sources->count);
   for (uint32_t i = 0; i < sources->count; i++) {
-    const Loop *source = &sources->items[i];
-    double apart = fabs((i + 0.5) / sources->count - (links->count + 0.5) / targets->count);
+    const LoopFeatures *source = &sources->items[i];
+    double apart = fabs((i + 0.5) / sources->count - (loop_pairs->count + 0.5) / targets->count);
     scores[i] =
-        likeness(source, target) - 0.3 * apart + (sources->count == targets->count && i == links->count ? 0.2 : 0);
-    uint32_t around = outer == NO_BLOCK ? NO_BLOCK : pairing_link(links, outer)->heads[SIDE_SOURCE];
+        likeness(source, target) - 0.3 * apart + (sources->count == targets->count && i == loop_pairs->count ? 0.2 : 0);
+    uint32_t around = outer == NO_BLOCK ? NO_BLOCK : pairing_link(loop_pairs, outer)->heads[SIDE_SOURCE];
     if (around != NO_BLOCK && !cfg_in_loop(source->cfg, source->head, around)) scores[i] -= 3;
     if (around == source->head) scores[i] -= 1;
   }
-  while (link->partners.count < min_u32(MOST_PARTNERS, sources->count)) {
+  while (loop_pair->partners.count < min_u32(MOST_PARTNERS, sources->count)) {
     uint32_t best = 0;
     for (uint32_t i = 1; i < sources->count; i++)
       if (scores[i] > scores[best]) best = i;
     scores[best] = -INFINITY;
-    VEC_PUSH(world->arena, &link->partners, sources->items[best].head);
+    VEC_PUSH(world->arena, &loop_pair->partners, sources->items[best].head);
   }
 }
 
-LinkVec pairing_guess(World *world) {
-  LoopVec sources = loops_of(world->arena, cfg_of(world, SIDE_SOURCE));
-  LoopVec targets = loops_of(world->arena, cfg_of(world, SIDE_TARGET));
-  LinkVec links = {0};
+LoopPairVec pairing_guess(World *world) {
+  LoopFeaturesVec sources = loops_of(world->arena, cfg_of(world, SIDE_SOURCE));
+  LoopFeaturesVec targets = loops_of(world->arena, cfg_of(world, SIDE_TARGET));
+  LoopPairVec loop_pairs = {0};
   VEC_EACH (target, &targets) {
-    Link *link = ARENA_NEW(world->arena, Link);
-    link->heads[SIDE_TARGET] = target->head;
-    rank_partners(world, &links, link, &sources, &targets);
-    take_partner(world, link, 0);
-    VEC_PUSH(world->arena, &links, link);
+    LoopPair *loop_pair = ARENA_NEW(world->arena, LoopPair);
+    loop_pair->heads[SIDE_TARGET] = target->head;
+    rank_partners(world, &loop_pairs, loop_pair, &sources, &targets);
+    take_partner(world, loop_pair, 0);
+    VEC_PUSH(world->arena, &loop_pairs, loop_pair);
   }
-  return links;
+  return loop_pairs;
 }
 
-Link *pairing_link(const LinkVec *links, uint32_t target_head) {
-  VEC_EACH (link, links)
-    if ((*link)->heads[SIDE_TARGET] == target_head) return *link;
+LoopPair *pairing_link(const LoopPairVec *loop_pairs, uint32_t target_head) {
+  VEC_EACH (loop_pair, loop_pairs)
+    if ((*loop_pair)->heads[SIDE_TARGET] == target_head) return *loop_pair;
   return NULL;
 }
 
-Link *pairing_link_alone(Product *p, uint32_t head) {
+LoopPair *pairing_link_alone(Product *p, uint32_t head) {
   const Cfg *cfg = cfg_of(p->world, SIDE_SOURCE);
   bool holds_partner = false;
-  VEC_EACH (link, p->links) {
-    uint32_t own = (*link)->heads[SIDE_SOURCE];
-    if (own == head && (*link)->heads[SIDE_TARGET] == NO_BLOCK) return *link;
-    holds_partner |= own != NO_BLOCK && (*link)->heads[SIDE_TARGET] != NO_BLOCK && cfg_in_loop(cfg, own, head);
+  VEC_EACH (loop_pair, p->loop_pairs) {
+    uint32_t own = (*loop_pair)->heads[SIDE_SOURCE];
+    if (own == head && (*loop_pair)->heads[SIDE_TARGET] == NO_BLOCK) return *loop_pair;
+    holds_partner |= own != NO_BLOCK && (*loop_pair)->heads[SIDE_TARGET] != NO_BLOCK && cfg_in_loop(cfg, own, head);
   }
-  Link *link = ARENA_NEW(p->arena, Link);
-  *link = (Link){.heads = {head, NO_BLOCK}, .measured = true};
-  Alignment summed = {.cut = head, .turns = 1}, run_out = {.cut = head, .tail = RUN_OUT_TAIL};
-  add_alignment(p->arena, link, holds_partner ? run_out : summed);
-  add_alignment(p->arena, link, holds_partner ? summed : run_out);
-  VEC_PUSH(p->arena, p->links, link);
-  return link;
+  LoopPair *loop_pair = ARENA_NEW(p->arena, LoopPair);
+  *loop_pair = (LoopPair){.heads = {head, NO_BLOCK}, .measured = true};
+  Alignment summed = {.cut = head, .iterations = 1}, run_out = {.cut = head, .tail = RUN_OUT_TAIL};
+  add_alignment(p->arena, loop_pair, holds_partner ? run_out : summed);
+  add_alignment(p->arena, loop_pair, holds_partner ? summed : run_out);
+  VEC_PUSH(p->arena, p->loop_pairs, loop_pair);
+  return loop_pair;
 }
 
 /* ---- Strides ---- */
@@ -221,18 +222,18 @@ Link *pairing_link_alone(Product *p, uint32_t head) {
 typedef struct {
   int64_t stride;
   Term start;
-} Counter;
+} StridedCounter;
 
-typedef VEC(Counter) CounterVec;
+typedef VEC(StridedCounter) StridedCounterVec;
 
-static CounterVec counters_of(Product *p, const Cut *cut, Side side) {
-  CounterVec counters = {0};
+static StridedCounterVec counters_of(Product *p, const ProductCut *cut, Side side) {
+  StridedCounterVec counters = {0};
   VEC_EACH (c, &cut->carried) {
     int64_t stride;
-    if (c->side == side && c->home <= HOME_CELL && !c->lane && !c->loose.now && c->bits.at[AT_BACK] &&
+    if (c->side == side && c->storage <= STORAGE_CELL && !c->lane && !c->loose.now && c->bits.at[AT_BACK] &&
         smt_get_i64(p->smt, smt_sub(p->smt, c->bits.at[AT_BACK], c->bits.now), &stride) && stride &&
         stride > INT32_MIN && stride < INT32_MAX)
-      VEC_PUSH(p->arena, &counters, (Counter){stride, c->bits.at[AT_ENTRY]});
+      VEC_PUSH(p->arena, &counters, (StridedCounter){stride, c->bits.at[AT_ENTRY]});
   }
   return counters;
 }
@@ -245,23 +246,23 @@ static uint32_t widest_vector(const Cfg *cfg, uint32_t head) {
       const Type *type = inst->opcode == INST_STORE ? inst->operands[0]->type : inst->type;
       if (type->kind == TYPE_VECTOR) lanes = max_u64(lanes, type->count);
     }
-  return (uint32_t)min_u64(lanes, MOST_TURNS);
+  return (uint32_t)min_u64(lanes, MOST_ITERATIONS);
 }
 
-/* The evidence that the source takes so many turns for one of the target's. */
-static uint32_t support_for(const CounterVec counters[SIDE_COUNT], uint32_t turns, uint32_t widening) {
+/* The evidence that the source takes so many iterations for one of the target's. */
+static uint32_t support_for(const StridedCounterVec counters[SIDE_COUNT], uint32_t iterations, uint32_t widening) {
   uint32_t support = 0;
   VEC_EACH (target, &counters[SIDE_TARGET]) {
     bool matched = false;
     VEC_EACH (source, &counters[SIDE_SOURCE])
-      matched |= llabs(source->stride) * turns == llabs(target->stride);
-    support += matched ? 2 : widening > 1 && llabs(target->stride) == turns;
+      matched |= llabs(source->stride) * iterations == llabs(target->stride);
+    support += matched ? 2 : widening > 1 && llabs(target->stride) == iterations;
   }
-  return support && widening > 1 && turns % widening == 0 ? support + 4 : support + (turns == 1);
+  return support && widening > 1 && iterations % widening == 0 ? support + 4 : support + (iterations == 1);
 }
 
-/* How many turns ahead the target's counters start, if they all do. */
-static uint32_t lead_of(Smt *s, const CounterVec counters[SIDE_COUNT]) {
+/* How many iterations ahead the target's counters start, if they all do. */
+static uint32_t lead_of(Smt *s, const StridedCounterVec counters[SIDE_COUNT]) {
   uint32_t lead = 0;
   VEC_EACH (target, &counters[SIDE_TARGET])
     VEC_EACH (source, &counters[SIDE_SOURCE]) {
@@ -278,75 +279,76 @@ static uint32_t lead_of(Smt *s, const CounterVec counters[SIDE_COUNT]) {
 
 /* A loop that masks off its last lanes, or that was unrolled with its exits, has branches or masked accesses. One with
  * a single exit and a remainder loop, or with no condition at all, does not stop halfway. */
-static bool takes_whole_turns(const Product *p, const Link *link) {
+static bool takes_whole_iterations(const Product *p, const LoopPair *loop_pair) {
   const Cfg *cfg = cfg_of(p->world, SIDE_TARGET);
-  uint32_t head = link->heads[SIDE_TARGET], exits = 0, conditions = 0, partners = 0;
+  uint32_t head = loop_pair->heads[SIDE_TARGET], exits = 0, conditions = 0, partners = 0;
   for (uint32_t i = 0; i < cfg->blocks[head].loop_size; i++) {
     const Block *block = block_at(cfg, head, i);
     exits += cfg_leaves(cfg, block->index, head);
     for (uint32_t k = 0; k < block->inst_count; k++)
       conditions += block->insts[k].type->kind == TYPE_VECTOR && block->insts[k].type->element->bits == 1;
   }
-  VEC_EACH (other, p->links)
-    partners += (*other)->heads[SIDE_SOURCE] == link->heads[SIDE_SOURCE] && (*other)->heads[SIDE_TARGET] != NO_BLOCK;
+  VEC_EACH (other, p->loop_pairs)
+    partners +=
+        (*other)->heads[SIDE_SOURCE] == loop_pair->heads[SIDE_SOURCE] && (*other)->heads[SIDE_TARGET] != NO_BLOCK;
   return exits == 1 && (partners > 1 || !conditions);
 }
 
-static void measure(Product *p, const Cut *cut) {
-  Link *link = cut->link;
-  CounterVec counters[SIDE_COUNT] = {counters_of(p, cut, SIDE_SOURCE), counters_of(p, cut, SIDE_TARGET)};
-  uint32_t widening = widest_vector(cfg_of(p->world, SIDE_TARGET), link->heads[SIDE_TARGET]) /
-                      widest_vector(cfg_of(p->world, SIDE_SOURCE), link->heads[SIDE_SOURCE]);
+static void measure(Product *p, const ProductCut *cut) {
+  LoopPair *loop_pair = cut->loop_pair;
+  StridedCounterVec counters[SIDE_COUNT] = {counters_of(p, cut, SIDE_SOURCE), counters_of(p, cut, SIDE_TARGET)};
+  uint32_t widening = widest_vector(cfg_of(p->world, SIDE_TARGET), loop_pair->heads[SIDE_TARGET]) /
+                      widest_vector(cfg_of(p->world, SIDE_SOURCE), loop_pair->heads[SIDE_SOURCE]);
   uint32_t paces[2] = {1, 1}, supports[2] = {0, 0}, lead = lead_of(p->smt, counters);
-  for (uint32_t turns = 1; turns <= MOST_TURNS; turns++) {
-    uint32_t support = support_for(counters, turns, widening), rank = support > supports[0] ? 0 : 1;
+  for (uint32_t iterations = 1; iterations <= MOST_ITERATIONS; iterations++) {
+    uint32_t support = support_for(counters, iterations, widening), rank = support > supports[0] ? 0 : 1;
     if (support <= supports[1]) continue;
     if (!rank) paces[1] = paces[0], supports[1] = supports[0];
-    paces[rank] = turns, supports[rank] = support;
+    paces[rank] = iterations, supports[rank] = support;
   }
-  const Alignment *cuts = link->alignments.items;
-  uint32_t count = link->alignments.count, turns = paces[0];
-  link->alignments.items = NULL;
-  link->alignments.count = link->alignments.capacity = link->alignment = 0;
-  link->measured = true;
-  bool unbroken = turns > 1 && takes_whole_turns(p, link);
-  if (lead) add_alignment(p->arena, link, (Alignment){cuts[0].cut, lead, turns, 0, false});
+  const Alignment *cuts = loop_pair->alignments.items;
+  uint32_t count = loop_pair->alignments.count, iterations = paces[0];
+  loop_pair->alignments.items = NULL;
+  loop_pair->alignments.count = loop_pair->alignments.capacity = loop_pair->alignment = 0;
+  loop_pair->measured = true;
+  bool unbroken = iterations > 1 && takes_whole_iterations(p, loop_pair);
+  if (lead) add_alignment(p->arena, loop_pair, (Alignment){cuts[0].cut, lead, iterations, 0, false});
   for (uint32_t i = 0; i < count; i++)
-    add_alignment(p->arena, link, (Alignment){cuts[i].cut, 0, turns, 0, unbroken});
-  add_alignment(p->arena, link, (Alignment){cuts[0].cut, 0, turns, turns, unbroken});
-  add_alignment(p->arena, link, (Alignment){cuts[0].cut, 0, turns, turns, false});
-  if (lead) add_alignment(p->arena, link, (Alignment){cuts[0].cut, lead, turns, turns, false});
-  add_alignment(p->arena, link, (Alignment){cuts[0].cut, 0, paces[1], 0, false});
-  add_alignment(p->arena, link, (Alignment){cuts[0].cut, 1, turns, 0, false});
-  if (!counters[SIDE_TARGET].count) add_alignment(p->arena, link, (Alignment){cuts[0].cut, 0, 2, 0, false});
+    add_alignment(p->arena, loop_pair, (Alignment){cuts[i].cut, 0, iterations, 0, unbroken});
+  add_alignment(p->arena, loop_pair, (Alignment){cuts[0].cut, 0, iterations, iterations, unbroken});
+  add_alignment(p->arena, loop_pair, (Alignment){cuts[0].cut, 0, iterations, iterations, false});
+  if (lead) add_alignment(p->arena, loop_pair, (Alignment){cuts[0].cut, lead, iterations, iterations, false});
+  add_alignment(p->arena, loop_pair, (Alignment){cuts[0].cut, 0, paces[1], 0, false});
+  add_alignment(p->arena, loop_pair, (Alignment){cuts[0].cut, 1, iterations, 0, false});
+  if (!counters[SIDE_TARGET].count) add_alignment(p->arena, loop_pair, (Alignment){cuts[0].cut, 0, 2, 0, false});
 }
 
 bool pairing_measure(Product *p) {
   bool changed = false;
   VEC_EACH (cut, &p->joined) {
-    Link *link = (*cut)->link;
-    if (link->measured) continue;
-    Alignment was = link_alignment(link);
+    LoopPair *loop_pair = (*cut)->loop_pair;
+    if (loop_pair->measured) continue;
+    Alignment was = loop_pair_alignment(loop_pair);
     measure(p, *cut);
-    if (same_alignment(was, link_alignment(link))) continue;
-    link->shape = (Shape){0};
+    if (same_alignment(was, loop_pair_alignment(loop_pair))) continue;
+    loop_pair->mod_set = (ModSet){0};
     changed = true;
   }
   return changed;
 }
 
-bool pairing_advance(World *world, Link *link) {
-  link->shape = (Shape){0};
-  if (link->measured && ++link->alignment < link->alignments.count) return true;
-  link->alignment = 0;
-  if (link->partners.count < 2) return false;
-  take_partner(world, link, (link->partner + 1) % link->partners.count);
-  return link->partner;
+bool pairing_advance(World *world, LoopPair *loop_pair) {
+  loop_pair->mod_set = (ModSet){0};
+  if (loop_pair->measured && ++loop_pair->alignment < loop_pair->alignments.count) return true;
+  loop_pair->alignment = 0;
+  if (loop_pair->partners.count < 2) return false;
+  take_partner(world, loop_pair, (loop_pair->partner + 1) % loop_pair->partners.count);
+  return loop_pair->partner;
 }
 
-uint32_t pairing_pace(const LinkVec *links) {
+uint32_t pairing_pace(const LoopPairVec *loop_pairs) {
   uint32_t pace = 1;
-  VEC_EACH (link, links)
-    if ((*link)->alignments.count) pace = max_u32(pace, (*link)->alignments.items[0].turns);
+  VEC_EACH (loop_pair, loop_pairs)
+    if ((*loop_pair)->alignments.count) pace = max_u32(pace, (*loop_pair)->alignments.items[0].iterations);
   return pace;
 }

@@ -5,18 +5,18 @@
 #include "validator/loops/product.h"
 
 /* A link for each loop of the target. */
-LinkVec pairing_guess(World *world);
+LoopPairVec pairing_guess(World *world);
 
-Link *pairing_link(const LinkVec *links, uint32_t target_head);
+LoopPair *pairing_link(const LoopPairVec *loop_pairs, uint32_t target_head);
 
 /* The link of a loop that the source goes through alone. */
-Link *pairing_link_alone(Product *p, uint32_t source_head);
+LoopPair *pairing_link_alone(Product *p, uint32_t source_head);
 
 /* Reads the strides of the counters off a product. True if that changed an alignment. */
 bool pairing_measure(Product *p);
 
 /* Moves on to the link's next guess. After the last it returns to the first, and gives false. */
-bool pairing_advance(World *world, Link *link);
+bool pairing_advance(World *world, LoopPair *loop_pair);
 
-/* The most turns that the source seems to take for one of the target's. */
-uint32_t pairing_pace(const LinkVec *links);
+/* The most iterations that the source seems to take for one of the target's. */
+uint32_t pairing_pace(const LoopPairVec *loop_pairs);

@@ -5,7 +5,7 @@
 #include "support/clock.h"
 #include "validator/check/obligations.h"
 #include "validator/check/placement.h"
-#include "validator/loops/induction.h"
+#include "validator/loops/houdini.h"
 #include "validator/loops/pairing.h"
 #include "validator/loops/terms.h"
 
@@ -14,51 +14,53 @@ enum { MOST_PLANS = 16 };
 typedef struct {
   Term when;
   const char *why;
-  Link *link;     /* the one to blame, or NULL */
-  uint32_t entry; /* for a fault on arrival: the cut's place in Product.joined, plus one */
-} Flaw;
+  LoopPair *loop_pair; /* the one to blame, or NULL */
+  uint32_t entry;      /* for a violation on arrival: the cut's place in Product.joined, plus one */
+} LoopViolation;
 
 typedef struct {
   Induction in;
-  VEC(Flaw) flaws;
+  VEC(LoopViolation) loop_violations;
   ForallProblem placement;
   Term last_term;  /* the runs and their obligations come before it */
   Term summarised; /* no loop that the source has alone comes back, so the two runs end together */
 
   /* Why it failed. */
   const char *why;
-  LinkVec suspects;
+  LoopPairVec suspects;
   Model *lead;
-} Proof;
+} InductionProof;
 
-static void add_flaw(Proof *proof, Flaw flaw) {
-  if (!smt_is_false(proof->in.smt, flaw.when)) VEC_PUSH(proof->in.arena, &proof->flaws, flaw);
+static void add_loop_violation(InductionProof *proof, LoopViolation loop_violation) {
+  if (!smt_is_false(proof->in.smt, loop_violation.when))
+    VEC_PUSH(proof->in.arena, &proof->loop_violations, loop_violation);
 }
 
-static void add_flaws_of_cut(Proof *proof, uint32_t index) {
+static void add_loop_violations_of_cut(InductionProof *proof, uint32_t index) {
   Smt *s = proof->in.smt;
-  const Cut *cut = proof->in.product->joined.items[index];
-  const Course *source = &cut->sides[SIDE_SOURCE], *target = &cut->sides[SIDE_TARGET];
+  const ProductCut *cut = proof->in.product->joined.items[index];
+  const CutSide *source = &cut->sides[SIDE_SOURCE], *target = &cut->sides[SIDE_TARGET];
   Term back = source->reached[AT_BACK];
   if (cut->paired) {
     Term astray = smt_or(s, smt_not(s, target->reached[AT_ENTRY]), smt_ne(s, source->previous, target->previous));
-    add_flaw(proof, (Flaw){astray, "the source enters the loop without the target", cut->link, index + 1});
-    add_flaw(proof, (Flaw){smt_and(s, proof->summarised, smt_ne(s, back, target->reached[AT_BACK])),
-                           "one side leaves the loop before the other", cut->link, 0});
+    add_loop_violation(
+        proof, (LoopViolation){astray, "the source enters the loop without the target", cut->loop_pair, index + 1});
+    add_loop_violation(proof, (LoopViolation){smt_and(s, proof->summarised, smt_ne(s, back, target->reached[AT_BACK])),
+                                              "one side leaves the loop before the other", cut->loop_pair, 0});
   }
-  VEC_EACH (fault, &cut->faults[AT_ENTRY])
-    add_flaw(proof, (Flaw){fault->when, fault->why, cut->link, index + 1});
-  VEC_EACH (fault, &cut->faults[AT_BACK])
-    add_flaw(proof, (Flaw){smt_and(s, back, fault->when), fault->why, cut->link, 0});
+  VEC_EACH (violation, &cut->violations[AT_ENTRY])
+    add_loop_violation(proof, (LoopViolation){violation->when, violation->why, cut->loop_pair, index + 1});
+  VEC_EACH (violation, &cut->violations[AT_BACK])
+    add_loop_violation(proof, (LoopViolation){smt_and(s, back, violation->when), violation->why, cut->loop_pair, 0});
 }
 
-/* A memset before a loop may be UB for a reason that the source meets only in a late turn. Such a loop has to end, so
- * that can wait until it does. */
+/* A memset before a loop may be UB for a reason that the source meets only in a late iteration. Such a loop has to end,
+ * so that can wait until it does. */
 static Term ub_can_wait(const Product *p) {
   Term waits = smt_bool(p->smt, false);
   VEC_EACH (cut, &p->joined) {
-    const Course *sides = (*cut)->sides;
-    if ((*cut)->paired && (*cut)->link->shape.sweeps.count)
+    const CutSide *sides = (*cut)->sides;
+    if ((*cut)->paired && (*cut)->loop_pair->mod_set.idioms.count)
       waits =
           smt_or(p->smt, waits, smt_and(p->smt, sides[SIDE_SOURCE].reached[AT_BACK], sides[SIDE_TARGET].ub[AT_ENTRY]));
   }
@@ -69,97 +71,100 @@ static Term ub_can_wait(const Product *p) {
 static Term is_filling(const Product *p) {
   Term filling = smt_bool(p->smt, false);
   VEC_EACH (cut, &p->joined)
-    if ((*cut)->paired && (*cut)->link->shape.sweeps.count)
+    if ((*cut)->paired && (*cut)->loop_pair->mod_set.idioms.count)
       filling = smt_or(p->smt, filling, (*cut)->sides[SIDE_SOURCE].reached[AT_BACK]);
   return filling;
 }
 
 /* And only then has it made all that the memset claims. What the loop's own accesses claim cannot wait. */
-static bool is_outside_sweeps(const Product *p, const ScopeSite *site) {
+static bool is_outside_idioms(const Product *p, const ScopeSite *site) {
   if (!site->inst || site->frame->caller) return false;
   VEC_EACH (cut, &p->joined)
-    if ((*cut)->paired && (*cut)->link->shape.sweeps.count &&
-        cfg_in_loop(site->frame->cfg, site->inst->parent->index, (*cut)->link->heads[SIDE_TARGET]))
+    if ((*cut)->paired && (*cut)->loop_pair->mod_set.idioms.count &&
+        cfg_in_loop(site->frame->cfg, site->inst->parent->index, (*cut)->loop_pair->heads[SIDE_TARGET]))
       return false;
   return true;
 }
 
-static void list_flaws(Proof *proof, const Obligations *o, Term legal) {
+static void list_loop_violations(InductionProof *proof, const Obligations *o, Term legal) {
   Smt *s = proof->in.smt;
   const Product *p = proof->in.product;
   proof->summarised = smt_bool(s, true);
   VEC_EACH (cut, &p->joined)
     if (!(*cut)->paired)
       proof->summarised = smt_and(s, proof->summarised, smt_not(s, (*cut)->sides[SIDE_SOURCE].reached[AT_BACK]));
-  VEC_EACH (path, &p->stranded)
-    add_flaw(proof, (Flaw){path->when, "the source takes more turns than the target", path->link, 0});
+  VEC_EACH (path, &p->unwinding_assertions)
+    add_loop_violation(proof,
+                       (LoopViolation){path->when, "the source takes more turns than the target", path->loop_pair, 0});
   for (uint32_t i = 0; i < p->joined.count; i++)
-    add_flaws_of_cut(proof, i);
+    add_loop_violations_of_cut(proof, i);
   VEC_EACH (cut, &p->cuts) {
     Term alone = smt_and(s, (*cut)->sides[SIDE_TARGET].reached[AT_ENTRY],
                          smt_not(s, (*cut)->sides[SIDE_SOURCE].reached[AT_ENTRY]));
-    add_flaw(proof, (Flaw){smt_and(s, proof->summarised, alone), "the target enters the loop without the source",
-                           (*cut)->link, 0});
+    add_loop_violation(proof, (LoopViolation){smt_and(s, proof->summarised, alone),
+                                              "the target enters the loop without the source", (*cut)->loop_pair, 0});
   }
   Term judged = smt_and(s, proof->summarised, smt_not(s, ub_can_wait(p)));
   Term filled = smt_and(s, proof->summarised, smt_not(s, is_filling(p)));
-  VEC_EACH (fault, &o->faults) {
-    Term counts = fault->kind == FAULT_UB ? judged : fault->kind == FAULT_THREAD ? filled : proof->summarised;
-    if (fault->kind == FAULT_CLAIM && is_outside_sweeps(p, &fault->site)) counts = filled;
-    add_flaw(proof, (Flaw){smt_and(s, counts, fault->when), fault->reason, NULL, 0});
+  VEC_EACH (violation, &o->violations) {
+    Term counts = violation->kind == VIOLATION_UB       ? judged
+                  : violation->kind == VIOLATION_THREAD ? filled
+                                                        : proof->summarised;
+    if (violation->kind == VIOLATION_CLAIM && is_outside_idioms(p, &violation->site)) counts = filled;
+    add_loop_violation(proof, (LoopViolation){smt_and(s, counts, violation->when), violation->reason, NULL, 0});
   }
-  VEC_EACH (fault, &p->faults)
-    add_flaw(proof, (Flaw){fault->when, fault->why, NULL, 0});
-  add_flaw(proof, (Flaw){smt_not(s, legal), "the source's locals cannot be placed", NULL, 0});
+  VEC_EACH (violation, &p->violations)
+    add_loop_violation(proof, (LoopViolation){violation->when, violation->why, NULL, 0});
+  add_loop_violation(proof, (LoopViolation){smt_not(s, legal), "the source's locals cannot be placed", NULL, 0});
 }
 
 /* That one of the flaws of the given entry shows. */
-static Term any_flaw(const Proof *proof, uint32_t entry) {
+static Term any_loop_violation(const InductionProof *proof, uint32_t entry) {
   Smt *s = proof->in.smt;
   Term any = smt_bool(s, false);
-  VEC_EACH (flaw, &proof->flaws)
-    if (flaw->entry == entry) any = smt_or(s, any, flaw->when);
+  VEC_EACH (loop_violation, &proof->loop_violations)
+    if (loop_violation->entry == entry) any = smt_or(s, any, loop_violation->when);
   return smt_and(s, any,
                  entry ? induction_premise(&proof->in, entry - 1, AT_ENTRY) : induction_premise_of_all(&proof->in));
 }
 
-static void suspect(Proof *proof, Link *link) {
+static void suspect(InductionProof *proof, LoopPair *loop_pair) {
   VEC_EACH (known, &proof->suspects)
-    if (*known == link) return;
-  if (link) VEC_PUSH(proof->in.arena, &proof->suspects, link);
+    if (*known == loop_pair) return;
+  if (loop_pair) VEC_PUSH(proof->in.arena, &proof->suspects, loop_pair);
 }
 
-static bool fail(Proof *proof, const char *why, Link *link) {
+static bool fail(InductionProof *proof, const char *why, LoopPair *loop_pair) {
   proof->why = why;
   proof->suspects.count = 0;
-  suspect(proof, link);
+  suspect(proof, loop_pair);
   return false;
 }
 
 /* The loops that the model went through are suspect, the latest most; then those that it might have entered. */
-static bool blame(Proof *proof, uint32_t entry, Model *model) {
+static bool blame(InductionProof *proof, uint32_t entry, Model *model) {
   const Product *p = proof->in.product;
   fail(proof, "a fault remains", NULL);
   proof->lead = model;
-  VEC_EACH (flaw, &proof->flaws)
-    if (flaw->entry == entry && induction_holds_in(&proof->in, model, flaw->when)) {
-      fail(proof, flaw->why, flaw->link);
+  VEC_EACH (loop_violation, &proof->loop_violations)
+    if (loop_violation->entry == entry && induction_holds_in(&proof->in, model, loop_violation->when)) {
+      fail(proof, loop_violation->why, loop_violation->loop_pair);
       break;
     }
   for (uint32_t i = entry ? entry : p->joined.count; i--;)
     if (induction_holds_in(&proof->in, model, p->joined.items[i]->sides[SIDE_SOURCE].reached[AT_ENTRY]))
-      suspect(proof, p->joined.items[i]->link);
-  for (uint32_t i = 0, none = !proof->suspects.count; none && i < p->links->count; i++)
-    suspect(proof, p->links->items[i]);
+      suspect(proof, p->joined.items[i]->loop_pair);
+  for (uint32_t i = 0, none = !proof->suspects.count; none && i < p->loop_pairs->count; i++)
+    suspect(proof, p->loop_pairs->items[i]);
   return false;
 }
 
 /* `briefly` asks only whether a flaw is easy to find. */
-static bool is_flawless(Proof *proof, bool briefly, double deadline) {
+static bool has_no_violation(InductionProof *proof, bool briefly, double deadline) {
   Induction *in = &proof->in;
   for (uint32_t i = 0, count = in->product->joined.count + 1; i < count; i++) {
     uint32_t entry = (i + 1) % count;
-    Term formula = any_flaw(proof, entry);
+    Term formula = any_loop_violation(proof, entry);
     Decision decision = induction_ask(in, formula, deadline);
     if (decision.answer == ANSWER_SAT) return blame(proof, entry, decision.model);
     if (decision.answer == ANSWER_UNKNOWN) return briefly || fail(proof, decision.why, NULL);
@@ -168,7 +173,7 @@ static bool is_flawless(Proof *proof, bool briefly, double deadline) {
 }
 
 /* ---- The source's choices ----
- * One choice holds for all the turns that follow it, so it cannot be left to each query to make. */
+ * One choice holds for all the iterations that follow it, so it cannot be left to each query to make. */
 
 static bool is_known_in_time(const Product *p, Term choice, Term guess) {
   if (smt_kinds(p->smt, guess) & (VAR_ANY_SOURCE | VAR_OBSERVER)) return false;
@@ -185,16 +190,16 @@ static void choose(Induction *in, Term choice, Term guess) {
 }
 
 /* Everything that a query may hold. */
-static Term all_questions(Proof *proof) {
+static Term all_questions(InductionProof *proof) {
   Induction *in = &proof->in;
   Smt *s = in->smt;
   TermVec terms = {0};
   for (uint32_t entry = 0; entry <= in->product->joined.count; entry++)
-    VEC_PUSH(in->arena, &terms, any_flaw(proof, entry));
+    VEC_PUSH(in->arena, &terms, any_loop_violation(proof, entry));
   VEC_EACH (cut, &in->product->joined)
-    VEC_EACH (c, &(*cut)->conjectures)
-      for (Moment moment = AT_ENTRY; moment < MOMENT_COUNT; moment++)
-        if (!c->refuted && c->at[moment]) VEC_PUSH(in->arena, &terms, smt_not(s, c->at[moment]));
+    VEC_EACH (c, &(*cut)->candidates)
+      for (LoopEdge loop_edge = AT_ENTRY; loop_edge < LOOP_EDGE_COUNT; loop_edge++)
+        if (!c->refuted && c->at[loop_edge]) VEC_PUSH(in->arena, &terms, smt_not(s, c->at[loop_edge]));
   Term any = smt_bool(s, false);
   VEC_EACH (t, &terms)
     any = smt_or(s, any, induction_simplify(in, *t));
@@ -202,7 +207,7 @@ static Term all_questions(Proof *proof) {
 }
 
 /* Makes those that are still open, each like the target's choice in the same place. False if there were none. */
-static bool make_choices(Proof *proof) {
+static bool make_choices(InductionProof *proof) {
   Induction *in = &proof->in;
   Smt *s = in->smt;
   TermVec open = {0};
@@ -220,56 +225,56 @@ static bool make_choices(Proof *proof) {
 
 /* ---- One plan ---- */
 
-static void conjecture(Proof *proof, Depth depth) {
+static void guess_invariants(InductionProof *proof, Depth depth) {
   Induction *in = &proof->in;
   in->choices = in->chosen = (Map){0};
   for (uint32_t i = 0; i < proof->placement.guess_count; i++)
     choose(in, proof->placement.guesses[i].choice, proof->placement.guesses[i].guess);
   VEC_EACH (cut, &in->product->joined)
-    conjecture_all(in->product, *cut, depth);
+    candidates_guess(in->product, *cut, depth);
   in->by_rewriting = depth == DEPTH_REWRITING;
   induction_update(in);
 }
 
-static bool begin(Proof *proof) {
+static bool begin(InductionProof *proof) {
   Induction *in = &proof->in;
   Product *p = in->product;
   Run *source = p->runs[SIDE_SOURCE], *target = p->runs[SIDE_TARGET];
   if (p->refusal) return fail(proof, p->refusal, NULL);
-  aliasing_across_turns(p);
+  aliasing_across_iterations(p);
   Obligations o = obligations_between(source, target);
   ForallProblem placement = placement_problem(source, target);
   if (run_failed(source) || run_failed(target)) product_refuse(p, "the formula is too large");
   if (sem_float_approximation(source)) product_refuse(p, sem_float_approximation(source));
   if (p->refusal) return fail(proof, p->refusal, NULL);
-  list_flaws(proof, &o, placement.legal);
+  list_loop_violations(proof, &o, placement.legal);
   in->given = smt_and(in->smt, in->given, placement.assumed);
   proof->last_term = smt_term_count(in->smt);
   proof->placement = placement;
   return true;
 }
 
-static bool prove_at(Proof *proof, double share) {
+static bool prove_at(InductionProof *proof, double share) {
   Induction *in = &proof->in;
   if (!induction_settle(in) || (make_choices(proof) && !induction_settle(in))) return fail(proof, "timeout", NULL);
-  if (!is_flawless(proof, false, clock_share(in->deadline, share))) return false;
-  const Cut *endless = termination_doubt(in);
+  if (!has_no_violation(proof, false, clock_share(in->deadline, share))) return false;
+  const ProductCut *endless = termination_unproved(in);
   if (endless) proof->lead = termination_standstill(in, endless);
-  return !endless || fail(proof, "it is not known to end", endless->link);
+  return !endless || fail(proof, "it is not known to end", endless->loop_pair);
 }
 
-/* What holds on arrival describes the first turn, which is enough to show most wrong plans up. */
-static bool is_plausible(Proof *proof) {
+/* What holds on arrival describes the first iteration, which is enough to show most wrong plans up. */
+static bool is_plausible(InductionProof *proof) {
   Induction *in = &proof->in;
   if (!induction_filter_entries(in)) return fail(proof, "timeout", NULL);
-  return is_flawless(proof, true, clock_share(in->deadline, 0.03));
+  return has_no_violation(proof, true, clock_share(in->deadline, 0.03));
 }
 
-static bool prove_plan(Prover *prover, Proof *proof) {
+static bool prove_plan(LoopProver *prover, InductionProof *proof) {
   static const double shares[] = {[DEPTH_REWRITING] = 0.25, [DEPTH_EQUALITIES] = 0.15, [DEPTH_ARITHMETIC] = 1};
   if (!begin(proof)) return false;
   for (Depth depth = prover->depth; depth <= DEPTH_ARITHMETIC; depth++) {
-    conjecture(proof, depth);
+    guess_invariants(proof, depth);
     if (depth == DEPTH_EQUALITIES && !is_plausible(proof)) return false;
     if (!prove_at(proof, shares[depth])) continue;
     prover->depth = depth;
@@ -279,16 +284,16 @@ static bool prove_plan(Prover *prover, Proof *proof) {
   return false;
 }
 
-/* Like an odometer whose fastest wheel is the first suspect. */
-static bool next_plan(World *world, const LinkVec *suspects) {
-  VEC_EACH (link, suspects)
-    if (pairing_advance(world, *link)) return true;
+/* Tries the next alignment of the most suspect loop first. */
+static bool next_plan(World *world, const LoopPairVec *suspects) {
+  VEC_EACH (loop_pair, suspects)
+    if (pairing_advance(world, *loop_pair)) return true;
   return false;
 }
 
-Prover *prover_new(Check *c) {
-  Prover *prover = ARENA_NEW(c->arena, Prover);
-  prover->links = pairing_guess(c->world);
+LoopProver *loop_prover_new(Check *c) {
+  LoopProver *prover = ARENA_NEW(c->arena, LoopProver);
+  prover->loop_pairs = pairing_guess(c->world);
   return prover;
 }
 
@@ -299,22 +304,22 @@ static bool starts_tracing(Product *p) {
   return true;
 }
 
-static bool try_plans(Prover *prover, Check *c, const bool *undef_inputs, Term given, double deadline) {
+static bool try_plans(LoopProver *prover, Check *c, const bool *undef_inputs, Term given, double deadline) {
   RunLimits limits = attempt_new(c, 2, 2).limits[SIDE_SOURCE];
   limits.deadline = deadline;
   c->world->undef_inputs = undef_inputs;
   prover->explanation = NULL;
   for (uint32_t plans = 0; plans < (prover->has_proved ? 1 : MOST_PLANS); plans++) {
-    Product *p = product_build(c->world, &prover->links, &limits);
+    Product *p = product_build(c->world, &prover->loop_pairs, &limits);
     while (!p->refusal && (pairing_measure(p) || starts_tracing(p)))
-      p = product_build(c->world, &prover->links, &limits);
-    Proof proof = {.in = {.check = c,
-                          .models = &prover->models,
-                          .product = p,
-                          .smt = c->smt,
-                          .arena = c->arena,
-                          .deadline = deadline,
-                          .given = given}};
+      p = product_build(c->world, &prover->loop_pairs, &limits);
+    InductionProof proof = {.in = {.check = c,
+                                   .models = &prover->models,
+                                   .product = p,
+                                   .smt = c->smt,
+                                   .arena = c->arena,
+                                   .deadline = deadline,
+                                   .given = given}};
     uint32_t start = proof_log_position(c->smt);
     if (prove_plan(prover, &proof)) {
       prover->explanation = c->options->explain ? explain_invariants(&proof.in) : NULL;
@@ -331,8 +336,8 @@ static bool try_plans(Prover *prover, Check *c, const bool *undef_inputs, Term g
   return false;
 }
 
-/* A float's choice that is copied from the target could be one of a later turn. */
-bool prover_run(Prover *prover, Check *c, const bool *undef_inputs, Term given, double deadline) {
+/* A float's choice that is copied from the target could be one of a later iteration. */
+bool loop_prover_run(LoopProver *prover, Check *c, const bool *undef_inputs, Term given, double deadline) {
   FloatMode floats = c->world->floats;
   c->world->floats = FLOATS_EXACT;
   bool proved = try_plans(prover, c, undef_inputs, given, deadline);

@@ -4,14 +4,14 @@
 #include "ir/sem/memory/contents.h"
 #include "validator/loops/product.h"
 
-/* The edge from which any turn may start. */
-Edge summary_enter(Product *p, Cut *cut, Exec *x, const Edge *entry);
+/* The edge from which any iteration may start. */
+Edge summary_enter(Product *p, ProductCut *cut, Exec *x, const Edge *entry);
 
-/* Fills in what the variables stand for after the turn that began with `any`, and grows the shape if it has to. */
-void summary_come_back(Product *p, Cut *cut, Exec *x, const Edge *any, const Edge *back);
+/* Fills in what the variables stand for after the iteration that began with `any`, and grows the shape if it has to. */
+void summary_come_back(Product *p, ProductCut *cut, Exec *x, const Edge *any, const Edge *back);
 
-/* Keeps the operands of the loop's comparisons, as the turn that has just been run left them. */
-void summary_note_comparisons(Product *p, Cut *cut, Exec *x, uint32_t head);
+/* Keeps the operands of the loop's comparisons, as the iteration that has just been run left them. */
+void summary_note_comparisons(Product *p, ProductCut *cut, Exec *x, uint32_t head);
 
 /* Once both sides have been walked. */
 void summary_finish(Product *p);
@@ -28,33 +28,33 @@ typedef enum {
   TRAIT_REBORN = 64, /* a local's lifetime begins again */
 } Trait;
 
-uint32_t summary_traits(const Cut *cut, const Carried *carried);
-void summary_add_traits(Product *p, Cut *cut, const Carried *carried, uint32_t traits);
+uint32_t summary_traits(const ProductCut *cut, const Carried *carried);
+void summary_add_traits(Product *p, ProductCut *cut, const Carried *carried, uint32_t traits);
 void summary_set(Product *p, bool *flag);
 
-/* Adds the scalar to the cut, given its value on arrival, and gives its value in any turn. */
-Lane summary_carry(Product *p, Cut *cut, Exec *x, Carried carried, Lane entry);
-void summary_observe(Product *p, Cut *cut, Carried *carried, Moment moment, Lane lane);
+/* Adds the scalar to the cut, given its value on arrival, and gives its value in any iteration. */
+Lane summary_carry(Product *p, ProductCut *cut, Exec *x, Carried carried, Lane entry);
+void summary_observe(Product *p, ProductCut *cut, Carried *carried, LoopEdge loop_edge, Lane lane);
 
 /* memory.c. These work on the run's current state. */
-void memory_reach_cut(Product *p, Cut *cut, Exec *x, Moment moment);
-void memory_summarise(Product *p, Cut *cut, Exec *x);
-void memory_find_changes(Product *p, Cut *cut, Exec *x);
-Lane memory_read_cell(Product *p, Cut *cut, Exec *x, const Carried *cell, Moment moment);
-void memory_finish(Product *p, Cut *cut);
+void memory_reach_cut(Product *p, ProductCut *cut, Exec *x, LoopEdge loop_edge);
+void memory_summarise(Product *p, ProductCut *cut, Exec *x);
+void memory_find_changes(Product *p, ProductCut *cut, Exec *x);
+Lane memory_read_cell(Product *p, ProductCut *cut, Exec *x, const Carried *cell, LoopEdge loop_edge);
+void memory_finish(Product *p, ProductCut *cut);
 
-Cell memory_read(Exec *x, const State *state, const Spot *spot);
+Cell memory_read(Exec *x, const State *state, const MemoryLocation *location);
 
 /* Whether the contents of the local, or of shared memory for NO_LOCAL, are forgotten as a whole. */
-bool memory_is_forgotten(const Cut *cut, Side side, uint32_t local);
+bool memory_is_forgotten(const ProductCut *cut, Side side, uint32_t local);
 
 /* Unless the target forgets a local too, the source's have no twins to be like, and keep their own bytes. */
-bool memory_has_twins(const Cut *cut);
+bool memory_has_twins(const ProductCut *cut);
 
-/* spots.c */
-void spots_finish(Product *p, Cut *cut);
+/* locations.c */
+void locations_finish(Product *p, ProductCut *cut);
 
-/* sweep.c, for the source. */
-void sweep_recognise(Product *p, Cut *cut);
-void sweep_summarise(Product *p, Cut *cut, Exec *x);
-void sweep_come_back(Product *p, Cut *cut, Exec *x);
+/* idioms.c, for the source. */
+void idiom_recognise(Product *p, ProductCut *cut);
+void idiom_summarise(Product *p, ProductCut *cut, Exec *x);
+void idiom_come_back(Product *p, ProductCut *cut, Exec *x);

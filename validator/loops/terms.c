@@ -87,15 +87,15 @@ Term lane_sampled_looseness(Product *p, Lane lane) {
   return result;
 }
 
-static bool comes_before(const Product *p, const Cut *earlier, const Cut *cut) {
+static bool comes_before(const Product *p, const ProductCut *earlier, const ProductCut *cut) {
   if (!earlier->joined) return false;
   VEC_EACH (joined, &p->joined)
     if (*joined == earlier || *joined == cut) return *joined == earlier;
   return false;
 }
 
-static Constancy of_variable(const Product *p, const Cut *cut, Term t) {
-  const Cut *owner = map_get_pointer(&p->owners, t);
+static Constancy of_variable(const Product *p, const ProductCut *cut, Term t) {
+  const ProductCut *owner = map_get_pointer(&p->owners, t);
   uint32_t kind = smt_kinds(p->smt, t);
   if (owner) return owner == cut ? STATEFUL : comes_before(p, owner, cut) ? STEADY : TRANSIENT;
   if (kind == VAR_INPUT) return STEADY;
@@ -108,7 +108,7 @@ static Constancy of_variable(const Product *p, const Cut *cut, Term t) {
 }
 
 /* A block's size and address never change. What an event gave or left in memory is steady if it came before. */
-static Constancy of_application(const Product *p, const Cut *cut, Term t) {
+static Constancy of_application(const Product *p, const ProductCut *cut, Term t) {
   Term first = smt_arg(p->smt, t, 0);
   if (smt_arity(p->smt, t) == 1 && smt_width(p->smt, first) == BLOCK_BITS) return STEADY;
   uint64_t low, high;
@@ -120,7 +120,7 @@ static Constancy of_application(const Product *p, const Cut *cut, Term t) {
   return high < cut->key || earlier ? STEADY : TRANSIENT;
 }
 
-Constancy term_constancy(const Product *p, const Cut *cut, Term t) {
+Constancy term_constancy(const Product *p, const ProductCut *cut, Term t) {
   Arena scratch = {0};
   Constancy worst = STEADY;
   TermVec inside = smt_subterms(p->smt, &scratch, &t, 1, VAR_ALL);
@@ -133,7 +133,7 @@ Constancy term_constancy(const Product *p, const Cut *cut, Term t) {
   return worst;
 }
 
-bool term_is_fixed(const Product *p, const Cut *cut, Term t) {
+bool term_is_fixed(const Product *p, const ProductCut *cut, Term t) {
   return !(smt_kinds(p->smt, t) & (VAR_ANY_SOURCE | VAR_ANY_TARGET)) && term_constancy(p, cut, t) == STEADY;
 }
 

@@ -20,12 +20,12 @@ Term lane_sampled_looseness(Product *p, Lane lane);
 typedef enum {
   STEADY,    /* it has one value throughout the loop, known on arrival */
   STATEFUL,  /* that, but for the cut's own variables */
-  TRANSIENT, /* it depends on what a turn reads, is given or chooses */
+  TRANSIENT, /* it depends on what an iteration reads, is given or chooses */
 } Constancy;
 
-Constancy term_constancy(const Product *p, const Cut *cut, Term t);
+Constancy term_constancy(const Product *p, const ProductCut *cut, Term t);
 
 /* Steady and free of choices, so that a shape can keep it for the next walk. */
-bool term_is_fixed(const Product *p, const Cut *cut, Term t);
+bool term_is_fixed(const Product *p, const ProductCut *cut, Term t);
 
 bool term_mentions(const Smt *s, Term t, Term variable);

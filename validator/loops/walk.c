@@ -11,8 +11,8 @@ enum {
   MOST_WALKS = 16,
   MOST_CUTS = 64,
   MOST_TERMS = 3000000,
-  KEY_ROOM = 128,      /* event numbers that are left free before each cut, for the look ahead */
-  RUN_OUT_TURNS = 300, /* of a loop that is not cut; those that depend on a condition are its alignment's tail */
+  KEY_ROOM = 128,           /* event numbers that are left free before each cut, for the look ahead */
+  RUN_OUT_ITERATIONS = 300, /* of a loop that is not cut; those that depend on a condition are its alignment's tail */
 };
 
 typedef struct {
@@ -20,9 +20,9 @@ typedef struct {
   Exec *x;
   Frame *frame;
   const Cfg *cfg;
-  const Cut *inside; /* the innermost cut whose turn this is */
+  const ProductCut *inside; /* the innermost cut whose iteration this is */
   Term last_cut;
-  uint32_t depth, turns;
+  uint32_t depth, iterations;
   bool looking_ahead;
   uint32_t enough_events; /* a look ahead ends there */
 } Walker;
@@ -68,7 +68,7 @@ static void walk(Walker *w, uint32_t position, uint32_t end) {
 
 /* Takes every path that is in the loop on to the cut, or out. One that passes the cut by gets as far as the head. */
 static void arrive(Walker *w, uint32_t head, uint32_t cut) {
-  w->frame->instance = hash_add(w->frame->instance, ++w->turns);
+  w->frame->instance = hash_add(w->frame->instance, ++w->iterations);
   walk(w, start_of(w, cut) + 1, end_of(w, head));
   if (cut == head) return;
   run_block(w, head);
@@ -76,8 +76,8 @@ static void arrive(Walker *w, uint32_t head, uint32_t cut) {
   walk(w, start_of(w, cut) + 1, end_of(w, head));
 }
 
-static void turn(Walker *w, uint32_t head, uint32_t cut) {
-  w->frame->instance = hash_add(w->frame->instance, ++w->turns);
+static void iteration(Walker *w, uint32_t head, uint32_t cut) {
+  w->frame->instance = hash_add(w->frame->instance, ++w->iterations);
   run_block(w, cut);
   arrive(w, head, cut);
 }
@@ -87,16 +87,17 @@ static Term reaches(const Walker *w, const Edge *edge) {
 }
 
 /* No path may be lost: those that are not followed have to be impossible. */
-static void strand_edges(Walker *w, uint32_t block, uint32_t kept, Link *link) {
+static void strand_edges(Walker *w, uint32_t block, uint32_t kept, LoopPair *loop_pair) {
   for (EdgeVec *edges = &w->frame->pending[block]; edges->count > kept;) {
     Term when = reaches(w, &VEC_POP(edges));
-    if (!w->looking_ahead) VEC_PUSH(w->x->arena, &w->product->stranded, (Stranded){when, link});
+    if (!w->looking_ahead)
+      VEC_PUSH(w->x->arena, &w->product->unwinding_assertions, (UnwindingAssertion){when, loop_pair});
   }
 }
 
-static void strand(Walker *w, uint32_t head, Link *link) {
+static void strand(Walker *w, uint32_t head, LoopPair *loop_pair) {
   for (uint32_t position = start_of(w, head); position < end_of(w, head); position++)
-    strand_edges(w, w->cfg->order[position], 0, link);
+    strand_edges(w, w->cfg->order[position], 0, loop_pair);
 }
 
 /* By position. */
@@ -108,11 +109,12 @@ static const uint32_t *count_pending(const Walker *w) {
 }
 
 /* Showing the exits to be impossible is easier than carrying them through all that follows. */
-static void turn_without_leaving(Walker *w, uint32_t head, uint32_t cut) {
+static void iteration_without_leaving(Walker *w, uint32_t head, uint32_t cut) {
   const uint32_t *waiting = count_pending(w);
-  turn(w, head, cut);
+  iteration(w, head, cut);
   for (uint32_t i = 0; i < w->cfg->count; i++)
-    if (!cfg_in_loop(w->cfg, w->cfg->order[i], head)) strand_edges(w, w->cfg->order[i], waiting[i], w->inside->link);
+    if (!cfg_in_loop(w->cfg, w->cfg->order[i], head))
+      strand_edges(w, w->cfg->order[i], waiting[i], w->inside->loop_pair);
 }
 
 static bool is_chosen(Product *p, const Access *access) {
@@ -123,7 +125,7 @@ static bool is_chosen(Product *p, const Access *access) {
 }
 
 /* Keeps the accesses of a look ahead that do happen unless the run stops first: those to blocks that existed before,
- * but not one that rests on a choice, which the turn itself may make otherwise. */
+ * but not one that rests on a choice, which the iteration itself may make otherwise. */
 static void keep_accesses(Product *p, Exec *x, const Run *before) {
   AccessVec *accesses = &x->run->accesses;
   uint32_t count = before->accesses.count;
@@ -136,8 +138,8 @@ static void keep_accesses(Product *p, Exec *x, const Run *before) {
   accesses->count = count;
 }
 
-/* Runs the source's next turn for its UB alone. That is what allows a load to be hoisted, and what says that a counter
- * is not poison. */
+/* Runs the source's next iteration for its UB alone. That is what allows a load to be hoisted, and what says that a
+ * counter is not poison. */
 static void look_ahead(Walker *w, uint32_t head, uint32_t cut, const Edge *from) {
   if (w->product->reshaped) return;
   Exec *x = w->x;
@@ -148,7 +150,7 @@ static void look_ahead(Walker *w, uint32_t head, uint32_t cut, const Edge *from)
   w->looking_ahead = true;
   w->enough_events = run->events.count + KEY_ROOM / 4;
   VEC_PUSH(x->arena, &frame->pending[cut], *from);
-  turn(w, head, cut);
+  iteration(w, head, cut);
   w->looking_ahead = false;
 
   keep_accesses(w->product, x, &before);
@@ -188,90 +190,92 @@ static void release(Walker *w, HeldVec *held) {
   held->count = 0;
 }
 
-static Cut *new_cut(Walker *w, Link *link) {
+static ProductCut *new_cut(Walker *w, LoopPair *loop_pair) {
   Product *p = w->product;
-  Cut *cut = ARENA_NEW(p->arena, Cut);
-  *cut = (Cut){.number = p->cuts.count + 1, .link = link, .outer = w->inside, .paired = w->x->side == SIDE_TARGET};
+  ProductCut *cut = ARENA_NEW(p->arena, ProductCut);
+  *cut = (ProductCut){
+      .number = p->cuts.count + 1, .loop_pair = loop_pair, .outer = w->inside, .paired = w->x->side == SIDE_TARGET};
   cut->key = cut->paired ? w->x->run->events.count + KEY_ROOM * cut->number : FIRST_MEMORY_KEY;
   cut->defined = smt_bool(p->smt, true);
-  for (Course *course = cut->sides; course < cut->sides + SIDE_COUNT; course++)
-    course->reached[AT_ENTRY] = course->reached[AT_BACK] = smt_bool(p->smt, false);
+  for (CutSide *cut_side = cut->sides; cut_side < cut->sides + SIDE_COUNT; cut_side++)
+    cut_side->reached[AT_ENTRY] = cut_side->reached[AT_BACK] = smt_bool(p->smt, false);
   VEC_PUSH(p->arena, &p->cuts, cut);
   if (p->cuts.count > MOST_CUTS || w->x->run->events.count > MOST_CUTS * KEY_ROOM / 2)
     product_refuse(p, "there are too many loops or calls");
   return cut;
 }
 
-static void pass(Walker *w, Cut *cut, Moment moment, const Edge *edge) {
+static void pass(Walker *w, ProductCut *cut, LoopEdge loop_edge, const Edge *edge) {
   Smt *s = w->x->smt;
-  Course *course = &cut->sides[w->x->side];
+  CutSide *cut_side = &cut->sides[w->x->side];
   Term *last = &w->last_cut;
-  course->reached[moment] = reaches(w, edge);
-  if (moment != AT_ENTRY || !cut->paired) return;
-  course->previous = *last;
-  *last = smt_ite(s, course->reached[moment], smt_const(s, smt_width(s, *last), cut->number), *last);
+  cut_side->reached[loop_edge] = reaches(w, edge);
+  if (loop_edge != AT_ENTRY || !cut->paired) return;
+  cut_side->previous = *last;
+  *last = smt_ite(s, cut_side->reached[loop_edge], smt_const(s, smt_width(s, *last), cut->number), *last);
 }
 
 /* The target's loops, right inside the current one, that answer to this one of the source and still wait for it. */
-static CutVec partners_of(const Walker *w, uint32_t head) {
-  CutVec cuts = {0};
+static ProductCutVec partners_of(const Walker *w, uint32_t head) {
+  ProductCutVec cuts = {0};
   VEC_EACH (cut, &w->product->cuts)
-    if ((*cut)->paired && !(*cut)->joined && (*cut)->outer == w->inside && (*cut)->link->heads[SIDE_SOURCE] == head)
+    if ((*cut)->paired && !(*cut)->joined && (*cut)->outer == w->inside &&
+        (*cut)->loop_pair->heads[SIDE_SOURCE] == head)
       VEC_PUSH(w->x->arena, &cuts, *cut);
   return cuts;
 }
 
-static void cut_loop(Walker *w, Cut *cut, uint32_t head, Alignment how, HeldVec *held);
+static void cut_loop(Walker *w, ProductCut *cut, uint32_t head, Alignment how, HeldVec *held);
 
-/* The target may have made two nested loops of one with two latches. A turn of the outer is then the last turn of the
- * inner. */
-static void take_turns(Walker *w, uint32_t head, Alignment how) {
-  CutVec inner = w->x->side == SIDE_SOURCE ? partners_of(w, head) : (CutVec){0};
+/* The target may have made two nested loops of one with two latches. An iteration of the outer is then the last
+ * iteration of the inner. */
+static void take_iterations(Walker *w, uint32_t head, Alignment how) {
+  ProductCutVec inner = w->x->side == SIDE_SOURCE ? partners_of(w, head) : (ProductCutVec){0};
   if (inner.count) {
     HeldVec held = {0};
-    cut_loop(w, inner.items[0], head, (Alignment){.cut = how.cut, .turns = 1}, &held);
+    cut_loop(w, inner.items[0], head, (Alignment){.cut = how.cut, .iterations = 1}, &held);
     release(w, &held);
     return;
   }
-  for (uint32_t i = 1; i < how.turns; i++)
-    (how.unbroken ? turn_without_leaving : turn)(w, head, how.cut);
-  turn(w, head, how.cut);
+  for (uint32_t i = 1; i < how.iterations; i++)
+    (how.unbroken ? iteration_without_leaving : iteration)(w, head, how.cut);
+  iteration(w, head, how.cut);
 }
 
-/* The turn that stands for all. With `held`, a path of the source's that comes back when the target's does not is
+/* The iteration that stands for all. With `held`, a path of the source's that comes back when the target's does not is
  * kept there, to go on later. */
-static void cut_loop(Walker *w, Cut *cut, uint32_t head, Alignment how, HeldVec *held) {
+static void cut_loop(Walker *w, ProductCut *cut, uint32_t head, Alignment how, HeldVec *held) {
   Exec *x = w->x;
   Run *run = x->run;
-  Course *course = &cut->sides[x->side];
+  CutSide *cut_side = &cut->sides[x->side];
   EdgeVec *arrivals = &w->frame->pending[how.cut];
   Edge entry = edges_merge(x, arrivals);
-  strand(w, head, cut->link);
-  course->cut = how.cut;
-  course->first_term = smt_term_count(x->smt);
+  strand(w, head, cut->loop_pair);
+  cut_side->cut = how.cut;
+  cut_side->first_term = smt_term_count(x->smt);
   pass(w, cut, AT_ENTRY, &entry);
   if (x->side == SIDE_SOURCE) {
     cut->joined = true;
     VEC_PUSH(x->arena, &w->product->joined, cut);
     look_ahead(w, head, how.cut, &entry);
   }
-  course->ub[AT_ENTRY] = course->ub[AT_BACK] = run->ub;
+  cut_side->ub[AT_ENTRY] = cut_side->ub[AT_BACK] = run->ub;
   Edge any = summary_enter(w->product, cut, x, &entry);
-  course->frees.begin = run->frees.count;
-  course->events.begin = run->events.count;
-  course->accesses.begin = run->accesses.count;
+  cut_side->frees.begin = run->frees.count;
+  cut_side->events.begin = run->events.count;
+  cut_side->accesses.begin = run->accesses.count;
 
-  const Cut *outer = w->inside;
+  const ProductCut *outer = w->inside;
   w->inside = cut;
   VEC_PUSH(x->arena, arrivals, any);
-  take_turns(w, head, how);
+  take_iterations(w, head, how);
   w->inside = outer;
-  course->frees.end = run->frees.count;
-  course->events.end = run->events.count;
-  course->accesses.end = run->accesses.count;
+  cut_side->frees.end = run->frees.count;
+  cut_side->events.end = run->events.count;
+  cut_side->accesses.end = run->accesses.count;
 
   /* Threads meet in a convergent call by iteration, and the source's iterations are not the target's here. */
-  for (uint32_t i = course->events.begin; (how.turns > 1 || how.peel) && i < course->events.end; i++)
+  for (uint32_t i = cut_side->events.begin; (how.iterations > 1 || how.peel) && i < cut_side->events.end; i++)
     if (run->events.items[i].own.flags & FN_CONVERGENT)
       product_refuse(w->product, "a convergent call changes iteration");
 
@@ -279,68 +283,69 @@ static void cut_loop(Walker *w, Cut *cut, uint32_t head, Alignment how, HeldVec 
   if (held) hold_unless(w, head, cut->sides[SIDE_TARGET].reached[AT_BACK], held);
   if (!arrivals->count || stopped(w)) return;
   Edge back = edges_merge(x, arrivals);
-  strand(w, head, cut->link);
+  strand(w, head, cut->loop_pair);
   pass(w, cut, AT_BACK, &back);
   summary_come_back(w->product, cut, x, &any, &back);
   if (x->side == SIDE_SOURCE) look_ahead(w, head, how.cut, &back);
-  course->ub[AT_BACK] = run->ub;
+  cut_side->ub[AT_BACK] = run->ub;
   cut->joined_by_back = w->product->joined.count;
 }
 
 static void cut_target(Walker *w, uint32_t head) {
-  Link *link = pairing_link(w->product->links, head);
+  LoopPair *loop_pair = pairing_link(w->product->loop_pairs, head);
   arrive(w, head, head);
-  if (w->frame->pending[head].count) cut_loop(w, new_cut(w, link), head, (Alignment){.cut = head, .turns = 1}, NULL);
-  strand(w, head, link);
+  if (w->frame->pending[head].count)
+    cut_loop(w, new_cut(w, loop_pair), head, (Alignment){.cut = head, .iterations = 1}, NULL);
+  strand(w, head, loop_pair);
 }
 
 /* One loop of the source may answer to several of the target's: unswitched twins, or a vector loop and its remainder.
  * Then it takes part in each where the target does. */
-static void follow_target(Walker *w, uint32_t head, const CutVec *cuts) {
+static void follow_target(Walker *w, uint32_t head, const ProductCutVec *cuts) {
   HeldVec held = {0};
   Alignment how = {0};
   VEC_EACH (cut, cuts) {
-    how = link_alignment((*cut)->link);
+    how = loop_pair_alignment((*cut)->loop_pair);
     bool selective = cuts->count > 1 || how.tail;
     if (selective) hold_unless(w, head, (*cut)->sides[SIDE_TARGET].reached[AT_ENTRY], &held);
     arrive(w, head, how.cut);
     for (uint32_t i = 0; i < how.peel; i++)
-      turn(w, head, how.cut);
+      iteration(w, head, how.cut);
     if (w->frame->pending[how.cut].count) cut_loop(w, *cut, head, how, selective ? &held : NULL);
-    strand(w, head, (*cut)->link);
+    strand(w, head, (*cut)->loop_pair);
     release(w, &held);
   }
   arrive(w, head, how.cut);
   for (uint32_t i = 0; i < how.tail; i++)
-    turn(w, head, how.cut);
-  strand(w, head, VEC_LAST(cuts)->link);
+    iteration(w, head, how.cut);
+  strand(w, head, VEC_LAST(cuts)->loop_pair);
 }
 
-static void run_out(Walker *w, uint32_t head, uint32_t conditional_turns) {
+static void run_out(Walker *w, uint32_t head, uint32_t conditional_iterations) {
   EdgeVec *arrivals = &w->frame->pending[head];
   const Path *path = NULL;
-  for (uint32_t i = 0; i < RUN_OUT_TURNS && arrivals->count && !stopped(w); i++) {
+  for (uint32_t i = 0; i < RUN_OUT_ITERATIONS && arrivals->count && !stopped(w); i++) {
     Edge entry = edges_merge(w->x, arrivals);
     VEC_PUSH(w->x->arena, arrivals, entry);
-    if (path && entry.state.path != path && !conditional_turns--) return;
+    if (path && entry.state.path != path && !conditional_iterations--) return;
     path = entry.state.path;
-    turn(w, head, head);
+    iteration(w, head, head);
   }
 }
 
 static void go_alone(Walker *w, uint32_t head) {
-  Link *link = pairing_link_alone(w->product, head);
-  Alignment how = link_alignment(link);
+  LoopPair *loop_pair = pairing_link_alone(w->product, head);
+  Alignment how = loop_pair_alignment(loop_pair);
   arrive(w, head, how.cut);
-  if (!how.turns)
+  if (!how.iterations)
     run_out(w, head, how.tail);
   else if (w->frame->pending[how.cut].count)
-    cut_loop(w, new_cut(w, link), head, how, NULL);
-  strand(w, head, link);
+    cut_loop(w, new_cut(w, loop_pair), head, how, NULL);
+  strand(w, head, loop_pair);
 }
 
 static void cut_source(Walker *w, uint32_t head) {
-  CutVec cuts = partners_of(w, head);
+  ProductCutVec cuts = partners_of(w, head);
   if (cuts.count)
     follow_target(w, head, &cuts);
   else
@@ -351,7 +356,7 @@ static void walk_loop(Walker *w, uint32_t head) {
   if (++w->depth > DEEPEST_NEST) {
     product_refuse(w->product, "the loops nest too deeply");
   } else if (w->looking_ahead) {
-    turn(w, head, head);
+    iteration(w, head, head);
     strand(w, head, NULL);
   } else if (w->x->side == SIDE_TARGET) {
     cut_target(w, head);
@@ -373,13 +378,13 @@ static void walk_side(Product *p, Side side, const RunLimits *limits) {
   if (run_failed(run)) product_refuse(p, run->unsupported ? run->unsupported : run->exhausted);
 }
 
-Product *product_build(World *world, LinkVec *links, const RunLimits *limits) {
+Product *product_build(World *world, LoopPairVec *loop_pairs, const RunLimits *limits) {
   for (uint32_t walks = 1;; walks++) {
     Product *p = ARENA_NEW(world->arena, Product);
     *p = (Product){.smt = world->smt,
                    .arena = world->arena,
                    .world = world,
-                   .links = links,
+                   .loop_pairs = loop_pairs,
                    .first_term = smt_term_count(world->smt)};
     walk_side(p, SIDE_TARGET, limits);
     if (!p->refusal) walk_side(p, SIDE_SOURCE, limits);

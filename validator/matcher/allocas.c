@@ -14,19 +14,19 @@ typedef struct {
   uint64_t offset, size;
   const Type *type; /* NULL for a fill or a copy */
   const Inst *inst;
-} Span;
+} AllocaSlice;
 
 typedef struct {
   const Inst *inst;
-  VEC(Span) spans;
+  VEC(AllocaSlice) spans;
   bool is_sliced; /* it is only loaded, stored, filled and copied, at constant offsets */
   bool is_copied;
   uint64_t signature; /* of the calls that are given it */
   uint32_t uses, first_use;
   bool is_shared;
-} Candidate;
+} AllocaCandidate;
 
-typedef VEC(Candidate) CandidateVec;
+typedef VEC(AllocaCandidate) AllocaCandidateVec;
 
 static bool constant_offset(const Inst *gep, uint64_t *offset) {
   for (uint32_t i = 1; i < gep->operand_count; i++) {
@@ -38,7 +38,7 @@ static bool constant_offset(const Inst *gep, uint64_t *offset) {
   return true;
 }
 
-static void add_span(Arena *arena, Candidate *c, Span span) {
+static void add_span(Arena *arena, AllocaCandidate *c, AllocaSlice span) {
   if (span.offset > INT32_MAX || span.size > INT32_MAX || !span.size) return;
   for (uint32_t i = 0; span.type && i < c->spans.count; i++)
     if (c->spans.items[i].offset == span.offset && c->spans.items[i].type == span.type) return;
@@ -46,7 +46,8 @@ static void add_span(Arena *arena, Candidate *c, Span span) {
 }
 
 /* Recursion is bounded by `depth`. */
-static void visit_uses(Arena *arena, const UseVec *uses, Candidate *c, uint32_t reg, uint64_t offset, uint32_t depth) {
+static void visit_uses(Arena *arena, const UseVec *uses, AllocaCandidate *c, uint32_t reg, uint64_t offset,
+                       uint32_t depth) {
   enum { DEEPEST = 16 };
   VEC_EACH (use, &uses[reg]) {
     const Inst *inst = use->inst;
@@ -56,9 +57,9 @@ static void visit_uses(Arena *arena, const UseVec *uses, Candidate *c, uint32_t 
       c->first_use = min_u32(c->first_use, inst->reg);
     if (inst->opcode == INST_LOAD || (inst->opcode == INST_STORE && use->index == 1)) {
       const Type *type = inst->opcode == INST_LOAD ? inst->type : inst->operands[0]->type;
-      add_span(arena, c, (Span){offset, type->store_size, type, inst});
+      add_span(arena, c, (AllocaSlice){offset, type->store_size, type, inst});
     } else if (inst_bulk_kind(inst, &length) && length) {
-      add_span(arena, c, (Span){offset, length, NULL, inst});
+      add_span(arena, c, (AllocaSlice){offset, length, NULL, inst});
       c->is_copied = true;
     } else if (depth < DEEPEST && (inst->opcode == INST_ATTRIBUTES ||
                                    (inst->opcode == INST_GETELEMENTPTR && constant_offset(inst, &further)))) {
@@ -71,13 +72,13 @@ static void visit_uses(Arena *arena, const UseVec *uses, Candidate *c, uint32_t 
   }
 }
 
-static CandidateVec candidates_of(Arena *arena, const Function *f) {
-  CandidateVec all = {0};
+static AllocaCandidateVec candidates_of(Arena *arena, const Function *f) {
+  AllocaCandidateVec all = {0};
   const UseVec *uses = NULL;
   for (const Inst *inst = f->blocks->insts; inst < f->blocks->insts + f->blocks->inst_count; inst++) {
     if (inst_class(inst) != CLASS_ALLOCA) continue;
     if (!uses) uses = uses_of_pointers(arena, f);
-    Candidate c = {.inst = inst, .is_sliced = true, .first_use = UINT32_MAX};
+    AllocaCandidate c = {.inst = inst, .is_sliced = true, .first_use = UINT32_MAX};
     visit_uses(arena, uses, &c, inst->reg, 0, 0);
     VEC_PUSH(arena, &all, c);
   }
@@ -86,11 +87,11 @@ static CandidateVec candidates_of(Arena *arena, const Function *f) {
 
 /* ---- Partners ---- */
 
-static bool could_be_partners(const Candidate *source, const Candidate *target) {
+static bool could_be_partners(const AllocaCandidate *source, const AllocaCandidate *target) {
   return inst_alloca_size(source->inst) == inst_alloca_size(target->inst) && source->inst->align <= target->inst->align;
 }
 
-static bool keeps_all_in_order(const CandidateVec *source, const CandidateVec *target) {
+static bool keeps_all_in_order(const AllocaCandidateVec *source, const AllocaCandidateVec *target) {
   for (uint32_t i = 0; source->count == target->count && i < source->count; i++)
     if (!could_be_partners(&source->items[i], &target->items[i]) ||
         (source->items[i].signature != target->items[i].signature &&
@@ -100,17 +101,17 @@ static bool keeps_all_in_order(const CandidateVec *source, const CandidateVec *t
 }
 
 /* Passes keep the order of allocas, and remove those that are only loaded and stored. */
-static uint32_t likeness(const Candidate *source, const Candidate *target) {
+static uint32_t likeness(const AllocaCandidate *source, const AllocaCandidate *target) {
   if (target->is_sliced && source->is_sliced && source->inst->allocated != target->inst->allocated) return 0;
   return 1u + 32u * (source->is_sliced == target->is_sliced) + 16u * (source->signature == target->signature) +
          8u * (source->inst->allocated == target->inst->allocated) + 4u * (source->is_copied == target->is_copied) +
          2u * (source->uses >= target->uses) + (source->uses == target->uses);
 }
 
-static void find_partners(Arena *arena, CandidateVec *source, CandidateVec *target, Map *partners) {
+static void find_partners(Arena *arena, AllocaCandidateVec *source, AllocaCandidateVec *target, Map *partners) {
   bool in_order = keeps_all_in_order(source, target);
   for (uint32_t k = 0, next = 0; k < target->count; k++) {
-    Candidate *own = &target->items[k], *best = in_order ? &source->items[k] : NULL;
+    AllocaCandidate *own = &target->items[k], *best = in_order ? &source->items[k] : NULL;
     /* The partner is most likely the one after the last. */
     bool is_next = !in_order && next < source->count && could_be_partners(&source->items[next], own) &&
                    source->count >= target->count && source->items[next].signature == own->signature &&
@@ -119,7 +120,7 @@ static void find_partners(Arena *arena, CandidateVec *source, CandidateVec *targ
                    !source->items[next].is_shared;
     if (is_next) best = &source->items[next];
     for (uint32_t i = 0; !in_order && !is_next && i < source->count; i++) {
-      Candidate *c = &source->items[(next + i) % source->count];
+      AllocaCandidate *c = &source->items[(next + i) % source->count];
       if (!c->is_shared && could_be_partners(c, own) && likeness(c, own) > (best ? likeness(best, own) : 0)) best = c;
     }
     if (!best) continue;
@@ -131,9 +132,10 @@ static void find_partners(Arena *arena, CandidateVec *source, CandidateVec *targ
 
 /* ---- Slices ---- */
 
-static void copy_spans(Arena *arena, const Candidate *from, Span from_copy, Candidate *to, Span to_copy) {
+static void copy_spans(Arena *arena, const AllocaCandidate *from, AllocaSlice from_copy, AllocaCandidate *to,
+                       AllocaSlice to_copy) {
   for (uint32_t i = 0, count = from->spans.count; i < count; i++) {
-    Span span = from->spans.items[i];
+    AllocaSlice span = from->spans.items[i];
     if (span.offset < from_copy.offset || span.offset + span.size > from_copy.offset + from_copy.size) continue;
     span.offset += to_copy.offset - from_copy.offset;
     if (span.type) add_span(arena, to, span);
@@ -141,11 +143,11 @@ static void copy_spans(Arena *arena, const Candidate *from, Span from_copy, Cand
 }
 
 /* The two ends of a copy have to be cut alike. */
-static void share_spans(Arena *arena, CandidateVec *all) {
+static void share_spans(Arena *arena, AllocaCandidateVec *all) {
   enum { ROUNDS = 3 };
   typedef struct {
-    Candidate *owner;
-    Span span;
+    AllocaCandidate *owner;
+    AllocaSlice span;
   } CopyEnd;
   for (uint32_t round = 0; round < ROUNDS; round++) {
     Map first_ends = {0};
@@ -162,7 +164,7 @@ static void share_spans(Arena *arena, CandidateVec *all) {
   }
 }
 
-static uint64_t next_boundary(const Candidate *c, uint64_t offset) {
+static uint64_t next_boundary(const AllocaCandidate *c, uint64_t offset) {
   uint64_t next = UINT64_MAX;
   VEC_EACH (span, &c->spans) {
     if (span->offset > offset) next = min_u64(next, span->offset);
@@ -172,7 +174,7 @@ static uint64_t next_boundary(const Candidate *c, uint64_t offset) {
 }
 
 /* NULL for bytes that nothing touches. A pointer needs a slice of its own type. */
-static const Type *type_of_slice(Graph *g, const Candidate *c, uint64_t offset, uint64_t size) {
+static const Type *type_of_slice(Graph *g, const AllocaCandidate *c, uint64_t offset, uint64_t size) {
   const Type *exact = NULL, *lane = NULL;
   bool is_touched = false;
   VEC_EACH (span, &c->spans) {
@@ -185,7 +187,7 @@ static const Type *type_of_slice(Graph *g, const Candidate *c, uint64_t offset, 
   return exact ? exact : lane ? lane : is_touched ? graph_integer_type(g, (uint32_t)size * 8) : NULL;
 }
 
-static void add_slices(Graph *g, const Candidate *c, SliceVec *slices) {
+static void add_slices(Graph *g, const AllocaCandidate *c, SliceVec *slices) {
   uint64_t offset = 0;
   for (uint32_t count = 0; count < MOST_SLICES && next_boundary(c, offset) != UINT64_MAX; count++) {
     uint64_t size = min_u64(next_boundary(c, offset) - offset, WIDEST_MADE_INTEGER / 8);
@@ -196,21 +198,21 @@ static void add_slices(Graph *g, const Candidate *c, SliceVec *slices) {
 }
 
 static int by_first_use(const void *a, const void *b) {
-  const Candidate *x = a, *y = b;
+  const AllocaCandidate *x = a, *y = b;
   return x->first_use != y->first_use ? (x->first_use > y->first_use) - (x->first_use < y->first_use)
                                       : (x->inst > y->inst) - (x->inst < y->inst);
 }
 
 Allocas allocas_guess(Graph *g, const Function *unspliced) {
-  CandidateVec all[] = {candidates_of(g->arena, g->pair->functions[SIDE_SOURCE]),
-                        candidates_of(g->arena, g->pair->functions[SIDE_TARGET])};
+  AllocaCandidateVec all[] = {candidates_of(g->arena, g->pair->functions[SIDE_SOURCE]),
+                              candidates_of(g->arena, g->pair->functions[SIDE_TARGET])};
   Allocas allocas = {0};
   /* The allocas of callees come first, in an order that depends on that of the inlining. */
   uint32_t own = 0;
   for (const Inst *inst = unspliced->blocks->insts; inst < ir_terminator(unspliced->blocks); inst++)
     own += inst_class(inst) == CLASS_ALLOCA;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT && unspliced != g->pair->functions[SIDE_SOURCE]; side++)
-    if (all[side].count > own) qsort(all[side].items, all[side].count - own, sizeof(Candidate), by_first_use);
+    if (all[side].count > own) qsort(all[side].items, all[side].count - own, sizeof(AllocaCandidate), by_first_use);
   find_partners(g->arena, &all[SIDE_SOURCE], &all[SIDE_TARGET], &allocas.partners);
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     share_spans(g->arena, &all[side]);

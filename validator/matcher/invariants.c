@@ -10,18 +10,18 @@ typedef struct {
   Node node;
   uint64_t key; /* the same in each round */
   bool tests_equality;
-} Bound;
+} LoopBound;
 
-typedef VEC(Bound) BoundVec;
+typedef VEC(LoopBound) LoopBoundVec;
 
 typedef struct {
   Matcher *matcher;
   LoopCut *cut;
   const Goal *entry;
   const Node *values;
-} Guesser;
+} RelationGuesser;
 
-static bool add_if_it_holds(Guesser *g, Claim claim, uint64_t key) {
+static bool add_if_it_holds(RelationGuesser *g, Claim claim, uint64_t key) {
   Matcher *m = g->matcher;
   LoopShape *shape = g->cut->shape;
   if (map_get(&shape->refuted, key)) return false;
@@ -34,13 +34,13 @@ static bool add_if_it_holds(Guesser *g, Claim claim, uint64_t key) {
   return true;
 }
 
-static bool add_comparison(Guesser *g, IntPredicate predicate, Node variable, Bound bound, uint64_t key) {
+static bool add_comparison(RelationGuesser *g, IntPredicate predicate, Node variable, LoopBound bound, uint64_t key) {
   Claim claim = {CLAIM_NOT_FALSE, graph_compare(g->matcher->graph, predicate, variable, bound.node), NO_NODE};
   return add_if_it_holds(g, claim, hash_add(hash_add(key, bound.key), predicate));
 }
 
 /* Of a strict comparison and its weaker twin, only the first that holds. */
-static void add_order(Guesser *g, Node variable, Bound bound, uint64_t key, bool may_be_strict) {
+static void add_order(RelationGuesser *g, Node variable, LoopBound bound, uint64_t key, bool may_be_strict) {
   static const IntPredicate pairs[][2] = {
       {ICMP_SLT, ICMP_SLE}, {ICMP_ULT, ICMP_ULE}, {ICMP_SGT, ICMP_SGE}, {ICMP_UGT, ICMP_UGE}};
   uint64_t constant;
@@ -59,7 +59,8 @@ static bool depends_on(const Graph *g, Node node, Node variable, uint32_t depth)
   return node == variable;
 }
 
-static void add_bound(Guesser *g, BoundVec *bounds, Side side, const Inst *compare, uint32_t index, Node variable) {
+static void add_bound(RelationGuesser *g, LoopBoundVec *bounds, Side side, const Inst *compare, uint32_t index,
+                      Node variable) {
   Matcher *m = g->matcher;
   Node own = relation_evaluate(m, g->cut, side, compare->operands[!index]);
   Node node = own && depends_on(m->graph, own, variable, 3)
@@ -73,11 +74,11 @@ static void add_bound(Guesser *g, BoundVec *bounds, Side side, const Inst *compa
   if (graph_type(m->graph, node) != type) return;
   VEC_EACH (bound, bounds)
     if (bound->node == node) return;
-  VEC_PUSH(m->arena, bounds, (Bound){node, (uintptr_t)compare + index, compare->predicate <= ICMP_NE});
+  VEC_PUSH(m->arena, bounds, (LoopBound){node, (uintptr_t)compare + index, compare->predicate <= ICMP_NE});
 }
 
-static BoundVec bounds_of(Guesser *g, Node variable) {
-  BoundVec bounds = {0};
+static LoopBoundVec bounds_of(RelationGuesser *g, Node variable) {
+  LoopBoundVec bounds = {0};
   const LoopShape *shape = g->cut->shape;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     const Cfg *cfg = g->matcher->proof->cfgs[side];
@@ -100,7 +101,7 @@ static Node resized(Graph *g, Node value, const Type *type) {
 }
 
 /* What the target adds to the phi in each iteration, or 0 if that is no constant. */
-static int64_t step_of(Guesser *g, const EqualityClass *class) {
+static int64_t step_of(RelationGuesser *g, const EqualityClass *class) {
   enum { LONGEST_CHAIN = 40 };
   Matcher *m = g->matcher;
   const LoopShape *shape = g->cut->shape;
@@ -128,34 +129,34 @@ static int64_t step_of(Guesser *g, const EqualityClass *class) {
 }
 
 /* A counter that is stepped by a power of two, and must meet its bound exactly. */
-static void add_multiple(Guesser *g, Node variable, Bound bound, int64_t step, uint64_t key) {
+static void add_multiple(RelationGuesser *g, Node variable, LoopBound bound, int64_t step, uint64_t key) {
   Graph *graph = g->matcher->graph;
   uint64_t size = (uint64_t)(step < 0 ? -step : step);
   if (size < 2 || size & (size - 1)) return;
   const Type *type = graph_integer_type(graph, graph_type(graph, variable)->bits);
   Node distance = graph_binary(graph, INST_SUB, resized(graph, bound.node, type), resized(graph, variable, type));
   Node low = graph_binary(graph, INST_AND, distance, graph_integer(graph, type, size - 1));
-  add_comparison(g, ICMP_EQ, low, (Bound){graph_integer(graph, type, 0), hash_add(bound.key, size), false}, key);
+  add_comparison(g, ICMP_EQ, low, (LoopBound){graph_integer(graph, type, 0), hash_add(bound.key, size), false}, key);
 }
 
-static void guess_for_integer(Guesser *g, const EqualityClass *class, Node first, uint64_t key) {
+static void guess_for_integer(RelationGuesser *g, const EqualityClass *class, Node first, uint64_t key) {
   Graph *graph = g->matcher->graph;
   Node variable = class->variable;
   const Type *type = graph_type(graph, variable);
   Node zero = graph_integer(graph, type, 0);
   uint64_t start;
   if (g->cut->shape->invariants < INVARIANTS_ALL) {
-    add_comparison(g, ICMP_SGE, variable, (Bound){zero, 2, false}, key);
+    add_comparison(g, ICMP_SGE, variable, (LoopBound){zero, 2, false}, key);
     return;
   }
-  if (first != zero) add_order(g, variable, (Bound){first, 1, false}, key, false);
-  if (!add_comparison(g, ICMP_SGT, variable, (Bound){zero, 2, false}, key)) {
-    add_comparison(g, ICMP_SGE, variable, (Bound){zero, 2, false}, key);
-    add_comparison(g, ICMP_NE, variable, (Bound){zero, 2, false}, key);
+  if (first != zero) add_order(g, variable, (LoopBound){first, 1, false}, key, false);
+  if (!add_comparison(g, ICMP_SGT, variable, (LoopBound){zero, 2, false}, key)) {
+    add_comparison(g, ICMP_SGE, variable, (LoopBound){zero, 2, false}, key);
+    add_comparison(g, ICMP_NE, variable, (LoopBound){zero, 2, false}, key);
   }
   if (graph_get_integer(graph, first, &start) && start <= 1 && type->bits > 1)
-    add_comparison(g, ICMP_ULE, variable, (Bound){graph_integer(graph, type, 1), 6, false}, key);
-  BoundVec bounds = bounds_of(g, variable);
+    add_comparison(g, ICMP_ULE, variable, (LoopBound){graph_integer(graph, type, 1), 6, false}, key);
+  LoopBoundVec bounds = bounds_of(g, variable);
   VEC_EACH (bound, &bounds) {
     if (bound->tests_equality && g->matcher->has_unrolled_loops)
       add_multiple(g, variable, *bound, step_of(g, class), key);
@@ -166,14 +167,15 @@ static void guess_for_integer(Guesser *g, const EqualityClass *class, Node first
   for (uint32_t bits = MOST_LOW_BITS; bits && type->bits > MOST_LOW_BITS && graph_get_integer(graph, first, &start);
        bits--) {
     Node low = graph_binary(graph, INST_AND, variable, graph_integer(graph, type, low_mask(bits)));
-    add_comparison(g, ICMP_EQ, low, (Bound){graph_integer(graph, type, start & low_mask(bits)), 2 + bits, false}, key);
+    add_comparison(g, ICMP_EQ, low, (LoopBound){graph_integer(graph, type, start & low_mask(bits)), 2 + bits, false},
+                   key);
   }
 }
 
 /* ---- Counters ---- */
 
 /* A counter that only the target has, as unrolling makes, keeps step with one that both have. */
-static void guess_counters(Guesser *g, const EqualityClass *own, Node own_first, const EqualityClass *shared,
+static void guess_counters(RelationGuesser *g, const EqualityClass *own, Node own_first, const EqualityClass *shared,
                            Node shared_first) {
   Graph *graph = g->matcher->graph;
   const Type *counter = graph_type(graph, own->variable), *type = graph_type(graph, shared->variable);
@@ -186,11 +188,11 @@ static void guess_counters(Guesser *g, const EqualityClass *own, Node own_first,
   Node scale = graph_integer(graph, type, (uint64_t)(shared_step / (own_step < 0 ? -own_step : own_step)));
   Node value = graph_binary(graph, INST_ADD, resized(graph, shared_first, type),
                             graph_binary(graph, INST_MUL, resized(graph, count, type), scale));
-  add_comparison(g, ICMP_EQ, resized(graph, shared->variable, type), (Bound){value, own->first, false},
+  add_comparison(g, ICMP_EQ, resized(graph, shared->variable, type), (LoopBound){value, own->first, false},
                  hash_add(shared->first, UINT32_MAX));
 }
 
-static void guess_all_counters(Guesser *g) {
+static void guess_all_counters(RelationGuesser *g) {
   const LoopCut *cut = g->cut;
   const Node *own_first = g->values;
   VEC_EACH (own, &cut->classes) {
@@ -205,7 +207,7 @@ static void guess_all_counters(Guesser *g) {
 }
 
 void invariants_guess(Matcher *m, LoopCut *cut, const Goal *entry, const Node *values) {
-  Guesser g = {m, cut, entry, values};
+  RelationGuesser g = {m, cut, entry, values};
   uint32_t next = 0;
   if (cut->shape->invariants == INVARIANTS_ALL) guess_all_counters(&g);
   VEC_EACH (class, &cut->classes) {
@@ -218,7 +220,8 @@ void invariants_guess(Matcher *m, LoopCut *cut, const Goal *entry, const Node *v
       add_if_it_holds(&g, (Claim){CLAIM_DEFINED, class->variable, NO_NODE}, key);
     if (type->kind == TYPE_INT && type->bits <= 64) guess_for_integer(&g, class, first, key);
     if (type->kind == TYPE_POINTER)
-      add_comparison(&g, ICMP_NE, class->variable, (Bound){graph_special(m->graph, type, OPERAND_ZERO), 2, false}, key);
+      add_comparison(&g, ICMP_NE, class->variable, (LoopBound){graph_special(m->graph, type, OPERAND_ZERO), 2, false},
+                     key);
   }
 }
 

@@ -34,13 +34,13 @@ typedef struct {
   uint32_t stuck_loop;
   Map other_cuts;
   RegionProof result;
-} Search;
+} RegionSearch;
 
 static const Global *callee_of(const Inst *inst) {
   return inst->call && inst->call->function ? inst->call->callee->global : NULL;
 }
 
-static void count_calls(Search *s, Side side) {
+static void count_calls(RegionSearch *s, Side side) {
   s->calls[side] = (Map){0};
   EACH_INST (inst, s->pair.functions[side])
     if (callee_of(inst))
@@ -48,7 +48,7 @@ static void count_calls(Search *s, Side side) {
               map_get(&s->calls[side], (uintptr_t)callee_of(inst)) + 1);
 }
 
-static bool may_be_inlined(const Search *s, const Inst *inst) {
+static bool may_be_inlined(const RegionSearch *s, const Inst *inst) {
   const Global *callee = callee_of(inst);
   if (!callee || callee->sides[SIDE_SOURCE].definition < DEFINITION_EQUIVALENT) return false;
   if (map_get(&s->calls[SIDE_SOURCE], (uintptr_t)callee) <= map_get(&s->calls[SIDE_TARGET], (uintptr_t)callee))
@@ -57,7 +57,7 @@ static bool may_be_inlined(const Search *s, const Inst *inst) {
 }
 
 /* Splices the call, and every call of a function that the target does not call at all. */
-static bool splice(Search *s, const Inst *stuck) {
+static bool splice(RegionSearch *s, const Inst *stuck) {
   const Function *source = s->pair.functions[SIDE_SOURCE];
   bool *chosen = ARENA_ARRAY(s->arena, bool, source->reg_count), any = false;
   uint32_t size = source->reg_count;
@@ -106,7 +106,7 @@ static const char *place_of(Arena *arena, const Inst *inst) {
 }
 
 /* Gives the source's call that may have been inlined, if that is what stopped it. */
-static const Inst *walk(Search *s, uint32_t longest_walk) {
+static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
   /* A solver that confirms the proof later needs the terms of its queries. */
   Arena scratch = {0}, *arena = s->options->log ? s->arena : &scratch;
   const Function *source = s->pair.functions[SIDE_SOURCE], *target = s->pair.functions[SIDE_TARGET];
@@ -141,13 +141,13 @@ static const Inst *walk(Search *s, uint32_t longest_walk) {
   return call;
 }
 
-static bool lacks_a_callee(const Search *s) {
+static bool lacks_a_callee(const RegionSearch *s) {
   EACH_INST (inst, s->pair.functions[SIDE_SOURCE])
     if (may_be_inlined(s, inst) && !map_get(&s->calls[SIDE_TARGET], (uintptr_t)callee_of(inst))) return true;
   return false;
 }
 
-static bool may_have_rotated(const Search *s) {
+static bool may_have_rotated(const RegionSearch *s) {
   const Function *source = s->pair.functions[SIDE_SOURCE], *target = s->pair.functions[SIDE_TARGET];
   for (uint32_t i = 0; source->block_count == target->block_count && i < source->block_count; i++)
     if (ir_terminator(&source->blocks[i])->block_count != ir_terminator(&target->blocks[i])->block_count) return true;
@@ -156,13 +156,13 @@ static bool may_have_rotated(const Search *s) {
 
 RegionProof regions_search(Arena *arena, const CheckOptions *options, const Pair *pair, bool has_bodies, Stats *stats,
                            double deadline) {
-  Search s = {.arena = arena,
-              .options = options,
-              .pair = *pair,
-              .unspliced = pair->functions[SIDE_SOURCE],
-              .stats = stats,
-              .deadline = deadline,
-              .has_bodies = has_bodies};
+  RegionSearch s = {.arena = arena,
+                    .options = options,
+                    .pair = *pair,
+                    .unspliced = pair->functions[SIDE_SOURCE],
+                    .stats = stats,
+                    .deadline = deadline,
+                    .has_bodies = has_bodies};
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     count_calls(&s, side);
   if (has_bodies) splice(&s, NULL);

@@ -117,7 +117,7 @@ static bool by_operands(Tactician *t, const Fact *facts, Claim plain, uint32_t c
 /* ---- Queries ---- */
 
 /* A phi or a load that only the source has is likely to be refined by one that only the target has. */
-static void find_replacements(Tactician *t, const Fact *facts, Claim plain, Window *window, Map *replaced) {
+static void find_replacements(Tactician *t, const Fact *facts, Claim plain, QueryWindow *window, Map *replaced) {
   enum { MOST_TRIED = 6 };
   Matcher *m = t->matcher;
   uint32_t tried = 0;
@@ -165,7 +165,7 @@ static bool ask(Tactician *t, const Fact *facts, Claim plain, RegionQuery *query
   return proved;
 }
 
-static bool assume_ranges(Tactician *t, const Fact *facts, Claim plain, const Window *window, RegionQuery *query) {
+static bool assume_ranges(Tactician *t, const Fact *facts, Claim plain, const QueryWindow *window, RegionQuery *query) {
   enum { MOST_RANGES = 8 };
   Matcher *m = t->matcher;
   VEC_EACH (leaf, &window->leaves) {
@@ -188,7 +188,7 @@ static bool assume_ranges(Tactician *t, const Fact *facts, Claim plain, const Wi
 }
 
 /* Leaves in `window` all that the last query saw. */
-static bool by_queries(Tactician *t, const Fact *facts, Claim plain, Window *window) {
+static bool by_queries(Tactician *t, const Fact *facts, Claim plain, QueryWindow *window) {
   Matcher *m = t->matcher;
   RegionQuery query = {0};
   *window = window_new(m->arena, t->graph, facts, plain);
@@ -215,7 +215,7 @@ static bool by_any_rule(Tactician *t, const Fact *facts, Claim plain, uint32_t c
   if (plain.kind == CLAIM_REFINES && by_transitivity(t, facts, plain, cases_left)) return true;
   if (plain.kind == CLAIM_REPLACES && lemma_by_call_attributes(t->lemmas, facts, plain)) return true;
   if (plain.kind == CLAIM_DEFINED && by_operands(t, facts, plain, cases_left)) return true;
-  Window window;
+  QueryWindow window;
   if (by_queries(t, facts, plain, &window)) return true;
   const Merge *merge = cases_left ? window_best_merge(&window, &t->index) : NULL;
   if (merge && merge->count <= MOST_CASES && by_cases(t, facts, plain, merge, cases_left - 1)) return true;

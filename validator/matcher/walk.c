@@ -10,9 +10,9 @@ typedef enum {
   WALK_ON,   /* the goal has changed */
   WALK_DONE, /* it is reduced, or waits */
   WALK_STUCK,
-} Progress;
+} WalkStatus;
 
-static Progress progress_if(bool stepped) { return stepped ? WALK_ON : WALK_STUCK; }
+static WalkStatus progress_if(bool stepped) { return stepped ? WALK_ON : WALK_STUCK; }
 
 static const Inst *at(const Task *task, Side side) { return task->goal->sides[side].at; }
 static const CfgBlock *block_of(const Matcher *m, Side side, const Inst *inst) {
@@ -129,7 +129,7 @@ static bool run_freely(Matcher *m, Task *task, Side side) {
 }
 
 /* The goal has been reduced by a branch or an invoke. */
-static Progress enqueue_successors(Matcher *m, const Task *task) {
+static WalkStatus enqueue_successors(Matcher *m, const Task *task) {
   VEC_EACH (next, &task->goal->next) {
     Task successor = *task;
     successor.goal = *next;
@@ -152,7 +152,7 @@ static Node pointer_of(Matcher *m, const Task *task, Side side) {
 }
 
 static bool step_covered(Matcher *m, Task *task, bool exactly) { return accesses_step_covered(m, task->goal, exactly); }
-static Progress step_lone_access(Matcher *m, Task *task) { return progress_if(accesses_step_lone(m, task->goal)); }
+static WalkStatus step_lone_access(Matcher *m, Task *task) { return progress_if(accesses_step_lone(m, task->goal)); }
 
 static bool accesses_match(Matcher *m, const Task *task) {
   if (at(task, SIDE_SOURCE)->opcode != at(task, SIDE_TARGET)->opcode) return false;
@@ -170,7 +170,7 @@ static bool source_bulk_is_gone(Matcher *m, const Task *task) {
   return length && length <= sizeof(uint64_t) && !(inst_bulk_kind(at(task, SIDE_TARGET), &other) && other == length);
 }
 
-static Progress step_accesses(Matcher *m, Task *task) {
+static WalkStatus step_accesses(Matcher *m, Task *task) {
   Goal *goal = task->goal;
   bool stores = at(task, SIDE_SOURCE)->opcode == INST_STORE;
   const Type *whole = access_of(m->proof, goal, SIDE_SOURCE).location.type,
@@ -225,7 +225,7 @@ static bool step_by_frozen_input(Matcher *m, Task *task) {
   return false;
 }
 
-static Progress step_source_choice(Matcher *m, Task *task) {
+static WalkStatus step_source_choice(Matcher *m, Task *task) {
   if (m->may_be_inlined[at(task, SIDE_SOURCE)->reg]) return progress_if(step_by_outcome(m, task));
   return progress_if(step_by_outcome(m, task) || step_by_frozen_input(m, task) ||
                      step_source(m->proof, task->goal, NULL));
@@ -244,7 +244,7 @@ static bool step_target_choice(Matcher *m, Task *task, bool together) {
   return true;
 }
 
-static Progress step_at_choices(Matcher *m, Task *task) {
+static WalkStatus step_at_choices(Matcher *m, Task *task) {
   const Inst *source = at(task, SIDE_SOURCE), *target = at(task, SIDE_TARGET);
   bool may_match = source->type == target->type && (source->opcode == INST_FREEZE) == (target->opcode == INST_FREEZE);
   if ((may_match && step_target_choice(m, task, true)) || step_by_outcome(m, task)) return WALK_ON;
@@ -320,7 +320,7 @@ static bool step_decided(Matcher *m, Task *task, Side side) {
   return false;
 }
 
-static Progress step_one_branch(Matcher *m, Task *task, Side side) {
+static WalkStatus step_one_branch(Matcher *m, Task *task, Side side) {
   if (step_decided(m, task, side)) return WALK_ON;
   if (!step_branch(m->proof, task->goal, side)) return WALK_STUCK;
   VEC_EACH (next, &task->goal->next)
@@ -339,7 +339,7 @@ static bool has_twin(const Matcher *m, const Task *task) {
   return shapes_are_twins(m, at(task, SIDE_SOURCE), at(task, SIDE_TARGET));
 }
 
-static Progress step_at_twins(Matcher *m, Task *task) {
+static WalkStatus step_at_twins(Matcher *m, Task *task) {
   const Inst *source = at(task, SIDE_SOURCE), *target = at(task, SIDE_TARGET);
   if (source->opcode == INST_SWITCH &&
       (source->operands[0]->type != target->operands[0]->type || !step_both_branches(m, task)))
@@ -352,19 +352,19 @@ static Progress step_at_twins(Matcher *m, Task *task) {
   return progress_if(has_constant && step_decided(m, task, SIDE_SOURCE));
 }
 
-static Progress step_at_branches(Matcher *m, Task *task) {
+static WalkStatus step_at_branches(Matcher *m, Task *task) {
   if (has_twin(m, task)) return step_at_twins(m, task);
   if (step_both_branches(m, task)) return enqueue_successors(m, task);
   if (step_decided(m, task, SIDE_TARGET) || step_decided(m, task, SIDE_SOURCE)) return WALK_ON;
   if (step_likely_branches(m, task)) return enqueue_successors(m, task);
   bool source_has_lapped = task->source_laps && block_of(m, SIDE_SOURCE, at(task, SIDE_SOURCE))->loop != NO_BLOCK;
-  Progress progress = source_has_lapped ? step_one_branch(m, task, SIDE_TARGET) : WALK_STUCK;
+  WalkStatus progress = source_has_lapped ? step_one_branch(m, task, SIDE_TARGET) : WALK_STUCK;
   return progress == WALK_STUCK ? step_one_branch(m, task, SIDE_SOURCE) : progress;
 }
 
 /* ---- One step ---- */
 
-static Progress step_at_effects(Matcher *m, Task *task) {
+static WalkStatus step_at_effects(Matcher *m, Task *task) {
   m->has_behaviour = true;
   if (step_indirect_branches(m->proof, task->goal)) return enqueue_successors(m, task);
   if (accesses_step_effects(m, task->goal)) return task->goal->is_reduced ? enqueue_successors(m, task) : WALK_ON;
@@ -407,7 +407,7 @@ static bool is_loop_guard(Matcher *m, const Task *task) {
 }
 
 /* The source stands at the head of a loop. The target first does what it has hoisted out of that loop. */
-static bool catch_up(Matcher *m, Task *task, Progress *progress) {
+static bool catch_up(Matcher *m, Task *task, WalkStatus *progress) {
   InstClass class = inst_class(at(task, SIDE_TARGET));
   *progress = WALK_ON;
   if (task->at_join[SIDE_TARGET]) {
@@ -432,7 +432,7 @@ static bool catch_up(Matcher *m, Task *task, Progress *progress) {
 }
 
 /* The target is at the head of a loop, and the source is not yet where that loop is cut. */
-static Progress advance_source(Matcher *m, Task *task) {
+static WalkStatus advance_source(Matcher *m, Task *task) {
   InstClass class = inst_class(at(task, SIDE_SOURCE));
   if (task->at_join[SIDE_SOURCE]) {
     task->at_join[SIDE_SOURCE] = false;
@@ -444,7 +444,7 @@ static Progress advance_source(Matcher *m, Task *task) {
   return is_access(class) ? step_lone_access(m, task) : progress_if(step_source(m->proof, task->goal, NULL));
 }
 
-static Progress step_at_target_access(Matcher *m, Task *task, InstClass source) {
+static WalkStatus step_at_target_access(Matcher *m, Task *task, InstClass source) {
   if (is_access(source) && accesses_match(m, task)) return step_accesses(m, task);
   if (step_covered(m, task, true)) return WALK_ON;
   /* Where the blocks are the same, the source does not run on through a loop in search of a cover. */
@@ -460,7 +460,7 @@ static Progress step_at_target_access(Matcher *m, Task *task, InstClass source) 
   return may_branch ? step_one_branch(m, task, SIDE_SOURCE) : progress_if(step_source(m->proof, task->goal, NULL));
 }
 
-static Progress step(Matcher *m, Task *task) {
+static WalkStatus step(Matcher *m, Task *task) {
   InstClass source = inst_class(at(task, SIDE_SOURCE)), target = inst_class(at(task, SIDE_TARGET));
   bool has_split = task->has_split;
   task->has_split &= source != CLASS_BRANCH && target != CLASS_BRANCH;
@@ -494,8 +494,8 @@ static bool is_at_loop_head(const Matcher *m, const Task *task, Side side) {
   return task->at_join[side] && block_of(m, side, at(task, side))->loop_size;
 }
 
-static Progress step_at_joins(Matcher *m, Task *task) {
-  Progress progress;
+static WalkStatus step_at_joins(Matcher *m, Task *task) {
+  WalkStatus progress;
   if (is_at_loop_head(m, task, SIDE_TARGET)) {
     if (!loops_source_is_in_place(m, task) && (progress = advance_source(m, task)) != WALK_STUCK) return progress;
     if (task->at_join[SIDE_SOURCE] && m->has_same_branches) accesses_run_sunk(m, task->goal);
@@ -538,7 +538,7 @@ static bool work_on(Matcher *m, Task *task) {
       return true;
     }
     if (++m->work > m->most_work) return false;
-    Progress progress =
+    WalkStatus progress =
         task->at_join[SIDE_SOURCE] || task->at_join[SIDE_TARGET] ? step_at_joins(m, task) : step(m, task);
     if (progress != WALK_ON) return progress == WALK_DONE;
   }

@@ -60,7 +60,7 @@ static void index_facts(FactIndex *index, const Fact *facts) {
 
 /* ---- The difference ---- */
 
-static NodeVec reach_from(Window *w, Node root, Side side) {
+static NodeVec reach_from(QueryWindow *w, Node root, Side side) {
   NodeVec nodes = {0};
   VEC_PUSH(w->arena, &nodes, root);
   map_put(w->arena, &w->sides, root, map_get(&w->sides, root) | 1u << side);
@@ -77,10 +77,10 @@ static NodeVec reach_from(Window *w, Node root, Side side) {
   return nodes;
 }
 
-bool window_has(const Window *window, Node node, Side side) { return map_get(&window->sides, node) & 1u << side; }
+bool window_has(const QueryWindow *window, Node node, Side side) { return map_get(&window->sides, node) & 1u << side; }
 
-Window window_new(Arena *arena, Graph *graph, const Fact *facts, Claim claim) {
-  Window w = {.arena = arena, .graph = graph, .facts = facts, .claim = claim};
+QueryWindow window_new(Arena *arena, Graph *graph, const Fact *facts, Claim claim) {
+  QueryWindow w = {.arena = arena, .graph = graph, .facts = facts, .claim = claim};
   if (!claim.b) return w;
   NodeVec reached[] = {reach_from(&w, claim.a, SIDE_SOURCE), reach_from(&w, claim.b, SIDE_TARGET)};
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
@@ -89,7 +89,7 @@ Window window_new(Arena *arena, Graph *graph, const Fact *facts, Claim claim) {
   return w;
 }
 
-static void add_node(Window *w, const RegionQuery *query, Node node) {
+static void add_node(QueryWindow *w, const RegionQuery *query, Node node) {
   node = facts_resolve(w->graph, w->facts, node);
   Node replacement = (Node)map_get(&query->replaced, node);
   if (replacement) add_node(w, &(RegionQuery){0}, replacement);
@@ -98,7 +98,7 @@ static void add_node(Window *w, const RegionQuery *query, Node node) {
   VEC_PUSH(w->arena, &w->nodes, node);
 }
 
-static void reveal(Window *w, RegionQuery *query, Node node) {
+static void reveal(QueryWindow *w, RegionQuery *query, Node node) {
   if (!is_operation(w->graph, node) || map_get(&query->revealed, node)) return;
   map_put(w->arena, &query->revealed, node, 1);
   for (uint32_t i = 0; i < graph_at(w->graph, node)->count; i++)
@@ -111,7 +111,7 @@ static bool is_closed(const Graph *g, Node node) {
   return !info->newest && !info->has_phi && graph_opcode(g, node) != INST_LOAD;
 }
 
-static void reveal_difference(Window *w, RegionQuery *query) {
+static void reveal_difference(QueryWindow *w, RegionQuery *query) {
   enum { MOST_CLOSED = 300 };
   add_node(w, query, w->claim.a);
   if (w->claim.b) add_node(w, query, w->claim.b);
@@ -129,7 +129,7 @@ static void reveal_difference(Window *w, RegionQuery *query) {
 /* ---- Beyond it ---- */
 
 /* A table is large, and its entries seldom matter. */
-static void reveal_levels(Window *w, RegionQuery *query, uint32_t first, uint32_t depth, uint32_t most) {
+static void reveal_levels(QueryWindow *w, RegionQuery *query, uint32_t first, uint32_t depth, uint32_t most) {
   uint32_t limit = query->revealed.count + most;
   for (uint32_t level = 0; level < depth; level++) {
     uint32_t end = w->nodes.count;
@@ -141,7 +141,7 @@ static void reveal_levels(Window *w, RegionQuery *query, uint32_t first, uint32_
 }
 
 /* A fact is revealed down to the nodes that the query has already. Recursion is bounded by `*budget`. */
-static void reveal_fact(Window *w, RegionQuery *query, Node node, uint32_t depth, uint32_t *budget) {
+static void reveal_fact(QueryWindow *w, RegionQuery *query, Node node, uint32_t depth, uint32_t *budget) {
   node = facts_resolve(w->graph, w->facts, node);
   bool is_boolean = graph_type(w->graph, node) == w->graph->boolean;
   if (!*budget || !is_operation(w->graph, node) || graph_opcode(w->graph, node) == INST_LOAD) return;
@@ -152,7 +152,7 @@ static void reveal_fact(Window *w, RegionQuery *query, Node node, uint32_t depth
     reveal_fact(w, query, graph_arg(w->graph, node, i), depth - (depth && !is_boolean), budget);
 }
 
-static void assume(Window *w, RegionQuery *query, const Fact *fact) {
+static void assume(QueryWindow *w, RegionQuery *query, const Fact *fact) {
   enum { MOST_OPERATIONS = 64 };
   uint32_t budget = MOST_OPERATIONS;
   map_put(w->arena, &w->assumed, (uintptr_t)fact, 1);
@@ -162,7 +162,7 @@ static void assume(Window *w, RegionQuery *query, const Fact *fact) {
   reveal_fact(w, query, fact->claim.a, FACT_DEPTH - 1, &budget);
 }
 
-static void assume_about(Window *w, const Map *about, RegionQuery *query, uint32_t end, uint32_t for_each,
+static void assume_about(QueryWindow *w, const Map *about, RegionQuery *query, uint32_t end, uint32_t for_each,
                          uint32_t *left) {
   for (uint32_t i = 0; i < end && *left; i++) {
     const Mention *mention = map_get_pointer(about, w->nodes.items[i]);
@@ -179,7 +179,7 @@ static void assume_about(Window *w, const Map *about, RegionQuery *query, uint32
 }
 
 /* That the facts cannot hold is most likely due to the latest conditions. */
-static void assume_latest(Window *w, RegionQuery *query, const Fact *fact, uint32_t count) {
+static void assume_latest(QueryWindow *w, RegionQuery *query, const Fact *fact, uint32_t count) {
   for (uint32_t scanned = 0; fact && count && scanned < MOST_SCANNED; fact = fact->parent, scanned++) {
     bool counts = is_condition(fact) ||
                   (fact->claim.kind == CLAIM_DEFINED && scanned < 2 && graph_is_attributes(w->graph, fact->claim.a));
@@ -189,7 +189,7 @@ static void assume_latest(Window *w, RegionQuery *query, const Fact *fact, uint3
   }
 }
 
-void window_extend(Window *w, FactIndex *index, WindowSize size, RegionQuery *query) {
+void window_extend(QueryWindow *w, FactIndex *index, WindowSize size, RegionQuery *query) {
   if (size == WINDOW_DIFFERENCE) {
     reveal_difference(w, query);
   } else {
@@ -214,7 +214,7 @@ void window_extend(Window *w, FactIndex *index, WindowSize size, RegionQuery *qu
     if (!map_get(&query->revealed, *node) && !map_get(&query->replaced, *node)) VEC_PUSH(w->arena, &w->leaves, *node);
 }
 
-static bool arms_speak_of(Window *w, FactIndex *index, const Merge *merge) {
+static bool arms_speak_of(QueryWindow *w, FactIndex *index, const Merge *merge) {
   VEC_EACH (node, &w->nodes) {
     const Mention *mention = map_get_pointer(&index->about[0], *node);
     for (uint32_t scanned = 0; mention && scanned < MOST_SCANNED / 4; mention = mention->earlier, scanned++)
@@ -230,7 +230,7 @@ static bool is_split(const Fact *facts, const Merge *merge) {
   return false;
 }
 
-const Merge *window_best_merge(Window *w, FactIndex *index) {
+const Merge *window_best_merge(QueryWindow *w, FactIndex *index) {
   enum { MOST_FACTS = 64 };
   const Merge *best = NULL;
   /* A phi that only one side has must be explained. Otherwise the nearest to the claim is taken. */

@@ -28,13 +28,13 @@ typedef struct {
   NodeVec nodes;  /* those that the query mentions */
   NodeVec leaves; /* those of them that it does not look into */
   Map assumed;
-} Window;
+} QueryWindow;
 
-Window window_new(Arena *arena, Graph *graph, const Fact *facts, Claim claim);
-bool window_has(const Window *window, Node node, Side side);
+QueryWindow window_new(Arena *arena, Graph *graph, const Fact *facts, Claim claim);
+bool window_has(const QueryWindow *window, Node node, Side side);
 
 /* Adds to the query. The sizes have to come in order. */
-void window_extend(Window *window, FactIndex *index, WindowSize size, RegionQuery *query);
+void window_extend(QueryWindow *window, FactIndex *index, WindowSize size, RegionQuery *query);
 
 /* The merge whose cases are likeliest to tell more about the window's nodes, or NULL. */
-const Merge *window_best_merge(Window *window, FactIndex *index);
+const Merge *window_best_merge(QueryWindow *window, FactIndex *index);

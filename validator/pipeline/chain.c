@@ -6,7 +6,7 @@
 #include "support/clock.h"
 
 IrSteps inquiry_steps(Inquiry *inquiry, const char *function) {
-  Job *job = inquiry->job;
+  PipelineJob *job = inquiry->job;
   const Options *options = inquiry->batch->options;
   double start = clock_now();
   IrSteps steps = {0};
@@ -60,7 +60,7 @@ void inquiry_release(Inquiry *inquiry, uint32_t kept) {
   }
 }
 
-static const IrHandle *find(Chain *chain, IrSnapshot *snapshot) {
+static const IrHandle *find(PassTrace *chain, IrSnapshot *snapshot) {
   if (!snapshot) return NULL;
   const IrHandle *function = inquiry_find(chain->inquiry, snapshot, chain->name);
   chain->broken |= !snapshot->module;
@@ -69,31 +69,31 @@ static const IrHandle *find(Chain *chain, IrSnapshot *snapshot) {
 
 /* With the same code on both sides, a constant or a declaration may still have changed. Two snapshots also differ in
  * how much of their modules they hold, so they are brought into one form first. */
-static void link_surroundings(Chain *chain, IrHandle before, IrHandle after) {
+static void link_surroundings(PassTrace *chain, IrHandle before, IrHandle after) {
   if (before.function == after.function || ir_identical(before, after)) return;
   Inquiry *inquiry = chain->inquiry;
   uint32_t kept = inquiry->parsed.count;
   const IrHandle *source = inquiry_isolate(inquiry, before), *target = inquiry_isolate(inquiry, after);
   chain->broken |= !source || !target;
   if (source && target && !ir_identical(*source, *target))
-    VEC_PUSH(inquiry->arena, &chain->links, (Link){.before = *source, .after = *target});
+    VEC_PUSH(inquiry->arena, &chain->links, (PassStep){.before = *source, .after = *target});
   else
     inquiry_release(inquiry, kept);
 }
 
-static void add_link(Chain *chain, const IrStep *step, IrHandle before, IrHandle after) {
+static void add_link(PassTrace *chain, const IrStep *step, IrHandle before, IrHandle after) {
   if (ir_same_code(before, after))
     link_surroundings(chain, before, after);
   else
-    VEC_PUSH(chain->inquiry->arena, &chain->links, (Link){.step = step, .before = before, .after = after});
+    VEC_PUSH(chain->inquiry->arena, &chain->links, (PassStep){.step = step, .before = before, .after = after});
 }
 
-static bool is_an_end(const Chain *chain, IrHandle function) {
+static bool is_an_end(const PassTrace *chain, IrHandle function) {
   IrEnds ends = chain->inquiry->ends;
   return !function.function || function.module == ends.source || function.module == ends.target;
 }
 
-static uint32_t first_step(Chain *chain, IrSteps steps) {
+static uint32_t first_step(PassTrace *chain, IrSteps steps) {
   if (is_an_end(chain, chain->first)) return 0;
   for (uint32_t i = 0; i < steps.count; i++) {
     const IrHandle *before = find(chain, steps.items[i].before);
@@ -104,11 +104,11 @@ static uint32_t first_step(Chain *chain, IrSteps steps) {
 
 /* The inliner empties a function of its own cycle that has lost its last call, and removes it later. A caller that
  * still took in the empty body would have this step among its premises, in a chain that has a last function. */
-static bool is_removal(const Chain *chain, const IrStep *step, IrHandle after) {
+static bool is_removal(const PassTrace *chain, const IrStep *step, IrHandle after) {
   return !chain->last.function && step->interprocedural && ir_is_emptied(after);
 }
 
-void chain_build(Chain *chain) {
+void chain_build(PassTrace *chain) {
   IrSteps steps = inquiry_steps(chain->inquiry, chain->name);
   double start = clock_now();
   IrHandle current = chain->first;

@@ -14,7 +14,7 @@
 typedef struct {
   Arena *arena;
   Batch *batch;
-  Job *job;
+  PipelineJob *job;
   IrEnds ends;
   double deadline;
   Stats stats;
@@ -34,7 +34,7 @@ typedef struct {
   bool shallow;          /* its loops were unrolled only once */
   bool as_called;        /* it was proved only for the calls that are made */
   bool premises_checked;
-} Link;
+} PassStep;
 
 /* What a chain comes to. */
 typedef struct {
@@ -44,21 +44,21 @@ typedef struct {
   bool confirmed;                   /* every link is */
 } Conclusion;
 
-typedef struct Chain {
+typedef struct PassTrace {
   Inquiry *inquiry;
   const char *name;
   IrHandle first, last; /* zero before a pass makes the function, and after one removes it */
   uint32_t depth;       /* 0 for the item's function, 1 for a callee that it rests on, and so on */
   bool until_departure; /* the ends are settled, and only the pass that departs is wanted */
 
-  const struct Chain *caller; /* that rests on this one, or NULL */
-  uint64_t key;               /* names this part of a callee's chain */
+  const struct PassTrace *caller; /* that rests on this one, or NULL */
+  uint64_t key;                   /* names this part of a callee's chain */
 
-  VEC(Link) links;
+  VEC(PassStep) links;
   bool broken;         /* a snapshot could not be read */
   Bounds departures;   /* that its links have met so far */
   Conclusion premises; /* of the links so far */
-} Chain;
+} PassTrace;
 
 /* chain.c */
 IrSteps inquiry_steps(Inquiry *inquiry, const char *function);
@@ -68,21 +68,21 @@ const IrHandle *inquiry_isolate(Inquiry *inquiry, IrHandle function);
 void inquiry_keep(Inquiry *inquiry, IrModule *module); /* until it is released */
 /* Frees the modules that were parsed since there were `kept` of them. */
 void inquiry_release(Inquiry *inquiry, uint32_t kept);
-void chain_build(Chain *chain);
+void chain_build(PassTrace *chain);
 
 /* steps.c */
-Knowledge knowledge_of(const Job *job, const char *pass, bool interprocedural);
+Knowledge knowledge_of(const PipelineJob *job, const char *pass, bool interprocedural);
 /* Checks the link's two functions, and sets its result and times. Where the job tolerates LLVM's known departures, it
  * begins with those of the link and adds any that it meets. */
-void link_check(Inquiry *inquiry, Link *link, Knowledge knowledge, uint32_t unroll, double seconds);
-bool link_ran_out(const Link *link);
+void link_check(Inquiry *inquiry, PassStep *link, Knowledge knowledge, uint32_t unroll, double seconds);
+bool link_ran_out(const PassStep *link);
 /* Builds the chain and checks it. */
-Conclusion chain_prove(Chain *chain, bool may_be_shallow);
+Conclusion chain_prove(PassTrace *chain, bool may_be_shallow);
 /* Makes `whole` hold only as far as `part` does. */
 void conclusion_add(Conclusion *whole, const Conclusion *part);
 
 /* fitted.c: checks the link again, for the calls that are made. It changes the link only if it then holds. */
-void link_check_as_called(Chain *chain, Link *link, uint32_t unroll);
+void link_check_as_called(PassTrace *chain, PassStep *link, uint32_t unroll);
 
 /* premises.c: adds what the link rests on to the chain's `premises`. */
-void link_check_premises(Chain *chain, const Link *link);
+void link_check_premises(PassTrace *chain, const PassStep *link);

@@ -7,9 +7,9 @@
 #include "validator/pipeline/chain.h"
 
 /* Regions do not use UB that comes after a call, so no two calls can excuse each other. */
-static bool caller_meets_preconditions(Inquiry *inquiry, const Link *link, IrHandle caller) {
+static bool caller_meets_preconditions(Inquiry *inquiry, const PassStep *link, IrHandle caller) {
   uint32_t kept = inquiry->parsed.count;
-  Link call = {.method = METHOD_REGIONS, .departures = link->departures, .step = link->step};
+  PassStep call = {.method = METHOD_REGIONS, .departures = link->departures, .step = link->step};
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     IrHandle *function = side == SIDE_SOURCE ? &call.before : &call.after;
     *function = *ir_caller_with_preconditions(caller, link->before, link->after, side);
@@ -21,12 +21,12 @@ static bool caller_meets_preconditions(Inquiry *inquiry, const Link *link, IrHan
   return call.result.verdict == VERDICT_CORRECT && inquiry->batch->options->check.method != METHOD_WHOLE_FUNCTION;
 }
 
-static bool add_callers(Arena *arena, const Link *link, IrHandle callee, IrHandles *callers) {
+static bool add_callers(Arena *arena, const PassStep *link, IrHandle callee, IrHandles *callers) {
   return ir_has_same_parameters(arena, callee, link->after) && ir_list_callers(arena, callee, callers);
 }
 
 /* A call that was deleted for an attribute which rests on the preconditions has to have met them too. */
-static bool calls_meet_preconditions(Inquiry *inquiry, const Link *link, IrHandle first, IrHandle last) {
+static bool calls_meet_preconditions(Inquiry *inquiry, const PassStep *link, IrHandle first, IrHandle last) {
   Arena *arena = inquiry->arena;
   IrHandles callers = {0};
   if (!add_callers(arena, link, link->after, &callers) || (last.function && !add_callers(arena, link, last, &callers)))
@@ -39,8 +39,8 @@ static bool calls_meet_preconditions(Inquiry *inquiry, const Link *link, IrHandl
   return true;
 }
 
-static bool check_narrowed(Inquiry *inquiry, Link *link, IrHandle source, uint32_t unroll) {
-  Link narrowed = *link;
+static bool check_narrowed(Inquiry *inquiry, PassStep *link, IrHandle source, uint32_t unroll) {
+  PassStep narrowed = *link;
   narrowed.before = source;
   link_check(inquiry, &narrowed, 0, unroll, link->seconds);
   json_decref(narrowed.result.counterexample);
@@ -52,7 +52,7 @@ static bool check_narrowed(Inquiry *inquiry, Link *link, IrHandle source, uint32
 }
 
 /* What is plain to see at the calls: constants, pointers that cannot be null, and results that are not used. */
-static bool check_for_plain_calls(Chain *chain, Link *link, IrHandle source, IrHandle last, uint32_t unroll) {
+static bool check_for_plain_calls(PassTrace *chain, PassStep *link, IrHandle source, IrHandle last, uint32_t unroll) {
   Inquiry *inquiry = chain->inquiry;
   IrSnapshot *snapshot = ARENA_NEW(inquiry->arena, IrSnapshot);
   snapshot->text = ir_narrowed_to_calls(inquiry->arena, source, link->after, chain->first, last);
@@ -60,7 +60,7 @@ static bool check_for_plain_calls(Chain *chain, Link *link, IrHandle source, IrH
   return narrowed && check_narrowed(inquiry, link, *narrowed, unroll);
 }
 
-void link_check_as_called(Chain *chain, Link *link, uint32_t unroll) {
+void link_check_as_called(PassTrace *chain, PassStep *link, uint32_t unroll) {
   Inquiry *inquiry = chain->inquiry;
   IrHandle last = chain->depth ? (IrHandle){0} : chain->last;
   if (!inquiry->batch->options->opt && ir_adds_preconditions(link->before, link->after) &&

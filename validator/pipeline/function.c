@@ -5,7 +5,7 @@
 
 static const double SHARE_OF_THE_ENDS = 0.2; /* of the time */
 
-static Conclusion of_the_ends(const Inquiry *inquiry, const Link *ends) {
+static Conclusion of_the_ends(const Inquiry *inquiry, const PassStep *ends) {
   Finding finding = {.result = ends->result, .source = ends->before, .target = ends->after};
   finding.pass = inquiry->job->run.pipeline.passes;
   return (Conclusion){.finding = finding, .departures = ends->departures};
@@ -35,7 +35,8 @@ static Conclusion weigh_failed_ends(Inquiry *inquiry, Conclusion ends, Conclusio
       steps.departures.exact_copies || (inquiry->batch->options->exact_copies && result_stands(stepwise));
   if (!inquiry->job->tolerates_departures || !took_exact_copies || fails_on_defined_bytes(inquiry, &ends.finding))
     return ends;
-  result_doubt(inquiry->arena, &ends.finding.result, "each step holds with exact copies, though the two ends do not");
+  result_mark_spurious(inquiry->arena, &ends.finding.result,
+                       "each step holds with exact copies, though the two ends do not");
   return stepwise->verdict == VERDICT_CORRECT ? ends : steps;
 }
 
@@ -63,14 +64,14 @@ static Conclusion weigh(Inquiry *inquiry, Conclusion ends, Conclusion steps) {
   return steps;
 }
 
-static const char *departing_pass(const Chain *chain) {
+static const char *departing_pass(const PassTrace *chain) {
   VEC_EACH (link, &chain->links)
     if (link->step && link->result.verdict == VERDICT_BOUNDED && departures_any(link->departures))
       return link->step->pass;
   return NULL;
 }
 
-static bool is_proved_as_called(const Chain *chain) {
+static bool is_proved_as_called(const PassTrace *chain) {
   VEC_EACH (link, &chain->links)
     if (link->as_called) return true;
   return false;
@@ -78,7 +79,7 @@ static bool is_proved_as_called(const Chain *chain) {
 
 static Conclusion by_steps(Inquiry *inquiry, const Item *item, Conclusion ends) {
   const Result *whole = &ends.finding.result;
-  Chain chain = {.inquiry = inquiry, .name = item->name, .first = item->source, .last = item->target};
+  PassTrace chain = {.inquiry = inquiry, .name = item->name, .first = item->source, .last = item->target};
   chain.until_departure = departures_are_all(ends.departures, whole);
   Conclusion steps = chain_prove(&chain, whole->verdict > VERDICT_BOUNDED);
 
@@ -120,10 +121,10 @@ static bool is_worth_the_ends(const Item *item) {
 }
 
 static Conclusion check_function(Inquiry *inquiry, const Item *item) {
-  const Job *job = inquiry->job;
+  const PipelineJob *job = inquiry->job;
   const Options *options = inquiry->batch->options;
   Knowledge knowledge = knowledge_of(job, job->run.pipeline.passes, job->interprocedural);
-  Link ends = {.before = item->source, .after = item->target, .result.verdict = VERDICT_UNKNOWN};
+  PassStep ends = {.before = item->source, .after = item->target, .result.verdict = VERDICT_UNKNOWN};
   bool has_ends = item->source.function && item->target.function;
   double share = job->single ? options->timeout : options->timeout * SHARE_OF_THE_ENDS;
   if (has_ends && (job->single || is_small(item))) {
@@ -143,7 +144,7 @@ static Conclusion check_function(Inquiry *inquiry, const Item *item) {
 }
 
 void job_check_function(Arena *arena, Batch *batch, const Item *item, Outlet *outlet) {
-  Job *job = item->data;
+  PipelineJob *job = item->data;
   job->outlet = outlet;
   Inquiry inquiry = {.arena = arena,
                      .batch = batch,

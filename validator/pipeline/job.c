@@ -11,7 +11,7 @@
 #include "validator/work/symbols.h"
 
 static void announce(void *context, const char *pass) {
-  const Job *job = context;
+  const PipelineJob *job = context;
   outlet_step(job->outlet, pass, job->pass_seconds);
 }
 
@@ -39,7 +39,7 @@ static uint64_t hash_of_run(const Options *options, const IrPassRun *run) {
 
 /* A finding about the two ends holds whoever made them. The steps between them depend on all of the run, and nothing
  * tells us that the user's opt would take the same steps again, unless there is just one and its output is the same. */
-static void set_salts(Batch *batch, Job *job, uint64_t output_hash) {
+static void set_salts(Batch *batch, PipelineJob *job, uint64_t output_hash) {
   const Options *options = batch->options;
   job->salt = arena_printf(&batch->arena, "%s %d", job->run.pipeline.passes, job->interprocedural);
   if (options->opt && !job->single) return;
@@ -47,7 +47,7 @@ static void set_salts(Batch *batch, Job *job, uint64_t output_hash) {
   job->steps_salt = arena_printf(&batch->arena, "%s steps %016" PRIx64, job->salt, hash);
 }
 
-static void add_item(Batch *batch, Job *job, const IrHandle *source, const IrHandle *target) {
+static void add_item(Batch *batch, PipelineJob *job, const IrHandle *source, const IrHandle *target) {
   Item item = {.name = (source ? source : target)->name, .check = job_check_function, .data = job};
   if (!batch_wants(batch, item.name)) return;
   if (source) item.source = *source;
@@ -62,7 +62,7 @@ static void add_item(Batch *batch, Job *job, const IrHandle *source, const IrHan
 
 /* A function that only one end has is checked too, for the steps that it lives through: it may have been miscompiled
  * and then inlined. */
-static void add_items(Batch *batch, Job *job) {
+static void add_items(Batch *batch, PipelineJob *job) {
   uint32_t count;
   const IrHandle *functions = ir_module_functions(job->source, &count);
   for (uint32_t i = 0; i < count; i++) {
@@ -72,7 +72,7 @@ static void add_items(Batch *batch, Job *job) {
   functions = ir_module_functions(job->target, &count);
   for (uint32_t i = 0; i < count && !job->single; i++)
     if (!ir_module_find(job->source, functions[i].name)) add_item(batch, job, NULL, &functions[i]);
-  batch_add_symbol_faults(batch, job->source, job->target, strstr(job->run.pipeline.passes, "internalize"));
+  batch_add_symbol_violations(batch, job->source, job->target, strstr(job->run.pipeline.passes, "internalize"));
 }
 
 static IrModule *keep(Batch *batch, IrModule *module) {
@@ -82,12 +82,12 @@ static IrModule *keep(Batch *batch, IrModule *module) {
 
 static const char *open_parsed(Batch *batch, Outlet *outlet, IrInput input, IrPipeline pipeline, IrModule *source) {
   Arena *arena = &batch->arena;
-  Job *job = ARENA_NEW(arena, Job);
-  *job = (Job){.run = {input, pipeline, job, announce},
-               .source = source,
-               .single = is_single_pass(pipeline.passes),
-               .outlet = outlet,
-               .pass_seconds = batch->options->timeout + TOOL_SECONDS};
+  PipelineJob *job = ARENA_NEW(arena, PipelineJob);
+  *job = (PipelineJob){.run = {input, pipeline, job, announce},
+                       .source = source,
+                       .single = is_single_pass(pipeline.passes),
+                       .outlet = outlet,
+                       .pass_seconds = batch->options->timeout + TOOL_SECONDS};
   job->tolerates_departures = !batch->options->strict && (!job->single || batch->options->compiles);
   Optimized optimized = optimizer_run(arena, batch->options, &job->run);
   announce(job, NULL);

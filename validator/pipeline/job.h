@@ -19,7 +19,7 @@ typedef struct {
   bool traced;
   IrSteps steps; /* of every function, once `traced` */
   Map premises;  /* that have been checked; see premises.c */
-} Job;
+} PipelineJob;
 
 /* Runs the pipeline and gives the batch an item for each function and each damaged symbol. As Unit.open. */
 const char *job_open(Batch *batch, Outlet *outlet, IrInput input, IrPipeline pipeline);
@@ -32,5 +32,5 @@ const char *job_open_in_sweep(Batch *batch, Outlet *outlet);
 /* Whether the options' pipeline is a valid one. If not, it has said so. */
 bool job_try_pipeline(const Options *options);
 
-/* function.c: for Item.check. The item's data is the Job, and either of its handles may be zero. */
+/* function.c: for Item.check. The item's data is the PipelineJob, and either of its handles may be zero. */
 void job_check_function(Arena *arena, Batch *batch, const Item *item, Outlet *outlet);

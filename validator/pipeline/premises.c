@@ -20,9 +20,9 @@ typedef struct {
   Conclusion conclusion;
 } Checked;
 
-static bool still_hold(const Chain *chain) { return result_stands(&chain->premises.finding.result); }
+static bool still_hold(const PassTrace *chain) { return result_stands(&chain->premises.finding.result); }
 
-static void fail(Chain *chain, const char *pass, const char *reason) {
+static void fail(PassTrace *chain, const char *pass, const char *reason) {
   Finding finding = {.result = {.verdict = VERDICT_UNKNOWN, .reason = reason}, .pass = pass};
   conclusion_add(&chain->premises, &(Conclusion){.finding = finding});
 }
@@ -52,7 +52,7 @@ static void remember(const Inquiry *inquiry, uint64_t key, Checked checked) {
 }
 
 /* A failure is reported once, under the callee's name, unless the callee is at neither end and has no verdict. */
-static void blame_callee(Chain *chain, const char *callee, Conclusion *part) {
+static void blame_callee(PassTrace *chain, const char *callee, Conclusion *part) {
   Inquiry *inquiry = chain->inquiry;
   Finding *finding = &part->finding;
   Result *result = &finding->result;
@@ -67,13 +67,13 @@ static void blame_callee(Chain *chain, const char *callee, Conclusion *part) {
   }
 }
 
-static bool is_being_checked(const Chain *chain, uint64_t key) {
+static bool is_being_checked(const PassTrace *chain, uint64_t key) {
   for (; chain->caller; chain = chain->caller)
     if (chain->key == key) return true;
   return false;
 }
 
-static void check_part(Chain *chain, Direction direction, IrHandle callee, IrHandle end) {
+static void check_part(PassTrace *chain, Direction direction, IrHandle callee, IrHandle end) {
   Inquiry *inquiry = chain->inquiry;
   if (chain->depth == DEEPEST_PREMISE) return fail(chain, NULL, "callees are inlined too deeply");
   uint32_t kept = inquiry->parsed.count;
@@ -89,13 +89,13 @@ static void check_part(Chain *chain, Direction direction, IrHandle callee, IrHan
   if (known) {
     part = *known;
   } else {
-    Chain way = {.inquiry = inquiry,
-                 .name = callee.name,
-                 .first = direction == BACKWARD ? end : callee,
-                 .last = direction == BACKWARD ? callee : end,
-                 .depth = chain->depth + 1,
-                 .caller = chain,
-                 .key = key};
+    PassTrace way = {.inquiry = inquiry,
+                     .name = callee.name,
+                     .first = direction == BACKWARD ? end : callee,
+                     .last = direction == BACKWARD ? callee : end,
+                     .depth = chain->depth + 1,
+                     .caller = chain,
+                     .key = key};
     part = chain_prove(&way, true);
     remember(inquiry, key, (Checked){state, seconds, part});
   }
@@ -106,7 +106,7 @@ static void check_part(Chain *chain, Direction direction, IrHandle callee, IrHan
   conclusion_add(&chain->premises, &part);
 }
 
-static void check_past(Chain *chain, IrHandle callee) {
+static void check_past(PassTrace *chain, IrHandle callee) {
   Inquiry *inquiry = chain->inquiry;
   if (callee.module == inquiry->ends.source || !still_hold(chain)) return;
   if (ir_body_of(inquiry->ends.source, callee.name) == BODY_NOT_BINDING)
@@ -120,7 +120,7 @@ static void check_past(Chain *chain, IrHandle callee) {
 }
 
 /* The calls that remain will reach the callee as the pipeline leaves it. */
-static void check_future(Chain *chain, IrHandle callee) {
+static void check_future(PassTrace *chain, IrHandle callee) {
   Inquiry *inquiry = chain->inquiry;
   if (ir_may_be_replaced(inquiry->ends.target, callee.name))
     return fail(chain, NULL,
@@ -130,7 +130,7 @@ static void check_future(Chain *chain, IrHandle callee) {
 }
 
 /* The callee's steps count up to the one that gave it the attributes which it has in `module`. */
-static void check_attributes(Chain *chain, IrModule *module, const char *callee) {
+static void check_attributes(PassTrace *chain, IrModule *module, const char *callee) {
   Inquiry *inquiry = chain->inquiry;
   const IrHandle *definition = ir_module_find(module, callee);
   IrSteps steps = definition ? (IrSteps){0} : inquiry_steps(inquiry, callee);
@@ -144,7 +144,7 @@ static void check_attributes(Chain *chain, IrModule *module, const char *callee)
     fail(chain, NULL, arena_printf(inquiry->arena, "no step of @%s accounts for its attributes", callee));
 }
 
-static void check_surroundings(Chain *chain, IrHandle function) {
+static void check_surroundings(PassTrace *chain, IrHandle function) {
   Inquiry *inquiry = chain->inquiry;
   if (function.module == inquiry->ends.source || !still_hold(chain)) return;
   IrFrozenVariables frozen = ir_frozen_variables(inquiry->ends, function);
@@ -165,7 +165,7 @@ static void check_surroundings(Chain *chain, IrHandle function) {
     if (still_hold(chain)) check_attributes(chain, function.module, *callee);
 }
 
-void link_check_premises(Chain *chain, const Link *link) {
+void link_check_premises(PassTrace *chain, const PassStep *link) {
   for (Side side = 0; side < SIDE_COUNT; side++) {
     VEC_EACH (inlined_callees, &link->inlined_callees.sides[side]) {
       IrHandle callee = ir_handle_of(*inlined_callees);

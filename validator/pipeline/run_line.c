@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "support/util.h"
-#include "validator/pipeline/words.h"
+#include "validator/pipeline/shell_split.h"
 
 /* opt's own, which do not change the result. */
 static const char *const ignored[] = {"S",

@@ -16,15 +16,15 @@ static const double SHARE_OF_A_LARGE_STEP = 0.15; /* of --timeout, in each later
 /* An undecided check that took this share of its time may go further with more. */
 static const double SHARE_OF_A_TIMEOUT = 0.45;
 
-Knowledge knowledge_of(const Job *job, const char *pass, bool interprocedural) {
+Knowledge knowledge_of(const PipelineJob *job, const char *pass, bool interprocedural) {
   const char *passes = job->run.pipeline.passes;
   Knowledge knowledge = strstr(passes, "<O") || strstr(passes, "globals-aa") ? KNOWS_ALIASING : 0;
   return interprocedural && strcmp(pass, "inline") != 0 ? knowledge | KNOWS_CALLERS | KNOWS_SYMBOLS : knowledge;
 }
 
-static const char *pass_of(const Link *link) { return link->step ? link->step->pass : NULL; }
+static const char *pass_of(const PassStep *link) { return link->step ? link->step->pass : NULL; }
 
-static void check_once(Inquiry *inquiry, Link *link, Knowledge knowledge, Options options) {
+static void check_once(Inquiry *inquiry, PassStep *link, Knowledge knowledge, Options options) {
   departures_accept(&options.check, link->departures);
   if (!options.check.method) options.check.method = link->method;
   link->inlined_callees = (InlinedCallees){0};
@@ -39,13 +39,13 @@ static void check_once(Inquiry *inquiry, Link *link, Knowledge knowledge, Option
     inquiry->disagreement = (Finding){.result = link->result, .pass = pass_of(link)};
 }
 
-bool link_ran_out(const Link *link) {
+bool link_ran_out(const PassStep *link) {
   return !link->seconds ||
          (link->result.verdict == VERDICT_UNKNOWN && link->taken >= SHARE_OF_A_TIMEOUT * link->seconds);
 }
 
 /* With a departure accepted, whatever else is wrong with the step still shows. */
-static void check_past_departures(Inquiry *inquiry, Link *link, Knowledge knowledge, const Options *options) {
+static void check_past_departures(Inquiry *inquiry, PassStep *link, Knowledge knowledge, const Options *options) {
   while (link->result.verdict == VERDICT_INCORRECT) {
     CheckOptions accepted = options->check;
     departures_accept(&accepted, link->departures);
@@ -58,11 +58,11 @@ static void check_past_departures(Inquiry *inquiry, Link *link, Knowledge knowle
 }
 
 /* The only counterexamples to a short copy may rest on an approximation, such as a pointer that is read as a number. */
-static void check_with_exact_copies(Inquiry *inquiry, Link *link, Knowledge knowledge, const Options *options) {
+static void check_with_exact_copies(Inquiry *inquiry, PassStep *link, Knowledge knowledge, const Options *options) {
   bool in_doubt = link->result.verdict == VERDICT_UNKNOWN && !link->result.ruled_out && !link_ran_out(link);
   if (!in_doubt || options->check.exact_copies || link->departures.exact_copies) return;
   if (!ir_copies_memory(link->before)) return;
-  Link relaxed = *link;
+  PassStep relaxed = *link;
   relaxed.departures.exact_copies = true;
   check_once(inquiry, &relaxed, knowledge, *options);
   check_past_departures(inquiry, &relaxed, knowledge, options);
@@ -71,7 +71,8 @@ static void check_with_exact_copies(Inquiry *inquiry, Link *link, Knowledge know
 }
 
 /* Regions give no counterexample that would name the departure, so each is tried. */
-static void check_regions_past_departures(Inquiry *inquiry, Link *link, Knowledge knowledge, const Options *options) {
+static void check_regions_past_departures(Inquiry *inquiry, PassStep *link, Knowledge knowledge,
+                                          const Options *options) {
   static const Bounds tried[] = {
       {.exact_copies = true}, {.no_undef_inputs = true}, {.exact_copies = true, .no_undef_inputs = true}};
   CheckOptions accepted = options->check;
@@ -80,14 +81,14 @@ static void check_regions_past_departures(Inquiry *inquiry, Link *link, Knowledg
   for (size_t i = 0; i < COUNT_OF(tried) && !result_stands(&link->result) && clock_now() < inquiry->deadline; i++) {
     if (tried[i].exact_copies && (accepted.exact_copies || !ir_copies_memory(link->before))) continue;
     if (tried[i].no_undef_inputs && !gives_undef) continue;
-    Link relaxed = *link;
+    PassStep relaxed = *link;
     relaxed.departures = bounds_meet(link->departures, tried[i]);
     check_once(inquiry, &relaxed, knowledge, *options);
     if (result_stands(&relaxed.result)) *link = relaxed;
   }
 }
 
-void link_check(Inquiry *inquiry, Link *link, Knowledge knowledge, uint32_t unroll, double seconds) {
+void link_check(Inquiry *inquiry, PassStep *link, Knowledge knowledge, uint32_t unroll, double seconds) {
   Options options = *inquiry->batch->options;
   options.check.unroll = unroll;
   link->seconds = seconds;
@@ -104,14 +105,14 @@ void link_check(Inquiry *inquiry, Link *link, Knowledge knowledge, uint32_t unro
   link->result.bounds = bounds_meet(link->result.bounds, link->departures);
 }
 
-static void check_as_traced(Chain *chain, Link *link, uint32_t unroll, double seconds) {
+static void check_as_traced(PassTrace *chain, PassStep *link, uint32_t unroll, double seconds) {
   const IrStep *step = link->step;
   Knowledge knowledge = step ? knowledge_of(chain->inquiry->job, step->pass, step->interprocedural) : 0;
   link_check(chain->inquiry, link, knowledge, unroll, seconds);
 }
 
 /* The trace of all functions lacks debug information and distant callees, so a step that fails is taken again. */
-static bool check_in_full(Chain *chain, Link *link, uint32_t unroll) {
+static bool check_in_full(PassTrace *chain, PassStep *link, uint32_t unroll) {
   Inquiry *inquiry = chain->inquiry;
   double start = clock_now();
   IrTrace trace = ir_trace_passes(inquiry->arena, &inquiry->job->run, chain->name);
@@ -133,7 +134,7 @@ static bool check_in_full(Chain *chain, Link *link, uint32_t unroll) {
   return false;
 }
 
-static void check_link(Chain *chain, Link *link, uint32_t unroll, double seconds) {
+static void check_link(PassTrace *chain, PassStep *link, uint32_t unroll, double seconds) {
   Inquiry *inquiry = chain->inquiry;
   bool in_process = !inquiry->batch->options->opt;
   /* The chain is bounded by these already, so no step is checked twice for one departure. */
@@ -144,10 +145,10 @@ static void check_link(Chain *chain, Link *link, uint32_t unroll, double seconds
   bool may_be_fitted = link->result.ruled_out || (link->method == METHOD_REGIONS && !result_stands(&link->result));
   if (has_all_callers && may_be_fitted && link->step->interprocedural) link_check_as_called(chain, link, unroll);
   if (link->result.verdict == VERDICT_INCORRECT && !link->step)
-    result_doubt(inquiry->arena, &link->result, "it changed outside the steps that ran on it");
+    result_mark_spurious(inquiry->arena, &link->result, "it changed outside the steps that ran on it");
   if (link->result.verdict == VERDICT_INCORRECT && in_process && !check_in_full(chain, link, unroll) &&
       link->step->interprocedural)
-    result_doubt(inquiry->arena, &link->result, "the step did not repeat with all callees at hand");
+    result_mark_spurious(inquiry->arena, &link->result, "the step did not repeat with all callees at hand");
   if (result_stands(&link->result) && link->method != METHOD_REGIONS)
     chain->departures = bounds_meet(chain->departures, link->departures);
 }
@@ -157,7 +158,7 @@ static void check_link(Chain *chain, Link *link, uint32_t unroll, double seconds
  * is for the steps that are still undecided, and the last deepens. */
 typedef enum { ROUND_REGIONS, ROUND_FIRST, ROUND_UNDECIDED, ROUND_DEEP, ROUND_COUNT } Round;
 
-static bool takes_part(const Link *link, Round round) {
+static bool takes_part(const PassStep *link, Round round) {
   const Result *result = &link->result;
   if (round == ROUND_REGIONS) return true;
   if (link->method == METHOD_REGIONS) return result->verdict != VERDICT_CORRECT;
@@ -166,10 +167,10 @@ static bool takes_part(const Link *link, Round round) {
   return link_ran_out(link) || (link->shallow && result->verdict == VERDICT_UNKNOWN);
 }
 
-static void check_in_round(Chain *chain, Link *link, Round round, bool may_be_shallow, double seconds) {
+static void check_in_round(PassTrace *chain, PassStep *link, Round round, bool may_be_shallow, double seconds) {
   bool is_first = link->method == METHOD_REGIONS || link_ran_out(link);
   if (link->method != METHOD_REGIONS && link_ran_out(link) && seconds <= 2 * link->seconds) return;
-  Link earlier = *link;
+  PassStep earlier = *link;
   uint32_t fixed = chain->inquiry->batch->options->check.unroll;
   bool shallow = may_be_shallow && !fixed && is_first && round != ROUND_REGIONS;
   link->method = round == ROUND_REGIONS ? METHOD_REGIONS : METHOD_WHOLE_FUNCTION;
@@ -184,22 +185,22 @@ static void check_in_round(Chain *chain, Link *link, Round round, bool may_be_sh
   }
 }
 
-static bool link_stands(const Link *link) { return link->seconds && result_stands(&link->result); }
+static bool link_stands(const PassStep *link) { return link->seconds && result_stands(&link->result); }
 
-static bool is_over(const Chain *chain, const Link *link) {
+static bool is_over(const PassTrace *chain, const PassStep *link) {
   return link->result.verdict == VERDICT_INCORRECT || chain->inquiry->disagreement.result.disagreement ||
          (chain->until_departure && departures_any(chain->departures));
 }
 
 /* More time seldom decides such a step as a whole function. */
-static bool is_large(const Link *link) {
+static bool is_large(const PassStep *link) {
   enum { MOST_INSTRUCTIONS = 100 };
   return ir_instruction_count(link->before) > MOST_INSTRUCTIONS ||
          ir_instruction_count(link->after) > MOST_INSTRUCTIONS;
 }
 
 /* Most steps take next to nothing, so each may use more than its share. False if no other round is to follow. */
-static bool take_round(Chain *chain, Round round, bool may_be_shallow) {
+static bool take_round(PassTrace *chain, Round round, bool may_be_shallow) {
   bool blocked = false;
   uint32_t waiting = round == ROUND_FIRST;
   VEC_EACH (link, &chain->links) {
@@ -225,7 +226,7 @@ static bool take_round(Chain *chain, Round round, bool may_be_shallow) {
 }
 
 /* They are worth checking only once every link stands. */
-static void check_premises(Chain *chain) {
+static void check_premises(PassTrace *chain) {
   VEC_EACH (link, &chain->links)
     if (!link_stands(link)) return;
   VEC_EACH (link, &chain->links) {
@@ -259,7 +260,7 @@ static Conclusion undecided(const char *reason, const char *pass) {
   return (Conclusion){.finding = {.result = {.verdict = VERDICT_UNKNOWN, .reason = reason}, .pass = pass}};
 }
 
-static Conclusion conclusion_of(const Link *link) {
+static Conclusion conclusion_of(const PassStep *link) {
   if (!link->seconds) return undecided("timeout", pass_of(link));
   return (Conclusion){
       .finding = {.result = link->result, .source = link->before, .target = link->after, .pass = pass_of(link)},
@@ -268,7 +269,7 @@ static Conclusion conclusion_of(const Link *link) {
       .confirmed = *link->result.confirmed_by};
 }
 
-static Conclusion conclude(const Chain *chain) {
+static Conclusion conclude(const PassTrace *chain) {
   Conclusion whole = {.confirmed = true};
   if (chain->broken) whole = undecided("the IR between two passes is invalid", NULL);
   VEC_EACH (link, &chain->links) {
@@ -283,7 +284,7 @@ static Conclusion conclude(const Chain *chain) {
   return whole;
 }
 
-static void list_steps(const Chain *chain) {
+static void list_steps(const PassTrace *chain) {
   Inquiry *inquiry = chain->inquiry;
   const char *text = "";
   VEC_EACH (link, &chain->links) {
@@ -297,7 +298,7 @@ static void list_steps(const Chain *chain) {
 }
 
 /* As pairs that a sweep finds. A name may hold any byte, so only its plain ones are used. */
-static void dump_unproved_steps(const Chain *chain, const char *folder) {
+static void dump_unproved_steps(const PassTrace *chain, const char *folder) {
   Arena *arena = chain->inquiry->arena;
   VEC_EACH (link, &chain->links) {
     if (!link->seconds || link->result.verdict == VERDICT_CORRECT) continue;
@@ -314,7 +315,7 @@ static void dump_unproved_steps(const Chain *chain, const char *folder) {
   }
 }
 
-Conclusion chain_prove(Chain *chain, bool may_be_shallow) {
+Conclusion chain_prove(PassTrace *chain, bool may_be_shallow) {
   const Options *options = chain->inquiry->batch->options;
   chain->premises = (Conclusion){.confirmed = true};
   chain_build(chain);

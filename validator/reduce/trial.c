@@ -10,7 +10,7 @@
 typedef struct {
   IrText texts[SIDE_COUNT];
   const char *passes;
-} Trial;
+} ReducerTrial;
 
 static void collect(void *records, json_t *record) { json_array_append(records, record); }
 
@@ -30,7 +30,7 @@ static void check_alone(Arena *arena, Batch *batch, const Item *item, Outlet *ou
 
 static const char *open_pair(Batch *batch, Outlet *outlet) {
   (void)outlet;
-  const Trial *trial = batch->unit->data;
+  const ReducerTrial *trial = batch->unit->data;
   const IrHandle *functions[SIDE_COUNT];
   for (Side side = 0; side < SIDE_COUNT; side++) {
     const char *error = NULL;
@@ -47,13 +47,13 @@ static const char *open_pair(Batch *batch, Outlet *outlet) {
 }
 
 static const char *open_passes(Batch *batch, Outlet *outlet) {
-  const Trial *trial = batch->unit->data;
+  const ReducerTrial *trial = batch->unit->data;
   if (!batch->options->no_fork)
     dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO); /* the passes' complaints */
   return job_open(batch, outlet, ir_input_text("", trial->texts[0].text), (IrPipeline){.passes = trial->passes});
 }
 
-static json_t *run(const Options *options, Trial trial) {
+static json_t *run(const Options *options, ReducerTrial trial) {
   Options alone = *options;
   alone.jobs = 1;
   alone.func = (Texts){&trial.texts[0].name, 1, 1};
@@ -65,9 +65,9 @@ static json_t *run(const Options *options, Trial trial) {
 }
 
 json_t *trial_of_pair(const Options *options, IrText source, IrText target) {
-  return run(options, (Trial){{source, target}, NULL});
+  return run(options, (ReducerTrial){{source, target}, NULL});
 }
 
 json_t *trial_of_passes(const Options *options, IrText source, const char *passes) {
-  return run(options, (Trial){{source}, passes});
+  return run(options, (ReducerTrial){{source}, passes});
 }

@@ -15,19 +15,19 @@ typedef struct {
   Node index;
   Extension extension;
   uint64_t scale;
-} Summand;
+} ScaledIndex;
 
 typedef struct {
   const Graph *graph;
   uint32_t width;
-  Summand terms[MOST_TERMS];
+  ScaledIndex terms[MOST_TERMS];
   uint32_t count, steps;
   uint64_t offset;
   bool too_long;
 } Sum;
 
-static void add_term(Sum *sum, Summand term) {
-  for (Summand *known = sum->terms; known < sum->terms + sum->count; known++)
+static void add_term(Sum *sum, ScaledIndex term) {
+  for (ScaledIndex *known = sum->terms; known < sum->terms + sum->count; known++)
     if (known->index == term.index && known->extension == term.extension) {
       known->scale += term.scale;
       return;
@@ -64,12 +64,12 @@ static void add_index(Sum *sum, Node index, Extension extension, uint64_t scale)
   } else if (by_constant && opcode == INST_SHL && is_exact && constant + 1 < bits) {
     add_index(sum, info->args[0], extension, scale << constant);
   } else {
-    add_term(sum, (Summand){index, bits >= sum->width ? EXTEND_SIGNED : extension, scale});
+    add_term(sum, (ScaledIndex){index, bits >= sum->width ? EXTEND_SIGNED : extension, scale});
   }
 }
 
 static int by_index(const void *a, const void *b) {
-  const Summand *x = a, *y = b;
+  const ScaledIndex *x = a, *y = b;
   return x->index != y->index ? (x->index > y->index) - (x->index < y->index) : (int)x->extension - (int)y->extension;
 }
 
@@ -77,7 +77,7 @@ static uint32_t intern_terms(Memory *m, Sum *sum) {
   uint64_t words[2 * MOST_TERMS];
   uint32_t count = 0;
   qsort(sum->terms, sum->count, sizeof *sum->terms, by_index);
-  for (const Summand *term = sum->terms; term < sum->terms + sum->count; term++) {
+  for (const ScaledIndex *term = sum->terms; term < sum->terms + sum->count; term++) {
     if (!(term->scale & low_mask(sum->width))) continue;
     words[count++] = (uint64_t)term->index << 1 | term->extension;
     words[count++] = term->scale & low_mask(sum->width);

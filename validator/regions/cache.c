@@ -9,7 +9,7 @@ typedef struct {
   Cached answer;
   uint32_t count;
   uint64_t words[];
-} Entry;
+} CacheEntry;
 
 static uint64_t hash_of(const uint64_t *words, uint32_t count) {
   uint64_t hash = count;
@@ -19,14 +19,14 @@ static uint64_t hash_of(const uint64_t *words, uint32_t count) {
 }
 
 Cached cache_get(const QueryCache *cache, const uint64_t *words, uint32_t count) {
-  const Entry *entry = map_get_pointer(&cache->entries, hash_of(words, count));
+  const CacheEntry *entry = map_get_pointer(&cache->entries, hash_of(words, count));
   bool same = entry && entry->count == count && !memcmp(entry->words, words, count * sizeof *words);
   return same ? entry->answer : CACHED_NOTHING;
 }
 
 void cache_put(QueryCache *cache, const uint64_t *words, uint32_t count, Cached answer) {
   if (cache->arena.reserved > MOST_BYTES) cache_free(cache);
-  Entry *entry = arena_alloc(&cache->arena, sizeof *entry + count * sizeof *words);
+  CacheEntry *entry = arena_alloc(&cache->arena, sizeof *entry + count * sizeof *words);
   entry->answer = answer;
   entry->count = count;
   memcpy(entry->words, words, count * sizeof *words);

@@ -154,14 +154,14 @@ static bool call_spares(Memory *m, Node clobber, Location location) {
 typedef struct {
   Memory *memory;
   uint32_t steps;
-} Walk;
+} MemoryWalk;
 
 typedef struct {
   Node memory, value;
   Location location;
 } Found;
 
-static Node look_up(Walk *walk, Node memory, Location location);
+static Node look_up(MemoryWalk *walk, Node memory, Location location);
 
 /* The pointer as it is on one path into a merge. */
 static Node on_arm(Graph *g, Node node, const Merge *merge, uint32_t arm, uint32_t depth) {
@@ -176,7 +176,7 @@ static Node on_arm(Graph *g, Node node, const Merge *merge, uint32_t arm, uint32
   return graph_rebuild(g, node, args);
 }
 
-static Node look_up_arms(Walk *walk, Node phi, Location location) {
+static Node look_up_arms(MemoryWalk *walk, Node phi, Location location) {
   Graph *g = walk->memory->graph;
   NodeInfo info = *graph_at(g, phi);
   Node *values = ARENA_ARRAY(g->arena, Node, info.count);
@@ -235,7 +235,7 @@ bool copy_may_skip(const Inst *copy, uint64_t offset, uint64_t size) {
 }
 
 /* What a load finds in a copy is what it would have found in the original. */
-static Node look_up_original(Walk *walk, Node clobber, Location location) {
+static Node look_up_original(MemoryWalk *walk, Node clobber, Location location) {
   Memory *m = walk->memory;
   NodeInfo info = *graph_at(m->graph, clobber);
   uint64_t length, offset;
@@ -286,7 +286,7 @@ static Node found_before(Memory *m, Node memory, Location location) {
 }
 
 /* Recursion is bounded by the length of the walk. */
-static Node look_up(Walk *walk, Node start, Location location) {
+static Node look_up(MemoryWalk *walk, Node start, Location location) {
   Memory *m = walk->memory;
   Graph *g = m->graph;
   Node memory = start, value = NO_NODE;
@@ -312,7 +312,7 @@ static Node look_up(Walk *walk, Node start, Location location) {
 
 Node memory_load(Memory *m, Node memory, Location location) {
   Location plain = {representative(m, location.pointer), stored_type(m->graph, location.type), location.tag};
-  return retyped(m->graph, look_up(&(Walk){.memory = m}, memory, plain), location.type);
+  return retyped(m->graph, look_up(&(MemoryWalk){.memory = m}, memory, plain), location.type);
 }
 
 /* ---- Refinement ----
@@ -327,7 +327,7 @@ struct Hidden {
 typedef struct {
   Memory *memory;
   uint32_t steps;
-} Comparison;
+} StoreComparison;
 
 /* Each of the store's bytes is overwritten, or dies. */
 static bool is_hidden(Memory *m, Location store, const Hidden *hidden) {
@@ -397,9 +397,9 @@ static bool is_stored_whole(Memory *m, const Fact *facts, Node memory, Location 
   return false;
 }
 
-static bool chains_refine(Comparison *c, const Fact *facts, Node source, Node target, const Hidden *hidden);
+static bool chains_refine(StoreComparison *c, const Fact *facts, Node source, Node target, const Hidden *hidden);
 
-static bool refines_in_each_case(Comparison *c, const Fact *facts, const Merge *merge, Node source, Node target,
+static bool refines_in_each_case(StoreComparison *c, const Fact *facts, const Merge *merge, Node source, Node target,
                                  const Hidden *hidden) {
   if (!facts_include(facts, merge->fact)) return false;
   for (uint32_t arm = 0; arm < merge->count; arm++)
@@ -415,7 +415,7 @@ static bool may_drop_undef(Memory *m) {
 }
 
 /* One side's top store, against the other's store to that place, or else against what the other holds there. */
-static bool refines_below_store(Comparison *c, const Fact *facts, Node sides[SIDE_COUNT], Side side,
+static bool refines_below_store(StoreComparison *c, const Fact *facts, Node sides[SIDE_COUNT], Side side,
                                 const Hidden *hidden) {
   Memory *m = c->memory;
   Node store = sides[side], values[SIDE_COUNT], rest[SIDE_COUNT];
@@ -449,7 +449,7 @@ static const Merge *latest_merge(const Graph *g, Node a, Node b) {
 }
 
 /* Recursion is bounded by the number of steps. */
-static bool chains_refine(Comparison *c, const Fact *facts, Node source, Node target, const Hidden *hidden) {
+static bool chains_refine(StoreComparison *c, const Fact *facts, Node source, Node target, const Hidden *hidden) {
   enum { MOST_STEPS = 600 };
   Memory *m = c->memory;
   Graph *g = m->graph;
@@ -476,6 +476,6 @@ static bool chains_refine(Comparison *c, const Fact *facts, Node source, Node ta
 
 bool lemma_by_stores(Memory *m, const Fact *facts, Claim claim) {
   if (claim.kind != CLAIM_REFINES || graph_type(m->graph, claim.a) || graph_type(m->graph, claim.b)) return false;
-  return chains_refine(&(Comparison){.memory = m}, facts, claim.a, claim.b, NULL) &&
+  return chains_refine(&(StoreComparison){.memory = m}, facts, claim.a, claim.b, NULL) &&
          lemma_record(m->lemmas, facts, claim);
 }

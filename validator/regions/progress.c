@@ -8,9 +8,9 @@ typedef struct {
   GoalVec goals; /* by number, less one */
   bool *member;  /* the same */
   uint32_t *edges_in;
-} Walk;
+} CycleWalk;
 
-static bool collect(Walk *w) {
+static bool collect(CycleWalk *w) {
   Proof *p = w->proof;
   VEC_PUSH(p->arena, &w->goals, p->root);
   p->root->number = 1;
@@ -27,7 +27,7 @@ static bool collect(Walk *w) {
 }
 
 /* Those of the goals that a cycle among them leads to. */
-static GoalVec after_cycles(Walk *w, const GoalVec *goals) {
+static GoalVec after_cycles(CycleWalk *w, const GoalVec *goals) {
   Arena *arena = w->proof->arena;
   GoalVec ready = {0}, rest = {0};
   VEC_EACH (goal, goals)
@@ -51,7 +51,7 @@ static GoalVec after_cycles(Walk *w, const GoalVec *goals) {
 }
 
 /* Those that lead to a cycle as well. The list is gone through from its end, where the later goals are. */
-static GoalVec near_cycles(Walk *w, const GoalVec *goals) {
+static GoalVec near_cycles(CycleWalk *w, const GoalVec *goals) {
   GoalVec rest = after_cycles(w, goals), near = {0};
   VEC_EACH (goal, &rest)
     w->member[(*goal)->number] = true;
@@ -72,7 +72,7 @@ static GoalVec near_cycles(Walk *w, const GoalVec *goals) {
   return near;
 }
 
-static bool keeps_moving(Walk *w, Side side) {
+static bool keeps_moving(CycleWalk *w, Side side) {
   GoalVec idle = {0};
   VEC_EACH (goal, &w->goals)
     if (!(*goal)->sides[side].moved) VEC_PUSH(w->proof->arena, &idle, *goal);
@@ -100,7 +100,7 @@ static uint32_t common_loop(const Cfg *cfg, uint32_t a, uint32_t b) {
 
 /* A source that stays among these goals for ever stays in one of its loops, and that is marked or lies in one that is.
  */
-static bool source_must_progress(Walk *w, const GoalVec *goals, bool by_every_latch) {
+static bool source_must_progress(CycleWalk *w, const GoalVec *goals, bool by_every_latch) {
   const Cfg *cfg = w->proof->cfgs[SIDE_SOURCE];
   GoalVec cycling = near_cycles(w, goals);
   if (!cycling.count) return true;
@@ -113,7 +113,7 @@ static bool source_must_progress(Walk *w, const GoalVec *goals, bool by_every_la
 }
 
 /* A mark on only some latches of a loop means nothing to LLVM. It is accepted where the source has one too. */
-static bool marks_are_kept(Walk *w) {
+static bool marks_are_kept(CycleWalk *w) {
   Proof *p = w->proof;
   const Cfg *cfg = p->cfgs[SIDE_TARGET];
   if (p->pair->functions[SIDE_SOURCE]->attrs.flags & (FN_MUSTPROGRESS | FN_WILLRETURN)) return true;
@@ -129,7 +129,7 @@ static bool marks_are_kept(Walk *w) {
 }
 
 bool proof_is_complete(Proof *p) {
-  Walk w = {.proof = p};
+  CycleWalk w = {.proof = p};
   if (!p->root || p->root->number || !collect(&w)) return false;
   w.member = ARENA_ARRAY(p->arena, bool, w.goals.count + 1);
   w.edges_in = ARENA_ARRAY(p->arena, uint32_t, w.goals.count + 1);

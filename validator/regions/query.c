@@ -43,15 +43,15 @@ typedef struct {
   bool too_large;
   bool sees_addresses; /* it compares pointers, or casts one to an integer */
   Node sized_alloca;
-} Outline;
+} QueryOutline;
 
 typedef enum { KEY_EARLIER, KEY_CONSTANT, KEY_OPERATION, KEY_PARAMETER, KEY_BYTE, KEY_REQUIREMENT } KeyPart;
 
 static Side side_of(Role role) { return role == ROLE_TARGET ? SIDE_TARGET : SIDE_SOURCE; }
 
-static void key_add(Outline *o, uint64_t word) { VEC_PUSH(o->arena, &o->key, word); }
+static void key_add(QueryOutline *o, uint64_t word) { VEC_PUSH(o->arena, &o->key, word); }
 
-static void key_add_shape(Outline *o, uint32_t shape) {
+static void key_add_shape(QueryOutline *o, uint32_t shape) {
   key_add(o, o->graph->shapes.items[shape].count);
   VEC_EACH (word, &o->graph->shapes.items[shape])
     key_add(o, *word);
@@ -59,13 +59,13 @@ static void key_add_shape(Outline *o, uint32_t shape) {
 
 static bool is_function(const Inst *inst) { return inst->opcode == INST_LOAD || inst_class(inst) == CLASS_FUNCTION; }
 
-static bool is_root(const Outline *o, Node node, Role role) {
+static bool is_root(const QueryOutline *o, Node node, Role role) {
   if (o->claim.kind == CLAIM_SAFE) return role == ROLE_TARGET && node == o->claim.a;
   return o->claim.kind == CLAIM_REPLACES && node == (role == ROLE_TARGET ? o->claim.b : o->claim.a);
 }
 
 /* A load through a parameter finds no undef, so the query has to see which constant it is from. */
-static bool sees_global(const Outline *o, Node pointer) {
+static bool sees_global(const QueryOutline *o, Node pointer) {
   for (;; pointer = graph_arg(o->graph, pointer, 0)) {
     pointer = facts_resolve(o->graph, o->facts, pointer);
     if (graph_opcode(o->graph, pointer) != INST_GETELEMENTPTR || !map_get(&o->query->revealed, pointer))
@@ -75,7 +75,7 @@ static bool sees_global(const Outline *o, Node pointer) {
 
 /* The semantics take the result of an inttoptr to equal some pointers that reach fewer objects: one that it was cast
  * from, or an offset from null. A cover needs more than that. Two such results differ only in their addresses. */
-static bool hides_integer_cast(const Outline *o, Node node) {
+static bool hides_integer_cast(const QueryOutline *o, Node node) {
   const Graph *g = o->graph;
   Claim claim = o->claim;
   uint64_t address;
@@ -86,7 +86,7 @@ static bool hides_integer_cast(const Outline *o, Node node) {
 }
 
 /* The UB of an operation in the source is an assumption, so it must be known to have none. */
-static bool is_revealed(Outline *o, Node node, Role role) {
+static bool is_revealed(QueryOutline *o, Node node, Role role) {
   if (graph_kind(o->graph, node) != NODE_OPERATION || hides_integer_cast(o, node)) return false;
   if (!map_get(&o->query->revealed, node) || !is_function(graph_at(o->graph, node)->inst)) return false;
   if (graph_opcode(o->graph, node) == INST_LOAD && o->graph->constants_may_be_undef &&
@@ -97,7 +97,7 @@ static bool is_revealed(Outline *o, Node node, Role role) {
 
 /* ---- Sets ---- */
 
-static void count_uses(Outline *o, Node node, uint32_t times, bool is_top) {
+static void count_uses(QueryOutline *o, Node node, uint32_t times, bool is_top) {
   node = facts_resolve(o->graph, o->facts, node);
   NodeInfo info = *graph_at(o->graph, node);
   if (!info.may_be_undef || !info.type) return;
@@ -118,7 +118,7 @@ static void count_uses(Outline *o, Node node, uint32_t times, bool is_top) {
 }
 
 /* To see that a value varies takes two picks. */
-static void count_target_uses(Outline *o) {
+static void count_target_uses(QueryOutline *o) {
   Claim claim = o->claim;
   if (claim.kind == CLAIM_SAFE || claim.kind == CLAIM_REPLACES) {
     Node root = claim.kind == CLAIM_SAFE ? claim.a : claim.b;
@@ -131,11 +131,11 @@ static void count_target_uses(Outline *o) {
 
 /* ---- Writing the functions ---- */
 
-static const Operand *new_operand(Outline *o, Operand operand) {
+static const Operand *new_operand(QueryOutline *o, Operand operand) {
   return arena_copy(o->arena, &operand, sizeof operand);
 }
 
-static const Operand *append(Outline *o, Side side, Inst inst, const Operand **operands) {
+static const Operand *append(QueryOutline *o, Side side, Inst inst, const Operand **operands) {
   inst.reg = o->bodies[side].count;
   inst.operands = arena_copy(o->arena, operands, inst.operand_count * sizeof *operands);
   if (!inst.result) inst.result = synthetic_no_attributes();
@@ -146,7 +146,7 @@ static const Operand *append(Outline *o, Side side, Inst inst, const Operand **o
 }
 
 /* What holds of any object of that kind. Only its size is said, and only where nothing depends on its being alive. */
-static ValueAttrs attributes_of(Outline *o, Node node) {
+static ValueAttrs attributes_of(QueryOutline *o, Node node) {
   const NodeInfo *info = graph_at(o->graph, node);
   bool is_defined = info->is_defined || lemma_is_known(o->lemmas, o->facts, (Claim){CLAIM_DEFINED, node, NO_NODE});
   const Function *source = o->graph->pair->functions[SIDE_SOURCE];
@@ -187,7 +187,7 @@ static bool is_whole_byte(const Graph *g, Node node) {
 }
 
 /* Two parameters: the value, and whether it is undef instead. */
-static const Operand *byte_or_undef(Outline *o, Node node, Role role) {
+static const Operand *byte_or_undef(QueryOutline *o, Node node, Role role) {
   const Type *type = graph_type(o->graph, node), *boolean = o->graph->boolean;
   if (!map_get(&o->first_param, node)) {
     map_put(o->arena, &o->first_param, node, o->params.count + 1);
@@ -202,7 +202,7 @@ static const Operand *byte_or_undef(Outline *o, Node node, Role role) {
   return append(o, side_of(role), (Inst){.opcode = INST_SELECT, .type = type, .operand_count = 3}, operands);
 }
 
-static const Operand *parameter(Outline *o, Node node, Role role) {
+static const Operand *parameter(QueryOutline *o, Node node, Role role) {
   const Type *type = graph_type(o->graph, node);
   ValueAttrs attrs = attributes_of(o, node);
   if (!(attrs.flags & ATTR_NOUNDEF) && map_get(&o->uses, node) > 1 && is_whole_byte(o->graph, node))
@@ -230,10 +230,10 @@ static const Operand *parameter(Outline *o, Node node, Role role) {
   return set;
 }
 
-static const Operand *write(Outline *o, Node node, Role role);
+static const Operand *write(QueryOutline *o, Node node, Role role);
 
 /* A call of a function has its callee after its operands, and then memory, which is the same on both sides. */
-static const Operand *write_operation(Outline *o, Node node, Role role) {
+static const Operand *write_operation(QueryOutline *o, Node node, Role role) {
   NodeInfo info = *graph_at(o->graph, node);
   Inst inst = *info.inst;
   const Operand **operands = ARENA_ARRAY(o->arena, const Operand *, inst.operand_count);
@@ -253,9 +253,9 @@ static const Operand *write_operation(Outline *o, Node node, Role role) {
 typedef struct {
   const Operand *operand;
   uint32_t number;
-} Written;
+} WrittenOperand;
 
-static Node stand_in(Outline *o, Node node, Role *role) {
+static Node stand_in(QueryOutline *o, Node node, Role *role) {
   node = facts_resolve(o->graph, o->facts, node);
   Node other = *role == ROLE_SOURCE ? (Node)map_get(&o->query->replaced, node) : NO_NODE;
   if (!other || graph_type(o->graph, other) != graph_type(o->graph, node)) return node;
@@ -264,16 +264,16 @@ static Node stand_in(Outline *o, Node node, Role *role) {
   return facts_resolve(o->graph, o->facts, other);
 }
 
-static const Operand *write(Outline *o, Node node, Role role) {
+static const Operand *write(QueryOutline *o, Node node, Role role) {
   if (role == ROLE_EXACT && !o->query->replaced.count) role = ROLE_SOURCE;
   node = stand_in(o, node, &role);
-  const Written *earlier = map_get_pointer(&o->written[role], node);
+  const WrittenOperand *earlier = map_get_pointer(&o->written[role], node);
   if (earlier) {
     key_add(o, (uint64_t)KEY_EARLIER << 56 | (uint64_t)role << 48 | earlier->number);
     return earlier->operand;
   }
   NodeInfo info = *graph_at(o->graph, node);
-  Written written = {0};
+  WrittenOperand written = {0};
   o->too_large |= ++o->depth > DEEPEST;
   if (info.kind == NODE_CONSTANT || (info.kind == NODE_GLOBAL && o->uses_memory)) {
     key_add(o, (uint64_t)KEY_CONSTANT << 56);
@@ -293,7 +293,7 @@ static const Operand *write(Outline *o, Node node, Role role) {
   return written.operand;
 }
 
-static void require(Outline *o, Claim claim, Role role) {
+static void require(QueryOutline *o, Claim claim, Role role) {
   key_add(o, (uint64_t)KEY_REQUIREMENT << 56 | (uint64_t)role << 48 | claim.kind);
   if (claim.kind == CLAIM_SAFE) {
     if (role == ROLE_TARGET)
@@ -311,7 +311,7 @@ static void require(Outline *o, Claim claim, Role role) {
   append(o, side_of(role), synthetic_requirement(requirement), &operand);
 }
 
-static const Function *finish(Outline *o, Side side, const Operand *result) {
+static const Function *finish(QueryOutline *o, Side side, const Operand *result) {
   const FunctionAttrs *attrs = &o->graph->pair->functions[side]->attrs;
   append(o, side, (Inst){.opcode = INST_RET, .type = synthetic_void(), .operand_count = result != NULL}, &result);
   Block *block = ARENA_NEW(o->arena, Block);
@@ -333,14 +333,14 @@ static const Function *finish(Outline *o, Side side, const Operand *result) {
   return arena_copy(o->arena, &f, sizeof f);
 }
 
-static const Operand *write_result(Outline *o, Node node, Role role) {
+static const Operand *write_result(QueryOutline *o, Node node, Role role) {
   const Operand *result = is_root(o, node, role) ? write_operation(o, node, role) : write(o, node, role);
   bool is_compared =
       graph_type(o->graph, o->claim.a) == graph_type(o->graph, o->claim.b) && result->type->kind != TYPE_VOID;
   return is_compared ? result : NULL;
 }
 
-static bool touches_memory(const Outline *o, Node node) {
+static bool touches_memory(const QueryOutline *o, Node node) {
   if (graph_kind(o->graph, node) != NODE_OPERATION) return false;
   const Inst *inst = graph_at(o->graph, node)->inst;
   return inst->opcode == INST_LOAD || (inst->call && inst_class(inst) != CLASS_FUNCTION);
@@ -354,7 +354,7 @@ static bool sees_address(const Graph *g, Node node) {
 
 /* A `dereferenceable` parameter may pass for any other at its address. An alloca or a global may not: it may be dead,
  * or another object. The cache's key tells whether this applies, since it has the operations and their types. */
-static void forget_sizes(Outline *o) {
+static void forget_sizes(QueryOutline *o) {
   uint32_t pointers = 0;
   VEC_EACH (param, &o->params)
     pointers += graph_holds_pointer(param->type);
@@ -362,7 +362,7 @@ static void forget_sizes(Outline *o) {
     if (pointers > 1) param->attrs.dereferenceable = 0;
 }
 
-static Pair outline(Outline *o) {
+static Pair outline(QueryOutline *o) {
   Claim claim = o->claim;
   const Map *revealed = &o->query->revealed;
   o->uses_memory = touches_memory(o, claim.a) || (claim.b && touches_memory(o, claim.b));
@@ -458,7 +458,7 @@ typedef struct {
 } Origins;
 
 /* It follows what has been written, so its recursion is bounded like that of write(). */
-static void find_origins(Outline *o, Node node, Role role, Origins *origins) {
+static void find_origins(QueryOutline *o, Node node, Role role, Origins *origins) {
   bool is_top = is_root(o, node, role);
   if (!is_top) node = stand_in(o, node, &role);
   NodeInfo info = *graph_at(o->graph, node);
@@ -475,7 +475,7 @@ static void find_origins(Outline *o, Node node, Role role, Origins *origins) {
 }
 
 /* Where the source is poison, a query cannot tell which pointer the target has. */
-static bool may_change_provenance(Outline *o) {
+static bool may_change_provenance(QueryOutline *o) {
   if (!o->lemmas->keeps_provenance || !o->claim.b) return false;
   Origins source = {0}, target = {0};
   find_origins(o, o->claim.a, ROLE_SOURCE, &source);
@@ -486,7 +486,7 @@ static bool may_change_provenance(Outline *o) {
   return false;
 }
 
-static Cached answer(Outline *o, const Pair *pair) {
+static Cached answer(QueryOutline *o, const Pair *pair) {
   const CheckOptions *given = o->lemmas->options;
   QueryCache *cache = o->uses_memory || given->log ? NULL : given->cache;
   Cached answer = cache ? cache_get(cache, o->key.items, o->key.count) : CACHED_NOTHING;
@@ -502,7 +502,7 @@ static Cached answer(Outline *o, const Pair *pair) {
   return answer;
 }
 
-static bool needs_no_facts(const Outline *o) {
+static bool needs_no_facts(const QueryOutline *o) {
   bool free = !o->query->assumed.count && !o->query->lemmas.count && !o->query->replaced.count &&
               (!o->facts || !o->facts->last_case);
   for (Role role = ROLE_SOURCE; role < ROLE_COUNT; role++)
@@ -521,12 +521,12 @@ bool lemma_by_query(Lemmas *l, const Fact *facts, Claim claim, const RegionQuery
   if (!can_be_asked(l, claim)) return false;
   /* A solver that confirms the proof later needs the terms. */
   Arena scratch = {0};
-  Outline o = {.lemmas = l,
-               .graph = l->graph,
-               .arena = l->options->log ? l->arena : &scratch,
-               .facts = facts,
-               .query = query,
-               .claim = claim};
+  QueryOutline o = {.lemmas = l,
+                    .graph = l->graph,
+                    .arena = l->options->log ? l->arena : &scratch,
+                    .facts = facts,
+                    .query = query,
+                    .claim = claim};
   Pair pair = outline(&o);
   bool proved = !o.too_large && !may_change_provenance(&o) && answer(&o, &pair) == CACHED_PROVED;
   if (proved) lemma_record(l, needs_no_facts(&o) ? NULL : facts, claim);

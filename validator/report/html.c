@@ -16,12 +16,12 @@ typedef struct {
   const json_t *overview;
 } Page;
 
-typedef enum { CELL_TEXT, CELL_CODE, CELL_NUMBER, CELL_VERDICT, CELL_FAILURE } Cell;
+typedef enum { CELL_TEXT, CELL_CODE, CELL_NUMBER, CELL_VERDICT, CELL_FAILURE } CellKind;
 
 typedef struct {
   const char *title, *key; /* a NULL title ends a table's columns */
-  Cell cell;
-} Column;
+  CellKind cell;
+} TableColumn;
 
 /* The only way by which stored text reaches the page. Nothing at all if the object has no such text. */
 static void field(FILE *out, const char *before, const json_t *object, const char *key, const char *after) {
@@ -144,7 +144,7 @@ static bool shows_failure(const Page *page, int64_t id) {
   return false;
 }
 
-static void print_cell(const Page *page, const json_t *row, const Column *column) {
+static void print_cell(const Page *page, const json_t *row, const TableColumn *column) {
   FILE *out = page->out;
   int64_t number = json_int(row, column->key);
   fputs(column->cell == CELL_NUMBER ? "<td class=number>" : "<td>", out);
@@ -166,14 +166,14 @@ static void print_cell(const Page *page, const json_t *row, const Column *column
   }
 }
 
-static void print_table(const Page *page, const char *key, const char *title, const Column *columns) {
+static void print_table(const Page *page, const char *key, const char *title, const TableColumn *columns) {
   json_t *rows = begin_section(page, key, title);
   JSON_EACH (row, rows) {
     if (!row_index) fputs("<table class=list><tr>", page->out);
-    for (const Column *column = columns; !row_index && column->title; column++)
+    for (const TableColumn *column = columns; !row_index && column->title; column++)
       fprintf(page->out, "<th%s>%s", column->cell == CELL_NUMBER ? " class=number" : "", column->title);
     fputs("\n<tr>", page->out);
-    for (const Column *column = columns; column->title; column++)
+    for (const TableColumn *column = columns; column->title; column++)
       print_cell(page, row, column);
   }
   if (json_array_size(rows)) fputs("</table>", page->out);
@@ -213,32 +213,32 @@ static void print_header(const Page *page) {
 }
 
 void html_report(FILE *out, const json_t *overview) {
-  static const Column disagreements[] = {{"File", "file", CELL_TEXT},
-                                         {"Function", "function", CELL_CODE},
-                                         {"Reason", "reason", CELL_TEXT},
-                                         {"Pass", "pass", CELL_TEXT},
-                                         {0}};
-  static const Column regressions[] = {{"File", "file", CELL_TEXT},
-                                       {"Function", "function", CELL_CODE},
-                                       {"Was", "was", CELL_VERDICT},
-                                       {"Now", "now", CELL_VERDICT},
-                                       {"Reason", "reason", CELL_TEXT},
-                                       {"Failure", "counterexample", CELL_FAILURE},
-                                       {0}};
-  static const Column clusters[] = {{"Failures", "count", CELL_NUMBER},   {"New", "new", CELL_NUMBER},
-                                    {"Needs", "needs", CELL_TEXT},        {"Signature", "signature", CELL_TEXT},
-                                    {"Example", "example", CELL_FAILURE}, {0}};
-  static const Column slowest[] = {{"ms", "ms", CELL_NUMBER},
-                                   {"File", "file", CELL_TEXT},
-                                   {"Function", "function", CELL_CODE},
-                                   {"Verdict", "verdict", CELL_VERDICT},
-                                   {"Decided by", "decided_by", CELL_TEXT},
-                                   {0}};
-  static const Column unsupported[] = {{"Functions", "count", CELL_NUMBER},
-                                       {"Construct", "construct", CELL_TEXT},
-                                       {"For example in", "file", CELL_TEXT},
-                                       {"Function", "function", CELL_CODE},
-                                       {0}};
+  static const TableColumn disagreements[] = {{"File", "file", CELL_TEXT},
+                                              {"Function", "function", CELL_CODE},
+                                              {"Reason", "reason", CELL_TEXT},
+                                              {"Pass", "pass", CELL_TEXT},
+                                              {0}};
+  static const TableColumn regressions[] = {{"File", "file", CELL_TEXT},
+                                            {"Function", "function", CELL_CODE},
+                                            {"Was", "was", CELL_VERDICT},
+                                            {"Now", "now", CELL_VERDICT},
+                                            {"Reason", "reason", CELL_TEXT},
+                                            {"Failure", "counterexample", CELL_FAILURE},
+                                            {0}};
+  static const TableColumn clusters[] = {{"Failures", "count", CELL_NUMBER},   {"New", "new", CELL_NUMBER},
+                                         {"Needs", "needs", CELL_TEXT},        {"Signature", "signature", CELL_TEXT},
+                                         {"Example", "example", CELL_FAILURE}, {0}};
+  static const TableColumn slowest[] = {{"ms", "ms", CELL_NUMBER},
+                                        {"File", "file", CELL_TEXT},
+                                        {"Function", "function", CELL_CODE},
+                                        {"Verdict", "verdict", CELL_VERDICT},
+                                        {"Decided by", "decided_by", CELL_TEXT},
+                                        {0}};
+  static const TableColumn unsupported[] = {{"Functions", "count", CELL_NUMBER},
+                                            {"Construct", "construct", CELL_TEXT},
+                                            {"For example in", "file", CELL_TEXT},
+                                            {"Function", "function", CELL_CODE},
+                                            {0}};
   Page page = {out, overview};
   fprintf(out,
           "<!doctype html>\n<html lang=en><meta charset=utf-8>\n"

@@ -20,7 +20,7 @@ typedef struct {
   Arena scratch;
   Map seen;           /* the paths' hashes, since the operands may overlap */
   size_t root_length; /* of the part of a path that the operand gave */
-} Walk;
+} CorpusWalk;
 
 static const struct {
   const char *source, *target;
@@ -59,7 +59,7 @@ static uint64_t hash_file(uint64_t hash, const char *path) {
   return hash;
 }
 
-static void add(Walk *walk, Unit unit) {
+static void add(CorpusWalk *walk, Unit unit) {
   uint64_t name = hash_text(unit.file + walk->root_length);
   unit.file = without_dots(unit.file);
   if (unit.target_file) unit.target_file = without_dots(unit.target_file);
@@ -73,7 +73,7 @@ static void add(Walk *walk, Unit unit) {
 }
 
 /* Either half stands for the pair, so a half whose twin is missing is reported. */
-static void add_file(Walk *walk, const char *path) {
+static void add_file(CorpusWalk *walk, const char *path) {
   if (!ends_with(path, ".ll") && !ends_with(path, ".bc")) return;
   const Options *options = walk->options;
   Unit unit = {.file = arena_strdup(options->arena, path), .open = walk->open_single};
@@ -98,7 +98,7 @@ static const char *open_unreadable(Batch *batch, Outlet *outlet) {
 
 static int by_name(const FTSENT **a, const FTSENT **b) { return strcmp((*a)->fts_name, (*b)->fts_name); }
 
-static bool walk_operand(Walk *walk, const char *operand) {
+static bool walk_operand(CorpusWalk *walk, const char *operand) {
   Arena *arena = walk->options->arena;
   struct stat status;
   char *root = arena_strdup(arena, operand);
@@ -125,7 +125,7 @@ static bool walk_operand(Walk *walk, const char *operand) {
 
 bool corpus_find(const Options *options, Shard shard, const char *(*open_single)(Batch *, Outlet *), Corpus *corpus) {
   *corpus = (Corpus){0};
-  Walk walk = {.options = options, .shard = shard, .open_single = open_single, .corpus = corpus};
+  CorpusWalk walk = {.options = options, .shard = shard, .open_single = open_single, .corpus = corpus};
   bool found = true;
   VEC_EACH (operand, &options->operands)
     found &= walk_operand(&walk, *operand);

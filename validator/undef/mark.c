@@ -5,23 +5,23 @@
 #include "ir/sem/intrinsics/arm/neon.h"
 #include "support/util.h"
 
-Draws draws_add(Draws a, Draws b) { return (Draws)min_u32(a + b, DRAWS_MANY); }
-Draws draws_max(Draws a, Draws b) { return a > b ? a : b; }
+UseCount use_count_add(UseCount a, UseCount b) { return (UseCount)min_u32(a + b, USES_MANY); }
+UseCount use_count_max(UseCount a, UseCount b) { return a > b ? a : b; }
 
-static Spread wider(Spread a, Spread b) { return a > b ? a : b; }
+static ValueSet wider(ValueSet a, ValueSet b) { return a > b ? a : b; }
 
-Mark mark_of_anything(void) { return (Mark){DRAWS_MANY, DRAWS_MANY, .spread = SPREAD_UNKNOWN}; }
+AbstractValue mark_of_anything(void) { return (AbstractValue){USES_MANY, USES_MANY, .spread = VALUES_UNKNOWN}; }
 
-Mark mark_either(Mark a, Mark b) {
-  return (Mark){.draws = draws_max(a.draws, b.draws),
-                .lane_draws = draws_max(a.lane_draws, b.lane_draws),
-                .spread = wider(a.spread, b.spread),
-                .always = a.always && b.always,
-                .any_nan = a.any_nan && b.any_nan,
-                .picks = a.picks | b.picks};
+AbstractValue mark_either(AbstractValue a, AbstractValue b) {
+  return (AbstractValue){.draws = use_count_max(a.draws, b.draws),
+                         .lane_draws = use_count_max(a.lane_draws, b.lane_draws),
+                         .spread = wider(a.spread, b.spread),
+                         .always = a.always && b.always,
+                         .any_nan = a.any_nan && b.any_nan,
+                         .picks = a.picks | b.picks};
 }
 
-bool marks_equal(Mark a, Mark b) {
+bool marks_equal(AbstractValue a, AbstractValue b) {
   return a.draws == b.draws && a.lane_draws == b.lane_draws && a.spread == b.spread && a.always == b.always &&
          a.any_nan == b.any_nan && a.picks == b.picks;
 }
@@ -67,11 +67,11 @@ static bool can_go_both_ways(const Inst *inst, uint32_t side) {
 }
 
 /* The indices 0 and 1 give two addresses. So do any two, unless they are cut short or the offset may wrap. */
-static Spread spread_of_index(const Inst *inst, uint32_t i, Spread index) {
+static ValueSet spread_of_index(const Inst *inst, uint32_t i, ValueSet index) {
   uint32_t width = type_scalar(inst->type)->index_bits;
-  if (!(inst->steps[i - 1].bytes & low_mask(width))) return SPREAD_UNKNOWN;
+  if (!(inst->steps[i - 1].bytes & low_mask(width))) return VALUES_UNKNOWN;
   bool injective = inst->flags & (FLAG_NUSW | FLAG_NUW) && type_scalar(inst->operands[i]->type)->bits <= width;
-  return index == SPREAD_FULL || injective ? wider(index, SPREAD_SEVERAL) : SPREAD_UNKNOWN;
+  return index == VALUES_FULL || injective ? wider(index, VALUES_SEVERAL) : VALUES_UNKNOWN;
 }
 
 /* Whether some value of operand i makes the result poison, whatever the others are. */
@@ -112,11 +112,11 @@ static bool is_injective(const Inst *inst, uint32_t i) {
 }
 
 /* What operand i, if it is not alike, makes of the result, whatever the others are. Flags only add poison. */
-static Spread spread_through(const Inst *inst, uint32_t i, Spread spread) {
+static ValueSet spread_through(const Inst *inst, uint32_t i, ValueSet spread) {
   uint64_t other = 0;
-  bool full = spread == SPREAD_FULL;
-  if (spread == SPREAD_ALIKE || (full && can_poison(inst, i))) return SPREAD_ALIKE;
-  if (spread == SPREAD_SEVERAL && is_injective(inst, i)) return SPREAD_SEVERAL;
+  bool full = spread == VALUES_FULL;
+  if (spread == VALUES_ALIKE || (full && can_poison(inst, i))) return VALUES_ALIKE;
+  if (spread == VALUES_SEVERAL && is_injective(inst, i)) return VALUES_SEVERAL;
   bool with_constant = inst->operand_count == 2 && operand_constant(inst->operands[1 - i], &other);
   uint64_t ones = low_mask(type_scalar(inst->type)->bits);
   switch (inst->opcode) {
@@ -124,24 +124,24 @@ static Spread spread_through(const Inst *inst, uint32_t i, Spread spread) {
   case INST_SUB:
   case INST_XOR: return spread;
   case INST_ZEXT:
-  case INST_SEXT: return wider(spread, SPREAD_SEVERAL);
-  case INST_TRUNC: return full ? SPREAD_FULL : SPREAD_UNKNOWN;
+  case INST_SEXT: return wider(spread, VALUES_SEVERAL);
+  case INST_TRUNC: return full ? VALUES_FULL : VALUES_UNKNOWN;
   case INST_MUL:
-  case INST_AND: return full && with_constant && other ? SPREAD_SEVERAL : SPREAD_UNKNOWN;
-  case INST_OR: return full && with_constant && other != ones ? SPREAD_SEVERAL : SPREAD_UNKNOWN;
+  case INST_AND: return full && with_constant && other ? VALUES_SEVERAL : VALUES_UNKNOWN;
+  case INST_OR: return full && with_constant && other != ones ? VALUES_SEVERAL : VALUES_UNKNOWN;
   case INST_SHL:
   case INST_LSHR:
-  case INST_ASHR: return full && i == 0 ? SPREAD_SEVERAL : SPREAD_UNKNOWN;
-  case INST_ICMP: return full && can_go_both_ways(inst, i) ? SPREAD_FULL : SPREAD_UNKNOWN;
-  case INST_GETELEMENTPTR: return i ? spread_of_index(inst, i, spread) : wider(spread, SPREAD_SEVERAL);
-  case INST_BITCAST: return inst->type->lane_count == inst->operands[0]->type->lane_count ? spread : SPREAD_UNKNOWN;
-  case INST_SELECT: return i ? spread : SPREAD_UNKNOWN;
-  case INST_EXTRACTELEMENT: return i == 0 ? spread : SPREAD_UNKNOWN;
-  case INST_INSERTELEMENT: return i < 2 ? spread : SPREAD_UNKNOWN;
+  case INST_ASHR: return full && i == 0 ? VALUES_SEVERAL : VALUES_UNKNOWN;
+  case INST_ICMP: return full && can_go_both_ways(inst, i) ? VALUES_FULL : VALUES_UNKNOWN;
+  case INST_GETELEMENTPTR: return i ? spread_of_index(inst, i, spread) : wider(spread, VALUES_SEVERAL);
+  case INST_BITCAST: return inst->type->lane_count == inst->operands[0]->type->lane_count ? spread : VALUES_UNKNOWN;
+  case INST_SELECT: return i ? spread : VALUES_UNKNOWN;
+  case INST_EXTRACTELEMENT: return i == 0 ? spread : VALUES_UNKNOWN;
+  case INST_INSERTELEMENT: return i < 2 ? spread : VALUES_UNKNOWN;
   case INST_SHUFFLEVECTOR:
   case INST_EXTRACTVALUE:
   case INST_INSERTVALUE: return spread;
-  default: return SPREAD_UNKNOWN;
+  default: return VALUES_UNKNOWN;
   }
 }
 
@@ -187,32 +187,32 @@ static bool is_broadcast(const Inst *inst, uint32_t operand) {
   return may_broadcast && inst->type->kind == TYPE_VECTOR && inst->operands[operand]->type->kind != TYPE_VECTOR;
 }
 
-static void count_draws(const Inst *inst, const Mark *operands, Mark *r) {
-  Draws alternative = DRAWS_NONE; /* the most in one of the lanes of which each lane of the result takes one */
+static void count_draws(const Inst *inst, const AbstractValue *operands, AbstractValue *r) {
+  UseCount alternative = USES_NONE; /* the most in one of the lanes of which each lane of the result takes one */
   for (uint32_t i = 0; i < inst->operand_count; i++) {
-    Mark m = operands[i];
+    AbstractValue m = operands[i];
     bool is_index = (inst->opcode == INST_EXTRACTELEMENT && i == 1) || (inst->opcode == INST_INSERTELEMENT && i == 2);
     bool moved = (moves_lanes(inst) && !is_index) || (inst->opcode == INST_SELECT && i);
-    r->draws = draws_add(r->draws, m.draws && is_broadcast(inst, i) ? DRAWS_MANY : m.draws);
+    r->draws = use_count_add(r->draws, m.draws && is_broadcast(inst, i) ? USES_MANY : m.draws);
     if (moved)
-      alternative = draws_max(alternative, m.lane_draws);
+      alternative = use_count_max(alternative, m.lane_draws);
     else
-      r->lane_draws = draws_add(r->lane_draws, keeps_lanes(inst, i) ? m.lane_draws : m.draws);
+      r->lane_draws = use_count_add(r->lane_draws, keeps_lanes(inst, i) ? m.lane_draws : m.draws);
   }
-  r->lane_draws = draws_add(r->lane_draws, alternative);
-  if (inst->opcode == INST_SHUFFLEVECTOR && r->draws && takes_a_lane_twice(inst)) r->draws = DRAWS_MANY;
-  if (inst->call && r->draws && !uses_each_lane_once(inst)) r->draws = r->lane_draws = DRAWS_MANY;
+  r->lane_draws = use_count_add(r->lane_draws, alternative);
+  if (inst->opcode == INST_SHUFFLEVECTOR && r->draws && takes_a_lane_twice(inst)) r->draws = USES_MANY;
+  if (inst->call && r->draws && !uses_each_lane_once(inst)) r->draws = r->lane_draws = USES_MANY;
   if (inst->type->lane_count == 1) r->draws = r->lane_draws;
 }
 
-Mark mark_result(const Inst *inst, const Mark *operands, bool scalar_parameter) {
-  Mark r = {0};
-  Spread forced = SPREAD_UNKNOWN; /* by one operand alone */
+AbstractValue mark_result(const Inst *inst, const AbstractValue *operands, bool scalar_parameter) {
+  AbstractValue r = {0};
+  ValueSet forced = VALUES_UNKNOWN; /* by one operand alone */
   for (uint32_t i = 0; i < inst->operand_count; i++) {
     if (!operands[i].draws) continue;
-    Spread spread = spread_through(inst, i, operands[i].spread);
+    ValueSet spread = spread_through(inst, i, operands[i].spread);
     bool always = operands[i].always && !moves_lanes(inst) && (inst->opcode != INST_SELECT || i == 0);
-    always &= !inst->call || spread != SPREAD_ALIKE; /* not every intrinsic passes poison on */
+    always &= !inst->call || spread != VALUES_ALIKE; /* not every intrinsic passes poison on */
     r.spread = wider(r.spread, spread);
     r.always |= always;
     if (always && scalar_parameter && spread < forced) forced = spread;
@@ -239,7 +239,7 @@ static bool may_flush(const Function *function) {
 }
 
 /* An instruction with an undef operand picks again for each use of its result, so its own picks do not count. */
-bool mark_picks(const Function *function, const Inst *inst, const Mark *operands, Mark *result) {
+bool mark_picks(const Function *function, const Inst *inst, const AbstractValue *operands, AbstractValue *result) {
   if (!inst_handles(inst, TYPE_FLOAT))
     return result->always || !inst->call || !strstr(inst->call->function->name, ".fix");
   if (inst->opcode == INST_FCMP || inst->opcode == INST_FPTOUI || inst->opcode == INST_FPTOSI) return true;

@@ -4,7 +4,7 @@
 #include "validator/undef/reductions.h"
 
 #include "ir/each.h"
-#include "validator/undef/carry.h"
+#include "validator/undef/elimination.h"
 #include "validator/undef/mark.h"
 #include "validator/undef/stores.h"
 
@@ -12,21 +12,22 @@
 typedef struct {
   const Inst *user;
   uint32_t operand;
-} Use;
+} ReductionUse;
 
-typedef VEC(Use) UseVec;
+typedef VEC(ReductionUse) ReductionUseVec;
 
 typedef struct {
   Arena arena;
   const Function *function, *source;
-  UseVec *uses; /* by register */
+  ReductionUseVec *uses; /* by register */
 } Slicer;
 
-static UseVec *uses_by_register(Arena *arena, const Function *function) {
-  UseVec *uses = ARENA_ARRAY(arena, UseVec, function->reg_count);
+static ReductionUseVec *uses_by_register(Arena *arena, const Function *function) {
+  ReductionUseVec *uses = ARENA_ARRAY(arena, ReductionUseVec, function->reg_count);
   EACH_INST (inst, function)
     for (uint32_t i = 0; i < inst->operand_count; i++)
-      if (inst->operands[i]->kind == OPERAND_REGISTER) VEC_PUSH(arena, &uses[inst->operands[i]->reg], (Use){inst, i});
+      if (inst->operands[i]->kind == OPERAND_REGISTER)
+        VEC_PUSH(arena, &uses[inst->operands[i]->reg], (ReductionUse){inst, i});
   return uses;
 }
 
@@ -47,7 +48,7 @@ static const bool *entered_after(Slicer *s, const Block *start, const Block *bar
 }
 
 /* Whether `second` may use the same value after `first` has. Entering the definition's block gives a new value. */
-static bool may_follow(Slicer *s, const Inst *definition, Use first, Use second) {
+static bool may_follow(Slicer *s, const Inst *definition, ReductionUse first, ReductionUse second) {
   bool is_edge = first.user->opcode == INST_PHI, is_same = first.user == second.user && first.operand == second.operand;
   const Block *from = is_edge ? first.user->blocks[first.operand] : first.user->parent, *start = first.user->parent;
   const Block *to = second.user->opcode == INST_PHI ? second.user->blocks[second.operand] : second.user->parent;
@@ -59,7 +60,7 @@ static bool may_follow(Slicer *s, const Inst *definition, Use first, Use second)
 }
 
 static bool is_used_once(Slicer *s, const Inst *definition) {
-  const UseVec *uses = &s->uses[definition->reg];
+  const ReductionUseVec *uses = &s->uses[definition->reg];
   VEC_EACH (first, uses)
     VEC_EACH (second, uses)
       if (may_follow(s, definition, *first, *second)) return false;
@@ -80,7 +81,7 @@ static bool is_never_loaded(Slicer *s, const Inst *store) {
 }
 
 /* Where the result must be well defined, two runs that return different values show that the source's is not either. */
-static bool is_plain_end(Slicer *s, Use use) {
+static bool is_plain_end(Slicer *s, ReductionUse use) {
   if (use.user->opcode == INST_STORE)
     return use.operand == 0 && !use.user->order && !(use.user->flags & FLAG_VOLATILE) && is_never_loaded(s, use.user);
   for (uint32_t i = 0; i < s->function->param_count; i++)
@@ -153,14 +154,14 @@ static const bool *source_loads(World *world, Arena *scratch) {
   const Function *source = world->pair->functions[SIDE_SOURCE];
   const Cfg *cfg = world_cfg(world, source);
   const bool *is_private = stores_private_allocas(scratch, source);
-  const UseVec *uses = uses_by_register(scratch, source);
+  const ReductionUseVec *uses = uses_by_register(scratch, source);
   bool *fixed = ARENA_ARRAY(world->arena, bool, source->reg_count);
   EACH_INST (inst, source) {
     const CfgBlock *place = &cfg->blocks[inst->parent->index];
     if (!is_candidate(inst) || (place->loop == NO_BLOCK && !place->loop_size)) continue;
     fixed[inst->reg] = inst->operands[0]->kind != OPERAND_REGISTER || !is_private[inst->operands[0]->reg];
     VEC_EACH (use, &uses[inst->reg]) {
-      const UseVec *next = &uses[use->user->reg];
+      const ReductionUseVec *next = &uses[use->user->reg];
       fixed[inst->reg] &= !next->count || next->items[0].user->opcode != INST_BR;
     }
   }
@@ -172,7 +173,7 @@ bool reductions_fixed_loads(World *world, const bool *fixed[SIDE_COUNT]) {
   bool may_accumulate = false, accumulates = false;
   EACH_INST (inst, target)
     may_accumulate |= inst->opcode == INST_PHI && inst->type->kind == TYPE_VECTOR;
-  if (!may_accumulate || world->inline_mode != INLINE_NONE || has_bundles(target) || carry_source_adapts(world))
+  if (!may_accumulate || world->inline_mode != INLINE_NONE || has_bundles(target) || undef_source_adapts(world))
     return false;
 
   Slicer s = {.function = target, .source = world->pair->functions[SIDE_SOURCE]};

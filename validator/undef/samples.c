@@ -13,18 +13,18 @@ typedef struct {
   Arena arena;
   Map forms[FORM_COUNT];
   Map drawn[FORM_COUNT]; /* the target's comparisons, by form */
-} Matcher;
+} SampleMatcher;
 
 static bool commutes(Op op) {
   return op == OP_AND || op == OP_OR || op == OP_XOR || op == OP_ADD || op == OP_MUL || op == OP_EQ;
 }
 
-static uint64_t form_of(const Matcher *m, Form form, Term t) {
+static uint64_t form_of(const SampleMatcher *m, Form form, Term t) {
   if (smt_kinds(m->smt, t) & VAR_ANY_UNDEF) return map_get(&m->forms[form], t);
   return hash_mix(form == FORM_STRICT ? t : smt_width(m->smt, t));
 }
 
-static void note_form(Matcher *m, Form form, Term t) {
+static void note_form(SampleMatcher *m, Form form, Term t) {
   const Smt *s = m->smt;
   uint64_t hash = hash_add(hash_add(smt_op(s, t), smt_width(s, t)), smt_op(s, t) == OP_VAR ? 0 : smt_aux(s, t)),
            sum = 0;
@@ -38,14 +38,14 @@ static bool is_comparison(const Smt *s, Term t) {
   return op == OP_EQ || op == OP_ULT || op == OP_SLT || (op == OP_FLOAT && smt_width(s, t) == 1);
 }
 
-static void note_drawn(Matcher *m, Form form, Term t) {
+static void note_drawn(SampleMatcher *m, Form form, Term t) {
   TermVec *twins = map_get_pointer(&m->drawn[form], form_of(m, form, t));
   if (!twins) map_put_pointer(&m->arena, &m->drawn[form], form_of(m, form, t), twins = ARENA_NEW(&m->arena, TermVec));
   VEC_PUSH(&m->arena, twins, t);
 }
 
 /* Walks two terms of one form together, and gives each sample of the first the variable that stands in its place. */
-static void bind(Matcher *m, Form form, Term sampled, Term drawn, Map *instance) {
+static void bind(SampleMatcher *m, Form form, Term sampled, Term drawn, Map *instance) {
   const Smt *s = m->smt;
   TermVec stack = {0};
   Map seen = {0};
@@ -67,7 +67,7 @@ static void bind(Matcher *m, Form form, Term sampled, Term drawn, Map *instance)
 }
 
 /* The nth instance takes the nth of the target's comparisons that match. */
-static void match(Matcher *m, Term sampled, Map instances[MOST_INSTANCES]) {
+static void match(SampleMatcher *m, Term sampled, Map instances[MOST_INSTANCES]) {
   for (Form form = FORM_STRICT; form < FORM_COUNT; form++) {
     const TermVec *twins = map_get_pointer(&m->drawn[form], form_of(m, form, sampled));
     for (uint32_t i = 0; twins && i < twins->count && i < MOST_INSTANCES; i++)
@@ -91,7 +91,7 @@ Term samples_instantiate(World *world, Term formula) {
   Smt *s = world->smt;
   if (!world->samples.count || (smt_kinds(s, formula) & VAR_ANY_UNDEF) != VAR_ANY_UNDEF) return formula;
   if (!samples_may_be_selected_by(world)) return formula;
-  Matcher m = {.world = world, .smt = s};
+  SampleMatcher m = {.world = world, .smt = s};
   Map has_sample = {0}, instances[MOST_INSTANCES] = {0};
   TermVec sampled = {0}, terms = smt_subterms(s, &m.arena, &formula, 1, VAR_ANY_UNDEF);
   VEC_EACH (t, &terms) {

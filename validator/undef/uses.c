@@ -24,7 +24,7 @@ typedef struct {
   bool by_bit;  /* as World.undef_by_bit */
   bool scalar_parameter, has_returned;
   const bool *is_private; /* by register */
-  Mark *marks;            /* by register */
+  AbstractValue *marks;   /* by register */
   bool *marked;           /* by register */
   Visit *visits;          /* by block */
   bool changed;
@@ -32,75 +32,75 @@ typedef struct {
 
   /* The stores of draws. */
   uint64_t unit;
-  uint64_t grain;    /* each of their lanes covers whole, aligned multiples of this many bytes */
-  Draws most_stored; /* in one lane */
-  Draws all_stored;  /* the sum over a run, without those to private allocas */
-  bool splits_unit;  /* one of them covers a unit in part */
+  uint64_t grain;       /* each of their lanes covers whole, aligned multiples of this many bytes */
+  UseCount most_stored; /* in one lane */
+  UseCount all_stored;  /* the sum over a run, without those to private allocas */
+  bool splits_unit;     /* one of them covers a unit in part */
 
   /* The current instruction. */
-  VEC(Mark) operands;
+  VEC(AbstractValue) operands;
   bool stored, undefined, picks_followed;
-} Flow;
+} UndefFlow;
 
-static Mark mark_of(const Flow *f, const Operand *operand) {
-  return operand->kind == OPERAND_REGISTER ? f->marks[operand->reg] : (Mark){0};
+static AbstractValue mark_of(const UndefFlow *f, const Operand *operand) {
+  return operand->kind == OPERAND_REGISTER ? f->marks[operand->reg] : (AbstractValue){0};
 }
 
-static void show(Flow *f, Mark m) {
-  f->uses.shown = draws_max(f->uses.shown, m.draws);
-  f->uses.tells |= m.spread != SPREAD_ALIKE;
+static void show(UndefFlow *f, AbstractValue m) {
+  f->uses.shown = use_count_max(f->uses.shown, m.draws);
+  f->uses.tells |= m.spread != VALUES_ALIKE;
 }
 
 /* Poison is UB here, and so is undef if it is no narrower than `enough`. */
-static void trap(Flow *f, Mark m, Spread enough) {
+static void trap(UndefFlow *f, AbstractValue m, ValueSet enough) {
   f->uses.milder |= m.spread > enough;
   f->undefined |= m.spread <= enough && m.always && f->scalar_parameter;
 }
 
 /* Past this point the value is the same for every draw. */
-static Mark require(Flow *f, Mark m) {
-  f->uses.required |= m.draws != DRAWS_NONE;
-  trap(f, m, SPREAD_SEVERAL);
-  return (Mark){0};
+static AbstractValue require(UndefFlow *f, AbstractValue m) {
+  f->uses.required |= m.draws != USES_NONE;
+  trap(f, m, VALUES_SEVERAL);
+  return (AbstractValue){0};
 }
 
-static Mark apply(Flow *f, const ValueAttrs *attrs, Mark m) {
+static AbstractValue apply(UndefFlow *f, const ValueAttrs *attrs, AbstractValue m) {
   bool defined = attrs->flags & (ATTR_NOUNDEF | ATTR_BYVAL | ATTR_SRET | ATTR_BYREF | ATTR_INALLOCA) ||
                  attrs->dereferenceable || attrs->dereferenceable_or_null;
   return defined ? require(f, m) : m;
 }
 
-static Mark give_up(Flow *f) {
-  f->uses = (Uses){DRAWS_MANY, DRAWS_MANY, DRAWS_MANY, true, true, true, true, true, true};
-  return (Mark){0};
+static AbstractValue give_up(UndefFlow *f) {
+  f->uses = (Uses){USES_MANY, USES_MANY, USES_MANY, true, true, true, true, true, true};
+  return (AbstractValue){0};
 }
 
 /* An instruction of which nothing is known does no harm as long as it cannot meet the input. */
-static Mark opaque_operands(Flow *f) {
+static AbstractValue opaque_operands(UndefFlow *f) {
   VEC_EACH (m, &f->operands)
     if (m->draws) return give_up(f);
-  return f->stored ? give_up(f) : (Mark){0};
+  return f->stored ? give_up(f) : (AbstractValue){0};
 }
 
 /* The same for one that may also read the outside's memory. */
-static Mark opaque(Flow *f) { return f->outside ? give_up(f) : opaque_operands(f); }
+static AbstractValue opaque(UndefFlow *f) { return f->outside ? give_up(f) : opaque_operands(f); }
 
 /* Of an input whose lanes are undef as a whole or not at all, unless its bits are so one by one. */
-static Spread spread_of_input(const Flow *f, const Type *type) {
-  return f->by_bit && type_has_wide_lane(type) ? SPREAD_SEVERAL : SPREAD_FULL;
+static ValueSet spread_of_input(const UndefFlow *f, const Type *type) {
+  return f->by_bit && type_has_wide_lane(type) ? VALUES_SEVERAL : VALUES_FULL;
 }
 
-static Mark returned_by_callee(const Flow *f, const Inst *inst, Mark otherwise) {
+static AbstractValue returned_by_callee(const UndefFlow *f, const Inst *inst, AbstractValue otherwise) {
   if (!f->outside || !inst->type->lane_count) return otherwise;
-  return mark_either(otherwise, (Mark){DRAWS_ONE, DRAWS_ONE, .spread = spread_of_input(f, inst->type)});
+  return mark_either(otherwise, (AbstractValue){USES_ONE, USES_ONE, .spread = spread_of_input(f, inst->type)});
 }
 
-static void follow_picks(Flow *f, const Inst *inst, Mark *r) {
+static void follow_picks(UndefFlow *f, const Inst *inst, AbstractValue *r) {
   f->uses.chooses |= !mark_picks(f->cfg->function, inst, f->operands.items, r);
   f->picks_followed = true;
 }
 
-static bool picked_by_parameter(const Flow *f, const Inst *inst) {
+static bool picked_by_parameter(const UndefFlow *f, const Inst *inst) {
   switch (inst->opcode) {
   case INST_SELECT:
   case INST_INTTOPTR: return f->operands.items[0].draws;
@@ -110,8 +110,8 @@ static bool picked_by_parameter(const Flow *f, const Inst *inst) {
   }
 }
 
-static Mark compute(Flow *f, const Inst *inst) {
-  Mark r = mark_result(inst, f->operands.items, f->scalar_parameter);
+static AbstractValue compute(UndefFlow *f, const Inst *inst) {
+  AbstractValue r = mark_result(inst, f->operands.items, f->scalar_parameter);
   follow_picks(f, inst, &r);
   /* Which block the pointer gives away must not depend on the draw. */
   if (type_has(inst->type, TYPE_POINTER) && picked_by_parameter(f, inst)) r = mark_of_anything();
@@ -123,129 +123,131 @@ static bool may_be_minus_one(const Operand *operand) {
          operand->words[0] == UINT64_MAX >> (64 - operand->type->bits);
 }
 
-static Mark divide(Flow *f, const Inst *inst) {
-  Mark dividend = f->operands.items[0], divisor = f->operands.items[1];
+static AbstractValue divide(UndefFlow *f, const Inst *inst) {
+  AbstractValue dividend = f->operands.items[0], divisor = f->operands.items[1];
   bool may_overflow = (inst->opcode == INST_SDIV || inst->opcode == INST_SREM) && may_be_minus_one(inst->operands[1]);
-  f->uses.risked = draws_max(f->uses.risked, draws_add(divisor.draws, may_overflow ? dividend.draws : DRAWS_NONE));
-  trap(f, divisor, SPREAD_FULL);
-  f->uses.milder |= may_overflow && dividend.spread > SPREAD_FULL;
+  f->uses.risked =
+      use_count_max(f->uses.risked, use_count_add(divisor.draws, may_overflow ? dividend.draws : USES_NONE));
+  trap(f, divisor, VALUES_FULL);
+  f->uses.milder |= may_overflow && dividend.spread > VALUES_FULL;
   return compute(f, inst);
 }
 
-static bool repeats(const Flow *f, const Block *block) {
+static bool repeats(const UndefFlow *f, const Block *block) {
   const CfgBlock *place = &f->cfg->blocks[block->index];
   return place->loop != NO_BLOCK || place->loop_size;
 }
 
-static Mark freeze(Flow *f, const Inst *inst) {
-  Mark m = f->operands.items[0];
+static AbstractValue freeze(UndefFlow *f, const Inst *inst) {
+  AbstractValue m = f->operands.items[0];
   f->uses.chooses = true;
-  f->uses.frozen = draws_add(f->uses.frozen, m.draws && repeats(f, inst->parent) ? DRAWS_MANY : m.draws);
-  f->uses.milder |= m.spread > (inst->type->lane_count == 1 ? SPREAD_FULL : SPREAD_ALIKE);
-  return (Mark){0};
+  f->uses.frozen = use_count_add(f->uses.frozen, m.draws && repeats(f, inst->parent) ? USES_MANY : m.draws);
+  f->uses.milder |= m.spread > (inst->type->lane_count == 1 ? VALUES_FULL : VALUES_ALIKE);
+  return (AbstractValue){0};
 }
 
-static bool is_private(const Flow *f, const Operand *address) {
+static bool is_private(const UndefFlow *f, const Operand *address) {
   return address->kind == OPERAND_REGISTER && f->is_private[address->reg];
 }
 
 /* A load gets the draws of one store if it lies within one grain. Otherwise it may put several together. */
-static Mark loaded_from_stores(const Flow *f, const Inst *inst) {
+static AbstractValue loaded_from_stores(const UndefFlow *f, const Inst *inst) {
   uint64_t size = inst->type->store_size;
-  Draws draws = size <= f->grain && size <= inst->align ? f->most_stored : DRAWS_MANY;
-  return (Mark){draws, draws, .spread = f->uses.tells ? SPREAD_UNKNOWN : SPREAD_ALIKE};
+  UseCount draws = size <= f->grain && size <= inst->align ? f->most_stored : USES_MANY;
+  return (AbstractValue){draws, draws, .spread = f->uses.tells ? VALUES_UNKNOWN : VALUES_ALIKE};
 }
 
 /* The bytes of one load are different bytes, so they make one draw. Some of them may be undef, and others not. */
-static Mark load(Flow *f, const Inst *inst) {
+static AbstractValue load(UndefFlow *f, const Inst *inst) {
   f->operands.items[0] = require(f, f->operands.items[0]);
   bool is_invariant = inst->flags & FLAG_INVARIANT_LOAD || (inst->tbaa && inst->tbaa->constant);
   if (is_invariant) return opaque(f);
-  Mark m = f->stored ? loaded_from_stores(f, inst) : (Mark){0};
+  AbstractValue m = f->stored ? loaded_from_stores(f, inst) : (AbstractValue){0};
   if (!f->outside || is_private(f, inst->operands[0])) return m;
   if (inst->order) return give_up(f);
-  Spread spread = inst->type->store_size == 1 ? spread_of_input(f, inst->type) : SPREAD_SEVERAL;
-  return mark_either(m, (Mark){DRAWS_ONE, DRAWS_ONE, .spread = spread});
+  ValueSet spread = inst->type->store_size == 1 ? spread_of_input(f, inst->type) : VALUES_SEVERAL;
+  return mark_either(m, (AbstractValue){USES_ONE, USES_ONE, .spread = spread});
 }
 
 static uint64_t lowest_bit(uint64_t n) { return n & -n; }
 
-/* `grain` is as in Flow, and `whole_grain` is the same for the value as a whole. */
-static void write_out(Flow *f, const Inst *inst, Mark value, uint64_t grain, uint64_t whole_grain) {
+/* `grain` is as in UndefFlow, and `whole_grain` is the same for the value as a whole. */
+static void write_out(UndefFlow *f, const Inst *inst, AbstractValue value, uint64_t grain, uint64_t whole_grain) {
   if (!value.draws) return;
-  show(f, (Mark){grain >= f->unit ? value.lane_draws : value.draws, .spread = value.spread});
+  show(f, (AbstractValue){grain >= f->unit ? value.lane_draws : value.draws, .spread = value.spread});
   f->changed |= grain < f->grain || value.lane_draws > f->most_stored;
   f->grain = min_u64(f->grain, grain);
-  f->most_stored = draws_max(f->most_stored, value.lane_draws);
+  f->most_stored = use_count_max(f->most_stored, value.lane_draws);
   f->stored = f->uses.stores = true;
   if (inst->opcode == INST_STORE && is_private(f, inst->operands[1])) return;
   bool is_one_value = inst->opcode == INST_STORE && !repeats(f, inst->parent);
-  f->all_stored = draws_add(f->all_stored, is_one_value ? value.draws : DRAWS_MANY);
+  f->all_stored = use_count_add(f->all_stored, is_one_value ? value.draws : USES_MANY);
   f->splits_unit |= whole_grain < f->unit;
 }
 
-static void write_bytes(Flow *f, const Inst *inst, Mark value) { write_out(f, inst, value, 1, 1); }
+static void write_bytes(UndefFlow *f, const Inst *inst, AbstractValue value) { write_out(f, inst, value, 1, 1); }
 
-static Mark store(Flow *f, const Inst *inst) {
+static AbstractValue store(UndefFlow *f, const Inst *inst) {
   require(f, f->operands.items[1]);
   const Type *type = inst->operands[0]->type;
-  Mark value = f->operands.items[0];
+  AbstractValue value = f->operands.items[0];
   uint64_t whole_grain = min_u64(max_u64(inst->align, 1), lowest_bit(type->store_size)), grain = whole_grain;
   if (type->kind == TYPE_VECTOR && type->element->bits % 8 == 0)
     grain = min_u64(grain, lowest_bit(type->element->bits / 8));
   else
     value.lane_draws = value.draws;
   write_out(f, inst, value, grain, whole_grain);
-  return (Mark){0};
+  return (AbstractValue){0};
 }
 
 /* With a length of 0 the pointers are not looked at. A copy moves each byte with the draws that it has. */
-static Mark fill_or_copy(Flow *f, const Inst *inst) {
+static AbstractValue fill_or_copy(UndefFlow *f, const Inst *inst) {
   uint64_t length = 0, is_volatile = 0;
   if (!operand_constant(inst->operands[3], &is_volatile) || is_volatile) return opaque(f);
   require(f, f->operands.items[2]);
   for (uint32_t i = 0; i < 2; i++) {
-    Mark m = f->operands.items[i];
+    AbstractValue m = f->operands.items[i];
     m.always &= operand_constant(inst->operands[2], &length) && length;
     if (inst->operands[i]->type->kind == TYPE_POINTER)
       require(f, m);
     else
       write_bytes(f, inst, m);
   }
-  Draws copied = draws_max(f->outside ? DRAWS_ONE : DRAWS_NONE, f->stored ? f->most_stored : DRAWS_NONE);
+  UseCount copied = use_count_max(f->outside ? USES_ONE : USES_NONE, f->stored ? f->most_stored : USES_NONE);
   if (inst->operands[1]->type->kind == TYPE_POINTER)
-    write_bytes(f, inst, (Mark){copied, copied, .spread = f->outside ? SPREAD_SEVERAL : SPREAD_ALIKE});
-  return (Mark){0};
+    write_bytes(f, inst, (AbstractValue){copied, copied, .spread = f->outside ? VALUES_SEVERAL : VALUES_ALIKE});
+  return (AbstractValue){0};
 }
 
 /* A mask decides whether an address is looked at and what stays in memory. */
-static Mark access_masked(Flow *f, const Inst *inst) {
+static AbstractValue access_masked(UndefFlow *f, const Inst *inst) {
   if (type_has(inst->type->lane_count ? inst->type : inst->operands[0]->type, TYPE_POINTER)) return opaque(f);
-  Draws draws = f->stored || f->outside ? DRAWS_MANY : DRAWS_NONE, own = DRAWS_NONE;
+  UseCount draws = f->stored || f->outside ? USES_MANY : USES_NONE, own = USES_NONE;
   for (uint32_t i = 0; i < inst->operand_count; i++) {
-    Mark m = f->operands.items[i];
+    AbstractValue m = f->operands.items[i];
     m.always = false;
     if (type_has(inst->operands[i]->type, TYPE_POINTER))
       require(f, m);
     else
-      own = draws_add(own, m.draws);
+      own = use_count_add(own, m.draws);
   }
-  f->uses.risked = draws_max(f->uses.risked, own);
-  f->uses.milder |= own != DRAWS_NONE;
-  draws = draws_add(draws, own);
-  Mark m = {draws, draws, .spread = draws ? SPREAD_UNKNOWN : SPREAD_ALIKE};
+  f->uses.risked = use_count_max(f->uses.risked, own);
+  f->uses.milder |= own != USES_NONE;
+  draws = use_count_add(draws, own);
+  AbstractValue m = {draws, draws, .spread = draws ? VALUES_UNKNOWN : VALUES_ALIKE};
   if (!inst->type->lane_count && own) write_bytes(f, inst, m);
   return m;
 }
 
-static Mark intrinsic(Flow *f, const Inst *inst) {
+static AbstractValue intrinsic(UndefFlow *f, const Inst *inst) {
   const Function *callee = inst->call->function;
   if (inst_calls_intrinsic(inst, "llvm.assume")) {
-    f->uses.risked = draws_max(f->uses.risked, f->operands.items[0].draws);
-    trap(f, f->operands.items[0], SPREAD_SEVERAL);
-    return (Mark){0};
+    f->uses.risked = use_count_max(f->uses.risked, f->operands.items[0].draws);
+    trap(f, f->operands.items[0], VALUES_SEVERAL);
+    return (AbstractValue){0};
   }
-  if (inst_calls_intrinsic(inst, "llvm.lifetime.")) return VEC_LAST(&f->operands).draws ? give_up(f) : (Mark){0};
+  if (inst_calls_intrinsic(inst, "llvm.lifetime."))
+    return VEC_LAST(&f->operands).draws ? give_up(f) : (AbstractValue){0};
   if (inst_calls_intrinsic(inst, "llvm.mem") && !strstr(callee->intrinsic, "pattern") &&
       intrinsic_find(callee->intrinsic) && !strstr(callee->intrinsic, "atomic"))
     return fill_or_copy(f, inst);
@@ -258,10 +260,10 @@ static Mark intrinsic(Flow *f, const Inst *inst) {
     bool may_read = (callee->attrs.excluded & reads) != reads && intrinsic_find(callee->intrinsic);
     return may_read ? opaque(f) : returned_by_callee(f, inst, opaque_operands(f));
   }
-  Mark r = compute(f, inst);
+  AbstractValue r = compute(f, inst);
   bool is_total = callee->attrs.flags & FN_SPECULATABLE && !inst_calls_intrinsic(inst, "llvm.vp.");
   if (r.draws && !is_total) {
-    f->uses.risked = draws_max(f->uses.risked, r.draws);
+    f->uses.risked = use_count_max(f->uses.risked, r.draws);
     f->uses.milder = true;
   }
   return r;
@@ -289,32 +291,32 @@ static CalleeKind callee_kind(const Inst *inst, const Function *const *declarati
 }
 
 /* Its result is a function of its arguments, and so is whether it sets errno. */
-static bool is_maths(Flow *f, const Inst *inst) {
+static bool is_maths(UndefFlow *f, const Inst *inst) {
   const char *name = call_library_name(&(Exec){.arena = &f->arena, .function = f->cfg->function}, inst);
   return name && sem_float_libcall(name) && !(inst->call->attrs.flags & FN_STRICTFP) && !inst->call->bundle_count &&
          !inst_handles(inst, TYPE_POINTER);
 }
 
-static Mark pass_arguments(Flow *f, const Inst *inst, const Function *const *declarations) {
-  Mark result = {0};
+static AbstractValue pass_arguments(UndefFlow *f, const Inst *inst, const Function *const *declarations) {
+  AbstractValue result = {0};
   for (uint32_t i = 0; i < inst->operand_count; i++) {
     uint32_t flags = inst->call->arg_attrs[i].flags;
     for (const Function *const *d = declarations; *d; d++)
       flags |= i < (*d)->param_count ? (*d)->params[i].attrs.flags : 0;
-    Mark m = f->operands.items[i];
+    AbstractValue m = f->operands.items[i];
     show(f, m);
     if (flags & ATTR_RETURNED && m.draws) result = mark_of_anything();
   }
   return result;
 }
 
-static Mark call(Flow *f, const Inst *inst) {
+static AbstractValue call(UndefFlow *f, const Inst *inst) {
   const Call *c = inst->call;
   const Function *declarations[3];
   call_attrs_declarations(f->side, inst, declarations);
   /* A condition that varies is false for some draw, so noundef adds nothing to an assume. */
   for (uint32_t i = 0; i < inst->operand_count && !inst_calls_intrinsic(inst, "llvm.assume"); i++) {
-    Mark *m = &f->operands.items[i];
+    AbstractValue *m = &f->operands.items[i];
     *m = apply(f, &c->arg_attrs[i], *m);
     ValueAttrs declared[2];
     uint32_t count = call_attrs_of_parameter(f->side, inst, i, false, declared);
@@ -325,9 +327,9 @@ static Mark call(Flow *f, const Inst *inst) {
   for (const Bundle *bundle = c->bundles; bundle && bundle < c->bundles + c->bundle_count; bundle++)
     for (uint32_t i = 0; i < bundle->count; i++)
       if (mark_of(f, bundle->operands[i]).draws) return give_up(f);
-  if (f->undefined) return (Mark){0};
+  if (f->undefined) return (AbstractValue){0};
 
-  Mark r;
+  AbstractValue r;
   CalleeKind kind = callee_kind(inst, declarations);
   if (c->function && c->function->intrinsic) {
     r = intrinsic(f, inst);
@@ -345,17 +347,17 @@ static Mark call(Flow *f, const Inst *inst) {
   return r;
 }
 
-static Mark leave(Flow *f, const Inst *inst) {
-  if (!inst->operand_count) return (Mark){0};
+static AbstractValue leave(UndefFlow *f, const Inst *inst) {
+  if (!inst->operand_count) return (AbstractValue){0};
   const ValueAttrs *attrs = &f->cfg->function->result_attrs;
-  Mark m = f->operands.items[0];
+  AbstractValue m = f->operands.items[0];
   if (m.draws && (f->has_returned || attrs->flags & ATTR_NOALIAS)) return give_up(f);
   show(f, apply(f, attrs, m));
-  return (Mark){0};
+  return (AbstractValue){0};
 }
 
-static Mark phi(Flow *f, const Inst *inst) {
-  Mark r = {.always = true, .any_nan = true};
+static AbstractValue phi(UndefFlow *f, const Inst *inst) {
+  AbstractValue r = {.always = true, .any_nan = true};
   for (uint32_t i = 0; i < inst->operand_count; i++)
     if (f->visits[inst->blocks[i]->index].left) r = mark_either(r, f->operands.items[i]);
   follow_picks(f, inst, &r);
@@ -387,12 +389,12 @@ static bool only_computes(Opcode opcode) {
   return false;
 }
 
-static Mark execute(Flow *f, const Inst *inst) {
+static AbstractValue execute(UndefFlow *f, const Inst *inst) {
   switch (inst->opcode) {
   case INST_PHI: return phi(f, inst);
   case INST_BR:
   case INST_SWITCH:
-  case INST_INDIRECTBR: return inst->operand_count ? require(f, f->operands.items[0]) : (Mark){0};
+  case INST_INDIRECTBR: return inst->operand_count ? require(f, f->operands.items[0]) : (AbstractValue){0};
   case INST_ALLOCA: f->uses.allocates = true; return require(f, f->operands.items[0]);
   case INST_RET: return leave(f, inst);
   case INST_UDIV:
@@ -406,21 +408,21 @@ static Mark execute(Flow *f, const Inst *inst) {
   case INST_INVOKE: return call(f, inst);
   case INST_UNREACHABLE:
   case INST_LANDINGPAD:
-  case INST_FENCE: return (Mark){0};
+  case INST_FENCE: return (AbstractValue){0};
   case INST_RESUME: return opaque_operands(f);
   default: return only_computes(inst->opcode) ? compute(f, inst) : opaque(f);
   }
 }
 
-static void define(Flow *f, uint32_t reg, Mark m) {
-  Mark old = f->marks[reg];
+static void define(UndefFlow *f, uint32_t reg, AbstractValue m) {
+  AbstractValue old = f->marks[reg];
   if (f->marked[reg]) m = mark_either(m, old);
   f->changed |= !f->marked[reg] || !marks_equal(m, old);
   f->marks[reg] = m;
   f->marked[reg] = true;
 }
 
-static void run_block(Flow *f, const Block *block) {
+static void run_block(UndefFlow *f, const Block *block) {
   Visit *visit = &f->visits[block->index];
   f->stored = visit->stored;
   f->undefined = false;
@@ -432,7 +434,7 @@ static void run_block(Flow *f, const Block *block) {
     VEC_EACH (operand, &f->operands)
       picks |= operand->picks;
     f->picks_followed = false;
-    Mark m = execute(f, inst);
+    AbstractValue m = execute(f, inst);
     f->uses.chooses |= !f->picks_followed && picks;
     if (f->undefined) return;
     define(f, inst->reg, apply(f, inst->result, m));
@@ -449,9 +451,9 @@ static void run_block(Flow *f, const Block *block) {
   }
 }
 
-static void mark_parameter(Flow *f, uint32_t parameter) {
+static void mark_parameter(UndefFlow *f, uint32_t parameter) {
   const Param *param = &f->cfg->function->params[parameter];
-  Mark undef = {DRAWS_ONE, DRAWS_ONE, spread_of_input(f, param->type), .always = true};
+  AbstractValue undef = {USES_ONE, USES_ONE, spread_of_input(f, param->type), .always = true};
   undef.any_nan = param->type->kind == TYPE_FLOAT && !f->by_bit;
   f->scalar_parameter = param->type->lane_count == 1;
   f->marks[parameter] = apply(f, &param->attrs, undef);
@@ -460,11 +462,15 @@ static void mark_parameter(Flow *f, uint32_t parameter) {
 Uses uses_of_undef(World *world, Side side, uint32_t input, uint64_t unit) {
   const Function *function = world->pair->functions[side];
   const Cfg *cfg = world_cfg(world, function);
-  Flow flow = {.side = side, .cfg = cfg, .outside = input == function->param_count, .unit = unit, .grain = UINT64_MAX},
-       *f = &flow;
+  UndefFlow flow = {.side = side,
+                    .cfg = cfg,
+                    .outside = input == function->param_count,
+                    .unit = unit,
+                    .grain = UINT64_MAX},
+            *f = &flow;
   f->by_bit = world->undef_by_bit;
   f->is_private = stores_private_allocas(&f->arena, function);
-  f->marks = ARENA_ARRAY(&f->arena, Mark, function->reg_count);
+  f->marks = ARENA_ARRAY(&f->arena, AbstractValue, function->reg_count);
   f->marked = ARENA_ARRAY(&f->arena, bool, function->reg_count);
   f->visits = ARENA_ARRAY(&f->arena, Visit, function->block_count);
   for (const Param *p = function->params; p < function->params + function->param_count; p++) {
@@ -475,14 +481,14 @@ Uses uses_of_undef(World *world, Side side, uint32_t input, uint64_t unit) {
   f->visits[0].entered = !f->undefined;
   for (f->changed = true; f->changed;) {
     f->changed = false;
-    f->uses.frozen = f->all_stored = DRAWS_NONE;
+    f->uses.frozen = f->all_stored = USES_NONE;
     bool told = f->uses.tells;
     for (uint32_t i = 0; i < cfg->count; i++)
       if (f->visits[cfg->order[i]].entered) run_block(f, &function->blocks[cfg->order[i]]);
     f->changed |= f->uses.tells != told;
   }
   /* The rest of a unit may hold another store's draw, or the outside's own. */
-  if (f->splits_unit && (f->outside || f->all_stored == DRAWS_MANY)) f->uses.shown = DRAWS_MANY;
+  if (f->splits_unit && (f->outside || f->all_stored == USES_MANY)) f->uses.shown = USES_MANY;
   arena_free(&f->arena);
   return f->uses;
 }

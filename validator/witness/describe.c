@@ -5,7 +5,7 @@
 
 #include "support/hash.h"
 #include "support/json.h"
-#include "validator/witness/story.h"
+#include "validator/witness/printer.h"
 #include "validator/witness/witness.h"
 
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
   uint32_t steps[SIDE_COUNT]; /* where each side shows it */
 } Difference;
 
-static json_t *inputs_of(Narrator *n) {
+static json_t *inputs_of(WitnessPrinter *n) {
   const Run *source = n->runs[SIDE_SOURCE];
   const Function *f = run_source(&source->exec);
   json_t *inputs = json_array();
@@ -24,14 +24,14 @@ static json_t *inputs_of(Narrator *n) {
   return inputs;
 }
 
-static const char *sample_of(Narrator *n, Side side, const Type *scalar, Lane lane) {
+static const char *sample_of(WitnessPrinter *n, Side side, const Type *scalar, Lane lane) {
   if (side == SIDE_SOURCE || model_holds(n->choices, lane.poison) || !(smt_kinds(n->smt, lane.bits) & VAR_TARGET_UNDEF))
     return words_for_lane(n, side, scalar, lane);
   lane.bits = model_eval(n->choices, lane.bits);
   return arena_printf(n->arena, "can be %s", words_for_lane(n, side, scalar, lane));
 }
 
-static const char *lanes_differ(Narrator *n, Difference *d, const char *what, Value a, Value b, uint32_t lane) {
+static const char *lanes_differ(WitnessPrinter *n, Difference *d, const char *what, Value a, Value b, uint32_t lane) {
   const Type *scalar = a.type->lanes[lane].type;
   if (a.type != scalar) {
     json_object_set_new(d->fields, "lane", json_integer(lane));
@@ -42,7 +42,7 @@ static const char *lanes_differ(Narrator *n, Difference *d, const char *what, Va
 }
 
 /* The last write to the place, up to the step at which the difference is seen. */
-static uint32_t last_writer(Narrator *n, Side side, const Place *at, uint32_t seen_at) {
+static uint32_t last_writer(WitnessPrinter *n, Side side, const Place *at, uint32_t seen_at) {
   uint32_t step = seen_at;
   VEC_EACH (write, &n->runs[side]->writes) {
     bool same_block =
@@ -57,7 +57,7 @@ static uint32_t last_writer(Narrator *n, Side side, const Place *at, uint32_t se
   return step;
 }
 
-static const char *memory_differs(Narrator *n, Difference *d, const MemoryDifference *m) {
+static const char *memory_differs(WitnessPrinter *n, Difference *d, const MemoryDifference *m) {
   Smt *s = n->smt;
   const char *block = words_for_block(n, SIDE_SOURCE, m->at.block);
   json_set_text(d->fields, "block", block);
@@ -78,45 +78,46 @@ static const char *memory_differs(Narrator *n, Difference *d, const MemoryDiffer
   return m->pointer ? text : arena_printf(n->arena, "%s; the bits %s differ", text, bits);
 }
 
-static const char *store_is_seen(Narrator *n, Difference *d, const Fault *fault) {
+static const char *store_is_seen(WitnessPrinter *n, Difference *d, const Violation *violation) {
   static const char *const consequences[] = {
       [STORE_INTRODUCED] = "and the source does not between the same synchronising events; another thread that writes "
                            "that byte and reads it back now gets undef in place of its own value",
       [STORE_TORN] =
           "but not atomically as the source does; another thread's atomic load can get undef, or half a value",
       [STORE_OTHER_VALUE] = "with a value that the source never stores there; another thread's atomic load can get it"};
-  const Place *at = &fault->detail.memory.at;
+  const Place *at = &violation->detail.memory.at;
   const char *block = words_for_block(n, SIDE_TARGET, at->block);
   uint64_t offset = words_number(n, at->offset);
   json_set_text(d->fields, "block", block);
   json_object_set_new(d->fields, "offset", json_integer((json_int_t)offset));
   d->steps[SIDE_SOURCE] = 0;
-  d->steps[SIDE_TARGET] = fault->step;
+  d->steps[SIDE_TARGET] = violation->step;
   return arena_printf(n->arena, "the target stores to %s at offset %" PRIu64 ", %s", block, offset,
-                      consequences[fault->store]);
+                      consequences[violation->store]);
 }
 
-static const char *claim_is_new(Narrator *n, Difference *d, const Fault *fault) {
-  const Place *at = &fault->detail.memory.at;
+static const char *claim_is_new(WitnessPrinter *n, Difference *d, const Violation *violation) {
+  const Place *at = &violation->detail.memory.at;
   d->steps[SIDE_SOURCE] = 0;
-  d->steps[SIDE_TARGET] = fault->step;
-  if (!at->block) return arena_printf(n->arena, "the target %s", fault->claim);
+  d->steps[SIDE_TARGET] = violation->step;
+  if (!at->block) return arena_printf(n->arena, "the target %s", violation->claim);
   const char *block = words_for_block(n, SIDE_TARGET, at->block);
   uint64_t offset = words_number(n, at->offset);
   json_set_text(d->fields, "block", block);
   json_object_set_new(d->fields, "offset", json_integer((json_int_t)offset));
-  return arena_printf(n->arena, "%s at offset %" PRIu64 ": the target %s", block, offset, fault->claim);
+  return arena_printf(n->arena, "%s at offset %" PRIu64 ": the target %s", block, offset, violation->claim);
 }
 
-static const char *events_differ(Narrator *n, Difference *d, const Fault *fault) {
-  const Event *a = fault->events[SIDE_SOURCE], *b = fault->events[SIDE_TARGET];
+static const char *events_differ(WitnessPrinter *n, Difference *d, const Violation *violation) {
+  const Event *a = violation->events[SIDE_SOURCE], *b = violation->events[SIDE_TARGET];
   if (a) d->steps[SIDE_SOURCE] = a->step;
   if (b) d->steps[SIDE_TARGET] = b->step;
-  if (fault->kind == FAULT_PURE_CALL) return arena_printf(n->arena, "the source makes no such call of %s", b->name);
+  if (violation->kind == VIOLATION_PURE_CALL)
+    return arena_printf(n->arena, "the source makes no such call of %s", b->name);
   if (!a || !b)
     return arena_printf(n->arena, "only the %s reaches this %s%s", a ? "source" : "target",
                         (a ? a : b)->kind == EVENT_CALL ? "call of " : "", (a ? a : b)->name);
-  const Mismatch *m = &fault->detail;
+  const Mismatch *m = &violation->detail;
   switch (m->kind) {
   case MISMATCH_CALLEE:
     return arena_printf(n->arena, "the source has %s here, and the target %s%s", a->name, b->name,
@@ -130,14 +131,14 @@ static const char *events_differ(Narrator *n, Difference *d, const Fault *fault)
 }
 
 /* NULL for a value without a name of its own, and for a step that was not taken. */
-static const char *name_of_step(Narrator *n, Side side, const TraceStep *step) {
+static const char *name_of_step(WitnessPrinter *n, Side side, const TraceStep *step) {
   if (step->function != n->runs[side]->exec.function || !step->value.type || !model_holds(n->choices, step->reached))
     return NULL;
   const char *name = words_listing(n, step->function)->names[step->inst->reg];
   return *name && !isdigit((unsigned char)name[1]) ? name : NULL;
 }
 
-static bool steps_differ(Narrator *n, Value a, Value b) {
+static bool steps_differ(WitnessPrinter *n, Value a, Value b) {
   for (uint32_t i = 0; a.type == b.type && i < a.type->lane_count; i++) {
     const Type *scalar = a.type->lanes[i].type;
     if (!model_holds(n->choices, a.lanes[i].poison) && strcmp(words_for_lane(n, SIDE_SOURCE, scalar, a.lanes[i]),
@@ -148,8 +149,8 @@ static bool steps_differ(Narrator *n, Value a, Value b) {
 }
 
 /* A pass keeps the name of a value that it means to keep. So the marks move up to the first name that stands for
- * different values, if there is one. Only its first turn in a loop is compared. */
-static void find_first_difference(Narrator *n, Difference *d) {
+ * different values, if there is one. Only its first iteration in a loop is compared. */
+static void find_first_difference(WitnessPrinter *n, Difference *d) {
   Map named = {0};
   const TraceStep *before = n->runs[SIDE_SOURCE]->trace.items, *after = n->runs[SIDE_TARGET]->trace.items;
   for (uint32_t i = d->steps[SIDE_SOURCE]; i--;) {
@@ -169,38 +170,38 @@ static void find_first_difference(Narrator *n, Difference *d) {
   }
 }
 
-static const char *explain(Narrator *n, Difference *d, const Fault *fault) {
-  const char *environment = story_of_float_env(n, fault);
+static const char *explain(WitnessPrinter *n, Difference *d, const Violation *violation) {
+  const char *environment = witness_of_float_env(n, violation);
   if (environment) return environment;
-  switch (fault->kind) {
-  case FAULT_INTERFACE: d->steps[SIDE_SOURCE] = d->steps[SIDE_TARGET] = 0; return fault->reason;
-  case FAULT_EVENT:
-  case FAULT_PURE_CALL: return events_differ(n, d, fault);
-  case FAULT_UB:
+  switch (violation->kind) {
+  case VIOLATION_INTERFACE: d->steps[SIDE_SOURCE] = d->steps[SIDE_TARGET] = 0; return violation->reason;
+  case VIOLATION_EVENT:
+  case VIOLATION_PURE_CALL: return events_differ(n, d, violation);
+  case VIOLATION_UB:
     d->steps[SIDE_SOURCE] = 0;
-    return arena_printf(n->arena, "only the target is undefined: %s", story_first_ub(n, SIDE_TARGET)->why);
-  case FAULT_RESULT:
+    return arena_printf(n->arena, "only the target is undefined: %s", witness_first_ub(n, SIDE_TARGET)->why);
+  case VIOLATION_RESULT:
     return lanes_differ(n, d, "the result", n->runs[SIDE_SOURCE]->returned.result,
-                        n->runs[SIDE_TARGET]->returned.result, fault->detail.lane);
-  case FAULT_MEMORY: return memory_differs(n, d, &fault->detail.memory);
-  case FAULT_CLAIM: return claim_is_new(n, d, fault);
-  case FAULT_THREAD: return store_is_seen(n, d, fault);
+                        n->runs[SIDE_TARGET]->returned.result, violation->detail.lane);
+  case VIOLATION_MEMORY: return memory_differs(n, d, &violation->detail.memory);
+  case VIOLATION_CLAIM: return claim_is_new(n, d, violation);
+  case VIOLATION_THREAD: return store_is_seen(n, d, violation);
   default:
-    return arena_printf(n->arena, "the ending: source %s, target %s", story_of_ending(n, SIDE_SOURCE),
-                        story_of_ending(n, SIDE_TARGET));
+    return arena_printf(n->arena, "the ending: source %s, target %s", witness_of_ending(n, SIDE_SOURCE),
+                        witness_of_ending(n, SIDE_TARGET));
   }
 }
 
-json_t *witness_describe(const Obligations *o, const Fault *fault, Model *choices) {
-  Narrator n = {.smt = o->smt, .arena = o->arena, .choices = choices, .runs = {o->source, o->target}};
-  json_t *story = json_pack("{so}", "inputs", inputs_of(&n));
+json_t *witness_describe(const Obligations *o, const Violation *violation, Model *choices) {
+  WitnessPrinter n = {.smt = o->smt, .arena = o->arena, .choices = choices, .runs = {o->source, o->target}};
+  json_t *description = json_pack("{so}", "inputs", inputs_of(&n));
   Difference d = {json_object(), {o->source->trace.count, o->target->trace.count}};
-  json_set_text(d.fields, "text", explain(&n, &d, fault));
-  if (fault->kind == FAULT_RESULT) find_first_difference(&n, &d);
-  json_object_set_new(story, "source", story_of_side(&n, SIDE_SOURCE, d.steps[SIDE_SOURCE]));
-  json_object_set_new(story, "target", story_of_side(&n, SIDE_TARGET, d.steps[SIDE_TARGET]));
-  json_object_set_new(story, "difference", d.fields);
-  json_object_set_new(story, "environment", story_of_environment(&n));
-  json_object_set_new(story, "memory", story_of_memory(&n));
-  return story;
+  json_set_text(d.fields, "text", explain(&n, &d, violation));
+  if (violation->kind == VIOLATION_RESULT) find_first_difference(&n, &d);
+  json_object_set_new(description, "source", witness_of_side(&n, SIDE_SOURCE, d.steps[SIDE_SOURCE]));
+  json_object_set_new(description, "target", witness_of_side(&n, SIDE_TARGET, d.steps[SIDE_TARGET]));
+  json_object_set_new(description, "difference", d.fields);
+  json_object_set_new(description, "environment", witness_of_environment(&n));
+  json_object_set_new(description, "memory", witness_of_memory(&n));
+  return description;
 }

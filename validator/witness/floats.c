@@ -1,16 +1,16 @@
 /* What a counterexample says of floating point. */
 #include "ir/sem/float/environment.h"
 #include "ir/sem/float/float.h"
-#include "validator/witness/story.h"
+#include "validator/witness/printer.h"
 
-const char *story_of_float_fact(Narrator *n, Side side, const FloatFact *fact) {
+const char *witness_of_float_fact(WitnessPrinter *n, Side side, const FloatFact *fact) {
   if (!fact->inst) return fact->text;
   const char *name = words_listing(n, fact->function)->names[fact->inst->reg];
   return arena_printf(n->arena, "the %s's %s %s", side == SIDE_SOURCE ? "source" : "target", name, fact->text);
 }
 
 /* A pure call of the target's may lack a twin only because the source makes it in another environment. */
-static const char *pure_call_differs(Narrator *n, const Event *after) {
+static const char *pure_call_differs(WitnessPrinter *n, const Event *after) {
   Run *source = n->runs[SIDE_SOURCE];
   VEC_EACH (before, &source->pure_calls) {
     if (!events_are_alike(before, after) || !model_holds(n->choices, before->executed)) continue;
@@ -22,10 +22,10 @@ static const char *pure_call_differs(Narrator *n, const Event *after) {
   return NULL;
 }
 
-const char *story_of_float_env(Narrator *n, const Fault *fault) {
-  const Event *call = fault->events[SIDE_TARGET];
-  if (fault->kind == FAULT_PURE_CALL) return call ? pure_call_differs(n, call) : NULL;
-  if (fault->detail.kind != MISMATCH_FLOAT_ENV) return NULL;
+const char *witness_of_float_env(WitnessPrinter *n, const Violation *violation) {
+  const Event *call = violation->events[SIDE_TARGET];
+  if (violation->kind == VIOLATION_PURE_CALL) return call ? pure_call_differs(n, call) : NULL;
+  if (violation->detail.kind != MISMATCH_FLOAT_ENV) return NULL;
   return arena_printf(n->arena, "at %s, %s", call ? call->name : "the end",
-                      float_env_describe(n->arena, fault->detail.argument));
+                      float_env_describe(n->arena, violation->detail.argument));
 }

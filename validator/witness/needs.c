@@ -4,8 +4,8 @@
 
 #include "ir/sem/undef.h"
 
-Needs needs_of_replay(const Obligations *o, const Fault *fault, Model *choices) {
-  if (fault->kind == FAULT_THREAD || model_holds(choices, obligations_need_race(o))) return NEEDS_THREAD;
+Needs needs_of_replay(const Obligations *o, const Violation *violation, Model *choices) {
+  if (violation->kind == VIOLATION_THREAD || model_holds(choices, obligations_need_race(o))) return NEEDS_THREAD;
   const World *world = o->source->exec.world;
   bool poison = world->replay_has_poison, undef = world->replay_has_undef;
   for (uint32_t i = 0; i < run_source(&o->source->exec)->param_count; i++) {

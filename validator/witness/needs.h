@@ -5,7 +5,7 @@
 #include "validator/check/obligations.h"
 
 /* What the replay that has just been run was given. `choices` settles what it left open. It is never NEEDS_COPY. */
-Needs needs_of_replay(const Obligations *o, const Fault *fault, Model *choices);
+Needs needs_of_replay(const Obligations *o, const Violation *violation, Model *choices);
 
 /* Replays the same inputs under --exact-copies. If that accepts them, `failure` comes back with NEEDS_COPY. */
 Result needs_try_copies(Check *c, Attempt attempt, Model *inputs, Result failure);

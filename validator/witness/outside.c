@@ -6,23 +6,23 @@
 #include "ir/sem/memory/races.h"
 #include "support/hash.h"
 #include "support/json.h"
-#include "validator/witness/story.h"
+#include "validator/witness/printer.h"
 
 enum { MOST_ENTRIES = 64 };
 
-static int64_t signed_number(Narrator *n, Term t) {
+static int64_t signed_number(WitnessPrinter *n, Term t) {
   int64_t value = 0;
   smt_get_i64(n->smt, model_eval(n->choices, t), &value);
   return value;
 }
 
-static const char *words_for_read(Narrator *n, Side side, const OutsideRead *read) {
+static const char *words_for_read(WitnessPrinter *n, Side side, const OutsideRead *read) {
   const char *type = read->pointer ? read->pointer->text : arena_printf(n->arena, "i%u", 8 * read->size);
   return arena_printf(n->arena, "%s %s", type, words_for_lane(n, side, read->pointer, read->value));
 }
 
 /* Whether the read happened, and is the first of those bytes. */
-static bool is_news(Narrator *n, Map *seen, const OutsideRead *read) {
+static bool is_news(WitnessPrinter *n, Map *seen, const OutsideRead *read) {
   if (!model_holds(n->choices, read->when)) return false;
   uint64_t key = hash_add(
       hash_add(words_number(n, read->event) << 16 | words_number(n, read->block), words_number(n, read->offset)),
@@ -38,12 +38,12 @@ static void tell(json_t *facts, const char *fact) {
   if (json_array_size(facts) < MOST_ENTRIES) json_array_append_new(facts, json_from_bytes(fact));
 }
 
-static void tell_of_allocation(Narrator *n, Side side, json_t *facts, const Event *event, const char *who) {
+static void tell_of_allocation(WitnessPrinter *n, Side side, json_t *facts, const Event *event, const char *who) {
   if (model_holds(n->choices, event_allocation_fails(&n->runs[side]->exec, event->key)))
     tell(facts, arena_printf(n->arena, "%s fails to allocate", who));
 }
 
-static void tell_of_event(Narrator *n, Side side, json_t *facts, const Event *event) {
+static void tell_of_event(WitnessPrinter *n, Side side, json_t *facts, const Event *event) {
   if (!model_holds(n->choices, event->executed)) return;
   const char *who = event_is_pure(event)
                         ? event->name
@@ -59,7 +59,7 @@ static void tell_of_event(Narrator *n, Side side, json_t *facts, const Event *ev
     tell(facts, arena_printf(n->arena, "%s returns %s", who, words_for_value(n, side, event->result)));
 }
 
-static const char *words_for_written(Narrator *n, Side side, Term block) {
+static const char *words_for_written(WitnessPrinter *n, Side side, Term block) {
   const LocalVec *locals = &n->runs[side]->locals;
   for (uint32_t k = 0; words_number(n, block) >= FIRST_LOCAL && k < locals->count; k++)
     if (words_number(n, locals->items[k].name) == words_number(n, block))
@@ -67,7 +67,7 @@ static const char *words_for_written(Narrator *n, Side side, Term block) {
   return words_for_block(n, side, block);
 }
 
-static void tell_of_race(Narrator *n, Side side, json_t *facts, const Race *race) {
+static void tell_of_race(WitnessPrinter *n, Side side, json_t *facts, const Race *race) {
   const Place *at = &race->access.at;
   if (race->kind == RACE_OBSERVED || !model_holds(n->choices, at->when)) return;
   tell(facts, arena_printf(n->arena,
@@ -75,7 +75,7 @@ static void tell_of_race(Narrator *n, Side side, json_t *facts, const Race *race
                            words_for_block(n, side, at->block), signed_number(n, at->offset)));
 }
 
-static void tell_of_read(Narrator *n, Side side, json_t *facts, const OutsideRead *read) {
+static void tell_of_read(WitnessPrinter *n, Side side, json_t *facts, const OutsideRead *read) {
   uint64_t event = words_number(n, read->event);
   const char *when =
       races_is_key(event) ? "after a store by another thread" : arena_printf(n->arena, "after call %" PRIu64, event);
@@ -84,14 +84,14 @@ static void tell_of_read(Narrator *n, Side side, json_t *facts, const OutsideRea
                     words_for_read(n, side, read), signed_number(n, read->offset)));
 }
 
-json_t *story_of_environment(Narrator *n) {
+json_t *witness_of_environment(WitnessPrinter *n) {
   json_t *facts = json_array();
   Map seen = {0};
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     const Run *run = n->runs[side];
     FloatFactVec floats = sem_float_facts(run);
     VEC_EACH (fact, &floats)
-      if (model_holds(n->choices, fact->when)) tell(facts, story_of_float_fact(n, side, fact));
+      if (model_holds(n->choices, fact->when)) tell(facts, witness_of_float_fact(n, side, fact));
     VEC_EACH (event, &run->events)
       tell_of_event(n, side, facts, event);
     VEC_EACH (call, &run->pure_calls)
@@ -112,14 +112,14 @@ json_t *story_of_environment(Narrator *n) {
   return facts;
 }
 
-static const Type *pointer_type_for(Narrator *n, Term block, bool *addressed) {
+static const Type *pointer_type_for(WitnessPrinter *n, Term block, bool *addressed) {
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     VEC_EACH (external, &n->runs[side]->addressed)
       if ((*addressed = model_eval(n->choices, external->block) == block)) return external->type;
   return NULL;
 }
 
-static const char *about_block(Narrator *n, Term block) {
+static const char *about_block(WitnessPrinter *n, Term block) {
   Exec *x = &n->runs[SIDE_SOURCE]->exec;
   bool addressed = false;
   const Type *type = pointer_type_for(n, block, &addressed);
@@ -138,7 +138,7 @@ static const char *about_block(Narrator *n, Term block) {
   return model_holds(n->choices, block_is_writable(x, &place)) ? text : arena_printf(n->arena, "%s, read-only", text);
 }
 
-static json_t *contents_of_block(Narrator *n, Term block) {
+static json_t *contents_of_block(WitnessPrinter *n, Term block) {
   json_t *contents = json_array();
   Map seen = {0};
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
@@ -157,7 +157,7 @@ static json_t *contents_of_block(Narrator *n, Term block) {
   return contents;
 }
 
-json_t *story_of_memory(Narrator *n) {
+json_t *witness_of_memory(WitnessPrinter *n) {
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     VEC_EACH (read, &n->runs[side]->outside_reads)
       if (n->blocks.count < MOST_ENTRIES && model_holds(n->choices, read->when)) words_for_block(n, side, read->block);

@@ -1,16 +1,16 @@
 /* What one side executed. */
 #include "support/json.h"
-#include "validator/witness/story.h"
+#include "validator/witness/printer.h"
 
-const Note *story_first_ub(Narrator *n, Side side) {
+const Note *witness_first_ub(WitnessPrinter *n, Side side) {
   VEC_EACH (note, &n->runs[side]->ub_notes)
     if (model_holds(n->choices, note->when)) return note;
   return NULL;
 }
 
-const char *story_of_ending(Narrator *n, Side side) {
+const char *witness_of_ending(WitnessPrinter *n, Side side) {
   const Run *run = n->runs[side];
-  const Note *ub = story_first_ub(n, side);
+  const Note *ub = witness_first_ub(n, side);
   if (ub) return arena_printf(n->arena, "UB: %s", ub->why);
   if (model_holds(n->choices, run->unwound.when)) return "unwinds";
   if (!model_holds(n->choices, run->returned.when))
@@ -18,7 +18,8 @@ const char *story_of_ending(Narrator *n, Side side) {
   return run->returned.result.type ? words_for_value(n, side, run->returned.result) : "void";
 }
 
-static void add_step(Narrator *n, Side side, json_t *trace, const TraceStep *step, bool differs, bool is_undefined) {
+static void add_step(WitnessPrinter *n, Side side, json_t *trace, const TraceStep *step, bool differs,
+                     bool is_undefined) {
   const Listing *listing = words_listing(n, step->function);
   const Inst *inst = step->inst;
   if (inst == inst->parent->insts) {
@@ -36,10 +37,10 @@ static void add_step(Narrator *n, Side side, json_t *trace, const TraceStep *ste
 }
 
 /* A long run is shown by its start, its end and the steps around the difference. */
-json_t *story_of_side(Narrator *n, Side side, uint32_t marked) {
+json_t *witness_of_side(WitnessPrinter *n, Side side, uint32_t marked) {
   enum { SHOWN = 100, AROUND = 10 };
   const Run *run = n->runs[side];
-  const Note *ub = story_first_ub(n, side);
+  const Note *ub = witness_first_ub(n, side);
   IndexVec executed = {0};
   uint32_t mark = 0;
   for (uint32_t i = 0; i < (ub ? ub->step : run->trace.count); i++) {
@@ -60,5 +61,5 @@ json_t *story_of_side(Narrator *n, Side side, uint32_t marked) {
              ub && ub->inst && k == executed.count);
   }
   return json_pack("{so so so}", "header", json_from_bytes(words_listing(n, run->exec.function)->header), "trace",
-                   trace, "result", json_from_bytes(story_of_ending(n, side)));
+                   trace, "result", json_from_bytes(witness_of_ending(n, side)));
 }

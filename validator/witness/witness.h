@@ -9,4 +9,4 @@
 Model *witness_simplify(Check *c, const ForallProblem *problem, Model *model);
 
 /* In the shape that docs/output.md gives. The runs are traced replays, and `choices` settles what they left open. */
-json_t *witness_describe(const Obligations *o, const Fault *fault, Model *choices);
+json_t *witness_describe(const Obligations *o, const Violation *violation, Model *choices);

@@ -6,12 +6,12 @@
 #include "validator/work/callees.h"
 #include "validator/work/confirm.h"
 
-void result_doubt(Arena *arena, Result *result, const char *doubt) {
+void result_mark_spurious(Arena *arena, Result *result, const char *why_spurious) {
   json_decref(result->counterexample);
   result->counterexample = NULL;
   result->verdict = VERDICT_UNKNOWN;
   result->ruled_out = true;
-  result->reason = arena_printf(arena, "%s (taken alone: %s)", doubt, result->reason);
+  result->reason = arena_printf(arena, "%s (taken alone: %s)", why_spurious, result->reason);
 }
 
 typedef Result (*Validator)(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target);
@@ -19,9 +19,9 @@ typedef Result (*Validator)(Arena *arena, const CheckOptions *options, IrHandle 
 static Result one_way(Arena *arena, Validator run, const CheckOptions *check, IrHandle source, IrHandle target,
                       Knowledge knowledge) {
   Result result = run(arena, check, source, target);
-  const char *doubt =
+  const char *why_spurious =
       result.verdict == VERDICT_INCORRECT ? ir_interprocedural_reason(arena, source, target, knowledge) : NULL;
-  if (doubt) result_doubt(arena, &result, doubt);
+  if (why_spurious) result_mark_spurious(arena, &result, why_spurious);
   return result;
 }
 

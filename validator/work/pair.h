@@ -13,7 +13,7 @@ Result pair_check(Arena *arena, const Options *options, IrHandle source, IrHandl
                   double seconds);
 
 /* Turns a failure into `unknown`, for the reason that it cannot be trusted. */
-void result_doubt(Arena *arena, Result *result, const char *doubt);
+void result_mark_spurious(Arena *arena, Result *result, const char *why_spurious);
 
 static inline bool result_stands(const Result *result) {
   return result->verdict == VERDICT_CORRECT || result->verdict == VERDICT_BOUNDED;

@@ -104,7 +104,7 @@ static bool start(Pool *pool, Worker *worker) {
   return true;
 }
 
-bool pool_request(Pool *pool, uint32_t index, Request request, double seconds) {
+bool pool_request(Pool *pool, uint32_t index, WorkRequest request, double seconds) {
   Worker *worker = &pool->workers[index];
   if (pool->server->options->no_fork) {
     worker->answer = server_answer(pool->server, request);
@@ -133,7 +133,7 @@ static int reap(Worker *worker) {
   return status;
 }
 
-static Event lose(Pool *pool, uint32_t index, bool overran) {
+static PoolEvent lose(Pool *pool, uint32_t index, bool overran) {
   int status = reap(&pool->workers[index]);
   bool out_of_memory = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_OUT_OF_MEMORY;
   json_t *reason = NULL;
@@ -145,7 +145,7 @@ static Event lose(Pool *pool, uint32_t index, bool overran) {
     reason = json_sprintf("out of memory (--memory-limit=%u)", pool->server->options->memory_limit);
   else
     reason = json_sprintf("crash: exit status %d", WEXITSTATUS(status));
-  return (Event){EVENT_LOST, index, json_pack("{so sb}", "reason", reason, "crashed", !overran && !out_of_memory)};
+  return (PoolEvent){EVENT_LOST, index, json_pack("{so sb}", "reason", reason, "crashed", !overran && !out_of_memory)};
 }
 
 static bool receive(Worker *worker) {
@@ -160,15 +160,15 @@ static bool receive(Worker *worker) {
   return size > 0;
 }
 
-static Event take_message(Pool *pool, uint32_t index) {
+static PoolEvent take_message(Pool *pool, uint32_t index) {
   Worker *worker = &pool->workers[index];
   json_t *message = worker->answer;
   worker->answer = NULL;
   if (!message) {
-    if (worker->scanned == worker->size) return (Event){0};
+    if (worker->scanned == worker->size) return (PoolEvent){0};
     const char *end = memchr(worker->inbox + worker->scanned, '\n', worker->size - worker->scanned);
     worker->scanned = end ? 0 : worker->size;
-    if (!end) return (Event){0};
+    if (!end) return (PoolEvent){0};
     size_t length = (size_t)(end + 1 - worker->inbox);
     message = json_loadb(worker->inbox, length, JSON_ALLOW_NUL, NULL);
     worker->size -= length;
@@ -177,28 +177,28 @@ static Event take_message(Pool *pool, uint32_t index) {
   }
   worker->busy = json_object_get(message, "seconds");
   worker->deadline = deadline_after(json_double(message, "seconds"));
-  return (Event){EVENT_MESSAGE, index, message};
+  return (PoolEvent){EVENT_MESSAGE, index, message};
 }
 
-Event pool_wait(Pool *pool, double seconds) {
+PoolEvent pool_wait(Pool *pool, double seconds) {
   struct pollfd watched[MAX_WORKERS + 1];
   double now = clock_now();
   for (uint32_t i = 0; i < pool->count; i++) {
-    Event event = take_message(pool, i);
+    PoolEvent event = take_message(pool, i);
     if (event.kind) return event;
     const Worker *worker = &pool->workers[i];
     watched[i] = (struct pollfd){.fd = worker->busy ? worker->channel : -1, .events = POLLIN};
     if (worker->busy) seconds = fmin(seconds, fmax(worker->deadline - now, 0));
   }
   watched[pool->count] = (struct pollfd){.fd = pool->signals.arrived, .events = POLLIN};
-  if (poll(watched, pool->count + 1, (int)ceil(seconds * 1000)) < 0) return (Event){0};
-  if (watched[pool->count].revents) return (Event){.kind = EVENT_INTERRUPTED};
+  if (poll(watched, pool->count + 1, (int)ceil(seconds * 1000)) < 0) return (PoolEvent){0};
+  if (watched[pool->count].revents) return (PoolEvent){.kind = EVENT_INTERRUPTED};
   for (uint32_t i = 0; i < pool->count; i++) {
     Worker *worker = &pool->workers[i];
     if (watched[i].revents && !receive(worker)) return lose(pool, i, false);
     if (!watched[i].revents && worker->busy && now >= worker->deadline) return lose(pool, i, true);
   }
-  return (Event){0};
+  return (PoolEvent){0};
 }
 
 void pool_stop_workers(Pool *pool) {

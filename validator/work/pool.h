@@ -24,20 +24,20 @@ typedef struct {
   HeldSignals signals; /* from the start of the first worker */
 } Pool;
 
-typedef enum { EVENT_NONE, EVENT_MESSAGE, EVENT_LOST, EVENT_INTERRUPTED } EventKind;
+typedef enum { EVENT_NONE, EVENT_MESSAGE, EVENT_LOST, EVENT_INTERRUPTED } PoolEventKind;
 
 typedef struct {
-  EventKind kind;
+  PoolEventKind kind;
   uint32_t worker;
   json_t *message; /* the caller releases it. For EVENT_LOST, its "reason" says how the worker ended, and "crashed"
                       whether by a crash. */
-} Event;
+} PoolEvent;
 
 Pool pool_new(Arena *arena, Server *server);
 /* Starts the worker if need be. False, with errno set, if that fails. */
-bool pool_request(Pool *pool, uint32_t worker, Request request, double seconds);
+bool pool_request(Pool *pool, uint32_t worker, WorkRequest request, double seconds);
 /* The next event, or EVENT_NONE after `seconds`. A worker past its deadline is killed, and is lost. */
-Event pool_wait(Pool *pool, double seconds);
+PoolEvent pool_wait(Pool *pool, double seconds);
 void pool_stop_workers(Pool *pool);
 /* After EVENT_INTERRUPTED, the program ends here, by that signal. */
 void pool_close(Pool *pool);

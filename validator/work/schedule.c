@@ -22,7 +22,7 @@ typedef struct {
 /* What we know of a worker. */
 typedef struct {
   uint32_t unit; /* the one that it has open */
-  Request request;
+  WorkRequest request;
   bool helping;    /* the request opens a unit that has been opened before */
   json_t *records; /* of the request so far */
   json_t *step;    /* the message that began the current step, or NULL */
@@ -138,7 +138,7 @@ static void finish_helping(Scheduler *s, Seat *seat, const json_t *message, cons
   finish_item(s, opened, opened->next++, seat->records);
 }
 
-static void handle(Scheduler *s, Event event) {
+static void handle(Scheduler *s, PoolEvent event) {
   Seat *seat = &s->seats[event.worker];
   const json_t *loss = event.kind == EVENT_LOST ? event.message : NULL;
   json_array_extend(seat->records, json_object_get(event.message, "records"));
@@ -147,7 +147,7 @@ static void handle(Scheduler *s, Event event) {
     seat->step = event.message;
     return;
   }
-  Request request = seat->request;
+  WorkRequest request = seat->request;
   if (request.item != REQUEST_OPEN) {
     Opened *opened = find_opened(s, request.unit);
     if (loss) add_loss(s, seat, json_array_get(opened->items, request.item), loss);
@@ -179,7 +179,7 @@ static int64_t unclaimed(const Scheduler *s, Opened *opened) {
 static bool choose_request(Scheduler *s, Seat *seat) {
   Opened *own = find_opened(s, seat->unit), *other = NULL;
   if (own && has_waiting_item(own)) {
-    seat->request = (Request){own->unit, own->next++};
+    seat->request = (WorkRequest){own->unit, own->next++};
     return true;
   }
   seat->helping = s->started == s->count;
@@ -189,7 +189,7 @@ static bool choose_request(Scheduler *s, Seat *seat) {
     if (!other) return false;
   }
   seat->unit = other ? other->unit : s->started++;
-  seat->request = (Request){seat->unit, REQUEST_OPEN};
+  seat->request = (WorkRequest){seat->unit, REQUEST_OPEN};
   return true;
 }
 
@@ -214,7 +214,7 @@ static bool run(Scheduler *s) {
   double next_tick = clock_now() + TICK_SECONDS;
   while (s->done < s->count) {
     if (!employ_idle_workers(s)) return false;
-    Event event = pool_wait(&s->pool, TICK_SECONDS);
+    PoolEvent event = pool_wait(&s->pool, TICK_SECONDS);
     if (event.kind == EVENT_INTERRUPTED) return false;
     if (event.kind != EVENT_NONE) handle(s, event);
     if (clock_now() < next_tick) continue;
@@ -234,7 +234,7 @@ bool schedule(const Options *options, const Unit *units, uint32_t count, bool op
   if (open_here) {
     Guard guard;
     guard_begin(&guard, units, options->timeout + OPEN_SECONDS);
-    json_t *message = server_answer(&s.server, (Request){s.started++, REQUEST_OPEN});
+    json_t *message = server_answer(&s.server, (WorkRequest){s.started++, REQUEST_OPEN});
     guard_end(&guard);
     finish_opening(&s, 0, json_object_get(message, "records"), message);
     json_decref(message);

@@ -106,7 +106,7 @@ static json_t *open_unit(Server *server, const Unit *unit) {
   return json_pack("{so so so}", "records", outlet.records, "items", items, "notes", notes);
 }
 
-json_t *server_answer(Server *server, Request request) {
+json_t *server_answer(Server *server, WorkRequest request) {
   if (request.item == REQUEST_OPEN) return open_unit(server, &server->units[request.unit]);
   const Item *item = &server->batch.items.items[request.item];
   Outlet outlet = new_outlet(server, item->name);
@@ -118,7 +118,7 @@ json_t *server_answer(Server *server, Request request) {
 }
 
 void server_run(Server *server) {
-  Request request;
+  WorkRequest request;
   while (read(server->channel, &request, sizeof request) == sizeof request)
     send_message(server, server_answer(server, request));
 }

@@ -12,7 +12,7 @@
 typedef struct {
   uint32_t unit;
   uint32_t item; /* of the unit that was opened last, or REQUEST_OPEN */
-} Request;
+} WorkRequest;
 
 #define REQUEST_OPEN UINT32_MAX
 
@@ -26,6 +26,6 @@ typedef struct {
 } Server;
 
 /* The last message of the answer. Steps are written to the channel at once. */
-json_t *server_answer(Server *server, Request request);
+json_t *server_answer(Server *server, WorkRequest request);
 /* Until the channel closes. */
 void server_run(Server *server);

@@ -12,9 +12,9 @@ enum { MOST_OPERATIONS_NAMED = 6 };
 typedef struct {
   const char *name;
   int weight; /* 1 in the source, -1 in the target */
-} Operation;
+} WeightedOpcode;
 
-typedef VEC(Operation) Operations;
+typedef VEC(WeightedOpcode) Operations;
 
 static size_t word_length(const char *text) { return strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_"); }
 
@@ -53,12 +53,12 @@ static void collect(Arena *arena, Operations *operations, const char *ir, int we
     const char *line = strsep(&rest, "\n");
     if (strspn(line, " ") != 2) continue;
     const char *name = operation_name(arena, line + 2);
-    if (*name) VEC_PUSH(arena, operations, (Operation){name, weight});
+    if (*name) VEC_PUSH(arena, operations, (WeightedOpcode){name, weight});
   }
 }
 
 static int by_name(const void *a, const void *b) {
-  return strcmp(((const Operation *)a)->name, ((const Operation *)b)->name);
+  return strcmp(((const WeightedOpcode *)a)->name, ((const WeightedOpcode *)b)->name);
 }
 
 static const char *surplus(Arena *arena, const Operations *sorted, int side) {
@@ -81,7 +81,7 @@ const char *failure_signature(Arena *arena, const char *reason, const char *pass
   collect(arena, &operations, target_ir, -1);
   const char *cause = *pass ? arena_printf(arena, "%s in %s", reason, pass) : reason;
   if (!operations.count) return cause;
-  qsort(operations.items, operations.count, sizeof(Operation), by_name);
+  qsort(operations.items, operations.count, sizeof(WeightedOpcode), by_name);
   const char *removed = surplus(arena, &operations, 1), *added = surplus(arena, &operations, -1);
   if (removed || added)
     return arena_printf(arena, "%s: %s -> %s", cause, removed ? removed : "nothing", added ? added : "nothing");

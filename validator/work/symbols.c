@@ -11,11 +11,11 @@ typedef struct {
   const char *reason;
 } StructorCheck;
 
-static void report_fault(Arena *arena, Batch *batch, const Item *item, Outlet *outlet) {
+static void report_violation(Arena *arena, Batch *batch, const Item *item, Outlet *outlet) {
   (void)arena, (void)batch;
-  const SymbolFault *fault = item->data;
-  Result result = {.verdict = fault->certain ? VERDICT_INCORRECT : VERDICT_UNKNOWN, .reason = fault->reason};
-  result.decided_by = fault->certain ? "symbols" : NULL;
+  const SymbolViolation *violation = item->data;
+  Result result = {.verdict = violation->certain ? VERDICT_INCORRECT : VERDICT_UNKNOWN, .reason = violation->reason};
+  result.decided_by = violation->certain ? "symbols" : NULL;
   outlet_send(outlet, (Finding){.result = result});
 }
 
@@ -35,7 +35,8 @@ static Result check_structor_pair(Arena *arena, const Options *options, Structor
                                   double seconds) {
   Result result =
       pair_check(arena, options, pair.source, pair.target, kind == STRUCTORS_CONSTRUCTORS ? 0 : KNOWS_ALL, seconds);
-  if (result.verdict == VERDICT_INCORRECT && !pair.exact) result_doubt(arena, &result, "their run is only approximate");
+  if (result.verdict == VERDICT_INCORRECT && !pair.exact)
+    result_mark_spurious(arena, &result, "their run is only approximate");
   return result;
 }
 
@@ -55,17 +56,17 @@ static void check_structors(Arena *arena, Batch *batch, const Item *item, Outlet
   free_structor_pair(pair);
 }
 
-static void add_structor_check(Batch *batch, const SymbolFault *fault, IrModule *source, IrModule *target) {
-  StructorKind kind = fault->settlement == SETTLED_BY_CONSTRUCTORS ? STRUCTORS_CONSTRUCTORS : STRUCTORS_DESTRUCTORS;
+static void add_structor_check(Batch *batch, const SymbolViolation *violation, IrModule *source, IrModule *target) {
+  StructorKind kind = violation->settlement == SETTLED_BY_CONSTRUCTORS ? STRUCTORS_CONSTRUCTORS : STRUCTORS_DESTRUCTORS;
   StructorCheck *check = ARENA_NEW(&batch->arena, StructorCheck);
-  *check = (StructorCheck){source, target, kind, fault->reason};
-  VEC_PUSH(&batch->arena, &batch->items, (Item){.name = fault->name, .check = check_structors, .data = check});
+  *check = (StructorCheck){source, target, kind, violation->reason};
+  VEC_PUSH(&batch->arena, &batch->items, (Item){.name = violation->name, .check = check_structors, .data = check});
 }
 
 /* It takes the place of an item that has only one end of the function. */
-static void add_pair_check(Batch *batch, const SymbolFault *fault) {
-  Item pair = {.name = fault->name, .source = fault->source, .target = fault->target};
-  Item *item = find_item(batch, fault->name);
+static void add_pair_check(Batch *batch, const SymbolViolation *violation) {
+  Item pair = {.name = violation->name, .source = violation->source, .target = violation->target};
+  Item *item = find_item(batch, violation->name);
   if (item)
     *item = pair;
   else
@@ -73,75 +74,79 @@ static void add_pair_check(Batch *batch, const SymbolFault *fault) {
 }
 
 /* Each name gets one finding, which is the worst. `item` is the name's, or NULL. */
-static void add_fault(Batch *batch, Item *item, SymbolFault fault) {
-  Item report = {.name = fault.name, .check = report_fault, .data = arena_copy(&batch->arena, &fault, sizeof fault)};
+static void add_violation(Batch *batch, Item *item, SymbolViolation violation) {
+  Item report = {.name = violation.name,
+                 .check = report_violation,
+                 .data = arena_copy(&batch->arena, &violation, sizeof violation)};
   if (!item)
     VEC_PUSH(&batch->arena, &batch->items, report);
-  else if (fault.certain)
+  else if (violation.certain)
     *item = report;
   else if (!item->unconfirmed_change)
-    item->unconfirmed_change = fault.reason;
+    item->unconfirmed_change = violation.reason;
 }
 
 /* alive-tv has a line for each function that both sides define, and none for any other symbol. */
-static bool is_reported(const Batch *batch, const SymbolFault *fault) {
-  return batch_wants(batch, fault->name) && (!batch->options->alive_tv || find_item(batch, fault->name));
+static bool is_reported(const Batch *batch, const SymbolViolation *violation) {
+  return batch_wants(batch, violation->name) && (!batch->options->alive_tv || find_item(batch, violation->name));
 }
 
-static void add_check(Batch *batch, const SymbolFault *fault, IrModule *source, IrModule *target) {
-  if (fault->settlement == SETTLED_BY_PAIR)
-    add_pair_check(batch, fault);
+static void add_check(Batch *batch, const SymbolViolation *violation, IrModule *source, IrModule *target) {
+  if (violation->settlement == SETTLED_BY_PAIR)
+    add_pair_check(batch, violation);
   else
-    add_structor_check(batch, fault, source, target);
+    add_structor_check(batch, violation, source, target);
 }
 
 /* A fault that gets no finding of its own counts for the functions that use its symbol. */
-static void pass_on_to_users(Batch *batch, const SymbolFaults *faults) {
+static void pass_on_to_users(Batch *batch, const SymbolViolations *violations) {
   VEC_EACH (item, &batch->items) {
     if (item->unconfirmed_change || !item->source.function || !item->target.function) continue;
-    const SymbolFault *fault = ir_fault_in_reach(item->source, faults);
-    if (!fault) fault = ir_fault_in_reach(item->target, faults);
-    if (fault) item->unconfirmed_change = arena_printf(&batch->arena, "it uses @%s: %s", fault->name, fault->reason);
+    const SymbolViolation *violation = ir_violation_in_reach(item->source, violations);
+    if (!violation) violation = ir_violation_in_reach(item->target, violations);
+    if (violation)
+      item->unconfirmed_change = arena_printf(&batch->arena, "it uses @%s: %s", violation->name, violation->reason);
   }
 }
 
-static void add_unsettled_faults(Batch *batch, const SymbolFaults *faults) {
-  SymbolFaults unreported = {0};
-  VEC_EACH (fault, faults) {
-    if (fault->settlement != SETTLED_BY_NOTHING) continue;
-    if (is_reported(batch, fault))
-      add_fault(batch, find_item(batch, fault->name), *fault);
+static void add_unsettled_violations(Batch *batch, const SymbolViolations *violations) {
+  SymbolViolations unreported = {0};
+  VEC_EACH (violation, violations) {
+    if (violation->settlement != SETTLED_BY_NOTHING) continue;
+    if (is_reported(batch, violation))
+      add_violation(batch, find_item(batch, violation->name), *violation);
     else
-      VEC_PUSH(&batch->arena, &unreported, *fault);
+      VEC_PUSH(&batch->arena, &unreported, *violation);
   }
   if (unreported.count) pass_on_to_users(batch, &unreported);
 }
 
 /* It must not take the place of an item, whose forward check comes first. */
-static void mark_as_reverse(Batch *batch, SymbolFault *fault) {
-  fault->reason = arena_printf(&batch->arena, IN_REVERSE "%s", fault->reason);
-  fault->certain &= !find_item(batch, fault->name);
+static void mark_as_reverse(Batch *batch, SymbolViolation *violation) {
+  violation->reason = arena_printf(&batch->arena, IN_REVERSE "%s", violation->reason);
+  violation->certain &= !find_item(batch, violation->name);
 }
 
 /* The checks are added first, since one may replace an item, and would take that item's fault with it. */
-void batch_add_symbol_faults(Batch *batch, IrModule *source, IrModule *target, bool internalizes) {
-  SymbolFaults faults = ir_symbol_faults(&batch->arena, source, target, internalizes);
-  VEC_EACH (fault, &faults)
-    if (fault->settlement != SETTLED_BY_NOTHING && is_reported(batch, fault)) add_check(batch, fault, source, target);
-  add_unsettled_faults(batch, &faults);
+void batch_add_symbol_violations(Batch *batch, IrModule *source, IrModule *target, bool internalizes) {
+  SymbolViolations violations = ir_symbol_violations(&batch->arena, source, target, internalizes);
+  VEC_EACH (violation, &violations)
+    if (violation->settlement != SETTLED_BY_NOTHING && is_reported(batch, violation))
+      add_check(batch, violation, source, target);
+  add_unsettled_violations(batch, &violations);
   if (!batch->options->bidirectional) return;
-  faults = ir_symbol_faults(&batch->arena, target, source, false);
-  VEC_EACH (fault, &faults)
-    mark_as_reverse(batch, fault);
-  add_unsettled_faults(batch, &faults);
+  violations = ir_symbol_violations(&batch->arena, target, source, false);
+  VEC_EACH (violation, &violations)
+    mark_as_reverse(batch, violation);
+  add_unsettled_violations(batch, &violations);
 }
 
-void batch_add_pair_fault(Batch *batch, Item *item) {
-  SymbolFault fault = ir_pair_fault(&batch->arena, item->source, item->target);
-  if (!fault.reason && batch->options->bidirectional) {
-    fault = ir_pair_fault(&batch->arena, item->target, item->source);
-    fault.name = item->name;
-    if (fault.reason) mark_as_reverse(batch, &fault);
+void batch_add_pair_violation(Batch *batch, Item *item) {
+  SymbolViolation violation = ir_pair_violation(&batch->arena, item->source, item->target);
+  if (!violation.reason && batch->options->bidirectional) {
+    violation = ir_pair_violation(&batch->arena, item->target, item->source);
+    violation.name = item->name;
+    if (violation.reason) mark_as_reverse(batch, &violation);
   }
-  if (fault.reason) add_fault(batch, item, fault);
+  if (violation.reason) add_violation(batch, item, violation);
 }

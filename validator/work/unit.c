@@ -78,7 +78,7 @@ void batch_match_by_suffix(Batch *batch, IrModule *module) {
                arena_printf(&batch->arena, "%s defines @%s but not @%s", batch->unit->file, name, twin_name));
     if (!twin || !is_source) continue;
     add_pair(batch, functions[i], *twin);
-    batch_add_pair_fault(batch, &VEC_LAST(&batch->items));
+    batch_add_pair_violation(batch, &VEC_LAST(&batch->items));
   }
 }
 
@@ -98,7 +98,7 @@ const char *unit_open_pair(Batch *batch, Outlet *outlet) {
   batch_match_by_name(batch, source, target);
   /* Files that share no definition are two programs, not one before and after. */
   bool related = batch->items.count || !defined || batch->options->func.count || ir_share_a_definition(source, target);
-  if (related) batch_add_symbol_faults(batch, source, target, false);
+  if (related) batch_add_symbol_violations(batch, source, target, false);
   return NULL;
 }
 

@@ -19,9 +19,9 @@ static inline Objection objection_worst(Objection first, Objection second) {
 typedef struct {
   Arena *arena;
   IrModule *source, *target;
-  Symbol *before, *after; /* both NULL for the modules themselves; one NULL for a symbol that its side lacks */
-  SymbolFaults *faults;   /* those found so far; NULL where only two functions are compared */
-  bool internalizes;      /* the target may make any definition internal */
+  Symbol *before, *after;       /* both NULL for the modules themselves; one NULL for a symbol that its side lacks */
+  SymbolViolations *violations; /* those found so far; NULL where only two functions are compared */
+  bool internalizes;            /* the target may make any definition internal */
   bool constructors_differ;
   bool moves_code; /* `after` is not what `before` became, but the function that its code went to */
 } ModuleComparison;

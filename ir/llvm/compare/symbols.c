@@ -47,9 +47,9 @@ static Objection compare_objects(const ModuleComparison *c) {
 }
 
 static void add_pair(const ModuleComparison *c, const char *name, const Symbol *before, const Symbol *after) {
-  VEC_PUSH(c->arena, c->faults,
-           (SymbolFault){name, "name now stands for another function", false, SETTLED_BY_PAIR, before->handle,
-                         after->handle});
+  VEC_PUSH(c->arena, c->violations,
+           (SymbolViolation){name, "name now stands for another function", false, SETTLED_BY_PAIR, before->handle,
+                             after->handle});
 }
 
 Objection symbols_compare_replacement(const ModuleComparison *c, Symbol *before, Symbol *after) {
@@ -63,19 +63,19 @@ Objection symbols_compare_replacement(const ModuleComparison *c, Symbol *before,
     return objection;
   }
   bool has_pair = false;
-  VEC_EACH (fault, c->faults) {
-    if (fault->settlement != SETTLED_BY_PAIR || fault->source.function != before->value) continue;
-    if (fault->target.function != after->value) return (Objection){.reason = "a function was replaced by several"};
+  VEC_EACH (violation, c->violations) {
+    if (violation->settlement != SETTLED_BY_PAIR || violation->source.function != before->value) continue;
+    if (violation->target.function != after->value) return (Objection){.reason = "a function was replaced by several"};
     has_pair = true;
   }
   if (!has_pair) add_pair(c, before->name, before, after);
   return objection;
 }
 
-static void add_fault(const ModuleComparison *c, const char *name, Objection objection) {
+static void add_violation(const ModuleComparison *c, const char *name, Objection objection) {
   if (objection.reason)
-    VEC_PUSH(c->arena, c->faults,
-             (SymbolFault){.name = name, .reason = objection.reason, .certain = objection.certain});
+    VEC_PUSH(c->arena, c->violations,
+             (SymbolViolation){.name = name, .reason = objection.reason, .certain = objection.certain});
 }
 
 static bool is_significant_export(const ModuleComparison *c, const Symbol *symbol) {
@@ -157,7 +157,7 @@ static Objection compare_symbols(const ModuleComparison *c) {
 }
 
 /* A function means what its declarations say, so it is no better than they are. */
-static void add_faults_of_users(const ModuleComparison *c, Objection objection) {
+static void add_violations_of_users(const ModuleComparison *c, Objection objection) {
   Objection inherited = {.reason =
                              arena_printf(c->arena, "in the declaration of @%s, %s", c->after->name, objection.reason)};
   Map seen = {0};
@@ -166,11 +166,11 @@ static void add_faults_of_users(const ModuleComparison *c, Objection objection) 
     LLVMValueRef user = LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use)));
     if (map_get(&seen, (uintptr_t)user)) continue;
     map_put(c->arena, &seen, (uintptr_t)user, 1);
-    add_fault(c, module_symbol(c->target, user)->name, inherited);
+    add_violation(c, module_symbol(c->target, user)->name, inherited);
   }
 }
 
-static void add_faults_of_source_symbol(ModuleComparison c) {
+static void add_violations_of_source_symbol(ModuleComparison c) {
   if (is_special_list(c.before) || is_known_intrinsic(c.before)) return;
   c.after = symbol_counterpart(c.source, c.target, c.before);
   /* No other module can refer to a symbol without a name, and globalopt makes it internal. */
@@ -178,43 +178,44 @@ static void add_faults_of_source_symbol(ModuleComparison c) {
   LLVMGetValueName2(c.before->value, &length);
   c.internalizes |= !length;
   Objection objection = compare_symbols(&c);
-  add_fault(&c, c.before->name, objection);
-  if (objection.reason && c.after && LLVMIsDeclaration(c.before->value)) add_faults_of_users(&c, objection);
+  add_violation(&c, c.before->name, objection);
+  if (objection.reason && c.after && LLVMIsDeclaration(c.before->value)) add_violations_of_users(&c, objection);
 }
 
-SymbolFaults ir_symbol_faults(Arena *arena, IrModule *source, IrModule *target, bool internalizes) {
-  SymbolFaults faults = {0};
+SymbolViolations ir_symbol_violations(Arena *arena, IrModule *source, IrModule *target, bool internalizes) {
+  SymbolViolations violations = {0};
   const ModuleComparison modules = {.arena = arena,
                                     .source = source,
                                     .target = target,
-                                    .faults = &faults,
+                                    .violations = &violations,
                                     .internalizes = internalizes,
                                     .constructors_differ = structors_differ(source, target, STRUCTORS_CONSTRUCTORS)};
   for (Symbol *symbol = source->symbols; symbol < source->symbols + source->symbol_count; symbol++) {
     ModuleComparison c = modules;
     c.before = symbol;
-    add_faults_of_source_symbol(c);
+    add_violations_of_source_symbol(c);
   }
   for (Symbol *symbol = target->symbols; symbol < target->symbols + target->symbol_count; symbol++) {
     if (is_special_list(symbol) || symbol_origin(source, target, symbol)) continue;
     ModuleComparison c = modules;
     c.after = symbol;
     Objection objection = linkage_compare(&c);
-    add_fault(&c, symbol->name, objection);
-    if (objection.reason && symbol->handle.function && symbol_is_internal(symbol)) add_faults_of_users(&c, objection);
+    add_violation(&c, symbol->name, objection);
+    if (objection.reason && symbol->handle.function && symbol_is_internal(symbol))
+      add_violations_of_users(&c, objection);
   }
   if (modules.constructors_differ)
-    VEC_PUSH(arena, &faults,
-             (SymbolFault){"llvm.global_ctors", "the constructors changed", .settlement = SETTLED_BY_CONSTRUCTORS});
+    VEC_PUSH(arena, &violations,
+             (SymbolViolation){"llvm.global_ctors", "the constructors changed", .settlement = SETTLED_BY_CONSTRUCTORS});
   if (structors_differ(source, target, STRUCTORS_DESTRUCTORS))
-    VEC_PUSH(arena, &faults,
-             (SymbolFault){"llvm.global_dtors", "the destructors changed", .settlement = SETTLED_BY_DESTRUCTORS});
-  add_fault(&modules, "llvm.module",
-            properties_compare(&modules, properties_of_module(arena, source), properties_of_module(arena, target)));
-  return faults;
+    VEC_PUSH(arena, &violations,
+             (SymbolViolation){"llvm.global_dtors", "the destructors changed", .settlement = SETTLED_BY_DESTRUCTORS});
+  add_violation(&modules, "llvm.module",
+                properties_compare(&modules, properties_of_module(arena, source), properties_of_module(arena, target)));
+  return violations;
 }
 
-const SymbolFault *ir_fault_in_reach(IrHandle function, const SymbolFaults *faults) {
+const SymbolViolation *ir_violation_in_reach(IrHandle function, const SymbolViolations *violations) {
   IrModule *module = function.module;
   Arena arena = {0};
   VEC(Symbol *) symbols = {0};
@@ -230,9 +231,9 @@ const SymbolFault *ir_fault_in_reach(IrHandle function, const SymbolFaults *faul
       VEC_PUSH(&arena, &symbols, record->references[k]);
     }
   }
-  const SymbolFault *found = NULL;
-  VEC_EACH (fault, faults)
-    if (!found && map_get(&seen, (uintptr_t)module_symbol_named(module, fault->name))) found = fault;
+  const SymbolViolation *found = NULL;
+  VEC_EACH (violation, violations)
+    if (!found && map_get(&seen, (uintptr_t)module_symbol_named(module, violation->name))) found = violation;
   arena_free(&arena);
   return found;
 }
@@ -245,10 +246,10 @@ static ModuleComparison comparison_of(Arena *arena, IrHandle source, IrHandle ta
                             .after = module_symbol(target.module, target.function)};
 }
 
-SymbolFault ir_pair_fault(Arena *arena, IrHandle source, IrHandle target) {
+SymbolViolation ir_pair_violation(Arena *arena, IrHandle source, IrHandle target) {
   ModuleComparison c = comparison_of(arena, source, target);
   Objection worst = objection_worst(linkage_compare(&c), objection_worst(compare_objects(&c), compare_names(&c)));
-  return (SymbolFault){.name = source.name, .reason = worst.reason, .certain = worst.certain};
+  return (SymbolViolation){.name = source.name, .reason = worst.reason, .certain = worst.certain};
 }
 
 bool symbols_let_code_move(IrHandle from, IrHandle to) {

@@ -157,17 +157,18 @@ static void match_promises(CallMatcher *m, const Event *before, const Event *aft
     given.flags |= FN_NORETURN;
     add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = smt_not(s, smt_or(s, before->halts, before->unwinds))});
   }
-  bool doubtful =
+  bool maybe_spurious =
       before->approximate || after->approximate || (!named && is_constant_callee(before) != is_constant_callee(after));
   /* LangRef, 'call': in a variadic function, 'musttail' also passes the variable arguments on. */
   Flags changed = run_source(m->before.x)->variadic ? added | dropped : dropped;
   if (changed & FLAG_MUSTTAIL || !orders_as_much(after->order, before->order) ||
       !orders_as_much(after->failure_order, before->failure_order))
-    add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = always, .approximate = smt_bool(s, doubtful)});
+    add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = always, .approximate = smt_bool(s, maybe_spurious)});
   if (!call_attrs_cover(&after->own, &given))
     add(m, (Mismatch){.kind = MISMATCH_PROMISE,
                       .when = always,
-                      .approximate = smt_bool(s, doubtful || may_be_implied(m->before.x, before, given, &after->own))});
+                      .approximate =
+                          smt_bool(s, maybe_spurious || may_be_implied(m->before.x, before, given, &after->own))});
   /* LangRef, 'call': 'tail' says that the callee touches none of the caller's allocas. */
   if (added & FLAG_TAIL) add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = event_sees_stack(m->after.x, after)});
   if (added & FLAG_TAIL)
@@ -244,9 +245,10 @@ static void match_memory(CallMatcher *m, const Event *before, const Event *after
     uint32_t flags = before->promises.args[i].flags;
     reads_all &= before->args[i].type->kind != TYPE_POINTER || !(flags & ATTR_NOREAD) || flags & ATTR_NOWRITE;
   }
-  Term doubtful = smt_bool(s, !reads_all || before->kind != EVENT_CALL || has_alias_metadata(before->inst));
+  Term maybe_spurious = smt_bool(s, !reads_all || before->kind != EVENT_CALL || has_alias_metadata(before->inst));
   add_memory(m, differences,
-             before->inst->flags & FLAG_TAIL ? smt_or(s, doubtful, event_sees_stack(m->before.x, before)) : doubtful);
+             before->inst->flags & FLAG_TAIL ? smt_or(s, maybe_spurious, event_sees_stack(m->before.x, before))
+                                             : maybe_spurious);
 }
 
 static void match_float_env(CallMatcher *m, const Event *before, const Event *after) {
@@ -254,7 +256,7 @@ static void match_float_env(CallMatcher *m, const Event *before, const Event *af
   VEC_EACH (difference, &found)
     add(m, (Mismatch){.kind = MISMATCH_FLOAT_ENV,
                       .when = difference->when,
-                      .approximate = smt_bool(m->before.x->smt, difference->doubtful),
+                      .approximate = smt_bool(m->before.x->smt, difference->maybe_spurious),
                       .argument = difference->what});
 }
 

@@ -97,7 +97,7 @@ static Term keep_encoding(Calc *c, Term number, Term bits) {
 /* ---- Approximations ---- */
 
 void calc_approximate_if(Calc *c, Term condition, const char *why) {
-  float_state(c->x)->doubted |= !smt_is_false(c->s, condition);
+  float_state(c->x)->approximated |= !smt_is_false(c->s, condition);
   if (c->x->world->floats >= FLOATS_LOOSE && c->x->side == SIDE_SOURCE)
     c->loose = smt_or(c->s, c->loose, condition);
   else

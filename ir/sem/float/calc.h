@@ -75,14 +75,14 @@ typedef struct {
 
 /* What one run remembers. */
 typedef struct FloatState {
-  Map outcomes;           /* by the bits of the result, and by their set's name */
-  Map use_counts;         /* by function: a table by register */
-  Map standard_undefs;    /* sets.h */
-  Map picks, picks_taken; /* choices.h */
-  bool more_choices;      /* the target has some only for the sake of copying */
-  bool copied, doubted;   /* a choice of the target's was taken; calc_approximate_if() has had something to say */
-  bool inexact;           /* an operation has fast-math flags, or is a function of the maths library */
-  const Inst *computed;   /* the latest instruction that did more than copy a float */
+  Map outcomes;              /* by the bits of the result, and by their set's name */
+  Map use_counts;            /* by function: a table by register */
+  Map standard_undefs;       /* sets.h */
+  Map picks, picks_taken;    /* choices.h */
+  bool more_choices;         /* the target has some only for the sake of copying */
+  bool copied, approximated; /* a choice of the target's was taken; calc_approximate_if() has had something to say */
+  bool inexact;              /* an operation has fast-math flags, or is a function of the maths library */
+  const Inst *computed;      /* the latest instruction that did more than copy a float */
   FloatFactVec facts;
   FloatInputVec inputs;
 

@@ -247,7 +247,7 @@ FloatEnvDifferenceVec float_env_compare_calls(Exec *x, const Event *before, cons
   if (sees_environment(before) || sees_environment(after)) {
     found = float_env_compare(x, a, b);
     VEC_EACH (difference, &found)
-      difference->doubtful |= !declares_access(before, EFFECT_READ_INACCESSIBLE) || is_library_call(before);
+      difference->maybe_spurious |= !declares_access(before, EFFECT_READ_INACCESSIBLE) || is_library_call(before);
   } else if (is_strictfp_arithmetic(before)) {
     add_difference(x, &found, (FloatEnvDifference){smt_ne(s, a->rounding, b->rounding), true, DIFFERS_IN_ROUNDING});
   }

@@ -30,7 +30,7 @@ struct FloatEnv {
 /* One way in which the target's environment can fail to refine the source's. */
 typedef struct {
   Term when;
-  bool doubtful;
+  bool maybe_spurious;
   uint32_t what; /* for float_env_describe() */
 } FloatEnvDifference;
 

@@ -255,7 +255,7 @@ bool sem_float_copied_in_part(const Run *source) {
 }
 
 bool sem_float_has_copied(const Run *run) { return run->floats && run->floats->copied; }
-bool sem_float_is_approximate(const Run *run) { return run->floats && run->floats->doubted; }
+bool sem_float_is_approximate(const Run *run) { return run->floats && run->floats->approximated; }
 
 bool sem_float_may_be_sampled(const Run *source) {
   const FloatState *own = source->floats, *other = source->target->floats;

@@ -76,11 +76,11 @@ static bool has_scopes(const Access *access) { return !access->possible || acces
 static bool check_scopes(Exec *x, const Access *access, const Access *earlier) {
   Smt *s = x->smt;
   Exclusion exclusion = scopes_exclusion(x, access->site, earlier->site);
-  if (smt_is_false(s, exclusion.holds) && smt_is_false(s, exclusion.doubted)) return false;
+  if (smt_is_false(s, exclusion.holds) && smt_is_false(s, exclusion.approximated)) return false;
   Term overlap = accesses_overlap(s, access, earlier);
   run_ub_if(x, smt_and(s, exclusion.holds, overlap), "accesses that !noalias keeps apart overlap");
   if (x->side == SIDE_SOURCE)
-    exec_approximate_if(x, smt_and(s, exclusion.doubted, overlap), "how far an alias scope reaches");
+    exec_approximate_if(x, smt_and(s, exclusion.approximated, overlap), "how far an alias scope reaches");
   return smt_is_true(s, exclusion.holds);
 }
 

@@ -254,11 +254,11 @@ static LaneDifference compare_pointers(MemoryView before, MemoryView after, cons
     unsure = smt_or(s, unsure, both_null);
   }
 
-  Term doubtful = smt_or(s, smt_or(s, is_replaceable(before, &from), is_replaceable(after, &to)), unsure);
-  if (before.x != after.x) doubtful = smt_or(s, doubtful, may_be_part(before, after, type, &from, &to));
+  Term maybe_spurious = smt_or(s, smt_or(s, is_replaceable(before, &from), is_replaceable(after, &to)), unsure);
+  if (before.x != after.x) maybe_spurious = smt_or(s, maybe_spurious, may_be_part(before, after, type, &from, &to));
   LaneDifference basis = compare_parameters(before, after, a, b);
-  doubtful = smt_or(s, doubtful, smt_and(s, smt_and(s, same, basis.value), basis.approximate));
-  return (LaneDifference){no, smt_or(s, smt_not(s, same), basis.value), doubtful};
+  maybe_spurious = smt_or(s, maybe_spurious, smt_and(s, smt_and(s, same, basis.value), basis.approximate));
+  return (LaneDifference){no, smt_or(s, smt_not(s, same), basis.value), maybe_spurious};
 }
 
 LaneDifference compare_lanes(MemoryView before, MemoryView after, const Type *scalar, Lane a, Lane b) {

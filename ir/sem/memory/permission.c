@@ -274,7 +274,7 @@ void permission_capture(Exec *x, Lane pointer, uint32_t components, Term when) {
     if (!(added_captures(x, i, false) & components)) continue;
     Term captured = smt_and(x->smt, when, tag_is(x->smt, provenance_tag(x->smt, pointer.provenance), i));
     /* LLVM holds some comparisons to give nothing away, such as that of a dereferenceable pointer with null. And
-     * it counts a loop's turns by ptrtoint, after it has inferred the attribute. */
+     * it counts a loop's iterations by ptrtoint, after it has inferred the attribute. */
     bool by_access = x->run->inst && access_is_volatile(x->run->inst);
     if ((!(components & CAPTURE_PROVENANCE) && !by_access) || by_cast)
       exec_approximate_if(x, captured, "the capture of an address");

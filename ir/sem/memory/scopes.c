@@ -187,7 +187,7 @@ static void add_domain(Exec *x, Exclusion *sum, ScopeList scopes, uint32_t domai
   }
   Term unclear = smt_and(s, smt_or(s, between.renewed, between.repeated), smt_not(s, between.renewed_around));
   sum->holds = smt_or(s, sum->holds, smt_not(s, parted));
-  sum->doubted = smt_or(s, sum->doubted, unclear);
+  sum->approximated = smt_or(s, sum->approximated, unclear);
 }
 
 static void add_domains(Exec *x, Exclusion *sum, ScopeList scopes, ScopeList noalias, const ScopeSite *first,

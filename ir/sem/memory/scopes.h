@@ -22,8 +22,8 @@ bool scopes_lists_exclude(const Inst *a, const Inst *b);
 
 /* The same for two executed instructions, under conditions that assume both to be executed. */
 typedef struct {
-  Term holds;   /* they must not touch the same memory */
-  Term doubted; /* `holds` may say less than LLVM's alias analysis takes from the metadata */
+  Term holds;        /* they must not touch the same memory */
+  Term approximated; /* `holds` may say less than LLVM's alias analysis takes from the metadata */
 } Exclusion;
 
 Exclusion scopes_exclusion(Exec *x, ScopeSite a, ScopeSite b);

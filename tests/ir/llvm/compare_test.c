@@ -104,12 +104,12 @@ static void test_exported_symbols(void **state) {
   IrModule *before = parse_module(box, original);
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     IrModule *after = edited(box, cases[i][0], cases[i][1]);
-    SymbolFaults faults = ir_symbol_faults(&box->arena, before, after, false);
-    assert_int_equal(faults.count, cases[i][2] != NULL);
-    VEC_EACH (fault, &faults) {
-      assert_string_equal(fault->name, cases[i][2]);
-      assert_string_equal(fault->reason, cases[i][3]);
-      assert_true(fault->certain);
+    SymbolViolations violations = ir_symbol_violations(&box->arena, before, after, false);
+    assert_int_equal(violations.count, cases[i][2] != NULL);
+    VEC_EACH (violation, &violations) {
+      assert_string_equal(violation->name, cases[i][2]);
+      assert_string_equal(violation->reason, cases[i][3]);
+      assert_true(violation->certain);
     }
     ir_module_free(after);
   }

@@ -2,7 +2,7 @@
 #include "support/util.h"
 #include "tests/oracle/oracle.h"
 
-/* The scans of %p go to the end of its small block, and those of %q stop after a few turns.
+/* The scans of %p go to the end of its small block, and those of %q stop after a few iterations.
  * A call has the strings %p and %q of up to 7 characters, with room after them; the character %c; and the count %n,
  * below 8. It is judged by its result and by all that the buffers then hold. */
 static const char before[] =

@@ -7,8 +7,8 @@
 #include "support/util.h"
 
 enum {
-  MOST_TURNS = 4096,
-  OPEN_TURNS = 4, /* that depend on the input, in a loop without a small bound */
+  MOST_ITERATIONS = 4096,
+  OPEN_ITERATIONS = 4, /* that depend on the input, in a loop without a small bound */
   SMALL_COUNT = 64,
   SMALL_BLOCK = 32,
   SMALL_CONSTANT = 128,
@@ -65,9 +65,9 @@ static uint64_t reader_room(Exec *x, const Reader *reader) {
 
 typedef struct {
   Term count;
-  uint64_t bound; /* a turn beyond it is UB or past the count; UINT64_MAX if there is no small one */
-  uint64_t turns, open_turns;
-  Term going; /* no turn so far has ended it */
+  uint64_t bound; /* an iteration beyond it is UB or past the count; UINT64_MAX if there is no small one */
+  uint64_t iterations, open_iterations;
+  Term going; /* no iteration so far has ended it */
 } ScanLoop;
 
 static ScanLoop loop_of(Exec *x, Term count, uint64_t room) {
@@ -78,31 +78,32 @@ static ScanLoop loop_of(Exec *x, Term count, uint64_t room) {
 }
 
 static Term loop_within(Exec *x, const ScanLoop *loop) {
-  return smt_ult(x->smt, access_bytes(x, loop->turns), loop->count);
+  return smt_ult(x->smt, access_bytes(x, loop->iterations), loop->count);
 }
 
-/* The next turn is taken. */
+/* The next iteration is taken. */
 static Term loop_enters(Exec *x, const ScanLoop *loop) { return smt_and(x->smt, loop->going, loop_within(x, loop)); }
 
 static bool loop_is_bounded(const ScanLoop *loop) { return loop->bound != UINT64_MAX; }
 
 static bool loop_writes_on(Exec *x, const ScanLoop *loop) {
-  bool affordable =
-      loop_is_bounded(loop) ? loop->turns < loop->bound : loop->open_turns < OPEN_TURNS && loop->turns < MOST_TURNS;
+  bool affordable = loop_is_bounded(loop)
+                        ? loop->iterations < loop->bound
+                        : loop->open_iterations < OPEN_ITERATIONS && loop->iterations < MOST_ITERATIONS;
   return affordable && !smt_is_false(x->smt, loop_enters(x, loop)) && !run_failed(x->run);
 }
 
-/* Gives whether the loop ends at this turn, if it comes to it. */
-static Term loop_turn(Exec *x, ScanLoop *loop, Term stops) {
+/* Gives whether the loop ends at this iteration, if it comes to it. */
+static Term loop_iteration(Exec *x, ScanLoop *loop, Term stops) {
   Smt *s = x->smt;
   Term ends = smt_or(s, smt_not(s, loop_within(x, loop)), stops);
-  loop->open_turns += !smt_is_const(s, ends);
+  loop->open_iterations += !smt_is_const(s, ends);
   loop->going = smt_and(s, loop->going, smt_not(s, ends));
-  loop->turns++;
+  loop->iterations++;
   return ends;
 }
 
-/* Where the turns that were written out do not suffice. */
+/* Where the iterations that were written out do not suffice. */
 static Term loop_remains(Exec *x, const ScanLoop *loop) {
   return loop_is_bounded(loop) ? smt_bool(x->smt, false) : loop_enters(x, loop);
 }
@@ -162,11 +163,12 @@ ScanResult scan_first(LibraryCall *call, Span span, Lane wanted, Term count) {
   ScanLoop loop = loop_of(x, count, reader_room(x, &reader));
   TermVec ends = {0};
   while (loop_writes_on(x, &loop)) {
-    Term end = loop_turn(x, &loop, equals(x, reader_at(x, &reader, loop.turns), wanted, loop_enters(x, &loop)));
+    Term end =
+        loop_iteration(x, &loop, equals(x, reader_at(x, &reader, loop.iterations), wanted, loop_enters(x, &loop)));
     VEC_PUSH(x->arena, &ends, end);
   }
 
-  Term index = access_bytes(x, loop.turns), rest = unknown_index(call, "a search", &reader, wanted, &loop);
+  Term index = access_bytes(x, loop.iterations), rest = unknown_index(call, "a search", &reader, wanted, &loop);
   if (!smt_is_false(s, loop_remains(x, &loop))) index = smt_ite(s, smt_ult(s, rest, index), index, rest);
   while (ends.count) {
     Term end = VEC_POP(&ends);
@@ -183,15 +185,15 @@ ScanResult scan_last(LibraryCall *call, Span span, Lane wanted, Term count) {
   Reader reader = reader_open(x, span, &library_i8, count);
   reader_check(x, &reader, count);
   ScanLoop loop = loop_of(x, count, reader_room(x, &reader));
-  loop.turns = loop_is_bounded(&loop) ? loop.bound : OPEN_TURNS;
+  loop.iterations = loop_is_bounded(&loop) ? loop.bound : OPEN_ITERATIONS;
   Term remains = loop_remains(x, &loop), rest = unknown_index(call, "a search from the end", &reader, wanted, &loop);
   ScanResult last = {smt_and(s, remains, smt_ult(s, rest, count)), smt_ite(s, remains, rest, count)};
   loop.going = smt_not(s, remains);
-  while (loop.turns--) {
+  while (loop.iterations--) {
     Term enters = loop_enters(x, &loop);
     if (smt_is_false(s, enters)) continue;
-    Term here = smt_and(s, enters, equals(x, reader_at(x, &reader, loop.turns), wanted, enters));
-    last = (ScanResult){smt_or(s, last.found, here), smt_ite(s, here, access_bytes(x, loop.turns), last.index)};
+    Term here = smt_and(s, enters, equals(x, reader_at(x, &reader, loop.iterations), wanted, enters));
+    last = (ScanResult){smt_or(s, last.found, here), smt_ite(s, here, access_bytes(x, loop.iterations), last.index)};
     loop.going = smt_and(s, loop.going, smt_not(s, here));
   }
   return last;
@@ -209,7 +211,7 @@ static Lane fixed(Exec *x, Lane byte) {
   return one;
 }
 
-/* One turn of a comparison: its verdict, and whether it is the last. memcmp passes poison on; LLVM gives it to
+/* One iteration of a comparison: its verdict, and whether it is the last. memcmp passes poison on; LLVM gives it to
  * comparisons without a branch. */
 static Order compare_bytes(Exec *x, ScanLoop *loop, Lane a, Lane b, bool strings) {
   Smt *s = x->smt;
@@ -222,7 +224,7 @@ static Order compare_bytes(Exec *x, ScanLoop *loop, Lane a, Lane b, bool strings
     poison = smt_bool(s, false);
     stops = smt_or(s, stops, smt_or(s, smt_is_zero(s, a.bits), smt_is_zero(s, b.bits)));
   }
-  loop_turn(x, loop, smt_or(s, stops, poison));
+  loop_iteration(x, loop, smt_or(s, stops, poison));
   Term difference = smt_sub(s, smt_zext(s, a.bits, DIFFERENCE_BITS), smt_zext(s, b.bits, DIFFERENCE_BITS));
   return (Order){smt_and(s, enters, smt_ult(s, a.bits, b.bits)), smt_and(s, enters, smt_ult(s, b.bits, a.bits)),
                  smt_and(s, enters, poison), smt_ite(s, enters, difference, smt_zero(s, DIFFERENCE_BITS))};
@@ -241,9 +243,9 @@ Order scan_order(LibraryCall *call, Span a, Span b, Term count, bool strings) {
   Term no = smt_bool(s, false), read = access_bytes(x, 0);
   Order order = {no, no, no, smt_zero(s, DIFFERENCE_BITS)};
   for (;;) {
-    read = smt_ite(s, loop_enters(x, &loop), access_bytes(x, loop.turns + 1), read);
+    read = smt_ite(s, loop_enters(x, &loop), access_bytes(x, loop.iterations + 1), read);
     if (!loop_writes_on(x, &loop)) break;
-    Lane left = reader_at(x, &first, loop.turns), right = reader_at(x, &second, loop.turns);
+    Lane left = reader_at(x, &first, loop.iterations), right = reader_at(x, &second, loop.iterations);
     order = order_or(s, order, compare_bytes(x, &loop, left, right, strings));
   }
   reader_check(x, &first, strings ? read : count);
@@ -268,7 +270,7 @@ Term scan_unknown(LibraryCall *call, const char *what, Span a, Span b) {
 
 const Lane *scan_bytes(Exec *x, Span span, Term count) {
   uint64_t number;
-  if (!smt_get_u64(x->smt, count, &number) || number > MOST_TURNS) return NULL;
+  if (!smt_get_u64(x->smt, count, &number) || number > MOST_ITERATIONS) return NULL;
   Reader reader = reader_of(x, span, &library_i8);
   Lane *bytes = ARENA_ARRAY(x->arena, Lane, number + 1);
   for (uint64_t i = 0; i < number; i++)
@@ -281,7 +283,7 @@ const char *scan_constant(Exec *x, Span span) {
   VEC(char) text = {0};
   for (uint64_t byte = 1; byte;) {
     Lane lane = reader_at(x, &reader, text.count);
-    if (text.count == MOST_TURNS || !smt_is_false(x->smt, lane.poison) || !smt_get_u64(x->smt, lane.bits, &byte))
+    if (text.count == MOST_ITERATIONS || !smt_is_false(x->smt, lane.poison) || !smt_get_u64(x->smt, lane.bits, &byte))
       return NULL;
     VEC_PUSH(x->arena, &text, (char)byte);
   }

@@ -1,6 +1,6 @@
-/* The loops of the string functions. Each is written out for as long as constants decide its turns, and to its end if
- * a small length or block bounds it. Otherwise a few turns are, and the rest is a pure call that every function which
- * has that loop shares. A scan makes its own accesses. Counts and indices are as wide as offsets are. */
+/* The loops of the string functions. Each is written out for as long as constants decide its iterations, and to its end
+ * if a small length or block bounds it. Otherwise a few iterations are, and the rest is a pure call that every function
+ * which has that loop shares. A scan makes its own accesses. Counts and indices are as wide as offsets are. */
 #pragma once
 
 #include "ir/sem/call/library/library.h"

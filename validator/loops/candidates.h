@@ -9,27 +9,27 @@ typedef enum {
   DEPTH_ARITHMETIC, /* also counters, ranges and reductions */
 } Depth;
 
-/* Replaces the cut's conjectures. The likeliest definitions of each variable come first. */
-void conjecture_all(Product *p, Cut *cut, Depth depth);
+/* Replaces the cut's candidates. The likeliest definitions of each variable come first. */
+void candidates_guess(Product *p, ProductCut *cut, Depth depth);
 
 /* The term with what the cut's variables stand for at that moment. `memo` belongs to the cut and the moment. */
-Term conjecture_at(Product *p, const Cut *cut, Moment moment, Map *memo, Term t);
+Term candidate_at(Product *p, const ProductCut *cut, LoopEdge loop_edge, Map *memo, Term t);
 
 /* Where one of the source's values in the term is poison or undef, so that its bits say nothing. */
-Term conjecture_excuse(Product *p, const Cut *cut, Term t);
+Term candidate_excuse(Product *p, const ProductCut *cut, Term t);
 
 /* ---- For arithmetic.c ---- */
 
 typedef struct {
   Product *product;
   Smt *smt;
-  Cut *cut;
+  ProductCut *cut;
   Map seen;
-} Guesser;
+} CandidateGuesser;
 
-void guess(Guesser *g, Term holds);
+void guess(CandidateGuesser *g, Term holds);
 
 /* That the variable, which is part of `of`, equals the value. */
-void guess_value(Guesser *g, const Carried *of, Term variable, Term value);
+void guess_value(CandidateGuesser *g, const Carried *of, Term variable, Term value);
 
-void guess_arithmetic(Guesser *g);
+void guess_arithmetic(CandidateGuesser *g);

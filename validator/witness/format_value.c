@@ -1,9 +1,9 @@
-#include "validator/witness/words.h"
+#include "validator/witness/format_value.h"
 
 #include "ir/sem/float/float.h"
 #include "ir/sem/memory/blocks.h"
 
-const Listing *words_listing(Narrator *n, const Function *function) {
+const Listing *words_listing(WitnessPrinter *n, const Function *function) {
   Listing *listing = map_get_pointer(&n->listings, (uintptr_t)function);
   if (listing) return listing;
   listing = ARENA_NEW(n->arena, Listing);
@@ -12,12 +12,12 @@ const Listing *words_listing(Narrator *n, const Function *function) {
   return listing;
 }
 
-uint64_t words_number(Narrator *n, Term t) {
+uint64_t words_number(WitnessPrinter *n, Term t) {
   uint64_t value;
   return smt_get_u64(n->smt, model_eval(n->choices, t), &value) ? value : UINT64_MAX;
 }
 
-static const char *words_for_local(Narrator *n, const Local *local) {
+static const char *words_for_local(WitnessPrinter *n, const Local *local) {
   if (!local->inst) return "a byval copy";
   const char *name = words_listing(n, local->frame->cfg->function)->names[local->inst->reg];
   return arena_printf(n->arena, "%s %s",
@@ -27,7 +27,7 @@ static const char *words_for_local(Narrator *n, const Local *local) {
                       name);
 }
 
-const char *words_for_block(Narrator *n, Side side, Term block) {
+const char *words_for_block(WitnessPrinter *n, Side side, Term block) {
   const Run *run = n->runs[side];
   uint64_t id = words_number(n, block);
   if (!id) return "null";
@@ -41,14 +41,14 @@ const char *words_for_block(Narrator *n, Side side, Term block) {
   return global ? arena_printf(n->arena, "@%s", global->name) : arena_printf(n->arena, "block %u", anonymous);
 }
 
-const char *words_for_integer(Narrator *n, Term bits) {
+const char *words_for_integer(WitnessPrinter *n, Term bits) {
   Smt *s = n->smt;
   Term value = model_eval(n->choices, bits);
   if (smt_width(s, value) == 1) return smt_is_true(s, value) ? "true" : "false";
   return arena_printf(n->arena, "%s (0x%s)", smt_const_text(s, value, 10, true), smt_const_text(s, value, 16, false));
 }
 
-static const char *words_for_pointer(Narrator *n, Side side, Lane lane) {
+static const char *words_for_pointer(WitnessPrinter *n, Side side, Lane lane) {
   Smt *s = n->smt;
   Term block = provenance_block(s, lane.provenance), offset = model_eval(n->choices, lane.bits);
   if (!words_number(n, block))
@@ -60,7 +60,7 @@ static const char *words_for_pointer(Narrator *n, Side side, Lane lane) {
 }
 
 /* A value that is undef only in part is shown by one of the values that it can take. */
-const char *words_for_lane(Narrator *n, Side side, const Type *scalar, Lane lane) {
+const char *words_for_lane(WitnessPrinter *n, Side side, const Type *scalar, Lane lane) {
   Smt *s = n->smt;
   if (model_holds(n->choices, lane.poison)) return "poison";
   bool varies = smt_kinds(s, lane.bits) & VAR_ANY_UNDEF;
@@ -72,7 +72,7 @@ const char *words_for_lane(Narrator *n, Side side, const Type *scalar, Lane lane
   return varies ? arena_printf(n->arena, "%s or others, from undef", text) : text;
 }
 
-const char *words_for_value(Narrator *n, Side side, Value value) {
+const char *words_for_value(WitnessPrinter *n, Side side, Value value) {
   enum { MOST_LANES = 256 };
   const Type *type = value.type;
   if (!type || !type->lane_count) return "";

@@ -11,7 +11,7 @@
 #include "ir/llvm/import.h"
 #include "smt/solver/solvers.h"
 #include "tests/differential/oracle/oracle.h"
-#include "validator/undef/carry.h"
+#include "validator/undef/elimination.h"
 #include "validator/validate.h"
 
 enum { PARTS = 3, MOST_WAYS = 9 };
@@ -185,14 +185,15 @@ static void try_all_pairs(const Grammar *grammar, Truth (*truth)(const Case *, b
     Arena scratch = {0};
     Case c = {&scratch, solvers, functions[i / count], functions[i % count], NULL};
     c.pair = import(&scratch, c.source, c.target);
-    Carry carry = carry_over(world_new(&scratch, NULL, c.pair), 0);
+    UndefElimination carry = undef_elimination(world_new(&scratch, NULL, c.pair), 0);
     /* One pair that undef breaks is enough to show that the grammar can. */
-    if ((carry != CARRY_NOT || !broken) && truth(&c, false) == TRUTH_REFINES) {
+    if ((carry != ELIMINATION_NONE || !broken) && truth(&c, false) == TRUTH_REFINES) {
       bool breaks = truth(&c, true) == TRUTH_FAILS;
-      if (breaks && carry != CARRY_NOT && (carry != CARRY_IF_STEADY || verdict_of(&c, true, 0) == VERDICT_CORRECT))
+      if (breaks && carry != ELIMINATION_NONE &&
+          (carry != ELIMINATION_IF_WELL_DEFINED || verdict_of(&c, true, 0) == VERDICT_CORRECT))
         fail_msg("rule %d\n%s%s", carry, ir_extract(&scratch, c.source, false), ir_extract(&scratch, c.target, false));
       broken += breaks;
-      carried += carry != CARRY_NOT;
+      carried += carry != ELIMINATION_NONE;
     }
     arena_free(&scratch);
   }
@@ -219,14 +220,14 @@ static void no_rule_carries_a_proof_that_undef_from_outside_breaks(void **state)
 }
 
 /* Of the first input, when the function is checked against itself. */
-static void expect(Carry wanted, const char *parameters, const char *body) {
+static void expect(UndefElimination wanted, const char *parameters, const char *body) {
   Arena arena = {0};
   IrModule *module = parse(&arena, arena_printf(&arena,
                                                 "declare void @use(i32)\ndeclare i32 @get()\n@a = global [8 x i32] "
                                                 "zeroinitializer\ndefine void @f(%s) {\n%s\n}",
                                                 parameters, body));
   IrHandle f = *ir_module_find(module, "f");
-  Carry carry = carry_over(world_new(&arena, NULL, import(&arena, f, f)), 0);
+  UndefElimination carry = undef_elimination(world_new(&arena, NULL, import(&arena, f, f)), 0);
   if (carry != wanted) fail_msg("rule %d, not %d, for\n%s", carry, wanted, body);
   ir_module_free(module);
   arena_free(&arena);
@@ -238,29 +239,31 @@ static void expect(Carry wanted, const char *parameters, const char *body) {
 
 static void addresses_and_conditions_are_like_poison(void **state) {
   (void)state;
-  expect(CARRY_LIKE_POISON, "ptr %p, i32 %n", LOOP("%q = getelementptr i32, ptr %p, i32 %i\n store i32 0, ptr %q"));
-  expect(CARRY_LIKE_POISON, "i32 %n", LOOP(""));
-  expect(CARRY_LIKE_POISON, "i32 %x",
+  expect(ELIMINATION_LIKE_POISON, "ptr %p, i32 %n",
+         LOOP("%q = getelementptr i32, ptr %p, i32 %i\n store i32 0, ptr %q"));
+  expect(ELIMINATION_LIKE_POISON, "i32 %n", LOOP(""));
+  expect(ELIMINATION_LIKE_POISON, "i32 %x",
          "%c = icmp sgt i32 %x, 0\n br i1 %c, label %t, label %t\n"
          "t: %y = mul i32 %x, %x\n call void @use(i32 %y)\n ret void");
-  expect(CARRY_IF_STEADY, "i32 %x, i32 %y", "%c = icmp sgt i32 %x, %y\n br i1 %c, label %t, label %t\n t: ret void");
-  expect(CARRY_IF_STEADY, "i64 %x, ptr %p",
+  expect(ELIMINATION_IF_WELL_DEFINED, "i32 %x, i32 %y",
+         "%c = icmp sgt i32 %x, %y\n br i1 %c, label %t, label %t\n t: ret void");
+  expect(ELIMINATION_IF_WELL_DEFINED, "i64 %x, ptr %p",
          "%h = shl i64 %x, 63\n %q = getelementptr i16, ptr %p, i64 %h\n store i8 0, ptr %q\n ret void");
 }
 
 static void loop_turns_count(void **state) {
   (void)state;
-  expect(CARRY_POINTWISE, "i32 %x, i32 %n", LOOP("%y = mul i32 %x, %i\n call void @use(i32 %y)"));
-  expect(CARRY_NOT, "i32 %x, i32 %n",
+  expect(ELIMINATION_POINTWISE, "i32 %x, i32 %n", LOOP("%y = mul i32 %x, %i\n call void @use(i32 %y)"));
+  expect(ELIMINATION_NONE, "i32 %x, i32 %n",
          LOOP("%s = phi i32 [0, %0], [%t, %l]\n %t = add i32 %s, %x\n call void @use(i32 %t)"));
-  expect(CARRY_FIXED, "i32 %x", "%y = freeze i32 %x\n %z = mul i32 %y, %y\n call void @use(i32 %z)\n ret void");
-  expect(CARRY_NOT, "i32 %x, i32 %n", LOOP("%h = shl i32 %x, 1\n %y = freeze i32 %h\n call void @use(i32 %y)"));
+  expect(ELIMINATION_FIXED, "i32 %x", "%y = freeze i32 %x\n %z = mul i32 %y, %y\n call void @use(i32 %z)\n ret void");
+  expect(ELIMINATION_NONE, "i32 %x, i32 %n", LOOP("%h = shl i32 %x, 1\n %y = freeze i32 %h\n call void @use(i32 %y)"));
 }
 
 static void a_load_may_join_two_draws(void **state) {
   (void)state;
-  expect(CARRY_POINTWISE, "i8 %x, ptr %p, ptr %q", "store i8 %x, ptr %p\n store i8 %x, ptr %q\n ret void");
-  expect(CARRY_NOT, "i8 %x, ptr %p, ptr %q",
+  expect(ELIMINATION_POINTWISE, "i8 %x, ptr %p, ptr %q", "store i8 %x, ptr %p\n store i8 %x, ptr %q\n ret void");
+  expect(ELIMINATION_NONE, "i8 %x, ptr %p, ptr %q",
          "store i8 %x, ptr %p\n store i8 %x, ptr %q\n %y = load i32, ptr %p\n call void @use(i32 %y)\n ret void");
 }
 
@@ -269,12 +272,12 @@ static void a_load_may_join_two_draws(void **state) {
 
 static void the_outside_is_one_input(void **state) {
   (void)state;
-  expect(CARRY_FIXED, "", "%v = load i32, ptr @a\n %r = call i32 @get()\n ret void");
-  expect(CARRY_POINTWISE, "", "%r = call i32 @get()\n call void @use(i32 %r)\n ret void");
-  expect(CARRY_POINTWISE, "", EACH_ELEMENT("%w = mul i32 %v, %i\n store i32 %w, ptr %p"));
-  expect(CARRY_NOT, "", EACH_ELEMENT("%u = load i32, ptr @a\n %w = mul i32 %v, %u\n store i32 %w, ptr %p"));
-  expect(CARRY_LIKE_POISON, "", "%p = load ptr, ptr @a\n store i32 0, ptr %p\n ret void");
-  expect(CARRY_IF_STEADY, "",
+  expect(ELIMINATION_FIXED, "", "%v = load i32, ptr @a\n %r = call i32 @get()\n ret void");
+  expect(ELIMINATION_POINTWISE, "", "%r = call i32 @get()\n call void @use(i32 %r)\n ret void");
+  expect(ELIMINATION_POINTWISE, "", EACH_ELEMENT("%w = mul i32 %v, %i\n store i32 %w, ptr %p"));
+  expect(ELIMINATION_NONE, "", EACH_ELEMENT("%u = load i32, ptr @a\n %w = mul i32 %v, %u\n store i32 %w, ptr %p"));
+  expect(ELIMINATION_LIKE_POISON, "", "%p = load ptr, ptr @a\n store i32 0, ptr %p\n ret void");
+  expect(ELIMINATION_IF_WELL_DEFINED, "",
          "%v = load i32, ptr @a\n %c = icmp eq i32 %v, 0\n br i1 %c, label %t, label %t\n t: ret void");
 }
 

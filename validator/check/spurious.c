@@ -7,13 +7,13 @@
 #include "validator/check/obligations.h"
 
 /* What LLVM knows of a library function shows in its result, or in attributes and calls that do not match. */
-static void doubt_callees(Obligations *o, const Run *run, const EventVec *events) {
+static void flag_spurious_callees(Obligations *o, const Run *run, const EventVec *events) {
   VEC_EACH (event, events) {
     if (!event->approximate) continue;
     const Function *callee = event->inst->call ? event->inst->call->function : NULL;
     bool harmless = callee && callee->libcall && !event_is_pure(event) && !run->exec.world->inline_mode &&
                     !world_is_used(run->exec.world, run->exec.function, event->inst->reg);
-    if (!harmless) obligations_doubt(o, event->executed, event->approximate);
+    if (!harmless) obligations_approximate_if(o, event->executed, event->approximate);
   }
 }
 
@@ -36,7 +36,7 @@ static Term reads_meet(Smt *s, const OutsideRead *a, const OutsideRead *b) {
 }
 
 /* The outside's bytes are one input as integers and another as pointers. */
-static void doubt_punning(Obligations *o) {
+static void flag_spurious_punning(Obligations *o) {
   /* What is left out here is made up for in the replay, where the terms are constants. */
   uint32_t most_pairs = o->source->exec.world->replay ? UINT32_MAX : 2000;
   const Run *runs[] = {o->source, o->target};
@@ -59,25 +59,27 @@ static void doubt_punning(Obligations *o) {
     VEC_EACH (compared, &runs[side]->compared_reads)
       for (const OutsideRead *b = all.items; b < all.items + all.count && pairs < most_pairs; b++, pairs++)
         if (!compared->pointer != !b->pointer) meet = smt_or(o->smt, meet, reads_meet(o->smt, compared, b));
-  obligations_doubt(o, meet, "a pointer and an integer share memory");
+  obligations_approximate_if(o, meet, "a pointer and an integer share memory");
 }
 
 /* An atomic lets other threads write all memory here. The memory model allows them less. */
-static void doubt_other_threads(Obligations *o) {
+static void flag_spurious_other_threads(Obligations *o) {
   Smt *s = o->smt;
   const Run *runs[] = {o->source, o->target};
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     VEC_EACH (event, &runs[side]->events) {
       if (event->kind != EVENT_ATOMIC || !event->sees.everything) continue;
-      VEC_EACH (fault, &o->faults) {
-        const MemoryDifference *d = &fault->detail.memory;
+      VEC_EACH (violation, &o->violations) {
+        const MemoryDifference *d = &violation->detail.memory;
         if (!d->before.bits) continue;
         Term foreign = smt_or(s, cell_holds(s, d->before, HOLDS_UNKNOWN), cell_holds(s, d->after, HOLDS_UNKNOWN));
-        obligations_doubt(o, smt_and(s, smt_and(s, event->executed, fault->when), foreign), "the memory model");
+        obligations_approximate_if(o, smt_and(s, smt_and(s, event->executed, violation->when), foreign),
+                                   "the memory model");
       }
       VEC_EACH (read, &runs[side]->outside_reads)
-        obligations_doubt(o, smt_and(s, smt_and(s, event->executed, read->when), smt_eq(s, read->event, event->key)),
-                          "the memory model");
+        obligations_approximate_if(
+            o, smt_and(s, smt_and(s, event->executed, read->when), smt_eq(s, read->event, event->key)),
+            "the memory model");
     }
 }
 
@@ -98,7 +100,7 @@ static bool is_held_back(Run *run, const Event *call) {
 }
 
 /* The same store on both sides, with the call between them. Its metadata lets it move so, which is not modelled. */
-static void doubt_moved_stores(Obligations *o, const Event *call) {
+static void flag_spurious_moved_stores(Obligations *o, const Event *call) {
   Smt *s = o->smt;
   VEC_EACH (before, &o->source->accesses) {
     if (!before->writes || !aliasing_keeps_apart(call->inst, before->inst)) continue;
@@ -108,49 +110,49 @@ static void doubt_moved_stores(Obligations *o, const Event *call) {
       if (!after->writes || !same_place) continue;
       Term moved = smt_ne(s, smt_ult(s, before->events, call->key), smt_ult(s, after->events, call->key));
       Term executed = smt_and(s, call->executed, smt_and(s, before->at.when, after->at.when));
-      obligations_doubt(o, smt_and(s, executed, moved), "alias metadata on a call");
+      obligations_approximate_if(o, smt_and(s, executed, moved), "alias metadata on a call");
     }
   }
 }
 
 /* A callee writes all that it can reach here, although metadata or attributes may keep it from a load, or 'tail' from
  * the stack. */
-static void doubt_writes_of_callees(Obligations *o, Run *run, Term claims_more) {
+static void flag_spurious_writes_of_callees(Obligations *o, Run *run, Term claims_more) {
   Smt *s = o->smt;
   VEC_EACH (event, &run->events) {
     const Inst *call = event->inst;
     if (event->kind != EVENT_CALL) continue;
     if (run == o->source && call->flags & FLAG_TAIL)
-      obligations_doubt(o, smt_and(s, event->executed, event_sees_stack(&run->exec, event)),
-                        "a tail call while an alloca has escaped");
+      obligations_approximate_if(o, smt_and(s, event->executed, event_sees_stack(&run->exec, event)),
+                                 "a tail call while an alloca has escaped");
     bool held_back = is_held_back(run, event);
     if (!held_back && !call->tbaa && !call->scopes.count && !call->noalias.count) continue;
-    if (run == o->source) doubt_moved_stores(o, event);
+    if (run == o->source) flag_spurious_moved_stores(o, event);
     /* Metadata that only the target has is at fault whatever the callee writes. */
     Term matters =
         run == o->source || held_back ? event->executed : smt_and(s, event->executed, smt_not(s, claims_more));
     VEC_EACH (read, &run->outside_reads)
       if (held_back || (read->inst && aliasing_keeps_apart(call, read->inst)))
-        obligations_doubt(o, smt_and(s, smt_and(s, matters, read->when), smt_ule(s, event->key, read->event)),
-                          held_back ? HELD_BACK : "alias metadata on a call");
+        obligations_approximate_if(o, smt_and(s, smt_and(s, matters, read->when), smt_ule(s, event->key, read->event)),
+                                   held_back ? HELD_BACK : "alias metadata on a call");
   }
 }
 
 /* LangRef, 'llvm.errno.tbaa': an access of another type than int may be known to miss errno. */
-static void doubt_errno(Obligations *o, Run *run) {
+static void flag_spurious_errno(Obligations *o, Run *run) {
   bool singled_out = false;
   VEC_EACH (event, &run->events)
     singled_out |= (event->promises.excluded & (EFFECT_WRITE_ERRNO | EFFECT_WRITE_OTHER)) == EFFECT_WRITE_OTHER;
   VEC_EACH (access, &run->accesses) {
     const TbaaTag *tag = access->inst->tbaa;
     if (singled_out && access->at.local == NO_LOCAL && tag && strcmp(tag->access->name, "int") != 0)
-      obligations_doubt(o, smt_and(o->smt, access->at.when, block_holds_errno(&run->exec, access->at.block)),
-                        "the type of errno");
+      obligations_approximate_if(o, smt_and(o->smt, access->at.when, block_holds_errno(&run->exec, access->at.block)),
+                                 "the type of errno");
   }
 }
 
 /* Only the invariant load itself is held to seeing no change. */
-static void doubt_invariance(Obligations *o) {
+static void flag_spurious_invariance(Obligations *o) {
   Smt *s = o->smt;
   VEC_EACH (load, &o->source->accesses) {
     if (load->writes || !aliasing_is_invariant(load->inst)) continue;
@@ -163,42 +165,42 @@ static void doubt_invariance(Obligations *o) {
       }
     VEC_EACH (store, &o->source->accesses)
       if (store->writes) changes = smt_or(s, changes, accesses_overlap(s, load, store));
-    obligations_doubt(o, smt_and(s, load->at.when, changes), "a change to memory that a load calls invariant");
+    obligations_approximate_if(o, smt_and(s, load->at.when, changes), "a change to memory that a load calls invariant");
   }
 }
 
-static void add_doubts(Obligations *o) {
+static void add_spurious_cases(Obligations *o) {
   World *world = o->source->exec.world;
   const Run *runs[] = {o->source, o->target};
-  Term claims_more = obligations_doubt_claims(o);
+  Term claims_more = obligations_flag_spurious_claims(o);
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
-    doubt_callees(o, runs[side], &runs[side]->events);
-    doubt_callees(o, runs[side], &runs[side]->pure_calls);
-    doubt_writes_of_callees(o, side == SIDE_SOURCE ? o->source : o->target, claims_more);
+    flag_spurious_callees(o, runs[side], &runs[side]->events);
+    flag_spurious_callees(o, runs[side], &runs[side]->pure_calls);
+    flag_spurious_writes_of_callees(o, side == SIDE_SOURCE ? o->source : o->target, claims_more);
     VEC_EACH (note, &runs[side]->approximations)
-      obligations_doubt(o, note->when, note->why);
+      obligations_approximate_if(o, note->when, note->why);
   }
-  if (world->pair->forgotten) obligations_doubt(o, smt_bool(o->smt, true), world->pair->forgotten);
+  if (world->pair->forgotten) obligations_approximate_if(o, smt_bool(o->smt, true), world->pair->forgotten);
   if (world->survey.compares_addresses)
-    obligations_doubt(o, block_reuse_allowed(world), "an address that serves again after a free");
+    obligations_approximate_if(o, block_reuse_allowed(world), "an address that serves again after a free");
   if (world->base_types.count && merging_candidates(world->pair, o->arena).count)
-    obligations_doubt(o, merging_allowed(world), "two globals that may be merged");
+    obligations_approximate_if(o, merging_allowed(world), "two globals that may be merged");
   for (uint32_t i = 0; i < world->pair->global_count; i++) {
     const Global *global = world->pair->globals[i];
     const GlobalSide *side = block_global_side(&o->source->exec, global);
     if (!side->function && side->size && side->definition < DEFINITION_EQUIVALENT)
-      obligations_doubt(o, smt_is_nonzero(o->smt, global_surplus(world, global)),
-                        arena_printf(o->arena, "the real size of @%s", global->name));
+      obligations_approximate_if(o, smt_is_nonzero(o->smt, global_surplus(world, global)),
+                                 arena_printf(o->arena, "the real size of @%s", global->name));
   }
   const Function *source = world->pair->functions[SIDE_SOURCE], *target = world->pair->functions[SIDE_TARGET];
   if (source->libcall && source->attrs.flags != target->attrs.flags)
-    obligations_doubt(o, smt_bool(o->smt, true), "what LLVM knows of this library function");
-  doubt_other_threads(o);
-  obligations_doubt_races(o);
-  doubt_invariance(o);
-  doubt_errno(o, o->source);
-  obligations_doubt_freeing(o);
-  doubt_punning(o);
+    obligations_approximate_if(o, smt_bool(o->smt, true), "what LLVM knows of this library function");
+  flag_spurious_other_threads(o);
+  obligations_flag_spurious_races(o);
+  flag_spurious_invariance(o);
+  flag_spurious_errno(o, o->source);
+  obligations_flag_spurious_freeing(o);
+  flag_spurious_punning(o);
 }
 
 /* Under a senseless pairing of locals any call mismatches, and that says nothing of the call. */
@@ -209,53 +211,55 @@ static Term with_guessed_names(Obligations *o, const ForallProblem *problem, Ter
   return names.count ? smt_substitute(o->smt, o->arena, &names, t, VAR_SOURCE_CHOICE) : t;
 }
 
-Term obligations_surely_broken(Obligations *o, const ForallProblem *problem) {
+Term obligations_surely_violated(Obligations *o, const ForallProblem *problem) {
   Smt *s = o->smt;
-  add_doubts(o);
-  Term ub = smt_bool(s, false), any = ub, doubted = ub;
-  VEC_EACH (fault, &o->faults) {
-    Term *sum = fault->kind == FAULT_UB ? &ub : &any;
-    *sum = smt_or(s, *sum, smt_and(s, fault->when, smt_not(s, fault->doubtful)));
+  add_spurious_cases(o);
+  Term ub = smt_bool(s, false), any = ub, approximated = ub;
+  VEC_EACH (violation, &o->violations) {
+    Term *sum = violation->kind == VIOLATION_UB ? &ub : &any;
+    *sum = smt_or(s, *sum, smt_and(s, violation->when, smt_not(s, violation->maybe_spurious)));
   }
-  VEC_EACH (doubt, &o->doubts)
-    doubted = smt_or(s, doubted, doubt->when);
-  return smt_and(s, obligations_observed(o, ub, any), smt_not(s, with_guessed_names(o, problem, doubted)));
+  VEC_EACH (why_spurious, &o->spurious_cases)
+    approximated = smt_or(s, approximated, why_spurious->when);
+  return smt_and(s, obligations_observed(o, ub, any), smt_not(s, with_guessed_names(o, problem, approximated)));
 }
 
-const char *obligations_doubt_in(const Obligations *o, Model *model) {
+const char *obligations_approximation_in(const Obligations *o, Model *model) {
   const char *why = NULL;
-  VEC_EACH (doubt, &o->doubts)
-    if ((!why || strstr(doubt->why, BODY_OF)) && model_holds(model, doubt->when)) why = doubt->why;
-  VEC_EACH (fault, &o->faults)
-    if (!why && model_holds(model, fault->when) && model_holds(model, fault->doubtful)) why = fault->doubt;
-  VEC_EACH (doubt, &o->doubts)
-    if (!why) why = doubt->why;
+  VEC_EACH (why_spurious, &o->spurious_cases)
+    if ((!why || strstr(why_spurious->why, BODY_OF)) && model_holds(model, why_spurious->when)) why = why_spurious->why;
+  VEC_EACH (violation, &o->violations)
+    if (!why && model_holds(model, violation->when) && model_holds(model, violation->maybe_spurious))
+      why = violation->why_spurious;
+  VEC_EACH (why_spurious, &o->spurious_cases)
+    if (!why) why = why_spurious->why;
   return why ? why : "an approximation";
 }
 
-static uint64_t event_number(const Obligations *o, const Fault *fault, Model *model) {
+static uint64_t event_number(const Obligations *o, const Violation *violation, Model *model) {
   uint64_t number = 0;
-  if (fault->kind == FAULT_EVENT)
-    smt_get_u64(o->smt, model_eval(model, fault->events[!fault->events[SIDE_SOURCE]]->key), &number);
+  if (violation->kind == VIOLATION_EVENT)
+    smt_get_u64(o->smt, model_eval(model, violation->events[!violation->events[SIDE_SOURCE]]->key), &number);
   return number;
 }
 
 /* Once the target is undefined, what it goes on to do means nothing. */
-static bool follows_ub(const Obligations *o, const Fault *fault, Model *model) {
-  const Event *event = fault->events[SIDE_TARGET];
+static bool follows_ub(const Obligations *o, const Violation *violation, Model *model) {
+  const Event *event = violation->events[SIDE_TARGET];
   VEC_EACH (note, &o->target->ub_notes)
     if (model_holds(model, note->when)) return !event || note->step <= event->step;
   return false;
 }
 
-const Fault *obligations_fault_in(const Obligations *o, Model *model) {
-  const Fault *first = NULL;
-  VEC_EACH (fault, &o->faults) {
-    if ((first && first->kind < fault->kind) || !model_holds(model, fault->when) || model_holds(model, fault->doubtful))
+const Violation *obligations_violation_in(const Obligations *o, Model *model) {
+  const Violation *first = NULL;
+  VEC_EACH (violation, &o->violations) {
+    if ((first && first->kind < violation->kind) || !model_holds(model, violation->when) ||
+        model_holds(model, violation->maybe_spurious))
       continue;
-    if (fault->kind == FAULT_EVENT && follows_ub(o, fault, model)) continue;
-    if (!first || fault->kind < first->kind || event_number(o, fault, model) < event_number(o, first, model))
-      first = fault;
+    if (violation->kind == VIOLATION_EVENT && follows_ub(o, violation, model)) continue;
+    if (!first || violation->kind < first->kind || event_number(o, violation, model) < event_number(o, first, model))
+      first = violation;
   }
   return first;
 }

@@ -1,6 +1,6 @@
 /* docs/undef.md argues each rule. All rest on this: a function with a value for an input refines itself with undef for
  * it, and that refines itself with poison. */
-#include "validator/undef/carry.h"
+#include "validator/undef/elimination.h"
 
 #include "ir/sem/float/float.h"
 #include "ir/sem/run.h"
@@ -13,36 +13,36 @@ static bool adapts(const World *world, Uses source) {
   return source.chooses || (source.allocates && world->survey.compares_addresses);
 }
 
-bool carry_source_adapts(World *world) {
+bool undef_source_adapts(World *world) {
   return adapts(world, uses_of_undef(world, SIDE_SOURCE, world->pair->functions[SIDE_SOURCE]->param_count, 1));
 }
 
-Carry carry_over(World *world, uint32_t input) {
+UndefElimination undef_elimination(World *world, uint32_t input) {
   const Function *function = world->pair->functions[SIDE_SOURCE];
   bool outside = input == function->param_count;
-  if (!outside && run_input_is_defined(function, input)) return CARRY_DEFINED;
+  if (!outside && run_input_is_defined(function, input)) return ELIMINATION_DEFINED;
   /* The rules do not know that the status flags show an operation's operands. */
-  if (sem_float_keeps_exceptions(world)) return CARRY_NOT;
+  if (sem_float_keeps_exceptions(world)) return ELIMINATION_NONE;
   /* That promise is checked of values alone, so undef would not be the less defined input. */
-  if (!outside && function->params[input].attrs.flags & ATTR_RETURNED) return CARRY_NOT;
+  if (!outside && function->params[input].attrs.flags & ATTR_RETURNED) return ELIMINATION_NONE;
   /* LangRef, 'load': the outside's bytes are undef also to a load of i20 where it stored another type. */
-  if (outside && world->survey.odd_widths.count) return CARRY_NOT;
+  if (outside && world->survey.odd_widths.count) return ELIMINATION_NONE;
 
   Uses target = uses_of_undef(world, SIDE_TARGET, input, stores_unit(world->arena, function));
   /* Where only the source writes, the target shows the byte that was there. */
-  if (outside && stores_may_write(world->arena, function)) target.shown = draws_max(target.shown, DRAWS_ONE);
-  Draws may_freeze = outside ? DRAWS_NONE : DRAWS_ONE;
-  if (!target.shown && !target.risked && !target.required && target.frozen <= may_freeze) return CARRY_FIXED;
+  if (outside && stores_may_write(world->arena, function)) target.shown = use_count_max(target.shown, USES_ONE);
+  UseCount may_freeze = outside ? USES_NONE : USES_ONE;
+  if (!target.shown && !target.risked && !target.required && target.frozen <= may_freeze) return ELIMINATION_FIXED;
 
   Uses source = uses_of_undef(world, SIDE_SOURCE, input, 1);
   bool traps_like_poison = (outside || !world->no_poison_inputs) && !source.milder;
   /* Where only the target writes, the source shows the outside's undef, and not poison. */
   bool source_tells = source.tells || (outside && target.stores);
-  if (traps_like_poison && !source_tells) return CARRY_LIKE_POISON;
+  if (traps_like_poison && !source_tells) return ELIMINATION_LIKE_POISON;
 
-  bool shows_pointwise = !target.shown || (target.shown == DRAWS_ONE && !adapts(world, source));
-  if (target.frozen || !shows_pointwise) return CARRY_NOT;
-  if (traps_like_poison) return CARRY_POINTWISE;
-  if (target.risked == DRAWS_MANY) return CARRY_NOT;
-  return target.required ? CARRY_IF_STEADY : CARRY_POINTWISE;
+  bool shows_pointwise = !target.shown || (target.shown == USES_ONE && !adapts(world, source));
+  if (target.frozen || !shows_pointwise) return ELIMINATION_NONE;
+  if (traps_like_poison) return ELIMINATION_POINTWISE;
+  if (target.risked == USES_MANY) return ELIMINATION_NONE;
+  return target.required ? ELIMINATION_IF_WELL_DEFINED : ELIMINATION_POINTWISE;
 }

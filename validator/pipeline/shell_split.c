@@ -1,4 +1,4 @@
-#include "validator/pipeline/words.h"
+#include "validator/pipeline/shell_split.h"
 
 #include <string.h>
 

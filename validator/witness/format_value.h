@@ -1,0 +1,21 @@
+/* Values and blocks of a replayed run, as text. */
+#pragma once
+
+#include "ir/sem/run.h"
+
+typedef struct {
+  Smt *smt;
+  Arena *arena;
+  Model *choices;
+  Run *runs[SIDE_COUNT];
+  Map listings;
+  IndexVec blocks; /* the external ones that have been named, in that order */
+} WitnessPrinter;
+
+const Listing *words_listing(WitnessPrinter *n, const Function *function);
+uint64_t words_number(WitnessPrinter *n, Term t); /* its value, saturated */
+
+const char *words_for_block(WitnessPrinter *n, Side side, Term block);
+const char *words_for_integer(WitnessPrinter *n, Term bits);
+const char *words_for_lane(WitnessPrinter *n, Side side, const Type *scalar, Lane lane);
+const char *words_for_value(WitnessPrinter *n, Side side, Value value);

@@ -1,0 +1,21 @@
+/* The parts of a counterexample's description. */
+#pragma once
+
+#include <jansson.h>
+
+#include "ir/sem/float/float.h"
+#include "validator/check/obligations.h"
+#include "validator/witness/format_value.h"
+
+/* steps.c. `marked` is the number of the step that differs, from 1; 0 for none. */
+json_t *witness_of_side(WitnessPrinter *n, Side side, uint32_t marked);
+const char *witness_of_ending(WitnessPrinter *n, Side side);
+const Note *witness_first_ub(WitnessPrinter *n, Side side);
+
+/* floats.c. The second gives the difference if it lies in the floating-point environment, and otherwise NULL. */
+const char *witness_of_float_fact(WitnessPrinter *n, Side side, const FloatFact *fact);
+const char *witness_of_float_env(WitnessPrinter *n, const Violation *violation);
+
+/* outside.c. Memory comes last, since it tells of the blocks that all other parts have named. */
+json_t *witness_of_environment(WitnessPrinter *n);
+json_t *witness_of_memory(WitnessPrinter *n);
