@@ -106,6 +106,7 @@ CODE := $(shell find support smt ir db validator tests -name '*.[ch]' -o -name '
 lint: $(patsubst %,$(BUILD)/%.tidy,$(filter-out %.h,$(CODE)))
 	@clang-format --dry-run --Werror $(CODE)
 	@scripts/check-includes
+	@scripts/check-type-names
 $(BUILD)/%.tidy: % .clang-tidy $(filter %.h,$(CODE))
 	@clang-tidy --quiet $< -- -std=$(if $(filter %.c,$<),c17,c++17) $(INCLUDES) 2>/dev/null
 	@mkdir -p $(@D) && touch $@

@@ -10,8 +10,6 @@
 
 enum { NO_BLOCK = UINT32_MAX };
 
-typedef VEC(uint32_t) IndexVec;
-
 typedef struct {
   uint32_t position;  /* in `order`; NO_BLOCK if the entry does not lead here */
   uint32_t loop;      /* the head of the innermost loop that holds the block, not counting its own; or NO_BLOCK */

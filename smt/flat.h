@@ -4,8 +4,6 @@
 
 #include "smt/decide.h"
 
-typedef VEC(uint32_t) IndexVec;
-
 typedef struct {
   Term term;
   Op op;

@@ -28,3 +28,5 @@ void *vec_grow(Arena *arena, const void *items, uint32_t *capacity, size_t item_
 /* Declares `item`, a pointer to each item in turn. The body must not push to the vector. */
 #define VEC_EACH(item, vec)                                                                                            \
   for (__typeof__(&*(vec)->items) item = (vec)->items; item && item < (vec)->items + (vec)->count; item++)
+
+typedef VEC(uint32_t) IndexVec;
