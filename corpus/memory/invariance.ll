@@ -226,3 +226,32 @@ define ptr @tgt_barrier_dropped(ptr %p) {
 !2 = !{!"int", !1, i64 0}
 !11 = !{!2, !2, i64 0}
 !16 = !{!2, !2, i64 0, i64 1}
+
+; EXPECT: unknown: stores for a while in invariant memory
+define void @src_passing_value(ptr %p) {
+  %v = load i8, ptr %p, !invariant.load !{}
+  store i8 %v, ptr %p
+  ret void
+}
+define void @tgt_passing_value(ptr %p) {
+  %v = load i8, ptr %p, !invariant.load !{}
+  store i8 7, ptr %p
+  store i8 %v, ptr %p
+  ret void
+}
+
+; EXPECT: correct
+define i8 @src_passing_value_of_both(ptr %p, ptr %q, ptr %r, i8 noundef %x) {
+  %v = load i8, ptr %p, !invariant.load !{}
+  %y = mul i8 %x, 2
+  store i8 %y, ptr %q
+  store i8 1, ptr %r
+  ret i8 %v
+}
+define i8 @tgt_passing_value_of_both(ptr %p, ptr %q, ptr %r, i8 noundef %x) {
+  %v = load i8, ptr %p, !invariant.load !{}
+  %y = shl i8 %x, 1
+  store i8 %y, ptr %q
+  store i8 1, ptr %r
+  ret i8 %v
+}

@@ -999,3 +999,49 @@ a:
 b:
   ret i32 1
 }
+
+; EXPECT: unknown: pointer
+define ptr @src_integer_becomes_offset_of_null(i64 %x) {
+  %p = inttoptr i64 %x to ptr
+  ret ptr %p
+}
+define ptr @tgt_integer_becomes_offset_of_null(i64 %x) {
+  %p = getelementptr i8, ptr null, i64 %x
+  ret ptr %p
+}
+
+; EXPECT: correct
+define ptr @src_offset_of_null_becomes_integer(i64 %x) {
+  %p = getelementptr i8, ptr null, i64 %x
+  ret ptr %p
+}
+define ptr @tgt_offset_of_null_becomes_integer(i64 %x) {
+  %p = inttoptr i64 %x to ptr
+  ret ptr %p
+}
+
+; EXPECT: unknown: pointer
+define ptr @src_poison_becomes_uncaptured(ptr captures(address) %p) {
+  ret ptr poison
+}
+define ptr @tgt_poison_becomes_uncaptured(ptr captures(address) %p) {
+  ret ptr %p
+}
+
+; EXPECT: unknown: pointer
+define void @src_stored_poison_becomes_uncaptured(ptr captures(address) %p, ptr %q) {
+  store ptr poison, ptr %q
+  ret void
+}
+define void @tgt_stored_poison_becomes_uncaptured(ptr captures(address) %p, ptr %q) {
+  store ptr %p, ptr %q
+  ret void
+}
+
+; EXPECT: correct
+define ptr @src_poison_becomes_another_parameter(ptr captures(none) %p, ptr %q) {
+  ret ptr poison
+}
+define ptr @tgt_poison_becomes_another_parameter(ptr captures(none) %p, ptr %q) {
+  ret ptr %q
+}

@@ -1,4 +1,5 @@
 /* One pass over both functions, to learn which parts of the model they need. */
+#include "ir/sem/memory/access.h"
 #include "ir/sem/world.h"
 
 #include <string.h>
@@ -93,6 +94,7 @@ static void survey_inst(Surveyor *v, const Inst *inst) {
   for (uint32_t i = ranged; i < inst->operand_count; i++)
     survey_operand(v, inst->operands[i]);
   if (inst->call) survey_call(v, inst);
+  survey->has_invariant_loads |= aliasing_is_invariant(inst);
   if (access_is_atomic(inst)) {
     survey->has_atomics |= v->side == SIDE_SOURCE;
     survey->has_unordered |= inst->order <= ORDER_UNORDERED;

@@ -19,6 +19,7 @@ typedef struct {
   IndexVec odd_widths; /* of the values that are loaded or stored and do not fill their last byte */
   bool has_atomics;    /* in the source */
   bool has_unordered;  /* accesses, on either side */
+  bool has_invariant_loads;
   uint32_t copies[SIDE_COUNT];  /* calls of memcpy and its kin */
   bool has_choices[SIDE_COUNT]; /* freeze or a literal undef */
   uint32_t allocation_sites[SIDE_COUNT];

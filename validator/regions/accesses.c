@@ -121,6 +121,11 @@ static bool load_may_cover_store(Proof *p, const Goal *goal, const PlainAccess *
   return is_alive(p, goal, alloca);
 }
 
+static bool stores_the_same(Proof *p, const Goal *goal, const PlainAccess *given, const PlainAccess *store) {
+  return given->value && store->value && given->location.type == store->location.type &&
+         goal_refines(p, goal, given->value, store->value);
+}
+
 /* The same bytes through a pointer of the same provenance, with as many promises. That answers for all UB that relates
  * two accesses, for the function's attributes, and for what other threads can see. */
 bool access_is_covered(Proof *p, const Goal *goal, const PlainAccess *given, const PlainAccess *access) {
@@ -129,6 +134,7 @@ bool access_is_covered(Proof *p, const Goal *goal, const PlainAccess *given, con
   if (access->stores && !given->stores && !load_may_cover_store(p, goal, given, access)) return false;
   if (tag && tag != given_tag && !(given_tag && tbaa_generalises(tag, given_tag) && !tag->constant)) return false;
   if (access->flags & ~given->flags || (!access->stores && given->stores && !p->may_add_loads)) return false;
+  if (access->stores && p->has_invariant_loads && !stores_the_same(p, goal, given, access)) return false;
   return goal_refines(p, goal, given->location.pointer, access->location.pointer) &&
          (access->align <= given->align || is_aligned(p, goal, access->location.pointer, access->align));
 }

@@ -2,6 +2,7 @@
  * that neither has an instruction whose meaning depends on more than its operands and memory. */
 #include <string.h>
 
+#include "ir/sem/memory/access.h"
 #include "ir/sem/memory/races.h"
 #include "ir/splice.h"
 #include "validator/regions/attributes.h"
@@ -100,6 +101,13 @@ static bool has_plain_instructions(const Function *f) {
   return true;
 }
 
+static bool has_invariant_loads(const Function *f) {
+  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+      if (aliasing_is_invariant(inst)) return true;
+  return false;
+}
+
 /* A load that the source does not make could break these. */
 static bool restricts_loads(const Function *f) {
   bool restricts = f->attrs.excluded & (EFFECT_READ_ARG | EFFECT_READ_ERRNO);
@@ -167,6 +175,7 @@ const char *interface_check(Proof *p) {
     if (!same_global(p, &pair->globals[i]->sides[SIDE_SOURCE], &pair->globals[i]->sides[SIDE_TARGET]))
       return "a global differs";
   if (!attributes_of_function_hold(p) || !attributes_of_parameters_hold(p)) return "the target adds an attribute";
+  p->has_invariant_loads = has_invariant_loads(target);
   p->may_be_tail = attributes_allow_tail(p);
   p->may_add_loads = !restricts_loads(target) || attributes_of_loads_hold(p);
   p->may_speculate = p->may_add_loads && !has_noalias_parameter(target);

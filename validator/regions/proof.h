@@ -84,6 +84,7 @@ typedef struct {
   Map first_slices[SIDE_COUNT]; /* by the alloca's register, plus one */
   Map slice_tags;               /* by the target's register: the one tag that the slice is accessed with */
   Map labels[SIDE_COUNT];       /* by a block whose address is taken: its partner */
+  bool has_invariant_loads;     /* in the target. A store may then be UB by its value */
   bool *may_be_tail;            /* by the target's register */
   bool may_add_loads;           /* no attribute of the target is broken by a load of what the source only stores */
   bool may_speculate;           /* nor by one of what it does not access at all */

@@ -176,9 +176,8 @@ static Term is_exposed(MemoryView view, const PlaceVec *places) {
   return any;
 }
 
-/* The same place in the same block refines a pointer, and so does its address if it has no block to lose. LangRef,
- * "Pointer Aliasing Rules": a null pointer is associated with no address, so null refines any pointer that equals it.
- */
+enum { MOST_SELECTS = 6 };
+
 static bool has_constant_expression(const Inst *inst) {
   for (uint32_t i = 0; i < inst->operand_count; i++)
     if (inst->operands[i]->kind == OPERAND_EXPR) return true;
@@ -215,11 +214,21 @@ static Term is_from_outside(Exec *x, Term offset, uint32_t depth) {
 /* LangRef, "Pointer Aliasing Rules": a pointer that the function has moved to address 0 is still based on its object,
  * and null is not. One that came from outside with that address is taken for a null pointer. */
 static Term is_plain_null(Exec *x, const Type *type, Lane pointer) {
-  enum { MOST_SELECTS = 6 };
   if (pointer_null_is_valid(x, type) || !may_leave_objects(x)) return smt_bool(x->smt, true);
   return is_from_outside(x, pointer.bits, MOST_SELECTS);
 }
 
+/* For a pointer without a block: it may be computed from the constant null, where it does not come from outside. */
+static Term is_based_on_null(Smt *s, Term provenance, uint32_t depth) {
+  if (smt_op(s, provenance) != OP_ITE || !depth)
+    return smt_bool(s, smt_is_const(s, provenance) || smt_op(s, provenance) == OP_ITE);
+  return smt_ite(s, smt_arg(s, provenance, 0), is_based_on_null(s, smt_arg(s, provenance, 1), depth - 1),
+                 is_based_on_null(s, smt_arg(s, provenance, 2), depth - 1));
+}
+
+/* The same place in the same block refines a pointer, and so does its address if it has no block to lose. LangRef,
+ * "Pointer Aliasing Rules": a null pointer is associated with no address, so null refines any pointer that equals it.
+ */
 static LaneDifference compare_pointers(MemoryView before, MemoryView after, const Type *type, Lane a, Lane b) {
   Smt *s = before.x->smt;
   PlaceVec from = pointer_places(before.x, type, a), to = pointer_places(after.x, type, b);
@@ -237,6 +246,10 @@ static LaneDifference compare_pointers(MemoryView before, MemoryView after, cons
   if (a.provenance == b.provenance && a.bits == b.bits && smt_is_true(s, block)) return (LaneDifference){no, no, no};
   /* The source's address can find any block, which only another such address can too. */
   Term finds = smt_and(s, loose_a, smt_or(s, wild_a, smt_bool(s, pointer_null_is_valid(before.x, type))));
+  if (!smt_is_false(s, finds) && !pointer_null_is_valid(before.x, type)) {
+    Term finds_nothing = smt_and(s, smt_not(s, wild_b), is_based_on_null(s, b.provenance, MOST_SELECTS));
+    same = smt_and(s, same, smt_not(s, smt_and(s, finds, finds_nothing)));
+  }
   Term by_address = smt_or(s, smt_and(s, loose_a, smt_not(s, finds)), smt_and(s, wild_a, wild_b));
   if (!smt_is_false(s, by_address))
     same = smt_or(s, same,
@@ -261,6 +274,18 @@ static LaneDifference compare_pointers(MemoryView before, MemoryView after, cons
   return (LaneDifference){no, smt_or(s, smt_not(s, same), basis.value), maybe_spurious};
 }
 
+Term compare_may_not_be_captured(MemoryView view, Term provenance) {
+  Smt *s = view.x->smt;
+  const Function *f = run_checked(view.x);
+  Term any = smt_bool(s, false);
+  for (uint32_t i = 0; i < f->param_count; i++) {
+    const ValueAttrs *attrs = &f->params[i].attrs;
+    if ((attrs->uncaptured || attrs->uncaptured_by_return) && !(attrs->flags & ATTR_BYVAL))
+      any = smt_or(s, any, tag_is(s, provenance_tag(s, provenance), i));
+  }
+  return any;
+}
+
 LaneDifference compare_lanes(MemoryView before, MemoryView after, const Type *scalar, Lane a, Lane b) {
   Smt *s = before.x->smt;
   Term defined = smt_not(s, a.poison);
@@ -271,5 +296,11 @@ LaneDifference compare_lanes(MemoryView before, MemoryView after, const Type *sc
     difference.value = smt_ne(s, a.bits, b.bits);
   difference.poison = poison_is_added(before.x->world, a.poison, b.poison);
   difference.value = smt_and(s, defined, difference.value);
+  if (!a.provenance || before.x == after.x || a.poison == b.poison) return difference;
+
+  Term replaces_poison = smt_and(s, a.poison, smt_not(s, b.poison));
+  Term captures = smt_and(s, replaces_poison, compare_may_not_be_captured(after, b.provenance));
+  difference.value = smt_or(s, difference.value, captures);
+  difference.approximate = smt_or(s, difference.approximate, captures);
   return difference;
 }

@@ -18,6 +18,9 @@ typedef struct {
 
 LaneDifference compare_lanes(MemoryView before, MemoryView after, const Type *scalar, Lane a, Lane b);
 
+/* The pointer is based on a parameter with `captures`. Handing it on may be UB, so it does not refine poison. */
+Term compare_may_not_be_captured(MemoryView view, Term provenance);
+
 /* The pointer's block as the outside knows it. */
 Term compare_public_block(Exec *x, const Type *type, Lane pointer);
 

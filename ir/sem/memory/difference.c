@@ -148,9 +148,14 @@ static void compare_pointer(MemoryComparison *c, PlacePair places, const Type *t
       compare_lanes(c->before, c->after, type, (Lane){a.bits, no, a.provenance}, (Lane){b.bits, no, b.provenance});
   Term matters = smt_and(s, pointers, smt_not(s, smt_or(s, all_poison, holds_only_nothing(s, a))));
   Term punned = smt_or(s, is_punned(s, a, b), is_punned(s, b, a));
+  Term captures = c->before.x == c->after.x ? no : compare_may_not_be_captured(c->after, b.provenance);
+  if (!smt_is_false(s, captures)) {
+    Term holds_it = smt_and(s, cell_holds(s, b, HOLDS_POINTER), smt_not(s, b.poison));
+    captures = smt_and(s, captures, smt_and(s, holds_it, smt_or(s, all_poison, holds_only_nothing(s, a))));
+  }
   report(c, places,
-         (MemoryDifference){.when = smt_and(s, matters, d.value),
-                            .approximate = smt_or(s, punned, d.approximate),
+         (MemoryDifference){.when = smt_or(s, captures, smt_and(s, matters, d.value)),
+                            .approximate = smt_or(s, captures, smt_or(s, punned, d.approximate)),
                             .size = query.size,
                             .pointer = type,
                             .before = a,
