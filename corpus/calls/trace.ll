@@ -335,3 +335,15 @@ define void @tgt_invented_progress() {
   call void @first() mustprogress
   ret void
 }
+
+declare i8 @llvm.bitreverse.i8(i8)
+
+; EXPECT: unsupported: called in another convention
+define i8 @src_convention_of_intrinsic(i8 %x) {
+  %r = call i8 @llvm.bitreverse.i8(i8 %x)
+  ret i8 %r
+}
+define i8 @tgt_convention_of_intrinsic(i8 %x) {
+  %r = call fastcc i8 @llvm.bitreverse.i8(i8 %x)
+  ret i8 %r
+}

@@ -50,7 +50,7 @@ bool exposure_may_be_lost(Proof *p) {
   note_casts(p, SIDE_TARGET, &target);
   bool accesses = source.accesses || target.accesses;
   if (!accesses && !source.hands_on && !target.hands_on) return false;
-  bool by_any_copy = accesses || target.exposures < source.exposures;
+  bool by_any_copy = accesses || source.exposures;
   const Function *f = p->pair->functions[SIDE_SOURCE];
   for (uint32_t i = 0; i < f->param_count; i++)
     if (f->params[i].attrs.flags & ATTR_BYVAL && may_be_exposed(p, i, by_any_copy)) return true;

@@ -195,6 +195,8 @@ static Call *read_call(Importer *im, LLVMValueRef value, Inst *inst) {
   import_site(im, value, callee, call);
 
   const char *intrinsic = call->function && call->function->intrinsic ? call->function->intrinsic : "";
+  if (*intrinsic && call->convention != call->function->convention)
+    import_fail(im, "an intrinsic that is called in another convention");
   if (strstr(intrinsic, ".element.unordered.atomic")) inst->order = ORDER_UNORDERED;
   im->pair->calls_sve |= strstr(intrinsic, "llvm.aarch64.sve.") == intrinsic;
   im->pair->uses_vscale |= strcmp(intrinsic, "llvm.vscale") == 0 || im->pair->calls_sve;
