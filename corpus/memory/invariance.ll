@@ -227,7 +227,7 @@ define ptr @tgt_barrier_dropped(ptr %p) {
 !11 = !{!2, !2, i64 0}
 !16 = !{!2, !2, i64 0, i64 1}
 
-; EXPECT: unknown: stores for a while in invariant memory
+; EXPECT: unknown: a change to memory that a load calls invariant
 define void @src_passing_value(ptr %p) {
   %v = load i8, ptr %p, !invariant.load !{}
   store i8 %v, ptr %p
