@@ -1,5 +1,7 @@
 #include "validator/strategy.h"
 
+#include <stdlib.h>
+
 #include "support/clock.h"
 #include "support/util.h"
 #include "validator/check/check.h"
@@ -67,6 +69,13 @@ static bool is_small(IrHandle function) {
   return ir_instruction_count(function) <= MOST_IN_A_SMALL_FUNCTION && !ir_may_loop(function);
 }
 
+/* Regions pay for each change. One block that has changed all over is settled sooner by rewriting it whole. */
+static bool is_one_rewritten_block(IrHandle source, IrHandle target) {
+  int64_t growth = (int64_t)ir_instruction_count(target) - ir_instruction_count(source);
+  bool are_straight = ir_block_count(source) == 1 && ir_block_count(target) == 1;
+  return are_straight && llabs(growth) > MOST_IN_A_SMALL_FUNCTION;
+}
+
 /* No solver confirms the rules of a proof by regions, which --paranoid would demand. */
 static bool is_allowed(const CheckOptions *options, Method method) {
   if (options->method && options->method != method) return false;
@@ -77,7 +86,8 @@ static bool is_allowed(const CheckOptions *options, Method method) {
 
 Result strategy_check(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target, Stats *stats,
                       double deadline) {
-  PairSizes size = is_small(source) && is_small(target) ? FOR_SMALL : FOR_LARGE;
+  bool is_simple = (is_small(source) && is_small(target)) || is_one_rewritten_block(source, target);
+  PairSizes size = is_simple ? FOR_SMALL : FOR_LARGE;
   Result best = {.verdict = VERDICT_UNKNOWN, .reason = "regions are switched off"};
   bool has_whole = false;
   const char *stuck = NULL;

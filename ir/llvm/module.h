@@ -56,5 +56,7 @@ bool ir_same_code(IrHandle a, IrHandle b);
 
 uint32_t ir_instruction_count(IrHandle function);
 
+uint32_t ir_block_count(IrHandle function);
+
 /* Some block branches to one that does not come after it. */
 bool ir_may_loop(IrHandle function);

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the CPU time and memory of a small pair, and of ten times the instructions, functions, loads and stores."""
+"""Measures the CPU time and memory of a small pair, and of ten times as much of each kind of work."""
 from __future__ import annotations
 
 import argparse
@@ -13,6 +13,8 @@ from pathlib import Path
 
 Pair = tuple[str, str]
 REPEATS = 3
+# Confirmation has a fixed budget, which would hide the growth. Memory holds no undef, as in the suites.
+FLAGS = ["--jobs=1", "--timeout=60", "--no-confirm", "--uninit=poison"]
 
 
 def function(name: str, parameters: str, body: list[str], result: str) -> str:
@@ -105,7 +107,7 @@ def measure(tool: str, pair: Pair) -> tuple[float, float]:
         seconds = []
         for _ in range(REPEATS):
             start = children_cpu()
-            ran = subprocess.run(["time", "-f%M", "-o", peak, tool, "--quiet", "--no-db", "--jobs=1", "--timeout=60", source, target],
+            ran = subprocess.run(["time", "-f%M", "-o", peak, tool, "--quiet", "--no-db", *FLAGS, source, target],
                                  stdout=subprocess.PIPE, text=True)
             if ran.returncode:
                 raise SystemExit(f"a generated pair was not proved:\n{ran.stdout[:2000]}")

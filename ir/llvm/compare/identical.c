@@ -59,6 +59,8 @@ uint32_t ir_instruction_count(IrHandle function) {
   return count;
 }
 
+uint32_t ir_block_count(IrHandle function) { return LLVMCountBasicBlocks(function.function); }
+
 bool ir_identical(IrHandle source, IrHandle target) {
   IrModule *a = source.module, *b = target.module;
   if (ir_instruction_count(source) != ir_instruction_count(target) ||
