@@ -347,3 +347,27 @@ define i8 @tgt_convention_of_intrinsic(i8 %x) {
   %r = call fastcc i8 @llvm.bitreverse.i8(i8 %x)
   ret i8 %r
 }
+
+; EXPECT: correct
+define i8 @src_initializes_through_undef(i8 returned %x, ptr noalias %p) {
+  %r = call i8 @glance(ptr %p)
+  call void @fill(ptr initializes((1, 2)) %p)
+  ret i8 %r
+}
+define i8 @tgt_initializes_through_undef(i8 %x, ptr noalias %p) {
+  %r = call i8 @glance(ptr %p)
+  call void @fill(ptr initializes((1, 2)) %p)
+  ret i8 %r
+}
+declare i8 @glance(ptr captures(none)) nounwind willreturn memory(argmem: read)
+declare void @fill(ptr) nounwind
+
+; EXPECT: unknown: what a call that is run in place initialises
+define void @src_intrinsic_initializes(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr initializes((0, 1)) %p, i8 0, i64 0, i1 false)
+  ret void
+}
+define void @tgt_intrinsic_initializes(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr initializes((1, 2)) %p, i8 0, i64 0, i1 false)
+  ret void
+}

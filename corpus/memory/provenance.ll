@@ -1045,3 +1045,25 @@ define ptr @src_poison_becomes_another_parameter(ptr captures(none) %p, ptr %q) 
 define ptr @tgt_poison_becomes_another_parameter(ptr captures(none) %p, ptr %q) {
   ret ptr %q
 }
+
+; EXPECT: correct
+define ptr @src_round_trip_of_any_pointer(ptr %p) {
+  %i = ptrtoint ptr %p to i64
+  %q = inttoptr i64 %i to ptr
+  ret ptr %q
+}
+define ptr @tgt_round_trip_of_any_pointer(ptr %p) {
+  ret ptr %p
+}
+
+; EXPECT: unknown: which objects an integer can point to
+define i8 @src_round_trip_finds_no_other_block(ptr %p) {
+  %i = ptrtoint ptr %p to i64
+  %q = inttoptr i64 %i to ptr
+  %v = load i8, ptr %q
+  ret i8 %v
+}
+define i8 @tgt_round_trip_finds_no_other_block(ptr %p) {
+  %v = load i8, ptr %p
+  ret i8 %v
+}

@@ -264,6 +264,16 @@ static void test_the_arguments_that_are_passed_in_the_end(void **state) {
   assert_string_not_equal(json_text(answer_for(box, ran, "main"), "verdict"), "correct");
 }
 
+static void test_a_step_removes_parameters(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH(box,
+                    "define internal i8 @f(i8 %a, i8 %b, i8 %c, i8 %x) {\n  ret i8 %x\n}\n"
+                    "define i8 @main() {\n  %r = call i8 @f(i8 1, i8 2, i8 3, i8 5)\n  ret i8 %r\n}\n",
+                    ECHO("", "1") PASSES(5));
+  assert_string_not_equal(json_text(answer_for(box, ran, "f"), "verdict"), "correct");
+  assert_null(strstr(ran.out, "crash"));
+}
+
 #define IGNORES(attributes) "define void @main(i8 %x) {\n  call " attributes " i8 @f(i8 %x)\n  ret void\n}\n"
 #define USES "define i8 @main(i8 %x) {\n  %r = call i8 @f(i8 %x)\n  ret i8 %r\n}\n"
 
@@ -361,6 +371,7 @@ int main(void) {
       SANDBOX_TEST(test_an_address_is_narrowed_for_a_while),
       SANDBOX_TEST(test_a_variable_loses_its_last_store),
       SANDBOX_TEST(test_the_arguments_that_are_passed_in_the_end),
+      SANDBOX_TEST(test_a_step_removes_parameters),
       SANDBOX_TEST(test_a_result_that_no_call_uses),
       SANDBOX_TEST(test_a_function_that_a_pass_made),
       SANDBOX_TEST(test_inferred_attributes_add_no_step),

@@ -67,12 +67,17 @@ static void assume(DraftModule *draft, LLVMValueRef fact) {
   LLVMBuildCall2(draft->builder, LLVMGlobalGetValueType(callee), callee, &fact, 1, "");
 }
 
+/* The two may belong to different contexts. */
+static bool have_same_type(Arena *arena, IrHandle a, IrHandle b) {
+  char *type = take_text(arena, LLVMPrintTypeToString(LLVMGlobalGetValueType(a.function)));
+  return strcmp(type, take_text(arena, LLVMPrintTypeToString(LLVMGlobalGetValueType(b.function)))) == 0;
+}
+
 /* False if something else than a direct call may reach the function, or its parameters are no longer the step's. */
 static bool add_calls(Arena *arena, Values *calls, IrHandle function, IrHandle model) {
   if (!function.function) return true;
   if (symbol_usage(module_symbol(function.module, function.function)) != USAGE_CALLED) return false;
-  char *type = take_text(arena, LLVMPrintTypeToString(LLVMGlobalGetValueType(function.function)));
-  if (strcmp(type, take_text(arena, LLVMPrintTypeToString(LLVMGlobalGetValueType(model.function)))) != 0) return false;
+  if (!have_same_type(arena, function, model)) return false;
   for (LLVMUseRef use = LLVMGetFirstUse(function.function); use; use = LLVMGetNextUse(use))
     VEC_PUSH(arena, calls, LLVMGetUser(use));
   return true;
@@ -154,6 +159,7 @@ static bool add_deletable_calls(Arena *arena, Values *calls, IrHandle earlier, I
 const char *ir_narrowed_to_calls(Arena *arena, IrHandle source, IrHandle target, IrHandle first, IrHandle last) {
   Values remaining = {0}, calls = {0};
   DraftModule draft;
+  if (!have_same_type(arena, source, target)) return NULL;
   if (!add_calls(arena, &remaining, target, target) || !add_calls(arena, &remaining, last, target)) return NULL;
   VEC_EACH (call, &remaining)
     VEC_PUSH(arena, &calls, *call);

@@ -51,10 +51,17 @@ CallStart contract_start(Exec *x) {
 
 /* ---- Breaches ---- */
 
-/* The input that says whether a possible breach of this promise happens. */
+static const char WHAT_IS_INITIALISED[] = "what a call that is run in place initialises";
+
+/* The input that says whether a possible breach of this promise happens. Other ranges make another promise. */
 static Term is_broken(const Contract *c, const char *why, uint32_t argument) {
   Exec *x = c->x;
   const char *name = arena_printf(x->arena, "%s, @%s, %u", why, c->call->inst->call->function->name, argument);
+  if (why == WHAT_IS_INITIALISED) {
+    const ValueAttrs *site = &c->call->inst->call->arg_attrs[argument];
+    for (const ByteRange *range = site->initializes; range < site->initializes + site->initializes_count; range++)
+      name = arena_printf(x->arena, "%s, %lld to %lld", name, (long long)range->begin, (long long)range->end);
+  }
   const Value *arg = argument == NO_ARGUMENT ? NULL : &c->call->args[argument];
   if (!arg || arg->type->kind != TYPE_POINTER) return exec_shared(x, name, 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
   Term block = compare_public_block(x, arg->type, arg->lanes[0]);
@@ -332,7 +339,7 @@ static void check_argument(const Contract *c, uint32_t argument) {
     cannot_check(c, "a free of a readonly argument", argument);
   uint32_t dead = ATTR_DEAD_ON_RETURN | (c->is_model ? 0u : ATTR_DEAD_ON_UNWIND);
   if (attrs->flags & dead) cannot_check(c, "an argument that the call declares dead", argument);
-  if (attrs->initializes_count) cannot_check(c, "what a call that is run in place initialises", argument);
+  if (attrs->initializes_count) cannot_check(c, WHAT_IS_INITIALISED, argument);
 }
 
 /* ---- The promises about the whole call ---- */

@@ -127,6 +127,8 @@ static void forget_initialized(Exec *x, const Event *event, uint32_t index, cons
       Term shown = smt_or(s, footprint_holds(x, &others, place), outlives_unwinding(x, event, index, place));
       Term looks = may_happen(x, "a look at bytes that a call initialises", smt_and(s, place->when, shown));
       place->when = smt_and(s, smt_and(s, place->when, event->enabled), smt_not(s, looks));
+      /* A pointer without a block, such as undef, leads to no bytes. */
+      if (place->local == NO_LOCAL) place->when = smt_and(s, place->when, smt_is_nonzero(s, place->block));
       Term length = access_bytes(x, (uint64_t)range->end - (uint64_t)range->begin);
       contents_write(x, (Mem){.kind = MEM_FILL,
                               .at = *place,

@@ -367,6 +367,13 @@ static Lane from_integer(Exec *x, const Inst *inst, const Type *type, Term bits)
     PlaceVec places = pointer_places(x, type, *origin);
     VEC_EACH (place, &places)
       if (place->local != NO_LOCAL) x->run->locals.items[place->local].shown = true;
+    /* The result is based on that pointer alone, though here it may find a block where that one has none. */
+    if (x->side == SIDE_SOURCE) {
+      Term has_no_block = smt_is_zero(s, provenance_block(s, origin->provenance));
+      Term finds_nothing = smt_and(s, has_no_block, smt_not(s, pointer_is_bare_address(x, type, *origin)));
+      exec_approximate_if(x, smt_and(s, finds_nothing, smt_is_nonzero(s, origin->bits)),
+                          "which objects an integer can point to");
+    }
     return (Lane){origin->bits, smt_bool(s, false), smt_or(s, origin->provenance, smt_int_min(s, PROVENANCE_BITS))};
   }
   /* The integer 0 gives null, as the constant folder has it. */
