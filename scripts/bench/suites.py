@@ -15,7 +15,8 @@ from typing import Any
 import chart
 
 # Each suite's limit for a function, in seconds.
-TIMEOUTS = {"llvm": 2, "mutants": 2, "miscompiles": 2, "alive2": 2, "neon": 10, "seeds": 10, "clang": 10, "traps": 10}
+TIMEOUTS = {"llvm": 2, "mutants": 2, "miscompiles": 2, "alive2": 2, "neon": 10, "seeds": 10, "clang": 10, "traps": 10,
+            "faults": 10, "planted": 2}
 TIMED_WITH_PEER = ("llvm", "mutants")
 
 

@@ -41,7 +41,7 @@ static const Freedom attribute_freedoms[] = {
     {"captures, dead_on_unwind, mustprogress, noalias, nocallback, nocreateundeforpoison, nofree, norecurse, nosync, "
      "nounwind, willreturn, writeonly",
      ADD | ALTER, INTRINSIC, "it is true of memset"},
-    {"memory, initializes", ALTER, INTRINSIC, "memset breaks the first form too, unless it does nothing"},
+    {"memory", ALTER, INTRINSIC, "memset breaks the first form too, unless it does nothing"},
     {"alignstack, inreg, nest, swiftasync, swiftself", ANY_CHANGE, INTRINSIC,
      "an intrinsic is not passed its arguments by an ABI"},
     {"allocptr, builtin, noduplicate, returns_twice, strictfp", ANY_CHANGE, INTRINSIC,
