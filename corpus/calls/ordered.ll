@@ -239,3 +239,16 @@ define void @tgt_dead_on_unwind_twin(ptr %p) {
   store i8 2, ptr %p
   ret void
 }
+
+; EXPECT: correct
+define i8 @src_volatile_local_with_unused_address() {
+  %local = alloca i8
+  %unused = ptrtoint ptr %local to i64
+  %v = load volatile i8, ptr %local
+  ret i8 %v
+}
+define i8 @tgt_volatile_local_with_unused_address() {
+  %local = alloca i8
+  %v = load volatile i8, ptr %local
+  ret i8 %v
+}

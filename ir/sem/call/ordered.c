@@ -157,7 +157,10 @@ static PlaceVec locate(Exec *x, const Ordered *o) {
  * handler changes it. */
 static Term comes_from_outside(Exec *x, const Ordered *o) {
   if (o->atomic || is_private(x, o->pointer)) return smt_bool(x->smt, o->atomic);
-  return exec_shared(x, "volatile value", 1, HINT_RARE, x->run->state.events, NO_TERM, NO_TERM);
+  Term changed = exec_shared(x, "volatile value", 1, HINT_RARE, x->run->state.events, NO_TERM, NO_TERM);
+  /* A ptrtoint whose result gets nowhere counts too, and the other side may lack it. */
+  if (is_unescaped_local(x, o->pointer)) exec_approximate_if(x, changed, "who can change a volatile local");
+  return changed;
 }
 
 static const char *name_of(Exec *x, const Inst *inst, bool atomic) {
