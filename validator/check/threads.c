@@ -15,6 +15,7 @@
 #include "support/hash.h"
 #include "support/util.h"
 #include "validator/check/obligations.h"
+#include "validator/check/precedents.h"
 
 typedef struct {
   Obligations *o;
@@ -40,10 +41,6 @@ static bool counts(const Access *access) { return access->writes && !access->pos
 
 static Term public_block(const Exec *x, const Place *place) {
   return place->local == NO_LOCAL ? place->block : x->run->locals.items[place->local].name;
-}
-
-static Term is_executed(Smt *s, const Access *access) {
-  return smt_and(s, access->at.when, smt_not(s, access->sharing.halted));
 }
 
 /* ---- Other ways to hand memory over than the synchronising events ---- */
@@ -81,7 +78,7 @@ static Term follows_publication(Writes *w, const Access *write) {
   VEC_EACH (store, &w->target->run->accesses) {
     if (!races_may_publish(w->target, store, &write->at)) continue;
     if (w->target->run->summaries) return smt_bool(s, true);
-    if (store < write) follows = smt_or(s, follows, is_executed(s, store));
+    if (store < write) follows = smt_or(s, follows, precedents_is_executed(s, store));
   }
   return follows;
 }
@@ -149,7 +146,7 @@ static Term contains(const Exec *x, const Access *given, const Byte *byte) {
   Term same_block = smt_eq(s, public_block(x, &given->at), byte->block);
   if (smt_is_false(s, same_block)) return same_block;
   Term inside = smt_ult(s, smt_sub(s, byte->offset, given->at.offset), given->length);
-  return smt_and(s, is_executed(s, given), smt_and(s, same_block, inside));
+  return smt_and(s, precedents_is_executed(s, given), smt_and(s, same_block, inside));
 }
 
 /* LangRef, 'noalias': what the source writes through such a parameter, nobody touches by another pointer. Memory that
@@ -411,7 +408,7 @@ static void check_write(Writes *w, const Access *write) {
   VarInfo probe = {.name = "probe", .width = w->target->world->offset_bits, .kind = VAR_PROBE};
   Term distance = smt_var(s, probe);
   byte.offset = smt_add(s, write->at.offset, distance);
-  seen = smt_and(s, smt_and(s, seen, is_executed(s, write)), smt_ult(s, distance, write->length));
+  seen = smt_and(s, smt_and(s, seen, precedents_is_executed(s, write)), smt_ult(s, distance, write->length));
   seen = smt_and(s, seen, smt_not(s, is_written_on_entry(w, &byte)));
   Cover cover = cover_of(w, &byte);
 
