@@ -4,8 +4,8 @@
 
 #include "support/clock.h"
 #include "support/util.h"
-#include "validator/check/check.h"
 #include "validator/matcher/search.h"
+#include "validator/whole/whole.h"
 
 /* Up to this many instructions, a function without loops is checked faster whole than in parts. */
 enum { MOST_IN_A_SMALL_FUNCTION = 200 };

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "support/clock.h"
-#include "validator/check/confirmation.h"
+#include "validator/confirmation.h"
 #include "validator/strategy.h"
 #include "validator/witness/needs.h"
 

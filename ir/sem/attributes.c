@@ -143,7 +143,7 @@ Value attributes_of_result(Exec *x, Value value) {
   const Function *f = x->function;
   require_outliving(x, value);
   for (uint32_t i = 0; i < f->param_count; i++)
-    if (f->params[i].attrs.flags & ATTR_RETURNED) attributes_require_returned(x, x->run->frame->values[i], value);
+    if (f->params[i].attrs.flags & ATTR_RETURNED) attributes_require_returned(x, x->now->frame->values[i], value);
   if (f == run_checked(x) && f->result_attrs.flags & ~run_source(x)->result_attrs.flags & ATTR_NOALIAS)
     require_fresh(x, value);
   return attributes_apply(x, &f->result_attrs, value);

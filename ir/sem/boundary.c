@@ -39,26 +39,26 @@ static Lane input_lane(Exec *x, uint32_t parameter, uint32_t index, const Type *
   if (run_input_is_defined(run_source(x), parameter)) return lane;
 
   VarInfo flag = {.width = 1, .hint = HINT_RARE};
-  if (x->world->undef_inputs && x->world->undef_inputs[parameter]) {
+  if (x->world->modes.undef_inputs && x->world->modes.undef_inputs[parameter]) {
     Lane undef = {
         undef_variable(x, (VarInfo){.name = name, .width = type->bits, .hint = hint, .origin = hash_text(name)}),
         lane.poison,
         lane.provenance
             ? provenance_of(s, smt_bool(s, false), provenance_tag(s, lane.provenance), smt_zero(s, BLOCK_BITS))
             : NO_TERM};
-    if (x->world->undef_by_bit) {
+    if (x->world->modes.undef_by_bit) {
       Term mask = undef_mask(s, input(x, name, ".undef_bits", (VarInfo){.width = type->bits, .hint = HINT_INT}));
       undef.bits = undef_in_bits(x, lane.bits, undef.bits, mask);
       undef.provenance = lane.provenance;
     }
     lane = lane_select(s, run_input_is_undef(x->world, parameter, index), undef, lane);
   }
-  if (!x->world->no_poison_inputs) lane.poison = input(x, name, ".poison", flag);
+  if (!x->world->options.no_poison_inputs) lane.poison = input(x, name, ".poison", flag);
   return lane;
 }
 
 static Value input_value(Exec *x, uint32_t parameter) {
-  if (x->run->limits.arguments) return x->run->limits.arguments[parameter];
+  if (x->run->options.arguments) return x->run->options.arguments[parameter];
   Value value = exec_new_value(x, x->function->params[parameter].type);
   for (uint32_t i = 0; i < value.type->lane_count; i++)
     value.lanes[i] = input_lane(x, parameter, i, value.type->lanes[i].type);
@@ -88,7 +88,7 @@ void run_enter(Exec *x) {
   permission_enter(x);
   for (uint32_t i = 0; i < f->param_count; i++) {
     Value value = attributes_apply(x, &f->params[i].attrs, run->arguments[i]);
-    run->frame->values[i] =
+    run->now.frame->values[i] =
         f->params[i].attrs.flags & ATTR_BYVAL ? call_copy_byval(x, &f->params[i].attrs, value) : value;
   }
 }
@@ -101,7 +101,7 @@ static Exit leave_by(Exec *x, EdgeVec *edges, bool returns) {
   Edge edge = edges_merge(x, edges);
   Exit exit = {.result = edge.value_count ? edge.values[0] : (Value){0}};
   state_resume(x, &edge.state);
-  run->inst = NULL;
+  run->now.inst = NULL;
   if (!returns && x->function->attrs.flags & FN_NOUNWIND)
     run_ub_if(x, smt_bool(s, true), "a nounwind function unwinds");
   /* "Exception Handling in LLVM", "Restrictions": a pad has to resume the exceptions that it does not list. */
@@ -114,10 +114,10 @@ static Exit leave_by(Exec *x, EdgeVec *edges, bool returns) {
   for (uint32_t i = 0; exit.result.type && i < exit.result.type->lane_count; i++)
     if (exit.result.lanes[i].provenance)
       escape_set_add(x, &known, exit.result.type->lanes[i].type, exit.result.lanes[i], smt_bool(s, true));
-  if (!returns) escape_set_add(x, &known, exception_type(x), run->state.exception, smt_bool(s, true));
+  if (!returns) escape_set_add(x, &known, exception_type(x), run->now.state.exception, smt_bool(s, true));
   /* The caller can catch a parameter that is thrown, just as it can load one that is stored. */
   Term stored = escape_set_close(x, &known, NULL);
-  if (!returns) stored = smt_or(s, stored, permission_parameters(x, run->state.exception, smt_bool(s, true)));
+  if (!returns) stored = smt_or(s, stored, permission_parameters(x, run->now.state.exception, smt_bool(s, true)));
   exit.result = permission_leave(x, exit.result, stored, returns);
   escape_set_capture(x, &known);
   exit.visible = footprint_of(x, &known);
@@ -129,8 +129,8 @@ static Exit leave_by(Exec *x, EdgeVec *edges, bool returns) {
 }
 
 /* The allocator and the stack pointer decide where a local lies. A source that could choose might pick an address that
- * makes it undefined, and any target would refine it. So a proof has to hold where validator/check/placement.c gives
- * the addresses, and a counterexample where the source chooses them. */
+ * makes it undefined, and any target would refine it. So a proof has to hold where validator/obligations/placement.c
+ * gives the addresses, and a counterexample where the source chooses them. */
 static void give_addresses(Exec *x) {
   const char *what = "where a block is placed";
   Run *run = x->run;
@@ -144,7 +144,7 @@ static void give_addresses(Exec *x) {
 }
 
 void run_leave(Exec *x) {
-  x->run->returned = leave_by(x, &x->run->frame->returns, true);
-  x->run->unwound = leave_by(x, &x->run->frame->unwinds, false);
+  x->run->returned = leave_by(x, &x->now->frame->returns, true);
+  x->run->unwound = leave_by(x, &x->now->frame->unwinds, false);
   if (x->side == SIDE_SOURCE) give_addresses(x);
 }

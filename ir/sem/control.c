@@ -10,35 +10,35 @@
 
 Frame *frame_new(Exec *x, const Function *function) {
   Frame *frame = ARENA_NEW(x->arena, Frame);
-  const Frame *caller = x->run->frame;
+  const Frame *caller = x->now->frame;
   *frame = (Frame){.cfg = world_cfg(x->world, function),
                    .caller = caller,
-                   .call = caller ? x->run->inst : NULL,
+                   .call = caller ? x->now->inst : NULL,
                    .iteration = caller ? caller->iteration : 0,
                    .depth = caller ? caller->depth + 1 : 0,
                    .values = ARENA_ARRAY(x->arena, Value, function->reg_count),
                    .used = ARENA_ARRAY(x->arena, bool, function->reg_count),
                    .pending = ARENA_ARRAY(x->arena, EdgeVec, function->block_count),
-                   .instance = caller ? hash_add(caller->instance, x->run->inst->reg) : 0};
+                   .instance = caller ? hash_add(caller->instance, x->now->inst->reg) : 0};
   return frame;
 }
 
 static void define(Exec *x, const Inst *inst, Value value) {
   Run *run = x->run;
-  Watcher watcher = run->limits.watcher;
-  run->frame->values[inst->reg] = watcher.see && !run_failed(run) ? watcher.see(watcher.context, x, value) : value;
+  Watcher watcher = run->options.watcher;
+  run->now.frame->values[inst->reg] = watcher.see && !run_failed(run) ? watcher.see(watcher.context, x, value) : value;
   /* What comes out of memory or through a phi shares its undef variables with what stays there. */
-  run->frame->used[inst->reg] = inst->opcode == INST_LOAD || inst->opcode == INST_PHI || inst->call;
+  run->now.frame->used[inst->reg] = inst->opcode == INST_LOAD || inst->opcode == INST_PHI || inst->call;
 }
 
 static void trace(Exec *x, const Inst *inst) {
-  x->run->inst = inst;
-  if (x->run->limits.trace) VEC_PUSH(x->arena, &x->run->trace, (TraceStep){x->function, inst, run_reached(x), {0}});
+  x->now->inst = inst;
+  if (x->run->options.trace) VEC_PUSH(x->arena, &x->run->trace, (TraceStep){x->function, inst, run_reached(x), {0}});
 }
 
 static void jump_from(Exec *x, const State *state, const Block *from, const Block *to) {
   if (smt_is_false(x->smt, state->path->reached)) return;
-  Frame *frame = x->run->frame;
+  Frame *frame = x->now->frame;
   const CfgBlock *place = &frame->cfg->blocks[to->index];
   uint32_t count = place->phi_count + place->carried.count;
   Edge edge = {*state, ARENA_ARRAY(x->arena, Value, count), count};
@@ -123,27 +123,28 @@ static void return_from(Exec *x, const Inst *inst) {
   Value result = {0};
   if (inst->operand_count) result = attributes_of_result(x, sem_operand(x, inst->operands[0]));
   if (x->function->attrs.flags & FN_NORETURN) run_ub_if(x, smt_bool(x->smt, true), "a noreturn function returns");
-  if (x->run->limits.trace) VEC_LAST(&x->run->trace).value = result;
-  leave(x, &x->run->frame->returns, result);
+  if (x->run->options.trace) VEC_LAST(&x->run->trace).value = result;
+  leave(x, &x->now->frame->returns, result);
 }
 
 static void resume(Exec *x, const Inst *inst) {
   exception_resume(x, sem_operand(x, inst->operands[0]));
-  leave(x, &x->run->frame->unwinds, (Value){0});
+  leave(x, &x->now->frame->unwinds, (Value){0});
 }
 
 /* Sends the paths on which a call unwound to its landing pad, or out of the function. */
 static void route_exceptions(Exec *x, const Inst *inst) {
   Run *run = x->run;
-  VEC_EACH (edge, &run->thrown) {
+  VEC_EACH (edge, &run->now.thrown) {
     Term lands = exception_lands(x, inst, &edge->state);
     State caught = edge->state, passed = edge->state;
     caught.path = path_narrow(x, caught.path, lands);
     passed.path = path_narrow(x, passed.path, smt_not(x->smt, lands));
     if (inst->opcode == INST_INVOKE) jump_from(x, &caught, inst->parent, inst->blocks[1]);
-    if (!smt_is_false(x->smt, passed.path->reached)) VEC_PUSH(x->arena, &run->frame->unwinds, (Edge){.state = passed});
+    if (!smt_is_false(x->smt, passed.path->reached))
+      VEC_PUSH(x->arena, &run->now.frame->unwinds, (Edge){.state = passed});
   }
-  run->thrown.count = 0;
+  run->now.thrown.count = 0;
 }
 
 static void compute(Exec *x, const Inst *inst) {
@@ -172,19 +173,19 @@ static void execute(Exec *x, const Inst *inst) {
 
 void control_run_block(Exec *x, const Block *block, const Edge *entry) {
   Run *run = x->run;
-  const CfgBlock *place = &run->frame->cfg->blocks[block->index];
+  const CfgBlock *place = &run->now.frame->cfg->blocks[block->index];
   state_resume(x, &entry->state);
   for (uint32_t i = 0; i < place->carried.count; i++) {
-    run->frame->values[place->carried.items[i]] = entry->values[place->phi_count + i];
-    run->frame->used[place->carried.items[i]] = true;
+    run->now.frame->values[place->carried.items[i]] = entry->values[place->phi_count + i];
+    run->now.frame->used[place->carried.items[i]] = true;
   }
   for (uint32_t i = 0; i < place->phi_count; i++) {
     const Inst *phi = &block->insts[i];
     Value value = entry->values[i];
     trace(x, phi);
-    run->undef_operands = undef_in_lanes(x->smt, value.lanes, value.type->lane_count);
+    run->now.undef_operands = undef_in_lanes(x->smt, value.lanes, value.type->lane_count);
     define(x, phi, value = sem_result_flags(x, phi, value));
-    if (run->limits.trace) VEC_LAST(&run->trace).value = value;
+    if (run->options.trace) VEC_LAST(&run->trace).value = value;
   }
   for (uint32_t i = place->phi_count; i < block->inst_count; i++) {
     run->steps++;

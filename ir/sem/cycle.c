@@ -7,7 +7,7 @@
 #include "ir/sem/instruction.h"
 
 Arrival cycle_arrival(const Run *run, const Edge *edge) {
-  return (Arrival){*edge, run->choices, run->accesses.count, run->pure_calls.count};
+  return (Arrival){*edge, run->now.choices, run->accesses.count, run->pure_calls.count};
 }
 
 /* ---- Memory ---- */
@@ -79,7 +79,7 @@ static bool never_equals(const CycleCounter *c, const Operand *limit) {
   bool is_fixed = limit->kind == OPERAND_REGISTER ? !definition_in_loop(c, limit)
                                                   : limit->kind == OPERAND_BITS || limit->kind == OPERAND_ZERO;
   if (!is_fixed) return false;
-  Value value = limit->kind == OPERAND_REGISTER ? c->x->run->frame->values[limit->reg] : sem_operand(c->x, limit);
+  Value value = limit->kind == OPERAND_REGISTER ? c->x->now->frame->values[limit->reg] : sem_operand(c->x, limit);
   if (!value.type) return false;
   Term low_bits = smt_trunc(s, value.lanes[0].bits, smt_width(s, c->low_bits));
   return smt_is_true(s, smt_ne(s, low_bits, c->low_bits));
@@ -96,7 +96,7 @@ static bool ignores_counter(const CycleCounter *c, const Inst *inst) {
 }
 
 static bool is_idle_counter(Exec *x, uint32_t head, uint32_t index, Value then, Value now) {
-  const Cfg *cfg = x->run->frame->cfg;
+  const Cfg *cfg = x->now->frame->cfg;
   if (index >= cfg->blocks[head].phi_count || now.type->kind != TYPE_INT) return false;
   if (!smt_is_const(x->smt, now.lanes[0].bits) || now.lanes[0].poison != then.lanes[0].poison) return false;
   CycleCounter c = {.x = x, .cfg = cfg, .head = head, .phi = &cfg->function->blocks[head].insts[index]};
@@ -118,7 +118,7 @@ static bool same_lanes(Value a, Value b) {
 
 bool cycle_repeats(Exec *x, uint32_t head, const Arrival *earlier, const Edge *now) {
   const Edge *then = &earlier->edge;
-  if (!then->state.path || earlier->choices != x->run->choices) return false;
+  if (!then->state.path || earlier->choices != x->now->choices) return false;
   for (uint32_t i = 0; i < now->value_count; i++)
     if (!same_lanes(then->values[i], now->values[i]) && !is_idle_counter(x, head, i, then->values[i], now->values[i]))
       return false;

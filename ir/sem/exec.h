@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct World World;
 typedef struct Run Run;
+typedef struct RunState RunState;
 
 /* One side's execution, at one instruction. */
 typedef struct {
@@ -29,7 +30,8 @@ typedef struct {
   Side side;
   const Function *function; /* the one whose instruction is being run */
   World *world;             /* what both sides share: ir/sem/world.h */
-  Run *run;                 /* the rest of the state: ir/sem/run.h */
+  Run *run;                 /* what goes in and what comes out: ir/sem/run.h */
+  RunState *now;            /* where it stands */
 } Exec;
 
 /* A value whose lanes are zero (null for pointers) and not poison. */

@@ -50,18 +50,18 @@ static Value evaluate(Exec *x, const Operand *operand) {
 
 /* The importer limits how deeply constants nest. */
 static Value constant(Exec *x, const Operand *operand) {
-  const Value *known = map_get_pointer(&x->run->constants, (uintptr_t)operand);
+  const Value *known = map_get_pointer(&x->run->caches.constants, (uintptr_t)operand);
   if (known) return *known;
   uint32_t notes = x->run->approximations.count;
   Value r = evaluate(x, operand);
   if (notes == x->run->approximations.count && !undef_in_lanes(x->smt, r.lanes, r.type->lane_count))
-    map_put_pointer(x->arena, &x->run->constants, (uintptr_t)operand, arena_copy(x->arena, &r, sizeof r));
+    map_put_pointer(x->arena, &x->run->caches.constants, (uintptr_t)operand, arena_copy(x->arena, &r, sizeof r));
   return r;
 }
 
 Value sem_operand(Exec *x, const Operand *operand) {
   if (operand->kind != OPERAND_REGISTER) return constant(x, operand);
-  Frame *frame = x->run->frame;
+  Frame *frame = x->now->frame;
   Value value = frame->values[operand->reg];
   if (frame->used[operand->reg]) return undef_use(x, value);
   frame->used[operand->reg] = true;
@@ -75,6 +75,6 @@ Value *sem_operands(Exec *x, const Operand *const *operands, uint32_t count) {
     values[i] = sem_operand(x, operands[i]);
     undef |= undef_in_lanes(x->smt, values[i].lanes, values[i].type->lane_count);
   }
-  x->run->undef_operands = undef;
+  x->now->undef_operands = undef;
   return values;
 }

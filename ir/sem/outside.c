@@ -14,9 +14,9 @@ static bool may_be_set(Smt *s, Term flags) {
 
 Term outside_poison(Exec *x, const char *name, uint32_t width, const Term key[3]) {
   World *world = x->world;
-  if (world->no_outside_poison) return smt_zero(x->smt, width);
+  if (world->options.no_outside_poison) return smt_zero(x->smt, width);
   Term poison = flag(x, name, "poison", width, key);
-  if (world->replay && may_be_set(x->smt, poison)) world->replay_has_poison = true;
+  if (world->modes.replay && may_be_set(x->smt, poison)) world->modes.replay->has_poison = true;
   return poison;
 }
 
@@ -24,7 +24,7 @@ Term outside_is_undef(Exec *x, const char *name, const Term key[3]) {
   World *world = x->world;
   if (!world_outside_may_be_undef(world)) return smt_bool(x->smt, false);
   Term undef = flag(x, name, "undef", 1, key);
-  if (world->replay && may_be_set(x->smt, undef)) world->replay_has_undef = true;
+  if (world->modes.replay && may_be_set(x->smt, undef)) world->modes.replay->has_undef = true;
   return undef;
 }
 
@@ -32,10 +32,10 @@ Term outside_is_undef(Exec *x, const char *name, const Term key[3]) {
 static Term variable_for(Exec *x, const char *name, const Term key[3], uint32_t width) {
   uint64_t origin = hash_text(name),
            hash = hash_bytes(hash_add(origin, 2 * (uint64_t)width + x->side), key, 3 * sizeof *key);
-  Term variable = (Term)map_get(&x->world->outside_undefs, hash);
+  Term variable = (Term)map_get(&x->world->inputs->outside_undefs, hash);
   if (variable) return variable;
   variable = undef_variable(x, (VarInfo){.name = "undef", .width = width, .origin = origin});
-  map_put(x->arena, &x->world->outside_undefs, hash, variable);
+  map_put(x->arena, &x->world->inputs->outside_undefs, hash, variable);
   return variable;
 }
 
@@ -46,10 +46,10 @@ Term outside_make_undef(Exec *x, const char *name, const Term key[3], Term bits,
 
 Term outside_undef_bits(Exec *x, const char *name, uint32_t width, const Term key[3]) {
   World *world = x->world;
-  if (!world->undef_by_bit || !world_outside_may_be_undef(world))
+  if (!world->modes.undef_by_bit || !world_outside_may_be_undef(world))
     return smt_sext(x->smt, outside_is_undef(x, name, key), width);
   Term mask = flag(x, name, "undef_bits", width, key);
-  if (world->replay && may_be_set(x->smt, mask)) world->replay_has_undef = true;
+  if (world->modes.replay && may_be_set(x->smt, mask)) world->modes.replay->has_undef = true;
   return mask;
 }
 
@@ -60,7 +60,7 @@ Lane outside_lane_or_undef(Exec *x, const char *name, Lane lane, const Term key[
   uint32_t width = smt_width(s, lane.bits);
   Term mask = outside_undef_bits(x, name, width, key);
   if (!may_be_set(s, mask)) return lane;
-  if (lane.provenance && !x->world->undef_by_bit)
+  if (lane.provenance && !x->world->modes.undef_by_bit)
     mask = smt_sext(s, smt_and(s, smt_sign(s, mask), smt_is_zero(s, lane.provenance)), width);
   lane.bits = outside_make_undef(x, name, key, lane.bits, mask);
   return lane;

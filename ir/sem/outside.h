@@ -7,10 +7,10 @@
 /* Which of `width` bits are poison. */
 Term outside_poison(Exec *x, const char *name, uint32_t width, const Term key[3]);
 
-/* Whether the thing is undef. It is false unless the run has World.undef_inputs for the outside. */
+/* Whether the thing is undef. It is false unless the run has Modes.undef_inputs for the outside. */
 Term outside_is_undef(Exec *x, const char *name, const Term key[3]);
 
-/* Which of its `width` bits are undef: all or none, unless World.undef_by_bit is set. */
+/* Which of its `width` bits are undef: all or none, unless Modes.undef_by_bit is set. */
 Term outside_undef_bits(Exec *x, const char *name, uint32_t width, const Term key[3]);
 
 /* `bits`, with those of `mask` undef. Taking the new undef variable for 0 gives `bits` back. */

@@ -17,12 +17,12 @@ struct Causes {
 static DisjunctSet *set_new(World *world, uint32_t count) {
   DisjunctSet *set = arena_alloc(world->arena, sizeof *set + count * sizeof *set->words);
   set->count = count;
-  world->causes->words_used += count;
+  world->caches->causes->words_used += count;
   return set;
 }
 
 static const DisjunctSet *set_of_one(World *world) {
-  uint32_t number = world->causes->numbered++;
+  uint32_t number = world->caches->causes->numbered++;
   DisjunctSet *set = set_new(world, number / 64 + 1);
   set->words[number / 64] = (uint64_t)1 << number % 64;
   return set;
@@ -41,10 +41,10 @@ static const DisjunctSet *set_of_both(World *world, const DisjunctSet *a, const 
 static const DisjunctSet *causes_of(World *world, Term root) {
   enum { MOST_WORDS = 1 << 23 };
   const Smt *s = world->smt;
-  Map *sets = &world->causes->sets;
+  Map *sets = &world->caches->causes->sets;
   TermVec stack = {0};
   VEC_PUSH(world->arena, &stack, root);
-  while (!map_get(sets, root) && world->causes->words_used < MOST_WORDS) {
+  while (!map_get(sets, root) && world->caches->causes->words_used < MOST_WORDS) {
     Term t = VEC_LAST(&stack);
     bool either = smt_op(s, t) == OP_OR;
     const DisjunctSet *a = either ? map_get_pointer(sets, smt_arg(s, t, 0)) : NULL,
@@ -59,7 +59,7 @@ static const DisjunctSet *causes_of(World *world, Term root) {
 }
 
 static bool plainly_implies(World *world, Term after, Term before) {
-  if (!world->causes) world->causes = ARENA_NEW(world->arena, struct Causes);
+  if (!world->caches->causes) world->caches->causes = ARENA_NEW(world->arena, struct Causes);
   const DisjunctSet *inner = causes_of(world, after), *outer = causes_of(world, before);
   for (uint32_t i = 0; inner && outer && i < inner->count; i++)
     if (inner->words[i] & ~word(outer, i)) return false;

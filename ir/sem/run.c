@@ -5,32 +5,45 @@
 #include "support/clock.h"
 #include "support/hash.h"
 
-Run *run_new(World *world, Side side, const RunLimits *limits, Run *target) {
+Run *run_new(World *world, Side side, const RunLimits *limits, const RunOptions *options, const Hints *hints) {
   Run *run = ARENA_NEW(world->arena, Run);
-  run->exec = (Exec){world->smt, world->arena, world->pair, side, world->pair->functions[side], world, run};
+  run->exec = (Exec){world->smt, world->arena, world->pair, side, world->pair->functions[side], world, run, &run->now};
   run->limits = *limits;
-  run->target = target;
+  if (options) run->options = *options;
+  run->hints = hints;
   run->ub = run->unsteady = run->cut = run->halted = run->returned.when = run->unwound.when =
       smt_bool(world->smt, false);
   run->landings.uncaught = run->landings.uninvited = run->ub;
-  run->state = state_at_entry(&run->exec);
-  run->frame = frame_new(&run->exec, run->exec.function);
+  run->now.state = state_at_entry(&run->exec);
+  run->now.frame = frame_new(&run->exec, run->exec.function);
   return run;
 }
 
-Run *run_function(World *world, Side side, const RunLimits *limits, Run *target) {
-  Run *run = run_new(world, side, limits, target);
+Run *run_function(World *world, Side side, const RunLimits *limits, const RunOptions *options, const Hints *hints) {
+  Run *run = run_new(world, side, limits, options, hints);
   run_enter(&run->exec);
   control_run_body(&run->exec);
   if (!run_failed(run)) run_leave(&run->exec);
   return run;
 }
 
-Term run_reached(Exec *x) { return smt_and(x->smt, x->run->state.path->reached, smt_not(x->smt, x->run->halted)); }
+Hints *run_hints(Run *target) {
+  Hints hints = {.events = &target->events,
+                 .pure_calls = &target->pure_calls,
+                 .allocations = &target->allocations,
+                 .magnitudes = &target->magnitudes,
+                 .locals = &target->locals,
+                 .accesses = &target->accesses,
+                 .floats = target->floats,
+                 .exec = &target->exec};
+  return arena_copy(target->exec.arena, &hints, sizeof hints);
+}
+
+Term run_reached(Exec *x) { return smt_and(x->smt, x->now->state.path->reached, smt_not(x->smt, x->run->halted)); }
 
 static Note note_here(Exec *x, Term condition, const char *why) {
   Term when = smt_is_false(x->smt, condition) ? condition : smt_and(x->smt, run_reached(x), condition);
-  return (Note){.when = when, .why = why, .inst = x->run->inst, .step = x->run->trace.count};
+  return (Note){.when = when, .why = why, .inst = x->now->inst, .step = x->run->trace.count};
 }
 
 void run_note_ub(Exec *x, Note note) {
@@ -45,7 +58,7 @@ void run_ub_if(Exec *x, Term condition, const char *why) { run_note_ub(x, note_h
 
 void run_fail_if(Exec *x, Term condition, const char *why) {
   run_ub_if(x, condition, why);
-  if (smt_is_true(x->smt, condition)) x->run->state.path = path_narrow(x, x->run->state.path, smt_bool(x->smt, false));
+  if (smt_is_true(x->smt, condition)) x->now->state.path = path_narrow(x, x->now->state.path, smt_bool(x->smt, false));
 }
 
 void run_disputed_ub_if(Exec *x, Term condition, const char *why) {
@@ -64,7 +77,7 @@ void exec_approximate_if(Exec *x, Term condition, const char *why) {
 
 void run_halt_if(Exec *x, Term condition) {
   if (run_checked(x)->attrs.flags & FN_WILLRETURN) run_ub_if(x, condition, "a willreturn function never returns");
-  x->run->halted = smt_or(x->smt, x->run->halted, smt_and(x->smt, x->run->state.path->reached, condition));
+  x->run->halted = smt_or(x->smt, x->run->halted, smt_and(x->smt, x->now->state.path->reached, condition));
 }
 
 void run_exhaust(Exec *x, const char *why) {
@@ -73,7 +86,7 @@ void run_exhaust(Exec *x, const char *why) {
 
 void run_check_limits(Exec *x) {
   enum { MOST_TERMS = 6000000 };
-  if (++x->run->ticks % 32) return;
+  if (++x->now->ticks % 32) return;
   if (smt_term_count(x->smt) > MOST_TERMS) run_exhaust(x, "the formula is too large");
   if (clock_now() > x->run->limits.deadline) run_exhaust(x, "timeout");
 }
@@ -85,9 +98,9 @@ Value exec_unsupported(Exec *x, const char *format, ...) {
     va_start(args, format);
     run->unsupported = arena_vprintf(x->arena, format, args);
     va_end(args);
-    run->failed_at = run->frame->caller ? NULL : run->inst;
+    run->failed_at = run->now.frame->caller ? NULL : run->now.inst;
   }
-  return exec_new_value(x, run->inst ? run->inst->type : x->function->result);
+  return exec_new_value(x, run->now.inst ? run->now.inst->type : x->function->result);
 }
 
 Value exec_new_value(Exec *x, const Type *type) {
@@ -105,7 +118,7 @@ Value exec_new_value(Exec *x, const Type *type) {
 }
 
 Term run_choose(Exec *x, VarInfo info) {
-  x->run->choices++;
+  x->now->choices++;
   info.kind = x->side == SIDE_SOURCE ? VAR_SOURCE_CHOICE : VAR_TARGET_CHOICE;
   return smt_var(x->smt, info);
 }
@@ -113,5 +126,5 @@ Term run_choose(Exec *x, VarInfo info) {
 Term exec_choose(Exec *x, uint32_t width, const char *what) {
   VarInfo info = {.name = what, .width = width, .origin = hash_text(what)};
   /* LLVM folds an instruction with undef operands to undef, as if it chose again for each use of its result. */
-  return x->run->undef_operands && x->side == SIDE_SOURCE ? undef_variable(x, info) : run_choose(x, info);
+  return x->now->undef_operands && x->side == SIDE_SOURCE ? undef_variable(x, info) : run_choose(x, info);
 }

@@ -23,19 +23,17 @@ typedef struct {
   uint32_t unroll; /* iterations of a loop that depend on a condition; the others cost only steps */
   uint64_t steps;  /* instructions, after which every iteration counts */
   double deadline;
+} RunLimits;
+
+typedef struct {
   bool trace;
   Watcher watcher;
   const Value *arguments; /* in place of the inputs, or NULL */
 
-  /* For each of the source's first locals, the target's that it is to stand for, or NO_LOCAL. The source then has no
-   * names to choose, and where the two do the same, their terms are the same. */
-  const uint32_t *counterparts;
-  uint32_t counterpart_count;
-
   /* For the target alone. */
   const struct PartPlan *parts; /* ir/sem/memory/parts.h; or NULL */
   bool speculates;              /* a load that breaks a parameter's noalias gives poison, and is not UB */
-} RunLimits;
+} RunOptions;
 
 /* A function being run: the one under check, or a callee whose body is inlined. */
 struct Frame {
@@ -90,27 +88,84 @@ typedef struct {
   Term nonzero, choice;
 } Magnitude;
 
+typedef VEC(Magnitude) MagnitudeVec;
+
+/* The source has to match the target by its choices: which calls it leaves out, what its locals are called, how it
+ * rounds. Hints say what there is to match, so that the run can make those choices at once and the solver need not.
+ * They only narrow its choices, and are all that a run knows of another. */
+typedef struct {
+  const EventVec *events, *pure_calls;
+  const AllocationVec *allocations;
+  const MagnitudeVec *magnitudes;
+  const LocalVec *locals;
+  const AccessVec *accesses;
+  const struct FloatState *floats; /* or NULL */
+  Exec *exec;                      /* for reading the memory and the undef values that those records refer to */
+
+  /* For each of the source's first locals, the one of `locals` that it is to stand for, or NO_LOCAL. The source then
+   * has no names to choose, and where the two do the same, their terms are the same. NULL leaves it the choice. */
+  const uint32_t *counterparts;
+  uint32_t counterpart_count;
+} Hints;
+
+/* Where the interpreter stands. */
+struct RunState {
+  Frame *frame;
+  const Inst *inst;
+  State state;
+  EdgeVec thrown; /* paths on which the instruction unwinds */
+  bool undef_operands;
+  const char *declined;   /* why its intrinsic has no model after all, or NULL */
+  uint32_t slot_capacity; /* 0 while state.slots is shared with a snapshot */
+  uint32_t read_depth;
+
+  uint64_t ticks, choices;
+  uint32_t summaries;      /* how many loops have been cut */
+  uint64_t alignment_used; /* ir/sem/call/heap.c's own */
+};
+
+/* What a run keeps so as not to work it out again. */
+typedef struct {
+  Map last_declarations; /* of each scope, plus one */
+  Map flows;             /* ir/sem/memory/exposure.c's own */
+  Map steps_in_bounds;
+  VEC(BoundsRange *) grown_windows;
+  Map constants, targets, reads, round_trips;
+} RunCaches;
+
 struct Run {
+  /* What goes in. */
   Exec exec;
   RunLimits limits;
+  RunOptions options;
+  const Hints *hints; /* or NULL */
 
-  /* The behaviour. An execution is undefined, cut off, never ends, returns or unwinds; the first that holds counts. */
+  RunState now;
+  RunCaches caches;
+
+  /* The rest comes out.
+   * The behaviour. An execution is undefined, cut off, never ends, returns or unwinds; the first that holds counts. */
   Term ub, cut, halted;
   Term unsteady; /* the part of `ub` where a value had to be defined and could vary */
   Exit returned, unwound;
   Landings landings;
   Value *arguments; /* as the caller passes them */
   EventVec events, pure_calls;
-  PureCallMatch *pure_matches; /* of the source, for each pure call of the target; NULL if it has made none */
+  PureCallMatch *pure_matches; /* for each pure call of the hints; NULL if the run has made none */
   NoteVec ub_notes, approximations;
+  Map noted_ub; /* the conditions of `ub_notes` */
+  Map windows;  /* its bounds checks: ir/sem/memory/bounds_range.h */
   VEC(TraceStep) trace;
+  uint64_t steps;
 
+  /* What it did with memory and floats, for the obligations. */
   LocalVec locals;
   Map locals_by_block; /* plus one */
   WriteVec writes, pointer_sites;
   AllocationVec allocations;
-  VEC(Magnitude) magnitudes;
+  MagnitudeVec magnitudes;
   FreeVec frees;
+  uint32_t allocator_calls, free_calls; /* how many have been run, on any path */
   AccessVec accesses;
   AccessVec dereferenceable; /* the external ranges that attributes and metadata promise */
   ScopeDeclarationVec declarations;
@@ -123,54 +178,35 @@ struct Run {
   ShortCopyVec short_copies;
   Term addresses_are_given; /* of the source: an input under which it cannot choose where its locals lie; or NO_TERM */
   TermVec compared;         /* the addresses that went into comparisons */
+  bool exposes_locals;
+  bool has_stored_undef;      /* several bytes of memory may share an undef */
+  bool has_conflicting_loads; /* RunOptions.speculates may make a difference */
+  bool casts_capture;         /* a ptrtoint has changed State.captured */
+  struct PartCopy *part_copies;
+  Map bit_poison;    /* ir/sem/memory/bit_poison.h */
+  uint32_t *shadows; /* by parameter: the local that tracks what it has initialised, plus one */
+  struct FloatState *floats;
 
   /* Why the run was given up, if it was. */
   const char *unsupported, *exhausted;
   const Inst *failed_at;
-
-  /* The current instruction. */
-  Frame *frame;
-  const Inst *inst;
-  State state;
-  EdgeVec thrown; /* paths on which it unwinds */
-  bool undef_operands;
-  const char *declined;   /* why its intrinsic has no model after all, or NULL */
-  uint32_t slot_capacity; /* 0 while state.slots is shared with a snapshot */
-
-  uint64_t steps, ticks, choices;
-  uint32_t allocator_calls, free_calls; /* how many have been run, on any path */
-  uint32_t summaries;                   /* how many loops have been cut */
-  uint64_t alignment_used;              /* ir/sem/call/heap.c's own */
-  uint32_t read_depth;
-  bool exposes_locals;
-  bool has_stored_undef;      /* several bytes of memory may share an undef */
-  bool has_conflicting_loads; /* RunLimits.speculates may make a difference */
-  bool casts_capture;         /* a ptrtoint has changed State.captured */
-  Map last_declarations;      /* of each scope, plus one */
-  Map flows;                  /* ir/sem/memory/exposure.c's own */
-  struct PartCopy *part_copies;
-  Map noted_ub; /* the conditions of `ub_notes` */
-  Map windows, steps_in_bounds;
-  Map bit_poison; /* ir/sem/memory/bit_poison.h */
-  VEC(BoundsRange *) grown_windows;
-  Map constants, targets, reads, round_trips;
-  uint32_t *shadows; /* by parameter: the local that tracks what it has initialised, plus one */
-  struct FloatState *floats;
-  Run *target; /* for the source: the target's run, whose pure calls it may imitate */
 };
 
-/* `target` is NULL when the target is run, which comes first. */
-Run *run_function(World *world, Side side, const RunLimits *limits, Run *target);
+/* `options` and `hints` may be NULL. Only the source takes hints. */
+Run *run_function(World *world, Side side, const RunLimits *limits, const RunOptions *options, const Hints *hints);
+
+/* What a finished run of the target offers, without counterparts. */
+Hints *run_hints(Run *target);
 
 /* The parts of run_function(), for callers that walk the function themselves. */
-Run *run_new(World *world, Side side, const RunLimits *limits, Run *target);
+Run *run_new(World *world, Side side, const RunLimits *limits, const RunOptions *options, const Hints *hints);
 void run_enter(Exec *x);
 void run_leave(Exec *x);
 
 /* Whether the parameter is taken to be neither poison nor undef, because the source would be UB at once. */
 bool run_input_is_defined(const Function *source, uint32_t parameter);
 
-/* The input that says so of a lane, where World.undef_inputs allows it. */
+/* The input that says so of a lane, where Modes.undef_inputs allows it. */
 Term run_input_is_undef(World *world, uint32_t parameter, uint32_t lane);
 
 static inline bool run_failed(const Run *run) { return run->unsupported || run->exhausted; }

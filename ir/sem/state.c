@@ -36,16 +36,16 @@ const Path *path_narrow(Exec *x, const Path *path, Term condition) {
 
 State state_snapshot(Exec *x) {
   Run *run = x->run;
-  run->slot_capacity = 0;
-  run->state.write_count = run->writes.count;
-  run->state.free_count = run->frees.count;
-  run->state.pointer_site_count = run->pointer_sites.count;
-  return run->state;
+  run->now.slot_capacity = 0;
+  run->now.state.write_count = run->writes.count;
+  run->now.state.free_count = run->frees.count;
+  run->now.state.pointer_site_count = run->pointer_sites.count;
+  return run->now.state;
 }
 
 void state_resume(Exec *x, const State *state) {
-  x->run->state = *state;
-  x->run->slot_capacity = 0;
+  x->now->state = *state;
+  x->now->slot_capacity = 0;
   state_snapshot(x);
 }
 
@@ -56,11 +56,11 @@ Slot state_slot(Exec *x, const State *state, uint32_t local) {
 
 Slot *state_edit_slot(Exec *x, uint32_t local) {
   Run *run = x->run;
-  State *state = &run->state;
-  if (local >= run->slot_capacity) {
+  State *state = &run->now.state;
+  if (local >= run->now.slot_capacity) {
     uint32_t needed = max_u32(local + 1, state->slot_count);
-    run->slot_capacity = local < state->slot_count ? needed : 2 * needed;
-    Slot *own = ARENA_ARRAY(x->arena, Slot, run->slot_capacity);
+    run->now.slot_capacity = local < state->slot_count ? needed : 2 * needed;
+    Slot *own = ARENA_ARRAY(x->arena, Slot, run->now.slot_capacity);
     for (uint32_t i = 0; i < state->slot_count; i++)
       own[i] = state->slots[i];
     state->slots = own;

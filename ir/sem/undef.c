@@ -25,7 +25,7 @@ Term undef_mask(Smt *s, Term choice) {
  * drops the bits under the mask, so that its trace can say "undef". */
 Term undef_in_bits(Exec *x, Term bits, Term draw, Term mask) {
   Smt *s = x->smt;
-  if (x->world->replay) bits = smt_and(s, bits, smt_not(s, mask));
+  if (x->world->modes.replay) bits = smt_and(s, bits, smt_not(s, mask));
   return smt_xor(s, bits, smt_and(s, draw, mask));
 }
 
@@ -63,7 +63,7 @@ static Term replacement(Exec *x, Term variable, Renaming how) {
   if (how == AS_ZERO) return smt_zero(x->smt, info.width);
   if (how == AS_ONES) return smt_ones(x->smt, info.width);
   Term fresh = how == AS_CHOICE ? run_choose(x, info) : undef_variable(x, info);
-  if (how == AS_SAMPLE) map_put(x->arena, &x->world->samples, fresh, 1);
+  if (how == AS_SAMPLE) map_put(x->arena, &x->world->inputs->samples, fresh, 1);
   return fresh;
 }
 

@@ -49,14 +49,14 @@ static bool is_called_from_marked_loop(const Frame *frame) {
 
 /* LangRef, 'mustprogress' and 'llvm.loop.mustprogress': an endless loop without an observable effect is UB. */
 static void spin(Exec *x, const UnrolledLoop *loop, const Edge *entry) {
-  bool must_progress = control_must_progress(x->run->frame->cfg, loop->head, x->side);
+  bool must_progress = control_must_progress(x->now->frame->cfg, loop->head, x->side);
   state_resume(x, &entry->state);
-  x->run->inst = NULL;
+  x->now->inst = NULL;
   /* A pass that merges latches which disagree may keep the promise or lose it. */
-  if (must_progress != control_must_progress(x->run->frame->cfg, loop->head, 1 - x->side))
+  if (must_progress != control_must_progress(x->now->frame->cfg, loop->head, 1 - x->side))
     exec_approximate_if(x, smt_bool(x->smt, true), "a loop that only some of its latches mark as mustprogress");
   /* The function attribute spares such a callee. The LangRef does not say whether the metadata does. */
-  if (!must_progress && is_called_from_marked_loop(x->run->frame))
+  if (!must_progress && is_called_from_marked_loop(x->now->frame))
     run_disputed_ub_if(x, smt_bool(x->smt, true), "a callee that never returns to a mustprogress loop");
   if (must_progress) run_ub_if(x, smt_bool(x->smt, true), "a loop that must make progress never ends");
   float_env_note_endless_loop(x);
@@ -66,7 +66,7 @@ static void spin(Exec *x, const UnrolledLoop *loop, const Edge *entry) {
 /* Whether the paths that came back to the head take another iteration. If not, they end here. */
 static bool iteration_again(Exec *x, UnrolledLoop *loop) {
   Run *run = x->run;
-  EdgeVec *back = &run->frame->pending[loop->head];
+  EdgeVec *back = &run->now.frame->pending[loop->head];
   if (!back->count) return false;
   Edge entry = edges_merge(x, back);
   if (cycle_repeats(x, loop->head, &loop->earlier, &entry)) {
@@ -74,7 +74,7 @@ static bool iteration_again(Exec *x, UnrolledLoop *loop) {
     return false;
   }
   /* A loop without an exit cannot be run to its end, nor will it repeat a state while it makes calls. */
-  bool in_vain = entry.state.events != loop->events && !cfg_has_exit(run->frame->cfg, loop->head);
+  bool in_vain = entry.state.events != loop->events && !cfg_has_exit(run->now.frame->cfg, loop->head);
   loop->conditional_iterations += entry.state.path != loop->path || in_vain;
   loop->events = entry.state.events;
   bool out_of_steps = run->steps > run->limits.steps && loop->iterations + 1 >= run->limits.unroll;
@@ -86,16 +86,16 @@ static bool iteration_again(Exec *x, UnrolledLoop *loop) {
   loop->iterations++;
   if (!(loop->iterations & (loop->iterations - 1))) loop->earlier = cycle_arrival(run, &entry);
   loop->path = entry.state.path;
-  run->frame->instance = hash_add(loop->outer_instance, loop->iterations << 24 ^ loop->head);
-  run->frame->iteration =
-      hash_add(loop->outer_iteration, loop->iterations << 24 ^ cfg_loop_depth(run->frame->cfg, loop->head));
+  run->now.frame->instance = hash_add(loop->outer_instance, loop->iterations << 24 ^ loop->head);
+  run->now.frame->iteration =
+      hash_add(loop->outer_iteration, loop->iterations << 24 ^ cfg_loop_depth(run->now.frame->cfg, loop->head));
   VEC_PUSH(x->arena, back, entry);
   return true;
 }
 
 void control_run_pending(Exec *x) {
   Run *run = x->run;
-  Frame *frame = run->frame;
+  Frame *frame = run->now.frame;
   const Cfg *cfg = frame->cfg;
   VEC(UnrolledLoop) loops = {0};
   for (uint32_t position = 0; !run_failed(run);) {
@@ -126,6 +126,6 @@ void control_run_pending(Exec *x) {
 
 void control_run_body(Exec *x) {
   Edge entry = {.state = state_snapshot(x)};
-  VEC_PUSH(x->arena, &x->run->frame->pending[0], entry);
+  VEC_PUSH(x->arena, &x->now->frame->pending[0], entry);
   control_run_pending(x);
 }

@@ -13,16 +13,34 @@ struct WorldSymbol {
   WorldSymbol *next; /* with the same hash */
 };
 
-World *world_new(Arena *arena, Smt *s, const Pair *pair) {
-  World *world = ARENA_NEW(arena, World);
-  *world = (World){
-      .smt = s, .arena = arena, .pair = pair, .survey = survey_pair(arena, pair), .offset_bits = pair->pointer_bits};
-  return world;
+World *world_new(Arena *arena, Smt *s, const Pair *pair, WorldOptions options) {
+  World world = {.smt = s,
+                 .arena = arena,
+                 .pair = pair,
+                 .survey = survey_pair(arena, pair),
+                 .offset_bits = pair->pointer_bits,
+                 .options = options,
+                 .inputs = ARENA_NEW(arena, WorldInputs),
+                 .caches = ARENA_NEW(arena, WorldCaches)};
+  return arena_copy(arena, &world, sizeof world);
+}
+
+World *world_with_modes(const World *world, Modes modes) {
+  World other = {.smt = world->smt,
+                 .arena = world->arena,
+                 .pair = world->pair,
+                 .survey = world->survey,
+                 .offset_bits = world->offset_bits,
+                 .options = world->options,
+                 .modes = modes,
+                 .inputs = world->inputs,
+                 .caches = world->caches};
+  return arena_copy(world->arena, &other, sizeof other);
 }
 
 static const WorldSymbol *symbol(World *world, VarInfo info, const uint32_t widths[4]) {
   uint64_t hash = hash_bytes(hash_text(info.name), widths, 4 * sizeof *widths);
-  WorldSymbol *first = map_get_pointer(&world->symbols, hash);
+  WorldSymbol *first = map_get_pointer(&world->inputs->symbols, hash);
   for (WorldSymbol *known = first; known; known = known->next)
     if (!strcmp(known->name, info.name) && !memcmp(known->widths, widths, sizeof known->widths)) return known;
 
@@ -35,7 +53,7 @@ static const WorldSymbol *symbol(World *world, VarInfo info, const uint32_t widt
     fresh->function = smt_function(world->smt, info);
   else
     fresh->variable = smt_var(world->smt, info);
-  map_put_pointer(world->arena, &world->symbols, hash, fresh);
+  map_put_pointer(world->arena, &world->inputs->symbols, hash, fresh);
   return fresh;
 }
 
@@ -44,9 +62,10 @@ Term world_input(World *world, VarInfo info, Term a, Term b, Term c) {
   uint32_t widths[4] = {info.width, a ? smt_width(s, a) : 0, b ? smt_width(s, b) : 0, c ? smt_width(s, c) : 0};
   const WorldSymbol *input = symbol(world, info, widths);
   Term t = a ? smt_apply(s, input->function, a, b, c) : input->variable;
-  if (!world->replay) return t;
+  if (!world->modes.replay) return t;
+  Model *inputs = world->modes.replay->inputs;
   bool settled = !(smt_kinds(s, t) & ~(uint32_t)(VAR_INPUT | VAR_FUNCTION));
-  return settled ? model_eval(world->replay, t) : model_restrict(world->replay, t, VAR_INPUT | VAR_FUNCTION);
+  return settled ? model_eval(inputs, t) : model_restrict(inputs, t, VAR_INPUT | VAR_FUNCTION);
 }
 
 Term exec_shared(Exec *x, const char *name, uint32_t width, Hint hint, Term a, Term b, Term c) {
@@ -56,7 +75,7 @@ Term exec_shared(Exec *x, const char *name, uint32_t width, Hint hint, Term a, T
 /* LangRef, 'vscale_range': a power of two within it. */
 Term world_vscale(World *world) {
   Smt *s = world->smt;
-  if (!world->open_vscale) return smt_const(s, 32, world->pair->vscale);
+  if (!world->options.open_vscale) return smt_const(s, 32, world->pair->vscale);
   const FunctionAttrs *attrs = &world->pair->functions[SIDE_SOURCE]->attrs;
   Term open =
       world_input(world, (VarInfo){.name = "vscale", .width = attrs->vscale_min ? 5 : 32}, NO_TERM, NO_TERM, NO_TERM);
@@ -67,8 +86,9 @@ Term world_vscale(World *world) {
 }
 
 const Cfg *world_cfg(World *world, const Function *function) {
-  const Cfg *cfg = map_get_pointer(&world->cfgs, (uintptr_t)function);
-  if (!cfg) map_put_pointer(world->arena, &world->cfgs, (uintptr_t)function, cfg = cfg_build(world->arena, function));
+  const Cfg *cfg = map_get_pointer(&world->caches->cfgs, (uintptr_t)function);
+  if (!cfg)
+    map_put_pointer(world->arena, &world->caches->cfgs, (uintptr_t)function, cfg = cfg_build(world->arena, function));
   return cfg;
 }
 
@@ -78,9 +98,9 @@ static void mark_used(bool *used, const Operand *const *operands, uint32_t count
 }
 
 bool world_is_used(World *world, const Function *function, uint32_t reg) {
-  bool *used = map_get_pointer(&world->uses, (uintptr_t)function);
+  bool *used = map_get_pointer(&world->caches->uses, (uintptr_t)function);
   if (used) return used[reg];
-  map_put_pointer(world->arena, &world->uses, (uintptr_t)function,
+  map_put_pointer(world->arena, &world->caches->uses, (uintptr_t)function,
                   used = ARENA_ARRAY(world->arena, bool, function->reg_count));
   for (const Block *block = function->blocks; block < function->blocks + function->block_count; block++)
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {

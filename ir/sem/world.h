@@ -51,52 +51,78 @@ typedef enum {
   COPIES_ALIKE,    /* the source's too, so that unchanged code gives the same terms. It is good for proofs only */
 } CopyReading;
 
+/* The question that is asked of the pair. It is the same for all of its runs. */
+typedef struct {
+  bool no_poison_inputs, uninit_poison;
+  bool no_outside_poison; /* ir/sem/outside.h */
+  bool no_threads;        /* no other thread looks on, or stores */
+  bool open_vscale;       /* as a number, vscale is an input, whatever size the scalable types were given */
+  InlineMode inline_mode;
+  struct InlinedCallees *inlined_callees; /* NULL, or where to note the bodies that are run */
+} WorldOptions;
+
+/* Runs in which every input is a constant. */
+typedef struct {
+  Model *inputs;
+  bool has_poison, has_undef; /* the outside gave the runs those */
+} Replay;
+
+/* How one attempt models the pair. All zero is the first attempt. */
+typedef struct {
+  CopyReading copies;
+  FloatMode floats;
+  FloatTracing float_tracing;
+  bool new_is_quiet; /* a builtin operator new touches no visible memory. This is good for counterexamples only */
+  /* By parameter, whether it may be undef; then one more entry for the outside (ir/sem/outside.h). NULL if none may. */
+  const bool *undef_inputs;
+  bool undef_by_bit;                   /* those are undef bit by bit, and not in whole lanes and bytes */
+  const bool *fixed_loads[SIDE_COUNT]; /* by register: the load fixes one draw of what it finds; NULL for none */
+  Replay *replay;                      /* or NULL */
+} Modes;
+
+/* The variables and unknown functions that the runs have asked for so far. */
+typedef struct {
+  Map symbols;        /* by the hash of name and widths */
+  Map outside_undefs; /* outside.c's own */
+  Map base_types;     /* of each function that gives a block's address: the pointer type */
+  Map owner_types;    /* the same for each function that gives an address's block */
+  Map samples;        /* the choices that only tell whether an undef value varies; if it does not, they play no part */
+  bool calls_new;     /* some run has called a builtin operator new */
+} WorldInputs;
+
+/* What has been worked out about the pair on demand. None of it depends on the modes. */
+typedef struct {
+  Map cfgs, uses;
+  Map source_promises;                     /* call_attrs.c's own */
+  bool streams_compared, streams_replaced; /* whether the target has one output function in place of another */
+  const struct CopySurvey *copy_survey;
+  Map moved_registers;                    /* exact_copy.c's own */
+  const struct FloatSurvey *float_survey; /* these two are ir/sem/float/'s own */
+  struct RealTable *reals;
+  struct Causes *causes; /* poison.c's own */
+} WorldCaches;
+
+/* A world never changes its options or modes. Another attempt gets another world, with the same inputs and caches. */
 struct World {
   Smt *smt;
   Arena *arena;
   const Pair *pair;
   Survey survey;
   uint32_t offset_bits; /* of every offset into a block's contents */
-
-  bool no_poison_inputs, uninit_poison;
-  bool no_outside_poison; /* ir/sem/outside.h */
-  bool no_threads;        /* no other thread looks on, or stores */
-  bool new_is_quiet;      /* a builtin operator new touches no visible memory. This is good for counterexamples only */
-  bool calls_new;         /* some run has made such a call */
-  CopyReading copies;
-  FloatMode floats;
-  FloatTracing float_tracing;
-  bool open_vscale; /* as a number, vscale is an input, whatever size the scalable types were given */
-  InlineMode inline_mode;
-  struct InlinedCallees *inlined_callees; /* NULL, or where to note the bodies that are run */
-  /* By parameter, whether it may be undef; then one more entry for the outside (ir/sem/outside.h). NULL if none may. */
-  const bool *undef_inputs;
-  bool undef_by_bit;                        /* those are undef bit by bit, and not in whole lanes and bytes */
-  const bool *fixed_loads[SIDE_COUNT];      /* by register: the load fixes one draw of what it finds; NULL for none */
-  Model *replay;                            /* if set, every input is a constant of this model */
-  bool replay_has_poison, replay_has_undef; /* a replay was given those by the outside */
-
-  bool streams_compared, streams_replaced; /* whether the target has one output function in place of another */
-
-  const struct CopySurvey *copy_survey; /* NULL until it is asked for */
-  Map moved_registers;                  /* exact_copy.c's own */
-  Map outside_undefs;                   /* outside.c's own */
-  Map symbols, cfgs, uses, source_promises;
-  const struct FloatSurvey *float_survey; /* these two are ir/sem/float/'s own */
-  struct RealTable *reals;
-  struct Causes *causes; /* poison.c's own */
-  Map base_types;        /* of each function that gives a block's address: the pointer type */
-  Map owner_types;       /* the same for each function that gives an address's block */
-  Map samples; /* the choices that only tell whether an undef value varies; if it does not, they play no part */
+  const WorldOptions options;
+  const Modes modes;
+  WorldInputs *inputs;
+  WorldCaches *caches;
 };
 
-World *world_new(Arena *arena, Smt *s, const Pair *pair);
+World *world_new(Arena *arena, Smt *s, const Pair *pair, WorldOptions options);
+World *world_with_modes(const World *world, Modes modes);
 
 /* The input of that name and those widths: a variable if `a` is NO_TERM, else an unknown function, applied. */
 Term world_input(World *world, VarInfo info, Term a, Term b, Term c);
 
 static inline bool world_outside_may_be_undef(const World *world) {
-  return world->undef_inputs && world->undef_inputs[world->pair->functions[SIDE_SOURCE]->param_count];
+  return world->modes.undef_inputs && world->modes.undef_inputs[world->pair->functions[SIDE_SOURCE]->param_count];
 }
 
 /* vscale as a number of 32 bits. */

@@ -5,11 +5,12 @@
 #include "ir/sem/run.h"
 
 Interpretation interpret(Arena *arena, Smt *s, const Pair *pair, Side side, const Value *args) {
-  World *world = world_new(arena, s, pair);
-  world->replay = model_new(s);
-  world->inline_mode = INLINE_ALL;
-  RunLimits limits = {.unroll = 16, .steps = 1000000, .deadline = INFINITY, .arguments = args};
-  const Run *run = run_function(world, side, &limits, NULL);
+  Replay *replay = ARENA_NEW(arena, Replay);
+  replay->inputs = model_new(s);
+  World *world = world_new(arena, s, pair, (WorldOptions){.inline_mode = INLINE_ALL});
+  world = world_with_modes(world, (Modes){.replay = replay});
+  RunLimits limits = {.unroll = 16, .steps = 1000000, .deadline = INFINITY};
+  const Run *run = run_function(world, side, &limits, &(RunOptions){.arguments = args}, NULL);
   const char *error = run->unsupported ? run->unsupported : run->exhausted;
   if (!error && !smt_is_true(s, run->ub) && smt_is_false(s, run->returned.when)) error = "the function did not return";
   Term doubtful = smt_bool(s, false);

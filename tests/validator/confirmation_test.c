@@ -1,12 +1,12 @@
 /* What confirmation does to a verdict. */
-#include "validator/check/confirmation.h"
+#include "validator/confirmation.h"
 
 #include "smt/confirm/log.h"
 #include "smt/solver/solvers.h"
 #include "support/clock.h"
 #include "support/util.h"
 #include "tests/harness/modules.h"
-#include "validator/check/check.h"
+#include "validator/whole/whole.h"
 
 enum { AMPLE_SECONDS = 60 };
 

@@ -185,7 +185,7 @@ static void try_all_pairs(const Grammar *grammar, Truth (*truth)(const Case *, b
     Arena scratch = {0};
     Case c = {&scratch, solvers, functions[i / count], functions[i % count], NULL};
     c.pair = import(&scratch, c.source, c.target);
-    UndefElimination carry = undef_elimination(world_new(&scratch, NULL, c.pair), 0);
+    UndefElimination carry = undef_elimination(world_new(&scratch, NULL, c.pair, (WorldOptions){0}), 0);
     /* One pair that undef breaks is enough to show that the grammar can. */
     if ((carry != ELIMINATION_NONE || !broken) && truth(&c, false) == TRUTH_REFINES) {
       bool breaks = truth(&c, true) == TRUTH_FAILS;
@@ -227,7 +227,7 @@ static void expect(UndefElimination wanted, const char *parameters, const char *
                                                 "zeroinitializer\ndefine void @f(%s) {\n%s\n}",
                                                 parameters, body));
   IrHandle f = *ir_module_find(module, "f");
-  UndefElimination carry = undef_elimination(world_new(&arena, NULL, import(&arena, f, f)), 0);
+  UndefElimination carry = undef_elimination(world_new(&arena, NULL, import(&arena, f, f), (WorldOptions){0}), 0);
   if (carry != wanted) fail_msg("rule %d, not %d, for\n%s", carry, wanted, body);
   ir_module_free(module);
   arena_free(&arena);

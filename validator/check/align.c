@@ -177,5 +177,5 @@ void align_values(Check *c, Attempt *attempt, double deadline) {
   for (uint32_t i = 0; i < SAMPLES; i++)
     VEC_PUSH(c->arena, &a->models, model_seeded(c->smt, i + 1));
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
-    attempt->limits[side].watcher = (Watcher){watch, a};
+    attempt->options[side].watcher = (Watcher){watch, a};
 }

@@ -5,5 +5,5 @@
 
 #include "validator/check/check.h"
 
-/* Gives both sides' limits a watcher that does so, until `deadline`. The target has to be run first. */
+/* Gives both sides' options a watcher that does so, until `deadline`. The target has to be run first. */
 void align_values(Check *c, Attempt *attempt, double deadline);

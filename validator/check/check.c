@@ -7,24 +7,39 @@
 #include "support/clock.h"
 #include "validator/check/compare.h"
 #include "validator/check/readings.h"
-#include "validator/loops/loops.h"
 #include "validator/witness/needs.h"
 #include "validator/witness/witness.h"
 
-Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, InlineMode inline_mode, Stats *stats,
+WorldOptions check_world_options(const CheckOptions *options, InlineMode inline_mode) {
+  return (WorldOptions){.no_poison_inputs = options->no_poison_inputs,
+                        .uninit_poison = options->uninit_poison,
+                        .no_outside_poison = options->no_outside_poison,
+                        .no_threads = options->no_threads,
+                        .inline_mode = inline_mode,
+                        .inlined_callees = options->inlined_callees};
+}
+
+Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, WorldOptions world, Stats *stats,
                 double deadline) {
   Smt *s = decider_new_store(arena, &options->decide);
   proof_log_attach(options->log, s);
-  Check c = {arena, options,  pair,  s,    world_new(arena, s, pair), decider_new(s, &options->decide, stats),
-             stats, deadline, false, false};
-  c.world->no_poison_inputs = options->no_poison_inputs;
-  c.world->uninit_poison = options->uninit_poison;
-  c.world->no_outside_poison = options->no_outside_poison;
-  c.world->no_threads = options->no_threads;
-  c.world->inline_mode = inline_mode;
-  c.world->inlined_callees = options->inlined_callees;
+  Check c = {.arena = arena,
+             .options = options,
+             .pair = pair,
+             .smt = s,
+             .world = world_new(arena, s, pair, world),
+             .decider = decider_new(s, &options->decide, stats),
+             .stats = stats,
+             .deadline = deadline};
+  /* The modes do not bear on the axioms: a replay's formulas have no unknown functions. */
   decider_set_axioms(c.decider, block_axioms, c.world);
   return c;
+}
+
+Check *check_with_modes(const Check *c, Modes modes) {
+  Check *other = arena_copy(c->arena, c, sizeof *c);
+  other->world = world_with_modes(c->world, modes);
+  return other;
 }
 
 Attempt attempt_new(const Check *c, uint32_t source_unroll, uint32_t target_unroll) {
@@ -68,10 +83,11 @@ static bool gave_up(Check *c, Outcome *outcome) {
 
 bool check_run(Check *c, const Attempt *attempt, Outcome *outcome) {
   *outcome = (Outcome){.attempt = *attempt};
-  c->world->undef_inputs = attempt->undef_inputs;
-  Run *target = outcome->runs[SIDE_TARGET] = run_function(c->world, SIDE_TARGET, &attempt->limits[SIDE_TARGET], NULL);
-  if (!run_failed(target))
-    outcome->runs[SIDE_SOURCE] = run_function(c->world, SIDE_SOURCE, &attempt->limits[SIDE_SOURCE], target);
+  Modes modes = c->world->modes;
+  modes.undef_inputs = attempt->undef_inputs;
+  World *world = world_with_modes(c->world, modes);
+  Run *target = outcome->runs[SIDE_TARGET] = attempt_run(attempt, world, SIDE_TARGET, NULL);
+  if (!run_failed(target)) outcome->runs[SIDE_SOURCE] = attempt_run(attempt, world, SIDE_SOURCE, run_hints(target));
   return !gave_up(c, outcome);
 }
 
@@ -100,28 +116,31 @@ static Decision make_sure(Check *c, Obligations *o, ForallProblem *problem, Mode
 static Model *compare_runs(Check *c, Outcome *outcome, Obligations *o, ForallProblem *problem) {
   Decision decision = check_compare(c, outcome, o, problem);
   if (gave_up(c, outcome)) return NULL;
-  c->has_model = decision.answer == ANSWER_SAT;
-  if (c->has_model && c->wants_only_proof) decision = (Decision){.answer = ANSWER_UNKNOWN, .why = "there is no proof"};
+  if (c->has_model) *c->has_model = decision.answer == ANSWER_SAT;
+  if (decision.answer == ANSWER_SAT && c->wants_only_proof)
+    decision = (Decision){.answer = ANSWER_UNKNOWN, .why = "there is no proof"};
   if (decision.answer == ANSWER_SAT) decision = make_sure(c, o, problem, decision.model, outcome);
   if (decision.answer == ANSWER_SAT) return decision.model;
-  const char *why =
-      decision.answer == ANSWER_UNKNOWN ? decision.why : sem_float_approximation(outcome->runs[SIDE_SOURCE]);
-  if (!why) outcome->flags = sem_float_check_flags(outcome->runs[SIDE_SOURCE], problem->bad);
+  Run *source = outcome->runs[SIDE_SOURCE], *target = outcome->runs[SIDE_TARGET];
+  const char *why = decision.answer == ANSWER_UNKNOWN ? decision.why : sem_float_approximation(source, target);
+  if (!why) outcome->flags = sem_float_check_flags(source, target, problem->bad);
   outcome->result = why ? outcome_unknown(why).result
                         : (Result){.verdict = VERDICT_CORRECT, .decided_by = decider_decided_by(c->decider)};
   return NULL;
 }
 
-Outcome check_replay(Check *c, Attempt attempt, Model *inputs) {
+static Outcome replay_once(Check *c, Attempt attempt, Model *inputs) {
   Outcome outcome;
   Obligations o;
   ForallProblem problem;
-  attempt.limits[SIDE_SOURCE].trace = attempt.limits[SIDE_TARGET].trace = true;
-  c->world->replay = inputs;
-  c->world->replay_has_poison = c->world->replay_has_undef = false;
+  attempt.options[SIDE_SOURCE].trace = attempt.options[SIDE_TARGET].trace = true;
+  Modes modes = c->world->modes;
+  modes.replay = ARENA_NEW(c->arena, Replay);
+  modes.replay->inputs = inputs;
+  c = check_with_modes(c, modes);
   Model *choices = check_run(c, &attempt, &outcome) ? compare_runs(c, &outcome, &o, &problem) : NULL;
   if (choices) {
-    choices = witness_simplify(c, &problem, choices);
+    choices = witness_simplify(c->world, c->decider, c->deadline, &problem, choices);
     const Violation *violation = obligations_violation_in(&o, choices);
     outcome.result = (Result){.verdict = VERDICT_INCORRECT,
                               .reason = violation->reason,
@@ -129,8 +148,34 @@ Outcome check_replay(Check *c, Attempt attempt, Model *inputs) {
                               .decided_by = decider_decided_by(c->decider),
                               .counterexample = witness_describe(&o, violation, choices)};
   }
-  c->world->replay = NULL;
-  if (choices) outcome.result = needs_try_copies(c, attempt, inputs, outcome.result);
+  return outcome;
+}
+
+/* Replays the same inputs under --exact-copies. If that accepts them, `failure` comes back with NEEDS_COPY. */
+static Result try_exact_copies(Check *c, Attempt attempt, Model *inputs, Result failure) {
+  World *world = c->world;
+  CopyReading reading = world->modes.copies;
+  if (reading == COPIES_ACCEPTED || !exact_copy_survey(world)->touches_memory) return failure;
+  if (reading == COPIES_PLAIN && failure.needs == NEEDS_THREAD) return failure;
+  Modes accepted = world->modes;
+  accepted.copies = COPIES_ACCEPTED;
+  Result exact = replay_once(check_with_modes(c, accepted), attempt, inputs).result;
+
+  /* This one shows a difference that is no known departure, even where the plain replay shows one that is. */
+  if (exact.verdict == VERDICT_INCORRECT && exact.needs != NEEDS_THREAD) {
+    json_decref(failure.counterexample);
+    return exact;
+  }
+  json_decref(exact.counterexample);
+  /* Only the LangRef's reading can vouch for a failure that the other leaves in doubt. */
+  if (exact.verdict != VERDICT_UNKNOWN || reading == COPIES_ALIKE) failure.needs = NEEDS_COPY;
+  return failure;
+}
+
+Outcome check_replay(Check *c, Attempt attempt, Model *inputs) {
+  Outcome outcome = replay_once(c, attempt, inputs);
+  if (outcome.result.verdict == VERDICT_INCORRECT)
+    outcome.result = try_exact_copies(c, attempt, inputs, outcome.result);
   return outcome;
 }
 
@@ -146,13 +191,13 @@ Outcome check_attempt_once(Check *c, Attempt attempt) {
   Obligations o;
   ForallProblem problem;
   if (!check_run(c, &attempt, &outcome)) return outcome;
-  outcome.approximated = sem_float_copied_in_part(outcome.runs[SIDE_SOURCE]);
+  outcome.approximated = sem_float_copied_in_part(outcome.runs[SIDE_SOURCE], outcome.runs[SIDE_TARGET]);
   if (outcome.approximated) attempt_shorten(&outcome.attempt);
   Model *model = compare_runs(c, &outcome, &o, &problem);
   outcome.attempt = attempt;
   if (!model) return outcome;
   const char *decided_by = decider_decided_by(c->decider);
-  model = witness_simplify(c, &problem, model);
+  model = witness_simplify(c->world, c->decider, c->deadline, &problem, model);
   attempt.limits[SIDE_SOURCE].deadline = attempt.limits[SIDE_TARGET].deadline = c->deadline + SECONDS_TO_REPLAY;
   outcome.result = check_replay(c, attempt, model).result;
   outcome.result.decided_by = decided_by;
@@ -169,58 +214,6 @@ Outcome check_attempt(Check *c, Attempt attempt) {
 
 bool check_may_loop(Check *c) {
   const Function *const *sides = c->pair->functions;
-  return c->world->inline_mode != INLINE_NONE || world_cfg(c->world, sides[SIDE_SOURCE])->has_loops ||
+  return c->world->options.inline_mode != INLINE_NONE || world_cfg(c->world, sides[SIDE_SOURCE])->has_loops ||
          world_cfg(c->world, sides[SIDE_TARGET])->has_loops;
-}
-
-static Outcome check_as_read(Check *c) {
-  Outcome outcome = check_may_loop(c) ? loops_check(c) : check_attempt(c, attempt_new(c, 1, 1));
-  if (outcome.result.verdict != VERDICT_CORRECT && outcome.result.verdict != VERDICT_BOUNDED) return outcome;
-  if (!c->wants_only_proof && !outcome.by_induction && outcome.runs[SIDE_SOURCE] &&
-      check_is_vacuous(c, outcome.runs[SIDE_SOURCE]))
-    outcome.result.warning = ALWAYS_UNDEFINED;
-  return c->options->no_undef_inputs ? outcome : check_undef_inputs(c, outcome);
-}
-
-static Outcome check_reading(Check *c, CopyReading reading) {
-  c->world->copies = reading;
-  return check_as_read(c);
-}
-
-/* A proof under any reading of copies counts. The cheapest is tried first. */
-static Outcome check_with_copies(Check *c) {
-  if (!c->options->exact_copies) return check_reading(c, COPIES_PLAIN);
-  const CopySurvey *survey = exact_copy_survey(c->world);
-  Outcome outcome = check_reading(c, survey->loses_copy ? COPIES_ALIKE : COPIES_PLAIN);
-  bool is_departure = outcome.result.verdict == VERDICT_INCORRECT && outcome.result.needs == NEEDS_COPY;
-  bool is_approximated = outcome.result.verdict == VERDICT_UNKNOWN && outcome.approximated;
-  if (!is_departure && !(is_approximated && survey->may_depart)) return outcome;
-  json_decref(outcome.result.counterexample);
-
-  outcome = check_reading(c, COPIES_ACCEPTED);
-  if (outcome.result.verdict != VERDICT_UNKNOWN || outcome.bodies_may_help || !survey->loses_copy) return outcome;
-  Outcome plain = check_reading(c, COPIES_PLAIN);
-  json_decref(plain.result.counterexample);
-  return plain.result.verdict == VERDICT_CORRECT || plain.result.verdict == VERDICT_BOUNDED ? plain : outcome;
-}
-
-/* LLVM's alias analysis takes a builtin operator new to touch no visible memory. Neither the LangRef's 'builtin' nor
- * C++ says so: a replacement, or a new-handler, may. So a proof allows for that, and a counterexample does without. */
-Outcome check_pair(Check *c) {
-  Outcome outcome = check_with_copies(c);
-  if (outcome.result.verdict != VERDICT_INCORRECT || !c->world->calls_new) return outcome;
-  json_decref(outcome.result.counterexample);
-  c->world->new_is_quiet = true;
-  outcome = check_with_copies(c);
-  c->world->new_is_quiet = false;
-  if (outcome.result.verdict != VERDICT_CORRECT && outcome.result.verdict != VERDICT_BOUNDED) return outcome;
-  return outcome_unknown("the only difference found depends on whether operator new touches the program's memory");
-}
-
-Answer check_for_proof(Arena *arena, const CheckOptions *options, const Pair *pair, Stats *stats, double deadline) {
-  Check c = check_new(arena, options, pair, INLINE_NONE, stats, deadline);
-  c.wants_only_proof = true;
-  Result result = check_pair(&c).result;
-  json_decref(result.counterexample);
-  return result.verdict == VERDICT_CORRECT ? ANSWER_UNSAT : c.has_model ? ANSWER_SAT : ANSWER_UNKNOWN;
 }

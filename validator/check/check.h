@@ -10,18 +10,19 @@ typedef struct {
   const CheckOptions *options;
   const Pair *pair;
   Smt *smt;
-  World *world; /* all attempts share it, and so their terms */
+  World *world; /* with the modes of this check */
   Decider *decider;
   Stats *stats;
   double deadline;
   bool wants_only_proof; /* no counterexample is made sure of, or replayed */
-  bool has_model;        /* the last comparison of the runs was satisfiable */
+  bool *has_model;       /* NULL, or where to note whether the last comparison of two runs was satisfiable */
 } Check;
 
 /* Each side is run within its limits, and the runs are compared. The deadline is that of the limits. */
 typedef struct {
   RunLimits limits[SIDE_COUNT];
-  const bool *undef_inputs; /* as in World */
+  RunOptions options[SIDE_COUNT];
+  const bool *undef_inputs; /* as in Modes */
 } Attempt;
 
 typedef struct {
@@ -34,14 +35,24 @@ typedef struct {
   bool bodies_may_help;            /* `unknown` or `bounded` because of what a callee's body may do */
 } Outcome;
 
-Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, InlineMode inline_mode, Stats *stats,
+Check check_new(Arena *arena, const CheckOptions *options, const Pair *pair, WorldOptions world, Stats *stats,
                 double deadline);
+
+/* The world's options that `options` settle. */
+WorldOptions check_world_options(const CheckOptions *options, InlineMode inline_mode);
+
+/* The same check in other modes. The two share their terms and proofs. */
+Check *check_with_modes(const Check *c, Modes modes);
 
 /* An attempt without undef inputs, which has all of the remaining time. */
 Attempt attempt_new(const Check *c, uint32_t source_unroll, uint32_t target_unroll);
 
 /* Leaves the attempt a quarter of its remaining time. */
 void attempt_shorten(Attempt *attempt);
+
+static inline Run *attempt_run(const Attempt *attempt, World *world, Side side, const Hints *hints) {
+  return run_function(world, side, &attempt->limits[side], &attempt->options[side], hints);
+}
 
 /* Runs both sides. False if one gave up; the outcome then says why. */
 bool check_run(Check *c, const Attempt *attempt, Outcome *outcome);
@@ -59,15 +70,9 @@ Outcome check_attempt_once(Check *c, Attempt attempt);
  * no counterexample. */
 Outcome check_replay(Check *c, Attempt attempt, Model *inputs);
 
-/* For a pair without loops: ANSWER_UNSAT if it is correct. No counterexample is sought. */
-Answer check_for_proof(Arena *arena, const CheckOptions *options, const Pair *pair, Stats *stats, double deadline);
-
 #define ALWAYS_UNDEFINED "the source is undefined on every input, so any target refines it"
 
 bool check_may_loop(Check *c);
-
-/* The verdict for all inputs, undef included, and all trip counts, at the pair's vscale. */
-Outcome check_pair(Check *c);
 
 static inline Outcome outcome_unknown(const char *why) {
   return (Outcome){.result = {.verdict = VERDICT_UNKNOWN, .reason = why}};
@@ -76,13 +81,6 @@ static inline Outcome outcome_unknown(const char *why) {
 /* Turns `correct` into `bounded`, and adds the bounds. */
 void result_bound(Result *result, Bounds bounds);
 Result result_unsupported(Arena *arena, Unsupported what);
-
-/* validator/undef/: what a proof without undef inputs comes to with them. */
-Outcome check_undef_inputs(Check *c, Outcome proof);
-
-/* vscale.c: imports the pair, for each vscale that needs it, and checks it. */
-Outcome check_import(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target,
-                     InlineMode inline_mode, Stats *stats, double deadline);
 
 /* warning.c: whether the source is undefined on every input. It may miss that. */
 bool check_is_vacuous(Check *c, const Run *source);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "validator/check/check.h"
-#include "validator/check/obligations.h"
+#include "validator/obligations/obligations.h"
 
 /* It may run the sides again. The outcome then has the runs that the obligations and the problem speak of, and one of
  * them may have failed. */

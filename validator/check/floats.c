@@ -12,10 +12,9 @@ static bool has_approximate_floats(const Outcome *outcome) {
 }
 
 static Outcome attempt_in_mode(Check *c, Attempt attempt, FloatMode mode) {
-  c->world->floats = mode;
-  Outcome outcome = check_attempt_once(c, attempt);
-  c->world->floats = FLOATS_COPIED;
-  return outcome;
+  Modes modes = c->world->modes;
+  modes.floats = mode;
+  return check_attempt_once(check_with_modes(c, modes), attempt);
 }
 
 /* The source's choices follow the target's first, and are free only if that is inconclusive. */
@@ -25,15 +24,15 @@ static Outcome attempt_with_choices(Check *c, Attempt attempt) {
   Outcome sampled = samples_refute(c, &outcome);
   if (sampled.result.verdict == VERDICT_INCORRECT) return sampled;
   const Run *source = outcome.runs[SIDE_SOURCE];
-  if (!sem_float_has_copied(source) && !sem_float_copied_in_part(source)) return outcome;
+  if (!sem_float_has_copied(source) && !sem_float_copied_in_part(source, outcome.runs[SIDE_TARGET])) return outcome;
   return attempt_in_mode(c, attempt, FLOATS_EXACT);
 }
 
 /* ir/sem/float/fast_math.h: no result of the target's may depend on a fast-math flag that the source's does not. */
 static Outcome attempt_traced(Check *c, Attempt attempt, Outcome proof) {
-  c->world->float_tracing = TRACING_ON;
-  Outcome traced = attempt_with_choices(c, attempt);
-  c->world->float_tracing = TRACING_OFF;
+  Modes modes = c->world->modes;
+  modes.float_tracing = TRACING_ON;
+  Outcome traced = attempt_with_choices(check_with_modes(c, modes), attempt);
   if (traced.result.verdict == VERDICT_CORRECT) return proof;
   if (is_open(&traced)) traced.result.reason = "the target has a fast-math flag that the source may not have";
   return traced;

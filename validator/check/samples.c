@@ -5,8 +5,8 @@
 #include "support/clock.h"
 #include "support/hash.h"
 #include "support/util.h"
-#include "validator/check/obligations.h"
-#include "validator/check/placement.h"
+#include "validator/obligations/obligations.h"
+#include "validator/obligations/placement.h"
 
 /* Whole numbers read best. Tenths make sums and products round. The last rounds have negative numbers. */
 enum { WHOLE_ROUNDS = 3, POSITIVE_ROUNDS = 21, ROUNDS = 24 };
@@ -71,19 +71,13 @@ static Term runs_differ(Smt *s, Run *source, Run *target) {
 }
 
 static Outcome replay_sample(Check *c, Attempt attempt, Model *inputs) {
-  World *world = c->world;
-  FloatMode mode = world->floats;
-  FloatTracing tracing = world->float_tracing;
-  world->float_tracing = TRACING_OFF;
-  world->floats = FLOATS_SAMPLED;
-  Outcome outcome = check_replay(c, attempt, inputs);
-  if (outcome.result.verdict != VERDICT_INCORRECT) {
-    world->floats = FLOATS_REWRITTEN;
-    outcome = check_replay(c, attempt, inputs);
-  }
-  world->floats = mode;
-  world->float_tracing = tracing;
-  return outcome;
+  Modes modes = c->world->modes;
+  modes.float_tracing = TRACING_OFF;
+  modes.floats = FLOATS_SAMPLED;
+  Outcome outcome = check_replay(check_with_modes(c, modes), attempt, inputs);
+  if (outcome.result.verdict == VERDICT_INCORRECT) return outcome;
+  modes.floats = FLOATS_REWRITTEN;
+  return check_replay(check_with_modes(c, modes), attempt, inputs);
 }
 
 /* False if the first few rounds find no inputs that give the operands their values. */
@@ -106,7 +100,7 @@ Outcome samples_refute(Check *c, const Outcome *approximated) {
   Outcome outcome = outcome_unknown("no sample is a counterexample");
   Run *source = approximated->runs[SIDE_SOURCE], *target = approximated->runs[SIDE_TARGET];
   Attempt attempt = approximated->attempt;
-  if (attempt.undef_inputs || run_failed(source) || run_failed(target) || !sem_float_may_be_sampled(source))
+  if (attempt.undef_inputs || run_failed(source) || run_failed(target) || !sem_float_may_be_sampled(source, target))
     return outcome;
   attempt_shorten(&attempt);
   Term differ = runs_differ(c->smt, source, target);

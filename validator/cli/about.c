@@ -10,12 +10,6 @@ enum { FIRST_COLUMN = 24 };
 const char about_examples[] = "  opt -passes=instcombine -S before.ll | irvalidate before.ll -\n"
                               "  irvalidate sweep --label=nightly corpus; irvalidate report -o nightly.html\n";
 
-const char *option_spelling(Arena *arena, const OptionInfo *option) {
-  bool is_long = strlen(option->name) > 1 && option->name[0] != 'O';
-  const char *value = option->value ? arena_printf(arena, "%c%s", is_long ? '=' : ' ', option->value) : "";
-  return arena_printf(arena, "%s%s%s", is_long ? "--" : "-", option->name, value);
-}
-
 const char *command_spelling(Arena *arena, const Command *command) {
   return arena_printf(arena, "%s%s%s", command->name, *command->name ? " " : "", command->usage);
 }
@@ -24,7 +18,7 @@ void about_each_option(Arena *arena, uint32_t groups, void (*heading)(const char
                        void (*row)(const char *spelling, const char *description)) {
   static const char *const headings[] = {
 #define GROUP(id, heading) heading,
-#include "validator/cli/groups.def"
+#include "validator/options/groups.def"
 #undef GROUP
   };
   const char *current = "";

@@ -9,8 +9,6 @@
 bool about(Options *options, Status *status);
 void about_usage(FILE *out, const Command *command);
 
-/* "--timeout=SECONDS", "-o FILE" */
-const char *option_spelling(Arena *arena, const OptionInfo *option);
 /* "triage ID STATUS [NOTE]" */
 const char *command_spelling(Arena *arena, const Command *command);
 /* The options of those groups, in order. `heading` may be NULL. */

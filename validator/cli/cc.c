@@ -10,6 +10,7 @@
 #include "support/text.h"
 #include "support/util.h"
 #include "validator/cli/check.h"
+#include "validator/cli/options.h"
 #include "validator/pipeline/job.h"
 #include "validator/pipeline/shell_split.h"
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "support/text.h"
+#include "validator/cli/options.h"
 #include "validator/pipeline/job.h"
 #include "validator/sweep/recorder.h"
 #include "validator/work/schedule.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "support/text.h"
-#include "validator/cli/settings.h"
+#include "validator/options/settings.h"
 #include "validator/sweep/conclusion.h"
 
 enum { MOST_MISSING_NAMED = 20 };

@@ -11,34 +11,21 @@
 #include "support/hash.h"
 #include "support/text.h"
 #include "support/util.h"
-#include "validator/cli/settings.h"
+#include "validator/options/settings.h"
 #include "validator/pipeline/optimizer.h"
 #include "validator/regions/cache.h"
 #include "validator/work/confirm.h"
 
 enum { MAX_COUNT = 1000000, MAX_SECONDS = 10000000, FIRST_OPTION_CODE = 256 };
 
-const OptionInfo option_table[] = {
-#define OPTION(field, name, kind, group, value, initial, help)                                                         \
-  {name, OPTION_##kind, GROUP_##group, value, initial, help, offsetof(Options, field)},
-#include "validator/cli/options.def"
-#undef OPTION
-    {0}};
-
 #define IN(group) (1U << GROUP_##group)
 #define CHECKING (IN(COMMON) | IN(CHECK) | IN(OUTPUT) | IN(STORE) | IN(RECORD) | IN(LABEL) | IN(DEBUG))
 const Command command_table[] = {
 #define COMMAND(name, run, groups, fewest, most, foreign, usage, help)                                                 \
   {name, run, (groups) | IN(ABOUT), fewest, most, foreign, usage, help},
-#include "validator/cli/commands.def"
+#include "validator/options/commands.def"
 #undef COMMAND
     {0}};
-
-const char *const stage_names[STAGE_COUNT] = {
-#define STAGE(id, name, help) name,
-#include "smt/stages.def"
-#undef STAGE
-};
 
 bool parse_number(const char *text, uint64_t most, uint64_t *number) {
   *number = strtoull(text, NULL, 10);

@@ -1,71 +1,12 @@
 /* The command line. */
 #pragma once
 
-#include "support/vec.h"
-#include "validator/validate.h"
+#include "validator/options/options.h"
 
-#define IRVALIDATE_VERSION "1.0.0"
-
-typedef enum { STATUS_CORRECT, STATUS_INCORRECT, STATUS_ERROR, STATUS_UNDECIDED } Status;
-
-typedef VEC(const char *) Texts;
-
-/* The type of an option's field, by its kind. One that was not given and has no default is zero. */
-typedef bool OptionFLAG;
-typedef const char *OptionTEXT;
-typedef Texts OptionLIST;
-typedef uint32_t OptionCOUNT; /* at least 1 */
-typedef uint32_t OptionCHOICE;
-typedef double OptionSECONDS;
-
-typedef struct Command Command;
-
-typedef struct {
-#define OPTION(field, name, kind, group, value, initial, help) Option##kind field;
-#include "validator/cli/options.def"
-#undef OPTION
-  Arena *arena; /* lives as long as the program */
-  const Command *command;
-  char **argv; /* as the program was started */
-  Texts operands;
-  bool compiles; /* the IR comes from clang, as in `cc` */
-  /* Set by options_prepare_checks(). */
-  CheckOptions check;
-  struct ConfirmBudget *confirm_budget; /* NULL if no proof is to be confirmed, or with --paranoid each */
-} Options;
-
-typedef enum {
-#define GROUP(id, heading) GROUP_##id,
-#include "validator/cli/groups.def"
-#undef GROUP
-  GROUP_COUNT
-} OptionGroup;
-
-typedef enum { OPTION_FLAG, OPTION_TEXT, OPTION_LIST, OPTION_COUNT, OPTION_CHOICE, OPTION_SECONDS } OptionKind;
-
-typedef struct {
-  const char *name; /* NULL ends the table */
-  OptionKind kind;
-  OptionGroup group;
-  const char *value, *initial, *help;
-  size_t offset;
-} OptionInfo;
-
-struct Command {
-  const char *name; /* NULL ends the table */
-  Status (*run)(Options *options);
-  uint32_t groups; /* a bit for each OptionGroup */
-  uint32_t fewest, most;
-  bool foreign_options;
-  const char *usage, *help;
-};
-
-extern const OptionInfo option_table[];
 extern const Command command_table[];
-extern const char *const stage_names[STAGE_COUNT];
 
 #define COMMAND(name, run, groups, fewest, most, foreign, usage, help) Status run(Options *options);
-#include "validator/cli/commands.def"
+#include "validator/options/commands.def"
 #undef COMMAND
 
 /* Those that give false have said why on standard error. */

@@ -5,9 +5,9 @@
 
 #include "support/text.h"
 #include "validator/cli/check.h"
-#include "validator/cli/settings.h"
 #include "validator/cli/show.h"
 #include "validator/cli/stored.h"
+#include "validator/options/settings.h"
 #include "validator/pipeline/job.h"
 #include "validator/pipeline/run_line.h"
 

@@ -7,7 +7,7 @@
 
 #include "db/runs.h"
 #include "support/text.h"
-#include "validator/cli/settings.h"
+#include "validator/options/settings.h"
 #include "validator/report/html.h"
 
 enum { MOST_ROWS_IN_REPORT = 200 };

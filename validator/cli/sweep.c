@@ -4,7 +4,8 @@
 
 #include "support/hash.h"
 #include "support/text.h"
-#include "validator/cli/settings.h"
+#include "validator/cli/options.h"
+#include "validator/options/settings.h"
 #include "validator/pipeline/job.h"
 #include "validator/sweep/conclusion.h"
 #include "validator/sweep/corpus.h"

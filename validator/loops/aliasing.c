@@ -1,7 +1,7 @@
 /* noalias, !tbaa and alias scopes make it UB for two accesses to meet, even in different iterations, and a product has
  * only one iteration. So each access of the target that could be one of such a pair must be an access of the source
  * too, under the same promises: then wherever two meet in the target, two meet in the source. The same goes for calls
- * with scopes. !tbaa on external memory needs the source's word anyway (validator/check/claims.h). */
+ * with scopes. !tbaa on external memory needs the source's word anyway (validator/obligations/claims.h). */
 #include <string.h>
 
 #include "ir/sem/call/match.h"

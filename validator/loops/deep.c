@@ -33,7 +33,7 @@ static void make_room(Check *c, Model *model, const Type *type, Lane pointer) {
 
 static Model *inputs_for(Check *c, Recipe recipe) {
   Smt *s = c->smt;
-  Run *run = run_new(c->world, SIDE_SOURCE, &(RunLimits){.deadline = c->deadline}, NULL);
+  Run *run = run_new(c->world, SIDE_SOURCE, &(RunLimits){.deadline = c->deadline}, NULL, NULL);
   run_enter(&run->exec);
   Model *model = recipe.varied ? model_varied(s, recipe.length) : model_new(s);
   for (uint32_t i = 0; i < run->exec.function->param_count; i++) {
@@ -61,8 +61,9 @@ static Outcome try_recipe(Check *c, Recipe recipe, double deadline) {
   Arena scratch = {0};
   CheckOptions unlogged = *c->options; /* only a counterexample comes of it */
   unlogged.log = NULL;
-  Check own = check_new(&scratch, &unlogged, c->pair, c->world->inline_mode, c->stats, deadline);
-  own.world->copies = c->world->copies;
+  Check own = check_new(&scratch, &unlogged, c->pair, check_world_options(&unlogged, c->world->options.inline_mode),
+                        c->stats, deadline);
+  own.world = world_with_modes(own.world, (Modes){.copies = c->world->modes.copies});
   Result found = run_long(&own, inputs_for(&own, recipe), recipe.length * STEPS_PER_ITERATION, deadline).result;
   Outcome outcome = outcome_unknown("no long run differs");
   if (found.verdict == VERDICT_INCORRECT)

@@ -70,7 +70,7 @@ static const char *local_name(InvariantWriter *w, const Run *run, uint32_t local
 static const char *storage_name(InvariantWriter *w, const Product *p, const ProductCut *cut, const Carried *c) {
   const Run *run = p->runs[c->side];
   uint32_t block = cut->sides[c->side].cut;
-  const CfgBlock *place = &run->frame->cfg->blocks[block];
+  const CfgBlock *place = &run->now.frame->cfg->blocks[block];
   switch (c->storage) {
   case STORAGE_REGISTER: {
     uint32_t reg = c->index < place->phi_count ? run->exec.function->blocks[block].insts[c->index].reg

@@ -121,14 +121,14 @@ static void recall(Product *p, ProductCut *cut, Exec *x, Access range) {
   range.at.when = smt_is_nonzero(s, range.length);
   VEC_PUSH(p->arena, &cut->hints,
            smt_implies(s, range.at.when, access_in_bounds(x, &pointer, &range.at, range.length)));
-  x->run->inst = range.inst;
+  x->now->inst = range.inst;
   aliasing_record(x, range);
-  x->run->inst = NULL;
+  x->now->inst = NULL;
 }
 
 void idiom_summarise(Product *p, ProductCut *cut, Exec *x) {
   const LoopIdiomVec *idioms = &cut->loop_pair->mod_set.idioms;
-  const Mem *on_arrival = x->run->state.shared;
+  const Mem *on_arrival = x->now->state.shared;
   for (uint32_t i = 0; i < idioms->count; i++) {
     const LoopIdiom *idiom = &idioms->items[i];
     Carried c = {.side = SIDE_SOURCE, .storage = STORAGE_IDIOM, .index = i, .lane_count = 1};
@@ -158,7 +158,7 @@ void idiom_come_back(Product *p, ProductCut *cut, Exec *x) {
   Smt *s = p->smt;
   const CutSide *cut_side = &cut->sides[SIDE_SOURCE];
   const Mem *on_arrival = cut_side->states[AT_ENTRY].shared;
-  x->run->state.shared = on_arrival;
+  x->now->state.shared = on_arrival;
   VEC_EACH (c, &cut->carried) {
     if (c->storage != STORAGE_IDIOM) continue;
     const LoopIdiom *idiom = &cut->loop_pair->mod_set.idioms.items[c->index];

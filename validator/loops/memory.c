@@ -61,7 +61,7 @@ static void check_stored_pointers(Product *p, ProductCut *cut, Exec *x, LoopEdge
   VEC_EACH (site, &x->run->pointer_sites) {
     if (!memory_is_forgotten(cut, x->side, site->at.local)) continue;
     MemoryLocation location = {site->at, site->type->bits / 8, site->type};
-    Term provenance = memory_read(x, &x->run->state, &location).provenance, lost = provenance_wild(s, provenance);
+    Term provenance = memory_read(x, &x->now->state, &location).provenance, lost = provenance_wild(s, provenance);
     for (uint32_t i = 0; i < f->param_count; i++)
       if (permission_added(x, i) & ~(uint32_t)(ATTR_NOUNDEF | ATTR_NONNULL) && !permission_tracks(x, i))
         lost = smt_or(s, lost, tag_is(s, provenance_tag(s, provenance), i));
@@ -95,7 +95,7 @@ static uint32_t undef_span(Exec *x, uint32_t local) {
   Term anywhere = smt_var(s, (VarInfo){.name = "probe", .width = EXTERNAL_BITS + width, .kind = VAR_PROBE});
   MemoryLocation location = {local_place(x, local, smt_trunc(s, anywhere, width)), 1, NULL};
   if (local == NO_LOCAL) location.at.block = smt_zext(s, smt_extract(s, anywhere, width, EXTERNAL_BITS), BLOCK_BITS);
-  Cell cell = memory_read(x, &x->run->state, &location);
+  Cell cell = memory_read(x, &x->now->state, &location);
   return undef_in_lanes(s, &(Lane){cell.bits, cell.poison, NO_TERM}, 1) ? max_u32(cell.span, 1) : 0;
 }
 
@@ -108,7 +108,7 @@ static void look_for_undef(Product *p, ProductCut *cut, Exec *x, const EscapeSet
   ModSet *mod_set = &cut->loop_pair->mod_set;
   if (mod_set->writes) widen_span(p, &mod_set->loose_shared, undef_span(x, NO_LOCAL));
   for (uint32_t k = 0; k < forgotten->local_count; k++)
-    if (smt_is_true(p->smt, forgotten->locals[k]) && !smt_is_true(p->smt, state_slot(x, &x->run->state, k).dead))
+    if (smt_is_true(p->smt, forgotten->locals[k]) && !smt_is_true(p->smt, state_slot(x, &x->now->state, k).dead))
       widen_span(p, &mod_set->loose_locals, undef_span(x, k));
 }
 
@@ -145,7 +145,7 @@ void memory_reach_cut(Product *p, ProductCut *cut, Exec *x, LoopEdge loop_edge) 
 /* A lane says all about a cell whose bytes are poison together, and hold what it is read as. */
 Lane memory_read_cell(Product *p, ProductCut *cut, Exec *x, const Carried *c, LoopEdge loop_edge) {
   Smt *s = p->smt;
-  Cell cell = memory_read(x, &x->run->state, &c->location);
+  Cell cell = memory_read(x, &x->now->state, &c->location);
   uint32_t own = HOLDS_NOTHING | (c->location.pointer ? HOLDS_POINTER : HOLDS_INTEGER);
   Term foreign = smt_and(s, cell_holds(s, cell, ~own), smt_not(s, cell.poison));
   /* Carried apart, the source's cells could take values that they cannot have together. */
@@ -195,7 +195,7 @@ static void forget_local(Exec *x, uint32_t local, const Mem *unknown) {
     return;
   }
   Place start = local_place(x, local, access_bytes(x, 0));
-  start.when = smt_not(x->smt, state_slot(x, &x->run->state, local).dead);
+  start.when = smt_not(x->smt, state_slot(x, &x->now->state, local).dead);
   state_edit_slot(x, local)->contents = contents_poison(x);
   if (!smt_is_false(x->smt, start.when)) contents_reset(x, &start, x->run->locals.items[local].size, unknown);
 }
@@ -207,14 +207,14 @@ static void count_lives(ProductCut *cut, Exec *x) {
   for (uint32_t k = 0; k < cut_side->local_count; k++) {
     Carried storage = contents_storage(x->side, k);
     if (summary_traits(cut, &storage) & TRAIT_REBORN)
-      local_begin_life(x, k, smt_not(x->smt, state_slot(x, &x->run->state, k).dead));
+      local_begin_life(x, k, smt_not(x->smt, state_slot(x, &x->now->state, k).dead));
     cut_side->lives[k] = x->run->locals.items[k].births.count;
   }
 }
 
 void memory_summarise(Product *p, ProductCut *cut, Exec *x) {
   const ModSet *mod_set = &cut->loop_pair->mod_set;
-  State *state = &x->run->state;
+  State *state = &x->now->state;
   uint32_t key = FIRST_MEMORY_KEY + 2 * (cut->number - 1);
   EscapeSet escaped = escape_set_escaped(x);
   Footprint reach = footprint_of(x, &escaped);

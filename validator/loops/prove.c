@@ -3,11 +3,11 @@
 
 #include "ir/sem/float/float.h"
 #include "support/clock.h"
-#include "validator/check/obligations.h"
-#include "validator/check/placement.h"
 #include "validator/loops/houdini.h"
 #include "validator/loops/pairing.h"
 #include "validator/loops/terms.h"
+#include "validator/obligations/obligations.h"
+#include "validator/obligations/placement.h"
 
 enum { MOST_PLANS = 16 };
 
@@ -213,10 +213,10 @@ static bool make_choices(InductionProof *proof) {
   TermVec open = {0};
   for (Term t = in->product->first_term; t < proof->last_term; t++)
     if (smt_op(s, t) == OP_VAR && smt_kinds(s, t) == VAR_SOURCE_CHOICE && !map_get(&in->choices, t) &&
-        !map_get(&in->product->world->samples, t))
+        !map_get(&in->product->world->inputs->samples, t))
       VEC_PUSH(in->arena, &open, t);
   if (!open.count) return false;
-  Map guesses = guess_counterparts(s, in->arena, &(ForallProblem){0}, all_questions(proof));
+  Map guesses = guess_paired_locals(s, in->arena, &(ForallProblem){0}, all_questions(proof));
   VEC_EACH (choice, &open)
     choose(in, *choice, (Term)map_get(&guesses, *choice));
   induction_update(in);
@@ -245,7 +245,8 @@ static bool begin(InductionProof *proof) {
   Obligations o = obligations_between(source, target);
   ForallProblem placement = placement_problem(source, target);
   if (run_failed(source) || run_failed(target)) product_refuse(p, "the formula is too large");
-  if (sem_float_approximation(source)) product_refuse(p, sem_float_approximation(source));
+  if (sem_float_approximation(source, p->runs[SIDE_TARGET]))
+    product_refuse(p, sem_float_approximation(source, p->runs[SIDE_TARGET]));
   if (p->refusal) return fail(proof, p->refusal, NULL);
   list_loop_violations(proof, &o, placement.legal);
   in->given = smt_and(in->smt, in->given, placement.assumed);
@@ -298,20 +299,22 @@ LoopProver *loop_prover_new(Check *c) {
 }
 
 /* A proof with the fast-math flags traced is also one without, so it is the only one that is tried. */
-static bool starts_tracing(Product *p) {
-  if (sem_float_check_flags(p->runs[SIDE_SOURCE], NO_TERM) != FLAGS_TO_TRACE) return false;
-  p->world->float_tracing = TRACING_WITHOUT_CHOICES;
+static bool starts_tracing(Product *p, Check *c) {
+  if (sem_float_check_flags(p->runs[SIDE_SOURCE], p->runs[SIDE_TARGET], NO_TERM) != FLAGS_TO_TRACE) return false;
+  Modes modes = c->world->modes;
+  modes.float_tracing = TRACING_WITHOUT_CHOICES;
+  c->world = world_with_modes(c->world, modes);
   return true;
 }
 
-static bool try_plans(LoopProver *prover, Check *c, const bool *undef_inputs, Term given, double deadline) {
+/* `c` is the prover's own copy of the check. */
+static bool try_plans(LoopProver *prover, Check *c, Term given, double deadline) {
   RunLimits limits = attempt_new(c, 2, 2).limits[SIDE_SOURCE];
   limits.deadline = deadline;
-  c->world->undef_inputs = undef_inputs;
   prover->explanation = NULL;
   for (uint32_t plans = 0; plans < (prover->has_proved ? 1 : MOST_PLANS); plans++) {
     Product *p = product_build(c->world, &prover->loop_pairs, &limits);
-    while (!p->refusal && (pairing_measure(p) || starts_tracing(p)))
+    while (!p->refusal && (pairing_measure(p) || starts_tracing(p, c)))
       p = product_build(c->world, &prover->loop_pairs, &limits);
     InductionProof proof = {.in = {.check = c,
                                    .models = &prover->models,
@@ -338,10 +341,8 @@ static bool try_plans(LoopProver *prover, Check *c, const bool *undef_inputs, Te
 
 /* A float's choice that is copied from the target could be one of a later iteration. */
 bool loop_prover_run(LoopProver *prover, Check *c, const bool *undef_inputs, Term given, double deadline) {
-  FloatMode floats = c->world->floats;
-  c->world->floats = FLOATS_EXACT;
-  bool proved = try_plans(prover, c, undef_inputs, given, deadline);
-  c->world->floats = floats;
-  c->world->float_tracing = TRACING_OFF;
-  return proved;
+  Modes modes = c->world->modes;
+  modes.floats = FLOATS_EXACT;
+  modes.undef_inputs = undef_inputs;
+  return try_plans(prover, check_with_modes(c, modes), given, deadline);
 }

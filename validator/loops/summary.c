@@ -140,7 +140,7 @@ static Carried register_lane(const Exec *x, const Edge *edge, uint32_t index, ui
 }
 
 static bool register_changes(const ProductCut *cut, const Exec *x, uint32_t index) {
-  return index < x->run->frame->cfg->blocks[cut->sides[x->side].cut].phi_count ||
+  return index < x->now->frame->cfg->blocks[cut->sides[x->side].cut].phi_count ||
          summary_traits(cut, &(Carried){.side = x->side, .storage = STORAGE_REGISTER, .index = index}) & TRAIT_CHANGES;
 }
 
@@ -166,9 +166,9 @@ static Term flag_in(Exec *x, const State *state, StorageKind storage, uint32_t l
 }
 
 static Term *flag_to_edit(Exec *x, StorageKind storage, uint32_t local) {
-  if (storage == STORAGE_CAPTURED) return &x->run->state.captured;
-  if (storage == STORAGE_ALLOCATIONS) return &x->run->state.allocations;
-  if (storage == STORAGE_DEALLOCATIONS) return &x->run->state.deallocations;
+  if (storage == STORAGE_CAPTURED) return &x->now->state.captured;
+  if (storage == STORAGE_ALLOCATIONS) return &x->now->state.allocations;
+  if (storage == STORAGE_DEALLOCATIONS) return &x->now->state.deallocations;
   return storage == STORAGE_DEAD ? &state_edit_slot(x, local)->dead : &state_edit_slot(x, local)->escaped;
 }
 
@@ -190,7 +190,7 @@ static void carry_flags(Product *p, ProductCut *cut, Exec *x) {
 /* Both sides have had as many events, so both can number the iteration's from the same constant. */
 static void renumber_events(ProductCut *cut, Exec *x) {
   const ModSet *mod_set = &cut->loop_pair->mod_set;
-  State *state = &x->run->state;
+  State *state = &x->now->state;
   Term key = smt_const(x->smt, EVENT_BITS, cut->key);
   if (mod_set->calls && cut->paired) state->events = key;
   if (mod_set->hidden_writes) state->last_hidden_write = key;
@@ -216,7 +216,7 @@ static void require_same_events(Product *p, ProductCut *cut, LoopEdge loop_edge)
 
 static void reach_cut(Product *p, ProductCut *cut, Exec *x, LoopEdge loop_edge, const Edge *edge) {
   state_resume(x, &edge->state);
-  x->run->inst = NULL;
+  x->now->inst = NULL;
   memory_reach_cut(p, cut, x, loop_edge);
   if (x->side == SIDE_SOURCE) require_same_events(p, cut, loop_edge);
 }
@@ -224,11 +224,11 @@ static void reach_cut(Product *p, ProductCut *cut, Exec *x, LoopEdge loop_edge, 
 Edge summary_enter(Product *p, ProductCut *cut, Exec *x, const Edge *entry) {
   Run *run = x->run;
   CutSide *cut_side = &cut->sides[x->side];
-  if (x->function->blocks[cut_side->cut].insts[run->frame->cfg->blocks[cut_side->cut].phi_count].opcode ==
+  if (x->function->blocks[cut_side->cut].insts[run->now.frame->cfg->blocks[cut_side->cut].phi_count].opcode ==
       INST_LANDINGPAD)
     product_refuse(p, "a loop begins with a landing pad");
   cut_side->local_count = run->locals.count;
-  run->summaries++;
+  run->now.summaries++;
   reach_cut(p, cut, x, AT_ENTRY, entry);
   Edge any = {.values = carry_registers(p, cut, x, entry), .value_count = entry->value_count};
   carry_flags(p, cut, x);
@@ -236,7 +236,7 @@ Edge summary_enter(Product *p, ProductCut *cut, Exec *x, const Edge *entry) {
   if (x->side == SIDE_SOURCE) idiom_summarise(p, cut, x);
   renumber_events(cut, x);
   /* Earlier iterations may have used any value, and declared any alias scope again. */
-  memset(run->frame->used, true, x->function->reg_count * sizeof *run->frame->used);
+  memset(run->now.frame->used, true, x->function->reg_count * sizeof *run->now.frame->used);
   if (x->side == SIDE_SOURCE) scopes_renew_loop(x, cut->loop_pair->heads[SIDE_SOURCE]);
   any.state = cut_side->iteration = state_snapshot(x);
   return any;
@@ -288,7 +288,7 @@ void summary_come_back(Product *p, ProductCut *cut, Exec *x, const Edge *any, co
     if (c->side != x->side || c->storage == STORAGE_IDIOM) continue;
     Lane lane = c->storage == STORAGE_REGISTER ? back->values[c->index].lanes[c->lane]
                 : c->storage == STORAGE_CELL   ? memory_read_cell(p, cut, x, c, AT_BACK)
-                                               : flag_lane(p->smt, flag_in(x, &x->run->state, c->storage, c->index));
+                                               : flag_lane(p->smt, flag_in(x, &x->now->state, c->storage, c->index));
     summary_observe(p, cut, c, AT_BACK, lane);
   }
 }
@@ -296,7 +296,7 @@ void summary_come_back(Product *p, ProductCut *cut, Exec *x, const Edge *any, co
 static Term compared_operand(Product *p, Exec *x, const Operand *operand) {
   if (operand->kind != OPERAND_REGISTER && operand->kind != OPERAND_BITS && operand->kind != OPERAND_ZERO)
     return NO_TERM;
-  Value value = operand->kind == OPERAND_REGISTER ? x->run->frame->values[operand->reg] : sem_operand(x, operand);
+  Value value = operand->kind == OPERAND_REGISTER ? x->now->frame->values[operand->reg] : sem_operand(x, operand);
   return value.type ? term_plain(p, value.lanes[0].bits) : NO_TERM;
 }
 
@@ -306,7 +306,7 @@ static void note_sampled_bounds(Product *p, ProductCut *cut, Exec *x, Term count
   enum { MOST_SAMPLES = 2 };
   Smt *s = p->smt;
   Value value =
-      x->side == SIDE_TARGET && bound->kind == OPERAND_REGISTER ? x->run->frame->values[bound->reg] : (Value){0};
+      x->side == SIDE_TARGET && bound->kind == OPERAND_REGISTER ? x->now->frame->values[bound->reg] : (Value){0};
   if (!value.type || !undef_in_lanes(s, value.lanes, 1)) return;
   TermVec draws = smt_variables(s, p->arena, &value.lanes[0].bits, 1, VAR_TARGET_UNDEF);
   TermVec samples = smt_variables(s, p->arena, &x->run->unsteady, 1, VAR_TARGET_UNDEF);
@@ -324,7 +324,7 @@ static void note_sampled_bounds(Product *p, ProductCut *cut, Exec *x, Term count
 }
 
 void summary_note_comparisons(Product *p, ProductCut *cut, Exec *x, uint32_t head) {
-  const Cfg *cfg = x->run->frame->cfg;
+  const Cfg *cfg = x->now->frame->cfg;
   for (uint32_t i = 0; i < cfg->blocks[head].loop_size; i++) {
     const Block *block = &x->function->blocks[cfg->order[cfg->blocks[head].position + i]];
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {

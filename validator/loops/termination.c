@@ -10,7 +10,7 @@
 #include "validator/loops/terms.h"
 
 static bool must_progress(const Product *p, const ProductCut *cut, Side side) {
-  return control_must_progress(p->runs[side]->frame->cfg, cut->loop_pair->heads[side], side);
+  return control_must_progress(p->runs[side]->now.frame->cfg, cut->loop_pair->heads[side], side);
 }
 
 static bool must_return(const Product *p, Side side) {
@@ -19,7 +19,7 @@ static bool must_return(const Product *p, Side side) {
 
 /* Where a loop's latches disagree, either all of them or any one may count. The same reading holds for both sides. */
 static bool gains_progress(const Product *p, const ProductCut *cut) {
-  const Cfg *before = p->runs[SIDE_SOURCE]->frame->cfg, *after = p->runs[SIDE_TARGET]->frame->cfg;
+  const Cfg *before = p->runs[SIDE_SOURCE]->now.frame->cfg, *after = p->runs[SIDE_TARGET]->now.frame->cfg;
   for (Side reading = SIDE_SOURCE; reading < SIDE_COUNT; reading++)
     if (control_must_progress(after, cut->loop_pair->heads[SIDE_TARGET], reading) &&
         !control_must_progress(before, cut->loop_pair->heads[SIDE_SOURCE], reading))

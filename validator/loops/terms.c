@@ -7,7 +7,7 @@ static Term zeroed(Product *p, Term t, uint32_t kinds) {
   Map zeros = {0};
   TermVec inside = smt_subterms(s, &scratch, &t, 1, kinds);
   VEC_EACH (u, &inside)
-    if (smt_op(s, *u) == OP_VAR && (smt_kinds(s, *u) & VAR_ANY_UNDEF || map_get(&p->world->samples, *u)))
+    if (smt_op(s, *u) == OP_VAR && (smt_kinds(s, *u) & VAR_ANY_UNDEF || map_get(&p->world->inputs->samples, *u)))
       map_put(&scratch, &zeros, *u, smt_zero(s, smt_width(s, *u)));
   if (zeros.count) t = smt_substitute(s, &scratch, &zeros, t, kinds);
   arena_free(&scratch);
@@ -100,7 +100,7 @@ static Constancy of_variable(const Product *p, const ProductCut *cut, Term t) {
   if (owner) return owner == cut ? STATEFUL : comes_before(p, owner, cut) ? STEADY : TRANSIENT;
   if (kind == VAR_INPUT) return STEADY;
   /* A sample occurs only in the target's UB. An invariant that holds whatever it is may speak of it. */
-  if (kind == VAR_TARGET_UNDEF && map_get(&p->world->samples, t)) return STEADY;
+  if (kind == VAR_TARGET_UNDEF && map_get(&p->world->inputs->samples, t)) return STEADY;
   /* One that is made after the walk is the room for a local that the target has lost. */
   if (kind == VAR_TARGET_CHOICE)
     return t < cut->sides[SIDE_TARGET].first_term || (p->end_term && t >= p->end_term) ? STEADY : TRANSIENT;

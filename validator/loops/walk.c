@@ -131,7 +131,7 @@ static void keep_accesses(Product *p, Exec *x, const Run *before) {
   uint32_t count = before->accesses.count;
   for (uint32_t i = count; i < accesses->count; i++) {
     Access access = accesses->items[i];
-    if (x->run->choices != before->choices && is_chosen(p, &access)) continue;
+    if (x->now->choices != before->now.choices && is_chosen(p, &access)) continue;
     access.at.when = smt_and(x->smt, access.at.when, smt_not(x->smt, x->run->halted));
     if (access.at.local == NO_LOCAL || access.at.local < before->locals.count) accesses->items[count++] = access;
   }
@@ -367,8 +367,9 @@ static void walk_loop(Walker *w, uint32_t head) {
 }
 
 static void walk_side(Product *p, Side side, const RunLimits *limits) {
-  Run *run = p->runs[side] = run_new(p->world, side, limits, p->runs[SIDE_TARGET]);
-  Walker w = {.product = p, .x = &run->exec, .frame = run->frame, .cfg = run->frame->cfg};
+  const Hints *hints = side == SIDE_SOURCE ? run_hints(p->runs[SIDE_TARGET]) : NULL;
+  Run *run = p->runs[side] = run_new(p->world, side, limits, NULL, hints);
+  Walker w = {.product = p, .x = &run->exec, .frame = run->now.frame, .cfg = run->now.frame->cfg};
   w.last_cut = smt_zero(p->smt, 8);
   run_enter(w.x);
   Edge entry = {.state = state_snapshot(w.x)};

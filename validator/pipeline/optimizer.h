@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/llvm/passes/passes.h"
-#include "validator/cli/options.h"
+#include "validator/options/options.h"
 
 /* How long one pass, or one run of opt or clang, may take on top of --timeout. */
 enum { TOOL_SECONDS = 120 };

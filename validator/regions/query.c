@@ -11,10 +11,10 @@
 #include "ir/synthetic.h"
 #include "support/hash.h"
 #include "support/util.h"
-#include "validator/check/check.h"
 #include "validator/regions/cache.h"
 #include "validator/regions/facts.h"
 #include "validator/regions/operations.h"
+#include "validator/whole/whole.h"
 
 enum { MOST_ELEMENTS = 4, MOST_USES_COUNTED = 400, MOST_PARAMETERS = 100, DEEPEST = 400 };
 

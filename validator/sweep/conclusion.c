@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "support/text.h"
-#include "validator/cli/settings.h"
+#include "validator/options/settings.h"
 
 enum { FAIL_ON_ANY, FAIL_ON_NEW, FAIL_ON_REGRESSION };
 

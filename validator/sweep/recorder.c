@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "smt/solver/solvers.h"
-#include "validator/cli/settings.h"
+#include "validator/options/settings.h"
 #include "validator/sweep/identity.h"
 
 enum { MOST_WAITING = 2000, PATIENCE_SECONDS = 120 };

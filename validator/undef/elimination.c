@@ -35,7 +35,7 @@ UndefElimination undef_elimination(World *world, uint32_t input) {
   if (!target.shown && !target.risked && !target.required && target.frozen <= may_freeze) return ELIMINATION_FIXED;
 
   Uses source = uses_of_undef(world, SIDE_SOURCE, input, 1);
-  bool traps_like_poison = (outside || !world->no_poison_inputs) && !source.milder;
+  bool traps_like_poison = (outside || !world->options.no_poison_inputs) && !source.milder;
   /* Where only the target writes, the source shows the outside's undef, and not poison. */
   bool source_tells = source.tells || (outside && target.stores);
   if (traps_like_poison && !source_tells) return ELIMINATION_LIKE_POISON;

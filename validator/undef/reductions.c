@@ -173,7 +173,7 @@ bool reductions_fixed_loads(World *world, const bool *fixed[SIDE_COUNT]) {
   bool may_accumulate = false, accumulates = false;
   EACH_INST (inst, target)
     may_accumulate |= inst->opcode == INST_PHI && inst->type->kind == TYPE_VECTOR;
-  if (!may_accumulate || world->inline_mode != INLINE_NONE || has_bundles(target) || undef_source_adapts(world))
+  if (!may_accumulate || world->options.inline_mode != INLINE_NONE || has_bundles(target) || undef_source_adapts(world))
     return false;
 
   Slicer s = {.function = target, .source = world->pair->functions[SIDE_SOURCE]};

@@ -57,7 +57,7 @@ static void bind(SampleMatcher *m, Form form, Term sampled, Term drawn, Map *ins
         smt_op(s, a) == smt_op(s, b) && smt_width(s, a) == smt_width(s, b) && smt_arity(s, a) == smt_arity(s, b);
     if (!alike || !(smt_kinds(s, a) & VAR_SOURCE_UNDEF) || map_get(&seen, a)) continue;
     map_put(&m->arena, &seen, a, 1);
-    if (map_get(&m->world->samples, a) && !map_get(instance, a)) map_put(&m->arena, instance, a, b);
+    if (map_get(&m->world->inputs->samples, a) && !map_get(instance, a)) map_put(&m->arena, instance, a, b);
     bool swapped = commutes(smt_op(s, a)) && form_of(m, form, smt_arg(s, a, 0)) != form_of(m, form, smt_arg(s, b, 0));
     for (uint32_t i = 0; i < smt_arity(s, a); i++) {
       VEC_PUSH(&m->arena, &stack, smt_arg(s, a, i));
@@ -89,13 +89,13 @@ bool samples_may_be_selected_by(const World *world) {
 
 Term samples_instantiate(World *world, Term formula) {
   Smt *s = world->smt;
-  if (!world->samples.count || (smt_kinds(s, formula) & VAR_ANY_UNDEF) != VAR_ANY_UNDEF) return formula;
+  if (!world->inputs->samples.count || (smt_kinds(s, formula) & VAR_ANY_UNDEF) != VAR_ANY_UNDEF) return formula;
   if (!samples_may_be_selected_by(world)) return formula;
   SampleMatcher m = {.world = world, .smt = s};
   Map has_sample = {0}, instances[MOST_INSTANCES] = {0};
   TermVec sampled = {0}, terms = smt_subterms(s, &m.arena, &formula, 1, VAR_ANY_UNDEF);
   VEC_EACH (t, &terms) {
-    bool is_sampled = map_get(&world->samples, *t) != 0;
+    bool is_sampled = map_get(&world->inputs->samples, *t) != 0;
     for (uint32_t i = 0; i < smt_arity(s, *t); i++)
       is_sampled |= map_get(&has_sample, smt_arg(s, *t, i)) != 0;
     if (is_sampled) map_put(&m.arena, &has_sample, *t, 1);

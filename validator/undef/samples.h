@@ -7,6 +7,6 @@
 /* Whether the target has more selects than the source. */
 bool samples_may_be_selected_by(const World *world);
 
-/* The formula, and more instances of it in which the source's samples (World.samples) are the target's draws from a
- * comparison of the same form. Samples are universally quantified, so the two formulas are equivalent. */
+/* The formula, and more instances of it in which the source's samples (WorldInputs.samples) are the target's draws from
+ * a comparison of the same form. Samples are universally quantified, so the two formulas are equivalent. */
 Term samples_instantiate(World *world, Term formula);

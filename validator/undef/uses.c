@@ -21,7 +21,7 @@ typedef struct {
   Side side;
   const Cfg *cfg;
   bool outside; /* the input is the outside */
-  bool by_bit;  /* as World.undef_by_bit */
+  bool by_bit;  /* as Modes.undef_by_bit */
   bool scalar_parameter, has_returned;
   const bool *is_private; /* by register */
   AbstractValue *marks;   /* by register */
@@ -468,7 +468,7 @@ Uses uses_of_undef(World *world, Side side, uint32_t input, uint64_t unit) {
                     .unit = unit,
                     .grain = UINT64_MAX},
             *f = &flow;
-  f->by_bit = world->undef_by_bit;
+  f->by_bit = world->modes.undef_by_bit;
   f->is_private = stores_private_allocas(&f->arena, function);
   f->marks = ARENA_ARRAY(&f->arena, AbstractValue, function->reg_count);
   f->marked = ARENA_ARRAY(&f->arena, bool, function->reg_count);

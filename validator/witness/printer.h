@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "ir/sem/float/float.h"
-#include "validator/check/obligations.h"
+#include "validator/obligations/obligations.h"
 #include "validator/witness/format_value.h"
 
 /* steps.c. `marked` is the number of the step that differs, from 1; 0 for none. */

@@ -4,11 +4,10 @@
 #include "support/clock.h"
 #include "validator/witness/witness.h"
 
-/* A counterexample is known already, so no search for a nicer one gets long. */
-static double soon(const Check *c) { return fmin(c->deadline, clock_now() + 0.05); }
-
 typedef struct {
-  Check *check;
+  const World *world;
+  Decider *decider;
+  double deadline;
   const ForallProblem *problem;
   Term condition;
   Model *model;
@@ -25,12 +24,13 @@ static bool still_fails(Simplifier *w) {
   w->budget -= QUERY_COST + 4 * w->cost;
   uint32_t settled = VAR_INPUT | VAR_FUNCTION | VAR_TARGET_CHOICE;
   /* A replay is shown, so there the target's draws have to stay such that the source cannot match them. */
-  if (w->check->world->replay) settled |= VAR_TARGET_UNDEF;
-  Smt *s = w->check->smt;
+  if (w->world->modes.replay) settled |= VAR_TARGET_UNDEF;
+  Smt *s = w->world->smt;
   ForallProblem fixed = {.assumed = smt_bool(s, true),
                          .legal = model_restrict(w->model, w->problem->legal, settled),
                          .bad = model_restrict(w->model, w->problem->bad, settled)};
-  return forall_solve(w->check->decider, &fixed, soon(w->check)).answer == ANSWER_SAT;
+  /* A counterexample is known already, so no search for a nicer one gets long. */
+  return forall_solve(w->decider, &fixed, fmin(w->deadline, clock_now() + 0.05)).answer == ANSWER_SAT;
 }
 
 /* The plain value first; for a number then 1, -1, a few small ones, and its own highest bit. */
@@ -55,7 +55,7 @@ static uint32_t candidates(Smt *s, Model *plain, ModelEntry entry, Term out[8]) 
 
 static void simplify_entry(Simplifier *w, Model *plain, ModelEntry entry) {
   Term values[8];
-  uint32_t count = candidates(w->check->smt, plain, entry, values);
+  uint32_t count = candidates(w->world->smt, plain, entry, values);
   for (uint32_t i = 0; i < count && values[i] != entry.value && w->budget > 0; i++) {
     model_set(w->model, entry.key, values[i]);
     if (still_fails(w)) return;
@@ -63,15 +63,18 @@ static void simplify_entry(Simplifier *w, Model *plain, ModelEntry entry) {
   model_set(w->model, entry.key, entry.value);
 }
 
-Model *witness_simplify(Check *c, const ForallProblem *problem, Model *model) {
+Model *witness_simplify(const World *world, Decider *decider, double deadline, const ForallProblem *problem,
+                        Model *model) {
   enum { BUDGET = 60000 };
-  Smt *s = c->smt;
+  Smt *s = world->smt;
   Term condition = smt_and(s, problem->assumed, smt_and(s, problem->legal, problem->bad));
   if (smt_is_const(s, condition)) return model;
   Arena scratch = {0};
-  Simplifier w = {c,
+  Simplifier w = {world,
+                  decider,
+                  deadline,
                   problem,
-                  smt_and(s, condition, decider_axioms(c->decider, condition)),
+                  smt_and(s, condition, decider_axioms(decider, condition)),
                   model_new(s),
                   smt_kinds(s, condition) & VAR_ANY_SOURCE,
                   BUDGET,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/llvm/whole.h"
-#include "validator/cli/options.h"
+#include "validator/options/options.h"
 
 /* It begins the reason where --bidirectional found the target right, and the source no refinement of it. */
 #define IN_REVERSE "in reverse: "

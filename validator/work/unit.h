@@ -3,7 +3,7 @@
  * Several workers may open one unit, so opening must give the same items each time. */
 #pragma once
 
-#include "validator/cli/options.h"
+#include "validator/options/options.h"
 
 typedef struct Outlet Outlet;
 typedef struct Unit Unit;

@@ -70,7 +70,7 @@ static Term was_left_out(Exec *x, const Place *place) {
 /* A silent free changes inaccessible memory, unless it is left out together with its allocation. */
 static void count_free(Exec *x, const PlaceVec *places, Term when) {
   Smt *s = x->smt;
-  State *state = &x->run->state;
+  State *state = &x->now->state;
   Term frees = smt_bool(s, false);
   VEC_EACH (place, places)
     frees = smt_or(s, frees, smt_and(s, place->when, smt_not(s, was_left_out(x, place))));
@@ -88,7 +88,7 @@ static void release(Exec *x, const Allocator *a, const PlaceVec *places, Term wh
     aliasing_record_life(x, block);
     if (place->local == NO_LOCAL) {
       VEC_PUSH(x->arena, &x->run->frees,
-               (Free){smt_and(s, x->run->state.path->reached, freed), place->block, a->family});
+               (Free){smt_and(s, x->now->state.path->reached, freed), place->block, a->family});
     } else {
       Slot *slot = state_edit_slot(x, place->local);
       slot->dead = smt_or(s, slot->dead, freed);
@@ -117,16 +117,16 @@ static Event allocator_event(Exec *x, const Allocator *a, const PlaceVec *freed)
   event.own.result = event.promises.result = 0;
   event.is_allocation = !(a->attrs->alloc_kind & ALLOC_FREE);
   bool is_new = a->is_library && !a->pointer;
-  x->world->calls_new |= is_new;
-  if (is_new && x->world->new_is_quiet) {
+  x->world->inputs->calls_new |= is_new;
+  if (is_new && x->world->modes.new_is_quiet) {
     event.promises.excluded |= EFFECT_ALL & ~(uint32_t)(EFFECT_READ_INACCESSIBLE | EFFECT_WRITE_INACCESSIBLE);
     event.promises.flags |= FN_NOFREE;
   }
   /* With a profile, LLVM calls the form of new that is told how hot the block is. */
   if (strstr(a->name, "hot_cold")) event.reshaped = arena_printf(x->arena, "the library function %s", a->name);
   /* Only where there is one call in all can no other be the one that was removed. */
-  event.has_rivals = x->world->survey.allocation_sites[SIDE_SOURCE] > 1 || x->world->inline_mode != INLINE_NONE ||
-                     x->run->frame->cfg->has_loops;
+  event.has_rivals = x->world->survey.allocation_sites[SIDE_SOURCE] > 1 ||
+                     x->world->options.inline_mode != INLINE_NONE || x->now->frame->cfg->has_loops;
   return event;
 }
 
@@ -140,14 +140,14 @@ static uint32_t calls_of(const Exec *x, Side side, const Global *callee) {
 /* Where the target has as many calls of the callee, the source tries to match it by making them all. */
 static bool may_have_lost_calls(const Exec *x, const Allocator *a) {
   const Global *callee = a->inst->call->callee->global;
-  return x->side == SIDE_SOURCE &&
-         (x->world->inline_mode != INLINE_NONE || calls_of(x, SIDE_SOURCE, callee) != calls_of(x, SIDE_TARGET, callee));
+  return x->side == SIDE_SOURCE && (x->world->options.inline_mode != INLINE_NONE ||
+                                    calls_of(x, SIDE_SOURCE, callee) != calls_of(x, SIDE_TARGET, callee));
 }
 
 static Term target_makes_any(const Exec *x, const Event *event) {
   Term any = smt_bool(x->smt, false);
-  if (!x->run->target) return any;
-  VEC_EACH (other, &x->run->target->events)
+  if (!x->run->hints) return any;
+  VEC_EACH (other, x->run->hints->events)
     if (!strcmp(other->label, event->label)) any = smt_or(x->smt, any, other->executed);
   return any;
 }
@@ -168,7 +168,7 @@ static HeapOutcome call_to_allocate(Exec *x, const Allocator *a, const PlaceVec 
   if (a->never_null)
     run_ub_if(x, smt_and(s, event.enabled, too_large), "operator new returns a block that is too large");
   else
-    made_and_failed = smt_or(s, too_large, event_allocation_fails(x, x->run->state.events));
+    made_and_failed = smt_or(s, too_large, event_allocation_fails(x, x->now->state.events));
   return (HeapOutcome){a->never_null ? smt_bool(s, false) : smt_ite(s, left_out, overflows, made_and_failed), left_out};
 }
 
@@ -215,7 +215,7 @@ static Value allocate_bytes(Exec *x, const Allocator *a, Term size, Term overflo
   Term too_large = smt_or(s, overflows, smt_ult(s, limit, size));
   size = smt_and(s, size, limit);
   PlaceVec previous = a->attrs->alloc_kind & ALLOC_RESIZE ? check_free(x, a) : (PlaceVec){0};
-  State before = previous.count ? state_snapshot(x) : x->run->state;
+  State before = previous.count ? state_snapshot(x) : x->now->state;
   HeapOutcome outcome = a->is_silent ? heap_allocate(x, a, size, overflows, too_large)
                                      : call_to_allocate(x, a, &previous, overflows, too_large);
   Term exists = smt_not(s, outcome.failed);

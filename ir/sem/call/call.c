@@ -92,7 +92,7 @@ static Term is_odd_callee(Exec *x, Value callee) {
   Term block = provenance_block(s, lane.provenance);
   Term odd = smt_or(s, smt_sign(s, block), smt_and(s, smt_is_nonzero(s, block), smt_is_nonzero(s, lane.bits)));
   for (uint32_t i = 0; i < x->pair->global_count; i++)
-    if (!fits_call(block_global_side(x, x->pair->globals[i])->function, x->run->inst))
+    if (!fits_call(block_global_side(x, x->pair->globals[i])->function, x->now->inst))
       odd = smt_or(s, odd, smt_eq(s, block, smt_const(s, BLOCK_BITS, block_of_global(x->world, x->pair->globals[i]))));
   return odd;
 }
@@ -261,7 +261,7 @@ static const char *more_known(Exec *x, const Inst *inst) {
   if (global->sides[x->side].definition >= DEFINITION_EQUIVALENT)
     return arena_printf(x->arena, BODY_OF "%s", global->name);
   /* Inlining moves a call to a function that may have fewer builtins. */
-  if (call->function->libcall ? x->world->inline_mode : call->function->familiar && may_be_builtin(x, call))
+  if (call->function->libcall ? x->world->options.inline_mode : call->function->familiar && may_be_builtin(x, call))
     return arena_printf(x->arena, "the library function %s", global->name);
   return may_be_vector_form(x, inst) ? arena_printf(x->arena, "the vector function @%s", global->name) : NULL;
 }
@@ -277,13 +277,13 @@ static void flag_spurious_ub(Exec *x, uint32_t first_note, uint32_t last_note, c
 }
 
 static Value call_intrinsic(Exec *x, const Inst *inst, const Value *args, const Intrinsic *intrinsic) {
-  x->run->declined = NULL;
+  x->now->declined = NULL;
   uint32_t first_note = x->run->ub_notes.count;
   Value result = intrinsic->run(x, inst, args, intrinsic->variant);
   /* The LangRef gives UB to some intrinsics that passes move freely. */
   if (x->side == SIDE_TARGET && inst->call->function->attrs.flags & FN_SPECULATABLE)
     flag_spurious_ub(x, first_note, x->run->ub_notes.count, "the undefined behaviour of a speculatable intrinsic");
-  return x->run->declined ? call_unknown(x, inst, args, smt_bool(x->smt, true), x->run->declined) : result;
+  return x->now->declined ? call_unknown(x, inst, args, smt_bool(x->smt, true), x->now->declined) : result;
 }
 
 typedef enum { RAN_UNKNOWN, RAN_MODEL, RAN_ALLOCATOR, RAN_BODY } Ran;

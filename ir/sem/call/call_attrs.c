@@ -223,16 +223,17 @@ static const Function *source_function_of(const Pair *pair, const Inst *inst) {
 /* Indirect calls count as one callee. */
 const CallAttrs *call_attrs_in_source(Exec *x, const Inst *call) {
   World *world = x->world;
-  if (!world->source_promises.count)
+  if (!world->caches->source_promises.count)
     VEC_EACH (site, &world->survey.calls[SIDE_SOURCE]) {
       CallAttrs p = declared(x, SIDE_SOURCE, source_function_of(x->pair, *site), *site),
-                *common = map_get_pointer(&world->source_promises, callee_key(*site));
+                *common = map_get_pointer(&world->caches->source_promises, callee_key(*site));
       if (common)
         intersect(common, &p);
       else
-        map_put_pointer(x->arena, &world->source_promises, callee_key(*site), arena_copy(x->arena, &p, sizeof p));
+        map_put_pointer(x->arena, &world->caches->source_promises, callee_key(*site),
+                        arena_copy(x->arena, &p, sizeof p));
     }
-  return map_get_pointer(&world->source_promises, callee_key(call));
+  return map_get_pointer(&world->caches->source_promises, callee_key(call));
 }
 
 CallAttrs call_attrs_in_force(Exec *x, const Inst *call, CallAttrs own) {

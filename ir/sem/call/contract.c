@@ -45,7 +45,7 @@ CallStart contract_start(Exec *x) {
                      .pointer_sites = run->pointer_sites.count,
                      .allocator_calls = run->allocator_calls,
                      .free_calls = run->free_calls,
-                     .reached = run->state.path->reached,
+                     .reached = run->now.state.path->reached,
                      .halted = run->halted};
 }
 
@@ -276,7 +276,7 @@ static void check_capture_by_return(const Contract *c, uint32_t argument) {
   bool is_result = call->result.type->kind == TYPE_POINTER &&
                    call->result.lanes[0].provenance == call->args[argument].lanes[0].provenance;
   bool sure = c->is_model && x->side == SIDE_TARGET && is_result && added & CAPTURE_PROVENANCE;
-  breach(c, smt_and(s, x->run->state.path->reached, points_into_argument(c, argument, call->result)), smt_bool(s, sure),
+  breach(c, smt_and(s, x->now->state.path->reached, points_into_argument(c, argument, call->result)), smt_bool(s, sure),
          "an argument that must not be captured is returned", argument);
 }
 
@@ -405,7 +405,7 @@ static void check_fresh_result(const Contract *c) {
   VEC_EACH (place, &places)
     if (!is_new_local(c, place)) old = smt_or(s, old, smt_and(s, place->when, smt_is_nonzero(s, place->block)));
   const char *why = "a noalias result is not fresh";
-  breach(c, smt_and(s, x->run->state.path->reached, old), smt_bool(s, x->side == SIDE_TARGET), why, NO_ARGUMENT);
+  breach(c, smt_and(s, x->now->state.path->reached, old), smt_bool(s, x->side == SIDE_TARGET), why, NO_ARGUMENT);
   bool may_keep = x->run->pointer_sites.count > c->call->start.pointer_sites || c->events.count;
   if (c->binds && !c->is_model && may_keep) cannot_check(c, why, NO_ARGUMENT);
 }
@@ -413,7 +413,7 @@ static void check_fresh_result(const Contract *c) {
 static bool is_callers_stack(const Contract *c, uint32_t local) {
   const Run *run = c->x->run;
   return local < c->call->start.locals && local_is_on_stack(&run->locals.items[local]) &&
-         run->locals.items[local].frame == run->frame;
+         run->locals.items[local].frame == run->now.frame;
 }
 
 /* LangRef, 'call': with 'tail' the callee touches none of the caller's allocas. */

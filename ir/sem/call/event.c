@@ -102,10 +102,10 @@ static Term outlives_unwinding(Exec *x, const Event *event, uint32_t index, cons
   Smt *s = x->smt;
   if (event->promises.flags & FN_NOUNWIND || event->promises.args[index].flags & ATTR_DEAD_ON_UNWIND)
     return smt_bool(s, false);
-  if (event->inst->opcode == INST_INVOKE || x->run->frame->caller) return smt_bool(s, true);
+  if (event->inst->opcode == INST_INVOKE || x->now->frame->caller) return smt_bool(s, true);
   if (place->local != NO_LOCAL)
     return local_is_on_stack(&x->run->locals.items[place->local]) ? smt_bool(s, false)
-                                                                  : state_slot(x, &x->run->state, place->local).escaped;
+                                                                  : state_slot(x, &x->now->state, place->local).escaped;
   Term outlives = smt_bool(s, true);
   for (uint32_t i = 0; i < run_source(x)->param_count; i++)
     if (run_source(x)->params[i].attrs.flags & (ATTR_DEAD_ON_UNWIND | ATTR_DEAD_ON_RETURN))
@@ -264,7 +264,7 @@ static void free_by_other_threads(Exec *x, const Event *event, const Footprint *
   Run *run = x->run;
   if (event->kind != EVENT_CALL || event->promises.flags & FN_NOSYNC || !writes->everything) return;
   Term happens = may_happen(x, "a free by another thread during a nofree call", event->enabled);
-  run->state.last_free = smt_ite(s, happens, event->key, run->state.last_free);
+  run->now.state.last_free = smt_ite(s, happens, event->key, run->now.state.last_free);
   for (uint32_t k = 0; k < held->local_count; k++) {
     const Local *local = &run->locals.items[k];
     if (smt_is_false(s, held->locals[k]) || (local->kind != LOCAL_HEAP && local->kind != LOCAL_RETURNED)) continue;
@@ -283,13 +283,13 @@ static void free_blocks(Exec *x, const Event *event, const Footprint *writes) {
   Term frees_any = writes->everything ? event->enabled : smt_bool(s, false);
   if (can_deallocate && !writes->everything)
     frees_any = may_happen(x, "a free of a block that the callee may not write", event->enabled);
-  run->state.last_free = smt_ite(s, frees_any, event->key, run->state.last_free);
+  run->now.state.last_free = smt_ite(s, frees_any, event->key, run->now.state.last_free);
   VEC_EACH (block, &writes->blocks) {
     Term freed = smt_and(s, frees_through(x, event, block->block), external_is_heap(x->world, block->block));
     freed = smt_and(s, freed, smt_not(s, block_is_pinned(x, block->block)));
     if (!can_deallocate) exec_approximate_if(x, freed, "a free by a callee that touches only its arguments");
     VEC_PUSH(x->arena, &run->frees,
-             (Free){smt_and(s, smt_and(s, run->state.path->reached, block->when), freed), block->block, NULL});
+             (Free){smt_and(s, smt_and(s, run->now.state.path->reached, block->when), freed), block->block, NULL});
   }
   for (uint32_t k = 0; k < writes->local_count; k++) {
     const Local *local = &run->locals.items[k];
@@ -301,7 +301,7 @@ static void free_blocks(Exec *x, const Event *event, const Footprint *writes) {
 
 static void change_memory(Exec *x, const Event *event, const CallModRef *mod_ref) {
   Smt *s = x->smt;
-  State *state = &x->run->state;
+  State *state = &x->now->state;
   uint32_t writes = ~event->promises.excluded & EFFECT_WRITES;
   const Footprint *reach = keep(x, reach_for(x, &mod_ref->writable, mod_ref->writable_blocks, writes));
   contents_havoc(x, event->key, reach, keep(x, footprint_of(x, &mod_ref->kept)), event->enabled);
@@ -423,11 +423,11 @@ Value event_run(Exec *x, Event event) {
   Smt *s = x->smt;
   Run *run = x->run;
   bool pure = event_is_pure(&event);
-  event.inst = run->inst;
+  event.inst = run->now.inst;
   float_env_before_call(x, &event);
-  event.frame = run->frame;
-  event.iteration = run->frame->iteration;
-  event.summaries = run->summaries;
+  event.frame = run->now.frame;
+  event.iteration = run->now.frame->iteration;
+  event.summaries = run->now.summaries;
   event.executed = smt_and(s, run_reached(x), event.enabled);
   event.step = run->trace.count;
   event.site = scopes_site(x);
@@ -445,8 +445,8 @@ Value event_run(Exec *x, Event event) {
       escape_set_escape(x, &mod_ref.kept,
                         may_happen(x, "an address that a pure call returns as an integer", event.enabled));
   } else {
-    event.key = smt_add(s, run->state.events, smt_const(s, EVENT_BITS, 1));
-    run->state.events = smt_ite(s, event.enabled, event.key, run->state.events);
+    event.key = smt_add(s, run->now.state.events, smt_const(s, EVENT_BITS, 1));
+    run->now.state.events = smt_ite(s, event.enabled, event.key, run->now.state.events);
     change_memory(x, &event, &mod_ref);
   }
   float_env_after_call(x, &event);

@@ -68,7 +68,7 @@ typedef struct {
 
 typedef VEC(Event) EventVec;
 
-/* Runs the event on the current path, and gives its result. Paths on which it unwinds go to Run.thrown. */
+/* Runs the event on the current path, and gives its result. Paths on which it unwinds go to RunState.thrown. */
 Value event_run(Exec *x, Event event);
 
 bool event_is_pure(const Event *event);

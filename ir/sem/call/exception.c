@@ -121,7 +121,7 @@ static ClauseMatch match_outer_frames(Exec *x, Lane exception, const Frame *fram
 
 /* A callee that the target still calls has its own clauses alone. */
 static ClauseMatch appended_clauses(Exec *x, Lane exception) {
-  const Frame *frame = x->run->frame;
+  const Frame *frame = x->now->frame;
   ClauseMatch outer = match_outer_frames(x, exception, frame);
   if (x->side == SIDE_SOURCE || !frame->caller) return outer;
   ClauseMatch none = no_match(x->smt);
@@ -135,8 +135,8 @@ void exception_throw_if(Exec *x, Term condition, Lane exception) {
   Edge edge = {.state = state_snapshot(x)};
   edge.state.path = path_narrow(x, edge.state.path, condition);
   edge.state.exception = exception;
-  VEC_PUSH(x->arena, &run->thrown, edge);
-  run->state.path = path_narrow(x, run->state.path, smt_not(x->smt, condition));
+  VEC_PUSH(x->arena, &run->now.thrown, edge);
+  run->now.state.path = path_narrow(x, run->now.state.path, smt_not(x->smt, condition));
 }
 
 /* ---- Resuming ---- */
@@ -153,7 +153,7 @@ static bool holds_selector(const Type *type) {
 /* A value that is too narrow for the exception stands for the one in flight, if it is what the pad gave. */
 static Lane resumed_in_part(Exec *x, Lane lane) {
   Smt *s = x->smt;
-  Lane in_flight = x->run->state.exception;
+  Lane in_flight = x->now->state.exception;
   Term same = smt_eq(s, lane.bits, smt_resize(s, in_flight.bits, smt_width(s, lane.bits), false));
   Lane other = {smt_resize(s, lane.bits, x->world->offset_bits, false), lane.poison, smt_zero(s, PROVENANCE_BITS)};
   in_flight.poison = lane.poison;
@@ -164,11 +164,11 @@ static Lane resumed_in_part(Exec *x, Lane lane) {
 void exception_resume(Exec *x, Value operand) {
   Value value = undef_fix(x, operand);
   if (value.type->lane_count)
-    x->run->state.exception = holds_exception(x, value.type) ? value.lanes[0] : resumed_in_part(x, value.lanes[0]);
+    x->now->state.exception = holds_exception(x, value.type) ? value.lanes[0] : resumed_in_part(x, value.lanes[0]);
   /* A callee that the target still calls hands the exception back to the unwinder. */
-  if (!holds_selector(value.type) || (x->side == SIDE_TARGET && x->run->frame->caller)) return;
-  x->run->state.resumed = smt_bool(x->smt, true);
-  x->run->state.selector = value.lanes[1];
+  if (!holds_selector(value.type) || (x->side == SIDE_TARGET && x->now->frame->caller)) return;
+  x->now->state.resumed = smt_bool(x->smt, true);
+  x->now->state.selector = value.lanes[1];
 }
 
 /* ---- Landing ---- */
@@ -210,7 +210,7 @@ Term exception_lands(Exec *x, const Inst *call, const State *thrown) {
   Landings *landings = &run->landings;
   landings->personality = x->function->personality;
   landings->uncaught = smt_or(s, landings->uncaught, smt_and(s, reached, smt_and(s, lands, smt_not(s, all.caught))));
-  if (!run->frame->caller)
+  if (!run->now.frame->caller)
     landings->uninvited = smt_or(s, landings->uninvited, smt_and(s, by_inlining, smt_not(s, resumed)));
 
   approximate_if(x, smt_and(s, by_caller, smt_not(s, all.caught)), "the clauses of a caller that inlines the function");
@@ -229,7 +229,7 @@ Term exception_lands(Exec *x, const Inst *call, const State *thrown) {
 /* The usual result is the exception and its selector. Any other lane is an unknown function of the two. */
 Value sem_landingpad(Exec *x, const Inst *inst) {
   Smt *s = x->smt;
-  State *state = &x->run->state;
+  State *state = &x->now->state;
   Lane exception = state->exception;
   Lane selector = {.bits = match_pad(x, exception, inst, appended_clauses(x, exception)).selector,
                    .poison = smt_bool(s, false)};
@@ -252,7 +252,8 @@ Value sem_landingpad(Exec *x, const Inst *inst) {
     }
   }
   if (!holds_exception(x, r.type) || !holds_selector(r.type))
-    exec_approximate_if(x, smt_bool(x->smt, x->world->inline_mode != INLINE_NONE), "a landingpad of an unusual type");
+    exec_approximate_if(x, smt_bool(x->smt, x->world->options.inline_mode != INLINE_NONE),
+                        "a landingpad of an unusual type");
   return r;
 }
 

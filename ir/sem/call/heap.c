@@ -27,7 +27,7 @@ static Term is_unusual(Exec *x, Term number) {
 
 static bool sides_allocate_alike(const World *world) {
   const uint32_t *sites = world->survey.allocation_sites;
-  return sites[SIDE_SOURCE] == sites[SIDE_TARGET] && world->inline_mode == INLINE_NONE;
+  return sites[SIDE_SOURCE] == sites[SIDE_TARGET] && world->options.inline_mode == INLINE_NONE;
 }
 
 /* Whether the target's allocation of that number has the same size. A block that nobody sees is no match for one that
@@ -36,7 +36,7 @@ static Term target_makes(Exec *x, const Allocation *own) {
   Smt *s = x->smt;
   bool is_private = allocator_block_stays_private(x->arena, own->function, own->inst);
   Term makes = smt_bool(s, false);
-  VEC_EACH (other, &x->run->target->allocations) {
+  VEC_EACH (other, x->run->hints->allocations) {
     if (is_private && !allocator_block_stays_private(x->arena, other->function, other->inst)) continue;
     bool is_implied = smt_is_true(s, smt_implies(s, own->executed, other->executed));
     Term same = smt_and(s, smt_eq(s, own->number, other->number), smt_eq(s, own->size, other->size));
@@ -47,7 +47,7 @@ static Term target_makes(Exec *x, const Allocation *own) {
 
 static void flag_spurious_guess(Exec *x, const Allocation *own, Term left_out) {
   Smt *s = x->smt;
-  const AllocationVec *others = &x->run->target->allocations;
+  const AllocationVec *others = x->run->hints->allocations;
   bool has_rivals =
       x->world->survey.allocation_sites[SIDE_SOURCE] > 1 || (!sides_allocate_alike(x->world) && others->count > 1);
   if (has_rivals) exec_approximate_if(x, is_unusual(x, own->number), WHICH_ALLOCATION);
@@ -60,12 +60,12 @@ static void flag_spurious_guess(Exec *x, const Allocation *own, Term left_out) {
 
 HeapOutcome heap_allocate(Exec *x, const Allocator *a, Term size, Term overflows, Term too_large) {
   Smt *s = x->smt;
-  State *state = &x->run->state;
+  State *state = &x->now->state;
   Term number = smt_add(s, state->allocations, smt_const(s, EVENT_BITS, 1));
   Allocation own = {x->function, a->inst, run_reached(x), number, size};
   VEC_PUSH(x->arena, &x->run->allocations, own);
   Term left_out = smt_bool(s, false);
-  if (x->run->target) {
+  if (x->run->hints) {
     if (!sides_allocate_alike(x->world)) left_out = smt_not(s, target_makes(x, &own));
     flag_spurious_guess(x, &own, left_out);
   }
@@ -113,10 +113,10 @@ static uint64_t alignment_used_in(const Function *f) {
 }
 
 static uint64_t alignment_used_by_source(Exec *x) {
-  uint64_t *used = &x->run->alignment_used;
+  uint64_t *used = &x->now->alignment_used;
   if (*used) return *used;
   *used = max_u64(alignment_used_in(run_source(x)), 1);
-  for (uint32_t i = 0; x->world->inline_mode != INLINE_NONE && i < x->pair->global_count; i++)
+  for (uint32_t i = 0; x->world->options.inline_mode != INLINE_NONE && i < x->pair->global_count; i++)
     *used = max_u64(*used, alignment_used_in(x->pair->globals[i]->sides[SIDE_SOURCE].function));
   return *used;
 }
@@ -125,7 +125,7 @@ static uint32_t log2_of(uint64_t align) { return (uint32_t)__builtin_ctzll(max_u
 
 static Term misalignment(Exec *x, const Allocator *a, const Local *local) {
   Smt *s = x->smt;
-  const State *state = &x->run->state;
+  const State *state = &x->now->state;
   Term bits = a->is_silent ? misalignment_of(x, "misalignment", state->allocations)
                            : misalignment_of(x, "misalignment of a call's block", state->events);
   if (x->side == SIDE_TARGET) return bits;
@@ -147,7 +147,7 @@ static Term misalignment(Exec *x, const Allocator *a, const Local *local) {
 }
 
 /* An allocator that is not the library's owes only the alignment that it promises. The bits that the source does not
- * count on are left to validator/check/placement.c. */
+ * count on are left to validator/obligations/placement.c. */
 void heap_place(Exec *x, const Allocator *a, Local *local) {
   Smt *s = x->smt;
   bool has_counterparts_address = local->base_variable != local->base_choice;

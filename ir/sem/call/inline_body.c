@@ -24,16 +24,16 @@ Value call_copy_byval(Exec *x, const ValueAttrs *attrs, Value pointer) {
   local_begin_life(x, index, smt_bool(s, true));
   VEC_PUSH(x->arena, &to, local_place(x, index, smt_zero(s, x->world->offset_bits)));
   bulk_copy_places(x, &to, &from, size);
-  if (!x->run->frame->caller)
+  if (!x->now->frame->caller)
     copy.lanes[0].provenance =
         provenance_of(s, smt_bool(s, false), provenance_tag(s, pointer.lanes[0].provenance), to.items[0].block);
   return copy;
 }
 
 void call_end_frame(Exec *x, uint32_t first) {
-  for (uint32_t k = first; k < x->run->state.slot_count; k++) {
+  for (uint32_t k = first; k < x->now->state.slot_count; k++) {
     LocalKind kind = x->run->locals.items[k].kind;
-    if ((kind == LOCAL_STACK || kind == LOCAL_BYVAL) && x->run->state.slots[k].contents) {
+    if ((kind == LOCAL_STACK || kind == LOCAL_BYVAL) && x->now->state.slots[k].contents) {
       Slot *slot = state_edit_slot(x, k);
       slot->dead = smt_bool(x->smt, true);
       slot->contents = contents_poison(x);
@@ -58,7 +58,7 @@ static Edge leave(Exec *x, EdgeVec *edges, uint32_t first_local) {
 }
 
 static void note_inlined(Exec *x, const Function *callee) {
-  InlinedCallees *inlined_callees = x->world->inlined_callees;
+  InlinedCallees *inlined_callees = x->world->options.inlined_callees;
   if (!inlined_callees) return;
   VEC_EACH (known, &inlined_callees->sides[x->side])
     if ((*known)->handle == callee->handle) return;
@@ -77,17 +77,17 @@ static Value run_body(Exec *x, const Inst *inst, const Value *args) {
   exec_approximate_if(x, smt_bool(s, inst->tbaa), "!tbaa on a call whose body is followed");
   aliasing_note_inlined_call(x, inst, args);
   note_inlined(x, callee);
-  Frame *outer = run->frame, *frame = frame_new(x, callee);
+  Frame *outer = run->now.frame, *frame = frame_new(x, callee);
   uint32_t first_local = run->locals.count;
   State stuck = state_snapshot(x);
-  run->frame = frame;
+  run->now.frame = frame;
   x->function = callee;
   for (uint32_t i = 0; i < callee->param_count; i++)
     frame->values[i] =
         promises.args[i].flags & ATTR_BYVAL ? call_copy_byval(x, &callee->params[i].attrs, args[i]) : args[i];
   control_run_body(x);
-  run->frame = outer;
-  run->inst = inst;
+  run->now.frame = outer;
+  run->now.inst = inst;
   x->function = caller;
   if (run_failed(run)) return exec_new_value(x, inst->type);
 
@@ -96,7 +96,7 @@ static Value run_body(Exec *x, const Inst *inst, const Value *args) {
     if (promises.flags & FN_NOUNWIND)
       run_ub_if(x, smt_bool(s, true), "a nounwind call unwinds");
     else
-      VEC_PUSH(x->arena, &run->thrown, thrown);
+      VEC_PUSH(x->arena, &run->now.thrown, thrown);
   }
   if (!frame->returns.count) {
     stuck.path = path_narrow(x, stuck.path, smt_bool(s, false));

@@ -31,7 +31,7 @@ static bool has_body(const Inst *inst) {
 }
 
 static bool inlines_exact_body(const Exec *x, const Global *callee) {
-  if (x->world->inline_mode == INLINE_ALL) return true;
+  if (x->world->options.inline_mode == INLINE_ALL) return true;
   uint32_t remaining = direct_calls(x->pair->functions[SIDE_TARGET], callee);
   return !remaining || remaining < direct_calls(x->pair->functions[SIDE_SOURCE], callee);
 }
@@ -108,11 +108,12 @@ static bool was_inlined(const Exec *x, const Inst *call) {
 }
 
 bool call_is_inlined(Exec *x, const Inst *inst) {
-  if (x->world->inline_mode == INLINE_NONE || !has_body(inst) || x->run->frame->depth == DEEPEST_CALL) return false;
+  if (x->world->options.inline_mode == INLINE_NONE || !has_body(inst) || x->now->frame->depth == DEEPEST_CALL)
+    return false;
   const Global *callee = direct_callee(inst);
   Definition definition = callee->sides[x->side].definition;
   if (definition < DEFINITION_EQUIVALENT) return false;
-  for (const Frame *frame = x->run->frame; frame; frame = frame->caller)
+  for (const Frame *frame = x->now->frame; frame; frame = frame->caller)
     if (frame->cfg->function->handle == inst->call->function->handle) return false;
   if (definition == DEFINITION_EXACT || callee->sides[SIDE_TARGET].definition == DEFINITION_EXACT)
     return inlines_exact_body(x, callee);

@@ -29,12 +29,12 @@ static Term on_this_path(Exec *x, Term executed) {
 
 Term optional_target_makes(Exec *x, const Event *event, bool by_arguments) {
   Smt *s = x->smt;
-  const Run *target = x->run->target;
-  if (!target) return smt_bool(s, true);
-  Term key = smt_add(s, x->run->state.events, smt_const(s, EVENT_BITS, 1)), makes = smt_bool(s, false);
+  const Hints *hints = x->run->hints;
+  if (!hints) return smt_bool(s, true);
+  Term key = smt_add(s, x->now->state.events, smt_const(s, EVENT_BITS, 1)), makes = smt_bool(s, false);
   bool is_private =
       by_arguments && event->is_allocation && allocator_block_stays_private(x->arena, x->function, event->inst);
-  VEC_EACH (other, &target->events) {
+  VEC_EACH (other, hints->events) {
     if (!events_are_alike(event, other)) continue;
     if (is_private && !allocator_block_stays_private(x->arena, other->frame->cfg->function, other->inst)) continue;
     Term there = smt_and(s, on_this_path(x, other->executed), smt_eq(s, key, other->key));
@@ -68,7 +68,7 @@ static Term are_identical(Smt *s, Value a, Value b) {
 
 /* Each use of an undef has variables of its own, so only the operands can show that two are the same. */
 static bool is_same_operand(const Exec *x, const Event *earlier, const Event *event, uint32_t index) {
-  const Frame *frame = x->run->frame;
+  const Frame *frame = x->now->frame;
   return earlier->frame == frame && !frame->cfg->has_loops &&
          earlier->inst->operands[index] == event->inst->operands[index];
 }
@@ -92,12 +92,12 @@ typedef struct {
 
 static Repetition repeats(Exec *x, const Event *earlier, const Event *event) {
   Smt *s = x->smt;
-  Term next = smt_and(s, on_this_path(x, earlier->executed), smt_eq(s, earlier->key, x->run->state.events));
+  Term next = smt_and(s, on_this_path(x, earlier->executed), smt_eq(s, earlier->key, x->now->state.events));
   if (smt_is_false(s, next)) return (Repetition){next, next};
   Term same = smt_and(s, next, are_identical(s, earlier->callee, event->callee));
   same = smt_and(s, same, smt_not(s, has_changed_memory(x, earlier)));
   /* The writes of a summarised loop's earlier iterations are in no list. */
-  bool known = earlier->summaries == x->run->summaries;
+  bool known = earlier->summaries == x->now->summaries;
   for (uint32_t i = 0; i < event->arg_count; i++) {
     if (has_undef(s, earlier->args[i]) || has_undef(s, event->args[i]))
       known &= is_same_operand(x, earlier, event, i);

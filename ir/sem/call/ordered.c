@@ -62,7 +62,7 @@ static void ub_if_nosync_is_added(Exec *x) {
 
 /* LangRef, 'nosync', and item 4 of "Pointer Capture". LLVM takes the access to capture the address alone. */
 void sem_volatile_call_attrs(Exec *x, Value pointer) {
-  if (!x->run->inst->call) call_touch_hidden_memory(x, HIDDEN_READ | HIDDEN_WRITE);
+  if (!x->now->inst->call) call_touch_hidden_memory(x, HIDDEN_READ | HIDDEN_WRITE);
   ub_if_nosync_is_added(x);
   permission_capture(x, pointer.lanes[0], CAPTURE_ADDRESS, smt_bool(x->smt, true));
 }
@@ -157,7 +157,7 @@ static PlaceVec locate(Exec *x, const Ordered *o) {
  * handler changes it. */
 static Term comes_from_outside(Exec *x, const Ordered *o) {
   if (o->atomic || is_private(x, o->pointer)) return smt_bool(x->smt, o->atomic);
-  Term changed = exec_shared(x, "volatile value", 1, HINT_RARE, x->run->state.events, NO_TERM, NO_TERM);
+  Term changed = exec_shared(x, "volatile value", 1, HINT_RARE, x->now->state.events, NO_TERM, NO_TERM);
   /* A ptrtoint whose result gets nowhere counts too, and the other side may lack it. */
   if (is_unescaped_local(x, o->pointer)) exec_approximate_if(x, changed, "who can change a volatile local");
   return changed;
@@ -221,7 +221,7 @@ static Value exchange(Exec *x, const Ordered *o, Value found) {
        poison = smt_or(s, a.poison, b.poison);
   if (o->inst->flags & FLAG_WEAK)
     equal = smt_and(s, equal,
-                    o->atomic ? exec_shared(x, "exchange succeeds", 1, HINT_INT, x->run->state.events, NO_TERM, NO_TERM)
+                    o->atomic ? exec_shared(x, "exchange succeeds", 1, HINT_INT, x->now->state.events, NO_TERM, NO_TERM)
                               : exec_choose(x, 1, "weak exchange"));
   Value stored = exec_new_value(x, o->type), r = exec_new_value(x, o->inst->type);
   stored.lanes[0] = lane_select(s, equal, o->operands[1].lanes[0], a);

@@ -32,7 +32,7 @@ static Term own_key(Exec *x, const Event *call) {
   if (!is_keyed_by_arguments(call))
     return smt_const(
         s, 64,
-        hash_add(x->run->frame->instance, (uint64_t)call->part << 40 | (2 * (uint64_t)call->inst->reg + x->side)));
+        hash_add(x->now->frame->instance, (uint64_t)call->part << 40 | (2 * (uint64_t)call->inst->reg + x->side)));
   Term key = call->callee.type ? append_value(x, NO_TERM, call->callee) : smt_zero(s, 1);
   for (uint32_t i = 0; i < call->arg_count; i++)
     key = append_value(x, key, call->samples[i]);
@@ -52,7 +52,7 @@ typedef struct {
 static void consider(Exec *x, PureCallSearch *search, Term match, Term key) {
   Smt *s = x->smt;
   /* The callee reads any undef in memory once, so its result holds none. */
-  match = undef_fix_term(x, x->run->target ? undef_fix_term(&x->run->target->exec, match) : match);
+  match = undef_fix_term(x, x->run->hints ? undef_fix_term(x->run->hints->exec, match) : match);
   search->ambiguous =
       smt_or(s, search->ambiguous, smt_and(s, smt_and(s, search->matched, match), smt_ne(s, search->key, key)));
   search->key = smt_ite(s, smt_and(s, match, smt_not(s, search->matched)), key, search->key);
@@ -85,7 +85,7 @@ static void note_pure_match(Smt *s, PureCallMatch *pure_match, Term executed, Te
 
 /* The nth call of a callee most likely became the target's nth, so that is tried first. */
 static uint32_t counterpart(Exec *x, const Event *call) {
-  const EventVec *others = &x->run->target->pure_calls;
+  const EventVec *others = x->run->hints->pure_calls;
   uint32_t rank = 0, found = 0;
   VEC_EACH (earlier, &x->run->pure_calls)
     rank += events_are_alike(call, earlier);
@@ -99,18 +99,18 @@ static uint32_t counterpart(Exec *x, const Event *call) {
 
 static void search_target(Exec *x, const Event *call, PureCallSearch *search) {
   Smt *s = x->smt;
-  Run *target = x->run->target;
-  if (!x->run->pure_matches) x->run->pure_matches = ARENA_ARRAY(x->arena, PureCallMatch, target->pure_calls.count);
+  const Hints *hints = x->run->hints;
+  if (!x->run->pure_matches) x->run->pure_matches = ARENA_ARRAY(x->arena, PureCallMatch, hints->pure_calls->count);
   uint32_t first = counterpart(x, call);
-  for (uint32_t n = 0; n < target->pure_calls.count; n++) {
-    uint32_t i = (first + n) % target->pure_calls.count;
-    const Event *other = &target->pure_calls.items[i];
+  for (uint32_t n = 0; n < hints->pure_calls->count; n++) {
+    uint32_t i = (first + n) % hints->pure_calls->count;
+    const Event *other = &hints->pure_calls->items[i];
     if (!events_are_alike(call, other)) continue;
-    MismatchVec mismatches = event_mismatches(x, call, &target->exec, other, false);
+    MismatchVec mismatches = event_mismatches(x, call, hints->exec, other, false);
     Term match = smt_not(s, mismatches_any(s, &mismatches));
     note_pure_match(s, &x->run->pure_matches[i], call->executed, match, &mismatches);
     if (!share_keys(call, other)) continue;
-    if (has_undef(s, call) || has_undef(s, other)) match = refines(x, call, &target->exec, other, true);
+    if (has_undef(s, call) || has_undef(s, other)) match = refines(x, call, hints->exec, other, true);
     consider(x, search, is_keyed_by_arguments(call) ? match : smt_and(s, was_made(s, call, other), match), other->key);
   }
 }
@@ -135,7 +135,7 @@ Term pure_call_key(Exec *x, Event *call) {
     samples[i] = undef_fix(x, call->args[i]);
   call->samples = samples;
   PureCallSearch search = {own_key(x, call), smt_bool(s, false), smt_bool(s, false)};
-  if (x->run->target) search_target(x, call, &search);
+  if (x->run->hints) search_target(x, call, &search);
   if (!is_keyed_by_arguments(call)) search_own(x, call, &search);
   exec_approximate_if(x, search.ambiguous, "a pure call matches several others");
   return search.key;

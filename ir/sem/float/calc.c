@@ -19,7 +19,7 @@ void float_tell(Exec *x, Term condition, const Inst *inst, const char *text) {
   if (!smt_is_false(x->smt, fact.when)) VEC_PUSH(x->arena, &float_state(x)->facts, fact);
 }
 
-static bool is_sampled(const Exec *x) { return x->world->floats >= FLOATS_SAMPLED; }
+static bool is_sampled(const Exec *x) { return x->world->modes.floats >= FLOATS_SAMPLED; }
 
 /* ---- Encodings ---- */
 
@@ -98,14 +98,14 @@ static Term keep_encoding(Calc *c, Term number, Term bits) {
 
 void calc_approximate_if(Calc *c, Term condition, const char *why) {
   float_state(c->x)->approximated |= !smt_is_false(c->s, condition);
-  if (c->x->world->floats >= FLOATS_LOOSE && c->x->side == SIDE_SOURCE)
+  if (c->x->world->modes.floats >= FLOATS_LOOSE && c->x->side == SIDE_SOURCE)
     c->loose = smt_or(c->s, c->loose, condition);
   else
     exec_approximate_if(c->x, condition, why);
 }
 
 void calc_approximate_source_if(Calc *c, Term condition, const char *why) {
-  if (c->x->world->floats < FLOATS_LOOSE || c->x->side == SIDE_SOURCE) calc_approximate_if(c, condition, why);
+  if (c->x->world->modes.floats < FLOATS_LOOSE || c->x->side == SIDE_SOURCE) calc_approximate_if(c, condition, why);
 }
 
 /* ---- Flags ---- */
@@ -143,7 +143,7 @@ static Term flush(Calc *c, FloatFormat f, Term a, bool input) {
   if (input || mode == DENORMAL_DYNAMIC) calc_approximate_if(c, flushed, "the flushing of a denormal");
   if (mode == DENORMAL_DYNAMIC) {
     Term which = smt_const(s, 2, 2u * single + input);
-    const FloatEnv *env = c->x->run->state.float_env;
+    const FloatEnv *env = c->x->now->state.float_env;
     Term actual = exec_shared(c->x, "denormal mode", 2, HINT_INT, which, env ? env->epoch : NO_TERM, NO_TERM);
     flushed = smt_and(s, flushed, smt_bit(s, actual, 0));
     keeps_sign = smt_bit(s, actual, 1);
@@ -289,7 +289,7 @@ Lane calc_on_bits(Exec *x, const MathCall *call) {
   if (c.op == MATH_COPYSIGN) a = float_with_sign(s, a, smt_sign(s, choose_operand_zero(&c, c.args[1])));
   a = choose_result(&c, a, false);
   if (c.op == MATH_NEG && c.outcome.parts[0]) c.outcome.copied |= c.outcome.parts[0]->copied;
-  Term exact = call->variant & MATH_OPAQUE && x->world->float_tracing ? NO_TERM : a;
+  Term exact = call->variant & MATH_OPAQUE && x->world->modes.float_tracing ? NO_TERM : a;
   if (is_sampled(x)) a = c.op == MATH_COPYSIGN ? tolerance_apply(&c, a) : tolerance_copy(&c, a);
   bool keeps_encoding = call->result->real == REAL_X86_FP80 && a == exact;
   Term bits =

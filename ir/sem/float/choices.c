@@ -16,7 +16,7 @@ typedef VEC(FloatChoice) FloatChoiceVec;
 
 /* A choice that is undef is a new one at each use, so there is nothing to copy. */
 static bool copies(const Calc *c) {
-  return c->x->world->floats == FLOATS_COPIED && !c->x->world->replay && !c->x->run->undef_operands;
+  return c->x->world->modes.floats == FLOATS_COPIED && !c->x->world->modes.replay && !c->x->now->undef_operands;
 }
 
 static uint64_t pick_key(const Calc *c, Term number, const char *what) {
@@ -34,10 +34,10 @@ static void offer_pick(Calc *c, Term number, const char *what, Term choice, Term
 
 /* The target's picks for one size are taken in turn, and then again: a loop may repeat what the target has hoisted. */
 static const FloatChoice *next_pick(Calc *c, Term number, const char *what) {
-  const Run *target = c->x->run->target;
+  const Hints *hints = c->x->run->hints;
   uint64_t key = pick_key(c, number, what);
   const FloatChoiceVec *picks =
-      copies(c) && target && target->floats ? map_get_pointer(&target->floats->picks, key) : NULL;
+      copies(c) && hints && hints->floats ? map_get_pointer(&hints->floats->picks, key) : NULL;
   if (!picks) return NULL;
   Map *taken = &float_state(c->x)->picks_taken;
   uint64_t count = map_get(taken, key);

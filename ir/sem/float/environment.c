@@ -60,7 +60,7 @@ static void note_mode(Exec *x, Term when, Term old, Term mode, const char *subje
     exec_approximate_if(x, smt_and(s, when, smt_ne(s, mode, smt_const(s, MODE_BITS, MODE_TO_NEAREST))),
                         "a rounding mode that a source without strictfp need not expect");
   uint64_t number;
-  if (x->run->limits.trace && smt_get_u64(s, mode, &number) && number < MODE_COUNT)
+  if (x->run->options.trace && smt_get_u64(s, mode, &number) && number < MODE_COUNT)
     float_tell(x, smt_and(s, when, smt_ne(s, old, mode)), NULL,
                arena_printf(x->arena, "%s, the rounding mode is %s", subject, mode_names[number]));
 }
@@ -73,7 +73,7 @@ void float_env_enter(Exec *x) {
   /* LangRef, 'Floating-Point Environment': without strictfp it is the default one. */
   if (!float_survey(x->world)->sides[SIDE_SOURCE].strictfp) env->rounding = to_nearest;
   note_mode(x, smt_bool(s, true), to_nearest, env->rounding, "on entry");
-  x->run->state.float_env = env;
+  x->now->state.float_env = env;
 }
 
 const FloatEnv *float_env_merge(Exec *x, Term first, const FloatEnv *a, const FloatEnv *b) {
@@ -90,33 +90,33 @@ const FloatEnv *float_env_merge(Exec *x, Term first, const FloatEnv *a, const Fl
 }
 
 Term float_env_rounds(Exec *x, Rounding rounding) {
-  const FloatEnv *env = x->run->state.float_env;
+  const FloatEnv *env = x->now->state.float_env;
   if (!env) return smt_bool(x->smt, rounding == ROUND_NEAREST_EVEN);
   return smt_eq(x->smt, env->rounding, smt_const(x->smt, MODE_BITS, mode_numbers[rounding]));
 }
 
 Term float_env_target_mode(Exec *x) {
   Smt *s = x->smt;
-  const FloatEnv *env = x->run->state.float_env;
+  const FloatEnv *env = x->now->state.float_env;
   Term none = smt_zero(s, MODE_BITS);
   return env ? smt_ite(s, smt_ult(s, env->rounding, smt_const(s, MODE_BITS, MODE_COUNT)), none, env->rounding) : none;
 }
 
 void float_env_raise(Exec *x, const Term required[EXCEPTION_COUNT], const Term allowed[EXCEPTION_COUNT]) {
-  FloatEnv *env = copy_of(x, x->run->state.float_env);
+  FloatEnv *env = copy_of(x, x->now->state.float_env);
   for (FloatException e = 0; e < EXCEPTION_COUNT; e++) {
     env->required[e] = smt_or(x->smt, env->required[e], required[e]);
     env->allowed[e] = smt_or(x->smt, env->allowed[e], allowed[e]);
   }
-  x->run->state.float_env = env;
+  x->now->state.float_env = env;
 }
 
 void float_env_forget(Exec *x, Term epoch) {
-  if (x->run->state.float_env) x->run->state.float_env = any_environment(x, epoch);
+  if (x->now->state.float_env) x->now->state.float_env = any_environment(x, epoch);
 }
 
 void float_env_note_endless_loop(Exec *x) {
-  const FloatEnv *env = x->run->state.float_env;
+  const FloatEnv *env = x->now->state.float_env;
   if (!env) return;
   FloatState *state = float_state(x);
   Term reached = run_reached(x);
@@ -167,7 +167,7 @@ static bool is_library_call(const Event *call) {
 }
 
 void float_env_before_call(Exec *x, Event *call) {
-  if (x->run->state.float_env && is_strictfp_arithmetic(call))
+  if (x->now->state.float_env && is_strictfp_arithmetic(call))
     call->promises.excluded &= ~(uint32_t)EFFECT_READ_INACCESSIBLE;
 }
 
@@ -185,7 +185,7 @@ static void raise_by_pure_call(Exec *x, const Event *call) {
 
 void float_env_after_call(Exec *x, const Event *call) {
   Smt *s = x->smt;
-  const FloatEnv *old = x->run->state.float_env;
+  const FloatEnv *old = x->now->state.float_env;
   if (!old) return;
   if (event_is_pure(call) && float_survey(x->world)->exceptions && is_strictfp_arithmetic(call))
     raise_by_pure_call(x, call);
@@ -199,7 +199,7 @@ void float_env_after_call(Exec *x, const Event *call) {
                         arena_printf(x->arena, "what %s does to the floating-point environment", call->name));
   }
   note_mode(x, call->enabled, old->rounding, env->rounding, arena_printf(x->arena, "after %s", call->name));
-  x->run->state.float_env = float_env_merge(x, call->enabled, env, old);
+  x->now->state.float_env = float_env_merge(x, call->enabled, env, old);
 }
 
 /* ---- Refinement ---- */
@@ -269,27 +269,27 @@ const char *float_env_describe(Arena *arena, uint32_t what) {
 
 static Value get_rounding(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   (void)args, (void)variant;
-  if (!x->run->state.float_env) return intrinsic_decline(x, call, "without strictfp");
+  if (!x->now->state.float_env) return intrinsic_decline(x, call, "without strictfp");
   permission_call(x, EFFECT_READ_INACCESSIBLE);
   Value result = exec_new_value(x, call->type);
-  result.lanes[0].bits = x->run->state.float_env->rounding;
+  result.lanes[0].bits = x->now->state.float_env->rounding;
   return result;
 }
 
 static Value set_rounding(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   (void)variant;
   Smt *s = x->smt;
-  if (!x->run->state.float_env) return intrinsic_decline(x, call, "without strictfp");
+  if (!x->now->state.float_env) return intrinsic_decline(x, call, "without strictfp");
   permission_call(x, EFFECT_WRITE_INACCESSIBLE);
   /* The LangRef does not say what poison does here. */
   Lane mode = undef_fix(x, args[0]).lanes[0];
   run_disputed_ub_if(x, mode.poison, "a rounding mode that is poison");
-  FloatEnv *env = copy_of(x, x->run->state.float_env);
+  FloatEnv *env = copy_of(x, x->now->state.float_env);
   env->rounding = mode.bits;
   if (!smt_is_false(s, mode.poison))
     env->rounding = smt_ite(s, mode.poison, exec_choose(x, MODE_BITS, "rounding mode"), mode.bits);
   note_mode(x, smt_bool(s, true), env->rounding, env->rounding, "");
-  x->run->state.float_env = env;
+  x->now->state.float_env = env;
   return exec_new_value(x, call->type);
 }
 

@@ -29,7 +29,7 @@ static Term left_open(Calc *c, const FloatOp *primitive, FloatException e, Term 
   uint32_t code = primitive ? primitive->kind : c->call->variant & ~(uint32_t)MATH_QUIETS;
   const char *name = arena_printf(c->x->arena, "%s %x from %s to %s raises %s", primitive ? "primitive" : "function",
                                   code, c->call->types[0]->text, c->call->result->text, float_exception_name(e));
-  Term mode = c->x->run->state.float_env->rounding;
+  Term mode = c->x->now->state.float_env->rounding;
   exec_approximate_if(c->x, applies, "an exception that depends on the machine or its library");
   return smt_and(s, applies, exec_shared(c->x, name, 1, HINT_RARE, mode, a, b));
 }
@@ -219,17 +219,17 @@ void exceptions_raise(Calc *c, Term result, Term poison) {
     Term bit = smt_bit(s, raised, e);
     required[e] = behavior == EXCEPT_STRICT ? smt_and(s, bit, smt_not(s, anything)) : smt_bool(s, false);
     allowed[e] = smt_or(s, bit, anything);
-    if (x->run->limits.trace) float_tell(x, bit, inst, arena_printf(x->arena, "raises %s", float_exception_name(e)));
+    if (x->run->options.trace) float_tell(x, bit, inst, arena_printf(x->arena, "raises %s", float_exception_name(e)));
   }
   float_env_raise(x, required, allowed);
 }
 
-bool exceptions_ignored_alike(const Run *source) {
+bool exceptions_ignored_alike(const Run *source, const Run *target) {
   const FloatUse *use = &float_survey(source->exec.world)->sides[SIDE_SOURCE];
-  const FloatState *own = source->floats, *target = source->target->floats;
-  if (!target || (use->ignores_exceptions && !use->keeps_exceptions)) return true;
-  for (uint32_t i = 0; i < target->ignored.capacity; i++) {
-    const MapEntry *entry = &target->ignored.entries[i];
+  const FloatState *own = source->floats, *other = target->floats;
+  if (!other || (use->ignores_exceptions && !use->keeps_exceptions)) return true;
+  for (uint32_t i = 0; i < other->ignored.capacity; i++) {
+    const MapEntry *entry = &other->ignored.entries[i];
     if (entry->value && !(own && map_get(&own->ignored, entry->key))) return false;
   }
   return true;

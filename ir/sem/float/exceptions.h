@@ -9,4 +9,4 @@ void exceptions_raise(Calc *c, Term result, Term poison);
 
 /* Whether the target ignores exceptions only of operations whose exceptions the source ignores. It may err towards
  * false. */
-bool exceptions_ignored_alike(const Run *source);
+bool exceptions_ignored_alike(const Run *source, const Run *target);

@@ -79,7 +79,7 @@ static FastMathVec fast_math_to_imitate(Calc *c, const FloatState *target, Term 
   }
   if (found.count) return found;
   add_fast_math(c->x->arena, &found, widest);
-  if (c->x->world->float_tracing == TRACING_ON) add_fast_math(c->x->arena, &found, (FastMath){0});
+  if (c->x->world->modes.float_tracing == TRACING_ON) add_fast_math(c->x->arena, &found, (FastMath){0});
   return found;
 }
 
@@ -116,7 +116,7 @@ static void apply_in_target(Calc *c) {
     TargetFloatOp claim = {outcome->key, exact, c->format, c->op, rounds, outcome->claim};
     VEC_PUSH(c->x->arena, &float_state(c->x)->claims, claim);
   }
-  if (c->x->world->float_tracing && outcome->claim.flags) {
+  if (c->x->world->modes.float_tracing && outcome->claim.flags) {
     exec_approximate_if(c->x, smt_bool(c->s, true), "a fast-math flag that allows rewrites");
     outcome->number = traced(c, outcome->claim, exact);
   }
@@ -133,8 +133,8 @@ static void meet_everywhere(Calc *c) {
 
 static void apply_in_source(Calc *c, bool is_identity) {
   FloatOutcome *outcome = &c->outcome;
-  const Run *other = c->x->run->target;
-  const FloatState *target = other && other->floats ? other->floats : &(FloatState){0};
+  const Hints *hints = c->x->run->hints;
+  const FloatState *target = hints && hints->floats ? hints->floats : &(FloatState){0};
   if (!is_identity) meet_everywhere(c);
 
   Term exact = outcome->number;
@@ -145,7 +145,7 @@ static void apply_in_source(Calc *c, bool is_identity) {
     Term key = result == results.items ? own_key(c, exact) : fast_math_key(c->x, c->format, *result);
     if (!passes_on(c, key)) fast_math_grant(c->x, key, outcome->fmf);
   }
-  if (c->x->world->float_tracing && outcome->fmf.flags && !rewritten)
+  if (c->x->world->modes.float_tracing && outcome->fmf.flags && !rewritten)
     outcome->number = imitate(c, target, outcome->key, exact);
 }
 
@@ -156,7 +156,8 @@ void fast_math_apply(Calc *c) {
   bool has_fast_math = (c->flags | c->x->function->attrs.fast_math) & relevant;
   if (has_fast_math) calc_approximate_source_if(c, smt_bool(c->s, true), "a fast-math flag that allows rewrites");
   float_state(c->x)->inexact |= has_fast_math || math_is_library(c->op);
-  if (c->x->world->floats >= FLOATS_LOOSE || (!sides[SIDE_SOURCE].rewrite_flags && !sides[SIDE_TARGET].rewrite_flags))
+  if (c->x->world->modes.floats >= FLOATS_LOOSE ||
+      (!sides[SIDE_SOURCE].rewrite_flags && !sides[SIDE_TARGET].rewrite_flags))
     return;
 
   bool counts = calc_rounds(c) || relevant != FLAG_FPMATH || c->flags & FLAG_FPMATH;
@@ -199,11 +200,11 @@ static bool has_comparison(const Map *comparisons, uint64_t how) {
   return false;
 }
 
-bool fast_math_comparisons_agree(const Run *source) {
-  const FloatState *own = source->floats, *target = source->target->floats;
-  if (!own || !target || !has_comparison(&own->comparisons, COMPARED_WITHOUT)) return true;
-  for (uint32_t i = 0; i < target->comparisons.capacity; i++) {
-    MapEntry entry = target->comparisons.entries[i];
+bool fast_math_comparisons_agree(const Run *source, const Run *target) {
+  const FloatState *own = source->floats, *other = target->floats;
+  if (!own || !other || !has_comparison(&own->comparisons, COMPARED_WITHOUT)) return true;
+  for (uint32_t i = 0; i < other->comparisons.capacity; i++) {
+    MapEntry entry = other->comparisons.entries[i];
     if (entry.value & COMPARED_WITH_REASSOC && map_get(&own->comparisons, entry.key) != COMPARED_WITH_REASSOC)
       return false;
   }
@@ -235,13 +236,13 @@ static bool mentions_any(Exec *x, Term formula, const TargetFloatOpVec *claims) 
  *
  * Any other flag set is safe where the proof took nothing of its result but that both sides have the same term, and all
  * of the source's operations that give that term have those flags. */
-FlagsCheck fast_math_check(const Run *source, Term formula) {
-  Exec *x = &source->target->exec;
-  const FloatState none = {0}, *own = source->floats ? source->floats : &none, *target = source->target->floats;
+FlagsCheck fast_math_check(const Run *source, Run *target, Term formula) {
+  Exec *x = &target->exec;
+  const FloatState none = {0}, *own = source->floats ? source->floats : &none, *other = target->floats;
   /* Undef inputs make terms differ. The pair has been proved without them before. */
-  if (!target || x->world->undef_inputs || x->world->float_tracing) return FLAGS_INHERITED;
+  if (!other || x->world->modes.undef_inputs || x->world->modes.float_tracing) return FLAGS_INHERITED;
   TargetFloatOpVec partial = {0};
-  VEC_EACH (claim, &target->claims) {
+  VEC_EACH (claim, &other->claims) {
     const FastMath *everywhere = own->everywhere[claim->rounds], *granted = map_get_pointer(&own->granted, claim->key);
     if (!claim->fmf.flags) continue;
     if (granted && everywhere && fast_math_covers(*everywhere, claim->fmf)) continue;
@@ -249,7 +250,7 @@ FlagsCheck fast_math_check(const Run *source, Term formula) {
     VEC_PUSH(x->arena, &partial, *claim);
   }
   /* A watcher replaces terms by ones that are only proved equal. */
-  if (partial.count && (!formula || source->limits.watcher.see || mentions_any(x, formula, &partial)))
+  if (partial.count && (!formula || source->options.watcher.see || mentions_any(x, formula, &partial)))
     return FLAGS_TO_TRACE;
   return FLAGS_INHERITED;
 }

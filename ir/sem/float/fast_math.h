@@ -30,7 +30,7 @@ void fast_math_negate(Calc *c);
 /* A comparison under reassoc may be regrouped with an operand's operation that has it too. The second says whether the
  * target has no such comparison that the source may lack. */
 void fast_math_compare(Calc *c, Term result);
-bool fast_math_comparisons_agree(const Run *source);
+bool fast_math_comparisons_agree(const Run *source, const Run *target);
 
 /* The name under which operations with this result are filed. It ignores the sign. */
 Term fast_math_key(Exec *x, FloatFormat f, Term number);
@@ -40,4 +40,4 @@ const FastMath *fast_math_granted(Exec *x, Term key);
 void fast_math_grant(Exec *x, Term key, FastMath fmf);
 
 /* As sem_float_check_flags(). */
-FlagsCheck fast_math_check(const Run *source, Term formula);
+FlagsCheck fast_math_check(const Run *source, Run *target, Term formula);

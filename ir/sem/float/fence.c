@@ -31,7 +31,7 @@ Term fence_apply(Calc *c, Term bits) {
   Smt *s = c->s;
   FloatState *state = float_state(c->x);
   const FloatUse *sides = float_survey(c->x->world)->sides;
-  if (!sides[SIDE_SOURCE].fences || c->x->world->floats >= FLOATS_LOOSE || fence_gives_operand(c, 0)) return bits;
+  if (!sides[SIDE_SOURCE].fences || c->x->world->modes.floats >= FLOATS_LOOSE || fence_gives_operand(c, 0)) return bits;
   if (!sides[SIDE_TARGET].fences)
     map_put(c->x->arena, &state->unfenced, fast_math_key(c->x, c->format, c->given[0]), 1);
   bool is_undef = smt_op(s, bits) == OP_VAR && smt_kinds(s, bits) & VAR_ANY_UNDEF;

@@ -87,7 +87,8 @@ static Value each_float(Exec *x, const Inst *inst, Value value, uint32_t variant
 }
 
 Value sem_float_result_flags(Exec *x, const Inst *inst, Value value) {
-  Flags bearing = FLAG_NNAN | FLAG_NINF | FLAG_NSZ | (x->world->floats >= FLOATS_SAMPLED ? (Flags)REWRITE_FLAGS : 0);
+  Flags bearing =
+      FLAG_NNAN | FLAG_NINF | FLAG_NSZ | (x->world->modes.floats >= FLOATS_SAMPLED ? (Flags)REWRITE_FLAGS : 0);
   return (inst->flags | x->function->attrs.fast_math) & bearing ? each_float(x, inst, value, MATH_COPY) : value;
 }
 
@@ -211,12 +212,12 @@ static Term is_excused(Smt *s, const FloatState *source, const Errors *errors) {
   return excused;
 }
 
-Term sem_float_disregards_more_errno(const Run *source) {
+Term sem_float_disregards_more_errno(const Run *source, const Run *target) {
   Smt *s = source->exec.smt;
-  const FloatState none = {0}, *own = source->floats ? source->floats : &none, *target = source->target->floats;
+  const FloatState none = {0}, *own = source->floats ? source->floats : &none, *other = target->floats;
   Term more = smt_bool(s, false);
-  if (!target) return more;
-  VEC_EACH (errors, &target->errors)
+  if (!other) return more;
+  VEC_EACH (errors, &other->errors)
     more = smt_or(s, more, smt_and(s, errors->disregarded, smt_not(s, is_excused(s, own, errors))));
   VEC_EACH (errors, &own->errors)
     more = smt_and(s, more, smt_not(s, errors->disregarded));
@@ -230,7 +231,7 @@ void sem_float_set_errno(Exec *x, const Inst *call, const Value *args, const Int
   Smt *s = x->smt;
   FloatState *state = float_state(x);
   Term never = smt_bool(s, false), reached = run_reached(x);
-  Errors holds = state->errno_holds.domain && state->after_errno == x->run->state.shared
+  Errors holds = state->errno_holds.domain && state->after_errno == x->now->state.shared
                      ? state->errno_holds
                      : (Errors){never, never, never, NO_TERM};
   set_errno(x, "errno = EDOM", smt_and(s, errors.domain, smt_not(s, holds.domain)));
@@ -239,7 +240,7 @@ void sem_float_set_errno(Exec *x, const Inst *call, const Value *args, const Int
   Term domain = smt_and(s, reached, errors.domain), range = smt_and(s, reached, errors.range);
   state->errno_holds.domain = smt_and(s, smt_or(s, holds.domain, domain), smt_not(s, range));
   state->errno_holds.range = smt_or(s, smt_and(s, holds.range, smt_not(s, domain)), range);
-  state->after_errno = x->run->state.shared;
+  state->after_errno = x->now->state.shared;
   bool rewritable = call->flags & (FLAG_AFN | FLAG_REASSOC) && call->flags & FLAG_NNAN && call->flags & FLAG_NINF;
   if (rewritable) {
     Term earlier = (Term)map_get(&state->rewritable_calls, (uintptr_t)call);
@@ -249,20 +250,22 @@ void sem_float_set_errno(Exec *x, const Inst *call, const Value *args, const Int
   VEC_PUSH(x->arena, &state->errors, errors);
 }
 
-bool sem_float_copied_in_part(const Run *source) {
-  const FloatState *target = source->target->floats;
-  return target && target->more_choices && (!source->floats || source->floats->picks_taken.count < target->picks.count);
+bool sem_float_copied_in_part(const Run *source, const Run *target) {
+  const FloatState *other = target->floats;
+  return other && other->more_choices && (!source->floats || source->floats->picks_taken.count < other->picks.count);
 }
 
 bool sem_float_has_copied(const Run *run) { return run->floats && run->floats->copied; }
 bool sem_float_is_approximate(const Run *run) { return run->floats && run->floats->approximated; }
 
-bool sem_float_may_be_sampled(const Run *source) {
-  const FloatState *own = source->floats, *other = source->target->floats;
+bool sem_float_may_be_sampled(const Run *source, const Run *target) {
+  const FloatState *own = source->floats, *other = target->floats;
   return (own && own->inexact) || (other && other->inexact);
 }
 
-FlagsCheck sem_float_check_flags(const Run *source, Term formula) { return fast_math_check(source, formula); }
+FlagsCheck sem_float_check_flags(const Run *source, Run *target, Term formula) {
+  return fast_math_check(source, target, formula);
+}
 
 bool sem_float_keeps_exceptions(World *world) {
   const FloatSurvey *survey = float_survey(world);
@@ -278,9 +281,9 @@ static bool fixes_dynamic_mode(DenormalMode source, DenormalMode target) {
          (source.output == DENORMAL_DYNAMIC && target.output != DENORMAL_DYNAMIC);
 }
 
-const char *sem_float_approximation(const Run *source) {
+const char *sem_float_approximation(const Run *source, const Run *target) {
   World *world = source->exec.world;
-  const FunctionAttrs *before = &run_source(&source->exec)->attrs, *after = &run_checked(&source->target->exec)->attrs;
+  const FunctionAttrs *before = &run_source(&source->exec)->attrs, *after = &run_checked(&target->exec)->attrs;
   const FloatUse *sides = float_survey(world)->sides;
   if (after->fast_math & ~before->fast_math) return "the target has a fast-math attribute that the source lacks";
   if (before->flags & ~after->flags & FN_STRICTFP) return "the target is no longer strictfp";
@@ -292,11 +295,12 @@ const char *sem_float_approximation(const Run *source) {
       return "the target has an !fpmath that the source may lack";
 
   /* These compare terms, which undef inputs make differ. The run without those has been checked before. */
-  if (world->undef_inputs) return NULL;
-  if (!fast_math_comparisons_agree(source))
+  if (world->modes.undef_inputs) return NULL;
+  if (!fast_math_comparisons_agree(source, target))
     return "the target has reassoc on a comparison that the source may not have";
-  return exceptions_ignored_alike(source) ? NULL
-                                          : "the target ignores floating-point exceptions that the source does not";
+  return exceptions_ignored_alike(source, target)
+             ? NULL
+             : "the target ignores floating-point exceptions that the source does not";
 }
 
 static bool assumes_more(DenormalMode source, DenormalMode target) {

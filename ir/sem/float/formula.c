@@ -17,8 +17,8 @@ typedef struct {
 } Algebra;
 
 RealTable *formula_table(Exec *x) {
-  if (!x->world->reals) x->world->reals = real_table_new(x->world->arena);
-  return x->world->reals;
+  if (!x->world->caches->reals) x->world->caches->reals = real_table_new(x->world->arena);
+  return x->world->caches->reals;
 }
 
 static RealExpr plus(const Algebra *g, RealExpr a, RealExpr b) { return real_add(formula_table(g->x), a, b); }

@@ -59,12 +59,12 @@ static void except(PartialResult *r, Term condition, Term value) {
 }
 
 static Term done(const PartialResult *r) {
-  if (r->folded && r->c->x->world->floats >= FLOATS_SAMPLED) {
+  if (r->folded && r->c->x->world->modes.floats >= FLOATS_SAMPLED) {
     r->c->by_host = !smt_is_false(r->c->s, r->inexact);
     return r->value;
   }
   /* A replay has the host's values, where there are any. */
-  bool made_up = r->c->x->world->replay && !r->folded;
+  bool made_up = r->c->x->world->modes.replay && !r->folded;
   (made_up ? calc_approximate_if : calc_approximate_source_if)(r->c, r->inexact,
                                                                "the rounding of a maths library function");
   return r->value;

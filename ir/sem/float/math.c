@@ -219,10 +219,10 @@ static Lane compute_lane(Exec *x, const MathCall *call) {
 
 /* An undef in one lane does not make another lane's choices undef. */
 Lane math_lane(Exec *x, const MathCall *call) {
-  bool in_any_lane = x->run->undef_operands;
-  x->run->undef_operands &= undef_in_lanes(x->smt, call->lanes, call->count);
+  bool in_any_lane = x->now->undef_operands;
+  x->now->undef_operands &= undef_in_lanes(x->smt, call->lanes, call->count);
   Lane result = compute_lane(x, call);
-  x->run->undef_operands = in_any_lane;
+  x->now->undef_operands = in_any_lane;
   return result;
 }
 

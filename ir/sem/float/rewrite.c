@@ -211,7 +211,7 @@ static bool contract(Calc *c, const FloatState *target) {
 /* a / b, with the flags of the target's own division traced, if that is being done. */
 static Term quotient_in_target(Calc *c, const FloatState *target, Term a, Term b) {
   Term quotient = float_binary(c->s, FLOAT_DIV, c->format, a, b);
-  const FloatOutcome *other = c->x->world->float_tracing ? offered(c, target, quotient) : NULL;
+  const FloatOutcome *other = c->x->world->modes.float_tracing ? offered(c, target, quotient) : NULL;
   return other && other->op == MATH_DIV ? other->number : quotient;
 }
 
@@ -241,7 +241,7 @@ static bool shrink(Calc *c, const FloatState *target) {
   Term result = narrow ? library_in_format(c, FORMAT_SINGLE, narrow) : NO_TERM;
   const FloatOutcome *other = result ? offered(c, target, result) : NULL;
   if (!other || !inherit_fast_math(c, other, 0)) return false;
-  if (c->x->world->float_tracing) result = other->number;
+  if (c->x->world->modes.float_tracing) result = other->number;
   c->outcome.number = float_convert(c->s, c->format, FORMAT_SINGLE, result);
   return true;
 }
@@ -338,7 +338,7 @@ bool rewrite_follow(Calc *c, const FloatState *target) {
   if (flags & (FLAG_REASSOC | FLAG_AFN)) outcome->formula = formula(c, false);
 
   /* The target's undefs, which a pure call can bring in, are not the source's to pick afresh. */
-  if (!c->x->run->target || smt_kinds(c->s, outcome->number) & VAR_TARGET_UNDEF || target_has_it_too(c, target))
+  if (!c->x->run->hints || smt_kinds(c->s, outcome->number) & VAR_TARGET_UNDEF || target_has_it_too(c, target))
     return false;
   if (flags & FLAG_CONTRACT && c->op <= MATH_SUB && contract(c, target)) return true;
   if (flags & FLAG_ARCP && (c->op == MATH_MUL || c->op == MATH_DIV) && reciprocate(c, target)) return true;

@@ -34,7 +34,7 @@ static bool relies_on_mode(const Calc *c) {
 void rounding_check_mode(Calc *c) {
   const Inst *inst = c->call->inst;
   Rounding rounding;
-  if (!c->x->run->state.float_env || !relies_on_mode(c)) return;
+  if (!c->x->now->state.float_env || !relies_on_mode(c)) return;
   if (!stated_mode(inst, &rounding)) {
     if (float_is_constrained(inst)) permission_call(c->x, EFFECT_READ_INACCESSIBLE);
     return;

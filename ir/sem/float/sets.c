@@ -6,7 +6,7 @@
 
 /* The standard variables are the target's, since it runs first. */
 static Term standard_variable(Exec *x, VarInfo info, uint64_t key) {
-  Map *known = &float_state(x->run->target ? &x->run->target->exec : x)->standard_undefs;
+  Map *known = &float_state(x->run->hints ? x->run->hints->exec : x)->standard_undefs;
   info.kind = VAR_TARGET_UNDEF;
   if (!map_get(known, key)) map_put(x->arena, known, key, smt_var(x->smt, info));
   return (Term)map_get(known, key);

@@ -97,12 +97,12 @@ static ExtraPayloads payloads_of(const char *triple) {
 }
 
 const FloatSurvey *float_survey(World *world) {
-  if (world->float_survey) return world->float_survey;
+  if (world->caches->float_survey) return world->caches->float_survey;
   FloatSurvey *survey = ARENA_NEW(world->arena, FloatSurvey);
   const Pair *pair = world->pair;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     survey_function(&survey->sides[side], pair->functions[side]);
-    for (uint32_t i = 0; world->inline_mode != INLINE_NONE && i < pair->global_count; i++) {
+    for (uint32_t i = 0; world->options.inline_mode != INLINE_NONE && i < pair->global_count; i++) {
       const Function *callee = pair->globals[i]->sides[side].function;
       if (callee && callee->blocks) survey_function(&survey->sides[side], callee);
     }
@@ -115,5 +115,5 @@ const FloatSurvey *float_survey(World *world) {
   survey->environment = source->strictfp || target->strictfp;
   survey->exceptions = source->strictfp && !all_ignored;
   survey->payloads = payloads_of(pair->triple);
-  return world->float_survey = survey;
+  return world->caches->float_survey = survey;
 }

@@ -122,7 +122,7 @@ void tolerance_read(Calc *c) {
 
 /* One sum or product on its own offers nothing to rewrite, and the target has left it as it is. */
 static bool stands_alone(const Calc *c) {
-  const FloatState *target = c->x->run->target->floats;
+  const FloatState *target = c->x->run->hints->floats;
   return c->op <= MATH_MUL && !(c->flags & FLAG_FPMATH) && !has_computed_operand(c) && target &&
          map_get(&target->sampled, operation_key(c));
 }
@@ -234,7 +234,7 @@ static Term apply_in_target(Calc *c, Term number) {
   if (!accurate && !smt_is_true(s, float_is_nan(s, c->format, number)))
     exec_approximate_if(c->x, smt_bool(s, true), "a fast-math flag that allows rewrites");
 
-  Rewritten other = c->x->world->floats == FLOATS_REWRITTEN ? rewrite(c, number) : (Rewritten){0};
+  Rewritten other = c->x->world->modes.floats == FLOATS_REWRITTEN ? rewrite(c, number) : (Rewritten){0};
   if (other.number && other.number != number) {
     float_tell(c->x, smt_bool(s, true), c->call->inst, other.how);
     number = other.number;

@@ -113,7 +113,7 @@ static Value guard(Exec *x, const Inst *call, const Value *args, uint32_t varian
   Value *passed = arena_copy(x->arena, args, call->operand_count * sizeof *args);
   passed[0] = exec_new_value(x, args[0].type);
   Value result = call_unknown(x, call, passed, fails, "a guard that fails");
-  x->run->halted = smt_or(s, x->run->halted, smt_and(s, x->run->state.path->reached, fails));
+  x->run->halted = smt_or(s, x->run->halted, smt_and(s, x->now->state.path->reached, fails));
   return result;
 }
 

@@ -28,7 +28,7 @@ const Intrinsic *intrinsic_find(const char *name) {
 }
 
 Value intrinsic_decline(Exec *x, const Inst *call, const char *circumstance) {
-  x->run->declined = arena_printf(x->arena, "%s %s", x->run->inst->call->function->intrinsic, circumstance);
+  x->now->declined = arena_printf(x->arena, "%s %s", x->now->inst->call->function->intrinsic, circumstance);
   return exec_new_value(x, call->type);
 }
 

@@ -180,11 +180,11 @@ static Value stack_restore(Exec *x, const Inst *call, const Value *args, uint32_
   Lane saved = args[0].lanes[0];
   if (!smt_is_true(s, smt_is_zero(s, saved.provenance)))
     return exec_unsupported(x, "llvm.stackrestore of an unknown pointer");
-  for (uint32_t k = 0; k < x->run->state.slot_count; k++) {
+  for (uint32_t k = 0; k < x->now->state.slot_count; k++) {
     const Local *local = &x->run->locals.items[k];
     Term later =
         smt_ule(s, smt_sub(s, saved.bits, stack_start(x, args[0].type)), smt_const(s, args[0].type->bits, k + 1));
-    if (local->kind != LOCAL_STACK || smt_is_false(s, later) || !x->run->state.slots[k].contents) continue;
+    if (local->kind != LOCAL_STACK || smt_is_false(s, later) || !x->now->state.slots[k].contents) continue;
     Place start = local_place(x, k, smt_zero(s, x->world->offset_bits));
     start.when = later;
     contents_reset(x, &start, local->size, contents_poison(x));

@@ -36,7 +36,7 @@ Term access_in_bounds(Exec *x, const Type *type, const Place *place, Term length
 }
 
 static Term is_alive(Exec *x, const Place *place) {
-  State now = x->run->state;
+  State now = x->now->state;
   now.free_count = x->run->frees.count;
   return block_is_alive(x, &now, place);
 }
@@ -48,11 +48,11 @@ Term access_is_possible(Exec *x, const Type *type, const Place *place, Term leng
 /* LangRef, 'call': 'tail' says that the callee touches none of the caller's allocas. This covers the callees that
  * are modelled; the access that copies a byval argument is the caller's own. */
 static bool is_tail_call_on_stack(const Exec *x, const Place *place) {
-  const Inst *inst = x->run->inst;
+  const Inst *inst = x->now->inst;
   const Function *callee = inst && inst->flags & FLAG_TAIL ? inst->call->function : NULL;
   if (!callee || (!callee->intrinsic && !callee->libcall) || place->local == NO_LOCAL) return false;
   const Local *local = &x->run->locals.items[place->local];
-  return local->kind == LOCAL_STACK && local->frame == x->run->frame;
+  return local->kind == LOCAL_STACK && local->frame == x->now->frame;
 }
 
 static bool is_call_without_writes(const Inst *inst) {
@@ -83,7 +83,7 @@ static void check_place(Exec *x, const AccessRequest *request, const Place *plac
   run_ub_if(x, smt_and(s, place->when, smt_not(s, block_is_aligned(x, place, request->type, request->align))),
             "misaligned access");
   if (is_tail_call_on_stack(x, place)) run_ub_if(x, place->when, "a tail call accesses an alloca");
-  if (writes && is_call_without_writes(x->run->inst)) run_ub_if(x, place->when, "a write that the call rules out");
+  if (writes && is_call_without_writes(x->now->inst)) run_ub_if(x, place->when, "a write that the call rules out");
   if (writes)
     run_ub_if(x, smt_and(s, place->when, smt_not(s, block_is_writable(x, place))), "write to read-only memory");
 }
@@ -94,7 +94,7 @@ PlaceVec access_check(Exec *x, AccessRequest request) {
   const char *why = "access through a poison or undef pointer";
   bool varies = undef_in_lanes(s, &request.pointer, 1);
   Lane pointer = varies ? undef_require_defined_lane(x, request.pointer, request.enabled, why) : request.pointer;
-  const Inst *inst = x->run->inst;
+  const Inst *inst = x->now->inst;
   if (inst && inst->flags & FLAG_TAIL && inst->call->function && inst->call->function->intrinsic)
     run_ub_if(x, smt_and(s, request.enabled, pointer_is_in_frame(x, request.type, pointer)),
               "a tail call accesses an alloca");
@@ -138,13 +138,13 @@ static void pun(Exec *x, Lane *lane, Term where, Term enabled) {
 
 /* The tag under which the current instruction's access was checked against the others. */
 static const TbaaTag *checked_tag(const Exec *x) {
-  const Inst *inst = x->run->inst;
+  const Inst *inst = x->now->inst;
   return inst && !inst->call && !inst->order && !(inst->flags & FLAG_VOLATILE) ? inst->tbaa : NULL;
 }
 
 static Lane read_pointer(Exec *x, const Place *place, const Type *type) {
   Smt *s = x->smt;
-  Cell cell = contents_read(x, &x->run->state,
+  Cell cell = contents_read(x, &x->now->state,
                             (Query){.at = *place, .size = type->bits / 8, .pointer = type, .tbaa = checked_tag(x)});
   Lane lane = {cell.bits, cell.poison, cell.provenance};
   Term is_null = smt_and(s, smt_is_zero(s, cell.bits), smt_not(s, cell_holds(s, cell, HOLDS_POINTER)));
@@ -162,7 +162,7 @@ static void check_odd_width(Exec *x, Lane *lane, Cell cell, uint32_t odd_bits) {
   Term other = smt_and(s, smt_ne(s, cell_odd_width(s, cell), smt_const(s, HOLDS_BITS - HOLDS_ODD_SHIFT, odd_bits)),
                        smt_ne(s, cell.holds, smt_const(s, HOLDS_BITS, HOLDS_NOTHING)));
   if (smt_is_false(s, other)) return;
-  if (x->world->uninit_poison)
+  if (x->world->options.uninit_poison)
     lane_poison_if(s, lane, other);
   else
     lane->bits = smt_ite(s, other, exec_undef(x, smt_width(s, lane->bits)), lane->bits);
@@ -180,7 +180,7 @@ static Lane read_packed(Exec *x, const Place *place, const LaneType *layout, uin
                    .bits = (uint8_t)(low_mask(width) << bit % 8),
                    .odd_bits = odd_bits,
                    .skew = byte + (uint32_t)layout->offset};
-    Cell cell = contents_read(x, &x->run->state, query);
+    Cell cell = contents_read(x, &x->now->state, query);
     Lane part = {.bits = smt_extract(s, cell.bits, bit % 8, width), .poison = cell.poison};
     if (odd_bits) check_odd_width(x, &part, cell, odd_bits);
     lane.bits = done ? smt_concat(s, part.bits, lane.bits) : part.bits;
@@ -215,7 +215,7 @@ static Lane read_lane(Exec *x, const Place *start, const Type *type, uint32_t in
     lane = read_packed(x, &place, layout, odd_width(vector_bits));
   } else {
     Cell cell = contents_read(
-        x, &x->run->state,
+        x, &x->now->state,
         (Query){.at = place, .size = layout->span, .odd_bits = odd_width(layout->type->bits), .tbaa = checked_tag(x)});
     lane = (Lane){.bits = smt_trunc(s, cell.bits, layout->type->bits), .poison = cell.poison};
     pun(x, &lane, cell_holds(s, cell, HOLDS_POINTER), place.when);
@@ -277,7 +277,7 @@ static bool may_tie_bytes(Smt *s, const Lane *lanes, uint32_t count) {
 /* How many bytes may share an undef with the value's, if that reaches beyond one lane; otherwise 0. An intrinsic stores
  * its vectors lane by lane. */
 static uint32_t span_of_lanes(Exec *x, Value value) {
-  const Inst *inst = x->run->inst;
+  const Inst *inst = x->now->inst;
   if (!inst || !inst->call || !undef_in_lanes(x->smt, value.lanes, value.type->lane_count))
     return undef_ties_lanes(x->smt, value) ? (uint32_t)value.type->store_size : 0;
   uint64_t bytes = 0;
@@ -345,7 +345,7 @@ static AccessRequest request_for(Exec *x, const Type *pointer_type, Lane pointer
 
 /* The type of the current instruction's pointer operand. */
 static const Type *pointer_operand(const Exec *x) {
-  const Inst *inst = x->run->inst;
+  const Inst *inst = x->now->inst;
   const Type *type = NULL;
   for (uint32_t i = 0; i < inst->operand_count; i++)
     if (type_scalar(inst->operands[i]->type)->kind == TYPE_POINTER && (!type || inst->type->kind == TYPE_VOID))
@@ -373,7 +373,7 @@ static Term holds_own_pointer(Exec *x, Value value) {
 /* LangRef, '!invariant.load': UB unless the location holds the same value wherever it can be read. */
 static Value read_invariant(Exec *x, const PlaceVec *places, Value loaded) {
   Smt *s = x->smt;
-  State *state = &x->run->state;
+  State *state = &x->now->state;
   const Mem *shared = state->shared;
   state->shared = contents_initial(x, smt_zero(s, EVENT_BITS), NULL);
   Value first = access_read(x, places, loaded.type);
@@ -412,7 +412,7 @@ static bool is_gather(const Inst *inst) {
 }
 
 static Value load(Exec *x, AccessRequest request, const Type *type) {
-  const Inst *inst = x->run->inst;
+  const Inst *inst = x->now->inst;
   uint32_t first_access = x->run->accesses.count;
   PlaceVec places = access_check(x, request);
   if (inst->opcode == INST_LOAD && is_ignored(x, inst)) return exec_new_value(x, type);
@@ -422,7 +422,7 @@ static Value load(Exec *x, AccessRequest request, const Type *type) {
     x->run->accesses.items[i].stored = r;
   exact_copy_note_load(x, &places, r);
   if (is_gather(inst)) r = undef_use(x, r);
-  const bool *fixed = x->world->fixed_loads[x->side];
+  const bool *fixed = x->world->modes.fixed_loads[x->side];
   if (fixed && fixed[inst->reg]) r = undef_fix(x, r);
   return aliasing_spoil_load(x, first_access, races_plain_load(x, &places, r));
 }
@@ -433,11 +433,11 @@ static void store(Exec *x, AccessRequest request, Value value) {
   uint32_t first = accesses->count;
   PlaceVec places = access_check(x, request);
   bool is_compared =
-      x->run->inst->order || x->run->inst->flags & FLAG_INVARIANT_GROUP || x->world->survey.has_invariant_loads;
+      x->now->inst->order || x->now->inst->flags & FLAG_INVARIANT_GROUP || x->world->survey.has_invariant_loads;
   for (uint32_t i = first; is_compared && i < accesses->count; i++)
     accesses->items[i].stored = undef_use(x, value);
   if (!exact_copy_store(x, &places, value)) access_write(x, &places, value);
-  if (x->side == SIDE_TARGET || x->run->inst->opcode == INST_STORE) padding_overwrite(x, &places, request.length);
+  if (x->side == SIDE_TARGET || x->now->inst->opcode == INST_STORE) padding_overwrite(x, &places, request.length);
 }
 
 Value exec_load(Exec *x, Lane pointer, const Type *type, uint64_t align, Term enabled) {
@@ -449,7 +449,7 @@ void exec_store(Exec *x, Lane pointer, Value value, uint64_t align, Term enabled
 }
 
 /* Ignoring the group leaves the source defined more often. The target's needs the source's word, which
- * validator/check/claims_invariance.c asks for. */
+ * validator/obligations/claims_invariance.c asks for. */
 static void ignore_group(Exec *x, const Inst *inst) {
   if (inst->flags & FLAG_INVARIANT_GROUP && x->side == SIDE_SOURCE)
     exec_approximate_if(x, smt_bool(x->smt, true), "!invariant.group");

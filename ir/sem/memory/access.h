@@ -60,11 +60,11 @@ Term accesses_overlap(Smt *s, const Access *a, const Access *b);
 /* Adds the call to Run.inlined_calls, if it has noalias parameters. */
 void aliasing_note_inlined_call(Exec *x, const Inst *call, const Value *args);
 
-/* For RunLimits.speculates. The second notes that the load breaks a parameter's noalias where `conflict` holds, and is
+/* For RunOptions.speculates. The second notes that the load breaks a parameter's noalias where `conflict` holds, and is
  * false if that has to count as UB. */
 bool aliasing_may_be_speculated(const Access *access);
 bool aliasing_tolerate_load(Run *run, Access *load, Term conflict);
 
-/* For RunLimits.speculates: lets the load whose accesses begin at that index be poison, and says when it may be. */
+/* For RunOptions.speculates: lets the load whose accesses begin at that index be poison, and says when it may be. */
 Value aliasing_spoil_load(Exec *x, uint32_t first_access, Value loaded);
 Term aliasing_spoilt_loads_conflict(const Run *run);

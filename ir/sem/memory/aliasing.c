@@ -35,11 +35,11 @@ bool aliasing_is_invariant(const Inst *inst) {
 
 /* ---- !tbaa ---- */
 
-/* Outside its locals, the target needs the source's word for each tag (validator/check/claims.c). Two of its accesses
- * can then conflict only where two of the source's do, so the pairs are worth building only for a report. */
+/* Outside its locals, the target needs the source's word for each tag (validator/obligations/claims.c). Two of its
+ * accesses can then conflict only where two of the source's do, so the pairs are worth building only for a report. */
 static bool checks_types(const Exec *x, const Access *access) {
   if (!tbaa_range_count(access)) return false;
-  return x->side == SIDE_SOURCE || access->at.local != NO_LOCAL || x->world->replay;
+  return x->side == SIDE_SOURCE || access->at.local != NO_LOCAL || x->world->modes.replay;
 }
 
 static Term fields_conflict(Exec *x, const Access *access, const Access *earlier) {
@@ -64,7 +64,7 @@ static bool check_types(Exec *x, const Access *access, const Access *earlier) {
   }
   uint32_t own = access->inst->tbaa_field_count, other = earlier->inst->tbaa_field_count;
   /* Two copies would make a pair of each two fields. Leaving those out only makes the source defined more often. */
-  bool too_many = own && other && access->at.local == NO_LOCAL && !x->world->replay;
+  bool too_many = own && other && access->at.local == NO_LOCAL && !x->world->modes.replay;
   if ((own || other) && !too_many) run_ub_if(x, fields_conflict(x, access, earlier), why);
   return false;
 }
@@ -107,7 +107,7 @@ static bool has_noalias_parameter(const Function *f) {
 static Term has_leaked(Exec *x) {
   VEC_EACH (site, &x->run->pointer_sites)
     if (site->tracked) return smt_bool(x->smt, true);
-  return smt_is_nonzero(x->smt, x->run->state.captured);
+  return smt_is_nonzero(x->smt, x->now->state.captured);
 }
 
 /* Once an address has leaked, a pointer that is made from an integer may be based on any parameter. */
@@ -131,14 +131,14 @@ bool aliasing_tolerate_load(Run *run, Access *load, Term conflict) {
   Smt *s = run->exec.smt;
   if (smt_is_false(s, conflict)) return true;
   run->has_conflicting_loads = true;
-  if (!run->limits.speculates || run->exec.world->replay) return false;
+  if (!run->options.speculates || run->exec.world->modes.replay) return false;
   load->conflicts = smt_or(s, load->conflicts, conflict);
   return true;
 }
 
 static void note_conflicting_load(Exec *x, Access *load, Term conflict) {
   if (aliasing_tolerate_load(x->run, load, smt_and(x->smt, run_reached(x), conflict))) return;
-  if (!x->run->limits.speculates) exec_approximate_if(x, conflict, "a load that overlaps a noalias parameter");
+  if (!x->run->options.speculates) exec_approximate_if(x, conflict, "a load that overlaps a noalias parameter");
   run_ub_if(x, conflict, NOALIAS_BROKEN);
 }
 
@@ -160,7 +160,7 @@ static void check_parameters(Exec *x, Access *access, Access *earlier) {
 
 Value aliasing_spoil_load(Exec *x, uint32_t first_access, Value loaded) {
   Run *run = x->run;
-  if (!run->limits.speculates || x->world->replay) return loaded;
+  if (!run->options.speculates || x->world->modes.replay) return loaded;
   Value r = {loaded.type, arena_copy(x->arena, loaded.lanes, loaded.type->lane_count * sizeof(Lane))};
   for (uint32_t i = first_access; i < run->accesses.count; i++) {
     Access *access = &run->accesses.items[i];
@@ -231,7 +231,7 @@ void aliasing_note_inlined_call(Exec *x, const Inst *call, const Value *args) {
 /* ---- Recording ---- */
 
 static bool is_on_current_path(const Run *run, const Path *path) {
-  const Path *current = run->state.path;
+  const Path *current = run->now.state.path;
   while (current->depth > path->depth)
     current = current->parent;
   return current == path;
@@ -262,13 +262,13 @@ static bool check_metadata(Exec *x, const Access *access, Access earlier, bool t
 void aliasing_record(Exec *x, Access access) {
   Smt *s = x->smt;
   Run *run = x->run;
-  if (!run->inst) return;
-  access.inst = run->inst;
-  access.frame = run->frame;
+  if (!run->now.inst) return;
+  access.inst = run->now.inst;
+  access.frame = run->now.frame;
   access.site = scopes_site(x);
   access.step = run->trace.count;
   access.sharing = sharing_now(x, &access.at);
-  access.events = run->state.events;
+  access.events = run->now.state.events;
   access.conflicts = smt_bool(s, false);
   if (access.at.local != NO_LOCAL) access.life = run->locals.items[access.at.local].births.count;
 
@@ -280,7 +280,7 @@ void aliasing_record(Exec *x, Access access) {
       if ((typed || scoped) && check_metadata(x, &access, *earlier, typed, scoped)) continue;
       if (restricted) check_parameters(x, &access, earlier);
     }
-  access.at.when = smt_and(s, run->state.path->reached, access.at.when);
+  access.at.when = smt_and(s, run->now.state.path->reached, access.at.when);
   VEC_PUSH(x->arena, &run->accesses, access);
 }
 

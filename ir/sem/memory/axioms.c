@@ -77,16 +77,16 @@ Term block_axioms(void *context, Term formula) {
   World *world = context;
   Smt *s = world->smt;
   Term axioms = smt_bool(s, true);
-  if (!world->base_types.count || !(smt_kinds(s, formula) & VAR_FUNCTION)) return axioms;
+  if (!world->inputs->base_types.count || !(smt_kinds(s, formula) & VAR_FUNCTION)) return axioms;
 
   Arena scratch = {0};
   VEC(BlockExtent) extents = {0};
   TermVec owners = {0}, terms = smt_subterms(s, &scratch, &formula, 1, VAR_FUNCTION);
   VEC_EACH (t, &terms) {
     if (smt_op(s, *t) != OP_APPLY) continue;
-    const Type *type = map_get_pointer(&world->base_types, smt_aux(s, *t));
+    const Type *type = map_get_pointer(&world->inputs->base_types, smt_aux(s, *t));
     if (type) VEC_PUSH(&scratch, &extents, extent_of(world, smt_arg(s, *t, 0), type));
-    if (map_get(&world->owner_types, smt_aux(s, *t))) VEC_PUSH(&scratch, &owners, *t);
+    if (map_get(&world->inputs->owner_types, smt_aux(s, *t))) VEC_PUSH(&scratch, &owners, *t);
   }
   Mergeable mergeable = extents.count > 1 ? merging_candidates(world->pair, &scratch) : (Mergeable){0};
   VEC_EACH (a, &extents) {
@@ -94,7 +94,7 @@ Term block_axioms(void *context, Term formula) {
     for (const BlockExtent *b = extents.items; b < a; b++)
       if (a->type == b->type) axioms = smt_and(s, axioms, apart(world, &mergeable, a, b));
     VEC_EACH (owner, &owners)
-      if (map_get_pointer(&world->owner_types, smt_aux(s, *owner)) == a->type)
+      if (map_get_pointer(&world->inputs->owner_types, smt_aux(s, *owner)) == a->type)
         axioms = smt_and(s, axioms, owns(world, &mergeable, a, *owner));
   }
   arena_free(&scratch);

@@ -125,8 +125,8 @@ static Term typed(World *world, Map *types, Term application, const Type *type) 
 Term external_base(World *world, Term block, const Type *type) {
   uint64_t spacing = type->index_bits < 24 ? 2 : 512;
   const char *name = type->address_space ? arena_printf(world->arena, "base.%u", type->address_space) : "base";
-  Term high =
-      typed(world, &world->base_types, property(world, name, type->bits - LOW_BITS, HINT_BASE, spacing, block), type);
+  Term high = typed(world, &world->inputs->base_types,
+                    property(world, name, type->bits - LOW_BITS, HINT_BASE, spacing, block), type);
   return smt_concat(world->smt, keep_aligned(world, block, high, LOW_BITS), base_low(world, block));
 }
 
@@ -136,7 +136,7 @@ Term external_base_low(World *world, Term block, const Type *type, uint32_t widt
 
 Term external_owner(World *world, Term address, const Type *type) {
   Term owner = property(world, "owner", EXTERNAL_BITS, HINT_BLOCK, 0, address);
-  return smt_zext(world->smt, typed(world, &world->owner_types, owner, type), BLOCK_BITS);
+  return smt_zext(world->smt, typed(world, &world->inputs->owner_types, owner, type), BLOCK_BITS);
 }
 
 static Term anonymous_and(World *world, Term block, Term condition) {
@@ -198,7 +198,7 @@ Term block_nofree_is_bypassed(Exec *x) {
   return exec_shared(x, NOFREE_BYPASSED, 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
 }
 
-/* What a parameter promises to be dereferenceable stays so during the call. See validator/check/freeing.c. */
+/* What a parameter promises to be dereferenceable stays so during the call. See validator/obligations/freeing.c. */
 Term block_is_pinned(Exec *x, Term block) {
   Smt *s = x->smt;
   const Function *source = run_source(x);
@@ -267,15 +267,17 @@ Place local_place(Exec *x, uint32_t local, Term offset) {
   return (Place){smt_bool(s, true), smt_const(s, BLOCK_BITS, block), local, offset, smt_zero(s, TAG_BITS), 1};
 }
 
+static bool has_counterparts(const Run *run) { return run->hints && run->hints->counterparts; }
+
 static uint32_t number_of(const Run *run, uint32_t index) {
-  if (!run->limits.counterparts) return index;
-  uint32_t given = index < run->limits.counterpart_count ? run->limits.counterparts[index] : NO_LOCAL;
-  return given == NO_LOCAL ? run->target->locals.count + index : given;
+  if (!has_counterparts(run)) return index;
+  uint32_t given = index < run->hints->counterpart_count ? run->hints->counterparts[index] : NO_LOCAL;
+  return given == NO_LOCAL ? run->hints->locals->count + index : given;
 }
 
 static uint32_t free_block(const Run *run, uint32_t index) {
   uint32_t block = FIRST_LOCAL + number_of(run, index);
-  return map_get(&run->locals_by_block, block) ? FIRST_LOCAL + run->target->locals.count + index : block;
+  return map_get(&run->locals_by_block, block) ? FIRST_LOCAL + run->hints->locals->count + index : block;
 }
 
 static void choose_identity(Exec *x, Local *local, uint32_t index) {
@@ -287,17 +289,16 @@ static void choose_identity(Exec *x, Local *local, uint32_t index) {
                   .origin = hash_text("address")};
   local->base = local->base_variable = local->base_choice = run_choose(x, base);
   if (zeros) local->base = smt_concat(s, local->base, smt_zero(s, zeros));
-  const Run *target = x->run->limits.counterparts ? x->run->target : NULL;
-  const Local *twin = target && number_of(x->run, index) < target->locals.count
-                          ? &target->locals.items[number_of(x->run, index)]
-                          : NULL;
+  const LocalVec *others = has_counterparts(x->run) ? x->run->hints->locals : NULL;
+  const Local *twin =
+      others && number_of(x->run, index) < others->count ? &others->items[number_of(x->run, index)] : NULL;
   if (twin && twin->type == local->type && twin->align >= local->align && twin->size == local->size &&
       (twin->address_used || twin->may_be_captured)) {
     local->base = twin->base;
     local->base_variable = twin->base_variable;
   }
   VarInfo name = {"name", EXTERNAL_BITS, .hint = HINT_BLOCK, .typical = index + 1};
-  bool chooses = x->side == SIDE_SOURCE && !x->run->limits.counterparts;
+  bool chooses = x->side == SIDE_SOURCE && !has_counterparts(x->run);
   Term number = chooses ? run_choose(x, name) : smt_const(s, EXTERNAL_BITS, number_of(x->run, index) + 1);
   local->name = smt_concat(s, smt_const(s, BLOCK_BITS - EXTERNAL_BITS, 2), number);
 }
@@ -306,14 +307,14 @@ Lane local_new(Exec *x, Local local, const Mem *contents) {
   Smt *s = x->smt;
   Run *run = x->run;
   uint32_t index = run->locals.count;
-  if (index + 2 + (run->target ? run->target->locals.count : 0) >= 1 << EXTERNAL_BITS) {
+  if (index + 2 + (run->hints ? run->hints->locals->count : 0) >= 1 << EXTERNAL_BITS) {
     run_exhaust(x, "too many local blocks");
     return exec_new_value(x, local.type).lanes[0];
   }
   local.block = free_block(run, index);
   map_put(x->arena, &run->locals_by_block, local.block, index + 1);
-  local.inst = run->inst;
-  local.frame = run->frame;
+  local.inst = run->now.inst;
+  local.frame = run->now.frame;
   local.exists = smt_and(s, run_reached(x), local.exists ? local.exists : smt_bool(s, true));
   if (!local.name) choose_identity(x, &local, index);
   VEC_PUSH(x->arena, &run->locals, local);

@@ -22,7 +22,7 @@ static bool is_short(const Exec *x, int64_t distance) {
 }
 
 static bool bounds_range_at(Exec *x, const Type *type, const Place *place, int64_t low, int64_t high, BoundsRange *w) {
-  if (x->world->replay || type->index_bits != x->world->offset_bits || !is_short(x, low) || !is_short(x, high))
+  if (x->world->modes.replay || type->index_bits != x->world->offset_bits || !is_short(x, low) || !is_short(x, high))
     return false;
   uint64_t shift;
   *w = (BoundsRange){.rest = smt_split_constant(x->smt, place->offset, &shift), .size = block_size(x, place, type)};
@@ -42,7 +42,7 @@ static bool widen(BoundsRange *w, const BoundsRange *by) {
 
 /* Widens `w` by the steps that led to the pointer, and gives the poison that is left. */
 static Term absorb_steps(Exec *x, BoundsRange *w, Term poison) {
-  const BoundsRange *step = map_get_pointer(&x->run->steps_in_bounds, poison);
+  const BoundsRange *step = map_get_pointer(&x->run->caches.steps_in_bounds, poison);
   if (!step || key_of(step) != key_of(w)) return poison;
   widen(w, step);
   return step->when;
@@ -53,7 +53,7 @@ void bounds_range_note_step(Exec *x, const Type *type, Lane base, const Place *p
   BoundsRange w;
   if (smt_is_const(x->smt, poison) || !bounds_range_at(x, type, place, low, high, &w)) return;
   w.when = absorb_steps(x, &w, base.poison);
-  map_put_pointer(x->arena, &x->run->steps_in_bounds, poison, arena_copy(x->arena, &w, sizeof w));
+  map_put_pointer(x->arena, &x->run->caches.steps_in_bounds, poison, arena_copy(x->arena, &w, sizeof w));
 }
 
 bool bounds_range_require(Exec *x, const Type *type, const Place *place, Term length, Lane *pointer) {
@@ -70,7 +70,7 @@ bool bounds_range_require(Exec *x, const Type *type, const Place *place, Term le
     w = i < LOOK_BACK ? w->older : NULL;
   bool grows = !w || widen(w, &wanted);
   if (!w) map_put_pointer(x->arena, &run->windows, key_of(&wanted), w = arena_copy(x->arena, &wanted, sizeof wanted));
-  if (grows && !w->grown) VEC_PUSH(x->arena, &run->grown_windows, w);
+  if (grows && !w->grown) VEC_PUSH(x->arena, &run->caches.grown_windows, w);
   w->grown |= grows;
   return true;
 }
@@ -78,7 +78,7 @@ bool bounds_range_require(Exec *x, const Type *type, const Place *place, Term le
 void bounds_range_flush(Exec *x) {
   Smt *s = x->smt;
   Run *run = x->run;
-  VEC_EACH (grown, &run->grown_windows) {
+  VEC_EACH (grown, &run->caches.grown_windows) {
     BoundsRange *w = *grown;
     Term start = smt_const_signed(s, x->world->offset_bits, w->low);
     Term inside = access_fits(s, w->rest ? smt_add(s, w->rest, start) : start,
@@ -88,7 +88,7 @@ void bounds_range_flush(Exec *x) {
                           .why = OUTSIDE_BLOCK,
                           .window = arena_copy(x->arena, w, sizeof *w)});
   }
-  run->grown_windows.count = 0;
+  run->caches.grown_windows.count = 0;
 }
 
 static bool is_covered(const Run *source, const BoundsRange *w) {

@@ -194,7 +194,7 @@ static bool may_leave_objects(const Exec *x) {
       if (inst->opcode == INST_GETELEMENTPTR && !(inst->flags & (FLAG_INBOUNDS | FLAG_NUW))) return true;
       if (has_constant_expression(inst)) return true;
     }
-  return x->world->inline_mode != INLINE_NONE;
+  return x->world->options.inline_mode != INLINE_NONE;
 }
 
 /* The offset is that of an argument, a loaded pointer or a callee's result, unchanged. */

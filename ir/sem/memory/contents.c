@@ -51,12 +51,12 @@ static ByteRange written_after(Smt *s, const Mem *write) {
 }
 
 static void push(Exec *x, const Place *place, Mem mem) {
-  mem.previous = contents_of(x, &x->run->state, place);
+  mem.previous = contents_of(x, &x->now->state, place);
   if (place->local != NO_LOCAL) mem.written = written_after(x->smt, &mem);
   Mem *newest = arena_copy(x->arena, &mem, sizeof mem);
   if (mem.kind != MEM_HAVOC) store_index_add(x, newest);
   if (place->local == NO_LOCAL)
-    x->run->state.shared = newest;
+    x->now->state.shared = newest;
   else
     state_edit_slot(x, place->local)->contents = newest;
 }
@@ -132,7 +132,7 @@ void contents_write(Exec *x, Mem write) {
   Smt *s = x->smt;
   Write record = {.at = write.at, .length = write.length, .type = write.type, .step = x->run->trace.count};
   if (write.span > 1) record.tie = x->run->steps;
-  record.at.when = smt_and(s, x->run->state.path->reached, write.at.when);
+  record.at.when = smt_and(s, x->now->state.path->reached, write.at.when);
   if (smt_is_false(s, record.at.when)) return;
   contents_append(x, write);
   VEC_PUSH(x->arena, &x->run->writes, record);
@@ -150,7 +150,7 @@ void contents_reset(Exec *x, const Place *start, Term size, const Mem *contents)
   if (!contents->value.bits && !x->run->locals.items[start->local].may_be_visible) return;
   if (contents->value.bits && smt_is_true(s, contents->value.poison)) return;
   Write record = {.at = *start, .length = size};
-  record.at.when = smt_and(s, x->run->state.path->reached, start->when);
+  record.at.when = smt_and(s, x->now->state.path->reached, start->when);
   VEC_PUSH(x->arena, &x->run->writes, record);
 }
 

@@ -69,7 +69,7 @@ bool exact_copy_keeps_undef(Arena *arena, const Pair *pair) {
 }
 
 const CopySurvey *exact_copy_survey(World *world) {
-  if (world->copy_survey) return world->copy_survey;
+  if (world->caches->copy_survey) return world->caches->copy_survey;
   const Function *const *sides = world->pair->functions;
   CopyCounts source = count(world->arena, sides[SIDE_SOURCE]), target = count(world->arena, sides[SIDE_TARGET]);
   const uint32_t *copies = world->survey.copies;
@@ -88,5 +88,5 @@ const CopySurvey *exact_copy_survey(World *world) {
     survey->may_depart |= !map_get(&source.loaded_types, (uintptr_t)inst->type);
     survey->regroups_bytes |= !map_get(&source.loaded_widths, type_scalar(inst->type)->bits + 1);
   }
-  return world->copy_survey = survey;
+  return world->caches->copy_survey = survey;
 }

@@ -80,7 +80,7 @@ static Term loses_odd_width(MemoryComparison *c, PlacePair places, Query query, 
   if (smt_is_false(s, lost)) return lost;
   /* Such a load then gives undef, which does no harm where `before` has stored undef. */
   Term held = undef_use_lane(c->before.x, (Lane){.bits = a.bits, .poison = smt_bool(s, false)}).bits;
-  if (!c->before.x->world->uninit_poison)
+  if (!c->before.x->world->options.uninit_poison)
     lost = smt_and(s, lost, smt_ne(s, held, exec_undef(c->after.x, 8 * query.size)));
   if (smt_is_false(s, cell_holds(s, b, HOLDS_UNKNOWN))) return lost;
   /* The outside's bytes say only whether they were stored with the width that they are asked about. */

@@ -9,10 +9,11 @@
 #include "support/util.h"
 
 bool exact_copy_applies(const Exec *x) {
-  return x->world->copies == COPIES_ALIKE || (x->world->copies == COPIES_ACCEPTED && x->side == SIDE_TARGET);
+  return x->world->modes.copies == COPIES_ALIKE ||
+         (x->world->modes.copies == COPIES_ACCEPTED && x->side == SIDE_TARGET);
 }
 
-bool exact_copy_drops_undef(const Exec *x) { return x->world->copies != COPIES_PLAIN && x->side == SIDE_SOURCE; }
+bool exact_copy_drops_undef(const Exec *x) { return x->world->modes.copies != COPIES_PLAIN && x->side == SIDE_SOURCE; }
 
 static const Type *integer_type(Exec *x, uint32_t bytes) {
   Type *type = ARENA_NEW(x->arena, Type);
@@ -54,10 +55,10 @@ static bool promises_nothing(const ValueAttrs *attrs) {
 /* Whether some user of the register may keep its bytes apart. */
 static bool is_moved(Exec *x, uint32_t reg) {
   const Function *f = x->function;
-  bool *moved = map_get_pointer(&x->world->moved_registers, (uintptr_t)f);
+  bool *moved = map_get_pointer(&x->world->caches->moved_registers, (uintptr_t)f);
   if (moved) return moved[reg];
   moved = ARENA_ARRAY(x->arena, bool, f->reg_count);
-  map_put_pointer(x->arena, &x->world->moved_registers, (uintptr_t)f, moved);
+  map_put_pointer(x->arena, &x->world->caches->moved_registers, (uintptr_t)f, moved);
   for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
       uint32_t count = inst->opcode == INST_STORE ? 1 : bit_poison_passes(inst) ? inst->operand_count : 0;
@@ -78,7 +79,7 @@ static Term poison_of_byte(Exec *x, const PlaceVec *places, uint64_t offset) {
 
 /* NULL unless a store may copy what the load finds. */
 static const Loaded *as_origin(Exec *x, const PlaceVec *places) {
-  const Inst *inst = x->run->inst;
+  const Inst *inst = x->now->inst;
   if (!exact_copy_survey(x->world)->keeps_pointers) return NULL;
   VEC_EACH (place, places)
     if (!smt_is_false(x->smt, permission_hides(x, place, (uint32_t)inst->type->store_size))) return NULL;
@@ -86,7 +87,7 @@ static const Loaded *as_origin(Exec *x, const PlaceVec *places) {
 }
 
 void exact_copy_note_load(Exec *x, const PlaceVec *places, Value value) {
-  const Inst *inst = x->run->inst;
+  const Inst *inst = x->now->inst;
   if (!exact_copy_applies(x) || inst->opcode != INST_LOAD || !is_plain_access(inst)) return;
   if (!has_whole_bytes(value.type) || !promises_nothing(inst->result) || !is_moved(x, inst->reg)) return;
   /* What such a load finds need not be what memory holds. */
@@ -158,7 +159,7 @@ static void copy_piece(Exec *x, const PlaceVec *to, const CopyPiece *piece) {
   VEC_EACH (destination, to)
     VEC_EACH (origin, &from) {
       ShortCopy copy = {{.at = *origin, .length = length, .inst = piece->loaded->inst},
-                        {.at = *destination, .length = length, .inst = x->run->inst, .writes = true}};
+                        {.at = *destination, .length = length, .inst = x->now->inst, .writes = true}};
       copy.load.at.when = copy.store.at.when = smt_and(s, run_reached(x), smt_and(s, origin->when, destination->when));
       VEC_PUSH(x->arena, &x->run->short_copies, copy);
     }
@@ -172,7 +173,7 @@ static void store_piece(Exec *x, const PlaceVec *to, const LaneType *layout, con
 }
 
 bool exact_copy_store(Exec *x, const PlaceVec *places, Value value) {
-  const Inst *inst = x->run->inst;
+  const Inst *inst = x->now->inst;
   if (!x->run->bit_poison.count || inst->opcode != INST_STORE || !is_plain_access(inst)) return false;
   if (!has_whole_bytes(value.type)) return false;
   CopyPieceVec *pieces = ARENA_ARRAY(x->arena, CopyPieceVec, value.type->lane_count);
@@ -214,7 +215,7 @@ static Value load_again(Exec *x, const Loaded *loaded, const PlaceVec *from, con
 }
 
 bool exact_copy_cast(Exec *x, const Inst *inst, Value word, Value *result) {
-  if (x->world->copies != COPIES_ACCEPTED || !exact_copy_survey(x->world)->loses_copy) return false;
+  if (x->world->modes.copies != COPIES_ACCEPTED || !exact_copy_survey(x->world)->loses_copy) return false;
   if (word.type->kind == TYPE_VECTOR || word.type->bits != inst->type->bits) return false;
   CopyPieceVec pieces = pieces_of(x, word.type->lanes, word.lanes);
   if (pieces.count != 1) return false;

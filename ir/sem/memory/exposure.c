@@ -52,12 +52,12 @@ static bool propagate(const Function *function, uint8_t *flows) {
 
 uint32_t exposure_flows(Exec *x, const Function *function, const Inst *inst) {
   if (!inst->parent) return FLOW_TO_CALLEE | FLOW_TO_CALLER | FLOW_TO_POINTER; /* a constant expression */
-  uint8_t *flows = map_get_pointer(&x->run->flows, (uintptr_t)function);
+  uint8_t *flows = map_get_pointer(&x->run->caches.flows, (uintptr_t)function);
   if (!flows) {
     flows = ARENA_ARRAY(x->arena, uint8_t, function->reg_count);
     while (propagate(function, flows)) {
     }
-    map_put_pointer(x->arena, &x->run->flows, (uintptr_t)function, flows);
+    map_put_pointer(x->arena, &x->run->caches.flows, (uintptr_t)function, flows);
   }
   return flows[inst->reg];
 }
@@ -72,7 +72,7 @@ static bool shows_address_to_callees(Exec *x, const Function *function) {
 /* LangRef, "Pointer Aliasing Rules": a pointer is based on this one only if it is computed from the integer. The two
  * sides give callees the same integers, so if one of them makes none from an address, no callee gets the address. */
 static bool can_be_cast_back(Exec *x, const Inst *inst) {
-  if (x->world->survey.has_inttoptr || x->world->inline_mode != INLINE_NONE) return true;
+  if (x->world->survey.has_inttoptr || x->world->options.inline_mode != INLINE_NONE) return true;
   return exposure_flows(x, x->function, inst) & FLOW_TO_CALLEE &&
          shows_address_to_callees(x, x->pair->functions[1 - x->side]);
 }
@@ -83,13 +83,13 @@ void exposure_note_cast(Exec *x, const Inst *inst, const Type *type, Lane pointe
   Term parameters = permission_parameters(x, pointer, smt_bool(s, true));
   bool tracked = !smt_is_true(s, smt_is_zero(s, parameters));
   if (inst->opcode == INST_PTRTOINT && tracked && can_be_cast_back(x, inst)) {
-    run->state.captured = smt_or(s, run->state.captured, parameters);
+    run->now.state.captured = smt_or(s, run->now.state.captured, parameters);
     run->casts_capture = true;
   }
   /* Where null can be accessed, a parameter may be a bare address. */
   PlaceVec places = (pointer_null_is_valid(x, type) ? pointer_resolve : pointer_places)(x, type, pointer);
   VEC_EACH (place, &places) {
-    AddressCast cast = {*place, inst, run->frame, provenance_wild(s, pointer.provenance), run->trace.count};
+    AddressCast cast = {*place, inst, run->now.frame, provenance_wild(s, pointer.provenance), run->trace.count};
     cast.at.when = smt_and(s, run_reached(x), place->when);
     VEC_PUSH(x->arena, &run->casts, cast);
   }

@@ -71,7 +71,7 @@ static void flag_spurious_next_block(GepWalk *w, Term bare, const PlaceVec *star
   VEC_EACH (place, start) {
     Term end = smt_add(s, smt_trunc(s, place->offset, w->type->index_bits), w->total);
     Term at_end = smt_eq(s, smt_zext(s, end, w->x->world->offset_bits), block_size(w->x, place, w->type));
-    Term unclear = smt_or(s, at_end, smt_not(s, block_is_alive(w->x, &w->x->run->state, place)));
+    Term unclear = smt_or(s, at_end, smt_not(s, block_is_alive(w->x, &w->x->now->state, place)));
     exec_approximate_if(w->x,
                         smt_and(s, smt_and(s, bare, place->when), smt_and(s, unclear, smt_not(s, w->pointer.poison))),
                         "which object an address belongs to");

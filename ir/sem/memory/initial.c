@@ -24,28 +24,28 @@ static Term poison_of_byte(Exec *x, const Query *query, const Mem *mem, const Te
 /* LangRef, 'load': a value that does not fill its bytes is undefined unless a store of that type wrote them. */
 static Term odd_width_of_byte(Exec *x, const Query *query, const Mem *mem, const Term key[3]) {
   const char *name = arena_printf(x->arena, "memory as %u bits", query->odd_bits);
-  Term other = mem->forgotten            ? exec_shared(x, name, 1, HINT_RARE, key[0], key[1], key[2])
-               : x->world->uninit_poison ? outside_poison(x, name, 1, key)
-                                         : outside_is_undef(x, name, key);
+  Term other = mem->forgotten                    ? exec_shared(x, name, 1, HINT_RARE, key[0], key[1], key[2])
+               : x->world->options.uninit_poison ? outside_poison(x, name, 1, key)
+                                                 : outside_is_undef(x, name, key);
   return smt_ite(x->smt, other, smt_zero(x->smt, HOLDS_BITS), holds_odd_width(x->smt, query->odd_bits));
 }
 
 /* A copy keeps a pointer, and a load of an integer may not. That can show only where the target has lost a copy,
  * which --exact-copies accepts. */
 static bool tells_pointers(const Exec *x, const Query *query) {
-  if (x->world->copies != COPIES_PLAIN) return false;
+  if (x->world->modes.copies != COPIES_PLAIN) return false;
   return !query->observing && x->world->survey.copies[SIDE_SOURCE] > x->world->survey.copies[SIDE_TARGET];
 }
 
 static Cell noted(Exec *x, const Query *query, Term event, Term block, Cell cell) {
-  OutsideRead read = {x->run->state.path->reached,
+  OutsideRead read = {x->now->state.path->reached,
                       event,
                       block,
                       query->at.offset,
                       query->size,
                       query->pointer,
                       {cell.bits, cell.poison, cell.provenance},
-                      x->run->inst,
+                      x->now->inst,
                       query->skew};
   if (!query->observing) VEC_PUSH(x->arena, &x->run->outside_reads, read);
   read.when = smt_bool(x->smt, true);

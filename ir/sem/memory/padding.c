@@ -44,9 +44,9 @@ AccessVec padding_ranges(Exec *x, const Access *write) {
   return ranges;
 }
 
-static bool has_padding(Run *run) {
-  VEC_EACH (access, &run->accesses)
-    if (padding_ranges(&run->exec, access).count) return true;
+static bool has_padding(const Hints *hints) {
+  VEC_EACH (access, hints->accesses)
+    if (padding_ranges(hints->exec, access).count) return true;
   return false;
 }
 
@@ -70,11 +70,12 @@ static void overwrite_gap(Exec *x, const Access *gap) {
 
 void padding_overwrite(Exec *x, const PlaceVec *places, Term length) {
   Run *run = x->run;
-  if (!run->inst || !run->inst->tbaa_field_count) return;
+  if (!run->now.inst || !run->now.inst->tbaa_field_count) return;
   /* The source's choices only serve to match the target's. Leaving them out is safe for a proof. */
-  if (x->side == SIDE_SOURCE && !(run->target && has_padding(run->target))) return;
+  if (x->side == SIDE_SOURCE && !(run->hints && has_padding(run->hints))) return;
   VEC_EACH (place, places) {
-    AccessVec gaps = padding_ranges(x, &(Access){.at = *place, .length = length, .inst = run->inst, .writes = true});
+    AccessVec gaps =
+        padding_ranges(x, &(Access){.at = *place, .length = length, .inst = run->now.inst, .writes = true});
     VEC_EACH (gap, &gaps)
       overwrite_gap(x, gap);
   }

@@ -27,7 +27,7 @@ static void give_up_if(Exec *x, Term condition) {
   run_ub_if(x, condition, MERGED);
 }
 
-static const PartPlan *plan_of(const Exec *x) { return x->run->limits.parts; }
+static const PartPlan *plan_of(const Exec *x) { return x->run->options.parts; }
 
 static Access extent_of(Exec *x, uint32_t part) {
   return (Access){.at = x->run->part_copies[part].home, .length = access_bytes(x, plan_of(x)->parts.items[part].size)};
@@ -158,13 +158,13 @@ static void copy_in(Exec *x, uint32_t part) {
     exec_approximate_if(x, copy->enabled, MERGED);
   else
     bulk_copy_places(x, &(PlaceVec){&start, 1, 1}, &(PlaceVec){&copy->home, 1, 1}, size);
-  copy->filled = state_slot(x, &x->run->state, copy->local).contents;
+  copy->filled = state_slot(x, &x->now->state, copy->local).contents;
 }
 
 static void copy_out(Exec *x, uint32_t part) {
   const struct PartCopy *copy = &x->run->part_copies[part];
   const Part *shape = &plan_of(x)->parts.items[part];
-  if (state_slot(x, &x->run->state, copy->local).contents != copy->filled) {
+  if (state_slot(x, &x->now->state, copy->local).contents != copy->filled) {
     Term size = access_bytes(x, shape->size);
     Lane pointer = {copy->pointer.bits, smt_bool(x->smt, false), copy->pointer.provenance};
     PlaceVec to = access_check(x, (AccessRequest){shape->type, pointer, size, 1, copy->enabled, ACCESS_WRITE});
@@ -188,7 +188,7 @@ static bool activate(Exec *x, Event *call) {
     run->part_copies[part].is_active = false;
   bool any = false;
   VEC_EACH (use, &plan_of(x)->uses) {
-    if (use->call != run->inst) continue;
+    if (use->call != run->now.inst) continue;
     struct PartCopy *copy = &run->part_copies[use->part];
     if (use->argument != NO_ARGUMENT) {
       args[use->argument] = redirect(x, call, use);
@@ -196,7 +196,7 @@ static bool activate(Exec *x, Event *call) {
     } else if (copy->is_made && !copy->is_active) {
       copy->is_active = true;
       copy->passes_for_undef = false;
-      copy->enabled = smt_and(x->smt, call->enabled, state_slot(x, &run->state, copy->local).escaped);
+      copy->enabled = smt_and(x->smt, call->enabled, state_slot(x, &run->now.state, copy->local).escaped);
     }
     any |= copy->is_active;
   }
@@ -207,7 +207,7 @@ static bool activate(Exec *x, Event *call) {
 Value parts_run_call(Exec *x, Event call) {
   Run *run = x->run;
   const PartPlan *plan = plan_of(x);
-  if (!plan || run->frame->caller) return event_run(x, call);
+  if (!plan || run->now.frame->caller) return event_run(x, call);
   if (!run->part_copies) run->part_copies = ARENA_ARRAY(x->arena, struct PartCopy, plan->parts.count);
   if (!activate(x, &call)) return event_run(x, call);
 
@@ -218,13 +218,13 @@ Value parts_run_call(Exec *x, Event call) {
     if (run->part_copies[part].is_active)
       give_up_if(x, smt_and(x->smt, run->part_copies[part].enabled, has_other_way(x, &call, &known, part)));
 
-  uint32_t first_thrown = run->thrown.count;
+  uint32_t first_thrown = run->now.thrown.count;
   Value result = event_run(x, call);
   State returned = state_snapshot(x);
-  for (uint32_t i = first_thrown; i < run->thrown.count; i++) {
-    state_resume(x, &run->thrown.items[i].state);
+  for (uint32_t i = first_thrown; i < run->now.thrown.count; i++) {
+    state_resume(x, &run->now.thrown.items[i].state);
     copy_all_out(x);
-    run->thrown.items[i].state = state_snapshot(x);
+    run->now.thrown.items[i].state = state_snapshot(x);
   }
   state_resume(x, &returned);
   copy_all_out(x);

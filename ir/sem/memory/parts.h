@@ -36,7 +36,7 @@ typedef struct PartPlan {
   VEC(PartUse) uses;
 } PartPlan;
 
-/* event_run(), with the parts that RunLimits.parts has for the current call. */
+/* event_run(), with the parts that RunOptions.parts has for the current call. */
 Value parts_run_call(Exec *x, Event call);
 
 /* A copy has an address of its own, and its accesses no !tbaa tags in common with the larger object. */

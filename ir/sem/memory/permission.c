@@ -76,7 +76,7 @@ static void ub_if_based_on(Exec *x, Term tag, uint32_t parameter, Term when, con
 
 static Place shadow_place(Exec *x, uint32_t parameter, const Place *place) {
   Place shadow = local_place(x, x->run->shadows[parameter] - 1, place->offset);
-  const Frame *outermost = x->run->frame;
+  const Frame *outermost = x->now->frame;
   while (outermost->caller)
     outermost = outermost->caller;
   Value pointer = outermost->values[parameter];
@@ -106,7 +106,7 @@ static void mark_ranges(Exec *x, Place shadow, const ValueAttrs *attrs, bool pen
 
 static Term is_pending(Exec *x, Place shadow, uint32_t size) {
   if (smt_is_false(x->smt, shadow.when)) return shadow.when;
-  return smt_and(x->smt, shadow.when, contents_read(x, &x->run->state, (Query){.at = shadow, .size = size}).poison);
+  return smt_and(x->smt, shadow.when, contents_read(x, &x->now->state, (Query){.at = shadow, .size = size}).poison);
 }
 
 /* Some byte that the function promises to initialise has not been. */
@@ -179,7 +179,7 @@ static bool adds_captures(const Exec *x) {
 
 /* A copy passes the bytes on as they are, and a library function may look at them. */
 static bool reads_number(const Exec *x, const Access *access) {
-  const Inst *inst = x->run->inst;
+  const Inst *inst = x->now->inst;
   if (!inst) return false;
   if (access->writes) return inst->opcode == INST_ATOMICRMW || inst->opcode == INST_CMPXCHG;
   return access->reads_integer || (inst->call && inst->call->function && inst->call->function->libcall);
@@ -229,7 +229,7 @@ void permission_access(Exec *x, const Access *access) {
       ub_if_based_on(x, place->tag, i, place->when, "an access that readonly or readnone rules out");
     if (access->writes && permission_added(x, i) & (ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND))
       ub_if_based_on(x, place->tag, i, place->when, "a write to memory that only the target calls dead");
-    if (access->writes && x->run->shadows[i] && x->side == SIDE_TARGET && is_ordered(x->run->inst))
+    if (access->writes && x->run->shadows[i] && x->side == SIDE_TARGET && is_ordered(x->now->inst))
       ub_if_based_on(x, place->tag, i, smt_and(s, place->when, new_promise_is_open(x, i)),
                      "a volatile or atomic write to memory that is not initialised yet");
     if (access->writes && x->run->shadows[i]) mark(x, shadow_place(x, i, place), access->length, false);
@@ -245,15 +245,15 @@ Term permission_hides(Exec *x, const Place *place, uint32_t size) {
   for (uint32_t i = 0; i < f->param_count; i++)
     if (x->run->shadows[i]) pending = smt_or(s, pending, is_pending(x, shadow_place(x, i, place), size));
   /* A callee may have done the writing. What it leaves may be poison anyway, which covers one that did not. */
-  unreadable = smt_and(s, unreadable, smt_is_zero(s, x->run->state.last_write));
+  unreadable = smt_and(s, unreadable, smt_is_zero(s, x->now->state.last_write));
   if (smt_is_false(s, unreadable)) return pending;
-  Cell cell = contents_read(x, &x->run->state, (Query){.at = *place, .size = size, .observing = true});
+  Cell cell = contents_read(x, &x->now->state, (Query){.at = *place, .size = size, .observing = true});
   return smt_or(s, pending, smt_and(s, unreadable, cell_holds(s, cell, HOLDS_UNKNOWN)));
 }
 
 void permission_store(Exec *x, const Place *place, Value value) {
   /* Another thread can load it at once, even if the function overwrites it. */
-  bool is_published = x->run->inst && access_is_atomic(x->run->inst) && place->local == NO_LOCAL;
+  bool is_published = x->now->inst && access_is_atomic(x->now->inst) && place->local == NO_LOCAL;
   for (uint32_t i = 0; is_published && i < value.type->lane_count; i++)
     if (value.lanes[i].provenance) permission_capture(x, value.lanes[i], CAPTURE_ALL, place->when);
   pointer_note_stored(x, value);
@@ -265,7 +265,7 @@ void permission_store(Exec *x, const Place *place, Value value) {
 
 void permission_capture(Exec *x, Lane pointer, uint32_t components, Term when) {
   const Function *f = run_checked(x);
-  bool by_cast = x->run->inst && x->run->inst->opcode == INST_PTRTOINT;
+  bool by_cast = x->now->inst && x->now->inst->opcode == INST_PTRTOINT;
   for (uint32_t i = 0; x->side == SIDE_SOURCE && components == CAPTURE_ALL && by_cast && i < f->param_count; i++)
     if (f->params[i].attrs.uncaptured == CAPTURE_ALL)
       exec_approximate_if(x, tag_is(x->smt, provenance_tag(x->smt, pointer.provenance), i),
@@ -275,7 +275,7 @@ void permission_capture(Exec *x, Lane pointer, uint32_t components, Term when) {
     Term captured = smt_and(x->smt, when, tag_is(x->smt, provenance_tag(x->smt, pointer.provenance), i));
     /* LLVM holds some comparisons to give nothing away, such as that of a dereferenceable pointer with null. And
      * it counts a loop's iterations by ptrtoint, after it has inferred the attribute. */
-    bool by_access = x->run->inst && access_is_volatile(x->run->inst);
+    bool by_access = x->now->inst && access_is_volatile(x->now->inst);
     if ((!(components & CAPTURE_PROVENANCE) && !by_access) || by_cast)
       exec_approximate_if(x, captured, "the capture of an address");
     run_ub_if(x, captured, "a capture that captures(...) rules out");
@@ -404,7 +404,7 @@ void permission_find(Exec *x, uint32_t effects, Term held, Term when) {
     Term found = smt_and(s, when, smt_bit(s, held, i));
     /* `held` has what any callee can find, or has been allowed to keep. */
     bool may_miss = !(effects & EFFECT_READ_OTHER) && !keeps_copies_in_locals(x);
-    exec_approximate_if(x, smt_and(s, found, smt_or(s, smt_bool(s, may_miss), smt_bit(s, x->run->state.captured, i))),
+    exec_approximate_if(x, smt_and(s, found, smt_or(s, smt_bool(s, may_miss), smt_bit(s, x->now->state.captured, i))),
                         "which copies of a parameter a callee can find");
     run_ub_if(x, found, "a callee may capture a copy of a parameter that captures(...) rules out");
   }

@@ -105,9 +105,9 @@ static void add_all_targets(Exec *x, Targets *targets, Map *seen, Term block) {
 
 static const Targets *targets_of(Exec *x, Term provenance) {
   Smt *s = x->smt;
-  Targets *targets = map_get_pointer(&x->run->targets, provenance);
+  Targets *targets = map_get_pointer(&x->run->caches.targets, provenance);
   if (targets) return targets;
-  map_put_pointer(x->arena, &x->run->targets, provenance, targets = ARENA_NEW(x->arena, Targets));
+  map_put_pointer(x->arena, &x->run->caches.targets, provenance, targets = ARENA_NEW(x->arena, Targets));
   Map seen = {0};
   TermVec work = {0};
   VEC_PUSH(x->arena, &work, provenance);
@@ -174,7 +174,7 @@ Term pointer_is_in_frame(Exec *x, const Type *type, Lane pointer) {
   PlaceVec places = pointer_places(x, type, pointer);
   VEC_EACH (place, &places)
     if (place->local != NO_LOCAL && local_is_on_stack(&x->run->locals.items[place->local]) &&
-        x->run->locals.items[place->local].frame == x->run->frame)
+        x->run->locals.items[place->local].frame == x->now->frame)
       inside = smt_or(x->smt, inside, place->when);
   return inside;
 }
@@ -206,7 +206,7 @@ static Lane resolve(Exec *x, const Type *type, Lane pointer, Term distance, bool
   for (uint32_t k = 0; k < x->run->locals.count; k++) {
     /* A callee that holds a pointer may hand its address back as an integer. */
     Term exposed = x->run->locals.items[k].exposed ? smt_bool(s, true)
-                   : x->world->survey.has_inttoptr ? state_slot(x, &x->run->state, k).escaped
+                   : x->world->survey.has_inttoptr ? state_slot(x, &x->now->state, k).escaped
                                                    : smt_bool(s, false);
     if (smt_is_false(s, exposed)) continue;
     Place local = local_place(x, k, NO_TERM);
@@ -214,7 +214,7 @@ static Lane resolve(Exec *x, const Type *type, Lane pointer, Term distance, bool
                    provenance_of(s, smt_bool(s, true), tag, local.block)};
     Term offset = smt_add(s, smt_trunc(s, inside.bits, type->index_bits), distance);
     Term within = smt_ult(s, smt_zext(s, offset, x->world->offset_bits), block_size(x, &local, type));
-    Term alive = block_is_alive(x, &x->run->state, &local), chosen = alive;
+    Term alive = block_is_alive(x, &x->now->state, &local), chosen = alive;
     /* A dead local may share its address with a live one, which comes first. */
     if (!needs_life) chosen = smt_or(s, alive, smt_and(s, x->run->locals.items[k].exists, smt_not(s, is_taken)));
     found = lane_select(s, smt_and(s, smt_and(s, within, exposed), chosen), inside, found);
@@ -333,12 +333,13 @@ void pointer_expose(Exec *x, const Type *type, Lane pointer) {
 /* A load hides how its value was computed. So such an integer is marked by an origin without bits. */
 void pointer_note_stored(Exec *x, Value value) {
   static const Lane mixed = {0};
-  const Inst *inst = x->run->inst;
-  for (uint32_t i = 0; x->run->round_trips.count && i < value.type->lane_count; i++) {
+  const Inst *inst = x->now->inst;
+  for (uint32_t i = 0; x->run->caches.round_trips.count && i < value.type->lane_count; i++) {
     Term bits = value.lanes[i].bits;
-    if (value.lanes[i].provenance || smt_is_const(x->smt, bits) || !map_get(&x->run->round_trips, bits)) continue;
+    if (value.lanes[i].provenance || smt_is_const(x->smt, bits) || !map_get(&x->run->caches.round_trips, bits))
+      continue;
     if (inst->opcode == INST_STORE && exposure_mixes_values(x, inst))
-      map_put_pointer(x->arena, &x->run->round_trips, bits, &mixed);
+      map_put_pointer(x->arena, &x->run->caches.round_trips, bits, &mixed);
   }
 }
 
@@ -346,7 +347,7 @@ void pointer_note_stored(Exec *x, Value value) {
  * stands only for a pointer into a live block, which is the block that it would find anyway. */
 static const Lane *origin_of(Exec *x, const Inst *inst, const Type *type, Term bits) {
   Smt *s = x->smt;
-  const Lane *origin = map_get_pointer(&x->run->round_trips, bits);
+  const Lane *origin = map_get_pointer(&x->run->caches.round_trips, bits);
   if (origin && !smt_is_const(s, bits) && (!origin->bits || exposure_mixes_values(x, inst))) {
     if (x->side == SIDE_SOURCE) exec_approximate_if(x, smt_bool(s, true), "addresses that cancel out");
     return NULL;
@@ -378,7 +379,7 @@ static Lane from_integer(Exec *x, const Inst *inst, const Type *type, Term bits)
   }
   /* The integer 0 gives null, as the constant folder has it. */
   Term wild = pointer_null_is_valid(x, type) ? smt_bool(s, false) : smt_is_nonzero(s, bits);
-  Term out = x->run->state.captured;
+  Term out = x->now->state.captured;
   out = smt_ite(s, smt_is_zero(s, bits), smt_zero(s, smt_width(s, out)), out);
   Term tag = tag_from_outside(x, "inttoptr", (Term[]){bits, NO_TERM, NO_TERM}, out);
   if (x->side == SIDE_TARGET && run_checked(x)->attrs.excluded & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER))
@@ -400,7 +401,7 @@ static Lane cast_address_space(Exec *x, const Type *from, const Type *to, Lane p
 
 /* LangRef, "Unstable pointer representation": the bits may change, here at any event. */
 static Term drift(Exec *x, Term bits) {
-  Term change = exec_shared(x, "drift", smt_width(x->smt, bits), HINT_RARE, x->run->state.events, bits, NO_TERM);
+  Term change = exec_shared(x, "drift", smt_width(x->smt, bits), HINT_RARE, x->now->state.events, bits, NO_TERM);
   exec_approximate_if(x, smt_is_nonzero(x->smt, change), "the bits of a non-integral pointer");
   return change;
 }
@@ -422,7 +423,7 @@ static Lane to_integer(Exec *x, const Inst *inst, const Type *from, Lane pointer
   if (from->unstable) bits = smt_xor(s, bits, drift(x, bits));
   if (exposes) {
     pointer_expose(x, from, pointer);
-    map_put_pointer(x->arena, &x->run->round_trips, bits, arena_copy(x->arena, &pointer, sizeof pointer));
+    map_put_pointer(x->arena, &x->run->caches.round_trips, bits, arena_copy(x->arena, &pointer, sizeof pointer));
   }
   return (Lane){.bits = smt_resize(s, bits, type_scalar(inst->type)->bits, false), .poison = pointer.poison};
 }

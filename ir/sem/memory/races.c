@@ -45,14 +45,14 @@ Term sharing_is_exclusive(Exec *x, const ThreadSharing *sharing, const Place *pl
 }
 
 ThreadSharing sharing_now(Exec *x, const Place *place) {
-  const State *state = &x->run->state;
+  const State *state = &x->now->state;
   ThreadSharing sharing = {.last_sync = state->last_sync, .halted = x->run->halted, .captured = state->captured};
   if (place->local != NO_LOCAL) sharing.escaped = state_slot(x, state, place->local).escaped;
   return sharing;
 }
 
 static void note(Exec *x, Race race, const Place *place, Term length, Term happens) {
-  race.access = (Access){.at = *place, .length = length, .inst = x->run->inst};
+  race.access = (Access){.at = *place, .length = length, .inst = x->now->inst};
   race.access.at.when = smt_and(x->smt, run_reached(x), happens);
   VEC_PUSH(x->arena, &x->run->races, race);
 }
@@ -87,7 +87,7 @@ static Term is_raced(Exec *x, const Place *place) {
   Term unescaped = sharing_is_exclusive(x, &sharing, place);
   Term exclusive = smt_is_false(s, unescaped) ? unescaped : smt_and(s, unescaped, smt_not(s, has_published(x, place)));
   Term impossible = smt_or(s, exclusive, block_is_constant(x, place));
-  if (smt_is_true(s, impossible) || aliasing_is_invariant(x->run->inst)) return smt_bool(s, false);
+  if (smt_is_true(s, impossible) || aliasing_is_invariant(x->now->inst)) return smt_bool(s, false);
   Term block = place->local == NO_LOCAL ? place->block : x->run->locals.items[place->local].name;
   Term flag = exec_shared(x, "raced", 1, HINT_RARE, sharing.last_sync, block, place->offset);
   Term raced = smt_and(s, smt_not(s, impossible), flag);
@@ -108,8 +108,8 @@ static Term first_key(Exec *x, const Inst *inst, Term length) {
 
 const Mem *races_history(Exec *x, const Place *place, Term length, const Mem *held) {
   Smt *s = x->smt;
-  const Inst *inst = x->run->inst;
-  if (!x->world->survey.has_unordered || x->world->no_threads || !inst) return held;
+  const Inst *inst = x->now->inst;
+  if (!x->world->survey.has_unordered || x->world->options.no_threads || !inst) return held;
   /* These are events, and the outside gives their results. */
   if (inst->order > ORDER_UNORDERED || access_is_volatile(inst)) return held;
   Term raced = is_raced(x, place);
@@ -148,9 +148,9 @@ void races_note_load(Exec *x, const PlaceVec *places, Value held, Value found) {
 
 /* Another thread's store may follow at once, so a plain load cannot stand for the value that was stored. */
 void races_store(Exec *x, const PlaceVec *places, Value value) {
-  Term event = x->run->state.events;
-  Term raced = x->world->no_threads ? smt_bool(x->smt, false)
-                                    : exec_shared(x, "store is raced", 1, HINT_RARE, event, NO_TERM, NO_TERM);
+  Term event = x->now->state.events;
+  Term raced = x->world->options.no_threads ? smt_bool(x->smt, false)
+                                            : exec_shared(x, "store is raced", 1, HINT_RARE, event, NO_TERM, NO_TERM);
   Value other = exec_new_value(x, value.type);
   for (uint32_t i = 0; i < value.type->lane_count; i++) {
     const Type *scalar = value.type->lanes[i].type;
@@ -167,7 +167,7 @@ void races_store(Exec *x, const PlaceVec *places, Value value) {
 static bool same_lanes(Value a, Value b) { return !memcmp(a.lanes, b.lanes, a.type->lane_count * sizeof(Lane)); }
 
 static bool lies_on_current_path(const Exec *x, const State *earlier) {
-  const Path *path = x->run->state.path;
+  const Path *path = x->now->state.path;
   while (path->depth > earlier->path->depth)
     path = path->parent;
   return path == earlier->path;
@@ -175,13 +175,13 @@ static bool lies_on_current_path(const Exec *x, const State *earlier) {
 
 /* What memory holds in that state, whatever other threads do. */
 static Value held_in(Exec *x, const State *state, const PlaceVec *places, const Type *type) {
-  const Inst *inst = x->run->inst;
+  const Inst *inst = x->now->inst;
   State now = state_snapshot(x);
-  x->run->inst = NULL;
+  x->now->inst = NULL;
   state_resume(x, state);
   Value held = access_read(x, places, type);
   state_resume(x, &now);
-  x->run->inst = inst;
+  x->now->inst = inst;
   return held;
 }
 
@@ -195,7 +195,7 @@ Value races_plain_load(Exec *x, const PlaceVec *places, Value loaded) {
     if (race.kind == RACE_READ || race.value.type != loaded.type) continue;
     if (race.access.at.block != places->items->block || race.access.at.offset != places->items->offset) continue;
     if (!lies_on_current_path(x, &race.state)) continue;
-    if (x->run->inst->order && !race.access.inst->order) break;
+    if (x->now->inst->order && !race.access.inst->order) break;
     State now = state_snapshot(x);
     if (!same_lanes(held_in(x, &race.state, places, loaded.type), held_in(x, &now, places, loaded.type))) break;
     return value_select(x, exec_choose(x, 1, "forwarded value"), undef_use(x, race.value), loaded);

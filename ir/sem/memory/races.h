@@ -2,7 +2,8 @@
  *
  * LangRef, "Memory Model for Concurrent Operations": a plain read that races gives undef, and an atomic one gives any
  * of the values that were stored. Without atomics, the only rule for a transformation is about stores, which
- * validator/check/threads.c checks. So races are modelled only where the source has atomic or volatile accesses. */
+ * validator/obligations/threads.c checks. So races are modelled only where the source has atomic or volatile accesses.
+ */
 #pragma once
 
 #include "ir/sem/memory/contents.h"

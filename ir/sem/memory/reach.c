@@ -33,7 +33,7 @@ Term footprint_holds(Exec *x, const Footprint *reach, const Place *place) {
 
 EscapeSet escape_set_nothing(Exec *x) {
   EscapeSet known = {ARENA_ARRAY(x->arena, Term, x->run->locals.count), x->run->locals.count,
-                     smt_zero(x->smt, smt_width(x->smt, x->run->state.captured))};
+                     smt_zero(x->smt, smt_width(x->smt, x->now->state.captured))};
   for (uint32_t k = 0; k < known.local_count; k++)
     known.locals[k] = smt_bool(x->smt, false);
   return known;
@@ -42,8 +42,8 @@ EscapeSet escape_set_nothing(Exec *x) {
 EscapeSet escape_set_escaped(Exec *x) {
   EscapeSet known = escape_set_nothing(x);
   for (uint32_t k = 0; k < known.local_count; k++)
-    known.locals[k] = state_slot(x, &x->run->state, k).escaped;
-  known.parameters = x->run->state.captured;
+    known.locals[k] = state_slot(x, &x->now->state, k).escaped;
+  known.parameters = x->now->state.captured;
   return known;
 }
 
@@ -60,7 +60,7 @@ static Term is_open(Exec *x, const EscapeSet *known, const EscapeSet *readable, 
   Smt *s = x->smt;
   if (local == NO_LOCAL) return smt_bool(s, true);
   Term open = smt_or(s, known->locals[local], readable ? readable->locals[local] : smt_bool(s, false));
-  return smt_and(s, open, smt_not(s, state_slot(x, &x->run->state, local).dead));
+  return smt_and(s, open, smt_not(s, state_slot(x, &x->now->state, local).dead));
 }
 
 /* Each site is read again, since the pointer that was stored there may have been overwritten. A round follows one
@@ -78,7 +78,7 @@ Term escape_set_close(Exec *x, EscapeSet *known, const EscapeSet *readable) {
       if (smt_is_false(s, open) || (round && site.at.local == NO_LOCAL)) continue;
       if (site.at.local != NO_LOCAL) map_put(x->arena, &holders, site.at.local, 1);
       Query query = {.at = site.at, .size = site.type->bits / 8, .pointer = site.type, .observing = true};
-      Cell cell = contents_read(x, &x->run->state, query);
+      Cell cell = contents_read(x, &x->now->state, query);
       escape_set_add(x, &found, site.type, (Lane){cell.bits, cell.poison, cell.provenance},
                      smt_and(s, open, cell_holds(s, cell, HOLDS_POINTER)));
     }
@@ -97,7 +97,7 @@ Term escape_set_close(Exec *x, EscapeSet *known, const EscapeSet *readable) {
 
 void escape_set_escape(Exec *x, const EscapeSet *known, Term when) {
   Smt *s = x->smt;
-  State *state = &x->run->state;
+  State *state = &x->now->state;
   for (uint32_t k = 0; k < known->local_count; k++) {
     Slot slot = state_slot(x, state, k);
     if (slot.contents && known->locals[k] != slot.escaped)
@@ -115,7 +115,7 @@ Footprint footprint_of(Exec *x, const EscapeSet *known) {
   Smt *s = x->smt;
   Term *locals = ARENA_ARRAY(x->arena, Term, known->local_count);
   for (uint32_t k = 0; k < known->local_count; k++) {
-    locals[k] = smt_and(s, known->locals[k], smt_not(s, state_slot(x, &x->run->state, k).dead));
+    locals[k] = smt_and(s, known->locals[k], smt_not(s, state_slot(x, &x->now->state, k).dead));
     x->run->locals.items[k].may_be_visible |= !smt_is_false(s, known->locals[k]);
   }
   return (Footprint){.locals = locals, .local_count = known->local_count, .parameters = known->parameters};
@@ -149,7 +149,7 @@ Term reach_expose_integers(Exec *x, Value value, Term when) {
   for (uint32_t k = 0; k < x->run->locals.count; k++) {
     Local *local = &x->run->locals.items[k];
     if (!local->exposed || (local->base_variable && !mentions(&inside, local->base_variable))) continue;
-    if (!state_slot(x, &x->run->state, k).contents) continue;
+    if (!state_slot(x, &x->now->state, k).contents) continue;
     Slot *slot = state_edit_slot(x, k);
     slot->escaped = smt_or(s, slot->escaped, when);
     local->shown |= exceeds_byte(s, &roots);

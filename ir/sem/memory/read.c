@@ -115,7 +115,7 @@ static Cell read_store(Exec *x, const Mem *store, const Query *query, Term start
 }
 
 static Cell read_fill(Exec *x, const Mem *fill, const Query *query) {
-  if (!fill->value.bits) return cell_of_nothing(x, query, query->size, x->world->uninit_poison);
+  if (!fill->value.bits) return cell_of_nothing(x, query, query->size, x->world->options.uninit_poison);
   Cell cell = {0};
   for (uint32_t i = 0; i < query->size; i++) {
     Lane byte = fill->value;
@@ -168,11 +168,11 @@ static Cell read_merge(Exec *x, const Mem *merge, Query query) {
       hash_add((uintptr_t)merge + (uintptr_t)query.tbaa, (uint64_t)query.at.block << 32 | query.at.offset),
       (uint64_t)query.at.tag << 32 ^ (uint64_t)query.size << 20 ^ query.at.align << 12 ^ (uint64_t)query.skew << 24 ^
           (uint64_t)query.bits << 2 ^ (query.pointer ? 2u : 0u) ^ query.observing);
-  const ReadMemo *memo = map_get_pointer(&x->run->reads, key);
+  const ReadMemo *memo = map_get_pointer(&x->run->caches.reads, key);
   if (memo && memo->mem == merge && same_query(&memo->query, &query)) return memo->cell;
   Cell first = read_from(x, merge->previous, query);
   ReadMemo found = {merge, query, cell_select(x->smt, merge->at.when, first, read_from(x, merge->other, query))};
-  map_put_pointer(x->arena, &x->run->reads, key, arena_copy(x->arena, &found, sizeof found));
+  map_put_pointer(x->arena, &x->run->caches.reads, key, arena_copy(x->arena, &found, sizeof found));
   return found.cell;
 }
 
@@ -238,10 +238,10 @@ static Cell read_end(Exec *x, const Mem *mem, const Query *query) {
 static Cell read_from(Exec *x, const Mem *mem, Query query) {
   Smt *s = x->smt;
   Run *run = x->run;
-  if (run->read_depth == DEEPEST_READ) run_exhaust(x, "a load looks back through too many branches");
+  if (run->now.read_depth == DEEPEST_READ) run_exhaust(x, "a load looks back through too many branches");
   run_check_limits(x);
   if (run_failed(run)) return cell_of_nothing(x, &query, query.size, true);
-  run->read_depth++;
+  run->now.read_depth++;
   uint64_t shift;
   Term rest = smt_split_constant(s, query.at.offset, &shift);
   VEC(Layer) layers = {0};
@@ -266,7 +266,7 @@ static Cell read_from(Exec *x, const Mem *mem, Query query) {
     }
     cell = cell_select(s, layer.when, layer.cell, cell);
   }
-  run->read_depth--;
+  run->now.read_depth--;
   return cell;
 }
 

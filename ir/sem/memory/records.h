@@ -122,7 +122,7 @@ typedef struct {
   ThreadSharing sharing;
   Value stored; /* by an unordered store. With !invariant.group, what was stored or loaded */
 
-  /* With RunLimits.speculates, for a load: it breaks a parameter's noalias, and the choice that makes it poison then.
+  /* With RunOptions.speculates, for a load: it breaks a parameter's noalias, and the choice that makes it poison then.
    */
   Term conflicts, spoilt;
 } Access;

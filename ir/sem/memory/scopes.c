@@ -7,7 +7,7 @@
 
 ScopeSite scopes_site(Exec *x) {
   const Run *run = x->run;
-  return (ScopeSite){run->inst, run->frame, run->state.path, run->declarations.count};
+  return (ScopeSite){run->now.inst, run->now.frame, run->now.state.path, run->declarations.count};
 }
 
 static bool has_lists(const Inst *inst) { return inst && (inst->scopes.count || inst->noalias.count); }
@@ -72,12 +72,13 @@ static const ScopeDeclaration *declaration_at(const Run *run, uint32_t number) {
 
 static ScopeDeclaration declaration_here(Exec *x, const Inst *call, uint32_t scope) {
   Run *run = x->run;
-  ScopeDeclaration declaration = {.site = scopes_site(x),
-                                  .scope = scope,
-                                  .iteration = run->frame->instance,
-                                  .previous = (uint32_t)map_get(&run->last_declarations, scope_key(run->frame, scope)),
-                                  .renews = smt_bool(x->smt, false),
-                                  .repeats = smt_bool(x->smt, false)};
+  ScopeDeclaration declaration = {
+      .site = scopes_site(x),
+      .scope = scope,
+      .iteration = run->now.frame->instance,
+      .previous = (uint32_t)map_get(&run->caches.last_declarations, scope_key(run->now.frame, scope)),
+      .renews = smt_bool(x->smt, false),
+      .repeats = smt_bool(x->smt, false)};
   declaration.site.inst = call;
   return declaration;
 }
@@ -85,17 +86,18 @@ static ScopeDeclaration declaration_here(Exec *x, const Inst *call, uint32_t sco
 static void add_declaration(Exec *x, ScopeDeclaration declaration) {
   Run *run = x->run;
   VEC_PUSH(x->arena, &run->declarations, declaration);
-  map_put(x->arena, &run->last_declarations, scope_key(run->frame, declaration.scope), run->declarations.count);
+  map_put(x->arena, &run->caches.last_declarations, scope_key(run->now.frame, declaration.scope),
+          run->declarations.count);
 }
 
 static void compare_with_earlier(Exec *x, ScopeDeclaration *now) {
   Smt *s = x->smt;
   const Run *run = x->run;
-  uint32_t loop = scopes_loop_of(run->frame, now->site.inst);
+  uint32_t loop = scopes_loop_of(run->now.frame, now->site.inst);
   const ScopeDeclaration *earlier = declaration_at(run, now->previous);
   for (; earlier && !smt_is_true(s, now->renews); earlier = declaration_at(run, earlier->previous)) {
     Term executed = scopes_precedes(earlier, &now->site) ? smt_bool(s, true) : earlier->site.path->reached;
-    bool same_loop = loop != NO_BLOCK && loop == scopes_loop_of(run->frame, earlier->site.inst);
+    bool same_loop = loop != NO_BLOCK && loop == scopes_loop_of(run->now.frame, earlier->site.inst);
     Term *effect = same_loop && earlier->iteration != now->iteration ? &now->renews : &now->repeats;
     *effect = smt_or(s, *effect, executed);
   }
@@ -110,7 +112,7 @@ void scopes_declare(Exec *x, const Inst *call) {
 }
 
 void scopes_renew_loop(Exec *x, uint32_t head) {
-  const Cfg *cfg = x->run->frame->cfg;
+  const Cfg *cfg = x->now->frame->cfg;
   for (uint32_t i = 0; i < cfg->blocks[head].loop_size; i++) {
     const Block *block = &cfg->function->blocks[cfg->order[cfg->blocks[head].position + i]];
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
@@ -156,7 +158,7 @@ static bool loop_holds(const ScopeDeclaration *declaration, const ScopeSite *sit
 static void add_between(Exec *x, Between *between, uint32_t scope, const ScopeSite *first, const ScopeSite *second) {
   Smt *s = x->smt;
   const Run *run = x->run;
-  uint32_t number = (uint32_t)map_get(&run->last_declarations, scope_key(first->frame, scope));
+  uint32_t number = (uint32_t)map_get(&run->caches.last_declarations, scope_key(first->frame, scope));
   for (; number > first->declarations; number = declaration_at(run, number)->previous) {
     const ScopeDeclaration *declaration = declaration_at(run, number);
     if (number > second->declarations) continue;

@@ -21,7 +21,7 @@ static uint32_t calls_like(const Exec *x, Side side, const Inst *inst) {
 /* The target's magnitudes for the same question, or for any if `nonzero` is NO_TERM. */
 static TermVec targets_magnitudes(Exec *x, Term nonzero, uint32_t width) {
   TermVec found = {0};
-  VEC_EACH (magnitude, &x->run->target->magnitudes)
+  VEC_EACH (magnitude, x->run->hints->magnitudes)
     if ((!nonzero || magnitude->nonzero == nonzero) && smt_width(x->smt, magnitude->choice) == width)
       VEC_PUSH(x->arena, &found, magnitude->choice);
   return found;
@@ -33,7 +33,7 @@ static bool has_range(const ValueAttrs *attrs) { return attrs->range.count || at
 static bool is_only_returned(const LibraryCall *call) {
   const Exec *x = call->x;
   const Inst *inst = call->inst, *next = inst + 1;
-  if (x->run->frame->caller || inst->opcode != INST_CALL || next->opcode != INST_RET || !next->operand_count)
+  if (x->now->frame->caller || inst->opcode != INST_CALL || next->opcode != INST_RET || !next->operand_count)
     return false;
   if (next->operands[0]->kind != OPERAND_REGISTER || next->operands[0]->reg != inst->reg) return false;
   for (uint32_t i = 0; i < x->function->param_count; i++)
@@ -49,7 +49,7 @@ static Term narrow(LibraryCall *call, Term choice, Term nonzero, const Term fold
   Exec *x = call->x;
   Smt *s = x->smt;
   uint32_t width = smt_width(s, choice);
-  if (!x->run->target->magnitudes.count && is_only_returned(call)) return choice;
+  if (!x->run->hints->magnitudes->count && is_only_returned(call)) return choice;
   TermVec allowed = targets_magnitudes(x, nonzero, width);
   if (!allowed.count || calls_like(x, SIDE_TARGET, call->inst) < calls_like(x, SIDE_SOURCE, call->inst)) {
     allowed = targets_magnitudes(x, NO_TERM, width);
@@ -71,7 +71,7 @@ static Term choose_magnitude(LibraryCall *call, Term nonzero, Term difference, T
   Exec *x = call->x;
   Term choice = exec_choose(x, call->inst->type->bits, "comparison");
   if (x->side == SIDE_SOURCE)
-    return x->run->target ? narrow(call, choice, nonzero, (Term[]){difference, wide_difference}) : choice;
+    return x->run->hints ? narrow(call, choice, nonzero, (Term[]){difference, wide_difference}) : choice;
   VEC_PUSH(x->arena, &x->run->magnitudes, (Magnitude){nonzero, choice});
   uint32_t before = calls_like(x, SIDE_SOURCE, call->inst);
   if (before && calls_like(x, SIDE_TARGET, call->inst) > before)

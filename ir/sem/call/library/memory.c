@@ -51,7 +51,7 @@ static Value clear(LibraryCall *call) {
 static Term poison_if_widened(LibraryCall *call) {
   Exec *x = call->x;
   Term poison = smt_bool(x->smt, false);
-  if (x->world->copies == COPIES_PLAIN || x->side != SIDE_SOURCE || !exact_copy_survey(x->world)->loses_memcmp)
+  if (x->world->modes.copies == COPIES_PLAIN || x->side != SIDE_SOURCE || !exact_copy_survey(x->world)->loses_memcmp)
     return poison;
   for (uint32_t i = 0; i < 2; i++)
     for (const Lane *byte = scan_bytes(x, library_span(call, i), library_size(call, 2)); byte && byte->bits; byte++)

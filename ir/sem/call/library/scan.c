@@ -216,7 +216,7 @@ static Lane fixed(Exec *x, Lane byte) {
 static Order compare_bytes(Exec *x, ScanLoop *loop, Lane a, Lane b, bool strings) {
   Smt *s = x->smt;
   /* The size of the result is then chosen for each use, as that of the bytes' difference would be. */
-  x->run->undef_operands |= undef_in_lanes(s, &a, 1) || undef_in_lanes(s, &b, 1);
+  x->now->undef_operands |= undef_in_lanes(s, &a, 1) || undef_in_lanes(s, &b, 1);
   if (!loop_is_bounded(loop)) a = fixed(x, a), b = fixed(x, b);
   Term enters = loop_enters(x, loop), poison = smt_or(s, a.poison, b.poison), stops = smt_ne(s, a.bits, b.bits);
   if (strings) {

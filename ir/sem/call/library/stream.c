@@ -24,17 +24,17 @@ static int64_t calls_gained(const Exec *x, const char *name) {
 
 static bool were_replaced(const Exec *x) {
   World *world = x->world;
-  if (!world->streams_compared) {
+  if (!world->caches->streams_compared) {
     bool more = false, fewer = false;
     for (const LibraryFunction *f = stream_functions; f->name; f++) {
       int64_t gained = calls_gained(x, f->name);
       more |= gained > 0;
       fewer |= gained < 0;
     }
-    world->streams_compared = true;
-    world->streams_replaced = more && fewer;
+    world->caches->streams_compared = true;
+    world->caches->streams_replaced = more && fewer;
   }
-  return world->streams_replaced;
+  return world->caches->streams_replaced;
 }
 
 typedef struct {
