@@ -216,7 +216,7 @@ static bool make_choices(InductionProof *proof) {
         !map_get(&in->product->world->inputs->samples, t))
       VEC_PUSH(in->arena, &open, t);
   if (!open.count) return false;
-  Map guesses = guess_paired_locals(s, in->arena, &(ForallProblem){0}, all_questions(proof));
+  Map guesses = guess_counterparts(s, in->arena, &(ForallProblem){0}, all_questions(proof));
   VEC_EACH (choice, &open)
     choose(in, *choice, (Term)map_get(&guesses, *choice));
   induction_update(in);
