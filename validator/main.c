@@ -15,9 +15,7 @@ static Status run(Arena *arena, int argc, char **argv) {
   const Command *command = options.command;
   if (options.operands.count >= command->fewest && options.operands.count <= command->most)
     return command->run(&options);
-  about_usage(stderr, command);
-  fputs("'irvalidate --help' says more.\n", stderr);
-  return STATUS_ERROR;
+  return about_wrong_call(command);
 }
 
 /* Each check frees all that it took. Handed back to the kernel, it would have to be faulted in again by the next. */

@@ -12,10 +12,14 @@ static bool is_harmless(const char *flag) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Arena arena = {0};
   char *text = strndup((const char *)data, size); /* not in the arena, so that ASan knows where it ends */
-  RunLine line = run_line_find(&arena, text);
-  if (line.pipeline.passes && (line.refusal || strchr(line.pipeline.passes, '/'))) abort();
-  for (uint32_t i = 0; i < line.pipeline.flag_count; i++)
-    if (!is_harmless(line.pipeline.flags[i])) abort();
+  RunLines lines = run_lines_read(&arena, text);
+  VEC_EACH (stage, &lines.stages) {
+    const OptCommand *command = &(*stage)->command;
+    if (command->obstacle) continue;
+    if (strchr(command->pipeline.passes, '/')) abort();
+    for (uint32_t i = 0; i < command->pipeline.flag_count; i++)
+      if (!is_harmless(command->pipeline.flags[i])) abort();
+  }
   free(text);
   arena_free(&arena);
   return 0;

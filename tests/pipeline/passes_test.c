@@ -160,20 +160,6 @@ static void test_sweeps_fill_the_pass_column(void **state) {
   assert_query(box, "SELECT function FROM results WHERE verdict = 'correct' ORDER BY 1", "g\nsrc\n");
 }
 
-static void test_run_lines(void **state) {
-  Sandbox *box = *state;
-  static const char *const files[][2] = {{"in/run.ll", "opt < %s -passes=instsimplify -S | touch made"},
-                                         {"in/load.ll", "opt -load-pass-plugin=x.so -passes=dce %s"},
-                                         {"in/write.ll", "opt -passes=dce %s -o made"},
-                                         {"in/other.ll", "llc < %s"}};
-  for (size_t i = 0; i < COUNT_OF(files); i++)
-    sandbox_write(box, files[i][0], arena_printf(&box->arena, "; RUN: %s\n%s", files[i][1], halving_module));
-  assert_status(IRVALIDATE(box, "sweep", "--run-lines", "in"), 3);
-  assert_query(box, "SELECT file, function, verdict FROM results ORDER BY 1, 2",
-               "in/load.ll||unsupported\nin/run.ll|f|correct\nin/run.ll|g|correct\nin/write.ll||unsupported\n");
-  assert_null(sandbox_read(box, "made"));
-}
-
 /* Inlining, inferred attributes, dead arguments and results, promoted pointers, and globals that shrink or go. */
 static void test_whole_modules_give_no_false_alarm(void **state) {
   Sandbox *box = *state;
@@ -245,7 +231,6 @@ int main(void) {
       SANDBOX_TEST(test_a_crash_in_a_pass_is_recorded),
       SANDBOX_TEST(test_an_older_opt),
       SANDBOX_TEST(test_sweeps_fill_the_pass_column),
-      SANDBOX_TEST(test_run_lines),
       SANDBOX_TEST(test_whole_modules_give_no_false_alarm),
       SANDBOX_TEST(test_a_damaged_symbol_is_a_failure_of_its_own),
       SANDBOX_TEST(test_wrong_calls),

@@ -41,8 +41,14 @@ static void print_row(const char *left, const char *right) {
     printf("  %-*s %s\n", FIRST_COLUMN, left, right);
 }
 
-void about_usage(FILE *out, const Command *command) {
+static void print_usage(FILE *out, const Command *command) {
   fprintf(out, "usage: irvalidate %s%s[OPTION]... %s\n", command->name, *command->name ? " " : "", command->usage);
+}
+
+Status about_wrong_call(const Command *command) {
+  print_usage(stderr, command);
+  fputs("'irvalidate --help' says more.\n", stderr);
+  return STATUS_ERROR;
 }
 
 static void print_commands(Arena *arena) {
@@ -81,7 +87,7 @@ bool about(Options *options, Status *status) {
   } else if (options->help && !*options->command->name) {
     print_summary(options->arena);
   } else if (options->help) {
-    about_usage(stdout, options->command);
+    print_usage(stdout, options->command);
     puts(options->command->help);
     about_each_option(options->arena, options->command->groups & ~(1U << GROUP_ABOUT), print_heading, print_row);
   } else if (options->list_intrinsics) {

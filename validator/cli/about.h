@@ -7,7 +7,7 @@
 
 /* Answers --help and its kin. False if none of them was given. */
 bool about(Options *options, Status *status);
-void about_usage(FILE *out, const Command *command);
+Status about_wrong_call(const Command *command); /* prints its usage, and gives STATUS_ERROR */
 
 /* "triage ID STATUS [NOTE]" */
 const char *command_spelling(Arena *arena, const Command *command);

@@ -20,8 +20,6 @@ typedef struct {
   const char *level;
 } Compilation;
 
-typedef VEC(Unit) Units;
-
 static bool is_one_of(const char *word, const char *const *list) {
   for (; *list; list++)
     if (strcmp(word, *list) == 0) return true;
@@ -107,7 +105,7 @@ static Compilation *add_unit(Arena *arena, Units *units, const char *clang, cons
 }
 
 static Words entry_words(Arena *arena, const json_t *entry) {
-  Words words = words_split(arena, json_text(entry, "command"));
+  Words words = shell_words(arena, json_text(entry, "command"));
   JSON_EACH (argument, json_object_get(entry, "arguments")) {
     if (!argument_index) words.count = 0;
     if (json_is_string(argument)) VEC_PUSH(arena, &words, arena_strdup(arena, json_string_value(argument)));

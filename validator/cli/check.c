@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "support/text.h"
+#include "validator/cli/about.h"
 #include "validator/cli/options.h"
 #include "validator/pipeline/job.h"
+#include "validator/pipeline/run_units.h"
 #include "validator/sweep/recorder.h"
 #include "validator/work/schedule.h"
 
@@ -14,6 +16,7 @@ typedef struct {
   Recorder recorder;
   bool *func_met; /* for each --func */
   bool unreadable;
+  RunLineCounts *run_lines; /* or NULL */
 } CheckCommand;
 
 /* Most checks find nothing, and those leave no file behind unless a store was named. */
@@ -32,6 +35,7 @@ void check_print_error(const char *error) {
 
 static void on_record(void *context, json_t *record) {
   CheckCommand *check = context;
+  if (check->run_lines) run_units_count(check->reporter.options->arena, check->run_lines, record);
   if (json_flag(record, "error")) {
     check_print_error(json_text(record, "reason"));
     check->unreadable = true;
@@ -61,9 +65,11 @@ static void explain_nothing(const Options *options, const Unit *unit) {
     complain("nothing to compare: %s does not define @src and @tgt; name a second file, or --passes", unit->file);
 }
 
-Status check_units(const Options *options, const Unit *units, uint32_t count, bool open_here, const Style *style) {
-  CheckCommand check = {.func_met = ARENA_ARRAY(options->arena, bool, options->func.count)};
-  if (!reporter_open(&check.reporter, options, style, count > 1)) return STATUS_ERROR;
+static Status run_units(const Options *options, const Unit *units, uint32_t count, bool open_here, const Style *style,
+                        RunLineCounts *run_lines) {
+  CheckCommand check = {.func_met = ARENA_ARRAY(options->arena, bool, options->func.count), .run_lines = run_lines};
+  bool many_files = run_lines ? options->operands.count > 1 : count > 1;
+  if (!reporter_open(&check.reporter, options, style, many_files)) return STATUS_ERROR;
   Observer observer = {.context = &check, .record = on_record, .tick = on_tick};
   bool finished = schedule(options, units, count, open_here, &observer);
   if (finished) recorder_finish(&check.recorder, &check.reporter.tally);
@@ -71,6 +77,7 @@ Status check_units(const Options *options, const Unit *units, uint32_t count, bo
     complain("warning: the results were not stored: %s", recorder_error(&check.recorder));
   recorder_close(&check.recorder);
   Status status = reporter_close(&check.reporter);
+  if (run_lines) run_units_print_counts(run_lines);
   if (!finished || check.unreadable) return STATUS_ERROR;
   for (uint32_t i = 0; i < options->func.count; i++) {
     if (check.func_met[i]) continue;
@@ -78,8 +85,25 @@ Status check_units(const Options *options, const Unit *units, uint32_t count, bo
     if (status == STATUS_CORRECT && !style) status = STATUS_UNDECIDED;
   }
   if (check.reporter.tally.total || style) return status;
-  if (count) explain_nothing(options, units);
+  if (run_lines)
+    complain("nothing to compare: no RUN line runs a pass on a function");
+  else if (count)
+    explain_nothing(options, units);
   return STATUS_ERROR;
+}
+
+Status check_units(const Options *options, const Unit *units, uint32_t count, bool open_here, const Style *style) {
+  return run_units(options, units, count, open_here, style, NULL);
+}
+
+static Status check_run_lines(Options *options) {
+  if (!optimizer_prepare(options) || !options_prepare_checks(options)) return STATUS_ERROR;
+  Units files = {0};
+  VEC_EACH (file, &options->operands)
+    VEC_PUSH(options->arena, &files, (Unit){.file = *file, .open = job_open_pair_or_file});
+  RunLineCounts counts = {0};
+  Units units = run_units_expand(options, files, &counts);
+  return run_units(options, units.items, units.count, false, NULL, &counts);
 }
 
 static bool prepare_pipeline(Options *options, Unit *unit) {
@@ -115,4 +139,7 @@ Status check_files(Options *options, const Style *style) {
   return check_units(options, &unit, 1, unit.open == unit_open_pair, style);
 }
 
-Status command_check(Options *options) { return check_files(options, NULL); }
+Status command_check(Options *options) {
+  if (options->run_lines) return check_run_lines(options);
+  return options->operands.count <= 2 ? check_files(options, NULL) : about_wrong_call(options->command);
+}

@@ -189,7 +189,7 @@ static bool make_folder(Arena *arena, const char *folder) {
 /* Each build confirms another sample. */
 static ConfirmBudget *new_confirm_budget(const Options *options) {
   if (options->no_confirm || options->paranoid || options->command->run == command_reduce) return NULL;
-  if (options->command->run == command_check && !optimizer_pipeline(options))
+  if (options->command->run == command_check && !optimizer_pipeline(options) && !options->run_lines)
     return confirm_budget_new(CONFIRM_EACH, 0);
   return confirm_budget_new(CONFIRM_SAMPLE, hash_text(settings_build_id(options->arena)));
 }

@@ -9,7 +9,7 @@
 #include "validator/cli/stored.h"
 #include "validator/options/settings.h"
 #include "validator/pipeline/job.h"
-#include "validator/pipeline/run_line.h"
+#include "validator/pipeline/opt_command.h"
 
 static json_t *first_failure(const json_t *records) {
   json_t *first = NULL;
@@ -47,7 +47,7 @@ static json_t *failure_in_store(Options *options) {
   options->bidirectional |= strstr(settings, "--bidirectional") != NULL;
   bool lacks_opt = strstr(settings, "--opt=") && !options->opt;
   if (lacks_opt) complain("this was found with %s; give that --opt again to have the pass run again", settings);
-  if (lacks_opt || !run_line_is_safe_pipeline(options->arena, json_text(failure, "pass")))
+  if (lacks_opt || opt_pipeline_obstacle(options->arena, json_text(failure, "pass"), FROM_A_FILE))
     json_object_del(failure, "pass");
   bool has_ir = *json_text(failure, "source_ir");
   if (!has_ir) complain("nothing to reduce: the failure is a symbol's, not a function's");

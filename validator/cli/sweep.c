@@ -7,6 +7,7 @@
 #include "validator/cli/options.h"
 #include "validator/options/settings.h"
 #include "validator/pipeline/job.h"
+#include "validator/pipeline/run_units.h"
 #include "validator/sweep/conclusion.h"
 #include "validator/sweep/corpus.h"
 #include "validator/sweep/progress.h"
@@ -19,10 +20,12 @@ typedef struct {
   Recorder recorder;
   Progress progress;
   uint32_t unit_count;
+  RunLineCounts run_lines;
 } SweepCommand;
 
 static void on_record(void *context, json_t *record) {
   SweepCommand *sweep = context;
+  run_units_count(sweep->reporter.options->arena, &sweep->run_lines, record);
   recorder_add(&sweep->recorder, record);
   if (reporter_prints(&sweep->reporter, record)) progress_hide(&sweep->progress);
   reporter_add(&sweep->reporter, record);
@@ -112,6 +115,7 @@ static Status run_sweep(const Options *options, Shard shard, const Corpus *corpu
       !recorder_finish(&sweep->recorder, tally))
     return STATUS_ERROR;
   Status status = conclude(&sweep->reporter, &sweep->recorder);
+  if (options->run_lines) run_units_print_counts(&sweep->run_lines);
   if (tally->total > tally->unopened || shard.count) return status; /* a shard may well be empty */
   complain("nothing to compare: found no pair of functions%s",
            options->func.count ? " that --func names" : "; a file on its own needs @src and @tgt, or --passes");
@@ -128,13 +132,16 @@ Status command_sweep(Options *options) {
   bool runs_passes = optimizer_pipeline(options) || options->run_lines;
   if (runs_passes && (!optimizer_prepare(options) || !job_try_pipeline(options))) return STATUS_ERROR;
   if (!parse_shard(options, &shard) || !options_prepare_checks(options) ||
-      !corpus_find(options, shard, runs_passes ? job_open_in_sweep : unit_open_pair, &corpus))
+      !corpus_find(options, shard, runs_passes ? job_open_pair_or_file : unit_open_pair, &corpus))
     return STATUS_ERROR;
   if (!corpus.total) {
     complain("nothing to compare: found no .ll or .bc file");
     return STATUS_ERROR;
   }
-  SweepCommand sweep = {.progress = progress_new(corpus.units.count), .unit_count = corpus.units.count};
+  SweepCommand sweep = {0};
+  if (options->run_lines) corpus.units = run_units_expand(options, corpus.units, &sweep.run_lines);
+  sweep.progress = progress_new(corpus.units.count);
+  sweep.unit_count = corpus.units.count;
   Status status = run_sweep(options, shard, &corpus, &sweep);
   if (recorder_error(&sweep.recorder)) complain("%s", recorder_error(&sweep.recorder));
   recorder_close(&sweep.recorder);

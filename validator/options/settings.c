@@ -21,7 +21,7 @@ static uint32_t level(Arena *arena, const OptionInfo *option) {
                " unroll solver memory-limit paranoid no-confirm verbose disable-stage dump-smt dump-steps "))
     return SETTINGS_METHOD;
   bool checking = option->group == GROUP_COMMON || option->group == GROUP_CHECK || option->group == GROUP_PIPELINE ||
-                  option->group == GROUP_CC || is_among(arena, option, " run-lines ");
+                  option->group == GROUP_CC || option->group == GROUP_TESTS;
   return checking ? SETTINGS_QUESTION : SETTINGS_NEVER;
 }
 

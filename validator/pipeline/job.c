@@ -7,7 +7,7 @@
 #include "support/stamp.h"
 #include "support/text.h"
 #include "support/util.h"
-#include "validator/pipeline/run_line.h"
+#include "validator/pipeline/opt_command.h"
 #include "validator/work/symbols.h"
 
 static void announce(void *context, const char *pass) {
@@ -24,8 +24,7 @@ static uint64_t add_setting(uint64_t hash, const char *text) { return hash_add(h
 /* The module, the pipeline, and the user's opt with the files that its arguments name, such as a plugin. */
 static uint64_t hash_of_run(const Options *options, const IrPassRun *run) {
   const IrPipeline *pipeline = &run->pipeline;
-  const char *const settings[] = {run->input.triple, run->input.layout, pipeline->alias_analyses, pipeline->cpu,
-                                  pipeline->features};
+  const char *const settings[] = {run->input.triple, run->input.layout, pipeline->alias_analyses};
   uint64_t hash = hash_bytes(0, run->input.data, run->input.size);
   for (size_t i = 0; i < COUNT_OF(settings); i++)
     hash = add_setting(hash, settings[i]);
@@ -80,7 +79,24 @@ static IrModule *keep(Batch *batch, IrModule *module) {
   return module;
 }
 
-static const char *open_parsed(Batch *batch, Outlet *outlet, IrInput input, IrPipeline pipeline, IrModule *source) {
+static bool sets_attributes(const Options *options, const IrPipeline *pipeline) {
+  for (uint32_t i = 0; i < pipeline->flag_count; i++)
+    if (opt_option_sets_attributes(pipeline->flags[i])) return true;
+  VEC_EACH (argument, &options->opt_arg)
+    if (opt_option_sets_attributes(*argument)) return true;
+  return false;
+}
+
+/* opt writes options such as -mattr into each function as it reads the module. The source is what the passes get. */
+static void apply_attributes_to_source(Batch *batch, PipelineJob *job) {
+  if (!sets_attributes(batch->options, &job->run.pipeline)) return;
+  IrPassRun reading = job->run;
+  reading.pipeline.passes = "verify";
+  IrModule *source = keep(batch, optimizer_run(&batch->arena, batch->options, &reading).module);
+  if (source) job->source = source;
+}
+
+const char *job_open_parsed(Batch *batch, Outlet *outlet, IrInput input, IrPipeline pipeline, IrModule *source) {
   Arena *arena = &batch->arena;
   PipelineJob *job = ARENA_NEW(arena, PipelineJob);
   *job = (PipelineJob){.run = {input, pipeline, job, announce},
@@ -89,6 +105,7 @@ static const char *open_parsed(Batch *batch, Outlet *outlet, IrInput input, IrPi
                        .outlet = outlet,
                        .pass_seconds = batch->options->timeout + TOOL_SECONDS};
   job->tolerates_departures = !batch->options->strict && (!job->single || batch->options->compiles);
+  batch->command = optimizer_command(arena, batch->options, &job->run);
   Optimized optimized = optimizer_run(arena, batch->options, &job->run);
   announce(job, NULL);
   if (optimized.lost) {
@@ -97,18 +114,23 @@ static const char *open_parsed(Batch *batch, Outlet *outlet, IrInput input, IrPi
                                   .crashed = optimized.crashed});
     return NULL;
   }
-  if (!optimized.module) return arena_printf(arena, "%s: %s", input.name, optimized.error);
+  if (!optimized.module) return optimized.error;
   job->target = keep(batch, optimized.module);
+  apply_attributes_to_source(batch, job);
   job->interprocedural = optimized.interprocedural;
   set_salts(batch, job, optimized.output_hash);
   add_items(batch, job);
   return NULL;
 }
 
+static const char *with_name(Batch *batch, const IrInput *input, const char *error) {
+  return error ? arena_printf(&batch->arena, "%s: %s", input->name, error) : NULL;
+}
+
 const char *job_open(Batch *batch, Outlet *outlet, IrInput input, IrPipeline pipeline) {
   const char *error = NULL;
-  IrModule *source = keep(batch, ir_input_parse(&batch->arena, &input, &error));
-  return source ? open_parsed(batch, outlet, input, pipeline, source) : error;
+  IrModule *source = batch_parse(batch, &input, &error);
+  return source ? with_name(batch, &input, job_open_parsed(batch, outlet, input, pipeline, source)) : error;
 }
 
 const char *job_open_file(Batch *batch, Outlet *outlet) {
@@ -116,30 +138,20 @@ const char *job_open_file(Batch *batch, Outlet *outlet) {
                   (IrPipeline){.passes = optimizer_pipeline(batch->options)});
 }
 
-const char *job_open_in_sweep(Batch *batch, Outlet *outlet) {
-  Arena *arena = &batch->arena;
+const char *job_open_pair_or_file(Batch *batch, Outlet *outlet) {
   const char *error = NULL;
   IrInput input;
-  if (!ir_input_read(arena, batch->unit->file, &input, &error)) return error;
-  RunLine line = {.pipeline = {.passes = optimizer_pipeline(batch->options)}};
-  if (batch->options->run_lines) line = run_line_find(arena, input.data);
-  if (line.refusal) {
-    const char *construct = arena_printf(arena, "RUN line with %s", line.refusal);
-    const char *reason = arena_printf(arena, "refused the %s", construct);
-    outlet_send(outlet,
-                (Finding){.result = {.verdict = VERDICT_UNSUPPORTED, .reason = reason, .construct = construct}});
-    return NULL;
-  }
-  /* Among LLVM's tests, those for other tools may well be invalid on purpose. */
-  if (!line.pipeline.passes && strstr(input.data, "RUN:") && !strstr(input.data, "@tgt")) return NULL;
-  input.triple = line.triple;
-  input.layout = line.layout;
-  IrModule *source = keep(batch, ir_input_parse(arena, &input, &error));
+  if (batch->unit->data)
+    input = *(const IrInput *)batch->unit->data;
+  else if (!ir_input_read(&batch->arena, batch->unit->file, &input, &error))
+    return error;
+  IrModule *source = batch_parse(batch, &input, &error);
   if (!source) return error;
-  if (!batch->options->run_lines || !line.pipeline.passes) batch_match_by_suffix(batch, source);
-  if (batch->items.count || !line.pipeline.passes) return NULL;
+  batch_match_by_suffix(batch, source);
+  if (batch->items.count) return NULL;
   batch->notes.count = 0;
-  return open_parsed(batch, outlet, input, line.pipeline, source);
+  IrPipeline pipeline = {.passes = optimizer_pipeline(batch->options)};
+  return with_name(batch, &input, job_open_parsed(batch, outlet, input, pipeline, source));
 }
 
 bool job_try_pipeline(const Options *options) {

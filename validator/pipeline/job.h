@@ -23,11 +23,13 @@ typedef struct {
 
 /* Runs the pipeline and gives the batch an item for each function and each damaged symbol. As Unit.open. */
 const char *job_open(Batch *batch, Outlet *outlet, IrInput input, IrPipeline pipeline);
+/* The same, where `source` is the input, parsed into the batch. An error is then the pipeline's. */
+const char *job_open_parsed(Batch *batch, Outlet *outlet, IrInput input, IrPipeline pipeline, IrModule *source);
 
 /* For Unit.open: the file, through the pipeline of the options. The unit's `data` is its IrInput. */
 const char *job_open_file(Batch *batch, Outlet *outlet);
-/* The same or by its RUN line, except that a file with @src and @tgt is that pair. */
-const char *job_open_in_sweep(Batch *batch, Outlet *outlet);
+/* The same, except that a file with @src and @tgt is that pair. Without `data`, the file is read here. */
+const char *job_open_pair_or_file(Batch *batch, Outlet *outlet);
 
 /* Whether the options' pipeline is a valid one. If not, it has said so. */
 bool job_try_pipeline(const Options *options);

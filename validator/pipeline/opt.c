@@ -7,26 +7,28 @@
 #include "support/clock.h"
 #include "support/hash.h"
 #include "support/util.h"
+#include "validator/pipeline/opt_command.h"
 #include "validator/pipeline/optimizer.h"
 
-static void add_setting(Arena *arena, Texts *argv, const char *name, const char *value) {
+static void add_setting(Arena *arena, Words *argv, const char *name, const char *value) {
   if (value) VEC_PUSH(arena, argv, arena_printf(arena, "-%s=%s", name, value));
 }
 
-/* `extra` ends with NULL. The user's arguments come first, as a plugin must be loaded before its options are read. */
-static ProcessResult call_opt(Arena *arena, const Options *options, const IrPassRun *run, const char *const *extra) {
-  Texts argv = {0};
-  VEC_PUSH(arena, &argv, options->opt);
+/* The user's arguments come first, as a plugin must be loaded before its options are read. */
+Words opt_arguments(Arena *arena, const Options *options, const IrPassRun *run) {
+  Words argv = {0};
+  VEC_PUSH(arena, &argv, options->opt ? options->opt : "opt");
   VEC_EACH (argument, &options->opt_arg)
     VEC_PUSH(arena, &argv, *argument);
-  add_setting(arena, &argv, "passes", run->pipeline.passes);
-  add_setting(arena, &argv, "aa-pipeline", run->pipeline.alias_analyses);
-  add_setting(arena, &argv, "mcpu", run->pipeline.cpu);
-  add_setting(arena, &argv, "mattr", run->pipeline.features);
+  opt_command_add_pipeline(arena, &argv, &run->pipeline);
   add_setting(arena, &argv, "mtriple", run->input.triple);
   add_setting(arena, &argv, "data-layout", run->input.layout);
-  for (uint32_t i = 0; i < run->pipeline.flag_count; i++)
-    VEC_PUSH(arena, &argv, run->pipeline.flags[i]);
+  return argv;
+}
+
+/* `extra` has options of opt, and ends with NULL. */
+static ProcessResult call_opt(Arena *arena, const Options *options, const IrPassRun *run, const char *const *extra) {
+  Words argv = opt_arguments(arena, options, run);
   do
     VEC_PUSH(arena, &argv, *extra);
   while (*extra++);
@@ -61,12 +63,15 @@ static const char *pipeline_name(Arena *arena, const char *names, const char *cl
                                           {"LoopIdiomRecognizePass", "loop-idiom"},
                                           {"LoopFullUnrollPass", "loop-unroll-full"}};
   const char *whole = arena_strndup(arena, class, length);
+  for (const char *colons; !strchr(whole, '<') && (colons = strstr(whole, "::"));) /* the namespaces */
+    whole = colons + strlen("::");
+  length = strlen(whole);
   for (size_t i = 0; i < COUNT_OF(others); i++)
     if (strcmp(whole, others[i][0]) == 0) return others[i][1];
   size_t stem = length > 4 && strcmp(whole + length - 4, "Pass") == 0 ? length - 4 : length;
   for (size_t size; *names; names += size ? size : 1) {
     size = strspn(names, "-0123456789abcdefghijklmnopqrstuvwxyz");
-    if (size && same_letters(names, names + size, class, class + stem)) return arena_strndup(arena, names, size);
+    if (size && same_letters(names, names + size, whole, whole + stem)) return arena_strndup(arena, names, size);
   }
   return whole;
 }
@@ -77,6 +82,13 @@ const char *opt_pass_names(Arena *arena, const Options *options, const IrPassRun
   return arena_printf(arena, "%s %s", run->pipeline.passes, list);
 }
 
+/* In "CLASS on UNIT". A class may have blanks, as "(anonymous namespace)::MyFold" has. */
+static size_t class_length(const char *title) {
+  size_t line = strcspn(title, "\n");
+  const char *unit = memmem(title, line, " on ", strlen(" on "));
+  return unit ? (size_t)(unit - title) : line;
+}
+
 /* The last that opt announces before it dies. */
 static const char *crashing_pass(Arena *arena, const Options *options, const IrPassRun *run) {
   static const char mark[] = "Running pass: ";
@@ -85,17 +97,20 @@ static const char *crashing_pass(Arena *arena, const Options *options, const IrP
     p += strlen(mark);
     if (strncmp(p, "VerifierPass", strlen("VerifierPass")) != 0) last = p;
   }
-  return last ? pipeline_name(arena, opt_pass_names(arena, options, run), last, strcspn(last, " \n")) : NULL;
+  return last ? pipeline_name(arena, opt_pass_names(arena, options, run), last, class_length(last)) : NULL;
 }
 
 Optimized opt_run(Arena *arena, const Options *options, const IrPassRun *run) {
   ProcessResult ran = call_opt(arena, options, run, (const char *const[]){"-S", NULL});
   if (ran.end == PROCESS_NOT_STARTED) return (Optimized){.error = arena_printf(arena, "cannot start %s", options->opt)};
-  if (ran.end == PROCESS_TIMED_OUT) return (Optimized){.error = "timeout in opt", .lost = true};
-  if (ran.end == PROCESS_FLOODED) return (Optimized){.error = "opt printed too much", .lost = true};
+  const char *tool = "opt";
+  if (ran.end == PROCESS_TIMED_OUT)
+    return (Optimized){.error = arena_printf(arena, "timeout in %s", tool), .lost = true};
+  if (ran.end == PROCESS_FLOODED)
+    return (Optimized){.error = arena_printf(arena, "%s printed too much", tool), .lost = true};
   if (ran.end == PROCESS_CRASHED || (ran.status && strstr(ran.errors, "LLVM ERROR")))
     return (Optimized){
-        .error = arena_printf(arena, "crash in opt%s%s", *ran.errors ? ": " : "", first_line(arena, ran.errors)),
+        .error = arena_printf(arena, "crash in %s%s%s", tool, *ran.errors ? ": " : "", first_line(arena, ran.errors)),
         .lost = true,
         .crashed = true,
         .pass = crashing_pass(arena, options, run)};
@@ -103,7 +118,9 @@ Optimized opt_run(Arena *arena, const Options *options, const IrPassRun *run) {
     return (Optimized){.error = *ran.errors ? arena_strndup(arena, ran.errors, strlen(ran.errors) - 1)
                                             : arena_printf(arena, "%s ended with status %d", options->opt, ran.status)};
   Optimized result = {.interprocedural = true, .output_hash = hash_bytes(0, ran.output, ran.length)};
-  result.module = ir_module_parse(arena, "the output of opt", ran.output, ran.length, &result.error);
+  result.text = ran.output;
+  const char *name = arena_printf(arena, "the output of %s", tool);
+  result.module = ir_module_parse(arena, name, ran.output, ran.length, &result.error);
   return result;
 }
 
@@ -133,7 +150,7 @@ IrSteps opt_trace(Arena *arena, const Options *options, const IrPassRun *run, co
     snapshot->text = arena_strndup(arena, text, text < end ? (size_t)(end - text) : 0);
     if (before && unit && strncmp(title, after_mark, strlen(after_mark)) == 0) {
       const char *class = title + strlen(after_mark);
-      const char *pass = pipeline_name(arena, pass_names, class, strcspn(class, " "));
+      const char *pass = pipeline_name(arena, pass_names, class, class_length(class));
       VEC_PUSH(arena, &steps, (IrStep){function, pass, unit[4] == '[' || unit[4] == '(', before, snapshot});
     }
     before = strncmp(title, before_mark, strlen(before_mark)) == 0 ? snapshot : NULL;

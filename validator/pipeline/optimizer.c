@@ -55,3 +55,7 @@ Optimized optimizer_run(Arena *arena, const Options *options, const IrPassRun *r
   if (result.breaker) optimized.error = arena_printf(arena, "crash: the pass left invalid IR: %s", result.error);
   return optimized;
 }
+
+const char *optimizer_command(Arena *arena, const Options *options, const IrPassRun *run) {
+  return shell_join(arena, opt_arguments(arena, options, run));
+}

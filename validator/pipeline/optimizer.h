@@ -3,6 +3,7 @@
 
 #include "ir/llvm/passes/passes.h"
 #include "validator/options/options.h"
+#include "validator/pipeline/shell_split.h"
 
 /* How long one pass, or one run of opt or clang, may take on top of --timeout. */
 enum { TOOL_SECONDS = 120 };
@@ -21,12 +22,17 @@ typedef struct {
   bool crashed;
   const char *pass; /* that it happened in, or NULL */
   bool interprocedural;
-  uint64_t output_hash; /* of what the user's opt printed */
+  const char *text;     /* what the user's opt printed, or NULL */
+  uint64_t output_hash; /* of that */
 } Optimized;
 
 Optimized optimizer_run(Arena *arena, const Options *options, const IrPassRun *run);
 
+/* The command that runs the pipeline, as a shell takes it. opt's lacks the input file. */
+const char *optimizer_command(Arena *arena, const Options *options, const IrPassRun *run);
+
 /* opt.c */
+Words opt_arguments(Arena *arena, const Options *options, const IrPassRun *run);
 Optimized opt_run(Arena *arena, const Options *options, const IrPassRun *run);
 const char *opt_pass_names(Arena *arena, const Options *options, const IrPassRun *run);
 /* The steps that changed `function`, from the dumps of the user's opt. */

@@ -1,167 +1,146 @@
 #include "validator/pipeline/run_line.h"
 
-#include <stdbool.h>
 #include <string.h>
 
-#include "support/util.h"
-#include "validator/pipeline/shell_split.h"
+#include "support/hash.h"
+#include "support/map.h"
+#include "validator/pipeline/lit_script.h"
 
-/* opt's own, which do not change the result. */
-static const char *const ignored[] = {"S",
-                                      "f",
-                                      "disable-output",
-                                      "disable-verify",
-                                      "verify-each",
-                                      "debugify-each",
-                                      "enable-debugify",
-                                      "debugify-quiet",
-                                      "debug-pass-manager",
-                                      "debug",
-                                      "debug-only",
-                                      "stats",
-                                      "pass-remarks",
-                                      "pass-remarks-missed",
-                                      "pass-remarks-analysis",
-                                      "preserve-ll-uselistorder",
-                                      "verify-analysis-invalidation",
-                                      "opaque-pointers"};
-
-/* LLVM's other options may have a number or a truth value. These may have a word. */
-static const char *const worded[] = {"prefer-predicate-over-epilogue", "force-tail-folding-style", "replexitval",
-                                     "scalable-vectorization"};
-
-/* In the name of an option or a pass, these suggest that it loads code, opens files or starts programs. */
-static const char *const dangerous[] = {"plugin",    "file",  "filename", "output",  "path",    "dir",
-                                        "directory", "dump",  "dot",      "view",    "print",   "help",
-                                        "version",   "exec",  "gcov",     "pgo",     "log",     "trace",
-                                        "save",      "write", "profile",  "memprof", "channel", "import"};
-
-static bool is_among(const char *const *names, size_t count, const char *name, size_t length) {
-  for (size_t i = 0; i < count; i++)
-    if (strlen(names[i]) == length && strncasecmp(names[i], name, length) == 0) return true;
-  return false;
-}
-
-static bool sounds_dangerous(const char *text) {
-  static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-  for (size_t length; *text; text += length ? length : 1) {
-    length = strspn(text, letters);
-    if (is_among(dangerous, COUNT_OF(dangerous), text, length)) return true;
-  }
-  return false;
-}
-
-/* print<...> only writes to standard error, and tests often have one. */
-bool run_line_is_safe_pipeline(Arena *arena, const char *passes) {
-  char *copy = arena_strdup(arena, passes);
-  for (char *print = copy; (print = strstr(print, "print<"));)
-    memset(print, ' ', strlen("print"));
-  return !sounds_dangerous(copy) && !strpbrk(passes, "/%$`");
-}
-
-static bool is_plain_value(const char *value) {
-  return !value || strcasecmp(value, "true") == 0 || strcasecmp(value, "false") == 0 ||
-         (*value && !value[strspn(value, "-0123456789")]);
-}
+/* What a pipe or a file holds. */
+typedef struct {
+  const RunStage *maker; /* NULL for the test itself */
+  const char *obstacle;  /* why we cannot make it, or NULL */
+} IrFlow;
 
 typedef struct {
   Arena *arena;
-  RunLine line;
-  Words flags;
-  bool reads_the_file;
-} Parser;
+  RunLines lines;
+  Map files;  /* IrFlow, by the hash of a name such as "%t.bc" */
+  Map stages; /* by the hash of all that they depend on */
 
-static const char **text_field(Parser *p, const char *name) {
-  const struct {
-    const char *name, **field;
-  } fields[] = {{"passes", &p->line.pipeline.passes},
-                {"p", &p->line.pipeline.passes},
-                {"aa-pipeline", &p->line.pipeline.alias_analyses},
-                {"mcpu", &p->line.pipeline.cpu},
-                {"mattr", &p->line.pipeline.features},
-                {"mtriple", &p->line.triple},
-                {"data-layout", &p->line.layout}};
-  for (size_t i = 0; i < COUNT_OF(fields); i++)
-    if (strcmp(name, fields[i].name) == 0) return fields[i].field;
-  return NULL;
+  /* Of the line in hand. */
+  uint32_t number;
+  bool has_stage;
+  const char *idle_reason;
+} RunLineReader;
+
+static bool is(const char *a, const char *b) { return strcmp(a, b) == 0; }
+
+static bool is_file(const char *name) { return name && !is(name, "-"); }
+
+static IrFlow made_by(Arena *arena, const char *tool) {
+  return (IrFlow){.obstacle = arena_printf(arena, "its input comes from %s", tool)};
 }
 
-static bool is_no_file(const char *path) { return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/null") == 0); }
-
-/* `next` is the word that follows, or NULL. Gives how many words were used, or 0 to refuse. */
-static uint32_t take_option(Parser *p, const char *word, const char *next) {
-  word += word[1] == '-' ? 2 : 1;
-  size_t length = strcspn(word, "=");
-  const char *name = arena_strndup(p->arena, word, length), *value = word[length] ? word + length + 1 : NULL;
-  const char **field = text_field(p, name);
-  if (field || strcmp(name, "o") == 0) {
-    uint32_t used = value ? 1 : 2;
-    if (!value) value = next;
-    if (field) *field = value;
-    return (field ? value != NULL : is_no_file(value)) ? used : 0;
-  }
-  if (length == 2 && *name == 'O' && strchr("0123sz", name[1]) && !value) {
-    p->line.pipeline.passes = arena_printf(p->arena, "default<%s>", name);
-    return 1;
-  }
-  if (is_among(ignored, COUNT_OF(ignored), name, length)) return 1;
-  if (!length || strchr(word, '/') || strcmp(name, "load") == 0 || sounds_dangerous(name)) return 0;
-  if (!is_plain_value(value) && !is_among(worded, COUNT_OF(worded), name, length)) return 0;
-  uint32_t used = !value && next && strspn(next, "0123456789") && is_plain_value(next) ? 2 : 1;
-  VEC_PUSH(p->arena, &p->flags,
-           used == 2 ? arena_printf(p->arena, "-%s=%s", name, next) : arena_printf(p->arena, "-%s", word));
-  return used;
+/* `operand` is the file that the command names, or NULL. */
+static IrFlow input_of(RunLineReader *r, const ShellCommand *command, const char *operand, IrFlow pipe) {
+  const char *name = is_file(operand) ? operand : command->input;
+  if (!name) return command->piped ? pipe : (IrFlow){.obstacle = "it has no input"};
+  if (is(name, "%s") || is(name, "%/s")) return (IrFlow){0};
+  const IrFlow *file = map_get_pointer(&r->files, hash_text(name));
+  return file ? *file : (IrFlow){.obstacle = "its input is another file than the test"};
 }
 
-static uint32_t take_word(Parser *p, const char *word, const char *next) {
-  if (strcmp(word, "%s") == 0) p->reads_the_file = true;
-  if (strcmp(word, "%s") == 0 || strcmp(word, "<") == 0 || strcmp(word, "-") == 0) return 1;
-  if (strcmp(word, ">") == 0 || strcmp(word, "2>") == 0) return 2; /* the shell's doing, and there is no shell */
-  return *word == '-' ? take_option(p, word, next) : 0;
+static void write_file(RunLineReader *r, const char *name, IrFlow flow) {
+  if (is_file(name)) map_put_pointer(r->arena, &r->files, hash_text(name), arena_copy(r->arena, &flow, sizeof flow));
 }
 
-static RunLine parse(Arena *arena, Words words) {
-  Parser p = {.arena = arena};
-  for (uint32_t i = 1, used; i < words.count; i += used) {
-    used = take_word(&p, words.items[i], i + 1 < words.count ? words.items[i + 1] : NULL);
-    if (!used)
-      return (RunLine){.refusal = arena_printf(arena, "%.*s", (int)strcspn(words.items[i], "="), words.items[i])};
-  }
-  const char *passes = p.line.pipeline.passes;
-  if (!p.reads_the_file || !passes || !*passes) return (RunLine){0};
-  if (!run_line_is_safe_pipeline(arena, passes)) return (RunLine){.refusal = arena_printf(arena, "-passes=%s", passes)};
-  p.line.pipeline.flags = p.flags.items;
-  p.line.pipeline.flag_count = p.flags.count;
-  return p.line;
+static uint64_t hash_of_stage(Arena *arena, const RunStage *stage) {
+  const OptCommand *command = &stage->command;
+  Words words = {0};
+  VEC_PUSH(arena, &words, command->triple ? command->triple : "");
+  VEC_PUSH(arena, &words, command->layout ? arena_printf(arena, "=%s", command->layout) : "");
+  if (command->obstacle)
+    VEC_PUSH(arena, &words, arena_printf(arena, "%u %s", stage->line, command->obstacle));
+  else
+    opt_command_add_pipeline(arena, &words, &command->pipeline);
+  return hash_add(hash_text(shell_join(arena, words)), (uintptr_t)stage->feeder);
 }
 
-/* The next command, with the lines that a backslash joins to it; NULL at the end. */
-static const char *next_command(Arena *arena, const char **cursor) {
-  VEC(char) command = {0};
-  for (bool continued = true; continued;) {
-    const char *part = strstr(*cursor, "RUN:");
-    if (!part) return NULL;
-    part += strlen("RUN:");
-    size_t length = strcspn(part, "\r\n");
-    *cursor = part + length;
-    while (length && strchr(" \t", part[length - 1]))
-      length--;
-    continued = length && part[length - 1] == '\\';
-    for (size_t i = 0; i + continued < length; i++)
-      VEC_PUSH(arena, &command, part[i]);
-  }
-  VEC_PUSH(arena, &command, 0);
-  return command.items;
+/* Gives the earlier stage if there is one just like it. */
+static const RunStage *add_stage(RunLineReader *r, OptCommand command, const RunStage *feeder) {
+  RunStage stage = {r->number, command, feeder};
+  r->has_stage = true;
+  uint64_t hash = hash_of_stage(r->arena, &stage);
+  const RunStage *kept = map_get_pointer(&r->stages, hash);
+  if (kept) return kept;
+  kept = arena_copy(r->arena, &stage, sizeof stage);
+  map_put_pointer(r->arena, &r->stages, hash, kept);
+  VEC_PUSH(r->arena, &r->lines.stages, kept);
+  return kept;
 }
 
-RunLine run_line_find(Arena *arena, const char *text) {
-  const char *refusal = NULL;
-  for (const char *command; (command = next_command(arena, &text));) {
-    Words words = words_split(arena, command);
-    if (!words.count || strcmp(words.items[0], "opt") != 0) continue;
-    RunLine line = parse(arena, words);
-    if (line.pipeline.passes) return line;
-    if (!refusal) refusal = line.refusal;
+/* Without -passes, any option but the target's may be a pass of the legacy pass manager. */
+static bool may_name_a_pass(const IrPipeline *pipeline) {
+  for (uint32_t i = 0; i < pipeline->flag_count; i++)
+    if (!strchr(pipeline->flags[i], '=')) return true;
+  return false;
+}
+
+static IrFlow follow_opt(RunLineReader *r, OptCommand opt, IrFlow input) {
+  if (!opt.obstacle && !opt.pipeline.passes && may_name_a_pass(&opt.pipeline))
+    opt.obstacle = "it has no -passes, and the legacy pass manager is not supported";
+  if (!opt.obstacle && !opt.pipeline.passes) {
+    r->idle_reason = "its opt runs no pass";
+    return opt.triple || opt.layout || opt.pipeline.flag_count ? made_by(r->arena, "an opt without passes") : input;
   }
-  return (RunLine){.refusal = refusal};
+  if (!opt.obstacle) opt.obstacle = input.obstacle;
+  const RunStage *stage = add_stage(r, opt, input.maker);
+  return opt.obstacle ? made_by(r->arena, "a command that is skipped") : (IrFlow){.maker = stage};
+}
+
+static Words without_environment(Words words) {
+  if (!is(words.items[0], "env")) return words;
+  do {
+    words.items++;
+    words.count--;
+  } while (words.count > 1 && strchr(words.items[0], '='));
+  return words;
+}
+
+static bool keeps_the_module(const char *tool) {
+  return is(tool, "cat") || is(tool, "llvm-as") || is(tool, "llvm-dis");
+}
+
+/* Gives what the command writes. The operands of other tools are found in the same way as opt's. */
+static IrFlow follow_command(RunLineReader *r, const ShellCommand *command, IrFlow pipe) {
+  Words words = command->words.count > 1 ? without_environment(command->words) : command->words;
+  const char *tool = basename(words.items[0]);
+  OptCommand call = opt_command_parse(r->arena, words, FROM_A_FILE);
+  IrFlow input = input_of(r, command, call.input, pipe), output = made_by(r->arena, tool);
+  if (is(tool, "opt"))
+    output = follow_opt(r, call, input);
+  else if (keeps_the_module(tool) && !call.obstacle)
+    output = input;
+  else if (!r->idle_reason)
+    r->idle_reason = is(tool, "not") ? "it is expected to fail" : arena_printf(r->arena, "it runs %s, not opt", tool);
+  write_file(r, is_file(call.output) ? call.output : command->output, output);
+  return output;
+}
+
+static void follow_line(RunLineReader *r, const LitLine *line) {
+  r->number = line->number;
+  r->has_stage = false;
+  r->idle_reason = NULL;
+  uint32_t stages_before = r->lines.stages.count;
+  if (!line->texts.count) add_stage(r, (OptCommand){.obstacle = "it grows too large with its substitutions"}, NULL);
+  VEC_EACH (text, &line->texts) {
+    ShellCommands commands = shell_commands(r->arena, *text);
+    IrFlow pipe = {.obstacle = "it has no input"};
+    VEC_EACH (command, &commands)
+      pipe = follow_command(r, command, pipe);
+  }
+  r->lines.count++;
+  if (r->has_stage)
+    r->lines.repeats += r->lines.stages.count == stages_before;
+  else
+    VEC_PUSH(r->arena, &r->lines.idle, (IdleLine){line->number, r->idle_reason ? r->idle_reason : "it runs no opt"});
+}
+
+RunLines run_lines_read(Arena *arena, const char *test) {
+  RunLineReader reader = {.arena = arena};
+  LitScript script = lit_script_read(arena, test);
+  VEC_EACH (line, &script)
+    follow_line(&reader, line);
+  return reader.lines;
 }

@@ -1,19 +1,28 @@
-/* The pipeline in a test's "; RUN: opt ..." line. The line is untrusted: only options that are known to do nothing but
- * tune the passes are taken. */
+/* What a test's RUN lines ask of opt. The lines are never run: they are read, and the test is followed through their
+ * pipes and temporary files. */
 #pragma once
 
-#include <stdbool.h>
+#include "validator/pipeline/opt_command.h"
 
-#include "ir/llvm/passes/pipeline.h"
-#include "support/arena.h"
+/* One call of opt. */
+typedef struct RunStage RunStage;
+struct RunStage {
+  uint32_t line;
+  OptCommand command;     /* it has passes or an obstacle */
+  const RunStage *feeder; /* the stage whose output it reads; NULL if it reads the test */
+};
+
+/* A line that runs no pass. */
+typedef struct {
+  uint32_t line;
+  const char *reason;
+} IdleLine;
 
 typedef struct {
-  IrPipeline pipeline;         /* its `passes` is NULL if no line can be used */
-  const char *triple, *layout; /* or NULL */
-  const char *refusal;         /* then, why the first line that runs opt was refused; NULL if there is none */
-} RunLine;
+  uint32_t count;
+  uint32_t repeats; /* lines that ask only for what earlier ones did */
+  VEC(const RunStage *) stages;
+  VEC(IdleLine) idle;
+} RunLines;
 
-/* The first line that can be used. */
-RunLine run_line_find(Arena *arena, const char *text);
-/* False if a pass in it may load code or write files. */
-bool run_line_is_safe_pipeline(Arena *arena, const char *passes);
+RunLines run_lines_read(Arena *arena, const char *test);

@@ -44,6 +44,8 @@ void terminal_verdict(Terminal terminal, const json_t *record, bool with_file) {
   /* The summary explains a departure, once for all functions. */
   if (!json_flag(record, "departure")) field(terminal, ": ", INK_PLAIN, record, "reason", "");
   field(terminal, " (pass ", INK_BOLD, record, "pass", ")");
+  if (json_int(record, "run_line"))
+    fprintf(terminal.out, " (RUN line %" JSON_INTEGER_FORMAT ")", (json_int_t)json_int(record, "run_line"));
   field(terminal, " (needs ", INK_PLAIN, record, "needs", ")");
   if (verdict == VERDICT_CORRECT) field(terminal, " (", INK_FAINT, record, "decided_by", ")");
   if (json_int(record, "id"))

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "support/affix.h"
 #include "support/hash.h"
 #include "support/map.h"
 #include "support/text.h"
@@ -25,10 +26,6 @@ typedef struct {
 static const struct {
   const char *source, *target;
 } halves[] = {{".src.ll", ".tgt.ll"}, {".before.ll", ".after.ll"}, {".src.bc", ".tgt.bc"}, {".before.bc", ".after.bc"}};
-
-static bool ends_with(const char *text, const char *end) {
-  return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
-}
 
 static const char *replace_end(Arena *arena, const char *text, const char *old, const char *new) {
   return arena_printf(arena, "%.*s%s", (int)(strlen(text) - strlen(old)), text, new);
@@ -74,13 +71,13 @@ static void add(CorpusWalk *walk, Unit unit) {
 
 /* Either half stands for the pair, so a half whose twin is missing is reported. */
 static void add_file(CorpusWalk *walk, const char *path) {
-  if (!ends_with(path, ".ll") && !ends_with(path, ".bc")) return;
+  if (!text_ends_with(path, ".ll") && !text_ends_with(path, ".bc")) return;
   const Options *options = walk->options;
   Unit unit = {.file = arena_strdup(options->arena, path), .open = walk->open_single};
   for (size_t i = 0; i < COUNT_OF(halves) && !unit.target_file; i++) {
-    if (ends_with(path, halves[i].source)) {
+    if (text_ends_with(path, halves[i].source)) {
       unit.target_file = replace_end(options->arena, path, halves[i].source, halves[i].target);
-    } else if (ends_with(path, halves[i].target)) {
+    } else if (text_ends_with(path, halves[i].target)) {
       unit.target_file = unit.file;
       unit.file = replace_end(options->arena, path, halves[i].target, halves[i].source);
     }

@@ -8,8 +8,8 @@ typedef struct {
 } Shard;
 
 typedef struct {
-  VEC(Unit) units; /* this shard's, in the order of their paths */
-  uint64_t total;  /* of all shards */
+  Units units;    /* this shard's, in the order of their paths */
+  uint64_t total; /* of all shards */
   /* With a shard: of all shards' files, their contents and their names within the folders given, so it is the same
    * wherever the corpus is mounted. */
   uint64_t digest;

@@ -17,6 +17,7 @@ typedef struct {
   uint32_t unit;
   json_t *items; /* as in serve.h; an entry gets its "records" when it is finished */
   uint32_t next, delivered;
+  json_t *command; /* of its batch, or NULL */
 } Opened;
 
 /* What we know of a worker. */
@@ -52,10 +53,14 @@ static bool has_waiting_item(Opened *opened) {
   return opened->next < json_array_size(opened->items);
 }
 
-static void deliver(Scheduler *s, uint32_t unit, json_t *records) {
+static void deliver(Scheduler *s, uint32_t unit, json_t *command, json_t *records) {
   JSON_EACH (record, records) {
+    bool has_failed = record_verdict(record) == VERDICT_INCORRECT || json_flag(record, "crashed");
+    if (command && has_failed) json_object_set(record, "command", command);
     json_set_text(record, "file", s->server.units[unit].file);
     json_set_text(record, "target_file", s->server.units[unit].target_file);
+    uint32_t run_line = s->server.units[unit].run_line;
+    if (run_line) json_object_set_new(record, "run_line", json_integer(run_line));
     s->observer->record(s->observer->context, record);
   }
 }
@@ -64,10 +69,11 @@ static void deliver_finished(Scheduler *s, Opened *opened) {
   for (; opened->delivered < json_array_size(opened->items); opened->delivered++) {
     json_t *records = json_object_get(json_array_get(opened->items, opened->delivered), "records");
     if (!records) return;
-    deliver(s, opened->unit, records);
+    deliver(s, opened->unit, opened->command, records);
     json_array_clear(records);
   }
   json_decref(opened->items);
+  json_decref(opened->command);
   *opened = VEC_POP(&s->opened);
   s->done++;
 }
@@ -83,14 +89,15 @@ static void finish_opening(Scheduler *s, uint32_t unit, json_t *records, const j
     else
       complain("%s", json_string_value(note));
   }
-  deliver(s, unit, records);
+  json_t *command = json_incref(json_object_get(message, "command"));
+  deliver(s, unit, command, records);
   json_t *items = json_incref(json_object_get(message, "items"));
   JSON_EACH (item, items) {
     json_t *cached = recall(s, json_text(item, "key"));
     if (!cached) cached = recall(s, json_text(item, "steps_key"));
     if (cached) json_object_set_new(item, "records", cached);
   }
-  VEC_PUSH(&s->arena, &s->opened, (Opened){.unit = unit, .items = items});
+  VEC_PUSH(&s->arena, &s->opened, (Opened){.unit = unit, .items = items, .command = command});
   deliver_finished(s, &VEC_LAST(&s->opened));
 }
 
@@ -249,8 +256,10 @@ bool schedule(const Options *options, const Unit *units, uint32_t count, bool op
     json_decref(s.seats[i].records);
     json_decref(s.seats[i].step);
   }
-  VEC_EACH (opened, &s.opened)
+  VEC_EACH (opened, &s.opened) {
     json_decref(opened->items);
+    json_decref(opened->command);
+  }
   arena_free(&s.arena);
   return finished;
 }

@@ -103,7 +103,9 @@ static json_t *open_unit(Server *server, const Unit *unit) {
     json_array_append_new(items, describe(server, item));
   VEC_EACH (note, &batch->notes)
     json_array_append_new(notes, json_from_bytes(*note));
-  return json_pack("{so so so}", "records", outlet.records, "items", items, "notes", notes);
+  json_t *message = json_pack("{so so so}", "records", outlet.records, "items", items, "notes", notes);
+  json_set_text(message, "command", batch->command);
+  return message;
 }
 
 json_t *server_answer(Server *server, WorkRequest request) {

@@ -1,7 +1,8 @@
 /* What a worker does. It answers each request with messages, one JSON object a line:
  *   {"records": [...], "pass": "...", "seconds": 10}   after outlet_step(); the request goes on
  *   {"records": [...]}                                 an item is finished
- *   {"records": [...], "items": [...], "notes": [...]} a unit is open, or its one record says why not
+ *   {"records": [...], "items": [...], "notes": [...]} a unit is open, or its one record says why not;
+ *                                                      it may also have the batch's "command"
  * An entry of "items" has a "name", and either the "records" that settle it at once or perhaps a cache "key".
  * If it "has_steps", records with "read_steps" go under its "steps_key" instead, or are not kept. */
 #pragma once

@@ -1,12 +1,20 @@
 #include "validator/work/unit.h"
 
+#include <ctype.h>
 #include <string.h>
 
+#include "support/affix.h"
 #include "validator/work/pair.h"
 #include "validator/work/symbols.h"
 
 IrModule *batch_read(Batch *batch, const char *path, const char **error) {
   IrModule *module = ir_module_read(&batch->arena, path, error);
+  if (module) VEC_PUSH(&batch->arena, &batch->modules, module);
+  return module;
+}
+
+IrModule *batch_parse(Batch *batch, const IrInput *input, const char **error) {
+  IrModule *module = ir_input_parse(&batch->arena, input, error);
   if (module) VEC_PUSH(&batch->arena, &batch->modules, module);
   return module;
 }
@@ -55,10 +63,9 @@ void batch_match_by_name(Batch *batch, IrModule *source, IrModule *target) {
       note_alone(batch, functions[i].name, unit->target_file ? unit->target_file : "the optimised module");
 }
 
-/* What follows "src" or "tgt" in @src, @src_X or @srcN; NULL for any other name. */
+/* What follows "src" or "tgt" in @src, @src_X, @src.X or @srcN; NULL for a name that starts otherwise. */
 static const char *pair_suffix(const char *name, const char *side) {
-  size_t length = strlen(side);
-  return strncmp(name, side, length) == 0 && strchr("_0123456789", name[length]) ? name + length : NULL;
+  return text_starts_with(name, side) ? name + strlen(side) : NULL;
 }
 
 void batch_match_by_suffix(Batch *batch, IrModule *module) {
@@ -73,7 +80,7 @@ void batch_match_by_suffix(Batch *batch, IrModule *module) {
     const char *twin_name = arena_printf(&batch->arena, "%s%s", is_source ? tgt : src, suffix);
     if (!batch_wants(batch, is_source ? name : twin_name)) continue;
     const IrHandle *twin = ir_module_find(module, twin_name);
-    if (!twin)
+    if (!twin && !isalpha((unsigned char)*suffix)) /* a lone @srcline was never meant as half of a pair */
       VEC_PUSH(&batch->arena, &batch->notes,
                arena_printf(&batch->arena, "%s defines @%s but not @%s", batch->unit->file, name, twin_name));
     if (!twin || !is_source) continue;

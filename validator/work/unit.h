@@ -16,7 +16,9 @@ struct Unit {
   /* Fills `batch`, or gives the error, such as "file:line:column: message". NULL if all went well. */
   const char *(*open)(Batch *batch, Outlet *outlet);
   void *data;
+  uint32_t run_line; /* the number of the RUN line that it stands for, or 0 */
 };
+typedef VEC(Unit) Units;
 
 struct Item {
   const char *name; /* a crash or an overrun is reported under it */
@@ -39,7 +41,8 @@ struct Batch {
   Arena arena; /* released with the batch, like `modules` */
   VEC(IrModule *) modules;
   VEC(Item) items;
-  Texts notes; /* for standard error: "@f is only in a.ll" */
+  Texts notes;         /* for standard error: "@f is only in a.ll" */
+  const char *command; /* of opt or clang, that makes the targets; or NULL */
 };
 
 typedef struct {
@@ -59,6 +62,7 @@ void outlet_step(Outlet *outlet, const char *pass, double seconds);
 
 /* Reads a file into one of the batch's modules. */
 IrModule *batch_read(Batch *batch, const char *path, const char **error);
+IrModule *batch_parse(Batch *batch, const IrInput *input, const char **error);
 bool func_names(const char *option, const char *function);  /* a --func may have the '@' */
 bool batch_wants(const Batch *batch, const char *function); /* by --func */
 void batch_match_by_name(Batch *batch, IrModule *source, IrModule *target);

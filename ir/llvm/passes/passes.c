@@ -198,7 +198,7 @@ static IrPipeline without_fixpoint_check(Arena *arena, IrPipeline pipeline) {
 }
 
 /* Leaves the module and its context in `s->llvm`. Unnamed globals are named after their numbers, which may shift. */
-static const char *run_session(Session *s) {
+static const char *run_passes(Session *s) {
   const char *error = NULL;
   IrModule *copy = ir_input_parse(s->arena, &s->run->input, &error);
   if (!copy) return error;
@@ -214,6 +214,14 @@ static const char *run_session(Session *s) {
   char *problem = runner_run(s->llvm, &pipeline, &(PassHooks){s, before, after});
   arena_free(&s->scratch);
   return problem ? take_text(s->arena, problem) : NULL;
+}
+
+static const char *run_session(Session *s) {
+  const IrPipeline *pipeline = &s->run->pipeline;
+  char *problem = runner_set_flags(pipeline->flags, pipeline->flag_count);
+  const char *error = problem ? take_text(s->arena, problem) : run_passes(s);
+  if (pipeline->flag_count) runner_set_flags(NULL, 0);
+  return error;
 }
 
 static void discard(const Session *s) {

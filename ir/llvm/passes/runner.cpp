@@ -1,8 +1,9 @@
 #include "ir/llvm/passes/runner.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/IR/Module.h>
-#include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Support/TargetSelect.h>
@@ -12,28 +13,75 @@ using namespace llvm;
 
 static char *message(Error error) { return strdup(toString(std::move(error)).c_str()); }
 
-// LLVM's options are global, so those of the last pipeline are undone first.
-static char *set_flags(const IrPipeline &pipeline) {
+// The options that opt has beside those of LLVM's libraries.
+struct OptOptions {
+  codegen::RegisterCodeGenFlags codegen;
+  cl::opt<unsigned> codegen_level{"codegen-opt-level"};
+  cl::opt<bool> no_unrolling{"disable-loop-unrolling"};
+  cl::opt<bool> no_library_calls{"disable-simplify-libcalls"};
+  cl::list<std::string> disabled_builtins{"disable-builtin"};
+  cl::list<std::string> enabled_builtins{"enable-builtin"};
+};
+
+static OptOptions &opt_options() {
+  static OptOptions options;
+  return options;
+}
+
+// What these set outlives a reset, and would switch passes off for the next module.
+static bool cannot_be_undone(StringRef flag) {
+  return is_contained({"opt-bisect-limit", "opt-bisect", "opt-disable", "debug-counter"},
+                      flag.ltrim('-').split('=').first);
+}
+
+char *runner_set_flags(const char *const *flags, uint32_t count) {
+  opt_options();
   cl::ResetAllOptionOccurrences();
-  if (!pipeline.flag_count) return nullptr;
+  if (!count) return nullptr;
   std::vector<const char *> argv = {"opt"};
-  argv.insert(argv.end(), pipeline.flags, pipeline.flags + pipeline.flag_count);
+  for (const char *flag : ArrayRef(flags, count)) {
+    if (cannot_be_undone(flag)) return strdup((Twine(flag) + " needs --opt").str().c_str());
+    argv.push_back(flag);
+  }
   std::string problem;
   raw_string_ostream out(problem);
   if (cl::ParseCommandLineOptions(static_cast<int>(argv.size()), argv.data(), "", &out)) return nullptr;
-  return strdup(problem.substr(0, problem.find('\n')).c_str());
+  StringRef first = StringRef(problem).split('\n').first.split("  Try: ").first;
+  return strdup(first.empty() ? "an option has a value that LLVM does not take" : first.str().c_str());
 }
 
-static std::unique_ptr<TargetMachine> target_machine(const Triple &triple, const IrPipeline &pipeline) {
+// As in opt, a module may have no target, or one that this LLVM lacks.
+static std::unique_ptr<TargetMachine> target_machine(const Triple &triple) {
   if (triple.getArch() == Triple::UnknownArch) return nullptr;
   InitializeAllTargetInfos();
   InitializeAllTargets();
   InitializeAllTargetMCs();
-  std::string problem;
-  const Target *target = TargetRegistry::lookupTarget(triple, problem);
-  if (!target) return nullptr;
-  return std::unique_ptr<TargetMachine>(target->createTargetMachine(
-      triple, pipeline.cpu ? pipeline.cpu : "", pipeline.features ? pipeline.features : "", {}, std::nullopt));
+  InitializeAllAsmParsers();
+  auto level = CodeGenOpt::getLevel(static_cast<int>(opt_options().codegen_level)).value_or(CodeGenOptLevel::None);
+  return expectedToOptional(codegen::createTargetMachineForTriple(triple.str(), level)).value_or(nullptr);
+}
+
+static TargetLibraryInfoImpl library_for(const Triple &triple) {
+  TargetLibraryInfoImpl library(triple, codegen::getVectorLibrary());
+  TargetLibraryInfo names(library);
+  LibFunc function;
+  for (const std::string &name : opt_options().disabled_builtins)
+    if (names.getLibFunc(name, function)) library.setUnavailable(function);
+  for (const std::string &name : opt_options().enabled_builtins)
+    if (names.getLibFunc(name, function)) library.setAvailable(function);
+  if (opt_options().no_library_calls) library.disableAllFunctions();
+  return library;
+}
+
+// LLVM 23 has no default<Os> or default<Oz>. It optimises for size in default<O2>, by the functions' attributes.
+static std::string without_size_levels(Module &module, StringRef passes) {
+  if (LLVM_VERSION_MAJOR < 23 || (passes != "default<Os>" && passes != "default<Oz>")) return passes.str();
+  for (Function &function : module) {
+    if (function.isDeclaration() || function.hasOptNone()) continue;
+    function.addFnAttr(Attribute::OptimizeForSize);
+    if (passes == "default<Oz>") function.addFnAttr(Attribute::MinSize);
+  }
+  return "default<O2>";
 }
 
 static bool only_runs_others(StringRef pass) {
@@ -72,13 +120,17 @@ static void install(PassInstrumentationCallbacks &callbacks, const PassHooks &ho
 }
 
 char *runner_run(LLVMModuleRef module, const IrPipeline *pipeline, const PassHooks *hooks) {
-  if (char *problem = set_flags(*pipeline)) return problem;
-  auto machine = target_machine(unwrap(module)->getTargetTriple(), *pipeline);
+  const Triple &triple = unwrap(module)->getTargetTriple();
+  auto machine = target_machine(triple);
+  codegen::setFunctionAttributes(machine ? codegen::getCPUStr() : "", machine ? codegen::getFeaturesStr() : "",
+                                 *unwrap(module));
+  PipelineTuningOptions tuning;
+  tuning.LoopUnrolling = !opt_options().no_unrolling;
   PassInstrumentationCallbacks callbacks;
   OptNoneInstrumentation optnone(false);
   optnone.registerCallbacks(callbacks);
   install(callbacks, *hooks);
-  PassBuilder builder(machine.get(), PipelineTuningOptions(), std::nullopt, &callbacks);
+  PassBuilder builder(machine.get(), tuning, std::nullopt, &callbacks);
 
   AAManager aliases;
   if (Error error = builder.parseAAPipeline(aliases, pipeline->alias_analyses ? pipeline->alias_analyses : "default"))
@@ -88,6 +140,7 @@ char *runner_run(LLVMModuleRef module, const IrPipeline *pipeline, const PassHoo
   CGSCCAnalysisManager cycles;
   ModuleAnalysisManager modules;
   functions.registerPass([&] { return std::move(aliases); });
+  functions.registerPass([&] { return TargetLibraryAnalysis(library_for(triple)); });
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(cycles);
   builder.registerFunctionAnalyses(functions);
@@ -95,7 +148,8 @@ char *runner_run(LLVMModuleRef module, const IrPipeline *pipeline, const PassHoo
   builder.crossRegisterProxies(loops, functions, cycles, modules);
 
   ModulePassManager passes;
-  if (Error error = builder.parsePassPipeline(passes, pipeline->passes)) return message(std::move(error));
+  std::string text = without_size_levels(*unwrap(module), pipeline->passes);
+  if (Error error = builder.parsePassPipeline(passes, text)) return message(std::move(error));
   passes.run(*unwrap(module), modules);
   return nullptr;
 }

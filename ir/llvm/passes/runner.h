@@ -21,7 +21,9 @@ typedef struct {
   void (*after)(void *context, bool claims_change);
 } PassHooks;
 
-/* NULL, or LLVM's message from malloc. */
+/* Both give NULL, or LLVM's message from malloc. LLVM's options are global, and some bear on its parser, so a
+ * pipeline's flags are set before its module is read. They take the place of those that were set before. */
+__attribute__((weak)) char *runner_set_flags(const char *const *flags, uint32_t count);
 __attribute__((weak)) char *runner_run(LLVMModuleRef module, const IrPipeline *pipeline, const PassHooks *hooks);
 
 #ifdef __cplusplus
