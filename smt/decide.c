@@ -208,7 +208,7 @@ static Decision run(Decider *d, Problem *p, PortfolioTier top) {
   VEC_PUSH(&arena, &facts, p->axioms);
   VEC_PUSH(&arena, &p->goals, goal_new(p, facts, 2, 2));
   Decision decision = {run_portfolio(p, top), p->model, NULL};
-  if (decision.answer == ANSWER_UNKNOWN) decision.why = p->why ? p->why : "timeout";
+  if (decision.answer == ANSWER_UNKNOWN) decision.why = p->why ? p->why : OUT_OF_TIME;
   arena_free(&arena);
   p->arena = NULL;
   return decision;

@@ -32,7 +32,7 @@ static Confirmation confirm_unrewritten(const ConfirmationJob *job, DeferredRewr
   if (result.verdict == VERDICT_CORRECT) return confirm_log(job, options.log, deadline, share);
   if (result.verdict == VERDICT_INCORRECT)
     return (Confirmation){.status = DISAGREEMENT, .why = "without rewriting, the pair has a counterexample"};
-  return (Confirmation){.status = UNCONFIRMED, .why = "timeout"};
+  return (Confirmation){.status = UNCONFIRMED, .why = OUT_OF_TIME};
 }
 
 /* A rewrite of a float operation can only be confirmed on its circuit, which is expensive even where the two sides have

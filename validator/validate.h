@@ -27,6 +27,15 @@ typedef enum {
   NEEDS_COUNT
 } Needs;
 
+/* In what the target of a failure differs. */
+typedef enum {
+  DIFFERS_IN_BEHAVIOUR, /* UB, calls, termination, or what it claims */
+  DIFFERS_IN_POISON,
+  DIFFERS_IN_UNDEF,
+  DIFFERS_IN_VALUE,
+  DIFFERS_IN_MEMORY,
+} DiffersIn;
+
 /* The ways to check a pair. validator/strategy.c says which is tried when. */
 typedef enum { METHOD_ANY, METHOD_REGIONS, METHOD_WHOLE_FUNCTION } Method;
 
@@ -61,6 +70,7 @@ typedef struct {
   const char *decided_by;
   const char *confirmed_by; /* for `correct`: the solver that confirmed every step. Identical functions have no steps */
   double confirm_seconds;   /* what the attempt to confirm took, whether it succeeded or not */
+  bool timed_out;           /* for `unknown`: more time may decide it */
   bool disagreement;        /* for `unknown`: the solver refuted a step of our proof, which is a bug in irvalidate */
   bool ruled_out;           /* for `unknown`: there is a counterexample, which the rest of the module may rule out */
   bool in_reverse;          /* under --bidirectional, the verdict is that of the reverse check */
@@ -68,6 +78,7 @@ typedef struct {
   Bounds bounds;            /* for `bounded` */
   json_t *counterexample;   /* for `incorrect`, in the shape that docs/output.md gives; the caller releases it */
   Needs needs;              /* for `incorrect` */
+  DiffersIn differs_in;     /* for `incorrect` */
   Stats stats;
 } Result;
 

@@ -88,7 +88,7 @@ void run_check_limits(Exec *x) {
   enum { MOST_TERMS = 6000000 };
   if (++x->now->ticks % 32) return;
   if (smt_term_count(x->smt) > MOST_TERMS) run_exhaust(x, "the formula is too large");
-  if (clock_now() > x->run->limits.deadline) run_exhaust(x, "timeout");
+  if (clock_now() > x->run->limits.deadline) run_exhaust(x, OUT_OF_TIME);
 }
 
 Value exec_unsupported(Exec *x, const char *format, ...) {

@@ -58,7 +58,7 @@ static Decision ask(Confirmer *c, Term formula, uint32_t *answered) {
   }
   arena_free(&scratch);
   if (decision.answer == ANSWER_UNSAT) c->solvers |= 1u << *answered;
-  if (decision.answer == ANSWER_UNKNOWN) confirmer_fail(c, UNCONFIRMED, decision.why ? decision.why : "timeout");
+  if (decision.answer == ANSWER_UNKNOWN) confirmer_fail(c, UNCONFIRMED, decision.why ? decision.why : OUT_OF_TIME);
   return decision;
 }
 

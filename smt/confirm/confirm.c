@@ -17,7 +17,7 @@ void confirmer_fail(Confirmer *c, ConfirmStatus status, const char *why) {
 }
 
 bool confirmer_goes_on(Confirmer *c) {
-  if (clock_now() >= c->deadline) confirmer_fail(c, UNCONFIRMED, "timeout");
+  if (clock_now() >= c->deadline) confirmer_fail(c, UNCONFIRMED, OUT_OF_TIME);
   return c->status == CONFIRMED;
 }
 

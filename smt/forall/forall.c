@@ -221,7 +221,7 @@ static Decision run_loop(CegisLoop *l) {
       if (decision.answer == ANSWER_UNKNOWN) return decision;
       if (l->restarts < MAX_RESTARTS) remember(l, candidate);
     }
-    if (clock_now() > l->deadline) return unknown("timeout");
+    if (clock_now() > l->deadline) return unknown(OUT_OF_TIME);
   }
   return unknown("the source has too many choices to try");
 }

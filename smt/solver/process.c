@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -62,16 +63,29 @@ static __attribute__((noinline)) pid_t start(const char *const *argv, const sigs
   return child;
 }
 
-static int milliseconds_until(double deadline) { return (int)ceil(fmin(deadline - clock_now(), 3600) * 1e3); }
+typedef struct {
+  pid_t pid;
+  double allowed; /* seconds */
+  double started; /* on the wall clock */
+} ChildProcess;
+
+/* A child that computes has its time in CPU seconds. One that mostly sleeps, or waits for children of its own, has it
+ * on the wall clock. */
+static double seconds_left(const ChildProcess *child) {
+  double elapsed = clock_wall() - child->started;
+  if (elapsed < child->allowed) return child->allowed - elapsed;
+  double used = clock_cpu_of(child->pid);
+  return used * MOST_SLOWDOWN < elapsed ? 0 : child->allowed - used;
+}
 
 /* Writes and reads at once, so that neither side blocks the other, until the child closes its output. */
-static ProcessEnd exchange(Arena *arena, const ProcessCall *call, int input, int output, int interrupt,
-                           ProcessResult *result) {
+static ProcessEnd exchange(Arena *arena, const ProcessCall *call, const ChildProcess *child, int input, int output,
+                           int interrupt, ProcessResult *result) {
   VEC(char) text = {0};
   struct pollfd ends[] = {
       {.fd = output, .events = POLLIN}, {.fd = input, .events = POLLOUT}, {.fd = interrupt, .events = POLLIN}};
   for (size_t sent = 0;;) {
-    int wait = milliseconds_until(call->deadline);
+    int wait = (int)ceil(fmin(seconds_left(child), 3600) * 1e3);
     if (wait <= 0) return PROCESS_TIMED_OUT;
     if (poll(ends, 3, wait) <= 0) continue;
     if (ends[2].revents) return PROCESS_TIMED_OUT;
@@ -98,24 +112,29 @@ static ProcessEnd exchange(Arena *arena, const ProcessCall *call, int input, int
 }
 
 /* Leaves the child unreaped, so that its process group is still ours to signal. */
-static bool exits_by(pid_t child, double deadline, int interrupt) {
+static bool exits_in_time(const ChildProcess *child, int interrupt) {
   for (long pause = 20000;; pause = pause < 10000000 ? 2 * pause : pause) {
     siginfo_t info = {0};
-    if (waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid) return true;
-    if (clock_now() >= deadline) return false;
+    if (waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid) return true;
+    if (seconds_left(child) <= 0) return false;
     if (ppoll(&(struct pollfd){.fd = interrupt, .events = POLLIN}, 1, &(struct timespec){.tv_nsec = pause}, NULL) > 0)
       return false;
   }
 }
 
-static void finish(pid_t child, double deadline, int interrupt, ProcessResult *result) {
-  if (result->end == PROCESS_EXITED && !exits_by(child, deadline, interrupt)) result->end = PROCESS_TIMED_OUT;
-  kill(-child, SIGKILL);
+static double seconds_of(struct timeval time) { return (double)time.tv_sec + (double)time.tv_usec * 1e-6; }
+
+static void finish(const ChildProcess *child, int interrupt, ProcessResult *result) {
+  if (result->end == PROCESS_EXITED && !exits_in_time(child, interrupt)) result->end = PROCESS_TIMED_OUT;
+  kill(-child->pid, SIGKILL);
   int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  struct rusage usage = {0};
+  while (wait4(child->pid, &status, 0, &usage) < 0 && errno == EINTR) {
   }
-  while (waitpid(-child, NULL, 0) > 0) { /* its own children, where we adopt orphans */
+  while (waitpid(-child->pid, NULL, 0) > 0) { /* its own children, where we adopt orphans */
   }
+  double used = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+  clock_charge(result->end == PROCESS_TIMED_OUT ? fmax(child->allowed, 0) : used);
   if (result->end != PROCESS_EXITED) return;
   result->status = WEXITSTATUS(status);
   if (!WIFEXITED(status))
@@ -141,11 +160,12 @@ ProcessResult process_run(Arena *arena, const ProcessCall *call) {
   if (pipe2(output, O_CLOEXEC) == 0) {
     int errors = call->keep_errors ? memfd_create("errors", MFD_CLOEXEC) : -1;
     HeldSignals held = signals_hold(); /* until the child is gone, with any children of its own */
-    pid_t child = start(call->argv, &held.old_mask, input[0], output[1], errors);
+    ChildProcess child = {.allowed = call->deadline - clock_now(), .started = clock_wall()};
+    child.pid = start(call->argv, &held.old_mask, input[0], output[1], errors);
     close(output[1]);
-    if (child > 0) {
-      result.end = exchange(arena, call, input[1], output[0], held.arrived, &result);
-      finish(child, call->deadline, held.arrived, &result);
+    if (child.pid > 0) {
+      result.end = exchange(arena, call, &child, input[1], output[0], held.arrived, &result);
+      finish(&child, held.arrived, &result);
     }
     signals_release(&held);
     close(output[0]);

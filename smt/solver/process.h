@@ -26,7 +26,7 @@ typedef struct {
   const char *const *argv; /* the first is a path */
   const char *input;
   size_t input_length, output_limit;
-  double deadline;
+  double deadline;  /* on clock_now(), to which the child's time is charged */
   bool keep_errors; /* the first `output_limit` bytes of standard error, which is otherwise dropped */
 } ProcessCall;
 

@@ -70,7 +70,7 @@ static void run_trial(const FuzzerOptions *options, const TrialOptions *trial_op
 
 static bool is_over(const FuzzerOptions *options, const FuzzerCounts *counts, double start) {
   return counts->pairs >= options->count || counts->disagreements >= options->most_disagreements ||
-         (options->seconds > 0 && clock_now() > start + options->seconds);
+         (options->seconds > 0 && clock_wall() > start + options->seconds);
 }
 
 static _Noreturn void run_trials(const FuzzerOptions *options, FuzzerCounts *counts, double start) {
@@ -95,7 +95,7 @@ static _Noreturn void run_trials(const FuzzerOptions *options, FuzzerCounts *cou
 FuzzerCounts fuzzer_run(const FuzzerOptions *options) {
   FuzzerCounts *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) return (FuzzerCounts){.disagreements = 1};
-  for (double start = clock_now(); !is_over(options, shared, start);) {
+  for (double start = clock_wall(); !is_over(options, shared, start);) {
     fflush(NULL);
     int status = 0;
     pid_t child = fork();

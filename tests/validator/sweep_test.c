@@ -90,9 +90,9 @@ static void test_an_interrupted_sweep_goes_on(void **state) {
 static void test_killed_at_random_moments(void **state) {
   Sandbox *box = *state;
   generate(box, "40");
-  double start = clock_now();
+  double start = clock_wall();
   assert_status(IRVALIDATE(box, "sweep", "--db=whole.db", "c"), 1);
-  double duration = clock_now() - start;
+  double duration = clock_wall() - start;
   const char *expected = query(box, "whole.db", outcome);
   Random random = {1};
   for (int round = 0; round < 20; round++) {

@@ -129,6 +129,15 @@ static Model *compare_runs(Check *c, Outcome *outcome, Obligations *o, ForallPro
   return NULL;
 }
 
+static DiffersIn violation_differs_in(const Violation *violation) {
+  switch (violation->detail.kind) {
+  case MISMATCH_POISON: return DIFFERS_IN_POISON;
+  case MISMATCH_VALUE: return violation->is_undef ? DIFFERS_IN_UNDEF : DIFFERS_IN_VALUE;
+  case MISMATCH_MEMORY: return DIFFERS_IN_MEMORY;
+  default: return violation->kind == VIOLATION_THREAD ? DIFFERS_IN_MEMORY : DIFFERS_IN_BEHAVIOUR;
+  }
+}
+
 static Outcome replay_once(Check *c, Attempt attempt, Model *inputs) {
   Outcome outcome;
   Obligations o;
@@ -144,6 +153,7 @@ static Outcome replay_once(Check *c, Attempt attempt, Model *inputs) {
     const Violation *violation = obligations_violation_in(&o, choices);
     outcome.result = (Result){.verdict = VERDICT_INCORRECT,
                               .reason = violation->reason,
+                              .differs_in = violation_differs_in(violation),
                               .needs = needs_of_replay(&o, violation, choices),
                               .decided_by = decider_decided_by(c->decider),
                               .counterexample = witness_describe(&o, violation, choices)};

@@ -108,16 +108,15 @@ static bool translate(Translation *t, int argc, char **argv) {
   return true;
 }
 
-/* Scripts look for alive-tv's wording. The first row whose part occurs in our reason gives it. */
-static const char *headline(const char *reason) {
-  static const char *const rows[][2] = {{"memory", "Mismatch in memory"},
-                                        {"undefined behaviour", "Source is more defined than target"},
-                                        {"poison", "Target is more poisonous than source"},
-                                        {"undef", "Target's return value is more undefined"},
-                                        {"value", "Value mismatch"}};
-  for (size_t i = 0; i < COUNT_OF(rows); i++)
-    if (strstr(reason, rows[i][0])) return rows[i][1];
-  return "Source is more defined than target";
+/* Scripts look for alive-tv's wording. */
+static const char *headline(const json_t *record) {
+  switch (json_int(record, "differs_in")) {
+  case DIFFERS_IN_MEMORY: return "Mismatch in memory";
+  case DIFFERS_IN_POISON: return "Target is more poisonous than source";
+  case DIFFERS_IN_UNDEF: return "Target's return value is more undefined";
+  case DIFFERS_IN_VALUE: return "Value mismatch";
+  default: return "Source is more defined than target";
+  }
 }
 
 static void print_line(const char *start, const char *text) {
@@ -129,12 +128,13 @@ static void print_line(const char *start, const char *text) {
 static void print_failure(Terminal terminal, const Options *options, const json_t *record, const char *verdict) {
   printf("%s\n\n", verdict);
   if (options->quiet) return;
-  printf("ERROR: %s\n\nExample:", headline(json_text(record, "reason")));
+  printf("ERROR: %s\n\nExample:", headline(record));
   terminal_failure(terminal, record);
 }
 
-static void print_undecided(const char *reason) {
-  print_line("ERROR: ", strstr(reason, "timeout") ? "Timeout" : reason);
+static void print_undecided(const json_t *record) {
+  bool is_timeout = json_flag(record, "timed_out") || record_verdict(record) == VERDICT_BOUNDED;
+  print_line("ERROR: ", is_timeout ? "Timeout" : json_text(record, "reason"));
   putchar('\n');
 }
 
@@ -155,7 +155,7 @@ static void print_proof(Terminal terminal, const Options *options, const json_t 
     print_failure(terminal, options, record, "Reverse transformation doesn't verify!");
   } else if (reverse_failed) {
     puts("Failed to verify the reverse transformation\n");
-    print_undecided(json_text(record, "reason"));
+    print_undecided(record);
   }
 }
 
@@ -178,7 +178,7 @@ static void print_record(void *context, Terminal terminal, const Options *option
     print_line(record_is_error(record) ? "ERROR: " : "ERROR: Unsupported: ", reason);
   } else {
     counts->unproved++;
-    print_undecided(record_verdict(record) == VERDICT_BOUNDED ? "timeout" : reason);
+    print_undecided(record);
   }
 }
 

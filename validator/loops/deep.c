@@ -109,7 +109,7 @@ static Outcome try_limits(Check *c, double deadline) {
     if (source->params[i].type->kind == TYPE_INT && source->params[i].type->bits > 1) VEC_PUSH(c->arena, &long_ones, i);
   if (long_ones.count != 1) VEC_PUSH(c->arena, &long_ones, UINT32_MAX);
 
-  Outcome outcome = outcome_unknown("timeout");
+  Outcome outcome = outcome_unknown(OUT_OF_TIME);
   for (const uint64_t *limit = limits; limit <= limits + LONGEST_BITS; limit++) {
     if (!*limit) continue;
     double start = clock_now();

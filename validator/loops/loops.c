@@ -135,7 +135,7 @@ static bool progress_is_up_to_bodies(Check *c) {
 }
 
 Outcome loops_check(Check *c) {
-  LoopSearch search = {.check = c, .prover = loop_prover_new(c), .best = outcome_unknown("timeout")};
+  LoopSearch search = {.check = c, .prover = loop_prover_new(c), .best = outcome_unknown(OUT_OF_TIME)};
   if (c->options->unroll) {
     deepen(&search);
     return search.best;

@@ -257,7 +257,7 @@ static bool begin(InductionProof *proof) {
 
 static bool prove_at(InductionProof *proof, double share) {
   Induction *in = &proof->in;
-  if (!induction_settle(in) || (make_choices(proof) && !induction_settle(in))) return fail(proof, "timeout", NULL);
+  if (!induction_settle(in) || (make_choices(proof) && !induction_settle(in))) return fail(proof, OUT_OF_TIME, NULL);
   if (!has_no_violation(proof, false, clock_share(in->deadline, share))) return false;
   const ProductCut *endless = termination_unproved(in);
   if (endless) proof->lead = termination_standstill(in, endless);
@@ -267,7 +267,7 @@ static bool prove_at(InductionProof *proof, double share) {
 /* What holds on arrival describes the first iteration, which is enough to show most wrong plans up. */
 static bool is_plausible(InductionProof *proof) {
   Induction *in = &proof->in;
-  if (!induction_filter_entries(in)) return fail(proof, "timeout", NULL);
+  if (!induction_filter_entries(in)) return fail(proof, OUT_OF_TIME, NULL);
   return has_no_violation(proof, true, clock_share(in->deadline, 0.03));
 }
 

@@ -29,9 +29,12 @@ void obligations_approximate_if(Obligations *o, Term when, const char *why) {
   if (!smt_is_false(o->smt, when)) VEC_PUSH(o->arena, &o->spurious_cases, (Note){.when = when, .why = why});
 }
 
+bool obligations_is_undef(const Obligations *o, Lane target) {
+  return smt_op(o->smt, target.bits) == OP_VAR && smt_kinds(o->smt, target.bits) & VAR_TARGET_UNDEF;
+}
+
 const char *obligations_value_reason(const Obligations *o, Lane target) {
-  bool is_undef = smt_op(o->smt, target.bits) == OP_VAR && smt_kinds(o->smt, target.bits) & VAR_TARGET_UNDEF;
-  return is_undef ? "target is more undefined" : "value mismatch";
+  return obligations_is_undef(o, target) ? "target is more undefined" : "value mismatch";
 }
 
 void obligations_of_ub(Obligations *o) {
@@ -52,6 +55,7 @@ static void compare_results(Obligations *o, MemoryView before, MemoryView after,
                                    .detail = {.kind = MISMATCH_POISON, .lane = i}});
     obligations_add(o, (Violation){.kind = VIOLATION_RESULT,
                                    .reason = obligations_value_reason(o, b.lanes[i]),
+                                   .is_undef = obligations_is_undef(o, b.lanes[i]),
                                    .when = smt_and(s, when, d.value),
                                    .maybe_spurious = d.approximate,
                                    .why_spurious = "the provenance of a pointer",

@@ -32,6 +32,7 @@ typedef struct {
   const char *why_spurious;        /* why */
   const Event *events[SIDE_COUNT]; /* NULL for the side that lacks the event */
   Mismatch detail;
+  bool is_undef;        /* for a MISMATCH_VALUE: the target's value is a plain undef */
   uint32_t step;        /* for the last two kinds: how many steps had been traced at the access */
   StoreViolation store; /* for VIOLATION_THREAD, whose `detail.memory.at` is the byte as the target has it */
   const char *claim;    /* for a VIOLATION_CLAIM that is sure: what the target does, and whom that hurts */
@@ -106,4 +107,5 @@ const Violation *obligations_violation_in(const Obligations *o, Model *model);
 /* For spurious.c: that `when` is seen, as obligations_violated() has it. `ub` is the target's. */
 Term obligations_observed(const Obligations *o, Term ub, Term when);
 
+bool obligations_is_undef(const Obligations *o, Lane target);
 const char *obligations_value_reason(const Obligations *o, Lane target);

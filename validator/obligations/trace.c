@@ -103,11 +103,14 @@ static void match_pair(Obligations *o, const Event *before, const Event *after, 
   MismatchVec mismatches = event_mismatches(&o->source->exec, before, &o->target->exec, after, false);
   VEC_EACH (mismatch, &mismatches) {
     Term when = smt_and(s, together, mismatch->when);
-    obligations_add(o, (Violation){.kind = VIOLATION_EVENT,
-                                   .reason = mismatch_reason(o, before, after, mismatch),
-                                   .when = when,
-                                   .events = {before, after},
-                                   .detail = *mismatch});
+    obligations_add(
+        o, (Violation){.kind = VIOLATION_EVENT,
+                       .reason = mismatch_reason(o, before, after, mismatch),
+                       .is_undef = mismatch->kind == MISMATCH_VALUE &&
+                                   obligations_is_undef(o, after->args[mismatch->argument].lanes[mismatch->lane]),
+                       .when = when,
+                       .events = {before, after},
+                       .detail = *mismatch});
     note_divergence(o, before, when);
     if (!alike || before->has_rivals) flag_spurious_optional(o, before, when);
     if (!alike || after->has_rivals) flag_spurious_optional(o, after, when);

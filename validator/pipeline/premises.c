@@ -46,6 +46,7 @@ static void remember(const Inquiry *inquiry, uint64_t key, Checked checked) {
   Result kept = {.verdict = result->verdict,
                  .reason = keep_text(arena, result->reason),
                  .construct = keep_text(arena, result->construct),
+                 .timed_out = result->timed_out,
                  .bounds = result->bounds};
   *finding = (Finding){.result = kept, .pass = keep_text(arena, finding->pass)};
   map_put_pointer(arena, &inquiry->job->premises, key, arena_copy(arena, &checked, sizeof checked));

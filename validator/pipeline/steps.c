@@ -257,11 +257,13 @@ void conclusion_add(Conclusion *whole, const Conclusion *part) {
 }
 
 static Conclusion undecided(const char *reason, const char *pass) {
-  return (Conclusion){.finding = {.result = {.verdict = VERDICT_UNKNOWN, .reason = reason}, .pass = pass}};
+  return (Conclusion){
+      .finding = {.result = {.verdict = VERDICT_UNKNOWN, .reason = reason, .timed_out = reason == OUT_OF_TIME},
+                  .pass = pass}};
 }
 
 static Conclusion conclusion_of(const PassStep *link) {
-  if (!link->seconds) return undecided("timeout", pass_of(link));
+  if (!link->seconds) return undecided(OUT_OF_TIME, pass_of(link));
   return (Conclusion){
       .finding = {.result = link->result, .source = link->before, .target = link->after, .pass = pass_of(link)},
       .departures = link->departures,
@@ -278,7 +280,7 @@ static Conclusion conclude(const PassTrace *chain) {
   }
   conclusion_add(&whole, &chain->premises);
   VEC_EACH (link, &chain->links) {
-    Conclusion unchecked = undecided("timeout", pass_of(link));
+    Conclusion unchecked = undecided(OUT_OF_TIME, pass_of(link));
     if (!link->premises_checked) conclusion_add(&whole, &unchecked);
   }
   return whole;

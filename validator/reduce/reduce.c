@@ -39,7 +39,7 @@ static const struct {
 #undef CUT
 };
 
-static bool out_of_time(const Reducer *r) { return clock_now() > r->deadline; }
+static bool out_of_time(const Reducer *r) { return clock_wall() > r->deadline; }
 
 /* A pass's name may have come back with its parameters. */
 static bool fails_alike(const Reducer *r, const json_t *record) {
@@ -154,7 +154,7 @@ json_t *reduce(const Options *options, const json_t *failure) {
   /* A known departure may be what is to be reduced. Or it may share a step with a failure that ranks after it. */
   r.options.strict = true;
   if (record_needs(failure) == NEEDS_THREAD) r.options.check.exact_copies = r.options.check.no_outside_undef = true;
-  r.deadline = clock_now() + TIMEOUTS_IN_ALL * options->timeout;
+  r.deadline = clock_wall() + TIMEOUTS_IN_ALL * options->timeout;
   const IrText texts[] = {record_ir(failure, SIDE_SOURCE), record_ir(failure, SIDE_TARGET)};
   if (!(*r.pass && repeat_with_pass(&r, texts)) && !adopt_if_failing(&r, texts, false)) return NULL;
   r.options.timeout = fmin(options->timeout, fmax(SHORTEST_TRIAL, TRIAL_SLACK * json_double(r.best, "ms") / 1000));

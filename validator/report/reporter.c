@@ -8,15 +8,15 @@
 enum { MOST_DISAGREEMENTS_NAMED = 20 };
 
 bool reporter_open(Reporter *reporter, const Options *options, const Style *style, bool many_files) {
-  *reporter = (Reporter){.options = options, .style = style, .many_files = many_files, .started = clock_now()};
+  *reporter = (Reporter){.options = options, .style = style, .many_files = many_files, .started = clock_wall()};
   reporter->terminal = terminal_new(stdout);
   return !options->junit || junit_open(&reporter->junit, options->junit);
 }
 
 void record_print_json(FILE *out, const json_t *record) {
-  static const char *const internal[] = {"identity",   "signature",     "source_function", "target_function",
-                                         "error",      "crashed",       "departure",       "read_steps",
-                                         "in_reverse", "forward_holds", "transient"};
+  static const char *const internal[] = {
+      "identity",   "signature",  "source_function", "target_function", "error",     "crashed",   "departure",
+      "read_steps", "in_reverse", "forward_holds",   "transient",       "timed_out", "differs_in"};
   json_t *shown = json_copy((json_t *)record);
   for (size_t i = 0; i < COUNT_OF(internal); i++)
     json_object_del(shown, internal[i]);
@@ -101,6 +101,6 @@ Status reporter_close(Reporter *reporter) {
   if (!options->json && reporter->style)
     status = reporter->style->summary(reporter->style->context, reporter->terminal, options, tally);
   else if (!options->json && tally->total)
-    tally_print_summary(stdout, tally, options->confirm_budget || options->paranoid, clock_now() - reporter->started);
+    tally_print_summary(stdout, tally, options->confirm_budget || options->paranoid, clock_wall() - reporter->started);
   return !options->junit || junit_close(&reporter->junit) ? status : STATUS_ERROR;
 }

@@ -11,7 +11,7 @@ enum { SECONDS_BETWEEN_LOG_LINES = 30 };
 Progress progress_new(uint32_t total) {
   const char *kind = getenv("TERM");
   bool on_terminal = isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
-  return (Progress){.total = total, .on_terminal = on_terminal, .started = clock_now(), .logged = clock_now()};
+  return (Progress){.total = total, .on_terminal = on_terminal, .started = clock_wall(), .logged = clock_wall()};
 }
 
 void progress_hide(Progress *progress) {
@@ -20,7 +20,7 @@ void progress_hide(Progress *progress) {
 }
 
 void progress_show(Progress *progress, uint32_t done, const Tally *tally) {
-  double now = clock_now(), elapsed = now - progress->started;
+  double now = clock_wall(), elapsed = now - progress->started;
   if (!progress->on_terminal && now - progress->logged < SECONDS_BETWEEN_LOG_LINES) return;
   progress->logged = now;
   progress->drawn = progress->on_terminal;

@@ -85,6 +85,7 @@ Result validate_with_callees(Arena *arena, const CheckOptions *options, IrHandle
     json_decref(needed.counterexample);
     if (!*needed.confirmed_by) result.confirmed_by = "";
     if (needed.verdict == VERDICT_CORRECT) continue;
+    result.timed_out = needed.timed_out;
     result.disagreement = needed.disagreement;
     result.stats.mishaps += needed.stats.mishaps;
     result.verdict = stands(&needed) ? VERDICT_BOUNDED : VERDICT_UNKNOWN;

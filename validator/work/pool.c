@@ -18,7 +18,19 @@
 enum { MAX_WORKERS = 1000, READ_SIZE = 1 << 14, MILLISECONDS_TO_END = 5000 };
 
 /* A check stops itself at its timeout, with a better reason than ours, so it gets some time to do that. */
-static double deadline_after(double seconds) { return clock_now() + seconds * 1.1 + 1; }
+static void allow(Worker *worker, double seconds) {
+  worker->allowed = seconds * 1.1 + 1;
+  worker->since = clock_wall();
+  worker->cpu_since = worker->pid ? clock_cpu_of(worker->pid) : 0;
+}
+
+/* On the wall clock, at least. */
+static double seconds_left(const Worker *worker) {
+  double elapsed = clock_wall() - worker->since;
+  if (elapsed < worker->allowed) return worker->allowed - elapsed;
+  double used = clock_cpu_of(worker->pid) - worker->cpu_since;
+  return fmin(worker->allowed - used, MOST_SLOWDOWN * worker->allowed - elapsed);
+}
 
 static uint32_t usable_cores(void) {
   cpu_set_t cores;
@@ -113,7 +125,7 @@ bool pool_request(Pool *pool, uint32_t index, WorkRequest request, double second
     send(worker->channel, &request, sizeof request, MSG_NOSIGNAL); /* if it has died, the next wait shows that */
   }
   worker->busy = true;
-  worker->deadline = deadline_after(seconds);
+  allow(worker, seconds);
   return true;
 }
 
@@ -138,14 +150,16 @@ static PoolEvent lose(Pool *pool, uint32_t index, bool overran) {
   bool out_of_memory = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_OUT_OF_MEMORY;
   json_t *reason = NULL;
   if (overran)
-    reason = json_string("timeout");
+    reason = json_string(OUT_OF_TIME);
   else if (WIFSIGNALED(status))
     reason = json_sprintf("crash: %s", strsignal(WTERMSIG(status)));
   else if (out_of_memory)
     reason = json_sprintf("out of memory (--memory-limit=%u)", pool->server->options->memory_limit);
   else
     reason = json_sprintf("crash: exit status %d", WEXITSTATUS(status));
-  return (PoolEvent){EVENT_LOST, index, json_pack("{so sb}", "reason", reason, "crashed", !overran && !out_of_memory)};
+  return (PoolEvent){
+      EVENT_LOST, index,
+      json_pack("{so sb sb}", "reason", reason, "crashed", !overran && !out_of_memory, "timed_out", overran)};
 }
 
 static bool receive(Worker *worker) {
@@ -176,19 +190,18 @@ static PoolEvent take_message(Pool *pool, uint32_t index) {
     if (!message) return lose(pool, index, false);
   }
   worker->busy = json_object_get(message, "seconds");
-  worker->deadline = deadline_after(json_double(message, "seconds"));
+  allow(worker, json_double(message, "seconds"));
   return (PoolEvent){EVENT_MESSAGE, index, message};
 }
 
 PoolEvent pool_wait(Pool *pool, double seconds) {
   struct pollfd watched[MAX_WORKERS + 1];
-  double now = clock_now();
   for (uint32_t i = 0; i < pool->count; i++) {
     PoolEvent event = take_message(pool, i);
     if (event.kind) return event;
     const Worker *worker = &pool->workers[i];
     watched[i] = (struct pollfd){.fd = worker->busy ? worker->channel : -1, .events = POLLIN};
-    if (worker->busy) seconds = fmin(seconds, fmax(worker->deadline - now, 0));
+    if (worker->busy) seconds = fmin(seconds, fmax(seconds_left(worker), 0));
   }
   watched[pool->count] = (struct pollfd){.fd = pool->signals.arrived, .events = POLLIN};
   if (poll(watched, pool->count + 1, (int)ceil(seconds * 1000)) < 0) return (PoolEvent){0};
@@ -196,7 +209,7 @@ PoolEvent pool_wait(Pool *pool, double seconds) {
   for (uint32_t i = 0; i < pool->count; i++) {
     Worker *worker = &pool->workers[i];
     if (watched[i].revents && !receive(worker)) return lose(pool, i, false);
-    if (!watched[i].revents && worker->busy && now >= worker->deadline) return lose(pool, i, true);
+    if (!watched[i].revents && worker->busy && seconds_left(worker) <= 0) return lose(pool, i, true);
   }
   return (PoolEvent){0};
 }

@@ -11,8 +11,9 @@ typedef struct {
   pid_t pid; /* 0 until it is started, and again once it has died */
   int channel;
   bool busy;
-  double deadline;
-  char *inbox; /* what has been read and is not yet a whole message */
+  double allowed;          /* CPU seconds, from its last message */
+  double since, cpu_since; /* the wall clock and its CPU time at that message */
+  char *inbox;             /* what has been read and is not yet a whole message */
   size_t size, capacity, scanned;
   json_t *answer; /* under --no-fork */
 } Worker;
@@ -30,13 +31,13 @@ typedef struct {
   PoolEventKind kind;
   uint32_t worker;
   json_t *message; /* the caller releases it. For EVENT_LOST, its "reason" says how the worker ended, and "crashed"
-                      whether by a crash. */
+                      and "timed_out" whether by a crash or by the clock. */
 } PoolEvent;
 
 Pool pool_new(Arena *arena, Server *server);
 /* Starts the worker if need be. False, with errno set, if that fails. */
 bool pool_request(Pool *pool, uint32_t worker, WorkRequest request, double seconds);
-/* The next event, or EVENT_NONE after `seconds`. A worker past its deadline is killed, and is lost. */
+/* The next event, or EVENT_NONE after `seconds`. A worker past its time is killed, and is lost. */
 PoolEvent pool_wait(Pool *pool, double seconds);
 void pool_stop_workers(Pool *pool);
 /* After EVENT_INTERRUPTED, the program ends here, by that signal. */

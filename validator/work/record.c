@@ -58,6 +58,7 @@ static void add_flags(json_t *record, const Finding *finding) {
   const Result *result = &finding->result;
   bool decided = result->verdict == VERDICT_CORRECT || result->verdict == VERDICT_INCORRECT;
   set_flag(record, "disagreement", result->disagreement);
+  set_flag(record, "timed_out", result->timed_out);
   set_flag(record, "in_reverse", result->in_reverse);
   set_flag(record, "forward_holds", result->forward_holds);
   set_flag(record, "crashed", finding->crashed);
@@ -87,6 +88,7 @@ json_t *record_new(const Options *options, const Finding *finding, double second
     return record;
   }
   json_set_text(record, "needs", needs_name(result->needs));
+  json_object_set_new(record, "differs_in", json_integer(result->differs_in));
   json_t *counterexample = result->counterexample ? result->counterexample : json_object();
   json_make_valid(counterexample);
   json_object_set_new(record, "counterexample", counterexample);

@@ -117,9 +117,10 @@ static void add_loss(Scheduler *s, Seat *seat, const json_t *item, const json_t 
   const char *reason = loss ? json_text(loss, "reason") : "the file changed while it was being checked";
   Finding finding = {.function = json_text(item, "name"), .result = {.verdict = VERDICT_UNKNOWN, .reason = reason}};
   finding.pass = json_text(seat->step, "pass");
+  finding.result.timed_out = json_flag(loss, "timed_out");
   finding.crashed = json_flag(loss, "crashed");
   finding.read_steps = json_flag(item, "has_steps"); /* there is no telling how far it got */
-  json_array_append_new(seat->records, record_new(s->server.options, &finding, clock_now() - seat->since));
+  json_array_append_new(seat->records, record_new(s->server.options, &finding, clock_wall() - seat->since));
 }
 
 static bool same_items(const json_t *a, const json_t *b) {
@@ -204,7 +205,7 @@ static bool employ_idle_workers(Scheduler *s) {
   for (uint32_t i = 0; i < s->pool.count; i++) {
     Seat *seat = &s->seats[i];
     if (s->pool.workers[i].busy || !choose_request(s, seat)) continue;
-    seat->since = clock_now();
+    seat->since = clock_wall();
     double seconds = s->server.options->timeout + (seat->request.item == REQUEST_OPEN ? OPEN_SECONDS : 0);
     if (pool_request(&s->pool, i, seat->request, seconds)) continue;
     complain("cannot start a worker: %s", strerror(errno));
@@ -218,15 +219,15 @@ static bool tick(const Scheduler *s, bool last) {
 }
 
 static bool run(Scheduler *s) {
-  double next_tick = clock_now() + TICK_SECONDS;
+  double next_tick = clock_wall() + TICK_SECONDS;
   while (s->done < s->count) {
     if (!employ_idle_workers(s)) return false;
     PoolEvent event = pool_wait(&s->pool, TICK_SECONDS);
     if (event.kind == EVENT_INTERRUPTED) return false;
     if (event.kind != EVENT_NONE) handle(s, event);
-    if (clock_now() < next_tick) continue;
+    if (clock_wall() < next_tick) continue;
     if (!tick(s, false)) return false;
-    next_tick = clock_now() + TICK_SECONDS;
+    next_tick = clock_wall() + TICK_SECONDS;
   }
   return true;
 }

@@ -41,8 +41,8 @@ void outlet_send(Outlet *outlet, Finding finding) {
         (Result){.verdict = VERDICT_UNKNOWN, .reason = item->unconfirmed_change, .stats = finding.result.stats};
     finding.pass = NULL;
   }
-  json_array_append_new(outlet->records, record_new(outlet->server->options, &finding, clock_now() - outlet->since));
-  outlet->since = clock_now();
+  json_array_append_new(outlet->records, record_new(outlet->server->options, &finding, clock_wall() - outlet->since));
+  outlet->since = clock_wall();
 }
 
 void outlet_step(Outlet *outlet, const char *pass, double seconds) {
@@ -54,20 +54,20 @@ void outlet_step(Outlet *outlet, const char *pass, double seconds) {
 }
 
 static Outlet new_outlet(const Server *server, const char *name) {
-  return (Outlet){.server = server, .name = name, .records = json_array(), .since = clock_now()};
+  return (Outlet){.server = server, .name = name, .records = json_array(), .since = clock_wall()};
 }
 
 /* Most functions are untouched by most passes. Settling them here saves a fork, a fingerprint and a round trip. */
 static json_t *settle_identical(const Server *server, const Item *item) {
   const DecideOptions *decide = &server->options->check.decide;
   if (item->check || decide->paranoid || decide->disabled >> STAGE_IDENTICAL & 1) return NULL;
-  double start = clock_now();
+  double start = clock_wall();
   if (!ir_identical(item->source, item->target)) return NULL;
   Finding finding = {.function = item->name};
   finding.result = (Result){.verdict = VERDICT_CORRECT, .decided_by = stage_names[STAGE_IDENTICAL]};
   finding.result.stats.asked[STAGE_IDENTICAL] = finding.result.stats.decided[STAGE_IDENTICAL] = 1;
-  finding.result.stats.seconds[STAGE_IDENTICAL] = clock_now() - start;
-  return json_pack("[o]", record_new(server->options, &finding, clock_now() - start));
+  finding.result.stats.seconds[STAGE_IDENTICAL] = clock_wall() - start;
+  return json_pack("[o]", record_new(server->options, &finding, clock_wall() - start));
 }
 
 static const char *cache_key(Server *server, const char *salt, IrFingerprint ir) {
