@@ -23,7 +23,11 @@ static Solution ask_program(const Solver *solver, const Flat *flat, const char *
   const char *argv[MAX_SOLVER_ARGUMENTS + 3] = {solver->path, option};
   memcpy(argv + (option ? 2 : 1), kind->arguments, sizeof kind->arguments);
   const char *query = smtlib_query(flat, !old_boolector);
-  ProcessCall call = {argv, query, strlen(query), longest_reply(flat), deadline, false};
+  ProcessCall call = {.argv = argv,
+                      .input = query,
+                      .input_length = strlen(query),
+                      .output_limit = longest_reply(flat),
+                      .deadline = deadline};
   ProcessResult result = process_run(flat->arena, &call);
   switch (result.end) {
   case PROCESS_NOT_STARTED: return failure("could not be started");

@@ -40,7 +40,7 @@ const char *process_find(Arena *arena, const char *program) {
 
 /* posix_spawn cannot ask for the child to die with its parent, and fork would copy the page tables of a large process.
  * The child makes system calls only, and signals are blocked so that no handler of ours runs in it. */
-static __attribute__((noinline)) pid_t start(const char *const *argv, const sigset_t *mask, int input, int output,
+static __attribute__((noinline)) pid_t start(const ProcessCall *call, const sigset_t *mask, int input, int output,
                                              int errors) {
   sigset_t all, before;
   sigfillset(&all);
@@ -54,7 +54,7 @@ static __attribute__((noinline)) pid_t start(const char *const *argv, const sigs
     if (getppid() == parent && dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0) {
       dup2(errors >= 0 ? errors : open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
       sigprocmask(SIG_SETMASK, mask, NULL);
-      execv(argv[0], (char *const *)argv);
+      if (!call->directory || chdir(call->directory) == 0) execv(call->argv[0], (char *const *)call->argv);
     }
     _exit(EXIT_NOT_STARTED);
   }
@@ -161,7 +161,7 @@ ProcessResult process_run(Arena *arena, const ProcessCall *call) {
     int errors = call->keep_errors ? memfd_create("errors", MFD_CLOEXEC) : -1;
     HeldSignals held = signals_hold(); /* until the child is gone, with any children of its own */
     ChildProcess child = {.allowed = call->deadline - clock_now(), .started = clock_wall()};
-    child.pid = start(call->argv, &held.old_mask, input[0], output[1], errors);
+    child.pid = start(call, &held.old_mask, input[0], output[1], errors);
     close(output[1]);
     if (child.pid > 0) {
       result.end = exchange(arena, call, &child, input[1], output[0], held.arrived, &result);

@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
   const char *const *argv; /* the first is a path */
+  const char *directory;   /* where it runs; NULL for ours */
   const char *input;
   size_t input_length, output_limit;
   double deadline;  /* on clock_now(), to which the child's time is charged */

@@ -160,6 +160,21 @@ static void test_sweeps_fill_the_pass_column(void **state) {
   assert_query(box, "SELECT function FROM results WHERE verdict = 'correct' ORDER BY 1", "g\nsrc\n");
 }
 
+/* With the unused variable gone, an unnamed function would have another number. */
+static void test_odd_names_have_steps_in_the_users_opt(void **state) {
+  Sandbox *box = *state;
+  static const char *const names[] = {"@1", "@\"a,b\""};
+  for (size_t i = 0; i < COUNT_OF(names); i++) {
+    sandbox_write(box, "a.ll",
+                  arena_printf(&box->arena,
+                               "@0 = internal global [2 x i8] c\"@1\"\ndefine i8 %s(i8 %%x) {\n"
+                               "  %%y = add i8 %%x, 0\n  %%r = sdiv i8 %%y, 2\n  ret i8 %%r\n}\n",
+                               names[i]));
+    Ran ran = IRVALIDATE(box, WRONG_OPT(box), "--passes=globaldce,function(instsimplify,wrong-half)", "a.ll");
+    assert_contains(ran.out, "incorrect: value mismatch (pass wrong-half)");
+  }
+}
+
 /* Inlining, inferred attributes, dead arguments and results, promoted pointers, and globals that shrink or go. */
 static void test_whole_modules_give_no_false_alarm(void **state) {
   Sandbox *box = *state;
@@ -231,6 +246,7 @@ int main(void) {
       SANDBOX_TEST(test_a_crash_in_a_pass_is_recorded),
       SANDBOX_TEST(test_an_older_opt),
       SANDBOX_TEST(test_sweeps_fill_the_pass_column),
+      SANDBOX_TEST(test_odd_names_have_steps_in_the_users_opt),
       SANDBOX_TEST(test_whole_modules_give_no_false_alarm),
       SANDBOX_TEST(test_a_damaged_symbol_is_a_failure_of_its_own),
       SANDBOX_TEST(test_wrong_calls),

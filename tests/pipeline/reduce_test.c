@@ -15,7 +15,7 @@ static void test_the_guilty_pass_is_run_again(void **state) {
       IRVALIDATE(box, "reduce", WRONG_OPT(box), "--passes=sroa,wrong-half,instsimplify", "--format=issue", "a.ll");
   assert_status(ran, 0);
   assert_contains(ran.out, "# [wrong-half] Miscompilation: value mismatch\n");
-  assert_contains(ran.out, "opt -S -passes='wrong-half' before.ll");
+  assert_contains(ran.out, "opt -S -passes=wrong-half -load-pass-plugin=");
   assert_contains(ran.out, "```llvm\ndefine i8 @f(i8 %sum) {\nentry:\n  %h = sdiv i8 %sum, 2\n  ret i8 %h\n}\n```");
   assert_contains(ran.err, "to 2 instructions");
   assert_lacks(ran.err, "cut together");

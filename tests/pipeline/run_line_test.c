@@ -135,9 +135,16 @@ static void test_features_reach_the_function(void **state) {
   assert_contains(ran.out, "store <4 x i64>");
 }
 
+static void test_printing_passes_are_silent(void **state) {
+  Sandbox *box = *state;
+  write_test(box, "a.ll", "opt -passes='print<domtree>,dce' -disable-output %s");
+  assert_string_equal(IRVALIDATE(box, "--run-lines", "a.ll").err, "1 RUN line: 1 checked, 0 skipped\n");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {SANDBOX_TEST(test_pipelines_are_found),
                                      SANDBOX_TEST(test_settings_are_kept),
+                                     SANDBOX_TEST(test_printing_passes_are_silent),
                                      SANDBOX_TEST(test_what_loads_or_writes_is_refused),
                                      SANDBOX_TEST(test_lines_without_passes_are_counted),
                                      SANDBOX_TEST(test_a_later_line_or_stage_fails),

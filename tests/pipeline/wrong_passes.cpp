@@ -20,6 +20,16 @@ struct WrongHalfPass : PassInfoMixin<WrongHalfPass> {
   }
 };
 
+// The same as part of -O2, for functions that ask for it by their name.
+namespace {
+struct PlantedFold : PassInfoMixin<PlantedFold> {
+  PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
+    if (!function.getName().starts_with("planted")) return PreservedAnalyses::all();
+    return WrongHalfPass().run(function, analyses);
+  }
+};
+} // namespace
+
 struct GiveUpPass : PassInfoMixin<GiveUpPass> {
   PreservedAnalyses run(Function &, FunctionAnalysisManager &) { std::_Exit(raise(SIGKILL)); }
 };
@@ -31,6 +41,9 @@ static bool add_pass(StringRef name, FunctionPassManager &passes, ArrayRef<PassB
 }
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "wrong passes", "1",
-          [](PassBuilder &builder) { builder.registerPipelineParsingCallback(add_pass); }};
+  return {LLVM_PLUGIN_API_VERSION, "wrong passes", "1", [](PassBuilder &builder) {
+            builder.registerPipelineParsingCallback(add_pass);
+            builder.registerPeepholeEPCallback(
+                [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(PlantedFold()); });
+          }};
 }

@@ -78,6 +78,7 @@ static void print_pair(FILE *out, const Options *options, const json_t *reduced)
   print_comment(out, "incorrect: ", json_text(reduced, "reason"));
   print_comment(out, "needs: ", json_text(reduced, "needs"));
   print_comment(out, "pass: ", json_text(reduced, "pass"));
+  print_comment(out, "command: ", json_text(reduced, "command"));
   print_comment(out, "options: ", json_text(reduced, "options"));
   const char *joined = ir_join(options->arena, source, target);
   if (joined && fails_when_joined(options, reduced, joined))

@@ -28,7 +28,8 @@ typedef struct {
   const Command *command;
   char **argv; /* as the program was started */
   Texts operands;
-  bool compiles; /* the IR comes from clang, as in `cc` */
+  bool compiles;                            /* the IR comes from clang, as in `cc` */
+  const struct ClangCommand *clang_command; /* in a batch's own options: this runs the passes, and `opt` is its clang */
   /* Set by options_prepare_checks(). */
   CheckOptions check;
   struct ConfirmBudget *confirm_budget; /* NULL if no proof is to be confirmed, or with --paranoid each */

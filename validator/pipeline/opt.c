@@ -1,17 +1,27 @@
-/* The user's own opt, as a child process. Its dumps of the IR around each change give the steps. */
+/* The user's own opt, or clang, as a child process. Its dumps of the IR around each change give the steps. */
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "ir/llvm/limits.h"
+#include "ir/llvm/passes/unnamed.h"
 #include "smt/solver/process.h"
+#include "support/affix.h"
 #include "support/clock.h"
 #include "support/hash.h"
 #include "support/util.h"
+#include "validator/pipeline/clang.h"
 #include "validator/pipeline/opt_command.h"
 #include "validator/pipeline/optimizer.h"
 
 static void add_setting(Arena *arena, Words *argv, const char *name, const char *value) {
   if (value) VEC_PUSH(arena, argv, arena_printf(arena, "-%s=%s", name, value));
+}
+
+static bool is_among(const char *word, const Texts *words) {
+  VEC_EACH (other, words)
+    if (strcmp(word, *other) == 0) return true;
+  return false;
 }
 
 /* The user's arguments come first, as a plugin must be loaded before its options are read. */
@@ -20,25 +30,74 @@ Words opt_arguments(Arena *arena, const Options *options, const IrPassRun *run) 
   VEC_PUSH(arena, &argv, options->opt ? options->opt : "opt");
   VEC_EACH (argument, &options->opt_arg)
     VEC_PUSH(arena, &argv, *argument);
-  opt_command_add_pipeline(arena, &argv, &run->pipeline);
+  Words pipeline = {0};
+  opt_command_add_pipeline(arena, &pipeline, &run->pipeline);
+  VEC_EACH (word, &pipeline)
+    if (!is_among(*word, &options->opt_arg)) VEC_PUSH(arena, &argv, *word);
   add_setting(arena, &argv, "mtriple", run->input.triple);
   add_setting(arena, &argv, "data-layout", run->input.layout);
   return argv;
 }
 
-/* `extra` has options of opt, and ends with NULL. */
-static ProcessResult call_opt(Arena *arena, const Options *options, const IrPassRun *run, const char *const *extra) {
-  Words argv = opt_arguments(arena, options, run);
+static const char *tool_name(const Options *options) { return options->clang_command ? "clang" : "opt"; }
+
+/* clang writes bitcode whatever it is asked. */
+static ProcessResult call_clang(Arena *arena, const Options *options, const IrInput *input, const char *const *extra) {
+  Words flags = {0};
+  for (; *extra; extra++) {
+    if (text_starts_with(*extra, "-print-") || text_starts_with(*extra, "-filter-")) {
+      VEC_PUSH(arena, &flags, "-mllvm");
+      VEC_PUSH(arena, &flags, *extra);
+    }
+    if (strcmp(*extra, "-debug-pass-manager") == 0) VEC_PUSH(arena, &flags, "-fdebug-pass-manager");
+    if (strcmp(*extra, "-passes=verify") == 0) VEC_PUSH(arena, &flags, "-disable-llvm-passes");
+  }
+  VEC_PUSH(arena, &flags, NULL);
+  ClangCall call = {flags.items, "ir", input->data, input->size, options->timeout + TOOL_SECONDS};
+  return clang_run(arena, options->clang_command, call);
+}
+
+/* `argv` is for opt. `extra` has more of its options, and ends with NULL. */
+static ProcessResult call_tool(Arena *arena, const Options *options, Words argv, const IrInput *input,
+                               const char *const *extra) {
+  if (options->clang_command) return call_clang(arena, options, input, extra);
   do
     VEC_PUSH(arena, &argv, *extra);
   while (*extra++);
-  if (run->starting) run->starting(run->context, NULL);
   return process_run(arena, &(ProcessCall){.argv = argv.items,
-                                           .input = run->input.data,
-                                           .input_length = run->input.size,
+                                           .input = input->data,
+                                           .input_length = input->size,
                                            .output_limit = LIMIT_FILE_BYTES / 2,
                                            .deadline = clock_now() + options->timeout + TOOL_SECONDS,
                                            .keep_errors = true});
+}
+
+static ProcessResult call_opt(Arena *arena, const Options *options, const IrPassRun *run, const char *const *extra) {
+  if (run->starting) run->starting(run->context, NULL);
+  IrInput input = ir_input_with_named_globals(arena, run->input);
+  return call_tool(arena, options, opt_arguments(arena, options, run), &input, extra);
+}
+
+/* A newer LLVM may print what ours cannot read, such as its float literals, and yet write bitcode that ours can.
+ * NULL if that does not help either. */
+static IrModule *read_through_bitcode(Arena *arena, const Options *options, const char *text, const char **error) {
+  Words argv = {0};
+  VEC_PUSH(arena, &argv, options->opt);
+  IrInput input = ir_input_text("", text);
+  ProcessResult ran = call_tool(arena, options, argv, &input, (const char *const[]){"-passes=verify", NULL});
+  if (ran.end != PROCESS_EXITED || ran.status) return NULL;
+  return ir_module_parse(arena, arena_printf(arena, "the output of %s", tool_name(options)), ran.output, ran.length,
+                         error);
+}
+
+/* Text of our own LLVM, if need be. */
+static const char *readable(Arena *arena, const Options *options, const char *text) {
+  const char *error = NULL;
+  IrInput input = ir_input_text("", text);
+  IrModule *module = ir_input_parse(arena, &input, &error);
+  if (!module && (module = read_through_bitcode(arena, options, text, &error))) text = ir_module_text(arena, module);
+  ir_module_free(module);
+  return text;
 }
 
 static const char *first_line(Arena *arena, const char *text) {
@@ -78,6 +137,7 @@ static const char *pipeline_name(Arena *arena, const char *names, const char *cl
 
 /* A plugin's passes are not in opt's list, but they are in the pipeline. */
 const char *opt_pass_names(Arena *arena, const Options *options, const IrPassRun *run) {
+  if (options->clang_command) return run->pipeline.expansion ? run->pipeline.expansion : "";
   const char *list = call_opt(arena, options, run, (const char *const[]){"-print-passes", NULL}).output;
   return arena_printf(arena, "%s %s", run->pipeline.passes, list);
 }
@@ -103,12 +163,12 @@ static const char *crashing_pass(Arena *arena, const Options *options, const IrP
 Optimized opt_run(Arena *arena, const Options *options, const IrPassRun *run) {
   ProcessResult ran = call_opt(arena, options, run, (const char *const[]){"-S", NULL});
   if (ran.end == PROCESS_NOT_STARTED) return (Optimized){.error = arena_printf(arena, "cannot start %s", options->opt)};
-  const char *tool = "opt";
+  const char *tool = tool_name(options);
   if (ran.end == PROCESS_TIMED_OUT)
     return (Optimized){.error = arena_printf(arena, "timeout in %s", tool), .lost = true};
   if (ran.end == PROCESS_FLOODED)
     return (Optimized){.error = arena_printf(arena, "%s printed too much", tool), .lost = true};
-  if (ran.end == PROCESS_CRASHED || (ran.status && strstr(ran.errors, "LLVM ERROR")))
+  if (ran.end == PROCESS_CRASHED || (ran.status && (options->clang_command || strstr(ran.errors, "LLVM ERROR"))))
     return (Optimized){
         .error = arena_printf(arena, "crash in %s%s%s", tool, *ran.errors ? ": " : "", first_line(arena, ran.errors)),
         .lost = true,
@@ -118,9 +178,11 @@ Optimized opt_run(Arena *arena, const Options *options, const IrPassRun *run) {
     return (Optimized){.error = *ran.errors ? arena_strndup(arena, ran.errors, strlen(ran.errors) - 1)
                                             : arena_printf(arena, "%s ended with status %d", options->opt, ran.status)};
   Optimized result = {.interprocedural = true, .output_hash = hash_bytes(0, ran.output, ran.length)};
-  result.text = ran.output;
+  if (!options->clang_command) result.text = ran.output;
   const char *name = arena_printf(arena, "the output of %s", tool);
   result.module = ir_module_parse(arena, name, ran.output, ran.length, &result.error);
+  if (!result.module && result.text) result.module = read_through_bitcode(arena, options, result.text, &result.error);
+  if (result.module) result.error = NULL;
   return result;
 }
 
@@ -129,7 +191,18 @@ static const char *next_dump(const char *text) {
   return found ? found + 1 : text + strlen(text);
 }
 
-/* "*** IR Dump Before PASS on UNIT ***", the module, and then the same with "After". A cycle's unit is "(f, g)". */
+/* Whether the tool's LLVM is newer than ours. It says "LLVM version 23.1.0" or "clang version 23.1.0". */
+static bool is_newer(Arena *arena, const Options *options) {
+  ProcessResult ran = process_run(arena, &(ProcessCall){.argv = (const char *const[]){options->opt, "--version", NULL},
+                                                        .input = "",
+                                                        .output_limit = LIMIT_FILE_BYTES,
+                                                        .deadline = clock_now() + TOOL_SECONDS});
+  const char *version = strstr(ran.output, " version ");
+  return version && strtol(version + strlen(" version "), NULL, 10) > strtol(ir_llvm_version(), NULL, 10);
+}
+
+/* The filter of dumps is a list with commas, so a function with one in its name gets the steps of all functions.
+ * "*** IR Dump Before PASS on UNIT ***", the module, and then the same with "After". A cycle's unit is "(f, g)". */
 IrSteps opt_trace(Arena *arena, const Options *options, const IrPassRun *run, const char *pass_names,
                   const char *function) {
   static const char before_mark[] = "*** IR Dump Before ", after_mark[] = "*** IR Dump After ";
@@ -137,9 +210,10 @@ IrSteps opt_trace(Arena *arena, const Options *options, const IrPassRun *run, co
                                "-print-changed=quiet",
                                "-print-before-changed",
                                "-print-module-scope",
-                               arena_printf(arena, "-filter-print-funcs=%s", function),
+                               strchr(function, ',') ? NULL : arena_printf(arena, "-filter-print-funcs=%s", function),
                                NULL};
   const char *dumps = call_opt(arena, options, run, extra).errors;
+  bool may_be_too_new = is_newer(arena, options);
   IrSteps steps = {0};
   IrSnapshot *before = NULL;
   for (const char *head = dumps, *end; *head; head = end) {
@@ -151,6 +225,11 @@ IrSteps opt_trace(Arena *arena, const Options *options, const IrPassRun *run, co
     if (before && unit && strncmp(title, after_mark, strlen(after_mark)) == 0) {
       const char *class = title + strlen(after_mark);
       const char *pass = pipeline_name(arena, pass_names, class, class_length(class));
+      if (may_be_too_new) {
+        if (run->starting) run->starting(run->context, NULL);
+        before->text = readable(arena, options, before->text);
+        snapshot->text = readable(arena, options, snapshot->text);
+      }
       VEC_PUSH(arena, &steps, (IrStep){function, pass, unit[4] == '[' || unit[4] == '(', before, snapshot});
     }
     before = strncmp(title, before_mark, strlen(before_mark)) == 0 ? snapshot : NULL;

@@ -49,7 +49,7 @@ static const char *const setting_attributes[] = {
 static const char *const instrumenting_passes[] = {
     "asan", "hwasan", "msan", "tsan", "tsan-module", "dfsan", "nsan", "tysan", "rtsan", "sancov-module", "sanmd-module",
     "memprof", "memprof-module", "instrprof", "pgo-instr-gen", "ctx-instr-gen", "ctx-instr-lower",
-    "insert-gcov-profiling", NULL};
+    "insert-gcov-profiling", "bounds-checking", "kcfi", NULL};
 static const char *const passes_with_files[] = {"dot-*", "view-*", "*-dot", "sample-profile", "pgo-instr-use",
                                                 "memprof-use", "function-import", NULL};
 // clang-format on
@@ -86,7 +86,7 @@ static const char *danger_of(const char *name, const char *value) {
   if (matches_any(loading, name)) return "loads code";
   if (strchr(name, '/') || (value && strpbrk(value, "/%"))) return "names a file";
   if (matches_any(worded, name)) return NULL;
-  if (matches_any(with_files, name)) return "names a file";
+  if (matches_any(with_files, name) && !text_starts_with(name, "enable-")) return "names a file";
   return is_plain_value(value) ? NULL : "may name a file";
 }
 
@@ -176,4 +176,36 @@ void opt_command_add_pipeline(Arena *arena, Words *words, const IrPipeline *pipe
     VEC_PUSH(arena, words, arena_printf(arena, "-aa-pipeline=%s", pipeline->alias_analyses));
   for (uint32_t i = 0; i < pipeline->flag_count; i++)
     VEC_PUSH(arena, words, pipeline->flags[i]);
+}
+
+static bool has_passes(Words words) {
+  VEC_EACH (word, &words)
+    if (text_starts_with(*word, "-passes=")) return true;
+  return false;
+}
+
+static Words clang_flags_for_opt(Arena *arena, Words clang) {
+  static const char plugin[] = "-fpass-plugin=";
+  Words words = {0};
+  VEC_PUSH(arena, &words, "opt");
+  for (uint32_t i = 1; i < clang.count; i++) {
+    const char *word = clang.items[i];
+    if (strcmp(clang.items[i - 1], "-mllvm") == 0 || fnmatch("-O[0123sz]", word, 0) == 0)
+      VEC_PUSH(arena, &words, word);
+    else if (text_starts_with(word, plugin))
+      VEC_PUSH(arena, &words, arena_printf(arena, "-load-pass-plugin=%s", word + strlen(plugin)));
+  }
+  return words;
+}
+
+IrPipeline opt_pipeline_of_failure(Arena *arena, const char *command, OptOrigin origin) {
+  Words words = shell_words(arena, command), kept = {0};
+  IrPipeline pipeline =
+      opt_command_parse(arena, has_passes(words) ? words : clang_flags_for_opt(arena, words), origin).pipeline;
+  if (pipeline.passes && opt_pipeline_obstacle(arena, pipeline.passes, origin)) pipeline.passes = NULL;
+  for (uint32_t i = 0; i < pipeline.flag_count; i++)
+    if (!opt_option_sets_attributes(pipeline.flags[i])) VEC_PUSH(arena, &kept, pipeline.flags[i]);
+  pipeline.flags = kept.items;
+  pipeline.flag_count = kept.count;
+  return pipeline;
 }

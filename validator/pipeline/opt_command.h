@@ -27,3 +27,7 @@ const char *opt_pipeline_obstacle(Arena *arena, const char *passes, OptOrigin or
 
 /* Whether opt turns the option into attributes of each function, before any pass runs. */
 bool opt_option_sets_attributes(const char *option);
+
+/* The pipeline of a failure's "command", which is opt's or clang's, as options of opt. Those that only set attributes
+ * are left out, since the failure's IR has them. `passes` is NULL if the command does not say. */
+IrPipeline opt_pipeline_of_failure(Arena *arena, const char *command, OptOrigin origin);

@@ -7,6 +7,7 @@
 #include "smt/solver/process.h"
 #include "support/text.h"
 #include "support/util.h"
+#include "validator/pipeline/clang.h"
 
 const char *optimizer_pipeline(const Options *options) {
   return options->passes ? options->passes
@@ -57,5 +58,6 @@ Optimized optimizer_run(Arena *arena, const Options *options, const IrPassRun *r
 }
 
 const char *optimizer_command(Arena *arena, const Options *options, const IrPassRun *run) {
+  if (options->clang_command) return options->clang_command->driver_line;
   return shell_join(arena, opt_arguments(arena, options, run));
 }

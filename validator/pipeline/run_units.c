@@ -1,8 +1,10 @@
 #include "validator/pipeline/run_units.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "support/affix.h"
 #include "support/hash.h"
@@ -60,7 +62,17 @@ static bool run_feeders(Batch *batch, Outlet *outlet, const RunStage *stage, IrI
   return true;
 }
 
+/* Many tests run passes that print, such as print<loops>. A worker's own results go through its channel. */
+static void silence_passes(const Options *options) {
+  int nowhere = options->no_fork ? -1 : open("/dev/null", O_WRONLY | O_CLOEXEC);
+  if (nowhere < 0) return;
+  dup2(nowhere, STDOUT_FILENO);
+  dup2(nowhere, STDERR_FILENO);
+  close(nowhere);
+}
+
 static const char *open_stage(Batch *batch, Outlet *outlet) {
+  silence_passes(batch->options);
   const RunUnit *unit = batch->unit->data;
   IrInput input;
   const char *error = read_test(batch, &input);

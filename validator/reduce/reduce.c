@@ -10,6 +10,7 @@
 #include "support/hash.h"
 #include "support/map.h"
 #include "support/util.h"
+#include "validator/pipeline/opt_command.h"
 #include "validator/pipeline/optimizer.h"
 
 enum { TIMEOUTS_IN_ALL = 30 };
@@ -24,6 +25,7 @@ typedef struct {
   const char *reason, *pass;
   Needs needs;        /* it goes with `reason`, which is NULL until the failure has been repeated */
   const char *passes; /* the pipeline that makes the target, or NULL */
+  IrPipeline origin;  /* what the failure was found with */
   Arena arena;        /* holds `texts` */
   IrText texts[SIDE_COUNT];
   json_t *best;
@@ -53,8 +55,10 @@ static const json_t *difference(const json_t *record) {
 }
 
 static bool adopt_if_failing(Reducer *r, const IrText *texts, bool same_results) {
+  IrPipeline pipeline = r->origin;
+  pipeline.passes = r->passes;
   json_t *record =
-      r->passes ? trial_of_passes(&r->options, texts[0], r->passes) : trial_of_pair(&r->options, texts[0], texts[1]);
+      r->passes ? trial_of_passes(&r->options, texts[0], pipeline) : trial_of_pair(&r->options, texts[0], texts[1]);
   bool failing = fails_alike(r, record) && (!same_results || json_equal(difference(record), difference(r->best)));
   json_decref(failing ? r->best : record);
   if (!failing) return false;
@@ -138,6 +142,7 @@ static bool try_kinds(Reducer *r, CutKind first, CutKind end) {
  * what it cannot finish in one round. */
 static bool repeat_with_pass(Reducer *r, const IrText *texts) {
   const char *pipeline = optimizer_pipeline(&r->options);
+  if (!pipeline) pipeline = r->origin.passes;
   const char *const candidates[] = {r->pass,
                                     strcmp(r->pass, "instcombine") == 0 ? "instcombine<no-verify-fixpoint>" : NULL,
                                     pipeline ? pipeline : "default<O2>"};
@@ -151,6 +156,7 @@ static bool repeat_with_pass(Reducer *r, const IrText *texts) {
 
 json_t *reduce(const Options *options, const json_t *failure) {
   Reducer r = {.options = *options, .pass = json_text(failure, "pass")};
+  r.origin = opt_pipeline_of_failure(options->arena, json_text(failure, "command"), FROM_A_FILE);
   /* A known departure may be what is to be reduced. Or it may share a step with a failure that ranks after it. */
   r.options.strict = true;
   if (record_needs(failure) == NEEDS_THREAD) r.options.check.exact_copies = r.options.check.no_outside_undef = true;
@@ -162,6 +168,7 @@ json_t *reduce(const Options *options, const json_t *failure) {
   while (try_kinds(&r, 0, CUT_FLAG) || try_kinds(&r, CUT_FLAG, CUT_COUNT)) {
   }
   json_set_text(r.best, "passes", r.passes);
+  if (!r.passes) json_set_text(r.best, "command", json_text(failure, "command"));
   if (out_of_time(&r)) json_object_set_new(r.best, "unfinished", json_true());
   arena_free(&r.arena);
   return r.best;

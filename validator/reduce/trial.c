@@ -9,7 +9,7 @@
 
 typedef struct {
   IrText texts[SIDE_COUNT];
-  const char *passes;
+  IrPipeline pipeline; /* without passes for a pair */
 } ReducerTrial;
 
 static void collect(void *records, json_t *record) { json_array_append(records, record); }
@@ -50,14 +50,14 @@ static const char *open_passes(Batch *batch, Outlet *outlet) {
   const ReducerTrial *trial = batch->unit->data;
   if (!batch->options->no_fork)
     dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO); /* the passes' complaints */
-  return job_open(batch, outlet, ir_input_text("", trial->texts[0].text), (IrPipeline){.passes = trial->passes});
+  return job_open(batch, outlet, ir_input_text("", trial->texts[0].text), trial->pipeline);
 }
 
 static json_t *run(const Options *options, ReducerTrial trial) {
   Options alone = *options;
   alone.jobs = 1;
   alone.func = (Texts){&trial.texts[0].name, 1, 1};
-  Unit unit = {.file = "", .open = trial.passes ? open_passes : open_pair, .data = &trial};
+  Unit unit = {.file = "", .open = trial.pipeline.passes ? open_passes : open_pair, .data = &trial};
   json_t *records = trial_of_unit(&alone, &unit, false);
   json_t *record = json_array_size(records) ? json_incref(json_array_get(records, 0)) : json_object();
   json_decref(records);
@@ -65,9 +65,9 @@ static json_t *run(const Options *options, ReducerTrial trial) {
 }
 
 json_t *trial_of_pair(const Options *options, IrText source, IrText target) {
-  return run(options, (ReducerTrial){{source, target}, NULL});
+  return run(options, (ReducerTrial){.texts = {source, target}});
 }
 
-json_t *trial_of_passes(const Options *options, IrText source, const char *passes) {
-  return run(options, (ReducerTrial){{source}, passes});
+json_t *trial_of_passes(const Options *options, IrText source, IrPipeline pipeline) {
+  return run(options, (ReducerTrial){{source}, pipeline});
 }

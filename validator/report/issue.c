@@ -1,8 +1,10 @@
 #include "validator/report/issue.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "support/text.h"
+#include "validator/pipeline/opt_command.h"
 #include "validator/report/terminal.h"
 
 static void print_prose(FILE *out, const char *text) {
@@ -22,11 +24,20 @@ static void print_ir(FILE *out, const char *title, const char *ir) {
   fputs("```\n", out);
 }
 
-static void print_command(FILE *out, const char *passes) {
+/* A plugin's pass may be known only by its class, such as MyFold, which is no name in a pipeline. */
+static bool is_class_name(const char *pass) { return isupper((unsigned char)*pass); }
+
+static void print_command(FILE *out, const char *passes, const char *found_with) {
   if (!*passes) return;
-  fputs("\nTo reproduce:\n\n```\nopt -S -passes='", out);
-  text_print(out, passes);
-  fputs("' before.ll\n```\n", out);
+  Arena arena = {0};
+  IrPipeline pipeline = opt_pipeline_of_failure(&arena, found_with, FROM_THE_USER);
+  if (!is_class_name(passes) || !pipeline.passes) pipeline.passes = passes;
+  Words words = {0};
+  opt_command_add_pipeline(&arena, &words, &pipeline);
+  fputs("\nTo reproduce:\n\n```\nopt -S ", out);
+  text_print(out, shell_join(&arena, words));
+  fputs(" before.ll\n```\n", out);
+  arena_free(&arena);
 }
 
 void issue_print(FILE *out, const json_t *failure) {
@@ -41,7 +52,7 @@ void issue_print(FILE *out, const json_t *failure) {
     print_prose(out, json_text(failure, "needs"));
     fputs(".\n", out);
   }
-  print_command(out, *passes ? passes : pass);
+  print_command(out, *passes ? passes : pass, json_text(failure, "command"));
   print_ir(out, "before.ll", json_text(failure, "source_ir"));
   print_ir(out, "After", json_text(failure, "target_ir"));
   const json_t *counterexample = json_object_get(failure, "counterexample");

@@ -187,6 +187,7 @@ static void after(void *context, bool claims_change) {
  * own tests, and the result is the same without it. */
 static IrPipeline without_fixpoint_check(Arena *arena, IrPipeline pipeline) {
   static const char name[] = "instcombine";
+  if (pipeline.expansion) pipeline.passes = pipeline.expansion;
   const char *rest = pipeline.passes, *done = "";
   for (const char *found; (found = strstr(rest, name)); rest = found + strlen(name)) {
     bool alone = (found == pipeline.passes || strchr("(,", found[-1])) && strchr("),", found[strlen(name)]);
