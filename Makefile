@@ -83,10 +83,11 @@ $(BUILD)/%.cpp.o: %.cpp | $(BUILD)/llvm-choice
 $(BUILD)/db/store.c.o: $(wildcard db/migrations/*.sql)
 $(BUILD)/validator/report/html.c.o: validator/report/report.css
 
-$(BUILD)/tests/wrong_passes.so: tests/pipeline/wrong_passes.cpp $(BUILD)/llvm-choice
+$(BUILD)/tests/%.so: tests/pipeline/%.cpp $(BUILD)/llvm-choice
 	@mkdir -p $(@D)
 	$(CXX) -std=c++17 -fno-exceptions -fno-rtti $(INCLUDES) -shared -fPIC $< -o $@
 $(filter $(BUILD)/tests/pipeline/% %/fields_test,$(TESTS)): | $(BUILD)/tests/wrong_passes.so
+$(BUILD)/tests/pipeline/fuzz_test: | $(BUILD)/tests/careless_folds.so
 
 test: $(BUILD)/irvalidate $(TESTS)
 	@IRVALIDATE=$(BUILD)/irvalidate scripts/run-tests $(TESTS)

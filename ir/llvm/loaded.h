@@ -105,6 +105,7 @@ Symbol *symbol_object(IrModule *module, Symbol *symbol, int64_t *offset);
 
 /* ir_extract(), with the bodies that at most `depth` references lead to, and perhaps with the debug information. */
 LLVMModuleRef module_extract(IrHandle function, uint32_t depth, bool debug_info);
+LLVMModuleRef module_extract_several(IrModule *module, Symbol *const *roots, uint32_t count); /* with all bodies */
 
 /* Moves a text from malloc into the arena. */
 char *take_text(Arena *arena, char *text);

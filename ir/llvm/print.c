@@ -48,10 +48,11 @@ static bool is_variable_in(IrModule *module, const char *name) {
   return symbol && LLVMIsAGlobalVariable(symbol->value) && !LLVMIsGlobalConstant(symbol->value);
 }
 
-static LLVMModuleRef extract(IrHandle function, uint32_t depth, bool debug_info, IrModule *other) {
-  IrModule *module = function.module;
+static LLVMModuleRef extract(IrModule *module, Symbol *const *roots, uint32_t root_count, uint32_t depth,
+                             bool debug_info, IrModule *other) {
   PrintedSymbols reached = {0};
-  reach(&reached, module_symbol(module, function.function));
+  for (uint32_t i = 0; i < root_count; i++)
+    reach(&reached, roots[i]);
   for (uint32_t i = 0; i < reached.symbols.count; i++) {
     Symbol *symbol = reached.symbols.items[i];
     if (!stays_defined(&reached, symbol, depth)) continue;
@@ -77,11 +78,17 @@ static LLVMModuleRef extract(IrHandle function, uint32_t depth, bool debug_info,
 }
 
 LLVMModuleRef module_extract(IrHandle function, uint32_t depth, bool debug_info) {
-  return extract(function, depth, debug_info, NULL);
+  Symbol *root = module_symbol(function.module, function.function);
+  return extract(function.module, &root, 1, depth, debug_info, NULL);
+}
+
+LLVMModuleRef module_extract_several(IrModule *module, Symbol *const *roots, uint32_t count) {
+  return extract(module, roots, count, UINT32_MAX, false, NULL);
 }
 
 char *ir_extract_side(Arena *arena, IrHandle function, IrHandle other) {
-  return take_text(arena, native_print_extract(extract(function, UINT32_MAX, false, other.module)));
+  Symbol *root = module_symbol(function.module, function.function);
+  return take_text(arena, native_print_extract(extract(function.module, &root, 1, UINT32_MAX, false, other.module)));
 }
 
 char *ir_extract(Arena *arena, IrHandle function, bool bodies) {

@@ -63,6 +63,17 @@ static __attribute__((noinline)) pid_t start(const ProcessCall *call, const sigs
   return child;
 }
 
+static pid_t start_function(const ProcessCall *call, const sigset_t *mask, int output, int errors) {
+  pid_t parent = getpid(), child = fork();
+  if (child) return child;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  setpgid(0, 0);
+  if (getppid() != parent || dup2(output, STDOUT_FILENO) < 0) _exit(EXIT_NOT_STARTED);
+  dup2(errors >= 0 ? errors : open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+  sigprocmask(SIG_SETMASK, mask, NULL);
+  _exit(call->function(call->argument));
+}
+
 typedef struct {
   pid_t pid;
   double allowed; /* seconds */
@@ -127,6 +138,7 @@ static double seconds_of(struct timeval time) { return (double)time.tv_sec + (do
 static void finish(const ChildProcess *child, int interrupt, ProcessResult *result) {
   if (result->end == PROCESS_EXITED && !exits_in_time(child, interrupt)) result->end = PROCESS_TIMED_OUT;
   kill(-child->pid, SIGKILL);
+  kill(child->pid, SIGKILL); /* a forked one may not lead its group yet */
   int status = 0;
   struct rusage usage = {0};
   while (wait4(child->pid, &status, 0, &usage) < 0 && errno == EINTR) {
@@ -161,7 +173,8 @@ ProcessResult process_run(Arena *arena, const ProcessCall *call) {
     int errors = call->keep_errors ? memfd_create("errors", MFD_CLOEXEC) : -1;
     HeldSignals held = signals_hold(); /* until the child is gone, with any children of its own */
     ChildProcess child = {.allowed = call->deadline - clock_now(), .started = clock_wall()};
-    child.pid = start(call, &held.old_mask, input[0], output[1], errors);
+    child.pid = call->function ? start_function(call, &held.old_mask, output[1], errors)
+                               : start(call, &held.old_mask, input[0], output[1], errors);
     close(output[1]);
     if (child.pid > 0) {
       result.end = exchange(arena, call, &child, input[1], output[0], held.arrived, &result);

@@ -29,6 +29,9 @@ typedef struct {
   size_t input_length, output_limit;
   double deadline;  /* on clock_now(), to which the child's time is charged */
   bool keep_errors; /* the first `output_limit` bytes of standard error, which is otherwise dropped */
+  /* In place of `argv`: what a forked child does. It gives the exit status. */
+  int (*function)(const void *argument);
+  const void *argument;
 } ProcessCall;
 
 ProcessResult process_run(Arena *arena, const ProcessCall *call);

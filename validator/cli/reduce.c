@@ -30,7 +30,7 @@ static json_t *first_failure(const json_t *records) {
 static json_t *failure_in_files(Options *options) {
   Unit unit;
   if (!check_prepare_files(options, &unit)) return NULL;
-  json_t *records = trial_of_unit(options, &unit, unit.open == unit_open_pair), *failure = first_failure(records);
+  json_t *records = trial_of_units(options, &unit, 1, unit.open == unit_open_pair), *failure = first_failure(records);
   json_decref(records);
   return failure;
 }

@@ -28,13 +28,13 @@ const char *run_unit_skip(Batch *batch, Outlet *outlet, const char *obstacle) {
   return NULL;
 }
 
-static const char *read_test(Batch *batch, IrInput *test) {
-  const RunUnit *unit = batch->unit->data;
+static const char *read_test(Batch *batch, const Unit *unit, IrInput *test) {
+  const RunUnit *data = unit->data;
   const char *error = NULL;
-  if (unit->test)
-    *test = *unit->test;
+  if (data->test)
+    *test = *data->test;
   else
-    ir_input_read(&batch->arena, batch->unit->file, test, &error);
+    ir_input_read(&batch->arena, unit->file, test, &error);
   return error;
 }
 
@@ -71,29 +71,53 @@ static void silence_passes(const Options *options) {
   close(nowhere);
 }
 
+/* Gives the error in reading the test, or else may set `*obstacle`. */
+static const char *load_stage(Batch *batch, Outlet *outlet, const Unit *unit, IrPassRun *run, const char **obstacle) {
+  const RunUnit *data = unit->data;
+  const char *error = read_test(batch, unit, &run->input);
+  if (error) return error;
+  RunLines lines = run_lines_read(&batch->arena, run->input.data);
+  if (data->stage >= lines.stages.count) return "the file changed while it was being checked";
+  const RunStage *stage = lines.stages.items[data->stage];
+  *obstacle = stage->command.obstacle;
+  if (!*obstacle && !run_feeders(batch, outlet, stage, &run->input))
+    *obstacle = "its input comes from a command that fails";
+  run->input = for_stage(run->input, stage);
+  run->pipeline = stage->command.pipeline;
+  return NULL;
+}
+
 static const char *open_stage(Batch *batch, Outlet *outlet) {
   silence_passes(batch->options);
-  const RunUnit *unit = batch->unit->data;
-  IrInput input;
-  const char *error = read_test(batch, &input);
+  IrPassRun run = {0};
+  const char *obstacle = NULL, *error = load_stage(batch, outlet, batch->unit, &run, &obstacle);
   if (error) return error;
-  RunLines lines = run_lines_read(&batch->arena, input.data);
-  if (unit->stage >= lines.stages.count) return "the file changed while it was being checked";
-  const RunStage *stage = lines.stages.items[unit->stage];
-  if (stage->command.obstacle) return run_unit_skip(batch, outlet, stage->command.obstacle);
-  if (!run_feeders(batch, outlet, stage, &input))
-    return run_unit_skip(batch, outlet, "its input comes from a command that fails");
-  input = for_stage(input, stage);
-  IrModule *source = batch_parse(batch, &input, &error);
+  if (obstacle) return run_unit_skip(batch, outlet, obstacle);
+  IrModule *source = batch_parse(batch, &run.input, &error);
   if (!source) return error;
-  const char *rejection = job_open_parsed(batch, outlet, input, stage->command.pipeline, source);
+  const char *rejection = job_open_parsed(batch, outlet, run.input, run.pipeline, source);
   return rejection ? run_unit_skip(batch, outlet, rejection) : NULL;
+}
+
+const char *run_unit_load(Batch *batch, Outlet *outlet, const Unit *unit, IrPassRun *run) {
+  const char *obstacle = NULL, *error = NULL;
+  if (unit->open == open_stage) {
+    silence_passes(batch->options);
+    error = load_stage(batch, outlet, unit, run, &obstacle);
+    return error ? error : obstacle;
+  }
+  run->pipeline = (IrPipeline){.passes = optimizer_pipeline(batch->options)};
+  if (unit->open == job_open_pair_or_file && unit->data)
+    run->input = *(const IrInput *)unit->data;
+  else if (!ir_input_read(&batch->arena, unit->file, &run->input, &error))
+    return error;
+  return run->pipeline.passes ? NULL : "it has no RUN line that runs a pass; --passes gives it one";
 }
 
 static const char *open_as_pair(Batch *batch, Outlet *outlet) {
   (void)outlet;
   IrInput input;
-  const char *error = read_test(batch, &input);
+  const char *error = read_test(batch, batch->unit, &input);
   IrModule *module = error ? NULL : batch_parse(batch, &input, &error);
   if (module) batch_match_by_suffix(batch, module);
   return error;

@@ -1,6 +1,7 @@
 /* --run-lines: each call of opt in a test is a unit of its own, and every RUN line is accounted for. */
 #pragma once
 
+#include "ir/llvm/passes/passes.h"
 #include "support/json.h"
 #include "support/map.h"
 #include "validator/work/unit.h"
@@ -18,6 +19,10 @@ Units run_units_expand(const Options *options, Units units, RunLineCounts *count
 /* A call of opt that cannot be checked has one record, which is `unsupported` and has no function. */
 void run_units_count(Arena *arena, RunLineCounts *counts, const json_t *record);
 void run_units_print_counts(const RunLineCounts *counts); /* on standard error */
+
+/* The input and the pipeline of such a unit, or of a file that goes through the options' pipeline. Gives why it has
+ * none, or NULL. */
+const char *run_unit_load(Batch *batch, Outlet *outlet, const Unit *unit, IrPassRun *run);
 
 /* For Unit.open: sends that record. */
 const char *run_unit_skip(Batch *batch, Outlet *outlet, const char *obstacle);

@@ -14,11 +14,11 @@ typedef struct {
 
 static void collect(void *records, json_t *record) { json_array_append(records, record); }
 
-json_t *trial_of_unit(const Options *options, const Unit *unit, bool open_here) {
+json_t *trial_of_units(const Options *options, const Unit *units, uint32_t count, bool open_here) {
   Options keeping = *options;
   keeping.no_db = false; /* only a record that may be stored has its IR */
   json_t *records = json_array();
-  schedule(&keeping, unit, 1, open_here, &(Observer){.context = records, .record = collect});
+  schedule(&keeping, units, count, open_here, &(Observer){.context = records, .record = collect});
   return records;
 }
 
@@ -58,7 +58,7 @@ static json_t *run(const Options *options, ReducerTrial trial) {
   alone.jobs = 1;
   alone.func = (Texts){&trial.texts[0].name, 1, 1};
   Unit unit = {.file = "", .open = trial.pipeline.passes ? open_passes : open_pair, .data = &trial};
-  json_t *records = trial_of_unit(&alone, &unit, false);
+  json_t *records = trial_of_units(&alone, &unit, 1, false);
   json_t *record = json_array_size(records) ? json_incref(json_array_get(records, 0)) : json_object();
   json_decref(records);
   return record;

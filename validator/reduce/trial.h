@@ -8,5 +8,5 @@
 json_t *trial_of_pair(const Options *options, IrText source, IrText target);
 json_t *trial_of_passes(const Options *options, IrText source, IrPipeline pipeline);
 
-/* Every record of the unit, with the IR of those that failed. */
-json_t *trial_of_unit(const Options *options, const Unit *unit, bool open_here);
+/* Every record of the units, with the IR of those that failed. */
+json_t *trial_of_units(const Options *options, const Unit *units, uint32_t count, bool open_here);

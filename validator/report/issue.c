@@ -5,24 +5,8 @@
 
 #include "support/text.h"
 #include "validator/pipeline/opt_command.h"
+#include "validator/report/markdown.h"
 #include "validator/report/terminal.h"
-
-static void print_prose(FILE *out, const char *text) {
-  Arena arena = {0};
-  for (text = text_printable(&arena, text); *text; text++) {
-    if (strchr("\\`*_[]<>&#@|~", *text)) fputc('\\', out);
-    fputc(*text, out);
-  }
-  arena_free(&arena);
-}
-
-/* No line of printed IR starts with a backtick, so the fence holds. */
-static void print_ir(FILE *out, const char *title, const char *ir) {
-  if (!*ir) return;
-  fprintf(out, "\n%s:\n\n```llvm\n", title);
-  text_print_lines(out, ir + strspn(ir, "\n"));
-  fputs("```\n", out);
-}
 
 /* A plugin's pass may be known only by its class, such as MyFold, which is no name in a pipeline. */
 static bool is_class_name(const char *pass) { return isupper((unsigned char)*pass); }
@@ -43,18 +27,18 @@ static void print_command(FILE *out, const char *passes, const char *found_with)
 void issue_print(FILE *out, const json_t *failure) {
   const char *pass = json_text(failure, "pass"), *passes = json_text(failure, "passes");
   fputs(*pass ? "# [" : "# ", out);
-  print_prose(out, pass);
+  markdown_print_prose(out, pass);
   fputs(*pass ? "] Miscompilation: " : "Miscompilation: ", out);
-  print_prose(out, json_text(failure, "reason"));
+  markdown_print_prose(out, json_text(failure, "reason"));
   fputs("\n\nThe optimised code does not refine the original.\n", out);
   if (*json_text(failure, "needs")) {
     fputs("The plainest input that shows it needs: ", out);
-    print_prose(out, json_text(failure, "needs"));
+    markdown_print_prose(out, json_text(failure, "needs"));
     fputs(".\n", out);
   }
   print_command(out, *passes ? passes : pass, json_text(failure, "command"));
-  print_ir(out, "before.ll", json_text(failure, "source_ir"));
-  print_ir(out, "After", json_text(failure, "target_ir"));
+  markdown_print_ir(out, "before.ll", json_text(failure, "source_ir"));
+  markdown_print_ir(out, "After", json_text(failure, "target_ir"));
   const json_t *counterexample = json_object_get(failure, "counterexample");
   if (json_object_size(counterexample)) {
     fputs("\nCounterexample:\n\n```text", out);
@@ -63,6 +47,6 @@ void issue_print(FILE *out, const json_t *failure) {
   }
   fprintf(out, "\nFound by irvalidate %s, built with LLVM %s", IRVALIDATE_VERSION, ir_llvm_version());
   if (*json_text(failure, "options")) fputs(", under ", out);
-  print_prose(out, json_text(failure, "options"));
+  markdown_print_prose(out, json_text(failure, "options"));
   fputs(".\n", out);
 }

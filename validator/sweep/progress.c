@@ -19,13 +19,21 @@ void progress_hide(Progress *progress) {
   progress->drawn = false;
 }
 
-void progress_show(Progress *progress, uint32_t done, const Tally *tally) {
-  double now = clock_wall(), elapsed = now - progress->started;
-  if (!progress->on_terminal && now - progress->logged < SECONDS_BETWEEN_LOG_LINES) return;
+bool progress_begin_line(Progress *progress) {
+  double now = clock_wall();
+  if (!progress->on_terminal && now - progress->logged < SECONDS_BETWEEN_LOG_LINES) return false;
   progress->logged = now;
   progress->drawn = progress->on_terminal;
   /* Wrapping is off meanwhile, since a line that wrapped could not be redrawn. */
   if (progress->on_terminal) fputs("\r\033[?7l", stderr);
+  return true;
+}
+
+void progress_end_line(const Progress *progress) { fputs(progress->on_terminal ? "\033[K\033[?7h" : "\n", stderr); }
+
+void progress_show(Progress *progress, uint32_t done, const Tally *tally) {
+  if (!progress_begin_line(progress)) return;
+  double elapsed = clock_wall() - progress->started;
   fprintf(stderr, "%u/%u files, %.0f functions/s", done, progress->total, (double)tally->total / elapsed);
   if (done) {
     unsigned long left = (unsigned long)(elapsed / done * (progress->total - done));
@@ -33,5 +41,5 @@ void progress_show(Progress *progress, uint32_t done, const Tally *tally) {
   }
   fputs(": ", stderr);
   tally_print(stderr, tally);
-  fputs(progress->on_terminal ? "\033[K\033[?7h" : "\n", stderr);
+  progress_end_line(progress);
 }

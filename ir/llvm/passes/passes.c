@@ -183,9 +183,7 @@ static void after(void *context, bool claims_change) {
   free(complaint);
 }
 
-/* Named in a pipeline, instcombine ends the process if a second round would change anything. That is a check for LLVM's
- * own tests, and the result is the same without it. */
-static IrPipeline without_fixpoint_check(Arena *arena, IrPipeline pipeline) {
+IrPipeline ir_pipeline_without_fixpoint_check(Arena *arena, IrPipeline pipeline) {
   static const char name[] = "instcombine";
   if (pipeline.expansion) pipeline.passes = pipeline.expansion;
   const char *rest = pipeline.passes, *done = "";
@@ -211,7 +209,7 @@ static const char *run_passes(Session *s) {
   s->llvm = copy->llvm;
   module_close_view(copy);
   if (s->tracing && !s->only) LLVMStripModuleDebugInfo(s->llvm);
-  IrPipeline pipeline = without_fixpoint_check(&s->scratch, s->run->pipeline);
+  IrPipeline pipeline = ir_pipeline_without_fixpoint_check(&s->scratch, s->run->pipeline);
   char *problem = runner_run(s->llvm, &pipeline, &(PassHooks){s, before, after});
   arena_free(&s->scratch);
   return problem ? take_text(s->arena, problem) : NULL;

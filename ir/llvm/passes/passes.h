@@ -8,6 +8,10 @@
 /* Whether this program has the passes. Nothing else here may be called if it has not. */
 bool ir_has_passes(void);
 
+/* Named in a pipeline, instcombine ends the process if a second round would change anything. That is a check for LLVM's
+ * own tests, and the result is the same without it. */
+IrPipeline ir_pipeline_without_fixpoint_check(Arena *arena, IrPipeline pipeline);
+
 typedef struct {
   IrInput input; /* it must parse */
   IrPipeline pipeline;

@@ -53,3 +53,4 @@ static inline bool cut_covers(Reduction cut, uint32_t place) {
 /* tokens.c: the length of the name, number, string, comment or single character that `text` starts with. */
 size_t token_length(const char *text);
 bool token_is_among(const char *token, size_t length, const char *words); /* " each between blanks " */
+size_t token_bracket_length(const char *text);                            /* of the "(...)" that it starts with, or 0 */

@@ -9,13 +9,6 @@ static const char hints[] = " dso_local unnamed_addr local_unnamed_addr ";
 
 static bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
 
-static size_t bracket_length(const char *text) {
-  size_t length = 0;
-  for (int depth = 0; text[length] == '(' || (depth && text[length]); length++)
-    depth += (text[length] == '(') - (text[length] == ')');
-  return length;
-}
-
 /* " nsw" or ", !tbaa !3" */
 static size_t flag_length(const char *text) {
   if (*text == ' ' && token_is_among(text + 1, token_length(text + 1), flags)) return 1 + token_length(text + 1);
@@ -35,7 +28,7 @@ static size_t attribute_length(const char *text, char previous) {
   if (text[1] == '#') return starts_with(rest, " = ") ? 0 : 1 + length;
   if (token_is_among(text + 1, length, " align ")) return 2 + length + token_length(rest + 1);
   if (!token_is_among(text + 1, length, hints) && !LLVMGetEnumAttributeKindForName(text + 1, length)) return 0;
-  return 1 + length + bracket_length(rest);
+  return 1 + length + token_bracket_length(rest);
 }
 
 uint32_t cut_words(Arena *arena, IrText *text, Reduction cut) {

@@ -21,3 +21,10 @@ bool token_is_among(const char *token, size_t length, const char *words) {
     if (strcspn(word, " ") == length && strncmp(word, token, length) == 0) return true;
   return false;
 }
+
+size_t token_bracket_length(const char *text) {
+  size_t length = 0;
+  for (int depth = 0; text[length] == '(' || (depth && text[length]); length++)
+    depth += (text[length] == '(') - (text[length] == ')');
+  return length;
+}
