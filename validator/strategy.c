@@ -1,5 +1,6 @@
 #include "validator/strategy.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "support/clock.h"
@@ -7,24 +8,62 @@
 #include "validator/matcher/search.h"
 #include "validator/whole/whole.h"
 
-/* Up to this many instructions, a function without loops is checked faster whole than in parts. */
-enum { MOST_IN_A_SMALL_FUNCTION = 200 };
+/* ---- The tables ---- */
 
-/* Callees are unknown functions at first. Their bodies are run only where that is inconclusive. */
-static Result check_whole_function(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target,
-                                   Stats *stats, double deadline) {
-  Outcome outcome = check_import(arena, options, source, target, INLINE_NONE, stats, deadline);
-  for (InlineMode inline_mode = INLINE_VANISHED; inline_mode <= INLINE_ALL && outcome.bodies_may_help; inline_mode++) {
-    Verdict verdict = outcome.result.verdict;
-    if (verdict != VERDICT_UNKNOWN && verdict != VERDICT_BOUNDED) break;
-    if (verdict == VERDICT_UNKNOWN) proof_log_restart(options->log);
-    Outcome deeper = check_import(arena, options, source, target, inline_mode, stats, deadline);
-    if (deeper.result.verdict == VERDICT_UNSUPPORTED) break;
-    /* A bound that is in hand gives way only to a counterexample, so the callees' bodies have no part in it. */
-    if (verdict == VERDICT_UNKNOWN || deeper.result.verdict == VERDICT_INCORRECT) outcome = deeper;
-  }
-  return outcome.result;
+typedef enum { FOR_SMALL = 1, FOR_LARGE = 2, FOR_ALL = FOR_SMALL | FOR_LARGE } PairSizes;
+
+typedef struct {
+  Method method;
+  InlineMode inline_mode; /* of the whole function */
+  PairSizes sizes;
+  CheckEndings after; /* of the whole function */
+  double share;       /* of the time that is left */
+} StrategyRow;
+
+#define AFTER_UNDECIDED (AFTER(BOUNDED) | AFTER(TIMED_OUT) | AFTER(STUCK) | AFTER(NEEDS_BODIES))
+
+/* A pair. Callees are unknown functions at first, and their bodies are run only where that is inconclusive. */
+static const StrategyRow STRATEGY[] = {
+    {METHOD_REGIONS, INLINE_NONE, FOR_LARGE, AFTER(UNTRIED), 0.5},
+    {METHOD_WHOLE_FUNCTION, INLINE_NONE, FOR_ALL, AFTER(UNTRIED), 1},
+    {METHOD_WHOLE_FUNCTION, INLINE_VANISHED, FOR_ALL, AFTER(NEEDS_BODIES), 1},
+    {METHOD_WHOLE_FUNCTION, INLINE_ALL, FOR_ALL, AFTER(NEEDS_BODIES), 1},
+    {METHOD_REGIONS, INLINE_NONE, FOR_SMALL, AFTER(UNTRIED) | AFTER_UNDECIDED, 1},
+};
+
+/* The steps of a function. Regions prove most at once. The others are each searched briefly for a counterexample, which
+ * is how most are found. Only then does one step get much time. If it stays unproved, so does the function. */
+const StepRound STEP_ROUNDS[STEP_ROUND_COUNT] = {
+    {ROUND_ALL, METHOD_REGIONS, false, AFTER(UNTRIED), {0.05, 0.05, 0.05}},
+    {ROUND_LOOK, METHOD_WHOLE_FUNCTION, true, AFTER(UNTRIED), {0.05, 0.05, 0.05}},
+    {ROUND_LOOK, METHOD_WHOLE_FUNCTION, false, AFTER(BOUNDED) | AFTER(STUCK), {0.05, 0.05, 0.05}},
+    {ROUND_LAST, METHOD_REGIONS, false, AFTER(UNTRIED) | AFTER(TIMED_OUT), {0.3, 0.3, 0.3}},
+    {ROUND_LAST, METHOD_WHOLE_FUNCTION, false, AFTER(UNTRIED) | AFTER_UNDECIDED, {0.5, 0.25, 0.15}},
+};
+const double STEP_LOOKS_SHARE = 0.1;
+
+/* In instructions. Up to MOST_IN_A_SMALL_FUNCTION, one without loops is checked faster whole than in parts. */
+enum { MOST_IN_A_SMALL_STEP = 40, MOST_IN_A_MEDIUM_STEP = 100, MOST_IN_A_SMALL_FUNCTION = 200 };
+
+/* More time seldom decides a large step as a whole function. Regions need time in proportion to its size. */
+double strategy_step_share(const StepRound *round, uint32_t instructions) {
+  StepSize size = instructions <= MOST_IN_A_SMALL_STEP    ? STEP_SMALL
+                  : instructions <= MOST_IN_A_MEDIUM_STEP ? STEP_MEDIUM
+                                                          : STEP_LARGE;
+  if (round->method != METHOD_REGIONS) return round->shares[size];
+  return round->shares[size] * fmax(1, (double)instructions / MOST_IN_A_SMALL_FUNCTION);
 }
+
+CheckEnding strategy_ending(const Result *result) {
+  switch (result->verdict) {
+  case VERDICT_BOUNDED: return ENDED_BOUNDED;
+  case VERDICT_UNKNOWN: return result->timed_out ? ENDED_TIMED_OUT : ENDED_STUCK;
+  case VERDICT_UNSUPPORTED: return ENDED_UNSUPPORTED;
+  default: return ENDED_DECIDED;
+  }
+}
+
+/* ---- A pair ---- */
 
 static Result check_regions(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target, Stats *stats,
                             double deadline) {
@@ -38,7 +77,10 @@ static Result check_regions(Arena *arena, const CheckOptions *options, IrHandle 
   stats->asked[STAGE_REGIONS]++;
   stats->decided[STAGE_REGIONS] += proof.is_proved;
   stats->seconds[STAGE_REGIONS] += clock_now() - start;
-  if (!proof.is_proved) return (Result){.verdict = VERDICT_UNKNOWN, .reason = proof.why};
+  if (!proof.is_proved) {
+    bool timed_out = clock_now() >= deadline;
+    return (Result){.verdict = VERDICT_UNKNOWN, .reason = timed_out ? OUT_OF_TIME : proof.why, .timed_out = timed_out};
+  }
   VEC_EACH (callee, &proof.inlined)
     if (options->inlined_callees) VEC_PUSH(arena, &options->inlined_callees->sides[SIDE_SOURCE], *callee);
   Result result = {.verdict = VERDICT_CORRECT, .decided_by = "regions"};
@@ -47,23 +89,6 @@ static Result check_regions(Arena *arena, const CheckOptions *options, IrHandle 
     result.explanation = "the target's loops keep step with the source's; --method=whole looks for an invariant\n";
   return result;
 }
-
-/* ---- The table ---- */
-
-typedef enum { FOR_SMALL = 1, FOR_LARGE = 2, FOR_ALL = FOR_SMALL | FOR_LARGE } PairSizes;
-
-typedef struct {
-  Method method;
-  PairSizes sizes;
-  double share; /* of the time that is left */
-} StrategyRow;
-
-/* The next row is tried unless the verdict is `correct` or `incorrect`. */
-static const StrategyRow STRATEGY[] = {
-    {METHOD_REGIONS, FOR_LARGE, 0.5},
-    {METHOD_WHOLE_FUNCTION, FOR_ALL, 1},
-    {METHOD_REGIONS, FOR_SMALL, 1},
-};
 
 static bool is_small(IrHandle function) {
   return ir_instruction_count(function) <= MOST_IN_A_SMALL_FUNCTION && !ir_may_loop(function);
@@ -84,30 +109,68 @@ static bool is_allowed(const CheckOptions *options, Method method) {
          !(decide->paranoid || (options->unroll && !options->method) || decide->disabled >> STAGE_REGIONS & 1);
 }
 
+/* A pair on its way through the table. */
+typedef struct {
+  Arena *arena;
+  const CheckOptions *options;
+  IrHandle source, target;
+  Stats *stats;
+  Result best;
+  CheckEnding whole;           /* how the whole function has ended so far */
+  const char *why_not_regions; /* NULL until they have failed */
+} PairProgress;
+
+static CheckEnding ending_of(const Outcome *outcome) {
+  CheckEnding ending = strategy_ending(&outcome->result);
+  return outcome->bodies_may_help && 1u << ending & AFTER_UNDECIDED ? ENDED_NEEDS_BODIES : ending;
+}
+
+static void try_whole_function(PairProgress *p, InlineMode inline_mode, double deadline) {
+  bool is_first = p->whole == ENDED_UNTRIED, has_bound = p->best.verdict == VERDICT_BOUNDED;
+  if (!is_first && !has_bound) proof_log_restart(p->options->log);
+  Outcome outcome = check_import(p->arena, p->options, p->source, p->target, inline_mode, p->stats, deadline);
+  outcome.result.timed_out = outcome.result.verdict == VERDICT_UNKNOWN && outcome.result.reason == OUT_OF_TIME;
+  if (!is_first && outcome.result.verdict == VERDICT_UNSUPPORTED) {
+    p->whole = strategy_ending(&p->best);
+    return;
+  }
+  /* A bound that is in hand gives way only to a counterexample, so the callees' bodies have no part in it. */
+  if (has_bound && outcome.result.verdict != VERDICT_INCORRECT) return;
+  p->best = outcome.result;
+  p->whole = ending_of(&outcome);
+}
+
+static void try_regions(PairProgress *p, double deadline) {
+  bool is_first = p->whole == ENDED_UNTRIED;
+  if (!is_first && clock_now() >= deadline) return;
+  if (!is_first) proof_log_restart(p->options->log);
+  Result result = check_regions(p->arena, p->options, p->source, p->target, p->stats, deadline);
+  if (result.verdict == VERDICT_CORRECT || is_first) p->best = result;
+  p->why_not_regions = result.reason;
+  if (result.verdict != VERDICT_CORRECT) proof_log_restart(p->options->log);
+}
+
 Result strategy_check(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target, Stats *stats,
                       double deadline) {
   bool is_simple = (is_small(source) && is_small(target)) || is_one_rewritten_block(source, target);
   PairSizes size = is_simple ? FOR_SMALL : FOR_LARGE;
-  Result best = {.verdict = VERDICT_UNKNOWN, .reason = "regions are switched off"};
-  bool has_whole = false;
-  const char *stuck = NULL;
+  PairProgress p = {.arena = arena,
+                    .options = options,
+                    .source = source,
+                    .target = target,
+                    .stats = stats,
+                    .best = {.verdict = VERDICT_UNKNOWN, .reason = "regions are switched off"}};
   for (const StrategyRow *row = STRATEGY; row < STRATEGY + COUNT_OF(STRATEGY); row++) {
-    if (!(row->sizes & size) || !is_allowed(options, row->method)) continue;
+    if (!(row->sizes & size) || !(row->after >> p.whole & 1) || !is_allowed(options, row->method)) continue;
     double until = options->method ? deadline : clock_share(deadline, row->share);
-    if (row->method == METHOD_WHOLE_FUNCTION) {
-      best = check_whole_function(arena, options, source, target, stats, until);
-      has_whole = true;
-    } else if (!has_whole || (best.verdict != VERDICT_UNSUPPORTED && clock_now() < deadline)) {
-      if (has_whole) proof_log_restart(options->log);
-      Result result = check_regions(arena, options, source, target, stats, until);
-      if (result.verdict == VERDICT_CORRECT || !has_whole) best = result;
-      stuck = result.reason;
-      if (result.verdict != VERDICT_CORRECT) proof_log_restart(options->log);
-    }
-    if (best.verdict == VERDICT_CORRECT || best.verdict == VERDICT_INCORRECT) break;
+    if (row->method == METHOD_WHOLE_FUNCTION)
+      try_whole_function(&p, row->inline_mode, until);
+    else
+      try_regions(&p, until);
+    if (strategy_ending(&p.best) == ENDED_DECIDED) return p.best;
   }
-  if (options->explain && best.verdict != VERDICT_CORRECT && best.verdict != VERDICT_INCORRECT && has_whole && stuck)
-    best.explanation =
-        arena_printf(arena, "%sno proof by regions: %s\n", best.explanation ? best.explanation : "", stuck);
-  return best;
+  if (options->explain && p.whole != ENDED_UNTRIED && p.why_not_regions)
+    p.best.explanation = arena_printf(arena, "%sno proof by regions: %s\n",
+                                      p.best.explanation ? p.best.explanation : "", p.why_not_regions);
+  return p.best;
 }

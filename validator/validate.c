@@ -53,7 +53,6 @@ Result validate(Arena *arena, const CheckOptions *options, IrHandle source, IrHa
     result = check_and_confirm(strategy_check, arena, options, source, target, &stats, deadline);
   if (result.verdict == VERDICT_INCORRECT) result = plainest(arena, options, source, target, &stats, deadline, result);
   result.stats = stats;
-  result.timed_out = result.verdict == VERDICT_UNKNOWN && result.reason == OUT_OF_TIME;
   const char **texts[] = {&result.reason,      &result.construct,  &result.warning,
                           &result.explanation, &result.decided_by, &result.confirmed_by};
   for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)

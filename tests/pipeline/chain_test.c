@@ -353,6 +353,47 @@ static void test_undef_that_was_loaded_does_not_stop_the_chain(void **state) {
   assert_fails(box, THROUGH(box, DOUBLER("mul i8 %x, 2"), DOUBLER("add i8 %x, %x")), "step1", "undef");
 }
 
+/* No product of two 31-bit numbers above 1 is this prime, which is very hard to prove. */
+#define FACTORS(test, added)                                                                                           \
+  "define internal i8 @f(i31 %x, i31 %y, i8 %z) {\n  %a = zext i31 %x to i64\n  %b = zext i31 %y to i64\n"             \
+  "  %p = mul i64 %a, %b\n  %e = icmp " test "\n  %r = " added "\n  %s = select i1 %e, i8 0, i8 %r\n  ret i8 %s\n}\n"
+#define IS_PRIME "eq i64 %p, 2305843009213693951"
+#define NEVER "ne i64 0, 0"
+
+static void test_a_hard_step_neither_hides_nor_blames_another(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH_WITH(box, "--timeout=0.4", FACTORS(IS_PRIME, "mul i8 %z, 2"), FACTORS(NEVER, "mul i8 %z, 2"),
+                         FACTORS(NEVER, "shl i8 %z, 2"), REMOVED);
+  assert_answer(box, ran, "f", "incorrect", "value mismatch");
+  assert_string_equal(json_text(answer_for(box, ran, "f"), "pass"), "step2");
+  ran = THROUGH_WITH(box, "--timeout=0.4", FACTORS(IS_PRIME, "mul i8 %z, 2"), FACTORS(IS_PRIME, "shl i8 %z, 1"),
+                     FACTORS(NEVER, "shl i8 %z, 1"), FACTORS(NEVER, "mul i8 %z, 2"), REMOVED);
+  assert_answer(box, ran, "f", "unknown", "timeout");
+  assert_string_equal(json_text(answer_for(box, ran, "f"), "pass"), "step2");
+}
+
+/* @outer rests on the steps of @middle, which have been checked before, and through them on those of @inner. It is
+ * removed, so it has no two ends that would show the departure themselves. */
+static void test_a_step_that_is_known_keeps_its_premises(void **state) {
+  Sandbox *box = *state;
+  static const char *const cases[][2] = {{"4", "bounded"}, {"40", "correct"}};
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    sandbox_write(box, "a.ll",
+                  arena_printf(&box->arena,
+                               "define void @inner(ptr %%p, ptr %%q) {\n"
+                               "  call void @llvm.memcpy.p0.p0.i64(ptr %%p, ptr %%q, i64 %s, i1 false)\n  ret void\n}\n"
+                               "define internal void @middle(ptr %%p, ptr %%q) {\n"
+                               "  call void @inner(ptr %%p, ptr %%q)\n  ret void\n}\n"
+                               "define internal void @outer(ptr %%p, ptr %%q) {\n"
+                               "  call void @middle(ptr %%p, ptr %%q)\n  ret void\n}\n"
+                               "define void @top(ptr %%p, ptr %%q) {\n"
+                               "  call void @outer(ptr %%p, ptr %%q)\n  ret void\n}\n",
+                               cases[i][0]));
+    Ran ran = IRVALIDATE(box, "--json", "--jobs=1", "--passes=function(instcombine),cgscc(inline)", "a.ll");
+    assert_answer(box, ran, "outer", cases[i][1], "");
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOX_TEST(test_a_constant_changes_between_steps),
@@ -377,6 +418,8 @@ int main(void) {
       SANDBOX_TEST(test_inferred_attributes_add_no_step),
       SANDBOX_TEST(test_a_short_copy_does_not_stop_the_chain),
       SANDBOX_TEST(test_undef_that_was_loaded_does_not_stop_the_chain),
+      SANDBOX_TEST(test_a_hard_step_neither_hides_nor_blames_another),
+      SANDBOX_TEST(test_a_step_that_is_known_keeps_its_premises),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

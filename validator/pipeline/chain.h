@@ -1,13 +1,14 @@
 /* A function's way through a pipeline, as a chain of pairs. Refinement is transitive, so the links prove the whole,
  * provided that
  *   - each link begins where the last one ended, in the function's code and in all that it refers to (chain.c);
- *   - each link holds (steps.c);
+ *   - each link holds (steps.c; memo.c keeps that for other chains);
  *   - what a link took from the rest of its module is itself the outcome of proved steps (premises.c).
- * function.c weighs the chain against the two ends. */
+ * rounds.c decides which link is checked when, and function.c weighs the chain against the two ends. */
 #pragma once
 
 #include "ir/llvm/passes/snapshots.h"
 #include "validator/pipeline/job.h"
+#include "validator/strategy.h"
 #include "validator/work/pair.h"
 
 /* The work on one item. */
@@ -28,12 +29,18 @@ typedef struct {
   IrHandle before, after;
   Method method;
   Result result;
-  Bounds departures; /* that it was checked with */
-  InlinedCallees inlined_callees;
-  double seconds, taken; /* what it was last given, and what it took of that */
-  bool shallow;          /* its loops were unrolled only once */
-  bool as_called;        /* it was proved only for the calls that are made */
+  Bounds departures;             /* that it was checked with */
+  IrHandles callees[SIDE_COUNT]; /* whose bodies the check looked into */
+  double seconds, taken;         /* what it was last given, and what it took of that */
+  bool as_called;                /* it was proved only for the calls that are made */
   bool premises_checked;
+
+  /* rounds.c */
+  uint32_t size;                      /* in instructions */
+  uint32_t rounds;                    /* a bit for each that it has been through */
+  CheckEnding by_regions, as_a_whole; /* how each method last ended */
+  double spent;                       /* seconds, in all rounds */
+  struct StepMemo *memo;              /* or NULL */
 } PassStep;
 
 /* What a chain comes to. */
@@ -50,15 +57,20 @@ typedef struct PassTrace {
   IrHandle first, last; /* zero before a pass makes the function, and after one removes it */
   uint32_t depth;       /* 0 for the item's function, 1 for a callee that it rests on, and so on */
   bool until_departure; /* the ends are settled, and only the pass that departs is wanted */
+  bool is_suspect;      /* the ends fail, so every step is worth its time */
 
   const struct PassTrace *caller; /* that rests on this one, or NULL */
   uint64_t key;                   /* names this part of a callee's chain */
 
   VEC(PassStep) links;
-  bool broken;         /* a snapshot could not be read */
-  Bounds departures;   /* that its links have met so far */
-  Conclusion premises; /* of the links so far */
+  const PassStep *blocker; /* the worst link that has been through all rounds without a proof, or NULL */
+  bool broken;             /* a snapshot could not be read */
+  Bounds departures;       /* that its links have met so far */
+  Conclusion premises;     /* of the links so far */
 } PassTrace;
+
+/* A check shares its time out among its parts. So one that took this much may go further with more. */
+static inline bool took_most_of(double taken, double seconds) { return taken >= 0.45 * seconds; }
 
 /* chain.c */
 IrSteps inquiry_steps(Inquiry *inquiry, const char *function);
@@ -75,11 +87,20 @@ Knowledge knowledge_of(const PipelineJob *job, const char *pass, bool interproce
 /* Checks the link's two functions, and sets its result and times. Where the job tolerates LLVM's known departures, it
  * begins with those of the link and adds any that it meets. */
 void link_check(Inquiry *inquiry, PassStep *link, Knowledge knowledge, uint32_t unroll, double seconds);
-bool link_ran_out(const PassStep *link);
+bool link_stands(const PassStep *link);
+/* The same for one of the chain's own links, with all that the chain knows. */
+void chain_check_link(PassTrace *chain, PassStep *link, uint32_t unroll, double seconds);
 /* Builds the chain and checks it. */
-Conclusion chain_prove(PassTrace *chain, bool may_be_shallow);
+Conclusion chain_prove(PassTrace *chain);
 /* Makes `whole` hold only as far as `part` does. */
 void conclusion_add(Conclusion *whole, const Conclusion *part);
+
+/* rounds.c: checks the links, and their premises, by the table of validator/strategy.c. */
+void chain_take_rounds(PassTrace *chain);
+
+/* memo.c: gives a new link what other chains have found out about its step, and keeps what it has come to. */
+void link_recall(Inquiry *inquiry, PassStep *link);
+void link_remember(Inquiry *inquiry, const PassStep *link);
 
 /* fitted.c: checks the link again, for the calls that are made. It changes the link only if it then holds. */
 void link_check_as_called(PassTrace *chain, PassStep *link, uint32_t unroll);

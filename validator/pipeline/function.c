@@ -81,7 +81,8 @@ static Conclusion by_steps(Inquiry *inquiry, const Item *item, Conclusion ends) 
   const Result *whole = &ends.finding.result;
   PassTrace chain = {.inquiry = inquiry, .name = item->name, .first = item->source, .last = item->target};
   chain.until_departure = departures_are_all(ends.departures, whole);
-  Conclusion steps = chain_prove(&chain, whole->verdict > VERDICT_BOUNDED);
+  chain.is_suspect = whole->verdict == VERDICT_INCORRECT || chain.until_departure;
+  Conclusion steps = chain_prove(&chain);
 
   steps.departures = bounds_meet(steps.departures, chain.departures);
   Result *stepwise = &steps.finding.result;
@@ -113,9 +114,10 @@ static bool is_small(const Item *item) {
          ir_instruction_count(item->target) <= MOST_INSTRUCTIONS;
 }
 
-/* Where a step is undecided, the ends may still be proved, unless there is far too much between them. */
-static bool is_worth_the_ends(const Item *item) {
+/* The ends may be proved where a step is not, unless that step was too hard or there is far too much between them. */
+static bool is_worth_the_ends(const Item *item, const Result *stepwise) {
   enum { MOST_INSTRUCTIONS = 100 };
+  if (stepwise->verdict <= VERDICT_BOUNDED || stepwise->timed_out) return false;
   return ir_instruction_count(item->source) <= MOST_INSTRUCTIONS &&
          ir_instruction_count(item->target) <= MOST_INSTRUCTIONS;
 }
@@ -134,9 +136,8 @@ static Conclusion check_function(Inquiry *inquiry, const Item *item) {
 
   Conclusion conclusion = by_steps(inquiry, item, of_the_ends(inquiry, &ends));
   double left = inquiry->deadline - clock_now();
-  if (has_ends && is_worth_the_ends(item) && conclusion.finding.result.verdict > VERDICT_BOUNDED &&
-      link_ran_out(&ends) && left > 2 * options->timeout * SHARE_OF_THE_ENDS) {
-    link_check(inquiry, &ends, knowledge, options->check.unroll, left);
+  if (has_ends && !ends.seconds && is_worth_the_ends(item, &conclusion.finding.result) && left > share) {
+    link_check(inquiry, &ends, knowledge, options->check.unroll, share);
     if (ends.result.verdict <= VERDICT_BOUNDED) conclusion = of_the_ends(inquiry, &ends);
   }
   conclusion.finding.read_steps = true;

@@ -18,6 +18,7 @@ typedef struct {
   const char *opt_pass_names; /* NULL until they are needed */
   bool traced;
   IrSteps steps; /* of every function, once `traced` */
+  Map memos;     /* of the steps; see memo.c */
   Map premises;  /* that have been checked; see premises.c */
 } PipelineJob;
 

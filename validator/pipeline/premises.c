@@ -84,7 +84,10 @@ static void check_part(PassTrace *chain, Direction direction, IrHandle callee, I
   uint64_t key = hash_add(hash_add(hash_text(callee.name), direction), state.words[0]);
   if (is_being_checked(chain, key))
     return fail(chain, NULL, arena_printf(inquiry->arena, "the steps of @%s rest on themselves", callee.name));
-  double seconds = inquiry->deadline - clock_now();
+  /* The callee's steps have their own time, since its own verdict needs them anyway. With --func it may have none. */
+  bool has_own_time = !inquiry->batch->options->func.count;
+  double left = inquiry->deadline - clock_now();
+  double seconds = has_own_time ? inquiry->batch->options->timeout : left;
   const Conclusion *known = recall(inquiry, key, state, seconds);
   Conclusion part;
   if (known) {
@@ -97,7 +100,9 @@ static void check_part(PassTrace *chain, Direction direction, IrHandle callee, I
                      .depth = chain->depth + 1,
                      .caller = chain,
                      .key = key};
-    part = chain_prove(&way, true);
+    inquiry->deadline = clock_now() + seconds;
+    part = chain_prove(&way);
+    if (has_own_time) inquiry->deadline = clock_now() + left;
     remember(inquiry, key, (Checked){state, seconds, part});
   }
   if (result_stands(&part.finding.result))
@@ -168,8 +173,8 @@ static void check_surroundings(PassTrace *chain, IrHandle function) {
 
 void link_check_premises(PassTrace *chain, const PassStep *link) {
   for (Side side = 0; side < SIDE_COUNT; side++) {
-    VEC_EACH (inlined_callees, &link->inlined_callees.sides[side]) {
-      IrHandle callee = ir_handle_of(*inlined_callees);
+    VEC_EACH (entry, &link->callees[side]) {
+      IrHandle callee = *entry;
       if (side == SIDE_SOURCE)
         check_past(chain, callee);
       else

@@ -1,4 +1,4 @@
-/* Checking the links of a chain, within the time of its function. */
+/* Checking one link of a chain, and what all the links come to. */
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
@@ -9,12 +9,6 @@
 #include "support/util.h"
 #include "validator/pipeline/chain.h"
 #include "validator/pipeline/departures.h"
-
-static const double SHORTEST_CHECK = 0.02;        /* seconds */
-static const double SHARE_OF_REGIONS = 0.6;       /* of what is left, for any one step */
-static const double SHARE_OF_A_LARGE_STEP = 0.15; /* of --timeout, in each later round */
-/* An undecided check that took this share of its time may go further with more. */
-static const double SHARE_OF_A_TIMEOUT = 0.45;
 
 Knowledge knowledge_of(const PipelineJob *job, const char *pass, bool interprocedural) {
   const char *passes = job->run.pipeline.passes;
@@ -27,22 +21,29 @@ static const char *pass_of(const PassStep *link) { return link->step ? link->ste
 static void check_once(Inquiry *inquiry, PassStep *link, Knowledge knowledge, Options options) {
   departures_accept(&options.check, link->departures);
   if (!options.check.method) options.check.method = link->method;
-  link->inlined_callees = (InlinedCallees){0};
-  options.check.inlined_callees = &link->inlined_callees;
+  InlinedCallees inlined = {0};
+  options.check.inlined_callees = &inlined;
   double start = clock_now();
   outlet_step(inquiry->job->outlet, pass_of(link), fmax(link->seconds, inquiry->deadline - start));
   link->result = pair_check(inquiry->arena, &options, link->before, link->after, knowledge, link->seconds);
   link->taken = clock_now() - start;
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
+    link->callees[side] = (IrHandles){0};
+    VEC_EACH (callee, &inlined.sides[side])
+      VEC_PUSH(inquiry->arena, &link->callees[side], ir_handle_of(*callee));
+  }
   inquiry->deadline += link->result.confirm_seconds * !options.paranoid;
   stats_add(&inquiry->stats, &link->result.stats);
   if (link->result.disagreement && !inquiry->disagreement.result.disagreement)
     inquiry->disagreement = (Finding){.result = link->result, .pass = pass_of(link)};
 }
 
-bool link_ran_out(const PassStep *link) {
-  return !link->seconds ||
-         (link->result.verdict == VERDICT_UNKNOWN && link->taken >= SHARE_OF_A_TIMEOUT * link->seconds);
+static bool link_ran_out(const PassStep *link) {
+  return link->result.timed_out ||
+         (link->result.verdict == VERDICT_UNKNOWN && took_most_of(link->taken, link->seconds));
 }
+
+bool link_stands(const PassStep *link) { return link->seconds && result_stands(&link->result); }
 
 /* With a departure accepted, whatever else is wrong with the step still shows. */
 static void check_past_departures(Inquiry *inquiry, PassStep *link, Knowledge knowledge, const Options *options) {
@@ -134,7 +135,7 @@ static bool check_in_full(PassTrace *chain, PassStep *link, uint32_t unroll) {
   return false;
 }
 
-static void check_link(PassTrace *chain, PassStep *link, uint32_t unroll, double seconds) {
+void chain_check_link(PassTrace *chain, PassStep *link, uint32_t unroll, double seconds) {
   Inquiry *inquiry = chain->inquiry;
   bool in_process = !inquiry->batch->options->opt;
   /* The chain is bounded by these already, so no step is checked twice for one departure. */
@@ -151,88 +152,6 @@ static void check_link(PassTrace *chain, PassStep *link, uint32_t unroll, double
     result_mark_spurious(inquiry->arena, &link->result, "the step did not repeat with all callees at hand");
   if (result_stands(&link->result) && link->method != METHOD_REGIONS)
     chain->departures = bounds_meet(chain->departures, link->departures);
-}
-
-/* Regions prove most steps. The rest are checked as whole functions. Such a check of a loop uses all the time that it
- * gets, and one step that is left without any blocks the chain. So its first round unrolls each loop once, the second
- * is for the steps that are still undecided, and the last deepens. */
-typedef enum { ROUND_REGIONS, ROUND_FIRST, ROUND_UNDECIDED, ROUND_DEEP, ROUND_COUNT } Round;
-
-static bool takes_part(const PassStep *link, Round round) {
-  const Result *result = &link->result;
-  if (round == ROUND_REGIONS) return true;
-  if (link->method == METHOD_REGIONS) return result->verdict != VERDICT_CORRECT;
-  if (round == ROUND_DEEP)
-    return link->shallow && result->verdict == VERDICT_BOUNDED && !departures_are_all(link->departures, result);
-  return link_ran_out(link) || (link->shallow && result->verdict == VERDICT_UNKNOWN);
-}
-
-static void check_in_round(PassTrace *chain, PassStep *link, Round round, bool may_be_shallow, double seconds) {
-  bool is_first = link->method == METHOD_REGIONS || link_ran_out(link);
-  if (link->method != METHOD_REGIONS && link_ran_out(link) && seconds <= 2 * link->seconds) return;
-  PassStep earlier = *link;
-  uint32_t fixed = chain->inquiry->batch->options->check.unroll;
-  bool shallow = may_be_shallow && !fixed && is_first && round != ROUND_REGIONS;
-  link->method = round == ROUND_REGIONS ? METHOD_REGIONS : METHOD_WHOLE_FUNCTION;
-  if (earlier.method == METHOD_REGIONS) link->departures = (Bounds){0};
-  check_link(chain, link, shallow ? 1 : fixed, seconds);
-  link->shallow = shallow;
-  if (round == ROUND_DEEP && link_ran_out(link)) *link = earlier;
-  /* A proof past a departure gives way only to one without, or to a failure. */
-  if (earlier.method == METHOD_REGIONS && result_stands(&earlier.result) && link->result.verdict > VERDICT_INCORRECT) {
-    *link = earlier;
-    link->method = METHOD_ANY;
-  }
-}
-
-static bool link_stands(const PassStep *link) { return link->seconds && result_stands(&link->result); }
-
-static bool is_over(const PassTrace *chain, const PassStep *link) {
-  return link->result.verdict == VERDICT_INCORRECT || chain->inquiry->disagreement.result.disagreement ||
-         (chain->until_departure && departures_any(chain->departures));
-}
-
-/* More time seldom decides such a step as a whole function. */
-static bool is_large(const PassStep *link) {
-  enum { MOST_INSTRUCTIONS = 100 };
-  return ir_instruction_count(link->before) > MOST_INSTRUCTIONS ||
-         ir_instruction_count(link->after) > MOST_INSTRUCTIONS;
-}
-
-/* Most steps take next to nothing, so each may use more than its share. False if no other round is to follow. */
-static bool take_round(PassTrace *chain, Round round, bool may_be_shallow) {
-  bool blocked = false;
-  uint32_t waiting = round == ROUND_FIRST;
-  VEC_EACH (link, &chain->links) {
-    waiting += takes_part(link, round);
-    blocked |= link->seconds && !link_stands(link);
-  }
-  /* A callee's loops leave some time for the caller's. */
-  double reserve = chain->depth && round == ROUND_DEEP ? (chain->inquiry->deadline - clock_now()) / 2 : 0;
-  VEC_EACH (link, &chain->links) {
-    double left = chain->inquiry->deadline - reserve - clock_now();
-    if (left < 0 && round == ROUND_DEEP) break;
-    if (left < 0 && (blocked || chain->depth)) return false;
-    if (!takes_part(link, round)) continue;
-    double share = round == ROUND_REGIONS ? SHARE_OF_REGIONS : fmin(1, 2.0 / waiting--);
-    double seconds = left * share;
-    if (round != ROUND_REGIONS && is_large(link))
-      seconds = fmin(seconds, SHARE_OF_A_LARGE_STEP * chain->inquiry->batch->options->timeout);
-    check_in_round(chain, link, round, may_be_shallow, fmax(seconds, SHORTEST_CHECK));
-    if (is_over(chain, link)) return false;
-    blocked |= !link_stands(link);
-  }
-  return true;
-}
-
-/* They are worth checking only once every link stands. */
-static void check_premises(PassTrace *chain) {
-  VEC_EACH (link, &chain->links)
-    if (!link_stands(link)) return;
-  VEC_EACH (link, &chain->links) {
-    if (!link->premises_checked) link_check_premises(chain, link);
-    link->premises_checked = true;
-  }
 }
 
 /* A failure comes first, then the first that is undecided, and then the bounds of all. */
@@ -271,9 +190,29 @@ static Conclusion conclusion_of(const PassStep *link) {
       .confirmed = *link->result.confirmed_by};
 }
 
+/* The step that took most of the time, if that is all that some step lacks. */
+static void blame_costliest(const PassTrace *chain, Conclusion *whole) {
+  const PassStep *costliest = chain->links.items;
+  bool all_stand = true;
+  VEC_EACH (link, &chain->links) {
+    if (link->spent > costliest->spent) costliest = link;
+    all_stand &= link_stands(link);
+  }
+  if (all_stand) return;
+  Conclusion part = undecided(OUT_OF_TIME, pass_of(costliest));
+  conclusion_add(whole, &part);
+}
+
+/* Every link counts. The order only settles which is named. */
 static Conclusion conclude(const PassTrace *chain) {
   Conclusion whole = {.confirmed = true};
   if (chain->broken) whole = undecided("the IR between two passes is invalid", NULL);
+  if (chain->blocker) {
+    Conclusion part = conclusion_of(chain->blocker);
+    conclusion_add(&whole, &part);
+  }
+  if (!result_stands(&chain->premises.finding.result)) conclusion_add(&whole, &chain->premises);
+  blame_costliest(chain, &whole);
   VEC_EACH (link, &chain->links) {
     Conclusion part = conclusion_of(link);
     conclusion_add(&whole, &part);
@@ -294,7 +233,7 @@ static void list_steps(const PassTrace *chain) {
     if (!link->seconds) continue;
     text = arena_printf(inquiry->arena, "%s%s on @%s: %s%s%s (%.1f ms)\n", text,
                         link->step ? link->step->pass : "another function's pass", chain->name,
-                        verdict_name(result->verdict), *result->reason ? ": " : "", result->reason, 1000 * link->taken);
+                        verdict_name(result->verdict), *result->reason ? ": " : "", result->reason, 1000 * link->spent);
   }
   inquiry->listing = arena_printf(inquiry->arena, "%s%s", text, inquiry->listing ? inquiry->listing : "");
 }
@@ -317,14 +256,11 @@ static void dump_unproved_steps(const PassTrace *chain, const char *folder) {
   }
 }
 
-Conclusion chain_prove(PassTrace *chain, bool may_be_shallow) {
+Conclusion chain_prove(PassTrace *chain) {
   const Options *options = chain->inquiry->batch->options;
   chain->premises = (Conclusion){.confirmed = true};
   chain_build(chain);
-  for (Round round = 0; round < ROUND_COUNT && result_stands(&chain->premises.finding.result); round++) {
-    if (!take_round(chain, round, may_be_shallow)) break;
-    check_premises(chain);
-  }
+  chain_take_rounds(chain);
   if (options->verbose) list_steps(chain);
   if (options->dump_steps) dump_unproved_steps(chain, options->dump_steps);
   return conclude(chain);
