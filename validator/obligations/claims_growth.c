@@ -68,7 +68,7 @@ void claims_of_growth(Obligations *o) {
   VEC_EACH (read, &o->target->accesses) {
     if (read->possible || read->writes || read->inst->tbaa || read->at.local != NO_LOCAL) continue;
     Term may_grow = smt_and(s, precedents_is_executed(s, read), external_is_anonymous(world, read->at.block));
-    if (smt_is_false(s, may_grow) || precedents_is_plain(&words, read)) continue;
+    if (smt_is_false(s, may_grow) || precedents_is_plain(&words, read, precedents_any, s)) continue;
     Gap gap = {smt_and(s, may_grow, smt_not(s, is_shown(o, &words, read))), read->at.offset};
     claims_add(o, (MemoryClaim){*read, gap, GROWN, NULL, NULL});
     run_check_limits(&o->source->exec);

@@ -83,8 +83,9 @@ void obligations_of_pure_metadata(Obligations *o, const Event *after);
 void obligations_of_claims(Obligations *o);
 Term obligations_flag_spurious_claims(Obligations *o);
 
-/* threads.c: the target's stores; the approximations about counterexamples with a race; and that a race happens. */
-void obligations_of_threads(Obligations *o);
+void obligations_of_threads(Obligations *o); /* threads.c: the target's stores */
+
+/* racing.c: the approximations about counterexamples with a race; and that a race happens. */
 void obligations_flag_spurious_races(Obligations *o);
 Term obligations_need_race(const Obligations *o);
 

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef VEC(PrecedentCandidate) PrecedentCandidateVec;
 
-static Term public_block(const Run *run, const Place *place) {
+Term precedents_block(const Run *run, const Place *place) {
   return place->local == NO_LOCAL ? place->block : run->locals.items[place->local].name;
 }
 
@@ -32,7 +32,7 @@ Term precedents_is_executed(Smt *s, const Access *access) {
 void precedents_add(Precedents *p, const Access *access) {
   Obligations *o = p->o;
   if (!precedents_is_shared(o->source, access) || smt_is_false(o->smt, access->at.when)) return;
-  uint64_t key = start_key(public_block(o->source, &access->at), access->at.offset);
+  uint64_t key = start_key(precedents_block(o->source, &access->at), access->at.offset);
   VEC_PUSH(o->arena, &p->accesses, *access);
   VEC_PUSH(o->arena, &p->older, (uint32_t)map_get(&p->by_start, key));
   map_put(o->arena, &p->by_start, key, p->accesses.count);
@@ -49,7 +49,7 @@ static bool is_executed_with(Smt *s, const Access *given, const Access *claim) {
 static Term plain_length(Precedents *p, const Access *claim, Term offset, Fits fits, const void *context) {
   Smt *s = p->o->smt;
   Term longest = NO_TERM;
-  uint64_t key = start_key(public_block(p->o->target, &claim->at), offset);
+  uint64_t key = start_key(precedents_block(p->o->target, &claim->at), offset);
   for (uint32_t number = (uint32_t)map_get(&p->by_start, key); number; number = p->older.items[number - 1]) {
     const Access *given = &p->accesses.items[number - 1];
     if (!is_executed_with(s, given, claim) || !smt_is_true(s, fits(context, given, claim))) continue;
@@ -59,8 +59,7 @@ static Term plain_length(Precedents *p, const Access *claim, Term offset, Fits f
   return longest;
 }
 
-/* The source makes the same access, or a row of accesses that it was merged from. */
-static bool is_plainly_covered(Precedents *p, const Access *claim, Fits fits, const void *context) {
+bool precedents_is_plain(Precedents *p, const Access *claim, Fits fits, const void *context) {
   Smt *s = p->o->smt;
   Term offset = claim->at.offset, rest = claim->length;
   for (Term length; (length = plain_length(p, claim, offset, fits, context));) {
@@ -77,15 +76,11 @@ Term precedents_any(const void *context, const Access *given, const Access *clai
   return smt_bool((Smt *)context, true);
 }
 
-bool precedents_is_plain(Precedents *p, const Access *claim) {
-  return is_plainly_covered(p, claim, precedents_any, p->o->smt);
-}
-
 /* ---- Any other ---- */
 
 static Term same_block(Obligations *o, const Access *given, const Access *claim) {
   if ((given->at.local == NO_LOCAL) != (claim->at.local == NO_LOCAL)) return smt_bool(o->smt, false);
-  return smt_eq(o->smt, public_block(o->source, &given->at), public_block(o->target, &claim->at));
+  return smt_eq(o->smt, precedents_block(o->source, &given->at), precedents_block(o->target, &claim->at));
 }
 
 Term precedents_has_byte(Obligations *o, const Access *given, const Access *claim, Term offset) {
@@ -157,7 +152,7 @@ static Gap gap_at_probe(Exec *x, const Access *claim, const PrecedentCandidateVe
 Gap precedents_gap(Precedents *p, const Access *claim, Fits fits, const void *context) {
   Smt *s = p->o->smt;
   Exec *x = &p->o->source->exec;
-  if (smt_is_false(s, claim->at.when) || run_failed(x->run) || is_plainly_covered(p, claim, fits, context))
+  if (smt_is_false(s, claim->at.when) || run_failed(x->run) || precedents_is_plain(p, claim, fits, context))
     return (Gap){smt_bool(s, false), claim->at.offset};
   PrecedentCandidateVec candidates = candidates_for(p, claim, fits, context);
   uint64_t grain = grain_of(s, claim), length;

@@ -27,8 +27,12 @@ typedef struct {
 
 Gap precedents_gap(Precedents *p, const Access *claim, Fits fits, const void *context);
 
-/* The source plainly accesses the same bytes whenever the target does. This builds no terms. */
-bool precedents_is_plain(Precedents *p, const Access *claim);
+/* Whenever the target makes the access, the source plainly makes one that fits, or a row of those that it was merged
+ * from. This adds nothing to the formula. */
+bool precedents_is_plain(Precedents *p, const Access *claim, Fits fits, const void *context);
+
+/* The block of a place in that run, as both sides know it. */
+Term precedents_block(const Run *run, const Place *place);
 
 /* A Fits that takes any access. Its context is the Smt. */
 Term precedents_any(const void *context, const Access *given, const Access *claim);

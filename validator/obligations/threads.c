@@ -12,17 +12,17 @@
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/memory/races.h"
 #include "ir/sem/memory/reach.h"
-#include "support/hash.h"
 #include "support/util.h"
-#include "validator/obligations/obligations.h"
 #include "validator/obligations/precedents.h"
+#include "validator/obligations/publication.h"
+#include "validator/obligations/racing.h"
 
 typedef struct {
   Obligations *o;
   Smt *smt;
   Exec *source, *target;
   AccessVec given;  /* the source's writes */
-  Map by_start;     /* those of `given` that start at one place, in one interval, on one path: the longest */
+  Precedents plain; /* those that are not atomic */
   bool has_atomics; /* so the source may hand memory to another thread without a release after its last write */
   VEC(const Event *) narrow_syncs; /* the target's calls that synchronise for the memory that they see, and no other */
   Term ever_captured;              /* the parameters that it captures at some time */
@@ -34,14 +34,6 @@ typedef struct {
   Term block, offset;
   Term exclusive; /* no other thread has a pointer to it yet */
 } Byte;
-
-static bool is_event(const Access *access) { return access->is_atomic_event || access_is_volatile(access->inst); }
-
-static bool counts(const Access *access) { return access->writes && !access->possible && !is_event(access); }
-
-static Term public_block(const Exec *x, const Place *place) {
-  return place->local == NO_LOCAL ? place->block : x->run->locals.items[place->local].name;
-}
 
 /* ---- Other ways to hand memory over than the synchronising events ---- */
 
@@ -70,19 +62,6 @@ static Term is_handed_over_between(Writes *w, const Access *given, const Access 
   return between;
 }
 
-/* Which pointers a published one leads to is not asked. */
-static Term follows_publication(Writes *w, const Access *write) {
-  Smt *s = w->smt;
-  Term follows = smt_bool(s, false);
-  if (!w->target->world->survey.has_unordered || !write->frame) return follows;
-  VEC_EACH (store, &w->target->run->accesses) {
-    if (!races_may_publish(w->target, store, &write->at)) continue;
-    if (w->target->run->now.summaries) return smt_bool(s, true);
-    if (store < write) follows = smt_or(s, follows, precedents_is_executed(s, store));
-  }
-  return follows;
-}
-
 static void find_handovers(Writes *w) {
   Smt *s = w->smt;
   const Run *run = w->target->run;
@@ -97,45 +76,19 @@ static void find_handovers(Writes *w) {
 
 /* ---- The common case, which builds no terms ---- */
 
-static uint64_t start_key(const Exec *x, const Access *access, Term offset) {
-  uint64_t place = (uint64_t)public_block(x, &access->at) << 32 | offset;
-  uint64_t time = (uint64_t)access->sharing.last_sync << 32 | access->sharing.halted;
-  return hash_add(hash_add(place, time), access->at.when);
-}
-
-static bool is_as_long(Smt *s, Term length, Term other) { return smt_is_true(s, smt_ule(s, other, length)); }
-
 /* A local that the outside never meets may have any name, also that of one which has escaped. So it covers nothing. */
 static void add_given(Writes *w, const Access *access) {
   const Local *local = access->at.local == NO_LOCAL ? NULL : &w->source->run->locals.items[access->at.local];
   if (local && !local->may_be_visible && !local->may_be_captured) return;
   VEC_PUSH(w->o->arena, &w->given, *access);
-  if (access_is_atomic(access->inst)) return;
-  uint64_t key = start_key(w->source, access, access->at.offset);
-  const Access *known = map_get_pointer(&w->by_start, key);
-  if (!known || is_as_long(w->smt, access->length, known->length))
-    map_put_pointer(w->o->arena, &w->by_start, key, access);
+  if (!access_is_atomic(access->inst)) precedents_add(&w->plain, access);
 }
 
-static const Access *given_at(Writes *w, const Access *write, Term offset) {
-  const Access *given = map_get_pointer(&w->by_start, start_key(w->target, write, offset));
-  bool same = given && given->at.offset == offset && given->at.when == write->at.when &&
-              public_block(w->source, &given->at) == public_block(w->target, &write->at) &&
-              given->sharing.last_sync == write->sharing.last_sync && given->sharing.halted == write->sharing.halted;
-  return same && (!w->narrow_syncs.count || given->events == write->events) ? given : NULL;
-}
-
-/* The source makes the same write, or a row of writes that it was merged from. */
-static bool is_plainly_covered(Writes *w, const Access *write) {
-  Smt *s = w->smt;
-  Term offset = write->at.offset, rest = write->length;
-  for (const Access *given; (given = given_at(w, write, offset));) {
-    if (is_as_long(s, given->length, rest)) return true;
-    if (!smt_is_const(s, rest) || !smt_is_const(s, given->length)) return false;
-    offset = smt_add(s, offset, given->length);
-    rest = smt_sub(s, rest, given->length);
-  }
-  return false;
+/* A Fits: the two writes plainly lie between the same synchronising events. */
+static Term is_plainly_in_time(const void *context, const Access *given, const Access *write) {
+  const Writes *w = context;
+  bool same_calls = !w->narrow_syncs.count || given->events == write->events;
+  return smt_bool(w->smt, same_calls && given->sharing.last_sync == write->sharing.last_sync);
 }
 
 /* ---- One byte against all that the source writes ---- */
@@ -143,7 +96,7 @@ static bool is_plainly_covered(Writes *w, const Access *write) {
 static Term contains(const Exec *x, const Access *given, const Byte *byte) {
   Smt *s = x->smt;
   if ((given->at.local == NO_LOCAL) != (byte->write->at.local == NO_LOCAL)) return smt_bool(s, false);
-  Term same_block = smt_eq(s, public_block(x, &given->at), byte->block);
+  Term same_block = smt_eq(s, precedents_block(x->run, &given->at), byte->block);
   if (smt_is_false(s, same_block)) return same_block;
   Term inside = smt_ult(s, smt_sub(s, byte->offset, given->at.offset), given->length);
   return smt_and(s, precedents_is_executed(s, given), smt_and(s, same_block, inside));
@@ -293,87 +246,7 @@ static Term is_written_on_entry(Writes *w, const Byte *byte) {
   return written;
 }
 
-/* ---- When another thread can be there at all ---- */
-
-static bool is_returned(const Run *run, uint32_t local) {
-  const Footprint *visible = &run->returned.visible;
-  return local < visible->local_count && !smt_is_false(run->exec.smt, visible->locals[local]);
-}
-
-static bool gets_out(const Run *run, uint32_t local) {
-  return is_returned(run, local) || run->locals.items[local].may_be_captured;
-}
-
-/* A local that has not escaped can still get to another thread without a further release: by a relaxed store here, in
- * a callee or in the caller. That thread then relies on a release that came before this write. */
-static Term may_be_published(Writes *w, const Access *write) {
-  Smt *s = w->smt;
-  const Local *local = &w->target->run->locals.items[write->at.local];
-  if (!gets_out(w->target->run, write->at.local)) return smt_bool(s, false);
-  if (!local->births.count) return smt_is_nonzero(s, write->sharing.last_sync);
-  if (local->births.count == 1) return smt_ne(s, write->sharing.last_sync, local->births.items[0].last_sync);
-  Term released = smt_bool(s, false);
-  VEC_EACH (birth, &local->births)
-    released =
-        smt_or(s, released, smt_and(s, birth->path->reached, smt_ne(s, birth->last_sync, write->sharing.last_sync)));
-  return released;
-}
-
-/* A fence, and after it a monotonic store of the local's address, are that publication beyond doubt. */
-static Term is_surely_published(Writes *w, const Access *write) {
-  Smt *s = w->smt;
-  Term fenced = smt_bool(s, false), stored = fenced;
-  VEC_EACH (event, &w->target->run->events) {
-    if (event->kind != EVENT_ATOMIC) continue;
-    if (event->inst->opcode == INST_FENCE && event->order >= ORDER_RELEASE)
-      fenced = smt_or(s, fenced, smt_and(s, event->executed, smt_eq(s, event->key, write->sharing.last_sync)));
-    if (event->inst->opcode != INST_STORE || event->order != ORDER_MONOTONIC || !event->args[1].lanes[0].provenance)
-      continue;
-    Term names_it = smt_eq(s, provenance_block(s, event->args[1].lanes[0].provenance), write->at.block);
-    Term unreleased = smt_eq(s, event->state.last_sync, write->sharing.last_sync);
-    stored = smt_or(s, stored, smt_and(s, event->executed, smt_and(s, names_it, unreleased)));
-  }
-  return smt_and(s, fenced, stored);
-}
-
-/* A block that ends its life before the next synchronising event is no other thread's to use. */
-static Term may_end_first(Writes *w, const Byte *byte) {
-  Smt *s = w->smt;
-  const Access *write = byte->write;
-  Term ends = smt_bool(s, false);
-  if (write->at.local == NO_LOCAL) {
-    VEC_EACH (freed, &w->source->run->frees)
-      if (freed->family) ends = smt_or(s, ends, smt_and(s, freed->when, smt_eq(s, freed->block, byte->block)));
-    return ends;
-  }
-  const Run *run = w->target->run;
-  uint32_t local = write->at.local;
-  Term lives = is_returned(run, local) ? smt_and(s, run->returned.when, run->returned.visible.locals[local]) : ends;
-  VEC_EACH (event, &run->events) {
-    if (local >= event->sees.local_count) continue;
-    Term later = smt_and(s, event->executed, smt_ult(s, write->sharing.last_sync, event->key));
-    lives = smt_or(s, lives, smt_and(s, later, event->sees.locals[local]));
-  }
-  return smt_not(s, lives);
-}
-
-/* LangRef, 'writable': the callee stores to such an argument on entry. */
-static Term is_passed_as_writable(Writes *w, const Byte *byte) {
-  Smt *s = w->smt;
-  Term passed = smt_bool(s, false);
-  VEC_EACH (call, &w->source->run->events)
-    for (uint32_t i = 0; call->inst->call && i < min_u32(call->arg_count, call->inst->operand_count); i++) {
-      if (!(call_argument_flags(call->inst->call, i) & ATTR_WRITABLE) || call->args[i].type->kind != TYPE_POINTER)
-        continue;
-      Term before_call = smt_and(s, call->executed, smt_eq(s, call->state.last_sync, byte->write->sharing.last_sync));
-      PlaceVec places = pointer_places(w->source, call->args[i].type, call->args[i].lanes[0]);
-      VEC_EACH (place, &places) {
-        Term same_block = smt_and(s, place->when, smt_eq(s, public_block(w->source, place), byte->block));
-        passed = smt_or(s, passed, smt_and(s, before_call, same_block));
-      }
-    }
-  return passed;
-}
+/* ---- The obligations ---- */
 
 static void add_violation(Writes *w, const Byte *byte, Violation violation) {
   violation.kind = VIOLATION_THREAD;
@@ -389,7 +262,7 @@ static Term are_values_comparable(Writes *w, const Access *write) {
   Term comparable = smt_bool(s, write->stored.type);
   VEC_EACH (given, &w->given) {
     if (!write->stored.type || !access_is_atomic(given->inst) || given->stored.type == write->stored.type) continue;
-    Term same_block = smt_eq(s, public_block(w->source, &given->at), public_block(w->target, &write->at));
+    Term same_block = smt_eq(s, precedents_block(w->source->run, &given->at), precedents_block(w->target->run, &write->at));
     comparable = smt_and(s, comparable, smt_not(s, smt_and(s, given->at.when, same_block)));
   }
   return comparable;
@@ -397,13 +270,13 @@ static Term are_values_comparable(Writes *w, const Access *write) {
 
 static void check_write(Writes *w, const Access *write) {
   Smt *s = w->smt;
-  Byte byte = {.write = write, .block = public_block(w->target, &write->at)};
+  Byte byte = {.write = write, .block = precedents_block(w->target->run, &write->at)};
   Term unescaped = sharing_is_exclusive(w->target, &write->sharing, &write->at);
   byte.exclusive =
-      smt_is_false(s, unescaped) ? unescaped : smt_and(s, unescaped, smt_not(s, follows_publication(w, write)));
+      smt_is_false(s, unescaped) ? unescaped : smt_and(s, unescaped, smt_not(s, publication_may_precede(w->o, write)));
   Term seen = smt_bool(s, true), unsure = smt_bool(s, false);
-  if (write->at.local != NO_LOCAL) seen = smt_or(s, smt_not(s, byte.exclusive), may_be_published(w, write));
-  if (smt_is_false(s, seen) || is_plainly_covered(w, write)) return;
+  if (write->at.local != NO_LOCAL) seen = smt_or(s, smt_not(s, byte.exclusive), publication_may_follow(w->o, write));
+  if (smt_is_false(s, seen) || precedents_is_plain(&w->plain, write, is_plainly_in_time, w)) return;
 
   VarInfo probe = {.name = "probe", .width = w->target->world->offset_bits, .kind = VAR_PROBE};
   Term distance = smt_var(s, probe);
@@ -415,12 +288,12 @@ static void check_write(Writes *w, const Access *write) {
   /* An access may move past a one-way barrier, such as down past an acquire, which is not modelled. */
   if (w->has_atomics) unsure = cover.written;
   unsure = smt_or(s, unsure, smt_and(s, byte.exclusive, cover.written));
-  unsure = smt_or(s, unsure, may_end_first(w, &byte));
-  unsure = smt_or(s, unsure, is_passed_as_writable(w, &byte));
+  unsure = smt_or(s, unsure, publication_block_may_end_first(w->o, write));
+  unsure = smt_or(s, unsure, publication_is_passed_as_writable(w->o, write));
   const Global *global = write->at.local == NO_LOCAL ? block_global(w->target->world, write->at.block) : NULL;
   if (global && !global->sides[SIDE_SOURCE].present) unsure = smt_bool(s, true);
   if (write->at.local != NO_LOCAL)
-    unsure = smt_ite(s, byte.exclusive, smt_not(s, smt_and(s, cover.written, is_surely_published(w, write))), unsure);
+    unsure = smt_ite(s, byte.exclusive, smt_not(s, smt_and(s, cover.written, publication_surely_follows(w->o, write))), unsure);
   Term maybe_private = smt_and(s, unescaped, smt_not(s, byte.exclusive));
   unsure = smt_or(s, unsure, maybe_private);
   add_violation(w, &byte,
@@ -454,116 +327,16 @@ static void check_added_writable(Writes *w) {
   }
 }
 
-/* An access of the source and one of the target are both executed, and share a byte. */
-static Term meet(Obligations *o, const Access *own, const Access *other) {
-  Smt *s = o->smt;
-  Term same_block = smt_eq(s, public_block(&o->source->exec, &own->at), public_block(&o->target->exec, &other->at));
-  Term own_first = smt_ult(s, smt_sub(s, other->at.offset, own->at.offset), own->length);
-  Term other_first = smt_ult(s, smt_sub(s, own->at.offset, other->at.offset), other->length);
-  Term executed = smt_and(s, own->at.when, other->at.when);
-  return smt_and(s, executed, smt_and(s, same_block, smt_or(s, own_first, other_first)));
-}
-
-static bool is_byval_read(const Access *access) {
-  const Inst *inst = access->inst;
-  for (uint32_t i = 0; inst->call && !access->writes && !access->possible && i < inst->operand_count; i++)
-    if (call_argument_flags(inst->call, i) & ATTR_BYVAL) return true;
-  return false;
-}
-
-/* The copy for a byval argument is a plain read, but it is compared as memory is, which no race changes. */
-static void check_byval_read(Obligations *o, const Access *read) {
-  Smt *s = o->smt;
-  Term atomic = smt_bool(s, false), plain = atomic;
-  VEC_EACH (own, &o->source->accesses) {
-    if (is_byval_read(own))
-      plain = smt_or(s, plain, smt_and(s, meet(o, own, read), smt_eq(s, own->events, read->events)));
-    else if (own->inst->order == ORDER_UNORDERED)
-      atomic = smt_or(s, atomic, meet(o, own, read));
-  }
-  obligations_add_unsure(o, smt_and(s, atomic, smt_not(s, plain)),
-                         "a byval copy of bytes that the source accesses atomically");
-}
-
 void obligations_of_threads(Obligations *o) {
-  Writes w = {.o = o, .smt = o->smt, .source = &o->source->exec, .target = &o->target->exec};
+  Writes w = {.o = o, .smt = o->smt, .source = &o->source->exec, .target = &o->target->exec, .plain = {.o = o}};
   w.has_atomics = w.source->world->survey.has_atomics;
   VEC_EACH (access, &o->source->accesses)
-    if (counts(access)) add_given(&w, access);
+    if (racing_is_eventless_write(access)) add_given(&w, access);
   find_handovers(&w);
   check_added_writable(&w);
-  VEC_EACH (access, &o->target->accesses)
-    if (w.source->world->survey.has_unordered && is_byval_read(access)) check_byval_read(o, access);
+  racing_check_byval_copies(o);
   for (uint32_t i = 0; i < o->target->accesses.count && !run_failed(o->source); i++) {
-    if (counts(&o->target->accesses.items[i])) check_write(&w, &o->target->accesses.items[i]);
+    if (racing_is_eventless_write(&o->target->accesses.items[i])) check_write(&w, &o->target->accesses.items[i]);
     run_check_limits(w.source);
   }
-}
-
-/* ---- Counterexamples that need a race ---- */
-
-static Term have_same_range(Smt *s, const Access *a, const Access *b) {
-  return smt_and(s, smt_eq(s, a->at.offset, b->at.offset), smt_eq(s, a->length, b->length));
-}
-
-static Term has_unordered_access(Obligations *o, const Access *read) {
-  Smt *s = o->smt;
-  Term found = smt_bool(s, false);
-  VEC_EACH (own, &o->source->accesses)
-    if (own->inst->order == ORDER_UNORDERED && !is_event(own))
-      found = smt_or(s, found, smt_and(s, meet(o, own, read), have_same_range(s, own, read)));
-  return found;
-}
-
-static bool is_used_plain_read(Run *run, const Access *access) {
-  if (access->writes || access->possible || is_event(access)) return false;
-  return access->inst->opcode != INST_LOAD ||
-         world_is_used(run->exec.world, access->frame->cfg->function, access->inst->reg);
-}
-
-static void flag_spurious_racing_read(Obligations *o, const Access *read) {
-  Smt *s = o->smt;
-  VEC_EACH (own, &o->source->accesses) {
-    if (!is_used_plain_read(o->source, own)) continue;
-    /* A race is one flag for the place where a read starts, so reads of other shapes do not agree on it. */
-    obligations_approximate_if(o, smt_and(s, meet(o, own, read), smt_not(s, have_same_range(s, own, read))),
-                               "a race on bytes that the two sides load in different pieces");
-    /* The source's undef covers any value of another thread but poison. The memory model does not mention poison, and
-     * LLVM gives an atomic load's value to a plain one. */
-    if (access_is_atomic(read->inst) && !access_is_atomic(own->inst))
-      obligations_approximate_if(o, meet(o, own, read), "whether a plain load that races may give poison");
-  }
-  obligations_approximate_if(o, smt_and(s, read->at.when, smt_not(s, has_unordered_access(o, read))),
-                             "a race on bytes that the source does not access atomically");
-}
-
-void obligations_flag_spurious_races(Obligations *o) {
-  Smt *s = o->smt;
-  VEC_EACH (race, &o->target->races)
-    if (race->kind == RACE_READ) flag_spurious_racing_read(o, &race->access);
-  /* The source's own plain write would race as well, and leave anything there. */
-  VEC_EACH (race, &o->target->races)
-    VEC_EACH (access, &o->source->accesses)
-      if (race->kind == RACE_READ && counts(access) && !access_is_atomic(access->inst))
-        obligations_approximate_if(o, meet(o, access, &race->access), "a race on bytes that the source writes plainly");
-  VEC_EACH (race, &o->source->races)
-    VEC_EACH (access, &o->source->accesses)
-      if (race->kind == RACE_READ && counts(access) && !access_is_atomic(access->inst))
-        obligations_approximate_if(o, accesses_overlap(s, &race->access, access),
-                                   "a race on bytes that the source writes plainly");
-  /* The source's plain load of a place that has changed under it could give anything. */
-  VEC_EACH (race, &o->source->races)
-    VEC_EACH (access, &o->source->accesses)
-      if (race->kind != RACE_READ && is_used_plain_read(o->source, access))
-        obligations_approximate_if(o, accesses_overlap(s, &race->access, access),
-                                   "a plain load of memory that changes under an atomic or volatile access");
-}
-
-Term obligations_need_race(const Obligations *o) {
-  const Run *runs[] = {o->source, o->target};
-  Term any = smt_bool(o->smt, false);
-  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
-    VEC_EACH (race, &runs[side]->races)
-      if (race->kind != RACE_OBSERVED) any = smt_or(o->smt, any, race->access.at.when);
-  return any;
 }
