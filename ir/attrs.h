@@ -29,6 +29,7 @@ typedef enum {
   ATTR_SWIFTSELF = 1 << 20,
   ATTR_SWIFTASYNC = 1 << 21,
   ATTR_SWIFTERROR = 1 << 22,
+  ATTR_MAY_HAVE_STRAYED = 1 << 23, /* not LLVM's: the parameter stands for a pointer as in ir/straying.h */
   ATTR_ABI = ATTR_BYVAL | ATTR_SRET | ATTR_BYREF | ATTR_INALLOCA | ATTR_SIGNEXT | ATTR_ZEROEXT | ATTR_INREG |
              ATTR_NEST | ATTR_SWIFTSELF | ATTR_SWIFTASYNC | ATTR_SWIFTERROR,
 } ValueAttr;

@@ -356,8 +356,9 @@ define i32 @tgt_realloc_of_no_bytes(ptr %p) {
   ret i32 7
 }
 
-; EXPECT: unknown: strayed to null
-define i32 @src_free_of_strayed_null(ptr %p) {
+; An argument at address 0 is null, so the source is UB where the two differ.
+; EXPECT: correct
+define i32 @src_free_of_null_argument(ptr %p) {
   %null = icmp eq ptr %p, null
   %q = getelementptr i8, ptr %p, i64 4096
   br i1 %null, label %touch, label %done
@@ -368,7 +369,7 @@ touch:
 done:
   ret i32 0
 }
-define i32 @tgt_free_of_strayed_null(ptr %p) {
+define i32 @tgt_free_of_null_argument(ptr %p) {
   %null = icmp eq ptr %p, null
   %q = getelementptr i8, ptr %p, i64 4096
   br i1 %null, label %touch, label %done
@@ -416,4 +417,30 @@ define ptr @src_realloc_reads(ptr %p) {
 define ptr @tgt_realloc_reads(ptr writeonly %p) {
   %q = call ptr @realloc(ptr %p, i64 8)
   ret ptr %q
+}
+
+; EXPECT: correct
+define void @src_field_before_free(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 4
+  store i32 1, ptr %q
+  call void @free(ptr %p)
+  ret void
+}
+define void @tgt_field_before_free(ptr %p) {
+  call void @free(ptr %p)
+  ret void
+}
+
+; The function itself may move the pointer to address 0, and then nothing is freed.
+; EXPECT: unknown: strayed to null
+define void @src_store_before_free_of_moved(ptr %p, i64 %d) {
+  %q = getelementptr i8, ptr %p, i64 %d
+  store i32 1, ptr %p
+  call void @free(ptr %q)
+  ret void
+}
+define void @tgt_store_before_free_of_moved(ptr %p, i64 %d) {
+  %q = getelementptr i8, ptr %p, i64 %d
+  call void @free(ptr %q)
+  ret void
 }

@@ -206,8 +206,8 @@ define void @tgt_size_twin() {
   ret void
 }
 
-; Two locals that are only lent may become one.
-; EXPECT: correct
+; The two callees may use conflicting !tbaa tags.
+; EXPECT: unknown: --exact-copies accepts that
 define void @src_merged() {
   %a = alloca i32
   %b = alloca i32

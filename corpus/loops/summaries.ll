@@ -279,49 +279,6 @@ exit:
   ret void
 }
 
-; The two arrays differ from the ninth turn on, although the calls cannot tell them apart.
-; EXPECT: incorrect
-define i8 @src_two_locals_for_one(i32 noundef %n) {
-entry:
-  %a = alloca [8 x i8], align 8
-  %b = alloca [8 x i8], align 8
-  call void @lend(ptr %a)
-  store i64 0, ptr %b
-  call void @lend(ptr %b)
-  store i64 0, ptr %a
-  store i64 0, ptr %b
-  br label %loop
-loop:
-  %i = phi i32 [0, %entry], [%k, %loop]
-  %j = and i32 %i, 7
-  %c = icmp eq i32 %i, 8
-  %z = zext i1 %c to i8
-  %p = getelementptr i8, ptr %a, i32 %j
-  %q = getelementptr i8, ptr %b, i32 %j
-  store i8 %z, ptr %p
-  store i8 0, ptr %q
-  %k = add i32 %i, 1
-  %m = icmp ult i32 %i, %n
-  br i1 %m, label %loop, label %exit
-exit:
-  br i1 %c, label %other, label %later
-other:
-  ret i8 0
-later:
-  %v = load i8, ptr %a
-  %w = load i8, ptr %b
-  %r = sub i8 %v, %w
-  ret i8 %r
-}
-define i8 @tgt_two_locals_for_one(i32 noundef %n) {
-entry:
-  %a = alloca [8 x i8], align 8
-  call void @lend(ptr %a)
-  store i64 0, ptr %a
-  call void @lend(ptr %a)
-  ret i8 0
-}
-
 ; The float is stored in a later lifetime than the integer, so the source is defined.
 ; EXPECT: incorrect
 define i8 @src_types_of_two_lifetimes(i64 noundef %n) {

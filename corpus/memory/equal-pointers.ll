@@ -37,7 +37,7 @@ entry:
 ; EXPECT: correct
 define ptr @src_loaded_null(ptr %p) {
 entry:
-  %r = getelementptr i8, ptr %p, i64 8
+  %r = getelementptr inbounds i8, ptr %p, i64 8
   call void @use(ptr %r)
   %q = load ptr, ptr %r
   %c = icmp eq ptr %q, null
@@ -51,7 +51,7 @@ else:
 }
 define ptr @tgt_loaded_null(ptr %p) {
 entry:
-  %r = getelementptr i8, ptr %p, i64 8
+  %r = getelementptr inbounds i8, ptr %p, i64 8
   call void @use(ptr %r)
   %q = load ptr, ptr %r
   %c = icmp eq ptr %q, null
@@ -243,3 +243,56 @@ entry:
 }
 
 !40 = !{}
+
+; A proof by regions sees the moved pointer only as a variable.
+; EXPECT: unknown: provenance of a pointer
+define ptr @src_moved_to_null_in_loop(ptr %p, i64 %d, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%j, %loop]
+  %t = phi ptr [%p, %entry], [%next, %loop]
+  %next = getelementptr i8, ptr %t, i64 %d
+  %j = add i32 %i, 1
+  %c = icmp ult i32 %j, %n
+  br i1 %c, label %loop, label %exit
+exit:
+  %z = icmp eq ptr %t, null
+  %r = select i1 %z, ptr %t, ptr %p
+  ret ptr %r
+}
+define ptr @tgt_moved_to_null_in_loop(ptr %p, i64 %d, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%j, %loop]
+  %t = phi ptr [%p, %entry], [%next, %loop]
+  %next = getelementptr i8, ptr %t, i64 %d
+  %j = add i32 %i, 1
+  %c = icmp ult i32 %j, %n
+  br i1 %c, label %loop, label %exit
+exit:
+  %z = icmp eq ptr %t, null
+  %r = select i1 %z, ptr null, ptr %p
+  ret ptr %r
+}
+
+; EXPECT: unknown: provenance of a pointer
+define ptr @src_moved_to_null_through_memory(ptr %p, i64 %d, ptr %s) {
+  %q = getelementptr i8, ptr %p, i64 %d
+  store ptr %q, ptr %s
+  call void @use(ptr null)
+  %t = load ptr, ptr %s
+  %z = icmp eq ptr %t, null
+  %r = select i1 %z, ptr %t, ptr %p
+  ret ptr %r
+}
+define ptr @tgt_moved_to_null_through_memory(ptr %p, i64 %d, ptr %s) {
+  %q = getelementptr i8, ptr %p, i64 %d
+  store ptr %q, ptr %s
+  call void @use(ptr null)
+  %t = load ptr, ptr %s
+  %z = icmp eq ptr %t, null
+  %r = select i1 %z, ptr null, ptr %p
+  ret ptr %r
+}

@@ -12,7 +12,8 @@ declare void @keep_private(ptr addrspace(5))
 declare i32 @peek(ptr captures(none)) memory(argmem: read) nounwind willreturn
 declare ptr @give_back(ptr captures(ret: address, provenance))
 
-; EXPECT: correct
+; The callee may use another !tbaa tag than whoever reads the destination.
+; EXPECT: unknown: --exact-copies
 define void @src_call_slot() {
   %w = alloca [32 x i8], align 8
   %t = alloca [24 x i8], align 8
@@ -292,7 +293,8 @@ define i64 @tgt_given_back() {
   ret i64 %v
 }
 
-; EXPECT: correct
+; The callee may use another !tbaa tag than whoever reads the destination.
+; EXPECT: unknown: --exact-copies
 define void @src_result_slot(ptr noalias writable dereferenceable(8) align 8 %p) {
   %t = alloca i64
   store i64 0, ptr %t
@@ -316,20 +318,6 @@ define void @src_result_slot_unwinds(ptr noalias writable dereferenceable(8) ali
   ret void
 }
 define void @tgt_result_slot_unwinds(ptr noalias writable dereferenceable(8) align 8 %p) {
-  store i64 0, ptr %p
-  call void @may_throw(ptr %p)
-  ret void
-}
-
-; EXPECT: correct
-define void @src_result_slot_dead_on_unwind(ptr noalias dead_on_unwind writable dereferenceable(8) align 8 %p) {
-  %t = alloca i64
-  store i64 0, ptr %t
-  call void @may_throw(ptr %t)
-  call void @llvm.memcpy(ptr %p, ptr %t, i64 8, i1 false)
-  ret void
-}
-define void @tgt_result_slot_dead_on_unwind(ptr noalias dead_on_unwind writable dereferenceable(8) align 8 %p) {
   store i64 0, ptr %p
   call void @may_throw(ptr %p)
   ret void

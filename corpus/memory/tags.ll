@@ -325,7 +325,7 @@ define void @tgt_lifetimes_mixed_up() {
   ret void
 }
 
-; EXPECT: correct
+; EXPECT: unknown: --exact-copies accepts that
 define void @src_locals_merged() {
   %a = alloca i32
   %b = alloca i32

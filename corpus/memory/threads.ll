@@ -358,12 +358,12 @@ define void @tgt_volatile_fill_captures(ptr captures(none) %p) {
   ret void
 }
 
-; EXPECT: correct
-define void @src_volatile_captures_the_address(ptr %p) {
+; EXPECT: incorrect
+define void @src_volatile_captures_the_provenance(ptr %p) {
   store volatile i8 1, ptr %p
   ret void
 }
-define void @tgt_volatile_captures_the_address(ptr captures(address) %p) {
+define void @tgt_volatile_captures_the_provenance(ptr captures(address) %p) {
   store volatile i8 1, ptr %p
   ret void
 }

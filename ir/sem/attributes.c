@@ -1,6 +1,7 @@
 #include "ir/sem/attributes.h"
 
 #include "ir/sem/float/float.h"
+#include "ir/sem/instruction.h"
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/pointer.h"
@@ -100,7 +101,8 @@ Value attributes_apply(Exec *x, const ValueAttrs *attrs, Value value) {
 /* LangRef, 'returned': the result is the argument. It may refine it, as any value refines poison. */
 void attributes_require_returned(Exec *x, Value argument, Value result) {
   Smt *s = x->smt;
-  if (argument.type != result.type) return;
+  if (!result.type->lane_count) return;
+  if (argument.type != result.type) argument = sem_bitcast(x, result.type, argument);
   if (undef_in_lanes(s, argument.lanes, argument.type->lane_count)) return;
   Value fixed = undef_fix(x, result);
   for (uint32_t i = 0; i < result.type->lane_count; i++) {
@@ -112,6 +114,16 @@ void attributes_require_returned(Exec *x, Value argument, Value result) {
     run_ub_if(x, smt_and(s, smt_not(s, a.poison), smt_or(s, b.poison, differs)),
               "the result is not the 'returned' argument");
   }
+}
+
+Value attributes_taken_for_argument(Exec *x, Value argument, Value result) {
+  if (argument.type != result.type) argument = sem_bitcast(x, result.type, argument);
+  Value r = exec_new_value(x, result.type);
+  for (uint32_t i = 0; i < r.type->lane_count; i++) {
+    r.lanes[i] = undef_in_lanes(x->smt, &argument.lanes[i], 1) ? undef_use_lane(x, argument.lanes[i]) : result.lanes[i];
+    lane_poison_if(x->smt, &r.lanes[i], smt_or(x->smt, argument.lanes[i].poison, result.lanes[i].poison));
+  }
+  return r;
 }
 
 /* LangRef, 'noalias' on a result: null, or storage that the caller has no other way to. */
@@ -142,8 +154,12 @@ static void require_outliving(Exec *x, Value result) {
 Value attributes_of_result(Exec *x, Value value) {
   const Function *f = x->function;
   require_outliving(x, value);
-  for (uint32_t i = 0; i < f->param_count; i++)
-    if (f->params[i].attrs.flags & ATTR_RETURNED) attributes_require_returned(x, x->now->frame->values[i], value);
+  for (uint32_t i = 0; i < f->param_count; i++) {
+    if (!(f->params[i].attrs.flags & ATTR_RETURNED)) continue;
+    attributes_require_returned(x, x->now->frame->values[i], value);
+    bool is_added = f == run_checked(x) && !(run_source(x)->params[i].attrs.flags & ATTR_RETURNED);
+    if (is_added) value = attributes_taken_for_argument(x, x->now->frame->values[i], value);
+  }
   if (f == run_checked(x) && f->result_attrs.flags & ~run_source(x)->result_attrs.flags & ATTR_NOALIAS)
     require_fresh(x, value);
   return attributes_apply(x, &f->result_attrs, value);

@@ -17,3 +17,6 @@ Term attributes_dereferenceable(Exec *x, const Type *type, Lane pointer, Term si
 
 /* UB unless the result refines the argument that is marked 'returned'. */
 void attributes_require_returned(Exec *x, Value argument, Value result);
+
+/* The result as a caller may have it who goes by that attribute: poison or undef wherever the argument is. */
+Value attributes_taken_for_argument(Exec *x, Value argument, Value result);

@@ -95,6 +95,7 @@ static void survey_inst(Surveyor *v, const Inst *inst) {
     survey_operand(v, inst->operands[i]);
   if (inst->call) survey_call(v, inst);
   survey->has_invariant_loads |= aliasing_is_invariant(inst);
+  survey->has_volatile |= access_is_volatile(inst);
   if (access_is_atomic(inst)) {
     survey->has_atomics |= v->side == SIDE_SOURCE;
     survey->has_unordered |= inst->order <= ORDER_UNORDERED;
@@ -144,6 +145,7 @@ Survey survey_pair(Arena *arena, const Pair *pair) {
   for (v.side = SIDE_SOURCE; v.side < SIDE_COUNT; v.side++) {
     const Function *f = pair->functions[v.side];
     survey_function(&v, f);
+    v.survey.straying[v.side] = straying_of(arena, f);
     for (uint32_t i = 0; i < pair->global_count; i++)
       survey_global(&v, &pair->globals[i]->sides[v.side], f);
     for (uint32_t i = 0; i < f->param_count; i++) {

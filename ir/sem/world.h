@@ -3,6 +3,7 @@
 
 #include "ir/cfg.h"
 #include "ir/sem/exec.h"
+#include "ir/straying.h"
 #include "smt/model.h"
 
 typedef VEC(const Inst *) InstVec;
@@ -19,9 +20,10 @@ typedef struct {
   IndexVec odd_widths; /* of the values that are loaded or stored and do not fill their last byte */
   bool has_atomics;    /* in the source */
   bool has_unordered;  /* accesses, on either side */
-  bool has_invariant_loads;
-  uint32_t copies[SIDE_COUNT];  /* calls of memcpy and its kin */
-  bool has_choices[SIDE_COUNT]; /* freeze or a literal undef */
+  bool has_invariant_loads, has_volatile;
+  Straying straying[SIDE_COUNT]; /* of the checked functions */
+  uint32_t copies[SIDE_COUNT];   /* calls of memcpy and its kin */
+  bool has_choices[SIDE_COUNT];  /* freeze or a literal undef */
   uint32_t allocation_sites[SIDE_COUNT];
   InstVec calls[SIDE_COUNT];
   InstVec inranges; /* the source's constant getelementptrs of a global that have inrange */
@@ -54,9 +56,10 @@ typedef enum {
 /* The question that is asked of the pair. It is the same for all of its runs. */
 typedef struct {
   bool no_poison_inputs, uninit_poison;
-  bool no_outside_poison; /* ir/sem/outside.h */
-  bool no_threads;        /* no other thread looks on, or stores */
-  bool open_vscale;       /* as a number, vscale is an input, whatever size the scalable types were given */
+  bool no_outside_poison;     /* ir/sem/outside.h */
+  bool accepts_elided_copies; /* --exact-copies: callees may meet in a local that stands for two */
+  bool no_threads;            /* no other thread looks on, or stores */
+  bool open_vscale;           /* as a number, vscale is an input, whatever size the scalable types were given */
   InlineMode inline_mode;
   struct InlinedCallees *inlined_callees; /* NULL, or where to note the bodies that are run */
 } WorldOptions;

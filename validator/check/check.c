@@ -15,6 +15,7 @@ WorldOptions check_world_options(const CheckOptions *options, InlineMode inline_
                         .uninit_poison = options->uninit_poison,
                         .no_outside_poison = options->no_outside_poison,
                         .no_threads = options->no_threads,
+                        .accepts_elided_copies = options->exact_copies,
                         .inline_mode = inline_mode,
                         .inlined_callees = options->inlined_callees};
 }

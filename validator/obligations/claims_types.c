@@ -4,6 +4,7 @@
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/padding.h"
 #include "ir/sem/memory/tbaa.h"
+#include "support/util.h"
 #include "validator/obligations/claims.h"
 
 #define NEW_TYPE "a !tbaa tag that the source does not give that memory"
@@ -112,6 +113,75 @@ void claims_flag_spurious_padding(Obligations *o) {
   }
 }
 
+/* ---- Locals that the target merges ---- */
+
+typedef VEC(const Event *) CallVec;
+
+static CallVec calls_that_see(Obligations *o, uint32_t local) {
+  CallVec calls = {0};
+  const EventVec *lists[] = {&o->source->events, &o->source->pure_calls};
+  for (size_t k = 0; k < COUNT_OF(lists); k++)
+    VEC_EACH (call, lists[k])
+      if (call->kind == EVENT_CALL && local < call->sees.local_count && !smt_is_false(o->smt, call->sees.locals[local]))
+        VEC_PUSH(o->arena, &calls, call);
+  return calls;
+}
+
+/* The target's local of that name begins a lifetime between the two calls. Only events tell the time. */
+static Term is_reborn_between(Obligations *o, Term name, const Event *first, const Event *second) {
+  Smt *s = o->smt;
+  Term reborn = smt_bool(s, false);
+  if (event_is_pure(first) || event_is_pure(second)) return reborn;
+  VEC_EACH (local, &o->target->locals)
+    VEC_EACH (birth, &local->births) {
+      Term between = smt_and(s, smt_ule(s, first->key, birth->events), smt_ult(s, birth->events, second->key));
+      reborn = smt_or(s, reborn, smt_and(s, smt_eq(s, local->name, name), smt_and(s, birth->path->reached, between)));
+    }
+  return reborn;
+}
+
+/* One callee may write one of the source's locals and another callee use the other, in one lifetime of the target's. */
+static Term callees_meet(Obligations *o, uint32_t one, uint32_t other) {
+  Smt *s = o->smt;
+  Term meet = smt_bool(s, false), name = o->source->locals.items[one].name;
+  CallVec firsts = calls_that_see(o, one), seconds = calls_that_see(o, other);
+  VEC_EACH (first, &firsts)
+    VEC_EACH (second, &seconds) {
+      const Event *a = *first, *b = *second;
+      if (a == b || (event_is_pure(a) && event_is_pure(b))) continue;
+      /* The calls of a summarised loop's earlier iterations are in no list. */
+      if (o->source->now.summaries) return smt_bool(s, true);
+      Term both =
+          smt_and(s, smt_and(s, a->executed, a->sees.locals[one]), smt_and(s, b->executed, b->sees.locals[other]));
+      Term apart = smt_or(s, is_reborn_between(o, name, a, b), is_reborn_between(o, name, b, a));
+      meet = smt_or(s, meet, smt_and(s, both, smt_not(s, apart)));
+    }
+  return meet;
+}
+
+static bool has_tagged_call(const Run *run) {
+  VEC_EACH (call, &run->exec.world->survey.calls[run->exec.side])
+    if ((*call)->tbaa && !((*call)->call->function && (*call)->call->function->intrinsic)) return true;
+  return false;
+}
+
+/* The source's callees may give two locals conflicting tags. MemCpyOpt merges them without asking, and --exact-copies
+ * accepts that unless the tags stay in sight. */
+static void check_merged_locals(Obligations *o) {
+  Smt *s = o->smt;
+  if (o->source->exec.world->options.accepts_elided_copies && !has_tagged_call(o->target)) return;
+  const Local *locals = o->source->locals.items;
+  for (uint32_t k = 0; k < o->source->locals.count && !run_failed(o->source); k++)
+    for (uint32_t i = 0; i < k && locals[k].may_be_visible; i++) {
+      Term merged = locals[i].may_be_visible ? smt_eq(s, locals[i].name, locals[k].name) : smt_bool(s, false);
+      if (smt_is_false(s, merged)) continue;
+      merged = smt_and(s, merged, smt_and(s, smt_is_nonzero(s, locals[i].size), smt_is_nonzero(s, locals[k].size)));
+      obligations_add_unsure(o, smt_and(s, merged, callees_meet(o, i, k)),
+                             "the !tbaa tags of callees that now share a local; --exact-copies accepts that");
+      run_check_limits(&o->source->exec);
+    }
+}
+
 void claims_of_types(Obligations *o) {
   Precedents *words = ARENA_NEW(o->arena, Precedents);
   words->o = o;
@@ -122,4 +192,5 @@ void claims_of_types(Obligations *o) {
       Access claim = tbaa_range(&o->target->exec, access, i);
       if (claim.tbaa) check_type(words, &claim);
     }
+  check_merged_locals(o);
 }

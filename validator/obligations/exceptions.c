@@ -39,11 +39,20 @@ static void require_catches(Obligations *o) {
                          "whether the unwinder runs a cleanup that does not resume");
 }
 
+/* "Exception Handling in LLVM", "Itanium ABI Zero-cost Exception Handling": before it runs a cleanup, the unwinder
+ * looks for a handler in the callers. They need not be prepared for that if the function is nounwind. */
+static void check_added_nounwind(Obligations *o) {
+  const Exec *x = &o->target->exec;
+  if (run_checked(x)->attrs.flags & ~run_source(x)->attrs.flags & FN_NOUNWIND)
+    obligations_add_unsure(o, o->target->landings.uncaught, "the search for a handler above a nounwind function");
+}
+
 void obligations_of_exceptions(Obligations *o) {
   Smt *s = o->smt;
   const Global *before = o->source->landings.personality, *after = o->target->landings.personality;
   if (before && after && before != after) obligations_add_unsure(o, smt_bool(s, true), "another personality");
   require_catches(o);
+  check_added_nounwind(o);
   if (smt_is_false(s, o->source->unwound.when) || smt_is_false(s, o->target->unwound.when)) return;
   /* Where only one side unwinds, the endings differ. */
   Term both_unwind = o->source->unwound.when;

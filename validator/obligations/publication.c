@@ -61,7 +61,9 @@ Term publication_block_may_end_first(Obligations *o, const Access *write) {
   Term ends = smt_bool(s, false);
   if (write->at.local == NO_LOCAL) {
     VEC_EACH (freed, &o->source->frees)
-      if (freed->family) ends = smt_or(s, ends, smt_and(s, freed->when, smt_eq(s, freed->block, precedents_block(o->target, &write->at))));
+      if (freed->family)
+        ends =
+            smt_or(s, ends, smt_and(s, freed->when, smt_eq(s, freed->block, precedents_block(o->target, &write->at))));
     return ends;
   }
   const Run *run = o->target;
@@ -85,7 +87,8 @@ Term publication_is_passed_as_writable(Obligations *o, const Access *write) {
       Term before_call = smt_and(s, call->executed, smt_eq(s, call->state.last_sync, write->sharing.last_sync));
       PlaceVec places = pointer_places(&o->source->exec, call->args[i].type, call->args[i].lanes[0]);
       VEC_EACH (place, &places) {
-        Term same_block = smt_and(s, place->when, smt_eq(s, precedents_block(o->source, place), precedents_block(o->target, &write->at)));
+        Term same_block = smt_and(
+            s, place->when, smt_eq(s, precedents_block(o->source, place), precedents_block(o->target, &write->at)));
         passed = smt_or(s, passed, smt_and(s, before_call, same_block));
       }
     }

@@ -7,7 +7,9 @@
 
 static bool is_event(const Access *access) { return access->is_atomic_event || access_is_volatile(access->inst); }
 
-bool racing_is_eventless_write(const Access *access) { return access->writes && !access->possible && !is_event(access); }
+bool racing_is_eventless_write(const Access *access) {
+  return access->writes && !access->possible && !is_event(access);
+}
 
 /* An access of the source and one of the target are both executed, and share a byte. */
 static Term meet(Obligations *o, const Access *own, const Access *other) {

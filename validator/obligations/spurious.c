@@ -5,6 +5,7 @@
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/merging.h"
 #include "validator/obligations/obligations.h"
+#include "validator/obligations/spurious_reach.h"
 
 /* What LLVM knows of a library function shows in its result, or in attributes and calls that do not match. */
 static void flag_spurious_callees(Obligations *o, const Run *run, const EventVec *events) {
@@ -198,6 +199,7 @@ static void add_spurious_cases(Obligations *o) {
   flag_spurious_other_threads(o);
   obligations_flag_spurious_races(o);
   flag_spurious_invariance(o);
+  spurious_reach_flag(o);
   flag_spurious_errno(o, o->source);
   obligations_flag_spurious_freeing(o);
   flag_spurious_punning(o);

@@ -262,7 +262,8 @@ static Term are_values_comparable(Writes *w, const Access *write) {
   Term comparable = smt_bool(s, write->stored.type);
   VEC_EACH (given, &w->given) {
     if (!write->stored.type || !access_is_atomic(given->inst) || given->stored.type == write->stored.type) continue;
-    Term same_block = smt_eq(s, precedents_block(w->source->run, &given->at), precedents_block(w->target->run, &write->at));
+    Term same_block =
+        smt_eq(s, precedents_block(w->source->run, &given->at), precedents_block(w->target->run, &write->at));
     comparable = smt_and(s, comparable, smt_not(s, smt_and(s, given->at.when, same_block)));
   }
   return comparable;
@@ -293,7 +294,8 @@ static void check_write(Writes *w, const Access *write) {
   const Global *global = write->at.local == NO_LOCAL ? block_global(w->target->world, write->at.block) : NULL;
   if (global && !global->sides[SIDE_SOURCE].present) unsure = smt_bool(s, true);
   if (write->at.local != NO_LOCAL)
-    unsure = smt_ite(s, byte.exclusive, smt_not(s, smt_and(s, cover.written, publication_surely_follows(w->o, write))), unsure);
+    unsure = smt_ite(s, byte.exclusive, smt_not(s, smt_and(s, cover.written, publication_surely_follows(w->o, write))),
+                     unsure);
   Term maybe_private = smt_and(s, unescaped, smt_not(s, byte.exclusive));
   unsure = smt_or(s, unsure, maybe_private);
   add_violation(w, &byte,

@@ -48,14 +48,14 @@ static PointerUse use_by_call(const Inst *call, uint32_t index, bool *passes_on)
   }
   *passes_on = (returned & CAPTURE_PROVENANCE || attrs.flags & ATTR_RETURNED) && graph_holds_pointer(call->type);
   if (call->type->lane_count && (call->type->kind != TYPE_POINTER || !*passes_on)) use.captured |= returned;
-  if (access_is_volatile(call)) use.captured |= CAPTURE_ADDRESS;
+  if (access_is_volatile(call)) use.captured = CAPTURE_ALL;
   return use;
 }
 
 /* LangRef, "Pointer Capture". */
 static PointerUse use_by(Use use, bool is_root, bool *passes_on) {
   const Inst *inst = use.inst;
-  uint8_t if_volatile = inst->flags & FLAG_VOLATILE ? CAPTURE_ADDRESS : 0;
+  uint8_t if_volatile = inst->flags & FLAG_VOLATILE ? CAPTURE_ALL : 0;
   switch (inst->opcode) {
   case INST_GETELEMENTPTR:
   case INST_PHI:

@@ -5,6 +5,7 @@
  * rules that prove a claim is left to a tactic, which is not trusted. */
 #pragma once
 
+#include "ir/straying.h"
 #include "validator/regions/graph.h"
 #include "validator/validate.h"
 
@@ -53,6 +54,7 @@ struct Lemmas {
   Tactic tactic;
   void *context;
   bool parameters_stay_alive; /* nothing frees what is `dereferenceable` */
+  Straying straying;          /* of the source */
   bool keeps_provenance;      /* a pointer refines poison only if it is computed from the same pointers */
 };
 

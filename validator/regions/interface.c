@@ -182,6 +182,7 @@ const char *interface_check(Proof *p) {
   p->may_move_loads = attributes_initializes_all_hold(p);
   p->memory.keeps_stores = !p->may_move_loads;
   p->lemmas.parameters_stay_alive = !may_deallocate(source);
+  p->lemmas.straying = straying_of(p->arena, p->pair->functions[SIDE_SOURCE]);
   p->lemmas.keeps_provenance = restricts_provenance(target);
   return NULL;
 }

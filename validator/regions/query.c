@@ -202,9 +202,18 @@ static const Operand *byte_or_undef(QueryOutline *o, Node node, Role role) {
   return append(o, side_of(role), (Inst){.opcode = INST_SELECT, .type = type, .operand_count = 3}, operands);
 }
 
+/* The semantics take a parameter at address 0 for null, which a pointer that the source has moved there is not. */
+static bool may_have_strayed(const QueryOutline *o, Node node) {
+  const NodeInfo *info = graph_at(o->graph, node);
+  bool is_argument = node <= o->graph->pair->functions[SIDE_SOURCE]->param_count;
+  if (!graph_holds_pointer(info->type) || is_argument || info->kind <= NODE_ALLOCA) return false;
+  return o->lemmas->straying >= (info->kind == NODE_LOAD ? STRAYS_INTO_MEMORY : STRAYS_IN_REGISTERS);
+}
+
 static const Operand *parameter(QueryOutline *o, Node node, Role role) {
   const Type *type = graph_type(o->graph, node);
   ValueAttrs attrs = attributes_of(o, node);
+  if (may_have_strayed(o, node)) attrs.flags |= ATTR_MAY_HAVE_STRAYED;
   if (!(attrs.flags & ATTR_NOUNDEF) && map_get(&o->uses, node) > 1 && is_whole_byte(o->graph, node))
     return byte_or_undef(o, node, role);
   uint32_t count = attrs.flags & ATTR_NOUNDEF ? 1 : max_u32((uint32_t)map_get(&o->uses, node), 1);

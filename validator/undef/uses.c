@@ -23,6 +23,7 @@ typedef struct {
   bool outside; /* the input is the outside */
   bool by_bit;  /* as Modes.undef_by_bit */
   bool scalar_parameter, has_returned;
+  bool returns_input;     /* the input is marked `returned`, so callers may use it in place of the result */
   const bool *is_private; /* by register */
   AbstractValue *marks;   /* by register */
   bool *marked;           /* by register */
@@ -351,7 +352,7 @@ static AbstractValue leave(UndefFlow *f, const Inst *inst) {
   if (!inst->operand_count) return (AbstractValue){0};
   const ValueAttrs *attrs = &f->cfg->function->result_attrs;
   AbstractValue m = f->operands.items[0];
-  if (m.draws && (f->has_returned || attrs->flags & ATTR_NOALIAS)) return give_up(f);
+  if (f->returns_input || (m.draws && (f->has_returned || attrs->flags & ATTR_NOALIAS))) return give_up(f);
   show(f, apply(f, attrs, m));
   return (AbstractValue){0};
 }
@@ -477,6 +478,7 @@ Uses uses_of_undef(World *world, Side side, uint32_t input, uint64_t unit) {
     f->has_returned |= (p->attrs.flags & ATTR_RETURNED) != 0;
     f->uses.allocates |= (p->attrs.flags & ATTR_BYVAL) != 0;
   }
+  f->returns_input = !f->outside && function->params[input].attrs.flags & ATTR_RETURNED;
   if (!f->outside) mark_parameter(f, input);
   f->visits[0].entered = !f->undefined;
   for (f->changed = true; f->changed;) {

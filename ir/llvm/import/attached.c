@@ -122,6 +122,9 @@ static void loop_properties(Importer *im, LLVMValueRef loop, Inst *inst) {
 static void attach(Importer *im, Attachment a, Inst *inst, ValueAttrs *result, Call *call) {
   uint32_t count;
   LLVMValueRef *items = metadata_operands(im->arena, a.node, &count);
+  bool promises_bytes = a.role == ROLE_DEREFERENCEABLE || a.role == ROLE_DEREFERENCEABLE_OR_NULL;
+  /* Only a load's result is held to such a promise. */
+  if (promises_bytes && inst->opcode == INST_INTTOPTR) a.role = ROLE_PROMISE;
   switch (a.role) {
   case ROLE_RANGE: result->range_metadata = ranges(im, items, count, type_scalar(inst->type)->bits); break;
   case ROLE_NONNULL: result->flags |= ATTR_NONNULL; break;

@@ -11,6 +11,7 @@
 #include "ir/sem/call/library/library.h"
 #include "ir/sem/call/optional.h"
 #include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/compare.h"
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/undef.h"
@@ -35,6 +36,30 @@ static void check_family(Exec *x, const Allocator *a, const Place *place) {
     run_disputed_ub_if(x, place->when, why);
 }
 
+/* LLVM takes a pointer that has left its block and landed on address 0 now for null, and now for one to the block. The
+ * outside gives no such pointer (docs/memory.md, "Assumptions"), so an input with one need not be looked at. */
+static void note_strayed(Exec *x, const Type *type, Lane pointer, Term is_null) {
+  Smt *s = x->smt;
+  const char *why = "a pointer that has strayed to null";
+  Term strayed = smt_and(s, is_null, smt_is_nonzero(s, pointer.bits));
+  if (smt_is_false(s, strayed)) return;
+  exec_approximate_if(x, strayed, why);
+  if (pointer_null_is_valid(x, type) || x->world->survey.has_inttoptr) return;
+  run_ub_if(x, smt_and(s, strayed, compare_is_plain_null(x, type, pointer)), why);
+}
+
+/* LangRef, 'noalias': LLVM takes a free through another pointer for a write that the attribute rules out. */
+static void flag_spurious_noalias(Exec *x, const Place *place) {
+  Smt *s = x->smt;
+  const Function *f = run_source(x);
+  for (uint32_t i = 0; x->side == SIDE_SOURCE && place->local == NO_LOCAL && i < f->param_count; i++) {
+    if (!(f->params[i].attrs.flags & ATTR_NOALIAS) || f->params[i].type->kind != TYPE_POINTER) continue;
+    Term same_block = smt_eq(s, place->block, provenance_block(s, x->run->arguments[i].lanes[0].provenance));
+    exec_approximate_if(x, smt_and(s, smt_and(s, place->when, same_block), smt_not(s, tag_is(s, place->tag, i))),
+                        "whether the block of a noalias parameter is freed through another pointer");
+  }
+}
+
 /* UB unless the pointer is null or the start of a live heap block. Gives the places that are freed. */
 static PlaceVec check_free(Exec *x, const Allocator *a) {
   Smt *s = x->smt;
@@ -42,9 +67,7 @@ static PlaceVec check_free(Exec *x, const Allocator *a) {
   Lane lane = undef_require_defined(x, *a->pointer, smt_bool(s, true), "poison or undef is freed").lanes[0];
   PlaceVec places = pointer_resolve(x, type, lane);
   Term null = pointer_is_null(x, type, lane);
-  /* LLVM takes a pointer that has left its block and landed on address 0 now for null, and now for one to the block. */
-  if (x->side == SIDE_SOURCE)
-    exec_approximate_if(x, smt_and(s, null, smt_is_nonzero(s, lane.bits)), "a pointer that has strayed to null");
+  if (x->side == SIDE_SOURCE) note_strayed(x, type, lane, null);
   uint32_t effects = EFFECT_WRITE_ARG | (a->attrs->alloc_kind & ALLOC_RESIZE ? EFFECT_READ_ARG : 0u);
   permission_pass(x, type, lane, &(ValueAttrs){.uncaptured = CAPTURE_ALL}, effects);
   x->run->free_calls++;
@@ -57,6 +80,7 @@ static PlaceVec check_free(Exec *x, const Allocator *a) {
                          access_is_possible(x, type, place, access_bytes(x, 0)));
     run_ub_if(x, smt_and(s, place->when, smt_not(s, valid)), "what is freed is not a live heap block");
     check_family(x, a, place);
+    flag_spurious_noalias(x, place);
     if (!local && run_checked(x)->attrs.flags & FN_NOFREE) run_ub_if(x, place->when, "a nofree function frees");
   }
   return places;

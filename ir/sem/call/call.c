@@ -15,6 +15,7 @@
 #include "ir/sem/memory/pointer.h"
 #include "ir/sem/run.h"
 #include "ir/sem/undef.h"
+#include "support/util.h"
 
 static bool may_be_builtin(const Exec *x, const Call *call) {
   const FunctionAttrs *caller = &x->function->attrs;
@@ -260,6 +261,10 @@ static const char *more_known(Exec *x, const Inst *inst) {
   if (call_library_name(x, inst)) return arena_printf(x->arena, "the library function %s", global->name);
   if (global->sides[x->side].definition >= DEFINITION_EQUIVALENT)
     return arena_printf(x->arena, BODY_OF "%s", global->name);
+  /* LangRef, 'speculatable': it has no effects, though the number of its calls may show. */
+  bool may_write = ((call->attrs.excluded | call->function->attrs.excluded) & EFFECT_WRITES) != EFFECT_WRITES;
+  if (call->function->attrs.flags & FN_SPECULATABLE && may_write)
+    return arena_printf(x->arena, "what a call of the speculatable @%s does", global->name);
   /* Inlining moves a call to a function that may have fewer builtins. */
   if (call->function->libcall ? x->world->options.inline_mode : call->function->familiar && may_be_builtin(x, call))
     return arena_printf(x->arena, "the library function %s", global->name);
@@ -359,7 +364,20 @@ static void hold_to_site(Exec *x, const FinishedCall *call, Ran ran) {
     if (site->arg_attrs[i].flags & ATTR_RETURNED) attributes_require_returned(x, call->args[i], call->result);
   if (ran != RAN_ALLOCATOR && x->side == SIDE_TARGET && site->attrs.alloc_kind & ~site->function->attrs.alloc_kind)
     exec_unsupported(x, "allockind on a call that is run in place");
+  if (ran == RAN_BODY && x->side == SIDE_TARGET && call_may_flip_zeros(call->inst))
+    exec_unsupported(x, "nsz on a call that is run in place");
   if (ran != RAN_BODY) contract_check_model(x, call);
+}
+
+/* A call site that gains `returned` may be replaced by that argument, even if the body gives something more defined. */
+static Value with_added_returned(Exec *x, const FinishedCall *call) {
+  const CallAttrs *given = call_attrs_in_source(x, call->inst);
+  for (uint32_t i = 0; i < call->inst->operand_count; i++) {
+    bool is_given = given && i < given->count && given->args[i].flags & ATTR_RETURNED;
+    if (call->inst->call->arg_attrs[i].flags & ATTR_RETURNED && !is_given)
+      return attributes_taken_for_argument(x, call->args[i], call->result);
+  }
+  return call->result;
 }
 
 /* LangRef, 'nocreateundeforpoison': UB if the result is poison or undef and no argument is. An intrinsic's model is
@@ -383,8 +401,18 @@ static Value without_new_poison(Exec *x, const FinishedCall *call, Ran ran) {
   return value_select(x, defined, undef_require_defined(x, call->result, defined, why), call->result);
 }
 
+/* LangRef, 'nounwind': with SEH, a trap in any callee may reach the pad. */
+static bool handles_traps(const Global *personality) {
+  static const char *const names[] = {"__C_specific_handler", "_except_handler3", "_except_handler4"};
+  for (size_t i = 0; personality && i < COUNT_OF(names); i++)
+    if (!strcmp(personality->name, names[i])) return true;
+  return false;
+}
+
 Value sem_call(Exec *x, const Inst *inst, Value *args) {
   const Call *call = inst->call;
+  if (inst->opcode == INST_INVOKE && handles_traps(x->function->personality))
+    return exec_unsupported(x, "an invoke that catches asynchronous exceptions");
   const Function *declarations[3];
   call_attrs_declarations(x->side, inst, declarations);
   if (call->function && !call->function->intrinsic && conventions_differ(call->convention, call->function->convention))
@@ -407,6 +435,7 @@ Value sem_call(Exec *x, const Inst *inst, Value *args) {
   if (in_part && ran != RAN_ALLOCATOR && x->side == SIDE_TARGET && call_library_name(x, inst))
     flag_spurious_ub(x, first_note, last_note, more_known(x, inst));
   if (ran != RAN_UNKNOWN) hold_to_site(x, &finished, ran);
+  if (ran == RAN_BODY && x->side == SIDE_TARGET) finished.result = with_added_returned(x, &finished);
   Value result = sem_float_call_flags(x, inst, args, without_new_poison(x, &finished, ran), ran == RAN_UNKNOWN);
   result = attributes_apply(x, inst->result, result);
   if (has_other_size(call, ran)) result = with_allocated_size(x, inst, args, result);

@@ -19,6 +19,9 @@ void call_touch_hidden_memory(Exec *x, uint32_t effects);
 void call_require_callee_abi(Exec *x, const Inst *inst);
 /* Whether two calls that are alike differ in a way that may matter, and that nothing here can judge. */
 bool call_site_differs(const Event *before, const Event *after);
+/* LangRef, 'nsz': a zero that the call is given may have either sign. */
+bool call_may_flip_zeros(const Inst *call);
+
 /* The attributes of an argument, by the call site and by the declaration. */
 uint32_t call_argument_flags(const Call *call, uint32_t argument);
 

@@ -9,6 +9,7 @@
 #include "ir/sem/memory/bounds_range.h"
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
+#include "ir/sem/memory/races.h"
 #include "ir/sem/memory/reach.h"
 #include "ir/sem/memory/scopes.h"
 #include "ir/sem/outside.h"
@@ -213,6 +214,20 @@ static bool can_tell(const Event *event) {
   return event->type->lane_count || !event_is_pure(event) || (event->promises.flags & ends) != ends;
 }
 
+/* LangRef, "Pointer Capture", item 4: a volatile access captures its pointer. So a callee may touch such a local. */
+static void add_volatile_locals(Exec *x, uint32_t effects, CallModRef *mod_ref) {
+  Smt *s = x->smt;
+  if (!x->world->survey.has_volatile || !(effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER))) return;
+  VEC_EACH (access, &x->run->accesses) {
+    const Place *place = &access->at;
+    if (place->local == NO_LOCAL || !access_is_volatile(access->inst)) continue;
+    Term found = may_happen(x, "whether a callee finds a local that has been accessed as volatile", place->when);
+    Term *seen = &mod_ref->seen.locals[place->local], *writable = &mod_ref->writable.locals[place->local];
+    *seen = smt_or(s, *seen, found);
+    if (effects & EFFECT_WRITE_OTHER) *writable = smt_or(s, *writable, found);
+  }
+}
+
 static CallModRef mod_ref_of(Exec *x, const Event *event) {
   uint32_t effects = ~event->promises.excluded;
   CallModRef mod_ref = {held_by(x, event),
@@ -235,6 +250,7 @@ static CallModRef mod_ref_of(Exec *x, const Event *event) {
     permission_find(x, effects, mod_ref.held.parameters, event->enabled);
   if (effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER)) include(x, &mod_ref.seen, &mod_ref.held);
   if (effects & EFFECT_WRITE_OTHER) include(x, &mod_ref.writable, &mod_ref.held);
+  if (event->kind == EVENT_CALL) add_volatile_locals(x, effects, &mod_ref);
   include(x, &mod_ref.kept, &mod_ref.held);
   include(x, &mod_ref.returned, &mod_ref.held);
   include(x, &mod_ref.located, &mod_ref.held);
@@ -361,6 +377,8 @@ static Lane fresh_result(Exec *x, const Event *event, Lane lane, const EscapeSet
   uint32_t index = x->run->locals.count;
   Lane fresh = local_new(x, local, contents_initial(x, event->key, keep(x, footprint_of(x, kept))));
   local_begin_life(x, index, exists);
+  if (x->world->survey.compares_addresses)
+    exec_approximate_if(x, smt_and(s, exists, smt_is_zero(s, local.size)), "the address of an empty noalias result");
   Lane absent = pointer_null(x, type);
   if (may_return_undef(x, event))
     absent = outside_lane_or_undef(x, "noalias result", absent, (Term[]){event->key, NO_TERM, NO_TERM});
@@ -373,12 +391,16 @@ static Value result_of(Exec *x, const Event *event, const CallModRef *mod_ref) {
   for (uint32_t i = 0; i < event->arg_count; i++)
     if (event->promises.args[i].flags & ATTR_RETURNED && event->type->lane_count)
       return event->args[i].type == event->type ? event->args[i] : sem_bitcast(x, event->type, event->args[i]);
-  bool fresh = event->promises.result & ATTR_NOALIAS && event->type->kind == TYPE_POINTER && !event_is_pure(event);
+  bool is_noalias = event->promises.result & ATTR_NOALIAS && event->type->kind == TYPE_POINTER;
+  bool fresh = is_noalias && !event_is_pure(event);
   Footprint known = footprint_of(x, &mod_ref->returned);
   Value r = exec_new_value(x, event->type);
   for (uint32_t i = 0; i < r.type->lane_count; i++)
     r.lanes[i] = result_lane(x, event, i, fresh ? NULL : &known);
   if (fresh) r.lanes[0] = fresh_result(x, event, r.lanes[0], &mod_ref->kept);
+  if (!fresh && is_noalias && x->side == SIDE_SOURCE)
+    exec_approximate_if(x, smt_is_nonzero(x->smt, provenance_block(x->smt, r.lanes[0].provenance)),
+                        "the noalias result of a call that writes nothing");
   return r;
 }
 

@@ -201,6 +201,9 @@ static void match_argument(CallMatcher *m, const Event *before, uint32_t index, 
     /* A callee that cannot learn the address may be given any block with the same bytes in place of a local. */
     if (type->kind == TYPE_POINTER && attrs->uncaptured & CAPTURE_ADDRESS & ~(uint32_t)CAPTURE_IS_NULL)
       d.approximate = smt_or(s, d.approximate, points_to_local(m->before.x, type, a.lanes[i]));
+    /* LangRef, 'nsz': the source may pass the other zero. */
+    if (type->kind == TYPE_FLOAT && before->inst->flags & FLAG_NSZ)
+      d.approximate = smt_is_zero(s, smt_trunc(s, smt_or(s, a.lanes[i].bits, b.lanes[i].bits), type->bits - 1));
     /* Some read a captures(none) parameter as poison wherever a callee may capture it. */
     Term withheld = smt_bool(s, false);
     const Function *source = run_source(m->before.x);

@@ -60,11 +60,11 @@ static void ub_if_nosync_is_added(Exec *x) {
     run_ub_if(x, smt_bool(x->smt, true), "a nosync function synchronises");
 }
 
-/* LangRef, 'nosync', and item 4 of "Pointer Capture". LLVM takes the access to capture the address alone. */
+/* LangRef, 'nosync', and item 4 of "Pointer Capture". */
 void sem_volatile_call_attrs(Exec *x, Value pointer) {
   if (!x->now->inst->call) call_touch_hidden_memory(x, HIDDEN_READ | HIDDEN_WRITE);
   ub_if_nosync_is_added(x);
-  permission_capture(x, pointer.lanes[0], CAPTURE_ADDRESS, smt_bool(x->smt, true));
+  permission_capture(x, pointer.lanes[0], CAPTURE_ALL, smt_bool(x->smt, true));
 }
 
 /* Across an atomic that orders, other threads may read and write whatever a callee could. Any other access touches

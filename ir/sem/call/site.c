@@ -65,6 +65,18 @@ static bool adds_promise(const Call *before, const Call *after, uint32_t argumen
          (ATTR_ALLOCALIGN | ATTR_ALLOCPTR | ATTR_WRITABLE);
 }
 
+static uint64_t promised_bytes(const ValueAttrs *attrs) {
+  return max_u64(attrs->dereferenceable, attrs->dereferenceable_or_null);
+}
+
+/* LangRef, 'writable': the callee stores to as many bytes as are dereferenceable. */
+static bool extends_writable(const Call *before, const Call *after, uint32_t argument) {
+  uint64_t given = promised_bytes(&before->arg_attrs[argument]);
+  if (before->function && argument < before->function->param_count)
+    given = max_u64(given, promised_bytes(&before->function->params[argument].attrs));
+  return call_argument_flags(after, argument) & ATTR_WRITABLE && promised_bytes(&after->arg_attrs[argument]) > given;
+}
+
 /* Whether passes may take the target's call for the library's function, or fold it in the default floating-point
  * environment, and not the source's. */
 static bool lifts_restriction(const Call *before, const Call *after) {
@@ -73,10 +85,20 @@ static bool lifts_restriction(const Call *before, const Call *after) {
   return dropped & FN_STRICTFP || added & FN_BUILTIN || (dropped & FN_NOBUILTIN && may_be_library);
 }
 
+bool call_may_flip_zeros(const Inst *call) {
+  for (uint32_t i = 0; call->flags & FLAG_NSZ && i < call->operand_count; i++)
+    for (uint32_t k = 0; k < call->operands[i]->type->lane_count; k++)
+      if (call->operands[i]->type->lanes[k].type->kind == TYPE_FLOAT) return true;
+  return false;
+}
+
 bool call_site_differs(const Event *before, const Event *after) {
   if (before->kind != EVENT_CALL || !before->inst->call || !after->inst->call) return false;
   uint32_t count = min_u32(min_u32(before->inst->operand_count, after->inst->operand_count), before->arg_count);
+  if (call_may_flip_zeros(after->inst) && !call_may_flip_zeros(before->inst)) return true;
+  const Call *given = before->inst->call, *own = after->inst->call;
   for (uint32_t i = 0; i < count; i++)
-    if (changes_slot_alignment(before, after, i) || adds_promise(before->inst->call, after->inst->call, i)) return true;
-  return lifts_restriction(before->inst->call, after->inst->call);
+    if (changes_slot_alignment(before, after, i) || adds_promise(given, own, i) || extends_writable(given, own, i))
+      return true;
+  return lifts_restriction(given, own);
 }

@@ -178,44 +178,38 @@ static Term is_exposed(MemoryView view, const PlaceVec *places) {
 
 enum { MOST_SELECTS = 6 };
 
-static bool has_constant_expression(const Inst *inst) {
-  for (uint32_t i = 0; i < inst->operand_count; i++)
-    if (inst->operands[i]->kind == OPERAND_EXPR) return true;
-  return false;
-}
-
-/* The function may move a pointer out of its object without making it poison. */
-static bool may_leave_objects(const Exec *x) {
+static Straying straying_in(const Exec *x) {
+  if (x->world->options.inline_mode != INLINE_NONE) return STRAYS_INTO_MEMORY;
   const Function *f = run_checked(x);
-  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
-      const char *intrinsic = inst->call && inst->call->function ? inst->call->function->intrinsic : NULL;
-      if (intrinsic && !strcmp(intrinsic, "llvm.ptrmask")) return true;
-      if (inst->opcode == INST_GETELEMENTPTR && !(inst->flags & (FLAG_INBOUNDS | FLAG_NUW))) return true;
-      if (has_constant_expression(inst)) return true;
-    }
-  return x->world->options.inline_mode != INLINE_NONE;
+  Straying straying = x->world->survey.straying[x->side];
+  for (uint32_t i = 0; i < f->param_count; i++)
+    if (f->params[i].attrs.flags & ATTR_MAY_HAVE_STRAYED) return STRAYS_INTO_MEMORY;
+  /* What a summary of a loop forgets looks like what is loaded. */
+  return straying && world_cfg(x->world, f)->has_loops ? STRAYS_INTO_MEMORY : straying;
 }
 
-/* The offset is that of an argument, a loaded pointer or a callee's result, unchanged. */
-static Term is_from_outside(Exec *x, Term offset, uint32_t depth) {
+/* The offset is that of an argument, unchanged. That of a loaded pointer or a callee's result counts too, unless the
+ * function may have put it there. */
+static Term is_from_outside(Exec *x, Term offset, Straying straying, uint32_t depth) {
   Smt *s = x->smt;
   if (smt_op(s, offset) == OP_ITE && depth)
-    return smt_ite(s, smt_arg(s, offset, 0), is_from_outside(x, smt_arg(s, offset, 1), depth - 1),
-                   is_from_outside(x, smt_arg(s, offset, 2), depth - 1));
-  for (uint32_t i = 0; i < run_checked(x)->param_count; i++) {
+    return smt_ite(s, smt_arg(s, offset, 0), is_from_outside(x, smt_arg(s, offset, 1), straying, depth - 1),
+                   is_from_outside(x, smt_arg(s, offset, 2), straying, depth - 1));
+  const Function *f = run_checked(x);
+  for (uint32_t i = 0; i < f->param_count; i++) {
     Value argument = x->run->arguments[i];
     for (uint32_t k = 0; k < argument.type->lane_count; k++)
-      if (argument.lanes[k].provenance && argument.lanes[k].bits == offset) return smt_bool(s, true);
+      if (argument.lanes[k].provenance && argument.lanes[k].bits == offset)
+        return smt_bool(s, !(f->params[i].attrs.flags & ATTR_MAY_HAVE_STRAYED));
   }
-  return smt_bool(s, smt_op(s, offset) == OP_APPLY && smt_var_info(s, offset)->hint == HINT_OFFSET);
+  bool is_given = smt_op(s, offset) == OP_APPLY && smt_var_info(s, offset)->hint == HINT_OFFSET;
+  return smt_bool(s, is_given && straying != STRAYS_INTO_MEMORY);
 }
 
-/* LangRef, "Pointer Aliasing Rules": a pointer that the function has moved to address 0 is still based on its object,
- * and null is not. One that came from outside with that address is taken for a null pointer. */
-static Term is_plain_null(Exec *x, const Type *type, Lane pointer) {
-  if (pointer_null_is_valid(x, type) || !may_leave_objects(x)) return smt_bool(x->smt, true);
-  return is_from_outside(x, pointer.bits, MOST_SELECTS);
+Term compare_is_plain_null(Exec *x, const Type *type, Lane pointer) {
+  Straying straying = straying_in(x);
+  if (pointer_null_is_valid(x, type) || !straying) return smt_bool(x->smt, true);
+  return is_from_outside(x, pointer.bits, straying, MOST_SELECTS);
 }
 
 /* For a pointer without a block: it may be computed from the constant null, where it does not come from outside. */
@@ -263,7 +257,7 @@ static LaneDifference compare_pointers(MemoryView before, MemoryView after, cons
   Term null_b = smt_and(s, loose_b, smt_is_zero(s, b.bits));
   if (!smt_is_false(s, null_b)) {
     Term both_null = smt_and(s, null_b, pointer_is_null(before.x, type, a));
-    same = smt_or(s, same, smt_and(s, both_null, is_plain_null(before.x, type, a)));
+    same = smt_or(s, same, smt_and(s, both_null, compare_is_plain_null(before.x, type, a)));
     unsure = smt_or(s, unsure, both_null);
   }
 

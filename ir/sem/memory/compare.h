@@ -21,6 +21,10 @@ LaneDifference compare_lanes(MemoryView before, MemoryView after, const Type *sc
 /* The pointer is based on a parameter with `captures`. Handing it on may be UB, so it does not refine poison. */
 Term compare_may_not_be_captured(MemoryView view, Term provenance);
 
+/* For a pointer at address 0. LangRef, "Pointer Aliasing Rules": one that the function has moved there is still based
+ * on its object, and null is not. One that came from outside with that address is taken for a null pointer. */
+Term compare_is_plain_null(Exec *x, const Type *type, Lane pointer);
+
 /* The pointer's block as the outside knows it. */
 Term compare_public_block(Exec *x, const Type *type, Lane pointer);
 

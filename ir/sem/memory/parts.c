@@ -287,13 +287,28 @@ static bool type_shows(const Run *source, Exec *x, uint32_t part) {
   return false;
 }
 
+/* The callee's tags would meet those of the caller, or of another callee. */
+static bool is_shared_with_others(Exec *x, uint32_t part) {
+  const Run *run = x->run;
+  uint32_t home = run->part_copies[part].home.local;
+  bool shared = home == NO_LOCAL || run->locals.items[home].may_be_visible;
+  Access own = extent_of(x, part);
+  for (uint32_t k = 0; k < plan_of(x)->parts.count; k++) {
+    if (k == part || !run->part_copies[k].is_made) continue;
+    Access other = extent_of(x, k);
+    shared |= may_overlap(x, &own, &other);
+  }
+  return shared;
+}
+
 PartFidelity parts_fidelity(const Run *source, const Run *target) {
   Exec *x = &target->exec.run->exec;
   PartFidelity fidelity = PARTS_EXACT;
   for (uint32_t part = 0; target->part_copies && part < plan_of(x)->parts.count; part++) {
-    if (!target->part_copies[part].is_made || (!address_shows(x, part) && !type_shows(source, x, part))) continue;
-    if (!plan_of(x)->parts.items[part].is_copied) return PARTS_DIFFERENT;
-    fidelity = PARTS_OF_COPY;
+    if (!target->part_copies[part].is_made) continue;
+    bool shows = address_shows(x, part) || type_shows(source, x, part);
+    if (shows && !plan_of(x)->parts.items[part].is_copied) return PARTS_DIFFERENT;
+    if (shows || is_shared_with_others(x, part)) fidelity = PARTS_OF_COPY;
   }
   return fidelity;
 }

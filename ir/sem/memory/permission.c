@@ -146,6 +146,15 @@ void permission_enter(Exec *x) {
 
 /* ---- Accesses ---- */
 
+/* LangRef, 'memory': argmem is what "pointer arguments" lead to. LLVM does not look for one in a struct or an array. */
+static Term comes_from_aggregate(Exec *x, Term tag) {
+  const Function *f = run_checked(x);
+  Term any = smt_bool(x->smt, false);
+  for (uint32_t i = 0; i < f->param_count && i + 1 < 1 << TAG_BITS; i++)
+    if (f->params[i].type->kind > TYPE_VECTOR) any = smt_or(x->smt, any, tag_is(x->smt, tag, i));
+  return any;
+}
+
 /* The function's effects that an access to the place counts against: those on arguments or on other memory. */
 static Term is_excluded(Exec *x, uint32_t excluded, const Place *place, bool writes) {
   Smt *s = x->smt;
@@ -158,6 +167,8 @@ static Term is_excluded(Exec *x, uint32_t excluded, const Place *place, bool wri
   if (other && !(excluded & (writes ? EFFECT_WRITE_ERRNO : EFFECT_READ_ERRNO)))
     elsewhere = smt_not(s, block_holds_errno(x, place->block));
   Term counts = smt_ite(s, smt_is_zero(s, place->tag), elsewhere, smt_bool(s, argument));
+  if (other && !(run_source(x)->attrs.excluded & (writes ? EFFECT_WRITE_OTHER : EFFECT_READ_OTHER)))
+    counts = smt_or(s, counts, smt_and(s, elsewhere, comes_from_aggregate(x, place->tag)));
   return smt_and(s, counts, smt_not(s, block_is_constant(x, place)));
 }
 
@@ -211,6 +222,18 @@ static void check_copy(Exec *x, const Place *place) {
   run_ub_if(x, hidden, "a copy of memory that the function's attributes keep it from reading");
 }
 
+/* LangRef, 'noalias': it binds other threads and signal handlers too, which may share what is atomic or volatile. */
+static void check_added_noalias(Exec *x, const Place *place) {
+  const char *why = "who else uses the atomic or volatile memory of a parameter that becomes noalias";
+  for (uint32_t i = 0; i < run_checked(x)->param_count; i++) {
+    if (!(permission_added(x, i) & ATTR_NOALIAS)) continue;
+    Term based = smt_and(x->smt, place->when, tag_is(x->smt, place->tag, i));
+    Term is_shared = smt_and(x->smt, based, exec_shared(x, why, 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM));
+    exec_approximate_if(x, is_shared, why);
+    run_ub_if(x, is_shared, why);
+  }
+}
+
 void permission_access(Exec *x, const Access *access) {
   Smt *s = x->smt;
   if (adds_captures(x) && reads_number(x, access)) check_read_as_integer(x, access);
@@ -234,6 +257,7 @@ void permission_access(Exec *x, const Access *access) {
                      "a volatile or atomic write to memory that is not initialised yet");
     if (access->writes && x->run->shadows[i]) mark(x, shadow_place(x, i, place), access->length, false);
   }
+  if (is_ordered(x->now->inst)) check_added_noalias(x, place);
   if (!access->writes && !access->reads_integer && !access->reads_pointer) check_copy(x, place);
 }
 

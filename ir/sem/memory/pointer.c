@@ -399,6 +399,16 @@ static Lane cast_address_space(Exec *x, const Type *from, const Type *to, Lane p
   return pointer;
 }
 
+/* The two refer to one location only "if the address space conversion is legal". Not every object need lie in every
+ * address space. The locals have one answer, since each side numbers its own. */
+static Term cast_is_illegal(Exec *x, const Type *to, Lane pointer) {
+  Smt *s = x->smt;
+  Term block = provenance_block(s, pointer.provenance);
+  Term object = smt_ite(s, smt_sign(s, block), smt_ones(s, BLOCK_BITS), block);
+  const char *name = arena_printf(x->arena, "is outside address space %u", to->address_space);
+  return smt_and(s, smt_is_nonzero(s, block), exec_shared(x, name, 1, HINT_RARE, object, NO_TERM, NO_TERM));
+}
+
 /* LangRef, "Unstable pointer representation": the bits may change, here at any event. */
 static Term drift(Exec *x, Term bits) {
   Term change = exec_shared(x, "drift", smt_width(x->smt, bits), HINT_RARE, x->now->state.events, bits, NO_TERM);
@@ -439,6 +449,7 @@ Value sem_pointer_cast(Exec *x, const Inst *inst, Value a) {
     else
       r.lanes[i] = to_integer(x, inst, from, a.lanes[i]);
     r.lanes[i].poison = a.lanes[i].poison;
+    if (inst->opcode == INST_ADDRSPACECAST) lane_poison_if(x->smt, &r.lanes[i], cast_is_illegal(x, to, a.lanes[i]));
     if (inst->opcode != INST_INTTOPTR) continue;
     lane_poison_if(x->smt, &r.lanes[i], is_unusable(x, to, a.lanes[i].bits));
     exposure_flag_spurious_integer(x, inst, to, r.lanes[i]);
