@@ -29,3 +29,7 @@ typedef struct {
 } Listing;
 
 Listing ir_listing(Arena *arena, const Function *function);
+
+/* Constructs that a pair is refused for, which callers tell apart. */
+#define CONSTRUCT_OTHER_RETURN_TYPE "return types that differ"
+#define CONSTRUCT_OTHER_PARAMETERS "function types that differ"

@@ -123,3 +123,5 @@ const IrHandle *ir_module_find(IrModule *module, const char *name) {
   const Symbol *symbol = module_symbol_named(module, name);
   return symbol && symbol->handle.function ? &symbol->handle : NULL;
 }
+
+const char *ir_module_triple(IrModule *module) { return LLVMGetTarget(module->llvm); }

@@ -27,6 +27,7 @@ void ir_module_free(IrModule *module);
 bool ir_input_read(Arena *arena, const char *path, IrInput *input, const char **error);
 IrInput ir_input_text(const char *name, const char *text);
 IrModule *ir_input_parse(Arena *arena, const IrInput *input, const char **error);
+const char *ir_module_triple(IrModule *module); /* "" if it has none */
 char *ir_module_text(Arena *arena, IrModule *module);
 
 /* The functions that have a body, in the file's order. */

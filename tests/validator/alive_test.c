@@ -22,7 +22,7 @@ static void test_lines_summary_and_status(void **state) {
   assert_null(sandbox_read(box, "irvalidate.db"));
   assert_lacks(IRVALIDATE(box, "--alive-tv", "-quiet", "p.ll").out, "ERROR");
   assert_contains(IRVALIDATE(box, "--alive-tv", "-func=src", "p.ll", "p.ll").out, "correct! (syntactically equal)\n");
-  write_pair(box, "u.ll", PAIR_UNSUPPORTED, 1);
+  sandbox_write(box, "u.ll", "define void @src() { ret void }\ndefine void @tgt() { ret void, !novel !{} }\n");
   ran = IRVALIDATE(box, "--alive-tv", "u.ll");
   assert_status(ran, 1);
   assert_contains(ran.out, summary(box, 0, 0, 1));
@@ -74,6 +74,41 @@ static void test_a_function_answers_for_its_symbols(void **state) {
                   "1 correct transformations\n  1 incorrect transformations\n  1 failed-to-prove");
 }
 
+static void test_pipes_are_read_as_files_are(void **state) {
+  Sandbox *box = *state;
+  write_pair(box, "p.ll", PAIR_WRONG, 1);
+  sandbox_write(box, "a.ll", "define i8 @f(i8 %x) {\n  %r = add i8 %x, 0\n  ret i8 %r\n}\n");
+  assert_contains(SHELL(box, "cat p.ll | $IRVALIDATE --alive-tv -passes=dce /dev/stdin").out, summary(box, 0, 1, 0));
+  assert_contains(SHELL(box, "$IRVALIDATE --alive-tv - < p.ll").out, summary(box, 0, 1, 0));
+  assert_contains(SHELL(box, "$IRVALIDATE --alive-tv <(cat a.ll)").out, "Transformation seems to be correct!\n");
+}
+
+static void test_triples_and_signatures(void **state) {
+  Sandbox *box = *state;
+  sandbox_write(box, "a.ll", "target triple = \"riscv64\"\ndefine void @f() { ret void }\n");
+  sandbox_write(box, "b.ll", "define void @f() { ret void }\n");
+  Ran ran = IRVALIDATE(box, "--alive-tv", "b.ll", "a.ll");
+  assert_status(ran, 255);
+  assert_contains(ran.err, "Modules have different target triples");
+  assert_status(IRVALIDATE(box, "--alive-tv", "a.ll", "a.ll"), 0);
+  sandbox_write(box, "p.ll", "define void @src() { ret void }\ndefine void @tgt(i8 %x) { ret void }\n");
+  ran = IRVALIDATE(box, "--alive-tv", "p.ll");
+  assert_status(ran, 0);
+  assert_contains(ran.out, "ERROR: Signature mismatch between src and tgt\n");
+  assert_contains(ran.out, " 1 failed-to-prove");
+  sandbox_write(box, "p.ll", "define void @src() { ret void }\ndefine i8 @tgt() { ret i8 0 }\n");
+  ran = IRVALIDATE(box, "--alive-tv", "p.ll");
+  assert_status(ran, 1);
+  assert_contains(ran.out, "ERROR: program doesn't type check!");
+}
+
+static void test_pairs_may_have_any_suffix(void **state) {
+  Sandbox *box = *state;
+  sandbox_write(box, "p.ll", pair_text(box, PAIR_WRONG, 1, ".dot"));
+  assert_contains(IRVALIDATE(box, "--alive-tv", "p.ll").out, summary(box, 0, 1, 0));
+  assert_contains(IRVALIDATE(box, "p.ll").out, "@src.dot: incorrect");
+}
+
 static void test_refusals(void **state) {
   Sandbox *box = *state;
   write_pair(box, "p.ll", PAIR_RIGHT, 1);
@@ -86,8 +121,9 @@ static void test_refusals(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      SANDBOX_TEST(test_lines_summary_and_status), SANDBOX_TEST(test_flags_change_the_question),
+      SANDBOX_TEST(test_lines_summary_and_status),         SANDBOX_TEST(test_flags_change_the_question),
       SANDBOX_TEST(test_one_file_goes_through_a_pipeline), SANDBOX_TEST(test_a_function_answers_for_its_symbols),
-      SANDBOX_TEST(test_refusals)};
+      SANDBOX_TEST(test_pipes_are_read_as_files_are),      SANDBOX_TEST(test_triples_and_signatures),
+      SANDBOX_TEST(test_pairs_may_have_any_suffix),        SANDBOX_TEST(test_refusals)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "ir/llvm/import.h"
 #include "support/text.h"
 #include "support/util.h"
 #include "validator/cli/about.h"
@@ -170,7 +171,10 @@ static void print_record(void *context, Terminal terminal, const Options *option
   } else if (record_verdict(record) == VERDICT_INCORRECT && !json_flag(record, "in_reverse")) {
     counts->incorrect++;
     print_failure(terminal, options, record, "Transformation doesn't verify!");
-  } else if (is(json_text(record, "construct"), "function types that differ")) {
+  } else if (is(json_text(record, "construct"), CONSTRUCT_OTHER_PARAMETERS)) {
+    counts->unproved++;
+    puts("ERROR: Signature mismatch between src and tgt\n");
+  } else if (is(json_text(record, "construct"), CONSTRUCT_OTHER_RETURN_TYPE)) {
     counts->errors++;
     puts("Transformation doesn't verify!\nERROR: program doesn't type check!\n");
   } else if (record_verdict(record) == VERDICT_UNSUPPORTED || record_is_error(record)) {
@@ -191,12 +195,21 @@ static Status print_summary(void *context, Terminal terminal, const Options *opt
   return counts->errors ? ALIVE_FAILED : STATUS_CORRECT;
 }
 
-/* One file is its @src and @tgt if it has them, and otherwise goes through a pipeline. */
+/* A pipe can be read only once, so that is left to the worker. Looking into a file saves loading the passes. */
 static bool holds_pair(const Options *options) {
+  struct stat file;
+  if (stat(options->operands.items[0], &file) != 0 || !S_ISREG(file.st_mode)) return false;
   Batch batch = {.options = options, .unit = &(Unit){.file = options->operands.items[0]}};
   bool found = unit_open_pair(&batch, NULL) || batch.items.count;
   batch_free(&batch);
   return found;
+}
+
+static const char *open_with_one_triple(Batch *batch, Outlet *outlet) {
+  const char *error = unit_open_pair(batch, outlet);
+  if (error || !batch->unit->target_file) return error;
+  bool agree = is(ir_module_triple(batch->modules.items[0]), ir_module_triple(batch->modules.items[1]));
+  return agree ? NULL : "Modules have different target triples";
 }
 
 Status alive_main(Arena *arena, int argc, char **argv) {
@@ -213,13 +226,16 @@ Status alive_main(Arena *arena, int argc, char **argv) {
   options.argv = argv;
   options.alive_tv = true;
   options.no_db |= !options.db;
-  struct stat file;
-  bool can_peek = stat(options.operands.items[0], &file) == 0 && S_ISREG(file.st_mode);
-  if (options.operands.count == 2 || (can_peek && holds_pair(&options)))
+  /* One file is its @src and @tgt if it has them, and otherwise goes through a pipeline. */
+  if (options.operands.count == 2 || holds_pair(&options))
     options.passes = NULL;
-  else if (can_peek && !options.passes)
+  else if (!options.passes)
     options.o2 = true;
+  Unit unit;
+  if (!check_prepare_files(&options, &unit)) return ALIVE_BAD_INPUT;
+  bool is_pair = unit.open == unit_open_pair;
+  unit.open = is_pair ? open_with_one_triple : job_open_pair_or_file;
   AliveCounts counts = {0};
-  status = check_files(&options, &(Style){&counts, print_record, print_summary});
+  status = check_units(&options, &unit, 1, is_pair, &(Style){&counts, print_record, print_summary});
   return status == STATUS_ERROR ? ALIVE_BAD_INPUT : counts.errors ? ALIVE_FAILED : STATUS_CORRECT;
 }

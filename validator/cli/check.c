@@ -133,13 +133,10 @@ bool check_prepare_files(Options *options, Unit *unit) {
   return options_prepare_checks(options);
 }
 
-Status check_files(Options *options, const Style *style) {
-  Unit unit;
-  if (!check_prepare_files(options, &unit)) return STATUS_ERROR;
-  return check_units(options, &unit, 1, unit.open == unit_open_pair, style);
-}
-
 Status command_check(Options *options) {
   if (options->run_lines) return check_run_lines(options);
-  return options->operands.count <= 2 ? check_files(options, NULL) : about_wrong_call(options->command);
+  if (options->operands.count > 2) return about_wrong_call(options->command);
+  Unit unit;
+  if (!check_prepare_files(options, &unit)) return STATUS_ERROR;
+  return check_units(options, &unit, 1, unit.open == unit_open_pair, NULL);
 }

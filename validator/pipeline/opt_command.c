@@ -148,6 +148,13 @@ static void take_operand(OptParser *p, const char *word) {
     p->command.input = word;
 }
 
+/* Without -passes, any option that has no value may be a pass of the legacy pass manager. */
+static bool may_name_a_pass(Words flags) {
+  VEC_EACH (flag, &flags)
+    if (!strchr(*flag, '=')) return true;
+  return false;
+}
+
 OptCommand opt_command_parse(Arena *arena, Words words, OptOrigin origin) {
   OptParser p = {.arena = arena, .origin = origin};
   for (uint32_t i = 1; i < words.count; i++) {
@@ -167,6 +174,8 @@ OptCommand opt_command_parse(Arena *arena, Words words, OptOrigin origin) {
   if (pipeline->passes && !*pipeline->passes) pipeline->passes = NULL;
   if (pipeline->passes && !p.command.obstacle)
     p.command.obstacle = opt_pipeline_obstacle(arena, pipeline->passes, origin);
+  if (!pipeline->passes && !p.command.obstacle && may_name_a_pass(p.flags))
+    p.command.obstacle = "it has no -passes, and the legacy pass manager is not supported";
   return p.command;
 }
 

@@ -70,16 +70,7 @@ static const RunStage *add_stage(RunLineReader *r, OptCommand command, const Run
   return kept;
 }
 
-/* Without -passes, any option but the target's may be a pass of the legacy pass manager. */
-static bool may_name_a_pass(const IrPipeline *pipeline) {
-  for (uint32_t i = 0; i < pipeline->flag_count; i++)
-    if (!strchr(pipeline->flags[i], '=')) return true;
-  return false;
-}
-
 static IrFlow follow_opt(RunLineReader *r, OptCommand opt, IrFlow input) {
-  if (!opt.obstacle && !opt.pipeline.passes && may_name_a_pass(&opt.pipeline))
-    opt.obstacle = "it has no -passes, and the legacy pass manager is not supported";
   if (!opt.obstacle && !opt.pipeline.passes) {
     r->idle_reason = "its opt runs no pass";
     return opt.triple || opt.layout || opt.pipeline.flag_count ? made_by(r->arena, "an opt without passes") : input;

@@ -74,8 +74,8 @@ static void import_reached(Importer *im) {
   }
 }
 
-static bool same_type(const Function *a, const Function *b) {
-  if (a->result != b->result || a->param_count != b->param_count || a->variadic != b->variadic) return false;
+static bool same_parameters(const Function *a, const Function *b) {
+  if (a->param_count != b->param_count || a->variadic != b->variadic) return false;
   for (uint32_t i = 0; i < a->param_count; i++)
     if (a->params[i].type != b->params[i].type) return false;
   return true;
@@ -91,7 +91,8 @@ static void import_pair(Importer *im) {
     import_turn_to(im, side);
     Function *function = import_declaration(im, im->here->root);
     pair->functions[side] = function;
-    if (!same_type(function, pair->functions[SIDE_SOURCE])) import_fail(im, "function types that differ");
+    if (function->result != pair->functions[SIDE_SOURCE]->result) import_fail(im, CONSTRUCT_OTHER_RETURN_TYPE);
+    if (!same_parameters(function, pair->functions[SIDE_SOURCE])) import_fail(im, CONSTRUCT_OTHER_PARAMETERS);
     import_body(im, im->here->root, function);
   }
   im->in_root = false;
