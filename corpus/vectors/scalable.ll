@@ -151,3 +151,13 @@ define <vscale x 1 x i32> @src_defined_for_one_chunk(<vscale x 1 x i32> %x) {
 define <vscale x 1 x i32> @tgt_defined_for_one_chunk(<vscale x 1 x i32> %x) {
   ret <vscale x 1 x i32> zeroinitializer
 }
+
+; The verifier accepts a vector here, and the LangRef gives it no meaning.
+; EXPECT: unknown: llvm.vscale as a vector
+define <2 x i64> @src_vscale_as_a_vector() {
+  %v = call <2 x i64> @llvm.vscale.v2i64()
+  ret <2 x i64> %v
+}
+define <2 x i64> @tgt_vscale_as_a_vector() {
+  ret <2 x i64> <i64 1, i64 1>
+}

@@ -119,6 +119,7 @@ static Value step_vector(Exec *x, const Inst *call, const Value *args, uint32_t 
 static Value vscale(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   (void)args, (void)variant;
   Smt *s = x->smt;
+  if (call->type->kind != TYPE_INT) return intrinsic_decline(x, call, "as a vector");
   Term value = world_vscale(x->world), fitted = smt_resize(s, value, call->type->bits, false);
   return lanes_split(x, call->type,
                      (Lane){.bits = fitted, .poison = smt_ne(s, smt_resize(s, fitted, 32, false), value)});
