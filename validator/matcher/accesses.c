@@ -62,6 +62,7 @@ static bool step_if_covered(Matcher *m, Goal *goal) {
 
 void accesses_run_sunk(Matcher *m, Goal *goal) {
   const Inst *source = goal->sides[SIDE_SOURCE].at, *first = goal->sides[SIDE_TARGET].at, *end = first;
+  if (inst_class(source) == CLASS_JUMP) return;
   int64_t loads = (int64_t)count_from(first, INST_LOAD) - count_from(source, INST_LOAD);
   int64_t stores = (int64_t)count_from(first, INST_STORE) - count_from(source, INST_STORE);
   if (!goal->accesses || (loads <= 0 && stores <= 0)) return;
@@ -70,6 +71,23 @@ void accesses_run_sunk(Matcher *m, Goal *goal) {
     if ((inst->opcode == INST_LOAD && loads-- > 0) || (inst->opcode == INST_STORE && stores-- > 0)) end = inst + 1;
   while (goal->sides[SIDE_TARGET].at < end && step_if_covered(m, goal))
     m->work++;
+}
+
+/* Recursion is bounded by `depth`. */
+static Node foresee(Matcher *m, const Goal *goal, Side side, const Operand *operand, uint32_t depth) {
+  enum { DEEPEST = 6, MOST_OPERANDS = 4 };
+  const Inst *next = goal->sides[side].at;
+  const Inst *inst = operand->kind == OPERAND_REGISTER ? m->definitions[side][operand->reg] : NULL;
+  if (!inst || inst->parent != next->parent || inst < next) return goal_operand(m->proof, goal, side, operand);
+  if (depth == DEEPEST || inst_class(inst) != CLASS_FUNCTION || inst->operand_count > MOST_OPERANDS) return NO_NODE;
+  Node args[MOST_OPERANDS];
+  for (uint32_t i = 0; i < inst->operand_count; i++)
+    if (!(args[i] = foresee(m, goal, side, inst->operands[i], depth + 1))) return NO_NODE;
+  return graph_operation(m->graph, inst, args);
+}
+
+Node accesses_foresee(Matcher *m, const Goal *goal, Side side, const Operand *operand) {
+  return foresee(m, goal, side, operand, 0);
 }
 
 bool accesses_step_lone(Matcher *m, Goal *goal) {

@@ -299,6 +299,11 @@ static TaskVec copy_of(Matcher *m, const TaskVec *tasks) {
                    tasks->count};
 }
 
+static bool arrive(Matcher *m, const LoopCut *cut, Goal *goal) {
+  const Node *values = relation_values(m, cut, goal);
+  return !relation_gains_undef(m, cut, goal, values) && cut_arrive(m->proof, goal, cut->cut, values);
+}
+
 static bool open_cut(Matcher *m, LoopShape *shape, Task entry) {
   enum { MOST_TRIES = 6 };
   for (uint32_t tries = 0; tries < MOST_TRIES; tries++) {
@@ -308,7 +313,7 @@ static bool open_cut(Matcher *m, LoopShape *shape, Task entry) {
     if (shape->has_hoisted_loads && !shape->loads.count) want_loads_of_loop(m, cut);
     relation_guess(m, cut, entry.goal);
     cut->cut = cut_new(m->proof, &cut->relation);
-    if (!cut_arrive(m->proof, arrival, cut->cut, relation_values(m, cut, arrival))) {
+    if (!arrive(m, cut, arrival)) {
       if (relation_weaken(m, cut, arrival)) continue;
       return false;
     }
@@ -341,7 +346,7 @@ bool loops_arrive(Matcher *m, Task task) {
   if (!shape && !(shape = new_shape(m, &task))) return false;
   if (!task.comes_back || !is_active(m, shape)) return open_cut(m, shape, task);
   LoopCut *cut = shape->cut;
-  if (cut_arrive(m->proof, task.goal, cut->cut, relation_values(m, cut, task.goal))) return true;
+  if (arrive(m, cut, task.goal)) return true;
   return relation_weaken(m, cut, task.goal) && reopen(m, cut);
 }
 

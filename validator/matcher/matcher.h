@@ -2,10 +2,12 @@
  * costs only the proof. */
 #pragma once
 
+#include "validator/matcher/mentions.h"
 #include "validator/regions/proof.h"
 
 typedef struct LoopShape LoopShape;
 typedef struct LoopCut LoopCut;
+typedef struct Cone Cone;
 
 /* ---- samples.c: the value of a node on a few made-up inputs, without regard to poison or facts ---- */
 
@@ -64,7 +66,11 @@ typedef struct {
   LoneStoreVec lone_stores;
   bool has_behaviour; /* some path has reached an effect or an exit */
 
+  FactIndex index;
+  Cone *cone;
+  bool guesses_definition; /* a claim that a value is defined is only a guess, and is worth no query */
   Map samples, arms_taken, ranges;
+  Map hard_arms; /* by merge: the arm, plus one, in which a claim last failed */
   Map frozen; /* by the variable for a freeze: its operand */
 
   /* Where the search got stuck. */
@@ -76,10 +82,22 @@ typedef struct {
 
 const Samples *samples_of(Matcher *m, Node node);
 
+/* The operation on these values, of which there are at least two. It is a mere hash unless samples_are_exact(). */
+uint64_t samples_evaluate(const Graph *g, const NodeInfo *info, const uint64_t *args);
+bool samples_are_exact(const Graph *g, Node operation);
+
 /* In how many samples the low bits of two integers or pointers agree. */
 uint32_t samples_agreeing(Matcher *m, Node a, Node b);
 bool samples_are_related(Matcher *m, Node a, Node b); /* they may have an input in common */
 bool samples_suggest_equal(Matcher *m, Node a, Node b);
+
+/* ---- models.c: concrete values that fit the facts, as far as those bear on a claim. They cost far less than a query. */
+
+/* Whether the claim fails for some such values. */
+bool models_refute(Matcher *m, const Fact *facts, Claim claim);
+
+/* A value that the integer may have. False if none was found. */
+bool models_find_value(Matcher *m, const Fact *facts, Node node, uint64_t *value);
 
 /* ranges.c: a condition that keeps an integer phi within its likely range, or NO_NODE. */
 Node ranges_guess(Matcher *m, Node phi);
@@ -105,6 +123,9 @@ bool accesses_step_effects(Matcher *m, Goal *goal);
 
 /* Where the target's block has more accesses than the source's, it makes those that the source has made before. */
 void accesses_run_sunk(Matcher *m, Goal *goal);
+
+/* What an operand will be, if it is computed in the rest of the side's block without a load; or NO_NODE. */
+Node accesses_foresee(Matcher *m, const Goal *goal, Side side, const Operand *operand);
 
 /* The lone stores after which the two memories still differ. */
 LoneStoreVec accesses_unstored(Matcher *m, const Goal *goal);

@@ -420,6 +420,21 @@ static bool looks_equal(Matcher *m, const LoopCut *cut, const Goal *goal, uint32
   return true;
 }
 
+/* Few proofs need the variable to be one value. Those that do get an invariant that says so. */
+static bool gains_undef(Matcher *m, const Goal *goal, Node variable, Node value) {
+  if (!value || !graph_at(m->graph, value)->may_be_undef || graph_at(m->graph, variable)->may_be_undef) return false;
+  m->guesses_definition = true;
+  bool is_defined = goal_shows(m->proof, goal, CLAIM_DEFINED, value);
+  m->guesses_definition = false;
+  return !is_defined;
+}
+
+bool relation_gains_undef(Matcher *m, const LoopCut *cut, const Goal *goal, const Node *values) {
+  for (uint32_t i = 0; i < cut->relation.variables.count; i++)
+    if (gains_undef(m, goal, cut->relation.variables.items[i], values[i])) return true;
+  return false;
+}
+
 static bool weaken_classes(Matcher *m, LoopCut *cut, const Goal *goal) {
   LoopShape *shape = cut->shape;
   bool weakened = false, needs_facts = false;
@@ -427,8 +442,7 @@ static bool weaken_classes(Matcher *m, LoopCut *cut, const Goal *goal) {
     const EqualityClass *class = &cut->classes.items[i];
     Node value = class->variable ? value_of_class(m, cut, goal, i) : NO_NODE;
     if (!value) continue;
-    if (graph_at(m->graph, value)->may_be_undef && !graph_at(m->graph, class->variable)->may_be_undef &&
-        !goal_shows(m->proof, goal, CLAIM_DEFINED, value))
+    if (gains_undef(m, goal, class->variable, value))
       weakened = first_of(cut, class)->may_be_undef = true;
     if (graph_at(m->graph, value)->may_be_hidden && !graph_at(m->graph, class->variable)->may_be_hidden)
       weakened = first_of(cut, class)->may_be_hidden = true;
@@ -488,10 +502,10 @@ static bool weaken_history(Matcher *m, LoopCut *cut, const Goal *goal) {
   shape->forgets_facts |= loses_facts;
   shape->forgets_memory |= loses_memory;
   shape->forgets_accesses |= access != relation->accesses;
-  bool gains_undef = relation->forgets_memory && !relation->memory_may_be_undef &&
+  bool memory_gains_undef = relation->forgets_memory && !relation->memory_may_be_undef &&
                      graph_at(m->graph, goal->sides[SIDE_TARGET].memory)->may_be_undef;
-  shape->memory_may_be_undef |= gains_undef;
-  return gains_undef || loses_facts || loses_memory || access != relation->accesses;
+  shape->memory_may_be_undef |= memory_gains_undef;
+  return memory_gains_undef || loses_facts || loses_memory || access != relation->accesses;
 }
 
 static bool find_unstored(Matcher *m, LoopCut *cut, const Goal *goal) {

@@ -46,7 +46,7 @@ static uint64_t offset_by(const Graph *g, const NodeInfo *gep, const uint64_t *a
   return address;
 }
 
-static uint64_t evaluate(const Graph *g, const NodeInfo *info, const uint64_t *args) {
+uint64_t samples_evaluate(const Graph *g, const NodeInfo *info, const uint64_t *args) {
   uint32_t width = min_u32(width_of(graph_type(g, info->args[0])), 64);
   uint64_t a = args[0], b = args[1], other = info->shape;
   int64_t x = sign_extended(a, width), y = sign_extended(b, width);
@@ -81,6 +81,18 @@ static uint64_t evaluate(const Graph *g, const NodeInfo *info, const uint64_t *a
   case INST_CALL: return call(inst_intrinsic(info->inst), args, width, other);
   default: return other;
   }
+}
+
+static bool is_word(const Type *type) { return (type->kind == TYPE_INT || type->kind == TYPE_POINTER) && type->bits <= 64; }
+
+bool samples_are_exact(const Graph *g, Node operation) {
+  const NodeInfo *info = graph_at(g, operation);
+  for (uint32_t i = 0; i < info->count; i++)
+    if (!graph_type(g, info->args[i]) || !is_word(graph_type(g, info->args[i]))) return false;
+  if (!is_word(info->type)) return false;
+  if (!info->inst->call) return info->inst->opcode != INST_LOAD && inst_class(info->inst) == CLASS_FUNCTION;
+  const uint64_t zeros[2] = {0};
+  return !call(inst_intrinsic(info->inst), zeros, info->type->bits, 1);
 }
 
 enum { MOST_ARGUMENTS = 16, MOST_CONDITIONS = 6 };
@@ -126,7 +138,7 @@ static uint64_t sample(Matcher *m, Node node, uint32_t lane) {
   uint64_t args[MOST_ARGUMENTS] = {0};
   for (uint32_t i = 0; i < info->count; i++)
     args[i] = known(m, info->args[i])->values[lane];
-  return evaluate(m->graph, info, args);
+  return samples_evaluate(m->graph, info, args);
 }
 
 static bool push_missing(Matcher *m, NodeVec *work, Node node) {

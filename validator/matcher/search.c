@@ -126,6 +126,7 @@ static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
     m.proof->memory.longest_walk = longest_walk;
     for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
       m.definitions[side] = definitions_in(arena, s->pair.functions[side]);
+    m.index = (FactIndex){.arena = arena, .graph = m.graph};
     tactic_attach(&m);
     s->result.is_proved = walk_run(&m);
     s->result.is_vacuous = !m.has_behaviour && !m.cuts.count;

@@ -24,8 +24,7 @@ struct Tactician {
   Matcher *matcher;
   Lemmas *lemmas;
   Graph *graph;
-  FactIndex index;
-  Map failed; /* by claim and facts */
+  Map failed; /* by claim, facts and whether it was a guess */
   Map cases;  /* by facts and merge */
   Map refuted_ranges;
   Map refined_by; /* by a node of the source: the latest of the target that was proved to refine it */
@@ -55,7 +54,10 @@ static bool by_cases(Tactician *t, const Fact *facts, Claim claim, const Merge *
   if (!facts_include(facts, merge->fact)) return false;
   const Fact *const *cases = cases_of(t, facts, merge);
   for (uint32_t arm = 0; arm < merge->count; arm++)
-    if (!prove(t, cases[arm], claim, cases_left)) return false;
+    if (!prove(t, cases[arm], claim, cases_left)) {
+      map_put(t->matcher->arena, &t->matcher->hard_arms, merge->id, arm + 1);
+      return false;
+    }
   return lemma_by_cases(t->lemmas, facts, claim, cases);
 }
 
@@ -195,7 +197,7 @@ static bool by_queries(Tactician *t, const Fact *facts, Claim plain, QueryWindow
   if (plain.b) find_replacements(t, facts, plain, window, &query.replaced);
   uint32_t asked = UINT32_MAX;
   for (WindowSize reach = WINDOW_DIFFERENCE; reach <= WINDOW_FAR; reach++) {
-    window_extend(window, &t->index, reach, &query);
+    window_extend(window, &t->matcher->index, reach, &query);
     uint32_t size = query.revealed.count + query.assumed.count;
     bool is_hopeless = !query.assumed.count && !query.replaced.count && is_refuted_by_samples(t, plain);
     if (size != asked && !is_hopeless && ask(t, facts, plain, &query)) return true;
@@ -215,9 +217,11 @@ static bool by_any_rule(Tactician *t, const Fact *facts, Claim plain, uint32_t c
   if (plain.kind == CLAIM_REFINES && by_transitivity(t, facts, plain, cases_left)) return true;
   if (plain.kind == CLAIM_REPLACES && lemma_by_call_attributes(t->lemmas, facts, plain)) return true;
   if (plain.kind == CLAIM_DEFINED && by_operands(t, facts, plain, cases_left)) return true;
+  if (plain.kind == CLAIM_DEFINED && t->matcher->guesses_definition) return false;
+  if (models_refute(t->matcher, facts, plain)) return false;
   QueryWindow window;
   if (by_queries(t, facts, plain, &window)) return true;
-  const Merge *merge = cases_left ? window_best_merge(&window, &t->index) : NULL;
+  const Merge *merge = cases_left ? window_best_merge(&window, &t->matcher->index) : NULL;
   if (merge && merge->count <= MOST_CASES && by_cases(t, facts, plain, merge, cases_left - 1)) return true;
   VEC_EACH (leaf, &window.leaves)
     loops_suspect(t->matcher, *leaf);
@@ -228,7 +232,7 @@ static bool prove(Tactician *t, const Fact *facts, Claim claim, uint32_t cases_l
   if (lemma_is_known(t->lemmas, facts, claim)) return true;
   Claim plain = {claim.kind, facts_resolve(t->graph, facts, claim.a),
                  claim.b ? facts_resolve(t->graph, facts, claim.b) : NO_NODE};
-  uint64_t key = hash_add(hash_add((uint64_t)plain.a << 32 | plain.b, plain.kind), (uintptr_t)facts);
+  uint64_t key = hash_add(hash_add((uint64_t)plain.a << 32 | plain.b, plain.kind), (uintptr_t)facts + t->matcher->guesses_definition);
   if (map_get(&t->failed, key) > cases_left || t->depth == DEEPEST_RECURSION || is_out_of_work(t)) return false;
   t->depth++;
   t->matcher->work++;
@@ -248,7 +252,7 @@ static void tactic(void *context, const Fact *facts, Claim claim) {
 void tactic_attach(Matcher *m) {
   Tactician *t = ARENA_NEW(m->arena, Tactician);
   *t = (Tactician){
-      .matcher = m, .lemmas = &m->proof->lemmas, .graph = m->graph, .index = {.arena = m->arena, .graph = m->graph}};
+      .matcher = m, .lemmas = &m->proof->lemmas, .graph = m->graph};
   t->lemmas->tactic = tactic;
   t->lemmas->context = t;
 }

@@ -280,6 +280,23 @@ static bool step_likely_branches(Matcher *m, Task *task) {
   return step_branches(m->proof, task->goal, opposite) || step_branches(m->proof, task->goal, !opposite);
 }
 
+/* Where a switch goes for that value. */
+static const Block *destination(Matcher *m, const Inst *inst, uint64_t value) {
+  for (uint32_t i = 1; i < inst->block_count; i++) {
+    uint64_t own;
+    if (graph_get_integer(m->graph, graph_constant(m->graph, inst->operands[i]), &own) && own == value)
+      return inst->blocks[i];
+  }
+  return inst->blocks[0];
+}
+
+static bool take_edge(Matcher *m, Task *task, Side side, const Block *to) {
+  const Inst *inst = at(task, side);
+  if (!step_edge(m->proof, task->goal, side, to)) return false;
+  note_edge(m, task, side, inst);
+  return true;
+}
+
 /* Whether a recent condition compares something with the case's constant. */
 static bool is_tested(Matcher *m, const Fact *fact, const Operand *value) {
   enum { MOST_FACTS = 4 };
@@ -297,27 +314,31 @@ static bool is_tested(Matcher *m, const Fact *fact, const Operand *value) {
   return false;
 }
 
-/* 0 for the edges to try first. */
-static uint32_t rank_of_edge(Matcher *m, const Task *task, Side side, uint32_t edge) {
+/* If one edge is sure to be taken, it is taken for any value that fits the facts. */
+static bool step_decided_switch(Matcher *m, Task *task, Side side) {
   enum { FEW_EDGES = 4 };
   const Inst *inst = at(task, side);
-  if (inst->opcode == INST_SWITCH && edge && is_tested(m, task->goal->facts, inst->operands[edge])) return 0;
-  if (inst->opcode == INST_SWITCH && (!edge || edge == task->last_edge)) return 1;
-  if (inst->block_count > FEW_EDGES && !graph_get_integer(m->graph, operand(m, task, side, 0), &(uint64_t){0}))
-    return 4;
-  return samples_true(m, branch_condition(m->proof, task->goal, side, inst->blocks[edge])) >= SAMPLE_COUNT / 2 ? 0 : 2;
+  uint64_t value;
+  if (models_find_value(m, task->goal->facts, operand(m, task, side, 0), &value))
+    return take_edge(m, task, side, destination(m, inst, value));
+  for (uint32_t i = inst->block_count; i--;) {
+    bool is_likely = !i || inst->block_count <= FEW_EDGES || i == task->last_edge ||
+                     is_tested(m, task->goal->facts, inst->operands[i]);
+    if (is_likely && take_edge(m, task, side, inst->blocks[i])) return true;
+  }
+  return false;
 }
 
 /* The facts may leave the branch one way to go. */
 static bool step_decided(Matcher *m, Task *task, Side side) {
   const Inst *inst = at(task, side);
-  for (uint32_t rank = 0; rank < 3 && operand(m, task, side, 0); rank++)
-    for (uint32_t i = 0; i < inst->block_count; i++) {
-      if (rank_of_edge(m, task, side, i) != rank || !step_edge(m->proof, task->goal, side, inst->blocks[i])) continue;
-      note_edge(m, task, side, inst);
-      return true;
-    }
-  return false;
+  Node tested = operand(m, task, side, 0);
+  if (!tested) return false;
+  if (inst->opcode == INST_SWITCH) return step_decided_switch(m, task, side);
+  uint64_t value;
+  bool has_model = models_find_value(m, task->goal->facts, tested, &value);
+  if (!has_model) value = samples_true(m, tested) >= SAMPLE_COUNT / 2;
+  return take_edge(m, task, side, inst->blocks[!value]) || (!has_model && take_edge(m, task, side, inst->blocks[value]));
 }
 
 static WalkStatus step_one_branch(Matcher *m, Task *task, Side side) {
@@ -444,6 +465,16 @@ static WalkStatus advance_source(Matcher *m, Task *task) {
   return is_access(class) ? step_lone_access(m, task) : progress_if(step_source(m->proof, task->goal, NULL));
 }
 
+/* The target's load has been hoisted above the source's branch if the target goes on to the same branch. */
+static bool target_reaches_same_branch(Matcher *m, const Task *task) {
+  const Inst *source = at(task, SIDE_SOURCE), *last = ir_terminator(at(task, SIDE_TARGET)->parent);
+  if (source->opcode != last->opcode || inst_class(last) != CLASS_BRANCH) return false;
+  Node tested = operand(m, task, SIDE_SOURCE, 0), other = accesses_foresee(m, task->goal, SIDE_TARGET, last->operands[0]);
+  if (!tested || !other || graph_type(m->graph, tested) != graph_type(m->graph, other)) return false;
+  return samples_suggest_equal(m, tested, other) ||
+         (source->opcode == INST_BR && samples_suggest_equal(m, tested, graph_not(m->graph, other)));
+}
+
 static WalkStatus step_at_target_access(Matcher *m, Task *task, InstClass source) {
   if (is_access(source) && accesses_match(m, task)) return step_accesses(m, task);
   if (step_covered(m, task, true)) return WALK_ON;
@@ -454,8 +485,8 @@ static WalkStatus step_at_target_access(Matcher *m, Task *task, InstClass source
   if (step_covered(m, task, false) || accesses_step_target_in_pieces(m, task->goal)) return WALK_ON;
   bool may_branch = source == CLASS_BRANCH && !has_twin(m, task);
   if (may_branch && step_decided(m, task, SIDE_SOURCE)) return WALK_ON;
-  /* A store is better made beside the source's, which gives it the same address. */
-  bool waits = may_branch && at(task, SIDE_TARGET)->opcode == INST_STORE;
+  /* An access is better made beside the source's, which gives it the same address. */
+  bool waits = may_branch && (at(task, SIDE_TARGET)->opcode == INST_STORE || !target_reaches_same_branch(m, task));
   if (!waits && step_target(m->proof, task->goal, NULL)) return WALK_ON;
   return may_branch ? step_one_branch(m, task, SIDE_SOURCE) : progress_if(step_source(m->proof, task->goal, NULL));
 }

@@ -2,7 +2,7 @@
 
 #include "validator/regions/operations.h"
 
-enum { MOST_COMPARED = 160, FACT_DEPTH = 5, MOST_SCANNED = 48 };
+enum { MOST_COMPARED = 160, MOST_SCANNED = 48 };
 
 typedef struct {
   uint32_t depth, operations;  /* that are revealed beyond the difference */
@@ -12,51 +12,7 @@ typedef struct {
 
 static const WindowLimits LIMITS[] = {[WINDOW_NEAR] = {2, 24, 6, 4, 1}, [WINDOW_FAR] = {12, 120, 20, 12, 2}};
 
-typedef struct Mention Mention;
-struct Mention {
-  const Fact *fact;
-  const Mention *earlier;
-};
-
 static bool is_operation(const Graph *g, Node node) { return graph_kind(g, node) == NODE_OPERATION; }
-
-/* ---- The index ---- */
-
-static bool is_condition(const Fact *fact) {
-  return fact->claim.kind == CLAIM_TRUE || fact->claim.kind == CLAIM_NOT_FALSE;
-}
-
-/* The cases of a switch are a long chain of `or`, which costs no depth. Recursion is bounded by `*budget`. */
-static void mention(FactIndex *index, const Fact *fact, Node node, uint32_t depth, uint32_t *budget) {
-  const NodeInfo *info = graph_at(index->graph, node);
-  Map *about = &index->about[!is_condition(fact)];
-  const Mention *latest = map_get_pointer(about, node);
-  if (info->kind == NODE_CONSTANT || !info->type || (latest && latest->fact == fact) || !*budget) return;
-  --*budget;
-  map_put_pointer(index->arena, about, node, arena_copy(index->arena, &(Mention){fact, latest}, sizeof(Mention)));
-  for (uint32_t i = info->count; depth && info->kind == NODE_OPERATION && i--;)
-    mention(index, fact, info->args[i], depth - (info->type != index->graph->boolean), budget);
-}
-
-static void index_facts(FactIndex *index, const Fact *facts) {
-  enum { MOST_MENTIONS = 24 };
-  VEC(const Fact *) work = {0}, found = {0};
-  if (facts && !map_get(&index->indexed, (uintptr_t)facts)) VEC_PUSH(index->arena, &work, facts);
-  while (work.count) {
-    for (const Fact *fact = VEC_POP(&work); fact && !map_get(&index->indexed, (uintptr_t)fact); fact = fact->parent) {
-      map_put(index->arena, &index->indexed, (uintptr_t)fact, 1);
-      VEC_PUSH(index->arena, &found, fact);
-      for (uint32_t arm = 0; fact->claim.kind == CLAIM_MERGED && arm < fact->merge->count; arm++)
-        VEC_PUSH(index->arena, &work, fact->merge->arms[arm]);
-    }
-  }
-  while (found.count) {
-    const Fact *fact = VEC_POP(&found);
-    uint32_t budget = MOST_MENTIONS;
-    if (fact->claim.kind >= CLAIM_TRUE && fact->claim.kind <= CLAIM_SAFE)
-      mention(index, fact, fact->claim.a, FACT_DEPTH - 1, &budget);
-  }
-}
 
 /* ---- The difference ---- */
 
@@ -181,7 +137,7 @@ static void assume_about(QueryWindow *w, const Map *about, RegionQuery *query, u
 /* That the facts cannot hold is most likely due to the latest conditions. */
 static void assume_latest(QueryWindow *w, RegionQuery *query, const Fact *fact, uint32_t count) {
   for (uint32_t scanned = 0; fact && count && scanned < MOST_SCANNED; fact = fact->parent, scanned++) {
-    bool counts = is_condition(fact) ||
+    bool counts = fact_is_condition(fact) ||
                   (fact->claim.kind == CLAIM_DEFINED && scanned < 2 && graph_is_attributes(w->graph, fact->claim.a));
     if (!counts) continue;
     if (!map_get(&w->assumed, (uintptr_t)fact)) assume(w, query, fact);
@@ -194,7 +150,7 @@ void window_extend(QueryWindow *w, FactIndex *index, WindowSize size, RegionQuer
     reveal_difference(w, query);
   } else {
     WindowLimits limits = LIMITS[size];
-    index_facts(index, w->facts);
+    mentions_add(index, w->facts);
     const Fact *taken = w->facts ? w->facts->last_case : NULL;
     bool is_absurd = !w->claim.b && graph_kind(w->graph, w->claim.a) == NODE_CONSTANT;
     if (is_absurd || (taken && size == WINDOW_FAR)) assume_latest(w, query, w->facts, size == WINDOW_NEAR ? 2 : 4);
@@ -205,8 +161,8 @@ void window_extend(QueryWindow *w, FactIndex *index, WindowSize size, RegionQuer
       uint32_t end = w->nodes.count;
       for (uint32_t i = 0; i < end; i++)
         map_put(w->arena, &w->seen, w->nodes.items[i], map_get(&query->revealed, w->nodes.items[i]) ? 1 : 2);
-      assume_about(w, &index->about[0], query, end, size == WINDOW_NEAR ? 4 : 12, &limits.conditions);
-      if (!round) assume_about(w, &index->about[1], query, end, 2, &limits.others);
+      assume_about(w, &index->conditions, query, end, size == WINDOW_NEAR ? 4 : 12, &limits.conditions);
+      if (!round) assume_about(w, &index->definitions, query, end, 2, &limits.others);
     }
   }
   w->leaves.count = 0;
@@ -216,7 +172,7 @@ void window_extend(QueryWindow *w, FactIndex *index, WindowSize size, RegionQuer
 
 static bool arms_speak_of(QueryWindow *w, FactIndex *index, const Merge *merge) {
   VEC_EACH (node, &w->nodes) {
-    const Mention *mention = map_get_pointer(&index->about[0], *node);
+    const Mention *mention = map_get_pointer(&index->conditions, *node);
     for (uint32_t scanned = 0; mention && scanned < MOST_SCANNED / 4; mention = mention->earlier, scanned++)
       if (!facts_include(w->facts, mention->fact) && facts_include(merge->arms[0], mention->fact)) return true;
   }

@@ -1,15 +1,7 @@
 /* The part of the graph, and the facts, that a query is shown. */
 #pragma once
 
-#include "validator/regions/facts.h"
-
-/* For each node, the facts that speak of it. */
-typedef struct {
-  Arena *arena;
-  Graph *graph;
-  Map indexed;
-  Map about[2]; /* conditions, and the facts that something is defined or safe */
-} FactIndex;
+#include "validator/matcher/mentions.h"
 
 typedef enum {
   WINDOW_DIFFERENCE, /* the operations that only one side has; no facts */

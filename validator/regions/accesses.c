@@ -33,7 +33,7 @@ static Node read_memory(Proof *p, Goal *goal, Side side, Location location) {
 /* LangRef, 'getelementptr': the only pointer in bounds of null is null. */
 void goal_assume_accessed(Proof *p, Goal *goal, Node pointer, bool is_nonnull) {
   Graph *g = p->graph;
-  if (graph_at(g, pointer)->is_defined && graph_kind(g, pointer) != NODE_VARIABLE) return;
+  if (graph_kind(g, pointer) == NODE_GLOBAL || graph_kind(g, pointer) == NODE_ALLOCA) return;
   goal_assume(p, goal, CLAIM_DEFINED, is_nonnull ? graph_nonnull(g, pointer) : pointer);
   Address address = address_of(&p->memory, pointer);
   bool has_left_null =

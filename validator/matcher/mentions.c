@@ -1,0 +1,33 @@
+#include "validator/matcher/mentions.h"
+
+/* The cases of a switch are a long chain of `or`, which costs no depth. Recursion is bounded by `*budget`. */
+static void mention(FactIndex *index, const Fact *fact, Node node, uint32_t depth, uint32_t *budget) {
+  const NodeInfo *info = graph_at(index->graph, node);
+  Map *about = fact_is_condition(fact) ? &index->conditions : &index->definitions;
+  const Mention *latest = map_get_pointer(about, node);
+  if (info->kind == NODE_CONSTANT || !info->type || (latest && latest->fact == fact) || !*budget) return;
+  --*budget;
+  map_put_pointer(index->arena, about, node, arena_copy(index->arena, &(Mention){fact, latest}, sizeof(Mention)));
+  for (uint32_t i = info->count; depth && info->kind == NODE_OPERATION && i--;)
+    mention(index, fact, info->args[i], depth - (info->type != index->graph->boolean), budget);
+}
+
+void mentions_add(FactIndex *index, const Fact *facts) {
+  enum { MOST_MENTIONS = 24 };
+  VEC(const Fact *) work = {0}, found = {0};
+  if (facts && !map_get(&index->indexed, (uintptr_t)facts)) VEC_PUSH(index->arena, &work, facts);
+  while (work.count) {
+    for (const Fact *fact = VEC_POP(&work); fact && !map_get(&index->indexed, (uintptr_t)fact); fact = fact->parent) {
+      map_put(index->arena, &index->indexed, (uintptr_t)fact, 1);
+      VEC_PUSH(index->arena, &found, fact);
+      for (uint32_t arm = 0; fact->claim.kind == CLAIM_MERGED && arm < fact->merge->count; arm++)
+        VEC_PUSH(index->arena, &work, fact->merge->arms[arm]);
+    }
+  }
+  while (found.count) {
+    const Fact *fact = VEC_POP(&found);
+    uint32_t budget = MOST_MENTIONS;
+    if (fact->claim.kind >= CLAIM_TRUE && fact->claim.kind <= CLAIM_SAFE)
+      mention(index, fact, fact->claim.a, FACT_DEPTH - 1, &budget);
+  }
+}
