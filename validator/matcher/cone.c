@@ -20,7 +20,7 @@ static uint32_t gate_for(Cone *c, Node node, uint8_t sides) {
   if (!index) {
     const Type *type = graph_type(c->matcher->graph, node);
     bool is_word = type->kind == TYPE_INT || type->kind == TYPE_POINTER;
-    c->gates[c->count] = (Gate){.node = node, .kind = GATE_FREE, .width = is_word ? min_u32(type->bits, 64) : 64};
+    c->gates[c->count] = (WordGate){.node = node, .kind = GATE_FREE, .width = is_word ? min_u32(type->bits, 64) : 64};
     index = ++c->count;
     map_put(c->matcher->arena, &c->gate_of, node, index);
   }
@@ -74,13 +74,13 @@ static void follow_recent_merges(Cone *c, const Fact *fact) {
 
 /* ---- Gates ---- */
 
-static void copy_from(Cone *c, Gate *gate, Node node) {
+static void copy_from(Cone *c, WordGate *gate, Node node) {
   gate->kind = GATE_COPY;
   gate->inputs[0] = gate_for(c, node, gate->sides);
 }
 
 /* Two loads of one place may be provably equal, where their memories differ only in stores. */
-static void tie_load(Cone *c, Gate *gate) {
+static void tie_load(Cone *c, WordGate *gate) {
   const Graph *g = c->matcher->graph;
   NodeKind memory = graph_kind(g, graph_arg(g, gate->node, 0));
   if (memory == NODE_VARIABLE || memory == NODE_CLOBBER) return;
@@ -93,7 +93,7 @@ static void tie_load(Cone *c, Gate *gate) {
 }
 
 /* Gives the gate its inputs. False if it stays free although its node is not. */
-static bool connect(Cone *c, Gate *gate, bool may_grow) {
+static bool connect(Cone *c, WordGate *gate, bool may_grow) {
   const Graph *g = c->matcher->graph;
   const NodeInfo *info = graph_at(g, gate->node);
   Node frozen = info->kind == NODE_VARIABLE ? (Node)map_get(&c->matcher->frozen, gate->node) : NO_NODE;
@@ -124,8 +124,8 @@ static bool connect(Cone *c, Gate *gate, bool may_grow) {
   }
 }
 
-/* The newest node comes first, so all that use a gate have been seen before it. What only one part of the claim has must
- * be known to the end, since the other may compute the same in another way. */
+/* The newest node comes first, so all that use a gate have been seen before it. What only one part of the claim has
+ * must be known to the end, since the other may compute the same in another way. */
 static bool connect_claim(Cone *c, bool has_two_parts) {
   uint32_t waiting[MOST_GATES], count = 0;
   for (uint32_t seen = 0;;) {
@@ -135,11 +135,13 @@ static bool connect_claim(Cone *c, bool has_two_parts) {
     uint32_t newest = 0;
     for (uint32_t i = 1; i < count; i++)
       if (c->gates[waiting[i]].node > c->gates[waiting[newest]].node) newest = i;
-    Gate *gate = &c->gates[waiting[newest]];
+    WordGate *gate = &c->gates[waiting[newest]];
     waiting[newest] = waiting[--count];
     bool is_own = has_two_parts && gate->sides != BOTH_SIDES;
     bool may_grow = c->count < (is_own ? MOST_OWN_GATES : MOST_SHARED_GATES);
-    if (!connect(c, gate, may_grow) && (is_own || (!has_two_parts && gate->is_visited))) return false;
+    if (connect(c, gate, may_grow)) continue;
+    bool is_table = graph_opcode(c->matcher->graph, gate->node) == INST_LOAD;
+    if (is_own || (gate->is_visited && (!has_two_parts || is_table))) return false;
   }
 }
 
@@ -147,9 +149,10 @@ static bool connect_claim(Cone *c, bool has_two_parts) {
 
 /* Recursion is bounded by the number of gates. */
 static void connect_below(Cone *c, uint32_t index, uint32_t depth) {
-  Gate *gate = &c->gates[index];
+  WordGate *gate = &c->gates[index];
   if (gate->is_visited || !connect(c, gate, depth || gate->width == 1)) return;
-  uint32_t count = gate->kind == GATE_OPERATION ? graph_at(c->matcher->graph, gate->node)->count : gate->kind == GATE_COPY;
+  uint32_t count =
+      gate->kind == GATE_OPERATION ? graph_at(c->matcher->graph, gate->node)->count : gate->kind == GATE_COPY;
   for (uint32_t i = 0; i < count; i++)
     connect_below(c, gate->inputs[i], depth - (depth && gate->width > 1));
 }
@@ -183,15 +186,19 @@ static void use_latest(Cone *c, const Fact *fact) {
   }
 }
 
+/* That a value is defined bears only on whether a pointer is null. */
 static void add_constraints(Cone *c) {
   enum { MOST_CONDITIONS = 16, MOST_DEFINITIONS = 2 };
   const FactIndex *index = &c->matcher->index;
   uint32_t used = 0;
+  bool has_null = false;
+  for (const WordGate *gate = c->gates; gate < c->gates + c->claim_count; gate++)
+    has_null |= graph_type(index->graph, gate->node)->kind == TYPE_POINTER && gate->kind == GATE_FIXED && !gate->value;
   for (uint32_t i = 0; i < c->count || used < c->conditions.count; i++) {
     if (used < c->conditions.count) use_fact(c, c->conditions.items[used++]);
     if (i >= c->count || c->gates[i].kind == GATE_FIXED || c->constraint_count == MOST_CONSTRAINTS) continue;
     use_mentions(c, &index->conditions, c->gates[i].node, MOST_CONDITIONS);
-    if (i < c->claim_count) use_mentions(c, &index->definitions, c->gates[i].node, MOST_DEFINITIONS);
+    if (has_null && i < c->claim_count) use_mentions(c, &index->definitions, c->gates[i].node, MOST_DEFINITIONS);
   }
 }
 
@@ -212,7 +219,7 @@ bool cone_build(Cone *c, const Fact *facts, Claim claim) {
   follow_recent_merges(c, facts);
   add_constraints(c);
   /* A constant that was reached when there was no more room still has its value. */
-  for (Gate *gate = c->gates; gate < c->gates + c->count; gate++)
+  for (WordGate *gate = c->gates; gate < c->gates + c->count; gate++)
     if (!gate->is_visited) connect(c, gate, false);
   return true;
 }

@@ -11,24 +11,24 @@ typedef enum {
   GATE_FIXED,     /* a constant, or the address of an object */
   GATE_COPY,      /* of its input: a phi, a freeze, or a second load of one place */
   GATE_OPERATION, /* that of its node */
-} GateKind;
+} WordGateKind;
 
 typedef struct {
   Node node;
-  GateKind kind;
+  WordGateKind kind;
   uint32_t width;
   uint32_t inputs[MOST_GATE_INPUTS]; /* gates */
   uint64_t value;
   uint8_t sides; /* a bit for each part of the claim that reaches it */
   bool is_visited;
-} Gate;
+} WordGate;
 
 struct Cone {
   Matcher *matcher;
   const Fact *facts;
   Random random;
 
-  Gate gates[MOST_GATES]; /* those of the claim come first */
+  WordGate gates[MOST_GATES]; /* those of the claim come first */
   uint32_t count, claim_count;
   uint32_t roots[SIDE_COUNT];
   uint32_t constraints[MOST_CONSTRAINTS]; /* gates that have to be true */

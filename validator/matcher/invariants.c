@@ -149,7 +149,8 @@ static void guess_for_integer(RelationGuesser *g, const EqualityClass *class, No
     add_comparison(g, ICMP_SGE, variable, (LoopBound){zero, 2, false}, key);
     return;
   }
-  if (first != zero) add_order(g, variable, (LoopBound){first, 1, false}, key, false);
+  if (first != zero && !graph_at(graph, first)->may_be_undef)
+    add_order(g, variable, (LoopBound){first, 1, false}, key, false);
   if (!add_comparison(g, ICMP_SGT, variable, (LoopBound){zero, 2, false}, key)) {
     add_comparison(g, ICMP_SGE, variable, (LoopBound){zero, 2, false}, key);
     add_comparison(g, ICMP_NE, variable, (LoopBound){zero, 2, false}, key);

@@ -341,13 +341,20 @@ bool loops_need_first_iteration(Matcher *m, const Task *task) {
   return shape && shape->needs_first_iteration;
 }
 
-bool loops_arrive(Matcher *m, Task task) {
+static bool arrive_at_head(Matcher *m, Task task) {
   LoopShape *shape = find_shape(m, &task);
   if (!shape && !(shape = new_shape(m, &task))) return false;
   if (!task.comes_back || !is_active(m, shape)) return open_cut(m, shape, task);
   LoopCut *cut = shape->cut;
   if (arrive(m, cut, task.goal)) return true;
   return relation_weaken(m, cut, task.goal) && reopen(m, cut);
+}
+
+bool loops_arrive(Matcher *m, Task task) {
+  m->effort = EFFORT_AT_CUT;
+  bool has_arrived = arrive_at_head(m, task);
+  m->effort = EFFORT_FULL;
+  return has_arrived;
 }
 
 /* ---- Going back ---- */
@@ -364,15 +371,23 @@ static const LoopCut *raise_invariants(Matcher *m, InvariantLevel level, uint64_
   return first;
 }
 
-bool loops_strengthen(Matcher *m) {
+static const LoopCut *strengthen_one(Matcher *m) {
   VEC_EACH (cut, &m->cuts)
-    if ((*cut)->shape->wants_more_loads) return reopen(m, *cut);
+    if ((*cut)->shape->wants_more_loads) return *cut;
   const LoopCut *first = m->has_unrolled_loops ? NULL : raise_invariants(m, INVARIANTS_SIGNS, m->work_at_start);
   m->needs_signs |= first != NULL;
   if (!first) first = raise_invariants(m, INVARIANTS_ALL, m->work_at_start);
   if (!first) first = raise_invariants(m, INVARIANTS_SIGNS, 0);
   if (!first) first = raise_invariants(m, INVARIANTS_ALL, 0);
-  return first && reopen(m, first);
+  return first;
+}
+
+bool loops_strengthen(Matcher *m) {
+  const LoopCut *cut = strengthen_one(m);
+  m->effort = EFFORT_AT_CUT;
+  bool is_open = cut && reopen(m, cut);
+  m->effort = EFFORT_FULL;
+  return is_open;
 }
 
 void loops_suspect(Matcher *m, Node variable) {

@@ -15,10 +15,19 @@ enum { SAMPLE_COUNT = 8 };
 
 typedef struct {
   uint64_t values[SAMPLE_COUNT];
-  uint64_t inputs; /* a bit for each node that it depends on and that is no operation, by a hash */
+  uint8_t undefined; /* a bit for each sample in which it is computed from a constant that is undef or poison */
+  uint64_t inputs;   /* a bit for each node that it depends on and that is no operation, by a hash */
 } Samples;
 
 /* ---- The search ---- */
+
+/* How hard the tactic tries. Most claims that are only guesses are false, and a proof can do without them. */
+typedef enum {
+  EFFORT_FULL,
+  EFFORT_AT_CUT, /* full for a refinement, and brief for an invariant */
+  EFFORT_BRIEF,  /* few queries, and little time for each */
+  EFFORT_NO_QUERIES,
+} Effort;
 
 /* A goal that waits for those that may still join it. */
 typedef struct {
@@ -68,10 +77,10 @@ typedef struct {
 
   FactIndex index;
   Cone *cone;
-  bool guesses_definition; /* a claim that a value is defined is only a guess, and is worth no query */
+  Effort effort;
   Map samples, arms_taken, ranges;
   Map hard_arms; /* by merge: the arm, plus one, in which a claim last failed */
-  Map frozen; /* by the variable for a freeze: its operand */
+  Map frozen;    /* by the variable for a freeze: its operand */
 
   /* Where the search got stuck. */
   const Inst *stuck[SIDE_COUNT];
@@ -90,8 +99,10 @@ bool samples_are_exact(const Graph *g, Node operation);
 uint32_t samples_agreeing(Matcher *m, Node a, Node b);
 bool samples_are_related(Matcher *m, Node a, Node b); /* they may have an input in common */
 bool samples_suggest_equal(Matcher *m, Node a, Node b);
+bool samples_suggest_refines(Matcher *m, Node source, Node target); /* they may differ where the source is undef */
 
-/* ---- models.c: concrete values that fit the facts, as far as those bear on a claim. They cost far less than a query. */
+/* ---- models.c: concrete values that fit the facts, as far as those bear on a claim. They cost far less than a query.
+ */
 
 /* Whether the claim fails for some such values. */
 bool models_refute(Matcher *m, const Fact *facts, Claim claim);

@@ -1,6 +1,6 @@
-/* A local search for values that satisfy a cone's constraints (Niemetz, Preiner and Biere, "Propagation based local search
- * for bit-precise reasoning"). Each move takes a constraint that fails, works out which value one of its inputs would
- * need, and goes on down to a free gate. */
+/* A local search for values that satisfy a cone's constraints (Niemetz, Preiner and Biere, "Propagation based local
+ * search for bit-precise reasoning"). Each move takes a constraint that fails, works out which value one of its inputs
+ * would need, and goes on down to a free gate. */
 #include <stdlib.h>
 
 #include "support/util.h"
@@ -18,9 +18,10 @@ typedef struct {
 static uint32_t pick(ModelSearch *s, uint32_t count) { return random_below(&s->cone->random, count); }
 
 /* Most values are small and positive, so that few flags make poison of them. */
-static uint64_t some_value(ModelSearch *s, const Gate *gate) {
+static uint64_t some_value(ModelSearch *s, const WordGate *gate) {
   uint64_t random = random_next(&s->cone->random);
-  if (graph_type(s->graph, gate->node)->kind == TYPE_POINTER) return (random >> 36 << 8 | 1u << 30) & low_mask(gate->width);
+  if (graph_type(s->graph, gate->node)->kind == TYPE_POINTER)
+    return (random >> 36 << 8 | 1u << 30) & low_mask(gate->width);
   return (random >> 8) % (random % 4 ? 24 : 1000) & low_mask(gate->width);
 }
 
@@ -78,10 +79,10 @@ static bool is_invalid(const NodeInfo *info, const uint64_t *args, uint64_t resu
 
 /* Gives the first gate that is poison, or NO_GATE. */
 static uint32_t evaluate(ModelSearch *s) {
-  Gate *gates = s->cone->gates;
+  WordGate *gates = s->cone->gates;
   uint32_t invalid = NO_GATE;
   for (uint32_t k = 0; k < s->count; k++) {
-    Gate *gate = &gates[(uint32_t)s->order[k]];
+    WordGate *gate = &gates[(uint32_t)s->order[k]];
     if (gate->kind == GATE_COPY) {
       gate->value = gates[gate->inputs[0]].value;
       continue;
@@ -99,8 +100,8 @@ static uint32_t evaluate(ModelSearch *s) {
 
 /* ---- Moves ---- */
 
-static uint64_t value_for_comparison(ModelSearch *s, const Gate *gate, uint32_t input, uint64_t wanted) {
-  const Gate *own = &s->cone->gates[gate->inputs[input]], *other = &s->cone->gates[gate->inputs[!input]];
+static uint64_t value_for_comparison(ModelSearch *s, const WordGate *gate, uint32_t input, uint64_t wanted) {
+  const WordGate *own = &s->cone->gates[gate->inputs[input]], *other = &s->cone->gates[gate->inputs[!input]];
   uint64_t gap = 1 + pick(s, 8);
   const uint64_t candidates[] = {other->value + gap, other->value - 1, other->value, other->value + 1};
   uint64_t args[2] = {other->value, other->value}, first = pick(s, COUNT_OF(candidates));
@@ -112,9 +113,9 @@ static uint64_t value_for_comparison(ModelSearch *s, const Gate *gate, uint32_t 
 }
 
 /* A value of that input with which the gate is likely to give `wanted`. */
-static uint64_t value_for_input(ModelSearch *s, const Gate *gate, uint32_t input, uint64_t wanted) {
+static uint64_t value_for_input(ModelSearch *s, const WordGate *gate, uint32_t input, uint64_t wanted) {
   const NodeInfo *info = graph_at(s->graph, gate->node);
-  const Gate *own = &s->cone->gates[gate->inputs[input]];
+  const WordGate *own = &s->cone->gates[gate->inputs[input]];
   uint64_t other = s->cone->gates[gate->inputs[info->count == 2 && !input]].value, missing = wanted - gate->value;
   switch (info->inst->opcode) {
   case INST_ICMP: return value_for_comparison(s, gate, input, wanted);
@@ -135,19 +136,19 @@ static uint64_t value_for_input(ModelSearch *s, const Gate *gate, uint32_t input
   }
 }
 
-static bool can_help(const ModelSearch *s, const Gate *gate, uint32_t input, uint64_t wanted) {
-  const Gate *gates = s->cone->gates, *own = &gates[gate->inputs[input]];
+static bool can_help(const ModelSearch *s, const WordGate *gate, uint32_t input, uint64_t wanted) {
+  const WordGate *gates = s->cone->gates, *own = &gates[gate->inputs[input]];
   Opcode opcode = graph_opcode(s->graph, gate->node);
   if (own->kind == GATE_FIXED) return false;
   if (opcode == INST_AND || opcode == INST_OR) return own->value != wanted;
   if (opcode != INST_SELECT) return true;
   uint32_t chosen = gates[gate->inputs[0]].value ? 1 : 2;
-  const Gate *unchosen = &gates[gate->inputs[3 - chosen]];
+  const WordGate *unchosen = &gates[gate->inputs[3 - chosen]];
   return input ? input == chosen : unchosen->kind != GATE_FIXED || unchosen->value == wanted;
 }
 
 static void steer(ModelSearch *s, uint32_t index, uint64_t wanted) {
-  Gate *gate = &s->cone->gates[index];
+  WordGate *gate = &s->cone->gates[index];
   while (gate->kind == GATE_COPY || gate->kind == GATE_OPERATION) {
     uint32_t input = 0;
     if (gate->kind == GATE_OPERATION) {
@@ -163,7 +164,7 @@ static void steer(ModelSearch *s, uint32_t index, uint64_t wanted) {
 }
 
 static void repair(ModelSearch *s, uint32_t invalid) {
-  const Gate *gate = &s->cone->gates[invalid];
+  const WordGate *gate = &s->cone->gates[invalid];
   uint32_t input = gate->inputs[pick(s, graph_at(s->graph, gate->node)->count)];
   if (s->cone->gates[input].kind == GATE_FIXED) input = gate->inputs[input == gate->inputs[0] && gate->inputs[1]];
   steer(s, input, pick(s, 4) ? some_value(s, &s->cone->gates[input]) : 0);
@@ -172,7 +173,7 @@ static void repair(ModelSearch *s, uint32_t invalid) {
 /* Two values that agree may differ once something below them has changed. */
 static void disturb(ModelSearch *s) {
   uint32_t index = pick(s, s->cone->claim_count);
-  const Gate *gate = &s->cone->gates[index];
+  const WordGate *gate = &s->cone->gates[index];
   steer(s, index, gate->width == 1 ? !gate->value : some_value(s, gate));
 }
 
@@ -186,7 +187,7 @@ static int by_number(const void *a, const void *b) {
 static void start(ModelSearch *s) {
   s->count = 0;
   for (uint32_t i = 0; i < s->cone->count; i++) {
-    Gate *gate = &s->cone->gates[i];
+    WordGate *gate = &s->cone->gates[i];
     if (gate->kind == GATE_FREE)
       gate->value = some_value(s, gate);
     else if (gate->kind != GATE_FIXED)
@@ -252,7 +253,7 @@ static bool find_model(Matcher *m, const Fact *facts, Claim claim) {
 bool models_refute(Matcher *m, const Fact *facts, Claim claim) {
   if (claim.kind != CLAIM_REFINES && claim.kind != CLAIM_TRUE && claim.kind != CLAIM_NOT_FALSE) return false;
   if (!find_model(m, facts, claim)) return false;
-  for (const Gate *gate = m->cone->gates; gate < m->cone->gates + m->cone->count; gate++)
+  for (const WordGate *gate = m->cone->gates; gate < m->cone->gates + m->cone->count; gate++)
     if (gate->kind == GATE_FREE) loops_suspect(m, gate->node);
   return true;
 }

@@ -66,7 +66,7 @@ static bool is_member(Matcher *m, const Goal *goal, Varying *v, Node value) {
   if (!own || !value) return false;
   const Type *type = graph_type(g, own), *narrow = graph_type(g, value);
   if (type == narrow)
-    return (samples_suggest_equal(m, own, value) || graph_at(g, own)->may_be_undef) &&
+    return (v->side == SIDE_SOURCE ? samples_suggest_refines(m, own, value) : samples_suggest_refines(m, value, own)) &&
            fits(m, goal, v->side, own, value);
   if (type->kind != TYPE_INT || narrow->kind != TYPE_INT || type->bits < narrow->bits ||
       !samples_suggest_equal(m, own, value))
@@ -388,11 +388,15 @@ static bool drop_lost(Matcher *m, LoopCut *cut, const Goal *goal) {
   return dropped;
 }
 
-/* The members of a class go to new partitions, by which of them are still equal. */
+/* The members of a class go to new partitions, by which of them are still equal. That two of the source's are
+ * matters only if they equal one of the target's. */
 static bool split_class(Matcher *m, LoopCut *cut, const Goal *goal, uint32_t class) {
   LoopShape *shape = cut->shape;
   VEC(Varying *) leaders = {0};
-  bool changed = false;
+  bool changed = false, has_extensions = false;
+  uint32_t parts = 0;
+  VEC_EACH (v, &shape->varying)
+    has_extensions |= v->class == class + 1 && v->extension != INST_COUNT;
   for (bool is_narrow = true;; is_narrow = false) {
     VEC_EACH (v, &shape->varying) {
       if (v->class != class + 1 || (graph_type(m->graph, held(m, goal, v)) ==
@@ -407,10 +411,10 @@ static bool split_class(Matcher *m, LoopCut *cut, const Goal *goal, uint32_t cla
         v->partition = (*leader)->partition;
         continue;
       }
-      if (leaders.count) v->partition = ++shape->partitions;
-      VEC_PUSH(m->arena, &leaders, v);
+      if (parts++) v->partition = ++shape->partitions;
+      if (v->side == SIDE_TARGET || has_extensions) VEC_PUSH(m->arena, &leaders, v);
     }
-    if (!is_narrow) return changed || leaders.count > 1;
+    if (!is_narrow) return changed || parts > 1;
   }
 }
 
@@ -423,9 +427,10 @@ static bool looks_equal(Matcher *m, const LoopCut *cut, const Goal *goal, uint32
 /* Few proofs need the variable to be one value. Those that do get an invariant that says so. */
 static bool gains_undef(Matcher *m, const Goal *goal, Node variable, Node value) {
   if (!value || !graph_at(m->graph, value)->may_be_undef || graph_at(m->graph, variable)->may_be_undef) return false;
-  m->guesses_definition = true;
+  Effort effort = m->effort;
+  m->effort = EFFORT_NO_QUERIES;
   bool is_defined = goal_shows(m->proof, goal, CLAIM_DEFINED, value);
-  m->guesses_definition = false;
+  m->effort = effort;
   return !is_defined;
 }
 
@@ -442,8 +447,7 @@ static bool weaken_classes(Matcher *m, LoopCut *cut, const Goal *goal) {
     const EqualityClass *class = &cut->classes.items[i];
     Node value = class->variable ? value_of_class(m, cut, goal, i) : NO_NODE;
     if (!value) continue;
-    if (gains_undef(m, goal, class->variable, value))
-      weakened = first_of(cut, class)->may_be_undef = true;
+    if (gains_undef(m, goal, class->variable, value)) weakened = first_of(cut, class)->may_be_undef = true;
     if (graph_at(m->graph, value)->may_be_hidden && !graph_at(m->graph, class->variable)->may_be_hidden)
       weakened = first_of(cut, class)->may_be_hidden = true;
     bool holds = true;
@@ -503,7 +507,7 @@ static bool weaken_history(Matcher *m, LoopCut *cut, const Goal *goal) {
   shape->forgets_memory |= loses_memory;
   shape->forgets_accesses |= access != relation->accesses;
   bool memory_gains_undef = relation->forgets_memory && !relation->memory_may_be_undef &&
-                     graph_at(m->graph, goal->sides[SIDE_TARGET].memory)->may_be_undef;
+                            graph_at(m->graph, goal->sides[SIDE_TARGET].memory)->may_be_undef;
   shape->memory_may_be_undef |= memory_gains_undef;
   return memory_gains_undef || loses_facts || loses_memory || access != relation->accesses;
 }

@@ -83,7 +83,9 @@ uint64_t samples_evaluate(const Graph *g, const NodeInfo *info, const uint64_t *
   }
 }
 
-static bool is_word(const Type *type) { return (type->kind == TYPE_INT || type->kind == TYPE_POINTER) && type->bits <= 64; }
+static bool is_word(const Type *type) {
+  return (type->kind == TYPE_INT || type->kind == TYPE_POINTER) && type->bits <= 64;
+}
 
 bool samples_are_exact(const Graph *g, Node operation) {
   const NodeInfo *info = graph_at(g, operation);
@@ -172,6 +174,17 @@ static uint64_t inputs_of(Matcher *m, Node node) {
   return inputs || info->kind != NODE_PHI ? inputs : UINT64_MAX;
 }
 
+static uint8_t undefined_lanes(Matcher *m, Node node) {
+  const NodeInfo *info = graph_at(m->graph, node);
+  if (info->kind == NODE_CONSTANT) return info->is_defined ? 0 : UINT8_MAX;
+  uint32_t lanes = 0;
+  for (uint32_t i = 0; info->type && info->kind == NODE_OPERATION && i < info->count; i++)
+    lanes |= known(m, info->args[i])->undefined;
+  for (uint32_t lane = 0; info->type && info->kind == NODE_PHI && lane < SAMPLE_COUNT; lane++)
+    lanes |= known(m, info->args[arm_taken(m, info->merge, lane)])->undefined & 1u << lane;
+  return (uint8_t)lanes;
+}
+
 const Samples *samples_of(Matcher *m, Node root) {
   NodeVec work = {0};
   if (!known(m, root)) VEC_PUSH(m->arena, &work, root);
@@ -185,6 +198,7 @@ const Samples *samples_of(Matcher *m, Node root) {
     for (uint32_t lane = 0; lane < SAMPLE_COUNT; lane++)
       samples->values[lane] = type ? sample(m, node, lane) & low_mask(width_of(type)) : 0;
     samples->inputs = inputs_of(m, node);
+    samples->undefined = undefined_lanes(m, node);
     map_put_pointer(m->arena, &m->samples, node, samples);
   }
   return known(m, root);
@@ -208,4 +222,10 @@ bool samples_suggest_equal(Matcher *m, Node a, Node b) {
   bool is_boolean = graph_type(m->graph, a) == m->graph->boolean;
   if (a != b && is_boolean && !samples_are_related(m, a, b)) return false;
   return a == b || samples_agreeing(m, a, b) >= (is_boolean ? SAMPLE_COUNT - WIDE_SAMPLES : SAMPLE_COUNT / 2);
+}
+
+bool samples_suggest_refines(Matcher *m, Node source, Node target) {
+  uint32_t undefined = (uint32_t)__builtin_popcount(samples_of(m, source)->undefined);
+  return samples_suggest_equal(m, source, target) ||
+         (undefined && samples_agreeing(m, source, target) + undefined >= SAMPLE_COUNT - WIDE_SAMPLES);
 }

@@ -11,6 +11,7 @@
 
 enum {
   QUERIES_FOR_A_CLAIM = 160,
+  QUERIES_FOR_A_GUESS = 60,
   DEEPEST_RECURSION = 1500,
   DEEPEST_CASES = 3,
   MOST_CASES = 128,
@@ -18,17 +19,18 @@ enum {
   QUERY_WORK = 60, /* a query costs about as much as this many steps */
 };
 
-static const double SECONDS_FOR_A_QUERY = 0.25;
+static const double SECONDS_FOR_A_QUERY = 0.25, SECONDS_FOR_A_GUESS = 0.008;
 
 struct Tactician {
   Matcher *matcher;
   Lemmas *lemmas;
   Graph *graph;
-  Map failed; /* by claim, facts and whether it was a guess */
+  Map failed; /* by claim, facts and effort */
   Map cases;  /* by facts and merge */
   Map refuted_ranges;
   Map refined_by; /* by a node of the source: the latest of the target that was proved to refine it */
   uint32_t queries_left, depth;
+  Effort effort; /* for the claim in hand */
 };
 
 typedef struct Tactician Tactician;
@@ -149,7 +151,8 @@ static void find_replacements(Tactician *t, const Fact *facts, Claim plain, Quer
 static bool is_refuted_by_samples(Tactician *t, Claim plain) {
   if (plain.kind == CLAIM_REFINES)
     return samples_agreeing(t->matcher, plain.a, plain.b) < SAMPLE_COUNT / 2 &&
-           !graph_at(t->graph, plain.a)->may_be_undef;
+           !samples_of(t->matcher, plain.a)->undefined &&
+           !(graph_at(t->graph, plain.a)->may_be_undef && graph_kind(t->graph, plain.a) == NODE_LOAD);
   if (plain.kind != CLAIM_TRUE && plain.kind != CLAIM_NOT_FALSE) return false;
   return samples_agreeing(t->matcher, plain.a, graph_integer(t->graph, t->graph->boolean, 1)) < SAMPLE_COUNT / 2;
 }
@@ -161,8 +164,10 @@ static bool ask(Tactician *t, const Fact *facts, Claim plain, RegionQuery *query
   uint64_t solved = t->lemmas->queries_solved;
   double now = clock_now();
   if (now > m->deadline) m->most_work = 0;
-  query->deadline = fmin(m->deadline, now + SECONDS_FOR_A_QUERY);
+  query->deadline = fmin(m->deadline, now + (t->effort == EFFORT_BRIEF ? SECONDS_FOR_A_GUESS : SECONDS_FOR_A_QUERY));
   bool proved = lemma_by_query(t->lemmas, facts, plain, query);
+  /* One that sees more is unlikely to be faster. */
+  if (!proved && t->effort == EFFORT_BRIEF && clock_now() >= query->deadline) t->queries_left = 0;
   m->work += solved == t->lemmas->queries_solved ? CACHED_QUERY_WORK : QUERY_WORK;
   return proved;
 }
@@ -217,7 +222,7 @@ static bool by_any_rule(Tactician *t, const Fact *facts, Claim plain, uint32_t c
   if (plain.kind == CLAIM_REFINES && by_transitivity(t, facts, plain, cases_left)) return true;
   if (plain.kind == CLAIM_REPLACES && lemma_by_call_attributes(t->lemmas, facts, plain)) return true;
   if (plain.kind == CLAIM_DEFINED && by_operands(t, facts, plain, cases_left)) return true;
-  if (plain.kind == CLAIM_DEFINED && t->matcher->guesses_definition) return false;
+  if (t->effort == EFFORT_NO_QUERIES) return false;
   if (models_refute(t->matcher, facts, plain)) return false;
   QueryWindow window;
   if (by_queries(t, facts, plain, &window)) return true;
@@ -232,7 +237,7 @@ static bool prove(Tactician *t, const Fact *facts, Claim claim, uint32_t cases_l
   if (lemma_is_known(t->lemmas, facts, claim)) return true;
   Claim plain = {claim.kind, facts_resolve(t->graph, facts, claim.a),
                  claim.b ? facts_resolve(t->graph, facts, claim.b) : NO_NODE};
-  uint64_t key = hash_add(hash_add((uint64_t)plain.a << 32 | plain.b, plain.kind), (uintptr_t)facts + t->matcher->guesses_definition);
+  uint64_t key = hash_add(hash_add((uint64_t)plain.a << 32 | plain.b, plain.kind), (uintptr_t)facts + t->effort);
   if (map_get(&t->failed, key) > cases_left || t->depth == DEEPEST_RECURSION || is_out_of_work(t)) return false;
   t->depth++;
   t->matcher->work++;
@@ -245,14 +250,17 @@ static bool prove(Tactician *t, const Fact *facts, Claim claim, uint32_t cases_l
 
 static void tactic(void *context, const Fact *facts, Claim claim) {
   Tactician *t = context;
-  if (!t->depth) t->queries_left = QUERIES_FOR_A_CLAIM;
+  if (!t->depth) {
+    t->effort = t->matcher->effort;
+    if (t->effort == EFFORT_AT_CUT) t->effort = claim.kind == CLAIM_REFINES ? EFFORT_FULL : EFFORT_BRIEF;
+    t->queries_left = t->effort == EFFORT_BRIEF ? QUERIES_FOR_A_GUESS : QUERIES_FOR_A_CLAIM;
+  }
   prove(t, facts, claim, DEEPEST_CASES);
 }
 
 void tactic_attach(Matcher *m) {
   Tactician *t = ARENA_NEW(m->arena, Tactician);
-  *t = (Tactician){
-      .matcher = m, .lemmas = &m->proof->lemmas, .graph = m->graph};
+  *t = (Tactician){.matcher = m, .lemmas = &m->proof->lemmas, .graph = m->graph};
   t->lemmas->tactic = tactic;
   t->lemmas->context = t;
 }

@@ -292,9 +292,11 @@ static const Block *destination(Matcher *m, const Inst *inst, uint64_t value) {
 
 static bool take_edge(Matcher *m, Task *task, Side side, const Block *to) {
   const Inst *inst = at(task, side);
-  if (!step_edge(m->proof, task->goal, side, to)) return false;
-  note_edge(m, task, side, inst);
-  return true;
+  m->effort = EFFORT_BRIEF;
+  bool is_taken = step_edge(m->proof, task->goal, side, to);
+  m->effort = EFFORT_FULL;
+  if (is_taken) note_edge(m, task, side, inst);
+  return is_taken;
 }
 
 /* Whether a recent condition compares something with the case's constant. */
@@ -338,7 +340,8 @@ static bool step_decided(Matcher *m, Task *task, Side side) {
   uint64_t value;
   bool has_model = models_find_value(m, task->goal->facts, tested, &value);
   if (!has_model) value = samples_true(m, tested) >= SAMPLE_COUNT / 2;
-  return take_edge(m, task, side, inst->blocks[!value]) || (!has_model && take_edge(m, task, side, inst->blocks[value]));
+  return take_edge(m, task, side, inst->blocks[!value]) ||
+         (!has_model && take_edge(m, task, side, inst->blocks[value]));
 }
 
 static WalkStatus step_one_branch(Matcher *m, Task *task, Side side) {
@@ -469,7 +472,8 @@ static WalkStatus advance_source(Matcher *m, Task *task) {
 static bool target_reaches_same_branch(Matcher *m, const Task *task) {
   const Inst *source = at(task, SIDE_SOURCE), *last = ir_terminator(at(task, SIDE_TARGET)->parent);
   if (source->opcode != last->opcode || inst_class(last) != CLASS_BRANCH) return false;
-  Node tested = operand(m, task, SIDE_SOURCE, 0), other = accesses_foresee(m, task->goal, SIDE_TARGET, last->operands[0]);
+  Node tested = operand(m, task, SIDE_SOURCE, 0),
+       other = accesses_foresee(m, task->goal, SIDE_TARGET, last->operands[0]);
   if (!tested || !other || graph_type(m->graph, tested) != graph_type(m->graph, other)) return false;
   return samples_suggest_equal(m, tested, other) ||
          (source->opcode == INST_BR && samples_suggest_equal(m, tested, graph_not(m->graph, other)));
