@@ -68,6 +68,9 @@ typedef struct {
   VEC(LoopCut *) cuts;
   bool needs_signs;       /* some loop has needed invariants, so each later one starts with the cheap ones */
   uint64_t work_at_start; /* of the task in hand */
+  bool has_more_loops;
+  Map bodies[SIDE_COUNT]; /* by the loop's head: a LoopBody */
+  Map target_choices;     /* by the variable for the result */
   Map loop_shapes;
   Map loop_variables; /* by node: its LoopShape */
 
@@ -84,6 +87,7 @@ typedef struct {
 
   /* Where the search got stuck. */
   const Inst *stuck[SIDE_COUNT];
+  const Inst *stuck_in_body[SIDE_COUNT]; /* in a loop that seemed to be unrolled; or NULL */
   uint32_t stuck_loop; /* the head of the target's loop that may have been cut in the wrong place, or NO_BLOCK */
   const char *why;
   const bool *may_be_inlined; /* by the source's register */
@@ -151,6 +155,16 @@ bool accesses_step_target_in_pieces(Matcher *m, Goal *goal);
 /* walk.c: reduces every goal, or says where it got stuck. */
 bool walk_run(Matcher *m);
 void walk_enqueue(Matcher *m, Task task);
+
+/* Both sides have just taken an edge by themselves. */
+void walk_resume(Matcher *m, Goal *goal);
+
+/* unrolled.c: both sides are about to enter a loop, and the target's does several of the source's iterations in one.
+ * It queues the goals after the loop. If it fails, the task has a fresh goal. */
+bool unrolled_prove_loop(Matcher *m, Task *task);
+
+/* vectors.c: the target with the vectors of its new vector loops split into lanes; or NULL if it has no such loop. */
+const Function *vectors_split(Arena *arena, const Pair *pair);
 
 /* ---- loops.c ---- */
 

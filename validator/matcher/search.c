@@ -28,7 +28,7 @@ typedef struct {
   const Function *unspliced;
   Stats *stats;
   double deadline;
-  bool has_bodies;
+  bool has_bodies, has_split_vectors;
   bool may_retry;        /* the last walk got stuck, and did not run out of work */
   Map calls[SIDE_COUNT]; /* by the callee's Global */
   uint32_t stuck_loop;
@@ -115,6 +115,7 @@ static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
                .deadline = s->deadline,
                .other_cuts = &s->other_cuts,
                .stuck_loop = NO_BLOCK};
+  m.graph->joins_steps = s->has_split_vectors;
   m.proof = proof_new(m.graph, s->options, s->stats, allocas_guess(m.graph, s->unspliced), &m.why);
   const Inst *call = NULL;
   if (m.proof) {
@@ -134,6 +135,9 @@ static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
   }
   s->may_retry = m.stuck[SIDE_SOURCE] && m.work <= m.most_work;
   s->stuck_loop = m.stuck_loop;
+  /* The walk that follows such an attempt is seldom the one to blame. */
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT && m.stuck[side] && m.stuck_in_body[side]; side++)
+    m.stuck[side] = m.stuck_in_body[side];
   s->result.why = !m.stuck[SIDE_SOURCE] ? m.why
                                         : arena_printf(s->arena, "%s at the source's %s, and the target's %s", m.why,
                                                        place_of(s->arena, m.stuck[SIDE_SOURCE]),
@@ -164,6 +168,8 @@ RegionProof regions_search(Arena *arena, const CheckOptions *options, const Pair
                     .stats = stats,
                     .deadline = deadline,
                     .has_bodies = has_bodies};
+  const Function *split = vectors_split(arena, pair);
+  if ((s.has_split_vectors = split)) s.pair.functions[SIDE_TARGET] = split;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     count_calls(&s, side);
   if (has_bodies) splice(&s, NULL);

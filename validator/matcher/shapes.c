@@ -72,6 +72,8 @@ void shapes_compare(Matcher *m) {
   m->has_same_branches = m->has_same_blocks || (keeps_rotations(m) && pair_branches(m));
   m->has_unrolled_loops = !m->has_same_branches && accesses_count(target) > accesses_count(source) &&
                           target->block_count > source->block_count + 1;
+  m->has_more_loops = count_loops(m->proof->cfgs[SIDE_TARGET]) > count_loops(m->proof->cfgs[SIDE_SOURCE]);
+  m->graph->joins_steps |= m->has_more_loops && m->has_unrolled_loops;
   m->has_fewer_loops = count_loops(m->proof->cfgs[SIDE_TARGET]) < count_loops(m->proof->cfgs[SIDE_SOURCE]);
 }
 

@@ -217,6 +217,7 @@ static bool by_queries(Tactician *t, const Fact *facts, Claim plain, QueryWindow
 static bool by_any_rule(Tactician *t, const Fact *facts, Claim plain, uint32_t cases_left) {
   if (plain.kind == CLAIM_REFINES && !graph_type(t->graph, plain.a))
     return lemma_by_stores(&t->matcher->proof->memory, facts, plain);
+  if (t->graph->joins_steps && lemma_by_reassociation(t->lemmas, facts, plain)) return true;
   if (by_cases_of_phi(t, facts, plain, cases_left)) return true;
   if (plain.b && by_congruence(t, facts, plain, cases_left)) return true;
   if (plain.kind == CLAIM_REFINES && by_transitivity(t, facts, plain, cases_left)) return true;

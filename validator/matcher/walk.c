@@ -103,6 +103,15 @@ static void note_edge(Matcher *m, Task *task, Side side, const Inst *from) {
   }
 }
 
+void walk_resume(Matcher *m, Goal *goal) {
+  Task task = {.goal = goal, .has_split = true};
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
+    const CfgBlock *block = block_of(m, side, at(&task, side));
+    task.at_join[side] = block->loop_size || (block->predecessors.count > 1 && !only_jumps(m, side, at(&task, side)));
+  }
+  walk_enqueue(m, task);
+}
+
 /* The instruction needs no partner. */
 static bool is_free(Matcher *m, const Task *task, Side side) {
   switch (inst_class(at(task, side))) {
@@ -241,6 +250,7 @@ static bool step_target_choice(Matcher *m, Task *task, bool together) {
   const Inst *inst = at(task, SIDE_TARGET);
   if (!(together ? step_choices(m->proof, task->goal) : step_target(m->proof, task->goal, NULL))) return false;
   note_freeze(m, task, inst);
+  map_put(m->arena, &m->target_choices, registers_get(&task->goal->sides[SIDE_TARGET].registers, inst->reg), 1);
   return true;
 }
 
@@ -533,6 +543,7 @@ static WalkStatus step_at_joins(Matcher *m, Task *task) {
   WalkStatus progress;
   if (is_at_loop_head(m, task, SIDE_TARGET)) {
     if (!loops_source_is_in_place(m, task) && (progress = advance_source(m, task)) != WALK_STUCK) return progress;
+    if (!task->comes_back && unrolled_prove_loop(m, task)) return WALK_DONE;
     if (task->at_join[SIDE_SOURCE] && m->has_same_branches) accesses_run_sunk(m, task->goal);
     if (task->comes_back || !loops_need_first_iteration(m, task))
       return loops_arrive(m, *task) ? WALK_DONE : WALK_STUCK;

@@ -22,7 +22,7 @@ static bool is_complete(const PlainAccess *access) {
 static Node read_memory(Proof *p, Goal *goal, Side side, Location location) {
   if (!address_constant(&p->memory, location.pointer, SIDE_TARGET) &&
       !address_constant(&p->memory, location.pointer, SIDE_SOURCE))
-    return memory_load(&p->memory, goal->sides[side].memory, location);
+    return memory_load_given(&p->memory, goal->facts, goal->sides[side].memory, location);
   Node load = graph_constant_load(p->graph, location.type, location.pointer);
   goal_assume(p, goal, CLAIM_SAFE, load);
   return load;

@@ -59,6 +59,12 @@ static void add_index(Sum *sum, Node index, Extension extension, uint64_t scale)
   } else if (by_constant && ((opcode == INST_ADD && is_exact) || (opcode == INST_OR && info->flags & FLAG_DISJOINT))) {
     add_index(sum, info->args[0], extension, scale);
     add_index(sum, info->args[1], extension, scale);
+  } else if (by_constant && opcode == INST_XOR && bits == sum->width && constant == low_mask(bits)) {
+    sum->offset -= scale;
+    add_index(sum, info->args[0], extension, -scale);
+  } else if (g->joins_steps && (opcode == INST_ADD || opcode == INST_SUB) && bits == sum->width) {
+    add_index(sum, info->args[0], extension, scale);
+    add_index(sum, info->args[1], extension, opcode == INST_ADD ? scale : -scale);
   } else if (by_constant && opcode == INST_MUL && is_exact) {
     add_index(sum, info->args[0], extension, scale * extended(constant, bits, extension));
   } else if (by_constant && opcode == INST_SHL && is_exact && constant + 1 < bits) {
@@ -178,4 +184,33 @@ bool address_apart(Memory *m, Node a, uint64_t a_size, Node b, uint64_t b_size) 
   if (x.terms != y.terms || !a_size || !b_size) return false;
   uint64_t mask = low_mask(graph_type(m->graph, a)->index_bits), distance = (uint64_t)y.offset - (uint64_t)x.offset;
   return (distance & mask) >= a_size && (-distance & mask) >= b_size;
+}
+
+static bool is_noalias(const Memory *m, Node base) {
+  const Function *const *sides = m->graph->pair->functions;
+  return is_parameter(m, base) && !map_get(&m->guessed_bases, base) &&
+         sides[SIDE_SOURCE]->params[base - 1].attrs.flags & sides[SIDE_TARGET]->params[base - 1].attrs.flags &
+             ATTR_NOALIAS;
+}
+
+static bool is_root(const Memory *m, Node base) {
+  return (is_parameter(m, base) || graph_kind(m->graph, base) == NODE_GLOBAL) && !map_get(&m->guessed_bases, base);
+}
+
+/* LangRef, 'noalias'. No parameter or global is based on another parameter. Where the target keeps the attribute, it
+ * makes no load that the source does not. */
+bool address_noalias_conflict(Memory *m, Node a, Node b) {
+  Node x = address_of(m, a).base, y = address_of(m, b).base;
+  return x != y && ((is_noalias(m, x) && is_root(m, y)) || (is_noalias(m, y) && is_root(m, x)));
+}
+
+/* Two pointers that are not poison, with one base and one sum, have the same address and the same provenance. */
+bool lemma_by_address(Memory *m, const Fact *facts, Claim claim) {
+  const Type *type = graph_type(m->graph, claim.a);
+  if (claim.kind != CLAIM_REFINES || !type || type->kind != TYPE_POINTER || type != graph_type(m->graph, claim.b))
+    return false;
+  return address_equal(address_of(m, claim.a), address_of(m, claim.b)) && !m->has_integer_pointers &&
+         lemma_is_known(m->lemmas, facts, (Claim){CLAIM_DEFINED, claim.a, NO_NODE}) &&
+         lemma_is_known(m->lemmas, facts, (Claim){CLAIM_DEFINED, claim.b, NO_NODE}) &&
+         lemma_record(m->lemmas, facts, claim);
 }

@@ -96,10 +96,32 @@ Goal *goals_merge(Proof *p, const GoalVec *goals) {
     reduce_to(p, goal, merged);
   }
   merged->accesses = with_accesses_of_all_arms(p, goals, merged->accesses);
+  GoalVec arms = {arena_copy(p->arena, goals->items, goals->count * sizeof(Goal *)), goals->count, goals->count};
+  map_put_pointer(p->arena, &p->merged_goals, merge->id, arena_copy(p->arena, &arms, sizeof arms));
   merged->facts = facts_add_merge(&p->lemmas, merged->facts, merge);
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     merge_side(p, goals, merge, side, &merged->sides[side]);
   return merged;
+}
+
+/* An effect clears the accesses. If the goal still has one that all arms had, there has been none since. */
+bool step_recall_arm(Proof *p, Goal *goal, const Merge *merge, uint32_t arm) {
+  const GoalVec *arms = map_get_pointer(&p->merged_goals, merge->id);
+  if (goal->is_reduced || arm >= arms->count || !facts_include(goal->facts, merge->fact)) return false;
+  const SourceAccess *common = arms->items[0]->accesses;
+  VEC_EACH (other, arms)
+    common = common_accesses(common, (*other)->accesses);
+  if (!common || common_accesses(goal->accesses, common) != common) return false;
+  Claim absurd = {CLAIM_TRUE, graph_integer(p->graph, p->graph->boolean, 0), NO_NODE};
+  for (uint32_t other = 0; other < merge->count; other++)
+    if (other != arm && !lemma_holds(&p->lemmas, facts_in_case(&p->lemmas, goal->facts, merge, other), absurd))
+      return false;
+  goal->facts = facts_in_case(&p->lemmas, goal->facts, merge, arm);
+  for (const SourceAccess *made = arms->items[arm]->accesses; made != common; made = made->earlier) {
+    SourceAccess access = {made->made, goal->accesses, goal->accesses->depth + 1};
+    goal->accesses = arena_copy(p->arena, &access, sizeof access);
+  }
+  return true;
 }
 
 /* ---- Cuts ---- */
@@ -160,10 +182,13 @@ Cut *cut_new(Proof *p, const Relation *relation) {
   *cut = (Cut){.relation = *relation, .goal = goal};
   VEC_EACH (setting, &relation->settings)
     registers_set(p->arena, &goal->sides[setting->side].registers, setting->reg, setting->node);
+  goal->is_cut = true;
   goal->facts = relation->facts;
   goal->accesses = relation->accesses;
   VEC_EACH (invariant, &relation->invariants)
     goal->facts = facts_add(&p->lemmas, goal->facts, *invariant);
+  /* This fact is always a new one, so only a goal that comes from here has it. */
+  if (relation->measure) goal_assume(p, goal, CLAIM_SAFE, graph_integer(p->graph, p->graph->boolean, 1));
   VEC_EACH (store, &relation->unstored)
     if (!is_known_to_fit(p, relation->accesses, store->location))
       map_put(p->arena, &p->memory.guessed_bases, address_of(&p->memory, store->location.pointer).base, 1);
@@ -276,9 +301,18 @@ static bool values_fit(Proof *p, const Goal *goal, const Relation *relation, con
   return true;
 }
 
+static bool measure_descends(Proof *p, const Goal *goal, const Cut *cut, const Node *values) {
+  Node before = cut->relation.measure;
+  if (!before || graph_type(p->graph, before)->kind != TYPE_INT || !facts_include(goal->facts, cut->goal->facts))
+    return false;
+  Node after = relation_instance(p, &cut->relation, values, before);
+  return after && goal_shows(p, goal, CLAIM_TRUE, graph_compare(p->graph, ICMP_ULT, after, before));
+}
+
 bool cut_arrive(Proof *p, Goal *goal, const Cut *cut, const Node *values) {
   const Relation *relation = &cut->relation;
-  if (goal->is_reduced || !is_at(goal, cut->goal) || !values_fit(p, goal, relation, values)) return false;
+  if (goal->is_reduced || !cut->goal->is_cut || !is_at(goal, cut->goal) || !values_fit(p, goal, relation, values))
+    return false;
   if (!facts_include(goal->facts, relation->facts)) return false;
   if (common_accesses(goal->accesses, relation->accesses) != relation->accesses) return false;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
@@ -288,6 +322,7 @@ bool cut_arrive(Proof *p, Goal *goal, const Cut *cut, const Node *values) {
     if (!goal_shows(p, goal, invariant->kind, relation_instance(p, relation, values, invariant->a))) return false;
   }
   if (!memory_fits(p, goal, cut, values)) return false;
+  goal->descends = measure_descends(p, goal, cut, values);
   reduce_to(p, goal, cut->goal);
   return true;
 }

@@ -21,6 +21,7 @@ static Fact *append(Lemmas *l, const Fact *facts, Claim claim) {
   *fact = (Fact){.claim = claim, .parent = facts, .jump = facts, .depth = depth_of(facts) + 1};
   if (!facts) return fact;
   fact->last_case = facts->last_case;
+  fact->separations = facts->separations;
   const Fact *jump = facts->jump;
   if (jump && facts->depth - jump->depth == jump->depth - depth_of(jump->jump)) fact->jump = jump->jump;
   return fact;
@@ -64,6 +65,12 @@ const Fact *facts_add(Lemmas *l, const Fact *facts, Claim claim) {
   if (claim.kind == CLAIM_TRUE) lemma_record(l, facts, (Claim){CLAIM_DEFINED, claim.a, NO_NODE});
   if (claim.kind == CLAIM_TRUE || claim.kind == CLAIM_DEFINED) lemma_spread_definition(l, facts, claim.a);
   return facts;
+}
+
+const Fact *facts_add_separation(Lemmas *l, const Fact *facts, Claim claim, const Separation *separations) {
+  Fact *fact = append(l, facts, claim);
+  fact->separations = separations;
+  return fact;
 }
 
 const Fact *facts_add_merge(Lemmas *l, const Fact *facts, Merge *merge) {

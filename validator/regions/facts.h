@@ -29,12 +29,15 @@ typedef struct {
   Node a, b;
 } Claim;
 
+typedef struct Separation Separation;
+
 struct Fact {
   Claim claim;
   const Merge *merge;
   const Fact *parent;
-  const Fact *jump;      /* an ancestor, such that any other is found in logarithmic time */
-  const Fact *last_case; /* the latest CLAIM_CASE up to here */
+  const Fact *jump;              /* an ancestor, such that any other is found in logarithmic time */
+  const Fact *last_case;         /* the latest CLAIM_CASE up to here */
+  const Separation *separations; /* those that hold by now (separation.h) */
   uint32_t depth;
 };
 
@@ -60,6 +63,7 @@ struct Lemmas {
 
 /* The caller vouches for the claim. */
 const Fact *facts_add(Lemmas *l, const Fact *facts, Claim claim);
+const Fact *facts_add_separation(Lemmas *l, const Fact *facts, Claim claim, const Separation *separations);
 const Fact *facts_add_merge(Lemmas *l, const Fact *facts, Merge *merge);
 
 /* The facts under the further assumption that the merge was reached by that arm. */

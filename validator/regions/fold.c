@@ -1,5 +1,5 @@
 /* Operations that need no node: some on constants, so that a counter that is stepped through a loop stays a constant,
- * and the extraction of a lane that was just inserted. */
+ * steps of a counter that add up, and the extraction of a lane that was just inserted. */
 #include "support/util.h"
 #include "validator/regions/graph.h"
 
@@ -54,7 +54,39 @@ static Node inserted_lane(const Graph *g, Node vector, Node index) {
   return NO_NODE;
 }
 
+static Node with_arguments(Graph *g, NodeInfo operation, Node a, Node b) {
+  operation.args = (Node[]){a, b};
+  return graph_make(g, operation);
+}
+
+/* Two steps in one direction break a flag exactly if their sum does. The steps are small, so the sum does not wrap. */
+static Node joined_steps(Graph *g, const NodeInfo *outer) {
+  Opcode opcode = outer->inst->opcode;
+  if (outer->count != 2 || (opcode != INST_ADD && (opcode != INST_GETELEMENTPTR || outer->inst->steps->is_field)))
+    return NO_NODE;
+  uint64_t first, second;
+  if (!graph_get_integer(g, outer->args[1], &second))
+    return opcode == INST_ADD && graph_get_integer(g, outer->args[0], &first)
+               ? with_arguments(g, *outer, outer->args[1], outer->args[0])
+               : NO_NODE;
+  if (opcode == INST_ADD && !second) return outer->args[0];
+  const NodeInfo *inner = graph_at(g, outer->args[0]);
+  const Type *type = graph_type(g, outer->args[1]);
+  if (inner->kind != NODE_OPERATION || inner->shape != outer->shape || inner->flags != outer->flags ||
+      graph_type(g, inner->args[1]) != type || !graph_get_integer(g, inner->args[1], &first))
+    return NO_NODE;
+  int64_t a = sign_extended(first, type->bits), b = sign_extended(second, type->bits);
+  if (!fits_signed(a, 24) || !fits_signed(b, 24) || !fits_signed(a + b, type->bits)) return NO_NODE;
+  if ((outer->flags && (a < 0) != (b < 0)) || (outer->flags & FLAG_NUW && a < 0)) return NO_NODE;
+  if (opcode == INST_GETELEMENTPTR && (outer->inst->steps->bytes > INT8_MAX || outer->type->index_bits < 32))
+    return NO_NODE;
+  Node base = inner->args[0];
+  return with_arguments(g, *outer, base, graph_integer(g, type, (uint64_t)(a + b)));
+}
+
 Node graph_fold(Graph *g, const NodeInfo *operation) {
+  Node joined = g->joins_steps ? joined_steps(g, operation) : NO_NODE;
+  if (joined) return joined;
   if (operation->inst->opcode == INST_EXTRACTELEMENT) return inserted_lane(g, operation->args[0], operation->args[1]);
   uint64_t values[2] = {0}, result;
   if (operation->type->kind != TYPE_INT || operation->type->bits > 64 || !operation->count || operation->count > 2)

@@ -202,7 +202,7 @@ Node graph_phi(Graph *g, const Merge *merge, const Node *args) {
 }
 
 static Node made_operation(Graph *g, Inst inst, const Node *args) {
-  uint64_t key = (uint64_t)(uintptr_t)inst.type << 12 | inst.opcode << 4 | inst.predicate;
+  uint64_t key = (uint64_t)(uintptr_t)inst.type << 13 | (inst.flags ? 1u << 12 : 0) | inst.opcode << 4 | inst.predicate;
   const Inst *kept = map_get_pointer(&g->made_insts, key);
   if (!kept) {
     inst.result = synthetic_no_attributes();
@@ -240,15 +240,18 @@ Node graph_insert_element(Graph *g, Node vector, Node element, uint64_t index) {
   return made_operation(g, inst, (Node[]){vector, element, graph_integer(g, graph_integer_type(g, 64), index)});
 }
 
-Node graph_step(Graph *g, Node pointer, Node bytes) {
+static Node step_with_flags(Graph *g, Node pointer, Node bytes, Flags flags) {
   static const GepStep step = {.bytes = 1};
-  Inst inst = {.opcode = INST_GETELEMENTPTR,
-               .type = graph_type(g, pointer),
-               .operand_count = 2,
-               .steps = &step,
-               .flags = FLAG_INBOUNDS | FLAG_NUSW | FLAG_NUW};
+  Inst inst = {
+      .opcode = INST_GETELEMENTPTR, .type = graph_type(g, pointer), .operand_count = 2, .steps = &step, .flags = flags};
   return made_operation(g, inst, (Node[]){pointer, bytes});
 }
+
+Node graph_step(Graph *g, Node pointer, Node bytes) {
+  return step_with_flags(g, pointer, bytes, FLAG_INBOUNDS | FLAG_NUSW | FLAG_NUW);
+}
+
+Node graph_wrapping_step(Graph *g, Node pointer, Node bytes) { return step_with_flags(g, pointer, bytes, 0); }
 
 Node graph_offset(Graph *g, Node pointer, uint64_t bytes) {
   return bytes ? graph_step(g, pointer, graph_integer(g, graph_integer_type(g, 64), bytes)) : pointer;

@@ -74,6 +74,7 @@ typedef struct {
   Map shapes_by_hash, shapes_by_inst, constants, made_insts, attribute_insts;
   const Type *boolean, *integers[WIDEST_MADE_INTEGER + 1];
   bool constants_may_be_undef, outside_gives_undef;
+  bool joins_steps; /* (x + 1) + 1 becomes x + 2, so that the counter of a later iteration is one node */
 } Graph;
 
 Graph *graph_new(Arena *arena, const Pair *pair);
@@ -128,6 +129,7 @@ Node graph_cast(Graph *g, Opcode opcode, const Type *type, Node a);
 Node graph_extract_element(Graph *g, Node vector, uint64_t index);
 Node graph_insert_element(Graph *g, Node vector, Node element, uint64_t index);
 Node graph_step(Graph *g, Node pointer, Node bytes);                /* `getelementptr inbounds nuw i8` */
+Node graph_wrapping_step(Graph *g, Node pointer, Node bytes);       /* the same without flags */
 Node graph_offset(Graph *g, Node pointer, uint64_t bytes);          /* within its object */
 Node graph_constant_load(Graph *g, const Type *type, Node pointer); /* from a constant with a known initialiser */
 

@@ -8,6 +8,7 @@
 #include "support/util.h"
 #include "validator/regions/bytes.h"
 #include "validator/regions/operations.h"
+#include "validator/regions/separation.h"
 
 static uint64_t address_hash(Address address) {
   return hash_add(hash_add((uint64_t)address.base << 32 | address.terms, (uint64_t)address.offset),
@@ -138,7 +139,13 @@ bool address_same_place(Memory *m, Location a, Location b) {
 
 static bool are_apart(Memory *m, Location a, Location b) {
   if (address_apart(m, a.pointer, a.type->store_size, b.pointer, b.type->store_size)) return true;
-  return tbaa_conflict(a.tag, b.tag);
+  return tbaa_conflict(a.tag, b.tag) || address_noalias_conflict(m, a.pointer, b.pointer);
+}
+
+bool memory_places_are_apart(Memory *m, Location a, Location b) { return are_apart(m, a, b); }
+
+static bool are_apart_given(Memory *m, const Fact *facts, Location a, Location b) {
+  return are_apart(m, a, b) || (facts && separations_keep_apart(m, facts->separations, a, b));
 }
 
 /* A call that writes only through its arguments leaves other objects alone, and any call leaves a hidden alloca. */
@@ -153,12 +160,14 @@ static bool call_spares(Memory *m, Node clobber, Location location) {
 
 typedef struct {
   Memory *memory;
+  const Separation *separations;
   uint32_t steps;
 } MemoryWalk;
 
 typedef struct {
   Node memory, value;
   Location location;
+  const Separation *separations;
 } Found;
 
 static Node look_up(MemoryWalk *walk, Node memory, Location location);
@@ -273,15 +282,16 @@ static bool passes_over(Memory *m, Node memory, Location location, Node *value) 
   }
 }
 
-static uint64_t found_key(Node memory, Location location) {
+static uint64_t found_key(const MemoryWalk *walk, Node memory, Location location) {
   return hash_add(hash_add((uint64_t)memory << 32 | location.pointer, (uintptr_t)location.type),
-                  (uintptr_t)location.tag);
+                  (uintptr_t)location.tag + (uintptr_t)walk->separations);
 }
 
-static Node found_before(Memory *m, Node memory, Location location) {
-  const Found *found = map_get_pointer(&m->found, found_key(memory, location));
+static Node found_before(const MemoryWalk *walk, Node memory, Location location) {
+  const Found *found = map_get_pointer(&walk->memory->found, found_key(walk, memory, location));
   bool same = found && found->memory == memory && found->location.pointer == location.pointer &&
-              found->location.type == location.type && found->location.tag == location.tag;
+              found->location.type == location.type && found->location.tag == location.tag &&
+              found->separations == walk->separations;
   return same ? found->value : NO_NODE;
 }
 
@@ -290,11 +300,13 @@ static Node look_up(MemoryWalk *walk, Node start, Location location) {
   Memory *m = walk->memory;
   Graph *g = m->graph;
   Node memory = start, value = NO_NODE;
-  while (!(value = found_before(m, memory, location)) && walk->steps < m->longest_walk) {
+  while (!(value = found_before(walk, memory, location)) && walk->steps < m->longest_walk) {
     walk->steps++;
     if (graph_kind(g, memory) == NODE_PHI) value = look_up_arms(walk, memory, location);
     if (graph_kind(g, memory) == NODE_CLOBBER) value = look_up_original(walk, memory, location);
-    if (value || !passes_over(m, memory, location, &value)) break;
+    bool is_separated = graph_kind(g, memory) == NODE_STORE &&
+                        separations_keep_apart(m, walk->separations, location, location_of(g, memory));
+    if (value || !(is_separated || passes_over(m, memory, location, &value))) break;
     memory = graph_arg(g, memory, 0);
   }
   if (!value)
@@ -305,14 +317,17 @@ static Node look_up(MemoryWalk *walk, Node start, Location location) {
                       .args = (Node[]){memory, location.pointer},
                       .may_be_undef = has_padding(location.type) ||
                                       address_may_find_undef(m, location.pointer, location.type->store_size)});
-  Found found = {start, value, location};
-  map_put_pointer(g->arena, &m->found, found_key(start, location), arena_copy(g->arena, &found, sizeof found));
+  Found found = {start, value, location, walk->separations};
+  map_put_pointer(g->arena, &m->found, found_key(walk, start, location), arena_copy(g->arena, &found, sizeof found));
   return value;
 }
 
-Node memory_load(Memory *m, Node memory, Location location) {
+Node memory_load(Memory *m, Node memory, Location location) { return memory_load_given(m, NULL, memory, location); }
+
+Node memory_load_given(Memory *m, const Fact *facts, Node memory, Location location) {
+  MemoryWalk walk = {.memory = m, .separations = facts ? facts->separations : NULL};
   Location plain = {representative(m, location.pointer), stored_type(m->graph, location.type), location.tag};
-  return retyped(m->graph, look_up(&(MemoryWalk){.memory = m}, memory, plain), location.type);
+  return retyped(m->graph, look_up(&walk, memory, plain), location.type);
 }
 
 /* ---- Refinement ----
@@ -362,7 +377,7 @@ static Node without_idle_stores(Memory *m, const Fact *facts, Node memory, const
 
 /* The chain without its store to that place, if only stores to other places lie above it. */
 static Node without_store(Memory *m, const Fact *facts, Node memory, Location place, Node *value) {
-  enum { MOST_PASSED = 64 };
+  enum { MOST_PASSED = 256 };
   Graph *g = m->graph;
   Node passed[MOST_PASSED];
   uint32_t count = 0;
@@ -370,7 +385,7 @@ static Node without_store(Memory *m, const Fact *facts, Node memory, Location pl
     memory = facts_resolve(g, facts, memory);
     if (graph_kind(g, memory) != NODE_STORE || count == MOST_PASSED) return NO_NODE;
     if (address_same_place(m, place, location_of(g, memory))) break;
-    if (!are_apart(m, place, location_of(g, memory))) return NO_NODE;
+    if (!are_apart_given(m, facts, place, location_of(g, memory))) return NO_NODE;
     passed[count++] = memory;
   }
   *value = graph_arg(g, memory, 2);

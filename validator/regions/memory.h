@@ -42,7 +42,8 @@ typedef struct {
   Map guessed_bases; /* a chain has a store through it that the source may not have made, and so may not fit its object
                       */
   enum { UNDEF_STORES_UNCOUNTED, UNDEF_STORES_KEPT, UNDEF_STORES_LOST } undef_stores; /* by the target */
-  uint32_t longest_walk; /* how many stores, calls and merges a load may look back through */
+  bool has_integer_pointers; /* a side has an inttoptr, whose `inbounds` steps tie it to one object */
+  uint32_t longest_walk;     /* how many stores, calls and merges a load may look back through */
 } Memory;
 
 Address address_of(Memory *m, Node pointer);
@@ -56,6 +57,12 @@ bool address_same_place(Memory *m, Location a, Location b);
 /* The two ranges have no byte in common, whatever the tags. A size of 0 stands for the whole object. */
 bool address_apart(Memory *m, Node a, uint64_t a_size, Node b, uint64_t b_size);
 
+/* If the source accesses the same byte through both, and writes it, that is UB. */
+bool address_noalias_conflict(Memory *m, Node a, Node b);
+
+/* A rule like those of facts.h: two pointers that are known to be defined are the same sum. */
+bool lemma_by_address(Memory *m, const Fact *facts, Claim claim);
+
 /* The pointer is into an alloca that no callee can find unless it is given a pointer to it. */
 bool address_is_hidden(Memory *m, Node pointer);
 
@@ -68,8 +75,12 @@ const GlobalSide *address_constant(Memory *m, Node pointer, Side side);
 /* LangRef, "'tbaa.struct' Metadata": the copy need not preserve some of those bytes. */
 bool copy_may_skip(const Inst *copy, uint64_t offset, uint64_t size);
 
+/* One of the two is written. They have no byte in common, or else the source is UB. */
+bool memory_places_are_apart(Memory *m, Location a, Location b);
+
 /* What a load finds. */
 Node memory_load(Memory *m, Node memory, Location location);
+Node memory_load_given(Memory *m, const Fact *facts, Node memory, Location location); /* where those hold */
 
 /* For such a result that is only a NODE_LOAD because it reads a pointer as an integer, or the reverse: the cast. */
 Node memory_punned(Memory *m, Node loaded);

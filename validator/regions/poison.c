@@ -20,6 +20,7 @@ bool operation_keeps_defined(const Graph *g, Node node) {
   case INST_SEXT:
   case INST_SELECT:
   case INST_PTRTOINT:
+  case INST_GETELEMENTPTR:
   case INST_ICMP: return true;
   case INST_SHL:
   case INST_LSHR:
@@ -33,6 +34,12 @@ bool lemma_by_operands(Lemmas *l, const Fact *facts, Claim claim) {
   for (uint32_t i = 0; i < graph_at(l->graph, claim.a)->count; i++)
     if (!lemma_is_known(l, facts, (Claim){CLAIM_DEFINED, graph_arg(l->graph, claim.a, i), NO_NODE})) return false;
   return lemma_record(l, facts, claim);
+}
+
+bool lemma_by_refinement(Lemmas *l, const Fact *facts, Node source, Node target) {
+  return lemma_is_known(l, facts, (Claim){CLAIM_DEFINED, source, NO_NODE}) &&
+         lemma_is_known(l, facts, claim_refines(source, target)) &&
+         lemma_record(l, facts, (Claim){CLAIM_DEFINED, target, NO_NODE});
 }
 
 /* An argument that is poison makes the result poison. Where each of its values gives another result, the same goes for

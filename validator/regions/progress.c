@@ -10,19 +10,22 @@ typedef struct {
   uint32_t *edges_in;
 } CycleWalk;
 
-static bool collect(CycleWalk *w) {
+/* False if a goal other than `end` is left. */
+static bool collect(CycleWalk *w, Goal *root, const Goal *end) {
   Proof *p = w->proof;
-  VEC_PUSH(p->arena, &w->goals, p->root);
-  p->root->number = 1;
+  VEC_PUSH(p->arena, &w->goals, root);
+  root->number = 1;
   for (uint32_t i = 0; i < w->goals.count; i++) {
     Goal *goal = w->goals.items[i];
-    if (!goal->is_reduced) return false;
+    if (!goal->is_reduced && goal != end) return false;
     VEC_EACH (next, &goal->next) {
       if ((*next)->number) continue;
       VEC_PUSH(p->arena, &w->goals, *next);
       (*next)->number = w->goals.count;
     }
   }
+  w->member = ARENA_ARRAY(p->arena, bool, w->goals.count + 1);
+  w->edges_in = ARENA_ARRAY(p->arena, uint32_t, w->goals.count + 1);
   return true;
 }
 
@@ -72,10 +75,16 @@ static GoalVec near_cycles(CycleWalk *w, const GoalVec *goals) {
   return near;
 }
 
-static bool keeps_moving(CycleWalk *w, Side side) {
+static GoalVec idle_goals(CycleWalk *w, Side side, bool but_descending) {
   GoalVec idle = {0};
   VEC_EACH (goal, &w->goals)
-    if (!(*goal)->sides[side].moved) VEC_PUSH(w->proof->arena, &idle, *goal);
+    if (!(*goal)->sides[side].moved && !(but_descending && (*goal)->descends)) VEC_PUSH(w->proof->arena, &idle, *goal);
+  return idle;
+}
+
+/* A path cannot come back to a cut for ever with a smaller measure each time. */
+static bool keeps_moving(CycleWalk *w, Side side) {
+  GoalVec idle = idle_goals(w, side, true);
   return !after_cycles(w, &idle).count;
 }
 
@@ -128,10 +137,27 @@ static bool marks_are_kept(CycleWalk *w) {
   return true;
 }
 
+/* While the target stands still there are no effects, so a source that has to make progress does not go on for ever. */
+static bool source_alone_ends(CycleWalk *w) {
+  GoalVec idle = idle_goals(w, SIDE_TARGET, false);
+  return keeps_moving(w, SIDE_TARGET) ||
+         w->proof->pair->functions[SIDE_SOURCE]->attrs.flags & (FN_MUSTPROGRESS | FN_WILLRETURN) ||
+         source_must_progress(w, &idle, true);
+}
+
 bool proof_is_complete(Proof *p) {
   CycleWalk w = {.proof = p};
-  if (!p->root || p->root->number || !collect(&w)) return false;
-  w.member = ARENA_ARRAY(p->arena, bool, w.goals.count + 1);
-  w.edges_in = ARENA_ARRAY(p->arena, uint32_t, w.goals.count + 1);
-  return keeps_moving(&w, SIDE_SOURCE) && keeps_moving(&w, SIDE_TARGET) && marks_are_kept(&w);
+  if (!p->root || p->root->number || !collect(&w, p->root, NULL)) return false;
+  return keeps_moving(&w, SIDE_SOURCE) && source_alone_ends(&w) && marks_are_kept(&w);
+}
+
+GoalVec progress_paths_to(Proof *p, Goal *start, const Goal *end) {
+  CycleWalk w = {.proof = p};
+  if (p->root->number) return (GoalVec){0};
+  bool leads_there = collect(&w, start, end) && end->number && !end->is_reduced &&
+                     idle_goals(&w, SIDE_TARGET, false).count == w.goals.count && keeps_moving(&w, SIDE_SOURCE) &&
+                     source_alone_ends(&w);
+  VEC_EACH (goal, &w.goals)
+    (*goal)->number = 0;
+  return leads_there ? w.goals : (GoalVec){0};
 }

@@ -50,6 +50,8 @@ struct Goal {
   const SourceAccess *accesses;
   bool is_reduced; /* it holds if all of `next` do, and can no longer be changed */
   bool is_retried; /* it was reduced by goal_retry(), and by no step that may have changed it half way */
+  bool is_cut;     /* other goals may arrive at it */
+  bool descends;   /* it has come back to a cut, whose measure has become smaller */
   GoalVec next;
   uint32_t number; /* for proof_is_complete() */
 };
@@ -90,6 +92,8 @@ typedef struct {
   bool may_speculate;           /* nor by one of what it does not access at all */
   bool may_move_loads;          /* nor by one that comes before a store */
   uint32_t merges;
+  uint32_t guided_choices; /* those of the source whose result was not left arbitrary */
+  Map merged_goals;        /* by a merge's number: a GoalVec of its arms */
   Goal *root;
 } Proof;
 
@@ -125,6 +129,9 @@ bool step_choices(Proof *p, Goal *goal);
 
 /* The source goes on with the target's memory and those stores on top of it, if that refines its own. */
 bool step_share_memory(Proof *p, Goal *goal, const ContentVec *unstored);
+
+/* The source goes on with that value in the register, if it refines the one that is there; or with none. */
+bool step_refine_register(Proof *p, Goal *goal, uint32_t reg, Node value);
 
 /* The source loads a pointer that was stored as an integer, or the reverse, and gets it by a cast. */
 bool step_punned_load(Proof *p, Goal *goal);
@@ -178,6 +185,9 @@ bool step_indirect_branches(Proof *p, Goal *goal);
 /* One goal for several at the same positions. */
 Goal *goals_merge(Proof *p, const GoalVec *goals);
 
+/* The facts rule out the other arms of that merge, so the source has made the accesses of this one. */
+bool step_recall_arm(Proof *p, Goal *goal, const Merge *merge, uint32_t arm);
+
 typedef struct {
   Side side;
   uint32_t reg;
@@ -193,6 +203,7 @@ typedef struct {
   const Fact *facts;            /* some of those of `like` */
   const SourceAccess *accesses; /* likewise */
   VEC(Claim) invariants;
+  Node measure;        /* an integer that may be shown to become smaller from one arrival to the next; or NO_NODE */
   bool forgets_memory; /* it is the same on both sides, and all that is known of it are the contents */
   bool memory_may_be_undef;
   ContentVec contents;
@@ -217,6 +228,23 @@ Goal *cut_goal(const Cut *cut);
 /* Closes the goal if it is an instance of the cut, with these values for the variables. */
 bool cut_arrive(Proof *p, Goal *goal, const Cut *cut, const Node *values);
 
+/* ---- separation.c ---- */
+
+/* Shows that the address of `a` less that of `b` lies outside [low, high], and keeps that for loads and stores. */
+bool step_separate(Proof *p, Goal *goal, Node a, Node b, int32_t low, int32_t high);
+
+/* ---- foresight.c: what the source is sure to do before its next effect ---- */
+
+typedef struct Foresight Foresight;
+
+/* Reduces the goal. The source alone is then to be stepped from foresight_start(), until one goal is left. */
+Foresight *foresight_begin(Proof *p, Goal *goal);
+Goal *foresight_start(const Foresight *foresight);
+
+/* Gives the first goal again, with the facts of the one that is left, and where it can, its accesses. If the steps
+ * do not bear that out, or for NULL, it is as it was. */
+Goal *foresight_end(Proof *p, Foresight *foresight, Goal *ahead);
+
 /* ---- For the checker's own files ---- */
 
 Goal *goal_copy(Proof *p, const Goal *goal);
@@ -234,6 +262,9 @@ bool goal_allows_tail(const Proof *p, const Inst *source, const Inst *target);
 /* lookahead.c: unless the claim holds, the source is UB before its next effect; it makes that access by then. */
 bool lookahead_shows(Proof *p, Goal *goal, Claim claim);
 bool lookahead_covers(Proof *p, const Goal *goal, const PlainAccess *access);
+
+/* progress.c: the goals from `start` on, if the source gets from there to `end` by itself, or is UB. Otherwise none. */
+GoalVec progress_paths_to(Proof *p, Goal *start, const Goal *end);
 
 /* accesses.c. A load's value is put into `access`. */
 void goal_assume_accessed(Proof *p, Goal *goal, Node pointer, bool is_nonnull);

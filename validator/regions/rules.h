@@ -13,5 +13,12 @@ ValueAttrs call_argument_guarantees(const Graph *g, const Inst *call, uint32_t i
 bool lemma_by_operands(Lemmas *l, const Fact *facts, Claim claim);
 bool operation_keeps_defined(const Graph *g, Node node);
 
+/* The target's node is defined, since it is known to refine one that is. */
+bool lemma_by_refinement(Lemmas *l, const Fact *facts, Node source, Node target);
+
+/* reassociation.c: the same operands of one associative and commutative operation, in another order. */
+bool lemma_by_reassociation(Lemmas *l, const Fact *facts, Claim claim);
+bool operation_is_associative(const Graph *g, Node node);
+
 /* Records what follows for the arguments of a node that is known to be defined. */
 void lemma_spread_definition(Lemmas *l, const Fact *facts, Node node);

@@ -99,6 +99,7 @@ static bool replaces(Proof *p, const Goal *goal, Node source, Node target) {
  * the worst for the proof. */
 static Node source_choice(Proof *p, Goal *goal, Node operation, const Fact *outcome) {
   Graph *g = p->graph;
+  p->guided_choices += outcome || graph_opcode(g, operation) == INST_FREEZE;
   if (outcome) {
     bool fits = outcome->claim.kind == CLAIM_OUTCOME && facts_include(goal->facts, outcome) &&
                 replaces(p, goal, operation, outcome->claim.a);
@@ -117,6 +118,7 @@ bool step_freeze_to(Proof *p, Goal *goal, Node value) {
   if (!goal_refines(p, goal, goal_operand(p, goal, SIDE_SOURCE, inst->operands[0]), value) ||
       !goal_shows(p, goal, CLAIM_DEFINED, value))
     return false;
+  p->guided_choices++;
   goal_define(p, goal, SIDE_SOURCE, value);
   return true;
 }
@@ -214,5 +216,16 @@ bool step_share_memory(Proof *p, Goal *goal, const ContentVec *unstored) {
   Node shared = memory_with(&p->memory, goal->sides[SIDE_TARGET].memory, unstored);
   if (goal->is_reduced || !goal_refines(p, goal, goal->sides[SIDE_SOURCE].memory, shared)) return false;
   goal->sides[SIDE_SOURCE].memory = shared;
+  return true;
+}
+
+bool step_refine_register(Proof *p, Goal *goal, uint32_t reg, Node value) {
+  Registers *registers = &goal->sides[SIDE_SOURCE].registers;
+  if (goal->is_reduced || reg >= p->pair->functions[SIDE_SOURCE]->reg_count) return false;
+  Node own = registers_get(registers, reg);
+  if (value && (!goal_refines(p, goal, own, value) || graph_at(p->graph, own)->is_private ||
+                graph_at(p->graph, value)->is_private))
+    return false;
+  registers_set(p->arena, registers, reg, value);
   return true;
 }

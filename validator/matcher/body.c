@@ -1,0 +1,119 @@
+#include "validator/matcher/body.h"
+
+#include "support/util.h"
+#include "validator/regions/operations.h"
+
+static const Inst *definition_in(const Matcher *m, const LoopBody *body, const Operand *operand) {
+  const Inst *inst = operand->kind == OPERAND_REGISTER ? m->definitions[body->side][operand->reg] : NULL;
+  return inst && cfg_in_loop(m->proof->cfgs[body->side], inst->parent->index, body->head->index) ? inst : NULL;
+}
+
+bool body_defines(const Matcher *m, const LoopBody *body, const Operand *operand) {
+  return definition_in(m, body, operand);
+}
+
+static bool is_small_constant(const Operand *operand, int64_t *value) {
+  if (operand->kind != OPERAND_BITS || operand->type->bits > 64) return false;
+  *value = sign_extended(operand->words[0], operand->type->bits);
+  return *value > INT16_MIN && *value < INT16_MAX;
+}
+
+static int64_t step_of(const Matcher *m, const LoopBody *body, const CarriedValue *carried) {
+  const Type *type = carried->phi->type;
+  if ((type->kind != TYPE_INT && type->kind != TYPE_POINTER) || type->bits > 64) return 0;
+  int64_t step = 0, amount;
+  /* Each instruction comes before the last in the loop's order, so this ends. */
+  for (const Inst *inst = definition_in(m, body, carried->next); inst != carried->phi;
+       inst = definition_in(m, body, inst->operands[0])) {
+    if (!inst || inst->operand_count != 2 || !is_small_constant(inst->operands[1], &amount)) return 0;
+    if (inst->opcode == INST_ADD || (inst->opcode == INST_OR && inst->flags & FLAG_DISJOINT))
+      step += amount;
+    else if (inst->opcode == INST_SUB)
+      step -= amount;
+    else if (inst->opcode == INST_GETELEMENTPTR && inst->steps->bytes < INT16_MAX)
+      step += amount * (int64_t)inst->steps->bytes;
+    else
+      return 0;
+  }
+  return step;
+}
+
+static bool feeds_itself(Matcher *m, const LoopBody *body, const CarriedValue *carried) {
+  VEC(const Inst *) work = {0};
+  Map seen = {0};
+  VEC_PUSH(m->arena, &work, definition_in(m, body, carried->next));
+  while (work.count) {
+    const Inst *inst = VEC_POP(&work);
+    if (inst == carried->phi) return true;
+    if (!inst || map_get(&seen, inst->reg) || (inst->opcode == INST_PHI && inst->parent == body->head)) continue;
+    map_put(m->arena, &seen, inst->reg, 1);
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+      VEC_PUSH(m->arena, &work, definition_in(m, body, inst->operands[i]));
+  }
+  return false;
+}
+
+static bool find_blocks(Matcher *m, LoopBody *body) {
+  const Cfg *cfg = m->proof->cfgs[body->side];
+  const CfgBlock *head = &cfg->blocks[body->head->index];
+  for (uint32_t i = 0; i < head->loop_size; i++) {
+    const Block *block = &cfg->function->blocks[cfg->order[head->position + i]];
+    const CfgBlock *own = &cfg->blocks[block->index];
+    if (i && own->loop_size) return false;
+    VEC_PUSH(m->arena, &body->blocks, block);
+    body->has_branches |= i && own->predecessors.count > 1;
+    for (const Inst *inst = block->insts + own->phi_count; inst <= ir_terminator(block); inst++) {
+      if (inst_class(inst) == CLASS_EFFECT) return false;
+      body->size++;
+      body->stores |= inst_class(inst) == CLASS_STORE;
+      body->has_choices |= inst_class(inst) == CLASS_CHOICE;
+    }
+  }
+  body->latch = VEC_LAST(&body->blocks);
+  uint32_t latches = 0;
+  VEC_EACH (block, &head->predecessors)
+    latches += cfg_in_loop(cfg, *block, body->head->index);
+  return latches == 1;
+}
+
+static void find_carried(Matcher *m, LoopBody *body) {
+  for (const Inst *phi = body->head->insts; phi->opcode == INST_PHI; phi++) {
+    CarriedValue carried = {.phi = phi};
+    for (uint32_t i = 0; i < phi->operand_count; i++)
+      *(phi->blocks[i] == body->latch ? &carried.next : &carried.first) = phi->operands[i];
+    carried.step = step_of(m, body, &carried);
+    carried.feeds_itself = carried.step || feeds_itself(m, body, &carried);
+    VEC_PUSH(m->arena, &body->carried, carried);
+  }
+}
+
+static void find_exit_test(const Matcher *m, LoopBody *body) {
+  const Inst *branch = ir_terminator(body->latch);
+  const Inst *test =
+      branch->opcode == INST_BR && branch->operand_count ? definition_in(m, body, branch->operands[0]) : NULL;
+  for (uint32_t i = 0; test && test->opcode == INST_ICMP && i < 2; i++)
+    VEC_EACH (carried, &body->carried) {
+      const Inst *tested = definition_in(m, body, test->operands[i]);
+      bool is_counter = tested == carried->phi || tested == definition_in(m, body, carried->next);
+      if (!carried->step || !is_counter || body_defines(m, body, test->operands[!i])) continue;
+      body->exit_counter = carried;
+      body->exit_bound = test->operands[!i];
+      body->tests_next = tested != carried->phi;
+    }
+}
+
+const LoopBody *body_of(Matcher *m, Side side, const Block *head) {
+  LoopBody *body = map_get_pointer(&m->bodies[side], head->index);
+  if (!body) {
+    body = ARENA_NEW(m->arena, LoopBody);
+    *body = (LoopBody){.side = side, .head = head};
+    map_put_pointer(m->arena, &m->bodies[side], head->index, body);
+    if (m->proof->cfgs[side]->blocks[head->index].loop_size && find_blocks(m, body)) {
+      find_carried(m, body);
+      find_exit_test(m, body);
+    } else {
+      body->latch = NULL;
+    }
+  }
+  return body->latch ? body : NULL;
+}

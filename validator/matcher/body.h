@@ -1,0 +1,91 @@
+/* An innermost loop with one latch and no effects, which a side can be stepped through by itself. */
+#pragma once
+
+#include "validator/matcher/matcher.h"
+
+/* A phi of the loop's head. */
+typedef struct {
+  const Inst *phi;
+  const Operand *first, *next; /* from before the loop, and from the latch */
+  int64_t step;                /* of a counter: what each iteration adds, in bytes for a pointer. Otherwise 0 */
+  bool feeds_itself;           /* `next` is computed from it */
+} CarriedValue;
+
+typedef struct {
+  Side side;
+  const Block *head, *latch;
+  VEC(const Block *) blocks; /* in order */
+  VEC(CarriedValue) carried;
+  uint32_t size; /* its instructions, without phis */
+  bool stores, has_choices, has_branches;
+
+  /* Where the latch tests a counter against a value that the loop does not change. */
+  const CarriedValue *exit_counter;
+  const Operand *exit_bound;
+  bool tests_next; /* and not the phi itself */
+} LoopBody;
+
+/* NULL for any other loop. */
+const LoopBody *body_of(Matcher *m, Side side, const Block *head);
+
+bool body_defines(const Matcher *m, const LoopBody *body, const Operand *operand);
+
+/* ---- iterations.c ---- */
+
+/* An access that the source has made on one way to a merge. */
+typedef struct {
+  const Merge *merge;
+  uint32_t arm;
+  const PlainAccess *made;
+} ConditionalAccess;
+
+typedef struct {
+  const Fact *fact;
+  bool is_taken;
+} OfferedOutcome;
+
+/* What the two sides have done since a cut. */
+typedef struct {
+  Matcher *matcher;
+  VEC(ConditionalAccess) conditional;
+  VEC(OfferedOutcome) outcomes; /* of the target's choices, in order */
+  bool takes_outcomes;
+  NodeVec memories[SIDE_COUNT]; /* the source's after each iteration; the target's after each store or merge */
+  NodeVec carried;              /* after each iteration of the source, the next value of each of its phis */
+} Iterations;
+
+/* Steps the side from the head up to the last instruction of the latch, that many times. It has to be sure to stay in
+ * the loop until then. NULL where a step is refused. */
+Goal *iterations_run(Iterations *run, const LoopBody *body, Goal *goal, uint32_t count);
+
+/* From there to the head, if it is sure to go back. */
+bool iterations_go_back(Proof *p, const LoopBody *body, Goal *goal);
+
+/* Lets the source take the results of the choices that the target has made. */
+void iterations_offer_outcomes(Iterations *run, const Goal *goal);
+
+/* Compares the memories after each iteration, so that the cases of the branches do not multiply. */
+void iterations_compare_memories(Iterations *run, const Goal *goal);
+
+/* ---- overlap.c ---- */
+
+/* Shows, where it can, that what one of these iterations of the source writes is apart from what the others access. */
+Goal *overlap_separate(Matcher *m, const LoopBody *source, Goal *goal, uint32_t factor);
+
+/* ---- reductions.c ---- */
+
+/* A phi of the source that is the sum, the maximum or the like of several of the target's. */
+typedef struct {
+  const CarriedValue *whole;
+  VEC(const CarriedValue *) lanes;
+  const Inst *operation;
+  NodeVec variables; /* one for each lane */
+} LaneReduction;
+
+/* The operation by which the target's loop adds to that phi, without flags; or NULL. */
+const Inst *reduction_operation(Matcher *m, const LoopBody *target, const CarriedValue *lane);
+
+Node reduction_of(Graph *g, const Inst *operation, const NodeVec *values);
+
+/* Both sides are at their latches. The source goes on with the reduction of the target's next values. */
+bool reduction_carry(const Iterations *run, const LoopBody *source, Goal *goal, const LaneReduction *reduction);
