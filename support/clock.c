@@ -13,7 +13,9 @@ static double read_clock(clockid_t clock) {
   return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-double clock_now(void) { return read_clock(CLOCK_PROCESS_CPUTIME_ID) + charged; }
+double clock_cpu(void) { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }
+
+double clock_now(void) { return clock_cpu() + charged; }
 
 void clock_charge(double seconds) { charged += seconds; }
 

@@ -25,5 +25,6 @@ static inline double clock_share(double deadline, double share) {
 /* Seconds on the wall clock, for what the user waits for and is told. */
 double clock_wall(void);
 
-/* The CPU time of another process, without its children. 0 if it is gone. */
+/* The CPU time of this process and of another, without their children. 0 if the other is gone. */
+double clock_cpu(void);
 double clock_cpu_of(pid_t process);

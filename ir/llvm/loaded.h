@@ -103,6 +103,8 @@ bool symbol_is_published(IrModule *module, const Symbol *symbol);
 /* The function, variable or ifunc that an alias points into, or NULL. Any other symbol is its own object. */
 Symbol *symbol_object(IrModule *module, Symbol *symbol, int64_t *offset);
 
+int symbol_compare_positions(const void *a, const void *b); /* for qsort, of pointers to symbols */
+
 /* ir_extract(), with the bodies that at most `depth` references lead to, and perhaps with the debug information. */
 LLVMModuleRef module_extract(IrHandle function, uint32_t depth, bool debug_info);
 LLVMModuleRef module_extract_several(IrModule *module, Symbol *const *roots, uint32_t count); /* with all bodies */

@@ -188,9 +188,18 @@ LLVMAttributeRef native_copy_attribute(LLVMContextRef context, LLVMAttributeRef 
 
 char *native_print_extract(LLVMModuleRef extract) { return print_plainly(*std::unique_ptr<Module>(unwrap(extract))); }
 
+// A compile unit lists variables and types of the whole module, which each extract would otherwise copy.
+static void leave_out_lists(const Module &module, ValueToValueMapTy &map) {
+  for (DICompileUnit *unit : module.debug_compile_units())
+    for (Metadata *list : {unit->getRawGlobalVariables(), unit->getRawEnumTypes(), unit->getRawRetainedTypes(),
+                           unit->getRawImportedEntities(), unit->getRawMacros()})
+      if (list) map.MD()[list].reset(MDTuple::get(module.getContext(), {}));
+}
+
 LLVMModuleRef native_extract(LLVMModuleRef module, const NativeExport *items, size_t count, bool debug_info) {
   auto result = empty_like(*unwrap(module));
   ValueToValueMapTy map;
+  leave_out_lists(*unwrap(module), map);
   for (size_t i = 0; i < count; i++)
     map[unwrap(items[i].global)] = declare(*result, items[i]);
   // The functions come first, since an initialiser may hold the address of one of their blocks.

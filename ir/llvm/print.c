@@ -32,7 +32,7 @@ static bool needs_body(LLVMValueRef function) {
   return false;
 }
 
-static int by_position(const void *a, const void *b) {
+int symbol_compare_positions(const void *a, const void *b) {
   const Symbol *x = *(Symbol *const *)a, *y = *(Symbol *const *)b;
   return (x->position > y->position) - (x->position < y->position);
 }
@@ -58,9 +58,10 @@ static LLVMModuleRef extract(IrModule *module, Symbol *const *roots, uint32_t ro
     if (!stays_defined(&reached, symbol, depth)) continue;
     reached.depth = (uint32_t)map_get(&reached.depths, (uintptr_t)symbol);
     reach_all(&reached, record_interface(module, symbol));
-    reach_all(&reached, record_body(module, symbol));
+    /* Either has all references, and a trace has just made the first. */
+    reach_all(&reached, symbol->code ? symbol->code : record_body(module, symbol));
   }
-  qsort(reached.symbols.items, reached.symbols.count, sizeof(Symbol *), by_position);
+  qsort(reached.symbols.items, reached.symbols.count, sizeof(Symbol *), symbol_compare_positions);
   NativeExport *items = ARENA_ARRAY(&reached.arena, NativeExport, reached.symbols.count);
   for (uint32_t i = 0; i < reached.symbols.count; i++) {
     Symbol *symbol = reached.symbols.items[i];

@@ -394,6 +394,48 @@ static void test_a_step_that_is_known_keeps_its_premises(void **state) {
   }
 }
 
+static void test_opt_dumps_only_what_matters_to_the_function(void **state) {
+  Sandbox *box = *state;
+  const char *opt = strchr(wrong_opt(box), '=') + 1;
+  write_script(box, "opt",
+               arena_printf(&box->arena,
+                            "#!/bin/bash\ncase $* in\n"
+                            "*-print-changed*) tee -a dumped.ll | %s \"$@\" ;;\n*) %s \"$@\" ;;\nesac\n",
+                            opt, opt));
+  const char *text = "define internal i8 @f(i8 %x) {\n  %r = add i8 %x, 0\n  ret i8 %r\n}\n"
+                     "define i8 @user(i8 %x) {\n  %r = call i8 @f(i8 %x)\n  ret i8 %r\n}\n";
+  for (int i = 0; i < 3; i++)
+    text = arena_printf(&box->arena, "%sdefine i8 @stranger%d() {\n  ret i8 0\n}\n", text, i);
+  sandbox_write(box, "a.ll", text);
+  Ran ran = IRVALIDATE(box, "--json", "--opt=./opt", "--func=f", "--passes=function(instsimplify),inline", "a.ll");
+  assert_answer(box, ran, "f", "correct", "");
+  assert_string_equal(json_text(answer_for(box, ran, "f"), "decided_by"), "1 step");
+  assert_status(SHELL(box, "grep -q @user dumped.ll && ! grep -q @stranger dumped.ll"), 0);
+}
+
+/* The plugin miscompiles only a function whose name starts with "planted". */
+static void test_own_passes_stand_in_for_an_opt_that_does_the_same(void **state) {
+  Sandbox *box = *state;
+  write_script(
+      box, "opt",
+      arena_printf(&box->arena, "#!/bin/bash\necho \"$*\" >>calls\nexec %s \"$@\"\n", strchr(wrong_opt(box), '=') + 1));
+  static const char *const cases[][3] = {{"plain", "correct", "! grep -q print-changed calls"},
+                                         {"planted", "incorrect", "grep -q print-changed calls"}};
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    const char *text =
+        arena_printf(&box->arena,
+                     "define internal i8 @%s(i8 noundef %%x) {\n  %%r = sdiv i8 %%x, 2\n  ret i8 %%r\n}\n"
+                     "define i8 @f(i8 noundef %%x) {\n  %%r = call i8 @%s(i8 %%x)\n  ret i8 %%r\n}\n",
+                     cases[i][0], cases[i][0]);
+    for (int k = 0; k < 6; k++)
+      text = arena_printf(&box->arena, "%sdefine i8 @g%d() {\n  ret i8 0\n}\n", text, k);
+    sandbox_write(box, "a.ll", text);
+    Ran ran = IRVALIDATE(box, "--json", "--no-db", "--opt=./opt", wrong_plugin(box), "-O2", "a.ll");
+    assert_answer(box, ran, cases[i][0], cases[i][1], "");
+    assert_status(SHELL(box, cases[i][2]), 0);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOX_TEST(test_a_constant_changes_between_steps),
@@ -420,6 +462,8 @@ int main(void) {
       SANDBOX_TEST(test_undef_that_was_loaded_does_not_stop_the_chain),
       SANDBOX_TEST(test_a_hard_step_neither_hides_nor_blames_another),
       SANDBOX_TEST(test_a_step_that_is_known_keeps_its_premises),
+      SANDBOX_TEST(test_opt_dumps_only_what_matters_to_the_function),
+      SANDBOX_TEST(test_own_passes_stand_in_for_an_opt_that_does_the_same),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,31 +1,7 @@
 /* From the steps of a function to links that leave no change out. */
-#include <string.h>
-
 #include "validator/pipeline/chain.h"
 
 #include "support/clock.h"
-
-IrSteps inquiry_steps(Inquiry *inquiry, const char *function) {
-  PipelineJob *job = inquiry->job;
-  const Options *options = inquiry->batch->options;
-  double start = clock_now();
-  IrSteps steps = {0};
-  if (options->opt) {
-    if (!job->opt_pass_names) job->opt_pass_names = opt_pass_names(&inquiry->batch->arena, options, &job->run);
-    steps = opt_trace(inquiry->arena, options, &job->run, job->opt_pass_names, function);
-  } else {
-    if (!job->traced) {
-      IrTrace trace = ir_trace_passes(&inquiry->batch->arena, &job->run, NULL);
-      job->steps = trace.steps;
-      VEC_PUSH(&inquiry->batch->arena, &inquiry->batch->modules, trace.context);
-    }
-    job->traced = true;
-    VEC_EACH (step, &job->steps)
-      if (strcmp(step->function, function) == 0) VEC_PUSH(inquiry->arena, &steps, *step);
-  }
-  inquiry->deadline += clock_now() - start; /* the passes' time is not the check's */
-  return steps;
-}
 
 const IrHandle *inquiry_find(Inquiry *inquiry, IrSnapshot *snapshot, const char *function) {
   if (!snapshot->module) {

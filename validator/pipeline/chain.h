@@ -72,8 +72,10 @@ typedef struct PassTrace {
 /* A check shares its time out among its parts. So one that took this much may go further with more. */
 static inline bool took_most_of(double taken, double seconds) { return taken >= 0.45 * seconds; }
 
-/* chain.c */
+/* trace.c */
 IrSteps inquiry_steps(Inquiry *inquiry, const char *function);
+
+/* chain.c */
 /* NULL if the snapshot lacks the function, or does not parse; its `module` tells which. */
 const IrHandle *inquiry_find(Inquiry *inquiry, IrSnapshot *snapshot, const char *function);
 const IrHandle *inquiry_isolate(Inquiry *inquiry, IrHandle function);

@@ -89,50 +89,10 @@ static bool sets_attributes(const Options *options, const IrPipeline *pipeline) 
 
 /* opt writes options such as -mattr into each function as it reads the module. The source is what the passes get. */
 static void apply_attributes_to_source(Batch *batch, PipelineJob *job) {
-  if (!sets_attributes(batch->options, &job->run.pipeline)) return;
   IrPassRun reading = job->run;
   reading.pipeline.passes = "verify";
   IrModule *source = keep(batch, optimizer_run(&batch->arena, batch->options, &reading).module);
   if (source) job->source = source;
-}
-
-static bool have_identical_functions(IrModule *a, IrModule *b) {
-  uint32_t count, count_of_b;
-  const IrHandle *functions = ir_module_functions(a, &count);
-  ir_module_functions(b, &count_of_b);
-  for (uint32_t i = 0; i < count; i++) {
-    const IrHandle *twin = ir_module_find(b, functions[i].name);
-    if (!twin || !ir_identical(functions[i], *twin)) return false;
-  }
-  return count == count_of_b;
-}
-
-/* The target has been read from a file, and reading resets the attributes of intrinsics. So ours is read too. */
-static bool repeats_the_target(const Options *options, const PipelineJob *job, const IrPassRun *run) {
-  Arena arena = {0};
-  IrModule *made = optimizer_run(&arena, options, run).module;
-  IrInput text = ir_input_text("", made ? ir_module_text(&arena, made) : "");
-  ir_module_free(made);
-  IrModule *read = ir_input_parse(&arena, &text, &(const char *){NULL});
-  bool repeats = read && have_identical_functions(read, job->target);
-  ir_module_free(read);
-  arena_free(&arena);
-  return repeats;
-}
-
-/* The target is always clang's. Steps are much cheaper to follow in this process than in clang's dumps, so they come
- * from here if our passes make the same functions. clang's list of passes lacks the inliner's thresholds, and the
- * pipeline's name lacks what the flags changed, so both are tried. */
-static void prefer_own_passes(Batch *batch, PipelineJob *job) {
-  Options *options = arena_copy(&batch->arena, batch->options, sizeof(Options));
-  options->opt = NULL;
-  options->clang_command = NULL;
-  IrPassRun run = job->run;
-  bool repeats = run.pipeline.expansion && repeats_the_target(options, job, &run);
-  if (!repeats) run.pipeline.expansion = NULL;
-  if (!repeats && !repeats_the_target(options, job, &run)) return;
-  job->run = run;
-  batch->options = options;
 }
 
 const char *job_open_parsed(Batch *batch, Outlet *outlet, IrInput input, IrPipeline pipeline, IrModule *source) {
@@ -155,10 +115,10 @@ const char *job_open_parsed(Batch *batch, Outlet *outlet, IrInput input, IrPipel
   }
   if (!optimized.module) return optimized.error;
   job->target = keep(batch, optimized.module);
-  if (batch->options->clang_command)
-    prefer_own_passes(batch, job);
-  else
+  if (!batch->options->clang_command && sets_attributes(batch->options, &pipeline))
     apply_attributes_to_source(batch, job);
+  else
+    job_prefer_own_passes(batch, job);
   announce(job, NULL);
   job->interprocedural = optimized.interprocedural;
   set_salts(batch, job, optimized.output_hash);

@@ -17,9 +17,10 @@ typedef struct {
   double pass_seconds;
   const char *opt_pass_names; /* NULL until they are needed */
   bool traced;
-  IrSteps steps; /* of every function, once `traced` */
-  Map memos;     /* of the steps; see memo.c */
-  Map premises;  /* that have been checked; see premises.c */
+  IrSteps steps;     /* of every function, once `traced` */
+  Map steps_by_name; /* lists of those, by the hash of the function's name */
+  Map memos;         /* of the steps; see memo.c */
+  Map premises;      /* that have been checked; see premises.c */
 } PipelineJob;
 
 /* Runs the pipeline and gives the batch an item for each function and each damaged symbol. As Unit.open. */
@@ -34,6 +35,9 @@ const char *job_open_pair_or_file(Batch *batch, Outlet *outlet);
 
 /* Whether the options' pipeline is a valid one. If not, it has said so. */
 bool job_try_pipeline(const Options *options);
+
+/* own_passes.c: once the job has its target. It may give the batch options without `opt`. */
+void job_prefer_own_passes(Batch *batch, PipelineJob *job);
 
 /* function.c: for Item.check. The item's data is the PipelineJob, and either of its handles may be zero. */
 void job_check_function(Arena *arena, Batch *batch, const Item *item, Outlet *outlet);

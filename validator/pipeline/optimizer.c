@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "smt/solver/process.h"
+#include "support/affix.h"
 #include "support/text.h"
 #include "support/util.h"
 #include "validator/pipeline/clang.h"
@@ -18,14 +19,19 @@ const char *optimizer_pipeline(const Options *options) {
                          : NULL;
 }
 
-static bool become_twin(const Options *options) {
+bool optimizer_is_standard(const char *passes) {
+  return passes && text_starts_with(passes, "default<") && !strchr(passes, ',');
+}
+
+/* It comes back only if that fails. */
+static void become_twin(const Options *options) {
   static const char *const places[] = {"", "/../lib/irvalidate"}; /* as built, and as installed */
   char folder[PATH_MAX] = "";
   if (readlink("/proc/self/exe", folder, sizeof folder - 1) > 0) *strrchr(folder, '/') = 0;
   for (size_t i = 0; i < COUNT_OF(places); i++)
     execv(arena_printf(options->arena, "%s%s/irvalidate-passes", folder, places[i]), options->argv);
-  complain("cannot start irvalidate-passes, which belongs in %s; build or install again, or use --opt", folder);
-  return false;
+  if (!options->opt)
+    complain("cannot start irvalidate-passes, which belongs in %s; build or install again, or use --opt", folder);
 }
 
 bool optimizer_prepare(Options *options) {
@@ -37,7 +43,9 @@ bool optimizer_prepare(Options *options) {
     complain("--opt-arg needs --opt");
     return false;
   }
-  if (!options->opt) return ir_has_passes() || become_twin(options);
+  /* Our passes may spare the dumps of the user's opt: see own_passes.c. */
+  if (!ir_has_passes() && (!options->opt || optimizer_is_standard(optimizer_pipeline(options)))) become_twin(options);
+  if (!options->opt) return ir_has_passes();
   const char *path = process_find(options->arena, options->opt);
   if (!path) complain("--opt=%s: no such program", options->opt);
   options->opt = path;

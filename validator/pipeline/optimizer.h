@@ -11,7 +11,9 @@ enum { TOOL_SECONDS = 120 };
 /* --passes, or what -O2 and its kin stand for; NULL if there is neither. */
 const char *optimizer_pipeline(const Options *options);
 
-/* Makes sure that passes can be run. Without --opt, it may start the whole command again as the twin program that has
+bool optimizer_is_standard(const char *passes); /* it is default<O2> or the like; `passes` may be NULL */
+
+/* Makes sure that passes can be run. It may start the whole command again as the twin program that has
  * them, so call it before standard input is read. False if they cannot; it has said so. */
 bool optimizer_prepare(Options *options);
 

@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -17,19 +18,10 @@
 
 enum { MAX_WORKERS = 1000, READ_SIZE = 1 << 14, MILLISECONDS_TO_END = 5000 };
 
-/* A check stops itself at its timeout, with a better reason than ours, so it gets some time to do that. */
-static void allow(Worker *worker, double seconds) {
-  worker->allowed = seconds * 1.1 + 1;
-  worker->since = clock_wall();
-  worker->cpu_since = worker->pid ? clock_cpu_of(worker->pid) : 0;
-}
-
 /* On the wall clock, at least. */
 static double seconds_left(const Worker *worker) {
-  double elapsed = clock_wall() - worker->since;
-  if (elapsed < worker->allowed) return worker->allowed - elapsed;
-  double used = clock_cpu_of(worker->pid) - worker->cpu_since;
-  return fmin(worker->allowed - used, MOST_SLOWDOWN * worker->allowed - elapsed);
+  double used = clock_cpu_of(worker->pid), now = clock_wall();
+  return fmin(worker->status->cpu_limit - used, worker->status->wall_limit - now);
 }
 
 static uint32_t usable_cores(void) {
@@ -72,7 +64,7 @@ static void limit_memory(uint32_t megabytes) {
   sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort}, NULL);
 }
 
-_Noreturn static void become_worker(Pool *pool, pid_t parent, int channel) {
+_Noreturn static void become_worker(Pool *pool, pid_t parent, int channel, WorkerStatus *status) {
   setpgid(0, 0);
   signal(SIGTERM, end_own_group);
   prctl(PR_SET_PDEATHSIG, SIGTERM);
@@ -86,6 +78,7 @@ _Noreturn static void become_worker(Pool *pool, pid_t parent, int channel) {
   dup2(STDERR_FILENO, STDOUT_FILENO); /* a pass that prints must not spoil the results */
   limit_memory(pool->server->options->memory_limit);
   pool->server->channel = channel;
+  pool->server->status = status;
   server_run(pool->server);
   _exit(EXIT_SUCCESS);
 }
@@ -98,13 +91,14 @@ static void adopt_signals_and_orphans(Pool *pool) {
 
 static bool start(Pool *pool, Worker *worker) {
   if (pool->signals.arrived < 0) adopt_signals_and_orphans(pool);
+  WorkerStatus *status = mmap(NULL, sizeof *status, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return false;
+  if (status == MAP_FAILED || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return false;
   fflush(NULL);
   pid_t parent = getpid(), pid = fork();
   if (pid == 0) {
     close(ends[0]);
-    become_worker(pool, parent, ends[1]);
+    become_worker(pool, parent, ends[1], status);
   }
   close(ends[1]);
   if (pid < 0) {
@@ -112,7 +106,7 @@ static bool start(Pool *pool, Worker *worker) {
     return false;
   }
   setpgid(pid, pid); /* both do, so that it holds whichever runs first */
-  *worker = (Worker){.pid = pid, .channel = ends[0]};
+  *worker = (Worker){.pid = pid, .channel = ends[0], .status = status};
   return true;
 }
 
@@ -122,10 +116,10 @@ bool pool_request(Pool *pool, uint32_t index, WorkRequest request, double second
     worker->answer = server_answer(pool->server, request);
   } else {
     if (!worker->pid && !start(pool, worker)) return false;
+    worker_status_set(worker->status, NULL, clock_cpu_of(worker->pid), seconds);
     send(worker->channel, &request, sizeof request, MSG_NOSIGNAL); /* if it has died, the next wait shows that */
   }
   worker->busy = true;
-  allow(worker, seconds);
   return true;
 }
 
@@ -140,13 +134,18 @@ static int reap(Worker *worker) {
   while (waitpid(-worker->pid, NULL, 0) > 0) {
   }
   close(worker->channel);
-  free(worker->inbox);
-  *worker = (Worker){0};
   return status;
 }
 
+static void forget(Worker *worker) {
+  free(worker->inbox);
+  munmap(worker->status, sizeof *worker->status);
+  *worker = (Worker){0};
+}
+
 static PoolEvent lose(Pool *pool, uint32_t index, bool overran) {
-  int status = reap(&pool->workers[index]);
+  Worker *worker = &pool->workers[index];
+  int status = reap(worker);
   bool out_of_memory = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_OUT_OF_MEMORY;
   json_t *reason = NULL;
   if (overran)
@@ -157,9 +156,13 @@ static PoolEvent lose(Pool *pool, uint32_t index, bool overran) {
     reason = json_sprintf("out of memory (--memory-limit=%u)", pool->server->options->memory_limit);
   else
     reason = json_sprintf("crash: exit status %d", WEXITSTATUS(status));
-  return (PoolEvent){
-      EVENT_LOST, index,
-      json_pack("{so sb sb}", "reason", reason, "crashed", !overran && !out_of_memory, "timed_out", overran)};
+  json_t *message =
+      json_pack("{so sb sb}", "reason", reason, "crashed", !overran && !out_of_memory, "timed_out", overran);
+  char *pass = worker->status->pass;
+  pass[sizeof worker->status->pass - 1] = 0;
+  json_set_text(message, "pass", pass);
+  forget(worker);
+  return (PoolEvent){EVENT_LOST, index, message};
 }
 
 static bool receive(Worker *worker) {
@@ -189,8 +192,7 @@ static PoolEvent take_message(Pool *pool, uint32_t index) {
     memmove(worker->inbox, end + 1, worker->size);
     if (!message) return lose(pool, index, false);
   }
-  worker->busy = json_object_get(message, "seconds");
-  allow(worker, json_double(message, "seconds"));
+  worker->busy = json_flag(message, "goes_on");
   return (PoolEvent){EVENT_MESSAGE, index, message};
 }
 
@@ -215,8 +217,11 @@ PoolEvent pool_wait(Pool *pool, double seconds) {
 }
 
 void pool_stop_workers(Pool *pool) {
-  for (Worker *worker = pool->workers; worker < pool->workers + pool->count; worker++)
-    if (worker->pid) reap(worker);
+  for (Worker *worker = pool->workers; worker < pool->workers + pool->count; worker++) {
+    if (!worker->pid) continue;
+    reap(worker);
+    forget(worker);
+  }
 }
 
 void pool_close(Pool *pool) {

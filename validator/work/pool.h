@@ -11,9 +11,8 @@ typedef struct {
   pid_t pid; /* 0 until it is started, and again once it has died */
   int channel;
   bool busy;
-  double allowed;          /* CPU seconds, from its last message */
-  double since, cpu_since; /* the wall clock and its CPU time at that message */
-  char *inbox;             /* what has been read and is not yet a whole message */
+  WorkerStatus *status; /* NULL unless it has a pid */
+  char *inbox;          /* what has been read and is not yet a whole message */
   size_t size, capacity, scanned;
   json_t *answer; /* under --no-fork */
 } Worker;
@@ -31,7 +30,7 @@ typedef struct {
   PoolEventKind kind;
   uint32_t worker;
   json_t *message; /* the caller releases it. For EVENT_LOST, its "reason" says how the worker ended, and "crashed"
-                      and "timed_out" whether by a crash or by the clock. */
+                      and "timed_out" whether by a crash or by the clock. "pass" is the one that it was at. */
 } PoolEvent;
 
 Pool pool_new(Arena *arena, Server *server);

@@ -26,7 +26,6 @@ typedef struct {
   WorkRequest request;
   bool helping;    /* the request opens a unit that has been opened before */
   json_t *records; /* of the request so far */
-  json_t *step;    /* the message that began the current step, or NULL */
   double since;
 } Seat;
 
@@ -116,7 +115,7 @@ static void finish_item(Scheduler *s, Opened *opened, uint32_t index, json_t *re
 static void add_loss(Scheduler *s, Seat *seat, const json_t *item, const json_t *loss) {
   const char *reason = loss ? json_text(loss, "reason") : "the file changed while it was being checked";
   Finding finding = {.function = json_text(item, "name"), .result = {.verdict = VERDICT_UNKNOWN, .reason = reason}};
-  finding.pass = json_text(seat->step, "pass");
+  finding.pass = json_text(loss, "pass");
   finding.result.timed_out = json_flag(loss, "timed_out");
   finding.crashed = json_flag(loss, "crashed");
   finding.read_steps = json_flag(item, "has_steps"); /* there is no telling how far it got */
@@ -151,8 +150,7 @@ static void handle(Scheduler *s, PoolEvent event) {
   const json_t *loss = event.kind == EVENT_LOST ? event.message : NULL;
   json_array_extend(seat->records, json_object_get(event.message, "records"));
   if (s->pool.workers[event.worker].busy) {
-    json_decref(seat->step);
-    seat->step = event.message;
+    json_decref(event.message);
     return;
   }
   WorkRequest request = seat->request;
@@ -168,8 +166,6 @@ static void handle(Scheduler *s, PoolEvent event) {
   }
   if (loss) seat->unit = s->inherited;
   json_array_clear(seat->records);
-  json_decref(seat->step);
-  seat->step = NULL;
   json_decref(event.message);
 }
 
@@ -253,10 +249,8 @@ bool schedule(const Options *options, const Unit *units, uint32_t count, bool op
   pool_close(&s.pool);
 
   /* The parent's batch stays: releasing a module takes as long as reading it, and the program is about to end. */
-  for (uint32_t i = 0; i < s.pool.count; i++) {
+  for (uint32_t i = 0; i < s.pool.count; i++)
     json_decref(s.seats[i].records);
-    json_decref(s.seats[i].step);
-  }
   VEC_EACH (opened, &s.opened) {
     json_decref(opened->items);
     json_decref(opened->command);

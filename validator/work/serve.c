@@ -45,10 +45,19 @@ void outlet_send(Outlet *outlet, Finding finding) {
   outlet->since = clock_wall();
 }
 
+/* A check stops itself at its timeout, with a better reason than the parent's, so it gets some time to do that. */
+void worker_status_set(WorkerStatus *status, const char *pass, double used, double seconds) {
+  double allowed = seconds * 1.1 + 1;
+  status->cpu_limit = used + allowed;
+  status->wall_limit = clock_wall() + MOST_SLOWDOWN * allowed;
+  snprintf(status->pass, sizeof status->pass, "%s", pass ? pass : "");
+}
+
 void outlet_step(Outlet *outlet, const char *pass, double seconds) {
   if (outlet->server->channel < 0) return;
-  json_t *message = json_pack("{so sf}", "records", outlet->records, "seconds", seconds);
-  json_set_text(message, "pass", pass);
+  worker_status_set(outlet->server->status, pass, clock_cpu(), seconds);
+  if (!json_array_size(outlet->records)) return;
+  json_t *message = json_pack("{so sb}", "records", outlet->records, "goes_on", true);
   outlet->records = json_array();
   send_message(outlet->server, message);
 }

@@ -61,10 +61,22 @@ uint32_t ir_instruction_count(IrHandle function) {
 
 uint32_t ir_block_count(IrHandle function) { return LLVMCountBasicBlocks(function.function); }
 
+/* Most pairs that differ do so here, which saves making their records. */
+static bool same_outline(IrHandle first, IrHandle second) {
+  LLVMBasicBlockRef a = LLVMGetFirstBasicBlock(first.function), b = LLVMGetFirstBasicBlock(second.function);
+  for (; a && b; a = LLVMGetNextBasicBlock(a), b = LLVMGetNextBasicBlock(b)) {
+    LLVMValueRef x = LLVMGetFirstInstruction(a), y = LLVMGetFirstInstruction(b);
+    for (; x && y; x = LLVMGetNextInstruction(x), y = LLVMGetNextInstruction(y))
+      if (LLVMGetInstructionOpcode(x) != LLVMGetInstructionOpcode(y) || native_flags(x).all != native_flags(y).all)
+        return false;
+    if (x || y) return false;
+  }
+  return !a && !b;
+}
+
 bool ir_identical(IrHandle source, IrHandle target) {
   IrModule *a = source.module, *b = target.module;
-  if (ir_instruction_count(source) != ir_instruction_count(target) ||
-      strcmp(LLVMGetDataLayoutStr(a->llvm), LLVMGetDataLayoutStr(b->llvm)) != 0 ||
+  if (!same_outline(source, target) || strcmp(LLVMGetDataLayoutStr(a->llvm), LLVMGetDataLayoutStr(b->llvm)) != 0 ||
       strcmp(LLVMGetTarget(a->llvm), LLVMGetTarget(b->llvm)) != 0)
     return false;
   Symbol *f = module_symbol(a, source.function), *g = module_symbol(b, target.function);
@@ -73,8 +85,9 @@ bool ir_identical(IrHandle source, IrHandle target) {
 }
 
 bool ir_same_code(IrHandle a, IrHandle b) {
-  return record_equal(record_code(a.module, module_symbol(a.module, a.function)),
-                      record_code(b.module, module_symbol(b.module, b.function)));
+  if (a.function == b.function) return true;
+  return same_outline(a, b) && record_equal(record_code(a.module, module_symbol(a.module, a.function)),
+                                            record_code(b.module, module_symbol(b.module, b.function)));
 }
 
 bool ir_may_loop(IrHandle function) {

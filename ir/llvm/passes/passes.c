@@ -8,8 +8,6 @@
 #include "support/hash.h"
 #include "support/util.h"
 
-/* In a function whose record is longer than this, we believe a pass that claims to have changed nothing. */
-enum { LONGEST_DOUBTED_RECORD = 20000 };
 /* Callees are inlined from the bottom up, so one step seldom goes deeper. With all that each function reaches, the
  * trace of a module would be quadratic. */
 enum { CALLEE_DEPTH = 2 };
@@ -18,7 +16,7 @@ enum { CALLEE_DEPTH = 2 };
 typedef struct {
   const char *name;
   IrFingerprint code;
-  uint32_t size;
+  uint64_t glance;
   IrSnapshot *snapshot;
   bool bodies;
   uint64_t epoch;
@@ -72,12 +70,13 @@ static void drop_unless_listed(IrSnapshot *snapshot) {
   snapshot->llvm = NULL;
 }
 
-IrModule *ir_snapshot_open(Arena *arena, const IrSnapshot *snapshot) {
+IrModule *ir_snapshot_open(Arena *arena, IrSnapshot *snapshot) {
   if (!snapshot->llvm) {
     IrInput input = ir_input_text("", snapshot->text);
     return ir_input_parse(arena, &input, &(const char *){NULL});
   }
-  char *complaint = native_verify(snapshot->llvm);
+  char *complaint = snapshot->is_verified ? NULL : native_verify(snapshot->llvm);
+  snapshot->is_verified = !complaint;
   IrModule *module = complaint ? NULL : module_adopt(snapshot->llvm);
   if (module) module->owns = OWNS_NOTHING;
   free(complaint);
@@ -114,7 +113,7 @@ static bool look_again(IrModule *view, Symbol *symbol, Seen *seen) {
   const Record *code = record_code(view, symbol);
   bool changed = memcmp(&code->hash, &seen->code, sizeof code->hash) != 0;
   seen->code = code->hash;
-  seen->size = code->word_count;
+  seen->glance = runner_glance(symbol->value);
   return changed;
 }
 
@@ -125,7 +124,7 @@ static void watch(Session *s, IrModule *view, Running *pass, LLVMValueRef functi
   Seen *seen = find_seen(s, symbol->name);
   VEC_PUSH(&s->scratch, &pass->functions, seen);
   bool is_new = !seen->snapshot;
-  if (seen->epoch != s->epoch) look_again(view, symbol, seen);
+  if (is_new || (seen->epoch != s->epoch && runner_glance(function) != seen->glance)) look_again(view, symbol, seen);
   if (seen->epoch != s->epoch || seen->bodies != needs_bodies(pass) ||
       seen->snapshot->shared != (pass->scope == PASS_ON_MODULE))
     take_snapshot(s, pass, seen, symbol->handle);
@@ -158,9 +157,14 @@ static void note_changes(Session *s, const Running *pass, bool claims_change) {
   VEC_EACH (entry, &pass->functions) {
     Seen *seen = *entry;
     LLVMValueRef function = LLVMGetNamedFunction(s->llvm, seen->name);
-    if (!function || LLVMIsDeclaration(function) || (!claims_change && seen->size > LONGEST_DOUBTED_RECORD)) continue;
+    if (!function || LLVMIsDeclaration(function)) continue;
+    /* Some passes, such as infer-alignment, never claim a change. */
+    if (!claims_change && runner_glance(function) == seen->glance) continue;
     Symbol *symbol = module_symbol(view, function);
-    if (!look_again(view, symbol, seen)) continue;
+    if (!look_again(view, symbol, seen)) {
+      if (pass->scope == PASS_ON_FUNCTION) seen->epoch = s->epoch;
+      continue;
+    }
     s->epoch = epoch + 1;
     IrStep step = {seen->name, pass->pass, pass->scope != PASS_ON_FUNCTION, seen->snapshot, NULL};
     step.before->is_listed = true;

@@ -32,13 +32,14 @@ IrPassResult ir_run_passes(Arena *arena, const IrPassRun *run);
 typedef struct {
   void *llvm; /* the module, in the context of its trace; or else */
   const char *text;
-  bool shared;      /* it is the whole module, and serves the steps of many functions */
-  bool is_listed;   /* some step has it */
+  bool shared;    /* it is the whole module, and serves the steps of many functions */
+  bool is_listed; /* some step has it */
+  bool is_verified;
   IrModule *module; /* for the reader to use */
 } IrSnapshot;
 
 /* NULL if the IR is invalid. The caller frees the result, before the trace's `context`. */
-IrModule *ir_snapshot_open(Arena *arena, const IrSnapshot *snapshot);
+IrModule *ir_snapshot_open(Arena *arena, IrSnapshot *snapshot);
 
 typedef struct {
   const char *function, *pass;

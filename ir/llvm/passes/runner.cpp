@@ -3,6 +3,7 @@
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/CodeGen/CommandFlags.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/StandardInstrumentations.h>
@@ -117,6 +118,28 @@ static void install(PassInstrumentationCallbacks &callbacks, const PassHooks &ho
   callbacks.registerAfterPassInvalidatedCallback([&](StringRef pass, const PreservedAnalyses &) {
     if (!only_runs_others(pass)) hooks.after(hooks.context, true);
   });
+}
+
+// What an instruction holds apart from its operands and flags.
+static uint64_t detail_of(const Instruction &inst) {
+  if (auto *call = dyn_cast<CallBase>(&inst)) return reinterpret_cast<uintptr_t>(call->getAttributes().getRawPointer());
+  if (auto *comparison = dyn_cast<CmpInst>(&inst)) return comparison->getPredicate();
+  if (auto *slot = dyn_cast<AllocaInst>(&inst)) return slot->getAlign().value();
+  return isa<LoadInst, StoreInst>(inst) ? getLoadStoreAlignment(&inst).value() : 0;
+}
+
+uint64_t runner_glance(LLVMValueRef function) {
+  const Function &f = *unwrap<Function>(function);
+  uint64_t hash = reinterpret_cast<uintptr_t>(f.getAttributes().getRawPointer()) + f.getCallingConv();
+  auto add = [&](uint64_t word) { hash = (rotl(hash, 23) ^ word) * 0x9e3779b97f4a7c15; };
+  for (const BasicBlock &block : f)
+    for (const Instruction &inst : block) {
+      add(reinterpret_cast<uintptr_t>(&inst));
+      add(detail_of(inst) ^ uint64_t{inst.getRawSubclassOptionalData()} << 56 ^ uint64_t{inst.getOpcode()} << 48);
+      for (const Value *operand : inst.operand_values())
+        add(reinterpret_cast<uintptr_t>(operand));
+    }
+  return hash;
 }
 
 char *runner_run(LLVMModuleRef module, const IrPipeline *pipeline, const PassHooks *hooks) {

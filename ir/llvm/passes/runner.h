@@ -21,6 +21,10 @@ typedef struct {
   void (*after)(void *context, bool claims_change);
 } PassHooks;
 
+/* A hash of the function's objects, by their addresses, which is far cheaper than its record. It misses a change of
+ * metadata alone. */
+__attribute__((weak)) uint64_t runner_glance(LLVMValueRef function);
+
 /* Both give NULL, or LLVM's message from malloc. LLVM's options are global, and some bear on its parser, so a
  * pipeline's flags are set before its module is read. They take the place of those that were set before. */
 __attribute__((weak)) char *runner_set_flags(const char *const *flags, uint32_t count);

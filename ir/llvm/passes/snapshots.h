@@ -15,6 +15,11 @@ typedef struct {
  * module. NULL if that fails. */
 const IrHandle *ir_isolate(IrEnds ends, IrHandle function);
 
+/* group.c: text that parses alone, with the part of the module that can bear on what a pipeline makes of the function.
+ * Each function in it has all of its users, and would get the same text. NULL if that is more than half of the
+ * functions. */
+const char *ir_extract_group(Arena *arena, IrHandle function);
+
 typedef VEC(const char *) IrNames;
 
 /* A check takes the attributes of a defined callee for granted, since the callee's own verdict vouches for them. That
