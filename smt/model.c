@@ -64,6 +64,7 @@ const ModelEntry *model_entries(const Model *model, uint32_t *count) {
 /* ---- Values that were never set ---- */
 
 static Term plain_value(Smt *s, const VarInfo *info, Term first_argument) {
+  if (info->plain_is_argument) return first_argument;
   bool typical = info->hint == HINT_BLOCK || info->hint == HINT_SIZE || info->hint == HINT_BASE;
   Term value = smt_const(s, info->width, typical ? info->typical : 0);
   if (info->hint != HINT_BASE || !first_argument) return value;
@@ -109,6 +110,7 @@ static Term drawn_value(Smt *s, Random *random, const VarInfo *info, Term first_
     Term bits = drawn_float(s, random, width);
     return smt_extract(s, bits, width_of(s, bits) - width, width);
   }
+  case HINT_DRAW: return smt_const(s, width, random_below(random, 4));
   case HINT_RARE: return seldom && random_below(random, 2) ? drawn_integer(s, random, width) : smt_zero(s, width);
   case HINT_BLOCK: return smt_const(s, width, seldom ? random_below(random, 4) : info->typical);
   case HINT_OFFSET: return smt_const(s, width, random_below(random, 2) ? 0 : random_below(random, 4) * 16);

@@ -69,6 +69,7 @@ typedef enum {
 typedef enum {
   HINT_INT,    /* corners, the formula's constants, random bits. Plain value: 0 */
   HINT_FLOAT,  /* the same for the float format of that width. Plain value: 0 */
+  HINT_DRAW,   /* which element of a set is taken, so only its equality to other draws counts. Plain value: 0 */
   HINT_RARE,   /* mostly 0: poison flags, "this call never returns". Plain value: 0 */
   HINT_BLOCK,  /* a small number, seldom 0, so that pointers alias now and then. Plain value: `typical` */
   HINT_OFFSET, /* mostly 0 or a small multiple of 16. Plain value: 0 */
@@ -83,7 +84,8 @@ typedef struct {
   VarKind kind;
   Hint hint;
   uint64_t typical;
-  uint64_t origin; /* choices of equal origin, other than 0, stand for the same thing in source and target */
+  uint64_t origin;        /* choices of equal origin, other than 0, stand for the same thing in source and target */
+  bool plain_is_argument; /* of a function: its plain value is its first argument, whatever the hint says */
 } VarInfo;
 
 /* The context lives as long as the arena. */

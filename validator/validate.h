@@ -46,6 +46,7 @@ typedef struct {
   bool no_undef_inputs, no_poison_inputs;
   bool no_outside_undef; /* memory and callees give no undef, though arguments may; no_undef_inputs and uninit_poison
                             imply it */
+  bool no_partial_undef; /* an argument's lane is undef as a whole or not at all, as LLVM takes it to be */
   bool uninit_poison;    /* fresh memory holds poison, not undef */
   bool exact_copies;     /* accept LLVM's known departures (ir/sem/memory/exact_copy.h) */
   /* For the search for a plainer counterexample: memory and callees give no poison; no other thread looks on. */
@@ -79,6 +80,7 @@ typedef struct {
   json_t *counterexample;   /* for `incorrect`, in the shape that docs/output.md gives; the caller releases it */
   Needs needs;              /* for `incorrect` */
   DiffersIn differs_in;     /* for `incorrect` */
+  bool needs_partial_undef; /* with NEEDS_UNDEF: no wholly undef input was found that shows it */
   Stats stats;
 } Result;
 

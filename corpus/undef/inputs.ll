@@ -83,7 +83,7 @@ end:
 }
 
 ; With undef the source can be poison, which allows anything. With only the lowest bit undef it need not be.
-; EXPECT: bounded: it holds for wholly undef inputs
+; EXPECT: incorrect
 define i8 @src_may_be_poison(i8 %x) {
   %y = add nsw i8 %x, 1
   %r = shl i8 %y, 1

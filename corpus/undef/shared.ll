@@ -150,7 +150,7 @@ define void @tgt_argument_split(ptr noundef %p, i1 %x) {
   ret void
 }
 
-; EXPECT: correct
+; EXPECT: incorrect
 define void @src_plain_argument_split(ptr noundef %p, i16 %u) {
   store i16 %u, ptr %p
   ret void

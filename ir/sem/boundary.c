@@ -8,11 +8,7 @@
 #include "ir/sem/memory/reach.h"
 #include "ir/sem/undef.h"
 #include "support/hash.h"
-
-static Term input(Exec *x, const char *name, const char *suffix, VarInfo info) {
-  info.name = arena_printf(x->arena, "%s%s", name, suffix);
-  return world_input(x->world, info, NO_TERM, NO_TERM, NO_TERM);
-}
+#include "support/util.h"
 
 /* With these attributes the source is undefined on poison and undef, so such inputs need no looking at. */
 bool run_input_is_defined(const Function *source, uint32_t parameter) {
@@ -20,48 +16,138 @@ bool run_input_is_defined(const Function *source, uint32_t parameter) {
   return attrs->flags & (ATTR_NOUNDEF | ATTR_BYVAL) || attrs->dereferenceable || attrs->dereferenceable_or_null;
 }
 
-Term run_input_is_undef(World *world, uint32_t parameter, uint32_t lane) {
-  VarInfo flag = {arena_printf(world->arena, "arg%u.%u.undef", parameter, lane), 1, .hint = HINT_RARE};
-  return world_input(world, flag, NO_TERM, NO_TERM, NO_TERM);
+/* One lane of one parameter. */
+typedef struct {
+  World *world;
+  uint32_t parameter;
+  const char *name;
+  const Type *type, *whole;
+} InputLane;
+
+static InputLane input_lane(World *world, uint32_t parameter, uint32_t lane) {
+  const Type *whole = world->pair->functions[SIDE_SOURCE]->params[parameter].type;
+  const char *name = arena_printf(world->arena, "arg%u.%u", parameter, lane);
+  return (InputLane){world, parameter, name, whole->lanes[lane].type, whole};
 }
 
-static Lane input_lane(Exec *x, uint32_t parameter, uint32_t index, const Type *type) {
-  Smt *s = x->smt;
-  const char *name = arena_printf(x->arena, "arg%u.%u", parameter, index);
-  Lane lane = {.poison = smt_bool(s, false)};
-  if (type->kind == TYPE_POINTER) {
-    Term tag = smt_const(s, TAG_BITS, parameter + 1 < 1 << TAG_BITS ? parameter + 1 : 0);
-    VarInfo block = {.width = EXTERNAL_BITS, .hint = HINT_BLOCK, .typical = x->pair->global_count + parameter + 1};
-    lane.provenance = provenance_of(s, smt_bool(s, false), tag, input(x, name, ".block", block));
-  }
-  Hint hint = type->kind == TYPE_POINTER ? HINT_OFFSET : type->kind == TYPE_FLOAT ? HINT_FLOAT : HINT_INT;
-  lane.bits = input(x, name, "", (VarInfo){.width = type->bits, .hint = hint});
-  if (run_input_is_defined(run_source(x), parameter)) return lane;
+static VarInfo part_of(InputLane in, const char *suffix, VarInfo info) {
+  info.name = arena_printf(in.world->arena, "%s%s", in.name, suffix);
+  return info;
+}
 
-  VarInfo flag = {.width = 1, .hint = HINT_RARE};
-  if (x->world->modes.undef_inputs && x->world->modes.undef_inputs[parameter]) {
-    Lane undef = {
-        undef_variable(x, (VarInfo){.name = name, .width = type->bits, .hint = hint, .origin = hash_text(name)}),
-        lane.poison,
-        lane.provenance
-            ? provenance_of(s, smt_bool(s, false), provenance_tag(s, lane.provenance), smt_zero(s, BLOCK_BITS))
-            : NO_TERM};
-    if (x->world->modes.undef_by_bit) {
-      Term mask = undef_mask(s, input(x, name, ".undef_bits", (VarInfo){.width = type->bits, .hint = HINT_INT}));
-      undef.bits = undef_in_bits(x, lane.bits, undef.bits, mask);
-      undef.provenance = lane.provenance;
-    }
-    lane = lane_select(s, run_input_is_undef(x->world, parameter, index), undef, lane);
-  }
-  if (!x->world->options.no_poison_inputs) lane.poison = input(x, name, ".poison", flag);
+static VarInfo bits_info(InputLane in) {
+  Hint hint = in.type->kind == TYPE_POINTER ? HINT_OFFSET : in.type->kind == TYPE_FLOAT ? HINT_FLOAT : HINT_INT;
+  return part_of(in, "", (VarInfo){.width = in.type->bits, .hint = hint});
+}
+
+static VarInfo block_info(InputLane in) {
+  uint64_t typical = in.world->pair->global_count + in.parameter + 1;
+  return part_of(in, ".block", (VarInfo){.width = EXTERNAL_BITS, .hint = HINT_BLOCK, .typical = typical});
+}
+
+static VarInfo flag_info(InputLane in, const char *suffix) {
+  return part_of(in, suffix, (VarInfo){.width = 1, .hint = HINT_RARE});
+}
+
+/* Without a draw, the input's one value. With a draw, an element of a set whose element 0 is that value. */
+static Term input(InputLane in, VarInfo info, Term draw) {
+  Term first = world_input(in.world, info, NO_TERM, NO_TERM, NO_TERM);
+  return draw ? undef_element(in.world, info, first, draw, NO_TERM) : first;
+}
+
+static Term provenance_in(InputLane in, Term block) {
+  Smt *s = in.world->smt;
+  Term tag = smt_const(s, TAG_BITS, in.parameter + 1 < 1 << TAG_BITS ? in.parameter + 1 : 0);
+  return provenance_of(s, smt_bool(s, false), tag, block);
+}
+
+/* A set of scalars that holds poison is the same as poison. So only in a value of several lanes does the draw decide
+ * what is poison. */
+static Lane input_element(InputLane in, Term draw) {
+  World *world = in.world;
+  Lane lane = {.poison = smt_bool(world->smt, false)};
+  if (in.type->kind == TYPE_POINTER) lane.provenance = provenance_in(in, input(in, block_info(in), draw));
+  lane.bits = input(in, bits_info(in), draw);
+  if (!world->options.no_poison_inputs && !run_input_is_defined(world->pair->functions[SIDE_SOURCE], in.parameter))
+    lane.poison = input(in, flag_info(in, ".poison"), in.whole->lane_count > 1 ? draw : NO_TERM);
   return lane;
+}
+
+/* A single bit has only one set that is not a value. */
+static UndefKind kind_for(InputLane in) {
+  return in.whole->lane_count == 1 && in.type->bits == 1 ? UNDEF_WHOLE : in.world->modes.undef_kind;
+}
+
+/* An integer of n bits has no more than 2^n values to draw. */
+static uint32_t draw_width(InputLane in) {
+  return in.whole->kind == TYPE_INT ? min_u32(in.type->bits, DRAW_BITS) : DRAW_BITS;
+}
+
+Term run_input_is_undef(World *world, uint32_t parameter, uint32_t lane) {
+  InputLane in = input_lane(world, parameter, lane);
+  return input(in, flag_info(in, ".undef"), NO_TERM);
+}
+
+/* A set can be listed so that element i + 1 differs from element 0 in lane i, if any element does. */
+static Term lane_varies(World *world, uint32_t parameter, uint32_t lane) {
+  Smt *s = world->smt;
+  InputLane in = input_lane(world, parameter, lane);
+  if (kind_for(in) != UNDEF_SETS) return smt_bool(s, true);
+  Lane first = input_element(in, NO_TERM), other = input_element(in, smt_const(s, draw_width(in), lane + 1));
+  Term differ = smt_or(s, smt_ne(s, first.bits, other.bits), smt_ne(s, first.poison, other.poison));
+  return first.provenance ? smt_or(s, differ, smt_ne(s, first.provenance, other.provenance)) : differ;
+}
+
+Term run_undef_inputs_vary(World *world, const bool *undef_inputs) {
+  Smt *s = world->smt;
+  const Function *source = world->pair->functions[SIDE_SOURCE];
+  Term all = smt_bool(s, true);
+  for (uint32_t i = 0; i < source->param_count; i++)
+    for (uint32_t lane = 0; undef_inputs[i] && lane < source->params[i].type->lane_count; lane++)
+      all = smt_and(s, all, smt_implies(s, run_input_is_undef(world, i, lane), lane_varies(world, i, lane)));
+  return all;
+}
+
+/* LangRef, "Pointer Aliasing Rules": undef is associated with no address. */
+static Lane wholly_undef(Exec *x, InputLane in, Term poison) {
+  VarInfo info = bits_info(in);
+  info.origin = hash_text(in.name);
+  Lane lane = {.bits = undef_variable(x, info), .poison = poison};
+  if (in.type->kind == TYPE_POINTER) lane.provenance = provenance_in(in, smt_zero(x->smt, EXTERNAL_BITS));
+  return lane;
+}
+
+/* All lanes share the draw of a set. */
+static Term draw_of_set(Exec *x, InputLane in) {
+  VarInfo info = {.name = in.name, .width = draw_width(in), .hint = HINT_DRAW, .origin = hash_text(in.name)};
+  return undef_variable(x, info);
+}
+
+/* A pointer from outside whose address is 0 is taken for null (ir/sem/memory/compare.c), so two such are one value. */
+static Lane drawn_element(Exec *x, InputLane in, Lane first, Term draw) {
+  Smt *s = x->smt;
+  Lane element = input_element(in, draw);
+  if (!first.provenance || run_source(x)->params[in.parameter].attrs.flags & ATTR_MAY_HAVE_STRAYED) return element;
+  Term both_null = smt_and(s, pointer_is_null(x, in.type, first), pointer_is_null(x, in.type, element));
+  first.poison = element.poison;
+  return lane_select(s, both_null, first, element);
 }
 
 static Value input_value(Exec *x, uint32_t parameter) {
   if (x->run->options.arguments) return x->run->options.arguments[parameter];
+  World *world = x->world;
+  bool may_be_undef = world->modes.undef_inputs && world->modes.undef_inputs[parameter] &&
+                      !run_input_is_defined(run_source(x), parameter);
   Value value = exec_new_value(x, x->function->params[parameter].type);
-  for (uint32_t i = 0; i < value.type->lane_count; i++)
-    value.lanes[i] = input_lane(x, parameter, i, value.type->lanes[i].type);
+  Term draw = NO_TERM;
+  for (uint32_t i = 0; i < value.type->lane_count; i++) {
+    InputLane in = input_lane(world, parameter, i);
+    value.lanes[i] = input_element(in, NO_TERM);
+    if (!may_be_undef) continue;
+    if (!draw && kind_for(in) == UNDEF_SETS) draw = draw_of_set(x, in);
+    Lane undef = draw ? drawn_element(x, in, value.lanes[i], draw) : wholly_undef(x, in, value.lanes[i].poison);
+    value.lanes[i] = lane_select(x->smt, run_input_is_undef(world, parameter, i), undef, value.lanes[i]);
+  }
   return value;
 }
 

@@ -209,6 +209,9 @@ bool run_input_is_defined(const Function *source, uint32_t parameter);
 /* The input that says so of a lane, where Modes.undef_inputs allows it. */
 Term run_input_is_undef(World *world, uint32_t parameter, uint32_t lane);
 
+/* That each such lane can be two values. A proof may assume it, since a set of one value is no undef. */
+Term run_undef_inputs_vary(World *world, const bool *undef_inputs);
+
 static inline bool run_failed(const Run *run) { return run->unsupported || run->exhausted; }
 
 /* The current instruction is executed. */

@@ -17,16 +17,13 @@ Term undef_variable(Exec *x, VarInfo info) {
 
 Term exec_undef(Exec *x, uint32_t width) { return undef_variable(x, anything("undef", width)); }
 
-Term undef_mask(Smt *s, Term choice) {
-  return smt_ite(s, smt_is_zero(s, choice), smt_ones(s, smt_width(s, choice)), choice);
-}
-
-/* With the exclusive or, the terms of addresses and branch conditions are those of the proof without undef. A replay
- * drops the bits under the mask, so that its trace can say "undef". */
-Term undef_in_bits(Exec *x, Term bits, Term draw, Term mask) {
-  Smt *s = x->smt;
-  if (x->world->modes.replay) bits = smt_and(s, bits, smt_not(s, mask));
-  return smt_xor(s, bits, smt_and(s, draw, mask));
+/* In a model, the elements that nothing has looked at are the first one again. */
+Term undef_element(World *world, VarInfo info, Term first, Term draw, Term key) {
+  Smt *s = world->smt;
+  info.name = arena_printf(world->arena, "%s.element", info.name);
+  info.width = smt_width(s, first);
+  info.plain_is_argument = true;
+  return smt_ite(s, smt_is_zero(s, draw), first, world_input(world, info, first, draw, key));
 }
 
 /* The source's terms can hold the target's undefs, through the result of a pure call. Those are not its to rename. */

@@ -6,11 +6,13 @@
 
 Term undef_variable(Exec *x, VarInfo info);
 
-/* The bits of an input that are undef, given that some are. `choice` is any value, and 0 stands for all bits. */
-Term undef_mask(Smt *s, Term choice);
+/* Any set is the range of some function, so UNDEF_SETS has an unknown function of a draw. Two draws have no relation
+ * but equality, and no formula has 2^31 of them, so one that holds for draws of this width holds for all sets. */
+enum { DRAW_BITS = 31 };
 
-/* `bits`, with those of `mask` drawn from the undef variable `draw`. A draw of 0 gives `bits` back. */
-Term undef_in_bits(Exec *x, Term bits, Term draw, Term mask);
+/* The element that `draw` takes of a set whose element 0 is `first`. `info` and `key`, which may be NO_TERM, name the
+ * set. */
+Term undef_element(World *world, VarInfo info, Term first, Term draw, Term key);
 
 bool undef_in_lanes(const Smt *s, const Lane *lanes, uint32_t count);
 

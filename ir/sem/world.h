@@ -53,6 +53,12 @@ typedef enum {
   COPIES_ALIKE,    /* the source's too, so that unchanged code gives the same terms. It is good for proofs only */
 } CopyReading;
 
+/* What an undef input can be. The first kind includes the second. */
+typedef enum {
+  UNDEF_SETS,  /* any set of values, such as `and undef, 1` or `select i1 undef, i8 1, i8 2` */
+  UNDEF_WHOLE, /* each lane or byte is one value, or the constant undef. LLVM considers only this kind */
+} UndefKind;
+
 /* The question that is asked of the pair. It is the same for all of its runs. */
 typedef struct {
   bool no_poison_inputs, uninit_poison;
@@ -78,7 +84,7 @@ typedef struct {
   bool new_is_quiet; /* a builtin operator new touches no visible memory. This is good for counterexamples only */
   /* By parameter, whether it may be undef; then one more entry for the outside (ir/sem/outside.h). NULL if none may. */
   const bool *undef_inputs;
-  bool undef_by_bit;                   /* those are undef bit by bit, and not in whole lanes and bytes */
+  UndefKind undef_kind;
   const bool *fixed_loads[SIDE_COUNT]; /* by register: the load fixes one draw of what it finds; NULL for none */
   Replay *replay;                      /* or NULL */
 } Modes;

@@ -27,7 +27,8 @@ static void draw_samples(MatchSearch *m) {
   for (uint32_t i = 0; i < SAMPLE_TRIES && m->sample_count < MAX_SAMPLES; i++) {
     Model *sample = model_copy(m->problem->model), *corners = model_seeded(s, random_next(&m->w.random));
     VEC_EACH (var, &vars) {
-      bool is_flag = smt_var_info(s, *var)->hint == HINT_RARE;
+      Hint hint = smt_var_info(s, *var)->hint;
+      bool is_flag = hint == HINT_RARE || hint == HINT_DRAW;
       if (!is_flag && (i < SAMPLE_TRIES / 4 || random_below(&m->w.random, 2)))
         model_set(sample, *var, random_word(m, corners, *var));
     }
@@ -113,7 +114,12 @@ static void lift_constant(MatchSearch *m, uint32_t i) {
   Smt *s = m->w.smt;
   Term value = m->trial.values[i];
   if (try_term(m, i, m->problem->start->values[i])) return;
-  const TermVec *terms = map_get_pointer(&m->w.by_width, smt_width(s, value));
+  Term var = m->trial.vars.items[i];
+  bool is_draw = smt_var_info(s, var)->hint == HINT_DRAW;
+  for (uint64_t element = 0; is_draw && element < 2; element++)
+    if (try_term(m, i, smt_const(s, smt_width(s, var), element))) return;
+  const TermVec *terms = is_draw ? map_get_pointer(&m->w.by_family, variable_family(s, var))
+                                 : map_get_pointer(&m->w.by_width, smt_width(s, value));
   for (uint32_t k = 0; terms && k < terms->count; k++)
     if (model_eval(m->problem->model, terms->items[k]) == value) {
       m->trial.values[i] = terms->items[k];

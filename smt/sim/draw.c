@@ -89,6 +89,7 @@ static bool rare(const Draw *draw, uint64_t *hash) {
 static uint64_t number(const Draw *draw, uint64_t hash, uint32_t width) {
   uint64_t typical = draw->info->typical;
   switch (draw->info->hint) {
+  case HINT_DRAW: return take(&hash, 4);
   case HINT_RARE: return !rare(draw, &hash) ? 0 : width == 1 ? 1 : integer(draw, hash, width);
   case HINT_BLOCK:
     if (rare(draw, &hash)) return take(&hash, 2) ? 0 : take(&hash, typical + 4);

@@ -105,7 +105,8 @@ static const char *ask_oracle(Judge *c) {
   if (j->truth == TRUTH_FAILS && j->has_region_proof)
     return arena_printf(c->arena, "false proof by regions: %s", input);
   if (j->truth == TRUTH_FAILS && j->verdict == VERDICT_CORRECT) return arena_printf(c->arena, "false proof: %s", input);
-  if (j->truth == TRUTH_REFINES && j->verdict == VERDICT_INCORRECT) return "false alarm";
+  /* The oracle does not count through all sets of values. */
+  if (j->truth == TRUTH_REFINES && j->verdict == VERDICT_INCORRECT && !j->needs_partial_undef) return "false alarm";
   return j->has_region_proof && j->verdict == VERDICT_INCORRECT ? "correct with --method=regions" : NULL;
 }
 
@@ -191,6 +192,7 @@ Judgement trial_judge(Arena *arena, const TrialOptions *options, const Trial *tr
   Result result = check(&c, &c.check, c.source, c.target);
   *j = (Judgement){.verdict = result.verdict,
                    .needs = result.needs,
+                   .needs_partial_undef = result.needs_partial_undef,
                    .identical = ir_identical(c.source, c.target),
                    .reason = result.reason};
   if (result.verdict == VERDICT_BOUNDED) j->reason = bounds_texts(arena, result.bounds).items[0];

@@ -24,6 +24,7 @@ typedef struct {
   Verdict verdict;
   bool has_region_proof;
   Needs needs;
+  bool needs_partial_undef;
   Truth truth;
   bool identical;
   bool cross_checked;

@@ -351,6 +351,10 @@ static void test_undef_that_was_loaded_does_not_stop_the_chain(void **state) {
   assert_fails(box, THROUGH(box, first, second, DOUBLER("add nsw i8 %v, %v")), "step2", "values");
   /* An undef argument is no known departure. */
   assert_fails(box, THROUGH(box, DOUBLER("mul i8 %x, 2"), DOUBLER("add i8 %x, %x")), "step1", "undef");
+  /* One that has to be undef in part is. */
+  static const char once[] = DOUBLER("xor i8 %x, 0"), twice[] = DOUBLER("or i8 %x, %x");
+  assert_departs(box, THROUGH(box, once, twice), "[\"no-undef-inputs\"]", "--disable-undef-input");
+  assert_fails(box, THROUGH_WITH(box, "--strict", once, twice), "step1", "undef");
 }
 
 /* No product of two 31-bit numbers above 1 is this prime, which is very hard to prove. */

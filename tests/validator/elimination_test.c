@@ -151,11 +151,14 @@ typedef struct {
   Solvers *solvers;
   IrHandle source, target;
   const Pair *pair;
+  UndefKind kind;
 } Case;
 
 static Verdict verdict_of(const Case *c, bool undef, uint32_t disabled) {
-  CheckOptions options = {
-      .timeout = 5, .no_undef_inputs = !undef, .decide = {.solvers = c->solvers, .disabled = disabled}};
+  CheckOptions options = {.timeout = 5,
+                          .no_undef_inputs = !undef,
+                          .no_partial_undef = c->kind == UNDEF_WHOLE,
+                          .decide = {.solvers = c->solvers, .disabled = disabled}};
   Result result = validate(c->arena, &options, c->source, c->target);
   json_decref(result.counterexample);
   return result.verdict;
@@ -163,8 +166,11 @@ static Verdict verdict_of(const Case *c, bool undef, uint32_t disabled) {
 
 static Truth by_brute_force(const Case *c, bool undef) {
   const char *input = NULL;
-  return oracle_judge(c->arena, c->pair,
-                      (OracleOptions){.never_undef = !undef, .outside_undef = undef, .budget = 100000}, &input);
+  OracleOptions options = {.never_undef = !undef,
+                           .outside_undef = undef,
+                           .sets = c->kind == UNDEF_SETS ? SETS_COUNTED : SETS_NONE,
+                           .budget = 100000};
+  return oracle_judge(c->arena, c->pair, options, &input);
 }
 
 static Truth by_encoding(const Case *c, bool undef) {
@@ -175,7 +181,25 @@ static Truth by_encoding(const Case *c, bool undef) {
 /* The oracle cannot try all contents of memory, but a failure that it finds is one. */
 static Truth by_both(const Case *c, bool undef) { return undef ? by_brute_force(c, true) : by_encoding(c, false); }
 
-static void try_all_pairs(const Grammar *grammar, Truth (*truth)(const Case *, bool undef)) {
+typedef Truth TruthFn(const Case *c, bool undef);
+
+static UndefElimination rule_for(const Case *c, UndefKind kind) {
+  World *world = world_new(c->arena, NULL, c->pair, (WorldOptions){0});
+  return undef_elimination(world_with_modes(world, (Modes){.undef_kind = kind}), 0);
+}
+
+/* Whether undef of that kind breaks a pair that holds without it. No rule may then say otherwise. */
+static bool is_broken_by(Case c, UndefKind kind, TruthFn *truth) {
+  c.kind = kind;
+  if (truth(&c, true) != TRUTH_FAILS) return false;
+  UndefElimination rule = rule_for(&c, kind);
+  if (rule != ELIMINATION_NONE && (rule != ELIMINATION_IF_WELL_DEFINED || verdict_of(&c, true, 0) == VERDICT_CORRECT))
+    fail_msg("rule %d for kind %d\n%s%s", rule, kind, ir_extract(c.arena, c.source, false),
+             ir_extract(c.arena, c.target, false));
+  return true;
+}
+
+static void try_all_pairs(const Grammar *grammar, TruthFn *truth) {
   Arena arena = {0};
   IrModule *module = all_functions(&arena, grammar);
   Solvers *solvers = solvers_new(&arena, NULL, &(const char *){0});
@@ -183,17 +207,16 @@ static void try_all_pairs(const Grammar *grammar, Truth (*truth)(const Case *, b
   const IrHandle *functions = ir_module_functions(module, &count);
   for (uint32_t i = 0; i < count * count; i++) {
     Arena scratch = {0};
-    Case c = {&scratch, solvers, functions[i / count], functions[i % count], NULL};
+    Case c = {&scratch, solvers, functions[i / count], functions[i % count], NULL, UNDEF_SETS};
     c.pair = import(&scratch, c.source, c.target);
-    UndefElimination carry = undef_elimination(world_new(&scratch, NULL, c.pair, (WorldOptions){0}), 0);
+    UndefElimination for_sets = rule_for(&c, UNDEF_SETS), for_whole = rule_for(&c, UNDEF_WHOLE);
     /* One pair that undef breaks is enough to show that the grammar can. */
-    if ((carry != ELIMINATION_NONE || !broken) && truth(&c, false) == TRUTH_REFINES) {
-      bool breaks = truth(&c, true) == TRUTH_FAILS;
-      if (breaks && carry != ELIMINATION_NONE &&
-          (carry != ELIMINATION_IF_WELL_DEFINED || verdict_of(&c, true, 0) == VERDICT_CORRECT))
-        fail_msg("rule %d\n%s%s", carry, ir_extract(&scratch, c.source, false), ir_extract(&scratch, c.target, false));
-      broken += breaks;
-      carried += carry != ELIMINATION_NONE;
+    bool tries_sets = for_sets != ELIMINATION_NONE || !broken;
+    bool tries_whole = for_whole != ELIMINATION_NONE && for_whole != for_sets;
+    if ((tries_sets || tries_whole) && truth(&c, false) == TRUTH_REFINES) {
+      if (tries_sets) broken += is_broken_by(c, UNDEF_SETS, truth);
+      if (tries_whole) broken += is_broken_by(c, UNDEF_WHOLE, truth);
+      carried += for_sets != ELIMINATION_NONE;
     }
     arena_free(&scratch);
   }
@@ -219,7 +242,60 @@ static void no_rule_carries_a_proof_that_undef_from_outside_breaks(void **state)
   try_all_pairs(&words, by_encoding);
 }
 
-/* Of the first input, when the function is checked against itself. */
+/* Sets show what whole undef hides: with `%x` in {0, 1}, `mul %x, 3` has two values and `2 * %x + %x` has four. */
+static const Grammar sets = {
+    "i2",
+    "i2 %x",
+    {{"%a = mul i2 %x, 3", "%s = shl i2 %x, 1\n %a = add i2 %s, %x", "%a = mul nuw i2 %x, 2", "%a = add i2 %x, %x"},
+     {"%b = xor i2 %a, 0", "%c = icmp ult i2 %a, 2\n %b = zext i1 %c to i2", "%b = lshr i2 %a, 1"},
+     {"ret i2 %b", "switch i2 %b, label %f [i2 0, label %t]\n t: ret i2 0\n f: ret i2 1",
+      "%e = icmp eq i2 %b, 0\n br i1 %e, label %t, label %f\n t: ret i2 0\n f: ret i2 1",
+      "%e = icmp ne i2 %b, 0\n %r = zext i1 %e to i2\n ret i2 %r"}}};
+
+/* The lanes of an input may be tied, as in `select i1 undef, <0, 0>, <1, 1>`. */
+static const Grammar tied_lanes = {
+    "<2 x i1>",
+    "<2 x i1> %x",
+    {{"%a = xor <2 x i1> %x, zeroinitializer", "%a = shufflevector <2 x i1> %x, <2 x i1> %x, <2 x i32> <i32 0, i32 3>",
+      "%l = extractelement <2 x i1> %x, i1 1\n %a = insertelement <2 x i1> %x, i1 %l, i1 1"},
+     {"%b = xor <2 x i1> %a, zeroinitializer", "%b = and <2 x i1> %a, %x", "%b = freeze <2 x i1> %a"},
+     {"ret <2 x i1> %b", ("%e = call i1 @llvm.vector.reduce.xor(<2 x i1> %b)\n br i1 %e, label %t, label %t\n"
+                          "t: ret <2 x i1> %x")}}};
+
+/* The rules and the encoding together give the oracle's verdict on each pair that holds without undef. */
+static void expect_verdicts_of_the_oracle(const Grammar *grammar) {
+  Arena arena = {0};
+  IrModule *module = all_functions(&arena, grammar);
+  Solvers *solvers = solvers_new(&arena, NULL, &(const char *){0});
+  uint32_t count = 0, only_by_sets = 0;
+  const IrHandle *functions = ir_module_functions(module, &count);
+  for (uint32_t i = 0; i < count * count; i++) {
+    Arena scratch = {0};
+    Case c = {&scratch, solvers, functions[i / count], functions[i % count], NULL, UNDEF_SETS};
+    c.pair = import(&scratch, c.source, c.target);
+    if (by_brute_force(&c, false) == TRUTH_REFINES) {
+      bool fails = by_brute_force(&c, true) == TRUTH_FAILS;
+      if (verdict_of(&c, true, 0) != (fails ? VERDICT_INCORRECT : VERDICT_CORRECT))
+        fail_msg("the oracle finds %s\n%s%s", fails ? "a failure" : "none", ir_extract(&scratch, c.source, false),
+                 ir_extract(&scratch, c.target, false));
+      c.kind = UNDEF_WHOLE;
+      only_by_sets += fails && by_brute_force(&c, true) == TRUTH_REFINES;
+    }
+    arena_free(&scratch);
+  }
+  print_message("%u pairs fail only for undef in part\n", only_by_sets);
+  assert_true(only_by_sets > 0);
+  ir_module_free(module);
+  arena_free(&arena);
+}
+
+static void inputs_may_be_any_set(void **state) {
+  (void)state;
+  expect_verdicts_of_the_oracle(&sets);
+  expect_verdicts_of_the_oracle(&tied_lanes);
+}
+
+/* Of the first input, wholly undef, when the function is checked against itself. */
 static void expect(UndefElimination wanted, const char *parameters, const char *body) {
   Arena arena = {0};
   IrModule *module = parse(&arena, arena_printf(&arena,
@@ -227,7 +303,7 @@ static void expect(UndefElimination wanted, const char *parameters, const char *
                                                 "zeroinitializer\ndefine void @f(%s) {\n%s\n}",
                                                 parameters, body));
   IrHandle f = *ir_module_find(module, "f");
-  UndefElimination carry = undef_elimination(world_new(&arena, NULL, import(&arena, f, f), (WorldOptions){0}), 0);
+  UndefElimination carry = rule_for(&(Case){.arena = &arena, .pair = import(&arena, f, f)}, UNDEF_WHOLE);
   if (carry != wanted) fail_msg("rule %d, not %d, for\n%s", carry, wanted, body);
   ir_module_free(module);
   arena_free(&arena);
@@ -286,6 +362,7 @@ int main(void) {
       cmocka_unit_test(no_rule_carries_a_proof_that_undef_breaks),
       cmocka_unit_test(addresses_and_conditions_are_like_poison),
       cmocka_unit_test(no_rule_carries_a_proof_that_undef_from_outside_breaks),
+      cmocka_unit_test(inputs_may_be_any_set),
       cmocka_unit_test(the_outside_is_one_input),
       cmocka_unit_test(loop_turns_count),
       cmocka_unit_test(a_load_may_join_two_draws),

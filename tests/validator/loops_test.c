@@ -134,7 +134,7 @@ static void try_seed(uint64_t seed, Solvers *solvers, Tally *tally) {
   tally->failing += truth == TRUTH_FAILS;
   tally->caught += truth == TRUTH_FAILS && result.verdict == VERDICT_INCORRECT;
   if ((truth == TRUTH_FAILS && result.verdict == VERDICT_CORRECT) ||
-      (truth == TRUTH_REFINES && result.verdict == VERDICT_INCORRECT)) {
+      (truth == TRUTH_REFINES && result.verdict == VERDICT_INCORRECT && !result.needs_partial_undef)) {
     printf("%s\n%s\n", ir_extract(&arena, source, false), ir_extract(&arena, target, false));
     fail_msg("seed %llu is wrongly %s: %s%s", (unsigned long long)seed, verdict_name(result.verdict), input,
              result.reason);

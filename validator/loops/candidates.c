@@ -37,7 +37,7 @@ Term candidate_excuse(Product *p, const ProductCut *cut, Term t) {
     if (c->side != SIDE_SOURCE) continue;
     bool valued = map_get(&inside, c->bits.now) || map_get(&inside, c->block.now) || map_get(&inside, c->tag.now);
     if (valued) excuse = smt_or(s, excuse, idle_when(s, c));
-    /* All elements of a set of pointers have one provenance. */
+    /* The provenance of a set's first element is kept even so, for guess_inclusion(). */
     if (map_get(&inside, c->bits.now) || map_get(&inside, c->poison.now))
       excuse = smt_or(s, excuse, or_absent(s, c->loose.now));
   }
@@ -142,6 +142,15 @@ static Lane for_one_use(Product *p, const Carried *c, LoopEdge loop_edge) {
   return lane;
 }
 
+/* Where the target's element has the provenance of its set's first, so has the source's. Otherwise both have the same
+ * external one. */
+static Term same_provenance_in_sets(Product *p, Term source, Term target) {
+  Smt *s = p->smt;
+  Term same_external = smt_and(s, smt_eq(s, source, target), provenance_is_external(s, source));
+  return smt_ite(s, smt_eq(s, target, term_first_element(p, target)), smt_eq(s, source, term_first_element(p, source)),
+                 same_external);
+}
+
 /* A source's set that includes the target's may be taken for it. Every other candidate excuses a loose value of the
  * source's, so its variables are free to say this. */
 static void guess_inclusion(CandidateGuesser *g, const Carried *source, const Carried *target) {
@@ -153,7 +162,7 @@ static void guess_inclusion(CandidateGuesser *g, const Carried *source, const Ca
        loop_edge < LOOP_EDGE_COUNT && source->whole[loop_edge].bits && target->whole[loop_edge].bits; loop_edge++) {
     Lane a = for_one_use(g->product, source, loop_edge), b = for_one_use(g->product, target, loop_edge);
     Term equal = smt_eq(s, a.bits, b.bits);
-    if (a.provenance) equal = smt_and(s, equal, smt_eq(s, a.provenance, term_first_element(g->product, a.provenance)));
+    if (a.provenance) equal = smt_and(s, equal, same_provenance_in_sets(g->product, a.provenance, b.provenance));
     Term included = smt_or(s, a.poison, smt_and(s, smt_not(s, b.poison), equal));
     Term firm = smt_not(s, smt_or(s, source->loose.at[loop_edge], source->poison.at[loop_edge]));
     c.at[loop_edge] = smt_and(s, included, smt_not(s, smt_and(s, firm, or_absent(s, target->loose.at[loop_edge]))));

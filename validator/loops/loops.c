@@ -163,5 +163,6 @@ bool loops_prove_with_undef(Check *c, const Outcome *proof, const bool *undef_in
       some_undef = smt_or(c->smt, some_undef, run_input_is_undef(c->world, i, lane));
   if (c->options->unroll || c->options->decide.disabled >> STAGE_INDUCTION & 1) return false;
   LoopProver *prover = proof->by_induction ? proof->by_induction : loop_prover_new(c);
-  return loop_prover_run(prover, c, undef_inputs, some_undef, clock_share(c->deadline, 0.6));
+  Term given = smt_and(c->smt, some_undef, run_undef_inputs_vary(c->world, undef_inputs));
+  return loop_prover_run(prover, c, undef_inputs, given, clock_share(c->deadline, 0.6));
 }

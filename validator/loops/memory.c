@@ -181,10 +181,10 @@ static Mem *unknown_contents(Exec *x, uint32_t key, const Footprint *known, uint
                  .known = known,
                  .forgotten = true,
                  .span = span};
-  if (span > 1) {
+  bool outside_is_tied = world_outside_may_be_undef(x->world) && x->world->modes.undef_kind == UNDEF_SETS;
+  if (span > 1 || (span && outside_is_tied))
     outside.draw = undef_variable(x, (VarInfo){.name = "state", .width = STATE_BITS, .origin = hash_text("state")});
-    x->run->has_stored_undef = true;
-  }
+  x->run->has_stored_undef |= span > 1;
   return arena_copy(x->arena, &outside, sizeof outside);
 }
 

@@ -60,9 +60,11 @@ static uint32_t traits_needed(Product *p, const ProductCut *cut, const Carried *
 
 static void observe_provenance(Product *p, ProductCut *cut, Carried *c, LoopEdge loop_edge, Term provenance) {
   Smt *s = p->smt;
-  if (c->side == SIDE_TARGET && c->storage != STORAGE_MEMORY)
-    product_violation(p, &cut->violations[loop_edge], term_looseness(p, provenance),
-                      "a pointer's block depends on undef");
+  if (c->side == SIDE_TARGET && c->storage != STORAGE_MEMORY) {
+    Term fits =
+        smt_or(s, smt_eq(s, provenance, term_first_element(p, provenance)), provenance_is_external(s, provenance));
+    product_violation(p, &cut->violations[loop_edge], smt_not(s, fits), "a pointer's block depends on undef");
+  }
   if (!c->block.now) {
     if (provenance != c->whole[AT_ENTRY].provenance) summary_add_traits(p, cut, c, TRAIT_MOVES);
     return;
@@ -89,13 +91,20 @@ void summary_observe(Product *p, ProductCut *cut, Carried *c, LoopEdge loop_edge
   if (lane.provenance) observe_provenance(p, cut, c, loop_edge, lane.provenance);
 }
 
-/* Any set of values is the range of some function. */
+/* Any set of values is the range of some function. A pointer among them has the provenance of the first, or an
+ * external one. */
 static Lane any_element(Exec *x, const Carried *c, Lane first) {
   Smt *s = x->smt;
   uint32_t width = smt_width(s, first.bits);
   Term choice = undef_variable(x, (VarInfo){.name = "element", .width = width, .origin = hash_text("element")});
   Lane other = {exec_shared(x, "element", width, HINT_INT, c->set, choice, NO_TERM),
                 exec_shared(x, "element.poison", 1, HINT_RARE, c->set, choice, NO_TERM), first.provenance};
+  if (first.provenance) {
+    Term tag = exec_shared(x, "element.tag", TAG_BITS, HINT_RARE, c->set, choice, NO_TERM);
+    Term block = exec_shared(x, "element.block", EXTERNAL_BITS, HINT_BLOCK, c->set, choice, NO_TERM);
+    Term is_external = exec_shared(x, "element.is_external", 1, HINT_RARE, c->set, choice, NO_TERM);
+    other.provenance = smt_ite(s, is_external, provenance_of(s, smt_bool(s, false), tag, block), first.provenance);
+  }
   return lane_select(s, smt_and(s, c->loose.now, smt_is_nonzero(s, choice)), other, first);
 }
 

@@ -1,5 +1,7 @@
 #include "validator/loops/terms.h"
 
+#include "ir/sem/memory/pointer.h"
+
 static Term zeroed(Product *p, Term t, uint32_t kinds) {
   Smt *s = p->smt;
   if (!t || !(smt_kinds(s, t) & kinds)) return t;
@@ -61,7 +63,13 @@ static Term looseness(Product *p, Term t, const Map *sampled) {
 Term term_looseness(Product *p, Term t) { return looseness(p, t, &(Map){0}); }
 
 Term lane_looseness(Product *p, Lane lane) {
-  return smt_or(p->smt, term_looseness(p, lane.bits), term_looseness(p, lane.poison));
+  Term loose = smt_or(p->smt, term_looseness(p, lane.bits), term_looseness(p, lane.poison));
+  return smt_or(p->smt, loose, term_looseness(p, lane.provenance));
+}
+
+Term provenance_is_external(Smt *s, Term provenance) {
+  Term block = smt_trunc(s, provenance_block(s, provenance), EXTERNAL_BITS);
+  return smt_eq(s, provenance, provenance_of(s, smt_bool(s, false), provenance_tag(s, provenance), block));
 }
 
 /* A set is given by comparing a bare draw with 0. That is no comparison of the program's. */
@@ -84,7 +92,7 @@ Term lane_sampled_looseness(Product *p, Lane lane) {
     if (compares_values(s, *u)) map_put(&scratch, &sampled, *u, 1);
   Term result = smt_or(s, looseness(p, lane.bits, &sampled), looseness(p, lane.poison, &sampled));
   arena_free(&scratch);
-  return result;
+  return smt_or(s, result, term_looseness(p, lane.provenance));
 }
 
 static bool comes_before(const Product *p, const ProductCut *earlier, const ProductCut *cut) {

@@ -13,6 +13,9 @@ Term term_plain(Product *p, Term t);
 Term term_looseness(Product *p, Term t);
 Term lane_looseness(Product *p, Lane lane);
 
+/* That of a pointer into a block of the outside's, or into none. It means the same on both sides. */
+Term provenance_is_external(Smt *s, Term provenance);
+
 /* For the target: a condition on new draws, which some of them satisfy if the lane has more than one value. It tells
  * a comparison that is well defined from one that is not, though both have an operand that holds undef. */
 Term lane_sampled_looseness(Product *p, Lane lane);

@@ -3,12 +3,14 @@
 void departures_accept(CheckOptions *options, Bounds departures) {
   options->exact_copies |= departures.exact_copies;
   options->no_outside_undef |= departures.no_undef_inputs;
+  options->no_partial_undef |= departures.no_undef_inputs;
 }
 
 Bounds departures_behind(const CheckOptions *options, const Result *failure) {
   bool outside_gives_undef = !options->no_outside_undef && !options->no_undef_inputs && !options->uninit_poison;
   return (Bounds){.exact_copies = failure->needs == NEEDS_COPY && !options->exact_copies,
-                  .no_undef_inputs = failure->needs == NEEDS_UNDEF && outside_gives_undef};
+                  .no_undef_inputs =
+                      failure->needs == NEEDS_UNDEF && (outside_gives_undef || failure->needs_partial_undef)};
 }
 
 bool departures_are_all(Bounds departures, const Result *result) {

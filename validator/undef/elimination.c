@@ -28,7 +28,7 @@ UndefElimination undef_elimination(World *world, uint32_t input) {
   /* LangRef, 'load': the outside's bytes are undef also to a load of i20 where it stored another type. */
   if (outside && world->survey.odd_widths.count) return ELIMINATION_NONE;
 
-  Uses target = uses_of_undef(world, SIDE_TARGET, input, stores_unit(world->arena, function));
+  Uses target = uses_of_undef(world, SIDE_TARGET, input, stores_unit(world->arena, function, world->modes.undef_kind));
   /* Where only the source writes, the target shows the byte that was there. */
   if (outside && stores_may_write(world->arena, function)) target.shown = use_count_max(target.shown, USES_ONE);
   UseCount may_freeze = outside ? USES_NONE : USES_ONE;

@@ -58,14 +58,13 @@ static Writing writing_of_call(const Inst *inst) {
   return (callee->attrs.excluded & writes) == writes ? WRITES_NOTHING : WRITES_ANYTHING;
 }
 
-/* Each lane of a constant or of a parameter is undef bit by bit, so its bytes are independent. */
-static Writing writing_of(const Function *function, const bool *is_private, const Inst *inst) {
+/* A constant is undef bit by bit, so its bytes are independent. So are those of the first `bitwise` registers. */
+static Writing writing_of(uint32_t bitwise, const bool *is_private, const Inst *inst) {
   switch (inst->opcode) {
   case INST_STORE: {
     const Operand *value = inst->operands[0], *address = inst->operands[1];
     if (address->kind == OPERAND_REGISTER && is_private[address->reg]) return WRITES_NOTHING;
-    bool is_computed =
-        value->kind == OPERAND_REGISTER ? value->reg >= function->param_count : value->kind == OPERAND_EXPR;
+    bool is_computed = value->kind == OPERAND_REGISTER ? value->reg >= bitwise : value->kind == OPERAND_EXPR;
     return is_computed ? WRITES_VALUE : WRITES_BYTES;
   }
   case INST_ATOMICRMW:
@@ -82,12 +81,12 @@ static uint64_t unit_of_value(const Inst *inst) {
   return unit == 1 || inst->align >= unit ? unit : UNIT_IRREGULAR;
 }
 
-uint64_t stores_unit(Arena *arena, const Function *function) {
+uint64_t stores_unit(Arena *arena, const Function *function, UndefKind kind) {
   const bool *is_private = stores_private_allocas(arena, function);
   uint64_t unit = 1;
   bool copies = false;
   EACH_INST (inst, function) {
-    Writing writing = writing_of(function, is_private, inst);
+    Writing writing = writing_of(kind == UNDEF_SETS ? 0 : function->param_count, is_private, inst);
     if (writing == WRITES_ANYTHING) return UNIT_IRREGULAR;
     if (writing == WRITES_VALUE) unit = max_u64(unit, unit_of_value(inst));
     copies |= writing == WRITES_COPY;
@@ -98,6 +97,6 @@ uint64_t stores_unit(Arena *arena, const Function *function) {
 bool stores_may_write(Arena *arena, const Function *function) {
   const bool *is_private = stores_private_allocas(arena, function);
   EACH_INST (inst, function)
-    if (writing_of(function, is_private, inst) != WRITES_NOTHING) return true;
+    if (writing_of(0, is_private, inst) != WRITES_NOTHING) return true;
   return false;
 }

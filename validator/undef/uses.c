@@ -21,7 +21,7 @@ typedef struct {
   Side side;
   const Cfg *cfg;
   bool outside; /* the input is the outside */
-  bool by_bit;  /* as Modes.undef_by_bit */
+  UndefKind kind;
   bool scalar_parameter, has_returned;
   bool returns_input;     /* the input is marked `returned`, so callers may use it in place of the result */
   const bool *is_private; /* by register */
@@ -86,9 +86,10 @@ static AbstractValue opaque_operands(UndefFlow *f) {
 /* The same for one that may also read the outside's memory. */
 static AbstractValue opaque(UndefFlow *f) { return f->outside ? give_up(f) : opaque_operands(f); }
 
-/* Of an input whose lanes are undef as a whole or not at all, unless its bits are so one by one. */
+/* Lanes of one bit may be tied in a set, and then cannot be anything together. */
 static ValueSet spread_of_input(const UndefFlow *f, const Type *type) {
-  return f->by_bit && type_has_wide_lane(type) ? VALUES_SEVERAL : VALUES_FULL;
+  bool may_be_tied = f->kind == UNDEF_SETS && type->lane_count > 1;
+  return may_be_tied || (f->kind != UNDEF_WHOLE && type_has_wide_lane(type)) ? VALUES_SEVERAL : VALUES_FULL;
 }
 
 static AbstractValue returned_by_callee(const UndefFlow *f, const Inst *inst, AbstractValue otherwise) {
@@ -455,7 +456,7 @@ static void run_block(UndefFlow *f, const Block *block) {
 static void mark_parameter(UndefFlow *f, uint32_t parameter) {
   const Param *param = &f->cfg->function->params[parameter];
   AbstractValue undef = {USES_ONE, USES_ONE, spread_of_input(f, param->type), .always = true};
-  undef.any_nan = param->type->kind == TYPE_FLOAT && !f->by_bit;
+  undef.any_nan = param->type->kind == TYPE_FLOAT && f->kind == UNDEF_WHOLE;
   f->scalar_parameter = param->type->lane_count == 1;
   f->marks[parameter] = apply(f, &param->attrs, undef);
 }
@@ -469,7 +470,7 @@ Uses uses_of_undef(World *world, Side side, uint32_t input, uint64_t unit) {
                     .unit = unit,
                     .grain = UINT64_MAX},
             *f = &flow;
-  f->by_bit = world->modes.undef_by_bit;
+  f->kind = world->modes.undef_kind;
   f->is_private = stores_private_allocas(&f->arena, function);
   f->marks = ARENA_ARRAY(&f->arena, AbstractValue, function->reg_count);
   f->marked = ARENA_ARRAY(&f->arena, bool, function->reg_count);

@@ -237,7 +237,6 @@ static bool survey_function(LanewiseSurveyor *v, bool has_vectors, Outside *outs
 }
 
 Lanewise lanewise_survey(World *world, bool undef_inputs) {
-  world = world_with_modes(world, (Modes){.undef_by_bit = true}); /* the rules must hold for every kind of undef */
   const Function *const *sides = world->pair->functions;
   Lanewise found = {.holds = true, .counts = world->pair->scales_offsets};
   bool has_vectors = false, other_memory = false;

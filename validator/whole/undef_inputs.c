@@ -63,6 +63,7 @@ typedef struct {
   Run *source, *target;
   ForallProblem problem;
   TermVec flags; /* that a lane of a parameter is undef; none if the outside may be */
+  Term facts;    /* each lane that is undef can be two values */
   double deadline;
 } UndefTrial;
 
@@ -73,6 +74,7 @@ static bool trial_begin(Check *c, Attempt attempt, const bool *undef_inputs, Und
   if (!check_run(c, &attempt, &outcome)) return false;
   *t = (UndefTrial){c, outcome.runs[SIDE_SOURCE], outcome.runs[SIDE_TARGET],
                     .deadline = attempt.limits[SIDE_SOURCE].deadline};
+  t->facts = run_undef_inputs_vary(c->world, undef_inputs);
   for (uint32_t i = 0; i < source->param_count && !has_outside(c, undef_inputs); i++)
     for (uint32_t lane = 0; undef_inputs[i] && lane < source->params[i].type->lane_count; lane++)
       VEC_PUSH(c->arena, &t->flags, run_input_is_undef(c->world, i, lane));
@@ -88,7 +90,7 @@ static bool is_avoidable(UndefTrial *t, Term bad) {
   Term any = smt_bool(s, !t->flags.count);
   VEC_EACH (flag, &t->flags)
     any = smt_or(s, any, *flag);
-  problem.assumed = smt_and(s, problem.assumed, any);
+  problem.assumed = smt_and(s, problem.assumed, smt_and(s, any, t->facts));
   problem.bad = t->flags.count == 1 ? smt_substitute(s, t->c->arena, &known, bad, VAR_INPUT) : bad;
   problem.bad = samples_instantiate(t->c->world, problem.bad);
   return forall_solve(t->c->decider, &problem, t->deadline).answer == ANSWER_UNSAT;
@@ -192,7 +194,7 @@ static Outcome check_inputs(Check *c, Outcome proof, Inputs inputs) {
 
 /* Nearly every real function reads memory, so undef there gets only a part of the time. What is left goes to the
  * search for a counterexample with undef arguments alone. */
-static Outcome check_whole_inputs(Check *c, Outcome proof) {
+static Outcome check_all_inputs(Check *c, Outcome proof) {
   static const double outside_share = 0.25;
   const UndefElimination *carries = apply_rules(c);
   Inputs all = inputs_left(c, carries, outside_input(c) + 1), parameters = inputs_left(c, carries, outside_input(c));
@@ -207,43 +209,29 @@ static Outcome check_whole_inputs(Check *c, Outcome proof) {
   return narrower.result.verdict == VERDICT_INCORRECT ? narrower : outcome;
 }
 
-/* A lane of one bit is undef as a whole or not at all. */
-static bool has_wide_input(const Check *c, const bool *inputs) {
-  const Function *source = c->pair->functions[SIDE_SOURCE];
-  for (uint32_t i = 0; inputs && i < source->param_count; i++)
-    if (inputs[i] && type_has_wide_lane(source->params[i].type)) return true;
-  return has_outside(c, inputs);
+static Check *check_with_kind(const Check *c, UndefKind kind, double share) {
+  Modes modes = c->world->modes;
+  modes.undef_kind = kind;
+  Check *other = check_with_modes(c, modes);
+  other->deadline = clock_share(c->deadline, share);
+  return other;
 }
 
-/* Whether what `whole` says of wholly undef inputs also holds of those that are undef in single bits. */
-static bool holds_by_bit(Check *c, const Outcome *proof, Bounds whole) {
-  Inputs inputs = inputs_left(c, apply_rules(c), outside_input(c) + 1);
-  if (!has_wide_input(c, inputs.open)) return true;
-  Check brief = *c;
-  if (has_outside(c, inputs.open)) brief.deadline = clock_share(c->deadline, 0.75);
-  if (!whole.undef_unroll && proof->result.verdict == VERDICT_CORRECT) {
-    if (holds_for_all_iterations(&brief, proof, &inputs)) return true;
-    if (check_may_loop(c)) return false;
-  }
-  Attempt attempt = with_time(&brief, first_attempt(&brief, proof), 1);
-  if (whole.undef_unroll)
-    attempt = with_iterations(&brief, attempt_new(&brief, whole.undef_unroll, whole.undef_unroll), whole.undef_unroll);
-  attempt.undef_inputs = inputs.open;
-  if (check_may_loop(c) && holds(&brief, &inputs, attempt, false)) return true;
-  Result result = check_attempt(&brief, attempt).result;
-  json_decref(result.counterexample);
-  return result.verdict == VERDICT_CORRECT;
-}
-
-/* LangRef, "Undefined Values": each bit may be undef by itself, as in `and undef, 1`. LLVM considers only whole undef,
- * so a failure that needs single bits is a known departure, and not reported as a counterexample. */
+/* A proof has to hold for every set of values. Where there is none, wholly undef inputs are tried, which give the
+ * plainer counterexample. */
 Outcome check_undef_inputs(Check *c, Outcome proof) {
-  Outcome outcome = check_whole_inputs(c, proof);
-  if (outcome.result.verdict == VERDICT_INCORRECT || outcome.result.bounds.no_undef_inputs) return outcome;
-  Modes by_bit = c->world->modes;
-  by_bit.undef_by_bit = true;
-  if (holds_by_bit(check_with_modes(c, by_bit), &proof, outcome.result.bounds)) return outcome;
-  result_bound(&outcome.result, (Bounds){.no_undef_inputs = true});
-  outcome.result.reason = "it holds for wholly undef inputs, but is not proved for an input with single undef bits";
+  if (c->options->no_partial_undef) return check_all_inputs(check_with_kind(c, UNDEF_WHOLE, 1), proof);
+  Outcome outcome = check_all_inputs(check_with_kind(c, UNDEF_SETS, c->wants_only_proof ? 1 : 0.75), proof);
+  bool fails = outcome.result.verdict == VERDICT_INCORRECT;
+  if (c->wants_only_proof || (!fails && !outcome.result.bounds.no_undef_inputs)) return outcome;
+
+  Outcome whole = check_all_inputs(check_with_kind(c, UNDEF_WHOLE, fails ? 0.1 : 1), proof);
+  if (whole.result.verdict == VERDICT_INCORRECT) {
+    json_decref(outcome.result.counterexample);
+    return whole;
+  }
+  outcome.result.needs_partial_undef = fails;
+  if (!fails && !whole.result.bounds.no_undef_inputs)
+    outcome.result.reason = "it holds for wholly undef inputs, but is not proved for those that are undef in part";
   return outcome;
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "ir/sem/undef.h"
 #include "support/hash.h"
 #include "support/json.h"
 #include "validator/witness/printer.h"
@@ -35,6 +36,10 @@ static const char *lanes_differ(WitnessPrinter *n, Difference *d, const char *wh
   const Type *scalar = a.type->lanes[lane].type;
   if (a.type != scalar) {
     json_object_set_new(d->fields, "lane", json_integer(lane));
+    /* Each lane alone may be one that the source allows. */
+    if (words_has_draws(n, a) || undef_ties_lanes(n->smt, a))
+      return arena_printf(n->arena, "%s: source %s, target can be %s", what, words_for_value(n, SIDE_SOURCE, a),
+                          words_for_drawn(n, SIDE_TARGET, b));
     what = arena_printf(n->arena, "lane %u of %s", lane, what);
   }
   return arena_printf(n->arena, "%s: source %s, target %s", what, sample_of(n, SIDE_SOURCE, scalar, a.lanes[lane]),

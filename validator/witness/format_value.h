@@ -18,4 +18,6 @@ uint64_t words_number(WitnessPrinter *n, Term t); /* its value, saturated */
 const char *words_for_block(WitnessPrinter *n, Side side, Term block);
 const char *words_for_integer(WitnessPrinter *n, Term bits);
 const char *words_for_lane(WitnessPrinter *n, Side side, const Type *scalar, Lane lane);
+const char *words_for_drawn(WitnessPrinter *n, Side side, Value value); /* the element that this run has drawn */
 const char *words_for_value(WitnessPrinter *n, Side side, Value value);
+bool words_has_draws(WitnessPrinter *n, Value value); /* it is a set that comes of partly undef inputs */

@@ -13,6 +13,7 @@
 #include "ir/sem/memory/reach.h"
 #include "ir/sem/memory/scopes.h"
 #include "ir/sem/outside.h"
+#include "ir/sem/undef.h"
 #include "support/util.h"
 
 /* The locals and parameters that a callee has to do with. */
@@ -185,7 +186,8 @@ static void pass_pointer(Exec *x, const Event *event, CallModRef *mod_ref, Escap
   if (effects & EFFECT_WRITE_ARG) {
     add_blocks(x, &mod_ref->writable, &mod_ref->writable_blocks, type, pointer);
     add_exposed(x, &mod_ref->writable, &mod_ref->held, pointer);
-    forget_initialized(x, event, index, type, pointer);
+    /* No callee can write through a pointer that varies, so any one element serves. */
+    forget_initialized(x, event, index, type, undef_first_element(x, pointer));
   }
   if (~(attrs->uncaptured & attrs->uncaptured_by_return) & CAPTURE_ALL & ~CAPTURE_IS_NULL)
     escape_set_add(x, &mod_ref->located, type, pointer, always);
@@ -344,15 +346,19 @@ static bool may_return_undef(const Exec *x, const Event *event) {
 static Lane result_lane(Exec *x, const Event *event, uint32_t index, const Footprint *known) {
   const Type *type = event->type->lanes[index].type;
   const char *name = oracle_name(x, event, arena_printf(x->arena, "result%u", index));
+  Term key[3] = {event->key, NO_TERM, NO_TERM};
+  bool may_vary = may_return_undef(x, event), has_lanes = event->type->lane_count > 1;
   Lane lane = {0};
-  if (type->kind == TYPE_POINTER)
-    lane = pointer_from_outside(x, type, name, (Term[]){event->key, NO_TERM, NO_TERM}, known);
-  else
+  if (type->kind == TYPE_POINTER) {
+    lane = may_vary ? outside_pointer_or_undef(x, name, key, type, known)
+                    : pointer_from_outside(x, type, name, key, known);
+  } else {
     lane.bits = exec_shared(x, name, type->bits, type->kind == TYPE_FLOAT ? HINT_FLOAT : HINT_INT, event->key, NO_TERM,
                             NO_TERM);
-  Term key[3] = {event->key, NO_TERM, NO_TERM};
-  if (may_return_undef(x, event)) lane = outside_lane_or_undef(x, name, lane, key);
-  lane.poison = outside_poison(x, name, 1, key);
+    if (may_vary && has_lanes) lane = outside_lane_or_undef(x, name, key, lane);
+    if (may_vary && !has_lanes) lane.bits = outside_scalar_or_undef(x, name, key, lane.bits);
+  }
+  lane.poison = may_vary && has_lanes ? outside_poison_by_draw(x, name, key) : outside_poison(x, name, 1, key);
   return lane;
 }
 
@@ -361,7 +367,8 @@ static Lane result_lane(Exec *x, const Event *event, uint32_t index, const Footp
 static Lane fresh_result(Exec *x, const Event *event, Lane lane, const EscapeSet *kept) {
   Smt *s = x->smt;
   const Type *type = event->type;
-  Term as_external = provenance_block(s, lane.provenance), exists = smt_is_nonzero(s, as_external);
+  Term as_external = provenance_block(s, undef_first_element(x, lane).provenance);
+  Term exists = smt_is_nonzero(s, as_external);
   VarInfo size = {"result size", type->index_bits - 1, .hint = HINT_SIZE, .typical = 4096};
   VarInfo base = {"result address", type->bits - 4, .hint = HINT_BASE, .typical = type->bits < 24 ? 0x400 : 0x100000};
   Term low = exec_shared(x, "result address.low", 4, HINT_RARE, event->key, NO_TERM, NO_TERM);
@@ -379,10 +386,9 @@ static Lane fresh_result(Exec *x, const Event *event, Lane lane, const EscapeSet
   local_begin_life(x, index, exists);
   if (x->world->survey.compares_addresses)
     exec_approximate_if(x, smt_and(s, exists, smt_is_zero(s, local.size)), "the address of an empty noalias result");
-  Lane absent = pointer_null(x, type);
+  fresh = lane_select(s, exists, fresh, pointer_null(x, type));
   if (may_return_undef(x, event))
-    absent = outside_lane_or_undef(x, "noalias result", absent, (Term[]){event->key, NO_TERM, NO_TERM});
-  fresh = lane_select(s, exists, fresh, absent);
+    fresh = outside_lane_or_undef(x, "noalias result", (Term[]){event->key, NO_TERM, NO_TERM}, fresh);
   fresh.poison = lane.poison;
   return fresh;
 }

@@ -67,13 +67,18 @@ static Value end(Exec *x, const Inst *call, const Value *args, uint32_t variant)
 }
 
 static Lane argument_lane(Exec *x, const char *name, const Type *type, Term position) {
+  Term key[3] = {position, NO_TERM, NO_TERM};
   Lane lane = {0};
-  if (type->kind == TYPE_POINTER)
-    lane = pointer_from_outside(x, type, name, (Term[]){position, NO_TERM, NO_TERM}, NULL);
-  else
+  if (type->kind == TYPE_POINTER) {
+    lane = outside_pointer_or_undef(x, name, key, type, NULL);
+  } else {
     lane.bits =
         exec_shared(x, name, type->bits, type->kind == TYPE_FLOAT ? HINT_FLOAT : HINT_INT, position, NO_TERM, NO_TERM);
-  return outside_lane(x, name, lane, (Term[]){position, NO_TERM, NO_TERM});
+    lane = outside_lane_or_undef(x, name, key, lane);
+  }
+  bool has_lanes = x->now->inst->type->lane_count > 1;
+  lane.poison = has_lanes ? outside_poison_by_draw(x, name, key) : outside_poison(x, name, 1, key);
+  return lane;
 }
 
 /* UB: the list was not started, or has no argument of this type left. */

@@ -75,7 +75,7 @@ struct Mem {
   const Footprint *known; /* outside, havoc: what it can write pointers to */
   bool forgotten;         /* outside: it stands for what earlier iterations of a loop have left */
   const WriteVec *kept;   /* forgotten: ranges that the loop leaves as `previous` has them; or NULL */
-  Term draw;              /* forgotten: the undef that all bytes share, if `span` is above 1 */
+  Term draw;              /* forgotten: the undef that all bytes share, or NO_TERM */
 };
 
 const Mem *contents_initial(Exec *x, Term event, const Footprint *known);

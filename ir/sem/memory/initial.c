@@ -81,42 +81,55 @@ static Cell describe_bytes(Exec *x, const Query *query, const Mem *mem, Term blo
   return cell;
 }
 
-/* A proof matches the two sides' undef variables one to one. So there is
- * one for the whole read, or one for each byte where the sides read the bytes in other groups. */
+/* LangRef, 'llvm.memcpy': bytes are copied, not a value. So the target need not keep the outside's bytes together where
+ * the source has only copied them, or has left them alone. */
+static bool draws_by_byte(const Exec *x, const Query *query) { return query->observing && x->side == SIDE_SOURCE; }
+
+/* A proof matches the two sides' undef variables one to one. So with UNDEF_WHOLE there is one for the whole read, or
+ * one for each byte where the sides read the bytes in other groups. */
 static Term integer_from_outside(Exec *x, const Query *query, const Mem *mem, Term block) {
   bool may_be_undef = !mem->forgotten && world_outside_may_be_undef(x->world);
-  bool by_byte = may_be_undef && exact_copy_survey(x->world)->regroups_bytes;
+  bool by_byte =
+      may_be_undef && (x->world->modes.undef_kind == UNDEF_SETS || exact_copy_survey(x->world)->regroups_bytes);
   Term bits = NO_TERM, undef = NO_TERM;
   for (uint32_t i = 0; i < query->size; i++) {
     Term key[3] = {mem->event, block, offset_plus(x, query->at.offset, i)};
     Lane byte = {.bits = exec_shared(x, "memory", 8, HINT_INT, key[0], key[1], key[2])};
     if (by_byte)
-      byte = outside_lane_or_undef(x, "memory", byte, key);
+      byte.bits = outside_byte_or_undef(x, key, byte.bits, draws_by_byte(x, query));
     else if (may_be_undef)
-      undef = append_byte(x, undef, outside_undef_bits(x, "memory", 8, key));
+      undef = append_byte(x, undef, smt_sext(x->smt, outside_is_undef(x, "memory", key), 8));
     bits = append_byte(x, bits, byte.bits);
   }
-  return undef ? outside_make_undef(x, "memory", (Term[]){mem->event, block, query->at.offset}, bits, undef) : bits;
+  if (!undef) return bits;
+  return outside_undef_in_mask(x, "memory", (Term[]){mem->event, block, query->at.offset}, bits, undef);
 }
 
 /* Any set of bytes is the range of some function, and one that holds poison is poison. A draw of 0 gives `first`.
  * Bytes that may depend on each other share the draw, which then picks one of all the states that memory can be in. */
 static Cell loosen(Exec *x, const Query *query, const Mem *mem, Cell first) {
   Smt *s = x->smt;
-  Term block = public_block(x, query), draws = mem->draw;
+  bool shares_draw = mem->span > 1 || (mem->draw && !draws_by_byte(x, query));
+  Term block = public_block(x, query), draws = shares_draw ? mem->draw : NO_TERM;
   if (!draws)
     draws = undef_variable(x, (VarInfo){.name = "bytes", .width = 8 * query->size, .origin = hash_text("bytes")});
   Cell cell = first;
   cell.bits = NO_TERM;
   cell.span = mem->span;
-  if (mem->draw) cell.holds = smt_or(s, cell.holds, smt_const(s, HOLDS_BITS, HOLDS_TIED));
+  if (mem->span > 1) cell.holds = smt_or(s, cell.holds, smt_const(s, HOLDS_BITS, HOLDS_TIED));
   for (uint32_t i = 0; i < query->size; i++) {
-    Term offset = offset_plus(x, query->at.offset, i), draw = mem->draw ? draws : smt_extract(s, draws, 8 * i, 8);
+    Term offset = offset_plus(x, query->at.offset, i), draw = shares_draw ? draws : smt_extract(s, draws, 8 * i, 8);
     Term loose = exec_shared(x, "memory.loose", 1, HINT_RARE, mem->event, block, offset);
     Term element = exec_shared(x, "memory.element", 8, HINT_INT, mem->event, block, smt_concat(s, offset, draw));
     Term byte = cell_slice(x, first, smt_const(s, 32, i), 1).bits;
     cell.bits = append_byte(x, cell.bits, smt_ite(s, smt_and(s, loose, smt_is_nonzero(s, draw)), element, byte));
   }
+  if (!query->pointer) return cell;
+  Term start = offset_plus(x, query->at.offset, -(int64_t)query->skew);
+  Term key[3] = {mem->event, block, smt_concat(s, start, draws)};
+  Term loose = exec_shared(x, "memory.loose_block", 1, HINT_RARE, mem->event, block, start);
+  Lane other = pointer_from_outside(x, query->pointer, "memory.element", key, mem->known);
+  cell.provenance = smt_ite(s, smt_and(s, loose, smt_is_nonzero(s, draws)), other.provenance, first.provenance);
   return cell;
 }
 
@@ -127,8 +140,8 @@ Cell cell_from_outside(Exec *x, const Query *query, const Mem *mem) {
   Cell cell = describe_bytes(x, query, mem, block);
   if (query->pointer) {
     Term key[3] = {mem->event, block, offset_plus(x, query->at.offset, -(int64_t)query->skew)};
-    Lane pointer = pointer_from_outside(x, query->pointer, "memory", key, mem->known);
-    if (!mem->forgotten) pointer = outside_lane_or_undef(x, "memory.pointer", pointer, key);
+    Lane pointer = mem->forgotten ? pointer_from_outside(x, query->pointer, "memory", key, mem->known)
+                                  : outside_pointer_or_undef(x, "memory", key, query->pointer, mem->known);
     cell.bits = pointer.bits;
     cell.provenance = pointer.provenance;
     cell = cell_slice(x, cell, smt_const(x->smt, 32, query->skew), query->size);

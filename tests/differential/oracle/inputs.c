@@ -68,6 +68,30 @@ static Set *find_input(Inputs *in, InputKind kind, uint64_t index) {
   return &VEC_LAST(&in->known).value;
 }
 
+static bool picks_a_few(Inputs *in) {
+  if (in->random) return in->options.sets != SETS_NONE && random_below(in->random, 2);
+  return in->options.sets == SETS_COUNTED && odometer_pick(&in->odometer, 1);
+}
+
+/* What a caller makes with `select i1 undef`: two or three values that are `rest` but for `lanes`. A type of NULL is a
+ * byte. */
+static Set a_few_values(Inputs *in, Datum rest, uint32_t lanes, const Type *type) {
+  uint32_t count = 2 + (in->random ? random_below(in->random, 2) : 0), lane_count = type ? type->lane_count : 1;
+  SetBuilder set = set_begin(in, count);
+  for (uint32_t i = 0; i < count; i++) {
+    Datum datum = rest;
+    for (uint32_t lane = 0; lane < lane_count; lane++) {
+      if (!(lanes >> lane & 1)) continue;
+      if (lane_count > 1 && in->random && random_below(in->random, 8) == 0)
+        datum.poison |= 1u << lane;
+      else
+        datum.bits[lane] = pick_bits(in, type ? type->lanes[lane].type->bits : 8);
+    }
+    set_include(in, &set, &datum);
+  }
+  return set_end(set);
+}
+
 Set input_value(Inputs *in, InputKind kind, uint64_t index, const Type *type) {
   Set *known = find_input(in, kind, index);
   if (known->count) return *known;
@@ -79,6 +103,7 @@ Set input_value(Inputs *in, InputKind kind, uint64_t index, const Type *type) {
     if (state == LANE_POISON) datum.poison |= 1u << lane;
     if (state == LANE_UNDEF) undef |= 1u << lane;
   }
+  if (undef && picks_a_few(in)) return *known = a_few_values(in, datum, undef, type);
   *known = set_of(in, datum);
   for (uint32_t lane = 0; lane < type->lane_count; lane++)
     if (undef >> lane & 1) *known = set_with_any_lane(in, *known, lane, type->lanes[lane].type->bits);
@@ -91,7 +116,7 @@ Set input_byte(Inputs *in, InputKind kind, uint64_t index) {
   switch (pick_state(in, kind, index)) {
   case LANE_PLAIN: *known = (Set){&in->undef_byte.items[pick_bits(in, 8)], 1}; break;
   case LANE_POISON: *known = set_of(in, POISON); break;
-  case LANE_UNDEF: *known = in->undef_byte; break;
+  case LANE_UNDEF: *known = picks_a_few(in) ? a_few_values(in, (Datum){0}, 1, NULL) : in->undef_byte; break;
   }
   return *known;
 }
@@ -143,6 +168,8 @@ static const char *describe_input(Arena *arena, const Input *input) {
   const char *value = arena_printf(arena, "%" PRIu64, first->bits[0]);
   if (first->bits[1]) value = arena_printf(arena, "%s, %" PRIu64, value, first->bits[1]);
   if (first->poison) value = arena_printf(arena, "%s with poison lanes %" PRIu64, value, first->poison);
+  for (uint32_t i = 1; i < input->value.count && input->value.count <= 3; i++)
+    value = arena_printf(arena, "%s or %" PRIu64, value, first[i].bits[0]);
   if (input->value.count > 1) value = arena_printf(arena, "%s with undef", value);
   return arena_printf(arena, "%s %" PRIx32 " = %s; ", names[input->kind], (uint32_t)input->index, value);
 }

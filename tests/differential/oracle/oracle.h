@@ -18,10 +18,18 @@ typedef enum {
   TRUTH_FOREIGN, /* the pair has something that the oracle does not know */
 } Truth;
 
+/* Besides lanes and bytes that are wholly undef, an input may be a set of a few values. */
+typedef enum {
+  SETS_SAMPLED, /* samples have such sets, but "every input" leaves them out */
+  SETS_COUNTED, /* "every input" includes all sets of two */
+  SETS_NONE,
+} OracleSets;
+
 typedef struct {
   uint32_t never_undef; /* a bit for each parameter */
   bool outside_undef;   /* the initial memory and callees may give undef */
-  uint64_t budget;      /* instructions to evaluate */
+  OracleSets sets;
+  uint64_t budget; /* instructions to evaluate */
 } OracleOptions;
 
 /* For TRUTH_FAILS, `*input` describes the input and the difference, in the arena. */
