@@ -34,6 +34,8 @@ struct Symbol {
   IrFingerprint fingerprint;
 };
 
+typedef VEC(Symbol *) SymbolVec;
+
 /* What ir_module_free() disposes of. A context takes all its modules with it. */
 typedef enum { OWNS_CONTEXT, OWNS_MODULE, OWNS_NOTHING } Ownership;
 
@@ -107,7 +109,7 @@ int symbol_compare_positions(const void *a, const void *b); /* for qsort, of poi
 
 /* ir_extract(), with the bodies that at most `depth` references lead to, and perhaps with the debug information. */
 LLVMModuleRef module_extract(IrHandle function, uint32_t depth, bool debug_info);
-LLVMModuleRef module_extract_several(IrModule *module, Symbol *const *roots, uint32_t count); /* with all bodies */
+LLVMModuleRef module_extract_several(IrModule *module, Symbol *const *roots, uint32_t count, uint32_t depth);
 
 /* Moves a text from malloc into the arena. */
 char *take_text(Arena *arena, char *text);

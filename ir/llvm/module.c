@@ -97,6 +97,8 @@ void ir_module_free(IrModule *module) {
   if (owns == OWNS_MODULE) LLVMDisposeModule(llvm);
 }
 
+uint64_t ir_module_serial(const IrModule *module) { return module->serial; }
+
 Symbol *module_symbol_named(const IrModule *module, const char *name) {
   Symbol *symbol = map_get_pointer(&module->by_name, hash_text(name));
   while (symbol && strcmp(symbol->name, name) != 0)

@@ -5,7 +5,7 @@
 
 #include "ir/ir.h"
 #include "ir/llvm/input.h"
-#include "support/arena.h"
+#include "support/vec.h"
 
 typedef struct IrModule IrModule;
 
@@ -16,6 +16,9 @@ typedef struct {
   const char *name; /* without the '@'; the number of an unnamed one */
 } IrHandle;
 
+typedef VEC(IrHandle) IrHandles;
+typedef VEC(const char *) IrNames;
+
 const char *ir_llvm_version(void);
 
 /* Parses, upgrades and verifies text or bitcode; "-" is standard input. On failure it gives NULL, and `*error` is
@@ -23,6 +26,7 @@ const char *ir_llvm_version(void);
 IrModule *ir_module_read(Arena *arena, const char *path, const char **error);
 IrModule *ir_module_parse(Arena *arena, const char *name, const char *data, size_t size, const char **error);
 void ir_module_free(IrModule *module);
+uint64_t ir_module_serial(const IrModule *module); /* no other module of this process has it */
 
 bool ir_input_read(Arena *arena, const char *path, IrInput *input, const char **error);
 IrInput ir_input_text(const char *name, const char *text);

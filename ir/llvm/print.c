@@ -83,8 +83,8 @@ LLVMModuleRef module_extract(IrHandle function, uint32_t depth, bool debug_info)
   return extract(function.module, &root, 1, depth, debug_info, NULL);
 }
 
-LLVMModuleRef module_extract_several(IrModule *module, Symbol *const *roots, uint32_t count) {
-  return extract(module, roots, count, UINT32_MAX, false, NULL);
+LLVMModuleRef module_extract_several(IrModule *module, Symbol *const *roots, uint32_t count, uint32_t depth) {
+  return extract(module, roots, count, depth, false, NULL);
 }
 
 char *ir_extract_side(Arena *arena, IrHandle function, IrHandle other) {

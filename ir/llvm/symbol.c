@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "ir/llvm/loaded.h"
+#include "ir/llvm/whole.h"
 #include "support/util.h"
 
 Definition symbol_definition(const Symbol *symbol) {
@@ -100,6 +101,10 @@ Usage symbol_usage(Symbol *symbol) {
                     : LLVMIsAGlobalVariable(symbol->value) ? variable_usage(symbol->value)
                                                            : USAGE_ESCAPED;
   return symbol->usage;
+}
+
+bool ir_is_only_called(IrHandle function) {
+  return symbol_usage(module_symbol(function.module, function.function)) == USAGE_CALLED;
 }
 
 bool symbol_is_fixed(Symbol *symbol) {

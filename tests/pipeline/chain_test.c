@@ -90,7 +90,7 @@ static void test_a_callee_is_not_fitted_to_calls_that_its_attributes_deleted(voi
   Sandbox *box = *state;
   Ran ran = THROUGH(box, STORES_IF_ASKED("willreturn") CALLS_G("  call void @g(i1 true)\n"),
                     NEVER_STORES("willreturn") CALLS_G(""));
-  assert_answer(box, ran, "g", "unknown", "fitted to its callers");
+  assert_answer(box, ran, "g", "incorrect", "in a call of @f");
   ran = THROUGH(box, STORES_IF_ASKED("willreturn") CALLS_G(""), NEVER_STORES("willreturn") CALLS_G(""));
   assert_answer(box, ran, "g", "correct", "");
 }
@@ -250,6 +250,8 @@ static void test_a_variable_loses_its_last_store(void **state) {
 
 #define ECHO(attributes, result) "define internal i8 @f(i8 " attributes " %x) {\n  ret i8 " result "\n}\n"
 #define PASSES(value) "define i8 @main() {\n  %r = call i8 @f(i8 " #value ")\n  ret i8 %r\n}\n"
+#define CANCELS(value)                                                                                                 \
+  "define internal i8 @f(i8 %x) {\n  %y = freeze i8 %x\n  %r = sub i8 %y, " value "\n  ret i8 %r\n}\n"
 
 static void test_the_arguments_that_are_passed_in_the_end(void **state) {
   Sandbox *box = *state;
@@ -262,6 +264,34 @@ static void test_the_arguments_that_are_passed_in_the_end(void **state) {
   /* The new range must not excuse the caller's 6. */
   ran = THROUGH(box, ECHO("", "%x") PASSES(6), ECHO("", "%x") PASSES(5), ECHO("range(i8 5, 6)", "%x") PASSES(5));
   assert_string_not_equal(json_text(answer_for(box, ran, "main"), "verdict"), "correct");
+  /* Either 5 or 6 refines the undef, and the two ends of @main alone would hold. */
+  ran = THROUGH(box, CANCELS("%y") PASSES(undef), CANCELS("%y") PASSES(5), CANCELS("5") PASSES(5),
+                CANCELS("5") PASSES(6));
+  assert_answer(box, ran, "main", "incorrect", "value mismatch");
+}
+
+#define STATUS(value) "define i8 @status() {\n  ret i8 " #value "\n}\n"
+#define PASSES_STATUS "define i8 @main() {\n  %s = call i8 @status()\n  %r = call i8 @f(i8 %s)\n  ret i8 %r\n}\n"
+
+/* The two ends of @status are the same, so its own verdict says nothing of what it returned in between. */
+static void test_a_fact_rests_on_the_steps_of_its_origin(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH(box, STATUS(1) ECHO("", "%x") PASSES_STATUS, STATUS(2) ECHO("", "%x") PASSES_STATUS,
+                    STATUS(2) ECHO("", "2") PASSES_STATUS, STATUS(1) ECHO("", "2") PASSES_STATUS);
+  assert_answer(box, ran, "f", "unknown", "rests on a step of @status that fails");
+  ran = THROUGH(box, STATUS(1) ECHO("", "%x") PASSES_STATUS, STATUS(1) ECHO("", "1") PASSES_STATUS);
+  assert_answer(box, ran, "f", "correct", "");
+}
+
+#define RESETS(value) "define void @reset() {\n  store i8 " #value ", ptr @mode\n  ret void\n}\n"
+
+static void test_a_fact_rests_on_an_initialiser(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH(box, MODE(1) RESETS(2) LOADS("", "mode"), HIDDEN MODE(2) RESETS(2) LOADS("", "mode"),
+                    MODE(2) RESETS(2) RETURNS("", 2), MODE(1) RESETS(2) RETURNS("", 2));
+  assert_answer(box, ran, "f", "unknown", "initialiser of @mode");
+  ran = THROUGH(box, MODE(2) RESETS(2) LOADS("", "mode"), MODE(2) RESETS(2) RETURNS("", 2));
+  assert_answer(box, ran, "f", "correct", "");
 }
 
 static void test_a_step_removes_parameters(void **state) {
@@ -281,8 +311,9 @@ static void test_a_result_that_no_call_uses(void **state) {
   Sandbox *box = *state;
   assert_answer(box, THROUGH(box, ECHO("", "%x") IGNORES(""), ECHO("", "poison") IGNORES("")), "f", "correct", "");
   assert_answer(box, THROUGH(box, ECHO("", "%x") IGNORES("noundef"), ECHO("", "poison") IGNORES("noundef")), "f",
-                "unknown", "fitted");
-  assert_answer(box, THROUGH(box, ECHO("", "%x") USES, ECHO("", "poison") USES), "f", "unknown", "fitted");
+                "incorrect", "in a call of @main");
+  assert_answer(box, THROUGH(box, ECHO("", "%x") USES, ECHO("", "poison") USES), "f", "incorrect",
+                "in a call of @main");
 }
 
 #define OUTLINED(value) "define internal i8 @g() {\n  ret i8 " #value "\n}\n" CALLER("internal")
@@ -458,6 +489,8 @@ int main(void) {
       SANDBOX_TEST(test_an_address_is_narrowed_for_a_while),
       SANDBOX_TEST(test_a_variable_loses_its_last_store),
       SANDBOX_TEST(test_the_arguments_that_are_passed_in_the_end),
+      SANDBOX_TEST(test_a_fact_rests_on_the_steps_of_its_origin),
+      SANDBOX_TEST(test_a_fact_rests_on_an_initialiser),
       SANDBOX_TEST(test_a_step_removes_parameters),
       SANDBOX_TEST(test_a_result_that_no_call_uses),
       SANDBOX_TEST(test_a_function_that_a_pass_made),

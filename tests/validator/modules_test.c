@@ -41,7 +41,7 @@ static void test_what_an_internal_variable_holds_may_be_known(void **state) {
   static const char form[] = "@v = %s global i8 0\n"
                              "define %s i8 @f() {\n  %%old = load i8, ptr @v\n  store i8 7, ptr @v\n"
                              "  ret i8 %%old\n}\n";
-  static const char *const cases[][2] = {{"internal", "unknown"}, {"", "incorrect"}};
+  static const char *const cases[][2] = {{"internal", "correct"}, {"", "incorrect"}};
   for (size_t i = 0; i < COUNT_OF(cases); i++)
     assert_string_equal(verdict_of(box, arena_printf(&box->arena, form, cases[i][0], ""),
                                    arena_printf(&box->arena, form, cases[i][0], "range(i8 0, 8)")),

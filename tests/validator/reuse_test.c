@@ -28,9 +28,9 @@ static void write_script(Sandbox *box, const char *name, const char *text) {
 static void test_the_callers_count(void **state) {
   Sandbox *box = *state;
   sweep_two_files(box, ECHO("%x") PASSES("5"), ECHO("5") PASSES("5"));
-  assert_query(box, latest, "unknown|0\n");
+  assert_query(box, latest, "correct|0\n");
   sweep_two_files(box, UNRELATED ECHO("%x") PASSES("5"), UNRELATED ECHO("5") PASSES("5"));
-  assert_query(box, latest, "unknown|1\n");
+  assert_query(box, latest, "correct|1\n");
   sweep_two_files(box, ECHO("%x") PASSES("%y"), ECHO("5") PASSES("%y"));
   assert_query(box, latest, "incorrect|0\n");
   sweep_two_files(box, TABLE ECHO("%x") PASSES("5"), TABLE ECHO("5") PASSES("5"));
@@ -49,7 +49,7 @@ static void test_other_users_of_a_variable_count(void **state) {
   sweep_two_files(box, LOADS, FOLDED "@mode = internal global i8 1\n" SETTER);
   assert_query(box, "SELECT cached FROM results WHERE function = 'f' AND run = 2", "0\n");
   sweep_two_files(box, LOADS SETTER, FOLDED "@mode = internal global i8 1\n" SETTER);
-  assert_query(box, latest, "unknown|0\n");
+  assert_query(box, latest, "incorrect|0\n");
 }
 
 #define WRITER(attributes)                                                                                             \

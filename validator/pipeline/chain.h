@@ -9,7 +9,7 @@
 #include "ir/llvm/passes/snapshots.h"
 #include "validator/pipeline/job.h"
 #include "validator/strategy.h"
-#include "validator/work/pair.h"
+#include "validator/work/related.h"
 
 /* The work on one item. */
 typedef struct {
@@ -18,7 +18,9 @@ typedef struct {
   PipelineJob *job;
   IrEnds ends;
   double deadline;
+  double fact_seconds; /* what is left for facts about whole modules, on top of that */
   Stats stats;
+  bool read_steps;          /* as in Finding */
   VEC(IrSnapshot *) parsed; /* those whose module is ours to free */
   Finding disagreement;     /* the first, if its result says that there was one */
   const char *listing;      /* of the steps, for --verbose */
@@ -27,12 +29,15 @@ typedef struct {
 typedef struct {
   const IrStep *step; /* NULL for a change that no step of this function accounts for */
   IrHandle before, after;
+  bool is_of_whole_modules; /* so the relation between them can be used */
   Method method;
   Result result;
   Bounds departures;             /* that it was checked with */
   IrHandles callees[SIDE_COUNT]; /* whose bodies the check looked into */
   double seconds, taken;         /* what it was last given, and what it took of that */
-  bool as_called;                /* it was proved only for the calls that are made */
+  bool as_called;                /* it was proved only under the relation ... */
+  RelationPremises of_relation;  /* ... which took this from the snapshots */
+  IrMadePair outside;            /* what its counterexample is to, if that starts outside */
   bool premises_checked;
 
   /* rounds.c */
@@ -46,6 +51,7 @@ typedef struct {
 /* What a chain comes to. */
 typedef struct {
   Finding finding;
+  const char *culprit; /* of a failure: the function whose step it is */
   Bounds departures;
   bool as_called, frozen_variables; /* it rests on these facts of the whole module, which the ends cannot use */
   bool confirmed;                   /* every link is */
@@ -89,6 +95,8 @@ Knowledge knowledge_of(const PipelineJob *job, const char *pass, bool interproce
 /* Checks the link's two functions, and sets its result and times. Where the job tolerates LLVM's known departures, it
  * begins with those of the link and adds any that it meets. */
 void link_check(Inquiry *inquiry, PassStep *link, Knowledge knowledge, uint32_t unroll, double seconds);
+/* Its result, with the pair that a failure is shown on. */
+Finding link_finding(const PassStep *link);
 bool link_stands(const PassStep *link);
 /* The same for one of the chain's own links, with all that the chain knows. */
 void chain_check_link(PassTrace *chain, PassStep *link, uint32_t unroll, double seconds);
@@ -104,8 +112,8 @@ void chain_take_rounds(PassTrace *chain);
 void link_recall(Inquiry *inquiry, PassStep *link);
 void link_remember(Inquiry *inquiry, const PassStep *link);
 
-/* fitted.c: checks the link again, for the calls that are made. It changes the link only if it then holds. */
-void link_check_as_called(PassTrace *chain, PassStep *link, uint32_t unroll);
+/* premises.c: whether a proof of the two ends would not do for the module, even if it holds. */
+bool ends_need_steps(Inquiry *inquiry, const PassStep *ends);
 
 /* premises.c: adds what the link rests on to the chain's `premises`. */
 void link_check_premises(PassTrace *chain, const PassStep *link);

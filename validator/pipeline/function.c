@@ -6,8 +6,10 @@
 static const double SHARE_OF_THE_ENDS = 0.2; /* of the time */
 
 static Conclusion of_the_ends(const Inquiry *inquiry, const PassStep *ends) {
-  Finding finding = {.result = ends->result, .source = ends->before, .target = ends->after};
+  Finding finding = link_finding(ends);
   finding.pass = inquiry->job->run.pipeline.passes;
+  if (ends->as_called)
+    finding.result.decided_by = arena_printf(inquiry->arena, "%s" UNDER_THE_RELATION, finding.result.decided_by);
   return (Conclusion){.finding = finding, .departures = ends->departures};
 }
 
@@ -89,7 +91,7 @@ static Conclusion by_steps(Inquiry *inquiry, const Item *item, Conclusion ends) 
   uint32_t count = chain.links.count;
   if (result_stands(stepwise)) {
     stepwise->decided_by = arena_printf(inquiry->arena, "%u step%s%s", count, count == 1 ? "" : "s",
-                                        is_proved_as_called(&chain) ? ", for the calls that are made" : "");
+                                        is_proved_as_called(&chain) ? UNDER_THE_RELATION : "");
     if (!steps.confirmed) stepwise->confirmed_by = NULL;
   }
   /* Without a link there is nothing to confirm, and the ends were not confirmed. */
@@ -122,25 +124,37 @@ static bool is_worth_the_ends(const Item *item, const Result *stepwise) {
          ir_instruction_count(item->target) <= MOST_INSTRUCTIONS;
 }
 
+/* False if they cannot tell anything, and are left unchecked. A single pass in this process has no other step. */
+static bool check_ends(Inquiry *inquiry, PassStep *ends, double seconds) {
+  const PipelineJob *job = inquiry->job;
+  const Options *options = inquiry->batch->options;
+  if (ends_need_steps(inquiry, ends)) return false;
+  PassStep checked = *ends;
+  checked.is_of_whole_modules = job->single && !options->opt;
+  link_check(inquiry, &checked, knowledge_of(job, job->run.pipeline.passes, job->interprocedural),
+             options->check.unroll, seconds);
+  /* Only now is it known which callees were looked into. */
+  if (result_stands(&checked.result) && ends_need_steps(inquiry, &checked)) return false;
+  *ends = checked;
+  return true;
+}
+
 static Conclusion check_function(Inquiry *inquiry, const Item *item) {
   const PipelineJob *job = inquiry->job;
   const Options *options = inquiry->batch->options;
-  Knowledge knowledge = knowledge_of(job, job->run.pipeline.passes, job->interprocedural);
   PassStep ends = {.before = item->source, .after = item->target, .result.verdict = VERDICT_UNKNOWN};
   bool has_ends = item->source.function && item->target.function;
   double share = job->single ? options->timeout : options->timeout * SHARE_OF_THE_ENDS;
-  if (has_ends && (job->single || is_small(item))) {
-    link_check(inquiry, &ends, knowledge, options->check.unroll, share);
-    if (settles(inquiry, &ends.result)) return of_the_ends(inquiry, &ends);
-  }
+  bool ends_come_first = has_ends && (job->single || is_small(item));
+  if (ends_come_first && check_ends(inquiry, &ends, share) && settles(inquiry, &ends.result))
+    return of_the_ends(inquiry, &ends);
 
   Conclusion conclusion = by_steps(inquiry, item, of_the_ends(inquiry, &ends));
   double left = inquiry->deadline - clock_now();
-  if (has_ends && !ends.seconds && is_worth_the_ends(item, &conclusion.finding.result) && left > share) {
-    link_check(inquiry, &ends, knowledge, options->check.unroll, share);
-    if (ends.result.verdict <= VERDICT_BOUNDED) conclusion = of_the_ends(inquiry, &ends);
-  }
-  conclusion.finding.read_steps = true;
+  if (has_ends && !ends_come_first && is_worth_the_ends(item, &conclusion.finding.result) && left > share &&
+      check_ends(inquiry, &ends, share) && ends.result.verdict <= VERDICT_BOUNDED)
+    conclusion = of_the_ends(inquiry, &ends);
+  inquiry->read_steps = true;
   return conclusion;
 }
 
@@ -151,7 +165,8 @@ void job_check_function(Arena *arena, Batch *batch, const Item *item, Outlet *ou
                      .batch = batch,
                      .job = job,
                      .ends = {job->source, job->target},
-                     .deadline = clock_now() + batch->options->timeout};
+                     .deadline = clock_now() + batch->options->timeout,
+                     .fact_seconds = batch->options->timeout};
   Conclusion conclusion = check_function(&inquiry, item);
   Finding finding = conclusion.finding;
   if (inquiry.disagreement.result.disagreement) {
@@ -163,6 +178,7 @@ void job_check_function(Arena *arena, Batch *batch, const Item *item, Outlet *ou
   finding.departure = finding.result.verdict == VERDICT_BOUNDED && departures_any(conclusion.departures);
   if (finding.departure) finding.result.reason = departures_reason(conclusion.departures);
   finding.result.stats = inquiry.stats;
+  finding.read_steps = inquiry.read_steps;
   if (inquiry.listing && *inquiry.listing) finding.result.explanation = inquiry.listing;
   finding.origin = ir_origin(arena, item->source.function ? item->source : item->target);
   outlet_send(outlet, finding);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "ir/llvm/relation/relation.h"
 #include "ir/llvm/whole.h"
 #include "support/stamp.h"
 #include "support/text.h"
@@ -55,7 +56,10 @@ static void add_item(Batch *batch, PipelineJob *job, const IrHandle *source, con
     item.salt = job->salt;
     item.steps_salt = job->steps_salt;
   }
-  if (source && target && ir_identical(*source, *target)) item.check = NULL;
+  /* Its steps still count if an internal symbol that it names may have been fitted to it. */
+  if (source && target && ir_identical(*source, *target) &&
+      (job->single || !ir_internal_symbols_of(&batch->arena, *source, job->target).count))
+    item.check = NULL;
   VEC_PUSH(&batch->arena, &batch->items, item);
 }
 

@@ -2,7 +2,7 @@
  * checked once for all of them.
  *
  * A memo is found by the two LLVM functions of the step's snapshots, which live as long as the job. It holds only what
- * a check of those two has shown: nothing that depends on the chain, and no premise. */
+ * a check of those two has shown: nothing that depends on the chain, and no verdict on a premise. */
 #include "support/hash.h"
 #include "support/util.h"
 #include "validator/pipeline/chain.h"
@@ -57,7 +57,7 @@ static bool callees_are_found_by_name(const PassStep *link) {
 
 static bool may_be_kept(const PassStep *link) {
   const Result *result = &link->result;
-  if (!link->memo || !is_of(link->memo, link) || link->as_called) return false;
+  if (!link->memo || !is_of(link->memo, link)) return false;
   if (result->verdict == VERDICT_INCORRECT || result->disagreement) return false;
   return (result_stands(result) || !result->stats.mishaps) && callees_are_found_by_name(link);
 }

@@ -1,6 +1,6 @@
-/* A link is checked within its own snapshots, and takes four things from them that other steps may have got wrong:
- * the bodies of callees, their inferred attributes, the contents of variables that are no longer written, and where
- * symbols can lie. The callee's own verdict does not answer for those, since it may be a proof of its two ends alone.
+/* A link is checked within its own snapshots, and takes things from them that other steps may have got wrong: the
+ * bodies of callees, their inferred attributes, the contents of internal variables, and where symbols can lie. The
+ * callee's own verdict does not answer for those, since it may be a proof of its two ends alone.
  */
 #include <string.h>
 
@@ -58,7 +58,7 @@ static void blame_callee(PassTrace *chain, const char *callee, Conclusion *part)
   Finding *finding = &part->finding;
   Result *result = &finding->result;
   if (result->verdict == VERDICT_INCORRECT) {
-    const char *name = finding->source.name;
+    const char *name = part->culprit;
     if (!ir_module_find(inquiry->ends.source, name) && !ir_module_find(inquiry->ends.target, name)) return;
     json_decref(result->counterexample);
     const char *reason = arena_printf(inquiry->arena, "it rests on a step of @%s that fails: %s", name, result->reason);
@@ -171,17 +171,74 @@ static void check_surroundings(PassTrace *chain, IrHandle function) {
     if (still_hold(chain)) check_attributes(chain, function.module, *callee);
 }
 
-void link_check_premises(PassTrace *chain, const PassStep *link) {
+static void check_bodies(PassTrace *chain, const IrHandles callees[SIDE_COUNT]) {
   for (Side side = 0; side < SIDE_COUNT; side++) {
-    VEC_EACH (entry, &link->callees[side]) {
-      IrHandle callee = *entry;
+    VEC_EACH (callee, &callees[side]) {
       if (side == SIDE_SOURCE)
-        check_past(chain, callee);
+        check_past(chain, *callee);
       else
-        check_future(chain, callee);
-      check_surroundings(chain, callee);
+        check_future(chain, *callee);
+      check_surroundings(chain, *callee);
     }
   }
+}
+
+static void check_relation(PassTrace *chain, const PassStep *link) {
+  Inquiry *inquiry = chain->inquiry;
+  const IrHandle *last = ir_module_find(inquiry->ends.target, chain->name);
+  if (last && ir_is_only_called(link->after) && !ir_is_only_called(*last))
+    fail(chain, NULL, "it was proved for the calls that were made, and its address is taken later");
+  check_bodies(chain, link->of_relation.bodies);
+  VEC_EACH (debtor, &link->of_relation.debtors)
+    check_surroundings(chain, *debtor);
+  VEC_EACH (variable, &link->of_relation.variables)
+    if (!ir_starts_as_in_source(inquiry->ends, link->before.module, *variable))
+      fail(chain, NULL, arena_printf(inquiry->arena, "it rests on an initialiser of @%s that has changed", *variable));
+}
+
+void link_check_premises(PassTrace *chain, const PassStep *link) {
+  check_bodies(chain, link->callees);
+  if (link->as_called) check_relation(chain, link);
   check_surroundings(chain, link->before);
   check_surroundings(chain, link->after);
+}
+
+/* ---- The two ends ---- */
+
+/* The dumps of the user's opt are for one function, so they do not tell. */
+static bool is_bound_by_a_step(Inquiry *inquiry, const char *symbol) {
+  inquiry->read_steps = true;
+  if (inquiry->batch->options->opt) return true;
+  inquiry_steps(inquiry, symbol);
+  const IrSnapshot *last = NULL;
+  VEC_EACH (step, &inquiry->job->steps) {
+    if (!step->before || !step->after->shared || step->after == last) continue;
+    last = step->after;
+    inquiry_find(inquiry, step->before, symbol);
+    inquiry_find(inquiry, step->after, symbol);
+    if (!step->before->module || !step->after->module) return true;
+    if (ir_relation_binds(batch_relation(inquiry->batch, step->before->module, step->after->module), symbol))
+      return true;
+  }
+  return false;
+}
+
+static bool names_a_bound_symbol(Inquiry *inquiry, IrHandle function) {
+  IrNames symbols = ir_internal_symbols_of(inquiry->arena, function, inquiry->ends.target);
+  VEC_EACH (symbol, &symbols)
+    if (is_bound_by_a_step(inquiry, *symbol)) return true;
+  return false;
+}
+
+/* A step may fit an internal symbol to its uses at that time. Those at the end still fit if their functions got there
+ * by proved steps. A proof of the ends does not show that, as it may refine an argument in another way. */
+bool ends_need_steps(Inquiry *inquiry, const PassStep *ends) {
+  if (inquiry->job->single) return false;
+  double start = clock_now(), deadline = inquiry->deadline;
+  bool is_bound = names_a_bound_symbol(inquiry, ends->before) || names_a_bound_symbol(inquiry, ends->after);
+  for (Side side = 0; side < SIDE_COUNT; side++)
+    VEC_EACH (callee, &ends->callees[side])
+      is_bound = is_bound || names_a_bound_symbol(inquiry, *callee);
+  inquiry->deadline = deadline + clock_now() - start; /* that work serves every function */
+  return is_bound;
 }

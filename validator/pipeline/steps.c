@@ -23,12 +23,24 @@ static void check_once(Inquiry *inquiry, PassStep *link, Knowledge knowledge, Op
   if (!options.check.method) options.check.method = link->method;
   InlinedCallees inlined = {0};
   options.check.inlined_callees = &inlined;
+  RelatedTime time = {link->seconds, link->is_of_whole_modules ? inquiry->fact_seconds : 0};
   double start = clock_now();
-  outlet_step(inquiry->job->outlet, pass_of(link), fmax(link->seconds, inquiry->deadline - start));
-  link->result = pair_check(inquiry->arena, &options, link->before, link->after, knowledge, link->seconds);
-  link->taken = clock_now() - start;
+  outlet_step(inquiry->job->outlet, pass_of(link), fmax(link->seconds, inquiry->deadline - start) + time.for_facts);
+  RelatedResult checked = {0};
+  if (link->is_of_whole_modules)
+    checked = related_check(inquiry->arena, inquiry->batch, &options, link->before, link->after, knowledge, time);
+  else
+    checked.result = pair_check(inquiry->arena, &options, link->before, link->after, knowledge, link->seconds);
+  link->result = checked.result;
+  link->as_called = checked.is_related;
+  link->of_relation = checked.premises;
+  link->outside = checked.outside;
+  link->taken = clock_now() - start - checked.fact_seconds;
+  inquiry->deadline += checked.fact_seconds;
+  inquiry->fact_seconds -= checked.fact_seconds;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     link->callees[side] = (IrHandles){0};
+    if (link->as_called) continue; /* those of the plain pair, which did not hold */
     VEC_EACH (callee, &inlined.sides[side])
       VEC_PUSH(inquiry->arena, &link->callees[side], ir_handle_of(*callee));
   }
@@ -41,6 +53,11 @@ static void check_once(Inquiry *inquiry, PassStep *link, Knowledge knowledge, Op
 static bool link_ran_out(const PassStep *link) {
   return link->result.timed_out ||
          (link->result.verdict == VERDICT_UNKNOWN && took_most_of(link->taken, link->seconds));
+}
+
+Finding link_finding(const PassStep *link) {
+  IrMadePair shown = link->outside.source.function ? link->outside : (IrMadePair){link->before, link->after};
+  return (Finding){.result = link->result, .source = shown.source, .target = shown.target, .pass = pass_of(link)};
 }
 
 bool link_stands(const PassStep *link) { return link->seconds && result_stands(&link->result); }
@@ -140,15 +157,13 @@ void chain_check_link(PassTrace *chain, PassStep *link, uint32_t unroll, double 
   bool in_process = !inquiry->batch->options->opt;
   /* The chain is bounded by these already, so no step is checked twice for one departure. */
   link->departures = bounds_meet(link->departures, chain->departures);
-  link->as_called = link->premises_checked = false;
+  link->premises_checked = false;
+  link->is_of_whole_modules = link->step && (link->step->after->shared || !in_process);
   check_as_traced(chain, link, unroll, seconds);
-  bool has_all_callers = link->step && (link->step->after->shared || !in_process);
-  bool may_be_fitted = link->result.ruled_out || (link->method == METHOD_REGIONS && !result_stands(&link->result));
-  if (has_all_callers && may_be_fitted && link->step->interprocedural) link_check_as_called(chain, link, unroll);
   if (link->result.verdict == VERDICT_INCORRECT && !link->step)
     result_mark_spurious(inquiry->arena, &link->result, "it changed outside the steps that ran on it");
-  if (link->result.verdict == VERDICT_INCORRECT && in_process && !check_in_full(chain, link, unroll) &&
-      link->step->interprocedural)
+  if (link->result.verdict == VERDICT_INCORRECT && in_process && !link->outside.source.function &&
+      !check_in_full(chain, link, unroll) && link->step->interprocedural)
     result_mark_spurious(inquiry->arena, &link->result, "the step did not repeat with all callees at hand");
   if (result_stands(&link->result) && link->method != METHOD_REGIONS)
     chain->departures = bounds_meet(chain->departures, link->departures);
@@ -183,11 +198,11 @@ static Conclusion undecided(const char *reason, const char *pass) {
 
 static Conclusion conclusion_of(const PassStep *link) {
   if (!link->seconds) return undecided(OUT_OF_TIME, pass_of(link));
-  return (Conclusion){
-      .finding = {.result = link->result, .source = link->before, .target = link->after, .pass = pass_of(link)},
-      .departures = link->departures,
-      .as_called = link->as_called,
-      .confirmed = *link->result.confirmed_by};
+  return (Conclusion){.finding = link_finding(link),
+                      .culprit = link->before.name,
+                      .departures = link->departures,
+                      .as_called = link->as_called,
+                      .confirmed = *link->result.confirmed_by};
 }
 
 /* The step that took most of the time, if that is all that some step lacks. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "support/affix.h"
-#include "validator/work/pair.h"
+#include "validator/work/related.h"
 #include "validator/work/symbols.h"
 
 IrModule *batch_read(Batch *batch, const char *path, const char **error) {
@@ -110,6 +110,11 @@ const char *unit_open_pair(Batch *batch, Outlet *outlet) {
 }
 
 void item_check_pair(Arena *arena, Batch *batch, const Item *item, Outlet *outlet) {
-  Result result = pair_check(arena, batch->options, item->source, item->target, KNOWS_ALL, batch->options->timeout);
-  outlet_send(outlet, (Finding){.result = result, .source = item->source, .target = item->target});
+  const Options *options = batch->options;
+  RelatedTime time = {.seconds = options->timeout};
+  RelatedResult checked = related_check(arena, batch, options, item->source, item->target, KNOWS_ALL, time);
+  IrMadePair shown = checked.outside.source.function ? checked.outside : (IrMadePair){item->source, item->target};
+  if (checked.is_related)
+    checked.result.decided_by = arena_printf(arena, "%s" UNDER_THE_RELATION, checked.result.decided_by);
+  outlet_send(outlet, (Finding){.result = checked.result, .source = shown.source, .target = shown.target});
 }

@@ -3,6 +3,7 @@
  * Several workers may open one unit, so opening must give the same items each time. */
 #pragma once
 
+#include "support/map.h"
 #include "validator/options/options.h"
 
 typedef struct Outlet Outlet;
@@ -41,6 +42,7 @@ struct Batch {
   Arena arena; /* released with the batch, like `modules` */
   VEC(IrModule *) modules;
   VEC(Item) items;
+  Map relations;       /* between its modules; see related.c */
   Texts notes;         /* for standard error: "@f is only in a.ll" */
   const char *command; /* of opt or clang, that makes the targets; or NULL */
 };

@@ -160,7 +160,7 @@ char *ir_mutants_text(Arena *arena, IrMutator *mutator, const IrMutant *mutants,
   Symbol **roots = ARENA_ARRAY(arena, Symbol *, count);
   for (uint32_t i = 0; i < count; i++)
     roots[i] = module_symbol(view, mutants[i].function);
-  char *text = take_text(arena, native_print_extract(module_extract_several(view, roots, count)));
+  char *text = take_text(arena, native_print_extract(module_extract_several(view, roots, count, UINT32_MAX)));
   module_close_view(view);
   return text;
 }

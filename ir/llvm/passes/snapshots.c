@@ -135,11 +135,9 @@ bool ir_bears_out(IrHandle definition, IrModule *module) {
   return borne_out;
 }
 
-typedef VEC(Symbol *) Symbols;
-
 /* What the function refers to, directly or through constants and aliases. */
-static Symbols reached_symbols(Arena *arena, IrHandle function) {
-  Symbols symbols = {0};
+static SymbolVec reached_symbols(Arena *arena, IrHandle function) {
+  SymbolVec symbols = {0};
   Map seen = {0};
   Symbol *root = module_symbol(function.module, function.function);
   map_put(arena, &seen, (uintptr_t)root, 1);
@@ -157,7 +155,7 @@ static Symbols reached_symbols(Arena *arena, IrHandle function) {
 
 IrNames ir_unvouched_callees(Arena *arena, IrEnds ends, IrHandle function, bool all_are_checked) {
   IrNames names = {0};
-  Symbols symbols = reached_symbols(arena, function);
+  SymbolVec symbols = reached_symbols(arena, function);
   VEC_EACH (entry, &symbols) {
     const Symbol *callee = *entry;
     if (!LLVMIsAFunction(callee->value)) continue;
@@ -169,18 +167,26 @@ IrNames ir_unvouched_callees(Arena *arena, IrEnds ends, IrHandle function, bool 
   return names;
 }
 
+static bool has_same_initializer(IrModule *source, Symbol *original, IrModule *module, Symbol *variable) {
+  return symbol_has_initializer(original) && initializers_correspond(source, original, module, variable) &&
+         record_equal(record_content(source, original), record_content(module, variable));
+}
+
+bool ir_starts_as_in_source(IrEnds ends, IrModule *module, const char *variable) {
+  Symbol *original = module_symbol_named(ends.source, variable);
+  return original && has_same_initializer(ends.source, original, module, module_symbol_named(module, variable)) &&
+         !structors_changed_around(ends.source, ends.target, original);
+}
+
 IrFrozenVariables ir_frozen_variables(IrEnds ends, IrHandle function) {
   Arena arena = {0};
   IrFrozenVariables frozen = {0};
-  Symbols symbols = reached_symbols(&arena, function);
+  SymbolVec symbols = reached_symbols(&arena, function);
   VEC_EACH (entry, &symbols) {
     Symbol *variable = *entry, *original = module_symbol_named(ends.source, variable->name);
     if (!original || !symbol_is_fixed(variable) || symbol_is_fixed(original)) continue;
     frozen.any = true;
-    if (!symbol_has_initializer(original) ||
-        !initializers_correspond(ends.source, original, function.module, variable) ||
-        !record_equal(record_content(ends.source, original), record_content(function.module, variable)))
-      frozen.changed = variable->name;
+    if (!has_same_initializer(ends.source, original, function.module, variable)) frozen.changed = variable->name;
     /* The check of the constructors lets a store go if the target no longer reads the variable. */
     Symbol *last = module_symbol_named(ends.target, variable->name);
     if ((last && !symbol_is_fixed(last)) || structors_changed_around(ends.source, ends.target, original))
@@ -206,7 +212,7 @@ static bool is_loosened(const Symbol *original, const Symbol *symbol, const Symb
 const char *ir_loosened_symbol(IrEnds ends, IrHandle function) {
   Arena arena = {0};
   const char *name = NULL;
-  Symbols symbols = reached_symbols(&arena, function);
+  SymbolVec symbols = reached_symbols(&arena, function);
   VEC_EACH (entry, &symbols) {
     const Symbol *symbol = *entry, *original = module_symbol_named(ends.source, symbol->name);
     if (original && is_loosened(original, symbol, module_symbol_named(ends.target, symbol->name))) name = symbol->name;

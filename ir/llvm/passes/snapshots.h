@@ -20,8 +20,6 @@ const IrHandle *ir_isolate(IrEnds ends, IrHandle function);
  * functions. */
 const char *ir_extract_group(Arena *arena, IrHandle function);
 
-typedef VEC(const char *) IrNames;
-
 /* A check takes the attributes of a defined callee for granted, since the callee's own verdict vouches for them. That
  * verdict may speak of the two ends alone. These are the callees with an attribute that neither end bears out.
  * Unless `all_are_checked`, a callee may have no verdict, so only the source counts. */
@@ -36,6 +34,9 @@ typedef struct {
   const char *unvouched; /* one whose stores the verdicts of its writers may not show to be rightly gone, or NULL */
 } IrFrozenVariables;
 IrFrozenVariables ir_frozen_variables(IrEnds ends, IrHandle function);
+
+/* Whether the variable starts in `module` as it does in the source, with no change of the constructors around it. */
+bool ir_starts_as_in_source(IrEnds ends, IrModule *module, const char *variable);
 
 /* A step may narrow where a symbol can lie, by dropping unnamed_addr or raising its alignment, and later steps may
  * count on that. This is a symbol that the function reaches, and that the target does not keep so narrowed; or NULL. */
@@ -55,30 +56,6 @@ bool ir_is_compiled_alike(IrHandle earlier, IrHandle later);
 
 /* Whether it calls llvm.memcpy or llvm.memmove. */
 bool ir_copies_memory(IrHandle function);
-
-/* ir/llvm/shrink/callers.c: `source` as ir_extract() gives it, narrowed to what the calls of `target`, and of `last`
- * unless that is zero, need of it. Their modules are whole. NULL unless the function is internal and only called, and
- * the calls tell something: there are none left, all give some parameter a constant or a pointer that cannot be null,
- * or none uses the result. `first` is the function in the source of the pipeline, or zero. */
-const char *ir_narrowed_to_calls(Arena *arena, IrHandle source, IrHandle target, IrHandle first, IrHandle last);
-
-/* ---- preconditions.c. `source` and `target` are one function around a step, in whole modules of one context. ---- */
-
-typedef VEC(IrHandle) IrHandles;
-
-/* Whether the step gives some parameter `nonnull` or another `range`. */
-bool ir_adds_preconditions(IrHandle source, IrHandle target);
-
-/* The source with those attributes, in a new module that the caller frees. */
-const IrHandle *ir_with_preconditions(IrHandle source, IrHandle target);
-
-/* Adds the functions that call it. False unless it is internal and only called. */
-bool ir_list_callers(Arena *arena, IrHandle callee, IrHandles *callers);
-bool ir_has_same_parameters(Arena *arena, IrHandle a, IrHandle b);
-
-/* One side of a pair that is correct only if the caller's arguments meet the preconditions: the target has them on its
- * calls. It is in a new module that the caller frees. */
-const IrHandle *ir_caller_with_preconditions(IrHandle caller, IrHandle source, IrHandle target, Side side);
 
 /* Where an imported function came from. */
 IrHandle ir_handle_of(const Function *function);

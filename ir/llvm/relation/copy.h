@@ -1,0 +1,65 @@
+/* A copy of a function with its surroundings, while it is being rewritten. */
+#pragma once
+
+#include "ir/llvm/relation/model.h"
+
+typedef VEC(LLVMValueRef) ValueVec;
+
+typedef struct {
+  Arena *arena;
+  LLVMModuleRef module;
+  LLVMContextRef context;
+  LLVMBuilderRef builder;
+  LLVMValueRef root;
+} ModuleCopy;
+
+/* As module_extract(), in `context`. The symbols in `also` are kept too. */
+ModuleCopy copy_open(Arena *arena, IrHandle function, uint32_t depth, SymbolVec also, LLVMContextRef context);
+
+/* Both roots, in their finished modules. If `succeeded` is false or a module is not valid, both are discarded. */
+IrMadePair copy_close_pair(ModuleCopy *source, ModuleCopy *target, bool succeeded);
+
+/* The copy of a function or a variable, or NULL. */
+LLVMValueRef copy_of(const ModuleCopy *copy, const Symbol *symbol);
+
+/* The symbol of the whole module that a global of a copy is named after, or NULL. */
+Symbol *copy_original(const IrModule *module, LLVMValueRef global);
+/* The name of a global, with a suffix. */
+const char *copy_name(const ModuleCopy *copy, LLVMValueRef global, const char *suffix);
+
+/* The calls and invokes that name the function as their callee, with its own type. */
+ValueVec direct_calls_of(Arena *arena, LLVMValueRef function);
+ValueVec returns_of(Arena *arena, LLVMValueRef function);
+LLVMValueRef function_of(LLVMValueRef inst);
+
+/* The types may be of two contexts. */
+bool are_same_type(Arena *arena, LLVMTypeRef a, LLVMTypeRef b);
+
+/* `owner` is a function or a call. The lists of names end with NULL. */
+LLVMAttributeRef attribute_named(LLVMValueRef owner, unsigned index, const char *name);
+bool has_any_attribute(LLVMValueRef owner, unsigned index, const char *const *names);
+bool has_only_attributes(Arena *arena, LLVMValueRef owner, unsigned index, const char *const *names);
+void remove_attributes(LLVMValueRef owner, unsigned index, const char *const *names);
+void keep_only_attributes(Arena *arena, LLVMValueRef owner, unsigned index, const char *const *names);
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Whether its memory(...) allows something through arguments and not elsewhere, and the other way round. */
+bool favours_argument_memory(LLVMValueRef owner);
+bool favours_other_memory(LLVMValueRef owner);
+
+/* `base` plus so many bytes, without flags. It is built at the builder's place, unless it is a constant. */
+LLVMValueRef copy_offset_pointer(const ModuleCopy *copy, LLVMValueRef base, int64_t offset);
+
+/* ---- The rewritings ---- */
+
+/* facts.c */
+SymbolVec facts_bases(Arena *arena, const IrRelation *relation, IndexVec facts);
+void facts_assume(const ModuleCopy *source, const IrRelation *relation, IndexVec facts);
+
+/* signatures.c. False if the relation does not fit. */
+bool signatures_align(ModuleCopy *source, ModuleCopy *target, const IrRelation *relation, const Symbol *root);
+
+/* unused.c */
+void unused_starve_parameters(const ModuleCopy *source, const IrRelation *relation, const Symbol *root);
+void unused_ignore_result(const ModuleCopy *source, const IrRelation *relation, const Symbol *root);
+void unused_drop_stores(const ModuleCopy *source, const IrRelation *relation, IndexVec facts);

@@ -1,0 +1,338 @@
+/* Facts about the source: who owes them, and how they are assumed.
+ *
+ * A fact is owed where its value is made: at each call, each `ret` or each store. It is assumed where the value is
+ * received. Take the first time at which a run breaks any fact of a set. Until then all of them have held, so the
+ * obligation of the function that breaks it would have failed. Hence a set is true if all its obligations hold, each
+ * assuming only facts of the set. That is one induction over the run, so it covers recursion and callbacks. */
+#include "ir/llvm/attribute_list.h"
+#include "ir/llvm/relation/copy.h"
+#include "ir/llvm/relation/native_edit.h"
+
+/* ---- Where a fact is owed, and where it is received ---- */
+
+static ValueVec users_that_are(Arena *arena, LLVMValueRef variable, LLVMValueRef (*is_wanted)(LLVMValueRef)) {
+  ValueVec users = {0};
+  for (LLVMUseRef use = LLVMGetFirstUse(variable); use; use = LLVMGetNextUse(use))
+    if (is_wanted(LLVMGetUser(use))) VEC_PUSH(arena, &users, LLVMGetUser(use));
+  return users;
+}
+
+/* `global` is the fact's symbol, or a copy of it. */
+static ValueVec owing_instructions(Arena *arena, const ModuleFact *fact, LLVMValueRef global) {
+  if (fact->kind == FACT_ON_RESULT) return returns_of(arena, global);
+  if (fact->kind == FACT_ON_VARIABLE) return users_that_are(arena, global, LLVMIsAStoreInst);
+  return direct_calls_of(arena, global);
+}
+
+static LLVMValueRef owed_value(const ModuleFact *fact, LLVMValueRef inst) {
+  return LLVMGetOperand(inst, fact->kind == FACT_ON_PARAMETER ? fact->parameter : 0);
+}
+
+static LLVMTypeRef type_of_value(const ModuleFact *fact) {
+  LLVMTypeRef type = LLVMGlobalGetValueType(fact->symbol->value);
+  if (fact->kind == FACT_ON_PARAMETER) return LLVMTypeOf(LLVMGetParam(fact->symbol->value, fact->parameter));
+  return fact->kind == FACT_ON_RESULT ? LLVMGetReturnType(type) : type;
+}
+
+/* ---- Which facts can be proved in this way ---- */
+
+static bool is_plain_constant(LLVMValueRef value) {
+  return LLVMIsAConstantInt(value) || LLVMIsAConstantFP(value) || LLVMIsAConstantPointerNull(value) ||
+         LLVMIsAConstantDataVector(value) || LLVMIsAConstantAggregateZero(value);
+}
+
+static bool is_well_formed(const ModuleFact *fact) {
+  if (fact->constant) return is_plain_constant(fact->constant) && LLVMTypeOf(fact->constant) == type_of_value(fact);
+  if (fact->base) {
+    LLVMValueRef base = fact->base->value;
+    bool is_one_address = LLVMIsAFunction(base) || (LLVMIsAGlobalVariable(base) && !LLVMIsThreadLocal(base));
+    return is_one_address && LLVMTypeOf(base) == type_of_value(fact);
+  }
+  const char *name = native_attribute_name(fact->attribute);
+  if (fact->kind == FACT_ON_VARIABLE) return strcmp(name, "range") == 0;
+  for (const char *const *known = NAMES("range", "nonnull", "align", "nofpclass", "noundef"); *known; known++)
+    if (strcmp(name, *known) == 0) return true;
+  return false;
+}
+
+static bool plainly_keeps(const ModuleFact *fact, LLVMValueRef value) {
+  if (fact->constant) return value == fact->constant;
+  if (fact->base) return value == fact->base->value && !fact->offset;
+  return native_range_contains(fact->attribute, value);
+}
+
+/* The value that is received has to be the one that was given. So no attribute on the way may make poison of it, unless
+ * that would be UB. */
+static bool arrives_unchanged(Arena *arena, LLVMValueRef function, unsigned index) {
+  const char *const *const poisoning = NAMES("range", "nonnull", "align", "nofpclass");
+  if (attribute_named(function, index, "noundef") && index != LLVMAttributeReturnIndex) return true;
+  if (has_any_attribute(function, index, poisoning) && !attribute_named(function, index, "noundef")) return false;
+  ValueVec calls = direct_calls_of(arena, function);
+  VEC_EACH (call, &calls)
+    if (has_any_attribute(*call, index, poisoning) && !attribute_named(*call, index, "noundef")) return false;
+  return true;
+}
+
+static bool has_noalias_parameter(LLVMValueRef function) {
+  for (unsigned i = 0; i < LLVMCountParams(function); i++)
+    if (attribute_named(function, i + 1, "noalias")) return true;
+  return false;
+}
+
+/* A global's address is not based on any parameter. Where it takes the place of a pointer that is, memory(argmem) and
+ * noalias would be broken in the functions and calls that passed the pointer on. */
+static bool keeps_provenance(Arena *arena, const ModuleFact *fact) {
+  bool is_parameter = fact->kind == FACT_ON_PARAMETER;
+  if (is_parameter && favours_argument_memory(fact->symbol->value)) return false;
+  ValueVec owing = owing_instructions(arena, fact, fact->symbol->value);
+  VEC_EACH (inst, &owing) {
+    if (is_parameter && (favours_argument_memory(*inst) || attribute_named(*inst, fact->parameter + 1, "noalias")))
+      return false;
+    if (LLVMIsAConstant(owed_value(fact, *inst))) continue;
+    if (!is_parameter || favours_argument_memory(function_of(*inst)) || has_noalias_parameter(function_of(*inst)))
+      return false;
+  }
+  return true;
+}
+
+static bool is_plain_access(LLVMValueRef variable, LLVMUseRef use) {
+  LLVMValueRef inst = LLVMGetUser(use);
+  bool stores = LLVMIsAStoreInst(inst) && use == LLVMGetOperandUse(inst, 1);
+  if (!stores && !LLVMIsALoadInst(inst)) return false;
+  if (LLVMGetVolatile(inst) || LLVMGetOrdering(inst) != LLVMAtomicOrderingNotAtomic) return false;
+  return LLVMTypeOf(stores ? LLVMGetOperand(inst, 0) : inst) == LLVMGlobalGetValueType(variable);
+}
+
+static bool has_metadata(LLVMValueRef inst, const char *name) {
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(inst));
+  return LLVMGetMetadata(inst, LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name)));
+}
+
+static bool load_may_add_poison(LLVMValueRef load) {
+  bool restricts = has_metadata(load, "range") || has_metadata(load, "nonnull") || has_metadata(load, "align") ||
+                   has_metadata(load, "nofpclass");
+  return restricts && !has_metadata(load, "noundef");
+}
+
+/* Nothing but whole loads and stores reaches the variable, and it starts as the fact says. */
+static bool variable_is_tracked(const ModuleFact *fact) {
+  LLVMValueRef variable = fact->symbol->value;
+  if (!symbol_is_internal(fact->symbol) || !symbol_has_initializer(fact->symbol)) return false;
+  const char *section = LLVMGetSection(variable);
+  if (section && *section) return false;
+  for (LLVMUseRef use = LLVMGetFirstUse(variable); use; use = LLVMGetNextUse(use)) {
+    if (!is_plain_access(variable, use)) return false;
+    if (fact_is_constant(fact) && LLVMIsALoadInst(LLVMGetUser(use)) && load_may_add_poison(LLVMGetUser(use)))
+      return false;
+  }
+  return plainly_keeps(fact, LLVMGetInitializer(variable));
+}
+
+/* With these, the parameter points to a copy or is no ordinary value. */
+static bool is_passed_as_it_is(Arena *arena, LLVMValueRef function, unsigned index) {
+  const char *const *const special = NAMES("byval", "inalloca", "preallocated", "swifterror");
+  ValueVec calls = direct_calls_of(arena, function);
+  VEC_EACH (call, &calls)
+    if (has_any_attribute(*call, index, special)) return false;
+  return !has_any_attribute(function, index, special);
+}
+
+/* The target may call a speculatable function where the source does not. */
+static bool has_known_calls(const IrRelation *relation, Symbol *function) {
+  Symbol *after = module_symbol_named(relation->target, function->name);
+  return symbol_usage(function) == USAGE_CALLED && (!after || symbol_usage(after) == USAGE_CALLED) &&
+         !attribute_named(function->value, FUNCTION_INDEX, "speculatable");
+}
+
+static bool function_is_tracked(Arena *arena, const IrRelation *relation, const ModuleFact *fact) {
+  LLVMValueRef function = fact->symbol->value;
+  if (!fact->symbol->handle.function || symbol_definition(fact->symbol) != DEFINITION_EXACT) return false;
+  if (has_any_attribute(function, FUNCTION_INDEX, NAMES("naked", "presplitcoroutine", "returns_twice"))) return false;
+  if (fact->kind != FACT_ON_RESULT && !has_known_calls(relation, fact->symbol)) return false;
+  if (fact->kind == FACT_NEVER_CALLED) return true;
+  unsigned index = fact->kind == FACT_ON_RESULT ? LLVMAttributeReturnIndex : fact->parameter + 1;
+  return is_passed_as_it_is(arena, function, index) &&
+         (!fact_is_constant(fact) || arrives_unchanged(arena, function, index));
+}
+
+static bool is_admissible(Arena *arena, const IrRelation *relation, const ModuleFact *fact) {
+  if (fact->kind == FACT_NEVER_CALLED) return function_is_tracked(arena, relation, fact);
+  if (!is_well_formed(fact)) return false;
+  if (!(fact->kind == FACT_ON_VARIABLE ? variable_is_tracked(fact) : function_is_tracked(arena, relation, fact)))
+    return false;
+  return !fact->base || keeps_provenance(arena, fact);
+}
+
+static void add_function_of(Arena *arena, const IrRelation *relation, LLVMValueRef inst, IrHandles *functions) {
+  VEC_EACH (known, functions)
+    if (known->function == function_of(inst)) return;
+  VEC_PUSH(arena, functions, module_symbol(relation->source, function_of(inst))->handle);
+}
+
+bool ir_fact_debtors(Arena *arena, const IrRelation *relation, uint32_t number, IrHandles *debtors) {
+  const ModuleFact *fact = &relation->facts.items[number];
+  if (!is_admissible(arena, relation, fact)) return false;
+  ValueVec owing = owing_instructions(arena, fact, fact->symbol->value);
+  VEC_EACH (inst, &owing)
+    if (fact->kind == FACT_NEVER_CALLED || !plainly_keeps(fact, owed_value(fact, *inst)))
+      add_function_of(arena, relation, *inst, debtors);
+  return true;
+}
+
+void ir_fact_origins(Arena *arena, const IrRelation *relation, uint32_t number, IrHandles *functions,
+                     IrNames *variables) {
+  const ModuleFact *fact = &relation->facts.items[number];
+  if (fact->kind == FACT_ON_RESULT) VEC_PUSH(arena, functions, fact->symbol->handle);
+  if (fact->kind != FACT_ON_VARIABLE) return;
+  VEC_PUSH(arena, variables, fact->symbol->name);
+  ValueVec stores = owing_instructions(arena, fact, fact->symbol->value);
+  VEC_EACH (store, &stores)
+    add_function_of(arena, relation, *store, functions);
+}
+
+/* ---- Assuming a fact. That changes nothing in a run that keeps it. ---- */
+
+SymbolVec facts_bases(Arena *arena, const IrRelation *relation, IndexVec facts) {
+  SymbolVec bases = {0};
+  VEC_EACH (number, &facts)
+    if (relation->facts.items[*number].base) VEC_PUSH(arena, &bases, relation->facts.items[*number].base);
+  return bases;
+}
+
+static LLVMValueRef constant_of(const ModuleCopy *copy, const ModuleFact *fact) {
+  return fact->base ? copy_offset_pointer(copy, copy_of(copy, fact->base), fact->offset) : fact->constant;
+}
+
+static void assume_of_parameter(const ModuleCopy *copy, const ModuleFact *fact) {
+  unsigned index = fact->parameter + 1;
+  if (fact->attribute) return LLVMAddAttributeAtIndex(copy->root, index, fact->attribute);
+  LLVMReplaceAllUsesWith(LLVMGetParam(copy->root, fact->parameter), constant_of(copy, fact));
+  /* These would now be broken, since the body no longer uses the parameter. */
+  remove_attributes(copy->root, index, NAMES("initializes", "returned"));
+  if (fact->base) remove_attributes(copy->root, index, NAMES("noalias", "readnone", "readonly", "writeonly"));
+}
+
+static void assume_of_result(const ModuleCopy *copy, const ModuleFact *fact, LLVMValueRef function) {
+  ValueVec calls = direct_calls_of(copy->arena, function);
+  VEC_EACH (call, &calls) {
+    if (fact->attribute)
+      LLVMAddCallSiteAttribute(*call, LLVMAttributeReturnIndex, fact->attribute);
+    else
+      LLVMReplaceAllUsesWith(*call, constant_of(copy, fact));
+  }
+}
+
+static void assume_of_variable(const ModuleCopy *copy, const ModuleFact *fact, LLVMValueRef variable) {
+  ValueVec loads = users_that_are(copy->arena, variable, LLVMIsALoadInst);
+  VEC_EACH (load, &loads) {
+    if (fact->attribute) {
+      native_set_range(*load, fact->attribute);
+    } else {
+      LLVMReplaceAllUsesWith(*load, constant_of(copy, fact));
+      LLVMInstructionEraseFromParent(*load);
+    }
+  }
+}
+
+static void assume_never_called(const ModuleCopy *copy) {
+  LLVMBasicBlockRef first = LLVMInsertBasicBlockInContext(copy->context, LLVMGetEntryBasicBlock(copy->root), "");
+  LLVMPositionBuilderAtEnd(copy->builder, first);
+  LLVMBuildUnreachable(copy->builder);
+}
+
+void facts_assume(const ModuleCopy *source, const IrRelation *relation, IndexVec facts) {
+  VEC_EACH (number, &facts) {
+    const ModuleFact *fact = &relation->facts.items[*number];
+    LLVMValueRef global = copy_of(source, fact->symbol);
+    if (!global) continue;
+    if (fact->kind == FACT_ON_RESULT) assume_of_result(source, fact, global);
+    if (fact->kind == FACT_ON_VARIABLE) assume_of_variable(source, fact, global);
+    if (fact->kind == FACT_ON_PARAMETER && global == source->root) assume_of_parameter(source, fact);
+    if (fact->kind == FACT_NEVER_CALLED && global == source->root) assume_never_called(source);
+  }
+}
+
+/* ---- The obligation ---- */
+
+static void add_plain_attribute(const ModuleCopy *copy, LLVMValueRef function, unsigned index, const char *name) {
+  unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+  LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(copy->context, kind, 0));
+}
+
+/* An unknown function that may not return, and does nothing with a pointer but look at it. */
+static LLVMValueRef new_observer(const ModuleCopy *copy, LLVMTypeRef type) {
+  LLVMTypeRef signature = LLVMFunctionType(LLVMVoidTypeInContext(copy->context), &type, 1, false);
+  LLVMValueRef observer = LLVMAddFunction(copy->module, "fact.owed", signature);
+  add_plain_attribute(copy, observer, FUNCTION_INDEX, "nounwind");
+  native_restrict_to_inaccessible_memory(observer);
+  if (LLVMGetTypeKind(type) == LLVMPointerTypeKind) add_plain_attribute(copy, observer, 1, "captures");
+  return observer;
+}
+
+static LLVMValueRef observe_before(const ModuleCopy *copy, LLVMValueRef inst, LLVMValueRef value) {
+  LLVMValueRef observer = new_observer(copy, LLVMTypeOf(value));
+  LLVMPositionBuilderBefore(copy->builder, inst);
+  return LLVMBuildCall2(copy->builder, LLVMGlobalGetValueType(observer), observer, &value, 1, "");
+}
+
+/* The target's observation refines the source's only if the fact holds there. */
+static void observe_owed(const ModuleCopy *copy, const ModuleFact *fact, LLVMValueRef inst, Side side) {
+  if (fact->kind == FACT_NEVER_CALLED) {
+    observe_before(copy, inst, LLVMConstInt(LLVMInt1TypeInContext(copy->context), side == SIDE_TARGET, false));
+  } else if (fact_is_constant(fact)) {
+    observe_before(copy, inst, side == SIDE_SOURCE ? constant_of(copy, fact) : owed_value(fact, inst));
+  } else {
+    LLVMValueRef observation = observe_before(copy, inst, owed_value(fact, inst));
+    if (side == SIDE_TARGET) LLVMAddCallSiteAttribute(observation, 1, fact->attribute);
+  }
+}
+
+/* In the order of the text, so that both sides name their observers alike. */
+static ValueVec owing_in_root(const ModuleCopy *copy, const ModuleFact *fact) {
+  LLVMValueRef global = copy_of(copy, fact->symbol);
+  ValueVec owing = global ? owing_instructions(copy->arena, fact, global) : (ValueVec){0}, ordered = {0};
+  Map owes = {0};
+  VEC_EACH (inst, &owing)
+    map_put(copy->arena, &owes, (uintptr_t)*inst, 1);
+  EACH_INSTRUCTION (inst, copy->root)
+    if (map_get(&owes, (uintptr_t)inst)) VEC_PUSH(copy->arena, &ordered, inst);
+  return ordered;
+}
+
+/* UB that the source meets later, or on another choice of a `freeze`, would excuse a broken fact. But that UB may come
+ * from assuming the very fact. So whatever could break a fact is made an event that may not return: each call, and each
+ * store to a variable of which something is assumed. */
+static void keep_later_ub_apart(const ModuleCopy *copy, const IrRelation *relation, IndexVec assumed) {
+  const char *const *const promises = NAMES("willreturn", "mustprogress", "speculatable", "memory");
+  for (LLVMValueRef f = LLVMGetFirstFunction(copy->module); f; f = LLVMGetNextFunction(f))
+    if (!LLVMGetIntrinsicID(f)) remove_attributes(f, FUNCTION_INDEX, promises);
+  EACH_INSTRUCTION (inst, copy->root)
+    if ((LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst)) && !LLVMIsAIntrinsicInst(inst))
+      remove_attributes(inst, FUNCTION_INDEX, promises);
+  VEC_EACH (number, &assumed) {
+    const ModuleFact *fact = &relation->facts.items[*number];
+    ValueVec stores = fact->kind == FACT_ON_VARIABLE ? owing_in_root(copy, fact) : (ValueVec){0};
+    VEC_EACH (store, &stores)
+      observe_before(copy, *store, owed_value(fact, *store));
+  }
+}
+
+IrMadePair ir_fact_obligation(const IrRelation *relation, uint32_t number, IrHandle debtor, IndexVec assumed) {
+  const ModuleFact *fact = &relation->facts.items[number];
+  Arena arena = {0};
+  SymbolVec bases = facts_bases(&arena, relation, assumed);
+  if (fact->base) VEC_PUSH(&arena, &bases, fact->base);
+  ModuleCopy copies[SIDE_COUNT];
+  for (Side side = 0; side < SIDE_COUNT; side++) {
+    ModuleCopy *copy = &copies[side];
+    *copy = copy_open(&arena, debtor, 0, bases, relation->source->context);
+    keep_later_ub_apart(copy, relation, assumed);
+    ValueVec owing = owing_in_root(copy, fact);
+    VEC_EACH (inst, &owing)
+      observe_owed(copy, fact, *inst, side);
+    facts_assume(copy, relation, assumed);
+  }
+  IrMadePair pair = copy_close_pair(&copies[SIDE_SOURCE], &copies[SIDE_TARGET], true);
+  arena_free(&arena);
+  return pair;
+}

@@ -1,0 +1,59 @@
+/* What a relation is made of. Nothing in it is trusted: each rewriting checks its own conditions. */
+#pragma once
+
+#include "ir/llvm/loaded.h"
+#include "ir/llvm/relation/relation.h"
+
+typedef enum {
+  FACT_ON_PARAMETER,
+  FACT_ON_RESULT,
+  FACT_ON_VARIABLE,
+  FACT_NEVER_CALLED,
+} FactKind;
+
+/* Something that holds of a value in every run of the source. One of `constant`, `base` and `attribute` is set, except
+ * with FACT_NEVER_CALLED. */
+typedef struct {
+  FactKind kind;
+  Symbol *symbol;
+  unsigned parameter;
+  LLVMValueRef constant;      /* the value is exactly this, and so not poison */
+  Symbol *base;               /* the value is exactly this global's address ... */
+  int64_t offset;             /* ... plus so many bytes */
+  LLVMAttributeRef attribute; /* it would change nothing: range, nonnull, align, nofpclass or noundef */
+} ModuleFact;
+
+static inline bool fact_is_constant(const ModuleFact *fact) { return fact->constant || fact->base; }
+
+/* Where one of the target's parameters comes from. */
+typedef struct {
+  unsigned parameter; /* the source's */
+  LLVMValueRef load;  /* NULL, or a load in the source: the callers make one like it from that parameter ... */
+  int64_t offset;     /* ... plus so many bytes, and pass the value */
+  bool has_metadata;  /* theirs has the metadata of `load` too */
+} ParameterOrigin;
+
+/* A function whose type has changed. */
+typedef struct {
+  Symbol *before, *after;
+  const ParameterOrigin *origins; /* one for each parameter of `after` */
+} ChangedSignature;
+
+struct IrRelation {
+  IrModule *source, *target;
+  VEC(ModuleFact) facts;
+  /* These are keyed by the source's Symbol. */
+  Map facts_by_symbol;   /* IndexVec */
+  Map signatures;        /* ChangedSignature */
+  Map starved_functions; /* the target's calls pass poison for a parameter that is not used */
+  Map ignored_results;   /* the target's function returns poison */
+  Map dropped_stores;    /* the target does not write the variable */
+};
+
+static inline const ChangedSignature *relation_signature(const IrRelation *relation, const Symbol *before) {
+  return map_get_pointer(&relation->signatures, (uintptr_t)before);
+}
+
+static inline bool relation_lists(const Map *symbols, const Symbol *before) {
+  return map_get(symbols, (uintptr_t)before);
+}

@@ -1,0 +1,91 @@
+/* The pair that stands for two functions under the relation. */
+#include "ir/llvm/compare/record.h"
+#include "ir/llvm/relation/copy.h"
+#include "ir/llvm/whole.h"
+
+/* The callees need their bodies, to count as functions with checks of their own. Theirs matter only after inlining. */
+static uint32_t depth_for(IrHandle source, IrHandle target) {
+  const Record *body = record_body(source.module, module_symbol(source.module, source.function));
+  for (uint32_t i = 0; i < body->reference_count; i++)
+    if (body->references[i]->handle.function && !ir_mentions(target, body->references[i]->name)) return UINT32_MAX;
+  return 1;
+}
+
+/* A copy does not show who else can call the function, so its calling convention is judged here. */
+static bool align_conventions(const ModuleCopy *copy, Symbol *before, Symbol *after) {
+  unsigned convention = LLVMGetFunctionCallConv(after->value);
+  if (LLVMGetFunctionCallConv(before->value) == convention) return true;
+  if (symbol_usage(before) != USAGE_CALLED || symbol_usage(after) != USAGE_CALLED) return false;
+  if (module_convention(before->handle.module, before->value) != module_convention(after->handle.module, after->value))
+    return false;
+  LLVMSetFunctionCallConv(copy->root, convention);
+  ValueVec calls = direct_calls_of(copy->arena, copy->root);
+  VEC_EACH (call, &calls)
+    LLVMSetInstructionCallConv(*call, convention);
+  return true;
+}
+
+IrMadePair ir_related_pair(const IrRelation *relation, IrHandle source, IrHandle target, IndexVec facts) {
+  Arena arena = {0};
+  Symbol *before = module_symbol(source.module, source.function),
+         *after = module_symbol(target.module, target.function);
+  uint32_t depth = depth_for(source, target);
+  LLVMContextRef context = source.module->context;
+  ModuleCopy first = copy_open(&arena, source, depth, facts_bases(&arena, relation, facts), context);
+  ModuleCopy second = copy_open(&arena, target, depth, (SymbolVec){0}, context);
+  facts_assume(&first, relation, facts);
+  unused_drop_stores(&first, relation, facts);
+  unused_starve_parameters(&first, relation, before);
+  unused_ignore_result(&first, relation, before);
+  bool fits = align_conventions(&first, before, after) && signatures_align(&first, &second, relation, before);
+  IrMadePair pair = copy_close_pair(&first, &second, fits);
+  arena_free(&arena);
+  return pair;
+}
+
+bool ir_changes_type(IrHandle source, IrHandle target) {
+  Arena arena = {0};
+  bool same = are_same_type(&arena, LLVMGlobalGetValueType(source.function), LLVMGlobalGetValueType(target.function));
+  arena_free(&arena);
+  return !same;
+}
+
+/* Those that the function names, and itself. */
+static SymbolVec symbols_of(Arena *arena, IrHandle function) {
+  Symbol *own = module_symbol(function.module, function.function);
+  const Record *body = record_body(function.module, own);
+  SymbolVec symbols = {0};
+  VEC_PUSH(arena, &symbols, own);
+  for (uint32_t i = 0; i < body->reference_count; i++)
+    VEC_PUSH(arena, &symbols, body->references[i]);
+  return symbols;
+}
+
+IrNames ir_starved_callees(Arena *arena, const IrRelation *relation, IrHandle source) {
+  IrNames names = {0};
+  SymbolVec symbols = symbols_of(arena, source);
+  VEC_EACH (symbol, &symbols)
+    if ((*symbol)->value != source.function && relation_lists(&relation->starved_functions, *symbol))
+      VEC_PUSH(arena, &names, (*symbol)->name);
+  return names;
+}
+
+IrNames ir_internal_symbols_of(Arena *arena, IrHandle function, IrModule *module) {
+  IrNames names = {0};
+  SymbolVec symbols = symbols_of(arena, function);
+  VEC_EACH (symbol, &symbols) {
+    bool is_constant = LLVMIsAGlobalVariable((*symbol)->value) && LLVMIsGlobalConstant((*symbol)->value);
+    if (symbol_is_internal(*symbol) && !is_constant && module_symbol_named(module, (*symbol)->name))
+      VEC_PUSH(arena, &names, (*symbol)->name);
+  }
+  return names;
+}
+
+bool ir_relation_binds(const IrRelation *relation, const char *name) {
+  const Symbol *symbol = module_symbol_named(relation->source, name);
+  const IndexVec *facts = map_get_pointer(&relation->facts_by_symbol, (uintptr_t)symbol);
+  for (uint32_t i = 0; facts && i < facts->count; i++)
+    if (relation->facts.items[facts->items[i]].kind != FACT_ON_RESULT) return true;
+  return relation_signature(relation, symbol) || relation_lists(&relation->ignored_results, symbol) ||
+         relation_lists(&relation->dropped_stores, symbol);
+}

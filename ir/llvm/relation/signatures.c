@@ -1,0 +1,254 @@
+/* An internal function whose type has changed: it lost parameters or its result, or its callers now load a value that
+ * it used to load.
+ *
+ * The target's function gets the source's parameters, with a prologue that works out its own from them. Where that
+ * refines the source's function, so does a call that works out the same arguments and passes them to the target's. So
+ * each of the source's calls is rewritten in that way. The same origins serve both, so any guess is sound. */
+#include "ir/llvm/attribute_list.h"
+#include "ir/llvm/relation/copy.h"
+#include "ir/llvm/relation/native_edit.h"
+
+/* The rewriting of one function, in both copies. */
+typedef struct {
+  ModuleCopy *source, *target;
+  const ChangedSignature *signature;
+  LLVMValueRef before; /* in the source's copy */
+  LLVMTypeRef type;    /* the target's */
+  unsigned count;      /* of its parameters */
+  int *kept;           /* for each of them, the source's parameter that it is; -1 if it is loaded */
+  bool moves_pointers; /* it has a pointer as an argument that was none before, or the reverse */
+} Reshaping;
+
+static bool is_void(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMVoidTypeKind; }
+static LLVMTypeRef result_type(LLVMValueRef function) { return LLVMGetReturnType(LLVMGlobalGetValueType(function)); }
+
+static bool may_hold_pointer(LLVMTypeRef type) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  if (kind == LLVMVectorTypeKind) kind = LLVMGetTypeKind(LLVMGetElementType(type));
+  return kind != LLVMIntegerTypeKind && kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind;
+}
+
+/* ---- Whether the guess fits ---- */
+
+static bool can_be_reshaped(Symbol *function) {
+  const char *const *const special = NAMES("naked", "presplitcoroutine", "allockind", "allocsize", "speculatable");
+  if (symbol_usage(function) != USAGE_CALLED || has_any_attribute(function->value, FUNCTION_INDEX, special))
+    return false;
+  for (unsigned i = 0; i < LLVMCountParams(function->value); i++)
+    if (has_any_attribute(function->value, i + 1, NAMES("inalloca", "preallocated", "swifterror"))) return false;
+  return true;
+}
+
+/* The attributes of a loaded parameter would be checked nowhere. And what the body does through it would not count as
+ * an access to its arguments' memory. */
+static bool may_be_loaded(const Reshaping *r, unsigned i) {
+  LLVMValueRef after = r->signature->after->value;
+  if (LLVMGetAttributeCountAtIndex(after, i + 1)) return false;
+  return !may_hold_pointer(LLVMTypeOf(LLVMGetParam(after, i))) || !favours_other_memory(after);
+}
+
+/* Fills in the rest of `r`. */
+static bool fits(Reshaping *r) {
+  const ChangedSignature *signature = r->signature;
+  Arena *arena = r->source->arena;
+  if (!can_be_reshaped(signature->before) || !can_be_reshaped(signature->after)) return false;
+  unsigned source_count = LLVMCountParams(r->before);
+  bool *is_passed = ARENA_ARRAY(arena, bool, source_count);
+  LLVMTypeRef *types = ARENA_ARRAY(arena, LLVMTypeRef, r->count);
+  r->kept = ARENA_ARRAY(arena, int, r->count);
+  for (unsigned i = 0; i < r->count; i++) {
+    const ParameterOrigin *origin = &signature->origins[i];
+    if (origin->parameter >= source_count || (origin->load ? !may_be_loaded(r, i) : is_passed[origin->parameter]))
+      return false;
+    types[i] = LLVMTypeOf(origin->load ? origin->load : LLVMGetParam(r->before, origin->parameter));
+    r->kept[i] = origin->load ? -1 : (int)origin->parameter;
+    is_passed[origin->parameter] |= !origin->load;
+    r->moves_pointers |= origin->load && may_hold_pointer(types[i]);
+  }
+  for (unsigned i = 0; i < source_count; i++) {
+    LLVMValueRef parameter = LLVMGetParam(signature->before->value, i);
+    bool is_loaded = false;
+    for (unsigned k = 0; k < r->count; k++)
+      is_loaded |= signature->origins[k].load && signature->origins[k].parameter == i;
+    r->moves_pointers |=
+        !is_passed[i] && may_hold_pointer(LLVMTypeOf(parameter)) && LLVMGetFirstUse(parameter) &&
+        (!is_loaded || attribute_named(r->before, i + 1, "byval") || !native_is_only_loaded(parameter));
+  }
+  LLVMValueRef after = signature->after->value;
+  bool is_variadic = LLVMIsFunctionVarArg(LLVMGlobalGetValueType(after));
+  LLVMTypeRef result = is_void(result_type(after)) ? LLVMVoidTypeInContext(r->source->context) : result_type(r->before);
+  r->type = LLVMFunctionType(result, types, r->count, is_variadic);
+  LLVMValueRef copy = copy_of(r->target, signature->after);
+  if (copy && LLVMGlobalGetValueType(copy) != r->type) return false;
+  return !is_variadic || LLVMIsFunctionVarArg(LLVMGlobalGetValueType(r->before));
+}
+
+/* ---- Shared by the calls and the prologue ---- */
+
+/* The target's argument, from the value of the source's parameter. */
+static LLVMValueRef argument_from(const ModuleCopy *copy, const ParameterOrigin *origin, LLVMValueRef value) {
+  if (!origin->load) return value;
+  LLVMValueRef address = copy_offset_pointer(copy, value, origin->offset);
+  LLVMValueRef load = LLVMBuildLoad2(copy->builder, LLVMTypeOf(origin->load), address, "");
+  LLVMSetAlignment(load, LLVMGetAlignment(origin->load));
+  for (const char *const *name = NAMES("tbaa", "noundef"); *name && origin->has_metadata; name++) {
+    unsigned kind = LLVMGetMDKindIDInContext(copy->context, *name, (unsigned)strlen(*name));
+    LLVMSetMetadata(load, kind, LLVMGetMetadata(origin->load, kind));
+  }
+  return load;
+}
+
+/* A function keeps a body, so that it counts as one that has a check of its own. This body tells nothing. */
+static void give_unknown_body(const ModuleCopy *copy, LLVMValueRef function) {
+  LLVMTypeRef type = LLVMGlobalGetValueType(function);
+  LLVMValueRef unknown = LLVMAddFunction(copy->module, copy_name(copy, function, ".unknown"), type);
+  unsigned count = LLVMCountParams(function);
+  LLVMValueRef *arguments = ARENA_ARRAY(copy->arena, LLVMValueRef, count);
+  LLVMGetParams(function, arguments);
+  LLVMPositionBuilderAtEnd(copy->builder, LLVMAppendBasicBlockInContext(copy->context, function, ""));
+  LLVMValueRef result = LLVMBuildCall2(copy->builder, type, unknown, arguments, count, "");
+  if (is_void(LLVMGetReturnType(type)))
+    LLVMBuildRetVoid(copy->builder);
+  else
+    LLVMBuildRet(copy->builder, result);
+}
+
+/* ---- The source ---- */
+
+/* A result that was dropped is still there for now. It is listed, to see later that nothing uses it. */
+static void redirect_call(const Reshaping *r, LLVMValueRef call, LLVMValueRef callee, ValueVec *dropped) {
+  ModuleCopy *source = r->source;
+  LLVMValueRef *arguments = ARENA_ARRAY(source->arena, LLVMValueRef, r->count);
+  LLVMPositionBuilderBefore(source->builder, call);
+  for (unsigned i = 0; i < r->count; i++) {
+    const ParameterOrigin *origin = &r->signature->origins[i];
+    arguments[i] = argument_from(source, origin, LLVMGetOperand(call, origin->parameter));
+  }
+  LLVMValueRef stand_in = NULL;
+  if (is_void(result_type(callee)) && LLVMGetFirstUse(call)) {
+    stand_in = LLVMBuildFreeze(source->builder, LLVMGetPoison(LLVMTypeOf(call)), "");
+    VEC_PUSH(source->arena, dropped, stand_in);
+  }
+  LLVMValueRef redirected = native_call_like(call, callee, arguments, r->kept);
+  if (r->moves_pointers) remove_attributes(redirected, FUNCTION_INDEX, NAMES("memory"));
+  if (LLVMGetFirstUse(call)) LLVMReplaceAllUsesWith(call, stand_in ? stand_in : redirected);
+  LLVMInstructionEraseFromParent(call);
+}
+
+/* The root, with the source's parameters and no result. */
+static LLVMValueRef without_result(const ModuleCopy *copy, LLVMValueRef function) {
+  unsigned count = LLVMCountParams(function);
+  LLVMTypeRef *types = ARENA_ARRAY(copy->arena, LLVMTypeRef, count), type = LLVMGlobalGetValueType(function);
+  int *same = ARENA_ARRAY(copy->arena, int, count);
+  LLVMGetParamTypes(type, types);
+  for (unsigned i = 0; i < count; i++)
+    same[i] = (int)i;
+  type = LLVMFunctionType(LLVMVoidTypeInContext(copy->context), types, count, LLVMIsFunctionVarArg(type));
+  LLVMValueRef changed = native_function_like(function, type, same);
+  native_move_body(function, changed);
+  for (unsigned i = 0; i < count; i++)
+    LLVMReplaceAllUsesWith(LLVMGetParam(function, i), LLVMGetParam(changed, i));
+  ValueVec returns = returns_of(copy->arena, changed);
+  VEC_EACH (ret, &returns) {
+    LLVMPositionBuilderBefore(copy->builder, *ret);
+    LLVMBuildRetVoid(copy->builder);
+    LLVMInstructionEraseFromParent(*ret);
+  }
+  LLVMDeleteFunction(function);
+  return changed;
+}
+
+static void rename_to(LLVMValueRef function, const char *name) { LLVMSetValueName2(function, name, strlen(name)); }
+
+/* The new callee has the source's promises, which the target's function keeps if it refines the source's. */
+static void reshape_source(const Reshaping *r, bool is_root, ValueVec *dropped) {
+  ModuleCopy *source = r->source;
+  unsigned convention = LLVMGetFunctionCallConv(r->signature->after->value);
+  LLVMValueRef callee = native_function_like(r->before, r->type, r->kept);
+  LLVMSetLinkage(callee, LLVMInternalLinkage);
+  LLVMSetFunctionCallConv(callee, convention);
+  if (r->moves_pointers) remove_attributes(callee, FUNCTION_INDEX, NAMES("memory"));
+  ValueVec calls = direct_calls_of(source->arena, r->before);
+  VEC_EACH (call, &calls)
+    redirect_call(r, *call, callee, dropped);
+  rename_to(r->before, "");
+  rename_to(callee, r->signature->before->name);
+  give_unknown_body(source, callee);
+  if (!is_root) return;
+  if (is_void(result_type(callee)) && !is_void(result_type(r->before)))
+    source->root = without_result(source, r->before);
+  LLVMSetFunctionCallConv(source->root, convention);
+  rename_to(source->root, copy_name(source, callee, ".body"));
+}
+
+/* ---- The target ---- */
+
+static void reshape_target_root(const Reshaping *r) {
+  ModuleCopy *target = r->target;
+  LLVMValueRef after = target->root;
+  LLVMTypeRef type = LLVMGlobalGetValueType(r->source->root);
+  unsigned count = LLVMCountParamTypes(type);
+  int *own = ARENA_ARRAY(target->arena, int, count);
+  for (unsigned i = 0; i < count; i++)
+    own[i] = -1;
+  for (unsigned i = 0; i < r->count; i++)
+    if (r->kept[i] >= 0) own[r->kept[i]] = (int)i;
+  LLVMValueRef root = target->root = native_function_like(after, type, own);
+  for (unsigned i = 0; i < count; i++)
+    if (own[i] < 0) native_copy_abi_attributes(r->source->root, root, i);
+  rename_to(root, copy_name(target, after, ".body"));
+  native_move_body(after, root);
+  LLVMPositionBuilderBefore(target->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(root)));
+  for (unsigned i = 0; i < r->count; i++) {
+    const ParameterOrigin *origin = &r->signature->origins[i];
+    LLVMReplaceAllUsesWith(LLVMGetParam(after, i),
+                           argument_from(target, origin, LLVMGetParam(root, origin->parameter)));
+  }
+  give_unknown_body(target, after);
+}
+
+/* ---- All of them ---- */
+
+/* Whether the value goes nowhere but into aggregates that go nowhere. */
+static bool is_dead(Arena *arena, LLVMValueRef value) {
+  ValueVec pending = {0};
+  Map seen = {0};
+  VEC_PUSH(arena, &pending, value);
+  while (pending.count) {
+    value = VEC_POP(&pending);
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+      LLVMValueRef user = LLVMGetUser(use);
+      if (!LLVMIsAInsertValueInst(user) && !LLVMIsAExtractValueInst(user)) return false;
+      if (!map_get(&seen, (uintptr_t)user)) VEC_PUSH(arena, &pending, user);
+      map_put(arena, &seen, (uintptr_t)user, 1);
+    }
+  }
+  return true;
+}
+
+bool signatures_align(ModuleCopy *source, ModuleCopy *target, const IrRelation *relation, const Symbol *root) {
+  Arena *arena = source->arena;
+  VEC(Reshaping) changed = {0};
+  for (LLVMValueRef f = LLVMGetFirstFunction(source->module); f; f = LLVMGetNextFunction(f)) {
+    const ChangedSignature *signature = relation_signature(relation, copy_original(relation->source, f));
+    /* Where the target has no such call, it may have the body instead. */
+    if (!signature || !copy_of(target, signature->after)) continue;
+    Reshaping r = {source, target, signature, f, .count = LLVMCountParams(signature->after->value)};
+    if (!fits(&r)) return false;
+    VEC_PUSH(arena, &changed, r);
+  }
+  ValueVec dropped = {0};
+  VEC_EACH (r, &changed) {
+    reshape_source(r, r->signature->before == root, &dropped);
+    if (r->signature->before == root) reshape_target_root(r);
+  }
+  /* The old bodies are no longer called, so their uses of a dropped result do not count. */
+  Map is_old = {0};
+  VEC_EACH (r, &changed)
+    if (r->signature->before != root) map_put(arena, &is_old, (uintptr_t)r->before, 1);
+  VEC_EACH (result, &dropped)
+    if (!map_get(&is_old, (uintptr_t)function_of(*result)) && !is_dead(arena, *result)) return false;
+  VEC_EACH (r, &changed)
+    if (r->signature->before != root) LLVMDeleteFunction(r->before);
+  return true;
+}

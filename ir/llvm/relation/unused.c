@@ -1,0 +1,158 @@
+/* What nobody looks at may be left out of the source: an argument, a result, or a store. Each rewriting checks in the
+ * whole modules that nobody does. */
+#include "ir/llvm/attribute_list.h"
+#include "ir/llvm/native_symbols.h"
+#include "ir/llvm/relation/copy.h"
+
+#define EXTENSIONS "signext", "zeroext", "inreg"
+
+/* Its one definition in the target, if that has the same number of parameters; or NULL. */
+static Symbol *exact_counterpart(const IrRelation *relation, const Symbol *before) {
+  Symbol *after = module_symbol_named(relation->target, before->name);
+  if (!before->handle.function || !after || !after->handle.function || relation_signature(relation, before))
+    return NULL;
+  if (symbol_definition(before) != DEFINITION_EXACT || symbol_definition(after) != DEFINITION_EXACT) return NULL;
+  return LLVMCountParams(before->value) == LLVMCountParams(after->value) ? after : NULL;
+}
+
+/* ---- Arguments ---- */
+
+static bool ignores_parameter(LLVMValueRef function, unsigned i) {
+  return !LLVMGetFirstUse(LLVMGetParam(function, i)) && !attribute_named(function, FUNCTION_INDEX, "naked");
+}
+
+/* Both bodies ignore the parameter, and the target's has no attribute that a poison argument would break. */
+static bool takes_poison(Arena *arena, LLVMValueRef before, LLVMValueRef after, unsigned i) {
+  const char *const *const harmless = NAMES(EXTENSIONS, "align", "captures", "noalias", "nofpclass", "nofree",
+                                            "nonnull", "range", "readnone", "readonly", "writeonly");
+  return ignores_parameter(before, i) && ignores_parameter(after, i) &&
+         has_only_attributes(arena, after, i + 1, harmless) &&
+         !has_any_attribute(before, i + 1, NAMES("allocalign", "allocptr")) &&
+         !attribute_named(before, FUNCTION_INDEX, "allocsize");
+}
+
+static void starve(const ModuleCopy *source, LLVMValueRef function, unsigned i) {
+  ValueVec calls = direct_calls_of(source->arena, function);
+  VEC_EACH (call, &calls) {
+    LLVMSetOperand(*call, i, LLVMGetPoison(LLVMTypeOf(LLVMGetParam(function, i))));
+    keep_only_attributes(source->arena, *call, i + 1, NAMES(EXTENSIONS));
+  }
+  keep_only_attributes(source->arena, function, i + 1, NAMES(EXTENSIONS));
+}
+
+void unused_starve_parameters(const ModuleCopy *source, const IrRelation *relation, const Symbol *root) {
+  IrNames starved = ir_starved_callees(source->arena, relation, root->handle);
+  if (relation_lists(&relation->starved_functions, root)) VEC_PUSH(source->arena, &starved, root->name);
+  VEC_EACH (name, &starved) {
+    const Symbol *before = module_symbol_named(relation->source, *name);
+    LLVMValueRef f = copy_of(source, before);
+    const Symbol *after = exact_counterpart(relation, before);
+    for (unsigned i = 0; after && i < LLVMCountParams(f); i++)
+      if (takes_poison(source->arena, before->value, after->value, i)) starve(source, f, i);
+  }
+}
+
+/* ---- Results ---- */
+
+/* `owner` is a function or a call. A promise would make UB of poison, or be taken by a caller's check for the source's
+ * result too. */
+static bool promises_result(Arena *arena, LLVMValueRef owner, unsigned parameter_count) {
+  for (unsigned i = 0; i < parameter_count; i++)
+    if (attribute_named(owner, i + 1, "returned")) return true;
+  return !has_only_attributes(arena, owner, LLVMAttributeReturnIndex, NAMES(EXTENSIONS));
+}
+
+static bool result_is_ignored(Arena *arena, Symbol *function) {
+  unsigned count = LLVMCountParams(function->value);
+  if (symbol_usage(function) != USAGE_CALLED || promises_result(arena, function->value, count)) return false;
+  ValueVec calls = direct_calls_of(arena, function->value);
+  VEC_EACH (call, &calls) {
+    if (LLVMGetFirstUse(*call)) return false;
+    if (has_any_attribute(*call, LLVMAttributeReturnIndex, NAMES("noundef", "dereferenceable"))) return false;
+    if (attribute_named(*call, LLVMAttributeReturnIndex, "dereferenceable_or_null")) return false;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(*call); i++)
+      if (attribute_named(*call, i + 1, "returned")) return false;
+  }
+  return true;
+}
+
+static void drop_result_promises(Arena *arena, LLVMValueRef function) {
+  keep_only_attributes(arena, function, LLVMAttributeReturnIndex, NAMES(EXTENSIONS));
+  for (unsigned i = 0; i < LLVMCountParams(function); i++)
+    remove_attributes(function, i + 1, NAMES("returned"));
+}
+
+/* No call of the target uses the result, so any result will do. The source's own calls of the function must not see
+ * the poison, so they have to ignore it too. */
+void unused_ignore_result(const ModuleCopy *source, const IrRelation *relation, const Symbol *root) {
+  Symbol *after = relation_lists(&relation->ignored_results, root) ? exact_counterpart(relation, root) : NULL;
+  LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(source->root));
+  if (!after || LLVMGetTypeKind(type) == LLVMVoidTypeKind || !result_is_ignored(source->arena, after)) return;
+  ValueVec calls = direct_calls_of(source->arena, source->root);
+  VEC_EACH (call, &calls)
+    if (LLVMGetFirstUse(*call)) return;
+  VEC_EACH (call, &calls) {
+    keep_only_attributes(source->arena, *call, LLVMAttributeReturnIndex, NAMES(EXTENSIONS));
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(*call); i++)
+      remove_attributes(*call, i + 1, NAMES("returned"));
+  }
+  drop_result_promises(source->arena, source->root);
+  ValueVec returns = returns_of(source->arena, source->root);
+  VEC_EACH (ret, &returns)
+    LLVMSetOperand(*ret, 0, LLVMGetPoison(type));
+}
+
+/* ---- Stores ---- */
+
+static bool is_known_constant(const IrRelation *relation, const Symbol *variable, IndexVec facts) {
+  VEC_EACH (number, &facts) {
+    const ModuleFact *fact = &relation->facts.items[*number];
+    if (fact->symbol == variable && fact->kind == FACT_ON_VARIABLE && fact_is_constant(fact)) return true;
+  }
+  return false;
+}
+
+static bool is_never_read(const IrRelation *relation, const Symbol *variable) {
+  const char *section = LLVMGetSection(variable->value);
+  if (!symbol_is_internal(variable) || !symbol_has_initializer(variable) || (section && *section)) return false;
+  return !(symbol_address_uses(relation->source, variable) & ADDRESS_READ);
+}
+
+/* Whether the use is the address of a plain store, fill or copy. */
+static bool is_plain_write(LLVMUseRef use) {
+  LLVMValueRef inst = LLVMGetUser(use);
+  if (LLVMIsAMemIntrinsic(inst)) return use == LLVMGetOperandUse(inst, 0) && LLVMIsNull(LLVMGetOperand(inst, 3));
+  return LLVMIsAStoreInst(inst) && use == LLVMGetOperandUse(inst, 1) && !LLVMGetVolatile(inst) &&
+         LLVMGetOrdering(inst) == LLVMAtomicOrderingNotAtomic;
+}
+
+static bool is_offset_from(LLVMUseRef use) {
+  LLVMValueRef user = LLVMGetUser(use);
+  bool is_gep =
+      LLVMIsAGetElementPtrInst(user) || (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) == LLVMGetElementPtr);
+  return is_gep && use == LLVMGetOperandUse(user, 0);
+}
+
+static void drop_writes(Arena *arena, LLVMValueRef variable) {
+  ValueVec pointers = {0}, writes = {0};
+  VEC_PUSH(arena, &pointers, variable);
+  while (pointers.count) {
+    LLVMValueRef pointer = VEC_POP(&pointers);
+    for (LLVMUseRef use = LLVMGetFirstUse(pointer); use; use = LLVMGetNextUse(use)) {
+      if (is_offset_from(use)) VEC_PUSH(arena, &pointers, LLVMGetUser(use));
+      if (is_plain_write(use)) VEC_PUSH(arena, &writes, LLVMGetUser(use));
+    }
+  }
+  VEC_EACH (write, &writes)
+    LLVMInstructionEraseFromParent(*write);
+}
+
+/* A store does nothing if the source never reads the variable, or if it stores what is there already. */
+void unused_drop_stores(const ModuleCopy *source, const IrRelation *relation, IndexVec facts) {
+  for (LLVMValueRef v = LLVMGetFirstGlobal(source->module); v; v = LLVMGetNextGlobal(v)) {
+    const Symbol *variable = copy_original(relation->source, v);
+    if (!relation_lists(&relation->dropped_stores, variable)) continue;
+    if (is_known_constant(relation, variable, facts) || is_never_read(relation, variable))
+      drop_writes(source->arena, v);
+  }
+}
