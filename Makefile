@@ -87,7 +87,7 @@ $(BUILD)/validator/report/html.c.o: validator/report/report.css
 $(BUILD)/tests/%.so: tests/pipeline/%.cpp $(BUILD)/llvm-choice
 	@mkdir -p $(@D)
 	$(CXX) -std=c++17 -fno-exceptions -fno-rtti $(INCLUDES) -shared -fPIC $< -o $@
-$(filter $(BUILD)/tests/pipeline/% %/fields_test,$(TESTS)): | $(BUILD)/tests/wrong_passes.so
+$(filter $(BUILD)/tests/pipeline/% %/fields_test %/night_test %/explanation_test,$(TESTS)): | $(BUILD)/tests/wrong_passes.so
 $(BUILD)/tests/pipeline/fuzz_test: | $(BUILD)/tests/careless_folds.so
 
 test: $(BUILD)/irvalidate $(TESTS)
@@ -145,10 +145,14 @@ install: $(BUILD)/irvalidate
 	$< --print-completion > '$(ROOT)/share/bash-completion/completions/irvalidate'
 	cp -R README.md docs '$(ROOT)/share/doc/irvalidate/'
 	cp -R corpus/examples corpus/nightly '$(ROOT)/share/doc/irvalidate/corpus/'
+	install -D -t '$(ROOT)/share/irvalidate' corpus/nightly/cron-sweep corpus/nightly/slurm-*
+	ln -sf ../share/irvalidate/cron-sweep '$(ROOT)/bin/irvalidate-cron-sweep'
+	ln -sf ../share/irvalidate/slurm-submit '$(ROOT)/bin/irvalidate-slurm-submit'
 
 uninstall:
 	rm -rf '$(ROOT)/bin/irvalidate' '$(ROOT)/bin/irvalidate-passes' '$(ROOT)/share/man/man1/irvalidate.1' \
-	  '$(ROOT)/share/bash-completion/completions/irvalidate' '$(ROOT)/share/doc/irvalidate'
+	  '$(ROOT)/share/bash-completion/completions/irvalidate' '$(ROOT)/share/doc/irvalidate' \
+	  '$(ROOT)/share/irvalidate' '$(ROOT)/bin/irvalidate-cron-sweep' '$(ROOT)/bin/irvalidate-slurm-submit'
 
 deb:
 	rm -rf $(BUILD)/package

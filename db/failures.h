@@ -11,6 +11,8 @@ void db_triage(Store *store, int64_t id, const char *status, const char *note);
 
 /* What the report shows, about `label`, or if that is NULL about all labels and the trend of the latest:
  *   "latest" (a run), "statuses" (a count for each), and arrays of at most `limit` rows:
- *   "new" (grouped by what they need) and "triaged" (both as db_failure() gives them), "needs" (a count of the new
- *   for each), "disagreements", "regressions", "trend", "clusters", "slowest", "unsupported" */
+ *   "new" and "triaged": as db_failure() gives them, but without long IR. The new are grouped by what they need and
+ *     then by signature, and each has its "place", from 1, in a group of "cluster_size"
+ *   "needs" (a count of the new for each), "disagreements", "regressions", "trend", "clusters", "unsupported"
+ *   "crashes", "coverage", "blockers" and "slowest", which are of the latest run */
 json_t *db_overview(Store *store, const char *label, uint32_t limit);

@@ -13,7 +13,8 @@ struct Store {
   const char *path, *error;
   StoreMode mode;
   sqlite3 *sqlite;
-  Map statements; /* by the address of their text */
+  double patience, waiting_since; /* for a lock, in seconds */
+  Map statements;                 /* by the address of their text */
 };
 
 void store_fail(Store *store, const char *format, ...) __attribute__((format(printf, 2, 3)));

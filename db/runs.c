@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "db/baseline.h"
+#include "db/ir.h"
 #include "db/query.h"
 
 #define NOW "strftime('%Y-%m-%d %H:%M:%S', 'now')"
@@ -30,8 +32,11 @@ static bool resume(Store *store, json_t *run) {
     json_object_set_new(run, "resumed", json_true());
     /* They come back from the cache, which knows whether the files have changed meanwhile. */
     sql_run(store, "DELETE FROM result WHERE run = :run", run, NULL);
-    sql_run(store, "UPDATE run SET host = :host, pid = :pid, sweep = :sweep, solver = :solver WHERE id = :run", run,
-            NULL);
+    sql_run(store, "DELETE FROM compared WHERE run = :run", run, NULL);
+    sql_run(store,
+            "UPDATE run SET host = :host, pid = :pid, sweep = :sweep, solver = :solver, opt = text(:opt),"
+            "  opt_version = text(:opt_version), opt_hash = text(:opt_hash), plugins = text(:plugins) WHERE id = :run",
+            run, NULL);
   }
   json_decref(other);
   return interrupted;
@@ -42,30 +47,50 @@ void db_begin_run(Store *store, json_t *run) {
   int64_t id =
       sql_number(store,
                  "INSERT INTO run (kind, label, shard, shards, started, version, llvm_version, solver,"
-                 "  options, question, command, sweep, host, pid)"
+                 "  options, question, command, sweep, host, pid, opt, opt_version, opt_hash, plugins)"
                  " VALUES (:kind, text(:label), :shard, :shards, coalesce(:started, " NOW "), :version,"
-                 "  :llvm_version, text(:solver), text(:options), text(:question), :command, :sweep, :host, :pid)"
+                 "  :llvm_version, text(:solver), text(:options), text(:question), :command, :sweep, :host, :pid,"
+                 "  text(:opt), text(:opt_version), text(:opt_hash), text(:plugins))"
                  " RETURNING id",
                  run, NULL);
   json_object_set_new(run, "run", json_integer(id));
 }
 
+static bool knows_identity(Store *store, const json_t *record) {
+  return sql_number(store, "SELECT 1 FROM failure WHERE identity = :identity", record, NULL);
+}
+
+/* Format 1 kept no IR with a symbol's failure, and another build may word the reason differently. */
+static void adopt_failure_of_symbol(Store *store, const json_t *run, const json_t *record) {
+  sql_run(store,
+          "UPDATE failure SET identity = :identity WHERE id = (SELECT id FROM failure"
+          "  WHERE file = text(:file) AND function = text(:function) AND target_file = text(:target_file) AND symbol"
+          "  AND identified_by <> :build AND (source_root || target_root) IN ('', :source_root || :target_root)"
+          "  ORDER BY reason = text(:reason) DESC, last_run DESC LIMIT 1)",
+          record, run);
+}
+
 /* Where two come to have one identity, it goes to the one that has been triaged, or else to the older. */
 void db_identify_failures(Store *store, const json_t *run, const json_t *record, void (*identify)(json_t *failure)) {
-  if (sql_number(store, "SELECT 1 FROM failure WHERE identity = :identity", record, NULL)) return;
+  if (knows_identity(store, record)) return;
+  if (json_flag(record, "symbol")) adopt_failure_of_symbol(store, run, record);
+  json_t *parameters = json_pack("{sO sI}", "build", json_object_get(run, "build"), "size", json_int(record, "size"));
   json_t *ids = sql_rows(store,
-                         "SELECT id FROM failure WHERE identified_by < :build OR identified_by > :build"
-                         " ORDER BY status = 'new' AND note = '', id",
-                         run);
+                         "SELECT id FROM (SELECT * FROM failure WHERE size IN (0, :size) AND identified_by < :build"
+                         "  UNION ALL SELECT * FROM failure WHERE size IN (0, :size) AND identified_by > :build)"
+                         " WHERE source_root || target_root <> '' ORDER BY status = 'new' AND note = '', id",
+                         parameters);
+  json_decref(parameters);
   JSON_EACH (id, ids) {
     json_t *failure = sql_row(store,
-                              "SELECT id, function, reason, source_function, target_function, source_ir, target_ir"
+                              "SELECT id, function, reason, source_function, target_function, source_root, target_root"
                               " FROM failure WHERE id = :id",
                               id);
     if (!failure) break;
+    db_load_ir(store, failure);
     identify(failure);
     sql_run(store, "UPDATE OR IGNORE failure SET identity = :identity WHERE id = :id", failure, NULL);
-    sql_run(store, "UPDATE failure SET identified_by = :build WHERE id = :id", failure, run);
+    sql_run(store, "UPDATE failure SET identified_by = :build, size = :size WHERE id = :id", failure, run);
     json_decref(failure);
   }
   json_decref(ids);
@@ -79,11 +104,13 @@ static void add_failure(Store *store, const json_t *run, json_t *record) {
   json_t *row = sql_row(
       store,
       "INSERT INTO failure (identity, status, note, first_run, last_run, file, target_file, function, reason, pass,"
-      "  signature, source_function, target_function, witness, source_ir, target_ir, needs, identified_by)"
+      "  signature, source_function, target_function, witness, source_root, target_root, needs, identified_by,"
+      "  size, symbol, command, demangled)"
       " VALUES (:identity, coalesce(nullif(:status, 'fixed'), 'new'), coalesce(:note, ''), :run, :run, text(:file),"
       "  text(:target_file), text(:function), text(:reason), text(:pass), text(:signature),"
-      "  coalesce(:source_function, ''), coalesce(:target_function, ''), :counterexample, coalesce(:source_ir, ''),"
-      "  coalesce(:target_ir, ''), text(:needs), :build)"
+      "  coalesce(:source_function, ''), coalesce(:target_function, ''), :counterexample, :source_root,"
+      "  :target_root, text(:needs), :build, coalesce(:size, 0), coalesce(:symbol, 0), coalesce(:command, ''),"
+      "  nullif(text(:demangled), ''))"
       " ON CONFLICT (identity) DO UPDATE SET"
       "  status = CASE WHEN status = 'fixed' THEN 'new' WHEN status = 'new' AND note = '' THEN excluded.status"
       "    ELSE status END,"
@@ -92,7 +119,8 @@ static void add_failure(Store *store, const json_t *run, json_t *record) {
       "  pass = iif(excluded.pass = '', pass, excluded.pass),"
       "  signature = iif(excluded.pass = '' AND pass <> '', signature, excluded.signature),"
       "  source_function = excluded.source_function, target_function = excluded.target_function,"
-      "  witness = excluded.witness, source_ir = excluded.source_ir, target_ir = excluded.target_ir,"
+      "  witness = excluded.witness, source_root = excluded.source_root, target_root = excluded.target_root,"
+      "  size = excluded.size, symbol = excluded.symbol, command = excluded.command, demangled = excluded.demangled,"
       "  needs = iif(excluded.needs = '', needs, excluded.needs), identified_by = excluded.identified_by"
       " RETURNING id, status",
       parameters);
@@ -108,29 +136,37 @@ void db_add_result(Store *store, const json_t *run, json_t *record) {
       "INSERT INTO result VALUES (:run, text(:file), text(:target_file), text(:function), :verdict, text(:reason),"
       "  text(:construct), iif(:bounds = '[]', '', text((SELECT group_concat(value, ',') FROM json_each(:bounds)))),"
       "  text(:decided_by), text(:pass), text(:warning), :ms, coalesce(:cached, 0), :id, text(:needs),"
-      "  text(:confirmed_by), coalesce(:disagreement, 0), coalesce(:crashed, 0), coalesce(:departure, 0))",
+      "  text(:confirmed_by), coalesce(:disagreement, 0), coalesce(:crashed, 0), coalesce(:departure, 0),"
+      "  coalesce(:transient, 0), coalesce(:symbol, 0), coalesce(:instructions, 0), :run_line,"
+      "  nullif(text(:demangled), ''), text(:advice))",
       record, run);
+}
+
+void db_add_compared(Store *store, const json_t *run, const json_t *files) {
+  sql_run(store, "INSERT OR IGNORE INTO compared VALUES (:run, text(:file), text(:target_file))", files, run);
 }
 
 void db_set_counts(Store *store, const json_t *run, const json_t *counts) {
   sql_run(store,
           "UPDATE run SET correct = :correct, incorrect = :incorrect, bounded = :bounded, unknown = :unknown,"
           "  unsupported = :unsupported, cached = :cached, confirmed = :confirmed,"
-          "  disagreements = :disagreements WHERE id = :run",
+          "  disagreements = :disagreements, crashes = :crashes, instructions = :instructions,"
+          "  instructions_proved = :instructions_proved WHERE id = :run",
           counts, run);
 }
 
+/* A symbol that is in order has no result. */
 int64_t db_finish_run(Store *store, const json_t *run) {
-  sql_run(store,
-          "UPDATE run SET finished = " NOW ", previous = (SELECT max(id) FROM run AS earlier WHERE earlier.id < run.id"
-          "  AND earlier.finished IS NOT NULL AND " SAME_SERIES("earlier", "run") ") WHERE id = :run",
-          run, NULL);
+  sql_run(store, "UPDATE run SET finished = " NOW " WHERE id = :run", run, NULL);
+  db_advance_baseline(store, run);
   /* A proof under other assumptions, after other passes or of whatever came through a pipe says nothing about it. */
   return sql_run(store,
                  "UPDATE failure SET status = 'fixed' WHERE status <> 'fixed' AND last_run < :run"
                  " AND '-' NOT IN (file, target_file)"
-                 " AND (SELECT min(verdict = 'correct') FROM result WHERE file = failure.file"
-                 "   AND function = failure.function AND run = :run AND target_file = failure.target_file)"
+                 " AND coalesce((SELECT min(verdict = 'correct') FROM result WHERE file = failure.file"
+                 "     AND function = failure.function AND run = :run AND target_file = failure.target_file),"
+                 "   symbol AND EXISTS (SELECT 1 FROM compared WHERE run = :run AND file = failure.file"
+                 "     AND target_file = failure.target_file))"
                  " AND (SELECT question FROM run WHERE id = last_run) = (SELECT question FROM run WHERE id = :run)",
                  run, NULL);
 }
@@ -143,7 +179,11 @@ int64_t db_count_new_failures(Store *store, const json_t *run) {
 }
 
 int64_t db_count_regressions(Store *store, const json_t *run) {
-  return sql_number(store, "SELECT count(*) FROM regressions WHERE run = :run", run, NULL);
+  return sql_number(store, "SELECT count(*) FROM regression WHERE run = :run", run, NULL);
+}
+
+int64_t db_count_lapses(Store *store, const json_t *run) {
+  return sql_number(store, "SELECT count(*) FROM regression WHERE run = :run AND lapse", run, NULL);
 }
 
 json_t *db_recall(Store *store, const json_t *run, const char *key, double timeout, bool own) {
@@ -180,11 +220,17 @@ void db_each_result(Store *store, const json_t *run, void (*visit)(void *context
       "  r.file, nullif(r.target_file, '') AS target_file, nullif(construct, '') AS construct,"
       "  nullif(warning, '') AS warning, nullif(r.pass, '') AS pass, iif(cached, 'true', NULL) AS \"cached:json\","
       "  witness AS \"counterexample:json\", id, signature, status, note, source_function, target_function,"
-      "  source_ir, target_ir, nullif(r.needs, '') AS needs, confirmed_by,"
+      "  source_root, target_root, identity, identified_by, size, nullif(command, '') AS command, r.demangled,"
+      "  instructions, run_line, nullif(advice, '') AS advice, iif(transient, 'true', NULL) AS \"transient:json\","
+      "  iif(r.symbol, 'true', NULL) AS \"symbol:json\", nullif(r.needs, '') AS needs, confirmed_by,"
       "  iif(disagreement, 'true', NULL) AS \"disagreement:json\", iif(crashed, 'true', NULL) AS \"crashed:json\","
       "  iif(departure, 'true', NULL) AS \"departure:json\""
       " FROM result AS r LEFT JOIN failure ON failure.id = r.failure WHERE run = :run ORDER BY r.rowid",
       run, visit, context);
+}
+
+json_t *db_compared_files(Store *store, const json_t *run) {
+  return sql_rows(store, "SELECT file, target_file FROM compared WHERE run = :run", run);
 }
 
 int64_t db_find_merge(Store *store, json_t *uids) {
@@ -214,6 +260,9 @@ int64_t db_prune(Store *store, uint32_t keep) {
               parameters, NULL);
   json_decref(parameters);
   sql_script(store, "DELETE FROM result WHERE run IN (SELECT id FROM run WHERE pruned);"
+                    "DELETE FROM regression WHERE run IN (SELECT id FROM run WHERE pruned);"
+                    "DELETE FROM compared WHERE run IN (SELECT id FROM run WHERE pruned);"
                     "DELETE FROM cache WHERE run IN (SELECT id FROM run WHERE pruned)");
+  db_prune_ir(store);
   return store_commit(store) ? pruned : 0;
 }

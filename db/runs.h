@@ -7,16 +7,21 @@
 /* Where a run of the same "command" was interrupted, that one begins again, and "resumed" is set. */
 void db_begin_run(Store *store, json_t *run);
 /* Call it before a failure is added. Unless the store knows the record's "identity", the failures that another "build"
- * than the run's has identified get theirs anew: `identify` sets the "identity" of each. */
+ * than the run's has identified get theirs anew: `identify` sets the "identity" and "size" of each. */
 void db_identify_failures(Store *store, const json_t *run, const json_t *record, void (*identify)(json_t *failure));
-/* A record that has an "identity" is a failure, and gets its "id" and "status". */
+/* A record that has an "identity" is a failure, and gets its "id" and "status". Its IR is stored already (db/ir.h). */
 void db_add_result(Store *store, const json_t *run, json_t *record);
-/* `counts` has a field for each verdict, and "cached", "confirmed" and "disagreements". */
+/* The run has compared all symbols of the "file" and "target_file". */
+void db_add_compared(Store *store, const json_t *run, const json_t *files);
+json_t *db_compared_files(Store *store, const json_t *run);
+/* `counts` has a field for each count in the view `runs`. */
 void db_set_counts(Store *store, const json_t *run, const json_t *counts);
-/* Failures whose functions have now been proved correct become fixed. Gives their number. */
+/* Records the regressions. Failures that have now been proved correct become fixed. Gives their number. */
 int64_t db_finish_run(Store *store, const json_t *run);
 int64_t db_count_new_failures(Store *store, const json_t *run);
 int64_t db_count_regressions(Store *store, const json_t *run);
+/* Those of the regressions whose functions could not be checked at all. */
+int64_t db_count_lapses(Store *store, const json_t *run);
 
 /* The records under `key`, unless more time might improve on them. With `own`, only those of this very run. */
 json_t *db_recall(Store *store, const json_t *run, const char *key, double timeout, bool own);

@@ -5,8 +5,17 @@
 
 #include "support/util.h"
 
+static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+
+bool signals_pending(void) {
+  sigset_t pending;
+  sigpending(&pending);
+  for (size_t i = 0; i < COUNT_OF(fatal); i++)
+    if (sigismember(&pending, fatal[i])) return true;
+  return false;
+}
+
 HeldSignals signals_hold(void) {
-  static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
   sigset_t set;
   sigemptyset(&set);
   for (size_t i = 0; i < COUNT_OF(fatal); i++) {

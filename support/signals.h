@@ -2,6 +2,7 @@
 #pragma once
 
 #include <signal.h>
+#include <stdbool.h>
 
 typedef struct {
   int arrived; /* a file that is readable while one is waiting; -1 if there was no file to be had, and none is held */
@@ -9,5 +10,6 @@ typedef struct {
 } HeldSignals;
 
 HeldSignals signals_hold(void);
+bool signals_pending(void); /* whether one has arrived and is being held */
 /* One that has arrived meanwhile takes effect here. */
 void signals_release(const HeldSignals *held);

@@ -6,6 +6,12 @@
 
 typedef enum { KEEP_NO_CONTROLS, KEEP_LINES, KEEP_CONTROLS } Keep;
 
+/* Unicode's bidirectional controls, and the separators of lines and paragraphs. */
+static bool reorders_text(uint32_t code) {
+  return code == 0x61c || code == 0x200e || code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
+
 /* The length of the character at `text`, or 0 if its first byte has to be escaped. */
 static size_t character_length(const char *text, Keep keep) {
   const unsigned char *bytes = (const unsigned char *)text;
@@ -23,7 +29,8 @@ static size_t character_length(const char *text, Keep keep) {
   static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
   if (code < smallest[length] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000)) return 0;
   /* Terminals obey the C1 controls, and XML forbids U+FFFE and U+FFFF. */
-  return keep != KEEP_CONTROLS && (code < 0xa0 || code == 0xfffe || code == 0xffff) ? 0 : length;
+  bool control = code < 0xa0 || code == 0xfffe || code == 0xffff || reorders_text(code);
+  return control && keep != KEEP_CONTROLS ? 0 : length;
 }
 
 static size_t safe_prefix(const char *text, Keep keep) {

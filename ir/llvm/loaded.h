@@ -29,9 +29,6 @@ struct Symbol {
   const struct Properties *properties;                                /* property_list.c */
   uint64_t compared_with;                                             /* identical.c: the serial of a module ... */
   bool same;                                                          /* ... and the outcome */
-  uint32_t visit, low;                                                /* fingerprint.c */
-  bool hashed;
-  IrFingerprint fingerprint;
 };
 
 typedef VEC(Symbol *) SymbolVec;
@@ -51,9 +48,10 @@ struct IrModule {
   uint32_t symbol_count;
   Map by_value, by_name;
   Map metadata_names;
-  uint64_t matched_with;     /* counterpart.c: the serial of a target ... */
-  Map counterparts, origins; /* ... and the symbols that it has under other names */
-  bool runs_structors;       /* structors.c made it, to run another module's constructors or destructors */
+  struct Merkle *fingerprints, *outlines; /* fingerprint.c */
+  uint64_t matched_with;                  /* counterpart.c: the serial of a target ... */
+  Map counterparts, origins;              /* ... and the symbols that it has under other names */
+  bool runs_structors;                    /* structors.c made it, to run another module's constructors or destructors */
 };
 
 /* Takes over a verified module and its context. */
@@ -65,6 +63,8 @@ void module_close_view(IrModule *view);
 
 Symbol *module_symbol(IrModule *module, LLVMValueRef global);
 Symbol *module_symbol_named(const IrModule *module, const char *name);
+/* The same, or else by the name as text_utf8() gives it, which is how results and the store have it. */
+Symbol *module_symbol_shown_as(const IrModule *module, const char *name);
 const char *module_metadata_name(IrModule *module, unsigned kind);
 
 Definition symbol_definition(const Symbol *symbol);

@@ -4,6 +4,7 @@
 
 #include "ir/llvm/loaded.h"
 #include "support/hash.h"
+#include "support/text.h"
 
 const char *ir_llvm_version(void) { return LLVM_VERSION_STRING; }
 
@@ -106,6 +107,16 @@ Symbol *module_symbol_named(const IrModule *module, const char *name) {
   return symbol;
 }
 
+Symbol *module_symbol_shown_as(const IrModule *module, const char *name) {
+  Symbol *symbol = module_symbol_named(module, name);
+  if (symbol || !strchr(name, '\\')) return symbol;
+  Arena arena = {0};
+  for (uint32_t i = 0; i < module->symbol_count && !symbol; i++)
+    if (strcmp(text_utf8(&arena, module->symbols[i].name), name) == 0) symbol = &module->symbols[i];
+  arena_free(&arena);
+  return symbol;
+}
+
 const char *module_metadata_name(IrModule *module, unsigned kind) {
   const char *name = map_get_pointer(&module->metadata_names, kind);
   if (name) return name;
@@ -119,6 +130,11 @@ const char *module_metadata_name(IrModule *module, unsigned kind) {
 const IrHandle *ir_module_functions(IrModule *module, uint32_t *count) {
   *count = module->functions.count;
   return module->functions.items;
+}
+
+const IrHandle *ir_module_find_shown(IrModule *module, const char *name) {
+  const Symbol *symbol = module_symbol_shown_as(module, name);
+  return symbol && symbol->handle.function ? &symbol->handle : NULL;
 }
 
 const IrHandle *ir_module_find(IrModule *module, const char *name) {

@@ -41,8 +41,6 @@ const IrHandle *ir_module_find(IrModule *module, const char *name); /* in consta
 /* Text that parses alone: the function, with the target lines and the declarations, globals, attributes and metadata
  * that it needs. With `bodies`, the functions that it reaches keep theirs. */
 char *ir_extract(Arena *arena, IrHandle function, bool bodies);
-/* The same with bodies, so that the pair keeps its verdict when both sides are extracted. */
-char *ir_extract_side(Arena *arena, IrHandle function, IrHandle other);
 
 /* "file.c:12" from the debug information, or NULL. */
 const char *ir_origin(Arena *arena, IrHandle function);

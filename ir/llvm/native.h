@@ -30,6 +30,8 @@ void native_cache_free(NativeCache *cache);
 char *native_print(NativeCache *cache, LLVMValueRef value);
 char *native_print_name(NativeCache *cache, LLVMValueRef value);
 
+char *native_demangle(const char *name); /* NULL unless it is mangled */
+
 /* NULL unless LLVM takes `function` for a library function. Then it gives a twin that also has the attributes which
  * LLVM would infer, and which is no part of the module. */
 LLVMValueRef native_library_twin(NativeCache *cache, LLVMValueRef function);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ir/llvm/compare/record.h"
+#include "ir/llvm/extract.h"
 #include "ir/llvm/import.h"
 
 typedef struct {
@@ -87,9 +88,27 @@ LLVMModuleRef module_extract_several(IrModule *module, Symbol *const *roots, uin
   return extract(module, roots, count, depth, false, NULL);
 }
 
-char *ir_extract_side(Arena *arena, IrHandle function, IrHandle other) {
-  Symbol *root = module_symbol(function.module, function.function);
-  return take_text(arena, native_print_extract(extract(function.module, &root, 1, UINT32_MAX, false, other.module)));
+char *ir_extract_symbol(Arena *arena, IrModule *module, const char *name, IrModule *other) {
+  Symbol *root = module_symbol_named(module, name);
+  if (!root) return arena_strdup(arena, "");
+  return take_text(arena, native_print_extract(extract(module, &root, 1, UINT32_MAX, false, other)));
+}
+
+char *ir_extract_all(Arena *arena, IrModule *module, IrModule *other) {
+  Symbol **roots = ARENA_ARRAY(arena, Symbol *, module->symbol_count);
+  for (uint32_t i = 0; i < module->symbol_count; i++)
+    roots[i] = &module->symbols[i];
+  LLVMModuleRef all = extract(module, roots, module->symbol_count, UINT32_MAX, false, other);
+  return take_text(arena, native_print_extract(all));
+}
+
+char *ir_function_text(Arena *arena, IrHandle function) {
+  return take_text(arena, native_print(function.module->native, function.function));
+}
+
+const char *ir_demangle(Arena *arena, const char *name) {
+  char *plain = native_demangle(name);
+  return plain ? take_text(arena, plain) : NULL;
 }
 
 char *ir_extract(Arena *arena, IrHandle function, bool bodies) {

@@ -9,6 +9,7 @@
 
 #include "ir/llvm/limits.h"
 #include "ir/llvm/loaded.h"
+#include "ir/llvm/pasted.h"
 #include "support/util.h"
 
 typedef struct {
@@ -116,6 +117,8 @@ static const char *explain_text_error(const Input *in, const NativeError *error,
   const char *line = line_start(in, error->line), *rest = line + strcspn(line, "\n");
   long producer = producer_version(in);
   if (memchr(in->data, 0, in->size)) return "this is a binary file, and neither LLVM IR nor bitcode";
+  const char *pasted = pasted_explanation(in->arena, in->data, line, error->message);
+  if (pasted) return pasted;
   if (producer > LLVM_VERSION_MAJOR)
     return arena_printf(in->arena, "%s (the file is from LLVM %ld, which is newer than this build's LLVM %d)",
                         error->message, producer, LLVM_VERSION_MAJOR);

@@ -57,7 +57,9 @@ static Solution checked(const Flat *flat, Solution solution) {
 Solution solver_ask(Solvers *solvers, Solver *solver, const Flat *flat, double deadline) {
   bool built_in = solver->kind->dialect == DIALECT_BUILT_IN;
   Solution solution = built_in ? ask_cadical(flat, deadline) : ask_program(solver, flat, NULL, deadline);
-  if (solution.why && solver_adapt(solvers, solver, deadline)) solution = ask_program(solver, flat, NULL, deadline);
+  Adaptation adaptation = solution.why ? solver_adapt(solvers, solver, deadline) : ADAPTATION_NONE;
+  if (adaptation == ADAPTATION_MADE) solution = ask_program(solver, flat, NULL, deadline);
+  if (adaptation == ADAPTATION_TIMED_OUT) solution = failure(NULL); /* with more time it may yet be understood */
   return checked(flat, solution);
 }
 

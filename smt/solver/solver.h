@@ -37,9 +37,11 @@ struct Solvers {
 
 bool solver_installed(Solvers *solvers, Solver *solver);
 
+typedef enum { ADAPTATION_NONE, ADAPTATION_MADE, ADAPTATION_TIMED_OUT } Adaptation;
+
 /* Boolector is taken for 1.x until it refuses that version's options, which saves a probe in every run.
- * This asks for the version, and returns whether the solver is to be called in another way from now on. */
-bool solver_adapt(Solvers *solvers, Solver *solver, double deadline);
+ * This asks for the version, and says whether the solver is to be called in another way from now on. */
+Adaptation solver_adapt(Solvers *solvers, Solver *solver, double deadline);
 
 /* The solver is installed. A model has been checked against the roots. `why` continues a sentence that starts with the
  * solver's name, and is NULL if time ran out. */

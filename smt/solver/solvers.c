@@ -72,7 +72,8 @@ const char *solvers_missing(Solvers *solvers) {
   return message;
 }
 
-/* The first word of digits and dots that the program prints; "" if there is none. */
+/* The first word of digits and dots that the program prints; "" if there is none. NULL if it has not answered by the
+ * deadline, and is to be asked again. */
 static const char *version(Solvers *solvers, Solver *solver, double deadline) {
   if (solver->version) return solver->version;
   if (solver->kind->dialect == DIALECT_BUILT_IN) return ccadical_signature() + strlen("cadical-");
@@ -80,7 +81,9 @@ static const char *version(Solvers *solvers, Solver *solver, double deadline) {
                       .input = "",
                       .output_limit = VERSION_BYTES,
                       .deadline = deadline};
-  const char *text = process_run(solvers->arena, &call).output;
+  ProcessResult answer = process_run(solvers->arena, &call);
+  if (answer.end == PROCESS_TIMED_OUT) return NULL;
+  const char *text = answer.output;
   while (*text && !strspn(text, "0123456789")) {
     text += strcspn(text, " \n");
     text += strspn(text, " \n");
@@ -88,11 +91,13 @@ static const char *version(Solvers *solvers, Solver *solver, double deadline) {
   return solver->version = arena_strndup(solvers->arena, text, strspn(text, "0123456789."));
 }
 
-bool solver_adapt(Solvers *solvers, Solver *solver, double deadline) {
-  if (solver->kind->dialect != DIALECT_OLD_BOOLECTOR || strtol(version(solvers, solver, deadline), NULL, 10) < 3)
-    return false;
+Adaptation solver_adapt(Solvers *solvers, Solver *solver, double deadline) {
+  if (solver->kind->dialect != DIALECT_OLD_BOOLECTOR) return ADAPTATION_NONE;
+  const char *number = version(solvers, solver, deadline);
+  if (!number) return ADAPTATION_TIMED_OUT;
+  if (strtol(number, NULL, 10) < 3) return ADAPTATION_NONE;
   solver->kind = &new_boolector;
-  return true;
+  return ADAPTATION_MADE;
 }
 
 const char *solvers_versions(Solvers *solvers) {
@@ -101,8 +106,9 @@ const char *solvers_versions(Solvers *solvers) {
     bool installed = solver_installed(solvers, solver);
     if (!installed && solver->optional) continue;
     const char *number = installed ? version(solvers, solver, clock_now() + VERSION_SECONDS) : "(not installed)";
-    text = join(solvers->arena, text, ", ",
-                arena_printf(solvers->arena, "%s %s", solver->kind->name, *number ? number : "(unknown version)"));
+    text = join(
+        solvers->arena, text, ", ",
+        arena_printf(solvers->arena, "%s %s", solver->kind->name, number && *number ? number : "(unknown version)"));
   }
   return text;
 }

@@ -1,4 +1,5 @@
 /* The store, as people use it: the views, triage, pruning, the manual's queries, and stores that cannot be used. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "tests/harness/pairs.h"
@@ -174,6 +175,72 @@ static void test_old_failures_keep_their_ids(void **state) {
   assert_query(box, "UPDATE counterexamples SET note = 'n' WHERE id = 5; SELECT note FROM failure WHERE id = 5", "n\n");
 }
 
+static void test_the_failures_of_a_module_in_the_first_format(void **state) {
+  Sandbox *box = *state;
+  static const char triage[] = "SELECT id, function, status, note FROM counterexamples";
+  query(box, "irvalidate.db", ".read ROOT/tests/db/format-1-module.sql");
+  const char *before = query(box, "irvalidate.db", triage);
+  assert_contains(before, "4|setting|confirmed|note 4\n");
+  for (int id = 1; id <= 3; id++) {
+    const char *text = arena_printf(&box->arena, "SELECT target_ir FROM failure WHERE id = %d", id);
+    sandbox_write(box, "stored.ll", query(box, "irvalidate.db", text));
+    IRVALIDATE(box, "show", "--format=target", "-o", "shown.ll", arena_printf(&box->arena, "%d", id));
+    Ran ran = IRVALIDATE(box, "--no-db", "stored.ll", "shown.ll");
+    assert_status(ran, 0);
+    assert_contains(ran.out, "(identical)");
+  }
+  assert_status(RUN(box, "cp", "-R", "ROOT/tests/db/format-1-corpus", "c"), 0);
+  assert_status(IRVALIDATE(box, "sweep", "--label=nightly", "--jobs=1", "--fail-on=new", "c"), 0);
+  assert_query(box, triage, before);
+  assert_query(box, "SELECT min(last_run), count(*) FROM counterexamples; SELECT count(*) FROM regressions",
+               "2|4\n0\n");
+  assert_query(box, "SELECT demangled FROM counterexamples WHERE id = 3", "field(pair*)\n");
+}
+
+static void test_the_first_format_is_a_baseline(void **state) {
+  Sandbox *box = *state;
+  query(box, "irvalidate.db", ".read ROOT/tests/db/format-1-module.sql");
+  assert_status(SHELL(box, "cp -R ROOT/tests/db/format-1-corpus c && sed -i 's/shl i32 %x, 1/shl i32 %x, 2/' c/*"), 0);
+  assert_status(IRVALIDATE(box, "sweep", "--label=nightly", "--fail-on=regression", "c"), 1);
+  assert_query(box, "SELECT function, was, now FROM regressions", "stays_right|correct|incorrect\n");
+}
+
+/* Each function calls the one before it and reads one table, so each failure reaches most of the module. */
+static void write_chain(Sandbox *box, int length) {
+  for (int side = 0; side < 2; side++) {
+    FILE *out = fopen(sandbox_path(box, side ? "a.tgt.ll" : "a.src.ll"), "w");
+    fprintf(out, "declare void @e(i8, ptr)\n@t = constant [%d x i8] c\"%0*d\"\n", 40 * length, 40 * length, 7);
+    fputs("define void @f0() {\n  ret void\n}\n", out);
+    for (int i = 1; i <= length; i++)
+      fprintf(out, "define void @f%d() nounwind {\n  call void @e(i8 %d, ptr @t)\n  call void @f%d()\n  ret void\n}\n",
+              i, side, i - 1);
+    fclose(out);
+  }
+}
+
+static long size_of_store(Sandbox *box, const char *store) {
+  return strtol(query(box, store, "SELECT page_count FROM pragma_page_count"), NULL, 10);
+}
+
+static void test_the_store_grows_linearly(void **state) {
+  Sandbox *box = *state;
+  write_chain(box, 30);
+  assert_contains(IRVALIDATE(box, "sweep", "--db=small.db", "a.src.ll").out, ": 30 new");
+  write_chain(box, 300);
+  assert_contains(IRVALIDATE(box, "sweep", "a.src.ll").out, ": 300 new");
+  assert_true(size_of_store(box, "irvalidate.db") <= 10 * size_of_store(box, "small.db"));
+  assert_query(box, "SELECT count(*) FROM piece WHERE text LIKE '@t = %' OR text LIKE '%define void @f1()%'", "3\n");
+
+  /* Whether its IR came whole or in parts, a failure is the same one, and comes back whole. */
+  assert_status(IRVALIDATE(box, "--func=f200", "a.src.ll", "a.tgt.ll"), 1);
+  assert_status(IRVALIDATE(box, "sweep", "a.src.ll"), 1);
+  assert_status(IRVALIDATE(box, "prune", "--keep=1"), 0);
+  assert_query(box, "SELECT count(*), function FROM counterexamples WHERE function = 'f200' AND id = 200", "1|f200\n");
+  assert_query(box, "SELECT count(*) FROM counterexamples", "300\n");
+  assert_status(IRVALIDATE(box, "show", "--format=target", "-o", "shown.ll", "200"), 0);
+  assert_contains(IRVALIDATE(box, "--no-db", "shown.ll", "a.tgt.ll").out, "201 functions: 201 correct");
+}
+
 static void test_a_reader_leaves_the_first_format_alone(void **state) {
   Sandbox *box = *state;
   load_first_format(box);
@@ -220,6 +287,9 @@ int main(void) {
       SANDBOX_TEST(test_the_first_format_stays_usable),
       SANDBOX_TEST(test_the_manuals_queries),
       SANDBOX_TEST(test_old_failures_keep_their_ids),
+      SANDBOX_TEST(test_the_failures_of_a_module_in_the_first_format),
+      SANDBOX_TEST(test_the_first_format_is_a_baseline),
+      SANDBOX_TEST(test_the_store_grows_linearly),
       SANDBOX_TEST(test_a_reader_leaves_the_first_format_alone),
       SANDBOX_TEST(test_shards_of_both_formats_merge),
   };

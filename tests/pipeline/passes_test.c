@@ -38,7 +38,7 @@ static void test_the_guilty_pass_is_named(void **state) {
   assert_contains(json_text(f, "target_ir"), "ashr");
   assert_contains(json_text(f, "target_ir"), "%z = add");
   assert_string_equal(json_text(answer_for(box, ran, "g"), "verdict"), "correct");
-  assert_contains(IRVALIDATE(box, WRONG_OPT(box), "--passes=wrong-half", "a.ll").out, "\n; Before wrong-half\n");
+  assert_contains(IRVALIDATE(box, WRONG_OPT(box), "--passes=wrong-half", "a.ll").out, "\n  Changed by wrong-half\n");
 }
 
 /* Only in reverse is a right pass guilty, so this is how our own LLVM's steps can be seen. */

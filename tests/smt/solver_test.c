@@ -65,6 +65,21 @@ static void a_later_boolector_keeps_its_rewriter(void **state) {
   expect(box, old, unsatisfiable, ANSWER_UNKNOWN, "unreadable");
 }
 
+/* The first --version outlasts its query. */
+static void a_slow_version_is_asked_for_again(void **state) {
+  Sandbox *box = *state;
+  const char *script = "case $* in --version) mkdir $0.asked && exec sleep 600; echo 3.2.4;; *-rwl0*) exit 1;;"
+                       " *) exec z3 -smt2 -in;; esac";
+  Bench b;
+  bench_open(&b, false, fake(box, "boolector", script), 8);
+  DecideOptions options = {.solvers = b.options.solvers, .disabled = all_but(STAGE_SOLVER)};
+  Term formula = term_parse(&b.scope, unsatisfiable);
+  while (access(sandbox_path(box, "boolector.asked"), F_OK) != 0)
+    assert_int_equal(decide(decider_new(b.smt, &options, &b.stats), formula, clock_now() + 0.1).answer, ANSWER_UNKNOWN);
+  assert_int_equal(decide(decider_new(b.smt, &options, &b.stats), formula, clock_now() + 60).answer, ANSWER_UNSAT);
+  arena_free(&b.arena);
+}
+
 static void assert_no_children(void) {
   assert_int_equal(waitpid(-1, NULL, WNOHANG), -1);
   assert_int_equal(errno, ECHILD);
@@ -160,15 +175,11 @@ static void models_are_read_in_each_notation(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(solvers_agree_with_truth_tables),
-      SANDBOX_TEST(the_old_rewriter_would_fail_them),
-      SANDBOX_TEST(a_later_boolector_keeps_its_rewriter),
-      SANDBOX_TEST(a_faulty_solver_decides_nothing),
-      SANDBOX_TEST(a_hanging_solver_is_killed),
-      SANDBOX_TEST(a_solver_dies_with_its_caller),
-      SANDBOX_TEST(a_missing_solver_is_named),
-      SANDBOX_TEST(dumped_queries_stand_alone),
-      cmocka_unit_test(models_are_read_in_each_notation),
+      cmocka_unit_test(solvers_agree_with_truth_tables),  SANDBOX_TEST(the_old_rewriter_would_fail_them),
+      SANDBOX_TEST(a_later_boolector_keeps_its_rewriter), SANDBOX_TEST(a_slow_version_is_asked_for_again),
+      SANDBOX_TEST(a_faulty_solver_decides_nothing),      SANDBOX_TEST(a_hanging_solver_is_killed),
+      SANDBOX_TEST(a_solver_dies_with_its_caller),        SANDBOX_TEST(a_missing_solver_is_named),
+      SANDBOX_TEST(dumped_queries_stand_alone),           cmocka_unit_test(models_are_read_in_each_notation),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

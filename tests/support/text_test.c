@@ -8,6 +8,8 @@ static void test_what_is_escaped(void **state) {
   Arena *arena = &((Sandbox *)*state)->arena;
   assert_string_equal(text_printable(arena, "caf\xc3\xa9 \xf0\x9f\x98\x80"), "caf\xc3\xa9 \xf0\x9f\x98\x80");
   assert_string_equal(text_printable(arena, "a\033[2J\n\x7f\xc2\x9b"), "a\\1B[2J\\0A\\7F\\C2\\9B");
+  const char reordering[] = {'a', '\xe2', '\x80', '\xae', 'b', '\xe2', '\x81', '\xa6', 0};
+  assert_string_equal(text_printable(arena, reordering), "a\\E2\\80\\AEb\\E2\\81\\A6");
   assert_string_equal(text_utf8(arena, "a\033\n\xc2\x9b"), "a\033\n\xc2\x9b");
   assert_string_equal(text_utf8(arena, "\xff \xc0\x80 \xed\xa0\x80 \xe2\x82"), "\\FF \\C0\\80 \\ED\\A0\\80 \\E2\\82");
 }

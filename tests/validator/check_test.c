@@ -125,12 +125,12 @@ static void test_json_fields(void **state) {
   json_error_t error;
   if (json_unpack_ex(
           answer, &error, 0,
-          "{ss ss ss so ss ss ss sF ss si ss s{s{si si sF}} s{s[{ss ss ss}] s[] s[] s{ss ss so} s{ss} s{ss}} !}",
-          "function", &function, "verdict", &verdict, "reason", &text, "bounds", &bounds, "decided_by", &text,
-          "confirmed_by", &text, "needs", &needs, "ms", &ms, "file", &file, "id", &id, "status", &status, "stats",
-          "simulate", "asked", &count, "decided", &count, "ms", &ms, "counterexample", "inputs", "name", &name, "type",
-          &type, "value", &text, "memory", "environment", "source", "result", &text, "header", &text, "trace", &trace,
-          "target", "result", &text, "difference", "text", &text))
+          "{si ss ss ss so ss ss ss sF ss si ss s{s{si si sF}} s{s[{ss ss ss}] s[] s[] s{ss ss so} s{ss} s{ss}} !}",
+          "instructions", &count, "function", &function, "verdict", &verdict, "reason", &text, "bounds", &bounds,
+          "decided_by", &text, "confirmed_by", &text, "needs", &needs, "ms", &ms, "file", &file, "id", &id, "status",
+          &status, "stats", "simulate", "asked", &count, "decided", &count, "ms", &ms, "counterexample", "inputs",
+          "name", &name, "type", &type, "value", &text, "memory", "environment", "source", "result", &text, "header",
+          &text, "trace", &trace, "target", "result", &text, "difference", "text", &text))
     fail_msg("%s", error.text);
   assert_string_equal(
       arena_printf(&box->arena, "%s %s %s %d %s %s %s", function, verdict, file, id, status, type, name),

@@ -8,18 +8,18 @@
 /* A '*' stands for some element of an array. */
 static const char *const promised[][2] = {
     {"string", "function verdict reason bounds.* decided_by file target_file construct warning explanation status pass"
-               " source_ir target_ir origin needs confirmed_by"},
+               " source_ir target_ir origin needs confirmed_by advice"},
     {"real", "ms stats.simulate.ms"},
-    {"integer", "id stats.simulate.asked stats.simulate.decided"},
+    {"integer", "id instructions stats.simulate.asked stats.simulate.decided"},
     {"true", "cached"},
 };
 static const char *const promised_of_counterexamples[][2] = {
     {"string", "inputs.*.name inputs.*.type inputs.*.value memory.*.block memory.*.about memory.*.contents.*.value"
                " environment.* source.header source.result target.header target.result source.trace.*.block"
                " source.trace.*.inst source.trace.*.value source.trace.*.origin target.trace.*.inst difference.text"
-               " difference.block difference.bits"},
+               " difference.block difference.bits diff.*"},
     {"integer", "memory.*.contents.*.offset source.trace.*.skipped difference.lane difference.offset"},
-    {"true", "source.trace.*.differs"},
+    {"true", "source.trace.*.differs source.trace.*.aside"},
 };
 
 static const char pairs[] =

@@ -114,9 +114,9 @@ static void test_the_page(void **state) {
   if (RUN(box, browser, "--version").status != 0) skip();
   json_t *page = inspect_in_browser(box, browser);
   assert_string_equal(json_text(page, "title"), "irvalidate: 1 new");
-  assert_string_equal(
-      json_text(page, "headings"),
-      "New failures,Regressions,Trend,Clusters,Slowest functions,Unsupported,Triaged and fixed failures");
+  assert_string_equal(json_text(page, "headings"), "Crashes, and files that could not be checked,New "
+                                                   "failures,Regressions,Trend,Modules with code that is not proved,"
+                                                   "Clusters,Slowest functions,Unsupported,Triaged and fixed failures");
   assert_string_equal(json_text(page, "name"), "@" NAME_SHOWN);
   assert_string_equal(json_text(page, "note"), NOTE);
   assert_string_equal(json_text(page, "value"), "4 (0x4)");

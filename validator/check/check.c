@@ -7,6 +7,7 @@
 #include "support/clock.h"
 #include "validator/check/compare.h"
 #include "validator/check/readings.h"
+#include "validator/check/shrink.h"
 #include "validator/witness/needs.h"
 #include "validator/witness/witness.h"
 
@@ -183,11 +184,17 @@ static Result try_exact_copies(Check *c, Attempt attempt, Model *inputs, Result 
   return failure;
 }
 
-Outcome check_replay(Check *c, Attempt attempt, Model *inputs) {
+static Outcome replay_in_both_readings(Check *c, Attempt attempt, Model *inputs) {
   Outcome outcome = replay_once(c, attempt, inputs);
   if (outcome.result.verdict == VERDICT_INCORRECT)
     outcome.result = try_exact_copies(c, attempt, inputs, outcome.result);
   return outcome;
+}
+
+Outcome check_replay(Check *c, Attempt attempt, Model *inputs) {
+  Outcome outcome = replay_in_both_readings(c, attempt, inputs);
+  if (outcome.result.verdict != VERDICT_INCORRECT) return outcome;
+  return shrink_counterexample(c, replay_in_both_readings, attempt, inputs, outcome);
 }
 
 void attempt_shorten(Attempt *attempt) {

@@ -71,6 +71,7 @@ Outcome check_attempt_once(Check *c, Attempt attempt);
 Outcome check_replay(Check *c, Attempt attempt, Model *inputs);
 
 #define ALWAYS_UNDEFINED "the source is undefined on every input, so any target refines it"
+#define ALWAYS_POISON "the source returns poison wherever it is defined, so any result refines it"
 
 bool check_may_loop(Check *c);
 
@@ -82,5 +83,5 @@ static inline Outcome outcome_unknown(const char *why) {
 void result_bound(Result *result, Bounds bounds);
 Result result_unsupported(Arena *arena, Unsupported what);
 
-/* warning.c: whether the source is undefined on every input. It may miss that. */
-bool check_is_vacuous(Check *c, const Run *source);
+/* warning.c: ALWAYS_UNDEFINED or ALWAYS_POISON, or NULL. It may miss those. */
+const char *check_warning(Check *c, const Run *source);

@@ -130,7 +130,7 @@ static void print_failure(Terminal terminal, const Options *options, const json_
   printf("%s\n\n", verdict);
   if (options->quiet) return;
   printf("ERROR: %s\n\nExample:", headline(record));
-  terminal_failure(terminal, record);
+  terminal_failure(terminal, record, true);
 }
 
 static void print_undecided(const json_t *record) {

@@ -48,6 +48,10 @@ static void on_record(void *context, json_t *record) {
   reporter_add(&check->reporter, record);
 }
 
+static void on_compared(void *context, const Unit *unit) {
+  recorder_add_compared(&((CheckCommand *)context)->recorder, unit->file, unit->target_file);
+}
+
 static bool on_tick(void *context, uint32_t units_done, bool last) {
   (void)units_done, (void)last;
   CheckCommand *check = context;
@@ -70,7 +74,8 @@ static Status run_units(const Options *options, const Unit *units, uint32_t coun
   CheckCommand check = {.func_met = ARENA_ARRAY(options->arena, bool, options->func.count), .run_lines = run_lines};
   bool many_files = run_lines ? options->operands.count > 1 : count > 1;
   if (!reporter_open(&check.reporter, options, style, many_files)) return STATUS_ERROR;
-  Observer observer = {.context = &check, .record = on_record, .tick = on_tick};
+  Observer observer = {
+      .context = &check, .record = on_record, .tick = on_tick, .compared = on_compared, .shares_ir = true};
   bool finished = schedule(options, units, count, open_here, &observer);
   if (finished) recorder_finish(&check.recorder, &check.reporter.tally);
   if (recorder_error(&check.recorder))

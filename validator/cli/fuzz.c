@@ -106,7 +106,7 @@ static void on_failure(void *context, json_t *failure) {
   terminal_verdict(terminal, failure, true);
   if (command->options->quiet) return;
   if (record_verdict(failure) == VERDICT_INCORRECT)
-    terminal_failure(terminal, failure);
+    terminal_failure(terminal, failure, true);
   else
     text_print_lines(stdout, json_text(failure, "source_ir"));
   fputc('\n', stdout);

@@ -2,9 +2,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "db/ir.h"
 #include "support/text.h"
 #include "validator/options/settings.h"
 #include "validator/sweep/conclusion.h"
+#include "validator/work/evidence.h"
 
 enum { MOST_MISSING_NAMED = 20 };
 
@@ -13,6 +15,7 @@ typedef struct {
   json_t *shards; /* each shard's run with its "path", by its number; null where it is missing */
   Reporter reporter;
   Recorder recorder;
+  Store *shard; /* the one that is being copied */
 } MergeCommand;
 
 static const char *fault_of(Arena *arena, const json_t *run, const json_t *first, const json_t *same_number) {
@@ -22,6 +25,9 @@ static const char *fault_of(Arena *arena, const json_t *run, const json_t *first
     return arena_printf(
         arena, "it is a shard of a different sweep than %s: the label, options, number of shards or files differ",
         json_text(first, "path"));
+  if (first && strcmp(json_text(run, "opt_hash"), json_text(first, "opt_hash")) != 0 && *json_text(run, "opt_hash") &&
+      *json_text(first, "opt_hash"))
+    return arena_printf(arena, "it tested another build of opt than %s", json_text(first, "path"));
   if (json_is_object(same_number) && strcmp(json_text(run, "uid"), json_text(same_number, "uid")) != 0)
     return arena_printf(arena, "shard %" PRId64 " is in %s too", json_int(run, "shard"),
                         json_text(same_number, "path"));
@@ -78,16 +84,25 @@ static json_t *describe_merge(const MergeCommand *merge) {
 
 static void copy_result(void *context, json_t *record) {
   MergeCommand *merge = context;
-  recorder_write_result(&merge->recorder, record);
+  recorder_copy_result(&merge->recorder, merge->shard, record);
   reporter_add(&merge->reporter, record);
 }
 
-static void repeat_result(void *context, json_t *record) { reporter_add(&((MergeCommand *)context)->reporter, record); }
+static void repeat_result(void *context, json_t *record) {
+  MergeCommand *merge = context;
+  if (record_verdict(record) == VERDICT_INCORRECT && evidence_is_printed(merge->options, record))
+    db_load_ir(merge->recorder.store, record);
+  reporter_add(&merge->reporter, record);
+}
 
 static bool copy_shards(MergeCommand *merge) {
   JSON_EACH (shard, merge->shards) {
-    Store *store = store_open(json_text(shard, "path"), STORE_READ);
+    Store *store = merge->shard = store_open(json_text(shard, "path"), STORE_READ);
     db_each_result(store, shard, copy_result, merge);
+    json_t *compared = db_compared_files(store, shard);
+    JSON_EACH (files, compared)
+      recorder_add_compared(&merge->recorder, json_text(files, "file"), json_text(files, "target_file"));
+    json_decref(compared);
     bool failed = store_error(store);
     if (failed) complain("%s", store_error(store));
     store_close(store);
@@ -99,7 +114,7 @@ static bool copy_shards(MergeCommand *merge) {
 /* All in one transaction, so a merge that is cut short leaves nothing behind. */
 static bool write_run(MergeCommand *merge, json_t *uids) {
   Recorder *recorder = &merge->recorder;
-  Store *store = recorder->store = store_open(settings_store_path(merge->options), STORE_CREATE);
+  Store *store = recorder->store = store_open(settings_store_path(merge->options), STORE_SHARED);
   recorder->run = describe_merge(merge);
   store_begin(store);
   int64_t earlier = db_find_merge(store, uids);
@@ -126,11 +141,7 @@ Status command_merge(Options *options) {
     json_array_append(uids, json_object_get(shard, "uid"));
   merged = merged && write_run(&merge, uids);
   if (recorder_error(&merge.recorder)) complain("%s", recorder_error(&merge.recorder));
-  Status status = merged ? conclude(&merge.reporter, &merge.recorder) : STATUS_ERROR;
-  if (merged && merge.reporter.tally.total == 0) {
-    complain("nothing to compare: no shard found a pair of functions");
-    status = STATUS_ERROR;
-  }
+  Status status = merged ? conclude(&merge.reporter, &merge.recorder, false) : STATUS_ERROR;
   recorder_close(&merge.recorder);
   json_decref(uids);
   json_decref(merge.shards);

@@ -123,7 +123,7 @@ static Status check_call(Options *options, StandIn *s, const char *file) {
   recorder_close(&s->recorder);
   JSON_EACH (failure, s->failures) {
     terminal_verdict(terminal_new(stderr), failure, true);
-    terminal_failure(terminal_new(stderr), failure);
+    terminal_failure(terminal_new(stderr), failure, false);
   }
   bool has_failed = json_array_size(s->failures);
   json_decref(s->failures);

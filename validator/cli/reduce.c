@@ -11,26 +11,43 @@
 #include "validator/pipeline/job.h"
 #include "validator/pipeline/opt_command.h"
 
-static json_t *first_failure(const json_t *records) {
-  json_t *first = NULL;
+static bool is_undecided(const json_t *record) {
+  return record_verdict(record) == VERDICT_UNKNOWN || record_verdict(record) == VERDICT_UNSUPPORTED;
+}
+
+static Status say_undecided(const json_t *record) {
+  const char *function = json_text(record, "function");
+  complain("cannot tell whether %s%s fails: %s", *function ? "@" : json_text(record, "file"), function,
+           json_text(record, "reason"));
+  return STATUS_UNDECIDED;
+}
+
+/* If it gives NULL, it has said why, and may have changed `status`. */
+static json_t *first_failure(const json_t *records, Status *status) {
+  json_t *first = NULL, *undecided = NULL;
   uint32_t count = 0;
   JSON_EACH (record, (json_t *)records) {
     if (json_flag(record, "error")) {
       check_print_error(json_text(record, "reason"));
       return NULL;
     }
-    if (*json_text(record, "source_ir") && !count++) first = record;
+    if (*json_text(record, "source_function") && !count++) first = record;
+    if (!undecided && is_undecided(record)) undecided = record;
   }
-  if (!count) complain("nothing to reduce: no function is incorrect");
+  if (!count && undecided)
+    *status = say_undecided(undecided);
+  else if (!count)
+    complain("nothing to reduce: no function is incorrect");
   if (count > 1)
     complain("%u functions are incorrect; taking @%s (--func chooses)", count, json_text(first, "function"));
   return json_incref(first);
 }
 
-static json_t *failure_in_files(Options *options) {
+static json_t *failure_in_files(Options *options, Status *status) {
   Unit unit;
   if (!check_prepare_files(options, &unit)) return NULL;
-  json_t *records = trial_of_units(options, &unit, 1, unit.open == unit_open_pair), *failure = first_failure(records);
+  json_t *records = trial_of_units(options, &unit, 1, unit.open == unit_open_pair);
+  json_t *failure = first_failure(records, status);
   json_decref(records);
   return failure;
 }
@@ -49,7 +66,7 @@ static json_t *failure_in_store(Options *options) {
   if (lacks_opt) complain("this was found with %s; give that --opt again to have the pass run again", settings);
   if (lacks_opt || opt_pipeline_obstacle(options->arena, json_text(failure, "pass"), FROM_A_FILE))
     json_object_del(failure, "pass");
-  bool has_ir = *json_text(failure, "source_ir");
+  bool has_ir = *json_text(failure, "source_function");
   if (!has_ir) complain("nothing to reduce: the failure is a symbol's, not a function's");
   if (has_ir && (!*json_text(failure, "pass") || optimizer_prepare(options)) && options_prepare_checks(options))
     return failure;
@@ -93,7 +110,10 @@ static void print_progress(const json_t *failure, const json_t *reduced) {
     sizes[0][side] = ir_text_instructions(record_ir(failure, side));
     sizes[1][side] = ir_text_instructions(record_ir(reduced, side));
   }
-  if (*json_text(failure, "pass") && !*json_text(reduced, "passes"))
+  if (*json_text(reduced, "pass_lost"))
+    complain("%s could not be run again (%s), so the two sides were cut together", json_text(failure, "pass"),
+             json_text(reduced, "pass_lost"));
+  else if (*json_text(failure, "pass") && !*json_text(reduced, "passes"))
     complain("%s did not fail again on the function alone, so the two sides were cut together",
              json_text(failure, "pass"));
   if (json_flag(reduced, "unfinished")) complain("out of time; reduce the result again, or raise --timeout");
@@ -104,14 +124,21 @@ static void print_progress(const json_t *failure, const json_t *reduced) {
 Status command_reduce(Options *options) {
   uint64_t id;
   bool is_id = options->operands.count == 1 && parse_number(options->operands.items[0], UINT64_MAX, &id);
-  json_t *failure = is_id ? failure_in_store(options) : failure_in_files(options);
-  json_t *reduced = failure ? reduce(options, failure) : NULL;
-  if (failure && !reduced) complain("nothing to reduce: @%s does not fail now", json_text(failure, "function"));
-  if (reduced) {
+  options->hurries_tools = true;
+  Status status = STATUS_ERROR;
+  json_t *failure = is_id ? failure_in_store(options) : failure_in_files(options, &status);
+  if (!failure) return status;
+  json_t *reduced = reduce(options, failure);
+  if (record_verdict(reduced) == VERDICT_INCORRECT) {
     json_set_text(reduced, "options", settings_text(options, SETTINGS_QUESTION));
     print_progress(failure, reduced);
+    status = show_failure(options, reduced, print_pair);
+  } else if (is_undecided(reduced)) {
+    json_object_set(reduced, "function", json_object_get(failure, "function"));
+    status = say_undecided(reduced);
+  } else {
+    complain("nothing to reduce: @%s does not fail now", json_text(failure, "function"));
   }
-  Status status = reduced ? show_failure(options, reduced, print_pair) : STATUS_ERROR;
   json_decref(failure);
   json_decref(reduced);
   return status;

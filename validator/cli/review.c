@@ -57,8 +57,8 @@ static bool slipped_into_old_bug(const Campaign *campaign, const json_t *reduced
 
 static void add_failure_of_test(ReviewCommand *review, json_t *failure) {
   Campaign *campaign = &review->fuzz.campaign;
-  json_t *reduced = *json_text(failure, "source_ir") ? reduce(campaign->options, failure) : NULL;
-  if (reduced && !slipped_into_old_bug(campaign, reduced)) {
+  json_t *reduced = *json_text(failure, "source_function") ? reduce(campaign->options, failure) : NULL;
+  if (record_verdict(reduced) == VERDICT_INCORRECT && !slipped_into_old_bug(campaign, reduced)) {
     static const char *const kept[] = {"file", "function", "pass", "command", "run_line"};
     for (size_t i = 0; i < sizeof kept / sizeof *kept; i++)
       json_object_del(reduced, kept[i]);

@@ -27,9 +27,10 @@ static void print_in_full(FILE *out, const Options *options, const json_t *failu
   print_field(out, failure, "options", "options");
   fprintf(out, "  %-9sfirst in run %" PRId64 ", last in run %" PRId64 "\n", "met", json_int(failure, "first_run"),
           json_int(failure, "last_run"));
+  print_field(out, failure, "command", "command");
   print_field(out, failure, "cluster", "signature");
   print_field(out, failure, "note", "note");
-  terminal_counterexample(terminal, json_object_get(failure, "counterexample"));
+  terminal_counterexample(terminal, failure, true);
   terminal_both_functions(terminal, failure);
 }
 
@@ -38,7 +39,8 @@ Status show_failure(const Options *options, const json_t *failure,
   const char *obstacle = NULL;
   const char *program = options->format == FORMAT_LLI ? lli_program(options->arena, failure, &obstacle) : NULL;
   if (obstacle) complain("no program for lli: %s", obstacle);
-  FILE *out = obstacle ? NULL : output_open(options);
+  FileReplacement file;
+  FILE *out = obstacle ? NULL : output_open(options, &file);
   if (!out) return STATUS_ERROR;
   switch ((Format)options->format) {
   case FORMAT_TEXT: print_text(out, options, failure); break;
@@ -51,7 +53,7 @@ Status show_failure(const Options *options, const json_t *failure,
   case FORMAT_ISSUE: issue_print(out, failure); break;
   case FORMAT_LLI: text_print_lines(out, program); break;
   }
-  return output_close(options, out);
+  return output_close(options, &file);
 }
 
 Status command_show(Options *options) {

@@ -61,24 +61,25 @@ Status command_prune(Options *options) {
   return close_store(store);
 }
 
-FILE *output_open(const Options *options) {
-  if (!options->output) return stdout;
-  FILE *out = fopen(options->output, "we");
-  if (!out) complain("%s: %s", options->output, strerror(errno));
-  return out;
+FILE *output_open(const Options *options, FileReplacement *file) {
+  *file = (FileReplacement){.out = stdout};
+  if (options->output && !replacement_open(options->arena, file, options->output))
+    complain("%s: %s", options->output, strerror(errno));
+  return file->out;
 }
 
-Status output_close(const Options *options, FILE *out) {
-  if (out == stdout || (out && !(ferror(out) | fclose(out)))) return STATUS_CORRECT;
-  if (out) complain("%s: %s", options->output, strerror(errno));
+Status output_close(const Options *options, FileReplacement *file) {
+  if (!options->output || replacement_commit(file)) return STATUS_CORRECT;
+  complain("%s: %s", options->output, strerror(errno));
   return STATUS_ERROR;
 }
 
 Status command_report(Options *options) {
   Store *store = store_open(settings_store_path(options), STORE_READ);
   json_t *overview = db_overview(store, options->label, MOST_ROWS_IN_REPORT);
-  FILE *out = close_store(store) == STATUS_CORRECT ? output_open(options) : NULL;
+  FileReplacement file;
+  FILE *out = close_store(store) == STATUS_CORRECT ? output_open(options, &file) : NULL;
   if (out) html_report(out, overview);
   json_decref(overview);
-  return output_close(options, out);
+  return out ? output_close(options, &file) : STATUS_ERROR;
 }

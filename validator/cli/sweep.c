@@ -50,6 +50,10 @@ static bool on_tick(void *context, uint32_t units_done, bool last) {
   return stored;
 }
 
+static void on_compared(void *context, const Unit *unit) {
+  recorder_add_compared(&((SweepCommand *)context)->recorder, unit->file, unit->target_file);
+}
+
 static json_t *on_recall(void *context, const char *key) {
   return recorder_recall(&((SweepCommand *)context)->recorder, key);
 }
@@ -100,13 +104,14 @@ static const char *cache_salt(const Options *options, const json_t *run) {
 }
 
 static Status run_sweep(const Options *options, Shard shard, const Corpus *corpus, SweepCommand *sweep) {
-  Observer observer = {.context = sweep, .record = on_record, .note = on_note, .tick = on_tick};
+  Observer observer = {.context = sweep, .record = on_record, .note = on_note, .tick = on_tick, .shares_ir = true};
   if (!reporter_open(&sweep->reporter, options, NULL, true)) return STATUS_ERROR;
   if (!options->no_db) {
     if (!recorder_open(&sweep->recorder, options, describe_sweep(options, shard, corpus))) return STATUS_ERROR;
     const json_t *run = sweep->recorder.run;
     if (json_flag(run, "resumed")) complain("taking up run %" PRId64 " again", json_int(run, "run"));
     observer.cache_salt = cache_salt(options, run);
+    observer.compared = on_compared;
     observer.recall = on_recall;
     observer.remember = on_remember;
   }
@@ -114,12 +119,9 @@ static Status run_sweep(const Options *options, Shard shard, const Corpus *corpu
   if (!schedule(options, corpus->units.items, corpus->units.count, false, &observer) ||
       !recorder_finish(&sweep->recorder, tally))
     return STATUS_ERROR;
-  Status status = conclude(&sweep->reporter, &sweep->recorder);
+  Status status = conclude(&sweep->reporter, &sweep->recorder, shard.count);
   if (options->run_lines) run_units_print_counts(&sweep->run_lines);
-  if (tally->total > tally->unopened || shard.count) return status; /* a shard may well be empty */
-  complain("nothing to compare: found no pair of functions%s",
-           options->func.count ? " that --func names" : "; a file on its own needs @src and @tgt, or --passes");
-  return STATUS_ERROR;
+  return status;
 }
 
 Status command_sweep(Options *options) {

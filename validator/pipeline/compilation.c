@@ -6,7 +6,7 @@
 #include "validator/pipeline/job.h"
 #include "validator/pipeline/opt_command.h"
 
-static double tool_seconds(const Batch *batch) { return batch->options->timeout + TOOL_SECONDS; }
+static double tool_seconds(const Batch *batch) { return optimizer_seconds(batch->options); }
 
 static void note(Batch *batch, const char *text) {
   VEC_PUSH(&batch->arena, &batch->notes, arena_printf(&batch->arena, "%s: %s", batch->unit->file, text));

@@ -106,7 +106,7 @@ const char *job_open_parsed(Batch *batch, Outlet *outlet, IrInput input, IrPipel
                        .source = source,
                        .single = is_single_pass(pipeline.passes),
                        .outlet = outlet,
-                       .pass_seconds = batch->options->timeout + TOOL_SECONDS};
+                       .pass_seconds = optimizer_seconds(batch->options)};
   job->tolerates_departures = !batch->options->strict && (!job->single || batch->options->compiles);
   batch->command = optimizer_command(arena, batch->options, &job->run);
   Optimized optimized = optimizer_run(arena, batch->options, &job->run);

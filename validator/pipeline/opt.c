@@ -53,7 +53,7 @@ static ProcessResult call_clang(Arena *arena, const Options *options, const IrIn
     if (strcmp(*extra, "-passes=verify") == 0) VEC_PUSH(arena, &flags, "-disable-llvm-passes");
   }
   VEC_PUSH(arena, &flags, NULL);
-  ClangCall call = {flags.items, "ir", input->data, input->size, options->timeout + TOOL_SECONDS};
+  ClangCall call = {flags.items, "ir", input->data, input->size, optimizer_seconds(options)};
   return clang_run(arena, options->clang_command, call);
 }
 
@@ -68,7 +68,7 @@ static ProcessResult call_tool(Arena *arena, const Options *options, Words argv,
                                            .input = input->data,
                                            .input_length = input->size,
                                            .output_limit = LIMIT_FILE_BYTES / 2,
-                                           .deadline = clock_now() + options->timeout + TOOL_SECONDS,
+                                           .deadline = clock_now() + optimizer_seconds(options),
                                            .keep_errors = true});
 }
 

@@ -10,6 +10,10 @@
 #include "support/util.h"
 #include "validator/pipeline/clang.h"
 
+double optimizer_seconds(const Options *options) {
+  return options->timeout + (options->hurries_tools ? 0 : TOOL_SECONDS);
+}
+
 const char *optimizer_pipeline(const Options *options) {
   return options->passes ? options->passes
          : options->o3   ? "default<O3>"

@@ -5,8 +5,10 @@
 #include "validator/options/options.h"
 #include "validator/pipeline/shell_split.h"
 
-/* How long one pass, or one run of opt or clang, may take on top of --timeout. */
 enum { TOOL_SECONDS = 120 };
+
+/* How long one pass, or one run of opt or clang, may take: --timeout, and as a rule TOOL_SECONDS more. */
+double optimizer_seconds(const Options *options);
 
 /* --passes, or what -O2 and its kin stand for; NULL if there is neither. */
 const char *optimizer_pipeline(const Options *options);

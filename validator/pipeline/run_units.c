@@ -52,7 +52,7 @@ static bool run_feeders(Batch *batch, Outlet *outlet, const RunStage *stage, IrI
     VEC_PUSH(arena, &feeders, feeder);
   while (feeders.count) {
     const RunStage *feeder = VEC_POP(&feeders);
-    outlet_step(outlet, NULL, batch->options->timeout + TOOL_SECONDS);
+    outlet_step(outlet, NULL, optimizer_seconds(batch->options));
     IrPassRun run = {.input = for_stage(*input, feeder), .pipeline = feeder->command.pipeline};
     Optimized optimized = optimizer_run(arena, batch->options, &run);
     if (!optimized.module) return false;

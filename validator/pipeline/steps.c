@@ -240,15 +240,23 @@ static Conclusion conclude(const PassTrace *chain) {
   return whole;
 }
 
+static const char *verdict_of_step(Arena *arena, const PassStep *link) {
+  if (!link->seconds) return "not checked, for lack of time or because another step had settled the verdict";
+  const Result *result = &link->result;
+  const char *text = verdict_name(result->verdict);
+  BoundTexts bounds = bounds_texts(arena, result->bounds);
+  for (uint32_t i = 0; result->verdict == VERDICT_BOUNDED && i < bounds.count; i++)
+    text = arena_printf(arena, "%s%s %s", text, i ? "," : " by", bounds.items[i]);
+  return arena_printf(arena, "%s%s%s (%.1f ms)", text, *result->reason ? ": " : "", result->reason, 1000 * link->spent);
+}
+
 static void list_steps(const PassTrace *chain) {
   Inquiry *inquiry = chain->inquiry;
   const char *text = "";
   VEC_EACH (link, &chain->links) {
-    const Result *result = &link->result;
-    if (!link->seconds) continue;
-    text = arena_printf(inquiry->arena, "%s%s on @%s: %s%s%s (%.1f ms)\n", text,
-                        link->step ? link->step->pass : "another function's pass", chain->name,
-                        verdict_name(result->verdict), *result->reason ? ": " : "", result->reason, 1000 * link->spent);
+    const char *pass = link->step ? link->step->pass : "another function's pass";
+    const char *verdict = verdict_of_step(inquiry->arena, link);
+    text = arena_printf(inquiry->arena, "%s%s on @%s: %s\n", text, pass, chain->name, verdict);
   }
   inquiry->listing = arena_printf(inquiry->arena, "%s%s", text, inquiry->listing ? inquiry->listing : "");
 }

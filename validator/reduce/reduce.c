@@ -29,6 +29,7 @@ typedef struct {
   Arena arena;        /* holds `texts` */
   IrText texts[SIDE_COUNT];
   json_t *best;
+  json_t *rejected; /* the record of the last trial that did not fail */
   double deadline;
   Map tried; /* hashes of the texts that a cut has given */
 } Reducer;
@@ -45,7 +46,7 @@ static bool out_of_time(const Reducer *r) { return clock_wall() > r->deadline; }
 
 /* A pass's name may have come back with its parameters. */
 static bool fails_alike(const Reducer *r, const json_t *record) {
-  return record_verdict(record) == VERDICT_INCORRECT && *json_text(record, "source_ir") &&
+  return record_verdict(record) == VERDICT_INCORRECT && *json_text(record, "source_function") &&
          (!r->reason || (strcmp(json_text(record, "reason"), r->reason) == 0 && record_needs(record) == r->needs)) &&
          (!r->passes || strncmp(json_text(record, "pass"), r->pass, strlen(r->pass)) == 0);
 }
@@ -60,8 +61,11 @@ static bool adopt_if_failing(Reducer *r, const IrText *texts, bool same_results)
   json_t *record =
       r->passes ? trial_of_passes(&r->options, texts[0], pipeline) : trial_of_pair(&r->options, texts[0], texts[1]);
   bool failing = fails_alike(r, record) && (!same_results || json_equal(difference(record), difference(r->best)));
-  json_decref(failing ? r->best : record);
-  if (!failing) return false;
+  json_decref(failing ? r->best : r->rejected);
+  if (!failing) {
+    r->rejected = record;
+    return false;
+  }
   r->best = record;
   r->reason = json_text(record, "reason");
   r->needs = record_needs(record);
@@ -138,6 +142,11 @@ static bool try_kinds(Reducer *r, CutKind first, CutKind end) {
          try_mode(r, SIDE_TARGET, CUT_WITHIN, first, end);
 }
 
+/* The pipeline gave no module, so the record is the file's and no function's. */
+static bool pass_was_lost(const Reducer *r) {
+  return json_object_size(r->rejected) && !*json_text(r->rejected, "function") && !json_flag(r->rejected, "error");
+}
+
 /* A pass may need the parameters or the analyses that it had in its pipeline. On its own, opt's instcombine gives up on
  * what it cannot finish in one round. */
 static bool repeat_with_pass(Reducer *r, const IrText *texts) {
@@ -146,7 +155,7 @@ static bool repeat_with_pass(Reducer *r, const IrText *texts) {
   const char *const candidates[] = {r->pass,
                                     strcmp(r->pass, "instcombine") == 0 ? "instcombine<no-verify-fixpoint>" : NULL,
                                     pipeline ? pipeline : "default<O2>"};
-  for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+  for (size_t i = 0; i < COUNT_OF(candidates) && !pass_was_lost(r); i++) {
     r->passes = candidates[i];
     if (r->passes && adopt_if_failing(r, texts, false)) return true;
   }
@@ -159,16 +168,22 @@ json_t *reduce(const Options *options, const json_t *failure) {
   r.origin = opt_pipeline_of_failure(options->arena, json_text(failure, "command"), FROM_A_FILE);
   /* A known departure may be what is to be reduced. Or it may share a step with a failure that ranks after it. */
   r.options.strict = true;
+  r.options.hurries_tools = true;
   if (record_needs(failure) == NEEDS_THREAD) r.options.check.exact_copies = r.options.check.no_outside_undef = true;
   r.deadline = clock_wall() + TIMEOUTS_IN_ALL * options->timeout;
   const IrText texts[] = {record_ir(failure, SIDE_SOURCE), record_ir(failure, SIDE_TARGET)};
-  if (!(*r.pass && repeat_with_pass(&r, texts)) && !adopt_if_failing(&r, texts, false)) return NULL;
+  bool repeated = *r.pass && repeat_with_pass(&r, texts);
+  const char *pass_lost =
+      !repeated && pass_was_lost(&r) ? arena_strdup(options->arena, json_text(r.rejected, "reason")) : NULL;
+  if (!repeated && !adopt_if_failing(&r, texts, false)) return r.rejected;
   r.options.timeout = fmin(options->timeout, fmax(SHORTEST_TRIAL, TRIAL_SLACK * json_double(r.best, "ms") / 1000));
   /* Flags and attributes are many, so they wait until few instructions are left. */
   while (try_kinds(&r, 0, CUT_FLAG) || try_kinds(&r, CUT_FLAG, CUT_COUNT)) {
   }
+  json_decref(r.rejected);
   json_set_text(r.best, "passes", r.passes);
   if (!r.passes) json_set_text(r.best, "command", json_text(failure, "command"));
+  json_set_text(r.best, "pass_lost", pass_lost);
   if (out_of_time(&r)) json_object_set_new(r.best, "unfinished", json_true());
   arena_free(&r.arena);
   return r.best;

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "ir/llvm/extract.h"
 #include "validator/pipeline/job.h"
 #include "validator/work/pair.h"
 #include "validator/work/schedule.h"
@@ -38,7 +39,7 @@ static const char *open_pair(Batch *batch, Outlet *outlet) {
     IrModule *module = ir_input_parse(&batch->arena, &input, &error);
     if (!module) return error;
     VEC_PUSH(&batch->arena, &batch->modules, module);
-    functions[side] = ir_module_find(module, trial->texts[side].name);
+    functions[side] = ir_module_find_shown(module, trial->texts[side].name);
     if (!functions[side]) return "the stored IR lacks the function";
   }
   VEC_PUSH(&batch->arena, &batch->items,

@@ -42,7 +42,7 @@ void issue_print(FILE *out, const json_t *failure) {
   const json_t *counterexample = json_object_get(failure, "counterexample");
   if (json_object_size(counterexample)) {
     fputs("\nCounterexample:\n\n```text", out);
-    terminal_counterexample((Terminal){out, false}, counterexample);
+    terminal_counterexample((Terminal){out, false}, failure, false);
     fputs("```\n", out);
   }
   fprintf(out, "\nFound by irvalidate %s, built with LLVM %s", IRVALIDATE_VERSION, ir_llvm_version());

@@ -4,14 +4,24 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "support/replace.h"
 #include "support/text.h"
 #include "validator/report/terminal.h"
 
+/* The file is tried now and written at the end, so that a run that is cut short leaves the old one. */
 bool junit_open(JUnit *junit, const char *path) {
-  *junit = (JUnit){.path = path, .out = fopen(path, "we")};
-  if (junit->out) junit->cases = tmpfile();
+  *junit = (JUnit){.path = path};
+  Arena arena = {0};
+  FileReplacement trial;
+  struct stat status;
+  bool is_pipe = stat(path, &status) == 0 && S_ISFIFO(status.st_mode); /* its reader would take a trial for the end */
+  bool is_writable = is_pipe || replacement_open(&arena, &trial, path);
+  if (is_writable) junit->cases = tmpfile();
   if (!junit->cases) complain("%s: %s", path, strerror(errno));
+  if (is_writable && !is_pipe) replacement_abandon(&trial);
+  arena_free(&arena);
   return junit->cases;
 }
 
@@ -29,7 +39,8 @@ static void print_details(FILE *out, const json_t *record) {
   Terminal terminal = {.out = open_memstream(&text, &size)};
   if (!terminal.out) return;
   terminal_verdict(terminal, record, true);
-  if (record_verdict(record) == VERDICT_INCORRECT) terminal_failure(terminal, record);
+  terminal_advice(terminal, record);
+  if (record_verdict(record) == VERDICT_INCORRECT) terminal_failure(terminal, record, false);
   fclose(terminal.out);
   text_print_markup(out, text);
   free(text);
@@ -68,19 +79,28 @@ void junit_add(JUnit *junit, const json_t *record) {
   fprintf(out, "</%s>\n    </testcase>\n", outcome);
 }
 
-bool junit_close(JUnit *junit) {
-  fprintf(junit->out,
+static bool write_suite(const JUnit *junit, FILE *out) {
+  fprintf(out,
           "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"irvalidate\" tests=\"%" PRIu64
           "\" failures=\"%" PRIu64 "\" errors=\"%" PRIu64 "\" skipped=\"%" PRIu64 "\" time=\"%.3f\">\n",
           junit->tests, junit->failures, junit->errors, junit->skipped, junit->seconds);
-  bool written = !ferror(junit->cases) && fseek(junit->cases, 0, SEEK_SET) == 0;
+  bool complete = !ferror(junit->cases) && fseek(junit->cases, 0, SEEK_SET) == 0;
   char buffer[BUFSIZ];
   for (size_t size = 0; (size = fread(buffer, 1, sizeof buffer, junit->cases));)
-    fwrite(buffer, 1, size, junit->out);
-  fputs("  </testsuite>\n</testsuites>\n", junit->out);
-  fclose(junit->cases);
-  written &= !ferror(junit->out);
-  written &= fclose(junit->out) == 0;
+    fwrite(buffer, 1, size, out);
+  fputs("  </testsuite>\n</testsuites>\n", out);
+  return complete;
+}
+
+bool junit_close(JUnit *junit) {
+  Arena arena = {0};
+  FileReplacement file;
+  bool opened = replacement_open(&arena, &file, junit->path);
+  bool complete = opened && write_suite(junit, file.out);
+  bool written = complete && replacement_commit(&file);
   if (!written) complain("%s: %s", junit->path, strerror(errno));
+  if (opened && !complete) replacement_abandon(&file);
+  fclose(junit->cases);
+  arena_free(&arena);
   return written;
 }

@@ -8,7 +8,6 @@
 
 typedef struct {
   const char *path;
-  FILE *out;
   FILE *cases; /* they wait in a nameless file, since the totals come first */
   uint64_t tests, failures, errors, skipped;
   double seconds;

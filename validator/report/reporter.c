@@ -15,8 +15,9 @@ bool reporter_open(Reporter *reporter, const Options *options, const Style *styl
 
 void record_print_json(FILE *out, const json_t *record) {
   static const char *const internal[] = {
-      "identity",   "signature",  "source_function", "target_function", "error",     "crashed",   "departure",
-      "read_steps", "in_reverse", "forward_holds",   "transient",       "timed_out", "differs_in"};
+      "identity",   "signature",  "source_function", "target_function", "error",        "crashed",    "departure",
+      "read_steps", "in_reverse", "forward_holds",   "transient",       "timed_out",    "differs_in", "symbol",
+      "size",       "entities",   "source_root",     "target_root",     "identified_by"};
   json_t *shown = json_copy((json_t *)record);
   for (size_t i = 0; i < COUNT_OF(internal); i++)
     json_object_del(shown, internal[i]);
@@ -41,9 +42,11 @@ bool reporter_prints(const Reporter *reporter, const json_t *record) {
 static void print_text(const Reporter *reporter, const json_t *record) {
   if (!reporter_prints(reporter, record)) return;
   terminal_verdict(reporter->terminal, record, reporter->many_files);
+  if (!is_brief(reporter)) terminal_advice(reporter->terminal, record);
   /* Among many files, `show` gives the details of a failure that was stored. */
   bool left_to_show = reporter->options->quiet || (is_brief(reporter) && json_int(record, "id"));
-  if (record_verdict(record) == VERDICT_INCORRECT && !left_to_show) terminal_failure(reporter->terminal, record);
+  if (record_verdict(record) == VERDICT_INCORRECT && !left_to_show)
+    terminal_failure(reporter->terminal, record, reporter->options->verbose);
 }
 
 static void add_stats(Stats *stats, const json_t *object) {

@@ -5,10 +5,21 @@
 
 #include "validator/work/record.h"
 
+enum { MOST_BLOCKING_PASSES = 100 };
+
+/* A pass at which proofs stopped, with the size of their functions. */
+typedef struct {
+  char name[48];
+  uint64_t instructions;
+} BlockingPass;
+
 typedef struct {
   uint64_t verdicts[VERDICT_COUNT], total;
   uint64_t needs[NEEDS_COUNT]; /* of the failures */
-  uint64_t unopened;           /* units; they count as `unknown` too */
+  uint64_t checked;            /* all but the files that could not be checked, and the crashes */
+  uint64_t crashes;
+  uint64_t instructions, instructions_proved;
+  BlockingPass blockers[MOST_BLOCKING_PASSES]; /* those that were met first */
   uint64_t cached;
   uint64_t proofs; /* the correct functions, less the identical ones, which leave nothing to confirm */
   uint64_t confirmed;

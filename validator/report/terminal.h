@@ -19,8 +19,10 @@ void terminal_write(Terminal terminal, Ink ink, const char *text);
 
 /* "@f: incorrect: reason", and the warning and the explanation if there are any. */
 void terminal_verdict(Terminal terminal, const json_t *record, bool with_file);
-/* The inputs, both functions with their values, and the difference. */
-void terminal_counterexample(Terminal terminal, const json_t *counterexample);
+void terminal_advice(Terminal terminal, const json_t *record);
+/* The inputs, the difference, the diff, and the steps of both sides that the difference depends on. With `in_full`,
+ * also the other steps. */
+void terminal_counterexample(Terminal terminal, const json_t *record, bool in_full);
 void terminal_both_functions(Terminal terminal, const json_t *record);
-/* The guilty pass with the IR on both sides of it, if there is one, and the counterexample. */
-void terminal_failure(Terminal terminal, const json_t *record);
+/* The counterexample; with `in_full`, also the IR on both sides of the guilty pass. */
+void terminal_failure(Terminal terminal, const json_t *record, bool in_full);

@@ -14,13 +14,20 @@
 #include "support/util.h"
 
 typedef struct {
+  char *path;
+  size_t root_length;
+} LinkedFolder;
+
+typedef struct {
   const Options *options;
   Shard shard;
   const char *(*open_single)(Batch *, Outlet *);
   Corpus *corpus;
   Arena scratch;
-  Map seen;           /* the paths' hashes, since the operands may overlap */
-  size_t root_length; /* of the part of a path that the operand gave */
+  Map seen;                /* the paths' hashes, since the operands may overlap */
+  Map folders;             /* those that have been walked, by device and inode */
+  VEC(LinkedFolder) links; /* they wait, so that a folder is filed under its own name where it has one */
+  size_t root_length;      /* of the part of a path that the operand gave */
 } CorpusWalk;
 
 static const struct {
@@ -95,20 +102,26 @@ static const char *open_unreadable(Batch *batch, Outlet *outlet) {
 
 static int by_name(const FTSENT **a, const FTSENT **b) { return strcmp((*a)->fts_name, (*b)->fts_name); }
 
-static bool walk_operand(CorpusWalk *walk, const char *operand) {
-  Arena *arena = walk->options->arena;
-  struct stat status;
-  char *root = arena_strdup(arena, operand);
-  for (size_t length = strlen(root); length > 1 && root[length - 1] == '/'; length--)
-    root[length - 1] = '\0';
-  FTS *tree = stat(root, &status) == 0 ? fts_open((char *[]){root, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name) : NULL;
-  if (!tree) {
-    complain("%s: %s", operand, strerror(errno));
+static bool should_enter(CorpusWalk *walk, const FTSENT *folder) {
+  if (matches(&walk->options->exclude, folder->fts_path)) return false;
+  struct stat link;
+  if (folder->fts_level > FTS_ROOTLEVEL && lstat(folder->fts_path, &link) == 0 && S_ISLNK(link.st_mode)) {
+    LinkedFolder waiting = {arena_strdup(&walk->scratch, folder->fts_path), walk->root_length};
+    VEC_PUSH(&walk->scratch, &walk->links, waiting);
     return false;
   }
-  walk->root_length = S_ISDIR(status.st_mode) ? strlen(root) : (size_t)(basename(root) - root);
+  uint64_t key = hash_add(hash_mix(folder->fts_statp->st_dev), folder->fts_statp->st_ino);
+  bool is_new = !map_get(&walk->folders, key);
+  map_put(&walk->scratch, &walk->folders, key, 1);
+  return is_new;
+}
+
+static bool walk_tree(CorpusWalk *walk, char *root) {
+  Arena *arena = walk->options->arena;
+  FTS *tree = fts_open((char *[]){root, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
+  if (!tree) return false;
   for (FTSENT *entry = NULL; (entry = fts_read(tree));) {
-    if (entry->fts_info == FTS_D && matches(&walk->options->exclude, entry->fts_path)) fts_set(tree, entry, FTS_SKIP);
+    if (entry->fts_info == FTS_D && !should_enter(walk, entry)) fts_set(tree, entry, FTS_SKIP);
     if (entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE || entry->fts_info == FTS_NS)
       add_file(walk, entry->fts_path);
     if (entry->fts_info == FTS_DNR)
@@ -120,12 +133,28 @@ static bool walk_operand(CorpusWalk *walk, const char *operand) {
   return true;
 }
 
+static bool walk_operand(CorpusWalk *walk, const char *operand) {
+  struct stat status;
+  char *root = arena_strdup(&walk->scratch, operand);
+  for (size_t length = strlen(root); length > 1 && root[length - 1] == '/'; length--)
+    root[length - 1] = '\0';
+  bool exists = stat(root, &status) == 0;
+  if (exists) walk->root_length = S_ISDIR(status.st_mode) ? strlen(root) : (size_t)(basename(root) - root);
+  if (exists && walk_tree(walk, root)) return true;
+  complain("%s: %s", operand, strerror(errno));
+  return false;
+}
+
 bool corpus_find(const Options *options, Shard shard, const char *(*open_single)(Batch *, Outlet *), Corpus *corpus) {
   *corpus = (Corpus){0};
   CorpusWalk walk = {.options = options, .shard = shard, .open_single = open_single, .corpus = corpus};
   bool found = true;
   VEC_EACH (operand, &options->operands)
     found &= walk_operand(&walk, *operand);
+  for (uint32_t i = 0; i < walk.links.count; i++) {
+    walk.root_length = walk.links.items[i].root_length;
+    found &= walk_tree(&walk, walk.links.items[i].path);
+  }
   arena_free(&walk.scratch);
   return found;
 }

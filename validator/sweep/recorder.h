@@ -9,8 +9,8 @@ typedef struct {
   const Options *options;
   Store *store;
   json_t *run;
-  json_t *results, *cache_entries;          /* not written yet */
-  int64_t new_failures, fixed, regressions; /* once it is finished */
+  json_t *results, *cache_entries, *compared;       /* not written yet */
+  int64_t new_failures, fixed, regressions, lapses; /* once it is finished */
 } Recorder;
 
 /* What db_begin_run() needs to know of a run with these options; `kind` is "check" or "sweep". */
@@ -20,6 +20,8 @@ json_t *recorder_describe_run(const Options *options, const char *kind);
 bool recorder_open(Recorder *recorder, const Options *options, json_t *run);
 /* A failure is written at once, since its record needs the id. */
 void recorder_add(Recorder *recorder, json_t *record);
+/* As Observer.compared. It may come before the recorder is opened. */
+void recorder_add_compared(Recorder *recorder, const char *file, const char *target_file);
 bool recorder_flush(Recorder *recorder, const Tally *tally);
 bool recorder_finish(Recorder *recorder, const Tally *tally);
 const char *recorder_error(const Recorder *recorder);
@@ -30,5 +32,6 @@ void recorder_remember(Recorder *recorder, const char *key, json_t *records);
 
 /* The steps of the above, for a caller that holds one transaction throughout. */
 void recorder_write_result(Recorder *recorder, json_t *record);
+void recorder_copy_result(Recorder *recorder, Store *shard, json_t *record); /* one of db_each_result() */
 void recorder_write_end(Recorder *recorder, const Tally *tally);
 void recorder_count_news(Recorder *recorder);

@@ -5,9 +5,8 @@
 static Outcome check_as_read(Check *c) {
   Outcome outcome = check_may_loop(c) ? loops_check(c) : check_attempt(c, attempt_new(c, 1, 1));
   if (outcome.result.verdict != VERDICT_CORRECT && outcome.result.verdict != VERDICT_BOUNDED) return outcome;
-  if (!c->wants_only_proof && !outcome.by_induction && outcome.runs[SIDE_SOURCE] &&
-      check_is_vacuous(c, outcome.runs[SIDE_SOURCE]))
-    outcome.result.warning = ALWAYS_UNDEFINED;
+  if (!c->wants_only_proof && !outcome.by_induction && outcome.runs[SIDE_SOURCE])
+    outcome.result.warning = check_warning(c, outcome.runs[SIDE_SOURCE]);
   return c->options->no_undef_inputs ? outcome : check_undef_inputs(c, outcome);
 }
 

@@ -12,6 +12,7 @@
 typedef struct {
   json_t *fields;
   uint32_t steps[SIDE_COUNT]; /* where each side shows it */
+  bool is_poison;             /* the target has poison there */
 } Difference;
 
 static json_t *inputs_of(WitnessPrinter *n) {
@@ -34,6 +35,7 @@ static const char *sample_of(WitnessPrinter *n, Side side, const Type *scalar, L
 
 static const char *lanes_differ(WitnessPrinter *n, Difference *d, const char *what, Value a, Value b, uint32_t lane) {
   const Type *scalar = a.type->lanes[lane].type;
+  d->is_poison = model_holds(n->choices, b.lanes[lane].poison);
   if (a.type != scalar) {
     json_object_set_new(d->fields, "lane", json_integer(lane));
     /* Each lane alone may be one that the source allows. */
@@ -76,11 +78,12 @@ static const char *memory_differs(WitnessPrinter *n, Difference *d, const Memory
   const char *text = arena_printf(n->arena, "%u byte%s of %s at offset %" PRIu64 ": source %s, target %s", m->size,
                                   m->size == 1 ? "" : "s", block, offset, sample_of(n, SIDE_SOURCE, m->pointer, a),
                                   sample_of(n, SIDE_TARGET, m->pointer, b));
-  Term changed = m->pointer || model_holds(n->choices, b.poison) ? smt_ones(s, 8 * m->size)
-                                                                 : model_eval(n->choices, smt_xor(s, a.bits, b.bits));
+  d->is_poison = model_holds(n->choices, b.poison);
+  Term changed =
+      m->pointer || d->is_poison ? smt_ones(s, 8 * m->size) : model_eval(n->choices, smt_xor(s, a.bits, b.bits));
   const char *bits = arena_printf(n->arena, "0x%s", smt_const_text(s, changed, 16, false));
   json_set_text(d->fields, "bits", bits);
-  return m->pointer ? text : arena_printf(n->arena, "%s; the bits %s differ", text, bits);
+  return m->pointer || d->is_poison ? text : arena_printf(n->arena, "%s; the bits %s differ", text, bits);
 }
 
 static const char *store_is_seen(WitnessPrinter *n, Difference *d, const Violation *violation) {
@@ -183,6 +186,7 @@ static const char *explain(WitnessPrinter *n, Difference *d, const Violation *vi
   case VIOLATION_EVENT:
   case VIOLATION_PURE_CALL: return events_differ(n, d, violation);
   case VIOLATION_UB:
+    d->is_poison = true; /* if an operand of the undefined step is */
     d->steps[SIDE_SOURCE] = 0;
     return arena_printf(n->arena, "only the target is undefined: %s", witness_first_ub(n, SIDE_TARGET)->why);
   case VIOLATION_RESULT:
@@ -200,11 +204,14 @@ static const char *explain(WitnessPrinter *n, Difference *d, const Violation *vi
 json_t *witness_describe(const Obligations *o, const Violation *violation, Model *choices) {
   WitnessPrinter n = {.smt = o->smt, .arena = o->arena, .choices = choices, .runs = {o->source, o->target}};
   json_t *description = json_pack("{so}", "inputs", inputs_of(&n));
-  Difference d = {json_object(), {o->source->trace.count, o->target->trace.count}};
+  Difference d = {json_object(), {o->source->trace.count, o->target->trace.count}, false};
   json_set_text(d.fields, "text", explain(&n, &d, violation));
+  SideMarks source = {.seen = d.steps[SIDE_SOURCE]}, target = {.seen = d.steps[SIDE_TARGET], .is_poison = d.is_poison};
   if (violation->kind == VIOLATION_RESULT) find_first_difference(&n, &d);
-  json_object_set_new(description, "source", witness_of_side(&n, SIDE_SOURCE, d.steps[SIDE_SOURCE]));
-  json_object_set_new(description, "target", witness_of_side(&n, SIDE_TARGET, d.steps[SIDE_TARGET]));
+  source.first = d.steps[SIDE_SOURCE];
+  target.first = d.steps[SIDE_TARGET];
+  json_object_set_new(description, "source", witness_of_side(&n, SIDE_SOURCE, source));
+  json_object_set_new(description, "target", witness_of_side(&n, SIDE_TARGET, target));
   json_object_set_new(description, "difference", d.fields);
   json_object_set_new(description, "environment", witness_of_environment(&n));
   json_object_set_new(description, "memory", witness_of_memory(&n));

@@ -19,6 +19,12 @@ uint64_t words_number(WitnessPrinter *n, Term t) {
   return smt_get_u64(n->smt, model_eval(n->choices, t), &value) ? value : UINT64_MAX;
 }
 
+int64_t words_signed_number(WitnessPrinter *n, Term t) {
+  int64_t value = 0;
+  smt_get_i64(n->smt, model_eval(n->choices, t), &value);
+  return value;
+}
+
 static const char *words_for_local(WitnessPrinter *n, const Local *local) {
   if (!local->inst) return "a byval copy";
   const char *name = words_listing(n, local->frame->cfg->function)->names[local->inst->reg];
@@ -178,4 +184,9 @@ const char *words_for_drawn(WitnessPrinter *n, Side side, Value value) {
 const char *words_for_value(WitnessPrinter *n, Side side, Value value) {
   if (!value.type || !value.type->lane_count) return "";
   return words_for_set(n, side, value.type, value.lanes, value.type->lane_count);
+}
+
+const char *words_for_read(WitnessPrinter *n, Side side, const OutsideRead *read) {
+  const char *type = read->pointer ? read->pointer->text : arena_printf(n->arena, "i%u", 8 * read->size);
+  return arena_printf(n->arena, "%s %s", type, words_for_lane(n, side, read->pointer, read->value));
 }

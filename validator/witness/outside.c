@@ -1,4 +1,4 @@
-/* What the environment did in a counterexample: the memory at entry, and the answers of callees. */
+/* What the environment did in a counterexample: the answers of callees, and what they and other threads wrote. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -9,17 +9,6 @@
 #include "validator/witness/printer.h"
 
 enum { MOST_ENTRIES = 64 };
-
-static int64_t signed_number(WitnessPrinter *n, Term t) {
-  int64_t value = 0;
-  smt_get_i64(n->smt, model_eval(n->choices, t), &value);
-  return value;
-}
-
-static const char *words_for_read(WitnessPrinter *n, Side side, const OutsideRead *read) {
-  const char *type = read->pointer ? read->pointer->text : arena_printf(n->arena, "i%u", 8 * read->size);
-  return arena_printf(n->arena, "%s %s", type, words_for_lane(n, side, read->pointer, read->value));
-}
 
 /* Whether the read happened, and is the first of those bytes. */
 static bool is_news(WitnessPrinter *n, Map *seen, const OutsideRead *read) {
@@ -72,7 +61,7 @@ static void tell_of_race(WitnessPrinter *n, Side side, json_t *facts, const Race
   if (race->kind == RACE_OBSERVED || !model_holds(n->choices, at->when)) return;
   tell(facts, arena_printf(n->arena,
                            "another thread stores atomically to %s at offset %" PRId64 ", so a plain load gives undef",
-                           words_for_block(n, side, at->block), signed_number(n, at->offset)));
+                           words_for_block(n, side, at->block), words_signed_number(n, at->offset)));
 }
 
 static void tell_of_read(WitnessPrinter *n, Side side, json_t *facts, const OutsideRead *read) {
@@ -81,7 +70,7 @@ static void tell_of_read(WitnessPrinter *n, Side side, json_t *facts, const Outs
       races_is_key(event) ? "after a store by another thread" : arena_printf(n->arena, "after call %" PRIu64, event);
   tell(facts,
        arena_printf(n->arena, "%s, %s holds %s at offset %" PRId64, when, words_for_written(n, side, read->block),
-                    words_for_read(n, side, read), signed_number(n, read->offset)));
+                    words_for_read(n, side, read), words_signed_number(n, read->offset)));
 }
 
 json_t *witness_of_environment(WitnessPrinter *n) {
@@ -110,66 +99,4 @@ json_t *witness_of_environment(WitnessPrinter *n) {
                  words_number(n, local->base)));
   }
   return facts;
-}
-
-static const Type *pointer_type_for(WitnessPrinter *n, Term block, bool *addressed) {
-  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
-    VEC_EACH (external, &n->runs[side]->addressed)
-      if ((*addressed = model_eval(n->choices, external->block) == block)) return external->type;
-  return NULL;
-}
-
-static const char *about_block(WitnessPrinter *n, Term block) {
-  Exec *x = &n->runs[SIDE_SOURCE]->exec;
-  bool addressed = false;
-  const Type *type = pointer_type_for(n, block, &addressed);
-  uint32_t bits = x->world->offset_bits;
-  const Type widest = {.kind = TYPE_POINTER, .bits = bits, .index_bits = bits};
-  if (!type) type = &widest;
-  Place place = {.block = block, .local = NO_LOCAL};
-  const char *text = arena_printf(n->arena, "%" PRIu64 " bytes", words_number(n, block_size(x, &place, type)));
-  uint64_t address = words_number(n, external_base(x->world, block, type)), misalignment = address % 64;
-  if (addressed)
-    text = arena_printf(n->arena, "%s at address 0x%" PRIx64, text, address);
-  else if (misalignment)
-    text = arena_printf(n->arena, "%s, aligned to %" PRIu64, text, misalignment & -misalignment);
-  if (!model_holds(n->choices, external_starts_alive(x->world, block)))
-    return arena_printf(n->arena, "%s, freed", text);
-  return model_holds(n->choices, block_is_writable(x, &place)) ? text : arena_printf(n->arena, "%s, read-only", text);
-}
-
-static json_t *contents_of_block(WitnessPrinter *n, Term block) {
-  json_t *contents = json_array();
-  Map seen = {0};
-  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
-    VEC_EACH (read, &n->runs[side]->outside_reads) {
-      if (words_number(n, read->event) || model_eval(n->choices, read->block) != block ||
-          json_array_size(contents) == MOST_ENTRIES || !is_news(n, &seen, read))
-        continue;
-      json_int_t offset = signed_number(n, read->offset);
-      size_t position = json_array_size(contents);
-      while (position && json_int(json_array_get(contents, position - 1), "offset") > offset)
-        position--;
-      json_array_insert_new(
-          contents, position,
-          json_pack("{sI so}", "offset", offset, "value", json_from_bytes(words_for_read(n, side, read))));
-    }
-  return contents;
-}
-
-json_t *witness_of_memory(WitnessPrinter *n) {
-  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
-    VEC_EACH (read, &n->runs[side]->outside_reads)
-      if (n->blocks.count < MOST_ENTRIES && model_holds(n->choices, read->when)) words_for_block(n, side, read->block);
-  json_t *memory = json_array();
-  /* A block's contents can name further blocks. */
-  for (uint32_t i = 0; i < n->blocks.count && i < MOST_ENTRIES; i++) {
-    Term block = smt_const(n->smt, BLOCK_BITS, n->blocks.items[i]);
-    const Global *global = block_global(n->runs[SIDE_SOURCE]->exec.world, block);
-    if (global && block_global_side(&n->runs[SIDE_SOURCE]->exec, global)->function) continue;
-    json_array_append_new(
-        memory, json_pack("{so so so}", "block", json_from_bytes(words_for_block(n, SIDE_SOURCE, block)), "about",
-                          json_from_bytes(about_block(n, block)), "contents", contents_of_block(n, block)));
-  }
-  return memory;
 }

@@ -7,8 +7,15 @@
 #include "validator/obligations/obligations.h"
 #include "validator/witness/format_value.h"
 
-/* steps.c. `marked` is the number of the step that differs, from 1; 0 for none. */
-json_t *witness_of_side(WitnessPrinter *n, Side side, uint32_t marked);
+/* Steps of one side by their numbers, from 1; 0 for none. */
+typedef struct {
+  uint32_t seen;  /* where the difference shows */
+  uint32_t first; /* where the sides first differ */
+  bool is_poison; /* the difference is this side's poison, so the step that made it is marked in place of `first` */
+} SideMarks;
+
+/* steps.c */
+json_t *witness_of_side(WitnessPrinter *n, Side side, SideMarks marks);
 const char *witness_of_ending(WitnessPrinter *n, Side side);
 const Note *witness_first_ub(WitnessPrinter *n, Side side);
 
@@ -16,6 +23,8 @@ const Note *witness_first_ub(WitnessPrinter *n, Side side);
 const char *witness_of_float_fact(WitnessPrinter *n, Side side, const FloatFact *fact);
 const char *witness_of_float_env(WitnessPrinter *n, const Violation *violation);
 
-/* outside.c. Memory comes last, since it tells of the blocks that all other parts have named. */
+/* outside.c */
 json_t *witness_of_environment(WitnessPrinter *n);
+
+/* memory.c. It comes last, since it tells of the blocks that all other parts have named. */
 json_t *witness_of_memory(WitnessPrinter *n);

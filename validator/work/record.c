@@ -3,8 +3,9 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "ir/llvm/extract.h"
 #include "support/hash.h"
-#include "validator/work/signature.h"
+#include "validator/work/advice.h"
 
 static double milliseconds(double seconds) { return round(seconds * 1e5) / 100; }
 
@@ -15,20 +16,6 @@ const char *record_digest(Arena *arena, const char *text, IrFingerprint ir) {
   for (uint32_t i = 0; i < 2; i++)
     words[i] = hash_add(hash_add(hash_bytes(hash_mix(i + 1), text, strlen(text)), ir.words[i]), 0);
   return arena_printf(arena, "%016" PRIx64 "%016" PRIx64, words[0], words[1]);
-}
-
-static void add_evidence(json_t *record, const Finding *finding) {
-  Arena arena = {0};
-  bool has_ir = finding->source.function && finding->target.function;
-  const char *source = has_ir ? ir_extract_side(&arena, finding->source, finding->target) : "";
-  const char *target = has_ir ? ir_extract_side(&arena, finding->target, finding->source) : "";
-  const char *reason = json_text(record, "reason");
-  json_set_text(record, "signature", failure_signature(&arena, reason, json_text(record, "pass"), source, target));
-  json_set_text(record, "source_function", finding->source.name);
-  json_set_text(record, "target_function", finding->target.name);
-  json_set_text(record, "source_ir", source);
-  json_set_text(record, "target_ir", target);
-  arena_free(&arena);
 }
 
 static json_t *stats_object(const Stats *stats) {
@@ -67,6 +54,13 @@ static void add_flags(json_t *record, const Finding *finding) {
   set_flag(record, "transient", finding->crashed || result->disagreement || (!decided && result->stats.mishaps));
 }
 
+static void add_help_for_the_reader(json_t *record, const Options *options, const Finding *finding) {
+  Arena arena = {0};
+  json_set_text(record, "demangled", ir_demangle(&arena, finding->function));
+  json_set_text(record, "advice", advice_for(&arena, options, finding));
+  arena_free(&arena);
+}
+
 json_t *record_new(const Options *options, const Finding *finding, double seconds) {
   const Result *result = &finding->result;
   json_t *bounds = bounds_array(result->bounds);
@@ -77,6 +71,7 @@ json_t *record_new(const Options *options, const Finding *finding, double second
   bool confirmed = result->verdict == VERDICT_CORRECT && result->confirmed_by;
   json_object_set_new(record, "confirmed_by", json_from_bytes(confirmed ? result->confirmed_by : ""));
   add_flags(record, finding);
+  add_help_for_the_reader(record, options, finding);
   json_set_text(record, "construct", result->construct);
   json_set_text(record, "warning", result->warning);
   json_set_text(record, "explanation", result->explanation);
@@ -92,7 +87,6 @@ json_t *record_new(const Options *options, const Finding *finding, double second
   json_t *counterexample = result->counterexample ? result->counterexample : json_object();
   json_make_valid(counterexample);
   json_object_set_new(record, "counterexample", counterexample);
-  if (!options->no_db || finding->pass) add_evidence(record, finding);
   return record;
 }
 

@@ -1,8 +1,9 @@
 /* A record is a finding as a JSON object of valid UTF-8: the form in which it leaves a worker, is cached, printed and
  * stored. It has the fields of docs/output.md, and the flags "crashed", "departure" and "read_steps" of its Finding.
  * "timed_out" and "differs_in" are those of its Result.
- * "transient" says that it may come out otherwise the next time. Where it is to be stored, a failure also has
- * "signature", "source_ir", "target_ir", "source_function" and "target_function". A unit that could not be opened has
+ * "transient" says that it may come out otherwise the next time. "symbol" says that it is about a symbol, and
+ * is there only while something is wrong with that. A failure also has what evidence.h gives it: a "signature", the IR,
+ * and unless it is a symbol's, "source_function" and "target_function". A unit that could not be opened has
  * one record, with an empty "function". */
 #pragma once
 

@@ -52,10 +52,12 @@ static bool has_waiting_item(Opened *opened) {
   return opened->next < json_array_size(opened->items);
 }
 
-static void deliver(Scheduler *s, uint32_t unit, json_t *command, json_t *records) {
+/* `command` and `item` may be NULL. */
+static void deliver(Scheduler *s, uint32_t unit, json_t *command, const json_t *item, json_t *records) {
   JSON_EACH (record, records) {
     bool has_failed = record_verdict(record) == VERDICT_INCORRECT || json_flag(record, "crashed");
     if (command && has_failed) json_object_set(record, "command", command);
+    json_object_set_new(record, "instructions", json_integer(json_int(item, "instructions")));
     json_set_text(record, "file", s->server.units[unit].file);
     json_set_text(record, "target_file", s->server.units[unit].target_file);
     uint32_t run_line = s->server.units[unit].run_line;
@@ -66,9 +68,9 @@ static void deliver(Scheduler *s, uint32_t unit, json_t *command, json_t *record
 
 static void deliver_finished(Scheduler *s, Opened *opened) {
   for (; opened->delivered < json_array_size(opened->items); opened->delivered++) {
-    json_t *records = json_object_get(json_array_get(opened->items, opened->delivered), "records");
+    json_t *item = json_array_get(opened->items, opened->delivered), *records = json_object_get(item, "records");
     if (!records) return;
-    deliver(s, opened->unit, opened->command, records);
+    deliver(s, opened->unit, opened->command, item, records);
     json_array_clear(records);
   }
   json_decref(opened->items);
@@ -88,8 +90,10 @@ static void finish_opening(Scheduler *s, uint32_t unit, json_t *records, const j
     else
       complain("%s", json_string_value(note));
   }
+  if (json_flag(message, "compared") && s->observer->compared)
+    s->observer->compared(s->observer->context, &s->server.units[unit]);
   json_t *command = json_incref(json_object_get(message, "command"));
-  deliver(s, unit, command, records);
+  deliver(s, unit, command, NULL, records);
   json_t *items = json_incref(json_object_get(message, "items"));
   JSON_EACH (item, items) {
     json_t *cached = recall(s, json_text(item, "key"));
@@ -231,6 +235,7 @@ static bool run(Scheduler *s) {
 bool schedule(const Options *options, const Unit *units, uint32_t count, bool open_here, const Observer *observer) {
   Scheduler s = {.observer = observer, .count = count, .inherited = open_here ? 0 : NO_UNIT};
   s.server = (Server){.options = options, .units = units, .cache_salt = observer->cache_salt, .channel = -1};
+  s.server.shares_ir = observer->shares_ir;
   s.pool = pool_new(&s.arena, &s.server);
   s.seats = ARENA_ARRAY(&s.arena, Seat, s.pool.count);
   for (uint32_t i = 0; i < s.pool.count; i++)

@@ -12,6 +12,10 @@ typedef struct {
   void (*note)(void *context, const char *note); /* by default, to standard error */
   /* A few times a second while the work lasts, and once when it ends or is interrupted. False stops it. */
   bool (*tick)(void *context, uint32_t units_done, bool last);
+  /* All symbols of the unit's two modules are compared, so those that get no record are in order. */
+  void (*compared)(void *context, const Unit *unit);
+  /* Failures may bring their IR in parts (evidence.h). Each has to be stored, as later ones rest on it. */
+  bool shares_ir;
 
   const char *cache_salt; /* NULL for no cache; otherwise all but the functions that the findings depend on */
   json_t *(*recall)(void *context, const char *key); /* an item's records, or NULL */

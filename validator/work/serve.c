@@ -6,8 +6,10 @@
 
 #include "support/clock.h"
 
+enum { SECONDS_FOR_EVIDENCE = 60 };
+
 struct Outlet {
-  const Server *server;
+  Server *server;
   const char *name;
   const Item *item; /* NULL while a unit is opened */
   json_t *records;  /* not sent yet */
@@ -41,7 +43,14 @@ void outlet_send(Outlet *outlet, Finding finding) {
         (Result){.verdict = VERDICT_UNKNOWN, .reason = item->unconfirmed_change, .stats = finding.result.stats};
     finding.pass = NULL;
   }
-  json_array_append_new(outlet->records, record_new(outlet->server->options, &finding, clock_wall() - outlet->since));
+  Server *server = outlet->server;
+  json_t *record = record_new(server->options, &finding, clock_wall() - outlet->since);
+  if (item && !item->source.function && !item->target.function) json_object_set_new(record, "symbol", json_true());
+  if (finding.result.verdict == VERDICT_INCORRECT) {
+    outlet_step(outlet, finding.pass, SECONDS_FOR_EVIDENCE); /* a large module must not turn it into a timeout */
+    evidence_add(record, &server->batch, &finding, server->shares_ir ? &server->evidence : NULL);
+  }
+  json_array_append_new(outlet->records, record);
   outlet->since = clock_wall();
 }
 
@@ -62,7 +71,7 @@ void outlet_step(Outlet *outlet, const char *pass, double seconds) {
   send_message(outlet->server, message);
 }
 
-static Outlet new_outlet(const Server *server, const char *name) {
+static Outlet new_outlet(Server *server, const char *name) {
   return (Outlet){.server = server, .name = name, .records = json_array(), .since = clock_wall()};
 }
 
@@ -85,8 +94,10 @@ static const char *cache_key(Server *server, const char *salt, IrFingerprint ir)
 }
 
 static json_t *describe(Server *server, const Item *item) {
-  if (item->unconfirmed_change) return json_pack("{so}", "name", json_from_bytes(item->name));
-  json_t *entry = json_pack("{so so*}", "name", json_from_bytes(item->name), "records", settle_identical(server, item));
+  json_t *entry = json_pack("{so si}", "name", json_from_bytes(item->name), "instructions",
+                            item->source.function ? (int)ir_instruction_count(item->source) : 0);
+  if (item->unconfirmed_change) return entry;
+  json_object_set_new(entry, "records", settle_identical(server, item));
   if (!server->cache_salt || json_object_get(entry, "records") || (item->check && !item->salt)) return entry;
   IrFingerprint ir = ir_surroundings(&server->surroundings, item->source, item->target);
   json_set_text(entry, "key", cache_key(server, item->salt ? item->salt : "", ir));
@@ -98,7 +109,8 @@ static json_t *describe(Server *server, const Item *item) {
 static json_t *open_unit(Server *server, const Unit *unit) {
   Batch *batch = &server->batch;
   batch_free(batch);
-  server->surroundings = (IrSurroundingsCache){0};
+  evidence_cache_free(&server->evidence);
+  server->surroundings = (IrSurroundingsCache){.arena = &batch->arena};
   *batch = (Batch){.options = server->options, .unit = unit};
   Outlet outlet = new_outlet(server, "");
   const char *error = unit->open(batch, &outlet);
@@ -112,7 +124,9 @@ static json_t *open_unit(Server *server, const Unit *unit) {
     json_array_append_new(items, describe(server, item));
   VEC_EACH (note, &batch->notes)
     json_array_append_new(notes, json_from_bytes(*note));
-  json_t *message = json_pack("{so so so}", "records", outlet.records, "items", items, "notes", notes);
+  bool compared = !error && batch->ends[SIDE_SOURCE] && !server->options->func.count;
+  json_t *message =
+      json_pack("{so so so sb}", "records", outlet.records, "items", items, "notes", notes, "compared", compared);
   json_set_text(message, "command", batch->command);
   return message;
 }

@@ -1,13 +1,15 @@
 /* What a worker does. It answers each request with messages, one JSON object a line:
  *   {"records": [...], "goes_on": true}                after outlet_step(), if there are records
  *   {"records": [...]}                                 an item is finished
- *   {"records": [...], "items": [...], "notes": [...]} a unit is open, or its one record says why not;
- *                                                      it may also have the batch's "command"
- * An entry of "items" has a "name", and either the "records" that settle it at once or perhaps a cache "key".
+ *   {"records": [...], "items": [...], "notes": [...]} a unit is open, or its one record says why not
+ * The last may also have the batch's "command", and is "compared" if all symbols of two modules are.
+ * An entry of "items" has a "name" and its "instructions", and either the "records" that settle it at once or perhaps a
+ * cache "key".
  * If it "has_steps", records with "read_steps" go under its "steps_key" instead, or are not kept. */
 #pragma once
 
 #include "ir/llvm/digests.h"
+#include "validator/work/evidence.h"
 #include "validator/work/record.h"
 
 typedef struct {
@@ -33,8 +35,10 @@ typedef struct {
   const char *cache_salt;           /* what else the findings depend on; NULL if no keys are wanted */
   Batch batch;                      /* of the unit that was opened last */
   IrSurroundingsCache surroundings; /* of that batch */
-  int channel;                      /* to the parent, or -1 in the parent itself */
-  WorkerStatus *status;             /* NULL in the parent */
+  bool shares_ir;                   /* as in Observer */
+  EvidenceCache evidence;
+  int channel;          /* to the parent, or -1 in the parent itself */
+  WorkerStatus *status; /* NULL in the parent */
 } Server;
 
 /* The last message of the answer. Earlier ones are written to the channel at once. */

@@ -129,6 +129,8 @@ static void mark_as_reverse(Batch *batch, SymbolViolation *violation) {
 
 /* The checks are added first, since one may replace an item, and would take that item's fault with it. */
 void batch_add_symbol_violations(Batch *batch, IrModule *source, IrModule *target, bool internalizes) {
+  batch->ends[SIDE_SOURCE] = source;
+  batch->ends[SIDE_TARGET] = target;
   SymbolViolations violations = ir_symbol_violations(&batch->arena, source, target, internalizes);
   VEC_EACH (violation, &violations)
     if (violation->settlement != SETTLED_BY_NOTHING && is_reported(batch, violation))

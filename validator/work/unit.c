@@ -3,7 +3,9 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "ir/llvm/extract.h"
 #include "support/affix.h"
+#include "support/text.h"
 #include "validator/work/related.h"
 #include "validator/work/symbols.h"
 
@@ -28,7 +30,15 @@ void batch_free(Batch *batch) {
 }
 
 bool func_names(const char *option, const char *function) {
-  return strcmp(option, function) == 0 || (*option == '@' && strcmp(option + 1, function) == 0);
+  Arena arena = {0};
+  const char *wanted = text_utf8(&arena, option), *name = text_utf8(&arena, function);
+  bool named = strcmp(wanted, name) == 0 || (*wanted == '@' && strcmp(wanted + 1, name) == 0);
+  if (!named && strpbrk(wanted, "(:")) {
+    const char *demangled = ir_demangle(&arena, function);
+    named = demangled && strcmp(wanted, demangled) == 0;
+  }
+  arena_free(&arena);
+  return named;
 }
 
 bool batch_wants(const Batch *batch, const char *function) {

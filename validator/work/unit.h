@@ -41,6 +41,7 @@ struct Batch {
   const Unit *unit;
   Arena arena; /* released with the batch, like `modules` */
   VEC(IrModule *) modules;
+  IrModule *ends[SIDE_COUNT]; /* the two whose symbols are compared, or NULL */
   VEC(Item) items;
   Map relations;       /* between its modules; see related.c */
   Texts notes;         /* for standard error: "@f is only in a.ll" */
@@ -65,7 +66,7 @@ void outlet_step(Outlet *outlet, const char *pass, double seconds);
 /* Reads a file into one of the batch's modules. */
 IrModule *batch_read(Batch *batch, const char *path, const char **error);
 IrModule *batch_parse(Batch *batch, const IrInput *input, const char **error);
-bool func_names(const char *option, const char *function);  /* a --func may have the '@' */
+bool func_names(const char *option, const char *function);  /* with or without '@', or demangled */
 bool batch_wants(const Batch *batch, const char *function); /* by --func */
 void batch_match_by_name(Batch *batch, IrModule *source, IrModule *target);
 void batch_match_by_suffix(Batch *batch, IrModule *module); /* @src with @tgt, @src_X with @tgt_X */

@@ -8,22 +8,6 @@
 #include "ir/llvm/metadata.h"
 #include "support/hash.h"
 
-/* Beyond this much work for one pair, the digest is that of both modules whole, which is computed once. */
-enum { MOST_EDGES = 4000 };
-
-typedef struct {
-  Side side;
-  Symbol *symbol;
-} SymbolNode;
-
-typedef struct {
-  Arena arena;
-  IrModule *modules[SIDE_COUNT];
-  VEC(SymbolNode) nodes;
-  Map seen;
-  uint32_t edges;
-} SymbolSearch;
-
 static void add_digest(IrFingerprint *hash, IrFingerprint other) {
   fingerprint_add(hash, other.words[0]);
   fingerprint_add(hash, other.words[1]);
@@ -118,66 +102,62 @@ static void add_header(IrFingerprint *hash, IrModule *module) {
     add_named_metadata(hash, module, LLVMGetNamedMetadataName(list, &length));
 }
 
-static bool is_new(SymbolSearch *search, const void *object) {
-  search->edges++;
-  if (!object || map_get(&search->seen, (uintptr_t)object)) return false;
-  map_put(&search->arena, &search->seen, (uintptr_t)object, 1);
-  return true;
+/* A node is a symbol's address, with the side in its lowest bit. */
+static uintptr_t node_of(Side side, const Symbol *symbol) { return (uintptr_t)symbol | side; }
+
+static void reach(Merkle *merkle, Side side, const Symbol *symbol) {
+  if (symbol) merkle_refer(merkle, node_of(side, symbol));
 }
 
-static void reach(SymbolSearch *search, Side side, Symbol *symbol) {
-  if (is_new(search, symbol)) VEC_PUSH(&search->arena, &search->nodes, (SymbolNode){side, symbol});
-}
-
-static void reach_references(SymbolSearch *search, Side side, const Record *record) {
+static void reach_references(Merkle *merkle, Side side, const Record *record) {
   for (uint32_t i = 0; i < record->reference_count; i++)
-    reach(search, side, record->references[i]);
+    reach(merkle, side, record->references[i]);
 }
 
-static void reach_users(SymbolSearch *search, Side side, const Symbol *symbol) {
+static void reach_users(Merkle *merkle, Side side, IrModule *module, const Symbol *symbol) {
+  Arena arena = {0};
+  Map seen = {0};
   VEC(LLVMValueRef) used = {0}; /* the symbol, and the constants that are made of it */
-  VEC_PUSH(&search->arena, &used, symbol->value);
+  VEC_PUSH(&arena, &used, symbol->value);
   while (used.count) {
     LLVMValueRef value = VEC_POP(&used);
-    for (LLVMUseRef use = LLVMGetFirstUse(value); use && search->edges <= MOST_EDGES; use = LLVMGetNextUse(use)) {
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
       LLVMValueRef user = LLVMGetUser(use);
       if (LLVMIsAInstruction(user)) user = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
+      if (map_get(&seen, (uintptr_t)user)) continue;
+      map_put(&arena, &seen, (uintptr_t)user, 1);
       if (LLVMIsAGlobalValue(user))
-        reach(search, side, module_symbol(search->modules[side], user));
-      else if (is_new(search, user))
-        VEC_PUSH(&search->arena, &used, user);
+        reach(merkle, side, module_symbol(module, user));
+      else
+        VEC_PUSH(&arena, &used, user);
     }
   }
+  arena_free(&arena);
 }
 
-static Symbol *counterpart_of(IrModule *const *modules, SymbolNode node) {
-  return (node.side == SIDE_SOURCE ? symbol_counterpart : symbol_origin)(modules[SIDE_SOURCE], modules[SIDE_TARGET],
-                                                                         node.symbol);
-}
+static void describe_symbol(Merkle *merkle, void *context, uintptr_t node) {
+  IrModule **modules = ((IrSurroundingsCache *)context)->modules;
+  Side side = node & 1;
+  Symbol *symbol = (Symbol *)(node - side);
+  IrModule *module = modules[side];
+  const Symbol *counterpart =
+      (side == SIDE_SOURCE ? symbol_counterpart : symbol_origin)(modules[SIDE_SOURCE], modules[SIDE_TARGET], symbol);
+  IrFingerprint hash = {0};
+  add_symbol(&hash, module, symbol);
+  merkle_add(merkle, hash.words);
+  merkle_add(merkle, (uint64_t[]){side, counterpart ? hash_text(counterpart->name) : 0});
 
-static void reach_neighbours(SymbolSearch *search, SymbolNode node) {
-  IrModule *module = search->modules[node.side], *other = search->modules[!node.side];
-  reach_references(search, node.side, record_interface(module, node.symbol));
-  reach_references(search, node.side, record_body(module, node.symbol));
-  reach(search, !node.side, module_symbol_named(other, node.symbol->name));
-  reach(search, !node.side, counterpart_of(search->modules, node));
-  if (symbol_is_internal(node.symbol)) reach_users(search, node.side, node.symbol);
-}
-
-static IrFingerprint whole_modules(IrSurroundingsCache *cache, IrModule *const *modules) {
-  for (Side side = 0; side < SIDE_COUNT && !cache->has_whole; side++) {
-    fingerprint_add(&cache->whole, modules[side]->symbol_count);
-    for (uint32_t i = 0; i < modules[side]->symbol_count; i++)
-      add_symbol(&cache->whole, modules[side], &modules[side]->symbols[i]);
-  }
-  cache->has_whole = true;
-  return cache->whole;
+  reach_references(merkle, side, record_interface(module, symbol));
+  reach_references(merkle, side, record_body(module, symbol));
+  reach(merkle, !side, module_symbol_named(modules[!side], symbol->name));
+  reach(merkle, !side, counterpart);
+  if (symbol_is_internal(symbol)) reach_users(merkle, side, module, symbol);
 }
 
 IrFingerprint ir_surroundings(IrSurroundingsCache *cache, IrHandle source, IrHandle target) {
-  SymbolSearch search = {.modules = {source.module, target.module}};
   if (cache->modules[SIDE_SOURCE] != source.module || cache->modules[SIDE_TARGET] != target.module) {
-    *cache = (IrSurroundingsCache){.modules = {source.module, target.module}};
+    *cache = (IrSurroundingsCache){.arena = cache->arena, .modules = {source.module, target.module}};
+    cache->symbols = merkle_new(cache->arena, describe_symbol, cache);
     add_header(&cache->header, source.module);
     add_header(&cache->header, target.module);
   }
@@ -185,19 +165,10 @@ IrFingerprint ir_surroundings(IrSurroundingsCache *cache, IrHandle source, IrHan
   fingerprint_add(&hash, source.module == target.module);
   const IrHandle roots[SIDE_COUNT] = {source, target};
   for (Side side = 0; side < SIDE_COUNT; side++) {
-    fingerprint_add(&hash, hash_text(roots[side].name));
     add_wording(&hash, roots[side].function);
-    reach(&search, side, module_symbol(roots[side].module, roots[side].function));
+    Digest reached =
+        merkle_digest(cache->symbols, node_of(side, module_symbol(roots[side].module, roots[side].function)));
+    add_digest(&hash, (IrFingerprint){{reached.words[0], reached.words[1]}});
   }
-  for (uint32_t i = 0; i < search.nodes.count && search.edges <= MOST_EDGES; i++) {
-    SymbolNode node = search.nodes.items[i];
-    fingerprint_add(&hash, node.side);
-    add_symbol(&hash, search.modules[node.side], node.symbol);
-    const Symbol *counterpart = counterpart_of(search.modules, node);
-    fingerprint_add(&hash, counterpart ? hash_text(counterpart->name) : 0);
-    reach_neighbours(&search, node);
-  }
-  if (search.edges > MOST_EDGES) add_digest(&hash, whole_modules(cache, search.modules));
-  arena_free(&search.arena);
   return hash;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "ir/llvm/attribute_list.h"
+#include "ir/llvm/extract.h"
 
 Values draft_instructions(Arena *arena, LLVMValueRef function) {
   Values values = {0};
@@ -16,7 +17,7 @@ bool draft_open(Arena *arena, IrText text, DraftModule *draft) {
   const char *error;
   IrInput input = ir_input_text("", text.text);
   IrModule *module = ir_input_parse(arena, &input, &error);
-  const IrHandle *function = module ? ir_module_find(module, text.name) : NULL;
+  const IrHandle *function = module ? ir_module_find_shown(module, text.name) : NULL;
   if (!function) {
     ir_module_free(module);
     return false;
