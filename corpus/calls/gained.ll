@@ -4,11 +4,26 @@
 declare void @u()
 declare void @nu() nounwind
 declare i32 @__gxx_personality_v0(...)
+declare ptr @getp()
 declare void @fill(ptr writable dereferenceable(4))
 declare float @measure(float)
 declare i32 @__C_specific_handler(...)
 declare i32 @cheap(i32) speculatable
 @wide = global i64 0
+
+define void @idle(ptr writable dereferenceable(4) %p) {
+  ret void
+}
+
+define i32 @same(i32 returned %x) {
+  %y = freeze i32 %x
+  ret i32 %y
+}
+
+define ptr @forward() {
+  %p = call ptr @getp()
+  ret ptr %p
+}
 
 define i32 @frozen(i32 %x) {
   %y = freeze i32 %x
@@ -280,6 +295,72 @@ define i32 @tgt_speculatable_argument(i32 %x) {
   %r = call i32 @cheap(i32 0)
   %s = select i1 %c, i32 %r, i32 1
   ret i32 %s
+}
+
+; The callee stores to its argument on entry.
+; EXPECT: unknown: the only difference found
+define void @src_new_writable_call() {
+  ret void
+}
+define void @tgt_new_writable_call() {
+  call void @idle(ptr @g)
+  ret void
+}
+
+; EXPECT: correct
+define void @src_new_writable_call_on_local() {
+  ret void
+}
+define void @tgt_new_writable_call_on_local() {
+  %a = alloca i32
+  call void @idle(ptr %a)
+  ret void
+}
+
+; EXPECT: incorrect
+define i32 @src_new_returned_call(i32 %x) {
+  %r = freeze i32 %x
+  ret i32 %r
+}
+define i32 @tgt_new_returned_call(i32 %x) {
+  %r = call i32 @same(i32 %x)
+  ret i32 %r
+}
+
+; The inliner passes the attribute on to the inner call.
+; EXPECT: unknown: the only difference found
+define ptr @src_inherited_noalias() {
+  %r = call noalias ptr @forward()
+  ret ptr %r
+}
+define ptr @tgt_inherited_noalias() {
+  %r = call noalias ptr @getp()
+  ret ptr %r
+}
+
+; The callee may make the object larger, as mremap does.
+; EXPECT: unknown: grows an object
+define void @src_dereferenceable_after_call(ptr %p) {
+  call void @u() nounwind willreturn nofree nosync
+  %x = load i32, ptr %p, align 1
+  ret void
+}
+define void @tgt_dereferenceable_after_call(ptr dereferenceable(4) %p) {
+  call void @u() nounwind willreturn nofree nosync
+  %x = load i32, ptr %p, align 1
+  ret void
+}
+
+; EXPECT: correct
+define void @src_dereferenceable_before_call(ptr %p) {
+  %x = load i32, ptr %p, align 1
+  call void @u() nounwind willreturn nofree nosync
+  ret void
+}
+define void @tgt_dereferenceable_before_call(ptr dereferenceable(4) %p) {
+  %x = load i32, ptr %p, align 1
+  call void @u() nounwind willreturn nofree nosync
+  ret void
 }
 
 !0 = !{i64 4}

@@ -245,6 +245,21 @@ define void @tgt_store_sunk_past_nounwind_call(ptr noalias nofree %p) {
   ret void
 }
 
+; EXPECT: unknown: accessed as volatile
+define void @src_volatile_local_store_dropped() {
+  %a = alloca i32
+  store volatile i32 0, ptr %a
+  store i32 1, ptr %a
+  call void @u()
+  ret void
+}
+define void @tgt_volatile_local_store_dropped() {
+  %a = alloca i32
+  store volatile i32 0, ptr %a
+  call void @u()
+  ret void
+}
+
 !0 = !{!"root"}
 !1 = !{!3, !3, i64 0}
 !2 = !{!4, !4, i64 0}

@@ -22,7 +22,7 @@ static Term in_ranges(Smt *s, RangeList ranges, Term bits) {
 
 static void note_dereferenceable(Exec *x, Place place, Term size) {
   place.when = smt_and(x->smt, place.when, run_reached(x));
-  VEC_PUSH(x->arena, &x->run->dereferenceable, (Access){.at = place, .length = size});
+  VEC_PUSH(x->arena, &x->run->dereferenceable, (Access){.at = place, .length = size, .events = x->now->state.events});
 }
 
 Term attributes_dereferenceable(Exec *x, const Type *type, Lane pointer, Term size) {

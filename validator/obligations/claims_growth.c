@@ -4,6 +4,7 @@
  * needs the source's write anyway, and a read with a !tbaa tag its tag. */
 #include "ir/sem/memory/blocks.h"
 #include "support/hash.h"
+#include "support/util.h"
 #include "validator/obligations/claims.h"
 
 #define GROWN "whether an object is as large as inbounds lets it grow"
@@ -58,9 +59,50 @@ static void check_promises(Obligations *o, const Precedents *words) {
   }
 }
 
+static Term is_shown_before(Obligations *o, const Access *range, const Event *call) {
+  Smt *s = o->smt;
+  const AccessVec *lists[] = {&o->source->accesses, &o->source->dereferenceable};
+  Term shown = smt_bool(s, false);
+  for (size_t k = 0; k < COUNT_OF(lists); k++)
+    VEC_EACH (given, lists[k]) {
+      if (given->possible || given->at.local != NO_LOCAL) continue;
+      Term in_time = smt_and(s, given->at.when, smt_ult(s, given->events, call->key));
+      shown = smt_or(s, shown, smt_and(s, in_time, reaches_as_far(s, given, range)));
+    }
+  return shown;
+}
+
+static uint64_t promised_bytes(const Param *param) {
+  return max_u64(param->attrs.dereferenceable, param->attrs.dereferenceable_or_null);
+}
+
+static bool gains_promise(const Exec *target) {
+  for (uint32_t i = 0; i < run_source(target)->param_count; i++)
+    if (promised_bytes(&run_checked(target)->params[i]) > promised_bytes(&run_source(target)->params[i])) return true;
+  return false;
+}
+
+/* What the target promises on entry, the source has to show before a callee can have grown the object. */
+static void check_early_promises(Obligations *o) {
+  Smt *s = o->smt;
+  if (!gains_promise(&o->target->exec)) return;
+  VEC_EACH (range, &o->target->dereferenceable) {
+    if (!smt_is_true(s, smt_is_zero(s, range->events))) continue;
+    Term may_grow = smt_and(s, range->at.when, external_is_anonymous(o->source->exec.world, range->at.block));
+    may_grow = smt_and(s, may_grow, smt_is_nonzero(s, range->length));
+    VEC_EACH (call, &o->source->events) {
+      if (call->kind != EVENT_CALL || call->promises.excluded & EFFECT_WRITE_OTHER) continue;
+      Term is_late = smt_and(s, call->executed, smt_not(s, is_shown_before(o, range, call)));
+      obligations_add_unsure(o, smt_and(s, may_grow, is_late), "whether a callee grows an object");
+      run_check_limits(&o->source->exec);
+    }
+  }
+}
+
 void claims_of_growth(Obligations *o) {
   Smt *s = o->smt;
   World *world = o->source->exec.world;
+  check_early_promises(o);
   if (world->options.inline_mode == INLINE_NONE && !has_inbounds_step(run_checked(&o->source->exec))) return;
   Precedents words = {.o = o};
   VEC_EACH (access, &o->source->accesses)

@@ -364,7 +364,7 @@ static void check_inlined_calls(Obligations *o) {
     Term is_new = smt_and(s, call->executed, call->may_alias);
     for (uint32_t i = 0; i < o->source->inlined_calls.count && !smt_is_false(s, is_new); i++)
       is_new = smt_and(s, is_new, smt_not(s, is_same_call(s, &o->source->inlined_calls.items[i], call)));
-    obligations_add_unsure(o, is_new, "the noalias parameters of a callee that is run in place");
+    obligations_add_unsure(o, is_new, "the writable or noalias parameters of a callee that is run in place");
   }
 }
 

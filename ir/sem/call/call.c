@@ -369,12 +369,13 @@ static void hold_to_site(Exec *x, const FinishedCall *call, Ran ran) {
   if (ran != RAN_BODY) contract_check_model(x, call);
 }
 
-/* A call site that gains `returned` may be replaced by that argument, even if the body gives something more defined. */
+/* A call that is new or gains `returned` may be replaced by that argument, even if the body gives something more
+ * defined. */
 static Value with_added_returned(Exec *x, const FinishedCall *call) {
   const CallAttrs *given = call_attrs_in_source(x, call->inst);
   for (uint32_t i = 0; i < call->inst->operand_count; i++) {
     bool is_given = given && i < given->count && given->args[i].flags & ATTR_RETURNED;
-    if (call->inst->call->arg_attrs[i].flags & ATTR_RETURNED && !is_given)
+    if (call_argument_flags(call->inst->call, i) & ATTR_RETURNED && !is_given)
       return attributes_taken_for_argument(x, call->args[i], call->result);
   }
   return call->result;

@@ -225,6 +225,7 @@ static void add_volatile_locals(Exec *x, uint32_t effects, CallModRef *mod_ref) 
     if (place->local == NO_LOCAL || !access_is_volatile(access->inst)) continue;
     Term found = may_happen(x, "whether a callee finds a local that has been accessed as volatile", place->when);
     Term *seen = &mod_ref->seen.locals[place->local], *writable = &mod_ref->writable.locals[place->local];
+    x->run->locals.items[place->local].shown = true;
     *seen = smt_or(s, *seen, found);
     if (effects & EFFECT_WRITE_OTHER) *writable = smt_or(s, *writable, found);
   }

@@ -113,6 +113,20 @@ static bool may_be_implied(Exec *x, const Event *before, CallAttrs given, const 
   return call_attrs_cover(wanted, &given);
 }
 
+/* The call is in a body that is run in place, and the inliner may have passed on what the outer call promises. */
+static bool may_be_inherited(const Event *before) {
+  for (const Frame *frame = before->frame; frame && frame->caller; frame = frame->caller) {
+    const Inst *outer = frame->call;
+    const Function *callee = outer->call->function;
+    bool promises = (outer->result->flags | callee->result_attrs.flags) & ATTR_NOALIAS || outer->call->attrs.excluded;
+    for (uint32_t i = 0; i < outer->operand_count; i++)
+      promises |= call_argument_flags(outer->call, i) & (ATTR_NOREAD | ATTR_NOWRITE | ATTR_NOFREE) ||
+                  outer->call->arg_attrs[i].uncaptured;
+    if (promises) return true;
+  }
+  return false;
+}
+
 /* Of the attributes that bind a callee in ways that its calls do not show. */
 static bool says_more_of_callee(const Call *before, const Call *after) {
   if (!before || !after) return false;
@@ -164,11 +178,11 @@ static void match_promises(CallMatcher *m, const Event *before, const Event *aft
   if (changed & FLAG_MUSTTAIL || !orders_as_much(after->order, before->order) ||
       !orders_as_much(after->failure_order, before->failure_order))
     add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = always, .approximate = smt_bool(s, maybe_spurious)});
-  if (!call_attrs_cover(&after->own, &given))
-    add(m, (Mismatch){.kind = MISMATCH_PROMISE,
-                      .when = always,
-                      .approximate =
-                          smt_bool(s, maybe_spurious || may_be_implied(m->before.x, before, given, &after->own))});
+  if (!call_attrs_cover(&after->own, &given)) {
+    bool may_follow = may_be_inherited(before) || may_be_implied(m->before.x, before, given, &after->own);
+    add(m,
+        (Mismatch){.kind = MISMATCH_PROMISE, .when = always, .approximate = smt_bool(s, maybe_spurious || may_follow)});
+  }
   /* LangRef, 'call': 'tail' says that the callee touches none of the caller's allocas. */
   if (added & FLAG_TAIL) add(m, (Mismatch){.kind = MISMATCH_PROMISE, .when = event_sees_stack(m->after.x, after)});
   if (added & FLAG_TAIL)

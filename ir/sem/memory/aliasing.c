@@ -212,6 +212,16 @@ static void add_noalias_argument(Exec *x, InlinedCall *call, uint32_t argument) 
   }
 }
 
+/* LangRef, 'writable': the callee stores to the argument on entry, which its body does not show. */
+static void add_writable_argument(Exec *x, InlinedCall *call, uint32_t argument) {
+  PlaceVec places = pointer_places(x, call->args[argument].type, call->args[argument].lanes[0]);
+  VEC_EACH (place, &places) {
+    ThreadSharing sharing = sharing_now(x, place);
+    Term is_shared = smt_and(x->smt, place->when, smt_not(x->smt, sharing_is_exclusive(x, &sharing, place)));
+    call->may_alias = smt_or(x->smt, call->may_alias, is_shared);
+  }
+}
+
 void aliasing_note_inlined_call(Exec *x, const Inst *call, const Value *args) {
   const Function *callee = call->call->function;
   Term no = smt_bool(x->smt, false);
@@ -219,8 +229,9 @@ void aliasing_note_inlined_call(Exec *x, const Inst *call, const Value *args) {
   bool any = false;
   for (uint32_t i = 0; i < callee->param_count; i++) {
     uint32_t flags = callee->params[i].attrs.flags | call->call->arg_attrs[i].flags;
-    if (!(flags & ATTR_NOALIAS) || flags & ATTR_BYVAL || args[i].type->kind != TYPE_POINTER) continue;
-    add_noalias_argument(x, &inlined, i);
+    if (!(flags & (ATTR_NOALIAS | ATTR_WRITABLE)) || flags & ATTR_BYVAL || args[i].type->kind != TYPE_POINTER) continue;
+    if (flags & ATTR_NOALIAS) add_noalias_argument(x, &inlined, i);
+    if (flags & ATTR_WRITABLE) add_writable_argument(x, &inlined, i);
     any = true;
   }
   if (!any) return;

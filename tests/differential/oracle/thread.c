@@ -234,6 +234,8 @@ Set oracle_thread_read(Machine *m, const Access *access, Place byte, Set content
   if (!is_writer(t) || access->by == BY_CALLER || !access_overlaps(&place, byte, 1)) return content;
   if (is_plain(t) ? !is_running(m) : access->order != ORDER_NONE) return content;
   give_up_if(m, access->is_volatile || (is_source(m) && content.items[0].poison));
+  /* A race is one way in which memory gives undef, so the user can assume that the source meets none. */
+  give_up_if(m, is_source(m) && !m->in->options.outside_undef);
   return m->in->undef_byte;
 }
 
