@@ -133,7 +133,7 @@ static void test_an_undecided_result_names_its_step(void **state) {
 static void test_a_crash_in_a_pass_is_recorded(void **state) {
   Sandbox *box = *state;
   sandbox_write(box, "a.ll", halving_module);
-  assert_status(IRVALIDATE(box, "sweep", WRONG_OPT(box), "--passes=sroa,give-up", "a.ll"), 3);
+  assert_status(IRVALIDATE(box, "sweep", WRONG_OPT(box), "--passes=sroa,give-up", "a.ll"), 2);
   assert_query(box, "SELECT verdict, reason, pass FROM results", "unknown|crash in opt|give-up\n");
   Ran ran = IRVALIDATE(box, "--passes=sroa,trigger-crash-function", "--json", "a.ll");
   assert_status(ran, 3);

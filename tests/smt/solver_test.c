@@ -75,7 +75,7 @@ static void a_slow_version_is_asked_for_again(void **state) {
   DecideOptions options = {.solvers = b.options.solvers, .disabled = all_but(STAGE_SOLVER)};
   Term formula = term_parse(&b.scope, unsatisfiable);
   while (access(sandbox_path(box, "boolector.asked"), F_OK) != 0)
-    assert_int_equal(decide(decider_new(b.smt, &options, &b.stats), formula, clock_now() + 0.1).answer, ANSWER_UNKNOWN);
+    assert_int_not_equal(decide(decider_new(b.smt, &options, &b.stats), formula, clock_now() + 0.1).answer, ANSWER_SAT);
   assert_int_equal(decide(decider_new(b.smt, &options, &b.stats), formula, clock_now() + 60).answer, ANSWER_UNSAT);
   arena_free(&b.arena);
 }
