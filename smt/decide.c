@@ -30,7 +30,6 @@ static const PortfolioStep portfolio[] = {
     {FIRST, STAGE_BITS, .on_goal = step_bits, .effort = 1.2},
     {CHEAP, STAGE_ENUMERATE, .on_goal = step_enumerate, .effort = 4},
     {CHEAP, STAGE_CONTEXT, .on_goal = step_prune, .effort = 8, .rewrites = true},
-    {CHEAP, STAGE_SWEEP, .on_goal = step_sweep, .rewrites = true},
     {CHEAP, STAGE_ABSTRACT, .on_goal = step_fuse, .effort = 3},
     {CHEAP, STAGE_SIMULATE, .on_problem = step_simulate, .effort = 0.4},
     {CHEAP, STAGE_ABSTRACT, .on_goal = step_cut_shared, .effort = 0.6},
@@ -231,7 +230,7 @@ Decision problem_try(Problem *p, Term formula) {
  * without lemmas about floats. */
 static bool needs_no_confirmation(const Decider *d, const Problem *p) {
   uint32_t stages = 1u << STAGE_SPLIT | 1u << STAGE_CONTEXT | 1u << STAGE_INTEGERS | 1u << STAGE_BITS |
-                    1u << STAGE_SWEEP | 1u << STAGE_ABSTRACT | 1u << STAGE_ENUMERATE | 1u << STAGE_CASES;
+                    1u << STAGE_ABSTRACT | 1u << STAGE_ENUMERATE | 1u << STAGE_CASES;
   if (d->smt->rewriter || stages & ~p->disabled || !p->proving_solvers || d->circuits.count) return false;
   for (uint32_t i = 0; i < d->options.solvers->list.count; i++)
     if (p->proving_solvers >> i & 1 && d->options.solvers->list.items[i].kind->dialect == DIALECT_BUILT_IN)

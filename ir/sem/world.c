@@ -111,3 +111,13 @@ bool world_is_used(World *world, const Function *function, uint32_t reg) {
     }
   return used[reg];
 }
+
+const char *world_unread_body(World *world, const char *callee) {
+  const char *reason = arena_printf(world->arena, "the body of @%s", callee);
+  map_put(world->arena, &world->caches->unread_bodies, (uintptr_t)reason, 1);
+  return reason;
+}
+
+bool world_is_unread_body(const World *world, const char *reason) {
+  return map_get(&world->caches->unread_bodies, (uintptr_t)reason);
+}

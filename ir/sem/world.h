@@ -102,6 +102,7 @@ typedef struct {
 /* What has been worked out about the pair on demand. None of it depends on the modes. */
 typedef struct {
   Map cfgs, uses;
+  Map unread_bodies;                       /* the texts that world_unread_body() has made */
   Map source_promises;                     /* call_attrs.c's own */
   bool streams_compared, streams_replaced; /* whether the target has one output function in place of another */
   const struct CopySurvey *copy_survey;
@@ -141,3 +142,7 @@ const Cfg *world_cfg(World *world, const Function *function);
 bool world_is_used(World *world, const Function *function, uint32_t reg);
 
 Survey survey_pair(Arena *arena, const Pair *pair);
+
+/* The reason for an approximation that running the callee's body would remove. It is known by its address. */
+const char *world_unread_body(World *world, const char *callee);
+bool world_is_unread_body(const World *world, const char *reason);

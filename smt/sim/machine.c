@@ -173,20 +173,6 @@ ALWAYS_INLINE void run_narrow(const Machine *m, const FlatNode *node, uint64_t *
   }
 }
 
-ALWAYS_INLINE void sign(const Machine *m, const FlatNode *node, Row *result, Signature *signature) {
-  if (!m->runs) signature->negated = node->width == 1 && result[0][0];
-  for (uint32_t word = 0; word < word_count(node->width); word++) {
-    uint64_t sum = 0, changes = 0, flip = signature->negated;
-    for (uint32_t lane = 0; lane < SIM_LANES; lane++) {
-      uint64_t value = result[word][lane] ^ flip;
-      sum += (value ^ value >> 29) * (m->styles[lane] | 1);
-      changes |= result[word][lane] ^ result[word][0];
-    }
-    signature->sum = hash_add(signature->sum, sum);
-    signature->varies |= changes != 0;
-  }
-}
-
 ALWAYS_INLINE void run(Machine *m) {
   const Flat *flat = m->flat;
   fill_lanes(0, m->scores);
@@ -206,9 +192,7 @@ ALWAYS_INLINE void run(Machine *m) {
       is_wide(flat, node) ? wide_run(m, node, result) : run_narrow(m, node, *result);
     for (uint32_t lane = 0; m->weights[i] && lane < SIM_LANES; lane++)
       m->scores[lane] += m->weights[i] * (*result)[lane];
-    if (m->signatures) sign(m, node, result, &m->signatures[i]);
   }
-  m->runs++;
 }
 
 #ifdef __x86_64__

@@ -7,12 +7,6 @@ enum { SIM_LANES = 32 };
 
 typedef uint64_t Row[SIM_LANES];
 
-/* What a node has been over several runs. Equal terms have equal sums, and so have a truth value and its negation. */
-typedef struct {
-  uint64_t sum;
-  bool varies, negated;
-} Signature;
-
 typedef struct {
   const Flat *flat;
   ConstantPool pool;
@@ -20,12 +14,10 @@ typedef struct {
   uint32_t *row_of;  /* by node. Unless all are kept, a row is used again once its value is dead; a variable's never */
   uint32_t *weights; /* by node: how often it is a root */
   IndexVec vars;
-  uint64_t cost;         /* of a run, roughly in nanoseconds */
-  bool portable;         /* do without AVX2, even where the processor has it */
-  Row styles;            /* each lane's seed, which also picks its unknown functions */
-  Row scores;            /* after a run: how many roots are true */
-  Signature *signatures; /* by node, if they are wanted */
-  uint32_t runs;
+  uint64_t cost; /* of a run, roughly in nanoseconds */
+  bool portable; /* do without AVX2, even where the processor has it */
+  Row styles;    /* each lane's seed, which also picks its unknown functions */
+  Row scores;    /* after a run: how many roots are true */
 } Machine;
 
 /* NULL if the formula is too large. It lives in the flat's arena. */

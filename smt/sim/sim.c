@@ -94,14 +94,3 @@ Model *sim_search(const Flat *flat, uint64_t seed, uint64_t effort) {
   }
   return model;
 }
-
-const Signature *sim_signatures(const Flat *flat, uint32_t runs) {
-  Machine *m = machine_new(flat, false);
-  if (!m) return NULL;
-  m->signatures = ARENA_ARRAY(flat->arena, Signature, flat->nodes.count);
-  for (Random random = {runs}; m->runs < runs;) {
-    sim_draw_inputs(m, &random);
-    machine_run(m);
-  }
-  return m->signatures;
-}

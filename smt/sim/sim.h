@@ -9,6 +9,3 @@ void sim_draw_inputs(Machine *m, Random *random);
 
 /* A model that makes every root true, or NULL. The effort is counted, roughly in nanoseconds. */
 Model *sim_search(const Flat *flat, uint64_t seed, uint64_t effort);
-
-/* By node; NULL if the formula is too large. */
-const Signature *sim_signatures(const Flat *flat, uint32_t runs);

@@ -68,7 +68,6 @@ typedef struct {
   uint32_t proving_solvers; /* a bit for each that has refuted a goal */
   TermVec common;           /* facts of every goal */
   VEC(Subgoal *) goals;
-  Map compared; /* a pair of terms -> 1 + whether they were proved equal */
   Model *model;
   const char *why; /* the first thing that went wrong */
 } Problem;
@@ -114,7 +113,6 @@ Answer step_bits(Problem *p, Subgoal *g);
 Answer step_enumerate(Problem *p, Subgoal *g);
 Answer step_cut_shared(Problem *p, Subgoal *g);
 Answer step_prune(Problem *p, Subgoal *g);
-Answer step_sweep(Problem *p, Subgoal *g);
 Answer step_cases(Problem *p, Subgoal *g);
 Answer step_guards(Problem *p, Subgoal *g);
 Answer step_fuse(Problem *p, Subgoal *g);

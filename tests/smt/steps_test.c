@@ -34,14 +34,6 @@ static void settled_conditions_leave_equal_terms(void **state) {
                "(and (ult a 100) (ult (add a 3) b) " DIFFERS ")");
 }
 
-static void sweeping_merges_inner_terms(void **state) {
-  (void)state;
-#define RARELY "(eq (xor x (lshr x 7)) 0x12345678)" /* simulation does not meet it */
-#define AROUND(inner) "(udiv (mul (xor (mul " inner " z) u) v) (or z u))"
-  check_needed(STAGE_SWEEP, 1u << STAGE_BITS, 32, "(ne " AROUND("(add (and x y) (or x y))") AROUND("(add x y)") ")",
-               "(ne " AROUND("(add (and x y) (or x y) (zext w " RARELY "))") AROUND("(add x y)") ")");
-}
-
 static void goals_with_other_constants_are_other_goals(void **state) {
   (void)state;
   check_needed(STAGE_BITS, 0, 6, "(or (eq (mul x x) 2) (eq (mul y y) 2))", "(or (eq (mul x x) 2) (eq (mul y y) 9))");
@@ -129,7 +121,7 @@ static Term random_pair(Bench *b, Random *random) {
 
 static void steps_agree_with_the_plain_path(void **state) {
   (void)state;
-  static const Stage stages[] = {STAGE_CONTEXT, STAGE_SWEEP, STAGE_INTEGERS, STAGE_ABSTRACT, STAGE_CASES};
+  static const Stage stages[] = {STAGE_CONTEXT, STAGE_INTEGERS, STAGE_ABSTRACT, STAGE_CASES};
   uint32_t answers[3] = {0};
   for (uint64_t seed = 0; seed < 75; seed++) {
     Bench b;
@@ -138,7 +130,7 @@ static void steps_agree_with_the_plain_path(void **state) {
     Answer expected = with_stages(&b, formula, 1u << STAGE_SOLVER);
     answers[expected]++;
     Stage stage = stages[seed % COUNT_OF(stages)];
-    uint32_t helpers = 1u << STAGE_SPLIT | 1u << STAGE_SOLVER | (stage == STAGE_SWEEP) << STAGE_BITS;
+    uint32_t helpers = 1u << STAGE_SPLIT | 1u << STAGE_SOLVER;
     if (with_stages(&b, formula, helpers | 1u << stage) != expected) fail_msg("seed %lu", seed);
     if (with_stages(&b, formula, all_but(STAGE_SIMULATE)) != expected) fail_msg("seed %lu, all stages", seed);
     arena_free(&b.arena);
@@ -150,7 +142,6 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(integers_compare_addresses),
       cmocka_unit_test(settled_conditions_leave_equal_terms),
-      cmocka_unit_test(sweeping_merges_inner_terms),
       cmocka_unit_test(goals_with_other_constants_are_other_goals),
       cmocka_unit_test(bytes_are_fused_into_words),
       cmocka_unit_test(each_shift_count_is_a_case),

@@ -1,7 +1,5 @@
 #include "validator/check/check.h"
 
-#include <string.h>
-
 #include "ir/sem/float/float.h"
 #include "ir/sem/memory/blocks.h"
 #include "support/clock.h"
@@ -105,7 +103,7 @@ static Decision make_sure(Check *c, Obligations *o, ForallProblem *problem, Mode
 
   const char *why_spurious = obligations_approximation_in(o, found);
   outcome->approximated = true;
-  outcome->bodies_may_help = strstr(why_spurious, BODY_OF);
+  outcome->bodies_may_help = world_is_unread_body(c->world, why_spurious);
   double now = clock_now(), deadline = outcome->attempt.limits[SIDE_SOURCE].deadline;
   Decision decision =
       forall_solve(c->decider, problem, outcome->bodies_may_help ? now + (deadline - now) / 4 : deadline);

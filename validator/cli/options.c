@@ -166,6 +166,7 @@ static bool disable_stages(Options *options, const char *list) {
   char *rest = arena_strdup(options->arena, list);
   while (rest) {
     const char *name = strsep(&rest, ",");
+    if (strcmp(name, "sweep") == 0) name = "align"; /* the usual name for what that stage does */
     uint32_t stage = 0;
     while (stage < STAGE_COUNT && strcmp(stage_names[stage], name) != 0)
       stage++;

@@ -229,7 +229,9 @@ Term obligations_surely_violated(Obligations *o, const ForallProblem *problem) {
 const char *obligations_approximation_in(const Obligations *o, Model *model) {
   const char *why = NULL;
   VEC_EACH (why_spurious, &o->spurious_cases)
-    if ((!why || strstr(why_spurious->why, BODY_OF)) && model_holds(model, why_spurious->when)) why = why_spurious->why;
+    if ((!why || world_is_unread_body(o->source->exec.world, why_spurious->why)) &&
+        model_holds(model, why_spurious->when))
+      why = why_spurious->why;
   VEC_EACH (violation, &o->violations)
     if (!why && model_holds(model, violation->when) && model_holds(model, violation->maybe_spurious))
       why = violation->why_spurious;

@@ -314,7 +314,7 @@ bool call_allocator(Exec *x, const Inst *inst, const Value *args, Value *result)
   const Global *callee = inst->call->callee->global;
   if (callee->sides[x->side].definition >= DEFINITION_EQUIVALENT) {
     if (call_is_inlined(x, inst)) return false;
-    exec_approximate_if(x, smt_bool(x->smt, true), arena_printf(x->arena, BODY_OF "%s", callee->name));
+    exec_approximate_if(x, smt_bool(x->smt, true), world_unread_body(x->world, callee->name));
   }
   begin_call(x);
   *result = frees ? deallocate(x, &a) : allocate(x, &a);

@@ -259,8 +259,7 @@ static const char *more_known(Exec *x, const Inst *inst) {
     return arena_printf(x->arena, "the allocator @%s", global->name);
   if (call->function->intrinsic) return arena_printf(x->arena, "the intrinsic %s", call->function->intrinsic);
   if (call_library_name(x, inst)) return arena_printf(x->arena, "the library function %s", global->name);
-  if (global->sides[x->side].definition >= DEFINITION_EQUIVALENT)
-    return arena_printf(x->arena, BODY_OF "%s", global->name);
+  if (global->sides[x->side].definition >= DEFINITION_EQUIVALENT) return world_unread_body(x->world, global->name);
   /* LangRef, 'speculatable': it has no effects, though the number of its calls may show. */
   bool may_write = ((call->attrs.excluded | call->function->attrs.excluded) & EFFECT_WRITES) != EFFECT_WRITES;
   if (call->function->attrs.flags & FN_SPECULATABLE && may_write)

@@ -19,9 +19,6 @@ typedef struct {
   uint32_t hidden_excluded; /* as in FunctionAttrs. It only has to match */
 } CallAttrs;
 
-/* How Event.approximate starts where the callee is defined. */
-#define BODY_OF "the body of @"
-
 #define OPTIONAL_CALL "which calls the source leaves out"
 
 typedef enum { EVENT_CALL, EVENT_VOLATILE, EVENT_ATOMIC } EventKind;
