@@ -115,6 +115,17 @@ bool loops_source_is_in_place(Matcher *m, const Task *task) {
   return loop == NO_BLOCK || task->source_branches || task->source_laps > 1 || !begins_after_test(m, loop, head);
 }
 
+bool loops_cuts_at_latch(Matcher *m, const Task *task) {
+  const Cfg *source = m->proof->cfgs[SIDE_SOURCE];
+  const Inst *latch = at(task, SIDE_SOURCE);
+  if (task->at_join[SIDE_SOURCE] || inst_class(latch) != CLASS_JUMP) return false;
+  const LoopShape *known = find_shape(m, task);
+  if (task->comes_back) return known && is_active(m, known);
+  uint32_t head = at(task, SIDE_TARGET)->parent->index, loop = latch->blocks[0]->index;
+  return loop_around(source, latch->parent->index) == loop && task->source_branches == 1 &&
+         begins_after_test(m, loop, head) && loops_source_is_in_place(m, task);
+}
+
 /* ---- What changes in a loop ---- */
 
 static bool is_idle_phi(const Inst *phi, const Cfg *cfg) {

@@ -49,6 +49,7 @@ struct LoopShape {
   bool forgets_memory, forgets_accesses, forgets_facts, memory_may_be_undef;
   bool pairs_phis; /* those in the same place are taken to be equal, and no others */
   const Fact *kept_facts;
+  uint32_t captured; /* the tracked allocas that the loop captures, or that a variable may be based on */
 
   InvariantLevel invariants; /* they are sought only once a claim has needed one */
   Map refuted;               /* candidates, by key */

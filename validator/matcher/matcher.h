@@ -171,6 +171,9 @@ const Function *vectors_split(Arena *arena, const Pair *pair);
 /* Whether the source is where the target's loop, at whose head the task stands, is to be cut. */
 bool loops_source_is_in_place(Matcher *m, const Task *task);
 
+/* The same for a source at the end of its latch, as it is at once where a rotated loop's body only computes. */
+bool loops_cuts_at_latch(Matcher *m, const Task *task);
+
 /* The target has sunk a store out of the loop, and the cut has to wait until the source has made it once. */
 bool loops_need_first_iteration(Matcher *m, const Task *task);
 

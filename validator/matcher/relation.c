@@ -337,6 +337,15 @@ static void locate_stores(Matcher *m, LoopCut *cut, const Goal *entry) {
   }
 }
 
+static uint32_t uncaptured_in(Matcher *m, const LoopCut *cut, const Goal *goal) {
+  uint32_t bits = graph_at(m->graph, goal->sides[SIDE_TARGET].memory)->uncaptured;
+  VEC_EACH (v, &cut->shape->varying) {
+    Node own = v->class ? held(m, goal, v) : NO_NODE;
+    if (own && graph_holds_pointer(graph_type(m->graph, own))) bits &= graph_at(m->graph, own)->uncaptured;
+  }
+  return bits;
+}
+
 void relation_guess(Matcher *m, LoopCut *cut, const Goal *entry) {
   LoopShape *shape = cut->shape;
   locate_stores(m, cut, entry);
@@ -348,6 +357,7 @@ void relation_guess(Matcher *m, LoopCut *cut, const Goal *entry) {
       shape->memory_may_be_undef || graph_at(m->graph, entry->sides[SIDE_TARGET].memory)->may_be_undef;
   if (shape->forgets_accesses) cut->relation.accesses = NULL;
   if (shape->forgets_facts) cut->relation.facts = facts_in_common(entry->facts, shape->kept_facts);
+  if (m->proof->memory.longest_walk) cut->relation.uncaptured = uncaptured_in(m, cut, entry) & ~shape->captured;
   make_variables(m, cut, entry);
   const Node *values = relation_values(m, cut, entry);
   guess_lone_phis(m, cut, entry, values);
@@ -509,7 +519,9 @@ static bool weaken_history(Matcher *m, LoopCut *cut, const Goal *goal) {
   bool memory_gains_undef = relation->forgets_memory && !relation->memory_may_be_undef &&
                             graph_at(m->graph, goal->sides[SIDE_TARGET].memory)->may_be_undef;
   shape->memory_may_be_undef |= memory_gains_undef;
-  return memory_gains_undef || loses_facts || loses_memory || access != relation->accesses;
+  uint32_t captured = relation->uncaptured & ~uncaptured_in(m, cut, goal);
+  shape->captured |= captured;
+  return captured || memory_gains_undef || loses_facts || loses_memory || access != relation->accesses;
 }
 
 static bool find_unstored(Matcher *m, LoopCut *cut, const Goal *goal) {

@@ -219,7 +219,8 @@ static bool by_any_rule(Tactician *t, const Fact *facts, Claim plain, uint32_t c
     return lemma_by_stores(&t->matcher->proof->memory, facts, plain);
   if (t->graph->joins_steps && lemma_by_reassociation(t->lemmas, facts, plain)) return true;
   if (by_cases_of_phi(t, facts, plain, cases_left)) return true;
-  if (plain.b && by_congruence(t, facts, plain, cases_left)) return true;
+  if ((plain.kind == CLAIM_REFINES || plain.kind == CLAIM_REPLACES) && by_congruence(t, facts, plain, cases_left))
+    return true;
   if (plain.kind == CLAIM_REFINES && by_transitivity(t, facts, plain, cases_left)) return true;
   if (plain.kind == CLAIM_REPLACES && lemma_by_call_attributes(t->lemmas, facts, plain)) return true;
   if (plain.kind == CLAIM_DEFINED && by_operands(t, facts, plain, cases_left)) return true;

@@ -126,9 +126,12 @@ static bool is_free(Matcher *m, const Task *task, Side side) {
   }
 }
 
-static bool run_freely(Matcher *m, Task *task, Side side) {
+static bool run_freely(Matcher *m, Task *task, Side side, bool stops_at_latch) {
   while (!task->at_join[side] && is_free(m, task, side)) {
     const Inst *inst = at(task, side);
+    if (stops_at_latch && inst->opcode == INST_BR &&
+        block_of(m, side, inst->blocks[0]->insts)->position <= block_of(m, side, inst)->position)
+      break;
     m->work++;
     if (!(side == SIDE_SOURCE ? step_source(m->proof, task->goal, NULL) : step_target(m->proof, task->goal, NULL)))
       return false;
@@ -440,6 +443,22 @@ static bool is_loop_guard(Matcher *m, const Task *task) {
          (graph_type(m->graph, b) == m->graph->boolean && samples_suggest_equal(m, a, graph_not(m->graph, b)));
 }
 
+static uint32_t accesses_before_branch(const Inst *inst) {
+  uint32_t count = 0;
+  for (; inst < ir_terminator(inst->parent); inst++)
+    count += inst_class(inst) != CLASS_FUNCTION;
+  return count;
+}
+
+/* The rest of the target's block may be the copy of the source's head that rotation has made. */
+static bool is_at_copy_of_head(Matcher *m, const Task *task) {
+  const Inst *source = at(task, SIDE_SOURCE), *target = at(task, SIDE_TARGET);
+  uint32_t head = source->parent->index, count = accesses_before_branch(target);
+  return !m->has_same_branches && inst_class(ir_terminator(target->parent)) == CLASS_BRANCH &&
+         cfg_leaves(m->proof->cfgs[SIDE_SOURCE], head, head) && (count || task->source_laps) &&
+         count <= accesses_before_branch(source) && !m->has_unrolled_loops;
+}
+
 /* The source stands at the head of a loop. The target first does what it has hoisted out of that loop. */
 static bool catch_up(Matcher *m, Task *task, WalkStatus *progress) {
   InstClass class = inst_class(at(task, SIDE_TARGET));
@@ -452,6 +471,7 @@ static bool catch_up(Matcher *m, Task *task, WalkStatus *progress) {
       !loops_target_is_heading_for_one(m, task))
     return false;
   if (class == CLASS_BRANCH && step_decided(m, task, SIDE_TARGET)) return true;
+  if (is_at_copy_of_head(m, task)) return false;
   if (class == CLASS_LOAD && task->source_laps && m->has_unrolled_loops && !step_covered(m, task, true)) return false;
   if (class == CLASS_LOAD && task->source_laps && m->has_unrolled_loops) return true;
   if (class == CLASS_BRANCH && !is_loop_guard(m, task))
@@ -567,16 +587,18 @@ static void decide_before_join(Matcher *m, Task *task) {
   Side behind = task->at_join[SIDE_SOURCE] ? SIDE_TARGET : SIDE_SOURCE;
   task->has_split = false;
   while (!task->at_join[behind] && inst_class(at(task, behind)) == CLASS_BRANCH && step_decided(m, task, behind) &&
-         run_freely(m, task, behind))
+         run_freely(m, task, behind, false))
     m->work++;
 }
 
 static bool work_on(Matcher *m, Task *task) {
   for (bool is_first = true;; is_first = false) {
     uint64_t before = m->work;
-    if (!run_freely(m, task, SIDE_SOURCE)) return false;
+    if (!run_freely(m, task, SIDE_SOURCE, true)) return false;
     if (inst_class(at(task, SIDE_SOURCE)) == CLASS_UNREACHABLE) return step_impossible(m->proof, task->goal);
-    if (!run_freely(m, task, SIDE_TARGET) || task->source_laps > MOST_LAPS) return false;
+    if (!run_freely(m, task, SIDE_TARGET, false) || task->source_laps > MOST_LAPS) return false;
+    bool is_cut_here = is_at_loop_head(m, task, SIDE_TARGET) && loops_cuts_at_latch(m, task);
+    if (!is_cut_here && !run_freely(m, task, SIDE_SOURCE, false)) return false;
     if (task->at_join[SIDE_TARGET] && !is_at_loop_head(m, task, SIDE_TARGET)) run_sunk_accesses(m, task);
     if (task->has_split && task->at_join[SIDE_SOURCE] != task->at_join[SIDE_TARGET]) decide_before_join(m, task);
     if ((!is_first || m->work != before) && must_wait(m, task)) {

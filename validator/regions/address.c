@@ -97,10 +97,12 @@ static Address compute(Memory *m, Node pointer) {
   Sum sum = {.graph = g, .width = graph_type(g, pointer)->index_bits};
   Node base = pointer;
   bool is_inbounds = true;
+  OffsetRange range = {0, 0};
   for (uint32_t steps = 0; steps < MOST_STEPS && sum.width <= 64; steps++) {
     const NodeInfo *info = graph_at(g, base);
     if (graph_opcode(g, base) != INST_GETELEMENTPTR && !graph_is_attributes(g, base)) break;
     is_inbounds &= graph_is_attributes(g, base) || info->flags & FLAG_INBOUNDS;
+    if (!graph_is_attributes(g, base)) range = offsets_after(g, range, base);
     for (uint32_t i = 1; i < info->count; i++)
       if (info->inst->steps[i - 1].is_field)
         sum.offset += info->inst->steps[i - 1].bytes;
@@ -109,7 +111,15 @@ static Address compute(Memory *m, Node pointer) {
     base = info->args[0];
   }
   if (sum.too_long) return (Address){.base = pointer};
-  return (Address){base, intern_terms(m, &sum), sign_extended(sum.offset, sum.width), is_inbounds};
+  Address address = {base, intern_terms(m, &sum), sign_extended(sum.offset, sum.width), is_inbounds, ANY_OFFSET, 0};
+  for (const ScaledIndex *term = sum.terms; term < sum.terms + sum.count; term++)
+    address.stride |= term->scale & low_mask(sum.width);
+  address.stride &= -address.stride;
+  /* The bounds are small beside the address space, so two ranges that are apart do not meet by wrapping around. */
+  if (sum.width >= 32 && address.terms && is_inbounds) address.range = range;
+  if (sum.width >= 32 && !address.terms && llabs(address.offset >> 28) <= 1)
+    address.range = (OffsetRange){address.offset, address.offset};
+  return address;
 }
 
 Address address_of(Memory *m, Node pointer) {
@@ -134,6 +144,12 @@ const GlobalSide *address_constant(Memory *m, Node pointer, Side side) {
 bool address_is_hidden(Memory *m, Node pointer) {
   const NodeInfo *base = graph_at(m->graph, address_of(m, pointer).base);
   return base->kind == NODE_ALLOCA && !m->escapes[base->inst->reg];
+}
+
+bool address_is_uncaptured(Memory *m, Node pointer, Node memory) {
+  const NodeInfo *base = graph_at(m->graph, address_of(m, pointer).base);
+  return address_is_hidden(m, pointer) ||
+         (base->kind == NODE_ALLOCA && ~base->uncaptured & graph_at(m->graph, memory)->uncaptured);
 }
 
 static bool is_parameter(const Memory *m, Node base) {
@@ -172,7 +188,11 @@ static bool is_other_object(Memory *m, Node object, Node other) {
   if (a->kind == NODE_GLOBAL) return b->kind == NODE_GLOBAL;
   if (a->kind != NODE_ALLOCA) return false;
   if (b->kind == NODE_ALLOCA || b->kind == NODE_GLOBAL || is_parameter(m, other)) return true;
-  return !m->escapes[a->inst->reg] && !b->may_be_hidden;
+  return m->escapes[a->inst->reg] ? ~a->uncaptured & b->uncaptured : !b->may_be_hidden;
+}
+
+static bool ends_before(Address a, uint64_t size, Address b) {
+  return a.range.high != INT64_MAX && size <= INT32_MAX / 4 && a.range.high + (int64_t)size <= b.range.low;
 }
 
 bool address_apart(Memory *m, Node a, uint64_t a_size, Node b, uint64_t b_size) {
@@ -181,8 +201,12 @@ bool address_apart(Memory *m, Node a, uint64_t a_size, Node b, uint64_t b_size) 
     return is_other_object(m, x.base, y.base) || is_other_object(m, y.base, x.base) ||
            is_too_small(m, x.base, least_object_size(m, y, b_size)) ||
            is_too_small(m, y.base, least_object_size(m, x, a_size));
-  if (x.terms != y.terms || !a_size || !b_size) return false;
-  uint64_t mask = low_mask(graph_type(m->graph, a)->index_bits), distance = (uint64_t)y.offset - (uint64_t)x.offset;
+  if (!a_size || !b_size) return false;
+  if (ends_before(x, a_size, y) || ends_before(y, b_size, x)) return true;
+  /* The distance is known modulo the address space, or where the terms differ, modulo what divides them all. */
+  uint64_t strides = x.terms == y.terms ? 0 : x.stride | y.stride;
+  uint64_t mask = ((strides & -strides) - 1) & low_mask(graph_type(m->graph, a)->index_bits);
+  uint64_t distance = (uint64_t)y.offset - (uint64_t)x.offset;
   return (distance & mask) >= a_size && (-distance & mask) >= b_size;
 }
 

@@ -186,6 +186,17 @@ bool attributes_of_parameters_hold(Proof *p) {
   return true;
 }
 
+bool attributes_of_captures_hold(Proof *p) {
+  for (uint32_t i = 0; i < target_of(p)->param_count; i++) {
+    const Param *param = &target_of(p)->params[i];
+    if (!param->attrs.uncaptured && !param->attrs.uncaptured_by_return) continue;
+    PointerUse use = use_of_pointer(p->arena, p->uses[SIDE_TARGET], i, NULL);
+    if (param->type->kind != TYPE_POINTER || use.is_exposed) return false;
+    if (param->attrs.uncaptured & use.captured || param->attrs.uncaptured_by_return & use.returned) return false;
+  }
+  return true;
+}
+
 bool attributes_initializes_all_hold(Proof *p) {
   for (uint32_t i = 0; i < target_of(p)->param_count; i++) {
     if (!target_of(p)->params[i].attrs.initializes_count) continue;

@@ -13,6 +13,9 @@ bool attributes_initializes_all_hold(Proof *p);
 
 bool attributes_of_parameters_hold(Proof *p);
 
+/* No instruction of the target can break a `captures` attribute, whether that is new or not. */
+bool attributes_of_captures_hold(Proof *p);
+
 /* By the target's register: the call cannot touch the function's allocas. */
 bool *attributes_allow_tail(Proof *p);
 

@@ -80,6 +80,22 @@ static bool argument_refines(Lemmas *l, const Fact *facts, const NodeInfo *sourc
   return lemma_holds(l, facts, claim_refines(before, after));
 }
 
+/* An indirect call whose pointer is a function's address is a call of that function, as the source declares it. */
+static const Inst *as_direct_call(Graph *g, const NodeInfo *source, const NodeInfo *target) {
+  const Inst *inst = source->inst;
+  const Call *direct = target->inst->call;
+  if (inst->call->function || !direct->function || direct->abi_mismatch || direct->function->intrinsic) return inst;
+  Node callee = source->args[inst->operand_count];
+  if (callee != target->args[inst->operand_count] || graph_kind(g, callee) != NODE_GLOBAL) return inst;
+  const Function *declared = graph_at(g, callee)->operand->global->sides[SIDE_SOURCE].function;
+  if (!declared || declared->param_count != direct->function->param_count) return inst;
+  Call *call = arena_copy(g->arena, inst->call, sizeof *call);
+  call->function = declared;
+  Inst *copy = arena_copy(g->arena, inst, sizeof *copy);
+  copy->call = call;
+  return copy;
+}
+
 bool lemma_by_call_attributes(Lemmas *l, const Fact *facts, Claim claim) {
   Graph *g = l->graph;
   NodeInfo source = *graph_at(g, claim.a), target = *graph_at(g, claim.b);
@@ -87,6 +103,7 @@ bool lemma_by_call_attributes(Lemmas *l, const Fact *facts, Claim claim) {
   if (!source.inst->call || !target.inst->call || source.count != target.count ||
       source.inst->operand_count != target.inst->operand_count)
     return false;
+  source.inst = as_direct_call(g, &source, &target);
   if (source.type != target.type || shape_of_bare_call(g, source.inst) != shape_of_bare_call(g, target.inst))
     return false;
   const FunctionAttrs *given = &source.inst->call->attrs, *asked = &target.inst->call->attrs;

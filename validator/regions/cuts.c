@@ -133,9 +133,11 @@ Relation relation_like(Proof *p, const Goal *goal) {
 }
 
 Node relation_variable(Proof *p, Relation *relation, const Type *type, bool may_be_undef, bool may_be_hidden) {
-  Node variable = graph_make(
-      p->graph,
-      (NodeInfo){.kind = NODE_VARIABLE, .type = type, .may_be_undef = may_be_undef, .may_be_hidden = may_be_hidden});
+  Node variable = graph_make(p->graph, (NodeInfo){.kind = NODE_VARIABLE,
+                                                  .type = type,
+                                                  .may_be_undef = may_be_undef,
+                                                  .may_be_hidden = may_be_hidden,
+                                                  .uncaptured = relation->uncaptured});
   VEC_PUSH(p->arena, &relation->variables, variable);
   return variable;
 }
@@ -193,7 +195,9 @@ Cut *cut_new(Proof *p, const Relation *relation) {
     if (!is_known_to_fit(p, relation->accesses, store->location))
       map_put(p->arena, &p->memory.guessed_bases, address_of(&p->memory, store->location.pointer).base, 1);
   if (relation->forgets_memory) {
-    Node memory = graph_variable(p->graph, NULL, relation->memory_may_be_undef);
+    Node memory = graph_make(p->graph, (NodeInfo){.kind = NODE_VARIABLE,
+                                                  .may_be_undef = relation->memory_may_be_undef,
+                                                  .uncaptured = relation->uncaptured});
     VEC_EACH (content, &relation->contents)
       memory = memory_holds(&p->memory, memory, content->location, content->value);
     goal->sides[SIDE_SOURCE].memory = memory_with(&p->memory, memory, &relation->unstored);
@@ -274,7 +278,7 @@ static Node with_unstored(Proof *p, const Goal *goal, const Relation *relation, 
     if (location.tag && !access_was_made(p, relation->accesses, location)) return NO_NODE;
     if (location.tag && !is_written_under_tag(p, goal, goal->sides[SIDE_SOURCE].memory, location, &(uint32_t){0}))
       return NO_NODE;
-    memory = memory_store(&p->memory, memory, location, value);
+    memory = memory_with(&p->memory, memory, &(ContentVec){&(Content){location, value}, 1, 1});
   }
   return memory;
 }
@@ -285,6 +289,7 @@ static bool memory_fits(Proof *p, const Goal *goal, const Cut *cut, const Node *
     if (goal->sides[side].memory != cut->goal->sides[side].memory) return false;
   if (!relation->forgets_memory) return true;
   if (graph_at(p->graph, goal->sides[SIDE_TARGET].memory)->may_be_undef && !relation->memory_may_be_undef) return false;
+  if (relation->uncaptured & ~graph_at(p->graph, goal->sides[SIDE_TARGET].memory)->uncaptured) return false;
   VEC_EACH (content, &relation->contents)
     if (!content_fits(p, goal, relation, values, content)) return false;
   return goal_refines(p, goal, goal->sides[SIDE_SOURCE].memory, with_unstored(p, goal, relation, values));
@@ -296,6 +301,7 @@ static bool values_fit(Proof *p, const Goal *goal, const Relation *relation, con
     NodeInfo variable = *graph_at(p->graph, relation->variables.items[i]), value = *graph_at(p->graph, values[i]);
     if (value.type != variable.type || value.is_private || (value.may_be_hidden && !variable.may_be_hidden))
       return false;
+    if (graph_holds_pointer(value.type) && variable.uncaptured & ~value.uncaptured) return false;
     if (value.may_be_undef && !variable.may_be_undef && !goal_shows(p, goal, CLAIM_DEFINED, values[i])) return false;
   }
   return true;

@@ -24,6 +24,19 @@ static bool have_same_clauses(Proof *p, const Inst *source, const Inst *target) 
 
 static bool ends_lifetime(const Inst *inst) { return !strcmp(inst_intrinsic(inst), "llvm.lifetime.end"); }
 
+/* A marker does not synchronise, so what the source has done to other objects still covers the target. */
+static const SourceAccess *accesses_apart_from(Proof *p, const SourceAccess *access, Node alloca) {
+  enum { MOST_KEPT = 8 };
+  const SourceAccess *kept = NULL;
+  for (uint32_t i = 0; access && i < MOST_KEPT; i++, access = access->earlier) {
+    Location location = access->made.location;
+    if (!address_apart(&p->memory, alloca, 0, location.pointer, location.type->store_size)) continue;
+    SourceAccess copy = {access->made, kept, kept ? kept->depth + 1 : 1};
+    kept = arena_copy(p->arena, &copy, sizeof copy);
+  }
+  return kept;
+}
+
 /* The memories may still differ, since what is in the alloca no longer shows. */
 static bool end_lifetimes(Proof *p, Goal *goal, Node before, Node after) {
   Node alloca = graph_arg(p->graph, before, 0);
@@ -33,7 +46,7 @@ static bool end_lifetimes(Proof *p, Goal *goal, Node before, Node after) {
     goal_define(p, goal, side, NO_NODE);
   }
   registers_set(p->arena, &goal->sides[SIDE_SOURCE].registers, life_register(p, alloca), NO_NODE);
-  goal->accesses = NULL;
+  goal->accesses = accesses_apart_from(p, goal->accesses, alloca);
   return true;
 }
 
@@ -45,12 +58,11 @@ static void note_lifetime(Proof *p, Goal *goal, Node operation) {
                   ends_lifetime(inst) ? NO_NODE : alloca);
 }
 
-/* Results of different types have nothing to do with each other. */
-static void set_result(Proof *p, Goal *goal, const Node operations[SIDE_COUNT]) {
+static void set_result(Proof *p, Goal *goal, const Node operations[SIDE_COUNT], bool is_shared) {
   Node common = goal_result(p, goal, operations[SIDE_TARGET]);
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     const Inst *inst = goal->sides[side].at;
-    Node result = inst->type == goal->sides[SIDE_TARGET].at->type ? common : goal_result(p, goal, operations[side]);
+    Node result = is_shared || side == SIDE_TARGET ? common : goal_result(p, goal, operations[side]);
     Node own = result;
     /* LangRef, 'returned'. */
     for (uint32_t i = 0; inst->call && result && i < inst->operand_count; i++)
@@ -61,13 +73,13 @@ static void set_result(Proof *p, Goal *goal, const Node operations[SIDE_COUNT]) 
   }
 }
 
-static void continue_after(Proof *p, Goal *goal, const Node operations[SIDE_COUNT]) {
+static void continue_after(Proof *p, Goal *goal, const Node operations[SIDE_COUNT], bool shares_result) {
   const Inst *source = goal->sides[SIDE_SOURCE].at;
   bool returns = !source->call || !(inst_call_flags(source) & FN_NORETURN);
   if (source->opcode != INST_INVOKE) {
     goal->is_reduced = !returns;
     if (!returns) return;
-    set_result(p, goal, operations);
+    set_result(p, goal, operations, shares_result);
     for (Position *position = goal->sides; position < goal->sides + SIDE_COUNT; position++) {
       position->at++;
       position->moved = true;
@@ -76,23 +88,84 @@ static void continue_after(Proof *p, Goal *goal, const Node operations[SIDE_COUN
   }
   for (uint32_t edge = !returns; edge < 2; edge++) {
     Goal *next = goal_add_next(p, goal);
-    if (!edge) set_result(p, next, operations);
+    if (!edge) set_result(p, next, operations, shares_result);
     for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
       goal_jump(p, next, side, next->sides[side].at->blocks[edge]);
   }
 }
 
-/* No callee can find the alloca, and the effect is given no pointer to it. */
-static bool is_out_of_reach(Proof *p, Node operation, const Content *store) {
+/* ---- Stores that the target lacks ---- */
+
+/* The effect is given no pointer to the store's object, unless as its argument number `except`. */
+static bool is_not_given(Proof *p, Node operation, Location store, uint32_t except) {
   NodeInfo info = *graph_at(p->graph, operation);
-  if (store->location.tag || !address_is_hidden(&p->memory, store->location.pointer)) return false;
   for (uint32_t i = 0; i < info.count; i++) {
     const Type *type = graph_type(p->graph, info.args[i]);
-    if (!graph_holds_pointer(type) || graph_kind(p->graph, info.args[i]) == NODE_CONSTANT) continue;
-    if (type->kind != TYPE_POINTER || !address_apart(&p->memory, store->location.pointer, 0, info.args[i], 0))
-      return false;
+    if (i == except || !graph_holds_pointer(type) || graph_kind(p->graph, info.args[i]) == NODE_CONSTANT) continue;
+    if (type->kind != TYPE_POINTER || !address_apart(&p->memory, store.pointer, 0, info.args[i], 0)) return false;
   }
   return true;
+}
+
+/* LangRef, 'initializes': the callee writes those bytes before it reads them, and before it returns. If it unwinds
+ * from a `call` instead, the alloca is gone. */
+static bool initializes(Proof *p, Node operation, uint32_t index, Location store) {
+  const Inst *inst = graph_at(p->graph, operation)->inst;
+  const Function *callee = inst->call->function;
+  if (inst->opcode != INST_CALL || !callee || index >= callee->param_count) return false;
+  const ValueAttrs *attrs = &callee->params[index].attrs;
+  if (!attrs->initializes_count || inst_argument_attributes(inst, index).flags & ATTR_BYVAL) return false;
+  Address given = address_of(&p->memory, graph_arg(p->graph, operation, index));
+  Address stored = address_of(&p->memory, store.pointer);
+  if (given.base != stored.base || given.terms != stored.terms) return false;
+  int64_t offset = (int64_t)((uint64_t)stored.offset - (uint64_t)given.offset);
+  for (const ByteRange *range = attrs->initializes; range < attrs->initializes + attrs->initializes_count; range++)
+    if (range->begin <= offset && offset < range->end &&
+        store.type->store_size <= (uint64_t)range->end - (uint64_t)offset)
+      return true;
+  return false;
+}
+
+/* C11 7.22.3.3: `free` ends the object that its argument points to, unless that is null. */
+static bool frees(Proof *p, const Goal *goal, Node operation, Location store) {
+  const Inst *inst = graph_at(p->graph, operation)->inst;
+  if (inst->opcode != INST_CALL || strcmp(inst_library_function(p->graph, inst), "free") != 0) return false;
+  Node object = graph_arg(p->graph, operation, 0);
+  return address_of(&p->memory, object).base == address_of(&p->memory, store.pointer).base &&
+         goal_shows(p, goal, CLAIM_DEFINED, graph_nonnull(p->graph, object));
+}
+
+typedef enum { STORE_IS_SEEN, STORE_IS_UNTOUCHED, STORE_IS_DEAD } StoreFate;
+
+static StoreFate fate_of(Proof *p, const Goal *goal, const Node operations[SIDE_COUNT], Location store) {
+  Node before = operations[SIDE_SOURCE], after = operations[SIDE_TARGET];
+  if (store.tag) return STORE_IS_SEEN;
+  if (frees(p, goal, before, store) && frees(p, goal, after, store)) return STORE_IS_DEAD;
+  if (!address_is_uncaptured(&p->memory, store.pointer, goal->sides[SIDE_TARGET].memory)) return STORE_IS_SEEN;
+  if (is_not_given(p, after, store, UINT32_MAX)) return STORE_IS_UNTOUCHED;
+  const Inst *source = graph_at(p->graph, before)->inst;
+  for (uint32_t i = 0; before == after && source->call && i < source->operand_count; i++)
+    if (initializes(p, before, i, store) && is_not_given(p, before, store, i)) return STORE_IS_DEAD;
+  return STORE_IS_SEEN;
+}
+
+/* Those that the target still lacks after the effect. False if the effect may see one. */
+static bool find_surviving(Proof *p, const Goal *goal, const Node operations[SIDE_COUNT], const ContentVec *unstored,
+                           ContentVec *surviving) {
+  for (uint32_t i = 0; unstored && i < unstored->count; i++) {
+    StoreFate fate = fate_of(p, goal, operations, unstored->items[i].location);
+    if (fate == STORE_IS_SEEN) return false;
+    if (fate == STORE_IS_UNTOUCHED) VEC_PUSH(p->arena, surviving, unstored->items[i]);
+  }
+  return true;
+}
+
+/* ---- Steps ---- */
+
+/* A library call may become another, whose result means something else, as `fprintf` becomes `fputc`. */
+static bool changes_library_function(const Graph *g, const Inst *source, const Inst *target) {
+  const char *before = inst_library_function(g, source), *after = inst_library_function(g, target);
+  return *before && *after && strcmp(before, after) != 0;
 }
 
 bool step_effects(Proof *p, Goal *goal, const ContentVec *unstored) {
@@ -113,21 +186,23 @@ bool step_effects(Proof *p, Goal *goal, const ContentVec *unstored) {
       ends_lifetime(target))
     return false;
   if (inst_is_lifetime_marker(source) && graph_arg(p->graph, before, 0) != graph_arg(p->graph, after, 0)) return false;
-  for (uint32_t i = 0; unstored && i < unstored->count; i++)
-    if (!is_out_of_reach(p, after, &unstored->items[i])) return false;
-  if (!lemma_holds(&p->lemmas, goal->facts, (Claim){CLAIM_REPLACES, before, after}) ||
-      !step_share_memory(p, goal, unstored))
+  ContentVec surviving = {0};
+  if (!find_surviving(p, goal, (Node[]){before, after}, unstored, &surviving)) return false;
+  bool shares_result = lemma_holds(&p->lemmas, goal->facts, (Claim){CLAIM_REPLACES, before, after});
+  if (!shares_result && !(changes_library_function(p->graph, source, target) &&
+                          lemma_holds(&p->lemmas, goal->facts, (Claim){CLAIM_REPLACES_BUT_RESULT, before, after})))
     return false;
+  if (!step_share_memory(p, goal, unstored)) return false;
 
   if (before != after) goal_assume_arguments(p, goal, SIDE_TARGET);
   NodeInfo info = *graph_at(p->graph, after);
   Node memory =
       memory_clobber(&p->memory, goal->sides[SIDE_TARGET].memory, target, &(NodeVec){(Node *)info.args, info.count, 0});
-  goal->sides[SIDE_SOURCE].memory = memory_with(&p->memory, memory, unstored);
+  goal->sides[SIDE_SOURCE].memory = memory_with(&p->memory, memory, &surviving);
   goal->sides[SIDE_TARGET].memory = memory;
   goal->accesses = NULL;
   if (inst_is_lifetime_marker(target)) note_lifetime(p, goal, after);
-  continue_after(p, goal, (Node[]){before, after});
+  continue_after(p, goal, (Node[]){before, after}, shares_result && source->type == target->type);
   return true;
 }
 

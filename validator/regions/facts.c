@@ -164,7 +164,7 @@ bool lemma_is_known(Lemmas *l, const Fact *facts, Claim claim) {
 }
 
 bool lemma_holds(Lemmas *l, const Fact *facts, Claim claim) {
-  if (!claim.a || ((claim.kind == CLAIM_REFINES || claim.kind == CLAIM_REPLACES) && !claim.b)) return false;
+  if (!claim.a || ((claim.kind == CLAIM_REFINES || claim.kind >= CLAIM_REPLACES) && !claim.b)) return false;
   if (claim.kind == CLAIM_REFINES && graph_type(l->graph, claim.a) != graph_type(l->graph, claim.b)) return false;
   if (lemma_is_known(l, facts, claim)) return true;
   l->tactic(l->context, facts, claim);

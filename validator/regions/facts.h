@@ -17,6 +17,8 @@ typedef enum {
   CLAIM_SAFE,      /* the operation `a` has no UB */
   CLAIM_REPLACES, /* executing the operation `b` refines executing `a`, in its UB, its effects, and a result of the same
                      type */
+  CLAIM_REPLACES_BUT_RESULT,    /* the same, but nothing is said of the results */
+  CLAIM_REPLACES_BUT_MAGNITUDE, /* the same, but of two integer results only whether they are zero */
 
   /* These are only ever facts. */
   CLAIM_OUTCOME, /* the variable `b` is a result that the operation `a` can have */

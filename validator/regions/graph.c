@@ -63,6 +63,20 @@ static bool are_same(const NodeInfo *a, const NodeInfo *b) {
          (!a->count || !memcmp(a->args, b->args, a->count * sizeof *a->args));
 }
 
+/* A variable, an alloca and a clobber are given their own bits. */
+static uint32_t uncaptured_by(const Graph *g, const NodeInfo *info) {
+  bool is_given = info->kind == NODE_VARIABLE || info->kind == NODE_ALLOCA || info->kind == NODE_CLOBBER;
+  uint32_t bits = is_given ? info->uncaptured : UINT32_MAX;
+  if (info->kind == NODE_OPERATION && info->inst->opcode == INST_INTTOPTR) return 0;
+  for (uint32_t i = 0; i < info->count; i++) {
+    const NodeInfo *arg = graph_at(g, info->args[i]);
+    bool is_stored = info->kind == NODE_STORE && i == 2;
+    bool flows = info->kind == NODE_OPERATION || info->kind == NODE_PHI || !i || is_stored;
+    if (flows && (!arg->type || graph_holds_pointer(arg->type))) bits &= arg->uncaptured;
+  }
+  return bits;
+}
+
 static Node append(Graph *g, NodeInfo info) {
   Node node = g->nodes.count;
   if (info.count) info.args = arena_copy(g->arena, info.args, info.count * sizeof *info.args);
@@ -77,6 +91,7 @@ static Node append(Graph *g, NodeInfo info) {
     info.may_be_hidden |= computed && arg->may_be_hidden && info.type && graph_holds_pointer(info.type);
   }
   info.has_phi |= info.kind == NODE_PHI;
+  info.uncaptured = uncaptured_by(g, &info);
   if (!info.type || info.kind == NODE_LOAD) info.may_be_undef |= info.count && graph_at(g, info.args[0])->may_be_undef;
   if (info.kind == NODE_OPERATION && info.inst->opcode == INST_LOAD) info.may_be_undef |= g->constants_may_be_undef;
   if (info.kind == NODE_VARIABLE || info.kind == NODE_CLOBBER) info.newest = node;
@@ -224,6 +239,12 @@ Node graph_compare(Graph *g, IntPredicate predicate, Node a, Node b) {
   assert(graph_type(g, a) == graph_type(g, b));
   Inst inst = {.opcode = INST_ICMP, .type = g->boolean, .operand_count = 2, .predicate = predicate};
   return made_operation(g, inst, (Node[]){a, b});
+}
+
+Node graph_select(Graph *g, Node condition, Node if_true, Node if_false) {
+  assert(graph_type(g, condition) == g->boolean && graph_type(g, if_true) == graph_type(g, if_false));
+  Inst inst = {.opcode = INST_SELECT, .type = graph_type(g, if_true), .operand_count = 3};
+  return made_operation(g, inst, (Node[]){condition, if_true, if_false});
 }
 
 Node graph_constant_load(Graph *g, const Type *type, Node pointer) {

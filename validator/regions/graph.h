@@ -58,7 +58,9 @@ typedef struct {
   bool is_private;    /* it may be computed from the address of an alloca that only one side has */
   bool may_be_hidden; /* it may be based on an alloca that does not escape */
   bool has_phi;       /* among the operations that it is computed by */
-  Node newest;        /* the latest variable that it depends on */
+  /* A bit for each tracked alloca (captures.h) that it is not based on; of a memory, that has not been captured. */
+  uint32_t uncaptured;
+  Node newest; /* the latest variable that it depends on */
 } NodeInfo;
 
 typedef VEC(uint64_t) WordVec;
@@ -125,6 +127,7 @@ Node graph_phi(Graph *g, const Merge *merge, const Node *args);
 Node graph_binary(Graph *g, Opcode opcode, Node a, Node b);
 Node graph_not(Graph *g, Node condition);
 Node graph_compare(Graph *g, IntPredicate predicate, Node a, Node b);
+Node graph_select(Graph *g, Node condition, Node if_true, Node if_false);
 Node graph_cast(Graph *g, Opcode opcode, const Type *type, Node a);
 Node graph_extract_element(Graph *g, Node vector, uint64_t index);
 Node graph_insert_element(Graph *g, Node vector, Node element, uint64_t index);

@@ -154,11 +154,8 @@ static bool may_deallocate(const Function *f) {
 }
 
 /* These are broken by where a pointer comes from, even if it only stands in for poison. */
-static bool restricts_provenance(const Function *f) {
-  bool restricts = f->result_attrs.flags & ATTR_NOALIAS;
-  for (uint32_t i = 0; i < f->param_count; i++)
-    restricts |= f->params[i].attrs.uncaptured || f->params[i].attrs.uncaptured_by_return;
-  return restricts;
+static bool restricts_provenance(Proof *p) {
+  return p->pair->functions[SIDE_TARGET]->result_attrs.flags & ATTR_NOALIAS || !attributes_of_captures_hold(p);
 }
 
 const char *interface_check(Proof *p) {
@@ -183,6 +180,6 @@ const char *interface_check(Proof *p) {
   p->memory.keeps_stores = !p->may_move_loads;
   p->lemmas.parameters_stay_alive = !may_deallocate(source);
   p->lemmas.straying = straying_of(p->arena, p->pair->functions[SIDE_SOURCE]);
-  p->lemmas.keeps_provenance = restricts_provenance(target);
+  p->lemmas.keeps_provenance = restricts_provenance(p);
   return NULL;
 }

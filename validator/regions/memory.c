@@ -7,6 +7,7 @@
 #include "support/hash.h"
 #include "support/util.h"
 #include "validator/regions/bytes.h"
+#include "validator/regions/escape.h"
 #include "validator/regions/operations.h"
 #include "validator/regions/separation.h"
 
@@ -16,15 +17,21 @@ static uint64_t address_hash(Address address) {
 }
 
 /* Equal addresses get one pointer, and so one node for what lies there. */
-static Node representative(Memory *m, Node pointer) {
+static Node first_with_address(Memory *m, Node pointer, bool with_range) {
   Address address = address_of(m, pointer);
   uint64_t hash = address_hash(address);
-  for (Node known; (known = (Node)map_get(&m->pointers, hash)); hash++)
-    if (address_equal(address_of(m, known), address) && address_of(m, known).is_inbounds == address.is_inbounds)
+  for (Node known; (known = (Node)map_get(&m->pointers, hash)); hash++) {
+    Address other = address_of(m, known);
+    bool same_range = other.range.low == address.range.low && other.range.high == address.range.high;
+    if (address_equal(other, address) && other.is_inbounds == address.is_inbounds && (same_range || !with_range))
       return known;
+  }
   map_put(m->graph->arena, &m->pointers, hash, pointer);
   return pointer;
 }
+
+/* A range follows from flags, which may not hold where another pointer to that address is used. */
+static Node representative(Memory *m, Node pointer) { return first_with_address(m, pointer, true); }
 
 static bool has_padding(const Type *type) { return type->kind > TYPE_VECTOR || type_scalar(type)->bits % 8; }
 
@@ -56,8 +63,12 @@ Node memory_holds(Memory *m, Node memory, Location location, Node value) {
 }
 
 Node memory_with(Memory *m, Node memory, const ContentVec *stores) {
-  for (uint32_t i = 0; stores && i < stores->count; i++)
-    memory = memory_store(m, memory, stores->items[i].location, stores->items[i].value);
+  for (uint32_t i = 0; stores && i < stores->count; i++) {
+    Location location = stores->items[i].location;
+    Node zero = graph_integer(m->graph, graph_integer_type(m->graph, 64), 0);
+    if (address_of(m, location.pointer).terms) location.pointer = graph_wrapping_step(m->graph, location.pointer, zero);
+    memory = memory_store(m, memory, location, stores->items[i].value);
+  }
   return memory;
 }
 
@@ -96,6 +107,17 @@ bool effect_may_give_undef(Memory *m, const Inst *inst, const NodeVec *args) {
   return gives_undef;
 }
 
+/* The operands of a call are followed by the callee, and then by those of its bundles. */
+static uint32_t left_uncaptured(const Graph *g, const Inst *inst, const NodeVec *args) {
+  uint32_t bits = UINT32_MAX;
+  for (uint32_t i = 0; i < args->count; i++) {
+    const NodeInfo *arg = graph_at(g, args->items[i]);
+    if (!arg->type || !graph_holds_pointer(arg->type)) continue;
+    if (i >= inst->operand_count || use_escapes(use_at((Use){inst, i}))) bits &= arg->uncaptured;
+  }
+  return bits;
+}
+
 Node memory_clobber(Memory *m, Node memory, const Inst *inst, const NodeVec *args) {
   Graph *g = m->graph;
   if (!written_by(inst)) return memory;
@@ -111,6 +133,7 @@ Node memory_clobber(Memory *m, Node memory, const Inst *inst, const NodeVec *arg
                                     .count = 3,
                                     .args = (Node[]){memory, args->items[0], args->items[1]},
                                     .inst = inst,
+                                    .uncaptured = left_uncaptured(g, inst, args),
                                     .may_be_undef = writes_undef});
   for (uint32_t i = 0; i < args->count; i++) {
     const Type *type = graph_type(g, args->items[i]);
@@ -122,6 +145,7 @@ Node memory_clobber(Memory *m, Node memory, const Inst *inst, const NodeVec *arg
                                   .count = pointers.count,
                                   .args = pointers.items,
                                   .inst = inst,
+                                  .uncaptured = left_uncaptured(g, inst, args),
                                   .may_be_undef = writes_undef});
 }
 
@@ -148,10 +172,12 @@ static bool are_apart_given(Memory *m, const Fact *facts, Location a, Location b
   return are_apart(m, a, b) || (facts && separations_keep_apart(m, facts->separations, a, b));
 }
 
-/* A call that writes only through its arguments leaves other objects alone, and any call leaves a hidden alloca. */
+/* A call that writes only through its arguments leaves other objects alone, and any call leaves an alloca that has not
+ * been captured. */
 static bool call_spares(Memory *m, Node clobber, Location location) {
   NodeInfo info = *graph_at(m->graph, clobber);
-  if (written_by(info.inst) & (EFFECT_WRITE_OTHER | EFFECT_WRITE_ERRNO) && !address_is_hidden(m, location.pointer))
+  if (written_by(info.inst) & (EFFECT_WRITE_OTHER | EFFECT_WRITE_ERRNO) &&
+      !address_is_uncaptured(m, location.pointer, clobber))
     return false;
   for (uint32_t i = 1; i < info.count; i++)
     if (!address_apart(m, info.args[i], 0, location.pointer, location.type->store_size)) return false;
@@ -261,7 +287,8 @@ static bool is_held(Memory *m, Location held, Location load) {
   Address address = address_of(m, held.pointer);
   bool bounds_object = address.is_inbounds && !address.terms && address.offset > 0;
   return address_same_place(m, load, held) && (!held.tag || held.tag == load.tag) &&
-         (!bounds_object || address_of(m, load.pointer).is_inbounds);
+         (!bounds_object || address_of(m, load.pointer).is_inbounds) &&
+         offsets_include(address.range, address_of(m, load.pointer).range);
 }
 
 /* Whether the load finds what it would in the memory before. If not, `value` may be set to what it finds. */
@@ -314,7 +341,7 @@ static Node look_up(MemoryWalk *walk, Node start, Location location) {
         g, (NodeInfo){.kind = NODE_LOAD,
                       .type = location.type,
                       .count = 2,
-                      .args = (Node[]){memory, location.pointer},
+                      .args = (Node[]){memory, first_with_address(m, location.pointer, false)},
                       .may_be_undef = has_padding(location.type) ||
                                       address_may_find_undef(m, location.pointer, location.type->store_size)});
   Found found = {start, value, location, walk->separations};

@@ -7,13 +7,16 @@
 #pragma once
 
 #include "validator/regions/facts.h"
+#include "validator/regions/offsets.h"
 
 /* base + terms + offset, modulo the index width. */
 typedef struct {
   Node base;
   uint32_t terms; /* a number for the sum of scaled indices; 0 for none */
   int64_t offset;
-  bool is_inbounds; /* each step stays within the object */
+  bool is_inbounds;  /* each step stays within the object */
+  OffsetRange range; /* of terms + offset */
+  uint64_t stride;   /* a power of two that divides the terms; 0 for none */
 } Address;
 
 typedef struct {
@@ -66,6 +69,9 @@ bool lemma_by_address(Memory *m, const Fact *facts, Claim claim);
 /* The pointer is into an alloca that no callee can find unless it is given a pointer to it. */
 bool address_is_hidden(Memory *m, Node pointer);
 
+/* The same, or it is into an alloca that had not been captured when that memory came about. */
+bool address_is_uncaptured(Memory *m, Node pointer, Node memory);
+
 /* The pointer may lead to bytes that hold undef whatever was stored: uninitialised ones, or those of a constant. */
 bool address_may_find_undef(Memory *m, Node pointer, uint64_t size); /* 0 for any size */
 
@@ -85,7 +91,8 @@ Node memory_load_given(Memory *m, const Fact *facts, Node memory, Location locat
 /* For such a result that is only a NODE_LOAD because it reads a pointer as an integer, or the reverse: the cast. */
 Node memory_punned(Memory *m, Node loaded);
 
-Node memory_with(Memory *m, Node memory, const ContentVec *stores); /* NULL for none */
+/* The stores may be guesses, so their pointers' flags bound no offset. NULL stands for none. */
+Node memory_with(Memory *m, Node memory, const ContentVec *stores);
 Node memory_store(Memory *m, Node memory, Location location, Node value);
 Node memory_holds(Memory *m, Node memory, Location location, Node value);
 

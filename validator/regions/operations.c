@@ -10,6 +10,14 @@ const char *inst_intrinsic(const Inst *inst) {
   return callee && callee->intrinsic ? callee->intrinsic : "";
 }
 
+const char *inst_library_function(const Graph *g, const Inst *inst) {
+  const Function *callee = inst->call ? inst->call->function : NULL;
+  if (!callee || !callee->libcall || inst->call->unmodelled || inst->call->bundle_count) return "";
+  const FunctionAttrs *caller = &g->pair->functions[SIDE_SOURCE]->attrs;
+  bool is_replaceable = (inst->call->attrs.flags | callee->attrs.flags) & FN_NOBUILTIN;
+  return is_replaceable || caller->flags & FN_NO_BUILTINS || caller->not_builtin ? "" : callee->libcall;
+}
+
 uint64_t inst_alloca_size(const Inst *alloca) {
   uint64_t count = alloca->operands[0]->words[0], each = alloca->allocated->alloc_size;
   return alloca->operands[0]->type->bits <= 64 && count <= INT32_MAX && each <= INT32_MAX && count * each <= INT32_MAX

@@ -26,6 +26,9 @@ InstClass inst_class(const Inst *inst);
 /* "" for an instruction that calls no intrinsic. */
 const char *inst_intrinsic(const Inst *inst);
 
+/* "" unless it calls a library function, and is sure to get the library's own. */
+const char *inst_library_function(const Graph *g, const Inst *inst);
+
 /* The bytes of an alloca of CLASS_ALLOCA; 0 if there are absurdly many. */
 uint64_t inst_alloca_size(const Inst *alloca);
 

@@ -4,6 +4,7 @@
 #include <assert.h>
 
 #include "support/util.h"
+#include "validator/regions/captures.h"
 #include "validator/regions/operations.h"
 
 static const Function *function_of(const Proof *p, Side side) { return p->pair->functions[side]; }
@@ -15,6 +16,7 @@ static Node alloca_node(Proof *p, const Inst *inst, uint64_t align, bool is_priv
   NodeInfo info = {.kind = NODE_ALLOCA, .type = inst->type, .inst = inst, .is_defined = true, .is_private = is_private};
   info.shape = (uint32_t)__builtin_ctzll(align);
   info.may_be_hidden = !is_private && !p->memory.escapes[inst->reg];
+  info.uncaptured = is_private ? UINT32_MAX : ~p->tracked[inst->reg];
   return graph_make(p->graph, info);
 }
 
@@ -121,6 +123,7 @@ static Node parameter(Proof *p, const Param *param) {
   return graph_make(p->graph, (NodeInfo){.kind = NODE_VARIABLE,
                                          .type = param->type,
                                          .is_defined = is_defined,
+                                         .uncaptured = UINT32_MAX,
                                          .may_be_undef = !is_defined && !p->options->no_undef_inputs});
 }
 
@@ -142,6 +145,7 @@ Proof *proof_new(Graph *graph, const CheckOptions *options, Stats *stats, Alloca
     p->allocas[side] = ARENA_ARRAY(arena, Node, function_of(p, side)->reg_count);
   }
   p->memory.escapes = escaping_allocas(p);
+  p->tracked = captures_choose_tracked(p);
   find_undef(p);
   *why = pair_allocas(p) && index_slices(p, SIDE_SOURCE) && index_slices(p, SIDE_TARGET) ? interface_check(p)
                                                                                          : "the allocas differ";
@@ -163,7 +167,11 @@ static bool enter_parameter(Proof *p, Goal *goal, Side side, uint32_t index) {
 
 Goal *proof_begin(Proof *p) {
   Goal *goal = p->root = ARENA_NEW(p->arena, Goal);
-  Node memory = graph_variable(p->graph, NULL, p->graph->outside_gives_undef);
+  NodeInfo first = {.kind = NODE_VARIABLE, .may_be_undef = p->graph->outside_gives_undef};
+  const Block *entry = function_of(p, SIDE_SOURCE)->blocks;
+  for (const Inst *inst = entry->insts; inst < entry->insts + entry->inst_count; inst++)
+    first.uncaptured |= p->tracked[inst->reg];
+  Node memory = graph_make(p->graph, first);
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     const Function *f = function_of(p, side);
     uint32_t count = f->reg_count + p->given.slices[side].count + f->blocks->inst_count;

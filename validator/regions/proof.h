@@ -82,6 +82,7 @@ typedef struct {
   Memory memory;
 
   Node *allocas[SIDE_COUNT]; /* by register */
+  const uint32_t *tracked;   /* by the source's register: the bit of an alloca (captures.h), or 0 */
   Allocas given;
   Map first_slices[SIDE_COUNT]; /* by the alloca's register, plus one */
   Map slice_tags;               /* by the target's register: the one tag that the slice is accessed with */
@@ -158,7 +159,7 @@ uint32_t slice_register(const Proof *p, Side side, const Slice *slice);
 
 /* ---- effects.c: both sides together. Each reduces the goal, or where it can, changes it. ---- */
 
-/* The target lacks the stores in `unstored`, which have to be to allocas that the effect cannot reach. */
+/* The target lacks the stores in `unstored`. The effect must be unable to reach each, or else make it dead. */
 bool step_effects(Proof *p, Goal *goal, const ContentVec *unstored);
 bool step_exits(Proof *p, Goal *goal);
 
@@ -206,6 +207,7 @@ typedef struct {
   Node measure;        /* an integer that may be shown to become smaller from one arrival to the next; or NO_NODE */
   bool forgets_memory; /* it is the same on both sides, and all that is known of it are the contents */
   bool memory_may_be_undef;
+  uint32_t uncaptured; /* as in NodeInfo, for that memory and for the variables that are made from now on */
   ContentVec contents;
   ContentVec unstored; /* with `forgets_memory`: stores that the source has made on top of it, and the target has not */
 } Relation;

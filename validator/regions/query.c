@@ -27,7 +27,8 @@ typedef struct {
   Arena *arena;
   const Fact *facts;
   const RegionQuery *query;
-  Claim claim;
+  Claim claim; /* CLAIM_REPLACES stands for its weaker forms too */
+  ClaimKind asked;
 
   VEC(Param) params;
   Map first_param; /* by node, plus one */
@@ -316,7 +317,11 @@ static const Operand *write_result(QueryOutline *o, Node node, Role role) {
   const Operand *result = is_root(o, node, role) ? write_operation(o, node, role) : write(o, node, role);
   bool is_compared =
       graph_type(o->graph, o->claim.a) == graph_type(o->graph, o->claim.b) && result->type->kind != TYPE_VOID;
-  return is_compared ? result : NULL;
+  if (!is_compared || o->asked == CLAIM_REPLACES_BUT_RESULT) return NULL;
+  if (o->asked != CLAIM_REPLACES_BUT_MAGNITUDE) return result;
+  Inst is_zero = {.opcode = INST_ICMP, .type = o->graph->boolean, .operand_count = 2, .predicate = ICMP_EQ};
+  const Operand *zero = graph_at(o->graph, graph_special(o->graph, result->type, OPERAND_ZERO))->operand;
+  return append(o, side_of(role), is_zero, (const Operand *[]){result, zero});
 }
 
 static bool touches_memory(const QueryOutline *o, Node node) {
@@ -361,7 +366,7 @@ static Pair outline(QueryOutline *o) {
     if (lemma_is_known(o->lemmas, o->facts, lemma)) require(o, lemma, ROLE_SOURCE);
   }
   const Operand *results[SIDE_COUNT] = {0};
-  key_add(o, claim.kind);
+  key_add(o, o->asked);
   if (claim.b) {
     results[SIDE_SOURCE] = write_result(o, claim.a, ROLE_SOURCE);
     results[SIDE_TARGET] = write_result(o, claim.b, ROLE_TARGET);
@@ -496,7 +501,10 @@ static bool needs_no_facts(const QueryOutline *o) {
   return free;
 }
 
-bool lemma_by_query(Lemmas *l, const Fact *facts, Claim claim, const RegionQuery *query) {
+bool lemma_by_query(Lemmas *l, const Fact *facts, Claim asked, const RegionQuery *query) {
+  Claim claim = asked;
+  if (claim.kind == CLAIM_REPLACES_BUT_RESULT || claim.kind == CLAIM_REPLACES_BUT_MAGNITUDE)
+    claim.kind = CLAIM_REPLACES;
   if (!can_be_asked(l, claim)) return false;
   /* A solver that confirms the proof later needs the terms. */
   Arena scratch = {0};
@@ -505,10 +513,11 @@ bool lemma_by_query(Lemmas *l, const Fact *facts, Claim claim, const RegionQuery
                     .arena = l->options->log ? l->arena : &scratch,
                     .facts = facts,
                     .query = query,
-                    .claim = claim};
+                    .claim = claim,
+                    .asked = asked.kind};
   Pair pair = outline(&o);
   bool proved = !o.too_large && !may_change_provenance(&o) && answer(&o, &pair) == CACHED_PROVED;
-  if (proved) lemma_record(l, needs_no_facts(&o) ? NULL : facts, claim);
+  if (proved) lemma_record(l, needs_no_facts(&o) ? NULL : facts, asked);
   arena_free(&scratch);
   return proved;
 }

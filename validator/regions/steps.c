@@ -1,6 +1,8 @@
 /* The instructions that one side may execute by itself, since the outside cannot see them.
  *
  * The source's UB is an assumption, and becomes a fact. The target's has to be ruled out. */
+#include <string.h>
+
 #include "validator/regions/operations.h"
 #include "validator/regions/proof.h"
 #include "validator/regions/rules.h"
@@ -62,11 +64,15 @@ Node goal_result(Proof *p, Goal *goal, Node operation) {
   const Function *callee = inst->call ? inst->call->function : NULL;
   bool is_input = inst->call && !(callee && (callee->intrinsic || callee->libcall));
   bool may_be_undef = is_input ? g->outside_gives_undef : info.may_be_undef || reads_undef;
+  uint32_t uncaptured = inst->opcode == INST_FREEZE ? 0 : info.uncaptured;
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    uncaptured &= graph_at(g, goal->sides[side].memory)->uncaptured;
   Node result = graph_make(g, (NodeInfo){.kind = NODE_VARIABLE,
                                          .type = inst->type,
                                          .inst = inst,
                                          .is_defined = is_defined,
                                          .may_be_hidden = info.may_be_hidden,
+                                         .uncaptured = uncaptured,
                                          .may_be_undef = !is_defined && may_be_undef});
   Node promised = graph_with_attributes(g, result, inst->result);
   if (declared != inst->result) promised = graph_with_attributes(g, promised, declared);
@@ -123,17 +129,34 @@ bool step_freeze_to(Proof *p, Goal *goal, Node value) {
   return true;
 }
 
+/* The source's result is the target's if that is zero, and otherwise some other number that is not. */
+static Node with_other_magnitude(Proof *p, Goal *goal, Node result) {
+  Graph *g = p->graph;
+  Node zero = graph_integer(g, graph_type(g, result), 0), other = graph_variable(g, graph_type(g, result), false);
+  goal_assume(p, goal, CLAIM_TRUE, graph_compare(g, ICMP_NE, other, zero));
+  return graph_select(g, graph_compare(g, ICMP_EQ, result, zero), zero, other);
+}
+
+static bool becomes_bcmp(Proof *p, const Goal *goal, Node source, Node target) {
+  const Graph *g = p->graph;
+  return !strcmp(inst_library_function(g, graph_at(g, source)->inst), "memcmp") &&
+         !strcmp(inst_library_function(g, graph_at(g, target)->inst), "bcmp") &&
+         graph_type(g, source) == graph_type(g, target) &&
+         lemma_holds(&p->lemmas, goal->facts, (Claim){CLAIM_REPLACES_BUT_MAGNITUDE, source, target});
+}
+
 bool step_choices(Proof *p, Goal *goal) {
   const Inst *source = goal->sides[SIDE_SOURCE].at, *target = goal->sides[SIDE_TARGET].at;
   if (inst_class(source) != CLASS_CHOICE || inst_class(target) != CLASS_CHOICE) return false;
   Node before = step_operation(p, goal, SIDE_SOURCE), after = step_operation(p, goal, SIDE_TARGET);
   if (!before || !after || !goal_allows_tail(p, source, target)) return false;
   goal_assume_arguments(p, goal, SIDE_SOURCE);
-  if (!replaces(p, goal, before, after)) return false;
+  bool only_zero = becomes_bcmp(p, goal, before, after);
+  if (!only_zero && !replaces(p, goal, before, after)) return false;
   if (before != after) goal_assume_arguments(p, goal, SIDE_TARGET);
   if (operation_may_trap(p->graph, before)) goal_assume(p, goal, CLAIM_SAFE, before);
   Node result = choose(p, goal, after);
-  goal_define(p, goal, SIDE_SOURCE, result);
+  goal_define(p, goal, SIDE_SOURCE, only_zero ? with_other_magnitude(p, goal, result) : result);
   goal_define(p, goal, SIDE_TARGET, result);
   return true;
 }

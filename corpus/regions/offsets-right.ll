@@ -1,0 +1,106 @@
+; Accesses that are apart by the range or the stride of a variable offset.
+; FLAGS: --method=regions
+
+
+; EXPECT: correct
+define i32 @src_beyond_field(ptr %p, i64 %i) {
+  store i32 1, ptr %p
+  %array = getelementptr inbounds i8, ptr %p, i64 4
+  %q = getelementptr inbounds nuw i8, ptr %array, i64 %i
+  store i8 2, ptr %q
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+define i32 @tgt_beyond_field(ptr %p, i64 %i) {
+  store i32 1, ptr %p
+  %array = getelementptr inbounds i8, ptr %p, i64 4
+  %q = getelementptr inbounds nuw i8, ptr %array, i64 %i
+  store i8 2, ptr %q
+  ret i32 1
+}
+
+; EXPECT: correct
+define i32 @src_before_field(ptr %p, i8 %i) {
+  %field = getelementptr inbounds i8, ptr %p, i64 512
+  store i32 1, ptr %field
+  %wide = zext i8 %i to i64
+  %q = getelementptr inbounds i16, ptr %p, i64 %wide
+  store i16 2, ptr %q
+  %v = load i32, ptr %field
+  ret i32 %v
+}
+define i32 @tgt_before_field(ptr %p, i8 %i) {
+  %field = getelementptr inbounds i8, ptr %p, i64 512
+  store i32 1, ptr %field
+  %wide = zext i8 %i to i64
+  %q = getelementptr inbounds i16, ptr %p, i64 %wide
+  store i16 2, ptr %q
+  ret i32 1
+}
+
+; EXPECT: correct
+define i8 @src_masked(ptr %p, i64 %i) {
+  %field = getelementptr inbounds i8, ptr %p, i64 17
+  store i8 1, ptr %field
+  %low = and i64 %i, 15
+  %next = add nsw i64 %low, 1
+  %q = getelementptr inbounds i8, ptr %p, i64 %next
+  store i8 2, ptr %q
+  %v = load i8, ptr %field
+  ret i8 %v
+}
+define i8 @tgt_masked(ptr %p, i64 %i) {
+  %field = getelementptr inbounds i8, ptr %p, i64 17
+  store i8 1, ptr %field
+  %low = and i64 %i, 15
+  %next = add nsw i64 %low, 1
+  %q = getelementptr inbounds i8, ptr %p, i64 %next
+  store i8 2, ptr %q
+  ret i8 1
+}
+
+; EXPECT: correct
+define i32 @src_stride(ptr %p, i64 %i, i64 %j) {
+  %a = getelementptr {i32, i32}, ptr %p, i64 %i, i32 0
+  %b = getelementptr {i32, i32}, ptr %p, i64 %j, i32 1
+  store i32 1, ptr %a
+  store i32 2, ptr %b
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+define i32 @tgt_stride(ptr %p, i64 %i, i64 %j) {
+  %a = getelementptr {i32, i32}, ptr %p, i64 %i, i32 0
+  %b = getelementptr {i32, i32}, ptr %p, i64 %j, i32 1
+  store i32 1, ptr %a
+  store i32 2, ptr %b
+  ret i32 1
+}
+
+; EXPECT: correct
+define i8 @src_flag_of_own_path(ptr %p, i64 %i, i1 %c) {
+  %array = getelementptr inbounds i8, ptr %p, i64 1
+  br i1 %c, label %one, label %other
+one:
+  %q = getelementptr inbounds nuw i8, ptr %array, i64 %i
+  store i8 2, ptr %q
+  ret i8 0
+other:
+  store i8 1, ptr %p
+  %r = getelementptr inbounds nuw i8, ptr %array, i64 %i
+  store i8 2, ptr %r
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+define i8 @tgt_flag_of_own_path(ptr %p, i64 %i, i1 %c) {
+  %array = getelementptr inbounds i8, ptr %p, i64 1
+  br i1 %c, label %one, label %other
+one:
+  %q = getelementptr inbounds nuw i8, ptr %array, i64 %i
+  store i8 2, ptr %q
+  ret i8 0
+other:
+  store i8 1, ptr %p
+  %r = getelementptr inbounds nuw i8, ptr %array, i64 %i
+  store i8 2, ptr %r
+  ret i8 1
+}

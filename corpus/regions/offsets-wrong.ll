@@ -1,0 +1,226 @@
+; Accesses that are apart by the range or the stride of a variable offset.
+; Each pair has a right twin in offsets-right.ll.
+
+
+; EXPECT: incorrect
+define i32 @src_beyond_field_may_be_negative(ptr %p, i64 %i) {
+  store i32 1, ptr %p
+  %array = getelementptr inbounds i8, ptr %p, i64 4
+  %q = getelementptr inbounds i8, ptr %array, i64 %i
+  store i8 2, ptr %q
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+define i32 @tgt_beyond_field_may_be_negative(ptr %p, i64 %i) {
+  store i32 1, ptr %p
+  %array = getelementptr inbounds i8, ptr %p, i64 4
+  %q = getelementptr inbounds i8, ptr %array, i64 %i
+  store i8 2, ptr %q
+  ret i32 1
+}
+
+; EXPECT: incorrect
+define i32 @src_beyond_field_overlaps(ptr %p, i64 %i) {
+  store i32 1, ptr %p
+  %array = getelementptr inbounds i8, ptr %p, i64 3
+  %q = getelementptr inbounds nuw i8, ptr %array, i64 %i
+  store i8 2, ptr %q
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+define i32 @tgt_beyond_field_overlaps(ptr %p, i64 %i) {
+  store i32 1, ptr %p
+  %array = getelementptr inbounds i8, ptr %p, i64 3
+  %q = getelementptr inbounds nuw i8, ptr %array, i64 %i
+  store i8 2, ptr %q
+  ret i32 1
+}
+
+; EXPECT: incorrect
+define i32 @src_beyond_field_may_wrap(ptr %p, i64 %i) {
+  store i32 1, ptr %p
+  %array = getelementptr inbounds i8, ptr %p, i64 4
+  %q = getelementptr i32, ptr %array, i64 %i
+  store i8 2, ptr %q
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+define i32 @tgt_beyond_field_may_wrap(ptr %p, i64 %i) {
+  store i32 1, ptr %p
+  %array = getelementptr inbounds i8, ptr %p, i64 4
+  %q = getelementptr i32, ptr %array, i64 %i
+  store i8 2, ptr %q
+  ret i32 1
+}
+
+; EXPECT: incorrect
+define i32 @src_before_field_overlaps(ptr %p, i8 %i) {
+  %field = getelementptr inbounds i8, ptr %p, i64 508
+  store i32 1, ptr %field
+  %wide = zext i8 %i to i64
+  %q = getelementptr inbounds i16, ptr %p, i64 %wide
+  store i16 2, ptr %q
+  %v = load i32, ptr %field
+  ret i32 %v
+}
+define i32 @tgt_before_field_overlaps(ptr %p, i8 %i) {
+  %field = getelementptr inbounds i8, ptr %p, i64 508
+  store i32 1, ptr %field
+  %wide = zext i8 %i to i64
+  %q = getelementptr inbounds i16, ptr %p, i64 %wide
+  store i16 2, ptr %q
+  ret i32 1
+}
+
+; EXPECT: incorrect
+define i32 @src_before_field_wider_index(ptr %p, i9 %i) {
+  %field = getelementptr inbounds i8, ptr %p, i64 512
+  store i32 1, ptr %field
+  %wide = zext i9 %i to i64
+  %q = getelementptr inbounds i16, ptr %p, i64 %wide
+  store i16 2, ptr %q
+  %v = load i32, ptr %field
+  ret i32 %v
+}
+define i32 @tgt_before_field_wider_index(ptr %p, i9 %i) {
+  %field = getelementptr inbounds i8, ptr %p, i64 512
+  store i32 1, ptr %field
+  %wide = zext i9 %i to i64
+  %q = getelementptr inbounds i16, ptr %p, i64 %wide
+  store i16 2, ptr %q
+  ret i32 1
+}
+
+; EXPECT: incorrect
+define i8 @src_masked_reaches(ptr %p, i64 %i) {
+  %field = getelementptr inbounds i8, ptr %p, i64 17
+  store i8 1, ptr %field
+  %low = and i64 %i, 15
+  %next = add nsw i64 %low, 2
+  %q = getelementptr inbounds i8, ptr %p, i64 %next
+  store i8 2, ptr %q
+  %v = load i8, ptr %field
+  ret i8 %v
+}
+define i8 @tgt_masked_reaches(ptr %p, i64 %i) {
+  %field = getelementptr inbounds i8, ptr %p, i64 17
+  store i8 1, ptr %field
+  %low = and i64 %i, 15
+  %next = add nsw i64 %low, 2
+  %q = getelementptr inbounds i8, ptr %p, i64 %next
+  store i8 2, ptr %q
+  ret i8 1
+}
+
+; EXPECT: incorrect
+define i8 @src_masked_negative_mask(ptr %p, i64 %i) {
+  %field = getelementptr inbounds i8, ptr %p, i64 17
+  store i8 1, ptr %field
+  %low = and i64 %i, -15
+  %next = add nsw i64 %low, 1
+  %q = getelementptr inbounds i8, ptr %p, i64 %next
+  store i8 2, ptr %q
+  %v = load i8, ptr %field
+  ret i8 %v
+}
+define i8 @tgt_masked_negative_mask(ptr %p, i64 %i) {
+  %field = getelementptr inbounds i8, ptr %p, i64 17
+  store i8 1, ptr %field
+  %low = and i64 %i, -15
+  %next = add nsw i64 %low, 1
+  %q = getelementptr inbounds i8, ptr %p, i64 %next
+  store i8 2, ptr %q
+  ret i8 1
+}
+
+; EXPECT: incorrect
+define i32 @src_stride_odd_size(ptr %p, i64 %i, i64 %j) {
+  %a = getelementptr {i32, i32, i32}, ptr %p, i64 %i, i32 0
+  %b = getelementptr {i32, i32}, ptr %p, i64 %j, i32 1
+  store i32 1, ptr %a
+  store i32 2, ptr %b
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+define i32 @tgt_stride_odd_size(ptr %p, i64 %i, i64 %j) {
+  %a = getelementptr {i32, i32, i32}, ptr %p, i64 %i, i32 0
+  %b = getelementptr {i32, i32}, ptr %p, i64 %j, i32 1
+  store i32 1, ptr %a
+  store i32 2, ptr %b
+  ret i32 1
+}
+
+; EXPECT: incorrect
+define i32 @src_stride_wider_store(ptr %p, i64 %i, i64 %j) {
+  %a = getelementptr {i32, i32}, ptr %p, i64 %i, i32 0
+  %b = getelementptr {i32, i32}, ptr %p, i64 %j, i32 1
+  store i32 1, ptr %a
+  store i64 2, ptr %b, align 4
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+define i32 @tgt_stride_wider_store(ptr %p, i64 %i, i64 %j) {
+  %a = getelementptr {i32, i32}, ptr %p, i64 %i, i32 0
+  %b = getelementptr {i32, i32}, ptr %p, i64 %j, i32 1
+  store i32 1, ptr %a
+  store i64 2, ptr %b, align 4
+  ret i32 1
+}
+
+; EXPECT: incorrect
+define i8 @src_flag_of_own_path_only_the_first(ptr %p, i64 %i, i1 %c) {
+  %array = getelementptr inbounds i8, ptr %p, i64 1
+  br i1 %c, label %one, label %other
+one:
+  %q = getelementptr inbounds nuw i8, ptr %array, i64 %i
+  store i8 2, ptr %q
+  ret i8 0
+other:
+  store i8 1, ptr %p
+  %r = getelementptr inbounds i8, ptr %array, i64 %i
+  store i8 2, ptr %r
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+define i8 @tgt_flag_of_own_path_only_the_first(ptr %p, i64 %i, i1 %c) {
+  %array = getelementptr inbounds i8, ptr %p, i64 1
+  br i1 %c, label %one, label %other
+one:
+  %q = getelementptr inbounds nuw i8, ptr %array, i64 %i
+  store i8 2, ptr %q
+  ret i8 0
+other:
+  store i8 1, ptr %p
+  %r = getelementptr inbounds i8, ptr %array, i64 %i
+  store i8 2, ptr %r
+  ret i8 1
+}
+
+; EXPECT: incorrect
+define i8 @src_flag_of_own_path_only_the_second(ptr %p, i64 %i, i1 %c) {
+  %array = getelementptr inbounds i8, ptr %p, i64 1
+  br i1 %c, label %other, label %one
+one:
+  %q = getelementptr inbounds nuw i8, ptr %array, i64 %i
+  store i8 2, ptr %q
+  ret i8 0
+other:
+  store i8 1, ptr %p
+  %r = getelementptr inbounds i8, ptr %array, i64 %i
+  store i8 2, ptr %r
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+define i8 @tgt_flag_of_own_path_only_the_second(ptr %p, i64 %i, i1 %c) {
+  %array = getelementptr inbounds i8, ptr %p, i64 1
+  br i1 %c, label %other, label %one
+one:
+  %q = getelementptr inbounds nuw i8, ptr %array, i64 %i
+  store i8 2, ptr %q
+  ret i8 0
+other:
+  store i8 1, ptr %p
+  %r = getelementptr inbounds i8, ptr %array, i64 %i
+  store i8 2, ptr %r
+  ret i8 1
+}
