@@ -8,6 +8,8 @@ declare ptr @getp()
 declare i32 @rd(ptr) memory(read) nounwind willreturn
 declare void @am(ptr) memory(argmem: readwrite) nounwind willreturn
 declare void @free(ptr allocptr captures(none)) nounwind willreturn allockind("free") "alloc-family"="malloc" memory(argmem: readwrite, inaccessiblemem: readwrite)
+declare void @longjmp(ptr, i32) noreturn nounwind
+declare void @abort() noreturn nounwind
 declare i32 @peek(ptr) memory(argmem: read) nounwind willreturn
 
 ; EXPECT: unknown: through a noalias parameter
@@ -258,6 +260,38 @@ define void @tgt_volatile_local_store_dropped() {
   store volatile i32 0, ptr %a
   call void @u()
   ret void
+}
+
+; The caller that has called setjmp reads it.
+; EXPECT: incorrect
+define void @src_store_before_longjmp(ptr noalias %p, ptr %env) {
+  store i32 1, ptr %p
+  call void @longjmp(ptr %env, i32 1)
+  unreachable
+}
+define void @tgt_store_before_longjmp(ptr noalias %p, ptr %env) {
+  call void @longjmp(ptr %env, i32 1)
+  unreachable
+}
+
+; EXPECT: correct
+define void @src_store_before_abort(ptr noalias %p) {
+  store i32 1, ptr %p
+  call void @abort()
+  unreachable
+}
+define void @tgt_store_before_abort(ptr noalias %p) {
+  call void @abort()
+  unreachable
+}
+
+; Returning the parameter may be UB.
+; EXPECT: unknown: captures(none)
+define ptr @src_uncaptured_for_poison(ptr captures(none) %p) {
+  ret ptr poison
+}
+define ptr @tgt_uncaptured_for_poison(ptr captures(none) %p) {
+  ret ptr %p
 }
 
 !0 = !{!"root"}

@@ -448,6 +448,16 @@ static bool may_return_address(Exec *x, const Event *event) {
   return wide && world_is_used(x->world, x->function, event->inst->reg);
 }
 
+/* C11 7.13.2.1, 7.26.5.5: these leave the function without unwinding, and its callers or other threads go on. */
+static bool abandons_function(const Event *event) {
+  static const char *const names[] = {"longjmp",      "_longjmp",  "siglongjmp",          "__longjmp_chk",
+                                      "pthread_exit", "thrd_exit", "llvm.eh.sjlj.longjmp"};
+  const Function *callee = event->inst->call ? event->inst->call->function : NULL;
+  for (size_t i = 0; callee && i < COUNT_OF(names); i++)
+    if (!strcmp(callee->name, names[i])) return true;
+  return false;
+}
+
 Value event_run(Exec *x, Event event) {
   Smt *s = x->smt;
   Run *run = x->run;
@@ -465,6 +475,7 @@ Value event_run(Exec *x, Event event) {
   CallModRef mod_ref = mod_ref_of(x, &event);
   /* Memory that a callee may write counts as seen, since the callee may as well leave it as it is. */
   event.sees = reach_for(x, &mod_ref.seen, mod_ref.seen_blocks, ~event.promises.excluded);
+  if (abandons_function(&event)) event.sees.parameters = smt_ones(s, smt_width(s, event.sees.parameters));
   event.state = state_snapshot(x);
   if (!(event.promises.flags & FN_WILLRETURN)) bounds_range_flush(x);
   event.ub_before = run->ub;

@@ -434,7 +434,7 @@ void permission_find(Exec *x, uint32_t effects, Term held, Term when) {
   }
 }
 
-/* Returning a pointer that must not be captured gives poison, or is UB. The source gets the first, the target both. */
+/* Returning a pointer that must not be captured gives poison, or is UB. A proof holds either way. */
 static Value withhold(Exec *x, Value result, uint32_t parameter, bool added) {
   Smt *s = x->smt;
   Value r = {result.type, arena_copy(x->arena, result.lanes, result.type->lane_count * sizeof(Lane))};
@@ -442,6 +442,7 @@ static Value withhold(Exec *x, Value result, uint32_t parameter, bool added) {
     if (!lane->provenance) continue;
     Term captured = smt_and(s, tag_is(s, provenance_tag(s, lane->provenance), parameter), smt_not(s, lane->poison));
     if (added) run_ub_if(x, captured, "a parameter that must not be captured is returned");
+    if (!added) run_disputed_ub_if(x, captured, "a result that captures(none) rules out");
     if (x->side == SIDE_SOURCE) exec_approximate_if(x, captured, "a result that captures(none) rules out");
     lane_poison_if(s, lane, captured);
   }
