@@ -67,7 +67,7 @@ json_t *db_overview(Store *store, const char *label, uint32_t limit) {
                 "  WHERE runs.finished IS NOT NULL ORDER BY runs.id DESC LIMIT 60) ORDER BY id"},
       {"coverage", "SELECT *, 100.0 * instructions_proved / instructions AS share, count(*) OVER () AS total"
                    " FROM coverage WHERE run = :run AND instructions_proved < instructions"
-                   " ORDER BY instructions - instructions_proved DESC, file LIMIT 30"},
+                   " ORDER BY instructions - instructions_proved DESC, file LIMIT 15"},
       {"blockers", "SELECT blockers.*, 100 - 100.0 * blockers.instructions / run.instructions AS share,"
                    "  functions - blockers.incorrect - blockers.bounded AS undecided, count(*) OVER () AS total"
                    " FROM blockers JOIN run ON run.id = :run WHERE run = :run"

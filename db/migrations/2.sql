@@ -129,7 +129,7 @@ CREATE VIEW runs AS SELECT -- one row for each check or sweep
   disagreements, -- how many it refuted
   crashes,      -- of opt, a pass or a worker
   instructions, instructions_proved, -- in all functions, and in the correct ones
-  opt,          -- the path of --opt, or empty if no opt ran
+  opt,          -- the path of --opt, or in `cc` of clang; empty if neither ran
   opt_version,
   opt_hash,     -- a digest of that program and of the LLVM libraries that it loads
   plugins       -- the path and digest of each

@@ -26,6 +26,7 @@ static const struct {
 
 /* Outside strings and comments, IR is all ASCII. */
 static const char *explain_character(Arena *arena, const char *line) {
+  if (strstr(line, "\033[")) return "this line has a terminal's colour codes; print the IR again without colours";
   bool in_string = false;
   for (const char *c = line; *c && (in_string || *c != ';'); c++) {
     in_string ^= *c == '"';

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 VIEWS = ("runs", "results", "counterexamples", "regressions", "clusters", "unsupported")
+COPIED = "file, target_file, function, reason, bounds, decided_by, pass, warning, ms, cached, failure"
 
 
 @dataclass
@@ -50,15 +51,19 @@ def grow_to_ten_runs(store: Path) -> None:
     with sqlite3.connect(store) as db:
         for run in range(2, 11):
             db.execute(
-                "INSERT INTO run (id, kind, label, started, finished, version, llvm_version, solver, options, question, previous)"
-                " SELECT ?1, kind, label, started, finished, version, llvm_version, solver, options, question, ?1 - 1"
+                "INSERT INTO run (id, kind, label, started, finished, version, llvm_version, solver, options, question)"
+                " SELECT ?1, kind, label, started, finished, version, llvm_version, solver, options, question"
                 " FROM run WHERE id = 1",
                 (run,),
             )
             db.execute(
-                "INSERT INTO result SELECT ?1, file, target_file, function, iif(rowid % 20 = ?1, 'unsupported', verdict), reason,"
-                " iif(rowid % 20 = ?1, 'construct ' || (rowid % 7), ''), bounds, decided_by, pass, warning, ms, cached, failure"
-                " FROM result WHERE run = 1",
+                f"INSERT INTO result (run, verdict, construct, {COPIED}) SELECT ?1, iif(rowid % 20 = ?1, 'unsupported', verdict),"
+                f" iif(rowid % 20 = ?1, 'construct ' || (rowid % 7), ''), {COPIED} FROM result WHERE run = 1",
+                (run,),
+            )
+            db.execute(
+                "INSERT INTO regression SELECT run, file, target_file, function, 'correct', verdict, reason, NULL, 0"
+                " FROM result WHERE run = ? AND verdict = 'unsupported'",
                 (run,),
             )
 
@@ -88,6 +93,24 @@ def time_growth(tool: str, work: Path) -> None:
     time_views(work / "100000.db")
 
 
+def write_chain(length: int, folder: Path) -> Path:
+    """Each function is wrong and calls the one before it, so each failure reaches much of the module."""
+    folder.mkdir()
+    for side, name in enumerate(("a.src.ll", "a.tgt.ll")):
+        text = "declare void @e(i32)\ndefine void @f0() {\n  ret void\n}\n"
+        for i in range(1, length + 1):
+            text += f"define void @f{i}() {{\n  call void @e(i32 {i + side})\n  call void @f{i - 1}()\n  ret void\n}}\n"
+        (folder / name).write_text(text)
+    return folder
+
+
+def time_failures(tool: str, work: Path) -> None:
+    for failures in (100, 1000):
+        store = work / f"chain{failures}.db"
+        cost = sweep(tool, store, write_chain(failures, work / f"chain{failures}"), "--jobs=1")
+        print(f"{failures:,} failures in one module: {cost.cpu:.2f} s CPU, {store.stat().st_size // 1024:,} KB", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tool")
@@ -97,6 +120,7 @@ def main() -> None:
         if args.corpus:
             time_jobs_and_cache(args.tool, Path(work), args.corpus)
         else:
+            time_failures(args.tool, Path(work))
             time_growth(args.tool, Path(work))
 
 

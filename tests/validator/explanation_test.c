@@ -66,6 +66,14 @@ static void test_the_mark_is_where_poison_was_made(void **state) {
   }
 }
 
+static void test_the_mark_is_where_the_result_was_computed(void **state) {
+  const char *out = report_of(*state,
+                              "define i8 @src(i8 %0) {\n  %2 = sdiv i8 %0, 2\n  ret i8 %2\n}\n"
+                              "define i8 @tgt(i8 %0) {\n  %2 = ashr i8 %0, 1\n  ret i8 %2\n}\n",
+                              NULL);
+  from(from(out, "=>  %2 = sdiv"), "=>  %2 = ashr");
+}
+
 static void test_a_long_trace_shows_what_the_difference_depends_on(void **state) {
   Sandbox *box = *state;
   const char *pair = "";
@@ -175,6 +183,7 @@ int main(void) {
       SANDBOX_TEST(test_the_input_the_difference_and_the_diff_come_first),
       SANDBOX_TEST(test_renumbering_is_no_change),
       SANDBOX_TEST(test_the_mark_is_where_poison_was_made),
+      SANDBOX_TEST(test_the_mark_is_where_the_result_was_computed),
       SANDBOX_TEST(test_a_long_trace_shows_what_the_difference_depends_on),
       SANDBOX_TEST(test_memory_shows_the_poison_bytes),
       SANDBOX_TEST(test_a_loop_gets_the_fewest_iterations_and_zeros),

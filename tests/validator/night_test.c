@@ -149,6 +149,33 @@ static void test_a_run_records_its_compiler(void **state) {
   assert_contains(IRVALIDATE(box, "merge", "0.db", "1.db").err, "another build of opt");
 }
 
+static void test_cc_records_its_clang(void **state) {
+  Sandbox *box = *state;
+  sandbox_write(box, "a.c", "int one(void) { return 1; }\n");
+  assert_status(IRVALIDATE(box, "cc", "--db=irvalidate.db", "a.c"), 0);
+  assert_query(box, "SELECT opt LIKE '%clang%', opt_version LIKE '%clang version%', length(opt_hash) FROM runs",
+               "1|1|32\n");
+}
+
+/* opt prints its whole module around each pass, which for a large one takes far longer than any --timeout. */
+static void test_one_function_of_many_is_traced_alone(void **state) {
+  Sandbox *box = *state;
+  const char *module = halving_module;
+  for (int i = 0; i < 100; i++)
+    module = arena_printf(&box->arena, "%sdefine i8 @other%d(i8 %%x) {\n  %%r = add i8 %%x, 0\n  ret i8 %%r\n}\n",
+                          module, i);
+  sandbox_write(box, "a.ll", module);
+  write_script(box, "opt",
+               arena_printf(&box->arena,
+                            "[[ $* == *-print-module-scope* ]] && exec < <(tee -a traced.ll)\nexec %s \"$@\"",
+                            strchr(wrong_opt(box), '=') + 1));
+  Ran ran =
+      IRVALIDATE(box, "--no-db", "--opt=./opt", wrong_plugin(box), "--passes=sroa,wrong-half", "--func=f", "a.ll");
+  assert_contains(ran.out, "(pass wrong-half)");
+  assert_contains(sandbox_read(box, "traced.ll"), "@f(");
+  assert_lacks(sandbox_read(box, "traced.ll"), "@other");
+}
+
 static void test_shards_have_no_write_ahead_log(void **state) {
   Sandbox *box = *state;
   write_pair(box, "c/p.ll", PAIR_WRONG, 1);
@@ -268,6 +295,8 @@ int main(void) {
       SANDBOX_TEST(test_a_merge_of_nothing_is_news),
       SANDBOX_TEST(test_the_baseline_is_the_last_real_verdict),
       SANDBOX_TEST(test_a_run_records_its_compiler),
+      SANDBOX_TEST(test_cc_records_its_clang),
+      SANDBOX_TEST(test_one_function_of_many_is_traced_alone),
       SANDBOX_TEST(test_shards_have_no_write_ahead_log),
       SANDBOX_TEST(test_a_store_behind_a_link),
       SANDBOX_TEST(test_linked_folders_are_walked_once),

@@ -95,6 +95,7 @@ Status command_cc(Options *options) {
   if (!clang || !job_try_pipeline(options) || !find_compilations(options, &compilations) ||
       !options_prepare_checks(options))
     return STATUS_ERROR;
+  options->clang_path = clang;
   Units units = {0};
   VEC_EACH (compilation, &compilations) {
     compilation->clang = clang;

@@ -49,7 +49,9 @@ static void on_record(void *context, json_t *record) {
 }
 
 static void on_compared(void *context, const Unit *unit) {
-  recorder_add_compared(&((CheckCommand *)context)->recorder, unit->file, unit->target_file);
+  CheckCommand *check = context;
+  /* Without --db only failures are stored, so a symbol that has no result need not be in order. */
+  if (check->reporter.options->db) recorder_add_compared(&check->recorder, unit->file, unit->target_file);
 }
 
 static bool on_tick(void *context, uint32_t units_done, bool last) {

@@ -253,15 +253,15 @@ static void print_header(const Page *page) {
   field(out, ", started ", run, "started", json_object_get(run, "finished") ? " UTC" : " UTC, not finished");
   field(out, " · LLVM ", run, "llvm_version", "");
   field(out, " · ", run, "solver", "");
-  field(out, " · <code>", run, "opt", "</code>");
+  if (json_int(run, "confirmed")) fprintf(out, " · proofs confirmed: %" PRId64, json_int(run, "confirmed"));
+  field(out, "<br>Compiler: <code>", run, "opt", "</code>");
   field(out, ", ", run, "opt_version", "");
   field(out, ", build <code>", run, "opt_hash", "</code>");
-  field(out, ", with <code>", run, "plugins", "</code>");
-  field(out, " · <code>", run, "options", "</code>");
+  field(out, "<br>Plugins: <code>", run, "plugins", "</code>");
+  field(out, "<br>Options: <code>", run, "options", "</code>");
   const json_t *regression = json_array_get(json_object_get(page->overview, "regressions"), 0);
   int64_t failures = failure_count(page, "new"), regressions = json_int(regression, "total");
   int64_t disagreements = disagreement_count(page);
-  if (json_int(run, "confirmed")) fprintf(out, " · proofs confirmed: %" PRId64, json_int(run, "confirmed"));
   fputs("</p><nav>", out);
   if (disagreements)
     fprintf(out, "<a href=#disagreements><b class=incorrect>%" PRId64 "</b>disagreement%s</a>", disagreements,

@@ -31,19 +31,19 @@ static void add_file(Digest *digest, const char *path) {
 }
 
 /* In a shared build the passes are in the libraries, and opt itself seldom changes. ldd prints "NAME => PATH (...)". */
-static void add_llvm_libraries(const Options *options, Digest *digest) {
-  const char *list = ask(options, process_find(options->arena, "ldd"), options->opt);
+static void add_llvm_libraries(const Options *options, const char *program, Digest *digest) {
+  const char *list = ask(options, process_find(options->arena, "ldd"), program);
   for (char *rest = arena_strdup(options->arena, list); rest;) {
     char *line = strsep(&rest, "\n"), *arrow = strstr(line, " => "), *end = strrchr(line, '(');
-    if (!arrow || !end || end < arrow || !strstr(line, "libLLVM")) continue;
+    if (!arrow || !end || end < arrow || !(strstr(line, "libLLVM") || strstr(line, "libclang"))) continue;
     end[-1] = 0;
     add_file(digest, arrow + strlen(" => "));
   }
 }
 
 /* The line such as "LLVM version 22.1.8". */
-static const char *version_of_opt(const Options *options) {
-  for (char *rest = arena_strdup(options->arena, ask(options, options->opt, "--version")); rest;) {
+static const char *version_of(const Options *options, const char *program) {
+  for (char *rest = arena_strdup(options->arena, ask(options, program, "--version")); rest;) {
     const char *line = strsep(&rest, "\n");
     if (strstr(line, "version")) return line + strspn(line, " ");
   }
@@ -55,9 +55,9 @@ static const char *absolute_path(Arena *arena, const char *path) {
   return realpath(path, resolved) ? arena_strdup(arena, resolved) : path;
 }
 
-/* The file of -load-pass-plugin or -load, which follows an '=' or is the next argument; otherwise NULL. */
+/* The file of a flag that loads a plugin, which follows an '=' or is the next argument; otherwise NULL. */
 static const char *plugin_in(const Texts *arguments, uint32_t index) {
-  static const char *const flags[] = {"load-pass-plugin", "load"};
+  static const char *const flags[] = {"load-pass-plugin", "load", "fpass-plugin"};
   const char *argument = arguments->items[index], *name = argument + strspn(argument, "-");
   for (size_t i = 0; name != argument && i < COUNT_OF(flags); i++) {
     size_t length = strlen(flags[i]);
@@ -68,11 +68,10 @@ static const char *plugin_in(const Texts *arguments, uint32_t index) {
   return NULL;
 }
 
-static const char *describe_plugins(const Options *options) {
-  Arena *arena = options->arena;
+static const char *describe_plugins(Arena *arena, const Texts *arguments) {
   const char *list = "";
-  for (uint32_t i = 0; i < options->opt_arg.count; i++) {
-    const char *plugin = plugin_in(&options->opt_arg, i);
+  for (uint32_t i = 0; i < arguments->count; i++) {
+    const char *plugin = plugin_in(arguments, i);
     if (!plugin) continue;
     Digest digest = {0};
     add_file(&digest, plugin);
@@ -83,12 +82,14 @@ static const char *describe_plugins(const Options *options) {
 }
 
 void compiler_describe(const Options *options, json_t *run) {
-  if (!options->opt) return;
+  const char *program = options->opt ? options->opt : options->clang_path;
+  if (!program) return;
   Digest digest = {0};
-  add_file(&digest, options->opt);
-  add_llvm_libraries(options, &digest);
-  json_set_text(run, "opt", absolute_path(options->arena, options->opt));
-  json_set_text(run, "opt_version", version_of_opt(options));
+  add_file(&digest, program);
+  add_llvm_libraries(options, program, &digest);
+  json_set_text(run, "opt", absolute_path(options->arena, program));
+  json_set_text(run, "opt_version", version_of(options, program));
   json_set_text(run, "opt_hash", digest_text(options->arena, digest));
-  json_set_text(run, "plugins", describe_plugins(options));
+  const Texts *arguments = options->opt ? &options->opt_arg : &options->operands;
+  json_set_text(run, "plugins", describe_plugins(options->arena, arguments));
 }

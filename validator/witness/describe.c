@@ -208,6 +208,7 @@ json_t *witness_describe(const Obligations *o, const Violation *violation, Model
   json_set_text(d.fields, "text", explain(&n, &d, violation));
   SideMarks source = {.seen = d.steps[SIDE_SOURCE]}, target = {.seen = d.steps[SIDE_TARGET], .is_poison = d.is_poison};
   if (violation->kind == VIOLATION_RESULT) find_first_difference(&n, &d);
+  source.is_result = target.is_result = violation->kind == VIOLATION_RESULT;
   source.first = d.steps[SIDE_SOURCE];
   target.first = d.steps[SIDE_TARGET];
   json_object_set_new(description, "source", witness_of_side(&n, SIDE_SOURCE, source));

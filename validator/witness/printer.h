@@ -11,6 +11,7 @@
 typedef struct {
   uint32_t seen;  /* where the difference shows */
   uint32_t first; /* where the sides first differ */
+  bool is_result; /* the difference is in the value that is returned */
   bool is_poison; /* the difference is this side's poison, so the step that made it is marked in place of `first` */
 } SideMarks;
 

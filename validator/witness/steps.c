@@ -49,6 +49,16 @@ static uint32_t executed_by(const ExecutedSteps *steps, uint32_t number) {
   return count ? count - 1 : NO_STEP;
 }
 
+/* A `ret` and a phi only hand on a value that another step has computed. */
+static uint32_t step_that_computed(const ExecutedSteps *steps, uint32_t index) {
+  for (;;) {
+    const ExecutedStep *step = &steps->items[index];
+    Opcode opcode = step->traced->inst->opcode;
+    if ((opcode != INST_RET && opcode != INST_PHI) || !step->sources.count) return index;
+    index = step->sources.items[0];
+  }
+}
+
 /* Of a long run: the difference, the mark and the ending, with the nearest steps that they depend on. */
 static bool *steps_that_matter(WitnessPrinter *n, const ExecutedSteps *steps, uint32_t seen, uint32_t mark) {
   enum { SHORT_RUN = 20, NEAR_THE_DIFFERENCE = 10, NEAR_THE_MARK = 4 };
@@ -67,6 +77,7 @@ json_t *witness_of_side(WitnessPrinter *n, Side side, SideMarks marks) {
   const Note *ub = witness_first_ub(n, side);
   ExecutedSteps steps = dependences_of_run(n, side, ub ? ub->step : run->trace.count);
   uint32_t seen = executed_by(&steps, marks.seen), mark = executed_by(&steps, marks.first);
+  if (marks.is_result && mark != NO_STEP && mark == seen) mark = step_that_computed(&steps, mark);
   if (marks.is_poison && seen != NO_STEP) mark = dependences_poison_origin(n, &steps, seen);
   const bool *matters = steps_that_matter(n, &steps, seen, mark);
   json_t *trace = json_array();

@@ -165,11 +165,11 @@ json_t *diff_of_functions(const char *source, const char *target) {
   bool left_out = false;
   for (uint32_t i = 0; i < marked.count; i++) {
     if (json_array_size(diff) >= MOST_LINES) {
-      json_array_append_new(diff, json_sprintf("@@ the last %u lines are not compared here", marked.count - i));
+      json_array_append_new(diff, json_sprintf("@@ and %u more lines", marked.count - i));
       break;
     }
     bool shown = is_near_a_change(&marked, i);
-    if (shown && left_out) json_array_append_new(diff, json_string("@@"));
+    if (shown && left_out && json_array_size(diff)) json_array_append_new(diff, json_string("@@"));
     if (shown) json_array_append_new(diff, json_from_bytes(marked.items[i]));
     left_out = !shown;
   }

@@ -59,6 +59,7 @@ static void test_the_message_names_the_cause(void **state) {
       {"sed 's/@f(/@ns::f(char*)(/' a.ll", "turn off 'Demangle identifiers'"},
       {"sed 's/) {/) !dbg !4 {/' a.ll", "turn off Compiler Explorer's filters"},
       {"echo '```llvm'; cat a.ll", "Markdown fence"},
+      {"grep --color=always -e define -e '$' a.ll", "colour codes"},
       {"cat -n a.ll", "line number"},
       {"sed 's/^/> /' a.ll", "quoted as in a mail"},
       {"diff -u /dev/null a.ll", "this is a diff"},
