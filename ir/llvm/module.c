@@ -1,5 +1,6 @@
 #include <llvm/Config/llvm-config.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "ir/llvm/loaded.h"
@@ -96,6 +97,10 @@ void ir_module_free(IrModule *module) {
   module_close_view(module);
   if (owns == OWNS_CONTEXT) LLVMContextDispose(context);
   if (owns == OWNS_MODULE) LLVMDisposeModule(llvm);
+}
+
+bool ir_has_module_flag(IrModule *module, const char *name) {
+  return LLVMGetModuleFlag(module->llvm, name, strlen(name));
 }
 
 uint64_t ir_module_serial(const IrModule *module) { return module->serial; }

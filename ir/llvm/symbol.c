@@ -103,6 +103,11 @@ Usage symbol_usage(Symbol *symbol) {
   return symbol->usage;
 }
 
+bool ir_is_internal_variable(IrModule *module, const char *name) {
+  const Symbol *symbol = module_symbol_named(module, name);
+  return symbol && LLVMIsAGlobalVariable(symbol->value) && symbol_is_internal(symbol);
+}
+
 bool ir_is_only_called(IrHandle function) {
   return symbol_usage(module_symbol(function.module, function.function)) == USAGE_CALLED;
 }

@@ -62,6 +62,7 @@ bool ir_defines(IrModule *module, const char *name);
 bool ir_share_a_definition(IrModule *source, IrModule *target);
 /* Whether other modules may rely on the definition being there. */
 bool ir_is_required(IrHandle function);
+bool ir_is_internal_variable(IrModule *module, const char *name);
 /* Whether it is internal, and its address is used for nothing but direct calls. */
 bool ir_is_only_called(IrHandle function);
 /* Whether its body is just `unreachable`. */

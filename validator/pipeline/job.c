@@ -47,6 +47,15 @@ static void set_salts(Batch *batch, PipelineJob *job, uint64_t output_hash) {
   job->steps_salt = arena_printf(&batch->arena, "%s steps %016" PRIx64, job->salt, hash);
 }
 
+/* These finish what the front end began: they rewrite exports, and use what they know of a run-time library. */
+static const char *lowering_pass(const PipelineJob *job) {
+  const char *passes = job->run.pipeline.passes;
+  if (strstr(passes, "lowertypetests")) return "lowertypetests";
+  bool may_run_openmp =
+      strstr(passes, "openmp-opt") || (strstr(passes, "<O") && ir_has_module_flag(job->source, "openmp-device"));
+  return may_run_openmp && ir_has_module_flag(job->source, "openmp") ? "openmp-opt" : NULL;
+}
+
 static void add_item(Batch *batch, PipelineJob *job, const IrHandle *source, const IrHandle *target) {
   Item item = {.name = (source ? source : target)->name, .check = job_check_function, .data = job};
   if (!batch_wants(batch, item.name)) return;
@@ -66,6 +75,7 @@ static void add_item(Batch *batch, PipelineJob *job, const IrHandle *source, con
 /* A function that only one end has is checked too, for the steps that it lives through: it may have been miscompiled
  * and then inlined. */
 static void add_items(Batch *batch, PipelineJob *job) {
+  batch->lowering_pass = lowering_pass(job);
   uint32_t count;
   const IrHandle *functions = ir_module_functions(job->source, &count);
   for (uint32_t i = 0; i < count; i++) {

@@ -183,6 +183,19 @@ static void check_bodies(PassTrace *chain, const IrHandles callees[SIDE_COUNT]) 
   }
 }
 
+/* The comparison of the two ends knows nothing of a variable that a step made, so all later snapshots are looked at. */
+static bool keeps_initializer(Inquiry *inquiry, const PassStep *link, const char *piece) {
+  if (inquiry->batch->options->opt) return false;
+  bool is_later = false;
+  VEC_EACH (step, &inquiry->job->steps) {
+    is_later |= step->after == link->step->after;
+    if (!is_later || !step->after->shared) continue;
+    inquiry_find(inquiry, step->after, piece);
+    if (!step->after->module || !ir_keeps_initializer(link->after.module, step->after->module, piece)) return false;
+  }
+  return is_later && ir_keeps_initializer(link->after.module, inquiry->ends.target, piece);
+}
+
 static void check_relation(PassTrace *chain, const PassStep *link) {
   Inquiry *inquiry = chain->inquiry;
   const IrHandle *last = ir_module_find(inquiry->ends.target, chain->name);
@@ -194,6 +207,9 @@ static void check_relation(PassTrace *chain, const PassStep *link) {
   VEC_EACH (variable, &link->of_relation.variables)
     if (!ir_starts_as_in_source(inquiry->ends, link->before.module, *variable))
       fail(chain, NULL, arena_printf(inquiry->arena, "it rests on an initialiser of @%s that has changed", *variable));
+  VEC_EACH (piece, &link->of_relation.pieces)
+    if (!keeps_initializer(inquiry, link, *piece))
+      fail(chain, NULL, arena_printf(inquiry->arena, "it rests on an initialiser of @%s that may change", *piece));
 }
 
 void link_check_premises(PassTrace *chain, const PassStep *link) {

@@ -5,6 +5,7 @@
 #include "support/clock.h"
 #include "validator/work/callees.h"
 #include "validator/work/confirm.h"
+#include "validator/work/recursion.h"
 
 void result_mark_spurious(Arena *arena, Result *result, const char *why_spurious) {
   json_decref(result->counterexample);
@@ -14,11 +15,15 @@ void result_mark_spurious(Arena *arena, Result *result, const char *why_spurious
   result->reason = arena_printf(arena, "%s (taken alone: %s)", why_spurious, result->reason);
 }
 
-typedef Result (*Validator)(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target);
+void result_keep_texts(Arena *arena, Result *result) {
+  result->reason = arena_strdup(arena, result->reason);
+  result->construct = arena_strdup(arena, result->construct);
+  result->explanation = arena_strdup(arena, result->explanation);
+}
 
 static Result one_way(Arena *arena, Validator run, const CheckOptions *check, IrHandle source, IrHandle target,
                       Knowledge knowledge) {
-  Result result = run(arena, check, source, target);
+  Result result = validate_with_recursion(arena, run, check, source, target);
   const char *why_spurious =
       result.verdict == VERDICT_INCORRECT ? ir_interprocedural_reason(arena, source, target, knowledge) : NULL;
   if (why_spurious) result_mark_spurious(arena, &result, why_spurious);

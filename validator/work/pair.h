@@ -15,6 +15,9 @@ Result pair_check(Arena *arena, const Options *options, IrHandle source, IrHandl
 /* Turns a failure into `unknown`, for the reason that it cannot be trusted. */
 void result_mark_spurious(Arena *arena, Result *result, const char *why_spurious);
 
+/* Copies the texts that may lie in the modules of its pair. */
+void result_keep_texts(Arena *arena, Result *result);
+
 static inline bool result_stands(const Result *result) {
   return result->verdict == VERDICT_CORRECT || result->verdict == VERDICT_BOUNDED;
 }

@@ -75,6 +75,18 @@ static void add_once(Arena *arena, IrHandles *functions, const IrHandle *functio
   VEC_PUSH(arena, functions, *function);
 }
 
+/* Those of the pair, and of the bodies that its check ran. */
+static IrNames split_variables_of(const RelatedCheck *c, const InlinedCallees *inlined) {
+  IrNames names = ir_split_variables_of(c->arena, c->known->relation, c->source, c->target);
+  VEC_EACH (callee, &inlined->sides[SIDE_SOURCE]) {
+    const IrHandle *body = ir_module_find(c->source.module, (*callee)->name);
+    IrNames more = body ? ir_split_variables_of(c->arena, c->known->relation, *body, c->target) : (IrNames){0};
+    VEC_EACH (name, &more)
+      VEC_PUSH(c->arena, &names, *name);
+  }
+  return names;
+}
+
 static RelationPremises premises_of(const RelatedCheck *c, const ProvedFacts *proved, const InlinedCallees *inlined) {
   Arena *arena = &c->batch->arena;
   const IrRelation *relation = c->known->relation;
@@ -83,6 +95,11 @@ static RelationPremises premises_of(const RelatedCheck *c, const ProvedFacts *pr
     add_once(arena, &premises.debtors, debtor);
   VEC_EACH (fact, &proved->support)
     ir_fact_origins(arena, relation, *fact, &premises.bodies[SIDE_SOURCE], &premises.variables);
+  IrNames split = split_variables_of(c, inlined);
+  VEC_EACH (variable, &split) {
+    VEC_PUSH(arena, &premises.variables, *variable);
+    ir_list_pieces(arena, relation, *variable, &premises.pieces);
+  }
   IrNames starved = ir_starved_callees(c->arena, relation, c->source);
   for (Side side = 0; side < SIDE_COUNT; side++) {
     IrModule *module = side == SIDE_SOURCE ? c->source.module : c->target.module;
@@ -92,13 +109,6 @@ static RelationPremises premises_of(const RelatedCheck *c, const ProvedFacts *pr
       add_once(arena, &premises.bodies[side], ir_module_find(module, (*callee)->name));
   }
   return premises;
-}
-
-/* The texts of a result may lie in the modules of its pair. */
-static void keep_texts(Arena *arena, Result *result) {
-  const char **texts[] = {&result->reason, &result->construct, &result->explanation};
-  for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
-    *texts[i] = arena_strdup(arena, *texts[i]);
 }
 
 /* False if there is no such pair. */
@@ -112,7 +122,7 @@ static bool check_under(RelatedCheck *c, const ProvedFacts *proved, double secon
   json_decref(result.counterexample);
   result.counterexample = NULL;
   result.warning = "";
-  keep_texts(c->arena, &result);
+  result_keep_texts(c->arena, &result);
   if (proved->debtors.count && !options.paranoid) result.confirmed_by = "";
   *outcome = (RelatedResult){.result = result, .is_related = result_stands(&result)};
   if (outcome->is_related) outcome->premises = premises_of(c, proved, &inlined);
@@ -184,6 +194,13 @@ static bool has_more_to_give(RelatedCheck *c, FactScope scope) {
          ir_facts_for(c->arena, c->known->relation, c->source, scope).count;
 }
 
+/* The other users of such a variable may have been proved with another meaning for its bytes. */
+static bool names_a_split_variable(RelatedCheck *c) {
+  bool may_name_one = ir_internal_symbols_of(c->arena, c->target, c->source.module).count;
+  return may_name_one && has_more_to_give(c, FACTS_NONE) &&
+         ir_split_variables_of(c->arena, c->known->relation, c->source, c->target).count;
+}
+
 /* Where neither stands. The check under the relation says more, unless the plain one has a counterexample. */
 static Result the_more_telling(Result plain, Result related) {
   if (plain.verdict == VERDICT_INCORRECT || result_stands(&plain)) return plain;
@@ -194,6 +211,8 @@ static RelatedResult check_in_order(RelatedCheck *c, Knowledge knowledge) {
   bool by_regions = c->options->check.method == METHOD_REGIONS;
   double share = !by_regions && has_more_to_give(c, FACTS_OF_INPUTS) ? SHARE_OF_THE_PLAIN_PAIR : 1;
   Result plain = check_pair(c, c->options, c->source, c->target, knowledge, share * time_left(c));
+  if (result_stands(&plain) && names_a_split_variable(c))
+    plain = (Result){.verdict = VERDICT_UNKNOWN, .reason = "it uses a variable that was split or shrunk"};
   RelatedResult outcome = {.result = plain}, related = {0};
   if (is_settled(&plain)) return outcome;
 
@@ -205,7 +224,7 @@ static RelatedResult check_in_order(RelatedCheck *c, Knowledge knowledge) {
     }
     outcome.result = the_more_telling(plain, related.result);
   }
-  if (plain.timed_out && share < 1 && time_left(c) > 1.25 * share * c->time.seconds)
+  if (plain.timed_out && share < 1 && !names_a_split_variable(c) && time_left(c) > 1.25 * share * c->time.seconds)
     outcome.result = check_pair(c, c->options, c->source, c->target, knowledge, time_left(c));
 
   Result *result = &outcome.result;

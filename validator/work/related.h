@@ -13,7 +13,8 @@
 typedef struct {
   IrHandles bodies[SIDE_COUNT]; /* it rests on what these functions do */
   IrHandles debtors;            /* these were checked as they stand in the source */
-  IrNames variables;            /* it rests on the initialisers of these */
+  IrNames variables;            /* it rests on the initialisers of these in the source ... */
+  IrNames pieces;               /* ... and of these in the target */
 } RelationPremises;
 
 typedef struct {

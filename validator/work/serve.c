@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "support/clock.h"
+#include "validator/work/pair.h"
 
 enum { SECONDS_FOR_EVIDENCE = 60 };
 
@@ -30,7 +31,17 @@ static void send_message(const Server *server, json_t *message) {
   json_decref(message);
 }
 
+/* The pass of a finding may be the whole pipeline. A symbol's has none. */
+static void excuse_lowering(Arena *arena, const char *lowering, Finding *finding) {
+  const char *pass = finding->pass;
+  if (!lowering || finding->result.verdict != VERDICT_INCORRECT) return;
+  if (pass && !strstr(pass, lowering) && !strstr(pass, "<O")) return;
+  result_mark_spurious(arena, &finding->result, arena_printf(arena, "%s changes the program on purpose", lowering));
+}
+
 void outlet_send(Outlet *outlet, Finding finding) {
+  Arena arena = {0};
+  excuse_lowering(&arena, outlet->server->batch.lowering_pass, &finding);
   if (!finding.function) finding.function = outlet->name;
   bool proved = finding.result.verdict == VERDICT_CORRECT || finding.result.verdict == VERDICT_BOUNDED;
   const Item *item = outlet->item;
@@ -52,6 +63,7 @@ void outlet_send(Outlet *outlet, Finding finding) {
   }
   json_array_append_new(outlet->records, record);
   outlet->since = clock_wall();
+  arena_free(&arena);
 }
 
 /* A check stops itself at its timeout, with a better reason than the parent's, so it gets some time to do that. */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "ir/llvm/whole.h"
-#include "validator/work/pair.h"
+#include "validator/work/related.h"
 
 typedef struct {
   IrModule *source, *target;
@@ -127,11 +127,23 @@ static void mark_as_reverse(Batch *batch, SymbolViolation *violation) {
   violation->certain &= !find_item(batch, violation->name);
 }
 
+/* A variable that has become a boolean is judged by its users, under the relation. */
+static void drop_shrunk_variables(Batch *batch, IrModule *source, IrModule *target, SymbolViolations *violations) {
+  uint32_t kept = 0;
+  VEC_EACH (violation, violations) {
+    bool is_shrunk = ir_is_internal_variable(source, violation->name) &&
+                     ir_variable_is_split(batch_relation(batch, source, target), violation->name);
+    if (!is_shrunk) violations->items[kept++] = *violation;
+  }
+  violations->count = kept;
+}
+
 /* The checks are added first, since one may replace an item, and would take that item's fault with it. */
 void batch_add_symbol_violations(Batch *batch, IrModule *source, IrModule *target, bool internalizes) {
   batch->ends[SIDE_SOURCE] = source;
   batch->ends[SIDE_TARGET] = target;
   SymbolViolations violations = ir_symbol_violations(&batch->arena, source, target, internalizes);
+  if (!batch->options->bidirectional) drop_shrunk_variables(batch, source, target, &violations);
   VEC_EACH (violation, &violations)
     if (violation->settlement != SETTLED_BY_NOTHING && is_reported(batch, violation))
       add_check(batch, violation, source, target);

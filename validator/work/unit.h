@@ -43,8 +43,10 @@ struct Batch {
   VEC(IrModule *) modules;
   IrModule *ends[SIDE_COUNT]; /* the two whose symbols are compared, or NULL */
   VEC(Item) items;
-  Map relations;       /* between its modules; see related.c */
-  Texts notes;         /* for standard error: "@f is only in a.ll" */
+  Map relations; /* between its modules; see related.c */
+  Texts notes;   /* for standard error: "@f is only in a.ll" */
+  /* A pass of the pipeline that changes behaviour on purpose, or NULL. A failure that may be its work is `unknown`. */
+  const char *lowering_pass;
   const char *command; /* of opt or clang, that makes the targets; or NULL */
 };
 

@@ -55,14 +55,14 @@ static bool is_internal_variable(const Symbol *symbol) {
 }
 
 /* Its stores may then be dropped, also those of a callee that is given its address. */
-static bool is_no_longer_read(IrModule *source, const Symbol *before, IrModule *target, const Symbol *after) {
-  return !(symbol_address_uses(target, after) & ADDRESS_READ) && symbol_address_uses(source, before) & ADDRESS_READ;
+static bool is_never_read(IrModule *module, const Symbol *variable) {
+  return !(symbol_address_uses(module, variable) & ADDRESS_READ);
 }
 
 static bool was_reshaped(IrModule *module, Symbol *symbol, IrModule *other_module, bool is_source) {
   Symbol *other = module_symbol_named(other_module, symbol->name);
   if (is_source && other && is_internal_variable(symbol) && !symbol_is_fixed(symbol) &&
-      is_no_longer_read(module, symbol, other_module, other))
+      is_never_read(other_module, other))
     return true;
   if (is_internal_variable(symbol))
     return !(is_source && symbol_is_fixed(symbol)) && (!other || !same_interface(module, symbol, other_module, other) ||

@@ -178,6 +178,12 @@ bool ir_starts_as_in_source(IrEnds ends, IrModule *module, const char *variable)
          !structors_changed_around(ends.source, ends.target, original);
 }
 
+bool ir_keeps_initializer(IrModule *module, IrModule *later, const char *variable) {
+  Symbol *kept = module_symbol_named(later, variable);
+  return !kept || (symbol_has_initializer(kept) &&
+                   has_same_initializer(module, module_symbol_named(module, variable), later, kept));
+}
+
 IrFrozenVariables ir_frozen_variables(IrEnds ends, IrHandle function) {
   Arena arena = {0};
   IrFrozenVariables frozen = {0};

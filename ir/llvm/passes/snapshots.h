@@ -38,6 +38,9 @@ IrFrozenVariables ir_frozen_variables(IrEnds ends, IrHandle function);
 /* Whether the variable starts in `module` as it does in the source, with no change of the constructors around it. */
 bool ir_starts_as_in_source(IrEnds ends, IrModule *module, const char *variable);
 
+/* Whether `later` lacks the variable, or starts it as `module` does. */
+bool ir_keeps_initializer(IrModule *module, IrModule *later, const char *variable);
+
 /* A step may narrow where a symbol can lie, by dropping unnamed_addr or raising its alignment, and later steps may
  * count on that. This is a symbol that the function reaches, and that the target does not keep so narrowed; or NULL. */
 const char *ir_loosened_symbol(IrEnds ends, IrHandle function);

@@ -57,6 +57,19 @@ void ir_made_pair_free(IrMadePair pair) {
   ir_module_free(pair.target.module);
 }
 
+bool copy_align_convention(const ModuleCopy *source, Symbol *before, Symbol *after) {
+  unsigned convention = LLVMGetFunctionCallConv(after->value);
+  if (LLVMGetFunctionCallConv(before->value) == convention) return true;
+  if (symbol_usage(before) != USAGE_CALLED || symbol_usage(after) != USAGE_CALLED) return false;
+  if (module_convention(before->handle.module, before->value) != module_convention(after->handle.module, after->value))
+    return false;
+  LLVMSetFunctionCallConv(source->root, convention);
+  ValueVec calls = direct_calls_of(source->arena, source->root);
+  VEC_EACH (call, &calls)
+    LLVMSetInstructionCallConv(*call, convention);
+  return true;
+}
+
 LLVMValueRef copy_of(const ModuleCopy *copy, const Symbol *symbol) {
   LLVMValueRef function = LLVMGetNamedFunction(copy->module, symbol->name);
   return function ? function : LLVMGetNamedGlobal(copy->module, symbol->name);
@@ -89,6 +102,25 @@ ValueVec returns_of(Arena *arena, LLVMValueRef function) {
 }
 
 LLVMValueRef function_of(LLVMValueRef inst) { return LLVMGetBasicBlockParent(LLVMGetInstructionParent(inst)); }
+
+void rename_value(LLVMValueRef value, const char *name) { LLVMSetValueName2(value, name, strlen(name)); }
+
+bool is_plain_access(LLVMUseRef use) {
+  LLVMValueRef inst = LLVMGetUser(use);
+  if (!LLVMIsALoadInst(inst) && !(LLVMIsAStoreInst(inst) && use == LLVMGetOperandUse(inst, 1))) return false;
+  return !LLVMGetVolatile(inst) && LLVMGetOrdering(inst) == LLVMAtomicOrderingNotAtomic;
+}
+
+LLVMTypeRef accessed_type(LLVMValueRef load_or_store) {
+  return LLVMTypeOf(LLVMIsALoadInst(load_or_store) ? load_or_store : LLVMGetOperand(load_or_store, 0));
+}
+
+bool is_offset_from(LLVMUseRef use) {
+  LLVMValueRef user = LLVMGetUser(use);
+  bool is_gep =
+      LLVMIsAGetElementPtrInst(user) || (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) == LLVMGetElementPtr);
+  return is_gep && use == LLVMGetOperandUse(user, 0);
+}
 
 bool are_same_type(Arena *arena, LLVMTypeRef a, LLVMTypeRef b) {
   if (LLVMGetTypeContext(a) == LLVMGetTypeContext(b)) return a == b;

@@ -19,6 +19,10 @@ ModuleCopy copy_open(Arena *arena, IrHandle function, uint32_t depth, SymbolVec 
 /* Both roots, in their finished modules. If `succeeded` is false or a module is not valid, both are discarded. */
 IrMadePair copy_close_pair(ModuleCopy *source, ModuleCopy *target, bool succeeded);
 
+/* A copy does not show who else can call its root, so a change of the calling convention is judged by the symbols. If
+ * nobody can tell, the source's root gets the target's. */
+bool copy_align_convention(const ModuleCopy *source, Symbol *before, Symbol *after);
+
 /* The copy of a function or a variable, or NULL. */
 LLVMValueRef copy_of(const ModuleCopy *copy, const Symbol *symbol);
 
@@ -31,6 +35,14 @@ const char *copy_name(const ModuleCopy *copy, LLVMValueRef global, const char *s
 ValueVec direct_calls_of(Arena *arena, LLVMValueRef function);
 ValueVec returns_of(Arena *arena, LLVMValueRef function);
 LLVMValueRef function_of(LLVMValueRef inst);
+
+void rename_value(LLVMValueRef value, const char *name);
+
+/* Whether the use is the address of a load or a store that is neither volatile nor atomic. */
+bool is_plain_access(LLVMUseRef use);
+LLVMTypeRef accessed_type(LLVMValueRef load_or_store);
+/* Whether the use is the base of a getelementptr. */
+bool is_offset_from(LLVMUseRef use);
 
 /* The types may be of two contexts. */
 bool are_same_type(Arena *arena, LLVMTypeRef a, LLVMTypeRef b);
@@ -62,4 +74,4 @@ bool signatures_align(ModuleCopy *source, ModuleCopy *target, const IrRelation *
 /* unused.c */
 void unused_starve_parameters(const ModuleCopy *source, const IrRelation *relation, const Symbol *root);
 void unused_ignore_result(const ModuleCopy *source, const IrRelation *relation, const Symbol *root);
-void unused_drop_stores(const ModuleCopy *source, const IrRelation *relation, IndexVec facts);
+void unused_drop_stores(const ModuleCopy *source, const ModuleCopy *target, const IrRelation *relation, IndexVec facts);

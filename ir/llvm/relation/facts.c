@@ -95,14 +95,6 @@ static bool keeps_provenance(Arena *arena, const ModuleFact *fact) {
   return true;
 }
 
-static bool is_plain_access(LLVMValueRef variable, LLVMUseRef use) {
-  LLVMValueRef inst = LLVMGetUser(use);
-  bool stores = LLVMIsAStoreInst(inst) && use == LLVMGetOperandUse(inst, 1);
-  if (!stores && !LLVMIsALoadInst(inst)) return false;
-  if (LLVMGetVolatile(inst) || LLVMGetOrdering(inst) != LLVMAtomicOrderingNotAtomic) return false;
-  return LLVMTypeOf(stores ? LLVMGetOperand(inst, 0) : inst) == LLVMGlobalGetValueType(variable);
-}
-
 static bool has_metadata(LLVMValueRef inst, const char *name) {
   LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(inst));
   return LLVMGetMetadata(inst, LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name)));
@@ -121,7 +113,7 @@ static bool variable_is_tracked(const ModuleFact *fact) {
   const char *section = LLVMGetSection(variable);
   if (section && *section) return false;
   for (LLVMUseRef use = LLVMGetFirstUse(variable); use; use = LLVMGetNextUse(use)) {
-    if (!is_plain_access(variable, use)) return false;
+    if (!is_plain_access(use) || accessed_type(LLVMGetUser(use)) != LLVMGlobalGetValueType(variable)) return false;
     if (fact_is_constant(fact) && LLVMIsALoadInst(LLVMGetUser(use)) && load_may_add_poison(LLVMGetUser(use)))
       return false;
   }

@@ -47,7 +47,9 @@ struct IrRelation {
   Map signatures;        /* ChangedSignature */
   Map starved_functions; /* the target's calls pass poison for a parameter that is not used */
   Map ignored_results;   /* the target's function returns poison */
-  Map dropped_stores;    /* the target does not write the variable */
+  Map dropped_stores;    /* the target may have lost stores to the variable */
+  Map split_variables;   /* SymbolVec: for each of its slots, the target's variable or NULL */
+  Map wholes;            /* the other way: by the target's Symbol, the source's variable of which it is a piece */
 };
 
 static inline const ChangedSignature *relation_signature(const IrRelation *relation, const Symbol *before) {

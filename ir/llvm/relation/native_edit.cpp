@@ -1,8 +1,10 @@
 #include "ir/llvm/relation/native_edit.h"
 
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -125,6 +127,34 @@ LLVMValueRef native_strip_offsets(LLVMModuleRef module, LLVMValueRef pointer, in
   Value *base = unwrap(pointer)->stripAndAccumulateConstantOffsets(layout, sum, true);
   *offset = sum.sextOrTrunc(64).getSExtValue();
   return wrap(base);
+}
+
+LLVMValueRef native_initial_value(LLVMValueRef variable, LLVMTypeRef type, int64_t offset) {
+  GlobalVariable *global = unwrap<GlobalVariable>(variable);
+  const DataLayout &layout = global->getDataLayout();
+  APInt bytes = APInt(64, static_cast<uint64_t>(offset)).zextOrTrunc(layout.getIndexTypeSizeInBits(global->getType()));
+  return wrap(ConstantFoldLoadFromConst(global->getInitializer(), unwrap(type), bytes, layout));
+}
+
+LLVMValueRef native_identity_of(LLVMValueRef inst) {
+  Instruction *operation = unwrap<Instruction>(inst);
+  Type *type = operation->getType();
+  if (auto *extremum = dyn_cast<MinMaxIntrinsic>(operation))
+    return wrap(ConstantExpr::getIntrinsicIdentity(extremum->getIntrinsicID(), type));
+  unsigned opcode = operation->getOpcode();
+  return Instruction::isAssociative(opcode) ? wrap(ConstantExpr::getBinOpIdentity(opcode, type)) : nullptr;
+}
+
+LLVMValueRef native_operation_like(LLVMValueRef model, LLVMValueRef a, LLVMValueRef b, LLVMValueRef place) {
+  auto where = unwrap<Instruction>(place)->getIterator();
+  if (auto *call = dyn_cast<CallInst>(unwrap(model)))
+    return wrap(CallInst::Create(call->getCalledFunction(), {unwrap(a), unwrap(b)}, "", where));
+  return wrap(BinaryOperator::Create(unwrap<BinaryOperator>(model)->getOpcode(), unwrap(a), unwrap(b), "", where));
+}
+
+void native_remove_predecessor(LLVMBasicBlockRef block, LLVMBasicBlockRef from) {
+  for (PHINode &phi : make_early_inc_range(unwrap(block)->phis()))
+    phi.removeIncomingValue(unwrap(from));
 }
 
 bool native_range_contains(LLVMAttributeRef attribute, LLVMValueRef value) {

@@ -42,6 +42,17 @@ bool native_is_only_loaded(LLVMValueRef pointer);
 /* The pointer without its constant offsets, whose sum goes to `offset`. */
 LLVMValueRef native_strip_offsets(LLVMModuleRef module, LLVMValueRef pointer, int64_t *offset);
 
+/* What a load of that type and offset gets from the variable's initialiser, or NULL. */
+LLVMValueRef native_initial_value(LLVMValueRef variable, LLVMTypeRef type, int64_t offset);
+
+/* The identity of an integer add, mul, and, or, xor, minimum or maximum. NULL for any other instruction. */
+LLVMValueRef native_identity_of(LLVMValueRef inst);
+/* The same operation without flags or attributes, in front of `place`. */
+LLVMValueRef native_operation_like(LLVMValueRef model, LLVMValueRef a, LLVMValueRef b, LLVMValueRef place);
+
+/* Takes `from` out of the block's phis. */
+void native_remove_predecessor(LLVMBasicBlockRef block, LLVMBasicBlockRef from);
+
 /* False unless the attribute is a range, and the value an integer constant. */
 bool native_range_contains(LLVMAttributeRef attribute, LLVMValueRef value);
 void native_set_range(LLVMValueRef load, LLVMAttributeRef range);

@@ -15,9 +15,10 @@ typedef struct {
   ModuleCopy copy;
   IrModule *whole, *other;
   const char *suffix;
-  ValueVec variables; /* those that become allocas */
-  ValueVec functions; /* those with a body of this side's own ... */
-  Map own_versions;   /* ... and that body's function, which takes the variables' addresses last */
+  bool starts_program; /* otherwise no variable is known to hold its initialiser, and all stay globals */
+  ValueVec variables;  /* those that become allocas */
+  ValueVec functions;  /* those with a body of this side's own ... */
+  Map own_versions;    /* ... and that body's function, which takes the variables' addresses last */
 } OutsideRun;
 
 bool ir_outside_can_call(IrModule *source, IrModule *target, const char *function) {
@@ -99,7 +100,7 @@ static bool choose_functions(OutsideRun *run) {
     Symbol *function = copy_original(run->whole, f);
     if (symbol_definition(function) == DEFINITION_EXACT && !has_labels(f))
       VEC_PUSH(run->copy.arena, &run->functions, f);
-    else if (could_miss_variables(run, function))
+    else if (run->starts_program && could_miss_variables(run, function))
       return false;
   }
   return true;
@@ -113,8 +114,6 @@ static const int *origins_with_variables(const OutsideRun *run, unsigned count) 
   return origins;
 }
 
-static void set_name(LLVMValueRef value, const char *name) { LLVMSetValueName2(value, name, strlen(name)); }
-
 /* The function itself stays, since its address may be compared. */
 static LLVMValueRef own_version(const OutsideRun *run, LLVMValueRef function) {
   const ModuleCopy *copy = &run->copy;
@@ -127,15 +126,15 @@ static LLVMValueRef own_version(const OutsideRun *run, LLVMValueRef function) {
   type = LLVMFunctionType(LLVMGetReturnType(type), types, count + run->variables.count, LLVMIsFunctionVarArg(type));
   LLVMValueRef clone = native_duplicate_function(function);
   LLVMValueRef version = native_function_like(function, type, origins_with_variables(run, count));
-  set_name(version, copy_name(copy, function, run->suffix));
+  rename_value(version, copy_name(copy, function, run->suffix));
   LLVMSetLinkage(version, LLVMInternalLinkage);
   native_move_body(clone, version);
   for (unsigned i = 0; i < count; i++) {
     LLVMReplaceAllUsesWith(LLVMGetParam(clone, i), LLVMGetParam(version, i));
-    set_name(LLVMGetParam(version, i), copy_name(copy, LLVMGetParam(function, i), ""));
+    rename_value(LLVMGetParam(version, i), copy_name(copy, LLVMGetParam(function, i), ""));
   }
   for (uint32_t i = 0; i < run->variables.count; i++)
-    set_name(LLVMGetParam(version, count + i), copy_name(copy, run->variables.items[i], ""));
+    rename_value(LLVMGetParam(version, count + i), copy_name(copy, run->variables.items[i], ""));
   LLVMDeleteFunction(clone);
   if (run->variables.count) native_widen_argument_memory(version);
   return version;
@@ -156,7 +155,7 @@ static LLVMValueRef redirect(const OutsideRun *run, LLVMValueRef call, const LLV
   const char *name = copy_name(&run->copy, call, "");
   LLVMReplaceAllUsesWith(call, redirected);
   LLVMInstructionEraseFromParent(call);
-  set_name(redirected, name);
+  rename_value(redirected, name);
   return redirected;
 }
 
@@ -178,6 +177,23 @@ static bool use_own_versions(const OutsideRun *run, LLVMValueRef function, const
     if (LLVMIsACallInst(call)) LLVMSetTailCall(call, false);
   }
   return true;
+}
+
+/* The check does not run a function that is running already, so the first few recursive calls go to copies. */
+static void unroll_recursion(const OutsideRun *run, LLVMValueRef version) {
+  LLVMValueRef caller = version;
+  for (int i = 0; i < UNROLLED_RECURSIVE_CALLS; i++) {
+    ValueVec calls = direct_calls_of(run->copy.arena, version);
+    LLVMValueRef inner = NULL;
+    VEC_EACH (call, &calls) {
+      if (function_of(*call) != caller) continue;
+      if (!inner) inner = native_duplicate_function(caller);
+      LLVMSetOperand(*call, (unsigned)LLVMGetNumOperands(*call) - 1, inner);
+    }
+    if (!inner) return;
+    rename_value(inner, copy_name(&run->copy, version, arena_printf(run->copy.arena, ".%d", i + 2)));
+    caller = inner;
+  }
 }
 
 static void delete_if_unused(ValueVec globals) {
@@ -204,7 +220,7 @@ static LLVMValueRef declare_outside(const OutsideRun *run, ValueVec callees) {
   LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(VEC_LAST(&callees)));
   LLVMValueRef outside = native_function_like(VEC_LAST(&callees),
                                               LLVMFunctionType(result, types.items, types.count, false), origins.items);
-  set_name(outside, "outside");
+  rename_value(outside, "outside");
   LLVMSetLinkage(outside, LLVMExternalLinkage);
   LLVMSetFunctionCallConv(outside, LLVMCCallConv);
   keep_only_attributes(copy->arena, outside, LLVMAttributeReturnIndex, NAMES("noext"));
@@ -228,7 +244,7 @@ static bool build_outside(OutsideRun *run, ValueVec callees) {
   VEC_EACH (callee, &callees) {
     ValueVec arguments = {0};
     for (unsigned i = 0; i < LLVMCountParams(*callee); i++, parameter = LLVMGetNextParam(parameter)) {
-      set_name(parameter, copy_name(copy, LLVMGetParam(*callee, i), ""));
+      rename_value(parameter, copy_name(copy, LLVMGetParam(*callee, i), ""));
       VEC_PUSH(copy->arena, &arguments, parameter);
     }
     call =
@@ -244,7 +260,7 @@ static bool build_outside(OutsideRun *run, ValueVec callees) {
 
 static bool build_side(OutsideRun *run, ValueVec callees) {
   Arena *arena = run->copy.arena;
-  if (!choose_variables(run) || !choose_functions(run)) return false;
+  if ((run->starts_program && !choose_variables(run)) || !choose_functions(run)) return false;
   VEC_EACH (variable, &run->variables)
     native_expand_constant_users(*variable);
   VEC_EACH (function, &run->functions)
@@ -254,6 +270,7 @@ static bool build_side(OutsideRun *run, ValueVec callees) {
     LLVMValueRef *parameters = ARENA_ARRAY(arena, LLVMValueRef, LLVMCountParams(version) + 1);
     LLVMGetParams(version, parameters);
     if (!use_own_versions(run, version, parameters + LLVMCountParams(*function))) return false;
+    unroll_recursion(run, version);
   }
   if (!build_outside(run, callees)) return false;
   delete_if_unused(run->functions);
@@ -261,24 +278,44 @@ static bool build_side(OutsideRun *run, ValueVec callees) {
   return true;
 }
 
+/* `callees` are by side. */
+static IrMadePair build_pair(Arena *arena, const SymbolVec *callees, bool starts_program) {
+  OutsideRun runs[SIDE_COUNT];
+  bool built = true;
+  for (Side side = 0; side < SIDE_COUNT; side++) {
+    IrHandle first = callees[side].items[0]->handle;
+    runs[side] = (OutsideRun){.copy = copy_open(arena, first, UINT32_MAX, callees[side], first.module->context),
+                              .whole = first.module,
+                              .other = callees[!side].items[0]->handle.module,
+                              .suffix = side == SIDE_SOURCE ? ".before" : ".after",
+                              .starts_program = starts_program};
+    ValueVec copies = {0};
+    VEC_EACH (symbol, &callees[side])
+      VEC_PUSH(arena, &copies, copy_of(&runs[side].copy, *symbol));
+    built = built && build_side(&runs[side], copies);
+  }
+  IrMadePair pair = copy_close_pair(&runs[SIDE_SOURCE].copy, &runs[SIDE_TARGET].copy, built);
+  arena_free(arena);
+  return pair;
+}
+
 IrMadePair ir_outside_pair(IrModule *source, IrModule *target, OutsideCalls calls) {
   for (uint32_t i = 0; i < calls.count; i++)
     if (!ir_outside_can_call(source, target, calls.functions[i])) return (IrMadePair){0};
   Arena arena = {0};
-  OutsideRun runs[] = {{.whole = source, .other = target, .suffix = ".before"},
-                       {.whole = target, .other = source, .suffix = ".after"}};
-  bool built = true;
-  for (OutsideRun *run = runs; run < runs + SIDE_COUNT; run++) {
-    SymbolVec symbols = {0};
-    for (uint32_t i = 0; i < calls.count; i++)
-      VEC_PUSH(&arena, &symbols, module_symbol_named(run->whole, calls.functions[i]));
-    run->copy = copy_open(&arena, symbols.items[0]->handle, UINT32_MAX, symbols, run->whole->context);
-    ValueVec callees = {0};
-    VEC_EACH (symbol, &symbols)
-      VEC_PUSH(&arena, &callees, copy_of(&run->copy, *symbol));
-    built = built && build_side(run, callees);
+  SymbolVec callees[SIDE_COUNT] = {0};
+  for (uint32_t i = 0; i < calls.count; i++) {
+    VEC_PUSH(&arena, &callees[SIDE_SOURCE], module_symbol_named(source, calls.functions[i]));
+    VEC_PUSH(&arena, &callees[SIDE_TARGET], module_symbol_named(target, calls.functions[i]));
   }
-  IrMadePair pair = copy_close_pair(&runs[SIDE_SOURCE].copy, &runs[SIDE_TARGET].copy, built);
-  arena_free(&arena);
-  return pair;
+  return build_pair(&arena, callees, true);
+}
+
+IrMadePair ir_unrolled_recursion_pair(IrHandle source, IrHandle target) {
+  Symbol *functions[] = {module_symbol(source.module, source.function), module_symbol(target.module, target.function)};
+  if (symbol_definition(functions[SIDE_SOURCE]) != DEFINITION_EXACT ||
+      symbol_definition(functions[SIDE_TARGET]) != DEFINITION_EXACT)
+    return (IrMadePair){0};
+  const SymbolVec callees[] = {{&functions[SIDE_SOURCE], 1, 1}, {&functions[SIDE_TARGET], 1, 1}};
+  return build_pair(&(Arena){0}, callees, false);
 }

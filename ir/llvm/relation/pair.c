@@ -1,6 +1,6 @@
 /* The pair that stands for two functions under the relation. */
 #include "ir/llvm/compare/record.h"
-#include "ir/llvm/relation/copy.h"
+#include "ir/llvm/relation/variables.h"
 #include "ir/llvm/whole.h"
 
 /* The callees need their bodies, to count as functions with checks of their own. Theirs matter only after inlining. */
@@ -9,20 +9,6 @@ static uint32_t depth_for(IrHandle source, IrHandle target) {
   for (uint32_t i = 0; i < body->reference_count; i++)
     if (body->references[i]->handle.function && !ir_mentions(target, body->references[i]->name)) return UINT32_MAX;
   return 1;
-}
-
-/* A copy does not show who else can call the function, so its calling convention is judged here. */
-static bool align_conventions(const ModuleCopy *copy, Symbol *before, Symbol *after) {
-  unsigned convention = LLVMGetFunctionCallConv(after->value);
-  if (LLVMGetFunctionCallConv(before->value) == convention) return true;
-  if (symbol_usage(before) != USAGE_CALLED || symbol_usage(after) != USAGE_CALLED) return false;
-  if (module_convention(before->handle.module, before->value) != module_convention(after->handle.module, after->value))
-    return false;
-  LLVMSetFunctionCallConv(copy->root, convention);
-  ValueVec calls = direct_calls_of(copy->arena, copy->root);
-  VEC_EACH (call, &calls)
-    LLVMSetInstructionCallConv(*call, convention);
-  return true;
 }
 
 IrMadePair ir_related_pair(const IrRelation *relation, IrHandle source, IrHandle target, IndexVec facts) {
@@ -34,10 +20,11 @@ IrMadePair ir_related_pair(const IrRelation *relation, IrHandle source, IrHandle
   ModuleCopy first = copy_open(&arena, source, depth, facts_bases(&arena, relation, facts), context);
   ModuleCopy second = copy_open(&arena, target, depth, (SymbolVec){0}, context);
   facts_assume(&first, relation, facts);
-  unused_drop_stores(&first, relation, facts);
+  bool fits = variables_split(&first, relation);
+  unused_drop_stores(&first, &second, relation, facts);
   unused_starve_parameters(&first, relation, before);
   unused_ignore_result(&first, relation, before);
-  bool fits = align_conventions(&first, before, after) && signatures_align(&first, &second, relation, before);
+  fits = fits && copy_align_convention(&first, before, after) && signatures_align(&first, &second, relation, before);
   IrMadePair pair = copy_close_pair(&first, &second, fits);
   arena_free(&arena);
   return pair;
@@ -70,6 +57,23 @@ IrNames ir_starved_callees(Arena *arena, const IrRelation *relation, IrHandle so
   return names;
 }
 
+IrNames ir_split_variables_of(Arena *arena, const IrRelation *relation, IrHandle source, IrHandle target) {
+  IrNames names = {0};
+  SymbolVec symbols = symbols_of(arena, source), theirs = symbols_of(arena, target);
+  VEC_EACH (symbol, &theirs)
+    VEC_PUSH(arena, &symbols, map_get_pointer(&relation->wholes, (uintptr_t)*symbol));
+  VEC_EACH (symbol, &symbols)
+    if (relation_lists(&relation->split_variables, *symbol)) VEC_PUSH(arena, &names, (*symbol)->name);
+  return names;
+}
+
+void ir_list_pieces(Arena *arena, const IrRelation *relation, const char *variable, IrNames *pieces) {
+  const Symbol *whole = module_symbol_named(relation->source, variable);
+  const SymbolVec *symbols = map_get_pointer(&relation->split_variables, (uintptr_t)whole);
+  VEC_EACH (piece, symbols)
+    if (*piece) VEC_PUSH(arena, pieces, (*piece)->name);
+}
+
 IrNames ir_internal_symbols_of(Arena *arena, IrHandle function, IrModule *module) {
   IrNames names = {0};
   SymbolVec symbols = symbols_of(arena, function);
@@ -87,5 +91,6 @@ bool ir_relation_binds(const IrRelation *relation, const char *name) {
   for (uint32_t i = 0; facts && i < facts->count; i++)
     if (relation->facts.items[facts->items[i]].kind != FACT_ON_RESULT) return true;
   return relation_signature(relation, symbol) || relation_lists(&relation->ignored_results, symbol) ||
-         relation_lists(&relation->dropped_stores, symbol);
+         relation_lists(&relation->dropped_stores, symbol) || relation_lists(&relation->split_variables, symbol) ||
+         map_get(&relation->wholes, (uintptr_t)module_symbol_named(relation->target, name));
 }

@@ -61,6 +61,24 @@ bool ir_outside_can_call(IrModule *source, IrModule *target, const char *functio
 /* Two functions that make the calls. A counterexample to them is one to the modules. */
 IrMadePair ir_outside_pair(IrModule *source, IrModule *target, OutsideCalls calls);
 
+enum { UNROLLED_RECURSIVE_CALLS = 3 };
+
+/* The two functions, with their recursive calls run in place so many times. A counterexample to these is one to those.
+ */
+IrMadePair ir_unrolled_recursion_pair(IrHandle source, IrHandle target);
+
+/* ---- recursion.c ---- */
+
+uint32_t ir_recursive_calls(IrHandle function); /* how many calls of itself it has */
+
+/* The source with a loop in place of its tail calls of itself, and the target. Only a proof carries over. */
+IrMadePair ir_tail_recursion_pair(IrHandle source, IrHandle target);
+
+/* ---- variables.c ---- */
+
+/* Whether the target has the source's variable in pieces or as a boolean, and those start as it does. */
+bool ir_variable_is_split(const IrRelation *relation, const char *name);
+
 /* ---- facts.c ---- */
 
 /* Lists the functions that owe the fact, but for those that plainly keep it. False if it cannot be proved at all. */
@@ -83,6 +101,12 @@ bool ir_changes_type(IrHandle source, IrHandle target);
 
 /* The callees of which ir_related_pair() takes it that both bodies ignore a parameter. */
 IrNames ir_starved_callees(Arena *arena, const IrRelation *relation, IrHandle source);
+
+/* The split variables that either function names, whole or in part. It has to be checked under the relation. */
+IrNames ir_split_variables_of(Arena *arena, const IrRelation *relation, IrHandle source, IrHandle target);
+
+/* Adds the names of the target's variables that stand for a split one. */
+void ir_list_pieces(Arena *arena, const IrRelation *relation, const char *variable, IrNames *pieces);
 
 /* The internal functions and variables that the function names, itself included, and that `module` has too. */
 IrNames ir_internal_symbols_of(Arena *arena, IrHandle function, IrModule *module);

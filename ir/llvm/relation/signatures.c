@@ -158,8 +158,6 @@ static LLVMValueRef without_result(const ModuleCopy *copy, LLVMValueRef function
   return changed;
 }
 
-static void rename_to(LLVMValueRef function, const char *name) { LLVMSetValueName2(function, name, strlen(name)); }
-
 /* The new callee has the source's promises, which the target's function keeps if it refines the source's. */
 static void reshape_source(const Reshaping *r, bool is_root, ValueVec *dropped) {
   ModuleCopy *source = r->source;
@@ -171,14 +169,14 @@ static void reshape_source(const Reshaping *r, bool is_root, ValueVec *dropped) 
   ValueVec calls = direct_calls_of(source->arena, r->before);
   VEC_EACH (call, &calls)
     redirect_call(r, *call, callee, dropped);
-  rename_to(r->before, "");
-  rename_to(callee, r->signature->before->name);
+  rename_value(r->before, "");
+  rename_value(callee, r->signature->before->name);
   give_unknown_body(source, callee);
   if (!is_root) return;
   if (is_void(result_type(callee)) && !is_void(result_type(r->before)))
     source->root = without_result(source, r->before);
   LLVMSetFunctionCallConv(source->root, convention);
-  rename_to(source->root, copy_name(source, callee, ".body"));
+  rename_value(source->root, copy_name(source, callee, ".body"));
 }
 
 /* ---- The target ---- */
@@ -196,7 +194,7 @@ static void reshape_target_root(const Reshaping *r) {
   LLVMValueRef root = target->root = native_function_like(after, type, own);
   for (unsigned i = 0; i < count; i++)
     if (own[i] < 0) native_copy_abi_attributes(r->source->root, root, i);
-  rename_to(root, copy_name(target, after, ".body"));
+  rename_value(root, copy_name(target, after, ".body"));
   native_move_body(after, root);
   LLVMPositionBuilderBefore(target->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(root)));
   for (unsigned i = 0; i < r->count; i++) {

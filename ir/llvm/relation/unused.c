@@ -122,37 +122,35 @@ static bool is_never_read(const IrRelation *relation, const Symbol *variable) {
 static bool is_plain_write(LLVMUseRef use) {
   LLVMValueRef inst = LLVMGetUser(use);
   if (LLVMIsAMemIntrinsic(inst)) return use == LLVMGetOperandUse(inst, 0) && LLVMIsNull(LLVMGetOperand(inst, 3));
-  return LLVMIsAStoreInst(inst) && use == LLVMGetOperandUse(inst, 1) && !LLVMGetVolatile(inst) &&
-         LLVMGetOrdering(inst) == LLVMAtomicOrderingNotAtomic;
+  return LLVMIsAStoreInst(inst) && is_plain_access(use);
 }
 
-static bool is_offset_from(LLVMUseRef use) {
-  LLVMValueRef user = LLVMGetUser(use);
-  bool is_gep =
-      LLVMIsAGetElementPtrInst(user) || (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) == LLVMGetElementPtr);
-  return is_gep && use == LLVMGetOperandUse(user, 0);
-}
-
-static void drop_writes(Arena *arena, LLVMValueRef variable) {
+/* In one function, or in all if that is NULL. */
+static ValueVec writes_to(Arena *arena, LLVMValueRef variable, LLVMValueRef function) {
   ValueVec pointers = {0}, writes = {0};
   VEC_PUSH(arena, &pointers, variable);
   while (pointers.count) {
     LLVMValueRef pointer = VEC_POP(&pointers);
     for (LLVMUseRef use = LLVMGetFirstUse(pointer); use; use = LLVMGetNextUse(use)) {
       if (is_offset_from(use)) VEC_PUSH(arena, &pointers, LLVMGetUser(use));
-      if (is_plain_write(use)) VEC_PUSH(arena, &writes, LLVMGetUser(use));
+      if (is_plain_write(use) && (!function || function_of(LLVMGetUser(use)) == function))
+        VEC_PUSH(arena, &writes, LLVMGetUser(use));
     }
   }
-  VEC_EACH (write, &writes)
-    LLVMInstructionEraseFromParent(*write);
+  return writes;
 }
 
 /* A store does nothing if the source never reads the variable, or if it stores what is there already. */
-void unused_drop_stores(const ModuleCopy *source, const IrRelation *relation, IndexVec facts) {
+void unused_drop_stores(const ModuleCopy *source, const ModuleCopy *target, const IrRelation *relation,
+                        IndexVec facts) {
   for (LLVMValueRef v = LLVMGetFirstGlobal(source->module); v; v = LLVMGetNextGlobal(v)) {
     const Symbol *variable = copy_original(relation->source, v);
     if (!relation_lists(&relation->dropped_stores, variable)) continue;
-    if (is_known_constant(relation, variable, facts) || is_never_read(relation, variable))
-      drop_writes(source->arena, v);
+    LLVMValueRef kept = copy_of(target, variable);
+    if (kept && writes_to(source->arena, kept, target->root).count) continue;
+    if (!is_known_constant(relation, variable, facts) && !is_never_read(relation, variable)) continue;
+    ValueVec writes = writes_to(source->arena, v, NULL);
+    VEC_EACH (write, &writes)
+      LLVMInstructionEraseFromParent(*write);
   }
 }

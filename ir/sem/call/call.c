@@ -111,6 +111,19 @@ static Term is_pure_callee(Exec *x, Value callee) {
   return pure;
 }
 
+/* Nor is the body run of a function that it may reach, which is what a pass does once it knows the pointer. */
+static void approximate_defined_callees(Exec *x, Value callee) {
+  Smt *s = x->smt;
+  Term block = provenance_block(s, callee.lanes[0].provenance);
+  for (uint32_t i = 0; i < x->pair->global_count; i++) {
+    const Global *global = x->pair->globals[i];
+    const GlobalSide *side = block_global_side(x, global);
+    if (!side->function || side->definition < DEFINITION_EQUIVALENT) continue;
+    exec_approximate_if(x, smt_eq(s, block, smt_const(s, BLOCK_BITS, block_of_global(x->world, global))),
+                        arena_printf(x->arena, "an indirect call of @%s, whose body is not run", global->name));
+  }
+}
+
 /* LangRef, 'call'. UB: a callee that is poison, undef or null, or is not among those of !callees. */
 static Value callee_of(Exec *x, const Call *call) {
   Smt *s = x->smt;
@@ -120,6 +133,7 @@ static Value callee_of(Exec *x, const Call *call) {
     run_ub_if(x, pointer_is_null(x, callee.type, callee.lanes[0]), "call of null");
   exec_approximate_if(x, is_odd_callee(x, callee), "a call of something that is no function of that type");
   exec_approximate_if(x, is_pure_callee(x, callee), "an indirect call of a function that writes nothing");
+  approximate_defined_callees(x, callee);
   Term listed = smt_bool(s, !call->callee_count);
   for (uint32_t i = 0; i < call->callee_count; i++)
     listed = smt_or(s, listed,

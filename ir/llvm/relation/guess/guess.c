@@ -3,6 +3,7 @@
 #include "ir/llvm/compare/record.h"
 #include "ir/llvm/relation/copy.h"
 #include "ir/llvm/relation/guess/parameters.h"
+#include "ir/llvm/relation/guess/pieces.h"
 #include "ir/llvm/relation/guess/propagation.h"
 #include "ir/llvm/whole.h"
 
@@ -131,7 +132,8 @@ static void relate_functions(const RelationGuess *g, Symbol *before, Symbol *aft
 
 static bool has_lost_stores(const IrRelation *relation, const Symbol *before, const Symbol *after) {
   if (!symbol_is_internal(before) || !(symbol_address_uses(relation->source, before) & ADDRESS_WRITTEN)) return false;
-  return !after || !(symbol_address_uses(relation->target, after) & ADDRESS_WRITTEN);
+  AddressUses uses = after ? symbol_address_uses(relation->target, after) : 0;
+  return !(uses & ADDRESS_WRITTEN) || !(uses & ADDRESS_READ);
 }
 
 const IrRelation *ir_relation_guess(Arena *arena, IrModule *source, IrModule *target) {
@@ -141,8 +143,9 @@ const IrRelation *ir_relation_guess(Arena *arena, IrModule *source, IrModule *ta
   for (Symbol *before = source->symbols; before < source->symbols + source->symbol_count; before++) {
     Symbol *after = module_symbol_named(target, before->name);
     if (before->handle.function && after && after->handle.function) relate_functions(&g, before, after);
-    if (LLVMIsAGlobalVariable(before->value) && has_lost_stores(relation, before, after))
-      list(&g, &relation->dropped_stores, before);
+    if (!LLVMIsAGlobalVariable(before->value)) continue;
+    guess_pieces(arena, relation, before);
+    if (has_lost_stores(relation, before, after)) list(&g, &relation->dropped_stores, before);
   }
   return relation;
 }
@@ -212,7 +215,7 @@ bool ir_is_reshaped(const IrRelation *relation, IrHandle source) {
   for (uint32_t i = 0; i < body->reference_count; i++) {
     const Symbol *symbol = body->references[i];
     if (relation_signature(relation, symbol) || relation_lists(&relation->starved_functions, symbol) ||
-        relation_lists(&relation->dropped_stores, symbol))
+        relation_lists(&relation->dropped_stores, symbol) || relation_lists(&relation->split_variables, symbol))
       return true;
   }
   return relation_signature(relation, own) || relation_lists(&relation->ignored_results, own) ||
