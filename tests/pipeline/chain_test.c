@@ -446,6 +446,9 @@ static void test_opt_dumps_only_what_matters_to_the_function(void **state) {
   assert_answer(box, ran, "f", "correct", "");
   assert_string_equal(json_text(answer_for(box, ran, "f"), "decided_by"), "1 step");
   assert_status(SHELL(box, "grep -q @user dumped.ll && ! grep -q @stranger dumped.ll"), 0);
+  /* Our own passes get the same part. */
+  ran = IRVALIDATE(box, "--json", "--func=f", "--passes=function(instsimplify),inline", "a.ll");
+  assert_string_equal(json_text(answer_for(box, ran, "f"), "decided_by"), "1 step");
 }
 
 /* The plugin miscompiles only a function whose name starts with "planted". */
