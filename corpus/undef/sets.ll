@@ -471,3 +471,30 @@ exit:
   %x = load <2 x i8>, ptr %p, align 1
   ret <2 x i8> %x
 }
+
+; EXPECT: correct
+define <4 x i8> @src_splat_of_halves(<2 x i8> %x, <2 x i8> noundef %y) {
+  %turned = shufflevector <2 x i8> %x, <2 x i8> poison, <2 x i32> <i32 1, i32 0>
+  %splat = shufflevector <2 x i8> %x, <2 x i8> poison, <2 x i32> zeroinitializer
+  %low = xor <2 x i8> %turned, %splat
+  %high = xor <2 x i8> %y, %splat
+  %r = shufflevector <2 x i8> %low, <2 x i8> %high, <4 x i32> <i32 1, i32 0, i32 2, i32 3>
+  ret <4 x i8> %r
+}
+define <4 x i8> @tgt_splat_of_halves(<2 x i8> %x, <2 x i8> noundef %y) {
+  %both = shufflevector <2 x i8> %x, <2 x i8> %y, <4 x i32> <i32 0, i32 1, i32 2, i32 3>
+  %splat = shufflevector <2 x i8> %x, <2 x i8> poison, <4 x i32> zeroinitializer
+  %r = xor <4 x i8> %both, %splat
+  ret <4 x i8> %r
+}
+
+; EXPECT: incorrect
+define <4 x i8> @src_splat_of_a_frozen_lane(<2 x i8> %x) {
+  %f = freeze <2 x i8> %x
+  %r = shufflevector <2 x i8> %f, <2 x i8> poison, <4 x i32> zeroinitializer
+  ret <4 x i8> %r
+}
+define <4 x i8> @tgt_splat_of_a_frozen_lane(<2 x i8> %x) {
+  %r = shufflevector <2 x i8> %x, <2 x i8> poison, <4 x i32> zeroinitializer
+  ret <4 x i8> %r
+}

@@ -81,8 +81,9 @@ static void rename_in(Exec *x, Arena *arena, Map *renamed, Term *const *terms, u
   for (uint32_t i = 0; i < count; i++)
     if (*terms[i]) *terms[i] = smt_substitute(s, arena, renamed, *terms[i], own_undefs(x));
   /* Each use can double a value, so this is where a run outgrows any solver. */
-  enum { LARGEST_UNDEF_VALUE = 20000 };
-  if (renamed->count - known > LARGEST_UNDEF_VALUE) run_exhaust(x, "too many uses of undef");
+  enum { LARGEST_UNDEF_VALUE = 20000, MOST_TERMS_WITH_UNDEF_INPUTS = 400000 };
+  bool has_too_many_terms = x->world->modes.undef_inputs && smt_term_count(s) > MOST_TERMS_WITH_UNDEF_INPUTS;
+  if (renamed->count - known > LARGEST_UNDEF_VALUE || has_too_many_terms) run_exhaust(x, "too many uses of undef");
   arena_free(&scratch);
 }
 

@@ -19,11 +19,12 @@ typedef struct {
   Term assumed, matrix;
   uint32_t outer, inner; /* the source's kinds before and after the observer's; without one, all are outer */
   TermVec observers;
-  Instance first_choices;
+  Instance first_choices, first_undefs;
   InstanceVec choices, undefs;
   Term undefs_expanded, query;
   ModelVec candidates;
   uint32_t round, restarts;
+  uint32_t matched; /* how many candidates the source's undefs have matched */
 } CegisLoop;
 
 static Decision unknown(const char *why) { return (Decision){.answer = ANSWER_UNKNOWN, .why = why}; }
@@ -44,9 +45,9 @@ static void begin(CegisLoop *l) {
   Map guesses = guess_counterparts(l->smt, &l->arena, l->problem, l->matrix);
   proof_log_resume(l->smt, log);
   l->first_choices = first_instance(l, &guesses, l->outer);
-  Instance undefs = first_instance(l, &guesses, l->inner);
+  l->first_undefs = first_instance(l, &guesses, l->inner);
   VEC_PUSH(&l->arena, &l->choices, instance_new(&l->arena, &l->first_choices));
-  VEC_PUSH(&l->arena, &l->undefs, undefs);
+  VEC_PUSH(&l->arena, &l->undefs, instance_new(&l->arena, &l->first_undefs));
 }
 
 static Term first_instance_of(CegisLoop *l, Term t) {
@@ -160,11 +161,26 @@ static Decision refine_choices(CegisLoop *l, Model *candidate) {
   return decision;
 }
 
+/* The first guess was not enough, so the likeliest other instances of draws are added before any more are sought. */
+static void guess_more_draws(CegisLoop *l) {
+  const Instance *start = l->inner ? &l->first_undefs : &l->first_choices;
+  InstanceVec *instances = l->inner ? &l->undefs : &l->choices;
+  uint32_t count = instances->count;
+  if (++l->matched == 1) {
+    draws_add_smallest(l->smt, &l->arena, l->matrix, start, instances);
+  } else if (l->matched == 2) {
+    draws_add_uniform(l->smt, &l->arena, l->matrix, start, instances);
+    if (instances->count > count) l->restarts = MAX_RESTARTS;
+  }
+}
+
 /* Any instance is sound, so the search for one is not logged. What it has substituted on its way is not kept. */
 static Decision refine(CegisLoop *l, Model *candidate) {
   ProofLog *log = proof_log_pause(l->smt);
   Decision decision = refine_undefs(l, candidate);
+  bool by_undefs = decision.answer == ANSWER_SAT || !l->inner;
   if (decision.answer == ANSWER_UNSAT) decision = refine_choices(l, candidate);
+  if (decision.answer == ANSWER_SAT && by_undefs) guess_more_draws(l);
   proof_log_resume(l->smt, log);
   l->first_choices.rebuilt = (Map){0};
   VEC_EACH (instance, &l->choices)

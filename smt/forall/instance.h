@@ -32,6 +32,11 @@ uint64_t variable_family(const Smt *s, Term var);
 /* guess.c: a first term for each source variable of `matrix`. A choice's term holds nothing of VAR_OBSERVER. */
 Map guess_counterparts(Smt *s, Arena *arena, const ForallProblem *problem, Term matrix);
 
+/* draws.c: variations of `start`, which is an instance of the source's undefs, for those of them that are draws. */
+bool variable_is_draw(const Smt *s, Term t);
+void draws_add_smallest(Smt *s, Arena *arena, Term matrix, const Instance *start, InstanceVec *instances);
+void draws_add_uniform(Smt *s, Arena *arena, Term matrix, const Instance *start, InstanceVec *instances);
+
 /* expand.c: a formula without the variables of `kinds` that follows from "for all of them, there are `inner` such that
  * t", and implies every instance of t. Each instance but one must rename the variables of `inner` to its own. */
 Term expand_instances(Smt *s, Arena *arena, Term t, uint32_t kinds, uint32_t inner, InstanceVec *instances);

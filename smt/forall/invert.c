@@ -75,13 +75,11 @@ static Term draw(Smt *s, const TermVec *terms, uint32_t width, uint64_t dice) {
   return terms && dice % 4 ? terms->items[(dice >> 8) % terms->count] : corner(s, width, dice >> 8);
 }
 
-static bool is_draw(const Smt *s, Term t) { return smt_op(s, t) == OP_VAR && smt_var_info(s, t)->hint == HINT_DRAW; }
-
 /* Nothing is known of a set's elements but those that the target has drawn, and the first two. */
 Term invert_relative(Inverter *w, Term var, uint64_t dice) {
   const TermVec *relatives = map_get_pointer(&w->by_family, variable_family(w->smt, var));
   uint32_t width = smt_width(w->smt, var);
-  if (is_draw(w->smt, var) && !(relatives && dice % 4)) return smt_const(w->smt, width, dice >> 8 & 1);
+  if (variable_is_draw(w->smt, var) && !(relatives && dice % 4)) return smt_const(w->smt, width, dice >> 8 & 1);
   return draw(w->smt, relatives, width, dice);
 }
 
@@ -239,7 +237,7 @@ static void grant(InversionWalk *k, Term t, Term wanted) {
   Term a = smt_arg(s, t, 0), b = smt_arg(s, t, 1);
   switch (smt_op(s, t)) {
   case OP_VAR:
-    if (is_draw(s, t) && !is_draw(s, wanted)) wanted = invert_relative(w, t, random_next(&w->random));
+    if (variable_is_draw(s, t) && !variable_is_draw(s, wanted)) wanted = invert_relative(w, t, random_next(&w->random));
     w->instance->values[map_get(&w->positions, t) - 1] = wanted;
     w->instance->rebuilt = (Map){0};
     break;

@@ -115,7 +115,7 @@ static void lift_constant(MatchSearch *m, uint32_t i) {
   Term value = m->trial.values[i];
   if (try_term(m, i, m->problem->start->values[i])) return;
   Term var = m->trial.vars.items[i];
-  bool is_draw = smt_var_info(s, var)->hint == HINT_DRAW;
+  bool is_draw = variable_is_draw(s, var);
   for (uint64_t element = 0; is_draw && element < 2; element++)
     if (try_term(m, i, smt_const(s, smt_width(s, var), element))) return;
   const TermVec *terms = is_draw ? map_get_pointer(&m->w.by_family, variable_family(s, var))

@@ -188,6 +188,7 @@ typedef struct {
   Memory *memory;
   const Separation *separations;
   uint32_t steps;
+  uint32_t neighbours; /* stores that it has passed, and that do not count as steps */
 } MemoryWalk;
 
 typedef struct {
@@ -322,13 +323,21 @@ static Node found_before(const MemoryWalk *walk, Node memory, Location location)
   return same ? found->value : NO_NODE;
 }
 
+static bool is_at_constant_distance(Memory *m, Node memory, Location location) {
+  if (graph_kind(m->graph, memory) != NODE_STORE) return false;
+  Address a = address_of(m, location.pointer), b = address_of(m, location_of(m->graph, memory).pointer);
+  return a.base == b.base && a.terms == b.terms;
+}
+
 /* Recursion is bounded by the length of the walk. */
 static Node look_up(MemoryWalk *walk, Node start, Location location) {
+  enum { MOST_NEIGHBOURS = 4096 };
   Memory *m = walk->memory;
   Graph *g = m->graph;
   Node memory = start, value = NO_NODE;
   while (!(value = found_before(walk, memory, location)) && walk->steps < m->longest_walk) {
-    walk->steps++;
+    /* Stores to the neighbouring elements of an array are many, and quickly passed. */
+    if (!is_at_constant_distance(m, memory, location) || ++walk->neighbours > MOST_NEIGHBOURS) walk->steps++;
     if (graph_kind(g, memory) == NODE_PHI) value = look_up_arms(walk, memory, location);
     if (graph_kind(g, memory) == NODE_CLOBBER) value = look_up_original(walk, memory, location);
     bool is_separated = graph_kind(g, memory) == NODE_STORE &&

@@ -178,7 +178,9 @@ static bool uses_each_lane_once(const Inst *inst) {
   if (!intrinsic) return false;
   for (uint32_t i = 0; i < COUNT_OF(shapes); i++)
     if (intrinsic->run == shapes[i]) return true;
-  return inst_calls_intrinsic(inst, "llvm.vector.reduce.") || (intrinsic_is_lanewise(name) && !strstr(name, ".lane"));
+  if (inst_calls_intrinsic(inst, "llvm.vector.reduce.") || inst_calls_intrinsic(inst, "llvm.aarch64.sve.ptest."))
+    return true;
+  return intrinsic_is_lanewise(name) && !strstr(name, ".lane");
 }
 
 /* A scalar that stands for every lane of a call or a getelementptr is used once for each. */

@@ -158,30 +158,43 @@ static Attempt first_attempt(const Check *c, const Outcome *proof) {
                              : proof->attempt;
 }
 
-static bool holds_for_all_iterations(Check *c, const Outcome *proof, const Inputs *inputs) {
-  bool loops = check_may_loop(c);
-  double share = proof->by_induction ? 0.05 : loops ? 0.25 : 1;
+/* Each run with an undef input is UB or over within the iterations of the first attempt. */
+static bool holds_to_the_end(Check *c, const Outcome *proof, const Inputs *inputs) {
+  double share = proof->by_induction ? 0.05 : check_may_loop(c) ? 0.25 : 1;
   /* Some run with undef in memory goes on for as long as one without. */
   bool may_end = !proof->by_induction || !has_outside(c, inputs->open);
-  if (may_end && holds(c, inputs, with_time(c, first_attempt(c, proof), share), true)) return true;
-  return loops && (prove_reductions(c, proof, inputs->open) || loops_prove_with_undef(c, proof, inputs->open));
+  return may_end && holds(c, inputs, with_time(c, first_attempt(c, proof), share), true);
+}
+
+/* Here `correct` speaks only of those iterations. */
+static Outcome check_iterations(Check *c, const Outcome *proof, const Inputs *inputs, uint32_t iterations,
+                                double share) {
+  Attempt attempt = with_time(c, with_iterations(c, first_attempt(c, proof), iterations), share);
+  attempt.undef_inputs = inputs->open;
+  if (check_may_loop(c) && holds(c, inputs, attempt, false)) return (Outcome){.result.verdict = VERDICT_CORRECT};
+  return check_attempt(c, attempt);
 }
 
 static Outcome check_inputs(Check *c, Outcome proof, Inputs inputs) {
+  static const double share_before_induction = 0.15;
   bool unbounded = proof.result.verdict == VERDICT_CORRECT, loops = check_may_loop(c);
-  if (unbounded && holds_for_all_iterations(c, &proof, &inputs)) return proof;
-  if (unbounded && proof.by_induction && proof.by_induction->explanation)
-    proof.result.explanation = arena_printf(c->arena, "with undef inputs, %s", proof.by_induction->explanation);
+  if (unbounded && holds_to_the_end(c, &proof, &inputs)) return proof;
 
   uint32_t iterations = c->options->unroll ? c->options->unroll : FEW_ITERATIONS;
-  Attempt attempt = with_time(c, with_iterations(c, first_attempt(c, &proof), iterations), 1);
-  attempt.undef_inputs = inputs.open;
-  if (!loops || !holds(c, &inputs, attempt, false)) {
-    Outcome outcome = check_attempt(c, attempt);
-    if (outcome.result.verdict == VERDICT_INCORRECT) return outcome;
-    if (outcome.result.verdict != VERDICT_CORRECT) result_bound(&proof.result, (Bounds){.no_undef_inputs = true});
-    if (outcome.result.verdict != VERDICT_CORRECT || !loops) return proof;
+  Outcome few = outcome_unknown(OUT_OF_TIME);
+  if (unbounded && loops) {
+    /* Most failures show at once, and the search for an invariant would take long to give up on them. */
+    few = check_iterations(c, &proof, &inputs, iterations, share_before_induction);
+    if (few.result.verdict == VERDICT_INCORRECT) return few;
+    if (prove_reductions(c, &proof, inputs.open) || loops_prove_with_undef(c, &proof, inputs.open)) return proof;
+    if (proof.by_induction && proof.by_induction->explanation)
+      proof.result.explanation = arena_printf(c->arena, "with undef inputs, %s", proof.by_induction->explanation);
   }
+  if (few.result.verdict != VERDICT_CORRECT) few = check_iterations(c, &proof, &inputs, iterations, 1);
+  if (few.result.verdict == VERDICT_INCORRECT) return few;
+  if (few.result.verdict != VERDICT_CORRECT) result_bound(&proof.result, (Bounds){.no_undef_inputs = true});
+  if (few.result.verdict != VERDICT_CORRECT || !loops) return proof;
+
   if (!c->options->unroll) {
     Outcome further = look_further(c, &inputs);
     if (further.result.verdict == VERDICT_INCORRECT) return further;
@@ -221,7 +234,7 @@ static Check *check_with_kind(const Check *c, UndefKind kind, double share) {
  * plainer counterexample. */
 Outcome check_undef_inputs(Check *c, Outcome proof) {
   if (c->options->no_partial_undef) return check_all_inputs(check_with_kind(c, UNDEF_WHOLE, 1), proof);
-  Outcome outcome = check_all_inputs(check_with_kind(c, UNDEF_SETS, c->wants_only_proof ? 1 : 0.75), proof);
+  Outcome outcome = check_all_inputs(check_with_kind(c, UNDEF_SETS, c->wants_only_proof ? 1 : 0.85), proof);
   bool fails = outcome.result.verdict == VERDICT_INCORRECT;
   if (c->wants_only_proof || (!fails && !outcome.result.bounds.no_undef_inputs)) return outcome;
 
