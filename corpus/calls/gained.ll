@@ -7,9 +7,16 @@ declare i32 @__gxx_personality_v0(...)
 declare ptr @getp()
 declare void @fill(ptr writable dereferenceable(4))
 declare float @measure(float)
+declare ptr @locate(ptr) memory(none) nounwind willreturn speculatable
+declare float @gauge(float) memory(none) nounwind willreturn speculatable
 declare i32 @__C_specific_handler(...)
 declare i32 @cheap(i32) speculatable
 @wide = global i64 0
+@chosen = ifunc void (), ptr @choose
+
+define ptr @choose() {
+  ret ptr @u
+}
 
 define void @idle(ptr writable dereferenceable(4) %p) {
   ret void
@@ -23,6 +30,16 @@ define i32 @same(i32 returned %x) {
 define ptr @forward() {
   %p = call ptr @getp()
   ret ptr %p
+}
+
+define void @swallow() personality ptr @__gxx_personality_v0 {
+entry:
+  invoke void @u() to label %done unwind label %pad
+done:
+  ret void
+pad:
+  %x = landingpad { ptr, i32 } cleanup
+  ret void
 }
 
 define i32 @frozen(i32 %x) {
@@ -361,6 +378,67 @@ define void @tgt_dereferenceable_before_call(ptr dereferenceable(4) %p) {
   %x = load i32, ptr %p, align 1
   call void @u() nounwind willreturn nofree nosync
   ret void
+}
+
+; EXPECT: unknown: the only difference found
+define void @src_nounwind_call_above_cleanup() {
+  call void @swallow()
+  ret void
+}
+define void @tgt_nounwind_call_above_cleanup() {
+  call void @swallow() nounwind
+  ret void
+}
+
+; EXPECT: unknown: the only difference found
+define float @src_nsz_on_speculatable(float %a) {
+  %r = call float @gauge(float %a)
+  %s = fadd float %r, 0.0
+  ret float %s
+}
+define float @tgt_nsz_on_speculatable(float %a) {
+  %r = call nsz float @gauge(float %a)
+  %s = fadd float %r, 0.0
+  ret float %s
+}
+
+; EXPECT: unknown: speculatable call
+define ptr @src_speculatable_uncaptured(ptr %p) {
+  %r = call ptr @locate(ptr %p)
+  ret ptr %r
+}
+define ptr @tgt_speculatable_uncaptured(ptr %p) {
+  %r = call ptr @locate(ptr captures(none) %p)
+  ret ptr %r
+}
+
+; EXPECT: correct
+define void @src_speculatable_added(ptr %p) {
+  ret void
+}
+define void @tgt_speculatable_added(ptr %p) {
+  %r = call ptr @locate(ptr %p)
+  ret void
+}
+
+; EXPECT: unknown: writable argument
+define void @src_writable_on_intrinsic(ptr dereferenceable(2) %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 1, i1 false)
+  ret void
+}
+define void @tgt_writable_on_intrinsic(ptr dereferenceable(2) %p) {
+  call void @llvm.memset.p0.i64(ptr writable dereferenceable(2) %p, i8 0, i64 1, i1 false)
+  ret void
+}
+
+; EXPECT: unsupported: address of an ifunc
+define i1 @src_ifunc_compared() {
+  %c = icmp eq ptr @chosen, @u
+  ret i1 %c
+}
+define i1 @tgt_ifunc_compared() {
+  %c = icmp eq ptr @chosen, @u
+  ret i1 false
 }
 
 !0 = !{i64 4}

@@ -160,6 +160,25 @@ static void flag_spurious_dropped_purity(Obligations *o, const EventVec *calls) 
   }
 }
 
+/* What is known of a callee that the source does not call. A speculatable one has no effects. */
+static CallAttrs declared_attrs(Exec *x, const Event *call) {
+  CallAttrs none = call_attrs_none(x, call->own.count);
+  none.flags = FN_NOUNWIND | FN_WILLRETURN | FN_NOFREE | FN_NOSYNC;
+  return call_attrs_with(x, none, call->inst->call->function);
+}
+
+/* A speculatable call needs no match, unless its call site says more than the source's do. */
+static bool says_more(Obligations *o, const Event *call) {
+  Exec *x = &o->target->exec;
+  VEC_EACH (own, &o->source->pure_calls)
+    if (events_are_alike(own, call) && call_site_differs(own, call)) return true;
+  const CallAttrs *given = call_attrs_in_source(x, call->inst);
+  if (given && call_attrs_cover(&call->own, given)) return false;
+  if (!call->inst->call->function) return true;
+  CallAttrs declared = declared_attrs(x, call);
+  return !call_attrs_cover(&call->own, &declared);
+}
+
 /* A pure call may be undefined, so the target makes only those that the source does. */
 static void match_pure_calls(Obligations *o) {
   Smt *s = o->smt;
@@ -171,7 +190,10 @@ static void match_pure_calls(Obligations *o) {
       obligations_approximate_if(o, smt_and(s, unmatched, pure_match.nearly),
                                  arena_printf(o->arena, "what %s can observe", call->name));
     obligations_of_pure_metadata(o, call);
-    if (is_speculatable(call)) continue;
+    if (is_speculatable(call)) {
+      if (says_more(o, call)) obligations_add_unsure(o, unmatched, "what the target promises of a speculatable call");
+      continue;
+    }
     obligations_add(
         o,
         (Violation){.kind = VIOLATION_PURE_CALL, .reason = "calls differ", .when = unmatched, .events = {NULL, call}});

@@ -39,6 +39,16 @@ static const Block *label(Importer *im, LLVMValueRef value) {
   return block;
 }
 
+/* LangRef, "IFuncs": one makes no new function, so its address may be that of any other. */
+static bool is_only_called(LLVMValueRef ifunc) {
+  for (LLVMUseRef use = LLVMGetFirstUse(ifunc); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (!LLVMIsACallInst(user) && !LLVMIsAInvokeInst(user)) return false;
+    if (LLVMGetOperandUse(user, (unsigned)LLVMGetNumOperands(user) - 1) != use) return false;
+  }
+  return true;
+}
+
 static void constant(Importer *im, LLVMValueRef value, Operand *operand) {
   const Type *type = operand->type;
   switch (LLVMGetValueKind(value)) {
@@ -64,6 +74,7 @@ static void constant(Importer *im, LLVMValueRef value, Operand *operand) {
   case LLVMFunctionValueKind:
   case LLVMGlobalIFuncValueKind:
   case LLVMGlobalVariableValueKind:
+    if (LLVMIsAGlobalIFunc(value) && !is_only_called(value)) import_fail(im, "the address of an ifunc");
     if (alias_is_transparent(im->here->module, value))
       *operand = *import_operand(im, LLVMAliasGetAliasee(value));
     else

@@ -15,7 +15,7 @@ enum {
   /* sem_call() and call_inline() apply the other attributes. */
   CHECKED_OF_CALL = FN_WILLRETURN | FN_MUSTPROGRESS | FN_NOFREE | FN_NOSYNC | FN_NORECURSE | FN_SPECULATABLE,
   CHECKED_OF_ARGUMENT = ATTR_NOALIAS | ATTR_NOREAD | ATTR_NOWRITE | ATTR_NOFREE | ATTR_DEAD_ON_RETURN |
-                        ATTR_DEAD_ON_UNWIND | ALLOCATOR_ROLES | IN_MEMORY,
+                        ATTR_DEAD_ON_UNWIND | ATTR_WRITABLE | ALLOCATOR_ROLES | IN_MEMORY,
 };
 
 /* A read or a write by the call, of a block that existed before it. */
@@ -324,6 +324,7 @@ static void check_argument(const Contract *c, uint32_t argument) {
     cannot_check(c, "an allocator's attribute on a call that is run in place", argument);
   if (c->is_model && attrs->flags & IN_MEMORY)
     cannot_check(c, "an argument that is passed in memory to a model", argument);
+  if (c->is_model && attrs->flags & ATTR_WRITABLE) cannot_check(c, "the store to a writable argument", argument);
   if (!c->places[argument].count) return;
   if (attrs->flags & (ATTR_NOREAD | ATTR_NOWRITE) && acts_without_accesses(c))
     cannot_check(c, "what an intrinsic does to its argument", argument);

@@ -65,6 +65,17 @@ static void note_inlined(Exec *x, const Function *callee) {
   VEC_PUSH(x->arena, &inlined_callees->sides[x->side], callee);
 }
 
+/* The unwinder looks for a handler in the callers before it runs a cleanup, which a new nounwind leaves them unprepared
+ * for. */
+static void check_added_nounwind(Exec *x, const Inst *call, Term uncaught) {
+  const char *why = "the search for a handler above a nounwind call";
+  if (x->side == SIDE_SOURCE || !(call->call->attrs.flags & FN_NOUNWIND) || smt_is_false(x->smt, uncaught)) return;
+  const CallAttrs *given = call_attrs_in_source(x, call);
+  if (given && given->flags & FN_NOUNWIND) return;
+  exec_approximate_if(x, uncaught, why);
+  run_ub_if(x, uncaught, why);
+}
+
 static Value run_body(Exec *x, const Inst *inst, const Value *args) {
   Smt *s = x->smt;
   Run *run = x->run;
@@ -80,6 +91,8 @@ static Value run_body(Exec *x, const Inst *inst, const Value *args) {
   Frame *outer = run->now.frame, *frame = frame_new(x, callee);
   uint32_t first_local = run->locals.count;
   State stuck = state_snapshot(x);
+  Term uncaught_before = run->landings.uncaught;
+  run->landings.uncaught = smt_bool(s, false);
   run->now.frame = frame;
   x->function = callee;
   for (uint32_t i = 0; i < callee->param_count; i++)
@@ -89,6 +102,8 @@ static Value run_body(Exec *x, const Inst *inst, const Value *args) {
   run->now.frame = outer;
   run->now.inst = inst;
   x->function = caller;
+  Term uncaught = run->landings.uncaught;
+  run->landings.uncaught = smt_or(s, uncaught_before, uncaught);
   if (run_failed(run)) return exec_new_value(x, inst->type);
 
   if (frame->unwinds.count) {
@@ -104,6 +119,7 @@ static Value run_body(Exec *x, const Inst *inst, const Value *args) {
     return exec_new_value(x, inst->type);
   }
   Edge returned = leave(x, &frame->returns, first_local);
+  check_added_nounwind(x, inst, uncaught);
   if (promises.flags & FN_NORETURN) run_ub_if(x, smt_bool(s, true), "a noreturn call returns");
   return returned.value_count ? returned.values[0] : exec_new_value(x, inst->type);
 }
