@@ -5,7 +5,7 @@
 const char OUT_OF_TIME[] = "timeout";
 
 /* Like the CPU time, it belongs to the process. */
-static double charged;
+static double charged; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 static double read_clock(clockid_t clock) {
   struct timespec now = {0};
