@@ -39,7 +39,12 @@ TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 .PHONY: all test test-slurm soak lint fuzz install uninstall deb bench bench-suites bench-scaling bench-jobs bench-store clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
-all: $(BUILD)/irvalidate
+all: $(BUILD)/self-check
+
+# A build that misreads IR, as one against an untried LLVM might, is removed before it can give a verdict.
+$(BUILD)/self-check: scripts/self-check $(filter $(BUILD)/ir/llvm/%,$(OBJECTS)) | $(BUILD)/irvalidate
+	@$< $(BUILD)/irvalidate || { rm -f $(BUILD)/irvalidate $(BUILD)/irvalidate-passes; exit 1; }
+	@touch $@
 
 # It changes when another LLVM is chosen, and that is when we look for what is missing.
 $(BUILD)/llvm-choice: FORCE
@@ -138,7 +143,7 @@ bench-store: $(BUILD)/irvalidate
 	scripts/bench/sweeps.py $<
 
 ROOT = $(DESTDIR)$(PREFIX)
-install: $(BUILD)/irvalidate
+install: $(BUILD)/irvalidate $(BUILD)/self-check
 	install -d '$(ROOT)/bin' '$(ROOT)/share/man/man1' '$(ROOT)/share/bash-completion/completions' '$(ROOT)/share/doc/irvalidate/corpus'
 	install -s $< $<-passes '$(ROOT)/bin/'
 	$< --print-man-page > '$(ROOT)/share/man/man1/irvalidate.1'

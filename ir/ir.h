@@ -294,6 +294,7 @@ typedef struct {
   bool uses_vscale;               /* scalable types were given their size for `vscale` */
   bool scales_offsets, calls_sve; /* a getelementptr steps over a scalable type; an intrinsic is one of SVE's */
   uint32_t vscale;
+  bool follows_llvm_23; /* nsz and `dereferenceable` have the meaning that LLVM 23 gave them */
   /* A promise that the source makes and the import left out, or NULL. Proofs stand, but the target may rely on it, so
    * a counterexample may be false. */
   const char *forgotten;

@@ -70,7 +70,8 @@ static Result check_regions(Arena *arena, const CheckOptions *options, IrHandle 
   double start = clock_now();
   RegionProof proof = {.needs_callees = true, .why = "the pair cannot be imported"};
   for (int bodies = 0; bodies < 2 && proof.needs_callees; bodies++) {
-    const Pair *pair = ir_import_pair(arena, source, target, (ImportOptions){1, bodies}, &(Unsupported){0});
+    const Pair *pair =
+        ir_import_pair(arena, source, target, (ImportOptions){1, bodies, options->langref}, &(Unsupported){0});
     if (!pair) break;
     proof = regions_search(arena, options, pair, bodies, stats, deadline);
   }

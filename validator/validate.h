@@ -41,8 +41,9 @@ typedef enum { METHOD_ANY, METHOD_REGIONS, METHOD_WHOLE_FUNCTION } Method;
 
 typedef struct {
   Method method;
-  double timeout;  /* seconds for the pair, all stages together */
-  uint32_t unroll; /* the loop bound; 0 to choose and deepen it */
+  double timeout;   /* seconds for the pair, all stages together */
+  uint32_t unroll;  /* the loop bound; 0 to choose and deepen it */
+  uint32_t langref; /* as in ImportOptions */
   bool no_undef_inputs, no_poison_inputs;
   bool no_outside_undef; /* memory and callees give no undef, though arguments may; no_undef_inputs and uninit_poison
                             imply it */

@@ -4,8 +4,9 @@
 #include "ir/llvm/module.h"
 
 typedef struct {
-  uint32_t vscale; /* at least 1 */
-  bool bodies;     /* import the bodies of the functions that the pair reaches too, where that succeeds */
+  uint32_t vscale;  /* at least 1 */
+  bool bodies;      /* import the bodies of the functions that the pair reaches too, where that succeeds */
+  uint32_t langref; /* the major version of LLVM whose rules hold; 0 to go by the modules and by this build */
 } ImportOptions;
 
 /* Something that we do not model. */

@@ -84,6 +84,11 @@ Usage symbol_usage(Symbol *symbol);
  * called, so there it is given as C's. */
 unsigned module_convention(IrModule *module, LLVMValueRef function_or_call);
 
+/* version.c */
+uint32_t module_producer_version(LLVMModuleRef module); /* by !llvm.ident, or 0 */
+/* ir_unknown_keywords() of an instruction. A build with LLVM 22 knows them all, and does not look. */
+const char *module_unknown_keywords(Arena *arena, IrModule *module, LLVMValueRef value);
+
 /* uses.c */
 typedef enum {
   ADDRESS_READ = 1 << 0, /* or called */

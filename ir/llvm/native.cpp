@@ -51,6 +51,21 @@ LLVMModuleRef native_parse(LLVMContextRef context, const IrInput *input, NativeE
   return wrap(module.release());
 }
 
+const char *native_identification(LLVMModuleRef module) {
+  NamedMDNode *list = unwrap(module)->getNamedMetadata("llvm.ident");
+  if (!list || !list->getNumOperands() || !list->getOperand(0)->getNumOperands()) return nullptr;
+  auto *text = dyn_cast_or_null<MDString>(list->getOperand(0)->getOperand(0));
+  return text ? text->getString().data() : nullptr;
+}
+
+unsigned native_bitcode_version(const IrInput *input) {
+  auto producer =
+      expectedToOptional(getBitcodeProducerString(MemoryBufferRef(StringRef(input->data, input->size), "")));
+  StringRef text = producer ? StringRef(*producer) : "";
+  unsigned major = 0;
+  return text.consume_front("LLVM") && !text.consumeInteger(10, major) ? major : 0;
+}
+
 char *native_verify(LLVMModuleRef module) {
   Module &m = *unwrap(module);
   bool broken_debug_info = false;
@@ -196,8 +211,12 @@ static void leave_out_lists(const Module &module, ValueToValueMapTy &map) {
       if (list) map.MD()[list].reset(MDTuple::get(module.getContext(), {}));
 }
 
-LLVMModuleRef native_extract(LLVMModuleRef module, const NativeExport *items, size_t count, bool debug_info) {
+LLVMModuleRef native_extract(LLVMModuleRef module, const NativeExport *items, size_t count, bool debug_info,
+                             bool identified) {
   auto result = empty_like(*unwrap(module));
+  if (identified)
+    result->getOrInsertNamedMetadata("llvm.ident")
+        ->addOperand(unwrap(module)->getNamedMetadata("llvm.ident")->getOperand(0));
   ValueToValueMapTy map;
   leave_out_lists(*unwrap(module), map);
   for (size_t i = 0; i < count; i++)
@@ -267,10 +286,33 @@ LLVMValueRef native_splat_value(LLVMValueRef constant) { return wrap(unwrap<Cons
 
 const char *native_intrinsic_base_name(unsigned id) { return Intrinsic::getBaseName(id).data(); }
 
+static unsigned as_bits(std::initializer_list<bool> flags) {
+  unsigned bits = 0;
+  for (bool flag : flags)
+    bits = bits << 1 | unsigned{flag};
+  return bits;
+}
+
+static unsigned fast_math_flags(Value *v) {
+  if (!isa<FPMathOperator>(v)) return 0;
+  FastMathFlags f = cast<FPMathOperator>(v)->getFastMathFlags();
+  return as_bits({f.noNaNs(), f.noInfs(), f.noSignedZeros(), f.allowReciprocal(), f.allowContract(), f.approxFunc(),
+                  f.allowReassoc()});
+}
+
+// An operation has at most one of these kinds.
+static unsigned other_flags(Value *v) {
+  if (auto *gep = dyn_cast<GEPOperator>(v))
+    return as_bits({gep->isInBounds(), gep->hasNoUnsignedSignedWrap(), gep->hasNoUnsignedWrap()});
+  if (auto *disjunction = dyn_cast<PossiblyDisjointInst>(v)) return disjunction->isDisjoint();
+  if (auto *conversion = dyn_cast<PossiblyNonNegInst>(v)) return conversion->hasNonNeg();
+  if (auto *comparison = dyn_cast<ICmpInst>(v)) return comparison->hasSameSign();
+  return 0;
+}
+
 NativeFlags native_flags(LLVMValueRef instruction_or_expression) {
   Value *v = unwrap(instruction_or_expression);
   NativeFlags flags = {};
-  flags.all = v->getRawSubclassOptionalData();
   if (auto *op = dyn_cast<OverflowingBinaryOperator>(v)) {
     flags.nsw = op->hasNoSignedWrap();
     flags.nuw = op->hasNoUnsignedWrap();
@@ -284,6 +326,7 @@ NativeFlags native_flags(LLVMValueRef instruction_or_expression) {
     flags.inrange_low = gep->getInRange()->getLower().sextOrTrunc(64).getSExtValue();
     flags.inrange_high = gep->getInRange()->getUpper().sextOrTrunc(64).getSExtValue();
   }
+  flags.all = as_bits({flags.nsw, flags.nuw, flags.exact}) << 14 | other_flags(v) << 7 | fast_math_flags(v);
   return flags;
 }
 

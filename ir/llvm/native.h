@@ -18,6 +18,8 @@ typedef struct {
 
 /* A module with a triple and no layout gets the triple's, as in opt. Nothing is verified. */
 LLVMModuleRef native_parse(LLVMContextRef context, const IrInput *input, NativeError *error);
+const char *native_identification(LLVMModuleRef module); /* the first entry of !llvm.ident, or NULL */
+unsigned native_bitcode_version(const IrInput *input);   /* the major version of the LLVM that wrote it, or 0 */
 /* The verifier's complaint, or NULL. Debug information that is broken or outdated is dropped, as in opt. */
 char *native_verify(LLVMModuleRef module);
 
@@ -49,8 +51,10 @@ typedef struct {
 /* A `range`, or an attribute without an argument, for another context. */
 LLVMAttributeRef native_copy_attribute(LLVMContextRef context, LLVMAttributeRef attribute);
 
-/* A new module in the same context with just these globals, which must be all that they refer to. */
-LLVMModuleRef native_extract(LLVMModuleRef module, const NativeExport *items, size_t count, bool debug_info);
+/* A new module in the same context with just these globals, which must be all that they refer to. If it is to be
+ * `identified`, it gets the first entry of !llvm.ident too. */
+LLVMModuleRef native_extract(LLVMModuleRef module, const NativeExport *items, size_t count, bool debug_info,
+                             bool identified);
 /* The module's text, without the attributes of intrinsics. It disposes of the module. */
 char *native_print_extract(LLVMModuleRef extract);
 
@@ -66,7 +70,7 @@ const char *native_intrinsic_base_name(unsigned id);
 
 typedef struct {
   bool nsw, nuw, exact, inrange;
-  unsigned all; /* every optional flag, in LLVM's own encoding */
+  unsigned all; /* one bit for each optional flag that we know, the fast-math flags among them */
   int64_t inrange_low, inrange_high;
 } NativeFlags;
 NativeFlags native_flags(LLVMValueRef instruction_or_expression);

@@ -5,6 +5,7 @@
 #include "ir/llvm/compare/record.h"
 #include "ir/llvm/extract.h"
 #include "ir/llvm/import.h"
+#include "ir/llvm/version.h"
 
 typedef struct {
   Arena arena;
@@ -74,7 +75,8 @@ static LLVMModuleRef extract(IrModule *module, Symbol *const *roots, uint32_t ro
     items[i] = (NativeExport){symbol->value, symbol->name, stays_defined(&reached, symbol, depth),
                               .exposed = changes && symbol_usage(symbol) == USAGE_ESCAPED, .written = changes};
   }
-  LLVMModuleRef result = native_extract(module->llvm, items, reached.symbols.count, debug_info);
+  bool has_other_rules = module_producer_version(module->llvm) > ir_llvm_major();
+  LLVMModuleRef result = native_extract(module->llvm, items, reached.symbols.count, debug_info, has_other_rules);
   arena_free(&reached.arena);
   return result;
 }

@@ -7,9 +7,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "ir/llvm/downgrade.h"
 #include "ir/llvm/limits.h"
 #include "ir/llvm/loaded.h"
 #include "ir/llvm/pasted.h"
+#include "ir/llvm/version.h"
 #include "support/util.h"
 
 typedef struct {
@@ -103,19 +105,9 @@ static bool looks_like_c(const char *line) {
   return false;
 }
 
-/* The major version in the identification that clang and rustc leave, or 0. */
-static long producer_version(const Input *in) {
-  static const char *const marks[] = {"clang version ", "LLVM version "};
-  for (size_t i = 0; i < COUNT_OF(marks); i++) {
-    const char *mark = strstr(in->data, marks[i]);
-    if (mark) return strtol(mark + strlen(marks[i]), NULL, 10);
-  }
-  return 0;
-}
-
 static const char *explain_text_error(const Input *in, const NativeError *error, TextOutline shape) {
   const char *line = line_start(in, error->line), *rest = line + strcspn(line, "\n");
-  long producer = producer_version(in);
+  long producer = ir_version_in_text(in->data);
   if (memchr(in->data, 0, in->size)) return "this is a binary file, and neither LLVM IR nor bitcode";
   const char *pasted = pasted_explanation(in->arena, in->data, line, error->message);
   if (pasted) return pasted;
@@ -132,10 +124,10 @@ static const char *explain_text_error(const Input *in, const NativeError *error,
 }
 
 static const char *explain_bitcode_error(const Input *in, const NativeError *error) {
-  const char *producer = strstr(error->message, "Producer: 'LLVM");
-  bool newer = producer && strtol(producer + strlen("Producer: 'LLVM"), NULL, 10) > LLVM_VERSION_MAJOR;
+  bool newer = native_bitcode_version(&(IrInput){.data = in->data, .size = in->size}) > LLVM_VERSION_MAJOR;
   return arena_printf(in->arena, "the bitcode is %s: %s",
-                      newer ? "from a newer LLVM than this build's" : "cut off or damaged", error->message);
+                      newer ? "from a newer LLVM than this build's, whose text may be readable" : "cut off or damaged",
+                      error->message);
 }
 
 /* The verifier prints a sentence and then the offending lines. The first of those is looked up in the text. */
@@ -154,6 +146,36 @@ static void ignore_diagnostic(LLVMDiagnosticInfoRef info, void *context) {
   (void)context;
 }
 
+/* The module has a context of its own. */
+static LLVMModuleRef parse(const IrInput *input, NativeError *problem) {
+  LLVMContextRef context = LLVMContextCreate();
+  LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
+  LLVMModuleRef llvm = native_parse(context, input, problem);
+  if (!llvm) LLVMContextDispose(context);
+  return llvm;
+}
+
+/* For text that LLVM 22 has failed to read, in case it is from 23. */
+static LLVMModuleRef parse_downgraded(IrInput input, NativeError *problem) {
+  char *older = LLVM_VERSION_MAJOR < LLVM_23 && strlen(input.data) == input.size ? downgrade_text(input.data) : NULL;
+  if (!older) return NULL;
+  free(problem->message);
+  input.data = older;
+  input.size = strlen(older);
+  LLVMModuleRef llvm = parse(&input, problem);
+  free(older);
+  return llvm;
+}
+
+/* LLVM 22 reads the bitcode of 23, but drops the fast-math flags of these without a word. */
+static bool may_have_lost_flags(const IrInput *input, LLVMModuleRef llvm) {
+  if (LLVM_VERSION_MAJOR >= LLVM_23 || native_bitcode_version(input) < LLVM_23) return false;
+  for (LLVMValueRef function = LLVMGetFirstFunction(llvm); function; function = LLVMGetNextFunction(function))
+    EACH_INSTRUCTION (inst, function)
+      if (LLVMIsASIToFPInst(inst) || LLVMIsAUIToFPInst(inst)) return true;
+  return false;
+}
+
 IrModule *ir_input_parse(Arena *arena, const IrInput *input, const char **error) {
   Input in = {arena, input->name, input->data, input->size, error};
   TextOutline shape = {0};
@@ -165,13 +187,17 @@ IrModule *ir_input_parse(Arena *arena, const IrInput *input, const char **error)
     if (shape.excess) return refuse_at(&in, shape.offset, shape.excess);
     if (!in.data[strspn(in.data, " \t\r\n")] && !shape.has_code) return refuse(&in, 1, 1, "the file is empty");
   }
-  LLVMContextRef context = LLVMContextCreate();
-  LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
   NativeError problem = {0};
-  LLVMModuleRef llvm = native_parse(context, input, &problem);
+  LLVMModuleRef llvm = parse(input, &problem);
+  if (!llvm && !is_bitcode(&in)) llvm = parse_downgraded(*input, &problem);
+  if (llvm && is_bitcode(&in) && may_have_lost_flags(input, llvm)) {
+    LLVMContextDispose(LLVMGetModuleContext(llvm));
+    return refuse(&in, 1, 1,
+                  "this build cannot read the flags of sitofp and uitofp in LLVM 23's bitcode; give the text");
+  }
   char *complaint = llvm ? native_verify(llvm) : NULL;
   if (llvm && !complaint) return module_adopt(llvm);
-  LLVMContextDispose(context);
+  if (llvm) LLVMContextDispose(LLVMGetModuleContext(llvm));
   if (complaint) return refuse_invalid(&in, take_text(in.arena, complaint));
   problem.message = take_text(in.arena, problem.message);
   return refuse(&in, problem.line, problem.column,

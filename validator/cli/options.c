@@ -206,6 +206,7 @@ bool options_prepare_checks(Options *options) {
       .method = (Method)options->method,
       .timeout = options->timeout,
       .unroll = options->unroll,
+      .langref = options->langref,
       .no_undef_inputs = options->no_undef_inputs,
       .no_poison_inputs = options->no_poison_inputs,
       .exact_copies = options->exact_copies,

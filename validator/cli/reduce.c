@@ -1,6 +1,7 @@
 /* irvalidate reduce ID | FILES */
 #include "validator/reduce/reduce.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/text.h"
@@ -61,6 +62,8 @@ static json_t *failure_in_store(Options *options) {
   options->no_poison_inputs |= strstr(settings, "--disable-poison-input") != NULL;
   options->exact_copies |= strstr(settings, "--exact-copies") != NULL;
   options->uninit |= strstr(settings, "--uninit=poison") != NULL;
+  const char *langref = strstr(settings, "--langref=");
+  if (langref && !options->langref) options->langref = (uint32_t)strtoul(langref + strlen("--langref="), NULL, 10);
   options->bidirectional |= strstr(settings, "--bidirectional") != NULL;
   bool lacks_opt = strstr(settings, "--opt=") && !options->opt;
   if (lacks_opt) complain("this was found with %s; give that --opt again to have the pass run again", settings);

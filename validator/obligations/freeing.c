@@ -2,7 +2,8 @@
  *
  * LangRef, "Assume Operand Bundles", contrasts the attribute 'dereferenceable' with a promise that holds at one point
  * alone, and LLVM takes it to hold for the whole call. So a parameter that has it in the source is not freed by a
- * callee (block_is_pinned()), and one that gains it must not be freed either. */
+ * callee (block_is_pinned()), and one that gains it must not be freed either.
+ * From LLVM 23 on, the attribute holds only where the value is defined. */
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/pointer.h"
 #include "validator/obligations/obligations.h"
@@ -81,7 +82,7 @@ static void forbid_leaks(Obligations *o, const Exit *a, const Exit *b) {
 }
 
 void obligations_of_freeing(Obligations *o) {
-  keep_dereferenceable(o);
+  if (!o->target->exec.pair->follows_llvm_23) keep_dereferenceable(o);
   forbid_leaks(o, &o->source->returned, &o->target->returned);
   forbid_leaks(o, &o->source->unwound, &o->target->unwound);
 }
@@ -90,6 +91,7 @@ void obligations_of_freeing(Obligations *o) {
 static void flag_spurious_result(Obligations *o, const Event *event) {
   Smt *s = o->smt;
   const Function *callee = event->inst->call ? event->inst->call->function : NULL;
+  if (o->source->exec.pair->follows_llvm_23) return;
   if (event->kind != EVENT_CALL || event->type->kind != TYPE_POINTER) return;
   if (!promises_bytes(event->inst->result) && !(callee && promises_bytes(&callee->result_attrs))) return;
   State in_the_end = {.last_free = smt_ones(s, EVENT_BITS)};

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ir/llvm/limits.h"
+#include "ir/llvm/version.h"
 #include "support/affix.h"
 #include "support/clock.h"
 #include "support/patterns.h"
@@ -90,7 +91,7 @@ static const char *error_lines(Arena *arena, const char *errors) {
 }
 
 /* The line ends with "-x LANGUAGE FILE". */
-static ClangCommand parse_command(Arena *arena, Words words) {
+static ClangCommand parse_command(Arena *arena, Words words, uint32_t version) {
   ClangCommand command = {.language = words.items[words.count - 2], .source = VEC_LAST(&words)};
   for (uint32_t i = 0; i + 3 < words.count; i++) {
     bool is_llvm_option = i && strcmp(words.items[i - 1], "-mllvm") == 0;
@@ -101,7 +102,12 @@ static ClangCommand parse_command(Arena *arena, Words words) {
   }
   VEC_PUSH(arena, &command.words, "-o");
   VEC_PUSH(arena, &command.words, "-");
-  command.makes_code = clang_flag(&command, "-emit-llvm-bc");
+  /* Our LLVM may refuse a newer one's bitcode, or read it with a part missing. Of text, it reads all or nothing. */
+  VEC_EACH (word, &command.words) {
+    if (strcmp(*word, "-emit-llvm-bc") != 0) continue;
+    command.makes_code = true;
+    if (version > ir_llvm_major()) *word = "-emit-llvm";
+  }
   return command;
 }
 
@@ -114,7 +120,7 @@ static uint32_t find_command(Arena *arena, const char *listing, const char *file
     if (words.count < 5 || strcmp(words.items[1], "-cc1") != 0) continue;
     if (strcmp(words.items[words.count - 3], "-x") != 0) continue;
     if (strcmp(basename(VEC_LAST(&words)), basename(file)) != 0) continue;
-    *command = parse_command(arena, words);
+    *command = parse_command(arena, words, ir_version_in_text(listing));
     count++;
   }
   return count;
@@ -167,11 +173,13 @@ ProcessResult clang_run(Arena *arena, const ClangCommand *command, ClangCall cal
   return run(arena, argv, command->directory, call);
 }
 
-/* The last pass writes the bitcode. */
+/* The last pass writes the output. */
 const char *clang_pipeline(Arena *arena, const ClangCommand *command, double seconds) {
   const char *const extra[] = {"-mllvm", "-print-pipeline-passes", NULL};
   ProcessResult ran = clang_run(arena, command, (ClangCall){.extra = extra, .language = "ir", .seconds = seconds});
   const char *writer = strrchr(ran.output, ',');
-  if (ran.end != PROCESS_EXITED || ran.status || !writer || !strstr(writer, "Writer")) return NULL;
+  if (ran.end != PROCESS_EXITED || ran.status || !writer ||
+      (!strstr(writer, "Writer") && !text_starts_with(writer, ",print")))
+    return NULL;
   return arena_strndup(arena, ran.output, (size_t)(writer - ran.output));
 }

@@ -13,7 +13,7 @@ typedef struct {
   uint32_t foreign_flags;
 } Compilation;
 
-/* The compiler proper, "clang -cc1 ...". It writes bitcode to standard output, and no file. */
+/* The compiler proper, "clang -cc1 ...". It writes IR to standard output, and no file. */
 typedef struct ClangCommand {
   Words words; /* without the input */
   const char *language, *source;

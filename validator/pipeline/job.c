@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "ir/llvm/relation/relation.h"
+#include "ir/llvm/version.h"
 #include "ir/llvm/whole.h"
 #include "support/stamp.h"
 #include "support/text.h"
 #include "support/util.h"
+#include "validator/pipeline/clang.h"
 #include "validator/pipeline/opt_command.h"
 #include "validator/work/symbols.h"
 
@@ -109,8 +111,18 @@ static void apply_attributes_to_source(Batch *batch, PipelineJob *job) {
   if (source) job->source = source;
 }
 
+/* Passes are held to the rules of their own LLVM, whichever clang made their input. */
+static void use_rules_of_the_passes(Batch *batch, const IrModule *source) {
+  const Options *given = batch->options;
+  if (given->check.langref || given->clang_command || ir_langref_of(source) == ir_llvm_major()) return;
+  Options *options = arena_copy(&batch->arena, given, sizeof(Options));
+  options->check.langref = ir_llvm_major();
+  batch->options = options;
+}
+
 const char *job_open_parsed(Batch *batch, Outlet *outlet, IrInput input, IrPipeline pipeline, IrModule *source) {
   Arena *arena = &batch->arena;
+  use_rules_of_the_passes(batch, source);
   PipelineJob *job = ARENA_NEW(arena, PipelineJob);
   *job = (PipelineJob){.run = {input, pipeline, job, announce},
                        .source = source,

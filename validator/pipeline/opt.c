@@ -1,6 +1,5 @@
 /* The user's own opt, or clang, as a child process. Its dumps of the IR around each change give the steps. */
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "ir/llvm/limits.h"
@@ -41,7 +40,7 @@ Words opt_arguments(Arena *arena, const Options *options, const IrPassRun *run) 
 
 static const char *tool_name(const Options *options) { return options->clang_command ? "clang" : "opt"; }
 
-/* clang writes bitcode whatever it is asked. */
+/* Of the options for opt, clang needs only those that ask for dumps. */
 static ProcessResult call_clang(Arena *arena, const Options *options, const IrInput *input, const char *const *extra) {
   Words flags = {0};
   for (; *extra; extra++) {
@@ -50,7 +49,6 @@ static ProcessResult call_clang(Arena *arena, const Options *options, const IrIn
       VEC_PUSH(arena, &flags, *extra);
     }
     if (strcmp(*extra, "-debug-pass-manager") == 0) VEC_PUSH(arena, &flags, "-fdebug-pass-manager");
-    if (strcmp(*extra, "-passes=verify") == 0) VEC_PUSH(arena, &flags, "-disable-llvm-passes");
   }
   VEC_PUSH(arena, &flags, NULL);
   ClangCall call = {flags.items, "ir", input->data, input->size, optimizer_seconds(options)};
@@ -76,28 +74,6 @@ static ProcessResult call_opt(Arena *arena, const Options *options, const IrPass
   if (run->starting) run->starting(run->context, NULL);
   IrInput input = ir_input_with_named_globals(arena, run->input);
   return call_tool(arena, options, opt_arguments(arena, options, run), &input, extra);
-}
-
-/* A newer LLVM may print what ours cannot read, such as its float literals, and yet write bitcode that ours can.
- * NULL if that does not help either. */
-static IrModule *read_through_bitcode(Arena *arena, const Options *options, const char *text, const char **error) {
-  Words argv = {0};
-  VEC_PUSH(arena, &argv, options->opt);
-  IrInput input = ir_input_text("", text);
-  ProcessResult ran = call_tool(arena, options, argv, &input, (const char *const[]){"-passes=verify", NULL});
-  if (ran.end != PROCESS_EXITED || ran.status) return NULL;
-  return ir_module_parse(arena, arena_printf(arena, "the output of %s", tool_name(options)), ran.output, ran.length,
-                         error);
-}
-
-/* Text of our own LLVM, if need be. */
-static const char *readable(Arena *arena, const Options *options, const char *text) {
-  const char *error = NULL;
-  IrInput input = ir_input_text("", text);
-  IrModule *module = ir_input_parse(arena, &input, &error);
-  if (!module && (module = read_through_bitcode(arena, options, text, &error))) text = ir_module_text(arena, module);
-  ir_module_free(module);
-  return text;
 }
 
 static const char *first_line(Arena *arena, const char *text) {
@@ -181,24 +157,12 @@ Optimized opt_run(Arena *arena, const Options *options, const IrPassRun *run) {
   if (!options->clang_command) result.text = ran.output;
   const char *name = arena_printf(arena, "the output of %s", tool);
   result.module = ir_module_parse(arena, name, ran.output, ran.length, &result.error);
-  if (!result.module && result.text) result.module = read_through_bitcode(arena, options, result.text, &result.error);
-  if (result.module) result.error = NULL;
   return result;
 }
 
 static const char *next_dump(const char *text) {
   const char *found = strstr(text, "\n*** IR ");
   return found ? found + 1 : text + strlen(text);
-}
-
-/* Whether the tool's LLVM is newer than ours. It says "LLVM version 23.1.0" or "clang version 23.1.0". */
-static bool is_newer(Arena *arena, const Options *options) {
-  ProcessResult ran = process_run(arena, &(ProcessCall){.argv = (const char *const[]){options->opt, "--version", NULL},
-                                                        .input = "",
-                                                        .output_limit = LIMIT_FILE_BYTES,
-                                                        .deadline = clock_now() + TOOL_SECONDS});
-  const char *version = strstr(ran.output, " version ");
-  return version && strtol(version + strlen(" version "), NULL, 10) > strtol(ir_llvm_version(), NULL, 10);
 }
 
 /* The filter of dumps is a list with commas, so a function with one in its name gets the steps of all functions.
@@ -213,7 +177,6 @@ IrSteps opt_trace(Arena *arena, const Options *options, const IrPassRun *run, co
                                strchr(function, ',') ? NULL : arena_printf(arena, "-filter-print-funcs=%s", function),
                                NULL};
   const char *dumps = call_opt(arena, options, run, extra).errors;
-  bool may_be_too_new = is_newer(arena, options);
   IrSteps steps = {0};
   IrSnapshot *before = NULL;
   for (const char *head = dumps, *end; *head; head = end) {
@@ -225,11 +188,6 @@ IrSteps opt_trace(Arena *arena, const Options *options, const IrPassRun *run, co
     if (before && unit && strncmp(title, after_mark, strlen(after_mark)) == 0) {
       const char *class = title + strlen(after_mark);
       const char *pass = pipeline_name(arena, pass_names, class, class_length(class));
-      if (may_be_too_new) {
-        if (run->starting) run->starting(run->context, NULL);
-        before->text = readable(arena, options, before->text);
-        snapshot->text = readable(arena, options, snapshot->text);
-      }
       VEC_PUSH(arena, &steps, (IrStep){function, pass, unit[4] == '[' || unit[4] == '(', before, snapshot});
     }
     before = strncmp(title, before_mark, strlen(before_mark)) == 0 ? snapshot : NULL;

@@ -4,8 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "ir/llvm/version.h"
 #include "smt/solver/process.h"
 #include "support/affix.h"
+#include "support/clock.h"
 #include "support/text.h"
 #include "support/util.h"
 #include "validator/pipeline/clang.h"
@@ -38,6 +40,17 @@ static void become_twin(const Options *options) {
     complain("cannot start irvalidate-passes, which belongs in %s; build or install again, or use --opt", folder);
 }
 
+/* 0 if its rules are those of this build anyway, or if it does not say. */
+static uint32_t langref_of_opt(const Options *options) {
+  enum { MOST_BYTES = 1 << 16 };
+  ProcessCall call = {.argv = (const char *const[]){options->opt, "--version", NULL},
+                      .input = "",
+                      .output_limit = MOST_BYTES,
+                      .deadline = clock_now() + TOOL_SECONDS};
+  uint32_t version = ir_version_in_text(process_run(options->arena, &call).output);
+  return version >= LLVM_23 || ir_llvm_major() >= LLVM_23 ? version : 0;
+}
+
 bool optimizer_prepare(Options *options) {
   if (options->o1 + options->o2 + options->o3 + options->os + options->run_lines + (options->passes != NULL) > 1) {
     complain("give only one of --passes, -O1, -O2, -O3, -Os and --run-lines");
@@ -53,6 +66,7 @@ bool optimizer_prepare(Options *options) {
   const char *path = process_find(options->arena, options->opt);
   if (!path) complain("--opt=%s: no such program", options->opt);
   options->opt = path;
+  if (path && !options->langref) options->langref = langref_of_opt(options);
   return path;
 }
 

@@ -141,13 +141,14 @@ static bool may_pop_static_alloca(const Function *f) {
   return false;
 }
 
-/* LangRef, 'dereferenceable': no unknown callee frees such a parameter. A deallocator does. */
-static bool may_deallocate(const Function *f) {
+/* LangRef, 'dereferenceable': up to LLVM 22, no unknown callee frees such a parameter. A deallocator does. */
+static bool may_deallocate(const Pair *pair, const Function *f) {
   for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
       const Function *callee = inst->call ? inst->call->function : NULL;
-      if (inst->call && (inst->call->attrs.alloc_kind || (callee && (callee->libcall || callee->attrs.alloc_kind))) &&
-          !(inst_call_flags(inst) & FN_NOFREE))
+      if (!inst->call || inst_call_flags(inst) & FN_NOFREE) continue;
+      if (pair->follows_llvm_23 || inst->call->attrs.alloc_kind ||
+          (callee && (callee->libcall || callee->attrs.alloc_kind)))
         return true;
     }
   return false;
@@ -178,7 +179,7 @@ const char *interface_check(Proof *p) {
   p->may_speculate = p->may_add_loads && !has_noalias_parameter(target);
   p->may_move_loads = attributes_initializes_all_hold(p);
   p->memory.keeps_stores = !p->may_move_loads;
-  p->lemmas.parameters_stay_alive = !may_deallocate(source);
+  p->lemmas.parameters_stay_alive = !may_deallocate(pair, source);
   p->lemmas.straying = straying_of(p->arena, p->pair->functions[SIDE_SOURCE]);
   p->lemmas.keeps_provenance = restricts_provenance(p);
   return NULL;

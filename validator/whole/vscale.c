@@ -56,8 +56,9 @@ static Outcome check_imported(const VscaleJob *job, const Pair *pair, bool open)
 
 static const Pair *import(const VscaleJob *job, uint32_t vscale, Outcome *failure) {
   Unsupported why;
-  const Pair *pair = ir_import_pair(job->arena, job->source, job->target,
-                                    (ImportOptions){vscale, job->inline_mode != INLINE_NONE}, &why);
+  const Pair *pair =
+      ir_import_pair(job->arena, job->source, job->target,
+                     (ImportOptions){vscale, job->inline_mode != INLINE_NONE, job->options->langref}, &why);
   if (!pair) *failure = (Outcome){.result = result_unsupported(job->arena, why)};
   return pair;
 }

@@ -44,7 +44,8 @@ static bool gains_attributes(const Function *before, const Function *after) {
 /* `bodies` says that the proof ran callees in place, so that it rests on their callees too. */
 static void add_callees(Worklist *list, Callee caller, bool bodies) {
   Unsupported why;
-  const Pair *pair = ir_import_pair(list->arena, caller.source, caller.target, (ImportOptions){1, bodies}, &why);
+  const Pair *pair =
+      ir_import_pair(list->arena, caller.source, caller.target, (ImportOptions){.vscale = 1, .bodies = bodies}, &why);
   for (uint32_t i = 0; pair && i < pair->global_count; i++) {
     const Global *global = pair->globals[i];
     const Function *before = global->sides[SIDE_SOURCE].function, *after = global->sides[SIDE_TARGET].function;

@@ -4,7 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "ir/llvm/version.h"
 #include "support/clock.h"
+#include "support/util.h"
 #include "validator/work/pair.h"
 
 enum { SECONDS_FOR_EVIDENCE = 60 };
@@ -102,7 +104,10 @@ static json_t *settle_identical(const Server *server, const Item *item) {
 
 static const char *cache_key(Server *server, const char *salt, IrFingerprint ir) {
   Arena *arena = &server->batch.arena;
-  return record_digest(arena, arena_printf(arena, "%s\n%s", server->cache_salt, salt), ir);
+  uint32_t langref = 0;
+  VEC_EACH (module, &server->batch.modules)
+    langref = max_u32(langref, ir_langref_of(*module));
+  return record_digest(arena, arena_printf(arena, "%s\n%s\n%u", server->cache_salt, salt, langref), ir);
 }
 
 static json_t *describe(Server *server, const Item *item) {

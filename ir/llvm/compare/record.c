@@ -144,6 +144,8 @@ static void put_operands(RecordWriter *w, LLVMValueRef user) {
 static void put_operation(RecordWriter *w, LLVMValueRef value, LLVMOpcode opcode) {
   NativeFlags flags = native_flags(value);
   put(w, (uint64_t)opcode << 32 | flags.all << 1 | flags.inrange);
+  const char *unknown = module_unknown_keywords(&w->arena, w->module, value);
+  if (unknown) put_text(w, unknown);
   if (flags.inrange) {
     put(w, (uint64_t)flags.inrange_low);
     put(w, (uint64_t)flags.inrange_high);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "ir/llvm/attribute_list.h"
+#include "ir/llvm/downgrade.h"
 #include "ir/llvm/import/importer.h"
 #include "ir/llvm/properties.h"
 #include "support/util.h"
@@ -134,8 +135,12 @@ ValueAttrs import_value_attrs(Importer *im, LLVMValueRef owner, unsigned index, 
   ValueAttrs attrs = {0};
   unsigned count;
   const LLVMAttributeRef *list = attribute_list(im->arena, owner, index, &count);
-  for (unsigned i = 0; i < count; i++)
-    if (!LLVMIsStringAttribute(list[i])) value_attr(im, list[i], type, &attrs);
+  for (unsigned i = 0; i < count; i++) {
+    if (!LLVMIsStringAttribute(list[i]))
+      value_attr(im, list[i], type, &attrs);
+    else if (is(LLVMGetStringAttributeKind(list[i], &(unsigned){0}), PARTLY_DEAD_ON_RETURN))
+      im->pair->forgotten = "attribute dead_on_return with a size"; /* both sides must have it alike */
+  }
   return attrs;
 }
 

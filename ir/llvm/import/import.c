@@ -3,7 +3,9 @@
 
 #include "ir/llvm/compare/comparison.h"
 #include "ir/llvm/import/importer.h"
+#include "ir/llvm/version.h"
 #include "ir/llvm/whole.h"
+#include "support/util.h"
 
 _Noreturn void import_fail(Importer *im, const char *format, ...) {
   va_list args;
@@ -86,6 +88,10 @@ static void import_pair(Importer *im) {
   const char *triple = LLVMGetTarget(im->sides[SIDE_TARGET].module->llvm);
   import_turn_to(im, SIDE_TARGET);
   if (*triple && strcmp(triple, pair->triple) != 0) import_fail(im, "target triples that differ");
+  uint32_t langref = im->options.langref;
+  for (Side side = 0; side < SIDE_COUNT && !im->options.langref; side++)
+    langref = max_u32(langref, ir_langref_of(im->sides[side].module));
+  pair->follows_llvm_23 = langref >= LLVM_23;
   im->in_root = true;
   for (Side side = 0; side < SIDE_COUNT; side++) {
     import_turn_to(im, side);

@@ -1,6 +1,7 @@
 /* Instructions and constant expressions. */
 #include <string.h>
 
+#include "ir/llvm/downgrade.h"
 #include "ir/llvm/import/importer.h"
 #include "support/util.h"
 
@@ -21,7 +22,7 @@ static Flags fast_math_flags(LLVMValueRef value) {
          flag_if(f & LLVMFastMathAllowReassoc, FLAG_REASSOC);
 }
 
-/* LLVM spends one bit on each of these, so a count shows whether a newer LLVM has set one that we do not know. */
+/* The count shows whether a newer LLVM has put a flag on an operation that had none, and that we did not ask for. */
 static Flags optional_flags(Importer *im, LLVMValueRef value, Opcode opcode) {
   NativeFlags native = native_flags(value);
   Flags flags = flag_if(native.nsw, FLAG_NSW) | flag_if(native.nuw, FLAG_NUW) | flag_if(native.exact, FLAG_EXACT);
@@ -37,6 +38,8 @@ static Flags optional_flags(Importer *im, LLVMValueRef value, Opcode opcode) {
   }
   if (__builtin_popcount(flags) != __builtin_popcount(native.all))
     import_fail(im, "unknown flag on %s", ir_opcode_name(opcode));
+  const char *unknown = module_unknown_keywords(im->arena, im->here->module, value);
+  if (unknown) import_fail(im, "%s on %s", unknown, ir_opcode_name(opcode));
   return flags | flag_if(native.inrange, FLAG_INRANGE);
 }
 
@@ -194,6 +197,8 @@ static Call *read_call(Importer *im, LLVMValueRef value, Inst *inst) {
   call->attrs = import_function_attrs(im, value);
   import_site(im, value, callee, call);
 
+  if (im->side == SIDE_TARGET && downgrade_hides_a_write(value, im->options.bodies))
+    import_fail(im, "attribute dead_on_return with a size");
   const char *intrinsic = call->function && call->function->intrinsic ? call->function->intrinsic : "";
   if (*intrinsic && call->convention != call->function->convention)
     import_fail(im, "an intrinsic that is called in another convention");

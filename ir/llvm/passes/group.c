@@ -76,7 +76,7 @@ static LLVMModuleRef extract_group(SymbolGroup *group) {
     bool defined = !LLVMIsDeclaration(symbol->value) && !LLVMIsAGlobalIFunc(symbol->value);
     items[i] = (NativeExport){.global = symbol->value, .name = symbol->name, .defined = defined};
   }
-  return native_extract(group->module->llvm, items, group->symbols.count, true);
+  return native_extract(group->module->llvm, items, group->symbols.count, true, false);
 }
 
 const char *ir_extract_group(Arena *arena, IrHandle function) {

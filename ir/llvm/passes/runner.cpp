@@ -90,16 +90,26 @@ static bool only_runs_others(StringRef pass) {
                               "ModuleInlinerWrapperPass", "RequireAnalysisPass", "InvalidateAnalysisPass"});
 }
 
-static void report_start(const PassHooks &hooks, StringRef name, Any &unit) {
+// What a pass runs on is an llvm::Any up to LLVM 23, and an IRUnitRef after that.
+template <typename Kind, typename Unit> static const Kind *unit_as(const Unit &unit) {
+#if __has_include(<llvm/IR/IRUnitRef.h>)
+  return dyn_cast<Kind>(unit);
+#else
+  const Kind *const *found = any_cast<const Kind *>(&unit);
+  return found ? *found : nullptr;
+#endif
+}
+
+template <typename Unit> static void report_start(const PassHooks &hooks, StringRef name, const Unit &unit) {
   SmallVector<LLVMValueRef> functions;
   PassScope scope = PASS_ON_FUNCTION;
-  if (auto *function = any_cast<const Function *>(&unit)) {
-    functions.push_back(wrap(*function));
-  } else if (auto *loop = any_cast<const Loop *>(&unit)) {
-    functions.push_back(wrap((*loop)->getHeader()->getParent()));
-  } else if (auto *cycle = any_cast<const LazyCallGraph::SCC *>(&unit)) {
+  if (auto *function = unit_as<Function>(unit)) {
+    functions.push_back(wrap(function));
+  } else if (auto *loop = unit_as<Loop>(unit)) {
+    functions.push_back(wrap(loop->getHeader()->getParent()));
+  } else if (auto *cycle = unit_as<LazyCallGraph::SCC>(unit)) {
     scope = PASS_ON_CYCLE;
-    for (LazyCallGraph::Node &node : **cycle)
+    for (LazyCallGraph::Node &node : *cycle)
       functions.push_back(wrap(&node.getFunction()));
   } else {
     scope = PASS_ON_MODULE;
@@ -108,11 +118,11 @@ static void report_start(const PassHooks &hooks, StringRef name, Any &unit) {
 }
 
 static void install(PassInstrumentationCallbacks &callbacks, const PassHooks &hooks) {
-  callbacks.registerBeforeNonSkippedPassCallback([&](StringRef pass, Any unit) {
+  callbacks.registerBeforeNonSkippedPassCallback([&](StringRef pass, const auto &unit) {
     StringRef name = callbacks.getPassNameForClassName(pass);
     if (!only_runs_others(pass)) report_start(hooks, name.empty() ? pass : name, unit);
   });
-  callbacks.registerAfterPassCallback([&](StringRef pass, const Any &, const PreservedAnalyses &preserved) {
+  callbacks.registerAfterPassCallback([&](StringRef pass, const auto &, const PreservedAnalyses &preserved) {
     if (!only_runs_others(pass)) hooks.after(hooks.context, !preserved.areAllPreserved());
   });
   callbacks.registerAfterPassInvalidatedCallback([&](StringRef pass, const PreservedAnalyses &) {

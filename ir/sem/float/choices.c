@@ -209,7 +209,8 @@ Term choose_result(Calc *c, Term number, bool nans) {
   Smt *s = c->s;
   FloatFormat f = c->format;
   const char *what = c->op >= MATH_NEG ? "zero" : "NaN or zero";
-  bool zeros = c->flags & FLAG_NSZ && !smt_is_false(s, float_is_zero(s, f, number));
+  Term any_sign = signed_zero_is_free(c, number);
+  bool zeros = !smt_is_false(s, any_sign) && !smt_is_false(s, float_is_zero(s, f, number));
   nans = nans && !smt_is_false(s, float_is_nan(s, f, number));
   if (!nans && !zeros) return number;
   Term plain = float_any_zero(s, f, number), sign = smt_sign(s, plain);
@@ -222,7 +223,7 @@ Term choose_result(Calc *c, Term number, bool nans) {
   Term keep = nans ? is_allowed(c, float_is_nan(s, f, number), float_fraction(s, f, choice)) : NO_TERM;
   if (keep && c->outcome.copied && pick->keep) keep = smt_and(s, keep, pick->keep);
   offer_pick(c, plain, what, choice, keep);
-  if (zeros) number = float_with_zero(s, f, number, smt_sign(s, choice));
+  if (zeros) number = smt_ite(s, any_sign, float_with_zero(s, f, number, smt_sign(s, choice)), number);
   return nans ? float_with_nan(s, f, number, choice, keep) : number;
 }
 

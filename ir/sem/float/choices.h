@@ -20,3 +20,6 @@ Term choose_result(Calc *c, Term number, bool nans);
 
 /* The first operand with its sign flipped. */
 Term negate_chosen(Calc *c);
+
+/* signed_zero.c: whether nsz lets the result have either sign, should it be zero. */
+Term signed_zero_is_free(Calc *c, Term number);

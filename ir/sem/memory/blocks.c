@@ -198,14 +198,16 @@ Term block_nofree_is_bypassed(Exec *x) {
   return exec_shared(x, NOFREE_BYPASSED, 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
 }
 
-/* What a parameter promises to be dereferenceable stays so during the call. See validator/obligations/freeing.c. */
+/* Up to LLVM 22, what a parameter promises to be dereferenceable stays so during the call. See
+ * validator/obligations/freeing.c. */
 Term block_is_pinned(Exec *x, Term block) {
   Smt *s = x->smt;
   const Function *source = run_source(x);
   Term pinned = smt_bool(s, false);
   for (uint32_t i = 0; i < source->param_count; i++) {
     const ValueAttrs *attrs = &source->params[i].attrs;
-    bool stays = attrs->dereferenceable || attrs->dereferenceable_or_null || attrs->flags & (ATTR_SRET | ATTR_BYREF);
+    bool promises_bytes = attrs->dereferenceable || attrs->dereferenceable_or_null;
+    bool stays = (promises_bytes && !x->pair->follows_llvm_23) || attrs->flags & (ATTR_SRET | ATTR_BYREF);
     if (source->params[i].type->kind != TYPE_POINTER || (!stays && !(attrs->flags & ATTR_NOFREE))) continue;
     Term here = smt_eq(s, block, provenance_block(s, x->run->arguments[i].lanes[0].provenance));
     if (!stays && !(attrs->flags & ATTR_NOALIAS)) here = smt_and(s, here, smt_not(s, block_nofree_is_bypassed(x)));
