@@ -6,11 +6,13 @@
 #include "support/clock.h"
 #include "support/util.h"
 #include "validator/matcher/search.h"
+#include "validator/testgen/testgen.h"
 #include "validator/whole/whole.h"
 
 /* ---- The tables ---- */
 
-typedef enum { FOR_SMALL = 1, FOR_LARGE = 2, FOR_ALL = FOR_SMALL | FOR_LARGE } PairSizes;
+/* A pair is small or large. Apart from that it is long if it has so many paths that a solver is slow to find a bug. */
+typedef enum { FOR_SMALL = 1, FOR_LARGE = 2, FOR_ALL = FOR_SMALL | FOR_LARGE, FOR_LONG = 4 } PairSizes;
 
 typedef struct {
   Method method;
@@ -25,6 +27,7 @@ typedef struct {
 /* A pair. Callees are unknown functions at first, and their bodies are run only where that is inconclusive. */
 static const StrategyRow STRATEGY[] = {
     {METHOD_REGIONS, INLINE_NONE, FOR_LARGE, AFTER(UNTRIED), 0.5},
+    {METHOD_TESTS, INLINE_ALL, FOR_LONG, AFTER(UNTRIED), 0.7},
     {METHOD_WHOLE_FUNCTION, INLINE_NONE, FOR_ALL, AFTER(UNTRIED), 1},
     {METHOD_WHOLE_FUNCTION, INLINE_VANISHED, FOR_ALL, AFTER(NEEDS_BODIES), 1},
     {METHOD_WHOLE_FUNCTION, INLINE_ALL, FOR_ALL, AFTER(NEEDS_BODIES), 1},
@@ -35,6 +38,7 @@ static const StrategyRow STRATEGY[] = {
  * is how most are found. Only then does one step get much time. If it stays unproved, so does the function. */
 const StepRound STEP_ROUNDS[STEP_ROUND_COUNT] = {
     {ROUND_ALL, METHOD_REGIONS, false, AFTER(UNTRIED), {0.05, 0.05, 0.05}},
+    {ROUND_LOOK, METHOD_TESTS, false, AFTER(UNTRIED), {0, 0.03, 0.03}},
     {ROUND_LOOK, METHOD_WHOLE_FUNCTION, true, AFTER(UNTRIED), {0.05, 0.05, 0.05}},
     {ROUND_LOOK, METHOD_WHOLE_FUNCTION, false, AFTER(BOUNDED) | AFTER(STUCK), {0.05, 0.05, 0.05}},
     {ROUND_LAST, METHOD_REGIONS, false, AFTER(UNTRIED) | AFTER(TIMED_OUT), {0.3, 0.3, 0.3}},
@@ -91,6 +95,23 @@ static Result check_regions(Arena *arena, const CheckOptions *options, IrHandle 
   return result;
 }
 
+/* A call of a function with a body is no part of a counterexample unless that body is run. */
+static Result run_tests(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target, Stats *stats,
+                        double deadline) {
+  double start = clock_now();
+  Result result = {.verdict = VERDICT_UNKNOWN, .reason = "the pair cannot be imported"};
+  const Pair *pair = ir_import_pair(arena, source, target, (ImportOptions){1, true}, &(Unsupported){0});
+  if (pair) result = testgen_refute(arena, options, pair, stats, deadline);
+  stats->asked[STAGE_TESTS]++;
+  stats->decided[STAGE_TESTS] += result.verdict == VERDICT_INCORRECT;
+  stats->seconds[STAGE_TESTS] += clock_now() - start;
+  return result;
+}
+
+static bool is_long(IrHandle function) {
+  return ir_instruction_count(function) > MOST_IN_A_SMALL_STEP && ir_block_count(function) > 1;
+}
+
 static bool is_small(IrHandle function) {
   return ir_instruction_count(function) <= MOST_IN_A_SMALL_FUNCTION && !ir_may_loop(function);
 }
@@ -106,6 +127,7 @@ static bool is_one_rewritten_block(IrHandle source, IrHandle target) {
 static bool is_allowed(const CheckOptions *options, Method method) {
   if (options->method && options->method != method) return false;
   const DecideOptions *decide = &options->decide;
+  if (method == METHOD_TESTS) return !(options->unroll && !options->method) && !(decide->disabled >> STAGE_TESTS & 1);
   return method != METHOD_REGIONS ||
          !(decide->paranoid || (options->unroll && !options->method) || decide->disabled >> STAGE_REGIONS & 1);
 }
@@ -151,10 +173,16 @@ static void try_regions(PairProgress *p, double deadline) {
   if (result.verdict != VERDICT_CORRECT) proof_log_restart(p->options->log);
 }
 
+static void try_tests(PairProgress *p, double deadline) {
+  Result result = run_tests(p->arena, p->options, p->source, p->target, p->stats, deadline);
+  if (result.verdict == VERDICT_INCORRECT || p->options->method) p->best = result;
+}
+
 Result strategy_check(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target, Stats *stats,
                       double deadline) {
   bool is_simple = (is_small(source) && is_small(target)) || is_one_rewritten_block(source, target);
   PairSizes size = is_simple ? FOR_SMALL : FOR_LARGE;
+  if (is_long(source) || options->method == METHOD_TESTS) size |= FOR_LONG;
   PairProgress p = {.arena = arena,
                     .options = options,
                     .source = source,
@@ -166,6 +194,8 @@ Result strategy_check(Arena *arena, const CheckOptions *options, IrHandle source
     double until = options->method ? deadline : clock_share(deadline, row->share);
     if (row->method == METHOD_WHOLE_FUNCTION)
       try_whole_function(&p, row->inline_mode, until);
+    else if (row->method == METHOD_TESTS)
+      try_tests(&p, until);
     else
       try_regions(&p, until);
     if (strategy_ending(&p.best) == ENDED_DECIDED) return p.best;

@@ -33,11 +33,11 @@ typedef struct {
   RoundKind kind;
   Method method;
   bool is_shallow;                /* loops are unrolled once */
-  CheckEndings after;             /* of the same method on that step */
-  double shares[STEP_SIZE_COUNT]; /* of --timeout, for one step */
+  CheckEndings after;             /* of the same method on that step; for tests, of the whole function */
+  double shares[STEP_SIZE_COUNT]; /* of --timeout, for one step; 0 leaves it out */
 } StepRound;
 
-enum { STEP_ROUND_COUNT = 5 };
+enum { STEP_ROUND_COUNT = 6 };
 extern const StepRound STEP_ROUNDS[STEP_ROUND_COUNT];
 extern const double STEP_LOOKS_SHARE; /* of --timeout */
 

@@ -37,7 +37,7 @@ typedef enum {
 } DiffersIn;
 
 /* The ways to check a pair. validator/strategy.c says which is tried when. */
-typedef enum { METHOD_ANY, METHOD_REGIONS, METHOD_WHOLE_FUNCTION } Method;
+typedef enum { METHOD_ANY, METHOD_REGIONS, METHOD_WHOLE_FUNCTION, METHOD_TESTS } Method;
 
 typedef struct {
   Method method;

@@ -81,7 +81,8 @@ typedef struct {
   CopyReading copies;
   FloatMode floats;
   FloatTracing float_tracing;
-  bool new_is_quiet; /* a builtin operator new touches no visible memory. This is good for counterexamples only */
+  bool new_is_quiet;      /* a builtin operator new touches no visible memory. This is good for counterexamples only */
+  bool inlines_recursion; /* as deep as calls may nest, which only runs along one path can afford */
   /* By parameter, whether it may be undef; then one more entry for the outside (ir/sem/outside.h). NULL if none may. */
   const bool *undef_inputs;
   UndefKind undef_kind;

@@ -21,14 +21,22 @@ typedef struct {
   bool varied;       /* memory and calls give random values, not zeros */
 } Recipe;
 
-static void make_room(Check *c, Model *model, const Type *type, Lane pointer) {
+static void set_inputs_in(Check *c, Model *model, Term term, Hint hint, uint64_t value) {
   Smt *s = c->smt;
-  Term block = model_eval(model, provenance_block(s, pointer.provenance));
-  Term size = external_size(c->world, block, type);
-  TermVec inside = smt_subterms(s, c->arena, &size, 1, VAR_FUNCTION);
+  TermVec inside = smt_subterms(s, c->arena, &term, 1, VAR_FUNCTION);
   VEC_EACH (t, &inside)
-    if (smt_op(s, *t) == OP_APPLY)
-      model_set(model, *t, smt_const(s, smt_width(s, *t), low_mask(min_u32(24, smt_width(s, *t) - 1))));
+    if (smt_op(s, *t) == OP_APPLY && smt_var_info(s, *t)->hint == hint)
+      model_set(model, *t, smt_const(s, smt_width(s, *t), value));
+}
+
+/* A block that grows has to move too, or it would overlap the next. The input for a base lacks its low four bits. */
+static void make_room(Check *c, Model *model, const Type *type, Lane pointer) {
+  enum { SIZE_BITS = 24, MOST_BLOCKS = 64 };
+  Term block = model_eval(model, provenance_block(c->smt, pointer.provenance));
+  uint64_t number = smt_const_words(c->smt, block)[0];
+  if (type->index_bits < 32 || (type->index_bits < 48 && number >= MOST_BLOCKS)) return;
+  set_inputs_in(c, model, external_size(c->world, block, type), HINT_SIZE, low_mask(SIZE_BITS));
+  set_inputs_in(c, model, external_base(c->world, block, type), HINT_BASE, number << (SIZE_BITS + 1 - 4));
 }
 
 static Model *inputs_for(Check *c, Recipe recipe) {

@@ -38,6 +38,7 @@ static bool takes_part(const PassTrace *chain, const PassStep *link, const StepR
   Method only = chain->inquiry->batch->options->check.method;
   CheckEnding ending = round->method == METHOD_REGIONS ? link->by_regions : link->as_a_whole;
   if ((only && only != round->method) || link->rounds & bit_of(round) || !(round->after >> ending & 1)) return false;
+  if (round->method == METHOD_TESTS) return rank_of(link) != RANK_PROVED && strategy_step_share(round, link->size) > 0;
   return rank_of(link) != RANK_PROVED || (round->method != METHOD_REGIONS && may_need_no_departure(chain, link));
 }
 
@@ -57,6 +58,7 @@ static bool is_over(const PassTrace *chain) {
 /* The whole function has the better reason, and a later check the better bound. */
 static bool replaces(const PassStep *later, const PassStep *earlier, CheckEnding ending) {
   if (!earlier->seconds || ending == ENDED_DECIDED || later->result.disagreement) return true;
+  if (later->method == METHOD_TESTS) return false;
   if (rank_of(later) == RANK_PROVED) return true;
   if (rank_of(earlier) == RANK_PROVED) return false;
   if (later->method == METHOD_REGIONS) return earlier->method == METHOD_REGIONS;
@@ -76,7 +78,8 @@ static void check_in_round(PassTrace *chain, PassStep *link, const StepRound *ro
   if (ending == ENDED_STUCK && took_most_of(taken, seconds)) ending = ENDED_TIMED_OUT;
 
   if (replaces(&attempt, link, ending)) *link = attempt;
-  *(round->method == METHOD_REGIONS ? &link->by_regions : &link->as_a_whole) = ending;
+  if (round->method == METHOD_REGIONS) link->by_regions = ending;
+  if (round->method == METHOD_WHOLE_FUNCTION) link->as_a_whole = ending;
   link->rounds |= bit_of(round);
   link->spent += taken;
   if (seconds >= wanted || ending != ENDED_TIMED_OUT) link_remember(chain->inquiry, link);

@@ -113,7 +113,7 @@ bool call_is_inlined(Exec *x, const Inst *inst) {
   const Global *callee = direct_callee(inst);
   Definition definition = callee->sides[x->side].definition;
   if (definition < DEFINITION_EQUIVALENT) return false;
-  for (const Frame *frame = x->now->frame; frame; frame = frame->caller)
+  for (const Frame *frame = x->now->frame; frame && !x->world->modes.inlines_recursion; frame = frame->caller)
     if (frame->cfg->function->handle == inst->call->function->handle) return false;
   if (definition == DEFINITION_EXACT || callee->sides[SIDE_TARGET].definition == DEFINITION_EXACT)
     return inlines_exact_body(x, callee);

@@ -1,0 +1,307 @@
+; FLAGS: --method=tests
+
+declare void @advance(ptr, ptr)
+
+; It takes a list that ends in three nodes with one key.
+; EXPECT: incorrect: value mismatch
+define i32 @src_run_at_the_end(ptr %list) {
+entry:
+  br label %head
+head:
+  %node = phi ptr [ %list, %entry ], [ %next, %body ]
+  %run = phi i32 [ 0, %entry ], [ %longer, %body ]
+  %end = icmp eq ptr %node, null
+  br i1 %end, label %exit, label %body
+body:
+  %field = getelementptr inbounds i8, ptr %node, i64 8
+  %key = load i32, ptr %field
+  %hit = icmp eq i32 %key, 48879
+  %more = add i32 %run, 1
+  %longer = select i1 %hit, i32 %more, i32 0
+  %next = load ptr, ptr %node
+  br label %head
+exit:
+  %r = icmp ugt i32 %run, 2
+  %z = zext i1 %r to i32
+  ret i32 %z
+}
+define i32 @tgt_run_at_the_end(ptr %list) {
+entry:
+  br label %head
+head:
+  %node = phi ptr [ %list, %entry ], [ %next, %body ]
+  %run = phi i32 [ 0, %entry ], [ %longer, %body ]
+  %end = icmp eq ptr %node, null
+  br i1 %end, label %exit, label %body
+body:
+  %field = getelementptr inbounds i8, ptr %node, i64 8
+  %key = load i32, ptr %field
+  %hit = icmp eq i32 %key, 48879
+  %more = add i32 %run, 1
+  %longer = select i1 %hit, i32 %more, i32 0
+  %next = load ptr, ptr %node
+  br label %head
+exit:
+  %r = icmp ugt i32 %run, 3
+  %z = zext i1 %r to i32
+  ret i32 %z
+}
+
+; The right twin.
+; EXPECT: unknown: no test shows a difference
+define i32 @src_same_run(ptr %list) {
+entry:
+  br label %head
+head:
+  %node = phi ptr [ %list, %entry ], [ %next, %body ]
+  %run = phi i32 [ 0, %entry ], [ %longer, %body ]
+  %end = icmp eq ptr %node, null
+  br i1 %end, label %exit, label %body
+body:
+  %field = getelementptr inbounds i8, ptr %node, i64 8
+  %key = load i32, ptr %field
+  %hit = icmp eq i32 %key, 48879
+  %more = add i32 %run, 1
+  %longer = select i1 %hit, i32 %more, i32 0
+  %next = load ptr, ptr %node
+  br label %head
+exit:
+  %r = icmp ugt i32 %run, 2
+  %z = zext i1 %r to i32
+  ret i32 %z
+}
+define i32 @tgt_same_run(ptr %list) {
+entry:
+  br label %head
+head:
+  %node = phi ptr [ %list, %entry ], [ %next, %body ]
+  %run = phi i32 [ 0, %entry ], [ %longer, %body ]
+  %end = icmp eq ptr %node, null
+  br i1 %end, label %exit, label %body
+body:
+  %field = getelementptr inbounds i8, ptr %node, i64 8
+  %key = load i32, ptr %field
+  %hit = icmp eq i32 %key, 48879
+  %more = add i32 %run, 1
+  %longer = select i1 %hit, i32 %more, i32 0
+  %next = load ptr, ptr %node
+  br label %head
+exit:
+  %r = icmp uge i32 %run, 3
+  %z = zext i1 %r to i32
+  ret i32 %z
+}
+
+; Two pointers into one block, which is used below both.
+; EXPECT: incorrect: memory mismatch
+define void @src_below_the_top(ptr %state) {
+entry:
+  %limit.at = getelementptr inbounds i8, ptr %state, i64 8
+  %top = load ptr, ptr %state
+  %limit = load ptr, ptr %limit.at
+  %a = ptrtoint ptr %top to i64
+  %b = ptrtoint ptr %limit to i64
+  %room = sub i64 %b, %a
+  %tight = icmp eq i64 %room, 48
+  br i1 %tight, label %pop, label %exit
+pop:
+  %below = getelementptr inbounds i8, ptr %top, i64 -16
+  store i8 3, ptr %below
+  br label %exit
+exit:
+  ret void
+}
+define void @tgt_below_the_top(ptr %state) {
+entry:
+  %limit.at = getelementptr inbounds i8, ptr %state, i64 8
+  %top = load ptr, ptr %state
+  %limit = load ptr, ptr %limit.at
+  %a = ptrtoint ptr %top to i64
+  %b = ptrtoint ptr %limit to i64
+  %room = sub i64 %b, %a
+  %tight = icmp eq i64 %room, 48
+  br i1 %tight, label %pop, label %exit
+pop:
+  %below = getelementptr inbounds i8, ptr %top, i64 -16
+  store i8 4, ptr %below
+  br label %exit
+exit:
+  ret void
+}
+
+; The right twin.
+; EXPECT: unknown: no test shows a difference
+define void @src_same_top(ptr %state) {
+entry:
+  %limit.at = getelementptr inbounds i8, ptr %state, i64 8
+  %top = load ptr, ptr %state
+  %limit = load ptr, ptr %limit.at
+  %a = ptrtoint ptr %top to i64
+  %b = ptrtoint ptr %limit to i64
+  %room = sub i64 %b, %a
+  %tight = icmp eq i64 %room, 48
+  br i1 %tight, label %pop, label %exit
+pop:
+  %below = getelementptr inbounds i8, ptr %top, i64 -16
+  store i8 3, ptr %below
+  br label %exit
+exit:
+  ret void
+}
+define void @tgt_same_top(ptr %state) {
+entry:
+  %limit.at = getelementptr inbounds i8, ptr %state, i64 8
+  %top = load ptr, ptr %state
+  %limit = load ptr, ptr %limit.at
+  %a = ptrtoint ptr %top to i64
+  %b = ptrtoint ptr %limit to i64
+  %room = sub i64 %b, %a
+  %tight = icmp eq i64 %room, 48
+  br i1 %tight, label %pop, label %exit
+pop:
+  %below = getelementptr i64, ptr %top, i64 -2
+  store i8 3, ptr %below
+  br label %exit
+exit:
+  ret void
+}
+
+; The callee has to change the local three times, and then end the loop.
+; EXPECT: incorrect: value mismatch
+define i32 @src_rewritten_local(ptr %lexer) {
+entry:
+  %token = alloca { i32, ptr }
+  %owner = getelementptr inbounds i8, ptr %token, i64 8
+  store ptr %lexer, ptr %owner
+  br label %head
+head:
+  %count = phi i32 [ 0, %entry ], [ %more, %head ]
+  call void @advance(ptr %lexer, ptr %token)
+  %kind = load i32, ptr %token
+  %more = add i32 %count, 1
+  %comma = icmp eq i32 %kind, 44
+  br i1 %comma, label %head, label %exit
+exit:
+  %r = call i32 @llvm.umin.i32(i32 %count, i32 3)
+  ret i32 %r
+}
+define i32 @tgt_rewritten_local(ptr %lexer) {
+entry:
+  %token = alloca { i32, ptr }
+  %owner = getelementptr inbounds i8, ptr %token, i64 8
+  store ptr %lexer, ptr %owner
+  br label %head
+head:
+  %count = phi i32 [ 0, %entry ], [ %more, %head ]
+  call void @advance(ptr %lexer, ptr %token)
+  %kind = load i32, ptr %token
+  %more = add i32 %count, 1
+  %comma = icmp eq i32 %kind, 44
+  br i1 %comma, label %head, label %exit
+exit:
+  %r = call i32 @llvm.umin.i32(i32 %count, i32 2)
+  ret i32 %r
+}
+
+; The right twin.
+; EXPECT: unknown: no test shows a difference
+define i32 @src_same_local(ptr %lexer) {
+entry:
+  %token = alloca { i32, ptr }
+  %owner = getelementptr inbounds i8, ptr %token, i64 8
+  store ptr %lexer, ptr %owner
+  br label %head
+head:
+  %count = phi i32 [ 0, %entry ], [ %more, %head ]
+  call void @advance(ptr %lexer, ptr %token)
+  %kind = load i32, ptr %token
+  %more = add i32 %count, 1
+  %comma = icmp eq i32 %kind, 44
+  br i1 %comma, label %head, label %exit
+exit:
+  %r = call i32 @llvm.umin.i32(i32 %count, i32 3)
+  ret i32 %r
+}
+define i32 @tgt_same_local(ptr %lexer) {
+entry:
+  %token = alloca { i32, ptr }
+  %owner = getelementptr inbounds i8, ptr %token, i64 8
+  store ptr %lexer, ptr %owner
+  br label %head
+head:
+  %count = phi i32 [ 0, %entry ], [ %more, %head ]
+  call void @advance(ptr %lexer, ptr %token)
+  %kind = load i32, ptr %token
+  %more = add i32 %count, 1
+  %comma = icmp eq i32 %kind, 44
+  br i1 %comma, label %head, label %exit
+exit:
+  %r = call i32 @llvm.umin.i32(i32 3, i32 %count)
+  ret i32 %r
+}
+
+; It shows four calls deep.
+; EXPECT: incorrect: value mismatch
+define i32 @src_recursion(ptr %tree) {
+entry:
+  %leaf = icmp eq ptr %tree, null
+  br i1 %leaf, label %none, label %inner
+none:
+  ret i32 0
+inner:
+  %child = load ptr, ptr %tree
+  %below = call i32 @src_recursion(ptr %child)
+  %deep = icmp eq i32 %below, 3
+  %step = select i1 %deep, i32 2, i32 1
+  %depth = add i32 %below, %step
+  ret i32 %depth
+}
+define i32 @tgt_recursion(ptr %tree) {
+entry:
+  %leaf = icmp eq ptr %tree, null
+  br i1 %leaf, label %none, label %inner
+none:
+  ret i32 0
+inner:
+  %child = load ptr, ptr %tree
+  %below = call i32 @tgt_recursion(ptr %child)
+  %deep = icmp eq i32 %below, 3
+  %step = select i1 %deep, i32 3, i32 1
+  %depth = add i32 %below, %step
+  ret i32 %depth
+}
+
+; The target runs off the end of the block.
+; EXPECT: incorrect: undefined behaviour
+define void @src_runaway(ptr %out, i32 %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %at = phi ptr [ %out, %entry ], [ %after, %body ]
+  %more = icmp slt i32 %i, %n
+  br i1 %more, label %body, label %exit
+body:
+  store i8 9, ptr %at
+  %after = getelementptr i8, ptr %at, i64 1
+  %next = add i32 %i, 1
+  br label %head
+exit:
+  ret void
+}
+define void @tgt_runaway(ptr %out, i32 %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %at = phi ptr [ %out, %entry ], [ %after, %body ]
+  %more = icmp slt i32 %i, %n
+  br i1 %more, label %body, label %exit
+body:
+  store i8 9, ptr %at
+  %after = getelementptr i8, ptr %at, i64 1
+  %next = add i32 %i, 0
+  br label %head
+exit:
+  ret void
+}
