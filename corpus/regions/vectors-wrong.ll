@@ -884,3 +884,196 @@ latch:
 exit:
   ret void
 }
+
+; The arrays may share one element, which is read in the last iteration and written in the first.
+; EXPECT: unknown: no step fits
+define void @src_range_one_element_short(ptr noundef %out, ptr noundef %in, i32 noundef %count) {
+entry:
+  %n = zext i32 %count to i64
+  %empty = icmp eq i64 %n, 0
+  br i1 %empty, label %exit, label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i32, ptr %in, i64 %i
+  %x = load i32, ptr %from
+  %y = add i32 %x, 1
+  %to = getelementptr inbounds i32, ptr %out, i64 %i
+  store i32 %y, ptr %to
+  %i.next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_range_one_element_short(ptr noundef %out, ptr noundef %in, i32 noundef %count) {
+entry:
+  %n = zext i32 %count to i64
+  %empty = icmp eq i64 %n, 0
+  br i1 %empty, label %exit, label %guard
+guard:
+  %n.vec = and i64 %n, -4
+  %few = icmp eq i64 %n.vec, 0
+  %out.end = getelementptr i32, ptr %out, i64 %n
+  %last = sub i64 %n, 1
+  %in.end = getelementptr i32, ptr %in, i64 %last
+  %below = icmp ult ptr %out, %in.end
+  %above = icmp ult ptr %in, %out.end
+  %overlap = and i1 %below, %above
+  %skip = or i1 %few, %overlap
+  br i1 %skip, label %loop, label %vector
+vector:
+  %index = phi i64 [ 0, %guard ], [ %index.next, %vector ]
+  %wide.from = getelementptr inbounds i32, ptr %in, i64 %index
+  %xs = load <4 x i32>, ptr %wide.from, align 4, !alias.scope !3
+  %ys = add <4 x i32> %xs, splat (i32 1)
+  %wide.to = getelementptr inbounds i32, ptr %out, i64 %index
+  store <4 x i32> %ys, ptr %wide.to, align 4, !alias.scope !4, !noalias !3
+  %index.next = add nuw i64 %index, 4
+  %all = icmp eq i64 %index.next, %n.vec
+  br i1 %all, label %middle, label %vector
+middle:
+  %none.left = icmp eq i64 %n, %n.vec
+  br i1 %none.left, label %exit, label %loop
+loop:
+  %i = phi i64 [ 0, %guard ], [ %n.vec, %middle ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i32, ptr %in, i64 %i
+  %x = load i32, ptr %from
+  %y = add i32 %x, 1
+  %to = getelementptr inbounds i32, ptr %out, i64 %i
+  store i32 %y, ptr %to
+  %i.next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; The lanes are right, but the scopes claim more.
+; EXPECT: unknown: no step fits
+define void @src_range_of_one_vector(ptr noundef %out, ptr noundef %in, i32 noundef %count) {
+entry:
+  %n = zext i32 %count to i64
+  %empty = icmp eq i64 %n, 0
+  br i1 %empty, label %exit, label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i32, ptr %in, i64 %i
+  %x = load i32, ptr %from
+  %y = add i32 %x, 1
+  %to = getelementptr inbounds i32, ptr %out, i64 %i
+  store i32 %y, ptr %to
+  %i.next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_range_of_one_vector(ptr noundef %out, ptr noundef %in, i32 noundef %count) {
+entry:
+  %n = zext i32 %count to i64
+  %empty = icmp eq i64 %n, 0
+  br i1 %empty, label %exit, label %guard
+guard:
+  %n.vec = and i64 %n, -4
+  %few = icmp eq i64 %n.vec, 0
+  %out.end = getelementptr i32, ptr %out, i64 %n
+  %in.end = getelementptr i32, ptr %in, i64 4
+  %below = icmp ult ptr %out, %in.end
+  %above = icmp ult ptr %in, %out.end
+  %overlap = and i1 %below, %above
+  %skip = or i1 %few, %overlap
+  br i1 %skip, label %loop, label %vector
+vector:
+  %index = phi i64 [ 0, %guard ], [ %index.next, %vector ]
+  %wide.from = getelementptr inbounds i32, ptr %in, i64 %index
+  %xs = load <4 x i32>, ptr %wide.from, align 4, !alias.scope !3
+  %ys = add <4 x i32> %xs, splat (i32 1)
+  %wide.to = getelementptr inbounds i32, ptr %out, i64 %index
+  store <4 x i32> %ys, ptr %wide.to, align 4, !alias.scope !4, !noalias !3
+  %index.next = add nuw i64 %index, 4
+  %all = icmp eq i64 %index.next, %n.vec
+  br i1 %all, label %middle, label %vector
+middle:
+  %none.left = icmp eq i64 %n, %n.vec
+  br i1 %none.left, label %exit, label %loop
+loop:
+  %i = phi i64 [ 0, %guard ], [ %n.vec, %middle ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i32, ptr %in, i64 %i
+  %x = load i32, ptr %from
+  %y = add i32 %x, 1
+  %to = getelementptr inbounds i32, ptr %out, i64 %i
+  store i32 %y, ptr %to
+  %i.next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; With so large an element the end may wrap, though the source stays in bounds.
+; EXPECT: unknown: no step fits
+define void @src_range_check_that_wraps(ptr noundef %out, ptr noundef %in, i32 noundef %count) {
+entry:
+  %n = zext i32 %count to i64
+  %empty = icmp eq i64 %n, 0
+  br i1 %empty, label %exit, label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i32, ptr %in, i64 %i
+  %x = load i32, ptr %from
+  %y = add i32 %x, 1
+  %to = getelementptr inbounds i32, ptr %out, i64 %i
+  store i32 %y, ptr %to
+  %i.next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_range_check_that_wraps(ptr noundef %out, ptr noundef %in, i32 noundef %count) {
+entry:
+  %n = zext i32 %count to i64
+  %empty = icmp eq i64 %n, 0
+  br i1 %empty, label %exit, label %guard
+guard:
+  %n.vec = and i64 %n, -4
+  %few = icmp eq i64 %n.vec, 0
+  %out.end = getelementptr i32, ptr %out, i64 %n
+  %in.end = getelementptr [1073741824 x [4 x i32]], ptr %in, i64 %n
+  %below = icmp ult ptr %out, %in.end
+  %above = icmp ult ptr %in, %out.end
+  %overlap = and i1 %below, %above
+  %skip = or i1 %few, %overlap
+  br i1 %skip, label %loop, label %vector
+vector:
+  %index = phi i64 [ 0, %guard ], [ %index.next, %vector ]
+  %wide.from = getelementptr inbounds i32, ptr %in, i64 %index
+  %xs = load <4 x i32>, ptr %wide.from, align 4, !alias.scope !3
+  %ys = add <4 x i32> %xs, splat (i32 1)
+  %wide.to = getelementptr inbounds i32, ptr %out, i64 %index
+  store <4 x i32> %ys, ptr %wide.to, align 4, !alias.scope !4, !noalias !3
+  %index.next = add nuw i64 %index, 4
+  %all = icmp eq i64 %index.next, %n.vec
+  br i1 %all, label %middle, label %vector
+middle:
+  %none.left = icmp eq i64 %n, %n.vec
+  br i1 %none.left, label %exit, label %loop
+loop:
+  %i = phi i64 [ 0, %guard ], [ %n.vec, %middle ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i32, ptr %in, i64 %i
+  %x = load i32, ptr %from
+  %y = add i32 %x, 1
+  %to = getelementptr inbounds i32, ptr %out, i64 %i
+  store i32 %y, ptr %to
+  %i.next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+!0 = distinct !{!0}
+!1 = distinct !{!1, !0}
+!2 = distinct !{!2, !0}
+!3 = !{!1}
+!4 = !{!2}

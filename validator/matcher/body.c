@@ -63,7 +63,9 @@ static bool find_blocks(Matcher *m, LoopBody *body) {
     VEC_PUSH(m->arena, &body->blocks, block);
     body->has_branches |= i && own->predecessors.count > 1;
     for (const Inst *inst = block->insts + own->phi_count; inst <= ir_terminator(block); inst++) {
-      if (inst_class(inst) == CLASS_EFFECT) return false;
+      bool is_access = (inst->opcode == INST_LOAD || inst->opcode == INST_STORE) && !inst->order && !inst->flags;
+      if (inst_class(inst) == CLASS_EFFECT && !(is_access && body->side == SIDE_TARGET)) return false;
+      body->has_scopes |= inst_class(inst) == CLASS_EFFECT;
       body->size++;
       body->stores |= inst_class(inst) == CLASS_STORE;
       body->has_choices |= inst_class(inst) == CLASS_CHOICE;
@@ -98,6 +100,7 @@ static void find_exit_test(const Matcher *m, LoopBody *body) {
       if (!carried->step || !is_counter || body_defines(m, body, test->operands[!i])) continue;
       body->exit_counter = carried;
       body->exit_bound = test->operands[!i];
+      body->is_signed = test->predicate >= ICMP_SGT;
       body->tests_next = tested != carried->phi;
     }
 }
@@ -116,4 +119,13 @@ const LoopBody *body_of(Matcher *m, Side side, const Block *head) {
     }
   }
   return body->latch ? body : NULL;
+}
+
+const LoopBody *body_at(Matcher *m, const Goal *goal, Side side) {
+  const Position *position = &goal->sides[side];
+  const LoopBody *body = body_of(m, side, position->at->parent);
+  if (!body || position->at != body->head->insts + body->carried.count) return NULL;
+  VEC_EACH (carried, &body->carried)
+    if (!registers_get(&position->registers, carried->phi->reg)) return NULL;
+  return !body->exit_counter || goal_operand(m->proof, goal, side, body->exit_bound) ? body : NULL;
 }

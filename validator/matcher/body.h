@@ -18,15 +18,20 @@ typedef struct {
   VEC(CarriedValue) carried;
   uint32_t size; /* its instructions, without phis */
   bool stores, has_choices, has_branches;
+  bool has_scopes; /* accesses with alias scopes, which only the target's may have */
 
   /* Where the latch tests a counter against a value that the loop does not change. */
   const CarriedValue *exit_counter;
   const Operand *exit_bound;
+  bool is_signed;
   bool tests_next; /* and not the phi itself */
 } LoopBody;
 
 /* NULL for any other loop. */
 const LoopBody *body_of(Matcher *m, Side side, const Block *head);
+
+/* The same, if the side stands just after the head's phis, and has values for those and for the bound. */
+const LoopBody *body_at(Matcher *m, const Goal *goal, Side side);
 
 bool body_defines(const Matcher *m, const LoopBody *body, const Operand *operand);
 
@@ -70,7 +75,15 @@ void iterations_compare_memories(Iterations *run, const Goal *goal);
 /* ---- overlap.c ---- */
 
 /* Shows, where it can, that what one of these iterations of the source writes is apart from what the others access. */
-Goal *overlap_separate(Matcher *m, const LoopBody *source, Goal *goal, uint32_t factor);
+Goal *overlap_separate(Matcher *m, const LoopBody *source, const LoopBody *target, Goal *goal, uint32_t factor);
+
+/* Before the loop: gives each of the target's scopes the range that has been checked for it. */
+Goal *overlap_find_ranges(Matcher *m, const LoopBody *source, const LoopBody *target, Goal *goal);
+
+/* ---- lone_loops.c ---- */
+
+/* The source goes through all of its loop while the target stands still. Gives the one goal in which it has left. */
+Goal *lone_loop_run(Matcher *m, const LoopBody *source, Goal *entry);
 
 /* ---- reductions.c ---- */
 

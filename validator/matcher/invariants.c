@@ -144,7 +144,7 @@ static void guess_for_integer(RelationGuesser *g, const EqualityClass *class, No
   Node variable = class->variable;
   const Type *type = graph_type(graph, variable);
   Node zero = graph_integer(graph, type, 0);
-  uint64_t start;
+  uint64_t start = 0;
   if (g->cut->shape->invariants < INVARIANTS_ALL) {
     add_comparison(g, ICMP_SGE, variable, (LoopBound){zero, 2, false}, key);
     return;
@@ -164,6 +164,13 @@ static void guess_for_integer(RelationGuesser *g, const EqualityClass *class, No
     if (bound->node == zero || bound->node == first) continue;
     add_order(g, variable, *bound, key, true);
     if (bound->tests_equality) add_comparison(g, ICMP_NE, variable, *bound, key);
+  }
+  /* The index of a vector loop starts at zero, or where a longer one has ended. */
+  int64_t step = step_of(g, class);
+  bool is_known = graph_get_integer(graph, first, &start);
+  if (step > 1 && !(step & (step - 1)) && (!is_known || step > 1 << MOST_LOW_BITS)) {
+    Node low = graph_binary(graph, INST_AND, variable, graph_integer(graph, type, (uint64_t)step - 1));
+    add_comparison(g, ICMP_EQ, low, (LoopBound){graph_integer(graph, type, start & ((uint64_t)step - 1)), 7, false}, key);
   }
   for (uint32_t bits = MOST_LOW_BITS; bits && type->bits > MOST_LOW_BITS && graph_get_integer(graph, first, &start);
        bits--) {

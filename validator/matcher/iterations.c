@@ -61,7 +61,8 @@ static bool step_with_cover(Proof *p, Goal *goal, const SourceAccess *cover, Nod
       address_equal(address_of(&p->memory, given), address_of(&p->memory, pointer)) &&
       goal_shows(p, goal, CLAIM_DEFINED, pointer))
     lemma_by_address(&p->memory, goal->facts, claim_refines(given, pointer));
-  if (!step_target(p, goal, cover)) return false;
+  bool has_scopes = inst_class(goal->sides[SIDE_TARGET].at) == CLASS_EFFECT;
+  if (!(has_scopes ? step_scoped_access(p, goal, cover) : step_target(p, goal, cover))) return false;
   lemma_by_refinement(&p->lemmas, goal->facts, given, pointer);
   return true;
 }
@@ -99,7 +100,7 @@ static bool step_one(Iterations *run, Side side, Goal *goal) {
   InstClass class = inst_class(inst);
   if (side == SIDE_SOURCE)
     return class == CLASS_CHOICE ? step_source_choice(run, goal) : step_source(m->proof, goal, NULL);
-  if (class == CLASS_LOAD || class == CLASS_STORE) return step_target_covered(run, goal);
+  if (inst->opcode == INST_LOAD || inst->opcode == INST_STORE) return step_target_covered(run, goal);
   if (!step_target(m->proof, goal, NULL)) return false;
   if (class == CLASS_CHOICE)
     map_put(m->arena, &m->target_choices, registers_get(&goal->sides[side].registers, inst->reg), 1);

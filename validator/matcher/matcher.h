@@ -8,6 +8,7 @@
 typedef struct LoopShape LoopShape;
 typedef struct LoopCut LoopCut;
 typedef struct Cone Cone;
+typedef struct RangedScope RangedScope;
 
 /* ---- samples.c: the value of a node on a few made-up inputs, without regard to poison or facts ---- */
 
@@ -71,6 +72,9 @@ typedef struct {
   bool has_more_loops;
   Map bodies[SIDE_COUNT]; /* by the loop's head: a LoopBody */
   Map target_choices;     /* by the variable for the result */
+  VEC(RangedScope) ranged_scopes;
+  const Map *deleted_loops; /* the heads of those that the source is to go through by itself */
+  uint32_t deletable_loop;  /* the latest that might be one of them, or NO_BLOCK */
   Map loop_shapes;
   Map loop_variables; /* by node: its LoopShape */
 
@@ -162,6 +166,12 @@ void walk_resume(Matcher *m, Goal *goal);
 /* unrolled.c: both sides are about to enter a loop, and the target's does several of the source's iterations in one.
  * It queues the goals after the loop. If it fails, the task has a fresh goal. */
 bool unrolled_prove_loop(Matcher *m, Task *task);
+
+/* lone_loops.c: the source is about to enter a loop. If that is one of the deleted ones, the goal after it is queued. */
+bool lone_loop_pass(Matcher *m, Task *task);
+
+/* Its back edges are behind constant conditions, as when its results have become formulas. */
+bool lone_loop_never_repeats(const Cfg *cfg, uint32_t head);
 
 /* vectors.c: the target with the vectors of its new vector loops split into lanes; or NULL if it has no such loop. */
 const Function *vectors_split(Arena *arena, const Pair *pair);

@@ -8,13 +8,15 @@
 /* Most samples are small and positive, so that a flag or a range that a pass relied on tends to hold. */
 enum { WIDE_SAMPLES = 2 };
 
+/* A vector is sampled by its first lane. */
 static uint32_t width_of(const Type *type) {
+  type = type ? type_scalar(type) : NULL;
   return type && (type->kind == TYPE_INT || type->kind == TYPE_POINTER) ? type->bits : 64;
 }
 
 static uint64_t arbitrary(Node node, const Type *type, uint32_t lane) {
   uint64_t hash = hash_add(node, lane);
-  if (!type || type->kind != TYPE_INT) return hash_add(hash, 1) >> 24 << 8;
+  if (!type || type_scalar(type)->kind != TYPE_INT) return hash_add(hash, 1) >> 24 << 8;
   return lane < WIDE_SAMPLES ? hash : lane < 2 * WIDE_SAMPLES ? hash % 4 : hash % 100;
 }
 
@@ -32,6 +34,9 @@ static uint64_t call(const char *name, const uint64_t *args, uint32_t width, uin
   if (!strcmp(name, "llvm.umax")) return max_u64(a, b);
   if (!strcmp(name, "llvm.smin")) return x < y ? a : b;
   if (!strcmp(name, "llvm.smax")) return x > y ? a : b;
+  if (!strcmp(name, "llvm.ctpop")) return (uint64_t)__builtin_popcountll(a);
+  if (!strcmp(name, "llvm.ctlz")) return a ? (uint64_t)__builtin_clzll(a) + width - 64 : width;
+  if (!strcmp(name, "llvm.cttz")) return a ? (uint64_t)__builtin_ctzll(a) : width;
   if (!strcmp(name, "llvm.abs")) return x < 0 ? -a : a;
   return otherwise;
 }
@@ -46,15 +51,23 @@ static uint64_t offset_by(const Graph *g, const NodeInfo *gep, const uint64_t *a
   return address;
 }
 
+static uint64_t first_of_shuffle(const Graph *g, const NodeInfo *shuffle, const uint64_t *args) {
+  uint64_t count = graph_type(g, shuffle->args[0])->count, index = (uint32_t)shuffle->inst->indices[0];
+  return index % count ? hash_add(args[index >= count], index % count) : args[index >= count];
+}
+
 uint64_t samples_evaluate(const Graph *g, const NodeInfo *info, const uint64_t *args) {
   uint32_t width = min_u32(width_of(graph_type(g, info->args[0])), 64);
   uint64_t a = args[0], b = args[1], other = info->shape;
   int64_t x = sign_extended(a, width), y = sign_extended(b, width);
   for (uint32_t i = 0; i < info->count; i++)
     other = hash_add(other, args[i]);
-  if (info->inst->opcode == INST_SELECT && graph_type(g, info->args[0]) == g->boolean) return a ? b : args[2];
+  if (info->inst->opcode == INST_SELECT && type_scalar(graph_type(g, info->args[0])) == g->boolean) return a ? b : args[2];
+  if (info->inst->opcode == INST_INSERTELEMENT) return args[2] ? a : b;
+  if (info->inst->opcode == INST_EXTRACTELEMENT) return b ? hash_add(a, b) : a;
+  if (info->inst->opcode == INST_SHUFFLEVECTOR) return first_of_shuffle(g, info, args);
   if (info->inst->opcode == INST_BITCAST) return a;
-  if (info->type->kind != TYPE_INT && info->type->kind != TYPE_POINTER) return other;
+  if (type_scalar(info->type)->kind != TYPE_INT && type_scalar(info->type)->kind != TYPE_POINTER) return other;
   switch (info->inst->opcode) {
   case INST_ADD: return a + b;
   case INST_SUB: return a - b;
@@ -94,7 +107,7 @@ bool samples_are_exact(const Graph *g, Node operation) {
   if (!is_word(info->type)) return false;
   if (!info->inst->call) return info->inst->opcode != INST_LOAD && inst_class(info->inst) == CLASS_FUNCTION;
   const uint64_t zeros[2] = {0};
-  return !call(inst_intrinsic(info->inst), zeros, info->type->bits, 1);
+  return call(inst_intrinsic(info->inst), zeros, info->type->bits, UINT64_MAX) != UINT64_MAX;
 }
 
 enum { MOST_ARGUMENTS = 16, MOST_CONDITIONS = 6 };
@@ -131,10 +144,11 @@ static uint64_t sample(Matcher *m, Node node, uint32_t lane) {
   Node frozen = info->kind == NODE_VARIABLE ? (Node)map_get(&m->frozen, node) : NO_NODE;
   if (frozen) return known(m, frozen)->values[lane];
   if (info->kind == NODE_PHI) return known(m, info->args[arm_taken(m, info->merge, lane)])->values[lane];
-  if (info->kind == NODE_CONSTANT)
-    return info->operand->kind == OPERAND_BITS        ? info->operand->words[0]
-           : info->operand->kind == OPERAND_AGGREGATE ? node
-                                                      : 0;
+  if (info->kind == NODE_CONSTANT) {
+    const Operand *first = info->operand;
+    if (first->kind == OPERAND_AGGREGATE && info->type->kind == TYPE_VECTOR) first = first->elements[0];
+    return first->kind == OPERAND_BITS ? first->words[0] : first->kind == OPERAND_AGGREGATE ? node : 0;
+  }
   if (info->kind != NODE_OPERATION || !info->count || info->count > MOST_ARGUMENTS)
     return arbitrary(node, info->type, lane);
   uint64_t args[MOST_ARGUMENTS] = {0};

@@ -12,6 +12,7 @@ enum {
   LONGEST_WALK = 600,
   MOST_SPLICES = 40,
   MOST_OTHER_CUTS = 4,
+  MOST_DELETED_LOOPS = 4,
   LARGEST_SOURCE = 200000,
   WORK_FOR_AN_INSTRUCTION = 150,
   WORK_FOR_ANY_PAIR = 60000
@@ -33,6 +34,8 @@ typedef struct {
   Map calls[SIDE_COUNT]; /* by the callee's Global */
   uint32_t stuck_loop;
   Map other_cuts;
+  uint32_t deletable_loop;
+  Map deleted_loops;
   RegionProof result;
 } RegionSearch;
 
@@ -114,6 +117,8 @@ static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
                .graph = graph_new(arena, &s->pair),
                .deadline = s->deadline,
                .other_cuts = &s->other_cuts,
+               .deleted_loops = &s->deleted_loops,
+               .deletable_loop = NO_BLOCK,
                .stuck_loop = NO_BLOCK};
   m.graph->joins_steps = s->has_split_vectors;
   m.proof = proof_new(m.graph, s->options, s->stats, allocas_guess(m.graph, s->unspliced), &m.why);
@@ -135,6 +140,7 @@ static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
   }
   s->may_retry = m.stuck[SIDE_SOURCE] && m.work <= m.most_work;
   s->stuck_loop = m.stuck_loop;
+  s->deletable_loop = m.deletable_loop;
   /* The walk that follows such an attempt is seldom the one to blame. */
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT && m.stuck[side] && m.stuck_in_body[side]; side++)
     m.stuck[side] = m.stuck_in_body[side];
@@ -182,6 +188,8 @@ RegionProof regions_search(Arena *arena, const CheckOptions *options, const Pair
     if (s.result.needs_callees) break;
     if (call && splice(&s, call)) {
       splices++;
+    } else if (s.deletable_loop != NO_BLOCK && s.deleted_loops.count < MOST_DELETED_LOOPS) {
+      map_put(arena, &s.deleted_loops, s.deletable_loop, 1);
     } else if (!forwards && s.may_retry) {
       forwards = true;
     } else if (s.stuck_loop != NO_BLOCK && !map_get(&s.other_cuts, s.stuck_loop) &&

@@ -48,7 +48,7 @@ static bool pair_branches(Matcher *m) {
 static uint32_t count_loops(const Cfg *cfg) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < cfg->count; i++)
-    count += cfg->blocks[cfg->order[i]].loop_size > 0;
+    count += cfg->blocks[cfg->order[i]].loop_size && !lone_loop_never_repeats(cfg, cfg->order[i]);
   return count;
 }
 
@@ -74,6 +74,7 @@ void shapes_compare(Matcher *m) {
                           target->block_count > source->block_count + 1;
   m->has_more_loops = count_loops(m->proof->cfgs[SIDE_TARGET]) > count_loops(m->proof->cfgs[SIDE_SOURCE]);
   m->graph->joins_steps |= m->has_more_loops && m->has_unrolled_loops;
+  m->proof->memory.ignores_inbounds = m->graph->joins_steps;
   m->has_fewer_loops = count_loops(m->proof->cfgs[SIDE_TARGET]) < count_loops(m->proof->cfgs[SIDE_SOURCE]);
 }
 

@@ -78,6 +78,13 @@ static bool by_cases_of_phi(Tactician *t, const Fact *facts, Claim plain, uint32
   return prove(t, merge->fact, plain, cases_left);
 }
 
+/* The guard of an unrolled loop follows from how its remainder ended, though no phi may show that. */
+static const Merge *recent_merge(const Fact *fact) {
+  while (fact && fact->claim.kind == CLAIM_DEFINED)
+    fact = fact->parent;
+  return fact && fact->claim.kind == CLAIM_MERGED ? fact->merge : NULL;
+}
+
 /* ---- Structure ---- */
 
 static bool may_be_congruent(Tactician *t, Claim plain) {
@@ -230,6 +237,8 @@ static bool by_any_rule(Tactician *t, const Fact *facts, Claim plain, uint32_t c
   if (by_queries(t, facts, plain, &window)) return true;
   const Merge *merge = cases_left ? window_best_merge(&window, &t->matcher->index) : NULL;
   if (merge && merge->count <= MOST_CASES && by_cases(t, facts, plain, merge, cases_left - 1)) return true;
+  const Merge *latest = cases_left == DEEPEST_CASES && t->graph->joins_steps ? recent_merge(facts) : NULL;
+  if (latest && latest != merge && by_cases(t, facts, plain, latest, cases_left - 1)) return true;
   VEC_EACH (leaf, &window.leaves)
     loops_suspect(t->matcher, *leaf);
   return false;

@@ -305,7 +305,8 @@ static const Block *destination(Matcher *m, const Inst *inst, uint64_t value) {
 
 static bool take_edge(Matcher *m, Task *task, Side side, const Block *to) {
   const Inst *inst = at(task, side);
-  m->effort = EFFORT_BRIEF;
+  /* The guards around a remainder loop follow from each other, but not plainly. */
+  m->effort = m->graph->joins_steps ? EFFORT_FULL : EFFORT_BRIEF;
   bool is_taken = step_edge(m->proof, task->goal, side, to);
   m->effort = EFFORT_FULL;
   if (is_taken) note_edge(m, task, side, inst);
@@ -556,11 +557,13 @@ static WalkStatus step(Matcher *m, Task *task) {
 }
 
 static bool is_at_loop_head(const Matcher *m, const Task *task, Side side) {
-  return task->at_join[side] && block_of(m, side, at(task, side))->loop_size;
+  return task->at_join[side] && block_of(m, side, at(task, side))->loop_size &&
+         !lone_loop_never_repeats(m->proof->cfgs[side], at(task, side)->parent->index);
 }
 
 static WalkStatus step_at_joins(Matcher *m, Task *task) {
   WalkStatus progress;
+  if (is_at_loop_head(m, task, SIDE_SOURCE) && lone_loop_pass(m, task)) return WALK_DONE;
   if (is_at_loop_head(m, task, SIDE_TARGET)) {
     if (!loops_source_is_in_place(m, task) && (progress = advance_source(m, task)) != WALK_STUCK) return progress;
     if (!task->comes_back && unrolled_prove_loop(m, task)) return WALK_DONE;

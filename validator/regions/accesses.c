@@ -146,6 +146,13 @@ static bool is_recorded(const Goal *goal, const SourceAccess *cover) {
   return access == cover;
 }
 
+bool step_assume_in_bounds(Proof *p, Goal *goal, const SourceAccess *access) {
+  Location location = access->made.location;
+  if (goal->is_reduced || !is_recorded(goal, access)) return false;
+  goal_assume(p, goal, CLAIM_DEFINED, graph_offset(p->graph, location.pointer, location.type->store_size));
+  return true;
+}
+
 /* The bytes that can be loaded from an object. */
 static uint64_t loadable_size(const Proof *p, const Goal *goal, Node object) {
   const NodeInfo *info = graph_at(p->graph, object);

@@ -128,6 +128,7 @@ bool step_recall_arm(Proof *p, Goal *goal, const Merge *merge, uint32_t arm) {
 
 Relation relation_like(Proof *p, const Goal *goal) {
   assert(goal->is_reduced);
+  if (!p->first_cut) p->first_cut = p->graph->nodes.count;
   return (Relation){
       .like = goal, .first_variable = p->graph->nodes.count, .facts = goal->facts, .accesses = goal->accesses};
 }
@@ -203,6 +204,7 @@ Cut *cut_new(Proof *p, const Relation *relation) {
     goal->sides[SIDE_SOURCE].memory = memory_with(&p->memory, memory, &relation->unstored);
     goal->sides[SIDE_TARGET].memory = memory;
   }
+  if (relation->forgets_source_memory) goal->sides[SIDE_SOURCE].memory = graph_variable(p->graph, NULL, true);
   goal_retry(p, goal);
   return cut;
 }
@@ -285,6 +287,8 @@ static Node with_unstored(Proof *p, const Goal *goal, const Relation *relation, 
 
 static bool memory_fits(Proof *p, const Goal *goal, const Cut *cut, const Node *values) {
   const Relation *relation = &cut->relation;
+  if (relation->forgets_source_memory)
+    return !relation->forgets_memory && goal->sides[SIDE_TARGET].memory == cut->goal->sides[SIDE_TARGET].memory;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT && !relation->forgets_memory; side++)
     if (goal->sides[side].memory != cut->goal->sides[side].memory) return false;
   if (!relation->forgets_memory) return true;

@@ -67,8 +67,8 @@ const Fact *facts_add(Lemmas *l, const Fact *facts, Claim claim) {
   return facts;
 }
 
-const Fact *facts_add_separation(Lemmas *l, const Fact *facts, Claim claim, const Separation *separations) {
-  Fact *fact = append(l, facts, claim);
+const Fact *facts_add_separation(Lemmas *l, const Fact *facts, const Separation *separations) {
+  Fact *fact = append(l, facts, (Claim){CLAIM_SAFE, graph_integer(l->graph, l->graph->boolean, 1), NO_NODE});
   fact->separations = separations;
   return fact;
 }

@@ -65,7 +65,7 @@ struct Lemmas {
 
 /* The caller vouches for the claim. */
 const Fact *facts_add(Lemmas *l, const Fact *facts, Claim claim);
-const Fact *facts_add_separation(Lemmas *l, const Fact *facts, Claim claim, const Separation *separations);
+const Fact *facts_add_separation(Lemmas *l, const Fact *facts, const Separation *separations);
 const Fact *facts_add_merge(Lemmas *l, const Fact *facts, Merge *merge);
 
 /* The facts under the further assumption that the merge was reached by that arm. */

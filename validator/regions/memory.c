@@ -329,6 +329,17 @@ static bool is_at_constant_distance(Memory *m, Node memory, Location location) {
   return a.base == b.base && a.terms == b.terms;
 }
 
+static Node load_node(Memory *m, Node memory, Node pointer, const Type *type) {
+  Graph *g = m->graph;
+  if (m->ignores_inbounds && address_of(m, pointer).is_inbounds)
+    pointer = graph_wrapping_step(g, pointer, graph_integer(g, graph_integer_type(g, 64), 0));
+  return graph_make(g, (NodeInfo){.kind = NODE_LOAD,
+                                  .type = type,
+                                  .count = 2,
+                                  .args = (Node[]){memory, first_with_address(m, pointer, false)},
+                                  .may_be_undef = has_padding(type) || address_may_find_undef(m, pointer, type->store_size)});
+}
+
 /* Recursion is bounded by the length of the walk. */
 static Node look_up(MemoryWalk *walk, Node start, Location location) {
   enum { MOST_NEIGHBOURS = 4096 };
@@ -345,14 +356,7 @@ static Node look_up(MemoryWalk *walk, Node start, Location location) {
     if (value || !(is_separated || passes_over(m, memory, location, &value))) break;
     memory = graph_arg(g, memory, 0);
   }
-  if (!value)
-    value = graph_make(
-        g, (NodeInfo){.kind = NODE_LOAD,
-                      .type = location.type,
-                      .count = 2,
-                      .args = (Node[]){memory, first_with_address(m, location.pointer, false)},
-                      .may_be_undef = has_padding(location.type) ||
-                                      address_may_find_undef(m, location.pointer, location.type->store_size)});
+  if (!value) value = load_node(m, memory, location.pointer, location.type);
   Found found = {start, value, location, walk->separations};
   map_put_pointer(g->arena, &m->found, found_key(walk, start, location), arena_copy(g->arena, &found, sizeof found));
   return value;

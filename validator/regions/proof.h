@@ -92,6 +92,9 @@ typedef struct {
   bool may_add_loads;           /* no attribute of the target is broken by a load of what the source only stores */
   bool may_speculate;           /* nor by one of what it does not access at all */
   bool may_move_loads;          /* nor by one that comes before a store */
+  Map scope_ranges; /* by the number of one of the target's scopes: a ScopeRange */
+  enum { SCOPES_UNCOUNTED, SCOPES_NONE, SCOPES_SOME } source_scopes;
+  Node first_cut; /* the nodes before it are older than any cut; or NO_NODE */
   uint32_t merges;
   uint32_t guided_choices; /* those of the source whose result was not left arbitrary */
   Map merged_goals;        /* by a merge's number: a GoalVec of its arms */
@@ -133,6 +136,9 @@ bool step_share_memory(Proof *p, Goal *goal, const ContentVec *unstored);
 
 /* The source goes on with that value in the register, if it refines the one that is there; or with none. */
 bool step_refine_register(Proof *p, Goal *goal, uint32_t reg, Node value);
+
+/* It becomes a fact that the access, which the source has made, ends within its object. */
+bool step_assume_in_bounds(Proof *p, Goal *goal, const SourceAccess *access);
 
 /* The source loads a pointer that was stored as an integer, or the reverse, and gets it by a cast. */
 bool step_punned_load(Proof *p, Goal *goal);
@@ -205,6 +211,7 @@ typedef struct {
   const SourceAccess *accesses; /* likewise */
   VEC(Claim) invariants;
   Node measure;        /* an integer that may be shown to become smaller from one arrival to the next; or NO_NODE */
+  bool forgets_source_memory; /* nothing is known of it. The target's stays as it is */
   bool forgets_memory; /* it is the same on both sides, and all that is known of it are the contents */
   bool memory_may_be_undef;
   uint32_t uncaptured; /* as in NodeInfo, for that memory and for the variables that are made from now on */
@@ -234,6 +241,30 @@ bool cut_arrive(Proof *p, Goal *goal, const Cut *cut, const Node *values);
 
 /* Shows that the address of `a` less that of `b` lies outside [low, high], and keeps that for loads and stores. */
 bool step_separate(Proof *p, Goal *goal, Node a, Node b, int32_t low, int32_t high);
+
+/* The bytes from `pointer + low` to `pointer + high`, against the range of a scope. */
+typedef struct {
+  Node pointer;
+  int32_t low, high;
+  uint32_t scope;
+  bool is_inside;
+} Placement;
+
+/* Shows that they all lie inside it, or all outside, and keeps that. The first gives the condition, or NO_NODE. */
+Node separation_placement(Proof *p, const Goal *goal, Placement placement);
+bool step_place(Proof *p, Goal *goal, Placement placement);
+
+/* ---- scopes.c ---- */
+
+typedef struct {
+  Node start, length; /* integers */
+} ScopeRange;
+
+/* Once for each scope. The range has to be the same throughout a run. */
+bool scopes_set_range(Proof *p, uint32_t scope, ScopeRange range);
+
+/* The target makes a load or a store with scopes, which are borne out by where its cover has been placed. */
+bool step_scoped_access(Proof *p, Goal *goal, const SourceAccess *cover);
 
 /* ---- foresight.c: what the source is sure to do before its next effect ---- */
 

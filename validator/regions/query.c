@@ -363,6 +363,7 @@ static Pair outline(QueryOutline *o) {
   }
   VEC_EACH (condition, &o->query->lemmas) {
     Claim lemma = {CLAIM_NOT_FALSE, *condition, NO_NODE};
+    if (lemma_is_known(o->lemmas, o->facts, (Claim){CLAIM_TRUE, *condition, NO_NODE})) lemma.kind = CLAIM_TRUE;
     if (lemma_is_known(o->lemmas, o->facts, lemma)) require(o, lemma, ROLE_SOURCE);
   }
   const Operand *results[SIDE_COUNT] = {0};

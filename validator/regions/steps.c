@@ -242,13 +242,18 @@ bool step_share_memory(Proof *p, Goal *goal, const ContentVec *unstored) {
   return true;
 }
 
+/* Any pointer refines poison, but the source's allocas are to escape only where its instructions say so. */
+static bool reaches_no_more(const Graph *g, Node own, Node value) {
+  const NodeInfo *before = graph_at(g, own), *after = graph_at(g, value);
+  return !before->is_private && !after->is_private && (before->may_be_hidden || !after->may_be_hidden) &&
+         !(graph_holds_pointer(after->type) && before->uncaptured & ~after->uncaptured);
+}
+
 bool step_refine_register(Proof *p, Goal *goal, uint32_t reg, Node value) {
   Registers *registers = &goal->sides[SIDE_SOURCE].registers;
   if (goal->is_reduced || reg >= p->pair->functions[SIDE_SOURCE]->reg_count) return false;
   Node own = registers_get(registers, reg);
-  if (value && (!goal_refines(p, goal, own, value) || graph_at(p->graph, own)->is_private ||
-                graph_at(p->graph, value)->is_private))
-    return false;
+  if (value && !(goal_refines(p, goal, own, value) && reaches_no_more(p->graph, own, value))) return false;
   registers_set(p->arena, registers, reg, value);
   return true;
 }
