@@ -88,7 +88,8 @@ static void guess_counter(CountedLoop *loop, uint32_t factor) {
   Node rest = size & (size - 1) ? graph_binary(g, INST_UREM, loop->left, graph_integer(g, type, size))
                                 : graph_binary(g, INST_AND, loop->left, graph_integer(g, type, size - 1));
   counted_add_invariant(loop, CLAIM_DEFINED, loop->counter);
-  if (size > 1) counted_add_invariant(loop, CLAIM_NOT_FALSE, graph_compare(g, ICMP_EQ, rest, graph_integer(g, type, 0)));
+  if (size > 1)
+    counted_add_invariant(loop, CLAIM_NOT_FALSE, graph_compare(g, ICMP_EQ, rest, graph_integer(g, type, 0)));
   counted_add_invariant(loop, CLAIM_NOT_FALSE, graph_compare(g, orders[body->is_signed][body->tests_next], low, high));
   if (size != factor || counter != loop->counter) return;
   Node first = held(loop, loop->entry, body->exit_counter);
@@ -104,7 +105,8 @@ static void guess_counter(CountedLoop *loop, uint32_t factor) {
 
 /* ---- The cut ---- */
 
-void counted_begin(CountedLoop *loop, Matcher *m, const LoopBody *body, Goal *entry, uint32_t factor, CutLessons *lessons) {
+void counted_begin(CountedLoop *loop, Matcher *m, const LoopBody *body, Goal *entry, uint32_t factor,
+                   CutLessons *lessons) {
   *loop = (CountedLoop){.matcher = m,
                         .proof = m->proof,
                         .graph = m->graph,
@@ -120,7 +122,8 @@ void counted_begin(CountedLoop *loop, Matcher *m, const LoopBody *body, Goal *en
 
 Goal *counted_open(CountedLoop *loop) {
   loop->cut = cut_new(loop->proof, &loop->relation);
-  return cut_arrive(loop->proof, loop->arrival, loop->cut, counted_values(loop, loop->arrival)) ? cut_goal(loop->cut) : NULL;
+  return cut_arrive(loop->proof, loop->arrival, loop->cut, counted_values(loop, loop->arrival)) ? cut_goal(loop->cut)
+                                                                                                : NULL;
 }
 
 CutOutcome counted_close(CountedLoop *loop, Goal *goal) {

@@ -33,7 +33,8 @@ typedef struct {
   IndexVec invariant_numbers;
 } CountedLoop;
 
-void counted_begin(CountedLoop *loop, Matcher *m, const LoopBody *body, Goal *entry, uint32_t factor, CutLessons *lessons);
+void counted_begin(CountedLoop *loop, Matcher *m, const LoopBody *body, Goal *entry, uint32_t factor,
+                   CutLessons *lessons);
 
 Node counted_variable(CountedLoop *loop, const CarriedValue *carried);
 void counted_set(CountedLoop *loop, Side side, uint32_t reg, Node node);

@@ -170,7 +170,8 @@ static void guess_for_integer(RelationGuesser *g, const EqualityClass *class, No
   bool is_known = graph_get_integer(graph, first, &start);
   if (step > 1 && !(step & (step - 1)) && (!is_known || step > 1 << MOST_LOW_BITS)) {
     Node low = graph_binary(graph, INST_AND, variable, graph_integer(graph, type, (uint64_t)step - 1));
-    add_comparison(g, ICMP_EQ, low, (LoopBound){graph_integer(graph, type, start & ((uint64_t)step - 1)), 7, false}, key);
+    add_comparison(g, ICMP_EQ, low, (LoopBound){graph_integer(graph, type, start & ((uint64_t)step - 1)), 7, false},
+                   key);
   }
   for (uint32_t bits = MOST_LOW_BITS; bits && type->bits > MOST_LOW_BITS && graph_get_integer(graph, first, &start);
        bits--) {

@@ -1,5 +1,6 @@
 /* A loop that the source goes through by itself: one that the target has deleted or replaced by a formula, or one whose
- * last iteration is to be foreseen. Its counters are known from the one that ends it, and so is a sum of one of them. */
+ * last iteration is to be foreseen. Its counters are known from the one that ends it, and so is a sum of one of them.
+ */
 #include "support/util.h"
 #include "validator/matcher/counted.h"
 
@@ -22,14 +23,16 @@ static Node triangular(Graph *g, Node count) {
 /* The value of a phi that adds up a counter; or NO_NODE. */
 static Node sum_of_counter(const CountedLoop *loop, const CarriedValue *sum) {
   Graph *g = loop->graph;
-  const Inst *add = sum->next->kind == OPERAND_REGISTER ? loop->matcher->definitions[SIDE_SOURCE][sum->next->reg] : NULL;
+  const Inst *add =
+      sum->next->kind == OPERAND_REGISTER ? loop->matcher->definitions[SIDE_SOURCE][sum->next->reg] : NULL;
   if (!add || add->opcode != INST_ADD || add->type != graph_type(g, loop->count)) return NO_NODE;
   for (uint32_t i = 0; i < 2; i++)
     VEC_EACH (counter, &loop->body->carried) {
       if (!counter->step || !is_register(add->operands[i], sum->phi->reg)) continue;
       bool adds_next = is_register(add->operands[!i], counter->next->reg);
       if (!adds_next && !is_register(add->operands[!i], counter->phi->reg)) continue;
-      Node first = graph_binary(g, INST_ADD, first_value(loop, counter), graph_integer(g, add->type, adds_next ? (uint64_t)counter->step : 0));
+      Node first = graph_binary(g, INST_ADD, first_value(loop, counter),
+                                graph_integer(g, add->type, adds_next ? (uint64_t)counter->step : 0));
       Node linear = graph_binary(g, INST_ADD, first_value(loop, sum), graph_binary(g, INST_MUL, first, loop->count));
       return counted_advance(g, linear, triangular(g, loop->count), counter->step);
     }

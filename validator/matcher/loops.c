@@ -121,8 +121,8 @@ bool loops_cuts_at_latch(Matcher *m, const Task *task) {
   if (task->at_join[SIDE_SOURCE] || inst_class(latch) != CLASS_JUMP) return false;
   const LoopShape *known = find_shape(m, task);
   if (task->comes_back) return known && is_active(m, known);
-  uint32_t head = at(task, SIDE_TARGET)->parent->index, loop = latch->blocks[0]->index;
-  return loop_around(source, latch->parent->index) == loop && task->source_branches == 1 &&
+  uint32_t head = at(task, SIDE_TARGET)->parent->index, loop = loop_around(source, latch->parent->index);
+  return loop != NO_BLOCK && source->blocks[latch->blocks[0]->index].loop_size && task->source_branches == 1 &&
          begins_after_test(m, loop, head) && loops_source_is_in_place(m, task);
 }
 

@@ -167,7 +167,8 @@ void walk_resume(Matcher *m, Goal *goal);
  * It queues the goals after the loop. If it fails, the task has a fresh goal. */
 bool unrolled_prove_loop(Matcher *m, Task *task);
 
-/* lone_loops.c: the source is about to enter a loop. If that is one of the deleted ones, the goal after it is queued. */
+/* lone_loops.c: the source is about to enter a loop. If that is one of the deleted ones, the goal after it is queued.
+ */
 bool lone_loop_pass(Matcher *m, Task *task);
 
 /* Its back edges are behind constant conditions, as when its results have become formulas. */
@@ -181,7 +182,8 @@ const Function *vectors_split(Arena *arena, const Pair *pair);
 /* Whether the source is where the target's loop, at whose head the task stands, is to be cut. */
 bool loops_source_is_in_place(Matcher *m, const Task *task);
 
-/* The same for a source at the end of its latch, as it is at once where a rotated loop's body only computes. */
+/* The same for a source at the end of its latch, as it is at once where a rotated loop's body only computes; or about
+ * to enter an inner loop. */
 bool loops_cuts_at_latch(Matcher *m, const Task *task);
 
 /* The target has sunk a store out of the loop, and the cut has to wait until the source has made it once. */

@@ -183,7 +183,8 @@ static bool prove_from(Matcher *m, const Goal *goal, Node condition, FactChoice 
     reveal(m, &query, *lemma, DEEPEST);
   }
   reveal(m, &query, condition, DEEPEST);
-  return lemma_is_known(&m->proof->lemmas, goal->facts, claim) || lemma_by_query(&m->proof->lemmas, goal->facts, claim, &query);
+  return lemma_is_known(&m->proof->lemmas, goal->facts, claim) ||
+         lemma_by_query(&m->proof->lemmas, goal->facts, claim, &query);
 }
 
 /* A check is sound only if its ranges do not wrap around. They do not, or the source is UB by its last iteration. */

@@ -62,7 +62,8 @@ uint64_t samples_evaluate(const Graph *g, const NodeInfo *info, const uint64_t *
   int64_t x = sign_extended(a, width), y = sign_extended(b, width);
   for (uint32_t i = 0; i < info->count; i++)
     other = hash_add(other, args[i]);
-  if (info->inst->opcode == INST_SELECT && type_scalar(graph_type(g, info->args[0])) == g->boolean) return a ? b : args[2];
+  if (info->inst->opcode == INST_SELECT && type_scalar(graph_type(g, info->args[0])) == g->boolean)
+    return a ? b : args[2];
   if (info->inst->opcode == INST_INSERTELEMENT) return args[2] ? a : b;
   if (info->inst->opcode == INST_EXTRACTELEMENT) return b ? hash_add(a, b) : a;
   if (info->inst->opcode == INST_SHUFFLEVECTOR) return first_of_shuffle(g, info, args);

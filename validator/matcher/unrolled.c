@@ -54,8 +54,7 @@ static const CarriedValue *find_partner(UnrolledPair *u, const CarriedValue *sou
   if (may_be_partners(u, source, target->exit_counter)) return target->exit_counter;
   bool has_lanes = target->carried.count > u->source->carried.count + 1;
   VEC_EACH (other, &target->carried)
-    if (!(source->step && has_lanes && u->loop.count) && !has_variable(u, other) &&
-        may_be_partners(u, source, other))
+    if (!(source->step && has_lanes && u->loop.count) && !has_variable(u, other) && may_be_partners(u, source, other))
       return other;
   return NULL;
 }
@@ -74,15 +73,16 @@ static bool add_reduction(UnrolledPair *u, const CarriedValue *whole, uint32_t l
   Arena *arena = u->loop.matcher->arena;
   LaneReduction reduction = {.whole = whole};
   VEC_EACH (lane, &u->loop.body->carried) {
-    if (!is_accumulator(lane) || has_variable(u, lane) || reduction.lanes.count == lanes)
-      continue;
+    if (!is_accumulator(lane) || has_variable(u, lane) || reduction.lanes.count == lanes) continue;
     if (lane->phi->type != whole->phi->type) return false;
     VEC_PUSH(arena, &reduction.lanes, lane);
     VEC_PUSH(arena, &reduction.variables, counted_variable(&u->loop, lane));
   }
   if (!reduction.lanes.count) return false;
-  if (!(reduction.operation = reduction_operation(u->loop.matcher, u->loop.body, reduction.lanes.items[0]))) return false;
-  counted_set(&u->loop, SIDE_SOURCE, whole->phi->reg, reduction_of(u->loop.graph, reduction.operation, &reduction.variables));
+  if (!(reduction.operation = reduction_operation(u->loop.matcher, u->loop.body, reduction.lanes.items[0])))
+    return false;
+  counted_set(&u->loop, SIDE_SOURCE, whole->phi->reg,
+              reduction_of(u->loop.graph, reduction.operation, &reduction.variables));
   VEC_PUSH(arena, &u->reductions, reduction);
   return true;
 }
@@ -111,7 +111,8 @@ static void guess_target_phi(UnrolledPair *u, const CarriedValue *carried) {
     return;
   }
   Node first = first_value(u, SIDE_TARGET, carried);
-  counted_set(&u->loop, SIDE_TARGET, carried->phi->reg, counted_advance(u->loop.graph, first, u->loop.count, carried->step / u->factor));
+  counted_set(&u->loop, SIDE_TARGET, carried->phi->reg,
+              counted_advance(u->loop.graph, first, u->loop.count, carried->step / u->factor));
 }
 
 /* ---- Versions ---- */
@@ -164,8 +165,10 @@ static void guess_iterations_left(UnrolledPair *u) {
   Node first = first_value(u, SIDE_TARGET, loop->body->exit_counter);
   VEC_EACH (carried, &loop->body->carried) {
     if (!is_accumulator(carried) || u->factor != 1 || loop->body->exit_counter->step > 0) continue;
-    Node left = substituted(loop->graph, first, first_value(u, SIDE_TARGET, carried), counted_variable(loop, carried), DEEPEST);
-    if (left != first) counted_add_invariant(loop, CLAIM_TRUE, graph_compare(loop->graph, ICMP_EQ, loop->counter, left));
+    Node left =
+        substituted(loop->graph, first, first_value(u, SIDE_TARGET, carried), counted_variable(loop, carried), DEEPEST);
+    if (left != first)
+      counted_add_invariant(loop, CLAIM_TRUE, graph_compare(loop->graph, ICMP_EQ, loop->counter, left));
   }
 }
 
@@ -225,7 +228,8 @@ static void go_on(UnrolledPair *u, Goal *goal) {
   bool is_back = goal->sides[SIDE_SOURCE].at->parent == source->head;
   VEC_EACH (block, &source->blocks)
     for (const Inst *inst = (*block)->insts; is_back && inst < ir_terminator(*block); inst++)
-      if (*block != source->head || inst->opcode != INST_PHI) step_refine_register(u->loop.proof, goal, inst->reg, NO_NODE);
+      if (*block != source->head || inst->opcode != INST_PHI)
+        step_refine_register(u->loop.proof, goal, inst->reg, NO_NODE);
   walk_resume(u->loop.matcher, goal);
 }
 

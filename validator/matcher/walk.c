@@ -129,9 +129,7 @@ static bool is_free(Matcher *m, const Task *task, Side side) {
 static bool run_freely(Matcher *m, Task *task, Side side, bool stops_at_latch) {
   while (!task->at_join[side] && is_free(m, task, side)) {
     const Inst *inst = at(task, side);
-    if (stops_at_latch && inst->opcode == INST_BR &&
-        block_of(m, side, inst->blocks[0]->insts)->position <= block_of(m, side, inst)->position)
-      break;
+    if (stops_at_latch && inst->opcode == INST_BR && block_of(m, side, inst->blocks[0]->insts)->loop_size) break;
     m->work++;
     if (!(side == SIDE_SOURCE ? step_source(m->proof, task->goal, NULL) : step_target(m->proof, task->goal, NULL)))
       return false;

@@ -333,11 +333,12 @@ static Node load_node(Memory *m, Node memory, Node pointer, const Type *type) {
   Graph *g = m->graph;
   if (m->ignores_inbounds && address_of(m, pointer).is_inbounds)
     pointer = graph_wrapping_step(g, pointer, graph_integer(g, graph_integer_type(g, 64), 0));
-  return graph_make(g, (NodeInfo){.kind = NODE_LOAD,
-                                  .type = type,
-                                  .count = 2,
-                                  .args = (Node[]){memory, first_with_address(m, pointer, false)},
-                                  .may_be_undef = has_padding(type) || address_may_find_undef(m, pointer, type->store_size)});
+  return graph_make(
+      g, (NodeInfo){.kind = NODE_LOAD,
+                    .type = type,
+                    .count = 2,
+                    .args = (Node[]){memory, first_with_address(m, pointer, false)},
+                    .may_be_undef = has_padding(type) || address_may_find_undef(m, pointer, type->store_size)});
 }
 
 /* Recursion is bounded by the length of the walk. */

@@ -46,7 +46,7 @@ typedef struct {
                       */
   enum { UNDEF_STORES_UNCOUNTED, UNDEF_STORES_KEPT, UNDEF_STORES_LOST } undef_stores; /* by the target */
   bool has_integer_pointers; /* a side has an inttoptr, whose `inbounds` steps tie it to one object */
-  bool ignores_inbounds; /* then two loads of one place are one node, even if only one pointer has the flag */
+  bool ignores_inbounds;     /* then two loads of one place are one node, even if only one pointer has the flag */
   uint32_t longest_walk;     /* how many stores, calls and merges a load may look back through */
 } Memory;
 

@@ -92,7 +92,7 @@ typedef struct {
   bool may_add_loads;           /* no attribute of the target is broken by a load of what the source only stores */
   bool may_speculate;           /* nor by one of what it does not access at all */
   bool may_move_loads;          /* nor by one that comes before a store */
-  Map scope_ranges; /* by the number of one of the target's scopes: a ScopeRange */
+  Map scope_ranges;             /* by the number of one of the target's scopes: a ScopeRange */
   enum { SCOPES_UNCOUNTED, SCOPES_NONE, SCOPES_SOME } source_scopes;
   Node first_cut; /* the nodes before it are older than any cut; or NO_NODE */
   uint32_t merges;
@@ -210,9 +210,9 @@ typedef struct {
   const Fact *facts;            /* some of those of `like` */
   const SourceAccess *accesses; /* likewise */
   VEC(Claim) invariants;
-  Node measure;        /* an integer that may be shown to become smaller from one arrival to the next; or NO_NODE */
+  Node measure; /* an integer that may be shown to become smaller from one arrival to the next; or NO_NODE */
   bool forgets_source_memory; /* nothing is known of it. The target's stays as it is */
-  bool forgets_memory; /* it is the same on both sides, and all that is known of it are the contents */
+  bool forgets_memory;        /* it is the same on both sides, and all that is known of it are the contents */
   bool memory_may_be_undef;
   uint32_t uncaptured; /* as in NodeInfo, for that memory and for the variables that are made from now on */
   ContentVec contents;

@@ -17,7 +17,8 @@ static bool lies_in(Memory *m, const Separation *separation, Location location) 
          offset + (int64_t)location.type->store_size - 1 <= separation->high;
 }
 
-bool separations_place(Memory *m, const Separation *separations, Location location, SeparationKind kind, uint32_t scope) {
+bool separations_place(Memory *m, const Separation *separations, Location location, SeparationKind kind,
+                       uint32_t scope) {
   for (const Separation *separation = separations; separation; separation = separation->earlier)
     if (separation->kind == kind && separation->scope == scope && lies_in(m, separation, location)) return true;
   return false;
@@ -70,8 +71,9 @@ bool step_separate(Proof *p, Goal *goal, Node a, Node b, int32_t low, int32_t hi
   if (!x || !y) return false;
   Node beyond_low = graph_binary(g, INST_SUB, graph_binary(g, INST_SUB, x, y), number_like(g, x, low));
   Node condition = graph_compare(g, ICMP_UGT, beyond_low, number_like(g, x, (int64_t)high - low));
-  return add_if_true(p, goal, condition,
-                     (Separation){SEPARATION_DISTANCE, address_of(&p->memory, a), address_of(&p->memory, b), low, high, 0, NULL});
+  return add_if_true(
+      p, goal, condition,
+      (Separation){SEPARATION_DISTANCE, address_of(&p->memory, a), address_of(&p->memory, b), low, high, 0, NULL});
 }
 
 /* Ranges may wrap around. */

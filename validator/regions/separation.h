@@ -20,4 +20,5 @@ struct Separation {
 
 /* These go by that separation and all earlier ones. */
 bool separations_keep_apart(Memory *m, const Separation *separations, Location a, Location b);
-bool separations_place(Memory *m, const Separation *separations, Location location, SeparationKind kind, uint32_t scope);
+bool separations_place(Memory *m, const Separation *separations, Location location, SeparationKind kind,
+                       uint32_t scope);
