@@ -3,7 +3,9 @@
 #include "validator/pipeline/chain.h"
 #include "validator/pipeline/departures.h"
 
-static const double SHARE_OF_THE_ENDS = 0.2; /* of the time */
+/* Of the time. The ends that are proved at all mostly take a few milliseconds. */
+static const double SHARE_OF_A_FIRST_LOOK = 0.03;
+static const double SHARE_OF_THE_ENDS = 0.2;
 
 static Conclusion of_the_ends(const Inquiry *inquiry, const PassStep *ends) {
   Finding finding = link_finding(ends);
@@ -146,12 +148,14 @@ static Conclusion check_function(Inquiry *inquiry, const Item *item) {
   bool has_ends = item->source.function && item->target.function;
   double share = job->single ? options->timeout : options->timeout * SHARE_OF_THE_ENDS;
   bool ends_come_first = has_ends && (job->single || is_small(item));
-  if (ends_come_first && check_ends(inquiry, &ends, share) && settles(inquiry, &ends.result))
+  double first_share = job->single ? share : options->timeout * SHARE_OF_A_FIRST_LOOK;
+  if (ends_come_first && check_ends(inquiry, &ends, first_share) && settles(inquiry, &ends.result))
     return of_the_ends(inquiry, &ends);
 
   Conclusion conclusion = by_steps(inquiry, item, of_the_ends(inquiry, &ends));
   double left = inquiry->deadline - clock_now();
-  if (has_ends && !ends_come_first && is_worth_the_ends(item, &conclusion.finding.result) && left > share &&
+  bool are_open = !ends_come_first || (!job->single && ends.result.timed_out);
+  if (has_ends && are_open && is_worth_the_ends(item, &conclusion.finding.result) && left > share &&
       check_ends(inquiry, &ends, share) && ends.result.verdict <= VERDICT_BOUNDED)
     conclusion = of_the_ends(inquiry, &ends);
   inquiry->read_steps = true;
