@@ -100,7 +100,8 @@ static Result run_tests(Arena *arena, const CheckOptions *options, IrHandle sour
                         double deadline) {
   double start = clock_now();
   Result result = {.verdict = VERDICT_UNKNOWN, .reason = "the pair cannot be imported"};
-  const Pair *pair = ir_import_pair(arena, source, target, (ImportOptions){1, true}, &(Unsupported){0});
+  const Pair *pair =
+      ir_import_pair(arena, source, target, (ImportOptions){1, true, options->langref}, &(Unsupported){0});
   if (pair) result = testgen_refute(arena, options, pair, stats, deadline);
   stats->asked[STAGE_TESTS]++;
   stats->decided[STAGE_TESTS] += result.verdict == VERDICT_INCORRECT;

@@ -126,6 +126,13 @@ static bool is_worth_the_ends(const Item *item, const Result *stepwise) {
          ir_instruction_count(item->target) <= MOST_INSTRUCTIONS;
 }
 
+/* The first look at the ends may have been too short. */
+static bool is_worth_more_time(const PassStep *ends, const Result *stepwise) {
+  bool is_open = stepwise->verdict > VERDICT_BOUNDED || has_loop_bound(stepwise);
+  return is_open && ends->seconds && ends->result.verdict != VERDICT_INCORRECT &&
+         took_most_of(ends->taken, ends->seconds);
+}
+
 /* False if they cannot tell anything, and are left unchecked. A single pass in this process has no other step. */
 static bool check_ends(Inquiry *inquiry, PassStep *ends, double seconds) {
   const PipelineJob *job = inquiry->job;
@@ -154,10 +161,17 @@ static Conclusion check_function(Inquiry *inquiry, const Item *item) {
 
   Conclusion conclusion = by_steps(inquiry, item, of_the_ends(inquiry, &ends));
   double left = inquiry->deadline - clock_now();
-  bool are_open = !ends_come_first || (!job->single && ends.result.timed_out);
-  if (has_ends && are_open && is_worth_the_ends(item, &conclusion.finding.result) && left > share &&
-      check_ends(inquiry, &ends, share) && ends.result.verdict <= VERDICT_BOUNDED)
-    conclusion = of_the_ends(inquiry, &ends);
+  const Result *stepwise = &conclusion.finding.result;
+  bool is_worth_it = ends_come_first ? !job->single && is_worth_more_time(&ends, stepwise)
+                                     : has_ends && is_worth_the_ends(item, stepwise);
+  if (is_worth_it && left > share && check_ends(inquiry, &ends, share)) {
+    bool is_better =
+        result_stands(stepwise) ? ends.result.verdict == VERDICT_CORRECT : ends.result.verdict <= VERDICT_BOUNDED;
+    if (is_better)
+      conclusion = of_the_ends(inquiry, &ends);
+    else
+      json_decref(ends.result.counterexample);
+  }
   inquiry->read_steps = true;
   return conclusion;
 }
