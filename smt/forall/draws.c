@@ -1,11 +1,14 @@
 /* Instances for draws from a set of which nothing is known (HINT_DRAW). Such a draw can usefully be only one of the
  * target's, or 0 or 1. That leaves few instances, and these kinds are the likeliest. */
+#include <string.h>
+
 #include "smt/forall/instance.h"
 #include "support/util.h"
 
 enum {
   MOST_TERMS_REBUILT = 150000,
   MOST_PASSES = 3,
+  MOST_COMBINATIONS = 9,
   MOST_UNIFORM_INSTANCES = 24,
 };
 
@@ -22,6 +25,32 @@ static Map draws_of_target(Smt *s, Arena *arena, Term matrix) {
     VEC_PUSH(arena, draws, *variable);
   }
   return families;
+}
+
+static bool are_equal(const Instance *a, const Instance *b) {
+  return !memcmp(a->values, b->values, a->vars.count * sizeof *a->values);
+}
+
+bool draws_add_all(Smt *s, Arena *arena, Term matrix, const Instance *start, InstanceVec *instances) {
+  Map families = draws_of_target(s, arena, matrix);
+  uint32_t combinations = 1;
+  VEC_EACH (variable, &start->vars) {
+    const TermVec *draws = map_get_pointer(&families, variable_family(s, *variable));
+    if (draws) combinations *= draws->count;
+    if (combinations > MOST_COMBINATIONS) return false;
+  }
+  if (combinations == 1) return false;
+  for (uint32_t combination = 0; combination < combinations; combination++) {
+    Instance next = instance_new(arena, start);
+    for (uint32_t i = 0, rest = combination; i < next.vars.count; i++) {
+      const TermVec *draws = map_get_pointer(&families, variable_family(s, next.vars.items[i]));
+      if (!draws) continue;
+      next.values[i] = draws->items[rest % draws->count];
+      rest /= draws->count;
+    }
+    if (!are_equal(&next, start)) VEC_PUSH(arena, instances, next);
+  }
+  return true;
 }
 
 static uint32_t size_of_instance(Smt *s, const Instance *instance, Term matrix) {

@@ -225,9 +225,18 @@ static void remember(CegisLoop *l, const Model *candidate) {
   if (l->candidates.count > MAX_REMEMBERED) l->restarts = MAX_RESTARTS;
 }
 
+/* Where rewriting has not settled the first instance, a few more cost less than the rounds that would find them. */
+static bool lists_all_draws(CegisLoop *l) {
+  if (!l->inner || smt_is_false(l->smt, l->query)) return false;
+  if (!draws_add_all(l->smt, &l->arena, l->matrix, &l->first_undefs, &l->undefs)) return false;
+  l->restarts = MAX_RESTARTS;
+  return true;
+}
+
 static Decision run_loop(CegisLoop *l) {
   for (begin(l); l->round < MAX_ROUNDS; l->round++) {
     build_query(l);
+    if (!l->round && lists_all_draws(l)) build_query(l);
     Decision decision = decide(l->decider, l->query, l->deadline);
     if (decision.answer != ANSWER_SAT) return decision;
     Model *candidate = settle(l, decision.model);

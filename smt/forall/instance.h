@@ -34,6 +34,8 @@ Map guess_counterparts(Smt *s, Arena *arena, const ForallProblem *problem, Term 
 
 /* draws.c: variations of `start`, which is an instance of the source's undefs, for those of them that are draws. */
 bool variable_is_draw(const Smt *s, Term t);
+/* Every way to give them the target's draws. False, and none is added, if there are many. */
+bool draws_add_all(Smt *s, Arena *arena, Term matrix, const Instance *start, InstanceVec *instances);
 void draws_add_smallest(Smt *s, Arena *arena, Term matrix, const Instance *start, InstanceVec *instances);
 void draws_add_uniform(Smt *s, Arena *arena, Term matrix, const Instance *start, InstanceVec *instances);
 

@@ -190,12 +190,18 @@ static Outcome check_inputs(Check *c, Outcome proof, Inputs inputs) {
     if (proof.by_induction && proof.by_induction->explanation)
       proof.result.explanation = arena_printf(c->arena, "with undef inputs, %s", proof.by_induction->explanation);
   }
-  if (few.result.verdict != VERDICT_CORRECT) few = check_iterations(c, &proof, &inputs, iterations, 1);
+  bool may_retreat = loops && !c->options->unroll;
+  if (few.result.verdict != VERDICT_CORRECT)
+    few = check_iterations(c, &proof, &inputs, iterations, may_retreat ? 0.6 : 1);
+  if (few.result.verdict == VERDICT_UNKNOWN && may_retreat) {
+    iterations = 1;
+    few = check_iterations(c, &proof, &inputs, iterations, 1);
+  }
   if (few.result.verdict == VERDICT_INCORRECT) return few;
   if (few.result.verdict != VERDICT_CORRECT) result_bound(&proof.result, (Bounds){.no_undef_inputs = true});
   if (few.result.verdict != VERDICT_CORRECT || !loops) return proof;
 
-  if (!c->options->unroll) {
+  if (may_retreat && iterations == FEW_ITERATIONS) {
     Outcome further = look_further(c, &inputs);
     if (further.result.verdict == VERDICT_INCORRECT) return further;
     if (further.result.verdict == VERDICT_CORRECT) iterations = MORE_ITERATIONS;
