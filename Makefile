@@ -74,7 +74,7 @@ $(BUILD)/tests/%_test: $(BUILD)/tests/%_test.c.o $(BUILD)/libharness.a $(BUILD)/
 
 # The differential fuzzer runs LLVM's passes.
 $(BUILD)/soak $(BUILD)/tests/differential/fuzzer_test $(BUILD)/tests/validator/loops_test: $(BUILD)/ir/llvm/passes/runner.cpp.o
-$(BUILD)/tests/validator/vector_loops_test: $(BUILD)/ir/llvm/passes/runner.cpp.o
+$(BUILD)/tests/validator/vector_loops_test $(BUILD)/tests/differential/modules_test: $(BUILD)/ir/llvm/passes/runner.cpp.o
 
 $(BUILD)/tests/%.c.o: WARNINGS := -Wall -Wextra -Werror
 $(BUILD)/%.c.o: %.c | $(BUILD)/llvm-choice
