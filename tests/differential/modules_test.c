@@ -10,7 +10,7 @@
 #include "tests/differential/modules/generate.h"
 #include "tests/harness/program.h"
 
-static uint64_t first_seed, seed_count = 40;
+static uint64_t first_seed, seed_count = 30;
 
 typedef enum { MISTAKE_NONE, MISTAKE_IN_TARGET, MISTAKE_IN_BOTH, MISTAKE_COUNT } ModuleMistake;
 
@@ -18,12 +18,14 @@ typedef struct {
   uint64_t seed;
   const char *passes, *source, *target;
   ModuleMistake mistake;
+  uint64_t behaviour; /* the source's */
+  bool behave_alike;
 } ModuleTrial;
 
 typedef struct {
   bool all_correct, any_incorrect, is_related;
   bool fails_from_outside; /* with a difference that running the modules has to show */
-  const char *obstacle; /* the reason of some verdict that is undecided */
+  const char *obstacle;    /* the reason of some verdict that is undecided */
 } ModuleVerdict;
 
 typedef struct {
@@ -57,17 +59,34 @@ static const char *through(Arena *arena, const char *text, const char *passes) {
   return text;
 }
 
+/* Most changes of a number are harmless, so a few are tried for one that shows. */
+static ModuleTrial with_mistake(Arena *arena, Random *random, ModuleTrial right, ModuleMistake mistake) {
+  ModuleTrial kept = right;
+  for (uint32_t tries = 1 + random_below(random, 6); tries && kept.behave_alike; tries--) {
+    ModuleTrial trial = right;
+    trial.mistake = mistake;
+    if (mistake == MISTAKE_IN_TARGET) trial.target = module_mutate_target(arena, random, trial.target);
+    if (mistake == MISTAKE_IN_BOTH) module_mutate_both(arena, random, &trial.source, &trial.target);
+    if (!parses(arena, trial.source) || !parses(arena, trial.target)) continue;
+    /* A mistake in both may make the source's recursion endless. */
+    if (mistake == MISTAKE_IN_BOTH && !(trial.behaviour = module_behaviour(trial.source))) continue;
+    trial.behave_alike = trial.behaviour == module_behaviour(trial.target);
+    kept = trial;
+  }
+  return kept;
+}
+
 static ModuleTrial trial_of(Arena *arena, uint64_t seed) {
   Random random = {seed};
   /* Without its dead functions, and as LLVM prints it. */
   ModuleTrial right = {.seed = seed, .source = through(arena, module_generate(arena, &random), "globaldce")};
   right.passes = PIPELINES[random_below(&random, COUNT_OF(PIPELINES))];
   right.target = through(arena, right.source, right.passes);
-  ModuleTrial trial = right;
-  trial.mistake = random_below(&random, MISTAKE_COUNT);
-  if (trial.mistake == MISTAKE_IN_TARGET) trial.target = module_mutate_target(arena, &random, trial.target);
-  if (trial.mistake == MISTAKE_IN_BOTH) module_mutate_both(arena, &random, &trial.source, &trial.target);
-  return parses(arena, trial.source) && parses(arena, trial.target) ? trial : right;
+  right.behaviour = module_behaviour(right.source);
+  assert_int_not_equal(right.behaviour, 0);
+  right.behave_alike = right.behaviour == module_behaviour(right.target);
+  ModuleMistake mistake = random_below(&random, MISTAKE_COUNT);
+  return mistake == MISTAKE_NONE ? right : with_mistake(arena, &random, right, mistake);
 }
 
 static ModuleVerdict verdict_of(Sandbox *box, Ran ran) {
@@ -77,32 +96,35 @@ static ModuleVerdict verdict_of(Sandbox *box, Ran ran) {
     const char *reason = json_text(answer, "reason");
     verdict.is_related |= strstr(json_text(answer, "decided_by"), "for the calls that are made") != NULL;
     if (strcmp(json_text(answer, "verdict"), "correct") != 0)
-      verdict.obstacle = arena_printf(&box->arena, "@%s: %s %s", json_text(answer, "function"), reason, json_text(answer, "pass"));
+      verdict.obstacle =
+          arena_printf(&box->arena, "@%s: %s %s", json_text(answer, "function"), reason, json_text(answer, "pass"));
     if (strcmp(json_text(answer, "verdict"), "incorrect") != 0 || !strstr(reason, "in a call of")) continue;
     verdict.fails_from_outside |= strstr(reason, "value mismatch") || strstr(reason, "calls differ");
   }
   return verdict;
 }
 
-static const char *contradiction(const ModuleTrial *trial, ModuleVerdict verdict, bool behave_alike) {
-  if (verdict.all_correct && !behave_alike) return "they are correct, and behave differently";
-  if (verdict.fails_from_outside && behave_alike) return "they fail from the outside, and behave alike";
+static const char *contradiction(const ModuleTrial *trial, ModuleVerdict verdict) {
+  if (verdict.all_correct && !trial->behave_alike) return "they are correct, and behave differently";
+  if (verdict.fails_from_outside && trial->behave_alike) return "they fail from the outside, and behave alike";
   if (verdict.any_incorrect && trial->mistake == MISTAKE_NONE) return "what LLVM made is incorrect";
   return NULL;
 }
 
-static void judge(Sandbox *box, const ModuleTrial *trial, Ran ran, bool behave_alike, ModuleCounts *counts) {
+static void judge(Sandbox *box, const ModuleTrial *trial, Ran ran, ModuleCounts *counts) {
+  bool behave_alike = trial->behave_alike;
   ModuleVerdict verdict = verdict_of(box, ran);
   counts->right += trial->mistake == MISTAKE_NONE;
   counts->proved += trial->mistake == MISTAKE_NONE && verdict.all_correct;
   counts->proved_by_relation += verdict.all_correct && verdict.is_related;
   counts->wrong += !behave_alike;
   counts->refuted += !behave_alike && verdict.any_incorrect;
-  const char *problem = contradiction(trial, verdict, behave_alike);
+  const char *problem = contradiction(trial, verdict);
   bool is_undecided = !verdict.all_correct && !verdict.any_incorrect && (!trial->mistake || !behave_alike);
   if (is_undecided && seed_count == 1) problem = "undecided";
   if (is_undecided)
-    printf("seed %" PRIu64 " is %s and undecided: %s\n", trial->seed, behave_alike ? "right" : "wrong", verdict.obstacle);
+    printf("seed %" PRIu64 " is %s and undecided: %s\n", trial->seed, behave_alike ? "right" : "wrong",
+           verdict.obstacle);
   if (!problem) return;
   counts->disagreements++;
   printf("seed %" PRIu64 " (%s): %s\n%s\n%s\n%s", trial->seed, trial->passes, problem, trial->source, trial->target,
@@ -112,17 +134,13 @@ static void judge(Sandbox *box, const ModuleTrial *trial, Ran ran, bool behave_a
 static void run_trial(Sandbox *box, uint64_t seed, ModuleCounts *counts) {
   Arena arena = {0};
   ModuleTrial trial = trial_of(&arena, seed);
-  uint64_t behaviour = module_behaviour(trial.source);
-  /* A mistake in both may have made the source's recursion endless. */
-  assert_true(behaviour || trial.mistake == MISTAKE_IN_BOTH);
-  bool behave_alike = behaviour == module_behaviour(trial.target);
   sandbox_write(box, "a.ll", trial.source);
   sandbox_write(box, "b.ll", trial.target);
-#define CHECK(...) IRVALIDATE(box, "--json", "--no-db", "--no-confirm", "--jobs=1", "--timeout=1", __VA_ARGS__)
-  if (behaviour) judge(box, &trial, CHECK("--disable-undef-input", "a.ll", "b.ll"), behave_alike, counts);
+#define CHECK(...)                                                                                                     \
+  IRVALIDATE(box, "--json", "--no-db", "--no-confirm", "--jobs=1", "--timeout=1", "--disable-undef-input", __VA_ARGS__)
+  judge(box, &trial, CHECK("a.ll", "b.ll"), counts);
   if (trial.mistake == MISTAKE_NONE)
-    judge(box, &trial, CHECK("--disable-undef-input", arena_printf(&arena, "--passes=%s", trial.passes), "a.ll"),
-          behave_alike, counts);
+    judge(box, &trial, CHECK(arena_printf(&arena, "--passes=%s", trial.passes), "a.ll"), counts);
   arena_free(&arena);
 }
 

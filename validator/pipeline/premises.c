@@ -202,8 +202,8 @@ static void check_relation(PassTrace *chain, const PassStep *link) {
   if (last && ir_is_only_called(link->after) && !ir_is_only_called(*last))
     fail(chain, NULL, "it was proved for the calls that were made, and its address is taken later");
   check_bodies(chain, link->of_relation.bodies);
-  VEC_EACH (debtor, &link->of_relation.debtors)
-    check_surroundings(chain, *debtor);
+  VEC_EACH (function, &link->of_relation.checked)
+    check_surroundings(chain, *function);
   VEC_EACH (variable, &link->of_relation.variables)
     if (!ir_starts_as_in_source(inquiry->ends, link->before.module, *variable))
       fail(chain, NULL, arena_printf(inquiry->arena, "it rests on an initialiser of @%s that has changed", *variable));

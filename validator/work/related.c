@@ -5,10 +5,10 @@
 #include "support/clock.h"
 #include "support/hash.h"
 #include "validator/relation/facts.h"
+#include "validator/work/outside.h"
 
 static const double SHARE_OF_THE_PLAIN_PAIR = 0.4; /* of the time, where the relation may help */
 static const double SHARE_OF_AN_OBLIGATION = 0.25; /* of --timeout */
-static const double SHARE_OF_A_SEQUENCE = 0.5;     /* of the time that is left, for each way in from the outside */
 static const double SHORTEST_RELATED_CHECK = 0.02; /* seconds */
 
 typedef struct {
@@ -23,8 +23,10 @@ typedef struct {
   IrHandle source, target;
   RelatedTime time; /* its `for_facts` runs down */
   double deadline;
-  const KnownRelation *known;
+  const KnownRelation *known; /* NULL until it is needed */
   Stats stats;
+  RelationPremises premises; /* of the checks that have stood */
+  bool lacks_a_fact;         /* one that was guessed of the inputs could not be proved */
 } RelatedCheck;
 
 static const KnownRelation *known_relation(Batch *batch, IrModule *source, IrModule *target) {
@@ -42,21 +44,21 @@ const IrRelation *batch_relation(Batch *batch, IrModule *source, IrModule *targe
   return known_relation(batch, source, target)->relation;
 }
 
+/* ---- Time ---- */
+
 static double time_left(const RelatedCheck *c) { return fmax(c->deadline - clock_now(), SHORTEST_RELATED_CHECK); }
-
-static Result check_pair(RelatedCheck *c, const Options *options, IrHandle source, IrHandle target, Knowledge knowledge,
-                         double seconds) {
-  Result result = pair_check(c->arena, options, source, target, knowledge, seconds);
-  stats_add(&c->stats, &result.stats);
-  return result;
-}
-
-/* ---- A proof under the relation ---- */
 
 static void charge_to_facts(RelatedCheck *c, double start) {
   double seconds = fmin(clock_now() - start, c->time.for_facts);
   c->time.for_facts -= seconds;
   c->deadline += seconds;
+}
+
+static const IrRelation *relation_of(RelatedCheck *c) {
+  double start = clock_now();
+  if (!c->known) c->known = known_relation(c->batch, c->source.module, c->target.module);
+  charge_to_facts(c, start);
+  return c->known->relation;
 }
 
 static ProvedFacts prove_facts(RelatedCheck *c, IndexVec wanted) {
@@ -68,6 +70,8 @@ static ProvedFacts prove_facts(RelatedCheck *c, IndexVec wanted) {
   return proved;
 }
 
+/* ---- What a proof rests on ---- */
+
 static void add_once(Arena *arena, IrHandles *functions, const IrHandle *function) {
   if (!function) return;
   VEC_EACH (known, functions)
@@ -75,163 +79,207 @@ static void add_once(Arena *arena, IrHandles *functions, const IrHandle *functio
   VEC_PUSH(arena, functions, *function);
 }
 
-/* Those of the pair, and of the bodies that its check ran. */
-static IrNames split_variables_of(const RelatedCheck *c, const InlinedCallees *inlined) {
-  IrNames names = ir_split_variables_of(c->arena, c->known->relation, c->source, c->target);
-  VEC_EACH (callee, &inlined->sides[SIDE_SOURCE]) {
-    const IrHandle *body = ir_module_find(c->source.module, (*callee)->name);
-    IrNames more = body ? ir_split_variables_of(c->arena, c->known->relation, *body, c->target) : (IrNames){0};
-    VEC_EACH (name, &more)
-      VEC_PUSH(c->arena, &names, *name);
+static void rest_on_split_variables(RelatedCheck *c, IrHandle source, IrHandle target) {
+  IrNames split = ir_split_variables_of(c->arena, c->known->relation, source, target);
+  VEC_EACH (variable, &split) {
+    VEC_PUSH(&c->batch->arena, &c->premises.variables, *variable);
+    ir_list_pieces(&c->batch->arena, c->known->relation, *variable, &c->premises.pieces);
   }
-  return names;
 }
 
-static RelationPremises premises_of(const RelatedCheck *c, const ProvedFacts *proved, const InlinedCallees *inlined) {
+static void rest_on_body(RelatedCheck *c, Side side, const char *name) {
+  const IrHandle *body = ir_module_find(side == SIDE_SOURCE ? c->source.module : c->target.module, name);
+  add_once(&c->batch->arena, &c->premises.bodies[side], body);
+  if (body)
+    rest_on_split_variables(c, side == SIDE_SOURCE ? *body : c->source, side == SIDE_TARGET ? *body : c->target);
+}
+
+static void rest_on(RelatedCheck *c, IrHandle source, IrHandle target, const ProvedFacts *proved,
+                    const InlinedCallees *inlined) {
   Arena *arena = &c->batch->arena;
-  const IrRelation *relation = c->known->relation;
-  RelationPremises premises = {0};
+  RelationPremises *premises = &c->premises;
+  add_once(arena, &premises->checked, &source);
+  add_once(arena, &premises->checked, &target);
   VEC_EACH (debtor, &proved->debtors)
-    add_once(arena, &premises.debtors, debtor);
+    add_once(arena, &premises->checked, debtor);
   VEC_EACH (fact, &proved->support)
-    ir_fact_origins(arena, relation, *fact, &premises.bodies[SIDE_SOURCE], &premises.variables);
-  IrNames split = split_variables_of(c, inlined);
-  VEC_EACH (variable, &split) {
-    VEC_PUSH(arena, &premises.variables, *variable);
-    ir_list_pieces(arena, relation, *variable, &premises.pieces);
-  }
-  IrNames starved = ir_starved_callees(c->arena, relation, c->source);
+    ir_fact_origins(arena, c->known->relation, *fact, &premises->bodies[SIDE_SOURCE], &premises->variables);
+  rest_on_split_variables(c, source, target);
+  IrNames starved = ir_starved_callees(c->arena, c->known->relation, source);
   for (Side side = 0; side < SIDE_COUNT; side++) {
-    IrModule *module = side == SIDE_SOURCE ? c->source.module : c->target.module;
     VEC_EACH (name, &starved)
-      add_once(arena, &premises.bodies[side], ir_module_find(module, *name));
+      rest_on_body(c, side, *name);
     VEC_EACH (callee, &inlined->sides[side])
-      add_once(arena, &premises.bodies[side], ir_module_find(module, (*callee)->name));
+      rest_on_body(c, side, (*callee)->name);
   }
-  return premises;
+}
+
+/* ---- Proofs under the relation. A failure of theirs has no counterexample. ---- */
+
+static Result check_pair(RelatedCheck *c, const Options *options, IrHandle source, IrHandle target, Knowledge knowledge,
+                         double seconds) {
+  Result result = pair_check(c->arena, options, source, target, knowledge, seconds);
+  stats_add(&c->stats, &result.stats);
+  return result;
 }
 
 /* False if there is no such pair. */
-static bool check_under(RelatedCheck *c, const ProvedFacts *proved, double seconds, RelatedResult *outcome) {
-  IrMadePair pair = ir_related_pair(c->known->relation, c->source, c->target, proved->facts);
+static bool check_under(RelatedCheck *c, IrHandle source, IrHandle target, const ProvedFacts *proved,
+                        RetypedCallees callees, double seconds, Result *result) {
+  IrMadePair pair = ir_related_pair(c->known->relation, source, target, proved->facts, callees);
   if (!pair.source.function) return false;
   InlinedCallees inlined = {0};
   Options options = *c->options;
   options.check.inlined_callees = &inlined;
-  Result result = check_pair(c, &options, pair.source, pair.target, 0, seconds);
-  json_decref(result.counterexample);
-  result.counterexample = NULL;
-  result.warning = "";
-  result_keep_texts(c->arena, &result);
-  if (proved->debtors.count && !options.paranoid) result.confirmed_by = "";
-  *outcome = (RelatedResult){.result = result, .is_related = result_stands(&result)};
-  if (outcome->is_related) outcome->premises = premises_of(c, proved, &inlined);
+  *result = check_pair(c, &options, pair.source, pair.target, 0, seconds);
+  json_decref(result->counterexample);
+  result->counterexample = NULL;
+  result->warning = "";
+  result_keep_texts(c->arena, result);
+  if (proved->debtors.count && !options.paranoid) result->confirmed_by = "";
+  if (result_stands(result)) rest_on(c, source, target, proved, &inlined);
   ir_made_pair_free(pair);
   return true;
 }
 
 /* With the fewest facts first, since each costs time and is one more thing to rest on. False if nothing was checked. */
-static bool check_related(RelatedCheck *c, RelatedResult *outcome) {
+static bool check_with_facts(RelatedCheck *c, IrHandle source, IrHandle target, Result *result) {
   const IrRelation *relation = c->known->relation;
-  bool checked = false, is_reshaped = ir_is_reshaped(relation, c->source);
-  uint32_t most = ir_facts_for(c->arena, relation, c->source, FACTS_ALL).count, used = 0;
-  for (FactScope scope = FACTS_OF_INPUTS; scope < FACT_SCOPE_COUNT && !outcome->is_related; scope++) {
-    IndexVec wanted = ir_facts_for(c->arena, relation, c->source, scope);
+  bool checked = false, is_reshaped = ir_is_reshaped(relation, source);
+  uint32_t most = ir_facts_for_pair(c->arena, relation, source, target, FACTS_ALL).count, used = 0;
+  for (FactScope scope = FACTS_NONE; scope < FACT_SCOPE_COUNT && !(checked && result_stands(result)); scope++) {
+    IndexVec wanted = ir_facts_for_pair(c->arena, relation, source, target, scope);
     ProvedFacts proved = prove_facts(c, wanted);
+    c->lacks_a_fact |= scope == FACTS_OF_INPUTS && proved.facts.count < wanted.count;
     if (proved.timed_out) {
-      *outcome = (RelatedResult){.result = {.verdict = VERDICT_UNKNOWN, .reason = OUT_OF_TIME, .timed_out = true}};
+      *result = (Result){.verdict = VERDICT_UNKNOWN, .reason = OUT_OF_TIME, .timed_out = true};
       return true;
     }
     if (proved.facts.count == used && (checked || !is_reshaped)) continue;
     used = proved.facts.count;
-    checked |= check_under(c, &proved, time_left(c) * (wanted.count < most ? 0.5 : 1), outcome);
+    double seconds = time_left(c) * (wanted.count < most ? 0.5 : 1);
+    checked |= check_under(c, source, target, &proved, RETYPED_CALLEES_ARE_ALIGNED, seconds, result);
   }
   return checked;
 }
 
-/* ---- A counterexample from the outside ---- */
-
-static const char *describe_calls(Arena *arena, OutsideCalls calls) {
-  if (calls.count == 1) return arena_printf(arena, "in a call of @%s", calls.functions[0]);
-  return arena_printf(arena, "in a call of @%s and then of @%s", calls.functions[0], calls.functions[1]);
+/* Makes `whole` hold only as far as `part`, which stands. */
+static void add_standing(Result *whole, const Result *part) {
+  if (part->verdict == VERDICT_BOUNDED) whole->verdict = VERDICT_BOUNDED;
+  whole->bounds = bounds_meet(whole->bounds, part->bounds);
+  if (!*part->confirmed_by) whole->confirmed_by = "";
 }
 
-static bool fails_from_outside(RelatedCheck *c, RelatedResult *outcome) {
-  Options options = *c->options;
-  options.check.method = METHOD_WHOLE_FUNCTION;
-  options.check.inlined_callees = NULL;
-  options.confirm_budget = NULL;
-  options.func = (Texts){0};
-  OutsideCallsVec sequences = ir_outside_calls_for(c->arena, c->source, c->target.module);
-  VEC_EACH (calls, &sequences) {
-    if (calls > sequences.items && clock_now() >= c->deadline) break;
-    IrMadePair pair = ir_outside_pair(c->source.module, c->target.module, *calls);
-    if (!pair.source.function) continue;
-    double share = calls == &VEC_LAST(&sequences) ? 1 : SHARE_OF_A_SEQUENCE;
-    Result result = check_pair(c, &options, pair.source, pair.target, 0, share * time_left(c));
-    if (result.verdict != VERDICT_INCORRECT) {
-      ir_made_pair_free(pair);
-      continue;
-    }
-    result.reason = arena_printf(c->arena, "%s, %s", result.reason, describe_calls(c->arena, *calls));
-    *outcome = (RelatedResult){.result = result, .outside = pair};
-    VEC_PUSH(&c->batch->arena, &c->batch->modules, pair.source.module);
-    VEC_PUSH(&c->batch->arena, &c->batch->modules, pair.target.module);
-    return true;
+/* Only a function that the target calls directly is aligned. So one whose type has changed needs no proof of its own,
+ * if each of its callers has a proof that aligns no callee. */
+static bool holds_in_its_callers(RelatedCheck *c, IrHandle source, IrHandle target, Result *result) {
+  IrHandles callers = {0};
+  if (c->options->check.method == METHOD_REGIONS || !ir_list_other_callers(c->arena, source, target, &callers))
+    return false;
+  Result all = {.verdict = VERDICT_CORRECT, .reason = "", .decided_by = "its callers", .confirmed_by = ""}, one;
+  VEC_EACH (caller, &callers) {
+    const IrHandle *before = ir_module_find(source.module, caller->name);
+    if (!before ||
+        !check_under(c, *before, *caller, &(ProvedFacts){0}, RETYPED_CALLEES_ARE_RUN, time_left(c) / 2, &one) ||
+        one.verdict != VERDICT_CORRECT)
+      return false;
   }
-  return false;
+  *result = all;
+  return true;
+}
+
+static bool check_function(RelatedCheck *c, IrHandle source, IrHandle target, Result *result) {
+  bool checked = check_with_facts(c, source, target, result);
+  if (checked && result_stands(result)) return true;
+  return (ir_changes_type(source, target) && holds_in_its_callers(c, source, target, result)) || checked;
+}
+
+/* The guess of a callee's parameters follows its calls, right or wrong, and the callee's own verdict answers for it.
+ * With
+ * --func it may have none. */
+static void check_retyped_callees(RelatedCheck *c, Result *result) {
+  IrHandles callees = {0};
+  VEC_PUSH(c->arena, &callees, c->target);
+  for (uint32_t i = 0; i < callees.count; i++) {
+    IrHandle callee = callees.items[i];
+    Result needed = *result;
+    if (i && !(check_function(c, *ir_module_find(c->source.module, callee.name), callee, &needed) &&
+               result_stands(&needed))) {
+      const char *reason = arena_printf(c->arena, "it rests on the new type of @%s, which is not proved", callee.name);
+      *result = (Result){.verdict = VERDICT_UNKNOWN, .reason = reason, .timed_out = needed.timed_out};
+      return;
+    }
+    add_standing(result, &needed);
+    IrHandles more = ir_retyped_callees(c->arena, c->known->relation, callee);
+    VEC_EACH (next, &more)
+      add_once(c->arena, &callees, next);
+  }
+}
+
+static bool check_related(RelatedCheck *c, Result *result) {
+  if (!check_function(c, c->source, c->target, result)) return false;
+  if (result_stands(result) && c->options->func.count) check_retyped_callees(c, result);
+  return true;
 }
 
 /* ---- The order ---- */
 
 static bool is_settled(const Result *result) { return result->verdict == VERDICT_CORRECT || result->disagreement; }
 
-static bool has_more_to_give(RelatedCheck *c, FactScope scope) {
-  double start = clock_now();
-  if (!c->known) c->known = known_relation(c->batch, c->source.module, c->target.module);
-  charge_to_facts(c, start);
-  return ir_is_reshaped(c->known->relation, c->source) ||
-         ir_facts_for(c->arena, c->known->relation, c->source, scope).count;
+static bool relation_may_help(RelatedCheck *c, FactScope scope) {
+  const IrRelation *relation = relation_of(c);
+  return ir_is_reshaped(relation, c->source) ||
+         ir_facts_for_pair(c->arena, relation, c->source, c->target, scope).count;
 }
 
 /* The other users of such a variable may have been proved with another meaning for its bytes. */
 static bool names_a_split_variable(RelatedCheck *c) {
   bool may_name_one = ir_internal_symbols_of(c->arena, c->target, c->source.module).count;
-  return may_name_one && has_more_to_give(c, FACTS_NONE) &&
-         ir_split_variables_of(c->arena, c->known->relation, c->source, c->target).count;
+  return may_name_one && ir_split_variables_of(c->arena, relation_of(c), c->source, c->target).count;
 }
 
-/* Where neither stands. The check under the relation says more, unless the plain one has a counterexample. */
-static Result the_more_telling(Result plain, Result related) {
-  if (plain.verdict == VERDICT_INCORRECT || result_stands(&plain)) return plain;
-  return related.verdict == VERDICT_INCORRECT && plain.ruled_out ? plain : related;
+static Result check_alone(RelatedCheck *c, Knowledge knowledge, double share) {
+  Result result = check_pair(c, c->options, c->source, c->target, knowledge, share * time_left(c));
+  if (!result_stands(&result) || !names_a_split_variable(c)) return result;
+  return (Result){.verdict = VERDICT_UNKNOWN, .reason = "it uses a variable that was split or shrunk"};
+}
+
+/* A counterexample to the function alone stands if the function also fails under all that LLVM finds out about its
+ * inputs. Otherwise it may be one that the module rules out. */
+static Result weigh_failures(RelatedCheck *c, Result alone, const Result *related) {
+  bool fails_under_all_facts = related && related->verdict == VERDICT_INCORRECT && !c->lacks_a_fact;
+  if (alone.verdict == VERDICT_INCORRECT && !fails_under_all_facts && relation_may_help(c, FACTS_OF_INPUTS))
+    result_mark_spurious(c->arena, &alone, NO_OUTSIDE_CALL);
+  if (!related || alone.verdict == VERDICT_INCORRECT || alone.ruled_out || result_stands(&alone)) return alone;
+  Result result = *related;
+  if (result.verdict == VERDICT_INCORRECT) result_mark_spurious(c->arena, &result, NO_OUTSIDE_CALL);
+  return result;
+}
+
+static void search_from_outside(RelatedCheck *c, RelatedResult *outcome) {
+  OutsideFailure failure =
+      outside_search(c->arena, c->batch, c->options, c->source.module, c->target.module, c->source.name, c->deadline);
+  stats_add(&c->stats, &failure.result.stats);
+  if (failure.pair.source.function) *outcome = (RelatedResult){.result = failure.result, .outside = failure.pair};
 }
 
 static RelatedResult check_in_order(RelatedCheck *c, Knowledge knowledge) {
   bool by_regions = c->options->check.method == METHOD_REGIONS;
-  double share = !by_regions && has_more_to_give(c, FACTS_OF_INPUTS) ? SHARE_OF_THE_PLAIN_PAIR : 1;
-  Result plain = check_pair(c, c->options, c->source, c->target, knowledge, share * time_left(c));
-  if (result_stands(&plain) && names_a_split_variable(c))
-    plain = (Result){.verdict = VERDICT_UNKNOWN, .reason = "it uses a variable that was split or shrunk"};
-  RelatedResult outcome = {.result = plain}, related = {0};
-  if (is_settled(&plain)) return outcome;
+  double share = !by_regions && relation_may_help(c, FACTS_OF_INPUTS) ? SHARE_OF_THE_PLAIN_PAIR : 1;
+  Result alone = check_alone(c, knowledge, share), related;
+  if (is_settled(&alone)) return (RelatedResult){.result = alone};
 
-  bool is_worth_it = plain.verdict != VERDICT_INCORRECT || has_more_to_give(c, FACTS_OF_INPUTS);
-  if (is_worth_it && has_more_to_give(c, FACTS_ALL) && check_related(c, &related)) {
-    if (is_settled(&related.result) || (related.is_related && !result_stands(&plain))) {
-      json_decref(plain.counterexample);
-      return related;
-    }
-    outcome.result = the_more_telling(plain, related.result);
+  FactScope helpful = alone.verdict == VERDICT_INCORRECT ? FACTS_OF_INPUTS : FACTS_ALL;
+  bool has_related = relation_may_help(c, helpful) && check_related(c, &related);
+  if (has_related && (is_settled(&related) || (result_stands(&related) && !result_stands(&alone)))) {
+    json_decref(alone.counterexample);
+    return (RelatedResult){.result = related, .is_related = result_stands(&related), .premises = c->premises};
   }
-  if (plain.timed_out && share < 1 && !names_a_split_variable(c) && time_left(c) > 1.25 * share * c->time.seconds)
-    outcome.result = check_pair(c, c->options, c->source, c->target, knowledge, time_left(c));
+  if (alone.timed_out && share < 1 && time_left(c) > share * c->time.seconds) alone = check_alone(c, knowledge, 1);
 
-  Result *result = &outcome.result;
-  if (result->verdict == VERDICT_INCORRECT && !result->counterexample)
-    result_mark_spurious(c->arena, result, "no call from the outside was found that shows it");
-  bool may_be_wrong = result->ruled_out || (!by_regions && ir_changes_type(c->source, c->target));
-  if (may_be_wrong && !result_stands(result)) fails_from_outside(c, &outcome);
+  RelatedResult outcome = {.result = weigh_failures(c, alone, has_related ? &related : NULL)};
+  bool may_be_wrong = outcome.result.ruled_out || (!by_regions && ir_changes_type(c->source, c->target));
+  if (may_be_wrong && !result_stands(&outcome.result)) search_from_outside(c, &outcome);
   return outcome;
 }
 

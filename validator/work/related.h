@@ -12,7 +12,7 @@
 /* What a proof under the relation took from the two modules, beyond the pair itself. */
 typedef struct {
   IrHandles bodies[SIDE_COUNT]; /* it rests on what these functions do */
-  IrHandles debtors;            /* these were checked as they stand in the source */
+  IrHandles checked;            /* these were checked as they stand in their modules */
   IrNames variables;            /* it rests on the initialisers of these in the source ... */
   IrNames pieces;               /* ... and of these in the target */
 } RelationPremises;

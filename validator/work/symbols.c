@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "ir/llvm/whole.h"
+#include "support/clock.h"
+#include "validator/work/outside.h"
 #include "validator/work/related.h"
 
 typedef struct {
@@ -17,6 +19,25 @@ static void report_violation(Arena *arena, Batch *batch, const Item *item, Outle
   Result result = {.verdict = violation->certain ? VERDICT_INCORRECT : VERDICT_UNKNOWN, .reason = violation->reason};
   result.decided_by = violation->certain ? "symbols" : NULL;
   outlet_send(outlet, (Finding){.result = result});
+}
+
+typedef struct {
+  IrModule *source, *target;
+  const char *reason;
+} VariableCheck;
+
+/* Whether a change of an internal variable matters shows in the functions that use it. */
+static void check_variable(Arena *arena, Batch *batch, const Item *item, Outlet *outlet) {
+  const VariableCheck *check = item->data;
+  double deadline = clock_now() + batch->options->timeout;
+  OutsideFailure failure =
+      outside_search(arena, batch, batch->options, check->source, check->target, item->name, deadline);
+  Result result = {.verdict = VERDICT_UNKNOWN, .reason = check->reason};
+  if (failure.pair.source.function) {
+    result = failure.result;
+    result.reason = arena_printf(arena, "%s: %s", check->reason, result.reason);
+  }
+  outlet_send(outlet, (Finding){.result = result, .source = failure.pair.source, .target = failure.pair.target});
 }
 
 static Item *find_item(const Batch *batch, const char *name) {
@@ -138,6 +159,15 @@ static void drop_shrunk_variables(Batch *batch, IrModule *source, IrModule *targ
   violations->count = kept;
 }
 
+static void search_around_variables(Batch *batch, IrModule *source, IrModule *target) {
+  VEC_EACH (item, &batch->items) {
+    const SymbolViolation *violation = item->check == report_violation ? item->data : NULL;
+    if (!violation || violation->certain || !ir_is_internal_variable(source, item->name)) continue;
+    item->check = check_variable;
+    item->data = arena_copy(&batch->arena, &(VariableCheck){source, target, violation->reason}, sizeof(VariableCheck));
+  }
+}
+
 /* The checks are added first, since one may replace an item, and would take that item's fault with it. */
 void batch_add_symbol_violations(Batch *batch, IrModule *source, IrModule *target, bool internalizes) {
   batch->ends[SIDE_SOURCE] = source;
@@ -148,7 +178,7 @@ void batch_add_symbol_violations(Batch *batch, IrModule *source, IrModule *targe
     if (violation->settlement != SETTLED_BY_NOTHING && is_reported(batch, violation))
       add_check(batch, violation, source, target);
   add_unsettled_violations(batch, &violations);
-  if (!batch->options->bidirectional) return;
+  if (!batch->options->bidirectional) return search_around_variables(batch, source, target);
   violations = ir_symbol_violations(&batch->arena, target, source, false);
   VEC_EACH (violation, &violations)
     mark_as_reverse(batch, violation);

@@ -5,6 +5,8 @@
 
 #include "ir/llvm/compare/record.h"
 #include "ir/llvm/passes/runner.h"
+#include "ir/llvm/relation/copy.h"
+#include "ir/llvm/relation/native_edit.h"
 #include "support/hash.h"
 #include "support/util.h"
 
@@ -133,11 +135,31 @@ static void watch(Session *s, IrModule *view, Running *pass, LLVMValueRef functi
     VEC_PUSH(s->arena, &s->steps, (IrStep){.function = seen->name, .pass = pass->pass, .after = seen->snapshot});
 }
 
+static bool is_only_loaded_from(LLVMValueRef parameter) {
+  return LLVMGetTypeKind(LLVMTypeOf(parameter)) == LLVMPointerTypeKind && native_is_only_loaded(parameter);
+}
+
+/* argpromotion changes a function together with all its callers, so it is traced as a pass on the module. That costs a
+ * copy of the module, which is made only where the pass may do something. */
+static bool may_promote_arguments(const char *pass, const LLVMValueRef *functions, size_t count) {
+  for (size_t i = 0; i < count && strcmp(pass, "argpromotion") == 0; i++) {
+    if (!symbol_is_internal(&(Symbol){.value = functions[i]})) continue;
+    for (unsigned k = 0; k < LLVMCountParams(functions[i]); k++)
+      if (is_only_loaded_from(LLVMGetParam(functions[i], k)) || attribute_named(functions[i], k + 1, "byval"))
+        return true;
+  }
+  return false;
+}
+
 static void before(void *context, const char *name, PassScope scope, const LLVMValueRef *functions, size_t count) {
   Session *s = context;
   s->interprocedural |= scope != PASS_ON_FUNCTION;
   if (s->run->starting) s->run->starting(s->run->context, name);
   if (!s->tracing && !s->verifying) return;
+  if (may_promote_arguments(name, functions, count)) {
+    scope = PASS_ON_MODULE;
+    count = 0;
+  }
   Running pass = {.pass = arena_strdup(s->arena, name), .scope = scope, .on_several = count > 1};
   if (s->tracing) {
     IrModule *view = module_view(s->llvm);

@@ -174,7 +174,8 @@ static bool has_same_initializer(IrModule *source, Symbol *original, IrModule *m
 
 bool ir_starts_as_in_source(IrEnds ends, IrModule *module, const char *variable) {
   Symbol *original = module_symbol_named(ends.source, variable);
-  return original && has_same_initializer(ends.source, original, module, module_symbol_named(module, variable)) &&
+  if (!original) return true;
+  return has_same_initializer(ends.source, original, module, module_symbol_named(module, variable)) &&
          !structors_changed_around(ends.source, ends.target, original);
 }
 

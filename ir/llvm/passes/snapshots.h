@@ -35,7 +35,8 @@ typedef struct {
 } IrFrozenVariables;
 IrFrozenVariables ir_frozen_variables(IrEnds ends, IrHandle function);
 
-/* Whether the variable starts in `module` as it does in the source, with no change of the constructors around it. */
+/* Whether the variable starts in `module` as it does in the source, with no change of the constructors around it. One
+ * that a step made is for that step to answer for. */
 bool ir_starts_as_in_source(IrEnds ends, IrModule *module, const char *variable);
 
 /* Whether `later` lacks the variable, or starts it as `module` does. */

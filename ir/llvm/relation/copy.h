@@ -68,8 +68,9 @@ LLVMValueRef copy_offset_pointer(const ModuleCopy *copy, LLVMValueRef base, int6
 SymbolVec facts_bases(Arena *arena, const IrRelation *relation, IndexVec facts);
 void facts_assume(const ModuleCopy *source, const IrRelation *relation, IndexVec facts);
 
-/* signatures.c. False if the relation does not fit. */
-bool signatures_align(ModuleCopy *source, ModuleCopy *target, const IrRelation *relation, const Symbol *root);
+/* signatures.c: for the root and those of the target's callees. False if the relation does not fit. */
+bool signatures_align(ModuleCopy *source, ModuleCopy *target, const IrRelation *relation, const Symbol *root,
+                      IrHandles callees);
 
 /* unused.c */
 void unused_starve_parameters(const ModuleCopy *source, const IrRelation *relation, const Symbol *root);

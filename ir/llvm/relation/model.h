@@ -44,6 +44,7 @@ struct IrRelation {
   VEC(ModuleFact) facts;
   /* These are keyed by the source's Symbol. */
   Map facts_by_symbol;   /* IndexVec */
+  Map retyped_functions; /* only called, and the target has it with another type */
   Map signatures;        /* ChangedSignature */
   Map starved_functions; /* the target's calls pass poison for a parameter that is not used */
   Map ignored_results;   /* the target's function returns poison */

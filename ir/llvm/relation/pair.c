@@ -11,11 +11,12 @@ static uint32_t depth_for(IrHandle source, IrHandle target) {
   return 1;
 }
 
-IrMadePair ir_related_pair(const IrRelation *relation, IrHandle source, IrHandle target, IndexVec facts) {
+IrMadePair ir_related_pair(const IrRelation *relation, IrHandle source, IrHandle target, IndexVec facts,
+                           RetypedCallees callees) {
   Arena arena = {0};
   Symbol *before = module_symbol(source.module, source.function),
          *after = module_symbol(target.module, target.function);
-  uint32_t depth = depth_for(source, target);
+  uint32_t depth = callees == RETYPED_CALLEES_ARE_RUN ? UINT32_MAX : depth_for(source, target);
   LLVMContextRef context = source.module->context;
   ModuleCopy first = copy_open(&arena, source, depth, facts_bases(&arena, relation, facts), context);
   ModuleCopy second = copy_open(&arena, target, depth, (SymbolVec){0}, context);
@@ -24,7 +25,10 @@ IrMadePair ir_related_pair(const IrRelation *relation, IrHandle source, IrHandle
   unused_drop_stores(&first, &second, relation, facts);
   unused_starve_parameters(&first, relation, before);
   unused_ignore_result(&first, relation, before);
-  fits = fits && copy_align_convention(&first, before, after) && signatures_align(&first, &second, relation, before);
+  IrHandles aligned =
+      callees == RETYPED_CALLEES_ARE_ALIGNED ? ir_retyped_callees(&arena, relation, target) : (IrHandles){0};
+  fits = fits && copy_align_convention(&first, before, after) &&
+         signatures_align(&first, &second, relation, before, aligned);
   IrMadePair pair = copy_close_pair(&first, &second, fits);
   arena_free(&arena);
   return pair;
@@ -46,6 +50,29 @@ static SymbolVec symbols_of(Arena *arena, IrHandle function) {
   for (uint32_t i = 0; i < body->reference_count; i++)
     VEC_PUSH(arena, &symbols, body->references[i]);
   return symbols;
+}
+
+IrHandles ir_retyped_callees(Arena *arena, const IrRelation *relation, IrHandle target) {
+  IrHandles callees = {0};
+  SymbolVec symbols = symbols_of(arena, target);
+  VEC_EACH (symbol, &symbols)
+    if ((*symbol)->value != target.function &&
+        relation_lists(&relation->retyped_functions, module_symbol_named(relation->source, (*symbol)->name)))
+      VEC_PUSH(arena, &callees, (*symbol)->handle);
+  return callees;
+}
+
+bool ir_list_other_callers(Arena *arena, IrHandle source, IrHandle target, IrHandles *callers) {
+  if (!ir_is_only_called(source) || !ir_is_only_called(target)) return false;
+  Map seen = {0};
+  ValueVec calls = direct_calls_of(arena, target.function);
+  VEC_EACH (call, &calls) {
+    LLVMValueRef caller = function_of(*call);
+    if (caller == target.function) return false;
+    if (!map_get(&seen, (uintptr_t)caller)) VEC_PUSH(arena, callers, module_symbol(target.module, caller)->handle);
+    map_put(arena, &seen, (uintptr_t)caller, 1);
+  }
+  return callers->count;
 }
 
 IrNames ir_starved_callees(Arena *arena, const IrRelation *relation, IrHandle source) {
@@ -90,7 +117,7 @@ bool ir_relation_binds(const IrRelation *relation, const char *name) {
   const IndexVec *facts = map_get_pointer(&relation->facts_by_symbol, (uintptr_t)symbol);
   for (uint32_t i = 0; facts && i < facts->count; i++)
     if (relation->facts.items[facts->items[i]].kind != FACT_ON_RESULT) return true;
-  return relation_signature(relation, symbol) || relation_lists(&relation->ignored_results, symbol) ||
+  return relation_lists(&relation->retyped_functions, symbol) || relation_lists(&relation->ignored_results, symbol) ||
          relation_lists(&relation->dropped_stores, symbol) || relation_lists(&relation->split_variables, symbol) ||
          map_get(&relation->wholes, (uintptr_t)module_symbol_named(relation->target, name));
 }

@@ -39,6 +39,9 @@ typedef enum {
 /* The facts that a function of the source could use. */
 IndexVec ir_facts_for(Arena *arena, const IrRelation *relation, IrHandle function, FactScope scope);
 
+/* Those of them that its check against the target could use. */
+IndexVec ir_facts_for_pair(Arena *arena, const IrRelation *relation, IrHandle source, IrHandle target, FactScope scope);
+
 /* Whether ir_related_pair() would change the function, or a call in it, without any fact. */
 bool ir_is_reshaped(const IrRelation *relation, IrHandle source);
 
@@ -50,8 +53,8 @@ typedef struct {
 } OutsideCalls;
 typedef VEC(OutsideCalls) OutsideCallsVec;
 
-/* Those that could show a mistake in the function, the likeliest first. */
-OutsideCallsVec ir_outside_calls_for(Arena *arena, IrHandle source, IrModule *target);
+/* Those that could show a mistake in the function or variable, the likeliest first. */
+OutsideCallsVec ir_outside_calls_for(Arena *arena, IrModule *source, IrModule *target, const char *symbol);
 
 /* ---- outside.c ---- */
 
@@ -93,8 +96,22 @@ IrMadePair ir_fact_obligation(const IrRelation *relation, uint32_t fact, IrHandl
 
 /* ---- pair.c ---- */
 
+/* What becomes of the calls of a function whose type has changed. */
+typedef enum {
+  RETYPED_CALLEES_ARE_ALIGNED, /* the source's become calls of the target's type, if the target's function has one */
+  RETYPED_CALLEES_ARE_RUN,     /* they stay as they are, so the check has to run the bodies */
+} RetypedCallees;
+
 /* The pair that stands for the two functions under the relation. The facts must have been proved. */
-IrMadePair ir_related_pair(const IrRelation *relation, IrHandle source, IrHandle target, IndexVec facts);
+IrMadePair ir_related_pair(const IrRelation *relation, IrHandle source, IrHandle target, IndexVec facts,
+                           RetypedCallees callees);
+
+/* Those that a function of the target calls, as the target has them. */
+IrHandles ir_retyped_callees(Arena *arena, const IrRelation *relation, IrHandle target);
+
+/* Lists the target's callers of a function. False unless it has some, is only called on both sides, and does not call
+ * itself. */
+bool ir_list_other_callers(Arena *arena, IrHandle source, IrHandle target, IrHandles *callers);
 
 /* Whether the two have different types, so that only the relation can make a pair of them. */
 bool ir_changes_type(IrHandle source, IrHandle target);

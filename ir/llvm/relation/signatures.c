@@ -78,8 +78,7 @@ static bool fits(Reshaping *r) {
   bool is_variadic = LLVMIsFunctionVarArg(LLVMGlobalGetValueType(after));
   LLVMTypeRef result = is_void(result_type(after)) ? LLVMVoidTypeInContext(r->source->context) : result_type(r->before);
   r->type = LLVMFunctionType(result, types, r->count, is_variadic);
-  LLVMValueRef copy = copy_of(r->target, signature->after);
-  if (copy && LLVMGlobalGetValueType(copy) != r->type) return false;
+  if (LLVMGlobalGetValueType(copy_of(r->target, signature->after)) != r->type) return false;
   return !is_variadic || LLVMIsFunctionVarArg(LLVMGlobalGetValueType(r->before));
 }
 
@@ -224,17 +223,25 @@ static bool is_dead(Arena *arena, LLVMValueRef value) {
   return true;
 }
 
-bool signatures_align(ModuleCopy *source, ModuleCopy *target, const IrRelation *relation, const Symbol *root) {
+typedef VEC(Reshaping) Reshapings;
+
+static void add_if_it_fits(ModuleCopy *source, ModuleCopy *target, const ChangedSignature *signature,
+                           Reshapings *changed) {
+  LLVMValueRef before = signature ? copy_of(source, signature->before) : NULL;
+  if (!before) return;
+  Reshaping r = {source, target, signature, before, .count = LLVMCountParams(signature->after->value)};
+  if (fits(&r)) VEC_PUSH(source->arena, changed, r);
+}
+
+bool signatures_align(ModuleCopy *source, ModuleCopy *target, const IrRelation *relation, const Symbol *root,
+                      IrHandles callees) {
   Arena *arena = source->arena;
-  VEC(Reshaping) changed = {0};
-  for (LLVMValueRef f = LLVMGetFirstFunction(source->module); f; f = LLVMGetNextFunction(f)) {
-    const ChangedSignature *signature = relation_signature(relation, copy_original(relation->source, f));
-    /* Where the target has no such call, it may have the body instead. */
-    if (!signature || !copy_of(target, signature->after)) continue;
-    Reshaping r = {source, target, signature, f, .count = LLVMCountParams(signature->after->value)};
-    if (!fits(&r)) return false;
-    VEC_PUSH(arena, &changed, r);
-  }
+  Reshapings changed = {0};
+  add_if_it_fits(source, target, relation_signature(relation, root), &changed);
+  if (!changed.count && relation_lists(&relation->retyped_functions, root)) return false;
+  VEC_EACH (callee, &callees)
+    add_if_it_fits(source, target, relation_signature(relation, module_symbol_named(relation->source, callee->name)),
+                   &changed);
   ValueVec dropped = {0};
   VEC_EACH (r, &changed) {
     reshape_source(r, r->signature->before == root, &dropped);

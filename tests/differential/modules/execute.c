@@ -5,8 +5,8 @@
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Target.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -28,7 +28,8 @@ static void out(uint8_t value) { shown = hash_add(shown, 256 + value); }
 static void add_restart(LLVMContextRef context, LLVMModuleRef module) {
   LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false);
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
-  LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, LLVMAddFunction(module, "restart", type), ""));
+  LLVMPositionBuilderAtEnd(builder,
+                           LLVMAppendBasicBlockInContext(context, LLVMAddFunction(module, "restart", type), ""));
   for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable; variable = LLVMGetNextGlobal(variable))
     if (!LLVMIsGlobalConstant(variable)) LLVMBuildStore(builder, LLVMGetInitializer(variable), variable);
   LLVMBuildRetVoid(builder);

@@ -205,7 +205,7 @@ const char *module_generate(Arena *arena, Random *random) {
     EMIT(w, "@g%u = internal global i8 %u", i, below(w, 2));
   uint32_t first = below(w, 2), second = below(w, 2);
   EMIT(w, "@pair = internal global {i8, i8} {i8 %u, i8 %u}", first, second);
-  EMIT(w, "%s", "declare void @out(i8) nounwind willreturn memory(inaccessiblemem: readwrite)");
+  EMIT(w, "%s", "declare void @out(i8) nounwind willreturn");
   for (uint32_t i = 0; i < w->helper_count; i++)
     write_helper(w, i);
   for (uint32_t i = 0; i < EXPORT_COUNT; i++)
@@ -245,8 +245,11 @@ static const char *with_word(Arena *arena, Random *random, const char *text, con
 }
 
 const char *module_mutate_target(Arena *arena, Random *random, const char *target) {
-  static const char *const changes[][2] = {{"i1 false", "i1 true"}, {"i1 true", "i1 false"}, {"@pair.0,", "@pair.1,"},
-                                           {"ptr @g0,", "ptr @g1,"}, {"  store ", "  ; store "}};
+  static const char *const changes[][2] = {{"i1 false", "i1 true"},
+                                           {"i1 true", "i1 false"},
+                                           {"@pair.0,", "@pair.1,"},
+                                           {"ptr @g0,", "ptr @g1,"},
+                                           {"  store ", "  ; store "}};
   const char *const *change = changes[random_below(random, COUNT_OF(changes))];
   const char *changed = random_below(random, 3) ? NULL : with_word(arena, random, target, change[0], change[1]);
   Places places = numbers_in(arena, target);

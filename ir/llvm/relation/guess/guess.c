@@ -123,6 +123,7 @@ static void relate_functions(const RelationGuess *g, Symbol *before, Symbol *aft
     if (is_called && returns_poison(g->arena, after->value) && has_other_caller(g->arena, before->value))
       list(g, &relation->ignored_results, before);
   } else {
+    if (is_called) list(g, &relation->retyped_functions, before);
     const ChangedSignature *signature = is_called ? guess_signature(g->arena, relation, before, after) : NULL;
     if (!signature) return;
     map_put_pointer(g->arena, &relation->signatures, (uintptr_t)before, signature);
@@ -209,6 +210,39 @@ IndexVec ir_facts_for(Arena *arena, const IrRelation *relation, IrHandle functio
   return wanted;
 }
 
+/* The target's parameter for one of the source's, or NULL. */
+static LLVMValueRef parameter_after(const IrRelation *relation, const ModuleFact *fact, LLVMValueRef after) {
+  const ChangedSignature *signature = relation_signature(relation, fact->symbol);
+  for (unsigned i = 0; i < LLVMCountParams(after); i++)
+    if (signature ? signature->origins[i].parameter == fact->parameter : i == fact->parameter)
+      return LLVMGetParam(after, i);
+  return NULL;
+}
+
+/* A constant in the source alone would not match the value that the target still uses. */
+static bool target_still_uses(Arena *arena, const IrRelation *relation, const ModuleFact *fact, IrHandle target) {
+  const Symbol *after = module_symbol_named(relation->target, fact->symbol->name);
+  if (!after) return false;
+  if (fact->kind == FACT_ON_RESULT) return after->handle.function && uses_result(arena, target, after);
+  if (fact->kind == FACT_ON_PARAMETER) {
+    LLVMValueRef parameter = parameter_after(relation, fact, target.function);
+    return parameter && LLVMGetFirstUse(parameter);
+  }
+  for (LLVMUseRef use = LLVMGetFirstUse(after->value); use; use = LLVMGetNextUse(use))
+    if (LLVMIsALoadInst(LLVMGetUser(use)) && function_of(LLVMGetUser(use)) == target.function) return true;
+  return false;
+}
+
+IndexVec ir_facts_for_pair(Arena *arena, const IrRelation *relation, IrHandle source, IrHandle target,
+                           FactScope scope) {
+  IndexVec all = ir_facts_for(arena, relation, source, scope), wanted = {0};
+  VEC_EACH (number, &all) {
+    const ModuleFact *fact = &relation->facts.items[*number];
+    if (!fact_is_constant(fact) || !target_still_uses(arena, relation, fact, target)) VEC_PUSH(arena, &wanted, *number);
+  }
+  return wanted;
+}
+
 bool ir_is_reshaped(const IrRelation *relation, IrHandle source) {
   const Symbol *own = module_symbol(source.module, source.function);
   const Record *body = body_of(source);
@@ -218,6 +252,6 @@ bool ir_is_reshaped(const IrRelation *relation, IrHandle source) {
         relation_lists(&relation->dropped_stores, symbol) || relation_lists(&relation->split_variables, symbol))
       return true;
   }
-  return relation_signature(relation, own) || relation_lists(&relation->ignored_results, own) ||
+  return relation_lists(&relation->retyped_functions, own) || relation_lists(&relation->ignored_results, own) ||
          (body->calls_itself && relation_lists(&relation->starved_functions, own));
 }

@@ -1,4 +1,4 @@
-/* Guesses which calls from the outside would show a mistake in a function: those that reach it, after one that sets a
+/* Guesses which calls from the outside would show a mistake in a symbol: those that reach it, after one that sets a
  * variable which it reads, or before one that reads a variable which it sets. */
 #include "ir/llvm/compare/record.h"
 #include "ir/llvm/relation/copy.h"
@@ -56,17 +56,15 @@ static void add_sequence(Arena *arena, OutsideCallsVec *sequences, const char *f
   if (sequences->count < MOST_SEQUENCES) VEC_PUSH(arena, sequences, (OutsideCalls){{first, second}, second ? 2 : 1});
 }
 
-OutsideCallsVec ir_outside_calls_for(Arena *arena, IrHandle source, IrModule *target) {
-  IrModule *module = source.module;
-  Symbol *function = module_symbol(module, source.function);
+OutsideCallsVec ir_outside_calls_for(Arena *arena, IrModule *source, IrModule *target, const char *symbol) {
   OutsideCallsVec sequences = {0};
-  EntryNames entries = entries_to(arena, module, target, function);
+  EntryNames entries = entries_to(arena, source, target, module_symbol_named(source, symbol));
   VEC_EACH (entry, &entries)
     add_sequence(arena, &sequences, *entry, NULL);
   VEC_EACH (entry, &entries) {
-    SymbolVec variables = variables_of(arena, module, module_symbol_named(module, *entry));
+    SymbolVec variables = variables_of(arena, source, module_symbol_named(source, *entry));
     VEC_EACH (variable, &variables) {
-      EntryNames users = entries_to(arena, module, target, *variable);
+      EntryNames users = entries_to(arena, source, target, *variable);
       VEC_EACH (user, &users) {
         add_sequence(arena, &sequences, *user, *entry);
         add_sequence(arena, &sequences, *entry, *user);
