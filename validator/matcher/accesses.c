@@ -60,11 +60,21 @@ static bool step_if_covered(Matcher *m, Goal *goal) {
   return class == CLASS_FUNCTION && step_target(m->proof, goal, NULL);
 }
 
+/* The same up to the next branch, since splicing or the pass may have cut a block in two. */
+static int64_t count_to_branch(const Inst *inst, Opcode opcode) {
+  enum { MOST_BLOCKS = 4 };
+  int64_t count = count_from(inst, opcode);
+  for (uint32_t i = 0; i < MOST_BLOCKS && inst_class(ir_terminator(inst->parent)) == CLASS_JUMP; i++) {
+    inst = ir_terminator(inst->parent)->blocks[0]->insts;
+    count += count_from(inst, opcode);
+  }
+  return count;
+}
+
 void accesses_run_sunk(Matcher *m, Goal *goal) {
   const Inst *source = goal->sides[SIDE_SOURCE].at, *first = goal->sides[SIDE_TARGET].at, *end = first;
-  if (inst_class(source) == CLASS_JUMP) return;
-  int64_t loads = (int64_t)count_from(first, INST_LOAD) - count_from(source, INST_LOAD);
-  int64_t stores = (int64_t)count_from(first, INST_STORE) - count_from(source, INST_STORE);
+  int64_t loads = count_to_branch(first, INST_LOAD) - count_to_branch(source, INST_LOAD);
+  int64_t stores = count_to_branch(first, INST_STORE) - count_to_branch(source, INST_STORE);
   if (!goal->accesses || (loads <= 0 && stores <= 0)) return;
   Goal *trial = goal_copy(m->proof, goal);
   for (const Inst *inst = first; (loads > 0 || stores > 0) && step_if_covered(m, trial); inst++)
@@ -90,8 +100,32 @@ Node accesses_foresee(Matcher *m, const Goal *goal, Side side, const Operand *op
   return foresee(m, goal, side, operand, 0);
 }
 
+/* The target lacks the load, so it may have been forwarded past a store that only the facts keep apart from it. */
+static void separate_from_stores(Matcher *m, Goal *goal) {
+  enum { MOST_STORES = 3, LARGEST = 64 };
+  Memory *memory = &m->proof->memory;
+  Location load = access_of(m->proof, goal, SIDE_SOURCE).location;
+  if (!load.pointer || !memory->longest_walk || load.type->store_size > LARGEST) return;
+  Effort effort = m->effort;
+  m->effort = EFFORT_BRIEF;
+  for (uint32_t i = 0; i < MOST_STORES; i++) {
+    Node value = memory_load_given(memory, goal->facts, goal->sides[SIDE_SOURCE].memory, load);
+    if (graph_kind(m->graph, value) != NODE_LOAD) break;
+    NodeInfo store = *graph_at(m->graph, graph_arg(m->graph, value, 0));
+    if (store.kind != NODE_STORE) break;
+    Address own = address_of(memory, load.pointer), other = address_of(memory, store.args[1]);
+    uint64_t size = graph_type(m->graph, store.args[2])->store_size;
+    if (own.base != other.base || own.terms == other.terms || size > LARGEST ||
+        !step_separate(m->proof, goal, load.pointer, store.args[1], 1 - (int32_t)load.type->store_size,
+                       (int32_t)size - 1))
+      break;
+  }
+  m->effort = effort;
+}
+
 bool accesses_step_lone(Matcher *m, Goal *goal) {
   const Inst *inst = goal->sides[SIDE_SOURCE].at;
+  if (inst->opcode == INST_LOAD) separate_from_stores(m, goal);
   if (step_punned_load(m->proof, goal)) return true;
   if (!step_source(m->proof, goal, NULL)) return false;
   if (inst->opcode == INST_LOAD) loops_note_lone_load(m, inst, goal->accesses->made.value);
@@ -128,7 +162,7 @@ bool accesses_step_effects(Matcher *m, Goal *goal) {
   LoneStoreVec stores = accesses_unstored(m, goal);
   ContentVec unstored = {0};
   VEC_EACH (store, &stores) {
-    Location location = {store->location.pointer, store->location.type, NULL};
+    Location location = {store->location.pointer, store->location.type, NULL, false};
     VEC_PUSH(m->arena, &unstored,
              (Content){location, memory_load(&m->proof->memory, goal->sides[SIDE_SOURCE].memory, location)});
   }

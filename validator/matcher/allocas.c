@@ -108,9 +108,34 @@ static uint32_t likeness(const AllocaCandidate *source, const AllocaCandidate *t
          2u * (source->uses >= target->uses) + (source->uses == target->uses);
 }
 
+static void pair(Arena *arena, AllocaCandidate *source, AllocaCandidate *target, Map *partners) {
+  if (source->is_shared || target->is_shared || !could_be_partners(source, target)) return;
+  source->is_shared = target->is_shared = true;
+  map_put_pointer(arena, partners, target->inst->reg, source->inst);
+}
+
+static void pair_as_hinted(Arena *arena, AllocaCandidateVec all[SIDE_COUNT], const Map *hints, Map *partners) {
+  VEC_EACH (target, &all[SIDE_TARGET]) {
+    const Inst *hint = map_get_pointer(hints, target->inst->reg);
+    for (uint32_t i = 0; hint && i < all[SIDE_SOURCE].count; i++)
+      if (all[SIDE_SOURCE].items[i].inst == hint) pair(arena, &all[SIDE_SOURCE].items[i], target, partners);
+  }
+}
+
+/* Inlining puts the allocas of callees before the function's `own`. */
+static void pair_last(Arena *arena, AllocaCandidateVec all[SIDE_COUNT], uint32_t own, Map *partners) {
+  for (uint32_t back = 1; back <= own && own <= all[SIDE_TARGET].count; back++) {
+    AllocaCandidate *source = &all[SIDE_SOURCE].items[all[SIDE_SOURCE].count - back];
+    AllocaCandidate *target = &all[SIDE_TARGET].items[all[SIDE_TARGET].count - back];
+    if (source->inst->allocated != target->inst->allocated) return;
+    pair(arena, source, target, partners);
+  }
+}
+
 static void find_partners(Arena *arena, AllocaCandidateVec *source, AllocaCandidateVec *target, Map *partners) {
-  bool in_order = keeps_all_in_order(source, target);
+  bool in_order = !partners->count && keeps_all_in_order(source, target);
   for (uint32_t k = 0, next = 0; k < target->count; k++) {
+    if (target->items[k].is_shared) continue;
     AllocaCandidate *own = &target->items[k], *best = in_order ? &source->items[k] : NULL;
     /* The partner is most likely the one after the last. */
     bool is_next = !in_order && next < source->count && could_be_partners(&source->items[next], own) &&
@@ -125,8 +150,7 @@ static void find_partners(Arena *arena, AllocaCandidateVec *source, AllocaCandid
     }
     if (!best) continue;
     next = (uint32_t)(best - source->items) + 1;
-    best->is_shared = own->is_shared = true;
-    map_put_pointer(arena, partners, own->inst->reg, best->inst);
+    pair(arena, best, own, partners);
   }
 }
 
@@ -203,7 +227,7 @@ static int by_first_use(const void *a, const void *b) {
                                       : (x->inst > y->inst) - (x->inst < y->inst);
 }
 
-Allocas allocas_guess(Graph *g, const Function *unspliced) {
+Allocas allocas_guess(Graph *g, const Function *unspliced, const Map *hints) {
   AllocaCandidateVec all[] = {candidates_of(g->arena, g->pair->functions[SIDE_SOURCE]),
                               candidates_of(g->arena, g->pair->functions[SIDE_TARGET])};
   Allocas allocas = {0};
@@ -213,6 +237,8 @@ Allocas allocas_guess(Graph *g, const Function *unspliced) {
     own += inst_class(inst) == CLASS_ALLOCA;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT && unspliced != g->pair->functions[SIDE_SOURCE]; side++)
     if (all[side].count > own) qsort(all[side].items, all[side].count - own, sizeof(AllocaCandidate), by_first_use);
+  pair_as_hinted(g->arena, all, hints, &allocas.partners);
+  if (unspliced != g->pair->functions[SIDE_SOURCE]) pair_last(g->arena, all, own, &allocas.partners);
   find_partners(g->arena, &all[SIDE_SOURCE], &all[SIDE_TARGET], &allocas.partners);
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     share_spans(g->arena, &all[side]);
@@ -220,4 +246,29 @@ Allocas allocas_guess(Graph *g, const Function *unspliced) {
       if (!c->is_shared) add_slices(g, c, &allocas.slices[side]);
   }
   return allocas;
+}
+
+const Inst *allocas_base_of(const Matcher *m, Side side, const Operand *pointer) {
+  while (pointer->kind == OPERAND_REGISTER && m->definitions[side][pointer->reg]) {
+    const Inst *inst = m->definitions[side][pointer->reg];
+    if (inst->opcode != INST_GETELEMENTPTR && inst->opcode != INST_ATTRIBUTES)
+      return inst->opcode == INST_ALLOCA ? inst : NULL;
+    pointer = inst->operands[0];
+  }
+  return NULL;
+}
+
+bool allocas_find_hint(Matcher *m, const Goal *goal, Arena *arena, Map *hints) {
+  const Inst *source = goal->sides[SIDE_SOURCE].at, *target = goal->sides[SIDE_TARGET].at;
+  if (!source->call || !target->call || source->operand_count != target->operand_count) return false;
+  bool found = false;
+  for (uint32_t i = 0; i < source->operand_count; i++) {
+    const Inst *own = allocas_base_of(m, SIDE_TARGET, target->operands[i]);
+    const Inst *wanted = allocas_base_of(m, SIDE_SOURCE, source->operands[i]);
+    if (!own || !wanted || map_get(hints, own->reg) || map_get_pointer(&m->proof->given.partners, own->reg) == wanted)
+      continue;
+    map_put_pointer(arena, hints, own->reg, wanted);
+    found = true;
+  }
+  return found;
 }

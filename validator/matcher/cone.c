@@ -60,7 +60,9 @@ static void follow_cases(Cone *c) {
   const Fact *latest = c->facts ? c->facts->last_case : NULL;
   for (const Fact *taken = latest; taken; taken = taken->parent ? taken->parent->last_case : NULL)
     map_put(c->matcher->arena, &c->arms, taken->merge->id, taken->claim.a + 1);
-  if (latest) follow_arm(c, latest->merge, latest->claim.a, true);
+  for (const Fact *taken = latest; taken && c->path.count < MOST_PATH_FACTS / 2;
+       taken = taken->parent ? taken->parent->last_case : NULL)
+    follow_arm(c, taken->merge, taken->claim.a, taken == latest);
 }
 
 /* A claim may follow from each arm of a recent merge, although no phi is involved. */
@@ -68,7 +70,7 @@ static void follow_recent_merges(Cone *c, const Fact *fact) {
   enum { MOST_FACTS = 64 };
   for (uint32_t scanned = 0; fact && scanned < MOST_FACTS && c->path.count < MOST_PATH_FACTS; scanned++) {
     if (fact->claim.kind == CLAIM_MERGED) arm_of(c, fact->merge, false);
-    fact = fact->claim.kind == CLAIM_CASE && !scanned ? fact->merge->arms[fact->claim.a] : fact->parent;
+    fact = fact->parent;
   }
 }
 

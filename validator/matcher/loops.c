@@ -61,13 +61,24 @@ bool loops_is_rotated(const Cfg *cfg, uint32_t head, bool but_for_latch) {
   return false;
 }
 
+/* Rotation may only have moved the latch's instructions up into the head. */
+static bool begin_alike(const Matcher *m, uint32_t source_head, uint32_t target_head) {
+  const Cfg *source = m->proof->cfgs[SIDE_SOURCE], *target = m->proof->cfgs[SIDE_TARGET];
+  const Inst *a = &source->function->blocks[source_head].insts[source->blocks[source_head].phi_count];
+  const Inst *b = &target->function->blocks[target_head].insts[target->blocks[target_head].phi_count];
+  for (; a < ir_terminator(a->parent); a++, b++)
+    if (a->opcode != b->opcode || a->type != b->type) return false;
+  return leaves_loop(target, target_head, target_head);
+}
+
 /* A loop that was rotated begins where the source has passed the test in its head. */
 static bool begins_after_test(const Matcher *m, uint32_t source_head, uint32_t target_head) {
   const Cfg *source = m->proof->cfgs[SIDE_SOURCE];
   if (!leaves_loop(source, source_head, source_head)) return false;
   if (m->has_same_branches) return map_get(m->other_cuts, target_head);
-  bool seems_so =
-      !loops_is_rotated(source, source_head, true) && loops_is_rotated(m->proof->cfgs[SIDE_TARGET], target_head, false);
+  bool seems_so = !loops_is_rotated(source, source_head, true) &&
+                  loops_is_rotated(m->proof->cfgs[SIDE_TARGET], target_head, false) &&
+                  !begin_alike(m, source_head, target_head);
   return seems_so != (map_get(m->other_cuts, target_head) != 0);
 }
 
@@ -99,6 +110,22 @@ void loops_blame(Matcher *m, const Task *task) {
     m->stuck_loop = VEC_LAST(&m->cuts)->shape->at[SIDE_TARGET]->parent->index;
 }
 
+static bool has_been_cut(const Matcher *m, uint32_t source_loop) {
+  VEC_EACH (cut, &m->cuts)
+    if ((*cut)->shape->source_loop == source_loop) return true;
+  return false;
+}
+
+bool loops_source_has_left(Matcher *m, const Task *task) {
+  const Cfg *source = m->proof->cfgs[SIDE_SOURCE];
+  const LoopShape *shape = task->comes_back ? active_shape(m, at(task, SIDE_TARGET)->parent->index) : NULL;
+  if (!shape) return false;
+  uint32_t loop = shape->source_loop;
+  while (source->blocks[loop].loop != NO_BLOCK && !has_been_cut(m, source->blocks[loop].loop))
+    loop = source->blocks[loop].loop;
+  return !cfg_in_loop(source, at(task, SIDE_SOURCE)->parent->index, loop);
+}
+
 bool loops_source_is_in_place(Matcher *m, const Task *task) {
   const Cfg *source = m->proof->cfgs[SIDE_SOURCE];
   uint32_t head = at(task, SIDE_TARGET)->parent->index, block = at(task, SIDE_SOURCE)->parent->index;
@@ -109,20 +136,19 @@ bool loops_source_is_in_place(Matcher *m, const Task *task) {
   /* A loop with several latches may have been split into a nest, whose heads follow each other. */
   bool is_at_head = source->blocks[block].loop_size && (task->at_join[SIDE_SOURCE] || m->has_same_branches);
   if (!is_at_head && loop == (around ? around->source_loop : NO_BLOCK)) return false;
-  if (loop != NO_BLOCK && task->source_has_lapped && !task->comes_back && !m->has_same_branches &&
-      is_in_last_iteration(m, task, loop))
-    return false;
+  bool may_be_over = loop != NO_BLOCK && (task->source_has_lapped || (!is_at_head && has_been_cut(m, loop)));
+  if (may_be_over && !task->comes_back && !m->has_same_branches && is_in_last_iteration(m, task, loop)) return false;
   return loop == NO_BLOCK || task->source_branches || task->source_laps > 1 || !begins_after_test(m, loop, head);
 }
 
-bool loops_cuts_at_latch(Matcher *m, const Task *task) {
+bool loops_cuts_before_jump(Matcher *m, const Task *task) {
   const Cfg *source = m->proof->cfgs[SIDE_SOURCE];
-  const Inst *latch = at(task, SIDE_SOURCE);
-  if (task->at_join[SIDE_SOURCE] || inst_class(latch) != CLASS_JUMP) return false;
+  const Inst *jump = at(task, SIDE_SOURCE);
+  if (task->at_join[SIDE_SOURCE] || inst_class(jump) != CLASS_JUMP) return false;
   const LoopShape *known = find_shape(m, task);
   if (task->comes_back) return known && is_active(m, known);
-  uint32_t head = at(task, SIDE_TARGET)->parent->index, loop = loop_around(source, latch->parent->index);
-  return loop != NO_BLOCK && source->blocks[latch->blocks[0]->index].loop_size && task->source_branches == 1 &&
+  uint32_t head = at(task, SIDE_TARGET)->parent->index, loop = loop_around(source, jump->parent->index);
+  return loop != NO_BLOCK && source->blocks[jump->blocks[0]->index].loop_size && task->source_branches == 1 &&
          begins_after_test(m, loop, head) && loops_source_is_in_place(m, task);
 }
 
@@ -140,24 +166,13 @@ static void add_varying(Matcher *m, LoopShape *shape, Side side, uint32_t reg, c
   VEC_PUSH(m->arena, &shape->varying, (Varying){side, reg, computation, .extension = INST_COUNT});
 }
 
-/* The alloca that a pointer is into, if it is plain to see. */
-static const Inst *alloca_of(const Matcher *m, Side side, const Operand *pointer) {
-  while (pointer->kind == OPERAND_REGISTER && m->definitions[side][pointer->reg]) {
-    const Inst *inst = m->definitions[side][pointer->reg];
-    if (inst->opcode != INST_GETELEMENTPTR && inst->opcode != INST_ATTRIBUTES)
-      return inst->opcode == INST_ALLOCA ? inst : NULL;
-    pointer = inst->operands[0];
-  }
-  return NULL;
-}
-
 /* The slices that the instruction may change. */
 static void add_slices(Matcher *m, LoopShape *shape, Side side, const Inst *inst, Map *seen) {
   const Proof *p = m->proof;
   const SliceVec *slices = &p->given.slices[side];
   bool is_bulk = slices->count && inst_bulk_kind(inst, &(uint64_t){0});
   if (!slices->count || (!is_bulk && inst->opcode != INST_STORE && !inst_is_lifetime_marker(inst))) return;
-  const Inst *alloca = alloca_of(m, side, inst->operands[is_bulk ? 0 : inst->operand_count - 1]);
+  const Inst *alloca = allocas_base_of(m, side, inst->operands[is_bulk ? 0 : inst->operand_count - 1]);
   uint32_t first = alloca && !map_get(seen, alloca->reg) ? (uint32_t)map_get(&p->first_slices[side], alloca->reg) : 0;
   if (first) map_put(m->arena, seen, alloca->reg, 1);
   for (uint32_t i = first - 1; first && i < slices->count && slices->items[i].alloca == alloca->reg; i++)
@@ -180,6 +195,17 @@ static void survey_source(Matcher *m, LoopShape *shape, const Goal *entry) {
   }
 }
 
+/* The tracked allocas that the target's instruction plainly captures. */
+static uint32_t captured_by(const Matcher *m, const Inst *inst) {
+  uint32_t bits = 0;
+  for (uint32_t i = 0; (inst->call || inst->opcode == INST_STORE) && i < inst->operand_count; i++) {
+    const Inst *alloca = allocas_base_of(m, SIDE_TARGET, inst->operands[i]);
+    Node node = alloca ? m->proof->allocas[SIDE_TARGET][alloca->reg] : NO_NODE;
+    if (node && use_escapes(use_at((Use){inst, i}))) bits |= ~graph_at(m->graph, node)->uncaptured;
+  }
+  return bits;
+}
+
 static void survey_target(Matcher *m, LoopShape *shape) {
   const Cfg *cfg = m->proof->cfgs[SIDE_TARGET];
   const CfgBlock *head = &cfg->blocks[shape->at[SIDE_TARGET]->parent->index];
@@ -189,6 +215,7 @@ static void survey_target(Matcher *m, LoopShape *shape) {
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
       InstClass class = inst_class(inst);
       add_slices(m, shape, SIDE_TARGET, inst, &seen);
+      shape->captured |= captured_by(m, inst);
       if (!i && inst < shape->at[SIDE_TARGET] && inst->type->lane_count &&
           !(inst->opcode == INST_PHI && is_idle_phi(inst, cfg)))
         add_varying(m, shape, SIDE_TARGET, inst->reg, class == CLASS_FUNCTION ? inst : NULL);
@@ -274,7 +301,7 @@ static void add_sunk_stores(Matcher *m, LoopShape *shape, Goal *entry) {
       map_put(m->arena, &seen, pointer, 1);
       VEC_PUSH(m->arena, &shape->varying, (Varying){SIDE_SOURCE, inst->reg, .extension = INST_COUNT, .store = inst});
       shape->forgets_memory = true;
-      Location location = {pointer, inst->operands[0]->type, inst->tbaa};
+      Location location = access_location(inst, pointer);
       shape->needs_first_iteration |= inst->tbaa && !address_is_hidden(&m->proof->memory, pointer) &&
                                       !access_was_made(m->proof, entry->accesses, location);
     }
@@ -291,6 +318,9 @@ static LoopShape *new_shape(Matcher *m, const Task *task) {
   LoopShape *shape = ARENA_NEW(m->arena, LoopShape);
   *shape = (LoopShape){.at = {at(task, SIDE_SOURCE), at(task, SIDE_TARGET)},
                        .source_loop = loop_around(m->proof->cfgs[SIDE_SOURCE], at(task, SIDE_SOURCE)->parent->index)};
+  uint32_t outer = m->proof->cfgs[SIDE_TARGET]->blocks[shape->at[SIDE_TARGET]->parent->index].loop;
+  const LoopShape *around = outer == NO_BLOCK ? NULL : active_shape(m, outer);
+  shape->is_split_off = around && around->source_loop == shape->source_loop;
   if (m->needs_signs) shape->invariants = INVARIANTS_SIGNS;
   survey_target(m, shape);
   if (shape->source_loop != NO_BLOCK) survey_source(m, shape, task->goal);
@@ -382,6 +412,12 @@ static const LoopCut *raise_invariants(Matcher *m, InvariantLevel level, uint64_
   return first;
 }
 
+bool loops_want_more_loads(const Matcher *m) {
+  VEC_EACH (cut, &m->cuts)
+    if ((*cut)->shape->wants_more_loads) return true;
+  return false;
+}
+
 static const LoopCut *strengthen_one(Matcher *m) {
   VEC_EACH (cut, &m->cuts)
     if ((*cut)->shape->wants_more_loads) return *cut;
@@ -406,16 +442,17 @@ void loops_suspect(Matcher *m, Node variable) {
   if (shape) shape->suspect_at = m->work + 1;
 }
 
-static void want_load(Matcher *m, LoopShape *shape, const Inst *load) {
+static bool want_load(Matcher *m, LoopShape *shape, const Inst *load) {
   VEC_EACH (wanted, &shape->loads)
-    if (wanted->load == load) return;
-  VEC_PUSH(m->arena, &shape->loads, (WantedLoad){load, CONTENT_VARIES});
+    if (wanted->load == load) return false;
+  VEC_PUSH(m->arena, &shape->loads, (WantedLoad){load, CONTENT_VARIES, 0});
   shape->wants_more_loads = true;
+  return true;
 }
 
 /* Where one load has been hoisted, others are likely to have been. */
 static void want_loads_of_loop(Matcher *m, LoopCut *cut) {
-  enum { MOST_LOADS = 48 };
+  enum { MOST_LOADS = 160 };
   LoopShape *shape = cut->shape;
   const Cfg *cfg = m->proof->cfgs[SIDE_SOURCE];
   const CfgBlock *head = &cfg->blocks[shape->source_loop];
@@ -423,25 +460,31 @@ static void want_loads_of_loop(Matcher *m, LoopCut *cut) {
     const Block *block = &cfg->function->blocks[cfg->order[head->position + i]];
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count && shape->loads.count < MOST_LOADS;
          inst++)
-      if (inst_class(inst) == CLASS_LOAD && relation_evaluate(m, cut, SIDE_SOURCE, inst->operands[0]))
-        want_load(m, shape, inst);
+      if (inst_class(inst) == CLASS_LOAD) want_load(m, shape, inst);
   }
 }
 
 /* Recursion is bounded by `*budget`. */
-static void want_where_it_ends(Matcher *m, const Inst *load, Node value, uint32_t *budget) {
+static bool want_where_it_ends(Matcher *m, const Inst *load, Node value, uint32_t *budget) {
   NodeInfo info = *graph_at(m->graph, value);
-  if (!*budget) return;
+  if (!*budget) return false;
   --*budget;
+  bool is_new = false;
   for (uint32_t i = 0; info.kind == NODE_PHI && i < info.count; i++)
-    want_where_it_ends(m, load, info.args[i], budget);
+    is_new |= want_where_it_ends(m, load, info.args[i], budget);
   LoopShape *shape = info.kind == NODE_LOAD ? map_get_pointer(&m->loop_variables, info.args[0]) : NULL;
-  if (!shape || !is_active(m, shape)) return;
-  if (!shape->loads.count && shape->source_loop != NO_BLOCK) want_loads_of_loop(m, shape->cut);
-  want_load(m, shape, load);
+  if (!shape || !is_active(m, shape)) return is_new;
+  Location location = access_location(load, info.args[1]);
+  if (graph_at(m->graph, location.pointer)->newest < shape->cut->relation.first_variable) {
+    Node on_entry = memory_load(&m->proof->memory, shape->cut->entry.goal->sides[SIDE_TARGET].memory, location);
+    is_new |= want_where_it_ends(m, load, on_entry, budget);
+  }
+  bool is_first = !shape->loads.count && shape->source_loop != NO_BLOCK;
+  if (is_first) want_loads_of_loop(m, shape->cut);
+  return want_load(m, shape, load) || is_first || is_new;
 }
 
-void loops_note_lone_load(Matcher *m, const Inst *load, Node value) {
-  uint32_t budget = 32;
-  want_where_it_ends(m, load, value, &budget);
+bool loops_note_lone_load(Matcher *m, const Inst *load, Node value) {
+  uint32_t budget = 64;
+  return want_where_it_ends(m, load, value, &budget);
 }

@@ -12,6 +12,7 @@ typedef struct {
   uint32_t partition;      /* only those of one partition may be equal */
   Opcode extension;        /* how it is made from a narrower one, once that has been tried; or INST_COUNT */
   bool may_be_undef, may_be_hidden, is_dropped;
+  uint32_t captured;                      /* the tracked allocas that it may come to be based on */
   bool is_never_fixed, is_never_constant; /* as what the other side computes; as its first value */
   const Inst *store; /* it is no register, but the place of this store, which only the source makes; or NULL */
 
@@ -35,6 +36,7 @@ typedef enum { CONTENT_VARIES, CONTENT_IS_FIXED, CONTENT_IS_UNKNOWN } ContentGue
 typedef struct {
   const Inst *load;
   ContentGuess guess;
+  uint32_t content; /* its place among the contents of the relation in hand, plus one; or 0 */
 } WantedLoad;
 
 typedef enum { INVARIANTS_NONE, INVARIANTS_SIGNS, INVARIANTS_ALL } InvariantLevel;
@@ -47,9 +49,10 @@ struct LoopShape {
   VEC(WantedLoad) loads;
   bool has_hoisted_loads, needs_first_iteration;
   bool forgets_memory, forgets_accesses, forgets_facts, memory_may_be_undef;
-  bool pairs_phis; /* those in the same place are taken to be equal, and no others */
+  bool is_split_off; /* it is some of the latches of a loop that has become a nest, and lacks the phis that they keep */
+  bool pairs_phis;   /* those in the same place are taken to be equal, and no others */
   const Fact *kept_facts;
-  uint32_t captured; /* the tracked allocas that the loop captures, or that a variable may be based on */
+  uint32_t captured; /* the tracked allocas that the loop captures */
 
   InvariantLevel invariants; /* they are sought only once a claim has needed one */
   Map refuted;               /* candidates, by key */
@@ -66,7 +69,6 @@ struct LoopCut {
 
   Relation relation;
   VEC(EqualityClass) classes;
-  IndexVec content_loads; /* for each of the relation's contents, its place in LoopShape.loads */
   VEC(uint64_t) invariant_keys;
   Map values; /* by side and register, where the relation differs from the entry: a node plus one */
   const Cut *cut;

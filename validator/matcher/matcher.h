@@ -86,10 +86,13 @@ typedef struct {
   Cone *cone;
   Effort effort;
   Map samples, arms_taken, ranges;
-  Map hard_arms; /* by merge: the arm, plus one, in which a claim last failed */
-  Map frozen;    /* by the variable for a freeze: its operand */
+  Map selected_by[SIDE_COUNT]; /* by node: whether it is the condition of one of that side's selects */
+  Map unloaded;                /* by node: it is what a place holds on entry to a loop, and no side has loaded it */
+  Map hard_arms;               /* by merge: the arm, plus one, in which a claim last failed */
+  Map frozen;                  /* by the variable for a freeze: its operand */
 
   /* Where the search got stuck. */
+  const Goal *stuck_goal;
   const Inst *stuck[SIDE_COUNT];
   const Inst *stuck_in_body[SIDE_COUNT]; /* in a loop that seemed to be unrolled; or NULL */
   uint32_t stuck_loop; /* the head of the target's loop that may have been cut in the wrong place, or NO_BLOCK */
@@ -128,8 +131,16 @@ bool shapes_are_twins(const Matcher *m, const Inst *source, const Inst *target);
 /* tactic.c */
 void tactic_attach(Matcher *m);
 
-/* allocas.c */
-Allocas allocas_guess(Graph *g, const Function *unspliced);
+/* ---- allocas.c ---- */
+
+/* `hints` has the partners of some of the target's allocas, by register. */
+Allocas allocas_guess(Graph *g, const Function *unspliced, const Map *hints);
+
+/* The goal is stuck at two calls that are given allocas which are not partners. It adds them to the hints. */
+bool allocas_find_hint(Matcher *m, const Goal *goal, Arena *arena, Map *hints);
+
+/* The alloca that a pointer is into, if it is plain to see. */
+const Inst *allocas_base_of(const Matcher *m, Side side, const Operand *pointer);
 
 /* ---- accesses.c ---- */
 
@@ -179,17 +190,23 @@ const Function *vectors_split(Arena *arena, const Pair *pair);
 
 /* ---- loops.c ---- */
 
+/* The target has come back to the head of a loop that the source is no longer in. */
+bool loops_source_has_left(Matcher *m, const Task *task);
+
 /* Whether the source is where the target's loop, at whose head the task stands, is to be cut. */
 bool loops_source_is_in_place(Matcher *m, const Task *task);
 
-/* The same for a source at the end of its latch, as it is at once where a rotated loop's body only computes; or about
- * to enter an inner loop. */
-bool loops_cuts_at_latch(Matcher *m, const Task *task);
+/* The same for a source that is about to jump to the head of a loop. After rotation, that may be all that is left of
+ * the body: the back edge, or the way into an inner loop. */
+bool loops_cuts_before_jump(Matcher *m, const Task *task);
 
 /* The target has sunk a store out of the loop, and the cut has to wait until the source has made it once. */
 bool loops_need_first_iteration(Matcher *m, const Task *task);
 
 bool loops_arrive(Matcher *m, Task task);
+
+/* A load that the target lacks has come back to the head of a loop, whose relation does not speak of it yet. */
+bool loops_want_more_loads(const Matcher *m);
 
 /* Goes back to a loop whose relation can be made stronger. False if there is none. */
 bool loops_strengthen(Matcher *m);
@@ -206,5 +223,5 @@ void loops_blame(Matcher *m, const Task *task);
 /* A claim about this node could not be proved. */
 void loops_suspect(Matcher *m, Node variable);
 
-/* The source has made a load that the target lacks. */
-void loops_note_lone_load(Matcher *m, const Inst *load, Node value);
+/* The source has made a load that the target lacks. True if a loop's relation is now to speak of it. */
+bool loops_note_lone_load(Matcher *m, const Inst *load, Node value);

@@ -190,7 +190,8 @@ static void find_classes(Matcher *m, LoopCut *cut, const Goal *entry) {
   }
   join_similar(m, cut, entry);
   join_computed(m, cut, entry);
-  if (cut->shape->invariants == INVARIANTS_ALL) guess_fixed(m, cut, entry);
+  bool was_spliced = m->proof->pair->functions[SIDE_SOURCE]->is_spliced;
+  if (cut->shape->invariants == INVARIANTS_ALL || cut->shape->is_split_off || was_spliced) guess_fixed(m, cut, entry);
 }
 
 /* The source's value is the weakest that can lie between the two sides. Where it has several, only the target's can. */
@@ -222,7 +223,9 @@ static void make_variables(Matcher *m, LoopCut *cut, const Goal *entry) {
     if (!class->sources && !class->targets) continue;
     bool may_be_undef = graph_at(m->graph, value_of_class(m, cut, entry, i))->may_be_undef;
     bool may_be_hidden = graph_at(m->graph, value_of_class(m, cut, entry, i))->may_be_hidden;
+    cut->relation.uncaptured = graph_at(m->graph, value_of_class(m, cut, entry, i))->uncaptured & m->proof->all_tracked;
     VEC_EACH (v, &cut->shape->varying) {
+      if (v->class == i + 1) cut->relation.uncaptured &= ~v->captured;
       may_be_undef |= v->class == i + 1 && v->may_be_undef;
       may_be_hidden |= v->class == i + 1 && v->may_be_hidden;
     }
@@ -296,54 +299,67 @@ static Node held_in_memory(Matcher *m, const LoopCut *cut, const Goal *goal, con
   return location.pointer ? memory_load(&m->proof->memory, goal->sides[SIDE_TARGET].memory, location) : NO_NODE;
 }
 
+static bool is_same_value(Matcher *m, const Goal *goal, Node a, Node b, bool may_ask) {
+  if (a == b || !may_ask || graph_type(m->graph, a) != graph_type(m->graph, b)) return a == b;
+  return samples_suggest_equal(m, a, b) && goal_refines(m->proof, goal, a, b) && goal_refines(m->proof, goal, b, a);
+}
+
 static Node variable_like(Matcher *m, const LoopCut *cut, const Goal *entry, Node value) {
   for (bool wants_lone = true;; wants_lone = false) {
     for (uint32_t i = 0; i < cut->classes.count; i++) {
       const EqualityClass *class = &cut->classes.items[i];
       if (class->targets && (!wants_lone || class->targets > class->sources) &&
-          value_of_class(m, cut, entry, i) == value)
+          is_same_value(m, entry, value_of_class(m, cut, entry, i), value, wants_lone))
         return class->variable;
     }
     if (!wants_lone) return NO_NODE;
   }
 }
 
+static const Content *content_at(Matcher *m, const Relation *relation, Location location) {
+  VEC_EACH (content, &relation->contents)
+    if (content->location.pointer == location.pointer && content->location.tag == location.tag &&
+        content->location.is_aligned == location.is_aligned &&
+        address_same_place(&m->proof->memory, content->location, location))
+      return content;
+  return NULL;
+}
+
+/* NO_NODE where there is nothing to say. A value that nobody has loaded is of no use, even if it does not change. */
+static Node guess_content(Matcher *m, LoopCut *cut, const Goal *entry, const Node *values, WantedLoad *wanted,
+                          Location location) {
+  Node first_new = m->graph->nodes.count, value = held_in_memory(m, cut, entry, values, location);
+  if (!value || wanted->guess == CONTENT_IS_UNKNOWN) return NO_NODE;
+  Node variable = wanted->guess == CONTENT_VARIES ? variable_like(m, cut, entry, value) : NO_NODE;
+  if (variable) return variable;
+  if (value >= first_new && graph_kind(m->graph, value) == NODE_LOAD) map_put(m->arena, &m->unloaded, value, 1);
+  if (graph_at(m->graph, location.pointer)->newest >= cut->relation.first_variable) return NO_NODE;
+  return map_get(&m->unloaded, value) ? NO_NODE : value;
+}
+
 static void guess_contents(Matcher *m, LoopCut *cut, const Goal *entry, const Node *values) {
   VEC_EACH (wanted, &cut->shape->loads) {
     const Inst *load = wanted->load;
-    Location location = {relation_evaluate(m, cut, SIDE_SOURCE, load->operands[0]), load->type, load->tbaa};
-    if (wanted->guess == CONTENT_IS_UNKNOWN || !location.pointer || graph_at(m->graph, location.pointer)->is_private)
-      continue;
-    Node value = held_in_memory(m, cut, entry, values, location);
-    Node variable = value && wanted->guess == CONTENT_VARIES ? variable_like(m, cut, entry, value) : NO_NODE;
-    if (!variable && (!value || graph_at(m->graph, location.pointer)->newest >= cut->relation.first_variable)) continue;
-    if (!variable) wanted->guess = CONTENT_IS_FIXED;
-    VEC_PUSH(m->arena, &cut->relation.contents, (Content){location, variable ? variable : value});
-    VEC_PUSH(m->arena, &cut->content_loads, (uint32_t)(wanted - cut->shape->loads.items));
+    Location location = access_location(load, relation_evaluate(m, cut, SIDE_SOURCE, load->operands[0]));
+    if (!location.pointer || graph_at(m->graph, location.pointer)->is_private) continue;
+    const Content *known = content_at(m, &cut->relation, location);
+    Node value = known ? known->value : guess_content(m, cut, entry, values, wanted, location);
+    if (!value) continue;
+    if (!known) VEC_PUSH(m->arena, &cut->relation.contents, (Content){location, value});
+    wanted->content = known ? (uint32_t)(known - cut->relation.contents.items) + 1 : cut->relation.contents.count;
     if (!map_get(&cut->values, register_key(SIDE_SOURCE, load->reg)))
-      map_put(m->arena, &cut->values, register_key(SIDE_SOURCE, load->reg),
-              (uint64_t)(variable ? variable : value) + 1);
+      map_put(m->arena, &cut->values, register_key(SIDE_SOURCE, load->reg), (uint64_t)value + 1);
   }
 }
 
 static void locate_stores(Matcher *m, LoopCut *cut, const Goal *entry) {
   VEC_EACH (v, &cut->shape->varying) {
     if (!v->store) continue;
-    v->location = (Location){relation_evaluate(m, cut, SIDE_SOURCE, v->store->operands[1]), v->store->operands[0]->type,
-                             v->store->tbaa};
+    v->location = access_location(v->store, relation_evaluate(m, cut, SIDE_SOURCE, v->store->operands[1]));
     if (!v->location.pointer || !v->location.tag) continue;
     if (cut->shape->forgets_accesses || !access_was_made(m->proof, entry->accesses, v->location))
       v->location.tag = NULL;
   }
-}
-
-static uint32_t uncaptured_in(Matcher *m, const LoopCut *cut, const Goal *goal) {
-  uint32_t bits = graph_at(m->graph, goal->sides[SIDE_TARGET].memory)->uncaptured;
-  VEC_EACH (v, &cut->shape->varying) {
-    Node own = v->class ? held(m, goal, v) : NO_NODE;
-    if (own && graph_holds_pointer(graph_type(m->graph, own))) bits &= graph_at(m->graph, own)->uncaptured;
-  }
-  return bits;
 }
 
 void relation_guess(Matcher *m, LoopCut *cut, const Goal *entry) {
@@ -357,10 +373,12 @@ void relation_guess(Matcher *m, LoopCut *cut, const Goal *entry) {
       shape->memory_may_be_undef || graph_at(m->graph, entry->sides[SIDE_TARGET].memory)->may_be_undef;
   if (shape->forgets_accesses) cut->relation.accesses = NULL;
   if (shape->forgets_facts) cut->relation.facts = facts_in_common(entry->facts, shape->kept_facts);
-  if (m->proof->memory.longest_walk) cut->relation.uncaptured = uncaptured_in(m, cut, entry) & ~shape->captured;
   make_variables(m, cut, entry);
+  cut->relation.uncaptured = graph_at(m->graph, entry->sides[SIDE_TARGET].memory)->uncaptured & ~shape->captured;
   const Node *values = relation_values(m, cut, entry);
   guess_lone_phis(m, cut, entry, values);
+  VEC_EACH (wanted, &shape->loads)
+    wanted->content = 0;
   if (cut->relation.forgets_memory) guess_contents(m, cut, entry, values);
   if (shape->invariants) invariants_guess(m, cut, entry, values);
 }
@@ -460,6 +478,11 @@ static bool weaken_classes(Matcher *m, LoopCut *cut, const Goal *goal) {
     if (gains_undef(m, goal, class->variable, value)) weakened = first_of(cut, class)->may_be_undef = true;
     if (graph_at(m->graph, value)->may_be_hidden && !graph_at(m->graph, class->variable)->may_be_hidden)
       weakened = first_of(cut, class)->may_be_hidden = true;
+    uint32_t captured = graph_at(m->graph, class->variable)->uncaptured & ~graph_at(m->graph, value)->uncaptured;
+    if (captured && graph_holds_pointer(graph_type(m->graph, value))) {
+      first_of(cut, class)->captured |= captured;
+      weakened = true;
+    }
     bool holds = true;
     VEC_EACH (v, &shape->varying)
       if (holds && v->class == i + 1)
@@ -497,8 +520,15 @@ static bool weaken_contents(Matcher *m, LoopCut *cut, const Goal *goal, const No
     Node found = held_in_memory(m, cut, goal, values, content->location),
          value = relation_instance(m->proof, &cut->relation, values, content->value);
     if (goal_refines(m->proof, goal, found, value) && goal_refines(m->proof, goal, value, found)) continue;
-    cut->shape->loads.items[cut->content_loads.items[i]].guess++;
     weakened = true;
+    bool is_fixed = graph_at(m->graph, content->value)->newest < cut->relation.first_variable, is_first = true;
+    VEC_EACH (wanted, &cut->shape->loads) {
+      if (wanted->content != i + 1) continue;
+      /* An inner loop may only have forgotten it. */
+      if (is_first && found && loops_note_lone_load(m, wanted->load, found)) break;
+      is_first = false;
+      wanted->guess = is_fixed ? CONTENT_IS_UNKNOWN : CONTENT_IS_FIXED;
+    }
   }
   return weakened;
 }
@@ -519,7 +549,7 @@ static bool weaken_history(Matcher *m, LoopCut *cut, const Goal *goal) {
   bool memory_gains_undef = relation->forgets_memory && !relation->memory_may_be_undef &&
                             graph_at(m->graph, goal->sides[SIDE_TARGET].memory)->may_be_undef;
   shape->memory_may_be_undef |= memory_gains_undef;
-  uint32_t captured = relation->uncaptured & ~uncaptured_in(m, cut, goal);
+  uint32_t captured = relation->uncaptured & ~graph_at(m->graph, goal->sides[SIDE_TARGET].memory)->uncaptured;
   shape->captured |= captured;
   return captured || memory_gains_undef || loses_facts || loses_memory || access != relation->accesses;
 }

@@ -36,6 +36,9 @@ typedef struct {
   Map other_cuts;
   uint32_t deletable_loop;
   Map deleted_loops;
+  Map alloca_hints;
+  bool has_new_hint;
+  const Inst *stuck_call; /* of the source, if the target is not at a call of the same function */
   RegionProof result;
 } RegionSearch;
 
@@ -57,6 +60,11 @@ static bool may_be_inlined(const RegionSearch *s, const Inst *inst) {
   if (map_get(&s->calls[SIDE_SOURCE], (uintptr_t)callee) <= map_get(&s->calls[SIDE_TARGET], (uintptr_t)callee))
     return false;
   return !s->has_bodies || inst->call->function->blocks;
+}
+
+static bool has_body(const Inst *inst) {
+  const Global *callee = callee_of(inst);
+  return callee && callee->sides[SIDE_SOURCE].definition >= DEFINITION_EQUIVALENT && inst->call->function->blocks;
 }
 
 /* Splices the call, and every call of a function that the target does not call at all. */
@@ -82,6 +90,7 @@ static bool splice(RegionSearch *s, const Inst *stuck) {
   if (!any) return false;
   s->pair.functions[SIDE_SOURCE] = ir_splice(s->arena, source, chosen, &markers);
   count_calls(s, SIDE_SOURCE);
+  s->alloca_hints = (Map){0};
   return true;
 }
 
@@ -121,8 +130,9 @@ static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
                .deletable_loop = NO_BLOCK,
                .stuck_loop = NO_BLOCK};
   m.graph->joins_steps = s->has_split_vectors;
-  m.proof = proof_new(m.graph, s->options, s->stats, allocas_guess(m.graph, s->unspliced), &m.why);
-  const Inst *call = NULL;
+  m.proof = proof_new(m.graph, s->options, s->stats, allocas_guess(m.graph, s->unspliced, &s->alloca_hints), &m.why);
+  const Inst *call = s->stuck_call = NULL;
+  s->has_new_hint = false;
   if (m.proof) {
     bool *inlined = ARENA_ARRAY(arena, bool, source->reg_count);
     EACH_INST (inst, source)
@@ -137,6 +147,10 @@ static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
     s->result.is_proved = walk_run(&m);
     s->result.is_vacuous = !m.has_behaviour && !m.cuts.count;
     if (m.stuck[SIDE_SOURCE] && inlined[m.stuck[SIDE_SOURCE]->reg]) call = m.stuck[SIDE_SOURCE];
+    if (m.stuck[SIDE_SOURCE] && callee_of(m.stuck[SIDE_SOURCE]) != callee_of(m.stuck[SIDE_TARGET]))
+      s->stuck_call = m.stuck[SIDE_SOURCE];
+    else if (m.stuck[SIDE_SOURCE])
+      s->has_new_hint = allocas_find_hint(&m, m.stuck_goal, s->arena, &s->alloca_hints);
   }
   s->may_retry = m.stuck[SIDE_SOURCE] && m.work <= m.most_work;
   s->stuck_loop = m.stuck_loop;
@@ -186,7 +200,9 @@ RegionProof regions_search(Arena *arena, const CheckOptions *options, const Pair
     if (s.result.is_proved) break;
     s.result.needs_callees = !has_bodies && (call || lacks_a_callee(&s));
     if (s.result.needs_callees) break;
-    if (call && splice(&s, call)) {
+    /* The counts of calls say little once other bodies have come in. */
+    if (!call && has_bodies && s.stuck_call && has_body(s.stuck_call)) call = s.stuck_call;
+    if (s.has_new_hint || (call && splice(&s, call))) {
       splices++;
     } else if (s.deletable_loop != NO_BLOCK && s.deleted_loops.count < MOST_DELETED_LOOPS) {
       map_put(arena, &s.deleted_loops, s.deletable_loop, 1);

@@ -126,10 +126,11 @@ static bool is_free(Matcher *m, const Task *task, Side side) {
   }
 }
 
-static bool run_freely(Matcher *m, Task *task, Side side, bool stops_at_latch) {
+static bool run_freely(Matcher *m, Task *task, Side side, bool stops_before_loop) {
   while (!task->at_join[side] && is_free(m, task, side)) {
     const Inst *inst = at(task, side);
-    if (stops_at_latch && inst->opcode == INST_BR && block_of(m, side, inst->blocks[0]->insts)->loop_size) break;
+    if (stops_before_loop && inst->opcode == INST_BR && block_of(m, side, inst->blocks[0]->insts)->loop_size) break;
+    if (inst->opcode == INST_SELECT) map_put(m->arena, &m->selected_by[side], operand(m, task, side, 0), 1);
     m->work++;
     if (!(side == SIDE_SOURCE ? step_source(m->proof, task->goal, NULL) : step_target(m->proof, task->goal, NULL)))
       return false;
@@ -137,6 +138,8 @@ static bool run_freely(Matcher *m, Task *task, Side side, bool stops_at_latch) {
   }
   return true;
 }
+
+static void decide_before_join(Matcher *m, Task *task);
 
 /* The goal has been reduced by a branch or an invoke. */
 static WalkStatus enqueue_successors(Matcher *m, const Task *task) {
@@ -149,6 +152,8 @@ static WalkStatus enqueue_successors(Matcher *m, const Task *task) {
       for (successor.last_edge = 0; at(task, side)->blocks[successor.last_edge] != at(&successor, side)->parent;)
         successor.last_edge++;
     }
+    if (successor.has_split && successor.at_join[SIDE_SOURCE] != successor.at_join[SIDE_TARGET])
+      decide_before_join(m, &successor);
     walk_enqueue(m, successor);
   }
   return WALK_DONE;
@@ -356,11 +361,18 @@ static bool step_decided(Matcher *m, Task *task, Side side) {
          (!has_model && take_edge(m, task, side, inst->blocks[value]));
 }
 
+static bool is_plainly_impossible(Matcher *m, Goal *goal) {
+  m->effort = EFFORT_BRIEF;
+  bool is_impossible = step_impossible(m->proof, goal);
+  m->effort = EFFORT_FULL;
+  return is_impossible;
+}
+
 static WalkStatus step_one_branch(Matcher *m, Task *task, Side side) {
   if (step_decided(m, task, side)) return WALK_ON;
   if (!step_branch(m->proof, task->goal, side)) return WALK_STUCK;
   VEC_EACH (next, &task->goal->next)
-    if (task->goal->next.count > 2) step_impossible(m->proof, *next);
+    if (task->goal->next.count > 2) is_plainly_impossible(m, *next);
   Task parent = *task;
   parent.has_split = true;
   Goal rest = *task->goal;
@@ -388,13 +400,25 @@ static WalkStatus step_at_twins(Matcher *m, Task *task) {
   return progress_if(has_constant && step_decided(m, task, SIDE_SOURCE));
 }
 
+static bool tests_constant(Matcher *m, const Task *task, Side side) {
+  Node tested = inst_class(at(task, side)) == CLASS_BRANCH ? operand(m, task, side, 0) : NO_NODE;
+  return tested && graph_kind(m->graph, tested) == NODE_CONSTANT;
+}
+
+/* The other side has a select on what this side's branch tests. */
+static bool is_select_elsewhere(Matcher *m, const Task *task, Side side) {
+  Node tested = operand(m, task, side, 0), frozen = (Node)map_get(&m->frozen, tested);
+  return map_get(&m->selected_by[!side], frozen ? frozen : tested);
+}
+
 static WalkStatus step_at_branches(Matcher *m, Task *task) {
   if (has_twin(m, task)) return step_at_twins(m, task);
   if (step_both_branches(m, task)) return enqueue_successors(m, task);
   if (step_decided(m, task, SIDE_TARGET) || step_decided(m, task, SIDE_SOURCE)) return WALK_ON;
   if (step_likely_branches(m, task)) return enqueue_successors(m, task);
   bool source_has_lapped = task->source_laps && block_of(m, SIDE_SOURCE, at(task, SIDE_SOURCE))->loop != NO_BLOCK;
-  WalkStatus progress = source_has_lapped ? step_one_branch(m, task, SIDE_TARGET) : WALK_STUCK;
+  bool was_select = is_select_elsewhere(m, task, SIDE_TARGET) && !is_select_elsewhere(m, task, SIDE_SOURCE);
+  WalkStatus progress = source_has_lapped || was_select ? step_one_branch(m, task, SIDE_TARGET) : WALK_STUCK;
   return progress == WALK_STUCK ? step_one_branch(m, task, SIDE_SOURCE) : progress;
 }
 
@@ -526,6 +550,8 @@ static WalkStatus step_at_target_access(Matcher *m, Task *task, InstClass source
 
 static WalkStatus step(Matcher *m, Task *task) {
   InstClass source = inst_class(at(task, SIDE_SOURCE)), target = inst_class(at(task, SIDE_TARGET));
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    if (tests_constant(m, task, side) && !has_twin(m, task) && step_decided(m, task, side)) return WALK_ON;
   bool has_split = task->has_split;
   task->has_split &= source != CLASS_BRANCH && target != CLASS_BRANCH;
   if (has_split && target == CLASS_BRANCH && step_decided(m, task, SIDE_TARGET)) return WALK_ON;
@@ -563,6 +589,7 @@ static WalkStatus step_at_joins(Matcher *m, Task *task) {
   WalkStatus progress;
   if (is_at_loop_head(m, task, SIDE_SOURCE) && lone_loop_pass(m, task)) return WALK_DONE;
   if (is_at_loop_head(m, task, SIDE_TARGET)) {
+    if (loops_source_has_left(m, task)) return WALK_STUCK;
     if (!loops_source_is_in_place(m, task) && (progress = advance_source(m, task)) != WALK_STUCK) return progress;
     if (!task->comes_back && unrolled_prove_loop(m, task)) return WALK_DONE;
     if (task->at_join[SIDE_SOURCE] && m->has_same_branches) accesses_run_sunk(m, task->goal);
@@ -598,7 +625,7 @@ static bool work_on(Matcher *m, Task *task) {
     if (!run_freely(m, task, SIDE_SOURCE, true)) return false;
     if (inst_class(at(task, SIDE_SOURCE)) == CLASS_UNREACHABLE) return step_impossible(m->proof, task->goal);
     if (!run_freely(m, task, SIDE_TARGET, false) || task->source_laps > MOST_LAPS) return false;
-    bool is_cut_here = is_at_loop_head(m, task, SIDE_TARGET) && loops_cuts_at_latch(m, task);
+    bool is_cut_here = is_at_loop_head(m, task, SIDE_TARGET) && loops_cuts_before_jump(m, task);
     if (!is_cut_here && !run_freely(m, task, SIDE_SOURCE, false)) return false;
     if (task->at_join[SIDE_TARGET] && !is_at_loop_head(m, task, SIDE_TARGET)) run_sunk_accesses(m, task);
     if (task->has_split && task->at_join[SIDE_SOURCE] != task->at_join[SIDE_TARGET]) decide_before_join(m, task);
@@ -627,11 +654,14 @@ bool walk_run(Matcher *m) {
     if (work_on(m, &task)) continue;
     for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
       m->stuck[side] = at(&task, side);
+    m->stuck_goal = task.goal;
     m->why = m->work > m->most_work ? "it takes too long" : "no step fits";
     loops_blame(m, &task);
     if (m->work > m->most_work) return false;
-    if (step_impossible(m->proof, task.goal)) continue;
-    if (m->may_be_inlined[m->stuck[SIDE_SOURCE]->reg] || !loops_strengthen(m)) return false;
+    if (is_plainly_impossible(m, task.goal)) continue;
+    bool may_be_inlined = m->may_be_inlined[m->stuck[SIDE_SOURCE]->reg];
+    if ((may_be_inlined || !loops_want_more_loads(m)) && step_impossible(m->proof, task.goal)) continue;
+    if (may_be_inlined || !loops_strengthen(m)) return false;
   }
   m->stuck[SIDE_SOURCE] = m->stuck[SIDE_TARGET] = NULL;
   m->why = "a loop may not end, or need not";

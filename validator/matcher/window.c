@@ -170,11 +170,18 @@ void window_extend(QueryWindow *w, FactIndex *index, WindowSize size, RegionQuer
     if (!map_get(&query->revealed, *node) && !map_get(&query->replaced, *node)) VEC_PUSH(w->arena, &w->leaves, *node);
 }
 
+static bool arm_mentions(const QueryWindow *w, const Mention *mention, const Merge *merge) {
+  for (uint32_t scanned = 0; mention && scanned < MOST_SCANNED / 4; mention = mention->earlier, scanned++)
+    if (!facts_include(w->facts, mention->fact) && facts_include(merge->arms[0], mention->fact)) return true;
+  return false;
+}
+
 static bool arms_speak_of(QueryWindow *w, FactIndex *index, const Merge *merge) {
   VEC_EACH (node, &w->nodes) {
-    const Mention *mention = map_get_pointer(&index->conditions, *node);
-    for (uint32_t scanned = 0; mention && scanned < MOST_SCANNED / 4; mention = mention->earlier, scanned++)
-      if (!facts_include(w->facts, mention->fact) && facts_include(merge->arms[0], mention->fact)) return true;
+    bool is_pointer = graph_type(w->graph, *node)->kind == TYPE_POINTER && !w->claim.b;
+    if (arm_mentions(w, map_get_pointer(&index->conditions, *node), merge) ||
+        (is_pointer && arm_mentions(w, map_get_pointer(&index->definitions, *node), merge)))
+      return true;
   }
   return false;
 }
@@ -186,8 +193,16 @@ static bool is_split(const Fact *facts, const Merge *merge) {
   return false;
 }
 
-const Merge *window_best_merge(QueryWindow *w, FactIndex *index) {
+/* The latest merge among those facts whose arms say something about the window's nodes, or NULL. */
+static const Merge *telling_merge(QueryWindow *w, FactIndex *index, const Fact *fact) {
   enum { MOST_FACTS = 64 };
+  for (uint32_t scanned = 0; fact && scanned < MOST_FACTS; fact = fact->parent, scanned++)
+    if (fact->claim.kind == CLAIM_MERGED && !is_split(w->facts, fact->merge) && arms_speak_of(w, index, fact->merge))
+      return fact->merge;
+  return NULL;
+}
+
+const Merge *window_best_merge(QueryWindow *w, FactIndex *index) {
   const Merge *best = NULL;
   /* A phi that only one side has must be explained. Otherwise the nearest to the claim is taken. */
   VEC_EACH (leaf, &w->leaves) {
@@ -196,14 +211,13 @@ const Merge *window_best_merge(QueryWindow *w, FactIndex *index) {
     if (merge && (sides == 1 || sides == 2) && facts_include(w->facts, merge->fact) && (!best || merge->id > best->id))
       best = merge;
   }
+  bool is_needed = best != NULL;
   VEC_EACH (leaf, &w->leaves)
     if (!best && graph_kind(w->graph, *leaf) == NODE_PHI &&
         facts_include(w->facts, graph_at(w->graph, *leaf)->merge->fact))
       best = graph_at(w->graph, *leaf)->merge;
-  const Fact *fact =
-      w->facts && w->facts->claim.kind == CLAIM_CASE ? w->facts->merge->arms[w->facts->claim.a] : w->facts;
-  for (uint32_t scanned = 0; !best && fact && scanned < MOST_FACTS; fact = fact->parent, scanned++)
-    if (fact->claim.kind == CLAIM_MERGED && !is_split(w->facts, fact->merge) && arms_speak_of(w, index, fact->merge))
-      best = fact->merge;
-  return best;
+  bool is_in_case = w->facts && w->facts->claim.kind == CLAIM_CASE;
+  const Merge *telling = is_in_case ? telling_merge(w, index, w->facts->merge->arms[w->facts->claim.a]) : NULL;
+  if (!telling) telling = telling_merge(w, index, w->facts);
+  return !best || (telling && telling->id > best->id && !is_needed) ? telling : best;
 }

@@ -6,11 +6,16 @@
 #include "validator/regions/operations.h"
 #include "validator/regions/proof.h"
 
+Location access_location(const Inst *inst, Node pointer) {
+  const Type *type = inst->opcode == INST_STORE ? inst->operands[0]->type : inst->type;
+  uint64_t size = type->store_size;
+  return (Location){pointer, type, inst->tbaa, !(size & (size - 1)) && inst->align >= size};
+}
+
 PlainAccess access_of(Proof *p, const Goal *goal, Side side) {
   const Inst *inst = goal->sides[side].at;
   bool stores = inst->opcode == INST_STORE;
-  Location location = {goal_operand(p, goal, side, inst->operands[stores]),
-                       stores ? inst->operands[0]->type : inst->type, inst->tbaa};
+  Location location = access_location(inst, goal_operand(p, goal, side, inst->operands[stores]));
   Node value = stores ? goal_operand(p, goal, side, inst->operands[0]) : NO_NODE;
   return (PlainAccess){location, value, stores, inst->align, inst->flags, inst->result};
 }
@@ -198,6 +203,8 @@ bool access_in_target(Proof *p, Goal *goal, PlainAccess *access, const SourceAcc
   if (cover) {
     if (!is_recorded(goal, cover) || !access_is_covered(p, goal, &cover->made, access)) return false;
     location.pointer = cover->made.location.pointer;
+    if (location.type->store_size == cover->made.location.type->store_size)
+      location.is_aligned = cover->made.location.is_aligned;
     /* Two loads may overlap whatever their tags, so that of a load keeps nothing from a store. */
     location.tag = access->stores && !cover->made.stores ? NULL : cover->made.location.tag;
   } else if (!is_harmless_load(p, goal, access) && !lookahead_covers(p, goal, access)) {

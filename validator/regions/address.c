@@ -178,7 +178,10 @@ bool address_may_find_undef(Memory *m, Node pointer, uint64_t size) {
   if (info->kind == NODE_ALLOCA || info->may_be_hidden) return !m->lemmas->options->uninit_poison;
   if (info->kind == NODE_GLOBAL && !info->operand->global->sides[SIDE_SOURCE].constant) return false;
   if (m->graph->constants_may_be_undef) return true;
-  return m->largest_fresh_object && m->largest_fresh_object >= least_object_size(m, address_of(m, pointer), size) &&
+  uint64_t largest = m->largest_fresh_object;
+  for (uint32_t bit = 0; bit < COUNT_OF(m->tracked_sizes) && m->tracked_sizes[bit]; bit++)
+    if (!(info->uncaptured >> bit & 1)) largest = max_u64(largest, m->tracked_sizes[bit]);
+  return largest && largest >= least_object_size(m, address_of(m, pointer), size) &&
          !m->lemmas->options->uninit_poison && info->kind != NODE_GLOBAL && !is_parameter(m, base);
 }
 
@@ -195,10 +198,20 @@ static bool ends_before(Address a, uint64_t size, Address b) {
   return a.range.high != INT64_MAX && size <= INT32_MAX / 4 && a.range.high + (int64_t)size <= b.range.low;
 }
 
+/* `far` has come by `inbounds` steps from a pointer into its object, so it lies at least that far from the start. */
+static bool is_nearer_to_start(const Memory *m, Address near, uint64_t size, Address far) {
+  const NodeInfo *base = graph_at(m->graph, near.base);
+  const GlobalSide *global = base->kind == NODE_GLOBAL ? &base->operand->global->sides[SIDE_SOURCE] : NULL;
+  bool is_start = base->kind == NODE_ALLOCA || (global && global->present && !global->function);
+  return is_start && size && far.is_inbounds && far.range.low > 0 && !map_get(&m->guessed_bases, far.base) &&
+         ends_before(near, size, far);
+}
+
 bool address_apart(Memory *m, Node a, uint64_t a_size, Node b, uint64_t b_size) {
   Address x = address_of(m, a), y = address_of(m, b);
   if (x.base != y.base)
     return is_other_object(m, x.base, y.base) || is_other_object(m, y.base, x.base) ||
+           is_nearer_to_start(m, x, a_size, y) || is_nearer_to_start(m, y, b_size, x) ||
            is_too_small(m, x.base, least_object_size(m, y, b_size)) ||
            is_too_small(m, y.base, least_object_size(m, x, a_size));
   if (!a_size || !b_size) return false;

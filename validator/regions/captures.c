@@ -24,7 +24,7 @@ const uint32_t *captures_choose_tracked(Proof *p) {
   const Block *entry = p->pair->functions[SIDE_TARGET]->blocks;
   for (const Inst *target = entry->insts; target < entry->insts + entry->inst_count && next; target++) {
     const Inst *source = map_get_pointer(&p->given.partners, target->reg);
-    if (!source || !p->memory.escapes[source->reg]) continue;
+    if (!source || !p->memory.escapes[source->reg] || !inst_alloca_size(target)) continue;
     if (!all_captures_are_noted(p, SIDE_SOURCE, source->reg) || !all_captures_are_noted(p, SIDE_TARGET, target->reg))
       continue;
     bits[source->reg] = next;

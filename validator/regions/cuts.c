@@ -62,6 +62,7 @@ static bool is_made_on_arm(const Proof *p, const SourceAccess *arm, const Source
     if (own->stores && !access->stores && !p->may_add_loads) continue;
     if (own->location.type->store_size < access->location.type->store_size) continue;
     access->align = min_u64(access->align, own->align);
+    access->location.is_aligned &= access->align >= access->location.type->store_size;
     access->flags &= own->flags;
     if (own->location.tag != access->location.tag) access->location.tag = NULL;
     return true;

@@ -89,6 +89,8 @@ Node graph_fold(Graph *g, const NodeInfo *operation) {
   if (joined) return joined;
   if (operation->inst->opcode == INST_EXTRACTELEMENT) return inserted_lane(g, operation->args[0], operation->args[1]);
   uint64_t values[2] = {0}, result;
+  if (operation->inst->opcode == INST_SELECT && !operation->flags && graph_get_integer(g, operation->args[0], &result))
+    return operation->args[result ? 1 : 2];
   if (operation->type->kind != TYPE_INT || operation->type->bits > 64 || !operation->count || operation->count > 2)
     return NO_NODE;
   for (uint32_t i = 0; i < operation->count; i++)

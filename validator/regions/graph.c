@@ -53,7 +53,7 @@ static uint64_t identity(const NodeInfo *info) {
   case NODE_GLOBAL: return (uintptr_t)info->operand->global;
   case NODE_PHI: return (uintptr_t)info->merge;
   case NODE_STORE:
-  case NODE_HOLDS: return (uintptr_t)info->tag;
+  case NODE_HOLDS: return (uintptr_t)info->tag | info->shape;
   default: return 0;
   }
 }

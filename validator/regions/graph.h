@@ -45,7 +45,7 @@ typedef struct {
   uint32_t count;
   const Node *args;
   uint32_t shape; /* of an operation: all that its instruction says, but for operands and `flags`. Of an alloca: the
-                     logarithm of its alignment */
+                     logarithm of its alignment. Of a store: whether it is aligned to its size */
   Flags flags;    /* those that an instruction may lose */
   union {
     const Operand *operand; /* constant, global */

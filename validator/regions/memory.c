@@ -51,6 +51,7 @@ static Node write(Memory *m, NodeKind kind, Node memory, Location location, Node
                     (NodeInfo){.kind = kind,
                                .count = 3,
                                .args = args,
+                               .shape = location.is_aligned,
                                .tag = location.tag,
                                .may_be_undef = graph_at(m->graph, value)->may_be_undef || has_padding(location.type)});
 }
@@ -65,6 +66,7 @@ Node memory_holds(Memory *m, Node memory, Location location, Node value) {
 Node memory_with(Memory *m, Node memory, const ContentVec *stores) {
   for (uint32_t i = 0; stores && i < stores->count; i++) {
     Location location = stores->items[i].location;
+    location.is_aligned = false;
     Node zero = graph_integer(m->graph, graph_integer_type(m->graph, 64), 0);
     if (address_of(m, location.pointer).terms) location.pointer = graph_wrapping_step(m->graph, location.pointer, zero);
     memory = memory_store(m, memory, location, stores->items[i].value);
@@ -76,10 +78,10 @@ Node memory_kill(Memory *m, Node memory, Node alloca) {
   return graph_make(m->graph, (NodeInfo){.kind = NODE_KILL, .count = alloca ? 2 : 1, .args = (Node[]){memory, alloca}});
 }
 
-/* What an effect may write: everything, but that a load writes nothing visible unless it is atomic, and a call has its
+/* What an effect may write: everything, but that a load writes nothing visible unless it acquires, and a call has its
  * attributes. */
 static uint32_t written_by(const Inst *inst) {
-  if (inst->opcode == INST_LOAD && !inst->order) return EFFECT_WRITE_INACCESSIBLE;
+  if (inst->opcode == INST_LOAD && inst->order <= ORDER_MONOTONIC) return EFFECT_WRITE_INACCESSIBLE;
   if (!inst->call || inst_call_flags(inst) & FN_CONVERGENT) return EFFECT_WRITES;
   return ~inst_call_excluded(inst) & EFFECT_WRITES;
 }
@@ -153,7 +155,7 @@ Node memory_clobber(Memory *m, Node memory, const Inst *inst, const NodeVec *arg
 
 static Location location_of(const Graph *g, Node store) {
   const NodeInfo *info = graph_at(g, store);
-  return (Location){info->args[1], graph_type(g, info->args[2]), info->tag};
+  return (Location){info->args[1], graph_type(g, info->args[2]), info->tag, info->shape};
 }
 
 bool address_same_place(Memory *m, Location a, Location b) {
@@ -238,7 +240,7 @@ Node memory_punned(Memory *m, Node loaded) {
                                           : loaded);
   if (info.kind != NODE_LOAD || graph_kind(m->graph, info.args[0]) != NODE_STORE || info.type->kind == TYPE_VECTOR)
     return NO_NODE;
-  return part_of_store(m, info.args[0], (Location){info.args[1], type, NULL}, true);
+  return part_of_store(m, info.args[0], (Location){info.args[1], type, NULL, false}, true);
 }
 
 /* How far into what a fill or a copy writes the location lies, if all of it does. */
@@ -255,7 +257,8 @@ static bool passes_over_call(Memory *m, Node clobber, Location location, Node *v
   BulkKind kind = inst_bulk_kind(info.inst, &length);
   /* LangRef, "Volatile Memory Accesses": it changes no other memory that a load can reach. Its pointer comes last. */
   if (info.inst->opcode == INST_STORE && !info.inst->order)
-    return are_apart(m, location, (Location){info.args[info.count - 1], info.inst->operands[0]->type, info.inst->tbaa});
+    return are_apart(m, location,
+                     (Location){info.args[info.count - 1], info.inst->operands[0]->type, info.inst->tbaa, false});
   if (!kind) return call_spares(m, clobber, location);
   if (kind == BULK_FILL && lies_in_bulk(m, &info, length, location, &offset))
     *value = bytes_repeat(m->graph, info.args[2], location.type);
@@ -280,7 +283,7 @@ static Node look_up_original(MemoryWalk *walk, Node clobber, Location location) 
   if (copy_may_skip(info.inst, offset, location.type->store_size)) return NO_NODE;
   Node original = graph_offset(m->graph, info.args[2], offset);
   if (address_constant(m, original, SIDE_SOURCE) || address_constant(m, original, SIDE_TARGET)) return NO_NODE;
-  return look_up(walk, info.args[0], (Location){representative(m, original), location.type, NULL});
+  return look_up(walk, info.args[0], (Location){representative(m, original), location.type, NULL, false});
 }
 
 /* A load like that of the NODE_HOLDS is UB or finds its value. One that promises less may be neither. */
@@ -288,7 +291,7 @@ static bool is_held(Memory *m, Location held, Location load) {
   Address address = address_of(m, held.pointer);
   bool bounds_object = address.is_inbounds && !address.terms && address.offset > 0;
   return address_same_place(m, load, held) && (!held.tag || held.tag == load.tag) &&
-         (!bounds_object || address_of(m, load.pointer).is_inbounds) &&
+         held.is_aligned <= load.is_aligned && (!bounds_object || address_of(m, load.pointer).is_inbounds) &&
          offsets_include(address.range, address_of(m, load.pointer).range);
 }
 
@@ -312,14 +315,14 @@ static bool passes_over(Memory *m, Node memory, Location location, Node *value) 
 
 static uint64_t found_key(const MemoryWalk *walk, Node memory, Location location) {
   return hash_add(hash_add((uint64_t)memory << 32 | location.pointer, (uintptr_t)location.type),
-                  (uintptr_t)location.tag + (uintptr_t)walk->separations);
+                  (uintptr_t)location.tag + location.is_aligned + (uintptr_t)walk->separations);
 }
 
 static Node found_before(const MemoryWalk *walk, Node memory, Location location) {
   const Found *found = map_get_pointer(&walk->memory->found, found_key(walk, memory, location));
   bool same = found && found->memory == memory && found->location.pointer == location.pointer &&
               found->location.type == location.type && found->location.tag == location.tag &&
-              found->separations == walk->separations;
+              found->location.is_aligned == location.is_aligned && found->separations == walk->separations;
   return same ? found->value : NO_NODE;
 }
 
@@ -341,6 +344,27 @@ static Node load_node(Memory *m, Node memory, Node pointer, const Type *type) {
                     .may_be_undef = has_padding(type) || address_may_find_undef(m, pointer, type->store_size)});
 }
 
+/* Recursion is bounded by `depth`. */
+static bool seems_loaded_from(Memory *m, Node value, Location location, uint32_t depth) {
+  NodeInfo info = *graph_at(m->graph, value);
+  if (info.kind == NODE_LOAD) return address_equal(address_of(m, info.args[1]), address_of(m, location.pointer));
+  for (uint32_t i = 0; depth && info.kind == NODE_PHI && i < min_u32(info.count, 4); i++)
+    if (seems_loaded_from(m, info.args[i], location, depth - 1)) return true;
+  return false;
+}
+
+/* Two places that are aligned to their size are the same or apart. So a store of what the place holds changes nothing.
+ */
+static Node look_up_same_value(MemoryWalk *walk, Node store, Location location) {
+  Graph *g = walk->memory->graph;
+  Location stored = location_of(g, store);
+  Node value = graph_arg(g, store, 2);
+  bool is_all_or_nothing = stored.type == location.type && !has_padding(stored.type) &&
+                           (stored.type->store_size == 1 || (stored.is_aligned && location.is_aligned));
+  if (!is_all_or_nothing || !seems_loaded_from(walk->memory, value, location, 2)) return NO_NODE;
+  return look_up(walk, graph_arg(g, store, 0), location) == value ? value : NO_NODE;
+}
+
 /* Recursion is bounded by the length of the walk. */
 static Node look_up(MemoryWalk *walk, Node start, Location location) {
   enum { MOST_NEIGHBOURS = 4096 };
@@ -357,6 +381,8 @@ static Node look_up(MemoryWalk *walk, Node start, Location location) {
     if (value || !(is_separated || passes_over(m, memory, location, &value))) break;
     memory = graph_arg(g, memory, 0);
   }
+  if (!value && graph_kind(g, memory) == NODE_STORE && walk->steps < m->longest_walk)
+    value = look_up_same_value(walk, memory, location);
   if (!value) value = load_node(m, memory, location.pointer, location.type);
   Found found = {start, value, location, walk->separations};
   map_put_pointer(g->arena, &m->found, found_key(walk, start, location), arena_copy(g->arena, &found, sizeof found));
@@ -367,7 +393,8 @@ Node memory_load(Memory *m, Node memory, Location location) { return memory_load
 
 Node memory_load_given(Memory *m, const Fact *facts, Node memory, Location location) {
   MemoryWalk walk = {.memory = m, .separations = facts ? facts->separations : NULL};
-  Location plain = {representative(m, location.pointer), stored_type(m->graph, location.type), location.tag};
+  Location plain = {representative(m, location.pointer), stored_type(m->graph, location.type), location.tag,
+                    location.is_aligned};
   return retyped(m->graph, look_up(&walk, memory, plain), location.type);
 }
 

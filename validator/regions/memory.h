@@ -23,6 +23,7 @@ typedef struct {
   Node pointer;
   const Type *type;
   const TbaaTag *tag; /* or NULL */
+  bool is_aligned;    /* to its size, which is a power of two */
 } Location;
 
 typedef struct {
@@ -40,7 +41,8 @@ typedef struct {
   Map copied;    /* the loads that stand for bytes which the source copies: the target has to store them as they are */
   Map found;     /* by memory and location */
   const bool *escapes; /* by the source's register: the alloca's address may get into memory, an integer or a call */
-  uint64_t largest_fresh_object; /* the size of an alloca that escapes, or of an allocation; 0 if there is none */
+  uint64_t largest_fresh_object; /* the size of an allocation, or of an alloca that escapes and is not tracked; or 0 */
+  uint64_t tracked_sizes[32];    /* by the number of the alloca's bit */
   bool keeps_stores;             /* the target's `initializes` may count on a store that changes nothing */
   Map guessed_bases; /* a chain has a store through it that the source may not have made, and so may not fit its object
                       */
@@ -92,7 +94,7 @@ Node memory_load_given(Memory *m, const Fact *facts, Node memory, Location locat
 /* For such a result that is only a NODE_LOAD because it reads a pointer as an integer, or the reverse: the cast. */
 Node memory_punned(Memory *m, Node loaded);
 
-/* The stores may be guesses, so their pointers' flags bound no offset. NULL stands for none. */
+/* The stores may be guesses, so their pointers' flags and alignment count for nothing. NULL stands for none. */
 Node memory_with(Memory *m, Node memory, const ContentVec *stores);
 Node memory_store(Memory *m, Node memory, Location location, Node value);
 Node memory_holds(Memory *m, Node memory, Location location, Node value);

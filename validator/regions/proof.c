@@ -94,7 +94,10 @@ static void find_undef(Proof *p) {
   const Function *f = function_of(p, SIDE_SOURCE);
   for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
-      if (makes_reachable_object(p, inst)) {
+      if (p->tracked[inst->reg]) {
+        p->all_tracked |= p->tracked[inst->reg];
+        p->memory.tracked_sizes[__builtin_ctz(p->tracked[inst->reg])] = inst_alloca_size(inst);
+      } else if (makes_reachable_object(p, inst)) {
         uint64_t size = inst_class(inst) == CLASS_ALLOCA ? inst_alloca_size(inst) : 0;
         p->memory.largest_fresh_object = max_u64(p->memory.largest_fresh_object, size ? size : UINT64_MAX);
       }
@@ -168,9 +171,7 @@ static bool enter_parameter(Proof *p, Goal *goal, Side side, uint32_t index) {
 Goal *proof_begin(Proof *p) {
   Goal *goal = p->root = ARENA_NEW(p->arena, Goal);
   NodeInfo first = {.kind = NODE_VARIABLE, .may_be_undef = p->graph->outside_gives_undef};
-  const Block *entry = function_of(p, SIDE_SOURCE)->blocks;
-  for (const Inst *inst = entry->insts; inst < entry->insts + entry->inst_count; inst++)
-    first.uncaptured |= p->tracked[inst->reg];
+  first.uncaptured = p->all_tracked;
   Node memory = graph_make(p->graph, first);
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     const Function *f = function_of(p, side);

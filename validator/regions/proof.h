@@ -83,6 +83,7 @@ typedef struct {
 
   Node *allocas[SIDE_COUNT]; /* by register */
   const uint32_t *tracked;   /* by the source's register: the bit of an alloca (captures.h), or 0 */
+  uint32_t all_tracked;
   Allocas given;
   Map first_slices[SIDE_COUNT]; /* by the alloca's register, plus one */
   Map slice_tags;               /* by the target's register: the one tag that the slice is accessed with */
@@ -155,6 +156,7 @@ typedef VEC(Piece) PieceVec;
 bool step_in_pieces(Proof *p, Goal *goal, Side side, const PieceVec *pieces);
 PlainAccess access_of_piece(Proof *p, const Goal *goal, Side side, const Piece *piece, bool stores);
 PlainAccess access_of(Proof *p, const Goal *goal, Side side);
+Location access_location(const Inst *inst, Node pointer); /* of a load or a store */
 
 /* The operation that a side is about to execute. */
 Node step_operation(Proof *p, const Goal *goal, Side side);

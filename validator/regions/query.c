@@ -46,7 +46,7 @@ typedef struct {
   Node sized_alloca;
 } QueryOutline;
 
-typedef enum { KEY_EARLIER, KEY_CONSTANT, KEY_OPERATION, KEY_PARAMETER, KEY_REQUIREMENT } KeyPart;
+typedef enum { KEY_EARLIER, KEY_CONSTANT, KEY_OPERATION, KEY_PARAMETER, KEY_BYTE, KEY_REQUIREMENT } KeyPart;
 
 static Side side_of(Role role) { return role == ROLE_TARGET ? SIDE_TARGET : SIDE_SOURCE; }
 
@@ -175,6 +175,36 @@ static ValueAttrs attributes_of(QueryOutline *o, Node node) {
   return attrs;
 }
 
+/* It is undef in all of its bits or in none: a byte that is loaded where neither this function nor the outside has
+ * stored undef, so that it is undef only if it was never written. */
+static bool is_whole_byte(const Graph *g, Node node) {
+  const NodeInfo *info = graph_at(g, node);
+  if (info->kind == NODE_LOAD)
+    return info->type->kind == TYPE_INT && info->type->bits == 8 && !graph_at(g, info->args[0])->may_be_undef &&
+           !g->constants_may_be_undef;
+  for (uint32_t i = 0; info->kind == NODE_PHI && i < info->count; i++) {
+    const NodeInfo *arm = graph_at(g, info->args[i]);
+    if (arm->may_be_undef && (arm->kind == NODE_PHI || !is_whole_byte(g, info->args[i]))) return false;
+  }
+  return info->kind == NODE_PHI;
+}
+
+/* Two parameters: the value, and whether it is undef instead. */
+static const Operand *byte_or_undef(QueryOutline *o, Node node, Role role) {
+  const Type *type = graph_type(o->graph, node), *boolean = o->graph->boolean;
+  if (!map_get(&o->first_param, node)) {
+    map_put(o->arena, &o->first_param, node, o->params.count + 1);
+    VEC_PUSH(o->arena, &o->params, (Param){.type = type});
+    VEC_PUSH(o->arena, &o->params, (Param){boolean, {.flags = ATTR_NOUNDEF}});
+  }
+  uint32_t first = (uint32_t)map_get(&o->first_param, node) - 1;
+  key_add(o, (uint64_t)KEY_BYTE << 56 | first);
+  const Operand *operands[] = {new_operand(o, (Operand){.kind = OPERAND_REGISTER, .type = boolean, .reg = first + 1}),
+                               new_operand(o, (Operand){.kind = OPERAND_UNDEF, .type = type}),
+                               new_operand(o, (Operand){.kind = OPERAND_REGISTER, .type = type, .reg = first})};
+  return append(o, side_of(role), (Inst){.opcode = INST_SELECT, .type = type, .operand_count = 3}, operands);
+}
+
 /* The semantics take a parameter at address 0 for null, which a pointer that the source has moved there is not. */
 static bool may_have_strayed(const QueryOutline *o, Node node) {
   const NodeInfo *info = graph_at(o->graph, node);
@@ -187,6 +217,8 @@ static const Operand *parameter(QueryOutline *o, Node node, Role role) {
   const Type *type = graph_type(o->graph, node);
   ValueAttrs attrs = attributes_of(o, node);
   if (may_have_strayed(o, node)) attrs.flags |= ATTR_MAY_HAVE_STRAYED;
+  if (!(attrs.flags & ATTR_NOUNDEF) && map_get(&o->uses, node) > 1 && is_whole_byte(o->graph, node))
+    return byte_or_undef(o, node, role);
   uint32_t count = attrs.flags & ATTR_NOUNDEF ? 1 : max_u32((uint32_t)map_get(&o->uses, node), 1);
   if (!map_get(&o->first_param, node)) {
     map_put(o->arena, &o->first_param, node, o->params.count + 1);
