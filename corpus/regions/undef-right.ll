@@ -447,3 +447,25 @@ t:
 e:
   ret float 1.0
 }
+
+; EXPECT: correct
+define i8 @src_equal_values_are_defined(i8 %x, i8 %y) {
+  %c = icmp eq i8 %x, %y
+  br i1 %c, label %test, label %out
+test:
+  switch i8 %y, label %out [i8 1, label %one]
+one:
+  ret i8 1
+out:
+  ret i8 0
+}
+define i8 @tgt_equal_values_are_defined(i8 %x, i8 %y) {
+  %c = icmp eq i8 %x, %y
+  br i1 %c, label %test, label %out
+test:
+  switch i8 %x, label %out [i8 1, label %one]
+one:
+  ret i8 1
+out:
+  ret i8 0
+}

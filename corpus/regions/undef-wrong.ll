@@ -395,3 +395,21 @@ e:
 }
 
 !5 = !{float 2.5}
+
+; EXPECT: incorrect
+define i8 @src_unequal_values_may_vary(i8 %x, i8 %y) {
+  %c = icmp eq i8 %x, %y
+  br i1 %c, label %out, label %test
+test:
+  ret i8 0
+out:
+  ret i8 0
+}
+define i8 @tgt_unequal_values_may_vary(i8 %x, i8 %y) {
+  %c = icmp eq i8 %x, %y
+  br i1 %c, label %out, label %test
+test:
+  switch i8 %x, label %out [i8 1, label %out]
+out:
+  ret i8 0
+}

@@ -57,6 +57,18 @@ const Fact *facts_in_common(const Fact *a, const Fact *b) {
   return a;
 }
 
+/* Two sets of integers are equal for every pair of picks only if both are one value. */
+static void record_equality(Lemmas *l, const Fact *facts, Node condition) {
+  const Graph *g = l->graph;
+  if (graph_opcode(g, condition) != INST_ICMP || graph_at(g, condition)->inst->predicate != ICMP_EQ) return;
+  for (uint32_t i = 0; i < 2; i++) {
+    Claim defined = {CLAIM_DEFINED, graph_arg(g, condition, i), NO_NODE};
+    if (graph_type(g, defined.a)->kind != TYPE_INT || lemma_is_known(l, facts, defined)) continue;
+    lemma_record(l, facts, defined);
+    lemma_spread_definition(l, facts, defined.a);
+  }
+}
+
 const Fact *facts_add(Lemmas *l, const Fact *facts, Claim claim) {
   assert(claim.kind < CLAIM_MERGED && claim.a);
   if (claim.kind != CLAIM_OUTCOME && claim.kind != CLAIM_SAFE && lemma_is_known(l, facts, claim)) return facts;
@@ -64,6 +76,7 @@ const Fact *facts_add(Lemmas *l, const Fact *facts, Claim claim) {
   if (claim.kind != CLAIM_OUTCOME) lemma_record(l, facts, claim);
   if (claim.kind == CLAIM_TRUE) lemma_record(l, facts, (Claim){CLAIM_DEFINED, claim.a, NO_NODE});
   if (claim.kind == CLAIM_TRUE || claim.kind == CLAIM_DEFINED) lemma_spread_definition(l, facts, claim.a);
+  if (claim.kind == CLAIM_TRUE) record_equality(l, facts, claim.a);
   return facts;
 }
 
