@@ -36,7 +36,7 @@ TEST_SOURCES := $(sort $(shell find tests -name '*_test.c'))
 HARNESS := $(patsubst %,$(BUILD)/%.o,$(filter-out %_test.c %_fuzz.c %/soak.c,$(shell find tests -name '*.c')))
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
-.PHONY: all test test-slurm soak lint fuzz install uninstall deb bench bench-suites bench-scaling bench-jobs bench-store clean FORCE
+.PHONY: all test test-slurm soak lint fuzz install uninstall deb bench bench-suites bench-scaling bench-jobs bench-store bench-fuzz clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 all: $(BUILD)/self-check
@@ -132,13 +132,15 @@ $(BUILD)/tests/%_fuzz: $(BUILD)/tests/%_fuzz.c.o $(BUILD)/libharness.a $(BUILD)/
 # The published figures. They run one after another, whatever -j says. PEER is the path of an alive-tv.
 SUITES ?= ../shared/bench
 bench: $(BUILD)/irvalidate
-	$(MAKE) -j1 bench-scaling bench-store bench-jobs bench-suites
+	$(MAKE) -j1 bench-scaling bench-store bench-jobs bench-fuzz bench-suites
 bench-suites: $(BUILD)/irvalidate
 	scripts/bench/suites.py $< $(SUITES) --chart=$(BUILD)/decided.svg $(PEER:%=--peer=%) $(EVERY:%=--every=%)
 bench-scaling: $(BUILD)/irvalidate
 	scripts/bench/scaling.py $<
 bench-jobs: $(BUILD)/irvalidate
 	scripts/bench/sweeps.py $< --corpus=$(SUITES)/llvm
+bench-fuzz: $(BUILD)/irvalidate $(BUILD)/tests/careless_folds.so
+	scripts/bench/fuzz.py $< $(SUITES)/lit.tar.xz --opt=$(LLVM_BINDIR)/opt
 bench-store: $(BUILD)/irvalidate
 	scripts/bench/sweeps.py $<
 

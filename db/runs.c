@@ -159,10 +159,11 @@ void db_set_counts(Store *store, const json_t *run, const json_t *counts) {
 int64_t db_finish_run(Store *store, const json_t *run) {
   sql_run(store, "UPDATE run SET finished = " NOW " WHERE id = :run", run, NULL);
   db_advance_baseline(store, run);
-  /* A proof under other assumptions, after other passes or of whatever came through a pipe says nothing about it. */
+  /* A proof under other assumptions, after other passes or of whatever came through a pipe says nothing about it.
+   * Nor does a proof of a test say anything of its mutants. */
   return sql_run(store,
                  "UPDATE failure SET status = 'fixed' WHERE status <> 'fixed' AND last_run < :run"
-                 " AND '-' NOT IN (file, target_file)"
+                 " AND '-' NOT IN (file, target_file) AND (SELECT kind FROM run WHERE id = last_run) <> 'fuzz'"
                  " AND coalesce((SELECT min(verdict = 'correct') FROM result WHERE file = failure.file"
                  "     AND function = failure.function AND run = :run AND target_file = failure.target_file),"
                  "   symbol AND EXISTS (SELECT 1 FROM compared WHERE run = :run AND file = failure.file"

@@ -121,7 +121,7 @@ CREATE VIEW runs AS SELECT -- one row for each check or sweep
   label, llvm_version, solver,
   correct, incorrect, bounded, unknown, unsupported, -- how many functions got each verdict
   cached,   -- how many of those results were reused
-  kind,     -- 'check' or 'sweep'
+  kind,     -- 'check', 'sweep' or 'fuzz'
   shard || '/' || shards AS shard,
   options, version,
   pruned,       -- 1 once `irvalidate prune` has dropped its results

@@ -76,6 +76,9 @@ static void test_a_failure_is_reduced_and_repeats(void **state) {
   assert_contains(texts[0], "= sdiv i");
   assert_lacks(texts[0], "xor");
   assert_contains(IRVALIDATE(box, "show", "1").out, "ashr");
+  /* The test itself is right, which does not mend its mutant. */
+  assert_status(IRVALIDATE(box, "sweep", CARELESS_OPT(box), "--passes=careless-folds<1>", "a.ll"), 0);
+  assert_query(box, "SELECT status FROM counterexamples", "new\n");
 }
 
 static void test_right_passes_in_process_give_nothing(void **state) {
@@ -100,6 +103,7 @@ static void test_a_crash_is_a_finding(void **state) {
   assert_contains(json_text(json_array_get(failures, 0), "reason"), "crash in opt: LLVM ERROR: a negative divisor");
   assert_contains(json_text(json_array_get(failures, 0), "source_ir"), "sdiv exact");
   assert_lacks(json_text(json_array_get(failures, 0), "source_ir"), "xor");
+  assert_contains(IRVALIDATE(box, "show", "--format=source", "1").out, "sdiv exact");
 }
 
 static void test_what_cannot_be_fuzzed_is_named(void **state) {
@@ -136,6 +140,15 @@ static void test_review_leaves_out_what_the_baseline_gets_wrong(void **state) {
   assert_contains(ran.out, "no new failure found");
 }
 
+static void test_the_baseline_may_have_other_arguments(void **state) {
+  Sandbox *box = *state;
+  sandbox_write(box, "a.ll", division);
+  const char *baseline = arena_printf(&box->arena, "--baseline=%s", wrong_opt(box) + strlen("--opt="));
+  assert_status(IRVALIDATE(box, "fuzz", CARELESS_OPT(box), baseline, FIXED, "--rounds=1", "a.ll"), 0);
+  assert_status(IRVALIDATE(box, "fuzz", CARELESS_OPT(box), baseline, "--baseline-arg=-S", FIXED, "--rounds=1", "a.ll"),
+                1);
+}
+
 #define GIT "git -c user.name=t -c user.email=t@example.invalid "
 
 static void test_review_takes_the_tests_of_the_patch(void **state) {
@@ -170,6 +183,7 @@ int main(void) {
       SANDBOX_TEST(test_a_crash_is_a_finding),
       SANDBOX_TEST(test_what_cannot_be_fuzzed_is_named),
       SANDBOX_TEST(test_review_leaves_out_what_the_baseline_gets_wrong),
+      SANDBOX_TEST(test_the_baseline_may_have_other_arguments),
       SANDBOX_TEST(test_review_takes_the_tests_of_the_patch),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

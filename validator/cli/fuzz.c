@@ -106,10 +106,9 @@ static void on_failure(void *context, json_t *failure) {
   terminal_verdict(terminal, failure, true);
   if (command->options->quiet) return;
   if (record_verdict(failure) == VERDICT_INCORRECT)
-    terminal_failure(terminal, failure, true);
+    terminal_failure(terminal, failure, command->options->verbose);
   else
     text_print_lines(stdout, json_text(failure, "source_ir"));
-  fputc('\n', stdout);
 }
 
 Status command_fuzz(Options *options) {

@@ -65,6 +65,8 @@ static void complete(json_t *record, const Campaign *campaign) {
   if (json_flag(record, "crashed")) {
     json_object_set(record, "source_ir", json_object_get(record, "explanation"));
     json_object_del(record, "explanation");
+    json_object_set(record, "signature", json_object_get(record, "reason"));
+    json_object_set_new(record, "counterexample", json_object());
   } else {
     json_object_set(record, "function", json_object_get(record, "source_function"));
   }

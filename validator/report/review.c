@@ -34,7 +34,7 @@ static void print_failure(FILE *out, Arena *arena, size_t number, const json_t *
   const json_t *counterexample = json_object_get(failure, "counterexample");
   if (!json_object_size(counterexample)) return;
   fputs("\n```text", out);
-  terminal_counterexample((Terminal){out, false}, failure, false);
+  terminal_inputs_and_difference((Terminal){out, false}, failure);
   fputs("```\n", out);
 }
 

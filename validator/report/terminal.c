@@ -170,10 +170,15 @@ static json_t *shown_trace(const json_t *side, bool in_full) {
   return in_full ? json_incref(json_object_get(side, "trace")) : trace_abridged(side);
 }
 
-void terminal_counterexample(Terminal terminal, const json_t *record, bool in_full) {
+void terminal_inputs_and_difference(Terminal terminal, const json_t *record) {
   const json_t *counterexample = json_object_get(record, "counterexample");
   print_state(terminal, counterexample);
   field(terminal, "\n  Difference: ", INK_RED, json_object_get(counterexample, "difference"), "text", "\n");
+}
+
+void terminal_counterexample(Terminal terminal, const json_t *record, bool in_full) {
+  const json_t *counterexample = json_object_get(record, "counterexample");
+  terminal_inputs_and_difference(terminal, record);
   /* Two short functions that the user wrote are shown whole below. */
   if (in_full || *json_text(record, "pass") || has_steps_aside(counterexample)) print_diff(terminal, record, in_full);
   const json_t *source = json_object_get(counterexample, "source"), *target = json_object_get(counterexample, "target");

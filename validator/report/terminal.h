@@ -20,6 +20,7 @@ void terminal_write(Terminal terminal, Ink ink, const char *text);
 /* "@f: incorrect: reason", and the warning and the explanation if there are any. */
 void terminal_verdict(Terminal terminal, const json_t *record, bool with_file);
 void terminal_advice(Terminal terminal, const json_t *record);
+void terminal_inputs_and_difference(Terminal terminal, const json_t *record);
 /* The inputs, the difference, the diff, and the steps of both sides that the difference depends on. With `in_full`,
  * also the other steps. */
 void terminal_counterexample(Terminal terminal, const json_t *record, bool in_full);

@@ -117,8 +117,14 @@ static void write_evidence(Recorder *recorder, json_t *failure) {
   if (!has_ir) identify_by_file(failure);
 }
 
+/* The input on which opt crashed in a fuzzing run is kept as a counterexample is. */
+static bool is_failure(const json_t *record) {
+  return record_verdict(record) == VERDICT_INCORRECT ||
+         (json_flag(record, "crashed") && *json_text(record, "source_ir"));
+}
+
 void recorder_write_result(Recorder *recorder, json_t *record) {
-  if (record_verdict(record) == VERDICT_INCORRECT) {
+  if (is_failure(record)) {
     build_of(recorder);
     write_evidence(recorder, record);
     db_identify_failures(recorder->store, recorder->run, record, failure_identify);
@@ -188,7 +194,7 @@ static void begin_with_waiting(Recorder *recorder) {
 void recorder_add(Recorder *recorder, json_t *record) {
   if (!recorder->store) return;
   json_array_append(recorder->results, record);
-  if (record_verdict(record) != VERDICT_INCORRECT && json_array_size(recorder->results) < MOST_WAITING) return;
+  if (!is_failure(record) && json_array_size(recorder->results) < MOST_WAITING) return;
   begin_with_results(recorder);
   if (store_commit(recorder->store)) return;
   json_object_del(record, "id");
