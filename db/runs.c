@@ -60,12 +60,14 @@ static bool knows_identity(Store *store, const json_t *record) {
   return sql_number(store, "SELECT 1 FROM failure WHERE identity = :identity", record, NULL);
 }
 
-/* Format 1 kept no IR with a symbol's failure, and another build may word the reason differently. */
+/* A symbol's failure in the same file is the same one if format 1, which kept no IR for it, wrote either of the two; or
+ * if the IR is the same and another build has worded the reason differently. */
 static void adopt_failure_of_symbol(Store *store, const json_t *run, const json_t *record) {
   sql_run(store,
           "UPDATE failure SET identity = :identity WHERE id = (SELECT id FROM failure"
           "  WHERE file = text(:file) AND function = text(:function) AND target_file = text(:target_file) AND symbol"
-          "  AND identified_by <> :build AND (source_root || target_root) IN ('', :source_root || :target_root)"
+          "  AND iif(source_root = :source_root AND target_root = :target_root, identified_by <> :build,"
+          "    '' IN (source_root || target_root, :source_root || :target_root))"
           "  ORDER BY reason = text(:reason) DESC, last_run DESC LIMIT 1)",
           record, run);
 }

@@ -197,6 +197,16 @@ static void test_the_failures_of_a_module_in_the_first_format(void **state) {
   assert_query(box, "SELECT demangled FROM counterexamples WHERE id = 3", "field(pair*)\n");
 }
 
+static void test_a_symbols_triage_outlives_a_shard_of_the_first_format(void **state) {
+  Sandbox *box = *state;
+  query(box, "0.db", ".read ROOT/tests/db/format-1-module.sql");
+  query(box, "0.db", "UPDATE run SET shard = 0, shards = 1, sweep = 's'");
+  assert_status(IRVALIDATE(box, "merge", "--fail-on=new", "0.db"), 0);
+  assert_status(RUN(box, "cp", "-R", "ROOT/tests/db/format-1-corpus", "c"), 0);
+  assert_status(IRVALIDATE(box, "sweep", "--label=nightly", "--fail-on=new", "c"), 0);
+  assert_query(box, "SELECT count(*), min(last_run) FROM counterexamples", "4|2\n");
+}
+
 static void test_the_first_format_is_a_baseline(void **state) {
   Sandbox *box = *state;
   query(box, "irvalidate.db", ".read ROOT/tests/db/format-1-module.sql");
@@ -288,6 +298,7 @@ int main(void) {
       SANDBOX_TEST(test_the_manuals_queries),
       SANDBOX_TEST(test_old_failures_keep_their_ids),
       SANDBOX_TEST(test_the_failures_of_a_module_in_the_first_format),
+      SANDBOX_TEST(test_a_symbols_triage_outlives_a_shard_of_the_first_format),
       SANDBOX_TEST(test_the_first_format_is_a_baseline),
       SANDBOX_TEST(test_the_store_grows_linearly),
       SANDBOX_TEST(test_a_reader_leaves_the_first_format_alone),
