@@ -268,7 +268,7 @@ static void test_reduce_with_an_opt_that_hangs(void **state) {
   Ran ran = IRVALIDATE(box, "reduce", "--opt=./opt", "--timeout=0.3", "1");
   assert_status(ran, 0);
   assert_contains(ran.err, "wrong-half could not be run again (timeout in opt)");
-  assert_string_equal(SHELL(box, "wc -l <pids; rm pids").out, "1\n");
+  assert_string_equal(SHELL(box, "wc -l <pids; rm pids").out, "2\n"); /* for its version, and for one pipeline */
 
   Started started = START(box, box->program, "reduce", "--opt=./opt", "--timeout=600", "1");
   pid_t opt = await_solver(box);

@@ -46,7 +46,7 @@ static uint32_t langref_of_opt(const Options *options) {
   ProcessCall call = {.argv = (const char *const[]){options->opt, "--version", NULL},
                       .input = "",
                       .output_limit = MOST_BYTES,
-                      .deadline = clock_now() + TOOL_SECONDS};
+                      .deadline = clock_now() + optimizer_seconds(options)};
   uint32_t version = ir_version_in_text(process_run(options->arena, &call).output);
   return version >= LLVM_23 || ir_llvm_major() >= LLVM_23 ? version : 0;
 }
