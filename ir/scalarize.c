@@ -6,12 +6,12 @@
 #include "ir/synthetic.h"
 #include "support/util.h"
 
-enum { MOST_LANES = 256 };
+enum { MOST_LANES = 1024 };
 
 typedef enum {
   SPLIT_NONE,
   SPLIT_LANEWISE,
-  SPLIT_MOVE, /* extractelement, insertelement, shufflevector */
+  SPLIT_MOVE, /* extractelement, insertelement, shufflevector and the like */
   SPLIT_REDUCTION,
   SPLIT_ACCESS,
   SPLIT_MASKED,
@@ -63,7 +63,8 @@ static bool is_plain_call(const Inst *inst) {
   if (call->attrs.flags & ~call->function->attrs.flags || call->attrs.excluded || call->attrs.hidden_excluded)
     return false;
   for (uint32_t i = 0; i < inst->operand_count; i++)
-    if (!promises_nothing(&call->arg_attrs[i], true)) return false;
+    if (!promises_nothing(&call->arg_attrs[i], !strncmp(intrinsic_of(inst), "llvm.masked.", strlen("llvm.masked."))))
+      return false;
   return promises_nothing(inst->result, false) && !(inst->flags & FLAG_MUSTTAIL) && !inst->tbaa_field_count;
 }
 
@@ -138,18 +139,27 @@ static bool find_masked_access(const Inst *inst, Inst *access) {
   return true;
 }
 
+static bool is_lane_number(const Operand *index, const Type *vector) {
+  return index->kind == OPERAND_BITS && index->type->bits <= 64 && index->words[0] < vector->count;
+}
+
+/* What scalable vectors have in place of shuffles and constants. */
+static bool moves_lanes(const Inst *inst) {
+  const char *name = intrinsic_of(inst);
+  if (!strcmp(name, "llvm.vector.splice.right")) return is_lane_number(inst->operands[2], inst->type);
+  if (!strcmp(name, "llvm.stepvector")) return inst->type->element->bits >= 16;
+  return !strcmp(name, "llvm.vector.reverse") || !strcmp(name, "llvm.vector.interleave2");
+}
+
 static SplitKind split_of_call(const Scalarizer *s, const Inst *inst, Inst *scalar) {
   if (!*intrinsic_of(inst) || !is_plain_call(inst)) return SPLIT_NONE;
   if (find_masked_access(inst, scalar)) return SPLIT_MASKED;
   if (inst->tbaa || inst->scopes.count || inst->noalias.count) return SPLIT_NONE;
+  if (moves_lanes(inst)) return inst->flags & ~(Flags)FLAG_TAIL ? SPLIT_NONE : SPLIT_MOVE;
   if (find_reduction_step(s, inst, scalar)) return SPLIT_REDUCTION;
   if (!is_lanewise_intrinsic(intrinsic_of(inst))) return SPLIT_NONE;
   scalar->call = find_scalar_call(s, intrinsic_of(inst), scalar->type);
   return scalar->call ? SPLIT_LANEWISE : SPLIT_NONE;
-}
-
-static bool is_lane_number(const Operand *index, const Type *vector) {
-  return index->kind == OPERAND_BITS && index->type->bits <= 64 && index->words[0] < vector->count;
 }
 
 static SplitKind split_of(const Scalarizer *s, const Inst *inst, Inst *scalar) {
@@ -267,8 +277,19 @@ static const Operand *emit_copy(Scalarizer *s, const Inst *inst, uint32_t lane) 
   return emit(s, copy, operands);
 }
 
+static const Operand *lane_moved_by_call(Scalarizer *s, const Inst *inst, uint32_t lane) {
+  const char *name = intrinsic_of(inst);
+  uint32_t count = (uint32_t)inst->type->count;
+  if (!strcmp(name, "llvm.stepvector")) return constant(s, OPERAND_BITS, inst->type->element, lane);
+  if (!strcmp(name, "llvm.vector.reverse")) return lane_of(s, inst->operands[0], count - 1 - lane);
+  if (!strcmp(name, "llvm.vector.interleave2")) return lane_of(s, inst->operands[lane % 2], lane / 2);
+  uint32_t index = count - (uint32_t)inst->operands[2]->words[0] + lane;
+  return lane_of(s, inst->operands[index >= count], index % count);
+}
+
 static const Operand *moved_lane(Scalarizer *s, const Inst *inst, uint32_t lane) {
   const Operand *const *operands = inst->operands;
+  if (inst->call) return lane_moved_by_call(s, inst, lane);
   if (inst->opcode == INST_EXTRACTELEMENT) return lane_of(s, operands[0], (uint32_t)operands[1]->words[0]);
   if (inst->opcode == INST_INSERTELEMENT) return lane_of(s, operands[lane == operands[2]->words[0]], lane);
   if (inst->indices[lane] < 0) return constant(s, OPERAND_POISON, inst->type->element, 0);
@@ -421,7 +442,7 @@ const Function *ir_scalarize(Arena *arena, const Pair *pair, const bool *chosen)
                   .first = ARENA_ARRAY(arena, uint32_t, f->block_count),
                   .last = ARENA_ARRAY(arena, uint32_t, f->block_count),
                   .next_reg = f->param_count};
-  uint32_t block_count = pair->uses_vscale ? 0 : plan(&s, f, chosen);
+  uint32_t block_count = plan(&s, f, chosen);
   if (!block_count) return NULL;
   s.blocks = ARENA_ARRAY(arena, Block, block_count);
   for (uint32_t i = 0; i < f->param_count; i++) {

@@ -69,16 +69,32 @@ CheckEnding strategy_ending(const Result *result) {
 
 /* ---- A pair ---- */
 
+/* Scalable vectors get their size at import, so such a pair is proved once for each vscale. */
+static RegionProof regions_for_each_vscale(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target,
+                                           bool bodies, Stats *stats, double deadline) {
+  RegionProof proof = {0};
+  for (uint32_t vscale = 1, first = 1, last = 1; vscale <= last; vscale *= 2) {
+    const Pair *pair =
+        ir_import_pair(arena, source, target, (ImportOptions){vscale, bodies, options->langref}, &(Unsupported){0});
+    if (!pair) return (RegionProof){.why = "the pair cannot be imported"};
+    if (!vscale_list(pair, &first, &last) || first & (first - 1)) return (RegionProof){.why = "vscale has too many values"};
+    if (vscale < first) continue;
+    RegionProof earlier = proof;
+    proof = regions_search(arena, options, pair, bodies, stats, deadline);
+    if (!proof.is_proved) break;
+    proof.is_vacuous &= vscale == first || earlier.is_vacuous;
+    VEC_EACH (callee, &earlier.inlined)
+      VEC_PUSH(arena, &proof.inlined, *callee);
+  }
+  return proof;
+}
+
 static Result check_regions(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target, Stats *stats,
                             double deadline) {
   double start = clock_now();
-  RegionProof proof = {.needs_callees = true, .why = "the pair cannot be imported"};
-  for (int bodies = 0; bodies < 2 && proof.needs_callees; bodies++) {
-    const Pair *pair =
-        ir_import_pair(arena, source, target, (ImportOptions){1, bodies, options->langref}, &(Unsupported){0});
-    if (!pair) break;
-    proof = regions_search(arena, options, pair, bodies, stats, deadline);
-  }
+  RegionProof proof = {.needs_callees = true};
+  for (int bodies = 0; bodies < 2 && proof.needs_callees; bodies++)
+    proof = regions_for_each_vscale(arena, options, source, target, bodies, stats, deadline);
   stats->asked[STAGE_REGIONS]++;
   stats->decided[STAGE_REGIONS] += proof.is_proved;
   stats->seconds[STAGE_REGIONS] += clock_now() - start;

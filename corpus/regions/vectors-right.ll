@@ -474,6 +474,50 @@ exit:
   ret void
 }
 
+; The last iteration has fewer lanes, of a number that depends on vscale.
+; EXPECT: correct
+define void @src_masked_tail(ptr noalias noundef %out, ptr noundef %in, i32 noundef %count) vscale_range(1,4) {
+entry:
+  %n = zext i32 %count to i64
+  %empty = icmp eq i64 %n, 0
+  br i1 %empty, label %exit, label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i32, ptr %in, i64 %i
+  %x = load i32, ptr %from
+  %to = getelementptr inbounds i32, ptr %out, i64 %i
+  store i32 %x, ptr %to
+  %i.next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_masked_tail(ptr noalias noundef %out, ptr noundef %in, i32 noundef %count) vscale_range(1,4) {
+entry:
+  %n = zext i32 %count to i64
+  %empty = icmp eq i64 %n, 0
+  %vscale = call i64 @llvm.vscale()
+  %lanes = shl nuw i64 %vscale, 1
+  %spare = sub i64 %lanes, 1
+  %n.up = add i64 %n, %spare
+  %over = urem i64 %n.up, %lanes
+  %n.vec = sub i64 %n.up, %over
+  br i1 %empty, label %exit, label %vector
+vector:
+  %index = phi i64 [ 0, %entry ], [ %index.next, %vector ]
+  %mask = call <vscale x 2 x i1> @llvm.get.active.lane.mask(i64 %index, i64 %n)
+  %from = getelementptr i32, ptr %in, i64 %index
+  %xs = call <vscale x 2 x i32> @llvm.masked.load(ptr align 4 %from, <vscale x 2 x i1> %mask, <vscale x 2 x i32> poison)
+  %to = getelementptr i32, ptr %out, i64 %index
+  call void @llvm.masked.store(<vscale x 2 x i32> %xs, ptr align 4 %to, <vscale x 2 x i1> %mask)
+  %index.next = add i64 %index, %lanes
+  %all = icmp eq i64 %index.next, %n.vec
+  br i1 %all, label %exit, label %vector
+exit:
+  ret void
+}
+
 !0 = distinct !{!0}
 !1 = distinct !{!1, !0}
 !2 = distinct !{!2, !0}

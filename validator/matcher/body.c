@@ -12,9 +12,23 @@ bool body_defines(const Matcher *m, const LoopBody *body, const Operand *operand
   return definition_in(m, body, operand);
 }
 
-static bool is_small_constant(const Operand *operand, int64_t *value) {
-  if (operand->kind != OPERAND_BITS || operand->type->bits > 64) return false;
-  *value = sign_extended(operand->words[0], operand->type->bits);
+/* If it is computed from constants and vscale alone; or NO_NODE. Recursion is bounded by `depth`. */
+static Node closed_value(const Matcher *m, Side side, const Operand *operand, uint32_t depth) {
+  if (operand->kind != OPERAND_REGISTER) return graph_constant(m->graph, operand);
+  const Inst *inst = m->definitions[side][operand->reg];
+  Node args[2];
+  if (!inst || !depth || inst_class(inst) != CLASS_FUNCTION || inst->operand_count > COUNT_OF(args)) return NO_NODE;
+  for (uint32_t i = 0; i < inst->operand_count; i++)
+    if (!(args[i] = closed_value(m, side, inst->operands[i], depth - 1))) return NO_NODE;
+  return graph_operation(m->graph, inst, args);
+}
+
+static bool is_small_constant(const Matcher *m, Side side, const Operand *operand, int64_t *value) {
+  enum { DEEPEST = 6 };
+  Node node = closed_value(m, side, operand, DEEPEST);
+  uint64_t bits;
+  if (!node || !graph_get_integer(m->graph, node, &bits)) return false;
+  *value = sign_extended(bits, operand->type->bits);
   return *value > INT16_MIN && *value < INT16_MAX;
 }
 
@@ -25,7 +39,7 @@ static int64_t step_of(const Matcher *m, const LoopBody *body, const CarriedValu
   /* Each instruction comes before the last in the loop's order, so this ends. */
   for (const Inst *inst = definition_in(m, body, carried->next); inst != carried->phi;
        inst = definition_in(m, body, inst->operands[0])) {
-    if (!inst || inst->operand_count != 2 || !is_small_constant(inst->operands[1], &amount)) return 0;
+    if (!inst || inst->operand_count != 2 || !is_small_constant(m, body->side, inst->operands[1], &amount)) return 0;
     if (inst->opcode == INST_ADD || (inst->opcode == INST_OR && inst->flags & FLAG_DISJOINT))
       step += amount;
     else if (inst->opcode == INST_SUB)

@@ -147,6 +147,13 @@ static bool step_terminator(Proof *p, const LoopBody *body, Goal *goal) {
   return next ? step_edge(p, goal, body->side, next) : step_branch(p, goal, body->side);
 }
 
+static bool step_if_decided(Proof *p, Goal *goal) {
+  const Inst *last = goal->sides[SIDE_TARGET].at;
+  for (uint32_t i = 0; last->block_count == 2 && i < 2; i++)
+    if (step_edge(p, goal, SIDE_TARGET, last->blocks[i])) return true;
+  return false;
+}
+
 bool iterations_go_back(Proof *p, const LoopBody *body, Goal *goal) {
   return step_terminator(p, body, goal) && !goal->is_reduced;
 }
@@ -174,7 +181,8 @@ static Goal *run_once(Iterations *run, const LoopBody *body, Goal *first) {
     note_stuck(m, goal);
     if (goal->sides[side].at != ir_terminator(body->blocks.items[i]) || m->work > m->most_work) return NULL;
     if (body->blocks.items[i] == body->latch) return goal;
-    if (!step_terminator(m->proof, body, goal)) return NULL;
+    bool is_decided = side == SIDE_TARGET && run->decides_masks && step_if_decided(m->proof, goal);
+    if (!is_decided && !step_terminator(m->proof, body, goal)) return NULL;
     GoalVec next = goal->is_reduced ? goal->next : (GoalVec){&goal, 1, 1};
     VEC_EACH (successor, &next) {
       uint32_t block = (*successor)->sides[side].at->parent->index;

@@ -9,12 +9,15 @@
 #include "validator/matcher/counted.h"
 #include "validator/regions/operations.h"
 
-enum { LARGEST_FACTOR = 256 };
+enum { LARGEST_FACTOR = 1024, MOST_MASKED_LANES = 32 };
 
 typedef struct {
   CountedLoop loop; /* the target's */
   const LoopBody *source;
   uint32_t factor;
+  bool masks_tail;  /* the target's last iteration may stand for fewer of the source's */
+  Node source_left; /* then, how many the source has left */
+  GoalVec tails;    /* and the goals in which both have left their loops that way */
   VEC(LaneReduction) reductions;
   VEC(Setting) counters; /* the next value of each of the source's that follows from the target's */
   VEC(Setting) replaced; /* the source's registers that the relation takes as constants, as they were */
@@ -193,23 +196,68 @@ static bool guess_relation(UnrolledPair *u) {
 /* ---- One iteration of the target ---- */
 
 /* The source can take the target's choices only once those are made, so then it is first stepped by foresight. */
-static Goal *run_both(UnrolledPair *u, Goal *goal) {
-  Iterations run = {.matcher = u->loop.matcher};
-  goal = overlap_separate(u->loop.matcher, u->source, u->loop.body, goal, u->factor);
-  if (u->source->has_choices) {
-    Foresight *foresight = foresight_begin(u->loop.proof, goal);
-    Goal *ahead = iterations_run(&run, u->source, foresight_start(foresight), u->factor);
-    goal = ahead ? iterations_run(&run, u->loop.body, foresight_end(u->loop.proof, foresight, ahead), 1) : NULL;
+static Goal *run_both(UnrolledPair *u, Goal *goal, uint32_t count) {
+  Proof *p = u->loop.proof;
+  const LoopBody *source = u->source, *target = u->loop.body;
+  Iterations run = {.matcher = u->loop.matcher, .decides_masks = u->masks_tail};
+  goal = overlap_separate(run.matcher, source, target, goal, count);
+  if (source->has_choices) {
+    Foresight *foresight = foresight_begin(p, goal);
+    Goal *ahead = iterations_run(&run, source, foresight_start(foresight), count);
+    goal = ahead ? iterations_run(&run, target, foresight_end(p, foresight, ahead), 1) : NULL;
     if (goal) iterations_offer_outcomes(&run, goal);
   }
-  goal = goal ? iterations_run(&run, u->source, goal, u->factor) : NULL;
-  if (goal && !u->source->has_choices) goal = iterations_run(&run, u->loop.body, goal, 1);
+  goal = goal ? iterations_run(&run, source, goal, count) : NULL;
+  if (goal && !source->has_choices) goal = iterations_run(&run, target, goal, 1);
   if (!goal) return NULL;
   VEC_EACH (reduction, &u->reductions)
-    if (!reduction_carry(&run, u->source, goal, reduction)) return NULL;
-  if (u->source->has_branches || u->loop.body->has_branches) iterations_compare_memories(&run, goal);
-  return !u->source->stores || step_share_memory(u->loop.proof, goal, NULL) ? goal : NULL;
+    if (count == u->factor && !reduction_carry(&run, source, goal, reduction)) return NULL;
+  if (source->has_branches || target->has_branches) iterations_compare_memories(&run, goal);
+  return !source->stores || step_share_memory(p, goal, NULL) ? goal : NULL;
 }
+
+/* ---- A masked tail ---- */
+
+/* The source's counter is short of its own bound too. */
+static bool guess_source_left(UnrolledPair *u) {
+  CountedLoop *loop = &u->loop;
+  const CarriedValue *exit = u->source->exit_counter;
+  Node counter = NO_NODE, bound = goal_operand(loop->proof, loop->entry, SIDE_SOURCE, u->source->exit_bound);
+  VEC_EACH (setting, &u->counters)
+    if (setting->reg == exit->next->reg) counter = setting->node;
+  if (!counter) return false;
+  Node low = exit->step > 0 ? counter : bound, high = exit->step > 0 ? bound : counter;
+  counted_add_invariant(loop, CLAIM_TRUE, graph_compare(loop->graph, ICMP_ULT, low, high));
+  u->source_left = graph_binary(loop->graph, INST_SUB, high, low);
+  return true;
+}
+
+static bool step_out(Proof *p, const LoopBody *body, Goal *goal) {
+  const Inst *last = goal->sides[body->side].at;
+  return last->block_count == 2 && step_edge(p, goal, body->side, last->blocks[last->blocks[0] == body->head]);
+}
+
+/* Each number of iterations that may be left is a case of its own. Gives the goal in which all lanes are in use. */
+static Goal *split_tails(UnrolledPair *u, Goal *goal) {
+  Proof *p = u->loop.proof;
+  for (uint32_t count = 1; count < u->factor; count++) {
+    Node most = graph_integer(p->graph, graph_type(p->graph, u->source_left), count);
+    if (!step_assume_either(p, goal, graph_compare(p->graph, ICMP_ULE, u->source_left, most))) return NULL;
+    Goal *tail = run_both(u, goal->next.items[0], count);
+    if (!tail || !step_out(p, u->source, tail) || !step_out(p, u->loop.body, tail)) return NULL;
+    VEC_PUSH(p->arena, &u->tails, tail);
+    goal = goal->next.items[1];
+  }
+  return goal;
+}
+
+static bool may_mask_tail(const LoopBody *source, const LoopBody *target, uint32_t factor) {
+  const CarriedValue *exit = source->exit_counter;
+  return target->has_branches && factor > 1 && factor <= MOST_MASKED_LANES && exit && source->tests_next &&
+         exit->phi->type->kind == TYPE_INT && llabs(exit->step) == 1;
+}
+
+/* ---- Leaving ---- */
 
 /* After the loop the source's counters are those of the bound, which is how the target computes them. */
 static void settle_counters(UnrolledPair *u, Goal *goal) {
@@ -250,8 +298,9 @@ static bool leave(UnrolledPair *u, Goal *goal) {
 static CutOutcome attempt(UnrolledPair *u) {
   CountedLoop *loop = &u->loop;
   Proof *p = loop->proof;
-  Goal *goal = guess_relation(u) ? counted_open(loop) : NULL;
-  if (!goal || !(goal = run_both(u, goal)) || !step_branch(p, goal, SIDE_TARGET)) return CUT_FAILED;
+  Goal *goal = guess_relation(u) && (!u->masks_tail || guess_source_left(u)) ? counted_open(loop) : NULL;
+  if (goal && u->masks_tail) goal = split_tails(u, goal);
+  if (!goal || !(goal = run_both(u, goal, u->factor)) || !step_branch(p, goal, SIDE_TARGET)) return CUT_FAILED;
   Goal *leaving = NULL;
   VEC_EACH (next, &goal->next) {
     CutOutcome outcome = CUT_HOLDS;
@@ -261,7 +310,21 @@ static CutOutcome attempt(UnrolledPair *u) {
       outcome = iterations_go_back(p, u->source, *next) ? counted_close(loop, *next) : CUT_FAILED;
     if (outcome != CUT_HOLDS) return outcome;
   }
-  return !leaving || leave(u, leaving) ? CUT_HOLDS : CUT_FAILED;
+  if (leaving && !leave(u, leaving)) return CUT_FAILED;
+  VEC_EACH (tail, &u->tails)
+    walk_resume(loop->matcher, *tail);
+  return CUT_HOLDS;
+}
+
+static bool prove_with(Matcher *m, const LoopBody *target, Goal *entry, UnrolledPair guess) {
+  CutLessons lessons = {0};
+  CutOutcome outcome = CUT_TOO_STRONG;
+  for (uint32_t i = 0; outcome == CUT_TOO_STRONG && i < MOST_CUT_ATTEMPTS; i++) {
+    UnrolledPair u = guess;
+    counted_begin(&u.loop, m, target, entry, u.factor, &lessons);
+    outcome = attempt(&u);
+  }
+  return outcome == CUT_HOLDS;
 }
 
 /* ---- The factor ---- */
@@ -294,14 +357,10 @@ bool unrolled_prove_loop(Matcher *m, Task *task) {
   m->graph->joins_steps = m->proof->memory.ignores_inbounds = true;
   Goal *entry = target->has_scopes ? overlap_find_ranges(m, source, target, task->goal) : task->goal;
   VEC_EACH (factor, &factors) {
-    CutLessons lessons = {0};
-    CutOutcome outcome = CUT_TOO_STRONG;
-    for (uint32_t i = 0; outcome == CUT_TOO_STRONG && i < MOST_CUT_ATTEMPTS; i++) {
-      UnrolledPair u = {.source = source, .factor = *factor};
-      counted_begin(&u.loop, m, target, entry, *factor, &lessons);
-      outcome = attempt(&u);
-    }
-    if (outcome != CUT_HOLDS) continue;
+    UnrolledPair plain = {.source = source, .factor = *factor}, masked = plain;
+    masked.masks_tail = true;
+    if (!prove_with(m, target, entry, plain) && !(may_mask_tail(source, target, *factor) && prove_with(m, target, entry, masked)))
+      continue;
     m->stuck_in_body[SIDE_SOURCE] = m->stuck_in_body[SIDE_TARGET] = NULL;
     return true;
   }

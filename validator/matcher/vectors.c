@@ -54,7 +54,7 @@ static bool choose_neighbours(const Function *f, bool *chosen) {
 const Function *vectors_split(Arena *arena, const Pair *pair) {
   enum { MOST_ROUNDS = 32 };
   const Function *source = pair->functions[SIDE_SOURCE], *target = pair->functions[SIDE_TARGET];
-  if (target->block_count <= source->block_count || !has_any_vector(target)) return NULL;
+  if (target->reg_count <= source->reg_count || !has_any_vector(target)) return NULL;
   const Cfg *cfg = cfg_build_loops(arena, target);
   bool *before = ARENA_ARRAY(arena, bool, source->block_count), *after = ARENA_ARRAY(arena, bool, target->block_count);
   if (find_vector_loops(cfg, after) <= find_vector_loops(cfg_build_loops(arena, source), before)) return NULL;

@@ -91,6 +91,16 @@ bool step_branch(Proof *p, Goal *goal, Side side) {
   return true;
 }
 
+bool step_assume_either(Proof *p, Goal *goal, Node condition) {
+  if (goal->is_reduced || graph_type(p->graph, condition) != p->graph->boolean ||
+      !goal_shows(p, goal, CLAIM_DEFINED, condition))
+    return false;
+  p->guided_choices++;
+  goal_assume(p, goal_add_next(p, goal), CLAIM_TRUE, condition);
+  goal_assume(p, goal_add_next(p, goal), CLAIM_TRUE, graph_not(p->graph, condition));
+  return true;
+}
+
 /* ---- Both sides ---- */
 
 typedef struct {

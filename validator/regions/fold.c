@@ -1,7 +1,10 @@
 /* Operations that need no node: some on constants, so that a counter that is stepped through a loop stays a constant,
  * steps of a counter that add up, and the extraction of a lane that was just inserted. */
+#include <string.h>
+
+#include "ir/synthetic.h"
 #include "support/util.h"
-#include "validator/regions/graph.h"
+#include "validator/regions/operations.h"
 
 static bool fits_signed(int64_t value, uint32_t bits) { return sign_extended((uint64_t)value, bits) == value; }
 
@@ -27,11 +30,18 @@ static bool arithmetic(Opcode opcode, Flags flags, uint64_t a, uint64_t b, uint3
   return !(flags & FLAG_NSW && (overflows || !fits_signed(exact, bits)));
 }
 
+/* Only of numbers so small that no flag can make the product poison. */
+static bool small_product(uint64_t a, uint64_t b, uint32_t bits, uint64_t *result) {
+  return !__builtin_mul_overflow(a, b, result) && (a | b | *result) <= low_mask(bits) / 2;
+}
+
 static bool evaluate(const NodeInfo *info, uint64_t a, uint64_t b, uint32_t bits, uint64_t *result) {
   bool is_negative = sign_extended(a, bits) < 0;
   switch (info->inst->opcode) {
   case INST_ADD:
   case INST_SUB: return arithmetic(info->inst->opcode, info->flags, a, b, bits, result);
+  case INST_MUL: return small_product(a, b, bits, result);
+  case INST_SHL: return b < bits && small_product(a, (uint64_t)1 << b, bits, result);
   case INST_ZEXT: *result = a; return !(info->flags && is_negative);
   case INST_SEXT: *result = (uint64_t)sign_extended(a, bits); return true;
   case INST_TRUNC: *result = a; return !info->flags || a <= low_mask(info->type->bits) / 2;
@@ -88,6 +98,9 @@ Node graph_fold(Graph *g, const NodeInfo *operation) {
   Node joined = g->joins_steps ? joined_steps(g, operation) : NO_NODE;
   if (joined) return joined;
   if (operation->inst->opcode == INST_EXTRACTELEMENT) return inserted_lane(g, operation->args[0], operation->args[1]);
+  if (!strcmp(inst_intrinsic(operation->inst), "llvm.vscale") && inst_class(operation->inst) == CLASS_FUNCTION &&
+      operation->type->bits >= 32 && !synthetic_has_attributes(operation->inst->result))
+    return graph_integer(g, operation->type, g->pair->vscale);
   uint64_t values[2] = {0}, result;
   if (operation->inst->opcode == INST_SELECT && !operation->flags && graph_get_integer(g, operation->args[0], &result))
     return operation->args[result ? 1 : 2];

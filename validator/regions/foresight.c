@@ -28,6 +28,7 @@ static bool is_settled(const Proof *p, const Foresight *foresight, Node node) {
 /* The source will make its choices anew. It makes the same accesses then, if no branch or address depends on them. */
 static bool accesses_will_recur(Proof *p, const Foresight *foresight, const GoalVec *goals) {
   const SourceAccess *known = foresight->resumed->accesses;
+  if (p->guided_choices != foresight->guided_choices) return false;
   VEC_EACH (goal, goals) {
     const Inst *last = (*goal)->sides[SIDE_SOURCE].at;
     if ((*goal)->is_cut) return false;
@@ -36,7 +37,6 @@ static bool accesses_will_recur(Proof *p, const Foresight *foresight, const Goal
     for (const SourceAccess *access = (*goal)->accesses; access != known; access = access->earlier)
       if (!access || !is_settled(p, foresight, access->made.location.pointer)) return false;
   }
-  if (p->guided_choices != foresight->guided_choices) return false;
   /* Otherwise an access counts on its cover having been made already. */
   return p->may_move_loads && !p->has_invariant_loads;
 }

@@ -162,7 +162,7 @@ static bool restricts_provenance(Proof *p) {
 const char *interface_check(Proof *p) {
   const Pair *pair = p->pair;
   const Function *source = pair->functions[SIDE_SOURCE], *target = pair->functions[SIDE_TARGET];
-  if (pair->uses_vscale || !has_plain_instructions(source) || !has_plain_instructions(target))
+  if (pair->calls_sve || !has_plain_instructions(source) || !has_plain_instructions(target))
     return "an instruction needs the whole function";
   if (exposes_noalias_parameter(p, SIDE_SOURCE) || exposes_noalias_parameter(p, SIDE_TARGET))
     return "a noalias parameter is exposed";

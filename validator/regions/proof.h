@@ -97,7 +97,7 @@ typedef struct {
   enum { SCOPES_UNCOUNTED, SCOPES_NONE, SCOPES_SOME } source_scopes;
   Node first_cut; /* the nodes before it are older than any cut; or NO_NODE */
   uint32_t merges;
-  uint32_t guided_choices; /* those of the source whose result was not left arbitrary */
+  uint32_t guided_choices; /* the source's choices that were not left arbitrary, and splits */
   Map merged_goals;        /* by a merge's number: a GoalVec of its arms */
   Goal *root;
 } Proof;
@@ -182,6 +182,9 @@ Node branch_condition(Proof *p, const Goal *goal, Side side, const Block *to);
 /* One side takes the edge whose condition holds; or it takes all edges, each in a new goal. */
 bool step_edge(Proof *p, Goal *goal, Side side, const Block *to);
 bool step_branch(Proof *p, Goal *goal, Side side);
+
+/* Two new goals: one in which the condition holds, and one in which it does not. */
+bool step_assume_either(Proof *p, Goal *goal, Node condition);
 
 /* Both branch on the same value, or for `br`, on opposite ones. */
 bool step_branches(Proof *p, Goal *goal, bool opposite);

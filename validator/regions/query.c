@@ -415,6 +415,7 @@ static Pair outline(QueryOutline *o) {
   if (!o->uses_memory) pair.global_count = 0;
   key_add(o, (uint64_t)pair.pointer_bits << 32 | (uint64_t)pair.functions[SIDE_SOURCE]->attrs.flags << 2 |
                  (uint64_t)o->lemmas->keeps_provenance << 1 | (uint64_t)pair.big_endian);
+  key_add(o, pair.vscale);
   key_add(o, hash_text(pair.triple ? pair.triple : "")); /* which NaNs arithmetic may give depends on it */
   return pair;
 }

@@ -108,6 +108,14 @@ static bool check_lanewise(const VscaleJob *job, const Pair *first, Vscales v, L
   return stands(&alone);
 }
 
+bool vscale_list(const Pair *pair, uint32_t *first, uint32_t *last) {
+  Vscales v = pair->uses_vscale ? allowed(pair, SIDE_SOURCE) : (Vscales){1, 1, true};
+  *first = v.least;
+  *last = v.most;
+  return !pair->uses_vscale ||
+         (v.powers && v.least <= v.most && v.most <= LARGEST_LISTED && includes(allowed(pair, SIDE_TARGET), v));
+}
+
 Outcome check_import(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target,
                      InlineMode inline_mode, Stats *stats, double deadline) {
   VscaleJob job = {arena, options, source, target, inline_mode, stats, deadline};

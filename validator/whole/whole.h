@@ -12,6 +12,9 @@ Answer check_for_proof(Arena *arena, const CheckOptions *options, const Pair *pa
 /* undef_inputs.c: what a proof without undef inputs comes to with them. */
 Outcome check_undef_inputs(Check *c, Outcome proof);
 
+/* Whether the source allows only a few vscales, from `first` by doubling up to `last`, and the target all of those. */
+bool vscale_list(const Pair *pair, uint32_t *first, uint32_t *last);
+
 /* vscale.c: imports the pair, for each vscale that needs it, and checks it. */
 Outcome check_import(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target,
                      InlineMode inline_mode, Stats *stats, double deadline);
