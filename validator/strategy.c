@@ -77,7 +77,8 @@ static RegionProof regions_for_each_vscale(Arena *arena, const CheckOptions *opt
     const Pair *pair =
         ir_import_pair(arena, source, target, (ImportOptions){vscale, bodies, options->langref}, &(Unsupported){0});
     if (!pair) return (RegionProof){.why = "the pair cannot be imported"};
-    if (!vscale_list(pair, &first, &last) || first & (first - 1)) return (RegionProof){.why = "vscale has too many values"};
+    if (!vscale_list(pair, &first, &last) || first & (first - 1))
+      return (RegionProof){.why = "vscale has too many values"};
     if (vscale < first) continue;
     RegionProof earlier = proof;
     proof = regions_search(arena, options, pair, bodies, stats, deadline);

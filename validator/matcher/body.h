@@ -55,7 +55,7 @@ typedef struct {
   VEC(ConditionalAccess) conditional;
   VEC(OfferedOutcome) outcomes; /* of the target's choices, in order */
   bool takes_outcomes;
-  bool decides_masks; /* the facts may tell which way the target's branches go */
+  bool decides_masks;           /* the facts may tell which way the target's branches go */
   NodeVec memories[SIDE_COUNT]; /* the source's after each iteration; the target's after each store or merge */
   NodeVec carried;              /* after each iteration of the source, the next value of each of its phis */
 } Iterations;

@@ -269,6 +269,12 @@ static bool has_lost(const Matcher *m, const LoopShape *shape, Opcode opcode) {
          count_in_loop(m->proof->cfgs[SIDE_TARGET], shape->at[SIDE_TARGET]->parent->index, opcode);
 }
 
+/* It may hold what the last iteration has stored, while the load that it replaces is still there. */
+static bool has_gained_phi(const Matcher *m, const LoopShape *shape) {
+  return m->has_same_blocks && m->proof->cfgs[SIDE_TARGET]->blocks[shape->at[SIDE_TARGET]->parent->index].phi_count >
+                                   m->proof->cfgs[SIDE_SOURCE]->blocks[shape->source_loop].phi_count;
+}
+
 /* The target stores there just after it leaves the loop. */
 static bool is_stored_on_exit(Matcher *m, const LoopShape *shape, const Goal *entry, Node pointer) {
   const Cfg *cfg = m->proof->cfgs[SIDE_TARGET];
@@ -326,7 +332,8 @@ static LoopShape *new_shape(Matcher *m, const Task *task) {
   if (shape->source_loop != NO_BLOCK) survey_source(m, shape, task->goal);
   pair_phis(m, shape);
   shape->has_hoisted_loads = shape->forgets_memory && m->proof->memory.longest_walk &&
-                             !m->proof->given.slices[SIDE_SOURCE].count && has_lost(m, shape, INST_LOAD);
+                             !m->proof->given.slices[SIDE_SOURCE].count &&
+                             (has_lost(m, shape, INST_LOAD) || has_gained_phi(m, shape));
   if (m->proof->memory.longest_walk && !m->proof->given.slices[SIDE_SOURCE].count && has_lost(m, shape, INST_STORE))
     add_sunk_stores(m, shape, task->goal);
   VEC_PUSH(m->arena, shapes, shape);

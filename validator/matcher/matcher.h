@@ -69,7 +69,7 @@ typedef struct {
   VEC(LoopCut *) cuts;
   bool needs_signs;       /* some loop has needed invariants, so each later one starts with the cheap ones */
   uint64_t work_at_start; /* of the task in hand */
-  bool has_more_loops;
+  bool has_more_loops, has_reordered_choices;
   Map bodies[SIDE_COUNT]; /* by the loop's head: a LoopBody */
   Map target_choices;     /* by the variable for the result */
   VEC(RangedScope) ranged_scopes;
@@ -186,7 +186,10 @@ bool lone_loop_pass(Matcher *m, Task *task);
 bool lone_loop_never_repeats(const Cfg *cfg, uint32_t head);
 
 /* vectors.c: the target with the vectors of its new vector loops split into lanes; or NULL if it has no such loop. */
-const Function *vectors_split(Arena *arena, const Pair *pair);
+const Function *vectors_split_loops(Arena *arena, const Pair *pair);
+
+/* The same for blocks that have gained vector arithmetic on floats, whose results the source takes lane by lane. */
+const Function *vectors_split_choices(Arena *arena, const Pair *pair);
 
 /* ---- loops.c ---- */
 

@@ -29,7 +29,7 @@ typedef struct {
   const Function *unspliced;
   Stats *stats;
   double deadline;
-  bool has_bodies, has_split_vectors;
+  bool has_bodies, has_split_vectors, has_reordered_choices;
   bool may_retry;        /* the last walk got stuck, and did not run out of work */
   Map calls[SIDE_COUNT]; /* by the callee's Global */
   uint32_t stuck_loop;
@@ -127,6 +127,7 @@ static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
                .deadline = s->deadline,
                .other_cuts = &s->other_cuts,
                .deleted_loops = &s->deleted_loops,
+               .has_reordered_choices = s->has_reordered_choices,
                .deletable_loop = NO_BLOCK,
                .stuck_loop = NO_BLOCK};
   m.graph->joins_steps = s->has_split_vectors;
@@ -188,7 +189,8 @@ RegionProof regions_search(Arena *arena, const CheckOptions *options, const Pair
                     .stats = stats,
                     .deadline = deadline,
                     .has_bodies = has_bodies};
-  const Function *split = vectors_split(arena, pair);
+  const Function *split = vectors_split_loops(arena, pair);
+  if (!split && (split = vectors_split_choices(arena, pair))) s.has_reordered_choices = true;
   if ((s.has_split_vectors = split)) s.pair.functions[SIDE_TARGET] = split;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     count_calls(&s, side);

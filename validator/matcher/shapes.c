@@ -1,6 +1,9 @@
 /* How alike the two control-flow graphs are. Where they have the same branches, the walk keeps both sides in step, and
  * a branch that cannot be paired is a failure at once. */
-#include "validator/matcher/matcher.h"
+#include <stdlib.h>
+
+#include "support/util.h"
+#include "validator/matcher/body.h"
 #include "validator/regions/operations.h"
 
 static bool has_same_successors(const Inst *a, const Inst *b) {
@@ -64,17 +67,51 @@ static bool keeps_rotations(const Matcher *m) {
   return difference >= 0;
 }
 
+/* The sum of the steps of the counters in loops. It grows where one is unrolled, though no branch may be added. */
+static uint64_t sum_of_steps(Matcher *m, Side side) {
+  const Cfg *cfg = m->proof->cfgs[side];
+  uint64_t sum = 0;
+  for (uint32_t i = 0; i < cfg->count; i++) {
+    const Block *block = &cfg->function->blocks[cfg->order[i]];
+    const LoopBody *body = cfg->blocks[block->index].loop_size ? body_of(m, side, block) : NULL;
+    uint64_t least = UINT64_MAX;
+    for (uint32_t k = 0; body && k < body->carried.count; k++)
+      if (body->carried.items[k].step) least = min_u64(least, (uint64_t)llabs(body->carried.items[k].step));
+    sum += least == UINT64_MAX ? 0 : least;
+  }
+  return sum;
+}
+
+static bool has_longer_loops(Matcher *m) {
+  const Function *const *sides = m->proof->pair->functions;
+  return sides[SIDE_TARGET]->block_count > sides[SIDE_SOURCE]->block_count &&
+         sides[SIDE_TARGET]->reg_count > sides[SIDE_SOURCE]->reg_count + 4 &&
+         count_loops(m->proof->cfgs[SIDE_TARGET]) == count_loops(m->proof->cfgs[SIDE_SOURCE]) &&
+         sum_of_steps(m, SIDE_TARGET) > sum_of_steps(m, SIDE_SOURCE);
+}
+
+/* A loop has gained a phi and nothing else, as when a load takes what the last iteration has stored. */
+static bool forwards_across_iterations(const Matcher *m) {
+  const Cfg *source = m->proof->cfgs[SIDE_SOURCE], *target = m->proof->cfgs[SIDE_TARGET];
+  for (uint32_t i = 0; m->has_same_blocks && i < source->function->block_count; i++)
+    if (target->blocks[i].loop_size && target->blocks[i].phi_count > source->blocks[i].phi_count &&
+        target->function->blocks[i].inst_count > source->function->blocks[i].inst_count)
+      return true;
+  return false;
+}
+
 void shapes_compare(Matcher *m) {
   const Function *source = m->proof->pair->functions[SIDE_SOURCE], *target = m->proof->pair->functions[SIDE_TARGET];
   m->has_same_blocks = source->block_count == target->block_count;
   for (uint32_t i = 0; m->has_same_blocks && i < source->block_count; i++)
     m->has_same_blocks = has_same_successors(ir_terminator(&source->blocks[i]), ir_terminator(&target->blocks[i]));
-  m->has_same_branches = m->has_same_blocks || (keeps_rotations(m) && pair_branches(m));
-  m->has_unrolled_loops = !m->has_same_branches && accesses_count(target) > accesses_count(source) &&
-                          target->block_count > source->block_count + 1;
+  m->has_same_branches = m->has_same_blocks || (keeps_rotations(m) && !has_longer_loops(m) && pair_branches(m));
+  m->has_unrolled_loops =
+      !m->has_same_branches && (has_longer_loops(m) || (accesses_count(target) > accesses_count(source) &&
+                                                        target->block_count > source->block_count + 1));
   m->has_more_loops = count_loops(m->proof->cfgs[SIDE_TARGET]) > count_loops(m->proof->cfgs[SIDE_SOURCE]);
   m->graph->joins_steps |= m->has_more_loops && m->has_unrolled_loops;
-  m->proof->memory.ignores_inbounds = m->graph->joins_steps;
+  m->proof->memory.ignores_inbounds = m->graph->joins_steps || forwards_across_iterations(m);
   m->has_fewer_loops = count_loops(m->proof->cfgs[SIDE_TARGET]) < count_loops(m->proof->cfgs[SIDE_SOURCE]);
 }
 

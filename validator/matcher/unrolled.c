@@ -359,7 +359,8 @@ bool unrolled_prove_loop(Matcher *m, Task *task) {
   VEC_EACH (factor, &factors) {
     UnrolledPair plain = {.source = source, .factor = *factor}, masked = plain;
     masked.masks_tail = true;
-    if (!prove_with(m, target, entry, plain) && !(may_mask_tail(source, target, *factor) && prove_with(m, target, entry, masked)))
+    if (!prove_with(m, target, entry, plain) &&
+        !(may_mask_tail(source, target, *factor) && prove_with(m, target, entry, masked)))
       continue;
     m->stuck_in_body[SIDE_SOURCE] = m->stuck_in_body[SIDE_TARGET] = NULL;
     return true;

@@ -2,6 +2,7 @@
  * computed from or go into. Vector code that both sides have is matched as it is. */
 #include "ir/scalarize.h"
 #include "validator/matcher/matcher.h"
+#include "validator/regions/operations.h"
 
 static bool has_vector(const Inst *inst) {
   for (uint32_t i = 0; i < inst->operand_count; i++)
@@ -51,8 +52,14 @@ static bool choose_neighbours(const Function *f, bool *chosen) {
   return grows;
 }
 
-const Function *vectors_split(Arena *arena, const Pair *pair) {
+static const Function *split_with_neighbours(Arena *arena, const Pair *pair, bool *chosen) {
   enum { MOST_ROUNDS = 32 };
+  for (uint32_t round = 0; round < MOST_ROUNDS && choose_neighbours(pair->functions[SIDE_TARGET], chosen);)
+    round++;
+  return ir_scalarize(arena, pair, chosen);
+}
+
+const Function *vectors_split_loops(Arena *arena, const Pair *pair) {
   const Function *source = pair->functions[SIDE_SOURCE], *target = pair->functions[SIDE_TARGET];
   if (target->reg_count <= source->reg_count || !has_any_vector(target)) return NULL;
   const Cfg *cfg = cfg_build_loops(arena, target);
@@ -66,7 +73,26 @@ const Function *vectors_split(Arena *arena, const Pair *pair) {
       chosen[inst->reg] = is_all_new || is_new;
     any |= is_new;
   }
-  for (uint32_t round = 0; any && round < MOST_ROUNDS && choose_neighbours(target, chosen);)
-    round++;
-  return any ? ir_scalarize(arena, pair, chosen) : NULL;
+  return any ? split_with_neighbours(arena, pair, chosen) : NULL;
+}
+
+static uint32_t count_float_vectors(const Block *block) {
+  uint32_t count = 0;
+  for (const Inst *inst = block->insts; inst < ir_terminator(block); inst++)
+    count += inst->type->kind == TYPE_VECTOR && inst_class(inst) == CLASS_CHOICE;
+  return count;
+}
+
+const Function *vectors_split_choices(Arena *arena, const Pair *pair) {
+  const Function *source = pair->functions[SIDE_SOURCE], *target = pair->functions[SIDE_TARGET];
+  bool *chosen = ARENA_ARRAY(arena, bool, target->reg_count), any = false;
+  bool has_same_blocks = source->block_count == target->block_count, is_all_new = !has_any_vector(source);
+  for (const Block *block = target->blocks; block < target->blocks + target->block_count; block++) {
+    uint32_t before = has_same_blocks ? count_float_vectors(&source->blocks[block->index]) : 0;
+    bool is_new = (has_same_blocks || is_all_new) && count_float_vectors(block) > before;
+    for (const Inst *inst = block->insts; inst <= ir_terminator(block); inst++)
+      chosen[inst->reg] = is_all_new || is_new;
+    any |= is_new;
+  }
+  return any ? split_with_neighbours(arena, pair, chosen) : NULL;
 }

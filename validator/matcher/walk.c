@@ -260,6 +260,14 @@ static bool step_target_choice(Matcher *m, Task *task, bool together) {
   return true;
 }
 
+/* With lanes, the target may make its choices in another order. It goes first, until it has made the source's. */
+static bool step_towards_outcome(Matcher *m, Task *task) {
+  InstClass class = inst_class(at(task, SIDE_TARGET));
+  if (step_by_outcome(m, task)) return true;
+  if (class == CLASS_CHOICE) return step_target_choice(m, task, false);
+  return is_access(class) && (step_covered(m, task, true) || step_target(m->proof, task->goal, NULL));
+}
+
 static WalkStatus step_at_choices(Matcher *m, Task *task) {
   const Inst *source = at(task, SIDE_SOURCE), *target = at(task, SIDE_TARGET);
   bool may_match = source->type == target->type && (source->opcode == INST_FREEZE) == (target->opcode == INST_FREEZE);
@@ -460,6 +468,11 @@ static bool is_loop_guard(Matcher *m, const Task *task) {
   for (uint32_t i = 0; i < MOST_STEPS && step_source(m->proof, ahead.goal, NULL);)
     i++;
   if (inst_class(at(&ahead, SIDE_SOURCE)) != CLASS_BRANCH) return false;
+  /* A branch that stays within the loop has been unswitched. */
+  if (!cfg_leaves(m->proof->cfgs[SIDE_SOURCE], at(&ahead, SIDE_SOURCE)->parent->index,
+                  at(task, SIDE_SOURCE)->parent->index) &&
+      m->has_more_loops)
+    return false;
   Node a = operand(m, &ahead, SIDE_SOURCE, 0), b = operand(m, &ahead, SIDE_TARGET, 0);
   if (!a || !b || graph_type(m->graph, a) != graph_type(m->graph, b)) return false;
   return samples_suggest_equal(m, a, b) ||
@@ -558,6 +571,7 @@ static WalkStatus step(Matcher *m, Task *task) {
   if (has_split && source == CLASS_BRANCH && step_decided(m, task, SIDE_SOURCE)) return WALK_ON;
   if (source_bulk_is_gone(m, task) && accesses_step_source_in_pieces(m, task->goal, NULL)) return WALK_ON;
   if (target == CLASS_UNREACHABLE && step_impossible(m->proof, task->goal)) return WALK_DONE;
+  if (m->has_reordered_choices && source == CLASS_CHOICE && step_towards_outcome(m, task)) return WALK_ON;
   if (is_access(target)) return step_at_target_access(m, task, source);
   if (is_access(source)) return step_lone_access(m, task);
   if (source == CLASS_CHOICE) return target == CLASS_CHOICE ? step_at_choices(m, task) : step_source_choice(m, task);
