@@ -98,7 +98,7 @@ $(BUILD)/tests/pipeline/fuzz_test: | $(BUILD)/tests/careless_folds.so
 test: $(BUILD)/irvalidate $(TESTS)
 	@IRVALIDATE=$(BUILD)/irvalidate scripts/run-tests $(TESTS)
 
-# The differential fuzzer (docs/testing.md), from a new seed each time unless SEED is given.
+# The differential fuzzer (docs/internals/testing.md), from a new seed each time unless SEED is given.
 SECONDS ?= 60
 SEED ?= $(shell date +%s)000000
 $(BUILD)/soak: $(BUILD)/tests/differential/soak.c.o $(BUILD)/libharness.a $(BUILD)/libirvalidate.a

@@ -1,4 +1,4 @@
-/* Short runs of the differential fuzzer (docs/testing.md). An argument names the one test to run. */
+/* Short runs of the differential fuzzer (docs/internals/testing.md). An argument names the one test to run. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>

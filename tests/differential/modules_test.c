@@ -1,5 +1,5 @@
-/* The differential fuzzer for whole modules (docs/testing.md). With two arguments, it takes so many seeds from that one
- * on: modules_test FIRST COUNT. */
+/* The differential fuzzer for whole modules (docs/internals/testing.md). With two arguments, it takes so many seeds
+ * from that one on: modules_test FIRST COUNT. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,8 @@
  *
  * Each loop is cut at one block. On arrival there, whatever the loop changes is replaced by variables, and the
  * iteration that follows either leaves the loop or comes back to the cut, where the run stops. An invariant over the
- * variables must hold on arrival and on coming back, and is assumed in between. docs/loops.md has the argument. */
+ * variables must hold on arrival and on coming back, and is assumed in between. docs/internals/loops.md has the
+ * argument. */
 #pragma once
 
 #include "ir/sem/run.h"

@@ -1,4 +1,4 @@
-/* Looks for a proof by regions (docs/regions.md). It finds no counterexamples. */
+/* Looks for a proof by regions (docs/internals/regions.md). It finds no counterexamples. */
 #pragma once
 
 #include "validator/validate.h"

@@ -1,4 +1,4 @@
-/* An integer finds a local object only once that is exposed (docs/memory.md, "Integers"). In the value graph a ptrtoint
+/* An integer finds a local object only once that is exposed (docs/internals/memory.md). In the value graph a ptrtoint
  * has no side effect, so it may move or go. */
 #pragma once
 

@@ -1,4 +1,4 @@
-/* The checker of proofs by regions. docs/regions.md has the argument.
+/* The checker of proofs by regions. docs/internals/regions.md has the argument.
  *
  * A goal is a position in each function, with what the registers and memory hold there. It claims that from any state
  * that fits, the rest of the target's run refines the rest of the source's. Each step below reduces a goal to others,

@@ -1,5 +1,5 @@
-/* docs/undef.md argues each rule. All rest on this: a function with a value for an input refines itself with undef for
- * it, and that refines itself with poison. */
+/* docs/internals/undef.md argues each rule. All rest on this: a function with a value for an input refines itself with
+ * undef for it, and that refines itself with poison. */
 #include "validator/undef/elimination.h"
 
 #include "ir/sem/float/float.h"

@@ -1,4 +1,4 @@
-/* Vectorised reductions over memory that may hold undef (docs/undef.md, "Loops"). */
+/* Vectorised reductions over memory that may hold undef (docs/internals/undef.md, "Loops"). */
 #pragma once
 
 #include "ir/sem/world.h"

@@ -1,4 +1,4 @@
-/* What a function does with one input when that is undef. docs/undef.md has the arguments that rest on this.
+/* What a function does with one input when that is undef. docs/internals/undef.md has the arguments that rest on this.
  *
  * An input is a parameter, or "the outside", which has the number after the last parameter's. The outside is all of
  * initial memory, of what callees write and of what calls return. Any two of its draws may be from the same undef. */

@@ -1,4 +1,4 @@
-/* Undef inputs, once a pair is proved without them (docs/undef.md). */
+/* Undef inputs, once a pair is proved without them (docs/internals/undef.md). */
 #include "support/clock.h"
 #include "support/util.h"
 #include "validator/loops/loops.h"

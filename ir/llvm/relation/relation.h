@@ -1,4 +1,4 @@
-/* The relation between two whole modules. docs/relation.md has the argument.
+/* The relation between two whole modules. docs/internals/relation.md has the argument.
  *
  * It has facts about the source, such as "every call passes 5", and says how signatures and variables were reshaped.
  * All of it is guessed, by guess/. The other files here are trusted: they rewrite copies of a function by the relation,

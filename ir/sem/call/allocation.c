@@ -37,7 +37,7 @@ static void check_family(Exec *x, const Allocator *a, const Place *place) {
 }
 
 /* LLVM takes a pointer that has left its block and landed on address 0 now for null, and now for one to the block. The
- * outside gives no such pointer (docs/memory.md, "Assumptions"), so an input with one need not be looked at. */
+ * outside gives no such pointer (docs/assumptions.md), so an input with one need not be looked at. */
 static void note_strayed(Exec *x, const Type *type, Lane pointer, Term is_null) {
   Smt *s = x->smt;
   const char *why = "a pointer that has strayed to null";

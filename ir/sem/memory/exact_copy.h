@@ -1,4 +1,4 @@
-/* The reading under which LLVM's known departures from the LangRef are right (docs/memory.md, "Short copies").
+/* The reading under which LLVM's known departures from the LangRef are right (docs/internals/memory.md).
  *
  * - A loaded value is poison only in the bits of its poison bytes, for as long as instructions just move bits around
  *   (ir/sem/memory/bit_poison.h).

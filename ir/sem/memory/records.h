@@ -1,4 +1,4 @@
-/* The parts of the memory model that a run keeps lists of. docs/memory.md describes the model. */
+/* The parts of the memory model that a run keeps lists of. docs/internals/memory.md describes the model. */
 #pragma once
 
 #include "ir/sem/state.h"
