@@ -1,5 +1,6 @@
 /* Two reduced failures have one cause if the same pass turned the same operations into the same others. Within the
- * mutants of one function, flags and predicates do not count, since one fold usually serves several. */
+ * mutants of one function, flags and predicates do not count, since one fold usually serves several. Within
+ * one test, a failure that stays large is known by the operations that the pass brought in, as a vectoriser's is. */
 #include "validator/fuzz/causes.h"
 
 #include <string.h>
@@ -24,6 +25,15 @@ static bool add_key(FailureCauses *causes, uint64_t key) {
   return is_new;
 }
 
+/* 0 for a small failure, or if the pass brought in nothing. */
+static uint64_t hash_of_large_change(Arena *arena, const json_t *failure) {
+  enum { SMALLEST_LARGE_FAILURE = 5 }; /* instructions */
+  IrText source = record_ir(failure, SIDE_SOURCE), target = record_ir(failure, SIDE_TARGET);
+  const char *added = strstr(failure_signature(arena, "", "", source.text, target.text), "-> ");
+  bool counts = added && strchr(added, ',') && ir_text_instructions(source) >= SMALLEST_LARGE_FAILURE;
+  return counts ? hash_text(added) : 0;
+}
+
 bool causes_add(FailureCauses *causes, const json_t *failure) {
   Arena arena = {0};
   const char *pass = json_text(failure, "pass"), *reason = json_text(failure, "reason");
@@ -35,9 +45,12 @@ bool causes_add(FailureCauses *causes, const json_t *failure) {
     operations = hash_add(operations, hash_text(signature));
     opcodes = hash_add(opcodes, hash_of_opcodes(signature));
   }
+  uint64_t large_change = hash_of_large_change(&arena, failure);
   arena_free(&arena);
   /* An assertion names its cause. A miscompilation's reason does not: a fold may give a wrong value, or poison. */
   if (json_flag(failure, "crashed") && strchr(reason, ':')) return add_key(causes, hash_text(reason));
   bool is_new = add_key(causes, operations);
-  return add_key(causes, opcodes) && is_new;
+  is_new &= add_key(causes, opcodes);
+  uint64_t test = hash_add(hash_text(json_text(failure, "file")), hash_text(pass));
+  return (!large_change || add_key(causes, hash_add(test, large_change))) && is_new;
 }

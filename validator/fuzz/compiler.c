@@ -88,7 +88,8 @@ CompileResult compiler_run(Arena *arena, const Compiler *compiler, IrPipeline pi
   ProcessCall call = {.output_limit = LIMIT_FILE_BYTES / 2, .deadline = clock_now() + seconds, .keep_errors = true};
   if (compiler->options.opt) {
     Words argv = opt_arguments(arena, &compiler->options, &run);
-    VEC_PUSH(arena, &argv, "-S");
+    /* Our reader upgrades an older bitcode, but no longer knows all of the older text. */
+    if (compiler->major >= major_version(ir_llvm_version())) VEC_PUSH(arena, &argv, "-S");
     VEC_PUSH(arena, &argv, NULL);
     call.argv = argv.items;
     call.input = text;

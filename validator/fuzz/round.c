@@ -15,7 +15,8 @@ enum { FEWEST_GENERATIONS = 2, MOST_GENERATIONS = 6 };
 enum { MOST_CULPRITS = 6 };
 /* On average a check may take this share of its time limit. Beyond that it gets only so much, which is enough to try
  * some inputs. */
-static const double AVERAGE_SHARE = 0.04, SHARE_WHEN_IN_DEBT = 0.06;
+static const double AVERAGE_SHARE = 0.015, SHARE_WHEN_IN_DEBT = 0.03;
+static const double SHARE_IN_THE_FIRST_ROUND = 0.25;
 
 /* A seed and its descendants. */
 typedef struct {
@@ -30,6 +31,7 @@ typedef struct {
 typedef struct {
   FuzzRound round;
   Arena *arena;
+  uint32_t number; /* of the round */
   Random random;
   MutantFamily *families; /* by seed */
   IndexVec wanted;        /* the seeds that --func allows */
@@ -192,7 +194,9 @@ static Result check_on_credit(Breeder *b, MutantBatch *batch, IrMutant mutant, I
   MutantFamily *family = &b->families[mutant.seed];
   double limit = mutant_time_limit(&b->round, mutant), start = clock_now();
   family->credit += AVERAGE_SHARE * limit;
-  double seconds = family->credit > 0 ? limit : SHARE_WHEN_IN_DEBT * limit;
+  /* Among many tests, the first round is only a look at each. */
+  double most = b->number ? limit : SHARE_IN_THE_FIRST_ROUND * limit;
+  double seconds = family->credit > 0 ? most : SHARE_WHEN_IN_DEBT * limit;
   Result result = mutant_batch_check(&b->round, batch, source, target, seconds);
   family->credit -= clock_now() - start;
   return result;
@@ -254,12 +258,12 @@ static void add_note(Batch *batch, const char *note) {
   VEC_PUSH(&batch->arena, &batch->notes, arena_printf(&batch->arena, "%s: %s%s", unit->file, note, place));
 }
 
-static void run_round(Breeder *b, const IrInput *test, uint32_t number) {
+static void run_round(Breeder *b, const IrInput *test) {
   FuzzRound *round = &b->round;
   round->mutator = ir_mutator_new(b->arena, test, &b->obstacle);
   if (!round->mutator) return;
   uint32_t too_large = ir_mutator_too_large(round->mutator);
-  if (too_large && !number)
+  if (too_large && !b->number)
     add_note(round->batch,
              arena_printf(b->arena,
                           "not mutated: %u of its functions, which have over %d instructions or take a block's address",
@@ -268,7 +272,7 @@ static void run_round(Breeder *b, const IrInput *test, uint32_t number) {
   round->batch->command = optimizer_command(b->arena, round->campaign->options, &run);
 
   uint32_t instructions = min_u32(max_u32(GROWTH * prepare_families(b), SMALLEST_GENERATION), LARGEST_GENERATION);
-  uint32_t generations = min_u32(FEWEST_GENERATIONS + number, MOST_GENERATIONS);
+  uint32_t generations = min_u32(FEWEST_GENERATIONS + b->number, MOST_GENERATIONS);
   for (uint32_t generation = 0; generation < generations && !is_over(b); generation++)
     run_generation(b, instructions, generation == 0);
   report_waiting_failures(b);
@@ -279,7 +283,8 @@ const char *round_open(Batch *batch, Outlet *outlet) {
   const RoundOrder *order = batch->unit->data;
   const Campaign *campaign = order->campaign;
   Breeder b = {.round = {.campaign = campaign, .test = order->test, .batch = batch, .outlet = outlet},
-               .arena = &batch->arena};
+               .arena = &batch->arena,
+               .number = order->number};
   if (is_over(&b) || board_marks(campaign->board, campaign_retired_key(order->test))) return NULL;
   IrPassRun run = {0};
   b.obstacle = run_unit_load(batch, outlet, order->test, &run);
@@ -287,7 +292,7 @@ const char *round_open(Batch *batch, Outlet *outlet) {
     b.round.pipeline = run.pipeline;
     uint64_t question = hash_add(hash_bytes(campaign->seed, run.input.data, run.input.size), order->test->run_line);
     b.random.state = hash_add(question, order->number);
-    run_round(&b, &run.input, order->number);
+    run_round(&b, &run.input);
   }
   if (b.obstacle && !board_mark(campaign->board, campaign_retired_key(order->test)))
     add_note(batch, arena_printf(b.arena, "not fuzzed: %s", b.obstacle));
