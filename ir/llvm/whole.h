@@ -12,8 +12,8 @@ typedef enum {
   KNOWS_ALL = 7,
 } Knowledge;
 
-/* It begins the reason where a counterexample to a function alone may be impossible in the whole module. */
-#define NO_OUTSIDE_CALL "no call from the outside was found that shows it"
+/* The reason where a counterexample to a function alone may be impossible in the whole module. It takes a name. */
+#define NO_OUTSIDE_CALL "@%s is internal, and no call from the outside was found that shows the failure"
 
 /* Why a counterexample to this pair may be impossible in the whole module; NULL if there is no sign of that. */
 const char *ir_interprocedural_reason(Arena *arena, IrHandle source, IrHandle target, Knowledge knowledge);

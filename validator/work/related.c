@@ -238,21 +238,31 @@ static bool names_a_split_variable(RelatedCheck *c) {
   return may_name_one && ir_split_variables_of(c->arena, relation_of(c), c->source, c->target).count;
 }
 
+/* What the callers pass is for the relation to say. */
 static Result check_alone(RelatedCheck *c, Knowledge knowledge, double share) {
-  Result result = check_pair(c, c->options, c->source, c->target, knowledge, share * time_left(c));
+  Result result =
+      check_pair(c, c->options, c->source, c->target, knowledge & ~(Knowledge)KNOWS_CALLERS, share * time_left(c));
   if (!result_stands(&result) || !names_a_split_variable(c)) return result;
   return (Result){.verdict = VERDICT_UNKNOWN, .reason = "it uses a variable that was split or shrunk"};
+}
+
+static void withhold(RelatedCheck *c, Result *failure) {
+  const char *symbol = ir_related_symbol(c->arena, c->known->relation, c->source);
+  const char *reason =
+      symbol ? arena_printf(c->arena, NO_OUTSIDE_CALL, symbol) : "the change may rest on what a callee does";
+  result_mark_spurious(c->arena, failure, reason);
 }
 
 /* A counterexample to the function alone stands if the function also fails under all that LLVM finds out about its
  * inputs. Otherwise it may be one that the module rules out. */
 static Result weigh_failures(RelatedCheck *c, Result alone, const Result *related) {
-  bool fails_under_all_facts = related && related->verdict == VERDICT_INCORRECT && !c->lacks_a_fact;
+  bool fails_under_all_facts = related && related->verdict == VERDICT_INCORRECT && !c->lacks_a_fact &&
+                               !ir_is_reshaped(c->known->relation, c->source);
   if (alone.verdict == VERDICT_INCORRECT && !fails_under_all_facts && relation_may_help(c, FACTS_OF_INPUTS))
-    result_mark_spurious(c->arena, &alone, NO_OUTSIDE_CALL);
+    withhold(c, &alone);
   if (!related || alone.verdict == VERDICT_INCORRECT || alone.ruled_out || result_stands(&alone)) return alone;
   Result result = *related;
-  if (result.verdict == VERDICT_INCORRECT) result_mark_spurious(c->arena, &result, NO_OUTSIDE_CALL);
+  if (result.verdict == VERDICT_INCORRECT) withhold(c, &result);
   return result;
 }
 

@@ -1,4 +1,5 @@
-/* Signs that a change rests on knowledge of the whole module. They only ever turn `incorrect` into `unknown`. */
+/* When a counterexample to a function alone is not enough, since its inputs may be ones that the module rules out. It
+ * then takes calls from the outside (ir/llvm/relation/outside.c). Nothing here bears on `correct`. */
 
 #include "ir/llvm/compare/counterpart.h"
 #include "ir/llvm/limits.h"
@@ -22,32 +23,12 @@ static bool has_constant_argument(Symbol *function) {
   return false;
 }
 
-/* A result that no caller needs becomes poison, and a function that is never called becomes unreachable. */
-static bool returns_nothing(LLVMValueRef function) {
-  EACH_INSTRUCTION (inst, function)
-    if (LLVMIsAReturnInst(inst) && (!LLVMGetNumOperands(inst) || !LLVMIsUndef(LLVMGetOperand(inst, 0)))) return false;
-  return true;
-}
-
-static bool fitted_to_callers(IrModule *a, Symbol *f, IrModule *b, Symbol *g) {
+/* What a pass has found out about the calls shows in the function's attributes, in their arguments, or in a body
+ * that is never to run. */
+static bool shows_what_calls_pass(IrModule *a, Symbol *f, IrModule *b, Symbol *g) {
   if (symbol_usage(f) != USAGE_CALLED && symbol_usage(g) != USAGE_CALLED) return false;
-  bool never_called =
-      g->handle.function && LLVMIsAUnreachableInst(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(g->value)));
-  return never_called || !same_interface(a, f, b, g) || has_constant_argument(f) || has_constant_argument(g) ||
-         (returns_nothing(g->value) && !returns_nothing(f->value));
-}
-
-/* An argument that the callee's body ignores may be replaced by poison. */
-static const char *starved_callee(IrHandle target) {
-  EACH_INSTRUCTION (inst, target.function) {
-    if (!LLVMIsACallInst(inst) && !LLVMIsAInvokeInst(inst)) continue;
-    LLVMValueRef function = LLVMIsAFunction(LLVMGetCalledValue(inst));
-    Symbol *callee = function ? module_symbol(target.module, function) : NULL;
-    if (!callee || symbol_definition(callee) != DEFINITION_EXACT) continue;
-    for (unsigned i = 0; i < LLVMGetNumArgOperands(inst) && i < LLVMCountParams(function); i++)
-      if (LLVMIsUndef(LLVMGetOperand(inst, i)) && !LLVMGetFirstUse(LLVMGetParam(function, i))) return callee->name;
-  }
-  return NULL;
+  return !same_interface(a, f, b, g) || has_constant_argument(f) || has_constant_argument(g) ||
+         (g->handle.function && ir_is_emptied(g->handle));
 }
 
 static bool is_internal_variable(const Symbol *symbol) {
@@ -70,7 +51,7 @@ static bool was_reshaped(IrModule *module, Symbol *symbol, IrModule *other_modul
   if (!symbol->handle.function || !is_source) return false;
   if (!other) return symbol_usage(symbol) == USAGE_ESCAPED; /* merged with another, rather than inlined */
   return !LLVMIsAFunction(other->value) ||
-         (symbol_is_internal(symbol) && fitted_to_callers(module, symbol, other_module, other));
+         (symbol_is_internal(symbol) && shows_what_calls_pass(module, symbol, other_module, other));
 }
 
 /* Looks through the callees that are gone from the other module, as they may have been inlined. */
@@ -174,24 +155,25 @@ static const char *replaced_constant(IrHandle source, IrHandle target) {
   return NULL;
 }
 
-const char *ir_interprocedural_reason(Arena *arena, IrHandle source, IrHandle target, Knowledge knowledge) {
+/* The internal symbol that the module alone gives its inputs or contents, and on which the change may rest; or NULL. */
+static const char *hidden_symbol(Arena *arena, IrHandle source, IrHandle target, Knowledge knowledge) {
   IrModule *a = source.module, *b = target.module;
+  Symbol *f = module_symbol(a, source.function), *g = module_symbol(b, target.function);
+  if (knowledge & KNOWS_CALLERS && symbol_usage(f) == USAGE_CALLED && LLVMGetFirstUse(f->value)) return f->name;
+  const char *name = NULL;
+  if (knowledge & KNOWS_SYMBOLS) {
+    name = shows_what_calls_pass(a, f, b, g) ? f->name : reshaped_symbol(arena, source, b, true);
+    if (!name) name = reshaped_symbol(arena, target, a, false);
+    if (!name) name = tracked_variable(source, target);
+  }
+  return !name && knowledge & KNOWS_ALIASING ? unaliased_variable(source) : name;
+}
+
+const char *ir_interprocedural_reason(Arena *arena, IrHandle source, IrHandle target, Knowledge knowledge) {
   const char *replaced = replaced_constant(source, target);
   if (replaced) return arena_printf(arena, "@%s may have been merged with an equal constant", replaced);
-  if (a == b) return NULL;
-  if (knowledge & KNOWS_CALLERS &&
-      fitted_to_callers(a, module_symbol(a, source.function), b, module_symbol(b, target.function)))
-    return "the function is internal, and may have been fitted to its callers";
-  const char *name = NULL;
-  if (knowledge & KNOWS_CALLERS) name = starved_callee(target);
-  if (name) return arena_printf(arena, "@%s ignores an argument that is no longer passed", name);
-  if (knowledge & KNOWS_SYMBOLS) name = reshaped_symbol(arena, source, b, true);
-  if (knowledge & KNOWS_SYMBOLS && !name) name = reshaped_symbol(arena, target, a, false);
-  if (name) return arena_printf(arena, "@%s may have been changed together with its users", name);
-  if (knowledge & KNOWS_ALIASING) name = unaliased_variable(source);
-  if (name) return arena_printf(arena, "the address of @%s never escapes, which the change may rest on", name);
-  if (knowledge & KNOWS_SYMBOLS) name = tracked_variable(source, target);
-  return name ? arena_printf(arena, "every store to @%s is in sight, which the change may rest on", name) : NULL;
+  const char *name = source.module == target.module ? NULL : hidden_symbol(arena, source, target, knowledge);
+  return name ? arena_printf(arena, NO_OUTSIDE_CALL, name) : NULL;
 }
 
 bool ir_mentions(IrHandle function, const char *global) {

@@ -135,8 +135,14 @@ static void watch(Session *s, IrModule *view, Running *pass, LLVMValueRef functi
     VEC_PUSH(s->arena, &s->steps, (IrStep){.function = seen->name, .pass = pass->pass, .after = seen->snapshot});
 }
 
+/* It may also be handed to a call of the function itself. */
 static bool is_only_loaded_from(LLVMValueRef parameter) {
-  return LLVMGetTypeKind(LLVMTypeOf(parameter)) == LLVMPointerTypeKind && native_is_only_loaded(parameter);
+  for (LLVMUseRef use = LLVMGetFirstUse(parameter); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    bool is_handed_on = LLVMIsACallInst(user) && LLVMGetCalledValue(user) == LLVMGetParamParent(parameter);
+    if (!is_handed_on && !LLVMIsALoadInst(user) && !(is_offset_from(use) && native_is_only_loaded(user))) return false;
+  }
+  return LLVMGetTypeKind(LLVMTypeOf(parameter)) == LLVMPointerTypeKind;
 }
 
 /* argpromotion changes a function together with all its callers, so it is traced as a pass on the module. That costs a

@@ -10,9 +10,9 @@
 
 /* ---- Where a fact is owed, and where it is received ---- */
 
-static ValueVec users_that_are(Arena *arena, LLVMValueRef variable, LLVMValueRef (*is_wanted)(LLVMValueRef)) {
+static ValueVec users_that_are(Arena *arena, LLVMValueRef value, LLVMValueRef (*is_wanted)(LLVMValueRef)) {
   ValueVec users = {0};
-  for (LLVMUseRef use = LLVMGetFirstUse(variable); use; use = LLVMGetNextUse(use))
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
     if (is_wanted(LLVMGetUser(use))) VEC_PUSH(arena, &users, LLVMGetUser(use));
   return users;
 }
@@ -24,14 +24,28 @@ static ValueVec owing_instructions(Arena *arena, const ModuleFact *fact, LLVMVal
   return direct_calls_of(arena, global);
 }
 
+static bool is_access_to_field(LLVMValueRef inst, unsigned field) {
+  return LLVMGetNumIndices(inst) == 1 && *LLVMGetIndices(inst) == field;
+}
+
+/* For a field that is not plain to see, it is the struct that has it. */
 static LLVMValueRef owed_value(const ModuleFact *fact, LLVMValueRef inst) {
-  return LLVMGetOperand(inst, fact->kind == FACT_ON_PARAMETER ? fact->parameter : 0);
+  LLVMValueRef value = LLVMGetOperand(inst, fact->kind == FACT_ON_PARAMETER ? fact->parameter : 0);
+  if (!fact->is_of_field) return value;
+  enum { MOST_INSERTIONS = 64 }; /* unreachable code may have a cycle of them */
+  for (int i = 0; i < MOST_INSERTIONS && LLVMIsAInsertValueInst(value) && LLVMGetNumIndices(value) == 1; i++) {
+    if (is_access_to_field(value, fact->field)) return LLVMGetOperand(value, 1);
+    value = LLVMGetOperand(value, 0);
+  }
+  LLVMValueRef element = LLVMIsAConstant(value) ? LLVMGetAggregateElement(value, fact->field) : NULL;
+  return element ? element : value;
 }
 
 static LLVMTypeRef type_of_value(const ModuleFact *fact) {
   LLVMTypeRef type = LLVMGlobalGetValueType(fact->symbol->value);
   if (fact->kind == FACT_ON_PARAMETER) return LLVMTypeOf(LLVMGetParam(fact->symbol->value, fact->parameter));
-  return fact->kind == FACT_ON_RESULT ? LLVMGetReturnType(type) : type;
+  if (fact->kind == FACT_ON_VARIABLE) return type;
+  return fact->is_of_field ? LLVMStructGetTypeAtIndex(LLVMGetReturnType(type), fact->field) : LLVMGetReturnType(type);
 }
 
 /* ---- Which facts can be proved in this way ---- */
@@ -48,6 +62,7 @@ static bool is_well_formed(const ModuleFact *fact) {
     bool is_one_address = LLVMIsAFunction(base) || (LLVMIsAGlobalVariable(base) && !LLVMIsThreadLocal(base));
     return is_one_address && LLVMTypeOf(base) == type_of_value(fact);
   }
+  if (fact->is_of_field) return false;
   const char *name = native_attribute_name(fact->attribute);
   if (fact->kind == FACT_ON_VARIABLE) return strcmp(name, "range") == 0;
   for (const char *const *known = NAMES("range", "nonnull", "align", "nofpclass", "noundef"); *known; known++)
@@ -79,17 +94,19 @@ static bool has_noalias_parameter(LLVMValueRef function) {
   return false;
 }
 
-/* A global's address is not based on any parameter. Where it takes the place of a pointer that is, memory(argmem) and
- * noalias would be broken in the functions and calls that passed the pointer on. */
+/* A global's address is not based on any parameter. Where it takes the place of a pointer that is, memory(argmem) would
+ * be broken in the functions and calls that passed the pointer on. So would noalias, if the global can be written. */
 static bool keeps_provenance(Arena *arena, const ModuleFact *fact) {
   bool is_parameter = fact->kind == FACT_ON_PARAMETER;
+  bool is_writable = LLVMIsAGlobalVariable(fact->base->value) && !LLVMIsGlobalConstant(fact->base->value);
   if (is_parameter && favours_argument_memory(fact->symbol->value)) return false;
   ValueVec owing = owing_instructions(arena, fact, fact->symbol->value);
   VEC_EACH (inst, &owing) {
-    if (is_parameter && (favours_argument_memory(*inst) || attribute_named(*inst, fact->parameter + 1, "noalias")))
-      return false;
+    if (is_parameter && favours_argument_memory(*inst)) return false;
+    if (is_parameter && is_writable && attribute_named(*inst, fact->parameter + 1, "noalias")) return false;
     if (LLVMIsAConstant(owed_value(fact, *inst))) continue;
-    if (!is_parameter || favours_argument_memory(function_of(*inst)) || has_noalias_parameter(function_of(*inst)))
+    LLVMValueRef caller = function_of(*inst);
+    if (!is_parameter || favours_argument_memory(caller) || (is_writable && has_noalias_parameter(caller)))
       return false;
   }
   return true;
@@ -201,7 +218,12 @@ static void assume_of_parameter(const ModuleCopy *copy, const ModuleFact *fact) 
   LLVMReplaceAllUsesWith(LLVMGetParam(copy->root, fact->parameter), constant_of(copy, fact));
   /* These would now be broken, since the body no longer uses the parameter. */
   remove_attributes(copy->root, index, NAMES("initializes", "returned"));
-  if (fact->base) remove_attributes(copy->root, index, NAMES("noalias", "readnone", "readonly", "writeonly"));
+}
+
+static void assume_of_field(const ModuleCopy *copy, const ModuleFact *fact, LLVMValueRef call) {
+  ValueVec fields = users_that_are(copy->arena, call, LLVMIsAExtractValueInst);
+  VEC_EACH (field, &fields)
+    if (is_access_to_field(*field, fact->field)) LLVMReplaceAllUsesWith(*field, constant_of(copy, fact));
 }
 
 static void assume_of_result(const ModuleCopy *copy, const ModuleFact *fact, LLVMValueRef function) {
@@ -209,6 +231,8 @@ static void assume_of_result(const ModuleCopy *copy, const ModuleFact *fact, LLV
   VEC_EACH (call, &calls) {
     if (fact->attribute)
       LLVMAddCallSiteAttribute(*call, LLVMAttributeReturnIndex, fact->attribute);
+    else if (fact->is_of_field)
+      assume_of_field(copy, fact, *call);
     else
       LLVMReplaceAllUsesWith(*call, constant_of(copy, fact));
   }
@@ -272,7 +296,10 @@ static void observe_owed(const ModuleCopy *copy, const ModuleFact *fact, LLVMVal
   if (fact->kind == FACT_NEVER_CALLED) {
     observe_before(copy, inst, LLVMConstInt(LLVMInt1TypeInContext(copy->context), side == SIDE_TARGET, false));
   } else if (fact_is_constant(fact)) {
-    observe_before(copy, inst, side == SIDE_SOURCE ? constant_of(copy, fact) : owed_value(fact, inst));
+    LLVMValueRef value = owed_value(fact, inst);
+    LLVMPositionBuilderBefore(copy->builder, inst);
+    if (LLVMTypeOf(value) != type_of_value(fact)) value = LLVMBuildExtractValue(copy->builder, value, fact->field, "");
+    observe_before(copy, inst, side == SIDE_SOURCE ? constant_of(copy, fact) : value);
   } else {
     LLVMValueRef observation = observe_before(copy, inst, owed_value(fact, inst));
     if (side == SIDE_TARGET) LLVMAddCallSiteAttribute(observation, 1, fact->attribute);

@@ -17,6 +17,8 @@ typedef struct {
   FactKind kind;
   Symbol *symbol;
   unsigned parameter;
+  bool is_of_field;           /* a result is a struct, and the fact is a constant for ... */
+  unsigned field;             /* ... this field of it */
   LLVMValueRef constant;      /* the value is exactly this, and so not poison */
   Symbol *base;               /* the value is exactly this global's address ... */
   int64_t offset;             /* ... plus so many bytes */

@@ -121,3 +121,10 @@ bool ir_relation_binds(const IrRelation *relation, const char *name) {
          relation_lists(&relation->dropped_stores, symbol) || relation_lists(&relation->split_variables, symbol) ||
          map_get(&relation->wholes, (uintptr_t)module_symbol_named(relation->target, name));
 }
+
+const char *ir_related_symbol(Arena *arena, const IrRelation *relation, IrHandle source) {
+  IrNames names = ir_internal_symbols_of(arena, source, source.module);
+  VEC_EACH (name, &names)
+    if (ir_relation_binds(relation, *name)) return *name;
+  return NULL;
+}

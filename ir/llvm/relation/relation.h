@@ -128,5 +128,8 @@ void ir_list_pieces(Arena *arena, const IrRelation *relation, const char *variab
 /* The internal functions and variables that the function names, itself included, and that `module` has too. */
 IrNames ir_internal_symbols_of(Arena *arena, IrHandle function, IrModule *module);
 
+/* For a message: the first of those that the relation binds, or NULL. */
+const char *ir_related_symbol(Arena *arena, const IrRelation *relation, IrHandle source);
+
 /* Whether proofs under the relation may count on all that the source does with an internal symbol. */
 bool ir_relation_binds(const IrRelation *relation, const char *name);

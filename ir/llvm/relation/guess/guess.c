@@ -52,6 +52,8 @@ static void add_propagated(void *context, Propagated what) {
   const RelationGuess *g = context;
   IrModule *source = g->relation->source;
   ModuleFact fact = {.symbol = module_symbol(source, what.global),
+                     .is_of_field = what.field >= 0,
+                     .field = (unsigned)what.field,
                      .constant = what.constant,
                      .base = what.base ? module_symbol(source, what.base) : NULL,
                      .offset = what.offset,
@@ -120,8 +122,7 @@ static void relate_functions(const RelationGuess *g, Symbol *before, Symbol *aft
   bool is_called = symbol_usage(before) == USAGE_CALLED && symbol_usage(after) == USAGE_CALLED;
   if (are_same_type(g->arena, LLVMGlobalGetValueType(before->value), LLVMGlobalGetValueType(after->value))) {
     if (is_starved(g->arena, after->value)) list(g, &relation->starved_functions, before);
-    if (is_called && returns_poison(g->arena, after->value) && has_other_caller(g->arena, before->value))
-      list(g, &relation->ignored_results, before);
+    if (is_called && returns_poison(g->arena, after->value)) list(g, &relation->ignored_results, before);
   } else {
     if (is_called) list(g, &relation->retyped_functions, before);
     const ChangedSignature *signature = is_called ? guess_signature(g->arena, relation, before, after) : NULL;
@@ -223,7 +224,8 @@ static LLVMValueRef parameter_after(const IrRelation *relation, const ModuleFact
 static bool target_still_uses(Arena *arena, const IrRelation *relation, const ModuleFact *fact, IrHandle target) {
   const Symbol *after = module_symbol_named(relation->target, fact->symbol->name);
   if (!after) return false;
-  if (fact->kind == FACT_ON_RESULT) return after->handle.function && uses_result(arena, target, after);
+  if (fact->kind == FACT_ON_RESULT)
+    return !fact->is_of_field && after->handle.function && uses_result(arena, target, after);
   if (fact->kind == FACT_ON_PARAMETER) {
     LLVMValueRef parameter = parameter_after(relation, fact, target.function);
     return parameter && LLVMGetFirstUse(parameter);

@@ -20,13 +20,14 @@ struct Reporter {
   void (*found)(void *context, Propagated what);
   void *context;
 
-  void report(const Value &global, int place, Propagated what = {}) const {
+  void report(const Value &global, int place, Propagated what = {}, int field = -1) const {
+    what.field = field;
     what.global = wrap(originals.lookup(&global));
     what.place = place;
     found(context, what);
   }
 
-  void report_constant(const Value &global, int place, Constant *constant) const {
+  void report_constant(const Value &global, int place, Constant *constant, int field = -1) const {
     Propagated what = {};
     if (constant->getType()->isPointerTy() && !constant->isNullValue()) {
       APInt offset(layout.getIndexTypeSizeInBits(constant->getType()), 0);
@@ -35,7 +36,7 @@ struct Reporter {
     } else if (isa<ConstantData>(constant)) {
       what.constant = wrap(constant);
     }
-    if (what.base || what.constant) report(global, place, what);
+    if (what.base || what.constant) report(global, place, what, field);
   }
 
   // A single integer is reported as a range too, which is easier to prove since it allows poison.
@@ -75,6 +76,19 @@ void report_parameters(const Reporter &reporter, const SCCPSolver &solver, Funct
                             solver.getLatticeValueFor(&parameter));
 }
 
+// The solver tells the fields of a result only at a call.
+void report_fields(const Reporter &reporter, const SCCPSolver &solver, Function &function) {
+  for (User *user : function.users()) {
+    auto *call = dyn_cast<CallBase>(user);
+    if (!call || call->getCalledFunction() != &function || !solver.isBlockExecutable(call->getParent())) continue;
+    std::vector<ValueLatticeElement> fields = solver.getStructLatticeValueFor(call);
+    for (unsigned i = 0; i < fields.size(); i++)
+      if (Constant *constant = solver.getConstant(fields[i], call->getType()->getStructElementType(i)))
+        reporter.report_constant(function, PROPAGATED_RESULT, constant, static_cast<int>(i));
+    return;
+  }
+}
+
 } // namespace
 
 void propagate_constants(LLVMModuleRef module, void (*found)(void *context, Propagated what), void *context) {
@@ -104,6 +118,8 @@ void propagate_constants(LLVMModuleRef module, void (*found)(void *context, Prop
 
   for (Function &function : *copy)
     if (solver.isArgumentTrackedFunction(&function)) report_parameters(reporter, solver, function);
+  for (Function &function : *copy)
+    if (solver.getMRVFunctionsTracked().contains(&function)) report_fields(reporter, solver, function);
   for (const auto &[function, value] : solver.getTrackedRetVals())
     reporter.report_value(solver, *function, PROPAGATED_RESULT, function->getReturnType(), value);
   for (GlobalVariable &variable : copy->globals())

@@ -13,6 +13,7 @@ enum { PROPAGATED_RESULT = -1, PROPAGATED_CONTENTS = -2, PROPAGATED_NO_CALL = -3
 typedef struct {
   LLVMValueRef global;
   int place; /* a parameter's number, or one of the above */
+  int field; /* of a result that is a struct, or -1 */
   LLVMValueRef constant, base;
   int64_t offset;
   LLVMAttributeRef attribute;
