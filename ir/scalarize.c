@@ -407,6 +407,13 @@ static void make_room_for_lanes(Scalarizer *s, uint32_t reg, const Type *type) {
   if (is_vector(type)) s->values[reg].lanes = ARENA_ARRAY(s->arena, Operand, type->count);
 }
 
+/* Types are compared by address, so offsets and lane numbers take one that the function has. */
+static void note_index_type(Scalarizer *s, const Type *type) {
+  if (type->kind == TYPE_INT && type->bits >= 32 && type->bits <= 64 &&
+      (!s->index_type || type->bits > s->index_type->bits))
+    s->index_type = type;
+}
+
 /* Decides what is split, and gives the number of blocks that there will be; or 0. */
 static uint32_t plan(Scalarizer *s, const Function *f, const bool *chosen) {
   uint32_t block_count = 0;
@@ -416,13 +423,11 @@ static uint32_t plan(Scalarizer *s, const Function *f, const bool *chosen) {
     for (const Inst *inst = block->insts; inst <= ir_terminator(block); inst++) {
       ScalarizedValue *value = &s->values[inst->reg];
       if (stands_in_the_way(inst)) return 0;
-      if (inst->type->kind == TYPE_INT && inst->type->bits >= 32 && inst->type->bits <= 64 &&
-          (!s->index_type || inst->type->bits > s->index_type->bits))
-        s->index_type = inst->type;
       make_room_for_lanes(s, inst->reg, inst->type);
       if (chosen[inst->reg]) value->split = split_of(s, inst, &value->scalar);
       if (value->split == SPLIT_MASKED) block_count += 2 * lanes_of(inst);
       for (uint32_t i = 0; i < inst->operand_count; i++) {
+        note_index_type(s, inst->operands[i]->type);
         if (inst->operands[i]->kind != OPERAND_REGISTER) continue;
         ScalarizedValue *used = &s->values[inst->operands[i]->reg];
         *(value->split ? &used->needs_lanes : &used->needs_whole) = true;

@@ -92,13 +92,21 @@ static bool may_write_through(const Inst *inst, uint32_t index) {
   return written_by(inst) & EFFECT_WRITE_ARG && !(inst_argument_attributes(inst, index).flags & ATTR_NOWRITE);
 }
 
+/* Some intrinsics leave lanes undef. Those of NEON do not, nor do those that belong to no family, like llvm.fmuladd. */
+static bool may_leave_lanes_undef(const Inst *inst) {
+  const char *name = inst_intrinsic(inst);
+  bool is_general = *name && !strchr(name + strlen("llvm."), '.');
+  return inst->type->kind == TYPE_VECTOR && !is_general &&
+         strncmp(name, "llvm.aarch64.neon.", strlen("llvm.aarch64.neon.")) != 0;
+}
+
 bool effect_may_give_undef(Memory *m, const Inst *inst, const NodeVec *args) {
   const Graph *g = m->graph;
   const Function *callee = inst->call ? inst->call->function : NULL;
   if (inst_is_lifetime_marker(inst)) return false;
   bool gives_undef = g->outside_gives_undef,
        is_modelled = !inst->call || (callee && (callee->intrinsic || callee->libcall));
-  gives_undef |= is_modelled && (inst->type->kind == TYPE_VECTOR ||
+  gives_undef |= is_modelled && (may_leave_lanes_undef(inst) ||
                                  (!inst->call && inst->type->lane_count == 1 && has_padding(inst->type)));
   for (uint32_t i = 0; is_modelled && i < args->count && !gives_undef; i++) {
     const Type *type = graph_type(g, args->items[i]);
