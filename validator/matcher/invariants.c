@@ -139,6 +139,41 @@ static void add_multiple(RelationGuesser *g, Node variable, LoopBound bound, int
   add_comparison(g, ICMP_EQ, low, (LoopBound){graph_integer(graph, type, 0), hash_add(bound.key, size), false}, key);
 }
 
+/* The source's phi for the variable, or NULL. */
+static const Inst *source_phi_of(const RelationGuesser *g, const EqualityClass *class) {
+  const Matcher *m = g->matcher;
+  VEC_EACH (v, &g->cut->shape->varying) {
+    if (v->side != SIDE_SOURCE || v->class != class - g->cut->classes.items + 1) continue;
+    const Inst *inst =
+        v->reg < m->proof->pair->functions[SIDE_SOURCE]->reg_count ? m->definitions[SIDE_SOURCE][v->reg] : NULL;
+    if (inst && inst->opcode == INST_PHI) return inst;
+  }
+  return NULL;
+}
+
+static bool is_incoming(const Inst *phi, const Operand *value) {
+  for (uint32_t i = 0; value->kind == OPERAND_REGISTER && i < phi->operand_count; i++)
+    if (phi->operands[i]->kind == OPERAND_REGISTER && phi->operands[i]->reg == value->reg) return true;
+  return false;
+}
+
+/* A loop that ends when the next value is some constant, such as the -1 at the end of a list, never goes on with it. */
+static void guess_sentinel(RelationGuesser *g, const EqualityClass *class, uint64_t key) {
+  Matcher *m = g->matcher;
+  const Inst *phi = source_phi_of(g, class);
+  const Function *source = m->proof->pair->functions[SIDE_SOURCE];
+  for (uint32_t reg = 0; phi && phi->type == graph_type(m->graph, class->variable) && reg < source->reg_count; reg++) {
+    const Inst *test = m->definitions[SIDE_SOURCE][reg];
+    if (!test || test->opcode != INST_ICMP || test->predicate > ICMP_NE || test->operands[1]->kind != OPERAND_BITS ||
+        !is_incoming(phi, test->operands[0]))
+      continue;
+    uint64_t sentinel = test->operands[1]->words[0];
+    LoopBound bound = {graph_constant(m->graph, test->operands[1]), hash_add(8, sentinel), true};
+    if (sentinel) add_comparison(g, ICMP_NE, class->variable, bound, key);
+    return;
+  }
+}
+
 static void guess_for_integer(RelationGuesser *g, const EqualityClass *class, Node first, uint64_t key) {
   Graph *graph = g->matcher->graph;
   Node variable = class->variable;
@@ -157,6 +192,7 @@ static void guess_for_integer(RelationGuesser *g, const EqualityClass *class, No
   }
   if (graph_get_integer(graph, first, &start) && start <= 1 && type->bits > 1)
     add_comparison(g, ICMP_ULE, variable, (LoopBound){graph_integer(graph, type, 1), 6, false}, key);
+  guess_sentinel(g, class, key);
   LoopBoundVec bounds = bounds_of(g, variable);
   VEC_EACH (bound, &bounds) {
     if (bound->tests_equality && g->matcher->has_unrolled_loops)

@@ -122,7 +122,8 @@ static void relate_functions(const RelationGuess *g, Symbol *before, Symbol *aft
   bool is_called = symbol_usage(before) == USAGE_CALLED && symbol_usage(after) == USAGE_CALLED;
   if (are_same_type(g->arena, LLVMGlobalGetValueType(before->value), LLVMGlobalGetValueType(after->value))) {
     if (is_starved(g->arena, after->value)) list(g, &relation->starved_functions, before);
-    if (is_called && returns_poison(g->arena, after->value)) list(g, &relation->ignored_results, before);
+    if (is_called && returns_poison(g->arena, after->value) && has_other_caller(g->arena, before->value))
+      list(g, &relation->ignored_results, before);
   } else {
     if (is_called) list(g, &relation->retyped_functions, before);
     const ChangedSignature *signature = is_called ? guess_signature(g->arena, relation, before, after) : NULL;
