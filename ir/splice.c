@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ir/inlined_scopes.h"
 #include "ir/synthetic.h"
 #include "support/vec.h"
 
@@ -16,6 +17,12 @@ typedef struct {
   Block *block;
 } DraftBlock;
 
+/* The operands of a phi. */
+typedef struct {
+  VEC(const Operand *) values;
+  VEC(const Block *) blocks;
+} Incoming;
+
 /* The caller, or one copy of a callee. */
 typedef struct {
   const Function *function;
@@ -23,25 +30,30 @@ typedef struct {
   const Operand **values; /* by register */
   uint32_t *first, *last; /* by block: the drafts that it was split into */
   uint32_t after;         /* the draft that follows the call */
+  uint32_t pad, unwound; /* at an invoke: the drafts where the callee's calls land, and where all its exceptions meet */
+  Incoming results, exceptions;
+  const ScopeLists *lists; /* by register; or NULL for none */
 } Copy;
 
 typedef struct {
   Arena *arena;
   const bool *chosen;
-  const LifetimeMarkers *markers;
+  const SpliceModels *models;
   DraftBlock *drafts;
   Block *blocks;
   VEC(DraftInst) allocas;
+  uint32_t last_scope;
+  bool *is_split_pad; /* by the caller's block: a spliced invoke unwinds to it */
 } Splicer;
 
 /* Allocas move to the caller's entry. One that starts a lifetime each time is as fresh there as it was in the callee.
  */
-static bool can_be_moved(const Inst *inst, const LifetimeMarkers *markers) {
+static bool can_be_moved(const Inst *inst, const SpliceModels *models) {
   if (inst->opcode == INST_ALLOCA)
     return inst->parent->index == 0 && inst->operands[0]->kind == OPERAND_BITS &&
            (inst->flags & FLAG_HAS_LIFETIME ||
-            (markers->start && markers->end && markers->start->operands[0]->type == inst->type &&
-             markers->end->operands[0]->type == inst->type));
+            (models->start && models->end && models->start->operands[0]->type == inst->type &&
+             models->end->operands[0]->type == inst->type));
   const Function *callee = inst->call ? inst->call->function : NULL;
   bool knows_frame = callee && callee->intrinsic &&
                      (strstr(callee->intrinsic, "address") || strstr(callee->intrinsic, ".stack") ||
@@ -56,12 +68,22 @@ static bool has_label(const Inst *inst) {
   return false;
 }
 
-/* `markers` is NULL for the caller. */
-static bool all_insts(const Function *f, const LifetimeMarkers *markers) {
+/* `models` is NULL for the caller. */
+static bool all_insts(const Function *f, const SpliceModels *models) {
   for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
-      if (has_label(inst) || (markers && !can_be_moved(inst, markers))) return false;
+      if (has_label(inst) || (models && !can_be_moved(inst, models))) return false;
   return true;
+}
+
+/* The verifier gives the landing pads and the `resume`s of one function one type. */
+static const Type *exception_type(const Function *f) {
+  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
+      if (inst->opcode == INST_LANDINGPAD) return inst->type;
+      if (inst->opcode == INST_RESUME) return inst->operands[0]->type;
+    }
+  return NULL;
 }
 
 /* The attributes under which an instruction means something else. */
@@ -72,20 +94,22 @@ static bool mean_the_same(const FunctionAttrs *a, const FunctionAttrs *b) {
          !memcmp(&a->denormal_f32, &b->denormal_f32, sizeof a->denormal_f32);
 }
 
-bool ir_can_splice(const Function *caller, const Inst *call, const LifetimeMarkers *markers) {
-  const Function *callee = call->opcode == INST_CALL ? call->call->function : NULL;
+bool ir_can_splice(const Function *caller, const Inst *call, const SpliceModels *models) {
+  const Function *callee = call->opcode == INST_CALL || call->opcode == INST_INVOKE ? call->call->function : NULL;
   if (!callee || !callee->blocks || callee->libcall || callee->variadic || call->call->bundle_count ||
       call->call->unmodelled || call->flags & FLAG_MUSTTAIL)
     return false;
   if (call->call->callee->global->sides[SIDE_SOURCE].definition < DEFINITION_EQUIVALENT) return false;
   if (call->call->convention != callee->convention ||
-      (callee->personality && callee->personality != caller->personality))
+      (callee->personality && caller->personality && callee->personality != caller->personality))
+    return false;
+  if (call->opcode == INST_INVOKE && exception_type(callee) && exception_type(callee) != exception_type(caller))
     return false;
   for (uint32_t i = 0; i < callee->param_count; i++) {
     uint32_t declared = callee->params[i].attrs.flags, given = call->call->arg_attrs[i].flags;
     if ((declared | given) & (ATTR_BYVAL | ATTR_INALLOCA | ATTR_SWIFTERROR)) return false;
   }
-  return mean_the_same(&caller->attrs, &callee->attrs) && all_insts(callee, markers) && all_insts(caller, NULL);
+  return mean_the_same(&caller->attrs, &callee->attrs) && all_insts(callee, models) && all_insts(caller, NULL);
 }
 
 /* ---- Copying ---- */
@@ -100,6 +124,24 @@ static void emit(Splicer *s, uint32_t draft, Inst inst, const Operand *result) {
 
 static const Operand *const *list_of(Splicer *s, const Operand *operand) {
   return arena_copy(s->arena, &operand, sizeof operand);
+}
+
+static void add_incoming(Splicer *s, Incoming *incoming, const Operand *value, uint32_t from) {
+  VEC_PUSH(s->arena, &incoming->values, value);
+  VEC_PUSH(s->arena, &incoming->blocks, &s->blocks[from]);
+}
+
+static void emit_phi(Splicer *s, uint32_t draft, const Incoming *incoming, Flags flags, const Operand *result) {
+  emit(s, draft,
+       (Inst){.opcode = INST_PHI,
+              .flags = flags,
+              .type = result->type,
+              .operand_count = incoming->values.count,
+              .block_count = incoming->blocks.count,
+              .operands = incoming->values.items,
+              .blocks = incoming->blocks.items,
+              .result = synthetic_no_attributes()},
+       result);
 }
 
 static void emit_jump(Splicer *s, uint32_t from, uint32_t to, Flags flags) {
@@ -158,7 +200,7 @@ static Flags progress_of(const Copy *copy) {
   return copy->call && copy->function->attrs.flags & (FN_MUSTPROGRESS | FN_WILLRETURN) ? FLAG_LOOP_PROGRESS : 0;
 }
 
-/* A callee's scopes hold within one of its calls, and its `tail` speaks of its own allocas alone. */
+/* A callee's `tail` speaks of its own allocas alone. */
 static Inst copy_inst(Splicer *s, const Copy *copy, const Inst *inst) {
   Inst result = *inst;
   result.operands = values_in(s, copy, inst->operands, inst->operand_count);
@@ -168,92 +210,217 @@ static Inst copy_inst(Splicer *s, const Copy *copy, const Inst *inst) {
   result.blocks = blocks;
   if (inst->call) result.call = copy_call(s, copy, inst);
   if (!copy->call) return result;
-  result.scopes = result.noalias = (ScopeList){0};
+  result.scopes = copy->lists ? copy->lists[inst->reg].scopes : (ScopeList){0};
+  result.noalias = copy->lists ? copy->lists[inst->reg].noalias : (ScopeList){0};
   if (!(copy->call->flags & FLAG_TAIL)) result.flags &= ~(Flags)FLAG_TAIL;
   if (inst->opcode == INST_BR || inst->opcode == INST_SWITCH) result.flags |= progress_of(copy);
   return result;
 }
 
 static Copy copy_new(Splicer *s, const Function *f, const Inst *call) {
-  Copy copy = {f,
-               call,
-               ARENA_ARRAY(s->arena, const Operand *, f->reg_count),
-               ARENA_ARRAY(s->arena, uint32_t, f->block_count),
-               ARENA_ARRAY(s->arena, uint32_t, f->block_count),
-               0};
+  Copy copy = {.function = f,
+               .call = call,
+               .values = ARENA_ARRAY(s->arena, const Operand *, f->reg_count),
+               .first = ARENA_ARRAY(s->arena, uint32_t, f->block_count),
+               .last = ARENA_ARRAY(s->arena, uint32_t, f->block_count)};
   for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
       copy.values[inst->reg] = new_register(s, inst->type);
   return copy;
 }
 
+/* A call of the model's intrinsic, with no promises of its own. */
+static Inst call_like(Splicer *s, const Inst *model, const Operand *argument) {
+  Call call = {.callee = model->call->callee,
+               .function = model->call->function,
+               .signature = model->call->signature,
+               .fixed_count = 1,
+               .arg_attrs = synthetic_no_attributes()};
+  call.attrs = model->call->attrs;
+  call.attrs.flags = call.attrs.excluded = call.attrs.hidden_excluded = 0;
+  return (Inst){.opcode = INST_CALL,
+                .type = model->type,
+                .operand_count = 1,
+                .operands = list_of(s, argument),
+                .result = synthetic_no_attributes(),
+                .call = arena_copy(s->arena, &call, sizeof call),
+                .sync_scope = model->sync_scope};
+}
+
 /* For those of the callee's allocas that have no markers of their own. */
 static void emit_markers(Splicer *s, const Copy *copy, uint32_t draft, const Inst *model) {
   const Block *entry = copy->function->blocks;
-  for (const Inst *inst = entry->insts; inst < entry->insts + entry->inst_count; inst++) {
-    if (inst->opcode != INST_ALLOCA || inst->flags & FLAG_HAS_LIFETIME) continue;
-    Call call = {.callee = model->call->callee,
-                 .function = model->call->function,
-                 .signature = model->call->signature,
-                 .fixed_count = 1,
-                 .arg_attrs = synthetic_no_attributes()};
-    call.attrs = model->call->attrs;
-    call.attrs.flags = call.attrs.excluded = call.attrs.hidden_excluded = 0;
-    emit(s, draft,
-         (Inst){.opcode = INST_CALL,
-                .type = model->type,
-                .operand_count = 1,
-                .operands = list_of(s, copy->values[inst->reg]),
-                .result = synthetic_no_attributes(),
-                .call = arena_copy(s->arena, &call, sizeof call),
-                .sync_scope = model->sync_scope},
-         NULL);
+  for (const Inst *inst = entry->insts; inst < entry->insts + entry->inst_count; inst++)
+    if (inst->opcode == INST_ALLOCA && !(inst->flags & FLAG_HAS_LIFETIME))
+      emit(s, draft, call_like(s, model, copy->values[inst->reg]), NULL);
+}
+
+static void declare_scopes(Splicer *s, Copy *copy, uint32_t draft) {
+  const Inst *model = s->models->declaration;
+  if (!model) return;
+  InlinedScopes scopes = inlined_scopes(s->arena, copy->call, &s->last_scope);
+  copy->lists = scopes.lists;
+  for (uint32_t i = 0; i < scopes.declared.count; i++) {
+    Inst declaration = call_like(s, model, model->operands[0]);
+    declaration.scopes = (ScopeList){&scopes.declared.items[i], 1};
+    emit(s, draft, declaration, NULL);
   }
+}
+
+/* ---- Exceptions ----
+ * "Exception Handling in LLVM", "Restrictions". At an invoke, the callee's calls unwind to the invoke's landing pad,
+ * its own pads get that pad's clauses too, and its `resume` goes on behind that pad's landingpad instruction. */
+
+static const Inst *landingpad_of(const Block *pad) {
+  const Inst *inst = pad->insts;
+  while (inst->opcode == INST_PHI)
+    inst++;
+  return inst;
+}
+
+static bool becomes_invoke(const Inst *call, const Inst *inst) {
+  if (call->opcode != INST_INVOKE || inst->opcode != INST_CALL) return false;
+  uint32_t flags = inst->call->attrs.flags | (inst->call->function ? inst->call->function->attrs.flags : 0);
+  return !((flags | call->call->attrs.flags | call->call->function->attrs.flags) & FN_NOUNWIND);
+}
+
+static void make_invoke(Splicer *s, Inst *call, uint32_t normal, uint32_t pad) {
+  const Block *blocks[] = {&s->blocks[normal], &s->blocks[pad]};
+  call->opcode = INST_INVOKE;
+  call->flags &= ~(Flags)FLAG_TAIL;
+  call->block_count = 2;
+  call->blocks = arena_copy(s->arena, blocks, sizeof blocks);
+}
+
+static void append_clauses(Splicer *s, Inst *inner, const Inst *outer) {
+  const Operand **clauses = ARENA_ARRAY(s->arena, const Operand *, inner->operand_count + outer->operand_count);
+  for (uint32_t i = 0; i < inner->operand_count + outer->operand_count; i++)
+    clauses[i] = i < inner->operand_count ? inner->operands[i] : outer->operands[i - inner->operand_count];
+  inner->operands = clauses;
+  inner->operand_count += outer->operand_count;
+  inner->flags |= outer->flags & FLAG_CLEANUP;
+}
+
+/* Each spliced invoke gets a landingpad of its own, and a draft whose first instruction gives the exception. */
+static void emit_unwinding(Splicer *s, const Copy *caller, Copy *copy) {
+  const Block *pad = copy->call->blocks[1];
+  const Inst *landingpad = landingpad_of(pad);
+  const Operand *landed = new_register(s, landingpad->type);
+  emit(s, copy->pad, *landingpad, landed);
+  emit_jump(s, copy->pad, copy->unwound, 0);
+  add_incoming(s, &copy->exceptions, landed, copy->pad);
+  emit_phi(s, copy->unwound, &copy->exceptions, 0, new_register(s, landingpad->type));
+  emit_jump(s, copy->unwound, caller->first[pad->index] + 1, 0);
+}
+
+static bool is_spliced_invoke(const Splicer *s, const Inst *inst) {
+  return inst->opcode == INST_INVOKE && s->chosen[inst->reg];
+}
+
+static const Operand *incoming_value(const Inst *phi, const Block *from) {
+  uint32_t i = 0;
+  while (phi->blocks[i] != from)
+    i++;
+  return phi->operands[i];
+}
+
+/* The first draft has the pad's phis and its landingpad, for the invokes that stay. The second begins with a phi for
+ * each of those, which also takes the exceptions of the spliced ones. Their drafts have to be complete. */
+static void emit_split_pad(Splicer *s, const Copy *caller, const Block *pad) {
+  const Function *f = caller->function;
+  uint32_t head = caller->first[pad->index];
+  DraftBlock rest = s->drafts[head + 1];
+  s->drafts[head + 1] = (DraftBlock){0};
+  for (const Inst *inst = pad->insts, *landingpad = landingpad_of(pad); inst <= landingpad; inst++) {
+    const Operand *landed = new_register(s, inst->type);
+    Incoming staying = {0}, all = {0};
+    add_incoming(s, &all, landed, head);
+    for (const Block *from = f->blocks; from < f->blocks + f->block_count; from++) {
+      const Inst *invoke = ir_terminator(from);
+      if (invoke->opcode != INST_INVOKE || invoke->blocks[1] != pad) continue;
+      const Operand *value = inst == landingpad ? NULL : value_in(caller, incoming_value(inst, from));
+      uint32_t last = caller->last[from->index], unwound = last - 1;
+      if (is_spliced_invoke(s, invoke))
+        add_incoming(s, &all, value ? value : s->drafts[unwound].insts.items[0].result, unwound);
+      else
+        add_incoming(s, &staying, value, last);
+    }
+    if (inst == landingpad)
+      emit(s, head, *inst, landed);
+    else
+      emit_phi(s, head, &staying, inst->flags, landed);
+    emit_phi(s, head + 1, &all, 0, caller->values[inst->reg]);
+  }
+  emit_jump(s, head, head + 1, 0);
+  VEC_EACH (draft, &rest.insts)
+    VEC_PUSH(s->arena, &s->drafts[head + 1].insts, *draft);
+}
+
+/* ---- One call ---- */
+
+/* The callee's drafts follow `before`. At an invoke, `pad` and `unwound` are next. `after` is the last. */
+static void number_callee(Copy *copy, uint32_t before) {
+  const Function *f = copy->function;
+  uint32_t next = before + 1;
+  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++) {
+    if (copy->first) copy->first[block->index] = next;
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+      next += becomes_invoke(copy->call, inst);
+    if (copy->last) copy->last[block->index] = next;
+    next++;
+  }
+  if (copy->call->opcode == INST_INVOKE) {
+    copy->pad = next++;
+    copy->unwound = next++;
+  }
+  copy->after = next;
+}
+
+/* Gives the draft that the next instruction goes into. */
+static uint32_t splice_inst(Splicer *s, Copy *copy, const Inst *inst, uint32_t draft) {
+  bool is_invoked = copy->call->opcode == INST_INVOKE;
+  if (inst->opcode == INST_ALLOCA) {
+    VEC_PUSH(s->arena, &s->allocas, (DraftInst){*inst, (Operand *)copy->values[inst->reg]});
+    VEC_LAST(&s->allocas).inst.flags |= FLAG_HAS_LIFETIME;
+  } else if (inst->opcode == INST_RET) {
+    if (inst->operand_count) add_incoming(s, &copy->results, value_in(copy, inst->operands[0]), draft);
+    emit_markers(s, copy, draft, s->models->end);
+    emit_jump(s, draft, copy->after, 0);
+  } else if (inst->opcode == INST_RESUME && is_invoked) {
+    add_incoming(s, &copy->exceptions, value_in(copy, inst->operands[0]), draft);
+    emit_jump(s, draft, copy->unwound, 0);
+  } else {
+    Inst result = copy_inst(s, copy, inst);
+    if (inst->opcode == INST_LANDINGPAD && is_invoked) append_clauses(s, &result, landingpad_of(copy->call->blocks[1]));
+    if (becomes_invoke(copy->call, inst)) make_invoke(s, &result, draft + 1, copy->pad);
+    emit(s, draft, result, copy->values[inst->reg]);
+  }
+  return draft + becomes_invoke(copy->call, inst);
 }
 
 /* The callee's blocks follow draft `before`, and the draft after them begins with its result. Gives that draft. */
 static uint32_t splice_call(Splicer *s, const Copy *caller, const Inst *call, uint32_t before) {
   const Function *f = call->call->function;
   Copy copy = copy_new(s, f, call);
-  copy.after = before + 1 + f->block_count;
-  for (uint32_t b = 0; b < f->block_count; b++)
-    copy.first[b] = copy.last[b] = before + 1 + b;
+  number_callee(&copy, before);
   for (uint32_t i = 0; i < f->param_count; i++) {
     const Operand *argument =
         emit_attributes(s, before, value_in(caller, call->operands[i]), &call->call->arg_attrs[i]);
     copy.values[i] = emit_attributes(s, before, argument, &f->params[i].attrs);
   }
-  emit_markers(s, &copy, before, s->markers->start);
+  declare_scopes(s, &copy, before);
+  emit_markers(s, &copy, before, s->models->start);
   emit_jump(s, before, copy.first[0], 0);
-
-  VEC(const Operand *) results = {0};
-  VEC(const Block *) returns = {0};
-  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
-      uint32_t draft = copy.first[block->index];
-      if (inst->opcode == INST_ALLOCA) {
-        VEC_PUSH(s->arena, &s->allocas, (DraftInst){*inst, (Operand *)copy.values[inst->reg]});
-        VEC_LAST(&s->allocas).inst.flags |= FLAG_HAS_LIFETIME;
-      } else if (inst->opcode != INST_RET) {
-        emit(s, draft, copy_inst(s, &copy, inst), copy.values[inst->reg]);
-      } else {
-        if (inst->operand_count) VEC_PUSH(s->arena, &results, value_in(&copy, inst->operands[0]));
-        VEC_PUSH(s->arena, &returns, &s->blocks[draft]);
-        emit_markers(s, &copy, draft, s->markers->end);
-        emit_jump(s, draft, copy.after, 0);
-      }
-    }
+  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++) {
+    uint32_t draft = copy.first[block->index];
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+      draft = splice_inst(s, &copy, inst, draft);
+  }
+  if (call->opcode == INST_INVOKE) emit_unwinding(s, caller, &copy);
   if (call->type->kind == TYPE_VOID) return copy.after;
 
-  Inst phi = {.opcode = INST_PHI,
-              .type = call->type,
-              .operand_count = results.count,
-              .block_count = results.count,
-              .operands = results.items,
-              .blocks = returns.items,
-              .result = synthetic_no_attributes()};
   const Operand *result = new_register(s, call->type);
-  emit(s, copy.after, phi, result);
+  emit_phi(s, copy.after, &copy.results, 0, result);
   result = emit_attributes(s, copy.after, emit_attributes(s, copy.after, result, &f->result_attrs), call->result);
   /* The call's uses may have been copied already, so its register goes to the last instruction that gives a value. */
   DraftInst *last = &VEC_LAST(&s->drafts[copy.after].insts);
@@ -265,13 +432,20 @@ static uint32_t splice_call(Splicer *s, const Copy *caller, const Inst *call, ui
   return copy.after;
 }
 
+/* ---- The caller ---- */
+
 static uint32_t number_drafts(const Splicer *s, Copy *copy) {
   uint32_t count = 0;
   for (const Block *block = copy->function->blocks; block < copy->function->blocks + copy->function->block_count;
        block++) {
     copy->first[block->index] = count;
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
-      if (s->chosen[inst->reg]) count += inst->call->function->block_count + 1;
+    count += s->is_split_pad[block->index];
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
+      if (!s->chosen[inst->reg]) continue;
+      Copy callee = {.function = inst->call->function, .call = inst};
+      number_callee(&callee, count);
+      count = callee.after;
+    }
     copy->last[block->index] = count++;
   }
   return count;
@@ -294,8 +468,11 @@ static void finish(Splicer *s, Function *f) {
   f->reg_count = reg;
 }
 
-const Function *ir_splice(Arena *arena, const Function *caller, const bool *chosen, const LifetimeMarkers *markers) {
-  Splicer s = {.arena = arena, .chosen = chosen, .markers = markers};
+const Function *ir_splice(Arena *arena, const Function *caller, const bool *chosen, const SpliceModels *models) {
+  Splicer s = {.arena = arena, .chosen = chosen, .models = models, .last_scope = inlined_scopes_last_number(caller)};
+  s.is_split_pad = ARENA_ARRAY(arena, bool, caller->block_count);
+  for (const Block *block = caller->blocks; block < caller->blocks + caller->block_count; block++)
+    if (is_spliced_invoke(&s, ir_terminator(block))) s.is_split_pad[ir_terminator(block)->blocks[1]->index] = true;
   Copy copy = copy_new(&s, caller, NULL);
   Function *f = arena_copy(arena, caller, sizeof *caller);
   for (uint32_t i = 0; i < f->param_count; i++)
@@ -305,18 +482,24 @@ const Function *ir_splice(Arena *arena, const Function *caller, const bool *chos
   f->blocks = s.blocks = ARENA_ARRAY(arena, Block, f->block_count);
   s.drafts = ARENA_ARRAY(arena, DraftBlock, f->block_count);
   for (const Block *block = caller->blocks; block < caller->blocks + caller->block_count; block++) {
-    uint32_t draft = copy.first[block->index];
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
+    bool is_split = s.is_split_pad[block->index];
+    uint32_t draft = copy.first[block->index] + is_split;
+    for (const Inst *inst = is_split ? landingpad_of(block) + 1 : block->insts; inst <= ir_terminator(block); inst++) {
       if (!chosen[inst->reg]) {
         emit(&s, draft, copy_inst(&s, &copy, inst), copy.values[inst->reg]);
         continue;
       }
       draft = splice_call(&s, &copy, inst, draft);
+      if (inst->opcode == INST_INVOKE) emit_jump(&s, draft, copy.first[inst->blocks[0]->index], 0);
+      if (!f->personality) f->personality = inst->call->function->personality;
+      if (inst->call->function->personality && inst->call->function->personality != f->personality) return NULL;
       /* LangRef, 'mustprogress': it does not apply to callees. */
       if (!(inst->call->function->attrs.flags & (FN_MUSTPROGRESS | FN_WILLRETURN)))
         f->attrs.flags &= ~(uint32_t)FN_MUSTPROGRESS;
     }
   }
+  for (const Block *block = caller->blocks; block < caller->blocks + caller->block_count; block++)
+    if (s.is_split_pad[block->index]) emit_split_pad(&s, &copy, block);
   finish(&s, f);
   for (const Block *block = caller->blocks; block < caller->blocks + caller->block_count; block++)
     s.blocks[copy.first[block->index]].original = caller->is_spliced ? block->original : block;

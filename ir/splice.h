@@ -5,16 +5,18 @@
 #include "ir/ir.h"
 #include "support/arena.h"
 
-/* Calls of llvm.lifetime.start and llvm.lifetime.end to take as models. Either may be NULL. */
+/* Calls of llvm.lifetime.start, llvm.lifetime.end and llvm.experimental.noalias.scope.decl to take as models. Each may
+ * be NULL. Without the last, a spliced body has no alias scopes. */
 typedef struct {
-  const Inst *start, *end;
-} LifetimeMarkers;
+  const Inst *start, *end, *declaration;
+} SpliceModels;
 
 /* Whether the call's callee has a body that ir_splice() can put in its place. */
-bool ir_can_splice(const Function *caller, const Inst *call, const LifetimeMarkers *markers);
+bool ir_can_splice(const Function *caller, const Inst *call, const SpliceModels *models);
 
-/* `chosen` is by register. Each chosen call must be one that can be spliced. */
-const Function *ir_splice(Arena *arena, const Function *caller, const bool *chosen, const LifetimeMarkers *markers);
+/* `chosen` is by register. Each chosen call must be one that can be spliced. NULL if the callees have different
+ * personalities. */
+const Function *ir_splice(Arena *arena, const Function *caller, const bool *chosen, const SpliceModels *models);
 
 /* The block that a label of the imported function leads to; NULL if it is of another function. */
 const Block *ir_block_of_label(const Function *f, const Block *label);

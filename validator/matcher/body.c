@@ -77,9 +77,8 @@ static bool find_blocks(Matcher *m, LoopBody *body) {
     VEC_PUSH(m->arena, &body->blocks, block);
     body->has_branches |= i && own->predecessors.count > 1;
     for (const Inst *inst = block->insts + own->phi_count; inst <= ir_terminator(block); inst++) {
-      bool is_access = (inst->opcode == INST_LOAD || inst->opcode == INST_STORE) && !inst->order && !inst->flags;
-      if (inst_class(inst) == CLASS_EFFECT && !(is_access && body->side == SIDE_TARGET)) return false;
-      body->has_scopes |= inst_class(inst) == CLASS_EFFECT;
+      if (inst_class(inst) == CLASS_EFFECT) return false;
+      body->has_scopes |= body->side == SIDE_TARGET && (inst->scopes.count || inst->noalias.count);
       body->size++;
       body->stores |= inst_class(inst) == CLASS_STORE;
       body->has_choices |= inst_class(inst) == CLASS_CHOICE;

@@ -61,8 +61,9 @@ static bool step_with_cover(Proof *p, Goal *goal, const SourceAccess *cover, Nod
       address_equal(address_of(&p->memory, given), address_of(&p->memory, pointer)) &&
       goal_shows(p, goal, CLAIM_DEFINED, pointer))
     lemma_by_address(&p->memory, goal->facts, claim_refines(given, pointer));
-  bool has_scopes = inst_class(goal->sides[SIDE_TARGET].at) == CLASS_EFFECT;
-  if (!(has_scopes ? step_scoped_access(p, goal, cover) : step_target(p, goal, cover))) return false;
+  const Inst *inst = goal->sides[SIDE_TARGET].at;
+  bool is_placed = (inst->scopes.count || inst->noalias.count) && step_scoped_access(p, goal, cover);
+  if (!is_placed && !step_target(p, goal, cover)) return false;
   lemma_by_refinement(&p->lemmas, goal->facts, given, pointer);
   return true;
 }

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "ir/inlined_scopes.h"
 #include "ir/splice.h"
 #include "support/clock.h"
 #include "validator/matcher/matcher.h"
@@ -73,22 +74,25 @@ static bool splice(RegionSearch *s, const Inst *stuck) {
   bool *chosen = ARENA_ARRAY(s->arena, bool, source->reg_count), any = false;
   uint32_t size = source->reg_count;
   Map verdicts = {0};
-  LifetimeMarkers markers = {0};
+  SpliceModels models = {0};
   EACH_INST (inst, s->pair.functions[SIDE_TARGET])
     if (inst_is_lifetime_marker(inst))
-      *(strcmp(inst_intrinsic(inst), "llvm.lifetime.start") ? &markers.end : &markers.start) = inst;
+      *(strcmp(inst_intrinsic(inst), "llvm.lifetime.start") ? &models.end : &models.start) = inst;
+    else if (ir_declares_scope(inst))
+      models.declaration = inst;
   EACH_INST (inst, source) {
     bool is_gone = may_be_inlined(s, inst) && !map_get(&s->calls[SIDE_TARGET], (uintptr_t)callee_of(inst));
     if ((inst != stuck && !is_gone) || (stuck && callee_of(inst) != callee_of(stuck)) ||
-        !ir_can_splice(source, inst, &markers))
+        !ir_can_splice(source, inst, &models))
       continue;
     if ((size += inst->call->function->reg_count) > LARGEST_SOURCE) break;
     any = chosen[inst->reg] = true;
     if (!map_get(&verdicts, (uintptr_t)callee_of(inst))) VEC_PUSH(s->arena, &s->result.inlined, inst->call->function);
     map_put(s->arena, &verdicts, (uintptr_t)callee_of(inst), 1);
   }
-  if (!any) return false;
-  s->pair.functions[SIDE_SOURCE] = ir_splice(s->arena, source, chosen, &markers);
+  const Function *spliced = any ? ir_splice(s->arena, source, chosen, &models) : NULL;
+  if (!spliced) return false;
+  s->pair.functions[SIDE_SOURCE] = spliced;
   count_calls(s, SIDE_SOURCE);
   s->alloca_hints = (Map){0};
   return true;

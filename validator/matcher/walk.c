@@ -2,6 +2,7 @@
  * waits wherever an earlier one may still come to the same place, so that paths are merged as soon as they meet. */
 #include "support/util.h"
 #include "validator/matcher/matcher.h"
+#include "validator/regions/exclusions.h"
 #include "validator/regions/operations.h"
 
 enum { MOST_OUTCOMES = 200, MOST_LAPS = 300 };
@@ -121,7 +122,9 @@ static bool is_free(Matcher *m, const Task *task, Side side) {
   case CLASS_JUMP: return true;
   case CLASS_LOAD:
   case CLASS_STORE: return accesses_private_pointer(m, task->goal, side);
-  case CLASS_EFFECT: return step_is_private_marker(m->proof, task->goal, side);
+  case CLASS_EFFECT:
+    return step_is_private_marker(m->proof, task->goal, side) ||
+           exclusions_is_lone_declaration(m->proof, side, at(task, side));
   default: return false;
   }
 }
@@ -678,6 +681,6 @@ bool walk_run(Matcher *m) {
     if (may_be_inlined || !loops_strengthen(m)) return false;
   }
   m->stuck[SIDE_SOURCE] = m->stuck[SIDE_TARGET] = NULL;
-  m->why = "a loop may not end, or need not";
+  m->why = exclusions_hold(m->proof) ? "a loop may not end, or need not" : "the target's alias scopes exclude more";
   return proof_is_complete(m->proof);
 }

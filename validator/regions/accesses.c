@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ir/sem/memory/tbaa.h"
+#include "validator/regions/exclusions.h"
 #include "validator/regions/operations.h"
 #include "validator/regions/proof.h"
 
@@ -17,7 +18,7 @@ PlainAccess access_of(Proof *p, const Goal *goal, Side side) {
   bool stores = inst->opcode == INST_STORE;
   Location location = access_location(inst, goal_operand(p, goal, side, inst->operands[stores]));
   Node value = stores ? goal_operand(p, goal, side, inst->operands[0]) : NO_NODE;
-  return (PlainAccess){location, value, stores, inst->align, inst->flags, inst->result};
+  return (PlainAccess){location, value, stores, inst->align, inst->flags, inst->result, NULL};
 }
 
 static bool is_complete(const PlainAccess *access) {
@@ -51,6 +52,7 @@ static void record(Proof *p, Goal *goal, const PlainAccess *access) {
   Graph *g = p->graph;
   Node pointer = access->location.pointer;
   SourceAccess made = {*access, goal->accesses, goal->accesses ? goal->accesses->depth + 1 : 1};
+  made.made.inst = goal->sides[SIDE_SOURCE].at;
   goal->accesses = arena_copy(p->arena, &made, sizeof made);
   goal_assume_accessed(p, goal, pointer, !graph_null_is_valid(g, graph_type(g, pointer)));
 }
@@ -188,12 +190,32 @@ static bool is_harmless_load(Proof *p, Goal *goal, const PlainAccess *access) {
          goal_shows(p, goal, CLAIM_DEFINED, location.pointer) && is_aligned(p, goal, location.pointer, access->align);
 }
 
+static bool note_private(Proof *p, const Goal *goal, const PlainAccess *access) {
+  Address address = address_of(&p->memory, access->location.pointer);
+  uint64_t begin = (uint64_t)address.offset;
+  return exclusions_note(p, goal,
+                         (ScopeWitness){.kind = WITNESS_PRIVATE,
+                                        .writes = access->stores,
+                                        .alloca = address.base,
+                                        .begin = begin,
+                                        .end = begin + access->location.type->store_size});
+}
+
+/* A load with alias scopes is better off with a cover, even if it is harmless otherwise. */
+static bool may_go_uncovered(Proof *p, Goal *goal, const PlainAccess *access) {
+  const Inst *inst = goal->sides[SIDE_TARGET].at;
+  if (!inst->scopes.count && !inst->noalias.count)
+    return is_harmless_load(p, goal, access) || lookahead_covers(p, goal, access);
+  return lookahead_covers(p, goal, access) ||
+         (is_harmless_load(p, goal, access) && exclusions_note_covered(p, goal, access, NULL));
+}
+
 bool access_in_target(Proof *p, Goal *goal, PlainAccess *access, const SourceAccess *cover) {
   Position *target = &goal->sides[SIDE_TARGET];
   Location location = access->location;
   if (!is_complete(access)) return false;
   if (graph_at(p->graph, location.pointer)->is_private) {
-    if (access->flags || !slices_allow_tag(p, location)) return false;
+    if (access->flags || !slices_allow_tag(p, location) || !note_private(p, goal, access)) return false;
     return access->stores ? slices_store(p, goal, SIDE_TARGET, location.pointer, access->value, access->align)
                           : (access->value = slices_load(p, goal, SIDE_TARGET, location, access->align)) != NO_NODE;
   }
@@ -202,12 +224,13 @@ bool access_in_target(Proof *p, Goal *goal, PlainAccess *access, const SourceAcc
   if (!access->stores && !p->may_move_loads && !is_in_step) return false;
   if (cover) {
     if (!is_recorded(goal, cover) || !access_is_covered(p, goal, &cover->made, access)) return false;
+    if (!p->is_placing && !exclusions_note_covered(p, goal, access, &cover->made)) return false;
     location.pointer = cover->made.location.pointer;
     if (location.type->store_size == cover->made.location.type->store_size)
       location.is_aligned = cover->made.location.is_aligned;
     /* Two loads may overlap whatever their tags, so that of a load keeps nothing from a store. */
     location.tag = access->stores && !cover->made.stores ? NULL : cover->made.location.tag;
-  } else if (!is_harmless_load(p, goal, access) && !lookahead_covers(p, goal, access)) {
+  } else if (!may_go_uncovered(p, goal, access)) {
     return false;
   }
   if (access->stores)

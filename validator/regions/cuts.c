@@ -64,6 +64,7 @@ static bool is_made_on_arm(const Proof *p, const SourceAccess *arm, const Source
     access->align = min_u64(access->align, own->align);
     access->location.is_aligned &= access->align >= access->location.type->store_size;
     access->flags &= own->flags;
+    if (own->inst != access->inst) access->inst = NULL;
     if (own->location.tag != access->location.tag) access->location.tag = NULL;
     return true;
   }

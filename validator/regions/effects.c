@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "ir/synthetic.h"
+#include "validator/regions/exclusions.h"
 #include "validator/regions/operations.h"
 #include "validator/regions/proof.h"
 
@@ -181,7 +182,7 @@ bool step_effects(Proof *p, Goal *goal, const ContentVec *unstored) {
     goal_assume_accessed(p, goal, graph_arg(p->graph, before, source->opcode == INST_STORE), false);
   if (ends_lifetime(source) && ends_lifetime(target))
     return lemma_holds(&p->lemmas, goal->facts, (Claim){CLAIM_REPLACES, before, after}) &&
-           end_lifetimes(p, goal, before, after);
+           exclusions_note_together(p, goal) && end_lifetimes(p, goal, before, after);
   if (inst_is_lifetime_marker(source) != inst_is_lifetime_marker(target) || ends_lifetime(source) ||
       ends_lifetime(target))
     return false;
@@ -192,7 +193,7 @@ bool step_effects(Proof *p, Goal *goal, const ContentVec *unstored) {
   if (!shares_result && !(changes_library_function(p->graph, source, target) &&
                           lemma_holds(&p->lemmas, goal->facts, (Claim){CLAIM_REPLACES_BUT_RESULT, before, after})))
     return false;
-  if (!step_share_memory(p, goal, unstored)) return false;
+  if (!step_share_memory(p, goal, unstored) || !exclusions_note_together(p, goal)) return false;
 
   if (before != after) goal_assume_arguments(p, goal, SIDE_TARGET);
   NodeInfo info = *graph_at(p->graph, after);

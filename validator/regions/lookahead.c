@@ -1,5 +1,6 @@
 /* UB that the source meets only later. It excuses the target's UB now, as long as nothing in between can be seen or can
  * keep the source from getting there. So the source is run ahead, on every path, up to its next effect. */
+#include "validator/regions/exclusions.h"
 #include "validator/regions/operations.h"
 #include "validator/regions/proof.h"
 
@@ -15,7 +16,8 @@ typedef struct {
 static bool is_found(Lookahead *l, const Goal *ahead, bool tries_hard) {
   Proof *p = l->proof;
   if (l->claim.a) return (tries_hard ? lemma_holds : lemma_is_known)(&p->lemmas, ahead->facts, l->claim);
-  return tries_hard && ahead->accesses && access_is_covered(p, ahead, &ahead->accesses->made, l->access);
+  return tries_hard && ahead->accesses && access_is_covered(p, ahead, &ahead->accesses->made, l->access) &&
+         exclusions_note_covered(p, ahead, l->access, &ahead->accesses->made);
 }
 
 /* The instructions after which it is worth a query. */

@@ -166,8 +166,7 @@ static InstClass class_of_call(const Inst *inst) {
 }
 
 static bool is_plain(const Inst *access) {
-  return !access->order && !(access->flags & (FLAG_VOLATILE | FLAG_INVARIANT_GROUP)) && !access->scopes.count &&
-         !access->noalias.count;
+  return !access->order && !(access->flags & (FLAG_VOLATILE | FLAG_INVARIANT_GROUP));
 }
 
 InstClass inst_class(const Inst *inst) {

@@ -3,6 +3,7 @@
  * A copy is not quite its loads and stores: a poison byte spreads over its piece, and a pointer may lose its
  * provenance. In the target that only makes a proof harder. In the source it is the departure that --exact-copies
  * accepts. */
+#include "ir/inlined_scopes.h"
 #include "ir/synthetic.h"
 #include "support/util.h"
 #include "validator/regions/bytes.h"
@@ -49,10 +50,9 @@ bool call_promises_nothing(Proof *p, const Goal *goal, uint64_t accessed) {
   const Call *call = inst->call;
   if (call->bundle_count || call->unmodelled || call->abi_mismatch || call->convention != call->function->convention)
     return false;
-  if (call->attrs.flags & ~call->function->attrs.flags || call->attrs.excluded || inst->scopes.count ||
-      inst->noalias.count)
-    return false;
-  if (inst->flags & FLAG_MUSTTAIL || !goal_allows_tail(p, NULL, inst) || inst->result->flags) return false;
+  if (call->attrs.flags & ~call->function->attrs.flags || call->attrs.excluded) return false;
+  if (inst->flags & FLAG_MUSTTAIL || inst->result->flags) return false;
+  if (!goal_allows_tail(p, NULL, inst) && !ir_declares_scope(inst)) return false;
   for (uint32_t i = 0; i < inst->operand_count; i++) {
     const ValueAttrs *attrs = &call->arg_attrs[i];
     const Type *type = inst->operands[i]->type;

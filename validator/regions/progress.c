@@ -1,6 +1,7 @@
 /* The goals form a graph, and a run of the target that never ends is an endless path in it. The source then has to run
  * for ever too, and so has the target where the source does. If the target's run is UB because a loop must make
  * progress, so has the source's to be. */
+#include "validator/regions/exclusions.h"
 #include "validator/regions/proof.h"
 
 typedef struct {
@@ -148,7 +149,7 @@ static bool source_alone_ends(CycleWalk *w) {
 bool proof_is_complete(Proof *p) {
   CycleWalk w = {.proof = p};
   if (!p->root || p->root->number || !collect(&w, p->root, NULL)) return false;
-  return keeps_moving(&w, SIDE_SOURCE) && source_alone_ends(&w) && marks_are_kept(&w);
+  return keeps_moving(&w, SIDE_SOURCE) && source_alone_ends(&w) && marks_are_kept(&w) && exclusions_hold(p);
 }
 
 GoalVec progress_paths_to(Proof *p, Goal *start, const Goal *end) {

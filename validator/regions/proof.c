@@ -5,6 +5,7 @@
 
 #include "support/util.h"
 #include "validator/regions/captures.h"
+#include "validator/regions/exclusions.h"
 #include "validator/regions/operations.h"
 
 static const Function *function_of(const Proof *p, Side side) { return p->pair->functions[side]; }
@@ -149,6 +150,7 @@ Proof *proof_new(Graph *graph, const CheckOptions *options, Stats *stats, Alloca
   }
   p->memory.escapes = escaping_allocas(p);
   p->tracked = captures_choose_tracked(p);
+  p->exclusions = exclusions_new(p);
   find_undef(p);
   *why = pair_allocas(p) && index_slices(p, SIDE_SOURCE) && index_slices(p, SIDE_TARGET) ? interface_check(p)
                                                                                          : "the allocas differ";

@@ -23,6 +23,7 @@ typedef struct {
   uint64_t align;
   Flags flags;
   const ValueAttrs *promises; /* about what is loaded */
+  const Inst *inst;           /* the source's that has made it; NULL if that depends on the path */
 } PlainAccess;
 
 /* An access that the source has made since the last effect. */
@@ -71,6 +72,8 @@ typedef struct {
   SliceVec slices[SIDE_COUNT];
 } Allocas;
 
+typedef struct Exclusions Exclusions;
+
 typedef struct {
   Arena *arena;
   const Pair *pair;
@@ -94,8 +97,9 @@ typedef struct {
   bool may_speculate;           /* nor by one of what it does not access at all */
   bool may_move_loads;          /* nor by one that comes before a store */
   Map scope_ranges;             /* by the number of one of the target's scopes: a ScopeRange */
-  enum { SCOPES_UNCOUNTED, SCOPES_NONE, SCOPES_SOME } source_scopes;
-  Node first_cut; /* the nodes before it are older than any cut; or NO_NODE */
+  Exclusions *exclusions;
+  bool is_placing; /* step_scoped_access() is under way */
+  Node first_cut;  /* the nodes before it are older than any cut; or NO_NODE */
   uint32_t merges;
   uint32_t guided_choices; /* the source's choices that were not left arbitrary, and splits */
   Map merged_goals;        /* by a merge's number: a GoalVec of its arms */

@@ -259,6 +259,7 @@ static const Operand *write_operation(QueryOutline *o, Node node, Role role) {
     inst.call = call;
   }
   inst.flags &= ~(Flags)FLAG_TAIL;
+  inst.scopes = inst.noalias = (ScopeList){0};
   return append(o, side_of(role), inst, operands);
 }
 
@@ -445,7 +446,7 @@ static bool can_be_root(const Graph *g, Node node, Node other) {
   if (!inst->call) return inst_class(inst) <= CLASS_CHOICE;
   if (inst->opcode != INST_CALL || inst->call->bundle_count || inst->flags & FLAG_MUSTTAIL) return false;
   if (!ends_with_the_call(inst)) return false;
-  if (inst->tbaa || inst->tbaa_field_count || inst->scopes.count || inst->noalias.count) return false;
+  if (inst->tbaa || inst->tbaa_field_count) return false;
   Node memory = info->count > inst->operand_count ? info->args[info->count - 1] : NO_NODE;
   Node other_memory = twin->count > twin->inst->operand_count ? twin->args[twin->count - 1] : NO_NODE;
   bool both_read = memory && other_memory && !graph_type(g, memory) && !graph_type(g, other_memory);

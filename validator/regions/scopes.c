@@ -3,7 +3,7 @@
  * LangRef, "'noalias' and 'alias.scope' Metadata": an access in a scope may not overlap one that is `!noalias` with it,
  * in whichever iterations they are made. So each scope gets one range of addresses for the whole run. An access in the
  * scope has to lie within that range, and one that is `!noalias` with it outside. */
-#include "validator/regions/proof.h"
+#include "validator/regions/exclusions.h"
 #include "validator/regions/separation.h"
 
 /* It has one value in a whole run. Every cycle of goals passes a cut, so what is older than all cuts has. Recursion is
@@ -27,13 +27,6 @@ bool scopes_set_range(Proof *p, uint32_t scope, ScopeRange range) {
   return true;
 }
 
-static bool has_scopes(const Function *f) {
-  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
-      if (inst->scopes.count || inst->noalias.count) return true;
-  return false;
-}
-
 static bool lies(Proof *p, const Goal *goal, Location location, SeparationKind kind, ScopeList scopes) {
   for (const Scope *scope = scopes.items; scope < scopes.items + scopes.count; scope++)
     if (!goal->facts || !separations_place(&p->memory, goal->facts->separations, location, kind, scope->id))
@@ -41,13 +34,18 @@ static bool lies(Proof *p, const Goal *goal, Location location, SeparationKind k
   return true;
 }
 
-/* If the source has no scopes, no other step takes an instruction of the target that has any. */
+/* exclusions.c sees to it that whatever this access excludes has been placed too. */
 bool step_scoped_access(Proof *p, Goal *goal, const SourceAccess *cover) {
   const Inst *inst = goal->sides[SIDE_TARGET].at;
   if (goal->is_reduced || !cover || (inst->opcode != INST_LOAD && inst->opcode != INST_STORE) || inst->order ||
       inst->flags)
     return false;
-  if (!p->source_scopes) p->source_scopes = has_scopes(p->pair->functions[SIDE_SOURCE]) ? SCOPES_SOME : SCOPES_NONE;
-  return p->source_scopes == SCOPES_NONE && lies(p, goal, cover->made.location, SEPARATION_INSIDE, inst->scopes) &&
-         lies(p, goal, cover->made.location, SEPARATION_OUTSIDE, inst->noalias) && step_target_access(p, goal, cover);
+  if (!lies(p, goal, cover->made.location, SEPARATION_INSIDE, inst->scopes) ||
+      !lies(p, goal, cover->made.location, SEPARATION_OUTSIDE, inst->noalias))
+    return false;
+  exclusions_note(p, goal, (ScopeWitness){.kind = WITNESS_PLACED, .writes = inst->opcode == INST_STORE});
+  p->is_placing = true;
+  bool is_made = step_target_access(p, goal, cover);
+  p->is_placing = false;
+  return is_made;
 }

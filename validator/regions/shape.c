@@ -111,7 +111,7 @@ static void add_call(Graph *g, WordVec *words, const Inst *inst, bool is_bare) {
   if (call->function) add_header(g, words, call->function);
 }
 
-/* Scopes are numbered on each side. Equal numbers pair them one to one, which is all that matters. */
+/* Alias scopes are left to exclusions.c. */
 static void add_memory_operation(Graph *g, WordVec *words, const Inst *inst) {
   add(g, words, inst->align);
   add(g, words, (uint64_t)inst->order << 32 | inst->failure_order);
@@ -120,8 +120,6 @@ static void add_memory_operation(Graph *g, WordVec *words, const Inst *inst) {
   add_bytes(g, words, inst->tbaa_fields, inst->tbaa_field_count * sizeof(TbaaField));
   add_text(g, words, inst->sync_scope);
   add_text(g, words, inst->rmw);
-  add_bytes(g, words, inst->scopes.items, inst->scopes.count * sizeof(Scope));
-  add_bytes(g, words, inst->noalias.items, inst->noalias.count * sizeof(Scope));
 }
 
 Flags shape_droppable_flags(const Inst *inst) {
@@ -175,8 +173,6 @@ uint32_t shape_of_bare_call(Graph *g, const Inst *inst) {
   add(g, &row, (uint64_t)inst->opcode << 32 | (inst->flags & ~(Flags)(FLAG_TAIL | FLAG_LOOP_PROGRESS)));
   add(g, &row, inst->ulps);
   add_call(g, &row, inst, true);
-  add_bytes(g, &row, inst->scopes.items, inst->scopes.count * sizeof(Scope));
-  add_bytes(g, &row, inst->noalias.items, inst->noalias.count * sizeof(Scope));
   g->shapes.items[0] = row;
   return shape_intern(g, &row);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "validator/regions/bytes.h"
+#include "validator/regions/exclusions.h"
 #include "validator/regions/operations.h"
 #include "validator/regions/proof.h"
 
@@ -142,6 +143,8 @@ bool step_lone_marker(Proof *p, Goal *goal, Side side) {
   bool ends = !strcmp(inst_intrinsic(inst), "llvm.lifetime.end");
   if (!alloca || (!(ends && side == SIDE_SOURCE) && !graph_at(p->graph, alloca)->is_private)) return false;
   if (side == SIDE_TARGET && !call_promises_nothing(p, goal, 0)) return false;
+  ScopeWitness whole = {.kind = WITNESS_PRIVATE, .writes = true, .alloca = alloca, .end = UINT64_MAX};
+  if (side == SIDE_TARGET && !exclusions_note(p, goal, whole)) return false;
   if (!graph_at(p->graph, alloca)->is_private)
     registers_set(p->arena, &goal->sides[side].registers, life_register(p, alloca), NO_NODE);
   reset(p, goal, side, graph_at(p->graph, alloca)->inst->reg, !ends);

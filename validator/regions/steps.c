@@ -3,6 +3,7 @@
  * The source's UB is an assumption, and becomes a fact. The target's has to be ruled out. */
 #include <string.h>
 
+#include "validator/regions/exclusions.h"
 #include "validator/regions/operations.h"
 #include "validator/regions/proof.h"
 #include "validator/regions/rules.h"
@@ -154,6 +155,7 @@ bool step_choices(Proof *p, Goal *goal) {
   goal_assume_arguments(p, goal, SIDE_SOURCE);
   bool only_zero = becomes_bcmp(p, goal, before, after);
   if (!only_zero && !replaces(p, goal, before, after)) return false;
+  if (!exclusions_note_together(p, goal)) return false;
   if (before != after) goal_assume_arguments(p, goal, SIDE_TARGET);
   if (operation_may_trap(p->graph, before)) goal_assume(p, goal, CLAIM_SAFE, before);
   Node result = choose(p, goal, after);
@@ -167,6 +169,14 @@ bool step_choices(Proof *p, Goal *goal) {
 static ClaimKind assumed_by(const Inst *inst) {
   if (inst->call || inst->predicate == REQUIRE_TRUE) return CLAIM_TRUE;
   return inst->predicate == REQUIRE_DEFINED ? CLAIM_DEFINED : CLAIM_NOT_FALSE;
+}
+
+/* It only bears on alias scopes, for which exclusions.c answers. */
+static bool step_lone_declaration(Proof *p, Goal *goal, Side side) {
+  if (!exclusions_is_lone_declaration(p, side, goal->sides[side].at)) return false;
+  if (side == SIDE_TARGET && !call_promises_nothing(p, goal, 0)) return false;
+  goal_define(p, goal, side, NO_NODE);
+  return true;
 }
 
 static bool source_operation(Proof *p, Goal *goal, const Fact *outcome) {
@@ -196,7 +206,7 @@ bool step_source(Proof *p, Goal *goal, const Fact *outcome) {
   case CLASS_LOAD:
   case CLASS_STORE: return step_source_access(p, goal);
   case CLASS_JUMP: goal_jump(p, goal, SIDE_SOURCE, inst->blocks[0]); return true;
-  case CLASS_EFFECT: return step_lone_marker(p, goal, SIDE_SOURCE);
+  case CLASS_EFFECT: return step_lone_declaration(p, goal, SIDE_SOURCE) || step_lone_marker(p, goal, SIDE_SOURCE);
   default: return false;
   }
 }
@@ -209,6 +219,8 @@ static bool target_operation(Proof *p, Goal *goal) {
     return false;
   if (inst_class(inst) == CLASS_CHOICE) {
     if (!goal_allows_tail(p, NULL, inst)) return false;
+    if (inst->call && inst_call_excluded(inst) != EFFECT_ALL && !exclusions_note(p, goal, (ScopeWitness){0}))
+      return false;
     result = choose(p, goal, result);
   }
   goal_define(p, goal, SIDE_TARGET, result);
@@ -230,7 +242,7 @@ bool step_target(Proof *p, Goal *goal, const SourceAccess *cover) {
   case CLASS_LOAD:
   case CLASS_STORE: return step_target_access(p, goal, cover);
   case CLASS_JUMP: goal_jump(p, goal, SIDE_TARGET, inst->blocks[0]); return true;
-  case CLASS_EFFECT: return step_lone_marker(p, goal, SIDE_TARGET);
+  case CLASS_EFFECT: return step_lone_declaration(p, goal, SIDE_TARGET) || step_lone_marker(p, goal, SIDE_TARGET);
   default: return false;
   }
 }

@@ -1,0 +1,78 @@
+; Invokes: callees that are spliced at one, and those that become calls.
+; The wrong twins are in unwinding-wrong.ll.
+
+@type = external constant ptr
+declare i32 @__gxx_personality_v0(...)
+declare void @may_throw(i8)
+declare void @note(i8) nounwind
+
+define i8 @twice(i8 %x) {
+  call void @may_throw(i8 %x)
+  call void @note(i8 0)
+  call void @may_throw(i8 1)
+  ret i8 %x
+}
+
+define void @cleans_up(i8 %x) personality ptr @__gxx_personality_v0 {
+  invoke void @may_throw(i8 %x) to label %done unwind label %pad
+done:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  call void @note(i8 7)
+  resume { ptr, i32 } %e
+}
+
+; EXPECT: correct
+define i8 @src_calls(i8 %x) personality ptr @__gxx_personality_v0 {
+entry:
+  invoke void @may_throw(i8 9) to label %next unwind label %pad
+next:
+  %r = invoke i8 @twice(i8 %x) to label %done unwind label %pad
+done:
+  ret i8 %r
+pad:
+  %where = phi i8 [ 3, %entry ], [ 4, %next ]
+  %e = landingpad { ptr, i32 } cleanup
+  call void @note(i8 %where)
+  resume { ptr, i32 } %e
+}
+
+define i8 @tgt_calls(i8 %x) personality ptr @__gxx_personality_v0 {
+entry:
+  invoke void @may_throw(i8 9) to label %next unwind label %pad
+next:
+  invoke void @may_throw(i8 %x) to label %last unwind label %pad
+last:
+  call void @note(i8 0)
+  invoke void @may_throw(i8 1) to label %done unwind label %pad
+done:
+  ret i8 %x
+pad:
+  %where = phi i8 [ 3, %entry ], [ 4, %next ], [ 4, %last ]
+  %e = landingpad { ptr, i32 } cleanup
+  call void @note(i8 %where)
+  resume { ptr, i32 } %e
+}
+
+; EXPECT: correct
+define i8 @src_resumes(i8 %x) personality ptr @__gxx_personality_v0 {
+  invoke void @cleans_up(i8 %x) to label %done unwind label %pad
+done:
+  ret i8 0
+pad:
+  %e = landingpad { ptr, i32 } catch ptr null
+  call void @note(i8 8)
+  ret i8 1
+}
+
+define i8 @tgt_resumes(i8 %x) personality ptr @__gxx_personality_v0 {
+  invoke void @may_throw(i8 %x) to label %done unwind label %pad
+done:
+  ret i8 0
+pad:
+  %e = landingpad { ptr, i32 } cleanup catch ptr null
+  call void @note(i8 7)
+  call void @note(i8 8)
+  ret i8 1
+}
