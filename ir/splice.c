@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ir/inlined_scopes.h"
+#include "ir/invokes.h"
 #include "ir/synthetic.h"
 #include "support/vec.h"
 
@@ -103,6 +104,7 @@ bool ir_can_splice(const Function *caller, const Inst *call, const SpliceModels 
   if (call->call->convention != callee->convention ||
       (callee->personality && caller->personality && callee->personality != caller->personality))
     return false;
+  if (call->opcode == INST_INVOKE && ir_handles_traps(caller->personality)) return false;
   if (call->opcode == INST_INVOKE && exception_type(callee) && exception_type(callee) != exception_type(caller))
     return false;
   for (uint32_t i = 0; i < callee->param_count; i++) {
@@ -271,13 +273,6 @@ static void declare_scopes(Splicer *s, Copy *copy, uint32_t draft) {
  * "Exception Handling in LLVM", "Restrictions". At an invoke, the callee's calls unwind to the invoke's landing pad,
  * its own pads get that pad's clauses too, and its `resume` goes on behind that pad's landingpad instruction. */
 
-static const Inst *landingpad_of(const Block *pad) {
-  const Inst *inst = pad->insts;
-  while (inst->opcode == INST_PHI)
-    inst++;
-  return inst;
-}
-
 static bool becomes_invoke(const Inst *call, const Inst *inst) {
   if (call->opcode != INST_INVOKE || inst->opcode != INST_CALL) return false;
   uint32_t flags = inst->call->attrs.flags | (inst->call->function ? inst->call->function->attrs.flags : 0);
@@ -304,7 +299,7 @@ static void append_clauses(Splicer *s, Inst *inner, const Inst *outer) {
 /* Each spliced invoke gets a landingpad of its own, and a draft whose first instruction gives the exception. */
 static void emit_unwinding(Splicer *s, const Copy *caller, Copy *copy) {
   const Block *pad = copy->call->blocks[1];
-  const Inst *landingpad = landingpad_of(pad);
+  const Inst *landingpad = ir_landingpad_of(pad);
   const Operand *landed = new_register(s, landingpad->type);
   emit(s, copy->pad, *landingpad, landed);
   emit_jump(s, copy->pad, copy->unwound, 0);
@@ -331,7 +326,7 @@ static void emit_split_pad(Splicer *s, const Copy *caller, const Block *pad) {
   uint32_t head = caller->first[pad->index];
   DraftBlock rest = s->drafts[head + 1];
   s->drafts[head + 1] = (DraftBlock){0};
-  for (const Inst *inst = pad->insts, *landingpad = landingpad_of(pad); inst <= landingpad; inst++) {
+  for (const Inst *inst = pad->insts, *landingpad = ir_landingpad_of(pad); inst <= landingpad; inst++) {
     const Operand *landed = new_register(s, inst->type);
     Incoming staying = {0}, all = {0};
     add_incoming(s, &all, landed, head);
@@ -391,7 +386,7 @@ static uint32_t splice_inst(Splicer *s, Copy *copy, const Inst *inst, uint32_t d
     emit_jump(s, draft, copy->unwound, 0);
   } else {
     Inst result = copy_inst(s, copy, inst);
-    if (inst->opcode == INST_LANDINGPAD && is_invoked) append_clauses(s, &result, landingpad_of(copy->call->blocks[1]));
+    if (inst->opcode == INST_LANDINGPAD && is_invoked) append_clauses(s, &result, ir_landingpad_of(copy->call->blocks[1]));
     if (becomes_invoke(copy->call, inst)) make_invoke(s, &result, draft + 1, copy->pad);
     emit(s, draft, result, copy->values[inst->reg]);
   }
@@ -468,7 +463,21 @@ static void finish(Splicer *s, Function *f) {
   f->reg_count = reg;
 }
 
-const Function *ir_splice(Arena *arena, const Function *caller, const bool *chosen, const SpliceModels *models) {
+/* The landing pad's phis keep an operand for this block, which is never taken. */
+static void lower_invoke(Splicer *s, const Copy *caller, const Inst *invoke, uint32_t draft) {
+  Inst inst = copy_inst(s, caller, invoke);
+  Call *call = arena_copy(s->arena, inst.call, sizeof *call);
+  bool is_declared = call->function && call->function->attrs.flags & FN_NOUNWIND;
+  if (ir_invoke_kind(invoke) == INVOKE_NEVER_UNWINDS && !is_declared) call->attrs.flags |= FN_NOUNWIND;
+  inst.opcode = INST_CALL;
+  inst.block_count = 0;
+  inst.call = call;
+  emit(s, draft, inst, caller->values[invoke->reg]);
+  emit_jump(s, draft, caller->first[invoke->blocks[0]->index], invoke->flags & FLAG_LOOP_PROGRESS);
+}
+
+static const Function *rebuild(Arena *arena, const Function *caller, const bool *chosen, const bool *lowered,
+                               const SpliceModels *models) {
   Splicer s = {.arena = arena, .chosen = chosen, .models = models, .last_scope = inlined_scopes_last_number(caller)};
   s.is_split_pad = ARENA_ARRAY(arena, bool, caller->block_count);
   for (const Block *block = caller->blocks; block < caller->blocks + caller->block_count; block++)
@@ -484,7 +493,11 @@ const Function *ir_splice(Arena *arena, const Function *caller, const bool *chos
   for (const Block *block = caller->blocks; block < caller->blocks + caller->block_count; block++) {
     bool is_split = s.is_split_pad[block->index];
     uint32_t draft = copy.first[block->index] + is_split;
-    for (const Inst *inst = is_split ? landingpad_of(block) + 1 : block->insts; inst <= ir_terminator(block); inst++) {
+    for (const Inst *inst = is_split ? ir_landingpad_of(block) + 1 : block->insts; inst <= ir_terminator(block); inst++) {
+      if (lowered[inst->reg] && inst->opcode == INST_INVOKE && ir_invoke_kind(inst) != INVOKE_MATTERS) {
+        lower_invoke(&s, &copy, inst, draft);
+        continue;
+      }
       if (!chosen[inst->reg]) {
         emit(&s, draft, copy_inst(&s, &copy, inst), copy.values[inst->reg]);
         continue;
@@ -505,6 +518,15 @@ const Function *ir_splice(Arena *arena, const Function *caller, const bool *chos
     s.blocks[copy.first[block->index]].original = caller->is_spliced ? block->original : block;
   f->is_spliced = true;
   return f;
+}
+
+const Function *ir_splice(Arena *arena, const Function *caller, const bool *chosen, const SpliceModels *models) {
+  return rebuild(arena, caller, chosen, ARENA_ARRAY(arena, bool, caller->reg_count), models);
+}
+
+const Function *ir_lower_invokes(Arena *arena, const Function *f, const bool *chosen) {
+  if (ir_handles_traps(f->personality) || !all_insts(f, NULL)) return NULL;
+  return rebuild(arena, f, ARENA_ARRAY(arena, bool, f->reg_count), chosen, NULL);
 }
 
 const Block *ir_block_of_label(const Function *f, const Block *label) {

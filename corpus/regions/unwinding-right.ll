@@ -76,3 +76,52 @@ pad:
   call void @note(i8 8)
   ret i8 1
 }
+
+; EXPECT: correct
+define void @src_passes_on(i8 %x) personality ptr @__gxx_personality_v0 {
+  invoke void @may_throw(i8 %x) to label %done unwind label %pad
+done:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  br label %out
+out:
+  %again = phi { ptr, i32 } [ %e, %pad ]
+  resume { ptr, i32 } %again
+}
+
+define void @tgt_passes_on(i8 %x) personality ptr @__gxx_personality_v0 {
+  call void @may_throw(i8 %x)
+  ret void
+}
+
+; EXPECT: correct
+define void @src_never_lands(i8 %x) personality ptr @__gxx_personality_v0 {
+  invoke void @may_throw(i8 %x) to label %done unwind label %pad
+done:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  unreachable
+}
+
+define void @tgt_never_lands(i8 %x) personality ptr @__gxx_personality_v0 {
+  call void @may_throw(i8 %x) nounwind
+  ret void
+}
+
+; EXPECT: correct
+define void @src_cannot_throw(i8 %x) personality ptr @__gxx_personality_v0 {
+  invoke void @note(i8 %x) to label %done unwind label %pad
+done:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  call void @note(i8 1)
+  ret void
+}
+
+define void @tgt_cannot_throw(i8 %x) personality ptr @__gxx_personality_v0 {
+  call void @note(i8 %x)
+  ret void
+}

@@ -149,3 +149,108 @@ pad:
   call void @note(i8 8)
   ret i8 1
 }
+
+; EXPECT: incorrect
+define void @src_passes_on_does_more(i8 %x) personality ptr @__gxx_personality_v0 {
+  invoke void @may_throw(i8 %x) to label %done unwind label %pad
+done:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  call void @note(i8 1)
+  br label %out
+out:
+  %again = phi { ptr, i32 } [ %e, %pad ]
+  resume { ptr, i32 } %again
+}
+
+define void @tgt_passes_on_does_more(i8 %x) personality ptr @__gxx_personality_v0 {
+  call void @may_throw(i8 %x)
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_passes_on_as_nounwind(i8 %x) personality ptr @__gxx_personality_v0 {
+  invoke void @may_throw(i8 %x) to label %done unwind label %pad
+done:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  br label %out
+out:
+  %again = phi { ptr, i32 } [ %e, %pad ]
+  resume { ptr, i32 } %again
+}
+
+define void @tgt_passes_on_as_nounwind(i8 %x) personality ptr @__gxx_personality_v0 {
+  call void @may_throw(i8 %x) nounwind
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_passes_on_other_exception(i8 %x) personality ptr @__gxx_personality_v0 {
+  invoke void @may_throw(i8 %x) to label %done unwind label %pad
+done:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  br label %out
+out:
+  %again = phi { ptr, i32 } [ zeroinitializer, %pad ]
+  resume { ptr, i32 } %again
+}
+
+define void @tgt_passes_on_other_exception(i8 %x) personality ptr @__gxx_personality_v0 {
+  call void @may_throw(i8 %x)
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_never_lands_stops_first(i8 %x) personality ptr @__gxx_personality_v0 {
+  invoke void @may_throw(i8 %x) to label %done unwind label %pad
+done:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  call void @note(i8 1)
+  unreachable
+}
+
+define void @tgt_never_lands_stops_first(i8 %x) personality ptr @__gxx_personality_v0 {
+  call void @may_throw(i8 %x) nounwind
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_cannot_throw_may_throw(i8 %x) personality ptr @__gxx_personality_v0 {
+  invoke void @may_throw(i8 %x) to label %done unwind label %pad
+done:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  call void @note(i8 1)
+  ret void
+}
+
+define void @tgt_cannot_throw_may_throw(i8 %x) personality ptr @__gxx_personality_v0 {
+  call void @may_throw(i8 %x)
+  ret void
+}
+
+declare i32 @__C_specific_handler(...)
+
+; EXPECT: unsupported: SEH
+define void @src_may_trap(i8 %x) personality ptr @__C_specific_handler {
+  invoke void @note(i8 %x) to label %done unwind label %pad
+done:
+  ret void
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  call void @note(i8 1)
+  ret void
+}
+
+define void @tgt_may_trap(i8 %x) personality ptr @__C_specific_handler {
+  call void @note(i8 %x)
+  ret void
+}

@@ -223,7 +223,18 @@ static PieceVec pieces_like_source(Matcher *m, const Goal *goal, Node pointer, u
   return pieces;
 }
 
+static bool step_source_in_fields(Matcher *m, Goal *goal) {
+  const Inst *inst = goal->sides[SIDE_SOURCE].at;
+  if (inst->opcode != INST_LOAD && inst->opcode != INST_STORE) return false;
+  const Type *type = access_location(inst, NO_NODE).type;
+  PieceVec pieces = {0};
+  for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->lane_count; i++)
+    VEC_PUSH(m->arena, &pieces, (Piece){.offset = type->lanes[i].offset, .type = type->lanes[i].type});
+  return pieces.count && step_in_pieces(m->proof, goal, SIDE_SOURCE, &pieces);
+}
+
 bool accesses_step_source_in_pieces(Matcher *m, Goal *goal, const Type *type) {
+  if (step_source_in_fields(m, goal)) return true;
   uint64_t length;
   if (!inst_bulk_kind(goal->sides[SIDE_SOURCE].at, &length))
     length = access_of(m->proof, goal, SIDE_SOURCE).location.type->store_size;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "ir/inlined_scopes.h"
+#include "ir/invokes.h"
 #include "ir/splice.h"
 #include "support/clock.h"
 #include "validator/matcher/matcher.h"
@@ -40,6 +41,7 @@ typedef struct {
   Map alloca_hints;
   bool has_new_hint;
   const Inst *stuck_call; /* of the source, if the target is not at a call of the same function */
+  const Inst *stuck_invoke; /* of the source, if the target is not at an invoke of the same function */
   RegionProof result;
 } RegionSearch;
 
@@ -98,6 +100,24 @@ static bool splice(RegionSearch *s, const Inst *stuck) {
   return true;
 }
 
+/* Turns the invoke into a call, and every other whose callee the target does not invoke. */
+static bool lower_invokes(RegionSearch *s, const Inst *stuck) {
+  const Function *source = s->pair.functions[SIDE_SOURCE];
+  if (ir_invoke_kind(stuck) == INVOKE_MATTERS) return false;
+  Map invoked = {0};
+  EACH_INST (inst, s->pair.functions[SIDE_TARGET])
+    if (inst->opcode == INST_INVOKE) map_put(s->arena, &invoked, (uintptr_t)callee_of(inst), 1);
+  bool *chosen = ARENA_ARRAY(s->arena, bool, source->reg_count);
+  EACH_INST (inst, source)
+    chosen[inst->reg] = inst == stuck || (!map_get(&invoked, (uintptr_t)callee_of(inst)) && !may_be_inlined(s, inst));
+  const Function *lowered = ir_lower_invokes(s->arena, source, chosen);
+  if (!lowered) return false;
+  if (s->unspliced == source) s->unspliced = lowered;
+  s->pair.functions[SIDE_SOURCE] = lowered;
+  s->alloca_hints = (Map){0};
+  return true;
+}
+
 static uint32_t count_accesses(const Function *f) {
   uint32_t count = 0;
   EACH_INST (inst, f)
@@ -136,7 +156,7 @@ static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
                .stuck_loop = NO_BLOCK};
   m.graph->joins_steps = s->has_split_vectors;
   m.proof = proof_new(m.graph, s->options, s->stats, allocas_guess(m.graph, s->unspliced, &s->alloca_hints), &m.why);
-  const Inst *call = s->stuck_call = NULL;
+  const Inst *call = s->stuck_call = s->stuck_invoke = NULL;
   s->has_new_hint = false;
   if (m.proof) {
     bool *inlined = ARENA_ARRAY(arena, bool, source->reg_count);
@@ -151,6 +171,9 @@ static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
     tactic_attach(&m);
     s->result.is_proved = walk_run(&m);
     s->result.is_vacuous = !m.has_behaviour && !m.cuts.count;
+    if (m.stuck[SIDE_SOURCE] && m.stuck[SIDE_SOURCE]->opcode == INST_INVOKE &&
+        (m.stuck[SIDE_TARGET]->opcode != INST_INVOKE || callee_of(m.stuck[SIDE_SOURCE]) != callee_of(m.stuck[SIDE_TARGET])))
+      s->stuck_invoke = m.stuck[SIDE_SOURCE];
     if (m.stuck[SIDE_SOURCE] && inlined[m.stuck[SIDE_SOURCE]->reg]) call = m.stuck[SIDE_SOURCE];
     if (m.stuck[SIDE_SOURCE] && callee_of(m.stuck[SIDE_SOURCE]) != callee_of(m.stuck[SIDE_TARGET]))
       s->stuck_call = m.stuck[SIDE_SOURCE];
@@ -207,6 +230,7 @@ RegionProof regions_search(Arena *arena, const CheckOptions *options, const Pair
     if (s.result.is_proved) break;
     s.result.needs_callees = !has_bodies && (call || lacks_a_callee(&s));
     if (s.result.needs_callees) break;
+    if (!call && s.stuck_invoke && lower_invokes(&s, s.stuck_invoke)) continue;
     /* The counts of calls say little once other bodies have come in. */
     if (!call && has_bodies && s.stuck_call && has_body(s.stuck_call)) call = s.stuck_call;
     if (s.has_new_hint || (call && splice(&s, call))) {

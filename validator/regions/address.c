@@ -234,11 +234,32 @@ static bool is_root(const Memory *m, Node base) {
   return (is_parameter(m, base) || graph_kind(m->graph, base) == NODE_GLOBAL) && !map_get(&m->guessed_bases, base);
 }
 
+/* No pointer in memory is based on a parameter that is never captured. */
+static bool is_not_based_on(const Memory *m, Node base, Node parameter) {
+  if (!is_noalias(m, parameter)) return false;
+  bool is_loaded = graph_kind(m->graph, base) == NODE_LOAD && !map_get(&m->guessed_bases, base);
+  return is_root(m, base) || (is_loaded && !(m->captured[parameter - 1] & CAPTURE_PROVENANCE));
+}
+
 /* LangRef, 'noalias'. No parameter or global is based on another parameter. Where the target keeps the attribute, it
  * makes no load that the source does not. */
 bool address_noalias_conflict(Memory *m, Node a, Node b) {
   Node x = address_of(m, a).base, y = address_of(m, b).base;
-  return x != y && ((is_noalias(m, x) && is_root(m, y)) || (is_noalias(m, y) && is_root(m, x)));
+  return x != y && (is_not_based_on(m, y, x) || is_not_based_on(m, x, y));
+}
+
+bool address_is_unchanging(Memory *m, Node pointer) {
+  Node base = address_of(m, pointer).base;
+  return is_parameter(m, base) && !map_get(&m->guessed_bases, base) && parameter_is_constant(m->graph->pair, base - 1);
+}
+
+/* LangRef, "Pointer Capture": a copy that has only `read_provenance` cannot be written through. */
+bool address_is_written_only_if_given(Memory *m, Node pointer) {
+  Node base = address_of(m, pointer).base;
+  const NodeInfo *info = graph_at(m->graph, base);
+  if (info->kind == NODE_ALLOCA ? info->is_private : !is_noalias(m, base)) return false;
+  uint32_t reg = info->kind == NODE_ALLOCA ? info->inst->reg : base - 1;
+  return !(m->captured[reg] & CAPTURE_PROVENANCE & ~CAPTURE_READ_PROVENANCE);
 }
 
 /* Two pointers that are not poison, with one base and one sum, have the same address and the same provenance. */

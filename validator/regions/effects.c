@@ -3,18 +3,15 @@
  * both. */
 #include <string.h>
 
+#include "ir/invokes.h"
 #include "ir/synthetic.h"
 #include "validator/regions/exclusions.h"
 #include "validator/regions/operations.h"
 #include "validator/regions/proof.h"
 
-static const Inst *landing_pad(const Proof *p, Side side, const Inst *invoke) {
-  return &invoke->blocks[1]->insts[p->cfgs[side]->blocks[invoke->blocks[1]->index].phi_count];
-}
-
 /* The clauses decide whether an exception lands at all. */
 static bool have_same_clauses(Proof *p, const Inst *source, const Inst *target) {
-  const Inst *a = landing_pad(p, SIDE_SOURCE, source), *b = landing_pad(p, SIDE_TARGET, target);
+  const Inst *a = ir_landingpad_of(source->blocks[1]), *b = ir_landingpad_of(target->blocks[1]);
   if (a->operand_count != b->operand_count || shape_of_inst(p->graph, a) != shape_of_inst(p->graph, b)) return false;
   for (uint32_t i = 0; i < a->operand_count; i++) {
     Node clause = graph_constant(p->graph, a->operands[i]);

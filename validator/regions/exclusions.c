@@ -3,10 +3,10 @@
 #include "ir/inlined_scopes.h"
 #include "validator/regions/operations.h"
 
-typedef VEC(const Inst *) InstVec;
+typedef VEC(const Inst *) DeclarationVec;
 
 typedef struct {
-  InstVec declarations;
+  DeclarationVec declarations;
   bool has_member, has_stranger; /* some instruction has it in `!alias.scope`, or in `!noalias` */
 } ScopeUse;
 
@@ -46,7 +46,7 @@ static bool renews(const Proof *p, const Exclusions *e, Side side, const Inst *d
 
 static void survey(Proof *p, Exclusions *e, Side side) {
   const Cfg *cfg = p->cfgs[side];
-  InstVec declarations = {0};
+  DeclarationVec declarations = {0};
   for (uint32_t b = 0; b < cfg->count; b++) {
     const Block *block = &cfg->function->blocks[cfg->order[b]];
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {

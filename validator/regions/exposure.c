@@ -3,7 +3,7 @@
 #include "validator/regions/operations.h"
 
 typedef struct {
-  uint32_t exposures; /* ptrtoint instructions */
+  uint32_t exposures; /* ptrtoint instructions whose result is more than compared with 0 */
   bool accesses;      /* through the result of an inttoptr; or it has an address that exposes nothing */
   bool hands_on;      /* such a result gets into memory or a call */
 } Casts;
@@ -15,11 +15,35 @@ static bool is_access(Use use) {
   return use_at(use).reads || use_at(use).writes;
 }
 
-static void note_casts(Proof *p, Side side, Casts *casts) {
-  const Function *f = p->pair->functions[side];
+static void note_use(bool *is_used, const Operand *operand) {
+  if (operand->kind == OPERAND_REGISTER) is_used[operand->reg] = true;
+}
+
+static bool is_zero(const Operand *operand) {
+  return operand->kind == OPERAND_ZERO || (operand->kind == OPERAND_BITS && operand->type->bits <= 64 && !operand->words[0]);
+}
+
+/* By register. No pointer is made of an address of which only that is known. */
+static const bool *used_beyond_null_tests(Proof *p, const Function *f) {
+  bool *is_used = ARENA_ARRAY(p->arena, bool, f->reg_count);
   for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
-      casts->exposures += inst->opcode == INST_PTRTOINT;
+      if (inst->opcode == INST_ICMP && inst->predicate <= ICMP_NE && is_zero(inst->operands[1])) continue;
+      for (uint32_t i = 0; i < inst->operand_count; i++)
+        note_use(is_used, inst->operands[i]);
+      for (uint32_t b = 0; inst->call && b < inst->call->bundle_count; b++)
+        for (uint32_t i = 0; i < inst->call->bundles[b].count; i++)
+          note_use(is_used, inst->call->bundles[b].operands[i]);
+    }
+  return is_used;
+}
+
+static void note_casts(Proof *p, Side side, Casts *casts) {
+  const Function *f = p->pair->functions[side];
+  const bool *is_used = used_beyond_null_tests(p, f);
+  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
+      casts->exposures += inst->opcode == INST_PTRTOINT && is_used[inst->reg];
       casts->accesses |= inst->opcode == INST_PTRTOADDR;
       if (inst->opcode != INST_INTTOPTR) continue;
       UseVec uses = {0};

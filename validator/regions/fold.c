@@ -1,5 +1,5 @@
 /* Operations that need no node: some on constants, so that a counter that is stepped through a loop stays a constant,
- * steps of a counter that add up, and the extraction of a lane that was just inserted. */
+ * steps of a counter that add up, and the extraction of a lane or a field that was just inserted. */
 #include <string.h>
 
 #include "ir/synthetic.h"
@@ -64,6 +64,17 @@ static Node inserted_lane(const Graph *g, Node vector, Node index) {
   return NO_NODE;
 }
 
+/* The field that was last inserted there. */
+static Node inserted_field(const Graph *g, const NodeInfo *extraction) {
+  Node aggregate = extraction->args[0];
+  for (; graph_opcode(g, aggregate) == INST_INSERTVALUE; aggregate = graph_arg(g, aggregate, 0)) {
+    const Inst *insertion = graph_at(g, aggregate)->inst;
+    if (insertion->indices[0] != extraction->inst->indices[0]) continue;
+    return insertion->index_count == 1 && extraction->inst->index_count == 1 ? graph_arg(g, aggregate, 1) : NO_NODE;
+  }
+  return NO_NODE;
+}
+
 static Node with_arguments(Graph *g, NodeInfo operation, Node a, Node b) {
   operation.args = (Node[]){a, b};
   return graph_make(g, operation);
@@ -101,6 +112,7 @@ Node graph_fold(Graph *g, const NodeInfo *operation) {
   if (!strcmp(inst_intrinsic(operation->inst), "llvm.vscale") && inst_class(operation->inst) == CLASS_FUNCTION &&
       operation->type->bits >= 32 && !synthetic_has_attributes(operation->inst->result))
     return graph_integer(g, operation->type, g->pair->vscale);
+  if (operation->inst->opcode == INST_EXTRACTVALUE) return inserted_field(g, operation);
   uint64_t values[2] = {0}, result;
   if (operation->inst->opcode == INST_SELECT && !operation->flags && graph_get_integer(g, operation->args[0], &result))
     return operation->args[result ? 1 : 2];

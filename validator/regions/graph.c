@@ -261,6 +261,23 @@ Node graph_insert_element(Graph *g, Node vector, Node element, uint64_t index) {
   return made_operation(g, inst, (Node[]){vector, element, graph_integer(g, graph_integer_type(g, 64), index)});
 }
 
+static Node field_operation(Graph *g, Inst inst, uint32_t index, const Node *args) {
+  inst.index_count = 1;
+  inst.indices = arena_copy(g->arena, &(int32_t){(int32_t)index}, sizeof(int32_t));
+  inst.result = synthetic_no_attributes();
+  return graph_operation(g, arena_copy(g->arena, &inst, sizeof inst), args);
+}
+
+Node graph_extract_field(Graph *g, Node aggregate, uint32_t index) {
+  Inst inst = {.opcode = INST_EXTRACTVALUE, .type = graph_type(g, aggregate)->fields[index], .operand_count = 1};
+  return field_operation(g, inst, index, &aggregate);
+}
+
+Node graph_insert_field(Graph *g, Node aggregate, Node field, uint32_t index) {
+  Inst inst = {.opcode = INST_INSERTVALUE, .type = graph_type(g, aggregate), .operand_count = 2};
+  return field_operation(g, inst, index, (Node[]){aggregate, field});
+}
+
 static Node step_with_flags(Graph *g, Node pointer, Node bytes, Flags flags) {
   static const GepStep step = {.bytes = 1};
   Inst inst = {

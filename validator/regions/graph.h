@@ -131,6 +131,8 @@ Node graph_select(Graph *g, Node condition, Node if_true, Node if_false);
 Node graph_cast(Graph *g, Opcode opcode, const Type *type, Node a);
 Node graph_extract_element(Graph *g, Node vector, uint64_t index);
 Node graph_insert_element(Graph *g, Node vector, Node element, uint64_t index);
+Node graph_extract_field(Graph *g, Node aggregate, uint32_t index); /* of a struct */
+Node graph_insert_field(Graph *g, Node aggregate, Node field, uint32_t index);
 Node graph_step(Graph *g, Node pointer, Node bytes);                /* `getelementptr inbounds nuw i8` */
 Node graph_wrapping_step(Graph *g, Node pointer, Node bytes);       /* the same without flags */
 Node graph_offset(Graph *g, Node pointer, uint64_t bytes);          /* within its object */

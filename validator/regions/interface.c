@@ -32,8 +32,9 @@ static bool same_passing(const ValueAttrs *a, const ValueAttrs *b) {
 }
 
 static bool same_headers(const Function *source, const Function *target) {
-  if (source->convention != target->convention || source->personality != target->personality || source->libcall)
-    return false;
+  /* Without a personality there is no invoke, and so none in the other function that a step could take. */
+  if (source->personality && target->personality && source->personality != target->personality) return false;
+  if (source->convention != target->convention || source->libcall) return false;
   for (uint32_t i = 0; i < source->param_count; i++)
     if (!same_passing(&source->params[i].attrs, &target->params[i].attrs)) return false;
   return same_modes(&source->attrs, &target->attrs) && same_passing(&source->result_attrs, &target->result_attrs) &&
@@ -88,6 +89,7 @@ static bool needs_whole_function(const Inst *inst) {
           (type->lanes[lane].type->kind == TYPE_FLOAT && type->lanes[lane].type->real == REAL_PPC_FP128))
         return true;
   }
+  if (inst_asks_if_constant(inst)) return false;
   if (inst->call && inst_call_flags(inst) & (FN_CONVERGENT | FN_RETURNS_TWICE | FN_STRICTFP | FN_NODUPLICATE))
     return true;
   if (!inst->call && inst->tbaa_field_count) return true;
@@ -122,11 +124,13 @@ static bool has_noalias_parameter(const Function *f) {
   return false;
 }
 
-/* When such a pointer is exposed decides which callees may use it, and ptrtoint moves freely here. */
+/* When such a pointer is exposed decides which callees may use it, and ptrtoint moves freely here. That makes no
+ * difference to one that is `readonly` too: whoever writes what is read through it breaks one of the two attributes. */
 static bool exposes_noalias_parameter(Proof *p, Side side) {
   const Function *f = p->pair->functions[side];
   for (uint32_t i = 0; i < f->param_count; i++)
-    if (f->params[i].attrs.flags & ATTR_NOALIAS && use_of_pointer(p->arena, p->uses[side], i, NULL).is_exposed)
+    if (f->params[i].attrs.flags & ATTR_NOALIAS && !parameter_is_constant(p->pair, i) &&
+        use_of_pointer(p->arena, p->uses[side], i, NULL).is_exposed)
       return true;
   return false;
 }

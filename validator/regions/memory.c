@@ -187,10 +187,12 @@ static bool are_apart_given(Memory *m, const Fact *facts, Location a, Location b
 static bool call_spares(Memory *m, Node clobber, Location location) {
   NodeInfo info = *graph_at(m->graph, clobber);
   if (written_by(info.inst) & (EFFECT_WRITE_OTHER | EFFECT_WRITE_ERRNO) &&
-      !address_is_uncaptured(m, location.pointer, clobber))
+      !address_is_uncaptured(m, location.pointer, clobber) && !address_is_written_only_if_given(m, location.pointer))
     return false;
   for (uint32_t i = 1; i < info.count; i++)
-    if (!address_apart(m, info.args[i], 0, location.pointer, location.type->store_size)) return false;
+    if (!address_apart(m, info.args[i], 0, location.pointer, location.type->store_size) &&
+        !address_noalias_conflict(m, info.args[i], location.pointer))
+      return false;
   return true;
 }
 
@@ -271,7 +273,8 @@ static bool passes_over_call(Memory *m, Node clobber, Location location, Node *v
   if (kind == BULK_FILL && lies_in_bulk(m, &info, length, location, &offset))
     *value = bytes_repeat(m->graph, info.args[2], location.type);
   return !*value && (address_apart(m, info.args[1], length, location.pointer, location.type->store_size) ||
-                     tbaa_conflict(info.inst->tbaa, location.tag));
+                     tbaa_conflict(info.inst->tbaa, location.tag) ||
+                     address_noalias_conflict(m, info.args[1], location.pointer));
 }
 
 bool copy_may_skip(const Inst *copy, uint64_t offset, uint64_t size) {
@@ -378,6 +381,7 @@ static Node look_up(MemoryWalk *walk, Node start, Location location) {
   enum { MOST_NEIGHBOURS = 4096 };
   Memory *m = walk->memory;
   Graph *g = m->graph;
+  if (address_is_unchanging(m, location.pointer)) return load_node(m, m->on_entry, location.pointer, location.type);
   Node memory = start, value = NO_NODE;
   while (!(value = found_before(walk, memory, location)) && walk->steps < m->longest_walk) {
     /* Stores to the neighbouring elements of an array are many, and quickly passed. */

@@ -41,6 +41,8 @@ typedef struct {
   Map copied;    /* the loads that stand for bytes which the source copies: the target has to store them as they are */
   Map found;     /* by memory and location */
   const bool *escapes; /* by the source's register: the alloca's address may get into memory, an integer or a call */
+  const uint8_t *captured; /* by the source's register, of an alloca or a `noalias` parameter: its Capture bits */
+  Node on_entry;
   uint64_t largest_fresh_object; /* the size of an allocation, or of an alloca that escapes and is not tracked; or 0 */
   uint64_t tracked_sizes[32];    /* by the number of the alloca's bit */
   bool keeps_stores;             /* the target's `initializes` may count on a store that changes nothing */
@@ -65,6 +67,12 @@ bool address_apart(Memory *m, Node a, uint64_t a_size, Node b, uint64_t b_size);
 
 /* If the source accesses the same byte through both, and writes it, that is UB. */
 bool address_noalias_conflict(Memory *m, Node a, Node b);
+
+/* The pointer is into a `noalias readonly` parameter, so a load finds what it would have on entry. */
+bool address_is_unchanging(Memory *m, Node pointer);
+
+/* A callee writes what the source accesses there only through the arguments that it may write through. */
+bool address_is_written_only_if_given(Memory *m, Node pointer);
 
 /* A rule like those of facts.h: two pointers that are known to be defined are the same sum. */
 bool lemma_by_address(Memory *m, const Fact *facts, Claim claim);

@@ -76,6 +76,17 @@ BulkKind inst_bulk_kind(const Inst *inst, uint64_t *length) {
   return kind;
 }
 
+bool parameter_is_constant(const Pair *pair, uint32_t index) {
+  uint32_t flags = pair->functions[SIDE_SOURCE]->params[index].attrs.flags, wanted = ATTR_NOALIAS | ATTR_NOWRITE;
+  return (flags & (wanted | ATTR_BYVAL | ATTR_INALLOCA)) == wanted;
+}
+
+bool inst_is_empty_alloca(const Inst *alloca) { return !alloca->allocated->alloc_size; }
+
+bool inst_asks_if_constant(const Inst *inst) {
+  return !strcmp(inst_intrinsic(inst), "llvm.is.constant") && inst_class(inst) == CLASS_CHOICE;
+}
+
 bool inst_is_lifetime_marker(const Inst *inst) {
   return inst->opcode == INST_CALL && inst->operand_count == 1 &&
          !strncmp(inst_intrinsic(inst), "llvm.lifetime.", strlen("llvm.lifetime."));

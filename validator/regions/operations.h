@@ -59,6 +59,11 @@ typedef enum { BULK_NONE, BULK_FILL, BULK_COPY } BulkKind;
 /* llvm.memset, or llvm.memcpy and llvm.memmove, where they are not volatile. `length` is 0 unless it is a constant. */
 BulkKind inst_bulk_kind(const Inst *inst, uint64_t *length);
 
+/* The source's is `noalias readonly`: no byte that is read through it changes while the function runs. */
+bool parameter_is_constant(const Pair *pair, uint32_t index);
+
+bool inst_is_empty_alloca(const Inst *alloca);
+bool inst_asks_if_constant(const Inst *inst); /* llvm.is.constant */
 bool inst_is_lifetime_marker(const Inst *inst);
 
 /* Whether executing the node's instruction may be UB. */

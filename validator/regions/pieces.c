@@ -25,6 +25,27 @@ static bool make_up(const PieceVec *pieces, uint64_t length) {
   return length && offset == length;
 }
 
+/* The pieces are the fields of a struct of scalars. A store makes its padding undef, which is a departure to drop. */
+static bool are_fields(const Proof *p, const PlainAccess *access, const PieceVec *pieces) {
+  const Type *type = access->location.type;
+  if (type->kind != TYPE_STRUCT || !type->count || type->count != pieces->count || type->lane_count != type->count)
+    return false;
+  for (uint32_t i = 0; i < pieces->count; i++) {
+    const Piece *piece = &pieces->items[i];
+    if (piece->type != type->fields[i] || piece->type != type->lanes[i].type || piece->offset != type->lanes[i].offset ||
+        piece->type->bits % 8)
+      return false;
+  }
+  return !access->location.tag && (!access->stores || p->options->exact_copies || make_up(pieces, type->store_size));
+}
+
+static Node join_fields(Graph *g, const NodeVec *fields, const Type *type) {
+  Node all = graph_special(g, type, OPERAND_POISON);
+  for (uint32_t i = 0; i < fields->count; i++)
+    all = graph_insert_field(g, all, fields->items[i], i);
+  return all;
+}
+
 static const TbaaTag *tag_of(const Inst *inst, const Piece *piece) {
   for (const TbaaField *field = inst->tbaa_fields; field < inst->tbaa_fields + inst->tbaa_field_count; field++)
     if (field->offset <= piece->offset && piece->offset + piece->type->store_size <= field->offset + field->size)
@@ -95,9 +116,11 @@ static Node stored_value(Proof *p, const Goal *goal, Side side, BulkKind kind, c
   Node value = goal_operand(p, goal, side, goal->sides[side].at->operands[kind == BULK_FILL]);
   if (!value) return NO_NODE;
   if (kind == BULK_FILL) return bytes_repeat(p->graph, value, piece->type);
-  return side == SIDE_SOURCE && graph_at(p->graph, value)->may_be_undef
-             ? NO_NODE
-             : bytes_extract(p->graph, value, piece->offset, piece->type, false);
+  if (side == SIDE_SOURCE && graph_at(p->graph, value)->may_be_undef) return NO_NODE;
+  const Type *type = graph_type(p->graph, value);
+  for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->count; i++)
+    if (type->lanes[i].offset == piece->offset) return graph_extract_field(p->graph, value, i);
+  return bytes_extract(p->graph, value, piece->offset, piece->type, false);
 }
 
 static bool make_all(Proof *p, Goal *goal, Side side, BulkKind kind, const PieceVec *pieces) {
@@ -118,7 +141,9 @@ static bool make_all(Proof *p, Goal *goal, Side side, BulkKind kind, const Piece
       map_put(p->arena, &p->memory.copied, store.value, 1);
     if (!make(p, goal, side, &store, pieces->items[i].covers[true])) return false;
   }
-  Node result = inst->opcode == INST_LOAD ? bytes_join(p->graph, &loaded, inst->type, false) : NO_NODE;
+  Node result = inst->opcode != INST_LOAD         ? NO_NODE
+                : inst->type->kind == TYPE_STRUCT ? join_fields(p->graph, &loaded, inst->type)
+                                                  : bytes_join(p->graph, &loaded, inst->type, false);
   if (inst->opcode == INST_LOAD && !result) return false;
   goal_define(p, goal, side, result);
   return true;
@@ -129,8 +154,11 @@ bool step_in_pieces(Proof *p, Goal *goal, Side side, const PieceVec *pieces) {
   uint64_t length;
   BulkKind kind = inst_bulk_kind(inst, &length);
   InstClass class = inst_class(inst);
-  if (class == CLASS_LOAD || class == CLASS_STORE) length = access_of(p, goal, side).location.type->store_size;
-  if (goal->is_reduced || !make_up(pieces, length) ||
+  PlainAccess whole = class == CLASS_LOAD || class == CLASS_STORE ? access_of(p, goal, side) : (PlainAccess){0};
+  if (whole.location.type) length = whole.location.type->store_size;
+  bool is_struct = whole.location.type && whole.location.type->kind == TYPE_STRUCT;
+  bool fits = is_struct ? side == SIDE_SOURCE && are_fields(p, &whole, pieces) : make_up(pieces, length);
+  if (goal->is_reduced || !fits ||
       (kind == BULK_COPY && side == SIDE_SOURCE && !p->options->exact_copies))
     return false;
   /* Bytes that share an undef would vary independently. */

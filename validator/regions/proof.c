@@ -32,12 +32,13 @@ static bool pair_allocas(Proof *p) {
   for (const Inst *target = entry->insts; target < entry->insts + entry->inst_count; target++) {
     if (inst_class(target) != CLASS_ALLOCA) continue;
     const Inst *source = map_get_pointer(&p->given.partners, target->reg);
-    if (!source && inst_alloca_size(target)) {
+    if (!source && (inst_alloca_size(target) || inst_is_empty_alloca(target))) {
       p->allocas[SIDE_TARGET][target->reg] = alloca_node(p, target, target->align, true);
       continue;
     }
     if (!source || !is_source_alloca(p, source) || p->allocas[SIDE_SOURCE][source->reg]) return false;
-    if (!inst_alloca_size(source) || inst_alloca_size(source) != inst_alloca_size(target)) return false;
+    bool are_empty = inst_is_empty_alloca(source) && inst_is_empty_alloca(target);
+    if (!are_empty && (!inst_alloca_size(source) || inst_alloca_size(source) != inst_alloca_size(target))) return false;
     if (source->type != target->type || source->align > target->align) return false;
     if ((source->flags ^ target->flags) & ~(Flags)FLAG_HAS_LIFETIME || target->flags & ~source->flags) return false;
     p->allocas[SIDE_TARGET][target->reg] = p->allocas[SIDE_SOURCE][source->reg] =
@@ -73,6 +74,7 @@ static bool is_undef(const Operand *operand) {
 
 /* An allocation, or an alloca that any pointer may lead to. */
 static bool makes_reachable_object(const Proof *p, const Inst *inst) {
+  if (inst->opcode == INST_ALLOCA && inst_is_empty_alloca(inst)) return false;
   if (inst->opcode == INST_ALLOCA) return inst_class(inst) != CLASS_ALLOCA || p->memory.escapes[inst->reg];
   const Function *callee = inst->call ? inst->call->function : NULL;
   return inst->call && (inst->call->attrs.alloc_kind ||
@@ -120,6 +122,18 @@ static const bool *escaping_allocas(Proof *p) {
   return escapes;
 }
 
+static const uint8_t *captures_of_roots(Proof *p) {
+  const Function *f = function_of(p, SIDE_SOURCE);
+  uint8_t *captured = ARENA_ARRAY(p->arena, uint8_t, f->reg_count);
+  for (uint32_t reg = 0; reg < f->param_count + f->blocks->inst_count; reg++) {
+    bool is_root = reg < f->param_count ? f->params[reg].attrs.flags & ATTR_NOALIAS
+                                        : f->blocks->insts[reg - f->param_count].opcode == INST_ALLOCA;
+    PointerUse use = is_root ? use_of_pointer(p->arena, p->uses[SIDE_SOURCE], reg, NULL) : (PointerUse){0};
+    captured[reg] = !is_root || use.is_exposed ? CAPTURE_ALL : use.captured;
+  }
+  return captured;
+}
+
 static Node parameter(Proof *p, const Param *param) {
   const ValueAttrs *attrs = &param->attrs;
   bool is_defined =
@@ -149,6 +163,7 @@ Proof *proof_new(Graph *graph, const CheckOptions *options, Stats *stats, Alloca
     p->allocas[side] = ARENA_ARRAY(arena, Node, function_of(p, side)->reg_count);
   }
   p->memory.escapes = escaping_allocas(p);
+  p->memory.captured = captures_of_roots(p);
   p->tracked = captures_choose_tracked(p);
   p->exclusions = exclusions_new(p);
   find_undef(p);
@@ -174,7 +189,7 @@ Goal *proof_begin(Proof *p) {
   Goal *goal = p->root = ARENA_NEW(p->arena, Goal);
   NodeInfo first = {.kind = NODE_VARIABLE, .may_be_undef = p->graph->outside_gives_undef};
   first.uncaptured = p->all_tracked;
-  Node memory = graph_make(p->graph, first);
+  Node memory = p->memory.on_entry = graph_make(p->graph, first);
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     const Function *f = function_of(p, side);
     uint32_t count = f->reg_count + p->given.slices[side].count + f->blocks->inst_count;

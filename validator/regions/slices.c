@@ -67,7 +67,24 @@ bool slices_allow_tag(Proof *p, Location location) {
   return true;
 }
 
+/* As for `std::max` of two locals. The source's pointer is not undef, so it is one of the arms. */
+static Node load_from_either(Proof *p, const Goal *goal, Location location, Address address) {
+  NodeInfo choice = *graph_at(p->graph, address.base);
+  bool is_select = graph_opcode(p->graph, address.base) == INST_SELECT;
+  Node *args = arena_copy(p->arena, choice.args, choice.count * sizeof *args);
+  for (uint32_t i = is_select; i < choice.count; i++) {
+    if (graph_kind(p->graph, address_of(&p->memory, args[i]).base) != NODE_ALLOCA) return NO_NODE;
+    location.pointer = graph_offset(p->graph, args[i], (uint64_t)address.offset);
+    if (!(args[i] = slices_load(p, goal, SIDE_SOURCE, location, 1))) return NO_NODE;
+  }
+  if (!is_select) return graph_phi(p->graph, choice.merge, args);
+  return graph_at(p->graph, args[0])->may_be_undef ? NO_NODE : graph_select(p->graph, args[0], args[1], args[2]);
+}
+
 Node slices_load(Proof *p, const Goal *goal, Side side, Location location, uint64_t align) {
+  Address address = address_of(&p->memory, location.pointer);
+  bool is_choice = graph_kind(p->graph, address.base) == NODE_PHI || graph_opcode(p->graph, address.base) == INST_SELECT;
+  if (is_choice && side == SIDE_SOURCE && !address.terms) return load_from_either(p, goal, location, address);
   SliceRange range = slices_at(p, side, location.pointer, location.type->store_size);
   if (!range.first || !is_safe(p, goal, side, location.pointer, range, align)) return NO_NODE;
   NodeVec parts = {0};

@@ -96,9 +96,19 @@ static Node choose(Proof *p, Goal *goal, Node operation) {
   return result;
 }
 
+/* LangRef, 'llvm.is.constant': it is true of a literal, and may be false of a register whatever that holds. */
+static bool asks_about_literal(const Inst *inst) {
+  return inst_asks_if_constant(inst) && inst->operands[0]->kind != OPERAND_REGISTER;
+}
+
+static bool is_number(const Graph *g, Node node) {
+  return graph_is_special(g, node, OPERAND_BITS) || graph_is_special(g, node, OPERAND_ZERO);
+}
+
 /* A freeze gives one value. Any other choice may give a set of them, which a query with one pick would not see. */
 static bool replaces(Proof *p, const Goal *goal, Node source, Node target) {
   if (graph_opcode(p->graph, source) == INST_FREEZE && graph_opcode(p->graph, target) != INST_FREEZE) return false;
+  if (asks_about_literal(goal->sides[SIDE_SOURCE].at)) return false;
   return graph_type(p->graph, source) == graph_type(p->graph, target) &&
          lemma_holds(&p->lemmas, goal->facts, (Claim){CLAIM_REPLACES, source, target});
 }
@@ -115,6 +125,11 @@ static Node source_choice(Proof *p, Goal *goal, Node operation, const Fact *outc
   }
   if (graph_opcode(g, operation) == INST_FREEZE && goal_shows(p, goal, CLAIM_DEFINED, graph_arg(g, operation, 0)))
     return graph_arg(g, operation, 0);
+  const Inst *inst = goal->sides[SIDE_SOURCE].at;
+  if (inst_asks_if_constant(inst) && (is_number(g, graph_arg(g, operation, 0)) || !asks_about_literal(inst))) {
+    p->guided_choices++;
+    return graph_integer(g, g->boolean, is_number(g, graph_arg(g, operation, 0)));
+  }
   return choose(p, goal, operation);
 }
 
@@ -215,6 +230,10 @@ static bool target_operation(Proof *p, Goal *goal) {
   const Inst *inst = goal->sides[SIDE_TARGET].at;
   Node result = step_operation(p, goal, SIDE_TARGET);
   if (!result) return false;
+  if (asks_about_literal(inst) && is_number(p->graph, graph_arg(p->graph, result, 0)) && call_promises_nothing(p, goal, 0)) {
+    goal_define(p, goal, SIDE_TARGET, graph_with_attributes(p->graph, graph_integer(p->graph, p->graph->boolean, 1), inst->result));
+    return true;
+  }
   if (operation_may_trap(p->graph, result) && !lookahead_shows(p, goal, (Claim){CLAIM_SAFE, result, NO_NODE}))
     return false;
   if (inst_class(inst) == CLASS_CHOICE) {

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "ir/invokes.h"
 #include "ir/sem/attributes.h"
 #include "ir/sem/call/contract.h"
 #include "ir/sem/call/optional.h"
@@ -415,17 +416,9 @@ static Value without_new_poison(Exec *x, const FinishedCall *call, Ran ran) {
   return value_select(x, defined, undef_require_defined(x, call->result, defined, why), call->result);
 }
 
-/* LangRef, 'nounwind': with SEH, a trap in any callee may reach the pad. */
-static bool handles_traps(const Global *personality) {
-  static const char *const names[] = {"__C_specific_handler", "_except_handler3", "_except_handler4"};
-  for (size_t i = 0; personality && i < COUNT_OF(names); i++)
-    if (!strcmp(personality->name, names[i])) return true;
-  return false;
-}
-
 Value sem_call(Exec *x, const Inst *inst, Value *args) {
   const Call *call = inst->call;
-  if (inst->opcode == INST_INVOKE && handles_traps(x->function->personality))
+  if (inst->opcode == INST_INVOKE && ir_handles_traps(x->function->personality))
     return exec_unsupported(x, "an invoke that catches asynchronous exceptions");
   const Function *declarations[3];
   call_attrs_declarations(x->side, inst, declarations);
