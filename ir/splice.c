@@ -56,7 +56,7 @@ static bool can_be_moved(const Inst *inst, const SpliceModels *models) {
             (models->start && models->end && models->start->operands[0]->type == inst->type &&
              models->end->operands[0]->type == inst->type));
   const Function *callee = inst->call ? inst->call->function : NULL;
-  bool knows_frame = callee && callee->intrinsic &&
+  bool knows_frame = callee && callee->intrinsic && !ir_declares_scope(inst) &&
                      (strstr(callee->intrinsic, "address") || strstr(callee->intrinsic, ".stack") ||
                       strstr(callee->intrinsic, ".va_") || strstr(callee->intrinsic, ".local") ||
                       strstr(callee->intrinsic, ".sponentry") || strstr(callee->intrinsic, ".experimental."));
@@ -386,7 +386,8 @@ static uint32_t splice_inst(Splicer *s, Copy *copy, const Inst *inst, uint32_t d
     emit_jump(s, draft, copy->unwound, 0);
   } else {
     Inst result = copy_inst(s, copy, inst);
-    if (inst->opcode == INST_LANDINGPAD && is_invoked) append_clauses(s, &result, ir_landingpad_of(copy->call->blocks[1]));
+    if (inst->opcode == INST_LANDINGPAD && is_invoked)
+      append_clauses(s, &result, ir_landingpad_of(copy->call->blocks[1]));
     if (becomes_invoke(copy->call, inst)) make_invoke(s, &result, draft + 1, copy->pad);
     emit(s, draft, result, copy->values[inst->reg]);
   }
@@ -493,7 +494,8 @@ static const Function *rebuild(Arena *arena, const Function *caller, const bool 
   for (const Block *block = caller->blocks; block < caller->blocks + caller->block_count; block++) {
     bool is_split = s.is_split_pad[block->index];
     uint32_t draft = copy.first[block->index] + is_split;
-    for (const Inst *inst = is_split ? ir_landingpad_of(block) + 1 : block->insts; inst <= ir_terminator(block); inst++) {
+    for (const Inst *inst = is_split ? ir_landingpad_of(block) + 1 : block->insts; inst <= ir_terminator(block);
+         inst++) {
       if (lowered[inst->reg] && inst->opcode == INST_INVOKE && ir_invoke_kind(inst) != INVOKE_MATTERS) {
         lower_invoke(&s, &copy, inst, draft);
         continue;

@@ -10,6 +10,13 @@ define void @move(ptr noalias %to, ptr %from) {
   ret void
 }
 
+define void @scoped_move(ptr %to, ptr %from) {
+  call void @llvm.experimental.noalias.scope.decl(metadata !5)
+  %v = load i8, ptr %from, !noalias !5
+  store i8 %v, ptr %to, !alias.scope !5
+  ret void
+}
+
 define void @plain_move(ptr %to, ptr %from) {
   %v = load i8, ptr %from
   store i8 %v, ptr %to
@@ -41,6 +48,22 @@ define void @tgt_inlined_without_noalias(ptr %p, ptr %q) {
   call void @llvm.experimental.noalias.scope.decl(metadata !2)
   %v = load i8, ptr %q, !noalias !2
   store i8 %v, ptr %p, !alias.scope !2
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_own_scopes_shared(ptr %p, ptr %q) {
+  call void @scoped_move(ptr %p, ptr %q)
+  call void @scoped_move(ptr %q, ptr %p)
+  ret void
+}
+
+define void @tgt_own_scopes_shared(ptr %p, ptr %q) {
+  call void @llvm.experimental.noalias.scope.decl(metadata !2)
+  %v = load i8, ptr %q, !noalias !2
+  store i8 %v, ptr %p, !alias.scope !2
+  %w = load i8, ptr %p, !noalias !2
+  store i8 %w, ptr %q, !alias.scope !2
   ret void
 }
 

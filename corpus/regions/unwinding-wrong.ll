@@ -239,7 +239,7 @@ define void @tgt_cannot_throw_may_throw(i8 %x) personality ptr @__gxx_personalit
 
 declare i32 @__C_specific_handler(...)
 
-; EXPECT: unsupported: SEH
+; EXPECT: unsupported: asynchronous exceptions
 define void @src_may_trap(i8 %x) personality ptr @__C_specific_handler {
   invoke void @note(i8 %x) to label %done unwind label %pad
 done:

@@ -6,17 +6,19 @@ declare { ptr, i8 } @make()
 declare i1 @llvm.is.constant.i8(i8)
 
 ; EXPECT: incorrect
-define { i8, i32 } @src_fields_loaded_other_offset(ptr %p) {
-  %v = load { i8, i32 }, ptr %p, align 8
+define { i8, i32 } @src_fields_loaded_overwritten(i8 noundef %x, i32 noundef %y) {
+  %p = alloca { i8, i32 }
+  store i8 %x, ptr %p
+  %q = getelementptr inbounds i8, ptr %p, i64 4
+  store i32 %y, ptr %q
+  store i8 0, ptr %q
+  %v = load { i8, i32 }, ptr %p
   ret { i8, i32 } %v
 }
 
-define { i8, i32 } @tgt_fields_loaded_other_offset(ptr %p) {
-  %a = load i8, ptr %p
-  %q = getelementptr inbounds i8, ptr %p, i64 1
-  %b = load i32, ptr %q, align 1
-  %u = insertvalue { i8, i32 } poison, i8 %a, 0
-  %v = insertvalue { i8, i32 } %u, i32 %b, 1
+define { i8, i32 } @tgt_fields_loaded_overwritten(i8 noundef %x, i32 noundef %y) {
+  %u = insertvalue { i8, i32 } poison, i8 %x, 0
+  %v = insertvalue { i8, i32 } %u, i32 %y, 1
   ret { i8, i32 } %v
 }
 

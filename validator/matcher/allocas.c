@@ -58,7 +58,8 @@ static void visit_uses(Arena *arena, const UseVec *uses, AllocaCandidate *c, uin
     if (inst->opcode == INST_LOAD || (inst->opcode == INST_STORE && use->index == 1)) {
       const Type *type = inst->opcode == INST_LOAD ? inst->type : inst->operands[0]->type;
       if (type->kind != TYPE_STRUCT) add_span(arena, c, (AllocaSlice){offset, type->store_size, type, inst});
-      for (const LaneType *lane = type->lanes; type->kind == TYPE_STRUCT && lane < type->lanes + type->lane_count; lane++)
+      for (const LaneType *lane = type->lanes; type->kind == TYPE_STRUCT && lane < type->lanes + type->lane_count;
+           lane++)
         add_span(arena, c, (AllocaSlice){offset + lane->offset, lane->span, lane->type, inst});
     } else if (inst_bulk_kind(inst, &length) && length) {
       add_span(arena, c, (AllocaSlice){offset, length, NULL, inst});

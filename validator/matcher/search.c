@@ -40,7 +40,7 @@ typedef struct {
   Map deleted_loops;
   Map alloca_hints;
   bool has_new_hint;
-  const Inst *stuck_call; /* of the source, if the target is not at a call of the same function */
+  const Inst *stuck_call;   /* of the source, if the target is not at a call of the same function */
   const Inst *stuck_invoke; /* of the source, if the target is not at an invoke of the same function */
   RegionProof result;
 } RegionSearch;
@@ -172,7 +172,8 @@ static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
     s->result.is_proved = walk_run(&m);
     s->result.is_vacuous = !m.has_behaviour && !m.cuts.count;
     if (m.stuck[SIDE_SOURCE] && m.stuck[SIDE_SOURCE]->opcode == INST_INVOKE &&
-        (m.stuck[SIDE_TARGET]->opcode != INST_INVOKE || callee_of(m.stuck[SIDE_SOURCE]) != callee_of(m.stuck[SIDE_TARGET])))
+        (m.stuck[SIDE_TARGET]->opcode != INST_INVOKE ||
+         callee_of(m.stuck[SIDE_SOURCE]) != callee_of(m.stuck[SIDE_TARGET])))
       s->stuck_invoke = m.stuck[SIDE_SOURCE];
     if (m.stuck[SIDE_SOURCE] && inlined[m.stuck[SIDE_SOURCE]->reg]) call = m.stuck[SIDE_SOURCE];
     if (m.stuck[SIDE_SOURCE] && callee_of(m.stuck[SIDE_SOURCE]) != callee_of(m.stuck[SIDE_TARGET]))

@@ -157,7 +157,8 @@ static void find_replacements(Tactician *t, const Fact *facts, Claim plain, Quer
 
 static bool is_refuted_by_samples(Tactician *t, Claim plain) {
   if (plain.kind == CLAIM_REFINES)
-    return graph_type(t->graph, plain.a)->kind != TYPE_STRUCT && samples_agreeing(t->matcher, plain.a, plain.b) < SAMPLE_COUNT / 2 &&
+    return graph_type(t->graph, plain.a)->kind != TYPE_STRUCT &&
+           samples_agreeing(t->matcher, plain.a, plain.b) < SAMPLE_COUNT / 2 &&
            graph_type(t->graph, plain.a)->kind != TYPE_VECTOR && !samples_of(t->matcher, plain.a)->undefined &&
            !(graph_at(t->graph, plain.a)->may_be_undef && graph_kind(t->graph, plain.a) == NODE_LOAD);
   if (plain.kind != CLAIM_TRUE && plain.kind != CLAIM_NOT_FALSE) return false;

@@ -135,7 +135,8 @@ static bool run_freely(Matcher *m, Task *task, Side side, bool stops_before_loop
     if (stops_before_loop && inst->opcode == INST_BR && block_of(m, side, inst->blocks[0]->insts)->loop_size) break;
     if (inst->opcode == INST_SELECT) map_put(m->arena, &m->selected_by[side], operand(m, task, side, 0), 1);
     m->work++;
-    bool has_stepped = side == SIDE_SOURCE ? step_source(m->proof, task->goal, NULL) : step_target(m->proof, task->goal, NULL);
+    bool has_stepped =
+        side == SIDE_SOURCE ? step_source(m->proof, task->goal, NULL) : step_target(m->proof, task->goal, NULL);
     bool may_be_struct = side == SIDE_SOURCE && (inst->opcode == INST_LOAD || inst->opcode == INST_STORE);
     if (!has_stepped && !(may_be_struct && accesses_step_source_in_pieces(m, task->goal, NULL))) return false;
     if (inst->opcode == INST_BR) note_edge(m, task, side, inst);

@@ -183,12 +183,11 @@ static bool is_harmless_load(Proof *p, Goal *goal, const PlainAccess *access) {
   uint64_t size = loadable_size(p, goal, address.base);
   const NodeInfo *base = graph_at(p->graph, address.base);
   bool is_constant = base->kind == NODE_GLOBAL && base->operand->global->sides[SIDE_SOURCE].constant;
-  /* Where such a load breaks `noalias` it gives poison. The source then never loads those bytes through the parameter. */
+  /* Where such a load breaks `noalias` it gives poison. The source then never loads those bytes through the parameter.
+   */
   bool may_load = p->may_speculate || address_is_hidden(&p->memory, location.pointer) ||
                   (p->may_add_loads && address_is_unchanging(&p->memory, location.pointer));
-  if ((!is_constant && (!may_load || location.tag)) ||
-      address.terms || (uint64_t)address.offset > size)
-    return false;
+  if ((!is_constant && (!may_load || location.tag)) || address.terms || (uint64_t)address.offset > size) return false;
   return location.type->store_size <= size - (uint64_t)address.offset &&
          goal_shows(p, goal, CLAIM_DEFINED, location.pointer) && is_aligned(p, goal, location.pointer, access->align);
 }

@@ -20,7 +20,8 @@ static void note_use(bool *is_used, const Operand *operand) {
 }
 
 static bool is_zero(const Operand *operand) {
-  return operand->kind == OPERAND_ZERO || (operand->kind == OPERAND_BITS && operand->type->bits <= 64 && !operand->words[0]);
+  return operand->kind == OPERAND_ZERO ||
+         (operand->kind == OPERAND_BITS && operand->type->bits <= 64 && !operand->words[0]);
 }
 
 /* By register. No pointer is made of an address of which only that is known. */

@@ -272,9 +272,9 @@ static bool passes_over_call(Memory *m, Node clobber, Location location, Node *v
   if (!kind) return call_spares(m, clobber, location);
   if (kind == BULK_FILL && lies_in_bulk(m, &info, length, location, &offset))
     *value = bytes_repeat(m->graph, info.args[2], location.type);
-  return !*value && (address_apart(m, info.args[1], length, location.pointer, location.type->store_size) ||
-                     tbaa_conflict(info.inst->tbaa, location.tag) ||
-                     address_noalias_conflict(m, info.args[1], location.pointer));
+  return !*value &&
+         (address_apart(m, info.args[1], length, location.pointer, location.type->store_size) ||
+          tbaa_conflict(info.inst->tbaa, location.tag) || address_noalias_conflict(m, info.args[1], location.pointer));
 }
 
 bool copy_may_skip(const Inst *copy, uint64_t offset, uint64_t size) {

@@ -32,8 +32,8 @@ static bool are_fields(const Proof *p, const PlainAccess *access, const PieceVec
     return false;
   for (uint32_t i = 0; i < pieces->count; i++) {
     const Piece *piece = &pieces->items[i];
-    if (piece->type != type->fields[i] || piece->type != type->lanes[i].type || piece->offset != type->lanes[i].offset ||
-        piece->type->bits % 8)
+    if (piece->type != type->fields[i] || piece->type != type->lanes[i].type ||
+        piece->offset != type->lanes[i].offset || piece->type->bits % 8)
       return false;
   }
   return !access->location.tag && (!access->stores || p->options->exact_copies || make_up(pieces, type->store_size));
@@ -158,8 +158,7 @@ bool step_in_pieces(Proof *p, Goal *goal, Side side, const PieceVec *pieces) {
   if (whole.location.type) length = whole.location.type->store_size;
   bool is_struct = whole.location.type && whole.location.type->kind == TYPE_STRUCT;
   bool fits = is_struct ? side == SIDE_SOURCE && are_fields(p, &whole, pieces) : make_up(pieces, length);
-  if (goal->is_reduced || !fits ||
-      (kind == BULK_COPY && side == SIDE_SOURCE && !p->options->exact_copies))
+  if (goal->is_reduced || !fits || (kind == BULK_COPY && side == SIDE_SOURCE && !p->options->exact_copies))
     return false;
   /* Bytes that share an undef would vary independently. */
   if (side == SIDE_SOURCE && class == CLASS_LOAD && pieces->count > 1 &&

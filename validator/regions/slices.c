@@ -83,7 +83,8 @@ static Node load_from_either(Proof *p, const Goal *goal, Location location, Addr
 
 Node slices_load(Proof *p, const Goal *goal, Side side, Location location, uint64_t align) {
   Address address = address_of(&p->memory, location.pointer);
-  bool is_choice = graph_kind(p->graph, address.base) == NODE_PHI || graph_opcode(p->graph, address.base) == INST_SELECT;
+  bool is_choice =
+      graph_kind(p->graph, address.base) == NODE_PHI || graph_opcode(p->graph, address.base) == INST_SELECT;
   if (is_choice && side == SIDE_SOURCE && !address.terms) return load_from_either(p, goal, location, address);
   SliceRange range = slices_at(p, side, location.pointer, location.type->store_size);
   if (!range.first || !is_safe(p, goal, side, location.pointer, range, align)) return NO_NODE;

@@ -230,8 +230,10 @@ static bool target_operation(Proof *p, Goal *goal) {
   const Inst *inst = goal->sides[SIDE_TARGET].at;
   Node result = step_operation(p, goal, SIDE_TARGET);
   if (!result) return false;
-  if (asks_about_literal(inst) && is_number(p->graph, graph_arg(p->graph, result, 0)) && call_promises_nothing(p, goal, 0)) {
-    goal_define(p, goal, SIDE_TARGET, graph_with_attributes(p->graph, graph_integer(p->graph, p->graph->boolean, 1), inst->result));
+  if (asks_about_literal(inst) && is_number(p->graph, graph_arg(p->graph, result, 0)) &&
+      call_promises_nothing(p, goal, 0)) {
+    goal_define(p, goal, SIDE_TARGET,
+                graph_with_attributes(p->graph, graph_integer(p->graph, p->graph->boolean, 1), inst->result));
     return true;
   }
   if (operation_may_trap(p->graph, result) && !lookahead_shows(p, goal, (Claim){CLAIM_SAFE, result, NO_NODE}))
