@@ -62,6 +62,9 @@ static AddressUses argument_uses(AddressWalk *walk, LLVMValueRef call, LLVMUseRe
   if (!callee || LLVMGlobalGetValueType(callee) != LLVMGetCalledFunctionType(call) || index >= LLVMCountParams(callee))
     return ADDRESS_ESCAPES;
   if (LLVMIsAMemIntrinsic(call)) return index == 0 ? ADDRESS_WRITTEN : ADDRESS_READ;
+  /* The assembly of a naked function takes its arguments without naming them. */
+  unsigned naked = LLVMGetEnumAttributeKindForName("naked", strlen("naked"));
+  if (LLVMGetEnumAttributeAtIndex(callee, (unsigned)LLVMAttributeFunctionIndex, naked)) return ADDRESS_ESCAPES;
   if (symbol_definition(module_symbol(walk->module, callee)) == DEFINITION_EXACT) {
     follow(walk, LLVMGetParam(callee, index));
     return 0;

@@ -134,6 +134,10 @@ LLVMAttributeRef attribute_named(LLVMValueRef owner, unsigned index, const char 
   return LLVMGetCallSiteEnumAttribute(owner, index, kind_named(name));
 }
 
+void add_plain_attribute(const ModuleCopy *copy, LLVMValueRef function, unsigned index, const char *name) {
+  LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(copy->context, kind_named(name), 0));
+}
+
 bool has_any_attribute(LLVMValueRef owner, unsigned index, const char *const *names) {
   for (; *names; names++)
     if (attribute_named(owner, index, *names)) return true;

@@ -55,6 +55,10 @@ static bool is_plain_constant(LLVMValueRef value) {
          LLVMIsAConstantDataVector(value) || LLVMIsAConstantAggregateZero(value);
 }
 
+static bool is_attribute(const ModuleFact *fact, const char *name) {
+  return fact->attribute && strcmp(native_attribute_name(fact->attribute), name) == 0;
+}
+
 static bool is_well_formed(const ModuleFact *fact) {
   if (fact->constant) return is_plain_constant(fact->constant) && LLVMTypeOf(fact->constant) == type_of_value(fact);
   if (fact->base) {
@@ -63,10 +67,10 @@ static bool is_well_formed(const ModuleFact *fact) {
     return is_one_address && LLVMTypeOf(base) == type_of_value(fact);
   }
   if (fact->is_of_field) return false;
-  const char *name = native_attribute_name(fact->attribute);
-  if (fact->kind == FACT_ON_VARIABLE) return strcmp(name, "range") == 0;
+  if (fact->kind == FACT_ON_VARIABLE) return is_attribute(fact, "range");
+  if (fact->kind == FACT_ON_RESULT) return is_attribute(fact, "range") || is_attribute(fact, "nonnull");
   for (const char *const *known = NAMES("range", "nonnull", "align", "nofpclass", "noundef"); *known; known++)
-    if (strcmp(name, *known) == 0) return true;
+    if (is_attribute(fact, *known)) return true;
   return false;
 }
 
@@ -76,15 +80,46 @@ static bool plainly_keeps(const ModuleFact *fact, LLVMValueRef value) {
   return native_range_contains(fact->attribute, value);
 }
 
-/* The value that is received has to be the one that was given. So no attribute on the way may make poison of it, unless
- * that would be UB. */
-static bool arrives_unchanged(Arena *arena, LLVMValueRef function, unsigned index) {
-  const char *const *const poisoning = NAMES("range", "nonnull", "align", "nofpclass");
-  if (attribute_named(function, index, "noundef") && index != LLVMAttributeReturnIndex) return true;
-  if (has_any_attribute(function, index, poisoning) && !attribute_named(function, index, "noundef")) return false;
+/* A constant and noundef rule out poison. They are owed of the value that is given, and assumed of the one that is
+ * received, so nothing on the way may change it. */
+static bool rules_out_poison(const ModuleFact *fact) { return fact_is_constant(fact) || is_attribute(fact, "noundef"); }
+
+static bool has_metadata(LLVMValueRef inst, const char *name) {
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(inst));
+  return LLVMGetMetadata(inst, LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name)));
+}
+
+/* With noundef, that would be UB instead. */
+static bool metadata_may_add_poison(LLVMValueRef inst) {
+  bool restricts = has_metadata(inst, "range") || has_metadata(inst, "nonnull") || has_metadata(inst, "align") ||
+                   has_metadata(inst, "nofpclass");
+  return restricts && !has_metadata(inst, "noundef");
+}
+
+static bool attributes_may_add_poison(LLVMValueRef owner, unsigned index) {
+  return has_any_attribute(owner, index, NAMES("range", "nonnull", "align", "nofpclass")) &&
+         !attribute_named(owner, index, "noundef");
+}
+
+/* LangRef, "Fast-Math Flags": they speak of a call's floating-point arguments and of its result. */
+static bool flags_may_change(LLVMValueRef call, LLVMTypeRef type) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  return kind != LLVMIntegerTypeKind && kind != LLVMPointerTypeKind && LLVMCanValueUseFastMathFlags(call) &&
+         LLVMGetFastMathFlags(call);
+}
+
+/* For a parameter or a result. `index` is that of its attributes. */
+static bool arrives_unchanged(Arena *arena, const ModuleFact *fact, unsigned index) {
+  LLVMValueRef function = fact->symbol->value;
+  bool is_result = fact->kind == FACT_ON_RESULT;
+  bool poison_is_ub = !is_result && attribute_named(function, index, "noundef");
+  if (attributes_may_add_poison(function, index)) return false;
   ValueVec calls = direct_calls_of(arena, function);
-  VEC_EACH (call, &calls)
-    if (has_any_attribute(*call, index, poisoning) && !attribute_named(*call, index, "noundef")) return false;
+  VEC_EACH (call, &calls) {
+    if (flags_may_change(*call, type_of_value(fact))) return false;
+    if (!poison_is_ub && attributes_may_add_poison(*call, index)) return false;
+    if (is_result && metadata_may_add_poison(*call)) return false;
+  }
   return true;
 }
 
@@ -112,17 +147,6 @@ static bool keeps_provenance(Arena *arena, const ModuleFact *fact) {
   return true;
 }
 
-static bool has_metadata(LLVMValueRef inst, const char *name) {
-  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(inst));
-  return LLVMGetMetadata(inst, LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name)));
-}
-
-static bool load_may_add_poison(LLVMValueRef load) {
-  bool restricts = has_metadata(load, "range") || has_metadata(load, "nonnull") || has_metadata(load, "align") ||
-                   has_metadata(load, "nofpclass");
-  return restricts && !has_metadata(load, "noundef");
-}
-
 /* Nothing but whole loads and stores reaches the variable, and it starts as the fact says. */
 static bool variable_is_tracked(const ModuleFact *fact) {
   LLVMValueRef variable = fact->symbol->value;
@@ -131,7 +155,7 @@ static bool variable_is_tracked(const ModuleFact *fact) {
   if (section && *section) return false;
   for (LLVMUseRef use = LLVMGetFirstUse(variable); use; use = LLVMGetNextUse(use)) {
     if (!is_plain_access(use) || accessed_type(LLVMGetUser(use)) != LLVMGlobalGetValueType(variable)) return false;
-    if (fact_is_constant(fact) && LLVMIsALoadInst(LLVMGetUser(use)) && load_may_add_poison(LLVMGetUser(use)))
+    if (fact_is_constant(fact) && LLVMIsALoadInst(LLVMGetUser(use)) && metadata_may_add_poison(LLVMGetUser(use)))
       return false;
   }
   return plainly_keeps(fact, LLVMGetInitializer(variable));
@@ -161,7 +185,7 @@ static bool function_is_tracked(Arena *arena, const IrRelation *relation, const 
   if (fact->kind == FACT_NEVER_CALLED) return true;
   unsigned index = fact->kind == FACT_ON_RESULT ? LLVMAttributeReturnIndex : fact->parameter + 1;
   return is_passed_as_it_is(arena, function, index) &&
-         (!fact_is_constant(fact) || arrives_unchanged(arena, function, index));
+         (!rules_out_poison(fact) || arrives_unchanged(arena, fact, index));
 }
 
 static bool is_admissible(Arena *arena, const IrRelation *relation, const ModuleFact *fact) {
@@ -199,7 +223,10 @@ void ir_fact_origins(Arena *arena, const IrRelation *relation, uint32_t number, 
     add_function_of(arena, relation, *store, functions);
 }
 
-/* ---- Assuming a fact. That changes nothing in a run that keeps it. ---- */
+/* ---- Assuming a fact ----
+ *
+ * That must change nothing in a run that keeps the fact. Even to take poison away would be wrong, since an obligation
+ * could then prove that a value is not poison. */
 
 SymbolVec facts_bases(Arena *arena, const IrRelation *relation, IndexVec facts) {
   SymbolVec bases = {0};
@@ -229,12 +256,14 @@ static void assume_of_field(const ModuleCopy *copy, const ModuleFact *fact, LLVM
 static void assume_of_result(const ModuleCopy *copy, const ModuleFact *fact, LLVMValueRef function) {
   ValueVec calls = direct_calls_of(copy->arena, function);
   VEC_EACH (call, &calls) {
-    if (fact->attribute)
-      LLVMAddCallSiteAttribute(*call, LLVMAttributeReturnIndex, fact->attribute);
-    else if (fact->is_of_field)
+    if (fact->is_of_field)
       assume_of_field(copy, fact, *call);
-    else
+    else if (fact_is_constant(fact))
       LLVMReplaceAllUsesWith(*call, constant_of(copy, fact));
+    else if (is_attribute(fact, "range"))
+      native_narrow_range(*call, fact->attribute);
+    else
+      LLVMAddCallSiteAttribute(*call, LLVMAttributeReturnIndex, fact->attribute);
   }
 }
 
@@ -242,7 +271,7 @@ static void assume_of_variable(const ModuleCopy *copy, const ModuleFact *fact, L
   ValueVec loads = users_that_are(copy->arena, variable, LLVMIsALoadInst);
   VEC_EACH (load, &loads) {
     if (fact->attribute) {
-      native_set_range(*load, fact->attribute);
+      native_narrow_range(*load, fact->attribute);
     } else {
       LLVMReplaceAllUsesWith(*load, constant_of(copy, fact));
       LLVMInstructionEraseFromParent(*load);
@@ -269,11 +298,6 @@ void facts_assume(const ModuleCopy *source, const IrRelation *relation, IndexVec
 }
 
 /* ---- The obligation ---- */
-
-static void add_plain_attribute(const ModuleCopy *copy, LLVMValueRef function, unsigned index, const char *name) {
-  unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-  LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(copy->context, kind, 0));
-}
 
 /* An unknown function that may not return, and does nothing with a pointer but look at it. */
 static LLVMValueRef new_observer(const ModuleCopy *copy, LLVMTypeRef type) {

@@ -32,7 +32,6 @@ typedef struct {
   unsigned parameter; /* the source's */
   LLVMValueRef load;  /* NULL, or a load in the source: the callers make one like it from that parameter ... */
   int64_t offset;     /* ... plus so many bytes, and pass the value */
-  bool has_metadata;  /* theirs has the metadata of `load` too */
 } ParameterOrigin;
 
 /* A function whose type has changed. */

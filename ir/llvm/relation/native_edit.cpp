@@ -1,6 +1,7 @@
 #include "ir/llvm/relation/native_edit.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
@@ -57,6 +58,10 @@ LLVMValueRef native_call_like(LLVMValueRef model, LLVMValueRef callee, const LLV
     call = plain;
   }
   call->setCallingConv(function->getCallingConv());
+  if (call->getType() == old.getType()) {
+    call->copyMetadata(old);
+    call->copyIRFlags(&old);
+  }
   call->setAttributes(
       rearranged(wrap(&old.getContext()), old.getAttributes(), places, call->getType() == old.getType()));
   return wrap(call);
@@ -164,9 +169,38 @@ bool native_range_contains(LLVMAttributeRef attribute, LLVMValueRef value) {
   return range.getBitWidth() == number->getBitWidth() && range.contains(number->getValue());
 }
 
-void native_set_range(LLVMValueRef load, LLVMAttributeRef range) {
-  Instruction *inst = unwrap<Instruction>(load);
-  const ConstantRange &values = unwrap(range).getRange();
-  inst->setMetadata(LLVMContext::MD_range,
-                    MDBuilder(inst->getContext()).createRange(values.getLower(), values.getUpper()));
+/* Nothing if the load's metadata has several ranges. */
+static std::optional<ConstantRange> own_range(const Instruction &inst) {
+  ConstantRange any = ConstantRange::getFull(inst.getType()->getScalarSizeInBits());
+  if (const auto *call = dyn_cast<CallBase>(&inst)) {
+    Attribute range = call->getAttributes().getRetAttr(Attribute::Range);
+    return range.isValid() ? range.getRange() : any;
+  }
+  const MDNode *ranges = inst.getMetadata(LLVMContext::MD_range);
+  if (!ranges) return any;
+  if (ranges->getNumOperands() != 2) return std::nullopt;
+  return getConstantRangeFromMetadata(*ranges);
+}
+
+void native_narrow_range(LLVMValueRef load_or_call, LLVMAttributeRef range) {
+  Instruction *inst = unwrap<Instruction>(load_or_call);
+  std::optional<ConstantRange> values = own_range(*inst);
+  if (values) values = values->exactIntersectWith(unwrap(range).getRange());
+  if (!values || values->isEmptySet() || values->isFullSet()) return;
+  if (auto *call = dyn_cast<CallBase>(inst))
+    call->addRangeRetAttr(*values);
+  else
+    inst->setMetadata(LLVMContext::MD_range,
+                      MDBuilder(inst->getContext()).createRange(values->getLower(), values->getUpper()));
+}
+
+bool native_is_always_reached(LLVMValueRef inst) {
+  const Instruction *goal = unwrap<Instruction>(inst);
+  if (!goal->getParent()->isEntryBlock()) return false;
+  return std::all_of(goal->getParent()->begin(), goal->getIterator(),
+                     [](const Instruction &earlier) { return isGuaranteedToTransferExecutionToSuccessor(&earlier); });
+}
+
+bool native_calls_returns_twice(LLVMValueRef function) {
+  return unwrap<Function>(function)->callsFunctionThatReturnsTwice();
 }

@@ -55,7 +55,14 @@ void native_remove_predecessor(LLVMBasicBlockRef block, LLVMBasicBlockRef from);
 
 /* False unless the attribute is a range, and the value an integer constant. */
 bool native_range_contains(LLVMAttributeRef attribute, LLVMValueRef value);
-void native_set_range(LLVMValueRef load, LLVMAttributeRef range);
+/* Limits the result of a load or a call to the range, on top of any range that it has. If no one range says both, it
+ * changes nothing. */
+void native_narrow_range(LLVMValueRef load_or_call, LLVMAttributeRef range);
+
+/* Whether every call of the instruction's function gets to it. */
+bool native_is_always_reached(LLVMValueRef inst);
+
+bool native_calls_returns_twice(LLVMValueRef function);
 
 #ifdef __cplusplus
 }

@@ -2,8 +2,8 @@
  *
  * A call of the function itself becomes a jump to its start, if nothing is left to do after the call but to return
  *   - its result, or nothing;
- *   - `result op x`, for an operation that is associative and commutative. The x are gathered in an accumulator, to
- * which the result of the innermost call is added in the end;
+ *   - `result op x`, for an operation that is associative and commutative. The x are gathered in an accumulator,
+ *     which is combined with the result of the innermost call in the end;
  *   - some other value. The outermost such value is kept, and returned in the end.
  * The attributes of the calls and the flags of `op` are lost, which only makes the source more defined. */
 #include "ir/llvm/attribute_list.h"
@@ -65,16 +65,18 @@ static bool may_be_reused(Arena *arena, LLVMValueRef alloca) {
          LLVMGetInstructionParent(alloca) == LLVMGetEntryBasicBlock(function_of(alloca));
 }
 
+/* Whether it is an intrinsic that can tell one call of its function from another, as llvm.frameaddress can. */
 static bool knows_its_frame(LLVMValueRef inst) {
-  const char *const *const words = NAMES("address", ".stack", ".local", ".sponentry", ".invariant.", ".experimental.");
+  const char *const *const words = NAMES("address", ".stack", ".local", ".sponentry", ".invariant.", ".experimental.",
+                                         ".coro.", ".eh.", ".seh.", ".gcroot", ".preallocated.", "_register");
   for (const char *const *word = words; *word; word++)
     if (strstr(intrinsic_name(inst), *word) && !strstr(intrinsic_name(inst), "threadlocal")) return true;
   return false;
 }
 
 static bool needs_one_frame(Arena *arena, LLVMValueRef function) {
-  if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)) || attribute_named(function, FUNCTION_INDEX, "convergent"))
-    return false;
+  if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)) || native_calls_returns_twice(function)) return false;
+  if (has_any_attribute(function, FUNCTION_INDEX, NAMES("convergent", "naked", "presplitcoroutine"))) return false;
   for (unsigned i = 0; i < LLVMCountParams(function); i++)
     if (has_any_attribute(function, i + 1, NAMES("byval", "inalloca", "preallocated", "swifterror"))) return false;
   EACH_INSTRUCTION (inst, function)

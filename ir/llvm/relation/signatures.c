@@ -16,6 +16,7 @@ typedef struct {
   LLVMTypeRef type;    /* the target's */
   unsigned count;      /* of its parameters */
   int *kept;           /* for each of them, the source's parameter that it is; -1 if it is loaded */
+  bool adds_reads;     /* the callers load something that the source's function may not read */
   bool moves_pointers; /* it has a pointer as an argument that was none before, or the reverse */
 } Reshaping;
 
@@ -47,6 +48,20 @@ static bool may_be_loaded(const Reshaping *r, unsigned i) {
   return !may_hold_pointer(LLVMTypeOf(LLVMGetParam(after, i))) || !favours_other_memory(after);
 }
 
+/* Whether every call of the source's function makes that very load. */
+static bool is_always_loaded(const ParameterOrigin *origin) {
+  LLVMValueRef function = function_of(origin->load);
+  int64_t offset;
+  LLVMValueRef base = native_strip_offsets(LLVMGetGlobalParent(function), LLVMGetOperand(origin->load, 0), &offset);
+  return base == LLVMGetParam(function, origin->parameter) && offset == origin->offset &&
+         native_is_always_reached(origin->load);
+}
+
+/* LangRef, 'byval': the copy is aligned for its type. Only `align` says the same of the caller's pointer. */
+static bool is_aligned_only_as_a_copy(LLVMValueRef function, unsigned parameter) {
+  return attribute_named(function, parameter + 1, "byval") && !attribute_named(function, parameter + 1, "align");
+}
+
 /* Fills in the rest of `r`. */
 static bool fits(Reshaping *r) {
   const ChangedSignature *signature = r->signature;
@@ -60,6 +75,8 @@ static bool fits(Reshaping *r) {
     const ParameterOrigin *origin = &signature->origins[i];
     if (origin->parameter >= source_count || (origin->load ? !may_be_loaded(r, i) : is_passed[origin->parameter]))
       return false;
+    if (origin->load && is_aligned_only_as_a_copy(r->before, origin->parameter)) return false;
+    r->adds_reads |= origin->load && !is_always_loaded(origin);
     types[i] = LLVMTypeOf(origin->load ? origin->load : LLVMGetParam(r->before, origin->parameter));
     r->kept[i] = origin->load ? -1 : (int)origin->parameter;
     is_passed[origin->parameter] |= !origin->load;
@@ -90,17 +107,21 @@ static LLVMValueRef argument_from(const ModuleCopy *copy, const ParameterOrigin 
   LLVMValueRef address = copy_offset_pointer(copy, value, origin->offset);
   LLVMValueRef load = LLVMBuildLoad2(copy->builder, LLVMTypeOf(origin->load), address, "");
   LLVMSetAlignment(load, LLVMGetAlignment(origin->load));
-  for (const char *const *name = NAMES("tbaa", "noundef"); *name && origin->has_metadata; name++) {
+  if (!is_always_loaded(origin)) return load;
+  for (const char *const *name = NAMES("tbaa", "noundef"); *name; name++) {
     unsigned kind = LLVMGetMDKindIDInContext(copy->context, *name, (unsigned)strlen(*name));
     LLVMSetMetadata(load, kind, LLVMGetMetadata(origin->load, kind));
   }
   return load;
 }
 
-/* A function keeps a body, so that it counts as one that has a check of its own. This body tells nothing. */
+/* A function keeps a body, so that it counts as one that has a check of its own. This body only calls an unknown
+ * function. That one is mustprogress, since the real body may take part in an endless recursion among such functions.
+ */
 static void give_unknown_body(const ModuleCopy *copy, LLVMValueRef function) {
   LLVMTypeRef type = LLVMGlobalGetValueType(function);
   LLVMValueRef unknown = LLVMAddFunction(copy->module, copy_name(copy, function, ".unknown"), type);
+  add_plain_attribute(copy, unknown, FUNCTION_INDEX, "mustprogress");
   unsigned count = LLVMCountParams(function);
   LLVMValueRef *arguments = ARENA_ARRAY(copy->arena, LLVMValueRef, count);
   LLVMGetParams(function, arguments);
@@ -155,6 +176,32 @@ static LLVMValueRef without_result(const ModuleCopy *copy, LLVMValueRef function
   }
   LLVMDeleteFunction(function);
   return changed;
+}
+
+/* `owner` is a function or a call, with so many arguments. */
+static void allow_all_reads_in(LLVMValueRef owner, unsigned count) {
+  remove_attributes(owner, FUNCTION_INDEX, NAMES("memory"));
+  for (unsigned i = 0; i < count; i++)
+    remove_attributes(owner, i + 1, NAMES("initializes", "noalias", "readnone", "writeonly"));
+}
+
+/* A load that the source did not make must not give it UB, which would excuse anything. So the functions that lead to
+ * the callee lose the promises that a read can break. */
+static void allow_all_reads_around(Arena *arena, LLVMValueRef callee) {
+  ValueVec pending = {0};
+  Map seen = {0};
+  VEC_PUSH(arena, &pending, callee);
+  while (pending.count) {
+    LLVMValueRef function = VEC_POP(&pending);
+    ValueVec calls = direct_calls_of(arena, function);
+    VEC_EACH (call, &calls) {
+      LLVMValueRef caller = function_of(*call);
+      if (function != callee) allow_all_reads_in(*call, LLVMGetNumArgOperands(*call));
+      allow_all_reads_in(caller, LLVMCountParams(caller));
+      if (!map_get(&seen, (uintptr_t)caller)) VEC_PUSH(arena, &pending, caller);
+      map_put(arena, &seen, (uintptr_t)caller, 1);
+    }
+  }
 }
 
 /* The new callee has the source's promises, which the target's function keeps if it refines the source's. */
@@ -225,10 +272,20 @@ static bool is_dead(Arena *arena, LLVMValueRef value) {
 
 typedef VEC(Reshaping) Reshapings;
 
+/* The two sides are matched by names, so those that the rewriting makes up must mean nothing else. */
+static bool new_names_are_free(const ModuleCopy *copy, LLVMValueRef function, const ChangedSignature *signature) {
+  for (const char *const *suffix = NAMES(".unknown", ".body"); *suffix; suffix++) {
+    const char *name = copy_name(copy, function, *suffix);
+    if (module_symbol_named(signature->before->handle.module, name)) return false;
+    if (module_symbol_named(signature->after->handle.module, name)) return false;
+  }
+  return true;
+}
+
 static void add_if_it_fits(ModuleCopy *source, ModuleCopy *target, const ChangedSignature *signature,
                            Reshapings *changed) {
   LLVMValueRef before = signature ? copy_of(source, signature->before) : NULL;
-  if (!before) return;
+  if (!before || !new_names_are_free(source, before, signature)) return;
   Reshaping r = {source, target, signature, before, .count = LLVMCountParams(signature->after->value)};
   if (fits(&r)) VEC_PUSH(source->arena, changed, r);
 }
@@ -247,6 +304,8 @@ bool signatures_align(ModuleCopy *source, ModuleCopy *target, const IrRelation *
     reshape_source(r, r->signature->before == root, &dropped);
     if (r->signature->before == root) reshape_target_root(r);
   }
+  VEC_EACH (r, &changed)
+    if (r->adds_reads) allow_all_reads_around(arena, copy_of(source, r->signature->before));
   /* The old bodies are no longer called, so their uses of a dropped result do not count. */
   Map is_old = {0};
   VEC_EACH (r, &changed)

@@ -21,13 +21,19 @@ static bool ignores_parameter(LLVMValueRef function, unsigned i) {
   return !LLVMGetFirstUse(LLVMGetParam(function, i)) && !attribute_named(function, FUNCTION_INDEX, "naked");
 }
 
-/* Both bodies ignore the parameter, and the target's has no attribute that a poison argument would break. */
+#define ALLOW_POISON                                                                                                   \
+  "align", "captures", "noalias", "nofpclass", "nofree", "nonnull", "range", "readnone", "readonly", "writeonly"
+#define FORBID_POISON                                                                                                  \
+  "dead_on_return", "dead_on_unwind", "dereferenceable", "dereferenceable_or_null", "initializes", "noundef",          \
+      "returned", "writable"
+
+/* Both bodies ignore the parameter, and the target's has no attribute that a poison argument would break. The source's
+ * attributes are about to be dropped, so they must be mere promises. One such as byval says how the argument is passed.
+ */
 static bool takes_poison(Arena *arena, LLVMValueRef before, LLVMValueRef after, unsigned i) {
-  const char *const *const harmless = NAMES(EXTENSIONS, "align", "captures", "noalias", "nofpclass", "nofree",
-                                            "nonnull", "range", "readnone", "readonly", "writeonly");
   return ignores_parameter(before, i) && ignores_parameter(after, i) &&
-         has_only_attributes(arena, after, i + 1, harmless) &&
-         !has_any_attribute(before, i + 1, NAMES("allocalign", "allocptr")) &&
+         has_only_attributes(arena, after, i + 1, NAMES(EXTENSIONS, ALLOW_POISON)) &&
+         has_only_attributes(arena, before, i + 1, NAMES(EXTENSIONS, ALLOW_POISON, FORBID_POISON)) &&
          !attribute_named(before, FUNCTION_INDEX, "allocsize");
 }
 
@@ -76,6 +82,46 @@ static bool result_is_ignored(Arena *arena, Symbol *function) {
   return true;
 }
 
+/* Whether the target's attribute promises more than the source's. memory and captures have a bit for each thing that
+ * they allow. Any other attribute is taken to be new. */
+static bool promises_more(LLVMValueRef before, LLVMValueRef after, unsigned index, const char *name) {
+  LLVMAttributeRef old = attribute_named(before, index, name), new = attribute_named(after, index, name);
+  if (!old || !new) return new;
+  if (!LLVMIsEnumAttribute(new)) return true;
+  return LLVMGetEnumAttributeValue(old) & ~LLVMGetEnumAttributeValue(new);
+}
+
+static bool gains_limits_on_access(LLVMValueRef before, LLVMValueRef after) {
+  for (const char *const *name = NAMES("memory", "nocallback"); *name; name++)
+    if (promises_more(before, after, FUNCTION_INDEX, *name)) return true;
+  const char *const *const limits = NAMES("captures", "dead_on_return", "dead_on_unwind", "initializes", "noalias",
+                                          "readnone", "readonly", "writeonly");
+  for (unsigned i = 0; i < LLVMCountParams(after); i++)
+    for (const char *const *name = limits; *name; name++)
+      if (promises_more(before, after, i + 1, *name)) return true;
+  return false;
+}
+
+static bool returns_one_number(Arena *arena, LLVMValueRef function) {
+  ValueVec returns = returns_of(arena, function);
+  VEC_EACH (ret, &returns) {
+    LLVMValueRef value = LLVMGetOperand(*ret, 0);
+    if (!LLVMIsAConstantInt(value) || value != LLVMGetOperand(returns.items[0], 0)) return false;
+  }
+  return true;
+}
+
+/* The check of a caller takes the callee's new promises for the source's call too. But they are proved without the
+ * result. So a new memory(none) would let it conclude that two calls in the source give the same, which they need not.
+ */
+static bool callers_may_misjudge_result(Arena *arena, LLVMValueRef before, LLVMValueRef after) {
+  if (!gains_limits_on_access(before, after) || returns_one_number(arena, before)) return false;
+  ValueVec calls = direct_calls_of(arena, before);
+  VEC_EACH (call, &calls)
+    if (LLVMGetFirstUse(*call)) return true;
+  return false;
+}
+
 static void drop_result_promises(Arena *arena, LLVMValueRef function) {
   keep_only_attributes(arena, function, LLVMAttributeReturnIndex, NAMES(EXTENSIONS));
   for (unsigned i = 0; i < LLVMCountParams(function); i++)
@@ -88,6 +134,7 @@ void unused_ignore_result(const ModuleCopy *source, const IrRelation *relation, 
   Symbol *after = relation_lists(&relation->ignored_results, root) ? exact_counterpart(relation, root) : NULL;
   LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(source->root));
   if (!after || LLVMGetTypeKind(type) == LLVMVoidTypeKind || !result_is_ignored(source->arena, after)) return;
+  if (callers_may_misjudge_result(source->arena, root->value, after->value)) return;
   ValueVec calls = direct_calls_of(source->arena, source->root);
   VEC_EACH (call, &calls)
     if (LLVMGetFirstUse(*call)) return;

@@ -100,10 +100,9 @@ static int by_offset(const void *first, const void *second) {
 static void add_load(const SignatureGuess *g, ParameterOrigins *loads, unsigned parameter, LLVMValueRef load) {
   ParameterOrigin origin = {.parameter = parameter, .load = load};
   native_strip_offsets(g->relation->source->llvm, LLVMGetOperand(load, 0), &origin.offset);
-  origin.has_metadata = LLVMGetInstructionParent(load) == LLVMGetEntryBasicBlock(g->before->value);
   VEC_EACH (known, loads) {
     if (known->offset != origin.offset) continue;
-    if (origin.has_metadata) *known = origin;
+    if (native_is_always_reached(load)) *known = origin;
     return;
   }
   VEC_PUSH(g->arena, loads, origin);
