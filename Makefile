@@ -114,6 +114,7 @@ lint: $(patsubst %,$(BUILD)/%.tidy,$(filter-out %.h,$(CODE)))
 	@clang-format --dry-run --Werror $(CODE)
 	@scripts/check-includes
 	@scripts/check-type-names
+	@scripts/check-links
 $(BUILD)/%.tidy: % .clang-tidy $(filter %.h,$(CODE))
 	@clang-tidy --quiet $< -- -std=$(if $(filter %.c,$<),c17,c++17) $(INCLUDES) 2>/dev/null
 	@mkdir -p $(@D) && touch $@
@@ -150,7 +151,7 @@ install: $(BUILD)/irvalidate $(BUILD)/self-check
 	install -s $< $<-passes '$(ROOT)/bin/'
 	$< --print-man-page > '$(ROOT)/share/man/man1/irvalidate.1'
 	$< --print-completion > '$(ROOT)/share/bash-completion/completions/irvalidate'
-	cp -R README.md docs '$(ROOT)/share/doc/irvalidate/'
+	cp -R README.md CHANGELOG.md CONTRIBUTING.md docs '$(ROOT)/share/doc/irvalidate/'
 	cp -R corpus/examples corpus/nightly '$(ROOT)/share/doc/irvalidate/corpus/'
 	install -D -t '$(ROOT)/share/irvalidate' corpus/nightly/cron-sweep corpus/nightly/slurm-*
 	ln -sf ../share/irvalidate/cron-sweep '$(ROOT)/bin/irvalidate-cron-sweep'
