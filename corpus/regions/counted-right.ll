@@ -146,3 +146,35 @@ loop:
 exit:
   ret void
 }
+
+; The source's index is the last value of its counter, and the target's is a counter of its own.
+; EXPECT: correct
+define void @src_lagging(ptr noundef %out, i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %end = phi i32 [ 4, %entry ], [ %end.next, %loop ]
+  %i = phi i32 [ 0, %entry ], [ %end, %loop ]
+  %to = getelementptr i8, ptr %out, i32 %i
+  store i32 0, ptr %to, align 1
+  %end.next = add nuw nsw i32 %end, 4
+  %done = icmp sgt i32 %end.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_lagging(ptr noundef %out, i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %end = phi i32 [ 4, %entry ], [ %end.next, %loop ]
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  %to = getelementptr i8, ptr %out, i32 %i
+  store i32 0, ptr %to, align 1
+  %end.next = add nuw nsw i32 %end, 4
+  %i.next = add i32 %i, 4
+  %done = icmp sgt i32 %end.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}

@@ -148,3 +148,35 @@ loop:
 exit:
   ret void
 }
+
+; The target's index starts one further on.
+; EXPECT: unknown: no step fits
+define void @src_lagging_by_less(ptr noundef %out, i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %end = phi i32 [ 4, %entry ], [ %end.next, %loop ]
+  %i = phi i32 [ 0, %entry ], [ %end, %loop ]
+  %to = getelementptr i8, ptr %out, i32 %i
+  store i32 0, ptr %to, align 1
+  %end.next = add nuw nsw i32 %end, 4
+  %done = icmp sgt i32 %end.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_lagging_by_less(ptr noundef %out, i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %end = phi i32 [ 4, %entry ], [ %end.next, %loop ]
+  %i = phi i32 [ 1, %entry ], [ %i.next, %loop ]
+  %to = getelementptr i8, ptr %out, i32 %i
+  store i32 0, ptr %to, align 1
+  %end.next = add nuw nsw i32 %end, 4
+  %i.next = add i32 %i, 4
+  %done = icmp sgt i32 %end.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}

@@ -474,3 +474,20 @@ define void @tgt_dynamic_alloca(i32 %n) {
   call void @usep(ptr %a)
   ret void
 }
+
+; EXPECT: correct
+define <16 x i8> @src_vector_stored_as_another(<16 x i8> %x) {
+  %cell = alloca <16 x i8>
+  store <16 x i8> %x, ptr %cell
+  %words = load <4 x i32>, ptr %cell
+  %sum = add <4 x i32> %words, splat (i32 1)
+  store <4 x i32> %sum, ptr %cell
+  %bytes = load <16 x i8>, ptr %cell
+  ret <16 x i8> %bytes
+}
+define <16 x i8> @tgt_vector_stored_as_another(<16 x i8> %x) {
+  %words = bitcast <16 x i8> %x to <4 x i32>
+  %sum = add <4 x i32> %words, splat (i32 1)
+  %bytes = bitcast <4 x i32> %sum to <16 x i8>
+  ret <16 x i8> %bytes
+}

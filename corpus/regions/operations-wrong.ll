@@ -357,3 +357,17 @@ define void @tgt_dynamic_alloca(i32 %n) {
   call void @usep(ptr %a)
   ret void
 }
+
+; EXPECT: incorrect
+define <16 x i8> @src_vector_through_wider_lanes(<16 x i8> %x) {
+  %cell = alloca <4 x i32>
+  store <4 x i32> zeroinitializer, ptr %cell
+  store <16 x i8> %x, ptr %cell
+  %bytes = load <16 x i8>, ptr %cell
+  ret <16 x i8> %bytes
+}
+define <16 x i8> @tgt_vector_through_wider_lanes(<16 x i8> %x) {
+  %words = bitcast <16 x i8> %x to <4 x i32>
+  %bytes = bitcast <4 x i32> %words to <16 x i8>
+  ret <16 x i8> %bytes
+}

@@ -200,6 +200,10 @@ static uint64_t next_boundary(const AllocaCandidate *c, uint64_t offset) {
   return next;
 }
 
+static bool has_finer_lanes(const Type *a, const Type *b) {
+  return a->kind == TYPE_VECTOR && b->kind == TYPE_VECTOR && a->count > b->count;
+}
+
 /* NULL for bytes that nothing touches. A pointer needs a slice of its own type. */
 static const Type *type_of_slice(Graph *g, const AllocaCandidate *c, uint64_t offset, uint64_t size) {
   const Type *exact = NULL, *lane = NULL;
@@ -207,7 +211,9 @@ static const Type *type_of_slice(Graph *g, const AllocaCandidate *c, uint64_t of
   VEC_EACH (span, &c->spans) {
     if (span->offset > offset || span->offset + span->size <= offset) continue;
     is_touched = true;
-    if (span->type && span->size == size && (!exact || span->type->kind == TYPE_POINTER)) exact = span->type;
+    if (span->type && span->size == size &&
+        (!exact || span->type->kind == TYPE_POINTER || has_finer_lanes(span->type, exact)))
+      exact = span->type;
     if (span->type && span->type->kind == TYPE_VECTOR && span->type->element->store_size == size)
       lane = span->type->element;
   }

@@ -237,6 +237,18 @@ static void guess_counters(RelationGuesser *g, const EqualityClass *own, Node ow
                  hash_add(shared->first, UINT32_MAX));
 }
 
+/* Two counters with one step stay as far apart as they start. */
+static void guess_distance(RelationGuesser *g, const EqualityClass *a, Node a_first, const EqualityClass *b,
+                           Node b_first) {
+  Graph *graph = g->matcher->graph;
+  const Type *type = graph_type(graph, a->variable);
+  if (type->kind != TYPE_INT || type != graph_type(graph, b->variable) || !step_of(g, a) ||
+      step_of(g, a) != step_of(g, b))
+    return;
+  Node value = graph_binary(graph, INST_ADD, b->variable, graph_binary(graph, INST_SUB, a_first, b_first));
+  add_comparison(g, ICMP_EQ, a->variable, (LoopBound){value, b->first, false}, hash_add(a->first, UINT32_MAX - 1));
+}
+
 static void guess_all_counters(RelationGuesser *g) {
   const LoopCut *cut = g->cut;
   const Node *own_first = g->values;
@@ -245,6 +257,8 @@ static void guess_all_counters(RelationGuesser *g) {
     VEC_EACH (shared, &cut->classes) {
       if (own->targets && !own->sources && shared->targets && shared->sources)
         guess_counters(g, own, *own_first, shared, *shared_first);
+      if (own < shared && own->targets && own->sources && shared->targets && shared->sources)
+        guess_distance(g, own, *own_first, shared, *shared_first);
       shared_first += shared->variable != NO_NODE;
     }
     own_first += own->variable != NO_NODE;

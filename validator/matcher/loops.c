@@ -316,6 +316,24 @@ static void add_sunk_stores(Matcher *m, LoopShape *shape, Goal *entry) {
 
 static void want_loads_of_loop(Matcher *m, LoopCut *cut);
 
+static uint32_t count_lagging_phis(const Matcher *m, Side side, const Block *head) {
+  uint32_t count = 0;
+  for (const Inst *phi = head->insts; phi->opcode == INST_PHI; phi++)
+    for (uint32_t i = 0; i < phi->operand_count; i++) {
+      const Inst *input =
+          phi->operands[i]->kind == OPERAND_REGISTER ? m->definitions[side][phi->operands[i]->reg] : NULL;
+      count += input && input != phi && input->opcode == INST_PHI && input->parent == head;
+    }
+  return count;
+}
+
+/* A phi of the source takes another's last value, as in `for (i = 0; i + 4 <= n; i += 4)`, and the target's is stepped
+ * by itself. */
+static bool has_lagging_phi(const Matcher *m, const LoopShape *shape) {
+  return count_lagging_phis(m, SIDE_SOURCE, &m->proof->pair->functions[SIDE_SOURCE]->blocks[shape->source_loop]) >
+         count_lagging_phis(m, SIDE_TARGET, shape->at[SIDE_TARGET]->parent);
+}
+
 static LoopShape *new_shape(Matcher *m, const Task *task) {
   ShapeVec *shapes = shapes_at(m, at(task, SIDE_TARGET)->parent->index);
   if (shapes->count == MOST_CUTS_OF_A_HEAD ||
@@ -328,6 +346,7 @@ static LoopShape *new_shape(Matcher *m, const Task *task) {
   const LoopShape *around = outer == NO_BLOCK ? NULL : active_shape(m, outer);
   shape->is_split_off = around && around->source_loop == shape->source_loop;
   if (m->needs_signs) shape->invariants = INVARIANTS_SIGNS;
+  if (has_lagging_phi(m, shape)) shape->invariants = INVARIANTS_ALL;
   survey_target(m, shape);
   if (shape->source_loop != NO_BLOCK) survey_source(m, shape, task->goal);
   pair_phis(m, shape);

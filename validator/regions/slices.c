@@ -81,6 +81,18 @@ static Node load_from_either(Proof *p, const Goal *goal, Location location, Addr
   return graph_at(p->graph, args[0])->may_be_undef ? NO_NODE : graph_select(p->graph, args[0], args[1], args[2]);
 }
 
+static bool is_vector_of_numbers(const Type *type) {
+  return type->kind == TYPE_VECTOR && type->element->kind != TYPE_POINTER && type->element->bits % 8 == 0 &&
+         type->element->store_size == type->element->alloc_size;
+}
+
+/* LangRef, 'bitcast': it is a store and a load. The access is to all of one slice, as another vector. */
+static bool is_other_vector(const Type *type, SliceRange range) {
+  const Type *kept = range.first->type;
+  return range.end == range.first + 1 && type != kept && type->store_size == kept->store_size &&
+         is_vector_of_numbers(type) && is_vector_of_numbers(kept);
+}
+
 Node slices_load(Proof *p, const Goal *goal, Side side, Location location, uint64_t align) {
   Address address = address_of(&p->memory, location.pointer);
   bool is_choice =
@@ -93,6 +105,7 @@ Node slices_load(Proof *p, const Goal *goal, Side side, Location location, uint6
     VEC_PUSH(p->arena, &parts, registers_get(&goal->sides[side].registers, slice_register(p, side, slice)));
     if (!VEC_LAST(&parts)) return NO_NODE;
   }
+  if (is_other_vector(location.type, range)) return graph_cast(p->graph, INST_BITCAST, location.type, parts.items[0]);
   return bytes_join(p->graph, &parts, location.type, side == SIDE_SOURCE);
 }
 
@@ -109,8 +122,12 @@ static bool can_be_kept(const Graph *g, Node value, SliceRange range) {
 
 bool slices_store(Proof *p, Goal *goal, Side side, Node pointer, Node value, uint64_t align) {
   SliceRange range = slices_at(p, side, pointer, graph_type(p->graph, value)->store_size);
-  if (!range.first || !is_safe(p, goal, side, pointer, range, align) || !can_be_kept(p->graph, value, range))
-    return false;
+  if (!range.first || !is_safe(p, goal, side, pointer, range, align)) return false;
+  /* Poison would spread in wider lanes. */
+  const Type *type = graph_type(p->graph, value), *kept = range.first->type;
+  if (is_other_vector(type, range) && type->element->bits % kept->element->bits == 0)
+    value = graph_cast(p->graph, INST_BITCAST, kept, value);
+  if (!can_be_kept(p->graph, value, range)) return false;
   NodeVec parts = {0};
   for (const Slice *slice = range.first; slice < range.end; slice++) {
     VEC_PUSH(p->arena, &parts,
