@@ -1,4 +1,4 @@
-/* When a proof at one vscale holds for all. docs/intrinsics.md has the argument. */
+/* When a proof at one vscale holds for all. See docs/internals/scalable-vectors.md. */
 #pragma once
 
 #include "ir/sem/world.h"
