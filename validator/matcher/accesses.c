@@ -123,9 +123,22 @@ static void separate_from_stores(Matcher *m, Goal *goal) {
   m->effort = effort;
 }
 
+/* The target may lack a store because it writes what was loaded from there, and so has to know that it is still there.
+ */
+static void note_store_back(Matcher *m, const Goal *goal) {
+  Memory *memory = &m->proof->memory;
+  const Operand *stored = goal->sides[SIDE_SOURCE].at->operands[0];
+  const Inst *load = stored->kind == OPERAND_REGISTER ? m->definitions[SIDE_SOURCE][stored->reg] : NULL;
+  if (!load || inst_class(load) != CLASS_LOAD) return;
+  Location place = access_of(m->proof, goal, SIDE_SOURCE).location;
+  if (accesses_may_share_pointer(m, goal_operand(m->proof, goal, SIDE_SOURCE, load->operands[0]), place.pointer, true))
+    loops_note_lone_load(m, load, memory_load(memory, goal->sides[SIDE_SOURCE].memory, place));
+}
+
 bool accesses_step_lone(Matcher *m, Goal *goal) {
   const Inst *inst = goal->sides[SIDE_SOURCE].at;
   if (inst->opcode == INST_LOAD) separate_from_stores(m, goal);
+  if (inst->opcode == INST_STORE) note_store_back(m, goal);
   if (step_punned_load(m->proof, goal)) return true;
   if (!step_source(m->proof, goal, NULL)) return false;
   if (inst->opcode == INST_LOAD) loops_note_lone_load(m, inst, goal->accesses->made.value);

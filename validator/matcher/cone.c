@@ -188,7 +188,7 @@ static void use_latest(Cone *c, const Fact *fact) {
   }
 }
 
-/* That a value is defined bears only on whether a pointer is null. */
+/* That a value is defined bears only on whether a pointer is null, and on the range of a parameter or a result. */
 static void add_constraints(Cone *c) {
   enum { MOST_CONDITIONS = 16, MOST_DEFINITIONS = 2 };
   const FactIndex *index = &c->matcher->index;
@@ -200,7 +200,10 @@ static void add_constraints(Cone *c) {
     if (used < c->conditions.count) use_fact(c, c->conditions.items[used++]);
     if (i >= c->count || c->gates[i].kind == GATE_FIXED || c->constraint_count == MOST_CONSTRAINTS) continue;
     use_mentions(c, &index->conditions, c->gates[i].node, MOST_CONDITIONS);
-    if (has_null && i < c->claim_count) use_mentions(c, &index->definitions, c->gates[i].node, MOST_DEFINITIONS);
+    bool may_have_range = c->gates[i].width > 1 && graph_type(index->graph, c->gates[i].node)->kind == TYPE_INT &&
+                          graph_kind(index->graph, c->gates[i].node) == NODE_VARIABLE;
+    if ((has_null || may_have_range) && i < c->claim_count)
+      use_mentions(c, &index->definitions, c->gates[i].node, MOST_DEFINITIONS);
   }
 }
 
@@ -217,6 +220,8 @@ bool cone_build(Cone *c, const Fact *facts, Claim claim) {
   if (!connect_claim(c, claim.b != NO_NODE)) return false;
   if (!claim.b && graph_kind(c->matcher->graph, claim.a) == NODE_CONSTANT) use_latest(c, facts);
   c->claim_count = c->count;
+  for (const WordGate *gate = c->gates; gate < c->gates + c->count && !claim.b; gate++)
+    if (graph_is_special(c->matcher->graph, gate->node, OPERAND_POISON)) return false;
   mentions_add(&c->matcher->index, facts);
   follow_recent_merges(c, facts);
   add_constraints(c);

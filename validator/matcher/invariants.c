@@ -1,8 +1,11 @@
 /* Candidate invariants of a loop's variables: how each compares with its first value, with zero, and with what the loop
  * compares anything with. Each is true or poison. */
+#include <string.h>
+
 #include "support/hash.h"
 #include "support/util.h"
 #include "validator/matcher/loops.h"
+#include "validator/regions/operations.h"
 
 enum { MOST_BOUNDS = 6, MOST_LOW_BITS = 3, MOST_BLOCKS_SEARCHED = 200 };
 
@@ -66,7 +69,7 @@ static void add_bound(RelationGuesser *g, LoopBoundVec *bounds, Side side, const
   Node node = own && depends_on(m->graph, own, variable, 3)
                   ? relation_evaluate(m, g->cut, side, compare->operands[index])
                   : NO_NODE;
-  if (!node || node == variable || bounds->count == MOST_BOUNDS) return;
+  if (!node || node == variable || bounds->count >= MOST_BOUNDS) return;
   uint64_t constant;
   const Type *type = graph_type(m->graph, variable);
   if (graph_type(m->graph, node) != type && graph_get_integer(m->graph, node, &constant))
@@ -77,8 +80,25 @@ static void add_bound(RelationGuesser *g, LoopBoundVec *bounds, Side side, const
   VEC_PUSH(m->arena, bounds, (LoopBound){node, (uintptr_t)compare + index, compare->predicate <= ICMP_NE});
 }
 
+/* A trip count or an exit value has the greater of the first value and the bound in it, computed before the loop. */
+static void add_extremes(RelationGuesser *g, LoopBoundVec *bounds, Node variable) {
+  Matcher *m = g->matcher;
+  const Cfg *cfg = m->proof->cfgs[SIDE_TARGET];
+  uint32_t head = g->cut->shape->at[SIDE_TARGET]->parent->index;
+  VEC_EACH (before, &cfg->blocks[head].predecessors) {
+    const Block *block = &cfg->function->blocks[*before];
+    for (const Inst *inst = block->insts; !cfg_in_loop(cfg, *before, head) && inst < ir_terminator(block); inst++) {
+      const char *name = inst_intrinsic(inst);
+      Node node = registers_get(&g->entry->sides[SIDE_TARGET].registers, inst->reg);
+      if (node && (strstr(name, "max") || strstr(name, "min")) && inst->type == graph_type(m->graph, variable))
+        VEC_PUSH(m->arena, bounds, (LoopBound){node, (uintptr_t)inst, false});
+    }
+  }
+}
+
 static LoopBoundVec bounds_of(RelationGuesser *g, Node variable) {
   LoopBoundVec bounds = {0};
+  add_extremes(g, &bounds, variable);
   const LoopShape *shape = g->cut->shape;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     const Cfg *cfg = g->matcher->proof->cfgs[side];
@@ -100,18 +120,24 @@ static Node resized(Graph *g, Node value, const Type *type) {
   return bits == type->bits ? value : graph_cast(g, bits > type->bits ? INST_TRUNC : INST_ZEXT, type, value);
 }
 
+/* NULL if the class has none. */
+static const Inst *target_phi_of(const RelationGuesser *g, const EqualityClass *class) {
+  const Matcher *m = g->matcher;
+  const Inst *phi = NULL;
+  VEC_EACH (v, &g->cut->shape->varying)
+    if (v->side == SIDE_TARGET && v->class == class - g->cut->classes.items + 1 &&
+        v->reg < m->proof->pair->functions[SIDE_TARGET]->reg_count)
+      phi = m->definitions[SIDE_TARGET][v->reg];
+  return phi && phi->opcode == INST_PHI ? phi : NULL;
+}
+
 /* What the target adds to the phi in each iteration, or 0 if that is no constant. */
 static int64_t step_of(RelationGuesser *g, const EqualityClass *class) {
   enum { LONGEST_CHAIN = 40 };
   Matcher *m = g->matcher;
-  const LoopShape *shape = g->cut->shape;
-  const Inst *phi = NULL;
-  VEC_EACH (v, &shape->varying)
-    if (v->side == SIDE_TARGET && v->class == class - g->cut->classes.items + 1 &&
-        v->reg < m->proof->pair->functions[SIDE_TARGET]->reg_count)
-      phi = m->definitions[SIDE_TARGET][v->reg];
+  const Inst *phi = target_phi_of(g, class);
   const Operand *next = NULL;
-  for (uint32_t i = 0; phi && phi->opcode == INST_PHI && i < phi->operand_count; i++)
+  for (uint32_t i = 0; phi && i < phi->operand_count; i++)
     if (cfg_in_loop(m->proof->cfgs[SIDE_TARGET], phi->blocks[i]->index, phi->parent->index)) next = phi->operands[i];
   int64_t step = 0;
   for (uint32_t length = 0; next && next->kind == OPERAND_REGISTER && length < LONGEST_CHAIN; length++) {
@@ -174,6 +200,39 @@ static void guess_sentinel(RelationGuesser *g, const EqualityClass *class, uint6
   }
 }
 
+/* A bound on the operand as an unsigned number, or UINT64_MAX. Recursion is bounded by `depth`. */
+static uint64_t greatest_value(const Matcher *m, const Operand *operand, const Inst *root, uint32_t depth) {
+  if (operand->kind == OPERAND_BITS || operand->kind == OPERAND_ZERO)
+    return operand->kind == OPERAND_BITS ? operand->words[0] : 0;
+  const Inst *inst = operand->kind == OPERAND_REGISTER && depth ? m->definitions[SIDE_TARGET][operand->reg] : NULL;
+  if (!inst) return UINT64_MAX;
+  uint64_t greatest = 0;
+  switch (inst->opcode) {
+  case INST_AND:
+  case INST_UREM: return greatest_value(m, inst->operands[1], root, 0);
+  case INST_ZEXT: return low_mask(inst->operands[0]->type->bits);
+  case INST_PHI:
+  case INST_SELECT:
+    for (uint32_t i = inst->opcode == INST_SELECT; inst != root && i < inst->operand_count; i++)
+      greatest = max_u64(greatest, greatest_value(m, inst->operands[i], root, depth - 1));
+    return greatest;
+  default: return UINT64_MAX;
+  }
+}
+
+/* Every value that reaches the phi may have been masked or extended. */
+static void add_greatest(RelationGuesser *g, const EqualityClass *class, uint64_t key) {
+  enum { DEEPEST = 3 };
+  Graph *graph = g->matcher->graph;
+  const Inst *phi = target_phi_of(g, class);
+  uint64_t greatest = 0;
+  for (uint32_t i = 0; phi && i < phi->operand_count; i++)
+    greatest = max_u64(greatest, greatest_value(g->matcher, phi->operands[i], phi, DEEPEST));
+  const Type *type = graph_type(graph, class->variable);
+  if (greatest > 1 && greatest < low_mask(type->bits))
+    add_comparison(g, ICMP_ULE, class->variable, (LoopBound){graph_integer(graph, type, greatest), 7, false}, key);
+}
+
 static void guess_for_integer(RelationGuesser *g, const EqualityClass *class, Node first, uint64_t key) {
   Graph *graph = g->matcher->graph;
   Node variable = class->variable;
@@ -184,8 +243,10 @@ static void guess_for_integer(RelationGuesser *g, const EqualityClass *class, No
     add_comparison(g, ICMP_SGE, variable, (LoopBound){zero, 2, false}, key);
     return;
   }
-  if (first != zero && !graph_at(graph, first)->may_be_undef)
-    add_order(g, variable, (LoopBound){first, 1, false}, key, false);
+  bool is_one_value =
+      !graph_at(graph, first)->may_be_undef ||
+      lemma_is_known(&g->matcher->proof->lemmas, g->entry->facts, (Claim){CLAIM_DEFINED, first, NO_NODE});
+  if (first != zero && is_one_value) add_order(g, variable, (LoopBound){first, 1, false}, key, false);
   if (!add_comparison(g, ICMP_SGT, variable, (LoopBound){zero, 2, false}, key)) {
     add_comparison(g, ICMP_SGE, variable, (LoopBound){zero, 2, false}, key);
     add_comparison(g, ICMP_NE, variable, (LoopBound){zero, 2, false}, key);
@@ -193,6 +254,7 @@ static void guess_for_integer(RelationGuesser *g, const EqualityClass *class, No
   if (graph_get_integer(graph, first, &start) && start <= 1 && type->bits > 1)
     add_comparison(g, ICMP_ULE, variable, (LoopBound){graph_integer(graph, type, 1), 6, false}, key);
   guess_sentinel(g, class, key);
+  add_greatest(g, class, key);
   LoopBoundVec bounds = bounds_of(g, variable);
   VEC_EACH (bound, &bounds) {
     if (bound->tests_equality && g->matcher->has_unrolled_loops)

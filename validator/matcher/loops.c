@@ -231,6 +231,27 @@ static bool are_made_alike(const Matcher *m, const Operand *source, const Operan
   return a && b ? a->parent->index == b->parent->index && (a->opcode == INST_PHI) == (b->opcode == INST_PHI) : a == b;
 }
 
+static bool start_differently(const Matcher *m, const Goal *entry, const Inst *source, const Inst *target) {
+  Node a = registers_get(&entry->sides[SIDE_SOURCE].registers, source->reg);
+  Node b = registers_get(&entry->sides[SIDE_TARGET].registers, target->reg);
+  return a && b && a != b && source->type == target->type && graph_at(m->graph, a)->is_defined &&
+         graph_kind(m->graph, a) == NODE_CONSTANT && graph_kind(m->graph, b) == NODE_CONSTANT;
+}
+
+/* An operation has been moved through such a phi, which then equals no other, whatever its first value. */
+static void set_changed_phis_apart(Matcher *m, LoopShape *shape, const Goal *entry) {
+  const Block *source = shape->at[SIDE_SOURCE]->parent, *target = shape->at[SIDE_TARGET]->parent;
+  uint32_t count = m->proof->cfgs[SIDE_SOURCE]->blocks[source->index].phi_count;
+  if (!m->has_same_blocks || count != m->proof->cfgs[SIDE_TARGET]->blocks[target->index].phi_count) return;
+  for (uint32_t i = 0; i < count; i++)
+    if (source->insts[i].type != target->insts[i].type) return;
+  uint32_t changed = 0, last = 0;
+  for (uint32_t i = 0; i < count; i++)
+    if (start_differently(m, entry, &source->insts[i], &target->insts[i])) changed++, last = i;
+  VEC_EACH (v, &shape->varying)
+    if (changed == 1 && v->reg == shape->at[v->side]->parent->insts[last].reg) v->partition = ++shape->partitions;
+}
+
 /* A pass that leaves the blocks alone seldom reorders the phis. */
 static void pair_phis(Matcher *m, LoopShape *shape) {
   const Block *source = shape->at[SIDE_SOURCE]->parent, *target = shape->at[SIDE_TARGET]->parent;
@@ -350,6 +371,7 @@ static LoopShape *new_shape(Matcher *m, const Task *task) {
   survey_target(m, shape);
   if (shape->source_loop != NO_BLOCK) survey_source(m, shape, task->goal);
   pair_phis(m, shape);
+  if (!shape->pairs_phis) set_changed_phis_apart(m, shape, task->goal);
   shape->has_hoisted_loads = shape->forgets_memory && m->proof->memory.longest_walk &&
                              !m->proof->given.slices[SIDE_SOURCE].count &&
                              (has_lost(m, shape, INST_LOAD) || has_gained_phi(m, shape));

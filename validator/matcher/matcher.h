@@ -38,6 +38,8 @@ typedef struct {
   uint32_t last_edge;       /* which successor of its branch a side has last gone to by itself */
   uint32_t source_branches; /* those that it has taken since it was at the head of a loop */
   bool source_has_lapped;   /* it last came to the head of a loop by a back edge, and no cut has been made since */
+  const Inst *awaited_load; /* of the target: the source has last branched alone in search of its cover */
+  const Block *speculating; /* of the target: on this path, the source does not make its loads */
   bool at_join[SIDE_COUNT];
   bool has_split;  /* one side has branched alone, which may have decided the other's branch */
   bool comes_back; /* the target has just taken a back edge */
@@ -102,7 +104,7 @@ typedef struct {
 
 const Samples *samples_of(Matcher *m, Node node);
 
-/* The operation on these values, of which there are at least two. It is a mere hash unless samples_are_exact(). */
+/* The operation on these values, of which there are at least three. It is a mere hash unless samples_are_exact(). */
 uint64_t samples_evaluate(const Graph *g, const NodeInfo *info, const uint64_t *args);
 bool samples_are_exact(const Graph *g, Node operation);
 
@@ -120,6 +122,10 @@ bool models_refute(Matcher *m, const Fact *facts, Claim claim);
 
 /* A value that the integer may have. False if none was found. */
 bool models_find_value(Matcher *m, const Fact *facts, Node node, uint64_t *value);
+
+/* phis.c: the goal is a new merge. The source's phis take the target's nodes for the same values, such as selects, so
+ * that what follows is the same on both sides, and the facts of one side speak of the other. */
+void phis_unify(Matcher *m, Goal *goal);
 
 /* ranges.c: a condition that keeps an integer phi within its likely range, or NO_NODE. */
 Node ranges_guess(Matcher *m, Node phi);

@@ -104,7 +104,7 @@ static uint64_t value_for_comparison(ModelSearch *s, const WordGate *gate, uint3
   const WordGate *own = &s->cone->gates[gate->inputs[input]], *other = &s->cone->gates[gate->inputs[!input]];
   uint64_t gap = 1 + pick(s, 8);
   const uint64_t candidates[] = {other->value + gap, other->value - 1, other->value, other->value + 1};
-  uint64_t args[2] = {other->value, other->value}, first = pick(s, COUNT_OF(candidates));
+  uint64_t args[MOST_GATE_INPUTS] = {other->value, other->value}, first = pick(s, COUNT_OF(candidates));
   for (size_t i = 0; i < COUNT_OF(candidates); i++) {
     args[input] = candidates[(first + i) % COUNT_OF(candidates)] & low_mask(own->width);
     if (samples_evaluate(s->graph, graph_at(s->graph, gate->node), args) == wanted) break;
@@ -172,7 +172,7 @@ static void repair(ModelSearch *s, uint32_t invalid) {
 
 /* Two values that agree may differ once something below them has changed. */
 static void disturb(ModelSearch *s) {
-  uint32_t index = pick(s, s->cone->claim_count);
+  uint32_t index = pick(s, 2) ? pick(s, s->cone->claim_count) : s->cone->roots[pick(s, SIDE_COUNT)];
   const WordGate *gate = &s->cone->gates[index];
   steer(s, index, gate->width == 1 ? !gate->value : some_value(s, gate));
 }

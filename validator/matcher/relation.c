@@ -58,6 +58,13 @@ static bool fits(Matcher *m, const Goal *goal, Side side, Node own, Node general
   return side == SIDE_SOURCE ? goal_refines(m->proof, goal, own, general) : goal_refines(m->proof, goal, general, own);
 }
 
+/* The samples know nothing of the facts, which may rule out the arms in which two phis differ. */
+static bool may_fit(Matcher *m, Side side, Node own, Node general) {
+  bool are_phis = graph_kind(m->graph, own) == NODE_PHI && graph_kind(m->graph, general) == NODE_PHI;
+  if (are_phis && graph_type(m->graph, own)->kind != TYPE_FLOAT) return true;
+  return side == SIDE_SOURCE ? samples_suggest_refines(m, own, general) : samples_suggest_refines(m, general, own);
+}
+
 /* Whether the register is the value, or an extension of it. It notes which. */
 static bool is_member(Matcher *m, const Goal *goal, Varying *v, Node value) {
   Graph *g = m->graph;
@@ -65,9 +72,7 @@ static bool is_member(Matcher *m, const Goal *goal, Varying *v, Node value) {
   if (own == value) return true;
   if (!own || !value) return false;
   const Type *type = graph_type(g, own), *narrow = graph_type(g, value);
-  if (type == narrow)
-    return (v->side == SIDE_SOURCE ? samples_suggest_refines(m, own, value) : samples_suggest_refines(m, value, own)) &&
-           fits(m, goal, v->side, own, value);
+  if (type == narrow) return may_fit(m, v->side, own, value) && fits(m, goal, v->side, own, value);
   if (type->kind != TYPE_INT || narrow->kind != TYPE_INT || type->bits < narrow->bits ||
       !samples_suggest_equal(m, own, value))
     return false;
@@ -119,11 +124,11 @@ static bool all_are_members(Matcher *m, LoopCut *cut, const Goal *goal, uint32_t
 }
 
 /* A phi of the target that has no equal in the source may be one that was widened, narrowed or simplified. */
-static void join_similar(Matcher *m, LoopCut *cut, const Goal *entry) {
+static void join_similar(Matcher *m, LoopCut *cut, const Goal *entry, bool only_lone_sources) {
   for (uint32_t lone = 0; lone < cut->classes.count; lone++)
     for (uint32_t other = 0; other < cut->classes.count; other++) {
       EqualityClass *a = &cut->classes.items[lone], *b = &cut->classes.items[other];
-      if (lone == other || a->targets <= a->sources || !b->sources ||
+      if (lone == other || a->targets <= a->sources || b->sources <= (only_lone_sources ? b->targets : 0) ||
           first_of(cut, a)->partition != first_of(cut, b)->partition)
         continue;
       if (all_are_members(m, cut, entry, lone, b->on_entry))
@@ -188,7 +193,8 @@ static void find_classes(Matcher *m, LoopCut *cut, const Goal *entry) {
     if (value && !v->computation && !graph_at(m->graph, value)->is_private && !join_equal(cut, v, value, false))
       start_class(m, cut, v, value);
   }
-  join_similar(m, cut, entry);
+  join_similar(m, cut, entry, true);
+  join_similar(m, cut, entry, false);
   join_computed(m, cut, entry);
   bool was_spliced = m->proof->pair->functions[SIDE_SOURCE]->is_spliced;
   if (cut->shape->invariants == INVARIANTS_ALL || cut->shape->is_split_off || was_spliced) guess_fixed(m, cut, entry);
@@ -242,20 +248,43 @@ static void make_variables(Matcher *m, LoopCut *cut, const Goal *entry) {
       set(m, cut, v, held(m, entry, v) ? compute(m, cut, v->side, v->computation, 0) : NO_NODE);
 }
 
-/* A phi that one side alone has may be what the other computes in the head, as when an operation moves through it. */
-static bool guess_computed_by_other(Matcher *m, LoopCut *cut, const Goal *entry, const Node *values, Varying *v) {
-  enum { MOST_TRIED = 16 };
-  const Inst *inst = cut->shape->at[!v->side];
+static bool guess_computed_by(Matcher *m, LoopCut *cut, const Goal *entry, const Node *values, Varying *v,
+                              const Inst *inst) {
   Node own = held(m, entry, v);
-  for (uint32_t i = 0; i < MOST_TRIED && inst < ir_terminator(inst->parent); i++, inst++) {
-    Node general = inst_class(inst) == CLASS_FUNCTION && inst->type == graph_type(m->graph, own)
-                       ? compute(m, cut, !v->side, inst, 0)
-                       : NO_NODE;
-    if (!general || graph_at(m->graph, general)->newest < cut->relation.first_variable) continue;
-    Node first = relation_instance(m->proof, &cut->relation, values, general);
-    if (!first || !samples_suggest_equal(m, own, first) || !fits(m, entry, v->side, own, first)) continue;
-    set(m, cut, v, v->fixed = general);
-    return true;
+  if (inst_class(inst) != CLASS_FUNCTION || inst->type != graph_type(m->graph, own)) return false;
+  Node general = compute(m, cut, !v->side, inst, 0);
+  if (!general || graph_at(m->graph, general)->newest < cut->relation.first_variable) return false;
+  Node first = relation_instance(m->proof, &cut->relation, values, general);
+  if (!first || !samples_suggest_equal(m, own, first) || !fits(m, entry, v->side, own, first)) return false;
+  set(m, cut, v, v->fixed = general);
+  return true;
+}
+
+static bool is_lone_phi(const LoopCut *cut, Side side, const Operand *operand) {
+  VEC_EACH (v, &cut->shape->varying) {
+    if (operand->kind != OPERAND_REGISTER || v->side != side || v->reg != operand->reg || !v->class) continue;
+    const EqualityClass *class = &cut->classes.items[v->class - 1];
+    return !class->sources || !class->targets;
+  }
+  return false;
+}
+
+/* A phi that one side alone has may be what the other computes, as when an operation moves through it. That is in the
+ * head, or else from a phi that only the other side has. */
+static bool guess_computed_by_other(Matcher *m, LoopCut *cut, const Goal *entry, const Node *values, Varying *v) {
+  enum { MOST_IN_HEAD = 16, MOST_BLOCKS = 64 };
+  Side other = !v->side;
+  const Inst *inst = cut->shape->at[other];
+  for (uint32_t i = 0; i < MOST_IN_HEAD && inst < ir_terminator(inst->parent); i++, inst++)
+    if (guess_computed_by(m, cut, entry, values, v, inst)) return true;
+  const Cfg *cfg = m->proof->cfgs[other];
+  const CfgBlock *head = &cfg->blocks[cut->shape->at[other]->parent->index];
+  for (uint32_t i = 0; i < min_u32(head->loop_size, MOST_BLOCKS); i++) {
+    const Block *block = &cfg->function->blocks[cfg->order[head->position + i]];
+    for (inst = block->insts; inst < ir_terminator(block); inst++)
+      if (inst->operand_count && inst->opcode != INST_PHI && is_lone_phi(cut, other, inst->operands[0]) &&
+          guess_computed_by(m, cut, entry, values, v, inst))
+        return true;
   }
   return false;
 }

@@ -38,6 +38,15 @@ static uint64_t call(const char *name, const uint64_t *args, uint32_t width, uin
   if (!strcmp(name, "llvm.ctlz")) return a ? (uint64_t)__builtin_clzll(a) + width - 64 : width;
   if (!strcmp(name, "llvm.cttz")) return a ? (uint64_t)__builtin_ctzll(a) : width;
   if (!strcmp(name, "llvm.abs")) return x < 0 ? -a : a;
+  uint32_t amount = (uint32_t)(args[2] % width);
+  if (!strcmp(name, "llvm.fshl")) return amount ? a << amount | b >> (width - amount) : a;
+  if (!strcmp(name, "llvm.fshr")) return amount ? a << (width - amount) | b >> amount : b;
+  if (!strcmp(name, "llvm.bswap")) return __builtin_bswap64(a) >> (64 - width);
+  if (!strcmp(name, "llvm.ctpop")) return (uint64_t)__builtin_popcountll(a);
+  if (!strcmp(name, "llvm.usub.sat")) return a > b ? a - b : 0;
+  if (!strcmp(name, "llvm.uadd.sat")) return b > low_mask(width) - a ? low_mask(width) : a + b;
+  if (!strcmp(name, "llvm.scmp")) return (uint64_t)((x > y) - (x < y));
+  if (!strcmp(name, "llvm.ucmp")) return (uint64_t)((a > b) - (a < b));
   return otherwise;
 }
 
@@ -107,7 +116,7 @@ bool samples_are_exact(const Graph *g, Node operation) {
     if (!graph_type(g, info->args[i]) || !is_word(graph_type(g, info->args[i]))) return false;
   if (!is_word(info->type)) return false;
   if (!info->inst->call) return info->inst->opcode != INST_LOAD && inst_class(info->inst) == CLASS_FUNCTION;
-  const uint64_t zeros[2] = {0};
+  const uint64_t zeros[3] = {0};
   return call(inst_intrinsic(info->inst), zeros, info->type->bits, UINT64_MAX) != UINT64_MAX;
 }
 

@@ -52,11 +52,18 @@ static const Fact *const *cases_of(Tactician *t, const Fact *facts, const Merge 
   return cases;
 }
 
+/* An arm may be one that the branches of the other side have ruled out. */
+static bool by_contradiction(Tactician *t, const Fact *facts, Claim claim, uint32_t cases_left) {
+  Claim absurd = {CLAIM_TRUE, graph_integer(t->graph, t->graph->boolean, 0), NO_NODE};
+  bool is_worth_it = t->effort == EFFORT_FULL && !t->matcher->has_same_branches && claim.a != absurd.a;
+  return is_worth_it && prove(t, facts, absurd, cases_left) && lemma_by_contradiction(t->lemmas, facts, claim);
+}
+
 static bool by_cases(Tactician *t, const Fact *facts, Claim claim, const Merge *merge, uint32_t cases_left) {
   if (!facts_include(facts, merge->fact)) return false;
   const Fact *const *cases = cases_of(t, facts, merge);
   for (uint32_t arm = 0; arm < merge->count; arm++)
-    if (!prove(t, cases[arm], claim, cases_left)) {
+    if (!prove(t, cases[arm], claim, cases_left) && !by_contradiction(t, cases[arm], claim, cases_left)) {
       map_put(t->matcher->arena, &t->matcher->hard_arms, merge->id, arm + 1);
       return false;
     }
@@ -265,6 +272,8 @@ static void tactic(void *context, const Fact *facts, Claim claim) {
   if (!t->depth) {
     t->effort = t->matcher->effort;
     if (t->effort == EFFORT_AT_CUT) t->effort = claim.kind == CLAIM_REFINES ? EFFORT_FULL : EFFORT_BRIEF;
+    /* If the claim fails, the loop is gone through again with more contents, and so is the claim. */
+    if (t->matcher->effort == EFFORT_FULL && loops_want_more_loads(t->matcher)) t->effort = EFFORT_BRIEF;
     t->queries_left = t->effort == EFFORT_BRIEF ? QUERIES_FOR_A_GUESS : QUERIES_FOR_A_CLAIM;
   }
   prove(t, facts, claim, DEEPEST_CASES);

@@ -73,7 +73,9 @@ static Task next_task(Matcher *m) {
       task.at_join[side] |= other.at_join[side];
     VEC_PUSH(m->arena, &goals, goal_retry(m->proof, other.goal));
   }
-  if (goals.count > 1) task.goal = goals_merge(m->proof, &goals);
+  if (goals.count == 1) return task;
+  task.goal = goals_merge(m->proof, &goals);
+  if (!m->has_same_branches) phis_unify(m, task.goal);
   return task;
 }
 
@@ -101,6 +103,8 @@ static void note_edge(Matcher *m, Task *task, Side side, const Inst *from) {
   } else {
     task->source_laps = 0;
     task->comes_back = is_back;
+    task->awaited_load = NULL;
+    task->speculating = NULL;
   }
 }
 
@@ -555,13 +559,22 @@ static WalkStatus step_at_target_access(Matcher *m, Task *task, InstClass source
   if (step_covered(m, task, true)) return WALK_ON;
   /* Where the blocks are the same, the source does not run on through a loop in search of a cover. */
   if (m->has_same_branches && task->source_laps > 1) return WALK_STUCK;
+  bool loads = at(task, SIDE_TARGET)->opcode == INST_LOAD;
+  /* The load was speculated, and on this path the source does without it. */
+  const Inst *target = at(task, SIDE_TARGET);
+  bool is_speculated = loads && (task->awaited_load == target || task->speculating == target->parent);
+  if (is_speculated && step_target(m->proof, task->goal, NULL)) {
+    task->speculating = target->parent;
+    return WALK_ON;
+  }
   if (is_access(source)) return step_lone_access(m, task);
   if (source == CLASS_CHOICE) return step_source_choice(m, task);
   if (step_covered(m, task, false) || accesses_step_target_in_pieces(m, task->goal)) return WALK_ON;
   bool may_branch = source == CLASS_BRANCH && !has_twin(m, task);
   if (may_branch && step_decided(m, task, SIDE_SOURCE)) return WALK_ON;
   /* An access is better made beside the source's, which gives it the same address. */
-  bool waits = may_branch && (at(task, SIDE_TARGET)->opcode == INST_STORE || !target_reaches_same_branch(m, task));
+  bool waits = may_branch && (!loads || !target_reaches_same_branch(m, task));
+  if (waits) task->awaited_load = at(task, SIDE_TARGET);
   if (!waits && step_target(m->proof, task->goal, NULL)) return WALK_ON;
   return may_branch ? step_one_branch(m, task, SIDE_SOURCE) : progress_if(step_source(m->proof, task->goal, NULL));
 }

@@ -42,6 +42,19 @@ bool lemma_by_refinement(Lemmas *l, const Fact *facts, Node source, Node target)
          lemma_record(l, facts, (Claim){CLAIM_DEFINED, target, NO_NODE});
 }
 
+/* A flag rules out that two values of the argument give one result. */
+static bool loses_no_bits(const Graph *g, const NodeInfo *info, uint32_t index) {
+  uint64_t constant;
+  if (info->inst->opcode == INST_GETELEMENTPTR) {
+    const GepStep *step = &info->inst->steps[index - 1];
+    return info->flags & FLAG_INBOUNDS && !step->is_field && step->bytes &&
+           graph_type(g, info->args[index])->bits <= info->type->index_bits;
+  }
+  if (!(info->flags & (FLAG_NSW | FLAG_NUW)) || index) return false;
+  if (info->inst->opcode == INST_TRUNC) return true;
+  return graph_get_integer(g, info->args[1], &constant) && (constant || info->inst->opcode == INST_SHL);
+}
+
 /* An argument that is poison makes the result poison. Where each of its values gives another result, the same goes for
  * undef. */
 static bool needs_defined_argument(const Graph *g, const NodeInfo *info, uint32_t index) {
@@ -54,19 +67,19 @@ static bool needs_defined_argument(const Graph *g, const NodeInfo *info, uint32_
   case INST_ZEXT:
   case INST_SEXT:
   case INST_ATTRIBUTES: return true;
-  case INST_GETELEMENTPTR: return !index || !argument->may_be_undef;
-  case INST_SELECT: return !index && !argument->may_be_undef;
+  case INST_GETELEMENTPTR: return !index || !argument->may_be_undef || loses_no_bits(g, info, index);
   case INST_MUL:
+  case INST_SHL:
+  case INST_TRUNC: return !argument->may_be_undef || loses_no_bits(g, info, index);
+  case INST_SELECT: return !index && !argument->may_be_undef;
   case INST_UDIV:
   case INST_SDIV:
   case INST_UREM:
   case INST_SREM:
-  case INST_SHL:
   case INST_LSHR:
   case INST_ASHR:
   case INST_AND:
   case INST_OR:
-  case INST_TRUNC:
   case INST_PTRTOINT:
   case INST_ICMP: return !argument->may_be_undef;
   case INST_CALL: return inst_class(info->inst) == CLASS_FUNCTION && !index && !argument->may_be_undef;
