@@ -125,6 +125,25 @@ static bool by_transitivity(Tactician *t, const Fact *facts, Claim plain, uint32
          lemma_by_transitivity(t->lemmas, facts, plain, inner);
 }
 
+static bool by_round_trip(Tactician *t, const Fact *facts, Claim plain, uint32_t cases_left) {
+  Node pointer = operation_round_trip(t->graph, facts, plain.b);
+  return pointer && prove(t, facts, claim_refines(plain.a, pointer), cases_left) &&
+         lemma_by_round_trip(t->lemmas, facts, plain);
+}
+
+/* The target assumes what the source just has, of a value that it computes in another way. */
+static bool by_true_condition(Tactician *t, const Fact *facts, Claim plain, uint32_t cases_left) {
+  enum { MOST_FACTS = 12 };
+  const Fact *fact = graph_opcode(t->graph, plain.a) == INST_ICMP ? facts : NULL;
+  for (uint32_t scanned = 0; fact && scanned < MOST_FACTS; fact = fact->parent, scanned++) {
+    Node known = fact->claim.a;
+    if (fact->claim.kind != CLAIM_TRUE || !may_be_congruent(t, claim_refines(known, plain.a))) continue;
+    return prove(t, facts, claim_refines(known, plain.a), cases_left) &&
+           lemma_by_true_condition(t->lemmas, facts, plain, known);
+  }
+  return false;
+}
+
 static bool by_operands(Tactician *t, const Fact *facts, Claim plain, uint32_t cases_left) {
   if (!operation_keeps_defined(t->graph, plain.a)) return false;
   for (uint32_t i = 0; i < graph_at(t->graph, plain.a)->count; i++)
@@ -239,6 +258,8 @@ static bool by_any_rule(Tactician *t, const Fact *facts, Claim plain, uint32_t c
   if (plain.kind == CLAIM_REFINES && by_transitivity(t, facts, plain, cases_left)) return true;
   if (plain.kind == CLAIM_REPLACES && lemma_by_call_attributes(t->lemmas, facts, plain)) return true;
   if (plain.kind == CLAIM_DEFINED && by_operands(t, facts, plain, cases_left)) return true;
+  if (plain.kind == CLAIM_REFINES && by_round_trip(t, facts, plain, cases_left)) return true;
+  if (plain.kind == CLAIM_TRUE && by_true_condition(t, facts, plain, cases_left)) return true;
   if (t->effort == EFFORT_NO_QUERIES) return false;
   if (models_refute(t->matcher, facts, plain)) return false;
   QueryWindow window;

@@ -25,7 +25,18 @@ static bool is_complete(const PlainAccess *access) {
   return access->location.pointer && access->location.type->store_size && (access->value || !access->stores);
 }
 
+/* The source's load through an `inrange` pointer is UB, or finds what lies at that address. */
+static Node without_inrange(Proof *p, Node pointer) {
+  Graph *g = p->graph;
+  Address address = address_of(&p->memory, pointer);
+  Node plain = address.terms ? NO_NODE : (Node)map_get(&g->unrestricted, address.base);
+  if (!plain || graph_type(g, pointer)->index_bits != 64) return pointer;
+  return graph_wrapping_step(g, plain, graph_integer(g, graph_integer_type(g, 64), (uint64_t)address.offset));
+}
+
 static Node read_memory(Proof *p, Goal *goal, Side side, Location location) {
+  if (address_constant(&p->memory, without_inrange(p, location.pointer), SIDE_SOURCE))
+    location.pointer = without_inrange(p, location.pointer);
   if (!address_constant(&p->memory, location.pointer, SIDE_TARGET) &&
       !address_constant(&p->memory, location.pointer, SIDE_SOURCE))
     return memory_load_given(&p->memory, goal->facts, goal->sides[side].memory, location);

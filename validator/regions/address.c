@@ -185,11 +185,22 @@ bool address_may_find_undef(Memory *m, Node pointer, uint64_t size) {
          !m->lemmas->options->uninit_poison && info->kind != NODE_GLOBAL && !is_parameter(m, base);
 }
 
+/* LangRef, 'noalias': such a result points to storage that is disjoint from any that the caller could reach before. */
+static bool is_allocated_after(const Memory *m, Node object, Node other) {
+  const NodeInfo *result = graph_at(m->graph, object), *earlier = graph_at(m->graph, other);
+  const Inst *inst = result->kind == NODE_VARIABLE ? result->inst : NULL;
+  if (!inst || !inst->call || inst_class(inst) != CLASS_EFFECT) return false;
+  if (!((inst->result->flags | (inst->call->function ? inst->call->function->result_attrs.flags : 0)) & ATTR_NOALIAS))
+    return false;
+  bool may_be_cast = (earlier->kind == NODE_OPERATION || earlier->kind == NODE_PHI) && m->has_integer_pointers;
+  return earlier->newest < object && !may_be_cast && !map_get(&m->guessed_bases, other);
+}
+
 /* LangRef, "Pointer Aliasing Rules": an access stays within the object that its pointer is based on. */
 static bool is_other_object(Memory *m, Node object, Node other) {
   const NodeInfo *a = graph_at(m->graph, object), *b = graph_at(m->graph, other);
   if (a->kind == NODE_GLOBAL) return b->kind == NODE_GLOBAL;
-  if (a->kind != NODE_ALLOCA) return false;
+  if (a->kind != NODE_ALLOCA) return is_allocated_after(m, object, other);
   if (b->kind == NODE_ALLOCA || b->kind == NODE_GLOBAL || is_parameter(m, other)) return true;
   return m->escapes[a->inst->reg] ? ~a->uncaptured & b->uncaptured : !b->may_be_hidden;
 }
@@ -234,10 +245,18 @@ static bool is_root(const Memory *m, Node base) {
   return (is_parameter(m, base) || graph_kind(m->graph, base) == NODE_GLOBAL) && !map_get(&m->guessed_bases, base);
 }
 
+/* Recursion is bounded by `depth`. */
+static bool is_loaded_on_all_paths(const Graph *g, Node pointer, uint32_t depth) {
+  const NodeInfo *info = graph_at(g, pointer);
+  for (uint32_t i = 0; info->kind == NODE_PHI && i < info->count; i++)
+    if (!depth || !is_loaded_on_all_paths(g, info->args[i], depth - 1)) return false;
+  return info->kind == NODE_PHI || info->kind == NODE_LOAD;
+}
+
 /* No pointer in memory is based on a parameter that is never captured. */
 static bool is_not_based_on(const Memory *m, Node base, Node parameter) {
   if (!is_noalias(m, parameter)) return false;
-  bool is_loaded = graph_kind(m->graph, base) == NODE_LOAD && !map_get(&m->guessed_bases, base);
+  bool is_loaded = is_loaded_on_all_paths(m->graph, base, 3) && !map_get(&m->guessed_bases, base);
   return is_root(m, base) || (is_loaded && !(m->captured[parameter - 1] & CAPTURE_PROVENANCE));
 }
 

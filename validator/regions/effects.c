@@ -166,6 +166,30 @@ static bool changes_library_function(const Graph *g, const Inst *source, const I
   return *before && *after && strcmp(before, after) != 0;
 }
 
+/* Between two objects, `memmove` does what `memcpy` does. */
+static Node move_as_copy(Proof *p, const Inst *source, Node move, Node copy) {
+  Graph *g = p->graph;
+  const Inst *target = graph_at(g, copy)->inst;
+  uint64_t length;
+  if (strcmp(inst_intrinsic(source), "llvm.memmove") != 0 || strcmp(inst_intrinsic(target), "llvm.memcpy") != 0)
+    return move;
+  if (!inst_bulk_kind(target, &length) || !inst_bulk_kind(source, &length) ||
+      strcmp(source->call->signature, target->call->signature) != 0 ||
+      graph_type(g, graph_arg(g, move, 0)) != graph_type(g, graph_arg(g, move, 1)) ||
+      !address_apart(&p->memory, graph_arg(g, move, 0), length, graph_arg(g, move, 1), length))
+    return move;
+  Call *call = arena_copy(p->arena, source->call, sizeof *call);
+  call->callee = target->call->callee;
+  call->function = target->call->function;
+  Inst *inst = arena_copy(p->arena, source, sizeof *inst);
+  inst->call = call;
+  NodeVec args = {0};
+  for (uint32_t i = 0; i < inst->operand_count; i++)
+    VEC_PUSH(p->arena, &args, graph_arg(g, move, i));
+  VEC_PUSH(p->arena, &args, graph_constant(g, call->callee));
+  return graph_operation_of(g, inst, &args);
+}
+
 bool step_effects(Proof *p, Goal *goal, const ContentVec *unstored) {
   const Inst *source = goal->sides[SIDE_SOURCE].at, *target = goal->sides[SIDE_TARGET].at;
   if (goal->is_reduced || inst_class(source) != CLASS_EFFECT || inst_class(target) != CLASS_EFFECT) return false;
@@ -174,6 +198,7 @@ bool step_effects(Proof *p, Goal *goal, const ContentVec *unstored) {
   if (source->opcode == INST_INVOKE && !have_same_clauses(p, source, target)) return false;
   Node before = step_operation(p, goal, SIDE_SOURCE), after = step_operation(p, goal, SIDE_TARGET);
   if (!before || !after) return false;
+  before = move_as_copy(p, source, before, after);
   goal_assume_arguments(p, goal, SIDE_SOURCE);
   if (source->opcode == INST_LOAD || source->opcode == INST_STORE)
     goal_assume_accessed(p, goal, graph_arg(p->graph, before, source->opcode == INST_STORE), false);

@@ -75,6 +75,25 @@ static Node inserted_field(const Graph *g, const NodeInfo *extraction) {
   return NO_NODE;
 }
 
+/* A struct that is taken apart and put together again. The fields of one that holds undef would vary independently. */
+static Node rebuilt_struct(const Graph *g, const NodeInfo *insertion) {
+  const Type *type = insertion->type;
+  Node whole = NO_NODE;
+  for (uint64_t field = type->count; type->kind == TYPE_STRUCT && field--;
+       insertion = graph_at(g, insertion->args[0])) {
+    if (insertion->kind != NODE_OPERATION || insertion->inst->opcode != INST_INSERTVALUE) return NO_NODE;
+    if (graph_opcode(g, insertion->args[1]) != INST_EXTRACTVALUE) return NO_NODE;
+    const NodeInfo *extraction = graph_at(g, insertion->args[1]);
+    const Inst *in = insertion->inst, *out = extraction->inst;
+    if (in->index_count != 1 || out->index_count != 1 || (uint64_t)in->indices[0] != field ||
+        out->indices[0] != in->indices[0])
+      return NO_NODE;
+    if (whole && whole != extraction->args[0]) return NO_NODE;
+    whole = extraction->args[0];
+  }
+  return whole && graph_type(g, whole) == type && !graph_at(g, whole)->may_be_undef ? whole : NO_NODE;
+}
+
 static Node with_arguments(Graph *g, NodeInfo operation, Node a, Node b) {
   operation.args = (Node[]){a, b};
   return graph_make(g, operation);
@@ -113,6 +132,7 @@ Node graph_fold(Graph *g, const NodeInfo *operation) {
       operation->type->bits >= 32 && !synthetic_has_attributes(operation->inst->result))
     return graph_integer(g, operation->type, g->pair->vscale);
   if (operation->inst->opcode == INST_EXTRACTVALUE) return inserted_field(g, operation);
+  if (operation->inst->opcode == INST_INSERTVALUE) return rebuilt_struct(g, operation);
   uint64_t values[2] = {0}, result;
   if (operation->inst->opcode == INST_SELECT && !operation->flags && graph_get_integer(g, operation->args[0], &result))
     return operation->args[result ? 1 : 2];

@@ -148,12 +148,46 @@ static Node plain_constant(Graph *g, const Operand *operand) {
                                   .is_defined = !(kinds & (1u << OPERAND_UNDEF | 1u << OPERAND_POISON))});
 }
 
+/* The offset of a constant getelementptr, if each step goes forward within the global, so that no flag is broken. */
+static bool offset_in_global(const Graph *g, const Inst *inst, const Node *args, uint64_t *offset) {
+  if (graph_kind(g, args[0]) != NODE_GLOBAL || inst->type->index_bits != 64) return false;
+  *offset = 0;
+  for (uint32_t i = 1; i < inst->operand_count; i++) {
+    GepStep step = inst->steps[i - 1];
+    uint64_t index;
+    if (!graph_get_integer(g, args[i], &index) || graph_type(g, args[i])->bits < 32) return false;
+    if (index > UINT16_MAX || step.bytes > INT32_MAX || step.scalable) return false;
+    *offset += step.is_field ? step.bytes : step.bytes * index;
+  }
+  const GlobalSide *sides = graph_at(g, args[0])->operand->global->sides;
+  for (const GlobalSide *global = sides; global < sides + SIDE_COUNT; global++)
+    if (global->present && (global->may_be_null || !global->sized || *offset > global->size)) return false;
+  return true;
+}
+
+/* LangRef, 'getelementptr': `inrange` restricts what the pointer may access, as for a vtable. It becomes a variable of
+ * which nothing is known, so only the same address with the same range is taken for it. */
+static Node restricted_pointer(Graph *g, const Inst *inst, const Node *args) {
+  uint64_t offset;
+  if (inst->type->kind != TYPE_POINTER || !offset_in_global(g, inst, args, &offset)) return NO_NODE;
+  Node address = graph_wrapping_step(g, args[0], graph_integer(g, graph_integer_type(g, 64), offset));
+  uint64_t words[] = {address, (uint64_t)inst->inrange[0], (uint64_t)inst->inrange[1]};
+  uint32_t key = shape_intern(g, &(WordVec){words, COUNT_OF(words), COUNT_OF(words)});
+  Node node = (Node)map_get(&g->restricted, key);
+  if (node) return node;
+  node = graph_make(
+      g, (NodeInfo){.kind = NODE_VARIABLE, .type = inst->type, .is_defined = true, .uncaptured = UINT32_MAX});
+  g->nodes.items[node].newest = NO_NODE; /* it is the same throughout a run */
+  map_put(g->arena, &g->restricted, key, node);
+  map_put(g->arena, &g->unrestricted, node, address);
+  return node;
+}
+
 static Node expression(Graph *g, const Inst *inst) {
-  if (inst->flags & FLAG_INRANGE) return NO_NODE;
   Node *args = ARENA_ARRAY(g->arena, Node, inst->operand_count);
   for (uint32_t i = 0; i < inst->operand_count; i++)
     if (!(args[i] = graph_constant(g, inst->operands[i]))) return NO_NODE;
-  return graph_operation(g, inst, args);
+  return inst->flags & FLAG_INRANGE ? restricted_pointer(g, inst, args) : graph_operation(g, inst, args);
 }
 
 Node graph_constant(Graph *g, const Operand *operand) {

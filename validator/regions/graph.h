@@ -74,6 +74,8 @@ typedef struct {
   Map interned;
   VEC(WordVec) shapes; /* those of constants and of CLASS_FUNCTION mean the same in the graph of another pair */
   Map shapes_by_hash, shapes_by_inst, constants, made_insts, attribute_insts;
+  Map restricted;   /* by address and range: the variable for an `inrange` constant */
+  Map unrestricted; /* by that variable: the same address without `inrange` */
   const Type *boolean, *integers[WIDEST_MADE_INTEGER + 1];
   bool constants_may_be_undef, outside_gives_undef;
   bool joins_steps; /* (x + 1) + 1 becomes x + 2, so that the counter of a later iteration is one node */

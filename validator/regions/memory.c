@@ -186,6 +186,9 @@ static bool are_apart_given(Memory *m, const Fact *facts, Location a, Location b
  * been captured. */
 static bool call_spares(Memory *m, Node clobber, Location location) {
   NodeInfo info = *graph_at(m->graph, clobber);
+  /* The call that has made an object has filled it too, as `realloc` does. */
+  const NodeInfo *base = graph_at(m->graph, address_of(m, location.pointer).base);
+  if (base->kind == NODE_VARIABLE && base->inst && base->newest > clobber && info.count > 1) return false;
   if (written_by(info.inst) & (EFFECT_WRITE_OTHER | EFFECT_WRITE_ERRNO) &&
       !address_is_uncaptured(m, location.pointer, clobber) && !address_is_written_only_if_given(m, location.pointer))
     return false;

@@ -160,8 +160,9 @@ bool step_in_pieces(Proof *p, Goal *goal, Side side, const PieceVec *pieces) {
   bool fits = is_struct ? side == SIDE_SOURCE && are_fields(p, &whole, pieces) : make_up(pieces, length);
   if (goal->is_reduced || !fits || (kind == BULK_COPY && side == SIDE_SOURCE && !p->options->exact_copies))
     return false;
-  /* Bytes that share an undef would vary independently. */
-  if (side == SIDE_SOURCE && class == CLASS_LOAD && pieces->count > 1 &&
+  /* Bytes that share an undef would vary independently. Slices share none. */
+  bool has_slices = is_struct && whole.location.pointer && graph_at(p->graph, whole.location.pointer)->is_private;
+  if (side == SIDE_SOURCE && class == CLASS_LOAD && pieces->count > 1 && !has_slices &&
       graph_at(p->graph, goal->sides[side].memory)->may_be_undef)
     return false;
   if (side == SIDE_TARGET && !has_no_other_ub(p, goal, kind, length, pieces)) return false;

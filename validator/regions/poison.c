@@ -102,3 +102,27 @@ void lemma_spread_definition(Lemmas *l, const Fact *facts, Node node) {
   enum { DEEPEST = 16 };
   spread(l, facts, node, DEEPEST);
 }
+
+bool lemma_by_true_condition(Lemmas *l, const Fact *facts, Claim claim, Node known) {
+  return claim.kind == CLAIM_TRUE && lemma_is_known(l, facts, (Claim){CLAIM_TRUE, known, NO_NODE}) &&
+         lemma_is_known(l, facts, claim_refines(known, claim.a)) && lemma_record(l, facts, claim);
+}
+
+Node operation_round_trip(const Graph *g, const Fact *facts, Node node) {
+  if (graph_opcode(g, node) != INST_INTTOPTR) return NO_NODE;
+  Node address = facts_resolve(g, facts, graph_arg(g, node, 0));
+  if (graph_opcode(g, address) != INST_PTRTOINT) return NO_NODE;
+  const Type *type = graph_type(g, node);
+  bool is_whole = type->kind == TYPE_POINTER && !type->unstable && graph_type(g, address)->bits == type->bits;
+  return is_whole && graph_type(g, graph_arg(g, address, 0)) == type ? graph_arg(g, address, 0) : NO_NODE;
+}
+
+/* LangRef, "Pointer Aliasing Rules": the result is based on the pointer, so it reaches at least as much. The graph
+ * takes it not to be based on a hidden alloca. */
+bool lemma_by_round_trip(Lemmas *l, const Fact *facts, Claim claim) {
+  Node pointer = claim.kind == CLAIM_REFINES ? operation_round_trip(l->graph, facts, claim.b) : NO_NODE;
+  if (!pointer || l->keeps_provenance) return false;
+  const NodeInfo *info = graph_at(l->graph, pointer);
+  return !info->may_be_hidden && !info->is_private && lemma_is_known(l, facts, claim_refines(claim.a, pointer)) &&
+         lemma_record(l, facts, claim);
+}

@@ -16,6 +16,15 @@ bool operation_keeps_defined(const Graph *g, Node node);
 /* The target's node is defined, since it is known to refine one that is. */
 bool lemma_by_refinement(Lemmas *l, const Fact *facts, Node source, Node target);
 
+/* The claim is that a condition is true, and it is known to refine `known`, which is. */
+bool lemma_by_true_condition(Lemmas *l, const Fact *facts, Claim claim, Node known);
+
+/* The pointer, if the node is the `inttoptr` of all of its `ptrtoint`; otherwise NO_NODE. */
+Node operation_round_trip(const Graph *g, const Fact *facts, Node node);
+
+/* The target's pointer is such a round trip of one that is known to refine the source's. */
+bool lemma_by_round_trip(Lemmas *l, const Fact *facts, Claim claim);
+
 /* reassociation.c: the same operands of one associative and commutative operation, in another order. */
 bool lemma_by_reassociation(Lemmas *l, const Fact *facts, Claim claim);
 bool operation_is_associative(const Graph *g, Node node);
