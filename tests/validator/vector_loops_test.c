@@ -28,7 +28,7 @@ static const char *loop_text(Arena *arena, Random *random) {
   uint32_t place = random_below(random, 5);
   return arena_printf(
       arena,
-      "@buffer = global [%u x i8] zeroinitializer\n"
+      "@buffer = global [40 x i8] zeroinitializer\n"
       "define i8 @f(i5 noundef %%count, i3 noundef %%a.at, i3 noundef %%b.at) {\n"
       "entry:\n  %%n = zext i5 %%count to i64\n  %%a.offset = zext i3 %%a.at to i64\n  %%b.offset = zext i3 %%b.at to "
       "i64\n"
@@ -43,10 +43,11 @@ static const char *loop_text(Arena *arena, Random *random) {
       "latch:\n  %%i.next = add nuw nsw i64 %%i, 1\n  %%done = icmp eq i64 %%i.next, %%n\n"
       "  br i1 %%done, label %%exit, label %%loop, !llvm.loop !0\n"
       "exit:\n  %%result = phi i8 [ 0, %%entry ], [ %%sum.next, %%latch ]\n  ret i8 %%result\n}\n"
-      "!0 = distinct !{!0, !1, !2, !3}\n!1 = !{!\"llvm.loop.vectorize.width\", i32 %s}\n"
-      "!2 = !{!\"llvm.loop.interleave.count\", i32 %s}\n!3 = !{!\"llvm.loop.unroll.count\", i32 4}\n",
-      40, index, value, sum, place < 3 ? store : "", place == 3 ? store : "", PICK(random, "2", "4"),
-      PICK(random, "1", "2"));
+      "!0 = distinct !{!0, !1, !2, !3, !4}\n!1 = !{!\"llvm.loop.vectorize.width\", i32 %s}\n"
+      "!2 = !{!\"llvm.loop.interleave.count\", i32 %s}\n!3 = !{!\"llvm.loop.unroll.count\", i32 4}\n"
+      "!4 = !{!\"llvm.loop.vectorize.predicate.enable\", i1 %s}\n",
+      index, value, sum, place < 3 ? store : "", place == 3 ? store : "", PICK(random, "2", "4"),
+      PICK(random, "1", "2"), PICK(random, "false", "false", "true"));
 }
 
 /* NULL if the text is not valid. */
