@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ir/bare_addresses.h"
 #include "ir/cfg.h"
 #include "ir/synthetic.h"
 #include "support/util.h"
@@ -391,13 +392,12 @@ static void emit_block(Scalarizer *s, const Block *block) {
 
 /* ---- The whole function ---- */
 
-/* The lanes of a pointer that is made from an integer might lie in different objects. A label names a block of the
- * original. An instruction that goes between vectors and lanes has no place after an invoke or before a landingpad. */
+/* A label names a block of the original function, which the result does not have. And the instructions that take a
+ * vector apart or put it together cannot be inserted after an invoke or before a landingpad. */
 static bool stands_in_the_way(const Inst *inst) {
   for (uint32_t i = 0; i < inst->operand_count; i++)
     if (inst->operands[i]->kind == OPERAND_LABEL) return true;
-  if (inst->opcode == INST_INTTOPTR || inst->opcode == INST_INDIRECTBR || (inst->call && inst->call->bundle_count))
-    return true;
+  if (inst->opcode == INST_INDIRECTBR || (inst->call && inst->call->bundle_count)) return true;
   for (const Inst *phi = inst->parent->insts; inst->opcode == INST_LANDINGPAD && phi < inst; phi++)
     if (is_vector(phi->type)) return true;
   return inst->opcode == INST_INVOKE && is_vector(inst->type);
@@ -439,6 +439,8 @@ static uint32_t plan(Scalarizer *s, const Function *f, const bool *chosen) {
 }
 
 const Function *ir_scalarize(Arena *arena, const Pair *pair, const bool *chosen) {
+  /* A vector access that spans two objects is UB. Through a bare address, its lanes would not be. */
+  if (ir_may_have_bare_addresses(pair)) return NULL;
   const Function *f = pair->functions[SIDE_TARGET];
   Scalarizer s = {.arena = arena,
                   .pair = pair,

@@ -288,3 +288,26 @@ some:
   call void @f()
   ret ptr %q
 }
+
+declare i64 @to_number(ptr)
+declare ptr @from_number(i64) memory(none) nounwind willreturn
+
+; A callee needs no memory to turn an address back into a pointer.
+; EXPECT: incorrect
+define i32 @src_back_from_a_number() {
+  %a = alloca i32
+  %number = call i64 @to_number(ptr %a)
+  %p = call ptr @from_number(i64 %number)
+  store i32 1, ptr %a
+  store i32 2, ptr %p
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+define i32 @tgt_back_from_a_number() {
+  %a = alloca i32
+  %number = call i64 @to_number(ptr %a)
+  %p = call ptr @from_number(i64 %number)
+  store i32 1, ptr %a
+  store i32 2, ptr %p
+  ret i32 1
+}

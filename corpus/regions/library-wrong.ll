@@ -192,3 +192,33 @@ good:
   call void @f()
   ret void
 }
+
+; An offset from a bare address may lead into another object than the one that is freed.
+; EXPECT: incorrect
+define void @src_freed_at_a_constant_address(i64 %distance) {
+  %q = getelementptr i8, ptr inttoptr (i64 4096 to ptr), i64 %distance
+  store i32 1, ptr %q
+  call void @free(ptr inttoptr (i64 4096 to ptr))
+  ret void
+}
+define void @tgt_freed_at_a_constant_address(i64 %distance) {
+  %q = getelementptr i8, ptr inttoptr (i64 4096 to ptr), i64 %distance
+  call void @free(ptr inttoptr (i64 4096 to ptr))
+  ret void
+}
+
+; So may one from null, where that is a valid address.
+; EXPECT: incorrect
+define void @src_freed_at_an_offset_from_null(i64 %distance) null_pointer_is_valid {
+  %p = getelementptr i8, ptr null, i64 4096
+  %q = getelementptr i8, ptr null, i64 %distance
+  store i32 1, ptr %q
+  call void @free(ptr %p)
+  ret void
+}
+define void @tgt_freed_at_an_offset_from_null(i64 %distance) null_pointer_is_valid {
+  %p = getelementptr i8, ptr null, i64 4096
+  %q = getelementptr i8, ptr null, i64 %distance
+  call void @free(ptr %p)
+  ret void
+}

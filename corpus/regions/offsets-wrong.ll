@@ -224,3 +224,22 @@ other:
   store i8 2, ptr %r
   ret i8 1
 }
+
+@table = global [8 x i32] zeroinitializer
+declare void @write_near(ptr) memory(argmem: write)
+
+; The argument lies beyond the first element, but the callee may step back from it.
+; EXPECT: incorrect
+define i32 @src_callee_writes_before_argument(ptr %p) {
+  store i32 1, ptr @table
+  %q = getelementptr inbounds i8, ptr %p, i64 8
+  call void @write_near(ptr %q)
+  %v = load i32, ptr @table
+  ret i32 %v
+}
+define i32 @tgt_callee_writes_before_argument(ptr %p) {
+  store i32 1, ptr @table
+  %q = getelementptr inbounds i8, ptr %p, i64 8
+  call void @write_near(ptr %q)
+  ret i32 1
+}

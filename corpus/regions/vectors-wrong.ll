@@ -1162,6 +1162,59 @@ exit:
   ret void
 }
 
+; The source may go on from one object into the next. One vector cannot lie in both.
+; EXPECT: unknown: no step fits
+define void @src_lanes_in_two_objects(i64 noundef %address, i32 noundef %count) null_pointer_is_valid {
+entry:
+  %out = getelementptr i8, ptr null, i64 %address
+  %n = zext i32 %count to i64
+  %empty = icmp eq i64 %n, 0
+  br i1 %empty, label %exit, label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %y = trunc i64 %i to i32
+  %to = getelementptr i32, ptr %out, i64 %i
+  store i32 %y, ptr %to
+  %i.next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_lanes_in_two_objects(i64 noundef %address, i32 noundef %count) null_pointer_is_valid {
+entry:
+  %out = getelementptr i8, ptr null, i64 %address
+  %n = zext i32 %count to i64
+  %empty = icmp eq i64 %n, 0
+  br i1 %empty, label %exit, label %guard
+guard:
+  %n.vec = and i64 %n, -4
+  %skip = icmp eq i64 %n.vec, 0
+  br i1 %skip, label %loop, label %vector
+vector:
+  %index = phi i64 [ 0, %guard ], [ %index.next, %vector ]
+  %counts = phi <4 x i32> [ <i32 0, i32 1, i32 2, i32 3>, %guard ], [ %counts.next, %vector ]
+  %wide.to = getelementptr i32, ptr %out, i64 %index
+  store <4 x i32> %counts, ptr %wide.to, align 4
+  %counts.next = add <4 x i32> %counts, splat (i32 4)
+  %index.next = add nuw i64 %index, 4
+  %all = icmp eq i64 %index.next, %n.vec
+  br i1 %all, label %middle, label %vector
+middle:
+  %none.left = icmp eq i64 %n, %n.vec
+  br i1 %none.left, label %exit, label %loop
+loop:
+  %i = phi i64 [ 0, %guard ], [ %n.vec, %middle ], [ %i.next, %loop ]
+  %y = trunc i64 %i to i32
+  %to = getelementptr i32, ptr %out, i64 %i
+  store i32 %y, ptr %to
+  %i.next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
 !0 = distinct !{!0}
 !1 = distinct !{!1, !0}
 !2 = distinct !{!2, !0}

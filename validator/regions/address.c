@@ -209,23 +209,25 @@ static bool ends_before(Address a, uint64_t size, Address b) {
   return a.range.high != INT64_MAX && size <= INT32_MAX / 4 && a.range.high + (int64_t)size <= b.range.low;
 }
 
-/* `far` has come by `inbounds` steps from a pointer into its object, so it lies at least that far from the start. */
+/* `near` is at a small offset from the start of an alloca or a global. `far` is a larger `inbounds` offset from some
+ * pointer, so it lies at least that far from the start of whichever object it is in. */
 static bool is_nearer_to_start(const Memory *m, Address near, uint64_t size, Address far) {
   const NodeInfo *base = graph_at(m->graph, near.base);
   const GlobalSide *global = base->kind == NODE_GLOBAL ? &base->operand->global->sides[SIDE_SOURCE] : NULL;
   bool is_start = base->kind == NODE_ALLOCA || (global && global->present && !global->function);
-  return is_start && size && far.is_inbounds && far.range.low > 0 && !map_get(&m->guessed_bases, far.base) &&
+  return is_start && far.is_inbounds && far.range.low > 0 && !map_get(&m->guessed_bases, far.base) &&
          ends_before(near, size, far);
 }
 
 bool address_apart(Memory *m, Node a, uint64_t a_size, Node b, uint64_t b_size) {
   Address x = address_of(m, a), y = address_of(m, b);
-  if (x.base != y.base)
-    return is_other_object(m, x.base, y.base) || is_other_object(m, y.base, x.base) ||
-           is_nearer_to_start(m, x, a_size, y) || is_nearer_to_start(m, y, b_size, x) ||
-           is_too_small(m, x.base, least_object_size(m, y, b_size)) ||
-           is_too_small(m, y.base, least_object_size(m, x, a_size));
+  if (x.base != y.base && (is_other_object(m, x.base, y.base) || is_other_object(m, y.base, x.base) ||
+                           is_too_small(m, x.base, least_object_size(m, y, b_size)) ||
+                           is_too_small(m, y.base, least_object_size(m, x, a_size))))
+    return true;
+  /* They may be in one object. Without a size, as for a call's argument, the bytes before the pointer count too. */
   if (!a_size || !b_size) return false;
+  if (x.base != y.base) return is_nearer_to_start(m, x, a_size, y) || is_nearer_to_start(m, y, b_size, x);
   if (ends_before(x, a_size, y) || ends_before(y, b_size, x)) return true;
   /* The distance is known modulo the address space, or where the terms differ, modulo what divides them all. */
   uint64_t strides = x.terms == y.terms ? 0 : x.stride | y.stride;
@@ -286,7 +288,7 @@ bool lemma_by_address(Memory *m, const Fact *facts, Claim claim) {
   const Type *type = graph_type(m->graph, claim.a);
   if (claim.kind != CLAIM_REFINES || !type || type->kind != TYPE_POINTER || type != graph_type(m->graph, claim.b))
     return false;
-  return address_equal(address_of(m, claim.a), address_of(m, claim.b)) && !m->has_integer_pointers &&
+  return address_equal(address_of(m, claim.a), address_of(m, claim.b)) && !m->has_bare_addresses &&
          lemma_is_known(m->lemmas, facts, (Claim){CLAIM_DEFINED, claim.a, NO_NODE}) &&
          lemma_is_known(m->lemmas, facts, (Claim){CLAIM_DEFINED, claim.b, NO_NODE}) &&
          lemma_record(m->lemmas, facts, claim);

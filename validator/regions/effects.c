@@ -128,6 +128,7 @@ static bool initializes(Proof *p, Node operation, uint32_t index, Location store
 static bool frees(Proof *p, const Goal *goal, Node operation, Location store) {
   const Inst *inst = graph_at(p->graph, operation)->inst;
   if (inst->opcode != INST_CALL || strcmp(inst_library_function(p->graph, inst), "free") != 0) return false;
+  if (p->memory.has_bare_addresses) return false;
   Node object = graph_arg(p->graph, operation, 0);
   return address_of(&p->memory, object).base == address_of(&p->memory, store.pointer).base &&
          goal_shows(p, goal, CLAIM_DEFINED, graph_nonnull(p->graph, object));

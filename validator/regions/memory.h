@@ -49,9 +49,9 @@ typedef struct {
   Map guessed_bases; /* a chain has a store through it that the source may not have made, and so may not fit its object
                       */
   enum { UNDEF_STORES_UNCOUNTED, UNDEF_STORES_KEPT, UNDEF_STORES_LOST } undef_stores; /* by the target */
-  bool has_integer_pointers; /* a side has an inttoptr, whose `inbounds` steps tie it to one object */
-  bool ignores_inbounds;     /* then two loads of one place are one node, even if only one pointer has the flag */
-  uint32_t longest_walk;     /* how many stores, calls and merges a load may look back through */
+  bool has_bare_addresses; /* two pointers with one base may lead into different objects (ir/bare_addresses.h) */
+  bool ignores_inbounds;   /* then two loads of one place are one node, even if only one pointer has the flag */
+  uint32_t longest_walk;   /* how many stores, calls and merges a load may look back through */
 } Memory;
 
 Address address_of(Memory *m, Node pointer);

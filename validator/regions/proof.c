@@ -3,6 +3,7 @@
 
 #include <assert.h>
 
+#include "ir/bare_addresses.h"
 #include "support/util.h"
 #include "validator/regions/captures.h"
 #include "validator/regions/exclusions.h"
@@ -106,13 +107,6 @@ static void find_undef(Proof *p) {
       }
 }
 
-static bool casts_to_pointer(const Function *f) {
-  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
-      if (inst->opcode == INST_INTTOPTR) return true;
-  return false;
-}
-
 static const bool *escaping_allocas(Proof *p) {
   const Function *f = function_of(p, SIDE_SOURCE);
   bool *escapes = ARENA_ARRAY(p->arena, bool, f->reg_count);
@@ -158,10 +152,10 @@ Proof *proof_new(Graph *graph, const CheckOptions *options, Stats *stats, Alloca
     parameter(p, &function_of(p, SIDE_SOURCE)->params[i]);
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     p->cfgs[side] = cfg_build_loops(arena, function_of(p, side));
-    p->memory.has_integer_pointers |= casts_to_pointer(function_of(p, side));
     p->uses[side] = uses_of_pointers(arena, function_of(p, side));
     p->allocas[side] = ARENA_ARRAY(arena, Node, function_of(p, side)->reg_count);
   }
+  p->memory.has_bare_addresses = ir_may_have_bare_addresses(pair);
   p->memory.escapes = escaping_allocas(p);
   p->memory.captured = captures_of_roots(p);
   p->tracked = captures_choose_tracked(p);

@@ -82,6 +82,8 @@ Node separation_placement(Proof *p, const Goal *goal, Placement placement) {
   const ScopeRange *range = map_get_pointer(&p->scope_ranges, placement.scope);
   Node number = range ? address_number(p, goal, placement.pointer) : NO_NODE;
   if (!number || graph_type(g, number) != graph_type(g, range->start)) return NO_NODE;
+  /* The size has to fit into an address, which may have only 32 bits. */
+  if ((int64_t)placement.high - placement.low >= INT32_MAX) return NO_NODE;
   Node first = graph_binary(g, INST_ADD, number, number_like(g, number, placement.low));
   Node size = number_like(g, number, (int64_t)placement.high - placement.low + 1);
   Node into_range = graph_binary(g, INST_SUB, first, range->start);

@@ -66,8 +66,10 @@ Node goal_result(Proof *p, Goal *goal, Node operation) {
   bool is_input = inst->call && !(callee && (callee->intrinsic || callee->libcall));
   bool may_be_undef = is_input ? g->outside_gives_undef : info.may_be_undef || reads_undef;
   uint32_t uncaptured = inst->opcode == INST_FREEZE ? 0 : info.uncaptured;
-  /* A pure call that reads memory has it among its arguments. */
-  for (Side side = SIDE_SOURCE; side < SIDE_COUNT && inst_class(inst) != CLASS_CHOICE; side++)
+  /* A result may be based on any alloca that has been captured. Even a callee that reads no memory can make such a
+   * pointer from an integer. If the operation has a memory among its arguments, that has been counted already. */
+  bool has_memory = info.count && !graph_type(g, info.args[info.count - 1]);
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT && !has_memory; side++)
     uncaptured &= graph_at(g, goal->sides[side].memory)->uncaptured;
   Node result = graph_make(g, (NodeInfo){.kind = NODE_VARIABLE,
                                          .type = inst->type,
