@@ -294,6 +294,36 @@ static void test_a_fact_rests_on_an_initialiser(void **state) {
   assert_answer(box, ran, "f", "correct", "");
 }
 
+#define PUTS(value)                                                                                                    \
+  "define internal void @put(i8 %x) {\n  store i8 %x, ptr @mode\n  ret void\n}\n"                                      \
+  "define void @set() {\n  call void @put(i8 " #value ")\n  ret void\n}\n"
+
+static void test_a_fact_rests_on_writers_that_func_leaves_out(void **state) {
+  Sandbox *box = *state;
+  Ran ran = THROUGH_WITH(box, "--func=f", MODE(2) PUTS(1) LOADS("", "mode"), MODE(2) PUTS(2) LOADS("", "mode"),
+                         MODE(2) PUTS(2) RETURNS("", 2));
+  assert_answer(box, ran, "f", "unknown", "rests on a step of @set that fails");
+  ran = THROUGH_WITH(box, "--func=f", MODE(2) PUTS(2) LOADS("", "mode"), MODE(2) PUTS(2) RETURNS("", 2));
+  assert_answer(box, ran, "f", "correct", "");
+}
+
+#define POINTS_TO(value) "@pointer = global ptr " value "\n"
+#define FORWARDS(linkage) "define " linkage " i8 @g(i8 %x) {\n  %r = call i8 @f(i8 %x)\n  ret i8 %r\n}\n"
+
+static void test_a_use_is_hidden_for_a_while(void **state) {
+  Sandbox *box = *state;
+  Ran ran =
+      THROUGH(box, POINTS_TO("@mode") MODE(2) RESETS(2) LOADS("", "mode"),
+              POINTS_TO("null") MODE(2) RESETS(2) LOADS("", "mode"), POINTS_TO("null") MODE(2) RESETS(2) RETURNS("", 2),
+              POINTS_TO("@mode") MODE(2) RESETS(2) RETURNS("", 2));
+  assert_answer(box, ran, "f", "unknown", "hides a use of @mode");
+  ran = THROUGH(box, FORWARDS("") ECHO("", "%x") PASSES(5), ECHO("", "%x") PASSES(5), ECHO("", "5") PASSES(5),
+                FORWARDS("") ECHO("", "5") PASSES(5));
+  assert_answer(box, ran, "f", "unknown", "hides a use of @f");
+  ran = THROUGH(box, FORWARDS("internal") ECHO("", "%x") PASSES(5), ECHO("", "%x") PASSES(5), ECHO("", "5") PASSES(5));
+  assert_answer(box, ran, "f", "correct", "");
+}
+
 static void test_a_step_removes_parameters(void **state) {
   Sandbox *box = *state;
   Ran ran = THROUGH(box,
@@ -494,6 +524,8 @@ int main(void) {
       SANDBOX_TEST(test_the_arguments_that_are_passed_in_the_end),
       SANDBOX_TEST(test_a_fact_rests_on_the_steps_of_its_origin),
       SANDBOX_TEST(test_a_fact_rests_on_an_initialiser),
+      SANDBOX_TEST(test_a_fact_rests_on_writers_that_func_leaves_out),
+      SANDBOX_TEST(test_a_use_is_hidden_for_a_while),
       SANDBOX_TEST(test_a_step_removes_parameters),
       SANDBOX_TEST(test_a_result_that_no_call_uses),
       SANDBOX_TEST(test_a_function_that_a_pass_made),

@@ -52,6 +52,23 @@ static void test_other_users_of_a_variable_count(void **state) {
   assert_query(box, latest, "incorrect|0\n");
 }
 
+#define ACCESSORS(name)                                                                                                \
+  "define i8 @f() {\n  %v = load i8, ptr @" name "\n  ret i8 %v\n}\n"                                                  \
+  "define void @init() {\n  store i8 9, ptr @" name "\n  ret void\n}\n"                                                \
+  "define void @reset() {\n  call void @init()\n  ret void\n}\n"
+#define WHOLE "@v = internal global {i8} zeroinitializer\n" ACCESSORS("v")
+#define SPLIT "@v.0 = internal global i8 0\n" ACCESSORS("v.0")
+#define RUNS_INIT                                                                                                      \
+  "@llvm.global_ctors = appending global [1 x {i32, ptr, ptr}] [{i32, ptr, ptr} {i32 1, ptr @init, ptr null}]\n"
+
+static void test_a_lost_constructor_counts_for_a_split_variable(void **state) {
+  Sandbox *box = *state;
+  sweep_two_files(box, WHOLE, SPLIT);
+  assert_query(box, latest, "correct|0\n");
+  sweep_two_files(box, WHOLE RUNS_INIT, SPLIT);
+  assert_query(box, latest, "unknown|0\n");
+}
+
 #define WRITER(attributes)                                                                                             \
   "@seen = global i8 0\ndefine void @out() " attributes " {\n  store i8 1, ptr @seen\n  ret void\n}\n"
 
@@ -151,6 +168,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOX_TEST(test_the_callers_count),
       SANDBOX_TEST(test_other_users_of_a_variable_count),
+      SANDBOX_TEST(test_a_lost_constructor_counts_for_a_split_variable),
       SANDBOX_TEST(test_func_asks_more_of_a_verdict),
       SANDBOX_TEST(test_module_flags_and_names_count),
       SANDBOX_TEST(test_steps_depend_on_the_whole_run),

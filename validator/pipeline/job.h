@@ -17,10 +17,11 @@ typedef struct {
   double pass_seconds;
   const char *opt_pass_names; /* NULL until they are needed */
   bool traced;
-  IrSteps steps;     /* of every function, once `traced` */
-  Map steps_by_name; /* lists of those, by the hash of the function's name */
-  Map memos;         /* of the steps; see memo.c */
-  Map premises;      /* that have been checked; see premises.c */
+  IrSteps steps;       /* of every function, once `traced` */
+  Map steps_by_name;   /* lists of those, by the hash of the function's name */
+  Map memos;           /* of the steps; see memo.c */
+  Map premises;        /* that have been checked; see premises.c */
+  Map whole_snapshots; /* the serials of those that hide no use of a symbol; see premises.c */
 } PipelineJob;
 
 /* Runs the pipeline and gives the batch an item for each function and each damaged symbol. As Unit.open. */

@@ -196,12 +196,43 @@ static bool keeps_initializer(Inquiry *inquiry, const PassStep *link, const char
   return is_later && ir_keeps_initializer(link->after.module, inquiry->ends.target, piece);
 }
 
+/* All links of a step on the whole module share its snapshots, so those that pass are remembered. */
+static void check_closed_symbols(PassTrace *chain, IrModule *snapshot) {
+  Inquiry *inquiry = chain->inquiry;
+  Map *passed = &inquiry->job->whole_snapshots;
+  if (map_get(passed, ir_module_serial(snapshot))) return;
+  const char *symbol = ir_symbol_closed_for_a_while(inquiry->ends, snapshot);
+  if (symbol)
+    fail(chain, NULL, arena_printf(inquiry->arena, "it rests on a module that hides a use of @%s", symbol));
+  else
+    map_put(&inquiry->batch->arena, passed, ir_module_serial(snapshot), 1);
+}
+
+/* An earlier step may have lost a store to the variable, or changed an argument that ends up in it. That shows in the
+ * verdict of another function, which with --func may have none. */
+static void check_unselected_writers(PassTrace *chain, IrModule *snapshot, const char *variable) {
+  Inquiry *inquiry = chain->inquiry;
+  IrNames writers = ir_functions_that_decide(inquiry->arena, inquiry->ends.source, variable);
+  VEC_EACH (name, &writers) {
+    /* One that has been inlined is part of its callers' steps. */
+    const IrHandle *writer = ir_module_find(snapshot, *name);
+    if (writer && strcmp(*name, chain->name) != 0) check_past(chain, *writer);
+    if (!writer && !ir_is_only_called(*ir_module_find(inquiry->ends.source, *name)))
+      fail(chain, NULL,
+           arena_printf(inquiry->arena, "it rests on the removal of @%s, which may not be checked", *name));
+  }
+}
+
 static void check_relation(PassTrace *chain, const PassStep *link) {
   Inquiry *inquiry = chain->inquiry;
   const IrHandle *last = ir_module_find(inquiry->ends.target, chain->name);
   if (last && ir_is_only_called(link->after) && !ir_is_only_called(*last))
     fail(chain, NULL, "it was proved for the calls that were made, and its address is taken later");
+  check_closed_symbols(chain, link->before.module);
+  check_closed_symbols(chain, link->after.module);
   check_bodies(chain, link->of_relation.bodies);
+  VEC_EACH (variable, &link->of_relation.variables)
+    if (inquiry->batch->options->func.count) check_unselected_writers(chain, link->before.module, *variable);
   VEC_EACH (function, &link->of_relation.checked)
     check_surroundings(chain, *function);
   VEC_EACH (variable, &link->of_relation.variables)

@@ -144,6 +144,9 @@ static void describe_symbol(Merkle *merkle, void *context, uintptr_t node) {
       (side == SIDE_SOURCE ? symbol_counterpart : symbol_origin)(modules[SIDE_SOURCE], modules[SIDE_TARGET], symbol);
   IrFingerprint hash = {0};
   add_symbol(&hash, module, symbol);
+  /* A variable may not be split if a constructor that changed reaches it. No reference need lead back to that one. */
+  if (side == SIDE_SOURCE && LLVMIsAGlobalVariable(symbol->value) && symbol_usage(symbol) == USAGE_WRITTEN)
+    fingerprint_add(&hash, structors_changed_around(module, modules[SIDE_TARGET], symbol));
   merkle_add(merkle, hash.words);
   merkle_add(merkle, (uint64_t[]){side, counterpart ? hash_text(counterpart->name) : 0});
 

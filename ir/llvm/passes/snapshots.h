@@ -46,6 +46,12 @@ bool ir_keeps_initializer(IrModule *module, IrModule *later, const char *variabl
  * count on that. This is a symbol that the function reaches, and that the target does not keep so narrowed; or NULL. */
 const char *ir_loosened_symbol(IrEnds ends, IrHandle function);
 
+/* An internal symbol that has fewer ways to it in a snapshot of the whole module than at both ends; or NULL. */
+const char *ir_symbol_closed_for_a_while(IrEnds ends, IrModule *snapshot);
+
+/* The functions that name a variable, and those that lead to them through internal functions. */
+IrNames ir_functions_that_decide(Arena *arena, IrModule *module, const char *variable);
+
 typedef enum {
   BODY_NO_SYMBOL,
   BODY_NOT_BINDING, /* it is a declaration, or the linker may take another definition */
