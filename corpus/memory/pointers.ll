@@ -240,3 +240,27 @@ define void @tgt_bytes_stored_as_a_pointer(ptr noundef noalias %p, ptr noundef n
   store ptr %w, ptr %p, align 1
   ret void
 }
+
+; EXPECT: incorrect: value mismatch
+define i32 @src_cast_pointer_reads_another_field(ptr addrspace(1) %p) {
+  %flat = addrspacecast ptr addrspace(1) %p to ptr
+  %field = getelementptr inbounds i32, ptr %flat, i64 1
+  store i32 0, ptr %flat
+  %v = load i32, ptr %field
+  ret i32 %v
+}
+define i32 @tgt_cast_pointer_reads_another_field(ptr addrspace(1) %p) {
+  store i32 0, ptr addrspace(1) %p
+  ret i32 0
+}
+
+; EXPECT: unknown: addrspacecast
+define i1 @src_null_is_cast(ptr addrspace(1) %p) {
+  %flat = addrspacecast ptr addrspace(1) %p to ptr
+  %null = icmp eq ptr %flat, null
+  ret i1 %null
+}
+define i1 @tgt_null_is_cast(ptr addrspace(1) %p) {
+  %null = icmp eq ptr addrspace(1) %p, null
+  ret i1 %null
+}

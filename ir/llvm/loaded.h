@@ -80,6 +80,9 @@ bool symbol_is_fixed(Symbol *symbol);
 bool symbol_is_private_constant(const Symbol *symbol);
 /* USAGE_ESCAPED for all that is not internal. USAGE_CALLED: only directly, and by its own convention. */
 Usage symbol_usage(Symbol *symbol);
+/* An internal function that counts as escaped, although passes can tell what it is called with: it is passed to a
+ * function with !callback, or called with another type. */
+bool symbol_has_unusual_callers(const Symbol *symbol);
 /* The calling convention of a function or a call. Nobody can tell a fast one from C's in a function that is only
  * called, so there it is given as C's. */
 unsigned module_convention(IrModule *module, LLVMValueRef function_or_call);

@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "ir/llvm/loaded.h"
+#include "support/affix.h"
 #include "support/hash.h"
 #include "support/text.h"
 
@@ -101,6 +102,14 @@ void ir_module_free(IrModule *module) {
 
 bool ir_has_module_flag(IrModule *module, const char *name) {
   return LLVMGetModuleFlag(module->llvm, name, strlen(name));
+}
+
+bool ir_has_coroutines(IrModule *module) {
+  for (LLVMValueRef f = LLVMGetFirstFunction(module->llvm); f; f = LLVMGetNextFunction(f)) {
+    size_t length;
+    if (text_starts_with(LLVMGetValueName2(f, &length), "llvm.coro.")) return true;
+  }
+  return false;
 }
 
 uint64_t ir_module_serial(const IrModule *module) { return module->serial; }

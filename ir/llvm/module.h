@@ -27,6 +27,7 @@ IrModule *ir_module_read(Arena *arena, const char *path, const char **error);
 IrModule *ir_module_parse(Arena *arena, const char *name, const char *data, size_t size, const char **error);
 void ir_module_free(IrModule *module);
 bool ir_has_module_flag(IrModule *module, const char *name);
+bool ir_has_coroutines(IrModule *module);
 uint64_t ir_module_serial(const IrModule *module); /* no other module of this process has it */
 
 bool ir_input_read(Arena *arena, const char *path, IrInput *input, const char **error);

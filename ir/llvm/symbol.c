@@ -94,6 +94,30 @@ static Usage function_usage(LLVMValueRef function) {
   return USAGE_CALLED;
 }
 
+static bool has_callback_metadata(LLVMValueRef function) {
+  static const char name[] = "callback";
+  unsigned kind = LLVMGetMDKindIDInContext(LLVMGetModuleContext(LLVMGetGlobalParent(function)), name, sizeof name - 1);
+  size_t count;
+  LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
+  bool found = false;
+  for (unsigned i = 0; i < count; i++)
+    found |= LLVMValueMetadataEntriesGetKind(entries, i) == kind;
+  LLVMDisposeValueMetadataEntries(entries);
+  return found;
+}
+
+bool symbol_has_unusual_callers(const Symbol *symbol) {
+  if (!symbol_is_internal(symbol) || !LLVMIsAFunction(symbol->value)) return false;
+  for (LLVMUseRef use = LLVMGetFirstUse(symbol->value); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef call = LLVMGetUser(use);
+    if (!LLVMIsACallInst(call) && !LLVMIsAInvokeInst(call)) continue;
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+    if (callee == symbol->value && LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(callee)) return true;
+    if (callee && callee != symbol->value && has_callback_metadata(callee)) return true;
+  }
+  return false;
+}
+
 Usage symbol_usage(Symbol *symbol) {
   if (!symbol->usage)
     symbol->usage = !symbol_is_internal(symbol)            ? USAGE_ESCAPED

@@ -3,6 +3,7 @@
 
 #include "ir/sem/instruction.h"
 #include "ir/sem/undef.h"
+#include "ir/sem/world.h"
 #include "support/util.h"
 
 /* An index is unsigned, and may be too narrow to name every lane. */
@@ -48,6 +49,21 @@ Value sem_insertelement(Exec *x, const Inst *inst, const Value *args) {
   return r;
 }
 
+static bool shares_undef(Exec *x, Value vector, uint32_t lane) {
+  Smt *s = x->smt;
+  Map own = {0};
+  TermVec variables = smt_variables(s, x->arena, (Term[]){vector.lanes[lane].bits, vector.lanes[lane].poison}, 2,
+                                    VAR_ANY_UNDEF);
+  VEC_EACH (variable, &variables)
+    map_put(x->arena, &own, *variable, 1);
+  for (uint32_t i = 0; own.count && i < vector.type->lane_count; i++) {
+    variables = smt_variables(s, x->arena, (Term[]){vector.lanes[i].bits, vector.lanes[i].poison}, 2, VAR_ANY_UNDEF);
+    VEC_EACH (variable, &variables)
+      if (i != lane && map_get(&own, *variable)) return true;
+  }
+  return false;
+}
+
 /* LangRef, 'shufflevector'. A poison element of the mask gives a poison lane. Each copy of a lane is a use of it. */
 Value sem_shufflevector(Exec *x, const Inst *inst, const Value *args) {
   uint32_t count = args[0].type->lane_count;
@@ -61,6 +77,9 @@ Value sem_shufflevector(Exec *x, const Inst *inst, const Value *args) {
     }
     r.lanes[i] = args[(uint32_t)from / count].lanes[(uint32_t)from % count];
     if (taken[from]) r.lanes[i] = undef_use_lane(x, r.lanes[i]);
+    /* The first copy stays tied to the other lanes, and nothing says that it is not another one that does. */
+    if (taken[from] && x->world->modes.replay && shares_undef(x, args[(uint32_t)from / count], (uint32_t)from % count))
+      exec_approximate_if(x, smt_bool(x->smt, true), "which copy of a lane shares its undef with other lanes");
     taken[from] = true;
   }
   return r;

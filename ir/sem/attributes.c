@@ -104,6 +104,9 @@ void attributes_require_returned(Exec *x, Value argument, Value result) {
   if (!result.type->lane_count) return;
   if (argument.type != result.type) argument = sem_bitcast(x, result.type, argument);
   if (undef_in_lanes(s, argument.lanes, argument.type->lane_count)) return;
+  /* Attributor takes a result of undef for the argument, which is one of its values. */
+  if (undef_in_lanes(s, result.lanes, result.type->lane_count) && x->side == SIDE_TARGET)
+    exec_approximate_if(x, smt_bool(s, true), "whether undef counts as the 'returned' argument");
   Value fixed = undef_fix(x, result);
   for (uint32_t i = 0; i < result.type->lane_count; i++) {
     Lane a = argument.lanes[i], b = fixed.lanes[i];

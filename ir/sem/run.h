@@ -172,6 +172,7 @@ struct Run {
   AddressCastVec casts;
   InlinedCallVec inlined_calls;
   RaceVec races;
+  AtomicOperationVec atomics;
   AddressedVec addressed;
   OutsideReadVec outside_reads;
   OutsideReadVec compared_reads; /* those of comparisons of memory, where casts can turn one kind into the other */

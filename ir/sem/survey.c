@@ -104,6 +104,8 @@ static void survey_inst(Surveyor *v, const Inst *inst) {
   case INST_ICMP:
     if (is_pointer(inst->operands[0]->type) && inst->operands[1]->kind != OPERAND_ZERO)
       survey->compares_addresses = true;
+    else if (is_pointer(inst->operands[0]->type))
+      survey->compares_with_null = true;
     break;
   case INST_INTTOPTR: survey->has_inttoptr = survey->compares_addresses = true; break;
   case INST_PTRTOINT:

@@ -11,6 +11,7 @@ typedef VEC(const Inst *) InstVec;
 /* Read off both functions, and the bodies imported with them, before either runs. */
 typedef struct {
   bool compares_addresses; /* an address can be told from another, so a constant differs from a copy of it */
+  bool compares_with_null;
   bool has_inttoptr;
   bool null_is_valid;    /* somewhere, by attribute or address space */
   bool bitwise_poison;   /* vectors of odd-sized elements go through memory, so a byte can be poison in part */
@@ -82,6 +83,7 @@ typedef struct {
   FloatMode floats;
   FloatTracing float_tracing;
   bool new_is_quiet;      /* a builtin operator new touches no visible memory. This is good for counterexamples only */
+  bool uninterrupted;     /* atomics find what memory holds, and are no events. This too is for counterexamples only */
   bool inlines_recursion; /* as deep as calls may nest, which only runs along one path can afford */
   /* By parameter, whether it may be undef; then one more entry for the outside (ir/sem/outside.h). NULL if none may. */
   const bool *undef_inputs;

@@ -25,6 +25,19 @@ static Outcome reconsider_parts(Check *c, Attempt attempt, Outcome first) {
   return prefer(approximated, first);
 }
 
+static bool has_atomic_events(const Run *run) {
+  VEC_EACH (event, &run->events)
+    if (event->kind == EVENT_ATOMIC) return true;
+  return false;
+}
+
+/* validator/obligations/ordering.c. These are only some of the executions, so they prove nothing. */
+static Outcome attempt_uninterrupted(Check *c, Attempt attempt) {
+  Modes modes = c->world->modes;
+  modes.uninterrupted = true;
+  return check_attempt_with_floats(check_with_modes(c, modes), attempt);
+}
+
 Outcome readings_reconsider(Check *c, Attempt attempt, Outcome first) {
   RunOptions *target = &attempt.options[SIDE_TARGET];
   bool is_approximated = first.approximated && first.result.verdict == VERDICT_UNKNOWN;
@@ -32,6 +45,10 @@ Outcome readings_reconsider(Check *c, Attempt attempt, Outcome first) {
   if (is_approximated && !target->speculates && first.runs[SIDE_TARGET]->has_conflicting_loads) {
     target->speculates = true;
     return check_attempt(c, attempt);
+  }
+  if (is_approximated && has_atomic_events(first.runs[SIDE_SOURCE])) {
+    Outcome uninterrupted = attempt_uninterrupted(c, attempt);
+    if (uninterrupted.result.verdict == VERDICT_INCORRECT) return uninterrupted;
   }
   if (target->parts || !first.runs[SIDE_SOURCE]->locals.count) return first;
   target->parts = guess_parts(first.runs[SIDE_SOURCE], first.runs[SIDE_TARGET], c->options->exact_copies);

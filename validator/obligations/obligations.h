@@ -35,7 +35,7 @@ typedef struct {
   bool is_undef;        /* for a MISMATCH_VALUE: the target's value is a plain undef */
   uint32_t step;        /* for the last two kinds: how many steps had been traced at the access */
   StoreViolation store; /* for VIOLATION_THREAD, whose `detail.memory.at` is the byte as the target has it */
-  const char *claim;    /* for a VIOLATION_CLAIM that is sure: what the target does, and whom that hurts */
+  const char *claim;    /* for a sure claim or a lost ordering: what the target does, and whom that hurts */
   ScopeSite site;       /* for VIOLATION_CLAIM: the access, if there is one; `detail.memory.at` is then the byte */
 } Violation;
 
@@ -84,6 +84,10 @@ void obligations_of_claims(Obligations *o);
 Term obligations_flag_spurious_claims(Obligations *o);
 
 void obligations_of_threads(Obligations *o); /* threads.c: the target's stores */
+
+/* ordering.c, with Modes.uninterrupted: the orderings that the target has lost, and the races that show a loss. */
+void obligations_of_ordering(Obligations *o);
+void obligations_flag_spurious_ordering(Obligations *o);
 
 /* racing.c: the approximations about counterexamples with a race; and that a race happens. */
 void obligations_flag_spurious_races(Obligations *o);

@@ -197,7 +197,10 @@ static void add_spurious_cases(Obligations *o) {
   if (source->libcall && source->attrs.flags != target->attrs.flags)
     obligations_approximate_if(o, smt_bool(o->smt, true), "what LLVM knows of this library function");
   flag_spurious_other_threads(o);
-  obligations_flag_spurious_races(o);
+  if (world->modes.uninterrupted)
+    obligations_flag_spurious_ordering(o);
+  else
+    obligations_flag_spurious_races(o);
   flag_spurious_invariance(o);
   spurious_reach_flag(o);
   flag_spurious_errno(o, o->source);

@@ -334,6 +334,8 @@ void obligations_of_threads(Obligations *o) {
   w.has_atomics = w.source->world->survey.has_atomics;
   VEC_EACH (access, &o->source->accesses)
     if (racing_is_eventless_write(access)) add_given(&w, access);
+  VEC_EACH (operation, &o->source->atomics)
+    if (operation->access.writes) add_given(&w, &operation->access);
   find_handovers(&w);
   check_added_writable(&w);
   racing_check_byval_copies(o);

@@ -49,10 +49,27 @@ static void set_salts(Batch *batch, PipelineJob *job, uint64_t output_hash) {
   job->steps_salt = arena_printf(&batch->arena, "%s steps %016" PRIx64, job->salt, hash);
 }
 
-/* These finish what the front end began: they rewrite exports, and use what they know of a run-time library. */
+// clang-format off
+static const char *const lowering_passes[] = {
+    /* These finish what the front end began: they rewrite exports, or use what they know of a run-time library. */
+    "lowertypetests", "cross-dso-cfi", "wholeprogramdevirt", "hipstdpar", "lower-ifunc", "lower-global-dtors",
+    "lower-emutls", "expand-variadics", "rewrite-statepoints-for-gc", "lower-allow-check",
+    /* These add calls or checks. */
+    "safe-stack", "stack-protector", "ee-instrument", "place-safepoints", "jmc-instrumenter",
+    /* These are for machines that have no threads, or no exceptions. */
+    "lower-atomic", "lower-invoke",
+    /* These rename, remove or annotate what they are told to. */
+    "metarenamer", "name-anon-globals", "extract-blocks", "forceattrs", "embed-bitcode"};
+// clang-format on
+
+/* A pass of the pipeline that changes the program on purpose, or NULL. */
 static const char *lowering_pass(const PipelineJob *job) {
   const char *passes = job->run.pipeline.passes;
-  if (strstr(passes, "lowertypetests")) return "lowertypetests";
+  for (size_t i = 0; i < COUNT_OF(lowering_passes); i++)
+    if (strstr(passes, lowering_passes[i])) return lowering_passes[i];
+  for (uint32_t i = 0; i < job->run.pipeline.flag_count; i++)
+    if (strstr(job->run.pipeline.flags[i], "adce-remove-loops")) return "adce";
+  if ((strstr(passes, "coro-") || strstr(passes, "<O")) && ir_has_coroutines(job->source)) return "coro";
   bool may_run_openmp =
       strstr(passes, "openmp-opt") || (strstr(passes, "<O") && ir_has_module_flag(job->source, "openmp-device"));
   return may_run_openmp && ir_has_module_flag(job->source, "openmp") ? "openmp-opt" : NULL;

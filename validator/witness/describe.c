@@ -194,7 +194,7 @@ static const char *explain(WitnessPrinter *n, Difference *d, const Violation *vi
                         n->runs[SIDE_TARGET]->returned.result, violation->detail.lane);
   case VIOLATION_MEMORY: return memory_differs(n, d, &violation->detail.memory);
   case VIOLATION_CLAIM: return claim_is_new(n, d, violation);
-  case VIOLATION_THREAD: return store_is_seen(n, d, violation);
+  case VIOLATION_THREAD: return (violation->claim ? claim_is_new : store_is_seen)(n, d, violation);
   default:
     return arena_printf(n->arena, "the ending: source %s, target %s", witness_of_ending(n, SIDE_SOURCE),
                         witness_of_ending(n, SIDE_TARGET));

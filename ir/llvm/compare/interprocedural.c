@@ -26,6 +26,7 @@ static bool has_constant_argument(Symbol *function) {
 /* What a pass has found out about the calls shows in the function's attributes, in their arguments, or in a body
  * that is never to run. */
 static bool shows_what_calls_pass(IrModule *a, Symbol *f, IrModule *b, Symbol *g) {
+  if (symbol_has_unusual_callers(f)) return true;
   if (symbol_usage(f) != USAGE_CALLED && symbol_usage(g) != USAGE_CALLED) return false;
   return !same_interface(a, f, b, g) || has_constant_argument(f) || has_constant_argument(g) ||
          (g->handle.function && ir_is_emptied(g->handle));
@@ -169,9 +170,32 @@ static const char *hidden_symbol(Arena *arena, IrHandle source, IrHandle target,
   return !name && knowledge & KNOWS_ALIASING ? unaliased_variable(source) : name;
 }
 
+/* Passes use the body of an alwaysinline function even if the linker may replace it. */
+static bool is_inlined_although_replaceable(Symbol *callee) {
+  static const char name[] = "alwaysinline";
+  unsigned kind = LLVMGetEnumAttributeKindForName(name, sizeof name - 1);
+  return callee->handle.function && symbol_definition(callee) < DEFINITION_EQUIVALENT &&
+         LLVMGetEnumAttributeAtIndex(callee->value, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, kind);
+}
+
+/* What passes may know of a callee beyond its attributes, or NULL. */
+static const char *known_callee(Arena *arena, IrHandle source, Knowledge knowledge) {
+  const Record *body = record_body(source.module, module_symbol(source.module, source.function));
+  for (uint32_t i = 0; i < body->reference_count; i++) {
+    Symbol *callee = body->references[i];
+    if (is_inlined_although_replaceable(callee))
+      return arena_printf(arena, "@%s is alwaysinline, and the change may rest on its body", callee->name);
+    if (knowledge & KNOWS_CALLERS && symbol_is_broker(callee))
+      return arena_printf(arena, "@%s has !callback, which the change may rest on", callee->name);
+  }
+  return NULL;
+}
+
 const char *ir_interprocedural_reason(Arena *arena, IrHandle source, IrHandle target, Knowledge knowledge) {
   const char *replaced = replaced_constant(source, target);
   if (replaced) return arena_printf(arena, "@%s may have been merged with an equal constant", replaced);
+  const char *known = known_callee(arena, source, knowledge);
+  if (known) return known;
   const char *name = source.module == target.module ? NULL : hidden_symbol(arena, source, target, knowledge);
   return name ? arena_printf(arena, NO_OUTSIDE_CALL, name) : NULL;
 }

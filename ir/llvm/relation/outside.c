@@ -26,6 +26,7 @@ bool ir_outside_can_call(IrModule *source, IrModule *target, const char *functio
   if (!before || !after || !before->handle.function || !after->handle.function) return false;
   if (symbol_definition(before) != DEFINITION_EXACT || symbol_definition(after) != DEFINITION_EXACT) return false;
   if (symbol_usage(before) == USAGE_CALLED || symbol_usage(after) == USAGE_CALLED) return false;
+  if (symbol_has_unusual_callers(before)) return false;
   Arena arena = {0};
   bool alike = are_same_type(&arena, LLVMGlobalGetValueType(before->value), LLVMGlobalGetValueType(after->value));
   arena_free(&arena);

@@ -93,6 +93,10 @@ static Term is_odd_callee(Exec *x, Value callee) {
   Lane lane = callee.lanes[0];
   Term block = provenance_block(s, lane.provenance);
   Term odd = smt_or(s, smt_sign(s, block), smt_and(s, smt_is_nonzero(s, block), smt_is_nonzero(s, lane.bits)));
+  /* An empty block may lie at the address of a function. */
+  Place place = {.block = block, .local = NO_LOCAL};
+  if (x->world->survey.compares_addresses)
+    odd = smt_or(s, odd, smt_and(s, external_is_anonymous(x->world, block), smt_is_zero(s, block_size(x, &place, callee.type))));
   for (uint32_t i = 0; i < x->pair->global_count; i++)
     if (!fits_call(block_global_side(x, x->pair->globals[i])->function, x->now->inst))
       odd = smt_or(s, odd, smt_eq(s, block, smt_const(s, BLOCK_BITS, block_of_global(x->world, x->pair->globals[i]))));

@@ -43,10 +43,24 @@ void call_end_frame(Exec *x, uint32_t first) {
 
 /* The promises about an inlined callee's pointers are not modelled, so the source is defined more often than it
  * should be. The target's are those of a function that is checked itself. */
-static bool promises_more(const Function *callee) {
+static void flag_spurious_promises(Exec *x, const FinishedCall *call, Term reached) {
+  Smt *s = x->smt;
+  Run *run = x->run;
+  const Function *callee = call->inst->call->function;
+  uint32_t flags = 0;
   for (uint32_t i = 0; i < callee->param_count; i++)
-    if (callee->params[i].attrs.flags & (ATTR_NOALIAS | ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND)) return true;
-  return false;
+    flags |= callee->params[i].attrs.flags;
+  if (!(flags & (ATTR_NOALIAS | ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND))) return;
+  /* LangRef, 'noalias': it speaks only of memory that is modified during the call. */
+  bool matters = flags & (ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND) || run->events.count > call->start.events ||
+                 run->pure_calls.count > call->start.pure_calls || run->free_calls > call->start.free_calls;
+  for (uint32_t i = call->start.accesses; i < run->accesses.count; i++) {
+    const Access *access = &run->accesses.items[i];
+    matters |= access->writes && (access->at.local == NO_LOCAL || access->at.local < call->start.locals);
+  }
+  if (matters && !smt_is_false(s, reached))
+    VEC_PUSH(x->arena, &run->approximations,
+             (Note){.when = reached, .why = "the parameter attributes of an inlined function"});
 }
 
 static Edge leave(Exec *x, EdgeVec *edges, uint32_t first_local) {
@@ -81,9 +95,6 @@ static Value run_body(Exec *x, const Inst *inst, const Value *args) {
   Run *run = x->run;
   const Function *callee = inst->call->function, *caller = x->function;
   CallAttrs promises = call_attrs_of(x, inst);
-  if (promises_more(callee))
-    exec_approximate_if(x, smt_bool(s, true), "the parameter attributes of an inlined function");
-
   if (inst->tbaa && x->side == SIDE_TARGET) return exec_unsupported(x, "!tbaa on a call whose body is followed");
   exec_approximate_if(x, smt_bool(s, inst->tbaa), "!tbaa on a call whose body is followed");
   aliasing_note_inlined_call(x, inst, args);
@@ -126,7 +137,9 @@ static Value run_body(Exec *x, const Inst *inst, const Value *args) {
 
 Value call_inline(Exec *x, const Inst *inst, const Value *args) {
   FinishedCall call = {.inst = inst, .args = args, .start = contract_start(x)};
+  Term reached = run_reached(x);
   call.result = run_body(x, inst, args);
+  flag_spurious_promises(x, &call, reached);
   contract_check_body(x, &call);
   return call.result;
 }

@@ -202,7 +202,8 @@ static Value find(Exec *x, const Ordered *o) {
   for (; count < inst->operand_count; count++)
     args[count] = undef_use(x, o->operands[count - 1]);
   if (held.type && o->atomic) args[count++] = undef_use(x, held);
-  Value given = announce(x, inst, shared_order(x, inst, o->pointer), args, count, held.type ? o->type : inst->type);
+  Ordering order = x->world->modes.uninterrupted ? ORDER_NONE : shared_order(x, inst, o->pointer);
+  Value given = announce(x, inst, order, args, count, held.type ? o->type : inst->type);
   if (!held.type) return held;
   Value found = value_select(x, comes_from_outside(x, o), given, held);
   if (inst->opcode == INST_LOAD) races_note_load(x, &o->places, held, found);
@@ -232,21 +233,50 @@ static Value exchange(Exec *x, const Ordered *o, Value found) {
   return r;
 }
 
+static void note_operation(Exec *x, Access access, Term stores, uint32_t start) {
+  const char *scope = access.inst->sync_scope;
+  if (*scope) exec_approximate_if(x, smt_bool(x->smt, true), "the threads that a syncscope includes");
+  VEC_PUSH(x->arena, &x->run->atomics, (AtomicOperation){access, stores, start, x->run->accesses.count});
+}
+
+static Value fence(Exec *x, const Inst *inst) {
+  if (!x->world->modes.uninterrupted) return announce(x, inst, inst->order, NULL, 0, inst->type);
+  note_operation(x, (Access){.inst = inst, .step = x->run->trace.count, .at.when = run_reached(x)},
+                 smt_bool(x->smt, false), x->run->accesses.count);
+  return exec_new_value(x, inst->type);
+}
+
+static Value perform(Exec *x, const Ordered *o) {
+  const Inst *inst = o->inst;
+  Value found = find(x, o);
+  if (inst->opcode == INST_CMPXCHG) return exchange(x, o, found);
+  if (inst->opcode == INST_STORE) store(x, o, o->operands[0]);
+  if (inst->opcode == INST_ATOMICRMW) store(x, o, changed(x, inst, undef_use(x, found), o->operands[0]));
+  return inst->opcode == INST_STORE ? exec_new_value(x, inst->type) : found;
+}
+
 Value sem_ordered_access(Exec *x, const Inst *inst, const Value *args) {
-  if (inst->opcode == INST_FENCE) return announce(x, inst, inst->order, NULL, 0, inst->type);
+  if (inst->opcode == INST_FENCE) return fence(x, inst);
+  AccessVec *accesses = &x->run->accesses;
   bool stores = inst->opcode == INST_STORE;
   Ordered o = {.inst = inst, .operands = stores ? args : args + 1};
   o.pointer =
       undef_require_defined(x, args[stores], smt_bool(x->smt, true), "access through a poison or undef pointer");
   o.type = inst->opcode == INST_LOAD ? inst->type : o.operands[0].type;
-  o.atomic = synchronises(x, inst, o.pointer);
-  uint32_t first_access = x->run->accesses.count;
+  bool is_shared = synchronises(x, inst, o.pointer);
+  o.atomic = is_shared && !x->world->modes.uninterrupted;
+  uint32_t first_access = accesses->count;
   o.places = locate(x, &o);
-  for (uint32_t i = first_access; i < x->run->accesses.count; i++)
-    x->run->accesses.items[i].is_atomic_event = o.atomic;
-  Value found = find(x, &o);
-  if (inst->opcode == INST_CMPXCHG) return exchange(x, &o, found);
-  if (stores) store(x, &o, args[0]);
-  if (inst->opcode == INST_ATOMICRMW) store(x, &o, changed(x, inst, undef_use(x, found), o.operands[0]));
-  return stores ? exec_new_value(x, inst->type) : found;
+  uint32_t end = accesses->count;
+  for (uint32_t i = first_access; i < end; i++)
+    accesses->items[i].is_atomic_event = is_shared;
+  Value result = perform(x, &o);
+  if (o.atomic || !is_shared || run_failed(x->run)) return result;
+
+  if (o.pointer.type->address_space)
+    exec_approximate_if(x, smt_bool(x->smt, true), "the threads that share an address space");
+  Term writes = inst->opcode == INST_CMPXCHG ? result.lanes[1].bits : smt_bool(x->smt, inst->opcode != INST_LOAD);
+  for (uint32_t i = first_access; i < end; i++)
+    note_operation(x, accesses->items[i], writes, first_access);
+  return result;
 }

@@ -88,6 +88,17 @@ static void check_place(Exec *x, const AccessRequest *request, const Place *plac
     run_ub_if(x, smt_and(s, place->when, smt_not(s, block_is_writable(x, place))), "write to read-only memory");
 }
 
+/* Each step from a bare address finds its own block here, so neighbouring accesses of the source may be to two blocks.
+ * Passes take them for one object, and merge them. */
+static void flag_spurious_overrun(Exec *x, const AccessRequest *request, Lane pointer, const Place *place) {
+  Smt *s = x->smt;
+  Term is_bare = smt_and(s, place->when, pointer_is_bare_address(x, request->type, pointer));
+  if (smt_is_false(s, is_bare)) return;
+  Term starts_inside = access_in_bounds(x, request->type, place, access_bytes(x, 1));
+  Term overruns = smt_and(s, starts_inside, smt_not(s, access_in_bounds(x, request->type, place, request->length)));
+  exec_approximate_if(x, smt_and(s, is_bare, overruns), "which objects an integer can point to");
+}
+
 PlaceVec access_check(Exec *x, AccessRequest request) {
   Smt *s = x->smt;
   if (smt_is_false(s, request.enabled)) return (PlaceVec){0};
@@ -106,6 +117,7 @@ PlaceVec access_check(Exec *x, AccessRequest request) {
   VEC_EACH (place, &places) {
     place->align = max_u64(request.align, 1);
     check_place(x, &request, place, in_window);
+    if (x->side == SIDE_TARGET) flag_spurious_overrun(x, &request, pointer, place);
     Access access = {.at = *place,
                      .length = request.length,
                      .writes = request.kind & ACCESS_WRITE,
@@ -220,6 +232,10 @@ static Lane read_lane(Exec *x, const Place *start, const Type *type, uint32_t in
     lane = (Lane){.bits = smt_trunc(s, cell.bits, layout->type->bits), .poison = cell.poison};
     pun(x, &lane, cell_holds(s, cell, HOLDS_POINTER), place.when);
     if (layout->type->bits % 8) check_odd_width(x, &lane, cell, layout->type->bits);
+    /* LangRef, 'load': a vector that does not fill its bytes is loaded as such an integer is. Here it ignores poison in
+     * the bits that are left over, and the integer does not. */
+    if (layout->type->bits % 8 && x->side == SIDE_TARGET && x->world->survey.bitwise_poison)
+      exec_approximate_if(x, smt_and(s, place.when, cell.poison), "poison in the spare bits of a byte");
   }
   lane_poison_if(s, &lane, permission_hides(x, &place, layout->span));
   return lane;

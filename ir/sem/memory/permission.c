@@ -133,7 +133,6 @@ static Term new_promise_is_open(Exec *x, uint32_t parameter) { return promise_is
 void permission_enter(Exec *x) {
   Smt *s = x->smt;
   const Function *f = run_checked(x);
-  x->run->shadows = ARENA_ARRAY(x->arena, uint32_t, f->param_count);
   for (uint32_t i = 0; i < f->param_count; i++) {
     if (!f->params[i].attrs.initializes_count || !is_tagged(f, i)) continue;
     Term zero = smt_zero(s, x->world->offset_bits);

@@ -390,7 +390,6 @@ static Lane from_integer(Exec *x, const Inst *inst, const Type *type, Term bits)
 /* LangRef, 'addrspacecast': the target says what it does, but both pointers refer to one location. */
 static Lane cast_address_space(Exec *x, const Type *from, const Type *to, Lane pointer) {
   Smt *s = x->smt;
-  exec_approximate_if(x, smt_bool(s, true), "addrspacecast");
   /* An address without a block, such as null, may turn into any other. */
   Term loose = smt_is_zero(s, provenance_block(s, pointer.provenance));
   const char *name = arena_printf(x->arena, "addrspacecast.%u.%u", from->address_space, to->address_space);
@@ -407,6 +406,23 @@ static Term cast_is_illegal(Exec *x, const Type *to, Lane pointer) {
   Term object = smt_ite(s, smt_sign(s, block), smt_ones(s, BLOCK_BITS), block);
   const char *name = arena_printf(x->arena, "is outside address space %u", to->address_space);
   return smt_and(s, smt_is_nonzero(s, block), exec_shared(x, name, 1, HINT_RARE, object, NO_TERM, NO_TERM));
+}
+
+/* A legal cast of a pointer into a block leads to the same bytes, which is all that a counterexample may count on.
+ * The target decides what the new address is, and whether a volatile access may change its address space. */
+static Term cast_is_approximate(Exec *x, const Type *from, const Type *to, Lane pointer) {
+  Smt *s = x->smt;
+  const Survey *survey = &x->world->survey;
+  if (survey->compares_addresses || survey->compares_with_null || survey->has_volatile) return smt_bool(s, true);
+  Term approximate = cast_is_illegal(x, to, pointer);
+  PlaceVec places = pointer_places(x, from, pointer);
+  VEC_EACH (place, &places) {
+    Term size = block_size(x, place, from);
+    Term inside = smt_and(s, smt_is_nonzero(s, place->block), smt_ult(s, place->offset, size));
+    Term fits = smt_eq(s, size, block_size(x, place, to));
+    approximate = smt_or(s, approximate, smt_and(s, place->when, smt_not(s, smt_and(s, inside, fits))));
+  }
+  return approximate;
 }
 
 /* LangRef, "Unstable pointer representation": the bits may change, here at any event. */
@@ -449,7 +465,10 @@ Value sem_pointer_cast(Exec *x, const Inst *inst, Value a) {
     else
       r.lanes[i] = to_integer(x, inst, from, a.lanes[i]);
     r.lanes[i].poison = a.lanes[i].poison;
-    if (inst->opcode == INST_ADDRSPACECAST) lane_poison_if(x->smt, &r.lanes[i], cast_is_illegal(x, to, a.lanes[i]));
+    if (inst->opcode == INST_ADDRSPACECAST) {
+      lane_poison_if(x->smt, &r.lanes[i], cast_is_illegal(x, to, a.lanes[i]));
+      exec_approximate_if(x, cast_is_approximate(x, from, to, a.lanes[i]), "addrspacecast");
+    }
     if (inst->opcode != INST_INTTOPTR) continue;
     lane_poison_if(x->smt, &r.lanes[i], is_unusable(x, to, a.lanes[i].bits));
     exposure_flag_spurious_integer(x, inst, to, r.lanes[i]);

@@ -54,6 +54,7 @@ ThreadSharing sharing_now(Exec *x, const Place *place) {
 static void note(Exec *x, Race race, const Place *place, Term length, Term happens) {
   race.access = (Access){.at = *place, .length = length, .inst = x->now->inst};
   race.access.at.when = smt_and(x->smt, run_reached(x), happens);
+  race.position = x->run->accesses.count;
   VEC_PUSH(x->arena, &x->run->races, race);
 }
 
@@ -106,9 +107,20 @@ static Term first_key(Exec *x, const Inst *inst, Term length) {
   return smt_ite(s, smt_eq(s, length, races_atomic_size(x, inst, length)), whole, in_pieces);
 }
 
+/* Any plain load of the target may race. validator/obligations/ordering.c says where the source is safe from that. */
+static const Mem *uninterrupted_history(Exec *x, const Place *place, Term length, const Mem *held) {
+  const Inst *inst = x->now->inst;
+  if (x->side == SIDE_SOURCE || x->world->options.no_threads || place->local != NO_LOCAL) return held;
+  if (!inst || inst->opcode != INST_LOAD || inst->order || access_is_volatile(inst)) return held;
+  Term raced = exec_shared(x, "load races", 1, HINT_RARE, smt_const(x->smt, 32, inst->reg), NO_TERM, NO_TERM);
+  note(x, (Race){.kind = RACE_READ}, place, length, smt_and(x->smt, place->when, raced));
+  return contents_merge(x, raced, contents_fresh(x), held);
+}
+
 const Mem *races_history(Exec *x, const Place *place, Term length, const Mem *held) {
   Smt *s = x->smt;
   const Inst *inst = x->now->inst;
+  if (x->world->modes.uninterrupted) return uninterrupted_history(x, place, length, held);
   if (!x->world->survey.has_unordered || x->world->options.no_threads || !inst) return held;
   /* These are events, and the outside gives their results. */
   if (inst->order > ORDER_UNORDERED || access_is_volatile(inst)) return held;
