@@ -4,6 +4,7 @@
 @callback = global ptr null
 
 declare void @write(ptr)
+declare i8 @pick()
 
 define i32 @read_cell(ptr noalias %cell) {
   %v = load i32, ptr %cell
@@ -173,4 +174,15 @@ define i8 @src_zero_called_returned(i8 noundef %x) {
 }
 define i8 @tgt_zero_called_returned(i8 noundef returned %x) {
   ret i8 0
+}
+
+; EXPECT: correct
+define i8 @src_pure_call_made_direct(ptr %f) {
+  %known = select i1 true, ptr @pick, ptr %f
+  %r = call i8 %known() memory(none)
+  ret i8 %r
+}
+define i8 @tgt_pure_call_made_direct(ptr %f) {
+  %r = call i8 @pick() memory(none)
+  ret i8 %r
 }

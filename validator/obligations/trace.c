@@ -1,5 +1,7 @@
 /* The events of the two runs have to match, number by number. Which instruction makes the nth event can depend on the
  * path, so each event is compared with all of the other side's that can have its number. */
+#include <string.h>
+
 #include "ir/sem/call/call.h"
 #include "ir/sem/float/environment.h"
 #include "validator/obligations/obligations.h"
@@ -160,6 +162,15 @@ static void flag_spurious_dropped_purity(Obligations *o, const EventVec *calls) 
   }
 }
 
+/* The unknown functions of a pure call are named after its callee, so a direct call shares none with an indirect one. */
+static void flag_spurious_direct_pure_calls(Obligations *o) {
+  VEC_EACH (before, &o->source->pure_calls)
+    VEC_EACH (after, &o->target->pure_calls)
+      if (before->callee.type && events_are_alike(before, after) && strcmp(before->name, after->name) != 0)
+        obligations_approximate_if(o, smt_and(o->smt, before->executed, after->executed),
+                                   "a call that is direct on one side alone");
+}
+
 /* What is known of a callee that the source does not call. A speculatable one has no effects. */
 static CallAttrs declared_attrs(Exec *x, const Event *call) {
   CallAttrs none = call_attrs_none(x, call->own.count);
@@ -230,6 +241,7 @@ void obligations_of_events(Obligations *o) {
   for (uint32_t j = 0; j < after->count; j++)
     require_met(o, SIDE_TARGET, &after->items[j], target[j].met);
   match_pure_calls(o);
+  flag_spurious_direct_pure_calls(o);
   flag_spurious_dropped_purity(o, &o->target->events);
   flag_spurious_dropped_purity(o, &o->target->pure_calls);
 }

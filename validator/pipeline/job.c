@@ -58,8 +58,8 @@ static const char *const lowering_passes[] = {
     "safe-stack", "stack-protector", "ee-instrument", "place-safepoints", "jmc-instrumenter",
     /* These are for machines that have no threads, or no exceptions. */
     "lower-atomic", "lower-invoke",
-    /* These rename, remove or annotate what they are told to. */
-    "metarenamer", "name-anon-globals", "extract-blocks", "forceattrs", "embed-bitcode"};
+    /* These rename or remove what they are told to. */
+    "metarenamer", "name-anon-globals", "extract-blocks", "embed-bitcode"};
 // clang-format on
 
 /* A pass of the pipeline that changes the program on purpose, or NULL. */

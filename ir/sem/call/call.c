@@ -87,16 +87,28 @@ static bool fits_call(const Function *f, const Inst *inst) {
   return true;
 }
 
+/* The pointer has a function's address, and another block: one that is empty or freed, or none. */
+static Term coincides_with_function(Exec *x, Value callee) {
+  Smt *s = x->smt;
+  Term block = provenance_block(s, callee.lanes[0].provenance), coincides = smt_bool(s, false);
+  Term address = smt_add(s, external_base(x->world, block, callee.type), callee.lanes[0].bits);
+  for (uint32_t i = 0; i < x->pair->global_count; i++) {
+    const Global *global = x->pair->globals[i];
+    if (!block_global_side(x, global)->function || global->type != callee.type) continue;
+    Term own = smt_const(s, BLOCK_BITS, block_of_global(x->world, global));
+    Term same_address = smt_eq(s, address, external_base(x->world, own, callee.type));
+    coincides = smt_or(s, coincides, smt_and(s, same_address, smt_ne(s, block, own)));
+  }
+  return coincides;
+}
+
 /* What such a call does is up to the machine. */
 static Term is_odd_callee(Exec *x, Value callee) {
   Smt *s = x->smt;
   Lane lane = callee.lanes[0];
   Term block = provenance_block(s, lane.provenance);
   Term odd = smt_or(s, smt_sign(s, block), smt_and(s, smt_is_nonzero(s, block), smt_is_nonzero(s, lane.bits)));
-  /* An empty block may lie at the address of a function. */
-  Place place = {.block = block, .local = NO_LOCAL};
-  if (x->world->survey.compares_addresses)
-    odd = smt_or(s, odd, smt_and(s, external_is_anonymous(x->world, block), smt_is_zero(s, block_size(x, &place, callee.type))));
+  if (x->world->survey.compares_addresses) odd = smt_or(s, odd, coincides_with_function(x, callee));
   for (uint32_t i = 0; i < x->pair->global_count; i++)
     if (!fits_call(block_global_side(x, x->pair->globals[i])->function, x->now->inst))
       odd = smt_or(s, odd, smt_eq(s, block, smt_const(s, BLOCK_BITS, block_of_global(x->world, x->pair->globals[i]))));
