@@ -2,9 +2,14 @@
 
 @table = global [4 x i32] zeroinitializer, align 16
 @callback = global ptr null
+@methods = unnamed_addr constant [2 x ptr] [ptr @write, ptr @type]
+@type = external constant ptr
 
 declare void @write(ptr)
 declare i8 @pick()
+declare i8 @guess(i8) speculatable nounwind memory(none)
+declare ptr @aligned(i64 allocalign)
+declare void @fill(ptr captures(none)) memory(argmem: readwrite)
 
 define i32 @read_cell(ptr noalias %cell) {
   %v = load i32, ptr %cell
@@ -185,4 +190,94 @@ define i8 @src_pure_call_made_direct(ptr %f) {
 define i8 @tgt_pure_call_made_direct(ptr %f) {
   %r = call i8 @pick() memory(none)
   ret i8 %r
+}
+
+; EXPECT: unknown: a speculatable call that does not return
+define i8 @src_speculatable_call_hoisted(i1 noundef %c) {
+  br i1 %c, label %yes, label %no
+yes:
+  %v = call i8 @guess(i8 1)
+  ret i8 %v
+no:
+  ret i8 0
+}
+define i8 @tgt_speculatable_call_hoisted(i1 noundef %c) {
+  %v = call i8 @guess(i8 1)
+  %r = select i1 %c, i8 %v, i8 0
+  ret i8 %r
+}
+
+; EXPECT: unknown: allocalign
+define ptr @src_alignment_from_allocalign() {
+  %p = call ptr @aligned(i64 32)
+  ret ptr %p
+}
+define ptr @tgt_alignment_from_allocalign() {
+  %p = call align 32 ptr @aligned(i64 32)
+  ret ptr %p
+}
+
+; EXPECT: unknown: tell a temporary
+define void @src_call_slot_has_escaped() {
+  %kept = alloca i64
+  %slot = alloca i64
+  call void @write(ptr %kept)
+  store i64 0, ptr %kept
+  store i64 0, ptr %slot
+  call void @fill(ptr %slot)
+  call void @llvm.memcpy.p0.p0.i64(ptr %kept, ptr %slot, i64 8, i1 false)
+  ret void
+}
+define void @tgt_call_slot_has_escaped() {
+  %kept = alloca i64
+  call void @write(ptr %kept)
+  store i64 0, ptr %kept
+  call void @fill(ptr %kept)
+  ret void
+}
+
+; EXPECT: unknown: changes under an atomic or volatile access
+define void @src_volatile_value_stored_back(ptr %p) {
+  %v = load volatile i32, ptr %p
+  store i32 %v, ptr %p
+  ret void
+}
+define void @tgt_volatile_value_stored_back(ptr %p) {
+  %v = load volatile i32, ptr %p
+  ret void
+}
+
+; EXPECT: incorrect: memory mismatch
+define void @src_volatile_value_incremented(ptr %p) {
+  %v = load volatile i32, ptr %p
+  %next = add i32 %v, 1
+  store i32 %next, ptr %p
+  ret void
+}
+define void @tgt_volatile_value_incremented(ptr %p) {
+  %v = load volatile i32, ptr %p
+  ret void
+}
+
+; The target's local has to avoid the blocks that the source finds through its own.
+; EXPECT: unknown: may be merged
+define void @src_table_found_in_a_local() {
+  %object = alloca ptr
+  call void @write(ptr %object)
+  %found = load ptr, ptr %object
+  %is_known = icmp eq ptr %found, @methods
+  call void @llvm.assume(i1 %is_known)
+  %method = load ptr, ptr %found
+  call void %method(ptr %object)
+  ret void
+}
+define void @tgt_table_found_in_a_local() {
+  %object = alloca ptr
+  call void @write(ptr %object)
+  %found = load ptr, ptr %object
+  %is_known = icmp eq ptr %found, @methods
+  call void @llvm.assume(i1 %is_known)
+  %method = load ptr, ptr @methods
+  call void %method(ptr %object)
+  ret void
 }

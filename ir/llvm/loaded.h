@@ -83,6 +83,9 @@ Usage symbol_usage(Symbol *symbol);
 /* An internal function that counts as escaped, although passes can tell what it is called with: it is passed to a
  * function with !callback, or called with another type. */
 bool symbol_has_unusual_callers(const Symbol *symbol);
+bool symbol_is_broker(const Symbol *symbol); /* a function with !callback */
+/* Passes use the body of an alwaysinline function even if the linker may replace it. */
+bool symbol_is_replaceable_alwaysinline(const Symbol *callee);
 /* The calling convention of a function or a call. Nobody can tell a fast one from C's in a function that is only
  * called, so there it is given as C's. */
 unsigned module_convention(IrModule *module, LLVMValueRef function_or_call);

@@ -106,6 +106,17 @@ static bool has_callback_metadata(LLVMValueRef function) {
   return found;
 }
 
+bool symbol_is_replaceable_alwaysinline(const Symbol *callee) {
+  static const char name[] = "alwaysinline";
+  unsigned kind = LLVMGetEnumAttributeKindForName(name, sizeof name - 1);
+  return callee->handle.function && symbol_definition(callee) < DEFINITION_EQUIVALENT &&
+         LLVMGetEnumAttributeAtIndex(callee->value, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, kind);
+}
+
+bool symbol_is_broker(const Symbol *symbol) {
+  return LLVMIsAFunction(symbol->value) && has_callback_metadata(symbol->value);
+}
+
 bool symbol_has_unusual_callers(const Symbol *symbol) {
   if (!symbol_is_internal(symbol) || !LLVMIsAFunction(symbol->value)) return false;
   for (LLVMUseRef use = LLVMGetFirstUse(symbol->value); use; use = LLVMGetNextUse(use)) {

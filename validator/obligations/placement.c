@@ -93,14 +93,26 @@ static Term keep_apart(Placer *p, const LocalExtent *a, const LocalExtent *b, Te
   return smt_implies(p->smt, when, blocks_are_apart(p->smt, a->base, a->size, b->base, b->size));
 }
 
+/* A local of the target avoids every external block. So where the block depends on the names that the source chooses,
+ * that holds for the guessed names too, and can then be assumed. */
+static Term with_guessed_names(Placer *p, Term fact) {
+  if (is_settled(p->smt, fact)) return fact;
+  Map names = {0};
+  VEC_EACH (guess, &p->guesses)
+    if (smt_is_const(p->smt, guess->guess)) map_put(p->arena, &names, guess->choice, guess->guess);
+  return smt_substitute(p->smt, p->arena, &names, fact, VAR_SOURCE_CHOICE);
+}
+
 /* Where no address can be told from another, it is enough that none is null. */
 static void lay_out(Placer *p, const LocalExtentVec *extents, Side side) {
   VEC_EACH (e, extents) {
     bool chosen = side == SIDE_SOURCE && local_is_chosen(e->local);
     (chosen ? require : assume)(p, is_placed(p, e));
     if (!p->world->survey.compares_addresses) continue;
-    VEC_EACH (external, &p->externals)
-      (chosen ? require : assume)(p, avoids_external(p, e, external));
+    VEC_EACH (external, &p->externals) {
+      Term avoids = avoids_external(p, e, external);
+      (chosen ? require : assume)(p, side == SIDE_TARGET ? with_guessed_names(p, avoids) : avoids);
+    }
     for (const LocalExtent *other = extents->items; other < e; other++) {
       bool either = chosen || (side == SIDE_SOURCE && local_is_chosen(other->local));
       (either ? require : assume)(p, keep_apart(p, e, other, live_together(p, e, other)));

@@ -105,6 +105,12 @@ void obligations_flag_spurious_races(Obligations *o) {
       if (race->kind != RACE_READ && is_used_plain_read(o->source, access))
         obligations_approximate_if(o, accesses_overlap(s, &race->access, access),
                                    "a plain load of memory that changes under an atomic or volatile access");
+  /* Whatever changed the place has left that value in memory, so storing it back may do nothing. */
+  VEC_EACH (race, &o->source->races)
+    VEC_EACH (access, &o->source->accesses)
+      if (race->kind == RACE_OBSERVED && racing_is_eventless_write(access))
+        obligations_approximate_if(o, accesses_overlap(s, &race->access, access),
+                                   "a plain store to memory that changes under an atomic or volatile access");
 }
 
 Term obligations_need_race(const Obligations *o) {

@@ -213,7 +213,9 @@ static Term with_guessed_names(Obligations *o, const ForallProblem *problem, Ter
   Map names = {0};
   for (const Guess *guess = problem->guesses; guess && guess < problem->guesses + problem->guess_count; guess++)
     if (smt_is_const(o->smt, guess->guess)) map_put(o->arena, &names, guess->choice, guess->guess);
-  return names.count ? smt_substitute(o->smt, o->arena, &names, t, VAR_SOURCE_CHOICE) : t;
+  if (!names.count) return t;
+  bool is_illegal = smt_is_false(o->smt, smt_substitute(o->smt, o->arena, &names, problem->legal, VAR_SOURCE_CHOICE));
+  return is_illegal ? t : smt_substitute(o->smt, o->arena, &names, t, VAR_SOURCE_CHOICE);
 }
 
 Term obligations_surely_violated(Obligations *o, const ForallProblem *problem) {

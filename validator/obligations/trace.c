@@ -208,9 +208,12 @@ static void match_pure_calls(Obligations *o) {
     obligations_add(
         o,
         (Violation){.kind = VIOLATION_PURE_CALL, .reason = "calls differ", .when = unmatched, .events = {NULL, call}});
-    VEC_EACH (own, &o->source->pure_calls)
-      if (own->type->kind == TYPE_POINTER && events_are_alike(own, call))
-        note_divergence(o, own, smt_and(s, own->executed, unmatched));
+    VEC_EACH (own, &o->source->pure_calls) {
+      bool alike = events_are_alike(own, call);
+      const char *reshaped = either(own->reshaped, call->reshaped);
+      if (own->type->kind == TYPE_POINTER && alike) note_divergence(o, own, smt_and(s, own->executed, unmatched));
+      if (reshaped && !alike) obligations_approximate_if(o, smt_and(s, own->executed, unmatched), reshaped);
+    }
   }
 }
 

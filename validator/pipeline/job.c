@@ -58,6 +58,8 @@ static const char *const lowering_passes[] = {
     "safe-stack", "stack-protector", "ee-instrument", "place-safepoints", "jmc-instrumenter",
     /* These are for machines that have no threads, or no exceptions. */
     "lower-atomic", "lower-invoke",
+    /* This reads past the end of an object, as far as the page goes. */
+    "loop-idiom-vectorize",
     /* These rename or remove what they are told to. */
     "metarenamer", "name-anon-globals", "extract-blocks", "embed-bitcode"};
 // clang-format on

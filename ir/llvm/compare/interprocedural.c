@@ -170,20 +170,12 @@ static const char *hidden_symbol(Arena *arena, IrHandle source, IrHandle target,
   return !name && knowledge & KNOWS_ALIASING ? unaliased_variable(source) : name;
 }
 
-/* Passes use the body of an alwaysinline function even if the linker may replace it. */
-static bool is_inlined_although_replaceable(Symbol *callee) {
-  static const char name[] = "alwaysinline";
-  unsigned kind = LLVMGetEnumAttributeKindForName(name, sizeof name - 1);
-  return callee->handle.function && symbol_definition(callee) < DEFINITION_EQUIVALENT &&
-         LLVMGetEnumAttributeAtIndex(callee->value, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, kind);
-}
-
 /* What passes may know of a callee beyond its attributes, or NULL. */
 static const char *known_callee(Arena *arena, IrHandle source, Knowledge knowledge) {
   const Record *body = record_body(source.module, module_symbol(source.module, source.function));
   for (uint32_t i = 0; i < body->reference_count; i++) {
     Symbol *callee = body->references[i];
-    if (is_inlined_although_replaceable(callee))
+    if (symbol_is_replaceable_alwaysinline(callee))
       return arena_printf(arena, "@%s is alwaysinline, and the change may rest on its body", callee->name);
     if (knowledge & KNOWS_CALLERS && symbol_is_broker(callee))
       return arena_printf(arena, "@%s has !callback, which the change may rest on", callee->name);

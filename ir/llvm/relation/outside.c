@@ -97,8 +97,10 @@ static bool could_miss_variables(const OutsideRun *run, Symbol *function) {
 
 static bool choose_functions(OutsideRun *run) {
   for (LLVMValueRef f = LLVMGetFirstFunction(run->copy.module); f; f = LLVMGetNextFunction(f)) {
-    if (LLVMIsDeclaration(f)) continue;
     Symbol *function = copy_original(run->whole, f);
+    /* Passes know more of these than a run shows. */
+    if (function && (symbol_is_broker(function) || symbol_is_replaceable_alwaysinline(function))) return false;
+    if (LLVMIsDeclaration(f)) continue;
     if (symbol_definition(function) == DEFINITION_EXACT && !has_labels(f))
       VEC_PUSH(run->copy.arena, &run->functions, f);
     else if (run->starts_program && could_miss_variables(run, function))

@@ -279,7 +279,10 @@ static bool may_be_vector_form(const Exec *x, const Inst *inst) {
 /* Why LLVM may know more of the callee than its attributes say. */
 static const char *more_known(Exec *x, const Inst *inst) {
   const Call *call = inst->call;
-  if (call->callee->kind != OPERAND_GLOBAL) return NULL;
+  for (uint32_t i = 0; i < inst->operand_count; i++)
+    if (call_argument_flags(call, i) & ATTR_ALLOCALIGN) return "the alignment that allocalign promises";
+  if (call->callee->kind != OPERAND_GLOBAL)
+    return call->attrs.alloc_kind || call->attrs.alloc_size[0] ? "an allocator that is called indirectly" : NULL;
   const Global *global = call->callee->global;
   /* Only C's call without a prototype is sure to mean something with another type. */
   bool unprototyped = strstr(call->signature, "...") && is_bare(&global->sides[x->side]);

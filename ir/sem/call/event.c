@@ -432,12 +432,16 @@ static void finish(Exec *x, Event *event, const CallModRef *mod_ref) {
   bool may_unwind = !(flags & FN_NOUNWIND) && (x->world->survey.models_unwinding || !sees_all);
   event->unwinds =
       may_unwind ? smt_and(s, event->enabled, oracle_flag(x, event, "unwinds", NO_TERM)) : smt_bool(s, false);
+  /* LangRef, 'speculatable': it has no effects besides its result, so passes take it to return. */
+  bool is_speculatable = event->own.flags & FN_SPECULATABLE;
+  if (is_speculatable) exec_approximate_if(x, event->unwinds, "a speculatable call that does not return");
   if (may_unwind) exception_throw_if(x, event->unwinds, exception_of(x, event, mod_ref));
   if (flags & FN_NORETURN && flags & FN_WILLRETURN)
     run_ub_if(x, event->enabled, "a call that is both noreturn and willreturn");
   event->halts = flags & FN_WILLRETURN ? smt_bool(s, false) : event->enabled;
   if (!(flags & (FN_NORETURN | FN_WILLRETURN)))
     event->halts = smt_and(s, event->enabled, oracle_flag(x, event, "never returns", NO_TERM));
+  if (is_speculatable) exec_approximate_if(x, event->halts, "a speculatable call that does not return");
   run_halt_if(x, event->halts);
 }
 

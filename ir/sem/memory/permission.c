@@ -241,6 +241,10 @@ void permission_access(Exec *x, const Access *access) {
   Term forbidden = is_excluded(x, f->attrs.excluded, place, true);
   if (!access->writes) forbidden = smt_and(s, forbidden, is_excluded(x, f->attrs.excluded, place, false));
   run_ub_if(x, smt_and(s, place->when, forbidden), "an access that memory(...) rules out");
+  /* Passes know which address spaces of a GPU are constant. */
+  const Inst *inst = x->now->inst;
+  if (inst && inst->opcode == INST_LOAD && inst->operands[0]->type->address_space)
+    exec_approximate_if(x, smt_and(s, place->when, forbidden), "whether an address space can be written");
   if (!access->writes)
     run_disputed_ub_if(x, smt_and(s, place->when, is_unreadable(x, place)),
                        "a load from memory that is only for writing");
