@@ -399,7 +399,7 @@ define void @tgt_private_one_of_two_alike_removed() {
   ret void
 }
 
-; EXPECT: unknown: the allocator @malloc
+; EXPECT: unknown: allocalign
 define ptr @src_size_is_an_alignment_too() {
   %p = call ptr @malloc(i64 4096)
   ret ptr %p

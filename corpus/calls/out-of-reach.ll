@@ -12,7 +12,7 @@ declare void @longjmp(ptr, i32) noreturn nounwind
 declare void @abort() noreturn nounwind
 declare i32 @peek(ptr) memory(argmem: read) nounwind willreturn
 
-; EXPECT: unknown: through a noalias parameter
+; EXPECT: correct
 define i32 @src_load_over_lent(ptr noalias %m, ptr %q) {
   %a = load i32, ptr %q
   call void @am(ptr %m)

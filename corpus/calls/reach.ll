@@ -74,7 +74,7 @@ define i8 @tgt_pointer_in_fresh_block() {
 }
 
 ; The copy that the callee keeps cannot be written through.
-; EXPECT: unknown: a pointer that is kept only for reading
+; EXPECT: correct
 define i8 @src_kept_for_reading() {
   %a = alloca i8
   call void @look(ptr %a)

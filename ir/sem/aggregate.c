@@ -52,8 +52,8 @@ Value sem_insertelement(Exec *x, const Inst *inst, const Value *args) {
 static bool shares_undef(Exec *x, Value vector, uint32_t lane) {
   Smt *s = x->smt;
   Map own = {0};
-  TermVec variables = smt_variables(s, x->arena, (Term[]){vector.lanes[lane].bits, vector.lanes[lane].poison}, 2,
-                                    VAR_ANY_UNDEF);
+  TermVec variables =
+      smt_variables(s, x->arena, (Term[]){vector.lanes[lane].bits, vector.lanes[lane].poison}, 2, VAR_ANY_UNDEF);
   VEC_EACH (variable, &variables)
     map_put(x->arena, &own, *variable, 1);
   for (uint32_t i = 0; own.count && i < vector.type->lane_count; i++) {

@@ -162,7 +162,8 @@ static void flag_spurious_dropped_purity(Obligations *o, const EventVec *calls) 
   }
 }
 
-/* The unknown functions of a pure call are named after its callee, so a direct call shares none with an indirect one. */
+/* The unknown functions of a pure call are named after its callee, so a direct call shares none with an indirect one.
+ */
 static void flag_spurious_direct_pure_calls(Obligations *o) {
   VEC_EACH (before, &o->source->pure_calls)
     VEC_EACH (after, &o->target->pure_calls)

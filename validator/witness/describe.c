@@ -121,7 +121,8 @@ static const char *events_differ(WitnessPrinter *n, Difference *d, const Violati
   if (a) d->steps[SIDE_SOURCE] = a->step;
   if (b) d->steps[SIDE_TARGET] = b->step;
   if (violation->kind == VIOLATION_PURE_CALL)
-    return arena_printf(n->arena, "the source makes no call of %s with these arguments, memory and attributes", b->name);
+    return arena_printf(n->arena, "the source makes no call of %s with these arguments, memory and attributes",
+                        b->name);
   if (!a || !b)
     return arena_printf(n->arena, "only the %s reaches this %s%s", a ? "source" : "target",
                         (a ? a : b)->kind == EVENT_CALL ? "call of " : "", (a ? a : b)->name);

@@ -139,7 +139,8 @@ bool aliasing_tolerate_load(Run *run, Access *load, Term conflict) {
 static void note_conflicting_load(Exec *x, Access *load, Term conflict) {
   if (aliasing_tolerate_load(x->run, load, smt_and(x->smt, run_reached(x), conflict))) return;
   /* Only the lanes that conflict need be poison, and they may have no use. */
-  if (!x->run->options.speculates || load->inst->type->lane_count > 1) exec_approximate_if(x, conflict, "a load that overlaps a noalias parameter");
+  if (!x->run->options.speculates || load->inst->type->lane_count > 1)
+    exec_approximate_if(x, conflict, "a load that overlaps a noalias parameter");
   run_ub_if(x, conflict, NOALIAS_BROKEN);
 }
 

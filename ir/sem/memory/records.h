@@ -160,9 +160,9 @@ typedef enum {
 /* ir/sem/memory/races.h */
 typedef struct {
   RaceKind kind;
-  Access access; /* its `when` says that the race happens */
-  State state;   /* right after an atomic or volatile access */
-  Value value;   /* what that access loaded or stored */
+  Access access;     /* its `when` says that the race happens */
+  State state;       /* right after an atomic or volatile access */
+  Value value;       /* what that access loaded or stored */
   uint32_t position; /* how many accesses the run had made, this one included */
 } Race;
 
@@ -170,8 +170,8 @@ typedef VEC(Race) RaceVec;
 
 /* With Modes.uninterrupted: a fence, or an atomic access that would have been an event. */
 typedef struct {
-  Access access;     /* of a fence, only `inst`, `step` and `at.when` are set */
-  Term stores;       /* it writes; a cmpxchg only where it succeeds */
+  Access access;            /* of a fence, only `inst`, `step` and `at.when` are set */
+  Term stores;              /* it writes; a cmpxchg only where it succeeds */
   uint32_t start, position; /* how many accesses the run had made before it, and with it */
 } AtomicOperation;
 
