@@ -5,6 +5,7 @@
 #include "ir/inlined_scopes.h"
 #include "ir/invokes.h"
 #include "ir/synthetic.h"
+#include "support/util.h"
 #include "support/vec.h"
 
 /* An instruction of the result, whose register is not known yet. */
@@ -77,6 +78,17 @@ static bool all_insts(const Function *f, const SpliceModels *models) {
   return true;
 }
 
+static bool can_be_copied(const Inst *call, uint32_t index, const SpliceModels *models) {
+  const ValueAttrs *declared = &call->call->function->params[index].attrs, *given = &call->call->arg_attrs[index];
+  const Type *type = call->operands[index]->type;
+  if (!(declared->flags & given->flags & ATTR_BYVAL) || declared->pointee_size != given->pointee_size) return false;
+  if (!given->pointee_size || given->pointee_size > INT32_MAX || !models->copy || !models->start || !models->end)
+    return false;
+  return models->copy->operands[0]->type == type && models->copy->operands[1]->type == type &&
+         models->copy->operands[2]->type->bits == 64 && models->start->operands[0]->type == type &&
+         models->end->operands[0]->type == type;
+}
+
 /* The verifier gives the landing pads and the `resume`s of one function one type. */
 static const Type *exception_type(const Function *f) {
   for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
@@ -109,7 +121,8 @@ bool ir_can_splice(const Function *caller, const Inst *call, const SpliceModels 
     return false;
   for (uint32_t i = 0; i < callee->param_count; i++) {
     uint32_t declared = callee->params[i].attrs.flags, given = call->call->arg_attrs[i].flags;
-    if ((declared | given) & (ATTR_BYVAL | ATTR_INALLOCA | ATTR_SWIFTERROR)) return false;
+    if ((declared | given) & (ATTR_INALLOCA | ATTR_SWIFTERROR)) return false;
+    if ((declared | given) & ATTR_BYVAL && !can_be_copied(call, i, models)) return false;
   }
   return mean_the_same(&caller->attrs, &callee->attrs) && all_insts(callee, models) && all_insts(caller, NULL);
 }
@@ -257,6 +270,51 @@ static void emit_markers(Splicer *s, const Copy *copy, uint32_t draft, const Ins
       emit(s, draft, call_like(s, model, copy->values[inst->reg]), NULL);
 }
 
+static const Operand *number(Splicer *s, const Type *type, uint64_t value) {
+  Operand operand = {.kind = OPERAND_BITS, .type = type, .words = arena_copy(s->arena, &value, sizeof value)};
+  return arena_copy(s->arena, &operand, sizeof operand);
+}
+
+/* LangRef, 'byval': the callee gets a copy, and `align` speaks both of that and of the argument. Gives the copy. */
+static const Operand *emit_byval_copy(Splicer *s, const Inst *call, uint32_t index, const Operand *argument,
+                                      uint32_t draft) {
+  const ValueAttrs *declared = &call->call->function->params[index].attrs, *given = &call->call->arg_attrs[index];
+  const Inst *model = s->models->copy;
+  Type bytes = {
+      .kind = TYPE_OPAQUE, .text = "byval", .store_size = given->pointee_size, .alloc_size = given->pointee_size};
+  Inst alloca = {.opcode = INST_ALLOCA,
+                 .flags = FLAG_HAS_LIFETIME,
+                 .type = argument->type,
+                 .operand_count = 1,
+                 .operands = list_of(s, number(s, model->operands[2]->type, 1)),
+                 .allocated = arena_copy(s->arena, &bytes, sizeof bytes),
+                 .align =
+                     max_u64(declared->align ? declared->align : declared->pointee_align, max_u64(given->align, 1)),
+                 .result = synthetic_no_attributes(),
+                 .sync_scope = model->sync_scope};
+  Operand *slot = new_register(s, argument->type);
+  VEC_PUSH(s->arena, &s->allocas, (DraftInst){alloca, slot});
+  emit(s, draft, call_like(s, s->models->start, slot), NULL);
+
+  const Operand *operands[] = {slot, argument, number(s, model->operands[2]->type, given->pointee_size),
+                               number(s, model->operands[3]->type, 0)};
+  ValueAttrs attrs[COUNT_OF(operands)] = {{.align = alloca.align}, {.align = given->align}};
+  Inst copy = call_like(s, model, NULL);
+  Call site = *copy.call;
+  site.fixed_count = copy.operand_count = COUNT_OF(operands);
+  site.arg_attrs = arena_copy(s->arena, attrs, sizeof attrs);
+  copy.operands = arena_copy(s->arena, operands, sizeof operands);
+  copy.call = arena_copy(s->arena, &site, sizeof site);
+  emit(s, draft, copy, NULL);
+  return slot;
+}
+
+static void end_byval_copies(Splicer *s, const Copy *copy, uint32_t draft) {
+  for (uint32_t i = 0; i < copy->function->param_count; i++)
+    if (copy->function->params[i].attrs.flags & ATTR_BYVAL)
+      emit(s, draft, call_like(s, s->models->end, copy->values[i]), NULL);
+}
+
 static void declare_scopes(Splicer *s, Copy *copy, uint32_t draft) {
   const Inst *model = s->models->declaration;
   if (!model) return;
@@ -379,6 +437,7 @@ static uint32_t splice_inst(Splicer *s, Copy *copy, const Inst *inst, uint32_t d
     VEC_LAST(&s->allocas).inst.flags |= FLAG_HAS_LIFETIME;
   } else if (inst->opcode == INST_RET) {
     if (inst->operand_count) add_incoming(s, &copy->results, value_in(copy, inst->operands[0]), draft);
+    end_byval_copies(s, copy, draft);
     emit_markers(s, copy, draft, s->models->end);
     emit_jump(s, draft, copy->after, 0);
   } else if (inst->opcode == INST_RESUME && is_invoked) {
@@ -400,6 +459,10 @@ static uint32_t splice_call(Splicer *s, const Copy *caller, const Inst *call, ui
   Copy copy = copy_new(s, f, call);
   number_callee(&copy, before);
   for (uint32_t i = 0; i < f->param_count; i++) {
+    if (f->params[i].attrs.flags & ATTR_BYVAL) {
+      copy.values[i] = emit_byval_copy(s, call, i, value_in(caller, call->operands[i]), before);
+      continue;
+    }
     const Operand *argument =
         emit_attributes(s, before, value_in(caller, call->operands[i]), &call->call->arg_attrs[i]);
     copy.values[i] = emit_attributes(s, before, argument, &f->params[i].attrs);

@@ -5,10 +5,11 @@
 #include "ir/ir.h"
 #include "support/arena.h"
 
-/* Calls of llvm.lifetime.start, llvm.lifetime.end and llvm.experimental.noalias.scope.decl to take as models. Each may
- * be NULL. Without the last, a spliced body has no alias scopes. */
+/* Calls of intrinsics to take as models. Each may be NULL. */
 typedef struct {
-  const Inst *start, *end, *declaration;
+  const Inst *start, *end; /* llvm.lifetime.start and llvm.lifetime.end */
+  const Inst *declaration; /* llvm.experimental.noalias.scope.decl. Without it, a spliced body has no alias scopes */
+  const Inst *copy;        /* llvm.memcpy, for `byval` */
 } SpliceModels;
 
 /* Whether the call's callee has a body that ir_splice() can put in its place. */

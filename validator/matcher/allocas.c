@@ -105,7 +105,9 @@ static bool keeps_all_in_order(const AllocaCandidateVec *source, const AllocaCan
 
 /* Passes keep the order of allocas, and remove those that are only loaded and stored. */
 static uint32_t likeness(const AllocaCandidate *source, const AllocaCandidate *target) {
-  if (target->is_sliced && source->is_sliced && source->inst->allocated != target->inst->allocated) return 0;
+  bool is_byval_copy = source->inst->allocated->kind == TYPE_OPAQUE;
+  if (target->is_sliced && source->is_sliced && source->inst->allocated != target->inst->allocated && !is_byval_copy)
+    return 0;
   return 1u + 32u * (source->is_sliced == target->is_sliced) + 16u * (source->signature == target->signature) +
          8u * (source->inst->allocated == target->inst->allocated) + 4u * (source->is_copied == target->is_copied) +
          2u * (source->uses >= target->uses) + (source->uses == target->uses);

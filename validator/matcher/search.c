@@ -82,6 +82,8 @@ static bool splice(RegionSearch *s, const Inst *stuck) {
       *(strcmp(inst_intrinsic(inst), "llvm.lifetime.start") ? &models.end : &models.start) = inst;
     else if (ir_declares_scope(inst))
       models.declaration = inst;
+    else if (!strcmp(inst_intrinsic(inst), "llvm.memcpy"))
+      models.copy = inst;
   EACH_INST (inst, source) {
     bool is_gone = may_be_inlined(s, inst) && !map_get(&s->calls[SIDE_TARGET], (uintptr_t)callee_of(inst));
     if ((inst != stuck && !is_gone) || (stuck && callee_of(inst) != callee_of(stuck)) ||
