@@ -192,7 +192,7 @@ static bool is_allocated_after(const Memory *m, Node object, Node other) {
   if (!inst || !inst->call || inst_class(inst) != CLASS_EFFECT) return false;
   if (!((inst->result->flags | (inst->call->function ? inst->call->function->result_attrs.flags : 0)) & ATTR_NOALIAS))
     return false;
-  bool may_be_cast = (earlier->kind == NODE_OPERATION || earlier->kind == NODE_PHI) && m->has_integer_pointers;
+  bool may_be_cast = (earlier->kind == NODE_OPERATION || earlier->kind == NODE_PHI) && m->has_bare_addresses;
   return earlier->newest < object && !may_be_cast && !map_get(&m->guessed_bases, other);
 }
 
