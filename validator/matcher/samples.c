@@ -90,7 +90,7 @@ uint64_t samples_evaluate(const Graph *g, const NodeInfo *info, const uint64_t *
   case INST_LSHR: return a >> b % width;
   case INST_ASHR: return (uint64_t)(x >> b % width);
   case INST_AND: return a & b;
-  case INST_OR: return a | b;
+  case INST_OR: return info->flags & FLAG_DISJOINT ? a + b : a | b;
   case INST_XOR: return a ^ b;
   case INST_SEXT: return (uint64_t)x;
   case INST_ZEXT:

@@ -220,8 +220,8 @@ RegionProof regions_search(Arena *arena, const CheckOptions *options, const Pair
                     .deadline = deadline,
                     .has_bodies = has_bodies};
   const Function *split = vectors_split_loops(arena, pair);
-  if (!split) split = vectors_split_choices(arena, pair);
   s.has_reordered_choices = split && pair->functions[SIDE_TARGET]->block_count == s.unspliced->block_count;
+  if (!split && (split = vectors_split_choices(arena, pair))) s.has_reordered_choices = true;
   if ((s.has_split_vectors = split)) s.pair.functions[SIDE_TARGET] = split;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     count_calls(&s, side);
