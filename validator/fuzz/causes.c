@@ -47,10 +47,11 @@ bool causes_add(FailureCauses *causes, const json_t *failure) {
   }
   uint64_t large_change = hash_of_large_change(&arena, failure);
   arena_free(&arena);
+  uint64_t test = hash_add(hash_text(json_text(failure, "file")), hash_text(pass));
   /* An assertion names its cause. A miscompilation's reason does not: a fold may give a wrong value, or poison. */
-  if (json_flag(failure, "crashed") && strchr(reason, ':')) return add_key(causes, hash_text(reason));
+  if (json_flag(failure, "crashed"))
+    return add_key(causes, hash_add(hash_text(reason), strchr(reason, ':') ? 0 : test));
   bool is_new = add_key(causes, operations);
   is_new &= add_key(causes, opcodes);
-  uint64_t test = hash_add(hash_text(json_text(failure, "file")), hash_text(pass));
   return (!large_change || add_key(causes, hash_add(test, large_change))) && is_new;
 }

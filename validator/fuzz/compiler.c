@@ -6,9 +6,9 @@
 
 #include "ir/llvm/limits.h"
 #include "smt/solver/process.h"
-#include "support/affix.h"
 #include "support/clock.h"
 #include "support/text.h"
+#include "support/util.h"
 
 enum { OPAQUE_POINTERS_SINCE = 15, FIXPOINT_CHECK_SINCE = 18 };
 
@@ -69,11 +69,13 @@ static int run_own_passes(const void *run) {
 
 static const char *line_at(Arena *arena, const char *text) { return arena_strndup(arena, text, strcspn(text, "\n")); }
 
-/* An assertion or the verifier speaks first. A plain crash has only the request to file a bug. */
+/* The line that names the cause, if there is one. The verifier's complaint comes before its error. */
 static const char *crash_message(Arena *arena, const char *errors) {
-  const char *line = line_at(arena, errors + strspn(errors, "\n"));
-  return !*line || text_starts_with(line, "PLEASE submit") ? "crash in opt"
-                                                           : arena_printf(arena, "crash in opt: %s", line);
+  static const char *const marks[] = {"Assertion ", "UNREACHABLE ", "LLVM ERROR: "};
+  const char *cause = strstr(errors, "LLVM ERROR: Broken") ? errors + strspn(errors, "\n") : NULL;
+  for (size_t i = 0; i < COUNT_OF(marks) && !cause; i++)
+    cause = strstr(errors, marks[i]);
+  return cause ? arena_printf(arena, "crash in opt: %s", line_at(arena, cause)) : "crash in opt";
 }
 
 static CompileResult refusal(Arena *arena, const char *errors) {

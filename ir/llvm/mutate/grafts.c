@@ -153,7 +153,7 @@ static LLVMValueRef copy_piece(Mutation *m, GraftedPiece *piece, LLVMValueRef va
     for (unsigned i = 0; i < count; i++)
       if (!LLVMIsAConstant(LLVMGetOperand(value, i))) LLVMSetOperand(copy, i, operands[i]);
   }
-  map_put_pointer(m->draft.arena, &piece->copies, (uintptr_t)value, copy);
+  if (copy) map_put_pointer(m->draft.arena, &piece->copies, (uintptr_t)value, copy);
   return copy;
 }
 

@@ -172,6 +172,7 @@ IrText ir_mutant_extract(Arena *arena, IrMutator *mutator, IrMutant mutant) {
   const char *name = mutator->seed_names.items[mutant.seed];
   LLVMSetValueName2(draft.function, name, strlen(name));
   name = arena_strdup(arena, name_of(draft.function));
+  native_shorten_type_names(draft.module);
   const char *renamed = draft_close(arena, &draft);
   return renamed ? (IrText){renamed, name} : (IrText){text, mutant.name};
 }

@@ -28,6 +28,15 @@ void native_move_function(LLVMValueRef function, LLVMModuleRef module) {
 
 bool native_function_is_valid(LLVMValueRef function) { return !verifyFunction(*unwrap<Function>(function)); }
 
+void native_shorten_type_names(LLVMModuleRef module) {
+  for (StructType *type : unwrap(module)->getIdentifiedStructTypes()) {
+    StringRef name = type->getName();
+    while (name.contains('.') && all_of(name.rsplit('.').second, isDigit))
+      name = name.rsplit('.').first;
+    type->setName(name.str());
+  }
+}
+
 static hash_code hash_of_details(Instruction &inst) {
   SmallVector<std::pair<unsigned, MDNode *>> metadata;
   inst.getAllMetadata(metadata);

@@ -13,6 +13,8 @@ extern "C" {
 LLVMValueRef native_clone_function(LLVMValueRef function, const char *name);
 void native_move_function(LLVMValueRef function, LLVMModuleRef module);
 bool native_function_is_valid(LLVMValueRef function);
+/* Takes off the numbers that a struct's name gains each time that it is read into one context. */
+void native_shorten_type_names(LLVMModuleRef module);
 
 /* Two functions of one context have the same hash if they differ in names alone. It varies from run to run. */
 uint64_t native_function_hash(LLVMValueRef function);

@@ -144,7 +144,8 @@ bool mutate_predicate(Mutation *m) {
 static int first_of_a_pair(LLVMValueRef inst) {
   if (LLVMIsASelectInst(inst)) return 1;
   bool has_two = LLVMIsABinaryOperator(inst) || LLVMIsACmpInst(inst) || LLVMIsAShuffleVectorInst(inst) ||
-                 (LLVMIsACallInst(inst) && LLVMGetNumArgOperands(inst) >= 2);
+                 (LLVMIsACallInst(inst) && LLVMGetNumArgOperands(inst) >= 2 &&
+                  !LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(inst)));
   return has_two && LLVMTypeOf(LLVMGetOperand(inst, 0)) == LLVMTypeOf(LLVMGetOperand(inst, 1)) ? 0 : -1;
 }
 

@@ -36,9 +36,16 @@ LLVMValueRef pick_instruction(Mutation *m, bool (*is_wanted)(LLVMValueRef inst))
   return pick_among(m, wanted);
 }
 
+/* A variadic intrinsic, such as a statepoint. The verifier trusts its counts. */
+static bool counts_its_arguments(LLVMValueRef call) {
+  LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+  return callee && LLVMGetIntrinsicID(callee) && LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(call));
+}
+
 /* Callees, the cases of a switch and the indices that may select a field of a struct stay as they are. */
 static unsigned replaceable_operands(LLVMValueRef inst) {
-  if (LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst)) return LLVMGetNumArgOperands(inst);
+  if (LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst))
+    return counts_its_arguments(inst) ? 0 : LLVMGetNumArgOperands(inst);
   if (LLVMIsASwitchInst(inst)) return 1;
   if (LLVMIsAAllocaInst(inst) || LLVMIsALandingPadInst(inst)) return 0;
   unsigned count = (unsigned)LLVMGetNumOperands(inst);
