@@ -211,6 +211,27 @@ static void leave_out_lists(const Module &module, ValueToValueMapTy &map) {
       if (list) map.MD()[list].reset(MDTuple::get(module.getContext(), {}));
 }
 
+using BlockStandIns = SmallVector<std::pair<BlockAddress *, GlobalVariable *>>;
+
+// A function may name a block of another that has not been copied yet, which LLVM's mapper cannot bear.
+static BlockStandIns stand_in_for_blocks(Module &result, ArrayRef<NativeExport> items, ValueToValueMapTy &map) {
+  BlockStandIns stand_ins;
+  for (const NativeExport &item : items) {
+    auto *function = dyn_cast<Function>(unwrap(item.global));
+    if (!function || !item.defined) continue;
+    for (BasicBlock &block : *function) {
+      BlockAddress *address = BlockAddress::lookup(&block);
+      if (!address) continue;
+      auto *stand_in =
+          new GlobalVariable(result, Type::getInt8Ty(result.getContext()), false, GlobalValue::ExternalLinkage, nullptr,
+                             "", nullptr, GlobalValue::NotThreadLocal, function->getAddressSpace());
+      map[address] = stand_in;
+      stand_ins.emplace_back(address, stand_in);
+    }
+  }
+  return stand_ins;
+}
+
 LLVMModuleRef native_extract(LLVMModuleRef module, const NativeExport *items, size_t count, bool debug_info,
                              bool identified) {
   auto result = empty_like(*unwrap(module));
@@ -221,6 +242,7 @@ LLVMModuleRef native_extract(LLVMModuleRef module, const NativeExport *items, si
   leave_out_lists(*unwrap(module), map);
   for (size_t i = 0; i < count; i++)
     map[unwrap(items[i].global)] = declare(*result, items[i]);
+  BlockStandIns stand_ins = stand_in_for_blocks(*result, {items, count}, map);
   // The functions come first, since an initialiser may hold the address of one of their blocks.
   for (size_t turn = 0; turn < 2 * count; turn++) {
     size_t i = turn % count;
@@ -240,6 +262,10 @@ LLVMModuleRef native_extract(LLVMModuleRef module, const NativeExport *items, si
       CloneFunctionInto(cast<Function>(copy), cast<Function>(old), map, CloneFunctionChangeType::DifferentModule,
                         returns);
     }
+  }
+  for (auto [address, stand_in] : stand_ins) {
+    stand_in->replaceAllUsesWith(BlockAddress::get(cast<BasicBlock>(map[address->getBasicBlock()])));
+    stand_in->eraseFromParent();
   }
   if (!debug_info)
     StripDebugInfo(*result);

@@ -64,6 +64,14 @@ static void test_the_seed_decides(void **state) {
   assert_string_not_equal(mutants_of(*state, 0, 7, 100), mutants_of(*state, 0, 8, 100));
 }
 
+static void test_a_block_of_a_later_function_is_named(void **state) {
+  Sandbox *box = *state;
+  IrModule *module = parse_module(box, "define ptr @f() {\n  ret ptr blockaddress(@g, %next)\n}\n"
+                                       "define void @g() {\n  br label %next\nnext:\n  ret void\n}\n");
+  assert_contains(ir_extract(&box->arena, *ir_module_find(module, "f"), true), "ret ptr blockaddress(@g, %next)");
+  ir_module_free(module);
+}
+
 static void test_syntax_for_an_older_llvm(void **state) {
   Sandbox *box = *state;
   static const struct {
@@ -83,7 +91,8 @@ static void test_syntax_for_an_older_llvm(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {SANDBOX_TEST(test_each_kind_of_neighbour_is_made),
-                                     SANDBOX_TEST(test_the_seed_decides), SANDBOX_TEST(test_syntax_for_an_older_llvm)};
+  const struct CMUnitTest tests[] = {
+      SANDBOX_TEST(test_each_kind_of_neighbour_is_made), SANDBOX_TEST(test_the_seed_decides),
+      SANDBOX_TEST(test_a_block_of_a_later_function_is_named), SANDBOX_TEST(test_syntax_for_an_older_llvm)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
