@@ -25,7 +25,7 @@ typedef struct {
 /* How hard the tactic tries. Most claims that are only guesses are false, and a proof can do without them. */
 typedef enum {
   EFFORT_FULL,
-  EFFORT_AT_CUT, /* full for a refinement, and brief for an invariant */
+  EFFORT_AT_CUT, /* full for a refinement that the samples bear out, and otherwise brief */
   EFFORT_BRIEF,  /* few queries, and little time for each */
   EFFORT_NO_QUERIES,
 } Effort;

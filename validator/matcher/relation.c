@@ -497,6 +497,18 @@ bool relation_gains_undef(Matcher *m, const LoopCut *cut, const Goal *goal, cons
   return false;
 }
 
+/* Each of the class's registers in the target has the very node of one in the source, so a split loses no pair. */
+static bool pairs_up(Matcher *m, const LoopCut *cut, const Goal *goal, uint32_t class) {
+  VEC_EACH (v, &cut->shape->varying) {
+    bool has_partner = v->class != class + 1 || v->side == SIDE_SOURCE;
+    VEC_EACH (other, &cut->shape->varying)
+      has_partner = has_partner || (other->class == class + 1 && other->side == SIDE_SOURCE &&
+                                    held(m, goal, other) == held(m, goal, v));
+    if (!has_partner) return false;
+  }
+  return true;
+}
+
 static bool weaken_classes(Matcher *m, LoopCut *cut, const Goal *goal) {
   LoopShape *shape = cut->shape;
   bool weakened = false, needs_facts = false;
@@ -518,7 +530,8 @@ static bool weaken_classes(Matcher *m, LoopCut *cut, const Goal *goal) {
         holds = fits(m, goal, v->side, held(m, goal, v),
                      extend(m->graph, v->extension, graph_type(m->graph, held(m, goal, v)), value));
     if (holds) continue;
-    if (shape->invariants < INVARIANTS_ALL && (shape->pairs_phis || looks_equal(m, cut, goal, i, value)))
+    if (shape->invariants < INVARIANTS_ALL && !pairs_up(m, cut, goal, i) &&
+        (shape->pairs_phis || looks_equal(m, cut, goal, i, value)))
       needs_facts = true;
     else
       weakened |= split_class(m, cut, goal, i);

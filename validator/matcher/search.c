@@ -127,6 +127,16 @@ static uint32_t count_accesses(const Function *f) {
   return count;
 }
 
+/* Loads have gone to earlier blocks, as when they are hoisted out of a loop. */
+static bool hoists_loads(const Pair *pair) {
+  uint64_t sums[SIDE_COUNT] = {0};
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    EACH_INST (inst, pair->functions[side])
+      sums[side] += inst->opcode == INST_LOAD ? block->index : 0;
+  return pair->functions[SIDE_SOURCE]->block_count == pair->functions[SIDE_TARGET]->block_count &&
+         sums[SIDE_TARGET] < sums[SIDE_SOURCE];
+}
+
 static const Inst **definitions_in(Arena *arena, const Function *f) {
   const Inst **definitions = ARENA_ARRAY(arena, const Inst *, f->reg_count);
   EACH_INST (inst, f)
@@ -228,6 +238,7 @@ RegionProof regions_search(Arena *arena, const CheckOptions *options, const Pair
   if (has_bodies) splice(&s, NULL);
   /* Where no access is gone, none is likely to have been forwarded. */
   bool forwards = count_accesses(s.pair.functions[SIDE_SOURCE]) != count_accesses(s.pair.functions[SIDE_TARGET]);
+  forwards |= hoists_loads(&s.pair);
   for (uint32_t splices = 0; splices < MOST_SPLICES && clock_now() < deadline;) {
     const Inst *call = walk(&s, forwards ? LONGEST_WALK : 0);
     if (s.result.is_proved) break;

@@ -288,11 +288,16 @@ static bool prove(Tactician *t, const Fact *facts, Claim claim, uint32_t cases_l
   return proved;
 }
 
+static bool is_likely_refinement(Tactician *t, Claim claim) {
+  return claim.kind == CLAIM_REFINES &&
+         (!graph_type(t->graph, claim.a) || samples_suggest_refines(t->matcher, claim.a, claim.b));
+}
+
 static void tactic(void *context, const Fact *facts, Claim claim) {
   Tactician *t = context;
   if (!t->depth) {
     t->effort = t->matcher->effort;
-    if (t->effort == EFFORT_AT_CUT) t->effort = claim.kind == CLAIM_REFINES ? EFFORT_FULL : EFFORT_BRIEF;
+    if (t->effort == EFFORT_AT_CUT) t->effort = is_likely_refinement(t, claim) ? EFFORT_FULL : EFFORT_BRIEF;
     /* If the claim fails, the loop is gone through again with more contents, and so is the claim. */
     if (t->matcher->effort == EFFORT_FULL && loops_want_more_loads(t->matcher)) t->effort = EFFORT_BRIEF;
     t->queries_left = t->effort == EFFORT_BRIEF ? QUERIES_FOR_A_GUESS : QUERIES_FOR_A_CLAIM;
