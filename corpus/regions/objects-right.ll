@@ -64,6 +64,19 @@ define ptr @tgt_move(ptr %p, i64 %size) {
 }
 
 ; EXPECT: correct
+define i64 @src_address_loaded(ptr %p) {
+  %q = load ptr, ptr %p, !noundef !{}
+  %a = load i64, ptr %p
+  ret i64 %a
+}
+
+define i64 @tgt_address_loaded(ptr %p) {
+  %q = load ptr, ptr %p, !noundef !{}
+  %a = ptrtoint ptr %q to i64
+  ret i64 %a
+}
+
+; EXPECT: correct
 define ptr @src_round_trip(ptr %p) {
   ret ptr %p
 }

@@ -94,6 +94,20 @@ define ptr @tgt_move_may_overlap(ptr %p, i64 %size) {
   ret ptr %n
 }
 
+; EXPECT: unknown: share memory
+define i64 @src_address_loaded_overwritten(ptr %p) {
+  %q = load ptr, ptr %p, !noundef !{}
+  store i8 0, ptr %p
+  %a = load i64, ptr %p
+  ret i64 %a
+}
+
+define i64 @tgt_address_loaded_overwritten(ptr %p) {
+  %q = load ptr, ptr %p, !noundef !{}
+  %a = ptrtoint ptr %q to i64
+  ret i64 %a
+}
+
 ; EXPECT: incorrect
 define ptr @src_round_trip_truncated(ptr %p) {
   ret ptr %p

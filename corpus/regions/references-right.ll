@@ -38,6 +38,24 @@ define i8 @tgt_speculated(ptr noalias readonly dereferenceable(1) %p, i1 noundef
 }
 
 ; EXPECT: correct
+define i8 @src_speculated_mutable(ptr noalias dereferenceable(1) %p, ptr %q, i1 noundef %c) {
+  store i8 1, ptr %q
+  br i1 %c, label %yes, label %no
+yes:
+  %a = load i8, ptr %p
+  ret i8 %a
+no:
+  ret i8 0
+}
+
+define i8 @tgt_speculated_mutable(ptr noalias dereferenceable(1) %p, ptr %q, i1 noundef %c) {
+  store i8 1, ptr %q
+  %a = load i8, ptr %p
+  %r = select i1 %c, i8 %a, i8 0
+  ret i8 %r
+}
+
+; EXPECT: correct
 define i8 @src_read_only_copy() {
   %a = alloca i8
   store i8 1, ptr %a

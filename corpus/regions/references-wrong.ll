@@ -38,6 +38,24 @@ define i8 @tgt_speculated_without_attribute(ptr noalias readonly %p, i1 noundef 
 }
 
 ; EXPECT: incorrect
+define i8 @src_speculated_mutable_used(ptr noalias dereferenceable(1) %p, ptr %q, i1 noundef %c) {
+  store i8 1, ptr %q
+  br i1 %c, label %yes, label %no
+yes:
+  %a = load i8, ptr %p
+  ret i8 %a
+no:
+  ret i8 0
+}
+
+define i8 @tgt_speculated_mutable_used(ptr noalias dereferenceable(1) %p, ptr %q, i1 noundef %c) {
+  store i8 1, ptr %q
+  %a = load i8, ptr %p
+  %r = and i8 %a, 0
+  ret i8 %r
+}
+
+; EXPECT: incorrect
 define i8 @src_read_only_copy_kept() {
   %a = alloca i8
   store i8 1, ptr %a

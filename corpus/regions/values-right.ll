@@ -3,6 +3,8 @@
 
 declare void @take(ptr)
 declare { ptr, i8 } @make()
+declare void @number(i8)
+declare i8 @llvm.umin.i8(i8, i8)
 declare i1 @llvm.is.constant.i8(i8)
 
 ; EXPECT: correct
@@ -76,6 +78,19 @@ define i8 @src_either(i8 %x, i8 %y, i1 noundef %c) {
 define i8 @tgt_either(i8 %x, i8 %y, i1 noundef %c) {
   %v = select i1 %c, i8 %x, i8 %y
   ret i8 %v
+}
+
+; EXPECT: correct
+define i8 @src_defined_result(i8 %x) {
+  %m = call i8 @llvm.umin.i8(i8 %x, i8 3)
+  call void @number(i8 noundef %m)
+  ret i8 %m
+}
+
+define i8 @tgt_defined_result(i8 %x) {
+  %m = call noundef i8 @llvm.umin.i8(i8 %x, i8 3)
+  call void @number(i8 noundef %m)
+  ret i8 %m
 }
 
 ; EXPECT: correct

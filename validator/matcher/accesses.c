@@ -135,11 +135,35 @@ static void note_store_back(Matcher *m, const Goal *goal) {
     loops_note_lone_load(m, load, memory_load(memory, goal->sides[SIDE_SOURCE].memory, place));
 }
 
+static uint32_t count_loads_of(const Function *f, const Type *type) {
+  uint32_t count = 0;
+  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+      count += inst->opcode == INST_LOAD && inst->type == type;
+  return count;
+}
+
+/* GVN turns a load of an integer into the `ptrtoint` of an earlier load, as for the payload of a Rust enum. */
+static bool step_as_address(Matcher *m, Goal *goal) {
+  const Inst *inst = goal->sides[SIDE_SOURCE].at;
+  if (inst->opcode != INST_LOAD || inst->type->kind != TYPE_INT) return false;
+  const Function *const *sides = m->proof->pair->functions;
+  Node pointer = goal_operand(m->proof, goal, SIDE_SOURCE, inst->operands[0]);
+  const SourceAccess *access = goal->accesses;
+  for (uint32_t scanned = 0; access && scanned < MOST_COVERS; access = access->earlier, scanned++) {
+    Location earlier = access->made.location;
+    if (earlier.type->kind == TYPE_POINTER && accesses_may_share_pointer(m, earlier.pointer, pointer, true))
+      return count_loads_of(sides[SIDE_TARGET], inst->type) < count_loads_of(sides[SIDE_SOURCE], inst->type) &&
+             step_address_load(m->proof, goal, earlier.type);
+  }
+  return false;
+}
+
 bool accesses_step_lone(Matcher *m, Goal *goal) {
   const Inst *inst = goal->sides[SIDE_SOURCE].at;
   if (inst->opcode == INST_LOAD) separate_from_stores(m, goal);
   if (inst->opcode == INST_STORE) note_store_back(m, goal);
-  if (step_punned_load(m->proof, goal)) return true;
+  if (step_punned_load(m->proof, goal) || step_as_address(m, goal)) return true;
   if (!step_source(m->proof, goal, NULL)) return false;
   if (inst->opcode == INST_LOAD) loops_note_lone_load(m, inst, goal->accesses->made.value);
   if (inst->opcode != INST_STORE) return true;

@@ -188,12 +188,15 @@ static void use_latest(Cone *c, const Fact *fact) {
   }
 }
 
-/* That a value is defined bears only on whether a pointer is null, and on the range of a parameter or a result. */
+/* That a value is defined bears only on whether a pointer is null or aligned, and on the range of a parameter or a
+ * result. */
 static void add_constraints(Cone *c) {
   enum { MOST_CONDITIONS = 16, MOST_DEFINITIONS = 2 };
   const FactIndex *index = &c->matcher->index;
   uint32_t used = 0;
-  bool has_null = false;
+  bool has_null = false, has_attributes = false;
+  for (const WordGate *gate = c->gates; gate < c->gates + c->claim_count; gate++)
+    has_attributes |= graph_is_attributes(index->graph, gate->node);
   for (const WordGate *gate = c->gates; gate < c->gates + c->claim_count; gate++)
     has_null |= graph_type(index->graph, gate->node)->kind == TYPE_POINTER && gate->kind == GATE_FIXED && !gate->value;
   for (uint32_t i = 0; i < c->count || used < c->conditions.count; i++) {
@@ -202,7 +205,8 @@ static void add_constraints(Cone *c) {
     use_mentions(c, &index->conditions, c->gates[i].node, MOST_CONDITIONS);
     bool may_have_range = c->gates[i].width > 1 && graph_type(index->graph, c->gates[i].node)->kind == TYPE_INT &&
                           graph_kind(index->graph, c->gates[i].node) == NODE_VARIABLE;
-    if ((has_null || may_have_range) && i < c->claim_count)
+    bool may_be_aligned = has_attributes && graph_kind(index->graph, c->gates[i].node) == NODE_VARIABLE;
+    if ((has_null || may_have_range || may_be_aligned) && i < c->claim_count)
       use_mentions(c, &index->definitions, c->gates[i].node, MOST_DEFINITIONS);
   }
 }

@@ -111,6 +111,25 @@ bool step_punned_load(Proof *p, Goal *goal) {
   return true;
 }
 
+/* Bytes that are a defined pointer are, as an integer, its address or poison. */
+bool step_address_load(Proof *p, Goal *goal, const Type *pointer) {
+  if (goal->is_reduced || inst_class(goal->sides[SIDE_SOURCE].at) != CLASS_LOAD) return false;
+  PlainAccess load = access_of(p, goal, SIDE_SOURCE);
+  if (!is_complete(&load) || graph_at(p->graph, load.location.pointer)->is_private) return false;
+  Location location = load.location;
+  if (pointer->kind != TYPE_POINTER || pointer->unstable || location.type->kind != TYPE_INT ||
+      location.type->bits != pointer->bits)
+    return false;
+  location.type = pointer;
+  Node held = memory_load_given(&p->memory, goal->facts, goal->sides[SIDE_SOURCE].memory, location);
+  if (!lemma_is_known(&p->lemmas, goal->facts, (Claim){CLAIM_DEFINED, held, NO_NODE}) ||
+      !access_in_source(p, goal, &load))
+    return false;
+  load.value = graph_cast(p->graph, INST_PTRTOINT, load.location.type, held);
+  finish_source_load(p, goal, &load);
+  return true;
+}
+
 /* ---- The target ---- */
 
 static bool is_aligned(Proof *p, const Goal *goal, Node pointer, uint64_t align) {
@@ -194,10 +213,9 @@ static bool is_harmless_load(Proof *p, Goal *goal, const PlainAccess *access) {
   uint64_t size = loadable_size(p, goal, address.base);
   const NodeInfo *base = graph_at(p->graph, address.base);
   bool is_constant = base->kind == NODE_GLOBAL && base->operand->global->sides[SIDE_SOURCE].constant;
-  /* Where such a load breaks `noalias` it gives poison. The source then never loads those bytes through the parameter.
-   */
-  bool may_load = p->may_speculate || address_is_hidden(&p->memory, location.pointer) ||
-                  (p->may_add_loads && address_is_unchanging(&p->memory, location.pointer));
+  /* Where such a load breaks `noalias` it gives poison. The source then never accesses those bytes in that way, so
+   * nothing is known of the value. */
+  bool may_load = p->may_add_loads || address_is_hidden(&p->memory, location.pointer);
   if ((!is_constant && (!may_load || location.tag)) || address.terms || (uint64_t)address.offset > size) return false;
   return location.type->store_size <= size - (uint64_t)address.offset &&
          goal_shows(p, goal, CLAIM_DEFINED, location.pointer) && is_aligned(p, goal, location.pointer, access->align);

@@ -118,12 +118,6 @@ static bool restricts_loads(const Function *f) {
   return restricts || (f->attrs.excluded & EFFECT_READ_OTHER);
 }
 
-static bool has_noalias_parameter(const Function *f) {
-  for (uint32_t i = 0; i < f->param_count; i++)
-    if (f->params[i].attrs.flags & ATTR_NOALIAS) return true;
-  return false;
-}
-
 /* When such a pointer is exposed decides which callees may use it, and ptrtoint moves freely here. That makes no
  * difference to one that is `readonly` too: whoever writes what is read through it breaks one of the two attributes. */
 static bool exposes_noalias_parameter(Proof *p, Side side) {
@@ -180,7 +174,6 @@ const char *interface_check(Proof *p) {
   p->has_invariant_loads = has_invariant_loads(target);
   p->may_be_tail = attributes_allow_tail(p);
   p->may_add_loads = !restricts_loads(target) || attributes_of_loads_hold(p);
-  p->may_speculate = p->may_add_loads && !has_noalias_parameter(target);
   p->may_move_loads = attributes_initializes_all_hold(p);
   p->memory.keeps_stores = !p->may_move_loads;
   p->lemmas.parameters_stay_alive = !may_deallocate(pair, source);

@@ -93,8 +93,7 @@ typedef struct {
   Map labels[SIDE_COUNT];       /* by a block whose address is taken: its partner */
   bool has_invariant_loads;     /* in the target. A store may then be UB by its value */
   bool *may_be_tail;            /* by the target's register */
-  bool may_add_loads;           /* no attribute of the target is broken by a load of what the source only stores */
-  bool may_speculate;           /* nor by one of what it does not access at all */
+  bool may_add_loads;           /* no attribute of the target is broken by a load that the source does not make */
   bool may_move_loads;          /* nor by one that comes before a store */
   Map scope_ranges;             /* by the number of one of the target's scopes: a ScopeRange */
   Exclusions *exclusions;
@@ -147,6 +146,9 @@ bool step_assume_in_bounds(Proof *p, Goal *goal, const SourceAccess *access);
 
 /* The source loads a pointer that was stored as an integer, or the reverse, and gets it by a cast. */
 bool step_punned_load(Proof *p, Goal *goal);
+
+/* The source loads an integer where it has loaded a pointer that is defined, and gets the pointer's address. */
+bool step_address_load(Proof *p, Goal *goal, const Type *pointer);
 
 typedef struct {
   uint64_t offset;

@@ -228,8 +228,30 @@ bool step_source(Proof *p, Goal *goal, const Fact *outcome) {
   }
 }
 
+/* The inliner gives an intrinsic such as llvm.umin the `noundef` of the call that it was in. That is the same as the
+ * call without it, whose result has to be defined. NULL if the call is no such one. */
+static const Inst *without_noundef(Proof *p, const Inst *inst) {
+  if (!*inst_intrinsic(inst) || !(inst->result->flags & ATTR_NOUNDEF)) return NULL;
+  ValueAttrs *result = arena_copy(p->arena, inst->result, sizeof *result);
+  result->flags &= ~(uint32_t)ATTR_NOUNDEF;
+  Inst *plain = arena_copy(p->arena, inst, sizeof *plain);
+  plain->result = result;
+  return inst_class(plain) == CLASS_FUNCTION ? plain : NULL;
+}
+
+static bool target_defined_function(Proof *p, Goal *goal, const Inst *plain) {
+  NodeVec args = {0};
+  for (uint32_t i = 0; i < plain->operand_count; i++)
+    if (!add_operand(p, goal, SIDE_TARGET, &args, plain->operands[i])) return false;
+  Node result = graph_operation_of(p->graph, plain, &args);
+  if (!lookahead_shows(p, goal, (Claim){CLAIM_DEFINED, result, NO_NODE})) return false;
+  goal_define(p, goal, SIDE_TARGET, result);
+  return true;
+}
+
 static bool target_operation(Proof *p, Goal *goal) {
-  const Inst *inst = goal->sides[SIDE_TARGET].at;
+  const Inst *inst = goal->sides[SIDE_TARGET].at, *plain = without_noundef(p, inst);
+  if (plain) return target_defined_function(p, goal, plain);
   Node result = step_operation(p, goal, SIDE_TARGET);
   if (!result) return false;
   if (asks_about_literal(inst) && is_number(p->graph, graph_arg(p->graph, result, 0)) &&
