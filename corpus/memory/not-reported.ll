@@ -7,6 +7,7 @@
 
 declare void @write(ptr)
 declare i8 @pick()
+declare ptr @make()
 declare i8 @guess(i8) speculatable nounwind memory(none)
 declare ptr @aligned(i64 allocalign)
 declare void @fill(ptr captures(none)) memory(argmem: readwrite)
@@ -280,4 +281,41 @@ define void @tgt_table_found_in_a_local() {
   %method = load ptr, ptr @methods
   call void %method(ptr %object)
   ret void
+}
+
+; EXPECT: correct
+define ptr @src_noalias_call_duplicated(ptr %f) {
+  %r = call noalias ptr %f()
+  store i8 1, ptr %r
+  ret ptr %r
+}
+define ptr @tgt_noalias_call_duplicated(ptr %f) {
+  %is_known = icmp eq ptr %f, @make
+  br i1 %is_known, label %direct, label %indirect
+direct:
+  %known = call noalias ptr @make()
+  store i8 1, ptr %known
+  ret ptr %known
+indirect:
+  %r = call noalias ptr %f()
+  store i8 1, ptr %r
+  ret ptr %r
+}
+
+; EXPECT: incorrect: memory mismatch
+define ptr @src_noalias_call_duplicated_without_its_store(ptr %f) {
+  %r = call noalias ptr %f()
+  store i8 1, ptr %r
+  ret ptr %r
+}
+define ptr @tgt_noalias_call_duplicated_without_its_store(ptr %f) {
+  %is_known = icmp eq ptr %f, @make
+  br i1 %is_known, label %direct, label %indirect
+direct:
+  %known = call noalias ptr @make()
+  store i8 1, ptr %known
+  ret ptr %known
+indirect:
+  %r = call noalias ptr %f()
+  ret ptr %r
 }

@@ -141,9 +141,19 @@ static void test_printing_passes_are_silent(void **state) {
   assert_string_equal(IRVALIDATE(box, "--run-lines", "a.ll").err, "1 RUN line: 1 checked, 0 skipped\n");
 }
 
+static void test_a_change_on_purpose_is_named(void **state) {
+  Sandbox *box = *state;
+  const char *function = "define void @f() \"instrument-function-entry\"=\"mcount\" { ret void }\n";
+  sandbox_write(box, "a.ll", arena_printf(&box->arena, "; RUN: opt -passes=ee-instrument %%s\n%s", function));
+  Ran ran = IRVALIDATE(box, "--run-lines", "a.ll");
+  assert_status(ran, 3);
+  assert_contains(ran.out, "@f: unknown: ee-instrument changes the program on purpose");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {SANDBOX_TEST(test_pipelines_are_found),
                                      SANDBOX_TEST(test_settings_are_kept),
+                                     SANDBOX_TEST(test_a_change_on_purpose_is_named),
                                      SANDBOX_TEST(test_printing_passes_are_silent),
                                      SANDBOX_TEST(test_what_loads_or_writes_is_refused),
                                      SANDBOX_TEST(test_lines_without_passes_are_counted),

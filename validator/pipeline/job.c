@@ -52,14 +52,14 @@ static void set_salts(Batch *batch, PipelineJob *job, uint64_t output_hash) {
 // clang-format off
 static const char *const lowering_passes[] = {
     /* These finish what the front end began: they rewrite exports, or use what they know of a run-time library. */
-    "lowertypetests", "cross-dso-cfi", "wholeprogramdevirt", "hipstdpar", "lower-ifunc", "lower-global-dtors",
-    "lower-emutls", "expand-variadics", "rewrite-statepoints-for-gc", "lower-allow-check",
+    "lowertypetests", "simplify-type-tests", "cross-dso-cfi", "wholeprogramdevirt", "hipstdpar", "lower-ifunc",
+    "lower-global-dtors", "lower-emutls", "expand-variadics", "rewrite-statepoints-for-gc", "lower-allow-check",
     /* These add calls or checks. */
     "safe-stack", "stack-protector", "ee-instrument", "place-safepoints", "jmc-instrumenter",
     /* These are for machines that have no threads, or no exceptions. */
     "lower-atomic", "lower-invoke",
-    /* This reads past the end of an object, as far as the page goes. */
-    "loop-idiom-vectorize",
+    /* These access more than an object, as far as the page or the word goes. */
+    "loop-idiom-vectorize", "atomic-expand",
     /* These rename or remove what they are told to. */
     "metarenamer", "name-anon-globals", "extract-blocks", "embed-bitcode"};
 // clang-format on

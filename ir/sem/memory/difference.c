@@ -254,7 +254,10 @@ static Term are_counterparts(MemoryComparison *c, uint32_t before, uint32_t afte
   if (c->before.x == c->after.x) return before == after ? c->reach->locals[before] : smt_bool(s, false);
   const Local *source = &c->before.x->run->locals.items[before], *target = &c->after.x->run->locals.items[after];
   if (!target->may_be_visible) return smt_bool(s, false);
-  return smt_and(s, c->reach->locals[before], smt_eq(s, source->name, target->name));
+  Term named = smt_eq(s, source->name, target->name);
+  /* A noalias result is named by the number of its call, which calls on other paths have too. */
+  if (target->kind == LOCAL_RETURNED) named = smt_and(s, named, target->exists);
+  return smt_and(s, c->reach->locals[before], named);
 }
 
 static void compare_local(MemoryComparison *c, const Write *write, uint32_t before, uint32_t after) {
