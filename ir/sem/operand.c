@@ -13,7 +13,8 @@ static Value constant(Exec *x, const Operand *operand);
 Lane sem_label(Exec *x, const Block *block, const Type *type) {
   Smt *s = x->smt;
   Term address = smt_const(s, type->bits, *block->name ? hash_text(block->name) : hash_mix(block->index));
-  exec_approximate_if(x, smt_bool(s, true), "blockaddress");
+  bool is_hidden = x->world->survey.hides_labels[x->side] && x->function == x->pair->functions[x->side];
+  exec_approximate_if(x, smt_bool(s, !is_hidden), "blockaddress");
   return (Lane){smt_or(s, address, smt_int_min(s, type->bits)), smt_bool(s, false), smt_zero(s, PROVENANCE_BITS)};
 }
 

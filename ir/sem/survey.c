@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "ir/labels.h"
 #include "ir/sem/intrinsics/intrinsics.h"
 #include "ir/sem/memory/races.h"
 
@@ -11,7 +12,8 @@ typedef struct {
   Arena *arena;
   Side side;
   Survey survey;
-  Map seen; /* constants */
+  Map seen;        /* constants */
+  uint32_t labels; /* how many operands of this side are a blockaddress, in constants too */
 } Surveyor;
 
 static void survey_inst(Surveyor *v, const Inst *inst);
@@ -25,6 +27,7 @@ static void survey_type(Surveyor *v, const Type *type) {
 /* The importer limits how deeply constants nest. */
 static void survey_operand(Surveyor *v, const Operand *operand) {
   survey_type(v, operand->type);
+  v->labels += operand->kind == OPERAND_LABEL;
   if (operand->kind == OPERAND_UNDEF) v->survey.has_choices[v->side] = true;
   if (operand->kind == OPERAND_GLOBAL && v->side == SIDE_SOURCE)
     map_put(v->arena, &v->survey.unranged, operand->global->index, 1);
@@ -146,10 +149,12 @@ Survey survey_pair(Arena *arena, const Pair *pair) {
   Surveyor v = {.arena = arena};
   for (v.side = SIDE_SOURCE; v.side < SIDE_COUNT; v.side++) {
     const Function *f = pair->functions[v.side];
+    v.labels = 0;
     survey_function(&v, f);
     v.survey.straying[v.side] = straying_of(arena, f);
     for (uint32_t i = 0; i < pair->global_count; i++)
       survey_global(&v, &pair->globals[i]->sides[v.side], f);
+    v.survey.hides_labels[v.side] = v.labels && labels_only_branched_to(arena, f) == v.labels;
     for (uint32_t i = 0; i < f->param_count; i++) {
       survey_type(&v, f->params[i].type);
       if (f->params[i].attrs.flags & ATTR_NOALIAS) v.survey.models_unwinding = true;

@@ -25,6 +25,7 @@ typedef struct {
   Straying straying[SIDE_COUNT]; /* of the checked functions */
   uint32_t copies[SIDE_COUNT];   /* calls of memcpy and its kin */
   bool has_choices[SIDE_COUNT];  /* freeze or a literal undef */
+  bool hides_labels[SIDE_COUNT]; /* it has a blockaddress, and only ever branches to one */
   uint32_t allocation_sites[SIDE_COUNT];
   InstVec calls[SIDE_COUNT];
   InstVec inranges; /* the source's constant getelementptrs of a global that have inrange */
