@@ -23,6 +23,7 @@ OutsideFailure outside_search(Arena *arena, Batch *batch, const Options *options
   OutsideFailure failure = {0};
   Stats stats = {0};
   OutsideCallsVec sequences = ir_outside_calls_for(arena, source, target, symbol);
+  uint32_t proved = 0;
   VEC_EACH (calls, &sequences) {
     if (calls > sequences.items && clock_now() >= deadline) break;
     IrMadePair pair = ir_outside_pair(source, target, *calls);
@@ -30,16 +31,18 @@ OutsideFailure outside_search(Arena *arena, Batch *batch, const Options *options
     double seconds = (deadline - clock_now()) * (calls == &VEC_LAST(&sequences) ? 1 : SHARE_OF_A_SEQUENCE);
     Result result = pair_check(arena, &whole, pair.source, pair.target, 0, fmax(seconds, SHORTEST_SEQUENCE));
     stats_add(&stats, &result.stats);
+    proved += result.verdict == VERDICT_CORRECT;
     if (result.verdict != VERDICT_INCORRECT) {
       ir_made_pair_free(pair);
       continue;
     }
     result.reason = arena_printf(arena, "%s, %s", result.reason, describe_calls(arena, *calls));
-    failure = (OutsideFailure){result, pair};
+    failure = (OutsideFailure){.result = result, .pair = pair};
     VEC_PUSH(&batch->arena, &batch->modules, pair.source.module);
     VEC_PUSH(&batch->arena, &batch->modules, pair.target.module);
     break;
   }
   failure.result.stats = stats;
+  failure.all_hold = proved && proved == sequences.count;
   return failure;
 }

@@ -170,8 +170,8 @@ static void add_standing(Result *whole, const Result *part) {
   if (!*part->confirmed_by) whole->confirmed_by = "";
 }
 
-/* Only a function that the target calls directly is aligned. So one whose type has changed needs no proof of its own,
- * if each of its callers has a proof that aligns no callee. */
+/* A function whose type has changed needs no proof of its own if each of its callers is proved with the two bodies run
+ * in place. No other check rests on it, since a check rewrites only the calls of its target's direct callees. */
 static bool holds_in_its_callers(RelatedCheck *c, IrHandle source, IrHandle target, Result *result) {
   IrHandles callers = {0};
   if (c->options->check.method == METHOD_REGIONS || !ir_list_other_callers(c->arena, source, target, &callers))
@@ -195,8 +195,7 @@ static bool check_function(RelatedCheck *c, IrHandle source, IrHandle target, Re
 }
 
 /* The guess of a callee's parameters follows its calls, right or wrong, and the callee's own verdict answers for it.
- * With
- * --func it may have none. */
+ * With --func it may have none, so it is checked here. */
 static void check_retyped_callees(RelatedCheck *c, Result *result) {
   IrHandles callees = {0};
   VEC_PUSH(c->arena, &callees, c->target);
@@ -273,6 +272,16 @@ static void search_from_outside(RelatedCheck *c, RelatedResult *outcome) {
   if (failure.pair.source.function) *outcome = (RelatedResult){.result = failure.result, .outside = failure.pair};
 }
 
+/* A pass may know more of a function's calls than the guessed facts say, as the attributor does. So its counterexample
+ * does not stand if the calls from the outside that lead to it are proved. */
+static void withhold_if_callers_hold(RelatedCheck *c, Result *failure) {
+  OutsideFailure search =
+      outside_search(c->arena, c->batch, c->options, c->source.module, c->target.module, c->source.name, c->deadline);
+  stats_add(&c->stats, &search.result.stats);
+  json_decref(search.result.counterexample);
+  if (search.all_hold) result_mark_spurious(c->arena, failure, arena_printf(c->arena, NO_OUTSIDE_CALL, c->source.name));
+}
+
 static RelatedResult check_in_order(RelatedCheck *c, Knowledge knowledge) {
   bool by_regions = c->options->check.method == METHOD_REGIONS;
   double share = !by_regions && relation_may_help(c, FACTS_OF_INPUTS) ? SHARE_OF_THE_PLAIN_PAIR : 1;
@@ -289,7 +298,10 @@ static RelatedResult check_in_order(RelatedCheck *c, Knowledge knowledge) {
 
   RelatedResult outcome = {.result = weigh_failures(c, alone, has_related ? &related : NULL)};
   bool may_be_wrong = outcome.result.ruled_out || (!by_regions && ir_changes_type(c->source, c->target));
-  if (may_be_wrong && !result_stands(&outcome.result)) search_from_outside(c, &outcome);
+  if (may_be_wrong && !result_stands(&outcome.result))
+    search_from_outside(c, &outcome);
+  else if (outcome.result.verdict == VERDICT_INCORRECT && ir_is_only_called(c->source))
+    withhold_if_callers_hold(c, &outcome.result);
   return outcome;
 }
 

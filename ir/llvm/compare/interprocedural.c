@@ -1,6 +1,8 @@
 /* When a counterexample to a function alone is not enough, since its inputs may be ones that the module rules out. It
  * then takes calls from the outside (ir/llvm/relation/outside.c). Nothing here bears on `correct`. */
 
+#include <string.h>
+
 #include "ir/llvm/compare/counterpart.h"
 #include "ir/llvm/limits.h"
 #include "ir/llvm/whole.h"
@@ -116,11 +118,19 @@ static uint32_t uses_of_loads(LLVMValueRef function, LLVMValueRef variable) {
   return count;
 }
 
-/* A variable of which all stores are in sight, so that LLVM may know what it holds. That shows in attributes, or in
- * folded uses of a scalar. One that the target has lost or made constant is checked as a constant. */
+static bool lists_callees(IrHandle function) {
+  unsigned kind = LLVMGetMDKindIDInContext(function.module->context, "callees", strlen("callees"));
+  EACH_INSTRUCTION (inst, function.function)
+    if (LLVMGetMetadata(inst, kind)) return true;
+  return false;
+}
+
+/* A variable of which all stores are in sight, so that LLVM may know what it holds. That shows in attributes, in
+ * !callees, or in folded uses of a scalar. One that the target has lost or made constant is checked as a constant. */
 static const char *tracked_variable(IrHandle source, IrHandle target) {
   IrModule *a = source.module, *b = target.module;
   bool inferred = !same_interface(a, module_symbol(a, source.function), b, module_symbol(b, target.function));
+  inferred |= lists_callees(target);
   const Record *body = record_body(a, module_symbol(a, source.function));
   for (uint32_t i = 0; i < body->reference_count; i++) {
     Symbol *symbol = body->references[i];

@@ -171,6 +171,12 @@ void remove_attributes(LLVMValueRef owner, unsigned index, const char *const *na
     remove_attribute(owner, index, kind_named(*names));
 }
 
+void remove_metadata(LLVMValueRef inst, const char *const *names) {
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(inst));
+  for (; *names; names++)
+    LLVMSetMetadata(inst, LLVMGetMDKindIDInContext(context, *names, (unsigned)strlen(*names)), NULL);
+}
+
 /* Strings stay, since nothing is known of them. */
 void keep_only_attributes(Arena *arena, LLVMValueRef owner, unsigned index, const char *const *names) {
   unsigned count;

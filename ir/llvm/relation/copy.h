@@ -54,6 +54,7 @@ bool has_only_attributes(Arena *arena, LLVMValueRef owner, unsigned index, const
 void remove_attributes(LLVMValueRef owner, unsigned index, const char *const *names);
 void keep_only_attributes(Arena *arena, LLVMValueRef owner, unsigned index, const char *const *names);
 void add_plain_attribute(const ModuleCopy *copy, LLVMValueRef function, unsigned index, const char *name);
+void remove_metadata(LLVMValueRef inst, const char *const *names);
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Whether its memory(...) allows something through arguments and not elsewhere, and the other way round. */

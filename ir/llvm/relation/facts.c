@@ -342,9 +342,10 @@ static ValueVec owing_in_root(const ModuleCopy *copy, const ModuleFact *fact) {
   return ordered;
 }
 
-/* UB that the source meets later, or on another choice of a `freeze`, would excuse a broken fact. But that UB may come
- * from assuming the very fact. So whatever could break a fact is made an event that may not return: each call, and each
- * store to a variable of which something is assumed. */
+/* An obligation holds trivially where the source has UB, even later in the run or for another choice of a `freeze`.
+ * That would be circular if the UB came from assuming a fact that the run has just broken. So each place that can break
+ * a fact must be one at which the run may end: calls lose willreturn and the like, and a store to a variable with an
+ * assumed fact gets a call in front of it. */
 static void keep_later_ub_apart(const ModuleCopy *copy, const IrRelation *relation, IndexVec assumed) {
   const char *const *const promises = NAMES("willreturn", "mustprogress", "speculatable", "memory");
   for (LLVMValueRef f = LLVMGetFirstFunction(copy->module); f; f = LLVMGetNextFunction(f))

@@ -86,11 +86,8 @@ static bool needs_one_frame(Arena *arena, LLVMValueRef function) {
 
 /* These speak of one call of the function, and would come to speak of all. */
 static void drop_metadata_of_one_call(const ModuleCopy *copy) {
-  for (const char *const *name = NAMES("alias.scope", "noalias", "invariant.group"); *name; name++) {
-    unsigned kind = LLVMGetMDKindIDInContext(copy->context, *name, (unsigned)strlen(*name));
-    EACH_INSTRUCTION (inst, copy->root)
-      LLVMSetMetadata(inst, kind, NULL);
-  }
+  EACH_INSTRUCTION (inst, copy->root)
+    remove_metadata(inst, NAMES("alias.scope", "noalias", "invariant.group"));
 }
 
 /* ---- The tail calls ---- */

@@ -1,9 +1,11 @@
 /* An internal function whose type has changed: it lost parameters or its result, or its callers now load a value that
  * it used to load.
  *
- * The target's function gets the source's parameters, with a prologue that works out its own from them. Where that
- * refines the source's function, so does a call that works out the same arguments and passes them to the target's. So
- * each of the source's calls is rewritten in that way. The same origins serve both, so any guess is sound. */
+ * Take f(p, unused), which has become f(*p). Two things are checked, with the same recipe for the new arguments:
+ *   - The callee. The target's f gets the old parameters, and a prologue that loads *p. That must refine the source's
+ * f.
+ *   - Each caller. Its calls in the source are rewritten to load *p and pass that. The target must refine the result.
+ * The first shows that the rewriting in the second keeps what the source does. So a wrong recipe only fails a check. */
 #include "ir/llvm/attribute_list.h"
 #include "ir/llvm/relation/copy.h"
 #include "ir/llvm/relation/native_edit.h"
@@ -40,8 +42,9 @@ static bool can_be_reshaped(Symbol *function) {
   return true;
 }
 
-/* The attributes of a loaded parameter would be checked nowhere. And what the body does through it would not count as
- * an access to its arguments' memory. */
+/* In the callee's check, the target's parameter `i` becomes a load in the prologue. So it may have no attributes, which
+ * nothing would check. If it is a pointer, accesses through it are checked as accesses to other memory, though they are
+ * to argument memory. So memory(...) must allow the second wherever it allows the first. */
 static bool may_be_loaded(const Reshaping *r, unsigned i) {
   LLVMValueRef after = r->signature->after->value;
   if (LLVMGetAttributeCountAtIndex(after, i + 1)) return false;
@@ -135,7 +138,8 @@ static void give_unknown_body(const ModuleCopy *copy, LLVMValueRef function) {
 
 /* ---- The source ---- */
 
-/* A result that was dropped is still there for now. It is listed, to see later that nothing uses it. */
+/* If the callee has lost its result, the uses get a placeholder, which is added to `dropped`. signatures_align() gives
+ * up unless all of those are dead. */
 static void redirect_call(const Reshaping *r, LLVMValueRef call, LLVMValueRef callee, ValueVec *dropped) {
   ModuleCopy *source = r->source;
   LLVMValueRef *arguments = ARENA_ARRAY(source->arena, LLVMValueRef, r->count);
@@ -183,6 +187,7 @@ static void allow_all_reads_in(LLVMValueRef owner, unsigned count) {
   remove_attributes(owner, FUNCTION_INDEX, NAMES("memory"));
   for (unsigned i = 0; i < count; i++)
     remove_attributes(owner, i + 1, NAMES("initializes", "noalias", "readnone", "writeonly"));
+  if (LLVMIsAInstruction(owner)) remove_metadata(owner, NAMES("alias.scope", "noalias", "tbaa"));
 }
 
 /* A load that the source did not make must not give it UB, which would excuse anything. So the functions that lead to

@@ -60,8 +60,8 @@ void unused_starve_parameters(const ModuleCopy *source, const IrRelation *relati
 
 /* ---- Results ---- */
 
-/* `owner` is a function or a call. A promise would make UB of poison, or be taken by a caller's check for the source's
- * result too. */
+/* Whether an attribute says something of the result. noundef would make UB of poison. And the check of a caller would
+ * take one such as `range` for true of the source's result, which nothing has proved. */
 static bool promises_result(Arena *arena, LLVMValueRef owner, unsigned parameter_count) {
   for (unsigned i = 0; i < parameter_count; i++)
     if (attribute_named(owner, i + 1, "returned")) return true;
@@ -73,7 +73,8 @@ static bool result_is_ignored(Arena *arena, Symbol *function) {
   if (symbol_usage(function) != USAGE_CALLED || promises_result(arena, function->value, count)) return false;
   ValueVec calls = direct_calls_of(arena, function->value);
   VEC_EACH (call, &calls) {
-    if (LLVMGetFirstUse(*call)) return false;
+    /* A bundle such as "clang.arc.attachedcall" uses the result without naming it. */
+    if (LLVMGetFirstUse(*call) || LLVMGetNumOperandBundles(*call)) return false;
     if (has_any_attribute(*call, LLVMAttributeReturnIndex, NAMES("noundef", "dereferenceable"))) return false;
     if (attribute_named(*call, LLVMAttributeReturnIndex, "dereferenceable_or_null")) return false;
     for (unsigned i = 0; i < LLVMGetNumArgOperands(*call); i++)
