@@ -1,5 +1,5 @@
-/* The differential fuzzer for whole modules (docs/internals/testing.md). With two arguments, it takes so many seeds
- * from that one on: modules_test FIRST COUNT. */
+/* The differential fuzzer for whole modules (docs/internals/testing.md). FIRST_SEED and SEED_COUNT choose other seeds.
+ */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +10,12 @@
 #include "tests/differential/modules/generate.h"
 #include "tests/harness/program.h"
 
-static uint64_t first_seed, seed_count = 30;
+static uint64_t setting(const char *name, uint64_t otherwise) {
+  const char *text = getenv(name);
+  return text ? strtoull(text, NULL, 10) : otherwise;
+}
+
+static uint64_t seed_count(void) { return setting("SEED_COUNT", 30); }
 
 typedef enum { MISTAKE_NONE, MISTAKE_IN_TARGET, MISTAKE_IN_BOTH, MISTAKE_COUNT } ModuleMistake;
 
@@ -121,7 +126,7 @@ static void judge(Sandbox *box, const ModuleTrial *trial, Ran ran, ModuleCounts 
   counts->refuted += !behave_alike && verdict.any_incorrect;
   const char *problem = contradiction(trial, verdict);
   bool is_undecided = !verdict.all_correct && !verdict.any_incorrect && (!trial->mistake || !behave_alike);
-  if (is_undecided && seed_count == 1) problem = "undecided";
+  if (is_undecided && seed_count() == 1) problem = "undecided";
   if (is_undecided)
     printf("seed %" PRIu64 " is %s and undecided: %s\n", trial->seed, behave_alike ? "right" : "wrong",
            verdict.obstacle);
@@ -146,19 +151,16 @@ static void run_trial(Sandbox *box, uint64_t seed, ModuleCounts *counts) {
 
 static void test_random_modules(void **state) {
   ModuleCounts counts = {0};
-  for (uint64_t seed = first_seed; seed - first_seed < seed_count; seed++)
+  uint64_t first_seed = setting("FIRST_SEED", 0);
+  for (uint64_t seed = first_seed; seed - first_seed < seed_count(); seed++)
     run_trial(*state, seed, &counts);
   printf("%u of %u right ones proved; %u of %u wrong ones refuted; %u proofs needed the relation\n", counts.proved,
          counts.right, counts.refuted, counts.wrong, counts.proved_by_relation);
   assert_int_equal(counts.disagreements, 0);
-  assert_true(seed_count == 1 || (counts.proved_by_relation && counts.refuted));
+  assert_true(seed_count() == 1 || (counts.proved_by_relation && counts.refuted));
 }
 
-int main(int argc, char **argv) {
-  if (argc == 3) {
-    first_seed = strtoull(argv[1], NULL, 10);
-    seed_count = strtoull(argv[2], NULL, 10);
-  }
+int main(void) {
   const struct CMUnitTest tests[] = {SANDBOX_TEST(test_random_modules)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

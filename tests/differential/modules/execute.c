@@ -19,10 +19,20 @@
 
 typedef uint8_t (*Export)(uint8_t a, uint8_t b);
 
-/* Compiled code has no other way to hand it on. */
-static uint64_t shown;
-
-static void out(uint8_t value) { shown = hash_add(shown, 256 + value); }
+/* `i64 @shown` is a hash of what @out has been given. */
+static void define_out(LLVMContextRef context, LLVMModuleRef module) {
+  LLVMTypeRef word = LLVMInt64TypeInContext(context);
+  LLVMValueRef shown = LLVMAddGlobal(module, word, "shown"), out = LLVMGetNamedFunction(module, "out");
+  LLVMSetInitializer(shown, LLVMConstNull(word));
+  if (!out) return;
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+  LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, out, ""));
+  LLVMValueRef value = LLVMBuildZExt(builder, LLVMGetParam(out, 0), word, "");
+  value = LLVMBuildAdd(builder, value, LLVMConstInt(word, 1, false), "");
+  value = LLVMBuildAdd(builder, value, LLVMBuildLoad2(builder, word, shown, ""), "");
+  LLVMBuildStore(builder, LLVMBuildMul(builder, value, LLVMConstInt(word, 0x9e3779b97f4a7c15, false), ""), shown);
+  LLVMBuildRetVoid(builder);
+}
 
 /* `void @restart()` gives each variable its initialiser. */
 static void add_restart(LLVMContextRef context, LLVMModuleRef module) {
@@ -48,32 +58,32 @@ static LLVMExecutionEngineRef compile(const char *text) {
   char *error;
   if (LLVMParseIRInContext2(context, buffer, &module, &error)) abort();
   add_restart(context, module);
-  LLVMValueRef observer = LLVMGetNamedFunction(module, "out");
+  define_out(context, module);
   if (LLVMCreateMCJITCompilerForModule(&engine, module, &options, sizeof options, &error)) abort();
-  if (observer) LLVMAddGlobalMapping(engine, observer, (void *)out);
   return engine;
 }
 
-static void make_call(const Export *exports, uint32_t call) {
+static void make_call(const Export *exports, uint32_t call, uint64_t *shown) {
   uint32_t a = call % ARGUMENT_VALUES, b = call / ARGUMENT_VALUES % ARGUMENT_VALUES;
   uint8_t result = exports[call / ARGUMENT_VALUES / ARGUMENT_VALUES]((uint8_t)a, (uint8_t)b);
-  shown = hash_add(shown, result);
+  *shown = hash_add(*shown, result);
 }
 
 static uint64_t run_sequences(const char *text) {
   enum { CALLS = EXPORT_COUNT * ARGUMENT_VALUES * ARGUMENT_VALUES };
   LLVMExecutionEngineRef engine = compile(text);
   void (*restart)(void) = (void (*)(void))LLVMGetFunctionAddress(engine, "restart");
+  uint64_t *shown = (uint64_t *)LLVMGetGlobalValueAddress(engine, "shown");
   Export exports[EXPORT_COUNT];
   for (int i = 0; i < EXPORT_COUNT; i++)
     exports[i] = (Export)LLVMGetFunctionAddress(engine, (char[]){'e', (char)('0' + i), 0});
   setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_usec = 200000}, NULL);
   for (uint32_t sequence = 0; sequence < CALLS * CALLS; sequence++) {
     restart();
-    make_call(exports, sequence / CALLS);
-    make_call(exports, sequence % CALLS);
+    make_call(exports, sequence / CALLS, shown);
+    make_call(exports, sequence % CALLS, shown);
   }
-  return shown | 1;
+  return *shown | 1;
 }
 
 uint64_t module_behaviour(const char *text) {
