@@ -95,7 +95,7 @@ static void tie_load(Cone *c, WordGate *gate) {
 }
 
 /* Gives the gate its inputs. False if it stays free although its node is not. */
-static bool connect(Cone *c, WordGate *gate, bool may_grow) {
+static bool connect_gate(Cone *c, WordGate *gate, bool may_grow) {
   const Graph *g = c->matcher->graph;
   const NodeInfo *info = graph_at(g, gate->node);
   Node frozen = info->kind == NODE_VARIABLE ? (Node)map_get(&c->matcher->frozen, gate->node) : NO_NODE;
@@ -141,7 +141,7 @@ static bool connect_claim(Cone *c, bool has_two_parts) {
     waiting[newest] = waiting[--count];
     bool is_own = has_two_parts && gate->sides != BOTH_SIDES;
     bool may_grow = c->count < (is_own ? MOST_OWN_GATES : MOST_SHARED_GATES);
-    if (connect(c, gate, may_grow)) continue;
+    if (connect_gate(c, gate, may_grow)) continue;
     bool is_table = graph_opcode(c->matcher->graph, gate->node) == INST_LOAD;
     if (is_own || (gate->is_visited && (!has_two_parts || is_table))) return false;
   }
@@ -152,7 +152,7 @@ static bool connect_claim(Cone *c, bool has_two_parts) {
 /* Recursion is bounded by the number of gates. */
 static void connect_below(Cone *c, uint32_t index, uint32_t depth) {
   WordGate *gate = &c->gates[index];
-  if (gate->is_visited || !connect(c, gate, depth || gate->width == 1)) return;
+  if (gate->is_visited || !connect_gate(c, gate, depth || gate->width == 1)) return;
   uint32_t count =
       gate->kind == GATE_OPERATION ? graph_at(c->matcher->graph, gate->node)->count : gate->kind == GATE_COPY;
   for (uint32_t i = 0; i < count; i++)
@@ -231,6 +231,6 @@ bool cone_build(Cone *c, const Fact *facts, Claim claim) {
   add_constraints(c);
   /* A constant that was reached when there was no more room still has its value. */
   for (WordGate *gate = c->gates; gate < c->gates + c->count; gate++)
-    if (!gate->is_visited) connect(c, gate, false);
+    if (!gate->is_visited) connect_gate(c, gate, false);
   return true;
 }
