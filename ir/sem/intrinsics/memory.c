@@ -125,8 +125,8 @@ static Value fill_pattern(Exec *x, const Inst *call, const Value *args, uint32_t
   return exec_new_value(x, call->type);
 }
 
-/* LangRef, 'llvm.invariant.start' and 'llvm.invariant.end'. They only look at the memory. What they promise is not
- * used, and as events they keep the target from promising more. */
+/* LangRef, 'llvm.invariant.start' and 'llvm.invariant.end'. They only look at the memory, and as events they keep
+ * the target from promising more. ir/sem/memory/invariant_start.h uses the source's promise. */
 static Value mark_invariant(Exec *x, const Inst *call, const Value *args, uint32_t variant) {
   (void)variant;
   Event event = {.kind = EVENT_CALL,

@@ -6,6 +6,7 @@
 #include "ir/sem/call/call.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/bounds_range.h"
+#include "ir/sem/memory/invariant_start.h"
 #include "ir/sem/memory/padding.h"
 #include "ir/sem/memory/permission.h"
 #include "ir/sem/memory/pointer.h"
@@ -434,6 +435,7 @@ static Value load(Exec *x, AccessRequest request, const Type *type) {
   if (inst->opcode == INST_LOAD && is_ignored(x, inst)) return exec_new_value(x, type);
   Value r = access_read(x, &places, type);
   if (aliasing_is_invariant(inst)) r = read_invariant(x, &places, r);
+  if (inst->opcode == INST_LOAD) r = invariant_start_load(x, &places, r);
   for (uint32_t i = first_access; inst->flags & FLAG_INVARIANT_GROUP && i < x->run->accesses.count; i++)
     x->run->accesses.items[i].stored = r;
   exact_copy_note_load(x, &places, r);
