@@ -20,7 +20,7 @@ define i64 @identity(i64 %x) {
   ret i64 %x
 }
 
-; EXPECT: unknown: a load that overlaps a noalias parameter
+; EXPECT: correct
 define void @src_unused_lane_is_written(ptr noalias %out) {
   %v = load i32, ptr getelementptr (i32, ptr @table, i64 1)
   store i32 %v, ptr %out
