@@ -214,6 +214,7 @@ static void check_unselected_writers(PassTrace *chain, IrModule *snapshot, const
   Inquiry *inquiry = chain->inquiry;
   IrNames writers = ir_functions_that_decide(inquiry->arena, inquiry->ends.source, variable);
   VEC_EACH (name, &writers) {
+    if (batch_wants(inquiry->batch, *name)) continue;
     /* One that has been inlined is part of its callers' steps. */
     const IrHandle *writer = ir_module_find(snapshot, *name);
     if (writer && strcmp(*name, chain->name) != 0) check_past(chain, *writer);

@@ -4,6 +4,8 @@
  * received. Take the first time at which a run breaks any fact of a set. Until then all of them have held, so the
  * obligation of the function that breaks it would have failed. Hence a set is true if all its obligations hold, each
  * assuming only facts of the set. That is one induction over the run, so it covers recursion and callbacks. */
+#include <math.h>
+
 #include "ir/llvm/attribute_list.h"
 #include "ir/llvm/relation/copy.h"
 #include "ir/llvm/relation/native_edit.h"
@@ -101,9 +103,16 @@ static bool attributes_may_add_poison(LLVMValueRef owner, unsigned index) {
          !attribute_named(owner, index, "noundef");
 }
 
-/* LangRef, "Fast-Math Flags": they speak of a call's floating-point arguments and of its result. */
-static bool flags_may_change(LLVMValueRef call, LLVMTypeRef type) {
-  LLVMTypeKind kind = LLVMGetTypeKind(type);
+static bool is_finite_and_not_zero(LLVMValueRef constant) {
+  LLVMBool is_inexact = true;
+  double value = constant && LLVMIsAConstantFP(constant) ? LLVMConstRealGetDouble(constant, &is_inexact) : 0;
+  return !is_inexact && isnormal(value);
+}
+
+/* LangRef, "Fast-Math Flags": they speak of a NaN, an infinity or a zero among a call's arguments and its result. */
+static bool flags_may_change(LLVMValueRef call, const ModuleFact *fact) {
+  if (is_finite_and_not_zero(fact->constant)) return false;
+  LLVMTypeKind kind = LLVMGetTypeKind(type_of_value(fact));
   return kind != LLVMIntegerTypeKind && kind != LLVMPointerTypeKind && LLVMCanValueUseFastMathFlags(call) &&
          LLVMGetFastMathFlags(call);
 }
@@ -116,7 +125,7 @@ static bool arrives_unchanged(Arena *arena, const ModuleFact *fact, unsigned ind
   if (attributes_may_add_poison(function, index)) return false;
   ValueVec calls = direct_calls_of(arena, function);
   VEC_EACH (call, &calls) {
-    if (flags_may_change(*call, type_of_value(fact))) return false;
+    if (flags_may_change(*call, fact)) return false;
     if (!poison_is_ub && attributes_may_add_poison(*call, index)) return false;
     if (is_result && metadata_may_add_poison(*call)) return false;
   }
