@@ -498,3 +498,18 @@ define <4 x i8> @tgt_splat_of_a_frozen_lane(<2 x i8> %x) {
   %r = shufflevector <2 x i8> %x, <2 x i8> poison, <4 x i32> zeroinitializer
   ret <4 x i8> %r
 }
+
+; Memory may hold <poison, 0> or <1, 1>. The target can then give <poison, 1>.
+; EXPECT: incorrect
+define <2 x i8> @src_loaded_lane_is_sometimes_poison(ptr noundef %p) {
+  %v = load <2 x i8>, ptr %p
+  ret <2 x i8> %v
+}
+define <2 x i8> @tgt_loaded_lane_is_sometimes_poison(ptr noundef %p) {
+  %v = load <2 x i8>, ptr %p
+  %first = extractelement <2 x i8> %v, i32 0
+  %zero = and i8 %first, 0
+  %zeros = insertelement <2 x i8> zeroinitializer, i8 %zero, i32 0
+  %r = or <2 x i8> %v, %zeros
+  ret <2 x i8> %r
+}

@@ -96,13 +96,32 @@ Term outside_scalar_or_undef(Exec *x, const char *name, const Term key[3], Term 
   return element_if(x, smt_and(s, varies, smt_ne(s, second, bits)), name, HINT_INT, key, bits);
 }
 
+static Term draw_of_byte(Exec *x, const Term key[3], bool has_own_draw) {
+  return has_own_draw ? variable_for(x, "outside", key, DRAW_BITS, HINT_DRAW) : draw_of_state(x);
+}
+
 Term outside_byte_or_undef(Exec *x, const Term key[3], Term bits, bool has_own_draw) {
   Smt *s = x->smt;
   if (!has_own_draw || x->world->modes.undef_kind == UNDEF_WHOLE)
     return outside_lane_or_undef(x, "memory", key, (Lane){.bits = bits}).bits;
-  Term draw = variable_for(x, "outside", key, DRAW_BITS, HINT_DRAW);
+  Term draw = draw_of_byte(x, key, has_own_draw);
   Term element = undef_element(x->world, (VarInfo){.name = "memory"}, bits, draw, joined(s, key));
   return smt_ite(s, outside_is_undef(x, "memory", key), element, bits);
+}
+
+/* A set of scalars that holds poison is the same as poison. So a source that loads only scalars behaves as if the byte
+ * were poison in every element, and a target can only do worse with that. */
+Term outside_byte_poison(Exec *x, uint32_t width, const Term key[3], bool has_own_draw) {
+  Smt *s = x->smt;
+  World *world = x->world;
+  Term poison = outside_poison(x, "memory", width, key);
+  if (!world->survey.source_loads_lanes || world->modes.undef_kind == UNDEF_WHOLE || world->options.no_outside_poison)
+    return poison;
+  Term varies = outside_is_undef(x, "memory", key);
+  if (smt_is_false(s, varies)) return poison;
+  VarInfo info = {.name = "memory.poison", .hint = HINT_RARE};
+  Term element = undef_element(world, info, poison, draw_of_byte(x, key, has_own_draw), joined(s, key));
+  return smt_ite(s, varies, element, poison);
 }
 
 Lane outside_pointer_or_undef(Exec *x, const char *name, const Term key[3], const Type *type, const Footprint *known) {

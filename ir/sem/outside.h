@@ -22,6 +22,9 @@ Term outside_scalar_or_undef(Exec *x, const char *name, const Term key[3], Term 
 /* The same for a byte of memory. It shares its draw with the other bytes, unless it has its own. */
 Term outside_byte_or_undef(Exec *x, const Term key[3], Term bits, bool has_own_draw);
 
+/* outside_poison() of such a byte, which may be poison in only some elements of its set. */
+Term outside_byte_poison(Exec *x, uint32_t width, const Term key[3], bool has_own_draw);
+
 /* pointer_from_outside(), or a set of such pointers. */
 Lane outside_pointer_or_undef(Exec *x, const char *name, const Term key[3], const Type *type, const Footprint *known);
 

@@ -88,9 +88,16 @@ static bool uses_outside(const Inst *inst) {
   return inst->call || inst->order || inst->opcode == INST_LOAD || inst->opcode == INST_VA_ARG;
 }
 
+static bool loads_lanes(const Inst *inst) {
+  const Function *callee = inst->call ? inst->call->function : NULL;
+  bool loads = inst->opcode == INST_LOAD || (callee && callee->intrinsic && callee->attrs.excluded != EFFECT_ALL);
+  return loads && inst->type->lane_count > 1;
+}
+
 static void survey_inst(Surveyor *v, const Inst *inst) {
   Survey *survey = &v->survey;
   survey->uses_outside |= uses_outside(inst);
+  survey->source_loads_lanes |= v->side == SIDE_SOURCE && loads_lanes(inst);
   survey_type(v, inst->type);
   bool ranged = inst->flags & FLAG_INRANGE && inst->operands[0]->kind == OPERAND_GLOBAL;
   if (ranged && v->side == SIDE_SOURCE) VEC_PUSH(v->arena, &survey->inranges, inst);

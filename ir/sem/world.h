@@ -22,6 +22,7 @@ typedef struct {
   bool has_atomics;    /* in the source */
   bool has_unordered;  /* accesses, on either side */
   bool has_invariant_loads, has_volatile;
+  bool source_loads_lanes;       /* it reads a vector or an aggregate from memory */
   Straying straying[SIDE_COUNT]; /* of the checked functions */
   uint32_t copies[SIDE_COUNT];   /* calls of memcpy and its kin */
   bool has_choices[SIDE_COUNT];  /* freeze or a literal undef */

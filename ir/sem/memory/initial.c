@@ -12,12 +12,16 @@ static Term offset_plus(Exec *x, Term offset, int64_t bytes) {
   return smt_add(x->smt, offset, smt_const_signed(x->smt, x->world->offset_bits, bytes));
 }
 
+/* LangRef, 'llvm.memcpy': bytes are copied, not a value. So the target need not keep the outside's bytes together where
+ * the source has only copied them, or has left them alone. */
+static bool draws_by_byte(const Exec *x, const Query *query) { return query->observing && x->side == SIDE_SOURCE; }
+
 /* What a loop's summary forgets includes the function's own poison, whatever the outside may give. */
 static Term poison_of_byte(Exec *x, const Query *query, const Mem *mem, const Term key[3]) {
   Smt *s = x->smt;
   uint32_t width = x->world->survey.bitwise_poison ? 8 : 1;
   Term mask = mem->forgotten ? exec_shared(x, "memory.poison", width, HINT_RARE, key[0], key[1], key[2])
-                             : outside_poison(x, "memory", width, key);
+                             : outside_byte_poison(x, width, key, draws_by_byte(x, query));
   return smt_is_nonzero(s, query->bits && width > 1 ? smt_and(s, mask, smt_const(s, 8, query->bits)) : mask);
 }
 
@@ -81,10 +85,6 @@ static Cell describe_bytes(Exec *x, const Query *query, const Mem *mem, Term blo
   return cell;
 }
 
-/* LangRef, 'llvm.memcpy': bytes are copied, not a value. So the target need not keep the outside's bytes together where
- * the source has only copied them, or has left them alone. */
-static bool draws_by_byte(const Exec *x, const Query *query) { return query->observing && x->side == SIDE_SOURCE; }
-
 /* A proof matches the two sides' undef variables one to one. So with UNDEF_WHOLE there is one for the whole read, or
  * one for each byte where the sides read the bytes in other groups. */
 static Term integer_from_outside(Exec *x, const Query *query, const Mem *mem, Term block) {
@@ -105,8 +105,9 @@ static Term integer_from_outside(Exec *x, const Query *query, const Mem *mem, Te
   return outside_undef_in_mask(x, "memory", (Term[]){mem->event, block, query->at.offset}, bits, undef);
 }
 
-/* Any set of bytes is the range of some function, and one that holds poison is poison. A draw of 0 gives `first`.
- * Bytes that may depend on each other share the draw, which then picks one of all the states that memory can be in. */
+/* Any set of bytes is the range of some function. A draw of 0 gives `first`. Bytes that may depend on each other share
+ * the draw, which then picks one of all the states that memory can be in. Only then, and only to a source that loads
+ * several lanes at once, does it matter which elements are poison. */
 static Cell loosen(Exec *x, const Query *query, const Mem *mem, Cell first) {
   Smt *s = x->smt;
   bool shares_draw = mem->span > 1 || (mem->draw && !draws_by_byte(x, query));
@@ -122,7 +123,11 @@ static Cell loosen(Exec *x, const Query *query, const Mem *mem, Cell first) {
     Term loose = exec_shared(x, "memory.loose", 1, HINT_RARE, mem->event, block, offset);
     Term element = exec_shared(x, "memory.element", 8, HINT_INT, mem->event, block, smt_concat(s, offset, draw));
     Term byte = cell_slice(x, first, smt_const(s, 32, i), 1).bits;
-    cell.bits = append_byte(x, cell.bits, smt_ite(s, smt_and(s, loose, smt_is_nonzero(s, draw)), element, byte));
+    Term is_other = smt_and(s, loose, smt_is_nonzero(s, draw));
+    cell.bits = append_byte(x, cell.bits, smt_ite(s, is_other, element, byte));
+    if (!mem->draw || !x->world->survey.source_loads_lanes) continue;
+    Term poison = exec_shared(x, "memory.element.poison", 1, HINT_RARE, mem->event, block, smt_concat(s, offset, draw));
+    cell.poison = smt_or(s, cell.poison, smt_and(s, is_other, poison));
   }
   if (!query->pointer) return cell;
   Term start = offset_plus(x, query->at.offset, -(int64_t)query->skew);
