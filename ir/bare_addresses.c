@@ -37,11 +37,14 @@ static bool initializer_has_one(const Initializer *initializer) {
   return false;
 }
 
-bool ir_may_have_bare_addresses(const Pair *pair) {
-  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
-    if (function_has_one(pair->functions[side])) return true;
+bool ir_globals_may_hold_bare_addresses(const Pair *pair) {
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     for (uint32_t i = 0; i < pair->global_count; i++)
       if (initializer_has_one(pair->globals[i]->sides[side].initializer)) return true;
-  }
   return false;
+}
+
+bool ir_may_have_bare_addresses(const Pair *pair) {
+  return function_has_one(pair->functions[SIDE_SOURCE]) || function_has_one(pair->functions[SIDE_TARGET]) ||
+         ir_globals_may_hold_bare_addresses(pair);
 }

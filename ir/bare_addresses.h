@@ -6,3 +6,6 @@
 
 /* Either function, or the initialiser of a global, has an `inttoptr`, or a pointer whose null is a valid address. */
 bool ir_may_have_bare_addresses(const Pair *pair);
+
+/* The same, of the initialisers alone. */
+bool ir_globals_may_hold_bare_addresses(const Pair *pair);

@@ -311,3 +311,48 @@ define i32 @tgt_back_from_a_number() {
   store i32 2, ptr %p
   ret i32 1
 }
+
+@base = constant ptr inttoptr (i64 8 to ptr)
+declare noalias ptr @allocate()
+
+; The base is older than the capture, but it is a bare address.
+; EXPECT: incorrect
+define i32 @src_offset_from_a_constant_address() {
+  %a = alloca i32
+  %base = load ptr, ptr @base
+  %number = call i64 @to_number(ptr %a)
+  %p = getelementptr i8, ptr %base, i64 %number
+  store i32 1, ptr %a
+  store i32 2, ptr %p
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+define i32 @tgt_offset_from_a_constant_address() {
+  %a = alloca i32
+  %base = load ptr, ptr @base
+  %number = call i64 @to_number(ptr %a)
+  %p = getelementptr i8, ptr %base, i64 %number
+  store i32 1, ptr %a
+  store i32 2, ptr %p
+  ret i32 1
+}
+
+; Where null is a valid address, an offset from it can lead into a new object.
+; EXPECT: incorrect
+define i32 @src_new_object_at_an_offset_from_null() null_pointer_is_valid {
+  %a = call ptr @allocate()
+  %number = call i64 @to_number(ptr %a)
+  %p = getelementptr i8, ptr null, i64 %number
+  store i32 1, ptr %a
+  store i32 2, ptr %p
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+define i32 @tgt_new_object_at_an_offset_from_null() null_pointer_is_valid {
+  %a = call ptr @allocate()
+  %number = call i64 @to_number(ptr %a)
+  %p = getelementptr i8, ptr null, i64 %number
+  store i32 1, ptr %a
+  store i32 2, ptr %p
+  ret i32 1
+}

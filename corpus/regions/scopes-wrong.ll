@@ -167,6 +167,18 @@ define i8 @tgt_renumbered_declared_between(ptr %p, ptr %q) {
   ret i8 %v
 }
 
+; One access does not conflict with itself, whatever its lists say.
+; EXPECT: incorrect
+define void @src_one_store_covers_two(ptr %p) {
+  store i32 1, ptr %p, !alias.scope !2, !noalias !2
+  ret void
+}
+define void @tgt_one_store_covers_two(ptr %p) {
+  store i32 0, ptr %p, !alias.scope !2
+  store i32 1, ptr %p, !noalias !2
+  ret void
+}
+
 !0 = distinct !{!0}
 !1 = distinct !{!1, !0}
 !2 = !{!1}

@@ -192,8 +192,10 @@ static bool is_allocated_after(const Memory *m, Node object, Node other) {
   if (!inst || !inst->call || inst_class(inst) != CLASS_EFFECT) return false;
   if (!((inst->result->flags | (inst->call->function ? inst->call->function->result_attrs.flags : 0)) & ATTR_NOALIAS))
     return false;
-  bool may_be_cast = (earlier->kind == NODE_OPERATION || earlier->kind == NODE_PHI) && m->has_bare_addresses;
-  return earlier->newest < object && !may_be_cast && !map_get(&m->guessed_bases, other);
+  /* An offset from a bare address can lead into the new object, however old that address is. */
+  bool may_be_bare = m->has_bare_addresses && earlier->kind != NODE_ALLOCA && earlier->kind != NODE_GLOBAL &&
+                     (!is_parameter(m, other) || graph_null_is_valid(m->graph, earlier->type));
+  return earlier->newest < object && !may_be_bare && !map_get(&m->guessed_bases, other);
 }
 
 /* LangRef, "Pointer Aliasing Rules": an access stays within the object that its pointer is based on. */

@@ -106,7 +106,8 @@ Goal *goals_merge(Proof *p, const GoalVec *goals) {
   return merged;
 }
 
-/* An effect clears the accesses. If the goal still has one that all arms had, there has been none since. */
+/* An arm's accesses are covers only until the next effect, which empties a goal's list of accesses. So there has been
+ * no effect if the list still has an access from before the arms parted. */
 bool step_recall_arm(Proof *p, Goal *goal, const Merge *merge, uint32_t arm) {
   const GoalVec *arms = map_get_pointer(&p->merged_goals, merge->id);
   if (goal->is_reduced || arm >= arms->count || !facts_include(goal->facts, merge->fact)) return false;
@@ -192,7 +193,7 @@ Cut *cut_new(Proof *p, const Relation *relation) {
   goal->accesses = relation->accesses;
   VEC_EACH (invariant, &relation->invariants)
     goal->facts = facts_add(&p->lemmas, goal->facts, *invariant);
-  /* This fact is always a new one, so only a goal that comes from here has it. */
+  /* A trivial fact marks the goals that come from this cut. Only at those can the measure have become smaller. */
   if (relation->measure) goal_assume(p, goal, CLAIM_SAFE, graph_integer(p->graph, p->graph->boolean, 1));
   VEC_EACH (store, &relation->unstored)
     if (!is_known_to_fit(p, relation->accesses, store->location))

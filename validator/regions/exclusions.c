@@ -190,8 +190,8 @@ static bool is_borne_out(const Proof *p, const ScopeWitness *a, const ScopeWitne
     return a->kind != b->kind || a->alloca != b->alloca || a->end <= b->begin || b->end <= a->begin;
   if (a->kind != WITNESS_SOURCE || b->kind != WITNESS_SOURCE)
     return a->kind == WITNESS_PLACED && b->kind == WITNESS_PLACED;
-  /* A call's lists say nothing of two accesses that it makes itself. */
-  if (a->source == b->source && a->source->call) return false;
+  /* One execution of the source's instruction may be the witness of both, and it does not conflict with itself. */
+  if (a->source == b->source) return false;
   return source_excludes(p, a->source, b->source, wanted) || source_excludes(p, b->source, a->source, wanted);
 }
 

@@ -1,8 +1,10 @@
 /* What the source is sure to do before its next effect, however many iterations that takes.
  *
- * The source is stepped by itself, among goals that are no part of the proof. If every path comes to one goal or ends
- * in UB, then either the source may be UB before anything can be seen, and the target may do as it likes; or that
- * goal's facts hold, for some values of the variables that were made on the way. */
+ * The source is stepped ahead by itself, in scratch goals that are no part of the proof. Suppose that every path ends
+ * in UB or comes to the same goal. There are then two cases:
+ * - The source can be UB before anything is seen, and so the target may do as it likes.
+ * - The facts of that goal hold, for some values of the variables that were made on the way.
+ * In both, the proof may go on from the first goal with those facts. */
 #include "validator/regions/proof.h"
 
 struct Foresight {
@@ -37,7 +39,7 @@ static bool accesses_will_recur(Proof *p, const Foresight *foresight, const Goal
     for (const SourceAccess *access = (*goal)->accesses; access != known; access = access->earlier)
       if (!access || !is_settled(p, foresight, access->made.location.pointer)) return false;
   }
-  /* Otherwise an access counts on its cover having been made already. */
+  /* With `initializes` or an invariant load, it matters that a cover was made before the target's access. */
   return p->may_move_loads && !p->has_invariant_loads;
 }
 

@@ -30,7 +30,7 @@ static bool collect(CycleWalk *w, Goal *root, const Goal *end) {
   return true;
 }
 
-/* Those of the goals that a cycle among them leads to. */
+/* The goals that lie on a cycle among `goals`, or can be reached from one. */
 static GoalVec after_cycles(CycleWalk *w, const GoalVec *goals) {
   Arena *arena = w->proof->arena;
   GoalVec ready = {0}, rest = {0};
@@ -54,7 +54,8 @@ static GoalVec after_cycles(CycleWalk *w, const GoalVec *goals) {
   return rest;
 }
 
-/* Those that lead to a cycle as well. The list is gone through from its end, where the later goals are. */
+/* The goals that can be reached from a cycle and also lead to one. Later goals are last in the list, so it is gone
+ * through from its end. */
 static GoalVec near_cycles(CycleWalk *w, const GoalVec *goals) {
   GoalVec rest = after_cycles(w, goals), near = {0};
   VEC_EACH (goal, &rest)

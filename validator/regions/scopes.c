@@ -6,8 +6,8 @@
 #include "validator/regions/exclusions.h"
 #include "validator/regions/separation.h"
 
-/* It has one value in a whole run. Every cycle of goals passes a cut, so what is older than all cuts has. Recursion is
- * bounded by `*budget`. */
+/* Whether the node has one value throughout a run. Only the variables of a loop change, and those are made with the
+ * first cut or after it. Recursion is bounded by `*budget`. */
 static bool is_fixed(const Proof *p, Node node, uint32_t *budget) {
   const NodeInfo *info = graph_at(p->graph, node);
   if (!p->first_cut || node < p->first_cut || info->kind == NODE_CONSTANT || info->kind == NODE_GLOBAL) return true;
