@@ -532,7 +532,29 @@ static bool want_where_it_ends(Matcher *m, const Inst *load, Node value, uint32_
   return want_load(m, shape, load) || is_first || is_new;
 }
 
+/* A loop that writes nothing may keep what its pointer leads to in a phi, as when it scans a string. Only a relation
+ * that forgets memory can say so. */
+static bool want_at_loop_variable(Matcher *m, const Inst *load, Node value) {
+  if (graph_kind(m->graph, value) != NODE_LOAD || !m->proof->memory.longest_walk) return false;
+  LoopShape *shape = map_get_pointer(&m->loop_variables, graph_arg(m->graph, value, 1));
+  if (!shape || shape->source_loop == NO_BLOCK || shape->forgets_memory || !is_active(m, shape) ||
+      m->proof->given.slices[SIDE_SOURCE].count)
+    return false;
+  bool has_loaded_phi = false;
+  for (const Inst *phi = shape->at[SIDE_TARGET]->parent->insts; phi->opcode == INST_PHI; phi++)
+    for (uint32_t i = 0; phi->type == load->type && i < phi->operand_count; i++) {
+      const Inst *incoming =
+          phi->operands[i]->kind == OPERAND_REGISTER ? m->definitions[SIDE_TARGET][phi->operands[i]->reg] : NULL;
+      has_loaded_phi |= incoming && incoming->opcode == INST_LOAD;
+    }
+  if (!has_loaded_phi || cfg_in_loop(m->proof->cfgs[SIDE_SOURCE], load->parent->index, shape->source_loop))
+    return false;
+  shape->forgets_memory = true;
+  return want_load(m, shape, load);
+}
+
 bool loops_note_lone_load(Matcher *m, const Inst *load, Node value) {
   uint32_t budget = 64;
+  if (want_at_loop_variable(m, load, value)) return true;
   return want_where_it_ends(m, load, value, &budget);
 }

@@ -41,6 +41,9 @@ static Node evaluate(Matcher *m, LoopCut *cut, Side side, const Operand *operand
   const Inst *inst = m->definitions[side][operand->reg];
   Node on_entry = known ? NO_NODE : goal_operand(m->proof, cut->entry.goal, side, operand);
   if (on_entry && (!inst || inst->opcode == INST_PHI || !is_in_loop(m, cut->shape, side, inst))) return on_entry;
+  /* A phi with one operand, as LCSSA puts at a loop's exit. */
+  if (inst && depth < DEEPEST && inst->opcode == INST_PHI && inst->operand_count == 1)
+    return evaluate(m, cut, side, inst->operands[0], depth + 1);
   return inst && depth < DEEPEST && inst_class(inst) == CLASS_FUNCTION ? compute(m, cut, side, inst, depth) : NO_NODE;
 }
 
