@@ -127,3 +127,17 @@ define void @tgt_exposed_other_number(ptr noalias readonly %p, i64 %n) {
   call void @number(i64 %b)
   ret void
 }
+
+; The second half may be written through %q. The LangRef does not say that the first is then spared.
+; EXPECT: unknown: overlaps a noalias parameter
+define i32 @src_widened_over_a_written_half(ptr noalias dereferenceable(8) align 8 %p, ptr %q) {
+  store i32 5, ptr %q
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+define i32 @tgt_widened_over_a_written_half(ptr noalias dereferenceable(8) align 8 %p, ptr %q) {
+  store i32 5, ptr %q
+  %both = load <2 x i32>, ptr %p
+  %v = extractelement <2 x i32> %both, i32 0
+  ret i32 %v
+}

@@ -202,6 +202,17 @@ static uint64_t loadable_size(const Proof *p, const Goal *goal, Node object) {
   return global->present && !global->may_be_null && !global->function && !global->per_thread ? global->size : 0;
 }
 
+/* A plain load that breaks `noalias` gives poison. The source then never accesses those bytes in that way, so nothing
+ * is known of the value. A piece has no such excuse: a copy is UB, and the rest of a wider load may be poison too. */
+static bool may_speculate(const Proof *p, const Goal *goal, Location location) {
+  const Inst *inst = goal->sides[SIDE_TARGET].at;
+  const Function *target = p->pair->functions[SIDE_TARGET];
+  bool is_piece = inst->opcode != INST_LOAD || inst->type != location.type;
+  for (uint32_t i = 0; is_piece && i < target->param_count; i++)
+    if (target->params[i].attrs.flags & ATTR_NOALIAS) return false;
+  return p->may_add_loads;
+}
+
 static bool is_harmless_load(Proof *p, Goal *goal, const PlainAccess *access) {
   Location location = access->location;
   if (access->stores || access->flags) return false;
@@ -213,9 +224,7 @@ static bool is_harmless_load(Proof *p, Goal *goal, const PlainAccess *access) {
   uint64_t size = loadable_size(p, goal, address.base);
   const NodeInfo *base = graph_at(p->graph, address.base);
   bool is_constant = base->kind == NODE_GLOBAL && base->operand->global->sides[SIDE_SOURCE].constant;
-  /* Where such a load breaks `noalias` it gives poison. The source then never accesses those bytes in that way, so
-   * nothing is known of the value. */
-  bool may_load = p->may_add_loads || address_is_hidden(&p->memory, location.pointer);
+  bool may_load = may_speculate(p, goal, location) || address_is_hidden(&p->memory, location.pointer);
   if ((!is_constant && (!may_load || location.tag)) || address.terms || (uint64_t)address.offset > size) return false;
   return location.type->store_size <= size - (uint64_t)address.offset &&
          goal_shows(p, goal, CLAIM_DEFINED, location.pointer) && is_aligned(p, goal, location.pointer, access->align);

@@ -264,8 +264,8 @@ static bool is_not_based_on(const Memory *m, Node base, Node parameter) {
   return is_root(m, base) || (is_loaded && !(m->captured[parameter - 1] & CAPTURE_PROVENANCE));
 }
 
-/* LangRef, 'noalias'. No parameter or global is based on another parameter. Where the target keeps the attribute, it
- * makes no load that the source does not. */
+/* LangRef, 'noalias'. No parameter or global is based on another parameter. Where the target keeps the attribute, a
+ * load that only it makes gives poison if it breaks this. */
 bool address_noalias_conflict(Memory *m, Node a, Node b) {
   Node x = address_of(m, a).base, y = address_of(m, b).base;
   return x != y && (is_not_based_on(m, y, x) || is_not_based_on(m, x, y));
