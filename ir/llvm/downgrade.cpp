@@ -84,6 +84,8 @@ public:
       if (first == ';' || first == '\n' || first == '\r') end_instruction();
       if (first == ';')
         copy(rest.find_first_of("\r\n"));
+      else if (rest.starts_with("/*"))
+        copy(std::min(rest.find("*/", 2), rest.size()) + 2);
       else if (first == '"')
         copy(std::min(rest.find('"', 1), rest.size()) + 1);
       else if (StringRef("%@!#^").contains(first))
@@ -91,7 +93,7 @@ public:
       else if (is_word_character(first))
         read_word();
       else
-        copy(1);
+        read_punctuation();
     }
     end_instruction();
     return out;
@@ -101,13 +103,25 @@ private:
   StringRef rest;
   std::string out;
   LLVMContext context;
-  const fltSemantics *type = nullptr; // A literal's type is always the last one that was named before it.
+  // A literal's type is the last one that was named before it, outside any parentheses that have been closed since.
+  const fltSemantics *type = nullptr;
+  SmallVector<const fltSemantics *> outer_types; // `type` at each open parenthesis
+  bool starts_a_definition = false;   // The last token was the keyword `type`.
+  bool has_float_alias = false;       // After `%real = type double`, a literal's type is not known, and it stays as it is.
   bool converts_an_integer = false;   // The line is a sitofp or a uitofp ...
   std::string conversion_flags;       // ... with these fast-math flags.
 
   void copy(size_t length) {
     out += rest.take_front(length);
     rest = rest.substr(length);
+  }
+
+  void read_punctuation() {
+    char mark = rest.front();
+    if (mark == '(') outer_types.push_back(type);
+    if (mark == ')' && !outer_types.empty()) type = outer_types.pop_back_val();
+    if (!isSpace(mark)) starts_a_definition = false;
+    copy(1);
   }
 
   void end_instruction() {
@@ -122,7 +136,7 @@ private:
       return ("\"" PARTLY_DEAD_ON_RETURN "\"=\"" + argument + "\"").str();
     if (word == "denormal_fpenv" && !argument.empty()) return denormal_attributes(argument);
     if (is_contained({"noipa", "flatten", "nooutline"}, word) && argument.empty()) return ("\"" + word + "\"").str();
-    std::optional<APFloat> number = type ? float_literal(*type, word, argument) : std::nullopt;
+    std::optional<APFloat> number = type && !has_float_alias ? float_literal(*type, word, argument) : std::nullopt;
     if (!number || (!argument.empty() && !word.ends_with("nan"))) return std::nullopt;
     std::string text;
     raw_string_ostream stream(text);
@@ -139,6 +153,8 @@ private:
       return;
     }
     if (float_type(word)) type = float_type(word);
+    has_float_alias |= starts_a_definition && float_type(word);
+    starts_a_definition = word == "type";
     converts_an_integer |= word == "sitofp" || word == "uitofp";
     size_t close = after.starts_with("(") ? after.find_first_of("()\"\n", 1) : StringRef::npos;
     StringRef argument = close < after.size() && after[close] == ')' ? after.slice(1, close) : "";

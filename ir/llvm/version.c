@@ -28,6 +28,16 @@ uint32_t ir_langref_of(const IrModule *module) {
   return max_u32(LLVM_VERSION_MAJOR, module_producer_version(module->llvm));
 }
 
+bool ir_null_is_all_ones(const char *layout, uint32_t address_space) {
+  for (const char *item = layout; *item; item += strcspn(item, "-")) {
+    item += strspn(item, "-");
+    if (*item != 'p') continue;
+    size_t letters = strspn(item, "abcdefghijklmnopqrstuvwxyz");
+    if (memchr(item, 'o', letters) && strtoul(item + letters, NULL, 10) == address_space) return true;
+  }
+  return false;
+}
+
 // clang-format off
 static const char *const known_keywords[] = {
     /* flags */

@@ -14,6 +14,9 @@ uint32_t ir_llvm_major(void); /* of this build */
  * if that is newer than this build's LLVM. */
 uint32_t ir_langref_of(const IrModule *module);
 
+/* Whether the data layout says that null is all ones in the address space, as "po5:32:32" does from LLVM 23 on. */
+bool ir_null_is_all_ones(const char *layout, uint32_t address_space);
+
 /* The keywords before an instruction's first type that we do not know, such as "elementwise"; or NULL. No accessor
  * can tell of a flag that is yet to be invented, so this reads the printed instruction. It is slow. */
 const char *ir_unknown_keywords(Arena *arena, const char *instruction);

@@ -1,5 +1,6 @@
 /* Types: interning by structure, layout and lanes. */
 #include "ir/llvm/import/importer.h"
+#include "ir/llvm/version.h"
 #include "support/hash.h"
 #include "support/util.h"
 
@@ -112,6 +113,8 @@ static void describe(Importer *im, Interned *t, LLVMTypeRef llvm) {
     type->bits = (uint32_t)LLVMSizeOfTypeInBits(im->here->layout, llvm);
     type->index_bits = native_index_bits(im->here->module->llvm, type->address_space);
     type->unstable = native_is_unstable(im->here->module->llvm, type->address_space);
+    if (ir_null_is_all_ones(LLVMGetDataLayoutStr(im->here->module->llvm), type->address_space))
+      import_fail(im, "an address space in which null is all ones");
     break;
   case LLVMVectorTypeKind:
   case LLVMScalableVectorTypeKind:

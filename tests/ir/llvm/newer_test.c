@@ -35,6 +35,27 @@ static void test_float_literals(void **state) {
   assert_contains(as_read(box, "@g = global float 1.0e+99"), "invalid for type");
 }
 
+/* Each text needs respelling, and names `float` between a double's type and its literal. */
+static void test_a_literal_keeps_its_own_type(void **state) {
+  Sandbox *box = *state;
+  static const char *const texts[] = {
+      "@f = global float +inf\n@g = global double /* not a float */ 0.1",
+      "%real = type double\n@f = global float 1.0\n@g = global %real 0.1\ndeclare void @h() noipa",
+      "@g = global i8 0\ndefine double @f() noipa {\n%r = fadd double extractelement (<2 x double> zeroinitializer, "
+      "i32 bitcast (float 0.0 to i32)), 0.1\nret double %r\n}"};
+  for (size_t i = 0; i < COUNT_OF(texts); i++)
+    assert_contains(as_read(box, texts[i]), " 1.000000e-01");
+}
+
+static void test_null_that_is_all_ones(void **state) {
+  (void)state;
+  const char *layout = "e-m:o-p:64:64-pz1:64:64-peo3:32:32-po5:32:32";
+  for (uint32_t space = 0; space < 8; space++)
+    assert_int_equal(ir_null_is_all_ones(layout, space), space == 3 || space == 5);
+  assert_true(ir_null_is_all_ones("po:32:32", 0));
+  assert_false(ir_null_is_all_ones("", 0));
+}
+
 static void test_names_and_strings_stay(void **state) {
   const char *text = as_read(*state, "@noipa = global [4 x i8] c\"+inf\"\n"
                                      "define float @f(float %-inf) {\nflatten:\n"
@@ -139,6 +160,7 @@ int main(void) {
       SANDBOX_TEST(test_float_literals),          SANDBOX_TEST(test_names_and_strings_stay),
       SANDBOX_TEST(test_nothing_is_dropped),      SANDBOX_TEST(test_unknown_keywords),
       SANDBOX_TEST(test_dead_bytes_are_not_read), SANDBOX_TEST(test_the_rules_are_those_of_the_tool),
+      SANDBOX_TEST(test_a_literal_keeps_its_own_type), SANDBOX_TEST(test_null_that_is_all_ones),
       SANDBOX_TEST(test_the_self_check_can_fail)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
