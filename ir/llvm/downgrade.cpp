@@ -106,10 +106,10 @@ private:
   // A literal's type is the last one that was named before it, outside any parentheses that have been closed since.
   const fltSemantics *type = nullptr;
   SmallVector<const fltSemantics *> outer_types; // `type` at each open parenthesis
-  bool starts_a_definition = false;   // The last token was the keyword `type`.
-  bool has_float_alias = false;       // After `%real = type double`, a literal's type is not known, and it stays as it is.
-  bool converts_an_integer = false;   // The line is a sitofp or a uitofp ...
-  std::string conversion_flags;       // ... with these fast-math flags.
+  bool starts_a_definition = false;              // The last token was the keyword `type`.
+  bool has_float_alias = false; // After `%real = type double`, a literal's type is not known, and it stays as it is.
+  bool converts_an_integer = false; // The line is a sitofp or a uitofp ...
+  std::string conversion_flags;     // ... with these fast-math flags.
 
   void copy(size_t length) {
     out += rest.take_front(length);

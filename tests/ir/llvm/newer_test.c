@@ -156,11 +156,14 @@ static void test_the_self_check_can_fail(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      SANDBOX_TEST(test_float_literals),          SANDBOX_TEST(test_names_and_strings_stay),
-      SANDBOX_TEST(test_nothing_is_dropped),      SANDBOX_TEST(test_unknown_keywords),
-      SANDBOX_TEST(test_dead_bytes_are_not_read), SANDBOX_TEST(test_the_rules_are_those_of_the_tool),
-      SANDBOX_TEST(test_a_literal_keeps_its_own_type), SANDBOX_TEST(test_null_that_is_all_ones),
-      SANDBOX_TEST(test_the_self_check_can_fail)};
+  const struct CMUnitTest tests[] = {SANDBOX_TEST(test_float_literals),
+                                     SANDBOX_TEST(test_names_and_strings_stay),
+                                     SANDBOX_TEST(test_nothing_is_dropped),
+                                     SANDBOX_TEST(test_unknown_keywords),
+                                     SANDBOX_TEST(test_dead_bytes_are_not_read),
+                                     SANDBOX_TEST(test_the_rules_are_those_of_the_tool),
+                                     SANDBOX_TEST(test_a_literal_keeps_its_own_type),
+                                     SANDBOX_TEST(test_null_that_is_all_ones),
+                                     SANDBOX_TEST(test_the_self_check_can_fail)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
