@@ -181,6 +181,12 @@ static bool is_known_to_fit(Proof *p, const SourceAccess *access, Location place
 }
 
 /* The goal that it is like has no variable of the cut, since those are newer. */
+void proof_note_guessed_stores(Proof *p, const SourceAccess *accesses, const ContentVec *stores) {
+  VEC_EACH (store, stores)
+    if (!is_known_to_fit(p, accesses, store->location))
+      map_put(p->arena, &p->memory.guessed_bases, address_of(&p->memory, store->location.pointer).base, 1);
+}
+
 Cut *cut_new(Proof *p, const Relation *relation) {
   assert(facts_include(relation->like->facts, relation->facts));
   Cut *cut = ARENA_NEW(p->arena, Cut);
@@ -195,9 +201,7 @@ Cut *cut_new(Proof *p, const Relation *relation) {
     goal->facts = facts_add(&p->lemmas, goal->facts, *invariant);
   /* A trivial fact marks the goals that come from this cut. Only at those can the measure have become smaller. */
   if (relation->measure) goal_assume(p, goal, CLAIM_SAFE, graph_integer(p->graph, p->graph->boolean, 1));
-  VEC_EACH (store, &relation->unstored)
-    if (!is_known_to_fit(p, relation->accesses, store->location))
-      map_put(p->arena, &p->memory.guessed_bases, address_of(&p->memory, store->location.pointer).base, 1);
+  proof_note_guessed_stores(p, relation->accesses, &relation->unstored);
   if (relation->forgets_memory) {
     Node memory = graph_make(p->graph, (NodeInfo){.kind = NODE_VARIABLE,
                                                   .may_be_undef = relation->memory_may_be_undef,

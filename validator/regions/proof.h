@@ -331,3 +331,7 @@ bool call_promises_nothing(Proof *p, const Goal *goal, uint64_t accessed);
 
 /* interface.c: NULL, or why the headers and globals need the check of the whole function. It fills `may_be_tail`. */
 const char *interface_check(Proof *p);
+
+/* A store that the matcher puts into a memory need not be one that the source has made. Unless one of `accesses` is to
+ * the same place, nothing is concluded from its pointer being in bounds. */
+void proof_note_guessed_stores(Proof *p, const SourceAccess *accesses, const ContentVec *stores);

@@ -193,12 +193,29 @@ static const char *known_callee(Arena *arena, IrHandle source, Knowledge knowled
   return NULL;
 }
 
+/* In one file, such a variable stands for any variable. Yet as the file is written, it keeps its first value. */
+static const char *unwritten_variable(IrHandle source, IrHandle target) {
+  const Record *body = record_body(source.module, module_symbol(source.module, source.function));
+  for (uint32_t i = 0; i < body->reference_count; i++) {
+    Symbol *symbol = body->references[i];
+    if (is_internal_variable(symbol) && symbol_is_fixed(symbol) && !is_constant(symbol) &&
+        uses_of_loads(target.function, symbol->value) < uses_of_loads(source.function, symbol->value))
+      return symbol->name;
+  }
+  return NULL;
+}
+
 const char *ir_interprocedural_reason(Arena *arena, IrHandle source, IrHandle target, Knowledge knowledge) {
   const char *replaced = replaced_constant(source, target);
   if (replaced) return arena_printf(arena, "@%s may have been merged with an equal constant", replaced);
   const char *known = known_callee(arena, source, knowledge);
   if (known) return known;
-  const char *name = source.module == target.module ? NULL : hidden_symbol(arena, source, target, knowledge);
+  if (source.module == target.module) {
+    const char *unwritten = unwritten_variable(source, target);
+    return unwritten ? arena_printf(arena, "nothing writes the internal @%s, which the change may rest on", unwritten)
+                     : NULL;
+  }
+  const char *name = hidden_symbol(arena, source, target, knowledge);
   return name ? arena_printf(arena, NO_OUTSIDE_CALL, name) : NULL;
 }
 
