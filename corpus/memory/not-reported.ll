@@ -20,7 +20,8 @@ define i64 @identity(i64 %x) {
   ret i64 %x
 }
 
-; EXPECT: correct
+; If %out points to the unused lane, the wide load breaks the promise of noalias.
+; EXPECT: unknown: the only difference found depends on a load that overlaps a noalias parameter
 define void @src_unused_lane_is_written(ptr noalias %out) {
   %v = load i32, ptr getelementptr (i32, ptr @table, i64 1)
   store i32 %v, ptr %out

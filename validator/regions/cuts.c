@@ -180,13 +180,13 @@ static bool is_known_to_fit(Proof *p, const SourceAccess *access, Location place
   return false;
 }
 
-/* The goal that it is like has no variable of the cut, since those are newer. */
 void proof_note_guessed_stores(Proof *p, const SourceAccess *accesses, const ContentVec *stores) {
   VEC_EACH (store, stores)
     if (!is_known_to_fit(p, accesses, store->location))
       map_put(p->arena, &p->memory.guessed_bases, address_of(&p->memory, store->location.pointer).base, 1);
 }
 
+/* The goal that it is like has no variable of the cut, since those are newer. */
 Cut *cut_new(Proof *p, const Relation *relation) {
   assert(facts_include(relation->like->facts, relation->facts));
   Cut *cut = ARENA_NEW(p->arena, Cut);

@@ -294,7 +294,7 @@ bool step_target(Proof *p, Goal *goal, const SourceAccess *cover) {
 
 /* The source is monotone: with a state that refines its own, it does no more than it could. */
 bool step_share_memory(Proof *p, Goal *goal, const ContentVec *unstored) {
-  proof_note_guessed_stores(p, goal->accesses, unstored);
+  if (unstored) proof_note_guessed_stores(p, goal->accesses, unstored);
   Node shared = memory_with(&p->memory, goal->sides[SIDE_TARGET].memory, unstored);
   if (goal->is_reduced || !goal_refines(p, goal, goal->sides[SIDE_SOURCE].memory, shared)) return false;
   goal->sides[SIDE_SOURCE].memory = shared;
