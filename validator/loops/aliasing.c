@@ -10,7 +10,7 @@
 #include "ir/sem/memory/tbaa.h"
 #include "validator/loops/houdini.h"
 
-#define PROMISES_MORE "the target promises more of how accesses in different turns alias"
+#define PROMISES_MORE "the target promises more of how accesses in different iterations alias"
 
 enum { BY_TYPE = 1, BY_SCOPE = 2, BY_PARAMETER = 4 };
 

@@ -124,7 +124,7 @@ static const char *heading(InvariantWriter *w, const Product *p, const ProductCu
   Alignment how = loop_pair_alignment(cut->loop_pair);
   const char *loop = explain_loop(p, cut->loop_pair);
   if (!cut->paired) return arena_printf(w->arena, "%s, which the target lacks:", loop);
-  return arena_printf(w->arena, "%s keeps step with %u turn%s of the source from %%%s%s:", loop, how.iterations,
+  return arena_printf(w->arena, "%s keeps step with %u iteration%s of the source from %%%s%s:", loop, how.iterations,
                       how.iterations > 1 ? "s" : "", w->listings[SIDE_SOURCE].labels[cut->sides[SIDE_SOURCE].cut],
                       how.peel ? arena_printf(w->arena, ", after %u", how.peel) : "");
 }

@@ -165,7 +165,7 @@ void idiom_come_back(Product *p, ProductCut *cut, Exec *x) {
     Term done = smt_add(s, c->bits.now, idiom->to.length), missed = is_missed(p, cut, idiom, &idiom->to, c->bits.now);
     if (idiom->from.inst) missed = smt_or(s, missed, is_missed(p, cut, idiom, &idiom->from, c->bits.now));
     missed = smt_or(s, missed, smt_ult(s, done, c->bits.now));
-    product_violation(p, &cut->violations[AT_BACK], missed, "a turn does not extend the range that is written");
+    product_violation(p, &cut->violations[AT_BACK], missed, "an iteration does not extend the range that is written");
     summary_observe(p, cut, c, AT_BACK, (Lane){done, smt_bool(s, false), NO_TERM});
     contents_append(x, write_of(s, idiom, done, on_arrival));
   }
@@ -173,6 +173,6 @@ void idiom_come_back(Product *p, ProductCut *cut, Exec *x) {
   DifferenceVec differences = compare_memory((MemoryView){x, &cut_side->states[AT_BACK]}, (MemoryView){x, &summed},
                                              &(Footprint){.everything = true}, 0);
   VEC_EACH (d, &differences)
-    product_violation(p, &cut->violations[AT_BACK], d->when, "a turn does more than to fill or copy");
+    product_violation(p, &cut->violations[AT_BACK], d->when, "an iteration does more than to fill or copy");
   state_resume(x, &cut_side->states[AT_BACK]);
 }

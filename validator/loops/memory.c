@@ -285,7 +285,7 @@ void memory_find_changes(Product *p, ProductCut *cut, Exec *x) {
     if (k >= cut_side->local_count) {
       Term matters = x->run->locals.items[k].kind == LOCAL_STACK ? is.escaped : smt_bool(s, true);
       product_violation(p, &cut->violations[AT_BACK], smt_and(s, smt_not(s, is.dead), matters),
-                        "a block outlives its turn");
+                        "a block outlives its iteration");
     } else if (smt_is_true(s, smt_and(s, was.dead, is.dead))) {
       continue;
     } else if (x->side == SIDE_SOURCE && x->run->locals.items[k].births.count > cut_side->lives[k]) {

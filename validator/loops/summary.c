@@ -74,7 +74,7 @@ static void observe_provenance(Product *p, ProductCut *cut, Carried *c, LoopEdge
   c->tag.at[loop_edge] = smt_extract(s, provenance, BLOCK_BITS, smt_width(s, c->tag.now));
   Term first_new = smt_const(s, BLOCK_BITS, FIRST_LOCAL + cut->sides[c->side].local_count);
   product_violation(p, &cut->violations[loop_edge], smt_ule(s, first_new, provenance_block(s, provenance)),
-                    "a pointer to a block of an earlier turn is kept");
+                    "a pointer to a block of an earlier iteration is kept");
 }
 
 void summary_observe(Product *p, ProductCut *cut, Carried *c, LoopEdge loop_edge, Lane lane) {
@@ -282,7 +282,7 @@ static void find_changes(Product *p, ProductCut *cut, Exec *x, const Edge *any, 
   for (uint32_t i = cut_side->frees.begin; x->side == SIDE_TARGET && i < cut_side->frees.end; i++)
     product_violation(p, &cut->violations[AT_BACK],
                       smt_and(p->smt, x->run->frees.items[i].when, block_is_pinned(x, x->run->frees.items[i].block)),
-                      "a turn frees what a parameter promises to be dereferenceable");
+                      "an iteration frees what a parameter promises to be dereferenceable");
   if (frees || before->events != after->events) summary_set(p, &mod_set->calls);
   if (before->last_hidden_write != after->last_hidden_write) summary_set(p, &mod_set->hidden_writes);
   if (frees) summary_set(p, &mod_set->frees);
