@@ -63,7 +63,8 @@ static LLVMModuleRef extract(IrModule *module, Symbol *const *roots, uint32_t ro
     /* Either has all references, and a trace has just made the first. */
     reach_all(&reached, symbol->code ? symbol->code : record_body(module, symbol));
   }
-  qsort(reached.symbols.items, reached.symbols.count, sizeof(Symbol *), symbol_compare_positions);
+  if (reached.symbols.count)
+    qsort(reached.symbols.items, reached.symbols.count, sizeof(Symbol *), symbol_compare_positions);
   NativeExport *items = ARENA_ARRAY(&reached.arena, NativeExport, reached.symbols.count);
   for (uint32_t i = 0; i < reached.symbols.count; i++) {
     Symbol *symbol = reached.symbols.items[i];

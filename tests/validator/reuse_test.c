@@ -152,7 +152,7 @@ static bool is_kept(const Options *options, Recorder *recorder, Finding finding)
 static void test_a_disagreement_or_a_crash_drops_the_earlier_result(void **state) {
   Sandbox *box = *state;
   Options options = {.arena = &box->arena, .db = sandbox_path(box, "irvalidate.db"), .timeout = 1};
-  Recorder recorder;
+  Recorder recorder = {0};
   assert_true(recorder_open(&recorder, &options,
                             json_pack("{ss ss ss}", "kind", "sweep", "version", "0", "llvm_version", "0")));
   const Finding transient[] = {{.result = {.verdict = VERDICT_UNKNOWN, .disagreement = true}},
