@@ -94,8 +94,8 @@ static void list_loop_violations(InductionProof *proof, const Obligations *o, Te
     if (!(*cut)->paired)
       proof->summarised = smt_and(s, proof->summarised, smt_not(s, (*cut)->sides[SIDE_SOURCE].reached[AT_BACK]));
   VEC_EACH (path, &p->unwinding_assertions)
-    add_loop_violation(proof,
-                       (LoopViolation){path->when, "the source takes more iterations than the target", path->loop_pair, 0});
+    add_loop_violation(
+        proof, (LoopViolation){path->when, "the source takes more iterations than the target", path->loop_pair, 0});
   for (uint32_t i = 0; i < p->joined.count; i++)
     add_loop_violations_of_cut(proof, i);
   VEC_EACH (cut, &p->cuts) {

@@ -154,7 +154,8 @@ static void look_ahead(Walker *w, uint32_t head, uint32_t cut, const Edge *from)
   w->looking_ahead = false;
 
   keep_accesses(w->product, x, &before);
-  if (run->events.count - before.events.count >= KEY_ROOM) product_refuse(w->product, "an iteration makes too many calls");
+  if (run->events.count - before.events.count >= KEY_ROOM)
+    product_refuse(w->product, "an iteration makes too many calls");
   for (uint32_t i = 0; i < w->cfg->count; i++)
     frame->pending[w->cfg->order[i]].count = waiting[i];
   frame->returns.count = frame_before.returns.count;

@@ -21,6 +21,9 @@ enum {
 
 static const double SECONDS_FOR_A_QUERY = 0.25, SECONDS_FOR_A_GUESS = 0.008;
 
+/* Those limits suit a search that has up to this long. A longer --timeout raises them, by a bounded factor. */
+static const double SECONDS_FOR_A_SEARCH = 10, MOST_STRETCH = 8;
+
 struct Tactician {
   Matcher *matcher;
   Lemmas *lemmas;
@@ -198,7 +201,9 @@ static bool ask(Tactician *t, const Fact *facts, Claim plain, RegionQuery *query
   uint64_t solved = t->lemmas->queries_solved;
   double now = clock_now();
   if (now > m->deadline) m->most_work = 0;
-  query->deadline = fmin(m->deadline, now + (t->effort == EFFORT_BRIEF ? SECONDS_FOR_A_GUESS : SECONDS_FOR_A_QUERY));
+  double stretch = fmin(fmax((m->deadline - now) / SECONDS_FOR_A_SEARCH, 1), MOST_STRETCH);
+  double seconds = t->effort == EFFORT_BRIEF ? SECONDS_FOR_A_GUESS : SECONDS_FOR_A_QUERY;
+  query->deadline = fmin(m->deadline, now + stretch * seconds);
   bool proved = lemma_by_query(t->lemmas, facts, plain, query);
   /* One that sees more is unlikely to be faster. */
   if (!proved && t->effort == EFFORT_BRIEF && clock_now() >= query->deadline) t->queries_left = 0;
