@@ -63,16 +63,10 @@ static Bases bases_of(const Provenance *p, const Operand *operand) {
   return leads_nowhere && operand->type->kind == TYPE_POINTER ? 0 : OTHER_BASE;
 }
 
-static bool holds_pointer(const Type *type) {
-  for (uint32_t i = 0; i < type->lane_count; i++)
-    if (type->lanes[i].type->kind == TYPE_POINTER) return true;
-  return false;
-}
-
 static Bases bases_of_operands(const Provenance *p, const Inst *inst) {
   Bases bases = 0;
   for (uint32_t i = 0; i < inst->operand_count; i++)
-    if (holds_pointer(inst->operands[i]->type)) bases |= bases_of(p, inst->operands[i]);
+    if (type_holds_pointer(inst->operands[i]->type)) bases |= bases_of(p, inst->operands[i]);
   return bases;
 }
 
@@ -115,7 +109,7 @@ static bool may_capture(const Inst *inst, uint32_t index) {
 static Bases captured_by(const Provenance *p, const Inst *inst) {
   Bases captured = 0;
   for (uint32_t i = 0; i < inst->operand_count; i++)
-    if (holds_pointer(inst->operands[i]->type) && may_capture(inst, i)) captured |= bases_of(p, inst->operands[i]);
+    if (type_holds_pointer(inst->operands[i]->type) && may_capture(inst, i)) captured |= bases_of(p, inst->operands[i]);
   if (!inst->call) return captured;
   captured |= bases_of(p, inst->call->callee);
   for (const Bundle *bundle = inst->call->bundles; bundle < inst->call->bundles + inst->call->bundle_count; bundle++)
@@ -136,7 +130,7 @@ static bool propagate(Provenance *p, const Inst *inst) {
   Bases bases = inst->opcode == INST_ALLOCA ? OTHER_BASE
                 : passes_pointers_on(inst)  ? bases_of_operands(p, inst)
                                             : OTHER_BASE | captured;
-  bool grows = holds_pointer(inst->type) && add_bases(&p->bases[inst->reg], bases);
+  bool grows = type_holds_pointer(inst->type) && add_bases(&p->bases[inst->reg], bases);
   if (inst != ir_terminator(inst->parent)) return add_bases(&p->captured[inst[1].reg], captured) || grows;
   for (uint32_t i = 0; i < inst->block_count; i++)
     grows |= add_bases(&p->captured[inst->blocks[i]->insts->reg], captured);

@@ -57,3 +57,9 @@ static inline bool type_is_scalable(const Type *type) {
 }
 
 static inline const Type *type_scalar(const Type *type) { return type->kind == TYPE_VECTOR ? type->element : type; }
+
+static inline bool type_holds_pointer(const Type *type) {
+  for (uint32_t i = 0; i < type->lane_count; i++)
+    if (type->lanes[i].type->kind == TYPE_POINTER) return true;
+  return false;
+}

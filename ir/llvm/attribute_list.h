@@ -4,6 +4,8 @@
 
 #include "ir/llvm/loaded.h"
 
+static inline unsigned attribute_kind(const char *name) { return LLVMGetEnumAttributeKindForName(name, strlen(name)); }
+
 /* The attributes at LLVM's `index` of a function or of a call. */
 static inline LLVMAttributeRef *attribute_list(Arena *arena, LLVMValueRef owner, unsigned index, unsigned *count) {
   LLVMValueRef function = LLVMIsAFunction(owner);

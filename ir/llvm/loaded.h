@@ -125,6 +125,12 @@ LLVMModuleRef module_extract_several(IrModule *module, Symbol *const *roots, uin
 /* Moves a text from malloc into the arena. */
 char *take_text(Arena *arena, char *text);
 
+static inline bool function_has_block_address(LLVMValueRef function) {
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
+    if (native_block_has_address(block)) return true;
+  return false;
+}
+
 /* The body must not erase `inst`. */
 #define EACH_INSTRUCTION(inst, function)                                                                               \
   for (LLVMBasicBlockRef inst##_block = LLVMGetFirstBasicBlock(function); inst##_block;                                \

@@ -5,6 +5,7 @@
 
 #include "ir/ir.h"
 #include "ir/llvm/input.h"
+#include "support/merkle.h"
 #include "support/vec.h"
 
 typedef struct IrModule IrModule;
@@ -49,9 +50,7 @@ const char *ir_origin(Arena *arena, IrHandle function);
 
 /* Hashes of a function and of all that its verdict can depend on. They do not change with the names of the function,
  * its values and blocks, with debug information, or with anything else in the file. */
-typedef struct {
-  uint64_t words[2];
-} IrFingerprint;
+typedef Digest IrFingerprint;
 IrFingerprint ir_fingerprint(IrHandle function);
 
 /* Whether the two are the same up to names, with the same attributes, metadata, callees, globals and layout. */

@@ -27,8 +27,7 @@ static void reach_all(PrintedSymbols *reached, const Record *record) {
 
 /* An alias, an ifunc and a blockaddress are valid only if the function that they point to has its body. */
 static bool needs_body(LLVMValueRef function) {
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
-    if (native_block_has_address(block)) return true;
+  if (function_has_block_address(function)) return true;
   for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
     if (LLVMIsAGlobalAlias(LLVMGetUser(use))) return true;
   return false;

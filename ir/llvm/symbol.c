@@ -1,6 +1,7 @@
 /* What linkage and uses say about a global. */
 #include <string.h>
 
+#include "ir/llvm/attribute_list.h"
 #include "ir/llvm/loaded.h"
 #include "ir/llvm/whole.h"
 #include "support/util.h"
@@ -107,8 +108,7 @@ static bool has_callback_metadata(LLVMValueRef function) {
 }
 
 bool symbol_is_replaceable_alwaysinline(const Symbol *callee) {
-  static const char name[] = "alwaysinline";
-  unsigned kind = LLVMGetEnumAttributeKindForName(name, sizeof name - 1);
+  unsigned kind = attribute_kind("alwaysinline");
   return callee->handle.function && symbol_definition(callee) < DEFINITION_EQUIVALENT &&
          LLVMGetEnumAttributeAtIndex(callee->value, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, kind);
 }

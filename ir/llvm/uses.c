@@ -1,6 +1,7 @@
 /* What a module does with a symbol's address, and who else can get it. */
 #include <string.h>
 
+#include "ir/llvm/attribute_list.h"
 #include "ir/llvm/loaded.h"
 #include "ir/llvm/native_symbols.h"
 
@@ -63,13 +64,13 @@ static AddressUses argument_uses(AddressWalk *walk, LLVMValueRef call, LLVMUseRe
     return ADDRESS_ESCAPES;
   if (LLVMIsAMemIntrinsic(call)) return index == 0 ? ADDRESS_WRITTEN : ADDRESS_READ;
   /* The assembly of a naked function takes its arguments without naming them. */
-  unsigned naked = LLVMGetEnumAttributeKindForName("naked", strlen("naked"));
+  unsigned naked = attribute_kind("naked");
   if (LLVMGetEnumAttributeAtIndex(callee, (unsigned)LLVMAttributeFunctionIndex, naked)) return ADDRESS_ESCAPES;
   if (symbol_definition(module_symbol(walk->module, callee)) == DEFINITION_EXACT) {
     follow(walk, LLVMGetParam(callee, index));
     return 0;
   }
-  unsigned captures = LLVMGetEnumAttributeKindForName("captures", strlen("captures"));
+  unsigned captures = attribute_kind("captures");
   bool lent = is_captures_none(LLVMGetCallSiteEnumAttribute(call, index + 1, captures)) ||
               is_captures_none(LLVMGetEnumAttributeAtIndex(callee, index + 1, captures));
   return lent ? ADDRESS_READ | ADDRESS_WRITTEN : ADDRESS_ESCAPES;

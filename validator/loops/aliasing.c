@@ -9,6 +9,7 @@
 #include "ir/sem/memory/scopes.h"
 #include "ir/sem/memory/tbaa.h"
 #include "validator/loops/houdini.h"
+#include "validator/obligations/precedents.h"
 
 #define PROMISES_MORE "the target promises more of how accesses in different iterations alias"
 
@@ -170,24 +171,20 @@ static bool gives_type(const Product *p, const Access *given, const Access *own)
   return tbaa_generalises(own->inst->tbaa, given->inst->tbaa);
 }
 
-static Term public_block(const Run *run, const Place *place) {
-  return place->local == NO_LOCAL ? place->block : run->locals.items[place->local].name;
-}
-
 static Term is_uncovered_access(Checker *c, const Access *access, uint32_t promises) {
   Product *p = c->product;
   Smt *s = p->smt;
   const Run *source = p->runs[SIDE_SOURCE];
   Term distance = smt_var(s, (VarInfo){.name = "probe", .width = p->world->offset_bits, .kind = VAR_PROBE});
   Term uncovered = smt_and(s, access->at.when, smt_ult(s, distance, access->length));
-  Term byte = smt_add(s, access->at.offset, distance), block = public_block(p->runs[SIDE_TARGET], &access->at);
+  Term byte = smt_add(s, access->at.offset, distance), block = precedents_block(p->runs[SIDE_TARGET], &access->at);
   VEC_EACH (own, &source->accesses) {
     if ((own->possible && !(own->changes_life && access->changes_life)) || (access->writes && !own->writes)) continue;
     if ((own->at.local == NO_LOCAL) != (access->at.local == NO_LOCAL)) continue;
     if (promises & BY_TYPE && !gives_type(p, own, access)) continue;
     bool lives_again = own->at.local != NO_LOCAL && source->locals.items[own->at.local].births.count > 1;
     if (promises & BY_SCOPE && (lives_again || !gives_scopes(c, own->site, access->site))) continue;
-    Term covers = smt_and(s, smt_eq(s, public_block(source, &own->at), block),
+    Term covers = smt_and(s, smt_eq(s, precedents_block(source, &own->at), block),
                           smt_ult(s, smt_sub(s, byte, own->at.offset), own->length));
     if (promises & BY_PARAMETER)
       covers = smt_and(s, covers, smt_and(s, smt_eq(s, own->at.tag, access->at.tag), smt_not(s, own->wild)));

@@ -523,7 +523,7 @@ static bool weaken_classes(Matcher *m, LoopCut *cut, const Goal *goal) {
     if (graph_at(m->graph, value)->may_be_hidden && !graph_at(m->graph, class->variable)->may_be_hidden)
       weakened = first_of(cut, class)->may_be_hidden = true;
     uint32_t captured = graph_at(m->graph, class->variable)->uncaptured & ~graph_at(m->graph, value)->uncaptured;
-    if (captured && graph_holds_pointer(graph_type(m->graph, value))) {
+    if (captured && type_holds_pointer(graph_type(m->graph, value))) {
       first_of(cut, class)->captured |= captured;
       weakened = true;
     }

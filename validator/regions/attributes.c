@@ -52,7 +52,7 @@ static const uint8_t *find_origins(Proof *p) {
       const Block *block = &f->blocks[cfg->order[i]];
       for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
         uint8_t origin =
-            origins[inst->reg] | (graph_holds_pointer(inst->type) ? origin_of_result(p->graph, origins, inst) : 0);
+            origins[inst->reg] | (type_holds_pointer(inst->type) ? origin_of_result(p->graph, origins, inst) : 0);
         grows |= origin != origins[inst->reg];
         origins[inst->reg] = origin;
       }
@@ -75,7 +75,7 @@ static uint32_t effects_of_call(const uint8_t *origins, const Inst *call) {
            effects = own & ~(uint32_t)(EFFECT_READ_ARG | EFFECT_WRITE_ARG);
   effects |= effects_at(FROM_ARGUMENT, own & EFFECT_READ_OTHER, own & EFFECT_WRITE_OTHER);
   for (uint32_t i = 0; i < call->operand_count; i++) {
-    if (!graph_holds_pointer(call->operands[i]->type)) continue;
+    if (!type_holds_pointer(call->operands[i]->type)) continue;
     PointerUse use = use_at((Use){call, i});
     effects |= effects_at(origin_of(origins, call->operands[i]), use.reads, use.writes);
   }

@@ -312,7 +312,7 @@ static bool values_fit(Proof *p, const Goal *goal, const Relation *relation, con
     NodeInfo variable = *graph_at(p->graph, relation->variables.items[i]), value = *graph_at(p->graph, values[i]);
     if (value.type != variable.type || value.is_private || (value.may_be_hidden && !variable.may_be_hidden))
       return false;
-    if (graph_holds_pointer(value.type) && variable.uncaptured & ~value.uncaptured) return false;
+    if (type_holds_pointer(value.type) && variable.uncaptured & ~value.uncaptured) return false;
     if (value.may_be_undef && !variable.may_be_undef && !goal_shows(p, goal, CLAIM_DEFINED, values[i])) return false;
   }
   return true;

@@ -99,7 +99,7 @@ static bool is_not_given(Proof *p, Node operation, Location store, uint32_t exce
   NodeInfo info = *graph_at(p->graph, operation);
   for (uint32_t i = 0; i < info.count; i++) {
     const Type *type = graph_type(p->graph, info.args[i]);
-    if (i == except || !graph_holds_pointer(type) || graph_kind(p->graph, info.args[i]) == NODE_CONSTANT) continue;
+    if (i == except || !type_holds_pointer(type) || graph_kind(p->graph, info.args[i]) == NODE_CONSTANT) continue;
     if (type->kind != TYPE_POINTER || !address_apart(&p->memory, store.pointer, 0, info.args[i], 0)) return false;
   }
   return true;

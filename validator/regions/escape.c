@@ -7,8 +7,7 @@
 #include "validator/regions/operations.h"
 
 static void add_use(Arena *arena, UseVec *uses, const Operand *operand, Use use) {
-  if (operand->kind == OPERAND_REGISTER && graph_holds_pointer(operand->type))
-    VEC_PUSH(arena, &uses[operand->reg], use);
+  if (operand->kind == OPERAND_REGISTER && type_holds_pointer(operand->type)) VEC_PUSH(arena, &uses[operand->reg], use);
 }
 
 UseVec *uses_of_pointers(Arena *arena, const Function *f) {
@@ -46,7 +45,7 @@ static PointerUse use_by_call(const Inst *call, uint32_t index, bool *passes_on)
     returned |= use.captured;
     use.captured &= call->type->kind == TYPE_VOID ? 0 : CAPTURE_ADDRESS;
   }
-  *passes_on = (returned & CAPTURE_PROVENANCE || attrs.flags & ATTR_RETURNED) && graph_holds_pointer(call->type);
+  *passes_on = (returned & CAPTURE_PROVENANCE || attrs.flags & ATTR_RETURNED) && type_holds_pointer(call->type);
   if (call->type->lane_count && (call->type->kind != TYPE_POINTER || !*passes_on)) use.captured |= returned;
   if (access_is_volatile(call)) use.captured = CAPTURE_ALL;
   return use;

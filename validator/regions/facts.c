@@ -142,9 +142,9 @@ static bool is_evident_refinement(const Lemmas *l, Node source, Node target) {
   const NodeInfo *to = graph_at(g, target);
   if (source == target) return true;
   if (!to->type || to->type != graph_type(g, source)) return false;
-  if (l->keeps_provenance && graph_holds_pointer(to->type) && to->kind != NODE_CONSTANT) return false;
+  if (l->keeps_provenance && type_holds_pointer(to->type) && to->kind != NODE_CONSTANT) return false;
   if (graph_is_special(g, source, OPERAND_POISON)) return true;
-  if (graph_is_special(g, source, OPERAND_UNDEF)) return to->is_defined && !graph_holds_pointer(to->type);
+  if (graph_is_special(g, source, OPERAND_UNDEF)) return to->is_defined && !type_holds_pointer(to->type);
   return graph_is_attributes(g, source) && graph_arg(g, source, 0) == target;
 }
 

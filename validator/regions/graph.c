@@ -72,7 +72,7 @@ static uint32_t uncaptured_by(const Graph *g, const NodeInfo *info) {
     const NodeInfo *arg = graph_at(g, info->args[i]);
     bool is_stored = info->kind == NODE_STORE && i == 2;
     bool flows = info->kind == NODE_OPERATION || info->kind == NODE_PHI || !i || is_stored;
-    if (flows && (!arg->type || graph_holds_pointer(arg->type))) bits &= arg->uncaptured;
+    if (flows && (!arg->type || type_holds_pointer(arg->type))) bits &= arg->uncaptured;
   }
   return bits;
 }
@@ -88,7 +88,7 @@ static Node append(Graph *g, NodeInfo info) {
     info.may_be_undef |= computed && arg->may_be_undef;
     info.is_private |= computed && arg->is_private;
     info.has_phi |= computed && arg->has_phi;
-    info.may_be_hidden |= computed && arg->may_be_hidden && info.type && graph_holds_pointer(info.type);
+    info.may_be_hidden |= computed && arg->may_be_hidden && info.type && type_holds_pointer(info.type);
   }
   info.has_phi |= info.kind == NODE_PHI;
   info.uncaptured = uncaptured_by(g, &info);

@@ -92,12 +92,6 @@ static inline Node graph_arg(const Graph *g, Node node, uint32_t i) { return gra
 static inline NodeKind graph_kind(const Graph *g, Node node) { return graph_at(g, node)->kind; }
 static inline const Type *graph_type(const Graph *g, Node node) { return graph_at(g, node)->type; }
 
-static inline bool graph_holds_pointer(const Type *type) {
-  for (uint32_t i = 0; i < type->lane_count; i++)
-    if (type->lanes[i].type->kind == TYPE_POINTER) return true;
-  return false;
-}
-
 static inline bool graph_null_is_valid(const Graph *g, const Type *pointer) {
   return pointer->address_space || g->pair->functions[SIDE_SOURCE]->attrs.flags & FN_NULL_IS_VALID;
 }

@@ -111,7 +111,7 @@ bool effect_may_give_undef(Memory *m, const Inst *inst, const NodeVec *args) {
   for (uint32_t i = 0; is_modelled && i < args->count && !gives_undef; i++) {
     const Type *type = graph_type(g, args->items[i]);
     gives_undef = graph_at(g, args->items[i])->may_be_undef ||
-                  (type && i < inst->operand_count && graph_holds_pointer(type) &&
+                  (type && i < inst->operand_count && type_holds_pointer(type) &&
                    (type->kind != TYPE_POINTER || address_may_find_undef(m, args->items[i], 0)));
   }
   return gives_undef;
@@ -122,7 +122,7 @@ static uint32_t left_uncaptured(const Graph *g, const Inst *inst, const NodeVec 
   uint32_t bits = UINT32_MAX;
   for (uint32_t i = 0; i < args->count; i++) {
     const NodeInfo *arg = graph_at(g, args->items[i]);
-    if (!arg->type || !graph_holds_pointer(arg->type)) continue;
+    if (!arg->type || !type_holds_pointer(arg->type)) continue;
     if (i >= inst->operand_count || use_escapes(use_at((Use){inst, i}))) bits &= arg->uncaptured;
   }
   return bits;
@@ -147,7 +147,7 @@ Node memory_clobber(Memory *m, Node memory, const Inst *inst, const NodeVec *arg
                                     .may_be_undef = writes_undef});
   for (uint32_t i = 0; i < args->count; i++) {
     const Type *type = graph_type(g, args->items[i]);
-    if (!type || !graph_holds_pointer(type) || !may_write_through(inst, i)) continue;
+    if (!type || !type_holds_pointer(type) || !may_write_through(inst, i)) continue;
     if (type->kind != TYPE_POINTER) return graph_variable(g, NULL, writes_undef || graph_at(g, memory)->may_be_undef);
     VEC_PUSH(g->arena, &pointers, args->items[i]);
   }

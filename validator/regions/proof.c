@@ -79,7 +79,7 @@ static bool makes_reachable_object(const Proof *p, const Inst *inst) {
   if (inst->opcode == INST_ALLOCA) return inst_class(inst) != CLASS_ALLOCA || p->memory.escapes[inst->reg];
   const Function *callee = inst->call ? inst->call->function : NULL;
   return inst->call && (inst->call->attrs.alloc_kind ||
-                        (callee && (callee->attrs.alloc_kind || (callee->libcall && graph_holds_pointer(inst->type)))));
+                        (callee && (callee->attrs.alloc_kind || (callee->libcall && type_holds_pointer(inst->type)))));
 }
 
 static bool has_undef_bytes(const Initializer *initializer) {

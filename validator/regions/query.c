@@ -81,7 +81,7 @@ static bool hides_integer_cast(const QueryOutline *o, Node node) {
   Claim claim = o->claim;
   uint64_t address;
   if (graph_opcode(g, node) != INST_INTTOPTR || !claim.b) return false;
-  if (claim.kind == CLAIM_REFINES && !graph_holds_pointer(graph_type(g, claim.a))) return false;
+  if (claim.kind == CLAIM_REFINES && !type_holds_pointer(graph_type(g, claim.a))) return false;
   if (graph_get_integer(g, graph_arg(g, node, 0), &address) && !address) return false;
   return graph_opcode(g, claim.a) != INST_INTTOPTR || graph_opcode(g, claim.b) != INST_INTTOPTR;
 }
@@ -209,7 +209,7 @@ static const Operand *byte_or_undef(QueryOutline *o, Node node, Role role) {
 static bool may_have_strayed(const QueryOutline *o, Node node) {
   const NodeInfo *info = graph_at(o->graph, node);
   bool is_argument = node <= o->graph->pair->functions[SIDE_SOURCE]->param_count;
-  if (!graph_holds_pointer(info->type) || is_argument || info->kind <= NODE_ALLOCA) return false;
+  if (!type_holds_pointer(info->type) || is_argument || info->kind <= NODE_ALLOCA) return false;
   return o->lemmas->straying >= (info->kind == NODE_LOAD ? STRAYS_INTO_MEMORY : STRAYS_IN_REGISTERS);
 }
 
@@ -366,7 +366,7 @@ static bool touches_memory(const QueryOutline *o, Node node) {
 static bool sees_address(const Graph *g, Node node) {
   Opcode opcode = graph_opcode(g, node);
   return (opcode == INST_ICMP || opcode == INST_PTRTOINT || opcode == INST_PTRTOADDR) &&
-         graph_holds_pointer(graph_type(g, graph_arg(g, node, 0)));
+         type_holds_pointer(graph_type(g, graph_arg(g, node, 0)));
 }
 
 /* A `dereferenceable` parameter may pass for any other at its address. An alloca or a global may not: it may be dead,
@@ -374,7 +374,7 @@ static bool sees_address(const Graph *g, Node node) {
 static void forget_sizes(QueryOutline *o) {
   uint32_t pointers = 0;
   VEC_EACH (param, &o->params)
-    pointers += graph_holds_pointer(param->type);
+    pointers += type_holds_pointer(param->type);
   VEC_EACH (param, &o->params)
     if (pointers > 1) param->attrs.dereferenceable = 0;
 }
@@ -407,7 +407,7 @@ static Pair outline(QueryOutline *o) {
   } else {
     require(o, claim, ROLE_TARGET);
   }
-  if (o->sees_addresses && claim.b && graph_holds_pointer(graph_type(o->graph, claim.a))) forget_sizes(o);
+  if (o->sees_addresses && claim.b && type_holds_pointer(graph_type(o->graph, claim.a))) forget_sizes(o);
   Pair pair = *o->graph->pair;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     pair.functions[side] = finish(o, side, results[side]);
@@ -481,7 +481,7 @@ static void find_origins(QueryOutline *o, Node node, Role role, Origins *origins
   bool is_top = is_root(o, node, role);
   if (!is_top) node = stand_in(o, node, &role);
   NodeInfo info = *graph_at(o->graph, node);
-  if (!info.type || (!is_top && !graph_holds_pointer(info.type)) || map_get(&origins->seen[role], node)) return;
+  if (!info.type || (!is_top && !type_holds_pointer(info.type)) || map_get(&origins->seen[role], node)) return;
   map_put(o->arena, &origins->seen[role], node, 1);
   if (is_top || is_revealed(o, node, role)) {
     for (uint32_t i = 0; i < info.count; i++)

@@ -114,7 +114,7 @@ Node slices_load(Proof *p, const Goal *goal, Side side, Location location, uint6
 static bool can_be_kept(const Graph *g, Node value, SliceRange range) {
   const Type *type = graph_type(g, value);
   if (type == range.first->type) return true;
-  if (graph_holds_pointer(type) && type->kind != TYPE_VECTOR) return false;
+  if (type_holds_pointer(type) && type->kind != TYPE_VECTOR) return false;
   for (const Slice *slice = range.first; slice < range.end; slice++)
     if (slice->type->kind == TYPE_VECTOR) return false;
   return range.end == range.first + 1 || !graph_at(g, value)->may_be_undef || graph_is_special(g, value, OPERAND_UNDEF);

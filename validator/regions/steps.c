@@ -138,7 +138,7 @@ static Node source_choice(Proof *p, Goal *goal, Node operation, const Fact *outc
 bool step_freeze_to(Proof *p, Goal *goal, Node value) {
   const Inst *inst = goal->sides[SIDE_SOURCE].at;
   if (goal->is_reduced || inst->opcode != INST_FREEZE || graph_at(p->graph, value)->is_private ||
-      graph_holds_pointer(inst->type))
+      type_holds_pointer(inst->type))
     return false;
   if (!goal_refines(p, goal, goal_operand(p, goal, SIDE_SOURCE, inst->operands[0]), value) ||
       !goal_shows(p, goal, CLAIM_DEFINED, value))
@@ -305,7 +305,7 @@ bool step_share_memory(Proof *p, Goal *goal, const ContentVec *unstored) {
 static bool reaches_no_more(const Graph *g, Node own, Node value) {
   const NodeInfo *before = graph_at(g, own), *after = graph_at(g, value);
   return !before->is_private && !after->is_private && (before->may_be_hidden || !after->may_be_hidden) &&
-         !(graph_holds_pointer(after->type) && before->uncaptured & ~after->uncaptured);
+         !(type_holds_pointer(after->type) && before->uncaptured & ~after->uncaptured);
 }
 
 bool step_refine_register(Proof *p, Goal *goal, uint32_t reg, Node value) {

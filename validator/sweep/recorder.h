@@ -16,7 +16,8 @@ typedef struct {
 /* What db_begin_run() needs to know of a run with these options; `kind` is "check" or "sweep". */
 json_t *recorder_describe_run(const Options *options, const char *kind);
 
-/* Those that give false leave the cause in recorder_error(). This one takes over `run`. */
+/* Those that give false leave the cause in recorder_error(). This one starts from a zeroed Recorder, to which
+ * recorder_add_compared() may have added, and takes over `run`. */
 bool recorder_open(Recorder *recorder, const Options *options, json_t *run);
 /* A failure is written at once, since its record needs the id. */
 void recorder_add(Recorder *recorder, json_t *record);

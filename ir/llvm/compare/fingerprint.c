@@ -64,7 +64,7 @@ bool ir_outline(IrModule *module, const char *name, IrFingerprint *outline) {
   if (LLVMIsAFunction(symbol->value)) return true;
   const Record *contents =
       LLVMIsAGlobalVariable(symbol->value) ? record_body(module, symbol) : record_interface(module, symbol);
-  fingerprint_add(outline, contents->hash.words[0]);
-  fingerprint_add(outline, contents->hash.words[1]);
+  digest_add(outline, contents->hash.words[0]);
+  digest_add(outline, contents->hash.words[1]);
   return true;
 }

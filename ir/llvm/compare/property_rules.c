@@ -171,7 +171,7 @@ static Judgement target_machine(const Change *change) {
 }
 
 static bool is_convergent_call(LLVMValueRef call) {
-  unsigned kind = LLVMGetEnumAttributeKindForName("convergent", strlen("convergent"));
+  unsigned kind = attribute_kind("convergent");
   LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
   if (callee && LLVMGetEnumAttributeAtIndex(callee, FUNCTION_INDEX, kind)) return true;
   return (!callee || LLVMIsDeclaration(callee)) && LLVMGetCallSiteEnumAttribute(call, FUNCTION_INDEX, kind);

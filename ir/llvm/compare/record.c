@@ -336,11 +336,6 @@ static void put_function_body(RecordWriter *w, LLVMValueRef function) {
   put(w, 0);
 }
 
-void fingerprint_add(IrFingerprint *hash, uint64_t word) {
-  hash->words[0] = hash_add(hash->words[0], word);
-  hash->words[1] = hash_mix(hash->words[1] ^ word) + hash->words[0];
-}
-
 static const Record *finish(RecordWriter *w) {
   for (uint32_t i = 0; i < w->items.count; i++) {
     RecordItem item = w->items.items[i];
@@ -360,7 +355,7 @@ static const Record *finish(RecordWriter *w) {
   if (w->references.count)
     record->references = arena_copy(arena, w->references.items, w->references.count * sizeof(Symbol *));
   VEC_EACH (word, &w->words)
-    fingerprint_add(&record->hash, *word);
+    digest_add(&record->hash, *word);
   arena_free(&w->arena);
   return record;
 }

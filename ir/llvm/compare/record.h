@@ -30,5 +30,3 @@ const Record *record_value(IrModule *module, LLVMValueRef value);
 const Record *record_type(IrModule *module, LLVMTypeRef type);
 
 bool record_equal(const Record *a, const Record *b);
-
-void fingerprint_add(IrFingerprint *hash, uint64_t word);

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ir/llvm/attribute_list.h"
 #include "ir/llvm/compare/comparison.h"
 #include "ir/llvm/native_symbols.h"
 
@@ -388,7 +389,7 @@ static void declare_runner(Runner *r) {
     params[i] = LLVMInt1TypeInContext(r->context);
   LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(r->context), params, plan->keys.count, false);
   r->function = LLVMAddFunction(r->module, plan->kind == STRUCTORS_CONSTRUCTORS ? "run.ctors" : "run.dtors", type);
-  unsigned noundef = LLVMGetEnumAttributeKindForName("noundef", strlen("noundef"));
+  unsigned noundef = attribute_kind("noundef");
   for (uint32_t i = 0; i < plan->keys.count; i++) {
     const char *name = arena_printf(plan->arena, "keeps.%s", plan->keys.items[i]);
     LLVMSetValueName2(LLVMGetParam(r->function, i), name, strlen(name));

@@ -9,27 +9,27 @@
 #include "support/hash.h"
 
 static void add_digest(IrFingerprint *hash, IrFingerprint other) {
-  fingerprint_add(hash, other.words[0]);
-  fingerprint_add(hash, other.words[1]);
+  digest_add(hash, other.words[0]);
+  digest_add(hash, other.words[1]);
 }
 
 static void add_bytes(IrFingerprint *hash, const char *bytes, size_t size) {
-  fingerprint_add(hash, hash_bytes(0, bytes, size));
+  digest_add(hash, hash_bytes(0, bytes, size));
 }
 
 static void add_properties(IrFingerprint *hash, Properties properties) {
   VEC_EACH (property, &properties) {
-    fingerprint_add(hash, hash_add(hash_add(hash_text(property->name), property->kind), property->index));
-    fingerprint_add(hash, hash_add(property->text ? hash_text(property->text) : 0, property->number));
+    digest_add(hash, hash_add(hash_add(hash_text(property->name), property->kind), property->index));
+    digest_add(hash, hash_add(property->text ? hash_text(property->text) : 0, property->number));
     if (property->record) add_digest(hash, property->record->hash);
   }
 }
 
 static void add_symbol(IrFingerprint *hash, IrModule *module, Symbol *symbol) {
-  fingerprint_add(hash, hash_text(symbol->name));
-  fingerprint_add(hash, symbol_usage(symbol));
-  fingerprint_add(hash, LLVMGetFirstUse(symbol->value) != NULL);
-  fingerprint_add(hash, LLVMGetUnnamedAddress(symbol->value));
+  digest_add(hash, hash_text(symbol->name));
+  digest_add(hash, symbol_usage(symbol));
+  digest_add(hash, LLVMGetFirstUse(symbol->value) != NULL);
+  digest_add(hash, LLVMGetUnnamedAddress(symbol->value));
   Arena arena = {0};
   add_properties(hash, properties_of_name(&arena, symbol));
   if (LLVMIsAFunction(symbol->value) || LLVMIsAGlobalVariable(symbol->value))
@@ -48,7 +48,7 @@ static void add_value_name(IrFingerprint *hash, LLVMValueRef value) {
 static void add_origin(IrFingerprint *hash, LLVMValueRef value) {
   unsigned length = 0, line = LLVMGetDebugLocLine(value);
   const char *file = line ? LLVMGetDebugLocFilename(value, &length) : NULL;
-  fingerprint_add(hash, line);
+  digest_add(hash, line);
   add_bytes(hash, file, length);
 }
 
@@ -73,12 +73,12 @@ static void add_named_metadata(IrFingerprint *hash, IrModule *module, const char
   if (!nodes.count) return;
   nodes.items = ARENA_ARRAY(&arena, LLVMValueRef, nodes.count);
   LLVMGetNamedMetadataOperands(module->llvm, name, nodes.items);
-  fingerprint_add(hash, hash_text(name));
+  digest_add(hash, hash_text(name));
   for (uint32_t i = 0; i < nodes.count; i++) {
     LLVMValueRef node = nodes.items[i];
     const char *text = metadata_string(&arena, node);
     if (LLVMIsAConstant(node)) text = take_text(&arena, native_print_name(module->native, node));
-    fingerprint_add(hash, text ? hash_text(text) : 0);
+    digest_add(hash, text ? hash_text(text) : 0);
     uint32_t count = 0;
     LLVMValueRef *operands = !text && metadata_is_tuple(node) ? metadata_operands(&arena, node, &count) : NULL;
     for (uint32_t k = 0; k < count; k++) {
@@ -86,7 +86,7 @@ static void add_named_metadata(IrFingerprint *hash, IrModule *module, const char
         VEC_PUSH(&arena, &nodes, operands[k]);
         map_put(&arena, &numbers, (uintptr_t)operands[k], nodes.count);
       }
-      fingerprint_add(hash, map_get(&numbers, (uintptr_t)operands[k]));
+      digest_add(hash, map_get(&numbers, (uintptr_t)operands[k]));
     }
   }
   arena_free(&arena);
@@ -96,8 +96,8 @@ static void add_header(IrFingerprint *hash, IrModule *module) {
   size_t length;
   const char *assembly = LLVMGetModuleInlineAsm(module->llvm, &length);
   add_bytes(hash, assembly, length);
-  fingerprint_add(hash, hash_text(LLVMGetDataLayoutStr(module->llvm)));
-  fingerprint_add(hash, hash_text(LLVMGetTarget(module->llvm)));
+  digest_add(hash, hash_text(LLVMGetDataLayoutStr(module->llvm)));
+  digest_add(hash, hash_text(LLVMGetTarget(module->llvm)));
   for (LLVMNamedMDNodeRef list = LLVMGetFirstNamedMetadata(module->llvm); list; list = LLVMGetNextNamedMetadata(list))
     add_named_metadata(hash, module, LLVMGetNamedMetadataName(list, &length));
 }
@@ -146,7 +146,7 @@ static void describe_symbol(Merkle *merkle, void *context, uintptr_t node) {
   add_symbol(&hash, module, symbol);
   /* A variable may not be split if a constructor that changed reaches it. No reference need lead back to that one. */
   if (side == SIDE_SOURCE && LLVMIsAGlobalVariable(symbol->value) && symbol_usage(symbol) == USAGE_WRITTEN)
-    fingerprint_add(&hash, structors_changed_around(module, modules[SIDE_TARGET], symbol));
+    digest_add(&hash, structors_changed_around(module, modules[SIDE_TARGET], symbol));
   merkle_add(merkle, hash.words);
   merkle_add(merkle, (uint64_t[]){side, counterpart ? hash_text(counterpart->name) : 0});
 
@@ -165,7 +165,7 @@ IrFingerprint ir_surroundings(IrSurroundingsCache *cache, IrHandle source, IrHan
     add_header(&cache->header, target.module);
   }
   IrFingerprint hash = cache->header;
-  fingerprint_add(&hash, source.module == target.module);
+  digest_add(&hash, source.module == target.module);
   const IrHandle roots[SIDE_COUNT] = {source, target};
   for (Side side = 0; side < SIDE_COUNT; side++) {
     add_wording(&hash, roots[side].function);

@@ -73,8 +73,7 @@ Function *import_declaration(Importer *im, LLVMValueRef llvm) {
 }
 
 static void refuse_attribute(Importer *im, LLVMValueRef llvm, const char *name) {
-  if (LLVMGetEnumAttributeAtIndex(llvm, FUNCTION_INDEX, LLVMGetEnumAttributeKindForName(name, strlen(name))))
-    import_fail(im, "attribute %s", name);
+  if (LLVMGetEnumAttributeAtIndex(llvm, FUNCTION_INDEX, attribute_kind(name))) import_fail(im, "attribute %s", name);
 }
 
 static void define_register(Importer *im, LLVMValueRef value, const Type *type, uint32_t reg) {

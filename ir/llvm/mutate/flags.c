@@ -99,8 +99,6 @@ bool mutate_access(Mutation *m) {
   return true;
 }
 
-static unsigned attribute_kind(const char *name) { return LLVMGetEnumAttributeKindForName(name, strlen(name)); }
-
 static LLVMAttributeRef plain_attribute(Mutation *m, const char *name, uint64_t value) {
   return LLVMCreateEnumAttribute(m->context, attribute_kind(name), value);
 }

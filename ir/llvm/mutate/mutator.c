@@ -53,14 +53,8 @@ static bool is_new(IrMutator *mutator, LLVMValueRef function) {
   return true;
 }
 
-static bool has_block_address(LLVMValueRef function) {
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
-    if (native_block_has_address(block)) return true;
-  return false;
-}
-
 static void add_seed(IrMutator *mutator, IrHandle function) {
-  if (ir_instruction_count(function) > IR_LARGEST_SEED || has_block_address(function.function)) {
+  if (ir_instruction_count(function) > IR_LARGEST_SEED || function_has_block_address(function.function)) {
     mutator->too_large++;
     return;
   }

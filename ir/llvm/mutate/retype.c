@@ -1,4 +1,5 @@
 /* The same function at another width, in another float format, or on vectors. */
+#include "ir/llvm/attribute_list.h"
 #include "ir/llvm/mutate/mutation.h"
 #include "support/util.h"
 
@@ -69,7 +70,7 @@ static bool is_immediate(LLVMValueRef inst, unsigned index) {
   if (LLVMIsAGetElementPtrInst(inst)) return index > 1;
   if (LLVMIsAAllocaInst(inst)) return true;
   if (!LLVMIsAIntrinsicInst(inst)) return false;
-  unsigned immarg = LLVMGetEnumAttributeKindForName("immarg", strlen("immarg"));
+  unsigned immarg = attribute_kind("immarg");
   return LLVMGetEnumAttributeAtIndex(LLVMGetCalledValue(inst), index + 1, immarg);
 }
 

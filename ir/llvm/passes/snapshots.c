@@ -6,8 +6,6 @@
 #include "ir/llvm/compare/comparison.h"
 #include "support/util.h"
 
-static unsigned kind_named(const char *name) { return LLVMGetEnumAttributeKindForName(name, strlen(name)); }
-
 /* The function of that name, if the module has its one and only definition. */
 static LLVMValueRef exact_function(IrModule *module, const char *name) {
   const Symbol *symbol = module_symbol_named(module, name);
@@ -27,7 +25,7 @@ static void remove_inferred_attributes(LLVMValueRef function) {
       "returned", "willreturn",  "writeonly"};
   for (size_t i = 0; i < COUNT_OF(inferred); i++)
     for (unsigned index = FUNCTION_INDEX; index != LLVMCountParams(function) + 1; index++)
-      LLVMRemoveEnumAttributeAtIndex(function, index, kind_named(inferred[i]));
+      LLVMRemoveEnumAttributeAtIndex(function, index, attribute_kind(inferred[i]));
 }
 
 static bool is_only_called(LLVMValueRef function) {
@@ -51,14 +49,14 @@ static void add_library_attributes(Arena *arena, IrModule *module, LLVMValueRef 
 }
 
 static bool has_function_attribute(LLVMValueRef function, const char *name) {
-  return LLVMGetEnumAttributeAtIndex(function, FUNCTION_INDEX, kind_named(name));
+  return LLVMGetEnumAttributeAtIndex(function, FUNCTION_INDEX, attribute_kind(name));
 }
 
 /* LangRef, 'mustprogress': willreturn implies it. LLVM spells that out on declarations. */
 static void add_implied_attributes(IrModule *module, LLVMValueRef function) {
   if (has_function_attribute(function, "willreturn"))
     LLVMAddAttributeAtIndex(function, FUNCTION_INDEX,
-                            LLVMCreateEnumAttribute(module->context, kind_named("mustprogress"), 0));
+                            LLVMCreateEnumAttribute(module->context, attribute_kind("mustprogress"), 0));
 }
 
 static void normalize_callee(Arena *arena, IrEnds ends, IrModule *module, const Symbol *callee) {
@@ -93,9 +91,9 @@ static bool attribute_implies(Arena *arena, LLVMAttributeRef strong, LLVMAttribu
   unsigned kind = LLVMGetEnumAttributeKind(weak);
   uint64_t a = LLVMGetEnumAttributeValue(strong), b = LLVMGetEnumAttributeValue(weak);
   /* These two have a bit for each thing that they allow. */
-  if (kind == kind_named("memory") || kind == kind_named("captures")) return (a & ~b) == 0;
-  if (kind == kind_named("nofpclass")) return (b & ~a) == 0;
-  if (kind == kind_named("align") || kind == kind_named("dereferenceable")) return a >= b;
+  if (kind == attribute_kind("memory") || kind == attribute_kind("captures")) return (a & ~b) == 0;
+  if (kind == attribute_kind("nofpclass")) return (b & ~a) == 0;
+  if (kind == attribute_kind("align") || kind == attribute_kind("dereferenceable")) return a >= b;
   return a == b;
 }
 
@@ -104,8 +102,8 @@ static bool has_attribute(Arena *arena, LLVMValueRef function, unsigned index, L
   unsigned kind = LLVMGetEnumAttributeKind(wanted);
   LLVMAttributeRef own = LLVMGetEnumAttributeAtIndex(function, index, kind);
   if (own) return attribute_implies(arena, own, wanted);
-  bool limits_access = kind == kind_named("readonly") || kind == kind_named("writeonly");
-  return limits_access && LLVMGetEnumAttributeAtIndex(function, index, kind_named("readnone"));
+  bool limits_access = kind == attribute_kind("readonly") || kind == attribute_kind("writeonly");
+  return limits_access && LLVMGetEnumAttributeAtIndex(function, index, attribute_kind("readnone"));
 }
 
 static LLVMValueRef if_same_arity(LLVMValueRef function, LLVMValueRef model) {
@@ -121,7 +119,7 @@ static bool is_borne_out(Arena *arena, LLVMValueRef callee, LLVMValueRef first, 
     LLVMAttributeRef *list = attribute_list(arena, callee, index, &count);
     for (unsigned i = 0; i < count; i++) {
       /* An extract adds nobuiltin to a function whose body it leaves out. */
-      if (LLVMIsStringAttribute(list[i]) || LLVMGetEnumAttributeKind(list[i]) == kind_named("nobuiltin")) continue;
+      if (LLVMIsStringAttribute(list[i]) || LLVMGetEnumAttributeKind(list[i]) == attribute_kind("nobuiltin")) continue;
       if (!has_attribute(arena, first, index, list[i]) && !has_attribute(arena, second, index, list[i])) return false;
     }
   }

@@ -127,15 +127,13 @@ bool are_same_type(Arena *arena, LLVMTypeRef a, LLVMTypeRef b) {
   return strcmp(take_text(arena, LLVMPrintTypeToString(a)), take_text(arena, LLVMPrintTypeToString(b))) == 0;
 }
 
-static unsigned kind_named(const char *name) { return LLVMGetEnumAttributeKindForName(name, strlen(name)); }
-
 LLVMAttributeRef attribute_named(LLVMValueRef owner, unsigned index, const char *name) {
-  if (LLVMIsAFunction(owner)) return LLVMGetEnumAttributeAtIndex(owner, index, kind_named(name));
-  return LLVMGetCallSiteEnumAttribute(owner, index, kind_named(name));
+  if (LLVMIsAFunction(owner)) return LLVMGetEnumAttributeAtIndex(owner, index, attribute_kind(name));
+  return LLVMGetCallSiteEnumAttribute(owner, index, attribute_kind(name));
 }
 
 void add_plain_attribute(const ModuleCopy *copy, LLVMValueRef function, unsigned index, const char *name) {
-  LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(copy->context, kind_named(name), 0));
+  LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(copy->context, attribute_kind(name), 0));
 }
 
 bool has_any_attribute(LLVMValueRef owner, unsigned index, const char *const *names) {
@@ -147,7 +145,7 @@ bool has_any_attribute(LLVMValueRef owner, unsigned index, const char *const *na
 static bool is_among(LLVMAttributeRef attribute, const char *const *names) {
   if (LLVMIsStringAttribute(attribute)) return false;
   for (; *names; names++)
-    if (LLVMGetEnumAttributeKind(attribute) == kind_named(*names)) return true;
+    if (LLVMGetEnumAttributeKind(attribute) == attribute_kind(*names)) return true;
   return false;
 }
 
@@ -168,7 +166,7 @@ static void remove_attribute(LLVMValueRef owner, unsigned index, unsigned kind) 
 
 void remove_attributes(LLVMValueRef owner, unsigned index, const char *const *names) {
   for (; *names; names++)
-    remove_attribute(owner, index, kind_named(*names));
+    remove_attribute(owner, index, attribute_kind(*names));
 }
 
 void remove_metadata(LLVMValueRef inst, const char *const *names) {

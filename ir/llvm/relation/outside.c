@@ -81,12 +81,6 @@ static LLVMValueRef allocate_variable(const OutsideRun *run, LLVMValueRef variab
 
 /* ---- Functions ---- */
 
-static bool has_labels(LLVMValueRef function) {
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
-    if (native_block_has_address(block)) return true;
-  return false;
-}
-
 /* The check may run a body that the linker can replace, and that one gets no addresses of variables. */
 static bool could_miss_variables(const OutsideRun *run, Symbol *function) {
   const Record *body = record_body(run->whole, function);
@@ -101,7 +95,7 @@ static bool choose_functions(OutsideRun *run) {
     /* Passes know more of these than a run shows. */
     if (function && (symbol_is_broker(function) || symbol_is_replaceable_alwaysinline(function))) return false;
     if (LLVMIsDeclaration(f)) continue;
-    if (symbol_definition(function) == DEFINITION_EXACT && !has_labels(f))
+    if (symbol_definition(function) == DEFINITION_EXACT && !function_has_block_address(f))
       VEC_PUSH(run->copy.arena, &run->functions, f);
     else if (run->starts_program && could_miss_variables(run, function))
       return false;

@@ -1,7 +1,6 @@
 #include "ir/sem/memory/scopes.h"
 
-#include <string.h>
-
+#include "ir/inlined_scopes.h"
 #include "ir/sem/run.h"
 #include "support/hash.h"
 
@@ -27,17 +26,6 @@ bool scopes_cover_event(const Event *event) {
 
 /* ---- Declarations ---- */
 
-static bool is_declaration(const Inst *inst) {
-  const Function *callee = inst->call ? inst->call->function : NULL;
-  return callee && callee->intrinsic && !strcmp(callee->intrinsic, "llvm.experimental.noalias.scope.decl");
-}
-
-static bool lists(ScopeList list, uint32_t id) {
-  for (uint32_t i = 0; i < list.count; i++)
-    if (list.items[i].id == id) return true;
-  return false;
-}
-
 uint32_t scopes_loop_of(const Frame *frame, const Inst *inst) {
   const CfgBlock *block = &frame->cfg->blocks[inst->parent->index];
   return block->loop_size ? inst->parent->index : block->loop;
@@ -49,7 +37,7 @@ bool scopes_is_renewed(const Frame *frame, uint32_t scope) {
     const Block *block = &cfg->function->blocks[cfg->order[position]];
     if (scopes_loop_of(frame, block->insts) == NO_BLOCK) continue;
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
-      if (lists(inst->scopes, scope) && is_declaration(inst)) return true;
+      if (ir_lists_scope(inst->scopes, scope) && ir_declares_scope(inst)) return true;
   }
   return false;
 }
@@ -116,7 +104,7 @@ void scopes_renew_loop(Exec *x, uint32_t head) {
   for (uint32_t i = 0; i < cfg->blocks[head].loop_size; i++) {
     const Block *block = &cfg->function->blocks[cfg->order[cfg->blocks[head].position + i]];
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
-      for (uint32_t k = 0; k < inst->scopes.count && is_declaration(inst); k++) {
+      for (uint32_t k = 0; k < inst->scopes.count && ir_declares_scope(inst); k++) {
         ScopeDeclaration declaration = declaration_here(x, inst, inst->scopes.items[k].id);
         declaration.renews = smt_bool(x->smt, true);
         add_declaration(x, declaration);
@@ -126,16 +114,9 @@ void scopes_renew_loop(Exec *x, uint32_t head) {
 
 /* ---- Exclusion ---- */
 
-/* All of `scopes` in that domain are in `noalias`. */
-static bool excludes_in(ScopeList scopes, ScopeList noalias, uint32_t domain) {
-  for (uint32_t i = 0; i < scopes.count; i++)
-    if (scopes.items[i].domain == domain && !lists(noalias, scopes.items[i].id)) return false;
-  return true;
-}
-
 static bool excludes(ScopeList scopes, ScopeList noalias) {
   for (uint32_t i = 0; i < scopes.count; i++)
-    if (excludes_in(scopes, noalias, scopes.items[i].domain)) return true;
+    if (ir_scopes_exclude(scopes, noalias, scopes.items[i].domain)) return true;
   return false;
 }
 
@@ -195,7 +176,7 @@ static void add_domain(Exec *x, Exclusion *sum, ScopeList scopes, uint32_t domai
 static void add_domains(Exec *x, Exclusion *sum, ScopeList scopes, ScopeList noalias, const ScopeSite *first,
                         const ScopeSite *second) {
   for (uint32_t i = 0; i < scopes.count && !smt_is_true(x->smt, sum->holds); i++)
-    if (excludes_in(scopes, noalias, scopes.items[i].domain))
+    if (ir_scopes_exclude(scopes, noalias, scopes.items[i].domain))
       add_domain(x, sum, scopes, scopes.items[i].domain, first, second);
 }
 
