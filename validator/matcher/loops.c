@@ -412,7 +412,7 @@ static bool open_cut(Matcher *m, LoopShape *shape, Task entry) {
     shape->cut = cut;
     shape->wants_more_loads = false;
     VEC_PUSH(m->arena, &m->cuts, cut);
-    walk_enqueue(m, (Task){.goal = first});
+    queue_add(m, (Task){.goal = first});
     return true;
   }
   return false;

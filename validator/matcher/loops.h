@@ -75,13 +75,15 @@ struct LoopCut {
 };
 
 /* relation.c */
-void relation_guess(Matcher *m, LoopCut *cut, const Goal *entry);
 Node *relation_values(Matcher *m, const LoopCut *cut, const Goal *goal);
+
+/* relation_guess.c */
+void relation_guess(Matcher *m, LoopCut *cut, const Goal *entry);
 
 /* The operand as it is at the head, if it can be computed from what is known there. */
 Node relation_evaluate(Matcher *m, LoopCut *cut, Side side, const Operand *operand);
 
-/* Some of the values may hold undef, and its variable may not. */
+/* relation_weaken.c: some of the values may hold undef, and its variable may not. */
 bool relation_gains_undef(Matcher *m, const LoopCut *cut, const Goal *goal, const Node *values);
 
 /* Takes out of the shape what does not hold for this goal. False if all of it holds. */

@@ -173,9 +173,18 @@ Node accesses_private_pointer(Matcher *m, const Goal *goal, Side side);
 bool accesses_step_source_in_pieces(Matcher *m, Goal *goal, const Type *type);
 bool accesses_step_target_in_pieces(Matcher *m, Goal *goal);
 
+/* ---- queue.c ---- */
+
+void queue_add(Matcher *m, Task task);
+
+/* The first task, merged with all others that stand at the same place. */
+Task queue_take(Matcher *m);
+
+/* Some task in the queue does not come after this one. */
+bool queue_must_wait(Matcher *m, Task *task);
+
 /* walk.c: reduces every goal, or says where it got stuck. */
 bool walk_run(Matcher *m);
-void walk_enqueue(Matcher *m, Task task);
 
 /* Both sides have just taken an edge by themselves. */
 void walk_resume(Matcher *m, Goal *goal);

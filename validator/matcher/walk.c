@@ -1,5 +1,4 @@
-/* Walks both functions together, in the order of the target's blocks, and picks the next step for each goal. A goal
- * waits wherever an earlier one may still come to the same place, so that paths are merged as soon as they meet. */
+/* Walks both functions together, and picks the next step for each goal. */
 #include "support/util.h"
 #include "validator/matcher/matcher.h"
 #include "validator/regions/exclusions.h"
@@ -22,67 +21,6 @@ static const CfgBlock *block_of(const Matcher *m, Side side, const Inst *inst) {
 
 static Node operand(Matcher *m, const Task *task, Side side, uint32_t index) {
   return goal_operand(m->proof, task->goal, side, at(task, side)->operands[index]);
-}
-
-/* ---- The queue ---- */
-
-/* A back edge comes after all of its loop, and those of inner loops first. */
-static void set_order(const Matcher *m, Task *task) {
-  const Inst *source = at(task, SIDE_SOURCE), *target = at(task, SIDE_TARGET);
-  const CfgBlock *block = block_of(m, SIDE_TARGET, target);
-  task->order[0] = task->comes_back ? (uint64_t)(2 * (block->position + block->loop_size) - 1) << 32 | ~block->position
-                                    : (uint64_t)(2 * block->position) << 32 | target->reg;
-  task->order[1] =
-      (uint64_t)task->source_laps << 52 | (uint64_t)block_of(m, SIDE_SOURCE, source)->position << 26 | source->reg;
-}
-
-static bool precedes(const Task *a, const Task *b) {
-  return a->order[0] != b->order[0] ? a->order[0] < b->order[0] : a->order[1] < b->order[1];
-}
-
-void walk_enqueue(Matcher *m, Task task) {
-  set_order(m, &task);
-  VEC_PUSH(m->arena, &m->queue, task);
-  uint32_t i = m->queue.count - 1;
-  for (; i && precedes(&task, &m->queue.items[(i - 1) / 2]); i = (i - 1) / 2)
-    m->queue.items[i] = m->queue.items[(i - 1) / 2];
-  m->queue.items[i] = task;
-}
-
-static Task dequeue(Matcher *m) {
-  Task *heap = m->queue.items, first = heap[0], last = VEC_POP(&m->queue);
-  uint32_t i = 0;
-  for (uint32_t child; (child = 2 * i + 1) < m->queue.count; i = child) {
-    child += child + 1 < m->queue.count && precedes(&heap[child + 1], &heap[child]);
-    if (!precedes(&heap[child], &last)) break;
-    heap[i] = heap[child];
-  }
-  heap[i] = last;
-  return first;
-}
-
-/* The goals in the queue stay as they are, since the search may come back to this point. */
-static Task next_task(Matcher *m) {
-  Task task = dequeue(m);
-  GoalVec goals = {0};
-  task.goal = goal_retry(m->proof, task.goal);
-  VEC_PUSH(m->arena, &goals, task.goal);
-  while (m->queue.count && !precedes(&task, &m->queue.items[0])) {
-    Task other = dequeue(m);
-    for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
-      task.at_join[side] |= other.at_join[side];
-    VEC_PUSH(m->arena, &goals, goal_retry(m->proof, other.goal));
-  }
-  if (goals.count == 1) return task;
-  task.goal = goals_merge(m->proof, &goals);
-  if (!m->has_same_branches) phis_unify(m, task.goal);
-  return task;
-}
-
-static bool must_wait(Matcher *m, Task *task) {
-  if (!m->queue.count) return false;
-  set_order(m, task);
-  return !precedes(task, &m->queue.items[0]);
 }
 
 /* ---- Moving ---- */
@@ -114,7 +52,7 @@ void walk_resume(Matcher *m, Goal *goal) {
     const CfgBlock *block = block_of(m, side, at(&task, side));
     task.at_join[side] = block->loop_size || (block->predecessors.count > 1 && !only_jumps(m, side, at(&task, side)));
   }
-  walk_enqueue(m, task);
+  queue_add(m, task);
 }
 
 /* The instruction needs no partner. */
@@ -163,7 +101,7 @@ static WalkStatus enqueue_successors(Matcher *m, const Task *task) {
     }
     if (successor.has_split && successor.at_join[SIDE_SOURCE] != successor.at_join[SIDE_TARGET])
       decide_before_join(m, &successor);
-    walk_enqueue(m, successor);
+    queue_add(m, successor);
   }
   return WALK_DONE;
 }
@@ -661,8 +599,8 @@ static bool work_on(Matcher *m, Task *task) {
     if (!is_cut_here && !run_freely(m, task, SIDE_SOURCE, false)) return false;
     if (task->at_join[SIDE_TARGET] && !is_at_loop_head(m, task, SIDE_TARGET)) run_sunk_accesses(m, task);
     if (task->has_split && task->at_join[SIDE_SOURCE] != task->at_join[SIDE_TARGET]) decide_before_join(m, task);
-    if ((!is_first || m->work != before) && must_wait(m, task)) {
-      walk_enqueue(m, *task);
+    if ((!is_first || m->work != before) && queue_must_wait(m, task)) {
+      queue_add(m, *task);
       return true;
     }
     if (++m->work > m->most_work) return false;
@@ -679,9 +617,9 @@ bool walk_run(Matcher *m) {
     return false;
   }
   shapes_compare(m);
-  walk_enqueue(m, (Task){.goal = root});
+  queue_add(m, (Task){.goal = root});
   while (m->queue.count) {
-    Task task = next_task(m);
+    Task task = queue_take(m);
     m->work_at_start = m->work;
     if (work_on(m, &task)) continue;
     for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
