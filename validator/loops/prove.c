@@ -107,9 +107,8 @@ static void list_loop_violations(InductionProof *proof, const Obligations *o, Te
   Term judged = smt_and(s, proof->summarised, smt_not(s, ub_can_wait(p)));
   Term filled = smt_and(s, proof->summarised, smt_not(s, is_filling(p)));
   VEC_EACH (violation, &o->violations) {
-    Term counts = violation->kind == VIOLATION_UB       ? judged
-                  : violation->kind == VIOLATION_THREAD ? filled
-                                                        : proof->summarised;
+    bool is_about_store = violation->kind == VIOLATION_THREAD || violation->kind == VIOLATION_TRANSIENT;
+    Term counts = violation->kind == VIOLATION_UB ? judged : is_about_store ? filled : proof->summarised;
     if (violation->kind == VIOLATION_CLAIM && is_outside_idioms(p, &violation->site)) counts = filled;
     add_loop_violation(proof, (LoopViolation){smt_and(s, counts, violation->when), violation->reason, NULL, 0});
   }

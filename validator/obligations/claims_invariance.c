@@ -306,52 +306,8 @@ static void check_barriers(Obligations *o) {
   obligations_add_unsure(o, smt_bool(o->smt, !same), "who relies on a pointer that the source launders");
 }
 
-/* ---- Values that invariant memory holds for a while ---- */
-
-static bool is_store(const Access *access) { return access->writes && !access->possible; }
-
-static Term is_stored_by_source(Obligations *o, const Access *write) {
-  Smt *s = o->smt;
-  Term any = smt_bool(s, false);
-  VEC_EACH (given, &o->source->accesses) {
-    if (!is_store(given) || given->at.local != NO_LOCAL) continue;
-    Term same_place =
-        smt_and(s, smt_eq(s, given->at.block, write->at.block), smt_eq(s, given->at.offset, write->at.offset));
-    if (smt_is_false(s, same_place)) continue;
-    any =
-        smt_or(s, any, smt_and(s, smt_and(s, given->at.when, same_place), same_value(s, given->stored, write->stored)));
-  }
-  return any;
-}
-
-/* Such memory may be written only with what it holds. The last value is compared along with all memory, so this is
- * about those that the target overwrites. */
-static void check_passing_values(Obligations *o) {
-  Smt *s = o->smt;
-  const AccessVec *accesses = &o->target->accesses;
-  AccessVec loads = {0};
-  VEC_EACH (load, accesses)
-    if (aliasing_is_invariant(load->inst) && !load->writes && load->at.local == NO_LOCAL)
-      VEC_PUSH(o->arena, &loads, *load);
-  VEC_EACH (write, accesses) {
-    if (!loads.count || !is_store(write) || !write->stored.type || run_failed(o->target)) continue;
-    Term invariant = smt_bool(s, false), overwritten = invariant;
-    VEC_EACH (load, &loads)
-      invariant = smt_or(s, invariant, accesses_overlap(s, load, write));
-    if (smt_is_false(s, invariant)) continue;
-    for (const Access *later = write + 1; later < accesses->items + accesses->count; later++)
-      if (is_store(later)) overwritten = smt_or(s, overwritten, accesses_overlap(s, write, later));
-    Term passes = smt_and(s, invariant, overwritten);
-    if (smt_is_false(s, passes)) continue;
-    obligations_add_unsure(o, smt_and(s, passes, smt_not(s, is_stored_by_source(o, write))),
-                           "a value that the target stores for a while in invariant memory");
-    run_check_limits(&o->target->exec);
-  }
-}
-
 void claims_of_invariance(Obligations *o) {
   check_invariant_loads(o);
-  check_passing_values(o);
   VEC_EACH (access, &o->target->accesses)
     if (has_group(access)) check_group(o, access);
   check_barriers(o);

@@ -104,6 +104,7 @@ Obligations obligations_between(Run *source, Run *target) {
   obligations_of_exits(&o);
   obligations_of_float_env(&o);
   obligations_of_threads(&o);
+  obligations_of_transient_values(&o);
   if (source->exec.world->modes.uninterrupted) obligations_of_ordering(&o);
   return o;
 }

@@ -18,8 +18,9 @@ typedef enum {
   VIOLATION_ENDING,
   VIOLATION_RESULT,
   VIOLATION_MEMORY,
-  VIOLATION_CLAIM,  /* only a caller or a callee can be hurt by it: validator/obligations/claims.h */
-  VIOLATION_THREAD, /* only another thread can see it */
+  VIOLATION_CLAIM,     /* only a caller or a callee can be hurt by it: validator/obligations/claims.h */
+  VIOLATION_THREAD,    /* only another thread can see it */
+  VIOLATION_TRANSIENT, /* it is never sure, and so never shown */
 } ViolationKind;
 
 typedef enum { STORE_INTRODUCED, STORE_TORN, STORE_OTHER_VALUE } StoreViolation;
@@ -83,7 +84,8 @@ void obligations_of_pure_metadata(Obligations *o, const Event *after);
 void obligations_of_claims(Obligations *o);
 Term obligations_flag_spurious_claims(Obligations *o);
 
-void obligations_of_threads(Obligations *o); /* threads.c: the target's stores */
+void obligations_of_threads(Obligations *o);          /* threads.c: the target's stores */
+void obligations_of_transient_values(Obligations *o); /* transient.c */
 
 /* ordering.c, with Modes.uninterrupted: the orderings that the target has lost, and the races that show a loss. */
 void obligations_of_ordering(Obligations *o);

@@ -81,6 +81,7 @@ bool access_in_source(Proof *p, Goal *goal, PlainAccess *access) {
   else
     access->value = read_memory(p, goal, SIDE_SOURCE, location);
   record(p, goal, access);
+  if (access->stores) transient_settle(p, goal, false);
   return true;
 }
 
@@ -158,11 +159,6 @@ static bool load_may_cover_store(Proof *p, const Goal *goal, const PlainAccess *
   return is_alive(p, goal, alloca);
 }
 
-static bool stores_the_same(Proof *p, const Goal *goal, const PlainAccess *given, const PlainAccess *store) {
-  return given->value && store->value && given->location.type == store->location.type &&
-         goal_refines(p, goal, given->value, store->value);
-}
-
 /* The same bytes through a pointer of the same provenance, with as many promises. That answers for all UB that relates
  * two accesses, for the function's attributes, and for what other threads can see. */
 bool access_is_covered(Proof *p, const Goal *goal, const PlainAccess *given, const PlainAccess *access) {
@@ -171,7 +167,6 @@ bool access_is_covered(Proof *p, const Goal *goal, const PlainAccess *given, con
   if (access->stores && !given->stores && !load_may_cover_store(p, goal, given, access)) return false;
   if (tag && tag != given_tag && !(given_tag && tbaa_generalises(tag, given_tag) && !tag->constant)) return false;
   if (access->flags & ~given->flags || (!access->stores && given->stores && !p->may_add_loads)) return false;
-  if (access->stores && p->has_invariant_loads && !stores_the_same(p, goal, given, access)) return false;
   return goal_refines(p, goal, given->location.pointer, access->location.pointer) &&
          (access->align <= given->align || is_aligned(p, goal, access->location.pointer, access->align));
 }
@@ -273,10 +268,12 @@ bool access_in_target(Proof *p, Goal *goal, PlainAccess *access, const SourceAcc
   } else if (!may_go_uncovered(p, goal, access)) {
     return false;
   }
-  if (access->stores)
+  if (access->stores) {
     target->memory = memory_store(&p->memory, target->memory, location, access->value);
-  else
+    transient_note(p, goal, location, access->value, cover ? &cover->made : NULL);
+  } else {
     access->value = read_memory(p, goal, SIDE_TARGET, location);
+  }
   return true;
 }
 

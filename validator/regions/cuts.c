@@ -89,9 +89,11 @@ Goal *goals_merge(Proof *p, const GoalVec *goals) {
   Goal *merged = goal_copy(p, goals->items[0]);
   Merge *merge = ARENA_NEW(p->arena, Merge);
   *merge = (Merge){.id = ++p->merges, .count = goals->count, .arms = ARENA_ARRAY(p->arena, const Fact *, goals->count)};
+  merged->transient = NULL;
   for (uint32_t i = 0; i < goals->count; i++) {
     Goal *goal = goals->items[i];
     assert(is_at(goal, merged));
+    if (!transient_settle(p, goal, true)) transient_inherit(p, merged, goal);
     merge->arms[i] = goal->facts;
     merged->facts = facts_in_common(merged->facts, goal->facts);
     merged->accesses = common_accesses(merged->accesses, goal->accesses);
@@ -195,6 +197,7 @@ Cut *cut_new(Proof *p, const Relation *relation) {
   VEC_EACH (setting, &relation->settings)
     registers_set(p->arena, &goal->sides[setting->side].registers, setting->reg, setting->node);
   goal->is_cut = true;
+  goal->transient = NULL;
   goal->facts = relation->facts;
   goal->accesses = relation->accesses;
   VEC_EACH (invariant, &relation->invariants)
@@ -338,7 +341,7 @@ bool cut_arrive(Proof *p, Goal *goal, const Cut *cut, const Node *values) {
     if (invariant->kind < CLAIM_TRUE || invariant->kind > CLAIM_SAFE) return false;
     if (!goal_shows(p, goal, invariant->kind, relation_instance(p, relation, values, invariant->a))) return false;
   }
-  if (!memory_fits(p, goal, cut, values)) return false;
+  if (!memory_fits(p, goal, cut, values) || !transient_settle(p, goal, true)) return false;
   goal->descends = measure_descends(p, goal, cut, values);
   reduce_to(p, goal, cut->goal);
   return true;

@@ -216,7 +216,8 @@ bool step_effects(Proof *p, Goal *goal, const ContentVec *unstored) {
   if (!shares_result && !(changes_library_function(p->graph, source, target) &&
                           lemma_holds(&p->lemmas, goal->facts, (Claim){CLAIM_REPLACES_BUT_RESULT, before, after})))
     return false;
-  if (!step_share_memory(p, goal, unstored) || !exclusions_note_together(p, goal)) return false;
+  if (!step_share_memory(p, goal, unstored) || !transient_settle(p, goal, true)) return false;
+  if (!exclusions_note_together(p, goal)) return false;
 
   if (before != after) goal_assume_arguments(p, goal, SIDE_TARGET);
   NodeInfo info = *graph_at(p->graph, after);
@@ -263,7 +264,7 @@ bool step_exits(Proof *p, Goal *goal) {
   if (source->operand_count && !results_refine(p, goal)) return false;
   Node before = memory_kill(&p->memory, goal->sides[SIDE_SOURCE].memory, NO_NODE);
   Node after = memory_kill(&p->memory, goal->sides[SIDE_TARGET].memory, NO_NODE);
-  return goal->is_reduced = goal_refines(p, goal, before, after);
+  return goal->is_reduced = goal_refines(p, goal, before, after) && transient_settle(p, goal, true);
 }
 
 bool step_impossible(Proof *p, Goal *goal) {

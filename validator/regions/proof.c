@@ -202,7 +202,7 @@ static uint32_t loop_of(const Cfg *cfg, uint32_t block) {
 
 Goal *goal_copy(Proof *p, const Goal *goal) {
   Goal *copy = ARENA_NEW(p->arena, Goal);
-  *copy = (Goal){.facts = goal->facts, .accesses = goal->accesses};
+  *copy = (Goal){.facts = goal->facts, .accesses = goal->accesses, .transient = goal->transient};
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     const Position *from = &goal->sides[side];
     copy->sides[side] =

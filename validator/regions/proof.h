@@ -42,6 +42,8 @@ typedef struct {
   bool moved;
 } Position;
 
+typedef struct TransientStore TransientStore;
+
 typedef struct Goal Goal;
 typedef VEC(Goal *) GoalVec;
 
@@ -49,7 +51,8 @@ struct Goal {
   Position sides[SIDE_COUNT];
   const Fact *facts;
   const SourceAccess *accesses;
-  bool is_reduced; /* it holds if all of `next` do, and can no longer be changed */
+  const TransientStore *transient; /* the target's stores whose values the source has yet to hold (transient.c) */
+  bool is_reduced;                 /* it holds if all of `next` do, and can no longer be changed */
   bool is_retried; /* it was reduced by goal_retry(), and by no step that may have changed it half way */
   bool is_cut;     /* other goals may arrive at it */
   bool descends;   /* it has come back to a cut, whose measure has become smaller */
@@ -91,7 +94,7 @@ typedef struct {
   Map first_slices[SIDE_COUNT]; /* by the alloca's register, plus one */
   Map slice_tags;               /* by the target's register: the one tag that the slice is accessed with */
   Map labels[SIDE_COUNT];       /* by a block whose address is taken: its partner */
-  bool has_invariant_loads;     /* in the target. A store may then be UB by its value */
+  bool has_invariant_loads;     /* in the target */
   bool *may_be_tail;            /* by the target's register */
   bool may_add_loads;           /* no attribute of the target is broken by a load that the source does not make */
   bool may_move_loads;          /* nor by one that comes before a store */
@@ -317,6 +320,11 @@ bool step_target_access(Proof *p, Goal *goal, const SourceAccess *cover);
 bool access_in_source(Proof *p, Goal *goal, PlainAccess *access);
 bool access_in_target(Proof *p, Goal *goal, PlainAccess *access, const SourceAccess *cover);
 bool access_is_covered(Proof *p, const Goal *goal, const PlainAccess *given, const PlainAccess *access);
+
+/* transient.c. The second takes off the list what the source's memory bears out, and says whether that was all. */
+void transient_note(Proof *p, Goal *goal, Location location, Node value, const PlainAccess *cover);
+bool transient_settle(Proof *p, Goal *goal, bool may_ask);
+void transient_inherit(Proof *p, Goal *merged, const Goal *arm);
 
 /* slices.c */
 bool step_alloca(Proof *p, Goal *goal, Side side);

@@ -298,6 +298,7 @@ bool step_share_memory(Proof *p, Goal *goal, const ContentVec *unstored) {
   Node shared = memory_with(&p->memory, goal->sides[SIDE_TARGET].memory, unstored);
   if (goal->is_reduced || !goal_refines(p, goal, goal->sides[SIDE_SOURCE].memory, shared)) return false;
   goal->sides[SIDE_SOURCE].memory = shared;
+  transient_settle(p, goal, false);
   return true;
 }
 

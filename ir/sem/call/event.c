@@ -135,7 +135,8 @@ static void forget_initialized(Exec *x, const Event *event, uint32_t index, cons
       contents_write(x, (Mem){.kind = MEM_FILL,
                               .at = *place,
                               .length = length,
-                              .value = {.bits = smt_zero(s, 8), .poison = smt_bool(s, true)}});
+                              .value = {.bits = smt_zero(s, 8), .poison = smt_bool(s, true)},
+                              .is_notional = true});
     }
   }
 }

@@ -450,8 +450,7 @@ static void store(Exec *x, AccessRequest request, Value value) {
   AccessVec *accesses = &x->run->accesses;
   uint32_t first = accesses->count;
   PlaceVec places = access_check(x, request);
-  bool is_compared =
-      x->now->inst->order || x->now->inst->flags & FLAG_INVARIANT_GROUP || x->world->survey.has_invariant_loads;
+  bool is_compared = x->now->inst->order || x->now->inst->flags & FLAG_INVARIANT_GROUP;
   for (uint32_t i = first; is_compared && i < accesses->count; i++)
     accesses->items[i].stored = undef_use(x, value);
   if (!exact_copy_store(x, &places, value)) access_write(x, &places, value);

@@ -135,6 +135,8 @@ void contents_write(Exec *x, Mem write) {
   record.at.when = smt_and(s, x->now->state.path->reached, write.at.when);
   if (smt_is_false(s, record.at.when)) return;
   contents_append(x, write);
+  record.contents = contents_of(x, &x->now->state, &write.at);
+  record.halted = x->run->halted;
   VEC_PUSH(x->arena, &x->run->writes, record);
   if (write.kind == MEM_COPY) copy_pointer_sites(x, &write, record.at.when);
   if (!write.type) return;

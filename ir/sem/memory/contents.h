@@ -68,6 +68,7 @@ struct Mem {
   uint32_t odd_bits; /* as in Query */
   uint32_t span;     /* as in Cell. For forgotten memory, 0 says that it holds no undef */
   Map *renaming;     /* copy: its own names for the undef that it reads */
+  bool is_notional;  /* no instruction stores it: it only says that the old bytes do not matter */
   Term poison_mask;  /* a stored vector of odd-sized lanes is poison bit by bit */
 
   Term event;             /* outside, havoc: the number of the event, 0 before any */

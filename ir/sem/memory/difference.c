@@ -446,3 +446,69 @@ DifferenceVec compare_pointees(MemoryView before, MemoryView after, const Type *
     }
   return found;
 }
+
+/* ---- Single writes ---- */
+
+/* A history, and a range in it. `pointer` is the type of a pointer that fills the range, or NULL. */
+typedef struct {
+  Exec *x;
+  const Mem *history;
+  Place start;
+  const Type *pointer;
+  bool may_hold_pointers;
+} WrittenRange;
+
+static MemoryView view_of(const WrittenRange *range) {
+  Exec *x = range->x;
+  State *state = ARENA_NEW(x->arena, State);
+  *state = x->now->state;
+  state->pointer_site_count = x->run->pointer_sites.count;
+  if (range->start.local == NO_LOCAL) {
+    state->shared = range->history;
+  } else {
+    state->slot_count = x->run->locals.count;
+    state->slots = ARENA_ARRAY(x->arena, Slot, state->slot_count);
+    state->slots[range->start.local].contents = range->history;
+  }
+  return (MemoryView){x, state};
+}
+
+static Term ranges_differ(WrittenRange before, WrittenRange after, Term length) {
+  Smt *s = before.x->smt;
+  DifferenceVec found = {0};
+  MemoryComparison c = {s, view_of(&before), view_of(&after), NULL, 0, &found, {0}, NULL, false};
+  PlacePair places = {smt_bool(s, true), before.start, after.start};
+  compare_range(&c, places, length);
+  if (before.pointer || after.pointer) {
+    compare_pointer(&c, places, before.pointer ? before.pointer : after.pointer);
+  } else {
+    if (before.may_hold_pointers) compare_sites_within(&c, c.before, &before.start, places, length);
+    if (after.may_hold_pointers) compare_sites_within(&c, c.after, &after.start, places, length);
+  }
+  Term any = smt_bool(s, false);
+  VEC_EACH (difference, &found)
+    any = smt_or(s, any, difference->when);
+  return any;
+}
+
+/* The write is cut off from the older ones, so that reading it does not walk through them. */
+static WrittenRange range_of_write(Exec *x, const Write *write, Term offset, Term length) {
+  Mem *alone = arena_copy(x->arena, write->contents, sizeof *alone);
+  alone->previous = contents_zero(x);
+  alone->store_index = NULL;
+  alone->at.when = smt_bool(x->smt, true);
+  bool is_whole = offset == write->at.offset && length == write->length;
+  WrittenRange range = {x, alone, write->at, is_whole ? write->type : NULL, write->type || alone->kind == MEM_COPY};
+  range.start.offset = offset;
+  if (!is_whole) range.start.align = 1;
+  return range;
+}
+
+Term compare_written(Exec *before, const Write *a, Exec *after, const Write *b, Term offset, Term length) {
+  return ranges_differ(range_of_write(before, a, offset, length), range_of_write(after, b, offset, length), length);
+}
+
+Term compare_changes(Exec *x, const Write *write, Term offset, Term length) {
+  WrittenRange after = range_of_write(x, write, offset, length);
+  return ranges_differ((WrittenRange){x, write->contents->previous, after.start, NULL, true}, after, length);
+}

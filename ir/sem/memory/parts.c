@@ -312,3 +312,16 @@ PartFidelity parts_fidelity(const Run *source, const Run *target) {
   }
   return fidelity;
 }
+
+Term parts_have(Run *target, const Write *write) {
+  Exec *x = &target->exec;
+  Smt *s = x->smt;
+  Term any = smt_bool(s, false);
+  for (uint32_t part = 0; target->part_copies && part < plan_of(x)->parts.count; part++) {
+    if (!target->part_copies[part].is_made || !is_shared_with_others(x, part)) continue;
+    Access extent = extent_of(x, part);
+    Term within = access_fits(s, smt_sub(s, write->at.offset, extent.at.offset), write->length, extent.length);
+    any = smt_or(s, any, smt_and(s, smt_eq(s, write->at.block, extent.at.block), within));
+  }
+  return any;
+}

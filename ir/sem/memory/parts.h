@@ -47,3 +47,6 @@ typedef enum {
 } PartFidelity;
 
 PartFidelity parts_fidelity(const Run *source, const Run *target);
+
+/* The write lies within a part that others can see, and whose fidelity is therefore not exact. */
+Term parts_have(Run *target, const Write *write);

@@ -65,9 +65,11 @@ typedef struct {
   Place at; /* `when` includes that the write was executed */
   Term length;
   const Type *type;
-  uint32_t step; /* how many steps had been traced */
-  uint64_t tie;  /* the writes of one instruction that may share an undef have one number; 0 for none */
-  bool tracked;  /* the pointer may be to a local, or be based on a parameter whose copies matter */
+  uint32_t step;       /* how many steps had been traced */
+  uint64_t tie;        /* the writes of one instruction that may share an undef have one number; 0 for none */
+  bool tracked;        /* the pointer may be to a local, or be based on a parameter whose copies matter */
+  const Mem *contents; /* the history that ends with this write; NULL where a local begins anew */
+  Term halted;         /* as in Run, by then */
 } Write;
 
 typedef VEC(Write) WriteVec;

@@ -1,0 +1,161 @@
+/* Values that the target stores and nobody gets to compare, because they are overwritten or their memory dies.
+ *
+ * LangRef, 'load': memory that anyone loads with !invariant.load "has to contain the same value at all points in the
+ * program". A caller or a callee may do that to any memory which the source leaves as it is, even by storing to it.
+ * So each byte that the target stores has to be one that the source stores there too, or the one that was there.
+ *
+ * An alloca is exempt. It begins without a value, so whatever the source stores to it is a change already. So is
+ * a call slot, in which the target builds what the source copies there: only --exact-copies accepts one. */
+#include "ir/sem/memory/access.h"
+#include "ir/sem/memory/parts.h"
+#include "ir/sem/memory/reach.h"
+#include "validator/obligations/precedents.h"
+
+/* The source's writes by where they start. */
+typedef struct {
+  Obligations *o;
+  Map by_start;   /* the source's last write that starts at a place, plus one */
+  IndexVec older; /* by write: the one before it that starts at the same place, plus one */
+} SourceWrites;
+
+static bool may_be_invariant(const Run *run, const Write *write) {
+  if (!write->contents || write->contents->is_notional) return false;
+  if (write->at.local == NO_LOCAL) return true;
+  const Local *local = &run->locals.items[write->at.local];
+  return local->kind == LOCAL_RETURNED || (local->kind != LOCAL_STACK && local->may_be_visible);
+}
+
+static uint64_t start_of(const Run *run, const Write *write) {
+  return (uint64_t)precedents_block(run, &write->at) << 32 | write->at.offset;
+}
+
+static Term is_executed(Smt *s, const Write *write) { return smt_and(s, write->at.when, smt_not(s, write->halted)); }
+
+static SourceWrites index_source(Obligations *o) {
+  SourceWrites index = {.o = o};
+  VEC_EACH (write, &o->source->writes) {
+    uint64_t key = start_of(o->source, write);
+    VEC_PUSH(o->arena, &index.older, (uint32_t)map_get(&index.by_start, key));
+    if (may_be_invariant(o->source, write)) map_put(o->arena, &index.by_start, key, index.older.count);
+  }
+  return index;
+}
+
+/* ---- Values that are compared along with all memory ---- */
+
+static Term overlap(Smt *s, const Write *a, const Write *b) {
+  return accesses_overlap(s, &(Access){.at = a->at, .length = a->length}, &(Access){.at = b->at, .length = b->length});
+}
+
+static Term is_seen_on_return(Obligations *o, const Write *write) {
+  Smt *s = o->smt;
+  const Function *source = run_source(&o->source->exec);
+  if (write->at.local != NO_LOCAL || o->source->frees.count) return smt_bool(s, false);
+  Term seen = o->target->returned.when;
+  for (uint32_t i = 0; i < source->param_count; i++)
+    if (source->params[i].attrs.flags & ATTR_DEAD_ON_RETURN)
+      seen = smt_and(s, seen, smt_not(s, tag_is(s, write->at.tag, i)));
+  return seen;
+}
+
+/* The next event or the return sees the bytes, and nothing has overwritten them. */
+static Term is_compared(Obligations *o, uint32_t number) {
+  enum { MOST_LATER_WRITES = 64 };
+  Smt *s = o->smt;
+  Run *run = o->target;
+  const Write *write = &run->writes.items[number];
+  uint32_t end = run->writes.count;
+  Term seen = is_seen_on_return(o, write);
+  VEC_EACH (event, &run->events) {
+    if (event->state.write_count <= number) continue;
+    end = event->state.write_count;
+    bool is_plain = write->at.local == NO_LOCAL && !o->source->frees.count;
+    seen = is_plain ? smt_and(s, event->executed, footprint_holds(&run->exec, &event->sees, &write->at))
+                    : smt_bool(s, false);
+    break;
+  }
+  if (end - number > MOST_LATER_WRITES) return smt_bool(s, false);
+  for (uint32_t later = number + 1; later < end && !smt_is_false(s, seen); later++)
+    seen = smt_and(s, seen, smt_not(s, overlap(s, write, &run->writes.items[later])));
+  return seen;
+}
+
+/* ---- Values that the source stores too ---- */
+
+static bool stores_same_terms(const Write *given, const Write *write) {
+  const Mem *a = given->contents, *b = write->contents;
+  bool is_value = a->kind == b->kind && a->kind != MEM_COPY && a->poison_mask == b->poison_mask;
+  return is_value && a->value.bits == b->value.bits && a->value.poison == b->value.poison &&
+         a->value.provenance == b->value.provenance;
+}
+
+static bool is_executed_alike(Smt *s, const Write *given, const Write *write) {
+  return given->halted == write->halted && (given->at.when == write->at.when || smt_is_true(s, given->at.when));
+}
+
+/* The source's writes to just the same bytes, as the terms show. */
+static WriteVec writes_to_same_place(const SourceWrites *index, const Write *write) {
+  Obligations *o = index->o;
+  WriteVec found = {0};
+  uint32_t number = (uint32_t)map_get(&index->by_start, start_of(o->target, write));
+  for (; number; number = index->older.items[number - 1]) {
+    const Write *given = &o->source->writes.items[number - 1];
+    if (given->length == write->length) VEC_PUSH(o->arena, &found, *given);
+  }
+  return found;
+}
+
+/* One byte of the write, which the observer picks, is neither what was there nor what any write of the source has. */
+static Term has_new_byte(Obligations *o, const Write *write) {
+  Smt *s = o->smt;
+  Exec *source = &o->source->exec, *target = &o->target->exec;
+  Term distance = smt_var(s, (VarInfo){.name = "probe", .width = target->world->offset_bits, .kind = VAR_PROBE});
+  Term offset = smt_add(s, write->at.offset, distance), one = access_bytes(target, 1);
+  Term is_new = smt_and(s, smt_ult(s, distance, write->length), compare_changes(target, write, offset, one));
+  VEC_EACH (given, &o->source->writes) {
+    if (!may_be_invariant(o->source, given) || (given->at.local == NO_LOCAL) != (write->at.local == NO_LOCAL)) continue;
+    Term has_it = smt_eq(s, precedents_block(o->source, &given->at), precedents_block(o->target, &write->at));
+    if (smt_is_false(s, has_it)) continue;
+    has_it = smt_and(s, has_it, smt_ult(s, smt_sub(s, offset, given->at.offset), given->length));
+    has_it = smt_and(s, has_it, is_executed(s, given));
+    if (smt_is_false(s, has_it)) continue;
+    is_new =
+        smt_and(s, is_new, smt_or(s, smt_not(s, has_it), compare_written(source, given, target, write, offset, one)));
+  }
+  return is_new;
+}
+
+static void check_write(const SourceWrites *index, uint32_t number) {
+  Obligations *o = index->o;
+  Smt *s = o->smt;
+  const Write *write = &o->target->writes.items[number];
+  WriteVec candidates = writes_to_same_place(index, write);
+  bool has_partner = false;
+  VEC_EACH (given, &candidates) {
+    if (!is_executed_alike(s, given, write)) continue;
+    if (stores_same_terms(given, write)) return;
+    has_partner = true;
+  }
+  Term is_new =
+      smt_and(s, is_executed(s, write), smt_not(s, smt_or(s, is_compared(o, number), parts_have(o->target, write))));
+  VEC_EACH (given, &candidates) {
+    if (smt_is_false(s, is_new)) return;
+    Term differs = compare_written(&o->source->exec, given, &o->target->exec, write, write->at.offset, write->length);
+    is_new = smt_and(s, is_new, smt_or(s, smt_not(s, is_executed(s, given)), differs));
+  }
+  if (!has_partner && !smt_is_false(s, is_new)) is_new = smt_and(s, is_new, has_new_byte(o, write));
+  const char *what = "a value that the target stores for a while, in memory that may be invariant";
+  obligations_add(o, (Violation){.kind = VIOLATION_TRANSIENT,
+                                 .reason = what,
+                                 .when = is_new,
+                                 .maybe_spurious = smt_bool(s, true),
+                                 .why_spurious = what});
+}
+
+void obligations_of_transient_values(Obligations *o) {
+  SourceWrites index = index_source(o);
+  for (uint32_t i = 0; i < o->target->writes.count && !run_failed(o->target) && !run_failed(o->source); i++) {
+    if (may_be_invariant(o->target, &o->target->writes.items[i])) check_write(&index, i);
+    run_check_limits(&o->target->exec);
+  }
+}
