@@ -1,3 +1,4 @@
+; FLAGS: --uninit=poison
 ; Values that the target stores for a while. A caller may load the memory with !invariant.load, which is defined as long
 ; as the source stores only what is already there.
 
