@@ -169,8 +169,8 @@ static void use_fact(Cone *c, const Fact *fact) {
   if (fact_is_condition(fact)) c->constraints[c->constraint_count++] = gate;
 }
 
-static void use_mentions(Cone *c, const Map *index, Node node, uint32_t most) {
-  const Mention *mention = map_get_pointer(index, node);
+static void use_mentions(Cone *c, const Map *index, uint32_t key, uint32_t most) {
+  const Mention *mention = map_get_pointer(index, key);
   for (uint32_t scanned = 0; mention && most && scanned < MOST_MENTIONS; mention = mention->earlier, scanned++) {
     const Fact *fact = mention->fact;
     if (!map_get(&c->path, (uintptr_t)fact) && !facts_include(c->facts, fact)) continue;
@@ -185,6 +185,19 @@ static void use_latest(Cone *c, const Fact *fact) {
     used += fact_is_condition(fact);
     if (fact_is_condition(fact) || (fact->claim.kind == CLAIM_DEFINED && scanned < 2)) use_fact(c, fact);
     fact = fact->parent;
+  }
+}
+
+/* A later branch on a phi may rule out the arm that a case has taken, or that a phi of the claim has. */
+static void use_conditions_on_merges(Cone *c) {
+  enum { FOR_EACH = 4 };
+  const FactIndex *index = &c->matcher->index;
+  const Fact *taken = c->facts ? c->facts->last_case : NULL;
+  for (; taken; taken = taken->parent ? taken->parent->last_case : NULL)
+    use_mentions(c, &index->merges, taken->merge->id, FOR_EACH);
+  for (uint32_t i = 0; i < c->claim_count; i++) {
+    const NodeInfo *info = graph_at(index->graph, c->gates[i].node);
+    if (info->kind == NODE_PHI) use_mentions(c, &index->merges, info->merge->id, FOR_EACH);
   }
 }
 
@@ -228,6 +241,7 @@ bool cone_build(Cone *c, const Fact *facts, Claim claim) {
     if (graph_is_special(c->matcher->graph, gate->node, OPERAND_POISON)) return false;
   mentions_add(&c->matcher->index, facts);
   follow_recent_merges(c, facts);
+  use_conditions_on_merges(c);
   add_constraints(c);
   /* A constant that was reached when there was no more room still has its value. */
   for (WordGate *gate = c->gates; gate < c->gates + c->count; gate++)

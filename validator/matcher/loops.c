@@ -126,6 +126,13 @@ bool loops_source_has_left(Matcher *m, const Task *task) {
   return !cfg_in_loop(source, at(task, SIDE_SOURCE)->parent->index, loop);
 }
 
+bool loops_source_is_back_at_cut(Matcher *m, const Task *task) {
+  const Cfg *target = m->proof->cfgs[SIDE_TARGET];
+  uint32_t head = loop_around(target, at(task, SIDE_TARGET)->parent->index);
+  const LoopShape *shape = task->source_laps && head != NO_BLOCK ? active_shape(m, head) : NULL;
+  return shape && shape->at[SIDE_SOURCE] == at(task, SIDE_SOURCE);
+}
+
 bool loops_source_is_in_place(Matcher *m, const Task *task) {
   const Cfg *source = m->proof->cfgs[SIDE_SOURCE];
   uint32_t head = at(task, SIDE_TARGET)->parent->index, block = at(task, SIDE_SOURCE)->parent->index;
@@ -375,7 +382,9 @@ static LoopShape *new_shape(Matcher *m, const Task *task) {
   shape->has_hoisted_loads = shape->forgets_memory && m->proof->memory.longest_walk &&
                              !m->proof->given.slices[SIDE_SOURCE].count &&
                              (has_lost(m, shape, INST_LOAD) || has_gained_phi(m, shape));
-  if (m->proof->memory.longest_walk && !m->proof->given.slices[SIDE_SOURCE].count && has_lost(m, shape, INST_STORE))
+  /* Where jumps were threaded, a store may have left the loop with its whole block. */
+  if (m->has_same_branches && m->proof->memory.longest_walk && !m->proof->given.slices[SIDE_SOURCE].count &&
+      has_lost(m, shape, INST_STORE))
     add_sunk_stores(m, shape, task->goal);
   VEC_PUSH(m->arena, shapes, shape);
   return shape;

@@ -211,6 +211,9 @@ const Function *vectors_split_choices(Arena *arena, const Pair *pair);
 /* The target has come back to the head of a loop that the source is no longer in. */
 bool loops_source_has_left(Matcher *m, const Task *task);
 
+/* The source has come round to where the target's loop was cut, and the target is still on its way there. */
+bool loops_source_is_back_at_cut(Matcher *m, const Task *task);
+
 /* Whether the source is where the target's loop, at whose head the task stands, is to be cut. */
 bool loops_source_is_in_place(Matcher *m, const Task *task);
 

@@ -1,5 +1,21 @@
 #include "validator/matcher/mentions.h"
 
+/* A condition on a phi may rule out arms of its merge, and of the merges before that feed it. Recursion is bounded by
+ * `*budget`. */
+static void mention_merges(FactIndex *index, const Fact *fact, Node node, uint32_t *budget) {
+  const NodeInfo *info = graph_at(index->graph, node);
+  if (!info->has_phi || !*budget) return;
+  --*budget;
+  if (info->kind == NODE_PHI) {
+    const Mention *latest = map_get_pointer(&index->merges, info->merge->id);
+    if (!latest || latest->fact != fact)
+      map_put_pointer(index->arena, &index->merges, info->merge->id,
+                      arena_copy(index->arena, &(Mention){fact, latest}, sizeof(Mention)));
+  }
+  for (uint32_t i = 0; i < info->count; i++)
+    mention_merges(index, fact, info->args[i], budget);
+}
+
 /* The cases of a switch are a long chain of `or`, which costs no depth. Recursion is bounded by `*budget`. */
 static void mention(FactIndex *index, const Fact *fact, Node node, uint32_t depth, uint32_t *budget) {
   const NodeInfo *info = graph_at(index->graph, node);
@@ -29,5 +45,6 @@ void mentions_add(FactIndex *index, const Fact *facts) {
     uint32_t budget = MOST_MENTIONS;
     if (fact->claim.kind >= CLAIM_TRUE && fact->claim.kind <= CLAIM_SAFE)
       mention(index, fact, fact->claim.a, FACT_DEPTH - 1, &budget);
+    if (fact->claim.kind == CLAIM_TRUE) mention_merges(index, fact, fact->claim.a, &(uint32_t){MOST_MENTIONS});
   }
 }

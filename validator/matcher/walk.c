@@ -450,11 +450,16 @@ static bool catch_up(Matcher *m, Task *task, WalkStatus *progress) {
     task->at_join[SIDE_TARGET] = false;
     return true;
   }
-  if ((m->has_fewer_loops || task->source_laps) && !(class == CLASS_BRANCH && task->has_split) &&
+  bool source_is_back = !m->has_unrolled_loops && loops_source_is_back_at_cut(m, task);
+  if (source_is_back && class == CLASS_BRANCH) {
+    *progress = step_one_branch(m, task, SIDE_TARGET);
+    return *progress != WALK_STUCK;
+  }
+  if (!source_is_back && (m->has_fewer_loops || task->source_laps) && !(class == CLASS_BRANCH && task->has_split) &&
       !loops_target_is_heading_for_one(m, task))
     return false;
   if (class == CLASS_BRANCH && step_decided(m, task, SIDE_TARGET)) return true;
-  if (is_at_copy_of_head(m, task)) return false;
+  if (!source_is_back && is_at_copy_of_head(m, task)) return false;
   if (class == CLASS_LOAD && task->source_laps && m->has_unrolled_loops && !step_covered(m, task, true)) return false;
   if (class == CLASS_LOAD && task->source_laps && m->has_unrolled_loops) return true;
   if (class == CLASS_BRANCH && !is_loop_guard(m, task))
@@ -517,8 +522,16 @@ static WalkStatus step_at_target_access(Matcher *m, Task *task, InstClass source
   return may_branch ? step_one_branch(m, task, SIDE_SOURCE) : progress_if(step_source(m->proof, task->goal, NULL));
 }
 
+/* A pass may do anything to the code after such an access. */
+static bool has_accessed_null(Matcher *m, const Task *task) {
+  const SourceAccess *latest = task->goal->accesses;
+  return latest &&
+         graph_kind(m->graph, address_of(&m->proof->memory, latest->made.location.pointer).base) == NODE_CONSTANT;
+}
+
 static WalkStatus step(Matcher *m, Task *task) {
   InstClass source = inst_class(at(task, SIDE_SOURCE)), target = inst_class(at(task, SIDE_TARGET));
+  if (has_accessed_null(m, task) && is_plainly_impossible(m, task->goal)) return WALK_DONE;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     if (tests_constant(m, task, side) && !has_twin(m, task) && step_decided(m, task, side)) return WALK_ON;
   bool has_split = task->has_split;

@@ -145,6 +145,21 @@ static void assume_latest(QueryWindow *w, RegionQuery *query, const Fact *fact, 
   }
 }
 
+/* A later branch on a phi may rule out the arm that a case has taken, or say what the arm's value is. */
+static void assume_about_cases(QueryWindow *w, const FactIndex *index, RegionQuery *query, uint32_t for_each) {
+  enum { MOST_CASES = 6 };
+  const Fact *taken = w->facts ? w->facts->last_case : NULL;
+  for (uint32_t i = 0; taken && i < MOST_CASES; i++, taken = taken->parent ? taken->parent->last_case : NULL) {
+    const Mention *mention = map_get_pointer(&index->merges, taken->merge->id);
+    for (uint32_t scanned = 0, found = 0; mention && scanned < MOST_SCANNED && found < for_each;
+         mention = mention->earlier, scanned++) {
+      if (!facts_include(w->facts, mention->fact)) continue;
+      if (!map_get(&w->assumed, (uintptr_t)mention->fact)) assume(w, query, mention->fact);
+      found++;
+    }
+  }
+}
+
 void window_extend(QueryWindow *w, FactIndex *index, WindowSize size, RegionQuery *query) {
   if (size == WINDOW_DIFFERENCE) {
     reveal_difference(w, query);
@@ -156,6 +171,7 @@ void window_extend(QueryWindow *w, FactIndex *index, WindowSize size, RegionQuer
     if (is_absurd || (taken && size == WINDOW_FAR)) assume_latest(w, query, w->facts, size == WINDOW_NEAR ? 2 : 4);
     for (; taken && (is_absurd || size == WINDOW_FAR); taken = taken->parent ? taken->parent->last_case : NULL)
       assume_latest(w, query, taken->merge->arms[taken->claim.a], 2);
+    assume_about_cases(w, index, query, size == WINDOW_NEAR ? 1 : 4);
     reveal_levels(w, query, 0, limits.depth, limits.operations);
     for (uint32_t round = 0; round < limits.rounds; round++) {
       uint32_t end = w->nodes.count;
