@@ -9,8 +9,15 @@ Frame *frame_new(Exec *x, const Function *function);
 /* Runs the current frame's function from its entry. The paths that leave it end in the frame's exits. */
 void control_run_body(Exec *x);
 
-/* Runs the blocks that have pending edges, and all that follows from them. */
-void control_run_pending(Exec *x);
+/* Something to do with loops in place of unrolling them. */
+typedef struct {
+  void (*run_loop)(void *context, uint32_t head); /* takes every pending edge of that loop */
+  bool (*is_done)(const void *context);           /* no more blocks are to be run */
+  void *context;
+} LoopHandler;
+
+/* Runs the blocks from `position` up to `end`, in Cfg.order, that have pending edges. `handler` may be NULL. */
+void control_run_blocks(Exec *x, uint32_t position, uint32_t end, const LoopHandler *handler);
 
 /* Whether it is UB for the loop to go on for ever without an observable effect. */
 bool control_must_progress(const Cfg *cfg, uint32_t head, Side side);

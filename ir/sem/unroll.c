@@ -93,12 +93,19 @@ static bool iteration_again(Exec *x, UnrolledLoop *loop) {
   return true;
 }
 
-void control_run_pending(Exec *x) {
+static bool is_entered(const Frame *frame, uint32_t head) {
+  const CfgBlock *loop = &frame->cfg->blocks[head];
+  for (uint32_t i = 0; i < loop->loop_size; i++)
+    if (frame->pending[frame->cfg->order[loop->position + i]].count) return true;
+  return false;
+}
+
+void control_run_blocks(Exec *x, uint32_t position, uint32_t end, const LoopHandler *handler) {
   Run *run = x->run;
   Frame *frame = run->now.frame;
   const Cfg *cfg = frame->cfg;
   VEC(UnrolledLoop) loops = {0};
-  for (uint32_t position = 0; !run_failed(run);) {
+  while (!run_failed(run) && !(handler && handler->is_done(handler->context))) {
     if (loops.count && position == VEC_LAST(&loops).end) {
       if (iteration_again(x, &VEC_LAST(&loops))) {
         position = cfg->blocks[VEC_LAST(&loops).head].position;
@@ -108,8 +115,13 @@ void control_run_pending(Exec *x) {
       }
       continue;
     }
-    if (position == cfg->count) break;
+    if (position >= end) break;
     uint32_t b = cfg->order[position], size = cfg->blocks[b].loop_size;
+    if (size && handler) {
+      if (is_entered(frame, b)) handler->run_loop(handler->context, b);
+      position += size;
+      continue;
+    }
     Edge entry = frame->pending[b].count ? edges_merge(x, &frame->pending[b]) : (Edge){0};
     if (size && !(loops.count && VEC_LAST(&loops).head == b))
       VEC_PUSH(x->arena, &loops,
@@ -127,5 +139,5 @@ void control_run_pending(Exec *x) {
 void control_run_body(Exec *x) {
   Edge entry = {.state = state_snapshot(x)};
   VEC_PUSH(x->arena, &x->now->frame->pending[0], entry);
-  control_run_pending(x);
+  control_run_blocks(x, 0, x->now->frame->cfg->count, NULL);
 }

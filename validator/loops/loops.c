@@ -7,8 +7,8 @@
 #include "ir/sem/control.h"
 #include "support/clock.h"
 #include "support/util.h"
-#include "validator/loops/pairing.h"
-#include "validator/loops/prove.h"
+#include "validator/invariants/pairing.h"
+#include "validator/invariants/search.h"
 
 enum { FEW_ITERATIONS = 2, MORE_ITERATIONS = 5, FEW_STEPS = 256, TELLING_ROUNDS = 1, ROUNDS = 8 };
 
@@ -86,7 +86,7 @@ static void deepen(LoopSearch *search) {
     bool in_hand = search->best.result.verdict == VERDICT_BOUNDED;
     double enough = in_hand && search->round > TELLING_ROUNDS && are_both_cut(c, &search->best) ? scant : ample;
     if (in_hand && start + 3 * last > enough) return;
-    Attempt attempt = attempt_for(c, search->round, pairing_pace(&search->prover->loop_pairs));
+    Attempt attempt = attempt_for(c, search->round, pairing_pace(&search->prover->plan));
     if (!check_within(search, attempt, in_hand ? enough : c->deadline)) return;
     if (c->options->unroll && !search->wants_steps) return;
     last = clock_now() - start;
@@ -97,9 +97,18 @@ static void look_briefly(LoopSearch *search) {
   search->round = check_within(search, attempt_for(search->check, 0, 1), clock_share(search->check->deadline, 0.1));
 }
 
+static bool holds_by_induction(LoopProver *prover, Check *c, const bool *undef_inputs, Term given) {
+  InductionGoal goal = induction_goal(c, undef_inputs, given, clock_share(c->deadline, 0.6));
+  Induction *proof = loop_prover_search(prover, &goal);
+  if (!proof) return false;
+  if (induction_check(proof)) return true;
+  prover->explanation = c->options->explain ? "the invariant that was found does not pass its check" : NULL;
+  return false;
+}
+
 static void prove(LoopSearch *search) {
   Check *c = search->check;
-  search->settled = loop_prover_run(search->prover, c, NULL, smt_bool(c->smt, true), clock_share(c->deadline, 0.6));
+  search->settled = holds_by_induction(search->prover, c, NULL, smt_bool(c->smt, true));
   if (search->settled)
     search->best =
         (Outcome){.result = {.verdict = VERDICT_CORRECT, .decided_by = "induction"}, .by_induction = search->prover};
@@ -164,5 +173,5 @@ bool loops_prove_with_undef(Check *c, const Outcome *proof, const bool *undef_in
   if (c->options->unroll || c->options->decide.disabled >> STAGE_INDUCTION & 1) return false;
   LoopProver *prover = proof->by_induction ? proof->by_induction : loop_prover_new(c);
   Term given = smt_and(c->smt, some_undef, run_undef_inputs_vary(c->world, undef_inputs));
-  return loop_prover_run(prover, c, undef_inputs, given, clock_share(c->deadline, 0.6));
+  return holds_by_induction(prover, c, undef_inputs, given);
 }

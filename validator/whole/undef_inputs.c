@@ -2,7 +2,7 @@
 #include "support/clock.h"
 #include "support/util.h"
 #include "validator/loops/loops.h"
-#include "validator/loops/prove.h"
+#include "validator/invariants/search.h"
 #include "validator/obligations/obligations.h"
 #include "validator/obligations/placement.h"
 #include "validator/undef/elimination.h"

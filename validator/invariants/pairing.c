@@ -1,4 +1,4 @@
-#include "validator/loops/pairing.h"
+#include "validator/invariants/pairing.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,6 +16,17 @@ typedef struct {
 } LoopFeatures;
 
 typedef VEC(LoopFeatures) LoopFeaturesVec;
+
+/* Every LoopPair of a plan is the first member of one of these. */
+typedef struct {
+  LoopPair pair;
+  IndexVec partners;         /* the source's loops, likeliest first */
+  VEC(Alignment) alignments; /* likeliest first */
+  uint32_t partner, alignment;
+  bool measured; /* the alignments take account of the loops' strides */
+} PairGuess;
+
+static PairGuess *guess_of(LoopPair *loop_pair) { return (PairGuess *)loop_pair; }
 
 static const Cfg *cfg_of(World *world, Side side) { return world_cfg(world, world->pair->functions[side]); }
 
@@ -131,34 +142,35 @@ static bool same_alignment(Alignment a, Alignment b) {
          a.unbroken == b.unbroken;
 }
 
-static void add_alignment(Arena *arena, LoopPair *loop_pair, Alignment how) {
-  VEC_EACH (known, &loop_pair->alignments)
+static void add_alignment(Arena *arena, PairGuess *guess, Alignment how) {
+  VEC_EACH (known, &guess->alignments)
     if (same_alignment(*known, how)) return;
-  VEC_PUSH(arena, &loop_pair->alignments, how);
+  if (!guess->alignments.count) guess->pair.alignment = how;
+  VEC_PUSH(arena, &guess->alignments, how);
 }
 
-static void take_partner(World *world, LoopPair *loop_pair, uint32_t partner) {
+static void take_partner(World *world, PairGuess *guess, uint32_t partner) {
   const Cfg *source = cfg_of(world, SIDE_SOURCE), *target = cfg_of(world, SIDE_TARGET);
-  uint32_t head = partner < loop_pair->partners.count ? loop_pair->partners.items[partner] : NO_BLOCK,
-           other = loop_pair->heads[SIDE_TARGET];
-  *loop_pair = (LoopPair){.heads = {head, other}, .partners = loop_pair->partners, .partner = partner};
+  uint32_t head = partner < guess->partners.count ? guess->partners.items[partner] : NO_BLOCK,
+           other = guess->pair.heads[SIDE_TARGET];
+  *guess = (PairGuess){.pair.heads = {head, other}, .partners = guess->partners, .partner = partner};
   if (head == NO_BLOCK) return;
   IndexVec cuts = later_cuts(world->arena, source, head);
   const Block *counterpart = &target->function->blocks[other];
   VEC_EACH (cut, &cuts)
     if (name_likeness(&source->function->blocks[*cut], counterpart) == 1)
-      add_alignment(world->arena, loop_pair, (Alignment){.cut = *cut, .iterations = 1});
+      add_alignment(world->arena, guess, (Alignment){.cut = *cut, .iterations = 1});
   bool merged = cuts.count && source->blocks[cuts.items[0]].loop_size && !has_inner_loop(target, other);
   bool rotated =
       cuts.count && !source->blocks[cuts.items[0]].loop_size && tests_last(target, other) && !tests_last(source, head);
-  if (merged || rotated) add_alignment(world->arena, loop_pair, (Alignment){.cut = cuts.items[0], .iterations = 1});
-  add_alignment(world->arena, loop_pair, (Alignment){.cut = head, .iterations = 1});
+  if (merged || rotated) add_alignment(world->arena, guess, (Alignment){.cut = cuts.items[0], .iterations = 1});
+  add_alignment(world->arena, guess, (Alignment){.cut = head, .iterations = 1});
   VEC_EACH (cut, &cuts)
-    add_alignment(world->arena, loop_pair, (Alignment){.cut = *cut, .iterations = 1});
+    add_alignment(world->arena, guess, (Alignment){.cut = *cut, .iterations = 1});
 }
 
-static void rank_partners(World *world, const LoopPairVec *loop_pairs, LoopPair *loop_pair,
-                          const LoopFeaturesVec *sources, const LoopFeaturesVec *targets) {
+static void rank_partners(World *world, const LoopPairVec *loop_pairs, PairGuess *guess, const LoopFeaturesVec *sources,
+                          const LoopFeaturesVec *targets) {
   const LoopFeatures *target = &targets->items[loop_pairs->count];
   uint32_t outer = target->cfg->blocks[target->head].loop;
   double *scores = ARENA_ARRAY(world->arena, double, sources->count);
@@ -167,54 +179,48 @@ static void rank_partners(World *world, const LoopPairVec *loop_pairs, LoopPair 
     double apart = fabs((i + 0.5) / sources->count - (loop_pairs->count + 0.5) / targets->count);
     scores[i] =
         likeness(source, target) - 0.3 * apart + (sources->count == targets->count && i == loop_pairs->count ? 0.2 : 0);
-    uint32_t around = outer == NO_BLOCK ? NO_BLOCK : pairing_link(loop_pairs, outer)->heads[SIDE_SOURCE];
+    uint32_t around = outer == NO_BLOCK ? NO_BLOCK : loop_pair_at(loop_pairs, SIDE_TARGET, outer)->heads[SIDE_SOURCE];
     if (around != NO_BLOCK && !cfg_in_loop(source->cfg, source->head, around)) scores[i] -= 3;
     if (around == source->head) scores[i] -= 1;
   }
-  while (loop_pair->partners.count < min_u32(MOST_PARTNERS, sources->count)) {
+  while (guess->partners.count < min_u32(MOST_PARTNERS, sources->count)) {
     uint32_t best = 0;
     for (uint32_t i = 1; i < sources->count; i++)
       if (scores[i] > scores[best]) best = i;
     scores[best] = -INFINITY;
-    VEC_PUSH(world->arena, &loop_pair->partners, sources->items[best].head);
+    VEC_PUSH(world->arena, &guess->partners, sources->items[best].head);
   }
 }
 
-LoopPairVec pairing_guess(World *world) {
+/* A loop around one that has a partner is likelier to have been unrolled to its end than deleted. */
+static LoopPair *guess_alone(Arena *arena, const LoopFeatures *source, const LoopPairVec *pairs) {
+  bool holds_partner = false;
+  VEC_EACH (loop_pair, pairs) {
+    uint32_t own = (*loop_pair)->heads[SIDE_SOURCE];
+    holds_partner |= own != NO_BLOCK && cfg_in_loop(source->cfg, own, source->head);
+  }
+  PairGuess *guess = ARENA_NEW(arena, PairGuess);
+  *guess = (PairGuess){.pair.heads = {source->head, NO_BLOCK}, .measured = true};
+  Alignment summed = {.cut = source->head, .iterations = 1}, run_out = {.cut = source->head, .tail = RUN_OUT_TAIL};
+  add_alignment(arena, guess, holds_partner ? run_out : summed);
+  add_alignment(arena, guess, holds_partner ? summed : run_out);
+  return &guess->pair;
+}
+
+LoopPlan pairing_guess(World *world) {
   LoopFeaturesVec sources = loops_of(world->arena, cfg_of(world, SIDE_SOURCE));
   LoopFeaturesVec targets = loops_of(world->arena, cfg_of(world, SIDE_TARGET));
-  LoopPairVec loop_pairs = {0};
+  LoopPlan plan = {0};
   VEC_EACH (target, &targets) {
-    LoopPair *loop_pair = ARENA_NEW(world->arena, LoopPair);
-    loop_pair->heads[SIDE_TARGET] = target->head;
-    rank_partners(world, &loop_pairs, loop_pair, &sources, &targets);
-    take_partner(world, loop_pair, 0);
-    VEC_PUSH(world->arena, &loop_pairs, loop_pair);
+    PairGuess *guess = ARENA_NEW(world->arena, PairGuess);
+    guess->pair.heads[SIDE_TARGET] = target->head;
+    rank_partners(world, &plan.pairs, guess, &sources, &targets);
+    take_partner(world, guess, 0);
+    VEC_PUSH(world->arena, &plan.pairs, &guess->pair);
   }
-  return loop_pairs;
-}
-
-LoopPair *pairing_link(const LoopPairVec *loop_pairs, uint32_t target_head) {
-  VEC_EACH (loop_pair, loop_pairs)
-    if ((*loop_pair)->heads[SIDE_TARGET] == target_head) return *loop_pair;
-  return NULL;
-}
-
-LoopPair *pairing_link_alone(Product *p, uint32_t head) {
-  const Cfg *cfg = cfg_of(p->world, SIDE_SOURCE);
-  bool holds_partner = false;
-  VEC_EACH (loop_pair, p->loop_pairs) {
-    uint32_t own = (*loop_pair)->heads[SIDE_SOURCE];
-    if (own == head && (*loop_pair)->heads[SIDE_TARGET] == NO_BLOCK) return *loop_pair;
-    holds_partner |= own != NO_BLOCK && (*loop_pair)->heads[SIDE_TARGET] != NO_BLOCK && cfg_in_loop(cfg, own, head);
-  }
-  LoopPair *loop_pair = ARENA_NEW(p->arena, LoopPair);
-  *loop_pair = (LoopPair){.heads = {head, NO_BLOCK}, .measured = true};
-  Alignment summed = {.cut = head, .iterations = 1}, run_out = {.cut = head, .tail = RUN_OUT_TAIL};
-  add_alignment(p->arena, loop_pair, holds_partner ? run_out : summed);
-  add_alignment(p->arena, loop_pair, holds_partner ? summed : run_out);
-  VEC_PUSH(p->arena, p->loop_pairs, loop_pair);
-  return loop_pair;
+  VEC_EACH (source, &sources)
+    VEC_PUSH(world->arena, &plan.alone, guess_alone(world->arena, source, &plan.pairs));
+  return plan;
 }
 
 /* ---- Strides ---- */
@@ -288,17 +294,17 @@ static bool takes_whole_iterations(const Product *p, const LoopPair *loop_pair) 
     for (uint32_t k = 0; k < block->inst_count; k++)
       conditions += block->insts[k].type->kind == TYPE_VECTOR && block->insts[k].type->element->bits == 1;
   }
-  VEC_EACH (other, p->loop_pairs)
+  VEC_EACH (other, &p->plan->pairs)
     partners +=
         (*other)->heads[SIDE_SOURCE] == loop_pair->heads[SIDE_SOURCE] && (*other)->heads[SIDE_TARGET] != NO_BLOCK;
   return exits == 1 && (partners > 1 || !conditions);
 }
 
 static void measure(Product *p, const ProductCut *cut) {
-  LoopPair *loop_pair = cut->loop_pair;
+  PairGuess *guess = guess_of(cut->loop_pair);
   StridedCounterVec counters[SIDE_COUNT] = {counters_of(p, cut, SIDE_SOURCE), counters_of(p, cut, SIDE_TARGET)};
-  uint32_t widening = widest_vector(cfg_of(p->world, SIDE_TARGET), loop_pair->heads[SIDE_TARGET]) /
-                      widest_vector(cfg_of(p->world, SIDE_SOURCE), loop_pair->heads[SIDE_SOURCE]);
+  uint32_t widening = widest_vector(cfg_of(p->world, SIDE_TARGET), guess->pair.heads[SIDE_TARGET]) /
+                      widest_vector(cfg_of(p->world, SIDE_SOURCE), guess->pair.heads[SIDE_SOURCE]);
   uint32_t paces[2] = {1, 1}, supports[2] = {0, 0}, lead = lead_of(p->smt, counters);
   for (uint32_t iterations = 1; iterations <= MOST_ITERATIONS; iterations++) {
     uint32_t support = support_for(counters, iterations, widening), rank = support > supports[0] ? 0 : 1;
@@ -306,49 +312,51 @@ static void measure(Product *p, const ProductCut *cut) {
     if (!rank) paces[1] = paces[0], supports[1] = supports[0];
     paces[rank] = iterations, supports[rank] = support;
   }
-  const Alignment *cuts = loop_pair->alignments.items;
-  uint32_t count = loop_pair->alignments.count, iterations = paces[0];
-  loop_pair->alignments.items = NULL;
-  loop_pair->alignments.count = loop_pair->alignments.capacity = loop_pair->alignment = 0;
-  loop_pair->measured = true;
-  bool unbroken = iterations > 1 && takes_whole_iterations(p, loop_pair);
-  if (lead) add_alignment(p->arena, loop_pair, (Alignment){cuts[0].cut, lead, iterations, 0, false});
+  const Alignment *cuts = guess->alignments.items;
+  uint32_t count = guess->alignments.count, iterations = paces[0];
+  guess->alignments.items = NULL;
+  guess->alignments.count = guess->alignments.capacity = guess->alignment = 0;
+  guess->measured = true;
+  bool unbroken = iterations > 1 && takes_whole_iterations(p, &guess->pair);
+  if (lead) add_alignment(p->arena, guess, (Alignment){cuts[0].cut, lead, iterations, 0, false});
   for (uint32_t i = 0; i < count; i++)
-    add_alignment(p->arena, loop_pair, (Alignment){cuts[i].cut, 0, iterations, 0, unbroken});
-  add_alignment(p->arena, loop_pair, (Alignment){cuts[0].cut, 0, iterations, iterations, unbroken});
-  add_alignment(p->arena, loop_pair, (Alignment){cuts[0].cut, 0, iterations, iterations, false});
-  if (lead) add_alignment(p->arena, loop_pair, (Alignment){cuts[0].cut, lead, iterations, iterations, false});
-  add_alignment(p->arena, loop_pair, (Alignment){cuts[0].cut, 0, paces[1], 0, false});
-  add_alignment(p->arena, loop_pair, (Alignment){cuts[0].cut, 1, iterations, 0, false});
-  if (!counters[SIDE_TARGET].count) add_alignment(p->arena, loop_pair, (Alignment){cuts[0].cut, 0, 2, 0, false});
+    add_alignment(p->arena, guess, (Alignment){cuts[i].cut, 0, iterations, 0, unbroken});
+  add_alignment(p->arena, guess, (Alignment){cuts[0].cut, 0, iterations, iterations, unbroken});
+  add_alignment(p->arena, guess, (Alignment){cuts[0].cut, 0, iterations, iterations, false});
+  if (lead) add_alignment(p->arena, guess, (Alignment){cuts[0].cut, lead, iterations, iterations, false});
+  add_alignment(p->arena, guess, (Alignment){cuts[0].cut, 0, paces[1], 0, false});
+  add_alignment(p->arena, guess, (Alignment){cuts[0].cut, 1, iterations, 0, false});
+  if (!counters[SIDE_TARGET].count) add_alignment(p->arena, guess, (Alignment){cuts[0].cut, 0, 2, 0, false});
 }
 
-bool pairing_measure(Product *p) {
-  bool changed = false;
+void pairing_measure(Product *p) {
   VEC_EACH (cut, &p->joined) {
     LoopPair *loop_pair = (*cut)->loop_pair;
-    if (loop_pair->measured) continue;
-    Alignment was = loop_pair_alignment(loop_pair);
+    if (guess_of(loop_pair)->measured) continue;
+    Alignment was = loop_pair->alignment;
     measure(p, *cut);
-    if (same_alignment(was, loop_pair_alignment(loop_pair))) continue;
+    if (same_alignment(was, loop_pair->alignment)) continue;
     loop_pair->mod_set = (ModSet){0};
-    changed = true;
+    p->reshaped = true;
   }
-  return changed;
 }
 
 bool pairing_advance(World *world, LoopPair *loop_pair) {
+  PairGuess *guess = guess_of(loop_pair);
   loop_pair->mod_set = (ModSet){0};
-  if (loop_pair->measured && ++loop_pair->alignment < loop_pair->alignments.count) return true;
-  loop_pair->alignment = 0;
-  if (loop_pair->partners.count < 2) return false;
-  take_partner(world, loop_pair, (loop_pair->partner + 1) % loop_pair->partners.count);
-  return loop_pair->partner;
+  bool has_next = guess->measured && guess->alignment + 1 < guess->alignments.count;
+  guess->alignment = has_next ? guess->alignment + 1 : 0;
+  if (guess->alignments.count) loop_pair->alignment = guess->alignments.items[guess->alignment];
+  if (has_next || guess->partners.count < 2) return has_next;
+  take_partner(world, guess, (guess->partner + 1) % guess->partners.count);
+  return guess->partner;
 }
 
-uint32_t pairing_pace(const LoopPairVec *loop_pairs) {
+uint32_t pairing_pace(const LoopPlan *plan) {
   uint32_t pace = 1;
-  VEC_EACH (loop_pair, loop_pairs)
-    if ((*loop_pair)->alignments.count) pace = max_u32(pace, (*loop_pair)->alignments.items[0].iterations);
+  VEC_EACH (loop_pair, &plan->pairs) {
+    const PairGuess *guess = guess_of(*loop_pair);
+    if (guess->alignments.count) pace = max_u32(pace, guess->alignments.items[0].iterations);
+  }
   return pace;
 }

@@ -2,7 +2,8 @@
 #include <string.h>
 
 #include "support/util.h"
-#include "validator/loops/houdini.h"
+#include "validator/induction/invariant.h"
+#include "validator/invariants/houdini.h"
 
 enum { DEEPEST_SHOWN = 5, MOST_SHOWN = 24 };
 
@@ -121,7 +122,7 @@ const char *explain_loop(const Product *p, const LoopPair *loop_pair) {
 }
 
 static const char *heading(InvariantWriter *w, const Product *p, const ProductCut *cut) {
-  Alignment how = loop_pair_alignment(cut->loop_pair);
+  Alignment how = cut->loop_pair->alignment;
   const char *loop = explain_loop(p, cut->loop_pair);
   if (!cut->paired) return arena_printf(w->arena, "%s, which the target lacks:", loop);
   return arena_printf(w->arena, "%s keeps step with %u iteration%s of the source from %%%s%s:", loop, how.iterations,
@@ -139,8 +140,8 @@ static const char *write_invariant(InvariantWriter *w, Induction *in, const Prod
     if (value != c->bits.now)
       text = arena_printf(w->arena, "%s\n  %s == %s", text, write_term(w, c->bits.now, 0), write_term(w, value, 1));
   }
-  VEC_EACH (c, &cut->candidates) {
-    Term holds = induction_is_standing(cut, c) ? induction_simplify(in, c->holds) : smt_bool(s, true);
+  VEC_EACH (c, &cut->invariants) {
+    Term holds = invariant_is_standing(cut, c) ? induction_simplify(in, c->holds) : smt_bool(s, true);
     if (smt_is_true(s, holds) || map_get(&shown, holds)) continue;
     map_put(w->arena, &shown, holds, 1);
     if (count++ < MOST_SHOWN) text = arena_printf(w->arena, "%s\n  %s", text, write_term(w, holds, 0));

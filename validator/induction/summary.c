@@ -1,14 +1,13 @@
-#include "validator/loops/summary.h"
+#include "validator/induction/summary.h"
 
 #include <string.h>
 
 #include "ir/sem/float/environment.h"
-#include "ir/sem/instruction.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/scopes.h"
 #include "ir/sem/undef.h"
 #include "support/hash.h"
-#include "validator/loops/terms.h"
+#include "validator/induction/terms.h"
 #include "validator/undef/samples.h"
 
 enum { SET_BITS = 12 };
@@ -33,7 +32,7 @@ void summary_set(Product *p, bool *flag) {
   *flag = true;
 }
 
-/* A name gives the same variable in every walk, so a shape can refer to it. */
+/* A name gives the same variable in every walk, so a mod set can refer to it. */
 static Term variable(Product *p, ProductCut *cut, const Carried *c, const char *part, uint32_t width, Hint hint) {
   const char *name =
       arena_printf(p->arena, "cut%u.%u.%u.%u.%u.%s", cut->number, c->side, c->storage, c->index, c->lane, part);
@@ -299,51 +298,6 @@ void summary_come_back(Product *p, ProductCut *cut, Exec *x, const Edge *any, co
                 : c->storage == STORAGE_CELL   ? memory_read_cell(p, cut, x, c, AT_BACK)
                                                : flag_lane(p->smt, flag_in(x, &x->now->state, c->storage, c->index));
     summary_observe(p, cut, c, AT_BACK, lane);
-  }
-}
-
-static Term compared_operand(Product *p, Exec *x, const Operand *operand) {
-  if (operand->kind != OPERAND_REGISTER && operand->kind != OPERAND_BITS && operand->kind != OPERAND_ZERO)
-    return NO_TERM;
-  Value value = operand->kind == OPERAND_REGISTER ? x->now->frame->values[operand->reg] : sem_operand(x, operand);
-  return value.type ? term_plain(p, value.lanes[0].bits) : NO_TERM;
-}
-
-/* A bound that holds undef is a set, and the target's test is UB unless all of it lies on one side of the counter. So
- * the bound is noted once more for each sample that the iteration takes of that undef. */
-static void note_sampled_bounds(Product *p, ProductCut *cut, Exec *x, Term counter, const Operand *bound) {
-  enum { MOST_SAMPLES = 2 };
-  Smt *s = p->smt;
-  Value value =
-      x->side == SIDE_TARGET && bound->kind == OPERAND_REGISTER ? x->now->frame->values[bound->reg] : (Value){0};
-  if (!value.type || !undef_in_lanes(s, value.lanes, 1)) return;
-  TermVec draws = smt_variables(s, p->arena, &value.lanes[0].bits, 1, VAR_TARGET_UNDEF);
-  TermVec samples = smt_variables(s, p->arena, &x->run->unsteady, 1, VAR_TARGET_UNDEF);
-  for (uint32_t i = samples.count, noted = 0; draws.count == 1 && i-- && noted < MOST_SAMPLES;) {
-    const VarInfo *sample = smt_var_info(s, samples.items[i]), *draw = smt_var_info(s, draws.items[0]);
-    if (samples.items[i] < cut->sides[SIDE_TARGET].first_term || sample->origin != draw->origin ||
-        sample->width != draw->width)
-      continue;
-    Map taken = {0};
-    map_put(p->arena, &taken, draws.items[0], samples.items[i]);
-    VEC_PUSH(p->arena, &cut->compared,
-             (Compared){counter, smt_substitute(s, p->arena, &taken, value.lanes[0].bits, VAR_TARGET_UNDEF)});
-    noted++;
-  }
-}
-
-void summary_note_comparisons(Product *p, ProductCut *cut, Exec *x, uint32_t head) {
-  const Cfg *cfg = x->now->frame->cfg;
-  for (uint32_t i = 0; i < cfg->blocks[head].loop_size; i++) {
-    const Block *block = &x->function->blocks[cfg->order[cfg->blocks[head].position + i]];
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
-      if (inst->opcode != INST_ICMP) continue;
-      Compared compared = {compared_operand(p, x, inst->operands[0]), compared_operand(p, x, inst->operands[1])};
-      if (!compared.a || !compared.b) continue;
-      VEC_PUSH(p->arena, &cut->compared, compared);
-      note_sampled_bounds(p, cut, x, compared.a, inst->operands[1]);
-      note_sampled_bounds(p, cut, x, compared.b, inst->operands[0]);
-    }
   }
 }
 

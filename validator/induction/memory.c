@@ -8,7 +8,7 @@
 #include "ir/sem/undef.h"
 #include "support/hash.h"
 #include "support/util.h"
-#include "validator/loops/summary.h"
+#include "validator/induction/summary.h"
 
 enum { MOST_CELLS = 96, LARGEST_CELL = 16 };
 
@@ -324,10 +324,7 @@ static void check_hidden_reads(Product *p, const ProductCut *cut) {
 }
 
 void memory_finish(Product *p, ProductCut *cut) {
-  if (cut->loop_pair->mod_set.writes && cut->loop_pair->mod_set.idioms.count)
-    product_refuse(p, "both sides write, but unalike");
-  idiom_recognise(p, cut);
-  if (p->reshaped) return;
+  idiom_finish(p, cut);
   if (cut->loop_pair->mod_set.writes) check_hidden_reads(p, cut);
   locations_finish(p, cut);
 }

@@ -2,16 +2,14 @@
 #pragma once
 
 #include "ir/sem/memory/contents.h"
-#include "validator/loops/product.h"
+#include "validator/induction/product.h"
 
 /* The edge from which any iteration may start. */
 Edge summary_enter(Product *p, ProductCut *cut, Exec *x, const Edge *entry);
 
-/* Fills in what the variables stand for after the iteration that began with `any`, and grows the shape if it has to. */
+/* Fills in what the variables stand for after the iteration that began with `any`, and grows the mod set if it has to.
+ */
 void summary_come_back(Product *p, ProductCut *cut, Exec *x, const Edge *any, const Edge *back);
-
-/* Keeps the operands of the loop's comparisons, as the iteration that has just been run left them. */
-void summary_note_comparisons(Product *p, ProductCut *cut, Exec *x, uint32_t head);
 
 /* Once both sides have been walked. */
 void summary_finish(Product *p);
@@ -52,9 +50,10 @@ bool memory_is_forgotten(const ProductCut *cut, Side side, uint32_t local);
 bool memory_has_twins(const ProductCut *cut);
 
 /* locations.c */
-void locations_finish(Product *p, ProductCut *cut);
+void locations_finish(Product *p, const ProductCut *cut);
 
 /* idioms.c, for the source. */
-void idiom_recognise(Product *p, ProductCut *cut);
+bool idiom_is_fixed(const Product *p, const ProductCut *cut, const LoopIdiom *idiom);
+void idiom_finish(Product *p, const ProductCut *cut);
 void idiom_summarise(Product *p, ProductCut *cut, Exec *x);
 void idiom_come_back(Product *p, ProductCut *cut, Exec *x);

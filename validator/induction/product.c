@@ -1,10 +1,15 @@
-/* The two runs of a product. The target is walked first, and the source keeps step as the links say. */
+/* The two runs of a product. The target is walked first, and the source keeps step as the plan says. */
+#include "validator/induction/product.h"
+
+#include <assert.h>
+
 #include "ir/sem/control.h"
+#include "ir/sem/float/float.h"
+#include "ir/sem/instruction.h"
 #include "support/hash.h"
 #include "support/util.h"
-#include "validator/loops/pairing.h"
-#include "validator/loops/summary.h"
-#include "validator/loops/terms.h"
+#include "validator/induction/summary.h"
+#include "validator/induction/terms.h"
 
 enum {
   DEEPEST_NEST = 12,
@@ -35,35 +40,25 @@ typedef struct {
 
 typedef VEC(Held) HeldVec;
 
-static void walk_loop(Walker *w, uint32_t head);
+static void walk_loop(void *walker, uint32_t head);
 
 static uint32_t start_of(const Walker *w, uint32_t block) { return w->cfg->blocks[block].position; }
 static uint32_t end_of(const Walker *w, uint32_t head) { return start_of(w, head) + w->cfg->blocks[head].loop_size; }
 static bool stopped(const Walker *w) { return run_failed(w->x->run) || w->product->refusal; }
 
-static bool is_entered(const Walker *w, uint32_t head) {
-  for (uint32_t position = start_of(w, head); position < end_of(w, head); position++)
-    if (w->frame->pending[w->cfg->order[position]].count) return true;
-  return false;
+static bool is_done(const void *walker) {
+  const Walker *w = walker;
+  return stopped(w) || (w->looking_ahead && w->x->run->events.count > w->enough_events);
 }
 
 static void run_block(Walker *w, uint32_t block) {
-  if (!w->frame->pending[block].count || stopped(w)) return;
-  if (w->looking_ahead && w->x->run->events.count > w->enough_events) return;
+  if (!w->frame->pending[block].count || is_done(w)) return;
   Edge entry = edges_merge(w->x, &w->frame->pending[block]);
   control_run_block(w->x, &w->cfg->function->blocks[block], &entry);
 }
 
-/* The blocks between two positions, with the loops that lie wholly there. */
 static void walk(Walker *w, uint32_t position, uint32_t end) {
-  while (position < end && !stopped(w)) {
-    uint32_t block = w->cfg->order[position], size = w->cfg->blocks[block].loop_size;
-    if (!size)
-      run_block(w, block);
-    else if (is_entered(w, block))
-      walk_loop(w, block);
-    position += size ? size : 1;
-  }
+  control_run_blocks(w->x, position, end, &(LoopHandler){walk_loop, is_done, w});
 }
 
 /* Takes every path that is in the loop on to the cut, or out. One that passes the cut by gets as far as the head. */
@@ -226,6 +221,23 @@ static ProductCutVec partners_of(const Walker *w, uint32_t head) {
   return cuts;
 }
 
+static Value compared_operand(const Walker *w, const Operand *operand) {
+  if (operand->kind == OPERAND_REGISTER) return w->frame->values[operand->reg];
+  return operand->kind == OPERAND_BITS || operand->kind == OPERAND_ZERO ? sem_operand(w->x, operand) : (Value){0};
+}
+
+static void note_comparisons(const Walker *w, ProductCut *cut, uint32_t head) {
+  for (uint32_t position = start_of(w, head); position < end_of(w, head); position++) {
+    const Block *block = &w->cfg->function->blocks[w->cfg->order[position]];
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
+      if (inst->opcode != INST_ICMP) continue;
+      Value a = compared_operand(w, inst->operands[0]), b = compared_operand(w, inst->operands[1]);
+      if (a.type && b.type)
+        VEC_PUSH(w->x->arena, &cut->comparisons, (LoopComparison){w->x->side, {a, b}, w->x->run->unsteady});
+    }
+  }
+}
+
 static void cut_loop(Walker *w, ProductCut *cut, uint32_t head, Alignment how, HeldVec *held);
 
 /* The target may have made two nested loops of one with two latches. An iteration of the outer is then the last
@@ -249,6 +261,7 @@ static void cut_loop(Walker *w, ProductCut *cut, uint32_t head, Alignment how, H
   Exec *x = w->x;
   Run *run = x->run;
   CutSide *cut_side = &cut->sides[x->side];
+  assert(cfg_in_loop(w->cfg, how.cut, head));
   EdgeVec *arrivals = &w->frame->pending[how.cut];
   Edge entry = edges_merge(x, arrivals);
   strand(w, head, cut->loop_pair);
@@ -280,7 +293,7 @@ static void cut_loop(Walker *w, ProductCut *cut, uint32_t head, Alignment how, H
     if (run->events.items[i].own.flags & FN_CONVERGENT)
       product_refuse(w->product, "a convergent call changes iteration");
 
-  summary_note_comparisons(w->product, cut, x, head);
+  note_comparisons(w, cut, head);
   if (held) hold_unless(w, head, cut->sides[SIDE_TARGET].reached[AT_BACK], held);
   if (!arrivals->count || stopped(w)) return;
   Edge back = edges_merge(x, arrivals);
@@ -293,7 +306,7 @@ static void cut_loop(Walker *w, ProductCut *cut, uint32_t head, Alignment how, H
 }
 
 static void cut_target(Walker *w, uint32_t head) {
-  LoopPair *loop_pair = pairing_link(w->product->loop_pairs, head);
+  LoopPair *loop_pair = loop_pair_at(&w->product->plan->pairs, SIDE_TARGET, head);
   arrive(w, head, head);
   if (w->frame->pending[head].count)
     cut_loop(w, new_cut(w, loop_pair), head, (Alignment){.cut = head, .iterations = 1}, NULL);
@@ -306,7 +319,7 @@ static void follow_target(Walker *w, uint32_t head, const ProductCutVec *cuts) {
   HeldVec held = {0};
   Alignment how = {0};
   VEC_EACH (cut, cuts) {
-    how = loop_pair_alignment((*cut)->loop_pair);
+    how = (*cut)->loop_pair->alignment;
     bool selective = cuts->count > 1 || how.tail;
     if (selective) hold_unless(w, head, (*cut)->sides[SIDE_TARGET].reached[AT_ENTRY], &held);
     arrive(w, head, how.cut);
@@ -335,8 +348,8 @@ static void run_out(Walker *w, uint32_t head, uint32_t conditional_iterations) {
 }
 
 static void go_alone(Walker *w, uint32_t head) {
-  LoopPair *loop_pair = pairing_link_alone(w->product, head);
-  Alignment how = loop_pair_alignment(loop_pair);
+  LoopPair *loop_pair = loop_pair_at(&w->product->plan->alone, SIDE_SOURCE, head);
+  Alignment how = loop_pair->alignment;
   arrive(w, head, how.cut);
   if (!how.iterations)
     run_out(w, head, how.tail);
@@ -353,7 +366,8 @@ static void cut_source(Walker *w, uint32_t head) {
     go_alone(w, head);
 }
 
-static void walk_loop(Walker *w, uint32_t head) {
+static void walk_loop(void *walker, uint32_t head) {
+  Walker *w = walker;
   if (++w->depth > DEEPEST_NEST) {
     product_refuse(w->product, "the loops nest too deeply");
   } else if (w->looking_ahead) {
@@ -380,20 +394,47 @@ static void walk_side(Product *p, Side side, const RunLimits *limits) {
   if (run_failed(run)) product_refuse(p, run->unsupported ? run->unsupported : run->exhausted);
 }
 
-Product *product_build(World *world, LoopPairVec *loop_pairs, const RunLimits *limits) {
+LoopPair *loop_pair_at(const LoopPairVec *loop_pairs, Side side, uint32_t head) {
+  VEC_EACH (loop_pair, loop_pairs)
+    if ((*loop_pair)->heads[side] == head) return *loop_pair;
+  return NULL;
+}
+
+/* A float's choice that is copied from the target could be one of a later iteration, so floats are exact. */
+InductionGoal induction_goal(Check *c, const bool *undef_inputs, Term given, double deadline) {
+  Modes modes = c->world->modes;
+  modes.floats = FLOATS_EXACT;
+  modes.undef_inputs = undef_inputs;
+  Check *own = check_with_modes(c, modes);
+  RunLimits limits = attempt_new(own, 2, 2).limits[SIDE_SOURCE];
+  limits.deadline = deadline;
+  return (InductionGoal){own, given, limits};
+}
+
+/* A proof with the fast-math flags traced is also one without, so it is the only one that is tried. */
+static bool starts_tracing(Product *p, Check *c) {
+  if (sem_float_check_flags(p->runs[SIDE_SOURCE], p->runs[SIDE_TARGET], NO_TERM) != FLAGS_TO_TRACE) return false;
+  Modes modes = c->world->modes;
+  modes.float_tracing = TRACING_WITHOUT_CHOICES;
+  c->world = world_with_modes(c->world, modes);
+  return true;
+}
+
+Product *product_build(InductionGoal *goal, const LoopPlan *plan) {
   for (uint32_t walks = 1;; walks++) {
+    World *world = goal->check->world;
     Product *p = ARENA_NEW(world->arena, Product);
     *p = (Product){.smt = world->smt,
                    .arena = world->arena,
                    .world = world,
-                   .loop_pairs = loop_pairs,
+                   .plan = plan,
                    .first_term = smt_term_count(world->smt)};
-    walk_side(p, SIDE_TARGET, limits);
-    if (!p->refusal) walk_side(p, SIDE_SOURCE, limits);
+    walk_side(p, SIDE_TARGET, &goal->limits);
+    if (!p->refusal) walk_side(p, SIDE_SOURCE, &goal->limits);
     if (!p->refusal && !p->reshaped) summary_finish(p);
-    p->end_term = smt_term_count(p->smt);
+    if (!p->refusal && !p->reshaped) p->reshaped = starts_tracing(p, goal->check);
     /* The terms are shared with the bounded check, which needs room after this. */
-    if (p->end_term > MOST_TERMS) product_refuse(p, "the formula is too large");
+    if (smt_term_count(p->smt) > MOST_TERMS) product_refuse(p, "the formula is too large");
     if (p->reshaped && walks == MOST_WALKS) product_refuse(p, "what the loops change does not settle");
     if (!p->reshaped || p->refusal) return p;
   }

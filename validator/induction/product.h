@@ -7,14 +7,15 @@
  * argument. */
 #pragma once
 
-#include "ir/sem/run.h"
+#include "validator/check/check.h"
 
 /* The memory at a cut is like that after an event. These numbers, two for each cut, are beyond any event's. */
 enum { FIRST_MEMORY_KEY = 1 << (EVENT_BITS - 1) };
 
 typedef enum { AT_ENTRY, AT_BACK, LOOP_EDGE_COUNT } LoopEdge;
 
-/* ---- What is kept from one walk to the next ---- */
+/* ---- The plan: what is kept from one walk to the next ----
+ * Any plan is sound. A walk notes what has to be shown for it, or refuses it. */
 
 /* How the source keeps step with an iteration of the target. */
 typedef struct {
@@ -43,7 +44,8 @@ typedef struct {
 
 typedef VEC(LoopIdiom) LoopIdiomVec;
 
-/* What a loop changes. It starts with nothing, and a walk that finds more adds it and is done again. */
+/* What a loop changes. It starts with nothing, and a walk that finds more adds it and is done again.
+ * `apart`, `kept` and `idioms` are guessed. */
 typedef struct {
   Map traits[SIDE_COUNT];              /* Traits, by storage */
   MemoryLocationVec cells[SIDE_COUNT]; /* parts of locals that are carried like registers */
@@ -58,14 +60,19 @@ typedef struct {
 /* A loop of the target with its partner, or a loop of the source that has none. */
 typedef struct {
   uint32_t heads[SIDE_COUNT]; /* NO_BLOCK for a side without one */
-  IndexVec partners;          /* the source's loops, likeliest first */
-  VEC(Alignment) alignments;  /* likeliest first */
-  uint32_t partner, alignment;
-  bool measured; /* the alignments take account of the loops' strides */
+  Alignment alignment;
   ModSet mod_set;
 } LoopPair;
 
 typedef VEC(LoopPair *) LoopPairVec;
+
+typedef struct {
+  LoopPairVec pairs; /* one for each loop of the target */
+  LoopPairVec alone; /* one for each loop of the source, for when the target has no partner waiting */
+} LoopPlan;
+
+/* NULL if none of them has that head on that side. */
+LoopPair *loop_pair_at(const LoopPairVec *loop_pairs, Side side, uint32_t head);
 
 /* ---- One walk ---- */
 
@@ -105,9 +112,12 @@ static inline const LoopVariable *carried_part(const Carried *c, uint32_t k) {
   return (const LoopVariable *[PART_COUNT]){&c->poison, &c->bits, &c->block, &c->tag, &c->loose}[k];
 }
 
+/* The operands of an icmp in a loop, as an iteration leaves them. No proof rests on these: they suggest invariants. */
 typedef struct {
-  Term a, b;
-} Compared;
+  Side side;
+  Value operands[2];
+  Term unsteady; /* the run's, by then */
+} LoopComparison;
 
 typedef struct {
   uint32_t begin, end;
@@ -126,14 +136,21 @@ typedef struct {
   Portion events, accesses, frees; /* of the iteration, in the run's lists */
 } CutSide;
 
-/* A guess at part of the invariant. Where `variable` is set, it says that this equals `value` unless `excuse` holds. */
+/* A part of the invariant, as invariant.h makes it. Where `variable` is set, it says that this equals `value` unless
+ * `excuse` holds. */
 typedef struct {
   Term holds, at[LOOP_EDGE_COUNT];
   Term variable, value, excuse;
   Term idle;                        /* where this holds, the variable's value plays no part */
   const Carried *superset, *subset; /* the first is a set that includes the second */
-  bool refuted;
-} CandidateInvariant;
+  bool refuted;                     /* it has been given up */
+} LoopInvariant;
+
+/* A ranking function: an iteration takes `measure` to a value that compares with the old one in that way. */
+typedef struct {
+  Term measure; /* NO_TERM for none */
+  bool is_signed, grows;
+} LoopRanking;
 
 typedef struct ProductCut ProductCut;
 struct ProductCut {
@@ -146,11 +163,14 @@ struct ProductCut {
   uint32_t joined_by_back; /* how many cuts the source has come to when it comes back */
 
   VEC(Carried) carried;
-  VEC(Compared) compared;
-  TermVec hints; /* further candidates */
+  VEC(LoopComparison) comparisons;
+  TermVec hints; /* likely invariants */
   Term defined;  /* what the variables for shared memory stand for */
   NoteVec violations[LOOP_EDGE_COUNT];
-  VEC(CandidateInvariant) candidates;
+
+  /* These are guessed, and induction_check() checks them. */
+  VEC(LoopInvariant) invariants;
+  LoopRanking ranking;
 };
 
 typedef VEC(ProductCut *) ProductCutVec;
@@ -165,7 +185,7 @@ typedef struct {
   Smt *smt;
   Arena *arena;
   World *world;
-  LoopPairVec *loop_pairs;
+  const LoopPlan *plan;
   Run *runs[SIDE_COUNT];
   ProductCutVec cuts;        /* by number, less one */
   ProductCutVec joined;      /* in the order in which the source comes to them */
@@ -173,12 +193,25 @@ typedef struct {
   VEC(UnwindingAssertion) unwinding_assertions;
   NoteVec violations;  /* beyond those of a pair without loops */
   Map owners;          /* of each variable: its cut */
-  bool reshaped;       /* a mod set has grown, so the walk does not count */
+  bool reshaped;       /* the plan has changed, so the walk does not count */
   const char *refusal; /* why there can be no proof, or NULL */
 } Product;
 
-/* walk.c. It walks until the mod sets are stable. */
-Product *product_build(World *world, LoopPairVec *loop_pairs, const RunLimits *limits);
+/* That the target refines the source, on the inputs of which `given` holds. */
+typedef struct {
+  Check *check; /* with the modes that an induction needs */
+  Term given;
+  RunLimits limits;
+} InductionGoal;
+
+/* The inputs that may be undef are as in Modes. */
+InductionGoal induction_goal(Check *c, const bool *undef_inputs, Term given, double deadline);
+
+/* Walks until the mod sets are stable. */
+Product *product_build(InductionGoal *goal, const LoopPlan *plan);
+
+/* Gives the cut variables for what that place holds, so that an invariant can speak of it. */
+void product_watch(Product *p, ProductCut *cut, Side side, const MemoryLocation *location);
 
 static inline void product_refuse(Product *p, const char *why) {
   if (!p->refusal) p->refusal = why;
@@ -186,8 +219,4 @@ static inline void product_refuse(Product *p, const char *why) {
 
 static inline void product_violation(Product *p, NoteVec *violations, Term when, const char *why) {
   if (!smt_is_false(p->smt, when)) VEC_PUSH(p->arena, violations, (Note){.when = when, .why = why});
-}
-
-static inline Alignment loop_pair_alignment(const LoopPair *loop_pair) {
-  return loop_pair->alignments.items[loop_pair->alignment];
 }

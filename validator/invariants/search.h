@@ -1,12 +1,13 @@
-/* Proofs for every trip count. */
+/* The search for a proof by induction on a whole function. Nothing here is trusted: validator/induction/ checks what
+ * it finds, and a wrong guess costs only the proof. */
 #pragma once
 
-#include "validator/loops/candidates.h"
-#include "validator/loops/houdini.h"
+#include "validator/invariants/candidates.h"
+#include "validator/invariants/houdini.h"
 
 /* The state of the search. A proof with undef inputs starts from where the one without them succeeded. */
 typedef struct LoopProver {
-  LoopPairVec loop_pairs;
+  LoopPlan plan;
   Depth depth;
   bool has_proved;
   Model *lead; /* inputs on which the likeliest plan failed in some iteration; or NULL */
@@ -16,6 +17,5 @@ typedef struct LoopProver {
 
 LoopProver *loop_prover_new(Check *c);
 
-/* Whether the target was shown to refine the source, on the inputs of which `given` holds. Those that may be undef
- * are as in World. */
-bool loop_prover_run(LoopProver *prover, Check *c, const bool *undef_inputs, Term given, double deadline);
+/* A proof for induction_check() to check, or NULL. */
+Induction *loop_prover_search(LoopProver *prover, InductionGoal *goal);

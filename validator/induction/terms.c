@@ -1,4 +1,4 @@
-#include "validator/loops/terms.h"
+#include "validator/induction/terms.h"
 
 #include "ir/sem/memory/pointer.h"
 
@@ -95,6 +95,49 @@ Term lane_sampled_looseness(Product *p, Lane lane) {
   return smt_or(s, result, term_looseness(p, lane.provenance));
 }
 
+Term term_at_edge(Product *p, const ProductCut *cut, LoopEdge loop_edge, Map *memo, Term t) {
+  for (uint32_t i = 0, fresh = !memo->count; fresh && i < cut->carried.count; i++) {
+    const Carried *c = &cut->carried.items[i];
+    for (uint32_t k = 0; k < PART_COUNT; k++) {
+      const LoopVariable *part = carried_part(c, k);
+      if (part->now && part->at[loop_edge]) map_put(p->arena, memo, part->now, part->at[loop_edge]);
+    }
+  }
+  return smt_substitute(p->smt, p->arena, memo, t, VAR_INPUT);
+}
+
+static Term or_false(Smt *s, Term flag) { return flag ? flag : smt_bool(s, false); }
+
+/* The bits of poison mean nothing, on either side. The target's are kept all the same, so that equalities among them
+ * hold without a condition. */
+Term carried_is_idle(Smt *s, const Carried *c) {
+  return c->side == SIDE_SOURCE && c->storage != STORAGE_MEMORY ? or_false(s, c->poison.now) : smt_bool(s, false);
+}
+
+Term term_excuse(Product *p, const ProductCut *cut, Term t) {
+  Smt *s = p->smt;
+  Arena scratch = {0};
+  Map inside = {0};
+  TermVec terms = smt_subterms(s, &scratch, &t, 1, VAR_INPUT);
+  VEC_EACH (u, &terms)
+    if (smt_op(s, *u) == OP_VAR) map_put(&scratch, &inside, *u, 1);
+  Term excuse = smt_bool(s, false);
+  VEC_EACH (c, &cut->carried) {
+    if (c->side != SIDE_SOURCE) continue;
+    bool valued = map_get(&inside, c->bits.now) || map_get(&inside, c->block.now) || map_get(&inside, c->tag.now);
+    if (valued) excuse = smt_or(s, excuse, carried_is_idle(s, c));
+    /* The provenance of a set's first element is kept even so, for invariant_inclusion(). */
+    if (map_get(&inside, c->bits.now) || map_get(&inside, c->poison.now))
+      excuse = smt_or(s, excuse, or_false(s, c->loose.now));
+  }
+  arena_free(&scratch);
+  return excuse;
+}
+
+Term term_of_place(Smt *s, const Place *place) {
+  return smt_concat(s, smt_concat(s, place->tag, place->block), place->offset);
+}
+
 static bool comes_before(const Product *p, const ProductCut *earlier, const ProductCut *cut) {
   if (!earlier->joined) return false;
   VEC_EACH (joined, &p->joined)
@@ -129,10 +172,15 @@ static Constancy of_application(const Product *p, const ProductCut *cut, Term t)
 }
 
 Constancy term_constancy(const Product *p, const ProductCut *cut, Term t) {
+  return term_constancy_given(p, cut, t, &(Map){0});
+}
+
+Constancy term_constancy_given(const Product *p, const ProductCut *cut, Term t, const Map *steady) {
   Arena scratch = {0};
   Constancy worst = STEADY;
   TermVec inside = smt_subterms(p->smt, &scratch, &t, 1, VAR_ALL);
   VEC_EACH (u, &inside) {
+    if (map_get(steady, *u)) continue;
     Op op = smt_op(p->smt, *u);
     Constancy own = op == OP_VAR ? of_variable(p, cut, *u) : op == OP_APPLY ? of_application(p, cut, *u) : STEADY;
     if (own > worst) worst = own;

@@ -8,7 +8,7 @@
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/scopes.h"
 #include "ir/sem/memory/tbaa.h"
-#include "validator/loops/houdini.h"
+#include "validator/induction/proof.h"
 #include "validator/obligations/precedents.h"
 
 #define PROMISES_MORE "the target promises more of how accesses in different iterations alias"

@@ -1,7 +1,7 @@
 /* Guesses at a cut's invariant. Any guess is allowed, since only those that are proved inductive are used. */
 #pragma once
 
-#include "validator/loops/product.h"
+#include "validator/induction/product.h"
 
 typedef enum {
   DEPTH_REWRITING,  /* equalities that need no solver */
@@ -12,11 +12,14 @@ typedef enum {
 /* Replaces the cut's candidates. The likeliest definitions of each variable come first. */
 void candidates_guess(Product *p, ProductCut *cut, Depth depth);
 
-/* The term with what the cut's variables stand for at that moment. `memo` belongs to the cut and the moment. */
-Term candidate_at(Product *p, const ProductCut *cut, LoopEdge loop_edge, Map *memo, Term t);
+/* The bits of the two operands of a comparison in the loop. */
+typedef struct {
+  Term a, b;
+} Compared;
 
-/* Where one of the source's values in the term is poison or undef, so that its bits say nothing. */
-Term candidate_excuse(Product *p, const ProductCut *cut, Term t);
+typedef VEC(Compared) ComparedVec;
+
+ComparedVec candidates_compared(Product *p, const ProductCut *cut);
 
 /* ---- For arithmetic.c ---- */
 
