@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "ir/llvm/module.h"
+#include "smt/solver/solvers.h"
 #include "support/clock.h"
 #include "tests/harness/program.h"
 #include "validator/induction/invariant.h"

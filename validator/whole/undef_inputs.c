@@ -1,8 +1,8 @@
 /* Undef inputs, once a pair is proved without them (docs/internals/undef.md). */
 #include "support/clock.h"
 #include "support/util.h"
-#include "validator/loops/loops.h"
 #include "validator/invariants/search.h"
+#include "validator/loops/loops.h"
 #include "validator/obligations/obligations.h"
 #include "validator/obligations/placement.h"
 #include "validator/undef/elimination.h"
