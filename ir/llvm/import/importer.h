@@ -79,6 +79,11 @@ void import_site(Importer *im, LLVMValueRef value, LLVMValueRef callee, Call *ca
 /* attached.c */
 void import_attachments(Importer *im, LLVMValueRef value, Inst *inst, ValueAttrs *result, Call *call);
 ScopeList import_scopes(Importer *im, LLVMValueRef list);
+uint64_t import_number(Importer *im, LLVMValueRef operand); /* of a metadata node */
+
+/* tbaa.c */
+const TbaaTag *import_tbaa_tag(Importer *im, LLVMValueRef node);
+void import_tbaa_struct(Importer *im, LLVMValueRef *items, uint32_t count, Inst *inst);
 
 /* operand.c, initializer.c */
 const Operand *import_operand(Importer *im, LLVMValueRef value);
