@@ -161,3 +161,28 @@ define <2 x i64> @src_vscale_as_a_vector() {
 define <2 x i64> @tgt_vscale_as_a_vector() {
   ret <2 x i64> <i64 1, i64 1>
 }
+
+; EXPECT: correct: the source is UB above vscale 2
+define i32 @src_fixed_local(<vscale x 4 x i32> %v) {
+  %local = alloca [8 x i32], align 16
+  store <vscale x 4 x i32> %v, ptr %local, align 16
+  %first = load i32, ptr %local
+  ret i32 %first
+}
+define i32 @tgt_fixed_local(<vscale x 4 x i32> %v) {
+  %first = extractelement <vscale x 4 x i32> %v, i32 0
+  ret i32 %first
+}
+
+; The local still has room at vscale 8, where the two differ.
+; EXPECT: incorrect
+define i1 @src_large_fixed_local(<vscale x 4 x i32> %v) {
+  %local = alloca [32 x i32], align 16
+  store <vscale x 4 x i32> %v, ptr %local, align 16
+  %n = call i32 @llvm.vscale.i32()
+  %small = icmp ult i32 %n, 8
+  ret i1 %small
+}
+define i1 @tgt_large_fixed_local(<vscale x 4 x i32> %v) {
+  ret i1 true
+}

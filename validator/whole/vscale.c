@@ -47,6 +47,34 @@ static bool includes(Vscales wide, Vscales narrow) {
          (!wide.powers || narrow.powers);
 }
 
+/* The largest vscale at which the access is not plainly UB, or 0 if there is no such limit. */
+static uint32_t limit_of_access(const Pair *pair, const Inst *inst) {
+  const Type *type = inst->opcode == INST_STORE ? inst->operands[0]->type : inst->type;
+  const Operand *pointer = inst->operands[inst->operand_count - 1];
+  if (!type->scalable || !type->store_size || type->element->bits % 8) return 0;
+  if (pointer->kind == OPERAND_UNDEF || pointer->kind == OPERAND_POISON) return 1;
+  const Inst *object = ir_definition(pair->functions[SIDE_SOURCE], pointer);
+  if (!object || object->opcode != INST_ALLOCA || type_is_scalable(object->allocated)) return 0;
+  const Operand *count = object->operands[0];
+  if (count->kind != OPERAND_BITS || count->type->bits > 64 || count->words[0] != 1) return 0;
+  uint64_t chunks = object->allocated->alloc_size / (type->store_size / pair->vscale);
+  return chunks > LARGEST_LISTED ? 0 : max_u32((uint32_t)chunks, 1);
+}
+
+/* Before anyone can observe anything, the source may make a scalable access to a local of a fixed size, as code for
+ * one vector length does. At a vscale at which that does not fit, the source is UB and there is nothing to check. */
+static Vscales without_undefined(const Pair *pair, Vscales v) {
+  const Block *entry = pair->functions[SIDE_SOURCE]->blocks;
+  for (const Inst *inst = entry->insts; inst < ir_terminator(entry); inst++) {
+    if (inst->call || inst->order || inst->flags & FLAG_VOLATILE) break;
+    uint32_t limit = inst->opcode == INST_LOAD || inst->opcode == INST_STORE ? limit_of_access(pair, inst) : 0;
+    while (v.powers && limit & (limit - 1))
+      limit &= limit - 1;
+    if (limit && (!v.most || limit < v.most)) v.most = max_u32(limit, v.least);
+  }
+  return v;
+}
+
 static Outcome check_imported(const VscaleJob *job, const Pair *pair, bool open) {
   WorldOptions world = check_world_options(job->options, job->inline_mode);
   world.open_vscale = open;
@@ -126,6 +154,7 @@ Outcome check_import(Arena *arena, const CheckOptions *options, IrHandle source,
 
   Vscales v = allowed(pair, SIDE_SOURCE);
   if (!includes(allowed(pair, SIDE_TARGET), v)) return outcome_unknown("the target's vscale_range is narrower");
+  v = without_undefined(pair, v);
   if (inline_mode == INLINE_NONE && v.least != v.most && !options->decide.paranoid) {
     Smt *s = smt_new(arena, true);
     proof_log_attach(options->log, s);

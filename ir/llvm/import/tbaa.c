@@ -69,7 +69,8 @@ static TbaaType read_sized_type(Importer *im, LLVMValueRef *items, uint32_t coun
   size_t members = (count - SIZED_HEADER) / SIZED_FIELD;
   const TbaaType **fields = ARENA_ARRAY(im->arena, const TbaaType *, members + 1);
   uint64_t *offsets = ARENA_ARRAY(im->arena, uint64_t, members + 1);
-  const char *name = arena_printf(im->arena, "%s, size %" PRIu64, name_of_type(im, items[2]), import_number(im, items[1]));
+  const char *name =
+      arena_printf(im->arena, "%s, size %" PRIu64, name_of_type(im, items[2]), import_number(im, items[1]));
   for (size_t i = 0; i < members; i++) {
     LLVMValueRef *member = items + SIZED_HEADER + i * SIZED_FIELD;
     fields[i] = read_type(im, member[0]);
@@ -129,7 +130,8 @@ static const TbaaType *type_of_its_own(Importer *im, LLVMValueRef tag) {
 
 /* ---- Tags ---- */
 
-/* !{base, access, offset, constant}, or with sizes !{base, access, offset, size, constant}. The last may be left out. */
+/* !{base, access, offset, constant}, or with sizes !{base, access, offset, size, constant}. The last may be left out.
+ */
 const TbaaTag *import_tbaa_tag(Importer *im, LLVMValueRef node) {
   uint32_t count, access_count;
   LLVMValueRef *items = metadata_operands(im->arena, node, &count);
