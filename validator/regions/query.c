@@ -8,6 +8,7 @@
  * becomes k parameters, of which each use selects one by undef. */
 #include <string.h>
 
+#include "ir/invokes.h"
 #include "ir/synthetic.h"
 #include "support/hash.h"
 #include "support/util.h"
@@ -258,6 +259,11 @@ static const Operand *write_operation(QueryOutline *o, Node node, Role role) {
     call->callee = write(o, info.args[inst.operand_count], role);
     inst.call = call;
   }
+  /* An exception then leaves the query, which compares it and the memory as the landing pads would find them. */
+  if (inst.opcode == INST_INVOKE) {
+    inst.opcode = INST_CALL;
+    inst.block_count = 0;
+  }
   inst.flags &= ~(Flags)FLAG_TAIL;
   inst.scopes = inst.noalias = (ScopeList){0};
   return append(o, side_of(role), inst, operands);
@@ -333,7 +339,8 @@ static const Function *finish(QueryOutline *o, Side side, const Operand *result)
     inst->reg += o->params.count;
     inst->parent = block;
   }
-  uint32_t nounwind = o->uses_memory ? o->graph->pair->functions[SIDE_SOURCE]->attrs.flags & FN_NOUNWIND : 0;
+  bool inherits = o->uses_memory && graph_opcode(o->graph, o->claim.a) != INST_INVOKE;
+  uint32_t nounwind = inherits ? o->graph->pair->functions[SIDE_SOURCE]->attrs.flags & FN_NOUNWIND : 0;
   Function f = {.name = "",
                 .result = result ? result->type : synthetic_void(),
                 .params = o->params.items,
@@ -437,6 +444,11 @@ static bool is_value(const Graph *g, Node node) {
          !graph_is_special(g, node, OPERAND_METADATA);
 }
 
+static bool are_plain_invokes(const Graph *g, Node a, Node b) {
+  return graph_opcode(g, a) == INST_INVOKE && graph_opcode(g, b) == INST_INVOKE &&
+         !*inst_intrinsic(graph_at(g, a)->inst) && !ir_handles_traps(g->pair->functions[SIDE_SOURCE]->personality);
+}
+
 /* Of the instructions with side effects, only a call is outlined, and only where both sides have the same memory. */
 static bool can_be_root(const Graph *g, Node node, Node other) {
   if (graph_kind(g, node) != NODE_OPERATION) return false;
@@ -444,7 +456,8 @@ static bool can_be_root(const Graph *g, Node node, Node other) {
   const Inst *inst = info->inst;
   if (is_function(inst) && !inst->parent) return true;
   if (!inst->call) return inst_class(inst) <= CLASS_CHOICE;
-  if (inst->opcode != INST_CALL || inst->call->bundle_count || inst->flags & FLAG_MUSTTAIL) return false;
+  if (inst->call->bundle_count || inst->flags & FLAG_MUSTTAIL) return false;
+  if (inst->opcode != INST_CALL && !are_plain_invokes(g, node, other)) return false;
   if (!ends_with_the_call(inst)) return false;
   if (inst->tbaa || inst->tbaa_field_count) return false;
   Node memory = info->count > inst->operand_count ? info->args[info->count - 1] : NO_NODE;
