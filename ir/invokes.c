@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ir/draft.h"
 #include "support/util.h"
 
 bool ir_handles_traps(const Global *personality) {
@@ -57,4 +58,32 @@ InvokeKind ir_invoke_kind(const Inst *invoke) {
     }
   }
   return INVOKE_MATTERS;
+}
+
+/* The landing pad's phis keep an operand for this block, which is never taken. */
+static void lower_invoke(FunctionDraft *out, const BodyCopy *copy, const Inst *invoke) {
+  Inst inst = draft_copy_inst(out, copy, invoke);
+  Call *call = arena_copy(out->arena, inst.call, sizeof *call);
+  bool is_declared = call->function && call->function->attrs.flags & FN_NOUNWIND;
+  if (ir_invoke_kind(invoke) == INVOKE_NEVER_UNWINDS && !is_declared) call->attrs.flags |= FN_NOUNWIND;
+  inst.opcode = INST_CALL;
+  inst.block_count = 0;
+  inst.call = call;
+  draft_emit(out, invoke->parent->index, inst, copy->values[invoke->reg]);
+  draft_jump(out, invoke->parent->index, invoke->blocks[0]->index, invoke->flags & FLAG_LOOP_PROGRESS);
+}
+
+const Function *ir_lower_invokes(Arena *arena, const Function *f, const bool *chosen) {
+  if (ir_handles_traps(f->personality) || !draft_can_copy(f)) return NULL;
+  BodyCopy copy = draft_copy_of_root(arena, f);
+  for (uint32_t i = 0; i < f->block_count; i++)
+    copy.first[i] = copy.last[i] = i;
+  FunctionDraft out = draft_new(arena, f, f->block_count);
+  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
+    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
+      if (chosen[inst->reg] && inst->opcode == INST_INVOKE && ir_invoke_kind(inst) != INVOKE_MATTERS)
+        lower_invoke(&out, &copy, inst);
+      else
+        draft_emit(&out, block->index, draft_copy_inst(&out, &copy, inst), copy.values[inst->reg]);
+  return draft_finish(&out, &copy);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/ir.h"
+#include "support/arena.h"
 
 typedef enum {
   INVOKE_MATTERS,
@@ -16,3 +17,7 @@ bool ir_handles_traps(const Global *personality);
 InvokeKind ir_invoke_kind(const Inst *invoke);
 
 const Inst *ir_landingpad_of(const Block *pad);
+
+/* With calls in place of the chosen invokes, where they do not matter. `chosen` is by register. The result refines the
+ * function. NULL if that has a blockaddress, or a personality that handles traps. */
+const Function *ir_lower_invokes(Arena *arena, const Function *f, const bool *chosen);

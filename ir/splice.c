@@ -2,22 +2,12 @@
 
 #include <string.h>
 
+#include "ir/draft.h"
 #include "ir/inlined_scopes.h"
 #include "ir/invokes.h"
 #include "ir/synthetic.h"
 #include "support/util.h"
 #include "support/vec.h"
-
-/* An instruction of the result, whose register is not known yet. */
-typedef struct {
-  Inst inst;
-  Operand *result;
-} DraftInst;
-
-typedef struct {
-  VEC(DraftInst) insts;
-  Block *block;
-} DraftBlock;
 
 /* The operands of a phi. */
 typedef struct {
@@ -25,12 +15,10 @@ typedef struct {
   VEC(const Block *) blocks;
 } Incoming;
 
-/* The caller, or one copy of a callee. */
+/* One copy of a callee. */
 typedef struct {
-  const Function *function;
-  const Inst *call;       /* NULL for the caller */
-  const Operand **values; /* by register */
-  uint32_t *first, *last; /* by block: the drafts that it was split into */
+  BodyCopy body;
+  const Inst *call;
   uint32_t after;         /* the draft that follows the call */
   uint32_t pad, unwound; /* at an invoke: the drafts where the callee's calls land, and where all its exceptions meet */
   Incoming results, exceptions;
@@ -41,9 +29,7 @@ typedef struct {
   Arena *arena;
   const bool *chosen;
   const SpliceModels *models;
-  DraftBlock *drafts;
-  Block *blocks;
-  VEC(DraftInst) allocas;
+  FunctionDraft out;
   uint32_t last_scope;
   bool *is_split_pad; /* by the caller's block: a spliced invoke unwinds to it */
 } Splicer;
@@ -64,17 +50,10 @@ static bool can_be_moved(const Inst *inst, const SpliceModels *models) {
   return !knows_frame && inst->opcode != INST_INDIRECTBR && !(inst->flags & FLAG_MUSTTAIL);
 }
 
-static bool has_label(const Inst *inst) {
-  for (uint32_t i = 0; i < inst->operand_count; i++)
-    if (inst->operands[i]->kind == OPERAND_LABEL) return true;
-  return false;
-}
-
-/* `models` is NULL for the caller. */
-static bool all_insts(const Function *f, const SpliceModels *models) {
+static bool can_all_be_moved(const Function *f, const SpliceModels *models) {
   for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
-      if (has_label(inst) || (models && !can_be_moved(inst, models))) return false;
+      if (!can_be_moved(inst, models)) return false;
   return true;
 }
 
@@ -124,18 +103,10 @@ bool ir_can_splice(const Function *caller, const Inst *call, const SpliceModels 
     if ((declared | given) & (ATTR_INALLOCA | ATTR_SWIFTERROR)) return false;
     if ((declared | given) & ATTR_BYVAL && !can_be_copied(call, i, models)) return false;
   }
-  return mean_the_same(&caller->attrs, &callee->attrs) && all_insts(callee, models) && all_insts(caller, NULL);
+  return mean_the_same(&caller->attrs, &callee->attrs) && can_all_be_moved(callee, models) && draft_can_copy(callee) && draft_can_copy(caller);
 }
 
 /* ---- Copying ---- */
-
-static Operand *new_register(Splicer *s, const Type *type) {
-  return arena_copy(s->arena, &(Operand){.kind = OPERAND_REGISTER, .type = type}, sizeof(Operand));
-}
-
-static void emit(Splicer *s, uint32_t draft, Inst inst, const Operand *result) {
-  VEC_PUSH(s->arena, &s->drafts[draft].insts, (DraftInst){inst, (Operand *)result});
-}
 
 static const Operand *const *list_of(Splicer *s, const Operand *operand) {
   return arena_copy(s->arena, &operand, sizeof operand);
@@ -143,11 +114,11 @@ static const Operand *const *list_of(Splicer *s, const Operand *operand) {
 
 static void add_incoming(Splicer *s, Incoming *incoming, const Operand *value, uint32_t from) {
   VEC_PUSH(s->arena, &incoming->values, value);
-  VEC_PUSH(s->arena, &incoming->blocks, &s->blocks[from]);
+  VEC_PUSH(s->arena, &incoming->blocks, &s->out.blocks[from]);
 }
 
 static void emit_phi(Splicer *s, uint32_t draft, const Incoming *incoming, Flags flags, const Operand *result) {
-  emit(s, draft,
+  draft_emit(&s->out, draft,
        (Inst){.opcode = INST_PHI,
               .flags = flags,
               .type = result->type,
@@ -159,89 +130,38 @@ static void emit_phi(Splicer *s, uint32_t draft, const Incoming *incoming, Flags
        result);
 }
 
-static void emit_jump(Splicer *s, uint32_t from, uint32_t to, Flags flags) {
-  const Block *block = &s->blocks[to];
-  emit(s, from,
-       (Inst){.opcode = INST_BR,
-              .flags = flags,
-              .type = synthetic_void(),
-              .block_count = 1,
-              .blocks = arena_copy(s->arena, &block, sizeof block),
-              .result = synthetic_no_attributes()},
-       NULL);
-}
-
 /* What a parameter's or a result's attributes say of the value itself. */
 static const Operand *emit_attributes(Splicer *s, uint32_t draft, const Operand *value, const ValueAttrs *attrs) {
   Inst copy;
   if (synthetic_attributes(s->arena, value->type, attrs, &copy)) {
     copy.operands = list_of(s, value);
-    emit(s, draft, copy, value = new_register(s, value->type));
+    draft_emit(&s->out, draft, copy, value = draft_register(s->arena, value->type));
   }
   if (attrs->flags & ATTR_NOUNDEF) {
     Inst require = synthetic_requirement(REQUIRE_DEFINED);
     require.operands = list_of(s, value);
-    emit(s, draft, require, NULL);
+    draft_emit(&s->out, draft, require, NULL);
   }
   return value;
 }
 
-static const Operand *value_in(const Copy *copy, const Operand *operand) {
-  return operand->kind == OPERAND_REGISTER ? copy->values[operand->reg] : operand;
-}
-
-static const Operand *const *values_in(Splicer *s, const Copy *copy, const Operand *const *operands, uint32_t count) {
-  const Operand **values = ARENA_ARRAY(s->arena, const Operand *, count);
-  for (uint32_t i = 0; i < count; i++)
-    values[i] = value_in(copy, operands[i]);
-  return values;
-}
-
-static const Call *copy_call(Splicer *s, const Copy *copy, const Inst *inst) {
-  Call call = *inst->call;
-  call.callee = value_in(copy, call.callee);
-  Bundle *bundles = ARENA_ARRAY(s->arena, Bundle, call.bundle_count);
-  for (uint32_t i = 0; i < call.bundle_count; i++) {
-    bundles[i] = call.bundles[i];
-    bundles[i].operands = values_in(s, copy, bundles[i].operands, bundles[i].count);
-  }
-  call.bundles = bundles;
-  if (copy->call && inst->opcode == INST_CALL)
-    call.attrs.flags |= (copy->call->call->attrs.flags | copy->function->attrs.flags) & FN_NOUNWIND;
-  return arena_copy(s->arena, &call, sizeof call);
-}
-
 static Flags progress_of(const Copy *copy) {
-  return copy->call && copy->function->attrs.flags & (FN_MUSTPROGRESS | FN_WILLRETURN) ? FLAG_LOOP_PROGRESS : 0;
+  return copy->body.function->attrs.flags & (FN_MUSTPROGRESS | FN_WILLRETURN) ? FLAG_LOOP_PROGRESS : 0;
 }
 
 /* A callee's `tail` speaks of its own allocas alone. */
 static Inst copy_inst(Splicer *s, const Copy *copy, const Inst *inst) {
-  Inst result = *inst;
-  result.operands = values_in(s, copy, inst->operands, inst->operand_count);
-  const Block **blocks = ARENA_ARRAY(s->arena, const Block *, inst->block_count);
-  for (uint32_t i = 0; i < inst->block_count; i++)
-    blocks[i] = &s->blocks[(inst->opcode == INST_PHI ? copy->last : copy->first)[inst->blocks[i]->index]];
-  result.blocks = blocks;
-  if (inst->call) result.call = copy_call(s, copy, inst);
-  if (!copy->call) return result;
+  Inst result = draft_copy_inst(&s->out, &copy->body, inst);
+  if (inst->opcode == INST_CALL) {
+    Call *call = arena_copy(s->arena, result.call, sizeof *call);
+    call->attrs.flags |= (copy->call->call->attrs.flags | copy->body.function->attrs.flags) & FN_NOUNWIND;
+    result.call = call;
+  }
   result.scopes = copy->lists ? copy->lists[inst->reg].scopes : (ScopeList){0};
   result.noalias = copy->lists ? copy->lists[inst->reg].noalias : (ScopeList){0};
   if (!(copy->call->flags & FLAG_TAIL)) result.flags &= ~(Flags)FLAG_TAIL;
   if (inst->opcode == INST_BR || inst->opcode == INST_SWITCH) result.flags |= progress_of(copy);
   return result;
-}
-
-static Copy copy_new(Splicer *s, const Function *f, const Inst *call) {
-  Copy copy = {.function = f,
-               .call = call,
-               .values = ARENA_ARRAY(s->arena, const Operand *, f->reg_count),
-               .first = ARENA_ARRAY(s->arena, uint32_t, f->block_count),
-               .last = ARENA_ARRAY(s->arena, uint32_t, f->block_count)};
-  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
-      copy.values[inst->reg] = new_register(s, inst->type);
-  return copy;
 }
 
 /* A call of the model's intrinsic, with no promises of its own. */
@@ -264,10 +184,10 @@ static Inst call_like(Splicer *s, const Inst *model, const Operand *argument) {
 
 /* For those of the callee's allocas that have no markers of their own. */
 static void emit_markers(Splicer *s, const Copy *copy, uint32_t draft, const Inst *model) {
-  const Block *entry = copy->function->blocks;
+  const Block *entry = copy->body.function->blocks;
   for (const Inst *inst = entry->insts; inst < entry->insts + entry->inst_count; inst++)
     if (inst->opcode == INST_ALLOCA && !(inst->flags & FLAG_HAS_LIFETIME))
-      emit(s, draft, call_like(s, model, copy->values[inst->reg]), NULL);
+      draft_emit(&s->out, draft, call_like(s, model, copy->body.values[inst->reg]), NULL);
 }
 
 static const Operand *number(Splicer *s, const Type *type, uint64_t value) {
@@ -292,9 +212,9 @@ static const Operand *emit_byval_copy(Splicer *s, const Inst *call, uint32_t ind
                      max_u64(declared->align ? declared->align : declared->pointee_align, max_u64(given->align, 1)),
                  .result = synthetic_no_attributes(),
                  .sync_scope = model->sync_scope};
-  Operand *slot = new_register(s, argument->type);
-  VEC_PUSH(s->arena, &s->allocas, (DraftInst){alloca, slot});
-  emit(s, draft, call_like(s, s->models->start, slot), NULL);
+  Operand *slot = draft_register(s->arena, argument->type);
+  VEC_PUSH(s->arena, &s->out.allocas, (DraftInst){alloca, slot});
+  draft_emit(&s->out, draft, call_like(s, s->models->start, slot), NULL);
 
   const Operand *operands[] = {slot, argument, number(s, model->operands[2]->type, given->pointee_size),
                                number(s, model->operands[3]->type, 0)};
@@ -305,14 +225,14 @@ static const Operand *emit_byval_copy(Splicer *s, const Inst *call, uint32_t ind
   site.arg_attrs = arena_copy(s->arena, attrs, sizeof attrs);
   copy.operands = arena_copy(s->arena, operands, sizeof operands);
   copy.call = arena_copy(s->arena, &site, sizeof site);
-  emit(s, draft, copy, NULL);
+  draft_emit(&s->out, draft, copy, NULL);
   return slot;
 }
 
 static void end_byval_copies(Splicer *s, const Copy *copy, uint32_t draft) {
-  for (uint32_t i = 0; i < copy->function->param_count; i++)
-    if (copy->function->params[i].attrs.flags & ATTR_BYVAL)
-      emit(s, draft, call_like(s, s->models->end, copy->values[i]), NULL);
+  for (uint32_t i = 0; i < copy->body.function->param_count; i++)
+    if (copy->body.function->params[i].attrs.flags & ATTR_BYVAL)
+      draft_emit(&s->out, draft, call_like(s, s->models->end, copy->body.values[i]), NULL);
 }
 
 static void declare_scopes(Splicer *s, Copy *copy, uint32_t draft) {
@@ -323,7 +243,7 @@ static void declare_scopes(Splicer *s, Copy *copy, uint32_t draft) {
   for (uint32_t i = 0; i < scopes.declared.count; i++) {
     Inst declaration = call_like(s, model, model->operands[0]);
     declaration.scopes = (ScopeList){&scopes.declared.items[i], 1};
-    emit(s, draft, declaration, NULL);
+    draft_emit(&s->out, draft, declaration, NULL);
   }
 }
 
@@ -338,7 +258,7 @@ static bool becomes_invoke(const Inst *call, const Inst *inst) {
 }
 
 static void make_invoke(Splicer *s, Inst *call, uint32_t normal, uint32_t pad) {
-  const Block *blocks[] = {&s->blocks[normal], &s->blocks[pad]};
+  const Block *blocks[] = {&s->out.blocks[normal], &s->out.blocks[pad]};
   call->opcode = INST_INVOKE;
   call->flags &= ~(Flags)FLAG_TAIL;
   call->block_count = 2;
@@ -355,15 +275,15 @@ static void append_clauses(Splicer *s, Inst *inner, const Inst *outer) {
 }
 
 /* Each spliced invoke gets a landingpad of its own, and a draft whose first instruction gives the exception. */
-static void emit_unwinding(Splicer *s, const Copy *caller, Copy *copy) {
+static void emit_unwinding(Splicer *s, const BodyCopy *caller, Copy *copy) {
   const Block *pad = copy->call->blocks[1];
   const Inst *landingpad = ir_landingpad_of(pad);
-  const Operand *landed = new_register(s, landingpad->type);
-  emit(s, copy->pad, *landingpad, landed);
-  emit_jump(s, copy->pad, copy->unwound, 0);
+  const Operand *landed = draft_register(s->arena, landingpad->type);
+  draft_emit(&s->out, copy->pad, *landingpad, landed);
+  draft_jump(&s->out, copy->pad, copy->unwound, 0);
   add_incoming(s, &copy->exceptions, landed, copy->pad);
-  emit_phi(s, copy->unwound, &copy->exceptions, 0, new_register(s, landingpad->type));
-  emit_jump(s, copy->unwound, caller->first[pad->index] + 1, 0);
+  emit_phi(s, copy->unwound, &copy->exceptions, 0, draft_register(s->arena, landingpad->type));
+  draft_jump(&s->out, copy->unwound, caller->first[pad->index] + 1, 0);
 }
 
 static bool is_spliced_invoke(const Splicer *s, const Inst *inst) {
@@ -379,47 +299,47 @@ static const Operand *incoming_value(const Inst *phi, const Block *from) {
 
 /* The first draft has the pad's phis and its landingpad, for the invokes that stay. The second begins with a phi for
  * each of those, which also takes the exceptions of the spliced ones. Their drafts have to be complete. */
-static void emit_split_pad(Splicer *s, const Copy *caller, const Block *pad) {
+static void emit_split_pad(Splicer *s, const BodyCopy *caller, const Block *pad) {
   const Function *f = caller->function;
   uint32_t head = caller->first[pad->index];
-  DraftBlock rest = s->drafts[head + 1];
-  s->drafts[head + 1] = (DraftBlock){0};
+  DraftBlock rest = s->out.drafts[head + 1];
+  s->out.drafts[head + 1] = (DraftBlock){0};
   for (const Inst *inst = pad->insts, *landingpad = ir_landingpad_of(pad); inst <= landingpad; inst++) {
-    const Operand *landed = new_register(s, inst->type);
+    const Operand *landed = draft_register(s->arena, inst->type);
     Incoming staying = {0}, all = {0};
     add_incoming(s, &all, landed, head);
     for (const Block *from = f->blocks; from < f->blocks + f->block_count; from++) {
       const Inst *invoke = ir_terminator(from);
       if (invoke->opcode != INST_INVOKE || invoke->blocks[1] != pad) continue;
-      const Operand *value = inst == landingpad ? NULL : value_in(caller, incoming_value(inst, from));
+      const Operand *value = inst == landingpad ? NULL : draft_value(caller, incoming_value(inst, from));
       uint32_t last = caller->last[from->index], unwound = last - 1;
       if (is_spliced_invoke(s, invoke))
-        add_incoming(s, &all, value ? value : s->drafts[unwound].insts.items[0].result, unwound);
+        add_incoming(s, &all, value ? value : s->out.drafts[unwound].insts.items[0].result, unwound);
       else
         add_incoming(s, &staying, value, last);
     }
     if (inst == landingpad)
-      emit(s, head, *inst, landed);
+      draft_emit(&s->out, head, *inst, landed);
     else
       emit_phi(s, head, &staying, inst->flags, landed);
     emit_phi(s, head + 1, &all, 0, caller->values[inst->reg]);
   }
-  emit_jump(s, head, head + 1, 0);
+  draft_jump(&s->out, head, head + 1, 0);
   VEC_EACH (draft, &rest.insts)
-    VEC_PUSH(s->arena, &s->drafts[head + 1].insts, *draft);
+    VEC_PUSH(s->arena, &s->out.drafts[head + 1].insts, *draft);
 }
 
 /* ---- One call ---- */
 
 /* The callee's drafts follow `before`. At an invoke, `pad` and `unwound` are next. `after` is the last. */
 static void number_callee(Copy *copy, uint32_t before) {
-  const Function *f = copy->function;
+  const Function *f = copy->body.function;
   uint32_t next = before + 1;
   for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++) {
-    if (copy->first) copy->first[block->index] = next;
+    if (copy->body.first) copy->body.first[block->index] = next;
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
       next += becomes_invoke(copy->call, inst);
-    if (copy->last) copy->last[block->index] = next;
+    if (copy->body.last) copy->body.last[block->index] = next;
     next++;
   }
   if (copy->call->opcode == INST_INVOKE) {
@@ -433,59 +353,59 @@ static void number_callee(Copy *copy, uint32_t before) {
 static uint32_t splice_inst(Splicer *s, Copy *copy, const Inst *inst, uint32_t draft) {
   bool is_invoked = copy->call->opcode == INST_INVOKE;
   if (inst->opcode == INST_ALLOCA) {
-    VEC_PUSH(s->arena, &s->allocas, (DraftInst){*inst, (Operand *)copy->values[inst->reg]});
-    VEC_LAST(&s->allocas).inst.flags |= FLAG_HAS_LIFETIME;
+    VEC_PUSH(s->arena, &s->out.allocas, (DraftInst){*inst, (Operand *)copy->body.values[inst->reg]});
+    VEC_LAST(&s->out.allocas).inst.flags |= FLAG_HAS_LIFETIME;
   } else if (inst->opcode == INST_RET) {
-    if (inst->operand_count) add_incoming(s, &copy->results, value_in(copy, inst->operands[0]), draft);
+    if (inst->operand_count) add_incoming(s, &copy->results, draft_value(&copy->body, inst->operands[0]), draft);
     end_byval_copies(s, copy, draft);
     emit_markers(s, copy, draft, s->models->end);
-    emit_jump(s, draft, copy->after, 0);
+    draft_jump(&s->out, draft, copy->after, 0);
   } else if (inst->opcode == INST_RESUME && is_invoked) {
-    add_incoming(s, &copy->exceptions, value_in(copy, inst->operands[0]), draft);
-    emit_jump(s, draft, copy->unwound, 0);
+    add_incoming(s, &copy->exceptions, draft_value(&copy->body, inst->operands[0]), draft);
+    draft_jump(&s->out, draft, copy->unwound, 0);
   } else {
     Inst result = copy_inst(s, copy, inst);
     if (inst->opcode == INST_LANDINGPAD && is_invoked)
       append_clauses(s, &result, ir_landingpad_of(copy->call->blocks[1]));
     if (becomes_invoke(copy->call, inst)) make_invoke(s, &result, draft + 1, copy->pad);
-    emit(s, draft, result, copy->values[inst->reg]);
+    draft_emit(&s->out, draft, result, copy->body.values[inst->reg]);
   }
   return draft + becomes_invoke(copy->call, inst);
 }
 
 /* The callee's blocks follow draft `before`, and the draft after them begins with its result. Gives that draft. */
-static uint32_t splice_call(Splicer *s, const Copy *caller, const Inst *call, uint32_t before) {
+static uint32_t splice_call(Splicer *s, const BodyCopy *caller, const Inst *call, uint32_t before) {
   const Function *f = call->call->function;
-  Copy copy = copy_new(s, f, call);
+  Copy copy = {.body = draft_copy_of_body(s->arena, f), .call = call};
   number_callee(&copy, before);
   for (uint32_t i = 0; i < f->param_count; i++) {
     if (f->params[i].attrs.flags & ATTR_BYVAL) {
-      copy.values[i] = emit_byval_copy(s, call, i, value_in(caller, call->operands[i]), before);
+      copy.body.values[i] = emit_byval_copy(s, call, i, draft_value(caller, call->operands[i]), before);
       continue;
     }
     const Operand *argument =
-        emit_attributes(s, before, value_in(caller, call->operands[i]), &call->call->arg_attrs[i]);
-    copy.values[i] = emit_attributes(s, before, argument, &f->params[i].attrs);
+        emit_attributes(s, before, draft_value(caller, call->operands[i]), &call->call->arg_attrs[i]);
+    copy.body.values[i] = emit_attributes(s, before, argument, &f->params[i].attrs);
   }
   declare_scopes(s, &copy, before);
   emit_markers(s, &copy, before, s->models->start);
-  emit_jump(s, before, copy.first[0], 0);
+  draft_jump(&s->out, before, copy.body.first[0], 0);
   for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++) {
-    uint32_t draft = copy.first[block->index];
+    uint32_t draft = copy.body.first[block->index];
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
       draft = splice_inst(s, &copy, inst, draft);
   }
   if (call->opcode == INST_INVOKE) emit_unwinding(s, caller, &copy);
   if (call->type->kind == TYPE_VOID) return copy.after;
 
-  const Operand *result = new_register(s, call->type);
+  const Operand *result = draft_register(s->arena, call->type);
   emit_phi(s, copy.after, &copy.results, 0, result);
   result = emit_attributes(s, copy.after, emit_attributes(s, copy.after, result, &f->result_attrs), call->result);
   /* The call's uses may have been copied already, so its register goes to the last instruction that gives a value. */
-  DraftInst *last = &VEC_LAST(&s->drafts[copy.after].insts);
+  DraftInst *last = &VEC_LAST(&s->out.drafts[copy.after].insts);
   while (last->result != result)
     last--;
-  for (DraftInst *user = last + 1; user <= &VEC_LAST(&s->drafts[copy.after].insts); user++)
+  for (DraftInst *user = last + 1; user <= &VEC_LAST(&s->out.drafts[copy.after].insts); user++)
     user->inst.operands = list_of(s, caller->values[call->reg]);
   last->result = (Operand *)caller->values[call->reg];
   return copy.after;
@@ -493,7 +413,7 @@ static uint32_t splice_call(Splicer *s, const Copy *caller, const Inst *call, ui
 
 /* ---- The caller ---- */
 
-static uint32_t number_drafts(const Splicer *s, Copy *copy) {
+static uint32_t number_drafts(const Splicer *s, BodyCopy *copy) {
   uint32_t count = 0;
   for (const Block *block = copy->function->blocks; block < copy->function->blocks + copy->function->block_count;
        block++) {
@@ -501,7 +421,7 @@ static uint32_t number_drafts(const Splicer *s, Copy *copy) {
     count += s->is_split_pad[block->index];
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
       if (!s->chosen[inst->reg]) continue;
-      Copy callee = {.function = inst->call->function, .call = inst};
+      Copy callee = {.body.function = inst->call->function, .call = inst};
       number_callee(&callee, count);
       count = callee.after;
     }
@@ -510,65 +430,25 @@ static uint32_t number_drafts(const Splicer *s, Copy *copy) {
   return count;
 }
 
-static void finish(Splicer *s, Function *f) {
-  uint32_t reg = f->param_count;
-  for (uint32_t b = 0; b < f->block_count; b++) {
-    uint32_t moved = b ? 0 : s->allocas.count, count = moved + s->drafts[b].insts.count;
-    Inst *insts = ARENA_ARRAY(s->arena, Inst, count);
-    s->blocks[b] = (Block){.name = "", .index = b, .insts = insts, .inst_count = count};
-    for (uint32_t i = 0; i < count; i++) {
-      const DraftInst *draft = i < moved ? &s->allocas.items[i] : &s->drafts[b].insts.items[i - moved];
-      insts[i] = draft->inst;
-      insts[i].parent = &s->blocks[b];
-      insts[i].reg = reg++;
-      if (draft->result) draft->result->reg = insts[i].reg;
-    }
-  }
-  f->reg_count = reg;
-}
-
-/* The landing pad's phis keep an operand for this block, which is never taken. */
-static void lower_invoke(Splicer *s, const Copy *caller, const Inst *invoke, uint32_t draft) {
-  Inst inst = copy_inst(s, caller, invoke);
-  Call *call = arena_copy(s->arena, inst.call, sizeof *call);
-  bool is_declared = call->function && call->function->attrs.flags & FN_NOUNWIND;
-  if (ir_invoke_kind(invoke) == INVOKE_NEVER_UNWINDS && !is_declared) call->attrs.flags |= FN_NOUNWIND;
-  inst.opcode = INST_CALL;
-  inst.block_count = 0;
-  inst.call = call;
-  emit(s, draft, inst, caller->values[invoke->reg]);
-  emit_jump(s, draft, caller->first[invoke->blocks[0]->index], invoke->flags & FLAG_LOOP_PROGRESS);
-}
-
-static const Function *rebuild(Arena *arena, const Function *caller, const bool *chosen, const bool *lowered,
-                               const SpliceModels *models) {
+const Function *ir_splice(Arena *arena, const Function *caller, const bool *chosen, const SpliceModels *models) {
   Splicer s = {.arena = arena, .chosen = chosen, .models = models, .last_scope = inlined_scopes_last_number(caller)};
   s.is_split_pad = ARENA_ARRAY(arena, bool, caller->block_count);
   for (const Block *block = caller->blocks; block < caller->blocks + caller->block_count; block++)
     if (is_spliced_invoke(&s, ir_terminator(block))) s.is_split_pad[ir_terminator(block)->blocks[1]->index] = true;
-  Copy copy = copy_new(&s, caller, NULL);
-  Function *f = arena_copy(arena, caller, sizeof *caller);
-  for (uint32_t i = 0; i < f->param_count; i++)
-    copy.values[i] =
-        arena_copy(arena, &(Operand){.kind = OPERAND_REGISTER, .type = f->params[i].type, .reg = i}, sizeof(Operand));
-  f->block_count = number_drafts(&s, &copy);
-  f->blocks = s.blocks = ARENA_ARRAY(arena, Block, f->block_count);
-  s.drafts = ARENA_ARRAY(arena, DraftBlock, f->block_count);
+  BodyCopy copy = draft_copy_of_root(arena, caller);
+  s.out = draft_new(arena, caller, number_drafts(&s, &copy));
+  Function *f = s.out.function;
   for (const Block *block = caller->blocks; block < caller->blocks + caller->block_count; block++) {
     bool is_split = s.is_split_pad[block->index];
     uint32_t draft = copy.first[block->index] + is_split;
     for (const Inst *inst = is_split ? ir_landingpad_of(block) + 1 : block->insts; inst <= ir_terminator(block);
          inst++) {
-      if (lowered[inst->reg] && inst->opcode == INST_INVOKE && ir_invoke_kind(inst) != INVOKE_MATTERS) {
-        lower_invoke(&s, &copy, inst, draft);
-        continue;
-      }
       if (!chosen[inst->reg]) {
-        emit(&s, draft, copy_inst(&s, &copy, inst), copy.values[inst->reg]);
+        draft_emit(&s.out, draft, draft_copy_inst(&s.out, &copy, inst), copy.values[inst->reg]);
         continue;
       }
       draft = splice_call(&s, &copy, inst, draft);
-      if (inst->opcode == INST_INVOKE) emit_jump(&s, draft, copy.first[inst->blocks[0]->index], 0);
+      if (inst->opcode == INST_INVOKE) draft_jump(&s.out, draft, copy.first[inst->blocks[0]->index], 0);
       if (!f->personality) f->personality = inst->call->function->personality;
       if (inst->call->function->personality && inst->call->function->personality != f->personality) return NULL;
       /* LangRef, 'mustprogress': it does not apply to callees. */
@@ -578,24 +458,5 @@ static const Function *rebuild(Arena *arena, const Function *caller, const bool 
   }
   for (const Block *block = caller->blocks; block < caller->blocks + caller->block_count; block++)
     if (s.is_split_pad[block->index]) emit_split_pad(&s, &copy, block);
-  finish(&s, f);
-  for (const Block *block = caller->blocks; block < caller->blocks + caller->block_count; block++)
-    s.blocks[copy.first[block->index]].original = caller->is_spliced ? block->original : block;
-  f->is_spliced = true;
-  return f;
-}
-
-const Function *ir_splice(Arena *arena, const Function *caller, const bool *chosen, const SpliceModels *models) {
-  return rebuild(arena, caller, chosen, ARENA_ARRAY(arena, bool, caller->reg_count), models);
-}
-
-const Function *ir_lower_invokes(Arena *arena, const Function *f, const bool *chosen) {
-  if (ir_handles_traps(f->personality) || !all_insts(f, NULL)) return NULL;
-  return rebuild(arena, f, ARENA_ARRAY(arena, bool, f->reg_count), chosen, NULL);
-}
-
-const Block *ir_block_of_label(const Function *f, const Block *label) {
-  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
-    if ((f->is_spliced ? block->original : block) == label) return block;
-  return NULL;
+  return draft_finish(&s.out, &copy);
 }

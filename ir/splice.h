@@ -18,10 +18,3 @@ bool ir_can_splice(const Function *caller, const Inst *call, const SpliceModels 
 /* `chosen` is by register. Each chosen call must be one that can be spliced. NULL if the callees have different
  * personalities. */
 const Function *ir_splice(Arena *arena, const Function *caller, const bool *chosen, const SpliceModels *models);
-
-/* With calls in place of the chosen invokes, where ir/invokes.h allows that. NULL if the function has a
- * blockaddress, or a personality that handles traps. */
-const Function *ir_lower_invokes(Arena *arena, const Function *f, const bool *chosen);
-
-/* The block that a label of the imported function leads to; NULL if it is of another function. */
-const Block *ir_block_of_label(const Function *f, const Block *label);

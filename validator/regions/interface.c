@@ -4,7 +4,7 @@
 
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/races.h"
-#include "ir/splice.h"
+#include "ir/draft.h"
 #include "validator/regions/attributes.h"
 #include "validator/regions/exposure.h"
 #include "validator/regions/operations.h"
