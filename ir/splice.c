@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ir/deallocation.h"
 #include "ir/draft.h"
 #include "ir/inlined_scopes.h"
 #include "ir/invokes.h"
@@ -19,10 +20,11 @@ typedef struct {
 typedef struct {
   BodyCopy body;
   const Inst *call;
-  uint32_t after;         /* the draft that follows the call */
+  uint32_t after;        /* the draft that follows the call */
   uint32_t pad, unwound; /* at an invoke: the drafts where the callee's calls land, and where all its exceptions meet */
   Incoming results, exceptions;
-  const ScopeLists *lists; /* by register; or NULL for none */
+  const ScopeLists *lists;             /* by register; or NULL for none */
+  const bool *may_follow_deallocation; /* by register */
 } Copy;
 
 typedef struct {
@@ -103,7 +105,8 @@ bool ir_can_splice(const Function *caller, const Inst *call, const SpliceModels 
     if ((declared | given) & (ATTR_INALLOCA | ATTR_SWIFTERROR)) return false;
     if ((declared | given) & ATTR_BYVAL && !can_be_copied(call, i, models)) return false;
   }
-  return mean_the_same(&caller->attrs, &callee->attrs) && can_all_be_moved(callee, models) && draft_can_copy(callee) && draft_can_copy(caller);
+  return mean_the_same(&caller->attrs, &callee->attrs) && can_all_be_moved(callee, models) && draft_can_copy(callee) &&
+         draft_can_copy(caller);
 }
 
 /* ---- Copying ---- */
@@ -119,15 +122,15 @@ static void add_incoming(Splicer *s, Incoming *incoming, const Operand *value, u
 
 static void emit_phi(Splicer *s, uint32_t draft, const Incoming *incoming, Flags flags, const Operand *result) {
   draft_emit(&s->out, draft,
-       (Inst){.opcode = INST_PHI,
-              .flags = flags,
-              .type = result->type,
-              .operand_count = incoming->values.count,
-              .block_count = incoming->blocks.count,
-              .operands = incoming->values.items,
-              .blocks = incoming->blocks.items,
-              .result = synthetic_no_attributes()},
-       result);
+             (Inst){.opcode = INST_PHI,
+                    .flags = flags,
+                    .type = result->type,
+                    .operand_count = incoming->values.count,
+                    .block_count = incoming->blocks.count,
+                    .operands = incoming->values.items,
+                    .blocks = incoming->blocks.items,
+                    .result = synthetic_no_attributes()},
+             result);
 }
 
 /* What a parameter's or a result's attributes say of the value itself. */
@@ -149,12 +152,29 @@ static Flags progress_of(const Copy *copy) {
   return copy->body.function->attrs.flags & (FN_MUSTPROGRESS | FN_WILLRETURN) ? FLAG_LOOP_PROGRESS : 0;
 }
 
+/* A `dereferenceable` parameter stays so until the body deallocates something. The inliner says that at each call
+ * to which the body passes the parameter. */
+static const ValueAttrs *with_known_sizes(Splicer *s, const Copy *copy, const Inst *inst) {
+  ValueAttrs *all = arena_copy(s->arena, inst->call->arg_attrs, inst->operand_count * sizeof *all);
+  for (uint32_t i = 0; i < inst->operand_count; i++) {
+    const Operand *argument = inst->operands[i];
+    if (argument->kind != OPERAND_REGISTER || argument->reg >= copy->body.function->param_count) continue;
+    const ValueAttrs *given = &copy->call->call->arg_attrs[argument->reg];
+    if ((given->flags | all[i].flags) & ATTR_BYVAL) continue;
+    all[i].dereferenceable = max_u64(all[i].dereferenceable, given->dereferenceable);
+    all[i].dereferenceable_or_null = max_u64(all[i].dereferenceable_or_null, given->dereferenceable_or_null);
+  }
+  return all;
+}
+
 /* A callee's `tail` speaks of its own allocas alone. */
 static Inst copy_inst(Splicer *s, const Copy *copy, const Inst *inst) {
   Inst result = draft_copy_inst(&s->out, &copy->body, inst);
-  if (inst->opcode == INST_CALL) {
+  if (inst->call) {
     Call *call = arena_copy(s->arena, result.call, sizeof *call);
-    call->attrs.flags |= (copy->call->call->attrs.flags | copy->body.function->attrs.flags) & FN_NOUNWIND;
+    if (!copy->may_follow_deallocation[inst->reg]) call->arg_attrs = with_known_sizes(s, copy, inst);
+    if (inst->opcode == INST_CALL)
+      call->attrs.flags |= (copy->call->call->attrs.flags | copy->body.function->attrs.flags) & FN_NOUNWIND;
     result.call = call;
   }
   result.scopes = copy->lists ? copy->lists[inst->reg].scopes : (ScopeList){0};
@@ -377,6 +397,7 @@ static uint32_t splice_inst(Splicer *s, Copy *copy, const Inst *inst, uint32_t d
 static uint32_t splice_call(Splicer *s, const BodyCopy *caller, const Inst *call, uint32_t before) {
   const Function *f = call->call->function;
   Copy copy = {.body = draft_copy_of_body(s->arena, f), .call = call};
+  copy.may_follow_deallocation = ir_may_follow_deallocation(s->arena, f, s->models->follows_llvm_23);
   number_callee(&copy, before);
   for (uint32_t i = 0; i < f->param_count; i++) {
     if (f->params[i].attrs.flags & ATTR_BYVAL) {

@@ -1,5 +1,5 @@
-/* Inlining, in the compact IR. The result refines the function: it only loses some promises that the callee and the
- * call made. So it may stand in for a source, and never for a target. */
+/* Inlining, in the compact IR. The result refines the function: it only loses or repeats promises that the callee and
+ * the call made. So it may stand in for a source, and never for a target. */
 #pragma once
 
 #include "ir/ir.h"
@@ -10,6 +10,7 @@ typedef struct {
   const Inst *start, *end; /* llvm.lifetime.start and llvm.lifetime.end */
   const Inst *declaration; /* llvm.experimental.noalias.scope.decl. Without it, a spliced body has no alias scopes */
   const Inst *copy;        /* llvm.memcpy, for `byval` */
+  bool follows_llvm_23;    /* as the pair does */
 } SpliceModels;
 
 /* Whether the call's callee has a body that ir_splice() can put in its place. */

@@ -270,6 +270,33 @@ static bool step_source_in_fields(Matcher *m, Goal *goal) {
   return pieces.count && step_in_pieces(m->proof, goal, SIDE_SOURCE, &pieces);
 }
 
+/* The type with which the rest of the target's block first loads or stores at that address, or NULL. */
+static const Type *type_in_target(Matcher *m, const Goal *goal, Node pointer, Opcode opcode) {
+  enum { MOST_SCANNED = 64 };
+  const Inst *first = goal->sides[SIDE_TARGET].at;
+  for (const Inst *inst = first; inst < ir_terminator(first->parent) && inst - first < MOST_SCANNED; inst++) {
+    Node own =
+        inst->opcode == opcode ? foresee(m, goal, SIDE_TARGET, inst->operands[opcode == INST_STORE], 0) : NO_NODE;
+    if (own && accesses_may_share_pointer(m, pointer, own, true)) return access_location(inst, NO_NODE).type;
+  }
+  return NULL;
+}
+
+/* A slice may hold a pointer on one path and an integer on another, as the payload of a Rust enum does. What is copied
+ * into or out of it is best taken for what the target takes it. */
+static void retype_like_target(Matcher *m, const Goal *goal, PieceVec *pieces) {
+  if (inst_bulk_kind(goal->sides[SIDE_SOURCE].at, &(uint64_t){0}) != BULK_COPY) return;
+  Node to = pointer_at(m, goal, SIDE_SOURCE, 0), from = pointer_at(m, goal, SIDE_SOURCE, 1);
+  if (!to || !from || graph_at(m->graph, to)->is_private == graph_at(m->graph, from)->is_private) return;
+  bool stores = graph_at(m->graph, from)->is_private;
+  VEC_EACH (piece, pieces) {
+    if (piece->type->kind != TYPE_POINTER) continue;
+    Node pointer = graph_offset(m->graph, stores ? to : from, piece->offset);
+    const Type *type = type_in_target(m, goal, pointer, stores ? INST_STORE : INST_LOAD);
+    if (type && type->kind == TYPE_INT && type->bits == piece->type->bits) piece->type = type;
+  }
+}
+
 bool accesses_step_source_in_pieces(Matcher *m, Goal *goal, const Type *type) {
   if (step_source_in_fields(m, goal)) return true;
   uint64_t length;
@@ -279,6 +306,7 @@ bool accesses_step_source_in_pieces(Matcher *m, Goal *goal, const Type *type) {
   if (!length) return false;
   if (!type) type = graph_integer_type(m->graph, 8 * (uint32_t)min_u64(length & -length, sizeof(uint64_t)));
   PieceVec pieces = private ? pieces_like_slices(m, SIDE_SOURCE, private, length) : equal_pieces(m, type, length);
+  retype_like_target(m, goal, &pieces);
   return step_in_pieces(m->proof, goal, SIDE_SOURCE, &pieces);
 }
 

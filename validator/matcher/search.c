@@ -76,7 +76,7 @@ static bool splice(RegionSearch *s, const Inst *stuck) {
   bool *chosen = ARENA_ARRAY(s->arena, bool, source->reg_count), any = false;
   uint32_t size = source->reg_count;
   Map verdicts = {0};
-  SpliceModels models = {0};
+  SpliceModels models = {.follows_llvm_23 = s->pair.follows_llvm_23};
   EACH_INST (inst, s->pair.functions[SIDE_TARGET])
     if (inst_is_lifetime_marker(inst))
       *(strcmp(inst_intrinsic(inst), "llvm.lifetime.start") ? &models.end : &models.start) = inst;

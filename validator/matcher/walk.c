@@ -62,6 +62,7 @@ static bool is_free(Matcher *m, const Task *task, Side side) {
   case CLASS_ASSUME:
   case CLASS_ALLOCA:
   case CLASS_JUMP: return true;
+  case CLASS_CHOICE: return inst_is_defined_function(at(task, side));
   case CLASS_LOAD:
   case CLASS_STORE: return accesses_private_pointer(m, task->goal, side);
   case CLASS_EFFECT:
@@ -602,12 +603,22 @@ static void decide_before_join(Matcher *m, Task *task) {
     m->work++;
 }
 
+/* The target may assume what the source shows only after some copies. */
+static bool run_target(Matcher *m, Task *task) {
+  while (!run_freely(m, task, SIDE_TARGET, false)) {
+    bool may_follow = !task->at_join[SIDE_SOURCE] && source_bulk_is_gone(m, task);
+    if (!may_follow || !accesses_step_source_in_pieces(m, task->goal, NULL) || !run_freely(m, task, SIDE_SOURCE, true))
+      return false;
+  }
+  return true;
+}
+
 static bool work_on(Matcher *m, Task *task) {
   for (bool is_first = true;; is_first = false) {
     uint64_t before = m->work;
     if (!run_freely(m, task, SIDE_SOURCE, true)) return false;
     if (inst_class(at(task, SIDE_SOURCE)) == CLASS_UNREACHABLE) return step_impossible(m->proof, task->goal);
-    if (!run_freely(m, task, SIDE_TARGET, false) || task->source_laps > MOST_LAPS) return false;
+    if (!run_target(m, task) || task->source_laps > MOST_LAPS) return false;
     bool is_cut_here = is_at_loop_head(m, task, SIDE_TARGET) && loops_cuts_before_jump(m, task);
     if (!is_cut_here && !run_freely(m, task, SIDE_SOURCE, false)) return false;
     if (task->at_join[SIDE_TARGET] && !is_at_loop_head(m, task, SIDE_TARGET)) run_sunk_accesses(m, task);

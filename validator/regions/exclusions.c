@@ -19,6 +19,8 @@ struct Exclusions {
   Map scopes[SIDE_COUNT];    /* by number: a ScopeUse */
   bool excludes[SIDE_COUNT]; /* some scope is in both kinds of list */
   bool renews[SIDE_COUNT];   /* a loop declares such a scope */
+  DeclarationVec declarations[SIDE_COUNT];
+  Map places[SIDE_COUNT]; /* by a declaration's register: its index among those, plus one */
   VEC(WitnessedInst) noted;
   Map noted_for; /* by the target's register: an IndexVec into `noted` */
   Map partners;  /* by the register of a source's declaration: the target's that comes with it each time */
@@ -66,8 +68,11 @@ static void survey(Proof *p, Exclusions *e, Side side) {
     const ScopeUse *use = entry->value ? use_of(e, side, (uint32_t)entry->key) : NULL;
     e->excludes[side] |= use && use->has_member && use->has_stranger;
   }
-  VEC_EACH (declaration, &declarations)
+  VEC_EACH (declaration, &declarations) {
     e->renews[side] |= renews(p, e, side, *declaration);
+    map_put(p->arena, &e->places[side], (*declaration)->reg, (uint64_t)(declaration - declarations.items) + 1);
+  }
+  e->declarations[side] = declarations;
 }
 
 Exclusions *exclusions_new(Proof *p) {
@@ -80,7 +85,11 @@ Exclusions *exclusions_new(Proof *p) {
 /* Any answer would be sound: a declaration that has no partner only makes exclusions_hold() fail more often. */
 bool exclusions_is_lone_declaration(const Proof *p, Side side, const Inst *inst) {
   const Exclusions *e = p->exclusions;
-  return ir_declares_scope(inst) && !(e->renews[!side] && renews(p, e, side, inst));
+  if (!ir_declares_scope(inst)) return false;
+  if (!e->renews[!side] || !renews(p, e, side, inst)) return true;
+  const DeclarationVec *others = &e->declarations[!side];
+  return others->count == e->declarations[side].count &&
+         !renews(p, e, !side, others->items[map_get(&e->places[side], inst->reg) - 1]);
 }
 
 /* ---- Witnesses ---- */

@@ -3,9 +3,10 @@
 #include "validator/regions/operations.h"
 
 typedef struct {
-  uint32_t exposures; /* ptrtoint instructions whose result is more than compared with 0 */
-  bool accesses;      /* through the result of an inttoptr; or it has an address that exposes nothing */
-  bool hands_on;      /* such a result gets into memory or a call */
+  uint32_t exposures;  /* ptrtoint instructions whose result is more than compared with 0 */
+  bool accesses;       /* through the result of an inttoptr; or it has an address that exposes nothing */
+  bool makes_pointers; /* it has an inttoptr */
+  bool hands_on;       /* such a result gets into memory or a call */
 } Casts;
 
 static bool is_access(Use use) {
@@ -47,6 +48,7 @@ static void note_casts(Proof *p, Side side, Casts *casts) {
       casts->exposures += inst->opcode == INST_PTRTOINT && is_used[inst->reg];
       casts->accesses |= inst->opcode == INST_PTRTOADDR;
       if (inst->opcode != INST_INTTOPTR) continue;
+      casts->makes_pointers = true;
       UseVec uses = {0};
       PointerUse all = use_of_pointer(p->arena, p->uses[side], inst->reg, &uses);
       casts->hands_on |= all.reads || all.writes;
@@ -82,5 +84,39 @@ bool exposure_may_be_lost(Proof *p) {
   for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
       if (makes_local_object(inst) && may_be_exposed(p, inst->reg, by_any_copy)) return true;
+  return false;
+}
+
+/* Whether the register is exposed on some way that passes through no callee which may keep the pointer. */
+static bool is_exposed_before_capture(Proof *p, Side side, uint32_t root) {
+  IndexVec work = {0};
+  Map seen = {0};
+  VEC_PUSH(p->arena, &work, root);
+  while (work.count) {
+    uint32_t reg = VEC_POP(&work);
+    VEC_EACH (use, &p->uses[side][reg]) {
+      const Inst *inst = use->inst;
+      if (use_at(*use).is_exposed) return true;
+      bool is_kept = inst->call && use_at(*use).captured == CAPTURE_ALL;
+      if (is_kept || inst->opcode == INST_LOAD || map_get(&seen, inst->reg)) continue;
+      map_put(p->arena, &seen, inst->reg, 1);
+      VEC_PUSH(p->arena, &work, inst->reg);
+    }
+  }
+  return false;
+}
+
+/* It makes no difference to a parameter that is `readonly` too: whoever writes what is read through it breaks one of
+ * the two attributes. Nor does it once a callee may have kept the pointer, and so have let all others use it. */
+bool exposure_of_parameter_may_move(Proof *p, Side side) {
+  const Function *f = p->pair->functions[side];
+  for (uint32_t i = 0; i < f->param_count; i++) {
+    if (!(f->params[i].attrs.flags & ATTR_NOALIAS) || parameter_is_constant(p->pair, i)) continue;
+    if (!use_of_pointer(p->arena, p->uses[side], i, NULL).is_exposed) continue;
+    Casts casts = {0};
+    note_casts(p, SIDE_SOURCE, &casts);
+    note_casts(p, SIDE_TARGET, &casts);
+    if (casts.makes_pointers || casts.accesses || is_exposed_before_capture(p, side, i)) return true;
+  }
   return false;
 }

@@ -6,3 +6,6 @@
 
 /* Whether that could matter to this pair. */
 bool exposure_may_be_lost(Proof *p);
+
+/* When a `noalias` parameter is exposed decides which callees may use it. Whether that could matter to this side. */
+bool exposure_of_parameter_may_move(Proof *p, Side side);

@@ -2,9 +2,10 @@
  * that neither has an instruction whose meaning depends on more than its operands and memory. */
 #include <string.h>
 
+#include "ir/deallocation.h"
+#include "ir/draft.h"
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/races.h"
-#include "ir/draft.h"
 #include "validator/regions/attributes.h"
 #include "validator/regions/exposure.h"
 #include "validator/regions/operations.h"
@@ -118,17 +119,6 @@ static bool restricts_loads(const Function *f) {
   return restricts || (f->attrs.excluded & EFFECT_READ_OTHER);
 }
 
-/* When such a pointer is exposed decides which callees may use it, and ptrtoint moves freely here. That makes no
- * difference to one that is `readonly` too: whoever writes what is read through it breaks one of the two attributes. */
-static bool exposes_noalias_parameter(Proof *p, Side side) {
-  const Function *f = p->pair->functions[side];
-  for (uint32_t i = 0; i < f->param_count; i++)
-    if (f->params[i].attrs.flags & ATTR_NOALIAS && !parameter_is_constant(p->pair, i) &&
-        use_of_pointer(p->arena, p->uses[side], i, NULL).is_exposed)
-      return true;
-  return false;
-}
-
 /* LangRef, 'llvm.stackrestore': it frees what was allocated since the llvm.stacksave, in the entry block too. */
 static bool may_pop_static_alloca(const Function *f) {
   bool has_saved = false;
@@ -136,19 +126,6 @@ static bool may_pop_static_alloca(const Function *f) {
     if (has_saved && inst->opcode == INST_ALLOCA && inst_class(inst) == CLASS_ALLOCA) return true;
     has_saved |= !strcmp(inst_intrinsic(inst), "llvm.stacksave");
   }
-  return false;
-}
-
-/* LangRef, 'dereferenceable': up to LLVM 22, no unknown callee frees such a parameter. A deallocator does. */
-static bool may_deallocate(const Pair *pair, const Function *f) {
-  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
-      const Function *callee = inst->call ? inst->call->function : NULL;
-      if (!inst->call || inst_call_flags(inst) & FN_NOFREE) continue;
-      if (pair->follows_llvm_23 || inst->call->attrs.alloc_kind ||
-          (callee && (callee->libcall || callee->attrs.alloc_kind)))
-        return true;
-    }
   return false;
 }
 
@@ -162,7 +139,7 @@ const char *interface_check(Proof *p) {
   const Function *source = pair->functions[SIDE_SOURCE], *target = pair->functions[SIDE_TARGET];
   if (pair->calls_sve || !has_plain_instructions(source) || !has_plain_instructions(target))
     return "an instruction needs the whole function";
-  if (exposes_noalias_parameter(p, SIDE_SOURCE) || exposes_noalias_parameter(p, SIDE_TARGET))
+  if (exposure_of_parameter_may_move(p, SIDE_SOURCE) || exposure_of_parameter_may_move(p, SIDE_TARGET))
     return "a noalias parameter is exposed";
   if (exposure_may_be_lost(p)) return "an integer may lead to a local object";
   if (may_pop_static_alloca(target)) return "an alloca of the entry block follows llvm.stacksave";
@@ -176,7 +153,7 @@ const char *interface_check(Proof *p) {
   p->may_add_loads = !restricts_loads(target) || attributes_of_loads_hold(p);
   p->may_move_loads = attributes_initializes_all_hold(p);
   p->memory.keeps_stores = !p->may_move_loads;
-  p->lemmas.parameters_stay_alive = !may_deallocate(pair, source);
+  p->lemmas.parameters_stay_alive = !ir_may_deallocate(source, pair->follows_llvm_23);
   p->lemmas.straying = straying_of(p->arena, p->pair->functions[SIDE_SOURCE]);
   p->lemmas.keeps_provenance = restricts_provenance(p);
   return NULL;

@@ -1,5 +1,6 @@
 /* UB that the source meets only later. It excuses the target's UB now, as long as nothing in between can be seen or can
  * keep the source from getting there. So the source is run ahead, on every path, up to its next effect. */
+#include "ir/inlined_scopes.h"
 #include "validator/regions/exclusions.h"
 #include "validator/regions/operations.h"
 #include "validator/regions/proof.h"
@@ -11,13 +12,14 @@ typedef struct {
   Claim claim;               /* what is sought, or else */
   const PlainAccess *access; /* one that covers this one of the target's */
   uint32_t steps, branches;
+  bool has_passed_declaration; /* of a scope, on some path. The cover's scopes then bear out none of the target's */
 } Lookahead;
 
 static bool is_found(Lookahead *l, const Goal *ahead, bool tries_hard) {
   Proof *p = l->proof;
   if (l->claim.a) return (tries_hard ? lemma_holds : lemma_is_known)(&p->lemmas, ahead->facts, l->claim);
   return tries_hard && ahead->accesses && access_is_covered(p, ahead, &ahead->accesses->made, l->access) &&
-         exclusions_note_covered(p, ahead, l->access, &ahead->accesses->made);
+         exclusions_note_covered(p, ahead, l->access, l->has_passed_declaration ? NULL : &ahead->accesses->made);
 }
 
 /* The instructions after which it is worth a query. */
@@ -27,25 +29,31 @@ static bool may_settle(const Lookahead *l, const Inst *inst) {
   return class == CLASS_ASSUME || (inst->opcode >= INST_UDIV && inst->opcode <= INST_SREM);
 }
 
-/* What can be loaded after a fill, a copy or the lifetime marker of another object could be loaded before it. */
+/* A fill, a copy, the declaration of a scope and a lifetime marker return, and show the outside nothing. What can be
+ * loaded after one could be loaded before it, unless it is that object's marker. */
 static bool pass_effect(Lookahead *l, Goal *ahead) {
   Proof *p = l->proof;
   const Inst *inst = ahead->sides[SIDE_SOURCE].at;
   uint32_t ends = FN_WILLRETURN | FN_NOUNWIND;
-  if (!l->access || l->access->stores || l->access->flags || inst->opcode != INST_CALL ||
-      inst_class(inst) != CLASS_EFFECT)
-    return false;
+  if (l->access && (l->access->stores || l->access->flags)) return false;
+  if (inst->opcode != INST_CALL || inst_class(inst) != CLASS_EFFECT) return false;
   if ((inst_call_flags(inst) & (ends | FN_NORETURN)) != ends) return false;
+  if (ir_declares_scope(inst)) {
+    l->has_passed_declaration = true;
+    goal_define(p, ahead, SIDE_SOURCE, NO_NODE);
+    return true;
+  }
   if (inst_is_lifetime_marker(inst)) {
     Node alloca = goal_operand(p, ahead, SIDE_SOURCE, inst->operands[0]);
-    if (!alloca ||
-        !address_apart(&p->memory, alloca, 0, l->access->location.pointer, l->access->location.type->store_size))
+    const Location *loaded = l->access ? &l->access->location : NULL;
+    if (!alloca || (loaded && !address_apart(&p->memory, alloca, 0, loaded->pointer, loaded->type->store_size)))
       return false;
   } else if (!inst_bulk_kind(inst, &(uint64_t){0})) {
     return false;
   }
   Node operation = step_operation(p, ahead, SIDE_SOURCE);
   if (!operation) return false;
+  goal_assume_arguments(p, ahead, SIDE_SOURCE);
   NodeInfo info = *graph_at(p->graph, operation);
   ahead->sides[SIDE_SOURCE].memory =
       memory_clobber(&p->memory, ahead->sides[SIDE_SOURCE].memory, inst, &(NodeVec){(Node *)info.args, info.count, 0});

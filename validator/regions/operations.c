@@ -158,22 +158,43 @@ bool inst_needs_live_object(const Inst *call) {
 }
 
 /* Whether the call site promises anything that could be UB to break, beyond what the intrinsic's declaration does. */
-static bool has_promises(const Inst *call) {
-  uint32_t flags = call->result->flags | (call->call->attrs.flags & ~call->call->function->attrs.flags);
+static bool has_promises(const Inst *call, uint32_t ignored) {
+  if (call->call->attrs.flags & ~call->call->function->attrs.flags) return true;
+  uint32_t flags = call->result->flags;
   for (uint32_t i = 0; i < call->operand_count; i++)
     flags |= call->call->arg_attrs[i].flags;
-  return flags || inst_needs_live_object(call);
+  return flags & ~ignored || inst_needs_live_object(call);
 }
 
 static InstClass class_of_call(const Inst *inst) {
   const char *intrinsic = inst_intrinsic(inst);
   if (inst->call->bundle_count || inst->flags & FLAG_MUSTTAIL || !inst->call->function || inst->call->unmodelled)
     return CLASS_EFFECT;
-  if (is_function(intrinsic)) return has_promises(inst) || inst->flags & FLAG_CHOICES ? CLASS_CHOICE : CLASS_FUNCTION;
-  if (!strcmp(intrinsic, "llvm.assume") && !has_promises(inst)) return CLASS_ASSUME;
+  if (is_function(intrinsic))
+    return has_promises(inst, 0) || inst->flags & FLAG_CHOICES ? CLASS_CHOICE : CLASS_FUNCTION;
+  if (!strcmp(intrinsic, "llvm.assume") && !has_promises(inst, 0)) return CLASS_ASSUME;
   uint32_t ends = FN_WILLRETURN | FN_NOUNWIND, excluded = inst_call_excluded(inst);
   bool is_pure = (excluded & EFFECT_WRITES) == EFFECT_WRITES && (inst_call_flags(inst) & (ends | FN_NORETURN)) == ends;
   return is_pure && inst->type->lane_count ? CLASS_CHOICE : CLASS_EFFECT;
+}
+
+bool inst_is_defined_function(const Inst *inst) {
+  return is_function(inst_intrinsic(inst)) && inst_class(inst) == CLASS_CHOICE && !(inst->flags & FLAG_CHOICES) &&
+         !has_promises(inst, ATTR_NOUNDEF);
+}
+
+const Inst *inst_without_noundef(Arena *arena, const Inst *call) {
+  ValueAttrs *result = arena_copy(arena, call->result, sizeof *result);
+  ValueAttrs *arguments = arena_copy(arena, call->call->arg_attrs, call->operand_count * sizeof *arguments);
+  result->flags &= ~(uint32_t)ATTR_NOUNDEF;
+  for (uint32_t i = 0; i < call->operand_count; i++)
+    arguments[i].flags &= ~(uint32_t)ATTR_NOUNDEF;
+  Call *site = arena_copy(arena, call->call, sizeof *site);
+  site->arg_attrs = arguments;
+  Inst *plain = arena_copy(arena, call, sizeof *plain);
+  plain->result = result;
+  plain->call = site;
+  return plain;
 }
 
 static bool is_plain(const Inst *access) {
@@ -259,7 +280,7 @@ bool operation_may_trap(const Graph *g, Node node) {
   case INST_CALL:
     if (inst_class(info->inst) == CLASS_FUNCTION) return false;
     return !is_general_intrinsic(inst_intrinsic(info->inst)) ||
-           !(info->inst->call->function->attrs.flags & FN_SPECULATABLE) || has_promises(info->inst);
+           !(info->inst->call->function->attrs.flags & FN_SPECULATABLE) || has_promises(info->inst, 0);
   default: return inst_class(info->inst) > CLASS_CHOICE;
   }
 }

@@ -62,6 +62,10 @@ BulkKind inst_bulk_kind(const Inst *inst, uint64_t *length);
 /* The source's is `noalias readonly`: no byte that is read through it changes while the function runs. */
 bool parameter_is_constant(const Pair *pair, uint32_t index);
 
+/* A call such as llvm.umin that would be of CLASS_FUNCTION but for `noundef`, which the inliner gives it. */
+bool inst_is_defined_function(const Inst *inst);
+const Inst *inst_without_noundef(Arena *arena, const Inst *call);
+
 bool inst_is_empty_alloca(const Inst *alloca);
 bool inst_asks_if_constant(const Inst *inst); /* llvm.is.constant */
 bool inst_is_lifetime_marker(const Inst *inst);

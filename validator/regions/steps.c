@@ -107,6 +107,15 @@ static bool is_number(const Graph *g, Node node) {
   return graph_is_special(g, node, OPERAND_BITS) || graph_is_special(g, node, OPERAND_ZERO);
 }
 
+/* A condition on constants and the addresses of globals may have one value in every run, as `@g == null` has. */
+static bool folds_to_number(Proof *p, Node node) {
+  Graph *g = p->graph;
+  if (is_number(g, node)) return true;
+  if (graph_type(g, node) != g->boolean || graph_at(g, node)->newest) return false;
+  return lemma_holds(&p->lemmas, NULL, (Claim){CLAIM_TRUE, node, NO_NODE}) ||
+         lemma_holds(&p->lemmas, NULL, (Claim){CLAIM_TRUE, graph_not(g, node), NO_NODE});
+}
+
 /* A freeze gives one value. Any other choice may give a set of them, which a query with one pick would not see. */
 static bool replaces(Proof *p, const Goal *goal, Node source, Node target) {
   if (graph_opcode(p->graph, source) == INST_FREEZE && graph_opcode(p->graph, target) != INST_FREEZE) return false;
@@ -130,7 +139,7 @@ static Node source_choice(Proof *p, Goal *goal, Node operation, const Fact *outc
   const Inst *inst = goal->sides[SIDE_SOURCE].at;
   if (inst_asks_if_constant(inst) && (is_number(g, graph_arg(g, operation, 0)) || !asks_about_literal(inst))) {
     p->guided_choices++;
-    return graph_integer(g, g->boolean, is_number(g, graph_arg(g, operation, 0)));
+    return graph_integer(g, g->boolean, folds_to_number(p, graph_arg(g, operation, 0)));
   }
   return choose(p, goal, operation);
 }
@@ -196,7 +205,33 @@ static bool step_lone_declaration(Proof *p, Goal *goal, Side side) {
   return true;
 }
 
+static bool require_defined(Proof *p, Goal *goal, Side side, Node value) {
+  if (side == SIDE_TARGET) return lookahead_shows(p, goal, (Claim){CLAIM_DEFINED, value, NO_NODE});
+  goal_assume(p, goal, CLAIM_DEFINED, value);
+  return true;
+}
+
+/* It is the call without `noundef`, and those values have to be defined. */
+static bool step_defined_function(Proof *p, Goal *goal, Side side) {
+  const Inst *inst = goal->sides[side].at;
+  NodeVec args = {0};
+  for (uint32_t i = 0; i < inst->operand_count; i++)
+    if (!add_operand(p, goal, side, &args, inst->operands[i])) return false;
+  for (uint32_t i = 0; i < inst->operand_count; i++) {
+    const ValueAttrs *attrs = &inst->call->arg_attrs[i];
+    if (attrs->flags & ATTR_NOUNDEF &&
+        !require_defined(p, goal, side, graph_with_attributes(p->graph, args.items[i], attrs)))
+      return false;
+  }
+  Node result = graph_operation_of(p->graph, inst_without_noundef(p->arena, inst), &args);
+  if (inst->result->flags & ATTR_NOUNDEF && !require_defined(p, goal, side, result)) return false;
+  goal_define(p, goal, side, result);
+  return true;
+}
+
 static bool source_operation(Proof *p, Goal *goal, const Fact *outcome) {
+  if (!outcome && inst_is_defined_function(goal->sides[SIDE_SOURCE].at))
+    return step_defined_function(p, goal, SIDE_SOURCE);
   Node result = step_operation(p, goal, SIDE_SOURCE);
   if (!result) return false;
   if (operation_may_trap(p->graph, result)) goal_assume(p, goal, CLAIM_SAFE, result);
@@ -228,30 +263,9 @@ bool step_source(Proof *p, Goal *goal, const Fact *outcome) {
   }
 }
 
-/* The inliner gives an intrinsic such as llvm.umin the `noundef` of the call that it was in. That is the same as the
- * call without it, whose result has to be defined. NULL if the call is no such one. */
-static const Inst *without_noundef(Proof *p, const Inst *inst) {
-  if (!*inst_intrinsic(inst) || !(inst->result->flags & ATTR_NOUNDEF)) return NULL;
-  ValueAttrs *result = arena_copy(p->arena, inst->result, sizeof *result);
-  result->flags &= ~(uint32_t)ATTR_NOUNDEF;
-  Inst *plain = arena_copy(p->arena, inst, sizeof *plain);
-  plain->result = result;
-  return inst_class(plain) == CLASS_FUNCTION ? plain : NULL;
-}
-
-static bool target_defined_function(Proof *p, Goal *goal, const Inst *plain) {
-  NodeVec args = {0};
-  for (uint32_t i = 0; i < plain->operand_count; i++)
-    if (!add_operand(p, goal, SIDE_TARGET, &args, plain->operands[i])) return false;
-  Node result = graph_operation_of(p->graph, plain, &args);
-  if (!lookahead_shows(p, goal, (Claim){CLAIM_DEFINED, result, NO_NODE})) return false;
-  goal_define(p, goal, SIDE_TARGET, result);
-  return true;
-}
-
 static bool target_operation(Proof *p, Goal *goal) {
-  const Inst *inst = goal->sides[SIDE_TARGET].at, *plain = without_noundef(p, inst);
-  if (plain) return target_defined_function(p, goal, plain);
+  const Inst *inst = goal->sides[SIDE_TARGET].at;
+  if (inst_is_defined_function(inst)) return step_defined_function(p, goal, SIDE_TARGET);
   Node result = step_operation(p, goal, SIDE_TARGET);
   if (!result) return false;
   if (asks_about_literal(inst) && is_number(p->graph, graph_arg(p->graph, result, 0)) &&
