@@ -262,7 +262,10 @@ void goal_jump(Proof *p, Goal *goal, Side side, const Block *to) {
     registers_set(p->arena, &position->registers, to->insts[i].reg, values[i]);
   position->at = &to->insts[count];
   position->moved = true;
-  note_block(p->cfgs[side], position, to->index);
+  const Cfg *cfg = p->cfgs[side];
+  note_block(cfg, position, to->index);
+  bool enters_loop = cfg->blocks[to->index].loop_size && !cfg_in_loop(cfg, from->index, to->index);
+  if (side == SIDE_SOURCE && enters_loop && !p->options->no_undef_inputs) goal_assume_loop_bound(p, goal);
 }
 
 void goal_assume(Proof *p, Goal *goal, ClaimKind kind, Node node) {

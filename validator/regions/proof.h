@@ -326,6 +326,9 @@ void transient_note(Proof *p, Goal *goal, Location location, Node value, const P
 bool transient_settle(Proof *p, Goal *goal, bool may_ask);
 void transient_inherit(Proof *p, Goal *merged, const Goal *arm);
 
+/* loop_bounds.c: the source has just entered a loop. */
+void goal_assume_loop_bound(Proof *p, Goal *goal);
+
 /* slices.c */
 bool step_alloca(Proof *p, Goal *goal, Side side);
 bool step_lone_marker(Proof *p, Goal *goal, Side side);
