@@ -169,3 +169,86 @@ define void @tgt_alloca(i32 %x) {
   call void @use(ptr %p)
   ret void
 }
+
+; EXPECT: unknown: stores for a while
+define void @src_short_fill(ptr %p, i32 %x) {
+  store i32 %x, ptr %p
+  ret void
+}
+define void @tgt_short_fill(ptr %p, i32 %x) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 4, i1 false)
+  store i32 %x, ptr %p
+  ret void
+}
+
+; EXPECT: unknown: stores for a while
+define void @src_poison_lane_spreads(ptr %p, <2 x i16> %a) {
+  store <2 x i16> %a, ptr %p
+  %o = load i32, ptr %p
+  store <2 x i16> %a, ptr %p
+  ret void
+}
+define void @tgt_poison_lane_spreads(ptr %p, <2 x i16> %a) {
+  store <2 x i16> %a, ptr %p
+  %o = load i32, ptr %p
+  store i32 %o, ptr %p
+  store <2 x i16> %a, ptr %p
+  ret void
+}
+
+; EXPECT: unknown: stores for a while
+define void @src_stored_back_in_part(ptr %p, i8 %a) {
+  store i8 %a, ptr %p
+  %o = load i4, ptr %p
+  store i8 %a, ptr %p
+  ret void
+}
+define void @tgt_stored_back_in_part(ptr %p, i8 %a) {
+  store i8 %a, ptr %p
+  %o = load i4, ptr %p
+  store i4 %o, ptr %p
+  store i8 %a, ptr %p
+  ret void
+}
+
+; EXPECT: unknown: stores for a while
+define void @src_stored_back_with_padding(ptr %p, i64 %a) {
+  store i64 %a, ptr %p
+  %o = load { i8, i32 }, ptr %p
+  store i64 %a, ptr %p
+  ret void
+}
+define void @tgt_stored_back_with_padding(ptr %p, i64 %a) {
+  store i64 %a, ptr %p
+  %o = load { i8, i32 }, ptr %p
+  store { i8, i32 } %o, ptr %p
+  store i64 %a, ptr %p
+  ret void
+}
+
+; EXPECT: unknown: a pointer and an integer share memory
+define void @src_stored_back_as_integer(ptr %p, ptr %a) {
+  store ptr %a, ptr %p
+  %o = load i64, ptr %p
+  store ptr %a, ptr %p
+  ret void
+}
+define void @tgt_stored_back_as_integer(ptr %p, ptr %a) {
+  store ptr %a, ptr %p
+  %o = load i64, ptr %p
+  store i64 %o, ptr %p
+  store ptr %a, ptr %p
+  ret void
+}
+
+; EXPECT: unknown: calls invariant
+define i32 @src_byval(ptr byval(i32) align 4 %p, i32 %x) {
+  %v = load i32, ptr %p, !invariant.load !{}
+  store i32 %x, ptr %p
+  ret i32 %v
+}
+define i32 @tgt_byval(ptr byval(i32) align 4 %p, i32 %x) {
+  %v = load i32, ptr %p, !invariant.load !{}
+  store i32 5, ptr %p
+  ret i32 %v
+}

@@ -21,8 +21,13 @@ static Term is_written(Smt *s, const Run *run, const Access *load) {
   return written;
 }
 
+/* A write surely changes an alloca, which begins without a value. Another local may be given the value that it has. */
+static Term is_changed(Smt *s, const Run *run, const Access *load) {
+  return run->locals.items[load->at.local].kind == LOCAL_STACK ? is_written(s, run, load) : smt_bool(s, false);
+}
+
 static void judge_private(Obligations *o, const MemoryClaim *claim) {
-  Term written = is_written(o->smt, o->target, &claim->access);
+  Term written = is_changed(o->smt, o->target, &claim->access);
   claims_show(o, claim, written, "as invariant, and the source does not; the function itself changes that memory");
 }
 
@@ -33,14 +38,14 @@ static bool writes_local(const Run *run, uint32_t local) {
 }
 
 /* A private local has no counterpart. If the target writes it, the claim is false, and the source has to make a false
- * claim too: of bytes of a local that it writes. */
+ * claim too: of bytes of a local that it changes. */
 static void check_private(Obligations *o, const Access *access) {
   Smt *s = o->smt;
   bool changes = writes_local(o->target, access->at.local);
   Term claimed = smt_bool(s, false);
   VEC_EACH (given, &o->source->accesses) {
     if (given->at.local == NO_LOCAL || !aliasing_is_invariant(given->inst)) continue;
-    Term suffices = changes ? is_written(s, o->source, given) : smt_bool(s, true);
+    Term suffices = changes ? is_changed(s, o->source, given) : smt_bool(s, true);
     claimed = smt_or(s, claimed, smt_and(s, suffices, precedents_is_executed(s, given)));
   }
   Gap gap = {smt_and(s, precedents_is_executed(s, access), smt_not(s, claimed)), access->at.offset};

@@ -4,8 +4,12 @@
  * program". A caller or a callee may do that to any memory which the source leaves as it is, even by storing to it.
  * So each byte that the target stores has to be one that the source stores there too, or the one that was there.
  *
- * An alloca is exempt. It begins without a value, so whatever the source stores to it is a change already. So is
- * a call slot, in which the target builds what the source copies there: only --exact-copies accepts one. */
+ * LangRef, 'llvm.invariant.start': memory may also be invariant for a time, which any event that sees it may begin or
+ * end. So no such event may lie between the two sides' stores.
+ *
+ * An alloca is exempt until an event has seen it. It begins without a value, so whatever the source stores to it is a
+ * change already. So is a call slot, in which the target builds what the source copies there: only --exact-copies
+ * accepts one. */
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/parts.h"
 #include "ir/sem/memory/reach.h"
@@ -22,7 +26,41 @@ static bool may_be_invariant(const Run *run, const Write *write) {
   if (!write->contents || write->contents->is_notional) return false;
   if (write->at.local == NO_LOCAL) return true;
   const Local *local = &run->locals.items[write->at.local];
-  return local->kind == LOCAL_RETURNED || (local->kind != LOCAL_STACK && local->may_be_visible);
+  return local->kind == LOCAL_RETURNED || local->may_be_visible;
+}
+
+/* An event of the target sees the write's place, after the first `from` events and among the first `to`, or the
+ * reverse. */
+static Term is_seen_between(Obligations *o, const Write *write, Term from, Term to) {
+  Smt *s = o->smt;
+  Term seen = smt_bool(s, false);
+  if (from == to) return seen;
+  VEC_EACH (event, &o->target->events) {
+    Term sees = footprint_holds(&o->target->exec, &event->sees, &write->at);
+    if (smt_is_false(s, sees)) continue;
+    /* The events of a summarised loop's earlier iterations are in no list. */
+    if (o->target->now.summaries) return smt_ne(s, from, to);
+    Term parts = smt_ne(s, smt_ult(s, from, event->key), smt_ult(s, to, event->key));
+    seen = smt_or(s, seen, smt_and(s, event->executed, smt_and(s, parts, sees)));
+  }
+  return seen;
+}
+
+static uint32_t alloca_count(const Run *run) {
+  uint32_t count = 0;
+  VEC_EACH (local, &run->locals)
+    count += local->kind == LOCAL_STACK;
+  return count;
+}
+
+static Term is_exempt(Obligations *o, const Write *write) {
+  Smt *s = o->smt;
+  if (write->at.local == NO_LOCAL || o->target->locals.items[write->at.local].kind != LOCAL_STACK)
+    return parts_have(o->target, write);
+  bool may_be_call_slot = alloca_count(o->target) < alloca_count(o->source);
+  if (may_be_call_slot && o->target->exec.world->options.accepts_elided_copies) return smt_bool(s, true);
+  Term is_unseen = smt_not(s, is_seen_between(o, write, smt_zero(s, EVENT_BITS), write->events));
+  return smt_or(s, is_unseen, parts_have(o->target, write));
 }
 
 static uint64_t start_of(const Run *run, const Write *write) {
@@ -30,6 +68,12 @@ static uint64_t start_of(const Run *run, const Write *write) {
 }
 
 static Term is_executed(Smt *s, const Write *write) { return smt_and(s, write->at.when, smt_not(s, write->halted)); }
+
+/* The source makes its write while the memory is as invariant as it is for the target's. */
+static Term is_in_time(Obligations *o, const Write *given, const Write *write) {
+  Smt *s = o->smt;
+  return smt_and(s, is_executed(s, given), smt_not(s, is_seen_between(o, write, given->events, write->events)));
+}
 
 static SourceWrites index_source(Obligations *o) {
   SourceWrites index = {.o = o};
@@ -69,7 +113,8 @@ static Term is_compared(Obligations *o, uint32_t number) {
   VEC_EACH (event, &run->events) {
     if (event->state.write_count <= number) continue;
     end = event->state.write_count;
-    bool is_plain = write->at.local == NO_LOCAL && !o->source->frees.count;
+    bool is_plain =
+        write->at.local == NO_LOCAL ? !o->source->frees.count : run->locals.items[write->at.local].kind == LOCAL_STACK;
     seen = is_plain ? smt_and(s, event->executed, footprint_holds(&run->exec, &event->sees, &write->at))
                     : smt_bool(s, false);
     break;
@@ -90,7 +135,8 @@ static bool stores_same_terms(const Write *given, const Write *write) {
 }
 
 static bool is_executed_alike(Smt *s, const Write *given, const Write *write) {
-  return given->halted == write->halted && (given->at.when == write->at.when || smt_is_true(s, given->at.when));
+  return given->halted == write->halted && given->events == write->events &&
+         (given->at.when == write->at.when || smt_is_true(s, given->at.when));
 }
 
 /* The source's writes to just the same bytes, as the terms show. */
@@ -117,7 +163,7 @@ static Term has_new_byte(Obligations *o, const Write *write) {
     Term has_it = smt_eq(s, precedents_block(o->source, &given->at), precedents_block(o->target, &write->at));
     if (smt_is_false(s, has_it)) continue;
     has_it = smt_and(s, has_it, smt_ult(s, smt_sub(s, offset, given->at.offset), given->length));
-    has_it = smt_and(s, has_it, is_executed(s, given));
+    has_it = smt_and(s, has_it, is_in_time(o, given, write));
     if (smt_is_false(s, has_it)) continue;
     is_new =
         smt_and(s, is_new, smt_or(s, smt_not(s, has_it), compare_written(source, given, target, write, offset, one)));
@@ -136,12 +182,12 @@ static void check_write(const SourceWrites *index, uint32_t number) {
     if (stores_same_terms(given, write)) return;
     has_partner = true;
   }
-  Term is_new =
-      smt_and(s, is_executed(s, write), smt_not(s, smt_or(s, is_compared(o, number), parts_have(o->target, write))));
+  Term is_new = smt_and(s, is_executed(s, write), smt_not(s, is_exempt(o, write)));
+  if (!smt_is_false(s, is_new)) is_new = smt_and(s, is_new, smt_not(s, is_compared(o, number)));
   VEC_EACH (given, &candidates) {
     if (smt_is_false(s, is_new)) return;
     Term differs = compare_written(&o->source->exec, given, &o->target->exec, write, write->at.offset, write->length);
-    is_new = smt_and(s, is_new, smt_or(s, smt_not(s, is_executed(s, given)), differs));
+    is_new = smt_and(s, is_new, smt_or(s, smt_not(s, is_in_time(o, given, write)), differs));
   }
   if (!has_partner && !smt_is_false(s, is_new)) is_new = smt_and(s, is_new, has_new_byte(o, write));
   const char *what = "a value that the target stores for a while, in memory that may be invariant";

@@ -495,6 +495,11 @@ static bool is_stored_whole(Memory *m, const Fact *facts, Node memory, Location 
   return false;
 }
 
+bool memory_load_is_exact(Memory *m, const Fact *facts, Node memory, Location place) {
+  if (m->lemmas->options->exact_copies && !has_padding(place.type)) return true;
+  return is_stored_whole(m, facts, memory, place, &(uint32_t){0});
+}
+
 static bool chains_refine(StoreComparison *c, const Fact *facts, Node source, Node target, const Hidden *hidden);
 
 static bool refines_in_each_case(StoreComparison *c, const Fact *facts, const Merge *merge, Node source, Node target,
@@ -523,12 +528,10 @@ static bool refines_below_store(StoreComparison *c, const Fact *facts, Node side
   rest[!side] = without_store(m, facts, sides[!side], place, &values[!side]);
   bool drops_undef = false;
   if (!rest[!side]) {
-    uint32_t steps = 0;
     /* LangRef, 'store': an aggregate's padding becomes undef, which the poison that may stay does not refine. */
     bool may_pad = place.type->kind > TYPE_VECTOR && !m->lemmas->options->exact_copies;
     if (side == SIDE_SOURCE && (may_pad || m->keeps_stores)) return false;
-    bool is_copy = m->lemmas->options->exact_copies && !has_padding(place.type);
-    if (side == SIDE_TARGET && !is_copy && !is_stored_whole(m, facts, sides[SIDE_SOURCE], place, &steps)) return false;
+    if (side == SIDE_TARGET && !memory_load_is_exact(m, facts, sides[SIDE_SOURCE], place)) return false;
     drops_undef = side == SIDE_SOURCE && m->lemmas->options->exact_copies &&
                   graph_is_special(m->graph, values[side], OPERAND_UNDEF) && may_drop_undef(m);
     rest[!side] = sides[!side];

@@ -99,6 +99,9 @@ bool memory_places_are_apart(Memory *m, Location a, Location b);
 Node memory_load(Memory *m, Node memory, Location location);
 Node memory_load_given(Memory *m, const Fact *facts, Node memory, Location location); /* where those hold */
 
+/* It changes nothing to store what a load finds there. */
+bool memory_load_is_exact(Memory *m, const Fact *facts, Node memory, Location place);
+
 /* For such a result that is only a NODE_LOAD because it reads a pointer as an integer, or the reverse: the cast. */
 Node memory_punned(Memory *m, Node loaded);
 

@@ -171,6 +171,7 @@ bool step_in_pieces(Proof *p, Goal *goal, Side side, const PieceVec *pieces) {
   if (!make_all(p, trial, side, kind, pieces)) return false;
   goal->facts = trial->facts;
   goal->accesses = trial->accesses;
+  goal->transient = trial->transient;
   trial->sides[side].loop = goal->sides[side].loop;
   goal->sides[side] = trial->sides[side];
   return true;

@@ -1,12 +1,14 @@
 /* Anyone may load a place with !invariant.load, and then a store of another value is UB even if it is overwritten. So
  * the source's memory has to hold each value that the target stores, at some time before the next effect or cut.
- * Until that has been shown, the store is listed in the goal. */
+ * Until that has been shown, the store is listed in the goal. That also answers for llvm.invariant.start, since only
+ * an effect can begin or end its time. */
+#include "validator/regions/operations.h"
 #include "validator/regions/proof.h"
 
 struct TransientStore {
   Location location;
   Node value;
-  Node covering; /* what its cover has stored or loaded there; or NO_NODE */
+  Node covering; /* what its cover has stored there; or NO_NODE */
   const TransientStore *earlier;
 };
 
@@ -15,19 +17,39 @@ static void add(Proof *p, Goal *goal, TransientStore store) {
   goal->transient = arena_copy(p->arena, &store, sizeof store);
 }
 
-/* An alloca begins without a value, so whatever the source stores to it is a change already. */
+static bool may_start_invariance(Use use) {
+  uint64_t length;
+  const Inst *inst = use.inst;
+  return inst->call && use_at(use).writes && !inst_is_lifetime_marker(inst) && !inst_bulk_kind(inst, &length);
+}
+
+/* An alloca begins without a value, so whatever the source stores to it is a change already. It can become invariant
+ * only by a call that may write it. */
+static bool may_be_invariant(Proof *p, Node pointer) {
+  Node base = address_of(&p->memory, pointer).base;
+  if (p->has_invariant_loads || graph_kind(p->graph, base) != NODE_ALLOCA || !address_is_hidden(&p->memory, pointer))
+    return true;
+  UseVec uses = {0};
+  use_of_pointer(p->arena, p->uses[SIDE_SOURCE], graph_at(p->graph, base)->inst->reg, &uses);
+  VEC_EACH (use, &uses)
+    if (may_start_invariance(*use)) return true;
+  return false;
+}
+
 void transient_note(Proof *p, Goal *goal, Location location, Node value, const PlainAccess *cover) {
-  Node covering = cover && cover->location.type == location.type ? cover->value : NO_NODE;
-  bool is_alloca = graph_kind(p->graph, address_of(&p->memory, location.pointer).base) == NODE_ALLOCA;
-  if (covering != value && (!is_alloca || p->has_invariant_loads))
+  Node covering = cover && cover->stores && cover->location.type == location.type ? cover->value : NO_NODE;
+  if (covering != value && may_be_invariant(p, location.pointer))
     add(p, goal, (TransientStore){location, value, covering, NULL});
 }
 
 static bool is_held(Proof *p, const Goal *goal, const TransientStore *store, bool may_ask) {
   bool (*holds)(Lemmas *, const Fact *, Claim) = may_ask ? lemma_holds : lemma_is_known;
-  Node held = memory_load_given(&p->memory, goal->facts, goal->sides[SIDE_SOURCE].memory, store->location);
-  return holds(&p->lemmas, goal->facts, claim_refines(held, store->value)) ||
-         (store->covering && holds(&p->lemmas, goal->facts, claim_refines(store->covering, store->value)));
+  Node memory = goal->sides[SIDE_SOURCE].memory;
+  if (memory_load_is_exact(&p->memory, goal->facts, memory, store->location)) {
+    Node held = memory_load_given(&p->memory, goal->facts, memory, store->location);
+    if (holds(&p->lemmas, goal->facts, claim_refines(held, store->value))) return true;
+  }
+  return store->covering && holds(&p->lemmas, goal->facts, claim_refines(store->covering, store->value));
 }
 
 bool transient_settle(Proof *p, Goal *goal, bool may_ask) {

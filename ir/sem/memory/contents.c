@@ -137,6 +137,7 @@ void contents_write(Exec *x, Mem write) {
   contents_append(x, write);
   record.contents = contents_of(x, &x->now->state, &write.at);
   record.halted = x->run->halted;
+  record.events = x->now->state.events;
   VEC_PUSH(x->arena, &x->run->writes, record);
   if (write.kind == MEM_COPY) copy_pointer_sites(x, &write, record.at.when);
   if (!write.type) return;

@@ -70,6 +70,7 @@ typedef struct {
   bool tracked;        /* the pointer may be to a local, or be based on a parameter whose copies matter */
   const Mem *contents; /* the history that ends with this write; NULL where a local begins anew */
   Term halted;         /* as in Run, by then */
+  Term events;         /* as in State, by then */
 } Write;
 
 typedef VEC(Write) WriteVec;

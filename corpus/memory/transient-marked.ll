@@ -1,0 +1,110 @@
+; Stores while llvm.invariant.start is in force, which the function or a callee may have called.
+
+declare void @use(ptr)
+declare void @other() nosync nounwind willreturn memory(inaccessiblemem: readwrite)
+declare ptr @llvm.invariant.start.p0(i64, ptr)
+declare void @llvm.invariant.end.p0(ptr, i64, ptr)
+
+; EXPECT: unknown: declared invariant
+define void @src_alloca() {
+  %p = alloca i32
+  store i32 1, ptr %p
+  %i = call ptr @llvm.invariant.start.p0(i64 4, ptr %p)
+  ret void
+}
+define void @tgt_alloca() {
+  %p = alloca i32
+  store i32 1, ptr %p
+  %i = call ptr @llvm.invariant.start.p0(i64 4, ptr %p)
+  store i32 2, ptr %p
+  ret void
+}
+
+; EXPECT: unknown: stores for a while
+define void @src_alloca_marked_by_callee() {
+  %p = alloca i32
+  store i32 1, ptr %p
+  call void @use(ptr %p)
+  store i32 1, ptr %p
+  call void @use(ptr %p)
+  ret void
+}
+define void @tgt_alloca_marked_by_callee() {
+  %p = alloca i32
+  store i32 1, ptr %p
+  call void @use(ptr %p)
+  store i32 2, ptr %p
+  store i32 1, ptr %p
+  call void @use(ptr %p)
+  ret void
+}
+
+; EXPECT: correct: no callee has seen it yet
+define void @src_alloca_unseen() {
+  %p = alloca i32
+  store i32 1, ptr %p
+  call void @other()
+  store i32 1, ptr %p
+  call void @use(ptr %p)
+  ret void
+}
+define void @tgt_alloca_unseen() {
+  %p = alloca i32
+  store i32 1, ptr %p
+  call void @other()
+  store i32 2, ptr %p
+  store i32 1, ptr %p
+  call void @use(ptr %p)
+  ret void
+}
+
+; EXPECT: unknown: declared invariant
+define void @src_value_from_after_the_end(ptr %p) {
+  store i32 1, ptr %p
+  %i = call ptr @llvm.invariant.start.p0(i64 4, ptr %p)
+  store i32 1, ptr %p
+  call void @llvm.invariant.end.p0(ptr %i, i64 4, ptr %p)
+  store i32 2, ptr %p
+  ret void
+}
+define void @tgt_value_from_after_the_end(ptr %p) {
+  store i32 1, ptr %p
+  %i = call ptr @llvm.invariant.start.p0(i64 4, ptr %p)
+  store i32 2, ptr %p
+  store i32 1, ptr %p
+  call void @llvm.invariant.end.p0(ptr %i, i64 4, ptr %p)
+  store i32 2, ptr %p
+  ret void
+}
+
+; EXPECT: unknown: stores for a while
+define void @src_value_from_before_a_call(ptr %p) {
+  store i32 2, ptr %p
+  call void @use(ptr %p)
+  store i32 1, ptr %p
+  ret void
+}
+define void @tgt_value_from_before_a_call(ptr %p) {
+  store i32 2, ptr %p
+  call void @use(ptr %p)
+  store i32 2, ptr %p
+  store i32 1, ptr %p
+  ret void
+}
+
+; EXPECT: correct: that call cannot reach the memory
+define void @src_value_from_before_another_call(ptr %p) {
+  store i32 2, ptr %p
+  store i32 1, ptr %p
+  call void @other()
+  store i32 1, ptr %p
+  ret void
+}
+define void @tgt_value_from_before_another_call(ptr %p) {
+  store i32 2, ptr %p
+  store i32 1, ptr %p
+  call void @other()
+  store i32 2, ptr %p
+  store i32 1, ptr %p
+  ret void
+}
