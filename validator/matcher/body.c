@@ -91,6 +91,15 @@ static bool find_blocks(Matcher *m, LoopBody *body) {
   return latches == 1;
 }
 
+static bool is_used_after(const LoopBody *body, const Operand *value) {
+  const Inst *last = ir_terminator(body->latch);
+  for (uint32_t i = 0; value->kind == OPERAND_REGISTER && i < last->block_count; i++)
+    for (const Inst *phi = last->blocks[i]->insts; last->blocks[i] != body->head && phi->opcode == INST_PHI; phi++)
+      for (uint32_t k = 0; k < phi->operand_count; k++)
+        if (phi->operands[k]->kind == OPERAND_REGISTER && phi->operands[k]->reg == value->reg) return true;
+  return false;
+}
+
 static void find_carried(Matcher *m, LoopBody *body) {
   for (const Inst *phi = body->head->insts; phi->opcode == INST_PHI; phi++) {
     CarriedValue carried = {.phi = phi};
@@ -98,6 +107,7 @@ static void find_carried(Matcher *m, LoopBody *body) {
       *(phi->blocks[i] == body->latch ? &carried.next : &carried.first) = phi->operands[i];
     carried.step = step_of(m, body, &carried);
     carried.feeds_itself = carried.step || feeds_itself(m, body, &carried);
+    carried.is_used_after = carried.next && is_used_after(body, carried.next);
     VEC_PUSH(m->arena, &body->carried, carried);
   }
 }

@@ -9,6 +9,7 @@ typedef struct {
   const Operand *first, *next; /* from before the loop, and from the latch */
   int64_t step;                /* of a counter: what each iteration adds, in bytes for a pointer. Otherwise 0 */
   bool feeds_itself;           /* `next` is computed from it */
+  bool is_used_after;          /* a phi takes `next` where the latch leaves the loop */
 } CarriedValue;
 
 typedef struct {

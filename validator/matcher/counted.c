@@ -72,6 +72,19 @@ Node counted_advance(Graph *g, Node start, Node count, int64_t step) {
   return type == number ? graph_binary(g, INST_ADD, start, count) : graph_wrapping_step(g, start, count);
 }
 
+/* Recursion is bounded by `depth`. */
+static Node without_flags(Graph *g, Node value, uint32_t depth) {
+  Opcode opcode = graph_opcode(g, value);
+  if (!depth || (opcode != INST_ADD && opcode != INST_SUB && opcode != INST_MUL && opcode != INST_SHL)) return value;
+  Node a = without_flags(g, graph_arg(g, value, 0), depth - 1), b = without_flags(g, graph_arg(g, value, 1), depth - 1);
+  return graph_binary(g, opcode, a, b);
+}
+
+Node counted_without_flags(Graph *g, Node value) {
+  enum { DEEPEST = 3 };
+  return without_flags(g, value, DEEPEST);
+}
+
 /* It is short of its bound, by a whole number of steps. */
 static void guess_counter(CountedLoop *loop, uint32_t factor) {
   static const IntPredicate orders[2][2] = {{ICMP_ULE, ICMP_ULT}, {ICMP_SLE, ICMP_SLT}};

@@ -49,6 +49,9 @@ Node counted_on_entry(const CountedLoop *loop, Node node);
 /* start + count * step */
 Node counted_advance(Graph *g, Node start, Node count, int64_t step);
 
+/* The same sum or product, but one that wraps. An invariant says nothing where a value in it is poison. */
+Node counted_without_flags(Graph *g, Node value);
+
 /* Makes the cut, and gives its goal; NULL if the entry does not fit. */
 Goal *counted_open(CountedLoop *loop);
 

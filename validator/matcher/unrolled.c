@@ -101,7 +101,8 @@ static bool guess_source_phi(UnrolledPair *u, const CarriedValue *carried) {
   if (is_counted && (!partner || general == loop->counter)) {
     VEC_PUSH(loop->matcher->arena, &u->counters, (Setting){SIDE_SOURCE, carried->next->reg, general});
   } else if (is_counted) {
-    Node counted = counted_advance(loop->graph, first_value(u, SIDE_TARGET, partner), loop->count, carried->step);
+    Node first = counted_without_flags(loop->graph, first_value(u, SIDE_TARGET, partner));
+    Node counted = counted_advance(loop->graph, first, loop->count, carried->step);
     counted_add_invariant(loop, CLAIM_NOT_FALSE, graph_compare(loop->graph, ICMP_EQ, general, counted));
   }
   return true;
@@ -259,12 +260,26 @@ static bool may_mask_tail(const LoopBody *source, const LoopBody *target, uint32
 
 /* ---- Leaving ---- */
 
-/* After the loop the source's counters are those of the bound, which is how the target computes them. */
+/* The source's counter takes the value of a like one that the target goes on with after its loop. */
+static bool take_target_counter(UnrolledPair *u, Goal *goal, uint32_t reg) {
+  const CountedLoop *loop = &u->loop;
+  Node own = registers_get(&goal->sides[SIDE_SOURCE].registers, reg);
+  VEC_EACH (carried, &loop->body->carried) {
+    Node next = carried->step && carried->is_used_after ? goal_operand(loop->proof, goal, SIDE_TARGET, carried->next) : NO_NODE;
+    if (own && next && graph_type(loop->graph, own) == graph_type(loop->graph, next) &&
+        samples_suggest_equal(loop->matcher, own, next) && step_refine_register(loop->proof, goal, reg, next))
+      return true;
+  }
+  return false;
+}
+
+/* The unroller goes on with the counters of its loop. The vectoriser computes them from the bound. */
 static void settle_counters(UnrolledPair *u, Goal *goal) {
   CountedLoop *loop = &u->loop;
   Node *values = counted_values(loop, loop->entry);
   values[0] = loop->bound;
   for (uint32_t i = 0; loop->body->tests_next && i < u->counters.count; i++)
+    if (!take_target_counter(u, goal, u->counters.items[i].reg))
     step_refine_register(loop->proof, goal, u->counters.items[i].reg,
                          relation_instance(loop->proof, &loop->relation, values, u->counters.items[i].node));
   VEC_EACH (setting, &u->replaced)
