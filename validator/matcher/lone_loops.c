@@ -90,8 +90,10 @@ bool lone_loop_never_repeats(const Cfg *cfg, uint32_t head) {
 bool lone_loop_pass(Matcher *m, Task *task) {
   const LoopBody *source = m->has_fewer_loops ? body_at(m, task->goal, SIDE_SOURCE) : NULL;
   if (!source || source->stores) return false;
-  if (!map_get(m->deleted_loops, source->head->index)) {
-    m->deletable_loop = source->head->index;
+  uint32_t head = source->head->index;
+  if (!loop_has_changed(m, SIDE_SOURCE, head)) return false;
+  if (!map_get(m->deleted_loops, head) && loop_has_results(m, SIDE_SOURCE, head)) {
+    m->deletable_loop = head;
     return false;
   }
   Goal *leaving = lone_loop_run(m, source, task->goal);

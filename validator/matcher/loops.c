@@ -1,6 +1,8 @@
 /* When a loop is cut, and when the search goes back to one. */
 #include "validator/matcher/loops.h"
 
+#include "support/util.h"
+#include "validator/matcher/recurrences.h"
 #include "validator/regions/operations.h"
 
 enum { MOST_CUTS_OF_A_HEAD = 6 };
@@ -9,8 +11,12 @@ typedef VEC(LoopShape *) ShapeVec;
 
 static const Inst *at(const Task *task, Side side) { return task->goal->sides[side].at; }
 
+/* The innermost one that may repeat. */
 static uint32_t loop_around(const Cfg *cfg, uint32_t block) {
-  return cfg->blocks[block].loop_size ? block : cfg->blocks[block].loop;
+  uint32_t loop = cfg->blocks[block].loop_size ? block : cfg->blocks[block].loop;
+  while (loop != NO_BLOCK && lone_loop_never_repeats(cfg, loop))
+    loop = cfg->blocks[loop].loop;
+  return loop;
 }
 
 static ShapeVec *shapes_at(Matcher *m, uint32_t target_head) {
@@ -141,8 +147,11 @@ bool loops_source_is_in_place(Matcher *m, const Task *task) {
   uint32_t outer = m->proof->cfgs[SIDE_TARGET]->blocks[head].loop, loop = loop_around(source, block);
   const LoopShape *around = outer == NO_BLOCK ? NULL : active_shape(m, outer);
   /* A loop with several latches may have been split into a nest, whose heads follow each other. */
-  bool is_at_head = source->blocks[block].loop_size && (task->at_join[SIDE_SOURCE] || m->has_same_branches);
+  bool is_at_head = loop == block && (task->at_join[SIDE_SOURCE] || m->has_same_branches);
   if (!is_at_head && loop == (around ? around->source_loop : NO_BLOCK)) return false;
+  bool is_gone = m->has_fewer_loops && loop != NO_BLOCK && loop_has_changed(m, SIDE_SOURCE, loop) &&
+                 !loop_has_changed(m, SIDE_TARGET, head);
+  if (is_gone) return false;
   bool may_be_over = loop != NO_BLOCK && (task->source_has_lapped || (!is_at_head && has_been_cut(m, loop)));
   if (may_be_over && !task->comes_back && !m->has_same_branches && is_in_last_iteration(m, task, loop)) return false;
   return loop == NO_BLOCK || task->source_branches || task->source_laps > 1 || !begins_after_test(m, loop, head);
@@ -373,7 +382,10 @@ static LoopShape *new_shape(Matcher *m, const Task *task) {
   uint32_t outer = m->proof->cfgs[SIDE_TARGET]->blocks[shape->at[SIDE_TARGET]->parent->index].loop;
   const LoopShape *around = outer == NO_BLOCK ? NULL : active_shape(m, outer);
   shape->is_split_off = around && around->source_loop == shape->source_loop;
-  if (m->needs_signs) shape->invariants = INVARIANTS_SIGNS;
+  uint32_t head = shape->at[SIDE_TARGET]->parent->index;
+  if (m->needs_signs && loop_has_changed(m, SIDE_TARGET, head)) shape->invariants = INVARIANTS_SIGNS;
+  if (loop_counts_differently(m, head)) shape->invariants = INVARIANTS_COUNTERS;
+  shape->has_spread_calls = m->has_spread_calls && shape->invariants == INVARIANTS_COUNTERS;
   if (has_lagging_phi(m, shape)) shape->invariants = INVARIANTS_ALL;
   survey_target(m, shape);
   if (shape->source_loop != NO_BLOCK) survey_source(m, shape, task->goal);
@@ -399,11 +411,30 @@ static TaskVec copy_of(Matcher *m, const TaskVec *tasks) {
 
 static bool arrive(Matcher *m, const LoopCut *cut, Goal *goal) {
   const Node *values = relation_values(m, cut, goal);
+  invariants_prove_likely(m, cut, goal, values);
   return !relation_gains_undef(m, cut, goal, values) && cut_arrive(m->proof, goal, cut->cut, values);
+}
+
+/* A counter whose first value may be undef has few invariants. But the first iteration is often UB in that case. */
+static Goal *with_defined_counters(Matcher *m, const LoopShape *shape, Goal *entry) {
+  Goal *goal = goal_retry(m->proof, entry);
+  Effort effort = m->effort;
+  m->effort = EFFORT_NO_QUERIES;
+  VEC_EACH (v, &shape->varying) {
+    const Inst *phi = v->side == SIDE_SOURCE && v->reg < m->proof->pair->functions[SIDE_SOURCE]->reg_count
+                          ? m->definitions[SIDE_SOURCE][v->reg]
+                          : NULL;
+    Node first = phi && phi->opcode == INST_PHI ? registers_get(&goal->sides[SIDE_SOURCE].registers, v->reg) : NO_NODE;
+    if (first && graph_at(m->graph, first)->may_be_undef && recurrence_of(m, SIDE_SOURCE, phi).direction)
+      lookahead_shows(m->proof, goal, (Claim){CLAIM_DEFINED, first, NO_NODE});
+  }
+  m->effort = effort;
+  return goal;
 }
 
 static bool open_cut(Matcher *m, LoopShape *shape, Task entry) {
   enum { MOST_TRIES = 6 };
+  if (shape->invariants >= INVARIANTS_COUNTERS) entry.goal = with_defined_counters(m, shape, entry.goal);
   for (uint32_t tries = 0; tries < MOST_TRIES; tries++) {
     LoopCut *cut = ARENA_NEW(m->arena, LoopCut);
     *cut = (LoopCut){.shape = shape, .index = m->cuts.count, .entry = entry, .queue = copy_of(m, &m->queue)};
@@ -444,6 +475,10 @@ static bool arrive_at_head(Matcher *m, Task task) {
   if (!shape && !(shape = new_shape(m, &task))) return false;
   if (!task.comes_back || !is_active(m, shape)) return open_cut(m, shape, task);
   LoopCut *cut = shape->cut;
+  /* A pointer may have been stepped to the end of what it has accessed. */
+  for (const SourceAccess *access = task.goal->accesses;
+       shape->has_spread_calls && access && access != cut->relation.accesses; access = access->earlier)
+    step_assume_in_bounds(m->proof, task.goal, access);
   if (arrive(m, cut, task.goal)) return true;
   return relation_weaken(m, cut, task.goal) && reopen(m, cut);
 }
@@ -457,14 +492,24 @@ bool loops_arrive(Matcher *m, Task task) {
 
 /* ---- Going back ---- */
 
-/* Of the loops that have been suspect since then. Gives the first that has been changed. */
-static const LoopCut *raise_invariants(Matcher *m, InvariantLevel level, uint64_t since) {
+typedef enum {
+  SUSPECT_INNERMOST, /* the latest loop that the task in hand has cast suspicion on */
+  SUSPECT_NOW,       /* all that it has */
+  SUSPECT_EVER,
+} Suspicion;
+
+/* Gives the first loop whose level has changed. */
+static const LoopCut *raise_invariants(Matcher *m, InvariantLevel level, Suspicion which) {
+  uint64_t since = which == SUSPECT_EVER ? 0 : m->work_at_start;
   const LoopCut *first = NULL;
-  VEC_EACH (cut, &m->cuts) {
-    LoopShape *shape = (*cut)->shape;
-    if (shape->suspect_at <= since || shape->invariants >= level) continue;
-    shape->invariants = level;
-    if (!first) first = *cut;
+  for (uint32_t i = m->cuts.count; i--;) {
+    LoopShape *shape = m->cuts.items[i]->shape;
+    if (shape->suspect_at <= since) continue;
+    if (shape->invariants < level) {
+      shape->invariants = level;
+      first = m->cuts.items[i];
+    }
+    if (which == SUSPECT_INNERMOST) break;
   }
   return first;
 }
@@ -478,11 +523,17 @@ bool loops_want_more_loads(const Matcher *m) {
 static const LoopCut *strengthen_one(Matcher *m) {
   VEC_EACH (cut, &m->cuts)
     if ((*cut)->shape->wants_more_loads) return *cut;
-  const LoopCut *first = m->has_unrolled_loops ? NULL : raise_invariants(m, INVARIANTS_SIGNS, m->work_at_start);
+  /* Going back to an outer loop means going through those in it again, so the cheap ways come first. */
+  static const struct {
+    InvariantLevel level;
+    Suspicion which;
+  } ORDER[] = {{INVARIANTS_COUNTERS, SUSPECT_INNERMOST}, {INVARIANTS_COUNTERS, SUSPECT_NOW},
+               {INVARIANTS_ALL, SUSPECT_INNERMOST},      {INVARIANTS_ALL, SUSPECT_NOW},
+               {INVARIANTS_COUNTERS, SUSPECT_EVER},      {INVARIANTS_ALL, SUSPECT_EVER}};
+  const LoopCut *first = m->has_unrolled_loops ? NULL : raise_invariants(m, INVARIANTS_SIGNS, SUSPECT_NOW);
   m->needs_signs |= first != NULL;
-  if (!first) first = raise_invariants(m, INVARIANTS_ALL, m->work_at_start);
-  if (!first) first = raise_invariants(m, INVARIANTS_SIGNS, 0);
-  if (!first) first = raise_invariants(m, INVARIANTS_ALL, 0);
+  for (size_t i = 0; !first && i < COUNT_OF(ORDER); i++)
+    first = raise_invariants(m, ORDER[i].level, ORDER[i].which);
   return first;
 }
 

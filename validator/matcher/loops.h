@@ -39,7 +39,13 @@ typedef struct {
   uint32_t content; /* its place among the contents of the relation in hand, plus one; or 0 */
 } WantedLoad;
 
-typedef enum { INVARIANTS_NONE, INVARIANTS_SIGNS, INVARIANTS_ALL } InvariantLevel;
+/* Each level has the candidates of those before it. */
+typedef enum {
+  INVARIANTS_NONE,
+  INVARIANTS_SIGNS,    /* no integer is negative */
+  INVARIANTS_COUNTERS, /* a counter lies between its first value and its bounds */
+  INVARIANTS_ALL,
+} InvariantLevel;
 
 struct LoopShape {
   const Inst *at[SIDE_COUNT];
@@ -50,7 +56,8 @@ struct LoopShape {
   bool has_hoisted_loads, needs_first_iteration;
   bool forgets_memory, forgets_accesses, forgets_facts, memory_may_be_undef;
   bool is_split_off; /* it is some of the latches of a loop that has become a nest, and lacks the phis that they keep */
-  bool pairs_phis;   /* those in the same place are taken to be equal, and no others */
+  bool has_spread_calls; /* regions/spread.h */
+  bool pairs_phis;       /* those in the same place are taken to be equal, and no others */
   const Fact *kept_facts;
   uint32_t captured; /* the tracked allocas that the loop captures */
 
@@ -70,7 +77,8 @@ struct LoopCut {
   Relation relation;
   VEC(EqualityClass) classes;
   VEC(uint64_t) invariant_keys;
-  Map values; /* by side and register, where the relation differs from the entry: a node plus one */
+  NodeVec likely_invariants; /* those that follow from how the loop computes, and so deserve more time than a guess */
+  Map values;                /* by side and register, where the relation differs from the entry: a node plus one */
   const Cut *cut;
 };
 
@@ -91,4 +99,5 @@ bool relation_weaken(Matcher *m, LoopCut *cut, const Goal *goal);
 
 /* invariants.c */
 void invariants_guess(Matcher *m, LoopCut *cut, const Goal *entry, const Node *values);
+void invariants_prove_likely(Matcher *m, const LoopCut *cut, const Goal *goal, const Node *values);
 bool invariants_weaken(Matcher *m, LoopCut *cut, const Goal *goal, const Node *values);

@@ -71,12 +71,13 @@ typedef struct {
   VEC(LoopCut *) cuts;
   bool needs_signs;       /* some loop has needed invariants, so each later one starts with the cheap ones */
   uint64_t work_at_start; /* of the task in hand */
-  bool has_more_loops, has_reordered_choices;
+  bool has_spread_calls, has_more_loops, has_reordered_choices;
   Map bodies[SIDE_COUNT]; /* by the loop's head: a LoopBody */
   Map target_choices;     /* by the variable for the result */
   VEC(RangedScope) ranged_scopes;
-  const Map *deleted_loops; /* the heads of those that the source is to go through by itself */
-  uint32_t deletable_loop;  /* the latest that might be one of them, or NO_BLOCK */
+  const Map *deleted_loops;        /* the heads of those that the source is to go through by itself */
+  uint32_t deletable_loop;         /* the latest that might be one of them, or NO_BLOCK */
+  bool *changed_loops[SIDE_COUNT]; /* by the head; NULL until it is needed */
   Map loop_shapes;
   Map loop_variables; /* by node: its LoopShape */
 
@@ -200,11 +201,25 @@ bool lone_loop_pass(Matcher *m, Task *task);
 /* Its back edges are behind constant conditions, as when its results have become formulas. */
 bool lone_loop_never_repeats(const Cfg *cfg, uint32_t head);
 
+/* idioms.c: the target with its new calls of memset and memcpy spread over the loops that they came from; or NULL. */
+const Function *idioms_spread(Arena *arena, const Pair *pair);
+
 /* vectors.c: the target with the vectors of its new vector loops split into lanes; or NULL if it has no such loop. */
 const Function *vectors_split_loops(Arena *arena, const Pair *pair);
 
 /* The same for blocks that have gained vector arithmetic on floats, whose results the source takes lane by lane. */
 const Function *vectors_split_choices(Arena *arena, const Pair *pair);
+
+/* ---- loop_changes.c ---- */
+
+/* The other side has fewer loops with just these instructions, counting those of inner loops. */
+bool loop_has_changed(Matcher *m, Side side, uint32_t head);
+
+/* A value that it computes is used after it. */
+bool loop_has_results(const Matcher *m, Side side, uint32_t head);
+
+/* Both sides have the same blocks, and this loop has other counters, another test for its end, or fewer results. */
+bool loop_counts_differently(Matcher *m, uint32_t head);
 
 /* ---- loops.c ---- */
 

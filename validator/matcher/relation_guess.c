@@ -1,5 +1,6 @@
 /* The first guess at a loop's relation: which registers are equal at its head, and what memory holds there. */
 #include "support/util.h"
+#include "validator/matcher/recurrences.h"
 #include "validator/matcher/relation.h"
 #include "validator/regions/operations.h"
 
@@ -159,11 +160,18 @@ static void find_classes(Matcher *m, LoopCut *cut, const Goal *entry) {
   if (cut->shape->invariants == INVARIANTS_ALL || cut->shape->is_split_off || was_spliced) guess_fixed(m, cut, entry);
 }
 
+static bool is_one_value(Matcher *m, const Goal *goal, Node value) {
+  return !graph_at(m->graph, value)->may_be_undef ||
+         lemma_is_known(&m->proof->lemmas, goal->facts, (Claim){CLAIM_DEFINED, value, NO_NODE});
+}
+
 static void make_variables(Matcher *m, LoopCut *cut, const Goal *entry) {
   for (uint32_t i = 0; i < cut->classes.count; i++) {
     EqualityClass *class = &cut->classes.items[i];
     if (!class->sources && !class->targets) continue;
-    bool may_be_undef = graph_at(m->graph, class_value(m, cut, entry, i))->may_be_undef;
+    bool may_be_undef =
+        graph_at(m->graph, class_value(m, cut, entry, i))->may_be_undef &&
+        !(cut->shape->invariants >= INVARIANTS_COUNTERS && is_one_value(m, entry, class_value(m, cut, entry, i)));
     bool may_be_hidden = graph_at(m->graph, class_value(m, cut, entry, i))->may_be_hidden;
     cut->relation.uncaptured = graph_at(m->graph, class_value(m, cut, entry, i))->uncaptured & m->proof->all_tracked;
     VEC_EACH (v, &cut->shape->varying) {
@@ -242,6 +250,35 @@ static bool guess_offset(Matcher *m, LoopCut *cut, const Goal *entry, Varying *v
   return false;
 }
 
+static bool follow(Matcher *m, LoopCut *cut, const Goal *entry, Varying *v, const EqualityClass *leader) {
+  Node first = varying_value(m, entry, v);
+  Node leader_first = class_value(m, cut, entry, (uint32_t)(leader - cut->classes.items));
+  if (!is_one_value(m, entry, first) || !is_one_value(m, entry, leader_first)) return false;
+  Recurrence own = recurrence_of_class(m, cut, &cut->classes.items[v->class - 1]);
+  v->fixed =
+      recurrence_follow(m->graph, own, first, recurrence_of_class(m, cut, leader), leader_first, leader->variable);
+  if (v->fixed) set(m, cut, v, v->fixed);
+  return v->fixed;
+}
+
+/* A counter that one side alone has keeps step with one that both have. */
+static bool guess_follower(Matcher *m, LoopCut *cut, const Goal *entry, Varying *v) {
+  const EqualityClass *leader = m->has_same_branches ? recurrence_leader(m, cut) : NULL;
+  return leader && follow(m, cut, entry, v, leader);
+}
+
+/* Where a call has been spread over the loop, a pointer that is stepped has to be based on the call's. An invariant
+ * could only say that it has the same address. */
+static void guess_stepped_pointers(Matcher *m, LoopCut *cut, const Goal *entry) {
+  const EqualityClass *leader = recurrence_leader(m, cut);
+  VEC_EACH (class, &cut->classes)
+    if (!leader && class->targets && !class->sources && recurrence_of_class(m, cut, class).step == 1) leader = class;
+  VEC_EACH (v, &cut->shape->varying)
+    if (leader && v->class && !v->store && !v->fixed && !v->is_never_fixed &&
+        graph_type(m->graph, varying_value(m, entry, v))->kind == TYPE_POINTER)
+      follow(m, cut, entry, v, leader);
+}
+
 static void guess_lone_phis(Matcher *m, LoopCut *cut, const Goal *entry, const Node *values) {
   bool has_lone[SIDE_COUNT] = {0}, found = false;
   VEC_EACH (class, &cut->classes) {
@@ -253,7 +290,8 @@ static void guess_lone_phis(Matcher *m, LoopCut *cut, const Goal *entry, const N
       const EqualityClass *class = v->class ? &cut->classes.items[v->class - 1] : NULL;
       if (class && v->side == side && !v->store && !v->is_never_fixed &&
           !(side == SIDE_SOURCE ? class->targets : class->sources))
-        found |= guess_computed_by_other(m, cut, entry, values, v) || guess_offset(m, cut, entry, v);
+        found |= guess_computed_by_other(m, cut, entry, values, v) || guess_offset(m, cut, entry, v) ||
+                 guess_follower(m, cut, entry, v);
     }
 }
 
@@ -337,6 +375,7 @@ void relation_guess(Matcher *m, LoopCut *cut, const Goal *entry) {
   cut->relation.uncaptured = graph_at(m->graph, entry->sides[SIDE_TARGET].memory)->uncaptured & ~shape->captured;
   const Node *values = relation_values(m, cut, entry);
   guess_lone_phis(m, cut, entry, values);
+  if (shape->has_spread_calls) guess_stepped_pointers(m, cut, entry);
   VEC_EACH (wanted, &shape->loads)
     wanted->content = 0;
   if (cut->relation.forgets_memory) guess_contents(m, cut, entry, values);

@@ -31,7 +31,7 @@ typedef struct {
   const Function *unspliced;
   Stats *stats;
   double deadline;
-  bool has_bodies, has_split_vectors, has_reordered_choices;
+  bool has_bodies, has_spread_calls, has_split_vectors, has_reordered_choices;
   bool may_retry;        /* the last walk got stuck, and did not run out of work */
   Map calls[SIDE_COUNT]; /* by the callee's Global */
   uint32_t stuck_loop;
@@ -164,6 +164,7 @@ static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
                .other_cuts = &s->other_cuts,
                .deleted_loops = &s->deleted_loops,
                .has_reordered_choices = s->has_reordered_choices,
+               .has_spread_calls = s->has_spread_calls,
                .deletable_loop = NO_BLOCK,
                .stuck_loop = NO_BLOCK};
   m.graph->joins_steps = s->has_split_vectors;
@@ -233,6 +234,8 @@ RegionProof regions_search(Arena *arena, const CheckOptions *options, const Pair
   s.has_reordered_choices = split && pair->functions[SIDE_TARGET]->block_count == s.unspliced->block_count;
   if (!split && (split = vectors_split_choices(arena, pair))) s.has_reordered_choices = true;
   if ((s.has_split_vectors = split)) s.pair.functions[SIDE_TARGET] = split;
+  const Function *spread = split ? NULL : idioms_spread(arena, pair);
+  if ((s.has_spread_calls = spread)) s.pair.functions[SIDE_TARGET] = spread;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     count_calls(&s, side);
   if (has_bodies) splice(&s, NULL);

@@ -265,7 +265,8 @@ static bool take_target_counter(UnrolledPair *u, Goal *goal, uint32_t reg) {
   const CountedLoop *loop = &u->loop;
   Node own = registers_get(&goal->sides[SIDE_SOURCE].registers, reg);
   VEC_EACH (carried, &loop->body->carried) {
-    Node next = carried->step && carried->is_used_after ? goal_operand(loop->proof, goal, SIDE_TARGET, carried->next) : NO_NODE;
+    Node next =
+        carried->step && carried->is_used_after ? goal_operand(loop->proof, goal, SIDE_TARGET, carried->next) : NO_NODE;
     if (own && next && graph_type(loop->graph, own) == graph_type(loop->graph, next) &&
         samples_suggest_equal(loop->matcher, own, next) && step_refine_register(loop->proof, goal, reg, next))
       return true;
@@ -280,8 +281,8 @@ static void settle_counters(UnrolledPair *u, Goal *goal) {
   values[0] = loop->bound;
   for (uint32_t i = 0; loop->body->tests_next && i < u->counters.count; i++)
     if (!take_target_counter(u, goal, u->counters.items[i].reg))
-    step_refine_register(loop->proof, goal, u->counters.items[i].reg,
-                         relation_instance(loop->proof, &loop->relation, values, u->counters.items[i].node));
+      step_refine_register(loop->proof, goal, u->counters.items[i].reg,
+                           relation_instance(loop->proof, &loop->relation, values, u->counters.items[i].node));
   VEC_EACH (setting, &u->replaced)
     step_refine_register(loop->proof, goal, setting->reg, setting->node);
 }

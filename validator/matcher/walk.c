@@ -119,6 +119,7 @@ static WalkStatus step_lone_access(Matcher *m, Task *task) { return progress_if(
 
 static bool accesses_match(Matcher *m, const Task *task) {
   if (at(task, SIDE_SOURCE)->opcode != at(task, SIDE_TARGET)->opcode) return false;
+  if (m->has_spread_calls && at(task, SIDE_SOURCE)->opcode == INST_STORE) return true;
   return accesses_may_share_pointer(m, pointer_of(m, task, SIDE_SOURCE), pointer_of(m, task, SIDE_TARGET), false);
 }
 
