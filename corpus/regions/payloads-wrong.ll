@@ -1,4 +1,4 @@
-; Copies of locals whose bytes are a pointer on one path and an integer on another, as in a Rust enum.
+; Structs, enums and strings that are built in locals and copied, as in Rust and C++.
 ; The right twins are in payloads-right.ll.
 ; FLAGS: --exact-copies --disable-undef-input
 
@@ -55,4 +55,103 @@ define void @tgt_assumed_before_copies(ptr %from) {
   call void @llvm.assume(i1 %set)
   call void @use(ptr %v)
   ret void
+}
+
+@text = private constant [6 x i8] c"ab\00cd\00"
+declare i64 @strlen(ptr captures(none)) nounwind willreturn memory(argmem: read)
+declare void @fill(ptr)
+
+; EXPECT: incorrect
+define void @src_split_struct(ptr noalias %to) {
+  %made = alloca [24 x i8], align 8
+  %a = alloca [24 x i8], align 8
+  %b = alloca [24 x i8], align 8
+  call void @fill(ptr %made)
+  call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %made, i64 24, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %b, ptr %a, i64 24, i1 false)
+  call void @fill(ptr %made)
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %b, i64 24, i1 false)
+  ret void
+}
+
+define void @tgt_split_struct(ptr noalias %to) {
+  %made = alloca [24 x i8], align 8
+  %rest = alloca [16 x i8], align 8
+  call void @fill(ptr %made)
+  %head = load i64, ptr %made, align 1
+  %made.8 = getelementptr inbounds i8, ptr %made, i64 7
+  call void @llvm.memcpy.p0.p0.i64(ptr %rest, ptr %made.8, i64 16, i1 false)
+  call void @fill(ptr %made)
+  store i64 %head, ptr %to, align 1
+  %to.8 = getelementptr inbounds i8, ptr %to, i64 8
+  call void @llvm.memcpy.p0.p0.i64(ptr %to.8, ptr %rest, i64 16, i1 false)
+  ret void
+}
+
+; EXPECT: incorrect
+define i32 @src_halves_of_a_load() {
+  %made = alloca [8 x i8], align 8
+  %a = alloca [2 x i32], align 8
+  call void @fill(ptr captures(none) %made)
+  call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %made, i64 8, i1 false)
+  %a.4 = getelementptr inbounds i8, ptr %a, i64 4
+  %high = load i32, ptr %a.4
+  ret i32 %high
+}
+
+define i32 @tgt_halves_of_a_load() {
+  %made = alloca [8 x i8], align 8
+  call void @fill(ptr captures(none) %made)
+  %both = load i64, ptr %made, align 1
+  %shifted = lshr i64 %both, 24
+  %high = trunc i64 %shifted to i32
+  ret i32 %high
+}
+
+; EXPECT: incorrect
+define void @src_copies_forwarded(ptr noalias %to, ptr noalias %from) {
+  %a = alloca [24 x i8], align 8
+  %b = alloca [24 x i8], align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %from, i64 24, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %b, ptr %a, i64 24, i1 false)
+  call void @fill(ptr %from)
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %b, i64 24, i1 false)
+  ret void
+}
+
+define void @tgt_copies_forwarded(ptr noalias %to, ptr noalias %from) {
+  %a = alloca [24 x i8], align 8
+  %b = alloca [24 x i8], align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %from, i64 24, i1 false)
+  call void @fill(ptr %from)
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 24, i1 false)
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_start_dropped() {
+  %a = alloca i8
+  call void @llvm.lifetime.start.p0(ptr %a)
+  store i8 1, ptr %a
+  call void @fill(ptr %a)
+  ret void
+}
+
+define void @tgt_start_dropped() {
+  %a = alloca i8
+  call void @llvm.lifetime.end.p0(ptr %a)
+  store i8 1, ptr %a
+  call void @fill(ptr %a)
+  ret void
+}
+
+; EXPECT: incorrect
+define i64 @src_constant_length() {
+  %second = getelementptr inbounds i8, ptr @text, i64 1
+  %length = call i64 @strlen(ptr %second)
+  ret i64 %length
+}
+
+define i64 @tgt_constant_length() {
+  ret i64 4
 }

@@ -29,11 +29,19 @@ static const SourceAccess *find_cover(Matcher *m, const Goal *goal, const PlainA
   return NULL;
 }
 
+/* Sharing would forget the source's store of undef, which the target may be about to make too. */
+static void share_memory(Matcher *m, Goal *goal) {
+  Node memory = goal->sides[SIDE_SOURCE].memory;
+  bool has_stored_undef = graph_kind(m->graph, memory) == NODE_STORE &&
+                          graph_is_special(m->graph, graph_arg(m->graph, memory, 2), OPERAND_UNDEF);
+  if (!has_stored_undef || !m->proof->given.slices[SIDE_TARGET].count) step_share_memory(m->proof, goal, NULL);
+}
+
 bool accesses_step_covered(Matcher *m, Goal *goal, bool exactly) {
   PlainAccess own = access_of(m->proof, goal, SIDE_TARGET);
   const SourceAccess *cover = find_cover(m, goal, &own, exactly);
   if (!cover || !step_target(m->proof, goal, cover)) return false;
-  if (own.stores) step_share_memory(m->proof, goal, NULL);
+  if (own.stores) share_memory(m, goal);
   return true;
 }
 
@@ -282,19 +290,65 @@ static const Type *type_in_target(Matcher *m, const Goal *goal, Node pointer, Op
   return NULL;
 }
 
-/* A slice may hold a pointer on one path and an integer on another, as the payload of a Rust enum does. What is copied
- * into or out of it is best taken for what the target takes it. */
-static void retype_like_target(Matcher *m, const Goal *goal, PieceVec *pieces) {
-  if (inst_bulk_kind(goal->sides[SIDE_SOURCE].at, &(uint64_t){0}) != BULK_COPY) return;
-  Node to = pointer_at(m, goal, SIDE_SOURCE, 0), from = pointer_at(m, goal, SIDE_SOURCE, 1);
-  if (!to || !from || graph_at(m->graph, to)->is_private == graph_at(m->graph, from)->is_private) return;
-  bool stores = graph_at(m->graph, from)->is_private;
-  VEC_EACH (piece, pieces) {
-    if (piece->type->kind != TYPE_POINTER) continue;
-    Node pointer = graph_offset(m->graph, stores ? to : from, piece->offset);
+/* One piece of that type takes the place of those that it covers, from `first` on. False if it would cut one. */
+static bool join_pieces(PieceVec *pieces, uint32_t first, const Type *type) {
+  uint64_t end = pieces->items[first].offset + type->store_size;
+  uint32_t last = first;
+  while (last + 1 < pieces->count && pieces->items[last + 1].offset < end)
+    last++;
+  if (pieces->items[last].offset + pieces->items[last].type->store_size != end) return false;
+  pieces->items[first].type = type;
+  for (uint32_t i = last + 1; i < pieces->count; i++)
+    pieces->items[i - (last - first)] = pieces->items[i];
+  pieces->count -= last - first;
+  return true;
+}
+
+/* What is copied into or out of slices is best taken for what the target takes it. That may be several of them packed
+ * into an integer, or an integer where a slice holds a pointer on other paths, as in a Rust enum. */
+static PieceVec pieces_like_target(Matcher *m, const Goal *goal, PieceVec pieces, bool stores) {
+  Node shared = pointer_at(m, goal, SIDE_SOURCE, !stores);
+  pieces.items = arena_copy(m->arena, pieces.items, pieces.count * sizeof *pieces.items);
+  for (uint32_t i = 0; i < pieces.count; i++) {
+    Node pointer = graph_offset(m->graph, shared, pieces.items[i].offset);
     const Type *type = type_in_target(m, goal, pointer, stores ? INST_STORE : INST_LOAD);
-    if (type && type->kind == TYPE_INT && type->bits == piece->type->bits) piece->type = type;
+    if (type && (type->kind == TYPE_INT || type->kind == TYPE_POINTER)) join_pieces(&pieces, i, type);
   }
+  return pieces;
+}
+
+/* Each piece is made of whole slices at both ends. */
+static PieceVec common_pieces(Matcher *m, PieceVec to, PieceVec from) {
+  for (uint32_t i = 0, k = 0; i < to.count && k < from.count;) {
+    Piece *piece = &to.items[i];
+    uint64_t end = piece->offset + piece->type->store_size;
+    uint64_t other_end = from.items[k].offset + from.items[k].type->store_size;
+    if (other_end < end) {
+      k++;
+    } else if (other_end == end) {
+      i++;
+      k++;
+    } else {
+      uint64_t size = i + 1 < to.count ? piece->type->store_size + piece[1].type->store_size : 0;
+      if (!size || 8 * size > WIDEST_MADE_INTEGER ||
+          !join_pieces(&to, i, graph_integer_type(m->graph, 8 * (uint32_t)size)))
+        break;
+    }
+  }
+  return to;
+}
+
+/* At least one end of the copy is in slices. */
+static bool step_sliced_copy(Matcher *m, Goal *goal, uint64_t length) {
+  Node to = pointer_at(m, goal, SIDE_SOURCE, 0), from = pointer_at(m, goal, SIDE_SOURCE, 1);
+  if (!to || !from) return false;
+  bool stores = !graph_at(m->graph, to)->is_private;
+  PieceVec pieces = pieces_like_slices(m, SIDE_SOURCE, stores ? from : to, length), wanted;
+  if (stores || !graph_at(m->graph, from)->is_private)
+    wanted = pieces_like_target(m, goal, pieces, stores);
+  else
+    wanted = pieces = common_pieces(m, pieces, pieces_like_slices(m, SIDE_SOURCE, from, length));
+  return step_in_pieces(m->proof, goal, SIDE_SOURCE, &wanted) || step_in_pieces(m->proof, goal, SIDE_SOURCE, &pieces);
 }
 
 bool accesses_step_source_in_pieces(Matcher *m, Goal *goal, const Type *type) {
@@ -304,9 +358,10 @@ bool accesses_step_source_in_pieces(Matcher *m, Goal *goal, const Type *type) {
     length = access_of(m->proof, goal, SIDE_SOURCE).location.type->store_size;
   Node private = accesses_private_pointer(m, goal, SIDE_SOURCE);
   if (!length) return false;
+  if (private && inst_bulk_kind(goal->sides[SIDE_SOURCE].at, &(uint64_t){0}) == BULK_COPY)
+    return step_sliced_copy(m, goal, length);
   if (!type) type = graph_integer_type(m->graph, 8 * (uint32_t)min_u64(length & -length, sizeof(uint64_t)));
   PieceVec pieces = private ? pieces_like_slices(m, SIDE_SOURCE, private, length) : equal_pieces(m, type, length);
-  retype_like_target(m, goal, &pieces);
   return step_in_pieces(m->proof, goal, SIDE_SOURCE, &pieces);
 }
 
@@ -332,6 +387,6 @@ bool accesses_step_target_in_pieces(Matcher *m, Goal *goal) {
         piece->covers[stores] = find_cover(m, goal, &own, false);
     }
   if ((!kind && pieces.count < 2) || !step_in_pieces(m->proof, goal, SIDE_TARGET, &pieces)) return false;
-  if (inst->opcode != INST_LOAD) step_share_memory(m->proof, goal, NULL);
+  if (inst->opcode != INST_LOAD) share_memory(m, goal);
   return true;
 }

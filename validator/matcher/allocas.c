@@ -1,4 +1,6 @@
-/* Which allocas both sides have, and how each side uses the others. */
+/* Which allocas both sides have. */
+#include "validator/matcher/allocas.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,26 +9,7 @@
 #include "validator/matcher/matcher.h"
 #include "validator/regions/operations.h"
 
-enum { MOST_SPANS = 4096, MOST_SLICES = 256 };
-
-/* The bytes that one access touches. */
-typedef struct {
-  uint64_t offset, size;
-  const Type *type; /* NULL for a fill or a copy */
-  const Inst *inst;
-} AllocaSlice;
-
-typedef struct {
-  const Inst *inst;
-  VEC(AllocaSlice) spans;
-  bool is_sliced; /* it is only loaded, stored, filled and copied, at constant offsets */
-  bool is_copied;
-  uint64_t signature; /* of the calls that are given it */
-  uint32_t uses, first_use;
-  bool is_shared;
-} AllocaCandidate;
-
-typedef VEC(AllocaCandidate) AllocaCandidateVec;
+enum { MOST_SPANS = 4096 };
 
 static bool constant_offset(const Inst *gep, uint64_t *offset) {
   for (uint32_t i = 1; i < gep->operand_count; i++) {
@@ -38,7 +21,7 @@ static bool constant_offset(const Inst *gep, uint64_t *offset) {
   return true;
 }
 
-static void add_span(Arena *arena, AllocaCandidate *c, AllocaSlice span) {
+static void add_span(Arena *arena, AllocaCandidate *c, AllocaSpan span) {
   if (span.offset > INT32_MAX || span.size > INT32_MAX || !span.size) return;
   for (uint32_t i = 0; span.type && i < c->spans.count; i++)
     if (c->spans.items[i].offset == span.offset && c->spans.items[i].type == span.type) return;
@@ -57,12 +40,12 @@ static void visit_uses(Arena *arena, const UseVec *uses, AllocaCandidate *c, uin
       c->first_use = min_u32(c->first_use, inst->reg);
     if (inst->opcode == INST_LOAD || (inst->opcode == INST_STORE && use->index == 1)) {
       const Type *type = inst->opcode == INST_LOAD ? inst->type : inst->operands[0]->type;
-      if (type->kind != TYPE_STRUCT) add_span(arena, c, (AllocaSlice){offset, type->store_size, type, inst});
+      if (type->kind != TYPE_STRUCT) add_span(arena, c, (AllocaSpan){offset, type->store_size, type, inst});
       for (const LaneType *lane = type->lanes; type->kind == TYPE_STRUCT && lane < type->lanes + type->lane_count;
            lane++)
-        add_span(arena, c, (AllocaSlice){offset + lane->offset, lane->span, lane->type, inst});
+        add_span(arena, c, (AllocaSpan){offset + lane->offset, lane->span, lane->type, inst});
     } else if (inst_bulk_kind(inst, &length) && length) {
-      add_span(arena, c, (AllocaSlice){offset, length, NULL, inst});
+      add_span(arena, c, (AllocaSpan){offset, length, NULL, inst});
       c->is_copied = true;
     } else if (depth < DEEPEST && (inst->opcode == INST_ATTRIBUTES ||
                                    (inst->opcode == INST_GETELEMENTPTR && constant_offset(inst, &further)))) {
@@ -91,6 +74,7 @@ static AllocaCandidateVec candidates_of(Arena *arena, const Function *f) {
 /* ---- Partners ---- */
 
 static bool could_be_partners(const AllocaCandidate *source, const AllocaCandidate *target) {
+  if (source->stays_alone || target->stays_alone) return false;
   return inst_alloca_size(source->inst) == inst_alloca_size(target->inst) && source->inst->align <= target->inst->align;
 }
 
@@ -114,8 +98,9 @@ static uint32_t likeness(const AllocaCandidate *source, const AllocaCandidate *t
 }
 
 static void pair(Arena *arena, AllocaCandidate *source, AllocaCandidate *target, Map *partners) {
-  if (source->is_shared || target->is_shared || !could_be_partners(source, target)) return;
-  source->is_shared = target->is_shared = true;
+  if (source->partner || target->partner || !could_be_partners(source, target)) return;
+  source->partner = target;
+  target->partner = source;
   map_put_pointer(arena, partners, target->inst->reg, source->inst);
 }
 
@@ -137,21 +122,44 @@ static void pair_last(Arena *arena, AllocaCandidateVec all[SIDE_COUNT], uint32_t
   }
 }
 
+static bool are_given_alike(const AllocaCandidate *a, const AllocaCandidate *b) {
+  return !a->is_sliced && !b->is_sliced && !a->partner && !b->partner && a->signature == b->signature &&
+         inst_alloca_size(a->inst) == inst_alloca_size(b->inst);
+}
+
+static uint32_t count_given_alike(const AllocaCandidateVec *all, const AllocaCandidate *like) {
+  uint32_t count = 0;
+  VEC_EACH (c, all)
+    count += are_given_alike(c, like);
+  return count;
+}
+
+/* Where both sides give as many allocas of one size to the same calls, those are partners, in order. */
+static void pair_by_calls(Arena *arena, AllocaCandidateVec all[SIDE_COUNT], Map *partners) {
+  VEC_EACH (target, &all[SIDE_TARGET]) {
+    if (target->is_sliced ||
+        count_given_alike(&all[SIDE_SOURCE], target) != count_given_alike(&all[SIDE_TARGET], target))
+      continue;
+    VEC_EACH (source, &all[SIDE_SOURCE])
+      if (are_given_alike(source, target)) pair(arena, source, target, partners);
+  }
+}
+
 static void find_partners(Arena *arena, AllocaCandidateVec *source, AllocaCandidateVec *target, Map *partners) {
   bool in_order = !partners->count && keeps_all_in_order(source, target);
   for (uint32_t k = 0, next = 0; k < target->count; k++) {
-    if (target->items[k].is_shared) continue;
+    if (target->items[k].partner) continue;
     AllocaCandidate *own = &target->items[k], *best = in_order ? &source->items[k] : NULL;
     /* The partner is most likely the one after the last. */
     bool is_next = !in_order && next < source->count && could_be_partners(&source->items[next], own) &&
                    source->count >= target->count && source->items[next].signature == own->signature &&
                    source->items[next].inst->allocated == own->inst->allocated &&
                    source->items[next].uses >= own->uses && source->items[next].uses <= own->uses + 2 &&
-                   !source->items[next].is_shared;
+                   !source->items[next].partner;
     if (is_next) best = &source->items[next];
     for (uint32_t i = 0; !in_order && !is_next && i < source->count; i++) {
       AllocaCandidate *c = &source->items[(next + i) % source->count];
-      if (!c->is_shared && could_be_partners(c, own) && likeness(c, own) > (best ? likeness(best, own) : 0)) best = c;
+      if (!c->partner && could_be_partners(c, own) && likeness(c, own) > (best ? likeness(best, own) : 0)) best = c;
     }
     if (!best) continue;
     next = (uint32_t)(best - source->items) + 1;
@@ -159,78 +167,7 @@ static void find_partners(Arena *arena, AllocaCandidateVec *source, AllocaCandid
   }
 }
 
-/* ---- Slices ---- */
-
-static void copy_spans(Arena *arena, const AllocaCandidate *from, AllocaSlice from_copy, AllocaCandidate *to,
-                       AllocaSlice to_copy) {
-  for (uint32_t i = 0, count = from->spans.count; i < count; i++) {
-    AllocaSlice span = from->spans.items[i];
-    if (span.offset < from_copy.offset || span.offset + span.size > from_copy.offset + from_copy.size) continue;
-    span.offset += to_copy.offset - from_copy.offset;
-    if (span.type) add_span(arena, to, span);
-  }
-}
-
-/* The two ends of a copy have to be cut alike. */
-static void share_spans(Arena *arena, AllocaCandidateVec *all) {
-  enum { ROUNDS = 3 };
-  typedef struct {
-    AllocaCandidate *owner;
-    AllocaSlice span;
-  } CopyEnd;
-  for (uint32_t round = 0; round < ROUNDS; round++) {
-    Map first_ends = {0};
-    VEC_EACH (c, all)
-      for (uint32_t i = 0; c->is_copied && !c->is_shared && i < c->spans.count; i++) {
-        CopyEnd end = {c, c->spans.items[i]};
-        const CopyEnd *other = end.span.type ? NULL : map_get_pointer(&first_ends, end.span.inst->reg);
-        if (!end.span.type)
-          map_put_pointer(arena, &first_ends, end.span.inst->reg, arena_copy(arena, &end, sizeof end));
-        if (!other) continue;
-        copy_spans(arena, other->owner, other->span, c, end.span);
-        copy_spans(arena, c, end.span, other->owner, other->span);
-      }
-  }
-}
-
-static uint64_t next_boundary(const AllocaCandidate *c, uint64_t offset) {
-  uint64_t next = UINT64_MAX;
-  VEC_EACH (span, &c->spans) {
-    if (span->offset > offset) next = min_u64(next, span->offset);
-    if (span->offset + span->size > offset) next = min_u64(next, span->offset + span->size);
-  }
-  return next;
-}
-
-static bool has_finer_lanes(const Type *a, const Type *b) {
-  return a->kind == TYPE_VECTOR && b->kind == TYPE_VECTOR && a->count > b->count;
-}
-
-/* NULL for bytes that nothing touches. A pointer needs a slice of its own type. */
-static const Type *type_of_slice(Graph *g, const AllocaCandidate *c, uint64_t offset, uint64_t size) {
-  const Type *exact = NULL, *lane = NULL;
-  bool is_touched = false;
-  VEC_EACH (span, &c->spans) {
-    if (span->offset > offset || span->offset + span->size <= offset) continue;
-    is_touched = true;
-    if (span->type && span->size == size &&
-        (!exact || span->type->kind == TYPE_POINTER || has_finer_lanes(span->type, exact)))
-      exact = span->type;
-    if (span->type && span->type->kind == TYPE_VECTOR && span->type->element->store_size == size)
-      lane = span->type->element;
-  }
-  return exact ? exact : lane ? lane : is_touched ? graph_integer_type(g, (uint32_t)size * 8) : NULL;
-}
-
-static void add_slices(Graph *g, const AllocaCandidate *c, SliceVec *slices) {
-  uint64_t offset = 0;
-  for (uint32_t count = 0; count < MOST_SLICES && next_boundary(c, offset) != UINT64_MAX; count++) {
-    uint64_t size = min_u64(next_boundary(c, offset) - offset, WIDEST_MADE_INTEGER / 8);
-    const Type *type = type_of_slice(g, c, offset, size);
-    if (type) VEC_PUSH(g->arena, slices, (Slice){c->inst->reg, offset, type});
-    offset = type ? offset + size : next_boundary(c, offset);
-  }
-}
+/* ---- The guess ---- */
 
 static int by_first_use(const void *a, const void *b) {
   const AllocaCandidate *x = a, *y = b;
@@ -238,7 +175,30 @@ static int by_first_use(const void *a, const void *b) {
                                       : (x->inst > y->inst) - (x->inst < y->inst);
 }
 
-Allocas allocas_guess(Graph *g, const Function *unspliced, const Map *hints) {
+static AllocaCandidate *parameter_candidates(Arena *arena, const Function *f) {
+  const UseVec *uses = uses_of_pointers(arena, f);
+  AllocaCandidate *all = ARENA_ARRAY(arena, AllocaCandidate, f->param_count);
+  for (uint32_t i = 0; i < f->param_count; i++)
+    visit_uses(arena, uses, &all[i], i, 0, 0);
+  return all;
+}
+
+/* What is copied from or to a parameter bears on the slices too. */
+static void add_parameters(Graph *g, AllocaCandidateVec all[SIDE_COUNT]) {
+  bool has_slices = false;
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    VEC_EACH (c, &all[side])
+      has_slices |= !c->partner && c->is_copied;
+  if (!has_slices) return;
+  AllocaCandidate *source = parameter_candidates(g->arena, g->pair->functions[SIDE_SOURCE]);
+  AllocaCandidate *target = parameter_candidates(g->arena, g->pair->functions[SIDE_TARGET]);
+  for (uint32_t i = 0; i < g->pair->functions[SIDE_SOURCE]->param_count; i++) {
+    source[i].partner = &target[i];
+    VEC_PUSH(g->arena, &all[SIDE_SOURCE], source[i]);
+  }
+}
+
+Allocas allocas_guess(Graph *g, const Function *unspliced, AllocaHints *hints) {
   AllocaCandidateVec all[] = {candidates_of(g->arena, g->pair->functions[SIDE_SOURCE]),
                               candidates_of(g->arena, g->pair->functions[SIDE_TARGET])};
   Allocas allocas = {0};
@@ -248,14 +208,17 @@ Allocas allocas_guess(Graph *g, const Function *unspliced, const Map *hints) {
     own += inst_class(inst) == CLASS_ALLOCA;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT && unspliced != g->pair->functions[SIDE_SOURCE]; side++)
     if (all[side].count > own) qsort(all[side].items, all[side].count - own, sizeof(AllocaCandidate), by_first_use);
-  pair_as_hinted(g->arena, all, hints, &allocas.partners);
-  if (unspliced != g->pair->functions[SIDE_SOURCE]) pair_last(g->arena, all, own, &allocas.partners);
-  find_partners(g->arena, &all[SIDE_SOURCE], &all[SIDE_TARGET], &allocas.partners);
-  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
-    share_spans(g->arena, &all[side]);
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT && hints->slices_copied; side++)
     VEC_EACH (c, &all[side])
-      if (!c->is_shared) add_slices(g, c, &allocas.slices[side]);
-  }
+      c->stays_alone = c->is_sliced && c->is_copied;
+  pair_as_hinted(g->arena, all, &hints->partners, &allocas.partners);
+  if (unspliced != g->pair->functions[SIDE_SOURCE]) pair_last(g->arena, all, own, &allocas.partners);
+  if (all[SIDE_SOURCE].count != all[SIDE_TARGET].count) pair_by_calls(g->arena, all, &allocas.partners);
+  find_partners(g->arena, &all[SIDE_SOURCE], &all[SIDE_TARGET], &allocas.partners);
+  VEC_EACH (c, &all[SIDE_SOURCE])
+    hints->has_paired_copied |= c->partner && c->is_sliced && c->is_copied;
+  add_parameters(g, all);
+  slicing_guess(g, all, allocas.slices);
   return allocas;
 }
 

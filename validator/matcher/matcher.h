@@ -140,8 +140,14 @@ void tactic_attach(Matcher *m);
 
 /* ---- allocas.c ---- */
 
-/* `hints` has the partners of some of the target's allocas, by register. */
-Allocas allocas_guess(Graph *g, const Function *unspliced, const Map *hints);
+/* What earlier walks have found out. */
+typedef struct {
+  Map partners;           /* of some of the target's allocas, by register */
+  bool slices_copied;     /* allocas that are only accessed and copied get no partners, as after MemCpyOpt */
+  bool has_paired_copied; /* the last guess gave such an alloca a partner */
+} AllocaHints;
+
+Allocas allocas_guess(Graph *g, const Function *unspliced, AllocaHints *hints);
 
 /* The goal is stuck at two calls that are given allocas which are not partners. It adds them to the hints. */
 bool allocas_find_hint(Matcher *m, const Goal *goal, Arena *arena, Map *hints);

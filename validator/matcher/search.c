@@ -38,7 +38,7 @@ typedef struct {
   Map other_cuts;
   uint32_t deletable_loop;
   Map deleted_loops;
-  Map alloca_hints;
+  AllocaHints alloca_hints;
   bool has_new_hint;
   const Inst *stuck_call;   /* of the source, if the target is not at a call of the same function */
   const Inst *stuck_invoke; /* of the source, if the target is not at an invoke of the same function */
@@ -98,7 +98,7 @@ static bool splice(RegionSearch *s, const Inst *stuck) {
   if (!spliced) return false;
   s->pair.functions[SIDE_SOURCE] = spliced;
   count_calls(s, SIDE_SOURCE);
-  s->alloca_hints = (Map){0};
+  s->alloca_hints = (AllocaHints){0};
   return true;
 }
 
@@ -116,7 +116,7 @@ static bool lower_invokes(RegionSearch *s, const Inst *stuck) {
   if (!lowered) return false;
   if (s->unspliced == source) s->unspliced = lowered;
   s->pair.functions[SIDE_SOURCE] = lowered;
-  s->alloca_hints = (Map){0};
+  s->alloca_hints = (AllocaHints){0};
   return true;
 }
 
@@ -192,7 +192,7 @@ static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
     if (m.stuck[SIDE_SOURCE] && callee_of(m.stuck[SIDE_SOURCE]) != callee_of(m.stuck[SIDE_TARGET]))
       s->stuck_call = m.stuck[SIDE_SOURCE];
     else if (m.stuck[SIDE_SOURCE])
-      s->has_new_hint = allocas_find_hint(&m, m.stuck_goal, s->arena, &s->alloca_hints);
+      s->has_new_hint = allocas_find_hint(&m, m.stuck_goal, s->arena, &s->alloca_hints.partners);
   }
   s->may_retry = m.stuck[SIDE_SOURCE] && m.work <= m.most_work;
   s->stuck_loop = m.stuck_loop;
@@ -256,6 +256,8 @@ RegionProof regions_search(Arena *arena, const CheckOptions *options, const Pair
       map_put(arena, &s.deleted_loops, s.deletable_loop, 1);
     } else if (!forwards && s.may_retry) {
       forwards = true;
+    } else if (s.may_retry && s.alloca_hints.has_paired_copied && !s.alloca_hints.slices_copied) {
+      s.alloca_hints.slices_copied = true;
     } else if (s.stuck_loop != NO_BLOCK && !map_get(&s.other_cuts, s.stuck_loop) &&
                s.other_cuts.count < MOST_OTHER_CUTS && may_have_rotated(&s)) {
       map_put(arena, &s.other_cuts, s.stuck_loop, 1);

@@ -62,12 +62,12 @@ static Node join_lanes(Graph *g, const NodeVec *parts, const Type *type) {
 Node bytes_join(Graph *g, const NodeVec *parts, const Type *type, bool puns_pointers) {
   if (parts->count == 1) return bytes_extract(g, parts->items[0], 0, type, puns_pointers);
   if (type->kind == TYPE_VECTOR) return join_lanes(g, parts, type);
-  if (!is_plain(type, puns_pointers) || type->kind == TYPE_POINTER) return NO_NODE;
+  if (!is_plain(type, puns_pointers)) return NO_NODE;
   Node all = NO_NODE;
   uint64_t offset = 0;
   VEC_EACH (part, parts) {
     const Type *own = graph_type(g, *part);
-    if (!is_plain(own, puns_pointers) || own->store_size >= type->store_size ||
+    if (!is_plain(own, puns_pointers && type->kind != TYPE_POINTER) || own->store_size >= type->store_size ||
         own->store_size > type->store_size - offset)
       return NO_NODE;
     Node wide = graph_cast(g, INST_ZEXT, integer_of(g, type->store_size), as_integer(g, *part));

@@ -109,15 +109,23 @@ Node slices_load(Proof *p, const Goal *goal, Side side, Location location, uint6
   return bytes_join(p->graph, &parts, location.type, side == SIDE_SOURCE);
 }
 
-/* A slice must give back what was stored. So a pointer needs a slice of its own type, and a value that may be undef is
- * not taken apart: its parts would vary independently. */
-static bool can_be_kept(const Graph *g, Node value, SliceRange range) {
-  const Type *type = graph_type(g, value);
+/* A load finds undef only in bytes that were never written, and those have nothing to do with each other. */
+static bool has_independent_bytes(Proof *p, const Goal *goal, Node value) {
+  const Graph *g = p->graph;
+  if (lemma_is_known(&p->lemmas, goal->facts, (Claim){CLAIM_DEFINED, value, NO_NODE})) return true;
+  if (!graph_at(g, value)->may_be_undef || graph_is_special(g, value, OPERAND_UNDEF)) return true;
+  return graph_kind(g, value) == NODE_LOAD && !graph_at(g, graph_arg(g, value, 0))->may_be_undef;
+}
+
+/* A slice must give back what was stored. So a pointer needs a slice of its own type, and a value is not taken apart
+ * if its bytes share an undef: they would then vary independently. */
+static bool can_be_kept(Proof *p, const Goal *goal, Node value, SliceRange range) {
+  const Type *type = graph_type(p->graph, value);
   if (type == range.first->type) return true;
   if (type_holds_pointer(type) && type->kind != TYPE_VECTOR) return false;
   for (const Slice *slice = range.first; slice < range.end; slice++)
     if (slice->type->kind == TYPE_VECTOR) return false;
-  return range.end == range.first + 1 || !graph_at(g, value)->may_be_undef || graph_is_special(g, value, OPERAND_UNDEF);
+  return range.end == range.first + 1 || has_independent_bytes(p, goal, value);
 }
 
 bool slices_store(Proof *p, Goal *goal, Side side, Node pointer, Node value, uint64_t align) {
@@ -127,7 +135,7 @@ bool slices_store(Proof *p, Goal *goal, Side side, Node pointer, Node value, uin
   const Type *type = graph_type(p->graph, value), *kept = range.first->type;
   if (is_other_vector(type, range) && type->element->bits % kept->element->bits == 0)
     value = graph_cast(p->graph, INST_BITCAST, kept, value);
-  if (!can_be_kept(p->graph, value, range)) return false;
+  if (!can_be_kept(p, goal, value, range)) return false;
   NodeVec parts = {0};
   for (const Slice *slice = range.first; slice < range.end; slice++) {
     VEC_PUSH(p->arena, &parts,
@@ -171,17 +179,39 @@ bool step_is_private_marker(Proof *p, const Goal *goal, Side side) {
   return alloca && graph_at(p->graph, alloca)->is_private;
 }
 
+static uint32_t count_markers(Proof *p, Side side, Node alloca, const char *intrinsic) {
+  const Block *entry = p->pair->functions[side]->blocks;
+  UseVec uses = {0};
+  for (const Inst *inst = entry->insts; inst < entry->insts + entry->inst_count; inst++)
+    if (p->allocas[side][inst->reg] == alloca) use_of_pointer(p->arena, p->uses[side], inst->reg, &uses);
+  uint32_t count = 0;
+  VEC_EACH (use, &uses)
+    count += !strcmp(inst_intrinsic(use->inst), intrinsic);
+  return count;
+}
+
+/* The target's alloca is alive throughout, and the source's starts its life at most once. It is still uninitialised
+ * then, since any store of the target has one in the source, which would have been UB. */
+static bool is_only_start(Proof *p, const Inst *start, Node alloca) {
+  return !count_markers(p, SIDE_TARGET, alloca, "llvm.lifetime.start") &&
+         !count_markers(p, SIDE_TARGET, alloca, "llvm.lifetime.end") &&
+         count_markers(p, SIDE_SOURCE, alloca, "llvm.lifetime.start") == 1 &&
+         !cfg_loop_depth(p->cfgs[SIDE_SOURCE], start->parent->index);
+}
+
 /* Of an alloca that both have, the source may skip the end: it is then only defined more often. */
 bool step_lone_marker(Proof *p, Goal *goal, Side side) {
   const Inst *inst = goal->sides[side].at;
   Node alloca = marked_alloca(p, goal, side);
   bool ends = !strcmp(inst_intrinsic(inst), "llvm.lifetime.end");
-  if (!alloca || (!(ends && side == SIDE_SOURCE) && !graph_at(p->graph, alloca)->is_private)) return false;
+  if (!alloca) return false;
+  if (!graph_at(p->graph, alloca)->is_private && (side == SIDE_TARGET || !(ends || is_only_start(p, inst, alloca))))
+    return false;
   if (side == SIDE_TARGET && !call_promises_nothing(p, goal, 0)) return false;
   ScopeWitness whole = {.kind = WITNESS_PRIVATE, .writes = true, .alloca = alloca, .end = UINT64_MAX};
   if (side == SIDE_TARGET && !exclusions_note(p, goal, whole)) return false;
   if (!graph_at(p->graph, alloca)->is_private)
-    registers_set(p->arena, &goal->sides[side].registers, life_register(p, alloca), NO_NODE);
+    registers_set(p->arena, &goal->sides[side].registers, life_register(p, alloca), ends ? NO_NODE : alloca);
   reset(p, goal, side, graph_at(p->graph, alloca)->inst->reg, !ends);
   goal_define(p, goal, side, NO_NODE);
   return true;

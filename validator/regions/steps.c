@@ -7,6 +7,7 @@
 #include "validator/regions/operations.h"
 #include "validator/regions/proof.h"
 #include "validator/regions/rules.h"
+#include "validator/regions/strings.h"
 
 static bool add_operand(Proof *p, const Goal *goal, Side side, NodeVec *args, const Operand *operand) {
   Node node = goal_operand(p, goal, side, operand);
@@ -141,7 +142,8 @@ static Node source_choice(Proof *p, Goal *goal, Node operation, const Fact *outc
     p->guided_choices++;
     return graph_integer(g, g->boolean, folds_to_number(p, graph_arg(g, operation, 0)));
   }
-  return choose(p, goal, operation);
+  Node folded = inst->call ? strings_fold(&p->memory, operation) : NO_NODE;
+  return folded ? folded : choose(p, goal, operation);
 }
 
 bool step_freeze_to(Proof *p, Goal *goal, Node value) {
