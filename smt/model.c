@@ -9,6 +9,7 @@ struct Model {
   Smt *smt;
   VEC(ModelEntry) entries;
   Map positions; /* key -> index in `entries`, plus 1 */
+  IndexVec unusual; /* the entries of functions that have been given another value than the plain one */
   Map values;    /* term -> constant, for all that was evaluated since the last change */
   uint64_t seed;
   uint32_t seeded_kinds; /* what is drawn from the seed */
@@ -43,10 +44,20 @@ Model *model_copy(const Model *model) {
   return copy;
 }
 
+static Term plain_value(Smt *s, const VarInfo *info, Term first_argument);
+
+static bool is_unusual(Smt *s, ModelEntry entry) {
+  return op_of(s, entry.key) == OP_APPLY &&
+         entry.value != plain_value(s, smt_var_info(s, entry.key), arg_of(s, entry.key, 0));
+}
+
 void model_set(Model *model, Term key, Term value) {
   Smt *s = model->smt;
   assert(is_const(s, value) && width_of(s, key) == width_of(s, value));
   uint64_t position = map_get(&model->positions, key);
+  bool was_unusual = position && is_unusual(s, model->entries.items[position - 1]);
+  if (!was_unusual && is_unusual(s, (ModelEntry){key, value}))
+    VEC_PUSH(s->arena, &model->unusual, position ? (uint32_t)position - 1 : model->entries.count);
   if (!position) { /* nothing evaluated so far has met this key */
     VEC_PUSH(s->arena, &model->entries, (ModelEntry){key, value});
     map_put(s->arena, &model->positions, key, model->entries.count);
@@ -166,13 +177,20 @@ typedef struct {
   uint32_t kinds;
 } Restriction;
 
+/* Equal constants are one term. */
+static bool has_other_constant(const Smt *s, Term key, const Term args[3]) {
+  for (uint32_t i = 0; i < smt_arity(s, key); i++)
+    if (op_of(s, args[i]) == OP_CONST && args[i] != arg_of(s, key, i)) return true;
+  return false;
+}
+
 static Term function_table(Model *model, Term application, const Term args[3]) {
   Smt *s = model->smt;
   const VarInfo *info = smt_var_info(s, application);
   Term table = plain_value(s, info, args[0]);
-  VEC_EACH (entry, &model->entries) {
-    if (aux_of(s, entry->key) != aux_of(s, application)) continue;
-    if (entry->value == plain_value(s, info, arg_of(s, entry->key, 0))) continue;
+  VEC_EACH (index, &model->unusual) {
+    const ModelEntry *entry = &model->entries.items[*index];
+    if (aux_of(s, entry->key) != aux_of(s, application) || has_other_constant(s, entry->key, args)) continue;
     Term here = TERM_TRUE;
     for (uint32_t i = 0; i < smt_arity(s, application); i++)
       here = smt_and(s, here, smt_eq(s, args[i], arg_of(s, entry->key, i)));
