@@ -50,12 +50,16 @@ static Term same_block(MemoryView before, MemoryView after, const PlaceVec *a, c
   return plain == a->count ? smt_bool(s, true) : same;
 }
 
-/* A constant that has no name or address of its own may be replaced by a part of another, or stand for a copy. */
+/* A constant that has no name or address of its own may be replaced by a part of another, or stand for a copy. What the
+ * source only declares stays what it is, even if the target has dropped the declaration. */
 static Term is_replaceable(MemoryView view, const PlaceVec *places) {
   Term any = smt_bool(view.x->smt, false);
   VEC_EACH (place, places) {
     const Global *global = place->local == NO_LOCAL ? block_global(view.x->world, place->block) : NULL;
-    if (global && !(global->sides[SIDE_SOURCE].present && global->sides[SIDE_TARGET].present))
+    if (!global) continue;
+    const GlobalSide *given = &global->sides[SIDE_SOURCE];
+    bool is_declared = given->definition == DEFINITION_NONE && !(given->function && given->function->libcall);
+    if (!given->present || (!global->sides[SIDE_TARGET].present && !is_declared))
       any = smt_or(view.x->smt, any, place->when);
   }
   return any;
