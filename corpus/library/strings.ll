@@ -304,3 +304,28 @@ define i32 @tgt_repeated_test(i32 noundef %c) {
   %r = add i32 %a, %b
   ret i32 %r
 }
+
+declare i64 @strspn(ptr, ptr)
+
+; The first character need not be in the set.
+; EXPECT: incorrect: value mismatch
+define i1 @src_span_ends_at_once(ptr %text, ptr %set) {
+  %n = call i64 @strspn(ptr %text, ptr %set)
+  %any = icmp ne i64 %n, 0
+  ret i1 %any
+}
+define i1 @tgt_span_ends_at_once(ptr %text, ptr %set) {
+  ret i1 true
+}
+
+; EXPECT: correct
+define i64 @src_span_kept(ptr %text, ptr %set) {
+  %n = call i64 @strspn(ptr %text, ptr %set)
+  %twice = mul i64 %n, 2
+  ret i64 %twice
+}
+define i64 @tgt_span_kept(ptr %text, ptr %set) {
+  %n = call i64 @strspn(ptr %text, ptr %set)
+  %twice = shl i64 %n, 1
+  ret i64 %twice
+}

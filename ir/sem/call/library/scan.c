@@ -263,9 +263,9 @@ Order scan_order(LibraryCall *call, Span a, Span b, Term count, bool strings) {
                           strings ? no : smt_and(s, remains, rest.poison), smt_zero(s, DIFFERENCE_BITS)});
 }
 
-Term scan_unknown(LibraryCall *call, const char *what, Span a, Span b) {
+Term scan_unknown(LibraryCall *call, const char *what, Span a, Span b, Term enabled) {
   Value args[] = {span_value(call->x, a), span_value(call->x, b)};
-  return unknown_rest(call, what, args, COUNT_OF(args), smt_bool(call->x->smt, true)).bits;
+  return unknown_rest(call, what, args, COUNT_OF(args), enabled).bits;
 }
 
 const Lane *scan_bytes(Exec *x, Span span, Term count) {

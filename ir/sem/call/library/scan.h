@@ -23,7 +23,7 @@ Term scan_length(LibraryCall *call, Span span);
 Order scan_order(LibraryCall *call, Span a, Span b, Term count, bool strings);
 
 /* An unknown function, named `what`, of two strings that have been read. */
-Term scan_unknown(LibraryCall *call, const char *what, Span a, Span b);
+Term scan_unknown(LibraryCall *call, const char *what, Span a, Span b, Term enabled);
 
 /* The `count` bytes of a range that has been read, then one without bits; NULL unless they are a small
  * constant number. */

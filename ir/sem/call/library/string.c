@@ -146,6 +146,18 @@ static String string_at(LibraryCall *call, uint32_t index) {
 
 static bool has_count(const String *string, uint64_t count) { return string->bytes && string->count == count; }
 
+/* initial_run() for strings of unknown lengths. Only a run that ends at once is exact. */
+static Term unknown_run(LibraryCall *call, const String *text, const String *set) {
+  Exec *x = call->x;
+  Smt *s = x->smt;
+  bool outside = call->variant & OUTSIDE;
+  Lane first = *scan_bytes(x, text->span, access_bytes(x, 1));
+  Term is_member = scan_first(call, set->span, first, set->size).found;
+  Term goes_on = smt_and(s, smt_is_nonzero(s, text->size), outside ? smt_not(s, is_member) : is_member);
+  Term run = scan_unknown(call, outside ? "strcspn" : "strspn", text->span, set->span, goes_on);
+  return smt_ite(s, goes_on, size_min(s, run, text->size), access_bytes(x, 0));
+}
+
 /* The length of the start of `text` that lies in the set, or with OUTSIDE outside it. */
 static Term initial_run(LibraryCall *call, const String *text, const String *set) {
   Exec *x = call->x;
@@ -154,8 +166,7 @@ static Term initial_run(LibraryCall *call, const String *text, const String *set
   if (has_count(text, 0) || has_count(set, 0)) return outside ? text->size : access_bytes(x, 0);
   if (outside && has_count(set, 1))
     return size_min(s, find_character(call, text->span, set->bytes[0], text->size).index, text->size);
-  if (!text->bytes || !set->bytes)
-    return size_min(s, scan_unknown(call, outside ? "strcspn" : "strspn", text->span, set->span), text->size);
+  if (!text->bytes || !set->bytes) return unknown_run(call, text, set);
   Term run = text->size;
   for (uint64_t i = text->count; i--;) {
     Term member = smt_bool(s, false);
@@ -196,7 +207,7 @@ static ScanResult find_string(LibraryCall *call, const String *text, const Strin
   Order order = scan_order(call, text->span, part->span, part->size, true);
   Term starts = smt_not(s, smt_or(s, order.less, order.greater));
   if (smt_is_true(s, starts)) return (ScanResult){starts, access_bytes(x, 0)};
-  Term later = scan_unknown(call, "strstr", text->span, part->span);
+  Term later = scan_unknown(call, "strstr", text->span, part->span, smt_bool(s, true));
   Term found = smt_and(s, smt_is_nonzero(s, later), smt_ult(s, later, text->size));
   return (ScanResult){smt_or(s, starts, found), smt_ite(s, starts, access_bytes(x, 0), later)};
 }
