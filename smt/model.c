@@ -8,9 +8,9 @@
 struct Model {
   Smt *smt;
   VEC(ModelEntry) entries;
-  Map positions; /* key -> index in `entries`, plus 1 */
+  Map positions;    /* key -> index in `entries`, plus 1 */
   IndexVec unusual; /* the entries of functions that have been given another value than the plain one */
-  Map values;    /* term -> constant, for all that was evaluated since the last change */
+  Map values;       /* term -> constant, for all that was evaluated since the last change */
   uint64_t seed;
   uint32_t seeded_kinds; /* what is drawn from the seed */
   bool numbers_only;

@@ -305,3 +305,24 @@ body:
 exit:
   ret void
 }
+
+; Every call before the misaligned load has to return.
+; EXPECT: incorrect: undefined behaviour
+define void @src_after_calls(ptr %p) {
+  call void @advance(ptr %p, ptr null)
+  call void @advance(ptr %p, ptr null)
+  %first = load ptr, ptr %p, align 8
+  %field = getelementptr inbounds i8, ptr %p, i64 8
+  %second = load ptr, ptr %field, align 8
+  call void @advance(ptr %first, ptr %second)
+  ret void
+}
+define void @tgt_after_calls(ptr %p) {
+  call void @advance(ptr %p, ptr null)
+  call void @advance(ptr %p, ptr null)
+  %first = load ptr, ptr %p, align 8
+  %field = getelementptr inbounds i8, ptr %p, i64 9
+  %second = load ptr, ptr %field, align 8
+  call void @advance(ptr %first, ptr %second)
+  ret void
+}

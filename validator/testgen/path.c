@@ -85,10 +85,8 @@ static Value follow(void *context, Exec *x, Value value) {
     return value;
   }
   const Datum *lanes = f->machine->values.items[f->next++].lanes;
-  if (!lanes) {
-    assume(x, f->assumed, x->run->halted);
-    end_path(x);
-  }
+  if (inst->call) assume(x, f->assumed, lanes ? smt_not(s, x->run->halted) : x->run->halted);
+  if (!lanes) end_path(x);
   if (lanes && value.type) note_new_local(f, x, value, lanes);
   /* The semantics may skip what is not used. */
   if (lanes && world_is_used(x->world, x->function, x->now->inst->reg)) value = pin(f, x, value, lanes);
