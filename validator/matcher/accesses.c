@@ -174,15 +174,17 @@ bool accesses_step_lone(Matcher *m, Goal *goal) {
   if (step_punned_load(m->proof, goal) || step_as_address(m, goal)) return true;
   if (!step_source(m->proof, goal, NULL)) return false;
   if (inst->opcode == INST_LOAD) loops_note_lone_load(m, inst, goal->accesses->made.value);
-  if (inst->opcode != INST_STORE) return true;
-  LoneStore store = {inst, goal->accesses->made.location};
+  if (inst->opcode == INST_STORE) accesses_note_lone_store(m, (LoneStore){inst, goal->accesses->made.location});
+  return true;
+}
+
+void accesses_note_lone_store(Matcher *m, LoneStore store) {
   VEC_EACH (known, &m->lone_stores)
-    if (known->inst == inst) {
+    if (known->inst == store.inst) {
       *known = store;
-      return true;
+      return;
     }
   VEC_PUSH(m->arena, &m->lone_stores, store);
-  return true;
 }
 
 LoneStoreVec accesses_unstored(Matcher *m, const Goal *goal) {

@@ -208,15 +208,15 @@ Allocas allocas_guess(Graph *g, const Function *unspliced, AllocaHints *hints) {
     own += inst_class(inst) == CLASS_ALLOCA;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT && unspliced != g->pair->functions[SIDE_SOURCE]; side++)
     if (all[side].count > own) qsort(all[side].items, all[side].count - own, sizeof(AllocaCandidate), by_first_use);
-  for (Side side = SIDE_SOURCE; side < SIDE_COUNT && hints->slices_copied; side++)
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT && hints->slices_all; side++)
     VEC_EACH (c, &all[side])
-      c->stays_alone = c->is_sliced && c->is_copied;
+      c->stays_alone = c->is_sliced;
   pair_as_hinted(g->arena, all, &hints->partners, &allocas.partners);
   if (unspliced != g->pair->functions[SIDE_SOURCE]) pair_last(g->arena, all, own, &allocas.partners);
   if (all[SIDE_SOURCE].count != all[SIDE_TARGET].count) pair_by_calls(g->arena, all, &allocas.partners);
   find_partners(g->arena, &all[SIDE_SOURCE], &all[SIDE_TARGET], &allocas.partners);
   VEC_EACH (c, &all[SIDE_SOURCE])
-    hints->has_paired_copied |= c->partner && c->is_sliced && c->is_copied;
+    hints->has_paired_sliced |= c->partner && c->is_sliced;
   add_parameters(g, all);
   slicing_guess(g, all, allocas.slices);
   return allocas;

@@ -303,7 +303,8 @@ static void guess_for_integer(RelationGuesser *g, const EqualityClass *class, No
   if (first != zero.node && is_one_value)
     add_order(g, variable, (LoopBound){first, 1, ICMP_SLE, variable}, key, -direction, false);
   if (!((level == INVARIANTS_ALL || direction < 0) && add_comparison(g, ICMP_SGT, variable, zero, key))) {
-    add_comparison(g, ICMP_SGE, variable, zero, key);
+    bool is_natural = add_comparison(g, ICMP_SGE, variable, zero, key);
+    if (level == INVARIANTS_ALL && !is_natural) add_comparison(g, ICMP_SLE, variable, zero, key);
     if (level == INVARIANTS_ALL) add_comparison(g, ICMP_NE, variable, zero, key);
   }
   add_bounds(g, class, first, key);

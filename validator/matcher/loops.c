@@ -139,6 +139,19 @@ bool loops_source_is_back_at_cut(Matcher *m, const Task *task) {
   return shape && shape->at[SIDE_SOURCE] == at(task, SIDE_SOURCE);
 }
 
+/* The source's loop begins with an inner one, and the target has made one loop of the two. */
+static bool is_joined_with_inner(const Matcher *m, uint32_t source_head, uint32_t target_head) {
+  const Cfg *source = m->proof->cfgs[SIDE_SOURCE], *target = m->proof->cfgs[SIDE_TARGET];
+  const Inst *first = &source->function->blocks[source_head].insts[source->blocks[source_head].phi_count];
+  if (!m->has_fewer_loops || inst_class(first) != CLASS_JUMP) return false;
+  uint32_t inner = first->blocks[0]->index, latches = 0;
+  VEC_EACH (block, &target->blocks[target_head].predecessors)
+    latches += cfg_in_loop(target, *block, target_head);
+  bool target_jumps =
+      inst_class(&target->function->blocks[target_head].insts[target->blocks[target_head].phi_count]) == CLASS_JUMP;
+  return inner != source_head && source->blocks[inner].loop_size && latches > 1 && !target_jumps;
+}
+
 bool loops_source_is_in_place(Matcher *m, const Task *task) {
   const Cfg *source = m->proof->cfgs[SIDE_SOURCE];
   uint32_t head = at(task, SIDE_TARGET)->parent->index, block = at(task, SIDE_SOURCE)->parent->index;
@@ -148,6 +161,7 @@ bool loops_source_is_in_place(Matcher *m, const Task *task) {
   const LoopShape *around = outer == NO_BLOCK ? NULL : active_shape(m, outer);
   /* A loop with several latches may have been split into a nest, whose heads follow each other. */
   bool is_at_head = loop == block && (task->at_join[SIDE_SOURCE] || m->has_same_branches);
+  if (is_at_head && is_joined_with_inner(m, block, head)) return false;
   if (!is_at_head && loop == (around ? around->source_loop : NO_BLOCK)) return false;
   bool is_gone = m->has_fewer_loops && loop != NO_BLOCK && loop_has_changed(m, SIDE_SOURCE, loop) &&
                  !loop_has_changed(m, SIDE_TARGET, head);
@@ -166,6 +180,24 @@ bool loops_cuts_before_jump(Matcher *m, const Task *task) {
   uint32_t head = at(task, SIDE_TARGET)->parent->index, loop = loop_around(source, jump->parent->index);
   return loop != NO_BLOCK && source->blocks[jump->blocks[0]->index].loop_size && task->source_branches == 1 &&
          begins_after_test(m, loop, head) && loops_source_is_in_place(m, task);
+}
+
+bool loops_may_cut_before_locals(const Matcher *m, const Task *task) {
+  const Cfg *source = m->proof->cfgs[SIDE_SOURCE];
+  const Inst *next = at(task, SIDE_SOURCE);
+  const CfgBlock *block = &source->blocks[next->parent->index];
+  return m->proof->given.slices[SIDE_SOURCE].count && !m->has_same_branches && task->source_branches &&
+         block->loop != NO_BLOCK && !block->loop_size && next == next->parent->insts + block->phi_count;
+}
+
+bool loops_may_be_hoisted(const Matcher *m, const Task *task) {
+  const Inst *last = ir_terminator(at(task, SIDE_TARGET)->parent);
+  const Cfg *target = m->proof->cfgs[SIDE_TARGET];
+  uint32_t loop = loop_around(m->proof->cfgs[SIDE_SOURCE], at(task, SIDE_SOURCE)->parent->index);
+  if (m->has_same_branches || inst_class(last) != CLASS_JUMP || loop == NO_BLOCK) return false;
+  uint32_t head = last->blocks[0]->index;
+  return target->blocks[head].loop_size && !cfg_in_loop(target, last->parent->index, head) &&
+         task->source_branches == 1 && !has_been_cut(m, loop);
 }
 
 /* ---- What changes in a loop ---- */
@@ -330,6 +362,15 @@ static bool is_stored_on_exit(Matcher *m, const LoopShape *shape, const Goal *en
   return false;
 }
 
+/* A relation says that the source has stored what a register holds. Where it has not yet stored anything, that would
+ * spread the poison of one byte to the others. */
+static bool may_store_back(Matcher *m, const Goal *entry, Location location) {
+  Memory *memory = &m->proof->memory;
+  Node own = entry->sides[SIDE_SOURCE].memory;
+  Content held = {location, memory_load(memory, own, location)};
+  return goal_refines(m->proof, entry, own, memory_with(memory, own, &(ContentVec){&held, 1, 1}));
+}
+
 static void add_sunk_stores(Matcher *m, LoopShape *shape, Goal *entry) {
   const Cfg *cfg = m->proof->cfgs[SIDE_SOURCE];
   const CfgBlock *head = &cfg->blocks[shape->source_loop];
@@ -347,6 +388,7 @@ static void add_sunk_stores(Matcher *m, LoopShape *shape, Goal *entry) {
       Location location = access_location(inst, pointer);
       shape->needs_first_iteration |= inst->tbaa && !address_is_hidden(&m->proof->memory, pointer) &&
                                       !access_was_made(m->proof, entry->accesses, location);
+      shape->needs_first_iteration |= !may_store_back(m, entry, location);
     }
   }
 }
@@ -449,6 +491,8 @@ static bool open_cut(Matcher *m, LoopShape *shape, Task entry) {
     Goal *first = cut_goal(cut->cut);
     for (Node node = cut->relation.first_variable; node < m->graph->nodes.count; node++)
       if (graph_kind(m->graph, node) == NODE_VARIABLE) map_put_pointer(m->arena, &m->loop_variables, node, shape);
+    VEC_EACH (v, &shape->varying)
+      if (v->store && v->location.pointer) accesses_note_lone_store(m, (LoneStore){v->store, v->location});
     shape->cut = cut;
     shape->wants_more_loads = false;
     VEC_PUSH(m->arena, &m->cuts, cut);

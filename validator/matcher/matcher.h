@@ -143,8 +143,8 @@ void tactic_attach(Matcher *m);
 /* What earlier walks have found out. */
 typedef struct {
   Map partners;           /* of some of the target's allocas, by register */
-  bool slices_copied;     /* allocas that are only accessed and copied get no partners, as after MemCpyOpt */
-  bool has_paired_copied; /* the last guess gave such an alloca a partner */
+  bool slices_all;        /* allocas that are only accessed and copied get no partners, as after MemCpyOpt or LICM */
+  bool has_paired_sliced; /* the last guess gave such an alloca a partner */
 } AllocaHints;
 
 Allocas allocas_guess(Graph *g, const Function *unspliced, AllocaHints *hints);
@@ -169,6 +169,8 @@ void accesses_run_sunk(Matcher *m, Goal *goal);
 
 /* What an operand will be, if it is computed in the rest of the side's block without a load; or NO_NODE. */
 Node accesses_foresee(Matcher *m, const Goal *goal, Side side, const Operand *operand);
+
+void accesses_note_lone_store(Matcher *m, LoneStore store);
 
 /* The lone stores after which the two memories still differ. */
 LoneStoreVec accesses_unstored(Matcher *m, const Goal *goal);
@@ -244,6 +246,13 @@ bool loops_cuts_before_jump(Matcher *m, const Task *task);
 
 /* The target has sunk a store out of the loop, and the cut has to wait until the source has made it once. */
 bool loops_need_first_iteration(Matcher *m, const Task *task);
+
+/* The source keeps variables in allocas, and has just passed its loop's test. Its loads and stores need no partner,
+ * but a cut after them would find the variables half changed. */
+bool loops_may_cut_before_locals(const Matcher *m, const Task *task);
+
+/* The target is about to enter a loop, and the source has already passed the test of its own. */
+bool loops_may_be_hoisted(const Matcher *m, const Task *task);
 
 bool loops_arrive(Matcher *m, Task task);
 

@@ -335,11 +335,18 @@ static Node guess_content(Matcher *m, LoopCut *cut, const Goal *entry, const Nod
   return map_get(&m->unloaded, value) ? NO_NODE : value;
 }
 
+static bool is_unstored(Matcher *m, const Relation *relation, Location location) {
+  VEC_EACH (store, &relation->unstored)
+    if (address_same_place(&m->proof->memory, store->location, location)) return true;
+  return false;
+}
+
 static void guess_contents(Matcher *m, LoopCut *cut, const Goal *entry, const Node *values) {
   VEC_EACH (wanted, &cut->shape->loads) {
     const Inst *load = wanted->load;
     Location location = access_location(load, relation_evaluate(m, cut, SIDE_SOURCE, load->operands[0]));
     if (!location.pointer || graph_at(m->graph, location.pointer)->is_private) continue;
+    if (is_unstored(m, &cut->relation, location)) continue;
     const Content *known = content_at(m, &cut->relation, location);
     Node value = known ? known->value : guess_content(m, cut, entry, values, wanted, location);
     if (!value) continue;

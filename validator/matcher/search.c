@@ -256,8 +256,8 @@ RegionProof regions_search(Arena *arena, const CheckOptions *options, const Pair
       map_put(arena, &s.deleted_loops, s.deletable_loop, 1);
     } else if (!forwards && s.may_retry) {
       forwards = true;
-    } else if (s.may_retry && s.alloca_hints.has_paired_copied && !s.alloca_hints.slices_copied) {
-      s.alloca_hints.slices_copied = true;
+    } else if (s.may_retry && s.alloca_hints.has_paired_sliced && !s.alloca_hints.slices_all) {
+      s.alloca_hints.slices_all = true;
     } else if (s.stuck_loop != NO_BLOCK && !map_get(&s.other_cuts, s.stuck_loop) &&
                s.other_cuts.count < MOST_OTHER_CUTS && may_have_rotated(&s)) {
       map_put(arena, &s.other_cuts, s.stuck_loop, 1);

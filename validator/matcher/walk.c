@@ -512,6 +512,7 @@ static WalkStatus step_at_target_access(Matcher *m, Task *task, InstClass source
     task->speculating = target->parent;
     return WALK_ON;
   }
+  if (loads && loops_may_be_hoisted(m, task) && step_target(m->proof, task->goal, NULL)) return WALK_ON;
   if (is_access(source)) return step_lone_access(m, task);
   if (source == CLASS_CHOICE) return step_source_choice(m, task);
   if (step_covered(m, task, false) || accesses_step_target_in_pieces(m, task->goal)) return WALK_ON;
@@ -614,13 +615,19 @@ static bool run_target(Matcher *m, Task *task) {
   return true;
 }
 
+static bool waits_at_cut(Matcher *m, Task *task) {
+  return loops_may_cut_before_locals(m, task) && run_freely(m, task, SIDE_TARGET, false) &&
+         is_at_loop_head(m, task, SIDE_TARGET) && loops_source_is_in_place(m, task);
+}
+
 static bool work_on(Matcher *m, Task *task) {
   for (bool is_first = true;; is_first = false) {
     uint64_t before = m->work;
-    if (!run_freely(m, task, SIDE_SOURCE, true)) return false;
+    bool source_waits = waits_at_cut(m, task);
+    if (!source_waits && !run_freely(m, task, SIDE_SOURCE, true)) return false;
     if (inst_class(at(task, SIDE_SOURCE)) == CLASS_UNREACHABLE) return step_impossible(m->proof, task->goal);
     if (!run_target(m, task) || task->source_laps > MOST_LAPS) return false;
-    bool is_cut_here = is_at_loop_head(m, task, SIDE_TARGET) && loops_cuts_before_jump(m, task);
+    bool is_cut_here = source_waits || (is_at_loop_head(m, task, SIDE_TARGET) && loops_cuts_before_jump(m, task));
     if (!is_cut_here && !run_freely(m, task, SIDE_SOURCE, false)) return false;
     if (task->at_join[SIDE_TARGET] && !is_at_loop_head(m, task, SIDE_TARGET)) run_sunk_accesses(m, task);
     if (task->has_split && task->at_join[SIDE_SOURCE] != task->at_join[SIDE_TARGET]) decide_before_join(m, task);
