@@ -108,3 +108,19 @@ define void @tgt_value_from_before_another_call(ptr %p) {
   store i32 1, ptr %p
   ret void
 }
+
+; EXPECT: unknown: declared invariant
+define void @src_marked_as_readonly() {
+  %p = alloca i32
+  store i32 1, ptr %p
+  %i = call ptr @llvm.invariant.start.p0(i64 4, ptr readonly %p)
+  store i32 1, ptr %p
+  ret void
+}
+define void @tgt_marked_as_readonly() {
+  %p = alloca i32
+  store i32 1, ptr %p
+  %i = call ptr @llvm.invariant.start.p0(i64 4, ptr readonly %p)
+  store i32 2, ptr %p
+  ret void
+}

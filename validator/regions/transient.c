@@ -20,11 +20,12 @@ static void add(Proof *p, Goal *goal, TransientStore store) {
 static bool may_start_invariance(Use use) {
   uint64_t length;
   const Inst *inst = use.inst;
-  return inst->call && use_at(use).writes && !inst_is_lifetime_marker(inst) && !inst_bulk_kind(inst, &length);
+  PointerUse access = use_at(use);
+  return inst->call && (access.reads || access.writes) && !inst_is_lifetime_marker(inst) && !inst_bulk_kind(inst, &length);
 }
 
 /* An alloca begins without a value, so whatever the source stores to it is a change already. It can become invariant
- * only by a call that may write it. */
+ * only by a call that may access it. */
 static bool may_be_invariant(Proof *p, Node pointer) {
   Node base = address_of(&p->memory, pointer).base;
   if (p->has_invariant_loads || graph_kind(p->graph, base) != NODE_ALLOCA || !address_is_hidden(&p->memory, pointer))
