@@ -51,10 +51,10 @@ LLVMModuleRef native_parse(LLVMContextRef context, const IrInput *input, NativeE
   return wrap(module.release());
 }
 
-const char *native_identification(LLVMModuleRef module) {
+const char *native_identification(LLVMModuleRef module, unsigned index) {
   NamedMDNode *list = unwrap(module)->getNamedMetadata("llvm.ident");
-  if (!list || !list->getNumOperands() || !list->getOperand(0)->getNumOperands()) return nullptr;
-  auto *text = dyn_cast_or_null<MDString>(list->getOperand(0)->getOperand(0));
+  if (!list || index >= list->getNumOperands() || !list->getOperand(index)->getNumOperands()) return nullptr;
+  auto *text = dyn_cast_or_null<MDString>(list->getOperand(index)->getOperand(0));
   return text ? text->getString().data() : nullptr;
 }
 
@@ -236,8 +236,8 @@ LLVMModuleRef native_extract(LLVMModuleRef module, const NativeExport *items, si
                              bool identified) {
   auto result = empty_like(*unwrap(module));
   if (identified)
-    result->getOrInsertNamedMetadata("llvm.ident")
-        ->addOperand(unwrap(module)->getNamedMetadata("llvm.ident")->getOperand(0));
+    for (MDNode *entry : unwrap(module)->getNamedMetadata("llvm.ident")->operands())
+      result->getOrInsertNamedMetadata("llvm.ident")->addOperand(entry);
   ValueToValueMapTy map;
   leave_out_lists(*unwrap(module), map);
   for (size_t i = 0; i < count; i++)

@@ -18,7 +18,7 @@ typedef struct {
 
 /* A module with a triple and no layout gets the triple's, as in opt. Nothing is verified. */
 LLVMModuleRef native_parse(LLVMContextRef context, const IrInput *input, NativeError *error);
-const char *native_identification(LLVMModuleRef module); /* the first entry of !llvm.ident, or NULL */
+const char *native_identification(LLVMModuleRef module, unsigned index); /* an entry of !llvm.ident, or NULL */
 unsigned native_bitcode_version(const IrInput *input);   /* the major version of the LLVM that wrote it, or 0 */
 /* The verifier's complaint, or NULL. Debug information that is broken or outdated is dropped, as in opt. */
 char *native_verify(LLVMModuleRef module);
@@ -52,7 +52,7 @@ typedef struct {
 LLVMAttributeRef native_copy_attribute(LLVMContextRef context, LLVMAttributeRef attribute);
 
 /* A new module in the same context with just these globals, which must be all that they refer to. If it is to be
- * `identified`, it gets the first entry of !llvm.ident too. */
+ * `identified`, it gets !llvm.ident too. */
 LLVMModuleRef native_extract(LLVMModuleRef module, const NativeExport *items, size_t count, bool debug_info,
                              bool identified);
 /* The module's text, without the attributes of intrinsics. It disposes of the module. */

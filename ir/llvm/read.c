@@ -189,6 +189,7 @@ IrModule *ir_input_parse(Arena *arena, const IrInput *input, const char **error)
   }
   NativeError problem = {0};
   LLVMModuleRef llvm = parse(input, &problem);
+  uint32_t version = is_bitcode(&in) ? native_bitcode_version(input) : llvm ? 0 : LLVM_23;
   if (!llvm && !is_bitcode(&in)) llvm = parse_downgraded(*input, &problem);
   if (llvm && is_bitcode(&in) && may_have_lost_flags(input, llvm)) {
     LLVMContextDispose(LLVMGetModuleContext(llvm));
@@ -196,7 +197,10 @@ IrModule *ir_input_parse(Arena *arena, const IrInput *input, const char **error)
                   "this build cannot read the flags of sitofp and uitofp in LLVM 23's bitcode; give the text");
   }
   char *complaint = llvm ? native_verify(llvm) : NULL;
-  if (llvm && !complaint) return module_adopt(llvm);
+  if (llvm && !complaint) {
+    module_note_version(llvm, version);
+    return module_adopt(llvm);
+  }
   if (llvm) LLVMContextDispose(LLVMGetModuleContext(llvm));
   if (complaint) return refuse_invalid(&in, take_text(in.arena, complaint));
   problem.message = take_text(in.arena, problem.message);

@@ -1,6 +1,7 @@
 #include "ir/llvm/version.h"
 
 #include <llvm/Config/llvm-config.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,8 +21,21 @@ uint32_t ir_version_in_text(const char *text) {
 }
 
 uint32_t module_producer_version(LLVMModuleRef module) {
-  const char *identification = native_identification(module);
-  return identification ? ir_version_in_text(identification) : 0;
+  uint32_t newest = 0;
+  const char *entry;
+  for (unsigned i = 0; (entry = native_identification(module, i)); i++)
+    newest = max_u32(newest, ir_version_in_text(entry));
+  return newest;
+}
+
+void module_note_version(LLVMModuleRef module, uint32_t version) {
+  if (version <= max_u32(LLVM_VERSION_MAJOR, module_producer_version(module))) return;
+  char text[32];
+  int length = snprintf(text, sizeof text, "LLVM version %u", version);
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMMetadataRef string = LLVMMDStringInContext2(context, text, (size_t)length);
+  LLVMAddNamedMetadataOperand(module, "llvm.ident",
+                              LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &string, 1)));
 }
 
 uint32_t ir_langref_of(const IrModule *module) {

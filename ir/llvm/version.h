@@ -10,7 +10,7 @@ enum { LLVM_23 = 23 };
 uint32_t ir_version_in_text(const char *text);
 uint32_t ir_llvm_major(void); /* of this build */
 
-/* Whose LangRef holds, unless the user or their opt says otherwise: that of the clang which made the module,
+/* Whose LangRef holds, unless the user or their opt says otherwise: that of the LLVM which made the module,
  * if that is newer than this build's LLVM. */
 uint32_t ir_langref_of(const IrModule *module);
 

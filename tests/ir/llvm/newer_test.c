@@ -30,7 +30,7 @@ static void test_float_literals(void **state) {
       {"{ half, float } { half +inf, float 0.1 }", "{ half, float } { half 0xH7C00, float 0x3FB99999A0000000 }"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++)
-    assert_string_equal(as_read(box, arena_printf(&box->arena, "@g = global %s", cases[i][0])),
+    assert_contains(as_read(box, arena_printf(&box->arena, "@g = global %s", cases[i][0])),
                         as_read(box, arena_printf(&box->arena, "@g = global %s", cases[i][1])));
   assert_contains(as_read(box, "@g = global float 1.0e+99"), "invalid for type");
 }
@@ -146,6 +146,26 @@ static void test_the_rules_are_those_of_the_tool(void **state) {
   assert_status(IRVALIDATE(box, "reduce", "--db=b.db", "1"), 0);
 }
 
+static void test_the_rules_are_those_of_the_writer(void **state) {
+  Sandbox *box = *state;
+  if (ir_llvm_major() >= LLVM_23) skip();
+  static const struct {
+    const char *evidence;
+    int status;
+  } rows[] = {{"", 0},
+              {"@c = constant float f0x3DCCCCCD\n", 1},
+              {"declare void @g() denormal_fpenv(preservesign)\n", 1},
+              {"!llvm.ident = !{!0, !1}\n!0 = !{!\"clang version 22.1.0\"}\n!1 = !{!\"clang version 23.1.0\"}\n", 1}};
+  for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+    sandbox_write(box, "p.ll",
+                  arena_printf(&box->arena,
+                               "define float @src() {\n%%r = call nsz float @llvm.fabs.f32(float 0.0)\nret float %%r\n}\n"
+                               "define float @tgt() {\nret float -0.0\n}\n%s",
+                               rows[i].evidence));
+    assert_status(IRVALIDATE(box, "--no-db", "p.ll"), rows[i].status);
+  }
+}
+
 static void test_the_self_check_can_fail(void **state) {
   Sandbox *box = *state;
   sandbox_write(box, "blind", "#!/bin/sh\nsed 's/ nnan / /' | \"$IRVALIDATE\" \"$@\"\n");
@@ -162,6 +182,7 @@ int main(void) {
                                      SANDBOX_TEST(test_unknown_keywords),
                                      SANDBOX_TEST(test_dead_bytes_are_not_read),
                                      SANDBOX_TEST(test_the_rules_are_those_of_the_tool),
+                                     SANDBOX_TEST(test_the_rules_are_those_of_the_writer),
                                      SANDBOX_TEST(test_a_literal_keeps_its_own_type),
                                      SANDBOX_TEST(test_null_that_is_all_ones),
                                      SANDBOX_TEST(test_the_self_check_can_fail)};
