@@ -9,14 +9,14 @@ declare void @lend(ptr captures(none))
 define void @src_store_after_load() {
   %a = alloca i32
   call void @llvm.lifetime.start.p0(ptr %a)
-  call void @lend(ptr %a)
+  call void @llvm.memset.p0.i64(ptr %a, i8 0, i64 4, i1 false)
   %v = load i32, ptr %a
   ret void
 }
 define void @tgt_store_after_load() {
   %a = alloca i32
   call void @llvm.lifetime.start.p0(ptr %a)
-  call void @lend(ptr %a)
+  call void @llvm.memset.p0.i64(ptr %a, i8 0, i64 4, i1 false)
   %v = load i32, ptr %a
   store i32 1, ptr %a
   ret void
@@ -38,14 +38,14 @@ define void @tgt_load_after_end() {
 ; EXPECT: correct
 define i32 @src_tagged_store_after_load() {
   %a = alloca i32
-  call void @lend(ptr %a)
+  call void @llvm.memset.p0.i64(ptr %a, i8 0, i64 4, i1 false)
   %y = load i32, ptr %a, !tbaa !5
   %x = load i32, ptr %a, !tbaa !4
   ret i32 %y
 }
 define i32 @tgt_tagged_store_after_load() {
   %a = alloca i32
-  call void @lend(ptr %a)
+  call void @llvm.memset.p0.i64(ptr %a, i8 0, i64 4, i1 false)
   %y = load i32, ptr %a, !tbaa !5
   %x = load i32, ptr %a, !tbaa !4
   store i32 7, ptr %a

@@ -92,7 +92,8 @@ unsigned module_convention(IrModule *module, LLVMValueRef function_or_call);
 
 /* version.c */
 uint32_t module_producer_version(LLVMModuleRef module); /* the newest in !llvm.ident, or 0 */
-/* Names a newer LLVM, whose syntax or bitcode the file has, in !llvm.ident. So its rules go along with every extract. */
+/* Names a newer LLVM, whose syntax or bitcode the file has, in !llvm.ident. So its rules go along with every extract.
+ */
 void module_note_version(LLVMModuleRef module, uint32_t version);
 /* ir_unknown_keywords() of an instruction. A build with LLVM 22 knows them all, and does not look. */
 const char *module_unknown_keywords(Arena *arena, IrModule *module, LLVMValueRef value);

@@ -19,7 +19,7 @@ typedef struct {
 /* A module with a triple and no layout gets the triple's, as in opt. Nothing is verified. */
 LLVMModuleRef native_parse(LLVMContextRef context, const IrInput *input, NativeError *error);
 const char *native_identification(LLVMModuleRef module, unsigned index); /* an entry of !llvm.ident, or NULL */
-unsigned native_bitcode_version(const IrInput *input);   /* the major version of the LLVM that wrote it, or 0 */
+unsigned native_bitcode_version(const IrInput *input); /* the major version of the LLVM that wrote it, or 0 */
 /* The verifier's complaint, or NULL. Debug information that is broken or outdated is dropped, as in opt. */
 char *native_verify(LLVMModuleRef module);
 

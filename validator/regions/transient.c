@@ -21,7 +21,8 @@ static bool may_start_invariance(Use use) {
   uint64_t length;
   const Inst *inst = use.inst;
   PointerUse access = use_at(use);
-  return inst->call && (access.reads || access.writes) && !inst_is_lifetime_marker(inst) && !inst_bulk_kind(inst, &length);
+  return inst->call && (access.reads || access.writes) && !inst_is_lifetime_marker(inst) &&
+         !inst_bulk_kind(inst, &length);
 }
 
 /* An alloca begins without a value, so whatever the source stores to it is a change already. It can become invariant

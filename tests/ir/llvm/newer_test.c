@@ -31,7 +31,7 @@ static void test_float_literals(void **state) {
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++)
     assert_contains(as_read(box, arena_printf(&box->arena, "@g = global %s", cases[i][0])),
-                        as_read(box, arena_printf(&box->arena, "@g = global %s", cases[i][1])));
+                    as_read(box, arena_printf(&box->arena, "@g = global %s", cases[i][1])));
   assert_contains(as_read(box, "@g = global float 1.0e+99"), "invalid for type");
 }
 
@@ -157,11 +157,12 @@ static void test_the_rules_are_those_of_the_writer(void **state) {
               {"declare void @g() denormal_fpenv(preservesign)\n", 1},
               {"!llvm.ident = !{!0, !1}\n!0 = !{!\"clang version 22.1.0\"}\n!1 = !{!\"clang version 23.1.0\"}\n", 1}};
   for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
-    sandbox_write(box, "p.ll",
-                  arena_printf(&box->arena,
-                               "define float @src() {\n%%r = call nsz float @llvm.fabs.f32(float 0.0)\nret float %%r\n}\n"
-                               "define float @tgt() {\nret float -0.0\n}\n%s",
-                               rows[i].evidence));
+    sandbox_write(
+        box, "p.ll",
+        arena_printf(&box->arena,
+                     "define float @src() {\n%%r = call nsz float @llvm.fabs.f32(float 0.0)\nret float %%r\n}\n"
+                     "define float @tgt() {\nret float -0.0\n}\n%s",
+                     rows[i].evidence));
     assert_status(IRVALIDATE(box, "--no-db", "p.ll"), rows[i].status);
   }
 }
