@@ -30,19 +30,33 @@ static const SourceAccess *find_cover(Matcher *m, const Goal *goal, const PlainA
 }
 
 /* Sharing would forget the source's store of undef, which the target may be about to make too. */
-static void share_memory(Matcher *m, Goal *goal) {
+static bool awaits_store_of_undef(const Matcher *m, const Goal *goal) {
   Node memory = goal->sides[SIDE_SOURCE].memory;
   bool has_stored_undef = graph_kind(m->graph, memory) == NODE_STORE &&
                           graph_is_special(m->graph, graph_arg(m->graph, memory, 2), OPERAND_UNDEF);
-  if (!has_stored_undef || !m->proof->given.slices[SIDE_TARGET].count) step_share_memory(m->proof, goal, NULL);
+  return has_stored_undef && m->proof->given.slices[SIDE_TARGET].count;
 }
 
 bool accesses_step_covered(Matcher *m, Goal *goal, bool exactly) {
   PlainAccess own = access_of(m->proof, goal, SIDE_TARGET);
   const SourceAccess *cover = find_cover(m, goal, &own, exactly);
   if (!cover || !step_target(m->proof, goal, cover)) return false;
-  if (own.stores) share_memory(m, goal);
+  if (own.stores) accesses_share_memory(m, goal);
   return true;
+}
+
+bool accesses_store_awaits_source(Matcher *m, const Goal *goal) {
+  PlainAccess own = access_of(m->proof, goal, SIDE_TARGET);
+  if (!own.stores || !own.location.pointer || !m->has_same_branches) return false;
+  const Inst *inst = goal->sides[SIDE_SOURCE].at;
+  for (uint32_t scanned = 0; scanned < MOST_COVERS; scanned++) {
+    InstClass class = inst_class(inst);
+    if (class >= CLASS_BRANCH && inst->opcode != INST_PHI) break;
+    Node pointer = class == CLASS_STORE ? accesses_foresee(m, goal, SIDE_SOURCE, inst->operands[1]) : NO_NODE;
+    if (accesses_may_share_pointer(m, pointer, own.location.pointer, true)) return true;
+    inst = class == CLASS_JUMP ? inst->blocks[0]->insts : inst + 1;
+  }
+  return false;
 }
 
 static uint32_t count_from(const Inst *inst, Opcode opcode) {
@@ -167,9 +181,29 @@ static bool step_as_address(Matcher *m, Goal *goal) {
   return false;
 }
 
+/* The target may have made the load in each predecessor, through that arm of the pointer's phi. */
+static void split_by_pointer(Matcher *m, const Goal *goal) {
+  Proof *p = m->proof;
+  Location load = access_of(p, goal, SIDE_SOURCE).location;
+  if (load.pointer && p->memory.longest_walk && graph_at(m->graph, load.pointer)->has_phi &&
+      !graph_at(m->graph, load.pointer)->is_private)
+    memory_split_load(&p->memory, goal->facts, goal->sides[SIDE_SOURCE].memory, load, &p->target_loads);
+}
+
+/* GVN and EarlyCSE look past the start of a lifetime, whether or not the load may be of that alloca. */
+static bool step_as_earlier_load(Matcher *m, Goal *goal) {
+  Proof *p = m->proof;
+  if (goal->sides[SIDE_SOURCE].at->opcode != INST_LOAD || !m->has_same_branches) return false;
+  Node earlier = load_before_lifetimes(p, goal);
+  bool is_available = earlier && (graph_kind(m->graph, earlier) != NODE_LOAD || map_get(&p->target_loads, earlier));
+  return is_available && step_load_before_lifetimes(p, goal);
+}
+
 bool accesses_step_lone(Matcher *m, Goal *goal) {
   const Inst *inst = goal->sides[SIDE_SOURCE].at;
   if (inst->opcode == INST_LOAD) separate_from_stores(m, goal);
+  if (inst->opcode == INST_LOAD) split_by_pointer(m, goal);
+  if (step_as_earlier_load(m, goal)) return true;
   if (inst->opcode == INST_STORE) note_store_back(m, goal);
   if (step_punned_load(m->proof, goal) || step_as_address(m, goal)) return true;
   if (!step_source(m->proof, goal, NULL)) return false;
@@ -203,16 +237,54 @@ LoneStoreVec accesses_unstored(Matcher *m, const Goal *goal) {
   return found;
 }
 
-bool accesses_step_effects(Matcher *m, Goal *goal) {
-  if (step_effects(m->proof, goal, NULL)) return true;
-  if (goal->sides[SIDE_SOURCE].memory == goal->sides[SIDE_TARGET].memory) return false;
-  LoneStoreVec stores = accesses_unstored(m, goal);
+static ContentVec contents_of(Matcher *m, const Goal *goal, const LoneStoreVec *stores) {
   ContentVec unstored = {0};
-  VEC_EACH (store, &stores) {
+  VEC_EACH (store, stores) {
     Location location = {store->location.pointer, store->location.type, NULL, false};
     VEC_PUSH(m->arena, &unstored,
              (Content){location, memory_load(&m->proof->memory, goal->sides[SIDE_SOURCE].memory, location)});
   }
+  return unstored;
+}
+
+/* With dead stores to allocas on top of it, later loads find the same nodes on both sides. */
+static void share_but_for_dead_stores(Matcher *m, Goal *goal) {
+  m->effort = EFFORT_NO_QUERIES;
+  LoneStoreVec stores = accesses_unstored(m, goal);
+  VEC_EACH (store, &stores)
+    if (!address_is_uncaptured(&m->proof->memory, store->location.pointer, goal->sides[SIDE_TARGET].memory)) return;
+  ContentVec unstored = contents_of(m, goal, &stores);
+  m->effort = EFFORT_IN_PASSING;
+  if (unstored.count) step_share_memory(m->proof, goal, &unstored);
+}
+
+void accesses_share_memory(Matcher *m, Goal *goal) {
+  if (awaits_store_of_undef(m, goal)) return;
+  Effort effort = m->effort;
+  if (effort == EFFORT_FULL) m->effort = EFFORT_IN_PASSING;
+  if (!step_share_memory(m->proof, goal, NULL) && m->has_same_blocks) share_but_for_dead_stores(m, goal);
+  m->effort = effort;
+}
+
+bool accesses_step_choices(Matcher *m, Goal *goal) {
+  if (step_choices(m->proof, goal, NULL)) return true;
+  if (!goal->sides[SIDE_SOURCE].at->call || goal->sides[SIDE_SOURCE].memory == goal->sides[SIDE_TARGET].memory)
+    return false;
+  LoneStoreVec stores = accesses_unstored(m, goal);
+  ContentVec unstored = contents_of(m, goal, &stores);
+  return unstored.count && step_choices(m->proof, goal, &unstored);
+}
+
+bool accesses_step_effects(Matcher *m, Goal *goal) {
+  if (step_effects(m->proof, goal, NULL)) {
+    /* The end of a lifetime leaves the memories as different as they were. */
+    if (!goal->is_reduced && goal->sides[SIDE_SOURCE].memory != goal->sides[SIDE_TARGET].memory)
+      accesses_share_memory(m, goal);
+    return true;
+  }
+  if (goal->sides[SIDE_SOURCE].memory == goal->sides[SIDE_TARGET].memory) return false;
+  LoneStoreVec stores = accesses_unstored(m, goal);
+  ContentVec unstored = contents_of(m, goal, &stores);
   return unstored.count && step_effects(m->proof, goal, &unstored);
 }
 
@@ -389,6 +461,6 @@ bool accesses_step_target_in_pieces(Matcher *m, Goal *goal) {
         piece->covers[stores] = find_cover(m, goal, &own, false);
     }
   if ((!kind && pieces.count < 2) || !step_in_pieces(m->proof, goal, SIDE_TARGET, &pieces)) return false;
-  if (inst->opcode != INST_LOAD) share_memory(m, goal);
+  if (inst->opcode != INST_LOAD) accesses_share_memory(m, goal);
   return true;
 }

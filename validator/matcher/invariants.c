@@ -452,6 +452,21 @@ static void guess_all_counters(RelationGuesser *g) {
   }
 }
 
+/* The range that SCCP or correlated value propagation may have found for the source's phi. */
+static void add_range(RelationGuesser *g, const EqualityClass *class, uint64_t key) {
+  Matcher *m = g->matcher;
+  const Inst *phi = source_phi_of(g, class);
+  if (!phi || !interval_fits_type(phi->type) || phi->type != graph_type(m->graph, class->variable)) return;
+  if (!m->source_ranges)
+    m->source_ranges = register_ranges(m->arena, m->proof->cfgs[SIDE_SOURCE], m->definitions[SIDE_SOURCE]);
+  const SignedInterval *range = &m->source_ranges[phi->reg];
+  bool is_only_sign = !range->low && range->high == interval_whole(phi->type->bits).high;
+  if (range->low > range->high || (is_only_sign && class->targets)) return;
+  Claim claim = {CLAIM_NOT_FALSE, ranges_condition(m, class->variable, *range), NO_NODE};
+  if (claim.a && add_if_it_holds(g, claim, hash_add(key, UINT32_MAX - 2)))
+    map_put_pointer(m->arena, &m->ranges, class->variable, range);
+}
+
 void invariants_guess(Matcher *m, LoopCut *cut, const Goal *entry, const Node *values) {
   RelationGuesser g = {m, cut, entry, values};
   uint32_t next = 0;
@@ -466,6 +481,7 @@ void invariants_guess(Matcher *m, LoopCut *cut, const Goal *entry, const Node *v
     Node first = values[next++];
     const Type *type = graph_type(m->graph, first);
     uint64_t key = hash_add(class->first, cut->shape->varying.items[class->first].partition);
+    add_range(&g, class, key);
     if (!class->targets) continue;
     bool counts = cut->shape->invariants >= INVARIANTS_COUNTERS && recurrence_of_class(m, cut, class).direction;
     if (cut->shape->invariants == INVARIANTS_ALL || (counts && !class->sources))

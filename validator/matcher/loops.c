@@ -524,6 +524,9 @@ static bool arrive_at_head(Matcher *m, Task task) {
        shape->has_spread_calls && access && access != cut->relation.accesses; access = access->earlier)
     step_assume_in_bounds(m->proof, task.goal, access);
   if (arrive(m, cut, task.goal)) return true;
+  /* What fails now may hold once an inner loop keeps more of memory. */
+  for (uint32_t i = cut->index + 1; i < m->cuts.count && !shape->wants_more_loads; i++)
+    if (m->cuts.items[i]->shape->wants_more_loads) return false;
   return relation_weaken(m, cut, task.goal) && reopen(m, cut);
 }
 
@@ -597,7 +600,7 @@ void loops_suspect(Matcher *m, Node variable) {
 static bool want_load(Matcher *m, LoopShape *shape, const Inst *load) {
   VEC_EACH (wanted, &shape->loads)
     if (wanted->load == load) return false;
-  VEC_PUSH(m->arena, &shape->loads, (WantedLoad){load, CONTENT_VARIES, 0});
+  VEC_PUSH(m->arena, &shape->loads, (WantedLoad){.load = load});
   shape->wants_more_loads = true;
   return true;
 }

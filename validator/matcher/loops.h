@@ -30,12 +30,11 @@ typedef struct {
   uint32_t sources, targets;
 } EqualityClass;
 
-typedef enum { CONTENT_VARIES, CONTENT_IS_FIXED, CONTENT_IS_UNKNOWN } ContentGuess;
-
 /* A load of the source's whose result may be known at the head. */
 typedef struct {
   const Inst *load;
-  ContentGuess guess;
+  uint32_t variables_tried; /* it is guessed to be each that starts like it, and then to keep its first value */
+  bool is_unknown;
   uint32_t content; /* its place among the contents of the relation in hand, plus one; or 0 */
 } WantedLoad;
 

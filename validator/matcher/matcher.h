@@ -2,6 +2,7 @@
  * costs only the proof. */
 #pragma once
 
+#include "validator/matcher/intervals.h"
 #include "validator/matcher/mentions.h"
 #include "validator/regions/proof.h"
 
@@ -25,8 +26,9 @@ typedef struct {
 /* How hard the tactic tries. Most claims that are only guesses are false, and a proof can do without them. */
 typedef enum {
   EFFORT_FULL,
-  EFFORT_AT_CUT, /* full for a refinement that the samples bear out, and otherwise brief */
-  EFFORT_BRIEF,  /* few queries, and little time for each */
+  EFFORT_AT_CUT,     /* full for a refinement that the samples bear out, and otherwise brief */
+  EFFORT_IN_PASSING, /* for two memories that need not agree yet: brief for stored values that the samples tell apart */
+  EFFORT_BRIEF,      /* few queries, and little time for each */
   EFFORT_NO_QUERIES,
 } Effort;
 
@@ -89,10 +91,11 @@ typedef struct {
   Cone *cone;
   Effort effort;
   Map samples, arms_taken, ranges;
-  Map selected_by[SIDE_COUNT]; /* by node: whether it is the condition of one of that side's selects */
-  Map unloaded;                /* by node: it is what a place holds on entry to a loop, and no side has loaded it */
-  Map hard_arms;               /* by merge: the arm, plus one, in which a claim last failed */
-  Map frozen;                  /* by the variable for a freeze: its operand */
+  const SignedInterval *source_ranges; /* by register, once a loop has needed them */
+  Map selected_by[SIDE_COUNT];         /* by node: whether it is the condition of one of that side's selects */
+  Map unloaded;  /* by node: it is what a place holds on entry to a loop, and no side has loaded it */
+  Map hard_arms; /* by merge: the arm, plus one, in which a claim last failed */
+  Map frozen;    /* by the variable for a freeze: its operand */
 
   /* Where the search got stuck. */
   const Goal *stuck_goal;
@@ -130,6 +133,7 @@ void phis_unify(Matcher *m, Goal *goal);
 
 /* ranges.c: a condition that keeps an integer phi within its likely range, or NO_NODE. */
 Node ranges_guess(Matcher *m, Node phi);
+Node ranges_condition(Matcher *m, Node node, SignedInterval range); /* NO_NODE for the whole range */
 
 /* shapes.c */
 void shapes_compare(Matcher *m);
@@ -161,8 +165,15 @@ const Inst *allocas_base_of(const Matcher *m, Side side, const Operand *pointer)
 bool accesses_may_share_pointer(Matcher *m, Node a, Node b, bool exactly);
 uint32_t accesses_count(const Function *f); /* its stores, and a quarter of its loads */
 bool accesses_step_covered(Matcher *m, Goal *goal, bool exactly);
+
+/* The target is at a store, and the source has one to that place still to come before its next branch. */
+bool accesses_store_awaits_source(Matcher *m, const Goal *goal);
 bool accesses_step_lone(Matcher *m, Goal *goal);
+bool accesses_step_choices(Matcher *m, Goal *goal);
 bool accesses_step_effects(Matcher *m, Goal *goal);
+
+/* The target has just stored. The source goes on with its memory, if that can be shown to do. */
+void accesses_share_memory(Matcher *m, Goal *goal);
 
 /* Where the target's block has more accesses than the source's, it makes those that the source has made before. */
 void accesses_run_sunk(Matcher *m, Goal *goal);

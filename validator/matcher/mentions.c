@@ -43,6 +43,8 @@ void mentions_add(FactIndex *index, const Fact *facts) {
   while (found.count) {
     const Fact *fact = VEC_POP(&found);
     uint32_t budget = MOST_MENTIONS;
+    /* No query can use that a call is safe. */
+    if (fact->claim.kind == CLAIM_SAFE && graph_opcode(index->graph, fact->claim.a) == INST_CALL) continue;
     if (fact->claim.kind >= CLAIM_TRUE && fact->claim.kind <= CLAIM_SAFE)
       mention(index, fact, fact->claim.a, FACT_DEPTH - 1, &budget);
     if (fact->claim.kind == CLAIM_TRUE) mention_merges(index, fact, fact->claim.a, &(uint32_t){MOST_MENTIONS});

@@ -15,17 +15,23 @@ bool varying_fits(Matcher *m, const Goal *goal, Side side, Node own, Node genera
   return side == SIDE_SOURCE ? goal_refines(m->proof, goal, own, general) : goal_refines(m->proof, goal, general, own);
 }
 
-/* The samples know nothing of the facts, which may rule out the arms in which two phis differ. */
+/* The samples know nothing of the facts, which may rule out the arms in which two phis differ, or make a value a
+ * constant. */
 static bool may_fit(Matcher *m, Side side, Node own, Node general) {
   bool are_phis = graph_kind(m->graph, own) == NODE_PHI && graph_kind(m->graph, general) == NODE_PHI;
   if (are_phis && graph_type(m->graph, own)->kind != TYPE_FLOAT) return true;
-  return side == SIDE_SOURCE ? samples_suggest_refines(m, own, general) : samples_suggest_refines(m, general, own);
+  Node source = side == SIDE_SOURCE ? own : general, target = side == SIDE_SOURCE ? general : own;
+  if (graph_kind(m->graph, target) == NODE_CONSTANT && graph_kind(m->graph, source) != NODE_CONSTANT &&
+      map_get(&m->index.conditions, source))
+    return true;
+  return samples_suggest_refines(m, source, target);
 }
 
 bool varying_is_member(Matcher *m, const Goal *goal, Varying *v, Node value) {
   Graph *g = m->graph;
   Node own = varying_value(m, goal, v);
   if (own == value) return true;
+  mentions_add(&m->index, goal->facts);
   if (!own || !value) return false;
   const Type *type = graph_type(g, own), *narrow = graph_type(g, value);
   if (type == narrow) return may_fit(m, v->side, own, value) && varying_fits(m, goal, v->side, own, value);

@@ -302,12 +302,13 @@ static bool is_same_value(Matcher *m, const Goal *goal, Node a, Node b, bool may
   return samples_suggest_equal(m, a, b) && goal_refines(m->proof, goal, a, b) && goal_refines(m->proof, goal, b, a);
 }
 
-static Node variable_like(Matcher *m, const LoopCut *cut, const Goal *entry, Node value) {
+/* Of those that start with that value, it skips the ones that have been tried. */
+static Node variable_like(Matcher *m, const LoopCut *cut, const Goal *entry, Node value, uint32_t tried) {
   for (bool wants_lone = true;; wants_lone = false) {
     for (uint32_t i = 0; i < cut->classes.count; i++) {
       const EqualityClass *class = &cut->classes.items[i];
-      if (class->targets && (!wants_lone || class->targets > class->sources) &&
-          is_same_value(m, entry, class_value(m, cut, entry, i), value, wants_lone))
+      if (class->targets && wants_lone == (class->targets > class->sources) &&
+          is_same_value(m, entry, class_value(m, cut, entry, i), value, wants_lone) && !tried--)
         return class->variable;
     }
     if (!wants_lone) return NO_NODE;
@@ -327,11 +328,13 @@ static const Content *content_at(Matcher *m, const Relation *relation, Location 
 static Node guess_content(Matcher *m, LoopCut *cut, const Goal *entry, const Node *values, WantedLoad *wanted,
                           Location location) {
   Node first_new = m->graph->nodes.count, value = relation_content(m, cut, entry, values, location);
-  if (!value || wanted->guess == CONTENT_IS_UNKNOWN) return NO_NODE;
-  Node variable = wanted->guess == CONTENT_VARIES ? variable_like(m, cut, entry, value) : NO_NODE;
+  if (!value || wanted->is_unknown) return NO_NODE;
+  Node variable = variable_like(m, cut, entry, value, wanted->variables_tried);
   if (variable) return variable;
   if (value >= first_new && graph_kind(m->graph, value) == NODE_LOAD) map_put(m->arena, &m->unloaded, value, 1);
-  if (graph_at(m->graph, location.pointer)->newest >= cut->relation.first_variable) return NO_NODE;
+  /* A value may move along with the pointer, as when an element sinks in a heap. */
+  bool is_moving = graph_at(m->graph, location.pointer)->newest >= cut->relation.first_variable;
+  if (is_moving && !(cut->shape->has_hoisted_loads && map_get(&m->proof->target_loads, value))) return NO_NODE;
   return map_get(&m->unloaded, value) ? NO_NODE : value;
 }
 

@@ -34,12 +34,37 @@ static bool drop_lost(Matcher *m, LoopCut *cut, const Goal *goal) {
   return dropped;
 }
 
+/* Each of the class's registers in the target has the very node of one in the source, so a split loses no pair. */
+static bool pairs_up(Matcher *m, const LoopCut *cut, const Goal *goal, uint32_t class) {
+  VEC_EACH (v, &cut->shape->varying) {
+    bool has_partner = v->class != class + 1 || v->side == SIDE_SOURCE;
+    VEC_EACH (other, &cut->shape->varying)
+      has_partner = has_partner || (other->class == class + 1 && other->side == SIDE_SOURCE &&
+                                    varying_value(m, goal, other) == varying_value(m, goal, v));
+    if (!has_partner) return false;
+  }
+  return true;
+}
+
+typedef VEC(Varying *) LeaderVec;
+
+/* One with the very same node is preferred. NULL if the register is equal to none of them. */
+static const Varying *find_leader(Matcher *m, const Goal *goal, Varying *v, const LeaderVec *leaders, bool are_paired) {
+  VEC_EACH (leader, leaders)
+    if (varying_value(m, goal, *leader) == varying_value(m, goal, v)) return *leader;
+  if (are_paired && v->side == SIDE_TARGET && v->extension == INST_COUNT) return NULL;
+  VEC_EACH (leader, leaders)
+    if (varying_is_member(m, goal, v, varying_value(m, goal, *leader))) return *leader;
+  return NULL;
+}
+
 /* The members of a class go to new partitions, by which of them are still equal. That two of the source's are
  * matters only if they equal one of the target's. */
 static bool split_class(Matcher *m, LoopCut *cut, const Goal *goal, uint32_t class) {
   LoopShape *shape = cut->shape;
-  VEC(Varying *) leaders = {0};
+  LeaderVec leaders = {0};
   bool changed = false, has_extensions = false;
+  bool are_paired = pairs_up(m, cut, goal, class);
   uint32_t parts = 0;
   VEC_EACH (v, &shape->varying)
     has_extensions |= v->class == class + 1 && v->extension != INST_COUNT;
@@ -49,12 +74,10 @@ static bool split_class(Matcher *m, LoopCut *cut, const Goal *goal, uint32_t cla
                                     graph_type(m->graph, cut->classes.items[class].on_entry)) != is_narrow)
         continue;
       Opcode extension = v->extension;
-      Varying **leader = leaders.items;
-      while (leader < leaders.items + leaders.count && !varying_is_member(m, goal, v, varying_value(m, goal, *leader)))
-        leader++;
+      const Varying *leader = find_leader(m, goal, v, &leaders, are_paired);
       changed |= v->extension != extension;
-      if (leader < leaders.items + leaders.count) {
-        v->partition = (*leader)->partition;
+      if (leader) {
+        v->partition = leader->partition;
         continue;
       }
       if (parts++) v->partition = ++shape->partitions;
@@ -84,18 +107,6 @@ bool relation_gains_undef(Matcher *m, const LoopCut *cut, const Goal *goal, cons
   for (uint32_t i = 0; i < cut->relation.variables.count; i++)
     if (gains_undef(m, goal, cut->relation.variables.items[i], values[i])) return true;
   return false;
-}
-
-/* Each of the class's registers in the target has the very node of one in the source, so a split loses no pair. */
-static bool pairs_up(Matcher *m, const LoopCut *cut, const Goal *goal, uint32_t class) {
-  VEC_EACH (v, &cut->shape->varying) {
-    bool has_partner = v->class != class + 1 || v->side == SIDE_SOURCE;
-    VEC_EACH (other, &cut->shape->varying)
-      has_partner = has_partner || (other->class == class + 1 && other->side == SIDE_SOURCE &&
-                                    varying_value(m, goal, other) == varying_value(m, goal, v));
-    if (!has_partner) return false;
-  }
-  return true;
 }
 
 static bool weaken_classes(Matcher *m, LoopCut *cut, const Goal *goal) {
@@ -145,21 +156,24 @@ static bool weaken_computed(Matcher *m, LoopCut *cut, const Goal *goal, const No
   return weakened;
 }
 
-static bool weaken_contents(Matcher *m, LoopCut *cut, const Goal *goal, const Node *values) {
+/* Once a class has been split, a place may hold the variable of one of its parts. */
+static bool weaken_contents(Matcher *m, LoopCut *cut, const Goal *goal, const Node *values, bool classes_changed) {
   bool weakened = false;
   for (uint32_t i = 0; i < cut->relation.contents.count; i++) {
     const Content *content = &cut->relation.contents.items[i];
+    bool is_fixed = graph_at(m->graph, content->value)->newest < cut->relation.first_variable, is_first = true;
+    if (classes_changed && !is_fixed) continue;
     Node found = relation_content(m, cut, goal, values, content->location),
          value = relation_instance(m->proof, &cut->relation, values, content->value);
     if (goal_refines(m->proof, goal, found, value) && goal_refines(m->proof, goal, value, found)) continue;
     weakened = true;
-    bool is_fixed = graph_at(m->graph, content->value)->newest < cut->relation.first_variable, is_first = true;
     VEC_EACH (wanted, &cut->shape->loads) {
       if (wanted->content != i + 1) continue;
       /* An inner loop may only have forgotten it. */
       if (is_first && found && loops_note_lone_load(m, wanted->load, found)) break;
       is_first = false;
-      wanted->guess = is_fixed ? CONTENT_IS_UNKNOWN : CONTENT_IS_FIXED;
+      wanted->is_unknown |= is_fixed;
+      wanted->variables_tried++;
     }
   }
   return weakened;
@@ -210,6 +224,7 @@ bool relation_weaken(Matcher *m, LoopCut *cut, const Goal *goal) {
   if (is_incomplete || find_unstored(m, cut, goal)) return true;
   const Node *values = relation_values(m, cut, goal);
   bool weakened = invariants_weaken(m, cut, goal, values);
-  weakened |= weaken_contents(m, cut, goal, values);
-  return weaken_classes(m, cut, goal) || weaken_computed(m, cut, goal, values) || weakened;
+  bool classes_changed = weaken_classes(m, cut, goal);
+  weakened |= weaken_contents(m, cut, goal, values, classes_changed);
+  return classes_changed || weaken_computed(m, cut, goal, values) || weakened;
 }

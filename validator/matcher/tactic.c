@@ -128,6 +128,16 @@ static bool by_transitivity(Tactician *t, const Fact *facts, Claim plain, uint32
          lemma_by_transitivity(t->lemmas, facts, plain, inner);
 }
 
+/* The target has an attribute that the source lacks, on a value that it computes in another way. */
+static bool by_added_attributes(Tactician *t, const Fact *facts, Claim plain, uint32_t cases_left) {
+  if (!graph_is_attributes(t->graph, plain.b) || graph_is_attributes(t->graph, plain.a)) return false;
+  Node inner = graph_arg(t->graph, plain.b, 0), middle = graph_rebuild(t->graph, plain.b, &plain.a);
+  if (middle == plain.b || !samples_suggest_equal(t->matcher, plain.a, inner)) return false;
+  return prove(t, facts, claim_refines(middle, plain.b), cases_left) &&
+         prove(t, facts, claim_refines(plain.a, middle), cases_left) &&
+         lemma_by_transitivity(t->lemmas, facts, plain, middle);
+}
+
 static bool by_round_trip(Tactician *t, const Fact *facts, Claim plain, uint32_t cases_left) {
   Node pointer = operation_round_trip(t->graph, facts, plain.b);
   return pointer && prove(t, facts, claim_refines(plain.a, pointer), cases_left) &&
@@ -233,6 +243,16 @@ static bool assume_ranges(Tactician *t, const Fact *facts, Claim plain, const Qu
   return query->lemmas.count;
 }
 
+/* The query would be slow, and few values that are computed from undef are defined. */
+static bool is_guess_about_undef(Tactician *t, const Fact *facts, Claim plain, const QueryWindow *window) {
+  if (plain.kind != CLAIM_DEFINED || t->effort != EFFORT_BRIEF) return false;
+  VEC_EACH (leaf, &window->leaves)
+    if (graph_at(t->graph, *leaf)->may_be_undef &&
+        !lemma_is_known(t->lemmas, facts, (Claim){CLAIM_DEFINED, *leaf, NO_NODE}))
+      return true;
+  return false;
+}
+
 /* Leaves in `window` all that the last query saw. */
 static bool by_queries(Tactician *t, const Fact *facts, Claim plain, QueryWindow *window) {
   Matcher *m = t->matcher;
@@ -242,6 +262,7 @@ static bool by_queries(Tactician *t, const Fact *facts, Claim plain, QueryWindow
   uint32_t asked = UINT32_MAX;
   for (WindowSize reach = WINDOW_DIFFERENCE; reach <= WINDOW_FAR; reach++) {
     window_extend(window, &t->matcher->index, reach, &query);
+    if (reach == WINDOW_DIFFERENCE && is_guess_about_undef(t, facts, plain, window)) return false;
     uint32_t size = query.revealed.count + query.assumed.count;
     bool is_hopeless = !query.assumed.count && !query.replaced.count && is_refuted_by_samples(t, plain);
     if (size != asked && !is_hopeless && ask(t, facts, plain, &query)) return true;
@@ -261,6 +282,7 @@ static bool by_any_rule(Tactician *t, const Fact *facts, Claim plain, uint32_t c
   if ((plain.kind == CLAIM_REFINES || plain.kind == CLAIM_REPLACES) && by_congruence(t, facts, plain, cases_left))
     return true;
   if (plain.kind == CLAIM_REFINES && by_transitivity(t, facts, plain, cases_left)) return true;
+  if (plain.kind == CLAIM_REFINES && by_added_attributes(t, facts, plain, cases_left)) return true;
   if (plain.kind == CLAIM_REPLACES && lemma_by_call_attributes(t->lemmas, facts, plain)) return true;
   if (plain.kind == CLAIM_DEFINED && by_operands(t, facts, plain, cases_left)) return true;
   if (plain.kind == CLAIM_REFINES && by_round_trip(t, facts, plain, cases_left)) return true;
@@ -302,12 +324,19 @@ static void tactic(void *context, const Fact *facts, Claim claim) {
   Tactician *t = context;
   if (!t->depth) {
     t->effort = t->matcher->effort;
+    if (t->effort == EFFORT_IN_PASSING) t->effort = EFFORT_FULL;
     if (t->effort == EFFORT_AT_CUT) t->effort = is_likely_refinement(t, claim) ? EFFORT_FULL : EFFORT_BRIEF;
     /* If the claim fails, the loop is gone through again with more contents, and so is the claim. */
-    if (t->matcher->effort == EFFORT_FULL && loops_want_more_loads(t->matcher)) t->effort = EFFORT_BRIEF;
+    bool is_full = t->matcher->effort == EFFORT_FULL || t->matcher->effort == EFFORT_IN_PASSING;
+    if (is_full && loops_want_more_loads(t->matcher)) t->effort = EFFORT_BRIEF;
     t->queries_left = t->effort == EFFORT_BRIEF ? QUERIES_FOR_A_GUESS : QUERIES_FOR_A_CLAIM;
   }
+  /* The values in two memories are no more likely to agree than the samples say. */
+  Effort outer = t->effort;
+  bool is_stored_value = t->depth && claim.kind == CLAIM_REFINES && t->matcher->effort == EFFORT_IN_PASSING;
+  if (is_stored_value && !is_likely_refinement(t, claim)) t->effort = EFFORT_BRIEF;
   prove(t, facts, claim, DEEPEST_CASES);
+  t->effort = outer;
 }
 
 void tactic_attach(Matcher *m) {

@@ -142,7 +142,7 @@ static WalkStatus step_accesses(Matcher *m, Task *task) {
   if (part->store_size < whole->store_size && accesses_step_source_in_pieces(m, goal, part)) return WALK_ON;
   if (part != whole && !stores && step_covered(m, task, true)) return WALK_ON;
   if (!step_source(m->proof, goal, NULL)) return WALK_STUCK;
-  if (step_target(m->proof, goal, goal->accesses) && stores) step_share_memory(m->proof, goal, NULL);
+  if (step_target(m->proof, goal, goal->accesses) && stores) accesses_share_memory(m, goal);
   return WALK_ON;
 }
 
@@ -203,7 +203,7 @@ static void note_freeze(Matcher *m, const Task *task, const Inst *inst) {
 
 static bool step_target_choice(Matcher *m, Task *task, bool together) {
   const Inst *inst = at(task, SIDE_TARGET);
-  if (!(together ? step_choices(m->proof, task->goal) : step_target(m->proof, task->goal, NULL))) return false;
+  if (!(together ? accesses_step_choices(m, task->goal) : step_target(m->proof, task->goal, NULL))) return false;
   note_freeze(m, task, inst);
   map_put(m->arena, &m->target_choices, registers_get(&task->goal->sides[SIDE_TARGET].registers, inst->reg), 1);
   return true;
@@ -368,8 +368,24 @@ static bool is_select_elsewhere(Matcher *m, const Task *task, Side side) {
   return map_get(&m->selected_by[!side], frozen ? frozen : tested);
 }
 
+/* The condition is made of that one and others. Recursion is bounded by `depth`. */
+static bool combines(const Graph *g, Node whole, Node part, uint32_t depth) {
+  Opcode opcode = depth && graph_type(g, whole) == g->boolean ? graph_opcode(g, whole) : INST_COUNT;
+  if (opcode != INST_AND && opcode != INST_OR && opcode != INST_SELECT) return false;
+  for (uint32_t i = 0; i < graph_at(g, whole)->count; i++)
+    if (graph_arg(g, whole, i) == part || combines(g, graph_arg(g, whole, i), part, depth - 1)) return true;
+  return false;
+}
+
+static bool folds_branches(Matcher *m, const Task *task) {
+  enum { DEEPEST = 4 };
+  Node source = operand(m, task, SIDE_SOURCE, 0), target = operand(m, task, SIDE_TARGET, 0);
+  return source && target && combines(m->graph, target, source, DEEPEST);
+}
+
 static WalkStatus step_at_branches(Matcher *m, Task *task) {
   if (has_twin(m, task)) return step_at_twins(m, task);
+  if (folds_branches(m, task)) return step_one_branch(m, task, SIDE_SOURCE);
   if (step_both_branches(m, task)) return enqueue_successors(m, task);
   if (step_decided(m, task, SIDE_TARGET) || step_decided(m, task, SIDE_SOURCE)) return WALK_ON;
   if (step_likely_branches(m, task)) return enqueue_successors(m, task);
@@ -452,6 +468,8 @@ static bool catch_up(Matcher *m, Task *task, WalkStatus *progress) {
     task->at_join[SIDE_TARGET] = false;
     return true;
   }
+  /* The target is in its own copy of the head, which is no loop's if the back edge has become dead. */
+  if (m->has_same_blocks && has_twin(m, task)) return false;
   bool source_is_back = !m->has_unrolled_loops && loops_source_is_back_at_cut(m, task);
   if (source_is_back && class == CLASS_BRANCH) {
     *progress = step_one_branch(m, task, SIDE_TARGET);
@@ -501,6 +519,7 @@ static bool target_reaches_same_branch(Matcher *m, const Task *task) {
 
 static WalkStatus step_at_target_access(Matcher *m, Task *task, InstClass source) {
   if (is_access(source) && accesses_match(m, task)) return step_accesses(m, task);
+  if (is_access(source) && accesses_store_awaits_source(m, task->goal)) return step_lone_access(m, task);
   if (step_covered(m, task, true)) return WALK_ON;
   /* Where the blocks are the same, the source does not run on through a loop in search of a cover. */
   if (m->has_same_branches && task->source_laps > 1) return WALK_STUCK;

@@ -126,7 +126,6 @@ static void assume_about(QueryWindow *w, const Map *about, RegionQuery *query, u
          mention = mention->earlier, scanned++) {
       const Fact *fact = mention->fact;
       if (map_get(&w->assumed, (uintptr_t)fact) || !facts_include(w->facts, fact)) continue;
-      if (fact->claim.kind == CLAIM_SAFE && graph_opcode(w->graph, fact->claim.a) == INST_CALL) continue;
       assume(w, query, fact);
       taken++;
       --*left;

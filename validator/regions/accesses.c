@@ -137,6 +137,34 @@ bool step_address_load(Proof *p, Goal *goal, const Type *pointer) {
   return true;
 }
 
+Node load_before_lifetimes(Proof *p, const Goal *goal) {
+  enum { MOST_MARKERS = 8 };
+  Location location = access_of(p, goal, SIDE_SOURCE).location;
+  if (!location.pointer || graph_at(p->graph, location.pointer)->is_private) return NO_NODE;
+  Node value = memory_load_given(&p->memory, goal->facts, goal->sides[SIDE_SOURCE].memory, location), earlier = NO_NODE;
+  for (uint32_t i = 0; i < MOST_MARKERS && graph_kind(p->graph, value) == NODE_LOAD; i++) {
+    NodeInfo memory = *graph_at(p->graph, graph_arg(p->graph, value, 0));
+    if (memory.kind != NODE_CLOBBER || strcmp(inst_intrinsic(memory.inst), "llvm.lifetime.start") != 0) break;
+    /* A load that has passed a copy is of another place by now. */
+    if (!address_equal(address_of(&p->memory, graph_arg(p->graph, value, 1)), address_of(&p->memory, location.pointer)))
+      break;
+    earlier = value = memory_load_given(&p->memory, goal->facts, memory.args[0], location);
+  }
+  return earlier;
+}
+
+/* The marker leaves the bytes as they are, or else makes them uninitialised. A defined value refines both. */
+bool step_load_before_lifetimes(Proof *p, Goal *goal) {
+  if (goal->is_reduced || inst_class(goal->sides[SIDE_SOURCE].at) != CLASS_LOAD || p->lemmas.keeps_provenance)
+    return false;
+  PlainAccess load = access_of(p, goal, SIDE_SOURCE);
+  Node earlier = load_before_lifetimes(p, goal);
+  if (!goal_shows(p, goal, CLAIM_DEFINED, earlier) || !access_in_source(p, goal, &load)) return false;
+  load.value = earlier;
+  finish_source_load(p, goal, &load);
+  return true;
+}
+
 /* ---- The target ---- */
 
 static bool is_aligned(Proof *p, const Goal *goal, Node pointer, uint64_t align) {
@@ -243,11 +271,11 @@ static bool note_private(Proof *p, const Goal *goal, const PlainAccess *access) 
 }
 
 /* A load with alias scopes is better off with a cover, even if it is harmless otherwise. */
-static bool may_go_uncovered(Proof *p, Goal *goal, const PlainAccess *access) {
+static bool may_go_uncovered(Proof *p, Goal *goal, const PlainAccess *access, Node *pointer) {
   const Inst *inst = goal->sides[SIDE_TARGET].at;
   if (!inst->scopes.count && !inst->noalias.count)
-    return is_harmless_load(p, goal, access) || lookahead_covers(p, goal, access);
-  return lookahead_covers(p, goal, access) ||
+    return is_harmless_load(p, goal, access) || lookahead_covers(p, goal, access, pointer);
+  return lookahead_covers(p, goal, access, pointer) ||
          (is_harmless_load(p, goal, access) && exclusions_note_covered(p, goal, access, NULL));
 }
 
@@ -271,7 +299,7 @@ bool access_in_target(Proof *p, Goal *goal, PlainAccess *access, const SourceAcc
       location.is_aligned = cover->made.location.is_aligned;
     /* Two loads may overlap whatever their tags, so that of a load keeps nothing from a store. */
     location.tag = access->stores && !cover->made.stores ? NULL : cover->made.location.tag;
-  } else if (!may_go_uncovered(p, goal, access)) {
+  } else if (!may_go_uncovered(p, goal, access, &location.pointer)) {
     return false;
   }
   if (access->stores) {
@@ -279,6 +307,7 @@ bool access_in_target(Proof *p, Goal *goal, PlainAccess *access, const SourceAcc
     transient_note(p, goal, location, access->value, cover ? &cover->made : NULL);
   } else {
     access->value = read_memory(p, goal, SIDE_TARGET, location);
+    map_put(p->arena, &p->target_loads, access->value, 1);
   }
   return true;
 }

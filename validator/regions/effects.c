@@ -99,7 +99,8 @@ static bool is_not_given(Proof *p, Node operation, Location store, uint32_t exce
   NodeInfo info = *graph_at(p->graph, operation);
   for (uint32_t i = 0; i < info.count; i++) {
     const Type *type = graph_type(p->graph, info.args[i]);
-    if (i == except || !type_holds_pointer(type) || graph_kind(p->graph, info.args[i]) == NODE_CONSTANT) continue;
+    if (i == except || !type || !type_holds_pointer(type) || graph_kind(p->graph, info.args[i]) == NODE_CONSTANT)
+      continue;
     if (type->kind != TYPE_POINTER || !address_apart(&p->memory, store.pointer, 0, info.args[i], 0)) return false;
   }
   return true;
@@ -132,6 +133,11 @@ static bool frees(Proof *p, const Goal *goal, Node operation, Location store) {
   Node object = graph_arg(p->graph, operation, 0);
   return address_of(&p->memory, object).base == address_of(&p->memory, store.pointer).base &&
          goal_shows(p, goal, CLAIM_DEFINED, graph_nonnull(p->graph, object));
+}
+
+bool call_cannot_reach(Proof *p, const Goal *goal, Node operation, Location store) {
+  return !store.tag && address_is_uncaptured(&p->memory, store.pointer, goal->sides[SIDE_TARGET].memory) &&
+         is_not_given(p, operation, store, UINT32_MAX);
 }
 
 typedef enum { STORE_IS_SEEN, STORE_IS_UNTOUCHED, STORE_IS_DEAD } StoreFate;

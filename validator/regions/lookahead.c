@@ -13,13 +13,19 @@ typedef struct {
   const PlainAccess *access; /* one that covers this one of the target's */
   uint32_t steps, branches;
   bool has_passed_declaration; /* of a scope, on some path. The cover's scopes then bear out none of the target's */
+  Node pointer;                /* of the covers that were found */
+  bool pointers_differ;
 } Lookahead;
 
 static bool is_found(Lookahead *l, const Goal *ahead, bool tries_hard) {
   Proof *p = l->proof;
   if (l->claim.a) return (tries_hard ? lemma_holds : lemma_is_known)(&p->lemmas, ahead->facts, l->claim);
-  return tries_hard && ahead->accesses && access_is_covered(p, ahead, &ahead->accesses->made, l->access) &&
-         exclusions_note_covered(p, ahead, l->access, l->has_passed_declaration ? NULL : &ahead->accesses->made);
+  const PlainAccess *cover = tries_hard && ahead->accesses ? &ahead->accesses->made : NULL;
+  if (!cover || !access_is_covered(p, ahead, cover, l->access)) return false;
+  if (!exclusions_note_covered(p, ahead, l->access, l->has_passed_declaration ? NULL : cover)) return false;
+  l->pointers_differ |= l->pointer && l->pointer != cover->location.pointer;
+  l->pointer = cover->location.pointer;
+  return true;
 }
 
 /* The instructions after which it is worth a query. */
@@ -91,6 +97,11 @@ bool lookahead_shows(Proof *p, Goal *goal, Claim claim) {
   return true;
 }
 
-bool lookahead_covers(Proof *p, const Goal *goal, const PlainAccess *access) {
-  return is_found_on_all_paths(&(Lookahead){.proof = p, .access = access}, goal_copy(p, goal));
+bool lookahead_covers(Proof *p, const Goal *goal, const PlainAccess *access, Node *pointer) {
+  Node first_new = p->graph->nodes.count;
+  Lookahead l = {.proof = p, .access = access};
+  if (!is_found_on_all_paths(&l, goal_copy(p, goal))) return false;
+  /* A variable that was made on the way means nothing to the goal. */
+  if (l.pointer && !l.pointers_differ && graph_at(p->graph, l.pointer)->newest < first_new) *pointer = l.pointer;
+  return true;
 }

@@ -340,6 +340,13 @@ static Node found_before(const MemoryWalk *walk, Node memory, Location location)
   return same ? found->value : NO_NODE;
 }
 
+static void remember(const MemoryWalk *walk, Node memory, Location location, Node value) {
+  Arena *arena = walk->memory->graph->arena;
+  Found found = {memory, value, location, walk->separations};
+  map_put_pointer(arena, &walk->memory->found, found_key(walk, memory, location),
+                  arena_copy(arena, &found, sizeof found));
+}
+
 static bool is_at_constant_distance(Memory *m, Node memory, Location location) {
   if (graph_kind(m->graph, memory) != NODE_STORE) return false;
   Address a = address_of(m, location.pointer), b = address_of(m, location_of(m->graph, memory).pointer);
@@ -399,18 +406,58 @@ static Node look_up(MemoryWalk *walk, Node start, Location location) {
   if (!value && graph_kind(g, memory) == NODE_STORE && walk->steps < m->longest_walk)
     value = look_up_same_value(walk, memory, location);
   if (!value) value = load_node(m, memory, location.pointer, location.type);
-  Found found = {start, value, location, walk->separations};
-  map_put_pointer(g->arena, &m->found, found_key(walk, start, location), arena_copy(g->arena, &found, sizeof found));
+  remember(walk, start, location, value);
   return value;
+}
+
+static Location plain_location(Memory *m, Location location) {
+  return (Location){representative(m, location.pointer), stored_type(m->graph, location.type), location.tag,
+                    location.is_aligned};
 }
 
 Node memory_load(Memory *m, Node memory, Location location) { return memory_load_given(m, NULL, memory, location); }
 
 Node memory_load_given(Memory *m, const Fact *facts, Node memory, Location location) {
   MemoryWalk walk = {.memory = m, .separations = facts ? facts->separations : NULL};
-  Location plain = {representative(m, location.pointer), stored_type(m->graph, location.type), location.tag,
-                    location.is_aligned};
-  return retyped(m->graph, look_up(&walk, memory, plain), location.type);
+  return retyped(m->graph, look_up(&walk, memory, plain_location(m, location)), location.type);
+}
+
+/* The latest merge that has a phi among the operations that compute the pointer. Recursion is bounded by `depth`. */
+static const Merge *merge_in_pointer(const Graph *g, Node node, uint32_t depth) {
+  const NodeInfo *info = graph_at(g, node);
+  const Merge *latest = info->kind == NODE_PHI ? info->merge : NULL;
+  for (uint32_t i = 0; depth && info->kind == NODE_OPERATION && info->has_phi && i < info->count; i++) {
+    const Merge *merge = merge_in_pointer(g, info->args[i], depth - 1);
+    if (merge && (!latest || merge->id > latest->id)) latest = merge;
+  }
+  return latest;
+}
+
+/* NO_NODE unless each arm's load is a stored value or one of `wanted`. Recursion is bounded by `depth`. */
+static Node look_up_by_pointer(MemoryWalk *walk, Node memory, Location location, const Map *wanted, uint32_t depth) {
+  enum { MOST_OPERATIONS = 4, MOST_ARMS = 16 };
+  Memory *m = walk->memory;
+  Graph *g = m->graph;
+  Node value = look_up(walk, memory, location);
+  bool is_null = graph_kind(g, address_of(m, location.pointer).base) == NODE_CONSTANT;
+  if (graph_kind(g, value) != NODE_LOAD || map_get(wanted, value) || is_null) return value;
+  const Merge *merge = depth ? merge_in_pointer(g, location.pointer, MOST_OPERATIONS) : NULL;
+  if (!merge || merge->count > MOST_ARMS) return NO_NODE;
+  Node values[MOST_ARMS];
+  for (uint32_t arm = 0; arm < merge->count; arm++) {
+    Location there = location;
+    there.pointer = representative(m, on_arm(g, location.pointer, merge, arm, 0));
+    if (!(values[arm] = look_up_by_pointer(walk, memory, there, wanted, depth - 1))) return NO_NODE;
+  }
+  return graph_phi(g, merge, values);
+}
+
+void memory_split_load(Memory *m, const Fact *facts, Node memory, Location location, const Map *wanted) {
+  enum { MOST_MERGES = 3 };
+  MemoryWalk walk = {.memory = m, .separations = facts ? facts->separations : NULL};
+  Location plain = plain_location(m, location);
+  Node value = look_up_by_pointer(&walk, memory, plain, wanted, MOST_MERGES);
+  if (value) remember(&walk, memory, plain, value);
 }
 
 /* ---- Refinement ----

@@ -102,6 +102,10 @@ Node memory_load_given(Memory *m, const Fact *facts, Node memory, Location locat
 /* It changes nothing to store what a load finds there. */
 bool memory_load_is_exact(Memory *m, const Fact *facts, Node memory, Location place);
 
+/* A load through a phi is the phi of the loads through its arms. From now on it is given in that form, if each of those
+ * finds a stored value or is among the `wanted` nodes. */
+void memory_split_load(Memory *m, const Fact *facts, Node memory, Location location, const Map *wanted);
+
 /* For such a result that is only a NODE_LOAD because it reads a pointer as an integer, or the reverse: the cast. */
 Node memory_punned(Memory *m, Node loaded);
 

@@ -104,6 +104,7 @@ typedef struct {
   Node first_cut;  /* the nodes before it are older than any cut; or NO_NODE */
   uint32_t merges;
   uint32_t guided_choices; /* the source's choices that were not left arbitrary, and splits */
+  Map target_loads;        /* by node: the target has loaded it. It is only a hint for the matcher */
   Map merged_goals;        /* by a merge's number: a GoalVec of its arms */
   Goal *root;
 } Proof;
@@ -135,8 +136,9 @@ bool step_target(Proof *p, Goal *goal, const SourceAccess *cover);
 /* The source's freeze gives that value, which is defined and refines its operand. */
 bool step_freeze_to(Proof *p, Goal *goal, Node value);
 
-/* Both make a choice, and the source makes the target's. */
-bool step_choices(Proof *p, Goal *goal);
+/* Both make a choice, and the source makes the target's. A pure call must be unable to reach the stores in `unstored`,
+ * which the target lacks. NULL stands for none. */
+bool step_choices(Proof *p, Goal *goal, const ContentVec *unstored);
 
 /* The source goes on with the target's memory and those stores on top of it, if that refines its own. */
 bool step_share_memory(Proof *p, Goal *goal, const ContentVec *unstored);
@@ -152,6 +154,11 @@ bool step_punned_load(Proof *p, Goal *goal);
 
 /* The source loads an integer where it has loaded a pointer that is defined, and gets the pointer's address. */
 bool step_address_load(Proof *p, Goal *goal, const Type *pointer);
+
+/* The source's load gives what it would have before a `llvm.lifetime.start` that may be of its object, if that value is
+ * defined. The first gives the value, or NO_NODE if no such marker is in the load's way. */
+Node load_before_lifetimes(Proof *p, const Goal *goal);
+bool step_load_before_lifetimes(Proof *p, Goal *goal);
 
 typedef struct {
   uint64_t offset;
@@ -308,7 +315,12 @@ bool goal_allows_tail(const Proof *p, const Inst *source, const Inst *target);
 
 /* lookahead.c: unless the claim holds, the source is UB before its next effect; it makes that access by then. */
 bool lookahead_shows(Proof *p, Goal *goal, Claim claim);
-bool lookahead_covers(Proof *p, const Goal *goal, const PlainAccess *access);
+
+/* If the source does so through the same pointer on every path, that is put into `pointer`. */
+bool lookahead_covers(Proof *p, const Goal *goal, const PlainAccess *access, Node *pointer);
+
+/* effects.c: the store is to an alloca that has not been captured, and that the call is not given. */
+bool call_cannot_reach(Proof *p, const Goal *goal, Node operation, Location store);
 
 /* progress.c: the goals from `start` on, if the source gets from there to `end` by itself, or is UB. Otherwise none. */
 GoalVec progress_paths_to(Proof *p, Goal *start, const Goal *end);

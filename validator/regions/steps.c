@@ -175,10 +175,23 @@ static bool becomes_bcmp(Proof *p, const Goal *goal, Node source, Node target) {
          lemma_holds(&p->lemmas, goal->facts, (Claim){CLAIM_REPLACES_BUT_MAGNITUDE, source, target});
 }
 
-bool step_choices(Proof *p, Goal *goal) {
+/* The source's pure call, on a memory without the stores that it cannot read; or NO_NODE. */
+static Node without_unstored(Proof *p, Goal *goal, Node call, const ContentVec *unstored) {
+  NodeInfo info = *graph_at(p->graph, call);
+  if (!info.count || graph_type(p->graph, info.args[info.count - 1])) return NO_NODE;
+  VEC_EACH (store, unstored)
+    if (!call_cannot_reach(p, goal, call, store->location)) return NO_NODE;
+  if (!step_share_memory(p, goal, unstored)) return NO_NODE;
+  Node *args = arena_copy(p->arena, info.args, info.count * sizeof *args);
+  args[info.count - 1] = goal->sides[SIDE_TARGET].memory;
+  return graph_rebuild(p->graph, call, args);
+}
+
+bool step_choices(Proof *p, Goal *goal, const ContentVec *unstored) {
   const Inst *source = goal->sides[SIDE_SOURCE].at, *target = goal->sides[SIDE_TARGET].at;
   if (inst_class(source) != CLASS_CHOICE || inst_class(target) != CLASS_CHOICE) return false;
   Node before = step_operation(p, goal, SIDE_SOURCE), after = step_operation(p, goal, SIDE_TARGET);
+  if (before && unstored) before = without_unstored(p, goal, before, unstored);
   if (!before || !after || !goal_allows_tail(p, source, target)) return false;
   goal_assume_arguments(p, goal, SIDE_SOURCE);
   bool only_zero = becomes_bcmp(p, goal, before, after);

@@ -1,0 +1,128 @@
+; Loads and stores that GVN and DSE remove.
+; FLAGS: --method=regions
+declare void @use(i32)
+declare void @keep(ptr)
+declare void @lend(ptr captures(none))
+declare ptr @find()
+declare i32 @peek(ptr captures(none)) memory(read) nounwind willreturn
+
+; EXPECT: correct
+define i32 @src_load_through_phi(i1 %c, ptr %p, ptr %q) {
+  br i1 %c, label %left, label %right
+left:
+  %x = load i32, ptr %p
+  br label %join
+right:
+  %y = load i32, ptr %q
+  br label %join
+join:
+  %first = phi i32 [ %x, %left ], [ %y, %right ]
+  %r = phi ptr [ %p, %left ], [ %q, %right ]
+  %again = load i32, ptr %r
+  %sum = add i32 %first, %again
+  ret i32 %sum
+}
+define i32 @tgt_load_through_phi(i1 %c, ptr %p, ptr %q) {
+  br i1 %c, label %left, label %right
+left:
+  %x = load i32, ptr %p
+  br label %join
+right:
+  %y = load i32, ptr %q
+  br label %join
+join:
+  %first = phi i32 [ %x, %left ], [ %y, %right ]
+  %r = phi ptr [ %p, %left ], [ %q, %right ]
+  %sum = add i32 %first, %first
+  ret i32 %sum
+}
+
+; EXPECT: correct
+define i32 @src_load_past_lifetime_start() {
+  %a = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @keep(ptr %a)
+  %p = call ptr @find()
+  %x = load i32, ptr %p, !noundef !{}
+  call void @llvm.lifetime.start.p0(ptr %a)
+  %y = load i32, ptr %p
+  ret i32 %y
+}
+define i32 @tgt_load_past_lifetime_start() {
+  %a = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @keep(ptr %a)
+  %p = call ptr @find()
+  %x = load i32, ptr %p, !noundef !{}
+  call void @llvm.lifetime.start.p0(ptr %a)
+  ret i32 %x
+}
+
+; EXPECT: correct
+define i32 @src_dead_store_before_pure_call(ptr %p) {
+  %a = alloca i32
+  call void @lend(ptr %a)
+  store i32 1, ptr %a
+  %x = call i32 @peek(ptr %p)
+  ret i32 %x
+}
+define i32 @tgt_dead_store_before_pure_call(ptr %p) {
+  %a = alloca i32
+  call void @lend(ptr %a)
+  %x = call i32 @peek(ptr %p)
+  ret i32 %x
+}
+
+; EXPECT: correct
+define i32 @src_hoisted_load_by_other_pointer(i1 %c, ptr %p, i64 %i) {
+  %twice = add i64 %i, %i
+  %q = getelementptr i32, ptr %p, i64 %twice
+  br i1 %c, label %left, label %right
+left:
+  %x = load i32, ptr %q
+  ret i32 %x
+right:
+  %y = load i32, ptr %q
+  call void @use(i32 %y)
+  ret i32 0
+}
+define i32 @tgt_hoisted_load_by_other_pointer(i1 %c, ptr %p, i64 %i) {
+  %twice = shl i64 %i, 1
+  %q = getelementptr i32, ptr %p, i64 %twice
+  %x = load i32, ptr %q
+  br i1 %c, label %left, label %right
+left:
+  ret i32 %x
+right:
+  call void @use(i32 %x)
+  ret i32 0
+}
+
+; EXPECT: correct
+define void @src_value_that_moves_with_the_pointer(ptr noundef %p, ptr noundef %end) {
+entry:
+  %first = load i32, ptr %p
+  br label %loop
+loop:
+  %q = phi ptr [ %p, %entry ], [ %next, %loop ]
+  %x = load i32, ptr %q
+  %next = getelementptr i32, ptr %q, i64 1
+  store i32 %x, ptr %next
+  %done = icmp eq ptr %next, %end
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_value_that_moves_with_the_pointer(ptr noundef %p, ptr noundef %end) {
+entry:
+  %first = load i32, ptr %p
+  br label %loop
+loop:
+  %q = phi ptr [ %p, %entry ], [ %next, %loop ]
+  %next = getelementptr i32, ptr %q, i64 1
+  store i32 %first, ptr %next
+  %done = icmp eq ptr %next, %end
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}

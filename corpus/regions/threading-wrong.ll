@@ -1,0 +1,106 @@
+; The pairs of threading-right.ll, each with one mistake.
+declare void @use(i32)
+declare noundef i32 @next()
+
+; EXPECT: incorrect
+define i32 @src_select_unfolded_wrongly(i32 noundef %start) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ %start, %entry ], [ %j, %body ]
+  %end = icmp eq i32 %i, -1
+  br i1 %end, label %exit, label %body
+body:
+  %step = call i32 @next()
+  %last = icmp eq i32 %step, 0
+  %sum = add i32 %i, %step
+  %j = select i1 %last, i32 -1, i32 %sum
+  br label %head
+exit:
+  ret i32 %i
+}
+define i32 @tgt_select_unfolded_wrongly(i32 noundef %start) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ %start, %entry ], [ %sum, %body ], [ -1, %unfolded ]
+  %end = icmp eq i32 %i, -1
+  br i1 %end, label %exit, label %body
+body:
+  %step = call i32 @next()
+  %last = icmp eq i32 %step, 0
+  %sum = add i32 %i, %step
+  br i1 %last, label %head, label %unfolded
+unfolded:
+  br label %head
+exit:
+  ret i32 %i
+}
+
+; EXPECT: incorrect
+define void @src_loop_phi_without_range() {
+entry:
+  br label %head
+head:
+  %state = phi i32 [ 3, %entry ], [ %new, %head ]
+  %wide = add i32 %state, 100
+  call void @use(i32 %wide)
+  %x = call i32 @next()
+  %low = and i32 %x, -1
+  %keeps = icmp eq i32 %x, 77
+  %new = select i1 %keeps, i32 %state, i32 %low
+  %done = icmp eq i32 %x, 0
+  br i1 %done, label %exit, label %head
+exit:
+  ret void
+}
+define void @tgt_loop_phi_without_range() {
+entry:
+  br label %head
+head:
+  %state = phi i32 [ 3, %entry ], [ %new, %head ]
+  %wide = add nuw nsw i32 %state, 100
+  call void @use(i32 %wide)
+  %x = call i32 @next()
+  %low = and i32 %x, -1
+  %keeps = icmp eq i32 %x, 77
+  %new = select i1 %keeps, i32 %state, i32 %low
+  %done = icmp eq i32 %x, 0
+  br i1 %done, label %exit, label %head
+exit:
+  ret void
+}
+
+; EXPECT: incorrect
+define i32 @src_arm_not_ruled_out(i32 noundef %a, i1 noundef %c) {
+  br i1 %c, label %left, label %join
+left:
+  %x = call i32 @next()
+  br label %join
+join:
+  %status = phi i32 [ %x, %left ], [ %a, %0 ]
+  %ok = icmp sle i32 %status, 0
+  br i1 %ok, label %good, label %exit
+good:
+  call void @use(i32 1)
+  br label %exit
+exit:
+  %r = phi i32 [ %status, %good ], [ 1, %join ]
+  ret i32 %r
+}
+define i32 @tgt_arm_not_ruled_out(i32 noundef %a, i1 noundef %c) {
+  br i1 %c, label %left, label %join
+left:
+  %x = call i32 @next()
+  br label %join
+join:
+  %status = phi i32 [ %x, %left ], [ %a, %0 ]
+  %ok = icmp sle i32 %status, 0
+  br i1 %ok, label %good, label %exit
+good:
+  call void @use(i32 1)
+  br label %exit
+exit:
+  %r = phi i32 [ 0, %good ], [ 1, %join ]
+  ret i32 %r
+}
