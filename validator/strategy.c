@@ -91,7 +91,7 @@ static RegionProof regions_for_each_vscale(Arena *arena, const CheckOptions *opt
 }
 
 static Result check_regions(Arena *arena, const CheckOptions *options, IrHandle source, IrHandle target, Stats *stats,
-                            double deadline) {
+                            double deadline, Suspect *suspect) {
   double start = clock_now();
   RegionProof proof = {.needs_callees = true};
   for (int bodies = 0; bodies < 2 && proof.needs_callees; bodies++)
@@ -101,6 +101,7 @@ static Result check_regions(Arena *arena, const CheckOptions *options, IrHandle 
   stats->seconds[STAGE_REGIONS] += clock_now() - start;
   if (!proof.is_proved) {
     bool timed_out = clock_now() >= deadline;
+    *suspect = proof.suspect;
     return (Result){.verdict = VERDICT_UNKNOWN, .reason = timed_out ? OUT_OF_TIME : proof.why, .timed_out = timed_out};
   }
   VEC_EACH (callee, &proof.inlined)
@@ -159,6 +160,7 @@ typedef struct {
   Result best;
   CheckEnding whole;           /* how the whole function has ended so far */
   const char *why_not_regions; /* NULL until they have failed */
+  Suspect suspect;
 } PairProgress;
 
 static CheckEnding ending_of(const Outcome *outcome) {
@@ -185,7 +187,7 @@ static void try_regions(PairProgress *p, double deadline) {
   bool is_first = p->whole == ENDED_UNTRIED;
   if (!is_first && clock_now() >= deadline) return;
   if (!is_first) proof_log_restart(p->options->log);
-  Result result = check_regions(p->arena, p->options, p->source, p->target, p->stats, deadline);
+  Result result = check_regions(p->arena, p->options, p->source, p->target, p->stats, deadline, &p->suspect);
   if (result.verdict == VERDICT_CORRECT || is_first) p->best = result;
   p->why_not_regions = result.reason;
   if (result.verdict != VERDICT_CORRECT) proof_log_restart(p->options->log);
@@ -221,5 +223,9 @@ Result strategy_check(Arena *arena, const CheckOptions *options, IrHandle source
   if (options->explain && p.whole != ENDED_UNTRIED && p.why_not_regions)
     p.best.explanation = arena_printf(arena, "%sno proof by regions: %s\n",
                                       p.best.explanation ? p.best.explanation : "", p.why_not_regions);
+  /* A pipeline asks for one method at a time, and for many steps that are never shown. */
+  if (p.suspect.functions[SIDE_SOURCE] && (options->explain || !options->method))
+    p.best.explanation =
+        arena_printf(arena, "%s%s", p.best.explanation ? p.best.explanation : "", suspect_describe(arena, &p.suspect));
   return p.best;
 }

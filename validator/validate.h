@@ -68,7 +68,7 @@ typedef struct {
   const char *reason;      /* why it is not correct */
   const char *construct;   /* for `unsupported`: the construct without its place */
   const char *warning;     /* for `correct`: that the source is always undefined */
-  const char *explanation; /* the invariant that proved a loop, or why none was found */
+  const char *explanation; /* the invariant that proved a loop, or where a proof failed */
   const char *decided_by;
   const char *confirmed_by; /* for `correct`: the solver that confirmed every step. Identical functions have no steps */
   double confirm_seconds;   /* what the attempt to confirm took, whether it succeeded or not */

@@ -178,6 +178,24 @@ static void test_names_are_demangled(void **state) {
                "_ZN2ns1fEc|ns::f(char)\nns::f(char)\n");
 }
 
+/* The mistake shows only after a billion iterations. */
+static void test_an_undecided_function_shows_the_values_that_differ(void **state) {
+  static const char function[] = "define i32 @%s(i32 noundef %%a, i32 noundef %%b) {\n"
+                                 "entry:\n  br label %%loop\n"
+                                 "loop:\n  %%i = phi i32 [ 0, %%entry ], [ %%next, %%loop ]\n"
+                                 "  call void @tick()\n  %%next = add i32 %%i, 1\n"
+                                 "  %%more = icmp ult i32 %%next, 1000000000\n"
+                                 "  br i1 %%more, label %%loop, label %%done\n"
+                                 "done:\n  %%gap = sub i32 %s\n  %%r = xor i32 %%gap, 5\n  ret i32 %%r\n}\n";
+  Sandbox *box = *state;
+  const char *pair =
+      arena_printf(&box->arena, "declare void @tick()\n%s%s", arena_printf(&box->arena, function, "src", "%a, %b"),
+                   arena_printf(&box->arena, function, "tgt", "%b, %a"));
+  const char *out = report_of(box, pair, "--timeout=3");
+  out = from(from(out, "no input was found that leads here"), "source: %gap = sub i32 %a, %b  ; ");
+  from(from(out, "target: %gap = sub i32 %b, %a  ; "), "with the source's %a = ");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOX_TEST(test_the_input_the_difference_and_the_diff_come_first),
@@ -191,6 +209,7 @@ int main(void) {
       SANDBOX_TEST(test_an_undecided_verdict_says_what_to_try),
       SANDBOX_TEST(test_the_summary_and_the_steps_of_a_pipeline),
       SANDBOX_TEST(test_names_are_demangled),
+      SANDBOX_TEST(test_an_undecided_function_shows_the_values_that_differ),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 
 #include "validator/matcher/intervals.h"
 #include "validator/matcher/mentions.h"
+#include "validator/matcher/suspect.h"
 #include "validator/regions/proof.h"
 
 typedef struct LoopShape LoopShape;
@@ -32,6 +33,12 @@ typedef enum {
   EFFORT_NO_QUERIES,
 } Effort;
 
+/* Two values that seem to stand for each other, and differ. */
+typedef struct {
+  Node nodes[SIDE_COUNT]; /* NO_NODE for none */
+  const Fact *facts;
+} Mismatched;
+
 /* A goal that waits for those that may still join it. */
 typedef struct {
   Goal *goal;
@@ -43,8 +50,9 @@ typedef struct {
   const Inst *awaited_load; /* of the target: the source has last branched alone in search of its cover */
   const Block *speculating; /* of the target: on this path, the source does not make its loads */
   bool at_join[SIDE_COUNT];
-  bool has_split;  /* one side has branched alone, which may have decided the other's branch */
-  bool comes_back; /* the target has just taken a back edge */
+  bool has_split;         /* one side has branched alone, which may have decided the other's branch */
+  bool comes_back;        /* the target has just taken a back edge */
+  Mismatched out_of_step; /* the first operands that differed since the sides last did the same */
 } Task;
 
 typedef VEC(Task) TaskVec;
@@ -103,6 +111,8 @@ typedef struct {
   const Inst *stuck_in_body[SIDE_COUNT]; /* in a loop that seemed to be unrolled; or NULL */
   uint32_t stuck_loop; /* the head of the target's loop that may have been cut in the wrong place, or NO_BLOCK */
   const char *why;
+  Mismatched refuted; /* the latest refinement that was needed, and that some values break */
+  Mismatched stuck_since;
   const bool *may_be_inlined; /* by the source's register */
 } Matcher;
 
@@ -138,6 +148,10 @@ Node ranges_condition(Matcher *m, Node node, SignedInterval range); /* NO_NODE f
 /* shapes.c */
 void shapes_compare(Matcher *m);
 bool shapes_are_twins(const Matcher *m, const Inst *source, const Inst *target); /* their next branches are one */
+
+/* suspect.c: before each step, and once the walk is stuck. */
+void suspect_watch(Matcher *m, Task *task);
+Suspect suspect_find(Matcher *m);
 
 /* tactic.c */
 void tactic_attach(Matcher *m);

@@ -183,6 +183,7 @@ static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
     m.index = (FactIndex){.arena = arena, .graph = m.graph};
     tactic_attach(&m);
     s->result.is_proved = walk_run(&m);
+    if (!s->result.is_proved) s->result.suspect = suspect_find(&m);
     s->result.is_vacuous = !m.has_behaviour && !m.cuts.count;
     if (m.stuck[SIDE_SOURCE] && m.stuck[SIDE_SOURCE]->opcode == INST_INVOKE &&
         (m.stuck[SIDE_TARGET]->opcode != INST_INVOKE ||
@@ -265,5 +266,8 @@ RegionProof regions_search(Arena *arena, const CheckOptions *options, const Pair
       break;
     }
   }
+  /* Only the functions as they were imported can be printed. */
+  for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
+    if (s.result.suspect.functions[side] != pair->functions[side]) s.result.suspect = (Suspect){0};
   return s.result;
 }

@@ -1,6 +1,7 @@
 /* Looks for a proof by regions (docs/internals/regions.md). It finds no counterexamples. */
 #pragma once
 
+#include "validator/matcher/suspect.h"
 #include "validator/validate.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
   const char *why;    /* if not: what stood in the way, and where */
   bool needs_callees; /* the source has a call that the target may have inlined, and the pair lacks its body */
   VEC(const Function *) inlined;
+  Suspect suspect;
 } RegionProof;
 
 RegionProof regions_search(Arena *arena, const CheckOptions *options, const Pair *pair, bool has_bodies, Stats *stats,

@@ -274,6 +274,13 @@ static bool by_queries(Tactician *t, const Fact *facts, Claim plain, QueryWindow
 
 /* ---- The order of the rules ---- */
 
+static bool is_refuted_by_model(Tactician *t, const Fact *facts, Claim plain) {
+  Matcher *m = t->matcher;
+  if (!models_refute(m, facts, plain)) return false;
+  if (plain.kind == CLAIM_REFINES && t->effort == EFFORT_FULL) m->refuted = (Mismatched){{plain.a, plain.b}, facts};
+  return true;
+}
+
 static bool by_any_rule(Tactician *t, const Fact *facts, Claim plain, uint32_t cases_left) {
   if (plain.kind == CLAIM_REFINES && !graph_type(t->graph, plain.a))
     return lemma_by_stores(&t->matcher->proof->memory, facts, plain);
@@ -288,7 +295,7 @@ static bool by_any_rule(Tactician *t, const Fact *facts, Claim plain, uint32_t c
   if (plain.kind == CLAIM_REFINES && by_round_trip(t, facts, plain, cases_left)) return true;
   if (plain.kind == CLAIM_TRUE && by_true_condition(t, facts, plain, cases_left)) return true;
   if (t->effort == EFFORT_NO_QUERIES) return false;
-  if (models_refute(t->matcher, facts, plain)) return false;
+  if (is_refuted_by_model(t, facts, plain)) return false;
   QueryWindow window;
   if (by_queries(t, facts, plain, &window)) return true;
   const Merge *merge = cases_left ? window_best_merge(&window, &t->matcher->index) : NULL;

@@ -553,6 +553,7 @@ static bool has_accessed_null(Matcher *m, const Task *task) {
 
 static WalkStatus step(Matcher *m, Task *task) {
   InstClass source = inst_class(at(task, SIDE_SOURCE)), target = inst_class(at(task, SIDE_TARGET));
+  suspect_watch(m, task);
   if (has_accessed_null(m, task) && is_plainly_impossible(m, task->goal)) return WALK_DONE;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
     if (tests_constant(m, task, side) && !has_twin(m, task) && step_decided(m, task, side)) return WALK_ON;
@@ -676,6 +677,7 @@ bool walk_run(Matcher *m) {
     for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
       m->stuck[side] = at(&task, side);
     m->stuck_goal = task.goal;
+    m->stuck_since = task.out_of_step;
     m->why = m->work > m->most_work ? "it takes too long" : "no step fits";
     loops_blame(m, &task);
     if (m->work > m->most_work) return false;
