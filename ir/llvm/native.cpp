@@ -58,6 +58,12 @@ const char *native_identification(LLVMModuleRef module, unsigned index) {
   return text ? text->getString().data() : nullptr;
 }
 
+bool native_knows_metadata_kind(LLVMModuleRef module, const char *name) {
+  SmallVector<StringRef> names;
+  unwrap(module)->getMDKindNames(names);
+  return is_contained(names, name);
+}
+
 unsigned native_bitcode_version(const IrInput *input) {
   auto producer =
       expectedToOptional(getBitcodeProducerString(MemoryBufferRef(StringRef(input->data, input->size), "")));

@@ -18,6 +18,8 @@ typedef struct {
 
 /* A module with a triple and no layout gets the triple's, as in opt. Nothing is verified. */
 LLVMModuleRef native_parse(LLVMContextRef context, const IrInput *input, NativeError *error);
+/* LLVM has that kind built in, or a module of this context has used it. */
+bool native_knows_metadata_kind(LLVMModuleRef module, const char *name);
 const char *native_identification(LLVMModuleRef module, unsigned index); /* an entry of !llvm.ident, or NULL */
 unsigned native_bitcode_version(const IrInput *input); /* the major version of the LLVM that wrote it, or 0 */
 /* The verifier's complaint, or NULL. Debug information that is broken or outdated is dropped, as in opt. */

@@ -29,6 +29,9 @@ uint32_t module_producer_version(LLVMModuleRef module) {
 }
 
 void module_note_version(LLVMModuleRef module, uint32_t version) {
+  /* LLVM 22 reads these without knowing them. */
+  if (native_knows_metadata_kind(module, "nofpclass") || native_knows_metadata_kind(module, "inline_history"))
+    version = max_u32(version, LLVM_23);
   if (version <= max_u32(LLVM_VERSION_MAJOR, module_producer_version(module))) return;
   char text[32];
   int length = snprintf(text, sizeof text, "LLVM version %u", version);

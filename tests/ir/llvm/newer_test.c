@@ -155,6 +155,7 @@ static void test_the_rules_are_those_of_the_writer(void **state) {
   } rows[] = {{"", 0},
               {"@c = constant float f0x3DCCCCCD\n", 1},
               {"declare void @g() denormal_fpenv(preservesign)\n", 1},
+              {"define float @g(ptr %p) {\n%v = load float, ptr %p, !nofpclass !{i32 3}\nret float %v\n}\n", 1},
               {"!llvm.ident = !{!0, !1}\n!0 = !{!\"clang version 22.1.0\"}\n!1 = !{!\"clang version 23.1.0\"}\n", 1}};
   for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
     sandbox_write(
