@@ -58,27 +58,35 @@ static ObligationOutcome check_pair(IrMadePair pair, CheckOptions options, doubl
   return is_short_of_time && clock_now() >= deadline ? OBLIGATION_POSTPONED : OBLIGATION_FAILS;
 }
 
-/* It assumes as little as will do, since each assumption has to be proved in turn. Only the last try is thorough. */
+static ObligationOutcome check_assuming(const FactProver *prover, CheckOptions options, uint32_t fact,
+                                        FactObligation *obligation, IndexVec assumed, double deadline) {
+  if (clock_now() >= deadline) return OBLIGATION_POSTPONED;
+  IrMadePair pair = ir_fact_obligation(prover->relation, fact, obligation->debtor, assumed);
+  ObligationOutcome outcome = check_pair(pair, options, deadline);
+  ir_made_pair_free(pair);
+  obligation->assumed = assumed;
+  obligation->holds = outcome == OBLIGATION_HOLDS;
+  return outcome;
+}
+
+/* It assumes as little as will do, since each assumption has to be proved in turn. The two copies differ in one call,
+ * which suits regions. Only the last try is of the whole function. */
 static ObligationOutcome discharge(FactProver *prover, const CheckOptions *options, uint32_t fact,
                                    FactObligation *obligation, double deadline) {
   IndexVec scopes[FACT_SCOPE_COUNT];
   for (FactScope scope = 0; scope < FACT_SCOPE_COUNT; scope++)
     scopes[scope] = without_dropped(prover->arena, prover,
                                     ir_facts_for(prover->arena, prover->relation, obligation->debtor, scope));
+  bool has_both_methods = !options->method && !options->unroll && !options->decide.paranoid;
+  CheckOptions first = *options, last = *options;
+  if (has_both_methods) first.method = METHOD_REGIONS;
+  last.method = METHOD_WHOLE_FUNCTION;
   ObligationOutcome outcome = OBLIGATION_FAILS;
-  for (FactScope scope = 0; scope < FACT_SCOPE_COUNT && outcome == OBLIGATION_FAILS; scope++) {
-    bool is_last = scope + 1 == FACT_SCOPE_COUNT;
-    if (!is_last && scopes[scope].count == scopes[scope + 1].count) continue;
-    if (clock_now() >= deadline) return OBLIGATION_POSTPONED;
-    CheckOptions own = *options;
-    if (!is_last && !own.method && !own.unroll && !own.decide.paranoid) own.method = METHOD_REGIONS;
-    IrMadePair pair = ir_fact_obligation(prover->relation, fact, obligation->debtor, scopes[scope]);
-    outcome = check_pair(pair, own, deadline);
-    ir_made_pair_free(pair);
-    obligation->assumed = scopes[scope];
-    obligation->holds = outcome == OBLIGATION_HOLDS;
-  }
-  return outcome;
+  for (FactScope scope = 0; scope < FACT_SCOPE_COUNT && outcome == OBLIGATION_FAILS; scope++)
+    if (!scope || scopes[scope].count != scopes[scope - 1].count)
+      outcome = check_assuming(prover, first, fact, obligation, scopes[scope], deadline);
+  if (outcome != OBLIGATION_FAILS || !has_both_methods) return outcome;
+  return check_assuming(prover, last, fact, obligation, scopes[FACTS_ALL], deadline);
 }
 
 static void list_obligations(FactProver *prover, uint32_t fact) {

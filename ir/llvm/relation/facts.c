@@ -76,7 +76,13 @@ static bool is_well_formed(const ModuleFact *fact) {
   return false;
 }
 
+static bool is_nonnull_alloca(LLVMValueRef value) {
+  return LLVMIsAAllocaInst(value) && !LLVMGetPointerAddressSpace(LLVMTypeOf(value)) &&
+         !attribute_named(function_of(value), FUNCTION_INDEX, "null_pointer_is_valid");
+}
+
 static bool plainly_keeps(const ModuleFact *fact, LLVMValueRef value) {
+  if (is_attribute(fact, "nonnull")) return is_nonnull_alloca(value);
   if (fact->constant) return value == fact->constant;
   if (fact->base) return value == fact->base->value && !fact->offset;
   return native_range_contains(fact->attribute, value);
