@@ -36,6 +36,11 @@ typedef struct {
   bool *is_split_pad; /* by the caller's block: a spliced invoke unwinds to it */
 } Splicer;
 
+static bool returns_twice(const Inst *inst) {
+  const Call *call = inst->call;
+  return call && (call->attrs.flags | (call->function ? call->function->attrs.flags : 0)) & FN_RETURNS_TWICE;
+}
+
 /* Allocas move to the caller's entry. One that starts a lifetime each time is as fresh there as it was in the callee.
  */
 static bool can_be_moved(const Inst *inst, const SpliceModels *models) {
@@ -49,6 +54,7 @@ static bool can_be_moved(const Inst *inst, const SpliceModels *models) {
                      (strstr(callee->intrinsic, "address") || strstr(callee->intrinsic, ".stack") ||
                       strstr(callee->intrinsic, ".va_") || strstr(callee->intrinsic, ".local") ||
                       strstr(callee->intrinsic, ".sponentry") || strstr(callee->intrinsic, ".experimental."));
+  knows_frame |= returns_twice(inst);
   return !knows_frame && inst->opcode != INST_INDIRECTBR && !(inst->flags & FLAG_MUSTTAIL);
 }
 
@@ -91,7 +97,7 @@ static bool mean_the_same(const FunctionAttrs *a, const FunctionAttrs *b) {
 bool ir_can_splice(const Function *caller, const Inst *call, const SpliceModels *models) {
   const Function *callee = call->opcode == INST_CALL || call->opcode == INST_INVOKE ? call->call->function : NULL;
   if (!callee || !callee->blocks || callee->libcall || callee->variadic || call->call->bundle_count ||
-      call->call->unmodelled || call->flags & FLAG_MUSTTAIL)
+      call->call->unmodelled || call->flags & FLAG_MUSTTAIL || returns_twice(call))
     return false;
   if (call->call->callee->global->sides[SIDE_SOURCE].definition < DEFINITION_EQUIVALENT) return false;
   if (call->call->convention != callee->convention ||

@@ -5,6 +5,7 @@
 #include "ir/llvm/compare/record.h"
 #include "ir/llvm/extract.h"
 #include "ir/llvm/import.h"
+#include "ir/llvm/import/asm_goto.h"
 #include "ir/llvm/version.h"
 
 typedef struct {
@@ -177,6 +178,11 @@ Listing ir_listing(Arena *arena, const Function *function) {
       lines[reg] = without_location(on_one_line(take_text(arena, native_print(native, inst))));
       names[reg] = is_void ? "" : take_text(arena, native_print_name(native, inst));
       origins[reg] = origin_of(arena, inst);
+      for (uint32_t more = import_inst_count(inst) - 1; more; more--, reg++) {
+        lines[reg + 1] = "";
+        names[reg + 1] = names[reg];
+        origins[reg + 1] = origins[reg];
+      }
     }
   }
   return listing;

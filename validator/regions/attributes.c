@@ -255,6 +255,8 @@ static void note_frame_object(Proof *p, uint32_t reg, bool *may_be_tail, bool *s
 
 bool *attributes_allow_tail(Proof *p) {
   const Function *f = target_of(p);
+  /* A tail call may reuse the frame that a longjmp comes back to. */
+  if (p->returns_twice) return ARENA_ARRAY(p->arena, bool, f->reg_count);
   bool *may_be_tail = memset(ARENA_ARRAY(p->arena, bool, f->reg_count), true, f->reg_count);
   bool *seen = ARENA_ARRAY(p->arena, bool, f->block_count);
   for (uint32_t i = 0; i < f->param_count; i++)

@@ -216,6 +216,7 @@ bool step_effects(Proof *p, Goal *goal, const ContentVec *unstored) {
       ends_lifetime(target))
     return false;
   if (inst_is_lifetime_marker(source) && graph_arg(p->graph, before, 0) != graph_arg(p->graph, after, 0)) return false;
+  if (p->returns_twice && unstored && unstored->count) return false;
   ContentVec surviving = {0};
   if (!find_surviving(p, goal, (Node[]){before, after}, unstored, &surviving)) return false;
   bool shares_result = lemma_holds(&p->lemmas, goal->facts, (Claim){CLAIM_REPLACES, before, after});
@@ -233,6 +234,7 @@ bool step_effects(Proof *p, Goal *goal, const ContentVec *unstored) {
   goal->sides[SIDE_TARGET].memory = memory;
   goal->accesses = NULL;
   if (inst_is_lifetime_marker(target)) note_lifetime(p, goal, after);
+  if (inst_returns_twice(source) || inst_returns_twice(target)) setjmp_forget_state(p, goal);
   continue_after(p, goal, (Node[]){before, after}, shares_result && source->type == target->type);
   return true;
 }

@@ -91,8 +91,7 @@ static bool needs_whole_function(const Inst *inst) {
         return true;
   }
   if (inst_asks_if_constant(inst)) return false;
-  if (inst->call && inst_call_flags(inst) & (FN_CONVERGENT | FN_RETURNS_TWICE | FN_STRICTFP | FN_NODUPLICATE))
-    return true;
+  if (inst->call && inst_call_flags(inst) & (FN_CONVERGENT | FN_STRICTFP | FN_NODUPLICATE)) return true;
   if (!inst->call && inst->tbaa_field_count) return true;
   return access_is_atomic(inst) && inst->order <= ORDER_UNORDERED;
 }
@@ -141,6 +140,7 @@ const char *interface_check(Proof *p) {
     return "an instruction needs the whole function";
   if (exposure_of_parameter_may_move(p, SIDE_SOURCE) || exposure_of_parameter_may_move(p, SIDE_TARGET))
     return "a noalias parameter is exposed";
+  if (!setjmp_can_be_checked(p)) return "a call returns twice, and there are alias scopes or new allocas";
   if (exposure_may_be_lost(p)) return "an integer may lead to a local object";
   if (may_pop_static_alloca(target)) return "an alloca of the entry block follows llvm.stacksave";
   if (!same_headers(source, target)) return "the headers differ";

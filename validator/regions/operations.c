@@ -81,6 +81,8 @@ bool parameter_is_constant(const Pair *pair, uint32_t index) {
   return (flags & (wanted | ATTR_BYVAL | ATTR_INALLOCA)) == wanted;
 }
 
+bool inst_returns_twice(const Inst *inst) { return inst->call && inst_call_flags(inst) & FN_RETURNS_TWICE; }
+
 bool inst_is_empty_alloca(const Inst *alloca) { return !alloca->allocated->alloc_size; }
 
 bool inst_asks_if_constant(const Inst *inst) {
@@ -170,6 +172,7 @@ static InstClass class_of_call(const Inst *inst) {
   const char *intrinsic = inst_intrinsic(inst);
   if (inst->call->bundle_count || inst->flags & FLAG_MUSTTAIL || !inst->call->function || inst->call->unmodelled)
     return CLASS_EFFECT;
+  if (inst_returns_twice(inst)) return CLASS_EFFECT;
   if (is_function(intrinsic))
     return has_promises(inst, 0) || inst->flags & FLAG_CHOICES ? CLASS_CHOICE : CLASS_FUNCTION;
   if (!strcmp(intrinsic, "llvm.assume") && !has_promises(inst, 0)) return CLASS_ASSUME;

@@ -66,6 +66,7 @@ bool parameter_is_constant(const Pair *pair, uint32_t index);
 bool inst_is_defined_function(const Inst *inst);
 const Inst *inst_without_noundef(Arena *arena, const Inst *call);
 
+bool inst_returns_twice(const Inst *inst);
 bool inst_is_empty_alloca(const Inst *alloca);
 bool inst_asks_if_constant(const Inst *inst); /* llvm.is.constant */
 bool inst_is_lifetime_marker(const Inst *inst);

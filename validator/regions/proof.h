@@ -95,6 +95,7 @@ typedef struct {
   Map slice_tags;               /* by the target's register: the one tag that the slice is accessed with */
   Map labels[SIDE_COUNT];       /* by a block whose address is taken: its partner */
   bool has_invariant_loads;     /* in the target */
+  bool returns_twice;           /* a side calls setjmp or the like */
   bool *may_be_tail;            /* by the target's register */
   bool may_add_loads;           /* no attribute of the target is broken by a load that the source does not make */
   bool may_move_loads;          /* nor by one that comes before a store */
@@ -300,6 +301,10 @@ Goal *foresight_start(const Foresight *foresight);
 Goal *foresight_end(Proof *p, Foresight *foresight, Goal *ahead);
 
 /* ---- For the checker's own files ---- */
+
+/* setjmp.c. The first sets `returns_twice`, and is false if the pair has more than the second allows for. */
+bool setjmp_can_be_checked(Proof *p);
+void setjmp_forget_state(Proof *p, Goal *goal); /* both sides have made such a call, and are about to get its result */
 
 Goal *goal_copy(Proof *p, const Goal *goal);
 Goal *goal_add_next(Proof *p, Goal *goal);

@@ -193,7 +193,7 @@ static uint32_t count_markers(Proof *p, Side side, Node alloca, const char *intr
 /* The target's alloca is alive throughout, and the source's starts its life at most once. It is still uninitialised
  * then, since any store of the target has one in the source, which would have been UB. */
 static bool is_only_start(Proof *p, const Inst *start, Node alloca) {
-  return !count_markers(p, SIDE_TARGET, alloca, "llvm.lifetime.start") &&
+  return !p->returns_twice && !count_markers(p, SIDE_TARGET, alloca, "llvm.lifetime.start") &&
          !count_markers(p, SIDE_TARGET, alloca, "llvm.lifetime.end") &&
          count_markers(p, SIDE_SOURCE, alloca, "llvm.lifetime.start") == 1 &&
          !cfg_loop_depth(p->cfgs[SIDE_SOURCE], start->parent->index);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "ir/llvm/compare/record.h"
+#include "ir/llvm/relation/native_edit.h"
 
 typedef struct {
   Symbol *symbol;
@@ -91,6 +92,7 @@ bool ir_same_code(IrHandle a, IrHandle b) {
 }
 
 bool ir_may_loop(IrHandle function) {
+  if (native_calls_returns_twice(function.function)) return true;
   Arena arena = {0};
   Map seen = {0};
   bool goes_back = false;

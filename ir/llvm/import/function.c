@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "ir/llvm/attribute_list.h"
+#include "ir/llvm/import/asm_goto.h"
 #include "ir/llvm/import/importer.h"
 
 static bool has_prefix(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
@@ -87,17 +88,19 @@ static void number_block(Importer *im, LLVMBasicBlockRef llvm, Block *block, uin
   block->name = LLVMGetBasicBlockName(llvm);
   if (!block->name) block->name = "";
   for (LLVMValueRef value = LLVMGetFirstInstruction(llvm); value; value = LLVMGetNextInstruction(value))
-    block->inst_count++;
+    block->inst_count += import_inst_count(value);
   if (*next_reg + block->inst_count > LIMIT_INSTRUCTIONS)
     import_fail(im, "function past the limit of %d instructions", LIMIT_INSTRUCTIONS);
   Inst *inst = ARENA_ARRAY(im->arena, Inst, block->inst_count);
   block->insts = inst;
   for (LLVMValueRef value = LLVMGetFirstInstruction(llvm); value; value = LLVMGetNextInstruction(value), inst++) {
-    inst->parent = block;
-    inst->reg = (*next_reg)++;
+    for (uint32_t i = 0; i < import_inst_count(value); i++) {
+      inst[i].parent = block;
+      inst[i].reg = (*next_reg)++;
+    }
     im->inst = inst;
     inst->type = import_value_type(im, LLVMTypeOf(value));
-    define_register(im, value, inst->type, inst->reg);
+    define_register(im, value, inst->type, inst->reg + (LLVMIsACallBrInst(value) ? asm_goto_result_index(value) : 0));
   }
   im->inst = NULL;
   map_put_pointer(im->arena, &im->here->blocks, (uintptr_t)llvm, block);
@@ -128,6 +131,7 @@ void import_body(Importer *im, LLVMValueRef llvm, Function *f) {
     for (LLVMValueRef value = LLVMGetFirstInstruction(b); value; value = LLVMGetNextInstruction(value), inst++) {
       im->inst = inst;
       import_inst(im, value, inst);
+      if (LLVMIsACallBrInst(value)) asm_goto_lower(im, value, inst);
     }
   }
   im->inst = NULL;

@@ -6,6 +6,7 @@
 #include "support/util.h"
 
 static Opcode opcode_of(Importer *im, LLVMValueRef value) {
+  if (LLVMIsACallBrInst(value)) return INST_CALL; /* and more: asm_goto.h */
   const char *name = native_opcode_name(value);
   for (Opcode opcode = 0; opcode < INST_COUNT; opcode++)
     if (*ir_opcode_name(opcode) == *name && strcmp(ir_opcode_name(opcode), name) == 0) return opcode;
@@ -214,7 +215,7 @@ static Call *read_call(Importer *im, LLVMValueRef value, Inst *inst) {
     attrs[i] = import_value_attrs(im, value, i + 1, inst->operands[i]->type);
   call->arg_attrs = attrs;
   read_bundles(im, value, call);
-  LLVMTailCallKind tail = inst->opcode == INST_CALL ? LLVMGetTailCallKind(value) : LLVMTailCallKindNone;
+  LLVMTailCallKind tail = LLVMIsACallInst(value) ? LLVMGetTailCallKind(value) : LLVMTailCallKindNone;
   inst->flags |= flag_if(tail == LLVMTailCallKindTail, FLAG_TAIL) |
                  (tail == LLVMTailCallKindMustTail ? FLAG_TAIL | FLAG_MUSTTAIL : 0);
   return call;

@@ -1,0 +1,98 @@
+; Functions that call setjmp. The whole function has no model of that, and so no counterexample.
+; The wrong twins are in setjmp-wrong.ll.
+
+@g = global i8 0
+declare i32 @setjmp(ptr) returns_twice
+declare void @may_jump(i8)
+
+; EXPECT: correct
+define i8 @src_promoted(ptr %env, i8 noundef %x) {
+  %a = alloca i8
+  store i8 %x, ptr %a
+  %again = call i32 @setjmp(ptr %env)
+  %v = load i8, ptr %a
+  call void @may_jump(i8 %v)
+  ret i8 %x
+}
+
+define i8 @tgt_promoted(ptr %env, i8 noundef %x) {
+  %again = call i32 @setjmp(ptr %env)
+  call void @may_jump(i8 %x)
+  ret i8 %x
+}
+
+; EXPECT: correct
+define i8 @src_volatile_local(ptr %env) {
+  %a = alloca i8
+  store i8 0, ptr %a
+  %again = call i32 @setjmp(ptr %env)
+  %v = load i8, ptr %a
+  store volatile i8 1, ptr %a
+  %product = mul i8 %v, 2
+  call void @may_jump(i8 %product)
+  ret i8 0
+}
+
+define i8 @tgt_volatile_local(ptr %env) {
+  %a = alloca i8
+  store i8 0, ptr %a
+  %again = call i32 @setjmp(ptr %env)
+  %v = load i8, ptr %a
+  store volatile i8 1, ptr %a
+  %product = shl i8 %v, 1
+  call void @may_jump(i8 %product)
+  ret i8 0
+}
+
+; EXPECT: correct
+define void @src_store_before_jump(ptr %env) {
+  %a = alloca i8
+  store i8 0, ptr %a
+  %again = call i32 @setjmp(ptr %env)
+  %v = load i8, ptr %a
+  store i8 3, ptr @g
+  store i8 4, ptr @g
+  store i8 1, ptr %a
+  call void @may_jump(i8 %v)
+  store i8 2, ptr %a
+  ret void
+}
+
+define void @tgt_store_before_jump(ptr %env) {
+  %a = alloca i8
+  store i8 0, ptr %a
+  %again = call i32 @setjmp(ptr %env)
+  %v = load i8, ptr %a
+  store i8 4, ptr @g
+  store i8 1, ptr %a
+  call void @may_jump(i8 %v)
+  store i8 2, ptr %a
+  ret void
+}
+
+; EXPECT: correct
+define void @src_tail_call(ptr %env) {
+  %again = call i32 @setjmp(ptr %env)
+  call void @may_jump(i8 1)
+  ret void
+}
+
+define void @tgt_tail_call(ptr %env) {
+  %again = call i32 @setjmp(ptr %env)
+  call void @may_jump(i8 noundef 1)
+  ret void
+}
+
+; EXPECT: correct
+define void @src_demoted(ptr %env) {
+  %again = call i32 @setjmp(ptr %env)
+  call void @may_jump(i8 1)
+  ret void
+}
+
+define void @tgt_demoted(ptr %env) {
+  %a = alloca i8
+  %again = call i32 @setjmp(ptr %env)
+  call void @may_jump(i8 1)
+  ret void
+}
