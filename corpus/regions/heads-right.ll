@@ -95,3 +95,41 @@ exit:
   %w = call i32 @read(ptr %a)
   ret i32 %w
 }
+
+; EXPECT: correct
+define void @src_load_sunk_from_two_latches(ptr noundef %p, ptr noundef %q, ptr noundef %r) {
+entry:
+  %a = load i32, ptr %p
+  br label %head
+head:
+  %v = phi i32 [ %a, %entry ], [ %b, %left ], [ %c, %right ]
+  switch i32 %v, label %exit [ i32 0, label %left
+                               i32 1, label %right ]
+left:
+  call void @use(i32 0)
+  %b = load i32, ptr %q
+  br label %head
+right:
+  call void @use(i32 1)
+  %c = load i32, ptr %r
+  br label %head
+exit:
+  ret void
+}
+define void @tgt_load_sunk_from_two_latches(ptr noundef %p, ptr noundef %q, ptr noundef %r) {
+entry:
+  br label %head
+head:
+  %from = phi ptr [ %p, %entry ], [ %q, %left ], [ %r, %right ]
+  %v = load i32, ptr %from
+  switch i32 %v, label %exit [ i32 0, label %left
+                               i32 1, label %right ]
+left:
+  call void @use(i32 0)
+  br label %head
+right:
+  call void @use(i32 1)
+  br label %head
+exit:
+  ret void
+}

@@ -81,6 +81,7 @@ static bool begin_alike(const Matcher *m, uint32_t source_head, uint32_t target_
 static bool begins_after_test(const Matcher *m, uint32_t source_head, uint32_t target_head) {
   const Cfg *source = m->proof->cfgs[SIDE_SOURCE];
   if (!leaves_loop(source, source_head, source_head)) return false;
+  if (ir_terminator(&source->function->blocks[source_head])->opcode == INST_INDIRECTBR) return false;
   if (m->has_same_branches) return map_get(m->other_cuts, target_head);
   bool seems_so = !loops_is_rotated(source, source_head, true) &&
                   loops_is_rotated(m->proof->cfgs[SIDE_TARGET], target_head, false) &&
@@ -440,6 +441,8 @@ static LoopShape *new_shape(Matcher *m, const Task *task) {
   if (m->has_same_branches && m->proof->memory.longest_walk && !m->proof->given.slices[SIDE_SOURCE].count &&
       has_lost(m, shape, INST_STORE))
     add_sunk_stores(m, shape, task->goal);
+  dead_slices_drop(m, shape);
+  large_loop_guess(m, shape, task->goal);
   VEC_PUSH(m->arena, shapes, shape);
   return shape;
 }

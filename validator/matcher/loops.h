@@ -96,6 +96,12 @@ bool relation_gains_undef(Matcher *m, const LoopCut *cut, const Goal *goal, cons
 /* Takes out of the shape what does not hold for this goal. False if all of it holds. */
 bool relation_weaken(Matcher *m, LoopCut *cut, const Goal *goal);
 
+/* dead_slices.c: the relation leaves out the source's slices that are written before they are read. */
+void dead_slices_drop(Matcher *m, LoopShape *shape);
+
+/* large_loops.c: weakens a new shape at once, where walking its loop again would be costly. */
+void large_loop_guess(Matcher *m, LoopShape *shape, const Goal *entry);
+
 /* invariants.c */
 void invariants_guess(Matcher *m, LoopCut *cut, const Goal *entry, const Node *values);
 void invariants_prove_likely(Matcher *m, const LoopCut *cut, const Goal *goal, const Node *values);

@@ -42,7 +42,7 @@ typedef struct {
 /* A goal that waits for those that may still join it. */
 typedef struct {
   Goal *goal;
-  uint64_t order[2];
+  uint64_t order[3];
   uint32_t source_laps;     /* the back edges that the source has taken since the target last changed its block */
   uint32_t last_edge;       /* which successor of its branch a side has last gone to by itself */
   uint32_t source_branches; /* those that it has taken since it was at the head of a loop */
@@ -88,6 +88,7 @@ typedef struct {
   const Map *deleted_loops;        /* the heads of those that the source is to go through by itself */
   uint32_t deletable_loop;         /* the latest that might be one of them, or NO_BLOCK */
   bool *changed_loops[SIDE_COUNT]; /* by the head; NULL until it is needed */
+  bool is_thorough, has_large_loops; /* large_loops.c is to guess nothing; it has */
   Map loop_shapes;
   Map loop_variables; /* by node: its LoopShape */
 

@@ -1,5 +1,6 @@
 /* The goals that are still open, in the order of the target's blocks. A goal waits wherever an earlier one may still
  * come to the same place, so that paths are merged as soon as they meet. */
+#include "support/util.h"
 #include "validator/matcher/matcher.h"
 
 /* A back edge comes after all of its loop, and those of inner loops first. */
@@ -10,10 +11,13 @@ static void set_order(const Matcher *m, Task *task) {
                                     : (uint64_t)(2 * block->position) << 32 | target->reg;
   uint64_t source_position = m->proof->cfgs[SIDE_SOURCE]->blocks[source->parent->index].position;
   task->order[1] = (uint64_t)task->source_laps << 52 | source_position << 26 | source->reg;
+  task->order[2] = target->reg;
 }
 
 static bool precedes(const Task *a, const Task *b) {
-  return a->order[0] != b->order[0] ? a->order[0] < b->order[0] : a->order[1] < b->order[1];
+  for (size_t i = 0; i < COUNT_OF(a->order); i++)
+    if (a->order[i] != b->order[i]) return a->order[i] < b->order[i];
+  return false;
 }
 
 void queue_add(Matcher *m, Task task) {

@@ -34,6 +34,7 @@ typedef struct {
   bool has_bodies, has_spread_calls, has_split_vectors, has_reordered_choices;
   bool may_retry;        /* the last walk got stuck, and did not run out of work */
   Map calls[SIDE_COUNT]; /* by the callee's Global */
+  bool is_thorough, has_large_loops;
   uint32_t stuck_loop;
   Map other_cuts;
   uint32_t deletable_loop;
@@ -161,6 +162,7 @@ static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
   Matcher m = {.arena = arena,
                .graph = graph_new(arena, &s->pair),
                .deadline = s->deadline,
+               .is_thorough = s->is_thorough,
                .other_cuts = &s->other_cuts,
                .deleted_loops = &s->deleted_loops,
                .has_reordered_choices = s->has_reordered_choices,
@@ -197,6 +199,7 @@ static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
   }
   s->may_retry = m.stuck[SIDE_SOURCE] && m.work <= m.most_work;
   s->stuck_loop = m.stuck_loop;
+  s->has_large_loops = m.has_large_loops;
   s->deletable_loop = m.deletable_loop;
   /* The walk that follows such an attempt is seldom the one to blame. */
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT && m.stuck[side] && m.stuck_in_body[side]; side++)
@@ -262,6 +265,9 @@ RegionProof regions_search(Arena *arena, const CheckOptions *options, const Pair
     } else if (s.stuck_loop != NO_BLOCK && !map_get(&s.other_cuts, s.stuck_loop) &&
                s.other_cuts.count < MOST_OTHER_CUTS && may_have_rotated(&s)) {
       map_put(arena, &s.other_cuts, s.stuck_loop, 1);
+    } else if (s.has_large_loops && s.may_retry) {
+      s.is_thorough = true;
+      s.other_cuts = s.deleted_loops = (Map){0};
     } else {
       break;
     }

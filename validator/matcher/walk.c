@@ -649,7 +649,9 @@ static bool work_on(Matcher *m, Task *task) {
     if (!run_target(m, task) || task->source_laps > MOST_LAPS) return false;
     bool is_cut_here = source_waits || (is_at_loop_head(m, task, SIDE_TARGET) && loops_cuts_before_jump(m, task));
     if (!is_cut_here && !run_freely(m, task, SIDE_SOURCE, false)) return false;
-    if (task->at_join[SIDE_TARGET] && !is_at_loop_head(m, task, SIDE_TARGET)) run_sunk_accesses(m, task);
+    bool both_come_back = task->comes_back && m->has_same_branches && is_at_loop_head(m, task, SIDE_SOURCE);
+    if (task->at_join[SIDE_TARGET] && (both_come_back || !is_at_loop_head(m, task, SIDE_TARGET)))
+      run_sunk_accesses(m, task);
     if (task->has_split && task->at_join[SIDE_SOURCE] != task->at_join[SIDE_TARGET]) decide_before_join(m, task);
     if ((!is_first || m->work != before) && queue_must_wait(m, task)) {
       queue_add(m, *task);
