@@ -42,7 +42,7 @@ const StepRound STEP_ROUNDS[STEP_ROUND_COUNT] = {
     {ROUND_LOOK, METHOD_WHOLE_FUNCTION, true, AFTER(UNTRIED), {0.05, 0.05, 0.05}},
     {ROUND_LOOK, METHOD_WHOLE_FUNCTION, false, AFTER(BOUNDED) | AFTER(STUCK), {0.05, 0.05, 0.05}},
     {ROUND_LAST, METHOD_REGIONS, false, AFTER(UNTRIED) | AFTER(TIMED_OUT), {0.3, 0.3, 0.3}},
-    {ROUND_LAST, METHOD_WHOLE_FUNCTION, false, AFTER(UNTRIED) | AFTER_UNDECIDED, {0.5, 0.25, 0.15}},
+    {ROUND_LAST, METHOD_WHOLE_FUNCTION, false, AFTER(UNTRIED) | AFTER_UNDECIDED, {0.25, 0.15, 0.1}},
 };
 const double STEP_LOOKS_SHARE = 0.1;
 
@@ -56,6 +56,11 @@ double strategy_step_share(const StepRound *round, uint32_t instructions) {
                                                           : STEP_LARGE;
   if (round->method != METHOD_REGIONS) return round->shares[size];
   return round->shares[size] * fmax(1, (double)instructions / MOST_IN_A_SMALL_FUNCTION);
+}
+
+/* An attempt that fails is lost, so it gets a small part of what its steps would get one by one. */
+double strategy_span_share(uint32_t steps, uint32_t instructions) {
+  return 0.02 * steps * strategy_step_share(&STEP_ROUNDS[0], instructions);
 }
 
 CheckEnding strategy_ending(const Result *result) {

@@ -43,3 +43,5 @@ extern const double STEP_LOOKS_SHARE; /* of --timeout */
 
 /* The share of --timeout that the round gives a step of so many instructions. */
 double strategy_step_share(const StepRound *round, uint32_t instructions);
+/* The same for several steps in a row, which regions try to prove together. */
+double strategy_span_share(uint32_t steps, uint32_t instructions);

@@ -5,18 +5,21 @@
 #include "support/util.h"
 #include "tests/harness/passes.h"
 
-/* It dumps the step from each state to the next, unless that next state is hidden. */
-static const char scripted_opt[] = "#!/bin/bash\n"
-                                   "cat >/dev/null; states=(state-*.ll)\n"
-                                   "case $* in\n"
-                                   "*-print-passes*) ;;\n"
-                                   "*-print-changed*) for ((i = 1; i < ${#states[@]}; i++)); do\n"
-                                   "  grep -q '^; hidden' ${states[i]} && continue\n"
-                                   "  echo \"*** IR Dump Before step$i on [module] ***\"; cat ${states[i - 1]}\n"
-                                   "  echo \"*** IR Dump After step$i on [module] ***\"; cat ${states[i]}\n"
-                                   "done >&2 ;;\n"
-                                   "*) cat ${states[-1]} ;;\n"
-                                   "esac\n";
+/* It dumps the step from each state to the next, unless that next state is hidden. A state may name its pass, which
+ * then runs on @f. */
+static const char scripted_opt[] =
+    "#!/bin/bash\n"
+    "cat >/dev/null; states=(state-*.ll)\n"
+    "case $* in\n"
+    "*-print-passes*) ;;\n"
+    "*-print-changed*) for ((i = 1; i < ${#states[@]}; i++)); do\n"
+    "  grep -q '^; hidden' ${states[i]} && continue\n"
+    "  pass=$(sed -n 's/^; pass //p' ${states[i]}); unit=${pass:+f}\n"
+    "  echo \"*** IR Dump Before ${pass:-step$i} on ${unit:-[module]} ***\"; cat ${states[i - 1]}\n"
+    "  echo \"*** IR Dump After ${pass:-step$i} on ${unit:-[module]} ***\"; cat ${states[i]}\n"
+    "done >&2 ;;\n"
+    "*) cat ${states[-1]} ;;\n"
+    "esac\n";
 #define HIDDEN "; hidden\n"
 /* A function that the pipeline removes has no two ends, so its verdict is that of its steps alone. */
 #define REMOVED "source_filename = \"\"\n"
@@ -504,9 +507,42 @@ static void test_own_passes_stand_in_for_an_opt_that_does_the_same(void **state)
   }
 }
 
+/* A loop of 600 instructions, whose first two are given. */
+static const char *long_loop(Sandbox *box, const char *pass, const char *first, const char *second) {
+  const char *text = arena_printf(&box->arena,
+                                  "; pass %s\ndeclare i1 @use(i32)\ndefine void @f(i32 noundef %%x) {\nentry:\n"
+                                  "  br label %%loop\nloop:\n  %%a = %s\n  %%v0 = %s\n",
+                                  pass, first, second);
+  for (int i = 0; i < 600; i++)
+    text = arena_printf(&box->arena, "%s  %%v%d = add i32 %%v%d, %%x\n", text, i + 1, i);
+  return arena_printf(&box->arena,
+                      "%s  %%more = call i1 @use(i32 %%v600)\n  br i1 %%more, label %%loop, label %%exit\n"
+                      "exit:\n  ret void\n}\n",
+                      text);
+}
+
+static void test_steps_in_a_row_are_proved_together_and_blamed_alone(void **state) {
+  Sandbox *box = *state;
+  const char *start = long_loop(box, "none", "mul i32 %x, 2", "mul i32 %a, 4");
+  const char *middle = long_loop(box, "licm", "shl i32 %x, 1", "mul i32 %a, 4");
+  const char *end = long_loop(box, "lcssa", "shl i32 %x, 1", "shl i32 %a, 2");
+  Ran ran = THROUGH_WITH(box, "--verbose", start, middle, end);
+  assert_answer(box, ran, "f", "correct", "");
+  assert_contains(ran.out, "2 steps from licm to lcssa on @f: correct");
+
+  ran = THROUGH(box, start, middle, long_loop(box, "lcssa", "shl i32 %x, 1", "shl i32 %a, 3"));
+  assert_answer(box, ran, "f", "incorrect", "");
+  assert_string_equal(json_text(answer_for(box, ran, "f"), "pass"), "lcssa");
+  ran = THROUGH(box, start, long_loop(box, "licm", "shl i32 %x, 2", "mul i32 %a, 4"),
+                long_loop(box, "lcssa", "shl i32 %x, 2", "shl i32 %a, 2"));
+  assert_answer(box, ran, "f", "incorrect", "");
+  assert_string_equal(json_text(answer_for(box, ran, "f"), "pass"), "licm");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOX_TEST(test_a_constant_changes_between_steps),
+      SANDBOX_TEST(test_steps_in_a_row_are_proved_together_and_blamed_alone),
       SANDBOX_TEST(test_a_declaration_changes_between_steps),
       SANDBOX_TEST(test_a_callee_is_not_fitted_to_calls_that_its_attributes_deleted),
       SANDBOX_TEST(test_a_body_is_exact_only_for_a_while),

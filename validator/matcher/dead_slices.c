@@ -1,5 +1,5 @@
-/* Liveness of the source's allocas that are kept as slices. Most are temporaries of one statement. At the head of a loop
- * they would all look equal, and it would take more walks of the loop to tell them apart. */
+/* Liveness of the source's allocas that are kept as slices. Most are temporaries of one statement. At the head of a
+ * loop they would all look equal, and it would take more walks of the loop to tell them apart. */
 #include "validator/matcher/loops.h"
 #include "validator/regions/operations.h"
 

@@ -44,7 +44,8 @@ static void pair_phis_by_place(Matcher *m, LoopShape *shape) {
   const Block *source = shape->at[SIDE_SOURCE]->parent, *target = shape->at[SIDE_TARGET]->parent;
   uint32_t count = m->proof->cfgs[SIDE_SOURCE]->blocks[source->index].phi_count;
   if (shape->partitions || source->index != shape->source_loop || m->proof->given.slices[SIDE_SOURCE].count ||
-      shape->at[SIDE_TARGET] != target->insts + count || count != m->proof->cfgs[SIDE_TARGET]->blocks[target->index].phi_count)
+      shape->at[SIDE_TARGET] != target->insts + count ||
+      count != m->proof->cfgs[SIDE_TARGET]->blocks[target->index].phi_count)
     return;
   for (uint32_t i = 0; i < count; i++)
     if (source->insts[i].type != target->insts[i].type) return;

@@ -85,9 +85,9 @@ typedef struct {
   Map bodies[SIDE_COUNT]; /* by the loop's head: a LoopBody */
   Map target_choices;     /* by the variable for the result */
   VEC(RangedScope) ranged_scopes;
-  const Map *deleted_loops;        /* the heads of those that the source is to go through by itself */
-  uint32_t deletable_loop;         /* the latest that might be one of them, or NO_BLOCK */
-  bool *changed_loops[SIDE_COUNT]; /* by the head; NULL until it is needed */
+  const Map *deleted_loops;          /* the heads of those that the source is to go through by itself */
+  uint32_t deletable_loop;           /* the latest that might be one of them, or NO_BLOCK */
+  bool *changed_loops[SIDE_COUNT];   /* by the head; NULL until it is needed */
   bool is_thorough, has_large_loops; /* large_loops.c is to guess nothing; it has */
   Map loop_shapes;
   Map loop_variables; /* by node: its LoopShape */

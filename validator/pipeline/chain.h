@@ -29,6 +29,8 @@ typedef struct {
 typedef struct {
   const IrStep *step; /* NULL for a change that no step of this function accounts for */
   IrHandle before, after;
+  uint32_t joined;          /* how many steps it spans, if several; `step` is the last ... */
+  const char *first_pass;   /* ... and this is the first one's pass */
   bool is_of_whole_modules; /* so the relation between them can be used */
   Method method;
   Result result;
@@ -47,6 +49,7 @@ typedef struct {
   double spent;                       /* seconds, in all rounds */
   struct StepMemo *memo;              /* or NULL */
 } PassStep;
+typedef VEC(PassStep) PassSteps;
 
 /* What a chain comes to. */
 typedef struct {
@@ -68,7 +71,7 @@ typedef struct PassTrace {
   const struct PassTrace *caller; /* that rests on this one, or NULL */
   uint64_t key;                   /* names this part of a callee's chain */
 
-  VEC(PassStep) links;
+  PassSteps links;
   const PassStep *blocker; /* the worst link that has been through all rounds without a proof, or NULL */
   bool broken;             /* a snapshot could not be read */
   Bounds departures;       /* that its links have met so far */
@@ -107,6 +110,11 @@ void conclusion_add(Conclusion *whole, const Conclusion *part);
 
 /* rounds.c: checks the links, and their premises, by the table of validator/strategy.c. */
 void chain_take_rounds(PassTrace *chain);
+/* Takes the time that another chain has spent on the link from this one's. */
+void chain_pay_for(PassTrace *chain, const PassStep *link);
+
+/* spans.c: replaces links in a row by one link with the same ends, where that is proved. */
+void chain_join_spans(PassTrace *chain);
 
 /* memo.c: gives a new link what other chains have found out about its step, and keeps what it has come to. */
 void link_recall(Inquiry *inquiry, PassStep *link);

@@ -4,8 +4,9 @@
 #include "validator/pipeline/departures.h"
 
 /* Of the time. The ends that are proved at all mostly take a few milliseconds. */
-static const double SHARE_OF_A_FIRST_LOOK = 0.03;
+static const double SHARE_OF_A_FIRST_LOOK = 0.015;
 static const double SHARE_OF_THE_ENDS = 0.2;
+static const double SHARE_OF_LARGER_ENDS = 0.04; /* those that had no first look */
 
 static Conclusion of_the_ends(const Inquiry *inquiry, const PassStep *ends) {
   Finding finding = link_finding(ends);
@@ -90,7 +91,9 @@ static Conclusion by_steps(Inquiry *inquiry, const Item *item, Conclusion ends) 
 
   steps.departures = bounds_meet(steps.departures, chain.departures);
   Result *stepwise = &steps.finding.result;
-  uint32_t count = chain.links.count;
+  uint32_t count = 0;
+  VEC_EACH (link, &chain.links)
+    count += link->joined ? link->joined : 1;
   if (result_stands(stepwise)) {
     stepwise->decided_by = arena_printf(inquiry->arena, "%u step%s%s", count, count == 1 ? "" : "s",
                                         is_proved_as_called(&chain) ? UNDER_THE_RELATION : "");
@@ -164,6 +167,7 @@ static Conclusion check_function(Inquiry *inquiry, const Item *item) {
   const Result *stepwise = &conclusion.finding.result;
   bool is_worth_it = ends_come_first ? !job->single && is_worth_more_time(&ends, stepwise)
                                      : has_ends && is_worth_the_ends(item, stepwise);
+  if (!ends_come_first) share = options->timeout * SHARE_OF_LARGER_ENDS;
   if (is_worth_it && left > share && check_ends(inquiry, &ends, share)) {
     bool is_better =
         result_stands(stepwise) ? ends.result.verdict == VERDICT_CORRECT : ends.result.verdict <= VERDICT_BOUNDED;

@@ -159,13 +159,16 @@ static void check_premises(PassTrace *chain, LinkRank worst) {
 }
 
 /* A function pays for its steps, even if a caller's chain came to them first. */
+void chain_pay_for(PassTrace *chain, const PassStep *link) {
+  bool has_own_time = !chain->depth || !chain->inquiry->batch->options->func.count;
+  if (has_own_time) chain->inquiry->deadline -= link->spent;
+}
+
 static void recall_links(PassTrace *chain) {
-  Inquiry *inquiry = chain->inquiry;
-  bool has_own_time = !chain->depth || !inquiry->batch->options->func.count;
   VEC_EACH (link, &chain->links) {
-    link->size = max_u32(ir_instruction_count(link->before), ir_instruction_count(link->after));
-    link_recall(inquiry, link);
-    if (has_own_time) inquiry->deadline -= link->spent;
+    if (link->joined) continue;
+    link_recall(chain->inquiry, link);
+    chain_pay_for(chain, link);
     if (link_stands(link) && link->method != METHOD_REGIONS)
       chain->departures = bounds_meet(chain->departures, link->departures);
   }
@@ -178,6 +181,10 @@ static bool all_stand(const PassTrace *chain) {
 }
 
 void chain_take_rounds(PassTrace *chain) {
+  VEC_EACH (link, &chain->links)
+    link->size = max_u32(ir_instruction_count(link->before), ir_instruction_count(link->after));
+  Method only = chain->inquiry->batch->options->check.method;
+  if (!chain->is_suspect && (!only || only == METHOD_REGIONS)) chain_join_spans(chain);
   recall_links(chain);
   for (const StepRound *round = STEP_ROUNDS; round < STEP_ROUNDS + STEP_ROUND_COUNT; round++)
     if (round->kind != ROUND_LAST && !is_over(chain)) take_round(chain, round);

@@ -113,7 +113,7 @@ void link_check(Inquiry *inquiry, PassStep *link, Knowledge knowledge, uint32_t 
   check_once(inquiry, link, knowledge, options);
   if (!inquiry->job->tolerates_departures) return;
   if (link->method == METHOD_REGIONS) {
-    check_regions_past_departures(inquiry, link, knowledge, &options);
+    if (!link->joined) check_regions_past_departures(inquiry, link, knowledge, &options);
   } else {
     check_past_departures(inquiry, link, knowledge, &options);
     check_with_exact_copies(inquiry, link, knowledge, &options);
@@ -255,6 +255,8 @@ static void list_steps(const PassTrace *chain) {
   const char *text = "";
   VEC_EACH (link, &chain->links) {
     const char *pass = link->step ? link->step->pass : "another function's pass";
+    if (link->joined)
+      pass = arena_printf(inquiry->arena, "%u steps from %s to %s", link->joined, link->first_pass, pass);
     const char *verdict = verdict_of_step(inquiry->arena, link);
     text = arena_printf(inquiry->arena, "%s%s on @%s: %s\n", text, pass, chain->name, verdict);
   }
