@@ -96,10 +96,12 @@ static bool mean_the_same(const FunctionAttrs *a, const FunctionAttrs *b) {
 
 bool ir_can_splice(const Function *caller, const Inst *call, const SpliceModels *models) {
   const Function *callee = call->opcode == INST_CALL || call->opcode == INST_INVOKE ? call->call->function : NULL;
-  if (!callee || !callee->blocks || callee->libcall || callee->variadic || call->call->bundle_count ||
-      call->call->unmodelled || call->flags & FLAG_MUSTTAIL || returns_twice(call))
+  if (!callee || !callee->blocks || callee->variadic || call->call->bundle_count || call->call->unmodelled ||
+      call->flags & FLAG_MUSTTAIL || returns_twice(call))
     return false;
-  if (call->call->callee->global->sides[SIDE_SOURCE].definition < DEFINITION_EQUIVALENT) return false;
+  /* The C library's headers have bodies for some of its functions, such as `putchar`. */
+  Definition definition = call->call->callee->global->sides[SIDE_SOURCE].definition;
+  if (definition < DEFINITION_EQUIVALENT || (callee->libcall && definition != DEFINITION_EQUIVALENT)) return false;
   if (call->call->convention != callee->convention ||
       (callee->personality && caller->personality && callee->personality != caller->personality))
     return false;

@@ -46,7 +46,16 @@ static const char *with_item(Importer *im, const char *list, const char *item, u
   return list ? arena_printf(im->arena, "%s, %s", list, item) : item;
 }
 
-static void read_unmodelled(Importer *im, LLVMValueRef value, Call *call) {
+/* LLVM looks for a function attribute on the call and then on the callee. MergeFunctions repeats them in a thunk. */
+static bool repeats_callee(Importer *im, LLVMValueRef callee, LLVMAttributeRef attribute) {
+  unsigned count;
+  const LLVMAttributeRef *declared = attribute_list(im->arena, callee, FUNCTION_INDEX, &count);
+  for (unsigned i = 0; i < count; i++)
+    if (declared[i] == attribute) return true;
+  return false;
+}
+
+static void read_unmodelled(Importer *im, LLVMValueRef value, LLVMValueRef callee, Call *call) {
   for (unsigned index = FUNCTION_INDEX; index != LLVMGetNumArgOperands(value) + 1; index++) {
     unsigned count;
     const LLVMAttributeRef *attributes = attribute_list(im->arena, value, index, &count);
@@ -58,6 +67,8 @@ static void read_unmodelled(Importer *im, LLVMValueRef value, Call *call) {
       if (rule == CHANGE_MODELLED || rule == CHANGE_MODELLED_ABI || rule == CHANGE_MEANINGLESS ||
           is_modelled_on_calls(name) || is_ignored_here(call, name))
         continue;
+      bool is_defined = call->function && !LLVMIsDeclaration(callee);
+      if (index == FUNCTION_INDEX && is_defined && repeats_callee(im, callee, attributes[i])) continue;
       const char **list = rule == CHANGE_ABI ? &call->stack_alignments : &call->unmodelled;
       *list = with_item(im, *list, attribute_text(im, attributes[i]), index);
     }
@@ -100,6 +111,6 @@ static void compare_abi(Importer *im, LLVMValueRef value, LLVMValueRef callee, C
 }
 
 void import_site(Importer *im, LLVMValueRef value, LLVMValueRef callee, Call *call) {
-  read_unmodelled(im, value, call);
+  read_unmodelled(im, value, callee, call);
   if (call->function && !call->function->intrinsic) compare_abi(im, value, callee, call);
 }
