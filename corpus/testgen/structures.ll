@@ -326,3 +326,61 @@ define void @tgt_after_calls(ptr %p) {
   call void @advance(ptr %first, ptr %second)
   ret void
 }
+
+declare i32 @strncmp(ptr, ptr, i64)
+
+@keyword = private constant [6 x i8] c"while\00"
+
+; The text has to spell the keyword, whose letters the function then reads itself.
+; EXPECT: incorrect: value mismatch
+define i8 @src_after_keyword(ptr %text) {
+  %order = call i32 @strncmp(ptr %text, ptr @keyword, i64 5)
+  %found = icmp eq i32 %order, 0
+  br i1 %found, label %yes, label %no
+yes:
+  %last = getelementptr inbounds i8, ptr %text, i64 4
+  %c = load i8, ptr %last
+  ret i8 %c
+no:
+  ret i8 0
+}
+define i8 @tgt_after_keyword(ptr %text) {
+  %order = call i32 @strncmp(ptr %text, ptr @keyword, i64 5)
+  %found = icmp eq i32 %order, 0
+  br i1 %found, label %yes, label %no
+yes:
+  %last = getelementptr inbounds i8, ptr %text, i64 3
+  %c = load i8, ptr %last
+  ret i8 %c
+no:
+  ret i8 0
+}
+
+; The target's counter does not move.
+; EXPECT: incorrect
+define void @src_counter_stands(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %slot = getelementptr inbounds i32, ptr %p, i64 %i
+  store i32 0, ptr %slot
+  %next = add i64 %i, 1
+  %more = icmp ne i64 %next, 23
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+define void @tgt_counter_stands(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %slot = getelementptr inbounds i32, ptr %p, i64 %i
+  store i32 0, ptr %slot
+  %next = add i64 %i, 0
+  %more = icmp ne i64 %next, 23
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

@@ -59,7 +59,8 @@ static bool run_intrinsic(TestMachine *m, const Inst *inst, const char *name) {
   return true;
 }
 
-/* The library's functions that only read are scans. The solver is left to find strings that give these results. */
+/* The library's other functions that only read are scans too. The solver is left to find strings that give these
+ * results. */
 static void run_pure_call(TestMachine *m, const Inst *inst, bool is_scan) {
   TestTrial *trial = m->trial;
   const Operand *callee = inst->call->callee;
@@ -102,7 +103,8 @@ void test_call(TestMachine *m) {
   if (map_get(&m->trial->avoided_calls, (uintptr_t)inst)) test_stop(m, TEST_GAVE_UP);
   if (m->status != TEST_RUNS) return;
   const char *known = !callee ? NULL : callee->intrinsic ? callee->intrinsic : callee->libcall;
-  if (known && (run_memory_function(m, known) || (callee->intrinsic && run_intrinsic(m, inst, known)))) {
+  if (known && (run_memory_function(m, known) ||
+                (callee->intrinsic ? run_intrinsic(m, inst, known) : test_run_string_function(m, known)))) {
     test_finish_call(m);
   } else if (has_body(m, inst)) {
     enter_body(m, inst);

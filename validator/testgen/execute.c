@@ -122,7 +122,7 @@ static Datum cast(const Inst *inst, Datum a) {
   return a;
 }
 
-static void log_comparison(TestMachine *m, Datum a, Datum b, bool result) {
+void test_log_comparison(TestMachine *m, Datum a, Datum b, bool result) {
   TestTrial *trial = m->trial;
   if (trial->comparisons.count < MOST_COMPARISONS && (a.origins[0] || b.origins[0]))
     VEC_PUSH(trial->arena, &trial->comparisons, (TestComparison){m->frame->inst, {a, b}, result});
@@ -142,7 +142,7 @@ static Datum compare(TestMachine *m, const Inst *inst, Datum a, Datum b) {
   Datum result = derived(a, b, results[inst->predicate]);
   result.is_address = false;
   result.is_poison |= inst->flags & FLAG_SAMESIGN && (x < 0) != (y < 0);
-  log_comparison(m, a, b, result.bits);
+  test_log_comparison(m, a, b, result.bits);
   return result;
 }
 
@@ -212,7 +212,8 @@ static bool compute_word(TestMachine *m, const Inst *inst, Datum *result) {
 
 /* ---- Control flow ---- */
 
-static void cover(TestMachine *m, const Inst *inst, uint32_t outcome) {
+void test_cover(TestMachine *m, uint32_t outcome) {
+  const Inst *inst = m->frame->inst;
   TestTrial *trial = m->trial;
   uint64_t place = (uint64_t)inst->reg << 32 | (uint64_t)m->frame->function->reg_count << 1 | m->side;
   uint32_t slot = (uint32_t)(hash_add(place, outcome) % TEST_COVERAGE_SIZE);
@@ -220,12 +221,25 @@ static void cover(TestMachine *m, const Inst *inst, uint32_t outcome) {
   if (trial->coverage[slot] < UINT8_MAX) trial->coverage[slot]++;
 }
 
+/* A target whose loop keeps coming back with the same values may never end. The replay will tell. */
+static void note_standstill(TestMachine *m, const Block *to, const Datum *incoming, uint32_t count) {
+  enum { ENOUGH_ITERATIONS = 6 };
+  if (m->side != SIDE_TARGET || to->index > m->frame->inst->parent->index) return;
+  const Datum *old = m->frame->lanes + m->frame->first_lanes[to->insts->reg];
+  bool is_same = m->standing_loop == to;
+  for (uint32_t i = 0; is_same && i < count; i++)
+    is_same = old[i].bits == incoming[i].bits;
+  m->standing_loop = to;
+  m->standing_iterations = is_same ? m->standing_iterations + 1 : 0;
+  if (m->standing_iterations == ENOUGH_ITERATIONS) test_stop(m, TEST_STANDS_STILL);
+}
+
 /* All phis read their operands before any is written. */
 static void jump(TestMachine *m, const Block *to) {
   enum { MOST_LANES = 1024 };
   TestFrame *frame = m->frame;
   const Block *from = frame->inst->parent;
-  cover(m, frame->inst, to->index);
+  test_cover(m, to->index);
   Datum incoming[MOST_LANES];
   uint32_t count = 0;
   const Inst *phi = to->insts;
@@ -237,6 +251,7 @@ static void jump(TestMachine *m, const Block *to) {
     count += max_u32(phi->type->lane_count, 1);
   }
   if (phi->opcode == INST_PHI) test_stop(m, TEST_GAVE_UP);
+  if (count) note_standstill(m, to, incoming, count);
   memcpy(frame->lanes + frame->first_lanes[to->insts->reg], incoming, count * sizeof *incoming);
   frame->inst = phi;
 }
@@ -250,7 +265,7 @@ static const Block *successor(TestMachine *m, const Inst *inst) {
   for (uint32_t i = 1; i < inst->block_count; i++) {
     Datum value = *test_operand(m, inst->operands[i]);
     if (value.bits == condition.bits) taken = inst->blocks[i];
-    if (i == 1 + (m->trial->seed + m->steps) % (inst->block_count - 1)) log_comparison(m, condition, value, false);
+    if (i == 1 + (m->trial->seed + m->steps) % (inst->block_count - 1)) test_log_comparison(m, condition, value, false);
   }
   return taken;
 }
@@ -310,12 +325,13 @@ static void compute(TestMachine *m, const Inst *inst) {
   case INST_LANDINGPAD: test_stop(m, TEST_GAVE_UP); break;
   default:
     if (!compute_word(m, inst, result)) test_run_in_semantics(m);
-    if (inst->type->kind == TYPE_INT && inst->type->bits == 1) cover(m, inst, (uint32_t)result->bits);
+    if (inst->type->kind == TYPE_INT && inst->type->bits == 1) test_cover(m, (uint32_t)result->bits);
   }
   m->frame->inst++;
 }
 
 void test_run(TestMachine *m) {
+  m->standing_loop = NULL;
   while (m->status == TEST_RUNS) {
     const Inst *inst = m->frame->inst;
     m->trial->work++;

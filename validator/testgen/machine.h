@@ -64,7 +64,8 @@ typedef enum {
   TEST_RETURNED,
   TEST_HALTED, /* in a call that never returns */
   TEST_UNDEFINED,
-  TEST_GAVE_UP, /* out of steps, or at something that is not run here */
+  TEST_STANDS_STILL, /* in a loop of the target */
+  TEST_GAVE_UP,      /* out of steps, or at something that is not run here */
 } TestStatus;
 
 typedef struct {
@@ -91,8 +92,10 @@ typedef struct {
   TestFrame frames[TEST_DEEPEST_CALL];
   TestFrame *frame;
   uint32_t steps;
-  VEC(TestValue) values; /* only if the trial records them */
-  Run *semantics;        /* for constants and for the rarer operations */
+  const Block *standing_loop;   /* the head that it last came back to, since the last event */
+  uint32_t standing_iterations; /* how often in a row its phis have kept their values */
+  VEC(TestValue) values;        /* only if the trial records them */
+  Run *semantics;               /* for constants and for the rarer operations */
   Map constants, sem_frames;
 } TestMachine;
 
@@ -149,6 +152,7 @@ Datum test_new_local(TestTrial *trial, int64_t size, bool is_private);
 void test_note_address(TestMachine *m, uint64_t address);
 /* These set the machine's status if the access is undefined. */
 void test_load(TestMachine *m, Datum pointer, const Type *type, uint64_t align, Datum *lanes);
+Datum test_load_byte(TestMachine *m, Datum pointer);
 void test_store(TestMachine *m, Datum pointer, const Type *type, uint64_t align, const Datum *lanes);
 void test_copy(TestMachine *m, Datum to, Datum from, uint64_t size);
 void test_fill(TestMachine *m, Datum to, Datum byte, uint64_t size);
@@ -168,6 +172,12 @@ Datum *test_result(TestMachine *m);
 void test_finish_call(TestMachine *m);
 void test_stop(TestMachine *m, TestStatus status);
 void test_record(TestMachine *m, const Datum *lanes);
+/* Of the current instruction. */
+void test_cover(TestMachine *m, uint32_t outcome);
+void test_log_comparison(TestMachine *m, Datum a, Datum b, bool result);
+
+/* strings.c: false if the function is none of those that it knows. */
+bool test_run_string_function(TestMachine *m, const char *name);
 
 /* bridge.c: to the semantics and back. */
 const Datum *test_constant(TestMachine *m, const Operand *operand);

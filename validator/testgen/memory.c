@@ -200,6 +200,13 @@ void test_load(TestMachine *m, Datum pointer, const Type *type, uint64_t align, 
   }
 }
 
+Datum test_load_byte(TestMachine *m, Datum pointer) {
+  TestPlace place;
+  TestByte byte = {0};
+  if (check_access(m, pointer, 1, 1, &place)) read_bytes(m, place, 1, TEST_INTEGER, &byte);
+  return join(m->trial, &byte, 1, &(uint32_t){0});
+}
+
 static bool check_write(TestMachine *m, Datum pointer, uint64_t size, uint64_t align, TestPlace *place) {
   if (!check_access(m, pointer, size, align, place)) return false;
   if (place->block->global && !place->block->is_visible) test_stop(m, TEST_UNDEFINED);
