@@ -18,8 +18,9 @@
 /* The source's writes by where they start. */
 typedef struct {
   Obligations *o;
-  Map by_start;   /* the source's last write that starts at a place, plus one */
-  IndexVec older; /* by write: the one before it that starts at the same place, plus one */
+  Map by_start;           /* the source's last write that starts at a place, plus one */
+  IndexVec older;         /* by write: the one before it that starts at the same place, plus one */
+  bool accepts_call_slot; /* one of the target's allocas may stand for a temporary and its copy */
 } SourceWrites;
 
 static bool may_be_invariant(const Run *run, const Write *write) {
@@ -46,19 +47,23 @@ static Term is_seen_between(Obligations *o, const Write *write, Term from, Term 
   return seen;
 }
 
-static uint32_t alloca_count(const Run *run) {
+/* MemCpyOpt leaves the temporary behind, so an alloca counts only if someone may write it. */
+static uint32_t used_allocas(Arena *arena, const Run *run) {
+  bool *is_written = ARENA_ARRAY(arena, bool, run->locals.count);
+  VEC_EACH (write, &run->writes)
+    if (write->contents && write->at.local != NO_LOCAL) is_written[write->at.local] = true;
   uint32_t count = 0;
-  VEC_EACH (local, &run->locals)
-    count += local->kind == LOCAL_STACK;
+  for (uint32_t k = 0; k < run->locals.count; k++)
+    count += run->locals.items[k].kind == LOCAL_STACK && (is_written[k] || run->locals.items[k].may_be_visible);
   return count;
 }
 
-static Term is_exempt(Obligations *o, const Write *write) {
+static Term is_exempt(const SourceWrites *index, const Write *write) {
+  Obligations *o = index->o;
   Smt *s = o->smt;
   if (write->at.local == NO_LOCAL || o->target->locals.items[write->at.local].kind != LOCAL_STACK)
     return parts_have(o->target, write);
-  bool may_be_call_slot = alloca_count(o->target) < alloca_count(o->source);
-  if (may_be_call_slot && o->target->exec.world->options.accepts_elided_copies) return smt_bool(s, true);
+  if (index->accepts_call_slot) return smt_bool(s, true);
   Term is_unseen = smt_not(s, is_seen_between(o, write, smt_zero(s, EVENT_BITS), write->events));
   return smt_or(s, is_unseen, parts_have(o->target, write));
 }
@@ -77,6 +82,8 @@ static Term is_in_time(Obligations *o, const Write *given, const Write *write) {
 
 static SourceWrites index_source(Obligations *o) {
   SourceWrites index = {.o = o};
+  index.accepts_call_slot = o->target->exec.world->options.accepts_elided_copies &&
+                            used_allocas(o->arena, o->target) < used_allocas(o->arena, o->source);
   VEC_EACH (write, &o->source->writes) {
     uint64_t key = start_of(o->source, write);
     VEC_PUSH(o->arena, &index.older, (uint32_t)map_get(&index.by_start, key));
@@ -182,7 +189,7 @@ static void check_write(const SourceWrites *index, uint32_t number) {
     if (stores_same_terms(given, write)) return;
     has_partner = true;
   }
-  Term is_new = smt_and(s, is_executed(s, write), smt_not(s, is_exempt(o, write)));
+  Term is_new = smt_and(s, is_executed(s, write), smt_not(s, is_exempt(index, write)));
   if (!smt_is_false(s, is_new)) is_new = smt_and(s, is_new, smt_not(s, is_compared(o, number)));
   VEC_EACH (given, &candidates) {
     if (smt_is_false(s, is_new)) return;
