@@ -45,6 +45,7 @@ const StepRound STEP_ROUNDS[STEP_ROUND_COUNT] = {
     {ROUND_LAST, METHOD_WHOLE_FUNCTION, false, AFTER(UNTRIED) | AFTER_UNDECIDED, {0.25, 0.15, 0.1}},
 };
 const double STEP_LOOKS_SHARE = 0.1;
+const double STEP_SPANS_SHARE = 0.5;
 
 /* In instructions. Up to MOST_IN_A_SMALL_FUNCTION, one without loops is checked faster whole than in parts. */
 enum { MOST_IN_A_SMALL_STEP = 40, MOST_IN_A_MEDIUM_STEP = 100, MOST_IN_A_SMALL_FUNCTION = 200 };
@@ -58,9 +59,11 @@ double strategy_step_share(const StepRound *round, uint32_t instructions) {
   return round->shares[size] * fmax(1, (double)instructions / MOST_IN_A_SMALL_FUNCTION);
 }
 
-/* An attempt that fails is lost, so it gets a small part of what its steps would get one by one. */
-double strategy_span_share(uint32_t steps, uint32_t instructions) {
-  return 0.02 * steps * strategy_step_share(&STEP_ROUNDS[0], instructions);
+/* An attempt that fails is lost. So whatever --timeout is, it gets less than its steps are likely to take one by one.
+ */
+double strategy_span_seconds(uint32_t steps, uint32_t instructions) {
+  static const double SECONDS_FOR_AN_INSTRUCTION = 5e-6; /* in a step that changes next to nothing */
+  return SECONDS_FOR_AN_INSTRUCTION * instructions * (2 + steps / 2.0);
 }
 
 CheckEnding strategy_ending(const Result *result) {

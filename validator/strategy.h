@@ -40,8 +40,9 @@ typedef struct {
 enum { STEP_ROUND_COUNT = 6 };
 extern const StepRound STEP_ROUNDS[STEP_ROUND_COUNT];
 extern const double STEP_LOOKS_SHARE; /* of --timeout */
+extern const double STEP_SPANS_SHARE; /* of the time that is left, for all spans of steps together */
 
 /* The share of --timeout that the round gives a step of so many instructions. */
 double strategy_step_share(const StepRound *round, uint32_t instructions);
-/* The same for several steps in a row, which regions try to prove together. */
-double strategy_span_share(uint32_t steps, uint32_t instructions);
+/* The time for several steps in a row, which regions try to prove together. */
+double strategy_span_seconds(uint32_t steps, uint32_t instructions);

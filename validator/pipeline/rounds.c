@@ -9,6 +9,7 @@
 
 static const double SHORTEST_CHECK = 0.02;  /* seconds */
 static const double MOST_OF_THE_REST = 0.6; /* what one check may take, where others are to follow */
+static const double MOST_FAIR_SHARES = 8;   /* the same, in equal parts for all that wait in its round */
 
 /* From the best to the worst. A chain is as good as its worst link. */
 typedef enum { RANK_PROVED, RANK_BOUNDED, RANK_UNDECIDED } LinkRank;
@@ -97,8 +98,8 @@ static void take_round(PassTrace *chain, const StepRound *round) {
     double left = seconds_left(chain);
     if (left < 0 && (!all_proved || round != STEP_ROUNDS)) return;
     double wanted = strategy_step_share(round, link->size) * timeout_of(chain);
-    if (round->kind == ROUND_LOOK) wanted = fmin(wanted, shared * fmin(1, 2.0 / waiting--));
-    check_in_round(chain, link, round, wanted, MOST_OF_THE_REST * left);
+    if (round->kind == ROUND_LOOK) wanted = fmin(wanted, shared * fmin(1, 2.0 / waiting));
+    check_in_round(chain, link, round, wanted, fmin(MOST_OF_THE_REST, MOST_FAIR_SHARES / waiting--) * left);
     shared -= left - seconds_left(chain);
     all_proved &= rank_of(link) == RANK_PROVED;
     if (is_over(chain)) return;

@@ -2,7 +2,6 @@
  * a large function may have hundreds of such steps in a row. They are first tried together, as one link from the first
  * snapshot to the last. Only a proof counts: otherwise each step is checked by itself, and takes its own blame. */
 #include <assert.h>
-#include <math.h>
 #include <string.h>
 
 #include "support/clock.h"
@@ -23,7 +22,7 @@ static bool is_light(const PassStep *link) {
 }
 
 /* Whether the span is proved. */
-static bool check_span(PassTrace *chain, PassStep *span) {
+static bool check_span(PassTrace *chain, PassStep *span, double until) {
   Inquiry *inquiry = chain->inquiry;
   link_recall(inquiry, span);
   if (span->seconds) {
@@ -31,9 +30,8 @@ static bool check_span(PassTrace *chain, PassStep *span) {
     return link_stands(span);
   }
   double start = clock_now();
-  double seconds = strategy_span_share(span->joined, span->size) * inquiry->batch->options->timeout;
-  seconds = fmin(seconds, (inquiry->deadline - start) / 2);
-  if (seconds <= 0) return false;
+  double seconds = strategy_span_seconds(span->joined, span->size);
+  if (start + seconds > until) return false;
   span->method = METHOD_REGIONS;
   chain_check_link(chain, span, 0, seconds);
   span->by_regions = strategy_ending(&span->result);
@@ -43,7 +41,7 @@ static bool check_span(PassTrace *chain, PassStep *span) {
 }
 
 /* Adds those links to `joined`, or fewer that have the same ends. Recursion is bounded by LONGEST_SPAN. */
-static void join(PassTrace *chain, const PassStep *links, uint32_t count, PassSteps *joined) {
+static void join(PassTrace *chain, const PassStep *links, uint32_t count, double until, PassSteps *joined) {
   assert(count);
   PassStep span = {.step = links[count - 1].step,
                    .before = links[0].before,
@@ -53,22 +51,23 @@ static void join(PassTrace *chain, const PassStep *links, uint32_t count, PassSt
                    .size = max_u32(links[0].size, links[count - 1].size)};
   if (count == 1) {
     VEC_PUSH(chain->inquiry->arena, joined, links[0]);
-  } else if (check_span(chain, &span)) {
+  } else if (check_span(chain, &span, until)) {
     VEC_PUSH(chain->inquiry->arena, joined, span);
   } else {
-    join(chain, links, count / 2, joined);
-    join(chain, links + count / 2, count - count / 2, joined);
+    join(chain, links, count / 2, until, joined);
+    join(chain, links + count / 2, count - count / 2, until, joined);
   }
 }
 
 void chain_join_spans(PassTrace *chain) {
+  double until = clock_share(chain->inquiry->deadline, STEP_SPANS_SHARE);
   PassSteps joined = {0};
   for (uint32_t i = 0, count; i < chain->links.count; i += count) {
     const PassStep *first = &chain->links.items[i];
     for (count = 0; count < LONGEST_SPAN && i + count < chain->links.count && is_light(&first[count]);)
       count++;
     if (count)
-      join(chain, first, count, &joined);
+      join(chain, first, count, until, &joined);
     else
       VEC_PUSH(chain->inquiry->arena, &joined, first[count++]);
   }
