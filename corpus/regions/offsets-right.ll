@@ -104,3 +104,43 @@ other:
   store i8 2, ptr %r
   ret i8 1
 }
+
+; EXPECT: correct
+define i8 @src_small_index_without_flags(ptr %p, i8 %i) {
+  %index = zext i8 %i to i64
+  %table = getelementptr i8, ptr %p, i64 %index
+  %element = getelementptr i8, ptr %table, i64 8
+  %old = load i8, ptr %element
+  store i64 0, ptr %p, align 1
+  %new = load i8, ptr %element
+  ret i8 %new
+}
+
+define i8 @tgt_small_index_without_flags(ptr %p, i8 %i) {
+  %index = zext i8 %i to i64
+  %table = getelementptr i8, ptr %p, i64 %index
+  %element = getelementptr i8, ptr %table, i64 8
+  %old = load i8, ptr %element
+  store i64 0, ptr %p, align 1
+  ret i8 %old
+}
+
+; EXPECT: correct
+define i8 @src_wrapping_index(ptr %p, i8 %i) {
+  %index = zext i8 %i to i64
+  %table = getelementptr i16, ptr %p, i64 %index
+  %element = getelementptr i8, ptr %table, i64 8
+  %old = load i8, ptr %element
+  store i64 0, ptr %p, align 1
+  %new = load i8, ptr %element
+  ret i8 %new
+}
+
+define i8 @tgt_wrapping_index(ptr %p, i8 %i) {
+  %index = zext i8 %i to i64
+  %table = getelementptr i16, ptr %p, i64 %index
+  %element = getelementptr i8, ptr %table, i64 8
+  %old = load i8, ptr %element
+  store i64 0, ptr %p, align 1
+  ret i8 %old
+}

@@ -97,12 +97,15 @@ static Address compute(Memory *m, Node pointer) {
   Sum sum = {.graph = g, .width = graph_type(g, pointer)->index_bits};
   Node base = pointer;
   bool is_inbounds = true;
-  OffsetRange range = {0, 0};
+  OffsetRange range = {0, 0}, without_flags = {0, 0};
   for (uint32_t steps = 0; steps < MOST_STEPS && sum.width <= 64; steps++) {
     const NodeInfo *info = graph_at(g, base);
     if (graph_opcode(g, base) != INST_GETELEMENTPTR && !graph_is_attributes(g, base)) break;
     is_inbounds &= graph_is_attributes(g, base) || info->flags & FLAG_INBOUNDS;
-    if (!graph_is_attributes(g, base)) range = offsets_after(g, range, base);
+    if (!graph_is_attributes(g, base)) {
+      range = offsets_after(g, range, base);
+      without_flags = offsets_after_any(g, without_flags, base);
+    }
     for (uint32_t i = 1; i < info->count; i++)
       if (info->inst->steps[i - 1].is_field)
         sum.offset += info->inst->steps[i - 1].bytes;
@@ -116,7 +119,7 @@ static Address compute(Memory *m, Node pointer) {
     address.stride |= term->scale & low_mask(sum.width);
   address.stride &= -address.stride;
   /* The bounds are small beside the address space, so two ranges that are apart do not meet by wrapping around. */
-  if (sum.width >= 32 && address.terms && is_inbounds) address.range = range;
+  if (sum.width >= 32 && address.terms) address.range = is_inbounds ? range : without_flags;
   if (sum.width >= 32 && !address.terms && llabs(address.offset >> 28) <= 1)
     address.range = (OffsetRange){address.offset, address.offset};
   return address;

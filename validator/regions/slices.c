@@ -109,23 +109,25 @@ Node slices_load(Proof *p, const Goal *goal, Side side, Location location, uint6
   return bytes_join(p->graph, &parts, location.type, side == SIDE_SOURCE);
 }
 
-/* A load finds undef only in bytes that were never written, and those have nothing to do with each other. */
-static bool has_independent_bytes(Proof *p, const Goal *goal, Node value) {
+/* A load finds undef only in bytes that were never written, and those have nothing to do with each other. A
+ * copy could as well have been taken in the pieces that the slices have. */
+static bool has_independent_bytes(Proof *p, const Goal *goal, Side side, Node value) {
   const Graph *g = p->graph;
   if (lemma_is_known(&p->lemmas, goal->facts, (Claim){CLAIM_DEFINED, value, NO_NODE})) return true;
   if (!graph_at(g, value)->may_be_undef || graph_is_special(g, value, OPERAND_UNDEF)) return true;
-  return graph_kind(g, value) == NODE_LOAD && !graph_at(g, graph_arg(g, value, 0))->may_be_undef;
+  bool is_copied = inst_bulk_kind(goal->sides[side].at, &(uint64_t){0}) == BULK_COPY;
+  return graph_kind(g, value) == NODE_LOAD && (is_copied || !graph_at(g, graph_arg(g, value, 0))->may_be_undef);
 }
 
 /* A slice must give back what was stored. So a pointer needs a slice of its own type, and a value is not taken apart
  * if its bytes share an undef: they would then vary independently. */
-static bool can_be_kept(Proof *p, const Goal *goal, Node value, SliceRange range) {
+static bool can_be_kept(Proof *p, const Goal *goal, Side side, Node value, SliceRange range) {
   const Type *type = graph_type(p->graph, value);
   if (type == range.first->type) return true;
   if (type_holds_pointer(type) && type->kind != TYPE_VECTOR) return false;
   for (const Slice *slice = range.first; slice < range.end; slice++)
     if (slice->type->kind == TYPE_VECTOR) return false;
-  return range.end == range.first + 1 || has_independent_bytes(p, goal, value);
+  return range.end == range.first + 1 || has_independent_bytes(p, goal, side, value);
 }
 
 bool slices_store(Proof *p, Goal *goal, Side side, Node pointer, Node value, uint64_t align) {
@@ -135,7 +137,7 @@ bool slices_store(Proof *p, Goal *goal, Side side, Node pointer, Node value, uin
   const Type *type = graph_type(p->graph, value), *kept = range.first->type;
   if (is_other_vector(type, range) && type->element->bits % kept->element->bits == 0)
     value = graph_cast(p->graph, INST_BITCAST, kept, value);
-  if (!can_be_kept(p, goal, value, range)) return false;
+  if (!can_be_kept(p, goal, side, value, range)) return false;
   NodeVec parts = {0};
   for (const Slice *slice = range.first; slice < range.end; slice++) {
     VEC_PUSH(p->arena, &parts,
