@@ -32,12 +32,12 @@ static bool is_small_constant(const Matcher *m, Side side, const Operand *operan
   return *value > INT16_MIN && *value < INT16_MAX;
 }
 
-static int64_t step_of(const Matcher *m, const LoopBody *body, const CarriedValue *carried) {
-  const Type *type = carried->phi->type;
-  if ((type->kind != TYPE_INT && type->kind != TYPE_POINTER) || type->bits > 64) return 0;
+/* What the value adds to the phi, or 0 if it is not that plus a constant. */
+static int64_t offset_from(const Matcher *m, const LoopBody *body, const Inst *phi, const Operand *value) {
+  if ((phi->type->kind != TYPE_INT && phi->type->kind != TYPE_POINTER) || phi->type->bits > 64) return 0;
   int64_t step = 0, amount;
   /* Each instruction comes before the last in the loop's order, so this ends. */
-  for (const Inst *inst = definition_in(m, body, carried->next); inst != carried->phi;
+  for (const Inst *inst = definition_in(m, body, value); inst != phi;
        inst = definition_in(m, body, inst->operands[0])) {
     if (!inst || inst->operand_count != 2 || !is_small_constant(m, body->side, inst->operands[1], &amount)) return 0;
     if (inst->opcode == INST_ADD || (inst->opcode == INST_OR && inst->flags & FLAG_DISJOINT))
@@ -80,6 +80,7 @@ static bool find_blocks(Matcher *m, LoopBody *body) {
       if (inst_class(inst) == CLASS_EFFECT) return false;
       body->has_scopes |= body->side == SIDE_TARGET && (inst->scopes.count || inst->noalias.count);
       body->size++;
+      if (inst->opcode == INST_LOAD || inst->opcode == INST_STORE) VEC_PUSH(m->arena, &body->accesses, inst);
       body->stores |= inst_class(inst) == CLASS_STORE;
       body->has_choices |= inst_class(inst) == CLASS_CHOICE;
     }
@@ -105,7 +106,7 @@ static void find_carried(Matcher *m, LoopBody *body) {
     CarriedValue carried = {.phi = phi};
     for (uint32_t i = 0; i < phi->operand_count; i++)
       *(phi->blocks[i] == body->latch ? &carried.next : &carried.first) = phi->operands[i];
-    carried.step = step_of(m, body, &carried);
+    carried.step = offset_from(m, body, phi, carried.next);
     carried.feeds_itself = carried.step || feeds_itself(m, body, &carried);
     carried.is_used_after = carried.next && is_used_after(body, carried.next);
     VEC_PUSH(m->arena, &body->carried, carried);
@@ -119,13 +120,23 @@ static void find_exit_test(const Matcher *m, LoopBody *body) {
   for (uint32_t i = 0; test && test->opcode == INST_ICMP && i < 2; i++)
     VEC_EACH (carried, &body->carried) {
       const Inst *tested = definition_in(m, body, test->operands[i]);
-      bool is_counter = tested == carried->phi || tested == definition_in(m, body, carried->next);
+      int64_t offset = offset_from(m, body, carried->phi, test->operands[i]);
+      bool is_counter = tested == carried->phi || (offset && (offset == carried->step || test->predicate <= ICMP_NE));
       if (!carried->step || !is_counter || body_defines(m, body, test->operands[!i])) continue;
       body->exit_counter = carried;
       body->exit_bound = test->operands[!i];
       body->is_signed = test->predicate >= ICMP_SGT;
-      body->tests_next = tested != carried->phi;
+      body->tests_equality = test->predicate <= ICMP_NE;
+      body->tests_next = offset == carried->step;
+      body->exit_offset = body->tests_next ? 0 : offset;
     }
+}
+
+bool body_keeps_order(const LoopBody *source, const LoopBody *target) {
+  if (!source->accesses.count || target->accesses.count % source->accesses.count) return false;
+  for (uint32_t i = 0; i < target->accesses.count; i++)
+    if (target->accesses.items[i]->opcode != source->accesses.items[i % source->accesses.count]->opcode) return false;
+  return true;
 }
 
 const LoopBody *body_of(Matcher *m, Side side, const Block *head) {

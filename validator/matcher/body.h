@@ -18,14 +18,16 @@ typedef struct {
   VEC(const Block *) blocks; /* in order */
   VEC(CarriedValue) carried;
   uint32_t size; /* its instructions, without phis */
+  VEC(const Inst *) accesses;
   bool stores, has_choices, has_branches;
   bool has_scopes; /* accesses with alias scopes, which only the target's may have */
 
   /* Where the latch tests a counter against a value that the loop does not change. */
   const CarriedValue *exit_counter;
   const Operand *exit_bound;
-  bool is_signed;
-  bool tests_next; /* and not the phi itself */
+  bool is_signed, tests_equality;
+  bool tests_next;     /* and not the phi itself */
+  int64_t exit_offset; /* or else the phi plus this, as in the last copy of an unrolled test */
 } LoopBody;
 
 /* NULL for any other loop. */
@@ -33,6 +35,9 @@ const LoopBody *body_of(Matcher *m, Side side, const Block *head);
 
 /* The same, if the side stands just after the head's phis, and has values for those and for the bound. */
 const LoopBody *body_at(Matcher *m, const Goal *goal, Side side);
+
+/* The target's accesses are the source's, several times over and in their order. */
+bool body_keeps_order(const LoopBody *source, const LoopBody *target);
 
 bool body_defines(const Matcher *m, const LoopBody *body, const Operand *operand);
 

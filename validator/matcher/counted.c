@@ -23,12 +23,17 @@ Node counted_on_entry(const CountedLoop *loop, Node node) {
   return relation_instance(loop->proof, &loop->relation, counted_values(loop, loop->entry), node);
 }
 
+bool counted_is_one_value(Matcher *m, const Goal *goal, Node value) {
+  return !graph_at(m->graph, value)->may_be_undef ||
+         lemma_is_known(&m->proof->lemmas, goal->facts, (Claim){CLAIM_DEFINED, value, NO_NODE});
+}
+
 Node counted_variable(CountedLoop *loop, const CarriedValue *carried) {
   Node *variable = &loop->variables[carried - loop->body->carried.items];
   if (*variable) return *variable;
   NodeInfo first = *graph_at(loop->graph, held(loop, loop->entry, carried));
   bool may_be_undef = carried != loop->body->exit_counter &&
-                      (first.may_be_undef || (!carried->step && loop->lessons->values_may_be_undef));
+                      (!counted_is_one_value(loop->matcher, loop->entry, held(loop, loop->entry, carried)) || (!carried->step && loop->lessons->values_may_be_undef));
   *variable = relation_variable(loop->proof, &loop->relation, first.type, may_be_undef, first.may_be_hidden);
   VEC_PUSH(loop->matcher->arena, &loop->holders, carried);
   counted_set(loop, loop->body->side, carried->phi->reg, *variable);
@@ -44,15 +49,16 @@ void counted_forget_body(CountedLoop *loop, const LoopBody *body) {
     }
 }
 
-void counted_add_invariant(CountedLoop *loop, ClaimKind kind, Node condition) {
+bool counted_add_invariant(CountedLoop *loop, ClaimKind kind, Node condition) {
   uint32_t number = loop->candidates++;
-  if (number >= MOST_INVARIANTS || loop->lessons->refuted >> number & 1) return;
+  if (number >= MOST_INVARIANTS || loop->lessons->refuted >> number & 1) return false;
   if (!goal_shows(loop->proof, loop->entry, kind, counted_on_entry(loop, condition))) {
     loop->lessons->refuted |= (uint64_t)1 << number;
-    return;
+    return false;
   }
   VEC_PUSH(loop->matcher->arena, &loop->relation.invariants, (Claim){kind, condition, NO_NODE});
   VEC_PUSH(loop->matcher->arena, &loop->invariant_numbers, number);
+  return true;
 }
 
 /* ---- The counter ---- */
@@ -85,14 +91,52 @@ Node counted_without_flags(Graph *g, Node value) {
   return without_flags(g, value, DEEPEST);
 }
 
-/* It is short of its bound, by a whole number of steps. */
-static void guess_counter(CountedLoop *loop, uint32_t factor) {
+/* It may also end at its bound, or, if it is tested for equality, wrap on the way there. */
+static void guess_order(CountedLoop *loop, Node low, Node high, Node span) {
   static const IntPredicate orders[2][2] = {{ICMP_ULE, ICMP_ULT}, {ICMP_SLE, ICMP_SLT}};
   Graph *g = loop->graph;
   const LoopBody *body = loop->body;
+  Node strong = graph_compare(g, orders[body->is_signed][body->tests_next], low, high);
+  Node weak = graph_compare(g, orders[body->is_signed][false], low, high);
+  if (body->tests_equality) {
+    Node size = graph_integer(g, graph_type(g, low), body->tests_next ? (uint64_t)llabs(body->exit_counter->step) : 0);
+    weak = graph_compare(g, ICMP_ULE, graph_binary(g, INST_SUB, loop->left, size), graph_binary(g, INST_SUB, span, size));
+  }
+  if (counted_add_invariant(loop, CLAIM_NOT_FALSE, strong))
+    loop->candidates++;
+  else
+    counted_add_invariant(loop, CLAIM_NOT_FALSE, weak);
+}
+
+/* A counter that may be undef cannot be the variable, since each use of that might see another value. So it is computed
+ * from another counter, if there is one. */
+static Node follow_other_counter(CountedLoop *loop) {
+  const LoopBody *body = loop->body;
+  Node first = held(loop, loop->entry, body->exit_counter);
+  VEC_EACH (other, &body->carried) {
+    Node start = held(loop, loop->entry, other);
+    if (body->side != SIDE_SOURCE || counted_is_one_value(loop->matcher, loop->entry, first)) break;
+    if (other->step != 1 || other->phi->type->kind != TYPE_INT || !counted_is_one_value(loop->matcher, loop->entry, start))
+      continue;
+    Node count = graph_binary(loop->graph, INST_SUB, counted_variable(loop, other), start);
+    Node counter = counted_advance(loop->graph, first, count, body->exit_counter->step);
+    counted_add_invariant(loop, CLAIM_DEFINED, count);
+    counted_set(loop, body->side, body->exit_counter->phi->reg, counter);
+    return counter;
+  }
+  return NO_NODE;
+}
+
+/* It is short of its bound, by a whole number of steps. */
+static void guess_counter(CountedLoop *loop, uint32_t factor) {
+  Graph *g = loop->graph;
+  const LoopBody *body = loop->body;
   int64_t step = body->exit_counter->step;
-  loop->counter = counted_variable(loop, body->exit_counter);
+  Node follower = follow_other_counter(loop);
+  loop->counter = follower ? follower : counted_variable(loop, body->exit_counter);
   loop->bound = goal_operand(loop->proof, loop->entry, body->side, body->exit_bound);
+  if (body->exit_offset)
+    loop->bound = counted_advance(g, loop->bound, graph_integer(g, graph_integer_type(g, 64), 1), -body->exit_offset);
   Node counter = as_integer(g, loop->counter), bound = as_integer(g, loop->bound);
   Node low = step > 0 ? counter : bound, high = step > 0 ? bound : counter;
   const Type *type = graph_type(g, counter);
@@ -100,11 +144,11 @@ static void guess_counter(CountedLoop *loop, uint32_t factor) {
   loop->left = graph_binary(g, INST_SUB, high, low);
   Node rest = size & (size - 1) ? graph_binary(g, INST_UREM, loop->left, graph_integer(g, type, size))
                                 : graph_binary(g, INST_AND, loop->left, graph_integer(g, type, size - 1));
-  counted_add_invariant(loop, CLAIM_DEFINED, loop->counter);
+  if (!follower) counted_add_invariant(loop, CLAIM_DEFINED, loop->counter);
   if (size > 1)
     counted_add_invariant(loop, CLAIM_NOT_FALSE, graph_compare(g, ICMP_EQ, rest, graph_integer(g, type, 0)));
-  counted_add_invariant(loop, CLAIM_NOT_FALSE, graph_compare(g, orders[body->is_signed][body->tests_next], low, high));
-  if (size != factor || counter != loop->counter) return;
+  guess_order(loop, low, high, counted_on_entry(loop, loop->left));
+  if (size != factor || counter != loop->counter || follower) return;
   Node first = held(loop, loop->entry, body->exit_counter);
   bool starts_at_zero = graph_get_integer(g, first, &start) && !start;
   loop->count = step < 0         ? graph_binary(g, INST_SUB, first, counter)

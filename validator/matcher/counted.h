@@ -36,12 +36,15 @@ typedef struct {
 void counted_begin(CountedLoop *loop, Matcher *m, const LoopBody *body, Goal *entry, uint32_t factor,
                    CutLessons *lessons);
 
+/* It is neither undef nor partly so. */
+bool counted_is_one_value(Matcher *m, const Goal *goal, Node value);
+
 Node counted_variable(CountedLoop *loop, const CarriedValue *carried);
 void counted_set(CountedLoop *loop, Side side, uint32_t reg, Node node);
 void counted_forget_body(CountedLoop *loop, const LoopBody *body); /* what earlier iterations have computed */
 
 /* If it holds on entry, and has not been refuted. */
-void counted_add_invariant(CountedLoop *loop, ClaimKind kind, Node condition);
+bool counted_add_invariant(CountedLoop *loop, ClaimKind kind, Node condition);
 
 Node *counted_values(const CountedLoop *loop, const Goal *goal);
 Node counted_on_entry(const CountedLoop *loop, Node node);

@@ -297,10 +297,7 @@ static void guess_for_integer(RelationGuesser *g, const EqualityClass *class, No
     add_comparison(g, ICMP_SGE, variable, zero, key);
     return;
   }
-  bool is_one_value =
-      !graph_at(graph, first)->may_be_undef ||
-      lemma_is_known(&g->matcher->proof->lemmas, g->entry->facts, (Claim){CLAIM_DEFINED, first, NO_NODE});
-  if (first != zero.node && is_one_value)
+  if (first != zero.node && counted_is_one_value(g->matcher, g->entry, first))
     add_order(g, variable, (LoopBound){first, 1, ICMP_SLE, variable}, key, -direction, false);
   if (!((level == INVARIANTS_ALL || direction < 0) && add_comparison(g, ICMP_SGT, variable, zero, key))) {
     bool is_natural = add_comparison(g, ICMP_SGE, variable, zero, key);

@@ -48,7 +48,7 @@ static void guess_relation(CountedLoop *loop) {
                                  : sum_of_counter(loop, carried);
     if (known)
       counted_set(loop, SIDE_SOURCE, carried->phi->reg, known);
-    else
+    else if (carried != loop->body->exit_counter)
       counted_variable(loop, carried);
   }
 }
@@ -74,6 +74,34 @@ Goal *lone_loop_run(Matcher *m, const LoopBody *source, Goal *entry) {
   }
   m->stuck_in_body[SIDE_SOURCE] = m->stuck_in_body[SIDE_TARGET] = NULL;
   return outcome == CUT_HOLDS ? leaving : NULL;
+}
+
+static void assume_if_defined(Matcher *m, Goal *goal, Node value, Effort effort) {
+  m->effort = effort;
+  if (value && !counted_is_one_value(m, goal, value))
+    lookahead_shows(m->proof, goal, (Claim){CLAIM_DEFINED, value, NO_NODE});
+  m->effort = EFFORT_FULL;
+}
+
+void lone_loop_define_count(Matcher *m, Task *task) {
+  Proof *p = m->proof;
+  Goal *goal = task->goal;
+  const LoopBody *source = body_at(m, goal, SIDE_SOURCE);
+  if (!source || !source->exit_counter || task->source_has_lapped || task->has_foreseen) return;
+  Node tested = goal_operand(p, goal, SIDE_TARGET, goal->sides[SIDE_TARGET].at->operands[0]);
+  if (!tested || counted_is_one_value(m, goal, tested)) return;
+  task->has_foreseen = true;
+  const Registers *registers = &goal->sides[SIDE_SOURCE].registers;
+  VEC_EACH (carried, &source->carried)
+    if (carried->step) assume_if_defined(m, goal, registers_get(registers, carried->phi->reg), EFFORT_NO_QUERIES);
+  Node first = registers_get(registers, source->exit_counter->phi->reg);
+  Node bound = goal_operand(p, goal, SIDE_SOURCE, source->exit_bound);
+  if (counted_is_one_value(m, goal, first) && counted_is_one_value(m, goal, bound)) return;
+  Foresight *foresight = foresight_begin(p, goal);
+  Goal *last = lone_loop_run(m, source, foresight_start(foresight));
+  if (last) assume_if_defined(m, last, first, EFFORT_FULL);
+  if (last) assume_if_defined(m, last, bound, EFFORT_FULL);
+  task->goal = foresight_end(p, foresight, last);
 }
 
 bool lone_loop_never_repeats(const Cfg *cfg, uint32_t head) {

@@ -29,7 +29,7 @@ static uint64_t *signatures_of_loops(Arena *arena, const Cfg *cfg) {
 }
 
 static void find_changed_loops(Matcher *m) {
-  const uint64_t *signatures[SIDE_COUNT];
+  const uint64_t **signatures = m->loop_signatures;
   Map counts[SIDE_COUNT] = {0};
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     const Cfg *cfg = m->proof->cfgs[side];
@@ -50,6 +50,30 @@ static void find_changed_loops(Matcher *m) {
 bool loop_has_changed(Matcher *m, Side side, uint32_t head) {
   if (!m->changed_loops[side]) find_changed_loops(m);
   return m->changed_loops[side][head];
+}
+
+bool loops_are_alike(Matcher *m, uint32_t source_head, uint32_t target_head) {
+  if (!m->changed_loops[SIDE_SOURCE]) find_changed_loops(m);
+  return m->loop_signatures[SIDE_SOURCE][source_head] == m->loop_signatures[SIDE_TARGET][target_head];
+}
+
+/* The next instruction that does more than compute, across plain jumps. It stops before a loop. */
+static const Inst *next_event(const Cfg *cfg, const Inst *inst) {
+  for (;; inst++) {
+    while (inst_class(inst) == CLASS_JUMP && !cfg->blocks[inst->blocks[0]->index].loop_size)
+      inst = inst->blocks[0]->insts;
+    if (inst->opcode != INST_PHI && inst_class(inst) != CLASS_FUNCTION && inst_class(inst) != CLASS_ASSUME) return inst;
+  }
+}
+
+bool loop_head_is_copied(const Matcher *m, const Goal *goal) {
+  const Inst *a = goal->sides[SIDE_SOURCE].at, *b = goal->sides[SIDE_TARGET].at;
+  for (bool has_event = false;; has_event = true, a++, b++) {
+    a = next_event(m->proof->cfgs[SIDE_SOURCE], a);
+    b = next_event(m->proof->cfgs[SIDE_TARGET], b);
+    if (a->opcode != b->opcode || a->type != b->type || a->tbaa != b->tbaa) return false;
+    if (a == ir_terminator(a->parent)) return has_event && inst_class(a) == CLASS_BRANCH && inst_class(b) == CLASS_BRANCH;
+  }
 }
 
 static bool is_defined_in(const Matcher *m, Side side, const Operand *operand, uint32_t head) {
@@ -73,7 +97,7 @@ static uint64_t signature_of_counting(Matcher *m, Side side, uint32_t head) {
   uint64_t sum = 0;
   for (const Inst *phi = cfg->function->blocks[head].insts; phi->opcode == INST_PHI; phi++)
     if (recurrence_of(m, side, phi).step) sum += hash_add(1, (uintptr_t)phi->type);
-  for (uint32_t i = 0; i < cfg->blocks[head].loop_size; i++) {
+  for (uint32_t i = 0; m->has_same_blocks && i < cfg->blocks[head].loop_size; i++) {
     const Block *block = &cfg->function->blocks[cfg->order[cfg->blocks[head].position + i]];
     const Inst *last = ir_terminator(block);
     bool is_own = !i || (cfg->blocks[block->index].loop == head && !cfg->blocks[block->index].loop_size);
@@ -90,7 +114,7 @@ static uint64_t signature_of_counting(Matcher *m, Side side, uint32_t head) {
   return sum;
 }
 
-bool loop_counts_differently(Matcher *m, uint32_t head) {
-  return m->has_same_blocks && m->proof->cfgs[SIDE_SOURCE]->blocks[head].loop_size &&
-         signature_of_counting(m, SIDE_SOURCE, head) != signature_of_counting(m, SIDE_TARGET, head);
+bool loop_counts_differently(Matcher *m, uint32_t source_head, uint32_t target_head) {
+  return (m->has_same_blocks || m->has_unrolled_loops) &&
+         signature_of_counting(m, SIDE_SOURCE, source_head) != signature_of_counting(m, SIDE_TARGET, target_head);
 }

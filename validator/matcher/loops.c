@@ -123,6 +123,12 @@ static bool has_been_cut(const Matcher *m, uint32_t source_loop) {
   return false;
 }
 
+bool loops_source_is_leaving(Matcher *m, const Task *task) {
+  uint32_t loop = loop_around(m->proof->cfgs[SIDE_SOURCE], at(task, SIDE_SOURCE)->parent->index);
+  return !m->has_same_branches && task->source_has_lapped && loop != NO_BLOCK && !has_been_cut(m, loop) &&
+         is_in_last_iteration(m, task, loop);
+}
+
 bool loops_source_has_left(Matcher *m, const Task *task) {
   const Cfg *source = m->proof->cfgs[SIDE_SOURCE];
   const LoopShape *shape = task->comes_back ? active_shape(m, at(task, SIDE_TARGET)->parent->index) : NULL;
@@ -153,20 +159,54 @@ static bool is_joined_with_inner(const Matcher *m, uint32_t source_head, uint32_
   return inner != source_head && source->blocks[inner].loop_size && latches > 1 && !target_jumps;
 }
 
+/* The target's loop is a copy of one inside the source's, as when an outer loop has been unrolled. */
+static bool has_likelier_inner_loop(Matcher *m, uint32_t source_head, uint32_t target_head) {
+  const Cfg *source = m->proof->cfgs[SIDE_SOURCE];
+  for (uint32_t i = 1; i < source->blocks[source_head].loop_size; i++) {
+    uint32_t inner = source->order[source->blocks[source_head].position + i];
+    if (source->blocks[inner].loop_size && loops_are_alike(m, inner, target_head))
+      return !loops_are_alike(m, source_head, target_head);
+  }
+  return false;
+}
+
+/* How many loops are entered one after the other from this head on, with nothing but computations between them. */
+static uint32_t count_adjacent_heads(const Cfg *cfg, uint32_t head) {
+  uint32_t count = 0;
+  for (uint32_t block = head;;) {
+    const Inst *last = ir_terminator(&cfg->function->blocks[block]);
+    count += cfg->blocks[block].loop_size != 0;
+    if (inst_class(last) != CLASS_JUMP || !only_computes(last->parent)) return count;
+    if (cfg->blocks[last->blocks[0]->index].position <= cfg->blocks[block].position) return count;
+    block = last->blocks[0]->index;
+  }
+}
+
+/* A loop with several latches may have been split into a nest, whose heads follow each other. The source is still at
+ * its one head, and the target has come to the next of its own. */
+static bool is_at_split_head(Matcher *m, const Task *task) {
+  const Cfg *source = m->proof->cfgs[SIDE_SOURCE], *target = m->proof->cfgs[SIDE_TARGET];
+  uint32_t head = at(task, SIDE_TARGET)->parent->index, outer = target->blocks[head].loop;
+  const LoopShape *around = outer == NO_BLOCK || task->comes_back ? NULL : active_shape(m, outer);
+  if (!around || around->source_loop != at(task, SIDE_SOURCE)->parent->index || task->source_branches) return false;
+  uint32_t heads = count_adjacent_heads(target, head);
+  return count_adjacent_heads(target, outer) > heads && heads >= count_adjacent_heads(source, around->source_loop);
+}
+
 bool loops_source_is_in_place(Matcher *m, const Task *task) {
+  if (is_at_split_head(m, task)) return true;
   const Cfg *source = m->proof->cfgs[SIDE_SOURCE];
   uint32_t head = at(task, SIDE_TARGET)->parent->index, block = at(task, SIDE_SOURCE)->parent->index;
   const LoopShape *known = find_shape(m, task);
   if (task->comes_back && active_shape(m, head)) return (known && is_active(m, known)) || task->source_laps > 1;
   uint32_t outer = m->proof->cfgs[SIDE_TARGET]->blocks[head].loop, loop = loop_around(source, block);
   const LoopShape *around = outer == NO_BLOCK ? NULL : active_shape(m, outer);
-  /* A loop with several latches may have been split into a nest, whose heads follow each other. */
   bool is_at_head = loop == block && (task->at_join[SIDE_SOURCE] || m->has_same_branches);
   if (is_at_head && is_joined_with_inner(m, block, head)) return false;
   if (!is_at_head && loop == (around ? around->source_loop : NO_BLOCK)) return false;
   bool is_gone = m->has_fewer_loops && loop != NO_BLOCK && loop_has_changed(m, SIDE_SOURCE, loop) &&
                  !loop_has_changed(m, SIDE_TARGET, head);
-  if (is_gone) return false;
+  if (is_gone || (is_at_head && !m->has_same_branches && has_likelier_inner_loop(m, loop, head))) return false;
   bool may_be_over = loop != NO_BLOCK && (task->source_has_lapped || (!is_at_head && has_been_cut(m, loop)));
   if (may_be_over && !task->comes_back && !m->has_same_branches && is_in_last_iteration(m, task, loop)) return false;
   return loop == NO_BLOCK || task->source_branches || task->source_laps > 1 || !begins_after_test(m, loop, head);
@@ -178,6 +218,7 @@ bool loops_cuts_before_jump(Matcher *m, const Task *task) {
   if (task->at_join[SIDE_SOURCE] || inst_class(jump) != CLASS_JUMP) return false;
   const LoopShape *known = find_shape(m, task);
   if (task->comes_back) return known && is_active(m, known);
+  if (is_at_split_head(m, task)) return true;
   uint32_t head = at(task, SIDE_TARGET)->parent->index, loop = loop_around(source, jump->parent->index);
   return loop != NO_BLOCK && source->blocks[jump->blocks[0]->index].loop_size && task->source_branches == 1 &&
          begins_after_test(m, loop, head) && loops_source_is_in_place(m, task);
@@ -341,7 +382,7 @@ static bool has_lost(const Matcher *m, const LoopShape *shape, Opcode opcode) {
 
 /* It may hold what the last iteration has stored, while the load that it replaces is still there. */
 static bool has_gained_phi(const Matcher *m, const LoopShape *shape) {
-  return m->has_same_blocks && m->proof->cfgs[SIDE_TARGET]->blocks[shape->at[SIDE_TARGET]->parent->index].phi_count >
+  return m->has_same_branches && m->proof->cfgs[SIDE_TARGET]->blocks[shape->at[SIDE_TARGET]->parent->index].phi_count >
                                    m->proof->cfgs[SIDE_SOURCE]->blocks[shape->source_loop].phi_count;
 }
 
@@ -427,7 +468,7 @@ static LoopShape *new_shape(Matcher *m, const Task *task) {
   shape->is_split_off = around && around->source_loop == shape->source_loop;
   uint32_t head = shape->at[SIDE_TARGET]->parent->index;
   if (m->needs_signs && loop_has_changed(m, SIDE_TARGET, head)) shape->invariants = INVARIANTS_SIGNS;
-  if (loop_counts_differently(m, head)) shape->invariants = INVARIANTS_COUNTERS;
+  if (loop_counts_differently(m, shape->source_loop, head)) shape->invariants = INVARIANTS_COUNTERS;
   shape->has_spread_calls = m->has_spread_calls && shape->invariants == INVARIANTS_COUNTERS;
   if (has_lagging_phi(m, shape)) shape->invariants = INVARIANTS_ALL;
   survey_target(m, shape);

@@ -49,6 +49,7 @@ typedef struct {
   bool source_has_lapped;   /* it last came to the head of a loop by a back edge, and no cut has been made since */
   const Inst *awaited_load; /* of the target: the source has last branched alone in search of its cover */
   const Block *speculating; /* of the target: on this path, the source does not make its loads */
+  bool has_foreseen; /* the end of the loop at whose head the source stands */
   bool at_join[SIDE_COUNT];
   bool has_split;         /* one side has branched alone, which may have decided the other's branch */
   bool comes_back;        /* the target has just taken a back edge */
@@ -81,13 +82,14 @@ typedef struct {
   VEC(LoopCut *) cuts;
   bool needs_signs;       /* some loop has needed invariants, so each later one starts with the cheap ones */
   uint64_t work_at_start; /* of the task in hand */
-  bool has_spread_calls, has_more_loops, has_reordered_choices;
+  bool has_spread_calls, has_split_vectors, has_more_loops, has_reordered_choices;
   Map bodies[SIDE_COUNT]; /* by the loop's head: a LoopBody */
   Map target_choices;     /* by the variable for the result */
   VEC(RangedScope) ranged_scopes;
   const Map *deleted_loops;          /* the heads of those that the source is to go through by itself */
   uint32_t deletable_loop;           /* the latest that might be one of them, or NO_BLOCK */
   bool *changed_loops[SIDE_COUNT];   /* by the head; NULL until it is needed */
+  const uint64_t *loop_signatures[SIDE_COUNT]; /* the same */
   bool is_thorough, has_large_loops; /* large_loops.c is to guess nothing; it has */
   Map loop_shapes;
   Map loop_variables; /* by node: its LoopShape */
@@ -232,6 +234,10 @@ bool unrolled_prove_loop(Matcher *m, Task *task);
  */
 bool lone_loop_pass(Matcher *m, Task *task);
 
+/* The source is about to enter a loop whose trip count may be undef, and the target to branch on that. If the source
+ * would then be UB by the end of the loop, the task gets a goal that says so. */
+void lone_loop_define_count(Matcher *m, Task *task);
+
 /* Its back edges are behind constant conditions, as when its results have become formulas. */
 bool lone_loop_never_repeats(const Cfg *cfg, uint32_t head);
 
@@ -249,11 +255,16 @@ const Function *vectors_split_choices(Arena *arena, const Pair *pair);
 /* The other side has fewer loops with just these instructions, counting those of inner loops. */
 bool loop_has_changed(Matcher *m, Side side, uint32_t head);
 
+bool loops_are_alike(Matcher *m, uint32_t source_head, uint32_t target_head); /* by their instructions */
+
+/* The source is at the head of a loop. Up to its next branch, the target makes the same accesses and calls, and some. */
+bool loop_head_is_copied(const Matcher *m, const Goal *goal);
+
 /* A value that it computes is used after it. */
 bool loop_has_results(const Matcher *m, Side side, uint32_t head);
 
-/* Both sides have the same blocks, and this loop has other counters, another test for its end, or fewer results. */
-bool loop_counts_differently(Matcher *m, uint32_t head);
+/* The target's has other counters. Where the blocks are the same: or another test for its end, or fewer results. */
+bool loop_counts_differently(Matcher *m, uint32_t source_head, uint32_t target_head);
 
 /* ---- loops.c ---- */
 
@@ -262,6 +273,9 @@ bool loops_source_has_left(Matcher *m, const Task *task);
 
 /* The source has come round to where the target's loop was cut, and the target is still on its way there. */
 bool loops_source_is_back_at_cut(Matcher *m, const Task *task);
+
+/* The source is in the last iteration of a loop that the target has unrolled in full, and so has no branch for. */
+bool loops_source_is_leaving(Matcher *m, const Task *task);
 
 /* Whether the source is where the target's loop, at whose head the task stands, is to be cut. */
 bool loops_source_is_in_place(Matcher *m, const Task *task);

@@ -1,5 +1,6 @@
 /* The first guess at a loop's relation: which registers are equal at its head, and what memory holds there. */
 #include "support/util.h"
+#include "validator/matcher/counted.h"
 #include "validator/matcher/recurrences.h"
 #include "validator/matcher/relation.h"
 #include "validator/regions/operations.h"
@@ -160,18 +161,13 @@ static void find_classes(Matcher *m, LoopCut *cut, const Goal *entry) {
   if (cut->shape->invariants == INVARIANTS_ALL || cut->shape->is_split_off || was_spliced) guess_fixed(m, cut, entry);
 }
 
-static bool is_one_value(Matcher *m, const Goal *goal, Node value) {
-  return !graph_at(m->graph, value)->may_be_undef ||
-         lemma_is_known(&m->proof->lemmas, goal->facts, (Claim){CLAIM_DEFINED, value, NO_NODE});
-}
-
 static void make_variables(Matcher *m, LoopCut *cut, const Goal *entry) {
   for (uint32_t i = 0; i < cut->classes.count; i++) {
     EqualityClass *class = &cut->classes.items[i];
     if (!class->sources && !class->targets) continue;
     bool may_be_undef =
         graph_at(m->graph, class_value(m, cut, entry, i))->may_be_undef &&
-        !(cut->shape->invariants >= INVARIANTS_COUNTERS && is_one_value(m, entry, class_value(m, cut, entry, i)));
+        !(cut->shape->invariants >= INVARIANTS_COUNTERS && counted_is_one_value(m, entry, class_value(m, cut, entry, i)));
     bool may_be_hidden = graph_at(m->graph, class_value(m, cut, entry, i))->may_be_hidden;
     cut->relation.uncaptured = graph_at(m->graph, class_value(m, cut, entry, i))->uncaptured & m->proof->all_tracked;
     VEC_EACH (v, &cut->shape->varying) {
@@ -253,7 +249,7 @@ static bool guess_offset(Matcher *m, LoopCut *cut, const Goal *entry, Varying *v
 static bool follow(Matcher *m, LoopCut *cut, const Goal *entry, Varying *v, const EqualityClass *leader) {
   Node first = varying_value(m, entry, v);
   Node leader_first = class_value(m, cut, entry, (uint32_t)(leader - cut->classes.items));
-  if (!is_one_value(m, entry, first) || !is_one_value(m, entry, leader_first)) return false;
+  if (!counted_is_one_value(m, entry, first) || !counted_is_one_value(m, entry, leader_first)) return false;
   Recurrence own = recurrence_of_class(m, cut, &cut->classes.items[v->class - 1]);
   v->fixed =
       recurrence_follow(m->graph, own, first, recurrence_of_class(m, cut, leader), leader_first, leader->variable);
@@ -263,7 +259,7 @@ static bool follow(Matcher *m, LoopCut *cut, const Goal *entry, Varying *v, cons
 
 /* A counter that one side alone has keeps step with one that both have. */
 static bool guess_follower(Matcher *m, LoopCut *cut, const Goal *entry, Varying *v) {
-  const EqualityClass *leader = m->has_same_branches ? recurrence_leader(m, cut) : NULL;
+  const EqualityClass *leader = recurrence_leader(m, cut);
   return leader && follow(m, cut, entry, v, leader);
 }
 

@@ -167,6 +167,7 @@ static const Inst *walk(RegionSearch *s, uint32_t longest_walk) {
                .deleted_loops = &s->deleted_loops,
                .has_reordered_choices = s->has_reordered_choices,
                .has_spread_calls = s->has_spread_calls,
+               .has_split_vectors = s->has_split_vectors,
                .deletable_loop = NO_BLOCK,
                .stuck_loop = NO_BLOCK};
   m.graph->joins_steps = s->has_split_vectors;

@@ -90,14 +90,18 @@ static bool has_longer_loops(Matcher *m) {
          sum_of_steps(m, SIDE_TARGET) > sum_of_steps(m, SIDE_SOURCE);
 }
 
-/* A loop has gained a phi and nothing else, as when a load takes what the last iteration has stored. */
+static uint32_t count_carried(const Cfg *cfg) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < cfg->count; i++)
+    count += cfg->blocks[cfg->order[i]].loop_size ? cfg->blocks[cfg->order[i]].phi_count : 0;
+  return count;
+}
+
+/* A loop has gained a phi and lost nothing, as when a load takes what the last iteration has stored. */
 static bool forwards_across_iterations(const Matcher *m) {
   const Cfg *source = m->proof->cfgs[SIDE_SOURCE], *target = m->proof->cfgs[SIDE_TARGET];
-  for (uint32_t i = 0; m->has_same_blocks && i < source->function->block_count; i++)
-    if (target->blocks[i].loop_size && target->blocks[i].phi_count > source->blocks[i].phi_count &&
-        target->function->blocks[i].inst_count > source->function->blocks[i].inst_count)
-      return true;
-  return false;
+  return m->has_same_branches && count_carried(target) > count_carried(source) &&
+         target->function->reg_count > source->function->reg_count;
 }
 
 void shapes_compare(Matcher *m) {

@@ -311,12 +311,23 @@ static bool leave(UnrolledPair *u, Goal *goal) {
   return true;
 }
 
+/* The source is about to branch on it. The target's test is often the same. */
+static void assume_test_is_defined(Matcher *m, Goal *goal) {
+  const Inst *last = goal->sides[SIDE_SOURCE].at;
+  if (inst_class(last) != CLASS_BRANCH) return;
+  m->effort = EFFORT_NO_QUERIES;
+  lookahead_shows(m->proof, goal, (Claim){CLAIM_DEFINED, goal_operand(m->proof, goal, SIDE_SOURCE, last->operands[0]), NO_NODE});
+  m->effort = EFFORT_FULL;
+}
+
 static CutOutcome attempt(UnrolledPair *u) {
   CountedLoop *loop = &u->loop;
   Proof *p = loop->proof;
   Goal *goal = guess_relation(u) && (!u->masks_tail || guess_source_left(u)) ? counted_open(loop) : NULL;
   if (goal && u->masks_tail) goal = split_tails(u, goal);
-  if (!goal || !(goal = run_both(u, goal, u->factor)) || !step_branch(p, goal, SIDE_TARGET)) return CUT_FAILED;
+  if (!goal || !(goal = run_both(u, goal, u->factor))) return CUT_FAILED;
+  assume_test_is_defined(loop->matcher, goal);
+  if (!step_branch(p, goal, SIDE_TARGET)) return CUT_FAILED;
   Goal *leaving = NULL;
   VEC_EACH (next, &goal->next) {
     CutOutcome outcome = CUT_HOLDS;

@@ -36,6 +36,7 @@ static void note_edge(Matcher *m, Task *task, Side side, const Inst *from) {
   task->at_join[side] = block->loop_size || (block->predecessors.count > 1 && !only_jumps(m, side, at(task, side)));
   if (side == SIDE_SOURCE) {
     task->source_laps += is_back;
+    task->has_foreseen = false;
     if (block->loop_size) task->source_has_lapped = is_back;
     task->source_branches = block->loop_size ? 0 : task->source_branches + (from->block_count > 1);
   } else {
@@ -425,9 +426,10 @@ static bool leads_to_loop(const Matcher *m, const Inst *branch) {
 /* The source's first branch in its loop is the one that the target has before its own, as after rotation. */
 static bool is_loop_guard(Matcher *m, const Task *task) {
   enum { MOST_STEPS = 100 };
-  if (!leads_to_loop(m, at(task, SIDE_TARGET)) ||
+  bool is_peeled_switch = at(task, SIDE_TARGET)->opcode == INST_SWITCH && !m->has_more_loops;
+  if (!is_peeled_switch && (!leads_to_loop(m, at(task, SIDE_TARGET)) ||
       (m->has_unrolled_loops &&
-       loops_is_rotated(m->proof->cfgs[SIDE_SOURCE], at(task, SIDE_SOURCE)->parent->index, false)))
+       loops_is_rotated(m->proof->cfgs[SIDE_SOURCE], at(task, SIDE_SOURCE)->parent->index, false))))
     return false;
   Task ahead = {.goal = goal_copy(m->proof, task->goal)};
   for (uint32_t i = 0; i < MOST_STEPS && step_source(m->proof, ahead.goal, NULL);)
@@ -455,6 +457,7 @@ static uint32_t accesses_before_branch(const Inst *inst) {
 static bool is_at_copy_of_head(Matcher *m, const Task *task) {
   const Inst *source = at(task, SIDE_SOURCE), *target = at(task, SIDE_TARGET);
   uint32_t head = source->parent->index, count = accesses_before_branch(target);
+  if (!m->has_same_branches && loop_head_is_copied(m, task->goal)) return true;
   return !m->has_same_branches && inst_class(ir_terminator(target->parent)) == CLASS_BRANCH &&
          cfg_leaves(m->proof->cfgs[SIDE_SOURCE], head, head) && (count || task->source_laps) &&
          count <= accesses_before_branch(source) && !m->has_unrolled_loops;
@@ -478,6 +481,7 @@ static bool catch_up(Matcher *m, Task *task, WalkStatus *progress) {
   if (!source_is_back && (m->has_fewer_loops || task->source_laps) && !(class == CLASS_BRANCH && task->has_split) &&
       !loops_target_is_heading_for_one(m, task))
     return false;
+  if (class == CLASS_BRANCH && (m->has_more_loops || m->has_unrolled_loops)) lone_loop_define_count(m, task);
   if (class == CLASS_BRANCH && step_decided(m, task, SIDE_TARGET)) return true;
   if (!source_is_back && is_at_copy_of_head(m, task)) return false;
   if (class == CLASS_LOAD && task->source_laps && m->has_unrolled_loops && !step_covered(m, task, true)) return false;
@@ -604,6 +608,8 @@ static WalkStatus step_at_joins(Matcher *m, Task *task) {
     task->at_join[SIDE_SOURCE] = task->at_join[SIDE_TARGET] = false;
     return WALK_ON;
   }
+  if (task->at_join[SIDE_TARGET] && loops_source_is_leaving(m, task) && (progress = advance_source(m, task)) != WALK_STUCK)
+    return progress;
   if (is_at_loop_head(m, task, SIDE_SOURCE) && catch_up(m, task, &progress)) return progress;
   task->at_join[SIDE_SOURCE] = task->at_join[SIDE_TARGET] = false;
   return WALK_ON;

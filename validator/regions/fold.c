@@ -46,6 +46,9 @@ static bool evaluate(const NodeInfo *info, uint64_t a, uint64_t b, uint32_t bits
   case INST_SEXT: *result = (uint64_t)sign_extended(a, bits); return true;
   case INST_TRUNC: *result = a; return !info->flags || a <= low_mask(info->type->bits) / 2;
   case INST_XOR: *result = a ^ b; return true;
+  case INST_AND: *result = a & b; return true;
+  case INST_OR: *result = a | b; return !(info->flags && a & b);
+  case INST_LSHR: *result = a >> b % bits; return b < bits && (!info->flags || *result << b == a);
   case INST_ICMP:
     *result = compare(info->inst->predicate, a, b, bits);
     return !info->flags || is_negative == (sign_extended(b, bits) < 0);
