@@ -120,12 +120,16 @@ static void find_exit_test(const Matcher *m, LoopBody *body) {
   for (uint32_t i = 0; test && test->opcode == INST_ICMP && i < 2; i++)
     VEC_EACH (carried, &body->carried) {
       const Inst *tested = definition_in(m, body, test->operands[i]);
-      int64_t offset = offset_from(m, body, carried->phi, test->operands[i]);
+      bool is_truncated = tested && tested->opcode == INST_TRUNC && test->predicate <= ICMP_NE;
+      const Operand *value = is_truncated ? tested->operands[0] : test->operands[i];
+      tested = definition_in(m, body, value);
+      int64_t offset = offset_from(m, body, carried->phi, value);
       bool is_counter = tested == carried->phi || (offset && (offset == carried->step || test->predicate <= ICMP_NE));
       if (!carried->step || !is_counter || body_defines(m, body, test->operands[!i])) continue;
       body->exit_counter = carried;
       body->exit_bound = test->operands[!i];
       body->is_signed = test->predicate >= ICMP_SGT;
+      body->is_truncated = is_truncated;
       body->tests_equality = test->predicate <= ICMP_NE;
       body->tests_next = offset == carried->step;
       body->exit_offset = body->tests_next ? 0 : offset;

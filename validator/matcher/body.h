@@ -26,6 +26,7 @@ typedef struct {
   const CarriedValue *exit_counter;
   const Operand *exit_bound;
   bool is_signed, tests_equality;
+  bool is_truncated;   /* to the type of the bound */
   bool tests_next;     /* and not the phi itself */
   int64_t exit_offset; /* or else the phi plus this, as in the last copy of an unrolled test */
 } LoopBody;

@@ -33,7 +33,8 @@ Node counted_variable(CountedLoop *loop, const CarriedValue *carried) {
   if (*variable) return *variable;
   NodeInfo first = *graph_at(loop->graph, held(loop, loop->entry, carried));
   bool may_be_undef = carried != loop->body->exit_counter &&
-                      (!counted_is_one_value(loop->matcher, loop->entry, held(loop, loop->entry, carried)) || (!carried->step && loop->lessons->values_may_be_undef));
+                      (!counted_is_one_value(loop->matcher, loop->entry, held(loop, loop->entry, carried)) ||
+                       (!carried->step && loop->lessons->values_may_be_undef));
   *variable = relation_variable(loop->proof, &loop->relation, first.type, may_be_undef, first.may_be_hidden);
   VEC_PUSH(loop->matcher->arena, &loop->holders, carried);
   counted_set(loop, loop->body->side, carried->phi->reg, *variable);
@@ -100,9 +101,10 @@ static void guess_order(CountedLoop *loop, Node low, Node high, Node span) {
   Node weak = graph_compare(g, orders[body->is_signed][false], low, high);
   if (body->tests_equality) {
     Node size = graph_integer(g, graph_type(g, low), body->tests_next ? (uint64_t)llabs(body->exit_counter->step) : 0);
-    weak = graph_compare(g, ICMP_ULE, graph_binary(g, INST_SUB, loop->left, size), graph_binary(g, INST_SUB, span, size));
+    weak =
+        graph_compare(g, ICMP_ULE, graph_binary(g, INST_SUB, loop->left, size), graph_binary(g, INST_SUB, span, size));
   }
-  if (counted_add_invariant(loop, CLAIM_NOT_FALSE, strong))
+  if (!body->is_truncated && counted_add_invariant(loop, CLAIM_NOT_FALSE, strong))
     loop->candidates++;
   else
     counted_add_invariant(loop, CLAIM_NOT_FALSE, weak);
@@ -116,7 +118,8 @@ static Node follow_other_counter(CountedLoop *loop) {
   VEC_EACH (other, &body->carried) {
     Node start = held(loop, loop->entry, other);
     if (body->side != SIDE_SOURCE || counted_is_one_value(loop->matcher, loop->entry, first)) break;
-    if (other->step != 1 || other->phi->type->kind != TYPE_INT || !counted_is_one_value(loop->matcher, loop->entry, start))
+    if (other->step != 1 || other->phi->type->kind != TYPE_INT ||
+        !counted_is_one_value(loop->matcher, loop->entry, start))
       continue;
     Node count = graph_binary(loop->graph, INST_SUB, counted_variable(loop, other), start);
     Node counter = counted_advance(loop->graph, first, count, body->exit_counter->step);
@@ -138,6 +141,7 @@ static void guess_counter(CountedLoop *loop, uint32_t factor) {
   if (body->exit_offset)
     loop->bound = counted_advance(g, loop->bound, graph_integer(g, graph_integer_type(g, 64), 1), -body->exit_offset);
   Node counter = as_integer(g, loop->counter), bound = as_integer(g, loop->bound);
+  if (body->is_truncated) counter = graph_cast(g, INST_TRUNC, graph_type(g, bound), counter);
   Node low = step > 0 ? counter : bound, high = step > 0 ? bound : counter;
   const Type *type = graph_type(g, counter);
   uint64_t size = (uint64_t)llabs(step), start;
@@ -148,7 +152,8 @@ static void guess_counter(CountedLoop *loop, uint32_t factor) {
   if (size > 1)
     counted_add_invariant(loop, CLAIM_NOT_FALSE, graph_compare(g, ICMP_EQ, rest, graph_integer(g, type, 0)));
   guess_order(loop, low, high, counted_on_entry(loop, loop->left));
-  if (size != factor || counter != loop->counter || follower) return;
+  if (size != factor || graph_type(g, loop->counter)->kind != TYPE_INT || follower) return;
+  counter = loop->counter;
   Node first = held(loop, loop->entry, body->exit_counter);
   bool starts_at_zero = graph_get_integer(g, first, &start) && !start;
   loop->count = step < 0         ? graph_binary(g, INST_SUB, first, counter)

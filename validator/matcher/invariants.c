@@ -17,6 +17,7 @@ typedef struct {
   uint64_t key;           /* the same in each round */
   IntPredicate predicate; /* of the comparison that it is from */
   Node subject;           /* the variable, or the extension of it that is compared; or NO_NODE for the variable */
+  int64_t step;           /* of a subject that is another counter; or 0 */
 } LoopBound;
 
 typedef VEC(LoopBound) LoopBoundVec;
@@ -86,14 +87,32 @@ static Node extension_in(const Graph *g, Node node, Node variable) {
   return extends && graph_arg(g, node, 0) == variable ? node : NO_NODE;
 }
 
+/* The counter of this loop that the operand adds constants to. */
+static Recurrence counter_in(RelationGuesser *g, Side side, const Operand *operand, const Operand **phi) {
+  Matcher *m = g->matcher;
+  const Inst *inst = operand->kind == OPERAND_REGISTER ? m->definitions[side][operand->reg] : NULL;
+  if (inst && inst->opcode == INST_ADD && inst->operands[1]->kind == OPERAND_BITS) operand = inst->operands[0];
+  inst = operand->kind == OPERAND_REGISTER ? m->definitions[side][operand->reg] : NULL;
+  *phi = operand;
+  bool is_carried = inst && inst->opcode == INST_PHI && inst->parent == g->cut->shape->at[side]->parent;
+  return is_carried ? recurrence_of(m, side, inst) : (Recurrence){0};
+}
+
 static void add_bound(RelationGuesser *g, LoopBoundVec *bounds, Side side, const Inst *compare, uint32_t index,
                       Node variable) {
   Matcher *m = g->matcher;
   Node own = relation_evaluate(m, g->cut, side, compare->operands[!index]);
-  Node node = own && depends_on(m->graph, own, variable, 3)
+  Node node = own && depends_on(m->graph, own, variable, 5)
                   ? relation_evaluate(m, g->cut, side, compare->operands[index])
                   : NO_NODE;
   if (!node || node == variable || bounds->count >= MOST_BOUNDS) return;
+  const Operand *phi;
+  int64_t step = counter_in(g, side, compare->operands[!index], &phi).step;
+  Node follower = step ? relation_evaluate(m, g->cut, side, phi) : NO_NODE;
+  if (follower && follower != variable && !extension_in(m->graph, own, variable)) {
+    VEC_PUSH(m->arena, bounds, (LoopBound){node, (uintptr_t)compare + index, compare->predicate, follower, step});
+    return;
+  }
   uint64_t constant;
   const Type *type = graph_type(m->graph, variable);
   if (graph_type(m->graph, node) != type && type->kind == TYPE_INT && graph_get_integer(m->graph, node, &constant))
@@ -102,7 +121,7 @@ static void add_bound(RelationGuesser *g, LoopBoundVec *bounds, Side side, const
   if (!subject || graph_type(m->graph, subject) != graph_type(m->graph, node)) return;
   VEC_EACH (bound, bounds)
     if (bound->node == node) return;
-  VEC_PUSH(m->arena, bounds, (LoopBound){node, (uintptr_t)compare + index, compare->predicate, subject});
+  VEC_PUSH(m->arena, bounds, (LoopBound){node, (uintptr_t)compare + index, compare->predicate, subject, 0});
 }
 
 /* A trip count or an exit value has the greater of the first value and the bound in it, computed before the loop. */
@@ -121,7 +140,7 @@ static void add_extremes(RelationGuesser *g, LoopBoundVec *bounds, Node variable
         continue;
       bool is_signed = strstr(name, ".sm");
       Node subject = varying_extend(m->graph, is_signed ? INST_SEXT : INST_ZEXT, inst->type, variable);
-      VEC_PUSH(m->arena, bounds, (LoopBound){node, (uintptr_t)inst, is_signed ? ICMP_SLE : ICMP_ULE, subject});
+      VEC_PUSH(m->arena, bounds, (LoopBound){node, (uintptr_t)inst, is_signed ? ICMP_SLE : ICMP_ULE, subject, 0});
     }
   }
 }
@@ -253,10 +272,13 @@ static void add_bounds(RelationGuesser *g, const EqualityClass *class, Node firs
   VEC_EACH (bound, &bounds) {
     uint64_t constant;
     bool tests_equality = bound->predicate <= ICMP_NE, is_own = bound->subject == class->variable;
-    if (tests_equality && is_own && g->matcher->has_unrolled_loops)
-      add_multiple(g, class->variable, *bound, recurrence.step, key);
+    if (tests_equality && (is_own || bound->step) && g->matcher->has_unrolled_loops)
+      add_multiple(g, bound->subject, *bound, is_own ? recurrence.step : bound->step, key);
+    int32_t direction = bound->step                     ? (bound->step > 0 ? 1 : -1)
+                        : tries_all && !recurrence.step ? 0
+                                                        : recurrence.direction;
     if (bound->node == first || (graph_get_integer(g->matcher->graph, bound->node, &constant) && !constant)) continue;
-    add_order(g, bound->subject, *bound, key, tries_all && !recurrence.step ? 0 : recurrence.direction, true);
+    add_order(g, bound->subject, *bound, key, direction, true);
     if (tests_equality && tries_all) add_comparison(g, ICMP_NE, bound->subject, *bound, key);
   }
 }
@@ -298,7 +320,7 @@ static void guess_for_integer(RelationGuesser *g, const EqualityClass *class, No
     return;
   }
   if (first != zero.node && counted_is_one_value(g->matcher, g->entry, first))
-    add_order(g, variable, (LoopBound){first, 1, ICMP_SLE, variable}, key, -direction, false);
+    add_order(g, variable, (LoopBound){first, 1, ICMP_SLE, variable, 0}, key, -direction, false);
   if (!((level == INVARIANTS_ALL || direction < 0) && add_comparison(g, ICMP_SGT, variable, zero, key))) {
     bool is_natural = add_comparison(g, ICMP_SGE, variable, zero, key);
     if (level == INVARIANTS_ALL && !is_natural) add_comparison(g, ICMP_SLE, variable, zero, key);

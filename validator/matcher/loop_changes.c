@@ -72,7 +72,8 @@ bool loop_head_is_copied(const Matcher *m, const Goal *goal) {
     a = next_event(m->proof->cfgs[SIDE_SOURCE], a);
     b = next_event(m->proof->cfgs[SIDE_TARGET], b);
     if (a->opcode != b->opcode || a->type != b->type || a->tbaa != b->tbaa) return false;
-    if (a == ir_terminator(a->parent)) return has_event && inst_class(a) == CLASS_BRANCH && inst_class(b) == CLASS_BRANCH;
+    if (a == ir_terminator(a->parent))
+      return has_event && inst_class(a) == CLASS_BRANCH && inst_class(b) == CLASS_BRANCH;
   }
 }
 

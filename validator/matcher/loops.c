@@ -1,6 +1,7 @@
 /* When a loop is cut, and when the search goes back to one. */
 #include "validator/matcher/loops.h"
 
+#include "support/hash.h"
 #include "support/util.h"
 #include "validator/matcher/recurrences.h"
 #include "validator/regions/operations.h"
@@ -342,6 +343,33 @@ static void set_changed_phis_apart(Matcher *m, LoopShape *shape, const Goal *ent
     if (changed == 1 && v->reg == shape->at[v->side]->parent->insts[last].reg) v->partition = ++shape->partitions;
 }
 
+/* The same for two phis that are stepped or shifted alike; 0 for any other. */
+static uint64_t kind_of_recurrence(Matcher *m, const Varying *v, const Block *head) {
+  const Inst *phi = v->reg - head->insts->reg < head->inst_count ? &head->insts[v->reg - head->insts->reg] : NULL;
+  Recurrence found = phi && phi->opcode == INST_PHI ? recurrence_of(m, v->side, phi) : (Recurrence){0};
+  return found.shift  ? hash_add(found.shift->opcode, found.shift->operands[1]->words[0])
+         : found.step ? hash_add(INST_COUNT, (uint64_t)found.step)
+                      : 0;
+}
+
+/* Phis that change in different ways are not equal, even if they start so. That tells something only if each side has
+ * the same ways. The first pass through the loop would find it out too, but may go astray on the way. */
+static void set_recurrences_apart(Matcher *m, LoopShape *shape) {
+  const Block *heads[] = {shape->at[SIDE_SOURCE]->parent, shape->at[SIDE_TARGET]->parent};
+  if (heads[SIDE_SOURCE]->index != shape->source_loop || shape->partitions) return;
+  uint64_t sums[SIDE_COUNT] = {0};
+  VEC_EACH (v, &shape->varying)
+    sums[v->side] += kind_of_recurrence(m, v, heads[v->side]);
+  Map partitions = {0};
+  VEC_EACH (v, &shape->varying) {
+    uint64_t kind = kind_of_recurrence(m, v, heads[v->side]);
+    /* Unrolling changes the steps, but a counter stays a counter. */
+    if (sums[SIDE_SOURCE] != sums[SIDE_TARGET]) kind = kind && m->has_unrolled_loops;
+    if (kind && !map_get(&partitions, kind)) map_put(m->arena, &partitions, kind, ++shape->partitions);
+    if (kind) v->partition = (uint32_t)map_get(&partitions, kind);
+  }
+}
+
 /* A pass that leaves the blocks alone seldom reorders the phis. */
 static void pair_phis(Matcher *m, LoopShape *shape) {
   const Block *source = shape->at[SIDE_SOURCE]->parent, *target = shape->at[SIDE_TARGET]->parent;
@@ -383,7 +411,7 @@ static bool has_lost(const Matcher *m, const LoopShape *shape, Opcode opcode) {
 /* It may hold what the last iteration has stored, while the load that it replaces is still there. */
 static bool has_gained_phi(const Matcher *m, const LoopShape *shape) {
   return m->has_same_branches && m->proof->cfgs[SIDE_TARGET]->blocks[shape->at[SIDE_TARGET]->parent->index].phi_count >
-                                   m->proof->cfgs[SIDE_SOURCE]->blocks[shape->source_loop].phi_count;
+                                     m->proof->cfgs[SIDE_SOURCE]->blocks[shape->source_loop].phi_count;
 }
 
 /* The target stores there just after it leaves the loop. */
@@ -475,6 +503,7 @@ static LoopShape *new_shape(Matcher *m, const Task *task) {
   if (shape->source_loop != NO_BLOCK) survey_source(m, shape, task->goal);
   pair_phis(m, shape);
   if (!shape->pairs_phis) set_changed_phis_apart(m, shape, task->goal);
+  set_recurrences_apart(m, shape);
   shape->has_hoisted_loads = shape->forgets_memory && m->proof->memory.longest_walk &&
                              !m->proof->given.slices[SIDE_SOURCE].count &&
                              (has_lost(m, shape, INST_LOAD) || has_gained_phi(m, shape));

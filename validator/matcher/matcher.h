@@ -49,7 +49,7 @@ typedef struct {
   bool source_has_lapped;   /* it last came to the head of a loop by a back edge, and no cut has been made since */
   const Inst *awaited_load; /* of the target: the source has last branched alone in search of its cover */
   const Block *speculating; /* of the target: on this path, the source does not make its loads */
-  bool has_foreseen; /* the end of the loop at whose head the source stands */
+  bool has_foreseen;        /* the end of the loop at whose head the source stands */
   bool at_join[SIDE_COUNT];
   bool has_split;         /* one side has branched alone, which may have decided the other's branch */
   bool comes_back;        /* the target has just taken a back edge */
@@ -86,11 +86,11 @@ typedef struct {
   Map bodies[SIDE_COUNT]; /* by the loop's head: a LoopBody */
   Map target_choices;     /* by the variable for the result */
   VEC(RangedScope) ranged_scopes;
-  const Map *deleted_loops;          /* the heads of those that the source is to go through by itself */
-  uint32_t deletable_loop;           /* the latest that might be one of them, or NO_BLOCK */
-  bool *changed_loops[SIDE_COUNT];   /* by the head; NULL until it is needed */
+  const Map *deleted_loops;                    /* the heads of those that the source is to go through by itself */
+  uint32_t deletable_loop;                     /* the latest that might be one of them, or NO_BLOCK */
+  bool *changed_loops[SIDE_COUNT];             /* by the head; NULL until it is needed */
   const uint64_t *loop_signatures[SIDE_COUNT]; /* the same */
-  bool is_thorough, has_large_loops; /* large_loops.c is to guess nothing; it has */
+  bool is_thorough, has_large_loops;           /* large_loops.c is to guess nothing; it has */
   Map loop_shapes;
   Map loop_variables; /* by node: its LoopShape */
 
@@ -257,7 +257,8 @@ bool loop_has_changed(Matcher *m, Side side, uint32_t head);
 
 bool loops_are_alike(Matcher *m, uint32_t source_head, uint32_t target_head); /* by their instructions */
 
-/* The source is at the head of a loop. Up to its next branch, the target makes the same accesses and calls, and some. */
+/* The source is at the head of a loop. Up to its next branch, the target makes the same accesses and calls, and some.
+ */
 bool loop_head_is_copied(const Matcher *m, const Goal *goal);
 
 /* A value that it computes is used after it. */

@@ -244,7 +244,8 @@ static void place_stream(Matcher *m, Goal *goal, const AccessStream *stream, int
 
 Goal *overlap_separate(Matcher *m, const LoopBody *source, const LoopBody *target, Goal *goal, uint32_t factor) {
   enum { MOST_PAIRS = 32 };
-  if (!source->stores || factor < 2 || (!m->has_split_vectors && !target->has_scopes && body_keeps_order(source, target)))
+  if (!source->stores || factor < 2 ||
+      (!m->has_split_vectors && !target->has_scopes && body_keeps_order(source, target)))
     return goal;
   const SourceAccess *before = goal->accesses;
   Foresight *foresight = foresight_begin(m->proof, goal);

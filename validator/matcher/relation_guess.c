@@ -158,16 +158,18 @@ static void find_classes(Matcher *m, LoopCut *cut, const Goal *entry) {
   join_similar(m, cut, entry, false);
   join_computed(m, cut, entry);
   bool was_spliced = m->proof->pair->functions[SIDE_SOURCE]->is_spliced;
-  if (cut->shape->invariants == INVARIANTS_ALL || cut->shape->is_split_off || was_spliced) guess_fixed(m, cut, entry);
+  if (cut->shape->invariants == INVARIANTS_ALL || cut->shape->is_split_off ||
+      (cut->entry.source_has_lapped && !m->has_same_branches) || was_spliced)
+    guess_fixed(m, cut, entry);
 }
 
 static void make_variables(Matcher *m, LoopCut *cut, const Goal *entry) {
   for (uint32_t i = 0; i < cut->classes.count; i++) {
     EqualityClass *class = &cut->classes.items[i];
     if (!class->sources && !class->targets) continue;
-    bool may_be_undef =
-        graph_at(m->graph, class_value(m, cut, entry, i))->may_be_undef &&
-        !(cut->shape->invariants >= INVARIANTS_COUNTERS && counted_is_one_value(m, entry, class_value(m, cut, entry, i)));
+    bool may_be_undef = graph_at(m->graph, class_value(m, cut, entry, i))->may_be_undef &&
+                        !(cut->shape->invariants >= INVARIANTS_COUNTERS &&
+                          counted_is_one_value(m, entry, class_value(m, cut, entry, i)));
     bool may_be_hidden = graph_at(m->graph, class_value(m, cut, entry, i))->may_be_hidden;
     cut->relation.uncaptured = graph_at(m->graph, class_value(m, cut, entry, i))->uncaptured & m->proof->all_tracked;
     VEC_EACH (v, &cut->shape->varying) {

@@ -257,7 +257,7 @@ static bool is_guess_about_undef(Tactician *t, const Fact *facts, Claim plain, c
 static bool by_queries(Tactician *t, const Fact *facts, Claim plain, QueryWindow *window) {
   Matcher *m = t->matcher;
   RegionQuery query = {0};
-  *window = window_new(m->arena, t->graph, facts, plain);
+  *window = window_new(m->arena, t->lemmas, facts, plain);
   if (plain.b) find_replacements(t, facts, plain, window, &query.replaced);
   uint32_t asked = UINT32_MAX;
   for (WindowSize reach = WINDOW_DIFFERENCE; reach <= WINDOW_FAR; reach++) {

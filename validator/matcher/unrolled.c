@@ -103,6 +103,13 @@ static bool guess_source_phi(UnrolledPair *u, const CarriedValue *carried) {
   } else if (is_counted) {
     Node first = counted_without_flags(loop->graph, first_value(u, SIDE_TARGET, partner));
     Node counted = counted_advance(loop->graph, first, loop->count, carried->step);
+    /* Only the bits that are tested matter, and in those the count may wrap. */
+    if (carried == u->source->exit_counter && u->source->is_truncated) {
+      const Type *narrow = u->source->exit_bound->type;
+      general = graph_cast(loop->graph, INST_TRUNC, narrow, general);
+      counted =
+          counted_advance(loop->graph, graph_cast(loop->graph, INST_TRUNC, narrow, first), loop->count, carried->step);
+    }
     counted_add_invariant(loop, CLAIM_NOT_FALSE, graph_compare(loop->graph, ICMP_EQ, general, counted));
   }
   return true;
@@ -255,7 +262,7 @@ static Goal *split_tails(UnrolledPair *u, Goal *goal) {
 static bool may_mask_tail(const LoopBody *source, const LoopBody *target, uint32_t factor) {
   const CarriedValue *exit = source->exit_counter;
   return target->has_branches && factor > 1 && factor <= MOST_MASKED_LANES && exit && source->tests_next &&
-         exit->phi->type->kind == TYPE_INT && llabs(exit->step) == 1;
+         !source->is_truncated && exit->phi->type->kind == TYPE_INT && llabs(exit->step) == 1;
 }
 
 /* ---- Leaving ---- */
@@ -279,7 +286,7 @@ static void settle_counters(UnrolledPair *u, Goal *goal) {
   CountedLoop *loop = &u->loop;
   Node *values = counted_values(loop, loop->entry);
   values[0] = loop->bound;
-  for (uint32_t i = 0; loop->body->tests_next && i < u->counters.count; i++)
+  for (uint32_t i = 0; loop->body->tests_next && !loop->body->is_truncated && i < u->counters.count; i++)
     if (!take_target_counter(u, goal, u->counters.items[i].reg))
       step_refine_register(loop->proof, goal, u->counters.items[i].reg,
                            relation_instance(loop->proof, &loop->relation, values, u->counters.items[i].node));
@@ -316,7 +323,8 @@ static void assume_test_is_defined(Matcher *m, Goal *goal) {
   const Inst *last = goal->sides[SIDE_SOURCE].at;
   if (inst_class(last) != CLASS_BRANCH) return;
   m->effort = EFFORT_NO_QUERIES;
-  lookahead_shows(m->proof, goal, (Claim){CLAIM_DEFINED, goal_operand(m->proof, goal, SIDE_SOURCE, last->operands[0]), NO_NODE});
+  lookahead_shows(m->proof, goal,
+                  (Claim){CLAIM_DEFINED, goal_operand(m->proof, goal, SIDE_SOURCE, last->operands[0]), NO_NODE});
   m->effort = EFFORT_FULL;
 }
 

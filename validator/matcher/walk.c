@@ -428,8 +428,8 @@ static bool is_loop_guard(Matcher *m, const Task *task) {
   enum { MOST_STEPS = 100 };
   bool is_peeled_switch = at(task, SIDE_TARGET)->opcode == INST_SWITCH && !m->has_more_loops;
   if (!is_peeled_switch && (!leads_to_loop(m, at(task, SIDE_TARGET)) ||
-      (m->has_unrolled_loops &&
-       loops_is_rotated(m->proof->cfgs[SIDE_SOURCE], at(task, SIDE_SOURCE)->parent->index, false))))
+                            (m->has_unrolled_loops && loops_is_rotated(m->proof->cfgs[SIDE_SOURCE],
+                                                                       at(task, SIDE_SOURCE)->parent->index, false))))
     return false;
   Task ahead = {.goal = goal_copy(m->proof, task->goal)};
   for (uint32_t i = 0; i < MOST_STEPS && step_source(m->proof, ahead.goal, NULL);)
@@ -608,7 +608,8 @@ static WalkStatus step_at_joins(Matcher *m, Task *task) {
     task->at_join[SIDE_SOURCE] = task->at_join[SIDE_TARGET] = false;
     return WALK_ON;
   }
-  if (task->at_join[SIDE_TARGET] && loops_source_is_leaving(m, task) && (progress = advance_source(m, task)) != WALK_STUCK)
+  if (task->at_join[SIDE_TARGET] && loops_source_is_leaving(m, task) &&
+      (progress = advance_source(m, task)) != WALK_STUCK)
     return progress;
   if (is_at_loop_head(m, task, SIDE_SOURCE) && catch_up(m, task, &progress)) return progress;
   task->at_join[SIDE_SOURCE] = task->at_join[SIDE_TARGET] = false;

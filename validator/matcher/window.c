@@ -35,8 +35,9 @@ static NodeVec reach_from(QueryWindow *w, Node root, Side side) {
 
 bool window_has(const QueryWindow *window, Node node, Side side) { return map_get(&window->sides, node) & 1u << side; }
 
-QueryWindow window_new(Arena *arena, Graph *graph, const Fact *facts, Claim claim) {
-  QueryWindow w = {.arena = arena, .graph = graph, .facts = facts, .claim = claim};
+QueryWindow window_new(Arena *arena, Lemmas *lemmas, const Fact *facts, Claim claim) {
+  Graph *graph = lemmas->graph;
+  QueryWindow w = {.arena = arena, .graph = graph, .lemmas = lemmas, .facts = facts, .claim = claim};
   if (!claim.b) return w;
   NodeVec reached[] = {reach_from(&w, claim.a, SIDE_SOURCE), reach_from(&w, claim.b, SIDE_TARGET)};
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
@@ -54,8 +55,22 @@ static void add_node(QueryWindow *w, const RegionQuery *query, Node node) {
   VEC_PUSH(w->arena, &w->nodes, node);
 }
 
+static bool is_known_defined(const QueryWindow *w, Node node) {
+  return lemma_is_known(w->lemmas, w->facts, (Claim){CLAIM_DEFINED, node, NO_NODE});
+}
+
+/* A minimum, say, may be one value though its arguments are not. A query that looked into it would not know. */
+static bool is_better_opaque(const QueryWindow *w, Node node) {
+  const NodeInfo *info = graph_at(w->graph, node);
+  if (!info->may_be_undef || !info->inst->call || node == w->claim.a || node == w->claim.b) return false;
+  for (uint32_t i = 0; i < info->count; i++)
+    if (graph_at(w->graph, info->args[i])->may_be_undef && !is_known_defined(w, info->args[i]))
+      return is_known_defined(w, node);
+  return false;
+}
+
 static void reveal(QueryWindow *w, RegionQuery *query, Node node) {
-  if (!is_operation(w->graph, node) || map_get(&query->revealed, node)) return;
+  if (!is_operation(w->graph, node) || map_get(&query->revealed, node) || is_better_opaque(w, node)) return;
   map_put(w->arena, &query->revealed, node, 1);
   for (uint32_t i = 0; i < graph_at(w->graph, node)->count; i++)
     add_node(w, query, graph_arg(w->graph, node, i));

@@ -12,6 +12,7 @@ typedef enum {
 typedef struct {
   Arena *arena;
   Graph *graph;
+  Lemmas *lemmas;
   const Fact *facts;
   Claim claim;
   Map sides;               /* by node: a bit for each side whose part of the claim reaches it */
@@ -22,7 +23,7 @@ typedef struct {
   Map assumed;
 } QueryWindow;
 
-QueryWindow window_new(Arena *arena, Graph *graph, const Fact *facts, Claim claim);
+QueryWindow window_new(Arena *arena, Lemmas *lemmas, const Fact *facts, Claim claim);
 bool window_has(const QueryWindow *window, Node node, Side side);
 
 /* Adds to the query. The sizes have to come in order. */
