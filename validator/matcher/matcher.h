@@ -267,6 +267,16 @@ bool loop_has_results(const Matcher *m, Side side, uint32_t head);
 /* The target's has other counters. Where the blocks are the same: or another test for its end, or fewer results. */
 bool loop_counts_differently(Matcher *m, uint32_t source_head, uint32_t target_head);
 
+/* unswitched.c: the source's branch tests a value from before the loop with that head. */
+bool unswitched_is_invariant(const Matcher *m, const Inst *branch, uint32_t head);
+
+/* It is a freeze, and its block ends in a branch on the result. */
+bool unswitched_is_frozen_test(const Inst *inst);
+
+/* The target has just made that freeze, ahead of a loop. If its operand may be undef, the source goes on
+ * with the frozen one, so that all of its iterations agree with the target's test. */
+void unswitched_take_frozen(Matcher *m, Goal *goal, const Inst *freeze);
+
 /* ---- loops.c ---- */
 
 /* The target has come back to the head of a loop that the source is no longer in. */

@@ -265,6 +265,19 @@ static bool guess_follower(Matcher *m, LoopCut *cut, const Goal *entry, Varying 
   return leader && follow(m, cut, entry, v, leader);
 }
 
+/* Or with one that only the other side has, as when a loop is made to count down, or in bytes. */
+static bool guess_replaced_counter(Matcher *m, LoopCut *cut, const Goal *entry, Varying *v) {
+  if (m->has_unrolled_loops || recurrence_leader(m, cut)) return false;
+  const Type *type = graph_type(m->graph, varying_value(m, entry, v));
+  VEC_EACH (class, &cut->classes) {
+    bool is_others = v->side == SIDE_SOURCE ? class->targets && !class->sources : class->sources && !class->targets;
+    if (!is_others) continue;
+    bool is_wider = type->kind == TYPE_INT && type->bits > graph_type(m->graph, class->variable)->bits;
+    if (!is_wider && follow(m, cut, entry, v, class)) return true;
+  }
+  return false;
+}
+
 /* Where a call has been spread over the loop, a pointer that is stepped has to be based on the call's. An invariant
  * could only say that it has the same address. */
 static void guess_stepped_pointers(Matcher *m, LoopCut *cut, const Goal *entry) {
@@ -289,7 +302,7 @@ static void guess_lone_phis(Matcher *m, LoopCut *cut, const Goal *entry, const N
       if (class && v->side == side && !v->store && !v->is_never_fixed &&
           !(side == SIDE_SOURCE ? class->targets : class->sources))
         found |= guess_computed_by_other(m, cut, entry, values, v) || guess_offset(m, cut, entry, v) ||
-                 guess_follower(m, cut, entry, v);
+                 guess_follower(m, cut, entry, v) || guess_replaced_counter(m, cut, entry, v);
     }
 }
 

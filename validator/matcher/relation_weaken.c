@@ -146,9 +146,16 @@ static bool weaken_computed(Matcher *m, LoopCut *cut, const Goal *goal, const No
   VEC_EACH (v, &cut->shape->varying) {
     uint64_t general =
         v->fixed || (v->computation && !v->class) ? map_get(&cut->values, register_key(v->side, v->reg)) : 0;
-    if (general <= 1 || varying_fits(m, goal, v->side, varying_value(m, goal, v),
-                                     relation_instance(m->proof, &cut->relation, values, (Node)(general - 1))))
-      continue;
+    if (general <= 1) continue;
+    Node own = varying_value(m, goal, v),
+         next = relation_instance(m->proof, &cut->relation, values, (Node)(general - 1));
+    if (varying_fits(m, goal, v->side, own, next)) continue;
+    /* A counter may fail only by its flags, which its range would justify. */
+    if (v->fixed && v->class && own && next && cut->shape->invariants < INVARIANTS_ALL &&
+        samples_suggest_equal(m, own, next)) {
+      cut->shape->invariants++;
+      return true;
+    }
     v->computation = NULL;
     *(v->class ? &v->is_never_fixed : &v->is_never_constant) |= v->fixed != NO_NODE;
     weakened = true;

@@ -435,7 +435,8 @@ static bool is_loop_guard(Matcher *m, const Task *task) {
   for (uint32_t i = 0; i < MOST_STEPS && step_source(m->proof, ahead.goal, NULL);)
     i++;
   if (inst_class(at(&ahead, SIDE_SOURCE)) != CLASS_BRANCH) return false;
-  /* A branch that stays within the loop has been unswitched. */
+  if (unswitched_is_invariant(m, at(&ahead, SIDE_SOURCE), at(task, SIDE_SOURCE)->parent->index)) return false;
+  /* A branch that stays within the loop has been unswitched too. */
   if (!cfg_leaves(m->proof->cfgs[SIDE_SOURCE], at(&ahead, SIDE_SOURCE)->parent->index,
                   at(task, SIDE_SOURCE)->parent->index) &&
       m->has_more_loops)
@@ -463,6 +464,13 @@ static bool is_at_copy_of_head(Matcher *m, const Task *task) {
          count <= accesses_before_branch(source) && !m->has_unrolled_loops;
 }
 
+static bool step_frozen_test(Matcher *m, Task *task) {
+  const Inst *freeze = at(task, SIDE_TARGET);
+  if (!unswitched_is_frozen_test(freeze) || !step_target_choice(m, task, false)) return false;
+  unswitched_take_frozen(m, task->goal, freeze);
+  return true;
+}
+
 /* The source stands at the head of a loop. The target first does what it has hoisted out of that loop. */
 static bool catch_up(Matcher *m, Task *task, WalkStatus *progress) {
   InstClass class = inst_class(at(task, SIDE_TARGET));
@@ -471,6 +479,7 @@ static bool catch_up(Matcher *m, Task *task, WalkStatus *progress) {
     task->at_join[SIDE_TARGET] = false;
     return true;
   }
+  if (!task->source_laps && step_frozen_test(m, task)) return true;
   /* The target is in its own copy of the head, which is no loop's if the back edge has become dead. */
   if (m->has_same_blocks && has_twin(m, task)) return false;
   bool source_is_back = !m->has_unrolled_loops && loops_source_is_back_at_cut(m, task);
