@@ -153,12 +153,15 @@ static Datum step_pointer(TestMachine *m, const Inst *inst) {
     GepStep step = inst->steps[i - 1];
     int64_t times = step.is_field ? 1 : sign_extended(index.bits, inst->operands[i]->type->bits);
     pointer = derived(pointer, index, pointer.bits + (uint64_t)times * step.bytes);
-    pointer.is_poison |= inst->flags & FLAG_NUW && times < 0;
+    pointer.is_poison |= (inst->flags & FLAG_NUW && times < 0) || times != test_offset_of(m->trial, (uint64_t)times);
   }
   /* Blocks are not as far apart as the offsets that real code may have. */
   if (test_block_of(m->trial, pointer.bits) != test_block_of(m->trial, base.bits)) pointer.is_poison = true;
   if (inst->flags & FLAG_INBOUNDS && !base.bits && pointer.bits) pointer.is_poison = true;
-  if (!pointer.is_poison) test_note_address(m, pointer.bits);
+  if (pointer.is_poison) return pointer;
+  /* `inbounds` wants both within the block. */
+  test_note_address(m, base.bits);
+  test_note_address(m, pointer.bits);
   return pointer;
 }
 
