@@ -73,6 +73,63 @@ exit:
 }
 
 ; EXPECT: correct
+define void @src_store_sunk_through_select(i1 noundef %c, ptr %p, ptr %q) {
+  br i1 %c, label %left, label %right
+left:
+  %a = getelementptr i8, ptr %p, i64 8
+  %x = load i32, ptr %a
+  store i32 %x, ptr %q
+  store i32 0, ptr %a
+  ret void
+right:
+  %b = getelementptr i8, ptr %p, i64 16
+  %y = load i32, ptr %b
+  store i32 %y, ptr %q
+  store i32 0, ptr %b
+  ret void
+}
+define void @tgt_store_sunk_through_select(i1 noundef %c, ptr %p, ptr %q) {
+  %offset = select i1 %c, i64 8, i64 16
+  %a = getelementptr i8, ptr %p, i64 %offset
+  %x = load i32, ptr %a
+  store i32 %x, ptr %q
+  store i32 0, ptr %a
+  ret void
+}
+
+; EXPECT: correct
+define void @src_constant_on_back_edge(i1 noundef %c) {
+entry:
+  %first = zext i1 %c to i32
+  br label %head
+head:
+  %again = phi i32 [ %first, %entry ], [ %flag, %head ]
+  call void @use(i32 %again)
+  %x = call i32 @next()
+  %stops = icmp eq i32 %x, 5
+  %flag = select i1 %stops, i32 0, i32 %again
+  %goes_on = icmp ne i32 %flag, 0
+  br i1 %goes_on, label %head, label %exit
+exit:
+  ret void
+}
+define void @tgt_constant_on_back_edge(i1 noundef %c) {
+entry:
+  %first = zext i1 %c to i32
+  br label %head
+head:
+  %again = phi i32 [ %first, %entry ], [ 1, %head ]
+  call void @use(i32 %again)
+  %x = call i32 @next()
+  %stops = icmp eq i32 %x, 5
+  %flag = select i1 %stops, i32 0, i32 %again
+  %goes_on = icmp ne i32 %flag, 0
+  br i1 %goes_on, label %head, label %exit
+exit:
+  ret void
+}
+
+; EXPECT: correct
 define i32 @src_arm_ruled_out_later(i32 noundef %a, i1 noundef %c) {
   br i1 %c, label %left, label %join
 left:

@@ -3,7 +3,7 @@
 #include "validator/matcher/matcher.h"
 #include "validator/regions/operations.h"
 
-enum { MOST_COVERS = 96, MOST_TRIED = 3, MOST_PIECES = 64, MOST_LONE_STORES = 48 };
+enum { MOST_COVERS = 96, MOST_RECENT = 6, MOST_TRIED = 3, MOST_PIECES = 64, MOST_LONE_STORES = 48 };
 
 bool accesses_may_share_pointer(Matcher *m, Node a, Node b, bool exactly) {
   if (!a || !b || graph_type(m->graph, a) != graph_type(m->graph, b)) return false;
@@ -14,6 +14,39 @@ bool accesses_may_share_pointer(Matcher *m, Node a, Node b, bool exactly) {
   return (x == y || !are_objects) && samples_suggest_equal(m, a, b);
 }
 
+/* Recursion is bounded by `depth`. */
+static Node without_decided_selects(Matcher *m, const Fact *facts, Node node, uint32_t depth) {
+  enum { MOST_ARGUMENTS = 4 };
+  Graph *g = m->graph;
+  NodeInfo info = *graph_at(g, node);
+  if (!depth || info.kind != NODE_OPERATION || info.count > MOST_ARGUMENTS || operation_may_trap(g, node)) return node;
+  if (info.inst->opcode == INST_SELECT && graph_type(g, info.args[0]) == g->boolean) {
+    for (uint32_t arm = 1; arm <= 2; arm++) {
+      Claim taken = {CLAIM_TRUE, arm == 1 ? info.args[0] : graph_not(g, info.args[0]), NO_NODE};
+      if (lemma_is_known(&m->proof->lemmas, facts, taken))
+        return without_decided_selects(m, facts, info.args[arm], depth - 1);
+    }
+    return node;
+  }
+  Node args[MOST_ARGUMENTS];
+  for (uint32_t i = 0; i < info.count; i++)
+    args[i] = without_decided_selects(m, facts, info.args[i], depth - 1);
+  return graph_rebuild(g, node, args);
+}
+
+/* Two accesses that were sunk below their branch have become one through a select. The samples do not know which way
+ * the source has gone. */
+bool accesses_may_share_pointer_in(Matcher *m, const Goal *goal, Node source, Node target, bool exactly) {
+  enum { DEEPEST = 4 };
+  if (accesses_may_share_pointer(m, source, target, exactly)) return true;
+  if (!source || !target || m->has_same_branches ||
+      (!m->selected_by[SIDE_SOURCE].count && !m->selected_by[SIDE_TARGET].count))
+    return false;
+  Node a = without_decided_selects(m, goal->facts, source, DEEPEST);
+  Node b = without_decided_selects(m, goal->facts, target, DEEPEST);
+  return (a != source || b != target) && accesses_may_share_pointer(m, a, b, exactly);
+}
+
 static const SourceAccess *find_cover(Matcher *m, const Goal *goal, const PlainAccess *own, bool exactly) {
   const SourceAccess *access = goal->accesses;
   for (uint32_t scanned = 0, tried = 0; access && scanned < MOST_COVERS && tried < MOST_TRIED;
@@ -22,7 +55,11 @@ static const SourceAccess *find_cover(Matcher *m, const Goal *goal, const PlainA
     if ((needs_store && !access->made.stores) ||
         own->location.type->store_size > access->made.location.type->store_size)
       continue;
-    if (!accesses_may_share_pointer(m, access->made.location.pointer, own->location.pointer, exactly)) continue;
+    Node given = access->made.location.pointer;
+    bool is_recent = scanned < MOST_RECENT;
+    if (is_recent ? !accesses_may_share_pointer_in(m, goal, given, own->location.pointer, exactly)
+                  : !accesses_may_share_pointer(m, given, own->location.pointer, exactly))
+      continue;
     if (access_is_covered(m->proof, goal, &access->made, own)) return access;
     tried++;
   }

@@ -197,7 +197,7 @@ CutOutcome counted_close(CountedLoop *loop, Goal *goal) {
     if (!values[i]) return CUT_FAILED;
     lessons->values_may_be_undef |= graph_at(loop->graph, values[i])->may_be_undef;
   }
-  lessons->memory_may_be_undef |= relation->forgets_memory && !relation->memory_may_be_undef &&
+  lessons->memory_may_be_undef |= relation->forgets_memory && relation->memory_undef == HOLDS_NO_UNDEF &&
                                   graph_at(loop->graph, goal->sides[SIDE_TARGET].memory)->may_be_undef;
   for (uint32_t i = 0; i < relation->invariants.count; i++) {
     Claim claim = relation->invariants.items[i];

@@ -71,7 +71,7 @@ void large_loop_guess(Matcher *m, LoopShape *shape, const Goal *entry) {
   uint32_t head = shape->at[SIDE_TARGET]->parent->index;
   if (m->is_thorough || count_instructions(target, head) < FEWEST_INSTRUCTIONS) return;
   m->has_large_loops = true;
-  shape->memory_may_be_undef = loads_may_find_undef(m);
+  if (loads_may_find_undef(m)) shape->memory_undef = HOLDS_ANY_UNDEF;
   uint32_t captured = shape->captured | ~graph_at(m->graph, entry->sides[SIDE_TARGET].memory)->uncaptured;
   VEC_EACH (v, &shape->varying) {
     if (v->side != SIDE_TARGET || v->reg >= target->function->reg_count) continue;

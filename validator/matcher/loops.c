@@ -322,6 +322,11 @@ static bool are_made_alike(const Matcher *m, const Operand *source, const Operan
   return a && b ? a->parent->index == b->parent->index && (a->opcode == INST_PHI) == (b->opcode == INST_PHI) : a == b;
 }
 
+static bool may_have_become(const Matcher *m, const Operand *source, const Operand *target) {
+  if (source->kind != OPERAND_REGISTER) return source->kind == target->kind;
+  return target->kind != OPERAND_REGISTER || are_made_alike(m, source, target);
+}
+
 static bool start_differently(const Matcher *m, const Goal *entry, const Inst *source, const Inst *target) {
   Node a = registers_get(&entry->sides[SIDE_SOURCE].registers, source->reg);
   Node b = registers_get(&entry->sides[SIDE_TARGET].registers, target->reg);
@@ -381,9 +386,7 @@ static void pair_phis(Matcher *m, LoopShape *shape) {
     const Inst *a = &source->insts[i], *b = &target->insts[i];
     if (a->type != b->type || a->operand_count != b->operand_count) return;
     for (uint32_t k = 0; k < a->operand_count; k++)
-      if (a->operands[k]->kind != b->operands[k]->kind ||
-          (a->operands[k]->kind == OPERAND_REGISTER && !are_made_alike(m, a->operands[k], b->operands[k])))
-        return;
+      if (!may_have_become(m, a->operands[k], b->operands[k])) return;
   }
   VEC_EACH (v, &shape->varying) {
     uint32_t index = v->reg - shape->at[v->side]->parent->insts->reg;

@@ -53,7 +53,8 @@ struct LoopShape {
   uint32_t partitions;
   VEC(WantedLoad) loads;
   bool has_hoisted_loads, needs_first_iteration;
-  bool forgets_memory, forgets_accesses, forgets_facts, memory_may_be_undef;
+  bool forgets_memory, forgets_accesses, forgets_facts;
+  MemoryUndef memory_undef;
   bool is_split_off; /* it is some of the latches of a loop that has become a nest, and lacks the phis that they keep */
   bool has_spread_calls; /* regions/spread.h */
   bool pairs_phis;       /* those in the same place are taken to be equal, and no others */

@@ -104,9 +104,10 @@ typedef struct {
   Map samples, arms_taken, ranges;
   const SignedInterval *source_ranges; /* by register, once a loop has needed them */
   Map selected_by[SIDE_COUNT];         /* by node: whether it is the condition of one of that side's selects */
-  Map unloaded;  /* by node: it is what a place holds on entry to a loop, and no side has loaded it */
-  Map hard_arms; /* by merge: the arm, plus one, in which a claim last failed */
-  Map frozen;    /* by the variable for a freeze: its operand */
+  Map unloaded;   /* by node: it is what a place holds on entry to a loop, and no side has loaded it */
+  Map lone_edges; /* by fact: it is the condition of an edge that one side has taken alone */
+  Map hard_arms;  /* by merge: the arm, plus one, in which a claim last failed */
+  Map frozen;     /* by the variable for a freeze: its operand */
 
   /* Where the search got stuck. */
   const Goal *stuck_goal;
@@ -180,6 +181,7 @@ const Inst *allocas_base_of(const Matcher *m, Side side, const Operand *pointer)
 
 /* With `exactly`, the addresses have to be the same sum. */
 bool accesses_may_share_pointer(Matcher *m, Node a, Node b, bool exactly);
+bool accesses_may_share_pointer_in(Matcher *m, const Goal *goal, Node source, Node target, bool exactly);
 uint32_t accesses_count(const Function *f); /* its stores, and a quarter of its loads */
 bool accesses_step_covered(Matcher *m, Goal *goal, bool exactly);
 

@@ -388,8 +388,9 @@ void relation_guess(Matcher *m, LoopCut *cut, const Goal *entry) {
   cut->relation = relation_like(m->proof, entry);
   cut->relation.forgets_memory =
       shape->forgets_memory || entry->sides[SIDE_SOURCE].memory != entry->sides[SIDE_TARGET].memory;
-  cut->relation.memory_may_be_undef =
-      shape->memory_may_be_undef || graph_at(m->graph, entry->sides[SIDE_TARGET].memory)->may_be_undef;
+  if (cut->relation.forgets_memory)
+    cut->relation.memory_undef =
+        max_u32(shape->memory_undef, memory_undef(&m->proof->lemmas, entry->facts, entry->sides[SIDE_TARGET].memory));
   if (shape->forgets_accesses) cut->relation.accesses = NULL;
   if (shape->forgets_facts) cut->relation.facts = facts_in_common(entry->facts, shape->kept_facts);
   make_variables(m, cut, entry);

@@ -199,9 +199,9 @@ static bool weaken_history(Matcher *m, LoopCut *cut, const Goal *goal) {
   shape->forgets_facts |= loses_facts;
   shape->forgets_memory |= loses_memory;
   shape->forgets_accesses |= access != relation->accesses;
-  bool memory_gains_undef = relation->forgets_memory && !relation->memory_may_be_undef &&
-                            graph_at(m->graph, goal->sides[SIDE_TARGET].memory)->may_be_undef;
-  shape->memory_may_be_undef |= memory_gains_undef;
+  MemoryUndef undef = memory_undef(&m->proof->lemmas, goal->facts, goal->sides[SIDE_TARGET].memory);
+  bool memory_gains_undef = relation->forgets_memory && undef > relation->memory_undef;
+  if (memory_gains_undef) shape->memory_undef = undef;
   uint32_t captured = relation->uncaptured & ~graph_at(m->graph, goal->sides[SIDE_TARGET].memory)->uncaptured;
   shape->captured |= captured;
   return captured || memory_gains_undef || loses_facts || loses_memory || access != relation->accesses;

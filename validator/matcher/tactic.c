@@ -194,6 +194,12 @@ static void find_replacements(Tactician *t, const Fact *facts, Claim plain, Quer
   }
 }
 
+/* A branch on the source's value may have made it the target's constant. The samples know nothing of that. */
+static bool may_be_propagated(Tactician *t, Claim claim) {
+  return claim.kind == CLAIM_REFINES && graph_kind(t->graph, claim.b) == NODE_CONSTANT &&
+         map_get(&t->matcher->index.conditions, claim.a);
+}
+
 static bool is_refuted_by_samples(Tactician *t, Claim plain) {
   if (plain.kind == CLAIM_REFINES)
     return graph_type(t->graph, plain.a)->kind != TYPE_STRUCT &&
@@ -268,8 +274,8 @@ static bool by_queries(Tactician *t, const Fact *facts, Claim plain, QueryWindow
     if (size != asked && !is_hopeless && ask(t, facts, plain, &query)) return true;
     asked = size;
   }
-  return !is_refuted_by_samples(t, plain) && assume_ranges(t, facts, plain, window, &query) &&
-         ask(t, facts, plain, &query);
+  return (may_be_propagated(t, plain) || !is_refuted_by_samples(t, plain)) &&
+         assume_ranges(t, facts, plain, window, &query) && ask(t, facts, plain, &query);
 }
 
 /* ---- The order of the rules ---- */
@@ -324,7 +330,8 @@ static bool prove(Tactician *t, const Fact *facts, Claim claim, uint32_t cases_l
 
 static bool is_likely_refinement(Tactician *t, Claim claim) {
   return claim.kind == CLAIM_REFINES &&
-         (!graph_type(t->graph, claim.a) || samples_suggest_refines(t->matcher, claim.a, claim.b));
+         (!graph_type(t->graph, claim.a) || samples_suggest_refines(t->matcher, claim.a, claim.b) ||
+          may_be_propagated(t, claim));
 }
 
 static void tactic(void *context, const Fact *facts, Claim claim) {

@@ -187,8 +187,8 @@ static bool guess_relation(UnrolledPair *u) {
   CountedLoop *loop = &u->loop;
   const Position *sides = loop->entry->sides;
   loop->relation.forgets_memory = u->source->stores || sides[SIDE_SOURCE].memory != sides[SIDE_TARGET].memory;
-  loop->relation.memory_may_be_undef =
-      loop->lessons->memory_may_be_undef || graph_at(loop->graph, sides[SIDE_TARGET].memory)->may_be_undef;
+  if (loop->lessons->memory_may_be_undef || graph_at(loop->graph, sides[SIDE_TARGET].memory)->may_be_undef)
+    loop->relation.memory_undef = HOLDS_ANY_UNDEF;
   VEC_EACH (carried, &u->source->carried)
     if (!guess_source_phi(u, carried)) return false;
   VEC_EACH (carried, &loop->body->carried)

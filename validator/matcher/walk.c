@@ -89,6 +89,12 @@ static bool run_freely(Matcher *m, Task *task, Side side, bool stops_before_loop
 }
 
 static void decide_before_join(Matcher *m, Task *task);
+static void thread_source(Matcher *m, Task *task);
+
+static bool may_have_threaded(const Matcher *m, const Task *task) {
+  return !m->has_same_branches && task->at_join[SIDE_TARGET] &&
+         !block_of(m, SIDE_TARGET, at(task, SIDE_TARGET))->loop_size;
+}
 
 /* The goal has been reduced by a branch or an invoke. */
 static WalkStatus enqueue_successors(Matcher *m, const Task *task) {
@@ -103,6 +109,7 @@ static WalkStatus enqueue_successors(Matcher *m, const Task *task) {
     }
     if (successor.has_split && successor.at_join[SIDE_SOURCE] != successor.at_join[SIDE_TARGET])
       decide_before_join(m, &successor);
+    if (may_have_threaded(m, &successor)) thread_source(m, &successor);
     queue_add(m, successor);
   }
   return WALK_DONE;
@@ -121,7 +128,8 @@ static WalkStatus step_lone_access(Matcher *m, Task *task) { return progress_if(
 static bool accesses_match(Matcher *m, const Task *task) {
   if (at(task, SIDE_SOURCE)->opcode != at(task, SIDE_TARGET)->opcode) return false;
   if (m->has_spread_calls && at(task, SIDE_SOURCE)->opcode == INST_STORE) return true;
-  return accesses_may_share_pointer(m, pointer_of(m, task, SIDE_SOURCE), pointer_of(m, task, SIDE_TARGET), false);
+  return accesses_may_share_pointer_in(m, task->goal, pointer_of(m, task, SIDE_SOURCE),
+                                       pointer_of(m, task, SIDE_TARGET), false);
 }
 
 static bool is_bulk(const Inst *inst) { return inst_bulk_kind(inst, &(uint64_t){0}); }
@@ -326,11 +334,28 @@ static bool is_plainly_impossible(Matcher *m, Goal *goal) {
   return is_impossible;
 }
 
+/* The path may have been impossible ever since a side branched alone, which by now is too long ago for a query to see.
+ */
+static bool has_taken_impossible_edge(Matcher *m, Goal *goal) {
+  enum { MOST_FACTS = 100, MOST_EDGES = 4 };
+  Claim absurd = {CLAIM_TRUE, graph_integer(m->graph, m->graph->boolean, 0), NO_NODE};
+  const Fact *fact = goal->facts;
+  for (uint32_t scanned = 0, tried = 0; fact && scanned < MOST_FACTS && tried < MOST_EDGES; scanned++) {
+    bool is_lone = map_get(&m->lone_edges, (uintptr_t)fact);
+    if (is_lone && lemma_holds(&m->proof->lemmas, fact, absurd)) return step_impossible(m->proof, goal);
+    tried += is_lone;
+    fact = fact->parent;
+  }
+  return false;
+}
+
 static WalkStatus step_one_branch(Matcher *m, Task *task, Side side) {
   if (step_decided(m, task, side)) return WALK_ON;
   if (!step_branch(m->proof, task->goal, side)) return WALK_STUCK;
-  VEC_EACH (next, &task->goal->next)
+  VEC_EACH (next, &task->goal->next) {
+    map_put(m->arena, &m->lone_edges, (uintptr_t)(*next)->facts, 1);
     if (task->goal->next.count > 2) is_plainly_impossible(m, *next);
+  }
   Task parent = *task;
   parent.has_split = true;
   Goal rest = *task->goal;
@@ -656,6 +681,38 @@ static bool waits_at_cut(Matcher *m, Task *task) {
          is_at_loop_head(m, task, SIDE_TARGET) && loops_source_is_in_place(m, task);
 }
 
+/* The block only computes a condition from its phis, and branches on it. */
+static bool is_threadable(const Matcher *m, const Inst *first) {
+  enum { LONGEST = 8 };
+  const Inst *branch = ir_terminator(first->parent);
+  if (inst_class(branch) != CLASS_BRANCH || branch - first > LONGEST || block_of(m, SIDE_SOURCE, first)->loop_size)
+    return false;
+  for (const Inst *inst = first; inst < branch; inst++)
+    if (inst_class(inst) != CLASS_FUNCTION) return false;
+  return first > first->parent->insts;
+}
+
+static bool branches_next(const Inst *inst) {
+  while (inst_class(inst) == CLASS_FUNCTION)
+    inst++;
+  return inst_class(inst) == CLASS_BRANCH;
+}
+
+/* Both sides are at joins, and the target's edge has been threaded past the source's if this path decides that. */
+static void thread_source(Matcher *m, Task *task) {
+  while (task->at_join[SIDE_SOURCE] && is_threadable(m, at(task, SIDE_SOURCE)) &&
+         !branches_next(at(task, SIDE_TARGET))) {
+    Task trial = *task;
+    trial.goal = goal_copy(m->proof, task->goal);
+    trial.at_join[SIDE_SOURCE] = false;
+    if (!run_freely(m, &trial, SIDE_SOURCE, true) || !step_decided(m, &trial, SIDE_SOURCE)) return;
+    const Block *taken = at(&trial, SIDE_SOURCE)->parent;
+    task->at_join[SIDE_SOURCE] = false;
+    if (!run_freely(m, task, SIDE_SOURCE, true) || !take_edge(m, task, SIDE_SOURCE, taken)) return;
+    if (run_freely(m, task, SIDE_SOURCE, true) && !task->at_join[SIDE_SOURCE]) decide_before_join(m, task);
+  }
+}
+
 static bool work_on(Matcher *m, Task *task) {
   for (bool is_first = true;; is_first = false) {
     uint64_t before = m->work;
@@ -668,7 +725,9 @@ static bool work_on(Matcher *m, Task *task) {
     bool both_come_back = task->comes_back && m->has_same_branches && is_at_loop_head(m, task, SIDE_SOURCE);
     if (task->at_join[SIDE_TARGET] && (both_come_back || !is_at_loop_head(m, task, SIDE_TARGET)))
       run_sunk_accesses(m, task);
-    if (task->has_split && task->at_join[SIDE_SOURCE] != task->at_join[SIDE_TARGET]) decide_before_join(m, task);
+    if ((task->has_split || may_have_threaded(m, task)) && task->at_join[SIDE_SOURCE] != task->at_join[SIDE_TARGET])
+      decide_before_join(m, task);
+    if (may_have_threaded(m, task)) thread_source(m, task);
     if ((!is_first || m->work != before) && queue_must_wait(m, task)) {
       queue_add(m, *task);
       return true;
@@ -702,6 +761,7 @@ bool walk_run(Matcher *m) {
     if (is_plainly_impossible(m, task.goal)) continue;
     bool may_be_inlined = m->may_be_inlined[m->stuck[SIDE_SOURCE]->reg];
     if ((may_be_inlined || !loops_want_more_loads(m)) && step_impossible(m->proof, task.goal)) continue;
+    if (!m->has_same_branches && !may_be_inlined && has_taken_impossible_edge(m, task.goal)) continue;
     if (may_be_inlined || !loops_strengthen(m)) return false;
   }
   m->stuck[SIDE_SOURCE] = m->stuck[SIDE_TARGET] = NULL;

@@ -208,7 +208,8 @@ static bool arm_mentions(const QueryWindow *w, const Mention *mention, const Mer
 
 static bool arms_speak_of(QueryWindow *w, FactIndex *index, const Merge *merge) {
   VEC_EACH (node, &w->nodes) {
-    bool is_pointer = graph_type(w->graph, *node)->kind == TYPE_POINTER && !w->claim.b;
+    bool is_pointer =
+        graph_type(w->graph, *node)->kind == TYPE_POINTER && (!w->claim.b || graph_is_attributes(w->graph, w->claim.b));
     if (arm_mentions(w, map_get_pointer(&index->conditions, *node), merge) ||
         (is_pointer && arm_mentions(w, map_get_pointer(&index->definitions, *node), merge)))
       return true;

@@ -207,7 +207,8 @@ Cut *cut_new(Proof *p, const Relation *relation) {
   proof_note_guessed_stores(p, relation->accesses, &relation->unstored);
   if (relation->forgets_memory) {
     Node memory = graph_make(p->graph, (NodeInfo){.kind = NODE_VARIABLE,
-                                                  .may_be_undef = relation->memory_may_be_undef,
+                                                  .shape = relation->memory_undef,
+                                                  .may_be_undef = relation->memory_undef != HOLDS_NO_UNDEF,
                                                   .uncaptured = relation->uncaptured});
     VEC_EACH (content, &relation->contents)
       memory = memory_holds(&p->memory, memory, content->location, content->value);
@@ -302,7 +303,9 @@ static bool memory_fits(Proof *p, const Goal *goal, const Cut *cut, const Node *
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT && !relation->forgets_memory; side++)
     if (goal->sides[side].memory != cut->goal->sides[side].memory) return false;
   if (!relation->forgets_memory) return true;
-  if (graph_at(p->graph, goal->sides[SIDE_TARGET].memory)->may_be_undef && !relation->memory_may_be_undef) return false;
+  if (relation->memory_undef != HOLDS_ANY_UNDEF &&
+      memory_undef(&p->lemmas, goal->facts, goal->sides[SIDE_TARGET].memory) > relation->memory_undef)
+    return false;
   if (relation->uncaptured & ~graph_at(p->graph, goal->sides[SIDE_TARGET].memory)->uncaptured) return false;
   VEC_EACH (content, &relation->contents)
     if (!content_fits(p, goal, relation, values, content)) return false;

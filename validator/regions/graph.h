@@ -45,7 +45,8 @@ typedef struct {
   uint32_t count;
   const Node *args;
   uint32_t shape; /* of an operation: all that its instruction says, but for operands and `flags`. Of an alloca: the
-                     logarithm of its alignment. Of a store: whether it is aligned to its size */
+                     logarithm of its alignment. Of a store: whether it is aligned to its size. Of a clobber: whether it
+                     may write undef. Of the memory of a cut: its MemoryUndef */
   Flags flags;    /* those that an instruction may lose */
   union {
     const Operand *operand; /* constant, global */

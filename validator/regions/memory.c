@@ -33,7 +33,7 @@ static Node first_with_address(Memory *m, Node pointer, bool with_range) {
 /* A range follows from flags, which may not hold where another pointer to that address is used. */
 static Node representative(Memory *m, Node pointer) { return first_with_address(m, pointer, true); }
 
-static bool has_padding(const Type *type) { return type->kind > TYPE_VECTOR || type_scalar(type)->bits % 8; }
+bool type_has_padding(const Type *type) { return type->kind > TYPE_VECTOR || type_scalar(type)->bits % 8; }
 
 /* Memory holds a float as its bits. */
 static const Type *stored_type(Graph *g, const Type *type) {
@@ -47,13 +47,13 @@ static Node retyped(Graph *g, Node value, const Type *type) {
 static Node write(Memory *m, NodeKind kind, Node memory, Location location, Node value) {
   value = retyped(m->graph, value, stored_type(m->graph, location.type));
   Node args[] = {memory, representative(m, location.pointer), value};
-  return graph_make(m->graph,
-                    (NodeInfo){.kind = kind,
-                               .count = 3,
-                               .args = args,
-                               .shape = location.is_aligned,
-                               .tag = location.tag,
-                               .may_be_undef = graph_at(m->graph, value)->may_be_undef || has_padding(location.type)});
+  return graph_make(
+      m->graph, (NodeInfo){.kind = kind,
+                           .count = 3,
+                           .args = args,
+                           .shape = location.is_aligned,
+                           .tag = location.tag,
+                           .may_be_undef = graph_at(m->graph, value)->may_be_undef || type_has_padding(location.type)});
 }
 
 Node memory_store(Memory *m, Node memory, Location location, Node value) {
@@ -107,7 +107,7 @@ bool effect_may_give_undef(Memory *m, const Inst *inst, const NodeVec *args) {
   bool gives_undef = g->outside_gives_undef,
        is_modelled = !inst->call || (callee && (callee->intrinsic || callee->libcall));
   gives_undef |= is_modelled && (may_leave_lanes_undef(inst) ||
-                                 (!inst->call && inst->type->lane_count == 1 && has_padding(inst->type)));
+                                 (!inst->call && inst->type->lane_count == 1 && type_has_padding(inst->type)));
   for (uint32_t i = 0; is_modelled && i < args->count && !gives_undef; i++) {
     const Type *type = graph_type(g, args->items[i]);
     gives_undef = graph_at(g, args->items[i])->may_be_undef ||
@@ -142,6 +142,7 @@ Node memory_clobber(Memory *m, Node memory, const Inst *inst, const NodeVec *arg
     return graph_make(g, (NodeInfo){.kind = NODE_CLOBBER,
                                     .count = 3,
                                     .args = (Node[]){memory, args->items[0], args->items[1]},
+                                    .shape = writes_undef,
                                     .inst = inst,
                                     .uncaptured = left_uncaptured(g, inst, args),
                                     .may_be_undef = writes_undef});
@@ -154,6 +155,7 @@ Node memory_clobber(Memory *m, Node memory, const Inst *inst, const NodeVec *arg
   return graph_make(g, (NodeInfo){.kind = NODE_CLOBBER,
                                   .count = pointers.count,
                                   .args = pointers.items,
+                                  .shape = writes_undef,
                                   .inst = inst,
                                   .uncaptured = left_uncaptured(g, inst, args),
                                   .may_be_undef = writes_undef});
@@ -362,7 +364,7 @@ static Node load_node(Memory *m, Node memory, Node pointer, const Type *type) {
                     .type = type,
                     .count = 2,
                     .args = (Node[]){memory, first_with_address(m, pointer, false)},
-                    .may_be_undef = has_padding(type) || address_may_find_undef(m, pointer, type->store_size)});
+                    .may_be_undef = type_has_padding(type) || address_may_find_undef(m, pointer, type->store_size)});
 }
 
 /* Recursion is bounded by `depth`. */
@@ -380,7 +382,7 @@ static Node look_up_same_value(MemoryWalk *walk, Node store, Location location) 
   Graph *g = walk->memory->graph;
   Location stored = location_of(g, store);
   Node value = graph_arg(g, store, 2);
-  bool is_all_or_nothing = stored.type == location.type && !has_padding(stored.type) &&
+  bool is_all_or_nothing = stored.type == location.type && !type_has_padding(stored.type) &&
                            (stored.type->store_size == 1 || (stored.is_aligned && location.is_aligned));
   if (!is_all_or_nothing || !seems_loaded_from(walk->memory, value, location, 2)) return NO_NODE;
   return look_up(walk, graph_arg(g, store, 0), location) == value ? value : NO_NODE;
@@ -543,7 +545,7 @@ static bool is_stored_whole(Memory *m, const Fact *facts, Node memory, Location 
 }
 
 bool memory_load_is_exact(Memory *m, const Fact *facts, Node memory, Location place) {
-  if (m->lemmas->options->exact_copies && !has_padding(place.type)) return true;
+  if (m->lemmas->options->exact_copies && !type_has_padding(place.type)) return true;
   return is_stored_whole(m, facts, memory, place, &(uint32_t){0});
 }
 

@@ -114,6 +114,19 @@ Node memory_with(Memory *m, Node memory, const ContentVec *stores);
 Node memory_store(Memory *m, Node memory, Location location, Node value);
 Node memory_holds(Memory *m, Node memory, Location location, Node value);
 
+/* A store of it leaves some bits undef. */
+bool type_has_padding(const Type *type);
+
+/* What a memory may hold, other than in bytes that were never written. */
+typedef enum {
+  HOLDS_NO_UNDEF,
+  HOLDS_UNDEF_BYTES, /* each byte is one value, or undef in all its bits */
+  HOLDS_ANY_UNDEF,
+} MemoryUndef;
+
+/* undef.c */
+MemoryUndef memory_undef(Lemmas *l, const Fact *facts, Node memory);
+
 /* The end of one alloca's lifetime; of all, for NO_NODE. */
 Node memory_kill(Memory *m, Node memory, Node alloca);
 

@@ -235,7 +235,7 @@ typedef struct {
   Node measure; /* an integer that may be shown to become smaller from one arrival to the next; or NO_NODE */
   bool forgets_source_memory; /* nothing is known of it. The target's stays as it is */
   bool forgets_memory;        /* it is the same on both sides, and all that is known of it are the contents */
-  bool memory_may_be_undef;
+  MemoryUndef memory_undef;
   uint32_t uncaptured; /* as in NodeInfo, for that memory and for the variables that are made from now on */
   ContentVec contents;
   ContentVec unstored; /* with `forgets_memory`: stores that the source has made on top of it, and the target has not */

@@ -13,7 +13,7 @@
 #include "support/hash.h"
 #include "support/util.h"
 #include "validator/regions/cache.h"
-#include "validator/regions/facts.h"
+#include "validator/regions/memory.h"
 #include "validator/regions/operations.h"
 #include "validator/whole/whole.h"
 
@@ -43,6 +43,7 @@ typedef struct {
   bool uses_memory; /* it has a load or a call, so globals are themselves and the answer is this pair's alone */
   bool reads_undef; /* the target's call may find undef in memory, or be given it by its callee */
   bool too_large;
+  bool rests_on_facts; /* other than those that it assumes */
   bool sees_addresses; /* it compares pointers, or casts one to an integer */
   Node sized_alloca;
 } QueryOutline;
@@ -176,16 +177,18 @@ static ValueAttrs attributes_of(QueryOutline *o, Node node) {
   return attrs;
 }
 
-/* It is undef in all of its bits or in none: a byte that is loaded where neither this function nor the outside has
- * stored undef, so that it is undef only if it was never written. */
-static bool is_whole_byte(const Graph *g, Node node) {
+/* It is undef in all of its bits or in none: a byte that is loaded from a memory whose bytes all are. */
+static bool is_whole_byte(QueryOutline *o, Node node) {
+  const Graph *g = o->graph;
   const NodeInfo *info = graph_at(g, node);
-  if (info->kind == NODE_LOAD)
-    return info->type->kind == TYPE_INT && info->type->bits == 8 && !graph_at(g, info->args[0])->may_be_undef &&
-           !g->constants_may_be_undef;
+  if (info->kind == NODE_LOAD) {
+    if (info->type->kind != TYPE_INT || info->type->bits != 8 || g->constants_may_be_undef) return false;
+    o->rests_on_facts |= graph_at(g, info->args[0])->may_be_undef;
+    return memory_undef(o->lemmas, o->facts, info->args[0]) != HOLDS_ANY_UNDEF;
+  }
   for (uint32_t i = 0; info->kind == NODE_PHI && i < info->count; i++) {
     const NodeInfo *arm = graph_at(g, info->args[i]);
-    if (arm->may_be_undef && (arm->kind == NODE_PHI || !is_whole_byte(g, info->args[i]))) return false;
+    if (arm->may_be_undef && (arm->kind == NODE_PHI || !is_whole_byte(o, info->args[i]))) return false;
   }
   return info->kind == NODE_PHI;
 }
@@ -218,7 +221,7 @@ static const Operand *parameter(QueryOutline *o, Node node, Role role) {
   const Type *type = graph_type(o->graph, node);
   ValueAttrs attrs = attributes_of(o, node);
   if (may_have_strayed(o, node)) attrs.flags |= ATTR_MAY_HAVE_STRAYED;
-  if (!(attrs.flags & ATTR_NOUNDEF) && map_get(&o->uses, node) > 1 && is_whole_byte(o->graph, node))
+  if (!(attrs.flags & ATTR_NOUNDEF) && map_get(&o->uses, node) > 1 && is_whole_byte(o, node))
     return byte_or_undef(o, node, role);
   uint32_t count = attrs.flags & ATTR_NOUNDEF ? 1 : max_u32((uint32_t)map_get(&o->uses, node), 1);
   if (!map_get(&o->first_param, node)) {
@@ -535,7 +538,7 @@ static Cached answer(QueryOutline *o, const Pair *pair) {
 }
 
 static bool needs_no_facts(const QueryOutline *o) {
-  bool free = !o->query->assumed.count && !o->query->lemmas.count && !o->query->replaced.count &&
+  bool free = !o->rests_on_facts && !o->query->assumed.count && !o->query->lemmas.count && !o->query->replaced.count &&
               (!o->facts || !o->facts->last_case);
   for (Role role = ROLE_SOURCE; role < ROLE_COUNT; role++)
     for (uint32_t i = 0; free && i < o->written[role].capacity; i++) {
