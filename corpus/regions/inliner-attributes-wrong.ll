@@ -230,3 +230,31 @@ define i1 @tgt_exposed_after_capture(ptr noalias %self) {
   %r = icmp ne i64 %address, 0
   ret i1 %r
 }
+
+; EXPECT: incorrect
+define i8 @src_result_exposed_after_capture(ptr %q) {
+  %a = alloca i8
+  %p = load ptr, ptr %q
+  store i8 0, ptr %a
+  %item = call ptr @next(ptr %a)
+  %old = load i8, ptr %item
+  store i8 1, ptr %a
+  %new = load i8, ptr %item
+  %end = call ptr @next(ptr %a)
+  %address = ptrtoint ptr %end to i8
+  %r = add i8 %new, %address
+  ret i8 %r
+}
+
+define i8 @tgt_result_exposed_after_capture(ptr %q) {
+  %a = alloca i8
+  %p = load ptr, ptr %q
+  store i8 0, ptr %a
+  %item = call ptr @next(ptr %a)
+  %old = load i8, ptr %item
+  store i8 1, ptr %a
+  %end = call ptr @next(ptr %a)
+  %address = ptrtoint ptr %end to i8
+  %r = add i8 %old, %address
+  ret i8 %r
+}

@@ -283,3 +283,32 @@ define i8 @tgt_wrapping_index(ptr %p, i64 %i) {
   store i64 0, ptr %p, align 1
   ret i8 %old
 }
+
+; EXPECT: incorrect
+define void @src_exact_quotient(ptr %p, i64 %bytes) {
+  %count = sdiv i64 %bytes, 40
+  %end = getelementptr inbounds [40 x i8], ptr %p, i64 %count
+  store i8 0, ptr %end
+  ret void
+}
+
+define void @tgt_exact_quotient(ptr %p, i64 %bytes) {
+  %end = getelementptr inbounds i8, ptr %p, i64 %bytes
+  store i8 0, ptr %end
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_aligned_like_neighbour(ptr %p) {
+  store i64 0, ptr %p, align 8
+  %next = getelementptr inbounds i8, ptr %p, i64 12
+  store i8 0, ptr %next, align 1
+  ret void
+}
+
+define void @tgt_aligned_like_neighbour(ptr %p) {
+  store i64 0, ptr %p, align 8
+  %next = getelementptr inbounds i8, ptr %p, i64 12
+  store i8 0, ptr %next, align 8
+  ret void
+}

@@ -154,3 +154,14 @@ define i64 @src_constant_length() {
 define i64 @tgt_constant_length() {
   ret i64 1
 }
+
+; EXPECT: correct
+define i64 @src_length_in_both() {
+  %length = call i64 @strlen(ptr @text)
+  ret i64 2
+}
+
+define i64 @tgt_length_in_both() {
+  %length = call i64 @strlen(ptr @text)
+  ret i64 %length
+}

@@ -155,3 +155,14 @@ define i64 @src_constant_length() {
 define i64 @tgt_constant_length() {
   ret i64 4
 }
+
+; EXPECT: incorrect
+define i64 @src_length_in_both() {
+  %length = call i64 @strlen(ptr @text)
+  ret i64 5
+}
+
+define i64 @tgt_length_in_both() {
+  %length = call i64 @strlen(ptr @text)
+  ret i64 %length
+}

@@ -167,9 +167,24 @@ bool step_load_before_lifetimes(Proof *p, Goal *goal) {
 
 /* ---- The target ---- */
 
+/* The source has made an access with that alignment, a multiple of it away. */
+static bool has_aligned_neighbour(Proof *p, const Goal *goal, Node pointer, uint64_t align) {
+  enum { MOST_SCANNED = 32 };
+  Address own = address_of(&p->memory, pointer);
+  const SourceAccess *access = goal->accesses;
+  for (uint32_t scanned = 0; access && scanned < MOST_SCANNED; access = access->earlier, scanned++) {
+    Address other = address_of(&p->memory, access->made.location.pointer);
+    if (access->made.align >= align && other.base == own.base && other.terms == own.terms &&
+        ((uint64_t)own.offset - (uint64_t)other.offset) % align == 0)
+      return lemma_is_known(&p->lemmas, goal->facts, (Claim){CLAIM_DEFINED, pointer, NO_NODE});
+  }
+  return false;
+}
+
 static bool is_aligned(Proof *p, const Goal *goal, Node pointer, uint64_t align) {
+  if (align <= 1 || has_aligned_neighbour(p, goal, pointer, align)) return true;
   const ValueAttrs *attrs = arena_copy(p->arena, &(ValueAttrs){.align = align}, sizeof *attrs);
-  return align <= 1 || goal_refines(p, goal, pointer, graph_with_attributes(p->graph, pointer, attrs));
+  return goal_refines(p, goal, pointer, graph_with_attributes(p->graph, pointer, attrs));
 }
 
 static bool is_alive(const Proof *p, const Goal *goal, Node alloca) {

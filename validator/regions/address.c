@@ -39,6 +39,16 @@ static uint64_t extended(uint64_t value, uint32_t bits, Extension extension) {
   return extension == EXTEND_SIGNED ? (uint64_t)sign_extended(value, bits) : value;
 }
 
+/* The positive number that an `exact` division or shift divides by, or 0. */
+static uint64_t exact_divisor(const Graph *g, Node index) {
+  const NodeInfo *info = graph_at(g, index);
+  Opcode opcode = graph_opcode(g, index);
+  uint64_t constant;
+  if (!(info->flags & FLAG_EXACT) || !graph_get_integer(g, info->args[1], &constant)) return 0;
+  if (opcode == INST_ASHR || opcode == INST_LSHR) return constant < info->type->bits - 1 ? (uint64_t)1 << constant : 0;
+  return sign_extended(constant, info->type->bits) > 0 ? constant : 0;
+}
+
 /* A narrow index is taken apart only where a flag says that it does not wrap. It is not poison, so the flag holds. */
 static void add_index(Sum *sum, Node index, Extension extension, uint64_t scale) {
   const Graph *g = sum->graph;
@@ -52,7 +62,10 @@ static void add_index(Sum *sum, Node index, Extension extension, uint64_t scale)
   Opcode opcode = ++sum->steps < MOST_STEPS && bits <= sum->width ? graph_opcode(g, index) : INST_COUNT;
   bool is_exact = bits == sum->width || info->flags & (extension == EXTEND_SIGNED ? FLAG_NSW : FLAG_NUW);
   bool by_constant = opcode != INST_COUNT && info->count == 2 && graph_get_integer(g, info->args[1], &constant);
-  if (opcode == INST_ZEXT) {
+  uint64_t divisor = by_constant && bits == sum->width ? exact_divisor(g, index) : 0;
+  if (divisor && scale % divisor == 0) {
+    add_index(sum, info->args[0], extension, scale / divisor);
+  } else if (opcode == INST_ZEXT) {
     add_index(sum, info->args[0], info->flags & FLAG_NNEG ? EXTEND_SIGNED : EXTEND_UNSIGNED, scale);
   } else if (opcode == INST_SEXT && (extension == EXTEND_SIGNED || bits == sum->width)) {
     add_index(sum, info->args[0], EXTEND_SIGNED, scale);

@@ -12,8 +12,7 @@ static bool is_noted(Use use) {
 }
 
 static bool all_captures_are_noted(Proof *p, Side side, uint32_t alloca) {
-  UseVec uses = {0};
-  use_of_pointer(p->arena, p->uses[side], alloca, &uses);
+  UseVec uses = uses_up_to_capture(p->arena, p->uses[side], alloca);
   VEC_EACH (use, &uses)
     if (use_escapes(use_at(*use)) && !is_noted(*use)) return false;
   return true;

@@ -113,3 +113,22 @@ PointerUse use_at(Use use) {
   bool passes_on;
   return use_by(use, false, &passes_on);
 }
+
+UseVec uses_up_to_capture(Arena *arena, const UseVec *uses, uint32_t root) {
+  UseVec all = {0};
+  IndexVec work = {0};
+  Map seen = {0};
+  VEC_PUSH(arena, &work, root);
+  while (work.count) {
+    uint32_t reg = VEC_POP(&work);
+    VEC_EACH (use, &uses[reg]) {
+      bool passes_on = false;
+      bool is_kept = use_by(*use, false, &passes_on).captured == CAPTURE_ALL;
+      VEC_PUSH(arena, &all, *use);
+      if (!passes_on || is_kept || map_get(&seen, use->inst->reg)) continue;
+      map_put(arena, &seen, use->inst->reg, 1);
+      VEC_PUSH(arena, &work, use->inst->reg);
+    }
+  }
+  return all;
+}

@@ -25,5 +25,8 @@ UseVec *uses_of_pointers(Arena *arena, const Function *f);
 PointerUse use_of_pointer(Arena *arena, const UseVec *uses, uint32_t root, UseVec *all);
 PointerUse use_at(Use use);
 
+/* Those uses, without the ones that only the result of a callee leads to which may also have kept the pointer. */
+UseVec uses_up_to_capture(Arena *arena, const UseVec *uses, uint32_t root);
+
 /* A copy may be made that this function, or another, accesses memory through. */
 static inline bool use_escapes(PointerUse use) { return use.is_exposed || use.captured & CAPTURE_PROVENANCE; }

@@ -87,22 +87,10 @@ bool exposure_may_be_lost(Proof *p) {
   return false;
 }
 
-/* Whether the register is exposed on some way that passes through no callee which may keep the pointer. */
 static bool is_exposed_before_capture(Proof *p, Side side, uint32_t root) {
-  IndexVec work = {0};
-  Map seen = {0};
-  VEC_PUSH(p->arena, &work, root);
-  while (work.count) {
-    uint32_t reg = VEC_POP(&work);
-    VEC_EACH (use, &p->uses[side][reg]) {
-      const Inst *inst = use->inst;
-      if (use_at(*use).is_exposed) return true;
-      bool is_kept = inst->call && use_at(*use).captured == CAPTURE_ALL;
-      if (is_kept || inst->opcode == INST_LOAD || map_get(&seen, inst->reg)) continue;
-      map_put(p->arena, &seen, inst->reg, 1);
-      VEC_PUSH(p->arena, &work, inst->reg);
-    }
-  }
+  UseVec uses = uses_up_to_capture(p->arena, p->uses[side], root);
+  VEC_EACH (use, &uses)
+    if (use_at(*use).is_exposed) return true;
   return false;
 }
 

@@ -89,7 +89,8 @@ Node goal_result(Proof *p, Goal *goal, Node operation) {
 
 static Node choose(Proof *p, Goal *goal, Node operation) {
   Graph *g = p->graph;
-  Node result = goal_result(p, goal, operation);
+  Node folded = strings_fold(&p->memory, operation);
+  Node result = folded ? folded : goal_result(p, goal, operation);
   goal->facts = facts_add(&p->lemmas, goal->facts, (Claim){CLAIM_OUTCOME, operation, result});
   if (graph_opcode(g, operation) != INST_FREEZE) return result;
   Node frozen = graph_arg(g, operation, 0);
@@ -142,8 +143,7 @@ static Node source_choice(Proof *p, Goal *goal, Node operation, const Fact *outc
     p->guided_choices++;
     return graph_integer(g, g->boolean, folds_to_number(p, graph_arg(g, operation, 0)));
   }
-  Node folded = inst->call ? strings_fold(&p->memory, operation) : NO_NODE;
-  return folded ? folded : choose(p, goal, operation);
+  return choose(p, goal, operation);
 }
 
 bool step_freeze_to(Proof *p, Goal *goal, Node value) {

@@ -3,5 +3,5 @@
 
 #include "validator/regions/memory.h"
 
-/* What the source's call gives, if it is `strlen` of a constant; otherwise NO_NODE. */
+/* What a call without UB gives, if it is `strlen` of a constant; otherwise NO_NODE. */
 Node strings_fold(Memory *m, Node call);
