@@ -260,9 +260,9 @@ static bool is_guess_about_undef(Tactician *t, const Fact *facts, Claim plain, c
 }
 
 /* Leaves in `window` all that the last query saw. */
-static bool by_queries(Tactician *t, const Fact *facts, Claim plain, QueryWindow *window) {
+static bool by_growing_window(Tactician *t, const Fact *facts, Claim plain, QueryWindow *window, bool unfolds_sets) {
   Matcher *m = t->matcher;
-  RegionQuery query = {0};
+  RegionQuery query = {.unfolds_sets = unfolds_sets};
   *window = window_new(m->arena, t->lemmas, facts, plain);
   if (plain.b) find_replacements(t, facts, plain, window, &query.replaced);
   uint32_t asked = UINT32_MAX;
@@ -276,6 +276,14 @@ static bool by_queries(Tactician *t, const Fact *facts, Claim plain, QueryWindow
   }
   return (may_be_propagated(t, plain) || !is_refuted_by_samples(t, plain)) &&
          assume_ranges(t, facts, plain, window, &query) && ask(t, facts, plain, &query);
+}
+
+/* Where values may hold undef, quick queries come first, in which the source picks as the target does. */
+static bool by_queries(Tactician *t, const Fact *facts, Claim plain, QueryWindow *window) {
+  uint64_t unfolded = t->lemmas->queries_unfolded;
+  if (by_growing_window(t, facts, plain, window, true)) return true;
+  bool may_need_other_picks = unfolded != t->lemmas->queries_unfolded && t->effort == EFFORT_FULL;
+  return may_need_other_picks && by_growing_window(t, facts, plain, window, false);
 }
 
 /* ---- The order of the rules ---- */

@@ -56,6 +56,7 @@ struct Lemmas {
   Map known;               /* by claim: the facts under which it holds */
   Map known_in_case;       /* by claim and facts */
   uint64_t queries_solved; /* those that no cache answered */
+  uint64_t queries_unfolded;
   Tactic tactic;
   void *context;
   bool parameters_stay_alive; /* nothing frees what is `dereferenceable` */
@@ -106,9 +107,10 @@ bool lemma_by_transitivity(Lemmas *l, const Fact *facts, Claim claim, Node middl
 /* Which facts a query assumes, and which operations it looks into. Any other node is an arbitrary value. */
 typedef struct {
   VEC(const Fact *) assumed;
-  NodeVec lemmas; /* conditions that are known to be true or poison */
-  Map revealed;   /* by node */
-  Map replaced;   /* from a node of the source to one that is known to refine it */
+  NodeVec lemmas;    /* conditions that are known to be true or poison */
+  Map revealed;      /* by node */
+  Map replaced;      /* from a node of the source to one that is known to refine it */
+  bool unfolds_sets; /* the source's picks from a set are fixed, which proves less and needs no quantifier */
   double deadline;
 } RegionQuery;
 

@@ -5,7 +5,12 @@
  *
  * Such a node may hold any set of values, as `and undef, 1` does. A target that picks from the set k times sees at most
  * k of its elements, and a source that has only those k to pick from can do no more than with all of them. So the node
- * becomes k parameters, of which each use selects one by undef. */
+ * becomes k parameters, of which each use selects one by undef.
+ *
+ * A query may unfold its sets instead. Whatever is computed from one is then written again for each use, and each use
+ * of the set takes a parameter. The target takes them one after the other, which covers all of its picks. The source
+ * does the same, which is one way for it to pick. A fact holds for all picks, and is required of the first element of
+ * each set, then of the second, and so on. */
 #include <string.h>
 
 #include "ir/invokes.h"
@@ -17,7 +22,7 @@
 #include "validator/regions/operations.h"
 #include "validator/whole/whole.h"
 
-enum { MOST_ELEMENTS = 4, MOST_USES_COUNTED = 400, MOST_PARAMETERS = 100, DEEPEST = 400 };
+enum { MOST_ELEMENTS = 4, MOST_USES_COUNTED = 1000, MOST_PARAMETERS = 100, DEEPEST = 400 };
 
 /* The same node is written in three ways: in the source with and without the replacements, and in the target. */
 typedef enum { ROLE_SOURCE, ROLE_EXACT, ROLE_TARGET, ROLE_COUNT } Role;
@@ -38,6 +43,10 @@ typedef struct {
   Map written[ROLE_COUNT];
   Map uses; /* by node: how often the target picks from it */
   uint32_t counted, depth;
+  uint32_t most_uses;
+  bool has_vector_set, is_unfolded;
+  Map picks[SIDE_COUNT]; /* by node: how many of its elements the claim has taken */
+  uint32_t fact_element; /* plus one: which element the fact in hand takes; 0 while the claim is written */
 
   WordVec key;
   bool uses_memory; /* it has a load or a call, so globals are themselves and the answer is this pair's alone */
@@ -105,8 +114,12 @@ static void count_uses(QueryOutline *o, Node node, uint32_t times, bool is_top) 
   NodeInfo info = *graph_at(o->graph, node);
   if (!info.may_be_undef || !info.type) return;
   if ((o->too_large |= ++o->counted > MOST_USES_COUNTED)) return;
+  o->has_vector_set |= info.type->lane_count != 1;
   if (!is_top && !is_revealed(o, node, ROLE_TARGET)) {
-    map_put(o->arena, &o->uses, node, map_get(&o->uses, node) + times);
+    uint32_t uses = (uint32_t)map_get(&o->uses, node) + times;
+    map_put(o->arena, &o->uses, node, uses);
+    if (!lemma_is_known(o->lemmas, o->facts, (Claim){CLAIM_DEFINED, node, NO_NODE}))
+      o->most_uses = max_u32(o->most_uses, uses);
     return;
   }
   /* Each copy that is made of a lane picks afresh. */
@@ -130,6 +143,22 @@ static void count_target_uses(QueryOutline *o) {
   } else {
     count_uses(o, claim.kind == CLAIM_REFINES ? claim.b : claim.a, claim.kind == CLAIM_DEFINED ? 2 : 1, false);
   }
+}
+
+/* Each operand of a scalar instruction is one pick. The other claims are about two picks that nothing tells apart. */
+static bool can_unfold(const QueryOutline *o) {
+  ClaimKind kind = o->claim.kind;
+  return o->most_uses > 1 && !o->has_vector_set &&
+         (kind == CLAIM_REFINES || kind == CLAIM_TRUE || kind == CLAIM_NOT_FALSE);
+}
+
+/* Which of a set's `count` elements this use takes. */
+static uint32_t next_pick(QueryOutline *o, Node node, Side side, uint32_t count) {
+  if (o->fact_element) return (o->fact_element - 1) % count;
+  uint32_t pick = (uint32_t)map_get(&o->picks[side], node);
+  map_put(o->arena, &o->picks[side], node, pick + 1);
+  o->too_large |= side == SIDE_TARGET && pick >= count;
+  return pick % count;
 }
 
 /* ---- Writing the functions ---- */
@@ -221,7 +250,7 @@ static const Operand *parameter(QueryOutline *o, Node node, Role role) {
   const Type *type = graph_type(o->graph, node);
   ValueAttrs attrs = attributes_of(o, node);
   if (may_have_strayed(o, node)) attrs.flags |= ATTR_MAY_HAVE_STRAYED;
-  if (!(attrs.flags & ATTR_NOUNDEF) && map_get(&o->uses, node) > 1 && is_whole_byte(o, node))
+  if (!o->is_unfolded && !(attrs.flags & ATTR_NOUNDEF) && map_get(&o->uses, node) > 1 && is_whole_byte(o, node))
     return byte_or_undef(o, node, role);
   uint32_t count = attrs.flags & ATTR_NOUNDEF ? 1 : max_u32((uint32_t)map_get(&o->uses, node), 1);
   if (!map_get(&o->first_param, node)) {
@@ -235,9 +264,11 @@ static const Operand *parameter(QueryOutline *o, Node node, Role role) {
     key_add(o, attrs.dereferenceable);
   }
   Operand element = {.kind = OPERAND_REGISTER, .type = type, .reg = (uint32_t)map_get(&o->first_param, node) - 1};
+  bool is_set = graph_at(o->graph, node)->may_be_undef && !(attrs.flags & ATTR_NOUNDEF);
+  if (o->is_unfolded && is_set) element.reg += next_pick(o, node, side_of(role), count);
   key_add(o, element.reg);
   const Operand *set = new_operand(o, element);
-  for (uint32_t i = 1; i < count && !o->too_large; i++) {
+  for (uint32_t i = 1; i < count && !o->is_unfolded && !o->too_large; i++) {
     element.reg++;
     const Operand *operands[] = {new_operand(o, (Operand){.kind = OPERAND_UNDEF, .type = o->graph->boolean}),
                                  new_operand(o, element), set};
@@ -289,7 +320,9 @@ static Node stand_in(QueryOutline *o, Node node, Role *role) {
 static const Operand *write(QueryOutline *o, Node node, Role role) {
   if (role == ROLE_EXACT && !o->query->replaced.count) role = ROLE_SOURCE;
   node = stand_in(o, node, &role);
-  const WrittenOperand *earlier = map_get_pointer(&o->written[role], node);
+  bool is_repeated = o->is_unfolded && graph_at(o->graph, node)->may_be_undef;
+  o->too_large |= is_repeated && ++o->counted > MOST_USES_COUNTED;
+  const WrittenOperand *earlier = is_repeated ? NULL : map_get_pointer(&o->written[role], node);
   if (earlier) {
     key_add(o, (uint64_t)KEY_EARLIER << 56 | (uint64_t)role << 48 | earlier->number);
     return earlier->operand;
@@ -331,6 +364,13 @@ static void require(QueryOutline *o, Claim claim, Role role) {
                                                             : REQUIRE_DEFINED;
   const Operand *operand = write(o, claim.a, role);
   append(o, side_of(role), synthetic_requirement(requirement), &operand);
+}
+
+static void assume(QueryOutline *o, Claim fact) {
+  bool is_repeated = o->is_unfolded && graph_at(o->graph, fact.a)->may_be_undef;
+  for (o->fact_element = 1; o->fact_element <= (is_repeated ? o->most_uses : 1); o->fact_element++)
+    require(o, fact, ROLE_SOURCE);
+  o->fact_element = 0;
 }
 
 static const Function *finish(QueryOutline *o, Side side, const Operand *result) {
@@ -399,15 +439,17 @@ static Pair outline(QueryOutline *o) {
   for (uint32_t i = 0; i < revealed->capacity; i++)
     o->sees_addresses |= revealed->entries[i].value && sees_address(o->graph, (Node)revealed->entries[i].key);
   count_target_uses(o);
+  o->is_unfolded = o->query->unfolds_sets && can_unfold(o);
+  o->lemmas->queries_unfolded += o->is_unfolded;
+  key_add(o, o->is_unfolded);
   VEC_EACH (fact, &o->query->assumed) {
     ClaimKind kind = (*fact)->claim.kind;
-    if (kind >= CLAIM_TRUE && kind <= CLAIM_SAFE && facts_include(o->facts, *fact))
-      require(o, (*fact)->claim, ROLE_SOURCE);
+    if (kind >= CLAIM_TRUE && kind <= CLAIM_SAFE && facts_include(o->facts, *fact)) assume(o, (*fact)->claim);
   }
   VEC_EACH (condition, &o->query->lemmas) {
     Claim lemma = {CLAIM_NOT_FALSE, *condition, NO_NODE};
     if (lemma_is_known(o->lemmas, o->facts, (Claim){CLAIM_TRUE, *condition, NO_NODE})) lemma.kind = CLAIM_TRUE;
-    if (lemma_is_known(o->lemmas, o->facts, lemma)) require(o, lemma, ROLE_SOURCE);
+    if (lemma_is_known(o->lemmas, o->facts, lemma)) assume(o, lemma);
   }
   const Operand *results[SIDE_COUNT] = {0};
   key_add(o, o->asked);
