@@ -85,7 +85,7 @@ static void an_invariant_must_survive_an_iteration(void **state) {
 static void an_invariant_cannot_speak_of_what_an_iteration_is_given(void **state) {
   FoundProof *f = *state;
   Smt *s = f->check.smt;
-  Term given = VEC_LAST(&f->cut->comparisons).operands[0].lanes->bits;
+  Term given = VEC_LAST(&f->cut->comparisons).a;
   assert_false(passes_with(f, smt_or(s, smt_is_zero(s, given), smt_ne(s, f->counter, smt_const(s, 8, 255)))));
 }
 

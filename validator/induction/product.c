@@ -81,18 +81,14 @@ static Term reaches(const Walker *w, const Edge *edge) {
   return smt_and(w->x->smt, edge->state.path->reached, smt_not(w->x->smt, w->x->run->halted));
 }
 
-/* No path may be lost: those that are not followed have to be impossible. */
-static void strand_edges(Walker *w, uint32_t block, uint32_t kept, LoopPair *loop_pair) {
-  for (EdgeVec *edges = &w->frame->pending[block]; edges->count > kept;) {
-    Term when = reaches(w, &VEC_POP(edges));
-    if (!w->looking_ahead)
-      VEC_PUSH(w->x->arena, &w->product->unwinding_assertions, (UnwindingAssertion){when, loop_pair});
-  }
-}
-
+/* No path may be lost: those that are still in the loop, and are not followed, have to be impossible. */
 static void strand(Walker *w, uint32_t head, LoopPair *loop_pair) {
   for (uint32_t position = start_of(w, head); position < end_of(w, head); position++)
-    strand_edges(w, w->cfg->order[position], 0, loop_pair);
+    for (EdgeVec *edges = &w->frame->pending[w->cfg->order[position]]; edges->count;) {
+      Term when = reaches(w, &VEC_POP(edges));
+      if (!w->looking_ahead)
+        VEC_PUSH(w->x->arena, &w->product->unwinding_assertions, (UnwindingAssertion){when, loop_pair});
+    }
 }
 
 /* By position. */
@@ -101,15 +97,6 @@ static const uint32_t *count_pending(const Walker *w) {
   for (uint32_t i = 0; i < w->cfg->count; i++)
     counts[i] = w->frame->pending[w->cfg->order[i]].count;
   return counts;
-}
-
-/* Showing the exits to be impossible is easier than carrying them through all that follows. */
-static void iteration_without_leaving(Walker *w, uint32_t head, uint32_t cut) {
-  const uint32_t *waiting = count_pending(w);
-  iteration(w, head, cut);
-  for (uint32_t i = 0; i < w->cfg->count; i++)
-    if (!cfg_in_loop(w->cfg, w->cfg->order[i], head))
-      strand_edges(w, w->cfg->order[i], waiting[i], w->inside->loop_pair);
 }
 
 static bool is_chosen(Product *p, const Access *access) {
@@ -221,9 +208,11 @@ static ProductCutVec partners_of(const Walker *w, uint32_t head) {
   return cuts;
 }
 
-static Value compared_operand(const Walker *w, const Operand *operand) {
-  if (operand->kind == OPERAND_REGISTER) return w->frame->values[operand->reg];
-  return operand->kind == OPERAND_BITS || operand->kind == OPERAND_ZERO ? sem_operand(w->x, operand) : (Value){0};
+static Term compared_bits(const Walker *w, const Operand *operand) {
+  if (operand->kind != OPERAND_REGISTER && operand->kind != OPERAND_BITS && operand->kind != OPERAND_ZERO)
+    return NO_TERM;
+  Value value = operand->kind == OPERAND_REGISTER ? w->frame->values[operand->reg] : sem_operand(w->x, operand);
+  return value.type ? term_plain(w->product, value.lanes[0].bits) : NO_TERM;
 }
 
 static void note_comparisons(const Walker *w, ProductCut *cut, uint32_t head) {
@@ -231,9 +220,8 @@ static void note_comparisons(const Walker *w, ProductCut *cut, uint32_t head) {
     const Block *block = &w->cfg->function->blocks[w->cfg->order[position]];
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
       if (inst->opcode != INST_ICMP) continue;
-      Value a = compared_operand(w, inst->operands[0]), b = compared_operand(w, inst->operands[1]);
-      if (a.type && b.type)
-        VEC_PUSH(w->x->arena, &cut->comparisons, (LoopComparison){w->x->side, {a, b}, w->x->run->unsteady});
+      LoopComparison comparison = {compared_bits(w, inst->operands[0]), compared_bits(w, inst->operands[1])};
+      if (comparison.a && comparison.b) VEC_PUSH(w->x->arena, &cut->comparisons, comparison);
     }
   }
 }
@@ -250,9 +238,8 @@ static void take_iterations(Walker *w, uint32_t head, Alignment how) {
     release(w, &held);
     return;
   }
-  for (uint32_t i = 1; i < how.iterations; i++)
-    (how.unbroken ? iteration_without_leaving : iteration)(w, head, how.cut);
-  iteration(w, head, how.cut);
+  for (uint32_t i = 0; i < how.iterations; i++)
+    iteration(w, head, how.cut);
 }
 
 /* The iteration that stands for all. With `held`, a path of the source's that comes back when the target's does not is

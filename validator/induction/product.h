@@ -23,7 +23,6 @@ typedef struct {
   uint32_t peel;       /* iterations that it takes first */
   uint32_t iterations; /* for each one of the target's; 0 if the loop is run out, not cut */
   uint32_t tail;       /* iterations that it may take after the target has left */
-  bool unbroken;       /* it does not leave the loop between those iterations */
 } Alignment;
 
 /* Bytes of memory at a fixed place. */
@@ -114,9 +113,7 @@ static inline const LoopVariable *carried_part(const Carried *c, uint32_t k) {
 
 /* The operands of an icmp in a loop, as an iteration leaves them. No proof rests on these: they suggest invariants. */
 typedef struct {
-  Side side;
-  Value operands[2];
-  Term unsteady; /* the run's, by then */
+  Term a, b;
 } LoopComparison;
 
 typedef struct {

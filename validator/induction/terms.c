@@ -150,8 +150,6 @@ static Constancy of_variable(const Product *p, const ProductCut *cut, Term t) {
   uint32_t kind = smt_kinds(p->smt, t);
   if (owner) return owner == cut ? STATEFUL : comes_before(p, owner, cut) ? STEADY : TRANSIENT;
   if (kind == VAR_INPUT) return STEADY;
-  /* A sample occurs only in the target's UB. An invariant that holds whatever it is may speak of it. */
-  if (kind == VAR_TARGET_UNDEF && map_get(&p->world->inputs->samples, t)) return STEADY;
   /* One that is made after the walk is the room for a local that the target has lost. */
   if (kind == VAR_TARGET_CHOICE)
     return t < cut->sides[SIDE_TARGET].first_term || (p->end_term && t >= p->end_term) ? STEADY : TRANSIENT;

@@ -3,7 +3,6 @@
 
 #include "ir/sem/instruction.h"
 #include "ir/sem/memory/blocks.h"
-#include "ir/sem/undef.h"
 #include "support/util.h"
 #include "validator/induction/terms.h"
 #include "validator/invariants/candidates.h"
@@ -139,42 +138,6 @@ static void guess_bound(CandidateGuesser *g, Term moving, Term bound) {
   }
 }
 
-/* A bound that holds undef is a set, and the target's test is UB unless all of it lies on one side of the counter. So
- * the bound is noted once more for each sample that the iteration takes of that undef. */
-static void add_sampled_bounds(Product *p, const ProductCut *cut, const LoopComparison *comparison, uint32_t bound,
-                               ComparedVec *compared) {
-  enum { MOST_SAMPLES = 2 };
-  Smt *s = p->smt;
-  const Lane *value = comparison->operands[bound].lanes;
-  if (comparison->side != SIDE_TARGET || !undef_in_lanes(s, value, 1)) return;
-  Term counter = term_plain(p, comparison->operands[!bound].lanes->bits);
-  TermVec draws = smt_variables(s, p->arena, &value->bits, 1, VAR_TARGET_UNDEF);
-  TermVec samples = smt_variables(s, p->arena, &comparison->unsteady, 1, VAR_TARGET_UNDEF);
-  for (uint32_t i = samples.count, noted = 0; draws.count == 1 && i-- && noted < MOST_SAMPLES;) {
-    const VarInfo *sample = smt_var_info(s, samples.items[i]), *draw = smt_var_info(s, draws.items[0]);
-    if (samples.items[i] < cut->sides[SIDE_TARGET].first_term || sample->origin != draw->origin ||
-        sample->width != draw->width)
-      continue;
-    Map taken = {0};
-    map_put(p->arena, &taken, draws.items[0], samples.items[i]);
-    VEC_PUSH(p->arena, compared,
-             (Compared){counter, smt_substitute(s, p->arena, &taken, value->bits, VAR_TARGET_UNDEF)});
-    noted++;
-  }
-}
-
-ComparedVec candidates_compared(Product *p, const ProductCut *cut) {
-  ComparedVec compared = {0};
-  VEC_EACH (comparison, &cut->comparisons) {
-    const Value *operands = comparison->operands;
-    VEC_PUSH(p->arena, &compared,
-             (Compared){term_plain(p, operands[0].lanes->bits), term_plain(p, operands[1].lanes->bits)});
-    add_sampled_bounds(p, cut, comparison, 1, &compared);
-    add_sampled_bounds(p, cut, comparison, 0, &compared);
-  }
-  return compared;
-}
-
 static void guess_ranges(CandidateGuesser *g) {
   uint32_t count = 0;
   VEC_EACH (c, &g->cut->carried)
@@ -182,8 +145,7 @@ static void guess_ranges(CandidateGuesser *g) {
       guess_direction(g, c);
       guess_known_bits(g, c);
     }
-  ComparedVec compared = candidates_compared(g->product, g->cut);
-  VEC_EACH (pair, &compared) {
+  VEC_EACH (pair, &g->cut->comparisons) {
     Constancy a = term_constancy(g->product, g->cut, pair->a), b = term_constancy(g->product, g->cut, pair->b);
     if (a == TRANSIENT || b == TRANSIENT || (a == STEADY && b == STEADY) || ++count > MOST_COMPARISONS) continue;
     if (a == STATEFUL)

@@ -12,15 +12,6 @@ typedef enum {
 /* Replaces the cut's candidates. The likeliest definitions of each variable come first. */
 void candidates_guess(Product *p, ProductCut *cut, Depth depth);
 
-/* The bits of the two operands of a comparison in the loop. */
-typedef struct {
-  Term a, b;
-} Compared;
-
-typedef VEC(Compared) ComparedVec;
-
-ComparedVec candidates_compared(Product *p, const ProductCut *cut);
-
 /* ---- For arithmetic.c ---- */
 
 typedef struct {

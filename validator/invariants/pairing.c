@@ -138,8 +138,7 @@ static IndexVec later_cuts(Arena *arena, const Cfg *cfg, uint32_t head) {
 }
 
 static bool same_alignment(Alignment a, Alignment b) {
-  return a.cut == b.cut && a.peel == b.peel && a.iterations == b.iterations && a.tail == b.tail &&
-         a.unbroken == b.unbroken;
+  return a.cut == b.cut && a.peel == b.peel && a.iterations == b.iterations && a.tail == b.tail;
 }
 
 static void add_alignment(Arena *arena, PairGuess *guess, Alignment how) {
@@ -283,23 +282,6 @@ static uint32_t lead_of(Smt *s, const StridedCounterVec counters[SIDE_COUNT]) {
   return lead;
 }
 
-/* A loop that masks off its last lanes, or that was unrolled with its exits, has branches or masked accesses. One with
- * a single exit and a remainder loop, or with no condition at all, does not stop halfway. */
-static bool takes_whole_iterations(const Product *p, const LoopPair *loop_pair) {
-  const Cfg *cfg = cfg_of(p->world, SIDE_TARGET);
-  uint32_t head = loop_pair->heads[SIDE_TARGET], exits = 0, conditions = 0, partners = 0;
-  for (uint32_t i = 0; i < cfg->blocks[head].loop_size; i++) {
-    const Block *block = block_at(cfg, head, i);
-    exits += cfg_leaves(cfg, block->index, head);
-    for (uint32_t k = 0; k < block->inst_count; k++)
-      conditions += block->insts[k].type->kind == TYPE_VECTOR && block->insts[k].type->element->bits == 1;
-  }
-  VEC_EACH (other, &p->plan->pairs)
-    partners +=
-        (*other)->heads[SIDE_SOURCE] == loop_pair->heads[SIDE_SOURCE] && (*other)->heads[SIDE_TARGET] != NO_BLOCK;
-  return exits == 1 && (partners > 1 || !conditions);
-}
-
 static void measure(Product *p, const ProductCut *cut) {
   PairGuess *guess = guess_of(cut->loop_pair);
   StridedCounterVec counters[SIDE_COUNT] = {counters_of(p, cut, SIDE_SOURCE), counters_of(p, cut, SIDE_TARGET)};
@@ -317,16 +299,14 @@ static void measure(Product *p, const ProductCut *cut) {
   guess->alignments.items = NULL;
   guess->alignments.count = guess->alignments.capacity = guess->alignment = 0;
   guess->measured = true;
-  bool unbroken = iterations > 1 && takes_whole_iterations(p, &guess->pair);
-  if (lead) add_alignment(p->arena, guess, (Alignment){cuts[0].cut, lead, iterations, 0, false});
+  if (lead) add_alignment(p->arena, guess, (Alignment){cuts[0].cut, lead, iterations, 0});
   for (uint32_t i = 0; i < count; i++)
-    add_alignment(p->arena, guess, (Alignment){cuts[i].cut, 0, iterations, 0, unbroken});
-  add_alignment(p->arena, guess, (Alignment){cuts[0].cut, 0, iterations, iterations, unbroken});
-  add_alignment(p->arena, guess, (Alignment){cuts[0].cut, 0, iterations, iterations, false});
-  if (lead) add_alignment(p->arena, guess, (Alignment){cuts[0].cut, lead, iterations, iterations, false});
-  add_alignment(p->arena, guess, (Alignment){cuts[0].cut, 0, paces[1], 0, false});
-  add_alignment(p->arena, guess, (Alignment){cuts[0].cut, 1, iterations, 0, false});
-  if (!counters[SIDE_TARGET].count) add_alignment(p->arena, guess, (Alignment){cuts[0].cut, 0, 2, 0, false});
+    add_alignment(p->arena, guess, (Alignment){cuts[i].cut, 0, iterations, 0});
+  add_alignment(p->arena, guess, (Alignment){cuts[0].cut, 0, iterations, iterations});
+  if (lead) add_alignment(p->arena, guess, (Alignment){cuts[0].cut, lead, iterations, iterations});
+  add_alignment(p->arena, guess, (Alignment){cuts[0].cut, 0, paces[1], 0});
+  add_alignment(p->arena, guess, (Alignment){cuts[0].cut, 1, iterations, 0});
+  if (!counters[SIDE_TARGET].count) add_alignment(p->arena, guess, (Alignment){cuts[0].cut, 0, 2, 0});
 }
 
 void pairing_measure(Product *p) {

@@ -1,7 +1,6 @@
 /* Guesses why a loop ends: a value, or the distance between two that it compares, moves one way in every iteration. */
 #include "support/clock.h"
 #include "validator/induction/terms.h"
-#include "validator/invariants/candidates.h"
 #include "validator/invariants/houdini.h"
 
 typedef struct {
@@ -27,8 +26,7 @@ static RankingCandidateVec candidates_for(Product *p, const ProductCut *cut) {
   add_ranking(p, cut, &candidates, (LoopRanking){0});
   VEC_EACH (c, &cut->carried)
     if (c->storage < STORAGE_DEAD && c->lane_count == 1) add_measure(p, cut, &candidates, c->bits.now);
-  ComparedVec compared = candidates_compared(p, cut);
-  VEC_EACH (pair, &compared) {
+  VEC_EACH (pair, &cut->comparisons) {
     if (term_constancy(p, cut, pair->a) == TRANSIENT || term_constancy(p, cut, pair->b) == TRANSIENT) continue;
     add_measure(p, cut, &candidates, smt_sub(p->smt, pair->a, pair->b));
     add_measure(p, cut, &candidates, smt_sub(p->smt, pair->b, pair->a));
