@@ -18,8 +18,9 @@ enum { SAMPLE_COUNT = 8 };
 
 typedef struct {
   uint64_t values[SAMPLE_COUNT];
-  uint8_t undefined; /* a bit for each sample in which it is computed from a constant that is undef or poison */
-  uint64_t inputs;   /* a bit for each node that it depends on and that is no operation, by a hash */
+  uint8_t undefined;  /* a bit for each sample in which it is computed from a constant that is undef or poison */
+  bool is_from_lanes; /* it is computed from operations on vectors, whose samples are mere hashes */
+  uint64_t inputs;    /* a bit for each node that it depends on and that is no operation, by a hash */
 } Samples;
 
 /* ---- The search ---- */

@@ -209,6 +209,13 @@ static uint8_t undefined_lanes(Matcher *m, Node node) {
   return (uint8_t)lanes;
 }
 
+static bool is_from_lanes(Matcher *m, Node node) {
+  const NodeInfo *info = graph_at(m->graph, node);
+  for (uint32_t i = 0; info->kind == NODE_OPERATION && i < info->count; i++)
+    if (known(m, info->args[i]) && known(m, info->args[i])->is_from_lanes) return true;
+  return info->kind == NODE_OPERATION && info->type->kind == TYPE_VECTOR;
+}
+
 const Samples *samples_of(Matcher *m, Node root) {
   NodeVec work = {0};
   if (!known(m, root)) VEC_PUSH(m->arena, &work, root);
@@ -222,6 +229,7 @@ const Samples *samples_of(Matcher *m, Node root) {
     for (uint32_t lane = 0; lane < SAMPLE_COUNT; lane++)
       samples->values[lane] = type ? sample(m, node, lane) & low_mask(width_of(type)) : 0;
     samples->inputs = inputs_of(m, node);
+    samples->is_from_lanes = is_from_lanes(m, node);
     samples->undefined = undefined_lanes(m, node);
     map_put_pointer(m->arena, &m->samples, node, samples);
   }

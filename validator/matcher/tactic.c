@@ -201,6 +201,9 @@ static bool may_be_propagated(Tactician *t, Claim claim) {
 }
 
 static bool is_refuted_by_samples(Tactician *t, Claim plain) {
+  if (plain.kind == CLAIM_REFINES &&
+      (samples_of(t->matcher, plain.a)->is_from_lanes || samples_of(t->matcher, plain.b)->is_from_lanes))
+    return false;
   if (plain.kind == CLAIM_REFINES)
     return graph_type(t->graph, plain.a)->kind != TYPE_STRUCT &&
            samples_agreeing(t->matcher, plain.a, plain.b) < SAMPLE_COUNT / 2 &&

@@ -1,6 +1,7 @@
 /* Walks both functions together, and picks the next step for each goal. */
 #include "support/util.h"
 #include "validator/matcher/matcher.h"
+#include "validator/regions/bytes.h"
 #include "validator/regions/exclusions.h"
 #include "validator/regions/operations.h"
 
@@ -149,6 +150,13 @@ static WalkStatus step_accesses(Matcher *m, Task *task) {
   const Type *whole = access_of(m->proof, goal, SIDE_SOURCE).location.type,
              *part = access_of(m->proof, goal, SIDE_TARGET).location.type;
   if (part->store_size < whole->store_size && accesses_step_source_in_pieces(m, goal, part)) return WALK_ON;
+  if (bytes_has_finer_lanes(part, whole) && accesses_step_source_in_pieces(m, goal, part)) return WALK_ON;
+  if (bytes_has_finer_lanes(whole, part) && step_source(m->proof, goal, NULL)) {
+    Piece piece = {0, whole, {goal->accesses, goal->accesses}};
+    if (step_in_pieces(m->proof, goal, SIDE_TARGET, &(PieceVec){&piece, 1, 1}) && stores)
+      accesses_share_memory(m, goal);
+    return WALK_ON;
+  }
   if (part != whole && !stores && step_covered(m, task, true)) return WALK_ON;
   if (!step_source(m->proof, goal, NULL)) return WALK_STUCK;
   if (step_target(m->proof, goal, goal->accesses) && stores) accesses_share_memory(m, goal);

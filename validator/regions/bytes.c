@@ -9,6 +9,11 @@ static bool is_plain(const Type *type, bool puns_pointers) {
          type->store_size * 8 <= WIDEST_MADE_INTEGER;
 }
 
+bool bytes_has_finer_lanes(const Type *vector, const Type *other) {
+  return vector != other && vector->kind == TYPE_VECTOR && is_plain(vector, false) && is_plain(other, false) &&
+         vector->store_size == other->store_size && type_scalar(other)->bits % vector->element->bits == 0;
+}
+
 static const Type *integer_of(Graph *g, uint64_t bytes) { return graph_integer_type(g, (uint32_t)bytes * 8); }
 
 static Node as_integer(Graph *g, Node value) {
@@ -40,6 +45,7 @@ Node bytes_extract(Graph *g, Node value, uint64_t offset, const Type *type, bool
   const Type *whole = graph_type(g, value);
   if (offset > whole->store_size || type->store_size > whole->store_size - offset) return NO_NODE;
   if (type == whole) return value;
+  if (whole->kind == TYPE_VECTOR && bytes_has_finer_lanes(type, whole)) return graph_cast(g, INST_BITCAST, type, value);
   if (whole->kind == TYPE_VECTOR) return extract_lane(g, value, offset, type);
   if (!is_plain(whole, puns_pointers) || !is_plain(type, puns_pointers)) return NO_NODE;
   if (whole->kind == TYPE_POINTER && type->kind == TYPE_POINTER) return NO_NODE;
@@ -60,6 +66,8 @@ static Node join_lanes(Graph *g, const NodeVec *parts, const Type *type) {
 }
 
 Node bytes_join(Graph *g, const NodeVec *parts, const Type *type, bool puns_pointers) {
+  if (parts->count == 1 && bytes_has_finer_lanes(graph_type(g, parts->items[0]), type))
+    return graph_cast(g, INST_BITCAST, type, parts->items[0]);
   if (parts->count == 1) return bytes_extract(g, parts->items[0], 0, type, puns_pointers);
   if (type->kind == TYPE_VECTOR) return join_lanes(g, parts, type);
   if (!is_plain(type, puns_pointers)) return NO_NODE;

@@ -244,8 +244,10 @@ static Node look_up_arms(MemoryWalk *walk, Node phi, Location location) {
 static Node part_of_store(Memory *m, Node store, Location location, bool puns_pointers) {
   Address whole = address_of(m, graph_arg(m->graph, store, 1)), part = address_of(m, location.pointer);
   if (whole.base != part.base || whole.terms != part.terms) return NO_NODE;
-  return bytes_extract(m->graph, graph_arg(m->graph, store, 2), (uint64_t)part.offset - (uint64_t)whole.offset,
-                       location.type, puns_pointers);
+  Node value = graph_arg(m->graph, store, 2);
+  if (whole.offset == part.offset && bytes_has_finer_lanes(graph_type(m->graph, value), location.type))
+    return graph_cast(m->graph, INST_BITCAST, location.type, value);
+  return bytes_extract(m->graph, value, (uint64_t)part.offset - (uint64_t)whole.offset, location.type, puns_pointers);
 }
 
 Node memory_punned(Memory *m, Node loaded) {

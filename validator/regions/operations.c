@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ir/sem/call/call.h"
+#include "ir/sem/intrinsics/intrinsics.h"
 #include "support/util.h"
 
 const char *inst_intrinsic(const Inst *inst) {
@@ -145,6 +146,20 @@ static bool is_function(const char *intrinsic) {
   return false;
 }
 
+/* An instruction of NEON, SSE or AVX2 on vectors of integers. It has one result for given operands, and no UB. */
+static bool is_integer_simd(const Inst *call) {
+  static const char *const prefixes[] = {"llvm.aarch64.neon.", "llvm.x86.sse2.p", "llvm.x86.ssse3.p",
+                                         "llvm.x86.sse41.p", "llvm.x86.avx2.p"};
+  if (!call->operand_count || call->operands[0]->type->kind != TYPE_VECTOR ||
+      type_scalar(call->type)->kind != TYPE_INT || (call->call->function->attrs.excluded & EFFECT_ALL) != EFFECT_ALL)
+    return false;
+  for (uint32_t i = 0; i < call->operand_count; i++)
+    if (type_scalar(call->operands[i]->type)->kind != TYPE_INT) return false;
+  for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+    if (!strncmp(inst_intrinsic(call), prefixes[i], strlen(prefixes[i]))) return intrinsic_find(inst_intrinsic(call));
+  return false;
+}
+
 static bool is_dereferenceable(const ValueAttrs *attrs) {
   return attrs->dereferenceable || attrs->dereferenceable_or_null;
 }
@@ -173,7 +188,7 @@ static InstClass class_of_call(const Inst *inst) {
   if (inst->call->bundle_count || inst->flags & FLAG_MUSTTAIL || !inst->call->function || inst->call->unmodelled)
     return CLASS_EFFECT;
   if (inst_returns_twice(inst)) return CLASS_EFFECT;
-  if (is_function(intrinsic))
+  if (is_function(intrinsic) || is_integer_simd(inst))
     return has_promises(inst, 0) || inst->flags & FLAG_CHOICES ? CLASS_CHOICE : CLASS_FUNCTION;
   if (!strcmp(intrinsic, "llvm.assume") && !has_promises(inst, 0)) return CLASS_ASSUME;
   uint32_t ends = FN_WILLRETURN | FN_NOUNWIND, excluded = inst_call_excluded(inst);

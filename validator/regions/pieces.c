@@ -160,6 +160,11 @@ bool step_in_pieces(Proof *p, Goal *goal, Side side, const PieceVec *pieces) {
   bool fits = is_struct ? side == SIDE_SOURCE && are_fields(p, &whole, pieces) : make_up(pieces, length);
   if (goal->is_reduced || !fits || (kind == BULK_COPY && side == SIDE_SOURCE && !p->options->exact_copies))
     return false;
+  /* Poison would spread from one of the source's lanes to others. */
+  const Type *type = whole.location.type, *first = pieces->items[0].type;
+  if (side == SIDE_SOURCE && type && type->kind == TYPE_VECTOR && pieces->count == 1 && first != type &&
+      first != type->element && !bytes_has_finer_lanes(first, type))
+    return false;
   /* Bytes that share an undef would vary independently. Slices share none. */
   bool has_slices = is_struct && whole.location.pointer && graph_at(p->graph, whole.location.pointer)->is_private;
   if (side == SIDE_SOURCE && class == CLASS_LOAD && pieces->count > 1 && !has_slices &&

@@ -1,0 +1,185 @@
+; Vectors that are loaded or stored with other lanes, and SIMD intrinsics on integers. The wrong twins are in lanes-wrong.ll.
+; FLAGS: --method=regions
+
+; EXPECT: correct
+define void @src_finer_lanes(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <2 x i64>, ptr %from, align 1
+  %bytes = bitcast <2 x i64> %x to <16 x i8>
+  %sum = add <16 x i8> %bytes, splat (i8 1)
+  %y = bitcast <16 x i8> %sum to <2 x i64>
+  store <2 x i64> %y, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_finer_lanes(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %bytes = load <16 x i8>, ptr %from, align 1
+  %sum = add <16 x i8> %bytes, splat (i8 1)
+  store <16 x i8> %sum, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; The source spreads poison as far.
+; EXPECT: correct
+define void @src_coarser_lanes(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %bytes = load <16 x i8>, ptr %from, align 1
+  %x = bitcast <16 x i8> %bytes to <2 x i64>
+  %y = add <2 x i64> %x, splat (i64 1)
+  %sum = bitcast <2 x i64> %y to <16 x i8>
+  store <16 x i8> %sum, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_coarser_lanes(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <2 x i64>, ptr %from, align 1
+  %y = add <2 x i64> %x, splat (i64 1)
+  store <2 x i64> %y, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; EXPECT: correct
+define void @src_forwarded_as_other_lanes(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <16 x i8>, ptr %from, align 1
+  store <16 x i8> %x, ptr %to, align 1
+  %y = load <2 x i64>, ptr %to, align 1
+  store <2 x i64> %y, ptr %from, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_forwarded_as_other_lanes(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <16 x i8>, ptr %from, align 1
+  store <16 x i8> %x, ptr %to, align 1
+  %y = bitcast <16 x i8> %x to <2 x i64>
+  store <2 x i64> %y, ptr %from, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; EXPECT: correct
+define void @src_intrinsic_as_instruction(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <8 x i16>, ptr %from, align 1
+  %y = call <8 x i16> @llvm.x86.sse2.psrli.w(<8 x i16> %x, i32 3)
+  store <8 x i16> %y, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_intrinsic_as_instruction(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <8 x i16>, ptr %from, align 1
+  %y = lshr <8 x i16> %x, splat (i16 3)
+  store <8 x i16> %y, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; EXPECT: correct
+define void @src_intrinsics_in_another_order(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <8 x i16>, ptr %from, align 1
+  %z = load <8 x i16>, ptr %to, align 1
+  %u = call <8 x i16> @llvm.x86.sse2.pavg.w(<8 x i16> %x, <8 x i16> %z)
+  %v = call <8 x i16> @llvm.x86.sse2.pmulh.w(<8 x i16> %x, <8 x i16> %z)
+  %y = sub <8 x i16> %u, %v
+  store <8 x i16> %y, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_intrinsics_in_another_order(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <8 x i16>, ptr %from, align 1
+  %z = load <8 x i16>, ptr %to, align 1
+  %v = call <8 x i16> @llvm.x86.sse2.pmulh.w(<8 x i16> %x, <8 x i16> %z)
+  %u = call <8 x i16> @llvm.x86.sse2.pavg.w(<8 x i16> %x, <8 x i16> %z)
+  %y = sub <8 x i16> %u, %v
+  store <8 x i16> %y, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}

@@ -1,0 +1,249 @@
+; The wrong twins of lanes-right.ll.
+; FLAGS: --method=regions
+
+; One poison byte spreads over eight.
+; EXPECT: unknown: no step fits
+define void @src_coarser_lanes(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %bytes = load <16 x i8>, ptr %from, align 1
+  %sum = add <16 x i8> %bytes, splat (i8 1)
+  store <16 x i8> %sum, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_coarser_lanes(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <2 x i64>, ptr %from, align 1
+  %bytes = bitcast <2 x i64> %x to <16 x i8>
+  %sum = add <16 x i8> %bytes, splat (i8 1)
+  %y = bitcast <16 x i8> %sum to <2 x i64>
+  store <2 x i64> %y, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; EXPECT: unknown: no step fits
+define void @src_coarser_copy(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <16 x i8>, ptr %from, align 1
+  store <16 x i8> %x, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_coarser_copy(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <2 x i64>, ptr %from, align 1
+  store <2 x i64> %x, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; EXPECT: unknown: no step fits
+define void @src_copy_as_integer(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <16 x i8>, ptr %from, align 1
+  store <16 x i8> %x, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_copy_as_integer(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load i128, ptr %from, align 1
+  store i128 %x, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; EXPECT: unknown: no step fits
+define void @src_forwarded_through_coarser_lanes(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <16 x i8>, ptr %from, align 1
+  store <16 x i8> %x, ptr %to, align 1
+  %y = load <8 x i16>, ptr %to, align 1
+  store <8 x i16> %y, ptr %from, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_forwarded_through_coarser_lanes(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <16 x i8>, ptr %from, align 1
+  store <16 x i8> %x, ptr %to, align 1
+  %wide = bitcast <16 x i8> %x to <2 x i64>
+  %y = bitcast <2 x i64> %wide to <8 x i16>
+  store <8 x i16> %y, ptr %from, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; EXPECT: unknown: no step fits
+define void @src_intrinsic_as_other_instruction(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <8 x i16>, ptr %from, align 1
+  %y = call <8 x i16> @llvm.x86.sse2.psrli.w(<8 x i16> %x, i32 3)
+  store <8 x i16> %y, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_intrinsic_as_other_instruction(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <8 x i16>, ptr %from, align 1
+  %y = ashr <8 x i16> %x, splat (i16 3)
+  store <8 x i16> %y, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; EXPECT: unknown: no step fits
+define void @src_intrinsics_exchanged(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <8 x i16>, ptr %from, align 1
+  %z = load <8 x i16>, ptr %to, align 1
+  %u = call <8 x i16> @llvm.x86.sse2.pavg.w(<8 x i16> %x, <8 x i16> %z)
+  %v = call <8 x i16> @llvm.x86.sse2.pmulh.w(<8 x i16> %x, <8 x i16> %z)
+  %y = sub <8 x i16> %u, %v
+  store <8 x i16> %y, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_intrinsics_exchanged(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <8 x i16>, ptr %from, align 1
+  %z = load <8 x i16>, ptr %to, align 1
+  %v = call <8 x i16> @llvm.x86.sse2.pmulh.w(<8 x i16> %x, <8 x i16> %z)
+  %u = call <8 x i16> @llvm.x86.sse2.pavg.w(<8 x i16> %x, <8 x i16> %z)
+  %y = sub <8 x i16> %v, %u
+  store <8 x i16> %y, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; The semantics say nothing of either call.
+; EXPECT: unknown: no step fits
+define void @src_immediate_out_of_range(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <8 x i16>, ptr %from, align 1
+  %y = call <8 x i8> @llvm.aarch64.neon.rshrn.v8i8(<8 x i16> %x, i32 98)
+  store <8 x i8> %y, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_immediate_out_of_range(ptr %p, ptr %q, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %p, i64 %i
+  %to = getelementptr inbounds i8, ptr %q, i64 %i
+  %x = load <8 x i16>, ptr %from, align 1
+  %y = call <8 x i8> @llvm.aarch64.neon.rshrn.v8i8(<8 x i16> %x, i32 99)
+  store <8 x i8> %y, ptr %to, align 1
+  %i.next = add nuw i64 %i, 16
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
