@@ -31,6 +31,24 @@ define i8 @tgt_sum_of_two_picks(i8 %x) {
 }
 
 ; EXPECT: correct
+define i8 @src_select_becomes_frozen_branch(i1 %c, ptr noundef %p, ptr noundef %q) {
+  %r = select i1 %c, ptr %p, ptr %q
+  %x = load i8, ptr %r
+  ret i8 %x
+}
+define i8 @tgt_select_becomes_frozen_branch(i1 %c, ptr noundef %p, ptr noundef %q) {
+entry:
+  %frozen = freeze i1 %c
+  br i1 %frozen, label %first, label %join
+first:
+  br label %join
+join:
+  %r = phi ptr [ %p, %first ], [ %q, %entry ]
+  %x = load i8, ptr %r
+  ret i8 %x
+}
+
+; EXPECT: correct
 define i8 @src_fact_about_each_pick(i8 %x) {
   %small = icmp ult i8 %x, 100
   br i1 %small, label %sum, label %exit

@@ -30,6 +30,24 @@ define i8 @tgt_one_pick_becomes_two(i8 %x) {
 }
 
 ; EXPECT: incorrect
+define i8 @src_frozen_branch_swapped(i1 %c, ptr noundef %p, ptr noundef %q) {
+  %r = select i1 %c, ptr %p, ptr %q
+  %x = load i8, ptr %r
+  ret i8 %x
+}
+define i8 @tgt_frozen_branch_swapped(i1 %c, ptr noundef %p, ptr noundef %q) {
+entry:
+  %frozen = freeze i1 %c
+  br i1 %frozen, label %first, label %join
+first:
+  br label %join
+join:
+  %r = phi ptr [ %q, %first ], [ %p, %entry ]
+  %x = load i8, ptr %r
+  ret i8 %x
+}
+
+; EXPECT: incorrect
 define i8 @src_fact_too_weak_for_two_picks(i8 %x) {
   %small = icmp ult i8 %x, 200
   br i1 %small, label %sum, label %exit

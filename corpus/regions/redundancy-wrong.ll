@@ -134,6 +134,37 @@ right:
 }
 
 ; EXPECT: incorrect
+define ptr @src_index_with_other_step(ptr noundef %p) {
+entry:
+  %first = getelementptr inbounds nuw i8, ptr %p, i64 1
+  br label %loop
+loop:
+  %q = phi ptr [ %first, %entry ], [ %next, %loop ]
+  %x = load i8, ptr %q
+  %next = getelementptr inbounds nuw i8, ptr %q, i64 2
+  %done = icmp eq i8 %x, 0
+  br i1 %done, label %exit, label %loop
+exit:
+  ret ptr %q
+}
+define ptr @tgt_index_with_other_step(ptr noundef %p) {
+entry:
+  %first = getelementptr inbounds nuw i8, ptr %p, i64 1
+  br label %loop
+loop:
+  %q = phi ptr [ %first, %entry ], [ %next, %loop ]
+  %i = phi i64 [ 1, %entry ], [ %j, %loop ]
+  %at = getelementptr inbounds nuw i8, ptr %p, i64 %i
+  %x = load i8, ptr %at
+  %j = add nuw nsw i64 %i, 1
+  %next = getelementptr inbounds nuw i8, ptr %p, i64 %j
+  %done = icmp eq i8 %x, 0
+  br i1 %done, label %exit, label %loop
+exit:
+  ret ptr %q
+}
+
+; EXPECT: incorrect
 define void @src_value_that_stays_behind(ptr noundef %p, ptr noundef %end) {
 entry:
   %first = load i32, ptr %p

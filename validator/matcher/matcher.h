@@ -105,10 +105,11 @@ typedef struct {
   Map samples, arms_taken, ranges;
   const SignedInterval *source_ranges; /* by register, once a loop has needed them */
   Map selected_by[SIDE_COUNT];         /* by node: whether it is the condition of one of that side's selects */
-  Map unloaded;   /* by node: it is what a place holds on entry to a loop, and no side has loaded it */
-  Map lone_edges; /* by fact: it is the condition of an edge that one side has taken alone */
-  Map hard_arms;  /* by merge: the arm, plus one, in which a claim last failed */
-  Map frozen;     /* by the variable for a freeze: its operand */
+  Map unloaded;    /* by node: it is what a place holds on entry to a loop, and no side has loaded it */
+  Map lone_edges;  /* by fact: it is the condition of an edge that one side has taken alone */
+  Map hard_arms;   /* by merge: the arm, plus one, in which a claim last failed */
+  Map frozen;      /* by the variable for a freeze: its operand */
+  NodeVec freezes; /* those variables, in order */
 
   /* Where the search got stuck. */
   const Goal *stuck_goal;

@@ -299,11 +299,31 @@ static void guess_lone_phis(Matcher *m, LoopCut *cut, const Goal *entry, const N
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT && !found && (has_lone[SIDE_TARGET] || m->has_same_blocks); side++)
     VEC_EACH (v, &cut->shape->varying) {
       const EqualityClass *class = v->class ? &cut->classes.items[v->class - 1] : NULL;
-      if (class && v->side == side && !v->store && !v->is_never_fixed &&
+      if (class && v->side == side && !v->store && !v->fixed && !v->is_never_fixed &&
           !(side == SIDE_SOURCE ? class->targets : class->sources))
         found |= guess_computed_by_other(m, cut, entry, values, v) || guess_offset(m, cut, entry, v) ||
                  guess_follower(m, cut, entry, v) || guess_replaced_counter(m, cut, entry, v);
     }
+}
+
+/* InstCombine may give a pointer an index of its own, and keep a phi of the pointer for other uses. Such a class is
+ * what the target's head computes from the index. */
+static void guess_indexed_pointers(Matcher *m, LoopCut *cut, const Goal *entry, const Node *values) {
+  const Inst *first = cut->shape->at[SIDE_TARGET];
+  for (const Inst *gep = first; m->has_same_blocks && gep < ir_terminator(first->parent); gep++) {
+    if (gep->opcode != INST_GETELEMENTPTR || gep->operand_count != 2 ||
+        !is_lone_phi(cut, SIDE_TARGET, gep->operands[1]))
+      continue;
+    Node general = compute(m, cut, SIDE_TARGET, gep, 0);
+    Node start = general ? relation_instance(m->proof, &cut->relation, values, general) : NO_NODE;
+    VEC_EACH (v, &cut->shape->varying) {
+      if (!start || !v->class || v->store || v->fixed || v->is_never_fixed) continue;
+      Node own = varying_value(m, entry, v);
+      if (graph_type(m->graph, own) == gep->type && samples_suggest_equal(m, own, start) &&
+          varying_fits(m, entry, v->side, own, start))
+        set(m, cut, v, v->fixed = general);
+    }
+  }
 }
 
 /* ---- Memory ---- */
@@ -396,6 +416,7 @@ void relation_guess(Matcher *m, LoopCut *cut, const Goal *entry) {
   make_variables(m, cut, entry);
   cut->relation.uncaptured = graph_at(m->graph, entry->sides[SIDE_TARGET].memory)->uncaptured & ~shape->captured;
   const Node *values = relation_values(m, cut, entry);
+  guess_indexed_pointers(m, cut, entry, values);
   guess_lone_phis(m, cut, entry, values);
   if (shape->has_spread_calls) guess_stepped_pointers(m, cut, entry);
   VEC_EACH (wanted, &shape->loads)

@@ -263,9 +263,8 @@ static bool is_guess_about_undef(Tactician *t, const Fact *facts, Claim plain, c
 }
 
 /* Leaves in `window` all that the last query saw. */
-static bool by_growing_window(Tactician *t, const Fact *facts, Claim plain, QueryWindow *window, bool unfolds_sets) {
+static bool by_growing_window(Tactician *t, const Fact *facts, Claim plain, QueryWindow *window, RegionQuery query) {
   Matcher *m = t->matcher;
-  RegionQuery query = {.unfolds_sets = unfolds_sets};
   *window = window_new(m->arena, t->lemmas, facts, plain);
   if (plain.b) find_replacements(t, facts, plain, window, &query.replaced);
   uint32_t asked = UINT32_MAX;
@@ -284,9 +283,26 @@ static bool by_growing_window(Tactician *t, const Fact *facts, Claim plain, Quer
 /* Where values may hold undef, quick queries come first, in which the source picks as the target does. */
 static bool by_queries(Tactician *t, const Fact *facts, Claim plain, QueryWindow *window) {
   uint64_t unfolded = t->lemmas->queries_unfolded;
-  if (by_growing_window(t, facts, plain, window, true)) return true;
+  if (by_growing_window(t, facts, plain, window, (RegionQuery){.unfolds_sets = true})) return true;
   bool may_need_other_picks = unfolded != t->lemmas->queries_unfolded && t->effort == EFFORT_FULL;
-  return may_need_other_picks && by_growing_window(t, facts, plain, window, false);
+  return may_need_other_picks && by_growing_window(t, facts, plain, window, (RegionQuery){0});
+}
+
+/* A select has become a branch on its frozen condition. If that may be undef, no fact ties it to the freeze, but the
+ * source may pick what the freeze gave. */
+static bool by_frozen_condition(Tactician *t, const Fact *facts, Claim plain) {
+  enum { MOST_FREEZES = 8 };
+  Matcher *m = t->matcher;
+  Node condition = graph_opcode(t->graph, plain.a) == INST_SELECT ? graph_arg(t->graph, plain.a, 0) : NO_NODE;
+  if (plain.kind != CLAIM_REFINES || !condition || !graph_at(t->graph, condition)->may_be_undef) return false;
+  for (uint32_t i = m->freezes.count; i-- && m->freezes.count - i <= MOST_FREEZES;) {
+    Node frozen = m->freezes.items[i];
+    if (!lemma_is_known(t->lemmas, facts, claim_refines(condition, frozen))) continue;
+    RegionQuery query = {.unfolds_sets = true};
+    map_put(m->arena, &query.replaced, condition, frozen);
+    if (by_growing_window(t, facts, plain, &(QueryWindow){0}, query)) return true;
+  }
+  return false;
 }
 
 /* ---- The order of the rules ---- */
@@ -314,7 +330,7 @@ static bool by_any_rule(Tactician *t, const Fact *facts, Claim plain, uint32_t c
   if (t->effort == EFFORT_NO_QUERIES) return false;
   if (is_refuted_by_model(t, facts, plain)) return false;
   QueryWindow window;
-  if (by_queries(t, facts, plain, &window)) return true;
+  if (by_queries(t, facts, plain, &window) || by_frozen_condition(t, facts, plain)) return true;
   const Merge *merge = cases_left ? window_best_merge(&window, &t->matcher->index) : NULL;
   if (merge && merge->count <= MOST_CASES && by_cases(t, facts, plain, merge, cases_left - 1)) return true;
   const Merge *latest = cases_left == DEEPEST_CASES && t->graph->joins_steps ? recent_merge(facts) : NULL;

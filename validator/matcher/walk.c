@@ -215,6 +215,7 @@ static WalkStatus step_source_choice(Matcher *m, Task *task) {
 static void note_freeze(Matcher *m, const Task *task, const Inst *inst) {
   if (inst->opcode != INST_FREEZE) return;
   Node result = registers_get(&task->goal->sides[SIDE_TARGET].registers, inst->reg);
+  VEC_PUSH(m->arena, &m->freezes, result);
   map_put(m->arena, &m->frozen, result, goal_operand(m->proof, task->goal, SIDE_TARGET, inst->operands[0]));
 }
 
