@@ -200,6 +200,8 @@ bool loops_source_is_in_place(Matcher *m, const Task *task) {
   uint32_t head = at(task, SIDE_TARGET)->parent->index, block = at(task, SIDE_SOURCE)->parent->index;
   const LoopShape *known = find_shape(m, task);
   if (task->comes_back && active_shape(m, head)) return (known && is_active(m, known)) || task->source_laps > 1;
+  /* The target may have run ahead, past a branch that the facts decide. */
+  if (m->has_same_blocks && !cfg_in_loop(source, block, head)) return false;
   uint32_t outer = m->proof->cfgs[SIDE_TARGET]->blocks[head].loop, loop = loop_around(source, block);
   const LoopShape *around = outer == NO_BLOCK ? NULL : active_shape(m, outer);
   bool is_at_head = loop == block && (task->at_join[SIDE_SOURCE] || m->has_same_branches);
