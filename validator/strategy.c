@@ -45,7 +45,7 @@ const StepRound STEP_ROUNDS[STEP_ROUND_COUNT] = {
     {ROUND_LAST, METHOD_WHOLE_FUNCTION, false, AFTER(UNTRIED) | AFTER_UNDECIDED, {0.25, 0.15, 0.1}},
 };
 const double STEP_LOOKS_SHARE = 0.1;
-const double STEP_SPANS_SHARE = 0.5;
+const double STEP_SPANS_SHARE = 0.12;
 
 /* In instructions. Up to MOST_IN_A_SMALL_FUNCTION, one without loops is checked faster whole than in parts. */
 enum { MOST_IN_A_SMALL_STEP = 40, MOST_IN_A_MEDIUM_STEP = 100, MOST_IN_A_SMALL_FUNCTION = 200 };

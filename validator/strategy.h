@@ -40,7 +40,7 @@ typedef struct {
 enum { STEP_ROUND_COUNT = 6 };
 extern const StepRound STEP_ROUNDS[STEP_ROUND_COUNT];
 extern const double STEP_LOOKS_SHARE; /* of --timeout */
-extern const double STEP_SPANS_SHARE; /* of the time that is left, for all spans of steps together */
+extern const double STEP_SPANS_SHARE; /* of --timeout: what spans of steps may lose, beyond what they have saved */
 
 /* The share of --timeout that the round gives a step of so many instructions. */
 double strategy_step_share(const StepRound *round, uint32_t instructions);

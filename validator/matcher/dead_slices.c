@@ -18,36 +18,48 @@ static bool is_overwritten_before(const Inst *load, const Inst *alloca) {
   return false;
 }
 
-enum { BLOCK_OVERWRITES = 1, BLOCK_IS_REACHED = 2 };
+typedef struct {
+  bool is_always_live; /* its address is used in other ways than to load and store */
+  Map live_in;         /* by block */
+} AllocaLiveness;
 
-static void reach(Arena *arena, Map *marks, IndexVec *work, uint32_t block) {
-  if (map_get(marks, block) & BLOCK_IS_REACHED) return;
-  map_put(arena, marks, block, map_get(marks, block) | BLOCK_IS_REACHED);
+static void mark_live(Arena *arena, AllocaLiveness *liveness, IndexVec *work, uint32_t block) {
+  if (map_get(&liveness->live_in, block)) return;
+  map_put(arena, &liveness->live_in, block, 1);
   VEC_PUSH(arena, work, block);
 }
 
 /* It searches backwards from the loads. */
-static bool is_live(Arena *arena, const Matcher *m, const Inst *alloca, uint32_t block) {
-  Map marks = {0};
+static AllocaLiveness find_liveness(Matcher *m, const Inst *alloca) {
+  AllocaLiveness liveness = {0};
+  Map overwriting = {0}; /* by block */
   IndexVec work = {0};
   VEC_EACH (use, &m->proof->uses[SIDE_SOURCE][alloca->reg]) {
     const Inst *inst = use->inst;
-    uint32_t own = inst->parent->index;
     if (inst->opcode == INST_LOAD) {
-      if (!is_overwritten_before(inst, alloca)) reach(arena, &marks, &work, own);
+      if (!is_overwritten_before(inst, alloca)) mark_live(m->arena, &liveness, &work, inst->parent->index);
     } else if (overwrites(inst, alloca)) {
-      map_put(arena, &marks, own, map_get(&marks, own) | BLOCK_OVERWRITES);
+      map_put(m->arena, &overwriting, inst->parent->index, 1);
     } else if (inst->opcode != INST_STORE) {
-      return true;
+      return (AllocaLiveness){.is_always_live = true};
     }
   }
   while (work.count) {
-    uint32_t live = VEC_POP(&work);
-    if (live == block) return true;
-    VEC_EACH (earlier, &m->proof->cfgs[SIDE_SOURCE]->blocks[live].predecessors)
-      if (!(map_get(&marks, *earlier) & BLOCK_OVERWRITES)) reach(arena, &marks, &work, *earlier);
+    uint32_t block = VEC_POP(&work);
+    VEC_EACH (earlier, &m->proof->cfgs[SIDE_SOURCE]->blocks[block].predecessors)
+      if (!map_get(&overwriting, *earlier)) mark_live(m->arena, &liveness, &work, *earlier);
   }
-  return false;
+  return liveness;
+}
+
+static bool is_live(Matcher *m, const Inst *alloca, uint32_t block) {
+  AllocaLiveness *liveness = map_get_pointer(&m->alloca_liveness, alloca->reg);
+  if (!liveness) {
+    liveness = ARENA_NEW(m->arena, AllocaLiveness);
+    *liveness = find_liveness(m, alloca);
+    map_put_pointer(m->arena, &m->alloca_liveness, alloca->reg, liveness);
+  }
+  return liveness->is_always_live || map_get(&liveness->live_in, block);
 }
 
 void dead_slices_drop(Matcher *m, LoopShape *shape) {
@@ -55,11 +67,9 @@ void dead_slices_drop(Matcher *m, LoopShape *shape) {
   const Inst *at = shape->at[SIDE_SOURCE];
   uint32_t first_slice = p->pair->functions[SIDE_SOURCE]->reg_count;
   if (at != at->parent->insts + p->cfgs[SIDE_SOURCE]->blocks[at->parent->index].phi_count) return;
-  Arena scratch = {0};
   VEC_EACH (v, &shape->varying) {
     if (v->side != SIDE_SOURCE || v->reg < first_slice) continue;
     const Inst *alloca = m->definitions[SIDE_SOURCE][p->given.slices[SIDE_SOURCE].items[v->reg - first_slice].alloca];
-    v->is_dropped = !is_live(&scratch, m, alloca, at->parent->index);
+    v->is_dropped = !is_live(m, alloca, at->parent->index);
   }
-  arena_free(&scratch);
 }

@@ -80,5 +80,6 @@ void large_loop_guess(Matcher *m, LoopShape *shape, const Goal *entry) {
   }
   pair_phis_by_place(m, shape);
   /* The loads that it has lost have most likely been forwarded within one iteration. */
-  shape->has_hoisted_loads &= count_loads_outside(target, head) > count_loads_outside(source, shape->source_loop);
+  if (shape->has_hoisted_loads)
+    shape->has_hoisted_loads = count_loads_outside(target, head) > count_loads_outside(source, shape->source_loop);
 }

@@ -116,6 +116,8 @@ static uint64_t signature_of_counting(Matcher *m, Side side, uint32_t head) {
 }
 
 bool loop_counts_differently(Matcher *m, uint32_t source_head, uint32_t target_head) {
+  /* A counter that was kept in an alloca has only become a phi. */
+  if (m->has_same_blocks && m->proof->given.slices[SIDE_SOURCE].count) return false;
   return (m->has_same_blocks || m->has_unrolled_loops) &&
          signature_of_counting(m, SIDE_SOURCE, source_head) != signature_of_counting(m, SIDE_TARGET, target_head);
 }

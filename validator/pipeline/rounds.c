@@ -10,6 +10,7 @@
 static const double SHORTEST_CHECK = 0.02;  /* seconds */
 static const double MOST_OF_THE_REST = 0.6; /* what one check may take, where others are to follow */
 static const double MOST_FAIR_SHARES = 8;   /* the same, in equal parts for all that wait in its round */
+static const double OVERTIME_SHARE = 0.1;   /* of --timeout */
 
 /* From the best to the worst. A chain is as good as its worst link. */
 typedef enum { RANK_PROVED, RANK_BOUNDED, RANK_UNDECIDED } LinkRank;
@@ -86,7 +87,7 @@ static void check_in_round(PassTrace *chain, PassStep *link, const StepRound *ro
   if (seconds >= wanted || ending != ENDED_TIMED_OUT) link_remember(chain->inquiry, link);
 }
 
-/* Most steps take next to nothing. So past the deadline they go on, briefly, until one is not proved. */
+/* Most steps take next to nothing. So they go on a little past the deadline, until one is not proved. */
 static void take_round(PassTrace *chain, const StepRound *round) {
   uint32_t waiting = 0;
   VEC_EACH (link, &chain->links)
@@ -96,7 +97,7 @@ static void take_round(PassTrace *chain, const StepRound *round) {
   VEC_EACH (link, &chain->links) {
     if (!takes_part(chain, link, round)) continue;
     double left = seconds_left(chain);
-    if (left < 0 && (!all_proved || round != STEP_ROUNDS)) return;
+    if (left < 0 && (!all_proved || round != STEP_ROUNDS || -left > OVERTIME_SHARE * timeout_of(chain))) return;
     double wanted = strategy_step_share(round, link->size) * timeout_of(chain);
     if (round->kind == ROUND_LOOK) wanted = fmin(wanted, shared * fmin(1, 2.0 / waiting));
     check_in_round(chain, link, round, wanted, fmin(MOST_OF_THE_REST, MOST_FAIR_SHARES / waiting--) * left);

@@ -21,55 +21,63 @@ static bool is_light(const PassStep *link) {
   return false;
 }
 
-/* Whether the span is proved. */
-static bool check_span(PassTrace *chain, PassStep *span, double until) {
-  Inquiry *inquiry = chain->inquiry;
-  link_recall(inquiry, span);
-  if (span->seconds) {
-    chain_pay_for(chain, span);
-    return link_stands(span);
-  }
+typedef struct {
+  PassTrace *chain;
+  PassSteps links; /* the new ones */
+  double credit;   /* the seconds that may still be lost on spans that fail */
+} SpanSearch;
+
+static void check_span(PassTrace *chain, PassStep *span, double seconds) {
+  link_recall(chain->inquiry, span);
+  chain_pay_for(chain, span);
+  if (span->seconds) return;
   double start = clock_now();
-  double seconds = strategy_span_seconds(span->joined, span->size);
-  if (start + seconds > until) return false;
   span->method = METHOD_REGIONS;
   chain_check_link(chain, span, 0, seconds);
   span->by_regions = strategy_ending(&span->result);
   span->spent = clock_now() - start;
-  link_remember(inquiry, span);
+  link_remember(chain->inquiry, span);
+}
+
+/* A span that is proved has saved about as much time as it was given. */
+static bool prove_span(SpanSearch *search, PassStep *span) {
+  double seconds = strategy_span_seconds(span->joined, span->size);
+  if (seconds > search->credit || clock_now() + seconds > search->chain->inquiry->deadline) return false;
+  check_span(search->chain, span, seconds);
+  search->credit += (link_stands(span) ? seconds : 0) - span->spent;
   return link_stands(span);
 }
 
-/* Adds those links to `joined`, or fewer that have the same ends. Recursion is bounded by LONGEST_SPAN. */
-static void join(PassTrace *chain, const PassStep *links, uint32_t count, double until, PassSteps *joined) {
+/* Adds those links, or fewer that have the same ends. Recursion is bounded by LONGEST_SPAN. */
+static void join(SpanSearch *search, const PassStep *links, uint32_t count) {
   assert(count);
-  PassStep span = {.step = links[count - 1].step,
+  const PassStep *last = &links[count - 1];
+  PassStep span = {.step = last->step,
                    .before = links[0].before,
-                   .after = links[count - 1].after,
+                   .after = last->after,
                    .joined = count,
                    .first_pass = links[0].step->pass,
-                   .size = max_u32(links[0].size, links[count - 1].size)};
+                   .size = max_u32(links[0].size, last->size)};
   if (count == 1) {
-    VEC_PUSH(chain->inquiry->arena, joined, links[0]);
-  } else if (check_span(chain, &span, until)) {
-    VEC_PUSH(chain->inquiry->arena, joined, span);
+    VEC_PUSH(search->chain->inquiry->arena, &search->links, links[0]);
+  } else if (prove_span(search, &span)) {
+    VEC_PUSH(search->chain->inquiry->arena, &search->links, span);
   } else {
-    join(chain, links, count / 2, until, joined);
-    join(chain, links + count / 2, count - count / 2, until, joined);
+    join(search, links, count / 2);
+    join(search, links + count / 2, count - count / 2);
   }
 }
 
 void chain_join_spans(PassTrace *chain) {
-  double until = clock_share(chain->inquiry->deadline, STEP_SPANS_SHARE);
-  PassSteps joined = {0};
+  SpanSearch search = {.chain = chain, .credit = STEP_SPANS_SHARE * chain->inquiry->batch->options->timeout};
   for (uint32_t i = 0, count; i < chain->links.count; i += count) {
     const PassStep *first = &chain->links.items[i];
     for (count = 0; count < LONGEST_SPAN && i + count < chain->links.count && is_light(&first[count]);)
       count++;
     if (count)
-      join(chain, first, count, until, &joined);
+      join(&search, first, count);
     else
-      VEC_PUSH(chain->inquiry->arena, &joined, first[count++]);
+      VEC_PUSH(chain->inquiry->arena, &search.links, first[count++]);
   }
-  chain->links = joined;
+  chain->links = search.links;
 }
