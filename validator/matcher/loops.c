@@ -190,6 +190,9 @@ static bool is_at_split_head(Matcher *m, const Task *task) {
   uint32_t head = at(task, SIDE_TARGET)->parent->index, outer = target->blocks[head].loop;
   const LoopShape *around = outer == NO_BLOCK || task->comes_back ? NULL : active_shape(m, outer);
   if (!around || around->source_loop != at(task, SIDE_SOURCE)->parent->index || task->source_branches) return false;
+  /* With one latch, it is more likely the loop inside it that has been split. */
+  bool has_one_latch = source->blocks[around->source_loop].predecessors.count == 2;
+  if (m->has_same_blocks || (has_one_latch && count_adjacent_heads(source, around->source_loop) > 1)) return false;
   uint32_t heads = count_adjacent_heads(target, head);
   return count_adjacent_heads(target, outer) > heads && heads >= count_adjacent_heads(source, around->source_loop);
 }

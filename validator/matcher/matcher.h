@@ -92,7 +92,7 @@ typedef struct {
   bool *changed_loops[SIDE_COUNT];             /* by the head; NULL until it is needed */
   const uint64_t *loop_signatures[SIDE_COUNT]; /* the same */
   bool is_thorough, has_large_loops;           /* large_loops.c is to guess nothing; it has */
-  Map alloca_liveness; /* by the source's register, for dead_slices.c */
+  Map alloca_liveness;                         /* by the source's register, for dead_slices.c */
   Map loop_shapes;
   Map loop_variables; /* by node: its LoopShape */
 
