@@ -247,3 +247,52 @@ loop:
 exit:
   ret void
 }
+
+; EXPECT: unknown: no step fits
+define <4 x i32> @src_other_vector_in_struct({ <4 x i32>, <4 x i32> } noundef %pair) {
+  %local = alloca { <4 x i32>, <4 x i32> }, align 16
+  store { <4 x i32>, <4 x i32> } %pair, ptr %local, align 16
+  %second = getelementptr inbounds i8, ptr %local, i64 16
+  %x = load <4 x i32>, ptr %second, align 16
+  ret <4 x i32> %x
+}
+define <4 x i32> @tgt_other_vector_in_struct({ <4 x i32>, <4 x i32> } noundef %pair) {
+  %x = extractvalue { <4 x i32>, <4 x i32> } %pair, 0
+  ret <4 x i32> %x
+}
+
+; EXPECT: unknown: no step fits
+define void @src_phi_with_coarser_lanes(ptr %p, <4 x i32> %start, i64 %n) {
+entry:
+  %first = bitcast <4 x i32> %start to <4 x i32>
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %carried = phi <4 x i32> [ %first, %entry ], [ %next, %loop ]
+  %bytes = bitcast <4 x i32> %carried to <16 x i8>
+  %sum = add <16 x i8> %bytes, splat (i8 1)
+  store <16 x i8> %sum, ptr %p, align 16
+  %next = bitcast <16 x i8> %sum to <4 x i32>
+  %i.next = add i64 %i, 1
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+define void @tgt_phi_with_coarser_lanes(ptr %p, <4 x i32> %start, i64 %n) {
+entry:
+  %first = bitcast <4 x i32> %start to <2 x i64>
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %carried = phi <2 x i64> [ %first, %entry ], [ %next, %loop ]
+  %bytes = bitcast <2 x i64> %carried to <16 x i8>
+  %sum = add <16 x i8> %bytes, splat (i8 1)
+  store <16 x i8> %sum, ptr %p, align 16
+  %next = bitcast <16 x i8> %sum to <2 x i64>
+  %i.next = add i64 %i, 1
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}

@@ -28,6 +28,17 @@ static void add_span(Arena *arena, AllocaCandidate *c, AllocaSpan span) {
   if (c->spans.count < MOST_SPANS) VEC_PUSH(arena, &c->spans, span);
 }
 
+/* A field that is a vector stays whole. Any other is taken scalar by scalar. */
+static void add_fields(Arena *arena, AllocaCandidate *c, uint64_t offset, const Type *type, const Inst *inst) {
+  const LaneType *lanes = type->lanes;
+  for (uint32_t i = 0; i < type->count; lanes += type->fields[i++]->lane_count) {
+    const Type *field = type->fields[i];
+    if (field->kind == TYPE_VECTOR) add_span(arena, c, (AllocaSpan){offset + lanes->offset, field->store_size, field, inst});
+    for (uint32_t k = 0; field->kind != TYPE_VECTOR && k < field->lane_count; k++)
+      add_span(arena, c, (AllocaSpan){offset + lanes[k].offset, lanes[k].span, lanes[k].type, inst});
+  }
+}
+
 /* Recursion is bounded by `depth`. */
 static void visit_uses(Arena *arena, const UseVec *uses, AllocaCandidate *c, uint32_t reg, uint64_t offset,
                        uint32_t depth) {
@@ -40,10 +51,10 @@ static void visit_uses(Arena *arena, const UseVec *uses, AllocaCandidate *c, uin
       c->first_use = min_u32(c->first_use, inst->reg);
     if (inst->opcode == INST_LOAD || (inst->opcode == INST_STORE && use->index == 1)) {
       const Type *type = inst->opcode == INST_LOAD ? inst->type : inst->operands[0]->type;
-      if (type->kind != TYPE_STRUCT) add_span(arena, c, (AllocaSpan){offset, type->store_size, type, inst});
-      for (const LaneType *lane = type->lanes; type->kind == TYPE_STRUCT && lane < type->lanes + type->lane_count;
-           lane++)
-        add_span(arena, c, (AllocaSpan){offset + lane->offset, lane->span, lane->type, inst});
+      if (type->kind == TYPE_STRUCT)
+        add_fields(arena, c, offset, type, inst);
+      else
+        add_span(arena, c, (AllocaSpan){offset, type->store_size, type, inst});
     } else if (inst_bulk_kind(inst, &length) && length) {
       add_span(arena, c, (AllocaSpan){offset, length, NULL, inst});
       c->is_copied = true;

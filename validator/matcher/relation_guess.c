@@ -3,6 +3,7 @@
 #include "validator/matcher/counted.h"
 #include "validator/matcher/recurrences.h"
 #include "validator/matcher/relation.h"
+#include "validator/regions/bytes.h"
 #include "validator/regions/operations.h"
 
 static void set(Matcher *m, LoopCut *cut, const Varying *v, Node node) {
@@ -248,6 +249,22 @@ static bool guess_offset(Matcher *m, LoopCut *cut, const Goal *entry, Varying *v
   return false;
 }
 
+/* A bitcast may have moved through the phi. The one with the wider lanes is then that of the other. */
+static bool guess_bitcast(Matcher *m, LoopCut *cut, const Goal *entry, Varying *v) {
+  Node own = varying_value(m, entry, v);
+  const Type *type = graph_type(m->graph, own);
+  for (uint32_t i = 0; i < cut->classes.count; i++) {
+    const EqualityClass *class = &cut->classes.items[i];
+    bool is_lone_opposite = class->variable && !(v->side == SIDE_SOURCE ? class->sources : class->targets);
+    if (!is_lone_opposite || !bytes_has_finer_lanes(graph_type(m->graph, class->variable), type) ||
+        !varying_fits(m, entry, v->side, own, graph_cast(m->graph, INST_BITCAST, type, class_value(m, cut, entry, i))))
+      continue;
+    set(m, cut, v, v->fixed = graph_cast(m->graph, INST_BITCAST, type, class->variable));
+    return true;
+  }
+  return false;
+}
+
 static bool follow(Matcher *m, LoopCut *cut, const Goal *entry, Varying *v, const EqualityClass *leader) {
   Node first = varying_value(m, entry, v);
   Node leader_first = class_value(m, cut, entry, (uint32_t)(leader - cut->classes.items));
@@ -301,7 +318,7 @@ static void guess_lone_phis(Matcher *m, LoopCut *cut, const Goal *entry, const N
       const EqualityClass *class = v->class ? &cut->classes.items[v->class - 1] : NULL;
       if (class && v->side == side && !v->store && !v->fixed && !v->is_never_fixed &&
           !(side == SIDE_SOURCE ? class->targets : class->sources))
-        found |= guess_computed_by_other(m, cut, entry, values, v) || guess_offset(m, cut, entry, v) ||
+        found |= guess_computed_by_other(m, cut, entry, values, v) || guess_offset(m, cut, entry, v) || guess_bitcast(m, cut, entry, v) ||
                  guess_follower(m, cut, entry, v) || guess_replaced_counter(m, cut, entry, v);
     }
 }

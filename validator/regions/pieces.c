@@ -25,15 +25,14 @@ static bool make_up(const PieceVec *pieces, uint64_t length) {
   return length && offset == length;
 }
 
-/* The pieces are the fields of a struct of scalars. A store makes its padding undef, which is a departure to drop. */
+/* The pieces are the fields of a struct of scalars and vectors. A store makes its padding undef, which is a departure to drop. */
 static bool are_fields(const Proof *p, const PlainAccess *access, const PieceVec *pieces) {
   const Type *type = access->location.type;
-  if (type->kind != TYPE_STRUCT || !type->count || type->count != pieces->count || type->lane_count != type->count)
-    return false;
-  for (uint32_t i = 0; i < pieces->count; i++) {
+  if (type->kind != TYPE_STRUCT || !type->count || type->count != pieces->count) return false;
+  for (uint32_t i = 0, lane = 0; i < pieces->count; lane += type->fields[i++]->lane_count) {
     const Piece *piece = &pieces->items[i];
-    if (piece->type != type->fields[i] || piece->type != type->lanes[i].type ||
-        piece->offset != type->lanes[i].offset || piece->type->bits % 8)
+    if (piece->type != type->fields[i] || piece->type->kind > TYPE_VECTOR || !piece->type->lane_count ||
+        type_scalar(piece->type)->bits % 8 || piece->offset != type->lanes[lane].offset)
       return false;
   }
   return !access->location.tag && (!access->stores || p->options->exact_copies || make_up(pieces, type->store_size));
@@ -118,8 +117,8 @@ static Node stored_value(Proof *p, const Goal *goal, Side side, BulkKind kind, c
   if (kind == BULK_FILL) return bytes_repeat(p->graph, value, piece->type);
   if (side == SIDE_SOURCE && graph_at(p->graph, value)->may_be_undef) return NO_NODE;
   const Type *type = graph_type(p->graph, value);
-  for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->count; i++)
-    if (type->lanes[i].offset == piece->offset) return graph_extract_field(p->graph, value, i);
+  for (uint32_t i = 0, lane = 0; type->kind == TYPE_STRUCT && i < type->count; lane += type->fields[i++]->lane_count)
+    if (type->lanes[lane].offset == piece->offset) return graph_extract_field(p->graph, value, i);
   return bytes_extract(p->graph, value, piece->offset, piece->type, false);
 }
 
