@@ -198,7 +198,7 @@ define <4 x i32> @tgt_vector_in_struct({ <4 x i32>, <4 x i32> } noundef %pair) {
 }
 
 ; EXPECT: correct
-define void @src_phi_with_finer_lanes(ptr %p, <4 x i32> %start, i64 %n) {
+define void @src_phi_with_finer_lanes(ptr %p, <4 x i32> noundef %start, i64 %n) {
 entry:
   %first = bitcast <4 x i32> %start to <2 x i64>
   br label %loop
@@ -215,7 +215,7 @@ loop:
 exit:
   ret void
 }
-define void @tgt_phi_with_finer_lanes(ptr %p, <4 x i32> %start, i64 %n) {
+define void @tgt_phi_with_finer_lanes(ptr %p, <4 x i32> noundef %start, i64 %n) {
 entry:
   %first = bitcast <4 x i32> %start to <4 x i32>
   br label %loop

@@ -262,7 +262,7 @@ define <4 x i32> @tgt_other_vector_in_struct({ <4 x i32>, <4 x i32> } noundef %p
 }
 
 ; EXPECT: unknown: no step fits
-define void @src_phi_with_coarser_lanes(ptr %p, <4 x i32> %start, i64 %n) {
+define void @src_phi_with_coarser_lanes(ptr %p, <4 x i32> noundef %start, i64 %n) {
 entry:
   %first = bitcast <4 x i32> %start to <4 x i32>
   br label %loop
@@ -279,7 +279,7 @@ loop:
 exit:
   ret void
 }
-define void @tgt_phi_with_coarser_lanes(ptr %p, <4 x i32> %start, i64 %n) {
+define void @tgt_phi_with_coarser_lanes(ptr %p, <4 x i32> noundef %start, i64 %n) {
 entry:
   %first = bitcast <4 x i32> %start to <2 x i64>
   br label %loop

@@ -384,7 +384,8 @@ static bool step_source_in_fields(Matcher *m, Goal *goal) {
   if (inst->opcode != INST_LOAD && inst->opcode != INST_STORE) return false;
   const Type *type = access_location(inst, NO_NODE).type;
   PieceVec pieces = {0};
-  for (uint32_t i = 0, lane = 0; type->kind == TYPE_STRUCT && lane < type->lane_count; lane += type->fields[i++]->lane_count)
+  for (uint32_t i = 0, lane = 0; type->kind == TYPE_STRUCT && lane < type->lane_count;
+       lane += type->fields[i++]->lane_count)
     VEC_PUSH(m->arena, &pieces, (Piece){.offset = type->lanes[lane].offset, .type = type->fields[i]});
   return pieces.count && step_in_pieces(m->proof, goal, SIDE_SOURCE, &pieces);
 }

@@ -33,7 +33,8 @@ static void add_fields(Arena *arena, AllocaCandidate *c, uint64_t offset, const 
   const LaneType *lanes = type->lanes;
   for (uint32_t i = 0; i < type->count; lanes += type->fields[i++]->lane_count) {
     const Type *field = type->fields[i];
-    if (field->kind == TYPE_VECTOR) add_span(arena, c, (AllocaSpan){offset + lanes->offset, field->store_size, field, inst});
+    if (field->kind == TYPE_VECTOR)
+      add_span(arena, c, (AllocaSpan){offset + lanes->offset, field->store_size, field, inst});
     for (uint32_t k = 0; field->kind != TYPE_VECTOR && k < field->lane_count; k++)
       add_span(arena, c, (AllocaSpan){offset + lanes[k].offset, lanes[k].span, lanes[k].type, inst});
   }

@@ -211,7 +211,7 @@ bool loops_source_is_in_place(Matcher *m, const Task *task) {
   if (is_at_head && is_joined_with_inner(m, block, head)) return false;
   if (!is_at_head && loop == (around ? around->source_loop : NO_BLOCK)) return false;
   bool is_gone = m->has_fewer_loops && loop != NO_BLOCK && loop_has_changed(m, SIDE_SOURCE, loop) &&
-                 !loop_has_changed(m, SIDE_TARGET, head);
+                 !loop_has_changed(m, SIDE_TARGET, head) && !loops_are_alike(m, loop, head);
   if (is_gone || (is_at_head && !m->has_same_branches && has_likelier_inner_loop(m, loop, head))) return false;
   bool may_be_over = loop != NO_BLOCK && (task->source_has_lapped || (!is_at_head && has_been_cut(m, loop)));
   if (may_be_over && !task->comes_back && !m->has_same_branches && is_in_last_iteration(m, task, loop)) return false;

@@ -318,8 +318,9 @@ static void guess_lone_phis(Matcher *m, LoopCut *cut, const Goal *entry, const N
       const EqualityClass *class = v->class ? &cut->classes.items[v->class - 1] : NULL;
       if (class && v->side == side && !v->store && !v->fixed && !v->is_never_fixed &&
           !(side == SIDE_SOURCE ? class->targets : class->sources))
-        found |= guess_computed_by_other(m, cut, entry, values, v) || guess_offset(m, cut, entry, v) || guess_bitcast(m, cut, entry, v) ||
-                 guess_follower(m, cut, entry, v) || guess_replaced_counter(m, cut, entry, v);
+        found |= guess_computed_by_other(m, cut, entry, values, v) || guess_offset(m, cut, entry, v) ||
+                 guess_bitcast(m, cut, entry, v) || guess_follower(m, cut, entry, v) ||
+                 guess_replaced_counter(m, cut, entry, v);
     }
 }
 

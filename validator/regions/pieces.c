@@ -25,7 +25,8 @@ static bool make_up(const PieceVec *pieces, uint64_t length) {
   return length && offset == length;
 }
 
-/* The pieces are the fields of a struct of scalars and vectors. A store makes its padding undef, which is a departure to drop. */
+/* The pieces are the fields of a struct of scalars and vectors. A store makes its padding undef, which is a departure
+ * to drop. */
 static bool are_fields(const Proof *p, const PlainAccess *access, const PieceVec *pieces) {
   const Type *type = access->location.type;
   if (type->kind != TYPE_STRUCT || !type->count || type->count != pieces->count) return false;
