@@ -70,6 +70,12 @@ LLVMValueRef copy_offset_pointer(const ModuleCopy *copy, LLVMValueRef base, int6
 SymbolVec facts_bases(Arena *arena, const IrRelation *relation, IndexVec facts);
 void facts_assume(const ModuleCopy *source, const IrRelation *relation, IndexVec facts);
 
+/* callees.c, for a fact that has `callees`. The second builds the pointer, or poison where it breaks the fact, at the
+ * builder's place. The third puts that in the place of a parameter or an instruction of the root. */
+bool callees_include(const ModuleFact *fact, LLVMValueRef value);
+LLVMValueRef callees_or_poison(const ModuleCopy *copy, const ModuleFact *fact, LLVMValueRef pointer);
+void callees_assume(const ModuleCopy *copy, const ModuleFact *fact, LLVMValueRef pointer);
+
 /* signatures.c: for the root and those of the target's callees. False if the relation does not fit. */
 bool signatures_align(ModuleCopy *source, ModuleCopy *target, const IrRelation *relation, const Symbol *root,
                       IrHandles callees);

@@ -69,6 +69,9 @@ static bool is_well_formed(const ModuleFact *fact) {
     return is_one_address && LLVMTypeOf(base) == type_of_value(fact);
   }
   if (fact->is_of_field) return false;
+  VEC_EACH (callee, &fact->callees)
+    if (!LLVMIsAFunction((*callee)->value) || LLVMTypeOf((*callee)->value) != type_of_value(fact)) return false;
+  if (fact->callees.count) return true;
   if (fact->kind == FACT_ON_VARIABLE) return is_attribute(fact, "range");
   if (fact->kind == FACT_ON_RESULT) return is_attribute(fact, "range") || is_attribute(fact, "nonnull");
   for (const char *const *known = NAMES("range", "nonnull", "align", "nofpclass", "noundef"); *known; known++)
@@ -82,6 +85,7 @@ static bool is_nonnull_alloca(LLVMValueRef value) {
 }
 
 static bool plainly_keeps(const ModuleFact *fact, LLVMValueRef value) {
+  if (fact->callees.count) return callees_include(fact, value);
   if (is_attribute(fact, "nonnull")) return is_nonnull_alloca(value);
   if (fact->constant) return value == fact->constant;
   if (fact->base) return value == fact->base->value && !fact->offset;
@@ -243,10 +247,16 @@ void ir_fact_origins(Arena *arena, const IrRelation *relation, uint32_t number, 
  * That must change nothing in a run that keeps the fact. Even to take poison away would be wrong, since an obligation
  * could then prove that a value is not poison. */
 
+static void add_bases(Arena *arena, const ModuleFact *fact, SymbolVec *bases) {
+  if (fact->base) VEC_PUSH(arena, bases, fact->base);
+  VEC_EACH (callee, &fact->callees)
+    VEC_PUSH(arena, bases, *callee);
+}
+
 SymbolVec facts_bases(Arena *arena, const IrRelation *relation, IndexVec facts) {
   SymbolVec bases = {0};
   VEC_EACH (number, &facts)
-    if (relation->facts.items[*number].base) VEC_PUSH(arena, &bases, relation->facts.items[*number].base);
+    add_bases(arena, &relation->facts.items[*number], &bases);
   return bases;
 }
 
@@ -256,6 +266,7 @@ static LLVMValueRef constant_of(const ModuleCopy *copy, const ModuleFact *fact) 
 
 static void assume_of_parameter(const ModuleCopy *copy, const ModuleFact *fact) {
   unsigned index = fact->parameter + 1;
+  if (fact->callees.count) return callees_assume(copy, fact, LLVMGetParam(copy->root, fact->parameter));
   if (fact->attribute) return LLVMAddAttributeAtIndex(copy->root, index, fact->attribute);
   LLVMReplaceAllUsesWith(LLVMGetParam(copy->root, fact->parameter), constant_of(copy, fact));
   /* These would now be broken, since the body no longer uses the parameter. */
@@ -273,6 +284,8 @@ static void assume_of_result(const ModuleCopy *copy, const ModuleFact *fact, LLV
   VEC_EACH (call, &calls) {
     if (fact->is_of_field)
       assume_of_field(copy, fact, *call);
+    else if (fact->callees.count)
+      callees_assume(copy, fact, *call);
     else if (fact_is_constant(fact))
       LLVMReplaceAllUsesWith(*call, constant_of(copy, fact));
     else if (is_attribute(fact, "range"))
@@ -287,6 +300,8 @@ static void assume_of_variable(const ModuleCopy *copy, const ModuleFact *fact, L
   VEC_EACH (load, &loads) {
     if (fact->attribute) {
       native_narrow_range(*load, fact->attribute);
+    } else if (fact->callees.count) {
+      callees_assume(copy, fact, *load);
     } else {
       LLVMReplaceAllUsesWith(*load, constant_of(copy, fact));
       LLVMInstructionEraseFromParent(*load);
@@ -339,6 +354,10 @@ static void observe_owed(const ModuleCopy *copy, const ModuleFact *fact, LLVMVal
     LLVMPositionBuilderBefore(copy->builder, inst);
     if (LLVMTypeOf(value) != type_of_value(fact)) value = LLVMBuildExtractValue(copy->builder, value, fact->field, "");
     observe_before(copy, inst, side == SIDE_SOURCE ? constant_of(copy, fact) : value);
+  } else if (fact->callees.count) {
+    LLVMPositionBuilderBefore(copy->builder, inst);
+    LLVMValueRef value = owed_value(fact, inst), listed = callees_or_poison(copy, fact, value);
+    observe_before(copy, inst, side == SIDE_SOURCE ? value : listed);
   } else {
     LLVMValueRef observation = observe_before(copy, inst, owed_value(fact, inst));
     if (side == SIDE_TARGET) LLVMAddCallSiteAttribute(observation, 1, fact->attribute);
@@ -380,7 +399,7 @@ IrMadePair ir_fact_obligation(const IrRelation *relation, uint32_t number, IrHan
   const ModuleFact *fact = &relation->facts.items[number];
   Arena arena = {0};
   SymbolVec bases = facts_bases(&arena, relation, assumed);
-  if (fact->base) VEC_PUSH(&arena, &bases, fact->base);
+  add_bases(&arena, fact, &bases);
   ModuleCopy copies[SIDE_COUNT];
   for (Side side = 0; side < SIDE_COUNT; side++) {
     ModuleCopy *copy = &copies[side];

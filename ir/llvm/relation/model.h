@@ -11,7 +11,7 @@ typedef enum {
   FACT_NEVER_CALLED,
 } FactKind;
 
-/* Something that holds of a value in every run of the source. One of `constant`, `base` and `attribute` is set, except
+/* Something that holds of a value in every run of the source. One of `constant`, `base`, `attribute` and `callees` is set, except
  * with FACT_NEVER_CALLED. */
 typedef struct {
   FactKind kind;
@@ -23,6 +23,7 @@ typedef struct {
   Symbol *base;               /* the value is exactly this global's address ... */
   int64_t offset;             /* ... plus so many bytes */
   LLVMAttributeRef attribute; /* it would change nothing: range, nonnull, align, nofpclass or noundef */
+  SymbolVec callees;          /* it has the address of one of these functions, or is null or poison */
 } ModuleFact;
 
 static inline bool fact_is_constant(const ModuleFact *fact) { return fact->constant || fact->base; }

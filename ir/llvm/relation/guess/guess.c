@@ -5,6 +5,7 @@
 #include "ir/llvm/relation/guess/parameters.h"
 #include "ir/llvm/relation/guess/pieces.h"
 #include "ir/llvm/relation/guess/propagation.h"
+#include "ir/llvm/relation/guess/called_values.h"
 #include "ir/llvm/whole.h"
 
 typedef struct {
@@ -143,6 +144,9 @@ const IrRelation *ir_relation_guess(Arena *arena, IrModule *source, IrModule *ta
   IrRelation *relation = arena_copy(arena, &(IrRelation){.source = source, .target = target}, sizeof(IrRelation));
   RelationGuess g = {arena, relation};
   propagate_constants(source->llvm, add_propagated, &g);
+  ModuleFactVec called = guess_called_values(arena, relation);
+  VEC_EACH (fact, &called)
+    add_fact(&g, *fact);
   for (Symbol *before = source->symbols; before < source->symbols + source->symbol_count; before++) {
     Symbol *after = module_symbol_named(target, before->name);
     if (before->handle.function && after && after->handle.function) relate_functions(&g, before, after);
@@ -171,7 +175,7 @@ bool ir_may_be_related(IrHandle source) {
 uint32_t ir_fact_count(const IrRelation *relation) { return relation->facts.count; }
 
 static bool is_in_scope(const ModuleFact *fact, FactScope scope) {
-  bool is_input = fact->kind != FACT_ON_RESULT || fact_is_constant(fact);
+  bool is_input = fact->kind != FACT_ON_RESULT || fact_is_constant(fact) || fact->callees.count;
   return scope >= (is_input ? FACTS_OF_INPUTS : FACTS_ALL);
 }
 
