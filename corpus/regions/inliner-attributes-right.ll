@@ -257,3 +257,21 @@ define i8 @tgt_result_exposed_after_capture(ptr %q) {
   %r = add i8 %old, %address
   ret i8 %r
 }
+
+; EXPECT: correct
+define void @src_assumed_for_dead_end(i1 noundef %c) {
+entry:
+  br i1 %c, label %done, label %never
+never:
+  call void @llvm.assume(i1 false)
+  call void @effect()
+  unreachable
+done:
+  ret void
+}
+
+define void @tgt_assumed_for_dead_end(i1 noundef %c) {
+entry:
+  call void @llvm.assume(i1 %c)
+  ret void
+}

@@ -68,10 +68,14 @@ static const SourceAccess *find_cover(Matcher *m, const Goal *goal, const PlainA
 
 /* Sharing would forget the source's store of undef, which the target may be about to make too. */
 static bool awaits_store_of_undef(const Matcher *m, const Goal *goal) {
+  enum { MOST_STORES = 8 };
   Node memory = goal->sides[SIDE_SOURCE].memory;
-  bool has_stored_undef = graph_kind(m->graph, memory) == NODE_STORE &&
-                          graph_is_special(m->graph, graph_arg(m->graph, memory, 2), OPERAND_UNDEF);
-  return has_stored_undef && m->proof->given.slices[SIDE_TARGET].count;
+  for (uint32_t i = 0; i < MOST_STORES && m->proof->given.slices[SIDE_TARGET].count; i++) {
+    if (graph_kind(m->graph, memory) != NODE_STORE || memory == goal->sides[SIDE_TARGET].memory) break;
+    if (graph_is_special(m->graph, graph_arg(m->graph, memory, 2), OPERAND_UNDEF)) return true;
+    memory = graph_arg(m->graph, memory, 0);
+  }
+  return false;
 }
 
 bool accesses_step_covered(Matcher *m, Goal *goal, bool exactly) {

@@ -157,6 +157,21 @@ static bool by_true_condition(Tactician *t, const Fact *facts, Claim plain, uint
   return false;
 }
 
+/* The target's intrinsic is `noundef`, as the source's has just been. */
+static bool by_defined_call(Tactician *t, const Fact *facts, Claim plain, uint32_t cases_left) {
+  enum { MOST_FACTS = 12 };
+  const Fact *fact = graph_opcode(t->graph, plain.a) == INST_CALL ? facts : NULL;
+  for (uint32_t scanned = 0; fact && scanned < MOST_FACTS; fact = fact->parent, scanned++) {
+    Node known = fact->claim.a;
+    if (fact->claim.kind != CLAIM_DEFINED || graph_opcode(t->graph, known) != INST_CALL ||
+        graph_type(t->graph, known) != graph_type(t->graph, plain.a))
+      continue;
+    return prove(t, facts, claim_refines(known, plain.a), cases_left) &&
+           lemma_by_refinement(t->lemmas, facts, known, plain.a);
+  }
+  return false;
+}
+
 static bool by_operands(Tactician *t, const Fact *facts, Claim plain, uint32_t cases_left) {
   if (!operation_keeps_defined(t->graph, plain.a)) return false;
   for (uint32_t i = 0; i < graph_at(t->graph, plain.a)->count; i++)
@@ -324,6 +339,7 @@ static bool by_any_rule(Tactician *t, const Fact *facts, Claim plain, uint32_t c
   if (plain.kind == CLAIM_REFINES && by_transitivity(t, facts, plain, cases_left)) return true;
   if (plain.kind == CLAIM_REFINES && by_added_attributes(t, facts, plain, cases_left)) return true;
   if (plain.kind == CLAIM_REPLACES && lemma_by_call_attributes(t->lemmas, facts, plain)) return true;
+  if (plain.kind == CLAIM_DEFINED && by_defined_call(t, facts, plain, cases_left)) return true;
   if (plain.kind == CLAIM_DEFINED && by_operands(t, facts, plain, cases_left)) return true;
   if (plain.kind == CLAIM_REFINES && by_round_trip(t, facts, plain, cases_left)) return true;
   if (plain.kind == CLAIM_TRUE && by_true_condition(t, facts, plain, cases_left)) return true;

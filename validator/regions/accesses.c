@@ -85,16 +85,10 @@ bool access_in_source(Proof *p, Goal *goal, PlainAccess *access) {
   return true;
 }
 
-/* A pointer that is sure to have its attributes is the same without them. */
-static Node loaded_value(const PlainAccess *load, Node with_attributes) {
-  bool is_plain = attributes_require_definition(load->promises) && load->location.type->kind == TYPE_POINTER;
-  return is_plain ? load->value : with_attributes;
-}
-
 static void finish_source_load(Proof *p, Goal *goal, const PlainAccess *load) {
   Node value = graph_with_attributes(p->graph, load->value, load->promises);
   if (attributes_require_definition(load->promises)) goal_assume(p, goal, CLAIM_DEFINED, value);
-  goal_define(p, goal, SIDE_SOURCE, loaded_value(load, value));
+  goal_define(p, goal, SIDE_SOURCE, value);
 }
 
 bool step_source_access(Proof *p, Goal *goal) {
@@ -341,6 +335,6 @@ bool step_target_access(Proof *p, Goal *goal, const SourceAccess *cover) {
   if (!access_in_target(p, goal, &access, cover)) return false;
   Node value = access.stores ? NO_NODE : graph_with_attributes(p->graph, access.value, access.promises);
   if (value && !keeps_promises(p, goal, &access, cover, value)) return false;
-  goal_define(p, goal, SIDE_TARGET, value ? loaded_value(&access, value) : NO_NODE);
+  goal_define(p, goal, SIDE_TARGET, value);
   return true;
 }

@@ -67,6 +67,12 @@ static bool pass_effect(Lookahead *l, Goal *ahead) {
   return true;
 }
 
+/* As `llvm.assume(false)` does, or one that a phi has made false on this path. */
+static bool assumes_constant(Proof *p, const Goal *ahead, const Inst *assumption) {
+  Node condition = goal_operand(p, ahead, SIDE_SOURCE, assumption->operands[0]);
+  return condition && !graph_at(p->graph, condition)->newest;
+}
+
 static bool is_found_on_all_paths(Lookahead *l, Goal *ahead) {
   Proof *p = l->proof;
   for (; ++l->steps < MOST_STEPS;) {
@@ -79,6 +85,7 @@ static bool is_found_on_all_paths(Lookahead *l, Goal *ahead) {
       goal_assume_arguments(p, ahead, SIDE_SOURCE);
       return l->claim.a && is_found(l, ahead, true);
     }
+    if (class == CLASS_ASSUME && assumes_constant(p, ahead, inst) && step_impossible(p, ahead)) return true;
     if (is_found(l, ahead, may_settle(l, inst) && (l->claim.a || ahead->accesses != before))) return true;
   }
   if (l->steps >= MOST_STEPS || ++l->branches > MOST_BRANCHES || !step_branch(p, ahead, SIDE_SOURCE)) return false;

@@ -11,8 +11,8 @@ typedef enum {
   FACT_NEVER_CALLED,
 } FactKind;
 
-/* Something that holds of a value in every run of the source. One of `constant`, `base`, `attribute` and `callees` is set, except
- * with FACT_NEVER_CALLED. */
+/* Something that holds of a value in every run of the source. One of `constant`, `base`, `attribute` and `callees` is
+ * set, except with FACT_NEVER_CALLED. */
 typedef struct {
   FactKind kind;
   Symbol *symbol;

@@ -102,7 +102,7 @@ ModuleFactVec guess_called_values(Arena *arena, const IrRelation *relation) {
     const IrHandle *after = before->handle.function ? ir_module_find(relation->target, before->name) : NULL;
     ValueVec new = after ? indirect_calls(arena, after->function) : (ValueVec){0};
     ValueVec old = new.count ? indirect_calls(arena, before->value) : new;
-    for (uint32_t i = 0; i < new.count && old.count == new.count; i++) {
+    for (uint32_t i = 0; i < new.count &&old.count == new.count; i++) {
       LLVMValueRef list = listed_callees(relation->target, new.items[i]);
       if (!list || listed_callees(source, old.items[i])) continue;
       if (!map_get(&searches, (uintptr_t)list)) {

@@ -2,10 +2,10 @@
 #include "ir/llvm/attribute_list.h"
 #include "ir/llvm/compare/record.h"
 #include "ir/llvm/relation/copy.h"
+#include "ir/llvm/relation/guess/called_values.h"
 #include "ir/llvm/relation/guess/parameters.h"
 #include "ir/llvm/relation/guess/pieces.h"
 #include "ir/llvm/relation/guess/propagation.h"
-#include "ir/llvm/relation/guess/called_values.h"
 #include "ir/llvm/whole.h"
 
 typedef struct {
