@@ -122,3 +122,13 @@ define void @tgt_target_state(ptr %p) memory(readwrite, target_mem0: none) {
   store volatile i32 1, ptr %p
   ret void
 }
+
+; EXPECT: correct
+define void @src_initializes_many(ptr %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 5000, i1 false)
+  ret void
+}
+define void @tgt_initializes_many(ptr initializes((0, 5000)) %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 5000, i1 false)
+  ret void
+}

@@ -1,5 +1,6 @@
 /* LangRef, 'initializes': on every path, those bytes are written through the parameter before they are read through it,
- * and before the function returns. A forward data-flow analysis over the bytes that are still to be written. */
+ * and before the function returns. A forward data-flow analysis over the bytes that are still to be written, one
+ * window of MOST_BYTES at a time. */
 #include <string.h>
 
 #include "ir/sem/memory/races.h"
@@ -7,14 +8,14 @@
 #include "validator/regions/attributes.h"
 #include "validator/regions/operations.h"
 
-enum { MOST_BYTES = 1024, WORDS = MOST_BYTES / 64, BIAS = 1 << 30 };
+enum { MOST_BYTES = 1024, WORDS = MOST_BYTES / 64, MOST_WINDOWS = 512, BIAS = 1 << 30 };
 
 typedef struct {
   uint64_t words[WORDS];
 } Bytes;
 
 typedef struct {
-  Map offsets; /* by register, for the pointers at a constant distance from the parameter; counted from the first range,
+  Map offsets; /* by register, for the pointers at a constant distance from the parameter; counted from the window,
                   plus BIAS */
   Map uses;    /* by the user's register: a UseVec */
 } Analysis;
@@ -126,13 +127,11 @@ static bool pass(const Analysis *a, const Inst *inst, Bytes *pending) {
   return true;
 }
 
-bool attributes_initializes_holds(Proof *p, const UseVec *all, uint32_t parameter) {
+static bool holds_in_window(Proof *p, const UseVec *all, uint32_t parameter, int64_t origin) {
   const Function *f = p->pair->functions[SIDE_TARGET];
   const ValueAttrs *attrs = &f->params[parameter].attrs;
   const Cfg *cfg = p->cfgs[SIDE_TARGET];
   Analysis a = {0};
-  int64_t origin = attrs->initializes->begin;
-  if (origin < 0 || origin >= BIAS) return false;
   map_put(p->arena, &a.offsets, parameter, (uint64_t)(BIAS - origin));
   VEC_EACH (use, all) {
     UseVec *uses = map_get_pointer(&a.uses, use->inst->reg);
@@ -141,10 +140,8 @@ bool attributes_initializes_holds(Proof *p, const UseVec *all, uint32_t paramete
     note_offset(p->arena, &a, use->inst);
   }
   Bytes *on_entry = ARENA_ARRAY(p->arena, Bytes, f->block_count);
-  for (const ByteRange *range = attrs->initializes; range < attrs->initializes + attrs->initializes_count; range++) {
-    if (range->begin < origin || range->end - origin > MOST_BYTES) return false;
+  for (const ByteRange *range = attrs->initializes; range < attrs->initializes + attrs->initializes_count; range++)
     add_to(on_entry, bytes_in(range->begin - origin, range->end - origin));
-  }
   for (bool grows = true; grows;) {
     grows = false;
     for (uint32_t i = 0; i < cfg->count; i++) {
@@ -155,6 +152,20 @@ bool attributes_initializes_holds(Proof *p, const UseVec *all, uint32_t paramete
       for (uint32_t k = 0; k < ir_terminator(block)->block_count; k++)
         grows |= add_to(&on_entry[ir_terminator(block)->blocks[k]->index], pending);
     }
+  }
+  return true;
+}
+
+bool attributes_initializes_holds(Proof *p, const UseVec *all, uint32_t parameter) {
+  const ValueAttrs *attrs = &p->pair->functions[SIDE_TARGET]->params[parameter].attrs;
+  int64_t checked_to = 0;
+  uint32_t windows = 0;
+  for (const ByteRange *range = attrs->initializes; range < attrs->initializes + attrs->initializes_count; range++) {
+    bool is_in_order = range == attrs->initializes || range[-1].end <= range->begin;
+    if (!is_in_order || range->begin < 0 || range->end >= BIAS) return false;
+    if (checked_to < range->begin) checked_to = range->begin;
+    for (; checked_to < range->end; checked_to += MOST_BYTES)
+      if (++windows > MOST_WINDOWS || !holds_in_window(p, all, parameter, checked_to)) return false;
   }
   return true;
 }
