@@ -3,6 +3,7 @@ declare void @use(i32)
 declare void @keep(ptr)
 declare void @lend(ptr captures(none))
 declare ptr @find()
+declare void @show(i32) memory(inaccessiblemem: readwrite)
 declare i32 @peek(ptr captures(none)) memory(read) nounwind willreturn
 
 ; EXPECT: incorrect
@@ -131,6 +132,57 @@ left:
 right:
   call void @use(i32 %x)
   ret i32 0
+}
+
+; EXPECT: incorrect
+define void @src_fill_with_other_byte(ptr noundef %p) {
+  %second = getelementptr inbounds i8, ptr %p, i64 4
+  store i32 0, ptr %p
+  store i32 0, ptr %second
+  store i32 7, ptr %p
+  ret void
+}
+define void @tgt_fill_with_other_byte(ptr noundef %p) {
+  %second = getelementptr inbounds i8, ptr %p, i64 4
+  call void @llvm.memset.p0.i64(ptr align 4 %p, i8 1, i64 8, i1 false)
+  store i32 7, ptr %p
+  ret void
+}
+
+; EXPECT: incorrect
+define void @src_phi_and_other_sum(ptr noundef %p) {
+entry:
+  %x = load i32, ptr %p, !noundef !{}
+  %y = add i32 %x, 1
+  store i32 %y, ptr %p
+  br label %head
+head:
+  %n = load i32, ptr %p
+  call void @show(i32 %n)
+  %done = icmp eq i32 %n, 100
+  br i1 %done, label %exit, label %latch
+latch:
+  %m = add i32 %n, 1
+  store i32 %m, ptr %p
+  br label %head
+exit:
+  ret void
+}
+define void @tgt_phi_and_other_sum(ptr noundef %p) {
+entry:
+  %x = load i32, ptr %p, !noundef !{}
+  br label %head
+head:
+  %before = phi i32 [ %x, %entry ], [ %n, %latch ]
+  %n = add i32 %before, 2
+  store i32 %n, ptr %p
+  call void @show(i32 %n)
+  %done = icmp eq i32 %n, 100
+  br i1 %done, label %exit, label %latch
+latch:
+  br label %head
+exit:
+  ret void
 }
 
 ; EXPECT: incorrect

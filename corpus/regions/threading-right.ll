@@ -130,6 +130,38 @@ exit:
 }
 
 ; EXPECT: correct
+define void @src_phi_only_compared_with_zero(i32 noundef %first) {
+entry:
+  br label %head
+head:
+  %count = phi i32 [ %first, %entry ], [ %odd, %latch ]
+  %none = icmp eq i32 %count, 0
+  br i1 %none, label %exit, label %latch
+latch:
+  %x = call i32 @next()
+  %odd = or i32 %x, 1
+  %done = icmp eq i32 %x, 8
+  br i1 %done, label %exit, label %head
+exit:
+  ret void
+}
+define void @tgt_phi_only_compared_with_zero(i32 noundef %first) {
+entry:
+  br label %head
+head:
+  %count = phi i32 [ %first, %entry ], [ 1, %latch ]
+  %none = icmp eq i32 %count, 0
+  br i1 %none, label %exit, label %latch
+latch:
+  %x = call i32 @next()
+  %odd = or i32 %x, 1
+  %done = icmp eq i32 %x, 8
+  br i1 %done, label %exit, label %head
+exit:
+  ret void
+}
+
+; EXPECT: correct
 define i32 @src_arm_ruled_out_later(i32 noundef %a, i1 noundef %c) {
   br i1 %c, label %left, label %join
 left:

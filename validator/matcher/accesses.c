@@ -47,8 +47,20 @@ bool accesses_may_share_pointer_in(Matcher *m, const Goal *goal, Node source, No
   return (a != source || b != target) && accesses_may_share_pointer(m, a, b, exactly);
 }
 
+/* A value that the target overwrites has to be one that the source stores too. */
+static const SourceAccess *find_same_store(Matcher *m, const Goal *goal, const PlainAccess *own) {
+  const SourceAccess *access = own->stores && own->value ? goal->accesses : NULL;
+  for (uint32_t scanned = 0; access && scanned < MOST_COVERS; access = access->earlier, scanned++)
+    if (access->made.stores && access->made.value == own->value &&
+        accesses_may_share_pointer(m, access->made.location.pointer, own->location.pointer, true))
+      return access_is_covered(m->proof, goal, &access->made, own) ? access : NULL;
+  return NULL;
+}
+
 static const SourceAccess *find_cover(Matcher *m, const Goal *goal, const PlainAccess *own, bool exactly) {
-  const SourceAccess *access = goal->accesses;
+  const SourceAccess *access = find_same_store(m, goal, own);
+  if (access) return access;
+  access = goal->accesses;
   for (uint32_t scanned = 0, tried = 0; access && scanned < MOST_COVERS && tried < MOST_TRIED;
        access = access->earlier, scanned++) {
     bool needs_store = own->stores && (exactly || !address_is_hidden(&m->proof->memory, access->made.location.pointer));
@@ -84,6 +96,21 @@ bool accesses_step_covered(Matcher *m, Goal *goal, bool exactly) {
   if (!cover || !step_target(m->proof, goal, cover)) return false;
   if (own.stores) accesses_share_memory(m, goal);
   return true;
+}
+
+bool accesses_store_is_sunk(Matcher *m, const Goal *goal) {
+  PlainAccess own = access_of(m->proof, goal, SIDE_TARGET);
+  if (goal->sides[SIDE_SOURCE].memory == goal->sides[SIDE_TARGET].memory || !find_same_store(m, goal, &own))
+    return false;
+  return goal->sides[SIDE_SOURCE].at->opcode != INST_STORE || access_of(m->proof, goal, SIDE_SOURCE).value != own.value;
+}
+
+bool accesses_overwrites(Matcher *m, const Goal *goal) {
+  Node pointer = access_of(m->proof, goal, SIDE_SOURCE).location.pointer;
+  const SourceAccess *access = goal->accesses;
+  for (uint32_t scanned = 0; access && scanned < MOST_COVERS; access = access->earlier, scanned++)
+    if (access->made.stores && accesses_may_share_pointer(m, access->made.location.pointer, pointer, true)) return true;
+  return false;
 }
 
 bool accesses_store_awaits_source(Matcher *m, const Goal *goal) {

@@ -188,6 +188,12 @@ bool accesses_may_share_pointer_in(Matcher *m, const Goal *goal, Node source, No
 uint32_t accesses_count(const Function *f); /* its stores, and a quarter of its loads */
 bool accesses_step_covered(Matcher *m, Goal *goal, bool exactly);
 
+/* The target is at a store that the source has made already, with the same value. */
+bool accesses_store_is_sunk(Matcher *m, const Goal *goal);
+
+/* The source is at a store to a place that it has stored to since its last effect. */
+bool accesses_overwrites(Matcher *m, const Goal *goal);
+
 /* The target is at a store, and the source has one to that place still to come before its next branch. */
 bool accesses_store_awaits_source(Matcher *m, const Goal *goal);
 bool accesses_step_lone(Matcher *m, Goal *goal);

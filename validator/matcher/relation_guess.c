@@ -307,6 +307,30 @@ static void guess_stepped_pointers(Matcher *m, LoopCut *cut, const Goal *entry) 
       follow(m, cut, entry, v, leader);
 }
 
+/* InstCombine gives 1 for any value other than 0 to a phi that is only compared with 0. */
+static bool guess_same_zero(Matcher *m, LoopCut *cut, Varying *v) {
+  Graph *g = m->graph;
+  const Block *source = cut->shape->at[SIDE_SOURCE]->parent, *target = cut->shape->at[SIDE_TARGET]->parent;
+  uint32_t index = v->reg - source->insts->reg, count = m->proof->cfgs[SIDE_SOURCE]->blocks[source->index].phi_count;
+  if (v->side != SIDE_SOURCE || !cut->shape->pairs_phis || index >= count ||
+      source->insts[index].type->kind != TYPE_INT)
+    return false;
+  bool takes_one = false;
+  for (uint32_t i = 0; i < target->insts[index].operand_count; i++) {
+    const Operand *input = target->insts[index].operands[i];
+    takes_one |= input->kind == OPERAND_BITS && source->insts[index].operands[i]->kind == OPERAND_REGISTER;
+  }
+  if (!takes_one) return false;
+  Node own = cut->classes.items[v->class - 1].variable;
+  uint64_t known = map_get(&cut->values, register_key(SIDE_TARGET, target->insts[index].reg));
+  Node other = known ? (Node)(known - 1) : NO_NODE;
+  if (!other || graph_type(g, other) != graph_type(g, own)) return false;
+  Node zero = graph_integer(g, graph_type(g, own), 0), one = graph_integer(g, graph_type(g, own), 1);
+  Node nonzero = graph_select(g, graph_compare(g, ICMP_EQ, own, zero), one, own);
+  set(m, cut, v, v->fixed = graph_select(g, graph_compare(g, ICMP_EQ, other, zero), zero, nonzero));
+  return true;
+}
+
 static void guess_lone_phis(Matcher *m, LoopCut *cut, const Goal *entry, const Node *values) {
   bool has_lone[SIDE_COUNT] = {0}, found = false;
   VEC_EACH (class, &cut->classes) {
@@ -318,9 +342,9 @@ static void guess_lone_phis(Matcher *m, LoopCut *cut, const Goal *entry, const N
       const EqualityClass *class = v->class ? &cut->classes.items[v->class - 1] : NULL;
       if (class && v->side == side && !v->store && !v->fixed && !v->is_never_fixed &&
           !(side == SIDE_SOURCE ? class->targets : class->sources))
-        found |= guess_computed_by_other(m, cut, entry, values, v) || guess_offset(m, cut, entry, v) ||
-                 guess_bitcast(m, cut, entry, v) || guess_follower(m, cut, entry, v) ||
-                 guess_replaced_counter(m, cut, entry, v);
+        found |= guess_same_zero(m, cut, v) || guess_computed_by_other(m, cut, entry, values, v) ||
+                 guess_offset(m, cut, entry, v) || guess_bitcast(m, cut, entry, v) ||
+                 guess_follower(m, cut, entry, v) || guess_replaced_counter(m, cut, entry, v);
     }
 }
 
@@ -360,8 +384,15 @@ static Node variable_like(Matcher *m, const LoopCut *cut, const Goal *entry, Nod
           is_same_value(m, entry, class_value(m, cut, entry, i), value, wants_lone) && !tried--)
         return class->variable;
     }
-    if (!wants_lone) return NO_NODE;
+    if (!wants_lone) break;
   }
+  /* The target's head may have stored what it has computed from a phi. */
+  VEC_EACH (v, &cut->shape->varying) {
+    uint64_t general = map_get(&cut->values, register_key(v->side, v->reg));
+    if (v->side == SIDE_TARGET && v->computation && general > 1 && varying_value(m, entry, v) == value && !tried--)
+      return (Node)(general - 1);
+  }
+  return NO_NODE;
 }
 
 static const Content *content_at(Matcher *m, const Relation *relation, Location location) {

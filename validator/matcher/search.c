@@ -128,6 +128,17 @@ static uint32_t count_accesses(const Function *f) {
   return count;
 }
 
+static uint32_t count_merged_loads(Arena *arena, const Function *f) {
+  bool *is_load = ARENA_ARRAY(arena, bool, f->reg_count);
+  uint32_t count = 0;
+  EACH_INST (inst, f)
+    is_load[inst->reg] = inst->opcode == INST_LOAD;
+  EACH_INST (inst, f)
+    for (uint32_t i = 0; inst->opcode == INST_PHI && inst->operand_count > 1 && i < inst->operand_count; i++)
+      count += inst->operands[i]->kind == OPERAND_REGISTER && is_load[inst->operands[i]->reg];
+  return count;
+}
+
 /* Loads have gone to earlier blocks, as when they are hoisted out of a loop. */
 static bool hoists_loads(const Pair *pair) {
   uint64_t sums[SIDE_COUNT] = {0};
@@ -247,6 +258,9 @@ RegionProof regions_search(Arena *arena, const CheckOptions *options, const Pair
   /* Where no access is gone, none is likely to have been forwarded. */
   bool forwards = count_accesses(s.pair.functions[SIDE_SOURCE]) != count_accesses(s.pair.functions[SIDE_TARGET]);
   forwards |= hoists_loads(&s.pair);
+  /* Load PRE may leave as many loads as there were. */
+  forwards = forwards || count_merged_loads(arena, s.pair.functions[SIDE_TARGET]) >
+                             count_merged_loads(arena, s.pair.functions[SIDE_SOURCE]);
   for (uint32_t splices = 0; splices < MOST_SPLICES && clock_now() < deadline;) {
     const Inst *call = walk(&s, forwards ? LONGEST_WALK : 0);
     if (s.result.is_proved) break;

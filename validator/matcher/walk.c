@@ -565,6 +565,7 @@ static bool target_reaches_same_branch(Matcher *m, const Task *task) {
 }
 
 static WalkStatus step_at_target_access(Matcher *m, Task *task, InstClass source) {
+  if (is_access(source) && accesses_store_is_sunk(m, task->goal) && step_covered(m, task, true)) return WALK_ON;
   if (is_access(source) && accesses_match(m, task)) return step_accesses(m, task);
   if (is_access(source) && accesses_store_awaits_source(m, task->goal)) return step_lone_access(m, task);
   if (step_covered(m, task, true)) return WALK_ON;
@@ -612,6 +613,10 @@ static WalkStatus step(Matcher *m, Task *task) {
   if (target == CLASS_UNREACHABLE && step_impossible(m->proof, task->goal)) return WALK_DONE;
   if (m->has_reordered_choices && source == CLASS_CHOICE && step_towards_outcome(m, task)) return WALK_ON;
   if (is_access(target)) return step_at_target_access(m, task, source);
+  /* Stores that have become a fill are matched before the source overwrites them. */
+  if (source == CLASS_STORE && is_bulk(at(task, SIDE_TARGET)) && accesses_overwrites(m, task->goal) &&
+      accesses_step_target_in_pieces(m, task->goal))
+    return WALK_ON;
   if (is_access(source)) return step_lone_access(m, task);
   if (source == CLASS_CHOICE) return target == CLASS_CHOICE ? step_at_choices(m, task) : step_source_choice(m, task);
   if (target == CLASS_CHOICE && step_target_choice(m, task, false)) return WALK_ON;
