@@ -4,7 +4,6 @@ declare void @use(i32)
 declare void @keep(ptr)
 declare void @lend(ptr captures(none))
 declare ptr @find()
-declare void @show(i32) memory(inaccessiblemem: readwrite)
 declare i32 @peek(ptr captures(none)) memory(read) nounwind willreturn
 
 ; EXPECT: correct
@@ -123,8 +122,7 @@ entry:
   br label %head
 head:
   %n = load i32, ptr %p
-  call void @show(i32 %n)
-  %done = icmp eq i32 %n, 100
+  %done = icmp ult i32 %n, 100
   br i1 %done, label %exit, label %latch
 latch:
   %m = add i32 %n, 1
@@ -141,8 +139,7 @@ head:
   %before = phi i32 [ %x, %entry ], [ %n, %latch ]
   %n = add i32 %before, 1
   store i32 %n, ptr %p
-  call void @show(i32 %n)
-  %done = icmp eq i32 %n, 100
+  %done = icmp ult i32 %n, 100
   br i1 %done, label %exit, label %latch
 latch:
   br label %head
