@@ -73,7 +73,9 @@ static void a_further_true_invariant_passes(void **state) {
 
 static void an_invariant_must_hold_on_arrival(void **state) {
   FoundProof *f = *state;
-  assert_false(passes_with(f, smt_is_nonzero(f->check.smt, f->counter)));
+  Smt *s = f->check.smt;
+  Term is_inside = smt_and(s, smt_is_nonzero(s, f->counter), smt_ne(s, f->counter, smt_const(s, 8, 255)));
+  assert_false(passes_with(f, is_inside));
 }
 
 static void an_invariant_must_survive_an_iteration(void **state) {
