@@ -660,6 +660,10 @@ static WalkStatus step_at_joins(Matcher *m, Task *task) {
       (progress = advance_source(m, task)) != WALK_STUCK)
     return progress;
   if (is_at_loop_head(m, task, SIDE_SOURCE) && catch_up(m, task, &progress)) return progress;
+  /* A store that was sunk to a loop's exit comes before whatever the source stores after the join. */
+  bool target_is_behind = m->has_same_branches && !task->at_join[SIDE_TARGET];
+  if (target_is_behind && inst_class(at(task, SIDE_TARGET)) == CLASS_STORE && step_covered(m, task, true))
+    return WALK_ON;
   task->at_join[SIDE_SOURCE] = task->at_join[SIDE_TARGET] = false;
   return WALK_ON;
 }
