@@ -68,17 +68,25 @@ Term induction_invariant_fails(Induction *in, uint32_t index, LoopEdge loop_edge
 }
 
 static bool is_impossible(Induction *in, Term formula) {
-  return induction_ask(in, formula, in->deadline).answer == ANSWER_UNSAT;
+  return smt_is_false(in->smt, formula) || induction_ask(in, formula, in->deadline).answer == ANSWER_UNSAT;
 }
 
-/* The search has refuted either one query for all the parts, or one for each. */
+static bool is_known_to_hold(Induction *in, uint32_t index, LoopEdge loop_edge) {
+  return map_get(&in->refuted, induction_simplify(in, induction_invariant_fails(in, index, loop_edge)));
+}
+
+/* The search has shown the parts by rewriting, by one query for all, or by one for each. The cheapest comes first,
+ * since each term that is built here is one more for a solver to confirm. */
 static bool invariant_holds(Induction *in, uint32_t index, LoopEdge loop_edge) {
   Smt *s = in->smt;
   ProductCut *cut = in->product->joined.items[index];
   Term premise = induction_joint_premise(in, index, loop_edge);
   if (smt_is_false(s, premise)) return true;
   invariants_instantiate(in->product, cut, loop_edge);
-  if (map_get(&in->refuted, induction_simplify(in, induction_invariant_fails(in, index, loop_edge)))) return true;
+  bool is_evident = true;
+  VEC_EACH (c, &cut->invariants)
+    if (is_evident && invariant_is_standing(cut, c)) is_evident = induction_is_evident(in, c->at[loop_edge]);
+  if (is_evident || is_known_to_hold(in, index, loop_edge)) return true;
   VEC_EACH (c, &cut->invariants) {
     if (!invariant_is_standing(cut, c) || induction_is_evident(in, c->at[loop_edge])) continue;
     if (!is_impossible(in, smt_and(s, premise, smt_not(s, c->at[loop_edge])))) return false;
