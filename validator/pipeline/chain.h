@@ -1,6 +1,7 @@
 /* A function's way through a pipeline, as a chain of pairs. Refinement is transitive, so the links prove the whole,
  * provided that
- *   - each link begins where the last one ended, in the function's code and in all that it refers to (chain.c);
+ *   - each link begins where the last one ended, in the function's code and in all that it refers to (chain.c;
+ *     spans.c may put one link in place of several in a row);
  *   - each link holds (steps.c; memo.c keeps that for other chains);
  *   - what a link took from the rest of its module is itself the outcome of proved steps (premises.c).
  * rounds.c decides which link is checked when, and function.c weighs the chain against the two ends. */
