@@ -32,9 +32,9 @@ typedef struct {
 static bool add_if_it_holds(RelationGuesser *g, Claim claim, uint64_t key) {
   Matcher *m = g->matcher;
   LoopShape *shape = g->cut->shape;
-  if (map_get(&shape->refuted, key)) return false;
+  if (map_get(&shape->refuted, key) || map_get(&shape->refuted_on_entry, key)) return false;
   if (!goal_shows(m->proof, g->entry, claim.kind, relation_instance(m->proof, &g->cut->relation, g->values, claim.a))) {
-    map_put(m->arena, &shape->refuted, key, 1);
+    map_put(m->arena, &shape->refuted_on_entry, key, 1);
     return false;
   }
   VEC_PUSH(m->arena, &g->cut->relation.invariants, claim);

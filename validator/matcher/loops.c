@@ -353,13 +353,15 @@ static void set_changed_phis_apart(Matcher *m, LoopShape *shape, const Goal *ent
     if (changed == 1 && v->reg == shape->at[v->side]->parent->insts[last].reg) v->partition = ++shape->partitions;
 }
 
-/* The same for two phis that are stepped or shifted alike; 0 for any other. */
-static uint64_t kind_of_recurrence(Matcher *m, const Varying *v, const Block *head) {
+static Recurrence recurrence_in(Matcher *m, const Varying *v, const Block *head) {
   const Inst *phi = v->reg - head->insts->reg < head->inst_count ? &head->insts[v->reg - head->insts->reg] : NULL;
-  Recurrence found = phi && phi->opcode == INST_PHI ? recurrence_of(m, v->side, phi) : (Recurrence){0};
-  return found.shift  ? hash_add(found.shift->opcode, found.shift->operands[1]->words[0])
-         : found.step ? hash_add(INST_COUNT, (uint64_t)found.step)
-                      : 0;
+  return phi && phi->opcode == INST_PHI ? recurrence_of(m, v->side, phi) : (Recurrence){0};
+}
+
+/* The same for two phis that are stepped or shifted alike; 0 for any other. */
+static uint64_t kind_of(Recurrence recurrence) {
+  if (recurrence.shift) return hash_add(recurrence.shift->opcode, recurrence.shift->operands[1]->words[0]);
+  return recurrence.step ? hash_add(INST_COUNT, (uint64_t)recurrence.step) : 0;
 }
 
 /* Phis that change in different ways are not equal, even if they start so. That tells something only if each side has
@@ -369,12 +371,13 @@ static void set_recurrences_apart(Matcher *m, LoopShape *shape) {
   if (heads[SIDE_SOURCE]->index != shape->source_loop || shape->partitions) return;
   uint64_t sums[SIDE_COUNT] = {0};
   VEC_EACH (v, &shape->varying)
-    sums[v->side] += kind_of_recurrence(m, v, heads[v->side]);
+    sums[v->side] += kind_of(recurrence_in(m, v, heads[v->side]));
   Map partitions = {0};
   VEC_EACH (v, &shape->varying) {
-    uint64_t kind = kind_of_recurrence(m, v, heads[v->side]);
+    Recurrence recurrence = recurrence_in(m, v, heads[v->side]);
+    uint64_t kind = kind_of(recurrence);
     /* Unrolling changes the steps, but a counter stays a counter. */
-    if (sums[SIDE_SOURCE] != sums[SIDE_TARGET]) kind = kind && m->has_unrolled_loops;
+    if (sums[SIDE_SOURCE] != sums[SIDE_TARGET]) kind = recurrence.direction && m->has_unrolled_loops;
     if (kind && !map_get(&partitions, kind)) map_put(m->arena, &partitions, kind, ++shape->partitions);
     if (kind) v->partition = (uint32_t)map_get(&partitions, kind);
   }
@@ -511,7 +514,7 @@ static LoopShape *new_shape(Matcher *m, const Task *task) {
   if (shape->source_loop != NO_BLOCK) survey_source(m, shape, task->goal);
   pair_phis(m, shape);
   if (!shape->pairs_phis) set_changed_phis_apart(m, shape, task->goal);
-  set_recurrences_apart(m, shape);
+  if (!has_lagging_phi(m, shape) && !shape->is_split_off) set_recurrences_apart(m, shape);
   shape->has_hoisted_loads = shape->forgets_memory && m->proof->memory.longest_walk &&
                              !m->proof->given.slices[SIDE_SOURCE].count &&
                              (has_lost(m, shape, INST_LOAD) || has_gained_phi(m, shape));
@@ -660,13 +663,17 @@ static const LoopCut *strengthen_one(Matcher *m) {
                {INVARIANTS_COUNTERS, SUSPECT_EVER},      {INVARIANTS_ALL, SUSPECT_EVER}};
   const LoopCut *first = m->has_unrolled_loops ? NULL : raise_invariants(m, INVARIANTS_SIGNS, SUSPECT_NOW);
   m->needs_signs |= first != NULL;
-  for (size_t i = 0; !first && i < COUNT_OF(ORDER); i++)
+  /* A walk in which loads look past no store is followed by one in which they do, and that is the likelier remedy. */
+  size_t tried = m->proof->memory.longest_walk || m->has_same_blocks ? COUNT_OF(ORDER) : 1;
+  for (size_t i = 0; !first && i < tried; i++)
     first = raise_invariants(m, ORDER[i].level, ORDER[i].which);
   return first;
 }
 
 bool loops_strengthen(Matcher *m) {
   const LoopCut *cut = strengthen_one(m);
+  for (uint32_t i = cut ? cut->index + 1 : m->cuts.count; i < m->cuts.count; i++)
+    m->cuts.items[i]->shape->refuted_on_entry = (Map){0};
   m->effort = EFFORT_AT_CUT;
   bool is_open = cut && reopen(m, cut);
   m->effort = EFFORT_FULL;

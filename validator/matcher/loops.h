@@ -63,6 +63,7 @@ struct LoopShape {
 
   InvariantLevel invariants; /* they are sought only once a claim has needed one */
   Map refuted;               /* candidates, by key */
+  Map refuted_on_entry;      /* the same, until an earlier loop gets more invariants */
   uint64_t suspect_at;       /* the work that was done when a claim about its variables last failed; or 0 */
   bool wants_more_loads;
   LoopCut *cut; /* the latest */

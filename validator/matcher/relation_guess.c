@@ -133,6 +133,7 @@ static void guess_fixed(Matcher *m, LoopCut *cut, const Goal *entry) {
     EqualityClass *class = v->class ? &cut->classes.items[v->class - 1] : NULL;
     if (!class || class->targets || v->is_never_constant || v->store || (has_lone_target && !v->is_never_fixed))
       continue;
+    if (recurrence_of_class(m, cut, class).step) continue;
     v->fixed = varying_value(m, entry, v);
     const Inst *phi =
         v->reg < m->proof->pair->functions[SIDE_SOURCE]->reg_count ? m->definitions[SIDE_SOURCE][v->reg] : NULL;
