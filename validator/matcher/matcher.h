@@ -182,10 +182,13 @@ const Inst *allocas_base_of(const Matcher *m, Side side, const Operand *pointer)
 
 /* ---- accesses.c ---- */
 
+enum { MOST_COVERS = 96 }; /* how many of the source's latest accesses are looked at */
+
 /* With `exactly`, the addresses have to be the same sum. */
 bool accesses_may_share_pointer(Matcher *m, Node a, Node b, bool exactly);
 bool accesses_may_share_pointer_in(Matcher *m, const Goal *goal, Node source, Node target, bool exactly);
 uint32_t accesses_count(const Function *f); /* its stores, and a quarter of its loads */
+const SourceAccess *accesses_find_cover(Matcher *m, const Goal *goal, const PlainAccess *own, bool exactly);
 bool accesses_step_covered(Matcher *m, Goal *goal, bool exactly);
 
 /* The target is at a store that the source has made already, with the same value. */
@@ -196,12 +199,6 @@ bool accesses_overwrites(Matcher *m, const Goal *goal);
 
 /* The target is at a store, and the source has one to that place still to come before its next branch. */
 bool accesses_store_awaits_source(Matcher *m, const Goal *goal);
-bool accesses_step_lone(Matcher *m, Goal *goal);
-bool accesses_step_choices(Matcher *m, Goal *goal);
-bool accesses_step_effects(Matcher *m, Goal *goal);
-
-/* The target has just stored. The source goes on with its memory, if that can be shown to do. */
-void accesses_share_memory(Matcher *m, Goal *goal);
 
 /* Where the target's block has more accesses than the source's, it makes those that the source has made before. */
 void accesses_run_sunk(Matcher *m, Goal *goal);
@@ -209,10 +206,21 @@ void accesses_run_sunk(Matcher *m, Goal *goal);
 /* What an operand will be, if it is computed in the rest of the side's block without a load; or NO_NODE. */
 Node accesses_foresee(Matcher *m, const Goal *goal, Side side, const Operand *operand);
 
+/* ---- lone_accesses.c ---- */
+
+bool accesses_step_lone(Matcher *m, Goal *goal);
+bool accesses_step_choices(Matcher *m, Goal *goal);
+bool accesses_step_effects(Matcher *m, Goal *goal);
+
+/* The target has just stored. The source goes on with its memory, if that can be shown to do. */
+void accesses_share_memory(Matcher *m, Goal *goal);
+
 void accesses_note_lone_store(Matcher *m, LoneStore store);
 
 /* The lone stores after which the two memories still differ. */
 LoneStoreVec accesses_unstored(Matcher *m, const Goal *goal);
+
+/* ---- pieces.c ---- */
 
 /* The pointer into an alloca of its own through which a side is about to access memory, or NO_NODE. */
 Node accesses_private_pointer(Matcher *m, const Goal *goal, Side side);

@@ -1,28 +1,11 @@
 /* Walks both functions together, and picks the next step for each goal. */
+#include "validator/matcher/walk.h"
 #include "support/util.h"
-#include "validator/matcher/matcher.h"
 #include "validator/regions/bytes.h"
 #include "validator/regions/exclusions.h"
 #include "validator/regions/operations.h"
 
-enum { MOST_OUTCOMES = 200, MOST_LAPS = 300 };
-
-typedef enum {
-  WALK_ON,   /* the goal has changed */
-  WALK_DONE, /* it is reduced, or waits */
-  WALK_STUCK,
-} WalkStatus;
-
-static WalkStatus progress_if(bool stepped) { return stepped ? WALK_ON : WALK_STUCK; }
-
-static const Inst *at(const Task *task, Side side) { return task->goal->sides[side].at; }
-static const CfgBlock *block_of(const Matcher *m, Side side, const Inst *inst) {
-  return &m->proof->cfgs[side]->blocks[inst->parent->index];
-}
-
-static Node operand(Matcher *m, const Task *task, Side side, uint32_t index) {
-  return goal_operand(m->proof, task->goal, side, at(task, side)->operands[index]);
-}
+enum { MOST_LAPS = 300 };
 
 /* ---- Moving ---- */
 
@@ -30,8 +13,7 @@ static bool only_jumps(const Matcher *m, Side side, const Inst *first) {
   return inst_class(first) == CLASS_JUMP && !block_of(m, side, first)->loop_size;
 }
 
-/* Notes where a side has come to from the block of `from`. */
-static void note_edge(Matcher *m, Task *task, Side side, const Inst *from) {
+void walk_note_edge(Matcher *m, Task *task, Side side, const Inst *from) {
   const CfgBlock *block = block_of(m, side, at(task, side));
   bool is_back = block->position <= block_of(m, side, from)->position;
   task->at_join[side] = block->loop_size || (block->predecessors.count > 1 && !only_jumps(m, side, at(task, side)));
@@ -74,7 +56,7 @@ static bool is_free(Matcher *m, const Task *task, Side side) {
   }
 }
 
-static bool run_freely(Matcher *m, Task *task, Side side, bool stops_before_loop) {
+bool walk_run_freely(Matcher *m, Task *task, Side side, bool stops_before_loop) {
   while (!task->at_join[side] && is_free(m, task, side)) {
     const Inst *inst = at(task, side);
     if (stops_before_loop && inst->opcode == INST_BR && block_of(m, side, inst->blocks[0]->insts)->loop_size) break;
@@ -84,33 +66,29 @@ static bool run_freely(Matcher *m, Task *task, Side side, bool stops_before_loop
         side == SIDE_SOURCE ? step_source(m->proof, task->goal, NULL) : step_target(m->proof, task->goal, NULL);
     bool may_be_struct = side == SIDE_SOURCE && (inst->opcode == INST_LOAD || inst->opcode == INST_STORE);
     if (!has_stepped && !(may_be_struct && accesses_step_source_in_pieces(m, task->goal, NULL))) return false;
-    if (inst->opcode == INST_BR) note_edge(m, task, side, inst);
+    if (inst->opcode == INST_BR) walk_note_edge(m, task, side, inst);
   }
   return true;
 }
-
-static void decide_before_join(Matcher *m, Task *task);
-static void thread_source(Matcher *m, Task *task);
 
 static bool may_have_threaded(const Matcher *m, const Task *task) {
   return !m->has_same_branches && task->at_join[SIDE_TARGET] &&
          !block_of(m, SIDE_TARGET, at(task, SIDE_TARGET))->loop_size;
 }
 
-/* The goal has been reduced by a branch or an invoke. */
-static WalkStatus enqueue_successors(Matcher *m, const Task *task) {
+WalkStatus walk_enqueue_successors(Matcher *m, const Task *task) {
   VEC_EACH (next, &task->goal->next) {
     Task successor = *task;
     successor.goal = *next;
     for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
       if (!(*next)->sides[side].moved) continue;
-      note_edge(m, &successor, side, at(task, side));
+      walk_note_edge(m, &successor, side, at(task, side));
       for (successor.last_edge = 0; at(task, side)->blocks[successor.last_edge] != at(&successor, side)->parent;)
         successor.last_edge++;
     }
     if (successor.has_split && successor.at_join[SIDE_SOURCE] != successor.at_join[SIDE_TARGET])
-      decide_before_join(m, &successor);
-    if (may_have_threaded(m, &successor)) thread_source(m, &successor);
+      branches_decide_before_join(m, &successor);
+    if (may_have_threaded(m, &successor)) branches_thread_source(m, &successor);
     queue_add(m, successor);
   }
   return WALK_DONE;
@@ -118,7 +96,6 @@ static WalkStatus enqueue_successors(Matcher *m, const Task *task) {
 
 /* ---- Accesses ---- */
 
-static bool is_access(InstClass class) { return class == CLASS_LOAD || class == CLASS_STORE; }
 static Node pointer_of(Matcher *m, const Task *task, Side side) {
   return operand(m, task, side, at(task, side)->opcode == INST_STORE);
 }
@@ -163,279 +140,12 @@ static WalkStatus step_accesses(Matcher *m, Task *task) {
   return WALK_ON;
 }
 
-/* ---- Choices ---- */
-
-static bool are_alike(const Inst *a, const Inst *b) {
-  if (a->type != b->type || !a->call != !b->call) return false;
-  return !a->call || a->call->callee->global == b->call->callee->global;
-}
-
-static bool step_by_outcome(Matcher *m, Task *task) {
-  enum { MOST_TRIED = 3 };
-  Node operation = step_operation(m->proof, task->goal, SIDE_SOURCE);
-  const Fact *fact = task->goal->facts;
-  for (uint32_t scanned = 0, tried = 0; operation && fact && scanned < MOST_OUTCOMES && tried < MOST_TRIED;
-       fact = fact->parent, scanned++) {
-    if (fact->claim.kind != CLAIM_OUTCOME) continue;
-    NodeInfo own = *graph_at(m->graph, operation), other = *graph_at(m->graph, fact->claim.a);
-    bool is_likely =
-        own.inst->opcode == other.inst->opcode && are_alike(own.inst, other.inst) && own.count == other.count;
-    uint32_t equal = 0;
-    for (uint32_t i = 0; is_likely && i < own.count; i++)
-      equal +=
-          samples_suggest_equal(m, own.args[i], other.args[i]) || (own.count == 2 && own.args[i] == other.args[!i]);
-    if (!is_likely || (equal < own.count && (tried || equal + 1 < own.count || scanned > MOST_OUTCOMES / 8))) continue;
-    if (step_source(m->proof, task->goal, fact)) return true;
-    tried++;
-  }
-  return false;
-}
-
-/* The target may have frozen something that the operand is computed from. */
-static bool step_by_frozen_input(Matcher *m, Task *task) {
-  enum { MOST_TRIED = 24 };
-  const Inst *freeze = at(task, SIDE_SOURCE), *last = at(task, SIDE_TARGET);
-  Node wanted = freeze->opcode == INST_FREEZE && m->frozen.count ? operand(m, task, SIDE_SOURCE, 0) : NO_NODE;
-  for (uint32_t back = 1; wanted && back <= MOST_TRIED && back <= last->reg; back++) {
-    Node value = registers_get(&task->goal->sides[SIDE_TARGET].registers, last->reg - back);
-    if (!value || graph_type(m->graph, value) != freeze->type) continue;
-    if (freeze->type == m->graph->boolean && !samples_suggest_equal(m, wanted, value))
-      value = graph_not(m->graph, value);
-    if (samples_suggest_equal(m, wanted, value) && step_freeze_to(m->proof, task->goal, value)) return true;
-  }
-  return false;
-}
-
-static WalkStatus step_source_choice(Matcher *m, Task *task) {
-  if (m->may_be_inlined[at(task, SIDE_SOURCE)->reg]) return progress_if(step_by_outcome(m, task));
-  return progress_if(step_by_outcome(m, task) || step_by_frozen_input(m, task) ||
-                     step_source(m->proof, task->goal, NULL));
-}
-
-static void note_freeze(Matcher *m, const Task *task, const Inst *inst) {
-  if (inst->opcode != INST_FREEZE) return;
-  Node result = registers_get(&task->goal->sides[SIDE_TARGET].registers, inst->reg);
-  VEC_PUSH(m->arena, &m->freezes, result);
-  map_put(m->arena, &m->frozen, result, goal_operand(m->proof, task->goal, SIDE_TARGET, inst->operands[0]));
-}
-
-static bool step_target_choice(Matcher *m, Task *task, bool together) {
-  const Inst *inst = at(task, SIDE_TARGET);
-  if (!(together ? accesses_step_choices(m, task->goal) : step_target(m->proof, task->goal, NULL))) return false;
-  note_freeze(m, task, inst);
-  map_put(m->arena, &m->target_choices, registers_get(&task->goal->sides[SIDE_TARGET].registers, inst->reg), 1);
-  return true;
-}
-
-/* With lanes, the target may make its choices in another order. It goes first, until it has made the source's. */
-static bool step_towards_outcome(Matcher *m, Task *task) {
-  InstClass class = inst_class(at(task, SIDE_TARGET));
-  if (step_by_outcome(m, task)) return true;
-  if (class == CLASS_CHOICE) return step_target_choice(m, task, false);
-  return is_access(class) && (step_covered(m, task, true) || step_target(m->proof, task->goal, NULL));
-}
-
-static WalkStatus step_at_choices(Matcher *m, Task *task) {
-  const Inst *source = at(task, SIDE_SOURCE), *target = at(task, SIDE_TARGET);
-  bool may_match = source->type == target->type && (source->opcode == INST_FREEZE) == (target->opcode == INST_FREEZE);
-  if ((may_match && step_target_choice(m, task, true)) || step_by_outcome(m, task)) return WALK_ON;
-  if (!source->call && step_target_choice(m, task, false)) return WALK_ON;
-  return step_source_choice(m, task);
-}
-
-/* ---- Branches ---- */
-
-static uint32_t samples_true(Matcher *m, Node condition) {
-  return samples_agreeing(m, condition, graph_integer(m->graph, m->graph->boolean, 1));
-}
-
-static bool step_both_branches(Matcher *m, Task *task) {
-  Node a = operand(m, task, SIDE_SOURCE, 0), b = operand(m, task, SIDE_TARGET, 0);
-  if (!a || !b || at(task, SIDE_SOURCE)->opcode != at(task, SIDE_TARGET)->opcode ||
-      graph_type(m->graph, a) != graph_type(m->graph, b))
-    return false;
-  if (samples_suggest_equal(m, a, b) && step_branches(m->proof, task->goal, false)) return true;
-  return at(task, SIDE_SOURCE)->opcode == INST_BR && samples_suggest_equal(m, a, graph_not(m->graph, b)) &&
-         step_branches(m->proof, task->goal, true);
-}
-
-/* The conditions may be the same given the facts, of which the samples know nothing. */
-static bool step_likely_branches(Matcher *m, Task *task) {
-  Node a = operand(m, task, SIDE_SOURCE, 0), b = operand(m, task, SIDE_TARGET, 0);
-  if (!a || !b || at(task, SIDE_SOURCE)->opcode != at(task, SIDE_TARGET)->opcode ||
-      graph_type(m->graph, a) != graph_type(m->graph, b))
-    return false;
-  if (!samples_are_related(m, a, b)) return false;
-  if (at(task, SIDE_SOURCE)->opcode != INST_BR) return step_branches(m->proof, task->goal, false);
-  bool opposite = samples_agreeing(m, a, b) < SAMPLE_COUNT / 2;
-  return step_branches(m->proof, task->goal, opposite) || step_branches(m->proof, task->goal, !opposite);
-}
-
-/* Where a switch goes for that value. */
-static const Block *destination(Matcher *m, const Inst *inst, uint64_t value) {
-  for (uint32_t i = 1; i < inst->block_count; i++) {
-    uint64_t own;
-    if (graph_get_integer(m->graph, graph_constant(m->graph, inst->operands[i]), &own) && own == value)
-      return inst->blocks[i];
-  }
-  return inst->blocks[0];
-}
-
-static bool take_edge(Matcher *m, Task *task, Side side, const Block *to) {
-  const Inst *inst = at(task, side);
-  /* The guards around a remainder loop follow from each other, but not plainly. */
-  m->effort = m->graph->joins_steps ? EFFORT_FULL : EFFORT_BRIEF;
-  bool is_taken = step_edge(m->proof, task->goal, side, to);
-  m->effort = EFFORT_FULL;
-  if (is_taken) note_edge(m, task, side, inst);
-  return is_taken;
-}
-
-/* Whether a recent condition compares something with the case's constant. */
-static bool is_tested(Matcher *m, const Fact *fact, const Operand *value) {
-  enum { MOST_FACTS = 4 };
-  Graph *g = m->graph;
-  uint64_t wanted, constant;
-  if (!graph_get_integer(g, graph_constant(g, value), &wanted)) return false;
-  for (uint32_t scanned = 0; fact && scanned < MOST_FACTS; fact = fact->parent, scanned++) {
-    Node test = fact->claim.kind == CLAIM_TRUE ? fact->claim.a : NO_NODE;
-    if (test && (graph_opcode(g, test) == INST_OR || graph_opcode(g, test) == INST_XOR))
-      test = graph_arg(g, test, graph_opcode(g, test) == INST_OR);
-    if (test && graph_opcode(g, test) == INST_ICMP && graph_get_integer(g, graph_arg(g, test, 1), &constant) &&
-        !((constant ^ wanted) & low_mask(min_u32(value->type->bits, graph_type(g, graph_arg(g, test, 1))->bits))))
-      return true;
-  }
-  return false;
-}
-
-/* If one edge is sure to be taken, it is taken for any value that fits the facts. */
-static bool step_decided_switch(Matcher *m, Task *task, Side side) {
-  enum { FEW_EDGES = 4 };
-  const Inst *inst = at(task, side);
-  uint64_t value;
-  if (models_find_value(m, task->goal->facts, operand(m, task, side, 0), &value))
-    return take_edge(m, task, side, destination(m, inst, value));
-  for (uint32_t i = inst->block_count; i--;) {
-    bool is_likely = !i || inst->block_count <= FEW_EDGES || i == task->last_edge ||
-                     is_tested(m, task->goal->facts, inst->operands[i]);
-    if (is_likely && take_edge(m, task, side, inst->blocks[i])) return true;
-  }
-  return false;
-}
-
-/* The facts may leave the branch one way to go. */
-static bool step_decided(Matcher *m, Task *task, Side side) {
-  const Inst *inst = at(task, side);
-  Node tested = operand(m, task, side, 0);
-  if (!tested) return false;
-  if (inst->opcode == INST_SWITCH) return step_decided_switch(m, task, side);
-  uint64_t value;
-  bool has_model = models_find_value(m, task->goal->facts, tested, &value);
-  if (!has_model) value = samples_true(m, tested) >= SAMPLE_COUNT / 2;
-  return take_edge(m, task, side, inst->blocks[!value]) ||
-         (!has_model && take_edge(m, task, side, inst->blocks[value]));
-}
-
-static bool is_plainly_impossible(Matcher *m, Goal *goal) {
-  m->effort = EFFORT_BRIEF;
-  bool is_impossible = step_impossible(m->proof, goal);
-  m->effort = EFFORT_FULL;
-  return is_impossible;
-}
-
-/* The path may have been impossible ever since a side branched alone, which by now is too long ago for a query to see.
- */
-static bool has_taken_impossible_edge(Matcher *m, Goal *goal) {
-  enum { MOST_FACTS = 100, MOST_EDGES = 4 };
-  Claim absurd = {CLAIM_TRUE, graph_integer(m->graph, m->graph->boolean, 0), NO_NODE};
-  const Fact *fact = goal->facts;
-  for (uint32_t scanned = 0, tried = 0; fact && scanned < MOST_FACTS && tried < MOST_EDGES; scanned++) {
-    bool is_lone = map_get(&m->lone_edges, (uintptr_t)fact);
-    if (is_lone && lemma_holds(&m->proof->lemmas, fact, absurd)) return step_impossible(m->proof, goal);
-    tried += is_lone;
-    fact = fact->parent;
-  }
-  return false;
-}
-
-static WalkStatus step_one_branch(Matcher *m, Task *task, Side side) {
-  if (step_decided(m, task, side)) return WALK_ON;
-  if (!step_branch(m->proof, task->goal, side)) return WALK_STUCK;
-  VEC_EACH (next, &task->goal->next) {
-    map_put(m->arena, &m->lone_edges, (uintptr_t)(*next)->facts, 1);
-    if (task->goal->next.count > 2) is_plainly_impossible(m, *next);
-  }
-  Task parent = *task;
-  parent.has_split = true;
-  Goal rest = *task->goal;
-  rest.next = (GoalVec){0};
-  VEC_EACH (next, &task->goal->next)
-    if (!(*next)->is_reduced) VEC_PUSH(m->arena, &rest.next, *next);
-  parent.goal = &rest;
-  return enqueue_successors(m, &parent);
-}
-
-static bool has_twin(const Matcher *m, const Task *task) {
-  return shapes_are_twins(m, at(task, SIDE_SOURCE), at(task, SIDE_TARGET));
-}
-
-static WalkStatus step_at_twins(Matcher *m, Task *task) {
-  const Inst *source = at(task, SIDE_SOURCE), *target = at(task, SIDE_TARGET);
-  if (source->opcode == INST_SWITCH &&
-      (source->operands[0]->type != target->operands[0]->type || !step_both_branches(m, task)))
-    return step_one_branch(m, task, SIDE_SOURCE);
-  if (source->opcode == INST_SWITCH ||
-      step_branches(m->proof, task->goal, m->has_same_blocks && source->blocks[0]->index != target->blocks[0]->index))
-    return enqueue_successors(m, task);
-  bool has_constant = source->operands[0]->kind != OPERAND_REGISTER || target->operands[0]->kind != OPERAND_REGISTER;
-  if (!m->has_same_blocks && step_branches(m->proof, task->goal, true)) return enqueue_successors(m, task);
-  return progress_if(has_constant && step_decided(m, task, SIDE_SOURCE));
-}
-
-static bool tests_constant(Matcher *m, const Task *task, Side side) {
-  Node tested = inst_class(at(task, side)) == CLASS_BRANCH ? operand(m, task, side, 0) : NO_NODE;
-  return tested && graph_kind(m->graph, tested) == NODE_CONSTANT;
-}
-
-/* The other side has a select on what this side's branch tests. */
-static bool is_select_elsewhere(Matcher *m, const Task *task, Side side) {
-  Node tested = operand(m, task, side, 0), frozen = (Node)map_get(&m->frozen, tested);
-  return map_get(&m->selected_by[!side], frozen ? frozen : tested);
-}
-
-/* The condition is made of that one and others. Recursion is bounded by `depth`. */
-static bool combines(const Graph *g, Node whole, Node part, uint32_t depth) {
-  Opcode opcode = depth && graph_type(g, whole) == g->boolean ? graph_opcode(g, whole) : INST_COUNT;
-  if (opcode != INST_AND && opcode != INST_OR && opcode != INST_SELECT) return false;
-  for (uint32_t i = 0; i < graph_at(g, whole)->count; i++)
-    if (graph_arg(g, whole, i) == part || combines(g, graph_arg(g, whole, i), part, depth - 1)) return true;
-  return false;
-}
-
-static bool folds_branches(Matcher *m, const Task *task) {
-  enum { DEEPEST = 4 };
-  Node source = operand(m, task, SIDE_SOURCE, 0), target = operand(m, task, SIDE_TARGET, 0);
-  return source && target && combines(m->graph, target, source, DEEPEST);
-}
-
-static WalkStatus step_at_branches(Matcher *m, Task *task) {
-  if (has_twin(m, task)) return step_at_twins(m, task);
-  if (folds_branches(m, task)) return step_one_branch(m, task, SIDE_SOURCE);
-  if (step_both_branches(m, task)) return enqueue_successors(m, task);
-  if (step_decided(m, task, SIDE_TARGET) || step_decided(m, task, SIDE_SOURCE)) return WALK_ON;
-  if (step_likely_branches(m, task)) return enqueue_successors(m, task);
-  bool source_has_lapped = task->source_laps && block_of(m, SIDE_SOURCE, at(task, SIDE_SOURCE))->loop != NO_BLOCK;
-  bool was_select = is_select_elsewhere(m, task, SIDE_TARGET) && !is_select_elsewhere(m, task, SIDE_SOURCE);
-  WalkStatus progress = source_has_lapped || was_select ? step_one_branch(m, task, SIDE_TARGET) : WALK_STUCK;
-  return progress == WALK_STUCK ? step_one_branch(m, task, SIDE_SOURCE) : progress;
-}
-
 /* ---- One step ---- */
 
 static WalkStatus step_at_effects(Matcher *m, Task *task) {
   m->has_behaviour = true;
-  if (step_indirect_branches(m->proof, task->goal)) return enqueue_successors(m, task);
-  if (accesses_step_effects(m, task->goal)) return task->goal->is_reduced ? enqueue_successors(m, task) : WALK_ON;
+  if (step_indirect_branches(m->proof, task->goal)) return walk_enqueue_successors(m, task);
+  if (accesses_step_effects(m, task->goal)) return task->goal->is_reduced ? walk_enqueue_successors(m, task) : WALK_ON;
   if (step_source(m->proof, task->goal, NULL)) return WALK_ON;
   if (is_bulk(at(task, SIDE_SOURCE)) && accesses_step_source_in_pieces(m, task->goal, NULL)) return WALK_ON;
   return progress_if(is_bulk(at(task, SIDE_TARGET)) && accesses_step_target_in_pieces(m, task->goal));
@@ -500,7 +210,7 @@ static bool is_at_copy_of_head(Matcher *m, const Task *task) {
 
 static bool step_frozen_test(Matcher *m, Task *task) {
   const Inst *freeze = at(task, SIDE_TARGET);
-  if (!unswitched_is_frozen_test(freeze) || !step_target_choice(m, task, false)) return false;
+  if (!unswitched_is_frozen_test(freeze) || !choices_step_target(m, task, false)) return false;
   unswitched_take_frozen(m, task->goal, freeze);
   return true;
 }
@@ -515,24 +225,24 @@ static bool catch_up(Matcher *m, Task *task, WalkStatus *progress) {
   }
   if (!task->source_laps && step_frozen_test(m, task)) return true;
   /* The target is in its own copy of the head, which is no loop's if the back edge has become dead. */
-  if (m->has_same_blocks && has_twin(m, task)) return false;
+  if (m->has_same_blocks && branches_are_twins(m, task)) return false;
   bool source_is_back = !m->has_unrolled_loops && loops_source_is_back_at_cut(m, task);
   if (source_is_back && class == CLASS_BRANCH) {
-    *progress = step_one_branch(m, task, SIDE_TARGET);
+    *progress = branches_step_one(m, task, SIDE_TARGET);
     return *progress != WALK_STUCK;
   }
   if (!source_is_back && (m->has_fewer_loops || task->source_laps) && !(class == CLASS_BRANCH && task->has_split) &&
       !loops_target_is_heading_for_one(m, task))
     return false;
   if (class == CLASS_BRANCH && (m->has_more_loops || m->has_unrolled_loops)) lone_loop_define_count(m, task);
-  if (class == CLASS_BRANCH && step_decided(m, task, SIDE_TARGET)) return true;
+  if (class == CLASS_BRANCH && branches_step_decided(m, task, SIDE_TARGET)) return true;
   if (!source_is_back && is_at_copy_of_head(m, task)) return false;
   if (class == CLASS_LOAD && task->source_laps && m->has_unrolled_loops && !step_covered(m, task, true)) return false;
   if (class == CLASS_LOAD && task->source_laps && m->has_unrolled_loops) return true;
   if (class == CLASS_BRANCH && !is_loop_guard(m, task))
-    *progress = step_one_branch(m, task, SIDE_TARGET);
+    *progress = branches_step_one(m, task, SIDE_TARGET);
   else if (class == CLASS_CHOICE)
-    *progress = progress_if(step_target_choice(m, task, false));
+    *progress = progress_if(choices_step_target(m, task, false));
   else if (is_access(class) && step_covered(m, task, true))
     return true;
   else
@@ -547,8 +257,8 @@ static WalkStatus advance_source(Matcher *m, Task *task) {
     task->at_join[SIDE_SOURCE] = false;
     return WALK_ON;
   }
-  if (class == CLASS_BRANCH) return step_one_branch(m, task, SIDE_SOURCE);
-  if (class == CLASS_CHOICE) return step_source_choice(m, task);
+  if (class == CLASS_BRANCH) return branches_step_one(m, task, SIDE_SOURCE);
+  if (class == CLASS_CHOICE) return choices_step_source(m, task);
   if (source_bulk_is_gone(m, task)) return progress_if(accesses_step_source_in_pieces(m, task->goal, NULL));
   return is_access(class) ? step_lone_access(m, task) : progress_if(step_source(m->proof, task->goal, NULL));
 }
@@ -581,15 +291,15 @@ static WalkStatus step_at_target_access(Matcher *m, Task *task, InstClass source
   }
   if (loads && loops_may_be_hoisted(m, task) && step_target(m->proof, task->goal, NULL)) return WALK_ON;
   if (is_access(source)) return step_lone_access(m, task);
-  if (source == CLASS_CHOICE) return step_source_choice(m, task);
+  if (source == CLASS_CHOICE) return choices_step_source(m, task);
   if (step_covered(m, task, false) || accesses_step_target_in_pieces(m, task->goal)) return WALK_ON;
-  bool may_branch = source == CLASS_BRANCH && !has_twin(m, task);
-  if (may_branch && step_decided(m, task, SIDE_SOURCE)) return WALK_ON;
+  bool may_branch = source == CLASS_BRANCH && !branches_are_twins(m, task);
+  if (may_branch && branches_step_decided(m, task, SIDE_SOURCE)) return WALK_ON;
   /* An access is better made beside the source's, which gives it the same address. */
   bool waits = may_branch && (!loads || !target_reaches_same_branch(m, task));
   if (waits) task->awaited_load = at(task, SIDE_TARGET);
   if (!waits && step_target(m->proof, task->goal, NULL)) return WALK_ON;
-  return may_branch ? step_one_branch(m, task, SIDE_SOURCE) : progress_if(step_source(m->proof, task->goal, NULL));
+  return may_branch ? branches_step_one(m, task, SIDE_SOURCE) : progress_if(step_source(m->proof, task->goal, NULL));
 }
 
 /* A pass may do anything to the code after such an access. */
@@ -602,36 +312,37 @@ static bool has_accessed_null(Matcher *m, const Task *task) {
 static WalkStatus step(Matcher *m, Task *task) {
   InstClass source = inst_class(at(task, SIDE_SOURCE)), target = inst_class(at(task, SIDE_TARGET));
   suspect_watch(m, task);
-  if (has_accessed_null(m, task) && is_plainly_impossible(m, task->goal)) return WALK_DONE;
+  if (has_accessed_null(m, task) && branches_is_plainly_impossible(m, task->goal)) return WALK_DONE;
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++)
-    if (tests_constant(m, task, side) && !has_twin(m, task) && step_decided(m, task, side)) return WALK_ON;
+    if (branches_tests_constant(m, task, side) && !branches_are_twins(m, task) && branches_step_decided(m, task, side))
+      return WALK_ON;
   bool has_split = task->has_split;
   task->has_split &= source != CLASS_BRANCH && target != CLASS_BRANCH;
-  if (has_split && target == CLASS_BRANCH && step_decided(m, task, SIDE_TARGET)) return WALK_ON;
-  if (has_split && source == CLASS_BRANCH && step_decided(m, task, SIDE_SOURCE)) return WALK_ON;
+  if (has_split && target == CLASS_BRANCH && branches_step_decided(m, task, SIDE_TARGET)) return WALK_ON;
+  if (has_split && source == CLASS_BRANCH && branches_step_decided(m, task, SIDE_SOURCE)) return WALK_ON;
   if (source_bulk_is_gone(m, task) && accesses_step_source_in_pieces(m, task->goal, NULL)) return WALK_ON;
   if (target == CLASS_UNREACHABLE && step_impossible(m->proof, task->goal)) return WALK_DONE;
-  if (m->has_reordered_choices && source == CLASS_CHOICE && step_towards_outcome(m, task)) return WALK_ON;
+  if (m->has_reordered_choices && source == CLASS_CHOICE && choices_step_towards_outcome(m, task)) return WALK_ON;
   if (is_access(target)) return step_at_target_access(m, task, source);
   /* Stores that have become a fill are matched before the source overwrites them. */
   if (source == CLASS_STORE && is_bulk(at(task, SIDE_TARGET)) && accesses_overwrites(m, task->goal) &&
       accesses_step_target_in_pieces(m, task->goal))
     return WALK_ON;
   if (is_access(source)) return step_lone_access(m, task);
-  if (source == CLASS_CHOICE) return target == CLASS_CHOICE ? step_at_choices(m, task) : step_source_choice(m, task);
-  if (target == CLASS_CHOICE && step_target_choice(m, task, false)) return WALK_ON;
+  if (source == CLASS_CHOICE) return target == CLASS_CHOICE ? choices_step_both(m, task) : choices_step_source(m, task);
+  if (target == CLASS_CHOICE && choices_step_target(m, task, false)) return WALK_ON;
   bool is_lone_bulk = is_bulk(at(task, SIDE_TARGET)) &&
                       (!is_bulk(at(task, SIDE_SOURCE)) || accesses_private_pointer(m, task->goal, SIDE_TARGET));
   if (is_lone_bulk && accesses_step_target_in_pieces(m, task->goal)) return WALK_ON;
-  if (inst_is_lifetime_marker(at(task, SIDE_SOURCE)) && target == CLASS_BRANCH && has_twin(m, task) &&
+  if (inst_is_lifetime_marker(at(task, SIDE_SOURCE)) && target == CLASS_BRANCH && branches_are_twins(m, task) &&
       step_source(m->proof, task->goal, NULL))
     return WALK_ON;
   if (source == CLASS_BRANCH)
-    return target == CLASS_BRANCH ? step_at_branches(m, task) : step_one_branch(m, task, SIDE_SOURCE);
+    return target == CLASS_BRANCH ? branches_step_both(m, task) : branches_step_one(m, task, SIDE_SOURCE);
   if (m->may_be_inlined[at(task, SIDE_SOURCE)->reg] && target != CLASS_EFFECT) return WALK_STUCK;
   if (inst_is_lifetime_marker(at(task, SIDE_SOURCE)) && target == CLASS_EXIT && step_source(m->proof, task->goal, NULL))
     return WALK_ON;
-  if (target == CLASS_BRANCH) return step_one_branch(m, task, SIDE_TARGET);
+  if (target == CLASS_BRANCH) return branches_step_one(m, task, SIDE_TARGET);
   if (source == CLASS_EFFECT) return step_at_effects(m, task);
   if (!step_exits(m->proof, task->goal)) return WALK_STUCK;
   m->has_behaviour = true;
@@ -675,77 +386,37 @@ static void run_sunk_accesses(Matcher *m, Task *task) {
     accesses_run_sunk(m, task->goal);
 }
 
-/* What one side's branch has told is lost at the join. */
-static void decide_before_join(Matcher *m, Task *task) {
-  Side behind = task->at_join[SIDE_SOURCE] ? SIDE_TARGET : SIDE_SOURCE;
-  task->has_split = false;
-  while (!task->at_join[behind] && inst_class(at(task, behind)) == CLASS_BRANCH && step_decided(m, task, behind) &&
-         run_freely(m, task, behind, false))
-    m->work++;
-}
-
 /* The target may assume what the source shows only after some copies. */
 static bool run_target(Matcher *m, Task *task) {
-  while (!run_freely(m, task, SIDE_TARGET, false)) {
+  while (!walk_run_freely(m, task, SIDE_TARGET, false)) {
     bool may_follow = !task->at_join[SIDE_SOURCE] && source_bulk_is_gone(m, task);
-    if (!may_follow || !accesses_step_source_in_pieces(m, task->goal, NULL) || !run_freely(m, task, SIDE_SOURCE, true))
+    if (!may_follow || !accesses_step_source_in_pieces(m, task->goal, NULL) ||
+        !walk_run_freely(m, task, SIDE_SOURCE, true))
       return false;
   }
   return true;
 }
 
 static bool waits_at_cut(Matcher *m, Task *task) {
-  return loops_may_cut_before_locals(m, task) && run_freely(m, task, SIDE_TARGET, false) &&
+  return loops_may_cut_before_locals(m, task) && walk_run_freely(m, task, SIDE_TARGET, false) &&
          is_at_loop_head(m, task, SIDE_TARGET) && loops_source_is_in_place(m, task);
-}
-
-/* The block only computes a condition from its phis, and branches on it. */
-static bool is_threadable(const Matcher *m, const Inst *first) {
-  enum { LONGEST = 8 };
-  const Inst *branch = ir_terminator(first->parent);
-  if (inst_class(branch) != CLASS_BRANCH || branch - first > LONGEST || block_of(m, SIDE_SOURCE, first)->loop_size)
-    return false;
-  for (const Inst *inst = first; inst < branch; inst++)
-    if (inst_class(inst) != CLASS_FUNCTION) return false;
-  return first > first->parent->insts;
-}
-
-static bool branches_next(const Inst *inst) {
-  while (inst_class(inst) == CLASS_FUNCTION)
-    inst++;
-  return inst_class(inst) == CLASS_BRANCH;
-}
-
-/* Both sides are at joins, and the target's edge has been threaded past the source's if this path decides that. */
-static void thread_source(Matcher *m, Task *task) {
-  while (task->at_join[SIDE_SOURCE] && is_threadable(m, at(task, SIDE_SOURCE)) &&
-         !branches_next(at(task, SIDE_TARGET))) {
-    Task trial = *task;
-    trial.goal = goal_copy(m->proof, task->goal);
-    trial.at_join[SIDE_SOURCE] = false;
-    if (!run_freely(m, &trial, SIDE_SOURCE, true) || !step_decided(m, &trial, SIDE_SOURCE)) return;
-    const Block *taken = at(&trial, SIDE_SOURCE)->parent;
-    task->at_join[SIDE_SOURCE] = false;
-    if (!run_freely(m, task, SIDE_SOURCE, true) || !take_edge(m, task, SIDE_SOURCE, taken)) return;
-    if (run_freely(m, task, SIDE_SOURCE, true) && !task->at_join[SIDE_SOURCE]) decide_before_join(m, task);
-  }
 }
 
 static bool work_on(Matcher *m, Task *task) {
   for (bool is_first = true;; is_first = false) {
     uint64_t before = m->work;
     bool source_waits = waits_at_cut(m, task);
-    if (!source_waits && !run_freely(m, task, SIDE_SOURCE, true)) return false;
+    if (!source_waits && !walk_run_freely(m, task, SIDE_SOURCE, true)) return false;
     if (inst_class(at(task, SIDE_SOURCE)) == CLASS_UNREACHABLE) return step_impossible(m->proof, task->goal);
     if (!run_target(m, task) || task->source_laps > MOST_LAPS) return false;
     bool is_cut_here = source_waits || (is_at_loop_head(m, task, SIDE_TARGET) && loops_cuts_before_jump(m, task));
-    if (!is_cut_here && !run_freely(m, task, SIDE_SOURCE, false)) return false;
+    if (!is_cut_here && !walk_run_freely(m, task, SIDE_SOURCE, false)) return false;
     bool both_come_back = task->comes_back && m->has_same_branches && is_at_loop_head(m, task, SIDE_SOURCE);
     if (task->at_join[SIDE_TARGET] && (both_come_back || !is_at_loop_head(m, task, SIDE_TARGET)))
       run_sunk_accesses(m, task);
     if ((task->has_split || may_have_threaded(m, task)) && task->at_join[SIDE_SOURCE] != task->at_join[SIDE_TARGET])
-      decide_before_join(m, task);
-    if (may_have_threaded(m, task)) thread_source(m, task);
+      branches_decide_before_join(m, task);
+    if (may_have_threaded(m, task)) branches_thread_source(m, task);
     if ((!is_first || m->work != before) && queue_must_wait(m, task)) {
       queue_add(m, *task);
       return true;
@@ -776,10 +447,10 @@ bool walk_run(Matcher *m) {
     m->why = m->work > m->most_work ? "it takes too long" : "no step fits";
     loops_blame(m, &task);
     if (m->work > m->most_work) return false;
-    if (is_plainly_impossible(m, task.goal)) continue;
+    if (branches_is_plainly_impossible(m, task.goal)) continue;
     bool may_be_inlined = m->may_be_inlined[m->stuck[SIDE_SOURCE]->reg];
     if ((may_be_inlined || !loops_want_more_loads(m)) && step_impossible(m->proof, task.goal)) continue;
-    if (!m->has_same_branches && !may_be_inlined && has_taken_impossible_edge(m, task.goal)) continue;
+    if (!m->has_same_branches && !may_be_inlined && branches_took_impossible_edge(m, task.goal)) continue;
     if (may_be_inlined || !loops_strengthen(m)) return false;
   }
   m->stuck[SIDE_SOURCE] = m->stuck[SIDE_TARGET] = NULL;
