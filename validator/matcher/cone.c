@@ -219,6 +219,7 @@ static void add_constraints(Cone *c) {
     bool may_have_range = c->gates[i].width > 1 && graph_type(index->graph, c->gates[i].node)->kind == TYPE_INT &&
                           graph_kind(index->graph, c->gates[i].node) == NODE_VARIABLE;
     bool may_be_aligned = has_attributes && graph_kind(index->graph, c->gates[i].node) == NODE_VARIABLE;
+    if (may_have_range) use_mentions(c, &index->attributes, c->gates[i].node, 1);
     if ((has_null || may_have_range || may_be_aligned) && i < c->claim_count)
       use_mentions(c, &index->definitions, c->gates[i].node, MOST_DEFINITIONS);
   }

@@ -28,6 +28,16 @@ static void mention(FactIndex *index, const Fact *fact, Node node, uint32_t dept
     mention(index, fact, info->args[i], depth - (info->type != index->graph->boolean), budget);
 }
 
+static void note_argument(FactIndex *index, const Fact *fact) {
+  const Graph *g = index->graph;
+  if (fact->claim.kind != CLAIM_DEFINED || !graph_is_attributes(g, fact->claim.a)) return;
+  Node node = graph_arg(g, fact->claim.a, 0);
+  bool is_argument = node <= g->pair->functions[SIDE_SOURCE]->param_count;
+  if (is_argument && graph_type(g, node)->kind == TYPE_INT && !map_get(&index->attributes, node))
+    map_put_pointer(index->arena, &index->attributes, node,
+                    arena_copy(index->arena, &(Mention){fact, NULL}, sizeof(Mention)));
+}
+
 void mentions_add(FactIndex *index, const Fact *facts) {
   enum { MOST_MENTIONS = 24 };
   VEC(const Fact *) work = {0}, found = {0};
@@ -43,6 +53,7 @@ void mentions_add(FactIndex *index, const Fact *facts) {
   while (found.count) {
     const Fact *fact = VEC_POP(&found);
     uint32_t budget = MOST_MENTIONS;
+    note_argument(index, fact);
     /* No query can use that a call is safe. */
     if (fact->claim.kind == CLAIM_SAFE && graph_opcode(index->graph, fact->claim.a) == INST_CALL) continue;
     if (fact->claim.kind >= CLAIM_TRUE && fact->claim.kind <= CLAIM_SAFE)

@@ -18,6 +18,7 @@ typedef struct {
   Map indexed;
   Map conditions;  /* by node: the latest Mention in a condition */
   Map definitions; /* the same, in a fact that something is defined or safe */
+  Map attributes;  /* by an argument: the fact that it keeps its attributes, which later mentions would bury */
   Map merges;      /* by a merge's number: the latest Mention of one of its phis in a condition */
 } FactIndex;
 

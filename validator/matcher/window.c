@@ -192,6 +192,7 @@ void window_extend(QueryWindow *w, FactIndex *index, WindowSize size, RegionQuer
       for (uint32_t i = 0; i < end; i++)
         map_put(w->arena, &w->seen, w->nodes.items[i], map_get(&query->revealed, w->nodes.items[i]) ? 1 : 2);
       assume_about(w, &index->conditions, query, end, size == WINDOW_NEAR ? 4 : 12, &limits.conditions);
+      if (!round) assume_about(w, &index->attributes, query, end, 1, &limits.others);
       if (!round) assume_about(w, &index->definitions, query, end, 2, &limits.others);
     }
   }
