@@ -107,7 +107,8 @@ static bool is_chosen(Product *p, const Access *access) {
 }
 
 /* Keeps the accesses of a look ahead that do happen unless the run stops first: those to blocks that existed before,
- * but not one that rests on a choice, which the iteration itself may make otherwise. */
+ * but not one that rests on a choice, which the iteration itself may make otherwise. They are precedents for the
+ * target's. They conflict with no later access, since the iteration that follows may be the same one. */
 static void keep_accesses(Product *p, Exec *x, const Run *before) {
   AccessVec *accesses = &x->run->accesses;
   uint32_t count = before->accesses.count;
@@ -115,6 +116,7 @@ static void keep_accesses(Product *p, Exec *x, const Run *before) {
     Access access = accesses->items[i];
     if (x->now->choices != before->now.choices && is_chosen(p, &access)) continue;
     access.at.when = smt_and(x->smt, access.at.when, smt_not(x->smt, x->run->halted));
+    access.is_foreseen = true;
     if (access.at.local == NO_LOCAL || access.at.local < before->locals.count) accesses->items[count++] = access;
   }
   accesses->count = count;

@@ -290,6 +290,7 @@ void aliasing_record(Exec *x, Access access) {
   if (typed || scoped || restricted)
     VEC_EACH (earlier, &run->accesses) {
       if ((!access.writes && !earlier->writes) || earlier->at.local != access.at.local) continue;
+      if (earlier->is_foreseen) continue;
       if ((typed || scoped) && check_metadata(x, &access, *earlier, typed, scoped)) continue;
       if (restricted) check_parameters(x, &access, earlier);
     }

@@ -119,6 +119,7 @@ typedef struct {
   bool writes, reads_integer, reads_pointer;
   bool possible;        /* it counts only against a noalias that the target adds */
   bool changes_life;    /* it is a free or a lifetime marker. It is `possible`, but counts against scopes too */
+  bool is_foreseen;     /* a loop proof has run it ahead, so a later access may be this very one */
   bool is_atomic_event; /* stronger than unordered, and not to a private local or a constant */
   Term wild;
   uint32_t step; /* how many steps had been traced */
