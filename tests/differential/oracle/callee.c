@@ -336,7 +336,11 @@ static Set result_of(const Outsider *o, const Plan *plan, uint64_t key) {
   const Type *type = o->inst->type;
   bool is_defined = o->inst->call->function->result_attrs.flags & ATTR_NOUNDEF;
   if (!type->lane_count) return (Set){0};
-  if (type->kind != TYPE_POINTER && plan->returns_argument) return o->arguments[0];
+  if (type->kind != TYPE_POINTER && plan->returns_argument) {
+    /* Where callees are taken to give no undef, that includes the undef which they were given. */
+    give_up_if(m, o->arguments[0].count > 1 && !m->in->options.outside_undef && !call_has(o, 0, ATTR_RETURNED, 0));
+    return o->arguments[0];
+  }
   if (type->kind != TYPE_POINTER)
     return input_value(m->in, is_defined ? INPUT_DEFINED_RESULT : INPUT_RESULT, key, type);
   if (plan->returns_argument) return set_of(m->in, captured_copy(o, 0, true));
