@@ -484,6 +484,17 @@ static void test_opt_dumps_only_what_matters_to_the_function(void **state) {
   assert_string_equal(json_text(answer_for(box, ran, "f"), "decided_by"), "1 step");
 }
 
+/* The range that @next gains holds only for the calls that are made. */
+static void test_func_takes_a_callees_step_under_the_relation(void **state) {
+  Sandbox *box = *state;
+  sandbox_write(box, "a.ll",
+                "define internal i8 @next(i8 %x) {\n  %y = add i8 %x, 1\n  ret i8 %y\n}\n"
+                "define i1 @f(i1 noundef %c) {\n  %x = select i1 %c, i8 3, i8 4\n  %same = or i8 %x, 0\n"
+                "  %y = call i8 @next(i8 %same)\n  %small = icmp ult i8 %y, 9\n  ret i1 %small\n}\n");
+  Ran ran = IRVALIDATE(box, "--json", "--func=f", "--passes=function(instsimplify),ipsccp", "a.ll");
+  assert_answer(box, ran, "f", "correct", "");
+}
+
 /* The plugin miscompiles only a function whose name starts with "planted". */
 static void test_own_passes_stand_in_for_an_opt_that_does_the_same(void **state) {
   Sandbox *box = *state;
@@ -571,6 +582,7 @@ int main(void) {
       SANDBOX_TEST(test_a_hard_step_neither_hides_nor_blames_another),
       SANDBOX_TEST(test_a_step_that_is_known_keeps_its_premises),
       SANDBOX_TEST(test_opt_dumps_only_what_matters_to_the_function),
+      SANDBOX_TEST(test_func_takes_a_callees_step_under_the_relation),
       SANDBOX_TEST(test_own_passes_stand_in_for_an_opt_that_does_the_same),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

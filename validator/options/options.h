@@ -30,6 +30,7 @@ typedef struct {
   Texts operands;
   bool hurries_tools;                       /* opt and the passes get no time on top of --timeout, as in `reduce` */
   bool compiles;                            /* the IR comes from clang, as in `cc` */
+  bool has_checked_callees;                 /* for a step, whose premises cover the callees that --func leaves out */
   const char *clang_path;                   /* in `cc` */
   const struct ClangCommand *clang_command; /* in a batch's own options: this runs the passes, and `opt` is its clang */
   /* Set by options_prepare_checks(). */

@@ -21,6 +21,7 @@ static const char *pass_of(const PassStep *link) { return link->step ? link->ste
 static void check_once(Inquiry *inquiry, PassStep *link, Knowledge knowledge, Options options) {
   departures_accept(&options.check, link->departures);
   if (!options.check.method) options.check.method = link->method;
+  options.has_checked_callees = link->step && !inquiry->job->single;
   InlinedCallees inlined = {0};
   options.check.inlined_callees = &inlined;
   RelatedTime time = {link->seconds, link->is_of_whole_modules ? inquiry->fact_seconds : 0};

@@ -60,7 +60,7 @@ Result pair_check(Arena *arena, const Options *options, IrHandle source, IrHandl
   check.decide.dump_name = source.name;
   check.timeout = seconds;
   check.confirm_seconds = confirm_budget_reserve(options->confirm_budget, source, target);
-  Validator run = options->func.count ? validate_with_callees : validate;
+  Validator run = options->func.count && !options->has_checked_callees ? validate_with_callees : validate;
   Result result = options->bidirectional ? both_ways(arena, run, check, source, target, knowledge)
                                          : one_way(arena, run, &check, source, target, knowledge);
   confirm_budget_settle(options->confirm_budget, check.confirm_seconds, result.confirm_seconds,
