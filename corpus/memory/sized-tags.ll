@@ -84,13 +84,79 @@ define i32 @tgt_struct_over_field(ptr %p, ptr %q, ptr %r) {
   ret i32 1
 }
 
+; A struct holds its members.
+; EXPECT: correct
+define i32 @src_local_member(i64 %x) {
+  %a = alloca i64
+  store i64 %x, ptr %a
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+define i32 @tgt_local_member(i64 %x) {
+  %a = alloca i64
+  store i64 %x, ptr %a, !tbaa !13
+  %v = load i32, ptr %a, !tbaa !10
+  ret i32 %v
+}
+
+; It holds no float.
+; EXPECT: unknown: whole struct
+define i32 @src_local_other_type(i64 %x) {
+  %a = alloca i64
+  store i64 %x, ptr %a
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+define i32 @tgt_local_other_type(i64 %x) {
+  %a = alloca i64
+  store i64 %x, ptr %a, !tbaa !13
+  %v = load i32, ptr %a, !tbaa !16
+  ret i32 %v
+}
+
+; Both paths lead into the first pair.
+; EXPECT: correct
+define i32 @src_local_inner_struct(i64 %x) {
+  %a = alloca i64
+  store i64 %x, ptr %a
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+define i32 @tgt_local_inner_struct(i64 %x) {
+  %a = alloca i64
+  store i64 %x, ptr %a, !tbaa !17
+  %v = load i32, ptr %a, !tbaa !18
+  ret i32 %v
+}
+
+; They lead into different pairs.
+; EXPECT: unknown: whole struct
+define i32 @src_local_other_member(i64 %x) {
+  %a = alloca i64
+  store i64 %x, ptr %a
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+define i32 @tgt_local_other_member(i64 %x) {
+  %a = alloca i64
+  store i64 %x, ptr %a, !tbaa !17
+  %v = load i32, ptr %a, !tbaa !19
+  ret i32 %v
+}
+
 !0 = !{!"root"}
 !1 = !{!0, i64 1, !"char"}
 !2 = !{!1, i64 4, !"int"}
 !3 = !{!1, i64 8, !"pair", !2, i64 0, i64 4, !2, i64 4, i64 4}
+!4 = !{!1, i64 4, !"float"}
+!5 = !{!1, i64 16, !"pairs", !3, i64 0, i64 8, !3, i64 8, i64 8}
 !10 = !{!2, !2, i64 0, i64 4}
 !11 = !{!3, !2, i64 0, i64 4}
 !12 = !{!3, !2, i64 4, i64 4}
 !13 = !{!3, !3, i64 0, i64 8}
 !14 = !{!1, !1, i64 0, i64 1}
 !15 = !{!1, !1, i64 0, i64 1, i64 1}
+!16 = !{!4, !4, i64 0, i64 4}
+!17 = !{!5, !3, i64 0, i64 8}
+!18 = !{!5, !2, i64 4, i64 4}
+!19 = !{!5, !2, i64 8, i64 4}

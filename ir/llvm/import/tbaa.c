@@ -97,35 +97,19 @@ static const TbaaType *read_type(Importer *im, LLVMValueRef node) {
 
 /* ---- The access to a whole struct ---- */
 
-/* All that a node holds, as text. Recursion is bounded by import_descend(). */
-static const char *spell_out(Importer *im, LLVMValueRef node) {
-  enum { LONGEST = 1 << 16 };
-  const char *text = node ? metadata_string(im->arena, node) : "";
-  if (text) return arena_printf(im->arena, "%zu:%s", strlen(text), text);
-  if (!metadata_is_tuple(node)) return arena_printf(im->arena, "%" PRIu64, import_number(im, node));
-  uint32_t count;
-  LLVMValueRef *items = metadata_operands(im->arena, node, &count);
-  import_descend(im);
-  text = "";
-  for (uint32_t i = 0; i < count; i++) {
-    text = arena_printf(im->arena, "%s %s", text, spell_out(im, items[i]));
-    if (strlen(text) > LONGEST) import_fail(im, "metadata !tbaa of a struct that large");
-  }
-  im->depth--;
-  return arena_printf(im->arena, "{%s}", text);
+/* Each comparison with the tag may visit all these. Recursion is bounded by their number. */
+static void count_held_types(Importer *im, const TbaaType *type, uint32_t *count) {
+  enum { MOST_HELD_TYPES = 1 << 13 };
+  if (++*count > MOST_HELD_TYPES) import_fail(im, "metadata !tbaa of a struct that large");
+  for (uint32_t i = 0; i < type->count; i++)
+    count_held_types(im, type->fields[i], count);
 }
 
-static const TbaaType *child_of(Importer *im, const TbaaType *parent, const char *name) {
-  static const uint64_t no_offset;
-  return intern_type(im, (TbaaType){name, 1, arena_copy(im->arena, &parent, sizeof(TbaaType *)), &no_offset});
-}
-
-/* It gets a type in a tree of its own. So it conflicts with nothing, and the target may use it only where the source
- * does. The type is not directly below the root, since such a one would promise nothing. */
-static const TbaaType *type_of_its_own(Importer *im, LLVMValueRef tag) {
+/* The LangRef does not say what such a tag means, so no counterexample may rest on it. */
+static void note_whole_struct(Importer *im, const TbaaType *type) {
+  uint32_t count = 0;
+  count_held_types(im, type, &count);
   im->pair->forgotten = "the !tbaa tag of a whole struct";
-  const TbaaType *root = intern_type(im, (TbaaType){spell_out(im, tag), 0, NULL, NULL});
-  return child_of(im, child_of(im, root, "any type"), "a whole struct");
 }
 
 /* ---- Tags ---- */
@@ -140,10 +124,7 @@ const TbaaTag *import_tbaa_tag(Importer *im, LLVMValueRef node) {
   bool is_sized = has_sizes(access, access_count);
   uint32_t flag = is_sized ? 4 : 3;
   bool constant = count > flag && import_number(im, items[flag]) & 1;
-  if (is_sized && access_count > SIZED_HEADER) {
-    const TbaaType *own = type_of_its_own(im, node);
-    return intern_tag(im, (TbaaTag){own, own, 0, constant});
-  }
+  if (is_sized && access_count > SIZED_HEADER) note_whole_struct(im, read_type(im, items[1]));
   return intern_tag(im,
                     (TbaaTag){read_type(im, items[0]), read_type(im, items[1]), import_number(im, items[2]), constant});
 }

@@ -22,8 +22,37 @@ static const TbaaType *root_of(const TbaaType *type) {
   return type;
 }
 
+/* Only the format with sizes has such tags. A scalar has one field at most. */
+static bool is_of_whole_struct(const TbaaTag *tag) { return tag->access->count > 1; }
+
+/* `part` is the type, a member of it at any depth, or an ancestor of one. The import bounds the recursion. */
+static bool type_holds(const TbaaType *type, const TbaaType *part) {
+  bool holds = type == part;
+  for (uint32_t i = 0; i < type->count && !holds; i++)
+    holds = type_holds(type->fields[i], part);
+  return holds;
+}
+
+/* The object that `inner` starts from may lie in that of `outer`, and the two paths do not part before one ends. */
+static bool paths_may_meet(const TbaaTag *outer, const TbaaTag *inner) {
+  const TbaaType *type = outer->base;
+  uint64_t offset = outer->offset, inner_offset = inner->offset;
+  while (type && type != inner->base && type != outer->access)
+    type = immediate_parent(type, &offset);
+  if (type != inner->base) return type && type_holds(type, inner->base);
+  while (type && type != outer->access && type != inner->access) {
+    uint64_t distance = inner_offset - offset;
+    immediate_parent(type, &inner_offset);
+    type = immediate_parent(type, &offset);
+    if (inner_offset - offset != distance) return false;
+  }
+  return true;
+}
+
 bool tbaa_generalises(const TbaaTag *general, const TbaaTag *specific) {
   if (!general || !specific) return !general;
+  if (is_of_whole_struct(general) || is_of_whole_struct(specific))
+    return general->base == specific->base && general->access == specific->access && general->offset == specific->offset;
   uint64_t offset = specific->offset;
   for (const TbaaType *type = specific->base; type; type = immediate_parent(type, &offset))
     if (type == general->base) return offset == general->offset || general->base == general->access;
@@ -32,6 +61,7 @@ bool tbaa_generalises(const TbaaTag *general, const TbaaTag *specific) {
 
 bool tbaa_conflict(const TbaaTag *a, const TbaaTag *b) {
   if (!a || !b || tbaa_generalises(a, b) || tbaa_generalises(b, a)) return false;
+  if ((is_of_whole_struct(a) || is_of_whole_struct(b)) && (paths_may_meet(a, b) || paths_may_meet(b, a))) return false;
   return root_of(a->access) == root_of(b->access);
 }
 
