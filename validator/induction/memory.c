@@ -4,6 +4,7 @@
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/compare.h"
 #include "ir/sem/memory/permission.h"
+#include "ir/sem/memory/races.h"
 #include "ir/sem/memory/reach.h"
 #include "ir/sem/undef.h"
 #include "support/hash.h"
@@ -323,7 +324,34 @@ static void check_hidden_reads(Product *p, const ProductCut *cut) {
   }
 }
 
+static bool is_volatile_on_local(const Access *access) {
+  return access->at.local != NO_LOCAL && access_is_volatile(access->inst);
+}
+
+/* A callee may find a local that has been accessed as volatile (ir/sem/call/event.c). The accesses of earlier
+ * iterations are in no list, so an iteration that comes back must not be the first to make one. */
+static void check_volatile_locals(Product *p, ProductCut *cut) {
+  Smt *s = p->smt;
+  const Run *run = p->runs[SIDE_TARGET];
+  const CutSide *cut_side = &cut->sides[SIDE_TARGET];
+  bool calls = false;
+  for (uint32_t i = cut_side->events.begin; i < run->events.count; i++)
+    calls |= run->events.items[i].kind == EVENT_CALL;
+  if (!calls && !run->pure_calls.count) return;
+  const Access *accesses = run->accesses.items;
+  for (uint32_t i = cut_side->accesses.begin; i < cut_side->accesses.end; i++) {
+    if (!is_volatile_on_local(&accesses[i]) || accesses[i].at.local >= cut_side->local_count) continue;
+    Term is_first = accesses[i].at.when;
+    for (uint32_t k = 0; k < cut_side->accesses.begin; k++)
+      if (is_volatile_on_local(&accesses[k]) && accesses[k].at.local == accesses[i].at.local)
+        is_first = smt_and(s, is_first, smt_not(s, accesses[k].at.when));
+    product_violation(p, &cut->violations[AT_BACK], is_first,
+                      "an iteration is the first to access a local as volatile");
+  }
+}
+
 void memory_finish(Product *p, ProductCut *cut) {
+  check_volatile_locals(p, cut);
   idiom_finish(p, cut);
   if (cut->loop_pair->mod_set.writes) check_hidden_reads(p, cut);
   locations_finish(p, cut);

@@ -82,8 +82,13 @@ void induction_update(Induction *in) {
   }
 }
 
+/* The source's UB excuses nothing where its locals have impossible places, since those may be what caused it. */
+static Term is_defined(const Induction *in, Term ub) {
+  return smt_not(in->smt, smt_and(in->smt, ub, in->placement.legal));
+}
+
 Term induction_premise_of_all(const Induction *in) {
-  return smt_and(in->smt, in->assumed[in->product->joined.count], smt_not(in->smt, in->product->runs[SIDE_SOURCE]->ub));
+  return smt_and(in->smt, in->assumed[in->product->joined.count], is_defined(in, in->product->runs[SIDE_SOURCE]->ub));
 }
 
 /* On arrival, nothing that follows from the invariant may be used, and that includes the UB of later iterations. */
@@ -92,7 +97,7 @@ Term induction_premise(const Induction *in, uint32_t index, LoopEdge loop_edge) 
   const ProductCut *cut = in->product->joined.items[index];
   const CutSide *source = &cut->sides[SIDE_SOURCE];
   Term known = in->assumed[loop_edge == AT_BACK ? cut->joined_by_back : index];
-  return smt_and(s, smt_and(s, known, smt_not(s, source->ub[loop_edge])), source->reached[loop_edge]);
+  return smt_and(s, smt_and(s, known, is_defined(in, source->ub[loop_edge])), source->reached[loop_edge]);
 }
 
 Term induction_joint_premise(const Induction *in, uint32_t index, LoopEdge loop_edge) {

@@ -122,6 +122,36 @@ static void keep_accesses(Product *p, Exec *x, const Run *before) {
   accesses->count = count;
 }
 
+static bool depends_on_new_local(const Run *run, const Run *before, Term t) {
+  Smt *s = run->exec.smt;
+  for (uint32_t k = before->locals.count; k < run->locals.count; k++) {
+    const Local *local = &run->locals.items[k];
+    if (!local->base_choice) continue;
+    if (term_mentions(s, t, local->base_choice) || term_mentions(s, t, smt_trunc(s, local->name, EXTERNAL_BITS)))
+      return true;
+  }
+  return false;
+}
+
+/* The locals that a look ahead makes are never placed, so their addresses and names may be impossible ones. */
+static void drop_ub_of_new_locals(Run *run, const Run *before) {
+  if (!depends_on_new_local(run, before, run->ub)) return;
+  uint32_t count = before->ub_notes.count;
+  run->ub = before->ub;
+  for (uint32_t i = count; i < run->ub_notes.count; i++) {
+    Note note = run->ub_notes.items[i];
+    if (depends_on_new_local(run, before, note.when)) continue;
+    run->ub = smt_or(run->exec.smt, run->ub, note.when);
+    run->ub_notes.items[count++] = note;
+  }
+  run->ub_notes.count = count;
+}
+
+static PureCallMatch *copy_pure_matches(const Run *run) {
+  if (!run->pure_matches) return NULL;
+  return arena_copy(run->exec.arena, run->pure_matches, run->hints->pure_calls->count * sizeof *run->pure_matches);
+}
+
 /* Runs the source's next iteration for its UB alone. That is what allows a load to be hoisted, and what says that a
  * counter is not poison. */
 static void look_ahead(Walker *w, uint32_t head, uint32_t cut, const Edge *from) {
@@ -130,6 +160,7 @@ static void look_ahead(Walker *w, uint32_t head, uint32_t cut, const Edge *from)
   Run *run = x->run, before = *run;
   Frame *frame = w->frame, frame_before = *frame;
   const uint32_t *waiting = count_pending(w);
+  PureCallMatch *pure_matches = copy_pure_matches(run);
 
   w->looking_ahead = true;
   w->enough_events = run->events.count + KEY_ROOM / 4;
@@ -138,6 +169,8 @@ static void look_ahead(Walker *w, uint32_t head, uint32_t cut, const Edge *from)
   w->looking_ahead = false;
 
   keep_accesses(w->product, x, &before);
+  drop_ub_of_new_locals(run, &before);
+  if (run->locals.count > before.locals.count) run->pure_matches = pure_matches;
   if (run->events.count - before.events.count >= KEY_ROOM)
     product_refuse(w->product, "an iteration makes too many calls");
   for (uint32_t i = 0; i < w->cfg->count; i++)
@@ -152,6 +185,9 @@ static void look_ahead(Walker *w, uint32_t head, uint32_t cut, const Edge *from)
   run->writes.count = before.writes.count;
   run->pointer_sites.count = before.pointer_sites.count;
   run->frees.count = before.frees.count;
+  run->allocator_calls = before.allocator_calls;
+  run->dereferenceable.count = before.dereferenceable.count;
+  run->races.count = before.races.count;
 }
 
 /* Takes out of the frame the part of each path in the loop on which `condition` is false. */

@@ -65,7 +65,8 @@ static Term is_shown_before(Obligations *o, const Access *range, const Event *ca
   Term shown = smt_bool(s, false);
   for (size_t k = 0; k < COUNT_OF(lists); k++)
     VEC_EACH (given, lists[k]) {
-      if (given->possible || given->at.local != NO_LOCAL) continue;
+      /* The events before a foreseen access are numbered apart from those of the iteration. */
+      if (given->possible || given->is_foreseen || given->at.local != NO_LOCAL) continue;
       Term in_time = smt_and(s, given->at.when, smt_ult(s, given->events, call->key));
       shown = smt_or(s, shown, smt_and(s, in_time, reaches_as_far(s, given, range)));
     }

@@ -223,7 +223,7 @@ static void add_volatile_locals(Exec *x, uint32_t effects, CallModRef *mod_ref) 
   if (!x->world->survey.has_volatile || !(effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER))) return;
   VEC_EACH (access, &x->run->accesses) {
     const Place *place = &access->at;
-    if (place->local == NO_LOCAL || !access_is_volatile(access->inst)) continue;
+    if (place->local == NO_LOCAL || access->is_foreseen || !access_is_volatile(access->inst)) continue;
     Term found = may_happen(x, "whether a callee finds a local that has been accessed as volatile", place->when);
     Term *seen = &mod_ref->seen.locals[place->local], *writable = &mod_ref->writable.locals[place->local];
     x->run->locals.items[place->local].shown = true;

@@ -146,6 +146,8 @@ static Term may_read_variable_arguments(Exec *x, const Event *event) {
   VEC_EACH (access, &x->run->accesses) {
     const Function *callee = access->inst->call ? access->inst->call->function : NULL;
     if (!callee || !callee->intrinsic || strncmp(callee->intrinsic, "llvm.va_", strlen("llvm.va_")) != 0) continue;
+    /* An earlier iteration of a summarised loop may have made the access, and to another place. */
+    if (x->run->now.summaries && access->at.local == NO_LOCAL) return smt_bool(x->smt, true);
     any = smt_or(x->smt, any, smt_and(x->smt, access->at.when, footprint_holds(x, &event->sees, &access->at)));
   }
   return any;

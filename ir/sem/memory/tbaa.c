@@ -52,7 +52,8 @@ static bool paths_may_meet(const TbaaTag *outer, const TbaaTag *inner) {
 bool tbaa_generalises(const TbaaTag *general, const TbaaTag *specific) {
   if (!general || !specific) return !general;
   if (is_of_whole_struct(general) || is_of_whole_struct(specific))
-    return general->base == specific->base && general->access == specific->access && general->offset == specific->offset;
+    return general->base == specific->base && general->access == specific->access &&
+           general->offset == specific->offset;
   uint64_t offset = specific->offset;
   for (const TbaaType *type = specific->base; type; type = immediate_parent(type, &offset))
     if (type == general->base) return offset == general->offset || general->base == general->access;
