@@ -744,3 +744,36 @@ left:
 exit:
   ret void
 }
+
+; The copy reads through %q, which breaks `noalias` if that is %p. A speculated load would only give poison.
+; EXPECT: unknown: no step fits
+define void @src_copy_breaks_noalias(ptr noalias %p, ptr dereferenceable(8) %q) {
+entry:
+  br label %preheader
+preheader:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %preheader ], [ %i.next, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  store i8 poison, ptr %at
+  %i.next = add nuw i64 %i, 1
+  %done = icmp eq i64 %i.next, 1
+  br i1 true, label %left, label %loop
+left:
+  ret void
+}
+define void @tgt_copy_breaks_noalias(ptr noalias %p, ptr dereferenceable(8) %q) {
+entry:
+  br label %preheader
+preheader:
+  call void @llvm.memcpy.p0.p0.i64(ptr  %p, ptr %q, i64 1, i1 false)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %preheader ], [ %i.next, %loop ]
+  %at = getelementptr inbounds i8, ptr %p, i64 %i
+  %i.next = add nuw i64 %i, 1
+  %done = icmp eq i64 %i.next, 1
+  br i1 true, label %left, label %loop
+left:
+  ret void
+}

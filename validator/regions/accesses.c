@@ -6,6 +6,7 @@
 #include "validator/regions/exclusions.h"
 #include "validator/regions/operations.h"
 #include "validator/regions/proof.h"
+#include "validator/regions/spread.h"
 
 Location access_location(const Inst *inst, Node pointer) {
   const Type *type = inst->opcode == INST_STORE ? inst->operands[0]->type : inst->type;
@@ -245,7 +246,7 @@ static uint64_t loadable_size(const Proof *p, const Goal *goal, Node object) {
 static bool may_speculate(const Proof *p, const Goal *goal, Location location) {
   const Inst *inst = goal->sides[SIDE_TARGET].at;
   const Function *target = p->pair->functions[SIDE_TARGET];
-  bool is_piece = inst->opcode != INST_LOAD || inst->type != location.type;
+  bool is_piece = inst->opcode != INST_LOAD || inst->type != location.type || spread_is_piece(inst);
   for (uint32_t i = 0; is_piece && i < target->param_count; i++)
     if (target->params[i].attrs.flags & ATTR_NOALIAS) return false;
   return p->may_add_loads;
