@@ -56,17 +56,24 @@ static void note_lifetime(Proof *p, Goal *goal, Node operation) {
                   ends_lifetime(inst) ? NO_NODE : alloca);
 }
 
+/* LangRef, 'returned'. An attribute of the call or of the callee could make poison of the argument or the result. */
+static bool returns_argument(const Inst *inst, uint32_t index) {
+  if (!(inst_argument_attributes(inst, index).flags & ATTR_RETURNED) || inst->operands[index]->type != inst->type)
+    return false;
+  const Function *callee = inst->call->function;
+  if (callee && synthetic_has_attributes(&callee->result_attrs)) return false;
+  if (callee && index < callee->param_count && synthetic_has_attributes(&callee->params[index].attrs)) return false;
+  return !synthetic_has_attributes(inst->result) && !synthetic_has_attributes(&inst->call->arg_attrs[index]);
+}
+
 static void set_result(Proof *p, Goal *goal, const Node operations[SIDE_COUNT], bool is_shared) {
   Node common = goal_result(p, goal, operations[SIDE_TARGET]);
   for (Side side = SIDE_SOURCE; side < SIDE_COUNT; side++) {
     const Inst *inst = goal->sides[side].at;
     Node result = is_shared || side == SIDE_TARGET ? common : goal_result(p, goal, operations[side]);
     Node own = result;
-    /* LangRef, 'returned'. */
     for (uint32_t i = 0; inst->call && result && i < inst->operand_count; i++)
-      if (inst_argument_attributes(inst, i).flags & ATTR_RETURNED && inst->operands[i]->type == inst->type &&
-          !synthetic_has_attributes(inst->result) && !synthetic_has_attributes(&inst->call->arg_attrs[i]))
-        own = goal_operand(p, goal, side, inst->operands[i]);
+      if (returns_argument(inst, i)) own = goal_operand(p, goal, side, inst->operands[i]);
     if (result) registers_set(p->arena, &goal->sides[side].registers, inst->reg, own);
   }
 }

@@ -17,5 +17,6 @@ Node strings_fold(Memory *m, Node call) {
   uint64_t left = global->size - (uint64_t)address.offset;
   uint64_t length = bytes ? strnlen(bytes + address.offset, left) : 0;
   if (length == left) return NO_NODE;
-  return graph_with_attributes(g, graph_integer(g, info.type, length), info.inst->result);
+  Node result = graph_with_attributes(g, graph_integer(g, info.type, length), info.inst->result);
+  return graph_with_attributes(g, result, &info.inst->call->function->result_attrs);
 }
