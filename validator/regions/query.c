@@ -41,6 +41,7 @@ typedef struct {
   VEC(Inst) bodies[SIDE_COUNT];
   VEC(Operand *) results; /* their registers are counted from the first instruction until the parameters are known */
   Map written[ROLE_COUNT];
+  uint32_t writes; /* so far, repeated ones too. The key names an earlier node by this count */
   Map uses; /* by node: how often the target picks from it */
   uint32_t counted, depth;
   uint32_t most_uses;
@@ -342,7 +343,7 @@ static const Operand *write(QueryOutline *o, Node node, Role role) {
     written.operand = parameter(o, node, role);
   }
   o->depth--;
-  written.number = o->written[role].count;
+  written.number = o->writes++;
   key_add(o, role);
   map_put_pointer(o->arena, &o->written[role], node, arena_copy(o->arena, &written, sizeof written));
   return written.operand;
