@@ -1,28 +1,55 @@
 #include "ir/deallocation.h"
 
+#include "ir/each.h"
+#include "support/map.h"
 #include "support/vec.h"
 
-static bool deallocates(const Inst *inst, bool follows_llvm_23) {
+typedef VEC(const Inst *) InstWork;
+
+static bool is_deallocator(const Function *f) {
+  return f && !(f->attrs.flags & FN_NOFREE) && (f->libcall || f->attrs.alloc_kind);
+}
+
+static bool knows_deallocator(const Pair *pair) {
+  for (uint32_t i = 0; i < pair->global_count; i++)
+    if (is_deallocator(pair->globals[i]->sides[SIDE_SOURCE].function)) return true;
+  return false;
+}
+
+static bool deallocates(const Pair *pair, const Inst *inst) {
   const Call *call = inst->call;
   if (!call) return false;
   const Function *callee = call->function;
   if ((call->attrs.flags | (callee ? callee->attrs.flags : 0)) & FN_NOFREE) return false;
-  return follows_llvm_23 || call->attrs.alloc_kind || (callee && (callee->libcall || callee->attrs.alloc_kind));
+  if (pair->follows_llvm_23 || call->attrs.alloc_kind) return true;
+  return callee ? is_deallocator(callee) : call->callee->kind != OPERAND_ASM && knows_deallocator(pair);
 }
 
-bool ir_may_deallocate(const Function *f, bool follows_llvm_23) {
-  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
-      if (deallocates(inst, follows_llvm_23)) return true;
+bool ir_may_deallocate(const Pair *pair, const Function *f) {
+  EACH_INST (inst, f)
+    if (deallocates(pair, inst)) return true;
   return false;
 }
 
-const bool *ir_may_follow_deallocation(Arena *arena, const Function *f, bool follows_llvm_23) {
+bool ir_may_deallocate_within(Arena *arena, const Pair *pair, const Function *f) {
+  VEC(const Function *) work = {0};
+  Map seen = {0};
+  VEC_PUSH(arena, &work, f);
+  while (work.count) {
+    const Function *body = VEC_POP(&work);
+    EACH_INST (inst, body) {
+      if (deallocates(pair, inst)) return true;
+      const Function *callee = inst->call ? inst->call->function : NULL;
+      if (!callee || !callee->blocks || map_get(&seen, (uintptr_t)callee)) continue;
+      map_put(arena, &seen, (uintptr_t)callee, 1);
+      VEC_PUSH(arena, &work, callee);
+    }
+  }
+  return false;
+}
+
+static const bool *may_follow_any(Arena *arena, const Function *f, InstWork work) {
   bool *follows = ARENA_ARRAY(arena, bool, f->reg_count);
-  VEC(const Inst *) work = {0};
-  for (const Block *block = f->blocks; block < f->blocks + f->block_count; block++)
-    for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
-      if (deallocates(inst, follows_llvm_23)) VEC_PUSH(arena, &work, inst);
   while (work.count) {
     const Inst *inst = VEC_POP(&work);
     bool ends_block = inst == ir_terminator(inst->parent);
@@ -33,4 +60,17 @@ const bool *ir_may_follow_deallocation(Arena *arena, const Function *f, bool fol
     }
   }
   return follows;
+}
+
+const bool *ir_may_follow_deallocation(Arena *arena, const Pair *pair, const Function *f) {
+  InstWork work = {0};
+  EACH_INST (inst, f)
+    if (deallocates(pair, inst)) VEC_PUSH(arena, &work, inst);
+  return may_follow_any(arena, f, work);
+}
+
+const bool *ir_may_follow_call(Arena *arena, const Function *f, const Inst *call) {
+  InstWork work = {0};
+  VEC_PUSH(arena, &work, call);
+  return may_follow_any(arena, f, work);
 }

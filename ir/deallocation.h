@@ -1,11 +1,15 @@
 /* LangRef, 'dereferenceable': up to LLVM 22, no unknown callee frees the memory of such a parameter. A deallocator
- * does, and from LLVM 23 on, so may any call that is not `nofree`. */
+ * does, and so may an indirect call where the pair knows one. From LLVM 23 on, so may any call that is not `nofree`. */
 #pragma once
 
 #include "ir/ir.h"
 #include "support/arena.h"
 
-bool ir_may_deallocate(const Function *f, bool follows_llvm_23);
+bool ir_may_deallocate(const Pair *pair, const Function *f);
 
-/* By register: whether such a call may have been made before the instruction. */
-const bool *ir_may_follow_deallocation(Arena *arena, const Function *f, bool follows_llvm_23);
+/* It also looks into the bodies of callees, and of theirs. */
+bool ir_may_deallocate_within(Arena *arena, const Pair *pair, const Function *f);
+
+/* By register: whether such a call may have been made before the instruction; or that one call. */
+const bool *ir_may_follow_deallocation(Arena *arena, const Pair *pair, const Function *f);
+const bool *ir_may_follow_call(Arena *arena, const Function *f, const Inst *call);

@@ -4,6 +4,7 @@
 
 #include "ir/deallocation.h"
 #include "ir/draft.h"
+#include "ir/each.h"
 #include "ir/inlined_scopes.h"
 #include "ir/invokes.h"
 #include "ir/synthetic.h"
@@ -25,6 +26,7 @@ typedef struct {
   Incoming results, exceptions;
   const ScopeLists *lists;             /* by register; or NULL for none */
   const bool *may_follow_deallocation; /* by register */
+  VEC(const Inst *) sized;             /* the body's calls that have gained a `dereferenceable` */
 } Copy;
 
 typedef struct {
@@ -94,11 +96,22 @@ static bool mean_the_same(const FunctionAttrs *a, const FunctionAttrs *b) {
          !memcmp(&a->denormal_f32, &b->denormal_f32, sizeof a->denormal_f32);
 }
 
+static bool is_model_of(const Inst *model, const char *intrinsic) {
+  const Function *callee = model && model->call ? model->call->function : NULL;
+  return !model || (callee && callee->intrinsic && !strcmp(callee->intrinsic, intrinsic));
+}
+
+static bool are_what_they_say(const SpliceModels *models) {
+  return is_model_of(models->start, "llvm.lifetime.start") && is_model_of(models->end, "llvm.lifetime.end") &&
+         is_model_of(models->copy, "llvm.memcpy") && (!models->declaration || ir_declares_scope(models->declaration));
+}
+
 bool ir_can_splice(const Function *caller, const Inst *call, const SpliceModels *models) {
   const Function *callee = call->opcode == INST_CALL || call->opcode == INST_INVOKE ? call->call->function : NULL;
   if (!callee || !callee->blocks || callee->variadic || call->call->bundle_count || call->call->unmodelled ||
       call->flags & FLAG_MUSTTAIL || returns_twice(call))
     return false;
+  if (map_get(models->kept_callees, (uintptr_t)callee) || !are_what_they_say(models)) return false;
   /* The C library's headers have bodies for some of its functions, such as `putchar`. */
   Definition definition = call->call->callee->global->sides[SIDE_SOURCE].definition;
   if (definition < DEFINITION_EQUIVALENT || (callee->libcall && definition != DEFINITION_EQUIVALENT)) return false;
@@ -162,21 +175,39 @@ static Flags progress_of(const Copy *copy) {
 
 /* A `dereferenceable` parameter stays so until the body deallocates something. The inliner says that at each call
  * to which the body passes the parameter. */
-static const ValueAttrs *with_known_sizes(Splicer *s, const Copy *copy, const Inst *inst) {
+static const ValueAttrs *with_known_sizes(Splicer *s, Copy *copy, const Inst *inst) {
   ValueAttrs *all = arena_copy(s->arena, inst->call->arg_attrs, inst->operand_count * sizeof *all);
   for (uint32_t i = 0; i < inst->operand_count; i++) {
     const Operand *argument = inst->operands[i];
     if (argument->kind != OPERAND_REGISTER || argument->reg >= copy->body.function->param_count) continue;
     const ValueAttrs *given = &copy->call->call->arg_attrs[argument->reg];
     if ((given->flags | all[i].flags) & ATTR_BYVAL) continue;
+    if (given->dereferenceable > all[i].dereferenceable ||
+        given->dereferenceable_or_null > all[i].dereferenceable_or_null)
+      VEC_PUSH(s->arena, &copy->sized, inst);
     all[i].dereferenceable = max_u64(all[i].dereferenceable, given->dereferenceable);
     all[i].dereferenceable_or_null = max_u64(all[i].dereferenceable_or_null, given->dereferenceable_or_null);
   }
   return all;
 }
 
+/* Those sizes rest on the calls before them being unknown. So one whose body may deallocate must stay a call. */
+static void keep_earlier_callees(Splicer *s, const Copy *copy) {
+  const Function *f = copy->body.function;
+  EACH_INST (inst, f) {
+    const Function *callee = inst->call ? inst->call->function : NULL;
+    if (!copy->sized.count || !callee || !callee->blocks) continue;
+    const bool *follows = ir_may_follow_call(s->arena, f, inst);
+    bool is_earlier = false;
+    VEC_EACH (call, &copy->sized)
+      is_earlier |= follows[(*call)->reg];
+    if (is_earlier && ir_may_deallocate_within(s->arena, s->models->pair, callee))
+      map_put(s->arena, s->models->kept_callees, (uintptr_t)callee, 1);
+  }
+}
+
 /* A callee's `tail` speaks of its own allocas alone. */
-static Inst copy_inst(Splicer *s, const Copy *copy, const Inst *inst) {
+static Inst copy_inst(Splicer *s, Copy *copy, const Inst *inst) {
   Inst result = draft_copy_inst(&s->out, &copy->body, inst);
   if (inst->call) {
     Call *call = arena_copy(s->arena, result.call, sizeof *call);
@@ -405,7 +436,7 @@ static uint32_t splice_inst(Splicer *s, Copy *copy, const Inst *inst, uint32_t d
 static uint32_t splice_call(Splicer *s, const BodyCopy *caller, const Inst *call, uint32_t before) {
   const Function *f = call->call->function;
   Copy copy = {.body = draft_copy_of_body(s->arena, f), .call = call};
-  copy.may_follow_deallocation = ir_may_follow_deallocation(s->arena, f, s->models->follows_llvm_23);
+  copy.may_follow_deallocation = ir_may_follow_deallocation(s->arena, s->models->pair, f);
   number_callee(&copy, before);
   for (uint32_t i = 0; i < f->param_count; i++) {
     if (f->params[i].attrs.flags & ATTR_BYVAL) {
@@ -424,6 +455,7 @@ static uint32_t splice_call(Splicer *s, const BodyCopy *caller, const Inst *call
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++)
       draft = splice_inst(s, &copy, inst, draft);
   }
+  keep_earlier_callees(s, &copy);
   if (call->opcode == INST_INVOKE) emit_unwinding(s, caller, &copy);
   if (call->type->kind == TYPE_VOID) return copy.after;
 

@@ -4,13 +4,15 @@
 
 #include "ir/ir.h"
 #include "support/arena.h"
+#include "support/map.h"
 
-/* Calls of intrinsics to take as models. Each may be NULL. */
+/* Calls of intrinsics to take as models, each of which may be NULL, and what else a splice needs. */
 typedef struct {
   const Inst *start, *end; /* llvm.lifetime.start and llvm.lifetime.end */
   const Inst *declaration; /* llvm.experimental.noalias.scope.decl. Without it, a spliced body has no alias scopes */
   const Inst *copy;        /* llvm.memcpy, for `byval` */
-  bool follows_llvm_23;    /* as the pair does */
+  const Pair *pair;
+  Map *kept_callees; /* an earlier splice relies on their staying calls. It is the same for all splices of a function */
 } SpliceModels;
 
 /* Whether the call's callee has a body that ir_splice() can put in its place. */

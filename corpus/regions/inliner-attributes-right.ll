@@ -275,3 +275,40 @@ entry:
   call void @llvm.assume(i1 %c)
   ret void
 }
+
+define void @call_and_use(ptr %p, ptr %f) {
+  call void %f(ptr %p)
+  call void @use(ptr %p)
+  ret void
+}
+define void @release(ptr %p) {
+  call void @free(ptr %p)
+  ret void
+}
+define void @release_and_use(ptr %p) {
+  call void @release(ptr %p)
+  call void @use(ptr %p)
+  ret void
+}
+
+; EXPECT: correct
+define void @src_freed_through_pointer(ptr %p) {
+  call void @call_and_use(ptr dereferenceable(4) %p, ptr @free)
+  ret void
+}
+define void @tgt_freed_through_pointer(ptr %p) {
+  call void @free(ptr dereferenceable(4) %p)
+  call void @use(ptr %p)
+  ret void
+}
+
+; EXPECT: correct
+define void @src_inner_callee_stays(ptr %p) {
+  call void @release_and_use(ptr dereferenceable(4) %p)
+  ret void
+}
+define void @tgt_inner_callee_stays(ptr %p) {
+  call void @release(ptr dereferenceable(4) %p)
+  call void @use(ptr %p)
+  ret void
+}

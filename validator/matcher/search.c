@@ -37,6 +37,7 @@ typedef struct {
   bool is_thorough, has_large_loops;
   uint32_t stuck_loop;
   Map other_cuts;
+  Map kept_callees;
   uint32_t deletable_loop;
   Map deleted_loops;
   AllocaHints alloca_hints;
@@ -77,7 +78,7 @@ static bool splice(RegionSearch *s, const Inst *stuck) {
   bool *chosen = ARENA_ARRAY(s->arena, bool, source->reg_count), any = false;
   uint32_t size = source->reg_count;
   Map verdicts = {0};
-  SpliceModels models = {.follows_llvm_23 = s->pair.follows_llvm_23};
+  SpliceModels models = {.pair = &s->pair, .kept_callees = &s->kept_callees};
   EACH_INST (inst, s->pair.functions[SIDE_TARGET])
     if (inst_is_lifetime_marker(inst))
       *(strcmp(inst_intrinsic(inst), "llvm.lifetime.start") ? &models.end : &models.start) = inst;

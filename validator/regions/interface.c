@@ -153,7 +153,7 @@ const char *interface_check(Proof *p) {
   p->may_add_loads = !restricts_loads(target) || attributes_of_loads_hold(p);
   p->may_move_loads = attributes_initializes_all_hold(p);
   p->memory.keeps_stores = !p->may_move_loads;
-  p->lemmas.parameters_stay_alive = !ir_may_deallocate(source, pair->follows_llvm_23);
+  p->lemmas.parameters_stay_alive = !ir_may_deallocate(pair, source);
   p->lemmas.straying = straying_of(p->arena, p->pair->functions[SIDE_SOURCE]);
   p->lemmas.keeps_provenance = restricts_provenance(p);
   return NULL;
