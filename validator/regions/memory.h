@@ -126,6 +126,7 @@ typedef enum {
 
 /* undef.c */
 MemoryUndef memory_undef(Lemmas *l, const Fact *facts, Node memory);
+bool value_has_whole_bytes(Lemmas *l, const Fact *facts, Node value); /* each is one value, or an undef of its own */
 
 /* The end of one alloca's lifetime; of all, for NO_NODE. */
 Node memory_kill(Memory *m, Node memory, Node alloca);

@@ -131,6 +131,7 @@ static bool make_all(Proof *p, Goal *goal, Side side, BulkKind kind, const Piece
     if (!make(p, goal, side, &load, pieces->items[i].covers[false])) return false;
     VEC_PUSH(p->arena, &loaded, load.value);
   }
+  if (side == SIDE_SOURCE && kind == BULK_COPY && !shared_undef_allows_copy(p, goal, &loaded)) return false;
   for (uint32_t i = 0; i < pieces->count && inst->opcode != INST_LOAD; i++) {
     PlainAccess store = access_of_piece(p, goal, side, &pieces->items[i], true);
     store.value = kind == BULK_COPY ? loaded.items[i] : stored_value(p, goal, side, kind, &pieces->items[i]);

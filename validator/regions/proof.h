@@ -93,6 +93,7 @@ typedef struct {
   Allocas given;
   Map first_slices[SIDE_COUNT]; /* by the alloca's register, plus one */
   Map slice_tags;               /* by the target's register: the one tag that the slice is accessed with */
+  Map shared_undef;             /* by the node of a source's alloca: what shared_undef.c has noted of its slices */
   Map labels[SIDE_COUNT];       /* by a block whose address is taken: its partner */
   bool has_invariant_loads;     /* in the target */
   bool returns_twice;           /* a side calls setjmp or the like */
@@ -342,6 +343,12 @@ bool access_is_covered(Proof *p, const Goal *goal, const PlainAccess *given, con
 void transient_note(Proof *p, Goal *goal, Location location, Node value, const PlainAccess *cover);
 bool transient_settle(Proof *p, Goal *goal, bool may_ask);
 void transient_inherit(Proof *p, Goal *merged, const Goal *arm);
+
+/* shared_undef.c, for the source: it reads those slices as one value of `size` bytes; it puts a value into one slice or
+ * several; its copy has loaded those pieces. */
+bool shared_undef_allows_load(Proof *p, const Goal *goal, Node alloca, const NodeVec *slices, uint64_t size);
+bool shared_undef_allows_store(Proof *p, const Goal *goal, Node alloca, Node value, bool is_taken_apart);
+bool shared_undef_allows_copy(Proof *p, const Goal *goal, const NodeVec *pieces);
 
 /* loop_bounds.c: the source has just entered a loop. */
 void goal_assume_loop_bound(Proof *p, Goal *goal);

@@ -42,7 +42,7 @@ typedef struct {
   VEC(Operand *) results; /* their registers are counted from the first instruction until the parameters are known */
   Map written[ROLE_COUNT];
   uint32_t writes; /* so far, repeated ones too. The key names an earlier node by this count */
-  Map uses; /* by node: how often the target picks from it */
+  Map uses;        /* by node: how often the target picks from it */
   uint32_t counted, depth;
   uint32_t most_uses;
   bool has_vector_set, is_unfolded;

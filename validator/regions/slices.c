@@ -105,12 +105,14 @@ Node slices_load(Proof *p, const Goal *goal, Side side, Location location, uint6
     VEC_PUSH(p->arena, &parts, registers_get(&goal->sides[side].registers, slice_register(p, side, slice)));
     if (!VEC_LAST(&parts)) return NO_NODE;
   }
+  if (side == SIDE_SOURCE && !shared_undef_allows_load(p, goal, address.base, &parts, location.type->store_size))
+    return NO_NODE;
   if (is_other_vector(location.type, range)) return graph_cast(p->graph, INST_BITCAST, location.type, parts.items[0]);
   return bytes_join(p->graph, &parts, location.type, side == SIDE_SOURCE);
 }
 
-/* A load finds undef only in bytes that were never written, and those have nothing to do with each other. A
- * copy could as well have been taken in the pieces that the slices have. */
+/* A load finds undef only in bytes that were never written, and those have nothing to do with each other. For a
+ * copy, shared_undef.c answers. */
 static bool has_independent_bytes(Proof *p, const Goal *goal, Side side, Node value) {
   const Graph *g = p->graph;
   if (lemma_is_known(&p->lemmas, goal->facts, (Claim){CLAIM_DEFINED, value, NO_NODE})) return true;
@@ -138,6 +140,9 @@ bool slices_store(Proof *p, Goal *goal, Side side, Node pointer, Node value, uin
   if (is_other_vector(type, range) && type->element->bits % kept->element->bits == 0)
     value = graph_cast(p->graph, INST_BITCAST, kept, value);
   if (!can_be_kept(p, goal, side, value, range)) return false;
+  Node alloca = address_of(&p->memory, pointer).base;
+  if (side == SIDE_SOURCE && !shared_undef_allows_store(p, goal, alloca, value, range.end > range.first + 1))
+    return false;
   NodeVec parts = {0};
   for (const Slice *slice = range.first; slice < range.end; slice++) {
     VEC_PUSH(p->arena, &parts,

@@ -81,3 +81,9 @@ MemoryUndef memory_undef(Lemmas *l, const Fact *facts, Node memory) {
       !l->graph->constants_may_be_undef && holds_no_more(&(UndefWalk){l, HOLDS_UNDEF_BYTES, 0}, facts, memory);
   return is_whole ? HOLDS_UNDEF_BYTES : HOLDS_ANY_UNDEF;
 }
+
+/* The undef of a constant is one for each byte. */
+bool value_has_whole_bytes(Lemmas *l, const Fact *facts, Node value) {
+  return graph_opcode(l->graph, value) == INST_LOAD ||
+         may_be_stored(&(UndefWalk){l, HOLDS_UNDEF_BYTES, 0}, facts, value);
+}
