@@ -154,3 +154,16 @@ entry:
   call void asm sideeffect "nop", ""()
   ret void
 }
+
+; EXPECT: unsupported: speculatable callbr
+define void @src_speculated() {
+entry:
+  ret void
+}
+
+define void @tgt_speculated() {
+entry:
+  callbr void asm "", "!i"() memory(none) nounwind willreturn speculatable to label %next [label %next]
+next:
+  ret void
+}

@@ -98,3 +98,17 @@ define void @tgt_demoted(ptr %env) {
   call void @may_jump(i8 %v)
   ret void
 }
+
+; A callee that jumps back has returned, as far as willreturn goes. It may do that for ever.
+; EXPECT: unsupported: returns twice
+define void @src_jumps_for_ever(ptr %env) {
+  %again = call i32 @setjmp(ptr %env) willreturn
+  call void @may_jump(i8 1) willreturn
+  ret void
+}
+
+define void @tgt_jumps_for_ever(ptr %env) willreturn {
+  %again = call i32 @setjmp(ptr %env) willreturn
+  call void @may_jump(i8 1) willreturn
+  ret void
+}

@@ -18,8 +18,12 @@ bool setjmp_can_be_checked(Proof *p) {
         has_scopes |= inst->noalias.count > 0;
       }
   }
+  if (!p->returns_twice) return true;
+  /* A longjmp makes a loop, which nothing shows to end. */
+  uint32_t gained = p->pair->functions[SIDE_TARGET]->attrs.flags & ~p->pair->functions[SIDE_SOURCE]->attrs.flags;
+  if (gained & (FN_WILLRETURN | FN_MUSTPROGRESS)) return false;
   /* Which accesses a scope relates goes by the edges between blocks, and a longjmp takes none. */
-  return !p->returns_twice || (!has_scopes && !p->given.slices[SIDE_TARGET].count);
+  return !has_scopes && !p->given.slices[SIDE_TARGET].count;
 }
 
 void setjmp_forget_state(Proof *p, Goal *goal) {

@@ -59,6 +59,8 @@ static void refuse_promises_of_result(Importer *im, LLVMValueRef callbr, const I
 void asm_goto_lower(Importer *im, LLVMValueRef callbr, Inst *insts) {
   Inst *call = insts, *jump = &insts[import_inst_count(callbr) - 1];
   if (call->call->callee->kind != OPERAND_ASM) import_fail(im, "a callbr of an intrinsic");
+  /* The number of the block could be poison where only the target has the call. */
+  if (call->call->attrs.flags & FN_SPECULATABLE) import_fail(im, "a speculatable callbr");
   refuse_promises_of_result(im, callbr, call);
   begin(jump, INST_BR, synthetic_void());
   jump->blocks = call->blocks;
