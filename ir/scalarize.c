@@ -309,6 +309,7 @@ static const Operand *emit_reduction(Scalarizer *s, const Inst *inst) {
 static const Operand *emit_lane_access(Scalarizer *s, const Inst *inst, uint32_t lane) {
   static const GepStep bytes = {.bytes = 1};
   Inst access = s->values[inst->reg].scalar;
+  access.sync_scope = synthetic_piece_scope();
   bool stores = access.opcode == INST_STORE;
   const Operand *pointer = lane_of(s, inst->operands[stores], lane);
   const Operand *value = stores ? lane_of(s, inst->operands[0], lane) : NULL;

@@ -2,9 +2,11 @@
 
 static const Type VOID = {.kind = TYPE_VOID, .text = "void"};
 static const ValueAttrs NO_ATTRIBUTES;
+static const char PIECE_SCOPE[] = "";
 
 const Type *synthetic_void(void) { return &VOID; }
 const ValueAttrs *synthetic_no_attributes(void) { return &NO_ATTRIBUTES; }
+const char *synthetic_piece_scope(void) { return PIECE_SCOPE; }
 
 Inst synthetic_requirement(Requirement requirement) {
   return (Inst){

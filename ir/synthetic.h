@@ -7,6 +7,9 @@
 const Type *synthetic_void(void);
 const ValueAttrs *synthetic_no_attributes(void);
 
+/* An empty `sync_scope`. Its address marks a plain access as a piece of a larger one: a lane, or part of a copy. */
+const char *synthetic_piece_scope(void);
+
 /* UB unless the operand meets the requirement. */
 Inst synthetic_requirement(Requirement requirement);
 

@@ -232,3 +232,19 @@ loop:
 exit:
   ret void
 }
+
+; EXPECT: correct
+define float @src_masked_lane_is_harmless(ptr %p, ptr align 4 dereferenceable(8) %q, float %x, float %y) {
+  store float 1.0, ptr %p
+  %v = load float, ptr %q
+  %a = fadd float %v, %x
+  ret float %a
+}
+define float @tgt_masked_lane_is_harmless(ptr %p, ptr align 4 dereferenceable(8) %q, float %x, float %y) {
+  store float 1.0, ptr %p
+  %v = call <2 x float> @llvm.masked.load.v2f32.p0(ptr align 4 %q, <2 x i1> <i1 true, i1 true>, <2 x float> poison)
+  %xs = insertelement <2 x float> poison, float %x, i64 0
+  %a = fadd <2 x float> %v, %xs
+  %r = extractelement <2 x float> %a, i64 0
+  ret float %r
+}

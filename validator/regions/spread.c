@@ -282,11 +282,6 @@ static const Operand *bytes_in(Spreader *s, const SpreadCall *spread, const Oper
   return stride_of(spread) == 1 ? iterations : binary(s, INST_MUL, iterations, number(s, stride_of(spread)));
 }
 
-/* It promises nothing. Its address marks the accesses to pieces. */
-static const ValueAttrs OF_A_PIECE;
-
-bool spread_is_piece(const Inst *access) { return access->result == &OF_A_PIECE; }
-
 /* The first piece of some iteration is at the call's own pointer, so it gets the call's alignment. */
 static Inst access_like(const Inst *call, uint32_t index, uint64_t offset, Opcode opcode, const Type *type) {
   uint64_t align = max_u64(call->call->arg_attrs[index].align, 1);
@@ -294,8 +289,7 @@ static Inst access_like(const Inst *call, uint32_t index, uint64_t offset, Opcod
                 .type = type,
                 .operand_count = opcode == INST_STORE ? 2 : 1,
                 .align = offset ? min_u64(align, offset & -offset) : align,
-                .result = &OF_A_PIECE,
-                .sync_scope = "",
+                .sync_scope = synthetic_piece_scope(),
                 .tbaa = call->tbaa,
                 .scopes = call->scopes,
                 .noalias = call->noalias};

@@ -21,6 +21,3 @@ typedef VEC(SpreadCall) SpreadCallVec;
 
 /* The calls are in one block, in order, and that block jumps to the loop. NULL if they cannot be spread. */
 const Function *spread_calls(Arena *arena, const Pair *pair, const SpreadCallVec *calls);
-
-/* The access stands for a piece of a call. So where such a load breaks `noalias`, it is UB and not just poison. */
-bool spread_is_piece(const Inst *access);
