@@ -34,3 +34,15 @@ define i64 @tgt_length_in_range() {
   %n = call i64 @strlen(ptr @s)
   ret i64 %n
 }
+
+declare float @same_float(float returned)
+
+; EXPECT: incorrect
+define float @src_result_is_no_nan(float %x) {
+  %r = call nnan float @same_float(float %x)
+  ret float %x
+}
+define float @tgt_result_is_no_nan(float %x) {
+  %r = call nnan float @same_float(float %x)
+  ret float %r
+}

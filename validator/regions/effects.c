@@ -56,10 +56,11 @@ static void note_lifetime(Proof *p, Goal *goal, Node operation) {
                   ends_lifetime(inst) ? NO_NODE : alloca);
 }
 
-/* LangRef, 'returned'. An attribute of the call or of the callee could make poison of the argument or the result. */
+/* LangRef, 'returned'. A fast-math flag, or an attribute of the call or the callee, could make the result poison. */
 static bool returns_argument(const Inst *inst, uint32_t index) {
   if (!(inst_argument_attributes(inst, index).flags & ATTR_RETURNED) || inst->operands[index]->type != inst->type)
     return false;
+  if (inst->flags & ~(Flags)(FLAG_TAIL | FLAG_MUSTTAIL | FLAG_LOOP_PROGRESS)) return false;
   const Function *callee = inst->call->function;
   if (callee && synthetic_has_attributes(&callee->result_attrs)) return false;
   if (callee && index < callee->param_count && synthetic_has_attributes(&callee->params[index].attrs)) return false;
