@@ -313,3 +313,25 @@ define void @tgt_freed_by_inner_callee(ptr %p) {
   call void @use(ptr dereferenceable(4) %p)
   ret void
 }
+
+declare ptr @look(ptr) memory(read)
+declare void @use_address(i64)
+
+; A callee that only reads cannot keep the pointer.
+; EXPECT: unknown: when ptrtoint lets a callee reach a parameter
+define void @src_exposed_later_after_reading(ptr noalias %p) {
+  store i8 1, ptr %p
+  %r = call ptr @look(ptr %p)
+  %i = ptrtoint ptr %r to i64
+  call void @effect()
+  call void @use_address(i64 %i)
+  ret void
+}
+define void @tgt_exposed_later_after_reading(ptr noalias %p) {
+  store i8 1, ptr %p
+  %r = call ptr @look(ptr %p)
+  call void @effect()
+  %i = ptrtoint ptr %r to i64
+  call void @use_address(i64 %i)
+  ret void
+}

@@ -69,3 +69,23 @@ define void @tgt_copied_out(ptr noundef %p, ptr noundef %q) {
   store i8 -1, ptr %r
   ret void
 }
+
+; EXPECT: incorrect
+define i16 @src_loaded_through_select(ptr noundef %p, i1 noundef %c) {
+  %a = alloca i16
+  %b = alloca i16
+  %u = sext i1 undef to i16
+  store i16 %u, ptr %p
+  call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %p, i64 2, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %b, ptr %p, i64 2, i1 false)
+  %lo = load i8, ptr %a
+  %l2 = load i8, ptr %b
+  %s = select i1 %c, ptr %a, ptr %b
+  %v = load i16, ptr %s
+  ret i16 %v
+}
+define i16 @tgt_loaded_through_select(ptr noundef %p, i1 noundef %c) {
+  %u = sext i1 undef to i16
+  store i16 %u, ptr %p
+  ret i16 255
+}

@@ -242,11 +242,13 @@ static uint64_t loadable_size(const Proof *p, const Goal *goal, Node object) {
 }
 
 /* A plain load that breaks `noalias` gives poison. The source then never accesses those bytes in that way, so nothing
- * is known of the value. A piece has no such excuse: a copy or a masked load is UB, and the rest of a wider load may be poison too. */
+ * is known of the value. A piece has no such excuse: a copy or a masked load is UB, and the rest of a wider load may be
+ * poison too. */
 static bool may_speculate(const Proof *p, const Goal *goal, Location location) {
   const Inst *inst = goal->sides[SIDE_TARGET].at;
   const Function *target = p->pair->functions[SIDE_TARGET];
-  bool is_piece = inst->opcode != INST_LOAD || inst->type != location.type || inst->sync_scope == synthetic_piece_scope();
+  bool is_piece =
+      inst->opcode != INST_LOAD || inst->type != location.type || inst->sync_scope == synthetic_piece_scope();
   for (uint32_t i = 0; is_piece && i < target->param_count; i++)
     if (target->params[i].attrs.flags & ATTR_NOALIAS) return false;
   return p->may_add_loads;

@@ -123,7 +123,8 @@ UseVec uses_up_to_capture(Arena *arena, const UseVec *uses, uint32_t root) {
     uint32_t reg = VEC_POP(&work);
     VEC_EACH (use, &uses[reg]) {
       bool passes_on = false;
-      bool is_kept = use_by(*use, false, &passes_on).captured == CAPTURE_ALL;
+      bool is_kept = use_by(*use, false, &passes_on).captured == CAPTURE_ALL && use->inst->call &&
+                     ~inst_call_excluded(use->inst) & EFFECT_WRITES;
       VEC_PUSH(arena, &all, *use);
       if (!passes_on || is_kept || map_get(&seen, use->inst->reg)) continue;
       map_put(arena, &seen, use->inst->reg, 1);
