@@ -158,45 +158,52 @@ static WriteVec writes_to_same_place(const SourceWrites *index, const Write *wri
   return found;
 }
 
+/* Two stores of one size and kind are compared as wholes, which spares a look at single bytes. */
+static bool are_alike(const Write *given, const Write *write) {
+  return given->length == write->length && given->type == write->type && given->contents->kind == MEM_STORE &&
+         write->contents->kind == MEM_STORE;
+}
+
 /* One byte of the write, which the observer picks, is neither what was there nor what any write of the source has. */
 static Term has_new_byte(Obligations *o, const Write *write) {
   Smt *s = o->smt;
   Exec *source = &o->source->exec, *target = &o->target->exec;
   Term distance = smt_var(s, (VarInfo){.name = "probe", .width = target->world->offset_bits, .kind = VAR_PROBE});
-  Term offset = smt_add(s, write->at.offset, distance), one = access_bytes(target, 1);
-  Term is_new = smt_and(s, smt_ult(s, distance, write->length), compare_changes(target, write, offset, one));
+  Term offset = smt_add(s, write->at.offset, distance);
+  Term is_new = smt_and(s, smt_ult(s, distance, write->length), compare_changes(target, write, offset));
   VEC_EACH (given, &o->source->writes) {
     if (!may_be_invariant(o->source, given) || (given->at.local == NO_LOCAL) != (write->at.local == NO_LOCAL)) continue;
     Term has_it = smt_eq(s, precedents_block(o->source, &given->at), precedents_block(o->target, &write->at));
     if (smt_is_false(s, has_it)) continue;
-    has_it = smt_and(s, has_it, smt_ult(s, smt_sub(s, offset, given->at.offset), given->length));
-    has_it = smt_and(s, has_it, is_in_time(o, given, write));
+    bool is_whole = are_alike(given, write);
+    has_it = smt_and(s, has_it,
+                     is_whole ? smt_eq(s, given->at.offset, write->at.offset)
+                              : smt_ult(s, smt_sub(s, offset, given->at.offset), given->length));
+    if (!smt_is_false(s, has_it)) has_it = smt_and(s, has_it, is_in_time(o, given, write));
     if (smt_is_false(s, has_it)) continue;
-    is_new =
-        smt_and(s, is_new, smt_or(s, smt_not(s, has_it), compare_written(source, given, target, write, offset, one)));
+    Term differs = compare_written(source, given, target, write, is_whole ? NO_TERM : offset);
+    is_new = smt_and(s, is_new, smt_or(s, smt_not(s, has_it), differs));
   }
   return is_new;
 }
 
 static void check_write(const SourceWrites *index, uint32_t number) {
+  enum { MOST_SOURCE_WRITES = 256 }; /* has_new_byte() looks at each, for each of the target's */
   Obligations *o = index->o;
   Smt *s = o->smt;
   const Write *write = &o->target->writes.items[number];
   WriteVec candidates = writes_to_same_place(index, write);
-  bool has_partner = false;
-  VEC_EACH (given, &candidates) {
-    if (!is_executed_alike(s, given, write)) continue;
-    if (stores_same_terms(given, write)) return;
-    has_partner = true;
-  }
+  VEC_EACH (given, &candidates)
+    if (is_executed_alike(s, given, write) && stores_same_terms(given, write)) return;
   Term is_new = smt_and(s, is_executed(s, write), smt_not(s, is_exempt(index, write)));
   if (!smt_is_false(s, is_new)) is_new = smt_and(s, is_new, smt_not(s, is_compared(o, number)));
   VEC_EACH (given, &candidates) {
     if (smt_is_false(s, is_new)) return;
-    Term differs = compare_written(&o->source->exec, given, &o->target->exec, write, write->at.offset, write->length);
+    Term differs = compare_written(&o->source->exec, given, &o->target->exec, write, NO_TERM);
     is_new = smt_and(s, is_new, smt_or(s, smt_not(s, is_in_time(o, given, write)), differs));
   }
-  if (!has_partner && !smt_is_false(s, is_new)) is_new = smt_and(s, is_new, has_new_byte(o, write));
+  if (!candidates.count && !smt_is_false(s, is_new) && o->source->writes.count <= MOST_SOURCE_WRITES)
+    is_new = smt_and(s, is_new, has_new_byte(o, write));
   const char *what = "a value that the target stores for a while, in memory that may be invariant";
   obligations_add(o, (Violation){.kind = VIOLATION_TRANSIENT,
                                  .reason = what,

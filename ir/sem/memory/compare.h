@@ -51,8 +51,9 @@ void compare_anywhere(MemoryView before, MemoryView after, const Footprint *reac
 /* Where the `size` bytes behind two pointers differ, as for a byval argument. */
 DifferenceVec compare_pointees(MemoryView before, MemoryView after, const Type *type, Lane a, Lane b, uint64_t size);
 
-/* Somewhere in a range that both writes cover, what `b` has written does not refine what `a` has. */
-Term compare_written(Exec *before, const Write *a, Exec *after, const Write *b, Term offset, Term length);
+/* What `b` has written does not refine what `a` has, in the byte at that offset. For NO_TERM the two have one length,
+ * and are compared as wholes. */
+Term compare_written(Exec *before, const Write *a, Exec *after, const Write *b, Term byte);
 
-/* The same, against what the range held before the write. */
-Term compare_changes(Exec *x, const Write *write, Term offset, Term length);
+/* The same for one byte, against what it held before the write. */
+Term compare_changes(Exec *x, const Write *write, Term byte);

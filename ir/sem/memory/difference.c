@@ -492,23 +492,26 @@ static Term ranges_differ(WrittenRange before, WrittenRange after, Term length) 
 }
 
 /* The write is cut off from the older ones, so that reading it does not walk through them. */
-static WrittenRange range_of_write(Exec *x, const Write *write, Term offset, Term length) {
+static WrittenRange range_of_write(Exec *x, const Write *write, Term byte) {
   Mem *alone = arena_copy(x->arena, write->contents, sizeof *alone);
   alone->previous = contents_zero(x);
   alone->store_index = NULL;
   alone->at.when = smt_bool(x->smt, true);
-  bool is_whole = offset == write->at.offset && length == write->length;
-  WrittenRange range = {x, alone, write->at, is_whole ? write->type : NULL, write->type || alone->kind == MEM_COPY};
-  range.start.offset = offset;
-  if (!is_whole) range.start.align = 1;
+  WrittenRange range = {x, alone, write->at, byte ? NULL : write->type, write->type || alone->kind == MEM_COPY};
+  if (byte) {
+    range.start.offset = byte;
+    range.start.align = 1;
+  }
   return range;
 }
 
-Term compare_written(Exec *before, const Write *a, Exec *after, const Write *b, Term offset, Term length) {
-  return ranges_differ(range_of_write(before, a, offset, length), range_of_write(after, b, offset, length), length);
+Term compare_written(Exec *before, const Write *a, Exec *after, const Write *b, Term byte) {
+  Term length = byte ? access_bytes(after, 1) : b->length;
+  return ranges_differ(range_of_write(before, a, byte), range_of_write(after, b, byte), length);
 }
 
-Term compare_changes(Exec *x, const Write *write, Term offset, Term length) {
-  WrittenRange after = range_of_write(x, write, offset, length);
-  return ranges_differ((WrittenRange){x, write->contents->previous, after.start, NULL, true}, after, length);
+Term compare_changes(Exec *x, const Write *write, Term byte) {
+  WrittenRange after = range_of_write(x, write, byte);
+  WrittenRange before = {x, write->contents->previous, after.start, NULL, true};
+  return ranges_differ(before, after, access_bytes(x, 1));
 }
