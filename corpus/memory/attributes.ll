@@ -258,6 +258,23 @@ define void @tgt_dead_on_return_twin(ptr %p) {
   ret void
 }
 
+; The bytes count as written on entry, so they would be poison afterwards.
+; EXPECT: unknown: a writable parameter
+define void @src_writable_becomes_dead(ptr writable dereferenceable(2) %p) {
+  ret void
+}
+define void @tgt_writable_becomes_dead(ptr dead_on_return writable dereferenceable(2) %p) {
+  ret void
+}
+
+; EXPECT: correct
+define void @src_unwritten_becomes_dead(ptr dereferenceable(2) %p) {
+  ret void
+}
+define void @tgt_unwritten_becomes_dead(ptr dead_on_return dereferenceable(2) %p) {
+  ret void
+}
+
 ; EXPECT: correct
 define void @src_nofree(ptr noalias nofree %p) {
   %v = load i32, ptr %p

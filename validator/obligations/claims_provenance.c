@@ -300,6 +300,24 @@ static void check_dead_writes(Obligations *o) {
   }
 }
 
+/* LangRef, 'writable': the bytes are "loaded and stored back on entry", which is a write through the parameter. */
+static void check_dead_writable(Obligations *o) {
+  const Function *f = run_checked(&o->target->exec), *source = run_source(&o->target->exec);
+  const char *what = "a writable parameter whose memory only the target calls dead";
+  for (uint32_t i = 0; i < f->param_count; i++) {
+    uint32_t dead = ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND, flags = f->params[i].attrs.flags;
+    bool is_new = permission_added(&o->target->exec, i) & dead ||
+                  (flags & dead && !(source->params[i].attrs.flags & ATTR_WRITABLE));
+    if (!(flags & ATTR_WRITABLE) || !is_new) continue;
+    Term always = smt_bool(o->smt, true);
+    obligations_add(o, (Violation){.kind = VIOLATION_TRANSIENT,
+                                   .reason = what,
+                                   .when = always,
+                                   .maybe_spurious = always,
+                                   .why_spurious = what});
+  }
+}
+
 /* The run leaves the function by unwinding, or a call that it never comes back from may stand for that. */
 static Term may_unwind(const Run *run) {
   Smt *s = run->exec.smt;
@@ -375,5 +393,6 @@ void claims_of_provenance(Obligations *o) {
     if (cast->inst->opcode == INST_PTRTOADDR) check_address(o, cast);
   if (shares_noalias(x->pair)) check_classes(o);
   check_dead_writes(o);
+  check_dead_writable(o);
   check_inlined_calls(o);
 }
