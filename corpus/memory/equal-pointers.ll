@@ -296,3 +296,26 @@ define ptr @tgt_moved_to_null_through_memory(ptr %p, i64 %d, ptr %s) {
   %r = select i1 %z, ptr null, ptr %p
   ret ptr %r
 }
+
+; Only an argument that has left its block for address 0 would tell the two apart.
+; EXPECT: unknown: strayed to null
+define void @src_step_from_null(ptr noundef %p) {
+  %null = icmp eq ptr %p, null
+  br i1 %null, label %write, label %end
+write:
+  %q = getelementptr i8, ptr %p, i64 2
+  store i8 1, ptr %q
+  br label %end
+end:
+  ret void
+}
+define void @tgt_step_from_null(ptr noundef %p) {
+  %null = icmp eq ptr %p, null
+  br i1 %null, label %write, label %end
+write:
+  %q = getelementptr i8, ptr null, i64 2
+  store i8 1, ptr %q
+  br label %end
+end:
+  ret void
+}

@@ -3,6 +3,7 @@
 #include "ir/sem/instruction.h"
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
+#include "ir/sem/memory/compare.h"
 #include "ir/sem/memory/exposure.h"
 #include "ir/sem/memory/permission.h"
 
@@ -310,9 +311,11 @@ Term pointer_compare(Exec *x, const Type *type, IntPredicate predicate, Lane a, 
     Lane other = is_literal_null(s, b) ? a : b;
     permission_compare_with_null(x, type, other);
     Term null = pointer_is_null(x, type, other);
-    /* Where null can be accessed, LLVM takes every pointer that equals it for it. */
-    if (pointer_null_is_valid(x, type))
-      exec_approximate_if(x, smt_and(s, null, smt_is_nonzero(s, other.bits)), "a pointer that has strayed to null");
+    /* The environment gives no other pointer at address 0 than null. Where null can be accessed, LLVM takes every
+     * pointer that equals it for it. */
+    Term strayed = smt_and(s, null, smt_is_nonzero(s, other.bits));
+    exec_approximate_if(x, smt_and(s, strayed, compare_is_plain_null(x, type, other)),
+                        "a pointer that has strayed to null");
     return predicate == ICMP_EQ ? null : smt_not(s, null);
   }
   permission_compare(x, type, predicate, a, b);
