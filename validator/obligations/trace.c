@@ -94,6 +94,32 @@ static void require_same_heap(Obligations *o, const Event *before, const Event *
   obligations_add_unsure(o, differs, arena_printf(o->arena, "what has been allocated when %s is called", before->name));
 }
 
+static Term count_seen_allocas(const Run *run, const Event *event) {
+  enum { COUNT_BITS = 16 };
+  Smt *s = run->exec.smt;
+  Term count = smt_zero(s, COUNT_BITS);
+  for (uint32_t k = 0; k < event->sees.local_count; k++)
+    if (run->locals.items[k].kind == LOCAL_STACK)
+      count = smt_add(s, count, smt_zext(s, event->sees.locals[k], COUNT_BITS));
+  return count;
+}
+
+/* LangRef, 'Object Lifetime': a callee that writes an alloca which is dead in the source is undefined there. The
+ * target's callee is not kept from that, where the target's alloca is alive. */
+static void flag_spurious_longer_lives(Obligations *o, const Event *before, const Event *after, Term together) {
+  Smt *s = o->smt;
+  Term any_dead = smt_bool(s, false);
+  for (uint32_t k = 0; k < before->sees.local_count; k++) {
+    const Local *local = &o->source->locals.items[k];
+    if (local->kind == LOCAL_STACK && local->may_be_visible)
+      any_dead = smt_or(s, any_dead, state_slot(&o->source->exec, &before->state, k).dead);
+  }
+  if (smt_is_false(s, any_dead)) return;
+  Term sees_more = smt_ult(s, count_seen_allocas(o->source, before), count_seen_allocas(o->target, after));
+  obligations_approximate_if(o, smt_and(s, together, smt_and(s, any_dead, sees_more)),
+                             "whether a callee writes an alloca that is dead");
+}
+
 /* Both sides take what follows a mismatch from the same unknown functions, so a spurious one spoils the rest. */
 static void match_pair(Obligations *o, const Event *before, const Event *after, Term together, bool several_loose) {
   Smt *s = o->smt;
@@ -120,6 +146,7 @@ static void match_pair(Obligations *o, const Event *before, const Event *after, 
                                why_spurious ? why_spurious
                                             : arena_printf(o->arena, "what %s can observe", before->name));
   }
+  flag_spurious_longer_lives(o, before, after, together);
   if (alike) require_same_heap(o, before, after, together);
   if (alike) obligations_of_call_metadata(o, before, after, together);
   /* A declaration's attributes are applied only where the call names it. */
