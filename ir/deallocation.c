@@ -18,7 +18,7 @@ static bool knows_deallocator(const Pair *pair) {
 
 static bool deallocates(const Pair *pair, const Inst *inst) {
   const Call *call = inst->call;
-  if (!call) return false;
+  if (!call) return pair->follows_llvm_23 && order_releases(inst->order);
   const Function *callee = call->function;
   if ((call->attrs.flags | (callee ? callee->attrs.flags : 0)) & FN_NOFREE) return false;
   if (pair->follows_llvm_23 || call->attrs.alloc_kind) return true;

@@ -274,7 +274,7 @@ define i32 @tgt_load_reused_across_acquire() {
   ret i32 %sum
 }
 
-; EXPECT: correct
+; EXPECT: unknown: a free by another thread
 define i32 @src_noalias_load_sunk_below_release(ptr noalias %data) {
   %v = load i32, ptr %data
   store atomic i32 0, ptr @lock release, align 4

@@ -1,4 +1,5 @@
 #include "ir/sem/call/contract.h"
+#include "ir/deallocation.h"
 
 #include "ir/sem/call/call.h"
 #include "ir/sem/memory/access.h"
@@ -370,6 +371,7 @@ static void check_touch(const Contract *c, const Touch *touch) {
 
 static void check_event(const Contract *c, const Event *event) {
   uint32_t effects = ~event->promises.excluded & ~(uint32_t)ARGUMENT_EFFECTS, lacking = ~event->promises.flags;
+  if (c->x->pair->follows_llvm_23 && order_releases(event->order)) lacking |= FN_NOFREE;
   const Function *callee = event->inst->call ? event->inst->call->function : NULL;
   bool stays_out = event->kind != EVENT_CALL ||
                    (event->promises.flags & (FN_NORECURSE | FN_NOCALLBACK) && callee != c->call->inst->call->function);

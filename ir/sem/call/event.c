@@ -1,6 +1,7 @@
 /* Running an event: what it sees, what it may do to memory, and what it gives back. */
 #include <string.h>
 
+#include "ir/deallocation.h"
 #include "ir/sem/call/call.h"
 #include "ir/sem/float/environment.h"
 #include "ir/sem/instruction.h"
@@ -278,12 +279,16 @@ static Term frees_through(Exec *x, const Event *event, Term block) {
   return smt_and(s, event->enabled, oracle_flag(x, event, "frees", block));
 }
 
-/* LangRef, 'nofree': unless it is nosync too, the callee may have another thread free what has been captured. */
+/* LangRef, 'nofree': unless it is nosync too, the callee may have another thread free what has been captured. So
+ * may an atomic or a fence that releases. */
 static void free_by_other_threads(Exec *x, const Event *event, const Footprint *writes, const EscapeSet *held) {
   Smt *s = x->smt;
   Run *run = x->run;
-  if (event->kind != EVENT_CALL || event->promises.flags & FN_NOSYNC || !writes->everything) return;
-  Term happens = may_happen(x, "a free by another thread during a nofree call", event->enabled);
+  bool is_call = event->kind == EVENT_CALL;
+  if (!(is_call || order_releases(event->order)) || event->promises.flags & FN_NOSYNC || !writes->everything) return;
+  const char *what =
+      is_call ? "a free by another thread during a nofree call" : "a free by another thread after a release";
+  Term happens = may_happen(x, what, event->enabled);
   run->now.state.last_free = smt_ite(s, happens, event->key, run->now.state.last_free);
   for (uint32_t k = 0; k < held->local_count; k++) {
     const Local *local = &run->locals.items[k];
@@ -326,7 +331,7 @@ static void change_memory(Exec *x, const Event *event, const CallModRef *mod_ref
   const Footprint *reach = keep(x, reach_for(x, &mod_ref->writable, mod_ref->writable_blocks, writes));
   contents_havoc(x, event->key, reach, keep(x, footprint_of(x, &mod_ref->kept)), event->enabled);
   if (event->promises.flags & FN_NOFREE)
-    free_by_other_threads(x, event, reach, &mod_ref->held);
+    free_by_other_threads(x, event, reach, event->kind == EVENT_CALL ? &mod_ref->held : &mod_ref->kept);
   else
     free_blocks(x, event, reach);
   escape_set_escape(x, &mod_ref->kept, event->enabled);

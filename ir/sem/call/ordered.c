@@ -2,6 +2,7 @@
  * two sides have to agree on that. */
 #include <string.h>
 
+#include "ir/deallocation.h"
 #include "ir/sem/call/call.h"
 #include "ir/sem/float/float.h"
 #include "ir/sem/memory/access.h"
@@ -58,6 +59,14 @@ Value sem_volatile_pointer(Exec *x, Value pointer) {
 static void ub_if_nosync_is_added(Exec *x) {
   if (run_checked(x)->attrs.flags & ~run_source(x)->attrs.flags & FN_NOSYNC)
     run_ub_if(x, smt_bool(x->smt, true), "a nosync function synchronises");
+}
+
+/* LangRef 23, 'nofree': it also rules out that another thread is made to free memory. */
+static void ub_if_nofree_is_added(Exec *x) {
+  const char *why = "whether a release in a nofree function lets another thread free memory";
+  if (!x->pair->follows_llvm_23 || !(run_checked(x)->attrs.flags & ~run_source(x)->attrs.flags & FN_NOFREE)) return;
+  exec_approximate_if(x, smt_bool(x->smt, true), why);
+  run_ub_if(x, smt_bool(x->smt, true), why);
 }
 
 /* LangRef, 'nosync', and item 4 of "Pointer Capture". */
@@ -174,6 +183,7 @@ static Value announce(Exec *x, const Inst *inst, Ordering order, const Value *ar
   bool atomic = order > ORDER_UNORDERED;
   bool orders = inst->order > ORDER_MONOTONIC || inst->failure_order > ORDER_MONOTONIC;
   if (orders && strcmp(inst->sync_scope, "singlethread") != 0) ub_if_nosync_is_added(x);
+  if (order_releases(order)) ub_if_nofree_is_added(x);
   /* A call that writes nothing may be merged or dropped, and what it orders would be lost. */
   bool only_reads = (run_checked(x)->attrs.excluded & EFFECT_WRITES) == EFFECT_WRITES;
   if (inst->opcode == INST_FENCE || (atomic && only_reads && inst->order > ORDER_MONOTONIC))
