@@ -103,6 +103,8 @@ static bool types_conflict(const Access *a, const Access *b) {
 /* The caller has written each cell under some tag. */
 static void check_callers_tags(Machine *m, const Access *access) {
   if (!tag_of(access).type || is_local(access->place.block)) return;
+  /* A real caller may give the rest of the cell another tag. */
+  m->in->partial |= access->size % m->code->survey->unit || access->place.offset % m->code->survey->unit;
   for (uint32_t i = 0; i < access->size && !stopped(m); i++) {
     Place cell = {access->place.block, (access->place.offset + i) / m->code->survey->unit};
     undefined_if(m, differs_from_outside(tag_of(access), oracle_aliasing_outside_tag(m, place_key(cell))),
