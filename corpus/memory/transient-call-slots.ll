@@ -1,6 +1,7 @@
 ; A store to a call slot, which its callee could have made invariant.
 ; FLAGS: --exact-copies
 
+declare void @use(ptr)
 declare void @fill(ptr captures(none)) nounwind
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 
@@ -37,5 +38,25 @@ define void @tgt_no_slot() {
   store i32 1, ptr %p
   call void @fill(ptr %p)
   store i32 2, ptr %p
+  ret void
+}
+
+; Without a copy there is no call slot.
+; EXPECT: unknown: stores for a while
+define void @src_unrelated_alloca_dropped() {
+  %a = alloca i32
+  %b = alloca i32
+  store i32 0, ptr %b
+  call void @use(ptr %a)
+  store i32 1, ptr %a
+  call void @use(ptr null)
+  ret void
+}
+define void @tgt_unrelated_alloca_dropped() {
+  %a = alloca i32
+  call void @use(ptr %a)
+  store i32 2, ptr %a
+  store i32 1, ptr %a
+  call void @use(ptr null)
   ret void
 }

@@ -58,12 +58,24 @@ static uint32_t used_allocas(Arena *arena, const Run *run) {
   return count;
 }
 
+/* The source copies from one alloca to another of that size. */
+static bool has_copy_of_size(const Run *run, Term size) {
+  VEC_EACH (write, &run->writes) {
+    const Mem *copy = write->contents;
+    if (!copy || copy->kind != MEM_COPY || copy->from.local == NO_LOCAL || write->at.local == NO_LOCAL) continue;
+    if (run->locals.items[write->at.local].size == size || run->locals.items[copy->from.local].size == size)
+      return true;
+  }
+  return false;
+}
+
 static Term is_exempt(const SourceWrites *index, const Write *write) {
   Obligations *o = index->o;
   Smt *s = o->smt;
   if (write->at.local == NO_LOCAL || o->target->locals.items[write->at.local].kind != LOCAL_STACK)
     return parts_have(o->target, write);
-  if (index->accepts_call_slot) return smt_bool(s, true);
+  if (index->accepts_call_slot && has_copy_of_size(o->source, o->target->locals.items[write->at.local].size))
+    return smt_bool(s, true);
   Term is_unseen = smt_not(s, is_seen_between(o, write, smt_zero(s, EVENT_BITS), write->events));
   return smt_or(s, is_unseen, parts_have(o->target, write));
 }
