@@ -9,11 +9,10 @@
 
 #define NEW_TYPE "a !tbaa tag that the source does not give that memory"
 
-/* A read conflicts with fewer accesses than a write. Nothing writes what the source calls invariant. */
+/* A read conflicts with fewer accesses than a write. */
 static Term gives_type(const void *context, const Access *given, const Access *claim) {
   Obligations *o = (Obligations *)context;
-  bool fits =
-      given->tbaa ? (given->writes || !claim->writes) && tbaa_generalises(claim->tbaa, given->tbaa) : !claim->writes;
+  bool fits = (given->writes || !claim->writes) && tbaa_generalises(claim->tbaa, given->tbaa);
   return fits ? claims_in_same_life(o, given, claim) : smt_bool(o->smt, false);
 }
 
@@ -22,7 +21,6 @@ static void add_ranges(Precedents *words, const Access *access) {
     Access range = tbaa_range(&words->o->source->exec, access, i);
     if (range.tbaa) precedents_add(words, &range);
   }
-  if (aliasing_is_invariant(access->inst) && !access->writes) precedents_add(words, access);
 }
 
 /* ---- The access that shows a missing tag ---- */
@@ -46,8 +44,7 @@ static Term source_forbids(Obligations *o, const MemoryClaim *claim, const TbaaT
   VEC_EACH (given, &words->accesses) {
     bool conflicts = witness ? tbaa_conflict(witness, given->tbaa)
                              : tbaa_conflict(tag, given->tbaa) || tbaa_generalises(tag, given->tbaa);
-    if (conflicts || !given->tbaa)
-      any = smt_or(o->smt, any, precedents_has_byte(o, given, &claim->access, claim->gap.offset));
+    if (conflicts) any = smt_or(o->smt, any, precedents_has_byte(o, given, &claim->access, claim->gap.offset));
   }
   return any;
 }
