@@ -245,7 +245,7 @@ entry:
 !40 = !{}
 
 ; A proof by regions sees the moved pointer only as a variable.
-; EXPECT: unknown: provenance of a pointer
+; EXPECT: unknown: strayed to null
 define ptr @src_moved_to_null_in_loop(ptr %p, i64 %d, i32 %n) {
 entry:
   br label %loop
@@ -277,7 +277,7 @@ exit:
   ret ptr %r
 }
 
-; EXPECT: unknown: provenance of a pointer
+; EXPECT: unknown: strayed to null
 define ptr @src_moved_to_null_through_memory(ptr %p, i64 %d, ptr %s) {
   %q = getelementptr i8, ptr %p, i64 %d
   store ptr %q, ptr %s
@@ -318,4 +318,36 @@ write:
   br label %end
 end:
   ret void
+}
+
+; EXPECT: unknown: strayed to null
+define void @src_step_from_address_zero(ptr noundef %p) {
+  %address = ptrtoint ptr %p to i64
+  %null = icmp eq i64 %address, 0
+  br i1 %null, label %write, label %end
+write:
+  %q = getelementptr i8, ptr %p, i64 2
+  store i8 1, ptr %q
+  br label %end
+end:
+  ret void
+}
+define void @tgt_step_from_address_zero(ptr noundef %p) {
+  %address = ptrtoint ptr %p to i64
+  %null = icmp eq i64 %address, 0
+  br i1 %null, label %write, label %end
+write:
+  %q = getelementptr i8, ptr null, i64 2
+  store i8 1, ptr %q
+  br label %end
+end:
+  ret void
+}
+
+; EXPECT: unknown: provenance of a pointer
+define align 2 ptr @src_captured_result_loses_alignment(ptr captures(provenance) %p) {
+  ret ptr %p
+}
+define ptr @tgt_captured_result_loses_alignment(ptr captures(provenance) %p) {
+  ret ptr %p
 }

@@ -4,6 +4,7 @@
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/merging.h"
+#include "ir/sem/memory/pointer.h"
 #include "validator/obligations/obligations.h"
 #include "validator/obligations/spurious_reach.h"
 
@@ -170,6 +171,39 @@ static void flag_spurious_invariance(Obligations *o) {
   }
 }
 
+/* LangRef, 'dead_on_return': what the callee writes through the argument becomes poison, which is not modelled. A
+ * `writable` argument is written on entry. */
+static void flag_spurious_dead_arguments(Obligations *o, const Event *call) {
+  Smt *s = o->smt;
+  for (uint32_t i = 0; call->kind == EVENT_CALL && i < call->arg_count; i++) {
+    uint32_t flags = call->promises.args[i].flags;
+    if (!(flags & (ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND))) continue;
+    Term dies = flags & ATTR_DEAD_ON_RETURN ? call->executed : smt_and(s, call->executed, call->unwinds);
+    if (smt_is_false(s, dies)) continue;
+    Term is_written = smt_bool(s, flags & ATTR_WRITABLE);
+    VEC_EACH (read, &o->source->outside_reads)
+      is_written = smt_or(s, is_written, smt_and(s, read->when, smt_eq(s, read->event, call->key)));
+    obligations_approximate_if(o, smt_and(s, dies, is_written), "what a callee leaves in an argument that is dead");
+  }
+}
+
+static void flag_spurious_null(Obligations *o, const Type *type, Lane pointer, Term when) {
+  Smt *s = o->smt;
+  Term strayed = smt_and(s, pointer_is_null(&o->source->exec, type, pointer), smt_is_nonzero(s, pointer.bits));
+  obligations_approximate_if(o, smt_and(s, when, strayed), "a pointer that has strayed to null");
+}
+
+/* The environment gives no other pointer at address 0 than null (docs/assumptions.md). */
+static void flag_spurious_inputs_at_null(Obligations *o) {
+  const Function *f = run_source(&o->source->exec);
+  for (uint32_t i = 0; i < f->param_count; i++)
+    if (f->params[i].type->kind == TYPE_POINTER && !(f->params[i].attrs.flags & ATTR_MAY_HAVE_STRAYED))
+      flag_spurious_null(o, f->params[i].type, o->source->arguments[i].lanes[0], smt_bool(o->smt, true));
+  VEC_EACH (read, &o->source->outside_reads)
+    if (read->pointer && smt_width(o->smt, read->value.bits) == read->pointer->bits)
+      flag_spurious_null(o, read->pointer, read->value, read->when);
+}
+
 static void add_spurious_cases(Obligations *o) {
   World *world = o->source->exec.world;
   const Run *runs[] = {o->source, o->target};
@@ -202,6 +236,9 @@ static void add_spurious_cases(Obligations *o) {
   else
     obligations_flag_spurious_races(o);
   flag_spurious_invariance(o);
+  VEC_EACH (event, &o->source->events)
+    flag_spurious_dead_arguments(o, event);
+  if (world->inputs->base_types.count) flag_spurious_inputs_at_null(o);
   spurious_reach_flag(o);
   flag_spurious_errno(o, o->source);
   obligations_flag_spurious_freeing(o);

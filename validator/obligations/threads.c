@@ -207,13 +207,6 @@ static Cover cover_of(Writes *w, const Byte *byte) {
   return cover;
 }
 
-/* LangRef, 'writable': the dereferenceable bytes are loaded and stored back on entry. */
-static uint64_t writable_bytes(const Param *param) {
-  const ValueAttrs *attrs = &param->attrs;
-  if (!(attrs->flags & ATTR_WRITABLE) || param->type->kind != TYPE_POINTER) return 0;
-  return max_u64(max_u64(attrs->dereferenceable, attrs->dereferenceable_or_null), attrs->pointee_size);
-}
-
 /* That store, for a parameter of this side's. */
 static Access write_on_entry(Exec *x, uint32_t index) {
   static const Inst plain_store = {.opcode = INST_STORE};
@@ -222,7 +215,7 @@ static Access write_on_entry(Exec *x, uint32_t index) {
   const Param *param = &f->params[index];
   Lane pointer = x->run->arguments[index].lanes[0];
   Term offset = smt_trunc(s, pointer.bits, param->type->index_bits);
-  Access entry = {.length = access_bytes(x, writable_bytes(param)), .writes = true, .inst = &plain_store};
+  Access entry = {.length = access_bytes(x, param_writable_bytes(param)), .writes = true, .inst = &plain_store};
   entry.at = (Place){.when = smt_not(s, pointer_is_null(x, param->type, pointer)),
                      .block = provenance_block(s, pointer.provenance),
                      .local = NO_LOCAL,
@@ -239,7 +232,7 @@ static Term is_written_on_entry(Writes *w, const Byte *byte) {
   const Function *f = run_source(w->source);
   Term written = smt_bool(s, false);
   for (uint32_t i = 0; i < f->param_count && byte->write->at.local == NO_LOCAL; i++) {
-    if (!writable_bytes(&f->params[i])) continue;
+    if (!param_writable_bytes(&f->params[i])) continue;
     Access entry = write_on_entry(w->source, i);
     written = smt_or(s, written, smt_and(s, contains(w->source, &entry, byte), is_in_time(w, &entry, byte)));
   }
@@ -323,7 +316,8 @@ static void check_added_writable(Writes *w) {
   const Function *before = run_source(w->source), *after = run_checked(w->target);
   for (uint32_t i = 0; i < after->param_count; i++) {
     const Param *param = &after->params[i];
-    if (param->attrs.flags & ATTR_BYVAL || writable_bytes(param) <= writable_bytes(&before->params[i])) continue;
+    if (param->attrs.flags & ATTR_BYVAL || param_writable_bytes(param) <= param_writable_bytes(&before->params[i]))
+      continue;
     Access entry = write_on_entry(w->target, i);
     check_write(w, &entry);
   }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ir/deallocation.h"
 #include "ir/sem/memory/races.h"
 #include "validator/regions/operations.h"
 
@@ -110,6 +111,7 @@ static uint32_t flags_kept_by(const Proof *p, const Inst *inst) {
   if (inst->opcode == INST_RESUME) kept &= ~(uint32_t)FN_NOUNWIND;
   if (access_is_volatile(inst)) kept &= ~(uint32_t)(FN_NOSYNC | FN_WILLRETURN);
   if (inst->order > ORDER_UNORDERED) kept &= ~(uint32_t)FN_NOSYNC;
+  if (p->pair->follows_llvm_23 && order_releases(inst->order)) kept &= ~(uint32_t)FN_NOFREE;
   if (!inst->call) return kept;
   uint32_t flags = inst_call_flags(inst) | FN_NORETURN;
   const char *intrinsic = inst_intrinsic(inst);
@@ -165,7 +167,9 @@ static bool parameter_holds(Proof *p, const UseVec *uses, uint32_t index) {
   bool same_ranges = attrs->initializes_count == given->initializes_count &&
                      (!attrs->initializes_count ||
                       !memcmp(attrs->initializes, given->initializes, attrs->initializes_count * sizeof(ByteRange)));
-  bool initializes = attrs->initializes_count && !same_ranges;
+  /* What is left unwritten is written on return, which is UB through a pointer that has become poison. */
+  bool may_become_poison = attrs->align > given->align || attrs->flags & ~given->flags & ATTR_NONNULL;
+  bool initializes = attrs->initializes_count && (!same_ranges || may_become_poison);
   if (added & ~(uint32_t)(ATTR_NOREAD | ATTR_NOWRITE)) return false;
   if (!added && !uncaptured && !unreturned && !initializes) return true;
   if (target_of(p)->params[index].type->kind != TYPE_POINTER) return false;

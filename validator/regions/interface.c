@@ -133,6 +133,11 @@ static bool restricts_provenance(Proof *p) {
   return p->pair->functions[SIDE_TARGET]->result_attrs.flags & ATTR_NOALIAS || !attributes_of_captures_hold(p);
 }
 
+static bool result_may_cease_to_be_poison(const Function *source, const Function *target) {
+  const ValueAttrs *given = &source->result_attrs, *attrs = &target->result_attrs;
+  return given->align > attrs->align || given->flags & ~attrs->flags & ATTR_NONNULL;
+}
+
 const char *interface_check(Proof *p) {
   const Pair *pair = p->pair;
   const Function *source = pair->functions[SIDE_SOURCE], *target = pair->functions[SIDE_TARGET];
@@ -156,5 +161,7 @@ const char *interface_check(Proof *p) {
   p->lemmas.parameters_stay_alive = !ir_may_deallocate(pair, source);
   p->lemmas.straying = straying_of(p->arena, p->pair->functions[SIDE_SOURCE]);
   p->lemmas.keeps_provenance = restricts_provenance(p);
+  if (p->lemmas.keeps_provenance && result_may_cease_to_be_poison(source, target))
+    return "the result may give away a pointer where the source has poison";
   return NULL;
 }

@@ -1,0 +1,44 @@
+; Writes that no instruction makes: on entry for `writable`, and on return for `initializes` and `dead_on_return`.
+
+@g = global i32 0
+declare void @use(ptr)
+
+; EXPECT: unknown: a writable parameter
+define void @src_dead_parameter_grows(ptr dead_on_return writable dereferenceable(2) %p) {
+  %same = icmp eq ptr %p, @g
+  call void @llvm.assume(i1 %same)
+  %v = load i32, ptr %p
+  store i32 1, ptr @g
+  ret void
+}
+define void @tgt_dead_parameter_grows(ptr dead_on_return writable dereferenceable(4) %p) {
+  %same = icmp eq ptr %p, @g
+  call void @llvm.assume(i1 %same)
+  %v = load i32, ptr %p
+  store i32 1, ptr @g
+  ret void
+}
+
+; EXPECT: unknown: an argument that is dead
+define i32 @src_dead_argument_is_read() {
+  %a = alloca i32
+  store i32 1, ptr %a
+  call void @use(ptr dead_on_return writable dereferenceable(4) %a)
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+define i32 @tgt_dead_argument_is_read() {
+  %a = alloca i32
+  store i32 1, ptr %a
+  call void @use(ptr dead_on_return writable dereferenceable(4) %a)
+  %v = load i32, ptr %a
+  ret i32 0
+}
+
+; EXPECT: unknown: should initialise
+define void @src_unwritten_parameter_gains_alignment(ptr initializes((0, 1)) %p) {
+  ret void
+}
+define void @tgt_unwritten_parameter_gains_alignment(ptr align 2 initializes((0, 1)) %p) {
+  ret void
+}
