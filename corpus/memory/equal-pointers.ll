@@ -1,5 +1,6 @@
 ; Pointers with one address that cannot stand for each other, and claims of invariance.
 
+declare ptr @get()
 declare void @f()
 declare void @use(ptr)
 declare void @use2(ptr)
@@ -350,4 +351,30 @@ define align 2 ptr @src_captured_result_loses_alignment(ptr captures(provenance)
 }
 define ptr @tgt_captured_result_loses_alignment(ptr captures(provenance) %p) {
   ret ptr %p
+}
+
+; EXPECT: unknown: strayed to null
+define void @src_step_from_result_at_zero() {
+  %p = call noundef ptr @get()
+  %address = ptrtoint ptr %p to i64
+  %null = icmp eq i64 %address, 0
+  br i1 %null, label %write, label %end
+write:
+  %q = getelementptr i8, ptr %p, i64 2
+  store i8 1, ptr %q
+  br label %end
+end:
+  ret void
+}
+define void @tgt_step_from_result_at_zero() {
+  %p = call noundef ptr @get()
+  %address = ptrtoint ptr %p to i64
+  %null = icmp eq i64 %address, 0
+  br i1 %null, label %write, label %end
+write:
+  %q = getelementptr i8, ptr null, i64 2
+  store i8 1, ptr %q
+  br label %end
+end:
+  ret void
 }

@@ -60,3 +60,24 @@ define void @tgt_unrelated_alloca_dropped() {
   call void @use(ptr null)
   ret void
 }
+
+; EXPECT: unknown: stores for a while
+define void @src_unrelated_copy_dropped() {
+  %a = alloca i32
+  %b = alloca i32
+  %c = alloca i32
+  store i32 0, ptr %b
+  call void @llvm.memcpy.p0.p0.i64(ptr %c, ptr %b, i64 4, i1 false)
+  call void @use(ptr %a)
+  store i32 1, ptr %a
+  call void @use(ptr null)
+  ret void
+}
+define void @tgt_unrelated_copy_dropped() {
+  %a = alloca i32
+  call void @use(ptr %a)
+  store i32 2, ptr %a
+  store i32 1, ptr %a
+  call void @use(ptr null)
+  ret void
+}

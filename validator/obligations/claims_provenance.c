@@ -4,9 +4,9 @@
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/exposure.h"
 #include "ir/sem/memory/permission.h"
-#include "ir/sem/memory/pointer.h"
 #include "support/util.h"
 #include "validator/obligations/claims.h"
+#include "validator/obligations/implied_writes.h"
 
 /* ---- Pointers that are made from integers ---- */
 
@@ -301,38 +301,6 @@ static void check_dead_writes(Obligations *o) {
   }
 }
 
-/* LangRef, 'writable': the bytes are "loaded and stored back on entry", which is a write through the parameter. */
-static void check_dead_writable(Obligations *o) {
-  const Function *f = run_checked(&o->target->exec), *source = run_source(&o->target->exec);
-  const char *what = "a writable parameter whose memory only the target calls dead";
-  for (uint32_t i = 0; i < f->param_count; i++) {
-    uint32_t dead = ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND;
-    if (!(f->params[i].attrs.flags & dead)) continue;
-    bool was_dead = !(permission_added(&o->target->exec, i) & dead);
-    if (param_writable_bytes(&f->params[i]) <= (was_dead ? param_writable_bytes(&source->params[i]) : 0)) continue;
-    obligations_add_unsure(o, smt_bool(o->smt, true), what);
-  }
-}
-
-/* LangRef, 'initializes': what is still unwritten is written on return, which is UB through a poison pointer. */
-static void check_initialized_poison(Obligations *o) {
-  Smt *s = o->smt;
-  Exec *x = &o->source->exec;
-  const Function *f = run_checked(&o->target->exec);
-  for (uint32_t i = 0; i < f->param_count; i++) {
-    const ValueAttrs *attrs = &f->params[i].attrs, *given = &run_source(x)->params[i].attrs;
-    if (!attrs->initializes_count) continue;
-    Lane pointer = o->source->arguments[i].lanes[0];
-    Term poison = smt_bool(s, false);
-    if (attrs->align > given->align)
-      poison = smt_not(s, pointer_is_aligned(x, f->params[i].type, pointer, attrs->align));
-    if (attrs->flags & ~given->flags & ATTR_NONNULL)
-      poison = smt_or(s, poison, pointer_is_null(x, f->params[i].type, pointer));
-    obligations_add_unsure(o, smt_and(s, o->target->returned.when, poison),
-                           "the bytes that a parameter which may now be poison leaves unwritten");
-  }
-}
-
 /* The run leaves the function by unwinding, or a call that it never comes back from may stand for that. */
 static Term may_unwind(const Run *run) {
   Smt *s = run->exec.smt;
@@ -408,7 +376,6 @@ void claims_of_provenance(Obligations *o) {
     if (cast->inst->opcode == INST_PTRTOADDR) check_address(o, cast);
   if (shares_noalias(x->pair)) check_classes(o);
   check_dead_writes(o);
-  check_dead_writable(o);
-  check_initialized_poison(o);
+  implied_writes_check(o);
   check_inlined_calls(o);
 }

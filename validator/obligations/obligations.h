@@ -4,7 +4,6 @@
 #include "ir/sem/call/match.h"
 #include "ir/sem/run.h"
 #include "smt/forall.h"
-#include "support/util.h"
 
 #define HELD_BACK "a callee that its caller's attributes keep from writing"
 
@@ -117,10 +116,3 @@ Term obligations_observed(const Obligations *o, Term ub, Term when);
 
 bool obligations_is_undef(const Obligations *o, Lane target);
 const char *obligations_value_reason(const Obligations *o, Lane target);
-
-/* LangRef, 'writable': the dereferenceable bytes are loaded and stored back on entry. */
-static inline uint64_t param_writable_bytes(const Param *param) {
-  const ValueAttrs *attrs = &param->attrs;
-  if (!(attrs->flags & ATTR_WRITABLE) || param->type->kind != TYPE_POINTER) return 0;
-  return max_u64(max_u64(attrs->dereferenceable, attrs->dereferenceable_or_null), attrs->pointee_size);
-}

@@ -1,6 +1,7 @@
 /* Which counterexamples can be trusted: those that meet none of the model's approximations. */
 #include <string.h>
 
+#include "ir/sem/call/call.h"
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/merging.h"
@@ -180,7 +181,8 @@ static void flag_spurious_dead_arguments(Obligations *o, const Event *call) {
     if (!(flags & (ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND))) continue;
     Term dies = flags & ATTR_DEAD_ON_RETURN ? call->executed : smt_and(s, call->executed, call->unwinds);
     if (smt_is_false(s, dies)) continue;
-    Term is_written = smt_bool(s, flags & ATTR_WRITABLE);
+    Term is_written = smt_bool(s, call->inst->call && i < call->inst->operand_count &&
+                                      call_argument_flags(call->inst->call, i) & ATTR_WRITABLE);
     VEC_EACH (read, &o->source->outside_reads)
       is_written = smt_or(s, is_written, smt_and(s, read->when, smt_eq(s, read->event, call->key)));
     obligations_approximate_if(o, smt_and(s, dies, is_written), "what a callee leaves in an argument that is dead");
@@ -193,12 +195,21 @@ static void flag_spurious_null(Obligations *o, const Type *type, Lane pointer, T
   obligations_approximate_if(o, smt_and(s, when, strayed), "a pointer that has strayed to null");
 }
 
+static void flag_spurious_nulls(Obligations *o, Value value, Term when) {
+  for (uint32_t k = 0; value.type && k < value.type->lane_count; k++)
+    if (value.lanes[k].provenance) flag_spurious_null(o, value.type->lanes[k].type, value.lanes[k], when);
+}
+
 /* The environment gives no other pointer at address 0 than null (docs/assumptions.md). */
 static void flag_spurious_inputs_at_null(Obligations *o) {
   const Function *f = run_source(&o->source->exec);
   for (uint32_t i = 0; i < f->param_count; i++)
-    if (f->params[i].type->kind == TYPE_POINTER && !(f->params[i].attrs.flags & ATTR_MAY_HAVE_STRAYED))
-      flag_spurious_null(o, f->params[i].type, o->source->arguments[i].lanes[0], smt_bool(o->smt, true));
+    if (!(f->params[i].attrs.flags & ATTR_MAY_HAVE_STRAYED))
+      flag_spurious_nulls(o, o->source->arguments[i], smt_bool(o->smt, true));
+  VEC_EACH (event, &o->source->events)
+    flag_spurious_nulls(o, event->result, event->executed);
+  VEC_EACH (call, &o->source->pure_calls)
+    flag_spurious_nulls(o, call->result, call->executed);
   VEC_EACH (read, &o->source->outside_reads)
     if (read->pointer && smt_width(o->smt, read->value.bits) == read->pointer->bits)
       flag_spurious_null(o, read->pointer, read->value, read->when);

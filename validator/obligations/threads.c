@@ -13,6 +13,7 @@
 #include "ir/sem/memory/races.h"
 #include "ir/sem/memory/reach.h"
 #include "support/util.h"
+#include "validator/obligations/implied_writes.h"
 #include "validator/obligations/precedents.h"
 #include "validator/obligations/publication.h"
 #include "validator/obligations/racing.h"
@@ -205,26 +206,6 @@ static Cover cover_of(Writes *w, const Byte *byte) {
     cover.same = smt_or(s, cover.same, here);
   }
   return cover;
-}
-
-/* That store, for a parameter of this side's. */
-static Access write_on_entry(Exec *x, uint32_t index) {
-  static const Inst plain_store = {.opcode = INST_STORE};
-  Smt *s = x->smt;
-  const Function *f = run_checked(x);
-  const Param *param = &f->params[index];
-  Lane pointer = x->run->arguments[index].lanes[0];
-  Term offset = smt_trunc(s, pointer.bits, param->type->index_bits);
-  Access entry = {.length = access_bytes(x, param_writable_bytes(param)), .writes = true, .inst = &plain_store};
-  entry.at = (Place){.when = smt_not(s, pointer_is_null(x, param->type, pointer)),
-                     .block = provenance_block(s, pointer.provenance),
-                     .local = NO_LOCAL,
-                     .offset = smt_resize(s, offset, x->world->offset_bits, false),
-                     .tag = provenance_tag(s, pointer.provenance)};
-  entry.events = smt_zero(s, EVENT_BITS);
-  entry.sharing = (ThreadSharing){
-      .last_sync = smt_zero(s, EVENT_BITS), .halted = smt_bool(s, false), .captured = smt_zero(s, f->param_count + 1)};
-  return entry;
 }
 
 static Term is_written_on_entry(Writes *w, const Byte *byte) {

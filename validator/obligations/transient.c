@@ -13,6 +13,7 @@
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/parts.h"
 #include "ir/sem/memory/reach.h"
+#include "support/util.h"
 #include "validator/obligations/precedents.h"
 
 /* The source's writes by where they start. */
@@ -58,15 +59,19 @@ static uint32_t used_allocas(Arena *arena, const Run *run) {
   return count;
 }
 
-/* The source copies from one alloca to another of that size. */
-static bool has_copy_of_size(const Run *run, Term size) {
-  VEC_EACH (write, &run->writes) {
+/* The source copies between two allocas, and the target's alloca stands for one of them. */
+static Term stands_for_copy(Obligations *o, const Local *slot) {
+  Smt *s = o->smt;
+  const Local *locals = o->source->locals.items;
+  Term any = smt_bool(s, false);
+  VEC_EACH (write, &o->source->writes) {
     const Mem *copy = write->contents;
     if (!copy || copy->kind != MEM_COPY || copy->from.local == NO_LOCAL || write->at.local == NO_LOCAL) continue;
-    if (run->locals.items[write->at.local].size == size || run->locals.items[copy->from.local].size == size)
-      return true;
+    const Local *ends[] = {&locals[copy->from.local], &locals[write->at.local]};
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+      if (ends[i]->may_be_visible) any = smt_or(s, any, smt_eq(s, slot->name, ends[i]->name));
   }
-  return false;
+  return any;
 }
 
 static Term is_exempt(const SourceWrites *index, const Write *write) {
@@ -74,9 +79,9 @@ static Term is_exempt(const SourceWrites *index, const Write *write) {
   Smt *s = o->smt;
   if (write->at.local == NO_LOCAL || o->target->locals.items[write->at.local].kind != LOCAL_STACK)
     return parts_have(o->target, write);
-  if (index->accepts_call_slot && has_copy_of_size(o->source, o->target->locals.items[write->at.local].size))
-    return smt_bool(s, true);
   Term is_unseen = smt_not(s, is_seen_between(o, write, smt_zero(s, EVENT_BITS), write->events));
+  if (index->accepts_call_slot)
+    is_unseen = smt_or(s, is_unseen, stands_for_copy(o, &o->target->locals.items[write->at.local]));
   return smt_or(s, is_unseen, parts_have(o->target, write));
 }
 

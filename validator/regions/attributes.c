@@ -139,6 +139,8 @@ bool attributes_of_function_hold(Proof *p) {
   const Cfg *cfg = p->cfgs[SIDE_TARGET];
   uint32_t kept = UINT32_MAX, effects = 0;
   bool has_calls = false;
+  for (uint32_t i = 0; i < target_of(p)->param_count; i++)
+    if (target_of(p)->params[i].attrs.initializes_count) effects |= EFFECT_WRITE_ARG;
   for (uint32_t i = 0; i < cfg->count; i++) {
     const Block *block = &target_of(p)->blocks[cfg->order[i]];
     for (const Inst *inst = block->insts; inst < block->insts + block->inst_count; inst++) {
@@ -167,9 +169,9 @@ static bool parameter_holds(Proof *p, const UseVec *uses, uint32_t index) {
   bool same_ranges = attrs->initializes_count == given->initializes_count &&
                      (!attrs->initializes_count ||
                       !memcmp(attrs->initializes, given->initializes, attrs->initializes_count * sizeof(ByteRange)));
-  /* What is left unwritten is written on return, which is UB through a pointer that has become poison. */
+  /* What is left unwritten is written on return, which is UB through a pointer that is now poison or readonly. */
   bool may_become_poison = attrs->align > given->align || attrs->flags & ~given->flags & ATTR_NONNULL;
-  bool initializes = attrs->initializes_count && (!same_ranges || may_become_poison);
+  bool initializes = attrs->initializes_count && (!same_ranges || may_become_poison || added & ATTR_NOWRITE);
   if (added & ~(uint32_t)(ATTR_NOREAD | ATTR_NOWRITE)) return false;
   if (!added && !uncaptured && !unreturned && !initializes) return true;
   if (target_of(p)->params[index].type->kind != TYPE_POINTER) return false;

@@ -130,6 +130,15 @@ static Term promise_is_open(Exec *x, uint32_t parameter, bool beyond_source) {
 
 static Term new_promise_is_open(Exec *x, uint32_t parameter) { return promise_is_open(x, parameter, true); }
 
+/* LangRef, 'initializes': what is still unwritten is written on return, which a new attribute may rule out. */
+static bool may_forbid_write(const Exec *x, uint32_t parameter) {
+  const Function *f = run_checked(x);
+  for (uint32_t i = 0; i < f->param_count; i++)
+    if (permission_added(x, i) & ATTR_NOALIAS) return true;
+  return permission_added(x, parameter) & (ATTR_NOWRITE | ATTR_DEAD_ON_RETURN) ||
+         f->attrs.excluded & ~run_source(x)->attrs.excluded & EFFECT_WRITE_ARG;
+}
+
 void permission_enter(Exec *x) {
   Smt *s = x->smt;
   const Function *f = run_checked(x);
@@ -467,7 +476,8 @@ Value permission_leave(Exec *x, Value result, Term stored, bool returns) {
     if (returns && x->run->shadows[i] && x->side == SIDE_SOURCE)
       exec_approximate_if(x, promise_is_open(x, i, false), "memory that the source should initialise and does not");
     if (returns && x->run->shadows[i] && x->side == SIDE_TARGET)
-      run_ub_if(x, new_promise_is_open(x, i), "memory that the function must initialise is not written");
+      run_ub_if(x, promise_is_open(x, i, !may_forbid_write(x, i)),
+                "memory that the function must initialise is not written");
   }
   return result;
 }
