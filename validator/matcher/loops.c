@@ -646,6 +646,7 @@ static const LoopCut *raise_invariants(Matcher *m, InvariantLevel level, Suspici
 }
 
 bool loops_want_more_loads(const Matcher *m) {
+  if (!m->has_wanted_loads) return false;
   VEC_EACH (cut, &m->cuts)
     if ((*cut)->shape->wants_more_loads) return true;
   return false;
@@ -689,7 +690,7 @@ static bool want_load(Matcher *m, LoopShape *shape, const Inst *load) {
   VEC_EACH (wanted, &shape->loads)
     if (wanted->load == load) return false;
   VEC_PUSH(m->arena, &shape->loads, (WantedLoad){.load = load});
-  shape->wants_more_loads = true;
+  shape->wants_more_loads = m->has_wanted_loads = true;
   return true;
 }
 

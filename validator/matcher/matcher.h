@@ -81,6 +81,7 @@ typedef struct {
 
   TaskVec queue; /* a heap */
   VEC(LoopCut *) cuts;
+  bool has_wanted_loads;  /* some loop has, at some time */
   bool needs_signs;       /* some loop has needed invariants, so each later one starts with the cheap ones */
   uint64_t work_at_start; /* of the task in hand */
   bool has_spread_calls, has_split_vectors, has_more_loops, has_reordered_choices;
