@@ -201,11 +201,11 @@ define void @tgt_writable_twin(ptr dereferenceable(1) %p) {
 }
 
 ; EXPECT: correct
-define void @src_captures(ptr captures(none) %p) {
+define void @src_captures(ptr noundef captures(none) %p) {
   store ptr %p, ptr @slot
   ret void
 }
-define void @tgt_captures(ptr captures(none) %p) {
+define void @tgt_captures(ptr noundef captures(none) %p) {
   unreachable
 }
 

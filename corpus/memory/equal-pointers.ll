@@ -378,3 +378,15 @@ write:
 end:
   ret void
 }
+
+; EXPECT: unknown: stored poison pointer
+define void @src_poison_left_in_memory(ptr captures(none) %p, i64 %d, ptr %s) {
+  %q = getelementptr i8, ptr %p, i64 %d
+  store ptr %q, ptr %s
+  ret void
+}
+define void @tgt_poison_left_in_memory(ptr captures(none) %p, i64 noundef %d, ptr %s) {
+  %q = getelementptr i8, ptr %p, i64 %d
+  store ptr %q, ptr %s
+  ret void
+}

@@ -105,3 +105,40 @@ define void @tgt_dead_argument_is_overwritten(ptr %p) {
   store i32 0, ptr %p
   ret void
 }
+
+; EXPECT: unknown: depends on
+define void @src_store_left_to_callee(ptr initializes((0, 4)) %p) {
+  store i32 poison, ptr %p
+  call void @use(ptr %p)
+  ret void
+}
+define void @tgt_store_left_to_callee(ptr initializes((0, 4)) %p) {
+  call void @use(ptr %p)
+  ret void
+}
+
+; EXPECT: unknown: depends on
+define void @src_store_through_equal_pointer(ptr initializes((0, 4)) %p) {
+  %same = icmp eq ptr %p, @g
+  call void @llvm.assume(i1 %same)
+  store i32 1, ptr @g
+  store i32 1, ptr %p
+  ret void
+}
+define void @tgt_store_through_equal_pointer(ptr initializes((0, 4)) %p) {
+  %same = icmp eq ptr %p, @g
+  call void @llvm.assume(i1 %same)
+  store i32 1, ptr @g
+  ret void
+}
+
+; EXPECT: correct
+define void @src_callee_initialises(ptr initializes((0, 4)) %p) {
+  %unused = add i32 1, 2
+  call void @use(ptr %p)
+  ret void
+}
+define void @tgt_callee_initialises(ptr initializes((0, 4)) %p) {
+  call void @use(ptr %p)
+  ret void
+}

@@ -11,6 +11,7 @@ Run *run_new(World *world, Side side, const RunLimits *limits, const RunOptions 
   run->limits = *limits;
   if (options) run->options = *options;
   run->hints = hints;
+  run->left_unwritten = ARENA_ARRAY(world->arena, Term, run->exec.function->param_count);
   run->shadows = ARENA_ARRAY(world->arena, uint32_t, run->exec.function->param_count);
   run->ub = run->unsteady = run->cut = run->halted = run->returned.when = run->unwound.when =
       smt_bool(world->smt, false);

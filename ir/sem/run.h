@@ -184,8 +184,9 @@ struct Run {
   bool has_conflicting_loads; /* RunOptions.speculates may make a difference */
   bool casts_capture;         /* a ptrtoint has changed State.captured */
   struct PartCopy *part_copies;
-  Map bit_poison;    /* ir/sem/memory/bit_poison.h */
-  uint32_t *shadows; /* by parameter: the local that tracks what it has initialised, plus one */
+  Map bit_poison;       /* ir/sem/memory/bit_poison.h */
+  uint32_t *shadows;    /* by parameter: the local that tracks what it has initialised, plus one */
+  Term *left_unwritten; /* by parameter with a shadow: a given byte is not initialised on return; or NO_TERM */
   struct FloatState *floats;
 
   /* Why the run was given up, if it was. */

@@ -62,6 +62,17 @@ static void check_initialized_poison(Obligations *o) {
   }
 }
 
+/* Undef is written on return to a byte that the source has initialised. */
+static void check_left_unwritten(Obligations *o) {
+  Smt *s = o->smt;
+  for (uint32_t i = 0; i < run_source(&o->source->exec)->param_count; i++) {
+    Term before = o->source->left_unwritten[i], after = o->target->left_unwritten[i];
+    if (!before || !after) continue;
+    Term is_new = smt_and(s, o->target->returned.when, smt_and(s, after, smt_not(s, before)));
+    obligations_add_unsure(o, is_new, "a byte that only the target leaves uninitialised");
+  }
+}
+
 static Term is_based_on_noalias(const Exec *x, Term tag) {
   const Function *f = run_checked(x);
   Term any = smt_bool(x->smt, false);
@@ -112,5 +123,6 @@ static void check_noalias(Obligations *o) {
 void implied_writes_check(Obligations *o) {
   check_dead_writable(o);
   check_initialized_poison(o);
+  check_left_unwritten(o);
   check_noalias(o);
 }

@@ -388,7 +388,10 @@ void permission_pass(Exec *x, const Type *type, Lane pointer, const ValueAttrs *
       if (writes) {
         /* The callee may do the rest of what the source promises. */
         Place whole = local_place(x, shadow.local, smt_zero(s, x->world->offset_bits));
-        whole.when = shadow.when;
+        const char *why = "whether a callee initialises its argument";
+        Term declines = exec_shared(x, why, 1, HINT_RARE, NO_TERM, NO_TERM, NO_TERM);
+        exec_approximate_if(x, declines, why);
+        whole.when = smt_and(s, shadow.when, smt_not(s, declines));
         mark_ranges(x, whole, &run_source(x)->params[i].attrs, false);
       }
     }
@@ -461,6 +464,20 @@ static Value withhold(Exec *x, Value result, uint32_t parameter, bool added) {
   return r;
 }
 
+void permission_note_stored_poison(Exec *x, Term parameters) {
+  const Function *target = x->pair->functions[SIDE_TARGET];
+  for (uint32_t i = 0; i < run_source(x)->param_count; i++)
+    if (run_source(x)->params[i].attrs.uncaptured || target->params[i].attrs.uncaptured)
+      exec_approximate_if(x, smt_bit(x->smt, parameters, i), "whether a stored poison pointer is a capture");
+}
+
+/* One byte, which is the same on both sides, has not been initialised. */
+static Term is_left_unwritten(Exec *x, uint32_t parameter) {
+  VarInfo info = {.name = "unwritten byte", .width = x->world->offset_bits, .hint = HINT_OFFSET};
+  Term offset = world_input(x->world, info, NO_TERM, NO_TERM, NO_TERM);
+  return is_pending(x, local_place(x, x->run->shadows[parameter] - 1, offset), 1);
+}
+
 Value permission_leave(Exec *x, Value result, Term stored, bool returns) {
   Smt *s = x->smt;
   const Function *f = run_checked(x);
@@ -473,6 +490,7 @@ Value permission_leave(Exec *x, Value result, Term stored, bool returns) {
       run_ub_if(x, smt_bit(s, stored, i), "a parameter that must not be captured is left in memory");
     if (!is_copy && result.type && (attrs->uncaptured_by_return == CAPTURE_ALL || added_by_return))
       result = withhold(x, result, i, added_by_return);
+    if (returns && x->run->shadows[i]) x->run->left_unwritten[i] = is_left_unwritten(x, i);
     if (returns && x->run->shadows[i] && x->side == SIDE_SOURCE)
       exec_approximate_if(x, promise_is_open(x, i, false), "memory that the source should initialise and does not");
     if (returns && x->run->shadows[i] && x->side == SIDE_TARGET)

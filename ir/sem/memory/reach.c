@@ -33,7 +33,7 @@ Term footprint_holds(Exec *x, const Footprint *reach, const Place *place) {
 
 EscapeSet escape_set_nothing(Exec *x) {
   EscapeSet known = {ARENA_ARRAY(x->arena, Term, x->run->locals.count), x->run->locals.count,
-                     smt_zero(x->smt, smt_width(x->smt, x->now->state.captured))};
+                     smt_zero(x->smt, smt_width(x->smt, x->now->state.captured)), NO_TERM};
   for (uint32_t k = 0; k < known.local_count; k++)
     known.locals[k] = smt_bool(x->smt, false);
   return known;
@@ -69,6 +69,7 @@ Term escape_set_close(Exec *x, EscapeSet *known, const EscapeSet *readable) {
   Smt *s = x->smt;
   EscapeSet found = escape_set_nothing(x);
   Map holders = {0};
+  known->stored_intact = found.parameters;
   for (uint32_t round = 0; round <= holders.count; round++) {
     bool grew = false;
     for (uint32_t i = 0; i < x->run->pointer_sites.count; i++) {
@@ -79,8 +80,11 @@ Term escape_set_close(Exec *x, EscapeSet *known, const EscapeSet *readable) {
       if (site.at.local != NO_LOCAL) map_put(x->arena, &holders, site.at.local, 1);
       Query query = {.at = site.at, .size = site.type->bits / 8, .pointer = site.type, .observing = true};
       Cell cell = contents_read(x, &x->now->state, query);
-      escape_set_add(x, &found, site.type, (Lane){cell.bits, cell.poison, cell.provenance},
-                     smt_and(s, open, cell_holds(s, cell, HOLDS_POINTER)));
+      Lane pointer = {cell.bits, cell.poison, cell.provenance};
+      Term is_there = smt_and(s, open, cell_holds(s, cell, HOLDS_POINTER));
+      escape_set_add(x, &found, site.type, pointer, is_there);
+      Term intact = permission_parameters(x, pointer, smt_and(s, is_there, smt_not(s, cell.poison)));
+      known->stored_intact = smt_or(s, known->stored_intact, intact);
     }
     for (uint32_t k = 0; k < known->local_count; k++) {
       Term before = known->locals[k];

@@ -11,6 +11,7 @@ typedef struct {
   Term *locals;
   uint32_t local_count;
   Term parameters;
+  Term stored_intact; /* after escape_set_close(): the parameters that it found in a pointer that is not poison */
 } EscapeSet;
 
 EscapeSet escape_set_nothing(Exec *x);
