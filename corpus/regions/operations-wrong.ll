@@ -371,3 +371,11 @@ define <16 x i8> @tgt_vector_through_wider_lanes(<16 x i8> %x) {
   %bytes = bitcast <4 x i32> %words to <16 x i8>
   ret <16 x i8> %bytes
 }
+
+; EXPECT: incorrect
+define i8 @src_returned_loses_range(i8 returned range(i8 0, 4) %y, i8 %x) {
+  ret i8 %x
+}
+define i8 @tgt_returned_loses_range(i8 returned %y, i8 %x) {
+  ret i8 %x
+}

@@ -250,7 +250,11 @@ bool step_effects(Proof *p, Goal *goal, const ContentVec *unstored) {
 static bool keeps_returned(Proof *p, const Goal *goal, Node result) {
   const Function *source = p->pair->functions[SIDE_SOURCE], *target = p->pair->functions[SIDE_TARGET];
   for (uint32_t i = 0; i < target->param_count; i++) {
-    if (!(target->params[i].attrs.flags & ~source->params[i].attrs.flags & ATTR_RETURNED)) continue;
+    /* Where its attributes make the source's argument poison, the source promises nothing. */
+    const ValueAttrs *given = &source->params[i].attrs;
+    bool is_promised =
+        given->flags & ATTR_RETURNED && (given->flags & ATTR_NOUNDEF || !synthetic_has_attributes(given));
+    if (!(target->params[i].attrs.flags & ATTR_RETURNED) || is_promised) continue;
     Node argument = registers_get(&goal->sides[SIDE_TARGET].registers, i);
     if (!goal_shows(p, goal, CLAIM_DEFINED, argument) || !goal_refines(p, goal, argument, result)) return false;
   }
