@@ -136,3 +136,15 @@ typedef struct {
   DenormalMode denormal, denormal_f32; /* the second is the first unless "denormal-fp-math-f32" is given */
   uint32_t fast_math;                  /* the Flags that "no-nans-fp-math" and its kin grant to the whole body */
 } FunctionAttrs;
+
+/* Each range that `other` initialises lies within one of these. */
+static inline bool attrs_initialize_all_of(const ValueAttrs *attrs, const ValueAttrs *other) {
+  for (uint32_t i = 0; i < other->initializes_count; i++) {
+    ByteRange range = other->initializes[i];
+    bool is_within = false;
+    for (uint32_t k = 0; k < attrs->initializes_count; k++)
+      is_within |= attrs->initializes[k].begin <= range.begin && range.end <= attrs->initializes[k].end;
+    if (!is_within) return false;
+  }
+  return true;
+}

@@ -390,3 +390,15 @@ define void @tgt_poison_left_in_memory(ptr captures(none) %p, i64 noundef %d, pt
   store ptr %q, ptr %s
   ret void
 }
+
+; EXPECT: unknown: depends on
+define void @src_partly_poison_in_memory(ptr %p, ptr %q) {
+  store ptr %p, ptr %q
+  store i8 poison, ptr %q
+  ret void
+}
+define void @tgt_partly_poison_in_memory(ptr captures(none) %p, ptr %q) {
+  store ptr %p, ptr %q
+  store i8 poison, ptr %q
+  ret void
+}

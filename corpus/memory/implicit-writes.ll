@@ -2,6 +2,8 @@
 
 @g = global i32 0
 declare void @use(ptr)
+declare i32 @read(ptr captures(none)) nounwind willreturn memory(argmem: read)
+declare void @free(ptr allocptr captures(none)) nounwind willreturn allockind("free") "alloc-family"="malloc" memory(argmem: readwrite, inaccessiblemem: readwrite)
 
 ; EXPECT: unknown: a writable parameter
 define void @src_dead_parameter_grows(ptr dead_on_return writable dereferenceable(2) %p) {
@@ -140,5 +142,61 @@ define void @src_callee_initialises(ptr initializes((0, 4)) %p) {
 }
 define void @tgt_callee_initialises(ptr initializes((0, 4)) %p) {
   call void @use(ptr %p)
+  ret void
+}
+
+; EXPECT: unknown: depends on
+define void @src_freed_unwritten(ptr initializes((0, 4)) %p) {
+  store i32 0, ptr %p
+  call void @free(ptr %p)
+  ret void
+}
+define void @tgt_freed_unwritten(ptr initializes((0, 4)) %p) {
+  call void @free(ptr %p)
+  ret void
+}
+
+; EXPECT: unknown: depends on
+define void @src_unwritten_range_dropped(ptr initializes((0, 4)) %p) {
+  ret void
+}
+define void @tgt_unwritten_range_dropped(ptr %p) {
+  ret void
+}
+
+; EXPECT: unknown: depends on
+define void @src_poison_store_becomes_range(ptr %p) {
+  store i32 poison, ptr %p
+  ret void
+}
+define void @tgt_poison_store_becomes_range(ptr initializes((0, 4)) %p) {
+  ret void
+}
+
+; EXPECT: unknown: depends on
+define void @src_poison_store_dropped_with_noalias(ptr initializes((0, 4)) %p) {
+  store i32 poison, ptr %p
+  ret void
+}
+define void @tgt_poison_store_dropped_with_noalias(ptr noalias initializes((0, 4)) %p) {
+  ret void
+}
+
+; EXPECT: unknown: writable implies
+define i32 @src_callee_reads_beside_writable(ptr %p, ptr writable dereferenceable(4) %q) {
+  %v = call i32 @read(ptr %p)
+  ret i32 %v
+}
+define i32 @tgt_callee_reads_beside_writable(ptr noalias %p, ptr writable dereferenceable(4) %q) {
+  %v = call i32 @read(ptr %p)
+  ret i32 %v
+}
+
+; EXPECT: unknown: depends on
+define void @src_undef_store_dropped(ptr initializes((0, 4)) %p) {
+  store i32 undef, ptr %p
+  ret void
+}
+define void @tgt_undef_store_dropped(ptr initializes((0, 4)) %p) {
   ret void
 }

@@ -86,7 +86,7 @@ define void @tgt_initializes_by_callee(ptr initializes((0, 4)) %p) {
   ret void
 }
 
-; EXPECT: unknown: who sees a copy of memory that must not be read
+; EXPECT: unknown: what only the target initialises
 define void @src_initializes_after_copy(ptr %p, ptr %q) {
   call void @llvm.memcpy.p0.p0.i8(ptr %q, ptr %p, i8 200, i1 false)
   store i32 0, ptr %p

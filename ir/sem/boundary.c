@@ -202,8 +202,8 @@ static Exit leave_by(Exec *x, EdgeVec *edges, bool returns) {
       escape_set_add(x, &known, exit.result.type->lanes[i].type, exit.result.lanes[i], smt_bool(s, true));
   if (!returns) escape_set_add(x, &known, exception_type(x), run->now.state.exception, smt_bool(s, true));
   /* The caller can catch a parameter that is thrown, just as it can load one that is stored. */
-  Term found = escape_set_close(x, &known, NULL), stored = known.stored_intact;
-  if (x->side == SIDE_SOURCE) permission_note_stored_poison(x, smt_and(s, found, smt_not(s, stored)));
+  Term found = escape_set_close(x, &known, NULL), stored = x->side == SIDE_SOURCE ? known.stored_intact : found;
+  permission_note_stored_poison(x, smt_and(s, found, smt_not(s, known.stored_intact)));
   if (!returns) stored = smt_or(s, stored, permission_parameters(x, run->now.state.exception, smt_bool(s, true)));
   exit.result = permission_leave(x, exit.result, stored, returns);
   escape_set_capture(x, &known);

@@ -67,9 +67,44 @@ static void check_left_unwritten(Obligations *o) {
   Smt *s = o->smt;
   for (uint32_t i = 0; i < run_source(&o->source->exec)->param_count; i++) {
     Term before = o->source->left_unwritten[i], after = o->target->left_unwritten[i];
-    if (!before || !after) continue;
+    if (!before) continue;
+    const ValueAttrs *given = &run_source(&o->source->exec)->params[i].attrs;
+    if (!attrs_initialize_all_of(&run_checked(&o->target->exec)->params[i].attrs, given))
+      obligations_add_unsure(o, smt_and(s, o->source->returned.when, before),
+                             "a byte that only the source makes undef on return");
+    if (!after) continue;
     Term is_new = smt_and(s, o->target->returned.when, smt_and(s, after, smt_not(s, before)));
     obligations_add_unsure(o, is_new, "a byte that only the target leaves uninitialised");
+  }
+}
+
+/* The run makes it UB to leave a new range unwritten. In truth it becomes undef, which refines poison and undef. */
+static void flag_spurious_new_ranges(Obligations *o) {
+  Smt *s = o->smt;
+  const Function *source = run_source(&o->source->exec), *f = run_checked(&o->target->exec);
+  for (uint32_t i = 0; i < f->param_count; i++) {
+    if (attrs_initialize_all_of(&source->params[i].attrs, &f->params[i].attrs)) continue;
+    Term harmless = smt_bool(s, source->params[i].attrs.flags & ATTR_DEAD_ON_RETURN);
+    VEC_EACH (write, &o->source->writes) {
+      if (!write->contents || write->at.local != NO_LOCAL) continue;
+      Lane value = write->contents->value;
+      bool is_plain = value.bits && value.poison && !(smt_kinds(s, value.bits) & VAR_ANY_SOURCE);
+      harmless = smt_or(s, harmless, is_plain ? smt_and(s, write->at.when, value.poison) : write->at.when);
+    }
+    obligations_approximate_if(o, harmless, "whether the source leaves a value in what only the target initialises");
+  }
+}
+
+/* The target may leave a store of undef to the write on return, which the comparison of memories does not see. */
+static void flag_spurious_stores_of_undef(Obligations *o) {
+  const Function *f = run_checked(&o->target->exec);
+  bool has_ranges = false;
+  for (uint32_t i = 0; i < f->param_count; i++)
+    has_ranges |= f->params[i].attrs.initializes_count != 0;
+  VEC_EACH (access, &o->source->accesses) {
+    if (!has_ranges || access->at.local != NO_LOCAL || !access->writes || access->inst->opcode != INST_STORE) continue;
+    if (access->inst->operands[0]->kind == OPERAND_UNDEF)
+      obligations_approximate_if(o, access->at.when, "a store of undef to memory that is initialised on return");
   }
 }
 
@@ -99,7 +134,7 @@ static Term entry_breaks_noalias(Run *run) {
     if (!param_writable_bytes(&f->params[i])) continue;
     Access entry = write_on_entry(x, i);
     VEC_EACH (access, &run->accesses) {
-      if (access->possible || access->at.local != NO_LOCAL) continue;
+      if ((access->possible && x->side == SIDE_SOURCE) || access->at.local != NO_LOCAL) continue;
       Term breaks = break_noalias(x, &entry, access);
       any = smt_or(s, any, access->spoilt ? smt_and(s, breaks, smt_not(s, access->spoilt)) : breaks);
     }
@@ -124,5 +159,7 @@ void implied_writes_check(Obligations *o) {
   check_dead_writable(o);
   check_initialized_poison(o);
   check_left_unwritten(o);
+  flag_spurious_new_ranges(o);
+  flag_spurious_stores_of_undef(o);
   check_noalias(o);
 }

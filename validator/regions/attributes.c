@@ -172,7 +172,7 @@ static bool parameter_holds(Proof *p, const UseVec *uses, uint32_t index) {
   /* What is left unwritten is written on return, which is UB through a pointer that is now poison or readonly. */
   bool may_become_poison = attrs->align > given->align || attrs->flags & ~given->flags & ATTR_NONNULL;
   bool initializes = attrs->initializes_count && (!same_ranges || may_become_poison || added & ATTR_NOWRITE);
-  if (added & ~(uint32_t)(ATTR_NOREAD | ATTR_NOWRITE)) return false;
+  if (added & ~(uint32_t)(ATTR_NOREAD | ATTR_NOWRITE) || !attrs_initialize_all_of(attrs, given)) return false;
   if (!added && !uncaptured && !unreturned && !initializes) return true;
   if (target_of(p)->params[index].type->kind != TYPE_POINTER) return false;
 

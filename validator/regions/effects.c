@@ -153,7 +153,8 @@ typedef enum { STORE_IS_SEEN, STORE_IS_UNTOUCHED, STORE_IS_DEAD } StoreFate;
 static StoreFate fate_of(Proof *p, const Goal *goal, const Node operations[SIDE_COUNT], Location store) {
   Node before = operations[SIDE_SOURCE], after = operations[SIDE_TARGET];
   if (store.tag) return STORE_IS_SEEN;
-  if (frees(p, goal, before, store) && frees(p, goal, after, store)) return STORE_IS_DEAD;
+  if (frees(p, goal, before, store) && frees(p, goal, after, store))
+    return p->memory.keeps_stores ? STORE_IS_SEEN : STORE_IS_DEAD;
   if (!address_is_uncaptured(&p->memory, store.pointer, goal->sides[SIDE_TARGET].memory)) return STORE_IS_SEEN;
   if (is_not_given(p, after, store, UINT32_MAX)) return STORE_IS_UNTOUCHED;
   const Inst *source = graph_at(p->graph, before)->inst;

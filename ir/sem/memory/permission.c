@@ -493,9 +493,13 @@ Value permission_leave(Exec *x, Value result, Term stored, bool returns) {
     if (returns && x->run->shadows[i]) x->run->left_unwritten[i] = is_left_unwritten(x, i);
     if (returns && x->run->shadows[i] && x->side == SIDE_SOURCE)
       exec_approximate_if(x, promise_is_open(x, i, false), "memory that the source should initialise and does not");
-    if (returns && x->run->shadows[i] && x->side == SIDE_TARGET)
-      run_ub_if(x, promise_is_open(x, i, !may_forbid_write(x, i)),
-                "memory that the function must initialise is not written");
+    if (!returns || !x->run->shadows[i] || x->side == SIDE_SOURCE) continue;
+    const char *why = "memory that the function must initialise is not written";
+    run_ub_if(x, new_promise_is_open(x, i), why);
+    if (!may_forbid_write(x, i) || !run_source(x)->params[i].attrs.initializes_count) continue;
+    Term open = promise_is_open(x, i, false);
+    exec_approximate_if(x, open, "whether a new attribute rules out the write on return that initializes implies");
+    run_ub_if(x, open, why);
   }
   return result;
 }

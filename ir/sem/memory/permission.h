@@ -42,6 +42,6 @@ void permission_find(Exec *x, uint32_t effects, Term held, Term when);
 /* `stored` has the parameters of which a copy is left in memory that the caller can see. Gives the result. */
 Value permission_leave(Exec *x, Value result, Term stored, bool returns);
 
-/* The source leaves poison in memory that is based on these parameters. The LangRef does not say whether that captures.
+/* The run leaves poison in memory that is based on these parameters. The LangRef does not say whether that captures.
  */
 void permission_note_stored_poison(Exec *x, Term parameters);
