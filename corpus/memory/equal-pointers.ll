@@ -402,3 +402,12 @@ define void @tgt_partly_poison_in_memory(ptr captures(none) %p, ptr %q) {
   store i8 poison, ptr %q
   ret void
 }
+
+; EXPECT: unknown: only the target hands on
+define i64 @src_address_in_place_of_poison(ptr captures(none) %p) {
+  ret i64 poison
+}
+define i64 @tgt_address_in_place_of_poison(ptr captures(none) %p) {
+  %v = ptrtoint ptr %p to i64
+  ret i64 %v
+}

@@ -1,6 +1,8 @@
 ; Writes that no instruction makes: on entry for `writable`, and on return for `initializes` and `dead_on_return`.
 
 @g = global i32 0
+@slot = global ptr null
+declare i32 @peek() memory(read)
 declare void @use(ptr)
 declare i32 @read(ptr captures(none)) nounwind willreturn memory(argmem: read)
 declare void @free(ptr allocptr captures(none)) nounwind willreturn allockind("free") "alloc-family"="malloc" memory(argmem: readwrite, inaccessiblemem: readwrite)
@@ -198,5 +200,51 @@ define void @src_undef_store_dropped(ptr initializes((0, 4)) %p) {
   ret void
 }
 define void @tgt_undef_store_dropped(ptr initializes((0, 4)) %p) {
+  ret void
+}
+
+; EXPECT: incorrect
+define i32 @src_range_grows_past_escape(ptr initializes((0, 4)) %p) {
+  store i32 0, ptr %p
+  store ptr %p, ptr @slot
+  %v = call i32 @peek()
+  store i64 0, ptr %p
+  ret i32 %v
+}
+define i32 @tgt_range_grows_past_escape(ptr initializes((0, 8)) %p) {
+  store i32 0, ptr %p
+  store ptr %p, ptr @slot
+  %v = call i32 @peek()
+  store i64 0, ptr %p
+  ret i32 %v
+}
+
+; EXPECT: unknown: depends on
+define void @src_padding_left_unwritten(ptr initializes((0, 8)) %p) {
+  store {i8, i32} {i8 1, i32 2}, ptr %p
+  ret void
+}
+define void @tgt_padding_left_unwritten(ptr initializes((0, 8)) %p) {
+  store i8 1, ptr %p
+  %q = getelementptr i8, ptr %p, i64 4
+  store i32 2, ptr %q
+  ret void
+}
+
+; EXPECT: correct
+define void @src_copy_gains_range(ptr byval(i32) %p) {
+  ret void
+}
+define void @tgt_copy_gains_range(ptr byval(i32) initializes((0, 4)) %p) {
+  ret void
+}
+
+; EXPECT: unknown: depends on
+define void @src_unused_gains_noalias(ptr %p, ptr %q) {
+  call void @use(ptr %q)
+  ret void
+}
+define void @tgt_unused_gains_noalias(ptr noalias %p, ptr %q) {
+  call void @use(ptr %q)
   ret void
 }

@@ -1,5 +1,6 @@
 /* LangRef, "Pointer Aliasing Rules" and 'noalias': which pointer an access is based on matters to callers and callees,
  * even where the address is the same. */
+#include "ir/address_leak.h"
 #include "ir/sem/memory/access.h"
 #include "ir/sem/memory/blocks.h"
 #include "ir/sem/memory/exposure.h"
@@ -377,5 +378,7 @@ void claims_of_provenance(Obligations *o) {
   if (shares_noalias(x->pair)) check_classes(o);
   check_dead_writes(o);
   implied_writes_check(o);
+  if (ir_leaks_new_address(o->arena, o->source->exec.pair))
+    obligations_add_unsure(o, smt_bool(o->smt, true), "the address of a parameter that only the target hands on");
   check_inlined_calls(o);
 }

@@ -101,10 +101,11 @@ static void flag_spurious_stores_of_undef(Obligations *o) {
   bool has_ranges = false;
   for (uint32_t i = 0; i < f->param_count; i++)
     has_ranges |= f->params[i].attrs.initializes_count != 0;
-  VEC_EACH (access, &o->source->accesses) {
-    if (!has_ranges || access->at.local != NO_LOCAL || !access->writes || access->inst->opcode != INST_STORE) continue;
-    if (access->inst->operands[0]->kind == OPERAND_UNDEF)
-      obligations_approximate_if(o, access->at.when, "a store of undef to memory that is initialised on return");
+  VEC_EACH (write, &o->source->writes) {
+    if (!has_ranges || !write->contents || write->at.local != NO_LOCAL) continue;
+    Term bits = write->contents->value.bits;
+    if (!bits || smt_kinds(o->smt, bits) & VAR_ANY_SOURCE)
+      obligations_approximate_if(o, write->at.when, "a store of undef to memory that is initialised on return");
   }
 }
 

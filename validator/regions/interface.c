@@ -2,6 +2,7 @@
  * that neither has an instruction whose meaning depends on more than its operands and memory. */
 #include <string.h>
 
+#include "ir/address_leak.h"
 #include "ir/deallocation.h"
 #include "ir/draft.h"
 #include "ir/sem/memory/access.h"
@@ -147,6 +148,7 @@ const char *interface_check(Proof *p) {
     return "a noalias parameter is exposed";
   if (!setjmp_can_be_checked(p)) return "a call returns twice, and there are alias scopes or new allocas";
   if (exposure_may_be_lost(p)) return "an integer may lead to a local object";
+  if (ir_leaks_new_address(p->arena, pair)) return "only the target hands on the address of a parameter";
   if (may_pop_static_alloca(target)) return "an alloca of the entry block follows llvm.stacksave";
   if (!same_headers(source, target)) return "the headers differ";
   for (uint32_t i = 0; i < pair->global_count; i++)

@@ -29,7 +29,7 @@ static bool promises_more(const Function *source, const Function *target, uint32
   return added & ~(target->attrs.excluded >> 6) & (EFFECT_READ_ARG | EFFECT_WRITE_ARG) ||
          after->flags & ~before->flags &
              (ATTR_NOREAD | ATTR_NOWRITE | ATTR_NOFREE | ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND) ||
-         after->initializes_count > before->initializes_count;
+         !attrs_initialize_all_of(before, after);
 }
 
 bool permission_tracks(const Exec *x, uint32_t parameter) {
@@ -422,8 +422,9 @@ void permission_event(Exec *x, uint32_t effects, Term held, Term when) {
       forbidden = smt_or(s, forbidden, smt_bit(s, held, i));
     if (x->side == SIDE_TARGET && x->run->shadows[i] && effects & EFFECT_READ_OTHER)
       forbidden = smt_or(s, forbidden, smt_and(s, smt_bit(s, held, i), new_promise_is_open(x, i)));
-    if (permission_added(x, i) & ATTR_NOALIAS && effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER))
-      forbidden = smt_bool(s, true);
+    if (!(permission_added(x, i) & ATTR_NOALIAS) || !(effects & (EFFECT_READ_OTHER | EFFECT_WRITE_OTHER))) continue;
+    forbidden = smt_bool(s, true);
+    if (!world_is_used(x->world, f, i)) exec_approximate_if(x, when, "noalias on a parameter that is not used");
   }
   run_ub_if(x, smt_and(s, when, forbidden), CALLEE_BREAKS_PROMISE);
 }
@@ -493,7 +494,7 @@ Value permission_leave(Exec *x, Value result, Term stored, bool returns) {
     if (returns && x->run->shadows[i]) x->run->left_unwritten[i] = is_left_unwritten(x, i);
     if (returns && x->run->shadows[i] && x->side == SIDE_SOURCE)
       exec_approximate_if(x, promise_is_open(x, i, false), "memory that the source should initialise and does not");
-    if (!returns || !x->run->shadows[i] || x->side == SIDE_SOURCE) continue;
+    if (!returns || is_copy || !x->run->shadows[i] || x->side == SIDE_SOURCE) continue;
     const char *why = "memory that the function must initialise is not written";
     run_ub_if(x, new_promise_is_open(x, i), why);
     if (!may_forbid_write(x, i) || !run_source(x)->params[i].attrs.initializes_count) continue;
