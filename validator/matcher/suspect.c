@@ -109,6 +109,7 @@ static const char *value_text(Arena *arena, const Function *f, SuspectValue valu
   const Operand operand = {.kind = OPERAND_REGISTER, .reg = value.reg};
   const Type *type = value.reg < f->param_count ? f->params[value.reg].type : ir_definition(f, &operand)->type;
   if (type->kind == TYPE_POINTER) return arena_printf(arena, "0x%" PRIx64, value.value);
+  if (type->kind != TYPE_INT) return "a value that is no integer";
   if (type->bits == 1) return value.value ? "true" : "false";
   return arena_printf(arena, "%" PRId64, sign_extended(value.value, type->bits));
 }
